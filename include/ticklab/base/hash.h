@@ -1,0 +1,16 @@
+/* 64-bit FNV-1a. */
+#ifndef TICKLAB_BASE_HASH_H
+#define TICKLAB_BASE_HASH_H
+
+#include <stdint.h>
+
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+
+static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
+    return (hash ^ byte) * UINT64_C(0x100000001b3);
+}
+
+/* Adds the eight bytes of an IEEE double, lowest first, with -0 as 0. */
+uint64_t hash_double(uint64_t hash, double value);
+
+#endif

@@ -1,0 +1,48 @@
+/* Allocation. These calls never return NULL: when memory runs out they call the failure handler,
+ * which must not return. The default one prints a message and exits with status 2. */
+#ifndef TICKLAB_BASE_MEMORY_H
+#define TICKLAB_BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef void MemoryFailureHandler(void *context);
+
+/* NULL restores the default. */
+void memory_on_failure(MemoryFailureHandler *handler, void *context);
+
+/* Zeroed. Release with free(). */
+void *memory_alloc(size_t count, size_t size);
+void *memory_resize(void *block, size_t count, size_t size);
+void *memory_duplicate(const void *block, size_t count, size_t size);
+/* Returns `block`, grown by doubling if `*capacity` is below `needed`. */
+void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size);
+
+/* A growing array. All zeros is empty; release with free(array.items). */
+#define ARRAY_OF(Type)                                                                    \
+    struct {                                                                              \
+        Type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot be bracketed */ \
+        size_t count, capacity;                                                           \
+    }
+
+#define ARRAY_RESERVE(array, needed) \
+    ((array).items =                 \
+         memory_reserve((array).items, &(array).capacity, (needed), sizeof *(array).items))
+
+/* The value must not be read from `array` itself, which may move. */
+#define ARRAY_PUSH(array, ...) \
+    (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+
+/* Blocks that never move and are released together. All zeros is empty. */
+typedef struct {
+    struct ArenaChunk *newest;
+} Arena;
+
+/* Zeroed, and aligned for any type. */
+void *arena_alloc(Arena *arena, size_t count, size_t size);
+/* A terminated copy of `length` bytes. */
+char *arena_string(Arena *arena, const char *text, size_t length);
+void arena_free(Arena *arena);
+
+#endif

@@ -1,0 +1,61 @@
+/* UTF-8 text and numbers as text, whatever the locale. */
+#ifndef TICKLAB_BASE_TEXT_H
+#define TICKLAB_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
+
+enum { REPLACEMENT_CHARACTER = 0xfffd, UTF8_MAX = 4 };
+
+/* Reads one character of a terminated string and moves past it. Returns 0 at the end, and
+ * REPLACEMENT_CHARACTER for a byte that is not UTF-8. */
+uint32_t utf8_next(const char **text);
+/* Returns the number of bytes written; adds no terminator. */
+size_t utf8_encode(uint32_t code, char out[UTF8_MAX]);
+/* Control characters, and those that reorder or break a line: never to be sent to a terminal. */
+bool character_is_control(uint32_t code);
+/* Terminal cells taken: 0, 1 or 2. */
+int character_width(uint32_t code);
+int text_width(const char *text);
+
+static inline char ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* Ignores the case of ASCII letters. */
+bool text_same_word(const char *a, const char *b);
+
+/* A growing string. All zeros is empty. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+/* Terminated, and never NULL. */
+const char *text_string(const Text *text);
+void text_add_bytes(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_character(Text *text, uint32_t code);
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
+void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
+/* Adds users' text with tabs as spaces, and other control characters and bad bytes as '?'. */
+void text_add_printable(Text *text, const char *string);
+void text_clear(Text *text);
+void text_free(Text *text);
+
+/* A short string by value, for use as an argument. */
+typedef struct {
+    char text[32];
+} NumberText;
+
+/* The fewest digits, from 15 to 17, that read back as exactly `value`. -0 is written as 0. */
+NumberText number_exact(double value);
+/* For people: `decimals` places, or an exponent where that would be long; "-" if not finite. */
+NumberText number_rounded(double value, int decimals);
+
+#endif

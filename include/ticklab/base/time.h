@@ -1,0 +1,82 @@
+/* Exact time. One second drained by 1/60 in doubles gives 59 ticks, so nothing here rounds. */
+#ifndef TICKLAB_BASE_TIME_H
+#define TICKLAB_BASE_TIME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+__extension__ typedef __int128 Int128;
+
+/* Nanoseconds on a machine's clock, real or simulated, or between two readings of it. */
+typedef int64_t RealTime;
+
+#define MICROSECOND INT64_C(1000)
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+#define DAY (86400 * SECOND)
+/* The longest duration that a user may give. Times the top timescale, it still fits 63 bits. */
+#define LONGEST_DURATION (1000 * DAY)
+/* Sums stop here, after 146 years, and never overflow. */
+#define END_OF_TIME (INT64_C(1) << 62)
+
+/* A positive rate or factor in lowest terms. Neither term is above RATIO_TERM_MAX. */
+typedef struct {
+    int64_t num, den;
+} Ratio;
+
+#define RATIO_TERM_MAX INT64_C(0x7fffffff)
+
+/* A length of time: ns + part / parts nanoseconds, with 0 <= part < parts. All zeros is zero. */
+typedef struct {
+    int64_t ns;
+    uint64_t part, parts;
+} Span;
+
+/* The exact sum of the steps that a world has taken. */
+typedef struct {
+    Span elapsed;
+} GameTime;
+
+/* num / den, both above 0. Where the terms are too large, a ratio very near it. */
+Ratio ratio_make(Int128 num, Int128 den);
+int ratio_compare(Ratio a, Ratio b);
+int64_t ratio_ceil(Ratio ratio);
+double ratio_value(Ratio ratio);
+
+static inline Span span_from_ns(int64_t ns) {
+    return (Span){.ns = ns};
+}
+
+/* num / den nanoseconds; den is above 0. */
+Span span_from_fraction(Int128 num, Int128 den);
+/* One over a rate per second. */
+Span span_period(Ratio rate);
+
+/* Exact while the denominators have a common multiple below 2^62, which any two rates do. Past
+ * that, the result is rounded up by less than 2^-61 ns. */
+Span span_add(Span a, Span b);
+Span span_sub(Span a, Span b);
+Span span_times(Span span, int64_t count);
+Span span_scale(Span span, Ratio factor);
+/* How many whole `unit`s, which is above 0, fit in `span`; 0 if `span` is negative. */
+int64_t span_count(Span span, Span unit);
+int span_compare(Span a, Span b);
+
+static inline bool span_is_positive(Span span) {
+    return span.ns > 0 || (span.ns == 0 && span.part > 0);
+}
+
+static inline RealTime span_ceil(Span span) {
+    return span.ns + (span.part > 0);
+}
+
+/* The same value with its fraction in lowest terms. */
+Span span_reduced(Span span);
+/* Depends on the value alone, not on its terms: this is the dt that reaches the physics. */
+double span_seconds(Span span);
+
+static inline double real_seconds(RealTime time) {
+    return (double)time / (double)SECOND;
+}
+
+#endif

@@ -1,0 +1,14 @@
+/* Sine and cosine that give the same bits everywhere, which the C library's do not. */
+#ifndef TICKLAB_BASE_TRIG_H
+#define TICKLAB_BASE_TRIG_H
+
+#include "ticklab/base/vec.h"
+
+#define PI 3.14159265358979323846
+#define RADIANS_PER_DEGREE (PI / 180)
+#define DEGREES_PER_RADIAN (180 / PI)
+
+/* Accurate to 1e-15 at any size, and exact at multiples of 90. What is not finite counts as 0. */
+Rotation rotation_from_degrees(double degrees);
+
+#endif

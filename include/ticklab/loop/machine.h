@@ -1,0 +1,43 @@
+/* When a lane's frames end: on the real clock, or on a simulated machine that gives the same frames
+ * whatever the real one does. Times count from the start of the run. */
+#ifndef TICKLAB_LOOP_MACHINE_H
+#define TICKLAB_LOOP_MACHINE_H
+
+#include "ticklab/base/random.h"
+#include "ticklab/loop/loop.h"
+
+#define HITCH_LENGTH (250 * MILLISECOND)
+
+typedef struct {
+    Pattern frames; /* empty on the real clock */
+    size_t item;
+    int64_t repeats_done;
+    Random random;
+    Span nominal_end;    /* the exact sum of the frames so far, without jitter */
+    Span next_length;    /* of the coming frame, without any wait */
+    Span next_wait;      /* what the last frame's ticks cost */
+    RealTime next_noise; /* jitter on the coming frame's end */
+    RealTime last_end;
+    RealTime next_end; /* on the real clock: the earliest that it may be */
+    RealTime wall_offset;
+    bool hitch_asked;
+    bool hitching; /* the coming frame is a hitch */
+} Machine;
+
+/* Starts at `now`. Without `has_real_clock`, or with jitter, no pattern means 60 frames a second.
+ */
+void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
+                   RealTime now);
+
+static inline bool machine_is_simulated(const Machine *machine) {
+    return machine->frames.count > 0;
+}
+
+/* What the clocks read at time `now` of the run. */
+Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now);
+/* After the frame that ended at `end` and ran `steps` ticks, sets when the next one ends. */
+void machine_plan_next(Machine *machine, const LoopDef *def, RealTime end, int64_t steps);
+/* Ends a step-cost wait at `now`, but no sooner than the frame would have ended without it. */
+void machine_cut_wait(Machine *machine, RealTime now);
+
+#endif

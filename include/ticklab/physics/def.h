@@ -1,0 +1,134 @@
+/* Definitions: plain values that say what a world, a body, a link or an emitter is.
+ *
+ * Metres, kilograms and seconds, y up. Angles are degrees here and in a world's state, so that what
+ * a file says, what a trace prints and what the hash reads are the same bits. */
+#ifndef TICKLAB_PHYSICS_DEF_H
+#define TICKLAB_PHYSICS_DEF_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ticklab/base/vec.h"
+
+/* Rises whenever a release changes any result. */
+enum { PHYSICS_REVISION = 1 };
+
+enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
+
+/* A position or velocity beyond this size is a blow-up. */
+#define BLOW_UP_SIZE 1e12
+
+typedef enum { WALLS_BOX, WALLS_FLOOR, WALLS_WRAP, WALLS_NONE } Walls;
+
+typedef enum {
+    INTEGRATOR_EULER,
+    INTEGRATOR_SEMI_IMPLICIT,
+    INTEGRATOR_VERLET,
+    INTEGRATOR_RK4
+} Integrator;
+
+typedef struct {
+    Vec2 origin, size;
+    Walls walls;
+    double friction; /* of the walls */
+    Vec2 gravity;
+    double attraction; /* Newton's G */
+    double softening;  /* metres: attraction uses r^2 + softening^2 */
+    double drag;       /* per second */
+    Integrator integrator;
+    bool ccd, sleep;
+    uint64_t seed;
+} WorldDef;
+
+/* A body's identity. `stem` indexes the scene's names, from 1; 0 is no body. An emitter's bodies
+ * share its stem and are told apart by `number`, which is 0 for all others. */
+typedef struct {
+    uint32_t stem, number;
+} BodyName;
+
+/* A name, and the index where it was last seen, which makes finding it quick. */
+typedef struct {
+    BodyName name;
+    int32_t hint;
+} BodyRef;
+
+static inline bool body_name_equal(BodyName a, BodyName b) {
+    return a.stem == b.stem && a.number == b.number;
+}
+
+typedef enum { SHAPE_CIRCLE, SHAPE_BOX, SHAPE_POLYGON, SHAPE_SEGMENT, SHAPE_PARTICLE } ShapeKind;
+
+/* In the body's own frame, about its centre of mass. */
+typedef struct {
+    ShapeKind kind;
+    int32_t point_count; /* polygon */
+    double radius;       /* circle, segment */
+    Vec2 half;           /* box: half its size; segment: from its centre to its `to` end */
+    const Vec2 *points;  /* polygon: convex, counter-clockwise. Must outlive every world */
+} Shape;
+
+typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC } BodyType;
+
+enum { LOOK_COLOR_AUTO = 0xff };
+
+/* Carried for the view; the physics never reads it. */
+typedef struct {
+    uint32_t glyph; /* 0: drawn by its shape */
+    float trail;    /* seconds of trail; 0: none */
+    uint8_t color;  /* a Color, or LOOK_COLOR_AUTO */
+} Look;
+
+typedef struct {
+    BodyName name;
+    BodyType type;
+    Shape shape;
+    Pose pose; /* of the centre of mass */
+    Vec2 vel;
+    double spin;    /* degrees a second */
+    double mass;    /* 0: from `density`. A static body attracts only if this is given */
+    double density; /* kg/m^2; for a segment without radius, kg/m */
+    double bounce, friction;
+    double life; /* seconds until it is removed; 0: for ever */
+    Look look;
+} BodyDef;
+
+typedef enum { LINK_SPRING, LINK_ROD, LINK_ROPE, LINK_HINGE } LinkKind;
+
+typedef struct {
+    BodyRef body; /* with no name, the end is fixed in the world */
+    Vec2 point;   /* in the body's own frame, or else in the world */
+} LinkEnd;
+
+#define LENGTH_AS_PLACED (-1.0)
+
+typedef struct {
+    LinkKind kind;
+    LinkEnd a, b;
+    double length;             /* or LENGTH_AS_PLACED */
+    double stiffness, damping; /* spring */
+    bool has_pivot;            /* hinge: `pivot` then takes the place of both ends' points */
+    Vec2 pivot;                /* in the world, at the time when the hinge is added */
+    bool has_motor;            /* hinge */
+    double motor_speed;        /* degrees a second, of b relative to a */
+    double motor_torque;       /* the most that the motor gives, in N m; 0: no limit */
+} LinkDef;
+
+/* Its first body appears as the first tick at or after `delay` starts, then one each 1 / rate
+ * seconds. Each body's random numbers come from the world's seed, the order of the emitters and the
+ * body's number, so an emitter saved in mid-run goes on as it would have. */
+typedef struct {
+    BodyDef body;    /* name.number is that of the next body, from 1 */
+    double rate;     /* bodies a second */
+    double delay;    /* seconds until the next body */
+    int64_t count;   /* bodies still to come, or EMITTER_ENDLESS */
+    Vec2 pos_spread; /* each part is varied by up to this much, either way */
+    Vec2 vel_spread;
+} EmitterDef;
+
+enum { EMITTER_ENDLESS = -1 };
+
+WorldDef world_def_default(void);
+/* The defaults of that shape's statement: a segment is static, a particle has 1 kg. */
+BodyDef body_def_default(ShapeKind kind);
+
+#endif

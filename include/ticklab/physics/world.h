@@ -1,0 +1,136 @@
+/* A world of rigid bodies and its step. The same calls give the same bits on every machine. */
+#ifndef TICKLAB_PHYSICS_WORLD_H
+#define TICKLAB_PHYSICS_WORLD_H
+
+#include <stddef.h>
+
+#include "ticklab/physics/def.h"
+
+typedef struct World World;
+
+/* Bodies are indexed in the order of their creation. Removing one moves the later ones down. */
+typedef int32_t BodyIndex;
+enum { NO_BODY = -1 };
+
+typedef struct {
+    Pose pose;
+    Vec2 vel;
+    double spin; /* degrees a second */
+    Pose prev;   /* to interpolate from: a teleport, a spawn or a wrap snaps it to the new place */
+    Vec2 unsnapped; /* prev.pos without that snap; the origin for a body that is new */
+    double mass;    /* kg, as used */
+    double reach;   /* from the centre of mass to the farthest point of the shape */
+    BodyName name;
+    BodyType type;
+    bool asleep;
+    Shape shape;
+    Look look;
+} Body;
+
+/* A link as it stands: `length` is known and a hinge's pivot has become its ends' points. */
+typedef struct {
+    LinkKind kind;
+    BodyIndex a, b;        /* NO_BODY for an end that is fixed in the world */
+    Vec2 point_a, point_b; /* in the body's own frame, or else in the world */
+    double length;
+} Link;
+
+typedef enum {
+    WORLD_SOUND,
+    WORLD_BLOWN_UP,
+    WORLD_TOO_MANY_BODIES,   /* a spawn or an emitter would pass MAX_BODIES */
+    WORLD_TOO_MANY_LINKS,    /* MAX_LINKS */
+    WORLD_TOO_MANY_CONTACTS, /* MAX_CONTACTS */
+} WorldCondition;
+
+enum { MAX_CONTACTS = 2000000 };
+
+/* A world that is not sound takes no more steps. Its state stays finite: a body that blew up keeps
+ * the values that it had before that step. */
+typedef struct {
+    WorldCondition condition;
+    BodyName culprit; /* the first body that blew up */
+} WorldStatus;
+
+/* Joules. Gravity's zero is at 0,0 and attraction's is at infinite distance. */
+typedef struct {
+    double kinetic, rotational, gravity, springs, attraction, total;
+} Energy;
+
+typedef struct {
+    Vec2 linear;
+    double angular; /* about 0,0 */
+} Momentum;
+
+/* The soft link by which a user holds a body. */
+typedef struct {
+    BodyIndex body; /* NO_BODY when nothing is held */
+    Vec2 point;     /* in the body's own frame */
+    Vec2 target;
+} Grab;
+
+World *world_create(const WorldDef *def);
+/* The copy takes the solver's caches along and steps in lockstep with the original. It holds no
+ * scratch memory until it is stepped, so it is fit for a snapshot. */
+World *world_copy(const World *world);
+/* The bytes that a fresh copy takes. */
+size_t world_copy_size(const World *world);
+void world_destroy(World *world);
+
+/* A tick is world_begin_tick, then any changes, then world_step. This sets each body's `prev`. */
+void world_begin_tick(World *world);
+/* Runs the emitters, moves everything by `dt` seconds (any length above 0, in bounded time) and
+ * removes the bodies whose life is over. */
+void world_step(World *world, double dt);
+
+/* Changes. Each wakes what it affects. Passing a limit sets the status. */
+
+void world_configure(World *world, const WorldDef *def);
+/* Returns NO_BODY past the limit. */
+BodyIndex world_add_body(World *world, const BodyDef *def);
+/* Its links go with it. */
+void world_remove_body(World *world, BodyIndex body);
+/* Returns false if an end names a body that is not there, or past the limit. */
+bool world_add_link(World *world, const LinkDef *def);
+void world_add_emitter(World *world, const EmitterDef *def);
+void world_teleport(World *world, BodyIndex body, Vec2 to);
+/* Does nothing to a static body. */
+void world_set_velocity(World *world, BodyIndex body, Vec2 vel);
+/* A pinned body is static and at rest; one that is not is dynamic. */
+void world_set_pinned(World *world, BodyIndex body, bool pinned);
+/* Adds velocity away from `centre`: `speed` there, falling evenly to 0 at `radius`. */
+void world_blast(World *world, Vec2 centre, double radius, double speed);
+/* Takes hold of a dynamic body at a point in its own frame, and lets go of any other. */
+void world_grab(World *world, BodyIndex body, Vec2 point);
+void world_drag(World *world, Vec2 target);
+void world_release(World *world);
+
+/* Reading. Pointers last until the next change or step. */
+
+const WorldDef *world_def(const World *world);
+WorldStatus world_status(const World *world);
+int32_t world_body_count(const World *world);
+const Body *world_bodies(const World *world);
+int32_t world_link_count(const World *world);
+Link world_link(const World *world, int32_t index);
+int32_t world_emitter_count(const World *world);
+Grab world_grabbed(const World *world);
+/* Returns NO_BODY if it is not there. Immediate when the hint is right or a little too high. */
+BodyIndex world_find(const World *world, BodyRef body);
+/* The body whose outline is nearest to `point`, or which holds it, if within `margin`. */
+BodyIndex world_pick(const World *world, Vec2 point, double margin, BodyIndex except);
+Energy world_energy(const World *world);
+Momentum world_momentum(const World *world);
+/* hash_double over x, y, angle, vx, vy and spin of each body in turn, from HASH_START. */
+uint64_t world_hash(const World *world);
+
+/* Definitions that would create these as they are now, for saving a world. */
+BodyDef world_describe_body(const World *world, BodyIndex body);
+LinkDef world_describe_link(const World *world, int32_t index);
+EmitterDef world_describe_emitter(const World *world, int32_t index);
+
+/* Writes the corners of a box or polygon, the ends of a segment, or else the centre, in the body's
+ * own frame, and returns how many. */
+int32_t shape_corners(const Shape *shape, Vec2 corners[MAX_POLYGON_POINTS]);
+
+#endif

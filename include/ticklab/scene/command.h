@@ -1,0 +1,52 @@
+/* Every change to a running scene, whether it comes from a key, the mouse or an `at` line. */
+#ifndef TICKLAB_SCENE_COMMAND_H
+#define TICKLAB_SCENE_COMMAND_H
+
+#include "ticklab/base/action.h"
+#include "ticklab/scene/settings.h"
+
+typedef struct {
+    BodyRef follow; /* no name: none */
+    bool has_centre;
+    Vec2 centre; /* without one, the middle of the world */
+    double zoom; /* 1 fits the world */
+} CameraDef;
+
+typedef enum {
+    COMMAND_TELEPORT, /* teleport NAME to=x,y */
+    COMMAND_PUSH,     /* push NAME by=vx,vy */
+    COMMAND_SPAWN,    /* spawn circle ... */
+    COMMAND_REMOVE,   /* remove NAME */
+    COMMAND_LINK,     /* spring ..., rod ..., rope ..., hinge ... */
+    COMMAND_PIN,      /* pin NAME */
+    COMMAND_UNPIN,    /* unpin NAME */
+    COMMAND_GRAB,     /* grab NAME [point=x,y], in the body's own frame */
+    COMMAND_DRAG,     /* drag to=x,y */
+    COMMAND_RELEASE,  /* release */
+    COMMAND_BLAST,    /* blast pos=x,y [radius=5] [speed=20] */
+    COMMAND_SET,      /* set KEY=VALUE ... */
+    COMMAND_CAMERA,   /* camera ... */
+    COMMAND_SELECT,   /* select NAME */
+    COMMAND_PRESS,    /* press ACTION, or the action's name alone */
+} CommandKind;
+
+typedef struct {
+    Vec2 centre;
+    double radius, speed;
+} Blast;
+
+typedef struct {
+    CommandKind kind;
+    BodyRef body; /* for those that take a NAME */
+    union {
+        Vec2 vector; /* teleport, push, grab, drag */
+        BodyDef spawn;
+        LinkDef link;
+        Blast blast;
+        SettingChanges set;
+        CameraDef camera;
+        Action action;
+    };
+} Command;
+
+#endif

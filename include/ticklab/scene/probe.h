@@ -1,0 +1,68 @@
+/* The quantities that `expect`, `readout` and plots can name. */
+#ifndef TICKLAB_SCENE_PROBE_H
+#define TICKLAB_SCENE_PROBE_H
+
+#include "ticklab/physics/def.h"
+
+typedef enum {
+    /* Of a body, after a tick: NAME.x and so on. */
+    QUANTITY_X,
+    QUANTITY_Y,
+    QUANTITY_VX,
+    QUANTITY_VY,
+    QUANTITY_ANGLE,
+    QUANTITY_SPIN,
+    QUANTITY_SPEED,
+    QUANTITY_ASLEEP,
+    /* Of a body, as a frame draws it. */
+    QUANTITY_DRAWN_X,
+    QUANTITY_DRAWN_Y,
+    QUANTITY_DRAWN_ANGLE,
+    QUANTITY_DRAWN_SPEED, /* drawn distance from the frame before, over the frame's real length */
+    QUANTITY_DRAWN_SPIN,  /* likewise for the drawn angle, the shorter way round */
+    QUANTITY_SCREEN_X,    /* drawn place less the camera's */
+    QUANTITY_SCREEN_Y,
+    /* Of the lane, after a tick. */
+    QUANTITY_ENERGY,
+    QUANTITY_ENERGY_RATIO, /* over the energy at the start */
+    QUANTITY_KINETIC,
+    QUANTITY_MOMENTUM_X,
+    QUANTITY_MOMENTUM_Y,
+    QUANTITY_ANGULAR_MOMENTUM,
+    QUANTITY_BODIES,
+    QUANTITY_HASH,
+    QUANTITY_BLOWN_UP,
+    QUANTITY_TICKS,
+    QUANTITY_GAME_TIME,
+    QUANTITY_PUSHES, /* push commands that have acted */
+    /* Of the lane, after a frame. */
+    QUANTITY_FRAMES,
+    QUANTITY_REAL_TIME,
+    QUANTITY_DELTA,
+    QUANTITY_STEPS,
+    QUANTITY_ALPHA,
+    QUANTITY_CAP_HITS,
+    QUANTITY_DROPPED,
+    QUANTITY_PACE, /* game time over real time, since the start */
+    QUANTITY_COUNT
+} Quantity;
+
+typedef struct {
+    const char *name;
+    const char *unit; /* "" for a pure number */
+    bool of_body;
+    bool per_frame;
+} QuantityInfo;
+
+const QuantityInfo *quantity_info(Quantity quantity);
+
+/* Written around a quantity, as in max(ball.y): over all the values so far. */
+typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSummary;
+
+typedef struct {
+    Quantity quantity;
+    ProbeSummary summary;
+    BodyRef body;
+} Probe;
+
+#endif

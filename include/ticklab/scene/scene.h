@@ -1,0 +1,160 @@
+/* A scene: the checked description that a file becomes. Grids, scatters, chains and repeats are
+ * already laid out, and every name is resolved. */
+#ifndef TICKLAB_SCENE_SCENE_H
+#define TICKLAB_SCENE_SCENE_H
+
+#include "ticklab/scene/command.h"
+#include "ticklab/scene/names.h"
+#include "ticklab/scene/probe.h"
+
+enum {
+    SCENE_FORMAT = 1,
+    SCENE_MAX_BYTES = 64 << 20,
+    SCENE_MAX_LINE_BYTES = 64 << 10,
+    SCENE_MAX_TIMED = 1000000, /* cues, and checks, each */
+    MAX_LANES = 4,
+    MAX_READOUTS = 4,
+    EVERY_LANE = -1,
+};
+
+typedef enum {
+    WHEN_UNTIMED,
+    WHEN_TICK,   /* 120t */
+    WHEN_GAME,   /* 2s */
+    WHEN_REAL,   /* real:2s */
+    WHEN_END,    /* checks only */
+    WHEN_ALWAYS, /* checks only */
+} WhenKind;
+
+typedef struct {
+    WhenKind kind;
+    int64_t tick;
+    Span time;
+} When;
+
+/* An `at` line. */
+typedef struct {
+    When when;
+    int lane; /* an index, or EVERY_LANE */
+    uint32_t line;
+    Command command;
+} Cue;
+
+typedef enum { RELATION_EQUAL, RELATION_LESS, RELATION_GREATER } Relation;
+
+/* An `expect` line. */
+typedef struct {
+    When when;
+    When from; /* `from=`: where `always` and a probe's summary begin */
+    int lane;  /* an index, or EVERY_LANE */
+    Probe probe;
+    Relation relation;
+    double value, within;
+    uint64_t hash; /* in place of `value` for QUANTITY_HASH: 16 hexadecimal digits */
+    Place place;   /* without line_text */
+} Check;
+
+/* Notes with the same time are the lines of one text, shown until the next time comes. */
+typedef struct {
+    When when;
+    const char *text; /* leading spaces are kept: such a line is code and is not wrapped */
+} Note;
+
+/* readout "label" WHAT [true=VALUE] [unit="m"] [decimals=2] [from=TIME] [until=TIME] */
+typedef struct {
+    const char *label;
+    Probe probe;
+    bool has_truth;
+    double truth;
+    const char *unit; /* NULL: the quantity's own */
+    int decimals;
+    When from, until; /* after `until` the number stays as it is */
+} Readout;
+
+typedef enum { LAYOUT_AUTO, LAYOUT_COLUMNS, LAYOUT_ROWS, LAYOUT_OVERLAID, LAYOUT_COUNT } LaneLayout;
+
+typedef enum {
+    INSTRUMENT_TIMELINE,
+    INSTRUMENT_ALPHA,
+    INSTRUMENT_MARKERS,
+    INSTRUMENT_TRAILS,
+    INSTRUMENT_STROBE,
+    INSTRUMENT_PLOT,
+    INSTRUMENT_LOG,
+    INSTRUMENT_INSPECT,
+    INSTRUMENT_COUNT
+} Instrument;
+
+/* view [layout=auto|columns|rows|overlaid] [show=timeline,alpha,...] [plot=WHAT] [select=NAME] */
+typedef struct {
+    LaneLayout layout;
+    uint32_t shown; /* bit n stands for Instrument n; `plot=` sets the plot's */
+    Probe plot;     /* energy unless given; never a summary or the hash */
+    BodyRef select; /* no name: the first dynamic body */
+} ViewDef;
+
+typedef struct {
+    const char *label; /* never NULL. "" for the one lane of a scene that declares none */
+    SettingChanges changes;
+    /* From `frames LIST [lane=]` lines, joined: a pattern too long for one line. It stands where
+     * the `loop` line's does, so the option and the lane's own key win over it. */
+    Pattern frames;
+} LaneDef;
+
+/* steps TICK LIST [lane=]: the ticks after that one have these lengths, whatever the loop says. */
+typedef struct {
+    int64_t tick;
+    int lane; /* an index, or EVERY_LANE */
+    Pattern lengths;
+} StepList;
+
+/* Lists are in the order of the file, but `steps` is in the order of its ticks. */
+typedef struct {
+    Arena arena; /* owns the strings, patterns and polygon points */
+    Names *names;
+    const char *file;
+    int physics;       /* 0 if not stated */
+    const char *title; /* "" if not stated, like `about` */
+    const char *about; /* about "...": one line for --list and the picker */
+    int lesson;        /* lesson N: its place in a course; 0 for other scenes */
+    Settings settings; /* the defaults, under the `world` and `loop` lines */
+    SettingChanges options;
+    LaneDef lanes[MAX_LANES];
+    int lane_count; /* at least 1 */
+    CameraDef camera;
+    ViewDef view;
+    Readout readouts[MAX_READOUTS];
+    int readout_count;
+    ARRAY_OF(BodyDef) bodies;
+    ARRAY_OF(LinkDef) links;
+    ARRAY_OF(EmitterDef) emitters;
+    ARRAY_OF(Cue) cues;
+    ARRAY_OF(Check) checks;
+    ARRAY_OF(Note) notes;
+    ARRAY_OF(StepList) steps;
+} Scene;
+
+/* A file's bytes, in any of the encodings that people save. They need no terminator. */
+typedef struct {
+    const char *name; /* for messages */
+    const char *bytes;
+    size_t length;
+} Source;
+
+/* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
+typedef struct {
+    SettingChanges options;
+    const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
+    int lane_count;
+    const Source *expect_files;
+    size_t expect_file_count;
+    int32_t max_bodies; /* a lower limit than MAX_BODIES, or 0 */
+} SceneExtras;
+
+/* Returns NULL after reporting each mistake. `extras` may be NULL. */
+Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
+void scene_destroy(Scene *scene);
+/* The scene's settings, under the options, under the lane's own keys. */
+Settings scene_lane_settings(const Scene *scene, int lane);
+
+#endif

@@ -1,0 +1,76 @@
+/* The keys of `world`, `loop`, `lane` and `set`, which are also command-line options. One table
+ * gives their names, ranges, defaults and help. */
+#ifndef TICKLAB_SCENE_SETTINGS_H
+#define TICKLAB_SCENE_SETTINGS_H
+
+#include "ticklab/base/diagnostics.h"
+#include "ticklab/base/memory.h"
+#include "ticklab/loop/def.h"
+#include "ticklab/physics/def.h"
+
+typedef enum {
+    SETTING_HZ,
+    SETTING_TIMESCALE,
+    SETTING_MAX_STEPS,
+    SETTING_INTERP,
+    SETTING_STEP,
+    SETTING_FRAMES,
+    SETTING_JITTER,
+    SETTING_STEP_COST,
+    SETTING_UPTIME,
+    SETTING_BUG,
+
+    SETTING_INTEGRATOR,
+    SETTING_CCD,
+    SETTING_SEED,
+    SETTING_SIZE,
+    SETTING_ORIGIN,
+    SETTING_WALLS,
+    SETTING_FRICTION,
+    SETTING_GRAVITY,
+    SETTING_ATTRACTION,
+    SETTING_SOFTENING,
+    SETTING_DRAG,
+    SETTING_SLEEP,
+    SETTING_COUNT
+} SettingId;
+
+/* Bit n stands for SettingId n. */
+typedef uint32_t SettingSet;
+
+#define SETTING_BIT(id) ((SettingSet)1 << (id))
+#define LOOP_SETTINGS (SETTING_BIT(SETTING_INTEGRATOR) - 1)
+#define WORLD_SETTINGS ((SETTING_BIT(SETTING_COUNT) - 1) & ~LOOP_SETTINGS)
+#define LANE_SETTINGS (LOOP_SETTINGS | SETTING_BIT(SETTING_INTEGRATOR) | SETTING_BIT(SETTING_CCD))
+#define OPTION_SETTINGS (LANE_SETTINGS | SETTING_BIT(SETTING_SEED))
+
+typedef struct {
+    LoopDef loop;
+    WorldDef world;
+} Settings;
+
+/* Some settings, to be laid over others. All zeros changes nothing. */
+typedef struct {
+    SettingSet given;
+    Settings values;
+} SettingChanges;
+
+typedef struct {
+    const char *name;
+    const char *values; /* for --help, such as "N|off|auto" */
+    const char *help;   /* at most 50 characters */
+} SettingInfo;
+
+const SettingInfo *setting_info(SettingId id);
+Settings settings_default(void);
+void settings_apply(Settings *settings, const SettingChanges *changes);
+SettingSet settings_differing(const Settings *a, const Settings *b);
+
+/* Reads one value, as an option gives it, and adds it to `changes`; a later value replaces an
+ * earlier one. A frame pattern's items go into `arena`. Reports and returns false if it is bad. */
+bool setting_parse(SettingChanges *changes, SettingId id, const char *value, Place place,
+                   Arena *arena, Diagnostics *diagnostics);
+/* Adds the value alone, spelt so that setting_parse reads it back exactly. */
+void setting_write(Text *out, const Settings *settings, SettingId id);
+
+#endif

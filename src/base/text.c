@@ -1,0 +1,110 @@
+#include "ticklab/base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ticklab/base/memory.h"
+
+bool text_same_word(const char *a, const char *b) {
+    for (; ascii_lower(*a) == ascii_lower(*b); a++, b++) {
+        if (*a == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *text_string(const Text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+static char *room_for(Text *text, size_t length) {
+    text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
+    return text->bytes + text->length;
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length) {
+    char *const end = room_for(text, length);
+    if (length > 0) {
+        memcpy(end, bytes, length);
+    }
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_character(Text *text, uint32_t code) {
+    char bytes[UTF8_MAX];
+    text_add_bytes(text, bytes, utf8_encode(code, bytes));
+}
+
+void text_vformat(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length > 0) {
+        vsnprintf(room_for(text, (size_t)length), (size_t)length + 1, format, arguments);
+        text->length += (size_t)length;
+    }
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_printable(Text *text, const char *string) {
+    while (*string) {
+        const uint32_t code = utf8_next(&string);
+        if (character_is_control(code) || code == REPLACEMENT_CHARACTER) {
+            text_add(text, code == '\t' ? " " : "?");
+        } else {
+            text_add_character(text, code);
+        }
+    }
+}
+
+void text_clear(Text *text) {
+    text->length = 0;
+    if (text->bytes) {
+        text->bytes[0] = '\0';
+    }
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}
+
+/* The program sets only LC_CTYPE, so printf and strtod always use a decimal point. */
+NumberText number_exact(double value) {
+    NumberText number = {"0"};
+    for (int digits = 15; digits <= 17 && value != 0; digits++) {
+        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+        if (digits == 17 || strtod(number.text, NULL) == value) {
+            break;
+        }
+    }
+    return number;
+}
+
+NumberText number_rounded(double value, int decimals) {
+    NumberText number = {"-"};
+    if (fabs(value) < 1e7) {
+        snprintf(number.text, sizeof number.text, "%.*f", decimals, value);
+        if (strtod(number.text, NULL) == 0) {
+            snprintf(number.text, sizeof number.text, "%.*f", decimals, 0.0);
+        }
+    } else if (isfinite(value)) {
+        snprintf(number.text, sizeof number.text, "%.2e", value);
+    }
+    return number;
+}
