@@ -1,48 +1,172 @@
-BUILD ?= build
-CFLAGS ?= -O2 -g
+# make deps run     install what is missing, build, and start the program
+# make deps test    the same for the tests
+# make install      under PREFIX, staged in DESTDIR; `make uninstall` takes it away again
+# make dist         a source tarball in build/
+# make lint         every check in .ci/lint.mk, which also lists them one by one
 
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+PYTHON ?= python3
+PKG_CONFIG ?= pkg-config
+
+VERSION = $(shell sed -n 's/.*define TICKLAB_VERSION "\(.*\)".*/\1/p' src/app/version.h)
+PROGRAM := $(BUILD)/ticklab
+LIBRARY := $(BUILD)/libticklab.a
+SOURCES := $(sort $(wildcard src/*/*.c))
+LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
+SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
+MANUALS := $(sort $(wildcard man/*.[1-9]))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
+PROGRAM_TESTS := $(sort $(wildcard tests/*/test_*.py))
+
+all: $(PROGRAM)
+
+# Flags. Whatever runs a tool is set with `=`, so that it runs in a recipe, after `deps`.
+
+# Homebrew keeps its ncurses off the search path.
+BREW_PATH := /opt/homebrew/opt/ncurses/lib/pkgconfig:/usr/local/opt/ncurses/lib/pkgconfig
+ASK := PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW_PATH)" $(PKG_CONFIG) 2>/dev/null
+CURSES_CFLAGS = $(shell $(ASK) --cflags-only-I ncursesw)
+CMOCKA_CFLAGS = $(shell $(ASK) --cflags-only-I cmocka)
+CMOCKA_LIBS = $(shell $(ASK) --libs cmocka || echo -lcmocka)
+LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) -lm $(LDLIBS)
+
+LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla -Wdouble-promotion
-# These follow the user's CFLAGS, because the same bits everywhere depend on them.
-EXACT := -ffp-contract=off -fno-fast-math -fno-math-errno
-COMPILE = $(CC) -std=c17 -D_XOPEN_SOURCE=700 -Iinclude $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -MMD -MP
 
-SOURCES := $(wildcard src/*/*.c)
-LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-LIBS = $(shell pkg-config --libs ncursesw) -lm
+# These follow the user's CFLAGS, because the same bits everywhere depend on them. gcc 12's
+# vectoriser fuses a multiplication with an addition even under -ffp-contract=off, so on x86 it is
+# denied those instructions and elsewhere it is switched off. Vector types are not affected.
+ON_X86 = $(filter x86_64% amd64%,$(shell $(CC) -dumpmachine 2>/dev/null))
+NO_FUSING = $(if $(ON_X86),-mno-fma -mno-fma4 -mno-avx512f,-fno-tree-vectorize)
+EXACT = -ffp-contract=off -fno-fast-math -fno-math-errno $(NO_FUSING)
 
-all: $(BUILD)/ticklab
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) -MMD -MP
+# Linking with one of these adds start-up code that flushes tiny numbers to zero.
+FLUSHING := -Ofast -ffast-math -funsafe-math-optimizations
+LINK = $(CC) $(filter-out $(FLUSHING),$(CFLAGS) $(LDFLAGS)) $(EXACT)
 
-$(BUILD)/ticklab: $(BUILD)/src/app/main.o $(BUILD)/libticklab.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+# Packages
 
-$(BUILD)/libticklab.a: $(LIBRARY_OBJECTS) $(BUILD)/builtin_scenes.o
-	rm -f $@ && $(AR) rcs $@ $^
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+ONLY_BUILDING := $(if $(filter-out all run install dist clean,$(GOALS)),,$(GOALS))
+# As an order-only prerequisite, this holds a rule back until the packages are there, under -j too.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-$(BUILD)/%.o: %.c
+deps:
+	@CC='$(CC)' sh .ci/deps.sh build $(if $(ONLY_BUILDING),,test)
+
+# Building
+
+# Rewrites the target only when the text is new, so that what depends on it is rebuilt only then.
+remember = mkdir -p $(@D) && text='$(subst ','\'',$(1))' && \
+	{ [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" > $@; }
+
+$(BUILD)/flags: FORCE | $(AFTER_DEPS)
+	@$(call remember,$(COMPILE) $(CURSES_CFLAGS) $(LDFLAGS) $(LIBS))
+
+$(BUILD)/source-list: FORCE
+	@$(call remember,$(SOURCES))
+
+$(BUILD)/scene-list: FORCE
+	@$(call remember,$(SCENES))
+
+$(PROGRAM): $(BUILD)/src/app/main.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/builtin_scenes.o $(BUILD)/source-list
+	@rm -f $@
+	@$(AR) rcs $@ $(filter %.o,$^)
+
+$(BUILD)/src/term/%.o: INCLUDES = $(CURSES_CFLAGS)
+$(BUILD)/tests/%.o: INCLUDES = -Isrc $(CMOCKA_CFLAGS)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) -c -o $@ $<
+	$(COMPILE) $(INCLUDES) -c -o $@ $<
 
-SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
+$(BUILD)/builtin_scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/scene-list
+	sh $< $(SCENES) > $@
 
-$(BUILD)/builtin_scenes.c: src/app/embed-scenes.sh $(SCENES) scenes
-	@mkdir -p $(@D)
-	sh src/app/embed-scenes.sh $(SCENES) > $@
-
-$(BUILD)/builtin_scenes.o: $(BUILD)/builtin_scenes.c
+$(BUILD)/builtin_scenes.o: $(BUILD)/builtin_scenes.c $(BUILD)/flags
 	$(COMPILE) -Isrc/app -c -o $@ $<
 
-$(BUILD)/tests/unit/%_test: tests/unit/%_test.c $(BUILD)/libticklab.a
-	@mkdir -p $(@D)
-	$(COMPILE) -Isrc $(LDFLAGS) -o $@ $< $(BUILD)/libticklab.a -lcmocka $(LIBS)
-
-unit: $(UNIT_TESTS)
-	@for test in $^; do $$test || exit 1; done
+run: $(PROGRAM)
+	@$(PROGRAM) $(ARGS)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all unit clean
+# Tests. TESTS picks some: make test TESTS='build/tests/unit/term_pacer_test tests/cli/test_keys.py'
+
+TESTS = $(UNIT_TESTS) $(PROGRAM_TESTS)
+RUN_TESTS = TICKLAB='$(abspath $(PROGRAM))' $(PYTHON) -B tests/run.py
+
+$(UNIT_TESTS): %: %.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(CMOCKA_LIBS) $(LIBS)
+
+test: $(PROGRAM) $(filter $(UNIT_TESTS),$(TESTS))
+	@$(RUN_TESTS) $(TESTS)
+
+unit: $(UNIT_TESTS)
+	@$(RUN_TESTS) $^
+
+golden: $(PROGRAM)
+	@TICKLAB_UPDATE_GOLDEN=1 $(RUN_TESTS) $(filter tests/cli/%,$(PROGRAM_TESTS))
+
+SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+sanitize: | $(AFTER_DEPS)
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE)' test
+
+# Installing
+
+BINDIR ?= $(PREFIX)/bin
+DATADIR ?= $(PREFIX)/share
+MANDIR ?= $(DATADIR)/man
+COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
+
+$(BUILD)/completion.bash: $(PROGRAM)
+	$(PROGRAM) --completion bash > $@
+
+install: $(PROGRAM) $(BUILD)/completion.bash
+	umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)" \
+		"$(DESTDIR)$(DATADIR)/ticklab/scenes/lessons"
+	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/ticklab"
+	install -m 644 $(BUILD)/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
+	umask 022 && for page in $(MANUALS); do \
+		section="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
+		mkdir -p "$$section" && install -m 644 $$page "$$section" || exit; \
+	done
+	for scene in $(SCENES); do \
+		install -m 644 $$scene "$(DESTDIR)$(DATADIR)/ticklab/$$scene" || exit; \
+	done
+
+# Scenes that someone has added beside the installed ones stay, and so do their folders.
+uninstall:
+	rm -f "$(DESTDIR)$(BINDIR)/ticklab" "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
+	for page in $(notdir $(MANUALS)); do rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page"; done
+	for scene in $(SCENES); do rm -f "$(DESTDIR)$(DATADIR)/ticklab/$$scene"; done
+	for folder in ticklab/scenes/lessons ticklab/scenes ticklab; do \
+		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
+	done
+
+DISTRIBUTED := Makefile README.md src include scenes tests man .ci .clang-format .clang-tidy
+RELEASE = ticklab-$(VERSION)
+
+dist:
+	rm -rf $(BUILD)/$(RELEASE) && mkdir -p $(BUILD)/$(RELEASE)
+	cp -R $(DISTRIBUTED) $(BUILD)/$(RELEASE)
+	tar -C $(BUILD) --exclude=__pycache__ -czf $(BUILD)/$(RELEASE).tar.gz $(RELEASE)
+	rm -rf $(BUILD)/$(RELEASE)
+
+include .ci/lint.mk
+-include $(wildcard tests/*/rules.mk)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+
+.PHONY: all deps run clean test unit golden sanitize install uninstall dist FORCE
 .DELETE_ON_ERROR:
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+.SUFFIXES:

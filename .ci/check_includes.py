@@ -1,0 +1,62 @@
+"""Checks that includes point one way, and that only src/term sees curses."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator, Optional
+
+ROOT = Path(__file__).resolve().parent.parent
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+CURSES = re.compile(r"(ncursesw?/.*|n?curses\.h|term\.h|termcap\.h)")
+
+# What each folder may include besides itself: whole folders, or single headers.
+MAY_USE = {
+    "base": [],
+    "loop": ["base"],
+    "physics": ["base"],
+    "scene": ["base", "loop/def.h", "physics/def.h"],
+    "sim": ["base", "loop", "physics", "scene"],
+    "view": ["base", "loop", "physics", "scene", "sim"],
+    "ui": ["base", "loop", "physics", "scene", "sim", "view"],
+    "term": ["base"],
+    "app": ["base", "loop", "physics", "scene", "sim", "view", "ui", "term"],
+}
+
+
+def objection(path: Path, header: str, quoted: bool) -> Optional[str]:
+    folder = path.parent.name
+    private = path.parent.parent.name == "src"
+    if header.startswith("ticklab/") and ".." not in header:
+        name = header[len("ticklab/") :]
+        allowed = {folder, *MAY_USE[folder]} & {name, name.split("/")[0]}
+        return None if allowed else f"{folder} may not use {name}"
+    if quoted:
+        own = private and "/" not in header
+        return None if own else f"{header} is neither public nor this source folder's own"
+    if CURSES.fullmatch(header) and not (private and folder == "term"):
+        return "only src/term may see curses"
+    return None
+
+
+def problems(path: Path) -> Iterator[str]:
+    place = path.relative_to(ROOT)
+    if path.parent.name not in MAY_USE:
+        yield f"{place}: its folder is not in the table in .ci/check_includes.py"
+        return
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        match = INCLUDE.match(line)
+        reason = match and objection(path, match[2], quoted=match[1] == '"')
+        if reason:
+            yield f"{place}:{number}: {reason}"
+
+
+def main() -> int:
+    paths = sorted([*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("include/**/*.h")])
+    found = [problem for path in paths for problem in problems(path)]
+    for problem in found:
+        print(problem, file=sys.stderr)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,106 @@
+#!/bin/sh
+# Installs what is missing from the given groups (build, test, ci), and nothing else.
+set -eu
+
+# group, what is looked for (a command, a header, or another file), and then its packages under
+# apt, dnf, pacman and brew, with commas between them. "-" is for none.
+needs() {
+    cat <<TABLE
+build compiler     gcc,libc6-dev  gcc                gcc     -
+build pkg-config   pkg-config     pkgconf-pkg-config pkgconf pkgconf
+build curses       libncurses-dev ncurses-devel      ncurses ncurses
+test  cmocka.h     libcmocka-dev  libcmocka-devel    cmocka  cmocka
+test  python3      python3        python3            python  python
+test  tmux         tmux           tmux               tmux    tmux
+test  screen       screen         screen             screen  screen
+ci    mandoc       mandoc         mandoc             -       mandoc
+ci    gcc          gcc            gcc                gcc     gcc
+ci    clang        clang          clang              clang   llvm
+ci    clang-format clang-format   clang-tools-extra  clang   clang-format
+ci    clang-tidy   clang-tidy     clang-tools-extra  clang   llvm
+ci    sshd         openssh-server openssh-server     openssh openssh
+ci    ssh          openssh-client openssh-clients    openssh openssh
+ci    qemu-aarch64 qemu-user      qemu-user          qemu-user -
+ci    aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu gcc-aarch64-linux-gnu aarch64-linux-gnu-gcc -
+ci    /usr/aarch64-linux-gnu/include/stdio.h libc6-dev-arm64-cross - aarch64-linux-gnu-glibc -
+TABLE
+}
+
+has_command() {
+    PATH="$PATH:/usr/sbin:/sbin" command -v "$1" > /dev/null 2>&1
+}
+
+has_header() {
+    # shellcheck disable=SC2086 # CC and CPPFLAGS may hold several words
+    printf '#include <%s>\n' "$1" | ${CC:-cc} ${CPPFLAGS:-} -E - > /dev/null 2>&1
+}
+
+is_present() {
+    case $1 in
+    compiler) has_header stdio.h ;;
+    # The curses that comes with macOS is too old.
+    curses) if [ "$manager" = brew ]; then brew list ncurses > /dev/null 2>&1; else has_header curses.h; fi ;;
+    /*) [ -e "$1" ] ;;
+    *.h) has_header "$1" || pkg-config --exists "${1%.h}" 2> /dev/null ;;
+    *) has_command "$1" ;;
+    esac
+}
+
+# Prints a line for each thing that the groups lack: its name, then its packages.
+missing() {
+    needs | while read -r group need apt dnf pacman brew; do
+        case " $* " in *" $group "*) ;; *) continue ;; esac
+        if is_present "$need" < /dev/null; then continue; fi
+        case $manager in
+        apt-get) echo "$need $apt" ;;
+        dnf) echo "$need $dnf" ;;
+        pacman) echo "$need $pacman" ;;
+        brew) echo "$need $brew" ;;
+        *) echo "$need -" ;;
+        esac
+    done
+}
+
+fail() {
+    echo "deps: $*" >&2
+    exit 1
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif has_command sudo; then
+        sudo "$@"
+    else
+        fail "there is no sudo here; have root run: $*"
+    fi
+}
+
+install_packages() {
+    echo "deps: installing $*"
+    case $manager in
+    apt-get)
+        # The lists may be stale or absent; one broken source among them is no reason to stop.
+        set -- env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "$@"
+        (as_root apt-get update -q) 2> /dev/null || true
+        as_root "$@"
+        ;;
+    dnf) as_root dnf install -y "$@" ;;
+    pacman) as_root pacman -S --needed --noconfirm "$@" ;;
+    brew) brew install "$@" ;;
+    esac
+}
+
+manager=
+for candidate in brew pacman dnf apt-get; do
+    if has_command $candidate; then manager=$candidate; fi
+done
+
+packages=$(missing "$@" | cut -d ' ' -f 2 | tr ',' '\n' | sed '/^-$/d' | sort -u)
+if [ -n "$packages" ]; then
+    # shellcheck disable=SC2086 # one word for each package
+    install_packages $packages
+fi
+
+lacking=$(missing "$@" | cut -d ' ' -f 1 | tr '\n' ' ')
+[ -z "$lacking" ] || fail "please install these by hand: $lacking"

@@ -1,0 +1,43 @@
+# The checks behind `make lint`. FILES narrows those that read C code:
+#     make -j2 lint-tidy FILES='src/term/*'
+
+FILES = include/ticklab/*/*.h src/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
+LINTED := $(filter %.c %.h %.cpp,$(sort $(wildcard $(FILES))))
+# Headers are checked through the files that include them.
+LINTED_UNITS := $(filter %.c,$(LINTED))
+LINT_FLAGS = $(LANGUAGE) -Isrc $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
+
+TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
+GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)
+CLANG_CHECKS := $(LINTED_UNITS:%=lint-clang/%)
+LINTS := lint-format lint-includes lint-man lint-gcc lint-clang lint-tidy
+
+lint: $(LINTS)
+lint-tidy: $(TIDY_CHECKS)
+lint-gcc: $(GCC_CHECKS)
+lint-clang: $(CLANG_CHECKS)
+
+format:
+	@clang-format -i $(LINTED)
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINTED)
+
+lint-includes:
+	@$(PYTHON) -B .ci/check_includes.py
+
+lint-man:
+	@mandoc -T lint -W warning $(MANUALS) < /dev/null
+
+# Without carets, clang-tidy does not count aloud what it has ignored in system headers.
+$(TIDY_CHECKS): lint-tidy/%:
+	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics
+
+# Some of gcc's warnings come from the optimiser, so it has to run.
+$(GCC_CHECKS): lint-gcc/%:
+	@gcc $(LINT_FLAGS) $(WARNINGS) -Werror -O2 -S -o /dev/null $*
+
+$(CLANG_CHECKS): lint-clang/%:
+	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $*
+
+.PHONY: lint format $(LINTS) $(TIDY_CHECKS) $(GCC_CHECKS) $(CLANG_CHECKS)
