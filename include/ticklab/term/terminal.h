@@ -34,7 +34,9 @@ typedef struct {
  * if there is no usable terminal. */
 Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics);
 /* Allocates nothing. Returns the signal that asked for INPUT_END, or 0; the caller should finish
- * its files and then end by that signal. */
+ * its files and then end by that signal. After INPUT_END such signals stay caught, so that a second
+ * one cannot cut the files short: set SIG_DFL before raising it. If the terminal has stalled,
+ * standard output and error no longer lead to it. */
 int terminal_close(Terminal *terminal);
 
 TerminalTraits terminal_traits(const Terminal *terminal);
@@ -42,12 +44,14 @@ LinkReport terminal_link(const Terminal *terminal);
 
 /* Sleeps until the clock reads `deadline`, or until there may be an event. */
 void terminal_wait(Terminal *terminal, RealTime deadline);
-/* Never blocks. Returns false when there are no more. */
+/* Never blocks, except that the process is suspended in here. Returns false when there are no more,
+ * and always after INPUT_END. */
 bool terminal_next_event(Terminal *terminal, InputEvent *event);
 
-/* Whether a frame presented now would be shown without queueing. If not, skip it. */
+/* Whether a frame presented now would be shown without queueing. If not, skip it. Ask only when a
+ * frame is wanted: refusals are how a thin link is noticed. */
 bool terminal_ready(Terminal *terminal);
-/* A canvas of another size than the terminal is cut or padded. */
+/* A canvas of another size than the terminal is cut or padded. Never blocks. */
 void terminal_present(Terminal *terminal, const Canvas *canvas);
 
 #endif

@@ -1,0 +1,171 @@
+#include "channel.h"
+
+#include "signals.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/select.h>
+#include <unistd.h>
+
+static const char *const QUERIES[] = {[QUERY_STATUS] = "\033[5n", [QUERY_POSITION] = "\033[6n"};
+
+static bool is_set(const char *variable) {
+    const char *const value = getenv(variable);
+    return value && *value;
+}
+
+/* TERM alone would not do: it also comes over SSH from a multiplexer at the viewer's end, whose own
+ * answers are just what is wanted. */
+static Wrapping wrapping_here(void) {
+    const char *const term = getenv("TERM");
+    const bool tmux_is_inner = !is_set("STY") || (term && strncmp(term, "tmux", 4) == 0);
+    if (is_set("TMUX") && tmux_is_inner) {
+        return (Wrapping){"\033Ptmux;\033", "\033\\"};
+    }
+    return is_set("STY") ? (Wrapping){"\033P", "\033\\"} : (Wrapping){"", ""};
+}
+
+void channel_init(Channel *channel, int fd, RealTime (*clock)(void), bool ansi) {
+    *channel = (Channel){.fd = fd, .clock = clock, .wrapping = wrapping_here()};
+    if (ansi) {
+        channel->route = *channel->wrapping.before ? ROUTE_RELAYED : ROUTE_DIRECT;
+    }
+}
+
+void channel_free(Channel *channel) {
+    text_free(&channel->out);
+}
+
+void channel_restart(Channel *channel, const Text *greeting) {
+    channel->decoder = (Decoder){0};
+    channel->token_count = channel->tokens_taken = channel->written = 0;
+    text_clear(&channel->out);
+    text_add(&channel->out, text_string(greeting));
+    channel_flush(channel, pacer_start(&channel->pacer, channel->route, channel->clock()));
+}
+
+static bool is_passing(int error) {
+    return error == EAGAIN || error == EINTR;
+}
+
+void channel_flush(Channel *channel, Query query) {
+    Text *const out = &channel->out;
+    if (query != QUERY_NONE) {
+        text_add(out, channel->wrapping.before);
+        text_add(out, QUERIES[query]);
+        text_add(out, channel->wrapping.after);
+    }
+    if (channel_is_flushed(channel)) {
+        return;
+    }
+    const ssize_t count =
+        write(channel->fd, out->bytes + channel->written, out->length - channel->written);
+    if (count >= 0) {
+        channel->written += (size_t)count;
+    } else if (!is_passing(errno)) {
+        channel->hung_up = true;
+    }
+    if (channel->written == out->length || channel->hung_up) {
+        text_clear(out);
+        channel->written = 0;
+    }
+}
+
+bool channel_is_flushed(const Channel *channel) {
+    return channel->out.length == 0;
+}
+
+static void accept_token(Channel *channel, const Token *token, RealTime now) {
+    if (token->kind == TOKEN_STATUS || token->kind == TOKEN_POSITION) {
+        const Query query = token->kind == TOKEN_STATUS ? QUERY_STATUS : QUERY_POSITION;
+        pacer_answered(&channel->pacer, query, now);
+    } else {
+        pacer_touched(&channel->pacer);
+        channel->tokens[channel->token_count++] = *token;
+    }
+}
+
+/* Bytes give at most a token each, and one more for an Escape that came before them. */
+static size_t room_for_bytes(const Channel *channel) {
+    return channel->token_count < CHANNEL_TOKENS ? CHANNEL_TOKENS - channel->token_count - 1 : 0;
+}
+
+static void read_input(Channel *channel) {
+    uint8_t bytes[CHANNEL_TOKENS];
+    const ssize_t count = read(channel->fd, bytes, room_for_bytes(channel));
+    if (count <= 0) {
+        channel->hung_up = channel->hung_up || count == 0 || !is_passing(errno);
+        return;
+    }
+    ByteRange range = {bytes, bytes + count};
+    Token token;
+    while (decoder_next(&channel->decoder, &range, channel->read_at, &token)) {
+        accept_token(channel, &token, channel->read_at);
+    }
+}
+
+static RealTime input_deadline(const Channel *channel, RealTime now) {
+    return decoder_deadline(&channel->decoder, pacer_expects_answer(&channel->pacer, now));
+}
+
+static void expire_input(Channel *channel, RealTime now) {
+    Token token;
+    if (now >= input_deadline(channel, now) && decoder_expire(&channel->decoder, &token)) {
+        accept_token(channel, &token, now);
+    }
+}
+
+/* pselect, because poll counts in whole milliseconds and on macOS does not work on terminals. */
+static bool await(const Channel *channel, RealTime length, fd_set *readable) {
+    const int wakeup = signals_wakeup_fd();
+    const struct timespec timeout = {(time_t)(length / SECOND), (long)(length % SECOND)};
+    fd_set writable;
+    FD_ZERO(&writable);
+    FD_ZERO(readable);
+    FD_SET(wakeup, readable);
+    if (room_for_bytes(channel) > 0) {
+        FD_SET(channel->fd, readable);
+    }
+    if (!channel_is_flushed(channel)) {
+        FD_SET(channel->fd, &writable);
+    }
+    const int highest = wakeup > channel->fd ? wakeup : channel->fd;
+    return pselect(highest + 1, readable, &writable, NULL, &timeout, NULL) >= 0 &&
+           !FD_ISSET(wakeup, readable);
+}
+
+bool channel_exchange(Channel *channel, RealTime deadline) {
+    const RealTime now = channel->clock();
+    const RealTime expiry = input_deadline(channel, now);
+    const RealTime until = expiry < deadline ? expiry : deadline;
+    fd_set readable;
+    /* The signal goes first, because after a stop the terminal may be someone else's. */
+    if (!await(channel, until > now ? until - now : 0, &readable)) {
+        signals_clear_wakeup();
+        return false;
+    }
+    channel->read_at = channel->clock();
+    if (FD_ISSET(channel->fd, &readable)) {
+        read_input(channel);
+    } else if (room_for_bytes(channel) > 0) {
+        expire_input(channel, channel->read_at);
+    }
+    channel_flush(channel, QUERY_NONE);
+    return true;
+}
+
+bool channel_has_token(const Channel *channel) {
+    return channel->token_count > 0;
+}
+
+bool channel_next_token(Channel *channel, Token *token) {
+    if (!channel_has_token(channel)) {
+        return false;
+    }
+    *token = channel->tokens[channel->tokens_taken++];
+    if (channel->tokens_taken == channel->token_count) {
+        channel->tokens_taken = channel->token_count = 0;
+    }
+    return true;
+}

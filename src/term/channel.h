@@ -1,0 +1,48 @@
+/* The conversation with the terminal: frames and queries out, events and answers in. Nothing here
+ * blocks for longer than it is told to. */
+#ifndef TERM_CHANNEL_H
+#define TERM_CHANNEL_H
+
+#include "decoder.h"
+#include "pacer.h"
+
+enum { CHANNEL_TOKENS = 1024 };
+
+typedef struct {
+    const char *before, *after;
+} Wrapping;
+
+typedef struct {
+    int fd;
+    RealTime (*clock)(void);
+    Route route;
+    Wrapping wrapping; /* takes a query through a multiplexer, which would answer it itself */
+    bool hung_up;
+
+    Pacer pacer;
+    Text out; /* add to it, then call channel_flush */
+    size_t written;
+
+    Decoder decoder;
+    Token tokens[CHANNEL_TOKENS]; /* all but answers */
+    size_t token_count, tokens_taken;
+    RealTime read_at;
+} Channel;
+
+/* Without `ansi` no queries are sent. Release with channel_free. */
+void channel_init(Channel *channel, int fd, RealTime (*clock)(void), bool ansi);
+void channel_free(Channel *channel);
+/* Forgets all that is under way, in both directions. */
+void channel_restart(Channel *channel, const Text *greeting);
+
+/* Adds the query, if it is one, and writes what the device will take. */
+void channel_flush(Channel *channel, Query query);
+bool channel_is_flushed(const Channel *channel);
+
+/* Waits once for the device, a signal or the deadline, then reads and writes what can be. Returns
+ * false if it was a signal. */
+bool channel_exchange(Channel *channel, RealTime deadline);
+bool channel_has_token(const Channel *channel);
+bool channel_next_token(Channel *channel, Token *token);
+
+#endif

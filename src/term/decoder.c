@@ -1,0 +1,314 @@
+#include "decoder.h"
+
+#include "ticklab/base/memory.h"
+
+#include <string.h>
+
+/* A key's bytes come closer together than this, and a person's keys do not. */
+#define ESCAPE_DELAY (50 * MILLISECOND)
+#define SEQUENCE_DELAY SECOND
+/* A paste whose end was lost must not lock the keyboard. */
+#define PASTE_DELAY (2 * SECOND)
+
+#define CONTROL(letter) ((letter) - '@')
+
+enum { ESC = 0x1b, PARAMETER_MAX = 99999, PASTE_BEGIN = 200, PASTE_END = 201, MODIFIER_SHIFT = 2 };
+
+/* A mouse report's first number. */
+enum { BUTTON_MASK = 3, NO_BUTTON = 3, MOUSE_MOVED = 32, MOUSE_WHEEL = 64, MOUSE_EXTRA = 128 };
+
+/* What became of one byte. An AGAIN leaves it to be read in the new state. */
+typedef enum { TAKEN, TAKEN_WITH_TOKEN, AGAIN, AGAIN_WITH_TOKEN } Outcome;
+
+typedef struct {
+    uint8_t final;
+    int number; /* before a final '~' */
+    uint32_t key, shifted;
+} KeySequence;
+
+/* xterm, the VT220, the Linux console and rxvt between them cover the terminals in use. */
+static const KeySequence KEY_SEQUENCES[] = {
+    {'A', 0, INPUT_KEY_UP, INPUT_KEY_SHIFT_UP},
+    {'B', 0, INPUT_KEY_DOWN, INPUT_KEY_SHIFT_DOWN},
+    {'C', 0, INPUT_KEY_RIGHT, INPUT_KEY_SHIFT_RIGHT},
+    {'D', 0, INPUT_KEY_LEFT, INPUT_KEY_SHIFT_LEFT},
+    {'a', 0, INPUT_KEY_SHIFT_UP, 0},
+    {'b', 0, INPUT_KEY_SHIFT_DOWN, 0},
+    {'c', 0, INPUT_KEY_SHIFT_RIGHT, 0},
+    {'d', 0, INPUT_KEY_SHIFT_LEFT, 0},
+    {'H', 0, INPUT_KEY_HOME, 0},
+    {'F', 0, INPUT_KEY_END, 0},
+    {'~', 1, INPUT_KEY_HOME, 0},
+    {'~', 3, INPUT_KEY_DELETE, 0},
+    {'~', 4, INPUT_KEY_END, 0},
+    {'~', 5, INPUT_KEY_PAGE_UP, 0},
+    {'~', 6, INPUT_KEY_PAGE_DOWN, 0},
+    {'~', 7, INPUT_KEY_HOME, 0},
+    {'~', 8, INPUT_KEY_END, 0},
+};
+
+static Outcome give(Token *token, TokenKind kind) {
+    *token = (Token){.kind = kind};
+    return TAKEN_WITH_TOKEN;
+}
+
+static Outcome give_key(Token *token, uint32_t key) {
+    *token = (Token){.kind = TOKEN_EVENT, .event = {.kind = INPUT_KEY, .key = key}};
+    return TAKEN_WITH_TOKEN;
+}
+
+static Outcome enter(Decoder *decoder, DecoderState state) {
+    decoder->state = state;
+    decoder->count = 0;
+    return TAKEN;
+}
+
+static Outcome abandon(Decoder *decoder) {
+    decoder->state = DECODER_GROUND;
+    return AGAIN;
+}
+
+/* The column and the row count from 1 here. */
+static Outcome give_mouse(Decoder *decoder, int code, bool released, Token *token) {
+    const int button = code & BUTTON_MASK;
+    InputEvent event = {.col = decoder->parameters[1] - 1, .row = decoder->parameters[2] - 1};
+    if (code < 0 || code >= MOUSE_EXTRA || event.col < 0 || event.row < 0) {
+        return TAKEN;
+    }
+    if (code & MOUSE_WHEEL) {
+        if (released || button > 1) {
+            return TAKEN;
+        }
+        event.kind = button == 0 ? INPUT_WHEEL_UP : INPUT_WHEEL_DOWN;
+    } else if (button == NO_BUTTON) {
+        if (code & MOUSE_MOVED) {
+            return TAKEN;
+        }
+        event.kind = INPUT_MOUSE_RELEASE;
+        event.button = decoder->held;
+    } else {
+        const InputKind down = code & MOUSE_MOVED ? INPUT_MOUSE_DRAG : INPUT_MOUSE_PRESS;
+        event.kind = released ? INPUT_MOUSE_RELEASE : down;
+        event.button = decoder->held = (MouseButton)button;
+    }
+    *token = (Token){.kind = TOKEN_EVENT, .event = event};
+    return TAKEN_WITH_TOKEN;
+}
+
+static Outcome finish_key(const Decoder *decoder, uint8_t final, Token *token) {
+    const int number = final == '~' ? decoder->parameters[0] : 0;
+    const int modifier = decoder->parameters[decoder->count == 1 && final != '~' ? 0 : 1];
+    /* With numbers, rxvt's small letters are other things, such as a terminal's attributes. */
+    const bool foreign = decoder->count > 2 || (final >= 'a' && final != '~' && decoder->count > 0);
+    for (size_t i = 0; i < COUNT_OF(KEY_SEQUENCES) && !foreign; i++) {
+        const KeySequence *const known = &KEY_SEQUENCES[i];
+        if (known->final == final && known->number == number) {
+            const bool shifted = modifier == MODIFIER_SHIFT && known->shifted != 0;
+            return give_key(token, shifted ? known->shifted : known->key);
+        }
+    }
+    return TAKEN;
+}
+
+static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
+    const int first = decoder->parameters[0];
+    decoder->state = DECODER_GROUND;
+    if (decoder->marker == '<' && decoder->count == 3 && (final == 'M' || final == 'm')) {
+        return give_mouse(decoder, first, final == 'm', token);
+    }
+    if (decoder->marker != 0) {
+        return TAKEN;
+    }
+    if (decoder->introducer == 'O') {
+        return final == 'M' ? give_key(token, INPUT_KEY_ENTER) : finish_key(decoder, final, token);
+    }
+    if (decoder->count == 0 && (final == 'M' || final == '[')) {
+        return enter(decoder, final == 'M' ? DECODER_LEGACY_MOUSE : DECODER_LAST_BYTE);
+    }
+    if (final == 'n' && decoder->count == 1) {
+        return give(token, TOKEN_STATUS);
+    }
+    if (final == 'R' && decoder->count == 2) {
+        return give(token, TOKEN_POSITION);
+    }
+    if (final == '~' && (first == PASTE_BEGIN || first == PASTE_END)) {
+        decoder->pasting = first == PASTE_BEGIN;
+        decoder->pasted_at = decoder->last_byte_at;
+        return TAKEN;
+    }
+    return finish_key(decoder, final, token);
+}
+
+static void add_to_parameters(Decoder *decoder, uint8_t byte) {
+    if (decoder->count == 0) {
+        decoder->count = 1;
+    }
+    if (byte != ';') {
+        int *const parameter = &decoder->parameters[decoder->count - 1];
+        *parameter =
+            *parameter <= PARAMETER_MAX / 10 ? *parameter * 10 + byte - '0' : PARAMETER_MAX;
+    } else if (decoder->count < DECODER_PARAMETERS) {
+        decoder->count++;
+    } else {
+        decoder->foreign = true;
+    }
+}
+
+static Outcome read_sequence(Decoder *decoder, uint8_t byte, Token *token) {
+    if (byte < ' ' || byte > '~') {
+        return abandon(decoder);
+    }
+    /* Against the standard, rxvt ends some shifted keys with '$'. */
+    if (byte >= '@' || (byte == '$' && decoder->marker == 0 && decoder->count == 1)) {
+        return decoder->foreign ? enter(decoder, DECODER_GROUND)
+                                : finish_sequence(decoder, byte, token);
+    }
+    if (byte == ';' || (byte >= '0' && byte <= '9')) {
+        add_to_parameters(decoder, byte);
+    } else if (byte >= '<' && decoder->count == 0 && decoder->marker == 0) {
+        decoder->marker = byte;
+    } else {
+        decoder->foreign = true;
+    }
+    return TAKEN;
+}
+
+static Outcome read_legacy_mouse(Decoder *decoder, uint8_t byte, Token *token) {
+    if (byte == ESC) {
+        return abandon(decoder);
+    }
+    decoder->parameters[decoder->count++] = byte - ' ';
+    if (decoder->count < DECODER_PARAMETERS) {
+        return TAKEN;
+    }
+    decoder->state = DECODER_GROUND;
+    return give_mouse(decoder, decoder->parameters[0], false, token);
+}
+
+static Outcome read_utf8(Decoder *decoder, uint8_t byte, Token *token) {
+    if (decoder->count > 0 && (byte & 0xc0) != 0x80) {
+        return abandon(decoder);
+    }
+    decoder->character[decoder->count++] = (char)byte;
+    decoder->character[decoder->count] = '\0';
+    const uint8_t lead = (uint8_t)decoder->character[0];
+    if (decoder->count < 2 + (lead >= 0xe0) + (lead >= 0xf0)) {
+        return TAKEN;
+    }
+    decoder->state = DECODER_GROUND;
+    const char *text = decoder->character;
+    const uint32_t code = utf8_next(&text);
+    const bool usable = code != REPLACEMENT_CHARACTER && !character_is_control(code);
+    return usable ? give_key(token, code) : TAKEN;
+}
+
+static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *token) {
+    if (byte == '[' || (byte == 'O' && !late)) {
+        decoder->introducer = byte;
+        decoder->marker = 0;
+        decoder->foreign = false;
+        memset(decoder->parameters, 0, sizeof decoder->parameters);
+        return enter(decoder, DECODER_SEQUENCE);
+    }
+    if (late || byte < ' ') {
+        decoder->state = DECODER_GROUND;
+        give_key(token, INPUT_KEY_ESCAPE);
+        return AGAIN_WITH_TOKEN;
+    }
+    if (strchr("]PX^_", byte)) {
+        return enter(decoder, DECODER_STRING);
+    }
+    /* What is left is a character set's name, or Alt with a key. */
+    return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_GROUND);
+}
+
+static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {
+    switch (byte) {
+    case ESC:
+        return enter(decoder, DECODER_ESCAPE);
+    case '\r':
+    case '\n':
+        return give_key(token, INPUT_KEY_ENTER);
+    case '\b':
+        return give_key(token, INPUT_KEY_BACKSPACE);
+    case '\t':
+        return give_key(token, INPUT_KEY_TAB);
+    case CONTROL('Z'):
+        return give(token, TOKEN_SUSPEND);
+    case CONTROL('L'):
+        return give(token, TOKEN_REDRAW);
+    default:
+        break;
+    }
+    if (byte >= 0xc0) {
+        enter(decoder, DECODER_UTF8);
+        return AGAIN;
+    }
+    return byte >= ' ' && byte < 0x80 ? give_key(token, byte) : TAKEN;
+}
+
+static Outcome read_byte(Decoder *decoder, uint8_t byte, bool late, Token *token) {
+    switch (decoder->state) {
+    case DECODER_GROUND:
+        return read_ground(decoder, byte, token);
+    case DECODER_UTF8:
+        return read_utf8(decoder, byte, token);
+    case DECODER_ESCAPE:
+        return read_escape(decoder, byte, late, token);
+    case DECODER_SEQUENCE:
+        return read_sequence(decoder, byte, token);
+    case DECODER_LEGACY_MOUSE:
+        return read_legacy_mouse(decoder, byte, token);
+    case DECODER_LAST_BYTE:
+    case DECODER_STRING:
+        break;
+    }
+    /* A string's usual end is ESC \, which then reads as an unknown sequence of its own. */
+    if (byte == ESC) {
+        return abandon(decoder);
+    }
+    return decoder->state == DECODER_STRING && byte != '\a' ? TAKEN
+                                                            : enter(decoder, DECODER_GROUND);
+}
+
+static bool is_pasted(Decoder *decoder, const Token *token, RealTime now) {
+    if (token->kind == TOKEN_STATUS || token->kind == TOKEN_POSITION || !decoder->pasting) {
+        return false;
+    }
+    decoder->pasting = now - decoder->pasted_at < PASTE_DELAY;
+    decoder->pasted_at = now;
+    return decoder->pasting;
+}
+
+bool decoder_next(Decoder *decoder, ByteRange *bytes, RealTime now, Token *token) {
+    while (bytes->next < bytes->end) {
+        const bool late = now - decoder->last_byte_at >= ESCAPE_DELAY;
+        decoder->last_byte_at = now;
+        const Outcome outcome = read_byte(decoder, *bytes->next, late, token);
+        if (outcome == TAKEN || outcome == TAKEN_WITH_TOKEN) {
+            bytes->next++;
+        }
+        if ((outcome == TAKEN_WITH_TOKEN || outcome == AGAIN_WITH_TOKEN) &&
+            !is_pasted(decoder, token, now)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+RealTime decoder_deadline(const Decoder *decoder, bool answer_expected) {
+    const bool may_be_answer =
+        decoder->state == DECODER_ESCAPE || decoder->state == DECODER_SEQUENCE;
+    if (decoder->state == DECODER_GROUND || (answer_expected && may_be_answer)) {
+        return END_OF_TIME;
+    }
+    const bool may_be_key = decoder->state == DECODER_ESCAPE && !decoder->pasting;
+    return decoder->last_byte_at + (may_be_key ? ESCAPE_DELAY : SEQUENCE_DELAY);
+}
+
+bool decoder_expire(Decoder *decoder, Token *token) {
+    const bool lone_escape = decoder->state == DECODER_ESCAPE && !decoder->pasting;
+    decoder->state = DECODER_GROUND;
+    give_key(token, INPUT_KEY_ESCAPE);
+    return lone_escape;
+}

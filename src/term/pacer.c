@@ -1,0 +1,246 @@
+#include "pacer.h"
+
+/* The queue that is allowed, so that jitter and the loop's own rhythm leave no gaps on the link. */
+#define SLACK (30 * MILLISECOND)
+
+/* An answer this late may be lost. Asking again does no harm if it is not. */
+#define FIRST_REMINDER (250 * MILLISECOND)
+#define LATER_REMINDER SECOND
+
+/* An answer this late is no longer waited for: the first, one through a multiplexer, any other. */
+#define FIRST_PATIENCE SECOND
+#define RELAYED_PATIENCE (2 * SECOND)
+#define PATIENCE (5 * SECOND)
+
+/* A link that has grown longer looks like one with a queue, until it is emptied and measured. That
+ * leaves a gap, so it is done rarely and only while frames are being skipped. */
+#define SOUNDING_PERIOD (5 * SECOND)
+/* Keeps the next frame out of the sounding's packet. */
+#define SOUNDING_LEAD (10 * MILLISECOND)
+
+/* The weight that is left to earlier frames at each new one. */
+#define FADE 0.75
+
+enum {
+    SOUNDING_LIMITED_FRAMES = 8,
+    FRAME_FLIGHTS = PACER_FLIGHTS - 32, /* the rest is room for reminders */
+    UNHEARD_REMINDERS = 3,
+    /* Silence after answers is most likely a stalled link, which must carry all this later. */
+    STALLED_BYTES_PER_SECOND = 1000,
+};
+
+static RealTime later(RealTime a, RealTime b) {
+    return a > b ? a : b;
+}
+
+static Query other_kind(Query query) {
+    return query == QUERY_STATUS ? QUERY_POSITION : QUERY_STATUS;
+}
+
+static const Flight *flight_at(const Pacer *pacer, size_t index) {
+    return &pacer->flights[(pacer->oldest + index) % PACER_FLIGHTS];
+}
+
+static void forget_flights(Pacer *pacer, size_t count) {
+    pacer->oldest = (pacer->oldest + count) % PACER_FLIGHTS;
+    pacer->count -= count;
+}
+
+static Query launch(Pacer *pacer, Flight flight) {
+    if (pacer->count == PACER_FLIGHTS) {
+        forget_flights(pacer, 1);
+    }
+    pacer->flights[(pacer->oldest + pacer->count++) % PACER_FLIGHTS] = flight;
+    pacer->asked_at = flight.sent;
+    return flight.query;
+}
+
+static Query sound(Pacer *pacer, RealTime now) {
+    pacer->sounded_at = now;
+    pacer->limited_frames = 0;
+    return launch(pacer, (Flight){.sent = now, .query = pacer->routine, .sounding = true});
+}
+
+static bool knows_rate(const Pacer *pacer) {
+    return pacer->carried_bytes > 0;
+}
+
+static RealTime time_to_carry(const Pacer *pacer, size_t bytes) {
+    if (!knows_rate(pacer)) {
+        return (RealTime)bytes * SECOND / PACER_MUTE_BYTES_PER_SECOND;
+    }
+    return (RealTime)((double)bytes * pacer->carried_time / pacer->carried_bytes);
+}
+
+/* A frame starts to cross when it has been sent and the one before it is through. */
+static RealTime answer_due(const Pacer *pacer, const Flight *flight, RealTime previous_answer) {
+    return later(flight->sent + pacer->base, previous_answer) + time_to_carry(pacer, flight->bytes);
+}
+
+static RealTime lateness(const Pacer *pacer, RealTime now) {
+    if (pacer->count == 0) {
+        return 0;
+    }
+    return later(0, now - answer_due(pacer, flight_at(pacer, 0), pacer->answered_at));
+}
+
+/* How long a frame sent now would wait behind the others. */
+static RealTime backlog(const Pacer *pacer, RealTime now) {
+    RealTime last_answer = pacer->answered_at;
+    for (size_t i = 0; i < pacer->count; i++) {
+        last_answer = answer_due(pacer, flight_at(pacer, i), last_answer);
+    }
+    return last_answer + lateness(pacer, now) - pacer->base - now;
+}
+
+static bool gave_up(const Pacer *pacer, RealTime now) {
+    const RealTime patience = pacer->route == ROUTE_RELAYED ? RELAYED_PATIENCE : PATIENCE;
+    return pacer->route == ROUTE_NONE ||
+           lateness(pacer, now) > (pacer->heard ? patience : FIRST_PATIENCE);
+}
+
+static bool needs_sounding(const Pacer *pacer, RealTime now) {
+    return pacer->limited_frames >= SOUNDING_LIMITED_FRAMES &&
+           now - pacer->sounded_at >= SOUNDING_PERIOD;
+}
+
+static bool link_has_room(const Pacer *pacer, RealTime now) {
+    if (pacer->route == ROUTE_RELAYED && gave_up(pacer, now)) {
+        return true;
+    }
+    if (pacer->count > 0 && now < pacer->sounded_at + SOUNDING_LEAD) {
+        return false;
+    }
+    if (!pacer_hears(pacer, now)) {
+        return now >= pacer->budget_free_at;
+    }
+    if (needs_sounding(pacer, now) || pacer->count >= FRAME_FLIGHTS) {
+        return false;
+    }
+    return pacer->count == 0 || (knows_rate(pacer) && backlog(pacer, now) <= SLACK);
+}
+
+static void account_for_frame(Pacer *pacer, RealTime took, double rate, RealTime now) {
+    thrift_observe(&pacer->thrift, (FrameCost){took, rate, pacer->held}, now);
+    if (pacer->held && pacer->limited_frames < SOUNDING_LIMITED_FRAMES) {
+        pacer->limited_frames++;
+    }
+    pacer->held = false;
+}
+
+static void charge_budget(Pacer *pacer, size_t bytes, RealTime now) {
+    const int rate = pacer->heard ? STALLED_BYTES_PER_SECOND : PACER_MUTE_BYTES_PER_SECOND;
+    const RealTime took = (RealTime)bytes * SECOND / rate;
+    pacer->budget_free_at = later(pacer->budget_free_at, now - SLACK) + took;
+    if (!pacer->heard && gave_up(pacer, now)) {
+        account_for_frame(pacer, took, rate, now);
+    }
+}
+
+static void measure(Pacer *pacer, const Flight *flight, RealTime now) {
+    const RealTime round_trip = later(1, now - flight->sent);
+    if (flight->sounding || !pacer->heard || round_trip < pacer->base) {
+        pacer->base = round_trip;
+    }
+    pacer->round_trip += (round_trip - pacer->round_trip) / (pacer->heard ? 4 : 1);
+    if (flight->bytes > 0) {
+        const RealTime took = later(1, now - later(flight->sent + pacer->base, pacer->answered_at));
+        pacer->carried_bytes = pacer->carried_bytes * FADE + (double)flight->bytes;
+        pacer->carried_time = pacer->carried_time * FADE + (double)took;
+        account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
+    }
+}
+
+static bool needs_reminder(const Pacer *pacer, RealTime now) {
+    const RealTime interval = pacer->reminders > 0 ? LATER_REMINDER : FIRST_REMINDER;
+    if (lateness(pacer, now) < FIRST_REMINDER || now - pacer->asked_at < interval) {
+        return false;
+    }
+    if (pacer->route == ROUTE_RELAYED && gave_up(pacer, now)) {
+        return pacer->touched; /* Otherwise the answer might be typed into another pane. */
+    }
+    return pacer->heard || pacer->reminders < UNHEARD_REMINDERS;
+}
+
+Query pacer_start(Pacer *pacer, Route route, RealTime now) {
+    *pacer = (Pacer){.route = route, .routine = QUERY_STATUS, .answered_at = now};
+    return route == ROUTE_NONE ? QUERY_NONE : sound(pacer, now);
+}
+
+bool pacer_admits(Pacer *pacer, RealTime now) {
+    const bool admitted = link_has_room(pacer, now);
+    pacer->held = pacer->held || !admitted;
+    return admitted;
+}
+
+Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now) {
+    const bool unheeded = gave_up(pacer, now);
+    if (unheeded && pacer->route == ROUTE_RELAYED) {
+        pacer->thrift = (Thrift){0};
+    } else if (!pacer_hears(pacer, now)) {
+        charge_budget(pacer, bytes, now);
+    }
+    if (unheeded || pacer->count >= FRAME_FLIGHTS) {
+        return QUERY_NONE;
+    }
+    return launch(pacer, (Flight){.sent = now, .bytes = bytes, .query = pacer->routine});
+}
+
+/* Answers keep their order, so those that this one has passed are lost. */
+void pacer_answered(Pacer *pacer, Query query, RealTime now) {
+    size_t lost = 0;
+    while (lost < pacer->count && flight_at(pacer, lost)->query != query) {
+        lost++;
+    }
+    if (lost == pacer->count) {
+        return;
+    }
+    /* After a loss it is not certain which query this answers, nor what the link has carried. */
+    Flight flight = *flight_at(pacer, lost);
+    flight.bytes = lost > 0 || gave_up(pacer, now) ? 0 : flight.bytes;
+    measure(pacer, &flight, now);
+    forget_flights(pacer, lost + 1);
+    if (!pacer->heard) {
+        pacer->routine = query; /* Some terminals know only one kind. */
+    }
+    pacer->heard = true;
+    pacer->answered_at = now;
+    pacer->budget_free_at = now;
+    pacer->reminders = 0;
+    pacer->touched = false;
+}
+
+void pacer_touched(Pacer *pacer) {
+    pacer->touched = true;
+}
+
+Query pacer_poll(Pacer *pacer, RealTime now) {
+    if (pacer->count == 0) {
+        return pacer->heard && needs_sounding(pacer, now) ? sound(pacer, now) : QUERY_NONE;
+    }
+    if (!needs_reminder(pacer, now)) {
+        return QUERY_NONE;
+    }
+    pacer->reminders += pacer->reminders < UNHEARD_REMINDERS;
+    pacer->touched = false;
+    return launch(pacer, (Flight){.sent = now, .query = other_kind(flight_at(pacer, 0)->query)});
+}
+
+Query pacer_finish(Pacer *pacer, RealTime now) {
+    pacer->touched = false;
+    pacer->limited_frames = 0;
+    pacer->sounded_at = now;
+    if (!pacer_hears(pacer, now)) {
+        return QUERY_NONE;
+    }
+    return launch(pacer, (Flight){.sent = now, .query = pacer->routine});
+}
+
+bool pacer_expects_answer(const Pacer *pacer, RealTime now) {
+    const bool just_asked = pacer->heard && now < pacer->asked_at + pacer->base + FIRST_REMINDER;
+    return pacer->count > 0 && (!gave_up(pacer, now) || just_asked);
+}
+
+bool pacer_hears(const Pacer *pacer, RealTime now) {
+    return pacer->heard && !gave_up(pacer, now);
+}

@@ -1,0 +1,76 @@
+/* When a frame may be sent. Pure: no I/O and no clock.
+ *
+ * A write never tells that the viewer is behind, because sshd takes megabytes without blocking. So
+ * a query follows each frame, and the terminal answers it on reading that far. The answers' times
+ * give the length of the link and its rate, those two say when the link will have carried all that
+ * has been sent, and frames are skipped until shortly before then.
+ *
+ * A function that returns a Query has counted it as sent: the caller must send it. */
+#ifndef TERM_PACER_H
+#define TERM_PACER_H
+
+#include "thrift.h"
+
+#include <stddef.h>
+
+/* Answers carry no number. There are two kinds so that one can show that the other was lost. */
+typedef enum { QUERY_NONE, QUERY_STATUS, QUERY_POSITION } Query;
+
+typedef enum {
+    ROUTE_NONE,    /* the terminal would not understand a query */
+    ROUTE_DIRECT,  /* without answers, frames get a byte budget */
+    ROUTE_RELAYED, /* through a multiplexer; without answers, frames go at full rate */
+} Route;
+
+enum { PACER_FLIGHTS = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
+
+/* An unanswered query, and the frame before it. */
+typedef struct {
+    RealTime sent;
+    size_t bytes;
+    Query query;
+    bool sounding; /* sent alone on an empty link, to measure its length */
+} Flight;
+
+typedef struct {
+    Route route;
+    Query routine; /* the kind that follows frames */
+    Flight flights[PACER_FLIGHTS];
+    size_t oldest, count;
+
+    bool heard;
+    RealTime answered_at, asked_at, sounded_at;
+    RealTime base;                      /* the round trip of an empty link */
+    RealTime round_trip;                /* a running mean, frames included; 0 while unknown */
+    double carried_bytes, carried_time; /* fading sums, whose ratio is the link's rate */
+
+    RealTime budget_free_at;
+    bool held;          /* a frame was refused since the last one was accounted for */
+    int limited_frames; /* the times that happened since the last sounding */
+    int reminders;      /* since the last answer */
+    bool touched;       /* the user has typed since the last reminder */
+    Thrift thrift;
+} Pacer;
+
+/* Returns the first query. */
+Query pacer_start(Pacer *pacer, Route route, RealTime now);
+
+/* Asks on behalf of a frame that is waiting: a refusal counts as a skipped frame. */
+bool pacer_admits(Pacer *pacer, RealTime now);
+/* Returns the query to put after the frame. */
+Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now);
+void pacer_answered(Pacer *pacer, Query query, RealTime now);
+/* A key shows that a multiplexer gives its input to us, so that it is safe to ask again. */
+void pacer_touched(Pacer *pacer);
+
+/* Call this often. Returns a query that is due without a frame. */
+Query pacer_poll(Pacer *pacer, RealTime now);
+/* Returns a query whose answer shows that the terminal has read everything. */
+Query pacer_finish(Pacer *pacer, RealTime now);
+
+/* Whether an answer is thought to be on its way. */
+bool pacer_expects_answer(const Pacer *pacer, RealTime now);
+/* Whether frames are paced by answers at present. */
+bool pacer_hears(const Pacer *pacer, RealTime now);
+
+#endif

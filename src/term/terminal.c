@@ -1,0 +1,291 @@
+#include "ticklab/term/terminal.h"
+
+#include "channel.h"
+#include "screen.h"
+#include "signals.h"
+#include "ticklab/base/memory.h"
+#include "tty.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/select.h>
+
+/* How long the last answers are waited for. After a signal, the program must be gone in 2 s. */
+#define FAREWELL (3 * SECOND)
+#define HURRIED_FAREWELL (1200 * MILLISECOND)
+#define FAREWELL_STEP (20 * MILLISECOND)
+
+/* Events are asked for between ticks too, which may be far more often than is worth a system call.
+ */
+#define READ_INTERVAL MILLISECOND
+
+enum { LARGEST_SIDE = 2000, FAREWELL_BYTES = 256, CRASH_QUIET_MS = 100 };
+
+struct Terminal {
+    TerminalOptions options;
+    Tty tty;
+    Screen *screen;
+    Channel channel;
+    TtySize size;
+    bool resumed, resized; /* events still to be given */
+    bool end_given;
+    volatile sig_atomic_t round_trip_ms; /* for the rescue */
+};
+
+static bool is_ending(const Terminal *terminal) {
+    return signals_ending() != 0 || terminal->channel.hung_up;
+}
+
+static int within(int side, int limit) {
+    const int most = limit > 0 && limit < LARGEST_SIDE ? limit : LARGEST_SIDE;
+    return side < most ? side : most;
+}
+
+static void start_afresh(Terminal *terminal) {
+    const TtySize whole = tty_size(&terminal->tty);
+    const TtySize used = {within(whole.cols, terminal->options.max_cols),
+                          within(whole.rows, terminal->options.max_rows)};
+    screen_resize(terminal->screen, used.cols, used.rows, used.cols < whole.cols);
+    terminal->size = used;
+    terminal->resized = true;
+}
+
+static void take_over(Terminal *terminal) {
+    while (!is_ending(terminal) && tty_in_background(&terminal->tty)) {
+        if (!signals_stop(SIGTTOU, true)) {
+            terminal->channel.hung_up = true; /* No shell is left to bring us to the front. */
+        }
+    }
+    if (!is_ending(terminal)) {
+        tty_take(&terminal->tty);
+        channel_restart(&terminal->channel, &screen_traits(terminal->screen)->enter);
+    }
+    start_afresh(terminal);
+}
+
+/* Answers that are not read here would be typed into the user's shell. */
+static void await_last_answers(Terminal *terminal) {
+    Channel *const channel = &terminal->channel;
+    const RealTime start = channel->clock();
+    RealTime now = start;
+    channel_flush(channel, pacer_finish(&channel->pacer, now));
+    while (!channel->hung_up && now < start + (signals_ending() ? HURRIED_FAREWELL : FAREWELL) &&
+           (!channel_is_flushed(channel) || pacer_expects_answer(&channel->pacer, now))) {
+        Token ignored;
+        while (channel_next_token(channel, &ignored)) {
+        }
+        if (channel_is_flushed(channel) && pacer_hears(&channel->pacer, now)) {
+            channel_flush(channel, pacer_poll(&channel->pacer, now));
+        }
+        channel_exchange(channel, now + FAREWELL_STEP);
+        now = channel->clock();
+    }
+}
+
+/* Returns false if the terminal takes no output. */
+static bool hand_back(Terminal *terminal) {
+    if (!terminal->tty.taken) {
+        return true;
+    }
+    const Text *const leave = &screen_traits(terminal->screen)->leave;
+    text_add(&terminal->channel.out, text_string(leave));
+    if (!tty_in_background(&terminal->tty)) {
+        await_last_answers(terminal);
+    }
+    const bool delivered = channel_is_flushed(&terminal->channel) ||
+                           tty_force_out(&terminal->tty, leave->bytes, leave->length);
+    tty_give_back(&terminal->tty);
+    return delivered;
+}
+
+/* Runs in a signal handler, and trusts as little of the program's state as it can. */
+static void rescue(void *context) {
+    Terminal *const terminal = context;
+    if (terminal->tty.taken) {
+        const Text *const leave = &screen_traits(terminal->screen)->leave;
+        tty_force_out(&terminal->tty, leave->bytes, leave->length);
+        tty_swallow_input(&terminal->tty, terminal->round_trip_ms + CRASH_QUIET_MS);
+        tty_give_back(&terminal->tty);
+    }
+}
+
+static void suspend(Terminal *terminal, bool whole_group) {
+    if (terminal->options.kiosk) {
+        return;
+    }
+    hand_back(terminal);
+    if (!is_ending(terminal)) {
+        signals_stop(SIGTSTP, whole_group);
+    }
+    take_over(terminal);
+    terminal->resumed = true;
+}
+
+/* Signals come first: curses sets its own handlers wherever it finds none. */
+static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
+    if (!signals_catch(rescue, terminal)) {
+        return diagnostics_error(diagnostics, NO_PLACE, "cannot catch signals: %s",
+                                 strerror(errno));
+    }
+    const char *const no_color = getenv("NO_COLOR");
+    if (terminal->tty.fd >= FD_SETSIZE || signals_wakeup_fd() >= FD_SETSIZE) {
+        diagnostics_error(diagnostics, NO_PLACE, "too many files are open to use the terminal");
+    } else {
+        terminal->screen =
+            screen_open(terminal->options.color && !(no_color && *no_color), diagnostics);
+    }
+    if (!terminal->screen) {
+        signals_release(false);
+    }
+    return terminal->screen != NULL;
+}
+
+/* So that closing needs no memory, which may be what has run out. */
+static void reserve_farewell(Terminal *terminal) {
+    Text *const out = &terminal->channel.out;
+    const size_t needed =
+        out->length + screen_traits(terminal->screen)->leave.length + FAREWELL_BYTES;
+    out->bytes = memory_reserve(out->bytes, &out->capacity, needed, 1);
+}
+
+Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics) {
+    Tty tty;
+    if (!tty_open(&tty, options->stdout_taken, diagnostics)) {
+        return NULL;
+    }
+    Terminal *const terminal = memory_alloc(1, sizeof *terminal);
+    terminal->options = *options;
+    terminal->tty = tty;
+    if (!open_screen(terminal, diagnostics)) {
+        tty_close(&tty);
+        free(terminal);
+        return NULL;
+    }
+    channel_init(&terminal->channel, tty.fd, options->clock, screen_traits(terminal->screen)->ansi);
+    take_over(terminal);
+    reserve_farewell(terminal);
+    terminal->resized = false;
+    return terminal;
+}
+
+int terminal_close(Terminal *terminal) {
+    if (!hand_back(terminal)) {
+        tty_silence_streams();
+    }
+    signals_release(is_ending(terminal));
+    screen_close(terminal->screen);
+    channel_free(&terminal->channel);
+    tty_close(&terminal->tty);
+    free(terminal);
+    return signals_ending();
+}
+
+TerminalTraits terminal_traits(const Terminal *terminal) {
+    const ScreenTraits *const screen = screen_traits(terminal->screen);
+    return (TerminalTraits){
+        .cols = terminal->size.cols,
+        .rows = terminal->size.rows,
+        .unicode = screen->unicode,
+        .notice = screen->notice.length > 0 ? text_string(&screen->notice) : NULL,
+    };
+}
+
+LinkReport terminal_link(const Terminal *terminal) {
+    const Pacer *const pacer = &terminal->channel.pacer;
+    const bool answers = pacer_hears(pacer, terminal->options.clock());
+    return (LinkReport){answers, answers ? pacer->round_trip : 0, pacer->thrift.thin};
+}
+
+void terminal_wait(Terminal *terminal, RealTime deadline) {
+    Channel *const channel = &terminal->channel;
+    while (!is_ending(terminal) && !terminal->resumed && !terminal->resized &&
+           !channel_has_token(channel) && channel->clock() < deadline &&
+           channel_exchange(channel, deadline)) {
+    }
+}
+
+static void heed_signals(Terminal *terminal) {
+    if (signals_take(NOTICE_STOP_ASKED)) {
+        suspend(terminal, false);
+    }
+    /* After a stop that could not be caught, the shell has put its own modes in place. */
+    if (signals_take(NOTICE_CONTINUED)) {
+        take_over(terminal);
+        terminal->resumed = true;
+    }
+    if (signals_take(NOTICE_RESIZED)) {
+        start_afresh(terminal);
+    }
+}
+
+static bool take_flag(bool *flag, InputKind kind, InputEvent *event) {
+    const bool was_set = *flag;
+    *flag = false;
+    *event = (InputEvent){.kind = kind};
+    return was_set;
+}
+
+static bool next_own_event(Terminal *terminal, InputEvent *event) {
+    heed_signals(terminal);
+    if (take_flag(&terminal->resumed, INPUT_RESUME, event)) {
+        return true;
+    }
+    if (is_ending(terminal) && !terminal->end_given) {
+        terminal->end_given = true;
+        *event = (InputEvent){.kind = INPUT_END};
+        return true;
+    }
+    return take_flag(&terminal->resized, INPUT_RESIZE, event);
+}
+
+bool terminal_next_event(Terminal *terminal, InputEvent *event) {
+    Channel *const channel = &terminal->channel;
+    while (!next_own_event(terminal, event)) {
+        Token token;
+        if (is_ending(terminal)) {
+            return false;
+        }
+        if (!channel_next_token(channel, &token)) {
+            if (channel->clock() < channel->read_at + READ_INTERVAL) {
+                return false;
+            }
+            channel_exchange(channel, 0);
+        } else if (token.kind == TOKEN_SUSPEND) {
+            suspend(terminal, true);
+        } else if (token.kind == TOKEN_REDRAW) {
+            start_afresh(terminal);
+        } else {
+            *event = token.event;
+            return true;
+        }
+    }
+    return true;
+}
+
+bool terminal_ready(Terminal *terminal) {
+    Channel *const channel = &terminal->channel;
+    if (is_ending(terminal)) {
+        return false;
+    }
+    const RealTime now = channel->clock();
+    if (channel_is_flushed(channel)) {
+        channel_flush(channel, pacer_poll(&channel->pacer, now));
+    }
+    return pacer_admits(&channel->pacer, now) && channel_is_flushed(channel);
+}
+
+void terminal_present(Terminal *terminal, const Canvas *canvas) {
+    Channel *const channel = &terminal->channel;
+    if (is_ending(terminal)) {
+        return;
+    }
+    const size_t before = channel->out.length;
+    screen_render(terminal->screen, canvas, channel->pacer.thrift.thin, &channel->out);
+    const size_t bytes = channel->out.length - before;
+    if (bytes > 0) {
+        channel_flush(channel, pacer_sent(&channel->pacer, bytes, channel->clock()));
+        reserve_farewell(terminal);
+        terminal->round_trip_ms = (sig_atomic_t)(channel->pacer.round_trip / MILLISECOND);
+    }
+}
