@@ -1,6 +1,7 @@
 #include "ticklab/base/action.h"
 
 #include "ticklab/base/input.h"
+#include "ticklab/base/memory.h"
 #include "ticklab/base/text.h"
 
 #define LOOP ACTION_GROUP_LOOP
@@ -112,4 +113,34 @@ Action action_for_key(uint32_t key) {
         }
     }
     return ACTION_NONE;
+}
+
+KeyName key_name(uint32_t key) {
+    static const struct {
+        uint32_t key;
+        KeyName name;
+    } names[] = {
+        {' ', {"space"}},
+        {INPUT_KEY_TAB, {"Tab"}},
+        {INPUT_KEY_ENTER, {"Enter"}},
+        {INPUT_KEY_ESCAPE, {"Esc"}},
+        {INPUT_KEY_LEFT, {"Left"}},
+        {INPUT_KEY_RIGHT, {"Right"}},
+        {INPUT_KEY_UP, {"Up"}},
+        {INPUT_KEY_DOWN, {"Down"}},
+        {INPUT_KEY_SHIFT_LEFT, {"Shift-Left"}},
+        {INPUT_KEY_SHIFT_RIGHT, {"Shift-Right"}},
+        {INPUT_KEY_SHIFT_UP, {"Shift-Up"}},
+        {INPUT_KEY_SHIFT_DOWN, {"Shift-Down"}},
+        {INPUT_KEY_HOME, {"Home"}},
+        {INPUT_KEY_PAGE_UP, {"PgUp"}},
+        {INPUT_KEY_PAGE_DOWN, {"PgDn"}},
+        {INPUT_KEY_DELETE, {"Del"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i].key == key) {
+            return names[i].name;
+        }
+    }
+    return (KeyName){{(char)key}};
 }

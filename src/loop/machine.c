@@ -32,7 +32,20 @@ static void set_next_end(Machine *machine) {
     machine->next_end = end > machine->last_end ? end : machine->last_end + 1;
 }
 
+static void choose_pattern(Machine *machine, const LoopDef *def) {
+    Pattern frames = def->frames;
+    if (frames.count == 0 && (!machine->has_real_clock || span_is_positive(def->jitter))) {
+        frames = (Pattern){&SIXTY_A_SECOND, 1};
+    }
+    if (frames.items != machine->frames.items) {
+        machine->frames = frames;
+        machine->item = 0;
+        machine->repeats_done = 0;
+    }
+}
+
 static void plan(Machine *machine, const LoopDef *def, Span wait) {
+    choose_pattern(machine, def);
     machine->next_length = machine_is_simulated(machine) ? take_item(machine) : (Span){0};
     machine->hitching = machine->hitch_asked;
     machine->hitch_asked = false;
@@ -47,26 +60,28 @@ static void plan(Machine *machine, const LoopDef *def, Span wait) {
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
                    RealTime now) {
     *machine = (Machine){
-        .frames = def->frames,
+        .has_real_clock = has_real_clock,
+        .started = now,
         .random = {seed},
         .nominal_end = span_from_ns(now),
         .last_end = now,
     };
-    if (def->frames.count == 0 && (!has_real_clock || span_is_positive(def->jitter))) {
-        machine->frames = (Pattern){&SIXTY_A_SECOND, 1};
-    }
     plan(machine, def, (Span){0});
 }
 
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now) {
-    const RealTime monotonic = def->uptime.ns + now;
+    const RealTime monotonic = def->uptime.ns + now - machine->started;
     return (Clocks){monotonic, monotonic + machine->wall_offset};
 }
 
-void machine_plan_next(Machine *machine, const LoopDef *def, RealTime end, int64_t steps) {
+void machine_end_frame(Machine *machine, RealTime end) {
     machine->nominal_end =
         machine_is_simulated(machine) ? next_nominal_end(machine) : span_from_ns(end);
+    machine->last_length = end - machine->last_end;
     machine->last_end = end;
+}
+
+void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps) {
     plan(machine, def, span_times(def->step_cost, steps));
 }
 

@@ -105,6 +105,14 @@ typedef struct {
 
 const ActionInfo *action_info(Action action);
 const char *action_group_title(ActionGroup group);
+
+typedef struct {
+    char text[12];
+} KeyName;
+
+/* As the help shows a key: "space", "Left", "q". */
+KeyName key_name(uint32_t key);
+
 /* These return ACTION_NONE where there is none. Names match in any letter case. */
 Action action_named(const char *name);
 Action action_for_key(uint32_t key);

@@ -34,6 +34,9 @@ void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size);
 #define ARRAY_PUSH(array, ...) \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
 
+/* Makes it empty without releasing anything, for a copy that must not share the items. */
+#define ARRAY_FORGET(array) ((array).items = NULL, (array).count = (array).capacity = 0)
+
 /* Blocks that never move and are released together. All zeros is empty. */
 typedef struct {
     struct ArenaChunk *newest;

@@ -9,6 +9,8 @@
 #define HITCH_LENGTH (250 * MILLISECOND)
 
 typedef struct {
+    bool has_real_clock;
+    RealTime started;
     Pattern frames; /* empty on the real clock */
     size_t item;
     int64_t repeats_done;
@@ -17,7 +19,7 @@ typedef struct {
     Span next_length;    /* of the coming frame, without any wait */
     Span next_wait;      /* what the last frame's ticks cost */
     RealTime next_noise; /* jitter on the coming frame's end */
-    RealTime last_end;
+    RealTime last_end, last_length;
     RealTime next_end; /* on the real clock: the earliest that it may be */
     RealTime wall_offset;
     bool hitch_asked;
@@ -35,8 +37,10 @@ static inline bool machine_is_simulated(const Machine *machine) {
 
 /* What the clocks read at time `now` of the run. */
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now);
-/* After the frame that ended at `end` and ran `steps` ticks, sets when the next one ends. */
-void machine_plan_next(Machine *machine, const LoopDef *def, RealTime end, int64_t steps);
+/* The coming frame ends, at next_end or on the real clock at any time since. */
+void machine_end_frame(Machine *machine, RealTime end);
+/* After that frame has run `steps` ticks, sets when the next one ends. */
+void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps);
 /* Ends a step-cost wait at `now`, but no sooner than the frame would have ended without it. */
 void machine_cut_wait(Machine *machine, RealTime now);
 

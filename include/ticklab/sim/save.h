@@ -1,0 +1,15 @@
+/* A running sim as a scene file. The caller checks the stream for errors. */
+#ifndef TICKLAB_SIM_SAVE_H
+#define TICKLAB_SIM_SAVE_H
+
+#include <stdio.h>
+
+#include "ticklab/sim/sim.h"
+
+/* The focused lane's world as it is now, with what is pending. */
+void sim_write_world(FILE *out, const Sim *sim);
+/* The run since the last restart, up to each lane's present tick. Returns false if it was too long
+ * for one scene file, so that only its beginning was written. */
+bool sim_write_recording(FILE *out, const Sim *sim);
+
+#endif

@@ -1,0 +1,102 @@
+/* A sim, read-only, drawn into a plain array of cells. */
+#ifndef TICKLAB_VIEW_VIEW_H
+#define TICKLAB_VIEW_VIEW_H
+
+#include "ticklab/base/cell.h"
+#include "ticklab/sim/sim.h"
+
+enum { VIEW_MIN_COLS = 30, VIEW_MIN_ROWS = 8 };
+
+typedef struct {
+    int col, row, cols, rows;
+} Rect;
+
+/* How a pane shows the world. A cell is twice as tall as it is wide. */
+typedef struct {
+    Rect rect;
+    Vec2 origin;  /* the cell coordinates of the world's 0,0; rows count downwards */
+    double scale; /* columns a metre */
+} Viewport;
+
+typedef struct {
+    const char *label;
+    const char *detail; /* NULL makes it a heading, which cannot be chosen */
+    const char *mark;   /* such as "[x]", or "" */
+} MenuItem;
+
+typedef struct {
+    const char *title, *footer;
+    const MenuItem *items;
+    int count, current;
+} Menu;
+
+/* The cursor and the tool in hand. */
+typedef struct {
+    const char *const *names; /* NULL while the tools are put away */
+    int count, current;
+    const char *hint;
+    Vec2 cursor;
+    bool has_anchor; /* a line from here to the cursor is being drawn */
+    Vec2 anchor;
+} Toolbox;
+
+/* What the program knows of its screen. */
+typedef struct {
+    RealTime clock; /* since the scene was opened; it never stands still */
+    bool is_live;   /* false: a headless run's last frame */
+    bool unicode;
+    double presented_rate; /* frames a second */
+    RealTime round_trip;   /* 0: unknown */
+    bool keep_instruments; /* to save bytes: leave all but the panes as the canvas has them */
+} Display;
+
+typedef struct {
+    Display display;
+    uint32_t shown; /* bit n stands for Instrument n */
+    LaneLayout layout;
+    bool braille;
+    bool notes;
+    Toolbox toolbox;
+    int help_page;       /* from 1; 0: none */
+    const Menu *menu;    /* may be NULL, like the next three */
+    const char *prompt;  /* takes the place of the keys */
+    const char *message; /* lines over the top of the picture */
+    const char *badge;   /* a word in the title bar */
+} View;
+
+static inline bool view_shows(const View *view, Instrument instrument) {
+    return view->shown >> instrument & 1;
+}
+
+/* Gives the canvas that size, keeping its cells if it has it already. Release `cells` with free().
+ */
+void canvas_resize(Canvas *canvas, int cols, int rows);
+/* Adds the rows as lines of UTF-8, without trailing spaces. */
+void canvas_to_text(const Canvas *canvas, Text *out);
+
+void view_draw(const View *view, const Sim *sim, Canvas *canvas);
+/* Where view_draw would put each lane's world on a screen of that size. */
+void view_viewports(const View *view, const Sim *sim, int cols, int rows,
+                    Viewport viewports[MAX_LANES]);
+int view_help_pages(int cols, int rows);
+/* The item that a menu shows on a row of the screen, or -1. */
+int view_menu_item_at(const Menu *menu, int screen_rows, int row);
+/* The tool whose name is at a cell of the screen, or -1. */
+int view_tool_at(const Toolbox *toolbox, int cols, int rows, int col, int row);
+
+static inline Vec2 viewport_to_cell(const Viewport *viewport, Vec2 world) {
+    return (Vec2){viewport->origin.x + world.x * viewport->scale,
+                  viewport->origin.y - world.y * viewport->scale / 2};
+}
+
+static inline Vec2 viewport_to_world(const Viewport *viewport, Vec2 cell) {
+    return (Vec2){(cell.x - viewport->origin.x) / viewport->scale,
+                  (viewport->origin.y - cell.y) * 2 / viewport->scale};
+}
+
+static inline bool rect_holds(Rect rect, int col, int row) {
+    return col >= rect.col && col < rect.col + rect.cols && row >= rect.row &&
+           row < rect.row + rect.rows;
+}
+
+#endif

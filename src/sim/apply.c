@@ -1,0 +1,66 @@
+#include "apply.h"
+
+static bool apply_to_body(const Command *command, World *world) {
+    const BodyIndex body = world_find(world, command->body);
+    if (body == NO_BODY) {
+        return false;
+    }
+    switch (command->kind) {
+    case COMMAND_TELEPORT:
+        world_teleport(world, body, command->vector);
+        break;
+    case COMMAND_PUSH:
+        world_set_velocity(world, body, vec_add(world_bodies(world)[body].vel, command->vector));
+        break;
+    case COMMAND_REMOVE:
+        world_remove_body(world, body);
+        break;
+    case COMMAND_GRAB:
+        world_grab(world, body, command->vector);
+        break;
+    default:
+        world_set_pinned(world, body, command->kind == COMMAND_PIN);
+        break;
+    }
+    return true;
+}
+
+static void apply_settings(const SettingChanges *changes, World *world) {
+    Settings settings = {.world = *world_def(world)};
+    settings_apply(&settings, changes);
+    world_configure(world, &settings.world);
+}
+
+bool command_apply(const Command *command, World *world) {
+    switch (command->kind) {
+    case COMMAND_TELEPORT:
+    case COMMAND_PUSH:
+    case COMMAND_REMOVE:
+    case COMMAND_GRAB:
+    case COMMAND_PIN:
+    case COMMAND_UNPIN:
+        return apply_to_body(command, world);
+    case COMMAND_LINK:
+        return world_add_link(world, &command->link);
+    case COMMAND_SPAWN:
+        world_add_body(world, &command->spawn);
+        break;
+    case COMMAND_DRAG:
+        world_drag(world, command->vector);
+        break;
+    case COMMAND_RELEASE:
+        world_release(world);
+        break;
+    case COMMAND_BLAST:
+        world_blast(world, command->blast.centre, command->blast.radius, command->blast.speed);
+        break;
+    case COMMAND_SET:
+        apply_settings(&command->set, world);
+        break;
+    case COMMAND_CAMERA:
+    case COMMAND_SELECT:
+    case COMMAND_PRESS:
+        break;
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+/* Makes a lane's checks as their times come. */
+#ifndef SIM_CHECKING_H
+#define SIM_CHECKING_H
+
+#include "ticklab/sim/checks.h"
+
+typedef struct Checks Checks;
+
+Checks *checks_create(const Scene *scene, int lane);
+void checks_destroy(Checks *checks);
+/* At tick 0. After a restart, the verdicts that were reached stand. */
+void checks_start(Lane *lane);
+void checks_after_tick(Lane *lane);
+void checks_after_frame(Lane *lane);
+void checks_finish(Lane *lane);
+
+/* A headless run without a limit of its own ends after the last timed check: the lane's own, or if
+ * it has none, any lane's. */
+bool checks_set_an_end(const Lane *lane);
+bool checks_end_is_reached(const Lane *lane);
+/* Whether that end is a real time, which comes even to a paused lane. */
+bool checks_await_real_time(const Lane *lane);
+
+#endif

@@ -1,0 +1,162 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "logging.h"
+#include "ticklab/sim/sim.h"
+
+enum { PRESENTED_VALUE = 6 };
+
+/* A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe makes it
+ * text. */
+static void write_text_cell(FILE *out, const char *text) {
+    const bool like_a_formula = text[0] != '\0' && strchr("=+-@\t\r'", text[0]);
+    const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
+    fputs(quoted ? "\"" : "", out);
+    fputs(like_a_formula ? "'" : "", out);
+    while (*text) {
+        char bytes[UTF8_MAX];
+        const uint32_t code = utf8_next(&text);
+        fputs(code == '"' ? "\"" : "", out);
+        fwrite(bytes, 1, utf8_encode(character_is_control(code) ? '?' : code, bytes), out);
+    }
+    fputs(quoted ? "\"" : "", out);
+}
+
+static void write_row(FILE *out, const Lane *lane, LogKind kind, const LogRow *row) {
+    if (lane->sim->lane_count > 1) {
+        write_text_cell(out, lane->label);
+        fputc(',', out);
+    }
+    fprintf(out, "%" PRId64, row->counter);
+    for (int i = 0; i < log_format(kind)->value_count; i++) {
+        fputc(',', out);
+        fputs(number_exact(row->values[i]).text, out);
+        if (i == 0 && row->body) {
+            fputc(',', out);
+            write_text_cell(out, row->body);
+        }
+    }
+    fputc('\n', out);
+}
+
+void logs_write_headers(const Sim *sim) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT && sim->options.logs; kind++) {
+        FILE *const out = sim->options.logs->streams[kind];
+        const LogFormat *const format = log_format(kind);
+        if (!out) {
+            continue;
+        }
+        fprintf(out, "%s%s", sim->lane_count > 1 ? "lane," : "", format->counter);
+        for (int i = 0; i < format->value_count; i++) {
+            fprintf(out, ",%s%s", format->values[i], i == 0 && format->has_body ? ",body" : "");
+        }
+        fputc('\n', out);
+    }
+}
+
+/* Where rows go; either may be NULL. */
+typedef struct {
+    FILE *stream;
+    Comparison *comparison;
+} Sink;
+
+static Sink sink_for(const Logs *logs, LogKind kind) {
+    const bool compared = logs->comparison && comparison_kind(logs->comparison) == kind;
+    return (Sink){logs->streams[kind], compared ? logs->comparison : NULL};
+}
+
+static void send(Sink sink, const Lane *lane, LogKind kind, const LogRow *row) {
+    if (sink.stream) {
+        write_row(sink.stream, lane, kind, row);
+    }
+    if (sink.comparison) {
+        comparison_add_row(sink.comparison, row);
+    }
+}
+
+static LogRow trace_row(const Lane *lane, const Body *body) {
+    return (LogRow){.counter = lane->state.tick,
+                    .values = {span_seconds(lane->state.time.elapsed), body->pose.pos.x,
+                               body->pose.pos.y, body->vel.x, body->vel.y, body->pose.angle,
+                               body->spin}};
+}
+
+static LogRow drawn_row(const Lane *lane, const Body *body) {
+    const Pose pose = lane_drawn_pose(lane, body);
+    const Vec2 camera = lane_camera(lane);
+    return (LogRow){.counter = lane->totals.frames,
+                    .values = {real_seconds(lane->machine.last_end), pose.pos.x, pose.pos.y,
+                               pose.angle, camera.x, camera.y}};
+}
+
+static void send_bodies(Sink sink, const Lane *lane, LogKind kind) {
+    if (!sink.stream && !sink.comparison) {
+        return;
+    }
+    const Body *const bodies = world_bodies(lane->state.world);
+    for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
+        if (bodies[i].type != BODY_STATIC) {
+            const NameText name = names_text(lane->sim->scene->names, bodies[i].name);
+            LogRow row =
+                kind == LOG_TRACE ? trace_row(lane, &bodies[i]) : drawn_row(lane, &bodies[i]);
+            row.lane = lane->index;
+            row.body = name.text;
+            send(sink, lane, kind, &row);
+        }
+    }
+}
+
+void logs_after_tick(const Lane *lane) {
+    Logs *const logs = lane->sim->options.logs;
+    if (!logs) {
+        return;
+    }
+    Sink sink = sink_for(logs, LOG_TRACE);
+    logs->tick_written[lane->index] = lane->state.tick % logs->every == 0;
+    if (!logs->tick_written[lane->index]) {
+        sink.stream = NULL;
+    }
+    send_bodies(sink, lane, LOG_TRACE);
+}
+
+static void send_waiting_frame(Logs *logs, const Lane *lane) {
+    if (logs->is_waiting[lane->index]) {
+        send(sink_for(logs, LOG_FRAMES), lane, LOG_FRAMES, &logs->waiting[lane->index]);
+        logs->is_waiting[lane->index] = false;
+    }
+}
+
+void logs_after_frame(const Lane *lane) {
+    Logs *const logs = lane->sim->options.logs;
+    if (!logs) {
+        return;
+    }
+    const Frame *const frame = &lane->loop.frame;
+    send_waiting_frame(logs, lane);
+    logs->is_waiting[lane->index] = true;
+    logs->waiting[lane->index] = (LogRow){
+        .lane = lane->index,
+        .counter = lane->totals.frames,
+        .values = {real_seconds(lane->machine.last_end), real_seconds(frame->delta),
+                   (double)frame->steps, (double)lane->state.tick, frame->alpha,
+                   span_seconds(frame->dropped)},
+    };
+    send_bodies(sink_for(logs, LOG_DRAWN), lane, LOG_DRAWN);
+}
+
+void logs_mark_presented(Logs *logs) {
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        logs->waiting[lane].values[PRESENTED_VALUE] = 1;
+    }
+}
+
+void logs_finish(const Lane *lane) {
+    Logs *const logs = lane->sim->options.logs;
+    if (!logs) {
+        return;
+    }
+    send_waiting_frame(logs, lane);
+    if (!logs->tick_written[lane->index]) {
+        send_bodies((Sink){.stream = logs->streams[LOG_TRACE]}, lane, LOG_TRACE);
+    }
+}

@@ -1,0 +1,154 @@
+/* A recording is the scene again, with the journal in place of its cues and checks. */
+#include <stdlib.h>
+
+#include "input.h"
+#include "ticklab/scene/write.h"
+#include "ticklab/sim/save.h"
+
+/* Generous lengths of what is written, to keep the file within what can be read back. */
+enum {
+    BYTES_PER_ENTRY = 200,
+    BYTES_PER_STEP = 48,
+    BYTES_PER_FRAME = 16,
+    JOURNAL_BYTES = SCENE_MAX_BYTES / 4 * 3
+};
+
+static size_t runs_before(const Runs *runs, int64_t tick) {
+    size_t count = runs->count;
+    while (count > 0 && runs->items[count - 1].tick >= tick) {
+        count--;
+    }
+    return count;
+}
+
+static bool fits(const Lane *lane, int64_t tick) {
+    const Journal *const journal = lane->journal;
+    return journal_first_at(journal, tick) * BYTES_PER_ENTRY +
+               runs_before(&journal->steps, tick) * BYTES_PER_STEP +
+               runs_before(&journal->frames, tick) * BYTES_PER_FRAME <=
+           JOURNAL_BYTES / (size_t)lane->sim->lane_count;
+}
+
+/* The present, or else the last checkpoint that fits. */
+static Checkpoint end_of_recording(const Lane *lane) {
+    Checkpoint end = {lane->state.tick, world_hash(lane->state.world)};
+    for (size_t i = lane->journal->checkpoints.count; i > 0 && !fits(lane, end.tick); i--) {
+        end = lane->journal->checkpoints.items[i - 1];
+    }
+    return end;
+}
+
+static int lane_key(const Lane *lane) {
+    return lane->sim->lane_count > 1 ? lane->index : EVERY_LANE;
+}
+
+static Pattern pattern_of(Scene *recording, const Run *runs, size_t count) {
+    PatternItem *const items = arena_alloc(&recording->arena, count, sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        items[i] = runs[i].item;
+    }
+    return (Pattern){items, count};
+}
+
+static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
+    const Run *const runs = lane->journal->steps.items;
+    const size_t count = runs_before(&lane->journal->steps, end);
+    for (size_t first = 0, past = 0; first < count; first = past) {
+        while (past < count && runs[past].irregular == runs[first].irregular) {
+            past++;
+        }
+        if (runs[first].irregular) {
+            ARRAY_PUSH(recording->steps,
+                       (StepList){runs[first].tick, lane_key(lane),
+                                  pattern_of(recording, runs + first, past - first)});
+        }
+    }
+}
+
+static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
+    const size_t count = journal_first_at(lane->journal, end);
+    for (size_t i = 0; i < count; i++) {
+        const Entry *const entry = &lane->journal->entries.items[i];
+        ARRAY_PUSH(recording->cues, (Cue){.when = {.kind = WHEN_TICK, .tick = entry->tick},
+                                          .lane = lane_key(lane),
+                                          .command = entry->command});
+    }
+}
+
+static void add_hash(Scene *recording, const Lane *lane, Checkpoint checkpoint) {
+    ARRAY_PUSH(recording->checks, (Check){.when = {.kind = WHEN_TICK, .tick = checkpoint.tick},
+                                          .lane = lane_key(lane),
+                                          .probe.quantity = QUANTITY_HASH,
+                                          .hash = checkpoint.hash});
+}
+
+static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
+    const Journal *const journal = lane->journal;
+    for (size_t i = 0;
+         i < journal->checkpoints.count && journal->checkpoints.items[i].tick < end.tick; i++) {
+        add_hash(recording, lane, journal->checkpoints.items[i]);
+    }
+    add_hash(recording, lane, end);
+    if (end.tick == lane->state.tick &&
+        world_status(lane->state.world).condition == WORLD_BLOWN_UP) {
+        ARRAY_PUSH(recording->checks, (Check){.when.kind = WHEN_END,
+                                              .lane = lane_key(lane),
+                                              .probe.quantity = QUANTITY_BLOWN_UP,
+                                              .value = 1});
+    }
+}
+
+/* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
+static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
+    const Runs *const frames = &lane->journal->frames;
+    Settings settings = lane->input->started_with;
+    LaneDef *const def = &recording->lanes[lane->index];
+    *def = (LaneDef){.label = lane->label, .frames = settings.loop.frames};
+    settings.loop.frames = (Pattern){0};
+    if (runs_before(frames, end + 1) > 0) {
+        def->frames = pattern_of(recording, frames->items, runs_before(frames, end + 1));
+        settings.loop.jitter = (Span){0}; /* It is in those frames already. */
+    }
+    if (lane->sim->lane_count == 1) {
+        recording->settings = settings;
+        return;
+    }
+    if (lane->index == 0) {
+        recording->settings = (Settings){loop_def_default(), settings.world};
+    }
+    def->changes = (SettingChanges){settings_differing(&recording->settings, &settings), settings};
+}
+
+static int compare_step_lists(const void *left, const void *right) {
+    const StepList *const a = left;
+    const StepList *const b = right;
+    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick) : a->lane - b->lane;
+}
+
+bool sim_write_recording(FILE *out, const Sim *sim) {
+    Scene recording = *sim->scene;
+    recording.physics = PHYSICS_REVISION;
+    recording.arena = (Arena){0};
+    ARRAY_FORGET(recording.cues);
+    ARRAY_FORGET(recording.checks);
+    ARRAY_FORGET(recording.steps);
+    bool whole = true;
+    for (int i = 0; i < sim->lane_count; i++) {
+        const Lane *const lane = &sim->lanes[i];
+        const Checkpoint end = end_of_recording(lane);
+        whole = whole && end.tick == lane->state.tick;
+        add_settings(&recording, lane, end.tick);
+        add_steps(&recording, lane, end.tick);
+        add_cues(&recording, lane, end.tick);
+        add_checks(&recording, lane, end);
+    }
+    if (recording.steps.count > 1) {
+        qsort(recording.steps.items, recording.steps.count, sizeof(StepList), compare_step_lists);
+    }
+    scene_write(out, &recording);
+    free(recording.cues.items);
+    free(recording.checks.items);
+    free(recording.steps.items);
+    arena_free(&recording.arena);
+    return whole;
+}

@@ -1,0 +1,64 @@
+#include <stdlib.h>
+
+#include "apply.h"
+#include "input.h"
+#include "ticklab/scene/write.h"
+#include "ticklab/sim/save.h"
+
+static World *with_pending_commands(const Lane *lane) {
+    World *const world = world_copy(lane->state.world);
+    const size_t most = lane->journal->entries.count -
+                        journal_first_at(lane->journal, lane->journal->end_tick) +
+                        lane->input->pushes.count;
+    Command *const pending = memory_alloc(most, sizeof *pending);
+    const size_t count = lane_pending(lane, pending, most);
+    for (size_t i = 0; i < count; i++) {
+        command_apply(&pending[i], world);
+    }
+    free(pending);
+    return world;
+}
+
+static void describe_world(Scene *scene, const World *world) {
+    scene->settings.world = *world_def(world);
+    for (BodyIndex i = 0; i < world_body_count(world); i++) {
+        ARRAY_PUSH(scene->bodies, world_describe_body(world, i));
+    }
+    for (int32_t i = 0; i < world_link_count(world); i++) {
+        ARRAY_PUSH(scene->links, world_describe_link(world, i));
+    }
+    for (int32_t i = 0; i < world_emitter_count(world); i++) {
+        ARRAY_PUSH(scene->emitters, world_describe_emitter(world, i));
+    }
+}
+
+/* The rules that shape the result are kept. A passing overload or slow motion is not. */
+static LoopDef loop_to_keep(const Lane *lane) {
+    Settings settings = lane->sim->scene->settings;
+    settings_apply(&settings, &(SettingChanges){RULE_SETTINGS, {.loop = lane->loop.def}});
+    return settings.loop;
+}
+
+void sim_write_world(FILE *out, const Sim *sim) {
+    const Lane *const lane = sim_focused_lane(sim);
+    World *const world = with_pending_commands(lane);
+    Scene scene = {
+        .names = sim->scene->names,
+        .title = sim->scene->title,
+        .about = "",
+        .settings.loop = loop_to_keep(lane),
+        .lanes = {{.label = ""}},
+        .lane_count = 1,
+        .camera = sim->camera,
+        .view.plot.quantity = QUANTITY_ENERGY,
+    };
+    if (scene.camera.follow.name.stem != 0 && world_find(world, scene.camera.follow) == NO_BODY) {
+        scene.camera.follow = (BodyRef){0};
+    }
+    describe_world(&scene, world);
+    scene_write(out, &scene);
+    free(scene.bodies.items);
+    free(scene.links.items);
+    free(scene.emitters.items);
+    world_destroy(world);
+}

@@ -1,0 +1,147 @@
+#include "canvas.h"
+
+#include <stdio.h>
+
+enum { LONGEST_FORMATTED = 512 };
+
+Ink ink_for_lane(int lane) {
+    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_GREEN, COLOR_HUE_RED, COLOR_HUE_CYAN,
+                                              COLOR_HUE_MAGENTA};
+    return (Ink){colors[lane], STYLE_BOLD};
+}
+
+void canvas_resize(Canvas *canvas, int cols, int rows) {
+    if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
+        *canvas = (Canvas){memory_resize(canvas->cells, (size_t)cols * (size_t)rows, sizeof(Cell)),
+                           cols, rows};
+        canvas_fill(canvas, (Rect){0, 0, cols, rows}, ' ', INK_PLAIN);
+    }
+}
+
+void canvas_to_text(const Canvas *canvas, Text *out) {
+    for (int row = 0; row < canvas->rows; row++) {
+        int length = canvas->cols;
+        while (length > 0 && canvas_cell(canvas, length - 1, row)->glyph == ' ') {
+            length--;
+        }
+        for (int col = 0; col < length; col++) {
+            if (canvas_cell(canvas, col, row)->glyph != GLYPH_COVERED) {
+                text_add_character(out, canvas_cell(canvas, col, row)->glyph);
+            }
+        }
+        text_add(out, "\n");
+    }
+}
+
+void canvas_fill(Canvas *canvas, Rect rect, uint32_t glyph, Ink ink) {
+    for (int row = rect.row; row < rect.row + rect.rows; row++) {
+        for (int col = rect.col; col < rect.col + rect.cols; col++) {
+            *canvas_cell(canvas, col, row) = (Cell){glyph, ink.color, ink.style};
+        }
+    }
+}
+
+static bool is_wide(const Cell *cell) {
+    return cell->glyph > 0xff && character_width(cell->glyph) == 2;
+}
+
+void canvas_mend_wide(Canvas *canvas) {
+    for (int row = 0; row < canvas->rows; row++) {
+        for (int col = 0; col < canvas->cols; col++) {
+            Cell *const cell = canvas_cell(canvas, col, row);
+            if (is_wide(cell) && col + 1 < canvas->cols && cell[1].glyph == GLYPH_COVERED) {
+                col++;
+            } else if (is_wide(cell) || cell->glyph == GLYPH_COVERED) {
+                cell->glyph = ' ';
+            }
+        }
+    }
+}
+
+Rect rect_take_top(Rect *rect, int count) {
+    const Rect taken = {rect->col, rect->row, rect->cols, int_max(0, int_min(count, rect->rows))};
+    rect->row += taken.rows;
+    rect->rows -= taken.rows;
+    return taken;
+}
+
+Rect rect_take_bottom(Rect *rect, int count) {
+    const int rows = int_max(0, int_min(count, rect->rows));
+    rect->rows -= rows;
+    return (Rect){rect->col, rect->row + rect->rows, rect->cols, rows};
+}
+
+Pen pen_at(Canvas *canvas, Rect rect, int row) {
+    const bool inside = canvas && row >= 0 && row < rect.rows;
+    return (Pen){canvas, rect.col, rect.row + row, rect.col + (inside ? rect.cols : 0)};
+}
+
+void pen_put(Pen *pen, Ink ink, uint32_t glyph) {
+    if (character_is_control(glyph) || glyph == REPLACEMENT_CHARACTER) {
+        glyph = glyph == '\t' ? ' ' : '?';
+    }
+    const int width = character_width(glyph);
+    for (int i = 0; i < width && pen->col < pen->end; i++) {
+        *canvas_cell(pen->canvas, pen->col++, pen->row) =
+            (Cell){i == 0 ? glyph : GLYPH_COVERED, ink.color, ink.style};
+    }
+}
+
+void pen_write(Pen *pen, Ink ink, const char *text) {
+    while (*text && pen->col < pen->end) {
+        pen_put(pen, ink, utf8_next(&text));
+    }
+}
+
+void pen_format(Pen *pen, Ink ink, const char *format, ...) {
+    char text[LONGEST_FORMATTED];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    pen_write(pen, ink, text);
+}
+
+void pen_write_right(Pen *pen, Ink ink, const char *text) {
+    const int width = text_width(text);
+    if (width <= pen_room(pen)) {
+        Pen right = {pen->canvas, pen->end - width, pen->row, pen->end};
+        pen_write(&right, ink, text);
+        pen->end -= width;
+    }
+}
+
+void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col) {
+    while (pen->col < int_min(col, pen->end)) {
+        pen_put(pen, ink, glyph);
+    }
+}
+
+/* Where the first row of the text ends: after its last whole word that fits. */
+static const char *end_of_row(const char *text, int cols) {
+    const char *last_space = NULL;
+    const char *at = text;
+    for (int width = 0; *at && *at != '\n';) {
+        last_space = *at == ' ' && at > text ? at : last_space;
+        const char *next = at;
+        width += character_width(utf8_next(&next));
+        if (width > cols && at > text) {
+            return last_space ? last_space : at;
+        }
+        at = next;
+    }
+    return at;
+}
+
+int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text) {
+    int rows = 0;
+    do {
+        const char *const end = end_of_row(text, rect.cols);
+        Pen pen = pen_at(canvas, rect, first + rows++);
+        while (text < end) {
+            pen_put(&pen, ink, utf8_next(&text));
+        }
+        text += *text == ' ' || *text == '\n';
+    } while (*text);
+    return rows;
+}

@@ -1,0 +1,76 @@
+/* Cells and text on a canvas, clipped to a rectangle that lies inside it. */
+#ifndef VIEW_CANVAS_H
+#define VIEW_CANVAS_H
+
+#include "ticklab/view/view.h"
+
+typedef struct {
+    uint8_t color, style;
+} Ink;
+
+/* Inks by role. Whatever a colour says, a word or a glyph says too. */
+#define INK_PLAIN ((Ink){COLOR_PLAIN, 0})
+#define INK_STRONG ((Ink){COLOR_PLAIN, STYLE_BOLD})
+#define INK_FAINT ((Ink){COLOR_HUE_GREY, 0})
+#define INK_BAR ((Ink){COLOR_PLAIN, STYLE_REVERSE})
+#define INK_KEY ((Ink){COLOR_HUE_CYAN, STYLE_BOLD})
+#define INK_CODE ((Ink){COLOR_HUE_GREEN, 0})
+#define INK_GAUGE ((Ink){COLOR_HUE_GREEN, 0})
+#define INK_NOTICE ((Ink){COLOR_HUE_ORANGE, STYLE_BOLD})
+#define INK_ALARM ((Ink){COLOR_HUE_RED, STYLE_BOLD})
+
+Ink ink_for_lane(int lane);
+
+/* Writes along one row. */
+typedef struct {
+    Canvas *canvas;
+    int col, row;
+    int end; /* the first column that is not its own */
+} Pen;
+
+static inline int int_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b) {
+    return a > b ? a : b;
+}
+
+static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
+    return &canvas->cells[(size_t)row * (size_t)canvas->cols + (size_t)col];
+}
+
+static inline void canvas_put(Canvas *canvas, Rect clip, int col, int row, uint32_t glyph,
+                              Ink ink) {
+    if (rect_holds(clip, col, row)) {
+        *canvas_cell(canvas, col, row) = (Cell){glyph, ink.color, ink.style};
+    }
+}
+
+void canvas_fill(Canvas *canvas, Rect rect, uint32_t glyph, Ink ink);
+/* Blanks the halves of wide characters whose other half was drawn over. */
+void canvas_mend_wide(Canvas *canvas);
+
+/* These cut up to `count` rows off a rectangle and return them. */
+Rect rect_take_top(Rect *rect, int count);
+Rect rect_take_bottom(Rect *rect, int count);
+
+/* At the start of a rectangle's row. Outside of it, the pen writes nothing. */
+Pen pen_at(Canvas *canvas, Rect rect, int row);
+void pen_put(Pen *pen, Ink ink, uint32_t glyph);
+/* Users' text is safe here: control characters become '?'. */
+void pen_write(Pen *pen, Ink ink, const char *text);
+void pen_format(Pen *pen, Ink ink, const char *format, ...) PRINTF_LIKE(3);
+/* Writes at the row's right end, if there is room, and gives that room up. */
+void pen_write_right(Pen *pen, Ink ink, const char *text);
+void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col);
+
+static inline int pen_room(const Pen *pen) {
+    return pen->end - pen->col;
+}
+
+/* Writes text from the rectangle's row `first`, wrapped at spaces and line ends, and returns how
+ * many rows it takes. With no canvas it only counts. */
+int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text);
+
+#endif

@@ -1,0 +1,53 @@
+/* The line over each of several lanes: its label, how it runs, and how far it has strayed. */
+#include <stdio.h>
+
+#include "parts.h"
+#include "ticklab/sim/telemetry.h"
+
+/* The farthest that any body is drawn from its twin in the first lane. */
+static double distance_from_first(const Lane *lane) {
+    const Lane *const first = &lane->sim->lanes[0];
+    const Body *const bodies = world_bodies(lane->state.world);
+    const int32_t count = world_body_count(lane->state.world);
+    /* Where the lanes hold different bodies, each search is slow, so a sample must do. */
+    const int32_t stride = count == world_body_count(first->state.world) ? 1 : 1 + count / 64;
+    double farthest = 0;
+    for (BodyIndex i = 0; i < count; i += stride) {
+        const Body *const twin = lane_find_body(first, (BodyRef){bodies[i].name, i});
+        if (twin) {
+            farthest = max_of(farthest, vec_distance(lane_drawn_pose(lane, &bodies[i]).pos,
+                                                     lane_drawn_pose(first, twin).pos));
+        }
+    }
+    return farthest;
+}
+
+void header_draw(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout->panes[lane->index].header;
+    if (rect.rows == 0) {
+        return;
+    }
+    const bool focused = screen->sim->focus == lane->index;
+    const Ink label = {ink_for_lane(lane->index).color, STYLE_BOLD | STYLE_REVERSE};
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    char text[80];
+    if (lane->index > 0) {
+        snprintf(text, sizeof text, " %s m off ",
+                 number_rounded(distance_from_first(lane), 2).text);
+        pen_write_right(&pen, INK_PLAIN, text);
+    }
+    pen_format(&pen, label, "%c%d ", focused ? '>' : ' ', lane->index + 1);
+    pen_write(&pen, label, lane->label);
+    pen_put(&pen, label, focused ? '<' : ' ');
+    if (lane->phase == LANE_HALTED) {
+        pen_write(&pen, INK_ALARM, " HALTED ");
+    } else if (lane->loop.paused) {
+        pen_write(&pen, INK_NOTICE, " paused ");
+    } else if (telemetry_frame(lane, 0)) {
+        const Rates rates = telemetry_rates(lane);
+        snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
+                 rates.speed);
+        pen_write_right(&pen, INK_FAINT, text);
+    }
+    pen_fill_to(&pen, INK_FAINT, focused ? '=' : '-', pen.end);
+}

@@ -1,0 +1,50 @@
+/* The selected body's numbers and the world's totals, in a corner of the picture. */
+#include "parts.h"
+
+enum { INSPECTOR_COLS = 30, INSPECTOR_ROWS = 8 };
+
+static void write_pair(Pen pen, const char *label, Vec2 pair, const char *unit) {
+    pen_format(&pen, INK_FAINT, "|%-7s", label);
+    pen_format(&pen, INK_PLAIN, "%8s%8s %s", number_rounded(pair.x, 2).text,
+               number_rounded(pair.y, 2).text, unit);
+}
+
+static void write_value(Pen pen, const char *label, double value, const char *unit) {
+    pen_format(&pen, INK_FAINT, "|%-7s", label);
+    pen_format(&pen, INK_PLAIN, "%16s %s", number_rounded(value, 2).text, unit);
+}
+
+static const char *state_of(const Body *body) {
+    if (body->type != BODY_DYNAMIC) {
+        return body->type == BODY_STATIC ? ", static" : ", kinematic";
+    }
+    return body->asleep ? ", asleep" : "";
+}
+
+void inspector_draw(const Screen *screen, const Lane *lane) {
+    const Rect pane = screen->layout->panes[lane->index].viewport.rect;
+    const bool hidden = screen->layout->overlaid && lane != sim_focused_lane(screen->sim);
+    if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
+        return;
+    }
+    const int cols = int_min(INSPECTOR_COLS, pane.cols);
+    const Rect rect = {pane.col + pane.cols - cols, pane.row, cols,
+                       int_min(INSPECTOR_ROWS, pane.rows)};
+    const Body *const body = sim_selected_body(lane);
+    Canvas *const canvas = screen->canvas;
+    canvas_fill(canvas, rect, ' ', INK_PLAIN);
+    Pen title = pen_at(canvas, rect, 0);
+    pen_format(&title, INK_BAR, " %s%s",
+               body ? names_text(screen->sim->scene->names, body->name).text : "no body; e selects",
+               body ? state_of(body) : "");
+    pen_fill_to(&title, INK_BAR, ' ', title.end);
+    if (body) {
+        write_pair(pen_at(canvas, rect, 1), "pos", body->pose.pos, "m");
+        write_pair(pen_at(canvas, rect, 2), "vel", body->vel, "m/s");
+        write_value(pen_at(canvas, rect, 3), "angle", body->pose.angle, "deg");
+        write_value(pen_at(canvas, rect, 4), "spin", body->spin, "deg/s");
+        write_value(pen_at(canvas, rect, 5), "mass", body->mass, "kg");
+    }
+    write_value(pen_at(canvas, rect, 6), "all: E", world_energy(lane->state.world).total, "J");
+    write_pair(pen_at(canvas, rect, 7), "all: p", world_momentum(lane->state.world).linear, "N s");
+}

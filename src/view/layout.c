@@ -1,0 +1,132 @@
+#include "layout.h"
+
+#include "parts.h"
+
+enum {
+    TIMELINE_ROWS = 2,
+    ALPHA_ROWS = 2,
+    LOG_ROWS = 4,
+    LEAST_PLOT_ROWS = 6,
+    LEAST_WORLD_ROWS = 3,
+    ROOM_FOR_BIG_DIGITS = 14,
+    WIDTH_OF_A_READOUT = 38,
+};
+
+typedef struct {
+    int across, down;
+} Tiling;
+
+/* A cell is left on each side for the walls. */
+static double fitting_scale(Vec2 size, int cols, int rows) {
+    return min_of(int_max(1, cols - 2) / size.x, 2 * int_max(1, rows - 2) / size.y);
+}
+
+static Viewport viewport_for(const Lane *lane, Rect rect) {
+    const WorldDef *const world = world_def(lane->state.world);
+    const CameraDef *const camera = &lane->sim->camera;
+    Viewport viewport = {
+        rect, {0, 0}, fitting_scale(world->size, rect.cols, rect.rows) * camera->zoom};
+    const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
+    viewport.origin = vec_sub(middle, viewport_to_cell(&viewport, lane_camera(lane)));
+    if (!lane_find_body(lane, camera->follow)) {
+        /* The floor and the left wall go on cell boundaries, so that bodies rest right on them. */
+        const Vec2 corner = viewport_to_cell(&viewport, world->origin);
+        viewport.origin = vec_add(viewport.origin,
+                                  (Vec2){round(corner.x) - corner.x, round(corner.y) - corner.y});
+    }
+    return viewport;
+}
+
+static Tiling choose_tiling(const View *view, const Sim *sim, Rect stage) {
+    const int count = sim->lane_count;
+    const Tiling choices[] = {{count, 1}, {1, count}, {2, 2}};
+    if (view->layout == LAYOUT_COLUMNS || view->layout == LAYOUT_ROWS) {
+        return choices[view->layout == LAYOUT_ROWS];
+    }
+    const Vec2 size = world_def(sim->lanes[0].state.world)->size;
+    Tiling best = choices[0];
+    double best_scale = 0;
+    for (size_t i = 0; i < (count > 2 ? 3U : 2U); i++) {
+        const double scale =
+            fitting_scale(size, stage.cols / choices[i].across, stage.rows / choices[i].down - 1);
+        if (scale > best_scale) {
+            best = choices[i];
+            best_scale = scale;
+        }
+    }
+    return best;
+}
+
+/* Tiles are all the same size, so that the lanes have one scale. A column divides them. */
+static Rect tile(Rect stage, Tiling tiling, int index) {
+    const int cols = (stage.cols + 1) / tiling.across;
+    const int rows = stage.rows / tiling.down;
+    return (Rect){stage.col + index % tiling.across * cols,
+                  stage.row + index / tiling.across * rows, cols - 1, rows};
+}
+
+static int rows_if_room(Rect rect, bool wanted, int rows) {
+    return wanted && rect.rows - rows >= LEAST_WORLD_ROWS ? rows : 0;
+}
+
+static int readout_rows(const Pane *pane, int count, int cols) {
+    const int per_row = int_max(1, cols / WIDTH_OF_A_READOUT);
+    return pane->big_readout ? int_max(BIG_DIGIT_ROWS, count) : (count + per_row - 1) / per_row;
+}
+
+/* Takes the lane's own rows from the top and the bottom of `rect`. */
+static void take_pane_rows(Pane *pane, const View *view, const Sim *sim, Rect *rect,
+                           bool overlaid) {
+    pane->header = rect_take_top(rect, sim->lane_count > 1);
+    const int readouts = sim->scene->readout_count;
+    pane->big_readout = readouts > 0 && !overlaid && rect->rows >= ROOM_FOR_BIG_DIGITS &&
+                        rect->cols >= 2 * WIDTH_OF_A_READOUT;
+    pane->readouts =
+        rect_take_top(rect, rows_if_room(*rect, true, readout_rows(pane, readouts, rect->cols)));
+    pane->alpha =
+        rect_take_bottom(rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_ALPHA), ALPHA_ROWS));
+    pane->timeline = rect_take_bottom(
+        rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_TIMELINE), TIMELINE_ROWS));
+}
+
+static void place_panes(Layout *layout, const View *view, const Sim *sim) {
+    const Tiling tiling = choose_tiling(view, sim, layout->stage);
+    Rect shared = layout->stage;
+    for (int i = 0; i < sim->lane_count; i++) {
+        Rect own = tile(layout->stage, tiling, i);
+        take_pane_rows(&layout->panes[i], view, sim, layout->overlaid ? &shared : &own,
+                       layout->overlaid);
+        layout->panes[i].viewport.rect = own;
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        Viewport *const viewport = &layout->panes[i].viewport;
+        *viewport = viewport_for(&sim->lanes[i], layout->overlaid ? shared : viewport->rect);
+    }
+}
+
+Layout layout_screen(const View *view, const Sim *sim, int cols, int rows) {
+    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && sim->lane_count > 1};
+    Rect rest = {0, 0, cols, rows};
+    layout.title = rect_take_top(&rest, 1);
+    layout.keys = rect_take_bottom(&rest, 1);
+    layout.tools = rect_take_bottom(&rest, view->toolbox.names ? TOOLBAR_ROWS : 0);
+    layout.status = rect_take_bottom(&rest, rows_if_room(rest, true, 2));
+    layout.notes = rect_take_top(
+        &rest, view->notes ? int_min(notes_rows(sim->scene, cols), rest.rows / 2) : 0);
+    layout.log = rect_take_bottom(
+        &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
+    layout.plot =
+        rect_take_bottom(&rest, rows_if_room(rest, view_shows(view, INSTRUMENT_PLOT),
+                                             int_max(LEAST_PLOT_ROWS, rest.rows * 2 / 5)));
+    layout.stage = rest;
+    place_panes(&layout, view, sim);
+    return layout;
+}
+
+void view_viewports(const View *view, const Sim *sim, int cols, int rows,
+                    Viewport viewports[MAX_LANES]) {
+    const Layout layout = layout_screen(view, sim, cols, rows);
+    for (int i = 0; i < sim->lane_count; i++) {
+        viewports[i] = layout.panes[i].viewport;
+    }
+}

@@ -1,0 +1,23 @@
+/* Where each part of the screen goes. A part that is not shown has no rows. */
+#ifndef VIEW_LAYOUT_H
+#define VIEW_LAYOUT_H
+
+#include "canvas.h"
+
+typedef struct {
+    Rect header, readouts, timeline, alpha;
+    Viewport viewport;
+    bool big_readout;
+} Pane;
+
+typedef struct {
+    Rect title, notes, stage, plot, log, status, tools, keys;
+    Pane panes[MAX_LANES]; /* when overlaid, they share one rectangle for the world */
+    bool overlaid;
+} Layout;
+
+enum { BIG_DIGIT_ROWS = 3 };
+
+Layout layout_screen(const View *view, const Sim *sim, int cols, int rows);
+
+#endif

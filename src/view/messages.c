@@ -1,0 +1,92 @@
+/* The event log, and the short messages that lie over the picture. */
+#include "parts.h"
+#include "ticklab/scene/write.h"
+
+#define EVENT_SHOWN_FOR (2 * SECOND)
+enum { MOST_PENDING_COUNTED = 100 };
+
+static void write_event(Pen *pen, const Sim *sim, const Event *event) {
+    if (event->lane != EVERY_LANE && sim->lane_count > 1) {
+        pen_format(pen, ink_for_lane(event->lane), " %d:", event->lane + 1);
+    }
+    pen_format(pen, event->alarming ? INK_ALARM : INK_PLAIN, " %s ", event->text);
+}
+
+void log_draw(const Screen *screen) {
+    const Rect rect = screen->layout->log;
+    Pen heading = pen_at(screen->canvas, rect, 0);
+    pen_write(&heading, INK_FAINT, "-- events ");
+    pen_fill_to(&heading, INK_FAINT, '-', heading.end);
+    const Event *event = NULL;
+    for (int age = 0; age < rect.rows - 1 && (event = sim_event(screen->sim, (size_t)age)); age++) {
+        Pen pen = pen_at(screen->canvas, rect, rect.rows - 1 - age);
+        pen_format(&pen, INK_FAINT, "%8.2fs", real_seconds(event->time));
+        write_event(&pen, screen->sim, event);
+    }
+}
+
+/* A halt stays on show; other events pass. */
+static const Event *event_to_show(const Screen *screen, const Lane *lane) {
+    const Sim *const sim = screen->sim;
+    const Event *event = NULL;
+    for (size_t age = 0; (event = sim_event(sim, age)); age++) {
+        if (event->lane == lane->index && lane->phase != LANE_RUNNING &&
+            world_status(lane->state.world).condition != WORLD_SOUND) {
+            return event;
+        }
+        const bool is_recent = screen->view->display.clock - event->clock < EVENT_SHOWN_FOR;
+        const bool is_ours =
+            event->lane == lane->index || (event->lane == EVERY_LANE && lane->index == 0);
+        if (is_recent && is_ours) {
+            return screen->layout->log.rows > 0 ? NULL : event;
+        }
+    }
+    return NULL;
+}
+
+static void draw_event(const Screen *screen, const Lane *lane) {
+    const Event *const event = event_to_show(screen, lane);
+    if (event) {
+        Pen pen = pen_at(screen->canvas, screen->layout->panes[lane->index].viewport.rect,
+                         screen->layout->overlaid ? lane->index : 0);
+        pen_format(&pen, event->alarming ? INK_ALARM : INK_NOTICE, " %s ", event->text);
+    }
+}
+
+/* While the loop runs, a command is pending for too short a time to read. */
+static void draw_pending(const Screen *screen, const Lane *lane) {
+    Command pending[MOST_PENDING_COUNTED];
+    const size_t count =
+        lane->loop.paused || screen->sim->held ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
+    if (count == 0) {
+        return;
+    }
+    const Rect rect = screen->layout->panes[lane->index].viewport.rect;
+    Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
+    Text text = {0};
+    scene_write_command(&text, screen->sim->scene->names, &pending[count - 1]);
+    pen_format(&pen, INK_NOTICE, " %zu%s pending: %s ", count,
+               count == COUNT_OF(pending) ? "+" : "", text_string(&text));
+    text_free(&text);
+}
+
+static void draw_message(const Screen *screen) {
+    Rect rect = screen->layout->panes[0].viewport.rect;
+    rect.cols = screen->layout->stage.cols;
+    rect.rows = screen->layout->stage.row + screen->layout->stage.rows - rect.row;
+    rect.rows = int_min(rect.rows, canvas_write_wrapped(NULL, (Rect){.cols = rect.cols - 2}, 0,
+                                                        INK_NOTICE, screen->view->message));
+    canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
+    canvas_write_wrapped(screen->canvas, (Rect){rect.col + 1, rect.row, rect.cols - 2, rect.rows},
+                         0, INK_NOTICE, screen->view->message);
+}
+
+void messages_draw(const Screen *screen) {
+    for (int i = 0; i < screen->sim->lane_count; i++) {
+        draw_event(screen, &screen->sim->lanes[i]);
+        draw_pending(screen, &screen->sim->lanes[i]);
+    }
+    if (screen->view->message) {
+        draw_message(screen);
+    }
+}

@@ -1,0 +1,55 @@
+/* The parts of the screen, a file each. A part draws on blank cells inside its rectangle. */
+#ifndef VIEW_PARTS_H
+#define VIEW_PARTS_H
+
+#include "brush.h"
+#include "layout.h"
+
+enum { TOOLBAR_ROWS = 2 };
+
+/* What every part reads, and what it draws on. */
+typedef struct {
+    const View *view;
+    const Sim *sim;
+    const Layout *layout;
+    Canvas *canvas;
+} Screen;
+
+/* world.c */
+Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
+Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body);
+void world_draw_backdrop(const Screen *screen, const Lane *lane);
+void world_draw_bodies(const Screen *screen, const Lane *lane);
+
+/* marks.c: what instruments and tools draw in the world, under and over the bodies. */
+void marks_draw_under(const Screen *screen, const Lane *lane);
+void marks_draw_over(const Screen *screen, const Lane *lane);
+
+void header_draw(const Screen *screen, const Lane *lane);
+void readouts_draw(const Screen *screen, const Lane *lane);
+void timeline_draw(const Screen *screen, const Lane *lane);
+void alpha_draw(const Screen *screen, const Lane *lane);
+void inspector_draw(const Screen *screen, const Lane *lane);
+void plot_draw(const Screen *screen);
+void title_draw(const Screen *screen);
+void status_draw(const Screen *screen);
+
+/* notes.c. The rows of the tallest note, so that the picture keeps its size. */
+int notes_rows(const Scene *scene, int cols);
+void notes_draw(const Screen *screen);
+
+/* messages.c */
+void log_draw(const Screen *screen);
+void messages_draw(const Screen *screen);
+
+/* keybar.c */
+void keybar_draw(const Screen *screen);
+void toolbar_draw(const Screen *screen);
+
+void help_draw(const Screen *screen);
+void menu_draw(const Screen *screen);
+
+/* status.c: a bar of `width` cells in brackets, filled to `share`. */
+void pen_draw_bar(Pen *pen, int width, double share);
+
+#endif

@@ -1,0 +1,94 @@
+/* Two instruments that scroll with the frames, the newest on the right: the timeline and alpha. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "parts.h"
+#include "ticklab/sim/telemetry.h"
+
+/* A frame takes one column, and a long one more, in proportion. */
+#define TIME_PER_COLUMN (SECOND / 40)
+
+static void draw_frame_length(Pen pen, const FrameSample *frame) {
+    const Ink ink = frame->hitch ? INK_NOTICE : INK_PLAIN;
+    char label[48];
+    const int length = snprintf(label, sizeof label, "%s%.0fms", frame->hitch ? "H" : "",
+                                real_seconds(frame->length) * 1000);
+    if (length < pen_room(&pen)) {
+        pen_write_right(&pen, ink, "|");
+        pen_write_right(&pen, ink, label);
+    } else {
+        pen_write_right(&pen, ink, frame->hitch ? "H" : "|");
+    }
+    pen_fill_to(&pen, INK_FAINT, '-', pen.end);
+}
+
+static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
+    const Ink ink = frame->dropped ? INK_ALARM : frame->steps > 1 ? INK_NOTICE : INK_GAUGE;
+    char label[32];
+    const int length =
+        snprintf(label, sizeof label, "%" PRId64 "%s", frame->steps, frame->dropped ? "!" : "");
+    if (length > pen_room(&pen)) {
+        pen_write_right(&pen, ink, frame->dropped ? "!" : "+");
+    } else {
+        pen_write_right(&pen, frame->steps == 0 ? INK_FAINT : ink, frame->steps == 0 ? "." : label);
+    }
+    if (frame->dropped) {
+        pen_write_right(&pen, ink, "dropped ");
+    }
+}
+
+void timeline_draw(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout->panes[lane->index].timeline;
+    if (rect.rows == 0) {
+        return;
+    }
+    Pen frames = pen_at(screen->canvas, rect, 0);
+    Pen ticks = pen_at(screen->canvas, rect, 1);
+    const int number = screen->layout->overlaid ? '1' + lane->index : ' ';
+    pen_format(&frames, INK_FAINT, "%cframes ", number);
+    pen_format(&ticks, INK_FAINT, "%cticks  ", number);
+    size_t age = 0;
+    for (const FrameSample *frame = NULL;
+         pen_room(&frames) > 0 && (frame = telemetry_frame(lane, age++));) {
+        const int64_t columns = frame->length / TIME_PER_COLUMN;
+        const int first = frames.end - (columns > pen_room(&frames) ? pen_room(&frames)
+                                                                    : int_max(1, (int)columns));
+        draw_frame_length((Pen){screen->canvas, first, frames.row, frames.end}, frame);
+        draw_frame_ticks((Pen){screen->canvas, first, ticks.row, frames.end}, frame);
+        frames.end = first;
+    }
+}
+
+static void draw_alpha_history(Pen pen, const Lane *lane) {
+    static const char levels[] = "_.-'\"";
+    size_t age = 0;
+    for (const FrameSample *frame = NULL;
+         pen_room(&pen) > 0 && (frame = telemetry_frame(lane, age++));) {
+        pen_write_right(&pen, INK_GAUGE,
+                        (char[]){levels[(int)(frame->alpha * (sizeof levels - 1))], '\0'});
+    }
+}
+
+void alpha_draw(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout->panes[lane->index].alpha;
+    if (rect.rows == 0) {
+        return;
+    }
+    const Loop *const loop = &lane->loop;
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    if (loop->def.step != STEP_FIXED) {
+        pen_write(&pen, INK_FAINT, " alpha: this loop has no accumulator");
+        return;
+    }
+    char owed[96];
+    snprintf(owed, sizeof owed, " curr %7s of %s ms ",
+             number_rounded(span_seconds(span_add(loop->accumulator, loop->debt)) * 1000, 1).text,
+             number_rounded(span_seconds(loop->dt) * 1000, 1).text);
+    pen_write(&pen, INK_FAINT, " prev ");
+    pen_write_right(&pen, INK_PLAIN, owed);
+    pen_draw_bar(&pen, pen_room(&pen) - 2, loop->frame.alpha);
+    pen = pen_at(screen->canvas, rect, 1);
+    pen_write(&pen, INK_FAINT, " alpha ");
+    pen_format(&pen, INK_STRONG, "%.2f ", floor(loop->frame.alpha * 100) / 100);
+    draw_alpha_history(pen, lane);
+}

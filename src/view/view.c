@@ -1,0 +1,69 @@
+#include "parts.h"
+
+static void draw_too_small(Canvas *canvas) {
+    const Rect all = {0, 0, canvas->cols, canvas->rows};
+    Text note = {0};
+    text_format(&note, "too small: ticklab needs %dx%d; q quits", VIEW_MIN_COLS, VIEW_MIN_ROWS);
+    canvas_fill(canvas, all, ' ', INK_PLAIN);
+    canvas_write_wrapped(canvas, all, 0, INK_PLAIN, text_string(&note));
+    text_free(&note);
+}
+
+static void draw_divider(const Screen *screen, const Pane *pane) {
+    const Rect stage = screen->layout->stage;
+    const int col = pane->header.col - 1;
+    for (int row = pane->header.row; row < pane->alpha.row + pane->alpha.rows; row++) {
+        canvas_put(screen->canvas, stage, col, row, ':', INK_FAINT);
+    }
+}
+
+static void draw_instruments(const Screen *screen) {
+    title_draw(screen);
+    notes_draw(screen);
+    for (int i = 0; i < screen->sim->lane_count; i++) {
+        const Lane *const lane = &screen->sim->lanes[i];
+        draw_divider(screen, &screen->layout->panes[i]);
+        header_draw(screen, lane);
+        readouts_draw(screen, lane);
+        timeline_draw(screen, lane);
+        alpha_draw(screen, lane);
+    }
+    plot_draw(screen);
+    log_draw(screen);
+    status_draw(screen);
+    toolbar_draw(screen);
+    keybar_draw(screen);
+}
+
+/* Layer by layer across the lanes, because overlaid ones share their cells. */
+static void draw_worlds(const Screen *screen) {
+    static void (*const layers[])(const Screen *, const Lane *) = {
+        world_draw_backdrop, marks_draw_under, world_draw_bodies, marks_draw_over, inspector_draw,
+    };
+    for (int i = 0; i < screen->sim->lane_count; i++) {
+        canvas_fill(screen->canvas, screen->layout->panes[i].viewport.rect, ' ', INK_PLAIN);
+    }
+    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+        for (int i = 0; i < screen->sim->lane_count; i++) {
+            layers[layer](screen, &screen->sim->lanes[i]);
+        }
+    }
+}
+
+void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
+    if (canvas->cols < VIEW_MIN_COLS || canvas->rows < VIEW_MIN_ROWS) {
+        draw_too_small(canvas);
+        return;
+    }
+    const Layout layout = layout_screen(view, sim, canvas->cols, canvas->rows);
+    const Screen screen = {view, sim, &layout, canvas};
+    if (!view->display.keep_instruments) {
+        canvas_fill(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, ' ', INK_PLAIN);
+        draw_instruments(&screen);
+    }
+    draw_worlds(&screen);
+    messages_draw(&screen);
+    help_draw(&screen);
+    menu_draw(&screen);
+    canvas_mend_wide(canvas);
+}
