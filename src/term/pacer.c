@@ -139,6 +139,9 @@ static void charge_budget(Pacer *pacer, size_t bytes, RealTime now) {
 
 static void measure(Pacer *pacer, const Flight *flight, RealTime now) {
     const RealTime round_trip = later(1, now - flight->sent);
+    if (flight->sounding && round_trip > pacer->base + SLACK) {
+        pacer->carried_bytes = pacer->carried_time = 0; /* They took length for slowness. */
+    }
     if (flight->sounding || !pacer->heard || round_trip < pacer->base) {
         pacer->base = round_trip;
     }

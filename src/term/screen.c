@@ -159,7 +159,7 @@ void screen_resize(Screen *screen, int cols, int rows, bool cropped) {
     screen->stale = true;
 }
 
-/* The cell as this terminal can show it, in one form only, so that equal looks compare equal. */
+/* The cell as this terminal can show it. */
 static Cell showable(const Screen *screen, const Cell *row, int col, int cols) {
     Cell cell = row[col];
     if (cell.glyph >= ' ' && cell.glyph <= '~') {
@@ -201,21 +201,31 @@ static void put_glyph(int row, int col, uint32_t glyph, chtype look) {
     }
 }
 
+/* Returns whether the cell changed. */
+static bool update_cell(Screen *screen, int row, int col, Cell cell) {
+    Cell *const shown = &screen->shown.cells[(ptrdiff_t)row * screen->shown.cols + col];
+    if (same_cell(cell, *shown)) {
+        return false;
+    }
+    put_glyph(row, col, cell.glyph, look_of(screen, cell));
+    *shown = cell;
+    return true;
+}
+
 static bool update_row(Screen *screen, const Canvas *canvas, int row, bool plain) {
     const int cols = screen->shown.cols;
     const int fitting = canvas->cols < cols ? canvas->cols : cols;
     const int drawn = row < canvas->rows ? fitting : 0;
     const Cell *const wanted = drawn > 0 ? &canvas->cells[(ptrdiff_t)row * canvas->cols] : NULL;
-    Cell *const shown = &screen->shown.cells[(ptrdiff_t)row * cols];
+    const Cell *const shown = &screen->shown.cells[(ptrdiff_t)row * cols];
     bool changed = false;
     for (int col = 0; col < cols; col++) {
-        Cell cell = col < drawn ? showable(screen, wanted, col, drawn) : BLANK;
-        cell.color = plain ? COLOR_PLAIN : cell.color;
-        cell = is_blank(cell) ? BLANK : cell;
-        if (!same_cell(cell, shown[col])) {
-            shown[col] = cell;
-            put_glyph(row, col, cell.glyph, look_of(screen, cell));
-            changed = true;
+        if (col < drawn && !is_blank(wanted[col])) {
+            Cell cell = showable(screen, wanted, col, drawn);
+            cell.color = plain ? COLOR_PLAIN : cell.color;
+            changed = update_cell(screen, row, col, cell) || changed;
+        } else if (!is_blank(shown[col])) {
+            changed = update_cell(screen, row, col, BLANK) || changed;
         }
     }
     return changed;

@@ -1,0 +1,87 @@
+#include "term/screen.h"
+#include "ticklab/base/memory.h"
+#include "unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLS = 20, ROWS = 4 };
+
+typedef struct {
+    Screen *screen;
+    Cell cells[COLS * ROWS];
+    Text out;
+} Fixture;
+
+static const char *render(Fixture *fixture, bool plain) {
+    text_clear(&fixture->out);
+    screen_render(fixture->screen, &(Canvas){fixture->cells, COLS, ROWS}, plain, &fixture->out);
+    return text_string(&fixture->out);
+}
+
+static void set_up(Fixture *fixture, const char *locale) {
+    setenv("TERM", "xterm-256color", true);
+    setenv("LC_ALL", locale, true);
+    Diagnostics diagnostics = {0};
+    *fixture = (Fixture){.screen = screen_open(true, &diagnostics)};
+    assert_non_null(fixture->screen);
+    screen_resize(fixture->screen, COLS, ROWS, false);
+    for (size_t i = 0; i < COUNT_OF(fixture->cells); i++) {
+        fixture->cells[i] = (Cell){.glyph = ' '};
+    }
+    render(fixture, false);
+}
+
+static void tear_down(Fixture *fixture) {
+    screen_close(fixture->screen);
+    text_free(&fixture->out);
+}
+
+TEST(only_what_changed_is_sent) {
+    Fixture fixture;
+    set_up(&fixture, "C");
+    fixture.cells[3].glyph = '@';
+    assert_non_null(strchr(render(&fixture, false), '@'));
+    fixture.cells[5].color = COLOR_HUE_RED; /* of a space */
+    assert_string_equal(render(&fixture, false), "");
+    fixture.cells[2 * COLS + 9].glyph = '#';
+    assert_string_equal(render(&fixture, false), "\033[3;10H#");
+    screen_resize(fixture.screen, COLS / 2, 2 * ROWS, false);
+    assert_non_null(strchr(render(&fixture, false), '@'));
+    tear_down(&fixture);
+}
+
+TEST(a_plain_frame_has_no_colours) {
+    Fixture fixture;
+    set_up(&fixture, "C");
+    fixture.cells[0] = (Cell){.glyph = '@', .color = COLOR_HUE_RED};
+    assert_null(strstr(render(&fixture, true), "38;5"));
+    assert_non_null(strstr(render(&fixture, false), "38;5;196m@"));
+    tear_down(&fixture);
+}
+
+TEST(what_a_terminal_cannot_show_is_a_question_mark) {
+    static const uint32_t glyphs[] = {'a', 0x65e5, GLYPH_COVERED, 0x28ff, 0x1b, 0x65e5, 'z'};
+    static const char *const cases[][2] = {
+        {"C", "a? ???z"},
+        {"C.UTF-8", "a\xe6\x97\xa5\xe2\xa3\xbf??z"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Fixture fixture;
+        set_up(&fixture, cases[i][0]);
+        for (size_t col = 0; col < COUNT_OF(glyphs); col++) {
+            fixture.cells[col].glyph = glyphs[col];
+        }
+        assert_non_null(strstr(render(&fixture, false), cases[i][1]));
+        tear_down(&fixture);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_what_changed_is_sent),
+        cmocka_unit_test(a_plain_frame_has_no_colours),
+        cmocka_unit_test(what_a_terminal_cannot_show_is_a_question_mark),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
