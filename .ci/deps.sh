@@ -103,4 +103,4 @@ if [ -n "$packages" ]; then
 fi
 
 lacking=$(missing "$@" | cut -d ' ' -f 1 | tr '\n' ' ')
-[ -z "$lacking" ] || fail "please install these by hand: $lacking"
+[ -z "$lacking" ] || fail "please install these by hand: ${lacking% }"
