@@ -95,7 +95,10 @@ static bool start_curses(Screen *screen, Diagnostics *diagnostics) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot make a buffer for the screen: %s",
                                  strerror(errno));
     }
-    use_env(FALSE); /* Exported LINES and COLUMNS go stale at the first resize. */
+    /* Exported LINES and COLUMNS go stale at the first resize. Without the second call, an entry
+     * that states no size, such as linux, would get none. */
+    use_env(FALSE);
+    use_tioctl(TRUE);
     const char *const name =
         entry_choose(fileno(screen->spool), &screen->traits.notice, diagnostics);
     if (!name) {
