@@ -11,7 +11,10 @@ enum {
     SCENE_FORMAT = 1,
     SCENE_MAX_BYTES = 64 << 20,
     SCENE_MAX_LINE_BYTES = 64 << 10,
-    SCENE_MAX_TIMED = 1000000, /* cues, and checks, each */
+    SCENE_MAX_TIMED = 1000000,         /* cues, and checks, each */
+    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames` and `steps` lines together */
+    SCENE_MAX_EMITTERS = 10000,
+    SCENE_MAX_NOTES = 10000,
     MAX_LANES = 4,
     MAX_READOUTS = 4,
     EVERY_LANE = -1,

@@ -1,0 +1,205 @@
+#include "name_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "spelling.h"
+#include "ticklab/base/hash.h"
+#include "ticklab/base/memory.h"
+
+enum { FIRST_SLOTS = 32, SHAPE_KINDS = SHAPE_PARTICLE + 1, MAX_NUMBER_DIGITS = 10 };
+
+typedef struct {
+    uint32_t stem; /* 0: free */
+    uint32_t hash;
+} Slot;
+
+struct Names {
+    Arena arena;
+    ARRAY_OF(NameEntry) entries;
+    Slot *slots; /* open addressing, at most half full */
+    size_t slot_count;
+    uint32_t unnamed[SHAPE_KINDS], unnamed_emitters;
+};
+
+static uint32_t next_in_lower_case(const char **text) {
+    if (**text != '\0' && first_byte(*text) < 0x80) {
+        return (uint32_t)ascii_lower(*(*text)++);
+    }
+    return spelling_lower(utf8_next(text));
+}
+
+int names_compare(const char *a, const char *b) {
+    for (;;) {
+        const uint32_t from_a = next_in_lower_case(&a);
+        const uint32_t from_b = next_in_lower_case(&b);
+        if (from_a != from_b || from_a == 0) {
+            return (from_a > from_b) - (from_a < from_b);
+        }
+    }
+}
+
+static uint32_t hash_of(const char *text) {
+    uint64_t hash = HASH_START;
+    while (*text) {
+        const uint32_t code = next_in_lower_case(&text);
+        hash = hash_byte(code > UINT8_MAX ? hash_byte(hash, (uint8_t)(code >> 8)) : hash,
+                         (uint8_t)code);
+    }
+    return (uint32_t)(hash ^ (hash >> 32));
+}
+
+Names *names_create(void) {
+    Names *const names = memory_alloc(1, sizeof *names);
+    names->slot_count = FIRST_SLOTS;
+    names->slots = memory_alloc(FIRST_SLOTS, sizeof *names->slots);
+    return names;
+}
+
+void names_destroy(Names *names) {
+    if (names) {
+        arena_free(&names->arena);
+        free(names->entries.items);
+        free(names->slots);
+        free(names);
+    }
+}
+
+uint32_t names_count(const Names *names) {
+    return (uint32_t)names->entries.count;
+}
+
+NameEntry *names_entry(const Names *names, uint32_t stem) {
+    return &names->entries.items[stem - 1];
+}
+
+/* The slot that holds `text`, or else the free one where it would go. NULL matches nothing. */
+static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
+    for (size_t i = hash;; i++) {
+        Slot *const slot = &names->slots[i & (names->slot_count - 1)];
+        if (slot->stem == 0 || (text && slot->hash == hash &&
+                                names_compare(names_entry(names, slot->stem)->text, text) == 0)) {
+            return slot;
+        }
+    }
+}
+
+static void grow(Names *names) {
+    Slot *const old = names->slots;
+    const size_t old_count = names->slot_count;
+    names->slots = memory_alloc(2 * old_count, sizeof *names->slots);
+    names->slot_count = 2 * old_count;
+    for (size_t i = 0; i < old_count; i++) {
+        if (old[i].stem != 0) {
+            *slot_for(names, NULL, old[i].hash) = old[i];
+        }
+    }
+    free(old);
+}
+
+uint32_t names_find(const Names *names, const char *text) {
+    return slot_for(names, text, hash_of(text))->stem;
+}
+
+uint32_t names_intern(Names *names, const char *text) {
+    if (2 * names->entries.count >= names->slot_count) {
+        grow(names);
+    }
+    const uint32_t hash = hash_of(text);
+    Slot *const slot = slot_for(names, text, hash);
+    if (slot->stem == 0) {
+        const char *const kept = arena_string(&names->arena, text, strlen(text));
+        ARRAY_PUSH(names->entries, (NameEntry){.text = kept, .index = NOT_INITIAL});
+        *slot = (Slot){names_count(names), hash};
+    }
+    return slot->stem;
+}
+
+/* Traces ask for a name in every row, so this avoids printf. */
+NameText name_numbered(const char *stem, uint32_t number) {
+    NameText name;
+    size_t length = strnlen(stem, sizeof name.text - MAX_NUMBER_DIGITS - 2);
+    memcpy(name.text, stem, length);
+    if (number > 0) {
+        name.text[length++] = '_';
+        for (uint32_t rest = number; rest > 0; rest /= 10) {
+            length++;
+        }
+        for (size_t i = length; number > 0; number /= 10) {
+            name.text[--i] = (char)('0' + number % 10);
+        }
+    }
+    name.text[length] = '\0';
+    return name;
+}
+
+NameText names_text(const Names *names, BodyName name) {
+    return name_numbered(name.stem ? names_entry(names, name.stem)->text : "", name.number);
+}
+
+static uint32_t add_next_free(Names *names, const char *stem, uint32_t *last_number) {
+    const uint32_t taken = names_count(names);
+    uint32_t added = 0;
+    while (added <= taken) {
+        added = names_intern(names, name_numbered(stem, ++*last_number).text);
+    }
+    return added;
+}
+
+BodyName names_add_unnamed(Names *names, ShapeKind shape) {
+    return (BodyName){add_next_free(names, shape_keyword(shape), &names->unnamed[shape]), 0};
+}
+
+uint32_t names_add_unnamed_emitter(Names *names) {
+    return add_next_free(names, "emitter", &names->unnamed_emitters);
+}
+
+/* The length of NAME in NAME_5, or of all of `text` if it ends in no such number. */
+static size_t stem_length(const char *text, uint32_t *number) {
+    const char *const mark = strrchr(text, '_');
+    const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
+    if (digits == 0 || digits > MAX_NUMBER_DIGITS || mark[1] == '0' || mark[1 + digits] != '\0') {
+        return strlen(text);
+    }
+    const unsigned long long value = strtoull(mark + 1, NULL, 10);
+    *number = (uint32_t)value;
+    return value <= UINT32_MAX ? (size_t)(mark - text) : strlen(text);
+}
+
+uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number) {
+    const size_t length = stem_length(text, number);
+    NameText stem;
+    if (text[length] == '\0' || length >= sizeof stem.text) {
+        return 0;
+    }
+    memcpy(stem.text, text, length);
+    stem.text[length] = '\0';
+    return names_find(names, stem.text);
+}
+
+static bool may_start_name(uint32_t code) {
+    if (code < 0x80) {
+        return is_letter(code) || code == '_';
+    }
+    const bool is_mathematical = code >= 0x2200 && code <= 0x22ff;
+    return !character_is_control(code) && spelling_plain(code) == code && code != INVISIBLE &&
+           code != REPLACEMENT_CHARACTER && !is_mathematical;
+}
+
+const char *name_fault(const char *text, NameKind kind) {
+    const char *rest = text;
+    if (!may_start_name(utf8_next(&rest))) {
+        return "a name starts with a letter";
+    }
+    while (*rest) {
+        const uint32_t code = utf8_next(&rest);
+        if (!may_start_name(code) && !is_digit(code) && code != '-' && code != '.') {
+            return "a name has only letters, digits and _ - .";
+        }
+    }
+    /* A member of a group is written out as a body, so its number does not count. */
+    uint32_t number = 0;
+    const bool too_long = rest - text > NAME_MAX_BYTES &&
+                          (kind != NAME_BODY || stem_length(text, &number) > NAME_MAX_BYTES);
+    return too_long ? "a name has at most 100 bytes" : NULL;
+}

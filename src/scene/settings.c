@@ -1,0 +1,296 @@
+#include "ticklab/scene/settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "key.h"
+#include "spelling.h"
+#include "timing.h"
+
+#define MAX_STEPS_LIMIT 1000000000
+
+static const Word INTERP_WORDS[] = {{"on", INTERP_ON},
+                                    {"off", INTERP_OFF},
+                                    {"extrapolate", INTERP_EXTRAPOLATE},
+                                    {"yes", INTERP_ON},
+                                    {"no", INTERP_OFF},
+                                    {"true", INTERP_ON},
+                                    {"false", INTERP_OFF},
+                                    {0}};
+static const Word STEP_WORDS[] = {{"fixed", STEP_FIXED},
+                                  {"variable", STEP_VARIABLE},
+                                  {"semi-fixed", STEP_SEMI_FIXED},
+                                  {"per-frame", STEP_PER_FRAME},
+                                  {0}};
+static const Word INTEGRATOR_WORDS[] = {{"euler", INTEGRATOR_EULER},
+                                        {"semi-implicit", INTEGRATOR_SEMI_IMPLICIT},
+                                        {"verlet", INTEGRATOR_VERLET},
+                                        {"rk4", INTEGRATOR_RK4},
+                                        {0}};
+static const Word WALLS_WORDS[] = {{"box", WALLS_BOX},   {"floor", WALLS_FLOOR},
+                                   {"wrap", WALLS_WRAP}, {"none", WALLS_NONE},
+                                   {"off", WALLS_NONE},  {0}};
+static const Word MAX_STEPS_WORDS[] = {{"auto", MAX_STEPS_AUTO}, {"off", MAX_STEPS_OFF}, {0}};
+
+static bool field_hz(const Field *field, void *out) {
+    return value_ratio(&field->context, field->text, HZ_MIN, HZ_MAX, "hz", out);
+}
+
+static bool field_timescale(const Field *field, void *out) {
+    return value_ratio(&field->context, field->text, TIMESCALE_MIN, TIMESCALE_MAX, "x", out);
+}
+
+static bool field_max_steps(const Field *field, void *out) {
+    if (!is_letter(first_byte(field->text))) {
+        return field_count(field, out);
+    }
+    const Word *const word = word_find(MAX_STEPS_WORDS, field->text);
+    if (!word) {
+        return value_unreadable(&field->context, field->text, field->text, "a number, off or auto");
+    }
+    *(int64_t *)out = word->value;
+    return true;
+}
+
+static bool field_frames(const Field *field, void *out) {
+    if (*field->text == '@') {
+        return value_error(&field->context,
+                           "only the option --frames can name a file; here it takes a pattern such "
+                           "as 60x120,250ms");
+    }
+    PatternItems items = {0};
+    const bool good = spelling_is(field->text, "real") ||
+                      value_pattern(&field->context, field->text, PATTERN_OF_FRAMES, &items);
+    *(Pattern *)out = pattern_keep(field->arena, &items);
+    free(items.items);
+    return good;
+}
+
+static bool field_duration(const Field *field, void *out) {
+    return value_duration(&field->context, field->text, UNIT_REQUIRED, out);
+}
+
+typedef struct {
+    Word words[FAULT_COUNT + 1];
+} FaultWords;
+
+static FaultWords fault_words(void) {
+    FaultWords list = {0};
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        list.words[fault] = (Word){fault_name(fault), (int)fault};
+    }
+    return list;
+}
+
+static bool field_faults(const Field *field, void *out) {
+    const FaultWords list = fault_words();
+    return value_choices(&field->context, field->text, list.words, out);
+}
+
+static bool field_seed(const Field *field, void *out) {
+    Int128 seed = 0;
+    const bool good = value_whole(&field->context, field->text, 0, UINT64_MAX, &seed);
+    *(uint64_t *)out = (uint64_t)seed;
+    return good;
+}
+
+static void put_ratio(Text *out, const void *value) {
+    write_ratio(out, *(const Ratio *)value);
+}
+
+static void put_max_steps(Text *out, const void *value) {
+    const int64_t steps = *(const int64_t *)value;
+    if (steps > 0) {
+        decimal_write_integer(out, steps);
+    } else {
+        text_add(out, word_for(MAX_STEPS_WORDS, (int)steps));
+    }
+}
+
+static void put_frames(Text *out, const void *value) {
+    const Pattern *const frames = value;
+    text_add(out, frames->count == 0 ? "real" : "");
+    write_pattern(out, *frames, SIZE_MAX);
+}
+
+static void put_duration(Text *out, const void *value) {
+    write_duration(out, *(const Span *)value);
+}
+
+static void put_faults(Text *out, const void *value) {
+    const FaultWords list = fault_words();
+    write_choices(out, list.words, *(const FaultSet *)value);
+}
+
+static void put_switch(Text *out, const void *value) {
+    text_add(out, word_for(SWITCH_WORDS, *(const bool *)value));
+}
+
+static void put_seed(Text *out, const void *value) {
+    decimal_write_integer(out, *(const uint64_t *)value);
+}
+
+static void put_number(Text *out, const void *value) {
+    text_add(out, number_exact(*(const double *)value).text);
+}
+
+static void put_vector(Text *out, const void *value) {
+    const Vec2 *const vector = value;
+    text_format(out, "%s,%s", number_exact(vector->x).text, number_exact(vector->y).text);
+}
+
+#define SETTING(name, member, reader, writer, its_values, its_help)                      \
+    KEY(name, reader, Settings, member), .write = (writer), .info.values = (its_values), \
+                                         .info.help = (its_help)
+
+static const Key SETTINGS[SETTING_COUNT] = {
+    [SETTING_HZ] = {SETTING("hz", loop.hz, field_hz, put_ratio, "RATE",
+                            "ticks per game second (60)")},
+    [SETTING_TIMESCALE] = {SETTING("timescale", loop.timescale, field_timescale, put_ratio,
+                                   "FACTOR", "game seconds fed per real second (1)")},
+    [SETTING_MAX_STEPS] = {SETTING("max-steps", loop.max_steps, field_max_steps, put_max_steps,
+                                   "N|off|auto", "the most ticks in one frame (auto)"),
+                           .range = {1, MAX_STEPS_LIMIT}},
+    [SETTING_INTERP] = {SETTING("interp", loop.interp, field_choice, NULL, "on|off|extrapolate",
+                                "what is drawn between ticks (on)"),
+                        .words = INTERP_WORDS},
+    [SETTING_STEP] = {SETTING("step", loop.step, field_choice, NULL,
+                              "fixed|variable|semi-fixed|per-frame",
+                              "how a frame's time becomes ticks (fixed)"),
+                      .words = STEP_WORDS},
+    [SETTING_FRAMES] = {SETTING("frames", loop.frames, field_frames, put_frames, "PATTERN",
+                                "simulated frames, such as 144 or 60x120,250ms")},
+    [SETTING_JITTER] = {SETTING("jitter", loop.jitter, field_duration, put_duration, "DURATION",
+                                "seeded noise on each frame's end (0)")},
+    [SETTING_STEP_COST] = {SETTING("step-cost", loop.step_cost, field_duration, put_duration,
+                                   "DURATION", "the simulated machine's time for one tick (0)")},
+    [SETTING_UPTIME] = {SETTING("uptime", loop.uptime, field_duration, put_duration, "DURATION",
+                                "where the machine's clock starts (0)")},
+    [SETTING_BUG] = {SETTING("bug", loop.faults, field_faults, put_faults, "NAME,...",
+                             "faults put in on purpose (none)"),
+                     .alias = "bugs"},
+
+    [SETTING_INTEGRATOR] = {SETTING("integrator", world.integrator, field_choice, NULL,
+                                    "euler|semi-implicit|verlet|rk4",
+                                    "how forces move bodies (verlet)"),
+                            .words = INTEGRATOR_WORDS},
+    [SETTING_CCD] = {SETTING("ccd", world.ccd, field_switch, put_switch, "on|off",
+                             "continuous collision detection (on)")},
+    [SETTING_SEED] = {SETTING("seed", world.seed, field_seed, put_seed, "N",
+                              "for scatters, emitters and jitter (1)")},
+    [SETTING_SIZE] = {SETTING("size", world.size, field_vector, put_vector, "W,H",
+                              "the world's width and height (40,20)"),
+                      .range = RANGE_SIZE},
+    [SETTING_ORIGIN] = {SETTING("origin", world.origin, field_vector, put_vector, "X,Y",
+                                "its lower left corner (0,0)"),
+                        .range = RANGE_COORDINATE},
+    [SETTING_WALLS] = {SETTING("walls", world.walls, field_choice, NULL, "box|floor|wrap|none",
+                               "what is at its edges (box)"),
+                       .words = WALLS_WORDS},
+    [SETTING_FRICTION] = {SETTING("friction", world.friction, field_number, put_number, "N",
+                                  "the friction of the walls (0.6)"),
+                          .range = RANGE_AMOUNT},
+    [SETTING_GRAVITY] = {SETTING("gravity", world.gravity, field_vector, put_vector, "X,Y",
+                                 "every body's acceleration (0,-9.81)"),
+                         .range = {-1e40, 1e40}},
+    [SETTING_ATTRACTION] = {SETTING("attraction", world.attraction, field_number, put_number, "G",
+                                    "Newton's constant between all bodies (0)"),
+                            .range = RANGE_AMOUNT},
+    [SETTING_SOFTENING] = {SETTING("softening", world.softening, field_number, put_number, "METRES",
+                                   "tames attraction at short range (0)"),
+                           .range = RANGE_DISTANCE, .unit = "m"},
+    [SETTING_DRAG] = {SETTING("drag", world.drag, field_number, put_number, "N",
+                              "slows each body by drag x velocity (0)"),
+                      .range = RANGE_AMOUNT},
+    [SETTING_SLEEP] = {SETTING("sleep", world.sleep, field_switch, put_switch, "on|off",
+                               "bodies at rest stop being simulated (on)")},
+};
+
+const KeyTable SETTING_KEYS = {SETTINGS, SETTING_COUNT};
+
+const SettingInfo *setting_info(SettingId id) {
+    return &SETTINGS[id].info;
+}
+
+Settings settings_default(void) {
+    return (Settings){loop_def_default(), world_def_default()};
+}
+
+static const void *value_in(const Settings *settings, SettingId id) {
+    return (const char *)settings + SETTINGS[id].offset;
+}
+
+static void copy_setting(Settings *to, const Settings *from, SettingId id) {
+    memcpy((char *)to + SETTINGS[id].offset, value_in(from, id), SETTINGS[id].size);
+}
+
+void settings_apply(Settings *settings, const SettingChanges *changes) {
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (changes->given & SETTING_BIT(id)) {
+            copy_setting(settings, &changes->values, id);
+        }
+    }
+}
+
+static bool same_pattern(const Pattern *a, const Pattern *b) {
+    if (a->count != b->count) {
+        return false;
+    }
+    for (size_t i = 0; i < a->count && a->items != b->items; i++) {
+        if (a->items[i].repeat != b->items[i].repeat ||
+            span_compare(a->items[i].length, b->items[i].length) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool same_value(const Key *key, const void *a, const void *b) {
+    if (key->read == field_frames) {
+        return same_pattern(a, b);
+    }
+    if (key->read == field_duration) {
+        return span_compare(*(const Span *)a, *(const Span *)b) == 0;
+    }
+    if (key->read == field_vector) {
+        const Vec2 apart = vec_sub(*(const Vec2 *)a, *(const Vec2 *)b);
+        return apart.x == 0 && apart.y == 0;
+    }
+    return memcmp(a, b, key->size) == 0;
+}
+
+SettingSet settings_differing(const Settings *a, const Settings *b) {
+    SettingSet differing = 0;
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (!same_value(&SETTINGS[id], value_in(a, id), value_in(b, id))) {
+            differing |= SETTING_BIT(id);
+        }
+    }
+    return differing;
+}
+
+bool setting_parse(SettingChanges *changes, SettingId id, const char *value, Place place,
+                   Arena *arena, Diagnostics *diagnostics) {
+    const Key *const key = &SETTINGS[id];
+    Text plain = {0};
+    spelling_add_plain(&plain, value);
+    const Field field = {
+        {key->info.name, place, diagnostics}, text_string(&plain), key, arena, NULL};
+    Settings read = {0};
+    const bool good = key->read(&field, (char *)&read + key->offset);
+    if (good) {
+        copy_setting(&changes->values, &read, id);
+        changes->given |= SETTING_BIT(id);
+    }
+    text_free(&plain);
+    return good;
+}
+
+void setting_write(Text *out, const Settings *settings, SettingId id) {
+    const Key *const key = &SETTINGS[id];
+    if (key->words) {
+        text_add(out, word_for(key->words, *(const int *)value_in(settings, id)));
+    } else {
+        key->write(out, value_in(settings, id));
+    }
+}

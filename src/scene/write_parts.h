@@ -1,0 +1,20 @@
+/* Pieces of statements. Each key is written with a space before it. */
+#ifndef SCENE_WRITE_PARTS_H
+#define SCENE_WRITE_PARTS_H
+
+#include "ticklab/scene/write.h"
+
+void write_quoted(Text *out, const char *text);
+/* These write nothing for the `usual` number, for 0,0, for no time and for no body. */
+void write_number_key(Text *out, const char *key, double value, double usual);
+void write_vector_key(Text *out, const char *key, Vec2 value);
+void write_when_key(Text *out, const char *key, When when);
+void write_body_key(Text *out, const char *key, const Names *names, BodyRef body);
+
+void write_settings(Text *out, const Settings *settings, SettingSet which);
+void write_camera(Text *out, const Names *names, const CameraDef *camera);
+void write_body(Text *out, const Names *names, const BodyDef *body);
+void write_emitter(Text *out, const Names *names, const EmitterDef *emitter);
+void write_link(Text *out, const Names *names, const LinkDef *link);
+
+#endif
