@@ -31,8 +31,7 @@ static const struct {
 
 static const char A_DURATION[] = "a duration such as 250ms, 2s, 5min, 2h or 3d";
 
-/* Returns 0 if `text` is none. */
-static int64_t unit_named(const char *text) {
+int64_t duration_unit(const char *text) {
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
         if (spelling_is(text, UNITS[i].name)) {
             return UNITS[i].ns;
@@ -71,7 +70,7 @@ bool value_duration(const ValueContext *context, const char *text, UnitRule rule
     if (!decimal_scan(&rest, &number)) {
         return value_unreadable(context, text, rest, A_DURATION);
     }
-    const int64_t unit = *rest ? unit_named(skip_spaces(rest)) : SECOND;
+    const int64_t unit = *rest ? duration_unit(skip_spaces(rest)) : SECOND;
     if (unit == 0) {
         return value_unreadable(context, text, rest, A_DURATION);
     }
@@ -94,7 +93,7 @@ bool value_real_seconds(const ValueContext *context, const char *text, double *o
         !decimal_scan(&text, &number)) {
         return false;
     }
-    *out = !*text || unit_named(skip_spaces(text)) == SECOND ? number.value : span_seconds(span);
+    *out = !*text || duration_unit(skip_spaces(text)) == SECOND ? number.value : span_seconds(span);
     return true;
 }
 
@@ -115,9 +114,9 @@ static void write_whole_ns(Text *out, int64_t ns) {
     static const char *const largest_first[] = {"d", "h"};
     const char *name = ns >= SECOND || ns == 0 ? "s" : "ms";
     for (size_t i = COUNT_OF(largest_first); i-- > 0;) {
-        name = ns > 0 && ns % unit_named(largest_first[i]) == 0 ? largest_first[i] : name;
+        name = ns > 0 && ns % duration_unit(largest_first[i]) == 0 ? largest_first[i] : name;
     }
-    decimal_write_fraction(out, ns, unit_named(name), 9);
+    decimal_write_fraction(out, ns, duration_unit(name), 9);
     text_add(out, name);
 }
 
@@ -170,7 +169,7 @@ bool value_when(const ValueContext *context, const char *text, bool for_check, W
     if (is_number && (spelling_is(unit, "t") || spelling_is(unit, "ticks"))) {
         return value_tick(context, text, &number, out);
     }
-    if (is_number && (unit_named(unit) || (!*unit && number.num == 0))) {
+    if (is_number && (duration_unit(unit) || (!*unit && number.num == 0))) {
         *out = (When){.kind = WHEN_GAME};
         return value_duration(context, text, UNIT_REQUIRED, &out->time);
     }
@@ -215,7 +214,7 @@ static bool read_length(const ValueContext *context, const char *text, PatternKi
     Decimal number;
     const bool is_number = decimal_scan(&rest, &number);
     rest = skip_spaces(rest);
-    if (is_number && unit_named(rest)) {
+    if (is_number && duration_unit(rest)) {
         if (!value_duration(context, text, UNIT_REQUIRED, out)) {
             return false;
         }

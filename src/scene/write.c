@@ -1,5 +1,8 @@
 #include "ticklab/scene/write.h"
 
+#include <stdlib.h>
+
+#include "name_table.h"
 #include "timing.h"
 #include "words.h"
 #include "write_parts.h"
@@ -13,9 +16,41 @@ typedef struct {
     FILE *out;
     const Scene *scene;
     bool has_lanes; /* one lane without a label goes unmentioned */
-    Text line;
-    bool wants_gap; /* before the next line */
+    bool *defined; /* by stem */
+ Text line; bool wants_gap; /* before the next line */
 } Writer;
+
+static bool *defined_stems(const Scene *scene) {
+    bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);
+    defined[0] = true;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        defined[scene->bodies.items[i].name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        defined[scene->emitters.items[i].body.name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        const Command *const command = &scene->cues.items[i].command;
+        defined[command->kind == COMMAND_SPAWN ? command->spawn.name.stem : 0] = true;
+    }
+    return defined;
+}
+
+/* A recording that stops early lacks the later spawns, and must not mention their bodies. */
+static bool is_defined(const Writer *writer, BodyRef body) {
+    return writer->defined[body.name.stem];
+}
+
+static BodyRef if_defined(const Writer *writer, BodyRef body) {
+    return is_defined(writer, body) ? body : (BodyRef){0};
+}
+
+static bool can_act(const Writer *writer, const Command *command) {
+    if (command->kind == COMMAND_LINK) {
+        return is_defined(writer, command->link.a.body) && is_defined(writer, command->link.b.body);
+    }
+    return !command_names_body(command->kind) || is_defined(writer, command->body);
+}
 
 static void end_line(Writer *writer) {
     fputs(writer->wants_gap ? "\n" : "", writer->out);
@@ -129,11 +164,11 @@ static void write_view(Writer *writer) {
         text_add(&writer->line, " show=");
         write_choices(&writer->line, INSTRUMENT_WORDS, view->shown);
     }
-    if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY) {
+    if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY && is_defined(writer, view->plot.body)) {
         text_add(&writer->line, " plot=");
         scene_write_probe(&writer->line, scene->names, view->plot);
     }
-    write_body_key(&writer->line, "select", scene->names, view->select);
+    write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
     end_line_if_longer(writer, bare);
 }
 
@@ -159,11 +194,11 @@ static void write_readout(Writer *writer, const Readout *readout) {
 static void write_display(Writer *writer) {
     const Scene *const scene = writer->scene;
     const size_t bare = start_line(writer, "camera");
-    write_camera(&writer->line, scene->names, &scene->camera);
+    CameraDef camera = scene->camera; camera.follow = if_defined(writer, camera.follow); write_camera(&writer->line, scene->names, &camera);
     end_line_if_longer(writer, bare);
     write_view(writer);
     for (int i = 0; i < scene->readout_count; i++) {
-        write_readout(writer, &scene->readouts[i]);
+        if (is_defined(writer, scene->readouts[i].probe.body)) {write_readout(writer, &scene->readouts[i]);}
     }
 }
 
@@ -188,12 +223,14 @@ static void write_links(Writer *writer) {
 
 static void write_cues(Writer *writer) {
     for (size_t i = 0; i < writer->scene->cues.count; i++) {
-        const Cue *const cue = &writer->scene->cues.items[i];
+        Cue cue = writer->scene->cues.items[i];
+if (!can_act(writer, &cue.command)) {continue;}
+if (cue.command.kind == COMMAND_CAMERA) {cue.command.camera.follow = if_defined(writer, cue.command.camera.follow);}
         start_line(writer, "at ");
-        scene_write_when(&writer->line, cue->when);
+        scene_write_when(&writer->line, cue.when);
         text_add(&writer->line, " ");
-        scene_write_command(&writer->line, writer->scene->names, &cue->command);
-        end_line_for_lane(writer, cue->lane);
+        scene_write_command(&writer->line, writer->scene->names, &cue.command);
+        end_line_for_lane(writer, cue.lane);
     }
 }
 
@@ -250,11 +287,11 @@ void scene_write(FILE *out, const Scene *scene) {
         write_cues,  write_checks,  write_frames, write_steps,
     };
     Writer writer = {
-        .out = out, .scene = scene, .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
+        .out = out, .scene = scene, .defined = defined_stems(scene), .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
     for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {
         writer.wants_gap = true;
         paragraphs[i](&writer);
     }
-    text_free(&writer.line);
+    text_free(&writer.line); free(writer.defined);
 }

@@ -156,6 +156,9 @@ void logs_finish(const Lane *lane) {
         return;
     }
     send_waiting_frame(logs, lane);
+    if (logs->comparison) {
+        comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->totals.frames);
+    }
     if (!logs->tick_written[lane->index]) {
         send_bodies((Sink){.stream = logs->streams[LOG_TRACE]}, lane, LOG_TRACE);
     }

@@ -17,6 +17,8 @@ LogKind comparison_kind(const Comparison *comparison);
 
 /* Give it every row of that kind, for every tick or frame, in the order of the run. */
 void comparison_add_row(Comparison *comparison, const LogRow *row);
+/* Says where a lane stopped, which its rows do not show once all its moving bodies are gone. */
+void comparison_end_lane(Comparison *comparison, int lane, int64_t ticks, int64_t frames);
 /* After the last row: returns true if the two agree, and else reports the first difference. The
  * file may leave out ticks or frames, but it ends where the run does. */
 bool comparison_finish(Comparison *comparison, Diagnostics *diagnostics);

@@ -1,0 +1,264 @@
+#include "ticklab/scene/capture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "name_table.h"
+#include "spelling.h"
+#include "ticklab/scene/csv.h"
+#include "timing.h"
+
+/* Where a file has several of these, the first counts. */
+static const char *const TIME_HEADINGS[] = {"MsBetweenPresents", "FrameTime", "FrameTime_ms",
+                                            "FrameTimes",        "ms",        "milliseconds"};
+
+enum { APPLICATION, PROCESS, ADDRESS, CHAIN_PARTS };
+
+static const char *const CHAIN_HEADINGS[CHAIN_PARTS] = {"Application", "ProcessID",
+                                                        "SwapChainAddress"};
+
+/* A frame's length times its rate is 1,000 in milliseconds and 1,000,000 in microseconds. */
+#define BETWEEN_UNITS 30000.0
+
+enum { CHAINS_LISTED = 8 };
+
+typedef struct {
+    const char *label; /* such as "game.exe 1564 0x2408E0B7CA0" */
+    bool is_asked_for;
+    size_t frames, blanks;
+} Chain;
+
+typedef struct {
+    Span length;
+    uint32_t chain;
+} CapturedFrame;
+
+typedef struct {
+    Csv csv;
+    const char *asked;
+    int time_column, fps_column, chain_columns[CHAIN_PARTS];
+    int64_t unit;
+    int64_t votes_for_microseconds; /* less those against */
+    Names *labels;                  /* a label's stem is its chain's index plus one */
+    Text label;
+    ARRAY_OF(Chain) chains;
+    ARRAY_OF(CapturedFrame) frames;
+} Capture;
+
+static bool is_among(const char *heading, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (csv_heading_is(heading, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_wanted(const char *heading) {
+    return is_among(heading, TIME_HEADINGS, COUNT_OF(TIME_HEADINGS)) ||
+           is_among(heading, CHAIN_HEADINGS, CHAIN_PARTS) || csv_heading_is(heading, "fps");
+}
+
+/* The unit in a heading such as "FrameTime (us)", or else the millisecond. */
+static int64_t unit_in(const char *heading) {
+    const char *const bracket = strpbrk(heading, "([");
+    Text unit = {0};
+    if (bracket) {
+        text_add_bytes(&unit, bracket + 1, strcspn(bracket + 1, ")]"));
+    }
+    const int64_t ns = duration_unit(text_string(&unit));
+    text_free(&unit);
+    return ns != 0 ? ns : MILLISECOND;
+}
+
+static bool report_no_column(Csv *csv) {
+    return csv_error(csv, "there is no column of frame times; a capture has one named "
+                          "MsBetweenPresents or FrameTime, or one number of milliseconds a line");
+}
+
+static bool find_columns(Capture *capture) {
+    Csv *const csv = &capture->csv;
+    int column = csv->header_line == 0 ? 0 : CSV_NO_COLUMN;
+    for (size_t i = 0; i < COUNT_OF(TIME_HEADINGS) && column == CSV_NO_COLUMN; i++) {
+        column = csv_column(csv, TIME_HEADINGS[i]);
+    }
+    capture->time_column = column;
+    capture->unit = unit_in(csv_heading(csv, column));
+    capture->fps_column = csv_column(csv, "fps");
+    for (int part = 0; part < CHAIN_PARTS; part++) {
+        capture->chain_columns[part] = csv_column(csv, CHAIN_HEADINGS[part]);
+    }
+    return !csv->failed && (column != CSV_NO_COLUMN || report_no_column(csv));
+}
+
+/* PresentMon's versions pad addresses with zeros differently. */
+static const char *address_digits(const char *address) {
+    address += address[0] == '0' && ascii_lower(address[1]) == 'x' ? 2 : 0;
+    while (address[0] == '0' && address[1]) {
+        address++;
+    }
+    return address;
+}
+
+static bool is_asked_for(const Capture *capture) {
+    const char *const asked = capture->asked;
+    const char *cells[CHAIN_PARTS];
+    for (int part = 0; part < CHAIN_PARTS; part++) {
+        cells[part] = csv_text(&capture->csv, capture->chain_columns[part]);
+    }
+    NameText program = name_numbered(cells[APPLICATION], 0);
+    char *const extension = strrchr(program.text, '.');
+    if (extension) {
+        *extension = '\0';
+    }
+    return !asked || names_compare(asked, capture->label.bytes) == 0 ||
+           names_compare(asked, cells[APPLICATION]) == 0 || names_compare(asked, program.text) == 0 ||
+           strcmp(asked, cells[PROCESS]) == 0 ||
+           text_same_word(address_digits(asked), address_digits(cells[ADDRESS]));
+}
+
+static uint32_t chain_of_row(Capture *capture) {
+    Text *const label = &capture->label;
+    text_clear(label);
+    for (int part = 0; part < CHAIN_PARTS; part++) {
+        const char *const cell = csv_text(&capture->csv, capture->chain_columns[part]);
+        text_add(label, *cell && label->length > 0 ? " " : "");
+        text_add(label, cell);
+    }
+    const uint32_t stem = names_intern(capture->labels, label->bytes);
+    if (stem > capture->chains.count) {
+        const Chain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture), 0, 0};
+        ARRAY_PUSH(capture->chains, chain);
+    }
+    return stem - 1;
+}
+
+static bool is_blank(const char *cell) {
+    static const Word blanks[] = {{"", 0}, {"na", 0}, {"n/a", 0}, {"#n/a", 0}, {"nan", 0}, {"-", 0}, {0}};
+    return word_find(blanks, cell) != NULL;
+}
+
+/* Old versions of MangoHud wrote microseconds under the same heading. */
+static void vote_on_unit(Capture *capture, Span length) {
+    double fps = 0;
+    if (is_digit(first_byte(csv_text(&capture->csv, capture->fps_column))) &&
+        csv_number(&capture->csv, capture->fps_column, &fps) && fps > 0) {
+        const double product = fps * (double)length.ns / (double)MILLISECOND;
+        capture->votes_for_microseconds += product > BETWEEN_UNITS ? 1 : -1;
+    }
+}
+
+static void read_row(Capture *capture) {
+    Csv *const csv = &capture->csv;
+    const char *const cell = csv_text(csv, capture->time_column);
+    CapturedFrame frame = {.chain = chain_of_row(capture)};
+    if (!is_blank(cell) && !csv_row_is_cut_off(csv)) {
+        if (csv->header_line == 0 && capture->frames.count == 0 && is_letter(first_byte(cell))) {
+            report_no_column(csv);
+        } else {
+            csv_duration(csv, capture->time_column, capture->unit, &frame.length);
+        }
+    }
+    if (csv->failed || frame.length.ns == 0) {
+        capture->chains.items[frame.chain].blanks++;
+    } else if (capture->frames.count == SCENE_MAX_PATTERN_ITEMS) {
+        csv_error(csv, "there are more frames than the limit of %d", SCENE_MAX_PATTERN_ITEMS);
+    } else {
+        vote_on_unit(capture, frame.length);
+        capture->chains.items[frame.chain].frames++;
+        ARRAY_PUSH(capture->frames, frame);
+    }
+}
+
+static void list_chains(Text *out, const Capture *capture, const Chain *except) {
+    size_t listed = 0;
+    for (size_t i = 0; i < capture->chains.count && listed <= CHAINS_LISTED; i++) {
+        const Chain *const chain = &capture->chains.items[i];
+        if (chain == except || chain->frames == 0) {
+            continue;
+        }
+        text_add(out, listed > 0 ? ", " : "");
+        if (listed++ == CHAINS_LISTED) {
+            text_add(out, "...");
+        } else {
+            text_format(out, "%.100s (%zu)", chain->label, chain->frames);
+        }
+    }
+}
+
+static void announce(const Capture *capture, const Chain *chosen, Place place) {
+    Diagnostics *const diagnostics = capture->csv.diagnostics;
+    Text others = {0};
+    list_chains(&others, capture, chosen);
+    size_t candidates = 0;
+    for (size_t i = 0; i < capture->chains.count; i++) {
+        candidates += capture->chains.items[i].is_asked_for && capture->chains.items[i].frames > 0;
+    }
+    if (!chosen && capture->frames.count == 0) {
+        diagnostics_error(diagnostics, place, "there are no frame times in this file");
+    } else if (!chosen) {
+        diagnostics_error(diagnostics, place, "no swap chain matches '%.100s'; %s%s", capture->asked,
+                          *capture->chains.items[0].label ? "there are " : "the file names none",
+                          *capture->chains.items[0].label ? others.bytes : "");
+    } else if (candidates > 1) {
+        diagnostics_warning(diagnostics, place,
+                            "using the swap chain with the most frames, %.100s (%zu); --chain picks "
+                            "another by its application, process or address: %s",
+                            chosen->label, chosen->frames, others.bytes);
+    }
+    if (chosen && chosen->blanks > 0) {
+        diagnostics_warning(diagnostics, place, "rows without a frame time are left out: %zu",
+                            chosen->blanks);
+    }
+    text_free(&others);
+}
+
+static const Chain *choose_chain(const Capture *capture) {
+    const Chain *best = NULL;
+    for (size_t i = 0; i < capture->chains.count; i++) {
+        const Chain *const chain = &capture->chains.items[i];
+        if (chain->is_asked_for && chain->frames > (best ? best->frames : 0)) {
+            best = chain;
+        }
+    }
+    return best;
+}
+
+static Pattern frames_of(const Capture *capture, const Chain *chain, Arena *arena) {
+    PatternItem *const items = arena_alloc(arena, chain->frames, sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < capture->frames.count; i++) {
+        Span length = capture->frames.items[i].length;
+        if (capture->votes_for_microseconds > 0 && length.ns >= 1000) {
+            length = span_reduced(span_scale(length, (Ratio){1, 1000}));
+        }
+        if (&capture->chains.items[capture->frames.items[i].chain] == chain) {
+            items[count++] = (PatternItem){length, 1};
+        }
+    }
+    return (Pattern){items, count};
+}
+
+bool capture_parse(const Source *source, const char *chain, Arena *arena, Pattern *frames,
+                   Diagnostics *diagnostics) {
+    Capture capture = {.asked = chain, .labels = names_create()};
+    csv_open(&capture.csv, source, is_wanted, diagnostics);
+    if (find_columns(&capture)) {
+        while (csv_next_row(&capture.csv)) {
+            read_row(&capture);
+        }
+    }
+    const Chain *const chosen = capture.csv.failed ? NULL : choose_chain(&capture);
+    if (!capture.csv.failed) {
+        announce(&capture, chosen, (Place){.file = source->name});
+    }
+    if (chosen) {
+        *frames = frames_of(&capture, chosen, arena);
+    }
+    csv_close(&capture.csv);
+    names_destroy(capture.labels);
+    text_free(&capture.label);
+    free(capture.chains.items);
+    free(capture.frames.items);
+    return chosen != NULL;
+}
