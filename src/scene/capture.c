@@ -112,8 +112,8 @@ static bool is_asked_for(const Capture *capture) {
         *extension = '\0';
     }
     return !asked || names_compare(asked, capture->label.bytes) == 0 ||
-           names_compare(asked, cells[APPLICATION]) == 0 || names_compare(asked, program.text) == 0 ||
-           strcmp(asked, cells[PROCESS]) == 0 ||
+           names_compare(asked, cells[APPLICATION]) == 0 ||
+           names_compare(asked, program.text) == 0 || strcmp(asked, cells[PROCESS]) == 0 ||
            text_same_word(address_digits(asked), address_digits(cells[ADDRESS]));
 }
 
@@ -134,7 +134,8 @@ static uint32_t chain_of_row(Capture *capture) {
 }
 
 static bool is_blank(const char *cell) {
-    static const Word blanks[] = {{"", 0}, {"na", 0}, {"n/a", 0}, {"#n/a", 0}, {"nan", 0}, {"-", 0}, {0}};
+    static const Word blanks[] = {{"", 0},    {"na", 0}, {"n/a", 0}, {"#n/a", 0},
+                                  {"nan", 0}, {"-", 0},  {0}};
     return word_find(blanks, cell) != NULL;
 }
 
@@ -197,14 +198,16 @@ static void announce(const Capture *capture, const Chain *chosen, Place place) {
     if (!chosen && capture->frames.count == 0) {
         diagnostics_error(diagnostics, place, "there are no frame times in this file");
     } else if (!chosen) {
-        diagnostics_error(diagnostics, place, "no swap chain matches '%.100s'; %s%s", capture->asked,
+        diagnostics_error(diagnostics, place, "no swap chain matches '%.100s'; %s%s",
+                          capture->asked,
                           *capture->chains.items[0].label ? "there are " : "the file names none",
                           *capture->chains.items[0].label ? others.bytes : "");
     } else if (candidates > 1) {
-        diagnostics_warning(diagnostics, place,
-                            "using the swap chain with the most frames, %.100s (%zu); --chain picks "
-                            "another by its application, process or address: %s",
-                            chosen->label, chosen->frames, others.bytes);
+        diagnostics_warning(
+            diagnostics, place,
+            "using the swap chain with the most frames, %.100s (%zu); --chain picks "
+            "another by its application, process or address: %s",
+            chosen->label, chosen->frames, others.bytes);
     }
     if (chosen && chosen->blanks > 0) {
         diagnostics_warning(diagnostics, place, "rows without a frame time are left out: %zu",

@@ -241,7 +241,8 @@ static uint32_t next_significant(const char **text) {
     for (bool bracketed = false;;) {
         const uint32_t code = spelling_plain(utf8_next(text));
         bracketed = code == '(' || code == '[' || (bracketed && code != ')' && code != ']');
-        const bool counts = is_letter(code) || is_digit(code) || (code >= 0x80 && code != INVISIBLE);
+        const bool counts =
+            is_letter(code) || is_digit(code) || (code >= 0x80 && code != INVISIBLE);
         if (code == 0 || (counts && !bracketed)) {
             return spelling_lower(code);
         }
@@ -250,10 +251,13 @@ static uint32_t next_significant(const char **text) {
 
 bool csv_heading_is(const char *heading, const char *name) {
     uint32_t code = 0;
-do { code = next_significant(&heading);
-if (code != next_significant(&name)) { return false; }
-} while (code != 0);
-return true;
+    do {
+        code = next_significant(&heading);
+        if (code != next_significant(&name)) {
+            return false;
+        }
+    } while (code != 0);
+    return true;
 }
 
 int csv_column_count(const Csv *csv) {

@@ -42,7 +42,8 @@ static char *plain_digits(Csv *csv, int column) {
     text_clear(&csv->number);
     text_add(&csv->number, "");
     spelling_add_plain(&csv->number, cell + (*cell == '\''));
-    char *const digits = csv->number.bytes + (*csv->number.bytes == '-' || *csv->number.bytes == '+');
+    char *const digits =
+        csv->number.bytes + (*csv->number.bytes == '-' || *csv->number.bytes == '+');
     const char after_digits = digits[strspn(digits, DIGITS)];
     if ((after_digits == ' ' || after_digits == '\'') && is_grouped(digits, after_digits)) {
         remove_marks(digits, after_digits);

@@ -16,8 +16,9 @@ typedef struct {
     FILE *out;
     const Scene *scene;
     bool has_lanes; /* one lane without a label goes unmentioned */
-    bool *defined; /* by stem */
- Text line; bool wants_gap; /* before the next line */
+    bool *defined;  /* by stem */
+    Text line;
+    bool wants_gap; /* before the next line */
 } Writer;
 
 static bool *defined_stems(const Scene *scene) {
@@ -164,7 +165,8 @@ static void write_view(Writer *writer) {
         text_add(&writer->line, " show=");
         write_choices(&writer->line, INSTRUMENT_WORDS, view->shown);
     }
-    if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY && is_defined(writer, view->plot.body)) {
+    if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY &&
+        is_defined(writer, view->plot.body)) {
         text_add(&writer->line, " plot=");
         scene_write_probe(&writer->line, scene->names, view->plot);
     }
@@ -194,11 +196,15 @@ static void write_readout(Writer *writer, const Readout *readout) {
 static void write_display(Writer *writer) {
     const Scene *const scene = writer->scene;
     const size_t bare = start_line(writer, "camera");
-    CameraDef camera = scene->camera; camera.follow = if_defined(writer, camera.follow); write_camera(&writer->line, scene->names, &camera);
+    CameraDef camera = scene->camera;
+    camera.follow = if_defined(writer, camera.follow);
+    write_camera(&writer->line, scene->names, &camera);
     end_line_if_longer(writer, bare);
     write_view(writer);
     for (int i = 0; i < scene->readout_count; i++) {
-        if (is_defined(writer, scene->readouts[i].probe.body)) {write_readout(writer, &scene->readouts[i]);}
+        if (is_defined(writer, scene->readouts[i].probe.body)) {
+            write_readout(writer, &scene->readouts[i]);
+        }
     }
 }
 
@@ -224,8 +230,12 @@ static void write_links(Writer *writer) {
 static void write_cues(Writer *writer) {
     for (size_t i = 0; i < writer->scene->cues.count; i++) {
         Cue cue = writer->scene->cues.items[i];
-if (!can_act(writer, &cue.command)) {continue;}
-if (cue.command.kind == COMMAND_CAMERA) {cue.command.camera.follow = if_defined(writer, cue.command.camera.follow);}
+        if (!can_act(writer, &cue.command)) {
+            continue;
+        }
+        if (cue.command.kind == COMMAND_CAMERA) {
+            cue.command.camera.follow = if_defined(writer, cue.command.camera.follow);
+        }
         start_line(writer, "at ");
         scene_write_when(&writer->line, cue.when);
         text_add(&writer->line, " ");
@@ -286,12 +296,15 @@ void scene_write(FILE *out, const Scene *scene) {
         write_setup, write_display, write_bodies, write_links,
         write_cues,  write_checks,  write_frames, write_steps,
     };
-    Writer writer = {
-        .out = out, .scene = scene, .defined = defined_stems(scene), .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
+    Writer writer = {.out = out,
+                     .scene = scene,
+                     .defined = defined_stems(scene),
+                     .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
     for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {
         writer.wants_gap = true;
         paragraphs[i](&writer);
     }
-    text_free(&writer.line); free(writer.defined);
+    text_free(&writer.line);
+    free(writer.defined);
 }

@@ -65,8 +65,8 @@ static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line)
     Text *const message = &first->message;
     *first = (Difference){true, row->counter, line, *message};
     text_clear(message);
-    text_format(message, "the run differs at %s %" PRId64, log_format(comparison->log.kind)->counter,
-                row->counter);
+    text_format(message, "the run differs at %s %" PRId64,
+                log_format(comparison->log.kind)->counter, row->counter);
     if (comparison->scene->lane_count > 1) {
         text_format(message, ", lane \"%s\"", comparison->scene->lanes[row->lane].label);
     }
@@ -122,7 +122,8 @@ static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
     const SavedRows *const rows = &comparison->log.lanes[row->lane];
     SavedRow *const saved =
         row_at(rows, &(SavedRow){.counter = row->counter, .body = row->body, .matched = true});
-    const SavedRow *const sibling = saved ? NULL : row_at(rows, &(SavedRow){.counter = row->counter});
+    const SavedRow *const sibling =
+        saved ? NULL : row_at(rows, &(SavedRow){.counter = row->counter});
     if (sibling) {
         text_add(differ_at(comparison, row, sibling->line), ": the file has no row for it");
     }
@@ -206,7 +207,8 @@ static void finish_lane(Comparison *comparison, int lane) {
     while (row < rows->items + rows->count - 1 && row->matched) {
         row++;
     }
-    const bool is_missing = !row->matched && comparison->log.has_counter && row->counter <= progress->end;
+    const bool is_missing =
+        !row->matched && comparison->log.has_counter && row->counter <= progress->end;
     if (is_missing && (!progress->first.found || row->counter < progress->first.counter)) {
         const LogRow place = {.lane = lane, .counter = row->counter, .body = row->body};
         text_add(differ_at(comparison, &place, row->line), ": the run has no such row");

@@ -61,8 +61,8 @@ static void warn_of_unknown_columns(const LogReader *reader) {
             suggestion_offer(&nearest, format->values[i]);
         }
         diagnostics_warning(csv->diagnostics, place,
-                            "a %s has no column '%.60s', so it is not compared%s%s%s", format->title,
-                            nearest.word, nearest.best ? "; did you mean '" : "",
+                            "a %s has no column '%.60s', so it is not compared%s%s%s",
+                            format->title, nearest.word, nearest.best ? "; did you mean '" : "",
                             nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
     }
 }
@@ -100,12 +100,13 @@ static bool read_header(LogReader *reader) {
     warn_of_unknown_columns(reader);
     if (reader->log->compared_count == 0) {
         const LogFormat *const format = log_format(reader->log->kind);
-        return csv_error(csv, "there is no column to compare, such as a %s's %s or %s", format->title,
-                         format->values[1], format->values[2]);
+        return csv_error(csv, "there is no column to compare, such as a %s's %s or %s",
+                         format->title, format->values[1], format->values[2]);
     }
     if (reader->lane_column == CSV_NO_COLUMN && reader->scene->lane_count > 1) {
-        return csv_error(csv, "there is no column 'lane', but the run has %d lanes; add it, or run "
-                              "one lane with --lane",
+        return csv_error(csv,
+                         "there is no column 'lane', but the run has %d lanes; add it, or run "
+                         "one lane with --lane",
                          reader->scene->lane_count);
     }
     return !csv->failed;

@@ -7,7 +7,8 @@
 #include "ticklab/scene/scene.h"
 
 /* Writes a tidy scene file: `format` first, defaults left out, long lists split over lines.
- * `options` is not written, nor what acts on or shows a body that the scene never makes. The caller checks the stream for errors. */
+ * `options` is not written, nor what acts on or shows a body that the scene never makes. The caller
+ * checks the stream for errors. */
 void scene_write(FILE *out, const Scene *scene);
 
 /* Parts of statements, also for messages. None adds a line end. */
