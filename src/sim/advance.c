@@ -16,8 +16,9 @@
 
 bool sim_keep_going(Sim *sim) {
     const SimHooks *const hooks = &sim->options.hooks;
-    sim->interrupted =
-        sim->interrupted || (hooks->keep_going && !hooks->keep_going(hooks->context));
+    if (!sim->interrupted && hooks->keep_going && !hooks->keep_going(hooks->context)) {
+        sim->interrupted = true;
+    }
     return !sim->interrupted;
 }
 

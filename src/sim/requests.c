@@ -16,8 +16,8 @@ bool requests_take(Sim *sim, Action action) {
 
 void requests_take_scripted(Sim *sim, Action action) {
     sim->scripted_restarts += action == ACTION_RESTART;
-    if (!requests_take(sim, action) && sim->options.hooks.press) {
-        sim->options.hooks.press(sim->options.hooks.context, action);
+    if (!requests_take(sim, action)) {
+        ARRAY_PUSH(sim->passed_on, action);
     }
 }
 
@@ -117,7 +117,15 @@ static void undo(Sim *sim) {
                    undone ? "undone" : "nothing to undo in the history that is kept");
 }
 
+static void pass_on(Sim *sim) {
+    for (size_t i = 0; i < sim->passed_on.count && sim->options.hooks.press; i++) {
+        sim->options.hooks.press(sim->options.hooks.context, sim->passed_on.items[i]);
+    }
+    sim->passed_on.count = 0;
+}
+
 void requests_serve(Sim *sim) {
+    pass_on(sim);
     /* A restart may ask for the next one, which then waits for a frame. */
     const size_t count = sim->requests.count;
     for (int i = 0; i < sim->lane_count && count > 0; i++) {

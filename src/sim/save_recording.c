@@ -31,8 +31,12 @@ static bool fits(const Lane *lane, int64_t tick) {
 
 /* The present, or else the last checkpoint that fits. */
 static Checkpoint end_of_recording(const Lane *lane) {
-    Checkpoint end = {lane->state.tick, world_hash(lane->state.world)};
-    for (size_t i = lane->journal->checkpoints.count; i > 0 && !fits(lane, end.tick); i--) {
+    const Checkpoint never = {INT64_MAX, 0};
+    Checkpoint end = lane->sim->abandoned
+                         ? never
+                         : (Checkpoint){lane->state.tick, world_hash(lane->state.world)};
+    for (size_t i = lane->journal->checkpoints.count;
+         i > 0 && (end.tick > lane->state.tick || !fits(lane, end.tick)); i--) {
         end = lane->journal->checkpoints.items[i - 1];
     }
     return end;

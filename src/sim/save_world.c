@@ -53,7 +53,7 @@ void sim_write_world(FILE *out, const Sim *sim) {
         .view.plot.quantity = QUANTITY_ENERGY,
     };
     if (scene.camera.follow.name.stem != 0 && world_find(world, scene.camera.follow) == NO_BODY) {
-        scene.camera.follow = (BodyRef){0};
+        scene.camera.follow = NO_BODY_REF;
     }
     describe_world(&scene, world);
     scene_write(out, &scene);

@@ -1,6 +1,7 @@
 /* A sim's life, and the door that input comes in by. */
 #include <stdlib.h>
 
+#include "history.h"
 #include "input.h"
 #include "logging.h"
 #include "observe.h"
@@ -35,12 +36,20 @@ void sim_destroy(Sim *sim) {
     }
     diagnostics_free(&sim->reports);
     free(sim->requests.items);
+    free(sim->passed_on.items);
     free(sim);
 }
 
 void sim_finish(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         lane_finish(&sim->lanes[i]);
+    }
+}
+
+void sim_abandon(Sim *sim) {
+    sim->abandoned = true;
+    for (int i = 0; i < sim->lane_count; i++) {
+        history_clear(sim->lanes[i].history);
     }
 }
 
@@ -106,6 +115,7 @@ bool sim_press(Sim *sim, Action action, RealTime clock) {
         return false;
     }
     sim->touched = true;
+    sim->interrupted = sim->interrupted || (flags & ACTION_CUTS_WAIT);
     for (int i = 0; i < sim->lane_count && (flags & ACTION_CUTS_WAIT) && !sim->held; i++) {
         if (is_addressed(&sim->lanes[i]) || !(flags & ACTION_FOR_LANES)) {
             machine_cut_wait(&sim->lanes[i].machine, clock - sim->slipped);

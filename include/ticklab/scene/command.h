@@ -5,6 +5,8 @@
 #include "ticklab/base/action.h"
 #include "ticklab/scene/settings.h"
 
+#define NO_BODY_REF ((BodyRef){{0, 0}, 0})
+
 typedef struct {
     BodyRef follow; /* no name: none */
     bool has_centre;

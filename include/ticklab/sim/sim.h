@@ -22,7 +22,6 @@ typedef struct {
     bool recordable;     /* keep every command, so that sim_write_recording can be called */
     bool start_paused;
     size_t history_bytes; /* for rewinding, among all lanes; 0: none */
-    int32_t max_bodies;   /* a user's spawns are refused at this many; 0: MAX_BODIES */
     int64_t stop_tick;    /* or NO_LIMIT. Headless with neither, the checks set the end */
     RealTime stop_time;   /* or NO_LIMIT */
     struct Logs *logs;    /* may be NULL */
@@ -58,10 +57,12 @@ struct Sim {
     Diagnostics reports; /* for standard error */
 
     RealTime slipped; /* the caller's clock less `now` */
-    bool interrupted;
+    bool interrupted; /* by the hook, or by a key that changes the loop */
+    bool abandoned;
     int scripted_restarts;
     int held_ticks, held_frames; /* single steps that are asked for */
-    ARRAY_OF(Action) requests;   /* restarts and rewinds, which wait for the end of a frame */
+    ARRAY_OF(Action) requests;   /* those that wait for the end of a frame, such as a rewind */
+    ARRAY_OF(Action) passed_on;  /* the scene's presses that are for the interface */
     Event events[EVENTS_KEPT];
     size_t event_count;
 };
@@ -83,6 +84,9 @@ bool sim_is_over(const Sim *sim);
 bool sim_is_still(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
+/* When memory has run out, perhaps within a step: gives back what it can. The only call allowed
+ * after this is sim_write_recording, which then ends at the last checkpoint. */
+void sim_abandon(Sim *sim);
 
 /* Input, for the focused lane or all. Returns false if the action is not the sim's. */
 bool sim_press(Sim *sim, Action action, RealTime clock);

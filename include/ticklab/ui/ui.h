@@ -1,0 +1,71 @@
+/* Keys and the mouse, turned into actions on a sim and a view. It touches no file and no terminal:
+ * what needs one is handed to the caller as a request. */
+#ifndef TICKLAB_UI_UI_H
+#define TICKLAB_UI_UI_H
+
+#include "ticklab/base/input.h"
+#include "ticklab/view/view.h"
+
+typedef struct Ui Ui;
+
+/* A scene that can be picked. */
+typedef struct {
+    const char *name, *about;
+    const char *section; /* neighbours with the same pointer stand under one heading */
+} Listing;
+
+typedef struct {
+    const Listing *listings; /* must outlive the interface */
+    int listing_count;
+    int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
+    bool braille;
+    bool kiosk;
+    int32_t
+        max_built; /* the most bodies, and the most links, that the tools may bring a world to */
+} UiOptions;
+
+typedef enum {
+    REQUEST_NONE,
+    REQUEST_QUIT,
+    REQUEST_OPEN,  /* the scene at `listing` */
+    REQUEST_SPLIT, /* this scene again, with the right loop beside the present settings */
+    REQUEST_SAVE_WORLD,
+    REQUEST_SAVE_RECORDING,
+} RequestKind;
+
+typedef struct {
+    RequestKind kind;
+    int listing;
+    const char *path; /* lasts until the next key */
+    bool may_overwrite;
+} Request;
+
+Ui *ui_create(const UiOptions *options);
+void ui_destroy(Ui *ui);
+/* Begins to show a sim, at its clock's 0. It must last until the next one is attached. */
+void ui_attach(Ui *ui, Sim *sim, int listing);
+void ui_resize(Ui *ui, int cols, int rows);
+
+/* These may be called between the ticks of a frame. `clock` is the one given to sim_advance. */
+void ui_handle(Ui *ui, const InputEvent *event, RealTime clock);
+void ui_act(Ui *ui, Action action, RealTime clock);
+/* For what goes on by itself: the tour, a stream being poured, messages that pass. */
+void ui_update(Ui *ui, RealTime clock);
+
+bool ui_has_request(const Ui *ui);
+Request ui_take_request(Ui *ui);
+/* The answers to a request to save. */
+void ui_ask_to_overwrite(Ui *ui, const Request *request);
+void ui_note_saved(Ui *ui);
+
+/* Shows lines of text for a while, or until ui_say_nothing. */
+void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);
+void ui_say_until_mended(Ui *ui, const char *text);
+void ui_say_nothing(Ui *ui);
+
+bool ui_has_unsaved_work(const Ui *ui);
+bool ui_is_touring(const Ui *ui);
+void ui_resume_tour(Ui *ui);
+void ui_draw(Ui *ui, const Display *display, Canvas *canvas);
+
+#endif

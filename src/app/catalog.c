@@ -1,0 +1,146 @@
+#include "catalog.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "builtin.h"
+#include "files.h"
+
+static const char GIVEN[] = "From the command line";
+static const char LESSONS[] = "Lessons";
+static const char GALLERY[] = "Gallery";
+
+typedef struct {
+    Listing listing;
+    int rank;
+} RankedListing;
+
+static const BuiltinScene *builtin_named(const char *name) {
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        if (text_same_word(BUILTIN_SCENES[i].name, name)) {
+            return &BUILTIN_SCENES[i];
+        }
+    }
+    return NULL;
+}
+
+static Source source_of(const BuiltinScene *builtin) {
+    return (Source){builtin->name, (const char *)builtin->bytes, builtin->length};
+}
+
+bool origin_names_builtin(const char *argument) {
+    struct stat status;
+    return builtin_named(argument) && (stat(argument, &status) != 0 || S_ISDIR(status.st_mode));
+}
+
+void catalog_add_given(Catalog *catalog, const char *argument) {
+    ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = argument,
+                                               .is_builtin = origin_names_builtin(argument),
+                                               .takes_options = true});
+    ARRAY_PUSH(catalog->listings, (Listing){argument, "", GIVEN});
+    catalog->given_count++;
+}
+
+static RankedListing describe(Catalog *catalog, const BuiltinScene *builtin) {
+    const Source source = source_of(builtin);
+    Diagnostics diagnostics = {0};
+    Scene *const scene = scene_parse(&source, NULL, &diagnostics);
+    const int lesson = scene ? scene->lesson : 0;
+    Text about = {0};
+    if (lesson > 0) {
+        text_format(&about, "%2d. ", lesson);
+    }
+    text_add(&about, scene ? scene->about : "");
+    const RankedListing ranked = {
+        {builtin->name, arena_string(&catalog->arena, text_string(&about), about.length),
+         lesson > 0 ? LESSONS : GALLERY},
+        lesson > 0 ? lesson : INT_MAX - (strcmp(builtin->name, OPENING_SCENE) == 0),
+    };
+    text_free(&about);
+    diagnostics_free(&diagnostics);
+    if (scene) {
+        scene_destroy(scene);
+    }
+    return ranked;
+}
+
+static int compare_ranks(const void *left, const void *right) {
+    const RankedListing *const a = left;
+    const RankedListing *const b = right;
+    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
+                              : strcmp(a->listing.name, b->listing.name);
+}
+
+void catalog_add_builtins(Catalog *catalog) {
+    RankedListing *const ranked = memory_alloc(BUILTIN_SCENE_COUNT, sizeof *ranked);
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        ranked[i] = describe(catalog, &BUILTIN_SCENES[i]);
+    }
+    qsort(ranked, BUILTIN_SCENE_COUNT, sizeof *ranked, compare_ranks);
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        ARRAY_PUSH(catalog->origins,
+                   (SceneOrigin){.name = ranked[i].listing.name, .is_builtin = true});
+        ARRAY_PUSH(catalog->listings, ranked[i].listing);
+    }
+    free(ranked);
+}
+
+int catalog_find_builtin(const Catalog *catalog, const char *name) {
+    for (size_t i = 0; i < catalog->origins.count; i++) {
+        if (catalog->origins.items[i].is_builtin &&
+            text_same_word(catalog->origins.items[i].name, name)) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+void catalog_free(Catalog *catalog) {
+    for (size_t i = 0; i < catalog->origins.count; i++) {
+        text_free(&catalog->origins.items[i].input);
+    }
+    free(catalog->origins.items);
+    free(catalog->listings.items);
+    arena_free(&catalog->arena);
+}
+
+static bool report_unknown(const char *name, const char *what, Diagnostics *diagnostics) {
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        suggestion_offer(&suggestion, BUILTIN_SCENES[i].name);
+    }
+    const Place place = {.file = name};
+    if (suggestion.best) {
+        return diagnostics_error(diagnostics, place, "no such %s; did you mean '%s'?", what,
+                                 suggestion.best);
+    }
+    return diagnostics_error(diagnostics, place, "no such %s; --list shows the built-in ones",
+                             what);
+}
+
+bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics) {
+    const BuiltinScene *const builtin = builtin_named(name);
+    if (!builtin) {
+        return report_unknown(name, "scene", diagnostics);
+    }
+    *source = source_of(builtin);
+    return true;
+}
+
+bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *diagnostics) {
+    struct stat status;
+    if (origin->is_builtin) {
+        return builtin_read(origin->name, source, diagnostics);
+    }
+    if (file_is_dash(origin->name)) {
+        bytes = &origin->input;
+    } else if (stat(origin->name, &status) != 0 && errno == ENOENT) {
+        return report_unknown(origin->name, "file or built-in scene", diagnostics);
+    }
+    const bool good = bytes->length > 0 ||
+                      file_read(origin->name, SCENE_MAX_BYTES, "a scene", bytes, diagnostics);
+    *source = file_source(origin->name, bytes);
+    return good;
+}

@@ -1,0 +1,40 @@
+/* The scenes within reach: those on the command line, and the built-in ones. */
+#ifndef APP_CATALOG_H
+#define APP_CATALOG_H
+
+#include "options.h"
+#include "ticklab/ui/ui.h"
+
+#define OPENING_SCENE "bounce"
+
+typedef struct {
+    const char *name; /* as typed, or a built-in scene's */
+    bool is_builtin;
+    bool takes_options; /* it was asked for, so the command line's settings are meant for it */
+    Text input;         /* standard input, which can be read only once */
+} SceneOrigin;
+
+/* The two lists run in step. All zeros is empty. */
+typedef struct {
+    Arena arena;
+    int given_count; /* the first so many are from the command line */
+    ARRAY_OF(SceneOrigin) origins;
+    ARRAY_OF(Listing) listings;
+} Catalog;
+
+void catalog_add_given(Catalog *catalog, const char *argument);
+/* The lessons in their order, then the gallery. It reads them all, for what they say of themselves.
+ */
+void catalog_add_builtins(Catalog *catalog);
+/* The index of a built-in scene, or -1. */
+int catalog_find_builtin(const Catalog *catalog, const char *name);
+void catalog_free(Catalog *catalog);
+
+/* Reports and returns false if there is none of that name. */
+bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics);
+/* Whether an argument means a built-in scene: one has that name, and no file does. */
+bool origin_names_builtin(const char *argument);
+/* The source may point into `bytes`, which the caller releases. Reports and returns false. */
+bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,165 @@
+/* Runs on a simulated clock: time jumps from key to key, and then to the end. */
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "run.h"
+
+#define PROGRESS_AFTER SECOND
+#define PROGRESS_EVERY (250 * MILLISECOND)
+/* The cursor's keys work in cells, so there is a screen even when none is printed. */
+enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
+
+typedef struct {
+    Run run;
+    Ui *ui;
+    bool has_quit;
+    RealTime next_progress; /* END_OF_TIME where nobody would see it */
+    int progress_width;
+} Headless;
+
+static volatile sig_atomic_t caught_signal;
+
+static void catch_signal(int number) {
+    caught_signal = number;
+}
+
+/* The first signal ends the run in good order. A second one ends the process as usual. */
+static void catch_ending_signals(void) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction action;
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action = (struct sigaction){.sa_handler = catch_signal, .sa_flags = (int)SA_RESETHAND};
+            sigaction(signals[i], &action, NULL);
+        }
+    }
+}
+
+static void erase_progress(Headless *headless) {
+    if (headless->progress_width > 0) {
+        fprintf(stderr, "\r%*s\r", headless->progress_width, "");
+        headless->progress_width = 0;
+    }
+}
+
+static void show_progress(Headless *headless) {
+    const Options *const options = &headless->run.app->options;
+    const Lane *const lane = &headless->run.sim->lanes[0];
+    const double by_ticks =
+        options->ticks > 0 ? (double)lane->state.tick / (double)options->ticks : 0;
+    const double by_time =
+        options->seconds > 0 ? (double)lane->machine.last_end / (double)options->seconds : 0;
+    erase_progress(headless);
+    headless->progress_width = fprintf(stderr, "running: tick %" PRId64 ", %.1f s of game time",
+                                       lane->state.tick, span_seconds(lane->state.time.elapsed));
+    if (max_of(by_ticks, by_time) > 0) {
+        headless->progress_width +=
+            fprintf(stderr, ", %.0f%%", floor(100 * max_of(by_ticks, by_time)));
+    }
+    headless->next_progress = clock_now() + PROGRESS_EVERY;
+}
+
+static bool may_go_on(Headless *headless) {
+    if (ui_has_request(headless->ui) && ui_take_request(headless->ui).kind == REQUEST_QUIT) {
+        headless->has_quit = true;
+    }
+    return !headless->has_quit && caught_signal == 0 && run_outputs_are_sound(&headless->run);
+}
+
+static bool keep_going(void *context) {
+    Headless *const headless = context;
+    if (headless->next_progress != END_OF_TIME && clock_now() >= headless->next_progress) {
+        show_progress(headless);
+    }
+    ui_update(headless->ui, headless->run.sim->now);
+    return may_go_on(headless);
+}
+
+static void press_for_scene(void *context, Action action) {
+    Headless *const headless = context;
+    ui_act(headless->ui, action, headless->run.sim->now);
+}
+
+static void run_to_the_end(Headless *headless) {
+    Run *const run = &headless->run;
+    const TimedPress *press = NULL;
+    while ((press = run_take_press(run, END_OF_TIME))) {
+        /* The frame that ends at this very time is the one that samples the key. */
+        sim_advance(run->sim, press->time - 1);
+        if (!may_go_on(headless) || sim_is_over(run->sim)) {
+            return;
+        }
+        ui_act(headless->ui, press->action, press->time);
+    }
+    if (may_go_on(headless) && !sim_run_out(run->sim)) {
+        run->has_failed = true;
+    }
+}
+
+static void print_screen(Headless *headless) {
+    const Sim *const sim = headless->run.sim;
+    Canvas canvas = {0};
+    ui_draw(headless->ui, &(Display){.clock = sim->now, .unicode = true}, &canvas);
+    canvas_to_text(&canvas, &headless->run.app->report.out);
+    free(canvas.cells);
+}
+
+static void rescue(void *context) {
+    run_rescue(&((Headless *)context)->run);
+}
+
+static void run_scene(App *app, Scene *scene, int listing) {
+    const Options *const options = &app->options;
+    const bool has_screen = options->screen_cols > 0;
+    const bool shares_terminal = options_take_stdout(options) && isatty(STDOUT_FILENO);
+    Headless headless = {
+        .ui = app_create_ui(app, 0),
+        .next_progress =
+            isatty(STDERR_FILENO) && !shares_terminal ? clock_now() + PROGRESS_AFTER : END_OF_TIME,
+    };
+    memory_on_failure(rescue, &headless);
+    if (run_prepare(&headless.run, app, scene, true)) {
+        run_start(&headless.run, (SimHooks){&headless, keep_going, press_for_scene});
+        ui_resize(headless.ui, has_screen ? options->screen_cols : USUAL_COLS,
+                  has_screen ? options->screen_rows : USUAL_ROWS);
+        ui_attach(headless.ui, headless.run.sim, listing);
+        run_to_the_end(&headless);
+        erase_progress(&headless);
+        if (has_screen && !headless.run.has_failed) {
+            print_screen(&headless);
+        }
+    }
+    app->ending_signal = caught_signal;
+    memory_on_failure(NULL, NULL);
+    run_close(&headless.run);
+    ui_destroy(headless.ui);
+}
+
+void headless_main(App *app) {
+    const Options *const options = &app->options;
+    Catalog *const catalog = &app->catalog;
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        catalog_add_given(catalog, options->scenes.items[i]);
+    }
+    if (options->scenes.count == 0 && options->tour) {
+        catalog_add_builtins(catalog);
+    } else if (options->scenes.count == 0) {
+        catalog_add_given(catalog, OPENING_SCENE);
+        catalog->origins.items[0].is_builtin = true;
+    }
+    catch_ending_signals();
+    for (size_t i = 0; i < catalog->origins.count && app->ending_signal == 0; i++) {
+        SceneOrigin *const origin = &catalog->origins.items[i];
+        origin->takes_options = true;
+        Scene *const scene = app_load_scene(app, origin, &app->report.messages);
+        if (scene) {
+            run_scene(app, scene, (int)i);
+        } else {
+            report_bad_scene(&app->report, origin->name);
+        }
+        app->ending_signal = caught_signal;
+        report_flush(&app->report);
+    }
+}

@@ -1,0 +1,262 @@
+/* Runs on the real clock, with a terminal: read the clock, take input, advance, present, sleep. */
+#include "live.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/* How long a frame may keep the keys and the screen waiting. */
+#define SERVICE_EVERY (40 * MILLISECOND)
+#define BUSY_LINK_NAP MILLISECOND
+enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
+
+static void fit_terminal(Live *live) {
+    const TerminalTraits traits = terminal_traits(live->terminal);
+    ui_resize(live->ui, traits.cols, traits.rows);
+}
+
+static void handle_event(Live *live, const InputEvent *event, RealTime now) {
+    rhythm_note_input(&live->rhythm, now);
+    switch (event->kind) {
+    case INPUT_END:
+        live->is_ending = true;
+        break;
+    case INPUT_RESUME:
+        /* The scene's clock goes on from its last reading, as if no time had passed. */
+        live->epoch += clock_now() - live->last_pass;
+        live->last_pass = live->last_key = clock_now();
+        fit_terminal(live);
+        break;
+    case INPUT_RESIZE:
+        fit_terminal(live);
+        break;
+    default:
+        live->last_key = now;
+        ui_handle(live->ui, event, live->last_pass - live->epoch);
+        break;
+    }
+}
+
+/* Keys after one that makes a request wait for it: they are meant for what it opens. */
+static void take_input(Live *live) {
+    InputEvent event;
+    while (!ui_has_request(live->ui) && terminal_next_event(live->terminal, &event)) {
+        const RealTime now = clock_now();
+        if (event.kind != INPUT_RESUME) {
+            live->last_pass = now;
+        }
+        handle_event(live, &event, now);
+    }
+}
+
+static void take_timed_keys(Live *live, RealTime clock) {
+    Sim *const sim = live->run.sim;
+    const TimedPress *press = NULL;
+    while (live->run.has_outputs && !ui_has_request(live->ui) &&
+           (press = run_take_press(&live->run, clock))) {
+        if (machine_is_simulated(&sim->lanes[0].machine) && press->time > 0) {
+            sim_advance(sim, press->time - 1); /* Its frames up to the key must not see it. */
+        }
+        ui_act(live->ui, press->action, press->time);
+        rhythm_note_input(&live->rhythm, live->last_pass);
+    }
+}
+
+/* A frame that is not due, or that the link cannot take, is skipped and never queued. */
+static bool present(Live *live, RealTime now) {
+    if (!rhythm_wants_draw(&live->rhythm, now, sim_is_still(live->run.sim)) ||
+        !terminal_ready(live->terminal)) {
+        return false;
+    }
+    const LinkReport link = terminal_link(live->terminal);
+    const bool with_instruments = rhythm_wants_instruments(&live->rhythm, now, link.thin);
+    const Display display = {
+        .clock = live->last_pass - live->epoch,
+        .is_live = true,
+        .unicode = terminal_traits(live->terminal).unicode,
+        .presented_rate = live->rhythm.draw_rate,
+        .round_trip = link.round_trip,
+        .keep_instruments = !with_instruments,
+    };
+    ui_draw(live->ui, &display, &live->canvas);
+    terminal_present(live->terminal, &live->canvas);
+    logs_mark_presented(&live->run.logs);
+    rhythm_note_draw(&live->rhythm, now, with_instruments);
+    return true;
+}
+
+/* Input does not wake it, or a stream of keys would lift the limit. */
+static void keep_to_kiosk_share(Live *live) {
+    struct timespec used;
+    if (live->app->options.kiosk && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) == 0) {
+        const RealTime rest =
+            throttle_rest(&live->throttle, clock_now(), used.tv_sec * SECOND + used.tv_nsec);
+        if (rest > 0) {
+            nanosleep(&(struct timespec){(time_t)(rest / SECOND), (long)(rest % SECOND)}, NULL);
+        }
+    }
+}
+
+/* Between the ticks of a frame that is running long. */
+static bool keep_going(void *context) {
+    Live *const live = context;
+    if (clock_now() - live->last_service >= SERVICE_EVERY) {
+        keep_to_kiosk_share(live);
+        take_input(live);
+        live->last_pass = clock_now();
+        present(live, live->last_pass);
+        live->last_service = clock_now();
+        const TimedPresses *const presses = &live->app->options.presses;
+        if (live->run.has_outputs && live->run.next_press < presses->count &&
+            presses->items[live->run.next_press].time <= live->last_pass - live->epoch) {
+            return false;
+        }
+    }
+    return !live->is_ending && !ui_has_request(live->ui) && run_outputs_are_sound(&live->run);
+}
+
+static void press_for_scene(void *context, Action action) {
+    Live *const live = context;
+    ui_act(live->ui, action, live->last_pass - live->epoch);
+    rhythm_note_input(&live->rhythm, live->last_pass);
+}
+
+SimHooks live_hooks(Live *live) {
+    return (SimHooks){live, keep_going, press_for_scene};
+}
+
+static void mind_idleness(Live *live, RealTime now) {
+    const Options *const options = &live->app->options;
+    if (now - live->last_key < options->idle || ui_is_touring(live->ui)) {
+        return;
+    }
+    if (options->tour) {
+        ui_resume_tour(live->ui);
+    } else {
+        text_format(&live->app->report.messages.text, "ticklab: ended after %.0f s without a key\n",
+                    real_seconds(options->idle));
+        live->is_ending = true;
+    }
+}
+
+static void sleep_until_next_pass(Live *live, bool has_presented) {
+    const RealTime now = clock_now();
+    const RealTime due = sim_next_due(live->run.sim);
+    RealTime deadline =
+        rhythm_next_pass(&live->rhythm, live->last_service, sim_is_still(live->run.sim));
+    if (live->rhythm.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
+        deadline = now + BUSY_LINK_NAP;
+    }
+    keep_to_kiosk_share(live);
+    terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
+}
+
+static void run_one_pass(Live *live) {
+    take_input(live);
+    const RealTime now = clock_now();
+    const RealTime clock = now - live->epoch;
+    live->last_pass = live->last_service = now;
+    take_timed_keys(live, clock);
+    ui_update(live->ui, clock);
+    if (!live->is_ending && !ui_has_request(live->ui)) {
+        sim_advance(live->run.sim, clock);
+    }
+    mind_idleness(live, now);
+    live->is_ending =
+        live->is_ending || sim_is_over(live->run.sim) || !run_outputs_are_sound(&live->run);
+    if (ui_has_request(live->ui)) {
+        live_serve(live, ui_take_request(live->ui));
+    } else if (!live->is_ending) {
+        live_follow_file(live, now);
+        sleep_until_next_pass(live, present(live, now));
+    }
+}
+
+static void rescue(void *context) {
+    Live *const live = context;
+    terminal_close(live->terminal);
+    run_rescue(&live->run);
+}
+
+/* Returns the listing to start with. A lone built-in scene keeps its place among the others, so
+ * that `next` goes on from there. */
+static int fill_catalog(App *app) {
+    const Strings *const given = &app->options.scenes;
+    const bool is_lone_builtin =
+        given->count == 0 || (given->count == 1 && origin_names_builtin(given->items[0]));
+    for (size_t i = 0; i < given->count && !is_lone_builtin; i++) {
+        catalog_add_given(&app->catalog, given->items[i]);
+    }
+    catalog_add_builtins(&app->catalog);
+    const int first = is_lone_builtin
+                          ? catalog_find_builtin(&app->catalog,
+                                                 given->count > 0 ? given->items[0] : OPENING_SCENE)
+                          : 0;
+    app->catalog.origins.items[first].takes_options = true;
+    return first;
+}
+
+static int tour_length(const App *app) {
+    const Catalog *const catalog = &app->catalog;
+    if (!app->options.tour) {
+        return 0;
+    }
+    return catalog->given_count > 0 ? catalog->given_count : (int)catalog->listings.count;
+}
+
+static Terminal *open_terminal(App *app) {
+    const Options *const options = &app->options;
+    return terminal_open(
+        &(TerminalOptions){
+            .clock = clock_now,
+            .color = !options->no_color,
+            .stdout_taken = options_take_stdout(options),
+            .kiosk = options->kiosk,
+            .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
+            .max_rows = options->kiosk ? KIOSK_ROWS : MOST_ROWS,
+        },
+        &app->report.messages);
+}
+
+static void greet(Live *live) {
+    const TerminalTraits traits = terminal_traits(live->terminal);
+    if (live->app->options.braille && !traits.unicode) {
+        ui_say(live->ui, "%s%sDrawn in ASCII: braille needs a UTF-8 locale, such as LANG=C.UTF-8.",
+               traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
+    } else if (traits.notice) {
+        ui_say(live->ui, "%s", traits.notice);
+    }
+}
+
+static void watch_until_the_end(Live *live, int first) {
+    live->ui = app_create_ui(live->app, tour_length(live->app));
+    live->last_key = clock_now();
+    live->rhythm = rhythm_start(live->app->options.max_fps, live->last_key);
+    fit_terminal(live);
+    live_begin_run(live, first);
+    greet(live);
+    while (!live->is_ending) {
+        run_one_pass(live);
+    }
+    ui_destroy(live->ui);
+    free(live->canvas.cells);
+}
+
+void live_main(App *app) {
+    Live live = {.app = app};
+    const int first = fill_catalog(app);
+    Scene *const scene =
+        app_load_scene(app, &app->catalog.origins.items[first], &app->report.messages);
+    live.terminal = scene ? open_terminal(app) : NULL;
+    if (!live.terminal) {
+        report_raise(&app->report, STATUS_BAD_INPUT);
+        scene_destroy(scene);
+        return;
+    }
+    memory_on_failure(rescue, &live);
+    if (run_prepare(&live.run, app, scene, true)) {
+        watch_until_the_end(&live, first);
+    }
+    memory_on_failure(NULL, NULL);
+    app->ending_signal = terminal_close(live.terminal);
+    run_close(&live.run);
+}

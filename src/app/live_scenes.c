@@ -1,0 +1,184 @@
+/* What a live run asks of files: another scene, this one again, saving. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "files.h"
+#include "live.h"
+#include "outputs.h"
+#include "ticklab/sim/save.h"
+
+static SceneOrigin *origin_at(const Live *live, int listing) {
+    return &live->app->catalog.origins.items[listing];
+}
+
+static Watch watch_origin(const Live *live, int listing) {
+    const SceneOrigin *const origin = origin_at(live, listing);
+    const bool is_watched =
+        !origin->is_builtin && !file_is_dash(origin->name) && !live->app->options.kiosk;
+    return watch_start(is_watched ? origin->name : NULL);
+}
+
+void live_begin_run(Live *live, int listing) {
+    const Scene *const scene = live->run.scene;
+    live->listing = listing;
+    live->watch = watch_origin(live, listing);
+    run_start(&live->run, live_hooks(live));
+    ui_attach(live->ui, live->run.sim, listing);
+    live->epoch = live->last_pass = live->last_service = clock_now();
+    rhythm_note_input(&live->rhythm, live->epoch);
+    if (scene->physics != 0 && scene->physics != PHYSICS_REVISION) {
+        ui_say(live->ui, "Made with physics %d, and this is %d: its hashes cannot be compared.",
+               scene->physics, PHYSICS_REVISION);
+    }
+}
+
+static bool writes_files(const Run *run) {
+    const Options *const options = &run->app->options;
+    return run->has_outputs && (options->record || options->logs[LOG_TRACE] ||
+                                options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN]);
+}
+
+/* A scene that was only visited leaves no report, or a tour would gather them for days. */
+static void replace_run(Live *live, Scene *scene, int listing) {
+    const bool wrote_files = writes_files(&live->run);
+    if (live->run.has_outputs) {
+        run_close(&live->run);
+    } else {
+        run_discard(&live->run);
+    }
+    run_prepare(&live->run, live->app, scene, false);
+    live_begin_run(live, listing);
+    if (wrote_files) {
+        ui_say(live->ui, "The logs and the recording ended with the scene before.");
+    }
+}
+
+/* A broken file leaves the running scene alone. */
+static Scene *load_or_say_why(Live *live, int listing) {
+    Diagnostics diagnostics = {0};
+    Scene *const scene = app_load_scene(live->app, origin_at(live, listing), &diagnostics);
+    if (!scene) {
+        ui_say_until_mended(live->ui, text_string(&diagnostics.text));
+    }
+    diagnostics_free(&diagnostics);
+    return scene;
+}
+
+static bool open_scene(Live *live, int listing) {
+    const Watch before_reading = watch_origin(live, listing);
+    Scene *const scene = load_or_say_why(live, listing);
+    if (scene) {
+        replace_run(live, scene, listing);
+    }
+    if (listing == live->listing) {
+        live->watch = before_reading;
+    }
+    return scene != NULL;
+}
+
+void live_follow_file(Live *live, RealTime now) {
+    if (!watch_has_changed(&live->watch, now)) {
+        return;
+    }
+    if (ui_has_unsaved_work(live->ui)) {
+        ui_say(live->ui,
+               "The file has changed. It loads once you save (k) or drop (r) what you built.");
+    } else {
+        const bool wrote_files = writes_files(&live->run);
+        if (open_scene(live, live->listing) && !wrote_files) {
+            sim_note_event(live->run.sim, EVERY_LANE, false, "reloaded");
+        }
+        rhythm_note_input(&live->rhythm, now);
+    }
+}
+
+/* The first lane keeps the rate, the timescale and the machine, and drops what is wrong. */
+static void split_scene(Live *live) {
+    const SettingSet shared =
+        SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) | SETTING_BIT(SETTING_STEP_COST);
+    const SettingSet machine =
+        SETTING_BIT(SETTING_FRAMES) | SETTING_BIT(SETTING_JITTER) | SETTING_BIT(SETTING_UPTIME);
+    const Settings present = lane_settings(&live->run.sim->lanes[0]);
+    Scene *const scene = load_or_say_why(live, live->listing);
+    if (!scene) {
+        return;
+    }
+    SettingChanges right = {LANE_SETTINGS & ~machine, settings_default()};
+    settings_apply(&right.values, &(SettingChanges){shared, present});
+    scene->lanes[1] =
+        (LaneDef){"yours", {LANE_SETTINGS & ~machine, present}, scene->lanes[0].frames};
+    scene->lanes[0] = (LaneDef){"right", right, scene->lanes[0].frames};
+    scene->lane_count = 2;
+    replace_run(live, scene, live->listing);
+    live->run.sim->focus = 1;
+}
+
+static bool write_file(Live *live, const Request *request, const char *path,
+                       Diagnostics *diagnostics) {
+    Replacement file;
+    if (!outputs_allow_saving(path, &live->app->options, diagnostics) ||
+        !replacement_begin(&file, path, diagnostics)) {
+        return false;
+    }
+    bool whole = true;
+    if (request->kind == REQUEST_SAVE_WORLD) {
+        sim_write_world(file.stream, live->run.sim);
+    } else {
+        whole = sim_write_recording(file.stream, live->run.sim);
+    }
+    return replacement_commit(&file, diagnostics) &&
+           (whole ||
+            diagnostics_error(diagnostics, (Place){.file = path},
+                              "holds only the beginning: the run is too long for one file"));
+}
+
+/* There is no shell here to expand a ~, and "-" would be the screen. */
+static void add_typed_path(Text *out, const char *typed) {
+    const char *const home = getenv("HOME");
+    if (home && strncmp(typed, "~/", 2) == 0) {
+        text_format(out, "%s%s", home, typed + 1);
+    } else {
+        text_format(out, "%s%s", file_is_dash(typed) ? "./" : "", typed);
+    }
+}
+
+static void save(Live *live, const Request *request) {
+    Diagnostics diagnostics = {0};
+    Text full = {0};
+    add_typed_path(&full, request->path);
+    const char *const path = text_string(&full);
+    if (!request->may_overwrite && access(path, F_OK) == 0) {
+        ui_ask_to_overwrite(live->ui, request);
+    } else if (write_file(live, request, path, &diagnostics)) {
+        ui_note_saved(live->ui);
+        ui_say(live->ui, "Saved %s", path);
+        if (live->watch.path && file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO)) {
+            live->watch = watch_start(live->watch.path);
+        }
+    } else {
+        ui_say_until_mended(live->ui, text_string(&diagnostics.text));
+    }
+    text_free(&full);
+    diagnostics_free(&diagnostics);
+}
+
+void live_serve(Live *live, Request request) {
+    switch (request.kind) {
+    case REQUEST_NONE:
+        break;
+    case REQUEST_QUIT:
+        live->is_ending = true;
+        break;
+    case REQUEST_OPEN:
+        open_scene(live, request.listing);
+        break;
+    case REQUEST_SPLIT:
+        split_scene(live);
+        break;
+    case REQUEST_SAVE_WORLD:
+    case REQUEST_SAVE_RECORDING:
+        save(live, &request);
+        break;
+    }
+}

@@ -1,0 +1,82 @@
+#include <signal.h>
+#include <stdlib.h>
+
+#include "run.h"
+#include "usage.h"
+
+static volatile sig_atomic_t pipe_was_closed;
+
+static void note_closed_pipe(int number) {
+    (void)number;
+    pipe_was_closed = 1;
+}
+
+/* A write then fails like any other, and the other outputs can still be made whole. */
+static void survive_failed_writes(void) {
+    sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_closed_pipe}, NULL);
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+}
+
+static void print_scene(App *app, const char *name) {
+    Source source;
+    if (builtin_read(name, &source, &app->report.messages)) {
+        text_add_bytes(&app->report.out, source.bytes, source.length);
+    } else {
+        report_raise(&app->report, STATUS_BAD_INPUT);
+    }
+}
+
+/* Returns false if the options ask for a run instead. */
+static bool describe_program(App *app) {
+    const Options *const options = &app->options;
+    Text *const out = &app->report.out;
+    if (options->help) {
+        usage_write_help(out);
+    } else if (options->version) {
+        usage_write_version(out);
+    } else if (options->completion) {
+        usage_write_completion(out);
+    } else if (options->list) {
+        catalog_add_builtins(&app->catalog);
+        usage_write_list(out, &app->catalog);
+    } else if (options->print) {
+        print_scene(app, options->print);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void run_program(App *app) {
+    if (!app_read_inputs(app)) {
+        report_bad_scene(&app->report, "an input file");
+    } else if (app->options.headless) {
+        headless_main(app);
+    } else {
+        live_main(app);
+    }
+    report_end(&app->report);
+}
+
+int main(int argc, char **argv) {
+    App app = {.report.options = &app.options};
+    survive_failed_writes();
+    if (!options_parse(&app.options, argc, argv, &app.report.messages)) {
+        report_raise(&app.report, STATUS_BAD_INPUT);
+    } else if (!describe_program(&app)) {
+        run_program(&app);
+    }
+    report_flush(&app.report);
+    catalog_free(&app.catalog);
+    free(app.expect_sources.items);
+    options_free(&app.options);
+    /* Ending by the signal itself tells a shell why, so that it stops a loop or stays quiet. */
+    const int ending_signal = app.ending_signal != 0 ? app.ending_signal
+                              : pipe_was_closed      ? SIGPIPE
+                                                     : 0;
+    if (ending_signal != 0) {
+        sigaction(ending_signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        raise(ending_signal);
+    }
+    return (int)app.report.status;
+}

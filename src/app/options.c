@@ -1,0 +1,210 @@
+#include "options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ticklab/sim/sim.h"
+
+#define USUAL_MAX_FPS 120.0
+#define KIOSK_MAX_FPS 60.0
+#define KIOSK_IDLE (900 * SECOND)
+
+static const struct {
+    const char *typed, *meant;
+} ALIASES[] = {{"-h", "--help"}, {"-V", "--version"}, {"--no-colour", "--no-color"}};
+
+typedef struct {
+    Options *options;
+    Diagnostics *diagnostics;
+    char *const *rest; /* the arguments that are not read yet, up to a NULL */
+} Parser;
+
+static const OptionInfo *option_named(const char *name) {
+    const OptionInfo *option = OPTIONS;
+    while (option->name && strcmp(option->name, name) != 0) {
+        option++;
+    }
+    return option->name ? option : NULL;
+}
+
+static SettingId setting_named(const char *name) {
+    SettingId id = 0;
+    while (id < SETTING_COUNT &&
+           !((OPTION_SETTINGS & SETTING_BIT(id)) && strcmp(setting_info(id)->name, name) == 0)) {
+        id++;
+    }
+    return id;
+}
+
+static void report_unknown(const Parser *parser, const char *typed) {
+    Suggestion suggestion = {.word = typed + strspn(typed, "-")};
+    for (const OptionInfo *option = OPTIONS; option->name; option++) {
+        suggestion_offer(&suggestion, option->name);
+    }
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (OPTION_SETTINGS & SETTING_BIT(id)) {
+            suggestion_offer(&suggestion, setting_info(id)->name);
+        }
+    }
+    if (suggestion.best) {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
+                          typed, suggestion.best);
+    } else {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; --help lists them",
+                          typed);
+    }
+}
+
+static void read_setting(const Parser *parser, SettingId id, const char *value) {
+    Options *const options = parser->options;
+    if (id == SETTING_FRAMES) {
+        options->capture = value[0] == '@' ? value + 1 : NULL;
+    }
+    if (id != SETTING_FRAMES || !options->capture) {
+        setting_parse(&options->settings, id, value, NO_PLACE, &options->arena,
+                      parser->diagnostics);
+    }
+}
+
+static void read_value(const Parser *parser, const OptionInfo *option, const char *typed,
+                       const char *value) {
+    if (option->read) {
+        option->read(parser->options, &(ValueContext){typed, NO_PLACE, parser->diagnostics}, value);
+    } else if (value[0] == '\0') {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed,
+                          option->value);
+    } else {
+        memcpy((char *)parser->options + option->offset, &value, sizeof value);
+    }
+}
+
+/* No value starts with two dashes, so one that does is the next option, and the value was left out.
+ */
+static const char *take_value(Parser *parser) {
+    return *parser->rest && strncmp(*parser->rest, "--", 2) != 0 ? *parser->rest++ : NULL;
+}
+
+static void read_option(Parser *parser, const char *argument) {
+    const char *const equals = strchr(argument, '=');
+    const char *const typed =
+        equals ? arena_string(&parser->options->arena, argument, (size_t)(equals - argument))
+               : argument;
+    const char *const name = typed[1] == '-' ? typed + 2 : "";
+    const OptionInfo *const option = option_named(name);
+    const SettingId setting = setting_named(name);
+    if (!option && setting == SETTING_COUNT) {
+        report_unknown(parser, typed);
+        return;
+    }
+    const char *const wanted = option ? option->value : setting_info(setting)->values;
+    const char *const value = equals ? equals + 1 : wanted ? take_value(parser) : NULL;
+    if (!wanted && value) {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s takes no value", typed);
+    } else if (wanted && !value) {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s needs a value: %s", typed, wanted);
+    } else if (!option) {
+        read_setting(parser, setting, value);
+    } else if (value) {
+        read_value(parser, option, typed, value);
+    } else {
+        memcpy((char *)parser->options + option->offset, &(bool){true}, sizeof(bool));
+    }
+}
+
+static const char *without_alias(const char *argument) {
+    for (size_t i = 0; i < COUNT_OF(ALIASES); i++) {
+        if (strcmp(argument, ALIASES[i].typed) == 0) {
+            return ALIASES[i].meant;
+        }
+    }
+    return argument;
+}
+
+static int is_dash(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
+static int outputs_to_stdout(const Options *options) {
+    int count = is_dash(options->record);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        count += is_dash(options->logs[kind]);
+    }
+    return count;
+}
+
+bool options_take_stdout(const Options *options) {
+    return outputs_to_stdout(options) > 0;
+}
+
+static int inputs_from_stdin(const Options *options) {
+    int count = is_dash(options->compare) + is_dash(options->capture);
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        count += is_dash(options->scenes.items[i]);
+    }
+    for (size_t i = 0; i < options->expect_files.count; i++) {
+        count += is_dash(options->expect_files.items[i]);
+    }
+    return count;
+}
+
+static void check_combinations(const Options *options, Diagnostics *diagnostics) {
+    const bool has_csv =
+        options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
+    const bool several = options->scenes.count > 1 || options->tour;
+    const struct {
+        bool applies;
+        const char *message;
+    } mistakes[] = {
+        {several && has_csv,
+         "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
+        {several && (options->record || options->compare),
+         "--record and --compare take one scene; run the scenes one at a time"},
+        {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
+        {inputs_from_stdin(options) > 1,
+         "only one input can come from '-'; give the others a file"},
+        {options->has_within && !options->compare, "--within is the tolerance of --compare, which "
+                                                   "is not given; an `expect` line takes within="},
+        {options->swap_chain && !options->capture,
+         "--swap-chain picks from a capture: give --frames @FILE"},
+        {options->tap && options->screen_cols > 0,
+         "--tap and --screen both take the summary's place; give one"},
+    };
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (mistakes[i].applies) {
+            diagnostics_error(diagnostics, NO_PLACE, "%s", mistakes[i].message);
+        }
+    }
+}
+
+bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
+    *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1};
+    Parser parser = {options, diagnostics, argv + (argc > 0)};
+    bool only_scenes = false;
+    while (*parser.rest) {
+        const char *const argument = *parser.rest++;
+        if (only_scenes || argument[0] != '-' || argument[1] == '\0') {
+            ARRAY_PUSH(options->scenes, argument);
+        } else if (strcmp(argument, "--") == 0) {
+            only_scenes = true;
+        } else {
+            read_option(&parser, without_alias(argument));
+        }
+    }
+    if (options->max_fps == 0) {
+        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
+    }
+    if (options->idle == 0) {
+        options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
+    }
+    if (diagnostics->errors == 0) {
+        check_combinations(options, diagnostics);
+    }
+    return diagnostics->errors == 0;
+}
+
+void options_free(Options *options) {
+    arena_free(&options->arena);
+    free(options->scenes.items);
+    free(options->expect_files.items);
+    free(options->presses.items);
+}

@@ -1,0 +1,34 @@
+/* How runs came out: for people, as JSON or as TAP, with failures on standard error. */
+#ifndef APP_REPORT_H
+#define APP_REPORT_H
+
+#include "options.h"
+#include "ticklab/sim/sim.h"
+
+typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
+
+/* Text gathers here, because a live run can print only once the screen is given back. */
+typedef struct {
+    const Options *options;
+    Text out;             /* the summary, or what takes its place */
+    Diagnostics messages; /* for standard error */
+    Status status;        /* the worst so far */
+    size_t tap_points;
+} Report;
+
+void report_raise(Report *report, Status status);
+/* A scene that could not be run, or not to its end. The cause is in `messages` already. */
+void report_bad_scene(Report *report, const char *name);
+/* A finished run. Unless it is `judged`, it was only watched: checks that it did not reach, or that
+ * the user's play upset, do not count. */
+void report_run(Report *report, const Sim *sim, bool judged);
+void report_comparison(Report *report, const char *name, bool agrees);
+void report_end(Report *report);
+/* Prints what has gathered. */
+void report_flush(Report *report);
+
+/* summary.c */
+void summary_write_json(Text *out, const Lane *lane);
+void summary_write_text(Text *out, const Lane *lane);
+
+#endif

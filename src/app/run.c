@@ -1,0 +1,225 @@
+#include "run.h"
+
+#include <time.h>
+
+#include "files.h"
+#include "outputs.h"
+#include "ticklab/scene/capture.h"
+#include "ticklab/sim/save.h"
+
+#define LARGEST_CAPTURE ((size_t)512 << 20)
+#define LARGEST_COMPARED ((size_t)2048 << 20)
+#define HISTORY_BYTES ((size_t)256 << 20)
+#define KIOSK_HISTORY_BYTES ((size_t)2 << 20)
+
+RealTime clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
+}
+
+static bool read_capture(Options *options, Diagnostics *diagnostics) {
+    Text bytes = {0};
+    bool good = file_read(options->capture, LARGEST_CAPTURE, "a capture", &bytes, diagnostics);
+    const Source source = file_source(options->capture, &bytes);
+    good = good && capture_parse(&source, options->swap_chain, &options->arena,
+                                 &options->settings.values.loop.frames, diagnostics);
+    options->settings.given |= SETTING_BIT(SETTING_FRAMES);
+    text_free(&bytes);
+    return good;
+}
+
+static bool read_expect_file(App *app, const char *path) {
+    Text bytes = {0};
+    const bool good =
+        file_read(path, SCENE_MAX_BYTES, "a file of checks", &bytes, &app->report.messages);
+    Source source = file_source(path, &bytes);
+    source.bytes = arena_string(&app->options.arena, source.bytes, good ? source.length : 0);
+    ARRAY_PUSH(app->expect_sources, source);
+    text_free(&bytes);
+    return good;
+}
+
+bool app_read_inputs(App *app) {
+    Options *const options = &app->options;
+    bool good = !options->capture || read_capture(options, &app->report.messages);
+    for (size_t i = 0; i < options->expect_files.count; i++) {
+        good = read_expect_file(app, options->expect_files.items[i]) && good;
+    }
+    app->extras = (SceneExtras){
+        .options = options->settings,
+        .lane_count = options->lane_count,
+        .expect_files = app->expect_sources.items,
+        .expect_file_count = app->expect_sources.count,
+        .max_bodies = options->kiosk ? KIOSK_MAX_BODIES : 0,
+    };
+    for (int i = 0; i < options->lane_count; i++) {
+        app->extras.lanes[i] = options->lanes[i];
+    }
+    return good;
+}
+
+Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics) {
+    Text bytes = {0};
+    Source source;
+    Scene *const scene =
+        origin_read(origin, &bytes, &source, diagnostics)
+            ? scene_parse(&source, origin->takes_options ? &app->extras : NULL, diagnostics)
+            : NULL;
+    text_free(&bytes);
+    return scene;
+}
+
+Ui *app_create_ui(const App *app, int tour_count) {
+    return ui_create(&(UiOptions){
+        .listings = app->catalog.listings.items,
+        .listing_count = (int)app->catalog.listings.count,
+        .tour_count = tour_count,
+        .braille = app->options.braille,
+        .kiosk = app->options.kiosk,
+        .max_built = app->options.kiosk ? KIOSK_MAX_BODIES : MAX_BODIES,
+    });
+}
+
+static bool open_comparison(Run *run) {
+    const Options *const options = &run->app->options;
+    Diagnostics *const messages = &run->app->report.messages;
+    Text bytes = {0};
+    if (file_read(options->compare, LARGEST_COMPARED, "--compare", &bytes, messages)) {
+        const Source source = file_source(options->compare, &bytes);
+        run->logs.comparison = comparison_open(&source, run->scene, options->within, messages);
+    }
+    text_free(&bytes);
+    return run->logs.comparison != NULL;
+}
+
+bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
+    *run = (Run){.app = app, .scene = scene, .has_outputs = has_outputs};
+    run->has_failed =
+        has_outputs && ((app->options.compare && !open_comparison(run)) ||
+                        !outputs_open(&run->logs, &app->options, &app->report.messages));
+    return !run->has_failed;
+}
+
+static bool rewinds(Action action) {
+    return action >= ACTION_BACK && action <= ACTION_UNDO;
+}
+
+/* Snapshots cost time, and headless it is known in advance whether any is wanted. */
+static bool needs_history(const Run *run) {
+    const Options *const options = &run->app->options;
+    bool needed = !options->headless;
+    for (size_t i = 0; i < options->presses.count; i++) {
+        needed = needed || rewinds(options->presses.items[i].action);
+    }
+    for (size_t i = 0; i < run->scene->cues.count; i++) {
+        const Command *const command = &run->scene->cues.items[i].command;
+        needed = needed || (command->kind == COMMAND_PRESS && rewinds(command->action));
+    }
+    return needed;
+}
+
+void run_start(Run *run, SimHooks hooks) {
+    const Options *const options = &run->app->options;
+    const Logs *const logs = &run->logs;
+    const bool has_logs = logs->streams[LOG_TRACE] || logs->streams[LOG_FRAMES] ||
+                          logs->streams[LOG_DRAWN] || logs->comparison;
+    const size_t history_bytes = options->kiosk ? KIOSK_HISTORY_BYTES : HISTORY_BYTES;
+    run->sim = sim_create(
+        run->scene, &(SimOptions){
+                        .has_real_clock = !options->headless,
+                        .observed = !options->headless || options->screen_cols > 0,
+                        .recordable = options->record || !(options->headless || options->kiosk),
+                        .start_paused = options->paused,
+                        .history_bytes = needs_history(run) ? history_bytes : 0,
+                        .stop_tick = options->ticks,
+                        .stop_time = options->seconds,
+                        .logs = has_logs ? &run->logs : NULL,
+                        .hooks = hooks,
+                    });
+}
+
+const TimedPress *run_take_press(Run *run, RealTime clock) {
+    const TimedPresses *const presses = &run->app->options.presses;
+    const bool is_due =
+        run->next_press < presses->count && presses->items[run->next_press].time <= clock;
+    return is_due ? &presses->items[run->next_press++] : NULL;
+}
+
+bool run_outputs_are_sound(Run *run) {
+    run->has_failed = run->has_failed ||
+                      !outputs_check(&run->logs, &run->app->options, &run->app->report.messages);
+    return !run->has_failed;
+}
+
+static bool write_recording(const Run *run) {
+    const char *const path = run->app->options.record;
+    Diagnostics *const messages = &run->app->report.messages;
+    Replacement file;
+    if (!run->has_outputs || !path) {
+        return true;
+    }
+    if (!replacement_begin(&file, path, messages)) {
+        return false;
+    }
+    const bool whole = sim_write_recording(file.stream, run->sim);
+    return replacement_commit(&file, messages) &&
+           (whole || diagnostics_error(messages, (Place){.file = path},
+                                       "only the beginning of the run is recorded: the rest would "
+                                       "pass the limits of a scene file"));
+}
+
+static bool is_judged(const Options *options) {
+    return options->headless || options->json || options->tap || options->expect_files.count > 0;
+}
+
+static void conclude(Run *run) {
+    const Options *const options = &run->app->options;
+    Report *const report = &run->app->report;
+    const bool was_cut_off = run->has_failed || (run->app->ending_signal != 0 && options->headless);
+    sim_finish(run->sim);
+    const bool logged =
+        outputs_close(&run->logs, options, run->has_failed ? NULL : &report->messages);
+    const bool recorded = write_recording(run);
+    run->has_failed = run->has_failed || !logged || !recorded;
+    if (was_cut_off) {
+        text_add(&report->messages.text,
+                 run->sim->reports.errors > 0 ? text_string(&run->sim->reports.text) : "");
+        return;
+    }
+    report_run(report, run->sim, is_judged(options) && run->has_outputs);
+    if (run->logs.comparison) {
+        report_comparison(report, options->compare,
+                          comparison_finish(run->logs.comparison, &report->messages));
+    }
+}
+
+void run_close(Run *run) {
+    if (run->sim) {
+        conclude(run);
+    }
+    if (run->has_failed) {
+        report_bad_scene(&run->app->report, run->scene->file);
+    }
+    run_discard(run);
+}
+
+void run_discard(Run *run) {
+    if (run->sim) {
+        sim_destroy(run->sim);
+    }
+    outputs_close(&run->logs, &run->app->options, NULL);
+    if (run->logs.comparison) {
+        comparison_destroy(run->logs.comparison);
+    }
+    scene_destroy(run->scene);
+    *run = (Run){0};
+}
+
+void run_rescue(Run *run) {
+    if (run->sim) {
+        sim_abandon(run->sim);
+        outputs_close(&run->logs, &run->app->options, NULL);
+        write_recording(run);
+    }
+}

@@ -1,0 +1,58 @@
+/* One scene's run, from its file to its report. Headless and live runs share all of this. */
+#ifndef APP_RUN_H
+#define APP_RUN_H
+
+#include "catalog.h"
+#include "report.h"
+#include "ticklab/sim/logs.h"
+
+enum { KIOSK_MAX_BODIES = 1500 };
+
+/* What all runs of the program share. */
+typedef struct {
+    Options options;
+    Report report;
+    Catalog catalog;
+    SceneExtras extras;
+    ARRAY_OF(Source) expect_sources;
+    int ending_signal; /* to end by, once the files are whole; or 0 */
+} App;
+
+typedef struct {
+    App *app;
+    Scene *scene;
+    Sim *sim;
+    Logs logs;
+    bool has_outputs; /* the command line's logs, comparison and recording are this run's */
+    bool has_failed;  /* it could not be brought to its end */
+    size_t next_press;
+} Run;
+
+RealTime clock_now(void);
+
+/* Reads the files that options name for every scene. Reports and returns false. */
+bool app_read_inputs(App *app);
+/* Reports and returns NULL. */
+Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics);
+Ui *app_create_ui(const App *app, int tour_count);
+
+/* Takes the scene over. With `has_outputs` it opens them, and if it cannot, it reports that and
+ * returns false. Call run_close either way. */
+bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
+void run_start(Run *run, SimHooks hooks);
+/* The next of --keys, if its time is at or before `clock`. */
+const TimedPress *run_take_press(Run *run, RealTime clock);
+/* Returns false once an output has failed. */
+bool run_outputs_are_sound(Run *run);
+/* Ends the sim, completes the outputs and reports. */
+void run_close(Run *run);
+/* Releases it without a report. */
+void run_discard(Run *run);
+/* When memory has run out: makes the logs and the recording whole, as far as can be. */
+void run_rescue(Run *run);
+
+/* headless.c and live.c */
+void headless_main(App *app);
+void live_main(App *app);
+
+#endif

@@ -1,0 +1,87 @@
+/* A finished lane's figures. */
+#include <inttypes.h>
+
+#include "report.h"
+#include "ticklab/sim/checks.h"
+
+static void add_json_string(Text *out, const char *name, const char *value) {
+    text_format(out, "\"%s\":\"", name);
+    while (*value) {
+        const uint32_t code = utf8_next(&value);
+        if (character_is_control(code)) {
+            text_format(out, "\\u%04" PRIx32, code);
+        } else {
+            text_add(out, code == '"' || code == '\\' ? "\\" : "");
+            text_add_character(out, code);
+        }
+    }
+    text_add(out, "\",");
+}
+
+static void add_json_number(Text *out, const char *name, double value) {
+    text_format(out, "\"%s\":%s,", name, isfinite(value) ? number_exact(value).text : "null");
+}
+
+static void add_json_count(Text *out, const char *name, int64_t value) {
+    text_format(out, "\"%s\":%" PRId64 ",", name, value);
+}
+
+void summary_write_json(Text *out, const Lane *lane) {
+    const World *const world = lane->state.world;
+    const Momentum momentum = world_momentum(world);
+    const CheckCounts checks = checks_tally(lane);
+    text_add(out, "{");
+    add_json_string(out, "scene", lane->sim->scene->file);
+    add_json_string(out, "lane", lane->label);
+    add_json_count(out, "ticks", lane->state.tick);
+    add_json_count(out, "frames", lane->totals.frames);
+    add_json_number(out, "game_time", span_seconds(lane->state.time.elapsed));
+    add_json_number(out, "real_time", real_seconds(lane->machine.last_end));
+    add_json_count(out, "cap_hits", lane->totals.cap_hits);
+    add_json_number(out, "dropped", span_seconds(lane->totals.dropped));
+    add_json_count(out, "bodies", world_body_count(world));
+    add_json_number(out, "energy_start", lane->energy_start);
+    add_json_number(out, "energy", world_energy(world).total);
+    add_json_number(out, "momentum_x", momentum.linear.x);
+    add_json_number(out, "momentum_y", momentum.linear.y);
+    add_json_number(out, "angular_momentum", momentum.angular);
+    text_format(out, "\"blown_up\":%s,\"hash\":\"%016" PRIx64 "\",",
+                world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
+                world_hash(world));
+    add_json_count(out, "physics", PHYSICS_REVISION);
+    text_format(out, "\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu}\n", checks.passed,
+                checks.failed + checks.unreached, checks.skipped);
+}
+
+static NumberText figure(double value) {
+    return number_rounded(value, 3);
+}
+
+void summary_write_text(Text *out, const Lane *lane) {
+    const World *const world = lane->state.world;
+    const Vec2 momentum = world_momentum(world).linear;
+    const CheckCounts checks = checks_tally(lane);
+    text_add_printable(out, lane->sim->scene->file);
+    if (lane->label[0]) {
+        text_add(out, ", lane \"");
+        text_add_printable(out, lane->label);
+        text_add(out, "\"");
+    }
+    text_format(out, "\n  ticks     %" PRId64 " in %" PRId64 " frames\n", lane->state.tick,
+                lane->totals.frames);
+    text_format(out, "  time      %s s game, %s s real\n",
+                figure(span_seconds(lane->state.time.elapsed)).text,
+                figure(real_seconds(lane->machine.last_end)).text);
+    text_format(out, "  cap hits  %" PRId64 ", %s s dropped\n", lane->totals.cap_hits,
+                figure(span_seconds(lane->totals.dropped)).text);
+    text_format(out, "  bodies    %" PRId32 "%s\n", world_body_count(world),
+                world_status(world).condition == WORLD_BLOWN_UP ? ", blown up" : "");
+    text_format(out, "  energy    %s J at the start, %s J at the end\n",
+                figure(lane->energy_start).text, figure(world_energy(world).total).text);
+    text_format(out, "  momentum  %s, %s kg m/s\n", figure(momentum.x).text,
+                figure(momentum.y).text);
+    text_format(out, "  hash      %016" PRIx64 " (physics %d)\n", world_hash(world),
+                PHYSICS_REVISION);
+    text_format(out, "  checks    %zu passed, %zu failed, %zu skipped\n", checks.passed,
+                checks.failed + checks.unreached, checks.skipped);
+}

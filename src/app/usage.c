@@ -1,0 +1,143 @@
+#include "usage.h"
+
+#include <string.h>
+
+#include "builtin.h"
+#include "options.h"
+#include "version.h"
+
+enum { HELP_COLUMN = 28, LINE_COLS = 79, LIST_NAME_COLS = 14 };
+
+static void write_option(Text *out, const char *name, const char *value, const char *help) {
+    const size_t start = out->length;
+    text_format(out, "  --%s%s%s", name, value ? " " : "", value ? value : "");
+    const int used = (int)(out->length - start);
+    if (used >= HELP_COLUMN - 1) {
+        text_add(out, "\n");
+    }
+    text_format(out, "%*s%s\n", used >= HELP_COLUMN - 1 ? HELP_COLUMN : HELP_COLUMN - used, "",
+                help);
+}
+
+/* Adds a word to a list that wraps, whose line began at `*line_start`. */
+static void write_word(Text *out, size_t *line_start, const char *word) {
+    if (out->length - *line_start + 1 + strlen(word) > LINE_COLS) {
+        text_add(out, "\n");
+        *line_start = out->length;
+    }
+    text_format(out, "%s%s", out->length == *line_start ? "  " : " ", word);
+}
+
+static void write_names(Text *out) {
+    text_add(out, "\nFaults, for --bug:\n");
+    size_t line_start = out->length;
+    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
+        write_word(out, &line_start, fault_name(fault));
+    }
+    text_add(out, "\n\nActions, for --keys:\n");
+    line_start = out->length;
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (!(action_info(action)->flags & ACTION_TOUCHES_FILE)) {
+            write_word(out, &line_start, action_info(action)->name);
+        }
+    }
+}
+
+void usage_write_help(Text *out) {
+    text_add(out, "Usage: ticklab [OPTIONS] [SCENE...]\n"
+                  "A physics sandbox for the terminal that shows how a game loop works.\n"
+                  "SCENE is a file, - for standard input, or the name of a built-in scene.\n");
+    for (const OptionInfo *option = OPTIONS; option->name; option++) {
+        if (option->heading) {
+            text_format(out, "\n%s:\n", option->heading);
+        }
+        write_option(out, option->name, option->value, option->help);
+    }
+    text_add(out, "\nSettings, which override the scene's:\n");
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (OPTION_SETTINGS & SETTING_BIT(id)) {
+            write_option(out, setting_info(id)->name, setting_info(id)->values,
+                         setting_info(id)->help);
+        }
+    }
+    write_names(out);
+    text_add(out,
+             "\n\nExit status: 0 all held; 1 a check failed, a comparison differed or the world\n"
+             "blew up; 2 bad usage, bad input or failed I/O.\n"
+             "In the program, ? shows the keys. The manual is ticklab(1).\n");
+}
+
+void usage_write_version(Text *out) {
+    text_format(out, "ticklab %s (scene format %d, physics %d)\n", TICKLAB_VERSION, SCENE_FORMAT,
+                PHYSICS_REVISION);
+}
+
+void usage_write_list(Text *out, const Catalog *catalog) {
+    const Listing *const listings = catalog->listings.items;
+    for (size_t i = 0; i < catalog->listings.count; i++) {
+        if (i == 0 || listings[i].section != listings[i - 1].section) {
+            text_format(out, "%s%s:\n", i > 0 ? "\n" : "", listings[i].section);
+        }
+        text_format(out, "  %-*s %s\n", LIST_NAME_COLS, listings[i].name, listings[i].about);
+    }
+}
+
+/* Among the alternatives of a value, those in lower case are literal. */
+static void write_choices(Text *out, const char *name, const char *value) {
+    if (strcmp(value, "FILE") == 0) {
+        text_format(out, "    --%s) files=yes ;;\n", name);
+        return;
+    }
+    text_format(out, "    --%s) words='", name);
+    for (Fault fault = 0; fault < FAULT_COUNT && strcmp(name, setting_info(SETTING_BUG)->name) == 0;
+         fault++) {
+        text_format(out, "%s ", fault_name(fault));
+    }
+    while (*value) {
+        const size_t length = strcspn(value, "|");
+        if (strspn(value, "abcdefghijklmnopqrstuvwxyz0123456789-") == length) {
+            text_format(out, "%.*s ", (int)length, value);
+        }
+        value += length + (value[length] == '|');
+    }
+    text_add(out, "' ;;\n");
+}
+
+void usage_write_completion(Text *out) {
+    Text names = {0};
+    text_add(out, "# bash completion for ticklab, from `ticklab --completion bash`\n"
+                  "_ticklab() {\n"
+                  "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
+                  "    local words= files=\n"
+                  "    if [[ $word == = ]]; then word=\n"
+                  "    elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi\n"
+                  "    case $before in\n");
+    for (const OptionInfo *option = OPTIONS; option->name; option++) {
+        text_format(&names, " --%s", option->name);
+        if (option->value) {
+            write_choices(out, option->name, option->value);
+        }
+    }
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (OPTION_SETTINGS & SETTING_BIT(id)) {
+            text_format(&names, " --%s", setting_info(id)->name);
+            write_choices(out, setting_info(id)->name, setting_info(id)->values);
+        }
+    }
+    text_format(out, "    *) if [[ $word == -* ]]; then words='%s'\n       else files=yes words='",
+                text_string(&names));
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        text_format(out, " %s", BUILTIN_SCENES[i].name);
+    }
+    text_add(out, "'; fi ;;\n"
+                  "    esac\n"
+                  "    COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n"
+                  "    if [[ $files ]]; then\n"
+                  "        local IFS=$'\\n'\n"
+                  "        compopt -o filenames 2>/dev/null\n"
+                  "        COMPREPLY+=($(compgen -f -- \"$word\"))\n"
+                  "    fi\n"
+                  "}\n"
+                  "complete -F _ticklab ticklab\n");
+    text_free(&names);
+}

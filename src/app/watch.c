@@ -1,0 +1,46 @@
+#include "watch.h"
+
+#include <stddef.h>
+#include <sys/stat.h>
+
+#include "ticklab/base/hash.h"
+
+#define LOOK_EVERY (150 * MILLISECOND)
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+/* 0 if no regular file is there, as in the middle of some editors' saving. */
+static uint64_t fingerprint(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return 0;
+    }
+    const double facts[] = {
+        (double)status.st_ino,         (double)status.st_size,
+        (double)status.st_mtim.tv_sec, (double)status.st_mtim.tv_nsec,
+        (double)status.st_ctim.tv_sec, (double)status.st_ctim.tv_nsec,
+    };
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i < sizeof facts / sizeof facts[0]; i++) {
+        hash = hash_double(hash, facts[i]);
+    }
+    return hash;
+}
+
+Watch watch_start(const char *path) {
+    const uint64_t known = path ? fingerprint(path) : 0;
+    return (Watch){.path = known != 0 ? path : NULL, .known = known, .seen = known};
+}
+
+bool watch_has_changed(Watch *watch, RealTime now) {
+    if (!watch->path || now < watch->next_look) {
+        return false;
+    }
+    const uint64_t before = watch->seen;
+    watch->next_look = now + LOOK_EVERY;
+    watch->seen = fingerprint(watch->path);
+    return watch->seen != 0 && watch->seen != watch->known && watch->seen == before;
+}

@@ -1,0 +1,179 @@
+/* The cursor. Keys move it and Enter presses and releases; the mouse does both at once. */
+#include "state.h"
+
+#define WHEEL_ZOOM 1.25
+/* A cell is twice as tall as it is wide, so this is the same distance both ways. */
+enum { CURSOR_STEP_COLS = 2, CURSOR_STEP_ROWS = 1 };
+
+static Vec2 middle_of_cell(int col, int row) {
+    return (Vec2){col + 0.5, row + 0.5};
+}
+
+static bool is_inside(Rect rect, Vec2 cell) {
+    return cell.x >= rect.col && cell.x < rect.col + rect.cols && cell.y >= rect.row &&
+           cell.y < rect.row + rect.rows;
+}
+
+/* Returns whether the tools were out already. A cursor that is out of sight goes to the middle. */
+static bool show_cursor(Ui *ui) {
+    Toolbox *const toolbox = &ui->view.toolbox;
+    const bool was_out = toolbox->names != NULL;
+    const bool is_placed = was_out || toolbox->cursor.x != 0 || toolbox->cursor.y != 0;
+    tools_take_out(ui);
+    const Viewport viewport = viewing_viewport(ui, sim_focused_lane(ui->sim)->index);
+    const Rect rect = viewport.rect;
+    if (!is_placed || !is_inside(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
+        toolbox->cursor = viewport_to_world(
+            &viewport, middle_of_cell(rect.col + rect.cols / 2, rect.row + rect.rows / 2));
+    }
+    return was_out;
+}
+
+/* At the pane's edge it takes the view along. */
+static void move_cursor(Ui *ui, Vec2 cells) {
+    Toolbox *const toolbox = &ui->view.toolbox;
+    show_cursor(ui);
+    const Viewport viewport = viewing_viewport(ui, sim_focused_lane(ui->sim)->index);
+    const Vec2 cell = vec_add(viewport_to_cell(&viewport, toolbox->cursor), cells);
+    toolbox->cursor = viewport_to_world(&viewport, cell);
+    if (!is_inside(viewport.rect, cell)) {
+        viewing_pan(ui, cells);
+    }
+    tools_drag(ui);
+}
+
+static void change_tool(Ui *ui, int step) {
+    const Toolbox *const toolbox = &ui->view.toolbox;
+    if (show_cursor(ui)) {
+        tools_choose(ui, (toolbox->current + toolbox->count + step) % toolbox->count);
+    }
+}
+
+static void use_tool(Ui *ui) {
+    if (!show_cursor(ui)) {
+        return;
+    }
+    if (ui->gesture.active) {
+        tools_release(ui);
+    } else {
+        tools_press(ui);
+    }
+}
+
+static void cancel(Ui *ui) {
+    if (ui->gesture.active) {
+        tools_cancel(ui);
+        return;
+    }
+    tools_choose(ui, 0);
+    ui->view.toolbox.names = NULL;
+    ui->view.shown &= ~(1U << INSTRUMENT_INSPECT);
+    ui->view.help_page = 0;
+    ui->menu.kind = MENU_NONE;
+    ui_say_nothing(ui);
+}
+
+static void delete_selected(Ui *ui) {
+    const Body *const body = sim_selected_body(sim_focused_lane(ui->sim));
+    if (body) {
+        tools_delete(ui, (BodyRef){body->name, INT32_MAX});
+    }
+}
+
+bool cursor_act(Ui *ui, Action action) {
+    switch (action) {
+    case ACTION_CURSOR_LEFT:
+        move_cursor(ui, (Vec2){-CURSOR_STEP_COLS, 0});
+        return true;
+    case ACTION_CURSOR_RIGHT:
+        move_cursor(ui, (Vec2){CURSOR_STEP_COLS, 0});
+        return true;
+    case ACTION_CURSOR_UP:
+        move_cursor(ui, (Vec2){0, -CURSOR_STEP_ROWS});
+        return true;
+    case ACTION_CURSOR_DOWN:
+        move_cursor(ui, (Vec2){0, CURSOR_STEP_ROWS});
+        return true;
+    case ACTION_TOOL_NEXT:
+        change_tool(ui, 1);
+        return true;
+    case ACTION_TOOL_PREVIOUS:
+        change_tool(ui, -1);
+        return true;
+    case ACTION_USE:
+        use_tool(ui);
+        return true;
+    case ACTION_CANCEL:
+        cancel(ui);
+        return true;
+    case ACTION_DELETE:
+        delete_selected(ui);
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Overlaid lanes all lie under the mouse, so the focused one is asked first. */
+static int lane_under(const Ui *ui, const InputEvent *event) {
+    const int first = sim_focused_lane(ui->sim)->index;
+    for (int i = 0; i < ui->sim->lane_count; i++) {
+        const int lane = (first + i) % ui->sim->lane_count;
+        if (rect_holds(viewing_viewport(ui, lane).rect, event->col, event->row)) {
+            return lane;
+        }
+    }
+    return -1;
+}
+
+static Vec2 world_under(const Ui *ui, int lane, const InputEvent *event) {
+    const Viewport viewport = viewing_viewport(ui, lane);
+    return viewport_to_world(&viewport, middle_of_cell(event->col, event->row));
+}
+
+static void press_button(Ui *ui, const InputEvent *event) {
+    const int tool = view_tool_at(&ui->view.toolbox, ui->cols, ui->rows, event->col, event->row);
+    const int lane = lane_under(ui, event);
+    tools_cancel(ui);
+    ui->panning = event->button != MOUSE_LEFT;
+    ui->pan_cell = middle_of_cell(event->col, event->row);
+    if (tool >= 0) {
+        tools_choose(ui, tool);
+    } else if (lane >= 0 && !ui->panning) {
+        ui->mouse_lane = lane;
+        ui->sim->focus = ui->sim->focus == EVERY_LANE ? EVERY_LANE : lane;
+        ui->view.toolbox.cursor = world_under(ui, lane, event);
+        tools_press(ui);
+    }
+}
+
+static void move_with_button(Ui *ui, const InputEvent *event) {
+    const Vec2 cell = middle_of_cell(event->col, event->row);
+    const Vec2 moved = vec_sub(ui->pan_cell, cell);
+    ui->pan_cell = cell;
+    if (moved.x == 0 && moved.y == 0) {
+        return;
+    }
+    if (ui->panning) {
+        viewing_pan(ui, moved);
+    } else if (ui->gesture.active) {
+        ui->view.toolbox.cursor = world_under(ui, ui->mouse_lane, event);
+        tools_drag(ui);
+    }
+}
+
+void cursor_handle_mouse(Ui *ui, const InputEvent *event) {
+    if (event->kind == INPUT_MOUSE_PRESS) {
+        press_button(ui, event);
+    } else if (event->kind == INPUT_MOUSE_DRAG) {
+        move_with_button(ui, event);
+    } else if (event->kind == INPUT_MOUSE_RELEASE) {
+        move_with_button(ui, event);
+        tools_release(ui);
+        ui->panning = false;
+        ui->mouse_lane = 0;
+    } else if (lane_under(ui, event) >= 0) {
+        viewing_zoom(ui, event->kind == INPUT_WHEEL_UP ? WHEEL_ZOOM : 1 / WHEEL_ZOOM,
+                     world_under(ui, lane_under(ui, event), event));
+    }
+}

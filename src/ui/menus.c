@@ -1,0 +1,125 @@
+/* Moving about in a menu, and the menu of scenes. */
+#include "state.h"
+
+enum { PAGE_STEP = 10 };
+
+void menus_add(Ui *ui, MenuItem item, int meaning) {
+    ARRAY_PUSH(ui->menu.items, item);
+    ARRAY_PUSH(ui->menu.meanings, meaning);
+}
+
+static void list_scenes(Ui *ui) {
+    const Listing *const listings = ui->options.listings;
+    ui->menu.menu.title = "Lessons and scenes";
+    ui->menu.menu.footer = "Up and Down choose, Enter opens, Esc closes";
+    for (int i = 0; i < ui->options.listing_count; i++) {
+        if (i == 0 || listings[i].section != listings[i - 1].section) {
+            menus_add(ui, (MenuItem){listings[i].section, NULL, ""}, -1);
+        }
+        menus_add(ui, (MenuItem){listings[i].name, listings[i].about, ""}, i);
+    }
+}
+
+void menus_refresh(Ui *ui) {
+    MenuState *const state = &ui->menu;
+    state->items.count = state->meanings.count = 0;
+    if (state->kind == MENU_SCENES) {
+        list_scenes(ui);
+    } else if (state->kind == MENU_FAULTS) {
+        switches_list(ui);
+    }
+    state->menu.items = state->items.items;
+    state->menu.count = (int)state->items.count;
+    if (state->menu.count == 0) {
+        state->kind = MENU_NONE;
+    }
+}
+
+static void move_choice(Menu *menu, int steps) {
+    const int direction = steps > 0 ? 1 : -1;
+    for (int i = menu->current + direction; i >= 0 && i < menu->count && steps != 0;
+         i += direction) {
+        if (menu->items[i].detail) {
+            menu->current = i;
+            steps -= direction;
+        }
+    }
+}
+
+void menus_open(Ui *ui, MenuKind kind) {
+    MenuState *const state = &ui->menu;
+    state->kind = state->kind == kind ? MENU_NONE : kind;
+    menus_refresh(ui);
+    state->menu.current = -1;
+    move_choice(&state->menu, 1);
+}
+
+static void choose(Ui *ui) {
+    MenuState *const state = &ui->menu;
+    const int meaning = state->meanings.items[state->menu.current];
+    if (state->kind == MENU_FAULTS) {
+        switches_flip(ui, meaning);
+    } else {
+        state->kind = MENU_NONE;
+        ui_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
+    }
+}
+
+static bool handle_key(Ui *ui, uint32_t key) {
+    Menu *const menu = &ui->menu.menu;
+    switch (key) {
+    case INPUT_KEY_UP:
+    case 'k':
+        move_choice(menu, -1);
+        return true;
+    case INPUT_KEY_DOWN:
+    case 'j':
+        move_choice(menu, 1);
+        return true;
+    case INPUT_KEY_PAGE_UP:
+        move_choice(menu, -PAGE_STEP);
+        return true;
+    case INPUT_KEY_PAGE_DOWN:
+        move_choice(menu, PAGE_STEP);
+        return true;
+    case INPUT_KEY_HOME:
+        move_choice(menu, -menu->count);
+        return true;
+    case INPUT_KEY_END:
+        move_choice(menu, menu->count);
+        return true;
+    case INPUT_KEY_ENTER:
+    case ' ':
+        choose(ui);
+        return true;
+    case INPUT_KEY_ESCAPE:
+        ui->menu.kind = MENU_NONE;
+        return true;
+    default:
+        break;
+    }
+    const Action action = action_for_key(key);
+    if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_FOCUS) {
+        ui->menu.kind = MENU_NONE;
+    }
+    return false;
+}
+
+bool menus_handle(Ui *ui, const InputEvent *event) {
+    Menu *const menu = &ui->menu.menu;
+    if (event->kind == INPUT_KEY) {
+        return handle_key(ui, event->key);
+    }
+    if (event->kind == INPUT_WHEEL_UP || event->kind == INPUT_WHEEL_DOWN) {
+        move_choice(menu, event->kind == INPUT_WHEEL_UP ? -1 : 1);
+    } else if (event->kind == INPUT_MOUSE_PRESS) {
+        const int item = view_menu_item_at(menu, ui->rows, event->row);
+        if (item < 0) {
+            ui->menu.kind = MENU_NONE;
+        } else if (menu->items[item].detail) {
+            menu->current = item;
+            choose(ui);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,119 @@
+/* The questions on the bottom line: a file's name, whether to overwrite, whether to discard. */
+#include "state.h"
+
+enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
+
+void prompts_ask_path(Ui *ui, RequestKind kind) {
+    Prompt *const prompt = &ui->prompt;
+    prompt->kind = PROMPT_PATH;
+    prompt->request = (Request){.kind = kind};
+    prompt->path_is_suggested = true;
+    text_clear(&prompt->path);
+    text_add(&prompt->path, kind == REQUEST_SAVE_WORLD ? "saved.scene" : "recording.scene");
+}
+
+void prompts_ask_discard(Ui *ui, Action action, Request request) {
+    ui->prompt.kind = PROMPT_DISCARD;
+    ui->prompt.action = action;
+    ui->prompt.request = request;
+}
+
+void ui_ask_to_overwrite(Ui *ui, const Request *request) {
+    ui->prompt.kind = PROMPT_OVERWRITE;
+    ui->prompt.request = *request;
+    ui->prompt.request.may_overwrite = true;
+}
+
+static void erase_last_character(Text *text) {
+    while (text->length > 0) {
+        const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;
+        text->bytes[text->length] = '\0';
+        if (was_lead) {
+            return;
+        }
+    }
+}
+
+static void edit_path(Ui *ui, uint32_t key) {
+    Prompt *const prompt = &ui->prompt;
+    if (key == INPUT_KEY_ESCAPE) {
+        prompt->kind = PROMPT_NONE;
+    } else if (key == INPUT_KEY_ENTER && prompt->path.length > 0) {
+        prompt->kind = PROMPT_NONE;
+        ui->request = (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
+    } else if (key == INPUT_KEY_BACKSPACE) {
+        erase_last_character(&prompt->path);
+    } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
+               prompt->path.length < LONGEST_PATH) {
+        if (prompt->path_is_suggested) {
+            text_clear(&prompt->path);
+        }
+        text_add_character(&prompt->path, key);
+    }
+    prompt->path_is_suggested = false;
+}
+
+static bool is_yes(uint32_t key) {
+    return key == 'y' || key == 'Y';
+}
+
+static void answer_discard(Ui *ui, uint32_t key) {
+    Prompt *const prompt = &ui->prompt;
+    const Action action = action_for_key(key);
+    prompt->kind = PROMPT_NONE;
+    /* `n` is also the key for the next scene, but here it must mean no. */
+    if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
+        ui_go_ahead(ui, prompt->action, prompt->request);
+    } else if (action == ACTION_SAVE) {
+        prompts_ask_path(ui, REQUEST_SAVE_WORLD);
+    }
+}
+
+void prompts_handle(Ui *ui, uint32_t key) {
+    Prompt *const prompt = &ui->prompt;
+    if (prompt->kind == PROMPT_PATH) {
+        edit_path(ui, key);
+    } else if (prompt->kind == PROMPT_DISCARD) {
+        answer_discard(ui, key);
+    } else if (is_yes(key)) {
+        prompt->kind = PROMPT_NONE;
+        ui->request = prompt->request;
+    } else {
+        prompt->kind = PROMPT_PATH;
+    }
+}
+
+/* The end of a long path is the part being typed. */
+static const char *visible_path(const Ui *ui) {
+    const char *path = text_string(&ui->prompt.path);
+    const int room = ui->cols > PROMPT_MARGIN + 16 ? ui->cols - PROMPT_MARGIN : 16;
+    while (text_width(path) > room) {
+        utf8_next(&path);
+    }
+    return path;
+}
+
+const char *prompts_line(Ui *ui) {
+    Prompt *const prompt = &ui->prompt;
+    Text *const line = &prompt->line;
+    text_clear(line);
+    switch (prompt->kind) {
+    case PROMPT_NONE:
+        return NULL;
+    case PROMPT_PATH:
+        text_format(line, "Save %s as: %s_  (Enter, or Esc)",
+                    prompt->request.kind == REQUEST_SAVE_WORLD ? "scene" : "recording",
+                    visible_path(ui));
+        break;
+    case PROMPT_OVERWRITE:
+        text_format(line, "%s exists. Overwrite it? (y or n)", visible_path(ui));
+        break;
+    case PROMPT_DISCARD:
+        text_format(line, "What you built is not saved. %s anyway? (y or n; k saves)",
+                    prompt->action == ACTION_QUIT      ? "Quit"
+                    : prompt->action == ACTION_RESTART ? "Restart"
+                                                       : "Leave");
+        break;
+    }
+    return text_string(line);
+}
