@@ -1,0 +1,61 @@
+#include "forces.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Forces *forces_create(void) {
+    return memory_alloc(1, sizeof(Forces));
+}
+
+void forces_destroy(Forces *forces) {
+    free(forces->field.items);
+    free(forces->rk4_place.items);
+    free(forces->rk4_vel.items);
+    free(forces->stage_place.items);
+    free(forces->stage_vel.items);
+    attraction_free(&forces->attraction);
+    free(forces);
+}
+
+/* On end a. A spring of no length has no axis, and is damped in every direction. */
+static Vec2 spring_force(const LinkState *spring, Vec2 span, Vec2 parting) {
+    if (spring->length == 0) {
+        return vec_add_scaled(vec_scale(span, spring->stiffness), parting, spring->damping);
+    }
+    const double length = vec_length(span);
+    const Vec2 axis = length > 0 ? (Vec2){span.x / length, span.y / length} : (Vec2){1, 0};
+    return vec_scale(axis, spring->stiffness * (length - spring->length) +
+                               spring->damping * vec_dot(parting, axis));
+}
+
+static void add_spring(const World *world, const LinkState *spring, const Spatial *place,
+                       const Spatial *vel, Spatial *field) {
+    const Slot a = spring->a;
+    const Slot b = spring->b;
+    const Vec2 offset_a = offset_after(world, a, spring->point_a, place[a].angle);
+    const Vec2 offset_b = offset_after(world, b, spring->point_b, place[b].angle);
+    const Vec2 span = vec_sub(vec_add(spatial_linear(place[b]), offset_b),
+                              vec_add(spatial_linear(place[a]), offset_a));
+    const Vec2 parting = vec_sub(velocity_at(vel[b], offset_b), velocity_at(vel[a], offset_a));
+    const Vec2 force = spring_force(spring, span, parting);
+    field[a] =
+        spatial_add_scaled(field[a], response_to(&world->solids.items[a], offset_a, force), 1);
+    field[b] = spatial_sub(field[b], response_to(&world->solids.items[b], offset_b, force));
+}
+
+void forces_evaluate(World *world, const Spatial *place, const Spatial *vel) {
+    if (!forces_have_field(world)) {
+        return;
+    }
+    Forces *const forces = world->scratch->forces;
+    Spatial *const field = ARRAY_RESERVE(forces->field, world->bodies.count);
+    memset(field, 0, world->bodies.count * sizeof *field);
+    if (world->def.attraction != 0) {
+        attraction_apply(&forces->attraction, world, place, field);
+    }
+    for (size_t i = 0; i < world->links.count && world->spring_count > 0; i++) {
+        if (world->links.items[i].kind == LINK_SPRING) {
+            add_spring(world, &world->links.items[i], place, vel, field);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+#include "grab.h"
+
+#include "scratch.h"
+#include "sleep.h"
+#include "tuning.h"
+
+/* Per second. Without it a body held off its centre would swing for ever. */
+#define SPIN_DAMPING 3.0
+
+void world_grab(World *world, BodyIndex body, Vec2 point) {
+    world_release(world);
+    const Body *const held = &world_bodies(world)[body];
+    if (held->type != BODY_DYNAMIC) {
+        return;
+    }
+    sleep_wake(world, body + 1);
+    const Vec2 where = vec_add(held->pose.pos, offset_after(world, body + 1, point, 0));
+    world->grab = (Grab){body, point, where};
+}
+
+void world_drag(World *world, Vec2 target) {
+    world->grab.target = target;
+}
+
+void world_release(World *world) {
+    world->grab = (Grab){.body = NO_BODY};
+    world->stale |= STALE_BODIES;
+}
+
+Grab world_grabbed(const World *world) {
+    return world->grab;
+}
+
+/* The impulse at `offset` that changes that point's velocity by `change`. */
+static Vec2 impulse_for(const Solid *solid, Vec2 offset, Vec2 change) {
+    /* The point's inverse mass is 1/m + (t t^T)/I, with t across the offset; Sherman and Morrison
+     * give its inverse. */
+    const Vec2 across = vec_perp(offset);
+    const double turning =
+        solid->inv_inertia / (solid->inv_mass + solid->inv_inertia * vec_dot(across, across));
+    return vec_scale(vec_add_scaled(change, across, -turning * vec_dot(across, change)),
+                     1 / solid->inv_mass);
+}
+
+/* A critically damped spring, stepped implicitly so that no substep is too long for it. */
+void grab_pull(World *world, double h) {
+    if (world->grab.body == NO_BODY) {
+        return;
+    }
+    const Slot slot = world->grab.body + 1;
+    const Solid *const solid = &world->solids.items[slot];
+    const Spatial place = world->scratch->place[slot];
+    Spatial *const vel = &world->scratch->vel[slot];
+    Flight *const flight = &world->scratch->flights[slot];
+    const Vec2 offset = offset_after(world, slot, world->grab.point, place.angle);
+    const Vec2 error = vec_sub(world->grab.target, vec_add(spatial_linear(place), offset));
+    const Vec2 speed = velocity_at(*vel, offset);
+
+    const double yield = 1 / ((1 + GRAB_RATE * h) * (1 + GRAB_RATE * h));
+    const Vec2 wanted = vec_scale(vec_add_scaled(speed, error, GRAB_RATE * GRAB_RATE * h), yield);
+    Vec2 change = vec_sub(wanted, speed);
+    const double size = vec_length(change);
+    if (size > GRAB_STRENGTH * h) {
+        change = vec_scale(change, GRAB_STRENGTH * h / size);
+    }
+    Spatial kick = response_to(solid, offset, impulse_for(solid, offset, change));
+    kick.angle -= vel->angle * SPIN_DAMPING * h;
+    *vel = spatial_add_scaled(*vel, kick, 1);
+    flight->unpressed = spatial_add_scaled(flight->unpressed, kick, 1);
+    flight->touched = true;
+}

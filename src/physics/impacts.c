@@ -1,0 +1,271 @@
+#include "impacts.h"
+
+#include <stdlib.h>
+
+#include "bounce.h"
+#include "broad.h"
+#include "sleep.h"
+#include "tree.h"
+
+/* An approach that would go this deep in one substep cannot be left to the contact solver. */
+#define DEEP 0.25 /* of size */
+
+typedef struct {
+    double time; /* before the end of the substep */
+    int32_t pair;
+    uint32_t impacts; /* the sum of the two bodies' counts when it was foreseen */
+} Event;
+
+struct Impacts {
+    ARRAY_OF(Event) heap; /* the earliest first */
+    int32_t lossy_drawn, vital_drawn;
+    double step, inv_step;
+};
+
+Impacts *impacts_create(void) {
+    return memory_alloc(1, sizeof(Impacts));
+}
+
+void impacts_destroy(Impacts *impacts) {
+    free(impacts->heap.items);
+    free(impacts);
+}
+
+/* Events that tie are of one pair and one moment, and all but one of them are outdated. */
+static bool precedes(Event a, Event b) {
+    return a.time > b.time || (a.time == b.time && a.pair < b.pair);
+}
+
+static void schedule(Impacts *impacts, Event event) {
+    ARRAY_PUSH(impacts->heap, event);
+    Event *const heap = impacts->heap.items;
+    size_t hole = impacts->heap.count - 1;
+    for (; hole > 0 && precedes(event, heap[(hole - 1) / 2]); hole = (hole - 1) / 2) {
+        heap[hole] = heap[(hole - 1) / 2];
+    }
+    heap[hole] = event;
+}
+
+static Event take_next(Impacts *impacts) {
+    Event *const heap = impacts->heap.items;
+    const Event next = heap[0];
+    const size_t count = --impacts->heap.count;
+    size_t hole = 0;
+    for (size_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
+        if (!precedes(heap[child], heap[count])) {
+            break;
+        }
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    heap[hole] = heap[count];
+    return next;
+}
+
+static uint32_t impacts_so_far(const Scratch *scratch, const Pair *pair) {
+    return scratch->flights[pair->a].impacts + scratch->flights[pair->b].impacts;
+}
+
+static bool is_spent(const World *world, const Pair *pair) {
+    return world->solids.items[pair->a].spent > 0 || world->solids.items[pair->b].spent > 0;
+}
+
+/* The gap up to which a point takes part. The solver would soak up a blow before it had crossed
+ * what little gap a resting pair has, so such a pair counts as touching. */
+static double touch_of(const World *world, const Pair *pair, const Moment *moment) {
+    const bool resting =
+        pair->role == PAIR_CONTACT && pair_bounce(world, pair) > 0 && !is_spent(world, pair);
+    return SLOP * pair_size(world, pair) + (resting ? max_of(moment->manifold.distance, 0) : 0);
+}
+
+static bool bounces(const World *world, const Pair *pair, const Moment *moment, double approach) {
+    return pair_bounce(world, pair) > 0 &&
+           approach > bounce_threshold(world, pair, moment->manifold.normal);
+}
+
+/* A pair in the solver has an impact only to pass on a bounce, or to stop a violent blow. */
+static double impact_on_contact(const World *world, const Pair *pair, double now, bool struck) {
+    const Scratch *const scratch = world->scratch;
+    if (struck && pair_bounce(world, pair) > 0 && !is_spent(world, pair)) {
+        Moment moment;
+        sweep_moment(&moment, world, pair, now, scratch->impacts->inv_step);
+        if (bounces(world, pair, &moment,
+                    moment_approach(&moment, touch_of(world, pair, &moment)))) {
+            return now;
+        }
+    }
+    const Spatial a = scratch->vel[pair->a];
+    const Spatial b = scratch->vel[pair->b];
+    const double speed = fabs(b.x - a.x) + fabs(b.y - a.y) +
+                         fabs(a.angle) * world->solids.items[pair->a].arm +
+                         fabs(b.angle) * world->solids.items[pair->b].arm;
+    const bool violent = speed * scratch->impacts->step > DEEP * pair_size(world, pair);
+    return violent && world->def.ccd ? sweep_pair(world, pair, now, scratch->impacts->inv_step)
+                                     : NEVER;
+}
+
+static double impact_time(const World *world, const Pair *pair, double now, bool struck) {
+    const double inv_step = world->scratch->impacts->inv_step;
+    if (pair->role == PAIR_CONTACT) {
+        return impact_on_contact(world, pair, now, struck);
+    }
+    if (world->def.ccd) {
+        return sweep_pair(world, pair, now, inv_step);
+    }
+    if (pair->role == PAIR_IDLE) {
+        return NEVER;
+    }
+    Moment moment;
+    sweep_moment(&moment, world, pair, now, inv_step);
+    return moment_approach(&moment, touch_of(world, pair, &moment)) >
+                   REST_SPEED * pair_size(world, pair)
+               ? now
+               : NEVER;
+}
+
+static void foresee_pair(World *world, int32_t index, double now, bool struck) {
+    const Pair *const pair = &world->pairs.items[index];
+    const double time = impact_time(world, pair, now, struck);
+    if (time >= 0) {
+        schedule(world->scratch->impacts,
+                 (Event){time, index, impacts_so_far(world->scratch, pair)});
+    }
+}
+
+static void foresee_body(World *world, Slot slot, double now, bool struck) {
+    const Scratch *const scratch = world->scratch;
+    const Vec2 from = spatial_linear(place_before(scratch, slot, now, scratch->impacts->inv_step));
+    const Vec2 to = spatial_linear(scratch->place[slot]);
+    if (world->def.ccd) {
+        broad_follow(world, slot, box_union((Box){from, from}, (Box){to, to}));
+    }
+    for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
+         i = pair_next(&world->pairs.items[i], slot)) {
+        foresee_pair(world, i, now, struck);
+    }
+}
+
+static bool can_afford(World *world, const Pair *pair, bool vital) {
+    Impacts *const impacts = world->scratch->impacts;
+    const float limit = vital ? VITAL_FATIGUE : LOSSY_FATIGUE;
+    if (world->solids.items[pair->a].fatigue < limit &&
+        world->solids.items[pair->b].fatigue < limit) {
+        return true;
+    }
+    return vital ? impacts->vital_drawn++ < VITAL_POOL : impacts->lossy_drawn++ < LOSSY_POOL;
+}
+
+/* Leaves the pair to the solver from the next slice on. Meanwhile a body that would pass through
+ * something immovable waits where it is. */
+static void give_up(World *world, const Pair *pair, double time, bool must_stop) {
+    Scratch *const scratch = world->scratch;
+    const Slot ends[2] = {pair->a, pair->b};
+    for (int i = 0; i < 2; i++) {
+        const Slot slot = ends[i];
+        if (!world->solids.items[slot].awake || !solid_is_dynamic(&world->solids.items[slot])) {
+            continue;
+        }
+        world->solids.items[slot].spent = SPENT_SLICES;
+        if (must_stop) {
+            scratch->place[slot] = place_before(scratch, slot, time, scratch->impacts->inv_step);
+            scratch->flights[slot].stopped = scratch->flights[slot].touched = true;
+            impacts_set_loose(scratch, slot);
+        }
+    }
+}
+
+static void apply(World *world, Slot slot, Spatial change, double time) {
+    Scratch *const scratch = world->scratch;
+    Flight *const flight = &scratch->flights[slot];
+    if (!world->solids.items[slot].awake) {
+        sleep_interrupt(world, slot);
+    }
+    scratch->vel[slot] = spatial_add_scaled(scratch->vel[slot], change, 1);
+    scratch->place[slot] = spatial_add_scaled(scratch->place[slot], change, time);
+    flight->unpressed = spatial_add_scaled(flight->unpressed, change, 1);
+    flight->touched = true;
+    flight->impacts++;
+}
+
+static void strike(World *world, const Jolt *jolt, double time) {
+    for (int i = 0; i < jolt->count; i++) {
+        Solid *const solid = &world->solids.items[jolt->slots[i]];
+        if (solid_is_dynamic(solid)) {
+            solid->fatigue += i < 2 ? 1.0F : 0.0F;
+            apply(world, jolt->slots[i], jolt->changes[i], time);
+        }
+    }
+    for (int i = 0; i < jolt->count; i++) {
+        const Solid *const solid = &world->solids.items[jolt->slots[i]];
+        if (solid_is_dynamic(solid) && solid->collides) {
+            impacts_set_loose(world->scratch, jolt->slots[i]);
+            foresee_body(world, jolt->slots[i], time, true);
+        }
+    }
+}
+
+static void handle(World *world, Event event) {
+    const Scratch *const scratch = world->scratch;
+    const Pair pair = world->pairs.items[event.pair];
+    if (event.impacts != impacts_so_far(scratch, &pair) || scratch->flights[pair.a].stopped ||
+        scratch->flights[pair.b].stopped) {
+        return;
+    }
+    Moment moment;
+    sweep_moment(&moment, world, &pair, event.time, scratch->impacts->inv_step);
+    const double touch = touch_of(world, &pair, &moment);
+    const double approach = moment_approach(&moment, touch);
+    const double bounce = bounces(world, &pair, &moment, approach) ? pair_bounce(world, &pair) : 0;
+    const bool deep = approach * LONGEST_SUBSTEP > DEEP * pair_size(world, &pair);
+    if (pair.role == PAIR_CONTACT && bounce == 0 && !deep) {
+        return;
+    }
+    const bool immovable = !solid_is_dynamic(&world->solids.items[pair.a]) ||
+                           !solid_is_dynamic(&world->solids.items[pair.b]);
+    if (!can_afford(world, &pair,
+                    deep || bounce >= 1 || (immovable && pair.role != PAIR_CONTACT))) {
+        give_up(world, &pair, event.time, immovable && (deep || pair.role != PAIR_CONTACT));
+        return;
+    }
+    Jolt jolt;
+    bounce_resolve(&jolt, world, &pair, &moment, touch, bounce);
+    strike(world, &jolt, event.time);
+}
+
+void impacts_resolve(World *world, double h) {
+    Scratch *const scratch = world->scratch;
+    Impacts *const impacts = scratch->impacts;
+    impacts->step = h;
+    impacts->inv_step = 1 / h;
+    for (size_t i = 0; i < scratch->watched.count; i++) {
+        const Pair *const pair = &world->pairs.items[scratch->watched.items[i]];
+        if (!scratch->flights[pair->a].loose && !scratch->flights[pair->b].loose) {
+            foresee_pair(world, scratch->watched.items[i], h, false);
+        }
+    }
+    for (size_t i = 0; i < scratch->loose.count && world->status.condition == WORLD_SOUND; i++) {
+        foresee_body(world, scratch->loose.items[i], h, false);
+    }
+    while (impacts->heap.count > 0 && world->status.condition == WORLD_SOUND) {
+        handle(world, take_next(impacts));
+    }
+    impacts->heap.count = 0;
+    for (size_t i = 0; i < scratch->loose.count; i++) {
+        scratch->flights[scratch->loose.items[i]].stopped = false;
+    }
+}
+
+void impacts_finish(World *world) {
+    Scratch *const scratch = world->scratch;
+    for (size_t i = 0; i < scratch->loose.count; i++) {
+        scratch->flights[scratch->loose.items[i]].loose = false;
+    }
+    for (size_t i = 0; i < scratch->movers.count; i++) {
+        Solid *const solid = &world->solids.items[scratch->movers.items[i]];
+        solid->fatigue = solid->fatigue > 0.1F ? solid->fatigue * FATIGUE_KEPT : 0;
+        solid->spent = (uint8_t)(solid->spent - (solid->spent > 0));
+    }
+    scratch->loose.count = 0;
+    scratch->impacts->lossy_drawn = scratch->impacts->vital_drawn = 0;
+}

@@ -1,0 +1,37 @@
+/* Impacts: within a substep, each is resolved at its own moment and in order, so that one can set
+ * off the next. */
+#ifndef PHYSICS_IMPACTS_H
+#define PHYSICS_IMPACTS_H
+
+#include "scratch.h"
+
+typedef struct Impacts Impacts;
+
+Impacts *impacts_create(void);
+void impacts_destroy(Impacts *impacts);
+
+/* As a slice ends: lets tired bodies recover, and ties up those that were loose. */
+void impacts_finish(World *world);
+/* For a substep of `h` seconds, to whose end the bodies have been moved. */
+void impacts_resolve(World *world, double h);
+
+/* From now on in this slice, all of the body's pairs are watched. */
+static inline void impacts_set_loose(Scratch *scratch, Slot slot) {
+    if (!scratch->flights[slot].loose) {
+        scratch->flights[slot].loose = true;
+        ARRAY_PUSH(scratch->loose, slot);
+    }
+}
+
+/* For a body that collides, `elapsed` seconds into the slice. */
+static inline void impacts_check_leash(World *world, Slot slot, double elapsed) {
+    const Flight *const flight = &world->scratch->flights[slot];
+    const Spatial stray = spatial_sub(world->scratch->place[slot],
+                                      spatial_add_scaled(flight->origin, flight->course, elapsed));
+    if (fabs(stray.x) + fabs(stray.y) + fabs(stray.angle) * world->solids.items[slot].arm >
+        flight->leash) {
+        impacts_set_loose(world->scratch, slot);
+    }
+}
+
+#endif

@@ -1,0 +1,180 @@
+/* Sorts the joints into linkages, and orders each one's rows so that its matrix is narrow. */
+#include <stdlib.h>
+
+#include "linkage.h"
+
+/* A linkage is solved exactly if factoring it takes no more steps than this allows. */
+enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000 };
+
+typedef struct {
+    const World *world;
+    int32_t *body_seen, *link_seen; /* the last walk that met each */
+    int32_t walk;
+    IndexList bodies, links; /* in the order of that walk */
+    int32_t *first_row_of;   /* by slot, plus 1 */
+} Planner;
+
+Joints *joints_create(void) {
+    return memory_alloc(1, sizeof(Joints));
+}
+
+void joints_destroy(Joints *joints) {
+    free(joints->linkages.items);
+    free(joints->rows.items);
+    free(joints->envelope.items);
+    free(joints->matrix.items);
+    free(joints->steps.items);
+    free(joints->members.items);
+    free(joints->before.items);
+    free(joints->linkage_of.items);
+    free(joints->rotations.items);
+    free(joints->trial.items);
+    free(joints->active.items);
+    free(joints);
+}
+
+static void visit(Planner *planner, Slot slot) {
+    if (solid_is_dynamic(&planner->world->solids.items[slot]) &&
+        planner->body_seen[slot] != planner->walk) {
+        planner->body_seen[slot] = planner->walk;
+        ARRAY_PUSH(planner->bodies, slot);
+    }
+}
+
+/* Breadth first, through dynamic bodies. */
+static void walk_from(Planner *planner, Slot start) {
+    const World *const world = planner->world;
+    planner->walk++;
+    planner->bodies.count = planner->links.count = 0;
+    visit(planner, start);
+    for (size_t next = 0; next < planner->bodies.count; next++) {
+        const Slot slot = planner->bodies.items[next];
+        for (int32_t i = world->proxies.items[slot].first_link; i != END_OF_LIST;
+             i = link_next(&world->links.items[i], slot)) {
+            const LinkState *const link = &world->links.items[i];
+            if (link->kind != LINK_SPRING && link->a != link->b &&
+                planner->link_seen[i] != planner->walk) {
+                planner->link_seen[i] = planner->walk;
+                ARRAY_PUSH(planner->links, i);
+                visit(planner, link->a == slot ? link->b : link->a);
+            }
+        }
+    }
+}
+
+static void add_rows(Joints *joints, const World *world, int32_t index) {
+    const LinkState *const link = &world->links.items[index];
+    const Solid *const a = &world->solids.items[link->a];
+    const Solid *const b = &world->solids.items[link->b];
+    const double arm_a = vec_length(link->point_a);
+    const double arm_b = vec_length(link->point_b);
+    Row row = {.a = link->a,
+               .b = link->b,
+               .link = index,
+               .length = link->length,
+               .centred = arm_a == 0 && arm_b == 0,
+               .sway = a->inv_inertia * arm_a + b->inv_inertia * arm_b};
+    if (link->length > 0) {
+        row.kind = link->kind == LINK_ROPE ? ROW_ROPE : ROW_ROD;
+        row.sway += (a->inv_mass + b->inv_mass) / link->length;
+        ARRAY_PUSH(joints->rows, row);
+        return;
+    }
+    for (row.index = 0; row.index < 2; row.index++) {
+        row.kind = row.index == 0 ? ROW_PIN_X : ROW_PIN_Y;
+        ARRAY_PUSH(joints->rows, row);
+    }
+    if (link->has_motor) {
+        row.kind = ROW_MOTOR;
+        row.length = link->motor_speed * RADIANS_PER_DEGREE;
+        row.sway = 0;
+        row.centred = false;
+        ARRAY_PUSH(joints->rows, row);
+    }
+}
+
+/* The first row of the linkage that acts on a body, given that `row` does. */
+static int32_t first_row_on(Planner *planner, Slot slot, int32_t row) {
+    if (!solid_is_dynamic(&planner->world->solids.items[slot])) {
+        return row;
+    }
+    if (planner->first_row_of[slot] == 0) {
+        planner->first_row_of[slot] = row + 1;
+    }
+    return planner->first_row_of[slot] - 1;
+}
+
+static void lay_out_matrix(Planner *planner, Joints *joints, Linkage *linkage) {
+    const Row *const rows = linkage_rows(joints, linkage);
+    double steps = 0;
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        const int32_t on_a = first_row_on(planner, rows[i].a, i);
+        const int32_t on_b = first_row_on(planner, rows[i].b, i);
+        const int32_t first = on_a < on_b ? on_a : on_b;
+        ARRAY_PUSH(joints->envelope, (EnvelopeRow){first, 0});
+        steps += (double)(i - first) * (i - first) / 2;
+        linkage->bounded =
+            linkage->bounded || rows[i].kind == ROW_ROPE || rows[i].kind == ROW_MOTOR;
+    }
+    linkage->exact = steps <= (double)EXACT_STEPS_PER_ROW * linkage->row_count + EXACT_STEPS;
+    for (int32_t i = 0; i < linkage->row_count && linkage->exact; i++) {
+        EnvelopeRow *const row = &joints->envelope.items[linkage->first_row + i];
+        joints->matrix.count += (size_t)(i - row->first + 1);
+        row->diagonal = (int32_t)joints->matrix.count - 1;
+    }
+}
+
+/* The reverse of a walk from a far end is Cuthill and McKee's order. */
+static void add_linkage(Planner *planner, Joints *joints) {
+    walk_from(planner, planner->bodies.items[planner->bodies.count - 1]);
+    Linkage linkage = {.first_row = (int32_t)joints->rows.count,
+                       .first_member = (int32_t)joints->members.count,
+                       .member_count = (int32_t)planner->bodies.count};
+    for (size_t i = planner->links.count; i-- > 0;) {
+        add_rows(joints, planner->world, planner->links.items[i]);
+    }
+    linkage.row_count = (int32_t)joints->rows.count - linkage.first_row;
+    for (size_t i = 0; i < planner->bodies.count; i++) {
+        ARRAY_PUSH(joints->members, planner->bodies.items[i]);
+        joints->linkage_of.items[planner->bodies.items[i]] = (int32_t)joints->linkages.count;
+    }
+    lay_out_matrix(planner, joints, &linkage);
+    ARRAY_PUSH(joints->linkages, linkage);
+}
+
+static void clear(Joints *joints, size_t slots) {
+    joints->linkages.count = joints->rows.count = joints->envelope.count = 0;
+    joints->matrix.count = joints->members.count = joints->active.count = 0;
+    joints->linkage_of.count = joints->rotations.count = joints->trial.count = 0;
+    for (size_t slot = 0; slot < slots; slot++) {
+        ARRAY_PUSH(joints->linkage_of, END_OF_LIST);
+        ARRAY_PUSH(joints->rotations, (KnownRotation){0, rotation_from_degrees(0)});
+        ARRAY_PUSH(joints->trial, (Spatial){0});
+    }
+}
+
+void joints_plan(World *world) {
+    Joints *const joints = world->scratch->joints;
+    const size_t slots = world->links.count > (size_t)world->spring_count ? world->bodies.count : 0;
+    clear(joints, slots);
+    Planner planner = {.world = world,
+                       .body_seen = memory_alloc(slots, sizeof(int32_t)),
+                       .link_seen = memory_alloc(world->links.count, sizeof(int32_t)),
+                       .first_row_of = memory_alloc(slots, sizeof(int32_t))};
+    for (Slot slot = 1; (size_t)slot < slots; slot++) {
+        if (planner.body_seen[slot] == 0) {
+            walk_from(&planner, slot);
+            if (planner.links.count > 0) {
+                add_linkage(&planner, joints);
+            }
+        }
+    }
+    ARRAY_RESERVE(joints->matrix, joints->matrix.count);
+    ARRAY_RESERVE(joints->steps, joints->rows.count);
+    ARRAY_RESERVE(joints->before, joints->members.count);
+    free(planner.body_seen);
+    free(planner.link_seen);
+    free(planner.first_row_of);
+    free(planner.bodies.items);
+    free(planner.links.items);
+}

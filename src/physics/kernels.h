@@ -1,0 +1,86 @@
+/* The inner loops that use vector instructions. They have one source, kernels_body.h, which is
+ * compiled for each instruction set and does the same operations in the same order on all. */
+#ifndef PHYSICS_KERNELS_H
+#define PHYSICS_KERNELS_H
+
+#include "scratch.h"
+
+enum { BATCH_WIDTH = 4, CACHE_LINE = 64 };
+
+typedef double BatchColumn[BATCH_WIDTH];
+
+/* One of a contact's points. A lever is the torque about a body's centre of a unit impulse. */
+typedef struct {
+    BatchColumn lever_a, lever_b;
+    BatchColumn gap;      /* negative in an overlap */
+    BatchColumn gap_base; /* the gap less its part that follows from the bodies' places */
+    BatchColumn impulse;
+    BatchColumn mass;
+} BatchPoint;
+
+/* Contacts that share no dynamic body, and so are solved side by side. An unused lane is zeros. */
+typedef struct {
+    Slot a[BATCH_WIDTH], b[BATCH_WIDTH];
+    BatchColumn normal_x, normal_y;
+    BatchColumn inv_mass_a, inv_mass_b, inv_inertia_a, inv_inertia_b;
+    /* Both points lie on one tangent, so one friction impulse serves. */
+    BatchColumn friction, slide_lever_a, slide_lever_b, slide_mass, slide_impulse;
+    BatchPoint points[2];
+    /* How an impulse at one point moves the other, and the second's mass if the first holds. */
+    BatchColumn coupling, joint_mass;
+} Batch;
+
+typedef struct {
+    Batch *batches;
+    const int32_t *order; /* of solving */
+    size_t count;
+    bool two_points;
+} BatchRun;
+
+typedef struct {
+    Spatial *vel;
+    const Spatial *place;
+    double inv_step; /* one over the substep */
+    double kept;     /* the share of an impulse that does not leak */
+} ContactStep;
+
+/* Point masses as columns, each with BATCH_WIDTH zeros after its end. */
+typedef struct {
+    double *x, *y, *mass;
+    double *pull_x, *pull_y; /* acceleration over G */
+    size_t count, first_dynamic;
+    double softening; /* squared */
+} Masses;
+
+typedef struct {
+    const char *name;
+    /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
+    void (*start_contacts)(BatchRun run, const ContactStep *step);
+    /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */
+    void (*push_contacts)(BatchRun run, const ContactStep *step);
+    /* After they have moved: updates the gaps, and takes the speed of that push away again. */
+    void (*relax_contacts)(BatchRun run, const ContactStep *step);
+    /* Writes the pull on each dynamic mass. */
+    void (*sum_pulls)(const Masses *masses);
+    /* The sum of m m / r over the pairs with a dynamic mass in them. */
+    double (*sum_binding)(const Masses *masses);
+} Kernels;
+
+/* The sets that this processor can run, slowest first; NULL past the last. */
+const Kernels *kernels_available(size_t index);
+/* The fastest, unless another has been forced. */
+const Kernels *kernels_in_use(void);
+/* For tests, which show that the choice changes no result. NULL ends the forcing. */
+void kernels_force(const Kernels *kernels);
+
+extern const Kernels portable_kernels;
+#ifdef __x86_64__
+extern const Kernels avx2_kernels;
+#endif
+
+/* The first cache line in a block that was made CACHE_LINE bytes longer for it. */
+static inline void *cache_aligned(void *block) {
+    return (char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE;
+}
+
+#endif

@@ -1,0 +1,189 @@
+/* Finds the impulses that make one linkage fit. */
+#include "linkage.h"
+
+enum { MOST_ROUNDS = 16 };
+#define FIT_TOLERANCE 1e-8 /* metres, and metres for each metre of length */
+
+Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
+    if (slot == GROUND || (point.x == 0 && point.y == 0)) {
+        return point;
+    }
+    KnownRotation *const known = &world->scratch->joints->rotations.items[slot];
+    const double degrees = world->bodies.items[slot].pose.angle +
+                           world->scratch->place[slot].angle * DEGREES_PER_RADIAN;
+    if (degrees != known->degrees) {
+        *known = (KnownRotation){degrees, rotation_from_degrees(degrees)};
+    }
+    return vec_rotate(point, known->rotation);
+}
+
+/* How far b's end must go back along the row's axis. */
+static inline double place_error(World *world, const Row *row) {
+    if (row->kind == ROW_MOTOR) {
+        return world->scratch->place[row->b].angle - world->scratch->place[row->a].angle -
+               row->goal;
+    }
+    Vec2 offsets[2];
+    const Vec2 span = row_span(world, row, offsets);
+    const double along = vec_dot(span, row->bearing.axis);
+    if (row->kind >= ROW_PIN_X) {
+        return along - row->goal;
+    }
+    /* A rod that would turn by more than 60 degrees in a substep is stretched instead. */
+    const double across = vec_cross(span, row->bearing.axis);
+    const double squared = row->goal * row->goal;
+    return along - sqrt(max_of(squared - across * across, squared / 4));
+}
+
+static inline double velocity_error(const Row *row, const Spatial *vel) {
+    return bearing_speed(&row->bearing, &vel[row->a], &vel[row->b]) -
+           (row->kind == ROW_MOTOR ? row->length : 0);
+}
+
+static inline void change_impulse(World *world, Row *row, double impulse, Fit fit) {
+    Scratch *const scratch = world->scratch;
+    const double change = impulse - row->impulse;
+    row->impulse = impulse;
+    if (fit == FIT_PLACES) {
+        row_apply(world, row, row->bearing, change * scratch->joints->substep, scratch->place);
+    } else {
+        row_apply(world, row, row->bearing, change, scratch->vel);
+    }
+}
+
+void linkage_sweep(World *world, const Linkage *linkage, Fit fit) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    const double inv_step = 1 / world->scratch->joints->substep;
+    for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_PLACES; row++) {
+        const double wanted = row->impulse - row->mass * inv_step * place_error(world, row);
+        change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_PLACES);
+    }
+    for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_VELOCITIES; row++) {
+        const double wanted = row->impulse - row->mass * velocity_error(row, world->scratch->vel);
+        change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_VELOCITIES);
+    }
+}
+
+/* The speed of one row from a unit impulse on another, through one body that they may share. */
+static double coupling_through(const World *world, const Row *row, Slot slot, double lever,
+                               const Row *other) {
+    if (slot != other->a && slot != other->b) {
+        return 0;
+    }
+    const Solid *const solid = &world->solids.items[slot];
+    const double other_lever = slot == other->b ? other->bearing.lever_b : other->bearing.lever_a;
+    const double coupling = solid->inv_mass * vec_dot(row->bearing.axis, other->bearing.axis) +
+                            solid->inv_inertia * lever * other_lever;
+    return slot == other->b ? coupling : -coupling;
+}
+
+static Envelope factored_matrix(const World *world, Linkage *linkage) {
+    const Joints *const joints = world->scratch->joints;
+    const Envelope matrix = {joints->envelope.items + linkage->first_row, linkage->row_count,
+                             joints->matrix.items};
+    if (linkage->factored) {
+        return matrix;
+    }
+    const Row *const rows = linkage_rows(joints, linkage);
+    for (int32_t i = 0; i < matrix.count; i++) {
+        const Row *const row = &rows[i];
+        for (int32_t j = matrix.rows[i].first; j <= i; j++) {
+            *envelope_entry(matrix, i, j) =
+                row->fixed || rows[j].fixed
+                    ? 0
+                    : coupling_through(world, row, row->b, row->bearing.lever_b, &rows[j]) -
+                          coupling_through(world, row, row->a, row->bearing.lever_a, &rows[j]);
+        }
+    }
+    envelope_factor(matrix);
+    linkage->factored = true;
+    return matrix;
+}
+
+static void set_fixed(Linkage *linkage, Row *row, bool fixed) {
+    linkage->factored = linkage->factored && row->fixed == fixed;
+    row->fixed = fixed;
+}
+
+/* Writes each row's error as a speed, and returns whether all are small. If `freeing`, a row at a
+ * bound is freed when its error draws it inside. */
+static bool measure_errors(World *world, Linkage *linkage, Fit fit, bool freeing, double *errors) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    const double h = world->scratch->joints->substep;
+    const double inv_step = 1 / h;
+    bool small = true;
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        Row *const row = &rows[i];
+        errors[i] = fit == FIT_PLACES ? place_error(world, row) * inv_step
+                                      : velocity_error(row, world->scratch->vel);
+        if (freeing) {
+            set_fixed(linkage, row,
+                      (row->impulse >= row->high && errors[i] <= 0) ||
+                          (row->impulse <= row->low && errors[i] >= 0));
+        }
+        const double tolerance = FIT_TOLERANCE * (1 + (row->kind == ROW_MOTOR ? 0 : row->length));
+        small = small && (row->fixed ||
+                          fabs(errors[i]) * (fit == FIT_PLACES ? h : LONGEST_SUBSTEP) <= tolerance);
+    }
+    return small;
+}
+
+/* The share of the steps that can be taken before a row meets a bound. That row is then fixed. */
+static double share_within_bounds(Linkage *linkage, Row *rows, const double *steps) {
+    double share = 1;
+    Row *blocker = NULL;
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        const double room =
+            steps[i] > 0 ? rows[i].impulse - rows[i].low : rows[i].high - rows[i].impulse;
+        if (room <= 0 && steps[i] != 0) {
+            set_fixed(linkage, &rows[i], true);
+            share = 0;
+        } else if (room < share * fabs(steps[i])) {
+            share = room / fabs(steps[i]);
+            blocker = &rows[i];
+        }
+    }
+    if (blocker && share > 0) {
+        set_fixed(linkage, blocker, true);
+    }
+    return share;
+}
+
+/* Newton's method with the matrix of the substep's start, and an active set for the bounds. */
+bool linkage_solve(World *world, Linkage *linkage, Fit fit) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    double *const steps = world->scratch->joints->steps.items;
+    for (int32_t i = 0; i < linkage->row_count && linkage->bounded; i++) {
+        change_impulse(world, &rows[i], clamp(rows[i].impulse, rows[i].low, rows[i].high), fit);
+    }
+    double share = 1;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        if (measure_errors(world, linkage, fit, linkage->bounded && share == 1, steps) &&
+            round > 0) {
+            return true;
+        }
+        envelope_solve(factored_matrix(world, linkage), steps);
+        share = linkage->bounded ? share_within_bounds(linkage, rows, steps) : 1;
+        for (int32_t i = 0; i < linkage->row_count; i++) {
+            change_impulse(world, &rows[i],
+                           clamp(rows[i].impulse - share * steps[i], rows[i].low, rows[i].high),
+                           fit);
+        }
+        if (fit == FIT_VELOCITIES && !linkage->bounded) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void linkage_project(World *world, Linkage *linkage, Spatial *vel) {
+    const Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    double *const steps = world->scratch->joints->steps.items;
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        steps[i] = bearing_speed(&rows[i].bearing, &vel[rows[i].a], &vel[rows[i].b]);
+    }
+    envelope_solve(factored_matrix(world, linkage), steps);
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        row_apply(world, &rows[i], rows[i].bearing, -steps[i], vel);
+    }
+}

@@ -1,0 +1,10 @@
+/* The list of links. Springs act in forces.c; rods, ropes and hinges, the joints, in joints.c. */
+#ifndef PHYSICS_LINKS_H
+#define PHYSICS_LINKS_H
+
+#include "state.h"
+
+/* `moved` gives each slot's new number, or END_OF_LIST for a body whose links go with it. */
+void links_renumber(World *world, const Slot *moved);
+
+#endif

@@ -1,0 +1,89 @@
+/* Sums and searches over a world, which leave it as it is. */
+#include "attraction.h"
+#include "scratch.h"
+#include "shape.h"
+#include "ticklab/base/hash.h"
+
+static double inertia_of(const Solid *solid) {
+    return solid->inv_inertia > 0 ? 1 / solid->inv_inertia : 0;
+}
+
+static double spring_energy(const World *world) {
+    const Body *const bodies = world->bodies.items;
+    double energy = 0;
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_SPRING) {
+            const Vec2 a =
+                vec_add(bodies[link->a].pose.pos, offset_after(world, link->a, link->point_a, 0));
+            const Vec2 b =
+                vec_add(bodies[link->b].pose.pos, offset_after(world, link->b, link->point_b, 0));
+            const double stretch = vec_distance(a, b) - link->length;
+            energy += link->stiffness * stretch * stretch / 2;
+        }
+    }
+    return energy;
+}
+
+Energy world_energy(const World *world) {
+    Energy energy = {.springs = spring_energy(world), .attraction = attraction_energy(world)};
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        const Body *const body = &world->bodies.items[slot];
+        if (body->type == BODY_DYNAMIC) {
+            const double spin = body->spin * RADIANS_PER_DEGREE;
+            energy.kinetic += body->mass * vec_dot(body->vel, body->vel) / 2;
+            energy.rotational += inertia_of(&world->solids.items[slot]) * spin * spin / 2;
+            energy.gravity -= body->mass * vec_dot(world->def.gravity, body->pose.pos);
+        }
+    }
+    energy.total =
+        energy.kinetic + energy.rotational + energy.gravity + energy.springs + energy.attraction;
+    return energy;
+}
+
+Momentum world_momentum(const World *world) {
+    Momentum momentum = {{0, 0}, 0};
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        const Body *const body = &world->bodies.items[slot];
+        if (body->type == BODY_DYNAMIC) {
+            momentum.linear = vec_add_scaled(momentum.linear, body->vel, body->mass);
+            momentum.angular +=
+                body->mass * vec_cross(body->pose.pos, body->vel) +
+                inertia_of(&world->solids.items[slot]) * body->spin * RADIANS_PER_DEGREE;
+        }
+    }
+    return momentum;
+}
+
+uint64_t world_hash(const World *world) {
+    uint64_t hash = HASH_START;
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        const Body *const body = &world->bodies.items[slot];
+        const double values[] = {body->pose.pos.x, body->pose.pos.y, body->pose.angle,
+                                 body->vel.x,      body->vel.y,      body->spin};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            hash = hash_double(hash, values[i]);
+        }
+    }
+    return hash;
+}
+
+BodyIndex world_pick(const World *world, Vec2 point, double margin, BodyIndex except) {
+    BodyIndex picked = NO_BODY;
+    double nearest = margin;
+    for (BodyIndex index = 0; index < world_body_count(world); index++) {
+        const Body *const body = &world_bodies(world)[index];
+        const Vec2 offset = vec_sub(point, body->pose.pos);
+        if (index == except || vec_length(offset) > body->reach + nearest) {
+            continue;
+        }
+        const Vec2 local = vec_unrotate(offset, rotation_from_degrees(body->pose.angle));
+        /* Of several that hold the point, the newest is drawn on top. */
+        const double distance = max_of(shape_distance(&body->shape, local), 0);
+        if (distance <= nearest) {
+            nearest = distance;
+            picked = index;
+        }
+    }
+    return picked;
+}

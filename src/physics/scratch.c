@@ -1,0 +1,108 @@
+#include "scratch.h"
+
+#include <stdlib.h>
+
+#include "broad.h"
+#include "contacts.h"
+#include "forces.h"
+#include "impacts.h"
+#include "joints.h"
+#include "kernels.h"
+
+static Scratch *scratch_create(void) {
+    Scratch *const scratch = memory_alloc(1, sizeof *scratch);
+    scratch->forces = forces_create();
+    scratch->broad = broad_create();
+    scratch->contacts = contacts_create();
+    scratch->impacts = impacts_create();
+    scratch->joints = joints_create();
+    return scratch;
+}
+
+void scratch_destroy(Scratch *scratch) {
+    if (!scratch) {
+        return;
+    }
+    forces_destroy(scratch->forces);
+    broad_destroy(scratch->broad);
+    contacts_destroy(scratch->contacts);
+    impacts_destroy(scratch->impacts);
+    joints_destroy(scratch->joints);
+    free(scratch->awake.items);
+    free(scratch->movers.items);
+    free(scratch->live.items);
+    free(scratch->watched.items);
+    free(scratch->loose.items);
+    free(scratch->strays.items);
+    free(scratch->block);
+    free(scratch);
+}
+
+static void make_room(Scratch *scratch, size_t slots) {
+    if (slots <= scratch->capacity) {
+        return;
+    }
+    scratch->capacity = slots + slots / 4;
+    free(scratch->block);
+    const size_t bytes = scratch->capacity * (2 * sizeof(Spatial) + sizeof(Flight));
+    scratch->block = memory_alloc(1, bytes + CACHE_LINE);
+    scratch->place = cache_aligned(scratch->block);
+    scratch->vel = scratch->place + scratch->capacity;
+    scratch->flights = (Flight *)(scratch->vel + scratch->capacity);
+}
+
+/* Those that are awake are loaded at the start of every tick. */
+static void load_resting_bodies(World *world) {
+    Scratch *const scratch = world->scratch;
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        const Solid *const solid = &world->solids.items[slot];
+        if (solid->awake) {
+            continue;
+        }
+        const Pose pose = world->bodies.items[slot].pose;
+        const Spatial place = {pose.pos.x, pose.pos.y, 0, {solid->arm + solid->radius}};
+        scratch->place[slot] = place;
+        scratch->vel[slot] = (Spatial){0};
+        scratch->flights[slot] = (Flight){.origin = place};
+        if (solid->corner_count > 0) {
+            scratch->flights[slot].rotation = rotation_from_degrees(pose.angle);
+        }
+    }
+}
+
+static bool may_get_impulse(const World *world, Slot slot) {
+    return world->solids.items[slot].collides || slot == world->grab.body + 1 ||
+           world->proxies.items[slot].first_link != END_OF_LIST;
+}
+
+void scratch_call_roll(World *world) {
+    Scratch *const scratch = world->scratch;
+    const Solid *const solids = world->solids.items;
+    scratch->awake.count = scratch->movers.count = 0;
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        if (solids[slot].awake) {
+            ARRAY_PUSH(scratch->awake, slot);
+            if (may_get_impulse(world, slot)) {
+                ARRAY_PUSH(scratch->movers, slot);
+            }
+        }
+    }
+    broad_list_live(world);
+    scratch->woke = false;
+}
+
+void scratch_prepare(World *world) {
+    if (!world->scratch) {
+        world->scratch = scratch_create();
+    }
+    if (world->stale & STALE_JOINTS) {
+        joints_plan(world);
+    }
+    if (world->stale & STALE_BODIES) {
+        make_room(world->scratch, world->bodies.count);
+        load_resting_bodies(world);
+        scratch_call_roll(world);
+        broad_file_resting(world);
+    }
+    world->stale = 0;
+}

@@ -1,0 +1,110 @@
+/* The memory that a step works in. Nothing here outlasts a tick unless it could be worked out again
+ * from the world, so a copy, which starts without it, steps in lockstep. */
+#ifndef PHYSICS_SCRATCH_H
+#define PHYSICS_SCRATCH_H
+
+#include "state.h"
+#include "ticklab/base/trig.h"
+
+/* A body's place, velocity or acceleration, in metres and radians. It fills one vector register. */
+typedef struct {
+    double x, y, angle;
+    union {
+        double load;  /* of a velocity: the impulse that contacts have pressed it with */
+        double range; /* of a place, as a slice starts: the body's reach and its leash */
+    };
+} Spatial;
+
+/* A body's motion within the tick, beside its place and velocity. */
+typedef struct {
+    Spatial accel; /* at the start of the tick */
+    /* The velocity at the end of the substep less its mean over the substep. */
+    Spatial lag;
+    /* The velocity as it would be without this substep's contact impulses. */
+    Spatial unpressed;
+    /* The straight path foreseen at the start of the slice. */
+    Spatial origin, course;
+    Rotation rotation; /* at the start of the slice; only of bodies with corners */
+    double leash;
+    uint32_t impacts; /* counts up, which outdates what was predicted before */
+    bool touched;     /* it has had an impulse in this tick */
+    bool pressed;     /* a contact or a joint acted on it in the last substep */
+    bool loose;       /* it has left its leash in this slice */
+    bool stopped;     /* it stays where it is for the rest of the substep */
+} Flight;
+
+typedef struct Scratch {
+    /* By slot. A place's angle is the turn since the start of the tick. */
+    Spatial *place, *vel;
+    Flight *flights;
+    void *block;
+    size_t capacity;
+
+    IndexList awake;   /* slots, ascending */
+    IndexList movers;  /* those of them that may get an impulse */
+    IndexList live;    /* pairs with a body that is awake, ascending */
+    IndexList watched; /* pairs */
+    IndexList loose;   /* slots */
+    IndexList strays;  /* slots whose centres have ended the tick outside the walls */
+    bool woke;         /* an island has woken since these lists were made */
+
+    struct Forces *forces;
+    struct Broad *broad;
+    struct Contacts *contacts;
+    struct Impacts *impacts;
+    struct Joints *joints;
+} Scratch;
+
+/* Makes the scratch memory if there is none, and brings what is stale up to date. */
+void scratch_prepare(World *world);
+/* Lists who is awake. */
+void scratch_call_roll(World *world);
+void scratch_destroy(Scratch *scratch);
+
+static inline Spatial spatial_of(Vec2 linear, double angle) {
+    return (Spatial){linear.x, linear.y, angle, {0}};
+}
+
+static inline Vec2 spatial_linear(Spatial s) {
+    return (Vec2){s.x, s.y};
+}
+
+static inline Spatial spatial_add_scaled(Spatial a, Spatial b, double factor) {
+    return (Spatial){a.x + b.x * factor,
+                     a.y + b.y * factor,
+                     a.angle + b.angle * factor,
+                     {a.load + b.load * factor}};
+}
+
+static inline Spatial spatial_sub(Spatial a, Spatial b) {
+    return (Spatial){a.x - b.x, a.y - b.y, a.angle - b.angle, {a.load - b.load}};
+}
+
+static inline Spatial spatial_scale(Spatial s, double factor) {
+    return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
+}
+
+/* The velocity of the point at `offset` from the centre. */
+static inline Vec2 velocity_at(Spatial vel, Vec2 offset) {
+    return (Vec2){vel.x - vel.angle * offset.y, vel.y + vel.angle * offset.x};
+}
+
+/* The change in velocity from an impulse at `offset` from the centre. */
+static inline Spatial response_to(const Solid *solid, Vec2 offset, Vec2 impulse) {
+    return spatial_of(vec_scale(impulse, solid->inv_mass),
+                      vec_cross(offset, impulse) * solid->inv_inertia);
+}
+
+static inline Rotation rotation_after(const World *world, Slot slot, double turn) {
+    return rotation_from_degrees(world->bodies.items[slot].pose.angle + turn * DEGREES_PER_RADIAN);
+}
+
+/* From the body's centre to a point of its own frame. Most links hold a body by its centre. */
+static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, double turn) {
+    if (slot == GROUND || (point.x == 0 && point.y == 0)) {
+        return point;
+    }
+    return vec_rotate(point, rotation_after(world, slot, turn));
+}
+
+#endif

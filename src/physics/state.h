@@ -1,0 +1,133 @@
+/* What a world is made of. Everything here is copied by world_copy; what a step can work out again
+ * is in scratch.h. Objects refer to each other by index, never by address. */
+#ifndef PHYSICS_STATE_H
+#define PHYSICS_STATE_H
+
+#include "ticklab/base/memory.h"
+#include "ticklab/physics/world.h"
+
+/* A body's index plus 1. Slot 0 is the ground: the walls, and the fixed ends of links. */
+typedef int32_t Slot;
+enum { GROUND = 0, END_OF_LIST = -1 };
+
+typedef ARRAY_OF(int32_t) IndexList;
+
+/* A corner of a convex outline, with the outward normal of the edge to the next corner. */
+typedef struct {
+    Vec2 point, normal;
+} Corner;
+
+/* What collisions need to know of a body. Its shape is every point within `radius` of its core:
+ * the outline of its corners or, with no corners, its centre. */
+typedef struct {
+    double inv_mass, inv_inertia; /* 0 unless it is dynamic */
+    double radius;
+    double arm;  /* from the centre to the farthest corner */
+    double size; /* see tuning.h; infinite unless it is dynamic */
+    double bounce;
+    double grip; /* the square root of friction */
+    int32_t first_corner;
+    float fatigue;
+    uint8_t corner_count;
+    uint8_t spent; /* slices for which it does not bounce */
+    bool collides;
+    bool awake;   /* a step moves it */
+    bool held;    /* a contact or a joint acted on it as the last tick ended */
+    bool unfiled; /* the broad phase has yet to see it where it is */
+} Solid;
+
+/* What is seldom read. */
+typedef struct {
+    double mass, density, friction; /* as defined */
+    double life;
+    Pose rest; /* where it was at the last check for sleep */
+    int32_t still_checks;
+    Slot next_sleeper; /* a sleeping island is a ring */
+} Detail;
+
+typedef struct {
+    Vec2 low, high;
+} Box;
+
+#define EMPTY_BOX ((Box){{HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL}})
+/* Searches clamp coordinates to this, so that a world in mid-explosion cannot hang them. */
+#define FARTHEST (16 * BLOW_UP_SIZE)
+
+/* A body's place in the broad phase, and the heads of its lists of pairs and links. */
+typedef struct {
+    Box bounds; /* holds the body with room to move */
+    int32_t first_pair, first_link;
+} Proxy;
+
+typedef enum {
+    PAIR_IDLE,    /* cannot touch in this slice while both keep to their leashes */
+    PAIR_WATCHED, /* may meet in an impact */
+    PAIR_CONTACT  /* in the contact solver */
+} PairRole;
+
+/* Two bodies whose bounds overlap, or did so lately; a < b. Normals point from a to b. */
+typedef struct {
+    Slot a, b;
+    int32_t next[2]; /* in a's list and in b's */
+    uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
+    uint8_t role;
+    /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
+    double force, torque, friction;
+} Pair;
+
+enum { MOST_LINK_ROWS = 3 };
+
+typedef struct {
+    LinkKind kind;
+    Slot a, b;
+    int32_t next[2];
+    bool has_motor;
+    Vec2 point_a, point_b;
+    double length, stiffness, damping;
+    double motor_speed, motor_torque;
+    /* Of each of a joint's rows: the force to start from, and the one last found. */
+    double force[MOST_LINK_ROWS], last_force[MOST_LINK_ROWS];
+} LinkState;
+
+/* Which parts of the scratch memory no longer match the world. */
+enum { STALE_BODIES = 1, STALE_JOINTS = 2, STALE_ALL = 3 };
+
+struct World {
+    WorldDef def;
+    WorldStatus status;
+    ARRAY_OF(Body) bodies; /* these four are indexed by slot */
+    ARRAY_OF(Solid) solids;
+    ARRAY_OF(Detail) details;
+    ARRAY_OF(Proxy) proxies;
+    ARRAY_OF(Corner) corners;
+    ARRAY_OF(Pair) pairs;
+    ARRAY_OF(LinkState) links;
+    ARRAY_OF(EmitterDef) emitters;
+    Grab grab;
+    size_t prune_at; /* the number of pairs at which those that have parted are dropped */
+    int32_t mortal_count, spring_count;
+    double force_step; /* the substep that the remembered forces were found with */
+    int32_t refinement, calm_slices;
+    double sleep_clock;
+    bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */
+    unsigned stale;
+    struct Scratch *scratch; /* NULL until the first step */
+};
+
+static inline Slot slot_count(const World *world) {
+    return (Slot)world->bodies.count;
+}
+
+static inline bool solid_is_dynamic(const Solid *solid) {
+    return solid->inv_mass > 0;
+}
+
+static inline int32_t pair_next(const Pair *pair, Slot slot) {
+    return pair->next[pair->b == slot];
+}
+
+static inline int32_t link_next(const LinkState *link, Slot slot) {
+    return link->next[link->b == slot];
+}
+
+#endif

@@ -1,0 +1,135 @@
+#include "sweep.h"
+
+enum { CAREFUL_STEPS = 32, HASTY_STEPS = 32, POLISH_STEPS = 3 };
+#define EXACT_GAP 1e-9          /* of size */
+#define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
+
+static Hull hull_before(const World *world, Slot slot, Spatial place, Vec2 pos) {
+    const bool turns = world->solids.items[slot].corner_count > 0;
+    const Flight *const flight = &world->scratch->flights[slot];
+    return hull_of(world, slot, pos,
+                   turns && place.angle != flight->origin.angle
+                       ? rotation_after(world, slot, place.angle)
+                       : flight->rotation);
+}
+
+void sweep_moment(Moment *moment, const World *world, const Pair *pair, double time,
+                  double inv_step) {
+    const Spatial place_a = place_before(world->scratch, pair->a, time, inv_step);
+    const Spatial place_b = place_before(world->scratch, pair->b, time, inv_step);
+    const Hull a = hull_before(world, pair->a, place_a, spatial_linear(place_a));
+    const Hull b = hull_before(world, pair->b, place_b, pair_image(world, pair, place_b));
+    manifold_of_pair(&moment->manifold, world, pair, &a, &b);
+    moment->vel_a = velocity_before(world->scratch, pair->a, time, inv_step);
+    moment->vel_b = velocity_before(world->scratch, pair->b, time, inv_step);
+}
+
+double moment_approach(const Moment *moment, double touch) {
+    double fastest = 0;
+    for (int i = 0; i < moment->manifold.count; i++) {
+        if (moment->manifold.points[i].gap <= touch) {
+            fastest =
+                max_of(-parting_speed(&moment->manifold, i, moment->vel_a, moment->vel_b), fastest);
+        }
+    }
+    return fastest;
+}
+
+/* How long ago the approaching points touched, at their present speed. */
+static double time_since_touch(const Moment *moment, double size) {
+    double longest = -HUGE_VAL;
+    for (int i = 0; i < moment->manifold.count; i++) {
+        const double speed = parting_speed(&moment->manifold, i, moment->vel_a, moment->vel_b);
+        if (speed < -REST_SPEED * size) {
+            longest = max_of(moment->manifold.points[i].gap / speed, longest);
+        }
+    }
+    return longest;
+}
+
+/* Newton's method on the true paths, from a time at which the pair has met. */
+static double polish(const World *world, const Pair *pair, Moment *moment, double time,
+                     double earliest, double inv_step) {
+    const double size = pair_size(world, pair);
+    for (int step = 0; step < POLISH_STEPS && fabs(moment->manifold.distance) > EXACT_GAP * size;
+         step++) {
+        const double better = clamp(time + time_since_touch(moment, size), 0, earliest);
+        if (better == time) {
+            break;
+        }
+        sweep_moment(moment, world, pair, better, inv_step);
+        if (moment_approach(moment, SLOP * size) <= REST_SPEED * size) {
+            break;
+        }
+        time = better;
+    }
+    return time;
+}
+
+/* When the circles around the two bodies first touch, each going straight to where it ends. */
+static double first_in_reach(const World *world, const Pair *pair, double start, double inv_step) {
+    const Scratch *const scratch = world->scratch;
+    const Solid *const a = &world->solids.items[pair->a];
+    const Solid *const b = &world->solids.items[pair->b];
+    const Vec2 end = vec_sub(pair_image(world, pair, scratch->place[pair->b]),
+                             spatial_linear(scratch->place[pair->a]));
+    const Vec2 lag = vec_sub(spatial_linear(scratch->flights[pair->b].lag),
+                             spatial_linear(scratch->flights[pair->a].lag));
+    const Vec2 vel = vec_add_scaled(
+        vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])), lag,
+        -start * inv_step);
+    const Vec2 span = vec_add_scaled(end, vel, -start);
+    const double reach = (a->arm + a->radius) + (b->arm + b->radius);
+    const double outside = vec_dot(span, span) - reach * reach;
+    const double closing = -vec_dot(span, vel);
+    if (outside > 2 * closing * start && outside > 0) {
+        return NEVER;
+    }
+    if (outside <= 0) {
+        return closing > 0 || a->arm + b->arm > 0 ? start : NEVER;
+    }
+    /* Written with the cross product, the discriminant keeps its digits on a long path. */
+    const double miss = vec_cross(span, vel);
+    const double discriminant = vec_dot(vel, vel) * reach * reach - miss * miss;
+    return discriminant >= 0 ? start - outside / (closing + sqrt(discriminant)) : NEVER;
+}
+
+/* The fastest that the distance along the normal can shrink from this moment on. */
+static double closing_bound(const World *world, const Pair *pair, const Moment *moment) {
+    const Spatial end_a = world->scratch->vel[pair->a];
+    const Spatial end_b = world->scratch->vel[pair->b];
+    const double now =
+        vec_dot(spatial_linear(spatial_sub(moment->vel_a, moment->vel_b)), moment->manifold.normal);
+    const double later =
+        vec_dot(spatial_linear(spatial_sub(end_a, end_b)), moment->manifold.normal);
+    return max_of(now, later) +
+           max_of(fabs(moment->vel_a.angle), fabs(end_a.angle)) * world->solids.items[pair->a].arm +
+           max_of(fabs(moment->vel_b.angle), fabs(end_b.angle)) * world->solids.items[pair->b].arm;
+}
+
+/* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
+double sweep_pair(const World *world, const Pair *pair, double start, double inv_step) {
+    const double size = pair_size(world, pair);
+    double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
+    double earliest = start;
+    for (int step = 0; time >= 0; step++) {
+        Moment moment;
+        sweep_moment(&moment, world, pair, time, inv_step);
+        if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {
+            return polish(world, pair, &moment, time, earliest, inv_step);
+        }
+        const double closing = closing_bound(world, pair, &moment);
+        if (time == 0 || !(closing * time > max_of(moment.manifold.distance, 0))) {
+            break;
+        }
+        const double distance = moment.manifold.distance;
+        const double stride =
+            (step == 0 && distance > EXACT_GAP * size ? distance
+                                                      : max_of(distance, LEAST_STRIDE * size)) /
+            closing;
+        earliest = time;
+        time =
+            max_of(time - (step < CAREFUL_STEPS ? stride : max_of(start / HASTY_STEPS, stride)), 0);
+    }
+    return NEVER;
+}

@@ -1,0 +1,89 @@
+/* The engine's constants. Changing any of them changes results: see PHYSICS_REVISION.
+ *
+ * A share "of size" is of a body's least distance from its centre to its outline, so the same
+ * numbers serve billiard balls and boulders. */
+#ifndef PHYSICS_TUNING_H
+#define PHYSICS_TUNING_H
+
+/* Time. A tick is cut into slices, each with one search for contacts, and those into substeps. */
+
+#define LONGEST_SLICE (1.0 / 60)    /* s */
+#define LONGEST_SUBSTEP (1.0 / 240) /* s */
+/* Contacts and joints act during this much of a tick, which is all of it down to 0.1 Hz. */
+#define LONGEST_SPAN 10.0 /* s */
+/* Lifetimes and delays are counted down in doubles; this much rounding is forgiven. */
+#define TIME_ROUNDING 1e-9 /* s */
+
+/* Refinement: substeps are halved, and contacts thus made four times as stiff, while a contact is
+ * squeezed by more than MOST_STRAIN of size, or a joint's tension nears what a substep can bear. */
+
+#define MOST_STRAIN 0.004
+#define MOST_FACE_SAG 0.001 /* m: where faces meet, as in towers, which buckle if too soft */
+#define EASY_TENSION 0.05
+enum {
+    MOST_REFINEMENT = 16,
+    REFINEMENT_BUDGET = 2048, /* contacts and joint rows, times the refinement */
+    REFINEMENT_PATIENCE = 120 /* slices with load to spare before substeps lengthen again */
+};
+
+/* Shapes */
+
+#define LEAST_SIZE 0.02 /* of reach: the size that a sliver counts as having */
+#define LINE_SKIN 0.005 /* of length: a moving line's radius, without which it has no sides */
+#define SLOP 0.005      /* of size: a gap below this is a touch */
+
+/* The broad phase */
+
+#define BOUNDS_MARGIN 0.25   /* of size */
+#define BOUNDS_LOOKAHEAD 6.0 /* slices of motion */
+/* How far a body may stray from the path foreseen at the start of a slice. */
+#define LEASH 0.05         /* of size */
+#define LONGEST_LEASH 0.02 /* m */
+
+/* Lasting contacts are damped springs, with a stiffness per unit mass of
+ * PUSH_RATE / (LEAK_RATE x substep^2): 54 Hz at the longest substep. */
+
+#define PUSH_RATE 24.0   /* per second: how fast an overlap shrinks */
+#define LEAK_RATE 12.0   /* per second: how fast an impulse is let go */
+#define FASTEST_PUSH 3.0 /* m/s */
+#define DEEPEST_SINK 0.5 /* of size, into a body that cannot give way */
+/* A polygon that turns more in a slice outruns its contact points, and meets others by impacts. */
+#define MOST_CONTACT_TURN 0.3 /* radians */
+
+/* Impacts */
+
+/* An approach slower than the forces on a body could bring about in this time does not bounce. */
+#define REST_TIME (1.0 / 60) /* s */
+#define REST_SPEED 0.002     /* sizes a second: nor does one slower than this */
+/* Each impact tires both bodies by 1, and each slice leaves this share of that. A body past its
+ * limit draws on a pool that is filled each slice; after that the contact solver takes over. */
+#define FATIGUE_KEPT 0.75F
+enum {
+    LOSSY_FATIGUE = 4,
+    LOSSY_POOL = 256,
+    VITAL_FATIGUE = 64, /* for impacts that are elastic, or that stop a body passing through */
+    VITAL_POOL = 4096,
+    SPENT_SLICES = 4
+};
+
+/* Joints */
+
+/* Tension makes a chain vibrate sideways. A substep is stable while impulse x substep /
+ * (mass x length) stays below 2. */
+#define MOST_TENSION 1.5
+#define MOST_CARRIED_TENSION 0.25
+#define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
+#define GRAB_RATE 25.0       /* radians a second, critically damped */
+#define GRAB_STRENGTH 2000.0 /* m/s^2 */
+
+/* Sleep: an island sleeps when none of its bodies has moved far in STILL_CHECKS checks running. */
+
+#define SLEEP_INTERVAL 0.25       /* s */
+#define STILL_DISTANCE 0.003      /* of size, between checks */
+#define MOST_STILL_DISTANCE 0.002 /* m */
+enum { STILL_CHECKS = 2 };
+
+/* Attraction is summed over all pairs up to this many bodies, and through a tree beyond. */
+enum { MOST_EXACT_ATTRACTORS = 4096 };
+
+#endif

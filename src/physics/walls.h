@@ -1,0 +1,61 @@
+/* The edges of the world: walls that are half-planes, or seams that wrap. */
+#ifndef PHYSICS_WALLS_H
+#define PHYSICS_WALLS_H
+
+#include "state.h"
+
+/* Inside is where dot(normal, point) >= level. */
+typedef struct {
+    Vec2 normal;
+    double level;
+} Wall;
+
+/* Under wrap a body is also met one world away: image 0 is itself, and 1 to 8 lie around it. */
+enum { IMAGE_COUNT = 9 };
+
+static inline int wall_count(const WorldDef *def) {
+    if (def->walls == WALLS_BOX) {
+        return 4;
+    }
+    return def->walls == WALLS_FLOOR;
+}
+
+static inline Wall wall_at(const WorldDef *def, int side) {
+    switch (side) {
+    case 0:
+        return (Wall){{0, 1}, def->origin.y};
+    case 1:
+        return (Wall){{1, 0}, def->origin.x};
+    case 2:
+        return (Wall){{-1, 0}, -(def->origin.x + def->size.x)};
+    default:
+        return (Wall){{0, -1}, -(def->origin.y + def->size.y)};
+    }
+}
+
+static inline bool box_crosses(Box box, Wall wall) {
+    return min_of(vec_dot(box.low, wall.normal), vec_dot(box.high, wall.normal)) <= wall.level;
+}
+
+static inline Vec2 image_shift(const WorldDef *def, int image) {
+    static const Vec2 steps[IMAGE_COUNT] = {{0, 0}, {-1, -1}, {-1, 0}, {-1, 1}, {0, -1},
+                                            {0, 1}, {1, -1},  {1, 0},  {1, 1}};
+    return (Vec2){steps[image].x * def->size.x, steps[image].y * def->size.y};
+}
+
+static inline int image_opposite(int image) {
+    return image == 0 ? 0 : IMAGE_COUNT - image;
+}
+
+static inline bool walls_exclude(const WorldDef *def, Vec2 point) {
+    if (def->walls == WALLS_NONE || def->walls == WALLS_FLOOR) {
+        return def->walls == WALLS_FLOOR && point.y <= def->origin.y;
+    }
+    return point.x <= def->origin.x || point.x >= def->origin.x + def->size.x ||
+           point.y <= def->origin.y || point.y >= def->origin.y + def->size.y;
+}
+
+/* At the end of a tick, brings the strays back: across the seam, or to the inside of the wall. */
+void walls_recall_strays(World *world);
+
+#endif

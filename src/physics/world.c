@@ -1,0 +1,91 @@
+/* A world's life: making, copying, configuring and ending it. */
+#include <stdlib.h>
+
+#include "pairs.h"
+#include "scratch.h"
+#include "sleep.h"
+
+/* Applies X to the name of each array that a world owns. */
+#define EACH_ARRAY(X) \
+    X(bodies) X(solids) X(details) X(proxies) X(corners) X(pairs) X(links) X(emitters)
+
+World *world_create(const WorldDef *def) {
+    World *const world = memory_alloc(1, sizeof *world);
+    world->def = *def;
+    world->grab.body = NO_BODY;
+    world->refinement = 1;
+    world->stale = STALE_ALL;
+    ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
+    ARRAY_PUSH(world->solids, (Solid){.size = HUGE_VAL, .grip = sqrt(def->friction)});
+    ARRAY_PUSH(world->details, (Detail){0});
+    ARRAY_PUSH(world->proxies, (Proxy){.first_pair = END_OF_LIST, .first_link = END_OF_LIST});
+    return world;
+}
+
+World *world_copy(const World *world) {
+    World *const copy = memory_duplicate(world, 1, sizeof *world);
+#define DUPLICATE(name)                                                                    \
+    copy->name.items =                                                                     \
+        memory_duplicate(world->name.items, world->name.count, sizeof *world->name.items); \
+    copy->name.capacity = world->name.count;
+    EACH_ARRAY(DUPLICATE)
+#undef DUPLICATE
+    copy->scratch = NULL;
+    copy->stale = STALE_ALL;
+    return copy;
+}
+
+size_t world_copy_size(const World *world) {
+    size_t bytes = sizeof *world;
+#define ADD_BYTES(name) bytes += world->name.count * sizeof *world->name.items;
+    EACH_ARRAY(ADD_BYTES)
+#undef ADD_BYTES
+    return bytes;
+}
+
+void world_destroy(World *world) {
+    if (!world) {
+        return;
+    }
+#define RELEASE(name) free(world->name.items);
+    EACH_ARRAY(RELEASE)
+#undef RELEASE
+    scratch_destroy(world->scratch);
+    free(world);
+}
+
+static bool same_vec(Vec2 a, Vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static bool same_walls(const WorldDef *a, const WorldDef *b) {
+    return a->walls == b->walls && same_vec(a->origin, b->origin) && same_vec(a->size, b->size);
+}
+
+/* Whether what rests under one would rest under the other. */
+static bool same_rest(const WorldDef *a, const WorldDef *b) {
+    return same_walls(a, b) && same_vec(a->gravity, b->gravity) && a->friction == b->friction &&
+           a->attraction == b->attraction && a->sleep == b->sleep;
+}
+
+void world_configure(World *world, const WorldDef *def) {
+    if (!same_rest(&world->def, def)) {
+        for (Slot slot = 1; slot < slot_count(world); slot++) {
+            sleep_wake(world, slot);
+        }
+    }
+    if (!same_walls(&world->def, def)) {
+        pairs_forget_sides(world);
+    }
+    world->def = *def;
+    world->solids.items[GROUND].grip = sqrt(def->friction);
+    world->stale |= STALE_BODIES;
+}
+
+const WorldDef *world_def(const World *world) {
+    return &world->def;
+}
+
+WorldStatus world_status(const World *world) {
+    return world->status;
+}
