@@ -105,6 +105,9 @@ class PtySession:
             os.write(self.master, heapq.heappop(self._due)[2])
         return came
 
+    def answers_under_way(self):
+        return bool(self._due)
+
     def wait_until(self, condition, what="a condition"):
         """Keeps the terminal going until `condition()` is true, and returns its value."""
         deadline = time.monotonic() + PATIENCE
@@ -139,6 +142,6 @@ class PtySession:
         if not os.get_blocking(self.slave):
             found.append("non-blocking input")
         tty.setraw(self.slave, termios.TCSANOW)  # which makes an unfinished line readable
-        if self._due or select.select([self.slave], [], [], 0)[0]:
+        if self.answers_under_way() or select.select([self.slave], [], [], 0)[0]:
             found.append("stray input")
         return found

@@ -1,0 +1,69 @@
+"""Inside tmux and screen, seen from a terminal that is attached to them."""
+
+import os
+import shlex
+import subprocess
+
+from support import PATIENCE, terminal_environment
+from support.pty_session import PtySession
+from support.tmux_session import TmuxSession
+from watching import ROUND_TRIP, TerminalTest, number, wait_for_play
+
+# A multiplexer's own answers would come at once.
+DELAY_MS = 120
+
+
+class MultiplexerTest(TerminalTest):
+    def held_back(self):
+        """Starts on Enter. Afterwards it shows whatever has been typed up to the next Enter."""
+        after = 'echo "status $?"; read -r rest; echo "rest=$rest."; exec cat'
+        return ["sh", "-c", f"echo waiting; read -r go; {shlex.join(self.command)}; {after}"]
+
+    def assert_paced_from_outside(self, viewer):
+        viewer.wait_for("waiting")
+        viewer.send("\r")
+        viewer.wait_for(lambda text: number(ROUND_TRIP, text) >= DELAY_MS)
+        wait_for_play(viewer, 0.3)
+        viewer.send("q")
+        viewer.wait_for("status 0")
+        viewer.wait_until(lambda: not viewer.answers_under_way())
+        viewer.send("\r")
+        viewer.wait_for("rest=.")
+
+    def test_tmux_with_passthrough(self):
+        # The setting came with tmux 3.3; before that, passthrough was always on.
+        with TmuxSession(self.held_back(), settings="set -gq allow-passthrough on\n") as server:
+            with PtySession([*server.prefix, "attach"], delay=DELAY_MS / 1000) as viewer:
+                self.assert_paced_from_outside(viewer)
+
+    def test_screen(self):
+        sockets = self.folder / "sockets"
+        sockets.mkdir(0o700)
+        env = {"SCREENDIR": str(sockets), "SYSSCREENRC": os.devnull}
+        self.addCleanup(subprocess.run, ["screen", "-S", "test", "-X", "quit"], capture_output=True,
+                        env=terminal_environment(env), timeout=PATIENCE)
+        command = ["screen", "-S", "test", "-c", os.devnull, *self.held_back()]
+        with PtySession(command, env=env, delay=DELAY_MS / 1000) as viewer:
+            self.assert_paced_from_outside(viewer)
+
+    def test_tmux_without_passthrough_gets_every_frame(self):
+        with TmuxSession([*self.command, "--max-fps", "off"], size=(200, 50)) as session:
+            wait_for_play(session, 2)
+            self.assertNotRegex(session.text(), ROUND_TRIP)
+            session.press("q")
+            self.assertEqual(session.wait_exit(), 0)
+        late = [row["presented"] for row in self.frames() if float(row["real"]) > 1.5]
+        self.assertGreater(late.count("1"), len(late) / 2)
+
+    def test_tmux_is_resized_and_restored(self):
+        flags = "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"
+        with TmuxSession(self.command) as session:
+            wait_for_play(session)
+            self.assertEqual(session.tmux("display", "-p", flags), "110\n")
+            session.resize(20, 5)
+            session.wait_for("too small")
+            session.resize(100, 30)
+            wait_for_play(session)
+            session.press("C-c")
+            self.assertEqual(session.wait_exit(), 130)
+            self.assertEqual(session.tmux("display", "-p", flags), "001\n")
