@@ -101,9 +101,7 @@ typedef struct {
 
 /* Returns NULL if the line is to be read as its keyword says. */
 static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
-    if (!keyword) {
-        return report_unknown;
-    }
+
     collector->known++;
     if (collector->checks_only && keyword->read != read_expect) {
         return report_misplaced;
@@ -127,9 +125,9 @@ static void check_format(Reader *reader, Line line) {
     reader->diagnostics = diagnostics;
     diagnostics_free(&unheard);
     const Item *const item = reader_peek_word(reader);
-    const char *digits = item && item->value != reader->statement.strings.items ? item->value : "";
+    const char *digits = item ? item->value : "";
     Decimal number;
-    if (decimal_scan(&digits, &number) && number.value > SCENE_FORMAT) {
+    if (item && decimal_scan(&digits, &number) && number.value > SCENE_FORMAT) {
         const ValueContext context = reader_item_context(reader, item);
         value_error(&context,
                     "%.60s is later than %d, the latest that this ticklab reads; get a newer one",
@@ -154,13 +152,11 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
     if (collector->past_limit || collector->faulty > DIAGNOSTICS_MAX_SHOWN) {
         return;
     }
-    line.read = objection_to(collector, line.keyword);
-    if (line.read) {
-        collector->faulty++;
-    } else {
-        line.read = line.keyword->read;
-        line.phase = line.keyword->phase;
-    }
+    StatementReader *const objection =
+        line.keyword ? objection_to(collector, line.keyword) : report_unknown;
+    collector->faulty += objection != NULL;
+    line.read = objection ? objection : line.keyword->read;
+    line.phase = objection ? PHASE_SETTINGS : line.keyword->phase;
     line.text = text ? arena_string(&reader->scratch, text, strlen(text)) : NULL;
     ARRAY_PUSH(reader->lines, line);
 }

@@ -59,7 +59,10 @@ static char evident_mark(const char *digits) {
     if (!is_grouped(digits, *first)) {
         return *first;
     }
-    return strpbrk(first + 1, ".,") ? other_mark(*first) : 0;
+    if (!strpbrk(first + 1, ".,")) {
+        return 0;
+    }
+    return other_mark(*first);
 }
 
 char csv_evident_mark(Csv *csv, int column) {
@@ -73,8 +76,8 @@ static const char *with_decimal_point(Csv *csv, int column, bool is_whole) {
     if (first != '.' && first != ',') {
         return csv->number.bytes;
     }
-    const char evident = evident_mark(digits);
-    const char mark = evident ? evident : csv->decimal_mark;
+    const int evident = (unsigned char)evident_mark(digits);
+    const int mark = evident ? evident : csv->decimal_mark;
     if (is_grouped(digits, first) && (mark ? mark != first : is_whole)) {
         remove_marks(digits, first);
     }

@@ -24,7 +24,7 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
                                  SCENE_MAX_LINE_BYTES >> 10);
     }
     const bool good = statement_split(&reader->statement, place_at(reader, 1), reader->diagnostics);
-    if (good && !subject && line->keyword) {
+    if (!subject && line->keyword && reader->statement.items.count > 0) {
         /* title = "..." can mean only one thing. */
         Item *const first = reader->statement.items.items;
         first->taken = !first->key;

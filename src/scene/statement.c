@@ -112,20 +112,34 @@ static bool starts_key(Cursor at) {
     return past_spaces(at).plain == '=';
 }
 
+static bool ends_item(uint32_t code) {
+    return is_end(code) || code == ' ' || code == ',' || code == ';' || is_closing(code);
+}
+
 /* Units that are not allowed are here too, so that the value's own message can say so. */
 static bool starts_unit(Cursor at) {
-    static const char *const units[] = {"t",   "ticks",   "ns",  "us", "ms",  "s",
-                                        "sec", "seconds", "min", "h",  "d",   "hz",
-                                        "fps", "m",       "cm",  "kg", "deg", "x"};
+    static const char *const units[] = {"t",   "ticks",   "ns",  "us", "ms", "s",
+                                        "sec", "seconds", "min", "h",  "d",  "hz",
+                                        "fps", "m",       "cm",  "kg", "deg"};
     FirstWord word;
-    read_letters(at, &word);
+    const Cursor after = read_letters(at, &word);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (spelling_is(word.text, units[i])) {
-            return true;
+            return ends_item(after.plain) || after.plain == '/';
         }
     }
-    return at.plain == DEGREE_SIGN || at.plain == MICRO_SIGN || at.plain == TIMES_SIGN ||
-           at.plain == '/';
+    return at.plain == DEGREE_SIGN || at.plain == MICRO_SIGN || at.plain == '/';
+}
+
+/* The x of "60 x 120" or "60 x120", but not of a body called x1. */
+static bool starts_repeat(Cursor at) {
+    if (at.plain != 'x' && at.plain != 'X' && at.plain != TIMES_SIGN) {
+        return false;
+    }
+    do {
+        advance(&at);
+    } while (is_digit(at.plain));
+    return ends_item(at.plain);
 }
 
 static bool starts_number(uint32_t code) {
@@ -146,7 +160,8 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
     }
     const bool wants_number =
         ascii_lower(last) == 'x' || last == '/' || (unsigned char)last >= 0x80;
-    return starts_unit(next) || ((is_value || wants_number) && starts_number(next.plain));
+    return (!is_letter(first_byte(end - 1)) && starts_unit(next)) || starts_repeat(next) ||
+           ((is_value || wants_number) && starts_number(next.plain));
 }
 
 static const char *read_bare(Splitter *splitter, bool is_value) {

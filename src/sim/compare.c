@@ -100,10 +100,9 @@ static size_t first_not_below(const SavedRows *rows, const SavedRow *key) {
     size_t low = 0;
     for (size_t high = rows->count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        const SavedRow *const row = &rows->items[middle];
-        const int order = saved_row_compare(row, key);
+        const int order = saved_row_compare(&rows->items[middle], key);
         /* Equal rows are matched in turn, so those that are used up come first. */
-        if (order < 0 || (order == 0 && row->matched && key->matched)) {
+        if (order < 0 || (order == 0 && key->matched && rows->items[middle].matched)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -112,6 +111,7 @@ static size_t first_not_below(const SavedRows *rows, const SavedRow *key) {
     return low;
 }
 
+/* A key that is `matched` passes over the rows that are. */
 static SavedRow *row_at(const SavedRows *rows, const SavedRow *key) {
     const size_t index = first_not_below(rows, key);
     const bool found = index < rows->count && saved_row_compare(&rows->items[index], key) == 0;
@@ -149,7 +149,7 @@ static SavedRow *find_in_turn(Comparison *comparison, const LogRow *row) {
 void comparison_add_row(Comparison *comparison, const LogRow *row) {
     Progress *const progress = &comparison->lanes[row->lane];
     progress->last_row = progress->end = row->counter;
-    if (progress->first.found) {
+    if (progress->first.found || comparison->log.lanes[row->lane].count == 0) {
         return;
     }
     SavedRow *const saved = comparison->log.has_counter ? find_by_counter(comparison, row)

@@ -1,0 +1,105 @@
+/* Files as people type and save them. */
+#include "scene_fixture.h"
+
+#define MINUS "\xe2\x88\x92"
+#define EN_DASH "\xe2\x80\x93"
+#define NO_BREAK "\xc2\xa0"
+#define ZERO_WIDTH "\xe2\x80\x8b"
+#define OPEN "\xe2\x80\x9c"
+#define CLOSE "\xe2\x80\x9d"
+#define TIMES "\xc3\x97"
+
+static void assert_read_alike(const char *bytes, size_t length, const char *clean) {
+    char *const wanted = written(parse(clean));
+    if (!parse_bytes(bytes, length, NULL)) {
+        fail_msg("%s", messages());
+    }
+    char *const found = written(last_scene);
+    assert_string_equal(found, wanted);
+    assert_string_equal(messages(), "");
+    free(wanted);
+    free(found);
+}
+
+TEST(spellings_read_alike) {
+    static const char *const pairs[][2] = {
+        {"box a\r\nbox b\rbox c\n\n\x1a", "box a\nbox b\nbox c"},
+        {"\xef\xbb\xbf\tbox\ta  # why", "box a"},
+        {"BOX Color=RED TYPE=Static\nLOOP JITTER=2MS",
+         "box color=red type=static\nloop jitter=2ms"},
+        {"box pos = 1 , 2 vel =3, 4 mass= 5", "box pos=1,2 vel=3,4 mass=5"},
+        {"box pos=( 1, 2 ) vel=[3,4], mass=5;", "box pos=1,2 vel=3,4 mass=5"},
+        {"box pos=+.5,1. mass=2E1 angle=-0", "box pos=0.5,1 mass=20"},
+        {"box \"a\" colour=\"gray\" pos=\"1,2\"", "box a color=grey pos=1,2"},
+        {"circle radius=2m mass=3 kg angle=45\xc2\xb0", "circle radius=2 mass=3 angle=45"},
+        {"box" NO_BREAK "pos=" MINUS "1," EN_DASH "2e" MINUS "1" ZERO_WIDTH, "box pos=-1,-0.2"},
+        {"world integrator=semi" MINUS "implicit", "world integrator=semi-implicit"},
+        {"loop step_cost=20 ms hz=30 Hz timescale=2x", "loop step-cost=20ms hz=30 timescale=2"},
+        {"loop frames=60 x 120, 250 ms hz=60000 / 1001", "loop frames=60x120,250ms hz=60000/1001"},
+        {"frames 60fps" TIMES "2, 1 s", "frames 60x2,1s"},
+        {"box grid=2 " TIMES " 3 stagger=yes", "box grid=2x3 stagger"},
+        {"polygon points=0,0; 3,0; 0,3", "polygon points=0,0,3,0,0,3"},
+        {"box a\nrod a=a @ (1, 0) b=(2, 3)", "box a\nrod a=a@1,0 b=2,3"},
+        {"at 2 s up\nat REAL: 1 s hz_up\nat 5 ticks tick",
+         "at 2s up\nat real:1s hz-up\nat 5t tick"},
+        {"box a\nexpect 1s max (a.y) == 2 m", "box a\nexpect 1s max(a.y)=2"},
+        {"title " OPEN "Newton's " EN_DASH " #1" CLOSE, "title \"Newton's " EN_DASH " #1\""},
+        {"title 'Newton's cradle' # 'why'", "title \"Newton's cradle\""},
+        {"title \"mixed" CLOSE, "title \"mixed\""},
+        {"title = \"a " OPEN "b" CLOSE " c\"", "title \"a " OPEN "b" CLOSE " c\""},
+        {"title \x93"
+         "caf\xe9 \x80\x94\nbox pos=\x96"
+         "1,\xa0"
+         "2",
+         "title \"caf\xc3\xa9 \xe2\x82\xac\"\nbox pos=-1,2"},
+        {"box \xd0\x9c\xc3\xa9\nat 1s pin \xd0\xbc\xc3\x89",
+         "box \xd0\x9c\xc3\xa9\nat 1s pin \xd0\x9c\xc3\xa9"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        assert_read_alike(pairs[i][0], strlen(pairs[i][0]), pairs[i][1]);
+    }
+}
+
+static void add_unit(Text *out, uint32_t unit, size_t width, bool big_endian) {
+    for (size_t i = 0; i < width; i++) {
+        const char byte = (char)(unit >> 8 * (big_endian ? width - 1 - i : i));
+        text_add_bytes(out, &byte, 1);
+    }
+}
+
+static void add_wide(Text *out, const char *text, size_t width, bool big_endian) {
+    while (*text) {
+        uint32_t code = utf8_next(&text);
+        if (width == 2 && code > 0xffff) {
+            add_unit(out, 0xd800 + ((code - 0x10000) >> 10), width, big_endian);
+            code = 0xdc00 + (code & 0x3ff);
+        }
+        add_unit(out, code, width, big_endian);
+    }
+}
+
+TEST(wide_encodings_read_alike_with_and_without_their_mark) {
+    static const char clean[] = "title \"caf\xc3\xa9 \xf0\x9f\x8e\xb1\"\r\ncircle ball pos=1,2\r\n";
+    for (int form = 0; form < 8; form++) {
+        Text bytes = {0};
+        add_wide(&bytes, form & 1 ? "\xef\xbb\xbf" : "", form & 2 ? 4 : 2, form & 4);
+        add_wide(&bytes, clean, form & 2 ? 4 : 2, form & 4);
+        assert_read_alike(bytes.bytes, bytes.length, clean);
+        text_free(&bytes);
+    }
+}
+
+TEST(lines_are_counted_alike_under_every_ending) {
+    static const char text[] = "box\r\n\r\nbox\rbox\n\nbox mass=0";
+    assert_null(parse_bytes(text, strlen(text), NULL));
+    assert_said("t.scene:6:10:");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spellings_read_alike),
+        cmocka_unit_test(wide_encodings_read_alike_with_and_without_their_mark),
+        cmocka_unit_test(lines_are_counted_alike_under_every_ending),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
