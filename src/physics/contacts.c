@@ -3,18 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels.h"
-
-/* Contacts that share a body are put this many batches apart, so that a processor can work on the
- * batches between while the first one's results are on their way. */
-enum { BATCH_SPACING = 4 };
-
-/* A place in the order of solving. Many stay empty, and get no batch. */
-typedef struct {
-    int32_t batch;
-    int32_t filled;
-    int32_t skip_to; /* when it is full: a later turn that may not be */
-} Turn;
+#include "timetable.h"
 
 typedef struct {
     int32_t pair[BATCH_WIDTH]; /* END_OF_LIST in an unused lane */
@@ -26,9 +15,8 @@ typedef struct {
     Batch *batches;
     size_t capacity;
     ARRAY_OF(BatchOwners) owners;
-    ARRAY_OF(Turn) turns;
+    Timetable table;
     IndexList order;
-    IndexList free_from; /* by slot: the first turn that a body's next contact may take */
 } Schedule;
 
 /* A dynamic body against one that cannot give way. */
@@ -42,7 +30,7 @@ struct Contacts {
     Schedule schedules[2];
     ARRAY_OF(Backstop) backstops;
     size_t count;
-    ContactStep step;
+    KernelStep step;
     const Kernels *kernels;
 };
 
@@ -55,9 +43,8 @@ void contacts_destroy(Contacts *contacts) {
         Schedule *const schedule = &contacts->schedules[i];
         free(schedule->block);
         free(schedule->owners.items);
-        free(schedule->turns.items);
+        timetable_free(&schedule->table);
         free(schedule->order.items);
-        free(schedule->free_from.items);
     }
     free(contacts->backstops.items);
     free(contacts);
@@ -67,13 +54,8 @@ void contacts_clear(World *world) {
     Contacts *const contacts = world->scratch->contacts;
     for (size_t i = 0; i < COUNT_OF(contacts->schedules); i++) {
         Schedule *const schedule = &contacts->schedules[i];
-        IndexList *const free_from = &schedule->free_from;
-        if (schedule->owners.count > 0 || free_from->count < world->bodies.count) {
-            free_from->count = world->bodies.count;
-            memset(ARRAY_RESERVE(*free_from, free_from->count), 0,
-                   free_from->count * sizeof *free_from->items);
-        }
-        schedule->owners.count = schedule->turns.count = schedule->order.count = 0;
+        timetable_clear(&schedule->table, world, world->pairs.count);
+        schedule->owners.count = schedule->order.count = 0;
     }
     contacts->count = contacts->backstops.count = 0;
 }
@@ -83,7 +65,7 @@ size_t contacts_count(const World *world) {
 }
 
 static void grow(Schedule *schedule) {
-    schedule->capacity = 2 * schedule->capacity + BATCH_SPACING;
+    schedule->capacity = 2 * schedule->capacity + 1;
     void *const block = memory_resize(NULL, 1, schedule->capacity * sizeof(Batch) + CACHE_LINE);
     Batch *const batches = cache_aligned(block);
     if (schedule->owners.count > 0) {
@@ -94,46 +76,16 @@ static void grow(Schedule *schedule) {
     schedule->batches = batches;
 }
 
-static int32_t new_batch(Schedule *schedule) {
-    if (schedule->owners.count == schedule->capacity) {
-        grow(schedule);
+static Seat take_seat(Schedule *schedule, const World *world, const Pair *pair) {
+    const Seat seat = timetable_book(&schedule->table, world, pair->a, pair->b);
+    if (seat.lane == 0) {
+        if (schedule->owners.count == schedule->capacity) {
+            grow(schedule);
+        }
+        ARRAY_PUSH(schedule->owners,
+                   (BatchOwners){{END_OF_LIST, END_OF_LIST, END_OF_LIST, END_OF_LIST}});
     }
-    ARRAY_PUSH(schedule->owners,
-               (BatchOwners){{END_OF_LIST, END_OF_LIST, END_OF_LIST, END_OF_LIST}});
-    return (int32_t)schedule->owners.count - 1;
-}
-
-static int32_t first_turn_with_room(Schedule *schedule, int32_t from) {
-    Turn *turns = schedule->turns.items;
-    int32_t turn = from;
-    while ((size_t)turn < schedule->turns.count && turns[turn].filled == BATCH_WIDTH) {
-        turn = turns[turn].skip_to;
-    }
-    if (turn > from) {
-        turns[from].skip_to = turn;
-    }
-    while (schedule->turns.count <= (size_t)turn) {
-        const int32_t next = (int32_t)schedule->turns.count + 1;
-        ARRAY_PUSH(schedule->turns, (Turn){END_OF_LIST, 0, next});
-    }
-    return turn;
-}
-
-/* Each body meets its contacts in the order of the pairs, just as it would in a scalar solver. */
-static Turn *take_turn(Schedule *schedule, const World *world, const Pair *pair) {
-    int32_t *const free_from = schedule->free_from.items;
-    const int32_t earliest =
-        free_from[pair->a] > free_from[pair->b] ? free_from[pair->a] : free_from[pair->b];
-    const int32_t index = first_turn_with_room(schedule, earliest);
-    const int32_t spacing =
-        world->pairs.count > 8 * BATCH_WIDTH * BATCH_SPACING ? BATCH_SPACING : 1;
-    free_from[pair->a] = solid_is_dynamic(&world->solids.items[pair->a]) ? index + spacing : 0;
-    free_from[pair->b] = solid_is_dynamic(&world->solids.items[pair->b]) ? index + spacing : 0;
-    Turn *const turn = &schedule->turns.items[index];
-    if (turn->filled == 0) {
-        turn->batch = new_batch(schedule);
-    }
-    return turn;
+    return seat;
 }
 
 static void fill_point(BatchPoint *point, int lane, ContactPoint from, double impulse) {
@@ -159,17 +111,10 @@ static void fill_points(Batch *batch, int lane, const Pair *pair, const Manifold
 
 static inline void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
                              const Manifold *manifold, double step) {
-    const Solid *const a = &world->solids.items[pair->a];
-    const Solid *const b = &world->solids.items[pair->b];
-    batch->a[lane] = pair->a;
-    batch->b[lane] = pair->b;
+    seat_bodies(&batch->bodies, lane, world, pair->a, pair->b);
     batch->normal_x[lane] = manifold->normal.x;
     batch->normal_y[lane] = manifold->normal.y;
-    batch->inv_mass_a[lane] = a->inv_mass;
-    batch->inv_mass_b[lane] = b->inv_mass;
-    batch->inv_inertia_a[lane] = a->inv_inertia;
-    batch->inv_inertia_b[lane] = b->inv_inertia;
-    batch->friction[lane] = a->grip * b->grip;
+    batch->friction[lane] = world->solids.items[pair->a].grip * world->solids.items[pair->b].grip;
     batch->slide_lever_a[lane] = manifold->slide_lever_a;
     batch->slide_lever_b[lane] = manifold->slide_lever_b;
     batch->slide_impulse[lane] = pair->friction * step;
@@ -180,16 +125,16 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold, co
     Contacts *const contacts = world->scratch->contacts;
     const Pair *const pair = &world->pairs.items[pair_index];
     Schedule *const schedule = &contacts->schedules[manifold->count - 1];
-    Turn *const turn = take_turn(schedule, world, pair);
-    const int lane = turn->filled++;
-    schedule->owners.items[turn->batch].pair[lane] = pair_index;
-    fill_lane(&schedule->batches[turn->batch], lane, world, pair, manifold, slice->carried_step);
+    const Seat seat = take_seat(schedule, world, pair);
+    const int lane = seat.lane;
+    schedule->owners.items[seat.batch].pair[lane] = pair_index;
+    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold, slice->carried_step);
     contacts->count++;
     if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
         !solid_is_dynamic(&world->solids.items[pair->b])) {
         const double deepest = min_of(manifold->distance, -DEEPEST_SINK * pair_size(world, pair));
         ARRAY_PUSH(contacts->backstops,
-                   (Backstop){turn->batch, (uint8_t)(manifold->count - 1), (uint8_t)lane, deepest});
+                   (Backstop){seat.batch, (uint8_t)(manifold->count - 1), (uint8_t)lane, deepest});
     }
 }
 
@@ -198,8 +143,8 @@ static void close_schedule(const World *world, Schedule *schedule) {
     static const Pair nothing = {.a = GROUND, .b = GROUND};
     static const Manifold nowhere = {.count = 2};
     ARRAY_RESERVE(schedule->order, schedule->owners.count);
-    for (size_t i = 0; i < schedule->turns.count; i++) {
-        const Turn turn = schedule->turns.items[i];
+    for (size_t i = 0; i < schedule->table.turns.count; i++) {
+        const Turn turn = schedule->table.turns.items[i];
         if (turn.filled == 0) {
             continue;
         }
@@ -210,7 +155,7 @@ static void close_schedule(const World *world, Schedule *schedule) {
     }
 }
 
-static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const ContactStep *)) {
+static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const KernelStep *)) {
     for (size_t i = 0; i < COUNT_OF(contacts->schedules); i++) {
         const Schedule *const schedule = &contacts->schedules[i];
         if (schedule->order.count > 0) {
@@ -224,8 +169,7 @@ static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const 
 void contacts_start(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->kernels = kernels_in_use();
-    contacts->step = (ContactStep){world->scratch->vel, world->scratch->place, 1 / slice->substep,
-                                   1 / (1 + LEAK_RATE * slice->substep)};
+    contacts->step = kernel_step(world, slice->substep);
     close_schedule(world, &contacts->schedules[0]);
     close_schedule(world, &contacts->schedules[1]);
     run_kernel(contacts, contacts->kernels->start_contacts);
@@ -247,9 +191,10 @@ static void enforce(World *world, Backstop backstop) {
     const double excess = backstop.deepest - min_of(batch->points[0].gap[lane],
                                                     batch->points[backstop.schedule].gap[lane]);
     if (excess > 0) {
-        const bool moves_b = batch->inv_mass_b[lane] > 0;
+        const bool moves_b = batch->bodies.inv_mass_b[lane] > 0;
         const Spatial normal = spatial_of((Vec2){batch->normal_x[lane], batch->normal_y[lane]}, 0);
-        Spatial *const place = &world->scratch->place[moves_b ? batch->b[lane] : batch->a[lane]];
+        Spatial *const place =
+            &world->scratch->place[moves_b ? batch->bodies.b[lane] : batch->bodies.a[lane]];
         *place = spatial_add_scaled(*place, normal, moves_b ? excess : -excess);
     }
 }
@@ -269,8 +214,8 @@ static double remember(World *world, Pair *pair, const Batch *batch, int lane, b
     pair->force = max_of(slice_force(slice, before, impulse), 0);
     pair->torque = slice_force(slice, pair->torque, moment);
     pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[lane]);
-    return min_of(before, pair->force) * (batch->inv_mass_a[lane] + batch->inv_mass_b[lane]) /
-           allowed;
+    return min_of(before, pair->force) *
+           (batch->bodies.inv_mass_a[lane] + batch->bodies.inv_mass_b[lane]) / allowed;
 }
 
 double contacts_finish(World *world, const Slice *slice) {

@@ -30,6 +30,7 @@ void joints_destroy(Joints *joints) {
     free(joints->rotations.items);
     free(joints->trial.items);
     free(joints->active.items);
+    free(joints->net_block);
     free(joints);
 }
 
@@ -72,6 +73,7 @@ static void add_rows(Joints *joints, const World *world, int32_t index) {
                .b = link->b,
                .link = index,
                .length = link->length,
+               .mass = 1 / (a->inv_mass + b->inv_mass),
                .centred = arm_a == 0 && arm_b == 0,
                .sway = a->inv_inertia * arm_a + b->inv_inertia * arm_b};
     if (link->length > 0) {
@@ -172,6 +174,7 @@ void joints_plan(World *world) {
     ARRAY_RESERVE(joints->matrix, joints->matrix.count);
     ARRAY_RESERVE(joints->steps, joints->rows.count);
     ARRAY_RESERVE(joints->before, joints->members.count);
+    nets_plan(world);
     free(planner.body_seen);
     free(planner.link_seen);
     free(planner.first_row_of);

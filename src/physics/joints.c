@@ -22,47 +22,42 @@ static double left_of(double error, double h) {
     return error - clamp(error, -mended, mended);
 }
 
-/* Finds the row's bearing, mass and goal where the bodies now are. Returns whether it may pull. */
-static inline bool aim(World *world, Row *row, double h) {
-    const Solid *const a = &world->solids.items[row->a];
-    const Solid *const b = &world->solids.items[row->b];
+/* Aims the row, and sets its goal for the next move. Returns whether it is taut. */
+static bool aim(World *world, Row *row) {
+    const double h = world->scratch->joints->substep;
+    const double error = row_aim(world, row);
     if (row->kind == ROW_MOTOR) {
-        const Spatial *const place = world->scratch->place;
-        row->bearing = (Bearing){{0, 0}, 1, 1};
-        row->mass = a->inv_inertia + b->inv_inertia > 0 ? 1 / (a->inv_inertia + b->inv_inertia) : 0;
-        row->goal = place[row->b].angle - place[row->a].angle + row->length * h;
-        return true;
-    }
-    Vec2 offsets[2];
-    const Vec2 span = row_span(world, row, offsets);
-    Vec2 axis = row->kind == ROW_PIN_Y ? (Vec2){0, 1} : (Vec2){1, 0};
-    double extent = vec_dot(span, axis);
-    if (row->kind <= ROW_ROPE) {
-        extent = vec_length(span);
-        axis = extent > 0 ? vec_scale(span, 1 / extent) : axis;
-    }
-    const double error = extent - row->length;
-    row->goal = row->length + left_of(row->kind == ROW_ROPE ? max_of(error, 0) : error, h);
-    row->bearing.axis = axis;
-    if (!row->centred) {
-        const double lever_a = row->bearing.lever_a = vec_cross(offsets[0], axis);
-        const double lever_b = row->bearing.lever_b = vec_cross(offsets[1], axis);
-        row->mass = 1 / (a->inv_mass + b->inv_mass + a->inv_inertia * lever_a * lever_a +
-                         b->inv_inertia * lever_b * lever_b);
+        row->goal = world->scratch->place[row->b].angle - world->scratch->place[row->a].angle +
+                    row->length * h;
+    } else {
+        row->goal = row->length + left_of(row->kind == ROW_ROPE ? max_of(error, 0) : error, h);
     }
     return row->kind != ROW_ROPE || error >= 0;
 }
 
 static void start_row(World *world, Row *row, const Slice *slice) {
     const LinkState *const link = &world->links.items[row->link];
-    row->mass = 1 / (world->solids.items[row->a].inv_mass + world->solids.items[row->b].inv_mass);
-    aim(world, row, slice->substep);
+
     const bool limited = row->kind == ROW_MOTOR && link->motor_torque > 0;
     row->low = limited ? -link->motor_torque * slice->substep / 2 : -HUGE_VAL;
     row->high = row->kind == ROW_ROPE ? 0 : -row->low;
     row->carried = link->force[row->index] * slice->carried_step;
     row->last_total = link->last_force[row->index] * slice->carried_step;
     row->fixed = false;
+}
+
+static void start_linkage(World *world, Linkage *linkage, const Slice *slice) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    linkage->factored = false;
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        start_row(world, row, slice);
+        if (linkage->exact) {
+            aim(world, row);
+        }
+    }
+    if (!linkage->exact) {
+        net_start(world, linkage);
+    }
 }
 
 size_t joints_start(World *world, const Slice *slice) {
@@ -73,11 +68,8 @@ size_t joints_start(World *world, const Slice *slice) {
     for (size_t i = 0; i < joints->linkages.count; i++) {
         Linkage *const linkage = &joints->linkages.items[i];
         linkage->active = world->solids.items[joints->members.items[linkage->first_member]].awake;
-        linkage->factored = false;
         if (linkage->active) {
-            for (int32_t row = 0; row < linkage->row_count; row++) {
-                start_row(world, &linkage_rows(joints, linkage)[row], slice);
-            }
+            start_linkage(world, linkage, slice);
             row_count += (size_t)linkage->row_count;
             ARRAY_PUSH(joints->active, (int32_t)i);
         }
@@ -114,6 +106,11 @@ static void pull(World *world, Linkage *linkage) {
     Scratch *const scratch = world->scratch;
     Row *const rows = linkage_rows(scratch->joints, linkage);
     note_members(scratch->joints, linkage, scratch->vel);
+    if (!linkage->exact) {
+        net_pull(world, linkage);
+        book_velocities(scratch, linkage, 0);
+        return;
+    }
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
         const double tension = fabs(row->carried) * row->sway * scratch->joints->substep;
         if (tension > MOST_CARRIED_TENSION) {
@@ -141,14 +138,14 @@ static bool is_stable(const Joints *joints, const Linkage *linkage) {
 /* Past what a substep can bear, the exact answer would add energy, and one sweep loses some. */
 static void fit_places(World *world, Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
-    if (linkage->exact && linkage_solve(world, linkage, FIT_PLACES) && is_stable(joints, linkage)) {
+    if (linkage_solve(world, linkage, FIT_PLACES) && is_stable(joints, linkage)) {
         return;
     }
-    for (int32_t i = 0; i < linkage->member_count && linkage->exact; i++) {
+    for (int32_t i = 0; i < linkage->member_count; i++) {
         world->scratch->place[joints->members.items[linkage->first_member + i]] =
             joints->before.items[linkage->first_member + i];
     }
-    for (int32_t i = 0; i < linkage->row_count && linkage->exact; i++) {
+    for (int32_t i = 0; i < linkage->row_count; i++) {
         linkage_rows(joints, linkage)[i].impulse = linkage_rows(joints, linkage)[i].carried / 2;
     }
     linkage_sweep(world, linkage, FIT_PLACES);
@@ -159,6 +156,9 @@ void joints_fit_places(World *world, double elapsed) {
     const Joints *const joints = scratch->joints;
     for (size_t active = 0; active < joints->active.count; active++) {
         Linkage *const linkage = &joints->linkages.items[joints->active.items[active]];
+        if (!linkage->exact) {
+            continue;
+        }
         note_members(joints, linkage, scratch->place);
         fit_places(world, linkage);
         for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
@@ -180,7 +180,7 @@ static void turn_rows(World *world, Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
         const Bearing old = row->bearing;
-        const bool taut = aim(world, row, world->scratch->joints->substep);
+        const bool taut = aim(world, row);
         const Bearing turn = {vec_sub(row->bearing.axis, old.axis),
                               row->bearing.lever_a - old.lever_a,
                               row->bearing.lever_b - old.lever_b};
@@ -197,8 +197,13 @@ static void turn_rows(World *world, Linkage *linkage) {
 static void fit_velocities(World *world, Linkage *linkage) {
     Scratch *const scratch = world->scratch;
     note_members(scratch->joints, linkage, scratch->vel);
+    if (!linkage->exact) {
+        net_relax(world, linkage);
+        book_velocities(scratch, linkage, 0);
+        return;
+    }
     turn_rows(world, linkage);
-    if (!linkage->exact || !linkage_solve(world, linkage, FIT_VELOCITIES)) {
+    if (!linkage_solve(world, linkage, FIT_VELOCITIES)) {
         linkage_sweep(world, linkage, FIT_VELOCITIES);
     }
     book_velocities(scratch, linkage, 0);
@@ -206,7 +211,7 @@ static void fit_velocities(World *world, Linkage *linkage) {
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
         const double total = row->first_half + row->impulse;
         const double most = FASTEST_GROWTH * fabs(row->last_total);
-        row->carried = linkage->exact ? clamp(total, -most, most) : total;
+        row->carried = clamp(total, -most, most);
         row->last_total = total;
         row->low = row->kind == ROW_ROPE ? -HUGE_VAL : row->low;
     }
@@ -221,6 +226,9 @@ double joints_finish(World *world, const Slice *slice) {
     double worst = 0;
     for (size_t i = 0; i < joints->active.count; i++) {
         const Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        if (!linkage->exact) {
+            net_finish(world, linkage);
+        }
         const Row *const rows = linkage_rows(joints, linkage);
         for (const Row *row = rows; row < rows + linkage->row_count; row++) {
             LinkState *const link = &world->links.items[row->link];

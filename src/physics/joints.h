@@ -3,7 +3,7 @@
  * A substep gives each joint two impulses: one along its old direction, such that the new places
  * fit, and one along its new direction, such that the new velocities do. Bodies that are jointed
  * together form a linkage. A chain, a tree or a small net is solved exactly, whatever its masses;
- * a large net gets one sweep a substep, starting from the impulses of the last. */
+ * a large net would cost too much, and is left to nets.c. */
 #ifndef PHYSICS_JOINTS_H
 #define PHYSICS_JOINTS_H
 

@@ -4,6 +4,7 @@
 #define PHYSICS_KERNELS_H
 
 #include "scratch.h"
+#include "tuning.h"
 
 enum { BATCH_WIDTH = 4, CACHE_LINE = 64 };
 
@@ -18,11 +19,17 @@ typedef struct {
     BatchColumn mass;
 } BatchPoint;
 
-/* Contacts that share no dynamic body, and so are solved side by side. An unused lane is zeros. */
+/* A batch's lanes share no dynamic body, and so are solved side by side. One not in use is zeros.
+ */
 typedef struct {
     Slot a[BATCH_WIDTH], b[BATCH_WIDTH];
-    BatchColumn normal_x, normal_y;
     BatchColumn inv_mass_a, inv_mass_b, inv_inertia_a, inv_inertia_b;
+} BatchBodies;
+
+/* Of contacts. */
+typedef struct {
+    BatchBodies bodies;
+    BatchColumn normal_x, normal_y;
     /* Both points lie on one tangent, so one friction impulse serves. */
     BatchColumn friction, slide_lever_a, slide_lever_b, slide_mass, slide_impulse;
     BatchPoint points[2];
@@ -42,7 +49,24 @@ typedef struct {
     const Spatial *place;
     double inv_step; /* one over the substep */
     double kept;     /* the share of an impulse that does not leak */
-} ContactStep;
+} KernelStep;
+
+/* Of the rows of a net's joints. */
+typedef struct {
+    BatchBodies bodies;
+    BatchColumn axis_x, axis_y, mass, length;
+    BatchColumn error;
+    BatchColumn slackens; /* 1 for a rope, else 0 */
+    BatchColumn impulse, low, high;
+    _Alignas(sizeof(BatchColumn)) bool turns; /* it has levers or motors, and the caller aims it */
+    _Alignas(sizeof(BatchColumn)) BatchColumn lever_a, lever_b, speed;
+} RowBatch;
+
+typedef struct {
+    RowBatch *batches;
+    size_t count;
+    KernelStep step;
+} RowRun;
 
 /* Point masses as columns, each with BATCH_WIDTH zeros after its end. */
 typedef struct {
@@ -55,11 +79,17 @@ typedef struct {
 typedef struct {
     const char *name;
     /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
-    void (*start_contacts)(BatchRun run, const ContactStep *step);
+    void (*start_contacts)(BatchRun run, const KernelStep *step);
     /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */
-    void (*push_contacts)(BatchRun run, const ContactStep *step);
+    void (*push_contacts)(BatchRun run, const KernelStep *step);
     /* After they have moved: updates the gaps, and takes the speed of that push away again. */
-    void (*relax_contacts)(BatchRun run, const ContactStep *step);
+    void (*relax_contacts)(BatchRun run, const KernelStep *step);
+    /* Finds axes and errors. */
+    void (*aim_rows)(RowRun run);
+    /* Before bodies move: applies the last impulses again, and draws errors in. */
+    void (*pull_rows)(RowRun run);
+    /* After they have moved: aims, and takes the speed of that pull away again. */
+    void (*relax_rows)(RowRun run);
     /* Writes the pull on each dynamic mass. */
     void (*sum_pulls)(const Masses *masses);
     /* The sum of m m / r over the pairs with a dynamic mass in them. */
@@ -77,6 +107,20 @@ extern const Kernels portable_kernels;
 #ifdef __x86_64__
 extern const Kernels avx2_kernels;
 #endif
+
+static inline KernelStep kernel_step(const World *world, double substep) {
+    return (KernelStep){world->scratch->vel, world->scratch->place, 1 / substep,
+                        1 / (1 + LEAK_RATE * substep)};
+}
+
+static inline void seat_bodies(BatchBodies *bodies, int lane, const World *world, Slot a, Slot b) {
+    bodies->a[lane] = a;
+    bodies->b[lane] = b;
+    bodies->inv_mass_a[lane] = world->solids.items[a].inv_mass;
+    bodies->inv_mass_b[lane] = world->solids.items[b].inv_mass;
+    bodies->inv_inertia_a[lane] = world->solids.items[a].inv_inertia;
+    bodies->inv_inertia_b[lane] = world->solids.items[b].inv_inertia;
+}
 
 /* The first cache line in a block that was made CACHE_LINE bytes longer for it. */
 static inline void *cache_aligned(void *block) {

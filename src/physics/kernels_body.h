@@ -6,25 +6,21 @@
 
 enum { X, Y, ANGLE, LOAD };
 
-/* Two points that nearly coincide would make their system singular. This changes only how fast
- * the solver gets to its answer. */
-#define COUPLING_KEPT 0.9999
-
 /* The velocities, or the places, of the two bodies in each lane. */
 typedef struct {
     Lanes a[4], b[4];
 } Ends;
 
-KERNEL_PART Ends gather_ends(const Spatial *all, const Batch *batch, int lane) {
+KERNEL_PART Ends gather_ends(const Spatial *all, const BatchBodies *bodies, int lane) {
     Ends ends;
-    lanes_gather(all, &batch->a[lane], ends.a);
-    lanes_gather(all, &batch->b[lane], ends.b);
+    lanes_gather(all, &bodies->a[lane], ends.a);
+    lanes_gather(all, &bodies->b[lane], ends.b);
     return ends;
 }
 
-KERNEL_PART void scatter_ends(Spatial *all, const Batch *batch, int lane, const Ends *ends) {
-    lanes_scatter(all, &batch->a[lane], ends->a);
-    lanes_scatter(all, &batch->b[lane], ends->b);
+KERNEL_PART void scatter_ends(Spatial *all, const BatchBodies *bodies, int lane, const Ends *ends) {
+    lanes_scatter(all, &bodies->a[lane], ends->a);
+    lanes_scatter(all, &bodies->b[lane], ends->b);
 }
 
 /* 0 where `value` is not above 0. */
@@ -38,251 +34,26 @@ KERNEL_PART Lanes along(const Ends *ends, Lanes x, Lanes y, Lanes lever_a, Lanes
            (ends->b[ANGLE] * lever_b - ends->a[ANGLE] * lever_a);
 }
 
-KERNEL_PART Lanes along_normal(const Ends *ends, Batch *batch, int lane, int point) {
-    return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
-                 COLUMN(batch->points[point].lever_a), COLUMN(batch->points[point].lever_b));
+KERNEL_PART void apply_linear(Ends *vel, BatchBodies *bodies, int lane, Lanes x, Lanes y) {
+    vel->a[X] -= COLUMN(bodies->inv_mass_a) * x;
+    vel->a[Y] -= COLUMN(bodies->inv_mass_a) * y;
+    vel->b[X] += COLUMN(bodies->inv_mass_b) * x;
+    vel->b[Y] += COLUMN(bodies->inv_mass_b) * y;
 }
 
-KERNEL_PART void apply(Ends *vel, Batch *batch, int lane, Lanes x, Lanes y, Lanes torque_a,
-                       Lanes torque_b) {
-    vel->a[X] -= COLUMN(batch->inv_mass_a) * x;
-    vel->a[Y] -= COLUMN(batch->inv_mass_a) * y;
-    vel->a[ANGLE] -= COLUMN(batch->inv_inertia_a) * torque_a;
-    vel->b[X] += COLUMN(batch->inv_mass_b) * x;
-    vel->b[Y] += COLUMN(batch->inv_mass_b) * y;
-    vel->b[ANGLE] += COLUMN(batch->inv_inertia_b) * torque_b;
+KERNEL_PART void apply_torques(Ends *vel, BatchBodies *bodies, int lane, Lanes on_a, Lanes on_b) {
+    vel->a[ANGLE] -= COLUMN(bodies->inv_inertia_a) * on_a;
+    vel->b[ANGLE] += COLUMN(bodies->inv_inertia_b) * on_b;
 }
 
-KERNEL_PART void apply_normal(Ends *vel, Batch *batch, int lane, Lanes first, Lanes second,
-                              bool two_points) {
-    Lanes total = first;
-    Lanes torque_a = first * COLUMN(batch->points[0].lever_a);
-    Lanes torque_b = first * COLUMN(batch->points[0].lever_b);
-    if (two_points) {
-        total += second;
-        torque_a += second * COLUMN(batch->points[1].lever_a);
-        torque_b += second * COLUMN(batch->points[1].lever_b);
-    }
-    apply(vel, batch, lane, total * COLUMN(batch->normal_x), total * COLUMN(batch->normal_y),
-          torque_a, torque_b);
+KERNEL_PART void add_load(Ends *vel, BatchBodies *bodies, int lane, Lanes impulse) {
+    vel->a[LOAD] += impulse * COLUMN(bodies->inv_mass_a);
+    vel->b[LOAD] += impulse * COLUMN(bodies->inv_mass_b);
 }
 
-KERNEL_PART void apply_slide(Ends *vel, Batch *batch, int lane, Lanes impulse) {
-    apply(vel, batch, lane, impulse * -COLUMN(batch->normal_y), impulse * COLUMN(batch->normal_x),
-          impulse * COLUMN(batch->slide_lever_a), impulse * COLUMN(batch->slide_lever_b));
-}
+#include "kernel_contacts.h"
+#include "kernel_pulls.h"
+#include "kernel_rows.h"
 
-/* The relative velocity at one pair of levers from a unit impulse at another. */
-KERNEL_PART Lanes mobility(Batch *batch, int lane, Lanes levers_a, Lanes levers_b) {
-    return (COLUMN(batch->inv_mass_a) + COLUMN(batch->inv_mass_b)) +
-           (COLUMN(batch->inv_inertia_a) * levers_a + COLUMN(batch->inv_inertia_b) * levers_b);
-}
-
-KERNEL_PART Lanes point_mobility(Batch *batch, int lane, int p, int q) {
-    return mobility(batch, lane,
-                    COLUMN(batch->points[p].lever_a) * COLUMN(batch->points[q].lever_a),
-                    COLUMN(batch->points[p].lever_b) * COLUMN(batch->points[q].lever_b));
-}
-
-KERNEL_PART void start_point(const Ends *place, Batch *batch, int lane, int p) {
-    BatchPoint *const point = &batch->points[p];
-    COLUMN(point->gap_base) = COLUMN(point->gap) - along_normal(place, batch, lane, p);
-    COLUMN(point->mass) = inverse_or_zero(point_mobility(batch, lane, p, p));
-}
-
-KERNEL_PART void start_lanes(Batch *batch, int lane, const ContactStep *step, bool two_points) {
-    const Ends place = gather_ends(step->place, batch, lane);
-    start_point(&place, batch, lane, 0);
-    if (two_points) {
-        start_point(&place, batch, lane, 1);
-        const Lanes coupling = point_mobility(batch, lane, 0, 1) * lanes_of(COUPLING_KEPT);
-        COLUMN(batch->coupling) = coupling;
-        COLUMN(batch->joint_mass) =
-            inverse_or_zero(point_mobility(batch, lane, 1, 1) -
-                            coupling * (coupling * COLUMN(batch->points[0].mass)));
-    }
-    const Lanes lever_a = COLUMN(batch->slide_lever_a);
-    const Lanes lever_b = COLUMN(batch->slide_lever_b);
-    COLUMN(batch->slide_mass) =
-        inverse_or_zero(mobility(batch, lane, lever_a * lever_a, lever_b * lever_b));
-
-    Ends vel = gather_ends(step->vel, batch, lane);
-    apply_normal(&vel, batch, lane, COLUMN(batch->points[0].impulse),
-                 two_points ? COLUMN(batch->points[1].impulse) : lanes_of(0), two_points);
-    apply_slide(&vel, batch, lane, COLUMN(batch->slide_impulse));
-    scatter_ends(step->vel, batch, lane, &vel);
-}
-
-/* How much faster a point is parting than it must: a gap may close within the substep, and an
- * overlap must shrink while pushing. */
-KERNEL_PART Lanes spare_speed(const Ends *vel, Batch *batch, int lane, int p,
-                              const ContactStep *step, bool pushing) {
-    const Lanes gap = COLUMN(batch->points[p].gap);
-    const Lanes least =
-        pushing ? lanes_max(gap * lanes_of(PUSH_RATE), lanes_of(-FASTEST_PUSH)) : lanes_of(0);
-    return along_normal(vel, batch, lane, p) + lanes_max(gap * lanes_of(step->inv_step), least);
-}
-
-/* Returns the contact's whole normal impulse. Two points are solved together and exactly: guess
- * the second's impulse as if both held, find the first's from that, and then the second's again. */
-KERNEL_PART Lanes solve_normal(Ends *vel, Batch *batch, int lane, const ContactStep *step,
-                               bool two_points, bool pushing) {
-    const Lanes zero = lanes_of(0);
-    const Lanes kept = lanes_of(pushing ? step->kept : 1);
-    BatchPoint *const points = batch->points;
-    const Lanes old_first = COLUMN(points[0].impulse);
-    const Lanes alone =
-        old_first - COLUMN(points[0].mass) * spare_speed(vel, batch, lane, 0, step, pushing);
-    if (!two_points) {
-        const Lanes impulse = lanes_max(alone, zero) * kept;
-        COLUMN(points[0].impulse) = impulse;
-        apply_normal(vel, batch, lane, impulse - old_first, zero, false);
-        return impulse;
-    }
-    const Lanes old_second = COLUMN(points[1].impulse);
-    const Lanes coupling = COLUMN(batch->coupling);
-    const Lanes spare = spare_speed(vel, batch, lane, 1, step, pushing);
-    const Lanes guess = lanes_max(
-        -COLUMN(batch->joint_mass) * (spare + coupling * (alone - old_first)), -old_second);
-    const Lanes first = lanes_max(alone - COLUMN(points[0].mass) * coupling * guess, zero);
-    const Lanes second = lanes_max(
-        old_second - COLUMN(points[1].mass) * (spare + coupling * (first - old_first)), zero);
-    COLUMN(points[0].impulse) = first * kept;
-    COLUMN(points[1].impulse) = second * kept;
-    apply_normal(vel, batch, lane, first * kept - old_first, second * kept - old_second, true);
-    return first * kept + second * kept;
-}
-
-KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int lane, Lanes pressure) {
-    const Lanes speed = along(vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
-                              COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
-    const Lanes limit = COLUMN(batch->friction) * pressure;
-    const Lanes old = COLUMN(batch->slide_impulse);
-    const Lanes impulse =
-        lanes_min(lanes_max(old - COLUMN(batch->slide_mass) * speed, -limit), limit);
-    COLUMN(batch->slide_impulse) = impulse;
-    apply_slide(vel, batch, lane, impulse - old);
-}
-
-KERNEL_PART void solve_lanes(Batch *batch, int lane, const ContactStep *step, bool two_points,
-                             bool pushing) {
-    if (!pushing) {
-        const Ends place = gather_ends(step->place, batch, lane);
-        COLUMN(batch->points[0].gap) =
-            COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, lane, 0);
-        if (two_points) {
-            COLUMN(batch->points[1].gap) =
-                COLUMN(batch->points[1].gap_base) + along_normal(&place, batch, lane, 1);
-        }
-    }
-    Ends vel = gather_ends(step->vel, batch, lane);
-    const Lanes pressure = solve_normal(&vel, batch, lane, step, two_points, pushing);
-    solve_slide(&vel, batch, lane, pressure);
-    vel.a[LOAD] += pressure;
-    vel.b[LOAD] += pressure;
-    scatter_ends(step->vel, batch, lane, &vel);
-}
-
-typedef enum { PASS_START, PASS_PUSH, PASS_RELAX } Pass;
-
-KERNEL_PART void run_batches(BatchRun run, ContactStep step, Pass pass, bool two_points) {
-    for (size_t i = 0; i < run.count; i++) {
-        for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            if (pass == PASS_START) {
-                start_lanes(&run.batches[run.order[i]], lane, &step, two_points);
-            } else {
-                solve_lanes(&run.batches[run.order[i]], lane, &step, two_points, pass == PASS_PUSH);
-            }
-        }
-    }
-}
-
-/* Each call has constant arguments, so each becomes a loop without a branch in it. */
-KERNEL_PART void run_pass(BatchRun run, const ContactStep *step, Pass pass) {
-    if (run.two_points) {
-        run_batches(run, *step, pass, true);
-    } else {
-        run_batches(run, *step, pass, false);
-    }
-}
-
-KERNEL void start_contacts(BatchRun run, const ContactStep *step) {
-    run_pass(run, step, PASS_START);
-}
-
-KERNEL void push_contacts(BatchRun run, const ContactStep *step) {
-    run_pass(run, step, PASS_PUSH);
-}
-
-KERNEL void relax_contacts(BatchRun run, const ContactStep *step) {
-    run_pass(run, step, PASS_RELAX);
-}
-
-/* From mass i to those from j on. */
-typedef struct {
-    Lanes x, y;
-    Lanes inverse; /* one over the softened distance; 0 from mass i on, and at no distance */
-} Separation;
-
-KERNEL_PART Separation separation(const Masses *masses, size_t i, size_t j) {
-    static const double counting[BATCH_WIDTH] = {0, 1, 2, 3};
-    const Lanes x = *(const Lanes *)&masses->x[j] - lanes_of(masses->x[i]);
-    const Lanes y = *(const Lanes *)&masses->y[j] - lanes_of(masses->y[i]);
-    Lanes inverse = inverse_or_zero(lanes_sqrt(x * x + y * y + lanes_of(masses->softening)));
-    if (j + LANES > i) {
-        const LaneMask before =
-            (LaneMask)(*(const Lanes *)counting < lanes_of((double)i - (double)j));
-        inverse = (Lanes)(before & (LaneMask)inverse);
-    }
-    return (Separation){x, y, inverse};
-}
-
-KERNEL_PART double sum_parts(const BatchColumn parts) {
-    return (parts[0] + parts[1]) + (parts[2] + parts[3]);
-}
-
-KERNEL void sum_pulls(const Masses *all) {
-    const Masses masses = *all;
-    for (size_t i = 0; i < masses.count; i++) {
-        masses.pull_x[i] = masses.pull_y[i] = 0;
-    }
-    for (size_t i = masses.first_dynamic; i < masses.count; i++) {
-        BatchColumn sum_x;
-        BatchColumn sum_y;
-        for (size_t lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            Lanes x = lanes_of(0);
-            Lanes y = lanes_of(0);
-            for (size_t j = lane; j < i; j += BATCH_WIDTH) {
-                const Separation to = separation(&masses, i, j);
-                const Lanes cubed = to.inverse * to.inverse * to.inverse;
-                x += to.x * cubed * *(const Lanes *)&masses.mass[j];
-                y += to.y * cubed * *(const Lanes *)&masses.mass[j];
-                *(Lanes *)&masses.pull_x[j] -= to.x * cubed * lanes_of(masses.mass[i]);
-                *(Lanes *)&masses.pull_y[j] -= to.y * cubed * lanes_of(masses.mass[i]);
-            }
-            COLUMN(sum_x) = x;
-            COLUMN(sum_y) = y;
-        }
-        masses.pull_x[i] = sum_parts(sum_x);
-        masses.pull_y[i] = sum_parts(sum_y);
-    }
-}
-
-KERNEL double sum_binding(const Masses *masses) {
-    double binding = 0;
-    for (size_t i = masses->first_dynamic; i < masses->count; i++) {
-        BatchColumn parts;
-        for (size_t lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            Lanes sum = lanes_of(0);
-            for (size_t j = lane; j < i; j += BATCH_WIDTH) {
-                sum += separation(masses, i, j).inverse * *(const Lanes *)&masses->mass[j];
-            }
-            COLUMN(parts) = sum;
-        }
-        binding += masses->mass[i] * sum_parts(parts);
-    }
-    return binding;
-}
-
-const Kernels KERNELS = {KERNELS_NAME,   start_contacts, push_contacts,
-                         relax_contacts, sum_pulls,      sum_binding};
+const Kernels KERNELS = {KERNELS_NAME, start_contacts, push_contacts, relax_contacts, aim_rows,
+                         pull_rows,    relax_rows,     sum_pulls,     sum_binding};

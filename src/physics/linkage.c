@@ -17,6 +17,33 @@ Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
     return vec_rotate(point, known->rotation);
 }
 
+double row_aim(World *world, Row *row) {
+    const Solid *const a = &world->solids.items[row->a];
+    const Solid *const b = &world->solids.items[row->b];
+    if (row->kind == ROW_MOTOR) {
+        row->bearing = (Bearing){{0, 0}, 1, 1};
+        row->mass = a->inv_inertia + b->inv_inertia > 0 ? 1 / (a->inv_inertia + b->inv_inertia) : 0;
+        return 0;
+    }
+    Vec2 offsets[2];
+    const Vec2 span = row_span(world, row, offsets);
+    Vec2 axis = row->kind == ROW_PIN_Y ? (Vec2){0, 1} : (Vec2){1, 0};
+    double extent = vec_dot(span, axis);
+    if (row->kind <= ROW_ROPE) {
+        extent = vec_length(span);
+        axis = extent > 0 ? vec_scale(span, 1 / extent) : axis;
+    }
+    row->bearing.axis = axis;
+    if (!row->centred) {
+        const double lever_a = vec_cross(offsets[0], axis);
+        const double lever_b = vec_cross(offsets[1], axis);
+        row->bearing = (Bearing){axis, lever_a, lever_b};
+        row->mass = 1 / (a->inv_mass + b->inv_mass + a->inv_inertia * lever_a * lever_a +
+                         b->inv_inertia * lever_b * lever_b);
+    }
+    return extent - row->length;
+}
+
 /* How far b's end must go back along the row's axis. */
 static inline double place_error(World *world, const Row *row) {
     if (row->kind == ROW_MOTOR) {

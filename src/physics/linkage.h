@@ -4,6 +4,7 @@
 
 #include "envelope.h"
 #include "joints.h"
+#include "timetable.h"
 
 typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
 
@@ -27,6 +28,7 @@ typedef struct {
     double length; /* a motor's: its speed, in radians a second */
     double sway;   /* times the impulse and the substep, the tension of tuning.h */
     int32_t link;
+    Seat seat;           /* in a net */
     uint8_t kind, index; /* `index` is its place among its link's rows */
     bool centred;        /* it holds both bodies by their centres */
     bool fixed;          /* at a bound, and so left out of the matrix */
@@ -35,9 +37,12 @@ typedef struct {
 typedef struct {
     int32_t first_row, row_count;
     int32_t first_member, member_count; /* its dynamic bodies */
-    bool exact, bounded;
-    bool factored; /* the matrix is that of the rows as they are */
-    bool active;   /* in this slice */
+    int32_t first_batch, batch_count;   /* of a net */
+    bool exact;                         /* otherwise it is a net */
+    bool bounded;                       /* it has ropes or motors */
+    bool turns;                         /* a net with more than rods and ropes between centres */
+    bool factored;                      /* the matrix is that of the rows as they are */
+    bool active;                        /* in this slice */
 } Linkage;
 
 typedef struct {
@@ -57,11 +62,23 @@ struct Joints {
     ARRAY_OF(KnownRotation) rotations; /* by slot: each is asked for many times */
     ARRAY_OF(Spatial) trial;           /* by slot: all zeros between impacts */
     IndexList active;                  /* linkages */
+    RowBatch *net_batches;
+    void *net_block;
     double substep;
 };
 
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
 typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;
+
+/* Finds the row's bearing and mass where the bodies now are, and returns its error. */
+double row_aim(World *world, Row *row);
+
+void nets_plan(World *world);
+/* In the order of a slice. The first and the last take over and hand back each row's `carried`. */
+void net_start(World *world, const Linkage *linkage);
+void net_pull(World *world, const Linkage *linkage);
+void net_relax(World *world, const Linkage *linkage);
+void net_finish(World *world, const Linkage *linkage);
 
 /* One sweep over the rows. */
 void linkage_sweep(World *world, const Linkage *linkage, Fit fit);

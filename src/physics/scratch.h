@@ -10,7 +10,7 @@
 typedef struct {
     double x, y, angle;
     union {
-        double load;  /* of a velocity: the impulse that contacts have pressed it with */
+        double load;  /* of a velocity: the speed that contacts have pressed it with */
         double range; /* of a place, as a slice starts: the body's reach and its leash */
     };
 } Spatial;

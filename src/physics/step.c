@@ -43,6 +43,7 @@ static void accelerate(Scratch *scratch, double h, bool again) {
         const Spatial pressed = again ? spatial_sub(*vel, flight->unpressed) : (Spatial){0};
         flight->unpressed = spatial_add_scaled(*vel, flight->accel, h);
         flight->lag = spatial_scale(flight->accel, h / 2);
+        flight->touched = flight->touched || vel->load > 0;
         flight->pressed = false;
         *vel = spatial_add_scaled(flight->unpressed, pressed, 1);
         vel->load = 0;
@@ -57,7 +58,7 @@ static void move(World *world, double h, double elapsed) {
         const Slot slot = scratch->movers.items[i];
         const Solid *const solid = &world->solids.items[slot];
         Flight *const flight = &scratch->flights[slot];
-        if (scratch->vel[slot].load > 0 && solid_is_dynamic(solid)) {
+        if (scratch->vel[slot].load > 0) {
             flight->lag = (Spatial){0};
             flight->touched = flight->pressed = true;
         }
@@ -74,7 +75,7 @@ static void note_late_contacts(World *world) {
     Scratch *const scratch = world->scratch;
     for (size_t i = 0; i < scratch->movers.count; i++) {
         const Slot slot = scratch->movers.items[i];
-        if (scratch->vel[slot].load > 0 && solid_is_dynamic(&world->solids.items[slot])) {
+        if (scratch->vel[slot].load > 0) {
             scratch->flights[slot].touched = scratch->flights[slot].pressed = true;
         }
     }
@@ -83,11 +84,11 @@ static void note_late_contacts(World *world) {
 static void run_substep(World *world, const Slice *slice, int index) {
     const double h = slice->substep;
     accelerate(world->scratch, h, index > 0);
-    grab_pull(world, h);
-    joints_pull(world);
     if (index == 0) {
         contacts_start(world, slice);
     }
+    grab_pull(world, h);
+    joints_pull(world);
     contacts_push(world);
     move(world, h, (index + 1) * h);
     joints_fit_places(world, (index + 1) * h);

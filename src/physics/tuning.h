@@ -72,6 +72,8 @@ enum {
  * (mass x length) stays below 2. */
 #define MOST_TENSION 1.5
 #define MOST_CARRIED_TENSION 0.25
+#define NET_PULL_RATE 16.0 /* per second: as PUSH_RATE, for the joints of a net */
+
 #define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
 #define GRAB_RATE 25.0       /* radians a second, critically damped */
 #define GRAB_STRENGTH 2000.0 /* m/s^2 */
