@@ -87,7 +87,7 @@ void live_follow_file(Live *live, RealTime now) {
     } else {
         const bool wrote_files = writes_files(&live->run);
         if (open_scene(live, live->listing) && !wrote_files) {
-            sim_note_event(live->run.sim, EVERY_LANE, false, "reloaded");
+            sim_note_event(live->run.sim, EVERY_LANE, EVENT_NOTICE, "reloaded");
         }
         rhythm_note_input(&live->rhythm, now);
     }

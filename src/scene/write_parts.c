@@ -296,7 +296,8 @@ void scene_write_check(Text *out, const Names *names, const Check *check) {
         text_format(out, "%016" PRIx64, check->hash);
     } else {
         text_add(out, number_exact(check->value).text);
-        write_number_key(out, "within", check->within, DEFAULT_WITHIN);
+        write_number_key(out, "within", check->within,
+                         check->relation == RELATION_EQUAL ? DEFAULT_WITHIN : 0);
     }
     write_when_key(out, "from", check->from);
 }

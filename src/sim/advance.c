@@ -135,7 +135,7 @@ static bool lane_is_still(const Lane *lane) {
     const Loop *const loop = &lane->loop;
     return lane->phase != LANE_RUNNING ||
            (loop->paused && loop->ticks_asked == 0 && !loop->frame_asked &&
-            lane->input->inbox.count == 0 && !agenda_awaits_real_time(&lane->script->cues, lane));
+            lane->input->inbox.count == 0 && !agenda_awaits_real_time(&lane->script->cues));
 }
 
 bool sim_is_still(const Sim *sim) {

@@ -100,16 +100,11 @@ bool agenda_is_empty(const Agenda *agenda) {
            0;
 }
 
-static bool queue_is_behind(const AgendaQueue *queue, const Lane *lane) {
-    return queue->list.count == 0 ||
-           lane_has_reached(lane, *queue->list.items[queue->list.count - 1].when);
+bool agenda_is_done(const Agenda *agenda) {
+    return agenda->by_tick.next == agenda->by_tick.list.count &&
+           agenda->by_game.next == agenda->by_game.list.count && !agenda_awaits_real_time(agenda);
 }
 
-bool agenda_is_behind(const Agenda *agenda, const Lane *lane) {
-    return queue_is_behind(&agenda->by_tick, lane) && queue_is_behind(&agenda->by_game, lane) &&
-           queue_is_behind(&agenda->by_real, lane);
-}
-
-bool agenda_awaits_real_time(const Agenda *agenda, const Lane *lane) {
-    return !queue_is_behind(&agenda->by_real, lane);
+bool agenda_awaits_real_time(const Agenda *agenda) {
+    return agenda->by_real.next < agenda->by_real.list.count;
 }

@@ -34,8 +34,8 @@ void agenda_restart(Agenda *agenda);
 void agenda_reopen(Agenda *agenda, const Lane *lane);
 bool agenda_is_empty(const Agenda *agenda);
 /* Whether something still waits for a real time. */
-bool agenda_awaits_real_time(const Agenda *agenda, const Lane *lane);
-/* Whether the lane has reached every time in it. */
-bool agenda_is_behind(const Agenda *agenda, const Lane *lane);
+bool agenda_awaits_real_time(const Agenda *agenda);
+/* Whether everything has been taken. */
+bool agenda_is_done(const Agenda *agenda);
 
 #endif

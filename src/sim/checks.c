@@ -6,6 +6,9 @@
 #include "gauge.h"
 #include "ticklab/sim/sim.h"
 
+/* In the agenda: the time of another lane's check, which only keeps this lane running. */
+#define ANOTHER_LANES (SIZE_MAX - 1)
+
 typedef struct {
     CheckResult result;
     Gauge gauge;
@@ -17,7 +20,7 @@ typedef ARRAY_OF(size_t) TrialList;
 struct Checks {
     ARRAY_OF(Trial) trials;
     Agenda agenda;
-    Agenda ends;
+
     TrialList watched;        /* sampled after every tick or frame */
     TrialList awaiting_frame; /* due at a tick, but about what its frame does */
 };
@@ -51,17 +54,18 @@ Checks *checks_create(const Scene *scene, int lane) {
             add_trial(checks, scene, check);
         }
     }
-    for (size_t i = 0; i < scene->checks.count && agenda_is_empty(&checks->agenda); i++) {
-        agenda_add(&checks->ends, &scene->checks.items[i].when, i);
+    const bool has_own_times = !agenda_is_empty(&checks->agenda);
+    for (size_t i = 0; i < scene->checks.count && !has_own_times; i++) {
+        agenda_add(&checks->agenda, &scene->checks.items[i].when, ANOTHER_LANES);
     }
     agenda_sort(&checks->agenda);
-    agenda_sort(&checks->ends);
+
     return checks;
 }
 
 void checks_destroy(Checks *checks) {
     agenda_free(&checks->agenda);
-    agenda_free(&checks->ends);
+
     free(checks->trials.items);
     free(checks->watched.items);
     free(checks->awaiting_frame.items);
@@ -87,7 +91,7 @@ static void announce_failure(const Lane *lane, const CheckResult *result) {
     if (lane->sim->options.observed && !lane->sim->touched) {
         Text text = {0};
         checks_explain(&text, lane, result);
-        sim_note_event(lane->sim, lane->index, true, "line %" PRIu32 ": %s",
+        sim_note_event(lane->sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
                        result->check->place.line, text_string(&text));
         text_free(&text);
     }
@@ -161,6 +165,9 @@ void checks_after_tick(Lane *lane) {
     Checks *const checks = lane->checks;
     watch(lane, false);
     for (size_t index = 0; agenda_take_at_tick(&checks->agenda, lane, &index);) {
+        if (index == ANOTHER_LANES) {
+            continue;
+        }
         if (is_per_frame(&checks->trials.items[index])) {
             ARRAY_PUSH(checks->awaiting_frame, index);
         } else {
@@ -174,7 +181,9 @@ void checks_after_frame(Lane *lane) {
     watch(lane, true);
     judge_those_awaiting(lane);
     for (size_t index = 0; agenda_take_at_frame(&checks->agenda, lane, &index);) {
-        judge(&checks->trials.items[index], lane);
+        if (index != ANOTHER_LANES) {
+            judge(&checks->trials.items[index], lane);
+        }
     }
 }
 
@@ -193,20 +202,16 @@ void checks_finish(Lane *lane) {
     }
 }
 
-static const Agenda *ends_of(const Lane *lane) {
-    return agenda_is_empty(&lane->checks->agenda) ? &lane->checks->ends : &lane->checks->agenda;
-}
-
 bool checks_set_an_end(const Lane *lane) {
-    return !agenda_is_empty(ends_of(lane));
+    return !agenda_is_empty(&lane->checks->agenda);
 }
 
 bool checks_end_is_reached(const Lane *lane) {
-    return agenda_is_behind(ends_of(lane), lane);
+    return agenda_is_done(&lane->checks->agenda);
 }
 
 bool checks_await_real_time(const Lane *lane) {
-    return agenda_awaits_real_time(ends_of(lane), lane);
+    return agenda_awaits_real_time(&lane->checks->agenda);
 }
 
 size_t checks_count(const Lane *lane) {

@@ -12,10 +12,10 @@ const Event *sim_event(const Sim *sim, size_t age) {
     return &sim->events[(sim->event_count - 1 - age) % EVENTS_KEPT];
 }
 
-void sim_note_event(Sim *sim, int lane, bool alarming, const char *format, ...) {
+void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) {
     Event *const event = &sim->events[sim->event_count++ % EVENTS_KEPT];
-    *event = (Event){
-        .time = sim->now, .clock = sim->now + sim->slipped, .lane = lane, .alarming = alarming};
+    *event =
+        (Event){.time = sim->now, .clock = sim->now + sim->slipped, .lane = lane, .kind = kind};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(event->text, sizeof event->text, format, arguments);
@@ -45,7 +45,7 @@ void events_report_overload(Lane *lane) {
              "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time",
              frame->capped ? "cap hit" : "frame cut short", real_seconds(lane->machine.last_end),
              frame->steps, span_seconds(frame->dropped));
-    sim_note_event(lane->sim, lane->index, true, "%s", message);
+    sim_note_event(lane->sim, lane->index, EVENT_OVERLOAD, "%s", message);
     if (log->count < MOST_OVERLOAD_REPORTS) {
         report(lane, message);
     }
@@ -74,7 +74,7 @@ static void describe_halt(Text *out, const Lane *lane) {
 void events_report_halt(const Lane *lane) {
     Text text = {0};
     describe_halt(&text, lane);
-    sim_note_event(lane->sim, lane->index, true, "%s", text_string(&text));
+    sim_note_event(lane->sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
     text_free(&text);
 }
 

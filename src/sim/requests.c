@@ -30,7 +30,7 @@ static void restart(Sim *sim) {
             lane_start(lane);
         }
     }
-    sim_note_event(sim, EVERY_LANE, false, "restarted");
+    sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
 }
 
 static void settle_after_rewind(Lane *lane) {
@@ -68,7 +68,7 @@ static void rewind_lanes(Sim *sim, Action action) {
     }
     bring_others_along(sim, leader);
     if (leader->state.tick == before) {
-        sim_note_event(sim, EVERY_LANE, false, "%s",
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
                        action == ACTION_SCRUB_FORWARD ? "this is the newest tick"
                                                       : "no earlier tick is kept");
     }
@@ -113,7 +113,7 @@ static void undo(Sim *sim) {
     if (leader->state.tick != before) {
         bring_others_along(sim, leader);
     }
-    sim_note_event(sim, EVERY_LANE, false, "%s",
+    sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
                    undone ? "undone" : "nothing to undo in the history that is kept");
 }
 

@@ -74,7 +74,8 @@ static void sample_readouts(Lane *lane, bool after_frame) {
         if (per_frame == after_frame) {
             gauge_sample(&telemetry->readouts[i], lane, lane_has_reached(lane, readout->from));
         }
-        telemetry->readout_closed[i] = (after_frame || !per_frame) &&
+        const bool ends_with_a_frame = per_frame || readout->until.kind == WHEN_REAL;
+        telemetry->readout_closed[i] = (after_frame || !ends_with_a_frame) &&
                                        readout->until.kind != WHEN_UNTIMED &&
                                        lane_has_reached(lane, readout->until);
     }

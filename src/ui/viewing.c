@@ -128,9 +128,9 @@ static void focus_next(Ui *ui) {
     tools_cancel(ui);
     sim->focus = sim->focus + 1 < sim->lane_count ? sim->focus + 1 : EVERY_LANE;
     if (sim->focus == EVERY_LANE) {
-        sim_note_event(sim, EVERY_LANE, false, "keys act on all lanes");
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "keys act on all lanes");
     } else {
-        sim_note_event(sim, sim->focus, false, "keys act on this lane only");
+        sim_note_event(sim, sim->focus, EVENT_NOTICE, "keys act on this lane only");
     }
 }
 

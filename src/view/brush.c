@@ -80,6 +80,8 @@ static void mark_flat(const Brush *brush, Vec2 at, double slope) {
     const bool level = fabs(slope) < 0.2;
     if (level && depth < 0.12 && !uses_dots(brush)) {
         mark(brush, (Vec2){at.x, at.y - 1}, '_');
+    } else if (fabs(slope) > 0.42) {
+        mark(brush, at, depth < 0.5 ? '\'' : '.');
     } else if (depth < 0.36) {
         mark(brush, at, level ? '"' : '\'');
     } else if (depth < 0.64) {

@@ -4,6 +4,8 @@
 #include "parts.h"
 #include "ticklab/sim/telemetry.h"
 
+enum { ROOM_BESIDE_LABEL = 20 };
+
 /* The farthest that any body is drawn from its twin in the first lane. */
 static double distance_from_first(const Lane *lane) {
     const Lane *const first = &lane->sim->lanes[0];
@@ -32,13 +34,18 @@ void header_draw(const Screen *screen, const Lane *lane) {
     Pen pen = pen_at(screen->canvas, rect, 0);
     char text[80];
     if (lane->index > 0) {
-        snprintf(text, sizeof text, " %s m off ",
-                 number_rounded(distance_from_first(lane), 2).text);
+        const bool is_narrow = rect.cols < text_width(lane->label) + ROOM_BESIDE_LABEL;
+        snprintf(text, sizeof text, is_narrow ? " %sm" : " %s m from 1 ",
+                 number_rounded(distance_from_first(lane), is_narrow ? 1 : 2).text);
         pen_write_right(&pen, INK_PLAIN, text);
     }
     pen_format(&pen, label, "%c%d ", focused ? '>' : ' ', lane->index + 1);
     pen_write(&pen, label, lane->label);
     pen_put(&pen, label, focused ? '<' : ' ');
+    if (screen->layout->panes[lane->index].readouts_in_header) {
+        readout_write(&pen, lane, 0);
+        pen_put(&pen, INK_PLAIN, ' ');
+    }
     if (lane->phase == LANE_HALTED) {
         pen_write(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {

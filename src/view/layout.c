@@ -16,16 +16,18 @@ typedef struct {
     int across, down;
 } Tiling;
 
-/* A cell is left on each side for the walls. */
-static double fitting_scale(Vec2 size, int cols, int rows) {
-    return min_of(int_max(1, cols - 2) / size.x, 2 * int_max(1, rows - 2) / size.y);
+/* Cells are left around the world for the walls that it has. */
+static double fitting_scale(const WorldDef *world, int cols, int rows) {
+    const int sides = world->walls == WALLS_BOX || world->walls == WALLS_WRAP ? 2 : 0;
+    const int ends = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR ? 2 : 0;
+    return min_of(int_max(1, cols - sides) / world->size.x,
+                  2 * int_max(1, rows - ends) / world->size.y);
 }
 
 static Viewport viewport_for(const Lane *lane, Rect rect) {
     const WorldDef *const world = world_def(lane->state.world);
     const CameraDef *const camera = &lane->sim->camera;
-    Viewport viewport = {
-        rect, {0, 0}, fitting_scale(world->size, rect.cols, rect.rows) * camera->zoom};
+    Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * camera->zoom};
     const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
     viewport.origin = vec_sub(middle, viewport_to_cell(&viewport, lane_camera(lane)));
     if (!lane_find_body(lane, camera->follow)) {
@@ -43,12 +45,12 @@ static Tiling choose_tiling(const View *view, const Sim *sim, Rect stage) {
     if (view->layout == LAYOUT_COLUMNS || view->layout == LAYOUT_ROWS) {
         return choices[view->layout == LAYOUT_ROWS];
     }
-    const Vec2 size = world_def(sim->lanes[0].state.world)->size;
+    const WorldDef *const world = world_def(sim->lanes[0].state.world);
     Tiling best = choices[0];
     double best_scale = 0;
     for (size_t i = 0; i < (count > 2 ? 3U : 2U); i++) {
         const double scale =
-            fitting_scale(size, stage.cols / choices[i].across, stage.rows / choices[i].down - 1);
+            fitting_scale(world, stage.cols / choices[i].across, stage.rows / choices[i].down - 1);
         if (scale > best_scale) {
             best = choices[i];
             best_scale = scale;
@@ -79,10 +81,12 @@ static void take_pane_rows(Pane *pane, const View *view, const Sim *sim, Rect *r
                            bool overlaid) {
     pane->header = rect_take_top(rect, sim->lane_count > 1);
     const int readouts = sim->scene->readout_count;
-    pane->big_readout = readouts > 0 && !overlaid && rect->rows >= ROOM_FOR_BIG_DIGITS &&
-                        rect->cols >= 2 * WIDTH_OF_A_READOUT;
-    pane->readouts =
-        rect_take_top(rect, rows_if_room(*rect, true, readout_rows(pane, readouts, rect->cols)));
+    const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
+    pane->big_readout = readouts > 0 && !overlaid && is_wide && rect->rows >= ROOM_FOR_BIG_DIGITS;
+    pane->readouts_in_header = readouts == 1 && is_wide && sim->lane_count > 1 &&
+                               (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
+    pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header,
+                                                      readout_rows(pane, readouts, rect->cols)));
     pane->alpha =
         rect_take_bottom(rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_ALPHA), ALPHA_ROWS));
     pane->timeline = rect_take_bottom(

@@ -8,6 +8,7 @@ typedef struct {
     Rect header, readouts, timeline, alpha;
     Viewport viewport;
     bool big_readout;
+    bool readouts_in_header;
 } Pane;
 
 typedef struct {

@@ -9,7 +9,7 @@ static void write_event(Pen *pen, const Sim *sim, const Event *event) {
     if (event->lane != EVERY_LANE && sim->lane_count > 1) {
         pen_format(pen, ink_for_lane(event->lane), " %d:", event->lane + 1);
     }
-    pen_format(pen, event->alarming ? INK_ALARM : INK_PLAIN, " %s ", event->text);
+    pen_format(pen, event->kind != EVENT_NOTICE ? INK_ALARM : INK_PLAIN, " %s ", event->text);
 }
 
 void log_draw(const Screen *screen) {
@@ -38,7 +38,10 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
         const bool is_ours =
             event->lane == lane->index || (event->lane == EVERY_LANE && lane->index == 0);
         if (is_recent && is_ours) {
-            return screen->layout->log.rows > 0 ? NULL : event;
+            const bool is_shown_elsewhere = screen->layout->log.rows > 0 ||
+                                            (event->kind == EVENT_OVERLOAD &&
+                                             screen->layout->panes[lane->index].timeline.rows > 0);
+            return is_shown_elsewhere ? NULL : event;
         }
     }
     return NULL;
@@ -49,7 +52,7 @@ static void draw_event(const Screen *screen, const Lane *lane) {
     if (event) {
         Pen pen = pen_at(screen->canvas, screen->layout->panes[lane->index].viewport.rect,
                          screen->layout->overlaid ? lane->index : 0);
-        pen_format(&pen, event->alarming ? INK_ALARM : INK_NOTICE, " %s ", event->text);
+        pen_format(&pen, event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE, " %s ", event->text);
     }
 }
 

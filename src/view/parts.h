@@ -27,6 +27,7 @@ void marks_draw_over(const Screen *screen, const Lane *lane);
 
 void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
+void readout_write(Pen *pen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
 void alpha_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Lane *lane);

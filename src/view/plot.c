@@ -150,7 +150,7 @@ void plot_draw(const Screen *screen) {
     draw_caption(screen, &axes);
     draw_value_axis(screen, &axes);
     draw_time_axis(screen, &axes);
-    for (int i = 0; i < screen->sim->lane_count; i++) {
+    for (int i = screen->sim->lane_count - 1; i >= 0; i--) {
         draw_curve(screen, &axes, &screen->sim->lanes[i]);
     }
 }

@@ -10,6 +10,7 @@
 #define BEAD_RADIUS 0.62
 #define LETTER_RADIUS 0.85
 #define ONE_ROW_RADIUS 1.75
+#define FEW_ROWS_RADIUS 2.9
 #define SPOKE_RADIUS 2.6
 #define BRAILLE_DOT_RADIUS 0.4
 
@@ -64,6 +65,10 @@ static void draw_circle(const Brush *brush, Vec2 centre, double radius, double a
     } else if (!brush->braille && radius < ONE_ROW_RADIUS) {
         draw_small_circle(brush, centre, radius);
     } else {
+        /* Centred on a cell or between two, its sides mirror each other. A small one needs that
+         * both ways to look round. */
+        centre.x = brush->braille ? centre.x : round(2 * centre.x) / 2;
+        centre.y = brush->braille || radius > FEW_ROWS_RADIUS ? centre.y : round(2 * centre.y) / 2;
         if (fill) {
             brush_fill_circle(brush, centre, radius - 0.5, fill);
         }

@@ -22,18 +22,27 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
     pen_fill_to(&pen, INK_FAINT, '-', pen.end);
 }
 
-static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
-    const Ink ink = frame->dropped ? INK_ALARM : frame->steps > 1 ? INK_NOTICE : INK_GAUGE;
-    char label[32];
-    const int length =
-        snprintf(label, sizeof label, "%" PRId64 "%s", frame->steps, frame->dropped ? "!" : "");
-    if (length > pen_room(&pen)) {
-        pen_write_right(&pen, ink, frame->dropped ? "!" : "+");
-    } else {
-        pen_write_right(&pen, frame->steps == 0 ? INK_FAINT : ink, frame->steps == 0 ? "." : label);
+static NumberText ticks_label(const FrameSample *frame) {
+    NumberText label = {"."};
+    if (frame->steps > 0) {
+        snprintf(label.text, sizeof label.text, "%" PRId64 "%s", frame->steps,
+                 frame->dropped ? "!" : "");
     }
+    return label;
+}
+
+/* A label of several characters needs a space to part it from the next. */
+static int64_t columns_for(const FrameSample *frame) {
+    const int label = text_width(ticks_label(frame).text);
+    const int least = label > 1 ? label + 1 : 1;
+    return frame->length / TIME_PER_COLUMN > least ? frame->length / TIME_PER_COLUMN : least;
+}
+
+static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
+    const Ink usual = frame->steps > 1 ? INK_NOTICE : frame->steps == 1 ? INK_GAUGE : INK_FAINT;
+    pen_write_right(&pen, frame->dropped ? INK_ALARM : usual, ticks_label(frame).text);
     if (frame->dropped) {
-        pen_write_right(&pen, ink, "dropped ");
+        pen_write_right(&pen, INK_ALARM, " dropped ");
     }
 }
 
@@ -50,9 +59,9 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&frames) > 0 && (frame = telemetry_frame(lane, age++));) {
-        const int64_t columns = frame->length / TIME_PER_COLUMN;
-        const int first = frames.end - (columns > pen_room(&frames) ? pen_room(&frames)
-                                                                    : int_max(1, (int)columns));
+        const int64_t columns = columns_for(frame);
+        const int first =
+            frames.end - (columns > pen_room(&frames) ? pen_room(&frames) : (int)columns);
         draw_frame_length((Pen){screen->canvas, first, frames.row, frames.end}, frame);
         draw_frame_ticks((Pen){screen->canvas, first, ticks.row, frames.end}, frame);
         frames.end = first;

@@ -41,15 +41,17 @@ static void draw_walls(const Brush *brush, const Viewport *viewport, const World
     const Vec2 high = vec_add(viewport_to_cell(viewport, vec_add(world->origin, world->size)),
                               (Vec2){0.49, -0.49});
     const Vec2 corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
-    const bool wraps = world->walls == WALLS_WRAP;
     if (world->walls == WALLS_FLOOR) {
         const Rect clip = brush->clip;
         draw_line_of(*brush, '=', (Vec2){clip.col, low.y}, (Vec2){clip.col + clip.cols, low.y});
-    } else if (world->walls != WALLS_NONE) {
-        draw_line_of(*brush, wraps ? '.' : '=', corners[0], corners[1]);
-        draw_line_of(*brush, wraps ? ':' : '|', corners[1], corners[2]);
-        draw_line_of(*brush, wraps ? '.' : '-', corners[2], corners[3]);
-        draw_line_of(*brush, wraps ? ':' : '|', corners[3], corners[0]);
+    } else if (world->walls == WALLS_WRAP) {
+        draw_line_of(*brush, ':', corners[1], corners[2]);
+        draw_line_of(*brush, ':', corners[3], corners[0]);
+    } else if (world->walls == WALLS_BOX) {
+        for (size_t i = 0; i < COUNT_OF(corners); i++) {
+            draw_line_of(*brush, (uint32_t) "=|-|"[i], corners[i],
+                         corners[(i + 1) % COUNT_OF(corners)]);
+        }
         for (size_t i = 0; i < COUNT_OF(corners); i++) {
             brush_put(brush, corners[i], '+');
         }

@@ -224,7 +224,7 @@ TEST(a_tidy_file_is_written_as_it_was_read) {
         "at 4t teleport p to=0,0\nat 5t push p by=1,0\nat 6t grab p point=0,1\nat 7t drag to=1,1\n"
         "at 8t release\nat 9t blast pos=1,1 radius=2 speed=3\nat 10t set hz=5 frames=real\n"
         "at 11t camera\nat 12t pin p\nat 13t unpin p\nat 14t select q\nat 15t remove e_4\n\n"
-        "expect always max(p.y)<3 within=0 from=1s\nexpect end hash=000000000000abcd "
+        "expect always max(p.y)<3 within=0.5 from=1s\nexpect end hash=000000000000abcd "
         "lane=\"one\"\n\n"
         "frames 60x3,7ms lane=\"two\"\n\nsteps 4t 1/3ns\n";
     char *const found = written(parse(text));

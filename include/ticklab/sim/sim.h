@@ -28,13 +28,15 @@ typedef struct {
     SimHooks hooks;       /* either may be NULL */
 } SimOptions;
 
+typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE } EventKind;
+
 enum { EVENTS_KEPT = 64, EVENT_TEXT_BYTES = 120 };
 
 typedef struct {
     RealTime time;  /* of the run */
     RealTime clock; /* the caller's */
     int lane;       /* or EVERY_LANE */
-    bool alarming;
+    EventKind kind;
     char text[EVENT_TEXT_BYTES];
 } Event;
 
@@ -100,6 +102,6 @@ const Lane *sim_focused_lane(const Sim *sim);
 const Body *sim_selected_body(const Lane *lane);
 /* Age 0 is the newest; NULL past the oldest that is kept. */
 const Event *sim_event(const Sim *sim, size_t age);
-void sim_note_event(Sim *sim, int lane, bool alarming, const char *format, ...) PRINTF_LIKE(4);
+void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) PRINTF_LIKE(4);
 
 #endif
