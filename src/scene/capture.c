@@ -205,7 +205,7 @@ static void announce(const Capture *capture, const Chain *chosen, Place place) {
     } else if (candidates > 1) {
         diagnostics_warning(
             diagnostics, place,
-            "using the swap chain with the most frames, %.100s (%zu); --chain picks "
+            "using the swap chain with the most frames, %.100s (%zu); --swap-chain picks "
             "another by its application, process or address: %s",
             chosen->label, chosen->frames, others.bytes);
     }

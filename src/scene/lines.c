@@ -92,13 +92,20 @@ typedef struct {
     bool is_ascii, has_zero;
 } Extent;
 
+/* Most lines are all printable ASCII, which this passes over in a tight loop. */
+static size_t past_printable(const Source *source, size_t offset) {
+    while (offset < source->length && (signed char)source->bytes[offset] >= ' ') {
+        offset++;
+    }
+    return offset;
+}
+
 static Extent measure_line(const Lines *lines) {
-    const unsigned char *const bytes = (const unsigned char *)lines->source->bytes;
-    size_t end = lines->offset;
+    size_t end = lines->unit == 1 ? past_printable(lines->source, lines->offset) : lines->offset;
     uint32_t bits = 0;
     bool has_zero = false;
     for (; has_unit_at(lines, end); end += lines->unit) {
-        const uint32_t unit = lines->unit == 1 ? bytes[end] : unit_at(lines, end);
+        const uint32_t unit = unit_at(lines, end);
         if (unit <= '\r') {
             if (unit == '\n' || unit == '\r') {
                 break;

@@ -6,7 +6,7 @@
 #include "spelling.h"
 
 /* Looking for the nearest name among all of a large scene's would take too long. */
-enum { NAMES_OFFERED = 5000 };
+enum { BYTES_OFFERED = 50000 };
 
 /* In "circle radius 2", radius is a key without its sign. */
 static bool is_followed_by_number(const Reader *reader, const Item *item) {
@@ -135,7 +135,9 @@ bool reader_doubts(Reader *reader, const char *text) {
 
 static bool report_unknown(const Names *names, const ValueContext *context, const char *text) {
     Suggestion nearest = {.word = text};
-    for (uint32_t stem = 1; stem <= names_count(names) && stem <= NAMES_OFFERED; stem++) {
+    size_t offered = 0;
+    for (uint32_t stem = 1; stem <= names_count(names) && offered < BYTES_OFFERED; stem++) {
+        offered += strlen(names_entry(names, stem)->text);
         if (names_entry(names, stem)->kind == NAME_BODY) {
             suggestion_offer(&nearest, names_entry(names, stem)->text);
         }

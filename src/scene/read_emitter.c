@@ -8,6 +8,15 @@ typedef struct {
     int64_t first;
 } EmitterKeys;
 
+/* A world that is saved between two ticks may have a body overdue. */
+static bool field_delay(const Field *field, void *out) {
+    double *const delay = out;
+    const bool overdue = *field->text == '-';
+    const bool good = value_real_seconds(&field->context, field->text + overdue, delay);
+    *delay = overdue ? 0 - *delay : *delay;
+    return good;
+}
+
 enum { KEY_RATE };
 
 static const Key EMITTER[] = {
@@ -15,7 +24,7 @@ static const Key EMITTER[] = {
                   .unit = "hz"},
     {KEY("shape", field_choice, EmitterKeys, shape), .words = SHAPE_WORDS},
     {KEY("count", field_count, EmitterKeys, emitter.count), .range = {0, INT32_MAX}},
-    {KEY("delay", field_seconds, EmitterKeys, emitter.delay)},
+    {KEY("delay", field_delay, EmitterKeys, emitter.delay)},
     {KEY("first", field_count, EmitterKeys, first), .range = {1, INT32_MAX}},
     {KEY("pos-spread", field_pair, EmitterKeys, emitter.pos_spread), .range = RANGE_DISTANCE},
     {KEY("vel-spread", field_pair, EmitterKeys, emitter.vel_spread), .range = RANGE_DISTANCE},

@@ -168,7 +168,7 @@ KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, v
 }
 
 bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, KeySet required) {
-    for (size_t row = 0; row < table->count; row++) {
+    for (size_t row = 0; row < table->count && (required & ~given); row++) {
         if (required & ~given & KEY_BIT(row)) {
             return reader_error(reader, NULL, "needs the key %s=", table->keys[row].info.name);
         }
@@ -178,7 +178,7 @@ bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, K
 
 bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
                    const char *reason) {
-    for (size_t row = 0; row < table->count; row++) {
+    for (size_t row = 0; row < table->count && (keys & given); row++) {
         if (keys & given & KEY_BIT(row)) {
             return reader_error(reader, table->keys[row].info.name, "%s", reason);
         }

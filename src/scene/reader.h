@@ -20,7 +20,7 @@ typedef enum {
 } Phase;
 
 /* How often PHASE_PLACES may run, which keeps loading linear. */
-enum { MAX_PLACING_ROUNDS = 32 };
+enum { MAX_PLACING_ROUNDS = 16 };
 
 typedef void StatementReader(Reader *reader);
 

@@ -46,10 +46,12 @@ static void sort_remarks(Remarks *remarks, Text *text) {
     *text = sorted;
 }
 
-/* Returns true if a line asked to be resumed in the same phase. */
+/* Returns true if a line asked to be resumed in the same phase. Every second round runs backwards,
+ * so that two are enough where each line waits for the next. */
 static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
     bool again = false;
-    for (size_t i = 0; i < reader->lines.count && !reader->stopped; i++) {
+    for (size_t turn = 0; turn < reader->lines.count && !reader->stopped; turn++) {
+        const size_t i = reader->round % 2 ? turn : reader->lines.count - 1 - turn;
         Line *const line = &reader->lines.items[i];
         if (line->phase != phase) {
             continue;

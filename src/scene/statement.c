@@ -40,7 +40,7 @@ static Cursor start_of(const char *line) {
     return at;
 }
 
-static Cursor past_spaces(Cursor at) {
+static inline Cursor past_spaces(Cursor at) {
     while (at.plain == ' ' || at.plain == INVISIBLE) {
         advance(&at);
     }
@@ -164,6 +164,22 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
            ((is_value || wants_number) && starts_number(next.plain));
 }
 
+/* Letters, digits and the marks inside numbers, which are most of any file and need no thought. */
+static bool is_ordinary(uint32_t code) {
+    return is_letter(code) || (code >= '+' && code <= '9') || code == '_';
+}
+
+static void copy_ordinary(Splitter *splitter) {
+    const char *rest = splitter->at.rest;
+    char *out = splitter->out;
+    while (is_ordinary(first_byte(rest))) {
+        *out++ = *rest++;
+    }
+    splitter->at.column += (uint32_t)(rest - splitter->at.rest);
+    splitter->at.rest = rest;
+    splitter->out = out;
+}
+
 static const char *read_bare(Splitter *splitter, bool is_value) {
     char *const start = splitter->out;
     Cursor *const at = &splitter->at;
@@ -184,6 +200,7 @@ static const char *read_bare(Splitter *splitter, bool is_value) {
             depth += is_opening(at->plain) - is_closing(at->plain);
             emit(splitter, at->plain);
         }
+        copy_ordinary(splitter);
         advance(at);
     }
     /* People part their keys with commas, and end lines with semicolons. */

@@ -72,7 +72,7 @@ void write_body_key(Text *out, const char *key, const Names *names, BodyRef body
 }
 
 static void add_seconds_key(Text *out, const char *key, double seconds) {
-    if (seconds > 0) {
+    if (seconds != 0) {
         text_format(out, " %s=%ss", key, number_exact(seconds).text);
     }
 }

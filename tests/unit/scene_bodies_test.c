@@ -188,6 +188,16 @@ TEST(a_chain_may_hang_from_one_that_comes_later) {
     assert_vector(scene->bodies.items[0].pose.pos, 2, -2);
 }
 
+TEST(any_number_of_chains_may_each_hang_from_the_next) {
+    Text text = {0};
+    for (int i = 0; i < 100; i++) {
+        text_format(&text, "chain c%d from=c%d_1 to=%d,0 count=1 hold=from\n", i, i + 1, i);
+    }
+    text_add(&text, "box c100_1 pos=100,0");
+    assert_vector(first_body(text.bytes)[7].pose.pos, 7, 0);
+    text_free(&text);
+}
+
 TEST(directions_have_the_angles_that_atan2_gives) {
     for (int degrees = -130; degrees < 225; degrees += 7) {
         const double radians = degrees * M_PI / 180;
@@ -259,6 +269,7 @@ int main(void) {
         cmocka_unit_test(beads_hang_between_held_ends_and_sit_on_loose_ones),
         cmocka_unit_test(planks_meet_at_their_hinges),
         cmocka_unit_test(a_chain_may_hang_from_one_that_comes_later),
+        cmocka_unit_test(any_number_of_chains_may_each_hang_from_the_next),
         cmocka_unit_test(directions_have_the_angles_that_atan2_gives),
         cmocka_unit_test(an_emitter_owns_its_numbers_from_the_first_on),
         cmocka_unit_test(links_join_centres_offsets_and_fixed_points),

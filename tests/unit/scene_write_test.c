@@ -182,7 +182,7 @@ TEST(random_scenes_read_back_bit_for_bit) {
         EmitterDef *const emitter = scene->emitters.items;
         vary_body(&random, &emitter->body);
         emitter->body.name.number = (uint32_t)seed;
-        emitter->delay = fabs(any_number(&random));
+        emitter->delay = any_number(&random);
         emitter->rate = random_between(&random, 0.01, 100);
         const Scene *const again = read_back(scene);
         assert_same_scene(scene, again);
