@@ -3,9 +3,9 @@
 /* The queue that is allowed, so that jitter and the loop's own rhythm leave no gaps on the link. */
 #define SLACK (30 * MILLISECOND)
 
-/* An answer this late may be lost. Asking again does no harm if it is not. */
+/* An answer this late may be lost. Asking again does no harm if it is not. The wait doubles
+ * twice. */
 #define FIRST_REMINDER (250 * MILLISECOND)
-#define LATER_REMINDER SECOND
 
 /* An answer this late is no longer waited for: the first, one through a multiplexer, any other. */
 #define FIRST_PATIENCE SECOND
@@ -18,11 +18,17 @@
 /* Keeps the next frame out of the sounding's packet. */
 #define SOUNDING_LEAD (10 * MILLISECOND)
 
+/* tmux drops what should pass through while it has a redraw to do, as it has when we start. So the
+ * question is put again before the first frame, which a slow link takes seconds to carry. */
+#define RELAY_SETTLING (60 * MILLISECOND)
+
 /* The weight that is left to earlier frames at each new one. */
 #define FADE 0.75
 
 enum {
     SOUNDING_LIMITED_FRAMES = 8,
+    SOUNDINGS_TO_BELIEVE = 3,
+    MOST_SPEED_UP = 4,
     FRAME_FLIGHTS = PACER_FLIGHTS - 32, /* the rest is room for reminders */
     UNHEARD_REMINDERS = 3,
     /* Silence after answers is most likely a stalled link, which must carry all this later. */
@@ -31,6 +37,10 @@ enum {
 
 static RealTime later(RealTime a, RealTime b) {
     return a > b ? a : b;
+}
+
+static RealTime earlier(RealTime a, RealTime b) {
+    return a < b ? a : b;
 }
 
 static Query other_kind(Query query) {
@@ -52,6 +62,7 @@ static Query launch(Pacer *pacer, Flight flight) {
     }
     pacer->flights[(pacer->oldest + pacer->count++) % PACER_FLIGHTS] = flight;
     pacer->asked_at = flight.sent;
+    pacer->asked_alone_at = flight.bytes == 0 ? flight.sent : pacer->asked_alone_at;
     return flight.query;
 }
 
@@ -99,16 +110,24 @@ static bool gave_up(const Pacer *pacer, RealTime now) {
            lateness(pacer, now) > (pacer->heard ? patience : FIRST_PATIENCE);
 }
 
+static bool is_unpaced(const Pacer *pacer, RealTime now) {
+    return pacer->route == ROUTE_RELAYED && !pacer->heard && gave_up(pacer, now);
+}
+
+static bool is_settling(const Pacer *pacer) {
+    return pacer->route == ROUTE_RELAYED && !pacer->heard && pacer->reminders == 0;
+}
+
 static bool needs_sounding(const Pacer *pacer, RealTime now) {
-    return pacer->limited_frames >= SOUNDING_LIMITED_FRAMES &&
-           now - pacer->sounded_at >= SOUNDING_PERIOD;
+    return pacer->long_soundings > 0 || (pacer->limited_frames >= SOUNDING_LIMITED_FRAMES &&
+                                         now - pacer->sounded_at >= SOUNDING_PERIOD);
 }
 
 static bool link_has_room(const Pacer *pacer, RealTime now) {
-    if (pacer->route == ROUTE_RELAYED && gave_up(pacer, now)) {
+    if (is_unpaced(pacer, now)) {
         return true;
     }
-    if (pacer->count > 0 && now < pacer->sounded_at + SOUNDING_LEAD) {
+    if (is_settling(pacer) || (pacer->count > 0 && now < pacer->asked_alone_at + SOUNDING_LEAD)) {
         return false;
     }
     if (!pacer_hears(pacer, now)) {
@@ -128,35 +147,69 @@ static void account_for_frame(Pacer *pacer, RealTime took, double rate, RealTime
     pacer->held = false;
 }
 
+static RealTime budgeted_time(const Pacer *pacer, size_t bytes) {
+    if (!pacer->heard) {
+        return time_to_carry(pacer, bytes);
+    }
+    /* A multiplexer may be giving the answers to another pane, while ours is still in sight. */
+    return pacer->route == ROUTE_RELAYED ? 2 * time_to_carry(pacer, bytes)
+                                         : (RealTime)bytes * SECOND / STALLED_BYTES_PER_SECOND;
+}
+
 static void charge_budget(Pacer *pacer, size_t bytes, RealTime now) {
-    const int rate = pacer->heard ? STALLED_BYTES_PER_SECOND : PACER_MUTE_BYTES_PER_SECOND;
-    const RealTime took = (RealTime)bytes * SECOND / rate;
+    const RealTime took = budgeted_time(pacer, bytes);
     pacer->budget_free_at = later(pacer->budget_free_at, now - SLACK) + took;
     if (!pacer->heard && gave_up(pacer, now)) {
-        account_for_frame(pacer, took, rate, now);
+        account_for_frame(pacer, took, PACER_MUTE_BYTES_PER_SECOND, now);
     }
+}
+
+/* Taking a queue for length would make every later queue invisible. So a longer link is believed
+ * only when soundings in a row, with no frame among them, have found it so. */
+static void measure_length(Pacer *pacer, RealTime round_trip) {
+    if (round_trip > pacer->base + SLACK) {
+        if (++pacer->long_soundings < SOUNDINGS_TO_BELIEVE) {
+            return;
+        }
+        pacer->carried_bytes = pacer->carried_time = 0; /* They took length for slowness. */
+    }
+    pacer->long_soundings = 0;
+    pacer->base = round_trip;
+}
+
+/* Overrating the link floods it for a whole round trip, so the rate may only rise step by step. */
+static void measure_rate(Pacer *pacer, const Flight *flight, RealTime now) {
+    const RealTime took = now - later(flight->sent + pacer->base, pacer->answered_at);
+    const RealTime least = time_to_carry(pacer, flight->bytes) / MOST_SPEED_UP + 1;
+    pacer->carried_bytes = pacer->carried_bytes * FADE + (double)flight->bytes;
+    pacer->carried_time = pacer->carried_time * FADE + (double)later(took, least);
+    account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
 }
 
 static void measure(Pacer *pacer, const Flight *flight, RealTime now) {
     const RealTime round_trip = later(1, now - flight->sent);
-    if (flight->sounding && round_trip > pacer->base + SLACK) {
-        pacer->carried_bytes = pacer->carried_time = 0; /* They took length for slowness. */
-    }
-    if (flight->sounding || !pacer->heard || round_trip < pacer->base) {
+    if (!pacer->heard || round_trip < pacer->base) {
         pacer->base = round_trip;
     }
-    pacer->round_trip += (round_trip - pacer->round_trip) / (pacer->heard ? 4 : 1);
-    if (flight->bytes > 0) {
-        const RealTime took = later(1, now - later(flight->sent + pacer->base, pacer->answered_at));
-        pacer->carried_bytes = pacer->carried_bytes * FADE + (double)flight->bytes;
-        pacer->carried_time = pacer->carried_time * FADE + (double)took;
-        account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
+    /* An answer that is credited to a long-lost query must not move the mean far. */
+    const RealTime rise = round_trip - pacer->round_trip;
+    pacer->round_trip += pacer->heard ? earlier(rise, FIRST_REMINDER) / 4 : rise;
+    if (flight->sounding) {
+        measure_length(pacer, round_trip);
+    } else if (flight->bytes > 0) {
+        measure_rate(pacer, flight, now);
     }
 }
 
 static bool needs_reminder(const Pacer *pacer, RealTime now) {
-    const RealTime interval = pacer->reminders > 0 ? LATER_REMINDER : FIRST_REMINDER;
-    if (lateness(pacer, now) < FIRST_REMINDER || now - pacer->asked_at < interval) {
+    if (is_settling(pacer)) {
+        return now - pacer->asked_at >= RELAY_SETTLING;
+    }
+    const RealTime interval = FIRST_REMINDER << (pacer->reminders > 0 ? pacer->reminders - 1 : 0);
+    /* On a link that has grown longer, each reminder would else be late enough to cause the next.
+     */
+    const RealTime usual = later(0, pacer->round_trip - pacer->base);
+    if (lateness(pacer, now) < usual + FIRST_REMINDER || now - pacer->asked_at < interval) {
         return false;
     }
     if (pacer->route == ROUTE_RELAYED && gave_up(pacer, now)) {
@@ -178,9 +231,7 @@ bool pacer_admits(Pacer *pacer, RealTime now) {
 
 Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now) {
     const bool unheeded = gave_up(pacer, now);
-    if (unheeded && pacer->route == ROUTE_RELAYED) {
-        pacer->thrift = (Thrift){0};
-    } else if (!pacer_hears(pacer, now)) {
+    if (!pacer_hears(pacer, now) && !is_unpaced(pacer, now)) {
         charge_budget(pacer, bytes, now);
     }
     if (unheeded || pacer->count >= FRAME_FLIGHTS) {
@@ -189,12 +240,19 @@ Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now) {
     return launch(pacer, (Flight){.sent = now, .bytes = bytes, .query = pacer->routine});
 }
 
-/* Answers keep their order, so those that this one has passed are lost. */
-void pacer_answered(Pacer *pacer, Query query, RealTime now) {
-    size_t lost = 0;
-    while (lost < pacer->count && flight_at(pacer, lost)->query != query) {
-        lost++;
+/* Answers keep their order, so the queries before this one are lost. Behind a multiplexer that has
+ * been silent, all of them most likely are. Returns `count` if there is no such query. */
+static size_t find_answered(const Pacer *pacer, Query query, RealTime now) {
+    const bool newest = pacer->route == ROUTE_RELAYED && gave_up(pacer, now);
+    size_t found = pacer->count;
+    for (size_t i = 0; i < pacer->count && (newest || found == pacer->count); i++) {
+        found = flight_at(pacer, i)->query == query ? i : found;
     }
+    return found;
+}
+
+void pacer_answered(Pacer *pacer, Query query, RealTime now) {
+    const size_t lost = find_answered(pacer, query, now);
     if (lost == pacer->count) {
         return;
     }
@@ -231,9 +289,9 @@ Query pacer_poll(Pacer *pacer, RealTime now) {
 
 Query pacer_finish(Pacer *pacer, RealTime now) {
     pacer->touched = false;
-    pacer->limited_frames = 0;
-    pacer->sounded_at = now;
-    if (!pacer_hears(pacer, now)) {
+    pacer->limited_frames = pacer->long_soundings = 0;
+    /* A multiplexer stops its reports at once, and would drop the query as it changes screens. */
+    if (pacer->route == ROUTE_RELAYED || !pacer_hears(pacer, now)) {
         return QUERY_NONE;
     }
     return launch(pacer, (Flight){.sent = now, .query = pacer->routine});

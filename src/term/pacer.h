@@ -19,7 +19,7 @@ typedef enum { QUERY_NONE, QUERY_STATUS, QUERY_POSITION } Query;
 typedef enum {
     ROUTE_NONE,    /* the terminal would not understand a query */
     ROUTE_DIRECT,  /* without answers, frames get a byte budget */
-    ROUTE_RELAYED, /* through a multiplexer; without answers, frames go at full rate */
+    ROUTE_RELAYED, /* through a multiplexer; if none ever answers, frames go at full rate */
 } Route;
 
 enum { PACER_FLIGHTS = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
@@ -39,7 +39,7 @@ typedef struct {
     size_t oldest, count;
 
     bool heard;
-    RealTime answered_at, asked_at, sounded_at;
+    RealTime answered_at, asked_at, asked_alone_at, sounded_at;
     RealTime base;                      /* the round trip of an empty link */
     RealTime round_trip;                /* a running mean, frames included; 0 while unknown */
     double carried_bytes, carried_time; /* fading sums, whose ratio is the link's rate */
@@ -47,6 +47,7 @@ typedef struct {
     RealTime budget_free_at;
     bool held;          /* a frame was refused since the last one was accounted for */
     int limited_frames; /* the times that happened since the last sounding */
+    int long_soundings; /* in a row, that found the link longer than `base` */
     int reminders;      /* since the last answer */
     bool touched;       /* the user has typed since the last reminder */
     Thrift thrift;

@@ -1,125 +1,8 @@
-/* The pacer on a simulated link: a queue without end, a wire of a fixed rate, and a delay. */
-#include "term/decoder.h"
-#include "term/pacer.h"
+#include "term_link.h"
 #include "ticklab/base/memory.h"
-#include "unit.h"
 
-#define MS MILLISECOND
-#define FRAME_PERIOD (SECOND / 120)
-
-enum { MODEM = 7000, THIN = 32000, FAST = 10000000, ANSWERS_MAX = 4096 };
-enum { SMALL_FRAME = 200, BIG_FRAME = 3000, COLOUR_FACTOR = 2, QUERY_BYTES = 4 };
-
-typedef struct {
-    RealTime at;
-    uint8_t byte;
-} Arrival;
-
-/* What the viewer saw during one call of run(). */
-typedef struct {
-    double fps, bytes_per_second;
-    RealTime worst_lag, longest_gap;
-    int queries, mode_changes, keys;
-} Seen;
-
-typedef struct {
-    int64_t rate;
-    RealTime round_trip, jitter;
-    RealTime split; /* between an answer's first byte and the rest */
-    size_t frame_bytes;
-    bool ignores[QUERY_POSITION + 1];
-    int lose_next, lose_every;
-
-    Pacer pacer;
-    Decoder decoder;
-    RealTime now, free_at, frame_due, shown_at;
-    Arrival arrivals[ANSWERS_MAX];
-    size_t first, end;
-    uint64_t noise;
-    Seen seen;
-} Link;
-
-static RealTime later(RealTime a, RealTime b) {
-    return a > b ? a : b;
-}
-
-static void queue_answer(Link *link, Query query, RealTime at) {
-    link->noise = link->noise * 6364136223846793005U + 1442695040888963407U;
-    at += (RealTime)(link->noise >> 32) % (link->jitter + 1);
-    for (const char *byte = query == QUERY_STATUS ? "\033[0n" : "\033[7;12R"; *byte; byte++) {
-        assert_true(link->end - link->first < ANSWERS_MAX);
-        link->arrivals[link->end++ % ANSWERS_MAX] =
-            (Arrival){*byte == '\033' ? at : at + link->split, (uint8_t)*byte};
-    }
-}
-
-/* Returns how long these bytes take to reach the screen. */
-static RealTime transmit(Link *link, size_t bytes, Query query) {
-    bytes += query != QUERY_NONE ? QUERY_BYTES : 0;
-    link->free_at = later(link->free_at, link->now) + (RealTime)bytes * SECOND / link->rate;
-    if (query != QUERY_NONE) {
-        link->seen.queries++;
-        const bool lost = link->lose_every > 0 && link->seen.queries % link->lose_every == 0;
-        if (link->lose_next > 0) {
-            link->lose_next--;
-        } else if (!lost && !link->ignores[query]) {
-            queue_answer(link, query, link->free_at + link->round_trip);
-        }
-    }
-    return link->free_at + link->round_trip / 2 - link->now;
-}
-
-static void receive(Link *link) {
-    Token token;
-    while (link->first < link->end && link->arrivals[link->first % ANSWERS_MAX].at <= link->now) {
-        const uint8_t *const byte = &link->arrivals[link->first++ % ANSWERS_MAX].byte;
-        ByteRange range = {byte, byte + 1};
-        while (decoder_next(&link->decoder, &range, link->now, &token)) {
-            link->seen.keys += token.kind == TOKEN_EVENT;
-            pacer_answered(&link->pacer, token.kind == TOKEN_STATUS ? QUERY_STATUS : QUERY_POSITION,
-                           link->now);
-        }
-    }
-    const bool expected = pacer_expects_answer(&link->pacer, link->now);
-    if (link->now >= decoder_deadline(&link->decoder, expected)) {
-        link->seen.keys += decoder_expire(&link->decoder, &token);
-    }
-}
-
-static void offer_frame(Link *link) {
-    transmit(link, 0, pacer_poll(&link->pacer, link->now));
-    if (!pacer_admits(&link->pacer, link->now)) {
-        return;
-    }
-    const size_t bytes = link->frame_bytes * (link->pacer.thrift.thin ? 1 : COLOUR_FACTOR);
-    const RealTime lag = transmit(link, bytes, pacer_sent(&link->pacer, bytes, link->now));
-    link->seen.worst_lag = later(link->seen.worst_lag, lag);
-    link->seen.longest_gap = later(link->seen.longest_gap, link->now - link->shown_at);
-    link->seen.fps++;
-    link->seen.bytes_per_second += (double)bytes;
-    link->shown_at = link->now;
-}
-
-static Seen run(Link *link, double seconds) {
-    link->seen = (Seen){0};
-    for (const RealTime end = link->now + (RealTime)(seconds * 1e9); link->now < end;
-         link->now += MS) {
-        const bool was_thin = link->pacer.thrift.thin;
-        receive(link);
-        if (link->now >= link->frame_due) {
-            link->frame_due += FRAME_PERIOD;
-            offer_frame(link);
-        }
-        link->seen.mode_changes += link->pacer.thrift.thin != was_thin;
-    }
-    link->seen.fps /= seconds;
-    link->seen.bytes_per_second /= seconds;
-    return link->seen;
-}
-
-static void connect_link(Link *link, Route route) {
-    transmit(link, 0, pacer_start(&link->pacer, route, link->now));
-}
+enum { MODEM = 7000, THIN = 32000, FAST = 10000000 };
+enum { SMALL_FRAME = 200, BIG_FRAME = 3000, SEEDS = 60 };
 
 /* A frame cannot arrive before it has crossed the wire; 50 ms more is allowed for the queue. */
 static void assert_lag_is_bounded(const Link *link, Seen seen) {
@@ -148,7 +31,7 @@ TEST(every_link_is_filled_and_none_queues) {
 TEST(distance_costs_no_frames_and_is_measured) {
     Link link = {.rate = FAST, .round_trip = 150 * MS, .frame_bytes = BIG_FRAME};
     connect_link(&link, ROUTE_DIRECT);
-    run(&link, 0.2);
+    run(&link, 1);
     assert_near(run(&link, 20).fps, 120, 0.1);
     assert_near(real_seconds(link.pacer.round_trip), 0.150, 0.003);
     assert_false(link.pacer.thrift.thin);
@@ -207,6 +90,18 @@ TEST(it_follows_a_link_that_changes_length) {
     assert_lag_is_bounded(&link, run(&link, 10));
 }
 
+TEST(a_hiccup_during_a_sounding_is_not_taken_for_length) {
+    Link link = {.rate = THIN, .round_trip = 80 * MS, .frame_bytes = BIG_FRAME};
+    connect_link(&link, ROUTE_DIRECT);
+    run(&link, 4);
+    while (link.pacer.count > 0) {
+        run(&link, 0.001);
+    }
+    link.free_at = link.now + 200 * MS;
+    assert_true(run(&link, 1).worst_lag < 400 * MS);
+    assert_lag_is_bounded(&link, run(&link, 10));
+}
+
 TEST(lost_answers_cost_a_moment) {
     static const int bursts[] = {1, 2, 7};
     for (size_t i = 0; i < 2 * COUNT_OF(bursts); i++) {
@@ -227,6 +122,33 @@ TEST(steady_loss_never_freezes_the_picture) {
     const Seen seen = run(&link, 120);
     assert_true(seen.fps > 50);
     assert_true(seen.longest_gap < 1500 * MS);
+}
+
+static void change_at_random(Link *link) {
+    link->rate = (int64_t)(MODEM * pow(1000, random_between(&link->random, 0, 1)));
+    link->round_trip = (RealTime)(pow(1000, random_between(&link->random, 0, 1)) * MS);
+    link->frame_bytes = (size_t)(30 * pow(100, random_between(&link->random, 0, 1)));
+}
+
+TEST(after_any_history_it_settles) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        Link link = {.random = {seed}, .jitter = 100 * MS};
+        change_at_random(&link);
+        connect_link(&link, seed % 2 ? ROUTE_DIRECT : ROUTE_RELAYED);
+        for (int change = 0; change < 4; change++) {
+            run(&link, random_between(&link.random, 1, 5));
+            change_at_random(&link);
+            link.lose_next = (int)(random_next(&link.random) % 3);
+        }
+        link.jitter = 0;
+        run(&link, 1);
+        run(&link, real_seconds(link.free_at - link.now) * 3 + 30);
+        pacer_touched(&link.pacer);
+        run(&link, 20);
+        const Seen seen = run(&link, 20);
+        assert_lag_is_bounded(&link, seen);
+        assert_true(seen.fps > 100 || seen.bytes_per_second > 0.6 * (double)link.rate);
+    }
 }
 
 TEST(a_lost_first_answer_is_made_up_for) {
@@ -284,10 +206,11 @@ TEST(one_kind_of_answer_is_enough) {
     }
 }
 
-TEST(a_multiplexer_that_passes_queries_is_paced) {
-    Link link = {.rate = MODEM, .round_trip = 150 * MS, .frame_bytes = BIG_FRAME};
+TEST(a_multiplexer_that_passes_queries_is_paced_even_if_it_drops_the_first) {
+    Link link = {
+        .rate = MODEM, .round_trip = 150 * MS, .frame_bytes = 2 * BIG_FRAME, .lose_next = 1};
     connect_link(&link, ROUTE_RELAYED);
-    run(&link, 5);
+    assert_true(run(&link, 8).worst_lag < 2500 * MS);
     assert_lag_is_bounded(&link, run(&link, 30));
 }
 
@@ -307,7 +230,9 @@ TEST(a_pane_that_loses_its_answers_stops_asking_until_a_key) {
     link.lose_every = 1;
     run(&link, 3);
     link.lose_every = 0;
-    assert_int_equal(run(&link, 10).queries, 0);
+    const Seen unfocused = run(&link, 10);
+    assert_int_equal(unfocused.queries, 0);
+    assert_true(unfocused.fps > 115);
     pacer_touched(&link.pacer);
     run(&link, 3);
     assert_true(run(&link, 5).fps > 115);
@@ -336,14 +261,16 @@ int main(void) {
         cmocka_unit_test(colours_do_not_flicker_at_any_frame_size),
         cmocka_unit_test(it_follows_a_link_that_changes_speed),
         cmocka_unit_test(it_follows_a_link_that_changes_length),
+        cmocka_unit_test(a_hiccup_during_a_sounding_is_not_taken_for_length),
         cmocka_unit_test(lost_answers_cost_a_moment),
         cmocka_unit_test(steady_loss_never_freezes_the_picture),
+        cmocka_unit_test(after_any_history_it_settles),
         cmocka_unit_test(a_lost_first_answer_is_made_up_for),
         cmocka_unit_test(split_answers_are_not_keys),
         cmocka_unit_test(a_long_stall_leaves_little_to_catch_up),
         cmocka_unit_test(a_mute_terminal_gets_a_budget_and_no_more_queries),
         cmocka_unit_test(one_kind_of_answer_is_enough),
-        cmocka_unit_test(a_multiplexer_that_passes_queries_is_paced),
+        cmocka_unit_test(a_multiplexer_that_passes_queries_is_paced_even_if_it_drops_the_first),
         cmocka_unit_test(a_multiplexer_that_does_not_runs_at_full_rate_in_colour),
         cmocka_unit_test(a_pane_that_loses_its_answers_stops_asking_until_a_key),
         cmocka_unit_test(the_last_answer_is_awaited_and_no_longer),
