@@ -154,7 +154,7 @@ uninstall:
 		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
 	done
 
-DISTRIBUTED := Makefile README.md src include scenes tests man .ci .clang-format .clang-tidy
+DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .clang-*)
 RELEASE = ticklab-$(VERSION)
 
 dist:
