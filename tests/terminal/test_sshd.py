@@ -1,7 +1,7 @@
 """The manual's kiosk recipe under a real sshd, on 127.0.0.1 with throwaway keys."""
 
-import getpass
 import os
+import pwd
 import re
 import shlex
 import shutil
@@ -17,13 +17,14 @@ from watching import ROUND_TRIP, wait_for_play
 
 SSHD = shutil.which("sshd", path=os.environ.get("PATH", "") + ":/usr/sbin")
 HOST = "127.0.0.1"
+ACCOUNT = next((entry for entry in pwd.getpwall() if entry.pw_uid == os.getuid()), None)
 
 
 def recipe():
     """As printed, but for the account and the program's place."""
     manual = (ROOT / "man/ticklab-remote.7").read_text()
     printed = re.search(r"^Match User demo\n.*?(?=^\.Ed)", manual, re.DOTALL | re.MULTILINE)[0]
-    printed = printed.replace("User demo", f"User {getpass.getuser()}")
+    printed = printed.replace("User demo", f"User {ACCOUNT.pw_name}")
     return printed.replace("/usr/local/bin/ticklab", shlex.quote(PROGRAM))
 
 
@@ -33,6 +34,7 @@ def free_port():
 
 
 @unittest.skipUnless(SSHD and shutil.which("ssh"), "OpenSSH's server is not installed")
+@unittest.skipUnless(ACCOUNT and ACCOUNT.pw_shell.endswith("sh"), "this account has no shell")
 class KioskRecipeTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):

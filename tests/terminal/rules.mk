@@ -1,0 +1,11 @@
+# make bench-classroom   30 kiosks at once, on each of CLASSROOM_SCENES; part of `make bench`
+
+CLASSROOM_SCENES ?= bounce
+
+bench: bench-classroom
+
+bench-classroom: $(PROGRAM)
+	@TICKLAB='$(abspath $(PROGRAM))' PYTHONPATH=tests $(PYTHON) -B tests/bench/classroom.py \
+		$(CLASSROOM_SCENES)
+
+.PHONY: bench bench-classroom
