@@ -138,8 +138,26 @@ static bool repeats_header(const Csv *csv) {
 
 /* A label may start with # too, but its row has all its cells. */
 static bool is_comment(const Csv *csv) {
-    return *past_spaces(text_string(&csv->line), 0) == '#' &&
-           (csv->separator == 0 || cell_count(&csv->row) != cell_count(&csv->header));
+    const char *const line = past_spaces(text_string(&csv->line), 0);
+    return is_code_fence(line) ||
+           (*line == '#' &&
+            (csv->separator == 0 || cell_count(&csv->row) != cell_count(&csv->header)));
+}
+
+/* Straight under the header, a row such as "s,m,m/s" has several cells and no number. */
+static bool gives_units(const Csv *csv) {
+    if (csv->header_line == 0 || csv->row_line != csv->header_line + 1) {
+        return false;
+    }
+    int units = 0;
+    for (int column = 0; column < cell_count(&csv->row); column++) {
+        const char *const cell = cell_of(&csv->row, column);
+        if (strpbrk(cell, "0123456789")) {
+            return false;
+        }
+        units += *cell != '\0';
+    }
+    return units > 1;
 }
 
 bool csv_next_row(Csv *csv) {
@@ -157,7 +175,7 @@ bool csv_next_row(Csv *csv) {
                                                      "cell, or semicolons between the cells"
                                                    : "");
         }
-        if (filled > 0 && !repeats_header(csv)) {
+        if (filled > 0 && !repeats_header(csv) && !gives_units(csv)) {
             return true;
         }
     }

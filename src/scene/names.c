@@ -22,11 +22,24 @@ struct Names {
     uint32_t unnamed[SHAPE_KINDS], unnamed_emitters;
 };
 
+/* Some systems store an accent as a character of its own, after its letter. */
+static uint32_t with_accent(uint32_t letter, const char **text) {
+    const char *after = *text;
+    const uint32_t composed = spelling_compose(letter, utf8_next(&after));
+    *text = composed ? after : *text;
+    return composed ? composed : letter;
+}
+
 static uint32_t next_in_lower_case(const char **text) {
     if (**text != '\0' && first_byte(*text) < 0x80) {
-        return (uint32_t)ascii_lower(*(*text)++);
+        const uint32_t letter = (uint32_t)ascii_lower(*(*text)++);
+        return first_byte(*text) < 0x80 ? letter : with_accent(letter, text);
     }
-    return spelling_lower(utf8_next(text));
+    uint32_t code = INVISIBLE;
+    while (code == INVISIBLE) {
+        code = spelling_plain(utf8_next(text));
+    }
+    return spelling_lower(code);
 }
 
 int names_compare(const char *a, const char *b) {

@@ -64,6 +64,19 @@ uint32_t spelling_lower(uint32_t code) {
     return code;
 }
 
+uint32_t spelling_compose(uint32_t letter, uint32_t accent) {
+    /* From U+00E0 on: each letter's base, and its accent less U+0300. */
+    static const char bases[] = "aaaaaa ceeeeiiii nooooo  uuuuy y";
+    static const uint8_t accents[] = {0, 1, 2, 3, 8, 10, 0, 39, 0, 1, 2, 8, 0, 1, 2, 8,
+                                      0, 3, 0, 1, 2, 3,  8, 0,  0, 0, 1, 2, 8, 1, 0, 8};
+    for (uint32_t i = 0; i < COUNT_OF(accents) && is_letter(letter); i++) {
+        if ((uint32_t)bases[i] == letter && 0x300U + accents[i] == accent) {
+            return 0xe0 + i;
+        }
+    }
+    return 0;
+}
+
 bool spelling_is(const char *typed, const char *word) {
     for (; ascii_lower(*typed) == *word || (*typed == '_' && *word == '-'); typed++, word++) {
         if (*word == '\0') {

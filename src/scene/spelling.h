@@ -14,6 +14,8 @@ uint32_t spelling_plain(uint32_t code);
 void spelling_add_plain(Text *out, const char *text);
 /* Lower case for the Latin, Greek and Cyrillic alphabets. */
 uint32_t spelling_lower(uint32_t code);
+/* The small Latin-1 letter that a small ASCII `letter` and a combining `accent` make, or 0. */
+uint32_t spelling_compose(uint32_t letter, uint32_t accent);
 /* Whether `typed` is the lower-case `word` of the format, in any case and with _ for -. */
 bool spelling_is(const char *typed, const char *word);
 
@@ -34,6 +36,11 @@ static inline const char *skip_spaces(const char *text) {
         text++;
     }
     return text;
+}
+
+/* The line above and below what has been copied from a Markdown page. */
+static inline bool is_code_fence(const char *line) {
+    return line[0] == '`' && line[1] == '`' && line[2] == '`';
 }
 
 /* What to say about an unknown word: the nearest right one, or else all of them. Set

@@ -84,7 +84,7 @@ bool statement_first_word(const char *line, FirstWord *word) {
     if (after.plain != ' ' && after.plain != '=' && after.plain != '"' && !is_end(after.plain)) {
         word->text[0] = '\0';
     }
-    return !is_end(start.plain);
+    return !is_end(start.plain) && !is_code_fence(line);
 }
 
 static bool fail(const Splitter *splitter, uint32_t column, const char *key, const char *message) {

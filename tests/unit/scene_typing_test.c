@@ -46,7 +46,11 @@ TEST(spellings_read_alike) {
         {"title " OPEN "Newton's " EN_DASH " #1" CLOSE, "title \"Newton's " EN_DASH " #1\""},
         {"title 'Newton's cradle' # 'why'", "title \"Newton's cradle\""},
         {"title \"mixed" CLOSE, "title \"mixed\""},
-        {"title = \"a " OPEN "b" CLOSE " c\"", "title \"a " OPEN "b" CLOSE " c\""},
+        {"```\nlane \"a b\"\nat 1s up lane=\"A" NO_BREAK "B\"\n```",
+         "lane \"a b\"\nat 1s up lane=\"a b\""},
+        {"box \xc3\xa7\xc3\xbc\nat 1s pin C\xcc\xa7u\xcc\x88",
+         "box \xc3\xa7\xc3\xbc\nat 1s pin \xc3\xa7\xc3\xbc"},
+        {"title =   \"a " OPEN "b" CLOSE " c\"", "title \"a " OPEN "b" CLOSE " c\""},
         {"title \x93"
          "caf\xe9 \x80\x94\nbox pos=\x96"
          "1,\xa0"

@@ -15,7 +15,8 @@ typedef struct {
 } NameText;
 
 NameText names_text(const Names *names, BodyName name);
-/* Orders names and lanes' labels like strcmp, but whatever their letter case. */
+/* Orders names and lanes' labels like strcmp, but whatever their letter case and their kinds of
+ * space, dash and quote. */
 int names_compare(const char *a, const char *b);
 /* Takes the next free name of the form circle_1, circle_2, ... for a body made while running. */
 BodyName names_add_unnamed(Names *names, ShapeKind shape);
