@@ -17,6 +17,12 @@ static inline double pair_bounce(const World *world, const Pair *pair) {
     return max_of(world->solids.items[pair->a].bounce, world->solids.items[pair->b].bounce);
 }
 
+static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
+    const double a = world->solids.items[pair->a].inv_mass;
+    const double b = world->solids.items[pair->b].inv_mass;
+    return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
+}
+
 /* The speed of approach along `normal` at or below which the pair does not bounce. */
 static inline double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
     const Vec2 accel_a = spatial_linear(world->scratch->flights[pair->a].accel);

@@ -122,6 +122,10 @@ static PairRole role_of(const World *world, const Pair *pair, const Encounter *m
         return PAIR_WATCHED;
     }
     const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
+    if (pair->force == 0 && meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
+        pair_is_lopsided(world, pair) && manifold->distance > 0) {
+        return PAIR_WATCHED;
+    }
     const bool lasts =
         bounces ? comes_to_rest(world, pair, meeting, slice) : normal_holds(pair, meeting);
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;

@@ -109,12 +109,24 @@ static void fill_points(Batch *batch, int lane, const Pair *pair, const Manifold
     fill_point(&batch->points[0], lane, manifold->points[0], (pair->force - second) * step);
 }
 
+/* Gentle for the bodies' size, and beyond that what it takes to bear twice the present force. */
+static inline double fastest_push(const World *world, const Pair *pair, const Slice *slice) {
+    const double gentle = GENTLE_PUSH * pair_size(world, pair);
+    const double inv_mass =
+        world->solids.items[pair->a].inv_mass + world->solids.items[pair->b].inv_mass;
+    return max_of(gentle,
+                  min_of(gentle + 2 * slice->leak * slice->carried_step * pair->force * inv_mass,
+                         FASTEST_PUSH));
+}
+
 static inline void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
-                             const Manifold *manifold, double step) {
+                             const Manifold *manifold, const Slice *slice) {
+    const double step = slice->carried_step;
     seat_bodies(&batch->bodies, lane, world, pair->a, pair->b);
     batch->normal_x[lane] = manifold->normal.x;
     batch->normal_y[lane] = manifold->normal.y;
     batch->friction[lane] = world->solids.items[pair->a].grip * world->solids.items[pair->b].grip;
+    batch->least_speed[lane] = -fastest_push(world, pair, slice);
     batch->slide_lever_a[lane] = manifold->slide_lever_a;
     batch->slide_lever_b[lane] = manifold->slide_lever_b;
     batch->slide_impulse[lane] = pair->friction * step;
@@ -128,7 +140,7 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold, co
     const Seat seat = take_seat(schedule, world, pair);
     const int lane = seat.lane;
     schedule->owners.items[seat.batch].pair[lane] = pair_index;
-    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold, slice->carried_step);
+    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold, slice);
     contacts->count++;
     if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
         !solid_is_dynamic(&world->solids.items[pair->b])) {
@@ -150,7 +162,7 @@ static void close_schedule(const World *world, Schedule *schedule) {
         }
         schedule->order.items[schedule->order.count++] = turn.batch;
         for (int lane = turn.filled; lane < BATCH_WIDTH; lane++) {
-            fill_lane(&schedule->batches[turn.batch], lane, world, &nothing, &nowhere, 0);
+            fill_lane(&schedule->batches[turn.batch], lane, world, &nothing, &nowhere, &(Slice){0});
         }
     }
 }
@@ -169,7 +181,7 @@ static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const 
 void contacts_start(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->kernels = kernels_in_use();
-    contacts->step = kernel_step(world, slice->substep);
+    contacts->step = kernel_step(world, slice);
     close_schedule(world, &contacts->schedules[0]);
     close_schedule(world, &contacts->schedules[1]);
     run_kernel(contacts, contacts->kernels->start_contacts);
@@ -235,5 +247,5 @@ double contacts_finish(World *world, const Slice *slice) {
     for (size_t i = 0; i < contacts->backstops.count; i++) {
         enforce(world, contacts->backstops.items[i]);
     }
-    return worst * (LONGEST_SUBSTEP * LONGEST_SUBSTEP * LEAK_RATE / PUSH_RATE);
+    return worst * (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
 }

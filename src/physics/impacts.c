@@ -79,19 +79,20 @@ static double touch_of(const World *world, const Pair *pair, const Moment *momen
     return SLOP * pair_size(world, pair) + (resting ? max_of(moment->manifold.distance, 0) : 0);
 }
 
-static bool bounces(const World *world, const Pair *pair, const Moment *moment, double approach) {
-    return pair_bounce(world, pair) > 0 &&
-           approach > bounce_threshold(world, pair, moment->manifold.normal);
+static bool is_pinched(const Scratch *scratch, const Pair *pair) {
+    return scratch->flights[pair->a].pinched || scratch->flights[pair->b].pinched;
 }
 
-/* A pair in the solver has an impact only to pass on a bounce, or to stop a violent blow. */
+/* A pair in the solver has an impact only to pass on a bounce or a pinch, or to stop a violent
+ * blow. */
 static double impact_on_contact(const World *world, const Pair *pair, double now, bool struck) {
     const Scratch *const scratch = world->scratch;
-    if (struck && pair_bounce(world, pair) > 0 && !is_spent(world, pair)) {
+    if (struck && (pair_bounce(world, pair) > 0 || is_pinched(scratch, pair)) &&
+        !is_spent(world, pair)) {
         Moment moment;
         sweep_moment(&moment, world, pair, now, scratch->impacts->inv_step);
-        if (bounces(world, pair, &moment,
-                    moment_approach(&moment, touch_of(world, pair, &moment)))) {
+        if (moment_approach(&moment, touch_of(world, pair, &moment)) >
+            bounce_threshold(world, pair, moment.manifold.normal)) {
             return now;
         }
     }
@@ -216,17 +217,24 @@ static void handle(World *world, Event event) {
     sweep_moment(&moment, world, &pair, event.time, scratch->impacts->inv_step);
     const double touch = touch_of(world, &pair, &moment);
     const double approach = moment_approach(&moment, touch);
-    const double bounce = bounces(world, &pair, &moment, approach) ? pair_bounce(world, &pair) : 0;
+    const bool brisk = approach > bounce_threshold(world, &pair, moment.manifold.normal);
+    const double bounce = brisk ? pair_bounce(world, &pair) : 0;
     const bool deep = approach * LONGEST_SUBSTEP > DEEP * pair_size(world, &pair);
-    if (pair.role == PAIR_CONTACT && bounce == 0 && !deep) {
+    const bool pinching = brisk && is_pinched(scratch, &pair);
+    if (pair.role == PAIR_CONTACT && bounce == 0 && !deep && !pinching) {
         return;
     }
     const bool immovable = !solid_is_dynamic(&world->solids.items[pair.a]) ||
                            !solid_is_dynamic(&world->solids.items[pair.b]);
     if (!can_afford(world, &pair,
-                    deep || bounce >= 1 || (immovable && pair.role != PAIR_CONTACT))) {
+                    deep || pinching || bounce >= 1 || (immovable && pair.role != PAIR_CONTACT))) {
         give_up(world, &pair, event.time, immovable && (deep || pair.role != PAIR_CONTACT));
         return;
+    }
+    if (brisk && pair_is_lopsided(world, &pair)) {
+        const bool a_is_lighter =
+            world->solids.items[pair.a].inv_mass > world->solids.items[pair.b].inv_mass;
+        scratch->flights[a_is_lighter ? pair.a : pair.b].pinched = true;
     }
     Jolt jolt;
     bounce_resolve(&jolt, world, &pair, &moment, touch, bounce);
@@ -259,7 +267,8 @@ void impacts_resolve(World *world, double h) {
 void impacts_finish(World *world) {
     Scratch *const scratch = world->scratch;
     for (size_t i = 0; i < scratch->loose.count; i++) {
-        scratch->flights[scratch->loose.items[i]].loose = false;
+        Flight *const flight = &scratch->flights[scratch->loose.items[i]];
+        flight->loose = flight->pinched = false;
     }
     for (size_t i = 0; i < scratch->movers.count; i++) {
         Solid *const solid = &world->solids.items[scratch->movers.items[i]];

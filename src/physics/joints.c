@@ -7,6 +7,8 @@
  * is not repeated on the contacts. */
 #define FASTEST_GROWTH 2.0
 
+#define ROUNDING_ERROR 1e-7 /* metres, and metres for each metre of length */
+
 typedef void LinkageAction(World *world, Linkage *linkage);
 
 static inline void for_each_active(World *world, LinkageAction *action) {
@@ -16,22 +18,20 @@ static inline void for_each_active(World *world, LinkageAction *action) {
     }
 }
 
-/* What is left of an error after one substep. Mending a large one at once would be violent. */
-static double left_of(double error, double h) {
-    const double mended = max_of(FASTEST_PUSH, JOINT_MEND_RATE * fabs(error)) * h;
-    return error - clamp(error, -mended, mended);
-}
-
 /* Aims the row, and sets its goal for the next move. Returns whether it is taut. */
 static bool aim(World *world, Row *row) {
-    const double h = world->scratch->joints->substep;
+    const Joints *const joints = world->scratch->joints;
     const double error = row_aim(world, row);
     if (row->kind == ROW_MOTOR) {
-        row->goal = world->scratch->place[row->b].angle - world->scratch->place[row->a].angle +
-                    row->length * h;
-    } else {
-        row->goal = row->length + left_of(row->kind == ROW_ROPE ? max_of(error, 0) : error, h);
+        const Spatial *const place = world->scratch->place;
+        row->goal = place[row->b].angle - place[row->a].angle + row->length * joints->substep;
+        return true;
     }
+    row->give = joints->give / row->mass;
+    const double usual = ROUNDING_ERROR * (1 + row->length) +
+                         2 * row->give * fabs(row->last_total) * joints->substep;
+    row->excess = error - clamp(error, row->kind == ROW_ROPE ? -HUGE_VAL : -usual, usual);
+    row->goal = row->length + row->excess;
     return row->kind != ROW_ROPE || error >= 0;
 }
 
@@ -64,6 +64,9 @@ size_t joints_start(World *world, const Slice *slice) {
     Joints *const joints = world->scratch->joints;
     size_t row_count = 0;
     joints->substep = slice->substep;
+    joints->net_step = kernel_step(world, slice);
+    const double shortening = LONGEST_SUBSTEP / slice->substep;
+    joints->give = min_of(JOINT_GIVE * shortening * shortening, MOST_JOINT_GIVE);
     joints->active.count = 0;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         Linkage *const linkage = &joints->linkages.items[i];
@@ -151,22 +154,31 @@ static void fit_places(World *world, Linkage *linkage) {
     linkage_sweep(world, linkage, FIT_PLACES);
 }
 
-void joints_fit_places(World *world, double elapsed) {
+static void book_places(World *world, const Linkage *linkage) {
     Scratch *const scratch = world->scratch;
     const Joints *const joints = scratch->joints;
+    for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
+         i++) {
+        const Slot slot = joints->members.items[i];
+        const Spatial shift = spatial_sub(scratch->place[slot], joints->before.items[i]);
+        scratch->flights[slot].lag =
+            spatial_add_scaled(scratch->flights[slot].lag, shift, -1 / joints->substep);
+    }
+}
+
+void joints_fit_places(World *world, double elapsed) {
+    const Joints *const joints = world->scratch->joints;
     for (size_t active = 0; active < joints->active.count; active++) {
         Linkage *const linkage = &joints->linkages.items[joints->active.items[active]];
         if (!linkage->exact) {
             continue;
         }
-        note_members(joints, linkage, scratch->place);
+        note_members(joints, linkage, world->scratch->place);
         fit_places(world, linkage);
-        for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
-             i++) {
-            const Slot slot = joints->members.items[i];
-            const Spatial shift = spatial_sub(scratch->place[slot], joints->before.items[i]);
-            scratch->flights[slot].lag =
-                spatial_add_scaled(scratch->flights[slot].lag, shift, -1 / joints->substep);
+        book_places(world, linkage);
+        linkage_mend(world, linkage);
+        for (int32_t i = 0; i < linkage->member_count; i++) {
+            const Slot slot = joints->members.items[linkage->first_member + i];
             if (world->solids.items[slot].collides) {
                 impacts_check_leash(world, slot, elapsed);
             }

@@ -79,7 +79,7 @@ KERNEL_PART Lanes spare_speed(const Ends *vel, Batch *batch, int lane, int p,
                               const KernelStep *step, bool pushing) {
     const Lanes gap = COLUMN(batch->points[p].gap);
     const Lanes least =
-        pushing ? lanes_max(gap * lanes_of(PUSH_RATE), lanes_of(-FASTEST_PUSH)) : lanes_of(0);
+        pushing ? lanes_max(gap * lanes_of(PUSH_RATE), COLUMN(batch->least_speed)) : lanes_of(0);
     return along_normal(vel, batch, lane, p) + lanes_max(gap * lanes_of(step->inv_step), least);
 }
 

@@ -4,6 +4,7 @@
 #define PHYSICS_KERNELS_H
 
 #include "scratch.h"
+#include "slice.h"
 #include "tuning.h"
 
 enum { BATCH_WIDTH = 4, CACHE_LINE = 64 };
@@ -30,6 +31,7 @@ typedef struct {
 typedef struct {
     BatchBodies bodies;
     BatchColumn normal_x, normal_y;
+    BatchColumn least_speed; /* minus the fastest that an overlap is pushed apart */
     /* Both points lie on one tangent, so one friction impulse serves. */
     BatchColumn friction, slide_lever_a, slide_lever_b, slide_mass, slide_impulse;
     BatchPoint points[2];
@@ -108,9 +110,9 @@ extern const Kernels portable_kernels;
 extern const Kernels avx2_kernels;
 #endif
 
-static inline KernelStep kernel_step(const World *world, double substep) {
-    return (KernelStep){world->scratch->vel, world->scratch->place, 1 / substep,
-                        1 / (1 + LEAK_RATE * substep)};
+static inline KernelStep kernel_step(const World *world, const Slice *slice) {
+    return (KernelStep){world->scratch->vel, world->scratch->place, 1 / slice->substep,
+                        1 / (1 + slice->leak)};
 }
 
 static inline void seat_bodies(BatchBodies *bodies, int lane, const World *world, Slot a, Slot b) {

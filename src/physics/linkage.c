@@ -121,6 +121,7 @@ static Envelope factored_matrix(const World *world, Linkage *linkage) {
                     : coupling_through(world, row, row->b, row->bearing.lever_b, &rows[j]) -
                           coupling_through(world, row, row->a, row->bearing.lever_a, &rows[j]);
         }
+        *envelope_entry(matrix, i, i) += row->fixed ? 0 : row->give;
     }
     envelope_factor(matrix);
     linkage->factored = true;
@@ -141,8 +142,10 @@ static bool measure_errors(World *world, Linkage *linkage, Fit fit, bool freeing
     bool small = true;
     for (int32_t i = 0; i < linkage->row_count; i++) {
         Row *const row = &rows[i];
-        errors[i] = fit == FIT_PLACES ? place_error(world, row) * inv_step
-                                      : velocity_error(row, world->scratch->vel);
+        errors[i] = fit == FIT_PLACES
+                        ? place_error(world, row) * inv_step + row->give * row->impulse
+                        : velocity_error(row, world->scratch->vel) +
+                              row->give * (row->impulse - row->first_half);
         if (freeing) {
             set_fixed(linkage, row,
                       (row->impulse >= row->high && errors[i] <= 0) ||
@@ -212,5 +215,48 @@ void linkage_project(World *world, Linkage *linkage, Spatial *vel) {
     envelope_solve(factored_matrix(world, linkage), steps);
     for (int32_t i = 0; i < linkage->row_count; i++) {
         row_apply(world, &rows[i], rows[i].bearing, -steps[i], vel);
+    }
+}
+
+/* Writes into `trial` the move that would end every excess, and returns the largest excess. */
+static double find_mending(World *world, Linkage *linkage) {
+    const Joints *const joints = world->scratch->joints;
+    Row *const rows = linkage_rows(joints, linkage);
+    double *const steps = joints->steps.items;
+    double worst = 0;
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        steps[i] = rows[i].excess;
+        worst = max_of(fabs(rows[i].excess), worst);
+        set_fixed(linkage, &rows[i], rows[i].fixed && rows[i].excess == 0);
+    }
+    if (worst > 0) {
+        envelope_solve(factored_matrix(world, linkage), steps);
+        for (int32_t i = 0; i < linkage->row_count; i++) {
+            row_apply(world, &rows[i], rows[i].bearing, -steps[i], joints->trial.items);
+        }
+    }
+    return worst;
+}
+
+void linkage_mend(World *world, Linkage *linkage) {
+    const double worst = find_mending(world, linkage);
+    if (worst == 0) {
+        return;
+    }
+    const Joints *const joints = world->scratch->joints;
+    const Slot *const members = &joints->members.items[linkage->first_member];
+    const double farthest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * worst) * joints->substep;
+    double overshoot = 1;
+    for (int32_t i = 0; i < linkage->member_count; i++) {
+        const Spatial move = joints->trial.items[members[i]];
+        overshoot = max_of(max_of(vec_length(spatial_linear(move)) / farthest,
+                                  fabs(move.angle) / (JOINT_MEND_RATE * joints->substep)),
+                           overshoot);
+    }
+    for (int32_t i = 0; i < linkage->member_count; i++) {
+        Spatial *const place = &world->scratch->place[members[i]];
+        *place = spatial_add_scaled(*place, joints->trial.items[members[i]], 1 / overshoot);
+        joints->trial.items[members[i]] = (Spatial){0};
+        world->scratch->flights[members[i]].touched = true;
     }
 }

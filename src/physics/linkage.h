@@ -19,7 +19,9 @@ typedef struct {
     Slot a, b;
     Bearing bearing;
     double mass;
+    double give;      /* the speed at which a unit impulse makes it yield */
     double goal;      /* the length, offset or turn that this substep is to end with */
+    double excess;    /* an error too large to put right with impulses, and so part of the goal */
     double impulse;   /* of the half of the substep that is being solved */
     double low, high; /* its bounds */
     double carried;   /* the whole impulse that the substep starts from */
@@ -60,11 +62,12 @@ struct Joints {
     ARRAY_OF(Spatial) before;          /* by member */
     IndexList linkage_of;              /* by slot, as far as it goes; END_OF_LIST for none */
     ARRAY_OF(KnownRotation) rotations; /* by slot: each is asked for many times */
-    ARRAY_OF(Spatial) trial;           /* by slot: all zeros between impacts */
+    ARRAY_OF(Spatial) trial;           /* by slot: all zeros between uses */
     IndexList active;                  /* linkages */
     RowBatch *net_batches;
     void *net_block;
-    double substep;
+    KernelStep net_step;
+    double substep, give;
 };
 
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
@@ -84,6 +87,8 @@ void net_finish(World *world, const Linkage *linkage);
 void linkage_sweep(World *world, const Linkage *linkage, Fit fit);
 /* Returns false if it did not get there. */
 bool linkage_solve(World *world, Linkage *linkage, Fit fit);
+/* Moves the bodies, without changing their velocities, so as to shrink each row's excess. */
+void linkage_mend(World *world, Linkage *linkage);
 /* Takes out of `vel`, which is by slot, whatever the joints do not allow. */
 void linkage_project(World *world, Linkage *linkage, Spatial *vel);
 

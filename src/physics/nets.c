@@ -87,8 +87,7 @@ static void aim_the_rest(World *world, const Linkage *linkage) {
 
 static RowRun run_of(const World *world, const Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
-    return (RowRun){batches_of(joints, linkage), (size_t)linkage->batch_count,
-                    kernel_step(world, joints->substep)};
+    return (RowRun){batches_of(joints, linkage), (size_t)linkage->batch_count, joints->net_step};
 }
 
 void net_start(World *world, const Linkage *linkage) {

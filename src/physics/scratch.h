@@ -30,6 +30,7 @@ typedef struct {
     bool touched;     /* it has had an impulse in this tick */
     bool pressed;     /* a contact or a joint acted on it in the last substep */
     bool loose;       /* it has left its leash in this slice */
+    bool pinched;     /* a much heavier body has struck it in this slice */
     bool stopped;     /* it stays where it is for the rest of the substep */
 } Flight;
 

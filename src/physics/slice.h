@@ -7,6 +7,7 @@
 typedef struct {
     double duration; /* seconds */
     double substep;
+    double leak; /* see tuning.h */
     /* Forces are remembered from slice to slice. One that was found in a far shorter or longer
      * substep is trusted less, since a blow would pass for a huge lasting force. */
     double carried_step; /* times a remembered force, the impulse to start from */

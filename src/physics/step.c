@@ -50,8 +50,15 @@ static void accelerate(Scratch *scratch, double h, bool again) {
     }
 }
 
-/* A free body follows its parabola. One that a contact presses on goes straight, at the velocity
- * that the solver allowed it. */
+/* A body that contacts press on follows a parabola too, if they only steer or brake it. If they
+ * have stopped a blow, it goes straight at the velocity that the solver allowed. */
+static Spatial lag_when_pressed(const Flight *flight, Spatial vel) {
+    const Spatial lag = spatial_add_scaled(flight->lag, spatial_sub(vel, flight->unpressed), 0.5);
+    const bool smooth = lag.x * lag.x + lag.y * lag.y <=
+                        1.01 * (flight->lag.x * flight->lag.x + flight->lag.y * flight->lag.y);
+    return spatial_scale(lag, smooth);
+}
+
 static void move(World *world, double h, double elapsed) {
     Scratch *const scratch = world->scratch;
     for (size_t i = 0; i < scratch->movers.count; i++) {
@@ -59,7 +66,7 @@ static void move(World *world, double h, double elapsed) {
         const Solid *const solid = &world->solids.items[slot];
         Flight *const flight = &scratch->flights[slot];
         if (scratch->vel[slot].load > 0) {
-            flight->lag = (Spatial){0};
+            flight->lag = lag_when_pressed(flight, scratch->vel[slot]);
             flight->touched = flight->pressed = true;
         }
         scratch->place[slot] = spatial_add_scaled(scratch->place[slot],
@@ -97,10 +104,10 @@ static void run_substep(World *world, const Slice *slice, int index) {
     contacts_relax(world);
 }
 
-/* Stiffness goes with the square of the refinement, and so does the tension that can be borne. */
+/* Stiffness goes with the refinement to the power of 3/2. */
 static void refine(World *world, double overload, size_t work) {
     int32_t wanted = 1;
-    while (wanted < MOST_REFINEMENT && wanted * wanted < overload &&
+    while (wanted < MOST_REFINEMENT && wanted * sqrt(wanted) < overload &&
            2 * (size_t)wanted * work <= REFINEMENT_BUDGET) {
         wanted *= 2;
     }
@@ -123,9 +130,13 @@ static Slice slice_of(World *world, double duration, int substeps, bool opens_ti
     const double carried = min_of(h, 2 * world->force_step);
     world->force_step = max_of(h, FORCE_STEP_KEPT * world->force_step);
     const double new_share = 1 / world->force_step;
-    return (Slice){duration,  h,
-                   carried,   h == world->force_step ? 0 : carried / h - carried * new_share,
-                   new_share, opens_tick};
+    return (Slice){duration,
+                   h,
+                   LEAK * sqrt(h / LONGEST_SUBSTEP),
+                   carried,
+                   h == world->force_step ? 0 : carried / h - carried * new_share,
+                   new_share,
+                   opens_tick};
 }
 
 /* Returns the time that is left of the slice, which an island's waking cuts short. */

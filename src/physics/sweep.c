@@ -1,6 +1,6 @@
 #include "sweep.h"
 
-enum { CAREFUL_STEPS = 32, HASTY_STEPS = 32, POLISH_STEPS = 3 };
+enum { CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
 #define EXACT_GAP 1e-9          /* of size */
 #define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
 
@@ -94,17 +94,36 @@ static double first_in_reach(const World *world, const Pair *pair, double start,
     return discriminant >= 0 ? start - outside / (closing + sqrt(discriminant)) : NEVER;
 }
 
+typedef struct {
+    double linear, turning;
+} Closing;
+
 /* The fastest that the distance along the normal can shrink from this moment on. */
-static double closing_bound(const World *world, const Pair *pair, const Moment *moment) {
+static Closing closing_bound(const World *world, const Pair *pair, const Moment *moment) {
     const Spatial end_a = world->scratch->vel[pair->a];
     const Spatial end_b = world->scratch->vel[pair->b];
     const double now =
         vec_dot(spatial_linear(spatial_sub(moment->vel_a, moment->vel_b)), moment->manifold.normal);
     const double later =
         vec_dot(spatial_linear(spatial_sub(end_a, end_b)), moment->manifold.normal);
-    return max_of(now, later) +
-           max_of(fabs(moment->vel_a.angle), fabs(end_a.angle)) * world->solids.items[pair->a].arm +
-           max_of(fabs(moment->vel_b.angle), fabs(end_b.angle)) * world->solids.items[pair->b].arm;
+    return (Closing){max_of(now, later), max_of(fabs(moment->vel_a.angle), fabs(end_a.angle)) *
+                                                 world->solids.items[pair->a].arm +
+                                             max_of(fabs(moment->vel_b.angle), fabs(end_b.angle)) *
+                                                 world->solids.items[pair->b].arm};
+}
+
+/* A fast spin makes safe strides short. After many of them, only the centres are kept safe. */
+static double stride_of(Closing closing, double distance, double size, int step, double start) {
+    const bool aims_to_touch = step == 0 && distance > EXACT_GAP * size;
+    const double safe = (aims_to_touch ? distance : max_of(distance, LEAST_STRIDE * size)) /
+                        (closing.linear + closing.turning);
+    if (step < CAREFUL_STEPS) {
+        return safe;
+    }
+    const double hasty = start / HASTY_STEPS;
+    const double room = max_of(distance, 0) + size / 4;
+    return max_of(
+        closing.linear * hasty > room && step < MOST_STEPS ? room / closing.linear : hasty, safe);
 }
 
 /* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
@@ -118,18 +137,13 @@ double sweep_pair(const World *world, const Pair *pair, double start, double inv
         if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {
             return polish(world, pair, &moment, time, earliest, inv_step);
         }
-        const double closing = closing_bound(world, pair, &moment);
-        if (time == 0 || !(closing * time > max_of(moment.manifold.distance, 0))) {
+        const Closing closing = closing_bound(world, pair, &moment);
+        const double distance = moment.manifold.distance;
+        if (time == 0 || !((closing.linear + closing.turning) * time > max_of(distance, 0))) {
             break;
         }
-        const double distance = moment.manifold.distance;
-        const double stride =
-            (step == 0 && distance > EXACT_GAP * size ? distance
-                                                      : max_of(distance, LEAST_STRIDE * size)) /
-            closing;
         earliest = time;
-        time =
-            max_of(time - (step < CAREFUL_STEPS ? stride : max_of(start / HASTY_STEPS, stride)), 0);
+        time = max_of(time - stride_of(closing, distance, size, step, start), 0);
     }
     return NEVER;
 }

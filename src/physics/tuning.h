@@ -14,7 +14,7 @@
 /* Lifetimes and delays are counted down in doubles; this much rounding is forgiven. */
 #define TIME_ROUNDING 1e-9 /* s */
 
-/* Refinement: substeps are halved, and contacts thus made four times as stiff, while a contact is
+/* Refinement: substeps are halved, and contacts thus made stiffer, while a contact is
  * squeezed by more than MOST_STRAIN of size, or a joint's tension nears what a substep can bear. */
 
 #define MOST_STRAIN 0.004
@@ -40,12 +40,14 @@ enum {
 #define LEASH 0.05         /* of size */
 #define LONGEST_LEASH 0.02 /* m */
 
-/* Lasting contacts are damped springs, with a stiffness per unit mass of
- * PUSH_RATE / (LEAK_RATE x substep^2): 54 Hz at the longest substep. */
+/* Lasting contacts are damped springs, with a stiffness per unit mass of PUSH_RATE / (leak x
+ * substep): 49 Hz at the longest substep. Heavy loads on light bodies ring unless the share of an
+ * overlap that is undone in a substep stays below twice the leak. */
 
-#define PUSH_RATE 24.0   /* per second: how fast an overlap shrinks */
-#define LEAK_RATE 12.0   /* per second: how fast an impulse is let go */
-#define FASTEST_PUSH 3.0 /* m/s */
+#define PUSH_RATE 20.0 /* per second: how fast an overlap shrinks */
+#define LEAK 0.05 /* of an impulse, let go in the longest substep; it goes with the square root */
+#define GENTLE_PUSH 2.0  /* sizes a second */
+#define FASTEST_PUSH 3.0 /* m/s, under load */
 #define DEEPEST_SINK 0.5 /* of size, into a body that cannot give way */
 /* A polygon that turns more in a slice outruns its contact points, and meets others by impacts. */
 #define MOST_CONTACT_TURN 0.3 /* radians */
@@ -55,6 +57,9 @@ enum {
 /* An approach slower than the forces on a body could bring about in this time does not bounce. */
 #define REST_TIME (1.0 / 60) /* s */
 #define REST_SPEED 0.002     /* sizes a second: nor does one slower than this */
+/* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
+ * throw it back. Impacts go to and fro instead. */
+#define LOPSIDED 8.0
 /* Each impact tires both bodies by 1, and each slice leaves this share of that. A body past its
  * limit draws on a pool that is filled each slice; after that the contact solver takes over. */
 #define FATIGUE_KEPT 0.75F
@@ -72,6 +77,10 @@ enum {
  * (mass x length) stays below 2. */
 #define MOST_TENSION 1.5
 #define MOST_CARRIED_TENSION 0.25
+/* A joint gives by this share of what its force would move its bodies in half of the longest
+ * substep: some nanometres. Without that, a straight chain would need endless tension. */
+#define JOINT_GIVE 1e-4
+#define MOST_JOINT_GIVE 0.03
 #define NET_PULL_RATE 16.0 /* per second: as PUSH_RATE, for the joints of a net */
 
 #define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
