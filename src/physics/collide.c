@@ -8,6 +8,8 @@
 
 /* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
 #define CLEARING_TIME 0.25
+/* Of size. Impacts have let a pair sink this far only if a load keeps pressing it. */
+#define SUNK 0.03
 
 /* What is known of a pair whose shapes are near. */
 typedef struct {
@@ -88,8 +90,10 @@ static bool comes_to_rest(const World *world, const Pair *pair, const Encounter 
     for (int i = 0; i < manifold->count; i++) {
         const double gap = manifold->points[i].gap;
         const double speed = parting_speed(manifold, i, meeting->vel_a, meeting->vel_b);
-        if (speed < -gentle && gap + speed * slice->duration < near &&
-            !(pair->force > 0 && gap > near)) {
+        const bool sinking =
+            world->def.ccd && pair->role != PAIR_IDLE && gap < -SUNK * meeting->size;
+        const bool rocking = pair->force > 0 && gap > near;
+        if (speed < -gentle && gap + speed * slice->duration < near && !sinking && !rocking) {
             return false;
         }
         rests = rests || (gap < near && speed <= gentle + max_of(-gap, 0) / CLEARING_TIME);

@@ -7,7 +7,7 @@
  * is not repeated on the contacts. */
 #define FASTEST_GROWTH 2.0
 
-#define ROUNDING_ERROR 1e-7 /* metres, and metres for each metre of length */
+#define ROUNDING_DRIFT 3e-5 /* m/s, and as much again for each metre of length */
 
 typedef void LinkageAction(World *world, Linkage *linkage);
 
@@ -28,8 +28,9 @@ static bool aim(World *world, Row *row) {
         return true;
     }
     row->give = joints->give / row->mass;
-    const double usual = ROUNDING_ERROR * (1 + row->length) +
-                         2 * row->give * fabs(row->last_total) * joints->substep;
+    const double usual =
+        (ROUNDING_DRIFT * (1 + row->length) + 2 * row->give * fabs(row->last_total)) *
+        joints->substep;
     row->excess = error - clamp(error, row->kind == ROW_ROPE ? -HUGE_VAL : -usual, usual);
     row->goal = row->length + row->excess;
     return row->kind != ROW_ROPE || error >= 0;

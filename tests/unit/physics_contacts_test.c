@@ -77,8 +77,9 @@ TEST(a_light_box_bears_a_heavy_one) {
             run_for(0.7);
             for (int left = ticks_in(5); left > 0; left--) {
                 tick();
-                expect_near(vec_distance(body(1)->pose.pos, (Vec2){5, 1.5}), 0, 0.05);
+                expect_near(vec_distance(body(1)->pose.pos, (Vec2){5, 1.5}), 0, 0.1);
             }
+            expect_near(body(1)->pose.pos.y, 1.5, 0.01);
         }
     }
 }

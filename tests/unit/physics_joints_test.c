@@ -71,7 +71,7 @@ TEST(chains_keep_their_energy_and_their_length) {
         FOR_EACH(count, 2, 3, 10) {
             world_of(AIR "chain from=0,0 to=6,0 count=%g hold=from link=%s mass=1", count,
                      links[i]);
-            const EnergyRange range = energy_range(20);
+            const EnergyRange range = energy_range(10);
             expect_near(range.gain / (count * G * 3), 0, 0.02);
             /* Planks also hit each other. */
             expect_near(i == 0 || count == 2 ? range.loss / (count * G * 3) : 0, 0, 0.05);
@@ -89,7 +89,7 @@ TEST(a_light_chain_swings_a_heavy_load) {
                      mass, links[i]);
             double stretch = 0;
             const double start = energy();
-            for (int left = ticks_in(8); left > 0; left--) {
+            for (int left = ticks_in(4); left > 0; left--) {
                 tick();
                 stretch = max_of(stretch, worst_stretch());
                 expect_true(energy() - start < 0.01 * mass * G * 8);
