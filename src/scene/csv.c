@@ -19,7 +19,7 @@ static const char *cell_of(const CsvRow *row, int column) {
 }
 
 /* The bytes of the space that `text` starts with, or 0. */
-static size_t space_length(const char *text, char separator) {
+static inline size_t space_length(const char *text, char separator) {
     const char *rest = text;
     if (first_byte(text) > ' ' && first_byte(text) < 0x80) {
         return 0;

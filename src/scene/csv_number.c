@@ -40,7 +40,7 @@ static void remove_marks(char *text, char mark) {
 static char *plain_digits(Csv *csv, int column) {
     const char *const cell = csv_text(csv, column);
     text_clear(&csv->number);
-    text_add(&csv->number, "");
+
     spelling_add_plain(&csv->number, cell + (*cell == '\''));
     char *const digits =
         csv->number.bytes + (*csv->number.bytes == '-' || *csv->number.bytes == '+');

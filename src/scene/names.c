@@ -43,6 +43,12 @@ static uint32_t next_in_lower_case(const char **text) {
 }
 
 int names_compare(const char *a, const char *b) {
+    /* Names often share a long start. Its last letter may yet take an accent. */
+    while (a[0] == b[0] && a[0] != '\0' && a[1] == b[1] && first_byte(a) < 0x80 &&
+           first_byte(a + 1) < 0x80) {
+        a++;
+        b++;
+    }
     for (;;) {
         const uint32_t from_a = next_in_lower_case(&a);
         const uint32_t from_b = next_in_lower_case(&b);

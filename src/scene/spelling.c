@@ -33,7 +33,12 @@ uint32_t spelling_plain(uint32_t code) {
 
 void spelling_add_plain(Text *out, const char *text) {
     const size_t start = out->length;
-    while (*text) {
+    size_t ordinary = 0;
+    while (first_byte(text + ordinary) > ' ' && first_byte(text + ordinary) < 0x80) {
+        ordinary++;
+    }
+    text_add_bytes(out, text, ordinary);
+    for (text += ordinary; *text;) {
         const uint32_t code = spelling_plain(utf8_next(&text));
         if (code != INVISIBLE && (code != ' ' || out->length > start)) {
             text_add_character(out, code);

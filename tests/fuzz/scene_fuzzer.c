@@ -1,20 +1,11 @@
 /* A scene that reads is written as one that reads too, and is then written the same way again. */
 #include <string.h>
 
+#include "../unit/scene_written.h"
 #include "fuzz.h"
-#include "ticklab/scene/write.h"
 
 /* Larger scenes would only slow the search. */
 enum { MOST_BODIES = 100, MOST_CUES = 1000 };
-
-static char *written(const Scene *scene) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *const out = open_memstream(&text, &length);
-    scene_write(out, scene);
-    fclose(out);
-    return text;
-}
 
 static void require_round_trip(const Scene *scene) {
     char *const first = written(scene);

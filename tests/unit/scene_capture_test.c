@@ -28,8 +28,8 @@ TEST(the_same_frames_read_alike_in_every_form) {
         "\xef\xbb\xbf\"Note\";\"FrameTime\"\n\"a;b\";\"16,5\"\n;;\n\"two\nlines\";\"1.250,0\"\n",
         "sep=;\nRun 3;;\n\nMsBetweenPresents;Note\n16,5;a\n1.250;b\n",
         "Frame Time (ms),n\n\"16.5\",1\n\"1,250\",2\n",
-        "n,frametime\n1,\"16,5\"\nn,frametime\n2,1\xc2\xa0"
-        "250\n",
+        ("n,frametime\n1,\"16,5\"\nn,frametime\n2,1\xc2\xa0"
+         "250\n"),
         "n\tFRAMETIME [us]\n\t16500\n2\t1'250'000\n",
         "frametime|n\n=\"16.5\"|1\n1.25E+03|2\n",
     };

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ticklab/scene/write.h"
+#include "scene_written.h"
 #include "unit.h"
 
 static Scene *last_scene;
@@ -58,15 +58,5 @@ static inline const Scene *parse(const char *text) {
 
 #define assert_named(scene, name, wanted) \
     assert_string_equal(names_text((scene)->names, name).text, wanted)
-
-/* The caller frees it. */
-static inline char *written(const Scene *scene) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *const out = open_memstream(&text, &length);
-    scene_write(out, scene);
-    fclose(out);
-    return text;
-}
 
 #endif

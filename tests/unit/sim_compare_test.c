@@ -69,8 +69,8 @@ TEST(the_columns_tell_the_kind) {
 TEST(subsets_and_spreadsheets_agree) {
     static const char *const files[] = {
         "tick,body,x\n0,b,0.1\n0,a,100.1\n2,b,2.1\n2,a,102.1\n",
-        "\xef\xbb\xbfMy run;;\r\n\"Y "
-        "(m)\";Body;Tick\r\n102,2;A;2\r\n\"1,2\";'b;1\r\n101,2;a;1,0\r\n2,2;b;2\r\n;;\r\n",
+        ("\xef\xbb\xbfMy run;;\r\n\"Y "
+         "(m)\";Body;Tick\r\n102,2;A;2\r\n\"1,2\";'b;1\r\n101,2;a;1,0\r\n2,2;b;2\r\n;;\r\n"),
         "tick,x\n2,2.1\n2,102.1\n",
         "```csv\ntick,time,x\n,s,m\n2,2,2.1\n2,102,102.1\n```\n",
         "body,x\nb,0.1\na,100.1\nb,1.1\na,101.1\nb,2.1\na,102.1\n",
