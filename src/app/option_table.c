@@ -82,7 +82,7 @@ static bool read_screen(Options *options, const ValueContext *context, const cha
 }
 
 static bool read_max_fps(Options *options, const ValueContext *context, const char *text) {
-    options->max_fps = INFINITY;
+    options->max_fps = HUGE_VAL;
     if (text_same_word(text, "off")) {
         return true;
     }

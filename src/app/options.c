@@ -98,16 +98,16 @@ static void read_option(Parser *parser, const char *argument) {
     }
     const char *const wanted = option ? option->value : setting_info(setting)->values;
     const char *const value = equals ? equals + 1 : wanted ? take_value(parser) : NULL;
-    if (!wanted && value) {
+    if (option && !wanted && !value) {
+        memcpy((char *)parser->options + option->offset, &(bool){true}, sizeof(bool));
+    } else if (!wanted) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s takes no value", typed);
-    } else if (wanted && !value) {
+    } else if (!value) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s needs a value: %s", typed, wanted);
-    } else if (!option) {
-        read_setting(parser, setting, value);
-    } else if (value) {
+    } else if (option) {
         read_value(parser, option, typed, value);
     } else {
-        memcpy((char *)parser->options + option->offset, &(bool){true}, sizeof(bool));
+        read_setting(parser, setting, value);
     }
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     double within;
     bool has_within;
     int screen_cols, screen_rows; /* 0 without --screen */
-    double max_fps;               /* INFINITY for `off` */
+    double max_fps;               /* HUGE_VAL for `off` */
     RealTime idle;                /* END_OF_TIME for `off` */
     bool headless, json, tap, paused, braille, no_color, kiosk, tour, allow_physics_change;
     bool help, version, list, completion;

@@ -88,7 +88,7 @@ static void write_choices(Text *out, const char *name, const char *value) {
         text_format(out, "    --%s) files=yes ;;\n", name);
         return;
     }
-    text_format(out, "    --%s) words='", name);
+    text_format(out, "    --%s) words='%s", name, strcmp(name, "print") == 0 ? "'$scenes'" : "");
     for (Fault fault = 0; fault < FAULT_COUNT && strcmp(name, setting_info(SETTING_BUG)->name) == 0;
          fault++) {
         text_format(out, "%s ", fault_name(fault));
@@ -103,15 +103,24 @@ static void write_choices(Text *out, const char *name, const char *value) {
     text_add(out, "' ;;\n");
 }
 
-void usage_write_completion(Text *out) {
-    Text names = {0};
+static void write_completion_head(Text *out) {
     text_add(out, "# bash completion for ticklab, from `ticklab --completion bash`\n"
                   "_ticklab() {\n"
+                  "    local scenes='");
+    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
+        text_format(out, " %s", BUILTIN_SCENES[i].name);
+    }
+    text_add(out, "'\n"
                   "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
                   "    local words= files=\n"
                   "    if [[ $word == = ]]; then word=\n"
                   "    elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi\n"
                   "    case $before in\n");
+}
+
+void usage_write_completion(Text *out) {
+    Text names = {0};
+    write_completion_head(out);
     for (const OptionInfo *option = OPTIONS; option->name; option++) {
         text_format(&names, " --%s", option->name);
         if (option->value) {
@@ -124,12 +133,8 @@ void usage_write_completion(Text *out) {
             write_choices(out, setting_info(id)->name, setting_info(id)->values);
         }
     }
-    text_format(out, "    *) if [[ $word == -* ]]; then words='%s'\n       else files=yes words='",
-                text_string(&names));
-    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        text_format(out, " %s", BUILTIN_SCENES[i].name);
-    }
-    text_add(out, "'; fi ;;\n"
+    text_format(out, "    *) if [[ $word == -* ]]; then words='%s'\n", text_string(&names));
+    text_add(out, "       else words=$scenes files=yes; fi ;;\n"
                   "    esac\n"
                   "    COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n"
                   "    if [[ $files ]]; then\n"

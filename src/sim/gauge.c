@@ -54,7 +54,7 @@ static double body_value(Gauge *gauge, const Lane *lane) {
     const World *const world = lane->state.world;
     const BodyIndex index = world_find(world, gauge->probe.body);
     if (index == NO_BODY) {
-        return NAN;
+        return (double)NAN;
     }
     gauge->probe.body.hint = index;
     const Body *const body = &world_bodies(world)[index];

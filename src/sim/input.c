@@ -114,5 +114,10 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
     for (size_t i = 0; i < lane->input->pushes.count && count < most; i++) {
         commands[count++] = lane->input->pushes.items[i].command;
     }
+    for (size_t i = 0; i < lane->input->inbox.count && count < most; i++) {
+        if (lane->input->inbox.items[i].command.kind != COMMAND_PRESS) {
+            commands[count++] = lane->input->inbox.items[i].command;
+        }
+    }
     return count;
 }

@@ -9,7 +9,7 @@ static World *with_pending_commands(const Lane *lane) {
     World *const world = world_copy(lane->state.world);
     const size_t most = lane->journal->entries.count -
                         journal_first_at(lane->journal, lane->journal->end_tick) +
-                        lane->input->pushes.count;
+                        lane->input->pushes.count + lane->input->inbox.count;
     Command *const pending = memory_alloc(most, sizeof *pending);
     const size_t count = lane_pending(lane, pending, most);
     for (size_t i = 0; i < count; i++) {

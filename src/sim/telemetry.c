@@ -88,7 +88,7 @@ void telemetry_replot(Lane *lane) {
     }
     telemetry->plot = gauge_for(lane->sim->plot);
     for (size_t i = 0; i < telemetry->frame_count && i < FRAMES_KEPT; i++) {
-        telemetry->frames[i].plotted = NAN;
+        telemetry->frames[i].plotted = (double)NAN;
     }
 }
 
@@ -154,7 +154,7 @@ static void add_trail_points(Lane *lane, double game_time) {
 static double plotted_value(Lane *lane) {
     Gauge *const plot = &lane->telemetry->plot;
     if (!lane->sim->plotting) {
-        return NAN;
+        return (double)NAN;
     }
     if (lane->loop.frame.steps > 0 || !plot->has_value ||
         quantity_info(plot->probe.quantity)->per_frame) {

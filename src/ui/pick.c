@@ -25,7 +25,7 @@ static double distance_to_shape(const Shape *shape, Vec2 point) {
     Vec2 corners[MAX_POLYGON_POINTS];
     const int count = shape_corners(shape, corners);
     bool inside = count > 2;
-    double nearest = INFINITY;
+    double nearest = HUGE_VAL;
     for (int i = 0; i < count; i++) {
         const Vec2 next = corners[(i + 1) % count];
         inside = inside && vec_cross(vec_sub(next, corners[i]), vec_sub(point, corners[i])) >= 0;

@@ -198,7 +198,7 @@ static void pour(Ui *ui) {
 }
 
 static double moving_mass(const Pick *pick) {
-    return is_something(pick) && pick->type == BODY_DYNAMIC ? pick->mass : (double)INFINITY;
+    return is_something(pick) && pick->type == BODY_DYNAMIC ? pick->mass : HUGE_VAL;
 }
 
 static void join(Ui *ui, LinkKind kind) {

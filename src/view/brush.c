@@ -176,8 +176,8 @@ void brush_fill_circle(const Brush *brush, Vec2 centre, double radius, uint32_t 
 }
 
 void brush_fill_polygon(const Brush *brush, const Vec2 *corners, int count, uint32_t glyph) {
-    double top = INFINITY;
-    double bottom = -INFINITY;
+    double top = HUGE_VAL;
+    double bottom = -HUGE_VAL;
     for (int i = 0; i < count; i++) {
         top = min_of(top, corners[i].y);
         bottom = max_of(bottom, corners[i].y);
@@ -185,8 +185,8 @@ void brush_fill_polygon(const Brush *brush, const Vec2 *corners, int count, uint
     const Stops rows = rows_between(brush, top, bottom, false);
     for (int row = 0; row < rows.count; row++) {
         const double y = rows.first + row;
-        double left = INFINITY;
-        double right = -INFINITY;
+        double left = HUGE_VAL;
+        double right = -HUGE_VAL;
         for (int i = 0; i < count; i++) {
             const Vec2 a = corners[i];
             const Vec2 b = corners[(i + 1) % count];

@@ -33,8 +33,8 @@ static const FrameSample *frame_in_window(const Axes *axes, const Lane *lane, si
 }
 
 static void find_range(Axes *axes, const Sim *sim) {
-    axes->low = INFINITY;
-    axes->high = -INFINITY;
+    axes->low = HUGE_VAL;
+    axes->high = -HUGE_VAL;
     for (int i = 0; i < sim->lane_count; i++) {
         const FrameSample *frame = NULL;
         for (size_t age = 0; (frame = frame_in_window(axes, &sim->lanes[i], age)); age++) {

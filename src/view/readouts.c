@@ -20,7 +20,7 @@ static bool is_secret(const Lane *lane) {
 }
 
 static NumberText value_text(const Lane *lane, int index) {
-    double value = NAN;
+    double value = (double)NAN;
     const bool has_value = !is_secret(lane) && lane_readout(lane, index, &value);
     return number_rounded(has_value ? value : (double)NAN,
                           lane->sim->scene->readouts[index].decimals);

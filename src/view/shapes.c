@@ -195,6 +195,10 @@ void shape_draw(const Brush *brush, const Viewport *viewport, const Shape *shape
     } else {
         Vec2 corners[MAX_POLYGON_POINTS];
         const int count = place_corners(viewport, shape, pose, corners);
+        /* A small outline can slip between the middles of all cells, and leave no mark. */
+        if (vec_distance(corners[0], centre) < (brush->braille ? 0.5 : 1.5)) {
+            brush_dot(brush, centre);
+        }
         if (shape->kind == SHAPE_SEGMENT) {
             draw_capsule(brush, corners[0], corners[1], radius, fill);
         } else {

@@ -27,7 +27,7 @@ Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body) {
         return ink_for_lane(lane->index);
     }
     const uint32_t pick = body->name.stem - 1 + body->name.number;
-    return (Ink){automatic ? palette[pick % COUNT_OF(palette)] : body->look.color, 0};
+    return (Ink){automatic ? palette[pick % COUNT_OF(palette)] : body->look.color, STYLE_BOLD};
 }
 
 static void draw_line_of(Brush brush, uint32_t glyph, Vec2 from, Vec2 to) {

@@ -1,0 +1,134 @@
+"""The command line, and that nothing is lost or let loose in files."""
+
+import json
+import os
+import resource
+import signal
+import subprocess
+import unittest
+
+from cli import DRIFTER, CliTest, rows_of
+from support import PROGRAM
+
+SANITIZED = "sanitize" in PROGRAM
+
+
+class Usage(CliTest):
+    def test_mistakes_name_their_cause(self):
+        cases = {
+            "--tick 5": "did you mean --ticks", "--ticks": "needs a value", "--ticks -1": "--ticks", "--json=1": "no value",
+            "--trace --json": "--trace needs", "--hz 0": "hz", "--screen 80": "80x24", "--glyphs dots": "braille",
+            "--keys 1s=paws": "paws", "--keys 1s=save": "file", "--within 1": "--compare", "--max-fps 0": "off",
+            "--trace - --frame-log -": "only one", "--trace t.csv jump speed": "one scene", "bonce": "'bounce'",
+            "--frames @nowhere": "nowhere", "--print nothing": "--list", "--lane hz=1 " * 5: "4 lanes",
+        }
+        for words, cause in cases.items():
+            with self.subTest(words):
+                self.assertIn(cause, self.ticklab("--headless", *words.split(), status=2).stderr)
+
+    def test_without_a_terminal_it_says_so(self):
+        self.assertIn("--headless", self.ticklab(status=2, start_new_session=True).stderr)
+
+    def test_where_a_scene_comes_from(self):
+        def bodies(*words, **more):
+            return json.loads(self.ticklab("--headless", "--json", "--ticks=0", *words, **more).stdout)["bodies"]
+
+        self.assertEqual(bodies("bounce"), 5)
+        self.assertEqual(bodies(self.write("bounce", DRIFTER)), 1)
+        self.assertEqual(bodies(), 5)
+        self.assertEqual(bodies("--", self.write("--odd", DRIFTER)), 1)
+        self.assertEqual(bodies("-", input=DRIFTER), 1)
+
+    def test_completion_offers_options_values_and_scenes(self):
+        self.write("completion", self.ticklab("--completion", "bash").stdout)
+
+        def offered(*words):
+            script = 'source ./completion; COMP_WORDS=(ticklab "$@"); COMP_CWORD=$#; _ticklab; echo "${COMPREPLY[@]}"'
+            return subprocess.check_output(["bash", "-c", script, "-", *words], cwd=self.folder, text=True).split()
+
+        self.assertEqual(offered("--head"), ["--headless"])
+        self.assertEqual(offered("--step", "=", "se"), ["semi-fixed"])
+        self.assertEqual(offered("--bug", "kee"), ["keep-debt"])
+        self.assertEqual(offered("tunn"), ["tunnel"])
+        self.assertEqual(offered("--print", "tunn"), ["tunnel"])
+        self.assertEqual(offered("--trace", "comp"), ["completion"])
+
+
+class Outputs(CliTest):
+    def test_an_output_never_overwrites_an_input_or_another_output(self):
+        self.write("checks", "expect 1s p.x=4\n")
+        self.write("times", "16\n")
+        self.headless(DRIFTER, "--trace", "golden")
+        os.symlink("test.scene", self.folder / "alias")
+        before = {path.name: path.read_bytes() for path in self.folder.iterdir()}
+        for words in ("--trace test.scene", "--record ./alias", "--expect checks --draw-log checks",
+                      "--frames @times --frame-log times", "--compare golden --trace golden", "--trace new --record ./new",
+                      "--trace golden --frame-log new --draw-log nowhere/log"):
+            with self.subTest(words):
+                self.headless(DRIFTER, *words.split(), status=2)
+                self.assertEqual({path.name: path.read_bytes() for path in self.folder.iterdir()}, before)
+
+    def test_a_broken_scene_leaves_old_outputs_alone(self):
+        self.headless("cirle", "--trace", self.write("old.csv", "old"), status=2)
+        self.assertEqual(self.read("old.csv"), "old")
+
+    def test_an_unwritable_recording_is_found_before_the_run(self):
+        self.assertIn("nowhere/run", self.headless(DRIFTER, "--ticks", 10**12, "--record", "nowhere/run", status=2).stderr)
+
+    @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
+    def test_a_full_disk_ends_the_run(self):
+        self.assertIn("/dev/full", self.headless(DRIFTER, "--ticks", 10**12, "--trace", "/dev/full", status=2).stderr)
+        self.assertIn("/dev/full", self.headless(DRIFTER, "--record", "/dev/full", status=2).stderr)
+        with open("/dev/full", "w", encoding="utf-8") as full:
+            self.assertIn("standard output", self.ticklab("--headless", stdout=full, status=2).stderr)
+
+    def test_a_failed_recording_leaves_the_old_one(self):
+        def small_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+        self.ticklab("--headless", "--record", self.write("run.scene", "old"), preexec_fn=small_files, status=2)
+        self.assertEqual((self.read("run.scene"), os.listdir(self.folder)), ("old", ["run.scene"]))
+
+    def endless(self):
+        words = ["--headless", "--ticks", str(10**12), "--trace", "-", "--record", "run.scene", self.write("d.scene", DRIFTER)]
+        process = subprocess.Popen([PROGRAM, *words], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+        self.addCleanup(process.kill)
+        return process
+
+    def test_a_closed_pipe_ends_quietly_with_the_recording_whole(self):
+        with self.endless() as process:
+            process.stdout.readline()
+            process.stdout.close()
+            self.assertEqual((process.stderr.read(), process.wait()), ("", -signal.SIGPIPE))
+        self.ticklab("--headless", "run.scene")
+
+    def test_a_signal_leaves_the_trace_and_the_recording_whole(self):
+        with self.endless() as process:
+            header = process.stdout.readline()
+            process.terminate()
+            last = rows_of(header + process.stdout.read())[-1]
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assertEqual(json.loads(self.ticklab("--headless", "--json", "run.scene").stdout)["ticks"], last["tick"])
+
+    @unittest.skipIf(SANITIZED, "the sanitizers need more address space than this allows")
+    def test_failed_allocation_is_a_message_and_the_recording_is_kept(self):
+        def little_memory():
+            resource.setrlimit(resource.RLIMIT_AS, (40 << 20, 40 << 20))
+
+        self.write("flood.scene", "world walls=none\nemitter e shape=particle rate=60000 count=199000")
+        done = self.ticklab("--headless", "--record", "run.scene", "flood.scene", preexec_fn=little_memory, status=2)
+        self.assertIn("out of memory", done.stderr)
+        self.ticklab("--headless", "run.scene")
+
+
+class TextStaysText(CliTest):
+    def test_control_characters_in_a_file_name_reach_no_output(self):
+        name = self.write('a\x1b[2J"\\\x07.scene', DRIFTER + "expect 1s p.x=0")
+        for option in ("--json", "--tap", "--screen=80x24", "--ticks=70"):
+            done = self.ticklab("--headless", option, name, status=1)
+            self.assertNotRegex(done.stdout + done.stderr, "[\x1b\x07]")
+        self.assertEqual(json.loads(self.ticklab("--headless", "--json", name, status=1).stdout)["scene"], name)
+
+    def test_no_cell_starts_a_formula(self):
+        rows = self.trace(DRIFTER + 'lane "=1+1"\nlane "@a, ""b"""', "--ticks", 0)
+        self.assertEqual([row["lane"] for row in rows], ["'=1+1", "'@a, \"b\""])

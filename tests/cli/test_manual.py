@@ -1,0 +1,81 @@
+"""The README and the man pages tell the truth: their examples run, and they match the tables."""
+
+import os
+import re
+import shutil
+import subprocess
+import unittest
+
+from cli import LESSONS, CliTest
+from support import PROGRAM, ROOT
+from support.pty_session import PtySession
+
+HEADLESS = re.compile(r"--(headless|screen|list|print|help)")
+
+
+def manual(name):
+    return (ROOT / "man" / name).read_text(encoding="utf-8").replace("\\-", "-").replace("\\&", "").replace("\\e", "\\")
+
+
+def examples(blocks):
+    """Each command follows a `$ `, and goes on over indented lines."""
+    return [command for block in blocks for command in re.findall(r"(?m)^\$ (.*(?:\n +.*)*)", block)]
+
+
+@unittest.skipUnless(shutil.which("prove"), "needs Perl's prove")
+class Examples(CliTest):
+    def run_all(self, commands):
+        self.assertGreater(len(commands), 3)
+        path = {"PATH": os.path.dirname(PROGRAM) + os.pathsep + os.environ["PATH"]}
+        for command in commands:
+            with self.subTest(command):
+                command = command.removeprefix("ssh -t server ")
+                if command.startswith("ticklab") and not HEADLESS.search(command):
+                    with PtySession(["sh", "-c", "exec " + command], cwd=self.folder, env=path) as session:
+                        session.wait_for("q quit")
+                        session.send("q")
+                        self.assertEqual(session.wait_exit(), 0)
+                else:
+                    done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, check=False,
+                                          env=os.environ | path, capture_output=True, text=True)
+                    self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_readme(self):
+        self.run_all(examples(re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())))
+
+    def test_man_pages(self):
+        for name in ("ticklab.1", "ticklab-lessons.7"):
+            self.run_all(examples(re.findall(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", manual(name))))
+
+
+class Tables(CliTest):
+    def test_the_manual_has_the_options_of_help_and_no_others(self):
+        in_help = set(re.findall(r"(?m)^  --([a-z-]+)", self.ticklab("--help").stdout))
+        in_manual = {name for line in re.findall(r"(?m)^\.It .*", manual("ticklab.1")) for name in re.findall(r"Fl -([a-z-]+)", line)}
+        self.assertEqual(in_manual, in_help)
+
+    def test_the_manual_has_the_fields_of_the_summary(self):
+        documented = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\.It Va (.*)", manual("ticklab.1"))))
+        self.assertEqual(sorted(documented), sorted(self.summary("circle")))
+
+    def test_the_manual_has_the_columns_of_the_logs(self):
+        for option in ("--trace", "--frame-log", "--draw-log"):
+            header = self.headless("circle", option, "-").stdout.splitlines()[0]
+            self.assertIn(f".Li {header}\n", manual("ticklab.1"))
+
+    def test_the_manual_has_the_faults(self):
+        faults = re.search(r"for --bug:\n(.*?)\n\n", self.ticklab("--help").stdout, re.DOTALL)[1].split()
+        self.assertEqual(re.findall(r"(?m)^\.It Cm (\S+)", manual("ticklab-loop.7").partition(".Sh FAULTS")[2]), faults)
+
+    def test_the_course_has_the_lessons_in_their_order(self):
+        numbered = sorted((int(re.search(r"(?m)^lesson (\d+)", path.read_text())[1]), path.stem) for path in LESSONS)
+        self.assertEqual([(int(n), name) for n, name in re.findall(r"(?m)^\.It (\d+) Cm (\S+)", manual("ticklab-lessons.7"))], numbered)
+
+    def test_the_readmes_frame_is_a_real_one(self):
+        path = ROOT / "README.md"
+        found = re.search(r"(?s)<!-- ticklab (.*?) -->\n```text\n(.*?)```", path.read_text())
+        frame = self.ticklab(*found[1].split()).stdout
+        if os.environ.get("TICKLAB_UPDATE_GOLDEN"):
+            path.write_text(found.string.replace(found[2], frame))
+        else:
+            self.assertEqual(found[2], frame, "`make golden` renews it")

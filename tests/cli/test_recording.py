@@ -1,0 +1,106 @@
+"""Recordings, rewinding and undo, under seeded random play."""
+
+import random
+import re
+
+from cli import DRIFTER, PINBALL, CliTest, column
+
+PLAY = ("left right up down select-next cursor-left cursor-right cursor-up cursor-down tool-next tool-previous "
+        "use use use use delete gravity gravity-turn zoom-in pan-left cancel").split()
+TIME = "pause tick frame back back scrub-back scrub-forward undo hz-up hz-down faster slower normal hitch overload cap".split()
+LOOPS = ["", "loop step=variable jitter=4ms", "loop step=semi-fixed frames=47", "loop step=per-frame frames=90",
+         "loop bug=round-velocity,frame-input,scale-dt,skip-pause,keep-debt frames=25",
+         'lane "a" frames=30\nlane "b" step=variable frames=7ms,31ms\nlane "c" hz=25 integrator=rk4']
+SCRIPT = "\nat 0.5s spawn box late pos=6,7\nat 1s set hz=45 drag=0.1\nat real:2s push b_1 by=0,3\nemitter rain rate=2 life=2s pos=6,8 vel-spread=1\n"
+
+
+def random_keys(seed, actions, count):
+    generator = random.Random(seed)
+    return ",".join(f"{generator.uniform(0, 6):.3f}s={generator.choice(actions)}" for _ in range(count))
+
+
+def outcome(lanes):
+    return [(lane["ticks"], lane["game_time"], lane["hash"]) for lane in lanes]
+
+
+class Recordings(CliTest):
+    def test_random_play_repeats_at_another_frame_rate(self):
+        for seed in range(36):
+            loop = LOOPS[seed % len(LOOPS)]
+            keys = random_keys(seed, PLAY * 3 + TIME + ["focus"] + ["restart"] * (seed % 5 == 0), 150)
+            with self.subTest(seed=seed):
+                first = self.lanes(PINBALL + loop + SCRIPT, "--seconds", 7, "--keys", keys, "--record", "run.scene")
+                again = self.lanes(self.read("run.scene"), "--frames", "144,13")
+                self.assertEqual(outcome(again), outcome(first))
+                self.assertTrue(all(lane["passed"] > 0 for lane in again))
+
+    def test_it_states_its_revisions_and_times_commands_in_ticks(self):
+        self.headless(DRIFTER + "at 1s push p by=1,0", "--keys", "2s=up", "--record", "run.scene")
+        text = self.read("run.scene")
+        self.assertRegex(text, r"(?m)^format 1\nphysics \d+$")
+        self.assertEqual(re.findall(r"(?m)^at .*", text), ["at 60t push p by=1,0", "at 119t push p by=0,5"])
+
+    def test_a_wrong_loop_replays_on_its_own_frames(self):
+        options = ("--step", "per-frame", "--frames", "7ms,30ms", "--jitter", "1ms", "--seconds", 1, "--record", "run.scene")
+        first = self.frames(DRIFTER, *options)
+        self.assertEqual(self.frames(self.read("run.scene")), first)
+
+    def test_the_first_checkpoint_that_differs_is_named(self):
+        self.headless(PINBALL, "--record", "run.scene")
+        said = self.headless(self.read("run.scene") + "at 100t push b_1 by=0,1e-9\n", status=1).stderr
+        self.assertRegex(said.splitlines()[0], r"test.scene:\d+:\d+: at tick 120, hash is [0-9a-f]{16}; wanted")
+        self.assertEqual(len(said.splitlines()), 2)
+
+    def test_under_another_physics_it_plays_and_says_so(self):
+        self.headless(PINBALL, "--ticks", 90, "--record", "run.scene")
+        other = re.sub(r"physics \d+", "physics 999", self.read("run.scene"))
+        self.assertIn("cannot be compared", self.headless(other, status=1).stderr)
+        found = self.summary(other, "--allow-physics-change")
+        self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
+
+    def test_a_recorded_blow_up_is_expected(self):
+        scene = DRIFTER + "spring a=0,0 b=p length=0 stiffness=1e5"
+        first = self.summary(scene, "--record", "run.scene", status=1)
+        self.assertEqual(self.summary(self.read("run.scene"))["ticks"], first["ticks"])
+
+
+class Rewinding(CliTest):
+    def test_going_forward_again_gives_the_same_hashes(self):
+        for loop in LOOPS[:3]:
+            with self.subTest(loop):
+                play = random_keys(1, PLAY, 40)
+                straight = self.trace(PINBALL + loop + SCRIPT, "--seconds", 7, "--keys", play)
+                keys = play + ",7.001s=scrub-back" * 5 + ",7.1s=back,7.2s=scrub-forward,7.3s=pause"
+                rows = self.trace(PINBALL + loop + SCRIPT, "--seconds", 14, "--keys", keys)
+                replayed = [row for row in rows[len(straight):] if row["tick"] <= straight[-1]["tick"]]
+                self.assertGreater(len(replayed), 1000)
+                self.assertEqual(replayed, straight[-len(replayed):])
+
+    def test_back_is_one_tick_and_real_time_goes_on(self):
+        found = self.summary(PINBALL, "--seconds", 3, "--keys", "2.001s=back,2.1s=back")
+        self.assertEqual((found["ticks"], found["real_time"]), (118, 3))
+        self.assertEqual(found["hash"], self.summary(PINBALL, "--ticks", 118)["hash"])
+
+    def test_acting_starts_a_branch_and_the_scene_goes_on_in_it(self):
+        keys = "1.5s=up,2.001s=scrub-back,2.1s=right,2.2s=pause"
+        last = self.trace(DRIFTER + "at 1.8s push p by=100,0", "--ticks", 200, "--keys", keys)[-1]
+        self.assertEqual((last["vx"], last["vy"]), (4 + 5 + 100, 0))
+
+    def test_a_minute_is_kept(self):
+        found = self.summary(DRIFTER, "--seconds", 101, "--keys", ",".join(["100.001s=scrub-back"] * 90))
+        self.assertTrue(38 <= found["game_time"] <= 40, found["game_time"])
+
+    def test_other_lanes_follow_the_game_time(self):
+        lanes = self.lanes(DRIFTER + 'lane "a" hz=10\nlane "b" hz=50', "--seconds", 3, "--keys", "2.001s=back")
+        self.assertEqual(column(lanes, "ticks"), [19, 95])
+
+    def test_undo_takes_back_one_gesture_at_a_time(self):
+        pour = "0s=tool-next," * 4 + "1s=use,1.95s=use,3s=delete"
+        self.assertEqual(self.summary(PINBALL, "--seconds", 4, "--keys", pour)["bodies"], 8 + 10 - 1)
+        self.assertEqual(self.summary(PINBALL, "--seconds", 4, "--keys", pour + ",3.5s=undo")["bodies"], 8 + 10)
+        undone = self.summary(PINBALL, "--ticks", 400, "--keys", pour + ",3.5s=undo,3.6s=undo,3.7s=pause")
+        self.assertEqual(undone["hash"], self.summary(PINBALL, "--ticks", 400)["hash"])
+
+    def test_a_change_of_rate_is_rewound_too(self):
+        keys = "1s=hz-up,2.001s=scrub-back,2.1s=scrub-back,2.2s=up,2.3s=pause"
+        self.assertEqual(self.summary(DRIFTER, "--ticks", 600, "--keys", keys)["game_time"], 10)

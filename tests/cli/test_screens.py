@@ -1,0 +1,104 @@
+"""What is on the screen. Golden screens only guard against change: `make golden` rewrites them."""
+
+import os
+import re
+from pathlib import Path
+
+from cli import DRIFTER, GALLERY, LESSONS, PINBALL, CliTest
+
+GOLDEN = Path(__file__).with_name("golden")
+SHAPES = """world size=40,16 gravity=0,0
+circle pos=5,11 radius=3.5 angle=30
+circle pos=12,13 radius=1.5
+circle pos=12,9 radius=0.6
+particle pos=12,6
+box pos=18,12 size=6,4
+box pos=27,11 size=5,5 angle=35
+polygon pos=35,9 points=-3,0,3,0,0,6
+segment from=2,2 to=14,4
+segment from=18,3 to=27,4.5 radius=1.3 type=dynamic
+box post pos=37,3 size=3,4 type=static
+spring a=30,6 b=post stiffness=1
+"""
+
+
+def at_once(*actions, time="0s"):
+    return "--keys=" + ",".join(f"{time}={action}" for action in actions)
+
+
+def unchecked(name):
+    """A built-in scene without its checks, which fail when a run ends before their time."""
+    (path,) = (path for path in GALLERY + LESSONS if path.stem == name)
+    return re.sub(r"(?m)^expect .*", "", path.read_text())
+
+
+class Golden(CliTest):
+    def assert_golden(self, name, text):
+        path = GOLDEN / f"{name}.txt"
+        if os.environ.get("TICKLAB_UPDATE_GOLDEN"):
+            path.write_text(text, encoding="utf-8")
+        self.assertEqual(text, path.read_text(encoding="utf-8"))
+
+    def test_each_lesson_at_its_question_and_its_answer(self):
+        for path in LESSONS:
+            with self.subTest(path.stem):
+                last_note = max(map(float, re.findall(r"(?m)^note (?:real:)?([\d.]+)s", path.read_text())))
+                times = (["--ticks", 0], ["--seconds", last_note + 0.6])
+                screens = [self.screen(unchecked(path.stem), *time) for time in times]
+                self.assertIn("Predict", screens[0])
+                self.assertIn("Try:", screens[1])
+                self.assert_golden(f"lesson-{path.stem}", "".join(screens))
+
+    def test_the_interface(self):
+        swing = "world size=40,12 gravity=0,0 walls=none\nloop hz=5\ncircle p pos=4,6 radius=1.5 mass=1\nspring a=20,6 b=p length=0 stiffness=2"
+        cases = {
+            "shapes": (SHAPES, "--ticks=0"),
+            "shapes-braille": (SHAPES, "--ticks=0", "--glyphs=braille"),
+            "overload": (swing, "--seconds=6", at_once("overload", "log")),
+            "instruments": (swing, "--seconds=3.1", at_once("timeline", "alpha", "markers", "trails"), at_once("hitch", time="2s")),
+            "plot": (swing, "--seconds=7", at_once(*["plot"] * 4, "inspect")),
+            "pending": (swing, "--seconds=1", "--paused", at_once("tool-next", "tool-next", "use", "use", "up")),
+            "help": (swing, "--seconds=1", at_once("help")),
+            "help-2": (swing, "--seconds=1", at_once("help", "help")),
+            "faults": (swing, "--seconds=1", "--bug=no-snap", at_once("faults")),
+        }
+        for name, (scene, *options) in cases.items():
+            with self.subTest(name):
+                self.assert_golden(name, self.screen(scene, *options))
+
+    def test_big_numbers_for_the_back_of_the_room(self):
+        self.assert_golden("lesson-jump-large", self.screen(unchecked("jump"), "--seconds", 1.2, size="160x48"))
+
+
+class Layout(CliTest):
+    def test_any_size_with_everything_shown(self):
+        everything = at_once("timeline", "alpha", "markers", "trails", "strobe", "plot", "log", "inspect", "tool-next")
+        for cols, rows in [(1, 1), (29, 30), (30, 8), (31, 9), (47, 13), (80, 24), (30, 150), (500, 8), (500, 150)]:
+            for scene, more in (("bounce", "glyphs"), ("orbit", "layout"), ("presses", "help"), ("ceiling", "faults")):
+                with self.subTest(size=(cols, rows), scene=scene):
+                    lines = self.screen(unchecked(scene), "--seconds=0.5", everything, at_once(more), size=f"{cols}x{rows}").split("\n")
+                    self.assertEqual(len(lines), rows + 1)
+                    self.assertLessEqual(max(map(len, lines)), cols)
+
+    def test_every_built_in_scene_draws_in_ascii(self):
+        screens = "".join(self.screen(unchecked(path.stem), "--ticks", 5) for path in GALLERY)
+        self.assertTrue(screens.isascii())
+        self.assertEqual(screens.count("q quit"), len(GALLERY))
+
+    def test_the_size_never_changes_the_physics(self):
+        traces = [self.headless(PINBALL, "--screen", size, "--trace", "-", "--ticks", 99).stdout for size in ("40x10", "200x60")]
+        self.assertEqual(traces[0], traces[1])
+
+    def test_far_and_huge_bodies_cost_nothing(self):
+        scene = DRIFTER + "circle pos=0,-1e9 radius=999999999 type=static\nsegment from=-1e11,5 to=1e11,6\nparticle pos=9e11,9e11\n"
+        self.assertIn("game 0.17s", self.screen(scene, "--ticks", 10, at_once(*["zoom-in"] * 30)))
+
+    def test_wide_and_control_characters_keep_the_columns(self):
+        top = self.screen('title "球a\x1bb"\n' + DRIFTER, "--ticks", 0).splitlines()[0]
+        self.assertTrue(top.startswith(" 球a?b "))
+        self.assertEqual(len(top), 80 - 2)
+
+    def test_something_moves_while_paused(self):
+        first, second = (self.screen(DRIFTER, "--paused", "--seconds", seconds) for seconds in (1, 1.25))
+        self.assertNotEqual(first, second)
+        self.assertEqual(first.splitlines()[:21], second.splitlines()[:21])
