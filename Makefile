@@ -34,7 +34,7 @@ LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) -lm $(LDLIBS)
 
 LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla -Wdouble-promotion
+	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
 
 # These follow the user's CFLAGS, because the same bits everywhere depend on them. gcc 12's
 # vectoriser fuses a multiplication with an addition even under -ffp-contract=off, so on x86 it is
@@ -120,7 +120,7 @@ SANITIZE := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recov
 
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize \
-		CFLAGS='-O1 -g -fno-omit-frame-pointer $(SANITIZE)' test
+		CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZE)' test
 
 # Installing
 

@@ -29,13 +29,17 @@ lint-includes:
 lint-man:
 	@mandoc -T lint -W warning $(MANUALS) < /dev/null
 
+# The analyser's usual budget of paths for a function would take most of CI's time.
+ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=30000
+
 # Without carets, clang-tidy does not count aloud what it has ignored in system headers.
 $(TIDY_CHECKS): lint-tidy/%:
-	@clang-tidy --quiet $* -- $(LINT_FLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $* -- $(LINT_FLAGS) $(ANALYSER_BUDGET) -fno-caret-diagnostics
 
-# Some of gcc's warnings come from the optimiser, so it has to run.
+# Some of gcc's warnings come from the optimiser, so it has to run. Only gcc is asked about floats
+# that become doubles, because clang counts every NAN and INFINITY among them.
 $(GCC_CHECKS): lint-gcc/%:
-	@gcc $(LINT_FLAGS) $(WARNINGS) -Werror -O2 -S -o /dev/null $*
+	@gcc $(LINT_FLAGS) $(WARNINGS) -Wdouble-promotion -Werror -O2 -S -o /dev/null $*
 
 $(CLANG_CHECKS): lint-clang/%:
 	@clang $(LINT_FLAGS) $(WARNINGS) -Werror -fsyntax-only $*
