@@ -44,9 +44,14 @@ static Cell *cell_at(const Brush *brush, Vec2 at) {
     return inside ? canvas_cell(brush->canvas, (int)at.x, (int)at.y) : NULL;
 }
 
+static bool is_firm(uint32_t glyph) {
+    return glyph == '(' || glyph == ')' || glyph == '/' || glyph == '\\' || glyph == '|' ||
+           glyph == '=' || glyph == '[' || glyph == ']';
+}
+
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph) {
     Cell *const cell = cell_at(brush, at);
-    if (cell) {
+    if (cell && !(brush->yields && is_firm(cell->glyph))) {
         *cell = (Cell){glyph, brush->ink.color, brush->ink.style};
     }
 }
@@ -127,12 +132,25 @@ static double other_leg(double radius, double leg) {
     return sqrt(max_of(0, radius * radius - leg * leg));
 }
 
+/* The ends of a cap bend towards the sides, or a small circle would look square. */
+static void mark_cap(const Brush *brush, Vec2 at, Vec2 from_centre, bool is_end) {
+    const double depth = at.y - floor(at.y);
+    if (is_end && depth > 0.3 && depth < 0.7) {
+        mark(brush, at, from_centre.y < 0 ? '.' : '\'');
+    } else {
+        mark_flat(brush, at, from_centre.x / (4 * from_centre.y));
+    }
+}
+
 void brush_arc(const Brush *brush, Vec2 centre, double radius, Vec2 facing) {
     /* The offsets from the centre, in columns, at which the outline turns from flat to steep. */
     const double true_slope = 2 * steep_from(brush);
     const double turn_y = radius / sqrt(1 + true_slope * true_slope);
     const double turn_x = turn_y * true_slope;
     const bool fine = uses_dots(brush);
+    /* In a pile, caps share cells with the neighbours' sides, which say more about a shape. */
+    Brush for_caps = *brush;
+    for_caps.yields = !fine;
     const double overlap = fine ? 0.2 : 0.3;
     const Stops columns =
         columns_between(brush, centre.x - turn_x - overlap, centre.x + turn_x + overlap, fine);
@@ -143,7 +161,7 @@ void brush_arc(const Brush *brush, Vec2 centre, double radius, Vec2 facing) {
             const double x = columns.first + i * columns.step - centre.x;
             const Vec2 out = {x, side * other_leg(radius, x) / 2};
             if (out.x * facing.x + 4 * out.y * facing.y >= 0) {
-                mark_flat(brush, vec_add(centre, out), x / (4 * out.y));
+                mark_cap(&for_caps, vec_add(centre, out), out, i == 0 || i == columns.count - 1);
             }
         }
     }

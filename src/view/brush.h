@@ -11,6 +11,8 @@ typedef struct {
     Ink ink;
     bool braille;
     uint32_t glyph; /* if not 0, every stroke is made of it */
+    bool steady;    /* what it draws is hardly rising or falling, so it may be fitted to the rows */
+    bool yields;    /* it leaves the cells alone that hold another body's side, or a wall */
 } Brush;
 
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph);

@@ -13,6 +13,8 @@
 #define FEW_ROWS_RADIUS 2.9
 #define SPOKE_RADIUS 2.6
 #define BRAILLE_DOT_RADIUS 0.4
+/* Corners are pulled in by this, so that an edge on a cell boundary stays in the body's cell. */
+#define INSET 0.2
 
 static double depth_in_cell(Vec2 at) {
     return at.y - floor(at.y);
@@ -74,7 +76,7 @@ static void draw_circle(const Brush *brush, Vec2 centre, double radius, double a
         }
         draw_spoke(brush, centre, radius, angle);
         /* Pulled in a little, so that bodies which touch do not draw over each other. */
-        brush_arc(brush, centre, radius - (brush->braille ? 0.1 : 0.25), (Vec2){0, 0});
+        brush_arc(brush, centre, radius - (brush->braille ? 0.1 : 0.3), (Vec2){0, 0});
     }
 }
 
@@ -116,11 +118,30 @@ static void draw_brick(const Brush *brush, Vec2 centre, double width) {
     brush_put(brush, (Vec2){centre.x + half, centre.y}, ']');
 }
 
-static bool is_upright(const Vec2 *corners, int count) {
+/* Underscores lie on the boundaries between rows, so that boxes in a stack share their edges. */
+static void draw_crate(const Brush *brush, Bounds bounds, uint32_t fill) {
+    const Vec2 low = {round(bounds.low.x - INSET) + 0.5, round(bounds.low.y - INSET / 2) + 0.5};
+    const Vec2 high = {round(bounds.high.x + INSET) - 0.5, round(bounds.high.y + INSET / 2) - 0.5};
+    const Vec2 corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+    Brush edge = *brush;
+    if (fill) {
+        brush_fill_polygon(brush, corners, 4, fill);
+    }
+    edge.glyph = '_';
+    brush_line(&edge, corners[3], corners[2]);
+    edge.glyph = '|';
+    brush_line(&edge, corners[0], corners[3]);
+    brush_line(&edge, corners[1], corners[2]);
+    edge.glyph = '_';
+    edge.yields = true;
+    brush_line(&edge, (Vec2){low.x, low.y - 1}, (Vec2){high.x, low.y - 1});
+}
+
+static bool is_upright(const Vec2 *corners, int count, double most_tilt) {
     const Vec2 side = vec_sub(corners[1], corners[0]);
     const double across = fabs(side.x);
     const double up = fabs(2 * side.y);
-    return count == 4 && min_of(across, up) < 0.15 * max_of(across, up) &&
+    return count == 4 && min_of(across, up) < most_tilt * max_of(across, up) &&
            fabs(corners[0].x + corners[2].x - corners[1].x - corners[3].x) < 1e-6;
 }
 
@@ -133,8 +154,11 @@ static void draw_polygon(const Brush *brush, Vec2 centre, const Vec2 *corners, i
         brush_dot(brush, centre);
     } else if (in_ascii && size.x < 1.5 && size.y < 1.2) {
         brush_put(brush, centre, '#');
-    } else if (in_ascii && size.y < 1.4 && size.y > 0.55 && is_upright(corners, count)) {
+    } else if (in_ascii && size.y < 1.4 && size.y > 0.55 && is_upright(corners, count, 0.15)) {
         draw_brick(brush, centre, size.x);
+    } else if (in_ascii && brush->steady && size.x > 2 && size.y >= 1.4 &&
+               is_upright(corners, count, 0.03)) {
+        draw_crate(brush, bounds, fill);
     } else if (in_ascii && size.x < 3 && size.y < 1.5) {
         put_centred(brush, centre, "<>");
     } else {
@@ -170,11 +194,10 @@ static void draw_capsule(const Brush *brush, Vec2 from, Vec2 to, double radius, 
     }
 }
 
-/* Outlines are pulled in a little, so that an edge on a cell boundary stays in the body's cell. */
 static int place_corners(const Viewport *viewport, const Shape *shape, Pose pose, Vec2 *corners) {
     const int count = shape_corners(shape, corners);
     const Rotation turn = rotation_from_degrees(pose.angle);
-    const double inset = shape->kind == SHAPE_SEGMENT ? 0 : 0.2 / viewport->scale;
+    const double inset = shape->kind == SHAPE_SEGMENT ? 0 : INSET / viewport->scale;
     for (int i = 0; i < count; i++) {
         const Vec2 corner = corners[i];
         const Vec2 pulled = {corner.x - clamp(corner.x, -inset, inset),

@@ -5,6 +5,7 @@
 
 enum { GRID_SPACING_COLS = 10 };
 #define SPRING_COIL_COLS 1.5
+#define STEADY_COLS_A_SECOND 1.0
 
 static const Viewport *viewport_of(const Screen *screen, const Lane *lane) {
     return &screen->layout->panes[lane->index].viewport;
@@ -12,8 +13,10 @@ static const Viewport *viewport_of(const Screen *screen, const Lane *lane) {
 
 Brush world_brush(const Screen *screen, const Lane *lane, Ink ink) {
     const View *const view = screen->view;
-    return (Brush){screen->canvas, viewport_of(screen, lane)->rect, ink,
-                   view->braille && view->display.unicode, 0};
+    return (Brush){.canvas = screen->canvas,
+                   .clip = viewport_of(screen, lane)->rect,
+                   .ink = ink,
+                   .braille = view->braille && view->display.unicode};
 }
 
 Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body) {
@@ -146,6 +149,7 @@ static void draw_body(const Screen *screen, const Lane *lane, const Body *body) 
     const bool is_static = body->type == BODY_STATIC;
     const bool overlaid = screen->layout->overlaid;
     brush.glyph = body->look.glyph > '~' && !screen->view->display.unicode ? 0 : body->look.glyph;
+    brush.steady = fabs(body->vel.y) * viewport->scale < STEADY_COLS_A_SECOND;
     shape_draw(&brush, viewport, &body->shape, pose,
                brush.braille ? 0
                : is_static   ? ':'

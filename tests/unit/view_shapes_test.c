@@ -13,7 +13,8 @@ static const Viewport VIEWPORT = {{0, 0, COLS, ROWS}, {COLS / 2.0, ROWS / 2.0}, 
 static Canvas drawing_of(Shape shape, Pose pose, bool braille) {
     Canvas canvas = {0};
     canvas_resize(&canvas, COLS, ROWS);
-    shape_draw(&(Brush){&canvas, VIEWPORT.rect, INK_PLAIN, braille, 0}, &VIEWPORT, &shape, pose, 0);
+    shape_draw(&(Brush){.canvas = &canvas, .clip = VIEWPORT.rect, .braille = braille}, &VIEWPORT,
+               &shape, pose, 0);
     return canvas;
 }
 
