@@ -1,0 +1,94 @@
+"""Measures the engine beside Box2D 2.4, and prints the tables of README.md.
+
+usage: physics.py TICKLAB PEER [RUNS]
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+SCENES = Path(__file__).with_name("scenes")
+TICKS = 300
+# Box2D 3's time over that of 2.4 on each kind of workload: see README.md.
+BOX2D_3 = {
+    "balls-1k": 0.37,
+    "bouncy-1k": 0.32,
+    "mixed-2k": 0.21,
+    "pyramid-820": 0.24,
+    "gas-1k": 0.65,
+    "cloth-900": 0.94,
+}
+
+
+class Cost(NamedTuple):
+    ms: float  # of processor time, for the whole process
+    kilobytes: float
+
+
+def cost_of(command: list[str]) -> Cost:
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        sys.exit(f"failed: {' '.join(command)}")
+    return Cost(1000 * (usage.ru_utime + usage.ru_stime), usage.ru_maxrss)
+
+
+class Bench:
+    def __init__(self, program: str, peer: str, runs: int) -> None:
+        self.program, self.peer, self.runs = program, peer, runs
+
+    def ours(self, name: str, ticks: int = TICKS) -> Cost:
+        return cost_of([self.program, "--headless", f"--ticks={ticks}", f"{SCENES / name}.scene"])
+
+    def median(self, measure: Callable[[], float]) -> float:
+        return statistics.median(measure() for _ in range(self.runs))
+
+    def beside_box2d(self, name: str) -> str:
+        """The two take turns, so that a busy machine slows both."""
+        peer = [self.peer, f"{SCENES / name}.scene", str(TICKS)]
+        pairs = [(self.ours(name).ms, cost_of(peer).ms) for _ in range(self.runs)]
+        ours, theirs = (statistics.median(times) / TICKS for times in zip(*pairs))
+        ratio = statistics.median(a / b for a, b in pairs)
+        return f"| {name} | {ours:.2f} | {theirs:.2f} | {ratio:.3f} | {ratio / BOX2D_3[name]:.2f} |"
+
+    def growth(self, small: str, large: str) -> str:
+        return f"{self.median(lambda: self.ours(large).ms / self.ours(small).ms):.1f} times"
+
+    def tick_ms(self, name: str, ticks: int = TICKS, after: int = 0) -> float:
+        return self.median(lambda: self.ours(name, after + ticks).ms - self.ours(name, after).ms) / ticks
+
+    def other_figures(self) -> dict[str, Callable[[], str]]:
+        return {
+            "balls-10k": lambda: f"{self.tick_ms('balls-10k'):.1f} ms a tick",
+            "balls, 1,000 to 10,000": lambda: self.growth("balls-1k", "balls-10k"),
+            "gas, 1,000 to 10,000": lambda: self.growth("gas-1k", "gas-10k"),
+            "gas, 10,000 to 100,000": lambda: self.growth("gas-10k", "gas-100k"),
+            "memory, gas-100k": lambda: f"{self.ours('gas-100k', 60).kilobytes / 1e5:.2f} kB a body",
+            "memory, balls-10k": lambda: f"{self.ours('balls-10k').kilobytes / 1e4:.2f} kB a body",
+            "pyramid, asleep": lambda: f"1/{self.tick_ms('pyramid-820') / self.tick_ms('pyramid-asleep', 60000, 300):.0f} of awake",
+            "stars-2k": lambda: f"{self.tick_ms('stars-2k', 100):.1f} ms a tick",
+            "ten-bodies": lambda: f"{1000 / self.tick_ms('ten-bodies', 100000):,.0f} ticks a second",
+            "ten-bodies, start to end": lambda: f"{self.median(lambda: self.ours('ten-bodies', 1).ms):.1f} ms",
+        }
+
+
+def main() -> None:
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
+    bench = Bench(sys.argv[1], sys.argv[2], int(sys.argv[3]) if sys.argv[3:] else 5)
+    print("| workload | ticklab, ms a tick | Box2D 2.4, ms a tick | share of 2.4 | share of 3, converted |")
+    print("| --- | --- | --- | --- | --- |")
+    for name in BOX2D_3:
+        print(bench.beside_box2d(name), flush=True)
+    print("\n| what | figure |\n| --- | --- |")
+    for what, measure in bench.other_figures().items():
+        print(f"| {what} | {measure()} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,15 @@
+# make bench           every benchmark; README.md beside this file has the method and the figures
+# make bench-physics   the engine beside Box2D 2.4 (on Debian, g++ and libbox2d-dev), BENCH_RUNS times
+
+BENCH_RUNS ?= 5
+PEER := $(BUILD)/tests/bench/peer
+
+$(PEER): $(PEER).o tests/bench/peer_box2d.cpp tests/bench/peer.h $(LIBRARY)
+	$(CXX) -O2 -Iinclude $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lbox2d $(LIBS)
+
+bench: bench-physics
+
+bench-physics: $(PROGRAM) $(PEER)
+	@$(PYTHON) -B tests/bench/physics.py $^ $(BENCH_RUNS)
+
+.PHONY: bench bench-physics
