@@ -60,7 +60,7 @@ void *memory_duplicate(const void *block, size_t count, size_t size) {
     return count > 0 ? memcpy(copy, block, count * size) : copy;
 }
 
-void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size) {
+void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size) {
     if (needed <= *capacity) {
         return block;
     }

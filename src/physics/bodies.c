@@ -64,6 +64,7 @@ static Solid solid_for(World *world, const BodyDef *def) {
                          .grip = sqrt(def->friction),
                          .first_corner = (int32_t)world->corners.count,
                          .corner_count = (uint8_t)count,
+                         .is_box = def->shape.kind == SHAPE_BOX && count == 4,
                          .held = true};
     for (int32_t i = 0; i < count; i++) {
         ARRAY_PUSH(world->corners, outline[i]);

@@ -7,10 +7,10 @@
 #include "tuning.h"
 #include "walls.h"
 
-enum { SHORT_LIST = 24, EVERY_SIDE = 0xffff };
-/* In reaches: the most that bounds look ahead, and the slack at which they are drawn in again. */
-#define FARTHEST_LOOKAHEAD 4.0
-#define MOST_SLACK 24.0
+enum { SHORT_LIST = 24, PAIRS_LEFT_BEHIND = 8, EVERY_SIDE = 0xffff };
+#define FARTHEST_LOOKAHEAD 4.0 /* reaches */
+/* Bounds are drawn in again when their girth is this many reaches more than new ones would have. */
+#define MOST_SLACK 1.0
 
 struct Broad {
     Tree tree;
@@ -214,9 +214,15 @@ static void foresee(World *world, Slot slot, double duration) {
     const Box now = box_padded(core_box(world, slot), solid->radius + flight->leash + swing);
     const Box needed = swept(now, vec_scale(spatial_linear(vel), duration));
     const Box bounds = world->proxies.items[slot].bounds;
-    if (!box_holds(bounds, needed) || solid->unfiled ||
-        girth(bounds) > girth(needed) + MOST_SLACK * reach) {
+    const double speed = fabs(vel.x) + fabs(vel.y);
+    const double room =
+        (4 * BOUNDS_MARGIN + MOST_SLACK) * reach + 2 * BOUNDS_LOOKAHEAD * LONGEST_SLICE * speed;
+    if (!box_holds(bounds, needed) || solid->unfiled) {
         refile(world, slot, needed);
+    } else if (girth(bounds) > girth(needed) + room) {
+        refile(world, slot, needed);
+        /* It has probably left some pairs behind. */
+        world->prune_at -= world->prune_at > PAIRS_LEFT_BEHIND ? PAIRS_LEFT_BEHIND : 0;
     }
 }
 

@@ -10,25 +10,27 @@
 #define CLEARING_TIME 0.25
 /* Of size. Impacts have let a pair sink this far only if a load keeps pressing it. */
 #define SUNK 0.03
+#define SLOW_PASSING 0.1 /* of size, in a slice */
 
 /* What is known of a pair whose shapes are near. */
 typedef struct {
     Manifold manifold;
     const Solid *a, *b;
     Spatial vel_a, vel_b;
+    bool round; /* both are circles */
     double size;
     double closing; /* the most that the distance shrinks on the foreseen paths */
     double passing; /* the most that they move sideways */
 } Encounter;
 
 /* Whether the circles around the two bodies and their leashes stay apart. */
-static bool out_of_range(const World *world, const Pair *pair, double duration) {
+HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
     const Scratch *const scratch = world->scratch;
     const Spatial *const b = &scratch->place[pair->b];
     const Vec2 travel = vec_scale(
         vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])),
         duration);
-    if (pair->a == GROUND) {
+    if (pair->kind == KIND_EDGE && pair->a == GROUND) {
         const Wall wall = wall_at(&world->def, pair->side);
         return vec_dot(spatial_linear(*b), wall.normal) + min_of(vec_dot(travel, wall.normal), 0) -
                    wall.level >
@@ -38,46 +40,55 @@ static bool out_of_range(const World *world, const Pair *pair, double duration) 
     const Vec2 span = vec_sub(pair_image(world, pair, *b), spatial_linear(*a));
     const double range = a->range + b->range;
     /* The square of the distance lies above its tangent at the start. */
-    return vec_dot(span, span) + 2 * min_of(vec_dot(span, travel), 0) > range * range;
+    return vec_dot(span, span) - 2 * positive_part(-vec_dot(span, travel)) > range * range;
 }
 
-static void survey(Encounter *meeting, const World *world, const Pair *pair, double duration) {
+HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double duration,
+                bool round) {
     const Scratch *const scratch = world->scratch;
-    const Hull a = hull_of(world, pair->a, spatial_linear(scratch->place[pair->a]),
-                           scratch->flights[pair->a].rotation);
-    const Hull b = hull_of(world, pair->b, pair_image(world, pair, scratch->place[pair->b]),
-                           scratch->flights[pair->b].rotation);
-    manifold_of_pair(&meeting->manifold, world, pair, &a, &b);
+    const Vec2 pos_a = spatial_linear(scratch->place[pair->a]);
+    if (round) {
+        manifold_of_circles(
+            &meeting->manifold, vec_sub(spatial_linear(scratch->place[pair->b]), pos_a),
+            world->solids.items[pair->a].radius, world->solids.items[pair->b].radius);
+    } else {
+        const Hull a = hull_of(world, pair->a, pos_a, scratch->flights[pair->a].rotation);
+        const Hull b = hull_of(world, pair->b, pair_image(world, pair, scratch->place[pair->b]),
+                               scratch->flights[pair->b].rotation);
+        manifold_of_pair(&meeting->manifold, world, pair, &a, &b);
+    }
+    meeting->round = round;
     meeting->a = &world->solids.items[pair->a];
     meeting->b = &world->solids.items[pair->b];
     meeting->vel_a = scratch->vel[pair->a];
     meeting->vel_b = scratch->vel[pair->b];
     meeting->size = pair_size(world, pair);
     const Vec2 relative = vec_sub(spatial_linear(meeting->vel_b), spatial_linear(meeting->vel_a));
-    const double swing =
-        fabs(meeting->vel_a.angle) * meeting->a->arm + fabs(meeting->vel_b.angle) * meeting->b->arm;
-    meeting->closing = (max_of(-vec_dot(relative, meeting->manifold.normal), 0) + swing) * duration;
+    const double swing = round ? 0
+                               : fabs(meeting->vel_a.angle) * meeting->a->arm +
+                                     fabs(meeting->vel_b.angle) * meeting->b->arm;
+    meeting->closing =
+        (positive_part(-vec_dot(relative, meeting->manifold.normal)) + swing) * duration;
     meeting->passing = (fabs(vec_cross(relative, meeting->manifold.normal)) + swing) * duration;
 }
 
-static bool spins_too_fast(const Encounter *meeting, double duration) {
-    const double spin_a = meeting->a->corner_count > 0 ? fabs(meeting->vel_a.angle) : 0;
-    const double spin_b = meeting->b->corner_count > 0 ? fabs(meeting->vel_b.angle) : 0;
+HOT bool spins_too_fast(const Encounter *meeting, double duration) {
+    if (meeting->round) {
+        return false;
+    }
+    const double spin_a = fabs(meeting->vel_a.angle) * (meeting->a->corner_count > 0);
+    const double spin_b = fabs(meeting->vel_b.angle) * (meeting->b->corner_count > 0);
     return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
 }
 
 /* A fixed normal puts a plane where the surface curves away or ends. That is harmless while the
  * bodies touch already, or pass each other slowly. */
-static bool normal_holds(const Pair *pair, const Encounter *meeting) {
+HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     const double slop = SLOP * meeting->size;
-    if (meeting->manifold.distance < slop || pair->a == GROUND) {
-        return true;
-    }
-    if (meeting->a->corner_count == 0 && meeting->b->corner_count == 0) {
-        return meeting->passing * meeting->passing <
-               2 * slop * (meeting->a->radius + meeting->b->radius);
-    }
-    return meeting->passing < 0.1 * meeting->size;
+    const bool slow = meeting->round ? meeting->passing * meeting->passing <
+                                           2 * slop * (meeting->a->radius + meeting->b->radius)
+                                     : meeting->passing < SLOW_PASSING * meeting->size;
+    return slow || meeting->manifold.distance < slop || pair->a == GROUND;
 }
 
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */
@@ -101,8 +112,8 @@ static bool comes_to_rest(const World *world, const Pair *pair, const Encounter 
     return rests;
 }
 
-static PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
-                        const Slice *slice) {
+HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
+                     const Slice *slice) {
     const Manifold *const manifold = &meeting->manifold;
     const double leashes =
         world->scratch->flights[pair->a].leash + world->scratch->flights[pair->b].leash;
@@ -126,8 +137,9 @@ static PairRole role_of(const World *world, const Pair *pair, const Encounter *m
         return PAIR_WATCHED;
     }
     const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
-    if (pair->force == 0 && meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
-        pair_is_lopsided(world, pair) && manifold->distance > 0) {
+    if (pair_is_lopsided(world, pair) && pair->force == 0 &&
+        meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
+        manifold->distance > 0) {
         return PAIR_WATCHED;
     }
     const bool lasts =
@@ -135,21 +147,18 @@ static PairRole role_of(const World *world, const Pair *pair, const Encounter *m
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
 }
 
-static void wake_if_asleep(World *world, Slot slot) {
+HOT void wake_if_asleep(World *world, Slot slot) {
     const Solid *const solid = &world->solids.items[slot];
     if (!solid->awake && solid_is_dynamic(solid)) {
         sleep_interrupt(world, slot);
     }
 }
 
-static void assign(World *world, int32_t index, const Slice *slice) {
+HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
     Pair *const pair = &world->pairs.items[index];
     Encounter meeting;
-    PairRole role = PAIR_IDLE;
-    if (!out_of_range(world, pair, slice->duration)) {
-        survey(&meeting, world, pair, slice->duration);
-        role = role_of(world, pair, &meeting, slice);
-    }
+    survey(&meeting, world, pair, slice->duration, round);
+    const PairRole role = role_of(world, pair, &meeting, slice);
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
@@ -163,6 +172,37 @@ static void assign(World *world, int32_t index, const Slice *slice) {
     pair->role = (uint8_t)role;
 }
 
+/* Which pairs are in range cannot be foreseen, so this loop does not branch on it. */
+static void sort_out_near(World *world, double duration) {
+    Scratch *const scratch = world->scratch;
+    int32_t *ends[KIND_COUNT];
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        ends[kind] = ARRAY_RESERVE(scratch->near[kind], scratch->live.count + 1);
+    }
+    const IndexList live = scratch->live;
+    for (size_t i = 0; i < live.count; i++) {
+        const Pair *const pair = &world->pairs.items[live.items[i]];
+        const int near = !out_of_range(world, pair, duration) | (pair->role != PAIR_IDLE);
+        *ends[pair->kind] = live.items[i];
+        ends[pair->kind] += near;
+    }
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        scratch->near[kind].count = (size_t)(ends[kind] - scratch->near[kind].items);
+    }
+}
+
+static void assign_near(World *world, const Slice *slice) {
+    const IndexList *const near = world->scratch->near;
+    for (int kind = KIND_EDGE; kind > KIND_ROUND; kind--) {
+        for (size_t i = 0; i < near[kind].count; i++) {
+            assign(world, near[kind].items[i], slice, false);
+        }
+    }
+    for (size_t i = 0; i < near[KIND_ROUND].count; i++) {
+        assign(world, near[KIND_ROUND].items[i], slice, true);
+    }
+}
+
 void collide(World *world, const Slice *slice) {
     Scratch *const scratch = world->scratch;
     do {
@@ -172,8 +212,9 @@ void collide(World *world, const Slice *slice) {
         broad_foresee(world, slice->duration);
         contacts_clear(world);
         scratch->watched.count = 0;
-        for (size_t i = 0; i < scratch->live.count && world->status.condition == WORLD_SOUND; i++) {
-            assign(world, scratch->live.items[i], slice);
+        if (world->status.condition == WORLD_SOUND) {
+            sort_out_near(world, slice->duration);
+            assign_near(world, slice);
         }
     } while (scratch->woke);
 }

@@ -54,7 +54,7 @@ void contacts_clear(World *world) {
     Contacts *const contacts = world->scratch->contacts;
     for (size_t i = 0; i < COUNT_OF(contacts->schedules); i++) {
         Schedule *const schedule = &contacts->schedules[i];
-        timetable_clear(&schedule->table, world, world->pairs.count);
+        timetable_clear(&schedule->table, world);
         schedule->owners.count = schedule->order.count = 0;
     }
     contacts->count = contacts->backstops.count = 0;
@@ -154,15 +154,12 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold, co
 static void close_schedule(const World *world, Schedule *schedule) {
     static const Pair nothing = {.a = GROUND, .b = GROUND};
     static const Manifold nowhere = {.count = 2};
-    ARRAY_RESERVE(schedule->order, schedule->owners.count);
-    for (size_t i = 0; i < schedule->table.turns.count; i++) {
-        const Turn turn = schedule->table.turns.items[i];
-        if (turn.filled == 0) {
-            continue;
-        }
-        schedule->order.items[schedule->order.count++] = turn.batch;
-        for (int lane = turn.filled; lane < BATCH_WIDTH; lane++) {
-            fill_lane(&schedule->batches[turn.batch], lane, world, &nothing, &nowhere, &(Slice){0});
+    timetable_order(&schedule->table, true, &schedule->order);
+    for (size_t i = 0; i < schedule->table.colours.count; i++) {
+        const Colour colour = schedule->table.colours.items[i];
+        for (int lane = colour.filled; lane < BATCH_WIDTH; lane++) {
+            fill_lane(&schedule->batches[colour.batch], lane, world, &nothing, &nowhere,
+                      &(Slice){0});
         }
     }
 }

@@ -125,8 +125,11 @@ static double impact_time(const World *world, const Pair *pair, double now, bool
                : NEVER;
 }
 
-static void foresee_pair(World *world, int32_t index, double now, bool struck) {
+HOT void foresee_pair(World *world, int32_t index, double now, bool struck) {
     const Pair *const pair = &world->pairs.items[index];
+    if (pair->role != PAIR_CONTACT && world->def.ccd && sweep_clears(world, pair, now)) {
+        return;
+    }
     const double time = impact_time(world, pair, now, struck);
     if (time >= 0) {
         schedule(world->scratch->impacts,
@@ -134,16 +137,25 @@ static void foresee_pair(World *world, int32_t index, double now, bool struck) {
     }
 }
 
-static void foresee_body(World *world, Slot slot, double now, bool struck) {
+/* Makes sure of the pairs along the rest of a loose body's path. */
+static void follow(World *world, Slot slot, double now) {
     const Scratch *const scratch = world->scratch;
     const Vec2 from = spatial_linear(place_before(scratch, slot, now, scratch->impacts->inv_step));
     const Vec2 to = spatial_linear(scratch->place[slot]);
-    if (world->def.ccd) {
+    if (world->def.ccd && world->status.condition == WORLD_SOUND) {
         broad_follow(world, slot, box_union((Box){from, from}, (Box){to, to}));
     }
+}
+
+/* Unless the body has just been struck, a pair of two loose bodies is left to its first. */
+static void foresee_body(World *world, Slot slot, double now, bool struck) {
+    const Flight *const flights = world->scratch->flights;
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
-        foresee_pair(world, i, now, struck);
+        const Slot first = world->pairs.items[i].a;
+        if (struck || first == slot || !flights[first].loose) {
+            foresee_pair(world, i, now, struck);
+        }
     }
 }
 
@@ -201,6 +213,7 @@ static void strike(World *world, const Jolt *jolt, double time) {
         const Solid *const solid = &world->solids.items[jolt->slots[i]];
         if (solid_is_dynamic(solid) && solid->collides) {
             impacts_set_loose(world->scratch, jolt->slots[i]);
+            follow(world, jolt->slots[i], time);
             foresee_body(world, jolt->slots[i], time, true);
         }
     }
@@ -252,7 +265,10 @@ void impacts_resolve(World *world, double h) {
             foresee_pair(world, scratch->watched.items[i], h, false);
         }
     }
-    for (size_t i = 0; i < scratch->loose.count && world->status.condition == WORLD_SOUND; i++) {
+    for (size_t i = 0; i < scratch->loose.count; i++) {
+        follow(world, scratch->loose.items[i], h);
+    }
+    for (size_t i = 0; i < scratch->loose.count; i++) {
         foresee_body(world, scratch->loose.items[i], h, false);
     }
     while (impacts->heap.count > 0 && world->status.condition == WORLD_SOUND) {

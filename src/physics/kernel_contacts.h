@@ -3,6 +3,7 @@
 /* Two points that nearly coincide would make their system singular. This changes only how fast
  * the solver gets to its answer. */
 #define COUPLING_KEPT 0.9999
+#define RUBS 1
 
 KERNEL_PART Lanes along_normal(const Ends *ends, Batch *batch, int lane, int point) {
     return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
@@ -124,34 +125,68 @@ KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int lane, Lanes pressure) 
     apply_slide(vel, batch, lane, impulse - old);
 }
 
-KERNEL_PART void solve_lanes(Batch *batch, int lane, const KernelStep *step, bool two_points,
-                             bool pushing) {
-    if (!pushing) {
-        const Ends place = gather_ends(step->place, &batch->bodies, lane);
-        COLUMN(batch->points[0].gap) =
-            COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, lane, 0);
-        if (two_points) {
-            COLUMN(batch->points[1].gap) =
-                COLUMN(batch->points[1].gap_base) + along_normal(&place, batch, lane, 1);
-        }
+KERNEL_PART void update_gaps(Batch *batch, int lane, const KernelStep *step, bool two_points) {
+    const Ends place = gather_ends(step->place, &batch->bodies, lane);
+    COLUMN(batch->points[0].gap) =
+        COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, lane, 0);
+    if (two_points) {
+        COLUMN(batch->points[1].gap) =
+            COLUMN(batch->points[1].gap_base) + along_normal(&place, batch, lane, 1);
     }
-    Ends vel = gather_ends(step->vel, &batch->bodies, lane);
-    const Lanes pressure = solve_normal(&vel, batch, lane, step, two_points, pushing);
-    solve_slide(&vel, batch, lane, pressure);
-    add_load(&vel, &batch->bodies, lane, pressure);
-    scatter_ends(step->vel, &batch->bodies, lane, &vel);
+}
+
+/* A contact half solved. */
+typedef struct {
+    Ends vel;
+    Lanes pressure;
+} Pressed;
+
+KERNEL_PART Pressed press(Batch *batch, int lane, const KernelStep *step, bool two_points,
+                          bool pushing) {
+    if (!pushing) {
+        update_gaps(batch, lane, step, two_points);
+    }
+    Pressed pressed = {.vel = gather_ends(step->vel, &batch->bodies, lane)};
+    pressed.pressure = solve_normal(&pressed.vel, batch, lane, step, two_points, pushing);
+    return pressed;
+}
+
+KERNEL_PART void rub(Batch *batch, int lane, const KernelStep *step, Pressed *pressed,
+                     bool pushing) {
+    if (!pushing || RUBS)
+        solve_slide(&pressed->vel, batch, lane, pressed->pressure);
+    add_load(&pressed->vel, &batch->bodies, lane, pressed->pressure);
+    scatter_ends(step->vel, &batch->bodies, lane, &pressed->vel);
 }
 
 typedef enum { PASS_START, PASS_PUSH, PASS_RELAX } Pass;
 
+/* Solving is one long chain of steps that wait for each other, so two batches take turns. */
+KERNEL_PART void run_two(Batch *first, Batch *second, int lane, const KernelStep *step, Pass pass,
+                         bool two_points) {
+    if (pass == PASS_START) {
+        start_lanes(first, lane, step, two_points);
+        if (second) {
+            start_lanes(second, lane, step, two_points);
+        }
+        return;
+    }
+    Pressed one = press(first, lane, step, two_points, pass == PASS_PUSH);
+    if (second) {
+        Pressed other = press(second, lane, step, two_points, pass == PASS_PUSH);
+        rub(first, lane, step, &one, pass == PASS_PUSH);
+        rub(second, lane, step, &other, pass == PASS_PUSH);
+    } else {
+        rub(first, lane, step, &one, pass == PASS_PUSH);
+    }
+}
+
 KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_points) {
-    for (size_t i = 0; i < run.count; i++) {
+    for (size_t i = 0; i < run.count; i += 2) {
+        Batch *const second =
+            run.order[i + 1] == END_OF_LIST ? NULL : &run.batches[run.order[i + 1]];
         for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            if (pass == PASS_START) {
-                start_lanes(&run.batches[run.order[i]], lane, &step, two_points);
-            } else {
-                solve_lanes(&run.batches[run.order[i]], lane, &step, two_points, pass == PASS_PUSH);
-            }
+            run_two(&run.batches[run.order[i]], second, lane, &step, pass, two_points);
         }
     }
 }

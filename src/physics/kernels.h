@@ -41,7 +41,8 @@ typedef struct {
 
 typedef struct {
     Batch *batches;
-    const int32_t *order; /* of solving */
+    /* Of solving, in twos that are independent of each other. The second may be END_OF_LIST. */
+    const int32_t *order;
     size_t count;
     bool two_points;
 } BatchRun;

@@ -1,23 +1,15 @@
 /* Each case is worked out in the frame of one body. Gaps and levers are the same in every frame, so
- * only the normal has to be turned back. */
+ * only the normal has to be turned back. Below, `a` is that body, and `b` is as seen_from it. */
 #include "manifold.h"
 
 #include "shape.h"
-
-/* A hull's corners and centre in the working frame. */
-typedef struct {
-    const Corner *corners;
-    int count;
-    double radius;
-    Vec2 centre;
-} Outline;
 
 typedef struct {
     double distance; /* of the other core, beyond this edge */
     int edge;
 } Face;
 
-static int after(int index, int count) {
+HOT int after(int index, int count) {
     return index + 1 < count ? index + 1 : 0;
 }
 
@@ -32,66 +24,101 @@ static void swap_roles(Manifold *manifold) {
     }
 }
 
-/* `core` is the point of b's core, and `gap` is between the surfaces there. */
-static void set_point(Manifold *manifold, int index, const Outline *a, const Outline *b, Vec2 core,
-                      double gap) {
-    const Vec2 from_a = vec_sub(core, a->centre);
-    const Vec2 from_b = vec_sub(core, b->centre);
-    manifold->points[index] = (ContactPoint){gap, vec_cross(from_a, manifold->normal),
-                                             vec_cross(from_b, manifold->normal)};
-    if (index == 0 || gap < manifold->points[0].gap) {
-        manifold->slide_lever_a = vec_dot(from_a, manifold->normal) - b->radius;
-        manifold->slide_lever_b = vec_dot(from_b, manifold->normal) - b->radius;
-    }
-    manifold->count = index + 1;
+/* `core` is a point of b's core, and `gap` is between the surfaces there. */
+HOT ContactPoint point_at(Vec2 core, double gap, Vec2 normal, const Hull *b) {
+    return (ContactPoint){gap, vec_cross(core, normal), vec_cross(vec_sub(core, b->pos), normal)};
 }
 
-static void set_only_point(Manifold *manifold, const Outline *a, const Outline *b, Vec2 core,
-                           Vec2 normal, double between_cores) {
+/* Friction acts on b's surface where it is nearest, which is `level` along the normal. */
+HOT void set_slide_levers(Manifold *manifold, double level, const Hull *b) {
+    manifold->slide_lever_a = level;
+    manifold->slide_lever_b = manifold->slide_lever_a - vec_dot(b->pos, manifold->normal);
+}
+
+HOT void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 core, Vec2 normal,
+                        double between_cores) {
     manifold->normal = normal;
     manifold->distance = between_cores - (a->radius + b->radius);
-    set_point(manifold, 0, a, b, core, manifold->distance);
+    manifold->count = 1;
+    manifold->points[0] = point_at(core, manifold->distance, normal, b);
+    set_slide_levers(manifold, vec_dot(core, normal) - b->radius, b);
 }
 
-static void outline_and_circle(Manifold *manifold, const Outline *a, const Outline *b) {
+/* A box's edges go round from its bottom. This is the one on the side that `toward` points to. */
+HOT int box_edge(Vec2 toward, bool upright) {
+    const int side = 1 + 2 * (toward.x < 0);
+    const int end = 2 * (toward.y >= 0);
+    return end + (side - end) * upright;
+}
+
+HOT Face face_toward(const Hull *hull, Vec2 point) {
+    if (hull->is_box) {
+        const double beside = fabs(point.x) - hull->corners[2].point.x;
+        const double above = fabs(point.y) - hull->corners[2].point.y;
+        return (Face){max_of(beside, above), box_edge(point, beside > above)};
+    }
     Face face = {-HUGE_VAL, 0};
-    for (int i = 0; i < a->count; i++) {
+    for (int i = 0; i < hull->count; i++) {
         const double distance =
-            vec_dot(vec_sub(b->centre, a->corners[i].point), a->corners[i].normal);
+            vec_dot(vec_sub(point, hull->corners[i].point), hull->corners[i].normal);
         face.edge = distance > face.distance ? i : face.edge;
         face.distance = max_of(distance, face.distance);
     }
+    return face;
+}
+
+HOT void outline_and_circle(Manifold *manifold, const Hull *a, const Hull *b) {
+    const Face face = face_toward(a, b->pos);
     const Corner from = a->corners[face.edge];
-    const Vec2 past_from = vec_sub(b->centre, from.point);
-    const Vec2 past_to = vec_sub(b->centre, a->corners[after(face.edge, a->count)].point);
+    const Vec2 past_from = vec_sub(b->pos, from.point);
+    const Vec2 past_to = vec_sub(b->pos, a->corners[after(face.edge, a->count)].point);
     const bool before = vec_cross(from.normal, past_from) < 0;
     const bool outside = face.distance >= 0 || a->count == 2;
     if (outside && (before || vec_cross(from.normal, past_to) > 0)) {
         const Vec2 offset = before ? past_from : past_to;
         const double length = vec_length(offset);
-        set_only_point(manifold, a, b, b->centre,
+        set_only_point(manifold, a, b, b->pos,
                        length > 0 ? vec_scale(offset, 1 / length) : from.normal, length);
     } else {
-        set_only_point(manifold, a, b, b->centre, from.normal, face.distance);
+        set_only_point(manifold, a, b, b->pos, from.normal, face.distance);
     }
 }
 
-/* The edge of `a` that `b` lies farthest beyond. */
-static inline Face best_face(const Corner *a, int count_a, const Corner *b, int count_b) {
+/* The edge of `a` that `b` lies farthest beyond. `b` is placed in a's frame. */
+static Face best_face(const Hull *a, const Hull *b) {
     Face best = {-HUGE_VAL, 0};
-    for (int i = 0; i < count_a; i++) {
-        double least = vec_dot(b[0].point, a[i].normal);
-        for (int j = 1; j < count_b; j++) {
-            least = min_of(vec_dot(b[j].point, a[i].normal), least);
+    for (int i = 0; i < a->count; i++) {
+        const Vec2 normal = vec_unrotate(a->corners[i].normal, b->rotation);
+        double least = HUGE_VAL;
+        for (int j = 0; j < b->count; j++) {
+            least = min_of(vec_dot(b->corners[j].point, normal), least);
         }
-        const double distance = least - vec_dot(a[i].point, a[i].normal);
+        const double distance =
+            least + vec_dot(vec_sub(b->pos, a->corners[i].point), a->corners[i].normal);
         best.edge = distance > best.distance ? i : best.edge;
         best.distance = max_of(distance, best.distance);
     }
     return best;
 }
 
-static int edge_facing(const Corner *corners, int count, Vec2 normal) {
+/* As best_face, for two boxes, whose third corners are their half sizes. */
+HOT Face best_face_of_box(const Hull *a, const Hull *b) {
+    const Vec2 half_a = a->corners[2].point;
+    const Vec2 half_b = b->corners[2].point;
+    const double c = fabs(b->rotation.cos);
+    const double s = fabs(b->rotation.sin);
+    const double beside = fabs(b->pos.x) - half_a.x - (c * half_b.x + s * half_b.y);
+    const double above = fabs(b->pos.y) - half_a.y - (s * half_b.x + c * half_b.y);
+    return (Face){max_of(beside, above), box_edge(b->pos, beside > above)};
+}
+
+/* The edge that most directly faces against `normal`, which is in the hull's own frame. */
+HOT int edge_facing(const Hull *hull, Vec2 normal) {
+    if (hull->is_box) {
+        return box_edge(vec_scale(normal, -1), fabs(normal.x) > fabs(normal.y));
+    }
+    const Corner *const corners = hull->corners;
+    const int count = hull->count;
     int best = 0;
     double least = HUGE_VAL;
     for (int i = 0; i < count; i++) {
@@ -103,8 +130,8 @@ static int edge_facing(const Corner *corners, int count, Vec2 normal) {
 }
 
 /* Rounded shapes may touch corner to corner, along no edge's normal. Returns whether these do. */
-static bool round_corners(Manifold *manifold, const Outline *a, const Outline *b,
-                          const Vec2 ends_a[2], const Vec2 ends_b[2], double beyond) {
+static bool round_corners(Manifold *manifold, const Hull *a, const Hull *b, const Vec2 ends_a[2],
+                          const Vec2 ends_b[2], double beyond) {
     Vec2 on_a = ends_a[0];
     Vec2 on_b = ends_b[0];
     double least = HUGE_VAL;
@@ -127,8 +154,8 @@ static bool round_corners(Manifold *manifold, const Outline *a, const Outline *b
 }
 
 /* The points are the ends of the part of b's edge that lies over a's. */
-static void clip_edges(Manifold *manifold, const Outline *a, const Outline *b, const Vec2 ends_a[2],
-                       const Vec2 ends_b[2], double slop) {
+HOT void clip_edges(Manifold *manifold, const Hull *a, const Hull *b, const Vec2 ends_a[2],
+                    const Vec2 ends_b[2], double slop) {
     const Vec2 tangent = vec_perp(manifold->normal);
     const double first = vec_dot(ends_b[1], tangent);
     const double last = vec_dot(ends_b[0], tangent);
@@ -142,20 +169,26 @@ static void clip_edges(Manifold *manifold, const Outline *a, const Outline *b, c
     if (high - low < (end_on || radii > 0 ? -slop : slop)) {
         return;
     }
-    const double level = vec_dot(ends_a[0], manifold->normal) + radii;
-    for (int i = 0; i < 2; i++) {
-        const double share = end_on ? i : ((i == 0 ? low : high) - first) / (last - first);
-        const Vec2 core = vec_lerp(ends_b[1], ends_b[0], share);
-        set_point(manifold, i, a, b, core, vec_dot(core, manifold->normal) - level);
-    }
+    const double surface = vec_dot(ends_a[0], manifold->normal) + a->radius;
+    const double scale = end_on ? 0 : 1 / (last - first);
+    const Vec2 cores[2] = {vec_lerp(ends_b[1], ends_b[0], (low - first) * scale),
+                           vec_lerp(ends_b[0], ends_b[1], (last - high) * scale)};
+    const double gaps[2] = {vec_dot(cores[0], manifold->normal) - b->radius - surface,
+                            vec_dot(cores[1], manifold->normal) - b->radius - surface};
+    manifold->count = 2;
+    manifold->points[0] = point_at(cores[0], gaps[0], manifold->normal, b);
+    manifold->points[1] = point_at(cores[1], gaps[1], manifold->normal, b);
+    set_slide_levers(manifold, surface + min_of(gaps[0], gaps[1]), b);
 }
 
-static void face_and_outline(Manifold *manifold, const Outline *a, const Outline *b, Face face,
-                             double slop) {
+HOT void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, Face face,
+                          double slop) {
     const Corner from = a->corners[face.edge];
-    const int edge = edge_facing(b->corners, b->count, from.normal);
+    const int edge = edge_facing(b, vec_unrotate(from.normal, b->rotation));
     const Vec2 ends_a[2] = {from.point, a->corners[after(face.edge, a->count)].point};
-    const Vec2 ends_b[2] = {b->corners[edge].point, b->corners[after(edge, b->count)].point};
+    const Vec2 ends_b[2] = {
+        vec_add(b->pos, vec_rotate(b->corners[edge].point, b->rotation)),
+        vec_add(b->pos, vec_rotate(b->corners[after(edge, b->count)].point, b->rotation))};
     const double radii = a->radius + b->radius;
     if (radii > 0 && face.distance > -radii * 1e-9 &&
         round_corners(manifold, a, b, ends_a, ends_b, max_of(face.distance, 0) + slop / 4)) {
@@ -166,47 +199,32 @@ static void face_and_outline(Manifold *manifold, const Outline *a, const Outline
     clip_edges(manifold, a, b, ends_a, ends_b, slop);
 }
 
-static void two_outlines(Manifold *manifold, const Outline *a, const Outline *b, double slop) {
-    /* With the counts known, the commonest case is unrolled. */
-    const bool quads = a->count == 4 && b->count == 4;
-    const Face of_a = quads ? best_face(a->corners, 4, b->corners, 4)
-                            : best_face(a->corners, a->count, b->corners, b->count);
-    const Face of_b = quads ? best_face(b->corners, 4, a->corners, 4)
-                            : best_face(b->corners, b->count, a->corners, a->count);
-    /* Where two faces serve equally, keeping to the first keeps the contact steady. */
-    if (of_b.distance > of_a.distance + slop / 16) {
-        face_and_outline(manifold, b, a, of_b, slop);
-        swap_roles(manifold);
-    } else {
-        face_and_outline(manifold, a, b, of_a, slop);
-    }
-}
-
-/* `a` has corners. */
-static void in_frame_of_first(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
-    Corner corners[MAX_POLYGON_POINTS];
-    const Outline first = {a->corners, a->count, a->radius, {0, 0}};
-    const Outline second = {corners, b->count, b->radius,
-                            vec_unrotate(vec_sub(b->pos, a->pos), a->rotation)};
-    if (b->count == 0) {
-        outline_and_circle(manifold, &first, &second);
-    } else {
-        const Vec2 turn = vec_unrotate((Vec2){b->rotation.cos, b->rotation.sin}, a->rotation);
-        const Rotation rotation = {turn.x, turn.y};
-        for (int i = 0; i < b->count; i++) {
-            corners[i] = (Corner){vec_add(vec_rotate(b->corners[i].point, rotation), second.centre),
-                                  vec_rotate(b->corners[i].normal, rotation)};
-        }
-        two_outlines(manifold, &first, &second, slop);
-    }
-    manifold->normal = vec_rotate(manifold->normal, a->rotation);
+HOT Hull seen_from(const Hull *viewer, const Hull *hull) {
+    Hull outline = *hull;
+    const Vec2 turn =
+        vec_unrotate((Vec2){hull->rotation.cos, hull->rotation.sin}, viewer->rotation);
+    outline.pos = vec_unrotate(vec_sub(hull->pos, viewer->pos), viewer->rotation);
+    outline.rotation = (Rotation){turn.x, turn.y};
+    return outline;
 }
 
 void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
-    if (a->count > 0) {
-        in_frame_of_first(manifold, a, b, slop);
+    const Hull *const hulls[2] = {a, b};
+    int first = a->count == 0;
+    if (a->count == 0 || b->count == 0) {
+        const Hull circle = seen_from(hulls[first], hulls[1 - first]);
+        outline_and_circle(manifold, hulls[first], &circle);
     } else {
-        in_frame_of_first(manifold, b, a, slop);
+        const Hull others[2] = {seen_from(a, b), seen_from(b, a)};
+        const bool boxes = a->is_box && b->is_box;
+        const Face faces[2] = {boxes ? best_face_of_box(a, &others[0]) : best_face(a, &others[0]),
+                               boxes ? best_face_of_box(b, &others[1]) : best_face(b, &others[1])};
+        /* Where two faces serve equally, keeping to the first keeps the contact steady. */
+        first = faces[1].distance > faces[0].distance + slop / 16;
+        face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
+    }
+    manifold->normal = vec_rotate(manifold->normal, hulls[first]->rotation);
+    if (first == 1) {
         swap_roles(manifold);
     }
 }
@@ -218,7 +236,7 @@ void manifold_with_wall(Manifold *manifold, Wall wall, const Hull *b) {
         return;
     }
     const Vec2 normal = vec_unrotate(wall.normal, b->rotation);
-    const int edge = edge_facing(b->corners, b->count, normal);
+    const int edge = edge_facing(b, normal);
     const Vec2 ends[2] = {b->corners[edge].point, b->corners[after(edge, b->count)].point};
     const double lowest = min_of(vec_dot(ends[0], normal), vec_dot(ends[1], normal));
     for (int i = 0; i < 2; i++) {

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     const Corner *corners;
     int count;
+    bool is_box;
     double radius;
     Vec2 pos;
     Rotation rotation;
@@ -39,7 +40,7 @@ static inline void manifold_of_circles(Manifold *manifold, Vec2 a_to_b, double r
     const double gap = length - (radius_a + radius_b);
     manifold->normal = length > 0 ? (Vec2){a_to_b.x / length, a_to_b.y / length} : (Vec2){0.6, 0.8};
     manifold->distance = gap;
-    manifold->slide_lever_a = length * (radius_a / (radius_a + radius_b));
+    manifold->slide_lever_a = radius_a + gap / 2;
     manifold->slide_lever_b = manifold->slide_lever_a - length;
     manifold->count = 1;
     manifold->points[0] = (ContactPoint){gap, 0, 0};
@@ -60,12 +61,12 @@ static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rot
     const Solid *const solid = &world->solids.items[slot];
     const Corner *const corners =
         solid->corner_count > 0 ? &world->corners.items[solid->first_corner] : NULL;
-    return (Hull){corners, solid->corner_count, solid->radius, pos, rotation};
+    return (Hull){corners, solid->corner_count, solid->is_box, solid->radius, pos, rotation};
 }
 
 /* Where the pair's second body is met: under wrap, it may be one world away from where it is. */
 static inline Vec2 pair_image(const World *world, const Pair *pair, Spatial place_b) {
-    if (pair->side == 0 || pair->a == GROUND) {
+    if (pair->kind != KIND_EDGE || pair->a == GROUND) {
         return spatial_linear(place_b);
     }
     return vec_add(spatial_linear(place_b), image_shift(&world->def, pair->side));

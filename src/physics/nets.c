@@ -15,13 +15,14 @@ static void seat_rows(const World *world, Linkage *linkage, Timetable *table, in
     for (int32_t i = 0; i < linkage->row_count; i++) {
         rows[i].seat = timetable_book(table, world, rows[i].a, rows[i].b);
     }
-    int32_t *const ranks = memory_alloc((size_t)table->batch_count, sizeof *ranks);
+    IndexList order = {0};
+    timetable_order(table, false, &order);
+    int32_t *const ranks = memory_alloc(order.count, sizeof *ranks);
     linkage->first_batch = first_batch;
-    for (size_t i = 0; i < table->turns.count; i++) {
-        if (table->turns.items[i].filled > 0) {
-            ranks[table->turns.items[i].batch] = linkage->batch_count++;
-        }
+    for (size_t i = 0; i < order.count; i++) {
+        ranks[order.items[i]] = linkage->batch_count++;
     }
+    free(order.items);
     for (int32_t i = 0; i < linkage->row_count; i++) {
         rows[i].seat.batch = ranks[rows[i].seat.batch];
     }
@@ -45,7 +46,7 @@ static void fill_lanes(const World *world, const Linkage *linkage) {
 void nets_plan(World *world) {
     Joints *const joints = world->scratch->joints;
     Timetable table = {0};
-    timetable_clear(&table, world, joints->rows.count);
+    timetable_clear(&table, world);
     int32_t batch_count = 0;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         if (!joints->linkages.items[i].exact) {

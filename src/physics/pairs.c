@@ -34,7 +34,10 @@ bool pairs_add(World *world, Slot a, Slot b, int side) {
         world->status.condition = WORLD_TOO_MANY_CONTACTS;
         return false;
     }
-    ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side});
+    const int with_corners =
+        (world->solids.items[a].corner_count > 0) + (world->solids.items[b].corner_count > 0);
+    const int kind = a == GROUND || side != 0 ? KIND_EDGE : with_corners;
+    ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side, .kind = (uint8_t)kind});
     thread(world, (int32_t)world->pairs.count - 1);
     return true;
 }
@@ -67,7 +70,7 @@ static void sort_those_that_may_meet(World *world) {
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         starts[slot + 1] += starts[slot];
     }
-    world->prune_at = count + count / 2 + PRUNE_SLACK;
+    world->prune_at = count + count / 3 + PRUNE_SLACK;
     world->pairs.capacity = world->prune_at + count / 4;
     Pair *const sorted = memory_resize(NULL, world->pairs.capacity, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {

@@ -31,6 +31,9 @@ void scratch_destroy(Scratch *scratch) {
     free(scratch->awake.items);
     free(scratch->movers.items);
     free(scratch->live.items);
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        free(scratch->near[kind].items);
+    }
     free(scratch->watched.items);
     free(scratch->loose.items);
     free(scratch->strays.items);

@@ -6,6 +6,9 @@
 #include "state.h"
 #include "ticklab/base/trig.h"
 
+/* For the small functions of the hottest loops, which compilers would leave as calls. */
+#define HOT static inline __attribute__((always_inline))
+
 /* A body's place, velocity or acceleration, in metres and radians. It fills one vector register. */
 typedef struct {
     double x, y, angle;
@@ -41,13 +44,14 @@ typedef struct Scratch {
     void *block;
     size_t capacity;
 
-    IndexList awake;   /* slots, ascending */
-    IndexList movers;  /* those of them that may get an impulse */
-    IndexList live;    /* pairs with a body that is awake, ascending */
-    IndexList watched; /* pairs */
-    IndexList loose;   /* slots */
-    IndexList strays;  /* slots whose centres have ended the tick outside the walls */
-    bool woke;         /* an island has woken since these lists were made */
+    IndexList awake;            /* slots, ascending */
+    IndexList movers;           /* those of them that may get an impulse */
+    IndexList live;             /* pairs with a body that is awake, ascending */
+    IndexList near[KIND_COUNT]; /* those of them that are worth a closer look in this slice */
+    IndexList watched;          /* pairs */
+    IndexList loose;            /* slots */
+    IndexList strays;           /* slots whose centres have ended the tick outside the walls */
+    bool woke;                  /* an island has woken since these lists were made */
 
     struct Forces *forces;
     struct Broad *broad;
@@ -61,6 +65,11 @@ void scratch_prepare(World *world);
 /* Lists who is awake. */
 void scratch_call_roll(World *world);
 void scratch_destroy(Scratch *scratch);
+
+/* max_of(value, 0), in a form that no compiler turns into a branch. */
+static inline double positive_part(double value) {
+    return (value + fabs(value)) / 2;
+}
 
 static inline Spatial spatial_of(Vec2 linear, double angle) {
     return (Spatial){linear.x, linear.y, angle, {0}};

@@ -30,6 +30,7 @@ typedef struct {
     float fatigue;
     uint8_t corner_count;
     uint8_t spent; /* slices for which it does not bounce */
+    bool is_box;
     bool collides;
     bool awake;   /* a step moves it */
     bool held;    /* a contact or a joint acted on it as the last tick ended */
@@ -65,12 +66,16 @@ typedef enum {
     PAIR_CONTACT  /* in the contact solver */
 } PairRole;
 
+/* Pairs are sorted by kind before they are looked at, so that each loop has one case to handle. */
+typedef enum { KIND_ROUND, KIND_MIXED, KIND_ANGULAR, KIND_EDGE, KIND_COUNT } PairKind;
+
 /* Two bodies whose bounds overlap, or did so lately; a < b. Normals point from a to b. */
 typedef struct {
     Slot a, b;
     int32_t next[2]; /* in a's list and in b's */
     uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
     uint8_t role;
+    uint8_t kind; /* how many of the two have corners; with a wall or an image, KIND_EDGE */
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
     double force, torque, friction;
 } Pair;

@@ -28,6 +28,23 @@ static inline Spatial velocity_before(const Scratch *scratch, Slot slot, double 
     return spatial_add_scaled(scratch->vel[slot], scratch->flights[slot].lag, -2 * time * inv_step);
 }
 
+/* A quick test that settles most pairs: whether the circles around the two bodies stay apart from
+ * `start` on. Going back from the end, the square of their distance lies above its tangent. */
+HOT bool sweep_clears(const World *world, const Pair *pair, double start) {
+    if (pair->kind == KIND_EDGE) {
+        return false;
+    }
+    const Scratch *const scratch = world->scratch;
+    const Solid *const a = &world->solids.items[pair->a];
+    const Solid *const b = &world->solids.items[pair->b];
+    const Vec2 span =
+        vec_sub(spatial_linear(scratch->place[pair->b]), spatial_linear(scratch->place[pair->a]));
+    const Vec2 vel =
+        vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a]));
+    const double reach = (a->arm + a->radius) + (b->arm + b->radius);
+    return vec_dot(span, span) - 2 * start * positive_part(vec_dot(span, vel)) > reach * reach;
+}
+
 void sweep_moment(Moment *moment, const World *world, const Pair *pair, double time,
                   double inv_step);
 /* The fastest approach among the points whose gap is at most `touch`; 0 if there is none. */

@@ -3,56 +3,61 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where there are enough constraints, those that share a body are put this many batches apart, so
- * that a processor can work on the batches between while the first one's results are on their way.
- */
-enum { SPACING = 4, ENOUGH_TO_SPACE = 128 };
-
 void timetable_free(Timetable *table) {
-    free(table->turns.items);
-    free(table->free_from.items);
+    free(table->palettes.items);
+    free(table->colours.items);
+    free(table->colour_of.items);
 }
 
 void timetable_restart(Timetable *table) {
-    table->turns.count = 0;
-    table->batch_count = 0;
+    table->colours.count = table->colour_of.count = 0;
 }
 
-void timetable_clear(Timetable *table, const World *world, size_t expected) {
-    IndexList *const free_from = &table->free_from;
-    if (table->batch_count > 0 || free_from->count < world->bodies.count) {
-        free_from->count = world->bodies.count;
-        memset(ARRAY_RESERVE(*free_from, free_from->count), 0,
-               free_from->count * sizeof *free_from->items);
+void timetable_clear(Timetable *table, const World *world) {
+    if (table->colour_of.count > 0 || table->palettes.count < world->bodies.count) {
+        table->palettes.count = world->bodies.count;
+        ARRAY_RESERVE(table->palettes, table->palettes.count);
+        memset(table->palettes.items, 0, table->palettes.count * sizeof(Palette));
     }
-    table->spacing = expected >= ENOUGH_TO_SPACE ? SPACING : 1;
     timetable_restart(table);
 }
 
-static int32_t first_turn_with_room(Timetable *table, int32_t from) {
-    Turn *const turns = table->turns.items;
-    int32_t turn = from;
-    while ((size_t)turn < table->turns.count && turns[turn].filled == BATCH_WIDTH) {
-        turn = turns[turn].skip_to;
-    }
-    if (turn > from) {
-        turns[from].skip_to = turn;
-    }
-    while (table->turns.count <= (size_t)turn) {
-        const int32_t next = (int32_t)table->turns.count + 1;
-        ARRAY_PUSH(table->turns, (Turn){END_OF_LIST, 0, next});
-    }
-    return turn;
+int32_t timetable_late_colour(Palette *a, Palette *b) {
+    const int32_t late = a->beyond > b->beyond ? a->beyond : b->beyond;
+    a->beyond = b->beyond = late + 1;
+    return TRACKED_COLOURS + late;
 }
 
-Seat timetable_book(Timetable *table, const World *world, Slot a, Slot b) {
-    int32_t *const free_from = table->free_from.items;
-    const int32_t index =
-        first_turn_with_room(table, free_from[a] > free_from[b] ? free_from[a] : free_from[b]);
-    free_from[a] = solid_is_dynamic(&world->solids.items[a]) ? index + table->spacing : 0;
-    free_from[b] = solid_is_dynamic(&world->solids.items[b]) ? index + table->spacing : 0;
-    Turn *const turn = &table->turns.items[index];
-    turn->batch = turn->filled == 0 ? table->batch_count : turn->batch;
-    table->batch_count += turn->filled == 0;
-    return (Seat){turn->batch, turn->filled++};
+void timetable_open_batch(Timetable *table, int32_t colour) {
+    while (table->colours.count <= (size_t)colour) {
+        ARRAY_PUSH(table->colours, (Colour){END_OF_LIST, BATCH_WIDTH});
+    }
+    table->colours.items[colour] = (Colour){(int32_t)table->colour_of.count, 0};
+    ARRAY_PUSH(table->colour_of, colour);
+}
+
+/* A counting sort, with the counts kept in the list's spare end. */
+void timetable_order(const Timetable *table, bool in_twos, IndexList *order) {
+    const size_t colours = table->colours.count;
+    const size_t batches = table->colour_of.count;
+    order->count = 0;
+    if (batches == 0) {
+        return;
+    }
+    int32_t *const starts = ARRAY_RESERVE(*order, batches + 2 * colours) + batches + colours;
+    memset(starts, 0, colours * sizeof *starts);
+    for (size_t i = 0; i < batches; i++) {
+        starts[table->colour_of.items[i]]++;
+    }
+    for (size_t colour = 0; colour < colours; colour++) {
+        const size_t count = (size_t)starts[colour];
+        starts[colour] = (int32_t)order->count;
+        order->count += count;
+        if (in_twos && count % 2 != 0) {
+            order->items[order->count++] = END_OF_LIST;
+        }
+    }
+    for (size_t i = 0; i < batches; i++) {
+        order->items[starts[table->colour_of.items[i]]++] = (int32_t)i;
+    }
 }

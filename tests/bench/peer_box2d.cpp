@@ -30,7 +30,8 @@ void add_walls(const WorldDef &def) {
     for (const b2Vec2 out : {b2Vec2(0, -1), b2Vec2(0, 1), b2Vec2(-1, 0), b2Vec2(1, 0)}) {
         const b2Vec2 offset(out.x * (half.x + 0.5F), out.y * (half.y + 0.5F));
         b2PolygonShape slab;
-        slab.SetAsBox(out.x != 0 ? 0.5F : half.x + 1, out.y != 0 ? 0.5F : half.y + 1, single(def.origin) + half + offset, 0);
+        slab.SetAsBox(out.x != 0 ? 0.5F : half.x + 1, out.y != 0 ? 0.5F : half.y + 1,
+                      single(def.origin) + half + offset, 0);
         walls->CreateFixture(&slab, 0)->SetFriction(static_cast<float>(def.friction));
     }
 }
@@ -77,7 +78,8 @@ void peer_pin(int32_t body) {
 
 void peer_add_rod(int32_t a, int32_t b) {
     b2DistanceJointDef rod;
-    rod.Initialize(bodies.at(a), bodies.at(b), bodies.at(a)->GetPosition(), bodies.at(b)->GetPosition());
+    rod.Initialize(bodies.at(a), bodies.at(b), bodies.at(a)->GetPosition(),
+                   bodies.at(b)->GetPosition());
     world.CreateJoint(&rod);
 }
 

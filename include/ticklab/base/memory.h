@@ -17,7 +17,12 @@ void *memory_alloc(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 void *memory_duplicate(const void *block, size_t count, size_t size);
 /* Returns `block`, grown by doubling if `*capacity` is below `needed`. */
-void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size);
+void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size);
+
+/* As memory_grow, without the call where there is room. */
+static inline void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size) {
+    return needed <= *capacity ? block : memory_grow(block, capacity, needed, size);
+}
 
 /* A growing array. All zeros is empty; release with free(array.items). */
 #define ARRAY_OF(Type)                                                                    \
