@@ -161,7 +161,8 @@ void brush_arc(const Brush *brush, Vec2 centre, double radius, Vec2 facing) {
             const double x = columns.first + i * columns.step - centre.x;
             const Vec2 out = {x, side * other_leg(radius, x) / 2};
             if (out.x * facing.x + 4 * out.y * facing.y >= 0) {
-                mark_cap(&for_caps, vec_add(centre, out), out, i == 0 || i == columns.count - 1);
+                mark_cap(&for_caps, vec_add(centre, out), out,
+                         radius < BRACKET_RADIUS && fabs(x) > radius / 3);
             }
         }
     }

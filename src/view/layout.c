@@ -8,7 +8,7 @@ enum {
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
-    ROOM_FOR_BIG_DIGITS = 14,
+    ROOM_FOR_BIG_DIGITS = 17,
     WIDTH_OF_A_READOUT = 38,
 };
 
@@ -73,7 +73,7 @@ static int rows_if_room(Rect rect, bool wanted, int rows) {
 
 static int readout_rows(const Pane *pane, int count, int cols) {
     const int per_row = int_max(1, cols / WIDTH_OF_A_READOUT);
-    return pane->big_readout ? int_max(BIG_DIGIT_ROWS, count) : (count + per_row - 1) / per_row;
+    return pane->big_readout ? BIG_DIGIT_ROWS + 1 : (count + per_row - 1) / per_row;
 }
 
 /* Takes the lane's own rows from the top and the bottom of `rect`. */

@@ -17,7 +17,7 @@ typedef struct {
     bool overlaid;
 } Layout;
 
-enum { BIG_DIGIT_ROWS = 3 };
+enum { BIG_DIGIT_ROWS = 5 };
 
 Layout layout_screen(const View *view, const Sim *sim, int cols, int rows);
 

@@ -21,10 +21,21 @@ Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body);
 void world_draw_backdrop(const Screen *screen, const Lane *lane);
 void world_draw_bodies(const Screen *screen, const Lane *lane);
 
-/* marks.c: what instruments and tools draw in the world, under and over the bodies. */
-void marks_draw_under(const Screen *screen, const Lane *lane);
-void marks_draw_over(const Screen *screen, const Lane *lane);
+static inline Vec2 world_cell(const Screen *screen, const Lane *lane, Vec2 point) {
+    return viewport_to_cell(&screen->layout->panes[lane->index].viewport, point);
+}
 
+/* `direction` has y up. */
+static inline uint32_t arrow_along(Vec2 direction) {
+    if (fabs(direction.x) > fabs(direction.y)) {
+        return direction.x > 0 ? '>' : '<';
+    }
+    return direction.y > 0 ? '^' : 'v';
+}
+
+void trails_draw(const Screen *screen, const Lane *lane);
+void pending_draw(const Screen *screen, const Lane *lane);
+void marks_draw(const Screen *screen, const Lane *lane);
 void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Lane *lane, int index);

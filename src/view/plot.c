@@ -54,6 +54,12 @@ static void find_range(Axes *axes, const Sim *sim) {
     const double padding = max_of(0, least_range - (axes->high - axes->low)) / 2;
     axes->low -= padding;
     axes->high += padding;
+    if (!axes->logarithmic) {
+        /* Round ends read better, and hold still while the curve wanders. */
+        const double unit = pow(10, floor(log10(axes->high - axes->low))) / 2;
+        axes->low = floor(axes->low / unit) * unit;
+        axes->high = ceil(axes->high / unit) * unit;
+    }
 }
 
 static Vec2 cell_of(const Axes *axes, const FrameSample *frame) {

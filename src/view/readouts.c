@@ -5,13 +5,16 @@
 #include "parts.h"
 #include "ticklab/sim/telemetry.h"
 
-enum { BIG_DIGIT_COLS = 3, ROOM_FOR_BIG_NUMBER = 8 * BIG_DIGIT_COLS };
+/* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
+enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40 };
 
-static const char BIG_CHARACTERS[] = "0123456789-.e+";
+static const char BIG_CHARACTERS[] = "0123456789-e+.";
 static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
-    " _     _  _     _  _  _  _  _        _    ",
-    "| |  | _| _||_||_ |_   ||_||_| _    |_  + ",
-    "|_|  ||_  _|  | _||_|  ||_| _|    o |_    ",
+    "###  #  ### ### # # ### ### ### ### ###     ###       ",
+    "# # ##    #   # # # #   #     # # # # #     #    #    ",
+    "# #  #  ### ### ### ### ###   # ### ### ### ##  ###   ",
+    "# #  #  #     #   #   # # #   # # #   #     #    #    ",
+    "### ### ### ###   # ### ###   # ### ###     ###     # ",
 };
 
 /* Before the first frame it would give a lesson's answer away. */
@@ -54,15 +57,28 @@ void readout_write(Pen *pen, const Lane *lane, int index) {
     }
 }
 
-static void draw_big_number(Canvas *canvas, Rect rect, const char *number, Ink ink) {
-    for (int row = 0; row < BIG_DIGIT_ROWS; row++) {
-        Pen pen = pen_at(canvas, rect, row);
-        pen.col += BIG_DIGIT_COLS;
-        for (const char *at = number; *at; at++) {
-            const size_t index = (size_t)(strchr(BIG_CHARACTERS, *at) - BIG_CHARACTERS);
-            pen_format(&pen, ink, "%.*s", BIG_DIGIT_COLS, BIG_ROWS[row] + index * BIG_DIGIT_COLS);
+static void draw_big_row(Pen *pen, const char *pixels, const char *number, Ink ink) {
+    for (const char *at = number; *at; at++) {
+        const char *const first =
+            pixels + (strchr(BIG_CHARACTERS, *at) - BIG_CHARACTERS) * PIXELS_ACROSS;
+        for (int i = 0; i < PIXELS_ACROSS && first[i]; i++) {
+            pen_fill_to(pen, first[i] == ' ' ? INK_PLAIN : ink, (uint32_t)first[i],
+                        pen->col + PIXEL_COLS);
         }
     }
+}
+
+/* Returns the columns that it takes. */
+static int draw_big_number(Canvas *canvas, Rect rect, const Lane *lane) {
+    const Ink ink = {looks_wrong(lane, 0) ? COLOR_HUE_RED : COLOR_PLAIN, STYLE_REVERSE};
+    int end = rect.col + ROOM_FOR_BIG_NUMBER;
+    for (int row = 0; row < BIG_DIGIT_ROWS && !is_secret(lane); row++) {
+        Pen pen = pen_at(canvas, rect, 1 + row);
+        pen.col += PIXEL_COLS;
+        draw_big_row(&pen, BIG_ROWS[row], value_text(lane, 0).text, ink);
+        end = int_max(end, pen.col);
+    }
+    return end - rect.col;
 }
 
 void readouts_draw(const Screen *screen, const Lane *lane) {
@@ -74,11 +90,10 @@ void readouts_draw(const Screen *screen, const Lane *lane) {
     }
     int first_row = 0;
     if (pane->big_readout) {
-        draw_big_number(screen->canvas, rect, value_text(lane, 0).text,
-                        looks_wrong(lane, 0) ? INK_ALARM : INK_STRONG);
-        rect.col += ROOM_FOR_BIG_NUMBER + BIG_DIGIT_COLS;
-        rect.cols -= ROOM_FOR_BIG_NUMBER + BIG_DIGIT_COLS;
-        first_row = count < rect.rows;
+        const int taken = draw_big_number(screen->canvas, rect, lane);
+        rect.col += taken;
+        rect.cols -= taken;
+        first_row = 1 + (BIG_DIGIT_ROWS - count) / 2;
     }
     const int per_row = (count + rect.rows - 1) / rect.rows;
     for (int i = 0; i < count; i++) {

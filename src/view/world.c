@@ -92,8 +92,7 @@ static Vec2 drawn_end(const Lane *lane, BodyIndex body, Vec2 point) {
     }
     const Pose pose = lane_drawn_pose(lane, &world_bodies(lane->state.world)[body]);
     const bool at_centre = point.x == 0 && point.y == 0;
-    return at_centre ? pose.pos
-                     : vec_add(pose.pos, vec_rotate(point, rotation_from_degrees(pose.angle)));
+    return at_centre ? pose.pos : pose_place(pose, point);
 }
 
 static void draw_spring(const Brush *brush, Vec2 from, Vec2 to) {

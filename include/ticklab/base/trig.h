@@ -11,4 +11,9 @@
 /* Accurate to 1e-15 at any size, and exact at multiples of 90. What is not finite counts as 0. */
 Rotation rotation_from_degrees(double degrees);
 
+/* A point of a body's own frame, in the world. */
+static inline Vec2 pose_place(Pose pose, Vec2 local) {
+    return vec_add(pose.pos, vec_rotate(local, rotation_from_degrees(pose.angle)));
+}
+
 #endif
