@@ -38,7 +38,8 @@ bool origin_names_builtin(const char *argument) {
 void catalog_add_given(Catalog *catalog, const char *argument) {
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = argument,
                                                .is_builtin = origin_names_builtin(argument),
-                                               .takes_options = true});
+                                               .takes_options = true,
+                                               .is_read_once = file_is_dash(argument)});
     ARRAY_PUSH(catalog->listings, (Listing){argument, "", GIVEN});
     catalog->given_count++;
 }
@@ -99,7 +100,7 @@ int catalog_find_builtin(const Catalog *catalog, const char *name) {
 
 void catalog_free(Catalog *catalog) {
     for (size_t i = 0; i < catalog->origins.count; i++) {
-        text_free(&catalog->origins.items[i].input);
+        text_free(&catalog->origins.items[i].kept);
     }
     free(catalog->origins.items);
     free(catalog->listings.items);
@@ -134,9 +135,11 @@ bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *
     if (origin->is_builtin) {
         return builtin_read(origin->name, source, diagnostics);
     }
-    if (file_is_dash(origin->name)) {
-        bytes = &origin->input;
-    } else if (stat(origin->name, &status) != 0 && errno == ENOENT) {
+    if (origin->is_read_once) {
+        bytes = &origin->kept;
+    }
+    if (bytes->length == 0 && !file_is_dash(origin->name) && stat(origin->name, &status) != 0 &&
+        errno == ENOENT) {
         return report_unknown(origin->name, "file or built-in scene", diagnostics);
     }
     const bool good = bytes->length > 0 ||

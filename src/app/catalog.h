@@ -11,7 +11,8 @@ typedef struct {
     const char *name; /* as typed, or a built-in scene's */
     bool is_builtin;
     bool takes_options; /* it was asked for, so the command line's settings are meant for it */
-    Text input;         /* standard input, which can be read only once */
+    bool is_read_once;  /* standard input is, and so is every file in a kiosk */
+    Text kept;
 } SceneOrigin;
 
 /* The two lists run in step. All zeros is empty. */

@@ -16,45 +16,44 @@ static void fit_terminal(Live *live) {
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
     rhythm_note_input(&live->rhythm, now);
-    switch (event->kind) {
-    case INPUT_END:
+    if (event->kind == INPUT_END) {
         live->is_ending = true;
-        break;
-    case INPUT_RESUME:
-        /* The scene's clock goes on from its last reading, as if no time had passed. */
-        live->epoch += clock_now() - live->last_pass;
-        live->last_pass = live->last_key = clock_now();
+    } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
         fit_terminal(live);
-        break;
-    case INPUT_RESIZE:
-        fit_terminal(live);
-        break;
-    default:
+    } else {
         live->last_key = now;
-        ui_handle(live->ui, event, live->last_pass - live->epoch);
-        break;
+        ui_handle(live->ui, event, now - live->epoch);
     }
 }
 
-/* Keys after one that makes a request wait for it: they are meant for what it opens. */
-static void take_input(Live *live) {
+/* The clock is read first, so that a suspension is never in the reading without its event.
+ * Keys after one that makes a request wait for it: they are meant for what it opens. */
+static void read_clock_and_input(Live *live) {
+    RealTime now = clock_now();
     InputEvent event;
     while (!ui_has_request(live->ui) && terminal_next_event(live->terminal, &event)) {
-        const RealTime now = clock_now();
-        if (event.kind != INPUT_RESUME) {
+        if (event.kind == INPUT_RESUME) {
+            /* The scene's clock goes on from its last reading, as if no time had passed. */
+            now = live->last_key = clock_now();
+            live->epoch += now - live->last_pass;
             live->last_pass = now;
         }
         handle_event(live, &event, now);
     }
+    live->last_pass = now;
 }
 
-static void take_timed_keys(Live *live, RealTime clock) {
+/* A simulated machine's frames up to a key's time must not see it, so they are run first. Within a
+ * frame that cannot be done, and the key waits. */
+static void press_timed_keys(Live *live, bool between_frames) {
     Sim *const sim = live->run.sim;
+    const bool is_simulated = machine_is_simulated(&sim->lanes[0].machine);
     const TimedPress *press = NULL;
-    while (live->run.has_outputs && !ui_has_request(live->ui) &&
-           (press = run_take_press(&live->run, clock))) {
-        if (machine_is_simulated(&sim->lanes[0].machine) && press->time > 0) {
-            sim_advance(sim, press->time - 1); /* Its frames up to the key must not see it. */
+    while (live->run.has_outputs && (between_frames || !is_simulated) &&
+           !ui_has_request(live->ui) &&
+           (press = run_take_press(&live->run, live->last_pass - live->epoch))) {
+        if (is_simulated && press->time > 0) {
+            sim_advance(sim, press->time - 1);
         }
         ui_act(live->ui, press->action, press->time);
         rhythm_note_input(&live->rhythm, live->last_pass);
@@ -101,15 +100,10 @@ static bool keep_going(void *context) {
     Live *const live = context;
     if (clock_now() - live->last_service >= SERVICE_EVERY) {
         keep_to_kiosk_share(live);
-        take_input(live);
-        live->last_pass = clock_now();
+        read_clock_and_input(live);
+        press_timed_keys(live, false);
         present(live, live->last_pass);
         live->last_service = clock_now();
-        const TimedPresses *const presses = &live->app->options.presses;
-        if (live->run.has_outputs && live->run.next_press < presses->count &&
-            presses->items[live->run.next_press].time <= live->last_pass - live->epoch) {
-            return false;
-        }
     }
     return !live->is_ending && !ui_has_request(live->ui) && run_outputs_are_sound(&live->run);
 }
@@ -151,11 +145,11 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
 }
 
 static void run_one_pass(Live *live) {
-    take_input(live);
-    const RealTime now = clock_now();
+    read_clock_and_input(live);
+    const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
-    live->last_pass = live->last_service = now;
-    take_timed_keys(live, clock);
+    live->last_service = now;
+    press_timed_keys(live, true);
     ui_update(live->ui, clock);
     if (!live->is_ending && !ui_has_request(live->ui)) {
         sim_advance(live->run.sim, clock);
@@ -241,11 +235,21 @@ static void watch_until_the_end(Live *live, int first) {
     free(live->canvas.cells);
 }
 
+/* No key of a kiosk reads a file, so its own scenes are read, and checked, before it opens. */
+static bool stock_kiosk(App *app) {
+    for (int i = 0; i < app->catalog.given_count && app->options.kiosk; i++) {
+        app->catalog.origins.items[i].is_read_once = true;
+        scene_destroy(app_load_scene(app, &app->catalog.origins.items[i], &app->report.messages));
+    }
+    return app->report.messages.errors == 0;
+}
+
 void live_main(App *app) {
     Live live = {.app = app};
     const int first = fill_catalog(app);
-    Scene *const scene =
-        app_load_scene(app, &app->catalog.origins.items[first], &app->report.messages);
+    Scene *const scene = stock_kiosk(app) ? app_load_scene(app, &app->catalog.origins.items[first],
+                                                           &app->report.messages)
+                                          : NULL;
     live.terminal = scene ? open_terminal(app) : NULL;
     if (!live.terminal) {
         report_raise(&app->report, STATUS_BAD_INPUT);

@@ -14,8 +14,7 @@ static SceneOrigin *origin_at(const Live *live, int listing) {
 
 static Watch watch_origin(const Live *live, int listing) {
     const SceneOrigin *const origin = origin_at(live, listing);
-    const bool is_watched =
-        !origin->is_builtin && !file_is_dash(origin->name) && !live->app->options.kiosk;
+    const bool is_watched = !origin->is_builtin && !origin->is_read_once;
     return watch_start(is_watched ? origin->name : NULL);
 }
 

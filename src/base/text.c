@@ -1,6 +1,5 @@
 #include "ticklab/base/text.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -82,29 +81,4 @@ void text_clear(Text *text) {
 void text_free(Text *text) {
     free(text->bytes);
     *text = (Text){0};
-}
-
-/* The program sets only LC_CTYPE, so printf and strtod always use a decimal point. */
-NumberText number_exact(double value) {
-    NumberText number = {"0"};
-    for (int digits = 15; digits <= 17 && value != 0; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (digits == 17 || strtod(number.text, NULL) == value) {
-            break;
-        }
-    }
-    return number;
-}
-
-NumberText number_rounded(double value, int decimals) {
-    NumberText number = {"-"};
-    if (fabs(value) < 1e7) {
-        snprintf(number.text, sizeof number.text, "%.*f", decimals, value);
-        if (strtod(number.text, NULL) == 0) {
-            snprintf(number.text, sizeof number.text, "%.*f", decimals, 0.0);
-        }
-    } else if (isfinite(value)) {
-        snprintf(number.text, sizeof number.text, "%.2e", value);
-    }
-    return number;
 }

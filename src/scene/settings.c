@@ -158,7 +158,7 @@ static const Key SETTINGS[SETTING_COUNT] = {
                               "fixed|variable|semi-fixed|per-frame",
                               "how a frame's time becomes ticks (fixed)"),
                       .words = STEP_WORDS},
-    [SETTING_FRAMES] = {SETTING("frames", loop.frames, field_frames, put_frames, "PATTERN",
+    [SETTING_FRAMES] = {SETTING("frames", loop.frames, field_frames, put_frames, "PATTERN|@FILE",
                                 "simulated frames, such as 144 or 60x120,250ms")},
     [SETTING_JITTER] = {SETTING("jitter", loop.jitter, field_duration, put_duration, "DURATION",
                                 "seeded noise on each frame's end (0)")},

@@ -11,7 +11,7 @@
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
 /* Bodies times ticks between snapshots: about what can be replayed before a key feels slow. */
-enum { MOST_WORK_BETWEEN = 60000 };
+enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
 
 typedef struct {
     LaneState state;
@@ -64,9 +64,10 @@ static bool snapshot_is_due(const Lane *lane) {
         return history->budget > 0;
     }
     const Snapshot *const last = &history->snapshots.items[history->snapshots.count - 1];
-    const int64_t work =
-        (lane->state.tick - last->state.tick) * (world_body_count(lane->state.world) + 1);
-    return work >= MOST_WORK_BETWEEN || age_of(last, lane) >= LONGEST_GAP;
+    const int64_t ticks = lane->state.tick - last->state.tick;
+    const int64_t work = ticks * (world_body_count(lane->state.world) + 1);
+    return (work >= MOST_WORK_BETWEEN && ticks >= LEAST_TICKS_BETWEEN) ||
+           age_of(last, lane) >= LONGEST_GAP;
 }
 
 static void take_snapshot(Lane *lane) {

@@ -1,4 +1,4 @@
-#include <inttypes.h>
+
 #include <string.h>
 
 #include "logging.h"
@@ -8,35 +8,39 @@ enum { PRESENTED_VALUE = 6 };
 
 /* A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe makes it
  * text. */
-static void write_text_cell(FILE *out, const char *text) {
+static void add_text_cell(Text *line, const char *text) {
     const bool like_a_formula = text[0] != '\0' && strchr("=+-@\t\r'", text[0]);
     const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
-    fputs(quoted ? "\"" : "", out);
-    fputs(like_a_formula ? "'" : "", out);
+    text_add(line, quoted ? "\"" : "");
+    text_add(line, like_a_formula ? "'" : "");
     while (*text) {
-        char bytes[UTF8_MAX];
         const uint32_t code = utf8_next(&text);
-        fputs(code == '"' ? "\"" : "", out);
-        fwrite(bytes, 1, utf8_encode(character_is_control(code) ? '?' : code, bytes), out);
+        if (code == '"') {
+            text_add(line, "\"");
+        }
+        text_add_character(line, character_is_control(code) ? '?' : code);
     }
-    fputs(quoted ? "\"" : "", out);
+    text_add(line, quoted ? "\"" : "");
 }
 
 static void write_row(FILE *out, const Lane *lane, LogKind kind, const LogRow *row) {
+    Text *const line = &lane->sim->options.logs->line;
+    text_clear(line);
     if (lane->sim->lane_count > 1) {
-        write_text_cell(out, lane->label);
-        fputc(',', out);
+        add_text_cell(line, lane->label);
+        text_add(line, ",");
     }
-    fprintf(out, "%" PRId64, row->counter);
+    text_add(line, number_exact((double)row->counter).text);
     for (int i = 0; i < log_format(kind)->value_count; i++) {
-        fputc(',', out);
-        fputs(number_exact(row->values[i]).text, out);
+        text_add(line, ",");
+        text_add(line, number_exact(row->values[i]).text);
         if (i == 0 && row->body) {
-            fputc(',', out);
-            write_text_cell(out, row->body);
+            text_add(line, ",");
+            add_text_cell(line, row->body);
         }
     }
-    fputc('\n', out);
+    text_add(line, "\n");
+    fwrite(line->bytes, 1, line->length, out);
 }
 
 void logs_write_headers(const Sim *sim) {

@@ -23,6 +23,7 @@ void requests_take_scripted(Sim *sim, Action action) {
 
 static void restart(Sim *sim) {
     sim->held = sim_holds_on_pause(sim);
+    sim->selected = sim->scene->view.select; /* It may have been a body that the user made. */
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         if (lane->phase != LANE_FINISHED) {

@@ -34,6 +34,9 @@ void sim_destroy(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         lane_free(&sim->lanes[i]);
     }
+    if (sim->options.logs) {
+        text_free(&sim->options.logs->line);
+    }
     diagnostics_free(&sim->reports);
     free(sim->requests.items);
     free(sim->passed_on.items);

@@ -76,6 +76,7 @@ void ui_go_ahead(Ui *ui, Action action, Request request) {
     ui->unsaved = false;
     if (action == ACTION_RESTART) {
         tools_cancel(ui);
+        ui->commands_built = 0;
         sim_press(ui->sim, action, ui->clock);
     } else {
         ui->request = request;

@@ -13,6 +13,7 @@
 #define FEW_ROWS_RADIUS 2.9
 #define SPOKE_RADIUS 2.6
 #define BRAILLE_DOT_RADIUS 0.4
+#define BRAILLE_BLOCK_RADIUS 0.75
 /* Corners are pulled in by this, so that an edge on a cell boundary stays in the body's cell. */
 #define INSET 0.2
 
@@ -43,6 +44,13 @@ static void draw_small_circle(const Brush *brush, Vec2 centre, double radius) {
     }
 }
 
+static void draw_braille_block(const Brush *brush, Vec2 centre) {
+    static const Vec2 dots[] = {{-0.25, -0.125}, {0.25, -0.125}, {-0.25, 0.125}, {0.25, 0.125}};
+    for (size_t i = 0; i < COUNT_OF(dots); i++) {
+        brush_dot(brush, vec_add(centre, dots[i]));
+    }
+}
+
 /* A circle that has never turned needs no mark to show its angle. */
 static void draw_spoke(const Brush *brush, Vec2 centre, double radius, double angle) {
     if (radius < SPOKE_RADIUS || angle == 0 || brush->glyph) {
@@ -64,6 +72,8 @@ static void draw_circle(const Brush *brush, Vec2 centre, double radius, double a
         brush_put(brush, centre, brush->glyph);
     } else if (brush->braille && radius < BRAILLE_DOT_RADIUS) {
         brush_dot(brush, centre);
+    } else if (brush->braille && radius < BRAILLE_BLOCK_RADIUS) {
+        draw_braille_block(brush, centre);
     } else if (!brush->braille && radius < ONE_ROW_RADIUS) {
         draw_small_circle(brush, centre, radius);
     } else {

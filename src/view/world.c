@@ -130,20 +130,35 @@ static void draw_link(const Brush *brush, const Viewport *viewport, const Lane *
     }
 }
 
-static bool may_be_seen(const Viewport *viewport, Vec2 pos, double reach) {
-    const Vec2 at = viewport_to_cell(viewport, pos);
-    const double margin = reach * viewport->scale + 2;
+/* The part of the world that a pane shows, with a margin for marks that overhang. */
+typedef struct {
+    Vec2 centre, half;
+    double dt;
+} Sight;
+
+static Sight sight_of(const Viewport *viewport, const Lane *lane) {
     const Rect rect = viewport->rect;
-    return at.x > rect.col - margin && at.x < rect.col + rect.cols + margin &&
-           at.y > rect.row - margin && at.y < rect.row + rect.rows + margin;
+    return (Sight){
+        viewport_to_world(viewport, (Vec2){rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0}),
+        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale),
+        1 / ratio_value(lane->loop.def.hz)};
+}
+
+/* Cheaper than finding the drawn place, which is never farther from curr than this allows. */
+static bool may_be_seen(const Sight *sight, const Body *body) {
+    const Vec2 pos = body->pose.pos;
+    const Vec2 leeway = {fabs(pos.x - body->prev.pos.x) + fabs(pos.x - body->unsnapped.x) +
+                             fabs(body->vel.x) * sight->dt,
+                         fabs(pos.y - body->prev.pos.y) + fabs(pos.y - body->unsnapped.y) +
+                             fabs(body->vel.y) * sight->dt};
+    return fabs(pos.x - sight->centre.x) < sight->half.x + body->reach + leeway.x &&
+           fabs(pos.y - sight->centre.y) < sight->half.y + body->reach + leeway.y;
 }
 
 static void draw_body(const Screen *screen, const Lane *lane, const Body *body) {
     const Viewport *const viewport = viewport_of(screen, lane);
     const Pose pose = lane_drawn_pose(lane, body);
-    if (!may_be_seen(viewport, pose.pos, body->reach)) {
-        return;
-    }
+
     Brush brush = world_brush(screen, lane, world_body_ink(screen, lane, body));
     const bool is_static = body->type == BODY_STATIC;
     const bool overlaid = screen->layout->overlaid;
@@ -162,8 +177,9 @@ static void draw_body(const Screen *screen, const Lane *lane, const Body *body) 
 static void draw_bodies_that_are(const Screen *screen, const Lane *lane, bool fixed) {
     const Body *const bodies = world_bodies(lane->state.world);
     const int32_t count = world_body_count(lane->state.world);
+    const Sight sight = sight_of(viewport_of(screen, lane), lane);
     for (BodyIndex i = 0; i < count; i++) {
-        if ((bodies[i].type == BODY_STATIC) == fixed) {
+        if ((bodies[i].type == BODY_STATIC) == fixed && may_be_seen(&sight, &bodies[i])) {
             draw_body(screen, lane, &bodies[i]);
         }
     }

@@ -1,5 +1,6 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
 # make bench-physics   the engine beside Box2D 2.4 (on Debian, g++ and libbox2d-dev), BENCH_RUNS times
+# make bench-draw      drawing 10,000 bodies
 
 BENCH_RUNS ?= 5
 PEER := $(BUILD)/tests/bench/peer
@@ -12,4 +13,12 @@ bench: bench-physics
 bench-physics: $(PROGRAM) $(PEER)
 	@$(PYTHON) -B tests/bench/physics.py $^ $(BENCH_RUNS)
 
-.PHONY: bench bench-physics
+$(BUILD)/tests/bench/draw: %: %.o $(LIBRARY)
+	$(LINK) -o $@ $^ $(LIBS)
+
+bench: bench-draw
+
+bench-draw: $(BUILD)/tests/bench/draw
+	@$< < tests/bench/scenes/balls-10k.scene
+
+.PHONY: bench bench-physics bench-draw

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,6 +48,35 @@ TEST(any_finite_number_reads_back_exactly) {
     assert_string_equal(number_rounded(-0.001, 2).text, "0.00");
 }
 
+static void assert_written_as_printf_would(double value) {
+    char wanted[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        snprintf(wanted, sizeof wanted, "%.*g", digits, value);
+        if (strtod(wanted, NULL) == value) {
+            break;
+        }
+    }
+    assert_string_equal(number_exact(value).text, wanted);
+}
+
+TEST(usual_numbers_are_written_as_printf_would) {
+    Random random = {6};
+    for (int i = 0; i < 100000; i++) {
+        const double value = random_between(&random, -1, 1) * pow(10, i % 21 - 5);
+        assert_written_as_printf_would(value);
+        assert_written_as_printf_would((i + 1) / 60.0);
+        assert_written_as_printf_would((i + 1) / 1000.0);
+    }
+    for (int power = -20; power < 60; power++) {
+        const double edges[] = {ldexp(1, power), pow(10, power % 17)};
+        for (int i = 0; i < 2; i++) {
+            assert_written_as_printf_would(nextafter(edges[i], 0));
+            assert_written_as_printf_would(edges[i]);
+            assert_written_as_printf_would(nextafter(edges[i], HUGE_VAL));
+        }
+    }
+}
+
 TEST(every_character_survives_utf8) {
     for (uint32_t code = 1; code <= 0x10ffff; code++) {
         char bytes[UTF8_MAX + 1] = {0};
@@ -70,6 +100,7 @@ int main(void) {
         cmocka_unit_test(quarter_turns_are_exact),
         cmocka_unit_test(the_hash_is_fnv_1a_and_the_generator_splitmix64),
         cmocka_unit_test(any_finite_number_reads_back_exactly),
+        cmocka_unit_test(usual_numbers_are_written_as_printf_would),
         cmocka_unit_test(every_character_survives_utf8),
         cmocka_unit_test(printable_text_has_no_controls),
     };

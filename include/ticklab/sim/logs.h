@@ -18,6 +18,7 @@ typedef struct Logs {
     LogRow waiting[MAX_LANES];
     bool is_waiting[MAX_LANES];
     bool tick_written[MAX_LANES];
+    Text line; /* the row being written */
 } Logs;
 
 /* Each lane's latest frame has gone to a terminal. */
