@@ -171,7 +171,7 @@ static void refile(World *world, Slot slot, Box needed) {
 }
 
 /* Around the body's core, as it lies at the start of the slice. */
-static Box core_box(const World *world, Slot slot) {
+HOT Box core_box(const World *world, Slot slot) {
     const Solid *const solid = &world->solids.items[slot];
     Box box = {{0, 0}, {0, 0}};
     for (int i = 0; i < solid->corner_count; i++) {
@@ -206,6 +206,7 @@ static void foresee(World *world, Slot slot, double duration) {
     flight->leash = min_of(LEASH * solid->size, LONGEST_LEASH) + accel * duration * duration / 2;
     flight->origin = *place;
     flight->course = vel;
+    flight->course.arm = solid->arm;
     place->range = reach + flight->leash;
     if (solid->corner_count > 0) {
         flight->rotation = rotation_after(world, slot, place->angle);
@@ -231,6 +232,8 @@ void broad_foresee(World *world, double duration) {
     for (size_t i = 0; i < movers.count; i++) {
         if (world->solids.items[movers.items[i]].collides) {
             foresee(world, movers.items[i], duration);
+        } else {
+            world->scratch->flights[movers.items[i]].leash = HUGE_VAL;
         }
     }
     find_pairs_of_refiled(world);

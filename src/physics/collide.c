@@ -3,7 +3,7 @@
 #include "bounce.h"
 #include "broad.h"
 #include "contacts.h"
-#include "manifold.h"
+#include "narrow.h"
 #include "sleep.h"
 
 /* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
@@ -162,7 +162,7 @@ HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
-        contacts_add(world, index, &meeting.manifold, slice);
+        contacts_add(world, index, &meeting.manifold);
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
     }
@@ -170,6 +170,12 @@ HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
         ARRAY_PUSH(world->scratch->watched, index);
     }
     pair->role = (uint8_t)role;
+    if (!round && role != PAIR_CONTACT) {
+        pair->surveyed = true;
+        pair->clearance = (float)clamp(meeting.manifold.distance, -FARTHEST, FARTHEST);
+        pair->axis_x = (float)meeting.manifold.normal.x;
+        pair->axis_y = (float)meeting.manifold.normal.y;
+    }
 }
 
 /* Which pairs are in range cannot be foreseen, so this loop does not branch on it. */
@@ -181,7 +187,8 @@ static void sort_out_near(World *world, double duration) {
     }
     const IndexList live = scratch->live;
     for (size_t i = 0; i < live.count; i++) {
-        const Pair *const pair = &world->pairs.items[live.items[i]];
+        Pair *const pair = &world->pairs.items[live.items[i]];
+        pair->surveyed = false;
         const int near = !out_of_range(world, pair, duration) | (pair->role != PAIR_IDLE);
         *ends[pair->kind] = live.items[i];
         ends[pair->kind] += near;

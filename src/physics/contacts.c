@@ -76,7 +76,7 @@ static void grow(Schedule *schedule) {
     schedule->batches = batches;
 }
 
-static Seat take_seat(Schedule *schedule, const World *world, const Pair *pair) {
+HOT Seat take_seat(Schedule *schedule, const World *world, const Pair *pair) {
     const Seat seat = timetable_book(&schedule->table, world, pair->a, pair->b);
     if (seat.lane == 0) {
         if (schedule->owners.count == schedule->capacity) {
@@ -88,59 +88,38 @@ static Seat take_seat(Schedule *schedule, const World *world, const Pair *pair) 
     return seat;
 }
 
-static void fill_point(BatchPoint *point, int lane, ContactPoint from, double impulse) {
+HOT void fill_point(BatchPoint *point, int lane, ContactPoint from) {
     point->lever_a[lane] = from.lever_a;
     point->lever_b[lane] = from.lever_b;
     point->gap[lane] = from.gap;
-    point->impulse[lane] = impulse;
 }
 
-/* The remembered force is shared between two points so as to keep its torque, which needs no
- * matching of this slice's points to the last one's. */
-static void fill_points(Batch *batch, int lane, const Pair *pair, const Manifold *manifold,
-                        double step) {
-    double second = 0;
-    if (manifold->count == 2) {
-        const double lever = manifold->points[0].lever_b;
-        second = clamp((pair->torque - pair->force * lever) / (manifold->points[1].lever_b - lever),
-                       0, pair->force);
-        fill_point(&batch->points[1], lane, manifold->points[1], second * step);
-    }
-    fill_point(&batch->points[0], lane, manifold->points[0], (pair->force - second) * step);
-}
-
-/* Gentle for the bodies' size, and beyond that what it takes to bear twice the present force. */
-static inline double fastest_push(const World *world, const Pair *pair, const Slice *slice) {
-    const double gentle = GENTLE_PUSH * pair_size(world, pair);
-    const double inv_mass =
-        world->solids.items[pair->a].inv_mass + world->solids.items[pair->b].inv_mass;
-    return max_of(gentle,
-                  min_of(gentle + 2 * slice->leak * slice->carried_step * pair->force * inv_mass,
-                         FASTEST_PUSH));
-}
-
-static inline void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
-                             const Manifold *manifold, const Slice *slice) {
-    const double step = slice->carried_step;
+HOT void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
+                   const Manifold *manifold) {
     seat_bodies(&batch->bodies, lane, world, pair->a, pair->b);
     batch->normal_x[lane] = manifold->normal.x;
     batch->normal_y[lane] = manifold->normal.y;
     batch->friction[lane] = world->solids.items[pair->a].grip * world->solids.items[pair->b].grip;
-    batch->least_speed[lane] = -fastest_push(world, pair, slice);
+    batch->least_speed[lane] = pair_size(world, pair);
     batch->slide_lever_a[lane] = manifold->slide_lever_a;
     batch->slide_lever_b[lane] = manifold->slide_lever_b;
-    batch->slide_impulse[lane] = pair->friction * step;
-    fill_points(batch, lane, pair, manifold, step);
+    batch->slide_impulse[lane] = pair->friction;
+    batch->points[0].impulse[lane] = pair->force;
+    fill_point(&batch->points[0], lane, manifold->points[0]);
+    if (manifold->count == 2) {
+        batch->points[1].impulse[lane] = pair->torque;
+        fill_point(&batch->points[1], lane, manifold->points[1]);
+    }
 }
 
-void contacts_add(World *world, int32_t pair_index, const Manifold *manifold, const Slice *slice) {
+void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
     Contacts *const contacts = world->scratch->contacts;
     const Pair *const pair = &world->pairs.items[pair_index];
     Schedule *const schedule = &contacts->schedules[manifold->count - 1];
     const Seat seat = take_seat(schedule, world, pair);
     const int lane = seat.lane;
     schedule->owners.items[seat.batch].pair[lane] = pair_index;
-    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold, slice);
+    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold);
     contacts->count++;
     if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
         !solid_is_dynamic(&world->solids.items[pair->b])) {
@@ -158,8 +137,7 @@ static void close_schedule(const World *world, Schedule *schedule) {
     for (size_t i = 0; i < schedule->table.colours.count; i++) {
         const Colour colour = schedule->table.colours.items[i];
         for (int lane = colour.filled; lane < BATCH_WIDTH; lane++) {
-            fill_lane(&schedule->batches[colour.batch], lane, world, &nothing, &nowhere,
-                      &(Slice){0});
+            fill_lane(&schedule->batches[colour.batch], lane, world, &nothing, &nowhere);
         }
     }
 }
@@ -209,8 +187,8 @@ static void enforce(World *world, Backstop backstop) {
 }
 
 /* Returns the lasting force over the mass and the sag that is allowed. */
-static double remember(World *world, Pair *pair, const Batch *batch, int lane, bool two_points,
-                       const Slice *slice) {
+HOT double remember(World *world, Pair *pair, const Batch *batch, int lane, bool two_points,
+                    const Slice *slice) {
     double impulse = batch->points[0].impulse[lane];
     double moment = impulse * batch->points[0].lever_b[lane];
     double allowed = MOST_STRAIN * pair_size(world, pair);
@@ -220,7 +198,7 @@ static double remember(World *world, Pair *pair, const Batch *batch, int lane, b
         allowed = min_of(allowed, MOST_FACE_SAG);
     }
     const double before = pair->force;
-    pair->force = max_of(slice_force(slice, before, impulse), 0);
+    pair->force = slice_force(slice, before, impulse);
     pair->torque = slice_force(slice, pair->torque, moment);
     pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[lane]);
     return min_of(before, pair->force) *

@@ -2,7 +2,7 @@
 #ifndef PHYSICS_CONTACTS_H
 #define PHYSICS_CONTACTS_H
 
-#include "manifold.h"
+#include "narrow.h"
 #include "slice.h"
 
 typedef struct Contacts Contacts;
@@ -11,7 +11,7 @@ Contacts *contacts_create(void);
 void contacts_destroy(Contacts *contacts);
 
 void contacts_clear(World *world);
-void contacts_add(World *world, int32_t pair_index, const Manifold *manifold, const Slice *slice);
+void contacts_add(World *world, int32_t pair_index, const Manifold *manifold);
 size_t contacts_count(const World *world);
 
 /* In the first substep of a slice, applies the impulses that the contacts last had. */

@@ -161,7 +161,7 @@ static void foresee_body(World *world, Slot slot, double now, bool struck) {
 
 static bool can_afford(World *world, const Pair *pair, bool vital) {
     Impacts *const impacts = world->scratch->impacts;
-    const float limit = vital ? VITAL_FATIGUE : LOSSY_FATIGUE;
+    const int limit = (vital ? VITAL_FATIGUE : LOSSY_FATIGUE) * IMPACT_FATIGUE;
     if (world->solids.items[pair->a].fatigue < limit &&
         world->solids.items[pair->b].fatigue < limit) {
         return true;
@@ -205,7 +205,8 @@ static void strike(World *world, const Jolt *jolt, double time) {
     for (int i = 0; i < jolt->count; i++) {
         Solid *const solid = &world->solids.items[jolt->slots[i]];
         if (solid_is_dynamic(solid)) {
-            solid->fatigue += i < 2 ? 1.0F : 0.0F;
+            const bool tires = i < 2 && solid->fatigue < UINT16_MAX / 2;
+            solid->fatigue = (uint16_t)(solid->fatigue + tires * IMPACT_FATIGUE);
             apply(world, jolt->slots[i], jolt->changes[i], time);
         }
     }
@@ -288,7 +289,7 @@ void impacts_finish(World *world) {
     }
     for (size_t i = 0; i < scratch->movers.count; i++) {
         Solid *const solid = &world->solids.items[scratch->movers.items[i]];
-        solid->fatigue = solid->fatigue > 0.1F ? solid->fatigue * FATIGUE_KEPT : 0;
+        solid->fatigue = (uint16_t)(solid->fatigue * 3 / 4);
         solid->spent = (uint8_t)(solid->spent - (solid->spent > 0));
     }
     scratch->loose.count = 0;

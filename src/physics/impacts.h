@@ -23,14 +23,18 @@ static inline void impacts_set_loose(Scratch *scratch, Slot slot) {
     }
 }
 
-/* For a body that collides, `elapsed` seconds into the slice. */
-static inline void impacts_check_leash(World *world, Slot slot, double elapsed) {
-    const Flight *const flight = &world->scratch->flights[slot];
-    const Spatial stray = spatial_sub(world->scratch->place[slot],
-                                      spatial_add_scaled(flight->origin, flight->course, elapsed));
-    if (fabs(stray.x) + fabs(stray.y) + fabs(stray.angle) * world->solids.items[slot].arm >
-        flight->leash) {
-        impacts_set_loose(world->scratch, slot);
+/* `stray` is how far it is from its foreseen place, in absolute values. */
+static inline bool flight_strays(const Flight *flight, Spatial stray) {
+    return stray.x + stray.y + stray.angle * flight->course.arm > flight->leash;
+}
+
+/* For a body that has been moved, `elapsed` seconds into the slice. */
+static inline void impacts_check_leash(Scratch *scratch, Slot slot, double elapsed) {
+    const Flight *const flight = &scratch->flights[slot];
+    const Spatial off = spatial_sub(scratch->place[slot],
+                                    spatial_add_scaled(flight->origin, flight->course, elapsed));
+    if (flight_strays(flight, spatial_of((Vec2){fabs(off.x), fabs(off.y)}, fabs(off.angle)))) {
+        impacts_set_loose(scratch, slot);
     }
 }
 

@@ -93,7 +93,7 @@ void integrate_begin(World *world, double dt) {
 }
 
 /* Under Verlet, this leaves the velocity at the half step. */
-static void follow_textbook(World *world, Slot slot, double dt) {
+HOT void follow_textbook(World *world, Slot slot, double dt) {
     Scratch *const scratch = world->scratch;
     const Spatial vel = start_vel(&world->bodies.items[slot]);
     const Spatial accel = scratch->flights[slot].accel;
@@ -118,7 +118,7 @@ static void follow_textbook(World *world, Slot slot, double dt) {
     scratch->vel[slot] = end_vel;
 }
 
-static Spatial final_velocity(const World *world, Slot slot, double dt) {
+HOT Spatial final_velocity(const World *world, Slot slot, double dt) {
     const Flight *const flight = &world->scratch->flights[slot];
     const Integrator method = world->def.integrator;
     Spatial vel = world->scratch->vel[slot];
@@ -130,19 +130,19 @@ static Spatial final_velocity(const World *world, Slot slot, double dt) {
     if (is_first_order(world) && !flight->pressed) {
         vel = spatial_add_scaled(vel, flight->accel, -lean_of(world, slot, dt));
     }
-    if (method == INTEGRATOR_EULER) {
+    if (method == INTEGRATOR_EULER || (!forces_have_field(world) && world->def.drag == 0)) {
         return vel;
     }
     const Spatial change = spatial_sub(forces_on(world, slot, vel), flight->accel);
     return spatial_add_scaled(vel, change, min_of(dt, LONGEST_SPAN) / 2);
 }
 
-static bool is_sound(Spatial s) {
+HOT bool is_sound(Spatial s) {
     return fabs(s.x) <= BLOW_UP_SIZE && fabs(s.y) <= BLOW_UP_SIZE && fabs(s.angle) <= BLOW_UP_SIZE;
 }
 
 /* A spin that nothing has changed stays in degrees throughout, so round numbers stay round. */
-static void commit(World *world, Slot slot, Spatial vel, double dt) {
+HOT void commit(World *world, Slot slot, Spatial vel, double dt) {
     Body *const body = &world->bodies.items[slot];
     const Spatial place = world->scratch->place[slot];
     if (!is_sound(place) || !is_sound(vel)) {
@@ -159,10 +159,10 @@ static void commit(World *world, Slot slot, Spatial vel, double dt) {
     body->spin = vel.angle == spin ? body->spin : vel.angle * DEGREES_PER_RADIAN;
 }
 
-static void finish(World *world, Slot slot, double dt) {
+HOT void finish(World *world, Slot slot, double dt) {
     const Flight *const flight = &world->scratch->flights[slot];
     commit(world, slot, final_velocity(world, slot, dt), dt);
-    world->solids.items[slot].held = flight->touched && flight->pressed;
+    world->solids.items[slot].held = flight->pressed;
     if (walls_exclude(&world->def, world->bodies.items[slot].pose.pos)) {
         ARRAY_PUSH(world->scratch->strays, slot);
     }
@@ -175,7 +175,8 @@ static bool needs_final_field(const World *world) {
     }
     bool needed = world->def.integrator == INTEGRATOR_VERLET;
     for (size_t i = 0; i < scratch->movers.count && !needed; i++) {
-        needed = scratch->flights[scratch->movers.items[i]].touched;
+        const Slot slot = scratch->movers.items[i];
+        needed = scratch->flights[slot].touched || scratch->vel[slot].load > 0;
     }
     return needed;
 }
@@ -185,7 +186,10 @@ void integrate_end(World *world, double dt) {
     const bool two_passes = needs_final_field(world);
     for (size_t i = 0; i < scratch->awake.count; i++) {
         const Slot slot = scratch->awake.items[i];
-        if (!scratch->flights[slot].touched) {
+        Flight *const flight = &scratch->flights[slot];
+        flight->pressed = flight->pressed || scratch->vel[slot].load > 0;
+        flight->touched = flight->touched || flight->pressed;
+        if (!flight->touched) {
             follow_textbook(world, slot, dt);
         }
         if (!two_passes) {

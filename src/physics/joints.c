@@ -179,10 +179,8 @@ void joints_fit_places(World *world, double elapsed) {
         book_places(world, linkage);
         linkage_mend(world, linkage);
         for (int32_t i = 0; i < linkage->member_count; i++) {
-            const Slot slot = joints->members.items[linkage->first_member + i];
-            if (world->solids.items[slot].collides) {
-                impacts_check_leash(world, slot, elapsed);
-            }
+            impacts_check_leash(world->scratch, joints->members.items[linkage->first_member + i],
+                                elapsed);
         }
     }
 }

@@ -3,7 +3,6 @@
 /* Two points that nearly coincide would make their system singular. This changes only how fast
  * the solver gets to its answer. */
 #define COUPLING_KEPT 0.9999
-#define RUBS 1
 
 KERNEL_PART Lanes along_normal(const Ends *ends, Batch *batch, int lane, int point) {
     return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
@@ -51,8 +50,32 @@ KERNEL_PART void start_point(const Ends *place, Batch *batch, int lane, int p) {
     COLUMN(point->mass) = inverse_or_zero(point_mobility(batch, lane, p, p));
 }
 
+/* An overlap is pushed apart gently for the bodies' size, and beyond that by what it takes to bear
+ * twice the present force. That force is shared between two points so as to keep its torque, which
+ * needs no matching of this slice's points to the last one's. */
+KERNEL_PART void carry_forces(Batch *batch, int lane, const KernelStep *step, bool two_points) {
+    BatchPoint *const points = batch->points;
+    const Lanes carried = lanes_of(step->carried_step);
+    const Lanes impulse = COLUMN(points[0].impulse) * carried;
+    const Lanes gentle = COLUMN(batch->least_speed) * lanes_of(GENTLE_PUSH);
+    const Lanes bearing = impulse * lanes_of(2 * step->leak) *
+                          (COLUMN(batch->bodies.inv_mass_a) + COLUMN(batch->bodies.inv_mass_b));
+    COLUMN(batch->least_speed) =
+        -lanes_max(gentle, lanes_min(gentle + bearing, lanes_of(FASTEST_PUSH)));
+    COLUMN(batch->slide_impulse) *= carried;
+    COLUMN(points[0].impulse) = impulse;
+    if (two_points) {
+        const Lanes lever = COLUMN(points[0].lever_b);
+        const Lanes second = (COLUMN(points[1].impulse) * carried - impulse * lever) /
+                             (COLUMN(points[1].lever_b) - lever);
+        COLUMN(points[1].impulse) = lanes_min(lanes_max(second, lanes_of(0)), impulse);
+        COLUMN(points[0].impulse) -= COLUMN(points[1].impulse);
+    }
+}
+
 KERNEL_PART void start_lanes(Batch *batch, int lane, const KernelStep *step, bool two_points) {
     const Ends place = gather_ends(step->place, &batch->bodies, lane);
+    carry_forces(batch, lane, step, two_points);
     start_point(&place, batch, lane, 0);
     if (two_points) {
         start_point(&place, batch, lane, 1);
@@ -151,10 +174,9 @@ KERNEL_PART Pressed press(Batch *batch, int lane, const KernelStep *step, bool t
     return pressed;
 }
 
-KERNEL_PART void rub(Batch *batch, int lane, const KernelStep *step, Pressed *pressed,
-                     bool pushing) {
-    if (!pushing || RUBS)
-        solve_slide(&pressed->vel, batch, lane, pressed->pressure);
+KERNEL_PART void rub(Batch *batch, int lane, const KernelStep *step, Pressed *pressed) {
+
+    solve_slide(&pressed->vel, batch, lane, pressed->pressure);
     add_load(&pressed->vel, &batch->bodies, lane, pressed->pressure);
     scatter_ends(step->vel, &batch->bodies, lane, &pressed->vel);
 }
@@ -174,10 +196,10 @@ KERNEL_PART void run_two(Batch *first, Batch *second, int lane, const KernelStep
     Pressed one = press(first, lane, step, two_points, pass == PASS_PUSH);
     if (second) {
         Pressed other = press(second, lane, step, two_points, pass == PASS_PUSH);
-        rub(first, lane, step, &one, pass == PASS_PUSH);
-        rub(second, lane, step, &other, pass == PASS_PUSH);
+        rub(first, lane, step, &one);
+        rub(second, lane, step, &other);
     } else {
-        rub(first, lane, step, &one, pass == PASS_PUSH);
+        rub(first, lane, step, &one);
     }
 }
 

@@ -36,7 +36,7 @@ KERNEL_PART Lanes solve_row(Ends *vel, RowBatch *batch, int lane, const KernelSt
     impulse *= lanes_of(pulling ? step->kept : 1);
     impulse = lanes_min(lanes_max(impulse, COLUMN(batch->low)), COLUMN(batch->high));
     COLUMN(batch->impulse) = impulse;
-    add_load(vel, &batch->bodies, lane, lanes_max(impulse, -impulse));
+
     return impulse - old;
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     BatchColumn inv_mass_a, inv_mass_b, inv_inertia_a, inv_inertia_b;
 } BatchBodies;
 
-/* Of contacts. */
+/* Of contacts. Until start_contacts has run, `least_speed` holds the pair's size, and the impulses
+ * hold the remembered friction, force and torque. */
 typedef struct {
     BatchBodies bodies;
     BatchColumn normal_x, normal_y;
@@ -50,8 +51,9 @@ typedef struct {
 typedef struct {
     Spatial *vel;
     const Spatial *place;
-    double inv_step; /* one over the substep */
-    double kept;     /* the share of an impulse that does not leak */
+    double inv_step;           /* one over the substep */
+    double carried_step, leak; /* of the slice */
+    double kept;               /* the share of an impulse that does not leak */
 } KernelStep;
 
 /* Of the rows of a net's joints. */
@@ -81,6 +83,11 @@ typedef struct {
 
 typedef struct {
     const char *name;
+    /* Gives each mover a substep of its acceleration. With `again`, the contacts' impulses of the
+     * substep before are given too, as the solver's first guess. */
+    void (*accelerate)(Scratch *scratch, double h, bool again);
+    /* Moves the movers, and sets loose those that leave their leashes. */
+    void (*move)(Scratch *scratch, double h, double elapsed);
     /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
     void (*start_contacts)(BatchRun run, const KernelStep *step);
     /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */
@@ -113,7 +120,7 @@ extern const Kernels avx2_kernels;
 
 static inline KernelStep kernel_step(const World *world, const Slice *slice) {
     return (KernelStep){world->scratch->vel, world->scratch->place, 1 / slice->substep,
-                        1 / (1 + slice->leak)};
+                        slice->carried_step, slice->leak,           1 / (1 + slice->leak)};
 }
 
 static inline void seat_bodies(BatchBodies *bodies, int lane, const World *world, Slot a, Slot b) {

@@ -1,6 +1,6 @@
 /* The kernels four lanes wide. Only these functions use AVX2, so the program runs without it. */
+#include "impacts.h"
 #include "kernels.h"
-#include "tuning.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

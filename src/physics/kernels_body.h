@@ -51,9 +51,11 @@ KERNEL_PART void add_load(Ends *vel, BatchBodies *bodies, int lane, Lanes impuls
     vel->b[LOAD] += impulse * COLUMN(bodies->inv_mass_b);
 }
 
+#include "kernel_bodies.h"
 #include "kernel_contacts.h"
 #include "kernel_pulls.h"
 #include "kernel_rows.h"
 
-const Kernels KERNELS = {KERNELS_NAME, start_contacts, push_contacts, relax_contacts, aim_rows,
-                         pull_rows,    relax_rows,     sum_pulls,     sum_binding};
+const Kernels KERNELS = {KERNELS_NAME,  accelerate,     move,       start_contacts,
+                         push_contacts, relax_contacts, aim_rows,   pull_rows,
+                         relax_rows,    sum_pulls,      sum_binding};

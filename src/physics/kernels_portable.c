@@ -1,6 +1,6 @@
 /* The kernels two lanes wide, which compilers turn into SSE2 or NEON. */
+#include "impacts.h"
 #include "kernels.h"
-#include "tuning.h"
 
 #define KERNELS portable_kernels
 #define KERNELS_NAME "portable"

@@ -9,34 +9,23 @@ typedef struct {
     int edge;
 } Face;
 
-HOT int after(int index, int count) {
+static int after(int index, int count) {
     return index + 1 < count ? index + 1 : 0;
 }
 
-static void swap_roles(Manifold *manifold) {
-    const double slide_lever_a = manifold->slide_lever_a;
-    manifold->normal = vec_scale(manifold->normal, -1);
-    manifold->slide_lever_a = -manifold->slide_lever_b;
-    manifold->slide_lever_b = -slide_lever_a;
-    for (int i = 0; i < manifold->count; i++) {
-        const ContactPoint point = manifold->points[i];
-        manifold->points[i] = (ContactPoint){point.gap, -point.lever_b, -point.lever_a};
-    }
-}
-
 /* `core` is a point of b's core, and `gap` is between the surfaces there. */
-HOT ContactPoint point_at(Vec2 core, double gap, Vec2 normal, const Hull *b) {
+static ContactPoint point_at(Vec2 core, double gap, Vec2 normal, const Hull *b) {
     return (ContactPoint){gap, vec_cross(core, normal), vec_cross(vec_sub(core, b->pos), normal)};
 }
 
 /* Friction acts on b's surface where it is nearest, which is `level` along the normal. */
-HOT void set_slide_levers(Manifold *manifold, double level, const Hull *b) {
+static void set_slide_levers(Manifold *manifold, double level, const Hull *b) {
     manifold->slide_lever_a = level;
     manifold->slide_lever_b = manifold->slide_lever_a - vec_dot(b->pos, manifold->normal);
 }
 
-HOT void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 core, Vec2 normal,
-                        double between_cores) {
+static void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 core, Vec2 normal,
+                           double between_cores) {
     manifold->normal = normal;
     manifold->distance = between_cores - (a->radius + b->radius);
     manifold->count = 1;
@@ -44,19 +33,7 @@ HOT void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 c
     set_slide_levers(manifold, vec_dot(core, normal) - b->radius, b);
 }
 
-/* A box's edges go round from its bottom. This is the one on the side that `toward` points to. */
-HOT int box_edge(Vec2 toward, bool upright) {
-    const int side = 1 + 2 * (toward.x < 0);
-    const int end = 2 * (toward.y >= 0);
-    return end + (side - end) * upright;
-}
-
-HOT Face face_toward(const Hull *hull, Vec2 point) {
-    if (hull->is_box) {
-        const double beside = fabs(point.x) - hull->corners[2].point.x;
-        const double above = fabs(point.y) - hull->corners[2].point.y;
-        return (Face){max_of(beside, above), box_edge(point, beside > above)};
-    }
+static Face face_toward(const Hull *hull, Vec2 point) {
     Face face = {-HUGE_VAL, 0};
     for (int i = 0; i < hull->count; i++) {
         const double distance =
@@ -67,7 +44,7 @@ HOT Face face_toward(const Hull *hull, Vec2 point) {
     return face;
 }
 
-HOT void outline_and_circle(Manifold *manifold, const Hull *a, const Hull *b) {
+static void outline_and_circle(Manifold *manifold, const Hull *a, const Hull *b) {
     const Face face = face_toward(a, b->pos);
     const Corner from = a->corners[face.edge];
     const Vec2 past_from = vec_sub(b->pos, from.point);
@@ -101,22 +78,8 @@ static Face best_face(const Hull *a, const Hull *b) {
     return best;
 }
 
-/* As best_face, for two boxes, whose third corners are their half sizes. */
-HOT Face best_face_of_box(const Hull *a, const Hull *b) {
-    const Vec2 half_a = a->corners[2].point;
-    const Vec2 half_b = b->corners[2].point;
-    const double c = fabs(b->rotation.cos);
-    const double s = fabs(b->rotation.sin);
-    const double beside = fabs(b->pos.x) - half_a.x - (c * half_b.x + s * half_b.y);
-    const double above = fabs(b->pos.y) - half_a.y - (s * half_b.x + c * half_b.y);
-    return (Face){max_of(beside, above), box_edge(b->pos, beside > above)};
-}
-
 /* The edge that most directly faces against `normal`, which is in the hull's own frame. */
-HOT int edge_facing(const Hull *hull, Vec2 normal) {
-    if (hull->is_box) {
-        return box_edge(vec_scale(normal, -1), fabs(normal.x) > fabs(normal.y));
-    }
+static int edge_facing(const Hull *hull, Vec2 normal) {
     const Corner *const corners = hull->corners;
     const int count = hull->count;
     int best = 0;
@@ -154,8 +117,8 @@ static bool round_corners(Manifold *manifold, const Hull *a, const Hull *b, cons
 }
 
 /* The points are the ends of the part of b's edge that lies over a's. */
-HOT void clip_edges(Manifold *manifold, const Hull *a, const Hull *b, const Vec2 ends_a[2],
-                    const Vec2 ends_b[2], double slop) {
+static void clip_edges(Manifold *manifold, const Hull *a, const Hull *b, const Vec2 ends_a[2],
+                       const Vec2 ends_b[2], double slop) {
     const Vec2 tangent = vec_perp(manifold->normal);
     const double first = vec_dot(ends_b[1], tangent);
     const double last = vec_dot(ends_b[0], tangent);
@@ -181,8 +144,8 @@ HOT void clip_edges(Manifold *manifold, const Hull *a, const Hull *b, const Vec2
     set_slide_levers(manifold, surface + min_of(gaps[0], gaps[1]), b);
 }
 
-HOT void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, Face face,
-                          double slop) {
+static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, Face face,
+                             double slop) {
     const Corner from = a->corners[face.edge];
     const int edge = edge_facing(b, vec_unrotate(from.normal, b->rotation));
     const Vec2 ends_a[2] = {from.point, a->corners[after(face.edge, a->count)].point};
@@ -199,7 +162,7 @@ HOT void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, Face
     clip_edges(manifold, a, b, ends_a, ends_b, slop);
 }
 
-HOT Hull seen_from(const Hull *viewer, const Hull *hull) {
+static Hull seen_from(const Hull *viewer, const Hull *hull) {
     Hull outline = *hull;
     const Vec2 turn =
         vec_unrotate((Vec2){hull->rotation.cos, hull->rotation.sin}, viewer->rotation);
@@ -208,36 +171,33 @@ HOT Hull seen_from(const Hull *viewer, const Hull *hull) {
     return outline;
 }
 
-void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
-    const Hull *const hulls[2] = {a, b};
-    int first = a->count == 0;
-    if (a->count == 0 || b->count == 0) {
+void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop) {
+    const Hull *const hulls[2] = {&a, &b};
+    int first = a.count == 0;
+    if (a.count == 0 || b.count == 0) {
         const Hull circle = seen_from(hulls[first], hulls[1 - first]);
         outline_and_circle(manifold, hulls[first], &circle);
     } else {
-        const Hull others[2] = {seen_from(a, b), seen_from(b, a)};
-        const bool boxes = a->is_box && b->is_box;
-        const Face faces[2] = {boxes ? best_face_of_box(a, &others[0]) : best_face(a, &others[0]),
-                               boxes ? best_face_of_box(b, &others[1]) : best_face(b, &others[1])};
-        /* Where two faces serve equally, keeping to the first keeps the contact steady. */
-        first = faces[1].distance > faces[0].distance + slop / 16;
+        const Hull others[2] = {seen_from(&a, &b), seen_from(&b, &a)};
+        const Face faces[2] = {best_face(&a, &others[0]), best_face(&b, &others[1])};
+        first = face_is_better(faces[1].distance, faces[0].distance, slop);
         face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
     }
     manifold->normal = vec_rotate(manifold->normal, hulls[first]->rotation);
     if (first == 1) {
-        swap_roles(manifold);
+        manifold_swap(manifold);
     }
 }
 
-void manifold_with_wall(Manifold *manifold, Wall wall, const Hull *b) {
-    const double height = vec_dot(b->pos, wall.normal) - wall.level - b->radius;
-    *manifold = (Manifold){wall.normal, height, 0, -b->radius, 1, {{height, 0, 0}}};
-    if (b->count == 0) {
+void manifold_with_wall(Manifold *manifold, Wall wall, Hull b) {
+    const double height = vec_dot(b.pos, wall.normal) - wall.level - b.radius;
+    *manifold = (Manifold){wall.normal, height, 0, -b.radius, 1, {{height, 0, 0}}};
+    if (b.count == 0) {
         return;
     }
-    const Vec2 normal = vec_unrotate(wall.normal, b->rotation);
-    const int edge = edge_facing(b, normal);
-    const Vec2 ends[2] = {b->corners[edge].point, b->corners[after(edge, b->count)].point};
+    const Vec2 normal = vec_unrotate(wall.normal, b.rotation);
+    const int edge = edge_facing(&b, normal);
+    const Vec2 ends[2] = {b.corners[edge].point, b.corners[after(edge, b.count)].point};
     const double lowest = min_of(vec_dot(ends[0], normal), vec_dot(ends[1], normal));
     for (int i = 0; i < 2; i++) {
         manifold->points[i] =
@@ -245,5 +205,5 @@ void manifold_with_wall(Manifold *manifold, Wall wall, const Hull *b) {
     }
     manifold->count = 2;
     manifold->distance = height + lowest;
-    manifold->slide_lever_b = lowest - b->radius;
+    manifold->slide_lever_b = lowest - b.radius;
 }

@@ -31,8 +31,8 @@ typedef struct {
 } Hull;
 
 /* `slop` is the length below which a difference does not count. */
-void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop);
-void manifold_with_wall(Manifold *manifold, Wall wall, const Hull *b);
+void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop);
+void manifold_with_wall(Manifold *manifold, Wall wall, Hull b);
 
 static inline void manifold_of_circles(Manifold *manifold, Vec2 a_to_b, double radius_a,
                                        double radius_b) {
@@ -52,35 +52,21 @@ static inline double parting_speed(const Manifold *manifold, int point, Spatial 
            (b.angle * manifold->points[point].lever_b - a.angle * manifold->points[point].lever_a);
 }
 
-/* The size that the pair's tolerances follow. */
-static inline double pair_size(const World *world, const Pair *pair) {
-    return min_of(world->solids.items[pair->a].size, world->solids.items[pair->b].size);
-}
-
-static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
-    const Solid *const solid = &world->solids.items[slot];
-    const Corner *const corners =
-        solid->corner_count > 0 ? &world->corners.items[solid->first_corner] : NULL;
-    return (Hull){corners, solid->corner_count, solid->is_box, solid->radius, pos, rotation};
-}
-
-/* Where the pair's second body is met: under wrap, it may be one world away from where it is. */
-static inline Vec2 pair_image(const World *world, const Pair *pair, Spatial place_b) {
-    if (pair->kind != KIND_EDGE || pair->a == GROUND) {
-        return spatial_linear(place_b);
+/* Makes it the manifold of b and a. */
+HOT void manifold_swap(Manifold *manifold) {
+    const double slide_lever_a = manifold->slide_lever_a;
+    manifold->normal = vec_scale(manifold->normal, -1);
+    manifold->slide_lever_a = -manifold->slide_lever_b;
+    manifold->slide_lever_b = -slide_lever_a;
+    for (int i = 0; i < manifold->count; i++) {
+        const ContactPoint point = manifold->points[i];
+        manifold->points[i] = (ContactPoint){point.gap, -point.lever_b, -point.lever_a};
     }
-    return vec_add(spatial_linear(place_b), image_shift(&world->def, pair->side));
 }
 
-static inline void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pair,
-                                    const Hull *a, const Hull *b) {
-    if (pair->a == GROUND) {
-        manifold_with_wall(manifold, wall_at(&world->def, pair->side), b);
-    } else if (a->count == 0 && b->count == 0) {
-        manifold_of_circles(manifold, vec_sub(b->pos, a->pos), a->radius, b->radius);
-    } else {
-        manifold_of_hulls(manifold, a, b, SLOP * pair_size(world, pair));
-    }
+/* Where two faces serve equally, keeping to the first keeps the contact steady. */
+static inline bool face_is_better(double distance, double of_the_first, double slop) {
+    return distance > of_the_first + slop / 16;
 }
 
 #endif

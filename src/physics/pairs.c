@@ -35,7 +35,7 @@ bool pairs_add(World *world, Slot a, Slot b, int side) {
         return false;
     }
     const int with_corners =
-        (world->solids.items[a].corner_count > 0) + (world->solids.items[b].corner_count > 0);
+        (world->solids.items[a].corner_count > 0) + 2 * (world->solids.items[b].corner_count > 0);
     const int kind = a == GROUND || side != 0 ? KIND_EDGE : with_corners;
     ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side, .kind = (uint8_t)kind});
     thread(world, (int32_t)world->pairs.count - 1);

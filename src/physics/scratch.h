@@ -13,7 +13,8 @@
 typedef struct {
     double x, y, angle;
     union {
-        double load;  /* of a velocity: the speed that contacts have pressed it with */
+        double load;  /* of a velocity: above 0 once a contact has pressed it in this tick */
+        double arm;   /* of a course: the body's own */
         double range; /* of a place, as a slice starts: the body's reach and its leash */
     };
 } Spatial;
@@ -31,7 +32,7 @@ typedef struct {
     double leash;
     uint32_t impacts; /* counts up, which outdates what was predicted before */
     bool touched;     /* it has had an impulse in this tick */
-    bool pressed;     /* a contact or a joint acted on it in the last substep */
+    bool pressed;     /* a contact or a joint has acted on it in this tick */
     bool loose;       /* it has left its leash in this slice */
     bool pinched;     /* a much heavier body has struck it in this slice */
     bool stopped;     /* it stays where it is for the rest of the substep */

@@ -27,13 +27,13 @@ typedef struct {
     double bounce;
     double grip; /* the square root of friction */
     int32_t first_corner;
-    float fatigue;
+    uint16_t fatigue; /* in IMPACT_FATIGUE for each recent impact */
     uint8_t corner_count;
     uint8_t spent; /* slices for which it does not bounce */
     bool is_box;
     bool collides;
     bool awake;   /* a step moves it */
-    bool held;    /* a contact or a joint acted on it as the last tick ended */
+    bool held;    /* a contact or a joint acted on it in the last tick */
     bool unfiled; /* the broad phase has yet to see it where it is */
 } Solid;
 
@@ -67,7 +67,14 @@ typedef enum {
 } PairRole;
 
 /* Pairs are sorted by kind before they are looked at, so that each loop has one case to handle. */
-typedef enum { KIND_ROUND, KIND_MIXED, KIND_ANGULAR, KIND_EDGE, KIND_COUNT } PairKind;
+typedef enum {
+    KIND_ROUND,
+    KIND_A_ANGULAR,
+    KIND_B_ANGULAR,
+    KIND_ANGULAR,
+    KIND_EDGE,
+    KIND_COUNT
+} PairKind;
 
 /* Two bodies whose bounds overlap, or did so lately; a < b. Normals point from a to b. */
 typedef struct {
@@ -75,7 +82,10 @@ typedef struct {
     int32_t next[2]; /* in a's list and in b's */
     uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
     uint8_t role;
-    uint8_t kind; /* how many of the two have corners; with a wall or an image, KIND_EDGE */
+    uint8_t kind; /* which of the two have corners; with a wall or an image, KIND_EDGE */
+    /* If `surveyed`: as the slice started, the shapes lay this far apart along this axis. */
+    bool surveyed;
+    float clearance, axis_x, axis_y;
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
     double force, torque, friction;
 } Pair;

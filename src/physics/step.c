@@ -7,6 +7,7 @@
 #include "impacts.h"
 #include "integrate.h"
 #include "joints.h"
+#include "kernels.h"
 #include "sleep.h"
 
 /* A length may pass its limit by this share rather than be cut in two: 59.94 Hz is as good as 60.
@@ -33,71 +34,17 @@ void world_begin_tick(World *world) {
     world->prev_settled = true;
 }
 
-/* Gives each body a substep of its acceleration. The contacts' impulses of the substep before are
- * given again too, as the solver's first guess: what they did to the body is known without going
- * through them. */
-static void accelerate(Scratch *scratch, double h, bool again) {
-    for (size_t i = 0; i < scratch->movers.count; i++) {
-        Spatial *const vel = &scratch->vel[scratch->movers.items[i]];
-        Flight *const flight = &scratch->flights[scratch->movers.items[i]];
-        const Spatial pressed = again ? spatial_sub(*vel, flight->unpressed) : (Spatial){0};
-        flight->unpressed = spatial_add_scaled(*vel, flight->accel, h);
-        flight->lag = spatial_scale(flight->accel, h / 2);
-        flight->touched = flight->touched || vel->load > 0;
-        flight->pressed = false;
-        *vel = spatial_add_scaled(flight->unpressed, pressed, 1);
-        vel->load = 0;
-    }
-}
-
-/* A body that contacts press on follows a parabola too, if they only steer or brake it. If they
- * have stopped a blow, it goes straight at the velocity that the solver allowed. */
-static Spatial lag_when_pressed(const Flight *flight, Spatial vel) {
-    const Spatial lag = spatial_add_scaled(flight->lag, spatial_sub(vel, flight->unpressed), 0.5);
-    const bool smooth = lag.x * lag.x + lag.y * lag.y <=
-                        1.01 * (flight->lag.x * flight->lag.x + flight->lag.y * flight->lag.y);
-    return spatial_scale(lag, smooth);
-}
-
-static void move(World *world, double h, double elapsed) {
-    Scratch *const scratch = world->scratch;
-    for (size_t i = 0; i < scratch->movers.count; i++) {
-        const Slot slot = scratch->movers.items[i];
-        const Solid *const solid = &world->solids.items[slot];
-        Flight *const flight = &scratch->flights[slot];
-        if (scratch->vel[slot].load > 0) {
-            flight->lag = lag_when_pressed(flight, scratch->vel[slot]);
-            flight->touched = flight->pressed = true;
-        }
-        scratch->place[slot] = spatial_add_scaled(scratch->place[slot],
-                                                  spatial_sub(scratch->vel[slot], flight->lag), h);
-        if (solid->collides && solid_is_dynamic(solid)) {
-            impacts_check_leash(world, slot, elapsed);
-        }
-    }
-}
-
-/* A contact may first take hold as it relaxes, after the move. */
-static void note_late_contacts(World *world) {
-    Scratch *const scratch = world->scratch;
-    for (size_t i = 0; i < scratch->movers.count; i++) {
-        const Slot slot = scratch->movers.items[i];
-        if (scratch->vel[slot].load > 0) {
-            scratch->flights[slot].touched = scratch->flights[slot].pressed = true;
-        }
-    }
-}
-
 static void run_substep(World *world, const Slice *slice, int index) {
     const double h = slice->substep;
-    accelerate(world->scratch, h, index > 0);
+    const Kernels *const kernels = kernels_in_use();
+    kernels->accelerate(world->scratch, h, index > 0);
     if (index == 0) {
         contacts_start(world, slice);
     }
     grab_pull(world, h);
     joints_pull(world);
     contacts_push(world);
-    move(world, h, (index + 1) * h);
+    kernels->move(world->scratch, h, (index + 1) * h);
     joints_fit_places(world, (index + 1) * h);
     impacts_resolve(world, h);
     joints_fit_velocities(world);
@@ -134,7 +81,7 @@ static Slice slice_of(World *world, double duration, int substeps, bool opens_ti
                    h,
                    LEAK * sqrt(h / LONGEST_SUBSTEP),
                    carried,
-                   h == world->force_step ? 0 : carried / h - carried * new_share,
+                   h == world->force_step ? 0 : positive_part(carried / h - carried * new_share),
                    new_share,
                    opens_tick};
 }
@@ -155,9 +102,7 @@ static double run_slice(World *world, double duration, bool opens_tick) {
         run_substep(world, &slice, done++);
     }
     if (world->status.condition == WORLD_SOUND) {
-        if (contacts_count(world) > 0) {
-            note_late_contacts(world);
-        }
+
         const double strain = contacts_finish(world, &slice);
         refine(world, max_of(strain, joints_finish(world, &slice)),
                constraints + world->scratch->movers.count / 2);

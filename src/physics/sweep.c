@@ -1,16 +1,29 @@
 #include "sweep.h"
 
 enum { CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
+#define SMALL_TURN 0.25         /* radians: the series below is then right to 1e-12 */
 #define EXACT_GAP 1e-9          /* of size */
 #define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
 
-static Hull hull_before(const World *world, Slot slot, Spatial place, Vec2 pos) {
-    const bool turns = world->solids.items[slot].corner_count > 0;
+/* Most turns within a slice are small, and need only a few terms of the series. */
+HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
     const Flight *const flight = &world->scratch->flights[slot];
+    const double x = angle - flight->origin.angle;
+    if (!(fabs(x) < SMALL_TURN)) {
+        return rotation_after(world, slot, angle);
+    }
+    const double xx = x * x;
+    const Vec2 turn = {
+        1 + xx * (-1.0 / 2 + xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320)))),
+        x + x * xx * (-1.0 / 6 + xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880))))};
+    const Vec2 turned = vec_rotate(turn, flight->rotation);
+    return (Rotation){turned.x, turned.y};
+}
+
+HOT Hull hull_before(const World *world, Slot slot, Spatial place, Vec2 pos) {
+    const bool turns = world->solids.items[slot].corner_count > 0;
     return hull_of(world, slot, pos,
-                   turns && place.angle != flight->origin.angle
-                       ? rotation_after(world, slot, place.angle)
-                       : flight->rotation);
+                   turns ? rotation_at(world, slot, place.angle) : (Rotation){1, 0});
 }
 
 void sweep_moment(Moment *moment, const World *world, const Pair *pair, double time,
@@ -126,8 +139,26 @@ static double stride_of(Closing closing, double distance, double size, int step,
         closing.linear * hasty > room && step < MOST_STEPS ? room / closing.linear : hasty, safe);
 }
 
+/* Whether the axis that parted the shapes as the slice started still does at this time. */
+HOT bool stays_parted(const World *world, const Pair *pair, double time, double inv_step) {
+    const Flight *const flights = world->scratch->flights;
+    const Spatial a =
+        spatial_sub(place_before(world->scratch, pair->a, time, inv_step), flights[pair->a].origin);
+    const Spatial b =
+        spatial_sub(place_before(world->scratch, pair->b, time, inv_step), flights[pair->b].origin);
+    const double swing = fabs(a.angle) * world->solids.items[pair->a].arm +
+                         fabs(b.angle) * world->solids.items[pair->b].arm;
+    return (double)pair->clearance + (b.x - a.x) * (double)pair->axis_x +
+               (b.y - a.y) * (double)pair->axis_y >
+           swing;
+}
+
 /* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
 double sweep_pair(const World *world, const Pair *pair, double start, double inv_step) {
+    if (pair->surveyed && stays_parted(world, pair, 0, inv_step) &&
+        stays_parted(world, pair, start, inv_step)) {
+        return NEVER;
+    }
     const double size = pair_size(world, pair);
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
     double earliest = start;

@@ -6,7 +6,7 @@
 #ifndef PHYSICS_SWEEP_H
 #define PHYSICS_SWEEP_H
 
-#include "manifold.h"
+#include "narrow.h"
 
 /* A pair at one moment. */
 typedef struct {

@@ -60,10 +60,11 @@ enum {
 /* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
  * throw it back. Impacts go to and fro instead. */
 #define LOPSIDED 8.0
-/* Each impact tires both bodies by 1, and each slice leaves this share of that. A body past its
- * limit draws on a pool that is filled each slice; after that the contact solver takes over. */
-#define FATIGUE_KEPT 0.75F
+/* Each impact tires both bodies, and each slice takes a quarter of that away. A body that is as
+ * tired as its limit of impacts draws on a pool that is filled each slice; after that the contact
+ * solver takes over. */
 enum {
+    IMPACT_FATIGUE = 4,
     LOSSY_FATIGUE = 4,
     LOSSY_POOL = 256,
     VITAL_FATIGUE = 64, /* for impacts that are elastic, or that stop a body passing through */

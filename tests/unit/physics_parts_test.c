@@ -1,0 +1,139 @@
+/* The engine's inner parts, each against a slower way to the same answer. */
+#include "physics/boxes.h"
+#include "physics/envelope.h"
+#include "physics/partition.h"
+#include "physics/shape.h"
+#include "physics/timetable.h"
+#include "physics_fixture.h"
+#include "ticklab/base/random.h"
+
+static Vec2 random_vec(Random *random, double low, double high) {
+    const double x = random_between(random, low, high);
+    return (Vec2){x, random_between(random, low, high)};
+}
+
+static Hull random_box(Random *random, Corner corners[MAX_POLYGON_POINTS]) {
+    const Shape shape = {.kind = SHAPE_BOX, .half = random_vec(random, 0.1, 1)};
+    const Vec2 pos = random_vec(random, -1, 1);
+    return (Hull){corners, shape_outline(&shape, corners),
+                  true,    0,
+                  pos,     rotation_from_degrees(random_between(random, 0, 360))};
+}
+
+static void assert_same_manifold(const Manifold *found, const Manifold *wanted) {
+    assert_int_equal(found->count, wanted->count);
+    assert_near(found->distance, wanted->distance, 1e-12);
+    assert_near(vec_distance(found->normal, wanted->normal), 0, 1e-12);
+    for (int i = 0; i < wanted->count; i++) {
+        assert_near(found->points[i].gap, wanted->points[i].gap, 1e-12);
+        assert_near(found->points[i].lever_a, wanted->points[i].lever_a, 1e-12);
+        assert_near(found->points[i].lever_b, wanted->points[i].lever_b, 1e-12);
+        assert_near(found->slide_lever_a, wanted->slide_lever_a, 1e-12);
+        assert_near(found->slide_lever_b, wanted->slide_lever_b, 1e-12);
+    }
+}
+
+TEST(the_shortcuts_for_boxes_agree_with_polygons) {
+    Random random = {1};
+    for (int round = 0; round < 5000; round++) {
+        Corner corners[2][MAX_POLYGON_POINTS];
+        const Hull a = random_box(&random, corners[0]);
+        const Hull b = random_box(&random, corners[1]);
+        const Hull circle = {.radius = 0.3, .pos = b.pos};
+        Manifold quick;
+        Manifold general;
+        manifold_of_boxes(&quick, &a, &b, 1e-3);
+        manifold_of_hulls(&general, a, b, 1e-3);
+        assert_same_manifold(&quick, &general);
+        manifold_of_box_and_circle(&quick, &a, &circle);
+        manifold_of_hulls(&general, a, circle, 1e-3);
+        assert_same_manifold(&quick, &general);
+    }
+}
+
+TEST(capsules_are_as_far_apart_as_their_nearest_points) {
+    Random random = {2};
+    for (int round = 0; round < 2000; round++) {
+        Shape shapes[2];
+        Corner corners[2][MAX_POLYGON_POINTS];
+        Hull hulls[2];
+        for (int i = 0; i < 2; i++) {
+            shapes[i] =
+                (Shape){.kind = SHAPE_SEGMENT, .radius = 0.1, .half = random_vec(&random, -1, 1)};
+            hulls[i] = (Hull){corners[i],
+                              shape_outline(&shapes[i], corners[i]),
+                              false,
+                              0.1,
+                              random_vec(&random, -2, 2),
+                              {1, 0}};
+        }
+        double nearest = HUGE_VAL;
+        for (int step = -500; step <= 500; step++) {
+            const Vec2 point =
+                vec_add_scaled(vec_sub(hulls[1].pos, hulls[0].pos), shapes[1].half, step / 500.0);
+            nearest = min_of(nearest, shape_distance(&shapes[0], point) - 0.1);
+        }
+        Manifold manifold;
+        manifold_of_hulls(&manifold, hulls[0], hulls[1], 1e-4);
+        assert_near(max_of(manifold.distance, -0.15), max_of(nearest, -0.15), 1e-4);
+    }
+}
+
+TEST(an_envelope_solves_its_system_and_skips_a_repeated_row) {
+    /* Rows 4 1 0 0, 1 3 1 1, and twice 0 1 2 2. */
+    static const EnvelopeRow rows[] = {{0, 0}, {0, 2}, {1, 4}, {1, 7}};
+    double values[] = {4, 1, 3, 1, 2, 1, 2, 2};
+    double solution[] = {6, 10, 8, 8};
+    const Envelope matrix = {rows, 4, values};
+    envelope_factor(matrix);
+    envelope_solve(matrix, solution);
+    for (int i = 0; i < 4; i++) {
+        assert_near(solution[i], (i + 1) % 4, 1e-12);
+    }
+}
+
+TEST(a_partition_splits_at_its_rank_even_among_equals) {
+    enum { COUNT = 200 };
+    Random random = {3};
+    for (size_t rank = 1; rank < COUNT; rank++) {
+        Spot spots[COUNT];
+        for (int i = 0; i < COUNT; i++) {
+            spots[i] = (Spot){{(double)(random_next(&random) % rank), 0}, i};
+        }
+        partition_spots(spots, COUNT, rank);
+        double highest = 0;
+        for (size_t i = 0; i < COUNT; i++) {
+            highest = i < rank ? max_of(highest, spots[i].at[0]) : highest;
+            assert_true(i < rank || spots[i].at[0] >= highest);
+        }
+    }
+}
+
+TEST(no_colour_has_a_dynamic_body_twice) {
+    enum { BODIES = 50, COLOURS = 4 * BODIES };
+    const World *const world = world_of("particle grid=%dx1", BODIES);
+    static bool taken[COLOURS][BODIES + 1];
+    Timetable table = {0};
+    timetable_clear(&table, world);
+    for (Slot a = GROUND; a <= BODIES; a++) {
+        for (Slot b = a + 1; b <= BODIES; b++) {
+            const Seat seat = timetable_book(&table, world, a, b);
+            const int32_t colour = table.colour_of.items[seat.batch];
+            assert_true(colour < COLOURS && !taken[colour][b] &&
+                        (a == GROUND || !taken[colour][a]));
+            taken[colour][a] = taken[colour][b] = true;
+        }
+    }
+    timetable_free(&table);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_shortcuts_for_boxes_agree_with_polygons),
+        cmocka_unit_test(capsules_are_as_far_apart_as_their_nearest_points),
+        cmocka_unit_test(an_envelope_solves_its_system_and_skips_a_repeated_row),
+        cmocka_unit_test(a_partition_splits_at_its_rank_even_among_equals),
+        cmocka_unit_test(no_colour_has_a_dynamic_body_twice),
+    };
+    return cmocka_run_group_tests(tests, NULL, fixture_end);
+}
