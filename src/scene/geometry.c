@@ -13,19 +13,24 @@ static Vec2 corner(const PointList *list, int index) {
     return list->points[(index + list->count) % list->count];
 }
 
-static bool adds_nothing(const PointList *list, int index) {
+static bool adds_nothing(const PointList *list, int index, double shortest_edge) {
     const Vec2 in = vec_sub(corner(list, index), corner(list, index - 1));
     const Vec2 out = vec_sub(corner(list, index + 1), corner(list, index));
-    if (in.x == 0 && in.y == 0) {
+    if (vec_length(in) <= shortest_edge) {
         return true;
     }
     return vec_dot(in, out) > 0 &&
            fabs(vec_cross(in, out)) <= STRAIGHT * vec_length(in) * vec_length(out);
 }
 
+/* A closing point that has been computed misses the first one by a rounding. */
 static void drop_idle_points(PointList *list) {
+    double span = 0;
+    for (int i = 1; i < list->count; i++) {
+        span = max_of(span, vec_distance(list->points[i], list->points[0]));
+    }
     for (int i = list->count - 1; i >= 0 && list->count > 1; i--) {
-        if (adds_nothing(list, i)) {
+        if (adds_nothing(list, i, STRAIGHT * span)) {
             list->count--;
             memmove(&list->points[i], &list->points[i + 1],
                     (size_t)(list->count - i) * sizeof *list->points);

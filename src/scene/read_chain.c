@@ -141,9 +141,13 @@ static void resume_placing(Reader *reader) {
         place_body(chain, i, &bodies[i]);
     }
     const double stretch = vec_distance(chain->start, chain->finish) / (double)stretches(chain);
-    if (stretch < 1e-6 || stretch + 8 * fabs(chain->sag) > BLOW_UP_SIZE) {
-        reader_error(reader, "to", "the ends are too %s", stretch < 1e-6 ? "close" : "far apart");
-    } else if (bodies_are_in_range(reader, bodies, (size_t)chain->count)) {
+    const double farthest =
+        max_of(vec_length(chain->start), vec_length(chain->finish)) + 4 * fabs(chain->sag);
+    if (stretch < max_of(1e-6, 1e-12 * farthest)) {
+        reader_error(reader, "to", "the ends are too close for so many bodies");
+    } else if (2 * farthest > BLOW_UP_SIZE) {
+        reader_error(reader, NULL, "it reaches too far: past %g from 0,0", BLOW_UP_SIZE / 2);
+    } else {
         reader_resume(reader, PHASE_REST, resume_links, NULL, 0);
     }
 }

@@ -60,6 +60,9 @@ TEST(points_that_add_nothing_to_a_polygon_are_ignored) {
         first_body("polygon points=(1,0) (2,0) (2,2) (2,2) (0,2) (0,0.7) (0,0) (1,0)");
     assert_int_equal(square->shape.point_count, 4);
     assert_vector(square->pose.pos, 1, 1);
+    assert_int_equal(
+        first_body("polygon points=1,0, 0,1, -1,0, 0,-1, 1,-2.4e-16")->shape.point_count, 4);
+    assert_int_equal(first_body("polygon points=0,0, 4,0, 4,1e-300, 2,3")->shape.point_count, 3);
 }
 
 TEST(a_segment_turns_about_pos_or_else_about_its_middle) {

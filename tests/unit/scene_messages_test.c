@@ -83,6 +83,7 @@ static const struct {
     {"box grid=9x1 spacing=1e12", "past 1e+12"},
     {"chain from=0,0 count=2", "needs the key to="},
     {"chain from=p to=0,0 count=2", "the ends are too close"},
+    {"box q pos=0,1e12\nchain from=p to=q@0,1 count=2 link=hinge", "it reaches too far"},
     {"chain c from=0,0 to=c_1 count=2", "cannot hang from each other in a ring"},
 
     {"spring a=p b=0,0", "needs the key stiffness="},
