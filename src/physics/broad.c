@@ -139,9 +139,32 @@ static void find_pairs(World *world, Slot slot) {
     mark_known(world, slot, broad->known.items, 0);
 }
 
+/* Asks for the bodies that come next: the nearer one is, the farther along its list of pairs. */
+static void fetch_refiled_ahead(const World *world, const IndexList *refiled, size_t now) {
+    enum { DEPTH = 4 };
+    if (now + DEPTH + 2 >= refiled->count) {
+        return;
+    }
+    __builtin_prefetch(&world->proxies.items[refiled->items[now + DEPTH + 2]].first_pair);
+    __builtin_prefetch(&world->solids.items[refiled->items[now + DEPTH + 2]]);
+    for (size_t depth = 0; depth < DEPTH; depth++) {
+        const Slot slot = refiled->items[now + DEPTH - depth];
+        int32_t pair = world->proxies.items[slot].first_pair;
+        for (size_t passed = 0; passed < depth && pair != END_OF_LIST; passed++) {
+            pair = pair_next(&world->pairs.items[pair], slot);
+        }
+        if (pair != END_OF_LIST) {
+            __builtin_prefetch(&world->pairs.items[pair]);
+        }
+    }
+}
+
 static void find_pairs_of_refiled(World *world) {
     IndexList *const refiled = &world->scratch->broad->refiled;
     for (size_t i = 0; i < refiled->count && world->status.condition == WORLD_SOUND; i++) {
+        if (world->bodies.count >= LARGE_WORLD) {
+            fetch_refiled_ahead(world, refiled, i);
+        }
         find_pairs(world, refiled->items[i]);
     }
     refiled->count = 0;
@@ -203,7 +226,9 @@ static void foresee(World *world, Slot slot, double duration) {
     Flight *const flight = &world->scratch->flights[slot];
     const double reach = solid->arm + solid->radius;
     const double accel = fabs(flight->accel.x) + fabs(flight->accel.y);
-    flight->leash = min_of(LEASH * solid->size, LONGEST_LEASH) + accel * duration * duration / 2;
+    flight->leash =
+        min_of(LEASH * solid->size, LONGEST_LEASH) * (solid->jostled > 0 ? JOSTLED_LEASH : 1) +
+        accel * duration * duration / 2;
     flight->origin = *place;
     flight->course = vel;
     flight->course.arm = solid->arm;

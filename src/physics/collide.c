@@ -88,7 +88,10 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     const bool slow = meeting->round ? meeting->passing * meeting->passing <
                                            2 * slop * (meeting->a->radius + meeting->b->radius)
                                      : meeting->passing < SLOW_PASSING * meeting->size;
-    return slow || meeting->manifold.distance < slop || pair->a == GROUND;
+    /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
+    const bool crowded =
+        meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
+    return slow || crowded || meeting->manifold.distance < slop || pair->a == GROUND;
 }
 
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */
@@ -159,6 +162,8 @@ HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
     Encounter meeting;
     survey(&meeting, world, pair, slice->duration, round);
     const PairRole role = role_of(world, pair, &meeting, slice);
+    pair->tangled = (meeting.manifold.distance < -TANGLE * meeting.size) &
+                    (pair->tangled | (pair->role == PAIR_IDLE));
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
@@ -202,10 +207,12 @@ static void assign_near(World *world, const Slice *slice) {
     const IndexList *const near = world->scratch->near;
     for (int kind = KIND_EDGE; kind > KIND_ROUND; kind--) {
         for (size_t i = 0; i < near[kind].count; i++) {
+            fetch_pairs_ahead(world, &near[kind], i);
             assign(world, near[kind].items[i], slice, false);
         }
     }
     for (size_t i = 0; i < near[KIND_ROUND].count; i++) {
+        fetch_pairs_ahead(world, &near[KIND_ROUND], i);
         assign(world, near[KIND_ROUND].items[i], slice, true);
     }
 }

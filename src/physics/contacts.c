@@ -19,16 +19,17 @@ typedef struct {
     IndexList order;
 } Schedule;
 
-/* A dynamic body against one that cannot give way. */
+/* A contact whose bodies are moved apart as the slice ends, if they overlap too much. */
 typedef struct {
     int32_t batch;
     uint8_t schedule, lane;
     double deepest; /* the gap that it may not go below */
-} Backstop;
+    double size;
+} Overlap;
 
 struct Contacts {
     Schedule schedules[2];
-    ARRAY_OF(Backstop) backstops;
+    ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
     size_t count;
     KernelStep step;
     const Kernels *kernels;
@@ -46,6 +47,7 @@ void contacts_destroy(Contacts *contacts) {
         timetable_free(&schedule->table);
         free(schedule->order.items);
     }
+    free(contacts->tangles.items);
     free(contacts->backstops.items);
     free(contacts);
 }
@@ -57,7 +59,7 @@ void contacts_clear(World *world) {
         timetable_clear(&schedule->table, world);
         schedule->owners.count = schedule->order.count = 0;
     }
-    contacts->count = contacts->backstops.count = 0;
+    contacts->count = contacts->tangles.count = contacts->backstops.count = 0;
 }
 
 size_t contacts_count(const World *world) {
@@ -100,7 +102,7 @@ HOT void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
     batch->normal_x[lane] = manifold->normal.x;
     batch->normal_y[lane] = manifold->normal.y;
     batch->friction[lane] = world->solids.items[pair->a].grip * world->solids.items[pair->b].grip;
-    batch->least_speed[lane] = pair_size(world, pair);
+    batch->least_speed[lane] = pair->tangled ? 0 : pair_size(world, pair);
     batch->slide_lever_a[lane] = manifold->slide_lever_a;
     batch->slide_lever_b[lane] = manifold->slide_lever_b;
     batch->slide_impulse[lane] = pair->friction;
@@ -121,11 +123,15 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
     schedule->owners.items[seat.batch].pair[lane] = pair_index;
     fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold);
     contacts->count++;
+    Overlap overlap = {seat.batch, (uint8_t)(manifold->count - 1), (uint8_t)lane, 0,
+                       pair_size(world, pair)};
+    if (pair->tangled) {
+        ARRAY_PUSH(contacts->tangles, overlap);
+    }
     if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
         !solid_is_dynamic(&world->solids.items[pair->b])) {
-        const double deepest = min_of(manifold->distance, -DEEPEST_SINK * pair_size(world, pair));
-        ARRAY_PUSH(contacts->backstops,
-                   (Backstop){seat.batch, (uint8_t)(manifold->count - 1), (uint8_t)lane, deepest});
+        overlap.deepest = min_of(manifold->distance, -DEEPEST_SINK * overlap.size);
+        ARRAY_PUSH(contacts->backstops, overlap);
     }
 }
 
@@ -170,19 +176,72 @@ void contacts_relax(World *world) {
     run_kernel(world->scratch->contacts, world->scratch->contacts->kernels->relax_contacts);
 }
 
-/* Contacts are soft, so a great enough load would press a body through a thin wall. */
-static void enforce(World *world, Backstop backstop) {
-    const Batch *const batch =
-        &world->scratch->contacts->schedules[backstop.schedule].batches[backstop.batch];
-    const int lane = backstop.lane;
-    const double excess = backstop.deepest - min_of(batch->points[0].gap[lane],
-                                                    batch->points[backstop.schedule].gap[lane]);
-    if (excess > 0) {
-        const bool moves_b = batch->bodies.inv_mass_b[lane] > 0;
-        const Spatial normal = spatial_of((Vec2){batch->normal_x[lane], batch->normal_y[lane]}, 0);
-        Spatial *const place =
-            &world->scratch->place[moves_b ? batch->bodies.b[lane] : batch->bodies.a[lane]];
-        *place = spatial_add_scaled(*place, normal, moves_b ? excess : -excess);
+static const Batch *batch_of(const World *world, Overlap overlap) {
+    return &world->scratch->contacts->schedules[overlap.schedule].batches[overlap.batch];
+}
+
+/* How much deeper than allowed the bodies now lie. */
+static double excess_of(const World *world, Overlap overlap) {
+    const Batch *const batch = batch_of(world, overlap);
+    const int lane = overlap.lane;
+    const Spatial a = world->scratch->place[batch->bodies.a[lane]];
+    const Spatial b = world->scratch->place[batch->bodies.b[lane]];
+    const double apart = (b.x - a.x) * batch->normal_x[lane] + (b.y - a.y) * batch->normal_y[lane];
+    double gap = HUGE_VAL;
+    for (const BatchPoint *point = batch->points; point <= &batch->points[overlap.schedule];
+         point++) {
+        gap = min_of(point->gap_base[lane] + apart +
+                         (b.angle * point->lever_b[lane] - a.angle * point->lever_a[lane]),
+                     gap);
+    }
+    return overlap.deepest - gap;
+}
+
+/* Keeps the centre of mass where it is, and moves no body that is `farthest` off its course. */
+static void slide_apart(World *world, Overlap overlap, double distance, double farthest,
+                        const Slice *slice) {
+    const Batch *const batch = batch_of(world, overlap);
+    const int lane = overlap.lane;
+    const Slot slots[2] = {batch->bodies.a[lane], batch->bodies.b[lane]};
+    const double shares[2] = {-batch->bodies.inv_mass_a[lane], batch->bodies.inv_mass_b[lane]};
+    const Spatial normal = spatial_of((Vec2){batch->normal_x[lane], batch->normal_y[lane]}, 0);
+    Spatial places[2];
+    for (int end = 0; end < 2; end++) {
+        const Flight *const flight = &world->scratch->flights[slots[end]];
+        places[end] = spatial_add_scaled(world->scratch->place[slots[end]], normal,
+                                         distance * shares[end] / (shares[1] - shares[0]));
+        const Spatial foreseen =
+            spatial_add_scaled(flight->origin, flight->course, slice->duration);
+        if (shares[end] != 0 &&
+            vec_distance(spatial_linear(places[end]), spatial_linear(foreseen)) > farthest) {
+            return;
+        }
+    }
+    for (int end = 0; end < 2; end++) {
+        if (shares[end] != 0) {
+            world->scratch->place[slots[end]] = places[end];
+            world->scratch->flights[slots[end]].touched = true;
+        }
+    }
+}
+
+/* Pushing a heap of overlapping bodies apart would leave them flying, so they are slid apart. And
+ * contacts are soft, so a great enough load would press a body through a thin wall. */
+static void undo_overlaps(World *world, const Slice *slice) {
+    const Contacts *const contacts = world->scratch->contacts;
+    for (size_t i = 0; i < contacts->tangles.count; i++) {
+        const Overlap overlap = contacts->tangles.items[i];
+        const double speed =
+            min_of(PUSH_RATE * excess_of(world, overlap), UNTANGLING * overlap.size);
+        if (speed > 0) {
+            slide_apart(world, overlap, speed * slice->duration, overlap.size / 2, slice);
+        }
+    }
+    for (size_t i = 0; i < contacts->backstops.count; i++) {
+        const double excess = excess_of(world, contacts->backstops.items[i]);
+        if (excess > 0) {
+            slide_apart(world, contacts->backstops.items[i], excess, HUGE_VAL, slice);
+        }
     }
 }
 
@@ -219,8 +278,6 @@ double contacts_finish(World *world, const Slice *slice) {
             }
         }
     }
-    for (size_t i = 0; i < contacts->backstops.count; i++) {
-        enforce(world, contacts->backstops.items[i]);
-    }
+    undo_overlaps(world, slice);
     return worst * (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
 }

@@ -13,6 +13,7 @@
 typedef struct {
     double time; /* before the end of the substep */
     int32_t pair;
+    Slot a, b;
     uint32_t impacts; /* the sum of the two bodies' counts when it was foreseen */
 } Event;
 
@@ -64,7 +65,7 @@ static Event take_next(Impacts *impacts) {
 }
 
 static uint32_t impacts_so_far(const Scratch *scratch, const Pair *pair) {
-    return scratch->flights[pair->a].impacts + scratch->flights[pair->b].impacts;
+    return (uint32_t)scratch->flights[pair->a].impacts + scratch->flights[pair->b].impacts;
 }
 
 static bool is_spent(const World *world, const Pair *pair) {
@@ -133,7 +134,7 @@ HOT void foresee_pair(World *world, int32_t index, double now, bool struck) {
     const double time = impact_time(world, pair, now, struck);
     if (time >= 0) {
         schedule(world->scratch->impacts,
-                 (Event){time, index, impacts_so_far(world->scratch, pair)});
+                 (Event){time, index, pair->a, pair->b, impacts_so_far(world->scratch, pair)});
     }
 }
 
@@ -255,12 +256,32 @@ static void handle(World *world, Event event) {
     strike(world, &jolt, event.time);
 }
 
+/* The top of the heap is next, and one of the two below it comes after that. */
+static void fetch_events_ahead(const World *world) {
+    const Impacts *const impacts = world->scratch->impacts;
+    for (size_t i = 0; i < 3 && i < impacts->heap.count; i++) {
+        const Event *const event = &impacts->heap.items[i];
+        const Slot ends[2] = {event->a, event->b};
+        __builtin_prefetch(&world->pairs.items[event->pair]);
+        for (int end = 0; end < 2; end++) {
+            if (i > 0) {
+                fetch_body(world, ends[end]);
+                __builtin_prefetch(&world->scratch->flights[ends[end]].unpressed);
+                __builtin_prefetch(&world->proxies.items[ends[end]]);
+            } else if (world->proxies.items[ends[end]].first_pair != END_OF_LIST) {
+                __builtin_prefetch(&world->pairs.items[world->proxies.items[ends[end]].first_pair]);
+            }
+        }
+    }
+}
+
 void impacts_resolve(World *world, double h) {
     Scratch *const scratch = world->scratch;
     Impacts *const impacts = scratch->impacts;
     impacts->step = h;
     impacts->inv_step = 1 / h;
     for (size_t i = 0; i < scratch->watched.count; i++) {
+        fetch_pairs_ahead(world, &scratch->watched, i);
         const Pair *const pair = &world->pairs.items[scratch->watched.items[i]];
         if (!scratch->flights[pair->a].loose && !scratch->flights[pair->b].loose) {
             foresee_pair(world, scratch->watched.items[i], h, false);
@@ -273,7 +294,11 @@ void impacts_resolve(World *world, double h) {
         foresee_body(world, scratch->loose.items[i], h, false);
     }
     while (impacts->heap.count > 0 && world->status.condition == WORLD_SOUND) {
-        handle(world, take_next(impacts));
+        const Event event = take_next(impacts);
+        if (world->bodies.count >= LARGE_WORLD) {
+            fetch_events_ahead(world);
+        }
+        handle(world, event);
     }
     impacts->heap.count = 0;
     for (size_t i = 0; i < scratch->loose.count; i++) {
@@ -286,11 +311,15 @@ void impacts_finish(World *world) {
     for (size_t i = 0; i < scratch->loose.count; i++) {
         Flight *const flight = &scratch->flights[scratch->loose.items[i]];
         flight->loose = flight->pinched = false;
+        if (scratch->vel[scratch->loose.items[i]].load > 0) {
+            world->solids.items[scratch->loose.items[i]].jostled = JOSTLED_SLICES + 1;
+        }
     }
     for (size_t i = 0; i < scratch->movers.count; i++) {
         Solid *const solid = &world->solids.items[scratch->movers.items[i]];
         solid->fatigue = (uint16_t)(solid->fatigue * 3 / 4);
         solid->spent = (uint8_t)(solid->spent - (solid->spent > 0));
+        solid->jostled = (uint8_t)(solid->jostled - (solid->jostled > 0));
     }
     scratch->loose.count = 0;
     scratch->impacts->lossy_drawn = scratch->impacts->vital_drawn = 0;

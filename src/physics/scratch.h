@@ -30,13 +30,15 @@ typedef struct {
     Spatial origin, course;
     Rotation rotation; /* at the start of the slice; only of bodies with corners */
     double leash;
-    uint32_t impacts; /* counts up, which outdates what was predicted before */
+    uint16_t impacts; /* counts up, which outdates what was predicted before */
     bool touched;     /* it has had an impulse in this tick */
     bool pressed;     /* a contact or a joint has acted on it in this tick */
     bool loose;       /* it has left its leash in this slice */
     bool pinched;     /* a much heavier body has struck it in this slice */
     bool stopped;     /* it stays where it is for the rest of the substep */
 } Flight;
+
+_Static_assert(sizeof(Flight) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
 
 typedef struct Scratch {
     /* By slot. A place's angle is the turn since the start of the tick. */
@@ -93,6 +95,31 @@ static inline Spatial spatial_sub(Spatial a, Spatial b) {
 
 static inline Spatial spatial_scale(Spatial s, double factor) {
     return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
+}
+
+enum { LARGE_WORLD = 4096 }; /* bodies: more than a processor's own caches hold */
+
+HOT void fetch_body(const World *world, Slot slot) {
+    const Scratch *const scratch = world->scratch;
+    __builtin_prefetch(&scratch->place[slot]);
+    __builtin_prefetch(&scratch->vel[slot]);
+    __builtin_prefetch(&scratch->flights[slot].lag);
+    __builtin_prefetch(&scratch->flights[slot].leash);
+    __builtin_prefetch(&world->solids.items[slot].inv_mass);
+    __builtin_prefetch(&world->solids.items[slot].spent);
+}
+
+/* In a large world, a loop over some of the pairs would spend its time waiting for memory. This
+ * asks for a pair some way ahead, and for the bodies of one that was asked for earlier. */
+HOT void fetch_pairs_ahead(const World *world, const IndexList *pairs, size_t now) {
+    enum { AHEAD = 6 };
+    if (world->bodies.count < LARGE_WORLD || now + 2 * AHEAD >= pairs->count) {
+        return;
+    }
+    __builtin_prefetch(&world->pairs.items[pairs->items[now + 2 * AHEAD]]);
+    const Pair *const pair = &world->pairs.items[pairs->items[now + AHEAD]];
+    fetch_body(world, pair->a);
+    fetch_body(world, pair->b);
 }
 
 /* The velocity of the point at `offset` from the centre. */

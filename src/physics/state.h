@@ -29,7 +29,8 @@ typedef struct {
     int32_t first_corner;
     uint16_t fatigue; /* in IMPACT_FATIGUE for each recent impact */
     uint8_t corner_count;
-    uint8_t spent; /* slices for which it does not bounce */
+    uint8_t spent;   /* slices for which it does not bounce */
+    uint8_t jostled; /* slices for which its leash is longer, because contacts made it stray */
     bool is_box;
     bool collides;
     bool awake;   /* a step moves it */
@@ -83,6 +84,7 @@ typedef struct {
     uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
     uint8_t role;
     uint8_t kind; /* which of the two have corners; with a wall or an image, KIND_EDGE */
+    bool tangled; /* it was found overlapping, and is being slid apart without any speed */
     /* If `surveyed`: as the slice started, the shapes lay this far apart along this axis. */
     bool surveyed;
     float clearance, axis_x, axis_y;

@@ -38,6 +38,7 @@ enum {
 #define BOUNDS_LOOKAHEAD 6.0 /* slices of motion */
 /* How far a body may stray from the path foreseen at the start of a slice. */
 #define LEASH 0.05         /* of size */
+#define JOSTLED_LEASH 2.5  /* times as long, in a pile that is in motion */
 #define LONGEST_LEASH 0.02 /* m */
 
 /* Lasting contacts are damped springs, with a stiffness per unit mass of PUSH_RATE / (leak x
@@ -48,6 +49,8 @@ enum {
 #define LEAK 0.05 /* of an impulse, let go in the longest substep; it goes with the square root */
 #define GENTLE_PUSH 2.0  /* sizes a second */
 #define FASTEST_PUSH 3.0 /* m/s, under load */
+#define TANGLE 0.01    /* of size: a pair that is first seen this deep was placed so, not pressed */
+#define UNTANGLING 4.0 /* sizes a second */
 #define DEEPEST_SINK 0.5 /* of size, into a body that cannot give way */
 /* A polygon that turns more in a slice outruns its contact points, and meets others by impacts. */
 #define MOST_CONTACT_TURN 0.3 /* radians */
@@ -65,11 +68,12 @@ enum {
  * solver takes over. */
 enum {
     IMPACT_FATIGUE = 4,
-    LOSSY_FATIGUE = 4,
-    LOSSY_POOL = 256,
+    LOSSY_FATIGUE = 2,
+    LOSSY_POOL = 192,
     VITAL_FATIGUE = 64, /* for impacts that are elastic, or that stop a body passing through */
     VITAL_POOL = 4096,
-    SPENT_SLICES = 4
+    SPENT_SLICES = 4,
+    JOSTLED_SLICES = 4
 };
 
 /* Joints */

@@ -113,11 +113,24 @@ TEST(bodies_that_overlap_part_gently) {
                      hz, bounce, bounce);
             run_for(2);
             for (BodyIndex i = 0; i < 5; i++) {
-                expect_near(vec_length(body(i)->vel), 0, 0.5);
+                expect_near(vec_length(body(i)->vel), 0, 0.1);
                 expect_true(i == 0 ||
                             vec_distance(body(i)->pose.pos, body(i - 1)->pose.pos) > 0.99);
             }
         }
+    }
+}
+
+TEST(a_heap_in_one_spot_spreads_without_bursting) {
+    world_of("circle grid=60x1 spacing=0 pos=20,3");
+    for (int left = ticks_in(3); left > 0; left--) {
+        tick();
+        for (BodyIndex i = 0; i < 60; i++) {
+            expect_true(body(i)->vel.y < 4);
+        }
+    }
+    for (BodyIndex i = 1; i < 60; i++) {
+        expect_true(vec_distance(body(i)->pose.pos, body(0)->pose.pos) > 0.98);
     }
 }
 
@@ -211,6 +224,7 @@ int main(void) {
         cmocka_unit_test(a_light_box_bears_a_heavy_one),
         cmocka_unit_test(every_shape_comes_to_rest_on_every_support),
         cmocka_unit_test(bodies_that_overlap_part_gently),
+        cmocka_unit_test(a_heap_in_one_spot_spreads_without_bursting),
         cmocka_unit_test(a_pit_settles_at_any_scale),
         cmocka_unit_test(a_platform_carries_its_load),
         cmocka_unit_test(an_island_wakes_when_its_support_goes),
