@@ -156,7 +156,7 @@ static void save(Live *live, const Request *request) {
             live->watch = watch_start(live->watch.path);
         }
     } else {
-        ui_say_until_mended(live->ui, text_string(&diagnostics.text));
+        ui_ask_for_another_path(live->ui, text_string(&diagnostics.text));
     }
     text_free(&full);
     diagnostics_free(&diagnostics);

@@ -35,13 +35,14 @@ static bool field_plot(const Field *field, void *out) {
                        field->text);
 }
 
-enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT };
+enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT, VIEW_STOP };
 
 static const Key VIEW[] = {
     [VIEW_LAYOUT] = {KEY("layout", field_choice, ViewDef, layout), .words = LAYOUT_WORDS},
     [VIEW_SHOW] = {KEY("show", field_choices, ViewDef, shown), .words = INSTRUMENT_WORDS},
     [VIEW_PLOT] = {KEY("plot", field_plot, ViewDef, plot)},
     [VIEW_SELECT] = {KEY("select", field_body, ViewDef, select)},
+    [VIEW_STOP] = {KEY("stop", field_when, ViewDef, stop)},
 };
 
 const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};

@@ -171,6 +171,7 @@ static void write_view(Writer *writer) {
         scene_write_probe(&writer->line, scene->names, view->plot);
     }
     write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
+    write_when_key(&writer->line, "stop", view->stop);
     end_line_if_longer(writer, bare);
 }
 

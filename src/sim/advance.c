@@ -55,12 +55,25 @@ static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
     }
 }
 
+/* Once, when all frames that end together with the one that reached the time have run. A run that
+ * was given an end must get there without a key. */
+static bool stops_on_evidence(Sim *sim, RealTime next_end) {
+    const When stop = sim->scene->view.stop;
+    if (stop.kind == WHEN_UNTIMED || sim->has_stopped || !sim_holds_on_pause(sim) ||
+        sim->options.stop_tick != NO_LIMIT || sim->options.stop_time != NO_LIMIT ||
+        next_end <= sim->now || !lane_has_reached(&sim->lanes[0], stop)) {
+        return false;
+    }
+    sim->has_stopped = sim->held = true;
+    return true;
+}
+
 /* Runs the next frame that ends by `now`, and returns its lane, or NULL if there is none. */
 static const Lane *run_next_frame(Sim *sim, RealTime now) {
     requests_serve(sim);
     finish_lanes_that_are_done(sim, now);
     Lane *const lane = earliest_lane(sim, now);
-    if (!lane || frame_end(lane, now) > now) {
+    if (!lane || stops_on_evidence(sim, frame_end(lane, now)) || frame_end(lane, now) > now) {
         return NULL;
     }
     const RealTime end = frame_end(lane, now);

@@ -40,12 +40,13 @@ void events_report_overload(Lane *lane) {
     if (log->count > 0 && lane->machine.last_end - log->time < SECOND) {
         return;
     }
+    const char *const what = frame->capped ? "cap hit" : "frame cut short";
     char message[EVENT_TEXT_BYTES];
     snprintf(message, sizeof message,
-             "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time",
-             frame->capped ? "cap hit" : "frame cut short", real_seconds(lane->machine.last_end),
-             frame->steps, span_seconds(frame->dropped));
-    sim_note_event(lane->sim, lane->index, EVENT_OVERLOAD, "%s", message);
+             "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time", what,
+             real_seconds(lane->machine.last_end), frame->steps, span_seconds(frame->dropped));
+    sim_note_event(lane->sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
+                   span_seconds(frame->dropped));
     if (log->count < MOST_OVERLOAD_REPORTS) {
         report(lane, message);
     }

@@ -23,6 +23,8 @@ void requests_take_scripted(Sim *sim, Action action) {
 
 static void restart(Sim *sim) {
     sim->held = sim_holds_on_pause(sim);
+    sim->has_stopped = false;
+    sim->as_written = true;
     sim->selected = sim->scene->view.select; /* It may have been a body that the user made. */
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
@@ -30,6 +32,9 @@ static void restart(Sim *sim) {
             lane->loop.paused = lane->loop.paused && !sim->held;
             lane_start(lane);
         }
+        const Settings written = scene_lane_settings(sim->scene, i);
+        sim->as_written =
+            sim->as_written && settings_differing(&written, &lane->input->chosen) == 0;
     }
     sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
 }

@@ -70,7 +70,8 @@ static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
 }
 
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
-    const size_t count = journal_first_at(lane->journal, end);
+    /* What is pending goes in too. It acts after the last hash, when the recording is played on. */
+    const size_t count = journal_first_at(lane->journal, end + (end == lane->journal->end_tick));
     for (size_t i = 0; i < count; i++) {
         const Entry *const entry = &lane->journal->entries.items[i];
         ARRAY_PUSH(recording->cues, (Cue){.when = {.kind = WHEN_TICK, .tick = entry->tick},

@@ -2,6 +2,7 @@
 
 #include "apply.h"
 #include "input.h"
+#include "ticklab/base/trig.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
 
@@ -19,13 +20,29 @@ static World *with_pending_commands(const Lane *lane) {
     return world;
 }
 
+static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
+    return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
+}
+
+/* A length that the ends' places give anyway is left out: it is seldom a round number. */
+static LinkDef describe_link(const World *world, int32_t index) {
+    const Link link = world_link(world, index);
+    LinkDef def = world_describe_link(world, index);
+    if (link.kind != LINK_HINGE &&
+        link.length == vec_distance(place_of_end(world, link.a, link.point_a),
+                                    place_of_end(world, link.b, link.point_b))) {
+        def.length = LENGTH_AS_PLACED;
+    }
+    return def;
+}
+
 static void describe_world(Scene *scene, const World *world) {
     scene->settings.world = *world_def(world);
     for (BodyIndex i = 0; i < world_body_count(world); i++) {
         ARRAY_PUSH(scene->bodies, world_describe_body(world, i));
     }
     for (int32_t i = 0; i < world_link_count(world); i++) {
-        ARRAY_PUSH(scene->links, world_describe_link(world, i));
+        ARRAY_PUSH(scene->links, describe_link(world, i));
     }
     for (int32_t i = 0; i < world_emitter_count(world); i++) {
         ARRAY_PUSH(scene->emitters, world_describe_emitter(world, i));

@@ -22,6 +22,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     sim->camera = scene->camera;
     sim->plot = scene->view.plot;
     sim->held = sim_holds_on_pause(sim);
+    sim->as_written = true;
     logs_write_headers(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         lane_init(&sim->lanes[i], sim, i);
@@ -72,9 +73,20 @@ static bool is_addressed(const Lane *lane) {
     return lane->phase != LANE_FINISHED && (focus == EVERY_LANE || focus == lane->index);
 }
 
+/* Where some lanes are paused and some are not, a pause for all brings them together. */
+static bool is_left_out(const Lane *lane, const Command *command) {
+    return command->kind == COMMAND_PRESS && command->action == ACTION_PAUSE &&
+           lane->loop.paused != sim_focused_lane(lane->sim)->loop.paused;
+}
+
 static void post(Sim *sim, const Command *command, EntrySource source) {
+    const bool only_waits = command->kind == COMMAND_PRESS &&
+                            (command->action == ACTION_PAUSE || command->action == ACTION_TICK ||
+                             command->action == ACTION_FRAME);
+    sim->user_changes += !only_waits;
+    sim->as_written = sim->as_written && only_waits;
     for (int i = 0; i < sim->lane_count; i++) {
-        if (is_addressed(&sim->lanes[i])) {
+        if (is_addressed(&sim->lanes[i]) && !is_left_out(&sim->lanes[i], command)) {
             ARRAY_PUSH(sim->lanes[i].input->inbox, (Order){*command, source});
         }
     }

@@ -10,7 +10,8 @@ struct Telemetry {
     Gauge plot;
     Gauge readouts[MAX_READOUTS];
     bool readout_closed[MAX_READOUTS];
-    double game_before, alpha_before; /* after the frame before */
+    int64_t changes_measured[MAX_READOUTS]; /* the user's, when it was last sampled */
+    double game_before, alpha_before;       /* after the frame before */
     FrameSample frames[FRAMES_KEPT];
     TrailPoint points[TRAIL_POINTS_KEPT];
 };
@@ -40,7 +41,7 @@ double telemetry_longest_trail(const Lane *lane) {
 }
 
 Rates telemetry_rates(const Lane *lane) {
-    if (lane->loop.paused || lane->sim->held || lane->phase == LANE_HALTED) {
+    if (lane->loop.paused || lane->phase == LANE_HALTED) {
         const bool has_frames = lane->loop.paused && lane->machine.last_length > 0;
         return (Rates){.frames = has_frames ? 1 / real_seconds(lane->machine.last_length) : 0};
     }
@@ -62,6 +63,11 @@ bool lane_readout(const Lane *lane, int readout, double *value) {
     return gauge_read(&lane->telemetry->readouts[readout], value);
 }
 
+bool lane_readout_is_stale(const Lane *lane, int readout) {
+    return lane->telemetry->readout_closed[readout] &&
+           lane->telemetry->changes_measured[readout] != lane->sim->user_changes;
+}
+
 static void sample_readouts(Lane *lane, bool after_frame) {
     Telemetry *const telemetry = lane->telemetry;
     const Scene *const scene = lane->sim->scene;
@@ -71,6 +77,7 @@ static void sample_readouts(Lane *lane, bool after_frame) {
         if (telemetry->readout_closed[i]) {
             continue;
         }
+        telemetry->changes_measured[i] = lane->sim->user_changes;
         if (per_frame == after_frame) {
             gauge_sample(&telemetry->readouts[i], lane, lane_has_reached(lane, readout->from));
         }

@@ -23,6 +23,7 @@ void tools_take_out(Ui *ui) {
 
 void tools_choose(Ui *ui, int tool) {
     ui->view.toolbox.current = tool;
+    ui_say_nothing(ui);
     tools_cancel(ui);
 }
 
@@ -33,7 +34,14 @@ void tools_press(Ui *ui) {
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
+    ui_say_nothing(ui);
     tools_pick(ui);
+    if (tool->needs_body && ui->gesture.picked.body.name.stem == 0) {
+        if (toolbox->names) {
+            ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
+        }
+        tools_cancel(ui);
+    }
     call(tool->press, ui);
     if (!tool->ending) {
         tools_cancel(ui);

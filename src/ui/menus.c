@@ -28,6 +28,7 @@ void menus_refresh(Ui *ui) {
     } else if (state->kind == MENU_FAULTS) {
         switches_list(ui);
     }
+    state->menu.leaves_picture = state->kind == MENU_FAULTS;
     state->menu.items = state->items.items;
     state->menu.count = (int)state->items.count;
     if (state->menu.count == 0) {
@@ -43,6 +44,15 @@ static void move_choice(Menu *menu, int steps) {
             menu->current = i;
             steps -= direction;
         }
+    }
+}
+
+/* Past either end, it comes round to the other. */
+static void step_choice(Menu *menu, int direction) {
+    const int before = menu->current;
+    move_choice(menu, direction);
+    if (menu->current == before) {
+        move_choice(menu, -direction * menu->count);
     }
 }
 
@@ -70,11 +80,11 @@ static bool handle_key(Ui *ui, uint32_t key) {
     switch (key) {
     case INPUT_KEY_UP:
     case 'k':
-        move_choice(menu, -1);
+        step_choice(menu, -1);
         return true;
     case INPUT_KEY_DOWN:
     case 'j':
-        move_choice(menu, 1);
+        step_choice(menu, 1);
         return true;
     case INPUT_KEY_PAGE_UP:
         move_choice(menu, -PAGE_STEP);

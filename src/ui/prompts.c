@@ -24,6 +24,11 @@ void ui_ask_to_overwrite(Ui *ui, const Request *request) {
     ui->prompt.request.may_overwrite = true;
 }
 
+void ui_ask_for_another_path(Ui *ui, const char *why) {
+    ui_say(ui, "%s", why);
+    ui->prompt.kind = PROMPT_PATH;
+}
+
 static void erase_last_character(Text *text) {
     while (text->length > 0) {
         const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;

@@ -54,34 +54,43 @@ static const Switch SWITCHES[] = {
 /* A line's meaning is its switch's index, or after those a fault, or after those the split. */
 enum { FIRST_FAULT = COUNT_OF(SWITCHES), SPLIT = FIRST_FAULT + FAULT_COUNT };
 
-static bool is_on(const Switch *entry, const Settings *settings) {
-    Settings flipped = *settings;
-    settings_apply(&flipped, &(SettingChanges){SETTING_BIT(entry->setting), entry->wrong});
-    return settings_differing(settings, &flipped) == 0;
+static bool is_on(int meaning, const Lane *lane) {
+    const Settings settings = lane_settings(lane);
+    if (meaning >= FIRST_FAULT) {
+        return settings.loop.faults >> (meaning - FIRST_FAULT) & 1;
+    }
+    Settings flipped = settings;
+    settings_apply(&flipped, &(SettingChanges){SETTING_BIT(SWITCHES[meaning].setting),
+                                               SWITCHES[meaning].wrong});
+    return settings_differing(&settings, &flipped) == 0;
 }
 
-static const char *mark(bool on) {
-    return on ? "[x]" : "[ ]";
+/* Among the lanes that the keys go to: on in all, in some, or in none. */
+static const char *mark(int meaning, const Sim *sim) {
+    const bool in_first = is_on(meaning, sim_focused_lane(sim));
+    for (int i = 1; i < sim->lane_count && sim->focus == EVERY_LANE; i++) {
+        if (is_on(meaning, &sim->lanes[i]) != in_first) {
+            return "[~]";
+        }
+    }
+    return in_first ? "[x]" : "[ ]";
 }
 
 void switches_list(Ui *ui) {
     const Sim *const sim = ui->sim;
-    const Settings settings = lane_settings(sim_focused_lane(sim));
+
     ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
                           : sim->focus == EVERY_LANE
-                              ? "Wrong loops and faults, for all lanes (Tab picks one)"
+                              ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
                               : sim_focused_lane(sim)->label;
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int i = 0; i < FIRST_FAULT; i++) {
-        menus_add(
-            ui,
-            (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(is_on(&SWITCHES[i], &settings))},
-            i);
+        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, sim)}, i);
     }
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
         menus_add(ui,
                   (MenuItem){fault_name(fault), fault_summary(fault),
-                             mark(settings.loop.faults >> fault & 1)},
+                             mark(FIRST_FAULT + (int)fault, sim)},
                   FIRST_FAULT + (int)fault);
     }
     if (sim->lane_count == 1) {
@@ -104,7 +113,8 @@ void switches_flip(Ui *ui, int meaning) {
     } else {
         const Switch *const entry = &SWITCHES[meaning];
         changes = (SettingChanges){SETTING_BIT(entry->setting),
-                                   is_on(entry, &settings) ? settings_default() : entry->wrong};
+                                   is_on(meaning, sim_focused_lane(ui->sim)) ? settings_default()
+                                                                             : entry->wrong};
     }
     sim_command(ui->sim, &(Command){.kind = COMMAND_SET, .set = changes}, false);
 }

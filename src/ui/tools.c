@@ -122,8 +122,7 @@ static void teleport_picked(Ui *ui) {
 
 static void take_hold(Ui *ui) {
     Gesture *const gesture = &ui->gesture;
-    if (!gesture->holding && is_something(&gesture->picked) &&
-        gesture->picked.type == BODY_DYNAMIC && !ui_is_paused(ui)) {
+    if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC && !ui_is_paused(ui)) {
         gesture->holding = true;
         command(ui, (Command){.kind = COMMAND_GRAB,
                               .body = gesture->picked.body,
@@ -132,14 +131,6 @@ static void take_hold(Ui *ui) {
     if (gesture->holding) {
         ui->view.toolbox.has_anchor = false;
         command(ui, (Command){.kind = COMMAND_DRAG, .vector = cursor_of(ui)});
-    }
-}
-
-static void begin_grab(Ui *ui) {
-    if (is_something(&ui->gesture.picked)) {
-        take_hold(ui);
-    } else {
-        tools_cancel(ui);
     }
 }
 
@@ -249,11 +240,9 @@ static void join_by_hinge(Ui *ui) {
 
 static void pin_picked(Ui *ui) {
     const Pick *const pick = &ui->gesture.picked;
-    if (is_something(pick)) {
-        ui->unsaved = true;
-        command(ui, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
-                              .body = pick->body});
-    }
+    ui->unsaved = true;
+    command(ui, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
+                          .body = pick->body});
 }
 
 void tools_delete(Ui *ui, BodyRef body) {
@@ -265,9 +254,7 @@ void tools_delete(Ui *ui, BodyRef body) {
 }
 
 static void delete_picked(Ui *ui) {
-    if (is_something(&ui->gesture.picked)) {
-        tools_delete(ui, ui->gesture.picked.body);
-    }
+    tools_delete(ui, ui->gesture.picked.body);
 }
 
 static void blast(Ui *ui) {
@@ -278,7 +265,7 @@ static void blast(Ui *ui) {
 
 const Tool TOOLS[TOOL_COUNT] = {
     {"grab", "Enter or click takes hold of a body", "move to drag; Enter lets go, and throws",
-     .press = begin_grab, .drag = take_hold, .release = end_grab},
+     .needs_body = true, .press = take_hold, .drag = take_hold, .release = end_grab},
     {"circle", "Enter or click sets its centre", "move to size it, or not; Enter places it",
      .release = place_circle},
     {"box", "Enter or click sets a corner", "move to size it, or not; Enter places it",
@@ -295,8 +282,8 @@ const Tool TOOLS[TOOL_COUNT] = {
      .release = join_by_rope},
     {"hinge", "Enter or click on a body", "move to the pivot, on another body or not; Enter",
      .release = join_by_hinge},
-    {"pin", "Enter or click pins a body, or frees it", .press = pin_picked},
-    {"delete", "Enter or click deletes a body", .press = delete_picked},
+    {"pin", "Enter or click pins a body, or frees it", .needs_body = true, .press = pin_picked},
+    {"delete", "Enter or click deletes a body", .needs_body = true, .press = delete_picked},
     {"teleport", "Enter or click on a body", "move to its new place; Enter sends it",
      .release = teleport_picked},
     {"blast", "Enter or click sets off a blast", .press = blast},

@@ -7,6 +7,7 @@
 typedef struct {
     const char *name;
     const char *starting, *ending; /* hints */
+    bool needs_body;               /* under the cursor, when it is pressed */
     void (*press)(Ui *ui);
     void (*drag)(Ui *ui);
     void (*hold)(Ui *ui);

@@ -34,10 +34,22 @@ static void plot(Ui *ui, Quantity quantity) {
              (Probe){.quantity = quantity, .body = of_body ? selected_ref(ui) : NO_BODY_REF});
 }
 
+/* These take rows from the picture, and are left out where it has none to spare. */
+static void toggle_instrument(Ui *ui, Instrument instrument) {
+    const int rows_before = viewing_viewport(ui, 0).rect.rows;
+    ui->view.shown ^= 1U << instrument;
+    const bool takes_rows = instrument == INSTRUMENT_TIMELINE || instrument == INSTRUMENT_ALPHA ||
+                            instrument == INSTRUMENT_LOG || instrument == INSTRUMENT_PLOT;
+    if (takes_rows && view_shows(&ui->view, instrument) &&
+        viewing_viewport(ui, 0).rect.rows == rows_before) {
+        ui_say(ui, "There may be no room for it: 9 hides the notes, and v overlays the lanes.");
+    }
+}
+
 /* Each press shows the next plot, and after the last one, none. */
 static void show_next_plot(Ui *ui) {
     if (!view_shows(&ui->view, INSTRUMENT_PLOT)) {
-        ui->view.shown |= 1U << INSTRUMENT_PLOT;
+        toggle_instrument(ui, INSTRUMENT_PLOT);
         return;
     }
     size_t next = 0;
@@ -134,6 +146,14 @@ static void focus_next(Ui *ui) {
     }
 }
 
+static void change_layout(Ui *ui) {
+    static const char *const names[LAYOUT_COUNT] = {"as they fit", "in columns", "in rows",
+                                                    "overlaid"};
+    LaneLayout *const layout = &ui->view.layout;
+    *layout = *layout == LAYOUT_AUTO ? LAYOUT_OVERLAID : *layout - 1;
+    sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "lanes %s", names[*layout]);
+}
+
 static void toggle_glyphs(Ui *ui) {
     if (ui->unicode) {
         ui->view.braille = !ui->view.braille;
@@ -176,7 +196,7 @@ static bool act_on_camera(Ui *ui, Action action) {
 bool viewing_act(Ui *ui, Action action) {
     View *const view = &ui->view;
     if (action >= ACTION_TIMELINE && action <= ACTION_INSPECT && action != ACTION_PLOT) {
-        view->shown ^= 1U << (action - ACTION_TIMELINE);
+        toggle_instrument(ui, (Instrument)(action - ACTION_TIMELINE));
         return true;
     }
     switch (action) {
@@ -190,7 +210,7 @@ bool viewing_act(Ui *ui, Action action) {
         focus_next(ui);
         return true;
     case ACTION_LAYOUT:
-        view->layout = view->layout == LAYOUT_AUTO ? LAYOUT_OVERLAID : view->layout - 1;
+        change_layout(ui);
         return true;
     case ACTION_GLYPHS:
         toggle_glyphs(ui);

@@ -5,7 +5,7 @@
 enum { LONGEST_FORMATTED = 512 };
 
 Ink ink_for_lane(int lane) {
-    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_GREEN, COLOR_HUE_RED, COLOR_HUE_CYAN,
+    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_GREEN, COLOR_HUE_ORANGE, COLOR_HUE_CYAN,
                                               COLOR_HUE_MAGENTA};
     return (Ink){colors[lane], STYLE_BOLD};
 }
@@ -100,6 +100,10 @@ void pen_format(Pen *pen, Ink ink, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     pen_write(pen, ink, text);
+}
+
+void pen_write_whole(Pen *pen, Ink ink, const char *text) {
+    pen_write(pen, ink, text_width(text) <= pen_room(pen) ? text : "");
 }
 
 void pen_write_right(Pen *pen, Ink ink, const char *text) {

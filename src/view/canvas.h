@@ -61,6 +61,8 @@ void pen_put(Pen *pen, Ink ink, uint32_t glyph);
 /* Users' text is safe here: control characters become '?'. */
 void pen_write(Pen *pen, Ink ink, const char *text);
 void pen_format(Pen *pen, Ink ink, const char *format, ...) PRINTF_LIKE(3);
+/* Writes nothing if there is no room for all of it. */
+void pen_write_whole(Pen *pen, Ink ink, const char *text);
 /* Writes at the row's right end, if there is room, and gives that room up. */
 void pen_write_right(Pen *pen, Ink ink, const char *text);
 void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col);

@@ -2,9 +2,24 @@
 #include <stdio.h>
 
 #include "parts.h"
+#include "ticklab/base/trig.h"
 #include "ticklab/sim/telemetry.h"
 
 enum { ROOM_BESIDE_LABEL = 20 };
+
+/* In the world or on the screen, whichever is more, with what a turn adds at its farthest corner.
+ */
+static double distance_between(const Lane *lane, const Body *body, const Lane *other,
+                               const Body *twin, Vec2 between_cameras) {
+    const Pose a = lane_drawn_pose(lane, body);
+    const Pose b = lane_drawn_pose(other, twin);
+    const Vec2 apart = vec_sub(a.pos, b.pos);
+    const bool shows_angle = body->shape.kind != SHAPE_CIRCLE && a.angle != b.angle;
+    const double turn =
+        shows_angle ? 2 * body->reach * fabs(rotation_from_degrees((a.angle - b.angle) / 2).sin)
+                    : 0;
+    return max_of(vec_length(apart), vec_distance(apart, between_cameras)) + turn;
+}
 
 /* The farthest that any body is drawn from its twin in the first lane. */
 static double distance_from_first(const Lane *lane) {
@@ -13,12 +28,13 @@ static double distance_from_first(const Lane *lane) {
     const int32_t count = world_body_count(lane->state.world);
     /* Where the lanes hold different bodies, each search is slow, so a sample must do. */
     const int32_t stride = count == world_body_count(first->state.world) ? 1 : 1 + count / 64;
+    const Vec2 between_cameras = vec_sub(lane_camera(lane), lane_camera(first));
     double farthest = 0;
     for (BodyIndex i = 0; i < count; i += stride) {
         const Body *const twin = lane_find_body(first, (BodyRef){bodies[i].name, i});
         if (twin) {
-            farthest = max_of(farthest, vec_distance(lane_drawn_pose(lane, &bodies[i]).pos,
-                                                     lane_drawn_pose(first, twin).pos));
+            farthest =
+                max_of(farthest, distance_between(lane, &bodies[i], first, twin, between_cameras));
         }
     }
     return farthest;
@@ -47,9 +63,9 @@ void header_draw(const Screen *screen, const Lane *lane) {
         pen_put(&pen, INK_PLAIN, ' ');
     }
     if (lane->phase == LANE_HALTED) {
-        pen_write(&pen, INK_ALARM, " HALTED ");
+        pen_write_whole(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {
-        pen_write(&pen, INK_NOTICE, " paused ");
+        pen_write_whole(&pen, INK_NOTICE, " paused ");
     } else if (telemetry_frame(lane, 0)) {
         const Rates rates = telemetry_rates(lane);
         snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,

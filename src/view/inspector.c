@@ -1,7 +1,7 @@
 /* The selected body's numbers and the world's totals, in a corner of the picture. */
 #include "parts.h"
 
-enum { INSPECTOR_COLS = 30, INSPECTOR_ROWS = 8 };
+enum { INSPECTOR_COLS = 30, BODY_ROWS = 5, TOTAL_ROWS = 2 };
 
 static void write_pair(Pen pen, const char *label, Vec2 pair, const char *unit) {
     pen_format(&pen, INK_FAINT, "|%-7s", label);
@@ -27,15 +27,18 @@ void inspector_draw(const Screen *screen, const Lane *lane) {
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;
     }
+    const Body *const body = sim_selected_body(lane);
+    const int totals = 1 + (body ? BODY_ROWS : 0);
     const int cols = int_min(INSPECTOR_COLS, pane.cols);
     const Rect rect = {pane.col + pane.cols - cols, pane.row, cols,
-                       int_min(INSPECTOR_ROWS, pane.rows)};
-    const Body *const body = sim_selected_body(lane);
+                       int_min(totals + TOTAL_ROWS, pane.rows)};
+
     Canvas *const canvas = screen->canvas;
     canvas_fill(canvas, rect, ' ', INK_PLAIN);
     Pen title = pen_at(canvas, rect, 0);
     pen_format(&title, INK_BAR, " %s%s",
-               body ? names_text(screen->sim->scene->names, body->name).text : "no body; e selects",
+               body ? names_text(screen->sim->scene->names, body->name).text
+                    : "no body is selected",
                body ? state_of(body) : "");
     pen_fill_to(&title, INK_BAR, ' ', title.end);
     if (body) {
@@ -45,6 +48,7 @@ void inspector_draw(const Screen *screen, const Lane *lane) {
         write_value(pen_at(canvas, rect, 4), "spin", body->spin, "deg/s");
         write_value(pen_at(canvas, rect, 5), "mass", body->mass, "kg");
     }
-    write_value(pen_at(canvas, rect, 6), "all: E", world_energy(lane->state.world).total, "J");
-    write_pair(pen_at(canvas, rect, 7), "all: p", world_momentum(lane->state.world).linear, "N s");
+    write_value(pen_at(canvas, rect, totals), "energy", world_energy(lane->state.world).total, "J");
+    write_pair(pen_at(canvas, rect, totals + 1), "sum m v",
+               world_momentum(lane->state.world).linear, "N s");
 }

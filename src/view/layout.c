@@ -76,9 +76,7 @@ static int readout_rows(const Pane *pane, int count, int cols) {
     return pane->big_readout ? BIG_DIGIT_ROWS + 1 : (count + per_row - 1) / per_row;
 }
 
-/* Takes the lane's own rows from the top and the bottom of `rect`. */
-static void take_pane_rows(Pane *pane, const View *view, const Sim *sim, Rect *rect,
-                           bool overlaid) {
+static void take_rows_above(Pane *pane, const Sim *sim, Rect *rect, bool overlaid) {
     pane->header = rect_take_top(rect, sim->lane_count > 1);
     const int readouts = sim->scene->readout_count;
     const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
@@ -87,6 +85,9 @@ static void take_pane_rows(Pane *pane, const View *view, const Sim *sim, Rect *r
                                (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
     pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header,
                                                       readout_rows(pane, readouts, rect->cols)));
+}
+
+static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
     pane->alpha =
         rect_take_bottom(rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_ALPHA), ALPHA_ROWS));
     pane->timeline = rect_take_bottom(
@@ -95,16 +96,16 @@ static void take_pane_rows(Pane *pane, const View *view, const Sim *sim, Rect *r
 
 static void place_panes(Layout *layout, const View *view, const Sim *sim) {
     const Tiling tiling = choose_tiling(view, sim, layout->stage);
-    Rect shared = layout->stage;
+    Rect rects[MAX_LANES];
     for (int i = 0; i < sim->lane_count; i++) {
-        Rect own = tile(layout->stage, tiling, i);
-        take_pane_rows(&layout->panes[i], view, sim, layout->overlaid ? &shared : &own,
-                       layout->overlaid);
-        layout->panes[i].viewport.rect = own;
+        rects[i] = layout->overlaid ? layout->stage : tile(layout->stage, tiling, i);
+        take_rows_above(&layout->panes[i], sim, &rects[layout->overlaid ? 0 : i], layout->overlaid);
+    }
+    for (int i = sim->lane_count - 1; i >= 0; i--) {
+        take_rows_below(&layout->panes[i], view, &rects[layout->overlaid ? 0 : i]);
     }
     for (int i = 0; i < sim->lane_count; i++) {
-        Viewport *const viewport = &layout->panes[i].viewport;
-        *viewport = viewport_for(&sim->lanes[i], layout->overlaid ? shared : viewport->rect);
+        layout->panes[i].viewport = viewport_for(&sim->lanes[i], rects[layout->overlaid ? 0 : i]);
     }
 }
 

@@ -2,10 +2,11 @@
 #include "parts.h"
 
 /* The title above the items and the footer below. */
-enum { FRAME_ROWS = 2 };
+enum { FRAME_ROWS = 2, LEAST_ROWS = 8 };
 
 static int visible_items(const Menu *menu, int screen_rows) {
-    return int_min(menu->count, screen_rows - FRAME_ROWS);
+    const int rows = menu->leaves_picture ? int_max(LEAST_ROWS, screen_rows * 2 / 5) : screen_rows;
+    return int_min(menu->count, rows - FRAME_ROWS);
 }
 
 /* By pages, so that a list does not move under the mouse. */

@@ -19,6 +19,7 @@ typedef struct {
 Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
 Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body);
 void world_draw_backdrop(const Screen *screen, const Lane *lane);
+void world_draw_scenery(const Screen *screen, const Lane *lane);
 void world_draw_bodies(const Screen *screen, const Lane *lane);
 
 static inline Vec2 world_cell(const Screen *screen, const Lane *lane, Vec2 point) {

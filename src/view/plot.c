@@ -99,7 +99,10 @@ static void draw_value_axis(const Screen *screen, const Axes *axes) {
         const bool labelled =
             row == 0 || row == rect.rows - 1 || (row % 3 == 0 && row < rect.rows - 2);
         char label[32];
-        snprintf(label, sizeof label, fabs(value) < 1e4 ? "%.4g" : "%.2g",
+        snprintf(label, sizeof label,
+                 fabs(value) < 1e3   ? "%.4g"
+                 : fabs(value) < 1e7 ? "%.0f"
+                                     : "%.3g",
                  fabs(value) < 1e-4 ? 0 : value);
         pen_write_right(&pen, INK_FAINT, labelled ? "+" : "|");
         pen_write_right(&pen, INK_PLAIN, labelled ? label : "");

@@ -1,5 +1,6 @@
 /* A scene's measured numbers beside the true ones: for the back of the room where there is space.
  */
+#include <stdio.h>
 #include <string.h>
 
 #include "parts.h"
@@ -33,7 +34,7 @@ static NumberText value_text(const Lane *lane, int index) {
 static bool looks_wrong(const Lane *lane, int index) {
     const Readout *const readout = &lane->sim->scene->readouts[index];
     const NumberText value = value_text(lane, index);
-    return readout->has_truth && strcmp(value.text, "-") != 0 &&
+    return readout->has_truth && lane->sim->as_written && strcmp(value.text, "-") != 0 &&
            lane_has_reached(lane, readout->until) &&
            strcmp(value.text, number_rounded(readout->truth, readout->decimals).text) != 0;
 }
@@ -51,9 +52,13 @@ void readout_write(Pen *pen, const Lane *lane, int index) {
     }
     pen_format(pen, ink, "%s%s%s", value_text(lane, index).text,
                unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit);
-    if (readout->has_truth) {
-        pen_format(pen, INK_PLAIN, " (true %s)",
-                   number_rounded(readout->truth, readout->decimals).text);
+    if (lane_readout_is_stale(lane, index)) {
+        pen_write_whole(pen, INK_NOTICE, " (old; r redoes it)");
+    } else if (readout->has_truth && lane->sim->as_written) {
+        char truth[48];
+        snprintf(truth, sizeof truth, " (true %s)",
+                 number_rounded(readout->truth, readout->decimals).text);
+        pen_write_whole(pen, INK_PLAIN, truth);
     }
 }
 

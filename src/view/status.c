@@ -37,7 +37,7 @@ static NumberText count_text(int64_t count) {
 }
 
 static void draw_times(Pen pen, const Display *display, const Lane *lane) {
-    const Rates rates = telemetry_rates(lane);
+    const Rates rates = lane->sim->held ? (Rates){0} : telemetry_rates(lane);
     const double asked = ratio_value(lane->loop.def.timescale);
     const bool is_moving = !lane->loop.paused && !lane->sim->held && lane->totals.frames > 0;
     const bool is_slow = is_moving && rates.speed < asked * SLOW_SPEED_SHARE;

@@ -53,9 +53,12 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     }
     Pen frames = pen_at(screen->canvas, rect, 0);
     Pen ticks = pen_at(screen->canvas, rect, 1);
-    const int number = screen->layout->overlaid ? '1' + lane->index : ' ';
-    pen_format(&frames, INK_FAINT, "%cframes ", number);
-    pen_format(&ticks, INK_FAINT, "%cticks  ", number);
+    if (screen->layout->overlaid) {
+        pen_format(&frames, ink_for_lane(lane->index), " %d", lane->index + 1);
+        ticks.col = frames.col;
+    }
+    pen_write(&frames, INK_FAINT, " frames ");
+    pen_write(&ticks, INK_FAINT, " ticks  ");
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&frames) > 0 && (frame = telemetry_frame(lane, age++));) {

@@ -35,7 +35,10 @@ static void describe_state(Text *out, const Sim *sim) {
 static void describe_loop(Text *out, const Lane *lane) {
     const Settings settings = lane_settings(lane);
     const LoopDef *const def = &settings.loop;
-    text_format(out, " %.5g Hz ", ratio_value(def->hz));
+    text_add(out, " ");
+    if (def->step != STEP_VARIABLE) {
+        text_format(out, "%.5g Hz ", ratio_value(def->hz));
+    }
     setting_write(out, &settings, SETTING_STEP);
     text_add(out, ", ");
     setting_write(out, &settings, SETTING_INTEGRATOR);
@@ -44,6 +47,21 @@ static void describe_loop(Text *out, const Lane *lane) {
         setting_write(out, &settings, SETTING_BUG);
     }
     text_add(out, " ");
+}
+
+/* Each rate once, in the order of the lanes. */
+static void describe_rates(Text *out, const Sim *sim) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        const Ratio hz = sim->lanes[i].loop.def.hz;
+        int first = 0;
+        while (ratio_compare(sim->lanes[first].loop.def.hz, hz) != 0) {
+            first++;
+        }
+        if (first == i) {
+            text_format(out, "%s %.5g", i > 0 ? "," : "", ratio_value(hz));
+        }
+    }
+    text_add(out, " Hz ");
 }
 
 void title_draw(const Screen *screen) {
@@ -66,11 +84,13 @@ void title_draw(const Screen *screen) {
         pen_format(&pen, heading, "Lesson %d: ", scene->lesson);
     }
     pen_write(&pen, heading, scene->title[0] ? scene->title : scene->file);
+    text_clear(&text);
     if (sim->lane_count == 1 || sim->focus != EVERY_LANE) {
-        text_clear(&text);
         describe_loop(&text, sim_focused_lane(sim));
-        pen_write_right(&pen, INK_BAR, text_string(&text));
+    } else {
+        describe_rates(&text, sim);
     }
+    pen_write_right(&pen, INK_BAR, text_string(&text));
     pen_fill_to(&pen, INK_BAR, ' ', pen.end);
     text_free(&text);
 }

@@ -38,8 +38,8 @@ static void draw_instruments(const Screen *screen) {
 /* Layer by layer across the lanes, because overlaid ones share their cells. */
 static void draw_worlds(const Screen *screen) {
     static void (*const layers[])(const Screen *, const Lane *) = {
-        world_draw_backdrop, trails_draw, world_draw_bodies,
-        pending_draw,        marks_draw,  inspector_draw,
+        world_draw_backdrop, world_draw_scenery, trails_draw,    world_draw_bodies,
+        pending_draw,        marks_draw,         inspector_draw,
     };
     for (int i = 0; i < screen->sim->lane_count; i++) {
         canvas_fill(screen->canvas, screen->layout->panes[i].viewport.rect, ' ', INK_PLAIN);

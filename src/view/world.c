@@ -185,11 +185,14 @@ static void draw_bodies_that_are(const Screen *screen, const Lane *lane, bool fi
     }
 }
 
+void world_draw_scenery(const Screen *screen, const Lane *lane) {
+    draw_bodies_that_are(screen, lane, true);
+}
+
 void world_draw_bodies(const Screen *screen, const Lane *lane) {
     const World *const world = lane->state.world;
     const Brush brush =
         world_brush(screen, lane, screen->layout->overlaid ? ink_for_lane(lane->index) : INK_PLAIN);
-    draw_bodies_that_are(screen, lane, true);
     for (int32_t i = 0; i < world_link_count(world); i++) {
         draw_link(&brush, viewport_of(screen, lane), lane, world_link(world, i));
     }

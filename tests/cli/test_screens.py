@@ -43,8 +43,7 @@ class Golden(CliTest):
         for path in LESSONS:
             with self.subTest(path.stem):
                 last_note = max(map(float, re.findall(r"(?m)^note (?:real:)?([\d.]+)s", path.read_text())))
-                times = (["--ticks", 0], ["--seconds", last_note + 0.6])
-                screens = [self.screen(unchecked(path.stem), *time) for time in times]
+                screens = [self.screen(f"{unchecked(path.stem)}expect {time} ticks>-1") for time in ("0t", f"real:{last_note}s")]
                 self.assertIn("Predict", screens[0])
                 self.assertIn("Try:", screens[1])
                 self.assert_golden(f"lesson-{path.stem}", "".join(screens))

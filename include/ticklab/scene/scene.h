@@ -88,12 +88,13 @@ typedef enum {
     INSTRUMENT_COUNT
 } Instrument;
 
-/* view [layout=auto|columns|rows|overlaid] [show=timeline,alpha,...] [plot=WHAT] [select=NAME] */
+/* The `view` statement. */
 typedef struct {
     LaneLayout layout;
     uint32_t shown; /* bit n stands for Instrument n; `plot=` sets the plot's */
     Probe plot;     /* energy unless given; never a summary or the hash */
     BodyRef select; /* no name: the first dynamic body */
+    When stop;      /* a lesson that is watched pauses here, on its evidence */
 } ViewDef;
 
 typedef struct {

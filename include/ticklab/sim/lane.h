@@ -77,5 +77,7 @@ int64_t lane_ticks_behind(const Lane *lane);
 bool lane_has_reached(const Lane *lane, When when);
 /* Returns false while a readout has no value. */
 bool lane_readout(const Lane *lane, int readout, double *value);
+/* Whether it stopped measuring before the user's last change. */
+bool lane_readout_is_stale(const Lane *lane, int readout);
 
 #endif

@@ -52,16 +52,19 @@ struct Sim {
     CameraDef camera;
     bool all_trails, plotting;
 
-    Probe plot;          /* set with sim_plot */
-    RealTime now;        /* of the run; it stands still while held */
-    bool held;           /* a lesson's pause: the machines stop too, so its numbers stay the same */
-    bool touched;        /* the user has changed something, so the scene's checks may not hold */
-    Diagnostics reports; /* for standard error */
+    Probe plot;   /* set with sim_plot */
+    RealTime now; /* of the run; it stands still while held */
+    bool held;    /* a lesson's pause: the machines stop too, so its numbers stay the same */
+    bool touched; /* the user has changed something, so the scene's checks may not hold */
+    int64_t user_changes; /* to the world or the loop's settings, ever */
+    bool as_written;      /* none of them is in force, so the scene's true values are */
+    Diagnostics reports;  /* for standard error */
 
     RealTime slipped; /* the caller's clock less `now` */
     bool interrupted; /* by the hook, or by a key that changes the loop */
     bool abandoned;
     int scripted_restarts;
+    bool has_stopped;            /* at the scene's `stop` */
     int held_ticks, held_frames; /* single steps that are asked for */
     ARRAY_OF(Action) requests;   /* those that wait for the end of a frame, such as a rewind */
     ARRAY_OF(Action) passed_on;  /* the scene's presses that are for the interface */

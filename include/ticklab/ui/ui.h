@@ -56,6 +56,7 @@ bool ui_has_request(const Ui *ui);
 Request ui_take_request(Ui *ui);
 /* The answers to a request to save. */
 void ui_ask_to_overwrite(Ui *ui, const Request *request);
+void ui_ask_for_another_path(Ui *ui, const char *why);
 void ui_note_saved(Ui *ui);
 
 /* Shows lines of text for a while, or until ui_say_nothing. */

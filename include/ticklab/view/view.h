@@ -28,6 +28,7 @@ typedef struct {
     const char *title, *footer;
     const MenuItem *items;
     int count, current;
+    bool leaves_picture; /* it takes only the top of the screen, so that its effect is seen */
 } Menu;
 
 /* The cursor and the tool in hand. */
