@@ -180,6 +180,11 @@ static Cell showable(const Screen *screen, const Cell *row, int col, int cols) {
     return cell;
 }
 
+/* Bold costs as many bytes as a colour. Reverse stays, because it is what marks a choice. */
+static Cell plainly(Cell cell) {
+    return (Cell){.glyph = cell.glyph, .style = cell.style & STYLE_REVERSE};
+}
+
 static bool is_blank(Cell cell) {
     return cell.glyph == ' ' && !(cell.style & STYLE_REVERSE);
 }
@@ -224,9 +229,8 @@ static bool update_row(Screen *screen, const Canvas *canvas, int row, bool plain
     bool changed = false;
     for (int col = 0; col < cols; col++) {
         if (col < drawn && !is_blank(wanted[col])) {
-            Cell cell = showable(screen, wanted, col, drawn);
-            cell.color = plain ? COLOR_PLAIN : cell.color;
-            changed = update_cell(screen, row, col, cell) || changed;
+            const Cell cell = showable(screen, wanted, col, drawn);
+            changed = update_cell(screen, row, col, plain ? plainly(cell) : cell) || changed;
         } else if (!is_blank(shown[col])) {
             changed = update_cell(screen, row, col, BLANK) || changed;
         }

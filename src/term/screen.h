@@ -26,7 +26,8 @@ const ScreenTraits *screen_traits(const Screen *screen);
 /* Also forgets what the terminal shows, so that the next frame is whole. With `cropped`, the
  * terminal goes on beyond this size. */
 void screen_resize(Screen *screen, int cols, int rows, bool cropped);
-/* Adds what turns the last frame into this one, which is nothing if they are alike. */
+/* Adds what turns the last frame into this one, which is nothing if they are alike. A `plain`
+ * frame has neither colour nor bold. */
 void screen_render(Screen *screen, const Canvas *canvas, bool plain, Text *out);
 
 #endif

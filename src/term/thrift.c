@@ -1,6 +1,6 @@
 #include "thrift.h"
 
-/* Slower than 25 frames a second is slow. Colour makes a frame two or three times as long, so
+/* Slower than 25 frames a second is slow. Colour and bold make a frame up to four times as long, so
  * plain ones must be well clear of that before it comes back. */
 #define SLOW_FRAME (40 * MILLISECOND)
 #define QUICK_FRAME (8 * MILLISECOND)

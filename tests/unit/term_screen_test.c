@@ -51,11 +51,11 @@ TEST(only_what_changed_is_sent) {
     tear_down(&fixture);
 }
 
-TEST(a_plain_frame_has_no_colours) {
+TEST(a_plain_frame_has_neither_colour_nor_bold) {
     Fixture fixture;
     set_up(&fixture, "C");
-    fixture.cells[0] = (Cell){.glyph = '@', .color = COLOR_HUE_RED};
-    assert_null(strstr(render(&fixture, true), "38;5"));
+    fixture.cells[0] = (Cell){.glyph = '@', .color = COLOR_HUE_RED, .style = STYLE_BOLD};
+    assert_string_equal(render(&fixture, true), "@");
     assert_non_null(strstr(render(&fixture, false), "38;5;196m@"));
     tear_down(&fixture);
 }
@@ -80,7 +80,7 @@ TEST(what_a_terminal_cannot_show_is_a_question_mark) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_changed_is_sent),
-        cmocka_unit_test(a_plain_frame_has_no_colours),
+        cmocka_unit_test(a_plain_frame_has_neither_colour_nor_bold),
         cmocka_unit_test(what_a_terminal_cannot_show_is_a_question_mark),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
