@@ -50,6 +50,7 @@ static void set_directions(Impact *impact, const Moment *moment, double touch) {
 /* Fills the jolt with what these impulses do. */
 static void respond(Jolt *jolt, World *world, Spatial on_a, Spatial on_b, bool through_joints) {
     jolt->count = 2;
+    jolt->work = 0;
     jolt->changes[0] = over_mass(&world->solids.items[jolt->slots[0]], on_a);
     jolt->changes[1] = over_mass(&world->solids.items[jolt->slots[1]], on_b);
     if (through_joints) {
@@ -61,6 +62,7 @@ static void measure_mobility(Impact *impact, Jolt *jolt, World *world, bool thro
     for (int i = 0; i < DIRECTION_COUNT; i++) {
         const bool used = i < impact->point_count || i == SLIDE;
         respond(jolt, world, impact->on_a[i], impact->on_b[i], through_joints && used);
+        impact->speed[i] += jolt->work;
         for (int j = 0; j < DIRECTION_COUNT; j++) {
             impact->mobility[j][i] = spatial_dot(impact->on_a[j], jolt->changes[0]) +
                                      spatial_dot(impact->on_b[j], jolt->changes[1]);
@@ -132,6 +134,7 @@ void bounce_resolve(Jolt *jolt, World *world, const Pair *pair, const Moment *mo
                impact.mobility[impact.point_count == 2][impact.point_count == 2]) <
             1e-4 * inv_masses) {
         through_joints = false;
+        set_directions(&impact, moment, touch);
         measure_mobility(&impact, jolt, world, false);
     }
     solve(&impact, bounce, world->solids.items[pair->a].grip * world->solids.items[pair->b].grip);

@@ -8,6 +8,10 @@ enum { MOST_JOLTED = 128 };
 
 /* The bodies that an impact moves: the pair's two first, then those jointed to them. */
 typedef struct {
+    double time; /* of the impact, as in sweep.h */
+    /* The work that the joints' answer does. It would be 0 if they had not turned since they were
+     * aimed. */
+    double work;
     int count;
     Slot slots[MOST_JOLTED];
     Spatial changes[MOST_JOLTED]; /* in velocity */
@@ -30,11 +34,15 @@ static inline double bounce_threshold(const World *world, const Pair *pair, Vec2
     const double falling = max_of(fabs(vec_dot(accel_a, normal)), fabs(vec_dot(accel_b, normal)));
     const double pressing = pair->force * (world->solids.items[pair->a].inv_mass +
                                            world->solids.items[pair->b].inv_mass);
-    return max_of(falling, pressing / 2) * REST_TIME + REST_SPEED * pair_size(world, pair);
+    /* In a lossy pile, the sideways contacts would chatter for ever. */
+    const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
+    const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
+    return max_of(max_of(falling, chatter), pressing / 2) * REST_TIME +
+           REST_SPEED * pair_size(world, pair);
 }
 
-/* Works out the impact at the points whose gap is at most `touch`. It never adds energy, and with
- * a bounce of 1 and no friction it keeps it exactly. */
+/* Given the jolt's time, works out the impact at the points whose gap is at most `touch`. It never
+ * adds energy, and with a bounce of 1 and no friction it keeps it exactly. */
 void bounce_resolve(Jolt *jolt, World *world, const Pair *pair, const Moment *moment, double touch,
                     double bounce);
 

@@ -252,6 +252,7 @@ static void handle(World *world, Event event) {
         scratch->flights[a_is_lighter ? pair.a : pair.b].pinched = true;
     }
     Jolt jolt;
+    jolt.time = event.time;
     bounce_resolve(&jolt, world, &pair, &moment, touch, bounce);
     strike(world, &jolt, event.time);
 }

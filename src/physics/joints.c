@@ -272,7 +272,7 @@ static void pass_through(World *world, Linkage *linkage, Jolt *jolt) {
             joints->trial.items[jolt->slots[end]] = jolt->changes[end];
         }
     }
-    linkage_project(world, linkage, joints->trial.items);
+    jolt->work += linkage_project(world, linkage, joints->trial.items, jolt->time);
     for (int32_t i = 0; i < linkage->member_count; i++) {
         const Slot slot = joints->members.items[linkage->first_member + i];
         const bool struck = slot == jolt->slots[0] || slot == jolt->slots[1];

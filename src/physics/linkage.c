@@ -62,9 +62,8 @@ static inline double place_error(World *world, const Row *row) {
     return along - sqrt(max_of(squared - across * across, squared / 4));
 }
 
-static inline double velocity_error(const Row *row, const Spatial *vel) {
-    return bearing_speed(&row->bearing, &vel[row->a], &vel[row->b]) -
-           (row->kind == ROW_MOTOR ? row->length : 0);
+static inline double velocity_error(const Row *row, const Spatial *a, const Spatial *b) {
+    return bearing_speed(&row->bearing, a, b) - (row->kind == ROW_MOTOR ? row->length : 0);
 }
 
 static inline void change_impulse(World *world, Row *row, double impulse, Fit fit) {
@@ -80,13 +79,15 @@ static inline void change_impulse(World *world, Row *row, double impulse, Fit fi
 
 void linkage_sweep(World *world, const Linkage *linkage, Fit fit) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    const Spatial *const vel = world->scratch->vel;
     const double inv_step = 1 / world->scratch->joints->substep;
     for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_PLACES; row++) {
         const double wanted = row->impulse - row->mass * inv_step * place_error(world, row);
         change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_PLACES);
     }
     for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_VELOCITIES; row++) {
-        const double wanted = row->impulse - row->mass * velocity_error(row, world->scratch->vel);
+        const double wanted =
+            row->impulse - row->mass * velocity_error(row, &vel[row->a], &vel[row->b]);
         change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_VELOCITIES);
     }
 }
@@ -139,12 +140,13 @@ static bool measure_errors(World *world, Linkage *linkage, Fit fit, bool freeing
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     const double h = world->scratch->joints->substep;
     const double inv_step = 1 / h;
+    const Spatial *const vel = world->scratch->vel;
     bool small = true;
     for (int32_t i = 0; i < linkage->row_count; i++) {
         Row *const row = &rows[i];
         errors[i] = fit == FIT_PLACES
                         ? place_error(world, row) * inv_step + row->give * row->impulse
-                        : velocity_error(row, world->scratch->vel) +
+                        : velocity_error(row, &vel[row->a], &vel[row->b]) +
                               row->give * (row->impulse - row->first_half);
         if (freeing) {
             set_fixed(linkage, row,
@@ -206,16 +208,22 @@ bool linkage_solve(World *world, Linkage *linkage, Fit fit) {
     return false;
 }
 
-void linkage_project(World *world, Linkage *linkage, Spatial *vel) {
+double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time) {
     const Row *const rows = linkage_rows(world->scratch->joints, linkage);
     double *const steps = world->scratch->joints->steps.items;
     for (int32_t i = 0; i < linkage->row_count; i++) {
         steps[i] = bearing_speed(&rows[i].bearing, &vel[rows[i].a], &vel[rows[i].b]);
     }
     envelope_solve(factored_matrix(world, linkage), steps);
+    const double inv_step = 1 / world->scratch->joints->substep;
+    double work = 0;
     for (int32_t i = 0; i < linkage->row_count; i++) {
+        const Spatial a = velocity_before(world->scratch, rows[i].a, time, inv_step);
+        const Spatial b = velocity_before(world->scratch, rows[i].b, time, inv_step);
+        work -= steps[i] * velocity_error(&rows[i], &a, &b);
         row_apply(world, &rows[i], rows[i].bearing, -steps[i], vel);
     }
+    return work;
 }
 
 /* Writes into `trial` the move that would end every excess, and returns the largest excess. */

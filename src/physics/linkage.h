@@ -89,8 +89,9 @@ void linkage_sweep(World *world, const Linkage *linkage, Fit fit);
 bool linkage_solve(World *world, Linkage *linkage, Fit fit);
 /* Moves the bodies, without changing their velocities, so as to shrink each row's excess. */
 void linkage_mend(World *world, Linkage *linkage);
-/* Takes out of `vel`, which is by slot, whatever the joints do not allow. */
-void linkage_project(World *world, Linkage *linkage, Spatial *vel);
+/* Takes out of `vel`, which is by slot, whatever the joints do not allow. Returns the work that
+ * the impulses for that do on the bodies as they move at `time`. */
+double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time);
 
 static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;

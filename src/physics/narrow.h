@@ -11,8 +11,7 @@ static inline double pair_size(const World *world, const Pair *pair) {
 
 static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
     const Solid *const solid = &world->solids.items[slot];
-    const Corner *const corners =
-        solid->corner_count > 0 ? &world->corners.items[solid->first_corner] : NULL;
+    const Corner *const corners = world->corners.items + solid->first_corner;
     return (Hull){corners, solid->corner_count, solid->is_box, solid->radius, pos, rotation};
 }
 

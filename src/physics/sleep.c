@@ -7,7 +7,7 @@
 #include "tuning.h"
 
 void sleep_wake(World *world, Slot slot) {
-    world->details.items[slot].still_checks = 0;
+    world->details.items[slot].still_checks = world->details.items[slot].quiet_checks = 0;
     while (world->bodies.items[slot].asleep) {
         Detail *const detail = &world->details.items[slot];
         world->bodies.items[slot].asleep = false;
@@ -15,7 +15,7 @@ void sleep_wake(World *world, Slot slot) {
         world->stale |= STALE_BODIES;
         slot = detail->next_sleeper;
         detail->next_sleeper = GROUND;
-        detail->still_checks = 0;
+        detail->still_checks = detail->quiet_checks = 0;
     }
 }
 
@@ -48,37 +48,46 @@ void sleep_interrupt(World *world, Slot slot) {
     scratch->woke = true;
 }
 
-/* A body in free flight is never still, however slow: it is owed the textbook's result. */
-static bool has_kept_still(const World *world, Slot slot) {
+/* How far the body has moved since the last check, over what counts as still. One that drifts
+ * freely is never still, however slow: it is owed the textbook's result. */
+static double restlessness(const World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
     const Solid *const solid = &world->solids.items[slot];
     const Flight *const flight = &world->scratch->flights[slot];
     if (body->type != BODY_DYNAMIC || slot == world->grab.body + 1) {
-        return false;
+        return HUGE_VAL;
     }
-    if (!flight->touched) {
-        return body->vel.x == 0 && body->vel.y == 0 && body->spin == 0 && flight->accel.x == 0 &&
-               flight->accel.y == 0 && flight->accel.angle == 0;
+    const double limit =
+        min_of(solid->collides ? STILL_DISTANCE * solid->size : HUGE_VAL, MOST_STILL_DISTANCE);
+    const double fall = vec_length(spatial_linear(flight->accel)) * SLEEP_INTERVAL * SLEEP_INTERVAL;
+    /* One that would have fallen far is only between two small bounces. */
+    if (!flight->touched && fall < 8 * PILE_LENIENCY * limit) {
+        const bool inert = body->vel.x == 0 && body->vel.y == 0 && body->spin == 0 && fall == 0 &&
+                           flight->accel.angle == 0;
+        return inert ? 0 : HUGE_VAL;
     }
     const Pose rest = world->details.items[slot].rest;
     const double turn = fabs(body->pose.angle - rest.angle) * RADIANS_PER_DEGREE;
-    const double limit =
-        min_of(solid->collides ? STILL_DISTANCE * solid->size : HUGE_VAL, MOST_STILL_DISTANCE);
-    return vec_distance(body->pose.pos, rest.pos) + turn * body->reach <= limit &&
-           vec_length(body->vel) * SLEEP_INTERVAL <= 2 * limit;
+    const double moved = vec_distance(body->pose.pos, rest.pos) + turn * body->reach;
+    return max_of(moved, vec_length(body->vel) * SLEEP_INTERVAL / 2) / limit;
 }
 
-/* Returns whether any body is ready to sleep. */
+static uint8_t counted(uint8_t checks, bool passed) {
+    return (uint8_t)(passed ? checks + (checks < STILL_CHECKS) : 0);
+}
+
+/* Returns whether any body may be ready to sleep. */
 static bool count_still_checks(World *world) {
     bool any = false;
     for (size_t i = 0; i < world->scratch->awake.count; i++) {
         const Slot slot = world->scratch->awake.items[i];
         Detail *const detail = &world->details.items[slot];
-        detail->still_checks = has_kept_still(world, slot)
-                                   ? detail->still_checks + (detail->still_checks < STILL_CHECKS)
-                                   : 0;
+        const double moved = restlessness(world, slot);
+        const bool linked = world->proxies.items[slot].first_link != END_OF_LIST;
+        detail->still_checks = counted(detail->still_checks, moved <= 1);
+        detail->quiet_checks = counted(detail->quiet_checks, moved <= (linked ? 1 : PILE_LENIENCY));
         detail->rest = world->bodies.items[slot].pose;
-        any = any || detail->still_checks == STILL_CHECKS;
+        any = any || detail->quiet_checks == STILL_CHECKS;
     }
     return any;
 }
@@ -107,12 +116,23 @@ static Slot *find_islands(const World *world) {
             sets_join(islands, link->b, GROUND);
         }
     }
-    for (size_t i = 0; i < scratch->awake.count; i++) {
-        if (world->details.items[scratch->awake.items[i]].still_checks < STILL_CHECKS) {
-            sets_join(islands, scratch->awake.items[i], GROUND);
+    return islands;
+}
+
+static void keep_the_restless_awake(const World *world, Slot *islands) {
+    const IndexList awake = world->scratch->awake;
+    int32_t *const sizes = memory_alloc(world->bodies.count, sizeof *sizes);
+    for (size_t i = 0; i < awake.count; i++) {
+        sizes[sets_find(islands, awake.items[i])]++;
+    }
+    for (size_t i = 0; i < awake.count; i++) {
+        const Detail *const detail = &world->details.items[awake.items[i]];
+        const bool in_pile = sizes[sets_find(islands, awake.items[i])] >= LEAST_PILE;
+        if ((in_pile ? detail->quiet_checks : detail->still_checks) < STILL_CHECKS) {
+            sets_join(islands, awake.items[i], GROUND);
         }
     }
-    return islands;
+    free(sizes);
 }
 
 static void fall_asleep(World *world, Slot slot, Slot first) {
@@ -141,6 +161,7 @@ void sleep_update(World *world, double dt) {
         return;
     }
     Slot *const islands = find_islands(world);
+    keep_the_restless_awake(world, islands);
     for (size_t i = 0; i < world->scratch->awake.count; i++) {
         const Slot slot = world->scratch->awake.items[i];
         const Slot first = sets_find(islands, slot);

@@ -42,9 +42,9 @@ typedef struct {
 typedef struct {
     double mass, density, friction; /* as defined */
     double life;
-    Pose rest; /* where it was at the last check for sleep */
-    int32_t still_checks;
-    Slot next_sleeper; /* a sleeping island is a ring */
+    Pose rest;                          /* where it was at the last check for sleep */
+    uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
+    Slot next_sleeper;                  /* a sleeping island is a ring */
 } Detail;
 
 typedef struct {

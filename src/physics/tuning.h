@@ -92,12 +92,14 @@ enum {
 #define GRAB_RATE 25.0       /* radians a second, critically damped */
 #define GRAB_STRENGTH 2000.0 /* m/s^2 */
 
-/* Sleep: an island sleeps when none of its bodies has moved far in STILL_CHECKS checks running. */
+/* Sleep: an island sleeps when none of its bodies has moved far in STILL_CHECKS checks running.
+ * A pile is judged more leniently, since some body in it is always creeping. */
 
-#define SLEEP_INTERVAL 0.25       /* s */
-#define STILL_DISTANCE 0.003      /* of size, between checks */
-#define MOST_STILL_DISTANCE 0.002 /* m */
-enum { STILL_CHECKS = 2 };
+#define SLEEP_INTERVAL 0.25        /* s */
+#define STILL_DISTANCE 0.003       /* of size, between checks */
+#define MOST_STILL_DISTANCE 0.0015 /* m */
+#define PILE_LENIENCY 10.0
+enum { STILL_CHECKS = 2, LEAST_PILE = 10 };
 
 /* Attraction is summed over all pairs up to this many bodies, and through a tree beyond. */
 enum { MOST_EXACT_ATTRACTORS = 4096 };

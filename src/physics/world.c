@@ -17,6 +17,7 @@ World *world_create(const WorldDef *def) {
     world->stale = STALE_ALL;
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
     ARRAY_PUSH(world->solids, (Solid){.size = HUGE_VAL, .grip = sqrt(def->friction)});
+    ARRAY_RESERVE(world->corners, 1); /* A circle points into it too. */
     ARRAY_PUSH(world->details, (Detail){0});
     ARRAY_PUSH(world->proxies, (Proxy){.first_pair = END_OF_LIST, .first_link = END_OF_LIST});
     return world;

@@ -204,6 +204,16 @@ TEST(an_island_wakes_when_gravity_turns) {
     expect_near(body(4)->pose.pos.y, 19.5, 0.01);
 }
 
+TEST(a_pile_falls_asleep) {
+    FOR_EACH(bounce, 0, 0.8) {
+        world_of("world size=10,14\ncircle grid=15x14 pos=0.8,1 spacing=0.6 pos-spread=0.04,0 "
+                 "radius=0.25 bounce=%g",
+                 bounce);
+        run_for(10);
+        expect_true(body(0)->asleep && last_body()->asleep);
+    }
+}
+
 TEST(what_drifts_or_rolls_slowly_stays_awake) {
     world_of(SPACE "circle vel=1e-6,0");
     run_for(10);
@@ -230,6 +240,7 @@ int main(void) {
         cmocka_unit_test(an_island_wakes_when_its_support_goes),
         cmocka_unit_test(an_island_wakes_when_pushed_or_hit_and_others_sleep_on),
         cmocka_unit_test(an_island_wakes_when_gravity_turns),
+        cmocka_unit_test(a_pile_falls_asleep),
         cmocka_unit_test(what_drifts_or_rolls_slowly_stays_awake),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);

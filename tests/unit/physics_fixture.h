@@ -127,10 +127,11 @@ static inline void check_in_scene(double found, double wanted, double tolerance,
     check_near(found, wanted, tolerance, what, file, line);
 }
 
-#define FOR_EACH(item, ...)                                                  \
-    for (const double item##_all[] = {__VA_ARGS__}, *item##_at = item##_all; \
-         item##_at < item##_all + COUNT_OF(item##_all); item##_at++)         \
-        for (double item = *item##_at, item##_once = 1; item##_once > 0; item##_once = 0)
+/* A loop that declares `item`, and gives it each of the numbers in turn. */
+#define FOR_EACH(item, ...)                                                            \
+    for (double item##_all[] = {__VA_ARGS__}, *item##_at = item##_all, (item) = 0;     \
+         item##_at < item##_all + COUNT_OF(item##_all) && ((item) = *item##_at, true); \
+         item##_at++)
 
 #define FOR_EACH_RATE(hz) FOR_EACH(hz, 10, 24, 60, 144, 1000)
 

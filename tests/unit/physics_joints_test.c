@@ -165,6 +165,13 @@ TEST(a_bounce_off_a_hinged_door_feels_the_hinge) {
     expect_near(body(0)->spin * RADIANS_PER_DEGREE, -1.8 * impulse / inertia, 1e-3);
 }
 
+TEST(a_dumbbell_bounces_round_a_box_and_keeps_its_energy) {
+    world_of("world size=12,8 gravity=0,0\ncircle a pos=5,5 vel=6,9 bounce=1 friction=0\ncircle b "
+             "pos=8,5 vel=6,0 bounce=1 friction=0\nrod a=a b=b");
+    const double start = energy();
+    expect_near(worst_energy_change(30) / start, 0, 0.01);
+}
+
 TEST(a_bridge_bears_a_crate_and_comes_to_rest) {
     FOR_EACH(sag, 0, 1) {
         FOR_EACH(mass, 2, 50) {
@@ -250,6 +257,7 @@ int main(void) {
         cmocka_unit_test(a_car_drives_at_the_speed_of_its_wheels),
         cmocka_unit_test(a_cradle_goes_on_clicking),
         cmocka_unit_test(a_bounce_off_a_hinged_door_feels_the_hinge),
+        cmocka_unit_test(a_dumbbell_bounces_round_a_box_and_keeps_its_energy),
         cmocka_unit_test(a_bridge_bears_a_crate_and_comes_to_rest),
         cmocka_unit_test(a_chain_falls_in_a_heap_without_gaining_energy),
         cmocka_unit_test(nets_hang_without_gaining_energy),
