@@ -210,16 +210,15 @@ static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *tok
         memset(decoder->parameters, 0, sizeof decoder->parameters);
         return enter(decoder, DECODER_SEQUENCE);
     }
-    if (late || byte < ' ') {
-        decoder->state = DECODER_GROUND;
-        give_key(token, INPUT_KEY_ESCAPE);
-        return AGAIN_WITH_TOKEN;
+    if (!late && byte != '\0' && strchr("]PX^_()", byte)) {
+        /* A string, or a character set's name. */
+        return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_STRING);
     }
-    if (strchr("]PX^_", byte)) {
-        return enter(decoder, DECODER_STRING);
-    }
-    /* What is left is a character set's name, or Alt with a key. */
-    return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_GROUND);
+    /* This could be Alt with a key, which means nothing here, or two presses that a slow link has
+     * brought together, which must not be lost. */
+    decoder->state = DECODER_GROUND;
+    give_key(token, INPUT_KEY_ESCAPE);
+    return AGAIN_WITH_TOKEN;
 }
 
 static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {

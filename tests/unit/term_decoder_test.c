@@ -91,7 +91,6 @@ TEST(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone) {
         "\033[[A",
         "\033[3$",
         "\033[I",
-        "\033q",
         "\033(B",
         "\033[?1;2c",
         "\033[1;2c",
@@ -159,6 +158,14 @@ TEST(a_lone_escape_is_a_key_after_a_moment) {
     assert_key(&reader, 1, '[');
 }
 
+TEST(an_escape_and_a_key_that_come_together_are_both_kept) {
+    Reader reader = {0};
+    feed(&reader, "\033m");
+    assert_int_equal(reader.count, 2);
+    assert_key(&reader, 0, INPUT_KEY_ESCAPE);
+    assert_key(&reader, 1, 'm');
+}
+
 TEST(an_escape_that_may_start_an_answer_is_settled_by_what_follows) {
     Reader reader = {0};
     feed(&reader, "\033\033[0n\033");
@@ -209,6 +216,7 @@ int main(void) {
         cmocka_unit_test(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone),
         cmocka_unit_test(the_mouse_reads_alike_in_both_encodings),
         cmocka_unit_test(a_lone_escape_is_a_key_after_a_moment),
+        cmocka_unit_test(an_escape_and_a_key_that_come_together_are_both_kept),
         cmocka_unit_test(an_escape_that_may_start_an_answer_is_settled_by_what_follows),
         cmocka_unit_test(pasted_text_is_not_keys_but_answers_inside_it_count),
         cmocka_unit_test(nothing_unfinished_locks_the_keyboard),
