@@ -94,6 +94,14 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     return slow || crowded || meeting->manifold.distance < slop || pair->a == GROUND;
 }
 
+/* The commonest case of comes_to_rest, and a quick one to tell. */
+HOT bool lies_still(const Encounter *meeting) {
+    const Manifold *const manifold = &meeting->manifold;
+    return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
+           fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
+               REST_SPEED * meeting->size;
+}
+
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */
 static bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
                           const Slice *slice) {
@@ -145,8 +153,8 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
         manifold->distance > 0) {
         return PAIR_WATCHED;
     }
-    const bool lasts =
-        bounces ? comes_to_rest(world, pair, meeting, slice) : normal_holds(pair, meeting);
+    const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
+                               : normal_holds(pair, meeting);
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
 }
 
@@ -175,9 +183,9 @@ HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
         ARRAY_PUSH(world->scratch->watched, index);
     }
     pair->role = (uint8_t)role;
+    pair->clearance = (float)meeting.manifold.distance;
     if (!round && role != PAIR_CONTACT) {
         pair->surveyed = true;
-        pair->clearance = (float)clamp(meeting.manifold.distance, -FARTHEST, FARTHEST);
         pair->axis_x = (float)meeting.manifold.normal.x;
         pair->axis_y = (float)meeting.manifold.normal.y;
     }

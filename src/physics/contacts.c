@@ -31,6 +31,7 @@ struct Contacts {
     Schedule schedules[2];
     ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
     size_t count;
+    bool any_tangled;
     KernelStep step;
     const Kernels *kernels;
 };
@@ -59,6 +60,7 @@ void contacts_clear(World *world) {
         timetable_clear(&schedule->table, world);
         schedule->owners.count = schedule->order.count = 0;
     }
+    contacts->any_tangled = false;
     contacts->count = contacts->tangles.count = contacts->backstops.count = 0;
 }
 
@@ -102,7 +104,8 @@ HOT void fill_lane(Batch *batch, int lane, const World *world, const Pair *pair,
     batch->normal_x[lane] = manifold->normal.x;
     batch->normal_y[lane] = manifold->normal.y;
     batch->friction[lane] = world->solids.items[pair->a].grip * world->solids.items[pair->b].grip;
-    batch->least_speed[lane] = pair->tangled ? 0 : pair_size(world, pair);
+    batch->size[lane] = pair_size(world, pair);
+    batch->least_speed[lane] = pair->tangled ? 0 : batch->size[lane];
     batch->slide_lever_a[lane] = manifold->slide_lever_a;
     batch->slide_lever_b[lane] = manifold->slide_lever_b;
     batch->slide_impulse[lane] = pair->friction;
@@ -123,16 +126,7 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
     schedule->owners.items[seat.batch].pair[lane] = pair_index;
     fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold);
     contacts->count++;
-    Overlap overlap = {seat.batch, (uint8_t)(manifold->count - 1), (uint8_t)lane, 0,
-                       pair_size(world, pair)};
-    if (pair->tangled) {
-        ARRAY_PUSH(contacts->tangles, overlap);
-    }
-    if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
-        !solid_is_dynamic(&world->solids.items[pair->b])) {
-        overlap.deepest = min_of(manifold->distance, -DEEPEST_SINK * overlap.size);
-        ARRAY_PUSH(contacts->backstops, overlap);
-    }
+    contacts->any_tangled |= pair->tangled;
 }
 
 /* Lists the batches in order, and makes their unused lanes contacts of the ground with itself. */
@@ -245,39 +239,62 @@ static void undo_overlaps(World *world, const Slice *slice) {
     }
 }
 
-/* Returns the lasting force over the mass and the sag that is allowed. */
-HOT double remember(World *world, Pair *pair, const Batch *batch, int lane, bool two_points,
-                    const Slice *slice) {
+/* Lists the contact for undo_overlaps, if it is tangled or has a side that cannot give way. */
+static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
+    Contacts *const contacts = world->scratch->contacts;
+    if (pair->tangled) {
+        ARRAY_PUSH(contacts->tangles, overlap);
+    }
+    if (!solid_is_dynamic(&world->solids.items[pair->a]) ||
+        !solid_is_dynamic(&world->solids.items[pair->b])) {
+        overlap.deepest = min_of((double)pair->clearance, -DEEPEST_SINK * overlap.size);
+        ARRAY_PUSH(contacts->backstops, overlap);
+    }
+}
+
+HOT void remember(Pair *pair, const Batch *batch, int lane, bool two_points, const Slice *slice) {
     double impulse = batch->points[0].impulse[lane];
     double moment = impulse * batch->points[0].lever_b[lane];
-    double allowed = MOST_STRAIN * pair_size(world, pair);
     if (two_points) {
         impulse += batch->points[1].impulse[lane];
         moment += batch->points[1].impulse[lane] * batch->points[1].lever_b[lane];
-        allowed = min_of(allowed, MOST_FACE_SAG);
     }
-    const double before = pair->force;
-    pair->force = slice_force(slice, before, impulse);
+    pair->force = slice_force(slice, pair->force, impulse);
     pair->torque = slice_force(slice, pair->torque, moment);
     pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[lane]);
-    return min_of(before, pair->force) *
-           (batch->bodies.inv_mass_a[lane] + batch->bodies.inv_mass_b[lane]) / allowed;
 }
 
-double contacts_finish(World *world, const Slice *slice) {
+/* Returns the worst lasting force, over the mass and the sag that is allowed. */
+HOT double finish_schedule(World *world, const Slice *slice, bool two_points) {
     const Contacts *const contacts = world->scratch->contacts;
+    const Schedule *const schedule = &contacts->schedules[two_points];
     double worst = 0;
-    for (size_t kind = 0; kind < COUNT_OF(contacts->schedules); kind++) {
-        const Schedule *const schedule = &contacts->schedules[kind];
-        for (size_t i = 0; i < schedule->owners.count; i++) {
-            const int32_t *const owners = schedule->owners.items[i].pair;
-            for (int lane = 0; lane < BATCH_WIDTH && owners[lane] != END_OF_LIST; lane++) {
-                worst = max_of(remember(world, &world->pairs.items[owners[lane]],
-                                        &schedule->batches[i], lane, kind == 1, slice),
-                               worst);
+    for (size_t i = 0; i < schedule->owners.count; i++) {
+        const Batch *const batch = &schedule->batches[i];
+        const int32_t *const owners = schedule->owners.items[i].pair;
+        for (int lane = 0; lane < BATCH_WIDTH && owners[lane] != END_OF_LIST; lane++) {
+            Pair *const pair = &world->pairs.items[owners[lane]];
+            const double size = batch->size[lane];
+            const double before = pair->force;
+            remember(pair, batch, lane, two_points, slice);
+            const double allowed =
+                two_points ? min_of(MOST_STRAIN * size, MOST_FACE_SAG) : MOST_STRAIN * size;
+            const double inv_mass = batch->bodies.inv_mass_a[lane] + batch->bodies.inv_mass_b[lane];
+            worst = max_of(min_of(before, pair->force) * inv_mass / allowed, worst);
+            if (contacts->any_tangled ||
+                min_of(batch->points[0].gap[lane], batch->points[two_points].gap[lane]) <
+                    -DEEPEST_SINK * size) {
+                note_overlap(world, pair,
+                             (Overlap){(int32_t)i, two_points, (uint8_t)lane, 0, size});
             }
         }
     }
+    return worst;
+}
+
+double contacts_finish(World *world, const Slice *slice) {
+    const double of_points = finish_schedule(world, slice, false);
+    const double of_faces = finish_schedule(world, slice, true);
     undo_overlaps(world, slice);
-    return worst * (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
+    return max_of(of_points, of_faces) * (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
 }

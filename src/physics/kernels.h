@@ -31,6 +31,7 @@ typedef struct {
  * hold the remembered friction, force and torque. */
 typedef struct {
     BatchBodies bodies;
+    BatchColumn size; /* of the pair; the kernels do not read it */
     BatchColumn normal_x, normal_y;
     BatchColumn least_speed; /* minus the fastest that an overlap is pushed apart */
     /* Both points lie on one tangent, so one friction impulse serves. */

@@ -85,7 +85,8 @@ typedef struct {
     uint8_t role;
     uint8_t kind; /* which of the two have corners; with a wall or an image, KIND_EDGE */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
-    /* If `surveyed`: as the slice started, the shapes lay this far apart along this axis. */
+    /* How far apart the shapes lay when last seen: if `surveyed`, in this slice and on this axis.
+     */
     bool surveyed;
     float clearance, axis_x, axis_y;
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
