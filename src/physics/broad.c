@@ -197,7 +197,14 @@ static void refile(World *world, Slot slot, Box needed) {
 HOT Box core_box(const World *world, Slot slot) {
     const Solid *const solid = &world->solids.items[slot];
     Box box = {{0, 0}, {0, 0}};
-    for (int i = 0; i < solid->corner_count; i++) {
+    if (solid->is_box) {
+        const Vec2 half = world->corners.items[solid->first_corner + 2].point;
+        const double c = fabs(world->scratch->flights[slot].rotation.cos);
+        const double s = fabs(world->scratch->flights[slot].rotation.sin);
+        box.high = (Vec2){c * half.x + s * half.y, s * half.x + c * half.y};
+        box.low = vec_scale(box.high, -1);
+    }
+    for (int i = 0; i < solid->corner_count && !solid->is_box; i++) {
         const Vec2 corner = vec_rotate(world->corners.items[solid->first_corner + i].point,
                                        world->scratch->flights[slot].rotation);
         box = box_union(box, (Box){corner, corner});

@@ -14,7 +14,7 @@
 
 /* What is known of a pair whose shapes are near. */
 typedef struct {
-    Manifold manifold;
+    const Manifold *manifold;
     const Solid *a, *b;
     Spatial vel_a, vel_b;
     bool round; /* both are circles */
@@ -43,20 +43,21 @@ HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
     return vec_dot(span, span) - 2 * positive_part(-vec_dot(span, travel)) > range * range;
 }
 
+HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind kind) {
+    const Scratch *const scratch = world->scratch;
+    const Spatial place_b = scratch->place[pair->b];
+    hulls[0] = hull_of(world, pair->a, spatial_linear(scratch->place[pair->a]),
+                       scratch->flights[pair->a].rotation);
+    hulls[1] =
+        hull_of(world, pair->b,
+                kind == KIND_EDGE ? pair_image(world, pair, place_b) : spatial_linear(place_b),
+                scratch->flights[pair->b].rotation);
+}
+
+/* Fills in the rest of a meeting that has its manifold. */
 HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double duration,
                 bool round) {
     const Scratch *const scratch = world->scratch;
-    const Vec2 pos_a = spatial_linear(scratch->place[pair->a]);
-    if (round) {
-        manifold_of_circles(
-            &meeting->manifold, vec_sub(spatial_linear(scratch->place[pair->b]), pos_a),
-            world->solids.items[pair->a].radius, world->solids.items[pair->b].radius);
-    } else {
-        const Hull a = hull_of(world, pair->a, pos_a, scratch->flights[pair->a].rotation);
-        const Hull b = hull_of(world, pair->b, pair_image(world, pair, scratch->place[pair->b]),
-                               scratch->flights[pair->b].rotation);
-        manifold_of_pair(&meeting->manifold, world, pair, &a, &b);
-    }
     meeting->round = round;
     meeting->a = &world->solids.items[pair->a];
     meeting->b = &world->solids.items[pair->b];
@@ -68,8 +69,8 @@ HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double
                                : fabs(meeting->vel_a.angle) * meeting->a->arm +
                                      fabs(meeting->vel_b.angle) * meeting->b->arm;
     meeting->closing =
-        (positive_part(-vec_dot(relative, meeting->manifold.normal)) + swing) * duration;
-    meeting->passing = (fabs(vec_cross(relative, meeting->manifold.normal)) + swing) * duration;
+        (positive_part(-vec_dot(relative, meeting->manifold->normal)) + swing) * duration;
+    meeting->passing = (fabs(vec_cross(relative, meeting->manifold->normal)) + swing) * duration;
 }
 
 HOT bool spins_too_fast(const Encounter *meeting, double duration) {
@@ -91,12 +92,12 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
     /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
     const bool crowded =
         meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
-    return slow || crowded || meeting->manifold.distance < slop || pair->a == GROUND;
+    return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
 }
 
 /* The commonest case of comes_to_rest, and a quick one to tell. */
 HOT bool lies_still(const Encounter *meeting) {
-    const Manifold *const manifold = &meeting->manifold;
+    const Manifold *const manifold = meeting->manifold;
     return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
            fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
                REST_SPEED * meeting->size;
@@ -105,7 +106,7 @@ HOT bool lies_still(const Encounter *meeting) {
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */
 static bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
                           const Slice *slice) {
-    const Manifold *const manifold = &meeting->manifold;
+    const Manifold *const manifold = meeting->manifold;
     const double gentle = bounce_threshold(world, pair, manifold->normal);
     const double near = SLOP * meeting->size + gentle * slice->duration / 2;
     bool rests = false;
@@ -125,7 +126,7 @@ static bool comes_to_rest(const World *world, const Pair *pair, const Encounter 
 
 HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
                      const Slice *slice) {
-    const Manifold *const manifold = &meeting->manifold;
+    const Manifold *const manifold = meeting->manifold;
     const double leashes =
         world->scratch->flights[pair->a].leash + world->scratch->flights[pair->b].leash;
     if (!(manifold->distance - meeting->closing <= leashes)) {
@@ -165,17 +166,19 @@ HOT void wake_if_asleep(World *world, Slot slot) {
     }
 }
 
-HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
+HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
+                bool round) {
     Pair *const pair = &world->pairs.items[index];
     Encounter meeting;
+    meeting.manifold = manifold;
     survey(&meeting, world, pair, slice->duration, round);
     const PairRole role = role_of(world, pair, &meeting, slice);
-    pair->tangled = (meeting.manifold.distance < -TANGLE * meeting.size) &
-                    (pair->tangled | (pair->role == PAIR_IDLE));
+    pair->tangled =
+        (manifold->distance < -TANGLE * meeting.size) & (pair->tangled | (pair->role == PAIR_IDLE));
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
-        contacts_add(world, index, &meeting.manifold);
+        contacts_add(world, index, manifold);
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
     }
@@ -183,11 +186,11 @@ HOT void assign(World *world, int32_t index, const Slice *slice, bool round) {
         ARRAY_PUSH(world->scratch->watched, index);
     }
     pair->role = (uint8_t)role;
-    pair->clearance = (float)meeting.manifold.distance;
+    pair->clearance = (float)manifold->distance;
     if (!round && role != PAIR_CONTACT) {
         pair->surveyed = true;
-        pair->axis_x = (float)meeting.manifold.normal.x;
-        pair->axis_y = (float)meeting.manifold.normal.y;
+        pair->axis_x = (float)manifold->normal.x;
+        pair->axis_y = (float)manifold->normal.y;
     }
 }
 
@@ -211,18 +214,49 @@ static void sort_out_near(World *world, double duration) {
     }
 }
 
-static void assign_near(World *world, const Slice *slice) {
-    const IndexList *const near = world->scratch->near;
-    for (int kind = KIND_EDGE; kind > KIND_ROUND; kind--) {
-        for (size_t i = 0; i < near[kind].count; i++) {
-            fetch_pairs_ahead(world, &near[kind], i);
-            assign(world, near[kind].items[i], slice, false);
+HOT void assign_kind(World *world, const Slice *slice, const IndexList *pairs, PairKind kind) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        const Pair *const pair = &world->pairs.items[pairs->items[i]];
+        Hull hulls[2];
+        Manifold manifold;
+        fetch_pairs_ahead(world, pairs, i);
+        hulls_now(hulls, world, pair, kind);
+        manifold_of_pair(&manifold, world, pair, kind, &hulls[0], &hulls[1]);
+        assign(world, pairs->items[i], &manifold, slice, kind == KIND_CIRCLES);
+    }
+}
+
+/* A few batches at a time, so that the kernel never reads a column that is still being written. */
+static void assign_boxes(World *world, const Slice *slice, const IndexList *pairs) {
+    enum { BATCHES = 8, GROUP = BATCHES * BATCH_WIDTH };
+    _Alignas(CACHE_LINE) BoxBatch batches[BATCHES];
+    for (size_t first = 0; first < pairs->count; first += GROUP) {
+        const size_t count = pairs->count - first < GROUP ? pairs->count - first : GROUP;
+        const size_t batch_count = (count + BATCH_WIDTH - 1) / BATCH_WIDTH;
+        for (size_t i = 0; i < batch_count * BATCH_WIDTH; i++) {
+            const Pair *const pair = &world->pairs.items[pairs->items[first + (i < count ? i : 0)]];
+            Hull hulls[2];
+            hulls_now(hulls, world, pair, KIND_BOXES);
+            box_batch_seat(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH), &hulls[0], &hulls[1],
+                           SLOP * pair_size(world, pair));
+        }
+        kernels_in_use()->meet_boxes(batches, batch_count);
+        for (size_t i = 0; i < count; i++) {
+            const Manifold manifold =
+                box_batch_manifold(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH));
+            assign(world, pairs->items[first + i], &manifold, slice, false);
         }
     }
-    for (size_t i = 0; i < near[KIND_ROUND].count; i++) {
-        fetch_pairs_ahead(world, &near[KIND_ROUND], i);
-        assign(world, near[KIND_ROUND].items[i], slice, true);
-    }
+}
+
+static void assign_near(World *world, const Slice *slice) {
+    const IndexList *const near = world->scratch->near;
+    assign_kind(world, slice, &near[KIND_EDGE], KIND_EDGE);
+    assign_kind(world, slice, &near[KIND_OTHER], KIND_OTHER);
+    assign_boxes(world, slice, &near[KIND_BOXES]);
+    assign_kind(world, slice, &near[KIND_BOX_CIRCLE], KIND_BOX_CIRCLE);
+    assign_kind(world, slice, &near[KIND_CIRCLE_BOX], KIND_CIRCLE_BOX);
+    assign_kind(world, slice, &near[KIND_CIRCLES], KIND_CIRCLES);
 }
 
 void collide(World *world, const Slice *slice) {

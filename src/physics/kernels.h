@@ -74,6 +74,19 @@ typedef struct {
     KernelStep step;
 } RowRun;
 
+typedef struct {
+    BatchColumn x, y, cos, sin, half_x, half_y;
+} HullColumns;
+
+/* Pairs of boxes, and what becomes their manifolds. */
+typedef struct {
+    HullColumns hulls[2];
+    BatchColumn slop;
+    BatchColumn normal_x, normal_y, distance, slide_lever_a, slide_lever_b;
+    BatchColumn width; /* between the two points */
+    BatchColumn gap[2], lever_a[2], lever_b[2];
+} BoxBatch;
+
 /* Point masses as columns, each with BATCH_WIDTH zeros after its end. */
 typedef struct {
     double *x, *y, *mass;
@@ -89,6 +102,8 @@ typedef struct {
     void (*accelerate)(Scratch *scratch, double h, bool again);
     /* Moves the movers, and sets loose those that leave their leashes. */
     void (*move)(Scratch *scratch, double h, double elapsed);
+    /* Finds the manifolds of pairs of boxes. */
+    void (*meet_boxes)(BoxBatch *batches, size_t count);
     /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
     void (*start_contacts)(BatchRun run, const KernelStep *step);
     /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */

@@ -26,6 +26,10 @@ KERNEL_PART Lanes lanes_min(Lanes a, Lanes b) {
     return _mm256_min_pd(a, b);
 }
 
+KERNEL_PART Lanes lanes_pick(LaneMask first, Lanes a, Lanes b) {
+    return _mm256_blendv_pd(b, a, (Lanes)first);
+}
+
 KERNEL_PART Lanes lanes_sqrt(Lanes a) {
     return _mm256_sqrt_pd(a);
 }

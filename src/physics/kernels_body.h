@@ -52,10 +52,11 @@ KERNEL_PART void add_load(Ends *vel, BatchBodies *bodies, int lane, Lanes impuls
 }
 
 #include "kernel_bodies.h"
+#include "kernel_boxes.h"
 #include "kernel_contacts.h"
 #include "kernel_pulls.h"
 #include "kernel_rows.h"
 
-const Kernels KERNELS = {KERNELS_NAME,  accelerate,     move,       start_contacts,
-                         push_contacts, relax_contacts, aim_rows,   pull_rows,
-                         relax_rows,    sum_pulls,      sum_binding};
+const Kernels KERNELS = {KERNELS_NAME,   accelerate,    move,           meet_boxes,
+                         start_contacts, push_contacts, relax_contacts, aim_rows,
+                         pull_rows,      relax_rows,    sum_pulls,      sum_binding};

@@ -15,14 +15,16 @@ KERNEL_PART Lanes lanes_of(double value) {
     return (Lanes){value, value};
 }
 
-KERNEL_PART Lanes lanes_max(Lanes a, Lanes b) {
-    const LaneMask first = (LaneMask)(a > b);
+KERNEL_PART Lanes lanes_pick(LaneMask first, Lanes a, Lanes b) {
     return (Lanes)((first & (LaneMask)a) | (~first & (LaneMask)b));
 }
 
+KERNEL_PART Lanes lanes_max(Lanes a, Lanes b) {
+    return lanes_pick((LaneMask)(a > b), a, b);
+}
+
 KERNEL_PART Lanes lanes_min(Lanes a, Lanes b) {
-    const LaneMask first = (LaneMask)(a < b);
-    return (Lanes)((first & (LaneMask)a) | (~first & (LaneMask)b));
+    return lanes_pick((LaneMask)(a < b), a, b);
 }
 
 KERNEL_PART Lanes lanes_sqrt(Lanes a) {

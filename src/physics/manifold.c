@@ -180,7 +180,7 @@ void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop) {
     } else {
         const Hull others[2] = {seen_from(&a, &b), seen_from(&b, &a)};
         const Face faces[2] = {best_face(&a, &others[0]), best_face(&b, &others[1])};
-        first = face_is_better(faces[1].distance, faces[0].distance, slop);
+        first = faces[1].distance > faces[0].distance + slop * FIRST_FACE_BONUS;
         face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
     }
     manifold->normal = vec_rotate(manifold->normal, hulls[first]->rotation);

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     const Corner *corners;
     int count;
-    bool is_box;
+
     double radius;
     Vec2 pos;
     Rotation rotation;
@@ -62,11 +62,6 @@ HOT void manifold_swap(Manifold *manifold) {
         const ContactPoint point = manifold->points[i];
         manifold->points[i] = (ContactPoint){point.gap, -point.lever_b, -point.lever_a};
     }
-}
-
-/* Where two faces serve equally, keeping to the first keeps the contact steady. */
-static inline bool face_is_better(double distance, double of_the_first, double slop) {
-    return distance > of_the_first + slop / 16;
 }
 
 #endif

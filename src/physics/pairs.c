@@ -29,14 +29,23 @@ static void thread_all(World *world) {
     }
 }
 
+static PairKind kind_of(const Solid *a, const Solid *b) {
+    if ((a->corner_count > 0 && !a->is_box) || (b->corner_count > 0 && !b->is_box)) {
+        return KIND_OTHER;
+    }
+    static const PairKind kinds[2][2] = {{KIND_CIRCLES, KIND_CIRCLE_BOX},
+                                         {KIND_BOX_CIRCLE, KIND_BOXES}};
+    return kinds[a->is_box][b->is_box];
+}
+
 bool pairs_add(World *world, Slot a, Slot b, int side) {
     if (world->pairs.count >= MAX_CONTACTS) {
         world->status.condition = WORLD_TOO_MANY_CONTACTS;
         return false;
     }
-    const int with_corners =
-        (world->solids.items[a].corner_count > 0) + 2 * (world->solids.items[b].corner_count > 0);
-    const int kind = a == GROUND || side != 0 ? KIND_EDGE : with_corners;
+    const PairKind kind = a == GROUND || side != 0
+                              ? KIND_EDGE
+                              : kind_of(&world->solids.items[a], &world->solids.items[b]);
     ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side, .kind = (uint8_t)kind});
     thread(world, (int32_t)world->pairs.count - 1);
     return true;

@@ -69,10 +69,11 @@ typedef enum {
 
 /* Pairs are sorted by kind before they are looked at, so that each loop has one case to handle. */
 typedef enum {
-    KIND_ROUND,
-    KIND_A_ANGULAR,
-    KIND_B_ANGULAR,
-    KIND_ANGULAR,
+    KIND_CIRCLES,
+    KIND_BOX_CIRCLE,
+    KIND_CIRCLE_BOX,
+    KIND_BOXES,
+    KIND_OTHER,
     KIND_EDGE,
     KIND_COUNT
 } PairKind;
@@ -83,7 +84,7 @@ typedef struct {
     int32_t next[2]; /* in a's list and in b's */
     uint8_t side;    /* with the ground, which wall; otherwise which image of b, under wrap */
     uint8_t role;
-    uint8_t kind; /* which of the two have corners; with a wall or an image, KIND_EDGE */
+    uint8_t kind; /* KIND_EDGE is any pair with a wall or an image */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
     /* How far apart the shapes lay when last seen: if `surveyed`, in this slice and on this axis.
      */

@@ -32,7 +32,7 @@ void sweep_moment(Moment *moment, const World *world, const Pair *pair, double t
     const Spatial place_b = place_before(world->scratch, pair->b, time, inv_step);
     const Hull a = hull_before(world, pair->a, place_a, spatial_linear(place_a));
     const Hull b = hull_before(world, pair->b, place_b, pair_image(world, pair, place_b));
-    manifold_of_pair(&moment->manifold, world, pair, &a, &b);
+    manifold_of_pair(&moment->manifold, world, pair, pair->kind, &a, &b);
     moment->vel_a = velocity_before(world->scratch, pair->a, time, inv_step);
     moment->vel_b = velocity_before(world->scratch, pair->b, time, inv_step);
 }

@@ -32,6 +32,9 @@ enum {
 #define LINE_SKIN 0.005 /* of length: a moving line's radius, without which it has no sides */
 #define SLOP 0.005      /* of size: a gap below this is a touch */
 
+/* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
+#define FIRST_FACE_BONUS 0.0625
+
 /* The broad phase */
 
 #define BOUNDS_MARGIN 0.25   /* of size */

@@ -15,9 +15,8 @@ static Vec2 random_vec(Random *random, double low, double high) {
 static Hull random_box(Random *random, Corner corners[MAX_POLYGON_POINTS]) {
     const Shape shape = {.kind = SHAPE_BOX, .half = random_vec(random, 0.1, 1)};
     const Vec2 pos = random_vec(random, -1, 1);
-    return (Hull){corners, shape_outline(&shape, corners),
-                  true,    0,
-                  pos,     rotation_from_degrees(random_between(random, 0, 360))};
+    return (Hull){corners, shape_outline(&shape, corners), 0, pos,
+                  rotation_from_degrees(random_between(random, 0, 360))};
 }
 
 static void assert_same_manifold(const Manifold *found, const Manifold *wanted) {
@@ -62,7 +61,6 @@ TEST(capsules_are_as_far_apart_as_their_nearest_points) {
                 (Shape){.kind = SHAPE_SEGMENT, .radius = 0.1, .half = random_vec(&random, -1, 1)};
             hulls[i] = (Hull){corners[i],
                               shape_outline(&shapes[i], corners[i]),
-                              false,
                               0.1,
                               random_vec(&random, -2, 2),
                               {1, 0}};
