@@ -86,7 +86,7 @@ static bool is_pinched(const Scratch *scratch, const Pair *pair) {
 
 /* A pair in the solver has an impact only to pass on a bounce or a pinch, or to stop a violent
  * blow. */
-static double impact_on_contact(const World *world, const Pair *pair, double now, bool struck) {
+static double impact_on_contact(World *world, const Pair *pair, double now, bool struck) {
     const Scratch *const scratch = world->scratch;
     if (struck && (pair_bounce(world, pair) > 0 || is_pinched(scratch, pair)) &&
         !is_spent(world, pair)) {
@@ -107,7 +107,7 @@ static double impact_on_contact(const World *world, const Pair *pair, double now
                                      : NEVER;
 }
 
-static double impact_time(const World *world, const Pair *pair, double now, bool struck) {
+static double impact_time(World *world, const Pair *pair, double now, bool struck) {
     const double inv_step = world->scratch->impacts->inv_step;
     if (pair->role == PAIR_CONTACT) {
         return impact_on_contact(world, pair, now, struck);
@@ -154,6 +154,7 @@ static void foresee_body(World *world, Slot slot, double now, bool struck) {
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Slot first = world->pairs.items[i].a;
+        world->scratch->effort_left--;
         if (struck || first == slot || !flights[first].loose) {
             foresee_pair(world, i, now, struck);
         }
@@ -162,6 +163,9 @@ static void foresee_body(World *world, Slot slot, double now, bool struck) {
 
 static bool can_afford(World *world, const Pair *pair, bool vital) {
     Impacts *const impacts = world->scratch->impacts;
+    if (world->scratch->effort_left <= 0) {
+        return false;
+    }
     const int limit = (vital ? VITAL_FATIGUE : LOSSY_FATIGUE) * IMPACT_FATIGUE;
     if (world->solids.items[pair->a].fatigue < limit &&
         world->solids.items[pair->b].fatigue < limit) {

@@ -1,4 +1,9 @@
-/* One tick of a world, from the top. */
+/* One tick of a world, from the top.
+ *
+ * The integrator finds each body's acceleration (integrate.c). The tick is then cut into slices.
+ * Each slice brings the pairs up to date (broad.c), decides which are lasting contacts and which
+ * are watched for impacts (collide.c), and runs substeps in which contacts, joints and impacts act.
+ * A body that none of them has touched ends with the integrator's own result. */
 #include "bodies.h"
 #include "collide.h"
 #include "contacts.h"
@@ -91,6 +96,7 @@ static double run_slice(World *world, double duration, bool opens_tick) {
     int substeps = pieces_of(duration, LONGEST_SUBSTEP / world->refinement);
     Slice slice = slice_of(world, duration, substeps, opens_tick);
     collide(world, &slice);
+    world->scratch->effort_left = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
     const size_t constraints = contacts_count(world) + joints_start(world, &slice);
     /* With nothing to solve, the paths are parabolas however long they are. */
     if (constraints == 0 && world->grab.body == NO_BODY) {

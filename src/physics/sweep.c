@@ -1,6 +1,6 @@
 #include "sweep.h"
 
-enum { CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
+enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
 #define SMALL_TURN 0.25         /* radians: the series below is then right to 1e-12 */
 #define EXACT_GAP 1e-9          /* of size */
 #define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
@@ -154,7 +154,7 @@ HOT bool stays_parted(const World *world, const Pair *pair, double time, double 
 }
 
 /* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
-double sweep_pair(const World *world, const Pair *pair, double start, double inv_step) {
+double sweep_pair(World *world, const Pair *pair, double start, double inv_step) {
     if (pair->surveyed && stays_parted(world, pair, 0, inv_step) &&
         stays_parted(world, pair, start, inv_step)) {
         return NEVER;
@@ -162,7 +162,9 @@ double sweep_pair(const World *world, const Pair *pair, double start, double inv
     const double size = pair_size(world, pair);
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
     double earliest = start;
-    for (int step = 0; time >= 0; step++) {
+    for (int step = 0; time >= 0 && (step < LEAST_STEPS || world->scratch->effort_left > 0);
+         step++) {
+        world->scratch->effort_left -= EFFORT_OF_A_STRIDE;
         Moment moment;
         sweep_moment(&moment, world, pair, time, inv_step);
         if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {

@@ -79,6 +79,10 @@ enum {
     JOSTLED_SLICES = 4
 };
 
+/* The most work on impacts in a slice, in quick tests of a pair. Only an explosion comes near it.
+ */
+enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
+
 /* Joints */
 
 /* Tension makes a chain vibrate sideways. A substep is stable while impulse x substep /

@@ -112,6 +112,17 @@ TEST(a_blow_up_names_its_body_and_leaves_numbers) {
     assert_true(isfinite(energy()) && fabs(body(1)->pose.pos.x) <= BLOW_UP_SIZE);
 }
 
+TEST(an_explosion_in_a_closed_box_stays_in_it) {
+    world_of(
+        "world integrator=euler\nbox grid=5x4 pos=5,5 link=spring stiffness=1e9 pos-spread=0.1");
+    run_for(0.2);
+    assert_true(isfinite(energy()));
+    for (BodyIndex i = 0; i < 20; i++) {
+        expect_near(body(i)->pose.pos.x, 20, 20);
+        expect_near(body(i)->pose.pos.y, 10, 10);
+    }
+}
+
 TEST(steps_of_any_length_leave_bodies_in_their_box) {
     World *const world = world_of("box grid=2x3 pos=5,0.5\ncircle scatter=5 vel-spread=9 "
                                   "bounce=0.9\nchain from=20,15 to=26,15 count=4 hold=from");
@@ -160,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_blast_fades_with_distance),
         cmocka_unit_test(walls_can_move_in_mid_run),
         cmocka_unit_test(a_blow_up_names_its_body_and_leaves_numbers),
+        cmocka_unit_test(an_explosion_in_a_closed_box_stays_in_it),
         cmocka_unit_test(steps_of_any_length_leave_bodies_in_their_box),
         cmocka_unit_test(a_tower_stands_through_uneven_steps),
         cmocka_unit_test(passing_a_limit_stops_the_world),
