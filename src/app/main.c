@@ -55,7 +55,7 @@ static void run_program(App *app) {
     } else {
         live_main(app);
     }
-    report_end(&app->report);
+    report_end(&app->report, app->ending_signal != 0);
 }
 
 int main(int argc, char **argv) {

@@ -68,13 +68,17 @@ static void read_setting(const Parser *parser, SettingId id, const char *value) 
 
 static void read_value(const Parser *parser, const OptionInfo *option, const char *typed,
                        const char *value) {
+    const char **const member = (const char **)(void *)((char *)parser->options + option->offset);
     if (option->read) {
         option->read(parser->options, &(ValueContext){typed, NO_PLACE, parser->diagnostics}, value);
     } else if (value[0] == '\0') {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed,
                           option->value);
+    } else if (*member && strcmp(*member, value) != 0) {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is given twice, and takes one %s",
+                          typed, option->value);
     } else {
-        memcpy((char *)parser->options + option->offset, &value, sizeof value);
+        *member = value;
     }
 }
 

@@ -37,10 +37,17 @@ static void add_tap_point(Report *report, bool ok, const char *name, const char 
 
 void report_bad_scene(Report *report, const char *name) {
     report_raise(report, STATUS_BAD_INPUT);
-    add_tap_point(report, false, name, " could not be run", NULL);
+    add_tap_point(report, false, name, " could not be run to its end", NULL);
+}
+
+void report_interruption(Report *report, const Sim *sim) {
+    diagnostics_error(&report->messages, (Place){.file = sim->scene->file},
+                      "interrupted at tick %" PRId64, sim->lanes[0].state.tick);
+    report_bad_scene(report, sim->scene->file);
 }
 
 void report_comparison(Report *report, const char *name, bool agrees) {
+    report->comparison = agrees ? "agrees" : "differs";
     report_raise(report, agrees ? STATUS_HELD : STATUS_FAILED);
     add_tap_point(report, agrees, name, " agrees with the run", NULL);
 }
@@ -130,9 +137,9 @@ static void report_summary(Report *report, const Lane *lane) {
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        summary_write_json(&report->out, lane);
+        summary_write_json(&report->out, lane, report->comparison);
     } else if (options->headless && !options->tap) {
-        summary_write_text(&report->out, lane);
+        summary_write_text(&report->out, lane, report->comparison);
     }
 }
 
@@ -154,8 +161,10 @@ void report_run(Report *report, const Sim *sim, bool judged) {
     }
 }
 
-void report_end(Report *report) {
-    if (report->options->tap) {
+void report_end(Report *report, bool was_interrupted) {
+    if (report->options->tap && was_interrupted) {
+        text_add(&report->out, "Bail out! interrupted by a signal\n");
+    } else if (report->options->tap) {
         text_format(&report->out, "1..%zu%s\n", report->tap_points,
                     report->tap_points == 0 ? " # SKIP no checks" : "");
     }

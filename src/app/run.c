@@ -176,21 +176,24 @@ static bool is_judged(const Options *options) {
 static void conclude(Run *run) {
     const Options *const options = &run->app->options;
     Report *const report = &run->app->report;
-    const bool was_cut_off = run->has_failed || (run->app->ending_signal != 0 && options->headless);
+    const bool had_failed = run->has_failed;
+    /* A run that was refused for having no end must not replace a good recording. */
+    const bool was_refused = run->sim->reports.errors > 0;
     sim_finish(run->sim);
-    const bool logged =
-        outputs_close(&run->logs, options, run->has_failed ? NULL : &report->messages);
-    const bool recorded = write_recording(run);
-    run->has_failed = run->has_failed || !logged || !recorded;
-    if (was_cut_off) {
-        text_add(&report->messages.text,
-                 run->sim->reports.errors > 0 ? text_string(&run->sim->reports.text) : "");
-        return;
-    }
-    report_run(report, run->sim, is_judged(options) && run->has_outputs);
-    if (run->logs.comparison) {
-        report_comparison(report, options->compare,
-                          comparison_finish(run->logs.comparison, &report->messages));
+    const bool logged = outputs_close(&run->logs, options, had_failed ? NULL : &report->messages);
+    const bool recorded = was_refused || write_recording(run);
+    run->has_failed = had_failed || !logged || !recorded;
+    if (had_failed) {
+        text_add(&report->messages.text, was_refused ? text_string(&run->sim->reports.text) : "");
+    } else if (run->app->ending_signal != 0 && options->headless) {
+        report_interruption(report, run->sim);
+    } else {
+        report->comparison = NULL;
+        if (run->logs.comparison) {
+            report_comparison(report, options->compare,
+                              comparison_finish(run->logs.comparison, &report->messages));
+        }
+        report_run(report, run->sim, is_judged(options) && run->has_outputs);
     }
 }
 

@@ -26,7 +26,7 @@ static void add_json_count(Text *out, const char *name, int64_t value) {
     text_format(out, "\"%s\":%" PRId64 ",", name, value);
 }
 
-void summary_write_json(Text *out, const Lane *lane) {
+void summary_write_json(Text *out, const Lane *lane, const char *comparison) {
     const World *const world = lane->state.world;
     const Momentum momentum = world_momentum(world);
     const CheckCounts checks = checks_tally(lane);
@@ -49,6 +49,11 @@ void summary_write_json(Text *out, const Lane *lane) {
                 world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
                 world_hash(world));
     add_json_count(out, "physics", PHYSICS_REVISION);
+    if (comparison) {
+        add_json_string(out, "comparison", comparison);
+    } else {
+        text_add(out, "\"comparison\":null,");
+    }
     text_format(out, "\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu}\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
 }
@@ -57,7 +62,7 @@ static NumberText figure(double value) {
     return number_rounded(value, 3);
 }
 
-void summary_write_text(Text *out, const Lane *lane) {
+void summary_write_text(Text *out, const Lane *lane, const char *comparison) {
     const World *const world = lane->state.world;
     const Vec2 momentum = world_momentum(world).linear;
     const CheckCounts checks = checks_tally(lane);
@@ -84,4 +89,7 @@ void summary_write_text(Text *out, const Lane *lane) {
                 PHYSICS_REVISION);
     text_format(out, "  checks    %zu passed, %zu failed, %zu skipped\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
+    if (comparison) {
+        text_format(out, "  compared  the saved log %s\n", comparison);
+    }
 }

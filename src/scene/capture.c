@@ -242,6 +242,21 @@ static Pattern frames_of(const Capture *capture, const Chain *chain, Arena *aren
     return (Pattern){items, count};
 }
 
+/* No game keeps to one frame a second, or to 10,000. */
+static void doubt_the_unit(Pattern frames, Place place, Diagnostics *diagnostics) {
+    size_t slow = 0;
+    size_t fast = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        slow += frames.items[i].length.ns > SECOND;
+        fast += frames.items[i].length.ns < SECOND / 10000;
+    }
+    if (slow > frames.count / 2 || fast > frames.count / 2) {
+        diagnostics_warning(diagnostics, place,
+                            "the frame times are read as milliseconds, but look like %s",
+                            slow > fast ? "microseconds" : "seconds");
+    }
+}
+
 bool capture_parse(const Source *source, const char *chain, Arena *arena, Pattern *frames,
                    Diagnostics *diagnostics) {
     Capture capture = {.asked = chain, .labels = names_create()};
@@ -257,6 +272,7 @@ bool capture_parse(const Source *source, const char *chain, Arena *arena, Patter
     }
     if (chosen) {
         *frames = frames_of(&capture, chosen, arena);
+        doubt_the_unit(*frames, (Place){.file = source->name}, diagnostics);
     }
     csv_close(&capture.csv);
     names_destroy(capture.labels);

@@ -102,6 +102,10 @@ bool value_action(const ValueContext *context, const char *text, Action *out) {
     }
     Suggestion nearest = {.word = text};
     for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (strcmp(text, key_name(action_info(action)->keys[0]).text) == 0) {
+            return value_error(context, "'%s' is a key; its action is called '%s'", text,
+                               action_info(action)->name);
+        }
         suggestion_offer(&nearest, action_info(action)->name);
     }
     if (nearest.best) {

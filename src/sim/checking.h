@@ -10,6 +10,8 @@ Checks *checks_create(const Scene *scene, int lane);
 void checks_destroy(Checks *checks);
 /* At tick 0. After a restart, the verdicts that were reached stand. */
 void checks_start(Lane *lane);
+/* A new branch begins at the present tick: what was judged after it is judged again. */
+void checks_forget_future(Lane *lane);
 void checks_after_tick(Lane *lane);
 void checks_after_frame(Lane *lane);
 void checks_finish(Lane *lane);

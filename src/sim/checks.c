@@ -161,6 +161,18 @@ void checks_start(Lane *lane) {
     judge_those_awaiting(lane);
 }
 
+void checks_forget_future(Lane *lane) {
+    Checks *const checks = lane->checks;
+    agenda_reopen(&checks->agenda, lane);
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        CheckResult *const result = &checks->trials.items[i].result;
+        if (result->verdict != VERDICT_SKIPPED && result->check->when.kind != WHEN_REAL &&
+            result->tick > lane->state.tick) {
+            result->verdict = VERDICT_UNREACHED;
+        }
+    }
+}
+
 void checks_after_tick(Lane *lane) {
     Checks *const checks = lane->checks;
     watch(lane, false);
@@ -207,7 +219,7 @@ bool checks_set_an_end(const Lane *lane) {
 }
 
 bool checks_end_is_reached(const Lane *lane) {
-    return agenda_is_done(&lane->checks->agenda);
+    return agenda_is_done(&lane->checks->agenda) && lane->checks->awaiting_frame.count == 0;
 }
 
 bool checks_await_real_time(const Lane *lane) {

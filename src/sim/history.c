@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "checking.h"
 #include "input.h"
 #include "script.h"
 #include "step.h"
@@ -162,4 +163,5 @@ void history_branch(Lane *lane, size_t keep_below) {
     journal_branch(lane->journal, lane->state.tick, keep_below);
     forget_after(lane->history, lane->state.tick);
     agenda_reopen(&lane->script->cues, lane);
+    checks_forget_future(lane);
 }

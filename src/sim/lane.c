@@ -74,6 +74,10 @@ static void restart_clock(Lane *lane) {
     loop_init(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
     lane->loop.paused = paused;
     lane->origin = machine->last_end;
+    /* That frame's end was rounded up. Without the difference, the ticks would come a hair later
+     * than frames of the same rate, and stutter. */
+    const Span rounding = span_sub(span_from_ns(machine->last_end), machine->nominal_end);
+    lane->loop.accumulator = rounding.ns == 0 ? rounding : (Span){0};
 }
 
 void lane_start(Lane *lane) {

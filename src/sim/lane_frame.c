@@ -56,8 +56,12 @@ static bool tick(void *self, Span dt) {
         loop_forget_time(&lane->loop);
         return false;
     }
+    /* A frame that has run all it may goes on to the cap, which still has to count what it drops.
+     */
+    const bool is_at_cap =
+        lane->loop.def.step == STEP_FIXED && lane->loop.frame.steps >= lane->loop.allowance;
     return lane->phase == LANE_RUNNING && lane->sim->requests.count == 0 &&
-           !lane_has_done_enough(lane) && sim_keep_going(lane->sim);
+           (is_at_cap || !lane_has_done_enough(lane)) && sim_keep_going(lane->sim);
 }
 
 /* Just after the rate has changed, prev and curr are still an old dt apart. Measuring by that keeps
@@ -66,7 +70,8 @@ static void draw(void *self, double alpha) {
     Lane *const lane = self;
     const Span nominal = lane->loop.parts.step_length(&lane->loop, lane->loop.dt);
     const Span last = lane->state.last_step;
-    if (lane->phase == LANE_HALTED) {
+    const bool ended_early = span_compare(lane->loop.accumulator, lane->loop.dt) >= 0;
+    if (lane->phase == LANE_HALTED || ended_early) {
         lane->blend = 1;
     } else if (lane->loop.paused && lane->loop.frame.steps == 0 && alpha == lane->drawn_alpha) {
         return; /* After a rewind the picture is the tick itself, and a pause holds it. */

@@ -214,6 +214,9 @@ static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *tok
         /* A string, or a character set's name. */
         return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_STRING);
     }
+    if (!late && byte == '\\') {
+        return enter(decoder, DECODER_GROUND); /* The end of a string. */
+    }
     /* This could be Alt with a key, which means nothing here, or two presses that a slow link has
      * brought together, which must not be lost. */
     decoder->state = DECODER_GROUND;

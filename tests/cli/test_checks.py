@@ -35,6 +35,15 @@ class Checks(CliTest):
         found = self.summary(DRIFTER + "expect 1s p.vx=4", "--expect", "more.txt")
         self.assertEqual((found["ticks"], found["passed"]), (780, 2))
 
+    def test_a_check_on_a_frame_sees_the_whole_frame_even_when_it_is_the_last(self):
+        self.headless(DRIFTER + "loop frames=25\nexpect 3t steps=2\nexpect 3t p.drawn-x=0.253333 within=1e-5")
+        self.assertEqual(self.summary(DRIFTER, "--frames", "1s", "--ticks", 5)["cap_hits"], 1)
+
+    def test_checks_follow_the_branch_that_survives(self):
+        keys = "--keys=1s=up,1.5s=scrub-back,1.6s=left,1.7s=pause"
+        self.headless(DRIFTER + "expect 70t p.vy=0\nexpect always p.vy=0", keys, "--ticks", 200)
+        self.headless(DRIFTER + "expect 70t p.vy=5", keys, "--ticks", 200, status=1)
+
     def test_a_bad_scene_does_not_hide_the_others(self):
         names = [self.write("a.scene", DRIFTER + "expect 1s p.x=5"), self.write("b.scene", "cirle"), "gone.scene",
                  self.write("c.scene", DRIFTER)]
@@ -51,7 +60,7 @@ class Tap(CliTest):
             r"not ok 2 - a \# TODO.scene:4: 1s p.vx=5",
             "# at tick 60, p.vx is 4; wanted 5 within 1e-09",
             "ok 3 - b.scene # SKIP no checks",
-            "not ok 4 - gone could not be run",
+            "not ok 4 - gone could not be run to its end",
             "1..4",
         ])
 
@@ -81,5 +90,5 @@ class Compare(CliTest):
     def test_within(self):
         self.headless(DRIFTER, "--trace", "log.csv")
         nudged = DRIFTER.replace("pos=0,0", "pos=0.001,0")
-        self.headless(nudged, "--compare", "log.csv", "--within", 0.0011)
-        self.headless(nudged, "--compare", "log.csv", "--within", 0.0009, status=1)
+        self.assertEqual(self.summary(nudged, "--compare", "log.csv", "--within", 0.0011)["comparison"], "agrees")
+        self.assertEqual(self.summary(nudged, "--compare", "log.csv", "--within", 0.0009, status=1)["comparison"], "differs")

@@ -20,6 +20,7 @@ class Usage(CliTest):
             "--trace --json": "--trace needs", "--hz 0": "hz", "--screen 80": "80x24", "--glyphs dots": "braille",
             "--keys 1s=paws": "paws", "--keys 1s=save": "file", "--within 1": "--compare", "--max-fps 0": "off",
             "--trace - --frame-log -": "only one", "--trace t.csv jump speed": "one scene", "bonce": "'bounce'",
+            "--compare a --compare b": "twice", "--keys 1s=space": "'pause'",
             "--frames @nowhere": "nowhere", "--print nothing": "--list", "--lane hz=1 " * 5: "4 lanes",
         }
         for words, cause in cases.items():
@@ -72,6 +73,10 @@ class Outputs(CliTest):
         self.headless("cirle", "--trace", self.write("old.csv", "old"), status=2)
         self.assertEqual(self.read("old.csv"), "old")
 
+    def test_a_run_without_an_end_leaves_the_old_recording(self):
+        self.headless(DRIFTER, "--paused", "--record", self.write("run.scene", "old"), status=2)
+        self.assertEqual(self.read("run.scene"), "old")
+
     def test_an_unwritable_recording_is_found_before_the_run(self):
         self.assertIn("nowhere/run", self.headless(DRIFTER, "--ticks", 10**12, "--record", "nowhere/run", status=2).stderr)
 
@@ -89,8 +94,8 @@ class Outputs(CliTest):
         self.ticklab("--headless", "--record", self.write("run.scene", "old"), preexec_fn=small_files, status=2)
         self.assertEqual((self.read("run.scene"), os.listdir(self.folder)), ("old", ["run.scene"]))
 
-    def endless(self):
-        words = ["--headless", "--ticks", str(10**12), "--trace", "-", "--record", "run.scene", self.write("d.scene", DRIFTER)]
+    def endless(self, *more):
+        words = ["--headless", *more, "--ticks", str(10**12), "--trace", "-", "--record", "run.scene", self.write("d.scene", DRIFTER)]
         process = subprocess.Popen([PROGRAM, *words], cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
         self.addCleanup(process.kill)
         return process
@@ -103,11 +108,12 @@ class Outputs(CliTest):
         self.ticklab("--headless", "run.scene")
 
     def test_a_signal_leaves_the_trace_and_the_recording_whole(self):
-        with self.endless() as process:
+        with self.endless("--tap") as process:
             header = process.stdout.readline()
             process.terminate()
             last = rows_of(header + process.stdout.read())[-1]
             self.assertEqual(process.wait(), -signal.SIGTERM)
+            self.assertRegex(process.stderr.read(), "(?s)interrupted at tick.*not ok.*Bail out!")
         self.assertEqual(json.loads(self.ticklab("--headless", "--json", "run.scene").stdout)["ticks"], last["tick"])
 
     @unittest.skipIf(SANITIZED, "the sanitizers need more address space than this allows")

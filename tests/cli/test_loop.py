@@ -85,6 +85,7 @@ class Results(CliTest):
         again = self.summary(PINBALL, "--ticks", 200, "--keys", "0.5s=up,1s=restart")
         self.assertEqual(again["hash"], self.summary(PINBALL, "--ticks", 200)["hash"])
         self.assertGreater(again["real_time"], 4.3)
+        self.assertEqual(set(column(self.frames(DRIFTER, "--seconds", 2, "--keys", "1s=restart"), "steps")), {1})
 
 
 class Picture(CliTest):

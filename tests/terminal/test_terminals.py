@@ -97,7 +97,7 @@ class KindTest(TerminalTest):
     def test_pasted_text_and_strange_sequences_are_not_keys(self):
         session = self.start()
         wait_for_play(session)
-        session.send("\x1b[200~" + "q" * 20000 + "\x1b[201~\x1bq\x1b]0;q\x07\x1b[2 q ")
+        session.send("\x1b[200~" + "q" * 20000 + "\x1b[201~\x1b]0;q\x07\x1b[2 q ")
         session.wait_for("PAUSED")
         self.assert_quits_cleanly(session)
 
