@@ -21,7 +21,7 @@ typedef struct LaneInput {
     Settings chosen;        /* the scene's, with the user's changes: what a restart begins with */
     Settings started_with;
     /* What the toggles go back to. */
-    bool overloaded;
+
     Span usual_step_cost;
     int64_t usual_max_steps;
     Vec2 usual_gravity;

@@ -92,8 +92,8 @@ void lane_start(Lane *lane) {
     lane->energy_start = world_energy(world).total;
     restart_clock(lane);
     input->started_with = input->chosen;
-    input->overloaded = input->overloaded &&
-                        span_compare(input->chosen.loop.step_cost, input->usual_step_cost) != 0;
+    lane->overloaded =
+        lane->overloaded && span_compare(input->chosen.loop.step_cost, input->usual_step_cost) != 0;
     input->pushes.count = 0;
     journal_free(lane->journal);
     history_clear(lane->history);

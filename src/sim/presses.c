@@ -29,8 +29,8 @@ static Ratio timescale_times(Ratio timescale, int64_t num, int64_t den) {
 static Span toggled_step_cost(Lane *lane) {
     LaneInput *const input = lane->input;
     const LoopDef *const def = &lane->loop.def;
-    input->overloaded = !input->overloaded;
-    if (!input->overloaded) {
+    lane->overloaded = !lane->overloaded;
+    if (!lane->overloaded) {
         return input->usual_step_cost;
     }
     input->usual_step_cost = def->step_cost;

@@ -83,7 +83,7 @@ void brush_dot(const Brush *brush, Vec2 at) {
 static void mark_flat(const Brush *brush, Vec2 at, double slope) {
     const double depth = at.y - floor(at.y);
     const bool level = fabs(slope) < 0.2;
-    if (level && depth < 0.12 && !uses_dots(brush)) {
+    if (level && depth < 0.12 && !brush->braille && !brush->glyph) {
         mark(brush, (Vec2){at.x, at.y - 1}, '_');
     } else if (fabs(slope) > 0.42) {
         mark(brush, at, depth < 0.5 ? '\'' : '.');

@@ -6,6 +6,17 @@ typedef struct {
     bool lit; /* it has been switched away from the usual */
 } Hint;
 
+static const Hint SPEED = {"+/-", "speed", false};
+static const Hint LIST = {"l", "list", false};
+static const Hint FAULTS = {"m", "faults", false};
+static const Hint HITCH = {"h", "hitch", false};
+static const Hint RATE = {"[ ]", "hz", false};
+static const Hint TOOLS = {"t", "tools", false};
+static const Hint RESTART = {"r", "restart", false};
+static const Hint NEXT = {"n", "next", false};
+static const Hint BACK = {"b", "back", false};
+static const Hint FRAME = {"f", "frame", false};
+
 static int hint_width(const Hint *hint) {
     return text_width(hint->key) + text_width(hint->label) + 3;
 }
@@ -27,49 +38,29 @@ static void write_hints(Pen pen, const Hint *hints, size_t count) {
     write_hint(&pen, &always[1]);
 }
 
+static void write_main_keys(Pen pen, const Lane *lane) {
+    const LoopDef *const def = &lane->loop.def;
+    const bool paused = lane->loop.paused || lane->sim->held;
+    const bool uncapped = def->max_steps == MAX_STEPS_OFF;
+    const bool jerky = def->interp == INTERP_OFF;
+    const Hint pause = {"space", paused ? "play" : "pause", paused};
+    const Hint overload = {"o", lane->overloaded ? "OVERLOAD" : "overload", lane->overloaded};
+    const Hint cap = {"c", uncapped ? "NO CAP" : "cap", uncapped};
+    const Hint interp = {"i", jerky ? "NO INTERP" : "interp", jerky};
+    const Hint usual[] = {pause,  SPEED, overload, cap,   interp, LIST,
+                          FAULTS, HITCH, RATE,     TOOLS, RESTART};
+    const Hint lesson[] = {pause, RESTART,  NEXT, BACK,   SPEED, LIST,
+                           FRAME, overload, cap,  interp, FAULTS};
+    write_hints(pen, lane->sim->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual));
+}
+
 void keybar_draw(const Screen *screen) {
-    const Sim *const sim = screen->sim;
-    const Loop *const loop = &sim_focused_lane(sim)->loop;
     Pen pen = pen_at(screen->canvas, screen->layout->keys, 0);
     if (screen->view->prompt) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
-        return;
+    } else {
+        write_main_keys(pen, sim_focused_lane(screen->sim));
     }
-    const bool paused = loop->paused || sim->held;
-    const bool overloaded = span_is_positive(loop->def.step_cost);
-    const bool uncapped = loop->def.max_steps == MAX_STEPS_OFF;
-    const bool jerky = loop->def.interp == INTERP_OFF;
-    const Hint pause = {"space", paused ? "play" : "pause", paused};
-    const Hint speed = {"+/-", "speed", false};
-    const Hint overload = {"o", overloaded ? "OVERLOAD" : "overload", overloaded};
-    const Hint cap = {"c", uncapped ? "NO CAP" : "cap", uncapped};
-    const Hint interp = {"i", jerky ? "NO INTERP" : "interp", jerky};
-    const Hint list = {"l", "list", false};
-    const Hint faults = {"m", "faults", false};
-    const Hint restart = {"r", "restart", false};
-    const Hint usual[] = {pause,
-                          speed,
-                          overload,
-                          cap,
-                          interp,
-                          list,
-                          faults,
-                          {"h", "hitch", false},
-                          {"[ ]", "hz", false},
-                          {"t", "tools", false},
-                          restart};
-    const Hint lesson[] = {pause,
-                           restart,
-                           {"n", "next", false},
-                           {"b", "back", false},
-                           speed,
-                           list,
-                           {"f", "frame", false},
-                           overload,
-                           cap,
-                           interp,
-                           faults};
-    write_hints(pen, sim->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual));
 }
 
 /* The list scrolls where the row is too short for it. */

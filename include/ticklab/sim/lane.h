@@ -48,6 +48,7 @@ typedef struct {
     LaneTotals totals;
     OverloadLog overload_log;
     RealTime origin; /* where the scene's real times count from: the last restart */
+    bool overloaded; /* by the key */
     double energy_start;
     double blend;       /* how far the picture is from prev to curr */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
