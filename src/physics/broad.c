@@ -8,7 +8,7 @@
 #include "walls.h"
 
 enum { SHORT_LIST = 24, PAIRS_LEFT_BEHIND = 8, EVERY_SIDE = 0xffff };
-#define FARTHEST_LOOKAHEAD 4.0 /* reaches */
+#define FARTHEST_LOOKAHEAD 2.5 /* reaches */
 /* Bounds are drawn in again when their girth is this many reaches more than new ones would have. */
 #define MOST_SLACK 1.0
 

@@ -11,6 +11,7 @@ typedef struct {
 
 /* The contacts with one point, or those with two. */
 typedef struct {
+    bool two_points;
     void *block;
     Batch *batches;
     size_t capacity;
@@ -37,7 +38,9 @@ struct Contacts {
 };
 
 Contacts *contacts_create(void) {
-    return memory_alloc(1, sizeof(Contacts));
+    Contacts *const contacts = memory_alloc(1, sizeof *contacts);
+    contacts->schedules[1].two_points = true;
+    return contacts;
 }
 
 void contacts_destroy(Contacts *contacts) {
@@ -68,16 +71,17 @@ size_t contacts_count(const World *world) {
     return world->scratch->contacts->count;
 }
 
+/* Resizing may change how far into its block the first cache line lies. */
 static void grow(Schedule *schedule) {
+    const size_t bytes = batch_bytes(schedule->two_points);
+    const ptrdiff_t old_offset =
+        schedule->block ? (char *)schedule->batches - (char *)schedule->block : 0;
     schedule->capacity = 2 * schedule->capacity + 1;
-    void *const block = memory_resize(NULL, 1, schedule->capacity * sizeof(Batch) + CACHE_LINE);
-    Batch *const batches = cache_aligned(block);
-    if (schedule->owners.count > 0) {
-        memcpy(batches, schedule->batches, schedule->owners.count * sizeof(Batch));
-    }
-    free(schedule->block);
-    schedule->block = block;
-    schedule->batches = batches;
+    schedule->block =
+        memory_resize(schedule->block, 1, schedule->capacity * bytes + sizeof(Batch) + CACHE_LINE);
+    schedule->batches = cache_aligned(schedule->block);
+    memmove(schedule->batches, (char *)schedule->block + old_offset,
+            schedule->owners.count * bytes);
 }
 
 HOT Seat take_seat(Schedule *schedule, const World *world, const Pair *pair) {
@@ -124,7 +128,8 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
     const Seat seat = take_seat(schedule, world, pair);
     const int lane = seat.lane;
     schedule->owners.items[seat.batch].pair[lane] = pair_index;
-    fill_lane(&schedule->batches[seat.batch], lane, world, pair, manifold);
+    fill_lane(batch_at(schedule->batches, (size_t)seat.batch, schedule->two_points), lane, world,
+              pair, manifold);
     contacts->count++;
     contacts->any_tangled |= pair->tangled;
 }
@@ -132,12 +137,13 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
 /* Lists the batches in order, and makes their unused lanes contacts of the ground with itself. */
 static void close_schedule(const World *world, Schedule *schedule) {
     static const Pair nothing = {.a = GROUND, .b = GROUND};
-    static const Manifold nowhere = {.count = 2};
+    const Manifold nowhere = {.count = schedule->two_points ? 2 : 1};
     timetable_order(&schedule->table, true, &schedule->order);
     for (size_t i = 0; i < schedule->table.colours.count; i++) {
         const Colour colour = schedule->table.colours.items[i];
         for (int lane = colour.filled; lane < BATCH_WIDTH; lane++) {
-            fill_lane(&schedule->batches[colour.batch], lane, world, &nothing, &nowhere);
+            fill_lane(batch_at(schedule->batches, (size_t)colour.batch, schedule->two_points), lane,
+                      world, &nothing, &nowhere);
         }
     }
 }
@@ -146,9 +152,9 @@ static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const 
     for (size_t i = 0; i < COUNT_OF(contacts->schedules); i++) {
         const Schedule *const schedule = &contacts->schedules[i];
         if (schedule->order.count > 0) {
-            kernel(
-                (BatchRun){schedule->batches, schedule->order.items, schedule->order.count, i == 1},
-                &contacts->step);
+            kernel((BatchRun){schedule->batches, schedule->order.items, schedule->order.count,
+                              schedule->two_points},
+                   &contacts->step);
         }
     }
 }
@@ -171,7 +177,8 @@ void contacts_relax(World *world) {
 }
 
 static const Batch *batch_of(const World *world, Overlap overlap) {
-    return &world->scratch->contacts->schedules[overlap.schedule].batches[overlap.batch];
+    return batch_at(world->scratch->contacts->schedules[overlap.schedule].batches,
+                    (size_t)overlap.batch, overlap.schedule);
 }
 
 /* How much deeper than allowed the bodies now lie. */
@@ -270,7 +277,7 @@ HOT double finish_schedule(World *world, const Slice *slice, bool two_points) {
     const Schedule *const schedule = &contacts->schedules[two_points];
     double worst = 0;
     for (size_t i = 0; i < schedule->owners.count; i++) {
-        const Batch *const batch = &schedule->batches[i];
+        const Batch *const batch = batch_at(schedule->batches, i, two_points);
         const int32_t *const owners = schedule->owners.items[i].pair;
         for (int lane = 0; lane < BATCH_WIDTH && owners[lane] != END_OF_LIST; lane++) {
             Pair *const pair = &world->pairs.items[owners[lane]];

@@ -205,10 +205,12 @@ KERNEL_PART void run_two(Batch *first, Batch *second, int lane, const KernelStep
 
 KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_points) {
     for (size_t i = 0; i < run.count; i += 2) {
-        Batch *const second =
-            run.order[i + 1] == END_OF_LIST ? NULL : &run.batches[run.order[i + 1]];
+        Batch *const second = run.order[i + 1] == END_OF_LIST
+                                  ? NULL
+                                  : batch_at(run.batches, (size_t)run.order[i + 1], two_points);
         for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            run_two(&run.batches[run.order[i]], second, lane, &step, pass, two_points);
+            run_two(batch_at(run.batches, (size_t)run.order[i], two_points), second, lane, &step,
+                    pass, two_points);
         }
     }
 }

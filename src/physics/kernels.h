@@ -41,9 +41,18 @@ typedef struct {
     BatchColumn coupling, joint_mass;
 } Batch;
 
+/* A batch of contacts with one point is stored without its end. */
+static inline size_t batch_bytes(bool two_points) {
+    return two_points ? sizeof(Batch) : offsetof(Batch, points[1]);
+}
+
+static inline Batch *batch_at(Batch *first, size_t index, bool two_points) {
+    return (Batch *)((char *)first + index * batch_bytes(two_points));
+}
+
 typedef struct {
-    Batch *batches;
-    /* Of solving, in twos that are independent of each other. The second may be END_OF_LIST. */
+    Batch *batches; /* Of solving, in twos that are independent of each other. The second may be
+                       END_OF_LIST. */
     const int32_t *order;
     size_t count;
     bool two_points;

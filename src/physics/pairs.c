@@ -64,32 +64,46 @@ static bool may_meet(const World *world, const Pair *pair) {
                          box_shifted(bounds, image_shift(&world->def, pair->side)));
 }
 
-/* A counting sort by the first body, which leaves out the pairs that cannot meet. */
-static void sort_those_that_may_meet(World *world) {
-    const Pair *const old = world->pairs.items;
+/* A counting sort by the first body, in place. */
+static void sort_by_first(World *world) {
+    Pair *const pairs = world->pairs.items;
     int32_t *const starts = memory_alloc(world->bodies.count + 1, sizeof *starts);
-    int32_t *const kept = memory_resize(NULL, world->pairs.count, sizeof *kept);
-    size_t count = 0;
-    for (size_t i = 0; i < world->pairs.count; i++) {
-        const bool keep = may_meet(world, &old[i]);
-        kept[count] = (int32_t)i;
-        count += keep;
-        starts[old[i].a + 1] += keep;
+    int32_t *const sources = memory_alloc(world->pairs.count, sizeof *sources);
+    const int32_t count = (int32_t)world->pairs.count;
+    for (int32_t i = 0; i < count; i++) {
+        starts[pairs[i].a + 1]++;
     }
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         starts[slot + 1] += starts[slot];
     }
-    world->prune_at = count + count / 3 + PRUNE_SLACK;
-    world->pairs.capacity = world->prune_at + count / 4;
-    Pair *const sorted = memory_resize(NULL, world->pairs.capacity, sizeof *sorted);
-    for (size_t i = 0; i < count; i++) {
-        sorted[starts[old[kept[i]].a]++] = old[kept[i]];
+    /* The pairs from before the last sort are in order, and can only have to move up. So it is
+     * enough to set aside the ones after them, and to fill the list from its end. */
+    int32_t in_order = 1;
+    while (in_order < count && pairs[in_order - 1].a <= pairs[in_order].a) {
+        in_order++;
     }
-    free(world->pairs.items);
-    world->pairs.items = sorted;
-    world->pairs.count = count;
-    free(kept);
+    Pair *const later =
+        memory_duplicate(pairs + in_order, (size_t)(count - in_order), sizeof *later);
+    for (int32_t i = 0; i < count; i++) {
+        sources[starts[pairs[i].a]++] = i;
+    }
+    for (int32_t i = count - 1; i >= 0; i--) {
+        pairs[i] = sources[i] < in_order ? pairs[sources[i]] : later[sources[i] - in_order];
+    }
+    free(later);
+    free(sources);
     free(starts);
+}
+
+static void drop_the_parted(World *world) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        const Pair pair = world->pairs.items[i];
+        world->pairs.items[count] = pair;
+        count += may_meet(world, &pair);
+    }
+    world->pairs.count = count;
+    world->prune_at = count + count / 3 + PRUNE_SLACK;
 }
 
 /* The pairs are sorted, so each body's joints are looked through once. */
@@ -117,7 +131,10 @@ static void drop_the_joined(World *world) {
 }
 
 void pairs_prune(World *world) {
-    sort_those_that_may_meet(world);
+    drop_the_parted(world);
+    if (world->pairs.count > 0) {
+        sort_by_first(world);
+    }
     if (world->links.count > (size_t)world->spring_count) {
         drop_the_joined(world);
     }

@@ -111,7 +111,7 @@ static double run_slice(World *world, double duration, bool opens_tick) {
 
         const double strain = contacts_finish(world, &slice);
         refine(world, max_of(strain, joints_finish(world, &slice)),
-               constraints + world->scratch->movers.count / 2);
+               constraints + world->scratch->movers.count);
     }
     impacts_finish(world);
     return (substeps - done) * slice.substep;

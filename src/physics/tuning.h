@@ -22,7 +22,7 @@
 #define EASY_TENSION 0.05
 enum {
     MOST_REFINEMENT = 16,
-    REFINEMENT_BUDGET = 2048, /* contacts and joint rows, times the refinement */
+    REFINEMENT_BUDGET = 2048, /* moving bodies, contacts and joint rows, times the refinement */
     REFINEMENT_PATIENCE = 120 /* slices with load to spare before substeps lengthen again */
 };
 
