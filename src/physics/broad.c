@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "pairs.h"
+#include "sleep.h"
 #include "tree.h"
 #include "tuning.h"
 #include "walls.h"
@@ -212,14 +213,29 @@ HOT Box core_box(const World *world, Slot slot) {
     return box_shifted(box, spatial_linear(world->scratch->place[slot]));
 }
 
+static void wake_neighbours(World *world, Slot slot) {
+    for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
+         i = pair_next(&world->pairs.items[i], slot)) {
+        const Slot other = world->pairs.items[i].a ^ world->pairs.items[i].b ^ slot;
+        if (world->bodies.items[other].asleep) {
+            sleep_wake(world, other);
+        }
+    }
+}
+
 void broad_file_resting(World *world) {
+    IndexList *const refiled = &world->scratch->broad->refiled;
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         const Solid *const solid = &world->solids.items[slot];
         if (solid->unfiled && !solid->awake) {
             refile(world, slot, box_padded(core_box(world, slot), solid->radius));
         }
     }
+    const size_t count = refiled->count;
     find_pairs_of_refiled(world);
+    for (size_t i = 0; i < count; i++) {
+        wake_neighbours(world, refiled->items[i]);
+    }
 }
 
 static double girth(Box box) {

@@ -13,7 +13,8 @@ void broad_renumber(Broad *broad, const Slot *moved);
 
 /* Lists the pairs with a body that is awake. */
 void broad_list_live(World *world);
-/* Gives bounds to the bodies that are not awake and have none that hold. */
+/* Gives bounds to the bodies that are not awake and have none that hold, and wakes
+ * whatever sleeps where they have appeared. */
 void broad_file_resting(World *world);
 /* As a slice of `duration` seconds starts: sets each moving body's course and leash, and makes
  * sure of the pairs for every path within them. */

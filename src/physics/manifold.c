@@ -160,6 +160,12 @@ static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, F
     manifold->normal = from.normal;
     manifold->distance = face.distance - radii;
     clip_edges(manifold, a, b, ends_a, ends_b, slop);
+    /* Sharp corners can reach into each other although neither's edge lies over the other's. */
+    if (manifold->count == 0 && manifold->distance < -slop) {
+        const bool first_is_deeper =
+            vec_dot(ends_b[0], from.normal) < vec_dot(ends_b[1], from.normal);
+        set_only_point(manifold, a, b, ends_b[first_is_deeper ? 0 : 1], from.normal, face.distance);
+    }
 }
 
 static Hull seen_from(const Hull *viewer, const Hull *hull) {

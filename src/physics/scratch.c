@@ -104,8 +104,8 @@ void scratch_prepare(World *world) {
     if (world->stale & STALE_BODIES) {
         make_room(world->scratch, world->bodies.count);
         load_resting_bodies(world);
-        scratch_call_roll(world);
         broad_file_resting(world);
+        scratch_call_roll(world);
     }
     world->stale = 0;
 }

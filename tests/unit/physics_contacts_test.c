@@ -195,6 +195,12 @@ TEST(an_island_wakes_when_pushed_or_hit_and_others_sleep_on) {
     expect_true(!body(1)->asleep && body(3)->vel.x > 50 && body(4)->asleep);
 }
 
+TEST(an_island_wakes_when_something_fixed_appears_in_it) {
+    world_teleport(sleeping_stack(), 5, (Vec2){29.3, 0.5});
+    run_for(1);
+    expect_near(body(4)->pose.pos.x, 30.3, 0.02);
+}
+
 TEST(an_island_wakes_when_gravity_turns) {
     World *const world = sleeping_stack();
     WorldDef def = *world_def(world);
@@ -239,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_platform_carries_its_load),
         cmocka_unit_test(an_island_wakes_when_its_support_goes),
         cmocka_unit_test(an_island_wakes_when_pushed_or_hit_and_others_sleep_on),
+        cmocka_unit_test(an_island_wakes_when_something_fixed_appears_in_it),
         cmocka_unit_test(an_island_wakes_when_gravity_turns),
         cmocka_unit_test(a_pile_falls_asleep),
         cmocka_unit_test(what_drifts_or_rolls_slowly_stays_awake),

@@ -50,6 +50,22 @@ TEST(the_shortcuts_for_boxes_agree_with_polygons) {
     }
 }
 
+TEST(sharp_corners_that_overlap_always_have_a_point) {
+    static const Vec2 spike[] = {{-0.5, -0.2}, {1, 0}, {-0.5, 0.2}};
+    Corner corners[MAX_POLYGON_POINTS];
+    const int count =
+        shape_outline(&(Shape){.kind = SHAPE_POLYGON, .point_count = 3, .points = spike}, corners);
+    Random random = {4};
+    for (int round = 0; round < 20000; round++) {
+        const Vec2 pos = random_vec(&random, -2, 2);
+        const Hull turned = {corners, count, 0, pos,
+                             rotation_from_degrees(random_between(&random, 0, 360))};
+        Manifold manifold;
+        manifold_of_hulls(&manifold, (Hull){corners, count, 0, {0, 0}, {1, 0}}, turned, 1e-3);
+        assert_true(manifold.count > 0 || manifold.distance >= -1e-3);
+    }
+}
+
 TEST(capsules_are_as_far_apart_as_their_nearest_points) {
     Random random = {2};
     for (int round = 0; round < 2000; round++) {
@@ -128,6 +144,7 @@ TEST(no_colour_has_a_dynamic_body_twice) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_shortcuts_for_boxes_agree_with_polygons),
+        cmocka_unit_test(sharp_corners_that_overlap_always_have_a_point),
         cmocka_unit_test(capsules_are_as_far_apart_as_their_nearest_points),
         cmocka_unit_test(an_envelope_solves_its_system_and_skips_a_repeated_row),
         cmocka_unit_test(a_partition_splits_at_its_rank_even_among_equals),
