@@ -37,7 +37,7 @@ static inline double bounce_threshold(const World *world, const Pair *pair, Vec2
     /* In a lossy pile, the sideways contacts would chatter for ever. */
     const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
     const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
-    return max_of(max_of(falling, chatter), pressing / 2) * REST_TIME +
+    return max_of(max_of(falling, chatter), pressing / 2) * world->scratch->rest_time +
            REST_SPEED * pair_size(world, pair);
 }
 

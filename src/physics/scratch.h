@@ -54,6 +54,7 @@ typedef struct Scratch {
     IndexList watched;          /* pairs */
     IndexList loose;            /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
+    double rest_time;           /* of this slice; see tuning.h */
     int64_t effort_left;        /* see tuning.h */
     bool woke;                  /* an island has woken since these lists were made */
 

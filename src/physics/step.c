@@ -95,6 +95,7 @@ static Slice slice_of(World *world, double duration, int substeps, bool opens_ti
 static double run_slice(World *world, double duration, bool opens_tick) {
     int substeps = pieces_of(duration, LONGEST_SUBSTEP / world->refinement);
     Slice slice = slice_of(world, duration, substeps, opens_tick);
+    world->scratch->rest_time = max_of(duration, LEAST_REST_TIME);
     collide(world, &slice);
     world->scratch->effort_left = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
     const size_t constraints = contacts_count(world) + joints_start(world, &slice);

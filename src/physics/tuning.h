@@ -60,9 +60,10 @@ enum {
 
 /* Impacts */
 
-/* An approach slower than the forces on a body could bring about in this time does not bounce. */
-#define REST_TIME (1.0 / 60) /* s */
-#define REST_SPEED 0.002     /* sizes a second: nor does one slower than this */
+/* An approach that the forces on a body could bring about within a slice does not bounce, so
+ * shorter ticks follow a dying bounce farther. */
+#define LEAST_REST_TIME (1.0 / 240) /* s: for shorter slices */
+#define REST_SPEED 0.002            /* sizes a second: nor does one slower than this */
 /* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
  * throw it back. Impacts go to and fro instead. */
 #define LOPSIDED 8.0

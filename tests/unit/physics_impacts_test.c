@@ -45,6 +45,11 @@ TEST(a_lossy_ball_comes_to_rest) {
     }
 }
 
+TEST(a_high_rate_keeps_a_bounce_of_half_a_millimetre) {
+    world_of("loop hz=500\ncircle pos=5,0.0105 radius=0.01" ELASTIC);
+    expect_near(worst_energy_change(2) / (body(0)->mass * G), 0, 1e-9);
+}
+
 TEST(unequal_masses_meet_head_on) {
     FOR_EACH(mass, 0.001, 3, 1000) {
         FOR_EACH(bounce, 0, 0.5, 1) {
@@ -247,6 +252,7 @@ int main(void) {
         cmocka_unit_test(an_elastic_ball_is_where_its_parabolas_put_it),
         cmocka_unit_test(a_bounce_keeps_its_share_of_the_speed_at_any_size),
         cmocka_unit_test(a_lossy_ball_comes_to_rest),
+        cmocka_unit_test(a_high_rate_keeps_a_bounce_of_half_a_millimetre),
         cmocka_unit_test(unequal_masses_meet_head_on),
         cmocka_unit_test(a_glancing_blow_sends_equal_balls_off_at_right_angles),
         cmocka_unit_test(a_blow_off_centre_spins_a_plank),
