@@ -135,7 +135,7 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
 }
 
 /* Lists the batches in order, and makes their unused lanes contacts of the ground with itself. */
-static void close_schedule(const World *world, Schedule *schedule) {
+HOT void close_schedule(const World *world, Schedule *schedule) {
     static const Pair nothing = {.a = GROUND, .b = GROUND};
     const Manifold nowhere = {.count = schedule->two_points ? 2 : 1};
     timetable_order(&schedule->table, true, &schedule->order);
@@ -148,7 +148,7 @@ static void close_schedule(const World *world, Schedule *schedule) {
     }
 }
 
-static void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const KernelStep *)) {
+HOT void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const KernelStep *)) {
     for (size_t i = 0; i < COUNT_OF(contacts->schedules); i++) {
         const Schedule *const schedule = &contacts->schedules[i];
         if (schedule->order.count > 0) {

@@ -4,10 +4,7 @@
 enum { MOST_ROUNDS = 16 };
 #define FIT_TOLERANCE 1e-8 /* metres, and metres for each metre of length */
 
-Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
-    if (slot == GROUND || (point.x == 0 && point.y == 0)) {
-        return point;
-    }
+Vec2 joint_turned(World *world, Slot slot, Vec2 point) {
     KnownRotation *const known = &world->scratch->joints->rotations.items[slot];
     const double degrees = world->bodies.items[slot].pose.angle +
                            world->scratch->place[slot].angle * DEGREES_PER_RADIAN;

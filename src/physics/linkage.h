@@ -119,7 +119,12 @@ static inline void row_apply(const World *world, const Row *row, Bearing bearing
 }
 
 /* From a body's centre to a point of its own frame, as it now lies. */
-Vec2 joint_offset(World *world, Slot slot, Vec2 point);
+Vec2 joint_turned(World *world, Slot slot, Vec2 point);
+
+static inline Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
+    return slot == GROUND || (point.x == 0 && point.y == 0) ? point
+                                                            : joint_turned(world, slot, point);
+}
 
 /* From a's end of the joint to b's. */
 static inline Vec2 row_span(World *world, const Row *row, Vec2 offsets[2]) {

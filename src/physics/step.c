@@ -41,18 +41,25 @@ void world_begin_tick(World *world) {
 
 static void run_substep(World *world, const Slice *slice, int index) {
     const double h = slice->substep;
+    const bool jointed = world->links.count > (size_t)world->spring_count;
     const Kernels *const kernels = kernels_in_use();
     kernels->accelerate(world->scratch, h, index > 0);
     if (index == 0) {
         contacts_start(world, slice);
     }
     grab_pull(world, h);
-    joints_pull(world);
+    if (jointed) {
+        joints_pull(world);
+    }
     contacts_push(world);
     kernels->move(world->scratch, h, (index + 1) * h);
-    joints_fit_places(world, (index + 1) * h);
+    if (jointed) {
+        joints_fit_places(world, (index + 1) * h);
+    }
     impacts_resolve(world, h);
-    joints_fit_velocities(world);
+    if (jointed) {
+        joints_fit_velocities(world);
+    }
     contacts_relax(world);
 }
 
