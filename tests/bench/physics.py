@@ -7,7 +7,7 @@ import os
 import statistics
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,34 +60,40 @@ class Bench:
         return f"{self.median(lambda: self.ours(large).ms / self.ours(small).ms):.1f} times"
 
     def tick_ms(self, name: str, ticks: int = TICKS, after: int = 0) -> float:
-        return self.median(lambda: self.ours(name, after + ticks).ms - self.ours(name, after).ms) / ticks
+        """Leaves out starting, loading and the first `after` ticks."""
+        spent = self.median(lambda: self.ours(name, after + ticks).ms - self.ours(name, after).ms)
+        return spent / ticks
 
-    def other_figures(self) -> dict[str, Callable[[], str]]:
-        return {
-            "balls-10k": lambda: f"{self.tick_ms('balls-10k'):.1f} ms a tick",
-            "balls, 1,000 to 10,000": lambda: self.growth("balls-1k", "balls-10k"),
-            "gas, 1,000 to 10,000": lambda: self.growth("gas-1k", "gas-10k"),
-            "gas, 10,000 to 100,000": lambda: self.growth("gas-10k", "gas-100k"),
-            "memory, gas-100k": lambda: f"{self.ours('gas-100k', 60).kilobytes / 1e5:.2f} kB a body",
-            "memory, balls-10k": lambda: f"{self.ours('balls-10k').kilobytes / 1e4:.2f} kB a body",
-            "pyramid, asleep": lambda: f"1/{self.tick_ms('pyramid-820') / self.tick_ms('pyramid-asleep', 60000, 300):.0f} of awake",
-            "stars-2k": lambda: f"{self.tick_ms('stars-2k', 100):.1f} ms a tick",
-            "ten-bodies": lambda: f"{1000 / self.tick_ms('ten-bodies', 100000):,.0f} ticks a second",
-            "ten-bodies, start to end": lambda: f"{self.median(lambda: self.ours('ten-bodies', 1).ms):.1f} ms",
-        }
+    def memory(self, name: str, bodies: int, ticks: int) -> str:
+        return f"{self.ours(name, ticks).kilobytes / bodies:.2f} kB a body"
+
+    def other_figures(self) -> Iterator[tuple[str, str]]:
+        yield "balls-10k", f"{self.tick_ms('balls-10k'):.1f} ms a tick"
+        yield "balls, 1,000 to 10,000", self.growth("balls-1k", "balls-10k")
+        yield "gas, 1,000 to 10,000", self.growth("gas-1k", "gas-10k")
+        yield "gas, 10,000 to 100,000", self.growth("gas-10k", "gas-100k")
+        yield "memory, gas-100k", self.memory("gas-100k", 100_000, 60)
+        yield "memory, balls-10k", self.memory("balls-10k", 10_000, TICKS)
+        asleep = self.tick_ms("pyramid-asleep", 60_000, after=TICKS)
+        yield "pyramid, asleep", f"1/{self.tick_ms('pyramid-820') / asleep:.0f} of awake"
+        yield "stars-2k", f"{self.tick_ms('stars-2k', 100):.1f} ms a tick"
+        yield "ten-bodies", f"{1000 / self.tick_ms('ten-bodies', 100_000):,.0f} ticks a second"
+        whole_run = self.median(lambda: self.ours("ten-bodies", 1).ms)
+        yield "ten-bodies, start to end", f"{whole_run:.1f} ms"
 
 
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
     bench = Bench(sys.argv[1], sys.argv[2], int(sys.argv[3]) if sys.argv[3:] else 5)
-    print("| workload | ticklab, ms a tick | Box2D 2.4, ms a tick | share of 2.4 | share of 3, converted |")
+    print("| workload | ticklab, ms a tick | Box2D 2.4, ms a tick |", end=" ")
+    print("share of 2.4 | share of 3, converted |")
     print("| --- | --- | --- | --- | --- |")
     for name in BOX2D_3:
         print(bench.beside_box2d(name), flush=True)
     print("\n| what | figure |\n| --- | --- |")
-    for what, measure in bench.other_figures().items():
-        print(f"| {what} | {measure()} |", flush=True)
+    for what, figure in bench.other_figures():
+        print(f"| {what} | {figure} |", flush=True)
 
 
 if __name__ == "__main__":

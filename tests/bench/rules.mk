@@ -1,5 +1,5 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
-# make bench-physics   the engine beside Box2D 2.4 (on Debian, g++ and libbox2d-dev), BENCH_RUNS times
+# make bench-physics   the engine beside Box2D 2.4 (needs g++ and libbox2d-dev)
 # make bench-draw      drawing 10,000 bodies
 
 BENCH_RUNS ?= 5
