@@ -271,6 +271,18 @@ HOT void remember(Pair *pair, const Batch *batch, int lane, bool two_points, con
     pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[lane]);
 }
 
+HOT void fetch_owners_ahead(const World *world, const Schedule *schedule, size_t index) {
+    if (index >= schedule->owners.count ||
+        !batches_outgrow_cache(schedule->owners.count, schedule->two_points)) {
+        return;
+    }
+    const int32_t *const owners = schedule->owners.items[index].pair;
+    batch_fetch(batch_at(schedule->batches, index, schedule->two_points), schedule->two_points);
+    for (int lane = 0; lane < BATCH_WIDTH && owners[lane] != END_OF_LIST; lane++) {
+        __builtin_prefetch(&world->pairs.items[owners[lane]].force);
+    }
+}
+
 /* Returns the worst lasting force, over the mass and the sag that is allowed. */
 HOT double finish_schedule(World *world, const Slice *slice, bool two_points) {
     const Contacts *const contacts = world->scratch->contacts;
@@ -279,6 +291,7 @@ HOT double finish_schedule(World *world, const Slice *slice, bool two_points) {
     for (size_t i = 0; i < schedule->owners.count; i++) {
         const Batch *const batch = batch_at(schedule->batches, i, two_points);
         const int32_t *const owners = schedule->owners.items[i].pair;
+        fetch_owners_ahead(world, schedule, i + BATCHES_AHEAD);
         for (int lane = 0; lane < BATCH_WIDTH && owners[lane] != END_OF_LIST; lane++) {
             Pair *const pair = &world->pairs.items[owners[lane]];
             const double size = batch->size[lane];

@@ -175,7 +175,6 @@ KERNEL_PART Pressed press(Batch *batch, int lane, const KernelStep *step, bool t
 }
 
 KERNEL_PART void rub(Batch *batch, int lane, const KernelStep *step, Pressed *pressed) {
-
     solve_slide(&pressed->vel, batch, lane, pressed->pressure);
     add_load(&pressed->vel, &batch->bodies, lane, pressed->pressure);
     scatter_ends(step->vel, &batch->bodies, lane, &pressed->vel);
@@ -203,8 +202,19 @@ KERNEL_PART void run_two(Batch *first, Batch *second, int lane, const KernelStep
     }
 }
 
+KERNEL_PART void fetch_ahead(BatchRun run, size_t position, bool two_points) {
+    if (position < run.count && run.order[position] != END_OF_LIST) {
+        batch_fetch(batch_at(run.batches, (size_t)run.order[position], two_points), two_points);
+    }
+}
+
 KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_points) {
+    const bool outgrows_cache = batches_outgrow_cache(run.count, two_points);
     for (size_t i = 0; i < run.count; i += 2) {
+        if (outgrows_cache) {
+            fetch_ahead(run, i + BATCHES_AHEAD, two_points);
+            fetch_ahead(run, i + BATCHES_AHEAD + 1, two_points);
+        }
         Batch *const second = run.order[i + 1] == END_OF_LIST
                                   ? NULL
                                   : batch_at(run.batches, (size_t)run.order[i + 1], two_points);

@@ -50,9 +50,24 @@ static inline Batch *batch_at(Batch *first, size_t index, bool two_points) {
     return (Batch *)((char *)first + index * batch_bytes(two_points));
 }
 
+/* Batches are visited in an order that the processor cannot foresee. Once there are too many for
+ * its near caches, it pays to ask for each a little ahead. */
+enum { NEAR_CACHE_BYTES = 512 << 10, BATCHES_AHEAD = 4 };
+
+static inline bool batches_outgrow_cache(size_t count, bool two_points) {
+    return count * batch_bytes(two_points) > NEAR_CACHE_BYTES;
+}
+
+__attribute__((always_inline)) static inline void batch_fetch(const Batch *batch, bool two_points) {
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < batch_bytes(two_points); offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)batch + offset);
+    }
+}
+
 typedef struct {
-    Batch *batches; /* Of solving, in twos that are independent of each other. The second may be
-                       END_OF_LIST. */
+    Batch *batches;
+    /* Of solving, in twos that are independent of each other. The second may be END_OF_LIST. */
     const int32_t *order;
     size_t count;
     bool two_points;
