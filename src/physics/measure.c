@@ -67,23 +67,3 @@ uint64_t world_hash(const World *world) {
     }
     return hash;
 }
-
-BodyIndex world_pick(const World *world, Vec2 point, double margin, BodyIndex except) {
-    BodyIndex picked = NO_BODY;
-    double nearest = margin;
-    for (BodyIndex index = 0; index < world_body_count(world); index++) {
-        const Body *const body = &world_bodies(world)[index];
-        const Vec2 offset = vec_sub(point, body->pose.pos);
-        if (index == except || vec_length(offset) > body->reach + nearest) {
-            continue;
-        }
-        const Vec2 local = vec_unrotate(offset, rotation_from_degrees(body->pose.angle));
-        /* Of several that hold the point, the newest is drawn on top. */
-        const double distance = max_of(shape_distance(&body->shape, local), 0);
-        if (distance <= nearest) {
-            nearest = distance;
-            picked = index;
-        }
-    }
-    return picked;
-}

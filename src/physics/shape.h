@@ -15,8 +15,6 @@ typedef struct {
 ShapeMeasures shape_measure(const Shape *shape);
 /* The corners of the core, counter-clockwise, and how many: none for a circle or a particle. */
 int32_t shape_outline(const Shape *shape, Corner outline[MAX_POLYGON_POINTS]);
-/* From a point to the outline: negative inside. */
-double shape_distance(const Shape *shape, Vec2 point);
 
 Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to);
 

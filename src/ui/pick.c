@@ -12,33 +12,11 @@ typedef struct {
     Pick best;
 } Search;
 
-static double distance_to_edge(Vec2 point, Vec2 from, Vec2 to) {
-    const Vec2 along = vec_sub(to, from);
-    const double length_squared = vec_dot(along, along);
-    const double share =
-        length_squared > 0 ? clamp(vec_dot(vec_sub(point, from), along) / length_squared, 0, 1) : 0;
-    return vec_distance(point, vec_lerp(from, to, share));
-}
-
-/* 0 inside the shape. */
-static double distance_to_shape(const Shape *shape, Vec2 point) {
-    Vec2 corners[MAX_POLYGON_POINTS];
-    const int count = shape_corners(shape, corners);
-    bool inside = count > 2;
-    double nearest = HUGE_VAL;
-    for (int i = 0; i < count; i++) {
-        const Vec2 next = corners[(i + 1) % count];
-        inside = inside && vec_cross(vec_sub(next, corners[i]), vec_sub(point, corners[i])) >= 0;
-        nearest = min_of(nearest, distance_to_edge(point, corners[i], next));
-    }
-    return inside ? 0 : max_of(0, nearest - shape->radius);
-}
-
 /* Among equals the later body wins, as it is drawn on top. */
 static void offer(Search *search, const Shape *shape, Pick pick) {
     const Vec2 local =
         vec_unrotate(vec_sub(search->point, pick.pose.pos), rotation_from_degrees(pick.pose.angle));
-    const double distance = distance_to_shape(shape, local);
+    const double distance = max_of(0, shape_distance(shape, local));
     if (distance <= search->distance && !body_name_equal(pick.body.name, search->except)) {
         search->distance = distance;
         search->best = pick;

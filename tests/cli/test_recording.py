@@ -4,6 +4,7 @@ import random
 import re
 
 from cli import DRIFTER, PINBALL, CliTest, column
+from support import ROOT
 
 PLAY = ("left right up down select-next cursor-left cursor-right cursor-up cursor-down tool-next tool-previous "
         "use use use use delete gravity gravity-turn zoom-in pan-left cancel").split()
@@ -57,6 +58,10 @@ class Recordings(CliTest):
         self.assertIn("cannot be compared", self.headless(other, status=1).stderr)
         found = self.summary(other, "--allow-physics-change")
         self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
+
+    def test_a_recording_of_the_first_release_still_plays(self):
+        lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text(), "--allow-physics-change")
+        self.assertEqual([(lane["ticks"], lane["failed"]) for lane in lanes], [(90, 0), (90, 0)])
 
     def test_a_recorded_blow_up_is_expected(self):
         scene = DRIFTER + "spring a=0,0 b=p length=0 stiffness=1e5"

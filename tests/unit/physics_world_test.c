@@ -77,12 +77,12 @@ TEST(a_wrap_snaps_and_takes_linked_bodies_across_together) {
     expect_near(body(2)->pose.pos.x, 3, 1e-9);
 }
 
-TEST(picking_finds_the_nearest_outline) {
-    const World *const world = world_of("box pos=5,5 size=6,1 angle=90\ncircle pos=7,5");
-    assert_int_equal(world_pick(world, (Vec2){5, 7.9}, 0, NO_BODY), 0);
-    assert_int_equal(world_pick(world, (Vec2){6.1, 5}, 1, NO_BODY), 1);
-    assert_int_equal(world_pick(world, (Vec2){6.1, 5}, 1, 1), 0);
-    assert_int_equal(world_pick(world, (Vec2){6.1, 5}, 0.3, NO_BODY), NO_BODY);
+TEST(a_shape_knows_its_distance_from_a_point) {
+    world_of("box size=6,2\ncircle pos=9,9\nsegment from=-2,0 to=2,0 radius=1");
+    expect_near(shape_distance(&body(0)->shape, (Vec2){6, 5}), 5, 1e-12);
+    assert_true(shape_distance(&body(0)->shape, (Vec2){2.9, 0}) <= 0);
+    expect_near(shape_distance(&body(1)->shape, (Vec2){0, 2}), 1.5, 1e-12);
+    expect_near(shape_distance(&body(2)->shape, (Vec2){1, -3}), 2, 1e-12);
 }
 
 TEST(a_blast_fades_with_distance) {
@@ -167,7 +167,7 @@ int main(void) {
         cmocka_unit_test(an_emitter_keeps_its_rate_and_its_bodies_their_lives),
         cmocka_unit_test(removing_a_body_takes_its_links_and_keeps_the_order),
         cmocka_unit_test(a_wrap_snaps_and_takes_linked_bodies_across_together),
-        cmocka_unit_test(picking_finds_the_nearest_outline),
+        cmocka_unit_test(a_shape_knows_its_distance_from_a_point),
         cmocka_unit_test(a_blast_fades_with_distance),
         cmocka_unit_test(walls_can_move_in_mid_run),
         cmocka_unit_test(a_blow_up_names_its_body_and_leaves_numbers),

@@ -117,8 +117,6 @@ int32_t world_emitter_count(const World *world);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. Immediate when the hint is right or a little too high. */
 BodyIndex world_find(const World *world, BodyRef body);
-/* The body whose outline is nearest to `point`, or which holds it, if within `margin`. */
-BodyIndex world_pick(const World *world, Vec2 point, double margin, BodyIndex except);
 Energy world_energy(const World *world);
 Momentum world_momentum(const World *world);
 /* hash_double over x, y, angle, vx, vy and spin of each body in turn, from HASH_START. */
@@ -132,5 +130,7 @@ EmitterDef world_describe_emitter(const World *world, int32_t index);
 /* Writes the corners of a box or polygon, the ends of a segment, or else the centre, in the body's
  * own frame, and returns how many. */
 int32_t shape_corners(const Shape *shape, Vec2 corners[MAX_POLYGON_POINTS]);
+/* From a point to the outline: negative inside. */
+double shape_distance(const Shape *shape, Vec2 point);
 
 #endif
