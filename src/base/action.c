@@ -2,7 +2,6 @@
 
 #include "ticklab/base/input.h"
 #include "ticklab/base/memory.h"
-#include "ticklab/base/text.h"
 
 #define LOOP ACTION_GROUP_LOOP
 #define TIME ACTION_GROUP_TIME
@@ -96,14 +95,6 @@ const char *action_group_title(ActionGroup group) {
         [INSTRUMENTS] = "Instruments", [VIEW] = "Lanes and view",  [PLAY] = "Play and build",
     };
     return titles[group];
-}
-
-Action action_named(const char *name) {
-    Action action = 0;
-    while (action < ACTION_COUNT && !text_same_word(ACTIONS[action].name, name)) {
-        action++;
-    }
-    return action;
 }
 
 Action action_for_key(uint32_t key) {

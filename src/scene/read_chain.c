@@ -118,8 +118,7 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
         return true;
     }
     const BodyDef *const body = &reader->scene->bodies.items[end->body.hint];
-    *point =
-        vec_add(body->pose.pos, vec_rotate(end->point, rotation_from_degrees(body->pose.angle)));
+    *point = pose_place(body->pose, end->point);
     return body_is_placed(body) ||
            (reader->round == MAX_PLACING_ROUNDS &&
             value_error(&context,

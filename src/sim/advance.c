@@ -141,6 +141,10 @@ void sim_advance(Sim *sim, RealTime clock) {
     if (sim->held) {
         sim->slipped = clock - sim->now;
     }
+    /* A held lesson's own time stands still, but a limit in real seconds still ends the run. */
+    if (sim->held && sim->options.stop_time != NO_LIMIT && clock >= sim->options.stop_time) {
+        sim_finish(sim);
+    }
     sample_waiting_lanes(sim);
 }
 

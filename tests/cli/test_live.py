@@ -108,6 +108,9 @@ class Keys(LiveTest):
         session.wait_for("Lesson 3:")
         self.quit(session)
 
+    def test_seconds_end_a_lesson_that_was_never_started(self):
+        self.assertEqual(self.start("--seconds", 1, "jump").wait_exit(), 0)
+
     def test_the_menu_switches_a_fault_and_puts_the_right_loop_beside_it(self):
         session = self.start()
         session.send(f"m{DOWN}{ENTER}")

@@ -113,8 +113,7 @@ typedef struct {
 /* As the help shows a key: "space", "Left", "q". */
 KeyName key_name(uint32_t key);
 
-/* These return ACTION_NONE where there is none. Names match in any letter case. */
-Action action_named(const char *name);
+/* ACTION_NONE if the key has none. */
 Action action_for_key(uint32_t key);
 
 #endif
