@@ -31,9 +31,13 @@ def number_after(label, text):
 
 
 class LiveTest(CliTest):
-    def start(self, *words, **more):
+    def launch(self, *words, **more):
         session = PtySession([PROGRAM, *words], cwd=self.folder, **more)
         self.addCleanup(session.close)
+        return session
+
+    def start(self, *words, **more):
+        session = self.launch(*words, **more)
         session.wait_for("q quit")
         return session
 
@@ -67,7 +71,7 @@ class FirstMinute(CliTest):
 
 class Keys(LiveTest):
     def test_a_live_run_gives_the_headless_hash(self):
-        session = self.start("--ticks", 30, "--timescale", 4, "--json", "bounce", size=(300, 24))
+        session = self.launch("--ticks", 30, "--timescale", 4, "--json", "bounce", size=(300, 24))
         self.assertEqual(session.wait_exit(), 0)
         self.assertIn(json.loads(self.ticklab("--headless", "--ticks", 30, "--json").stdout)["hash"], session.text().replace("\n", ""))
 
@@ -87,15 +91,22 @@ class Keys(LiveTest):
         session.wait_for("NO INTERP")
         self.quit(session)
 
-    def test_a_lesson_waits_and_a_pause_does_not_change_its_numbers(self):
-        session = self.start("speed")
-        session.wait_for(re.compile("(?s)PAUSED.*Predict"))
+    def test_a_pause_does_not_change_a_lessons_numbers(self):
+        session = self.start(self.write("speed.scene", self.ticklab("--print", "speed").stdout.replace(" stop=1s", "")))
         session.send("ff.")
         session.wait_for("game 0.03s")
         session.send(" ")
         session.wait_for(lambda text: number_after("game", text) > 0.2)
         session.send(" ")
-        session.wait_for("PAUSED")
+        real = number_after("real", session.wait_for(re.compile(r"(?s)PAUSED.*q quit")).string)
+        session.wait_for(lambda text: number_after("real", text) > real + 0.2)
+        session.send(" ")
+        session.wait_for("240 m (true 50)")
+        self.quit(session)
+
+    def test_a_lesson_waits_on_its_question_and_stops_on_its_evidence(self):
+        session = self.start("speed")
+        session.wait_for(re.compile("(?s)PAUSED.*Predict"))
         session.send(" ")
         session.wait_for(re.compile(r"(?s)PAUSED.*Cause.*240 m \(true 50\).*game 1.00s"))
         session.send("+")
@@ -109,7 +120,7 @@ class Keys(LiveTest):
         self.quit(session)
 
     def test_seconds_end_a_lesson_that_was_never_started(self):
-        self.assertEqual(self.start("--seconds", 1, "jump").wait_exit(), 0)
+        self.assertEqual(self.launch("--seconds", 1, "jump").wait_exit(), 0)
 
     def test_the_menu_switches_a_fault_and_puts_the_right_loop_beside_it(self):
         session = self.start()
@@ -219,6 +230,6 @@ class Unattended(LiveTest):
         self.assertRegex(self.headless("particle grid=50x50", "--kiosk", status=2).stderr, "1,?500")
 
     def test_the_frame_log_tells_what_was_presented(self):
-        session = self.start("--max-fps", 5, "--seconds", 1, "--frame-log", "frames.csv")
+        session = self.launch("--max-fps", 5, "--seconds", 1, "--frame-log", "frames.csv")
         self.assertEqual(session.wait_exit(), 0)
         self.assertEqual({row["presented"] for row in rows_of(self.read("frames.csv"))}, {0, 1})
