@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_CHUNK = 16 << 10, NEW_FILE_MODE = 0666, MODE_BITS = 0777 };
+enum { READ_CHUNK = 16 << 10, MODE_BITS = 0777 };
 
 bool file_is_dash(const char *path) {
-    return strcmp(path, "-") == 0;
+    return path && strcmp(path, "-") == 0;
 }
 
 Source file_source(const char *path, const Text *bytes) {

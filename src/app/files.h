@@ -10,6 +10,9 @@
 /* A path of "-" is standard input or output. Each call that returns bool reports a failure with the
  * path. */
 
+enum { NEW_FILE_MODE = 0666 }; /* less the umask */
+
+/* False for NULL. */
 bool file_is_dash(const char *path);
 /* Release the bytes with text_free. `what` is for the message that the file is too large. */
 bool file_read(const char *path, size_t limit, const char *what, Text *bytes,

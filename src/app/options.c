@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files.h"
 #include "ticklab/sim/sim.h"
 
 #define USUAL_MAX_FPS 120.0
@@ -124,14 +125,10 @@ static const char *without_alias(const char *argument) {
     return argument;
 }
 
-static int is_dash(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
 static int outputs_to_stdout(const Options *options) {
-    int count = is_dash(options->record);
+    int count = file_is_dash(options->record);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        count += is_dash(options->logs[kind]);
+        count += file_is_dash(options->logs[kind]);
     }
     return count;
 }
@@ -141,12 +138,12 @@ bool options_take_stdout(const Options *options) {
 }
 
 static int inputs_from_stdin(const Options *options) {
-    int count = is_dash(options->compare) + is_dash(options->capture);
+    int count = file_is_dash(options->compare) + file_is_dash(options->capture);
     for (size_t i = 0; i < options->scenes.count; i++) {
-        count += is_dash(options->scenes.items[i]);
+        count += file_is_dash(options->scenes.items[i]);
     }
     for (size_t i = 0; i < options->expect_files.count; i++) {
-        count += is_dash(options->expect_files.items[i]);
+        count += file_is_dash(options->expect_files.items[i]);
     }
     return count;
 }

@@ -6,8 +6,6 @@
 
 #include "files.h"
 
-enum { NEW_FILE_MODE = 0666 };
-
 static bool spares(const char *output, const char *input, const char *what,
                    Diagnostics *diagnostics) {
     return !input || !file_is_same(output, STDOUT_FILENO, input, STDIN_FILENO) ||

@@ -20,6 +20,12 @@ const Body *sim_selected_body(const Lane *lane) {
     return NULL;
 }
 
+BodyRef sim_selected_ref(const Lane *lane) {
+    const Body *const body = sim_selected_body(lane);
+    return body ? (BodyRef){body->name, (int32_t)(body - world_bodies(lane->state.world))}
+                : NO_BODY_REF;
+}
+
 Vec2 lane_blend_origin(const Lane *lane, const Body *body) {
     return lane->loop.parts.blend_from(body->prev.pos, body->unsnapped);
 }

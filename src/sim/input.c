@@ -88,11 +88,17 @@ void input_end_frame(Lane *lane) {
     lane->input->pushes.count = lane->loop.parts.presses_after_frame(lane->input->pushes.count);
 }
 
+/* While a lane is rewound, the entries at its tick are history, and none is pending. */
+static size_t first_pending(const Lane *lane) {
+    const Journal *const journal = lane->journal;
+    return lane_ticks_behind(lane) == 0 ? journal_first_at(journal, journal->end_tick)
+                                        : journal->entries.count;
+}
+
 Settings lane_settings(const Lane *lane) {
     Settings settings = {lane->loop.def, *world_def(lane->state.world)};
     const Journal *const journal = lane->journal;
-    for (size_t i = journal_first_at(journal, journal->end_tick);
-         i < journal->entries.count && lane_ticks_behind(lane) == 0; i++) {
+    for (size_t i = first_pending(lane); i < journal->entries.count; i++) {
         const Entry *const entry = &journal->entries.items[i];
         if (entry->kind == ENTRY_WORLD && entry->command.kind == COMMAND_SET) {
             settings_apply(&settings, &entry->command.set);
@@ -104,8 +110,7 @@ Settings lane_settings(const Lane *lane) {
 size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
     const Journal *const journal = lane->journal;
     size_t count = 0;
-    for (size_t i = journal_first_at(journal, journal->end_tick);
-         i < journal->entries.count && lane_ticks_behind(lane) == 0; i++) {
+    for (size_t i = first_pending(lane); i < journal->entries.count; i++) {
         const Entry *const entry = &journal->entries.items[i];
         if (entry->kind == ENTRY_WORLD && entry->source != FROM_SCENE && count < most) {
             commands[count++] = entry->command;

@@ -36,8 +36,12 @@ size_t journal_first_at(const Journal *journal, int64_t tick) {
     return COUNT_BEFORE(journal->entries, tick);
 }
 
+size_t runs_before(const Runs *runs, int64_t tick) {
+    return COUNT_BEFORE(*runs, tick);
+}
+
 const Run *runs_find(const Runs *runs, int64_t tick) {
-    const size_t count = COUNT_BEFORE(*runs, tick + 1);
+    const size_t count = runs_before(runs, tick + 1);
     const Run *const run = count > 0 ? &runs->items[count - 1] : NULL;
     return run && tick - run->tick < run->item.repeat ? run : NULL;
 }

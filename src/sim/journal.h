@@ -53,6 +53,8 @@ typedef struct Journal {
 void journal_free(Journal *journal);
 /* The index of the first entry at or after a tick. */
 size_t journal_first_at(const Journal *journal, int64_t tick);
+/* How many begin before a tick. */
+size_t runs_before(const Runs *runs, int64_t tick);
 /* The run that holds the step after `tick`; NULL if there is none. */
 const Run *runs_find(const Runs *runs, int64_t tick);
 

@@ -106,13 +106,13 @@ static bool is_waiting(const LaneInput *input, const Command *push) {
 }
 
 static void queue_push(Lane *lane, Vec2 direction, EntrySource source) {
-    const Body *const body = sim_selected_body(lane);
-    if (!body) {
+    const BodyRef body = sim_selected_ref(lane);
+    if (body.name.stem == 0) {
         return;
     }
     const Command push = {
         .kind = COMMAND_PUSH,
-        .body = {body->name, (int32_t)(body - world_bodies(lane->state.world))},
+        .body = body,
         .vector = vec_scale(direction, PUSH_SPEED),
     };
     /* A key that is held down during a pause would otherwise store up a shot. */

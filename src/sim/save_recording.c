@@ -13,14 +13,6 @@ enum {
     JOURNAL_BYTES = SCENE_MAX_BYTES / 4 * 3
 };
 
-static size_t runs_before(const Runs *runs, int64_t tick) {
-    size_t count = runs->count;
-    while (count > 0 && runs->items[count - 1].tick >= tick) {
-        count--;
-    }
-    return count;
-}
-
 static bool fits(const Lane *lane, int64_t tick) {
     const Journal *const journal = lane->journal;
     return journal_first_at(journal, tick) * BYTES_PER_ENTRY +

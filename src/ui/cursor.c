@@ -74,9 +74,9 @@ static void cancel(Ui *ui) {
 }
 
 static void delete_selected(Ui *ui) {
-    const Body *const body = sim_selected_body(sim_focused_lane(ui->sim));
-    if (body) {
-        tools_delete(ui, (BodyRef){body->name, INT32_MAX});
+    const BodyRef body = sim_selected_ref(sim_focused_lane(ui->sim));
+    if (body.name.stem != 0) {
+        tools_delete(ui, body);
     }
 }
 

@@ -110,11 +110,8 @@ void tools_pick(Ui *ui) {
 }
 
 static void teleport_picked(Ui *ui) {
-    const Body *const selected = sim_selected_body(lane_of(ui));
-    BodyRef body = ui->gesture.picked.body;
-    if (body.name.stem == 0 && selected) {
-        body = (BodyRef){selected->name, INT32_MAX};
-    }
+    const Pick *const picked = &ui->gesture.picked;
+    const BodyRef body = is_something(picked) ? picked->body : sim_selected_ref(lane_of(ui));
     if (body.name.stem != 0) {
         command(ui, (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = cursor_of(ui)});
     }

@@ -22,10 +22,7 @@ Viewport viewing_viewport(const Ui *ui, int lane) {
 }
 
 static BodyRef selected_ref(const Ui *ui) {
-    const Lane *const lane = sim_focused_lane(ui->sim);
-    const Body *const body = sim_selected_body(lane);
-    return body ? (BodyRef){body->name, (int32_t)(body - world_bodies(lane->state.world))}
-                : NO_BODY_REF;
+    return sim_selected_ref(sim_focused_lane(ui->sim));
 }
 
 static void plot(Ui *ui, Quantity quantity) {

@@ -103,6 +103,8 @@ void sim_plot(Sim *sim, Probe probe);
 const Lane *sim_focused_lane(const Sim *sim);
 /* The selected body in a lane; until one is chosen, the first dynamic one. May be NULL. */
 const Body *sim_selected_body(const Lane *lane);
+/* The same for a command; without a name if there is none. */
+BodyRef sim_selected_ref(const Lane *lane);
 /* Age 0 is the newest; NULL past the oldest that is kept. */
 const Event *sim_event(const Sim *sim, size_t age);
 void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) PRINTF_LIKE(4);
