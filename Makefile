@@ -3,6 +3,7 @@
 # make install      under PREFIX, staged in DESTDIR; `make uninstall` takes it away again
 # make dist         a source tarball in build/
 # make lint         every check in .ci/lint.mk, which also lists them one by one
+# make V=1          shows the full commands
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -13,7 +14,7 @@ PKG_CONFIG ?= pkg-config
 VERSION = $(shell sed -n 's/.*define TICKLAB_VERSION "\(.*\)".*/\1/p' src/app/version.h)
 PROGRAM := $(BUILD)/ticklab
 LIBRARY := $(BUILD)/libticklab.a
-SOURCES := $(sort $(wildcard src/*/*.c))
+SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
 SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
 MANUALS := $(sort $(wildcard man/*.[1-9]))
@@ -32,7 +33,7 @@ CMOCKA_CFLAGS = $(shell $(ASK) --cflags-only-I cmocka)
 CMOCKA_LIBS = $(shell $(ASK) --libs cmocka || echo -lcmocka)
 LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) -lm $(LDLIBS)
 
-LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude
+LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude -Isrc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
 
@@ -60,6 +61,10 @@ deps:
 
 # Building
 
+# Put before a command, this prints a short line in its place: $(call brief,CC,$<) cc ...
+SILENT := $(findstring s,$(firstword -$(MAKEFLAGS)))
+brief = $(if $(filter 1,$(V))$(SILENT),,@printf '  %-4s %s\n' $(1) $(2);)
+
 # Rewrites the target only when the text is new, so that what depends on it is rebuilt only then.
 remember = mkdir -p $(@D) && text='$(subst ','\'',$(1))' && \
 	{ [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" > $@; }
@@ -74,24 +79,24 @@ $(BUILD)/scene-list: FORCE
 	@$(call remember,$(SCENES))
 
 $(PROGRAM): $(BUILD)/src/app/main.o $(LIBRARY)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(call brief,LD,$@) $(LINK) -o $@ $^ $(LIBS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/builtin_scenes.o $(BUILD)/source-list
 	@rm -f $@
-	@$(AR) rcs $@ $(filter %.o,$^)
+	$(call brief,AR,$@) $(AR) rcs $@ $(filter %.o,$^)
 
 $(BUILD)/src/term/%.o: INCLUDES = $(CURSES_CFLAGS)
-$(BUILD)/tests/%.o: INCLUDES = -Isrc $(CMOCKA_CFLAGS)
+$(BUILD)/tests/%.o: INCLUDES = $(CMOCKA_CFLAGS)
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
-	$(COMPILE) $(INCLUDES) -c -o $@ $<
+	$(call brief,CC,$<) $(COMPILE) $(INCLUDES) -c -o $@ $<
 
 $(BUILD)/builtin_scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/scene-list
-	sh $< $(SCENES) > $@
+	$(call brief,GEN,$@) sh $< $(SCENES) > $@
 
 $(BUILD)/builtin_scenes.o: $(BUILD)/builtin_scenes.c $(BUILD)/flags
-	$(COMPILE) -Isrc/app -c -o $@ $<
+	$(call brief,CC,$<) $(COMPILE) -Isrc/app -c -o $@ $<
 
 run: $(PROGRAM)
 	@$(PROGRAM) $(ARGS)
@@ -105,7 +110,7 @@ TESTS = $(UNIT_TESTS) $(PROGRAM_TESTS)
 RUN_TESTS = TICKLAB='$(abspath $(PROGRAM))' $(PYTHON) -B tests/run.py
 
 $(UNIT_TESTS): %: %.o $(LIBRARY)
-	$(LINK) -o $@ $^ $(CMOCKA_LIBS) $(LIBS)
+	$(call brief,LD,$@) $(LINK) -o $@ $^ $(CMOCKA_LIBS) $(LIBS)
 
 test: $(PROGRAM) $(filter $(UNIT_TESTS),$(TESTS))
 	@$(RUN_TESTS) $(TESTS)
@@ -130,7 +135,7 @@ MANDIR ?= $(DATADIR)/man
 COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 
 $(BUILD)/completion.bash: $(PROGRAM)
-	$(PROGRAM) --completion bash > $@
+	$(call brief,GEN,$@) $(PROGRAM) --completion bash > $@
 
 install: $(PROGRAM) $(BUILD)/completion.bash
 	umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)" \
@@ -165,7 +170,7 @@ dist:
 
 include .ci/lint.mk
 -include $(wildcard tests/*/rules.mk)
--include $(wildcard $(BUILD)/*.d $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
 
 .PHONY: all deps run clean test unit golden sanitize install uninstall dist FORCE
 .DELETE_ON_ERROR:

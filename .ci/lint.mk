@@ -1,11 +1,11 @@
 # The checks behind `make lint`. FILES narrows those that read C code:
 #     make -j2 lint-tidy FILES='src/term/*'
 
-FILES = include/ticklab/*/*.h src/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
+FILES = include/ticklab/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
 LINTED := $(filter %.c %.h %.cpp,$(sort $(wildcard $(FILES))))
 # Headers are checked through the files that include them.
 LINTED_UNITS := $(filter %.c,$(LINTED))
-LINT_FLAGS = $(LANGUAGE) -Isrc $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
+LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
 
 TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
 GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)

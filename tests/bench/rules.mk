@@ -6,7 +6,7 @@ BENCH_RUNS ?= 5
 PEER := $(BUILD)/tests/bench/peer
 
 $(PEER): $(PEER).o tests/bench/peer_box2d.cpp tests/bench/peer.h $(LIBRARY)
-	$(CXX) -O2 -Iinclude $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lbox2d $(LIBS)
+	$(call brief,CXX,$@) $(CXX) -O2 -Iinclude $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lbox2d $(LIBS)
 
 bench: bench-physics
 
@@ -14,7 +14,7 @@ bench-physics: $(PROGRAM) $(PEER)
 	@$(PYTHON) -B tests/bench/physics.py $^ $(BENCH_RUNS)
 
 $(BUILD)/tests/bench/draw: %: %.o $(LIBRARY)
-	$(LINK) -o $@ $^ $(LIBS)
+	$(call brief,LD,$@) $(LINK) -o $@ $^ $(LIBS)
 
 bench: bench-draw
 

@@ -17,7 +17,7 @@ fuzzers:
 		$(FUZZ_NAMES:%=$(FUZZ_BUILD)/tests/fuzz/%_fuzzer)
 
 $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%_fuzzer): %: %.o $(LIBRARY)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+	$(call brief,LD,$@) $(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 FUZZ_SEEDS = tests/fuzz/seeds/$*
 fuzz-scene: FUZZ_SEEDS += tests/formats scenes

@@ -56,6 +56,14 @@ class InstallTest(unittest.TestCase):
             needed |= {f"{folder}/{name}" for name in files_under(ROOT / folder)}
         self.assertEqual(needed - packed, set())
 
+    def test_a_short_line_stands_for_each_command_unless_asked(self):
+        def said(*words):
+            return self.make("-B", *words, f"{self.build}/src/base/trig.o")
+
+        self.assertEqual(said(), "  CC   src/base/trig.c\n")
+        self.assertRegex(said("V=1"), r"-std=c17 .* src/base/trig.c\n$")
+        self.assertEqual(said("-s"), "")
+
     def test_the_exact_arithmetic_flags_come_after_the_users(self):
         plan = self.make("-n", "CFLAGS=-O3 -ffp-contract=fast", f"{self.build}/src/base/trig.o")
         self.assertRegex(plan.splitlines()[-1], "-O3 -ffp-contract=fast .*-ffp-contract=off")
