@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "links.h"
-#include "pairs.h"
+#include "physics/collision/pairs.h"
 #include "shape.h"
 #include "sleep.h"
 #include "tuning.h"

@@ -1,5 +1,5 @@
 /* Sums and searches over a world, which leave it as it is. */
-#include "attraction.h"
+#include "physics/force/attraction.h"
 #include "scratch.h"
 #include "shape.h"
 #include "ticklab/base/hash.h"

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "broad.h"
-#include "contacts.h"
-#include "forces.h"
-#include "impacts.h"
-#include "joints.h"
-#include "kernels.h"
+#include "physics/collision/broad.h"
+#include "physics/contact/contacts.h"
+#include "physics/force/forces.h"
+#include "physics/impact/impacts.h"
+#include "physics/joint/joints.h"
+#include "physics/simd/kernels.h"
 
 static Scratch *scratch_create(void) {
     Scratch *const scratch = memory_alloc(1, sizeof *scratch);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "forces.h"
+#include "physics/force/forces.h"
 #include "sets.h"
 #include "tuning.h"
 

@@ -5,14 +5,14 @@
  * are watched for impacts (collide.c), and runs substeps in which contacts, joints and impacts act.
  * A body that none of them has touched ends with the integrator's own result. */
 #include "bodies.h"
-#include "collide.h"
-#include "contacts.h"
 #include "emitters.h"
 #include "grab.h"
-#include "impacts.h"
-#include "integrate.h"
-#include "joints.h"
-#include "kernels.h"
+#include "physics/collision/collide.h"
+#include "physics/contact/contacts.h"
+#include "physics/force/integrate.h"
+#include "physics/impact/impacts.h"
+#include "physics/joint/joints.h"
+#include "physics/simd/kernels.h"
 #include "sleep.h"
 
 /* A length may pass its limit by this share rather than be cut in two: 59.94 Hz is as good as 60.

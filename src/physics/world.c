@@ -1,7 +1,7 @@
 /* A world's life: making, copying, configuring and ending it. */
 #include <stdlib.h>
 
-#include "pairs.h"
+#include "physics/collision/pairs.h"
 #include "scratch.h"
 #include "sleep.h"
 

@@ -1,5 +1,5 @@
 /* The integrators and the forces that they step. */
-#include "physics/clusters.h"
+#include "physics/force/clusters.h"
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
 

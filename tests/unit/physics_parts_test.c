@@ -1,9 +1,9 @@
 /* The engine's inner parts, each against a slower way to the same answer. */
-#include "physics/boxes.h"
-#include "physics/envelope.h"
-#include "physics/partition.h"
+#include "physics/collision/boxes.h"
+#include "physics/collision/partition.h"
+#include "physics/joint/envelope.h"
 #include "physics/shape.h"
-#include "physics/timetable.h"
+#include "physics/simd/colouring.h"
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
 

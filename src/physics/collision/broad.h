@@ -1,0 +1,25 @@
+/* The broad phase. Each body has bounds with room to move in. When it outgrows them it gets new
+ * ones, and a pair with each body whose bounds those overlap. */
+#ifndef PHYSICS_COLLISION_BROAD_H
+#define PHYSICS_COLLISION_BROAD_H
+
+#include "physics/scratch.h"
+
+typedef struct Broad Broad;
+
+Broad *broad_create(void);
+void broad_destroy(Broad *broad);
+void broad_renumber(Broad *broad, const Slot *moved);
+
+/* Lists the pairs with a body that is awake. */
+void broad_list_live(World *world);
+/* Gives bounds to the bodies that are not awake and have none that hold, and wakes
+ * whatever sleeps where they have appeared. */
+void broad_file_resting(World *world);
+/* As a slice of `duration` seconds starts: sets each moving body's course and leash, and makes
+ * sure of the pairs for every path within them. */
+void broad_foresee(World *world, double duration);
+/* Makes sure of the pairs for a body that has left its leash, and whose centre stays in `path`. */
+void broad_follow(World *world, Slot slot, Box path);
+
+#endif

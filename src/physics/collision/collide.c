@@ -1,0 +1,276 @@
+#include "collide.h"
+
+#include "broad.h"
+#include "narrow.h"
+#include "physics/contact/contacts.h"
+#include "physics/impact/bounce.h"
+#include "physics/sleep.h"
+
+/* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
+#define CLEARING_TIME 0.25
+/* Of size. Impacts have let a pair sink this far only if a load keeps pressing it. */
+#define SUNK 0.03
+#define SLOW_PASSING 0.1 /* of size, in a slice */
+
+/* What is known of a pair whose shapes are near. */
+typedef struct {
+    const Manifold *manifold;
+    const Solid *a, *b;
+    Spatial vel_a, vel_b;
+    bool round; /* both are circles */
+    double size;
+    double closing; /* the most that the distance shrinks on the foreseen paths */
+    double passing; /* the most that they move sideways */
+} Encounter;
+
+/* Whether the circles around the two bodies and their leashes stay apart. */
+HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
+    const Scratch *const scratch = world->scratch;
+    const Spatial *const b = &scratch->place[pair->b];
+    const Vec2 travel = vec_scale(
+        vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])),
+        duration);
+    if (pair->kind == KIND_EDGE && pair->a == GROUND) {
+        const Wall wall = wall_at(&world->def, pair->side);
+        return vec_dot(spatial_linear(*b), wall.normal) + min_of(vec_dot(travel, wall.normal), 0) -
+                   wall.level >
+               b->range;
+    }
+    const Spatial *const a = &scratch->place[pair->a];
+    const Vec2 span = vec_sub(pair_image(world, pair, *b), spatial_linear(*a));
+    const double range = a->range + b->range;
+    /* The square of the distance lies above its tangent at the start. */
+    return vec_dot(span, span) - 2 * positive_part(-vec_dot(span, travel)) > range * range;
+}
+
+HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind kind) {
+    const Scratch *const scratch = world->scratch;
+    const Spatial place_b = scratch->place[pair->b];
+    hulls[0] = hull_of(world, pair->a, spatial_linear(scratch->place[pair->a]),
+                       scratch->flights[pair->a].rotation);
+    hulls[1] =
+        hull_of(world, pair->b,
+                kind == KIND_EDGE ? pair_image(world, pair, place_b) : spatial_linear(place_b),
+                scratch->flights[pair->b].rotation);
+}
+
+/* Fills in the rest of a meeting that has its manifold. */
+HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double duration,
+                bool round) {
+    const Scratch *const scratch = world->scratch;
+    meeting->round = round;
+    meeting->a = &world->solids.items[pair->a];
+    meeting->b = &world->solids.items[pair->b];
+    meeting->vel_a = scratch->vel[pair->a];
+    meeting->vel_b = scratch->vel[pair->b];
+    meeting->size = pair_size(world, pair);
+    const Vec2 relative = vec_sub(spatial_linear(meeting->vel_b), spatial_linear(meeting->vel_a));
+    const double swing = round ? 0
+                               : fabs(meeting->vel_a.angle) * meeting->a->arm +
+                                     fabs(meeting->vel_b.angle) * meeting->b->arm;
+    meeting->closing =
+        (positive_part(-vec_dot(relative, meeting->manifold->normal)) + swing) * duration;
+    meeting->passing = (fabs(vec_cross(relative, meeting->manifold->normal)) + swing) * duration;
+}
+
+HOT bool spins_too_fast(const Encounter *meeting, double duration) {
+    if (meeting->round) {
+        return false;
+    }
+    const double spin_a = fabs(meeting->vel_a.angle) * (meeting->a->corner_count > 0);
+    const double spin_b = fabs(meeting->vel_b.angle) * (meeting->b->corner_count > 0);
+    return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
+}
+
+/* A fixed normal puts a plane where the surface curves away or ends. That is harmless while the
+ * bodies touch already, or pass each other slowly. */
+HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
+    const double slop = SLOP * meeting->size;
+    const bool slow = meeting->round ? meeting->passing * meeting->passing <
+                                           2 * slop * (meeting->a->radius + meeting->b->radius)
+                                     : meeting->passing < SLOW_PASSING * meeting->size;
+    /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
+    const bool crowded =
+        meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
+    return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
+}
+
+/* The commonest case of comes_to_rest, and a quick one to tell. */
+HOT bool lies_still(const Encounter *meeting) {
+    const Manifold *const manifold = meeting->manifold;
+    return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
+           fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
+               REST_SPEED * meeting->size;
+}
+
+/* Of a pair with bounce: whether it touches, and too gently to bounce. */
+static bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
+                          const Slice *slice) {
+    const Manifold *const manifold = meeting->manifold;
+    const double gentle = bounce_threshold(world, pair, manifold->normal);
+    const double near = SLOP * meeting->size + gentle * slice->duration / 2;
+    bool rests = false;
+    for (int i = 0; i < manifold->count; i++) {
+        const double gap = manifold->points[i].gap;
+        const double speed = parting_speed(manifold, i, meeting->vel_a, meeting->vel_b);
+        const bool sinking =
+            world->def.ccd && pair->role != PAIR_IDLE && gap < -SUNK * meeting->size;
+        const bool rocking = pair->force > 0 && gap > near;
+        if (speed < -gentle && gap + speed * slice->duration < near && !sinking && !rocking) {
+            return false;
+        }
+        rests = rests || (gap < near && speed <= gentle + max_of(-gap, 0) / CLEARING_TIME);
+    }
+    return rests;
+}
+
+HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
+                     const Slice *slice) {
+    const Manifold *const manifold = meeting->manifold;
+    const double leashes =
+        world->scratch->flights[pair->a].leash + world->scratch->flights[pair->b].leash;
+    if (!(manifold->distance - meeting->closing <= leashes)) {
+        return PAIR_IDLE;
+    }
+    if (manifold->count == 0) {
+        const bool stirring = meeting->closing + meeting->passing > LEASH * meeting->size / 4;
+        return stirring && world->def.ccd ? PAIR_WATCHED : PAIR_IDLE;
+    }
+    if (!world->def.ccd && pair->force == 0 &&
+        (manifold->distance > SLOP * meeting->size ||
+         (!slice->opens_tick && pair->role == PAIR_IDLE))) {
+        return PAIR_IDLE;
+    }
+    if (meeting->a->spent > 0 || meeting->b->spent > 0) {
+        return PAIR_CONTACT;
+    }
+    if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
+        spins_too_fast(meeting, slice->duration)) {
+        return PAIR_WATCHED;
+    }
+    const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
+    if (pair_is_lopsided(world, pair) && pair->force == 0 &&
+        meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
+        manifold->distance > 0) {
+        return PAIR_WATCHED;
+    }
+    const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
+                               : normal_holds(pair, meeting);
+    return lasts ? PAIR_CONTACT : PAIR_WATCHED;
+}
+
+HOT void wake_if_asleep(World *world, Slot slot) {
+    const Solid *const solid = &world->solids.items[slot];
+    if (!solid->awake && solid_is_dynamic(solid)) {
+        sleep_interrupt(world, slot);
+    }
+}
+
+HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
+                bool round) {
+    Pair *const pair = &world->pairs.items[index];
+    Encounter meeting;
+    meeting.manifold = manifold;
+    survey(&meeting, world, pair, slice->duration, round);
+    const PairRole role = role_of(world, pair, &meeting, slice);
+    pair->tangled =
+        (manifold->distance < -TANGLE * meeting.size) & (pair->tangled | (pair->role == PAIR_IDLE));
+    if (role == PAIR_CONTACT) {
+        wake_if_asleep(world, pair->a);
+        wake_if_asleep(world, pair->b);
+        contacts_add(world, index, manifold);
+    } else if (pair->role == PAIR_CONTACT) {
+        pair->force = pair->torque = pair->friction = 0;
+    }
+    if (role == PAIR_WATCHED) {
+        ARRAY_PUSH(world->scratch->watched, index);
+    }
+    pair->role = (uint8_t)role;
+    pair->clearance = (float)manifold->distance;
+    if (!round && role != PAIR_CONTACT) {
+        pair->surveyed = true;
+        pair->axis_x = (float)manifold->normal.x;
+        pair->axis_y = (float)manifold->normal.y;
+    }
+}
+
+/* Which pairs are in range cannot be foreseen, so this loop does not branch on it. */
+static void sort_out_near(World *world, double duration) {
+    Scratch *const scratch = world->scratch;
+    int32_t *ends[KIND_COUNT];
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        ends[kind] = ARRAY_RESERVE(scratch->near[kind], scratch->live.count + 1);
+    }
+    const IndexList live = scratch->live;
+    for (size_t i = 0; i < live.count; i++) {
+        Pair *const pair = &world->pairs.items[live.items[i]];
+        pair->surveyed = false;
+        const int near = !out_of_range(world, pair, duration) | (pair->role != PAIR_IDLE);
+        *ends[pair->kind] = live.items[i];
+        ends[pair->kind] += near;
+    }
+    for (int kind = 0; kind < KIND_COUNT; kind++) {
+        scratch->near[kind].count = (size_t)(ends[kind] - scratch->near[kind].items);
+    }
+}
+
+HOT void assign_kind(World *world, const Slice *slice, const IndexList *pairs, PairKind kind) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        const Pair *const pair = &world->pairs.items[pairs->items[i]];
+        Hull hulls[2];
+        Manifold manifold;
+        fetch_pairs_ahead(world, pairs, i);
+        hulls_now(hulls, world, pair, kind);
+        manifold_of_pair(&manifold, world, pair, kind, &hulls[0], &hulls[1]);
+        assign(world, pairs->items[i], &manifold, slice, kind == KIND_CIRCLES);
+    }
+}
+
+/* A few batches at a time, so that the kernel never reads a column that is still being written. */
+static void assign_boxes(World *world, const Slice *slice, const IndexList *pairs) {
+    enum { BATCHES = 8, GROUP = BATCHES * BATCH_WIDTH };
+    _Alignas(CACHE_LINE) BoxBatch batches[BATCHES];
+    for (size_t first = 0; first < pairs->count; first += GROUP) {
+        const size_t count = pairs->count - first < GROUP ? pairs->count - first : GROUP;
+        const size_t batch_count = (count + BATCH_WIDTH - 1) / BATCH_WIDTH;
+        for (size_t i = 0; i < batch_count * BATCH_WIDTH; i++) {
+            const Pair *const pair = &world->pairs.items[pairs->items[first + (i < count ? i : 0)]];
+            Hull hulls[2];
+            hulls_now(hulls, world, pair, KIND_BOXES);
+            box_batch_seat(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH), &hulls[0], &hulls[1],
+                           SLOP * pair_size(world, pair));
+        }
+        kernels_in_use()->meet_boxes(batches, batch_count);
+        for (size_t i = 0; i < count; i++) {
+            const Manifold manifold =
+                box_batch_manifold(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH));
+            assign(world, pairs->items[first + i], &manifold, slice, false);
+        }
+    }
+}
+
+static void assign_near(World *world, const Slice *slice) {
+    const IndexList *const near = world->scratch->near;
+    assign_kind(world, slice, &near[KIND_EDGE], KIND_EDGE);
+    assign_kind(world, slice, &near[KIND_OTHER], KIND_OTHER);
+    assign_boxes(world, slice, &near[KIND_BOXES]);
+    assign_kind(world, slice, &near[KIND_BOX_CIRCLE], KIND_BOX_CIRCLE);
+    assign_kind(world, slice, &near[KIND_CIRCLE_BOX], KIND_CIRCLE_BOX);
+    assign_kind(world, slice, &near[KIND_CIRCLES], KIND_CIRCLES);
+}
+
+void collide(World *world, const Slice *slice) {
+    Scratch *const scratch = world->scratch;
+    do {
+        if (scratch->woke) {
+            scratch_call_roll(world);
+        }
+        broad_foresee(world, slice->duration);
+        contacts_clear(world);
+        scratch->watched.count = 0;
+        if (world->status.condition == WORLD_SOUND) {
+            sort_out_near(world, slice->duration);
+            assign_near(world, slice);
+        }
+    } while (scratch->woke);
+}

@@ -1,0 +1,45 @@
+/* From a pair of bodies to its manifold. */
+#ifndef PHYSICS_COLLISION_NARROW_H
+#define PHYSICS_COLLISION_NARROW_H
+
+#include "boxes.h"
+
+/* The size that the pair's tolerances follow. */
+static inline double pair_size(const World *world, const Pair *pair) {
+    return min_of(world->solids.items[pair->a].size, world->solids.items[pair->b].size);
+}
+
+static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
+    const Solid *const solid = &world->solids.items[slot];
+    const Corner *const corners = world->corners.items + solid->first_corner;
+    return (Hull){corners, solid->corner_count, solid->radius, pos, rotation};
+}
+
+/* Where the pair's second body is met: under wrap, it may be one world away from where it is. */
+static inline Vec2 pair_image(const World *world, const Pair *pair, Spatial place_b) {
+    if (pair->kind != KIND_EDGE || pair->a == GROUND) {
+        return spatial_linear(place_b);
+    }
+    return vec_add(spatial_linear(place_b), image_shift(&world->def, pair->side));
+}
+
+/* `kind` is the pair's. Where the caller knows it, only one case is compiled. */
+HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pair, PairKind kind,
+                          const Hull *a, const Hull *b) {
+    if (kind == KIND_EDGE && pair->a == GROUND) {
+        manifold_with_wall(manifold, wall_at(&world->def, pair->side), *b);
+    } else if (kind == KIND_CIRCLES || (kind == KIND_EDGE && a->count + b->count == 0)) {
+        manifold_of_circles(manifold, vec_sub(b->pos, a->pos), a->radius, b->radius);
+    } else if (kind == KIND_BOX_CIRCLE) {
+        manifold_of_box_and_circle(manifold, a, b);
+    } else if (kind == KIND_CIRCLE_BOX) {
+        manifold_of_box_and_circle(manifold, b, a);
+        manifold_swap(manifold);
+    } else if (kind == KIND_BOXES) {
+        manifold_of_boxes(manifold, a, b, SLOP * pair_size(world, pair));
+    } else {
+        manifold_of_hulls(manifold, *a, *b, SLOP * pair_size(world, pair));
+    }
+}
+
+#endif

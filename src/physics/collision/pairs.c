@@ -1,0 +1,173 @@
+#include "pairs.h"
+
+#include <stdlib.h>
+
+#include "broad.h"
+#include "physics/walls.h"
+#include "tree.h"
+
+enum { PRUNE_SLACK = 8 };
+
+/* Puts a pair at the head of its bodies' lists. The ground keeps none. */
+static void thread(World *world, int32_t index) {
+    Pair *const pair = &world->pairs.items[index];
+    Proxy *const proxies = world->proxies.items;
+    if (pair->a != GROUND) {
+        pair->next[0] = proxies[pair->a].first_pair;
+        proxies[pair->a].first_pair = index;
+    }
+    pair->next[1] = proxies[pair->b].first_pair;
+    proxies[pair->b].first_pair = index;
+}
+
+static void thread_all(World *world) {
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        world->proxies.items[slot].first_pair = END_OF_LIST;
+    }
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        thread(world, (int32_t)i);
+    }
+}
+
+static PairKind kind_of(const Solid *a, const Solid *b) {
+    if ((a->corner_count > 0 && !a->is_box) || (b->corner_count > 0 && !b->is_box)) {
+        return KIND_OTHER;
+    }
+    static const PairKind kinds[2][2] = {{KIND_CIRCLES, KIND_CIRCLE_BOX},
+                                         {KIND_BOX_CIRCLE, KIND_BOXES}};
+    return kinds[a->is_box][b->is_box];
+}
+
+bool pairs_add(World *world, Slot a, Slot b, int side) {
+    if (world->pairs.count >= MAX_CONTACTS) {
+        world->status.condition = WORLD_TOO_MANY_CONTACTS;
+        return false;
+    }
+    const PairKind kind = a == GROUND || side != 0
+                              ? KIND_EDGE
+                              : kind_of(&world->solids.items[a], &world->solids.items[b]);
+    ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side, .kind = (uint8_t)kind});
+    thread(world, (int32_t)world->pairs.count - 1);
+    return true;
+}
+
+static bool may_meet(const World *world, const Pair *pair) {
+    if (!solid_is_dynamic(&world->solids.items[pair->a]) &&
+        !solid_is_dynamic(&world->solids.items[pair->b])) {
+        return false;
+    }
+    const Box bounds = world->proxies.items[pair->b].bounds;
+    if (pair->a == GROUND) {
+        return box_crosses(bounds, wall_at(&world->def, pair->side));
+    }
+    return boxes_overlap(world->proxies.items[pair->a].bounds,
+                         box_shifted(bounds, image_shift(&world->def, pair->side)));
+}
+
+/* A counting sort by the first body, in place. */
+static void sort_by_first(World *world) {
+    Pair *const pairs = world->pairs.items;
+    int32_t *const starts = memory_alloc(world->bodies.count + 1, sizeof *starts);
+    int32_t *const sources = memory_alloc(world->pairs.count, sizeof *sources);
+    const int32_t count = (int32_t)world->pairs.count;
+    for (int32_t i = 0; i < count; i++) {
+        starts[pairs[i].a + 1]++;
+    }
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        starts[slot + 1] += starts[slot];
+    }
+    /* The pairs from before the last sort are in order, and can only have to move up. So it is
+     * enough to set aside the ones after them, and to fill the list from its end. */
+    int32_t in_order = 1;
+    while (in_order < count && pairs[in_order - 1].a <= pairs[in_order].a) {
+        in_order++;
+    }
+    Pair *const later =
+        memory_duplicate(pairs + in_order, (size_t)(count - in_order), sizeof *later);
+    for (int32_t i = 0; i < count; i++) {
+        sources[starts[pairs[i].a]++] = i;
+    }
+    for (int32_t i = count - 1; i >= 0; i--) {
+        pairs[i] = sources[i] < in_order ? pairs[sources[i]] : later[sources[i] - in_order];
+    }
+    free(later);
+    free(sources);
+    free(starts);
+}
+
+static void drop_the_parted(World *world) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        const Pair pair = world->pairs.items[i];
+        world->pairs.items[count] = pair;
+        count += may_meet(world, &pair);
+    }
+    world->pairs.count = count;
+    world->prune_at = count + count / 3 + PRUNE_SLACK;
+}
+
+/* The pairs are sorted, so each body's joints are looked through once. */
+static void drop_the_joined(World *world) {
+    Slot *const joined_to = memory_alloc(world->bodies.count, sizeof *joined_to);
+    size_t count = 0;
+    Slot marked = GROUND;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        const Pair pair = world->pairs.items[i];
+        const int32_t first =
+            pair.a == marked ? END_OF_LIST : world->proxies.items[pair.a].first_link;
+        for (int32_t l = first; l != END_OF_LIST; l = link_next(&world->links.items[l], pair.a)) {
+            const LinkState *const link = &world->links.items[l];
+            if (link->kind != LINK_SPRING) {
+                joined_to[link->a == pair.a ? link->b : link->a] = pair.a;
+            }
+        }
+        marked = pair.a;
+        if (pair.a == GROUND || joined_to[pair.b] != pair.a) {
+            world->pairs.items[count++] = pair;
+        }
+    }
+    world->pairs.count = count;
+    free(joined_to);
+}
+
+void pairs_prune(World *world) {
+    drop_the_parted(world);
+    if (world->pairs.count > 0) {
+        sort_by_first(world);
+    }
+    if (world->links.count > (size_t)world->spring_count) {
+        drop_the_joined(world);
+    }
+    thread_all(world);
+}
+
+void pairs_renumber(World *world, const Slot *moved) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        Pair pair = world->pairs.items[i];
+        pair.a = moved[pair.a];
+        pair.b = moved[pair.b];
+        if (pair.a != END_OF_LIST && pair.b != END_OF_LIST) {
+            world->pairs.items[count++] = pair;
+        }
+    }
+    world->pairs.count = count;
+    thread_all(world);
+    if (world->scratch) {
+        broad_renumber(world->scratch->broad, moved);
+    }
+}
+
+void pairs_forget_sides(World *world) {
+    size_t count = 0;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        if (world->pairs.items[i].a != GROUND && world->pairs.items[i].side == 0) {
+            world->pairs.items[count++] = world->pairs.items[i];
+        }
+    }
+    world->pairs.count = count;
+    thread_all(world);
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        world->solids.items[slot].unfiled = world->solids.items[slot].collides;
+    }
+}

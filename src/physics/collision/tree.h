@@ -1,0 +1,56 @@
+/* A tree of boxes that finds which bodies' bounds overlap a box. Its shape affects speed alone, so
+ * it is rebuilt whenever searching a worn tree has cost as much as a new one would. */
+#ifndef PHYSICS_COLLISION_TREE_H
+#define PHYSICS_COLLISION_TREE_H
+
+#include "physics/state.h"
+
+enum { TREE_FANOUT = 4, TREE_MOST_LEVELS = 12 };
+
+typedef struct {
+    double low_x[TREE_FANOUT], low_y[TREE_FANOUT], high_x[TREE_FANOUT], high_y[TREE_FANOUT];
+} TreeNode;
+
+/* Complete and implicit: node n of a level holds the boxes of nodes 4n to 4n + 3 of the level
+ * below, and those of level 0 hold the leaves. All zeros is a tree that has yet to be built. */
+typedef struct {
+    ARRAY_OF(TreeNode) nodes;
+    size_t level_start[TREE_MOST_LEVELS];
+    int level_count;
+    IndexList slot_of_leaf;
+    IndexList leaf_of_slot; /* END_OF_LIST for a body that has none */
+    size_t leaf_room;
+    int64_t visits_left; /* before it is rebuilt */
+} Tree;
+
+void tree_free(Tree *tree);
+/* Takes note of a body's new bounds. */
+void tree_update(Tree *tree, Slot slot, Box bounds);
+/* `moved` gives each slot's new number, or END_OF_LIST. */
+void tree_renumber(Tree *tree, const Slot *moved);
+/* Fills `found` with the slots whose bounds overlap `box`, in no set order. */
+void tree_search(Tree *tree, const World *world, Box box, IndexList *found);
+
+static inline bool boxes_overlap(Box a, Box b) {
+    return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;
+}
+
+static inline bool box_holds(Box outer, Box inner) {
+    return (outer.low.x <= inner.low.x) & (outer.low.y <= inner.low.y) &
+           (outer.high.x >= inner.high.x) & (outer.high.y >= inner.high.y);
+}
+
+static inline Box box_union(Box a, Box b) {
+    return (Box){{min_of(a.low.x, b.low.x), min_of(a.low.y, b.low.y)},
+                 {max_of(a.high.x, b.high.x), max_of(a.high.y, b.high.y)}};
+}
+
+static inline Box box_shifted(Box box, Vec2 by) {
+    return (Box){vec_add(box.low, by), vec_add(box.high, by)};
+}
+
+static inline Box box_padded(Box box, double pad) {
+    return (Box){{box.low.x - pad, box.low.y - pad}, {box.high.x + pad, box.high.y + pad}};
+}
+
+#endif

@@ -1,0 +1,25 @@
+/* The contact solver: lasting contacts, packed into batches for the kernels. */
+#ifndef PHYSICS_CONTACT_CONTACTS_H
+#define PHYSICS_CONTACT_CONTACTS_H
+
+#include "physics/collision/narrow.h"
+#include "physics/slice.h"
+
+typedef struct Contacts Contacts;
+
+Contacts *contacts_create(void);
+void contacts_destroy(Contacts *contacts);
+
+void contacts_clear(World *world);
+void contacts_add(World *world, int32_t pair_index, const Manifold *manifold);
+size_t contacts_count(const World *world);
+
+/* In the first substep of a slice, applies the impulses that the contacts last had. */
+void contacts_start(World *world, const Slice *slice);
+/* These two come before and after the bodies move, in each substep. */
+void contacts_push(World *world);
+void contacts_relax(World *world);
+/* Remembers the forces. Returns the worst strain at the longest substep, over what is allowed. */
+double contacts_finish(World *world, const Slice *slice);
+
+#endif

@@ -1,0 +1,24 @@
+/* Newton's attraction between all bodies. */
+#ifndef PHYSICS_FORCE_ATTRACTION_H
+#define PHYSICS_FORCE_ATTRACTION_H
+
+#include "physics/scratch.h"
+#include "physics/simd/kernels.h"
+
+/* All zeros is ready for use. */
+typedef struct {
+    Masses masses;
+    ARRAY_OF(double) values; /* what `masses` points into */
+    IndexList slots;
+    bool summed; /* `masses` holds the pulls for its positions */
+} Attraction;
+
+void attraction_free(Attraction *attraction);
+/* Adds to `field` the accelerations of the dynamic bodies when at these places. Both are by slot.
+ */
+void attraction_apply(Attraction *attraction, const World *world, const Spatial *place,
+                      Spatial *field);
+/* Of the pairs with a dynamic body in them. */
+double attraction_energy(const World *world);
+
+#endif

@@ -1,0 +1,40 @@
+/* The forces that an integrator steps: gravity, drag, springs and attraction. */
+#ifndef PHYSICS_FORCE_FORCES_H
+#define PHYSICS_FORCE_FORCES_H
+
+#include "attraction.h"
+#include "physics/scratch.h"
+
+typedef ARRAY_OF(Spatial) SpatialList;
+
+/* The lists are by slot. */
+typedef struct Forces {
+    SpatialList field; /* accelerations by springs and attraction */
+    SpatialList rk4_place, rk4_vel, stage_place, stage_vel;
+    Attraction attraction;
+} Forces;
+
+Forces *forces_create(void);
+void forces_destroy(Forces *forces);
+
+static inline bool forces_have_field(const World *world) {
+    return world->spring_count > 0 || world->def.attraction != 0;
+}
+
+/* Finds the field for bodies at these places and velocities, given by slot. */
+void forces_evaluate(World *world, const Spatial *place, const Spatial *vel);
+
+/* A body's acceleration at this velocity, in the field last evaluated. */
+static inline Spatial forces_on(const World *world, Slot slot, Spatial vel) {
+    if (!solid_is_dynamic(&world->solids.items[slot])) {
+        return (Spatial){0};
+    }
+    const WorldDef *const def = &world->def;
+    const Spatial accel =
+        spatial_of(vec_add_scaled(def->gravity, spatial_linear(vel), -def->drag), 0);
+    return forces_have_field(world)
+               ? spatial_add_scaled(accel, world->scratch->forces->field.items[slot], 1)
+               : accel;
+}
+
+#endif

@@ -1,0 +1,295 @@
+#include "joints.h"
+
+#include "linkage.h"
+#include "physics/impact/impacts.h"
+
+/* Exact linkages carry at most this many times the impulse of the substep before, so that one jerk
+ * is not repeated on the contacts. */
+#define FASTEST_GROWTH 2.0
+
+#define ROUNDING_DRIFT 3e-5 /* m/s, and as much again for each metre of length */
+
+typedef void LinkageAction(World *world, Linkage *linkage);
+
+static inline void for_each_active(World *world, LinkageAction *action) {
+    const Joints *const joints = world->scratch->joints;
+    for (size_t i = 0; i < joints->active.count; i++) {
+        action(world, &joints->linkages.items[joints->active.items[i]]);
+    }
+}
+
+/* Aims the row, and sets its goal for the next move. Returns whether it is taut. */
+static bool aim(World *world, Row *row) {
+    const Joints *const joints = world->scratch->joints;
+    const double error = row_aim(world, row);
+    if (row->kind == ROW_MOTOR) {
+        const Spatial *const place = world->scratch->place;
+        row->goal = place[row->b].angle - place[row->a].angle + row->length * joints->substep;
+        return true;
+    }
+    row->give = joints->give / row->mass;
+    const double usual =
+        (ROUNDING_DRIFT * (1 + row->length) + 2 * row->give * fabs(row->last_total)) *
+        joints->substep;
+    row->excess = error - clamp(error, row->kind == ROW_ROPE ? -HUGE_VAL : -usual, usual);
+    row->goal = row->length + row->excess;
+    return row->kind != ROW_ROPE || error >= 0;
+}
+
+static void start_row(World *world, Row *row, const Slice *slice) {
+    const LinkState *const link = &world->links.items[row->link];
+
+    const bool limited = row->kind == ROW_MOTOR && link->motor_torque > 0;
+    row->low = limited ? -link->motor_torque * slice->substep / 2 : -HUGE_VAL;
+    row->high = row->kind == ROW_ROPE ? 0 : -row->low;
+    row->carried = link->force[row->index] * slice->carried_step;
+    row->last_total = link->last_force[row->index] * slice->carried_step;
+    row->fixed = false;
+}
+
+static void start_linkage(World *world, Linkage *linkage, const Slice *slice) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    linkage->factored = false;
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        start_row(world, row, slice);
+        if (linkage->exact) {
+            aim(world, row);
+        }
+    }
+    if (!linkage->exact) {
+        net_start(world, linkage);
+    }
+}
+
+size_t joints_start(World *world, const Slice *slice) {
+    Joints *const joints = world->scratch->joints;
+    size_t row_count = 0;
+    joints->substep = slice->substep;
+    joints->net_step = kernel_step(world, slice);
+    const double shortening = LONGEST_SUBSTEP / slice->substep;
+    joints->give = min_of(JOINT_GIVE * shortening * shortening, MOST_JOINT_GIVE);
+    joints->active.count = 0;
+    for (size_t i = 0; i < joints->linkages.count; i++) {
+        Linkage *const linkage = &joints->linkages.items[i];
+        linkage->active = world->solids.items[joints->members.items[linkage->first_member]].awake;
+        if (linkage->active) {
+            start_linkage(world, linkage, slice);
+            row_count += (size_t)linkage->row_count;
+            ARRAY_PUSH(joints->active, (int32_t)i);
+        }
+    }
+    return row_count;
+}
+
+static void note_members(const Joints *joints, const Linkage *linkage, const Spatial *values) {
+    for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
+         i++) {
+        joints->before.items[i] = values[joints->members.items[i]];
+    }
+}
+
+/* Books the change in velocity since note_members, of which `lag_share` came late. */
+static void book_velocities(Scratch *scratch, const Linkage *linkage, double lag_share) {
+    const Joints *const joints = scratch->joints;
+    for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
+         i++) {
+        Flight *const flight = &scratch->flights[joints->members.items[i]];
+        const Spatial change =
+            spatial_sub(scratch->vel[joints->members.items[i]], joints->before.items[i]);
+        flight->unpressed = spatial_add_scaled(flight->unpressed, change, 1);
+        flight->lag = spatial_add_scaled(flight->lag, change, lag_share);
+        if (change.x != 0 || change.y != 0 || change.angle != 0) {
+            flight->touched = flight->pressed = true;
+        }
+    }
+}
+
+/* The whole of the expected impulse is given now, so that the contacts feel all of the load. Its
+ * second half counts as lag, which keeps it out of the move. */
+static void pull(World *world, Linkage *linkage) {
+    Scratch *const scratch = world->scratch;
+    Row *const rows = linkage_rows(scratch->joints, linkage);
+    note_members(scratch->joints, linkage, scratch->vel);
+    if (!linkage->exact) {
+        net_pull(world, linkage);
+        book_velocities(scratch, linkage, 0);
+        return;
+    }
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        const double tension = fabs(row->carried) * row->sway * scratch->joints->substep;
+        if (tension > MOST_CARRIED_TENSION) {
+            row->carried *= MOST_CARRIED_TENSION / tension;
+        }
+        row->impulse = row->carried / 2;
+        row_apply(world, row, row->bearing, row->carried, scratch->vel);
+    }
+    book_velocities(scratch, linkage, 0.5);
+}
+
+void joints_pull(World *world) {
+    for_each_active(world, pull);
+}
+
+static bool is_stable(const Joints *joints, const Linkage *linkage) {
+    const Row *const rows = linkage_rows(joints, linkage);
+    bool stable = true;
+    for (const Row *row = rows; row < rows + linkage->row_count; row++) {
+        stable = stable && 2 * fabs(row->impulse) * row->sway * joints->substep <= MOST_TENSION;
+    }
+    return stable;
+}
+
+/* Past what a substep can bear, the exact answer would add energy, and one sweep loses some. */
+static void fit_places(World *world, Linkage *linkage) {
+    const Joints *const joints = world->scratch->joints;
+    if (linkage_solve(world, linkage, FIT_PLACES) && is_stable(joints, linkage)) {
+        return;
+    }
+    for (int32_t i = 0; i < linkage->member_count; i++) {
+        world->scratch->place[joints->members.items[linkage->first_member + i]] =
+            joints->before.items[linkage->first_member + i];
+    }
+    for (int32_t i = 0; i < linkage->row_count; i++) {
+        linkage_rows(joints, linkage)[i].impulse = linkage_rows(joints, linkage)[i].carried / 2;
+    }
+    linkage_sweep(world, linkage, FIT_PLACES);
+}
+
+static void book_places(World *world, const Linkage *linkage) {
+    Scratch *const scratch = world->scratch;
+    const Joints *const joints = scratch->joints;
+    for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
+         i++) {
+        const Slot slot = joints->members.items[i];
+        const Spatial shift = spatial_sub(scratch->place[slot], joints->before.items[i]);
+        scratch->flights[slot].lag =
+            spatial_add_scaled(scratch->flights[slot].lag, shift, -1 / joints->substep);
+    }
+}
+
+void joints_fit_places(World *world, double elapsed) {
+    const Joints *const joints = world->scratch->joints;
+    for (size_t active = 0; active < joints->active.count; active++) {
+        Linkage *const linkage = &joints->linkages.items[joints->active.items[active]];
+        if (!linkage->exact) {
+            continue;
+        }
+        note_members(joints, linkage, world->scratch->place);
+        fit_places(world, linkage);
+        book_places(world, linkage);
+        linkage_mend(world, linkage);
+        for (int32_t i = 0; i < linkage->member_count; i++) {
+            impacts_check_leash(world->scratch, joints->members.items[linkage->first_member + i],
+                                elapsed);
+        }
+    }
+}
+
+/* What the first half did not use of the carried impulse is moved to the new bearing, where it is
+ * the first guess at the second half. */
+static void turn_rows(World *world, Linkage *linkage) {
+    Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        const Bearing old = row->bearing;
+        const bool taut = aim(world, row);
+        const Bearing turn = {vec_sub(row->bearing.axis, old.axis),
+                              row->bearing.lever_a - old.lever_a,
+                              row->bearing.lever_b - old.lever_b};
+        row->first_half = row->impulse;
+        row->impulse = row->carried - row->first_half;
+        row_apply(world, row, turn, row->impulse, world->scratch->vel);
+        if (!taut && row->first_half == 0) {
+            row->low = 0;
+        }
+    }
+    linkage->factored = false;
+}
+
+static void fit_velocities(World *world, Linkage *linkage) {
+    Scratch *const scratch = world->scratch;
+    note_members(scratch->joints, linkage, scratch->vel);
+    if (!linkage->exact) {
+        net_relax(world, linkage);
+        book_velocities(scratch, linkage, 0);
+        return;
+    }
+    turn_rows(world, linkage);
+    if (!linkage_solve(world, linkage, FIT_VELOCITIES)) {
+        linkage_sweep(world, linkage, FIT_VELOCITIES);
+    }
+    book_velocities(scratch, linkage, 0);
+    Row *const rows = linkage_rows(scratch->joints, linkage);
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        const double total = row->first_half + row->impulse;
+        const double most = FASTEST_GROWTH * fabs(row->last_total);
+        row->carried = clamp(total, -most, most);
+        row->last_total = total;
+        row->low = row->kind == ROW_ROPE ? -HUGE_VAL : row->low;
+    }
+}
+
+void joints_fit_velocities(World *world) {
+    for_each_active(world, fit_velocities);
+}
+
+double joints_finish(World *world, const Slice *slice) {
+    const Joints *const joints = world->scratch->joints;
+    double worst = 0;
+    for (size_t i = 0; i < joints->active.count; i++) {
+        const Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        if (!linkage->exact) {
+            net_finish(world, linkage);
+        }
+        const Row *const rows = linkage_rows(joints, linkage);
+        for (const Row *row = rows; row < rows + linkage->row_count; row++) {
+            LinkState *const link = &world->links.items[row->link];
+            link->force[row->index] = slice_force(slice, link->force[row->index], row->carried);
+            link->last_force[row->index] =
+                slice_force(slice, link->last_force[row->index], row->last_total);
+            worst = max_of(fabs(link->force[row->index]) * row->sway, worst);
+        }
+    }
+    return worst * (LONGEST_SUBSTEP * LONGEST_SUBSTEP / EASY_TENSION);
+}
+
+static Linkage *linkage_that_passes_on(const Joints *joints, Slot slot) {
+    if ((size_t)slot >= joints->linkage_of.count || joints->linkage_of.items[slot] == END_OF_LIST) {
+        return NULL;
+    }
+    Linkage *const linkage = &joints->linkages.items[joints->linkage_of.items[slot]];
+    return linkage->active && linkage->exact && linkage->member_count < MOST_JOLTED / 2 ? linkage
+                                                                                        : NULL;
+}
+
+bool joints_can_pass_on(const World *world, Slot slot) {
+    return linkage_that_passes_on(world->scratch->joints, slot) != NULL;
+}
+
+static void pass_through(World *world, Linkage *linkage, Jolt *jolt) {
+    const Joints *const joints = world->scratch->joints;
+    for (int end = 0; end < 2; end++) {
+        if (linkage_that_passes_on(joints, jolt->slots[end]) == linkage) {
+            joints->trial.items[jolt->slots[end]] = jolt->changes[end];
+        }
+    }
+    jolt->work += linkage_project(world, linkage, joints->trial.items, jolt->time);
+    for (int32_t i = 0; i < linkage->member_count; i++) {
+        const Slot slot = joints->members.items[linkage->first_member + i];
+        const bool struck = slot == jolt->slots[0] || slot == jolt->slots[1];
+        const int entry = struck ? slot == jolt->slots[1] : jolt->count++;
+        jolt->slots[entry] = slot;
+        jolt->changes[entry] = joints->trial.items[slot];
+        joints->trial.items[slot] = (Spatial){0};
+    }
+}
+
+void joints_pass_on(World *world, Jolt *jolt) {
+    Linkage *const first = linkage_that_passes_on(world->scratch->joints, jolt->slots[0]);
+    Linkage *const second = linkage_that_passes_on(world->scratch->joints, jolt->slots[1]);
+    if (first) {
+        pass_through(world, first, jolt);
+    }
+    if (second && second != first) {
+        pass_through(world, second, jolt);
+    }
+}

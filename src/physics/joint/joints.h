@@ -1,0 +1,34 @@
+/* Rods, ropes and hinges, stepped as in RATTLE, which keeps energy.
+ *
+ * A substep gives each joint two impulses: one along its old direction, such that the new places
+ * fit, and one along its new direction, such that the new velocities do. Bodies that are jointed
+ * together form a linkage. A chain, a tree or a small net is solved exactly, whatever its masses;
+ * a large net would cost too much, and is left to nets.c. */
+#ifndef PHYSICS_JOINT_JOINTS_H
+#define PHYSICS_JOINT_JOINTS_H
+
+#include "physics/impact/bounce.h"
+#include "physics/slice.h"
+
+typedef struct Joints Joints;
+
+Joints *joints_create(void);
+void joints_destroy(Joints *joints);
+/* Finds the linkages. It depends on the links and on which bodies are dynamic. */
+void joints_plan(World *world);
+
+/* Returns how many rows the linkages that are awake have. */
+size_t joints_start(World *world, const Slice *slice);
+/* In each substep: before the contacts push; after the bodies move; and before contacts relax. */
+void joints_pull(World *world);
+void joints_fit_places(World *world, double elapsed);
+void joints_fit_velocities(World *world);
+/* Remembers the forces. Returns the worst tension at the longest substep, over what is easy. */
+double joints_finish(World *world, const Slice *slice);
+
+/* Whether an impact on this body is shared at once with its linkage. */
+bool joints_can_pass_on(const World *world, Slot slot);
+/* Adds to a jolt of two bodies what their joints do in answer. */
+void joints_pass_on(World *world, Jolt *jolt);
+
+#endif

@@ -1,0 +1,142 @@
+/* The inside of the joint solver. */
+#ifndef PHYSICS_JOINT_LINKAGE_H
+#define PHYSICS_JOINT_LINKAGE_H
+
+#include "envelope.h"
+#include "joints.h"
+#include "physics/simd/colouring.h"
+
+typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
+
+/* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
+typedef struct {
+    Vec2 axis;
+    double lever_a, lever_b;
+} Bearing;
+
+/* One equation of a joint. */
+typedef struct {
+    Slot a, b;
+    Bearing bearing;
+    double mass;
+    double give;      /* the speed at which a unit impulse makes it yield */
+    double goal;      /* the length, offset or turn that this substep is to end with */
+    double excess;    /* an error too large to put right with impulses, and so part of the goal */
+    double impulse;   /* of the half of the substep that is being solved */
+    double low, high; /* its bounds */
+    double carried;   /* the whole impulse that the substep starts from */
+    double first_half;
+    double last_total;
+    double length; /* a motor's: its speed, in radians a second */
+    double sway;   /* times the impulse and the substep, the tension of tuning.h */
+    int32_t link;
+    Seat seat;           /* in a net */
+    uint8_t kind, index; /* `index` is its place among its link's rows */
+    bool centred;        /* it holds both bodies by their centres */
+    bool fixed;          /* at a bound, and so left out of the matrix */
+} Row;
+
+typedef struct {
+    int32_t first_row, row_count;
+    int32_t first_member, member_count; /* its dynamic bodies */
+    int32_t first_batch, batch_count;   /* of a net */
+    bool exact;                         /* otherwise it is a net */
+    bool bounded;                       /* it has ropes or motors */
+    bool turns;                         /* a net with more than rods and ropes between centres */
+    bool factored;                      /* the matrix is that of the rows as they are */
+    bool active;                        /* in this slice */
+} Linkage;
+
+typedef struct {
+    double degrees;
+    Rotation rotation;
+} KnownRotation;
+
+struct Joints {
+    ARRAY_OF(Linkage) linkages;
+    ARRAY_OF(Row) rows;
+    ARRAY_OF(EnvelopeRow) envelope; /* by row, with columns counted within the linkage */
+    ARRAY_OF(double) matrix;
+    ARRAY_OF(double) steps; /* by row */
+    IndexList members;
+    ARRAY_OF(Spatial) before;          /* by member */
+    IndexList linkage_of;              /* by slot, as far as it goes; END_OF_LIST for none */
+    ARRAY_OF(KnownRotation) rotations; /* by slot: each is asked for many times */
+    ARRAY_OF(Spatial) trial;           /* by slot: all zeros between uses */
+    IndexList active;                  /* linkages */
+    RowBatch *net_batches;
+    void *net_block;
+    KernelStep net_step;
+    double substep, give;
+};
+
+/* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
+typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;
+
+/* Finds the row's bearing and mass where the bodies now are, and returns its error. */
+double row_aim(World *world, Row *row);
+
+void nets_plan(World *world);
+/* In the order of a slice. The first and the last take over and hand back each row's `carried`. */
+void net_start(World *world, const Linkage *linkage);
+void net_pull(World *world, const Linkage *linkage);
+void net_relax(World *world, const Linkage *linkage);
+void net_finish(World *world, const Linkage *linkage);
+
+/* One sweep over the rows. */
+void linkage_sweep(World *world, const Linkage *linkage, Fit fit);
+/* Returns false if it did not get there. */
+bool linkage_solve(World *world, Linkage *linkage, Fit fit);
+/* Moves the bodies, without changing their velocities, so as to shrink each row's excess. */
+void linkage_mend(World *world, Linkage *linkage);
+/* Takes out of `vel`, which is by slot, whatever the joints do not allow. Returns the work that
+ * the impulses for that do on the bodies as they move at `time`. */
+double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time);
+
+static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
+    return joints->rows.items + linkage->first_row;
+}
+
+static inline double bearing_speed(const Bearing *bearing, const Spatial *a, const Spatial *b) {
+    return ((b->x - a->x) * bearing->axis.x + (b->y - a->y) * bearing->axis.y) +
+           (b->angle * bearing->lever_b - a->angle * bearing->lever_a);
+}
+
+static inline void row_apply(const World *world, const Row *row, Bearing bearing, double impulse,
+                             Spatial *target) {
+    const Solid *const a = &world->solids.items[row->a];
+    const Solid *const b = &world->solids.items[row->b];
+    const double on_a = impulse * a->inv_mass;
+    const double on_b = impulse * b->inv_mass;
+    target[row->a].x -= bearing.axis.x * on_a;
+    target[row->a].y -= bearing.axis.y * on_a;
+    target[row->b].x += bearing.axis.x * on_b;
+    target[row->b].y += bearing.axis.y * on_b;
+    if (!row->centred) {
+        target[row->a].angle -= bearing.lever_a * a->inv_inertia * impulse;
+        target[row->b].angle += bearing.lever_b * b->inv_inertia * impulse;
+    }
+}
+
+/* From a body's centre to a point of its own frame, as it now lies. */
+Vec2 joint_turned(World *world, Slot slot, Vec2 point);
+
+static inline Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
+    return slot == GROUND || (point.x == 0 && point.y == 0) ? point
+                                                            : joint_turned(world, slot, point);
+}
+
+/* From a's end of the joint to b's. */
+static inline Vec2 row_span(World *world, const Row *row, Vec2 offsets[2]) {
+    const Spatial *const place = world->scratch->place;
+    const Vec2 centres = vec_sub(spatial_linear(place[row->b]), spatial_linear(place[row->a]));
+    if (row->centred) {
+        offsets[0] = offsets[1] = (Vec2){0, 0};
+        return centres;
+    }
+    offsets[0] = joint_offset(world, row->a, world->links.items[row->link].point_a);
+    offsets[1] = joint_offset(world, row->b, world->links.items[row->link].point_b);
+    return vec_add(centres, vec_sub(offsets[1], offsets[0]));
+}
+
+#endif

@@ -1,0 +1,90 @@
+/* The kernels for the joints of nets: a part of template.h. */
+
+typedef enum { ROWS_AIM, ROWS_REPEAT, ROWS_PULL, ROWS_RELAX } RowPass;
+
+KERNEL_PART void aim_lanes(RowBatch *batch, int lane, const KernelStep *step) {
+    const Ends place = gather_ends(step->place, &batch->bodies, lane);
+    const Lanes x = place.b[X] - place.a[X];
+    const Lanes y = place.b[Y] - place.a[Y];
+    const Lanes length = lanes_sqrt(x * x + y * y);
+    const Lanes inverse = inverse_or_zero(length);
+    COLUMN(batch->axis_x) = x * inverse;
+    COLUMN(batch->axis_y) = y * inverse;
+    COLUMN(batch->error) = length - COLUMN(batch->length);
+}
+
+KERNEL_PART Lanes row_speed(const Ends *vel, RowBatch *batch, int lane, bool turns) {
+    if (turns) {
+        return along(vel, COLUMN(batch->axis_x), COLUMN(batch->axis_y), COLUMN(batch->lever_a),
+                     COLUMN(batch->lever_b)) -
+               COLUMN(batch->speed);
+    }
+    return (vel->b[X] - vel->a[X]) * COLUMN(batch->axis_x) +
+           (vel->b[Y] - vel->a[Y]) * COLUMN(batch->axis_y);
+}
+
+/* Returns the change in the impulse. A rope may take up its slack within the substep. */
+KERNEL_PART Lanes solve_row(Ends *vel, RowBatch *batch, int lane, const KernelStep *step,
+                            bool turns, bool pulling) {
+    const Lanes slack = lanes_min(COLUMN(batch->error), lanes_of(0)) * COLUMN(batch->slackens);
+    Lanes bias = slack * lanes_of(step->inv_step);
+    if (pulling) {
+        bias += (COLUMN(batch->error) - slack) * lanes_of(NET_PULL_RATE);
+    }
+    const Lanes old = COLUMN(batch->impulse);
+    Lanes impulse = old - COLUMN(batch->mass) * (row_speed(vel, batch, lane, turns) + bias);
+    impulse *= lanes_of(pulling ? step->kept : 1);
+    impulse = lanes_min(lanes_max(impulse, COLUMN(batch->low)), COLUMN(batch->high));
+    COLUMN(batch->impulse) = impulse;
+
+    return impulse - old;
+}
+
+KERNEL_PART void pass_lanes(RowBatch *batch, int lane, const KernelStep *step, RowPass pass,
+                            bool turns) {
+    if (!turns && pass == ROWS_AIM) {
+        aim_lanes(batch, lane, step);
+    }
+    if (pass == ROWS_AIM) {
+        return;
+    }
+    Ends vel = gather_ends(step->vel, &batch->bodies, lane);
+    Lanes change = COLUMN(batch->impulse);
+    if (pass != ROWS_REPEAT) {
+        change = solve_row(&vel, batch, lane, step, turns, pass == ROWS_PULL);
+    }
+    apply_linear(&vel, &batch->bodies, lane, change * COLUMN(batch->axis_x),
+                 change * COLUMN(batch->axis_y));
+    if (turns) {
+        apply_torques(&vel, &batch->bodies, lane, change * COLUMN(batch->lever_a),
+                      change * COLUMN(batch->lever_b));
+    }
+    scatter_ends(step->vel, &batch->bodies, lane, &vel);
+}
+
+KERNEL_PART void pass_rows(RowRun run, RowPass pass) {
+    for (RowBatch *batch = run.batches; batch < run.batches + run.count; batch++) {
+        for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
+            if (batch->turns) {
+                pass_lanes(batch, lane, &run.step, pass, true);
+            } else {
+                pass_lanes(batch, lane, &run.step, pass, false);
+            }
+        }
+    }
+}
+
+KERNEL void aim_rows(RowRun run) {
+    pass_rows(run, ROWS_AIM);
+}
+
+KERNEL void pull_rows(RowRun run) {
+    pass_rows(run, ROWS_REPEAT);
+    pass_rows(run, ROWS_PULL);
+}
+
+/* Aiming in a pass of its own keeps the square roots off the solver's critical path. */
+KERNEL void relax_rows(RowRun run) {
+    pass_rows(run, ROWS_AIM);
+    pass_rows(run, ROWS_RELAX);
+}
