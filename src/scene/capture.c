@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "name_table.h"
-#include "spelling.h"
-#include "ticklab/scene/csv.h"
-#include "timing.h"
+#include "scene/value/timing.h"
+#include "ticklab/text/csv.h"
+#include "ticklab/text/spelling.h"
 
 /* Where a file has several of these, the first counts. */
 static const char *const TIME_HEADINGS[] = {"MsBetweenPresents", "FrameTime", "FrameTime_ms",

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "spelling.h"
 #include "ticklab/base/hash.h"
 #include "ticklab/base/memory.h"
+#include "ticklab/text/spelling.h"
 
 enum { FIRST_SLOTS = 32, SHAPE_KINDS = SHAPE_PARTICLE + 1, MAX_NUMBER_DIGITS = 10 };
 

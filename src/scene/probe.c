@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "reader.h"
-#include "spelling.h"
+#include "scene/read/reader.h"
 #include "ticklab/scene/write.h"
+#include "ticklab/text/spelling.h"
 
 #define OF_BODY .of_body = true
 #define PER_FRAME .per_frame = true

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "key.h"
-#include "spelling.h"
-#include "timing.h"
+#include "scene/value/key.h"
+#include "scene/value/timing.h"
+#include "ticklab/text/spelling.h"
 
 #define MAX_STEPS_LIMIT 1000000000
 

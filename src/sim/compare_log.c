@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ticklab/scene/csv.h"
+#include "ticklab/text/csv.h"
 
 typedef struct {
     SavedLog *log;

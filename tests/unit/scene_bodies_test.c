@@ -1,4 +1,4 @@
-#include "scene/geometry.h"
+#include "scene/placing/geometry.h"
 #include "scene_fixture.h"
 #include "ticklab/base/cell.h"
 

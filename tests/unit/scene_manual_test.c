@@ -1,10 +1,10 @@
 /* Holds the manual and the sample of format 1 against the tables. Paths are from the project's
  * root.
  */
-#include "scene/reader.h"
-#include "scene/spelling.h"
-#include "scene/words.h"
+#include "scene/read/reader.h"
+#include "scene/value/words.h"
 #include "scene_fixture.h"
+#include "ticklab/text/spelling.h"
 
 static const KeyTable *const TABLES[] = {
     &SETTING_KEYS, &LANE_KEYS,    &CAMERA_KEYS, &VIEW_KEYS, &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,

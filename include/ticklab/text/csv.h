@@ -1,0 +1,59 @@
+/* Tables as programs write them and as spreadsheets save them again: any separator, quotes, decimal
+ * commas, marks between thousands, empty rows, and lines above the header. */
+#ifndef TICKLAB_TEXT_CSV_H
+#define TICKLAB_TEXT_CSV_H
+
+#include "ticklab/text/lines.h"
+
+enum { CSV_NO_COLUMN = -1 };
+
+typedef struct {
+    ARRAY_OF(char) strings;
+    ARRAY_OF(uint32_t) starts; /* of each cell, in `strings` */
+} CsvRow;
+
+/* Holds one row at a time. Only `header_line`, `row_line` and `failed` are for the caller. */
+typedef struct {
+    Lines lines;
+    Diagnostics *diagnostics;
+    char separator;    /* 0: there is one column */
+    char decimal_mark; /* 0 if no number has shown it */
+    Text line, number;
+    CsvRow header, row;
+    uint32_t header_line; /* 0 if there is no header */
+    uint32_t row_line;
+    bool failed; /* a mistake has been reported */
+} Csv;
+
+/* Whether the caller has a use for a column. */
+typedef bool CsvWanted(const char *heading);
+
+/* The header is the line near the top with the most wanted columns. Without one, all lines are rows
+ * of one cell. `source` must outlive the table. */
+void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *diagnostics);
+void csv_close(Csv *csv);
+
+/* Ignores letter case, punctuation, spaces, and a unit in brackets. */
+bool csv_heading_is(const char *heading, const char *name);
+int csv_column_count(const Csv *csv);
+const char *csv_heading(const Csv *csv, int column);
+/* Returns CSV_NO_COLUMN if there is none. Reports if there are two. */
+int csv_column(Csv *csv, const char *name);
+
+/* Moves to the next row that holds anything. Returns false at the end, and once `failed`. */
+bool csv_next_row(Csv *csv);
+/* Whether this is the last row and has fewer cells than the header, as when a log is cut off. */
+bool csv_row_is_cut_off(const Csv *csv);
+/* Without quotes and the spaces around it; "" if there is no such cell. */
+const char *csv_text(const Csv *csv, int column);
+/* Reports at the present row, sets `failed` and returns false. */
+bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);
+
+/* These report and return false if the cell holds no such value. */
+bool csv_number(Csv *csv, int column, double *out);
+/* A whole number from 0 to 2^53. */
+bool csv_count(Csv *csv, int column, int64_t *out);
+/* From 0 to LONGEST_DURATION, exactly, in the cell's own unit or else in one of `unit` ns. */
+bool csv_duration(Csv *csv, int column, int64_t unit, Span *out);
+
+#endif

@@ -1,0 +1,58 @@
+/* The many ways to type the same thing: letter case, and what slides and word processors make of
+ * spaces, dashes and quotes. */
+#ifndef TICKLAB_TEXT_SPELLING_H
+#define TICKLAB_TEXT_SPELLING_H
+
+#include "ticklab/base/diagnostics.h"
+
+/* What spelling_plain gives for a character that takes no room and means nothing. */
+enum { INVISIBLE = 0xfeff };
+
+/* The ASCII character that `code` stands for, or INVISIBLE, or else `code`. All spaces give ' '. */
+uint32_t spelling_plain(uint32_t code);
+/* Adds `text` in plain characters, without the spaces around it. */
+void spelling_add_plain(Text *out, const char *text);
+/* Lower case for the Latin, Greek and Cyrillic alphabets. */
+uint32_t spelling_lower(uint32_t code);
+/* The small Latin-1 letter that a small ASCII `letter` and a combining `accent` make, or 0. */
+uint32_t spelling_compose(uint32_t letter, uint32_t accent);
+/* Whether `typed` is the lower-case `word` of the format, in any case and with _ for -. */
+bool spelling_is(const char *typed, const char *word);
+
+static inline bool is_digit(uint32_t code) {
+    return code >= '0' && code <= '9';
+}
+
+static inline bool is_letter(uint32_t code) {
+    return (code >= 'a' && code <= 'z') || (code >= 'A' && code <= 'Z');
+}
+
+static inline uint32_t first_byte(const char *text) {
+    return (unsigned char)*text;
+}
+
+static inline const char *skip_spaces(const char *text) {
+    while (*text == ' ') {
+        text++;
+    }
+    return text;
+}
+
+/* The line above and below what has been copied from a Markdown page. */
+static inline bool is_code_fence(const char *line) {
+    return line[0] == '`' && line[1] == '`' && line[2] == '`';
+}
+
+/* What to say about an unknown word: the nearest right one, or else all of them. Set
+ * `nearest.word`, offer each candidate, and read the advice once. */
+typedef struct {
+    Suggestion nearest;
+    Text all;
+} Advice;
+
+void advice_offer(Advice *advice, const char *candidate);
+/* "did you mean 'x'?", or `lead` and the list. It lasts until advice_free. */
+const char *advice_text(Advice *advice, const char *lead);
+void advice_free(Advice *advice);
+
+#endif

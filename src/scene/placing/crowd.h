@@ -1,0 +1,51 @@
+/* A body statement, which makes one body or many: a grid, a pyramid or a scatter. */
+#ifndef SCENE_PLACING_CROWD_H
+#define SCENE_PLACING_CROWD_H
+
+#include "scene/read/body.h"
+#include "ticklab/base/random.h"
+
+typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
+
+typedef struct {
+    int64_t columns, rows;
+} Grid;
+
+typedef struct {
+    BodyDef body;
+    int64_t count;
+    bool is_group; /* its bodies are numbered, even if there is just one */
+    Vec2 pos_spread, vel_spread;
+
+    Grid grid; /* a pyramid's is its base by its height */
+    int64_t pyramid;
+    Vec2 spacing;
+    bool stagger;
+    uint32_t held; /* bit n stands for Hold n */
+    bool is_linked;
+    LinkDef link;
+
+    int64_t scatter;
+    Vec2 area; /* about the body's position */
+} Crowd;
+
+/* read_crowd.c */
+
+/* Reads the rest of the statement, after its name. */
+bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
+/* A sequence that depends on the world's seed and on `salt` alone. */
+Random reader_random(const Reader *reader, uint64_t salt);
+
+/* crowd.c */
+
+/* Writes `count` bodies. A scatter keeps clear of the `obstacles` that have been placed. */
+void crowd_lay_out(Reader *reader, const Crowd *crowd, Random random, const BodyDefs *obstacles,
+                   BodyDef *bodies);
+/* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
+void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links);
+
+/* scatter.c: writes `count` places, and returns false if there was no room to keep them apart. */
+bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *obstacles, int64_t *effort,
+                    Vec2 *places);
+
+#endif

@@ -1,0 +1,92 @@
+/* The statements that say what is shown: camera, view and readout. */
+#include "reader.h"
+#include "scene/value/words.h"
+
+enum { CAMERA_FOLLOW, CAMERA_ZOOM, CAMERA_CENTRE };
+
+static const Key CAMERA[] = {
+    [CAMERA_FOLLOW] = {KEY("follow", field_body, CameraDef, follow)},
+    [CAMERA_ZOOM] = {KEY("zoom", field_number, CameraDef, zoom), .range = {1e-9, 1e9}, .unit = "x"},
+    [CAMERA_CENTRE] = {KEY("centre", field_vector, CameraDef, centre), .range = RANGE_COORDINATE,
+                       .alias = "center"},
+};
+
+const KeyTable CAMERA_KEYS = {CAMERA, COUNT_OF(CAMERA)};
+
+bool camera_read(Reader *reader, CameraDef *out) {
+    *out = (CameraDef){.zoom = 1};
+    out->has_centre =
+        reader_take_keys(reader, &CAMERA_KEYS, ALL_KEYS, out) & KEY_BIT(CAMERA_CENTRE);
+    return reader_finish(reader);
+}
+
+void read_camera(Reader *reader) {
+    camera_read(reader, &reader->scene->camera);
+}
+
+static bool field_plot(const Field *field, void *out) {
+    Probe *const probe = out;
+    if (!probe_read(field->reader, &field->context, field->text, probe)) {
+        return false;
+    }
+    return (probe->summary == SUMMARY_NONE && probe->quantity != QUANTITY_HASH) ||
+           value_error(&field->context,
+                       "'%.60s' cannot be plotted; give a plain quantity, such as energy or NAME.y",
+                       field->text);
+}
+
+enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT, VIEW_STOP };
+
+static const Key VIEW[] = {
+    [VIEW_LAYOUT] = {KEY("layout", field_choice, ViewDef, layout), .words = LAYOUT_WORDS},
+    [VIEW_SHOW] = {KEY("show", field_choices, ViewDef, shown), .words = INSTRUMENT_WORDS},
+    [VIEW_PLOT] = {KEY("plot", field_plot, ViewDef, plot)},
+    [VIEW_SELECT] = {KEY("select", field_body, ViewDef, select)},
+    [VIEW_STOP] = {KEY("stop", field_when, ViewDef, stop)},
+};
+
+const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};
+
+void read_view(Reader *reader) {
+    ViewDef *const view = &reader->scene->view;
+    if (reader_take_keys(reader, &VIEW_KEYS, ALL_KEYS, view) & KEY_BIT(VIEW_PLOT)) {
+        view->shown |= 1U << INSTRUMENT_PLOT;
+    }
+    reader_finish(reader);
+}
+
+typedef struct {
+    Readout readout;
+    int64_t decimals;
+} ReadoutKeys;
+
+enum { READOUT_TRUE };
+
+static const Key READOUT[] = {
+    [READOUT_TRUE] = {KEY("true", field_number, ReadoutKeys, readout.truth), .range = RANGE_ANY},
+    {KEY("unit", field_text, ReadoutKeys, readout.unit)},
+    {KEY("decimals", field_count, ReadoutKeys, decimals), .range = {0, 15}},
+    {KEY("from", field_when, ReadoutKeys, readout.from)},
+    {KEY("until", field_when, ReadoutKeys, readout.until)},
+};
+
+const KeyTable READOUT_KEYS = {READOUT, COUNT_OF(READOUT)};
+
+void read_readout(Reader *reader) {
+    static const char wanted[] = "a label and a quantity, as in: readout \"apex\" max(ball.y)";
+    Scene *const scene = reader->scene;
+    const Item *const label = reader_take_word(reader, wanted);
+    const Item *const what = label ? reader_take_word(reader, wanted) : NULL;
+    if (!what) {
+        return;
+    }
+    ReadoutKeys keys = {{.label = keep_printable(&scene->arena, label->value)}, DEFAULT_DECIMALS};
+    const ValueContext context = reader_item_context(reader, what);
+    probe_read(reader, &context, what->value, &keys.readout.probe);
+    keys.readout.has_truth =
+        reader_take_keys(reader, &READOUT_KEYS, ALL_KEYS, &keys) & KEY_BIT(READOUT_TRUE);
+    keys.readout.decimals = (int)keys.decimals;
+    if (reader_finish(reader)) {
+        scene->readouts[scene->readout_count++] = keys.readout;
+    }
+}

@@ -1,0 +1,180 @@
+/* Defining the names of bodies, and finding them again. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "reader.h"
+#include "ticklab/text/spelling.h"
+
+/* Looking for the nearest name among all of a large scene's would take too long. */
+enum { BYTES_OFFERED = 50000 };
+
+/* In "circle radius 2", radius is a key without its sign. */
+static bool is_followed_by_number(const Reader *reader, const Item *item) {
+    const Item *const end = reader->statement.items.items + reader->statement.items.count;
+    const Item *const next = item + 1;
+    return next < end && !next->key && strchr("0123456789-+.(", *next->value) &&
+           key_find(&BODY_KEYS, ALL_KEYS, item->value) >= 0;
+}
+
+const Item *reader_take_name(Reader *reader, NameKind kind) {
+    Item *const item = reader_peek_word(reader);
+    const bool follows_key = item && item > reader->statement.items.items && item[-1].key;
+    if (!item || follows_key || is_followed_by_number(reader, item)) {
+        return NULL;
+    }
+    item->taken = true;
+    const char *const fault = name_fault(item->value, kind);
+    if (fault) {
+        const ValueContext context = reader_item_context(reader, item);
+        value_error(&context, "'%.60s' is neither key=value nor a name: %s", item->value, fault);
+        return NULL;
+    }
+    return item;
+}
+
+uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry) {
+    Names *const names = reader->scene->names;
+    const NameText text = name_numbered(name->value, number);
+    const char *const fault = entry.kind == NAME_BODY ? NULL : name_fault(text.text, entry.kind);
+    const ValueContext context = reader_item_context(reader, name);
+    if (fault) {
+        return value_error(&context, "%s", fault);
+    }
+    const uint32_t stem = names_intern(names, text.text);
+    NameEntry *const known = names_entry(names, stem);
+    /* Each lane may spawn the same body at a time of its own. */
+    const bool other_lanes = known->kind == entry.kind && known->lanes != 0 && entry.lanes != 0 &&
+                             (known->lanes & entry.lanes) == 0;
+    if (known->line != 0 && !other_lanes) {
+        return value_error(&context, "the name '%s' is already used on line %" PRIu32, text.text,
+                           known->line);
+    }
+    *known = (NameEntry){known->text, entry.kind, reader->line->number, entry.index,
+                         known->lanes | entry.lanes};
+    return stem;
+}
+
+static void name_bodies(Names *names, BodyDef *bodies, size_t count, bool initial) {
+    for (size_t i = 0; i < count; i++) {
+        if (bodies[i].name.stem == 0) {
+            bodies[i].name = names_add_unnamed(names, bodies[i].shape.kind);
+            names_entry(names, bodies[i].name.stem)->index = initial ? (int32_t)i : NOT_INITIAL;
+        }
+    }
+}
+
+/* The emitter that NAME_5 would come from, or NULL. */
+static const EmitterDef *emitter_of(const Scene *scene, const char *text, uint32_t *number) {
+    const uint32_t stem = names_find_numbered(scene->names, text, number);
+    const NameEntry *const entry = stem ? names_entry(scene->names, stem) : NULL;
+    return entry && entry->kind == NAME_EMITTER ? &scene->emitters.items[entry->index] : NULL;
+}
+
+static Place place_of_line(const Reader *reader, uint32_t number) {
+    const Line *line = reader->lines.items;
+    while (line->number != number) {
+        line++;
+    }
+    return (Place){line->file, number, 1, line->text};
+}
+
+static void check_emitted_names(Reader *reader) {
+    const Scene *const scene = reader->scene;
+    uint32_t reported_line = 0;
+    for (uint32_t stem = 1; stem <= names_count(scene->names); stem++) {
+        const NameEntry *const entry = names_entry(scene->names, stem);
+        uint32_t number = 0;
+        const EmitterDef *const emitter = emitter_of(scene, entry->text, &number);
+        if (emitter && entry->kind == NAME_BODY && number >= emitter->body.name.number &&
+            entry->line != reported_line && reader->diagnostics->errors <= DIAGNOSTICS_MAX_SHOWN) {
+            reported_line = entry->line;
+            diagnostics_error(
+                reader->diagnostics, place_of_line(reader, entry->line),
+                "the name '%s' is one that the emitter '%s' gives out; choose another", entry->text,
+                names_entry(scene->names, emitter->body.name.stem)->text);
+        }
+    }
+}
+
+void reader_complete_names(Reader *reader) {
+    Scene *const scene = reader->scene;
+    name_bodies(scene->names, scene->bodies.items, scene->bodies.count, true);
+    name_bodies(scene->names, reader->spawned.items, reader->spawned.count, false);
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        BodyName *const name = &scene->emitters.items[i].body.name;
+        if (name->stem == 0) {
+            name->stem = names_add_unnamed_emitter(scene->names);
+            names_entry(scene->names, name->stem)->kind = NAME_EMITTER;
+            names_entry(scene->names, name->stem)->index = (int32_t)i;
+        }
+    }
+    if (scene->emitters.count > 0) {
+        check_emitted_names(reader);
+    }
+}
+
+void reader_doubt_words(Reader *reader) {
+    if (!reader->doubtful) {
+        reader->doubtful = names_create();
+    }
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        if (!reader->statement.items.items[i].key) {
+            names_intern(reader->doubtful, reader->statement.items.items[i].value);
+        }
+    }
+}
+
+bool reader_doubts(Reader *reader, const char *text) {
+    uint32_t number = 0;
+    const bool doubtful =
+        reader->doubtful && (names_find(reader->doubtful, text) ||
+                             names_find_numbered(reader->doubtful, text, &number));
+    reader->failed_quietly |= doubtful;
+    return doubtful;
+}
+
+static bool report_unknown(const Names *names, const ValueContext *context, const char *text) {
+    Suggestion nearest = {.word = text};
+    size_t offered = 0;
+    for (uint32_t stem = 1; stem <= names_count(names) && offered < BYTES_OFFERED; stem++) {
+        offered += strlen(names_entry(names, stem)->text);
+        if (names_entry(names, stem)->kind == NAME_BODY) {
+            suggestion_offer(&nearest, names_entry(names, stem)->text);
+        }
+    }
+    if (nearest.best) {
+        return value_error(context, "no body is named '%.60s'; did you mean '%s'?", text,
+                           nearest.best);
+    }
+    return value_error(
+        context, "no body is named '%.60s'; a name follows the shape, as in: circle ball", text);
+}
+
+bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {
+    const Names *const names = reader->scene->names;
+    const uint32_t stem = names_find(names, text);
+    if (stem != 0) {
+        const NameEntry *const entry = names_entry(names, stem);
+        *out = (BodyRef){{stem, 0}, entry->kind == NAME_BODY ? entry->index : NOT_INITIAL};
+        return entry->kind == NAME_BODY ||
+               value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,
+                           text);
+    }
+    uint32_t number = 0;
+    const EmitterDef *const emitter = emitter_of(reader->scene, text, &number);
+    if (!emitter) {
+        return !reader_doubts(reader, text) && report_unknown(names, context, text);
+    }
+    *out = (BodyRef){{emitter->body.name.stem, number}, NOT_INITIAL};
+    const int64_t last = emitter->body.name.number + emitter->count - 1;
+    return emitter->count == EMITTER_ENDLESS || number <= last ||
+           value_error(context, "there will be no '%s'; its emitter stops at %" PRId64, text, last);
+}
+
+bool field_body(const Field *field, void *out) {
+    if (spelling_is(field->text, "none") && !names_find(field->reader->scene->names, "none")) {
+        *(BodyRef *)out = (BodyRef){0};
+        return true;
+    }
+    return reader_find_body(field->reader, &field->context, field->text, out);
+}

@@ -1,0 +1,187 @@
+#include "reader.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "ticklab/text/spelling.h"
+
+static Place place_at(const Reader *reader, uint32_t column) {
+    const Line *const line = reader->line;
+    return (Place){line->file, line->number, column, line->text};
+}
+
+bool reader_begin(Reader *reader, Line *line, const char *subject) {
+    reader->line = line;
+    reader->subject = subject ? subject : line->keyword ? line->keyword->name : "";
+    reader->errors_before = reader->diagnostics->errors;
+    reader->failed_quietly = false;
+    reader->offered_count = 0;
+    reader->statement.items.count = 0;
+    line->phase = PHASE_DONE;
+    if (!line->text) {
+        return diagnostics_error(reader->diagnostics, place_at(reader, 1),
+                                 "the line is longer than the limit of %d kB",
+                                 SCENE_MAX_LINE_BYTES >> 10);
+    }
+    const bool good = statement_split(&reader->statement, place_at(reader, 1), reader->diagnostics);
+    if (!subject && line->keyword && reader->statement.items.count > 0) {
+        /* title = "..." can mean only one thing. */
+        Item *const first = reader->statement.items.items;
+        first->taken = !first->key;
+        first->key = NULL;
+    }
+    return good;
+}
+
+void reader_resume(Reader *reader, Phase phase, StatementReader *read, const void *data,
+                   size_t size) {
+    reader->line->phase = phase;
+    reader->line->read = read;
+    if (size > 0) {
+        reader->line->data = memcpy(arena_alloc(&reader->scratch, 1, size), data, size);
+    }
+}
+
+bool reader_failed(const Reader *reader) {
+    return reader->failed_quietly || reader->diagnostics->errors > reader->errors_before;
+}
+
+ValueContext reader_context(const Reader *reader) {
+    const Statement *const statement = &reader->statement;
+    const uint32_t column = statement->items.count > 0 ? statement->items.items[0].column : 1;
+    return (ValueContext){reader->subject, place_at(reader, column), reader->diagnostics};
+}
+
+ValueContext reader_item_context(const Reader *reader, const Item *item) {
+    return (ValueContext){item->key ? item->key : reader->subject,
+                          place_at(reader, item->value_column), reader->diagnostics};
+}
+
+ValueContext reader_key_context(const Reader *reader, const char *key) {
+    for (size_t i = 0; key && i < reader->statement.items.count; i++) {
+        const Item *const item = &reader->statement.items.items[i];
+        if (spelling_is(item->key ? item->key : item->value, key)) {
+            return (ValueContext){key, place_at(reader, item->value_column), reader->diagnostics};
+        }
+    }
+    return reader_context(reader);
+}
+
+bool reader_error(const Reader *reader, const char *key, const char *format, ...) {
+    const ValueContext context = reader_key_context(reader, key);
+    va_list arguments;
+    va_start(arguments, format);
+    value_verror(&context, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static const struct {
+    int64_t most;
+    const char *things;
+} LIMITS[TALLY_COUNT] = {
+    [TALLY_ONCE] = {1, "such line"},
+    [TALLY_SETTINGS] = {100, "world and loop lines"},
+    [TALLY_BODIES] = {MAX_BODIES, "bodies"},
+    [TALLY_LINKS] = {MAX_LINKS, "links"},
+    [TALLY_EMITTERS] = {SCENE_MAX_EMITTERS, "emitters"},
+    [TALLY_CUES] = {SCENE_MAX_TIMED, "timed actions"},
+    [TALLY_CHECKS] = {SCENE_MAX_TIMED, "checks"},
+    [TALLY_NOTES] = {SCENE_MAX_NOTES, "notes"},
+    [TALLY_LISTS] = {SCENE_MAX_TIMED, "frames and steps lines"},
+    [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS, "items in lists of frames and steps"},
+    [TALLY_LANES] = {MAX_LANES, "lanes"},
+    [TALLY_READOUTS] = {MAX_READOUTS, "readouts"},
+};
+
+int64_t reader_limit(const Reader *reader, Tally tally) {
+    const int64_t asked = tally == TALLY_BODIES ? reader->extras->max_bodies : 0;
+    return asked > 0 && asked < LIMITS[tally].most ? asked : LIMITS[tally].most;
+}
+
+bool reader_has_room(Reader *reader, Tally tally, size_t present, int64_t more) {
+    const int64_t limit = reader_limit(reader, tally);
+    if (more <= limit - (int64_t)present) {
+        return true;
+    }
+    reader->stopped = true;
+    return reader_error(reader, NULL, "this makes %" PRId64 " %s, past the limit of %" PRId64,
+                        (int64_t)present + more, LIMITS[tally].things, limit);
+}
+
+Item *reader_peek_word(const Reader *reader) {
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        Item *const item = &reader->statement.items.items[i];
+        if (!item->taken && !item->key) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+const Item *reader_take_word(Reader *reader, const char *wanted) {
+    Item *const item = reader_peek_word(reader);
+    if (!item) {
+        reader_error(reader, NULL, "needs %s", wanted);
+        return NULL;
+    }
+    item->taken = true;
+    return item;
+}
+
+static void read_field(Reader *reader, const Key *key, const Item *item, void *target) {
+    const Field field = {
+        .context = {key->info.name, place_at(reader, item->value_column), reader->diagnostics},
+        .text = item->key ? item->value : "on",
+        .key = key,
+        .arena = &reader->scene->arena,
+        .reader = reader,
+    };
+    if (item->key && item->relation != '=') {
+        value_error(&field.context, "write = before the value, not %c", item->relation);
+    } else {
+        key->read(&field, (char *)target + key->offset);
+    }
+}
+
+KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, void *target) {
+    reader->offered[reader->offered_count].table = table;
+    reader->offered[reader->offered_count++].allowed = allowed;
+    KeySet given = 0;
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        Item *const item = &reader->statement.items.items[i];
+        const int row =
+            item->taken ? -1 : key_find(table, allowed, item->key ? item->key : item->value);
+        if (row < 0 || (!item->key && table->keys[row].read != field_switch)) {
+            continue;
+        }
+        if (given & KEY_BIT(row)) {
+            diagnostics_error(reader->diagnostics, place_at(reader, item->column),
+                              "%s is given twice; keep one", table->keys[row].info.name);
+        } else {
+            read_field(reader, &table->keys[row], item, target);
+        }
+        item->taken = true;
+        given |= KEY_BIT(row);
+    }
+    return given;
+}
+
+bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, KeySet required) {
+    for (size_t row = 0; row < table->count && (required & ~given); row++) {
+        if (required & ~given & KEY_BIT(row)) {
+            return reader_error(reader, NULL, "needs the key %s=", table->keys[row].info.name);
+        }
+    }
+    return true;
+}
+
+bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
+                   const char *reason) {
+    for (size_t row = 0; row < table->count && (keys & given); row++) {
+        if (keys & given & KEY_BIT(row)) {
+            return reader_error(reader, table->keys[row].info.name, "%s", reason);
+        }
+    }
+    return true;
+}

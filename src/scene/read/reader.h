@@ -1,0 +1,187 @@
+/* The state of reading a scene, and what the readers of statements share.
+ *
+ * Statements may come in any order, so the lines are read in phases. A statement that needs what
+ * another phase provides asks to be resumed then. */
+#ifndef SCENE_READ_READER_H
+#define SCENE_READ_READER_H
+
+#include "scene/name_table.h"
+#include "scene/value/key.h"
+#include "scene/value/timing.h"
+#include "statement.h"
+
+typedef enum {
+    PHASE_SETTINGS, /* all that names no body or lane */
+    PHASE_BODIES,   /* the initial bodies and the emitters */
+    PHASE_SPAWNS,   /* later bodies; after this, all names are known */
+    PHASE_PLACES,   /* what is laid out around other bodies; repeated while a line waits */
+    PHASE_REST,
+    PHASE_DONE,
+} Phase;
+
+/* How often PHASE_PLACES may run, which keeps loading linear. */
+enum { MAX_PLACING_ROUNDS = 16 };
+
+typedef void StatementReader(Reader *reader);
+
+/* The statements of one kind share a limit. */
+typedef enum {
+    TALLY_ONCE,
+    TALLY_SETTINGS,
+    TALLY_BODIES,
+    TALLY_LINKS,
+    TALLY_EMITTERS,
+    TALLY_CUES,
+    TALLY_CHECKS,
+    TALLY_NOTES,
+    TALLY_LISTS,
+    TALLY_LIST_ITEMS,
+    TALLY_LANES,
+    TALLY_READOUTS,
+    TALLY_COUNT
+} Tally;
+
+typedef struct {
+    const char *name;
+    StatementReader *read;
+    Phase phase;
+    Tally tally;
+} Keyword;
+
+extern const Keyword KEYWORDS[];
+extern const size_t KEYWORD_COUNT;
+
+typedef struct {
+    const char *text; /* NULL if it is too long */
+    const char *file;
+    const Keyword *keyword; /* NULL if it is unknown */
+    StatementReader *read;
+    void *data; /* what the statement has kept for when it is resumed */
+    uint32_t number;
+    Phase phase;
+} Line;
+
+typedef ARRAY_OF(BodyDef) BodyDefs;
+typedef ARRAY_OF(LinkDef) LinkDefs;
+
+/* The lane that a line names was replaced by --lane. */
+enum { LANE_GONE = -2 };
+
+enum { MAX_KEY_TABLES = 4 };
+
+struct Reader {
+    Scene *scene;
+    const SceneExtras *extras;
+    Diagnostics *diagnostics;
+    Arena scratch; /* lasts until the reading is over */
+    ARRAY_OF(Line) lines;
+    bool stopped; /* by a limit, or a mistake that makes the rest meaningless */
+    int round;    /* of the phase, from 1 */
+
+    /* The statement being read. */
+    Line *line;
+    Statement statement;
+    const char *subject; /* its keyword, or its action's */
+    size_t errors_before;
+    bool failed_quietly;
+    struct {
+        const KeyTable *table;
+        KeySet allowed;
+    } offered[MAX_KEY_TABLES];
+    int offered_count;
+
+    SettingSet settings_given;
+    const char *replaced_lanes[MAX_LANES];
+    int replaced_count;
+    int last_replaced; /* the one that was last named */
+    bool warned_of_replaced[MAX_LANES];
+    PatternItems lane_frames[MAX_LANES];
+    size_t pattern_items;
+    Names *doubtful; /* words of failed statements: using one as a name is no second mistake */
+    BodyDefs spawned;
+    int64_t cues_promised;
+    int64_t scatter_effort;
+};
+
+/* collect.c: adds the file's statements to `lines`, or reports a file that is no scene. */
+void reader_collect(Reader *reader, const Source *source, bool checks_only);
+
+/* reader.c */
+
+/* Splits the line, and takes its keyword if `subject` is NULL. Returns false after a mistake. */
+bool reader_begin(Reader *reader, Line *line, const char *subject);
+/* Keeps a copy of `size` bytes as the line's `data`. */
+void reader_resume(Reader *reader, Phase phase, StatementReader *read, const void *data,
+                   size_t size);
+bool reader_failed(const Reader *reader);
+/* For messages about the statement as a whole, about an item, and about the value of a key. */
+ValueContext reader_context(const Reader *reader);
+ValueContext reader_item_context(const Reader *reader, const Item *item);
+ValueContext reader_key_context(const Reader *reader, const char *key);
+/* Reports at a key's value, or with NULL at the statement. Returns false. */
+bool reader_error(const Reader *reader, const char *key, const char *format, ...) PRINTF_LIKE(3);
+/* Whether `more` fit beside the `present` ones. If not, reports and stops the reading. */
+bool reader_has_room(Reader *reader, Tally tally, size_t present, int64_t more);
+int64_t reader_limit(const Reader *reader, Tally tally);
+
+/* The first item without a key that is not taken yet, or NULL. */
+Item *reader_peek_word(const Reader *reader);
+/* Takes that item. If there is none, reports that `wanted` is missing and returns NULL. */
+const Item *reader_take_word(Reader *reader, const char *wanted);
+/* Reads into `target` the items that have one of the `allowed` keys, and returns which they were.
+ * A switch may stand alone for on. */
+KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, void *target);
+/* Reports and returns false unless all of `required` were `given`. */
+bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, KeySet required);
+/* Reports and returns false if any of `keys` was `given`, which `reason` says is wrong. */
+bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
+                   const char *reason);
+
+/* leftovers.c */
+
+/* Reports the items that nothing took. Returns true if the statement is good so far. */
+bool reader_finish(Reader *reader);
+/* "loop" or "world" for a setting's name, or else NULL. */
+const char *setting_home(const char *typed);
+
+/* naming.c */
+
+/* Takes the name that follows the keyword, if there is one. Returns NULL if not, or if it is bad.
+ */
+const Item *reader_take_name(Reader *reader, NameKind kind);
+/* Defines the name, or with a `number` that member of its group. Returns 0 if it is taken. */
+uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry);
+/* Names what has no name, and checks that no emitter will make a name that is taken. */
+void reader_complete_names(Reader *reader);
+void reader_doubt_words(Reader *reader);
+/* If `text` is such a word, fails the statement without a message and returns true. */
+bool reader_doubts(Reader *reader, const char *text);
+bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out);
+FieldReader field_body;
+
+/* probe.c */
+bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
+
+/* read_settings.c */
+StatementReader read_world, read_loop, read_lane, read_frames, read_steps;
+void reader_complete_lanes(Reader *reader);
+void reader_complete_patterns(Reader *reader);
+FieldReader field_lane; /* int: an index, or LANE_GONE */
+
+/* read_heading.c */
+StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;
+
+/* read_display.c */
+StatementReader read_camera, read_view, read_readout;
+bool camera_read(Reader *reader, CameraDef *out);
+
+/* read_command.c: reads the rest of an `at` statement, other than a spawn. */
+bool command_read(Reader *reader, const Item *action, Command *out);
+
+/* read_check.c, read_crowd.c, read_emitter.c, read_chain.c, read_link.c and read_cue.c */
+StatementReader read_expect, read_bodies, read_emitter, read_chain, read_link, read_at;
+
+extern const KeyTable LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS, BODY_KEYS,
+    CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS;
+
+#endif

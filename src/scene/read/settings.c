@@ -1,0 +1,243 @@
+/* The statements world, loop, lane, frames and steps. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "reader.h"
+#include "ticklab/text/spelling.h"
+
+enum { LONGEST_MADE_LABEL = 60 };
+
+static void read_settings(Reader *reader, SettingSet allowed) {
+    const KeySet given = reader_take_keys(reader, &SETTING_KEYS, allowed, &reader->scene->settings);
+    reader_finish(reader);
+    reader_forbid(reader, &SETTING_KEYS, given, reader->settings_given,
+                  "already given on an earlier line; keep one");
+    reader->settings_given |= (SettingSet)given;
+}
+
+void read_world(Reader *reader) {
+    read_settings(reader, WORLD_SETTINGS);
+}
+
+void read_loop(Reader *reader) {
+    read_settings(reader, LOOP_SETTINGS);
+}
+
+static int lane_labelled(const Scene *scene, const char *label) {
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        if (names_compare(scene->lanes[lane].label, label) == 0) {
+            return lane;
+        }
+    }
+    return -1;
+}
+
+void read_lane(Reader *reader) {
+    Scene *const scene = reader->scene;
+    LaneDef lane = {.label = ""};
+    const Item *const label = reader_peek_word(reader);
+    if (label && (label->quoted || !setting_home(label->value))) {
+        lane.label = keep_printable(&scene->arena, reader_take_word(reader, "a label")->value);
+        if (*lane.label && lane_labelled(scene, lane.label) >= 0) {
+            const ValueContext context = reader_item_context(reader, label);
+            value_error(&context, "the label '%.60s' is already used; each lane needs its own",
+                        lane.label);
+        }
+    }
+    lane.changes.given =
+        (SettingSet)reader_take_keys(reader, &SETTING_KEYS, LANE_SETTINGS, &lane.changes.values);
+    if (!reader_finish(reader)) {
+        lane.changes.given = 0;
+    }
+    scene->lanes[scene->lane_count++] = lane;
+}
+
+static void describe_lane(Text *label, const SettingChanges *changes) {
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (changes->given & SETTING_BIT(id)) {
+            text_format(label, "%s%s=", label->length > 0 ? " " : "", setting_info(id)->name);
+            setting_write(label, &changes->values, id);
+        }
+    }
+    text_add(label, label->length == 0 ? "default" : "");
+    if (label->length > LONGEST_MADE_LABEL) {
+        label->length = LONGEST_MADE_LABEL;
+        text_add(label, "...");
+    }
+}
+
+static void label_lanes(Scene *scene) {
+    Text label = {0};
+    for (LaneDef *lane = scene->lanes; lane < scene->lanes + scene->lane_count; lane++) {
+        if (*lane->label) {
+            continue;
+        }
+        text_clear(&label);
+        describe_lane(&label, &lane->changes);
+        const size_t length = label.length;
+        for (int copy = 2; lane_labelled(scene, label.bytes) >= 0; copy++) {
+            label.length = length;
+            text_format(&label, " (%d)", copy);
+        }
+        lane->label = arena_string(&scene->arena, label.bytes, label.length);
+    }
+    text_free(&label);
+}
+
+static void replace_lanes(Reader *reader) {
+    Scene *const scene = reader->scene;
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        reader->replaced_lanes[reader->replaced_count++] = scene->lanes[lane].label;
+    }
+    memset(scene->lanes, 0, sizeof scene->lanes);
+    scene->lane_count = 0;
+    for (int lane = 0; lane < reader->extras->lane_count; lane++) {
+        Line line = {.text = reader->extras->lanes[lane], .file = "--lane"};
+        if (reader_begin(reader, &line, "lane")) {
+            read_lane(reader);
+        }
+    }
+    reader->line = NULL;
+    label_lanes(scene);
+}
+
+void reader_complete_lanes(Reader *reader) {
+    Scene *const scene = reader->scene;
+    label_lanes(scene);
+    if (reader->extras->lane_count > 0) {
+        replace_lanes(reader);
+    }
+    if (scene->lane_count == 0) {
+        scene->lanes[scene->lane_count++] = (LaneDef){.label = ""};
+    }
+}
+
+static bool was_replaced(const Field *field, const char *label) {
+    Reader *const reader = field->reader;
+    for (int lane = 0; lane < reader->replaced_count; lane++) {
+        if (names_compare(reader->replaced_lanes[lane], label) != 0) {
+            continue;
+        }
+        if (!reader->warned_of_replaced[lane]) {
+            diagnostics_warning(reader->diagnostics, field->context.place,
+                                "--lane has replaced the lane '%.60s', so its lines are left out",
+                                label);
+        }
+        reader->warned_of_replaced[lane] = true;
+        reader->last_replaced = lane;
+        return true;
+    }
+    return false;
+}
+
+static bool report_unknown_lane(const Field *field, const char *label) {
+    const Scene *const scene = field->reader->scene;
+    Advice advice = {.nearest.word = label};
+    for (int lane = 0; lane < scene->lane_count && *scene->lanes[lane].label; lane++) {
+        advice_offer(&advice, scene->lanes[lane].label);
+    }
+    value_error(&field->context, "no lane is labelled '%.60s'; %s", label,
+                advice_text(&advice, "the labels are"));
+    advice_free(&advice);
+    return false;
+}
+
+bool field_lane(const Field *field, void *out) {
+    Text printable = {0};
+    text_add_printable(&printable, field->text);
+    const char *const label = text_string(&printable);
+    const int lane = lane_labelled(field->reader->scene, label);
+    *(int *)out = lane >= 0 ? lane : LANE_GONE;
+    const bool good = lane >= 0 || was_replaced(field, label) ||
+                      (!reader_doubts(field->reader, label) && report_unknown_lane(field, label));
+    text_free(&printable);
+    return good;
+}
+
+static const Key LANE_KEY = {KEY("lane", field_lane, StepList, lane)};
+const KeyTable LANE_KEYS = {&LANE_KEY, 1};
+
+/* Reads the rest of a frames or steps line. Returns false if it is bad or its lane is gone. */
+static bool read_list(Reader *reader, PatternKind kind, StepList *list, PatternItems *items) {
+    const Item *const text = reader_take_word(reader, "a list such as 60x120,250ms");
+    if (!text) {
+        return false;
+    }
+    const ValueContext context = reader_item_context(reader, text);
+    value_pattern(&context, text->value, kind, items);
+    reader_take_keys(reader, &LANE_KEYS, ALL_KEYS, list);
+    const bool copied = kind == PATTERN_OF_FRAMES && list->lane == EVERY_LANE;
+    const size_t added = items->count * (size_t)(copied ? reader->scene->lane_count : 1);
+    if (!reader_finish(reader) ||
+        !reader_has_room(reader, TALLY_LIST_ITEMS, reader->pattern_items, (int64_t)added)) {
+        return false;
+    }
+    reader->pattern_items += added;
+    return list->lane != LANE_GONE;
+}
+
+void read_frames(Reader *reader) {
+    StepList list = {.lane = EVERY_LANE};
+    PatternItems items = {0};
+    const bool wanted = read_list(reader, PATTERN_OF_FRAMES, &list, &items);
+    for (int lane = 0; wanted && lane < reader->scene->lane_count; lane++) {
+        for (size_t i = 0; i < items.count && (list.lane == lane || list.lane == EVERY_LANE); i++) {
+            ARRAY_PUSH(reader->lane_frames[lane], items.items[i]);
+        }
+    }
+    free(items.items);
+}
+
+void read_steps(Reader *reader) {
+    const Item *const time =
+        reader_take_word(reader, "a tick and a list, as in: steps 120t 7ms,9ms");
+    if (!time) {
+        return;
+    }
+    const ValueContext context = reader_item_context(reader, time);
+    When when = {0};
+    if (value_when(&context, time->value, false, &when) && when.kind != WHEN_TICK) {
+        value_error(&context, "starts at a tick, such as 120t, not at %.60s", time->value);
+    }
+    StepList list = {.tick = when.tick, .lane = EVERY_LANE};
+    PatternItems items = {0};
+    if (read_list(reader, PATTERN_OF_STEPS, &list, &items)) {
+        list.lengths = pattern_keep(&reader->scene->arena, &items);
+        ARRAY_PUSH(reader->scene->steps, list);
+    }
+    free(items.items);
+}
+
+typedef struct {
+    StepList list;
+    size_t order;
+} RankedSteps;
+
+static int compare_steps(const void *left, const void *right) {
+    const RankedSteps *const a = left;
+    const RankedSteps *const b = right;
+    if (a->list.tick != b->list.tick) {
+        return a->list.tick < b->list.tick ? -1 : 1;
+    }
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static void sort_steps(StepList *lists, size_t count) {
+    RankedSteps *const ranked = memory_alloc(count, sizeof *ranked);
+    for (size_t i = 0; i < count; i++) {
+        ranked[i] = (RankedSteps){lists[i], i};
+    }
+    qsort(ranked, count, sizeof *ranked, compare_steps);
+    for (size_t i = 0; i < count; i++) {
+        lists[i] = ranked[i].list;
+    }
+    free(ranked);
+}
+
+void reader_complete_patterns(Reader *reader) {
+    Scene *const scene = reader->scene;
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        scene->lanes[lane].frames = pattern_keep(&scene->arena, &reader->lane_frames[lane]);
+    }
+    sort_steps(scene->steps.items, scene->steps.count);
+}

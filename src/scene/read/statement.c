@@ -1,0 +1,330 @@
+#include "statement.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ticklab/text/spelling.h"
+
+enum { DEGREE_SIGN = 0xb0, MICRO_SIGN = 0xb5, TIMES_SIGN = 0xd7, AT_MOST = 0x2264, AT_LEAST };
+
+/* Stands on one character of the line. */
+typedef struct {
+    const char *rest;
+    uint32_t typed, plain; /* 0 at the end */
+    uint32_t column;
+} Cursor;
+
+typedef struct {
+    Cursor at;
+    bool at_keyword;
+    char *out;
+    Place place;
+    Diagnostics *diagnostics;
+} Splitter;
+
+static inline void advance(Cursor *at) {
+    at->column++;
+    at->typed = first_byte(at->rest);
+    if (at->typed >= ' ' && at->typed < 0x80) {
+        at->plain = at->typed;
+        at->rest++;
+    } else {
+        at->typed = utf8_next(&at->rest);
+        at->plain = spelling_plain(at->typed);
+    }
+}
+
+static Cursor start_of(const char *line) {
+    Cursor at = {.rest = line};
+    advance(&at);
+    return at;
+}
+
+static inline Cursor past_spaces(Cursor at) {
+    while (at.plain == ' ' || at.plain == INVISIBLE) {
+        advance(&at);
+    }
+    return at;
+}
+
+static bool is_end(uint32_t code) {
+    return code == 0 || code == '#';
+}
+
+static bool is_relation(uint32_t code) {
+    return code == '=' || code == '<' || code == '>' || code == AT_MOST || code == AT_LEAST;
+}
+
+static bool is_opening(uint32_t code) {
+    return code == '(' || code == '[' || code == '{';
+}
+
+static bool is_closing(uint32_t code) {
+    return code == ')' || code == ']' || code == '}';
+}
+
+static bool is_quote(uint32_t code) {
+    return code == '"' || code == '\'';
+}
+
+static Cursor read_letters(Cursor at, FirstWord *word) {
+    size_t length = 0;
+    for (; is_letter(at.plain) || at.plain == INVISIBLE; advance(&at)) {
+        if (at.plain != INVISIBLE && length + 1 < sizeof word->text) {
+            word->text[length++] = (char)at.plain;
+        }
+    }
+    word->text[length] = '\0';
+    return at;
+}
+
+bool statement_first_word(const char *line, FirstWord *word) {
+    const Cursor start = past_spaces(start_of(line));
+    const Cursor after = read_letters(start, word);
+    if (after.plain != ' ' && after.plain != '=' && after.plain != '"' && !is_end(after.plain)) {
+        word->text[0] = '\0';
+    }
+    return !is_end(start.plain) && !is_code_fence(line);
+}
+
+static bool fail(const Splitter *splitter, uint32_t column, const char *key, const char *message) {
+    Place place = splitter->place;
+    place.column = column;
+    return diagnostics_error(splitter->diagnostics, place, "%.60s%s%s", key ? key : "",
+                             key ? ": " : "", message);
+}
+
+static void emit(Splitter *splitter, uint32_t code) {
+    if (code < 0x80) {
+        *splitter->out++ = (char)code;
+    } else {
+        splitter->out += utf8_encode(code, splitter->out);
+    }
+}
+
+static bool starts_key(Cursor at) {
+    if (!is_letter(at.plain)) {
+        return false;
+    }
+    while (is_letter(at.plain) || at.plain == '-' || at.plain == '_') {
+        advance(&at);
+    }
+    return past_spaces(at).plain == '=';
+}
+
+static bool ends_item(uint32_t code) {
+    return is_end(code) || code == ' ' || code == ',' || code == ';' || is_closing(code);
+}
+
+/* Units that are not allowed are here too, so that the value's own message can say so. */
+static bool starts_unit(Cursor at) {
+    static const char *const units[] = {"t",   "ticks",   "ns",  "us", "ms", "s",
+                                        "sec", "seconds", "min", "h",  "d",  "hz",
+                                        "fps", "m",       "cm",  "kg", "deg"};
+    FirstWord word;
+    const Cursor after = read_letters(at, &word);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        if (spelling_is(word.text, units[i])) {
+            return ends_item(after.plain) || after.plain == '/';
+        }
+    }
+    return at.plain == DEGREE_SIGN || at.plain == MICRO_SIGN || at.plain == '/';
+}
+
+/* The x of "60 x 120" or "60 x120", but not of a body called x1. */
+static bool starts_repeat(Cursor at) {
+    if (at.plain != 'x' && at.plain != 'X' && at.plain != TIMES_SIGN) {
+        return false;
+    }
+    do {
+        advance(&at);
+    } while (is_digit(at.plain));
+    return ends_item(at.plain);
+}
+
+static bool starts_number(uint32_t code) {
+    return is_digit(code) || code == '-' || code == '+' || code == '.' || is_opening(code);
+}
+
+/* Whether the text from `start` to `end` goes on at `next`, across spaces. */
+static bool runs_on(const char *start, const char *end, Cursor next, bool is_value) {
+    if (is_end(next.plain) || is_relation(next.plain) || is_quote(next.plain) || starts_key(next)) {
+        return false;
+    }
+    const char last = end[-1];
+    if (last == ',' || last == ':' || last == '@' || next.plain == ',' || next.plain == '@') {
+        return true;
+    }
+    if (!starts_number(first_byte(start)) && !memchr(start, ':', end - start > 5 ? 5 : 0)) {
+        return !is_value && next.plain == '(';
+    }
+    const bool wants_number =
+        ascii_lower(last) == 'x' || last == '/' || (unsigned char)last >= 0x80;
+    return (!is_letter(first_byte(end - 1)) && starts_unit(next)) || starts_repeat(next) ||
+           ((is_value || wants_number) && starts_number(next.plain));
+}
+
+/* Letters, digits and the marks inside numbers, which are most of any file and need no thought. */
+static bool is_ordinary(uint32_t code) {
+    return is_letter(code) || (code >= '+' && code <= '9') || code == '_';
+}
+
+static void copy_ordinary(Splitter *splitter) {
+    const char *rest = splitter->at.rest;
+    char *out = splitter->out;
+    while (is_ordinary(first_byte(rest))) {
+        *out++ = *rest++;
+    }
+    splitter->at.column += (uint32_t)(rest - splitter->at.rest);
+    splitter->at.rest = rest;
+    splitter->out = out;
+}
+
+static const char *read_bare(Splitter *splitter, bool is_value) {
+    char *const start = splitter->out;
+    Cursor *const at = &splitter->at;
+    int depth = 0;
+    while (!is_end(at->plain) && !is_relation(at->plain) && at->plain != '"') {
+        if (at->plain == ' ') {
+            const Cursor next = past_spaces(*at);
+            const bool bracketed = depth > 0 && !is_end(next.plain) && !starts_key(next);
+            if ((splitter->at_keyword && !is_value) ||
+                (!bracketed && !runs_on(start, splitter->out, next, is_value))) {
+                break;
+            }
+            emit(splitter, ' ');
+            *at = next;
+            continue;
+        }
+        if (at->plain != INVISIBLE) {
+            depth += is_opening(at->plain) - is_closing(at->plain);
+            emit(splitter, at->plain);
+        }
+        copy_ordinary(splitter);
+        advance(at);
+    }
+    /* People part their keys with commas, and end lines with semicolons. */
+    while (splitter->out > start + 1 && strchr(",; ", splitter->out[-1])) {
+        splitter->out--;
+    }
+    emit(splitter, 0);
+    return start;
+}
+
+/* Between straight double quotes, only a straight one counts, and two stand for one. Other quotes
+ * also serve as apostrophes, so they close only at the end of a word. */
+static bool read_to_closing_quote(Splitter *splitter, bool straight) {
+    Cursor *const at = &splitter->at;
+    const uint32_t quote = at->plain;
+    for (advance(at); at->typed != 0;) {
+        const Cursor here = *at;
+        advance(at);
+        if (straight && here.typed == '"') {
+            if (at->typed != '"') {
+                return true;
+            }
+            advance(at);
+        } else if (!straight && here.plain == quote && (at->plain == ' ' || is_end(at->plain))) {
+            return true;
+        }
+        emit(splitter, here.typed);
+    }
+    return false;
+}
+
+static const char *read_quoted(Splitter *splitter, const char *key) {
+    const Splitter before = *splitter;
+    if (before.at.typed != '"' || !read_to_closing_quote(splitter, true)) {
+        *splitter = before;
+        if (!read_to_closing_quote(splitter, false)) {
+            fail(splitter, before.at.column, key, "this quote is never closed");
+            return NULL;
+        }
+    }
+    emit(splitter, 0);
+    if (splitter->at.plain == ',' || splitter->at.plain == ';') {
+        advance(&splitter->at);
+    }
+    return before.out;
+}
+
+static bool read_text(Splitter *splitter, Item *item) {
+    item->value_column = splitter->at.column;
+    item->quoted = is_quote(splitter->at.plain);
+    item->value =
+        item->quoted ? read_quoted(splitter, item->key) : read_bare(splitter, item->key != NULL);
+    return item->value != NULL;
+}
+
+static bool read_relation(Splitter *splitter, Item *item) {
+    const Cursor sign = splitter->at;
+    advance(&splitter->at);
+    const bool doubled = splitter->at.plain == '=';
+    if (sign.plain >= AT_MOST || (doubled && sign.plain != '=')) {
+        return fail(splitter, sign.column, item->key,
+                    "there is no <= or >=; the relations are =, < and >");
+    }
+    if (doubled) {
+        advance(&splitter->at);
+    }
+    item->relation = (char)sign.plain;
+    return true;
+}
+
+static bool read_value(Splitter *splitter, Item *item) {
+    item->key = item->value;
+    if (!read_relation(splitter, item)) {
+        return false;
+    }
+    const Cursor next = past_spaces(splitter->at);
+    const bool spaced = next.column > splitter->at.column;
+    if (next.plain == '#' || is_relation(next.plain)) {
+        return fail(splitter, next.column, item->key,
+                    "the value is missing; # starts a comment, and as values # = < > need quotes");
+    }
+    if (next.plain == 0 || (spaced && starts_key(next))) {
+        return fail(splitter, item->column, item->key, "the value is missing");
+    }
+    splitter->at = next;
+    return read_text(splitter, item);
+}
+
+static bool read_item(Splitter *splitter, Item *item) {
+    *item = (Item){.column = splitter->at.column};
+    if (is_relation(splitter->at.plain)) {
+        return fail(
+            splitter, item->column, NULL,
+            "a key is missing before this sign; write key=value, with spaces between pairs");
+    }
+    if (!read_text(splitter, item)) {
+        return false;
+    }
+    splitter->at = past_spaces(splitter->at);
+    return item->quoted || !is_relation(splitter->at.plain) || read_value(splitter, item);
+}
+
+bool statement_split(Statement *statement, Place place, Diagnostics *diagnostics) {
+    /* A bad byte becomes a character of three, and each item adds a terminator. */
+    ARRAY_RESERVE(statement->strings, 4 * strlen(place.line_text) + 1);
+    statement->items.count = 0;
+    Splitter splitter = {start_of(place.line_text), true, statement->strings.items, place,
+                         diagnostics};
+    for (;;) {
+        splitter.at = past_spaces(splitter.at);
+        if (is_end(splitter.at.plain)) {
+            return true;
+        }
+        Item item;
+        if (!read_item(&splitter, &item)) {
+            return false;
+        }
+        ARRAY_PUSH(statement->items, item);
+        splitter.at_keyword = false;
+    }
+}
+
+void statement_free(Statement *statement) {
+    free(statement->items.items);
+    free(statement->strings.items);
+    *statement = (Statement){0};
+}

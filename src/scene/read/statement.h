@@ -1,0 +1,37 @@
+/* One line of a scene, split into words and key=value pairs. */
+#ifndef SCENE_READ_STATEMENT_H
+#define SCENE_READ_STATEMENT_H
+
+#include "ticklab/base/diagnostics.h"
+#include "ticklab/base/memory.h"
+
+/* Text in quotes is as typed. Other text is in plain characters, with single spaces where it runs
+ * on, as in "(5, 8)" or "20 ms". */
+typedef struct {
+    const char *key; /* NULL for a word that stands alone */
+    const char *value;
+    uint32_t column, value_column;
+    char relation; /* between key and value: '=', '<' or '>' */
+    bool quoted;
+    bool taken; /* for the reader, to find what is left over */
+} Item;
+
+/* All zeros is empty. The strings last until the next split. */
+typedef struct {
+    ARRAY_OF(Item) items;
+    ARRAY_OF(char) strings;
+} Statement;
+
+/* Splits `place.line_text`. After a mistake, which it reports, it holds the items before it. */
+bool statement_split(Statement *statement, Place place, Diagnostics *diagnostics);
+void statement_free(Statement *statement);
+
+typedef struct {
+    char text[24];
+} FirstWord;
+
+/* The letters that a line starts with, without splitting it all. Returns false if the line is
+ * blank or a comment. */
+bool statement_first_word(const char *line, FirstWord *word);
+
+#endif

@@ -1,0 +1,118 @@
+#include "key.h"
+
+#include <string.h>
+
+#include "ticklab/text/spelling.h"
+#include "timing.h"
+
+_Static_assert(sizeof(Walls) == sizeof(int), "field_choice stores every enum as an int");
+
+int key_find(const KeyTable *table, KeySet allowed, const char *typed) {
+    const char initial = ascii_lower(*typed);
+    for (size_t row = 0; row < table->count; row++) {
+        const Key *const key = &table->keys[row];
+        const bool named = (*key->info.name == initial && spelling_is(typed, key->info.name)) ||
+                           (key->alias && spelling_is(typed, key->alias));
+        if (named && (allowed & KEY_BIT(row))) {
+            return (int)row;
+        }
+    }
+    return -1;
+}
+
+bool field_number(const Field *field, void *out) {
+    return value_real(&field->context, field->text, field->key->range, field->key->unit, out);
+}
+
+bool field_vector(const Field *field, void *out) {
+    return value_vector(&field->context, field->text, field->key->range, out);
+}
+
+bool field_pair(const Field *field, void *out) {
+    Vec2 *const pair = out;
+    if (strchr(field->text, ',')) {
+        return field_vector(field, pair);
+    }
+    const bool good = field_number(field, &pair->x);
+    pair->y = pair->x;
+    return good;
+}
+
+bool field_count(const Field *field, void *out) {
+    const Range range = field->key->range;
+    Int128 count = 0;
+    if (!value_whole(&field->context, field->text, (int64_t)range.low, (int64_t)range.high,
+                     &count)) {
+        return false;
+    }
+    *(int64_t *)out = (int64_t)count;
+    return true;
+}
+
+bool field_choice(const Field *field, void *out) {
+    return value_choice(&field->context, field->text, field->key->words, out);
+}
+
+bool field_choices(const Field *field, void *out) {
+    return value_choices(&field->context, field->text, field->key->words, out);
+}
+
+bool field_switch(const Field *field, void *out) {
+    int on = 0;
+    const bool good = value_choice(&field->context, field->text, SWITCH_WORDS, &on);
+    *(bool *)out = on;
+    return good;
+}
+
+bool field_seconds(const Field *field, void *out) {
+    return value_real_seconds(&field->context, field->text, out);
+}
+
+bool field_when(const Field *field, void *out) {
+    return value_when(&field->context, field->text, false, out);
+}
+
+const char *keep_printable(Arena *arena, const char *text) {
+    Text printable = {0};
+    text_add_printable(&printable, text);
+    const char *const kept = arena_string(arena, printable.bytes, printable.length);
+    text_free(&printable);
+    return kept;
+}
+
+bool field_text(const Field *field, void *out) {
+    *(const char **)out = keep_printable(field->arena, field->text);
+    return true;
+}
+
+Action action_spelt(const char *typed) {
+    Action action = 0;
+    while (action < ACTION_COUNT && !spelling_is(typed, action_info(action)->name)) {
+        action++;
+    }
+    return action;
+}
+
+bool value_action(const ValueContext *context, const char *text, Action *out) {
+    *out = action_spelt(text);
+    if (*out != ACTION_NONE) {
+        return !(action_info(*out)->flags & ACTION_TOUCHES_FILE) ||
+               value_error(context, "'%s' writes a file, which only the keyboard may ask for",
+                           text);
+    }
+    Suggestion nearest = {.word = text};
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (strcmp(text, key_name(action_info(action)->keys[0]).text) == 0) {
+            return value_error(context, "'%s' is a key; its action is called '%s'", text,
+                               action_info(action)->name);
+        }
+        suggestion_offer(&nearest, action_info(action)->name);
+    }
+    if (nearest.best) {
+        return value_error(context, "unknown action '%.60s'; did you mean '%s'?", text,
+                           nearest.best);
+    }
+    return value_error(context,
+                       "unknown action '%.60s'; ticklab(1) lists them, such as pause, hitch and up",
+                       text);
+}

@@ -1,0 +1,72 @@
+/* A key of a statement: a row of a table that says how its value is read, checked and stored. */
+#ifndef SCENE_VALUE_KEY_H
+#define SCENE_VALUE_KEY_H
+
+#include "value.h"
+
+typedef struct Key Key;
+typedef struct Reader Reader;
+
+/* A value on its way into a struct. */
+typedef struct {
+    ValueContext context;
+    const char *text;
+    const Key *key;
+    Arena *arena;
+    Reader *reader; /* NULL on the command line, which has only settings */
+} Field;
+
+/* Reports and returns false if the text is bad. */
+typedef bool FieldReader(const Field *field, void *out);
+
+struct Key {
+    SettingInfo info; /* only settings have more than a name */
+    const char *alias;
+    FieldReader *read;
+    void (*write)(Text *out, const void *value); /* for settings without `words` */
+    size_t offset, size;
+    Range range;
+    const Word *words;
+    const char *unit;
+};
+
+/* Starts a row: the key `key_name`, read by `reader` into `member` of a `Type`. */
+#define KEY(key_name, reader, Type, member)                                      \
+    .info.name = (key_name), .read = (reader), .offset = offsetof(Type, member), \
+    .size = sizeof(((Type *)0)->member)
+
+/* Bit n stands for row n of a table. */
+typedef uint64_t KeySet;
+
+#define KEY_BIT(row) ((KeySet)1 << (row))
+#define ALL_KEYS (~(KeySet)0)
+
+typedef struct {
+    const Key *keys;
+    size_t count;
+} KeyTable;
+
+/* Returns the row among those `allowed`, or -1. */
+int key_find(const KeyTable *table, KeySet allowed, const char *typed);
+
+/* What each stores, and what it takes from its key. */
+FieldReader field_number;  /* double; range, unit */
+FieldReader field_vector;  /* Vec2; range */
+FieldReader field_pair;    /* Vec2, for which one number may stand twice; range */
+FieldReader field_count;   /* int64_t; range */
+FieldReader field_choice;  /* an enum or int; words */
+FieldReader field_choices; /* uint32_t; words */
+FieldReader field_switch;  /* bool */
+FieldReader field_seconds; /* double */
+FieldReader field_when;    /* When */
+FieldReader field_text;    /* const char *, in the arena and free of control characters */
+
+const char *keep_printable(Arena *arena, const char *text);
+/* Refuses the actions that touch a file. */
+bool value_action(const ValueContext *context, const char *text, Action *out);
+/* Returns ACTION_NONE if there is none. */
+Action action_spelt(const char *typed);
+
+extern const KeyTable SETTING_KEYS;
+
+#endif

@@ -1,0 +1,303 @@
+#include "parts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "scene/value/words.h"
+
+/* No number equals it, so the key is always written. */
+#define NO_DEFAULT ((double)NAN)
+
+void write_quoted(Text *out, const char *text) {
+    Text printable = {0};
+    text_add_printable(&printable, text);
+    text_add(out, "\"");
+    for (const char *c = text_string(&printable); *c; c++) {
+        text_add_bytes(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
+    }
+    text_add(out, "\"");
+    text_free(&printable);
+}
+
+static void add_key(Text *out, const char *key) {
+    text_add(out, " ");
+    text_add(out, key);
+    text_add(out, "=");
+}
+
+static void add_vector(Text *out, Vec2 value) {
+    text_add(out, number_exact(value.x).text);
+    text_add(out, ",");
+    text_add(out, number_exact(value.y).text);
+}
+
+static void add_point_key(Text *out, const char *key, Vec2 value) {
+    add_key(out, key);
+    add_vector(out, value);
+}
+
+static bool same_vector(Vec2 a, Vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static bool is_zero(Vec2 value) {
+    return same_vector(value, (Vec2){0, 0});
+}
+
+void write_number_key(Text *out, const char *key, double value, double usual) {
+    if (value != usual) {
+        add_key(out, key);
+        text_add(out, number_exact(value).text);
+    }
+}
+
+void write_vector_key(Text *out, const char *key, Vec2 value) {
+    if (!is_zero(value)) {
+        add_point_key(out, key, value);
+    }
+}
+
+void write_when_key(Text *out, const char *key, When when) {
+    if (when.kind != WHEN_UNTIMED) {
+        add_key(out, key);
+        scene_write_when(out, when);
+    }
+}
+
+void write_body_key(Text *out, const char *key, const Names *names, BodyRef body) {
+    if (body.name.stem != 0) {
+        add_key(out, key);
+        text_add(out, names_text(names, body.name).text);
+    }
+}
+
+static void add_seconds_key(Text *out, const char *key, double seconds) {
+    if (seconds != 0) {
+        text_format(out, " %s=%ss", key, number_exact(seconds).text);
+    }
+}
+
+void write_settings(Text *out, const Settings *settings, SettingSet which) {
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (which & SETTING_BIT(id)) {
+            add_key(out, setting_info(id)->name);
+            setting_write(out, settings, id);
+        }
+    }
+}
+
+void write_camera(Text *out, const Names *names, const CameraDef *camera) {
+    write_body_key(out, "follow", names, camera->follow);
+    write_number_key(out, "zoom", camera->zoom, 1);
+    if (camera->has_centre) {
+        add_point_key(out, "centre", camera->centre);
+    }
+}
+
+/* By its ends in the world, where they give the same bits back; or else about its centre. */
+static void add_segment(Text *out, const BodyDef *body) {
+    const Vec2 half = body->shape.half;
+    Vec2 from = vec_sub(body->pose.pos, half);
+    Vec2 to = vec_add(body->pose.pos, half);
+    const double farthest = max_of(vec_length(from), vec_length(to));
+    if (!same_vector(vec_scale(vec_add(from, to), 0.5), body->pose.pos) ||
+        !same_vector(vec_scale(vec_sub(to, from), 0.5), half) || farthest > BLOW_UP_SIZE) {
+        add_point_key(out, "pos", body->pose.pos);
+        from = vec_scale(half, -1);
+        to = half;
+    }
+    add_point_key(out, "from", from);
+    add_point_key(out, "to", to);
+}
+
+static void add_shape(Text *out, const BodyDef *body, const Shape *usual) {
+    const Shape *const shape = &body->shape;
+    if (shape->kind == SHAPE_SEGMENT) {
+        add_segment(out, body);
+    } else {
+        add_point_key(out, "pos", body->pose.pos);
+    }
+    if (shape->kind == SHAPE_CIRCLE || shape->kind == SHAPE_SEGMENT) {
+        write_number_key(out, "radius", shape->radius, usual->radius);
+    }
+    if (shape->kind == SHAPE_BOX && !same_vector(shape->half, usual->half)) {
+        add_point_key(out, "size", vec_scale(shape->half, 2));
+    }
+    for (int i = 0; shape->kind == SHAPE_POLYGON && i < shape->point_count; i++) {
+        text_add(out, i == 0 ? " points=" : ", ");
+        add_vector(out, shape->points[i]);
+    }
+}
+
+/* The double with the fewest digits that rounds to `value`. */
+static double shortest_for(float value) {
+    NumberText number;
+    for (int digits = 1;; digits++) {
+        snprintf(number.text, sizeof number.text, "%.*g", digits, (double)value);
+        const double read = strtod(number.text, NULL);
+        if ((float)read == value || digits == DBL_DECIMAL_DIG) {
+            return read;
+        }
+    }
+}
+
+static void add_look(Text *out, const Look *look) {
+    if (look->color != LOOK_COLOR_AUTO) {
+        text_format(out, " color=%s", word_for(COLOR_WORDS, look->color));
+    }
+    if (look->glyph != 0) {
+        char glyph[UTF8_MAX + 1] = {0};
+        utf8_encode(look->glyph, glyph);
+        add_key(out, "glyph");
+        write_quoted(out, glyph);
+    }
+    if (look->trail > 0) {
+        add_seconds_key(out, "trail", shortest_for(look->trail));
+    }
+}
+
+static void add_body_keys(Text *out, const BodyDef *body) {
+    const BodyDef usual = body_def_default(body->shape.kind);
+    add_shape(out, body, &usual.shape);
+    write_number_key(out, "angle", body->pose.angle, 0);
+    write_vector_key(out, "vel", body->vel);
+    write_number_key(out, "spin", body->spin, 0);
+    if (body->type != usual.type) {
+        text_format(out, " type=%s", word_for(TYPE_WORDS, (int)body->type));
+    }
+    if (body->mass > 0) {
+        write_number_key(out, "mass", body->mass, usual.mass);
+    } else if (body->shape.kind != SHAPE_PARTICLE) {
+        write_number_key(out, "density", body->density, usual.density);
+    }
+    write_number_key(out, "bounce", body->bounce, usual.bounce);
+    write_number_key(out, "friction", body->friction, usual.friction);
+    add_seconds_key(out, "life", body->life);
+    add_look(out, &body->look);
+}
+
+void write_body(Text *out, const Names *names, const BodyDef *body) {
+    text_add(out, shape_keyword(body->shape.kind));
+    text_add(out, body->name.stem ? " " : "");
+    text_add(out, names_text(names, body->name).text);
+    add_body_keys(out, body);
+}
+
+void write_emitter(Text *out, const Names *names, const EmitterDef *emitter) {
+    const BodyDef *const body = &emitter->body;
+    text_format(out, "emitter %s shape=%s", names_text(names, (BodyName){body->name.stem, 0}).text,
+                shape_keyword(body->shape.kind));
+    write_number_key(out, "rate", emitter->rate, NO_DEFAULT);
+    write_number_key(out, "count", (double)emitter->count, EMITTER_ENDLESS);
+    add_seconds_key(out, "delay", emitter->delay);
+    write_number_key(out, "first", max_of(body->name.number, 1), 1);
+    add_body_keys(out, body);
+    write_vector_key(out, "pos-spread", emitter->pos_spread);
+    write_vector_key(out, "vel-spread", emitter->vel_spread);
+}
+
+static void add_end(Text *out, const char *key, const Names *names, const LinkDef *link,
+                    LinkEnd end) {
+    const bool is_hinge = link->kind == LINK_HINGE;
+    const bool has_pivot = is_hinge && link->has_pivot;
+    if (end.body.name.stem == 0) {
+        add_point_key(out, key, has_pivot ? link->pivot : end.point);
+        return;
+    }
+    write_body_key(out, key, names, end.body);
+    if (!has_pivot && (is_hinge || !is_zero(end.point))) {
+        text_add(out, "@");
+        add_vector(out, end.point);
+    }
+}
+
+static void add_hinge_keys(Text *out, const LinkDef *link) {
+    if (link->has_pivot) {
+        add_point_key(out, "at", link->pivot);
+    }
+    if (link->has_motor) {
+        write_number_key(out, "motor", link->motor_speed, NO_DEFAULT);
+        write_number_key(out, "torque", link->motor_torque, 0);
+    }
+}
+
+void write_link(Text *out, const Names *names, const LinkDef *link) {
+    text_add(out, link_keyword(link->kind));
+    if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
+        add_end(out, "a", names, link, link->b);
+    } else {
+        add_end(out, "a", names, link, link->a);
+        add_end(out, "b", names, link, link->b);
+    }
+    if (link->kind == LINK_HINGE) {
+        add_hinge_keys(out, link);
+    } else {
+        write_number_key(out, "length", link->length, LENGTH_AS_PLACED);
+    }
+    if (link->kind == LINK_SPRING) {
+        write_number_key(out, "stiffness", link->stiffness, NO_DEFAULT);
+        write_number_key(out, "damping", link->damping, 0);
+    }
+}
+
+static void add_command_keys(Text *out, const Names *names, const Command *command) {
+    switch (command->kind) {
+    case COMMAND_TELEPORT:
+    case COMMAND_DRAG:
+    case COMMAND_PUSH:
+        add_point_key(out, command->kind == COMMAND_PUSH ? "by" : "to", command->vector);
+        break;
+    case COMMAND_GRAB:
+        write_vector_key(out, "point", command->vector);
+        break;
+    case COMMAND_SPAWN:
+        text_add(out, " ");
+        write_body(out, names, &command->spawn);
+        break;
+    case COMMAND_BLAST:
+        add_point_key(out, "pos", command->blast.centre);
+        write_number_key(out, "radius", command->blast.radius, DEFAULT_BLAST.radius);
+        write_number_key(out, "speed", command->blast.speed, DEFAULT_BLAST.speed);
+        break;
+    case COMMAND_SET:
+        write_settings(out, &command->set.values, command->set.given);
+        break;
+    case COMMAND_CAMERA:
+        write_camera(out, names, &command->camera);
+        break;
+    case COMMAND_PRESS:
+        text_format(out, " %s", action_info(command->action)->name);
+        break;
+    default:
+        break;
+    }
+}
+
+void scene_write_command(Text *out, const Names *names, const Command *command) {
+    if (command->kind == COMMAND_LINK) {
+        write_link(out, names, &command->link);
+        return;
+    }
+    text_add(out, word_for(COMMAND_WORDS, (int)command->kind));
+    if (command_names_body(command->kind)) {
+        text_format(out, " %s", names_text(names, command->body.name).text);
+    }
+    add_command_keys(out, names, command);
+}
+
+void scene_write_check(Text *out, const Names *names, const Check *check) {
+    static const char signs[] = {
+        [RELATION_EQUAL] = '=', [RELATION_LESS] = '<', [RELATION_GREATER] = '>'};
+    scene_write_when(out, check->when);
+    text_add(out, " ");
+    scene_write_probe(out, names, check->probe);
+    text_add_bytes(out, &signs[check->relation], 1);
+    if (check->probe.quantity == QUANTITY_HASH) {
+        text_format(out, "%016" PRIx64, check->hash);
+    } else {
+        text_add(out, number_exact(check->value).text);
+        write_number_key(out, "within", check->within,
+                         check->relation == RELATION_EQUAL ? DEFAULT_WITHIN : 0);
+    }
+    write_when_key(out, "from", check->from);
+}

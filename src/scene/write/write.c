@@ -1,0 +1,311 @@
+#include "ticklab/scene/write.h"
+
+#include <stdlib.h>
+
+#include "parts.h"
+#include "scene/name_table.h"
+#include "scene/value/timing.h"
+#include "scene/value/words.h"
+
+/* A list goes on to a new line at this column, and a pattern of more items is not made a key. */
+enum { LIST_WIDTH = 88, MOST_ITEMS_IN_KEY = 100 };
+
+#define FRAMES SETTING_BIT(SETTING_FRAMES)
+
+typedef struct {
+    FILE *out;
+    const Scene *scene;
+    bool has_lanes; /* one lane without a label goes unmentioned */
+    bool *defined;  /* by stem */
+    Text line;
+    bool wants_gap; /* before the next line */
+} Writer;
+
+static bool *defined_stems(const Scene *scene) {
+    bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);
+    defined[0] = true;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        defined[scene->bodies.items[i].name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        defined[scene->emitters.items[i].body.name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        const Command *const command = &scene->cues.items[i].command;
+        defined[command->kind == COMMAND_SPAWN ? command->spawn.name.stem : 0] = true;
+    }
+    return defined;
+}
+
+/* A recording that stops early lacks the later spawns, and must not mention their bodies. */
+static bool is_defined(const Writer *writer, BodyRef body) {
+    return writer->defined[body.name.stem];
+}
+
+static BodyRef if_defined(const Writer *writer, BodyRef body) {
+    return is_defined(writer, body) ? body : (BodyRef){0};
+}
+
+static bool can_act(const Writer *writer, const Command *command) {
+    if (command->kind == COMMAND_LINK) {
+        return is_defined(writer, command->link.a.body) && is_defined(writer, command->link.b.body);
+    }
+    return !command_names_body(command->kind) || is_defined(writer, command->body);
+}
+
+static void end_line(Writer *writer) {
+    fputs(writer->wants_gap ? "\n" : "", writer->out);
+    fputs(text_string(&writer->line), writer->out);
+    fputc('\n', writer->out);
+    text_clear(&writer->line);
+    writer->wants_gap = false;
+}
+
+/* A statement that has no key says nothing. */
+static void end_line_if_longer(Writer *writer, size_t bare_length) {
+    if (writer->line.length > bare_length) {
+        end_line(writer);
+    }
+    text_clear(&writer->line);
+}
+
+static size_t start_line(Writer *writer, const char *keyword) {
+    text_add(&writer->line, keyword);
+    return writer->line.length;
+}
+
+static void add_label(Writer *writer, int lane) {
+    const char *const label = writer->scene->lanes[lane].label;
+    if (*label) {
+        write_quoted(&writer->line, label);
+    } else {
+        text_format(&writer->line, "\"lane %d\"", lane + 1);
+    }
+}
+
+static void end_line_for_lane(Writer *writer, int lane) {
+    if (lane != EVERY_LANE && writer->has_lanes) {
+        text_add(&writer->line, " lane=");
+        add_label(writer, lane);
+    }
+    end_line(writer);
+}
+
+static void write_text_line(Writer *writer, const char *keyword, const char *text) {
+    if (text && *text) {
+        text_format(&writer->line, "%s ", keyword);
+        write_quoted(&writer->line, text);
+        end_line(writer);
+    }
+}
+
+static void write_number_line(Writer *writer, const char *keyword, int number) {
+    if (number != 0) {
+        text_format(&writer->line, "%s %d", keyword, number);
+        end_line(writer);
+    }
+}
+
+static void write_heading(Writer *writer) {
+    const Scene *const scene = writer->scene;
+    write_number_line(writer, "format", SCENE_FORMAT);
+    write_number_line(writer, "physics", scene->physics);
+    write_text_line(writer, "title", scene->title);
+    write_text_line(writer, "about", scene->about);
+    write_number_line(writer, "lesson", scene->lesson);
+    for (size_t i = 0; i < scene->notes.count; i++) {
+        const Note *const note = &scene->notes.items[i];
+        start_line(writer, "note ");
+        scene_write_when(&writer->line, note->when);
+        text_add(&writer->line, note->when.kind == WHEN_UNTIMED ? "" : " ");
+        write_quoted(&writer->line, note->text);
+        end_line(writer);
+    }
+}
+
+static bool is_long(Pattern pattern) {
+    return pattern.count > MOST_ITEMS_IN_KEY;
+}
+
+static void write_settings_line(Writer *writer, const Settings *settings, SettingSet which) {
+    write_settings(&writer->line, settings, which & ~(is_long(settings->loop.frames) ? FRAMES : 0));
+}
+
+static void write_setup(Writer *writer) {
+    const Scene *const scene = writer->scene;
+    const Settings usual = settings_default();
+    Settings settings = scene->settings;
+    if (!writer->has_lanes) {
+        settings_apply(&settings, &scene->lanes[0].changes);
+    }
+    const SettingSet differing = settings_differing(&settings, &usual);
+    size_t bare = start_line(writer, "world");
+    write_settings_line(writer, &settings, differing & WORLD_SETTINGS);
+    end_line_if_longer(writer, bare);
+    bare = start_line(writer, "loop");
+    write_settings_line(writer, &settings, differing & LOOP_SETTINGS);
+    end_line_if_longer(writer, bare);
+    for (int lane = 0; writer->has_lanes && lane < scene->lane_count; lane++) {
+        const SettingChanges *const changes = &scene->lanes[lane].changes;
+        start_line(writer, "lane ");
+        add_label(writer, lane);
+        write_settings_line(writer, &changes->values, changes->given);
+        end_line(writer);
+    }
+}
+
+static void write_view(Writer *writer) {
+    const Scene *const scene = writer->scene;
+    const ViewDef *const view = &scene->view;
+    const size_t bare = start_line(writer, "view");
+    if (view->layout != LAYOUT_AUTO) {
+        text_format(&writer->line, " layout=%s", word_for(LAYOUT_WORDS, (int)view->layout));
+    }
+    if (view->shown != 0) {
+        text_add(&writer->line, " show=");
+        write_choices(&writer->line, INSTRUMENT_WORDS, view->shown);
+    }
+    if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY &&
+        is_defined(writer, view->plot.body)) {
+        text_add(&writer->line, " plot=");
+        scene_write_probe(&writer->line, scene->names, view->plot);
+    }
+    write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
+    write_when_key(&writer->line, "stop", view->stop);
+    end_line_if_longer(writer, bare);
+}
+
+static void write_readout(Writer *writer, const Readout *readout) {
+    Text *const line = &writer->line;
+    start_line(writer, "readout ");
+    write_quoted(line, readout->label);
+    text_add(line, " ");
+    scene_write_probe(line, writer->scene->names, readout->probe);
+    if (readout->has_truth) {
+        text_format(line, " true=%s", number_exact(readout->truth).text);
+    }
+    if (readout->unit) {
+        text_add(line, " unit=");
+        write_quoted(line, readout->unit);
+    }
+    write_number_key(line, "decimals", readout->decimals, DEFAULT_DECIMALS);
+    write_when_key(line, "from", readout->from);
+    write_when_key(line, "until", readout->until);
+    end_line(writer);
+}
+
+static void write_display(Writer *writer) {
+    const Scene *const scene = writer->scene;
+    const size_t bare = start_line(writer, "camera");
+    CameraDef camera = scene->camera;
+    camera.follow = if_defined(writer, camera.follow);
+    write_camera(&writer->line, scene->names, &camera);
+    end_line_if_longer(writer, bare);
+    write_view(writer);
+    for (int i = 0; i < scene->readout_count; i++) {
+        if (is_defined(writer, scene->readouts[i].probe.body)) {
+            write_readout(writer, &scene->readouts[i]);
+        }
+    }
+}
+
+static void write_bodies(Writer *writer) {
+    const Scene *const scene = writer->scene;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        write_body(&writer->line, scene->names, &scene->bodies.items[i]);
+        end_line(writer);
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        write_emitter(&writer->line, scene->names, &scene->emitters.items[i]);
+        end_line(writer);
+    }
+}
+
+static void write_links(Writer *writer) {
+    for (size_t i = 0; i < writer->scene->links.count; i++) {
+        write_link(&writer->line, writer->scene->names, &writer->scene->links.items[i]);
+        end_line(writer);
+    }
+}
+
+static void write_cues(Writer *writer) {
+    for (size_t i = 0; i < writer->scene->cues.count; i++) {
+        Cue cue = writer->scene->cues.items[i];
+        if (!can_act(writer, &cue.command)) {
+            continue;
+        }
+        if (cue.command.kind == COMMAND_CAMERA) {
+            cue.command.camera.follow = if_defined(writer, cue.command.camera.follow);
+        }
+        start_line(writer, "at ");
+        scene_write_when(&writer->line, cue.when);
+        text_add(&writer->line, " ");
+        scene_write_command(&writer->line, writer->scene->names, &cue.command);
+        end_line_for_lane(writer, cue.lane);
+    }
+}
+
+static void write_checks(Writer *writer) {
+    for (size_t i = 0; i < writer->scene->checks.count; i++) {
+        const Check *const check = &writer->scene->checks.items[i];
+        start_line(writer, "expect ");
+        scene_write_check(&writer->line, writer->scene->names, check);
+        end_line_for_lane(writer, check->lane);
+    }
+}
+
+/* What the lane's `frames` lines must say for it to get the frames that it has. */
+static Pattern listed_frames(const Writer *writer, const LaneDef *lane) {
+    const Pattern own = lane->changes.values.loop.frames;
+    const Pattern common = writer->scene->settings.loop.frames;
+    if (lane->changes.given & FRAMES) {
+        return is_long(own) ? own : writer->has_lanes ? lane->frames : (Pattern){0};
+    }
+    return lane->frames.count == 0 && is_long(common) ? common : lane->frames;
+}
+
+static void write_frames(Writer *writer) {
+    for (int lane = 0; lane < writer->scene->lane_count; lane++) {
+        for (Pattern rest = listed_frames(writer, &writer->scene->lanes[lane]); rest.count > 0;) {
+            start_line(writer, "frames ");
+            rest = write_pattern(&writer->line, rest, LIST_WIDTH);
+            end_line_for_lane(writer, lane);
+        }
+    }
+}
+
+static void write_steps(Writer *writer) {
+    for (size_t i = 0; i < writer->scene->steps.count; i++) {
+        const StepList *const list = &writer->scene->steps.items[i];
+        When when = {.kind = WHEN_TICK, .tick = list->tick};
+        for (Pattern rest = list->lengths; rest.count > 0;) {
+            start_line(writer, "steps ");
+            scene_write_when(&writer->line, when);
+            text_add(&writer->line, " ");
+            const PatternItem *item = rest.items;
+            rest = write_pattern(&writer->line, rest, LIST_WIDTH);
+            end_line_for_lane(writer, list->lane);
+            for (; item < rest.items; item++) {
+                when.tick += item->repeat;
+            }
+        }
+    }
+}
+
+void scene_write(FILE *out, const Scene *scene) {
+    static void (*const paragraphs[])(Writer *) = {
+        write_setup, write_display, write_bodies, write_links,
+        write_cues,  write_checks,  write_frames, write_steps,
+    };
+    Writer writer = {.out = out,
+                     .scene = scene,
+                     .defined = defined_stems(scene),
+                     .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
+    write_heading(&writer);
+    for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {
+        writer.wants_gap = true;
+        paragraphs[i](&writer);
+    }
+    text_free(&writer.line);
+    free(writer.defined);
+}
