@@ -15,7 +15,7 @@ static void fit_terminal(Live *live) {
 }
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
-    rhythm_note_input(&live->rhythm, now);
+    schedule_note_input(&live->schedule, now);
     if (event->kind == INPUT_END) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
@@ -56,30 +56,31 @@ static void press_timed_keys(Live *live, bool between_frames) {
             sim_advance(sim, press->time - 1);
         }
         ui_act(live->ui, press->action, press->time);
-        rhythm_note_input(&live->rhythm, live->last_pass);
+        schedule_note_input(&live->schedule, live->last_pass);
     }
 }
 
 /* A frame that is not due, or that the link cannot take, is skipped and never queued. */
 static bool present(Live *live, RealTime now) {
-    if (!rhythm_wants_draw(&live->rhythm, now, sim_is_still(live->run.sim)) ||
+    if (!schedule_wants_draw(&live->schedule, now, sim_is_still(live->run.sim)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }
     const LinkReport link = terminal_link(live->terminal);
-    const bool with_instruments = rhythm_wants_instruments(&live->rhythm, now, link.thin);
+    const bool with_instruments =
+        schedule_wants_instruments(&live->schedule, now, link.low_bandwidth);
     const Display display = {
         .clock = live->last_pass - live->epoch,
         .is_live = true,
         .unicode = terminal_traits(live->terminal).unicode,
-        .presented_rate = live->rhythm.draw_rate,
+        .presented_rate = live->schedule.draw_rate,
         .round_trip = link.round_trip,
         .keep_instruments = !with_instruments,
     };
     ui_draw(live->ui, &display, &live->canvas);
     terminal_present(live->terminal, &live->canvas);
     logs_mark_presented(&live->run.logs);
-    rhythm_note_draw(&live->rhythm, now, with_instruments);
+    schedule_note_draw(&live->schedule, now, with_instruments);
     return true;
 }
 
@@ -111,7 +112,7 @@ static bool keep_going(void *context) {
 static void press_for_scene(void *context, Action action) {
     Live *const live = context;
     ui_act(live->ui, action, live->last_pass - live->epoch);
-    rhythm_note_input(&live->rhythm, live->last_pass);
+    schedule_note_input(&live->schedule, live->last_pass);
 }
 
 SimHooks live_hooks(Live *live) {
@@ -136,8 +137,8 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
     const RealTime due = sim_next_due(live->run.sim);
     RealTime deadline =
-        rhythm_next_pass(&live->rhythm, live->last_service, sim_is_still(live->run.sim));
-    if (live->rhythm.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
+        schedule_next_pass(&live->schedule, live->last_service, sim_is_still(live->run.sim));
+    if (live->schedule.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
         deadline = now + BUSY_LINK_NAP;
     }
     keep_to_kiosk_share(live);
@@ -224,7 +225,7 @@ static void greet(Live *live) {
 static void watch_until_the_end(Live *live, int first) {
     live->ui = app_create_ui(live->app, tour_length(live->app));
     live->last_key = clock_now();
-    live->rhythm = rhythm_start(live->app->options.max_fps, live->last_key);
+    live->schedule = schedule_start(live->app->options.max_fps, live->last_key);
     fit_terminal(live);
     live_begin_run(live, first);
     greet(live);

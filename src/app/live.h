@@ -2,7 +2,7 @@
 #ifndef APP_LIVE_H
 #define APP_LIVE_H
 
-#include "rhythm.h"
+#include "draw_schedule.h"
 #include "run.h"
 #include "ticklab/term/terminal.h"
 #include "watch.h"
@@ -15,7 +15,7 @@ typedef struct {
     int listing;
     Watch watch;
     Canvas canvas;
-    Rhythm rhythm;
+    DrawSchedule schedule;
     Throttle throttle;
     RealTime epoch;                             /* the machine's clock when the scene's was 0 */
     RealTime last_pass, last_service, last_key; /* on the machine's clock */

@@ -25,7 +25,7 @@ void live_begin_run(Live *live, int listing) {
     run_start(&live->run, live_hooks(live));
     ui_attach(live->ui, live->run.sim, listing);
     live->epoch = live->last_pass = live->last_service = clock_now();
-    rhythm_note_input(&live->rhythm, live->epoch);
+    schedule_note_input(&live->schedule, live->epoch);
     if (scene->physics != 0 && scene->physics != PHYSICS_REVISION) {
         ui_say(live->ui, "Made with physics %d, and this is %d: its hashes cannot be compared.",
                scene->physics, PHYSICS_REVISION);
@@ -88,7 +88,7 @@ void live_follow_file(Live *live, RealTime now) {
         if (open_scene(live, live->listing) && !wrote_files) {
             sim_note_event(live->run.sim, EVERY_LANE, EVENT_NOTICE, "reloaded");
         }
-        rhythm_note_input(&live->rhythm, now);
+        schedule_note_input(&live->schedule, now);
     }
 }
 

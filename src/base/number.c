@@ -13,7 +13,7 @@ enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17, MANTISSA_BITS = 53 };
 typedef struct {
     int64_t digits;
     int places;
-} Decimal;
+} FixedPoint;
 
 static NumberText by_printf(double value) {
     NumberText number;
@@ -28,7 +28,7 @@ static NumberText by_printf(double value) {
 
 /* The value is mantissa / 2^shift. A decimal reads back as it if it is off by under half a unit of
  * the mantissa. Multiplied through by 2^shift and 10^places, all of that is in whole numbers. */
-static Decimal shortest_decimal(int64_t mantissa, int shift) {
+static FixedPoint shortest_decimal(int64_t mantissa, int shift) {
     const Int128 unit = (Int128)1 << shift;
     Int128 power = 1;
     int places = 0;
@@ -42,14 +42,14 @@ static Decimal shortest_decimal(int64_t mantissa, int shift) {
         const int64_t below = (int64_t)(scaled >> shift);
         const bool rounds_up = 2 * rest > unit || (2 * rest == unit && below % 2 == 1);
         if (count == MOST_DIGITS || 2 * (rounds_up ? unit - rest : rest) < power) {
-            return (Decimal){below + rounds_up, places};
+            return (FixedPoint){below + rounds_up, places};
         }
     }
 }
 
-static NumberText decimal_text(Decimal decimal, bool is_negative) {
+static NumberText decimal_text(FixedPoint decimal, bool is_negative) {
     while (decimal.places > 0 && decimal.digits % 10 == 0) {
-        decimal = (Decimal){decimal.digits / 10, decimal.places - 1};
+        decimal = (FixedPoint){decimal.digits / 10, decimal.places - 1};
     }
     NumberText number = {{0}};
     char *start = number.text + sizeof number.text - 1;

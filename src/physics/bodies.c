@@ -13,19 +13,19 @@
 #define LEAST_MASS 1e-100
 #define MOST_MASS 1e100
 
-static double mass_of(const Detail *detail, BodyType type, double extent) {
-    if (detail->mass > 0 || type == BODY_STATIC) {
-        return detail->mass;
+static double mass_of(const ColdData *cold, BodyType type, double extent) {
+    if (cold->mass > 0 || type == BODY_STATIC) {
+        return cold->mass;
     }
-    return clamp(extent > 0 ? detail->density * extent : 1, LEAST_MASS, MOST_MASS);
+    return clamp(extent > 0 ? cold->density * extent : 1, LEAST_MASS, MOST_MASS);
 }
 
 void body_note_velocity(World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
     const bool moving = body->vel.x != 0 || body->vel.y != 0 || body->spin != 0;
     const bool awake = body->type == BODY_DYNAMIC || (body->type == BODY_KINEMATIC && moving);
-    if (awake != world->solids.items[slot].awake) {
-        world->solids.items[slot].awake = awake;
+    if (awake != world->colliders.items[slot].awake) {
+        world->colliders.items[slot].awake = awake;
         world->stale |= STALE_BODIES;
         world->prev_settled = false;
     }
@@ -33,43 +33,43 @@ void body_note_velocity(World *world, Slot slot) {
 
 void body_take_type(World *world, Slot slot, BodyType type) {
     Body *const body = &world->bodies.items[slot];
-    Solid *const solid = &world->solids.items[slot];
+    Collider *const collider = &world->colliders.items[slot];
     const ShapeMeasures measures = shape_measure(&body->shape);
     body->type = type;
     body->reach = measures.arm + measures.radius;
-    body->mass = mass_of(&world->details.items[slot], type, measures.extent);
+    body->mass = mass_of(&world->cold_data.items[slot], type, measures.extent);
     if (type == BODY_STATIC) {
         body->vel = (Vec2){0, 0};
         body->spin = 0;
     }
     const bool dynamic = type == BODY_DYNAMIC;
-    const bool bare_line = solid->corner_count == 2 && measures.radius == 0;
+    const bool bare_line = collider->corner_count == 2 && measures.radius == 0;
     const double mass = clamp(body->mass, LEAST_MASS, MOST_MASS);
-    solid->inv_mass = dynamic ? 1 / mass : 0;
-    solid->inv_inertia =
+    collider->inv_mass = dynamic ? 1 / mass : 0;
+    collider->inv_inertia =
         dynamic && measures.gyration > 0 ? 1 / max_of(mass * measures.gyration, LEAST_MASS) : 0;
-    solid->arm = measures.arm;
-    solid->radius = dynamic && bare_line ? LINE_SKIN * 2 * measures.arm : measures.radius;
-    solid->size = dynamic ? max_of(measures.inner, LEAST_SIZE * body->reach) : HUGE_VAL;
-    solid->collides = body->reach > 0;
-    solid->unfiled = solid->collides;
+    collider->arm = measures.arm;
+    collider->radius = dynamic && bare_line ? LINE_SKIN * 2 * measures.arm : measures.radius;
+    collider->size = dynamic ? max_of(measures.inner, LEAST_SIZE * body->reach) : HUGE_VAL;
+    collider->collides = body->reach > 0;
+    collider->needs_bounds = collider->collides;
     body_note_velocity(world, slot);
     world->stale |= STALE_BODIES;
 }
 
-static Solid solid_for(World *world, const BodyDef *def) {
+static Collider collider_for(World *world, const BodyDef *def) {
     Corner outline[MAX_POLYGON_POINTS];
     const int32_t count = shape_outline(&def->shape, outline);
-    const Solid solid = {.bounce = def->bounce,
-                         .grip = sqrt(def->friction),
-                         .first_corner = (int32_t)world->corners.count,
-                         .corner_count = (uint8_t)count,
-                         .is_box = def->shape.kind == SHAPE_BOX && count == 4,
-                         .held = true};
+    const Collider collider = {.bounce = def->bounce,
+                               .sqrt_friction = sqrt(def->friction),
+                               .first_corner = (int32_t)world->corners.count,
+                               .corner_count = (uint8_t)count,
+                               .is_box = def->shape.kind == SHAPE_BOX && count == 4,
+                               .held = true};
     for (int32_t i = 0; i < count; i++) {
         ARRAY_PUSH(world->corners, outline[i]);
     }
-    return solid;
+    return collider;
 }
 
 BodyIndex world_add_body(World *world, const BodyDef *def) {
@@ -85,12 +85,12 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                      .name = def->name,
                                      .shape = def->shape,
                                      .look = def->look});
-    ARRAY_PUSH(world->solids, solid_for(world, def));
-    ARRAY_PUSH(world->details, (Detail){.mass = def->mass,
-                                        .density = def->density,
-                                        .friction = def->friction,
-                                        .life = def->life,
-                                        .rest = def->pose});
+    ARRAY_PUSH(world->colliders, collider_for(world, def));
+    ARRAY_PUSH(world->cold_data, (ColdData){.mass = def->mass,
+                                            .density = def->density,
+                                            .friction = def->friction,
+                                            .life = def->life,
+                                            .rest = def->pose});
     ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST});
     body_take_type(world, slot, def->type);
     world->mortal_count += def->life > 0;
@@ -99,23 +99,23 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
 }
 
 static void move_body(World *world, Slot from, Slot to, size_t *corner_count) {
-    Solid solid = world->solids.items[from];
-    if (solid.corner_count > 0) {
-        memmove(&world->corners.items[*corner_count], &world->corners.items[solid.first_corner],
-                solid.corner_count * sizeof(Corner));
+    Collider collider = world->colliders.items[from];
+    if (collider.corner_count > 0) {
+        memmove(&world->corners.items[*corner_count], &world->corners.items[collider.first_corner],
+                collider.corner_count * sizeof(Corner));
     }
-    solid.first_corner = (int32_t)*corner_count;
-    *corner_count += solid.corner_count;
-    world->solids.items[to] = solid;
+    collider.first_corner = (int32_t)*corner_count;
+    *corner_count += collider.corner_count;
+    world->colliders.items[to] = collider;
     if (from != to) {
         world->bodies.items[to] = world->bodies.items[from];
-        world->details.items[to] = world->details.items[from];
+        world->cold_data.items[to] = world->cold_data.items[from];
         world->proxies.items[to] = world->proxies.items[from];
     }
 }
 
 /* `moved` comes in as END_OF_LIST for each slot that is to go, and leaves with each new slot. */
-static void close_ranks(World *world, Slot *moved) {
+static void compact_bodies(World *world, Slot *moved) {
     size_t count = 0;
     size_t corner_count = 0;
     for (Slot slot = 0; slot < slot_count(world); slot++) {
@@ -124,11 +124,12 @@ static void close_ranks(World *world, Slot *moved) {
             move_body(world, slot, moved[slot], &corner_count);
         }
     }
-    world->bodies.count = world->solids.count = world->details.count = world->proxies.count = count;
+    world->bodies.count = world->colliders.count = world->cold_data.count = world->proxies.count =
+        count;
     world->corners.count = corner_count;
     for (size_t slot = 0; slot < count; slot++) {
-        Detail *const detail = &world->details.items[slot];
-        detail->next_sleeper = moved[detail->next_sleeper];
+        ColdData *const cold = &world->cold_data.items[slot];
+        cold->next_sleeper = moved[cold->next_sleeper];
     }
     const Slot grabbed = moved[world->grab.body + 1];
     world->grab.body = grabbed == END_OF_LIST ? NO_BODY : grabbed - 1;
@@ -137,8 +138,8 @@ static void close_ranks(World *world, Slot *moved) {
     world->stale |= STALE_BODIES;
 }
 
-/* Marks a body for close_ranks, making the list of marks if there is none yet. */
-static Slot *doom(World *world, Slot *marks, Slot slot) {
+/* Marks a body for compact_bodies, making the list of marks if there is none yet. */
+static Slot *mark_for_removal(World *world, Slot *marks, Slot slot) {
     if (!marks) {
         marks = memory_alloc(world->bodies.count, sizeof *marks);
     }
@@ -148,26 +149,26 @@ static Slot *doom(World *world, Slot *marks, Slot slot) {
 }
 
 void world_remove_body(World *world, BodyIndex body) {
-    world->mortal_count -= world->details.items[body + 1].life > 0;
-    Slot *const marks = doom(world, NULL, body + 1);
-    close_ranks(world, marks);
+    world->mortal_count -= world->cold_data.items[body + 1].life > 0;
+    Slot *const marks = mark_for_removal(world, NULL, body + 1);
+    compact_bodies(world, marks);
     free(marks);
 }
 
 void bodies_age(World *world, double dt) {
     Slot *marks = NULL;
     for (Slot slot = 1; slot < slot_count(world) && world->mortal_count > 0; slot++) {
-        double *const life = &world->details.items[slot].life;
+        double *const life = &world->cold_data.items[slot].life;
         if (*life > 0) {
             *life -= dt;
             if (*life <= TIME_ROUNDING) {
-                marks = doom(world, marks, slot);
+                marks = mark_for_removal(world, marks, slot);
                 world->mortal_count--;
             }
         }
     }
     if (marks) {
-        close_ranks(world, marks);
+        compact_bodies(world, marks);
         free(marks);
     }
 }
@@ -195,17 +196,17 @@ BodyIndex world_find(const World *world, BodyRef body) {
 
 BodyDef world_describe_body(const World *world, BodyIndex body) {
     const Body *const state = &world->bodies.items[body + 1];
-    const Detail *const detail = &world->details.items[body + 1];
+    const ColdData *const cold = &world->cold_data.items[body + 1];
     return (BodyDef){.name = state->name,
                      .type = state->type,
                      .shape = state->shape,
                      .pose = state->pose,
                      .vel = state->vel,
                      .spin = state->spin,
-                     .mass = detail->mass,
-                     .density = detail->density,
-                     .bounce = world->solids.items[body + 1].bounce,
-                     .friction = detail->friction,
-                     .life = detail->life,
+                     .mass = cold->mass,
+                     .density = cold->density,
+                     .bounce = world->colliders.items[body + 1].bounce,
+                     .friction = cold->friction,
+                     .life = cold->life,
                      .look = state->look};
 }

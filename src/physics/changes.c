@@ -8,7 +8,7 @@ void world_teleport(World *world, BodyIndex body, Vec2 to) {
     Body *const moved = &world->bodies.items[slot];
     moved->pose.pos = to;
     moved->prev = moved->pose;
-    world->solids.items[slot].unfiled = world->solids.items[slot].collides;
+    world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
     world->stale |= STALE_BODIES;
     world->prev_settled = false;
 }
@@ -37,7 +37,7 @@ void world_set_pinned(World *world, BodyIndex body, bool pinned) {
     sleep_wake_around(world, slot);
     if (pinned && world->def.attraction != 0) {
         /* A static body attracts only with a mass of its own. */
-        world->details.items[slot].mass = world->bodies.items[slot].mass;
+        world->cold_data.items[slot].mass = world->bodies.items[slot].mass;
     }
     if (pinned && world->grab.body == body) {
         world_release(world);

@@ -32,14 +32,14 @@ Grab world_grabbed(const World *world) {
 }
 
 /* The impulse at `offset` that changes that point's velocity by `change`. */
-static Vec2 impulse_for(const Solid *solid, Vec2 offset, Vec2 change) {
+static Vec2 impulse_for(const Collider *collider, Vec2 offset, Vec2 change) {
     /* The point's inverse mass is 1/m + (t t^T)/I, with t across the offset; Sherman and Morrison
      * give its inverse. */
     const Vec2 across = vec_perp(offset);
-    const double turning =
-        solid->inv_inertia / (solid->inv_mass + solid->inv_inertia * vec_dot(across, across));
+    const double turning = collider->inv_inertia /
+                           (collider->inv_mass + collider->inv_inertia * vec_dot(across, across));
     return vec_scale(vec_add_scaled(change, across, -turning * vec_dot(across, change)),
-                     1 / solid->inv_mass);
+                     1 / collider->inv_mass);
 }
 
 /* A critically damped spring, stepped implicitly so that no substep is too long for it. */
@@ -48,10 +48,10 @@ void grab_pull(World *world, double h) {
         return;
     }
     const Slot slot = world->grab.body + 1;
-    const Solid *const solid = &world->solids.items[slot];
+    const Collider *const collider = &world->colliders.items[slot];
     const Spatial place = world->scratch->place[slot];
     Spatial *const vel = &world->scratch->vel[slot];
-    Flight *const flight = &world->scratch->flights[slot];
+    BodyStep *const body_step = &world->scratch->body_steps[slot];
     const Vec2 offset = offset_after(world, slot, world->grab.point, place.angle);
     const Vec2 error = vec_sub(world->grab.target, vec_add(spatial_linear(place), offset));
     const Vec2 speed = velocity_at(*vel, offset);
@@ -63,9 +63,9 @@ void grab_pull(World *world, double h) {
     if (size > GRAB_STRENGTH * h) {
         change = vec_scale(change, GRAB_STRENGTH * h / size);
     }
-    Spatial kick = response_to(solid, offset, impulse_for(solid, offset, change));
+    Spatial kick = response_to(collider, offset, impulse_for(collider, offset, change));
     kick.angle -= vel->angle * SPIN_DAMPING * h;
     *vel = spatial_add_scaled(*vel, kick, 1);
-    flight->unpressed = spatial_add_scaled(flight->unpressed, kick, 1);
-    flight->touched = true;
+    body_step->unpressed = spatial_add_scaled(body_step->unpressed, kick, 1);
+    body_step->touched = true;
 }

@@ -4,7 +4,7 @@
 #include "sleep.h"
 
 /* Puts a link at the head of its bodies' lists. The ground keeps none. */
-static void thread(World *world, int32_t index) {
+static void add_to_lists(World *world, int32_t index) {
     LinkState *const link = &world->links.items[index];
     const Slot ends[2] = {link->a, link->b};
     link->next[0] = link->next[1] = END_OF_LIST;
@@ -32,7 +32,7 @@ void links_renumber(World *world, const Slot *moved) {
             world->spring_count -= link.kind == LINK_SPRING;
         } else {
             world->links.items[kept] = link;
-            thread(world, (int32_t)kept++);
+            add_to_lists(world, (int32_t)kept++);
         }
     }
     world->links.count = kept;
@@ -92,7 +92,7 @@ bool world_add_link(World *world, const LinkDef *def) {
     sleep_wake(world, a);
     sleep_wake(world, b);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
-    thread(world, (int32_t)world->links.count - 1);
+    add_to_lists(world, (int32_t)world->links.count - 1);
     world->spring_count += def->kind == LINK_SPRING;
     world->prune_at = 0; /* Its ends may be a pair, which must no longer collide. */
     world->stale |= STALE_BODIES | STALE_JOINTS;

@@ -4,8 +4,8 @@
 #include "shape.h"
 #include "ticklab/base/hash.h"
 
-static double inertia_of(const Solid *solid) {
-    return solid->inv_inertia > 0 ? 1 / solid->inv_inertia : 0;
+static double inertia_of(const Collider *collider) {
+    return collider->inv_inertia > 0 ? 1 / collider->inv_inertia : 0;
 }
 
 static double spring_energy(const World *world) {
@@ -32,7 +32,7 @@ Energy world_energy(const World *world) {
         if (body->type == BODY_DYNAMIC) {
             const double spin = body->spin * RADIANS_PER_DEGREE;
             energy.kinetic += body->mass * vec_dot(body->vel, body->vel) / 2;
-            energy.rotational += inertia_of(&world->solids.items[slot]) * spin * spin / 2;
+            energy.rotational += inertia_of(&world->colliders.items[slot]) * spin * spin / 2;
             energy.gravity -= body->mass * vec_dot(world->def.gravity, body->pose.pos);
         }
     }
@@ -49,7 +49,7 @@ Momentum world_momentum(const World *world) {
             momentum.linear = vec_add_scaled(momentum.linear, body->vel, body->mass);
             momentum.angular +=
                 body->mass * vec_cross(body->pose.pos, body->vel) +
-                inertia_of(&world->solids.items[slot]) * body->spin * RADIANS_PER_DEGREE;
+                inertia_of(&world->colliders.items[slot]) * body->spin * RADIANS_PER_DEGREE;
         }
     }
     return momentum;

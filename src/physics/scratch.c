@@ -35,7 +35,7 @@ void scratch_destroy(Scratch *scratch) {
         free(scratch->near[kind].items);
     }
     free(scratch->watched.items);
-    free(scratch->loose.items);
+    free(scratch->off_course.items);
     free(scratch->strays.items);
     free(scratch->block);
     free(scratch);
@@ -47,43 +47,43 @@ static void make_room(Scratch *scratch, size_t slots) {
     }
     scratch->capacity = slots + slots / 4;
     free(scratch->block);
-    const size_t bytes = scratch->capacity * (2 * sizeof(Spatial) + sizeof(Flight));
+    const size_t bytes = scratch->capacity * (2 * sizeof(Spatial) + sizeof(BodyStep));
     scratch->block = memory_alloc(1, bytes + CACHE_LINE);
     scratch->place = cache_aligned(scratch->block);
     scratch->vel = scratch->place + scratch->capacity;
-    scratch->flights = (Flight *)(scratch->vel + scratch->capacity);
+    scratch->body_steps = (BodyStep *)(scratch->vel + scratch->capacity);
 }
 
 /* Those that are awake are loaded at the start of every tick. */
 static void load_resting_bodies(World *world) {
     Scratch *const scratch = world->scratch;
     for (Slot slot = 0; slot < slot_count(world); slot++) {
-        const Solid *const solid = &world->solids.items[slot];
-        if (solid->awake) {
+        const Collider *const collider = &world->colliders.items[slot];
+        if (collider->awake) {
             continue;
         }
         const Pose pose = world->bodies.items[slot].pose;
-        const Spatial place = {pose.pos.x, pose.pos.y, 0, {solid->arm + solid->radius}};
+        const Spatial place = {pose.pos.x, pose.pos.y, 0, {collider->arm + collider->radius}};
         scratch->place[slot] = place;
         scratch->vel[slot] = (Spatial){0};
-        scratch->flights[slot] = (Flight){.origin = place};
-        if (solid->corner_count > 0) {
-            scratch->flights[slot].rotation = rotation_from_degrees(pose.angle);
+        scratch->body_steps[slot] = (BodyStep){.origin = place};
+        if (collider->corner_count > 0) {
+            scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
         }
     }
 }
 
 static bool may_get_impulse(const World *world, Slot slot) {
-    return world->solids.items[slot].collides || slot == world->grab.body + 1 ||
+    return world->colliders.items[slot].collides || slot == world->grab.body + 1 ||
            world->proxies.items[slot].first_link != END_OF_LIST;
 }
 
-void scratch_call_roll(World *world) {
+void rebuild_awake_lists(World *world) {
     Scratch *const scratch = world->scratch;
-    const Solid *const solids = world->solids.items;
+    const Collider *const colliders = world->colliders.items;
     scratch->awake.count = scratch->movers.count = 0;
     for (Slot slot = 1; slot < slot_count(world); slot++) {
-        if (solids[slot].awake) {
+        if (colliders[slot].awake) {
             ARRAY_PUSH(scratch->awake, slot);
             if (may_get_impulse(world, slot)) {
                 ARRAY_PUSH(scratch->movers, slot);
@@ -104,8 +104,8 @@ void scratch_prepare(World *world) {
     if (world->stale & STALE_BODIES) {
         make_room(world->scratch, world->bodies.count);
         load_resting_bodies(world);
-        broad_file_resting(world);
-        scratch_call_roll(world);
+        broad_add_resting(world);
+        rebuild_awake_lists(world);
     }
     world->stale = 0;
 }

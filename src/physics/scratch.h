@@ -15,7 +15,7 @@ typedef struct {
     union {
         double load;  /* of a velocity: above 0 once a contact has pressed it in this tick */
         double arm;   /* of a course: the body's own */
-        double range; /* of a place, as a slice starts: the body's reach and its leash */
+        double range; /* of a place, as a slice starts: the body's reach and its motion margin */
     };
 } Spatial;
 
@@ -26,24 +26,24 @@ typedef struct {
     Spatial lag;
     /* The velocity as it would be without this substep's contact impulses. */
     Spatial unpressed;
-    /* The straight path foreseen at the start of the slice. */
+    /* The straight path predicted at the start of the slice. */
     Spatial origin, course;
     Rotation rotation; /* at the start of the slice; only of bodies with corners */
-    double leash;
+    double margin;
     uint16_t impacts; /* counts up, which outdates what was predicted before */
     bool touched;     /* it has had an impulse in this tick */
     bool pressed;     /* a contact or a joint has acted on it in this tick */
-    bool loose;       /* it has left its leash in this slice */
+    bool off_course;  /* it has left its motion margin in this slice */
     bool pinched;     /* a much heavier body has struck it in this slice */
     bool stopped;     /* it stays where it is for the rest of the substep */
-} Flight;
+} BodyStep;
 
-_Static_assert(sizeof(Flight) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
+_Static_assert(sizeof(BodyStep) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
 
 typedef struct Scratch {
     /* By slot. A place's angle is the turn since the start of the tick. */
     Spatial *place, *vel;
-    Flight *flights;
+    BodyStep *body_steps;
     void *block;
     size_t capacity;
 
@@ -52,7 +52,7 @@ typedef struct Scratch {
     IndexList live;             /* pairs with a body that is awake, ascending */
     IndexList near[KIND_COUNT]; /* those of them that are worth a closer look in this slice */
     IndexList watched;          /* pairs */
-    IndexList loose;            /* slots */
+    IndexList off_course;       /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
     double rest_time;           /* of this slice; see tuning.h */
     int64_t effort_left;        /* see tuning.h */
@@ -68,7 +68,7 @@ typedef struct Scratch {
 /* Makes the scratch memory if there is none, and brings what is stale up to date. */
 void scratch_prepare(World *world);
 /* Lists who is awake. */
-void scratch_call_roll(World *world);
+void rebuild_awake_lists(World *world);
 void scratch_destroy(Scratch *scratch);
 
 /* max_of(value, 0), in a form that no compiler turns into a branch. */
@@ -105,10 +105,10 @@ HOT void fetch_body(const World *world, Slot slot) {
     const Scratch *const scratch = world->scratch;
     __builtin_prefetch(&scratch->place[slot]);
     __builtin_prefetch(&scratch->vel[slot]);
-    __builtin_prefetch(&scratch->flights[slot].lag);
-    __builtin_prefetch(&scratch->flights[slot].leash);
-    __builtin_prefetch(&world->solids.items[slot].inv_mass);
-    __builtin_prefetch(&world->solids.items[slot].spent);
+    __builtin_prefetch(&scratch->body_steps[slot].lag);
+    __builtin_prefetch(&scratch->body_steps[slot].margin);
+    __builtin_prefetch(&world->colliders.items[slot].inv_mass);
+    __builtin_prefetch(&world->colliders.items[slot].cooldown);
 }
 
 /* In a large world, a loop over some of the pairs would spend its time waiting for memory. This
@@ -130,9 +130,9 @@ static inline Vec2 velocity_at(Spatial vel, Vec2 offset) {
 }
 
 /* The change in velocity from an impulse at `offset` from the centre. */
-static inline Spatial response_to(const Solid *solid, Vec2 offset, Vec2 impulse) {
-    return spatial_of(vec_scale(impulse, solid->inv_mass),
-                      vec_cross(offset, impulse) * solid->inv_inertia);
+static inline Spatial response_to(const Collider *collider, Vec2 offset, Vec2 impulse) {
+    return spatial_of(vec_scale(impulse, collider->inv_mass),
+                      vec_cross(offset, impulse) * collider->inv_inertia);
 }
 
 static inline Rotation rotation_after(const World *world, Slot slot, double turn) {

@@ -7,15 +7,15 @@
 #include "tuning.h"
 
 void sleep_wake(World *world, Slot slot) {
-    world->details.items[slot].still_checks = world->details.items[slot].quiet_checks = 0;
+    world->cold_data.items[slot].still_checks = world->cold_data.items[slot].quiet_checks = 0;
     while (world->bodies.items[slot].asleep) {
-        Detail *const detail = &world->details.items[slot];
+        ColdData *const cold = &world->cold_data.items[slot];
         world->bodies.items[slot].asleep = false;
-        world->solids.items[slot].awake = true;
+        world->colliders.items[slot].awake = true;
         world->stale |= STALE_BODIES;
-        slot = detail->next_sleeper;
-        detail->next_sleeper = GROUND;
-        detail->still_checks = detail->quiet_checks = 0;
+        slot = cold->next_sleeper;
+        cold->next_sleeper = GROUND;
+        cold->still_checks = cold->quiet_checks = 0;
     }
 }
 
@@ -40,9 +40,9 @@ void sleep_interrupt(World *world, Slot slot) {
     Scratch *const scratch = world->scratch;
     Slot member = slot;
     do {
-        scratch->flights[member].accel = forces_on(world, member, (Spatial){0});
-        scratch->flights[member].touched = true;
-        member = world->details.items[member].next_sleeper;
+        scratch->body_steps[member].accel = forces_on(world, member, (Spatial){0});
+        scratch->body_steps[member].touched = true;
+        member = world->cold_data.items[member].next_sleeper;
     } while (member != slot);
     sleep_wake(world, slot);
     scratch->woke = true;
@@ -52,21 +52,22 @@ void sleep_interrupt(World *world, Slot slot) {
  * freely is never still, however slow: it is owed the textbook's result. */
 static double restlessness(const World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
-    const Solid *const solid = &world->solids.items[slot];
-    const Flight *const flight = &world->scratch->flights[slot];
+    const Collider *const collider = &world->colliders.items[slot];
+    const BodyStep *const body_step = &world->scratch->body_steps[slot];
     if (body->type != BODY_DYNAMIC || slot == world->grab.body + 1) {
         return HUGE_VAL;
     }
-    const double limit =
-        min_of(solid->collides ? STILL_DISTANCE * solid->size : HUGE_VAL, MOST_STILL_DISTANCE);
-    const double fall = vec_length(spatial_linear(flight->accel)) * SLEEP_INTERVAL * SLEEP_INTERVAL;
+    const double limit = min_of(collider->collides ? STILL_DISTANCE * collider->size : HUGE_VAL,
+                                MOST_STILL_DISTANCE);
+    const double fall =
+        vec_length(spatial_linear(body_step->accel)) * SLEEP_INTERVAL * SLEEP_INTERVAL;
     /* One that would have fallen far is only between two small bounces. */
-    if (!flight->touched && fall < 8 * PILE_LENIENCY * limit) {
+    if (!body_step->touched && fall < 8 * PILE_LENIENCY * limit) {
         const bool inert = body->vel.x == 0 && body->vel.y == 0 && body->spin == 0 && fall == 0 &&
-                           flight->accel.angle == 0;
+                           body_step->accel.angle == 0;
         return inert ? 0 : HUGE_VAL;
     }
-    const Pose rest = world->details.items[slot].rest;
+    const Pose rest = world->cold_data.items[slot].rest;
     const double turn = fabs(body->pose.angle - rest.angle) * RADIANS_PER_DEGREE;
     const double moved = vec_distance(body->pose.pos, rest.pos) + turn * body->reach;
     return max_of(moved, vec_length(body->vel) * SLEEP_INTERVAL / 2) / limit;
@@ -81,19 +82,19 @@ static bool count_still_checks(World *world) {
     bool any = false;
     for (size_t i = 0; i < world->scratch->awake.count; i++) {
         const Slot slot = world->scratch->awake.items[i];
-        Detail *const detail = &world->details.items[slot];
+        ColdData *const cold = &world->cold_data.items[slot];
         const double moved = restlessness(world, slot);
         const bool linked = world->proxies.items[slot].first_link != END_OF_LIST;
-        detail->still_checks = counted(detail->still_checks, moved <= 1);
-        detail->quiet_checks = counted(detail->quiet_checks, moved <= (linked ? 1 : PILE_LENIENCY));
-        detail->rest = world->bodies.items[slot].pose;
-        any = any || detail->quiet_checks == STILL_CHECKS;
+        cold->still_checks = counted(cold->still_checks, moved <= 1);
+        cold->quiet_checks = counted(cold->quiet_checks, moved <= (linked ? 1 : PILE_LENIENCY));
+        cold->rest = world->bodies.items[slot].pose;
+        any = any || cold->quiet_checks == STILL_CHECKS;
     }
     return any;
 }
 
 static void join_if_awake(const World *world, Slot *islands, Slot a, Slot b) {
-    if (world->solids.items[a].awake && world->solids.items[b].awake) {
+    if (world->colliders.items[a].awake && world->colliders.items[b].awake) {
         sets_join(islands, a, b);
     }
 }
@@ -126,9 +127,9 @@ static void keep_the_restless_awake(const World *world, Slot *islands) {
         sizes[sets_find(islands, awake.items[i])]++;
     }
     for (size_t i = 0; i < awake.count; i++) {
-        const Detail *const detail = &world->details.items[awake.items[i]];
+        const ColdData *const cold = &world->cold_data.items[awake.items[i]];
         const bool in_pile = sizes[sets_find(islands, awake.items[i])] >= LEAST_PILE;
-        if ((in_pile ? detail->quiet_checks : detail->still_checks) < STILL_CHECKS) {
+        if ((in_pile ? cold->quiet_checks : cold->still_checks) < STILL_CHECKS) {
             sets_join(islands, awake.items[i], GROUND);
         }
     }
@@ -140,9 +141,9 @@ static void fall_asleep(World *world, Slot slot, Slot first) {
     body->asleep = true;
     body->vel = (Vec2){0, 0};
     body->spin = 0;
-    world->solids.items[slot].awake = false;
-    world->details.items[slot].next_sleeper = world->details.items[first].next_sleeper;
-    world->details.items[first].next_sleeper = slot;
+    world->colliders.items[slot].awake = false;
+    world->cold_data.items[slot].next_sleeper = world->cold_data.items[first].next_sleeper;
+    world->cold_data.items[first].next_sleeper = slot;
     world->stale |= STALE_BODIES;
     world->prev_settled = false;
 }

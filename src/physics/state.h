@@ -25,18 +25,19 @@ typedef struct {
     double arm;  /* from the centre to the farthest corner */
     double size; /* see tuning.h; infinite unless it is dynamic */
     double bounce;
-    double grip; /* the square root of friction */
+    double sqrt_friction; /* the square root of friction */
     int32_t first_corner;
-    uint16_t fatigue; /* in IMPACT_FATIGUE for each recent impact */
+    uint16_t recent_impacts; /* in ONE_IMPACT for each recent impact */
     uint8_t corner_count;
-    uint8_t spent;   /* slices for which it does not bounce */
-    uint8_t jostled; /* slices for which its leash is longer, because contacts made it stray */
+    uint8_t cooldown; /* slices for which it does not bounce */
+    uint8_t
+        jostled; /* slices for which its motion margin is longer, because contacts made it stray */
     bool is_box;
     bool collides;
-    bool awake;   /* a step moves it */
-    bool held;    /* a contact or a joint acted on it in the last tick */
-    bool unfiled; /* the broad phase has yet to see it where it is */
-} Solid;
+    bool awake;        /* a step moves it */
+    bool held;         /* a contact or a joint acted on it in the last tick */
+    bool needs_bounds; /* the broad phase has yet to see it where it is */
+} Collider;
 
 /* What is seldom read. */
 typedef struct {
@@ -45,7 +46,7 @@ typedef struct {
     Pose rest;                          /* where it was at the last check for sleep */
     uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
     Slot next_sleeper;                  /* a sleeping island is a ring */
-} Detail;
+} ColdData;
 
 typedef struct {
     Vec2 low, high;
@@ -62,7 +63,7 @@ typedef struct {
 } Proxy;
 
 typedef enum {
-    PAIR_IDLE,    /* cannot touch in this slice while both keep to their leashes */
+    PAIR_IDLE,    /* cannot touch in this slice while both keep to their motion margins */
     PAIR_WATCHED, /* may meet in an impact */
     PAIR_CONTACT  /* in the contact solver */
 } PairRole;
@@ -86,9 +87,9 @@ typedef struct {
     uint8_t role;
     uint8_t kind; /* KIND_EDGE is any pair with a wall or an image */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
-    /* How far apart the shapes lay when last seen: if `surveyed`, in this slice and on this axis.
+    /* How far apart the shapes lay when last seen: if `has_axis`, in this slice and on this axis.
      */
-    bool surveyed;
+    bool has_axis;
     float clearance, axis_x, axis_y;
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
     double force, torque, friction;
@@ -115,8 +116,8 @@ struct World {
     WorldDef def;
     WorldStatus status;
     ARRAY_OF(Body) bodies; /* these four are indexed by slot */
-    ARRAY_OF(Solid) solids;
-    ARRAY_OF(Detail) details;
+    ARRAY_OF(Collider) colliders;
+    ARRAY_OF(ColdData) cold_data;
     ARRAY_OF(Proxy) proxies;
     ARRAY_OF(Corner) corners;
     ARRAY_OF(Pair) pairs;
@@ -137,8 +138,8 @@ static inline Slot slot_count(const World *world) {
     return (Slot)world->bodies.count;
 }
 
-static inline bool solid_is_dynamic(const Solid *solid) {
-    return solid->inv_mass > 0;
+static inline bool collider_is_dynamic(const Collider *collider) {
+    return collider->inv_mass > 0;
 }
 
 static inline int32_t pair_next(const Pair *pair, Slot slot) {

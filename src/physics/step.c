@@ -131,7 +131,7 @@ static void run_slices(World *world, double span) {
         left = left - duration + run_slice(world, duration, left == span);
     }
     if (world->scratch->woke) {
-        scratch_call_roll(world);
+        rebuild_awake_lists(world);
     }
 }
 
@@ -144,7 +144,7 @@ static void advance(World *world, double dt) {
         return;
     }
     integrate_end(world, dt);
-    walls_recall_strays(world);
+    walls_confine_strays(world);
     sleep_update(world, dt);
 }
 

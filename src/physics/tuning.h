@@ -39,10 +39,10 @@ enum {
 
 #define BOUNDS_MARGIN 0.25   /* of size */
 #define BOUNDS_LOOKAHEAD 6.0 /* slices of motion */
-/* How far a body may stray from the path foreseen at the start of a slice. */
-#define LEASH 0.05         /* of size */
-#define JOSTLED_LEASH 2.5  /* times as long, in a pile that is in motion */
-#define LONGEST_LEASH 0.02 /* m */
+/* How far a body may stray from the path predicted at the start of a slice. */
+#define MOTION_MARGIN 0.05         /* of size */
+#define JOSTLED_MARGIN 2.5         /* times as long, in a pile that is in motion */
+#define LARGEST_MOTION_MARGIN 0.02 /* m */
 
 /* Lasting contacts are damped springs, with a stiffness per unit mass of PUSH_RATE / (leak x
  * substep): 49 Hz at the longest substep. Heavy loads on light bodies ring unless the share of an
@@ -71,12 +71,12 @@ enum {
  * tired as its limit of impacts draws on a pool that is filled each slice; after that the contact
  * solver takes over. */
 enum {
-    IMPACT_FATIGUE = 4,
-    LOSSY_FATIGUE = 2,
+    ONE_IMPACT = 4,
+    MOST_LOSSY_IMPACTS = 2,
     LOSSY_POOL = 192,
-    VITAL_FATIGUE = 64, /* for impacts that are elastic, or that stop a body passing through */
+    MOST_VITAL_IMPACTS = 64, /* for impacts that are elastic, or that stop a body passing through */
     VITAL_POOL = 4096,
-    SPENT_SLICES = 4,
+    COOLDOWN_SLICES = 4,
     JOSTLED_SLICES = 4
 };
 

@@ -9,8 +9,8 @@
  * that began outside is only kept from going farther: its contact brings it in gently. */
 static void confine(World *world, Slot slot) {
     Body *const body = &world->bodies.items[slot];
-    const Solid *const solid = &world->solids.items[slot];
-    if (!solid->collides || !solid_is_dynamic(solid)) {
+    const Collider *const collider = &world->colliders.items[slot];
+    if (!collider->collides || !collider_is_dynamic(collider)) {
         return;
     }
     for (int side = 0; side < wall_count(&world->def); side++) {
@@ -19,9 +19,9 @@ static void confine(World *world, Slot slot) {
         const double before = vec_dot(body->prev.pos, wall.normal) - wall.level;
         if (height <= 0 && height < before) {
             const double speed = min_of(vec_dot(body->vel, wall.normal), 0);
-            body->pose.pos =
-                vec_add_scaled(body->pose.pos, wall.normal, min_of(before, solid->size) - height);
-            body->vel = vec_add_scaled(body->vel, wall.normal, -(1 + solid->bounce) * speed);
+            body->pose.pos = vec_add_scaled(body->pose.pos, wall.normal,
+                                            min_of(before, collider->size) - height);
+            body->vel = vec_add_scaled(body->vel, wall.normal, -(1 + collider->bounce) * speed);
         }
     }
 }
@@ -51,8 +51,8 @@ static void wrap_linked(World *world) {
     Slot *const groups = sets_create(slot_count(world));
     for (size_t i = 0; i < world->links.count; i++) {
         const LinkState *const link = &world->links.items[i];
-        sets_join(groups, world->solids.items[link->a].awake ? link->a : GROUND,
-                  world->solids.items[link->b].awake ? link->b : GROUND);
+        sets_join(groups, world->colliders.items[link->a].awake ? link->a : GROUND,
+                  world->colliders.items[link->b].awake ? link->b : GROUND);
     }
     Middle *const middles = memory_alloc(world->bodies.count, sizeof *middles);
     for (size_t i = 0; i < awake.count; i++) {
@@ -71,7 +71,7 @@ static void wrap_linked(World *world) {
     free(groups);
 }
 
-void walls_recall_strays(World *world) {
+void walls_confine_strays(World *world) {
     IndexList *const strays = &world->scratch->strays;
     bool any_linked = false;
     for (size_t i = 0; i < strays->count; i++) {

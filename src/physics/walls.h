@@ -56,6 +56,6 @@ static inline bool walls_exclude(const WorldDef *def, Vec2 point) {
 }
 
 /* At the end of a tick, brings the strays back: across the seam, or to the inside of the wall. */
-void walls_recall_strays(World *world);
+void walls_confine_strays(World *world);
 
 #endif

@@ -7,7 +7,7 @@
 
 /* Applies X to the name of each array that a world owns. */
 #define EACH_ARRAY(X) \
-    X(bodies) X(solids) X(details) X(proxies) X(corners) X(pairs) X(links) X(emitters)
+    X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters)
 
 World *world_create(const WorldDef *def) {
     World *const world = memory_alloc(1, sizeof *world);
@@ -16,9 +16,10 @@ World *world_create(const WorldDef *def) {
     world->refinement = 1;
     world->stale = STALE_ALL;
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
-    ARRAY_PUSH(world->solids, (Solid){.size = HUGE_VAL, .grip = sqrt(def->friction)});
+    ARRAY_PUSH(world->colliders,
+               (Collider){.size = HUGE_VAL, .sqrt_friction = sqrt(def->friction)});
     ARRAY_RESERVE(world->corners, 1); /* A circle points into it too. */
-    ARRAY_PUSH(world->details, (Detail){0});
+    ARRAY_PUSH(world->cold_data, (ColdData){0});
     ARRAY_PUSH(world->proxies, (Proxy){.first_pair = END_OF_LIST, .first_link = END_OF_LIST});
     return world;
 }
@@ -79,7 +80,7 @@ void world_configure(World *world, const WorldDef *def) {
         pairs_forget_sides(world);
     }
     world->def = *def;
-    world->solids.items[GROUND].grip = sqrt(def->friction);
+    world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     world->stale |= STALE_BODIES;
 }
 

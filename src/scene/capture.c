@@ -26,7 +26,7 @@ typedef struct {
     const char *label; /* such as "game.exe 1564 0x2408E0B7CA0" */
     bool is_asked_for;
     size_t frames, blanks;
-} Chain;
+} SwapChain;
 
 typedef struct {
     Span length;
@@ -41,7 +41,7 @@ typedef struct {
     int64_t votes_for_microseconds; /* less those against */
     Names *labels;                  /* a label's stem is its chain's index plus one */
     Text label;
-    ARRAY_OF(Chain) chains;
+    ARRAY_OF(SwapChain) chains;
     ARRAY_OF(CapturedFrame) frames;
 } Capture;
 
@@ -127,7 +127,8 @@ static uint32_t chain_of_row(Capture *capture) {
     }
     const uint32_t stem = names_intern(capture->labels, label->bytes);
     if (stem > capture->chains.count) {
-        const Chain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture), 0, 0};
+        const SwapChain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture), 0,
+                                 0};
         ARRAY_PUSH(capture->chains, chain);
     }
     return stem - 1;
@@ -171,10 +172,10 @@ static void read_row(Capture *capture) {
     }
 }
 
-static void list_chains(Text *out, const Capture *capture, const Chain *except) {
+static void list_chains(Text *out, const Capture *capture, const SwapChain *except) {
     size_t listed = 0;
     for (size_t i = 0; i < capture->chains.count && listed <= CHAINS_LISTED; i++) {
-        const Chain *const chain = &capture->chains.items[i];
+        const SwapChain *const chain = &capture->chains.items[i];
         if (chain == except || chain->frames == 0) {
             continue;
         }
@@ -187,7 +188,7 @@ static void list_chains(Text *out, const Capture *capture, const Chain *except) 
     }
 }
 
-static void announce(const Capture *capture, const Chain *chosen, Place place) {
+static void announce(const Capture *capture, const SwapChain *chosen, Place place) {
     Diagnostics *const diagnostics = capture->csv.diagnostics;
     Text others = {0};
     list_chains(&others, capture, chosen);
@@ -216,10 +217,10 @@ static void announce(const Capture *capture, const Chain *chosen, Place place) {
     text_free(&others);
 }
 
-static const Chain *choose_chain(const Capture *capture) {
-    const Chain *best = NULL;
+static const SwapChain *choose_chain(const Capture *capture) {
+    const SwapChain *best = NULL;
     for (size_t i = 0; i < capture->chains.count; i++) {
-        const Chain *const chain = &capture->chains.items[i];
+        const SwapChain *const chain = &capture->chains.items[i];
         if (chain->is_asked_for && chain->frames > (best ? best->frames : 0)) {
             best = chain;
         }
@@ -227,7 +228,7 @@ static const Chain *choose_chain(const Capture *capture) {
     return best;
 }
 
-static Pattern frames_of(const Capture *capture, const Chain *chain, Arena *arena) {
+static Pattern frames_of(const Capture *capture, const SwapChain *chain, Arena *arena) {
     PatternItem *const items = arena_alloc(arena, chain->frames, sizeof *items);
     size_t count = 0;
     for (size_t i = 0; i < capture->frames.count; i++) {
@@ -266,7 +267,7 @@ bool capture_parse(const Source *source, const char *chain, Arena *arena, Patter
             read_row(&capture);
         }
     }
-    const Chain *const chosen = capture.csv.failed ? NULL : choose_chain(&capture);
+    const SwapChain *const chosen = capture.csv.failed ? NULL : choose_chain(&capture);
     if (!capture.csv.failed) {
         announce(&capture, chosen, (Place){.file = source->name});
     }

@@ -7,18 +7,18 @@
 #include "ticklab/base/memory.h"
 #include "ticklab/text/spelling.h"
 
-enum { FIRST_SLOTS = 32, SHAPE_KINDS = SHAPE_PARTICLE + 1, MAX_NUMBER_DIGITS = 10 };
+enum { FIRST_BUCKETS = 32, SHAPE_KINDS = SHAPE_PARTICLE + 1, MAX_NUMBER_DIGITS = 10 };
 
 typedef struct {
     uint32_t stem; /* 0: free */
     uint32_t hash;
-} Slot;
+} Bucket;
 
 struct Names {
     Arena arena;
     ARRAY_OF(NameEntry) entries;
-    Slot *slots; /* open addressing, at most half full */
-    size_t slot_count;
+    Bucket *buckets; /* open addressing, at most half full */
+    size_t bucket_count;
     uint32_t unnamed[SHAPE_KINDS], unnamed_emitters;
 };
 
@@ -70,8 +70,8 @@ static uint32_t hash_of(const char *text) {
 
 Names *names_create(void) {
     Names *const names = memory_alloc(1, sizeof *names);
-    names->slot_count = FIRST_SLOTS;
-    names->slots = memory_alloc(FIRST_SLOTS, sizeof *names->slots);
+    names->bucket_count = FIRST_BUCKETS;
+    names->buckets = memory_alloc(FIRST_BUCKETS, sizeof *names->buckets);
     return names;
 }
 
@@ -79,7 +79,7 @@ void names_destroy(Names *names) {
     if (names) {
         arena_free(&names->arena);
         free(names->entries.items);
-        free(names->slots);
+        free(names->buckets);
         free(names);
     }
 }
@@ -92,46 +92,47 @@ NameEntry *names_entry(const Names *names, uint32_t stem) {
     return &names->entries.items[stem - 1];
 }
 
-/* The slot that holds `text`, or else the free one where it would go. NULL matches nothing. */
-static Slot *slot_for(const Names *names, const char *text, uint32_t hash) {
+/* The bucket that holds `text`, or else the free one where it would go. NULL matches nothing. */
+static Bucket *bucket_for(const Names *names, const char *text, uint32_t hash) {
     for (size_t i = hash;; i++) {
-        Slot *const slot = &names->slots[i & (names->slot_count - 1)];
-        if (slot->stem == 0 || (text && slot->hash == hash &&
-                                names_compare(names_entry(names, slot->stem)->text, text) == 0)) {
-            return slot;
+        Bucket *const bucket = &names->buckets[i & (names->bucket_count - 1)];
+        if (bucket->stem == 0 ||
+            (text && bucket->hash == hash &&
+             names_compare(names_entry(names, bucket->stem)->text, text) == 0)) {
+            return bucket;
         }
     }
 }
 
 static void grow(Names *names) {
-    Slot *const old = names->slots;
-    const size_t old_count = names->slot_count;
-    names->slots = memory_alloc(2 * old_count, sizeof *names->slots);
-    names->slot_count = 2 * old_count;
+    Bucket *const old = names->buckets;
+    const size_t old_count = names->bucket_count;
+    names->buckets = memory_alloc(2 * old_count, sizeof *names->buckets);
+    names->bucket_count = 2 * old_count;
     for (size_t i = 0; i < old_count; i++) {
         if (old[i].stem != 0) {
-            *slot_for(names, NULL, old[i].hash) = old[i];
+            *bucket_for(names, NULL, old[i].hash) = old[i];
         }
     }
     free(old);
 }
 
 uint32_t names_find(const Names *names, const char *text) {
-    return slot_for(names, text, hash_of(text))->stem;
+    return bucket_for(names, text, hash_of(text))->stem;
 }
 
 uint32_t names_intern(Names *names, const char *text) {
-    if (2 * names->entries.count >= names->slot_count) {
+    if (2 * names->entries.count >= names->bucket_count) {
         grow(names);
     }
     const uint32_t hash = hash_of(text);
-    Slot *const slot = slot_for(names, text, hash);
-    if (slot->stem == 0) {
+    Bucket *const bucket = bucket_for(names, text, hash);
+    if (bucket->stem == 0) {
         const char *const kept = arena_string(&names->arena, text, strlen(text));
         ARRAY_PUSH(names->entries, (NameEntry){.text = kept, .index = NOT_INITIAL});
-        *slot = (Slot){names_count(names), hash};
+        *bucket = (Bucket){names_count(names), hash};
     }
-    return slot->stem;
+    return bucket->stem;
 }
 
 /* Traces ask for a name in every row, so this avoids printf. */

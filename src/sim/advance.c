@@ -68,7 +68,7 @@ static bool stops_on_evidence(Sim *sim, RealTime next_end) {
     return true;
 }
 
-/* Runs the next frame that ends by `now`, and returns its lane, or NULL if there is none. */
+/* Stretches the next frame that ends by `now`, and returns its lane, or NULL if there is none. */
 static const Lane *run_next_frame(Sim *sim, RealTime now) {
     requests_serve(sim);
     finish_lanes_that_are_done(sim, now);

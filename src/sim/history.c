@@ -119,7 +119,7 @@ static bool can_step_within(const Lane *lane, int64_t last_tick, GameTime last_t
     if (lane->phase != LANE_RUNNING || lane_ticks_behind(lane) == 0) {
         return false;
     }
-    const Span step = runs_find(&lane->journal->steps, lane->state.tick)->item.length;
+    const Span step = stretches_find(&lane->journal->steps, lane->state.tick)->item.length;
     const LaneState next = {.tick = lane->state.tick + 1,
                             .time = {span_add(lane->state.time.elapsed, step)}};
     return is_within(&next, last_tick, last_time);

@@ -36,18 +36,18 @@ size_t journal_first_at(const Journal *journal, int64_t tick) {
     return COUNT_BEFORE(journal->entries, tick);
 }
 
-size_t runs_before(const Runs *runs, int64_t tick) {
+size_t stretches_before(const Stretches *runs, int64_t tick) {
     return COUNT_BEFORE(*runs, tick);
 }
 
-const Run *runs_find(const Runs *runs, int64_t tick) {
-    const size_t count = runs_before(runs, tick + 1);
-    const Run *const run = count > 0 ? &runs->items[count - 1] : NULL;
+const Stretch *stretches_find(const Stretches *runs, int64_t tick) {
+    const size_t count = stretches_before(runs, tick + 1);
+    const Stretch *const run = count > 0 ? &runs->items[count - 1] : NULL;
     return run && tick - run->tick < run->item.repeat ? run : NULL;
 }
 
-static void extend_runs(Runs *runs, Run run) {
-    Run *const last = runs->count > 0 ? &runs->items[runs->count - 1] : NULL;
+static void extend_runs(Stretches *runs, Stretch run) {
+    Stretch *const last = runs->count > 0 ? &runs->items[runs->count - 1] : NULL;
     if (last && last->irregular == run.irregular &&
         span_compare(last->item.length, run.item.length) == 0) {
         last->item.repeat += run.item.repeat;
@@ -57,7 +57,7 @@ static void extend_runs(Runs *runs, Run run) {
 }
 
 void journal_add_step(Journal *journal, Span length, bool irregular) {
-    extend_runs(&journal->steps, (Run){journal->end_tick++, {length, 1}, irregular});
+    extend_runs(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
 }
 
 void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loop_is_wrong) {
@@ -69,10 +69,10 @@ void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loo
     const Span filler = span_period((Ratio){FILLER_FRAME_RATE, 1});
     const int64_t filler_count = span_count(span_from_ns(journal->right_frames), filler);
     if (filler_count > 0) {
-        extend_runs(&journal->frames, (Run){tick, {filler, filler_count}, false});
+        extend_runs(&journal->frames, (Stretch){tick, {filler, filler_count}, false});
     }
     journal->right_frames = 0;
-    extend_runs(&journal->frames, (Run){tick, {span_from_ns(length), 1}, false});
+    extend_runs(&journal->frames, (Stretch){tick, {span_from_ns(length), 1}, false});
 }
 
 bool journal_wants_checkpoint(const Journal *journal, int64_t tick) {
@@ -108,7 +108,7 @@ void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
     journal->frames.count = COUNT_BEFORE(journal->frames, tick + 1);
     journal->steps.count = COUNT_BEFORE(journal->steps, tick);
     if (journal->steps.count > 0) {
-        Run *const last = &journal->steps.items[journal->steps.count - 1];
+        Stretch *const last = &journal->steps.items[journal->steps.count - 1];
         last->item.repeat = tick - last->tick;
     }
     journal->end_tick = tick;
@@ -125,6 +125,6 @@ void journal_trim(Journal *journal, int64_t tick) {
     const size_t runs_begun = COUNT_BEFORE(journal->steps, tick + 1);
     drop_front(journal->entries.items, &journal->entries.count, sizeof(Entry),
                journal_first_at(journal, tick));
-    drop_front(journal->steps.items, &journal->steps.count, sizeof(Run),
+    drop_front(journal->steps.items, &journal->steps.count, sizeof(Stretch),
                runs_begun > 0 ? runs_begun - 1 : 0);
 }

@@ -30,20 +30,20 @@ typedef struct {
     int64_t tick;
     PatternItem item;
     bool irregular; /* of steps: the lane's hz does not account for their length */
-} Run;
+} Stretch;
 
 typedef struct {
     int64_t tick;
     uint64_t hash;
 } Checkpoint;
 
-typedef ARRAY_OF(Run) Runs;
+typedef ARRAY_OF(Stretch) Stretches;
 
 /* All zeros is empty. Each list is in the order of its ticks. */
 typedef struct Journal {
     ARRAY_OF(Entry) entries;
-    Runs steps;
-    Runs frames; /* only of a wrong loop, whose look depends on them */
+    Stretches steps;
+    Stretches frames; /* only of a wrong loop, whose look depends on them */
     ARRAY_OF(Checkpoint) checkpoints;
     int64_t end_tick;      /* the ticks that it knows */
     RealTime right_frames; /* time spent in the right loop since the last of `frames` */
@@ -54,9 +54,9 @@ void journal_free(Journal *journal);
 /* The index of the first entry at or after a tick. */
 size_t journal_first_at(const Journal *journal, int64_t tick);
 /* How many begin before a tick. */
-size_t runs_before(const Runs *runs, int64_t tick);
+size_t stretches_before(const Stretches *runs, int64_t tick);
 /* The run that holds the step after `tick`; NULL if there is none. */
-const Run *runs_find(const Runs *runs, int64_t tick);
+const Stretch *stretches_find(const Stretches *runs, int64_t tick);
 
 /* Adds the step after end_tick. */
 void journal_add_step(Journal *journal, Span length, bool irregular);

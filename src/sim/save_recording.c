@@ -16,8 +16,8 @@ enum {
 static bool fits(const Lane *lane, int64_t tick) {
     const Journal *const journal = lane->journal;
     return journal_first_at(journal, tick) * BYTES_PER_ENTRY +
-               runs_before(&journal->steps, tick) * BYTES_PER_STEP +
-               runs_before(&journal->frames, tick) * BYTES_PER_FRAME <=
+               stretches_before(&journal->steps, tick) * BYTES_PER_STEP +
+               stretches_before(&journal->frames, tick) * BYTES_PER_FRAME <=
            JOURNAL_BYTES / (size_t)lane->sim->lane_count;
 }
 
@@ -38,7 +38,7 @@ static int lane_key(const Lane *lane) {
     return lane->sim->lane_count > 1 ? lane->index : EVERY_LANE;
 }
 
-static Pattern pattern_of(Scene *recording, const Run *runs, size_t count) {
+static Pattern pattern_of(Scene *recording, const Stretch *runs, size_t count) {
     PatternItem *const items = arena_alloc(&recording->arena, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         items[i] = runs[i].item;
@@ -47,8 +47,8 @@ static Pattern pattern_of(Scene *recording, const Run *runs, size_t count) {
 }
 
 static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
-    const Run *const runs = lane->journal->steps.items;
-    const size_t count = runs_before(&lane->journal->steps, end);
+    const Stretch *const runs = lane->journal->steps.items;
+    const size_t count = stretches_before(&lane->journal->steps, end);
     for (size_t first = 0, past = 0; first < count; first = past) {
         while (past < count && runs[past].irregular == runs[first].irregular) {
             past++;
@@ -97,13 +97,13 @@ static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
 
 /* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
 static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
-    const Runs *const frames = &lane->journal->frames;
+    const Stretches *const frames = &lane->journal->frames;
     Settings settings = lane->input->started_with;
     LaneDef *const def = &recording->lanes[lane->index];
     *def = (LaneDef){.label = lane->label, .frames = settings.loop.frames};
     settings.loop.frames = (Pattern){0};
-    if (runs_before(frames, end + 1) > 0) {
-        def->frames = pattern_of(recording, frames->items, runs_before(frames, end + 1));
+    if (stretches_before(frames, end + 1) > 0) {
+        def->frames = pattern_of(recording, frames->items, stretches_before(frames, end + 1));
         settings.loop.jitter = (Span){0}; /* It is in those frames already. */
     }
     if (lane->sim->lane_count == 1) {

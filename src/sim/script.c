@@ -22,7 +22,7 @@ static void add_steps(Script *script, const StepList *list) {
     }
     for (size_t i = 0; i < list->lengths.count; i++) {
         const PatternItem item = list->lengths.items[i];
-        ARRAY_PUSH(script->steps, (Run){tick, item, true});
+        ARRAY_PUSH(script->steps, (Stretch){tick, item, true});
         if (item.repeat > INT64_MAX - tick) {
             return;
         }

@@ -7,7 +7,7 @@
 
 typedef struct Script {
     Agenda cues;
-    Runs steps;
+    Stretches steps;
 } Script;
 
 Script *script_create(const Scene *scene, int lane);

@@ -43,9 +43,9 @@ static void take_commands(Lane *lane) {
 
 static Span choose_length(Lane *lane, Span dt) {
     if (lane_ticks_behind(lane) > 0) {
-        return runs_find(&lane->journal->steps, lane->state.tick)->item.length;
+        return stretches_find(&lane->journal->steps, lane->state.tick)->item.length;
     }
-    const Run *const prescribed = runs_find(&lane->script->steps, lane->state.tick);
+    const Stretch *const prescribed = stretches_find(&lane->script->steps, lane->state.tick);
     const Span length = prescribed ? prescribed->item.length : dt;
     journal_add_step(lane->journal, length,
                      lane->loop.def.step != STEP_FIXED || span_compare(length, lane->loop.dt) != 0);

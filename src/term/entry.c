@@ -71,7 +71,7 @@ static void add_capability(Text *text, const char *capability) {
     }
 }
 
-void entry_describe(ScreenTraits *traits) {
+void entry_describe(RendererTraits *traits) {
     traits->ansi = strncmp(cursor_address, "\033[", 2) == 0;
     const bool reports = traits->ansi && key_mouse;
 

@@ -2,14 +2,14 @@
 #ifndef TERM_ENTRY_H
 #define TERM_ENTRY_H
 
-#include "screen.h"
+#include "renderer.h"
 
 /* The name of the entry to use: TERM, or a stand-in with a line in `notice`. Reports and returns
  * NULL if there is none. `fd` is any open file. */
 const char *entry_choose(int fd, Text *notice, Diagnostics *diagnostics);
 
 /* These two work on the entry that curses has loaded. */
-void entry_describe(ScreenTraits *traits);
+void entry_describe(RendererTraits *traits);
 void entry_add_scroll_region(Text *out, int rows);
 
 #endif

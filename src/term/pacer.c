@@ -29,7 +29,7 @@ enum {
     SOUNDING_LIMITED_FRAMES = 8,
     SOUNDINGS_TO_BELIEVE = 3,
     MOST_SPEED_UP = 4,
-    FRAME_FLIGHTS = PACER_FLIGHTS - 32, /* the rest is room for reminders */
+    MOST_PENDING_FRAMES = PACER_MOST_PENDING - 32, /* the rest is room for reminders */
     UNHEARD_REMINDERS = 3,
     /* Silence after answers is most likely a stalled link, which must carry all this later. */
     STALLED_BYTES_PER_SECOND = 1000,
@@ -47,29 +47,29 @@ static Query other_kind(Query query) {
     return query == QUERY_STATUS ? QUERY_POSITION : QUERY_STATUS;
 }
 
-static const Flight *flight_at(const Pacer *pacer, size_t index) {
-    return &pacer->flights[(pacer->oldest + index) % PACER_FLIGHTS];
+static const PendingQuery *pending_at(const Pacer *pacer, size_t index) {
+    return &pacer->pending[(pacer->oldest + index) % PACER_MOST_PENDING];
 }
 
-static void forget_flights(Pacer *pacer, size_t count) {
-    pacer->oldest = (pacer->oldest + count) % PACER_FLIGHTS;
+static void forget_pending(Pacer *pacer, size_t count) {
+    pacer->oldest = (pacer->oldest + count) % PACER_MOST_PENDING;
     pacer->count -= count;
 }
 
-static Query launch(Pacer *pacer, Flight flight) {
-    if (pacer->count == PACER_FLIGHTS) {
-        forget_flights(pacer, 1);
+static Query launch(Pacer *pacer, PendingQuery entry) {
+    if (pacer->count == PACER_MOST_PENDING) {
+        forget_pending(pacer, 1);
     }
-    pacer->flights[(pacer->oldest + pacer->count++) % PACER_FLIGHTS] = flight;
-    pacer->asked_at = flight.sent;
-    pacer->asked_alone_at = flight.bytes == 0 ? flight.sent : pacer->asked_alone_at;
-    return flight.query;
+    pacer->pending[(pacer->oldest + pacer->count++) % PACER_MOST_PENDING] = entry;
+    pacer->asked_at = entry.sent;
+    pacer->asked_alone_at = entry.bytes == 0 ? entry.sent : pacer->asked_alone_at;
+    return entry.query;
 }
 
 static Query sound(Pacer *pacer, RealTime now) {
     pacer->sounded_at = now;
     pacer->limited_frames = 0;
-    return launch(pacer, (Flight){.sent = now, .query = pacer->routine, .sounding = true});
+    return launch(pacer, (PendingQuery){.sent = now, .query = pacer->routine, .sounding = true});
 }
 
 static bool knows_rate(const Pacer *pacer) {
@@ -84,22 +84,23 @@ static RealTime time_to_carry(const Pacer *pacer, size_t bytes) {
 }
 
 /* A frame starts to cross when it has been sent and the one before it is through. */
-static RealTime answer_due(const Pacer *pacer, const Flight *flight, RealTime previous_answer) {
-    return later(flight->sent + pacer->base, previous_answer) + time_to_carry(pacer, flight->bytes);
+static RealTime answer_due(const Pacer *pacer, const PendingQuery *entry,
+                           RealTime previous_answer) {
+    return later(entry->sent + pacer->base, previous_answer) + time_to_carry(pacer, entry->bytes);
 }
 
 static RealTime lateness(const Pacer *pacer, RealTime now) {
     if (pacer->count == 0) {
         return 0;
     }
-    return later(0, now - answer_due(pacer, flight_at(pacer, 0), pacer->answered_at));
+    return later(0, now - answer_due(pacer, pending_at(pacer, 0), pacer->answered_at));
 }
 
 /* How long a frame sent now would wait behind the others. */
 static RealTime backlog(const Pacer *pacer, RealTime now) {
     RealTime last_answer = pacer->answered_at;
     for (size_t i = 0; i < pacer->count; i++) {
-        last_answer = answer_due(pacer, flight_at(pacer, i), last_answer);
+        last_answer = answer_due(pacer, pending_at(pacer, i), last_answer);
     }
     return last_answer + lateness(pacer, now) - pacer->base - now;
 }
@@ -133,14 +134,14 @@ static bool link_has_room(const Pacer *pacer, RealTime now) {
     if (!pacer_hears(pacer, now)) {
         return now >= pacer->budget_free_at;
     }
-    if (needs_sounding(pacer, now) || pacer->count >= FRAME_FLIGHTS) {
+    if (needs_sounding(pacer, now) || pacer->count >= MOST_PENDING_FRAMES) {
         return false;
     }
     return pacer->count == 0 || (knows_rate(pacer) && backlog(pacer, now) <= SLACK);
 }
 
 static void account_for_frame(Pacer *pacer, RealTime took, double rate, RealTime now) {
-    thrift_observe(&pacer->thrift, (FrameCost){took, rate, pacer->held}, now);
+    bandwidth_observe(&pacer->bandwidth, (FrameCost){took, rate, pacer->held}, now);
     if (pacer->held && pacer->limited_frames < SOUNDING_LIMITED_FRAMES) {
         pacer->limited_frames++;
     }
@@ -178,26 +179,26 @@ static void measure_length(Pacer *pacer, RealTime round_trip) {
 }
 
 /* Overrating the link floods it for a whole round trip, so the rate may only rise step by step. */
-static void measure_rate(Pacer *pacer, const Flight *flight, RealTime now) {
-    const RealTime took = now - later(flight->sent + pacer->base, pacer->answered_at);
-    const RealTime least = time_to_carry(pacer, flight->bytes) / MOST_SPEED_UP + 1;
-    pacer->carried_bytes = pacer->carried_bytes * FADE + (double)flight->bytes;
+static void measure_rate(Pacer *pacer, const PendingQuery *entry, RealTime now) {
+    const RealTime took = now - later(entry->sent + pacer->base, pacer->answered_at);
+    const RealTime least = time_to_carry(pacer, entry->bytes) / MOST_SPEED_UP + 1;
+    pacer->carried_bytes = pacer->carried_bytes * FADE + (double)entry->bytes;
     pacer->carried_time = pacer->carried_time * FADE + (double)later(took, least);
     account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
 }
 
-static void measure(Pacer *pacer, const Flight *flight, RealTime now) {
-    const RealTime round_trip = later(1, now - flight->sent);
+static void measure(Pacer *pacer, const PendingQuery *entry, RealTime now) {
+    const RealTime round_trip = later(1, now - entry->sent);
     if (!pacer->heard || round_trip < pacer->base) {
         pacer->base = round_trip;
     }
     /* An answer that is credited to a long-lost query must not move the mean far. */
     const RealTime rise = round_trip - pacer->round_trip;
     pacer->round_trip += pacer->heard ? earlier(rise, FIRST_REMINDER) / 4 : rise;
-    if (flight->sounding) {
+    if (entry->sounding) {
         measure_length(pacer, round_trip);
-    } else if (flight->bytes > 0) {
-        measure_rate(pacer, flight, now);
+    } else if (entry->bytes > 0) {
+        measure_rate(pacer, entry, now);
     }
 }
 
@@ -234,10 +235,10 @@ Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now) {
     if (!pacer_hears(pacer, now) && !is_unpaced(pacer, now)) {
         charge_budget(pacer, bytes, now);
     }
-    if (unheeded || pacer->count >= FRAME_FLIGHTS) {
+    if (unheeded || pacer->count >= MOST_PENDING_FRAMES) {
         return QUERY_NONE;
     }
-    return launch(pacer, (Flight){.sent = now, .bytes = bytes, .query = pacer->routine});
+    return launch(pacer, (PendingQuery){.sent = now, .bytes = bytes, .query = pacer->routine});
 }
 
 /* Answers keep their order, so the queries before this one are lost. Behind a multiplexer that has
@@ -246,7 +247,7 @@ static size_t find_answered(const Pacer *pacer, Query query, RealTime now) {
     const bool newest = pacer->route == ROUTE_RELAYED && gave_up(pacer, now);
     size_t found = pacer->count;
     for (size_t i = 0; i < pacer->count && (newest || found == pacer->count); i++) {
-        found = flight_at(pacer, i)->query == query ? i : found;
+        found = pending_at(pacer, i)->query == query ? i : found;
     }
     return found;
 }
@@ -257,10 +258,10 @@ void pacer_answered(Pacer *pacer, Query query, RealTime now) {
         return;
     }
     /* After a loss it is not certain which query this answers, nor what the link has carried. */
-    Flight flight = *flight_at(pacer, lost);
-    flight.bytes = lost > 0 || gave_up(pacer, now) ? 0 : flight.bytes;
-    measure(pacer, &flight, now);
-    forget_flights(pacer, lost + 1);
+    PendingQuery entry = *pending_at(pacer, lost);
+    entry.bytes = lost > 0 || gave_up(pacer, now) ? 0 : entry.bytes;
+    measure(pacer, &entry, now);
+    forget_pending(pacer, lost + 1);
     if (!pacer->heard) {
         pacer->routine = query; /* Some terminals know only one kind. */
     }
@@ -284,7 +285,8 @@ Query pacer_poll(Pacer *pacer, RealTime now) {
     }
     pacer->reminders += pacer->reminders < UNHEARD_REMINDERS;
     pacer->touched = false;
-    return launch(pacer, (Flight){.sent = now, .query = other_kind(flight_at(pacer, 0)->query)});
+    return launch(pacer,
+                  (PendingQuery){.sent = now, .query = other_kind(pending_at(pacer, 0)->query)});
 }
 
 Query pacer_finish(Pacer *pacer, RealTime now) {
@@ -294,7 +296,7 @@ Query pacer_finish(Pacer *pacer, RealTime now) {
     if (pacer->route == ROUTE_RELAYED || !pacer_hears(pacer, now)) {
         return QUERY_NONE;
     }
-    return launch(pacer, (Flight){.sent = now, .query = pacer->routine});
+    return launch(pacer, (PendingQuery){.sent = now, .query = pacer->routine});
 }
 
 bool pacer_expects_answer(const Pacer *pacer, RealTime now) {

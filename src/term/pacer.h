@@ -9,7 +9,7 @@
 #ifndef TERM_PACER_H
 #define TERM_PACER_H
 
-#include "thrift.h"
+#include "bandwidth.h"
 
 #include <stddef.h>
 
@@ -22,7 +22,7 @@ typedef enum {
     ROUTE_RELAYED, /* through a multiplexer; if none ever answers, frames go at full rate */
 } Route;
 
-enum { PACER_FLIGHTS = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
+enum { PACER_MOST_PENDING = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
 
 /* An unanswered query, and the frame before it. */
 typedef struct {
@@ -30,12 +30,12 @@ typedef struct {
     size_t bytes;
     Query query;
     bool sounding; /* sent alone on an empty link, to measure its length */
-} Flight;
+} PendingQuery;
 
 typedef struct {
     Route route;
     Query routine; /* the kind that follows frames */
-    Flight flights[PACER_FLIGHTS];
+    PendingQuery pending[PACER_MOST_PENDING];
     size_t oldest, count;
 
     bool heard;
@@ -50,7 +50,7 @@ typedef struct {
     int long_soundings; /* in a row, that found the link longer than `base` */
     int reminders;      /* since the last answer */
     bool touched;       /* the user has typed since the last reminder */
-    Thrift thrift;
+    Bandwidth bandwidth;
 } Pacer;
 
 /* Returns the first query. */

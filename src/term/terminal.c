@@ -1,7 +1,7 @@
 #include "ticklab/term/terminal.h"
 
 #include "channel.h"
-#include "screen.h"
+#include "renderer.h"
 #include "signals.h"
 #include "ticklab/base/memory.h"
 #include "tty.h"
@@ -25,7 +25,7 @@ enum { LARGEST_SIDE = 2000, FAREWELL_BYTES = 256, CRASH_QUIET_MS = 100 };
 struct Terminal {
     TerminalOptions options;
     Tty tty;
-    Screen *screen;
+    Renderer *renderer;
     Channel channel;
     TtySize size;
     bool resumed, resized; /* events still to be given */
@@ -46,7 +46,7 @@ static void start_afresh(Terminal *terminal) {
     const TtySize whole = tty_size(&terminal->tty);
     const TtySize used = {within(whole.cols, terminal->options.max_cols),
                           within(whole.rows, terminal->options.max_rows)};
-    screen_resize(terminal->screen, used.cols, used.rows, used.cols < whole.cols);
+    renderer_resize(terminal->renderer, used.cols, used.rows, used.cols < whole.cols);
     terminal->size = used;
     terminal->resized = true;
 }
@@ -59,7 +59,7 @@ static void take_over(Terminal *terminal) {
     }
     if (!is_ending(terminal)) {
         tty_take(&terminal->tty);
-        channel_restart(&terminal->channel, &screen_traits(terminal->screen)->enter);
+        channel_restart(&terminal->channel, &renderer_traits(terminal->renderer)->enter);
     }
     start_afresh(terminal);
 }
@@ -88,7 +88,7 @@ static bool hand_back(Terminal *terminal) {
     if (!terminal->tty.taken) {
         return true;
     }
-    const Text *const leave = &screen_traits(terminal->screen)->leave;
+    const Text *const leave = &renderer_traits(terminal->renderer)->leave;
     text_add(&terminal->channel.out, text_string(leave));
     if (!tty_in_background(&terminal->tty)) {
         await_last_answers(terminal);
@@ -103,7 +103,7 @@ static bool hand_back(Terminal *terminal) {
 static void rescue(void *context) {
     Terminal *const terminal = context;
     if (terminal->tty.taken) {
-        const Text *const leave = &screen_traits(terminal->screen)->leave;
+        const Text *const leave = &renderer_traits(terminal->renderer)->leave;
         tty_force_out(&terminal->tty, leave->bytes, leave->length);
         tty_swallow_input(&terminal->tty, terminal->round_trip_ms + CRASH_QUIET_MS);
         tty_give_back(&terminal->tty);
@@ -132,20 +132,20 @@ static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
     if (terminal->tty.fd >= FD_SETSIZE || signals_wakeup_fd() >= FD_SETSIZE) {
         diagnostics_error(diagnostics, NO_PLACE, "too many files are open to use the terminal");
     } else {
-        terminal->screen =
-            screen_open(terminal->options.color && !(no_color && *no_color), diagnostics);
+        terminal->renderer =
+            renderer_open(terminal->options.color && !(no_color && *no_color), diagnostics);
     }
-    if (!terminal->screen) {
+    if (!terminal->renderer) {
         signals_release(false);
     }
-    return terminal->screen != NULL;
+    return terminal->renderer != NULL;
 }
 
 /* So that closing needs no memory, which may be what has run out. */
 static void reserve_farewell(Terminal *terminal) {
     Text *const out = &terminal->channel.out;
     const size_t needed =
-        out->length + screen_traits(terminal->screen)->leave.length + FAREWELL_BYTES;
+        out->length + renderer_traits(terminal->renderer)->leave.length + FAREWELL_BYTES;
     out->bytes = memory_reserve(out->bytes, &out->capacity, needed, 1);
 }
 
@@ -162,7 +162,8 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
         free(terminal);
         return NULL;
     }
-    channel_init(&terminal->channel, tty.fd, options->clock, screen_traits(terminal->screen)->ansi);
+    channel_init(&terminal->channel, tty.fd, options->clock,
+                 renderer_traits(terminal->renderer)->ansi);
     take_over(terminal);
     reserve_farewell(terminal);
     terminal->resized = false;
@@ -174,7 +175,7 @@ int terminal_close(Terminal *terminal) {
         tty_silence_streams();
     }
     signals_release(is_ending(terminal));
-    screen_close(terminal->screen);
+    renderer_close(terminal->renderer);
     channel_free(&terminal->channel);
     tty_close(&terminal->tty);
     free(terminal);
@@ -182,19 +183,19 @@ int terminal_close(Terminal *terminal) {
 }
 
 TerminalTraits terminal_traits(const Terminal *terminal) {
-    const ScreenTraits *const screen = screen_traits(terminal->screen);
+    const RendererTraits *const renderer = renderer_traits(terminal->renderer);
     return (TerminalTraits){
         .cols = terminal->size.cols,
         .rows = terminal->size.rows,
-        .unicode = screen->unicode,
-        .notice = screen->notice.length > 0 ? text_string(&screen->notice) : NULL,
+        .unicode = renderer->unicode,
+        .notice = renderer->notice.length > 0 ? text_string(&renderer->notice) : NULL,
     };
 }
 
 LinkReport terminal_link(const Terminal *terminal) {
     const Pacer *const pacer = &terminal->channel.pacer;
     const bool answers = pacer_hears(pacer, terminal->options.clock());
-    return (LinkReport){answers, answers ? pacer->round_trip : 0, pacer->thrift.thin};
+    return (LinkReport){answers, answers ? pacer->round_trip : 0, pacer->bandwidth.low_bandwidth};
 }
 
 void terminal_wait(Terminal *terminal, RealTime deadline) {
@@ -281,7 +282,8 @@ void terminal_present(Terminal *terminal, const Canvas *canvas) {
         return;
     }
     const size_t before = channel->out.length;
-    screen_render(terminal->screen, canvas, channel->pacer.thrift.thin, &channel->out);
+    renderer_render(terminal->renderer, canvas, channel->pacer.bandwidth.low_bandwidth,
+                    &channel->out);
     const size_t bytes = channel->out.length - before;
     if (bytes > 0) {
         channel_flush(channel, pacer_sent(&channel->pacer, bytes, channel->clock()));

@@ -5,7 +5,7 @@ enum { HELP_COLUMN_COLS = 39, KEY_COLS = 10 };
 
 typedef struct {
     int column, row;
-} Spot;
+} FlowPosition;
 
 static int group_rows(ActionGroup group) {
     int rows = 1;
@@ -27,10 +27,10 @@ static void write_action(Pen pen, const ActionInfo *info) {
 }
 
 /* The pen for the next line, which writes nothing if that is on another page. */
-static Pen next_line(Canvas *canvas, Rect body, int page, Spot *spot) {
+static Pen next_line(Canvas *canvas, Rect body, int page, FlowPosition *spot) {
     const int per_page = int_max(1, body.cols / HELP_COLUMN_COLS);
     if (spot->row >= body.rows) {
-        *spot = (Spot){spot->column + 1, 0};
+        *spot = (FlowPosition){spot->column + 1, 0};
     }
     const Rect column = {spot->column % per_page * HELP_COLUMN_COLS, body.row,
                          int_min(HELP_COLUMN_COLS, body.cols), body.rows};
@@ -39,7 +39,7 @@ static Pen next_line(Canvas *canvas, Rect body, int page, Spot *spot) {
 
 /* Draws one page, and returns how many there are. With no canvas it only counts. */
 static int flow(Canvas *canvas, Rect body, int page) {
-    Spot spot = {0, 0};
+    FlowPosition spot = {0, 0};
     for (ActionGroup group = 0; group < ACTION_GROUP_COUNT; group++) {
         const int spare = body.rows - spot.row - group_rows(group);
         if (spot.row > 0) {

@@ -127,18 +127,18 @@ TEST(no_colour_has_a_dynamic_body_twice) {
     enum { BODIES = 50, COLOURS = 4 * BODIES };
     const World *const world = world_of("particle grid=%dx1", BODIES);
     static bool taken[COLOURS][BODIES + 1];
-    Timetable table = {0};
-    timetable_clear(&table, world);
+    Colouring table = {0};
+    colouring_clear(&table, world);
     for (Slot a = GROUND; a <= BODIES; a++) {
         for (Slot b = a + 1; b <= BODIES; b++) {
-            const Seat seat = timetable_book(&table, world, a, b);
-            const int32_t colour = table.colour_of.items[seat.batch];
+            const BatchSlot batch_slot = colouring_add(&table, world, a, b);
+            const int32_t colour = table.colour_of.items[batch_slot.batch];
             assert_true(colour < COLOURS && !taken[colour][b] &&
                         (a == GROUND || !taken[colour][a]));
             taken[colour][a] = taken[colour][b] = true;
         }
     }
-    timetable_free(&table);
+    colouring_free(&table);
 }
 
 int main(void) {

@@ -92,7 +92,8 @@ static inline void offer_frame(Link *link) {
     if (!pacer_admits(&link->pacer, link->now)) {
         return;
     }
-    const size_t bytes = link->frame_bytes * (link->pacer.thrift.thin ? 1 : COLOUR_FACTOR);
+    const size_t bytes =
+        link->frame_bytes * (link->pacer.bandwidth.low_bandwidth ? 1 : COLOUR_FACTOR);
     const RealTime lag = transmit(link, bytes, pacer_sent(&link->pacer, bytes, link->now));
     link->seen.worst_lag = later(link->seen.worst_lag, lag);
     link->seen.longest_gap = later(link->seen.longest_gap, link->now - link->shown_at);
@@ -105,13 +106,13 @@ static inline Seen run(Link *link, double seconds) {
     link->seen = (Seen){0};
     for (const RealTime end = link->now + (RealTime)(seconds * 1e9); link->now < end;
          link->now += MS) {
-        const bool was_thin = link->pacer.thrift.thin;
+        const bool was_thin = link->pacer.bandwidth.low_bandwidth;
         receive(link);
         if (link->now >= link->frame_due) {
             link->frame_due += FRAME_PERIOD;
             offer_frame(link);
         }
-        link->seen.mode_changes += link->pacer.thrift.thin != was_thin;
+        link->seen.mode_changes += link->pacer.bandwidth.low_bandwidth != was_thin;
     }
     link->seen.fps /= seconds;
     link->seen.bytes_per_second /= seconds;

@@ -6,7 +6,8 @@ enum { SMALL_FRAME = 200, BIG_FRAME = 3000, SEEDS = 60 };
 
 /* A frame cannot arrive before it has crossed the wire; 50 ms more is allowed for the queue. */
 static void assert_lag_is_bounded(const Link *link, Seen seen) {
-    const size_t bytes = link->frame_bytes * (link->pacer.thrift.thin ? 1 : COLOUR_FACTOR);
+    const size_t bytes =
+        link->frame_bytes * (link->pacer.bandwidth.low_bandwidth ? 1 : COLOUR_FACTOR);
     const RealTime least = link->round_trip / 2 + (RealTime)bytes * SECOND / link->rate;
     assert_in_range(seen.worst_lag, least, least + link->jitter + 50 * MS);
 }
@@ -34,7 +35,7 @@ TEST(distance_costs_no_frames_and_is_measured) {
     run(&link, 1);
     assert_near(run(&link, 20).fps, 120, 0.1);
     assert_near(real_seconds(link.pacer.round_trip), 0.150, 0.003);
-    assert_false(link.pacer.thrift.thin);
+    assert_false(link.pacer.bandwidth.low_bandwidth);
 }
 
 TEST(jitter_costs_few_frames_and_no_colours) {
@@ -70,11 +71,11 @@ TEST(it_follows_a_link_that_changes_speed) {
     /* Nothing can know of the change for a round trip, in which 5 frames go; as many may follow. */
     assert_true(run(&link, 6).worst_lag < SECOND * 11 * COLOUR_FACTOR * BIG_FRAME / THIN);
     assert_lag_is_bounded(&link, run(&link, 10));
-    assert_true(link.pacer.thrift.thin);
+    assert_true(link.pacer.bandwidth.low_bandwidth);
     link.rate = FAST;
     run(&link, 1);
     assert_true(run(&link, 5).fps > 115);
-    assert_false(link.pacer.thrift.thin);
+    assert_false(link.pacer.bandwidth.low_bandwidth);
 }
 
 TEST(it_follows_a_link_that_changes_length) {
@@ -179,7 +180,7 @@ TEST(a_long_stall_leaves_little_to_catch_up) {
     assert_true(link.free_at < link.now + 200 * MS);
     run(&link, 6);
     assert_lag_is_bounded(&link, run(&link, 5));
-    assert_false(link.pacer.thrift.thin);
+    assert_false(link.pacer.bandwidth.low_bandwidth);
 }
 
 TEST(a_mute_terminal_gets_a_budget_and_no_more_queries) {
@@ -191,7 +192,7 @@ TEST(a_mute_terminal_gets_a_budget_and_no_more_queries) {
         assert_near(seen.bytes_per_second, PACER_MUTE_BYTES_PER_SECOND, 100);
         assert_int_equal(seen.queries, 0);
         assert_lag_is_bounded(&link, seen);
-        assert_true(link.pacer.thrift.thin);
+        assert_true(link.pacer.bandwidth.low_bandwidth);
         assert_false(pacer_expects_answer(&link.pacer, link.now));
     }
 }

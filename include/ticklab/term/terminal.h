@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     bool answers;        /* false: frames are sent on a byte budget */
     RealTime round_trip; /* 0 while unknown */
-    bool thin;           /* frames are being skipped for lack of bandwidth: draw cheaper ones */
+    bool low_bandwidth;  /* frames are being skipped for lack of bandwidth: draw cheaper ones */
 } LinkReport;
 
 /* Keys come from the controlling terminal when standard input is not one. Reports and returns NULL

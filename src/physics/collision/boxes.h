@@ -6,37 +6,37 @@
 #include "manifold.h"
 #include "physics/simd/kernels.h"
 
-HOT void seat_box(HullColumns *columns, int lane, const Hull *box) {
-    columns->x[lane] = box->pos.x;
-    columns->y[lane] = box->pos.y;
-    columns->cos[lane] = box->rotation.cos;
-    columns->sin[lane] = box->rotation.sin;
-    columns->half_x[lane] = box->corners[2].point.x;
-    columns->half_y[lane] = box->corners[2].point.y;
+HOT void set_box_columns(HullColumns *columns, int elem, const Hull *box) {
+    columns->x[elem] = box->pos.x;
+    columns->y[elem] = box->pos.y;
+    columns->cos[elem] = box->rotation.cos;
+    columns->sin[elem] = box->rotation.sin;
+    columns->half_x[elem] = box->corners[2].point.x;
+    columns->half_y[elem] = box->corners[2].point.y;
 }
 
-HOT void box_batch_seat(BoxBatch *batch, int lane, const Hull *a, const Hull *b, double slop) {
-    seat_box(&batch->hulls[0], lane, a);
-    seat_box(&batch->hulls[1], lane, b);
-    batch->slop[lane] = slop;
+HOT void box_batch_set(BoxBatch *batch, int elem, const Hull *a, const Hull *b, double slop) {
+    set_box_columns(&batch->hulls[0], elem, a);
+    set_box_columns(&batch->hulls[1], elem, b);
+    batch->slop[elem] = slop;
 }
 
 /* After the kernel has run. */
-HOT Manifold box_batch_manifold(const BoxBatch *batch, int lane) {
-    return (Manifold){{batch->normal_x[lane], batch->normal_y[lane]},
-                      batch->distance[lane],
-                      batch->slide_lever_a[lane],
-                      batch->slide_lever_b[lane],
-                      batch->width[lane] < batch->slop[lane] ? 0 : 2,
-                      {{batch->gap[0][lane], batch->lever_a[0][lane], batch->lever_b[0][lane]},
-                       {batch->gap[1][lane], batch->lever_a[1][lane], batch->lever_b[1][lane]}}};
+HOT Manifold box_batch_manifold(const BoxBatch *batch, int elem) {
+    return (Manifold){{batch->normal_x[elem], batch->normal_y[elem]},
+                      batch->distance[elem],
+                      batch->slide_lever_a[elem],
+                      batch->slide_lever_b[elem],
+                      batch->width[elem] < batch->slop[elem] ? 0 : 2,
+                      {{batch->gap[0][elem], batch->lever_a[0][elem], batch->lever_b[0][elem]},
+                       {batch->gap[1][elem], batch->lever_a[1][elem], batch->lever_b[1][elem]}}};
 }
 
 static inline void manifold_of_boxes(Manifold *manifold, const Hull *a, const Hull *b,
                                      double slop) {
     BoxBatch batch;
-    for (int lane = 0; lane < BATCH_WIDTH; lane++) {
-        box_batch_seat(&batch, lane, a, b, slop);
+    for (int elem = 0; elem < BATCH_WIDTH; elem++) {
+        box_batch_set(&batch, elem, a, b, slop);
     }
     kernels_in_use()->meet_boxes(&batch, 1);
     *manifold = box_batch_manifold(&batch, 0);

@@ -15,7 +15,7 @@ enum { SHORT_LIST = 24, PAIRS_LEFT_BEHIND = 8, EVERY_SIDE = 0xffff };
 
 struct Broad {
     Tree tree;
-    IndexList refiled, found;
+    IndexList moved, found;
     /* By slot, a bit for each side on which the body in hand needs no new pair; otherwise 0. */
     ARRAY_OF(uint16_t) known;
 };
@@ -26,7 +26,7 @@ Broad *broad_create(void) {
 
 void broad_destroy(Broad *broad) {
     tree_free(&broad->tree);
-    free(broad->refiled.items);
+    free(broad->moved.items);
     free(broad->found.items);
     free(broad->known.items);
     free(broad);
@@ -37,7 +37,7 @@ void broad_renumber(Broad *broad, const Slot *moved) {
 }
 
 static bool is_live(const World *world, const Pair *pair) {
-    return world->solids.items[pair->a].awake || world->solids.items[pair->b].awake;
+    return world->colliders.items[pair->a].awake || world->colliders.items[pair->b].awake;
 }
 
 void broad_list_live(World *world) {
@@ -103,13 +103,13 @@ static void meet_neighbours(World *world, Slot slot, int image) {
     const Box box = box_shifted(world->proxies.items[slot].bounds, image_shift(&world->def, image));
     tree_search(&broad->tree, world, box, &broad->found);
     Slot *const found = broad->found.items;
-    const bool dynamic = solid_is_dynamic(&world->solids.items[slot]);
+    const bool dynamic = collider_is_dynamic(&world->colliders.items[slot]);
     size_t count = 0;
     for (size_t i = 0; i < broad->found.count; i++) {
         const Slot other = found[i];
         found[count] = other;
         count += !(broad->known.items[other] >> image & 1) &
-                 (dynamic || solid_is_dynamic(&world->solids.items[other]));
+                 (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
     sort_slots(found, count);
     for (size_t i = 0; i < count; i++) {
@@ -127,7 +127,8 @@ static void find_pairs(World *world, Slot slot) {
         ARRAY_PUSH(broad->known, 0);
     }
     mark_known(world, slot, broad->known.items, EVERY_SIDE);
-    const int walls = solid_is_dynamic(&world->solids.items[slot]) ? wall_count(&world->def) : 0;
+    const int walls =
+        collider_is_dynamic(&world->colliders.items[slot]) ? wall_count(&world->def) : 0;
     for (int side = 0; side < walls; side++) {
         if (box_crosses(world->proxies.items[slot].bounds, wall_at(&world->def, side)) &&
             !(broad->known.items[GROUND] >> side & 1)) {
@@ -141,15 +142,15 @@ static void find_pairs(World *world, Slot slot) {
 }
 
 /* Asks for the bodies that come next: the nearer one is, the farther along its list of pairs. */
-static void fetch_refiled_ahead(const World *world, const IndexList *refiled, size_t now) {
+static void fetch_moved_ahead(const World *world, const IndexList *moved, size_t now) {
     enum { DEPTH = 4 };
-    if (now + DEPTH + 2 >= refiled->count) {
+    if (now + DEPTH + 2 >= moved->count) {
         return;
     }
-    __builtin_prefetch(&world->proxies.items[refiled->items[now + DEPTH + 2]].first_pair);
-    __builtin_prefetch(&world->solids.items[refiled->items[now + DEPTH + 2]]);
+    __builtin_prefetch(&world->proxies.items[moved->items[now + DEPTH + 2]].first_pair);
+    __builtin_prefetch(&world->colliders.items[moved->items[now + DEPTH + 2]]);
     for (size_t depth = 0; depth < DEPTH; depth++) {
-        const Slot slot = refiled->items[now + DEPTH - depth];
+        const Slot slot = moved->items[now + DEPTH - depth];
         int32_t pair = world->proxies.items[slot].first_pair;
         for (size_t passed = 0; passed < depth && pair != END_OF_LIST; passed++) {
             pair = pair_next(&world->pairs.items[pair], slot);
@@ -160,15 +161,15 @@ static void fetch_refiled_ahead(const World *world, const IndexList *refiled, si
     }
 }
 
-static void find_pairs_of_refiled(World *world) {
-    IndexList *const refiled = &world->scratch->broad->refiled;
-    for (size_t i = 0; i < refiled->count && world->status.condition == WORLD_SOUND; i++) {
+static void find_pairs_of_moved(World *world) {
+    IndexList *const moved = &world->scratch->broad->moved;
+    for (size_t i = 0; i < moved->count && world->status.condition == WORLD_SOUND; i++) {
         if (world->bodies.count >= LARGE_WORLD) {
-            fetch_refiled_ahead(world, refiled, i);
+            fetch_moved_ahead(world, moved, i);
         }
-        find_pairs(world, refiled->items[i]);
+        find_pairs(world, moved->items[i]);
     }
-    refiled->count = 0;
+    moved->count = 0;
 }
 
 static Vec2 clamp_both(Vec2 v, double limit) {
@@ -179,35 +180,35 @@ static Box swept(Box box, Vec2 travel) {
     return box_union(box, box_shifted(box, travel));
 }
 
-static void refile(World *world, Slot slot, Box needed) {
-    Solid *const solid = &world->solids.items[slot];
-    const double reach = solid->arm + solid->radius;
+static void update_bounds(World *world, Slot slot, Box needed) {
+    Collider *const collider = &world->colliders.items[slot];
+    const double reach = collider->arm + collider->radius;
     const Vec2 ahead =
         vec_scale(spatial_linear(world->scratch->vel[slot]), BOUNDS_LOOKAHEAD * LONGEST_SLICE);
-    const double margin = solid->awake ? BOUNDS_MARGIN * min_of(solid->size, reach) : 0;
+    const double margin = collider->awake ? BOUNDS_MARGIN * min_of(collider->size, reach) : 0;
     const Box roomy =
         box_padded(swept(needed, clamp_both(ahead, FARTHEST_LOOKAHEAD * reach)), margin);
     const Box bounds = {clamp_both(roomy.low, FARTHEST), clamp_both(roomy.high, FARTHEST)};
     world->proxies.items[slot].bounds = bounds;
-    solid->unfiled = false;
+    collider->needs_bounds = false;
     tree_update(&world->scratch->broad->tree, slot, bounds);
-    ARRAY_PUSH(world->scratch->broad->refiled, slot);
+    ARRAY_PUSH(world->scratch->broad->moved, slot);
 }
 
 /* Around the body's core, as it lies at the start of the slice. */
 HOT Box core_box(const World *world, Slot slot) {
-    const Solid *const solid = &world->solids.items[slot];
+    const Collider *const collider = &world->colliders.items[slot];
     Box box = {{0, 0}, {0, 0}};
-    if (solid->is_box) {
-        const Vec2 half = world->corners.items[solid->first_corner + 2].point;
-        const double c = fabs(world->scratch->flights[slot].rotation.cos);
-        const double s = fabs(world->scratch->flights[slot].rotation.sin);
+    if (collider->is_box) {
+        const Vec2 half = world->corners.items[collider->first_corner + 2].point;
+        const double c = fabs(world->scratch->body_steps[slot].rotation.cos);
+        const double s = fabs(world->scratch->body_steps[slot].rotation.sin);
         box.high = (Vec2){c * half.x + s * half.y, s * half.x + c * half.y};
         box.low = vec_scale(box.high, -1);
     }
-    for (int i = 0; i < solid->corner_count && !solid->is_box; i++) {
-        const Vec2 corner = vec_rotate(world->corners.items[solid->first_corner + i].point,
-                                       world->scratch->flights[slot].rotation);
+    for (int i = 0; i < collider->corner_count && !collider->is_box; i++) {
+        const Vec2 corner = vec_rotate(world->corners.items[collider->first_corner + i].point,
+                                       world->scratch->body_steps[slot].rotation);
         box = box_union(box, (Box){corner, corner});
     }
     return box_shifted(box, spatial_linear(world->scratch->place[slot]));
@@ -223,18 +224,18 @@ static void wake_neighbours(World *world, Slot slot) {
     }
 }
 
-void broad_file_resting(World *world) {
-    IndexList *const refiled = &world->scratch->broad->refiled;
+void broad_add_resting(World *world) {
+    IndexList *const moved = &world->scratch->broad->moved;
     for (Slot slot = 1; slot < slot_count(world); slot++) {
-        const Solid *const solid = &world->solids.items[slot];
-        if (solid->unfiled && !solid->awake) {
-            refile(world, slot, box_padded(core_box(world, slot), solid->radius));
+        const Collider *const collider = &world->colliders.items[slot];
+        if (collider->needs_bounds && !collider->awake) {
+            update_bounds(world, slot, box_padded(core_box(world, slot), collider->radius));
         }
     }
-    const size_t count = refiled->count;
-    find_pairs_of_refiled(world);
+    const size_t count = moved->count;
+    find_pairs_of_moved(world);
     for (size_t i = 0; i < count; i++) {
-        wake_neighbours(world, refiled->items[i]);
+        wake_neighbours(world, moved->items[i]);
     }
 }
 
@@ -242,49 +243,49 @@ static double girth(Box box) {
     return (box.high.x - box.low.x) + (box.high.y - box.low.y);
 }
 
-static void foresee(World *world, Slot slot, double duration) {
-    const Solid *const solid = &world->solids.items[slot];
+static void predict(World *world, Slot slot, double duration) {
+    const Collider *const collider = &world->colliders.items[slot];
     Spatial *const place = &world->scratch->place[slot];
     const Spatial vel = world->scratch->vel[slot];
-    Flight *const flight = &world->scratch->flights[slot];
-    const double reach = solid->arm + solid->radius;
-    const double accel = fabs(flight->accel.x) + fabs(flight->accel.y);
-    flight->leash =
-        min_of(LEASH * solid->size, LONGEST_LEASH) * (solid->jostled > 0 ? JOSTLED_LEASH : 1) +
-        accel * duration * duration / 2;
-    flight->origin = *place;
-    flight->course = vel;
-    flight->course.arm = solid->arm;
-    place->range = reach + flight->leash;
-    if (solid->corner_count > 0) {
-        flight->rotation = rotation_after(world, slot, place->angle);
+    BodyStep *const body_step = &world->scratch->body_steps[slot];
+    const double reach = collider->arm + collider->radius;
+    const double accel = fabs(body_step->accel.x) + fabs(body_step->accel.y);
+    body_step->margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
+                            (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
+                        accel * duration * duration / 2;
+    body_step->origin = *place;
+    body_step->course = vel;
+    body_step->course.arm = collider->arm;
+    place->range = reach + body_step->margin;
+    if (collider->corner_count > 0) {
+        body_step->rotation = rotation_after(world, slot, place->angle);
     }
-    const double swing = min_of(fabs(vel.angle) * duration, 1) * solid->arm;
-    const Box now = box_padded(core_box(world, slot), solid->radius + flight->leash + swing);
+    const double swing = min_of(fabs(vel.angle) * duration, 1) * collider->arm;
+    const Box now = box_padded(core_box(world, slot), collider->radius + body_step->margin + swing);
     const Box needed = swept(now, vec_scale(spatial_linear(vel), duration));
     const Box bounds = world->proxies.items[slot].bounds;
     const double speed = fabs(vel.x) + fabs(vel.y);
     const double room =
         (4 * BOUNDS_MARGIN + MOST_SLACK) * reach + 2 * BOUNDS_LOOKAHEAD * LONGEST_SLICE * speed;
-    if (!box_holds(bounds, needed) || solid->unfiled) {
-        refile(world, slot, needed);
+    if (!box_holds(bounds, needed) || collider->needs_bounds) {
+        update_bounds(world, slot, needed);
     } else if (girth(bounds) > girth(needed) + room) {
-        refile(world, slot, needed);
+        update_bounds(world, slot, needed);
         /* It has probably left some pairs behind. */
         world->prune_at -= world->prune_at > PAIRS_LEFT_BEHIND ? PAIRS_LEFT_BEHIND : 0;
     }
 }
 
-void broad_foresee(World *world, double duration) {
+void broad_predict(World *world, double duration) {
     const IndexList movers = world->scratch->movers;
     for (size_t i = 0; i < movers.count; i++) {
-        if (world->solids.items[movers.items[i]].collides) {
-            foresee(world, movers.items[i], duration);
+        if (world->colliders.items[movers.items[i]].collides) {
+            predict(world, movers.items[i], duration);
         } else {
-            world->scratch->flights[movers.items[i]].leash = HUGE_VAL;
+            world->scratch->body_steps[movers.items[i]].margin = HUGE_VAL;
         }
     }
-    find_pairs_of_refiled(world);
+    find_pairs_of_moved(world);
     if (world->pairs.count >= world->prune_at && world->status.condition == WORLD_SOUND) {
         pairs_prune(world);
         broad_list_live(world);
@@ -292,10 +293,10 @@ void broad_foresee(World *world, double duration) {
 }
 
 void broad_follow(World *world, Slot slot, Box path) {
-    const Solid *const solid = &world->solids.items[slot];
-    const Box needed = box_padded(path, solid->arm + solid->radius);
+    const Collider *const collider = &world->colliders.items[slot];
+    const Box needed = box_padded(path, collider->arm + collider->radius);
     if (!box_holds(world->proxies.items[slot].bounds, needed)) {
-        refile(world, slot, needed);
-        find_pairs_of_refiled(world);
+        update_bounds(world, slot, needed);
+        find_pairs_of_moved(world);
     }
 }

@@ -15,11 +15,12 @@ void broad_renumber(Broad *broad, const Slot *moved);
 void broad_list_live(World *world);
 /* Gives bounds to the bodies that are not awake and have none that hold, and wakes
  * whatever sleeps where they have appeared. */
-void broad_file_resting(World *world);
-/* As a slice of `duration` seconds starts: sets each moving body's course and leash, and makes
- * sure of the pairs for every path within them. */
-void broad_foresee(World *world, double duration);
-/* Makes sure of the pairs for a body that has left its leash, and whose centre stays in `path`. */
+void broad_add_resting(World *world);
+/* As a slice of `duration` seconds starts: sets each moving body's course and motion margin, and
+ * makes sure of the pairs for every path within them. */
+void broad_predict(World *world, double duration);
+/* Makes sure of the pairs for a body that has left its motion margin, and whose centre stays in
+ * `path`. */
 void broad_follow(World *world, Slot slot, Box path);
 
 #endif

@@ -15,15 +15,15 @@
 /* What is known of a pair whose shapes are near. */
 typedef struct {
     const Manifold *manifold;
-    const Solid *a, *b;
+    const Collider *a, *b;
     Spatial vel_a, vel_b;
     bool round; /* both are circles */
     double size;
-    double closing; /* the most that the distance shrinks on the foreseen paths */
+    double closing; /* the most that the distance shrinks on the predicted paths */
     double passing; /* the most that they move sideways */
 } Encounter;
 
-/* Whether the circles around the two bodies and their leashes stay apart. */
+/* Whether the circles around the two bodies and their motion margins stay apart. */
 HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
     const Scratch *const scratch = world->scratch;
     const Spatial *const b = &scratch->place[pair->b];
@@ -47,11 +47,11 @@ HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind
     const Scratch *const scratch = world->scratch;
     const Spatial place_b = scratch->place[pair->b];
     hulls[0] = hull_of(world, pair->a, spatial_linear(scratch->place[pair->a]),
-                       scratch->flights[pair->a].rotation);
+                       scratch->body_steps[pair->a].rotation);
     hulls[1] =
         hull_of(world, pair->b,
                 kind == KIND_EDGE ? pair_image(world, pair, place_b) : spatial_linear(place_b),
-                scratch->flights[pair->b].rotation);
+                scratch->body_steps[pair->b].rotation);
 }
 
 /* Fills in the rest of a meeting that has its manifold. */
@@ -59,8 +59,8 @@ HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double
                 bool round) {
     const Scratch *const scratch = world->scratch;
     meeting->round = round;
-    meeting->a = &world->solids.items[pair->a];
-    meeting->b = &world->solids.items[pair->b];
+    meeting->a = &world->colliders.items[pair->a];
+    meeting->b = &world->colliders.items[pair->b];
     meeting->vel_a = scratch->vel[pair->a];
     meeting->vel_b = scratch->vel[pair->b];
     meeting->size = pair_size(world, pair);
@@ -127,13 +127,14 @@ static bool comes_to_rest(const World *world, const Pair *pair, const Encounter 
 HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
                      const Slice *slice) {
     const Manifold *const manifold = meeting->manifold;
-    const double leashes =
-        world->scratch->flights[pair->a].leash + world->scratch->flights[pair->b].leash;
-    if (!(manifold->distance - meeting->closing <= leashes)) {
+    const double margins =
+        world->scratch->body_steps[pair->a].margin + world->scratch->body_steps[pair->b].margin;
+    if (!(manifold->distance - meeting->closing <= margins)) {
         return PAIR_IDLE;
     }
     if (manifold->count == 0) {
-        const bool stirring = meeting->closing + meeting->passing > LEASH * meeting->size / 4;
+        const bool stirring =
+            meeting->closing + meeting->passing > MOTION_MARGIN * meeting->size / 4;
         return stirring && world->def.ccd ? PAIR_WATCHED : PAIR_IDLE;
     }
     if (!world->def.ccd && pair->force == 0 &&
@@ -141,7 +142,7 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
          (!slice->opens_tick && pair->role == PAIR_IDLE))) {
         return PAIR_IDLE;
     }
-    if (meeting->a->spent > 0 || meeting->b->spent > 0) {
+    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0) {
         return PAIR_CONTACT;
     }
     if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
@@ -160,8 +161,8 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
 }
 
 HOT void wake_if_asleep(World *world, Slot slot) {
-    const Solid *const solid = &world->solids.items[slot];
-    if (!solid->awake && solid_is_dynamic(solid)) {
+    const Collider *const collider = &world->colliders.items[slot];
+    if (!collider->awake && collider_is_dynamic(collider)) {
         sleep_interrupt(world, slot);
     }
 }
@@ -188,13 +189,13 @@ HOT void assign(World *world, int32_t index, const Manifold *manifold, const Sli
     pair->role = (uint8_t)role;
     pair->clearance = (float)manifold->distance;
     if (!round && role != PAIR_CONTACT) {
-        pair->surveyed = true;
+        pair->has_axis = true;
         pair->axis_x = (float)manifold->normal.x;
         pair->axis_y = (float)manifold->normal.y;
     }
 }
 
-/* Which pairs are in range cannot be foreseen, so this loop does not branch on it. */
+/* Which pairs are in range cannot be predicted, so this loop does not branch on it. */
 static void sort_out_near(World *world, double duration) {
     Scratch *const scratch = world->scratch;
     int32_t *ends[KIND_COUNT];
@@ -204,7 +205,7 @@ static void sort_out_near(World *world, double duration) {
     const IndexList live = scratch->live;
     for (size_t i = 0; i < live.count; i++) {
         Pair *const pair = &world->pairs.items[live.items[i]];
-        pair->surveyed = false;
+        pair->has_axis = false;
         const int near = !out_of_range(world, pair, duration) | (pair->role != PAIR_IDLE);
         *ends[pair->kind] = live.items[i];
         ends[pair->kind] += near;
@@ -237,8 +238,8 @@ static void assign_boxes(World *world, const Slice *slice, const IndexList *pair
             const Pair *const pair = &world->pairs.items[pairs->items[first + (i < count ? i : 0)]];
             Hull hulls[2];
             hulls_now(hulls, world, pair, KIND_BOXES);
-            box_batch_seat(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH), &hulls[0], &hulls[1],
-                           SLOP * pair_size(world, pair));
+            box_batch_set(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH), &hulls[0], &hulls[1],
+                          SLOP * pair_size(world, pair));
         }
         kernels_in_use()->meet_boxes(batches, batch_count);
         for (size_t i = 0; i < count; i++) {
@@ -263,9 +264,9 @@ void collide(World *world, const Slice *slice) {
     Scratch *const scratch = world->scratch;
     do {
         if (scratch->woke) {
-            scratch_call_roll(world);
+            rebuild_awake_lists(world);
         }
-        broad_foresee(world, slice->duration);
+        broad_predict(world, slice->duration);
         contacts_clear(world);
         scratch->watched.count = 0;
         if (world->status.condition == WORLD_SOUND) {

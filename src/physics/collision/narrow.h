@@ -6,13 +6,13 @@
 
 /* The size that the pair's tolerances follow. */
 static inline double pair_size(const World *world, const Pair *pair) {
-    return min_of(world->solids.items[pair->a].size, world->solids.items[pair->b].size);
+    return min_of(world->colliders.items[pair->a].size, world->colliders.items[pair->b].size);
 }
 
 static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
-    const Solid *const solid = &world->solids.items[slot];
-    const Corner *const corners = world->corners.items + solid->first_corner;
-    return (Hull){corners, solid->corner_count, solid->radius, pos, rotation};
+    const Collider *const collider = &world->colliders.items[slot];
+    const Corner *const corners = world->corners.items + collider->first_corner;
+    return (Hull){corners, collider->corner_count, collider->radius, pos, rotation};
 }
 
 /* Where the pair's second body is met: under wrap, it may be one world away from where it is. */

@@ -9,7 +9,7 @@
 enum { PRUNE_SLACK = 8 };
 
 /* Puts a pair at the head of its bodies' lists. The ground keeps none. */
-static void thread(World *world, int32_t index) {
+static void add_to_lists(World *world, int32_t index) {
     Pair *const pair = &world->pairs.items[index];
     Proxy *const proxies = world->proxies.items;
     if (pair->a != GROUND) {
@@ -20,16 +20,16 @@ static void thread(World *world, int32_t index) {
     proxies[pair->b].first_pair = index;
 }
 
-static void thread_all(World *world) {
+static void rebuild_lists(World *world) {
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         world->proxies.items[slot].first_pair = END_OF_LIST;
     }
     for (size_t i = 0; i < world->pairs.count; i++) {
-        thread(world, (int32_t)i);
+        add_to_lists(world, (int32_t)i);
     }
 }
 
-static PairKind kind_of(const Solid *a, const Solid *b) {
+static PairKind kind_of(const Collider *a, const Collider *b) {
     if ((a->corner_count > 0 && !a->is_box) || (b->corner_count > 0 && !b->is_box)) {
         return KIND_OTHER;
     }
@@ -45,15 +45,15 @@ bool pairs_add(World *world, Slot a, Slot b, int side) {
     }
     const PairKind kind = a == GROUND || side != 0
                               ? KIND_EDGE
-                              : kind_of(&world->solids.items[a], &world->solids.items[b]);
+                              : kind_of(&world->colliders.items[a], &world->colliders.items[b]);
     ARRAY_PUSH(world->pairs, (Pair){.a = a, .b = b, .side = (uint8_t)side, .kind = (uint8_t)kind});
-    thread(world, (int32_t)world->pairs.count - 1);
+    add_to_lists(world, (int32_t)world->pairs.count - 1);
     return true;
 }
 
 static bool may_meet(const World *world, const Pair *pair) {
-    if (!solid_is_dynamic(&world->solids.items[pair->a]) &&
-        !solid_is_dynamic(&world->solids.items[pair->b])) {
+    if (!collider_is_dynamic(&world->colliders.items[pair->a]) &&
+        !collider_is_dynamic(&world->colliders.items[pair->b])) {
         return false;
     }
     const Box bounds = world->proxies.items[pair->b].bounds;
@@ -138,7 +138,7 @@ void pairs_prune(World *world) {
     if (world->links.count > (size_t)world->spring_count) {
         drop_the_joined(world);
     }
-    thread_all(world);
+    rebuild_lists(world);
 }
 
 void pairs_renumber(World *world, const Slot *moved) {
@@ -152,7 +152,7 @@ void pairs_renumber(World *world, const Slot *moved) {
         }
     }
     world->pairs.count = count;
-    thread_all(world);
+    rebuild_lists(world);
     if (world->scratch) {
         broad_renumber(world->scratch->broad, moved);
     }
@@ -166,8 +166,8 @@ void pairs_forget_sides(World *world) {
         }
     }
     world->pairs.count = count;
-    thread_all(world);
+    rebuild_lists(world);
     for (Slot slot = 1; slot < slot_count(world); slot++) {
-        world->solids.items[slot].unfiled = world->solids.items[slot].collides;
+        world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
     }
 }

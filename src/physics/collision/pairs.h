@@ -11,7 +11,8 @@ bool pairs_add(World *world, Slot a, Slot b, int side);
 void pairs_prune(World *world);
 /* `moved` gives each slot's new number, or END_OF_LIST. */
 void pairs_renumber(World *world, const Slot *moved);
-/* For when the walls change: drops the pairs with walls and images, and has every body refiled. */
+/* For when the walls change: drops the pairs with walls and images, and has every body given new
+ * bounds. */
 void pairs_forget_sides(World *world);
 
 #endif

@@ -39,8 +39,8 @@ static void add_spring(const World *world, const LinkState *spring, const Spatia
     const Vec2 parting = vec_sub(velocity_at(vel[b], offset_b), velocity_at(vel[a], offset_a));
     const Vec2 force = spring_force(spring, span, parting);
     field[a] =
-        spatial_add_scaled(field[a], response_to(&world->solids.items[a], offset_a, force), 1);
-    field[b] = spatial_sub(field[b], response_to(&world->solids.items[b], offset_b, force));
+        spatial_add_scaled(field[a], response_to(&world->colliders.items[a], offset_a, force), 1);
+    field[b] = spatial_sub(field[b], response_to(&world->colliders.items[b], offset_b, force));
 }
 
 void forces_evaluate(World *world, const Spatial *place, const Spatial *vel) {

@@ -26,7 +26,7 @@ void forces_evaluate(World *world, const Spatial *place, const Spatial *vel);
 
 /* A body's acceleration at this velocity, in the field last evaluated. */
 static inline Spatial forces_on(const World *world, Slot slot, Spatial vel) {
-    if (!solid_is_dynamic(&world->solids.items[slot])) {
+    if (!collider_is_dynamic(&world->colliders.items[slot])) {
         return (Spatial){0};
     }
     const WorldDef *const def = &world->def;

@@ -35,7 +35,7 @@ static void run_rk4(World *world, double dt) {
         }
         for (size_t i = 0; i < scratch->awake.count; i++) {
             const Slot slot = scratch->awake.items[i];
-            const Spatial first = scratch->flights[slot].accel;
+            const Spatial first = scratch->body_steps[slot].accel;
             const Spatial vel = forces->stage_vel.items[slot];
             const Spatial accel = forces_on(world, slot, vel);
             Spatial *const mean_vel = &forces->rk4_place.items[slot];
@@ -57,7 +57,7 @@ static void run_rk4(World *world, double dt) {
  * free flight carries that much extra velocity through the tick, so that the path that is searched
  * for impacts ends where the method puts it. */
 static double lean_of(const World *world, Slot slot, double dt) {
-    if (world->solids.items[slot].held || dt > LONGEST_SPAN) {
+    if (world->colliders.items[slot].held || dt > LONGEST_SPAN) {
         return 0;
     }
     return world->def.integrator == INTEGRATOR_EULER ? -dt / 2 : dt / 2;
@@ -84,8 +84,8 @@ void integrate_begin(World *world, double dt) {
         const Spatial accel = forces_on(world, slot, vel);
         scratch->place[slot] = start_place(&world->bodies.items[slot]);
         scratch->vel[slot] = leans ? spatial_add_scaled(vel, accel, lean_of(world, slot, dt)) : vel;
-        scratch->flights[slot].accel = accel;
-        scratch->flights[slot].touched = scratch->flights[slot].pressed = false;
+        scratch->body_steps[slot].accel = accel;
+        scratch->body_steps[slot].touched = scratch->body_steps[slot].pressed = false;
     }
     if (world->def.integrator == INTEGRATOR_RK4) {
         run_rk4(world, dt);
@@ -96,7 +96,7 @@ void integrate_begin(World *world, double dt) {
 HOT void follow_textbook(World *world, Slot slot, double dt) {
     Scratch *const scratch = world->scratch;
     const Spatial vel = start_vel(&world->bodies.items[slot]);
-    const Spatial accel = scratch->flights[slot].accel;
+    const Spatial accel = scratch->body_steps[slot].accel;
     Spatial mean_vel = vel;
     Spatial end_vel = spatial_add_scaled(vel, accel, dt);
     switch (world->def.integrator) {
@@ -119,21 +119,21 @@ HOT void follow_textbook(World *world, Slot slot, double dt) {
 }
 
 HOT Spatial final_velocity(const World *world, Slot slot, double dt) {
-    const Flight *const flight = &world->scratch->flights[slot];
+    const BodyStep *const body_step = &world->scratch->body_steps[slot];
     const Integrator method = world->def.integrator;
     Spatial vel = world->scratch->vel[slot];
-    if (!flight->touched) {
+    if (!body_step->touched) {
         return method == INTEGRATOR_VERLET
                    ? spatial_add_scaled(vel, forces_on(world, slot, vel), dt / 2)
                    : vel;
     }
-    if (is_first_order(world) && !flight->pressed) {
-        vel = spatial_add_scaled(vel, flight->accel, -lean_of(world, slot, dt));
+    if (is_first_order(world) && !body_step->pressed) {
+        vel = spatial_add_scaled(vel, body_step->accel, -lean_of(world, slot, dt));
     }
     if (method == INTEGRATOR_EULER || (!forces_have_field(world) && world->def.drag == 0)) {
         return vel;
     }
-    const Spatial change = spatial_sub(forces_on(world, slot, vel), flight->accel);
+    const Spatial change = spatial_sub(forces_on(world, slot, vel), body_step->accel);
     return spatial_add_scaled(vel, change, min_of(dt, LONGEST_SPAN) / 2);
 }
 
@@ -160,9 +160,9 @@ HOT void commit(World *world, Slot slot, Spatial vel, double dt) {
 }
 
 HOT void finish(World *world, Slot slot, double dt) {
-    const Flight *const flight = &world->scratch->flights[slot];
+    const BodyStep *const body_step = &world->scratch->body_steps[slot];
     commit(world, slot, final_velocity(world, slot, dt), dt);
-    world->solids.items[slot].held = flight->pressed;
+    world->colliders.items[slot].held = body_step->pressed;
     if (walls_exclude(&world->def, world->bodies.items[slot].pose.pos)) {
         ARRAY_PUSH(world->scratch->strays, slot);
     }
@@ -176,7 +176,7 @@ static bool needs_final_field(const World *world) {
     bool needed = world->def.integrator == INTEGRATOR_VERLET;
     for (size_t i = 0; i < scratch->movers.count && !needed; i++) {
         const Slot slot = scratch->movers.items[i];
-        needed = scratch->flights[slot].touched || scratch->vel[slot].load > 0;
+        needed = scratch->body_steps[slot].touched || scratch->vel[slot].load > 0;
     }
     return needed;
 }
@@ -186,10 +186,10 @@ void integrate_end(World *world, double dt) {
     const bool two_passes = needs_final_field(world);
     for (size_t i = 0; i < scratch->awake.count; i++) {
         const Slot slot = scratch->awake.items[i];
-        Flight *const flight = &scratch->flights[slot];
-        flight->pressed = flight->pressed || scratch->vel[slot].load > 0;
-        flight->touched = flight->touched || flight->pressed;
-        if (!flight->touched) {
+        BodyStep *const body_step = &scratch->body_steps[slot];
+        body_step->pressed = body_step->pressed || scratch->vel[slot].load > 0;
+        body_step->touched = body_step->touched || body_step->pressed;
+        if (!body_step->touched) {
             follow_textbook(world, slot, dt);
         }
         if (!two_passes) {

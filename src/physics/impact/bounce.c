@@ -17,9 +17,9 @@ static double spatial_dot(Spatial a, Spatial b) {
     return a.x * b.x + a.y * b.y + a.angle * b.angle;
 }
 
-static Spatial over_mass(const Solid *solid, Spatial impulse) {
-    return spatial_of(vec_scale(spatial_linear(impulse), solid->inv_mass),
-                      impulse.angle * solid->inv_inertia);
+static Spatial over_mass(const Collider *collider, Spatial impulse) {
+    return spatial_of(vec_scale(spatial_linear(impulse), collider->inv_mass),
+                      impulse.angle * collider->inv_inertia);
 }
 
 static void set_direction(Impact *impact, int index, const Moment *moment, Vec2 axis,
@@ -47,25 +47,27 @@ static void set_directions(Impact *impact, const Moment *moment, double touch) {
                   manifold->slide_lever_b);
 }
 
-/* Fills the jolt with what these impulses do. */
-static void respond(Jolt *jolt, World *world, Spatial on_a, Spatial on_b, bool through_joints) {
-    jolt->count = 2;
-    jolt->work = 0;
-    jolt->changes[0] = over_mass(&world->solids.items[jolt->slots[0]], on_a);
-    jolt->changes[1] = over_mass(&world->solids.items[jolt->slots[1]], on_b);
+/* Fills the response with what these impulses do. */
+static void respond(ImpactResponse *response, World *world, Spatial on_a, Spatial on_b,
+                    bool through_joints) {
+    response->count = 2;
+    response->work = 0;
+    response->changes[0] = over_mass(&world->colliders.items[response->slots[0]], on_a);
+    response->changes[1] = over_mass(&world->colliders.items[response->slots[1]], on_b);
     if (through_joints) {
-        joints_pass_on(world, jolt);
+        joints_pass_on(world, response);
     }
 }
 
-static void measure_mobility(Impact *impact, Jolt *jolt, World *world, bool through_joints) {
+static void measure_mobility(Impact *impact, ImpactResponse *response, World *world,
+                             bool through_joints) {
     for (int i = 0; i < DIRECTION_COUNT; i++) {
         const bool used = i < impact->point_count || i == SLIDE;
-        respond(jolt, world, impact->on_a[i], impact->on_b[i], through_joints && used);
-        impact->speed[i] += jolt->work;
+        respond(response, world, impact->on_a[i], impact->on_b[i], through_joints && used);
+        impact->speed[i] += response->work;
         for (int j = 0; j < DIRECTION_COUNT; j++) {
-            impact->mobility[j][i] = spatial_dot(impact->on_a[j], jolt->changes[0]) +
-                                     spatial_dot(impact->on_b[j], jolt->changes[1]);
+            impact->mobility[j][i] = spatial_dot(impact->on_a[j], response->changes[0]) +
+                                     spatial_dot(impact->on_b[j], response->changes[1]);
         }
     }
 }
@@ -118,31 +120,33 @@ static void solve(Impact *impact, double bounce, double friction) {
     }
 }
 
-void bounce_resolve(Jolt *jolt, World *world, const Pair *pair, const Moment *moment, double touch,
-                    double bounce) {
+void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, const Moment *moment,
+                    double touch, double bounce) {
     Impact impact;
     set_directions(&impact, moment, touch);
-    jolt->slots[0] = pair->a;
-    jolt->slots[1] = pair->b;
+    response->slots[0] = pair->a;
+    response->slots[1] = pair->b;
     bool through_joints = joints_can_pass_on(world, pair->a) || joints_can_pass_on(world, pair->b);
-    measure_mobility(&impact, jolt, world, through_joints);
+    measure_mobility(&impact, response, world, through_joints);
     /* Where the joints leave no way to yield, it is they that must give. */
     const double inv_masses =
-        world->solids.items[pair->a].inv_mass + world->solids.items[pair->b].inv_mass;
+        world->colliders.items[pair->a].inv_mass + world->colliders.items[pair->b].inv_mass;
     if (through_joints &&
         min_of(impact.mobility[0][0],
                impact.mobility[impact.point_count == 2][impact.point_count == 2]) <
             1e-4 * inv_masses) {
         through_joints = false;
         set_directions(&impact, moment, touch);
-        measure_mobility(&impact, jolt, world, false);
+        measure_mobility(&impact, response, world, false);
     }
-    solve(&impact, bounce, world->solids.items[pair->a].grip * world->solids.items[pair->b].grip);
+    solve(&impact, bounce,
+          world->colliders.items[pair->a].sqrt_friction *
+              world->colliders.items[pair->b].sqrt_friction);
     Spatial on_a = {0};
     Spatial on_b = {0};
     for (int i = 0; i < DIRECTION_COUNT; i++) {
         on_a = spatial_add_scaled(on_a, impact.on_a[i], impact.impulse[i]);
         on_b = spatial_add_scaled(on_b, impact.on_b[i], impact.impulse[i]);
     }
-    respond(jolt, world, on_a, on_b, through_joints);
+    respond(response, world, on_a, on_b, through_joints);
 }

@@ -4,7 +4,7 @@
 
 #include "sweep.h"
 
-enum { MOST_JOLTED = 128 };
+enum { MOST_RESPONDING = 128 };
 
 /* The bodies that an impact moves: the pair's two first, then those jointed to them. */
 typedef struct {
@@ -13,27 +13,27 @@ typedef struct {
      * aimed. */
     double work;
     int count;
-    Slot slots[MOST_JOLTED];
-    Spatial changes[MOST_JOLTED]; /* in velocity */
-} Jolt;
+    Slot slots[MOST_RESPONDING];
+    Spatial changes[MOST_RESPONDING]; /* in velocity */
+} ImpactResponse;
 
 static inline double pair_bounce(const World *world, const Pair *pair) {
-    return max_of(world->solids.items[pair->a].bounce, world->solids.items[pair->b].bounce);
+    return max_of(world->colliders.items[pair->a].bounce, world->colliders.items[pair->b].bounce);
 }
 
 static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
-    const double a = world->solids.items[pair->a].inv_mass;
-    const double b = world->solids.items[pair->b].inv_mass;
+    const double a = world->colliders.items[pair->a].inv_mass;
+    const double b = world->colliders.items[pair->b].inv_mass;
     return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
 }
 
 /* The speed of approach along `normal` at or below which the pair does not bounce. */
 static inline double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
-    const Vec2 accel_a = spatial_linear(world->scratch->flights[pair->a].accel);
-    const Vec2 accel_b = spatial_linear(world->scratch->flights[pair->b].accel);
+    const Vec2 accel_a = spatial_linear(world->scratch->body_steps[pair->a].accel);
+    const Vec2 accel_b = spatial_linear(world->scratch->body_steps[pair->b].accel);
     const double falling = max_of(fabs(vec_dot(accel_a, normal)), fabs(vec_dot(accel_b, normal)));
-    const double pressing = pair->force * (world->solids.items[pair->a].inv_mass +
-                                           world->solids.items[pair->b].inv_mass);
+    const double pressing = pair->force * (world->colliders.items[pair->a].inv_mass +
+                                           world->colliders.items[pair->b].inv_mass);
     /* In a lossy pile, the sideways contacts would chatter for ever. */
     const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
     const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
@@ -41,9 +41,9 @@ static inline double bounce_threshold(const World *world, const Pair *pair, Vec2
            REST_SPEED * pair_size(world, pair);
 }
 
-/* Given the jolt's time, works out the impact at the points whose gap is at most `touch`. It never
- * adds energy, and with a bounce of 1 and no friction it keeps it exactly. */
-void bounce_resolve(Jolt *jolt, World *world, const Pair *pair, const Moment *moment, double touch,
-                    double bounce);
+/* Given the response's time, works out the impact at the points whose gap is at most `touch`. It
+ * never adds energy, and with a bounce of 1 and no friction it keeps it exactly. */
+void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, const Moment *moment,
+                    double touch, double bounce);
 
 #endif

@@ -16,25 +16,25 @@ void impacts_finish(World *world);
 void impacts_resolve(World *world, double h);
 
 /* From now on in this slice, all of the body's pairs are watched. */
-static inline void impacts_set_loose(Scratch *scratch, Slot slot) {
-    if (!scratch->flights[slot].loose) {
-        scratch->flights[slot].loose = true;
-        ARRAY_PUSH(scratch->loose, slot);
+static inline void set_off_course(Scratch *scratch, Slot slot) {
+    if (!scratch->body_steps[slot].off_course) {
+        scratch->body_steps[slot].off_course = true;
+        ARRAY_PUSH(scratch->off_course, slot);
     }
 }
 
-/* `stray` is how far it is from its foreseen place, in absolute values. */
-static inline bool flight_strays(const Flight *flight, Spatial stray) {
-    return stray.x + stray.y + stray.angle * flight->course.arm > flight->leash;
+/* `stray` is how far it is from its predicted place, in absolute values. */
+static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
+    return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->margin;
 }
 
 /* For a body that has been moved, `elapsed` seconds into the slice. */
-static inline void impacts_check_leash(Scratch *scratch, Slot slot, double elapsed) {
-    const Flight *const flight = &scratch->flights[slot];
-    const Spatial off = spatial_sub(scratch->place[slot],
-                                    spatial_add_scaled(flight->origin, flight->course, elapsed));
-    if (flight_strays(flight, spatial_of((Vec2){fabs(off.x), fabs(off.y)}, fabs(off.angle)))) {
-        impacts_set_loose(scratch, slot);
+static inline void check_motion_margin(Scratch *scratch, Slot slot, double elapsed) {
+    const BodyStep *const body_step = &scratch->body_steps[slot];
+    const Spatial off = spatial_sub(
+        scratch->place[slot], spatial_add_scaled(body_step->origin, body_step->course, elapsed));
+    if (exceeds_margin(body_step, spatial_of((Vec2){fabs(off.x), fabs(off.y)}, fabs(off.angle)))) {
+        set_off_course(scratch, slot);
     }
 }
 

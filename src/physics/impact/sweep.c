@@ -7,8 +7,8 @@ enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000,
 
 /* Most turns within a slice are small, and need only a few terms of the series. */
 HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
-    const Flight *const flight = &world->scratch->flights[slot];
-    const double x = angle - flight->origin.angle;
+    const BodyStep *const body_step = &world->scratch->body_steps[slot];
+    const double x = angle - body_step->origin.angle;
     if (!(fabs(x) < SMALL_TURN)) {
         return rotation_after(world, slot, angle);
     }
@@ -16,12 +16,12 @@ HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
     const Vec2 turn = {
         1 + xx * (-1.0 / 2 + xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320)))),
         x + x * xx * (-1.0 / 6 + xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880))))};
-    const Vec2 turned = vec_rotate(turn, flight->rotation);
+    const Vec2 turned = vec_rotate(turn, body_step->rotation);
     return (Rotation){turned.x, turned.y};
 }
 
 HOT Hull hull_before(const World *world, Slot slot, Spatial place, Vec2 pos) {
-    const bool turns = world->solids.items[slot].corner_count > 0;
+    const bool turns = world->colliders.items[slot].corner_count > 0;
     return hull_of(world, slot, pos,
                    turns ? rotation_at(world, slot, place.angle) : (Rotation){1, 0});
 }
@@ -82,12 +82,12 @@ static double polish(const World *world, const Pair *pair, Moment *moment, doubl
 /* When the circles around the two bodies first touch, each going straight to where it ends. */
 static double first_in_reach(const World *world, const Pair *pair, double start, double inv_step) {
     const Scratch *const scratch = world->scratch;
-    const Solid *const a = &world->solids.items[pair->a];
-    const Solid *const b = &world->solids.items[pair->b];
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
     const Vec2 end = vec_sub(pair_image(world, pair, scratch->place[pair->b]),
                              spatial_linear(scratch->place[pair->a]));
-    const Vec2 lag = vec_sub(spatial_linear(scratch->flights[pair->b].lag),
-                             spatial_linear(scratch->flights[pair->a].lag));
+    const Vec2 lag = vec_sub(spatial_linear(scratch->body_steps[pair->b].lag),
+                             spatial_linear(scratch->body_steps[pair->a].lag));
     const Vec2 vel = vec_add_scaled(
         vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])), lag,
         -start * inv_step);
@@ -120,9 +120,9 @@ static Closing closing_bound(const World *world, const Pair *pair, const Moment 
     const double later =
         vec_dot(spatial_linear(spatial_sub(end_a, end_b)), moment->manifold.normal);
     return (Closing){max_of(now, later), max_of(fabs(moment->vel_a.angle), fabs(end_a.angle)) *
-                                                 world->solids.items[pair->a].arm +
+                                                 world->colliders.items[pair->a].arm +
                                              max_of(fabs(moment->vel_b.angle), fabs(end_b.angle)) *
-                                                 world->solids.items[pair->b].arm};
+                                                 world->colliders.items[pair->b].arm};
 }
 
 /* A fast spin makes safe strides short. After many of them, only the centres are kept safe. */
@@ -141,13 +141,13 @@ static double stride_of(Closing closing, double distance, double size, int step,
 
 /* Whether the axis that parted the shapes as the slice started still does at this time. */
 HOT bool stays_parted(const World *world, const Pair *pair, double time, double inv_step) {
-    const Flight *const flights = world->scratch->flights;
-    const Spatial a =
-        spatial_sub(place_before(world->scratch, pair->a, time, inv_step), flights[pair->a].origin);
-    const Spatial b =
-        spatial_sub(place_before(world->scratch, pair->b, time, inv_step), flights[pair->b].origin);
-    const double swing = fabs(a.angle) * world->solids.items[pair->a].arm +
-                         fabs(b.angle) * world->solids.items[pair->b].arm;
+    const BodyStep *const body_steps = world->scratch->body_steps;
+    const Spatial a = spatial_sub(place_before(world->scratch, pair->a, time, inv_step),
+                                  body_steps[pair->a].origin);
+    const Spatial b = spatial_sub(place_before(world->scratch, pair->b, time, inv_step),
+                                  body_steps[pair->b].origin);
+    const double swing = fabs(a.angle) * world->colliders.items[pair->a].arm +
+                         fabs(b.angle) * world->colliders.items[pair->b].arm;
     return (double)pair->clearance + (b.x - a.x) * (double)pair->axis_x +
                (b.y - a.y) * (double)pair->axis_y >
            swing;
@@ -155,7 +155,7 @@ HOT bool stays_parted(const World *world, const Pair *pair, double time, double 
 
 /* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
 double sweep_pair(World *world, const Pair *pair, double start, double inv_step) {
-    if (pair->surveyed && stays_parted(world, pair, 0, inv_step) &&
+    if (pair->has_axis && stays_parted(world, pair, 0, inv_step) &&
         stays_parted(world, pair, start, inv_step)) {
         return NEVER;
     }

@@ -19,13 +19,14 @@ typedef struct {
 static inline Spatial place_before(const Scratch *scratch, Slot slot, double time,
                                    double inv_step) {
     const Spatial mean_vel =
-        spatial_add_scaled(scratch->vel[slot], scratch->flights[slot].lag, -time * inv_step);
+        spatial_add_scaled(scratch->vel[slot], scratch->body_steps[slot].lag, -time * inv_step);
     return spatial_add_scaled(scratch->place[slot], mean_vel, -time);
 }
 
 static inline Spatial velocity_before(const Scratch *scratch, Slot slot, double time,
                                       double inv_step) {
-    return spatial_add_scaled(scratch->vel[slot], scratch->flights[slot].lag, -2 * time * inv_step);
+    return spatial_add_scaled(scratch->vel[slot], scratch->body_steps[slot].lag,
+                              -2 * time * inv_step);
 }
 
 /* A quick test that settles most pairs: whether the circles around the two bodies stay apart from
@@ -35,8 +36,8 @@ HOT bool sweep_clears(const World *world, const Pair *pair, double start) {
         return false;
     }
     const Scratch *const scratch = world->scratch;
-    const Solid *const a = &world->solids.items[pair->a];
-    const Solid *const b = &world->solids.items[pair->b];
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
     const Vec2 span =
         vec_sub(spatial_linear(scratch->place[pair->b]), spatial_linear(scratch->place[pair->a]));
     const Vec2 vel =

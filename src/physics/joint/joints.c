@@ -71,7 +71,8 @@ size_t joints_start(World *world, const Slice *slice) {
     joints->active.count = 0;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         Linkage *const linkage = &joints->linkages.items[i];
-        linkage->active = world->solids.items[joints->members.items[linkage->first_member]].awake;
+        linkage->active =
+            world->colliders.items[joints->members.items[linkage->first_member]].awake;
         if (linkage->active) {
             start_linkage(world, linkage, slice);
             row_count += (size_t)linkage->row_count;
@@ -93,13 +94,13 @@ static void book_velocities(Scratch *scratch, const Linkage *linkage, double lag
     const Joints *const joints = scratch->joints;
     for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
          i++) {
-        Flight *const flight = &scratch->flights[joints->members.items[i]];
+        BodyStep *const body_step = &scratch->body_steps[joints->members.items[i]];
         const Spatial change =
             spatial_sub(scratch->vel[joints->members.items[i]], joints->before.items[i]);
-        flight->unpressed = spatial_add_scaled(flight->unpressed, change, 1);
-        flight->lag = spatial_add_scaled(flight->lag, change, lag_share);
+        body_step->unpressed = spatial_add_scaled(body_step->unpressed, change, 1);
+        body_step->lag = spatial_add_scaled(body_step->lag, change, lag_share);
         if (change.x != 0 || change.y != 0 || change.angle != 0) {
-            flight->touched = flight->pressed = true;
+            body_step->touched = body_step->pressed = true;
         }
     }
 }
@@ -121,7 +122,7 @@ static void pull(World *world, Linkage *linkage) {
             row->carried *= MOST_CARRIED_TENSION / tension;
         }
         row->impulse = row->carried / 2;
-        row_apply(world, row, row->bearing, row->carried, scratch->vel);
+        row_apply(world, row, row->jacobian, row->carried, scratch->vel);
     }
     book_velocities(scratch, linkage, 0.5);
 }
@@ -162,8 +163,8 @@ static void book_places(World *world, const Linkage *linkage) {
          i++) {
         const Slot slot = joints->members.items[i];
         const Spatial shift = spatial_sub(scratch->place[slot], joints->before.items[i]);
-        scratch->flights[slot].lag =
-            spatial_add_scaled(scratch->flights[slot].lag, shift, -1 / joints->substep);
+        scratch->body_steps[slot].lag =
+            spatial_add_scaled(scratch->body_steps[slot].lag, shift, -1 / joints->substep);
     }
 }
 
@@ -179,22 +180,22 @@ void joints_fit_places(World *world, double elapsed) {
         book_places(world, linkage);
         linkage_mend(world, linkage);
         for (int32_t i = 0; i < linkage->member_count; i++) {
-            impacts_check_leash(world->scratch, joints->members.items[linkage->first_member + i],
+            check_motion_margin(world->scratch, joints->members.items[linkage->first_member + i],
                                 elapsed);
         }
     }
 }
 
-/* What the first half did not use of the carried impulse is moved to the new bearing, where it is
+/* What the first half did not use of the carried impulse is moved to the new Jacobian, where it is
  * the first guess at the second half. */
 static void turn_rows(World *world, Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
-        const Bearing old = row->bearing;
+        const Jacobian old = row->jacobian;
         const bool taut = aim(world, row);
-        const Bearing turn = {vec_sub(row->bearing.axis, old.axis),
-                              row->bearing.lever_a - old.lever_a,
-                              row->bearing.lever_b - old.lever_b};
+        const Jacobian turn = {vec_sub(row->jacobian.axis, old.axis),
+                               row->jacobian.lever_a - old.lever_a,
+                               row->jacobian.lever_b - old.lever_b};
         row->first_half = row->impulse;
         row->impulse = row->carried - row->first_half;
         row_apply(world, row, turn, row->impulse, world->scratch->vel);
@@ -257,39 +258,40 @@ static Linkage *linkage_that_passes_on(const Joints *joints, Slot slot) {
         return NULL;
     }
     Linkage *const linkage = &joints->linkages.items[joints->linkage_of.items[slot]];
-    return linkage->active && linkage->exact && linkage->member_count < MOST_JOLTED / 2 ? linkage
-                                                                                        : NULL;
+    return linkage->active && linkage->exact && linkage->member_count < MOST_RESPONDING / 2
+               ? linkage
+               : NULL;
 }
 
 bool joints_can_pass_on(const World *world, Slot slot) {
     return linkage_that_passes_on(world->scratch->joints, slot) != NULL;
 }
 
-static void pass_through(World *world, Linkage *linkage, Jolt *jolt) {
+static void pass_through(World *world, Linkage *linkage, ImpactResponse *response) {
     const Joints *const joints = world->scratch->joints;
     for (int end = 0; end < 2; end++) {
-        if (linkage_that_passes_on(joints, jolt->slots[end]) == linkage) {
-            joints->trial.items[jolt->slots[end]] = jolt->changes[end];
+        if (linkage_that_passes_on(joints, response->slots[end]) == linkage) {
+            joints->trial.items[response->slots[end]] = response->changes[end];
         }
     }
-    jolt->work += linkage_project(world, linkage, joints->trial.items, jolt->time);
+    response->work += linkage_project(world, linkage, joints->trial.items, response->time);
     for (int32_t i = 0; i < linkage->member_count; i++) {
         const Slot slot = joints->members.items[linkage->first_member + i];
-        const bool struck = slot == jolt->slots[0] || slot == jolt->slots[1];
-        const int entry = struck ? slot == jolt->slots[1] : jolt->count++;
-        jolt->slots[entry] = slot;
-        jolt->changes[entry] = joints->trial.items[slot];
+        const bool struck = slot == response->slots[0] || slot == response->slots[1];
+        const int entry = struck ? slot == response->slots[1] : response->count++;
+        response->slots[entry] = slot;
+        response->changes[entry] = joints->trial.items[slot];
         joints->trial.items[slot] = (Spatial){0};
     }
 }
 
-void joints_pass_on(World *world, Jolt *jolt) {
-    Linkage *const first = linkage_that_passes_on(world->scratch->joints, jolt->slots[0]);
-    Linkage *const second = linkage_that_passes_on(world->scratch->joints, jolt->slots[1]);
+void joints_pass_on(World *world, ImpactResponse *response) {
+    Linkage *const first = linkage_that_passes_on(world->scratch->joints, response->slots[0]);
+    Linkage *const second = linkage_that_passes_on(world->scratch->joints, response->slots[1]);
     if (first) {
-        pass_through(world, first, jolt);
+        pass_through(world, first, response);
     }
     if (second && second != first) {
-        pass_through(world, second, jolt);
+        pass_through(world, second, response);
     }
 }

@@ -28,7 +28,7 @@ double joints_finish(World *world, const Slice *slice);
 
 /* Whether an impact on this body is shared at once with its linkage. */
 bool joints_can_pass_on(const World *world, Slot slot);
-/* Adds to a jolt of two bodies what their joints do in answer. */
-void joints_pass_on(World *world, Jolt *jolt);
+/* Adds to a response of two bodies what their joints do in answer. */
+void joints_pass_on(World *world, ImpactResponse *response);
 
 #endif

@@ -15,10 +15,10 @@ Vec2 joint_turned(World *world, Slot slot, Vec2 point) {
 }
 
 double row_aim(World *world, Row *row) {
-    const Solid *const a = &world->solids.items[row->a];
-    const Solid *const b = &world->solids.items[row->b];
+    const Collider *const a = &world->colliders.items[row->a];
+    const Collider *const b = &world->colliders.items[row->b];
     if (row->kind == ROW_MOTOR) {
-        row->bearing = (Bearing){{0, 0}, 1, 1};
+        row->jacobian = (Jacobian){{0, 0}, 1, 1};
         row->mass = a->inv_inertia + b->inv_inertia > 0 ? 1 / (a->inv_inertia + b->inv_inertia) : 0;
         return 0;
     }
@@ -30,11 +30,11 @@ double row_aim(World *world, Row *row) {
         extent = vec_length(span);
         axis = extent > 0 ? vec_scale(span, 1 / extent) : axis;
     }
-    row->bearing.axis = axis;
+    row->jacobian.axis = axis;
     if (!row->centred) {
         const double lever_a = vec_cross(offsets[0], axis);
         const double lever_b = vec_cross(offsets[1], axis);
-        row->bearing = (Bearing){axis, lever_a, lever_b};
+        row->jacobian = (Jacobian){axis, lever_a, lever_b};
         row->mass = 1 / (a->inv_mass + b->inv_mass + a->inv_inertia * lever_a * lever_a +
                          b->inv_inertia * lever_b * lever_b);
     }
@@ -49,18 +49,18 @@ static inline double place_error(World *world, const Row *row) {
     }
     Vec2 offsets[2];
     const Vec2 span = row_span(world, row, offsets);
-    const double along = vec_dot(span, row->bearing.axis);
+    const double along = vec_dot(span, row->jacobian.axis);
     if (row->kind >= ROW_PIN_X) {
         return along - row->goal;
     }
     /* A rod that would turn by more than 60 degrees in a substep is stretched instead. */
-    const double across = vec_cross(span, row->bearing.axis);
+    const double across = vec_cross(span, row->jacobian.axis);
     const double squared = row->goal * row->goal;
     return along - sqrt(max_of(squared - across * across, squared / 4));
 }
 
 static inline double velocity_error(const Row *row, const Spatial *a, const Spatial *b) {
-    return bearing_speed(&row->bearing, a, b) - (row->kind == ROW_MOTOR ? row->length : 0);
+    return jacobian_speed(&row->jacobian, a, b) - (row->kind == ROW_MOTOR ? row->length : 0);
 }
 
 static inline void change_impulse(World *world, Row *row, double impulse, Fit fit) {
@@ -68,9 +68,9 @@ static inline void change_impulse(World *world, Row *row, double impulse, Fit fi
     const double change = impulse - row->impulse;
     row->impulse = impulse;
     if (fit == FIT_PLACES) {
-        row_apply(world, row, row->bearing, change * scratch->joints->substep, scratch->place);
+        row_apply(world, row, row->jacobian, change * scratch->joints->substep, scratch->place);
     } else {
-        row_apply(world, row, row->bearing, change, scratch->vel);
+        row_apply(world, row, row->jacobian, change, scratch->vel);
     }
 }
 
@@ -95,10 +95,10 @@ static double coupling_through(const World *world, const Row *row, Slot slot, do
     if (slot != other->a && slot != other->b) {
         return 0;
     }
-    const Solid *const solid = &world->solids.items[slot];
-    const double other_lever = slot == other->b ? other->bearing.lever_b : other->bearing.lever_a;
-    const double coupling = solid->inv_mass * vec_dot(row->bearing.axis, other->bearing.axis) +
-                            solid->inv_inertia * lever * other_lever;
+    const Collider *const collider = &world->colliders.items[slot];
+    const double other_lever = slot == other->b ? other->jacobian.lever_b : other->jacobian.lever_a;
+    const double coupling = collider->inv_mass * vec_dot(row->jacobian.axis, other->jacobian.axis) +
+                            collider->inv_inertia * lever * other_lever;
     return slot == other->b ? coupling : -coupling;
 }
 
@@ -116,8 +116,8 @@ static Envelope factored_matrix(const World *world, Linkage *linkage) {
             *envelope_entry(matrix, i, j) =
                 row->fixed || rows[j].fixed
                     ? 0
-                    : coupling_through(world, row, row->b, row->bearing.lever_b, &rows[j]) -
-                          coupling_through(world, row, row->a, row->bearing.lever_a, &rows[j]);
+                    : coupling_through(world, row, row->b, row->jacobian.lever_b, &rows[j]) -
+                          coupling_through(world, row, row->a, row->jacobian.lever_a, &rows[j]);
         }
         *envelope_entry(matrix, i, i) += row->fixed ? 0 : row->give;
     }
@@ -209,7 +209,7 @@ double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time
     const Row *const rows = linkage_rows(world->scratch->joints, linkage);
     double *const steps = world->scratch->joints->steps.items;
     for (int32_t i = 0; i < linkage->row_count; i++) {
-        steps[i] = bearing_speed(&rows[i].bearing, &vel[rows[i].a], &vel[rows[i].b]);
+        steps[i] = jacobian_speed(&rows[i].jacobian, &vel[rows[i].a], &vel[rows[i].b]);
     }
     envelope_solve(factored_matrix(world, linkage), steps);
     const double inv_step = 1 / world->scratch->joints->substep;
@@ -218,7 +218,7 @@ double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time
         const Spatial a = velocity_before(world->scratch, rows[i].a, time, inv_step);
         const Spatial b = velocity_before(world->scratch, rows[i].b, time, inv_step);
         work -= steps[i] * velocity_error(&rows[i], &a, &b);
-        row_apply(world, &rows[i], rows[i].bearing, -steps[i], vel);
+        row_apply(world, &rows[i], rows[i].jacobian, -steps[i], vel);
     }
     return work;
 }
@@ -237,7 +237,7 @@ static double find_mending(World *world, Linkage *linkage) {
     if (worst > 0) {
         envelope_solve(factored_matrix(world, linkage), steps);
         for (int32_t i = 0; i < linkage->row_count; i++) {
-            row_apply(world, &rows[i], rows[i].bearing, -steps[i], joints->trial.items);
+            row_apply(world, &rows[i], rows[i].jacobian, -steps[i], joints->trial.items);
         }
     }
     return worst;
@@ -262,6 +262,6 @@ void linkage_mend(World *world, Linkage *linkage) {
         Spatial *const place = &world->scratch->place[members[i]];
         *place = spatial_add_scaled(*place, joints->trial.items[members[i]], 1 / overshoot);
         joints->trial.items[members[i]] = (Spatial){0};
-        world->scratch->flights[members[i]].touched = true;
+        world->scratch->body_steps[members[i]].touched = true;
     }
 }

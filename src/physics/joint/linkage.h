@@ -12,12 +12,12 @@ typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
 typedef struct {
     Vec2 axis;
     double lever_a, lever_b;
-} Bearing;
+} Jacobian;
 
 /* One equation of a joint. */
 typedef struct {
     Slot a, b;
-    Bearing bearing;
+    Jacobian jacobian;
     double mass;
     double give;      /* the speed at which a unit impulse makes it yield */
     double goal;      /* the length, offset or turn that this substep is to end with */
@@ -30,10 +30,10 @@ typedef struct {
     double length; /* a motor's: its speed, in radians a second */
     double sway;   /* times the impulse and the substep, the tension of tuning.h */
     int32_t link;
-    Seat seat;           /* in a net */
-    uint8_t kind, index; /* `index` is its place among its link's rows */
-    bool centred;        /* it holds both bodies by their centres */
-    bool fixed;          /* at a bound, and so left out of the matrix */
+    BatchSlot batch_slot; /* in a net */
+    uint8_t kind, index;  /* `index` is its place among its link's rows */
+    bool centred;         /* it holds both bodies by their centres */
+    bool fixed;           /* at a bound, and so left out of the matrix */
 } Row;
 
 typedef struct {
@@ -73,7 +73,7 @@ struct Joints {
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
 typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;
 
-/* Finds the row's bearing and mass where the bodies now are, and returns its error. */
+/* Finds the row's Jacobian and mass where the bodies now are, and returns its error. */
 double row_aim(World *world, Row *row);
 
 void nets_plan(World *world);
@@ -97,24 +97,24 @@ static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;
 }
 
-static inline double bearing_speed(const Bearing *bearing, const Spatial *a, const Spatial *b) {
-    return ((b->x - a->x) * bearing->axis.x + (b->y - a->y) * bearing->axis.y) +
-           (b->angle * bearing->lever_b - a->angle * bearing->lever_a);
+static inline double jacobian_speed(const Jacobian *jacobian, const Spatial *a, const Spatial *b) {
+    return ((b->x - a->x) * jacobian->axis.x + (b->y - a->y) * jacobian->axis.y) +
+           (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
 }
 
-static inline void row_apply(const World *world, const Row *row, Bearing bearing, double impulse,
+static inline void row_apply(const World *world, const Row *row, Jacobian jacobian, double impulse,
                              Spatial *target) {
-    const Solid *const a = &world->solids.items[row->a];
-    const Solid *const b = &world->solids.items[row->b];
+    const Collider *const a = &world->colliders.items[row->a];
+    const Collider *const b = &world->colliders.items[row->b];
     const double on_a = impulse * a->inv_mass;
     const double on_b = impulse * b->inv_mass;
-    target[row->a].x -= bearing.axis.x * on_a;
-    target[row->a].y -= bearing.axis.y * on_a;
-    target[row->b].x += bearing.axis.x * on_b;
-    target[row->b].y += bearing.axis.y * on_b;
+    target[row->a].x -= jacobian.axis.x * on_a;
+    target[row->a].y -= jacobian.axis.y * on_a;
+    target[row->b].x += jacobian.axis.x * on_b;
+    target[row->b].y += jacobian.axis.y * on_b;
     if (!row->centred) {
-        target[row->a].angle -= bearing.lever_a * a->inv_inertia * impulse;
-        target[row->b].angle += bearing.lever_b * b->inv_inertia * impulse;
+        target[row->a].angle -= jacobian.lever_a * a->inv_inertia * impulse;
+        target[row->b].angle += jacobian.lever_b * b->inv_inertia * impulse;
     }
 }
 

@@ -35,7 +35,7 @@ void joints_destroy(Joints *joints) {
 }
 
 static void visit(Planner *planner, Slot slot) {
-    if (solid_is_dynamic(&planner->world->solids.items[slot]) &&
+    if (collider_is_dynamic(&planner->world->colliders.items[slot]) &&
         planner->body_seen[slot] != planner->walk) {
         planner->body_seen[slot] = planner->walk;
         ARRAY_PUSH(planner->bodies, slot);
@@ -65,8 +65,8 @@ static void walk_from(Planner *planner, Slot start) {
 
 static void add_rows(Joints *joints, const World *world, int32_t index) {
     const LinkState *const link = &world->links.items[index];
-    const Solid *const a = &world->solids.items[link->a];
-    const Solid *const b = &world->solids.items[link->b];
+    const Collider *const a = &world->colliders.items[link->a];
+    const Collider *const b = &world->colliders.items[link->b];
     const double arm_a = vec_length(link->point_a);
     const double arm_b = vec_length(link->point_b);
     Row row = {.a = link->a,
@@ -97,7 +97,7 @@ static void add_rows(Joints *joints, const World *world, int32_t index) {
 
 /* The first row of the linkage that acts on a body, given that `row` does. */
 static int32_t first_row_on(Planner *planner, Slot slot, int32_t row) {
-    if (!solid_is_dynamic(&planner->world->solids.items[slot])) {
+    if (!collider_is_dynamic(&planner->world->colliders.items[slot])) {
         return row;
     }
     if (planner->first_row_of[slot] == 0) {

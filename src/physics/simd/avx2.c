@@ -1,4 +1,4 @@
-/* The kernels four lanes wide. Only these functions use AVX2, so the program runs without it. */
+/* The kernels four elements wide. Only these functions use AVX2, so the program runs without it. */
 #include "kernels.h"
 #include "physics/impact/impacts.h"
 
@@ -10,45 +10,46 @@
 #define KERNEL static __attribute__((target("avx2")))
 #define KERNEL_PART static inline __attribute__((always_inline, target("avx2")))
 
-enum { LANES = 4 };
-typedef double Lanes __attribute__((vector_size(32), aligned(8), may_alias));
-typedef int64_t LaneMask __attribute__((vector_size(32)));
+enum { SIMD_WIDTH = 4 };
+typedef double Wide __attribute__((vector_size(32), aligned(8), may_alias));
+typedef int64_t WideMask __attribute__((vector_size(32)));
 
-KERNEL_PART Lanes lanes_of(double value) {
+KERNEL_PART Wide wide_of(double value) {
     return _mm256_set1_pd(value);
 }
 
-KERNEL_PART Lanes lanes_max(Lanes a, Lanes b) {
+KERNEL_PART Wide wide_max(Wide a, Wide b) {
     return _mm256_max_pd(a, b);
 }
 
-KERNEL_PART Lanes lanes_min(Lanes a, Lanes b) {
+KERNEL_PART Wide wide_min(Wide a, Wide b) {
     return _mm256_min_pd(a, b);
 }
 
-KERNEL_PART Lanes lanes_pick(LaneMask first, Lanes a, Lanes b) {
-    return _mm256_blendv_pd(b, a, (Lanes)first);
+KERNEL_PART Wide wide_pick(WideMask first, Wide a, Wide b) {
+    return _mm256_blendv_pd(b, a, (Wide)first);
 }
 
-KERNEL_PART Lanes lanes_sqrt(Lanes a) {
+KERNEL_PART Wide wide_sqrt(Wide a) {
     return _mm256_sqrt_pd(a);
 }
 
 /* Half of the transposing is done by loading and storing halves, which costs less than shuffles
  * across the middle of a register. */
-KERNEL_PART void lanes_gather(const Spatial *all, const Slot *slots, Lanes fields[4]) {
-    const Lanes even_xy = _mm256_loadu2_m128d(&all[slots[2]].x, &all[slots[0]].x);
-    const Lanes odd_xy = _mm256_loadu2_m128d(&all[slots[3]].x, &all[slots[1]].x);
-    const Lanes even_rest = _mm256_loadu2_m128d(&all[slots[2]].angle, &all[slots[0]].angle);
-    const Lanes odd_rest = _mm256_loadu2_m128d(&all[slots[3]].angle, &all[slots[1]].angle);
+KERNEL_PART void wide_gather(const Spatial *all, const Slot *slots, Wide fields[4]) {
+    const Wide even_xy = _mm256_loadu2_m128d(&all[slots[2]].x, &all[slots[0]].x);
+    const Wide odd_xy = _mm256_loadu2_m128d(&all[slots[3]].x, &all[slots[1]].x);
+    const Wide even_rest = _mm256_loadu2_m128d(&all[slots[2]].angle, &all[slots[0]].angle);
+    const Wide odd_rest = _mm256_loadu2_m128d(&all[slots[3]].angle, &all[slots[1]].angle);
     fields[0] = _mm256_unpacklo_pd(even_xy, odd_xy);
     fields[1] = _mm256_unpackhi_pd(even_xy, odd_xy);
     fields[2] = _mm256_unpacklo_pd(even_rest, odd_rest);
     fields[3] = _mm256_unpackhi_pd(even_rest, odd_rest);
 }
 
-KERNEL_PART void lanes_scatter(Spatial *all, const Slot *slots, const Lanes fields[4]) {
-    Spatial *const to[LANES] = {&all[slots[0]], &all[slots[1]], &all[slots[2]], &all[slots[3]]};
+KERNEL_PART void wide_scatter(Spatial *all, const Slot *slots, const Wide fields[4]) {
+    Spatial *const to[SIMD_WIDTH] = {&all[slots[0]], &all[slots[1]], &all[slots[2]],
+                                     &all[slots[3]]};
     _mm256_storeu2_m128d(&to[2]->x, &to[0]->x, _mm256_unpacklo_pd(fields[0], fields[1]));
     _mm256_storeu2_m128d(&to[3]->x, &to[1]->x, _mm256_unpackhi_pd(fields[0], fields[1]));
     _mm256_storeu2_m128d(&to[2]->angle, &to[0]->angle, _mm256_unpacklo_pd(fields[2], fields[3]));

@@ -11,54 +11,56 @@ enum { TRACKED_COLOURS = 32 };
 typedef struct {
     uint32_t tracked; /* a bit for each colour that it has */
     int32_t beyond;   /* how many of the later colours it has passed */
-} Palette;
+} ColourSet;
 
 typedef struct {
     int32_t batch;  /* its newest, or END_OF_LIST */
-    int32_t filled; /* lanes of that batch */
+    int32_t filled; /* elements of that batch */
 } Colour;
 
-/* All zeros is ready for timetable_clear. */
+/* All zeros is ready for colouring_clear. */
 typedef struct {
-    ARRAY_OF(Palette) palettes; /* by slot */
+    ARRAY_OF(ColourSet) colour_sets; /* by slot */
     ARRAY_OF(Colour) colours;
     IndexList colour_of; /* by batch */
-} Timetable;
+} Colouring;
 
 typedef struct {
     int32_t batch; /* numbered in the order in which they were first needed */
-    int lane;
-} Seat;
+    int elem;
+} BatchSlot;
 
-void timetable_free(Timetable *table);
-void timetable_clear(Timetable *table, const World *world);
+void colouring_free(Colouring *colouring);
+void colouring_clear(Colouring *colouring, const World *world);
 /* Starts again, for bodies that it has not seen since it was cleared. */
-void timetable_restart(Timetable *table);
+void colouring_restart(Colouring *colouring);
 /* Lists the batches colour by colour. If `in_twos`, END_OF_LIST makes each colour's number even. */
-void timetable_order(const Timetable *table, bool in_twos, IndexList *order);
+void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order);
 
-/* The rare parts of timetable_book. */
-int32_t timetable_late_colour(Palette *a, Palette *b);
-void timetable_open_batch(Timetable *table, int32_t colour);
+/* The rare parts of colouring_add. */
+int32_t colouring_overflow(ColourSet *a, ColourSet *b);
+void colouring_open_batch(Colouring *colouring, int32_t colour);
 
-static inline Seat timetable_book(Timetable *table, const World *world, Slot a, Slot b) {
-    Palette shared = {0, 0};
-    Palette *const of_a =
-        solid_is_dynamic(&world->solids.items[a]) ? &table->palettes.items[a] : &shared;
-    Palette *const of_b =
-        solid_is_dynamic(&world->solids.items[b]) ? &table->palettes.items[b] : &shared;
+static inline BatchSlot colouring_add(Colouring *colouring, const World *world, Slot a, Slot b) {
+    ColourSet shared = {0, 0};
+    ColourSet *const of_a = collider_is_dynamic(&world->colliders.items[a])
+                                ? &colouring->colour_sets.items[a]
+                                : &shared;
+    ColourSet *const of_b = collider_is_dynamic(&world->colliders.items[b])
+                                ? &colouring->colour_sets.items[b]
+                                : &shared;
     const uint32_t taken = of_a->tracked | of_b->tracked;
     const int32_t index =
-        taken != UINT32_MAX ? __builtin_ctz(~taken) : timetable_late_colour(of_a, of_b);
+        taken != UINT32_MAX ? __builtin_ctz(~taken) : colouring_overflow(of_a, of_b);
     const uint32_t bit = ~taken & (taken + 1);
     of_a->tracked |= bit;
     of_b->tracked |= bit;
-    if ((size_t)index >= table->colours.count ||
-        table->colours.items[index].filled == BATCH_WIDTH) {
-        timetable_open_batch(table, index);
+    if ((size_t)index >= colouring->colours.count ||
+        colouring->colours.items[index].filled == BATCH_WIDTH) {
+        colouring_open_batch(colouring, index);
     }
-    Colour *const colour = &table->colours.items[index];
-    return (Seat){colour->batch, colour->filled++};
+    Colour *const colour = &colouring->colours.items[index];
+    return (BatchSlot){colour->batch, colour->filled++};
 }
 
 #endif

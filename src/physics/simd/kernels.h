@@ -20,7 +20,8 @@ typedef struct {
     BatchColumn mass;
 } BatchPoint;
 
-/* A batch's lanes share no dynamic body, and so are solved side by side. One not in use is zeros.
+/* A batch's elements share no dynamic body, and so are solved side by side. One not in use is
+ * zeros.
  */
 typedef struct {
     Slot a[BATCH_WIDTH], b[BATCH_WIDTH];
@@ -124,7 +125,7 @@ typedef struct {
     /* Gives each mover a substep of its acceleration. With `again`, the contacts' impulses of the
      * substep before are given too, as the solver's first guess. */
     void (*accelerate)(Scratch *scratch, double h, bool again);
-    /* Moves the movers, and sets loose those that leave their leashes. */
+    /* Moves the movers, and sets loose those that leave their motion margins. */
     void (*move)(Scratch *scratch, double h, double elapsed);
     /* Finds the manifolds of pairs of boxes. */
     void (*meet_boxes)(BoxBatch *batches, size_t count);
@@ -163,13 +164,14 @@ static inline KernelStep kernel_step(const World *world, const Slice *slice) {
                         slice->carried_step, slice->leak,           1 / (1 + slice->leak)};
 }
 
-static inline void seat_bodies(BatchBodies *bodies, int lane, const World *world, Slot a, Slot b) {
-    bodies->a[lane] = a;
-    bodies->b[lane] = b;
-    bodies->inv_mass_a[lane] = world->solids.items[a].inv_mass;
-    bodies->inv_mass_b[lane] = world->solids.items[b].inv_mass;
-    bodies->inv_inertia_a[lane] = world->solids.items[a].inv_inertia;
-    bodies->inv_inertia_b[lane] = world->solids.items[b].inv_inertia;
+static inline void batch_set_bodies(BatchBodies *bodies, int elem, const World *world, Slot a,
+                                    Slot b) {
+    bodies->a[elem] = a;
+    bodies->b[elem] = b;
+    bodies->inv_mass_a[elem] = world->colliders.items[a].inv_mass;
+    bodies->inv_mass_b[elem] = world->colliders.items[b].inv_mass;
+    bodies->inv_inertia_a[elem] = world->colliders.items[a].inv_inertia;
+    bodies->inv_inertia_b[elem] = world->colliders.items[b].inv_inertia;
 }
 
 /* The first cache line in a block that was made CACHE_LINE bytes longer for it. */

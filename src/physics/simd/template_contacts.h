@@ -4,201 +4,200 @@
  * the solver gets to its answer. */
 #define COUPLING_KEPT 0.9999
 
-KERNEL_PART Lanes along_normal(const Ends *ends, Batch *batch, int lane, int point) {
+KERNEL_PART Wide along_normal(const Ends *ends, Batch *batch, int elem, int point) {
     return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
                  COLUMN(batch->points[point].lever_a), COLUMN(batch->points[point].lever_b));
 }
 
-KERNEL_PART void apply_normal(Ends *vel, Batch *batch, int lane, Lanes first, Lanes second,
+KERNEL_PART void apply_normal(Ends *vel, Batch *batch, int elem, Wide first, Wide second,
                               bool two_points) {
-    Lanes total = first;
-    Lanes torque_a = first * COLUMN(batch->points[0].lever_a);
-    Lanes torque_b = first * COLUMN(batch->points[0].lever_b);
+    Wide total = first;
+    Wide torque_a = first * COLUMN(batch->points[0].lever_a);
+    Wide torque_b = first * COLUMN(batch->points[0].lever_b);
     if (two_points) {
         total += second;
         torque_a += second * COLUMN(batch->points[1].lever_a);
         torque_b += second * COLUMN(batch->points[1].lever_b);
     }
-    apply_linear(vel, &batch->bodies, lane, total * COLUMN(batch->normal_x),
+    apply_linear(vel, &batch->bodies, elem, total * COLUMN(batch->normal_x),
                  total * COLUMN(batch->normal_y));
-    apply_torques(vel, &batch->bodies, lane, torque_a, torque_b);
+    apply_torques(vel, &batch->bodies, elem, torque_a, torque_b);
 }
 
-KERNEL_PART void apply_slide(Ends *vel, Batch *batch, int lane, Lanes impulse) {
-    apply_linear(vel, &batch->bodies, lane, impulse * -COLUMN(batch->normal_y),
+KERNEL_PART void apply_slide(Ends *vel, Batch *batch, int elem, Wide impulse) {
+    apply_linear(vel, &batch->bodies, elem, impulse * -COLUMN(batch->normal_y),
                  impulse * COLUMN(batch->normal_x));
-    apply_torques(vel, &batch->bodies, lane, impulse * COLUMN(batch->slide_lever_a),
+    apply_torques(vel, &batch->bodies, elem, impulse * COLUMN(batch->slide_lever_a),
                   impulse * COLUMN(batch->slide_lever_b));
 }
 
 /* The relative velocity at one pair of levers from a unit impulse at another. */
-KERNEL_PART Lanes mobility(Batch *batch, int lane, Lanes levers_a, Lanes levers_b) {
+KERNEL_PART Wide mobility(Batch *batch, int elem, Wide levers_a, Wide levers_b) {
     return (COLUMN(batch->bodies.inv_mass_a) + COLUMN(batch->bodies.inv_mass_b)) +
            (COLUMN(batch->bodies.inv_inertia_a) * levers_a +
             COLUMN(batch->bodies.inv_inertia_b) * levers_b);
 }
 
-KERNEL_PART Lanes point_mobility(Batch *batch, int lane, int p, int q) {
-    return mobility(batch, lane,
+KERNEL_PART Wide point_mobility(Batch *batch, int elem, int p, int q) {
+    return mobility(batch, elem,
                     COLUMN(batch->points[p].lever_a) * COLUMN(batch->points[q].lever_a),
                     COLUMN(batch->points[p].lever_b) * COLUMN(batch->points[q].lever_b));
 }
 
-KERNEL_PART void start_point(const Ends *place, Batch *batch, int lane, int p) {
+KERNEL_PART void start_point(const Ends *place, Batch *batch, int elem, int p) {
     BatchPoint *const point = &batch->points[p];
-    COLUMN(point->gap_base) = COLUMN(point->gap) - along_normal(place, batch, lane, p);
-    COLUMN(point->mass) = inverse_or_zero(point_mobility(batch, lane, p, p));
+    COLUMN(point->gap_base) = COLUMN(point->gap) - along_normal(place, batch, elem, p);
+    COLUMN(point->mass) = inverse_or_zero(point_mobility(batch, elem, p, p));
 }
 
 /* An overlap is pushed apart gently for the bodies' size, and beyond that by what it takes to bear
  * twice the present force. That force is shared between two points so as to keep its torque, which
  * needs no matching of this slice's points to the last one's. */
-KERNEL_PART void carry_forces(Batch *batch, int lane, const KernelStep *step, bool two_points) {
+KERNEL_PART void carry_forces(Batch *batch, int elem, const KernelStep *step, bool two_points) {
     BatchPoint *const points = batch->points;
-    const Lanes carried = lanes_of(step->carried_step);
-    const Lanes impulse = COLUMN(points[0].impulse) * carried;
-    const Lanes gentle = COLUMN(batch->least_speed) * lanes_of(GENTLE_PUSH);
-    const Lanes bearing = impulse * lanes_of(2 * step->leak) *
+    const Wide carried = wide_of(step->carried_step);
+    const Wide impulse = COLUMN(points[0].impulse) * carried;
+    const Wide gentle = COLUMN(batch->least_speed) * wide_of(GENTLE_PUSH);
+    const Wide jacobian = impulse * wide_of(2 * step->leak) *
                           (COLUMN(batch->bodies.inv_mass_a) + COLUMN(batch->bodies.inv_mass_b));
     COLUMN(batch->least_speed) =
-        -lanes_max(gentle, lanes_min(gentle + bearing, lanes_of(FASTEST_PUSH)));
+        -wide_max(gentle, wide_min(gentle + jacobian, wide_of(FASTEST_PUSH)));
     COLUMN(batch->slide_impulse) *= carried;
     COLUMN(points[0].impulse) = impulse;
     if (two_points) {
-        const Lanes lever = COLUMN(points[0].lever_b);
-        const Lanes second = (COLUMN(points[1].impulse) * carried - impulse * lever) /
-                             (COLUMN(points[1].lever_b) - lever);
-        COLUMN(points[1].impulse) = lanes_min(lanes_max(second, lanes_of(0)), impulse);
+        const Wide lever = COLUMN(points[0].lever_b);
+        const Wide second = (COLUMN(points[1].impulse) * carried - impulse * lever) /
+                            (COLUMN(points[1].lever_b) - lever);
+        COLUMN(points[1].impulse) = wide_min(wide_max(second, wide_of(0)), impulse);
         COLUMN(points[0].impulse) -= COLUMN(points[1].impulse);
     }
 }
 
-KERNEL_PART void start_lanes(Batch *batch, int lane, const KernelStep *step, bool two_points) {
-    const Ends place = gather_ends(step->place, &batch->bodies, lane);
-    carry_forces(batch, lane, step, two_points);
-    start_point(&place, batch, lane, 0);
+KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, bool two_points) {
+    const Ends place = gather_ends(step->place, &batch->bodies, elem);
+    carry_forces(batch, elem, step, two_points);
+    start_point(&place, batch, elem, 0);
     if (two_points) {
-        start_point(&place, batch, lane, 1);
-        const Lanes coupling = point_mobility(batch, lane, 0, 1) * lanes_of(COUPLING_KEPT);
+        start_point(&place, batch, elem, 1);
+        const Wide coupling = point_mobility(batch, elem, 0, 1) * wide_of(COUPLING_KEPT);
         COLUMN(batch->coupling) = coupling;
         COLUMN(batch->joint_mass) =
-            inverse_or_zero(point_mobility(batch, lane, 1, 1) -
+            inverse_or_zero(point_mobility(batch, elem, 1, 1) -
                             coupling * (coupling * COLUMN(batch->points[0].mass)));
     }
-    const Lanes lever_a = COLUMN(batch->slide_lever_a);
-    const Lanes lever_b = COLUMN(batch->slide_lever_b);
+    const Wide lever_a = COLUMN(batch->slide_lever_a);
+    const Wide lever_b = COLUMN(batch->slide_lever_b);
     COLUMN(batch->slide_mass) =
-        inverse_or_zero(mobility(batch, lane, lever_a * lever_a, lever_b * lever_b));
+        inverse_or_zero(mobility(batch, elem, lever_a * lever_a, lever_b * lever_b));
 
-    Ends vel = gather_ends(step->vel, &batch->bodies, lane);
-    apply_normal(&vel, batch, lane, COLUMN(batch->points[0].impulse),
-                 two_points ? COLUMN(batch->points[1].impulse) : lanes_of(0), two_points);
-    apply_slide(&vel, batch, lane, COLUMN(batch->slide_impulse));
-    scatter_ends(step->vel, &batch->bodies, lane, &vel);
+    Ends vel = gather_ends(step->vel, &batch->bodies, elem);
+    apply_normal(&vel, batch, elem, COLUMN(batch->points[0].impulse),
+                 two_points ? COLUMN(batch->points[1].impulse) : wide_of(0), two_points);
+    apply_slide(&vel, batch, elem, COLUMN(batch->slide_impulse));
+    scatter_ends(step->vel, &batch->bodies, elem, &vel);
 }
 
 /* How much faster a point is parting than it must: a gap may close within the substep, and an
  * overlap must shrink while pushing. */
-KERNEL_PART Lanes spare_speed(const Ends *vel, Batch *batch, int lane, int p,
-                              const KernelStep *step, bool pushing) {
-    const Lanes gap = COLUMN(batch->points[p].gap);
-    const Lanes least =
-        pushing ? lanes_max(gap * lanes_of(PUSH_RATE), COLUMN(batch->least_speed)) : lanes_of(0);
-    return along_normal(vel, batch, lane, p) + lanes_max(gap * lanes_of(step->inv_step), least);
+KERNEL_PART Wide spare_speed(const Ends *vel, Batch *batch, int elem, int p, const KernelStep *step,
+                             bool pushing) {
+    const Wide gap = COLUMN(batch->points[p].gap);
+    const Wide least =
+        pushing ? wide_max(gap * wide_of(PUSH_RATE), COLUMN(batch->least_speed)) : wide_of(0);
+    return along_normal(vel, batch, elem, p) + wide_max(gap * wide_of(step->inv_step), least);
 }
 
 /* Returns the contact's whole normal impulse. Two points are solved together and exactly: guess
  * the second's impulse as if both held, find the first's from that, and then the second's again. */
-KERNEL_PART Lanes solve_normal(Ends *vel, Batch *batch, int lane, const KernelStep *step,
-                               bool two_points, bool pushing) {
-    const Lanes zero = lanes_of(0);
-    const Lanes kept = lanes_of(pushing ? step->kept : 1);
+KERNEL_PART Wide solve_normal(Ends *vel, Batch *batch, int elem, const KernelStep *step,
+                              bool two_points, bool pushing) {
+    const Wide zero = wide_of(0);
+    const Wide kept = wide_of(pushing ? step->kept : 1);
     BatchPoint *const points = batch->points;
-    const Lanes old_first = COLUMN(points[0].impulse);
-    const Lanes alone =
-        old_first - COLUMN(points[0].mass) * spare_speed(vel, batch, lane, 0, step, pushing);
+    const Wide old_first = COLUMN(points[0].impulse);
+    const Wide alone =
+        old_first - COLUMN(points[0].mass) * spare_speed(vel, batch, elem, 0, step, pushing);
     if (!two_points) {
-        const Lanes impulse = lanes_max(alone, zero) * kept;
+        const Wide impulse = wide_max(alone, zero) * kept;
         COLUMN(points[0].impulse) = impulse;
-        apply_normal(vel, batch, lane, impulse - old_first, zero, false);
+        apply_normal(vel, batch, elem, impulse - old_first, zero, false);
         return impulse;
     }
-    const Lanes old_second = COLUMN(points[1].impulse);
-    const Lanes coupling = COLUMN(batch->coupling);
-    const Lanes spare = spare_speed(vel, batch, lane, 1, step, pushing);
-    const Lanes guess = lanes_max(
+    const Wide old_second = COLUMN(points[1].impulse);
+    const Wide coupling = COLUMN(batch->coupling);
+    const Wide spare = spare_speed(vel, batch, elem, 1, step, pushing);
+    const Wide guess = wide_max(
         -COLUMN(batch->joint_mass) * (spare + coupling * (alone - old_first)), -old_second);
-    const Lanes first = lanes_max(alone - COLUMN(points[0].mass) * coupling * guess, zero);
-    const Lanes second = lanes_max(
+    const Wide first = wide_max(alone - COLUMN(points[0].mass) * coupling * guess, zero);
+    const Wide second = wide_max(
         old_second - COLUMN(points[1].mass) * (spare + coupling * (first - old_first)), zero);
     COLUMN(points[0].impulse) = first * kept;
     COLUMN(points[1].impulse) = second * kept;
-    apply_normal(vel, batch, lane, first * kept - old_first, second * kept - old_second, true);
+    apply_normal(vel, batch, elem, first * kept - old_first, second * kept - old_second, true);
     return first * kept + second * kept;
 }
 
-KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int lane, Lanes pressure) {
-    const Lanes speed = along(vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
-                              COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
-    const Lanes limit = COLUMN(batch->friction) * pressure;
-    const Lanes old = COLUMN(batch->slide_impulse);
-    const Lanes impulse =
-        lanes_min(lanes_max(old - COLUMN(batch->slide_mass) * speed, -limit), limit);
+KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int elem, Wide pressure) {
+    const Wide speed = along(vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
+                             COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
+    const Wide limit = COLUMN(batch->friction) * pressure;
+    const Wide old = COLUMN(batch->slide_impulse);
+    const Wide impulse = wide_min(wide_max(old - COLUMN(batch->slide_mass) * speed, -limit), limit);
     COLUMN(batch->slide_impulse) = impulse;
-    apply_slide(vel, batch, lane, impulse - old);
+    apply_slide(vel, batch, elem, impulse - old);
 }
 
-KERNEL_PART void update_gaps(Batch *batch, int lane, const KernelStep *step, bool two_points) {
-    const Ends place = gather_ends(step->place, &batch->bodies, lane);
+KERNEL_PART void update_gaps(Batch *batch, int elem, const KernelStep *step, bool two_points) {
+    const Ends place = gather_ends(step->place, &batch->bodies, elem);
     COLUMN(batch->points[0].gap) =
-        COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, lane, 0);
+        COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, elem, 0);
     if (two_points) {
         COLUMN(batch->points[1].gap) =
-            COLUMN(batch->points[1].gap_base) + along_normal(&place, batch, lane, 1);
+            COLUMN(batch->points[1].gap_base) + along_normal(&place, batch, elem, 1);
     }
 }
 
 /* A contact half solved. */
 typedef struct {
     Ends vel;
-    Lanes pressure;
+    Wide pressure;
 } Pressed;
 
-KERNEL_PART Pressed press(Batch *batch, int lane, const KernelStep *step, bool two_points,
+KERNEL_PART Pressed press(Batch *batch, int elem, const KernelStep *step, bool two_points,
                           bool pushing) {
     if (!pushing) {
-        update_gaps(batch, lane, step, two_points);
+        update_gaps(batch, elem, step, two_points);
     }
-    Pressed pressed = {.vel = gather_ends(step->vel, &batch->bodies, lane)};
-    pressed.pressure = solve_normal(&pressed.vel, batch, lane, step, two_points, pushing);
+    Pressed pressed = {.vel = gather_ends(step->vel, &batch->bodies, elem)};
+    pressed.pressure = solve_normal(&pressed.vel, batch, elem, step, two_points, pushing);
     return pressed;
 }
 
-KERNEL_PART void rub(Batch *batch, int lane, const KernelStep *step, Pressed *pressed) {
-    solve_slide(&pressed->vel, batch, lane, pressed->pressure);
-    add_load(&pressed->vel, &batch->bodies, lane, pressed->pressure);
-    scatter_ends(step->vel, &batch->bodies, lane, &pressed->vel);
+KERNEL_PART void rub(Batch *batch, int elem, const KernelStep *step, Pressed *pressed) {
+    solve_slide(&pressed->vel, batch, elem, pressed->pressure);
+    add_load(&pressed->vel, &batch->bodies, elem, pressed->pressure);
+    scatter_ends(step->vel, &batch->bodies, elem, &pressed->vel);
 }
 
 typedef enum { PASS_START, PASS_PUSH, PASS_RELAX } Pass;
 
 /* Solving is one long chain of steps that wait for each other, so two batches take turns. */
-KERNEL_PART void run_two(Batch *first, Batch *second, int lane, const KernelStep *step, Pass pass,
+KERNEL_PART void run_two(Batch *first, Batch *second, int elem, const KernelStep *step, Pass pass,
                          bool two_points) {
     if (pass == PASS_START) {
-        start_lanes(first, lane, step, two_points);
+        start_elements(first, elem, step, two_points);
         if (second) {
-            start_lanes(second, lane, step, two_points);
+            start_elements(second, elem, step, two_points);
         }
         return;
     }
-    Pressed one = press(first, lane, step, two_points, pass == PASS_PUSH);
+    Pressed one = press(first, elem, step, two_points, pass == PASS_PUSH);
     if (second) {
-        Pressed other = press(second, lane, step, two_points, pass == PASS_PUSH);
-        rub(first, lane, step, &one);
-        rub(second, lane, step, &other);
+        Pressed other = press(second, elem, step, two_points, pass == PASS_PUSH);
+        rub(first, elem, step, &one);
+        rub(second, elem, step, &other);
     } else {
-        rub(first, lane, step, &one);
+        rub(first, elem, step, &one);
     }
 }
 
@@ -218,8 +217,8 @@ KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_
         Batch *const second = run.order[i + 1] == END_OF_LIST
                                   ? NULL
                                   : batch_at(run.batches, (size_t)run.order[i + 1], two_points);
-        for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
-            run_two(batch_at(run.batches, (size_t)run.order[i], two_points), second, lane, &step,
+        for (int elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
+            run_two(batch_at(run.batches, (size_t)run.order[i], two_points), second, elem, &step,
                     pass, two_points);
         }
     }

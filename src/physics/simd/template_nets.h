@@ -2,18 +2,18 @@
 
 typedef enum { ROWS_AIM, ROWS_REPEAT, ROWS_PULL, ROWS_RELAX } RowPass;
 
-KERNEL_PART void aim_lanes(RowBatch *batch, int lane, const KernelStep *step) {
-    const Ends place = gather_ends(step->place, &batch->bodies, lane);
-    const Lanes x = place.b[X] - place.a[X];
-    const Lanes y = place.b[Y] - place.a[Y];
-    const Lanes length = lanes_sqrt(x * x + y * y);
-    const Lanes inverse = inverse_or_zero(length);
+KERNEL_PART void aim_elements(RowBatch *batch, int elem, const KernelStep *step) {
+    const Ends place = gather_ends(step->place, &batch->bodies, elem);
+    const Wide x = place.b[X] - place.a[X];
+    const Wide y = place.b[Y] - place.a[Y];
+    const Wide length = wide_sqrt(x * x + y * y);
+    const Wide inverse = inverse_or_zero(length);
     COLUMN(batch->axis_x) = x * inverse;
     COLUMN(batch->axis_y) = y * inverse;
     COLUMN(batch->error) = length - COLUMN(batch->length);
 }
 
-KERNEL_PART Lanes row_speed(const Ends *vel, RowBatch *batch, int lane, bool turns) {
+KERNEL_PART Wide row_speed(const Ends *vel, RowBatch *batch, int elem, bool turns) {
     if (turns) {
         return along(vel, COLUMN(batch->axis_x), COLUMN(batch->axis_y), COLUMN(batch->lever_a),
                      COLUMN(batch->lever_b)) -
@@ -24,51 +24,51 @@ KERNEL_PART Lanes row_speed(const Ends *vel, RowBatch *batch, int lane, bool tur
 }
 
 /* Returns the change in the impulse. A rope may take up its slack within the substep. */
-KERNEL_PART Lanes solve_row(Ends *vel, RowBatch *batch, int lane, const KernelStep *step,
-                            bool turns, bool pulling) {
-    const Lanes slack = lanes_min(COLUMN(batch->error), lanes_of(0)) * COLUMN(batch->slackens);
-    Lanes bias = slack * lanes_of(step->inv_step);
+KERNEL_PART Wide solve_row(Ends *vel, RowBatch *batch, int elem, const KernelStep *step, bool turns,
+                           bool pulling) {
+    const Wide slack = wide_min(COLUMN(batch->error), wide_of(0)) * COLUMN(batch->slackens);
+    Wide bias = slack * wide_of(step->inv_step);
     if (pulling) {
-        bias += (COLUMN(batch->error) - slack) * lanes_of(NET_PULL_RATE);
+        bias += (COLUMN(batch->error) - slack) * wide_of(NET_PULL_RATE);
     }
-    const Lanes old = COLUMN(batch->impulse);
-    Lanes impulse = old - COLUMN(batch->mass) * (row_speed(vel, batch, lane, turns) + bias);
-    impulse *= lanes_of(pulling ? step->kept : 1);
-    impulse = lanes_min(lanes_max(impulse, COLUMN(batch->low)), COLUMN(batch->high));
+    const Wide old = COLUMN(batch->impulse);
+    Wide impulse = old - COLUMN(batch->mass) * (row_speed(vel, batch, elem, turns) + bias);
+    impulse *= wide_of(pulling ? step->kept : 1);
+    impulse = wide_min(wide_max(impulse, COLUMN(batch->low)), COLUMN(batch->high));
     COLUMN(batch->impulse) = impulse;
 
     return impulse - old;
 }
 
-KERNEL_PART void pass_lanes(RowBatch *batch, int lane, const KernelStep *step, RowPass pass,
-                            bool turns) {
+KERNEL_PART void pass_elements(RowBatch *batch, int elem, const KernelStep *step, RowPass pass,
+                               bool turns) {
     if (!turns && pass == ROWS_AIM) {
-        aim_lanes(batch, lane, step);
+        aim_elements(batch, elem, step);
     }
     if (pass == ROWS_AIM) {
         return;
     }
-    Ends vel = gather_ends(step->vel, &batch->bodies, lane);
-    Lanes change = COLUMN(batch->impulse);
+    Ends vel = gather_ends(step->vel, &batch->bodies, elem);
+    Wide change = COLUMN(batch->impulse);
     if (pass != ROWS_REPEAT) {
-        change = solve_row(&vel, batch, lane, step, turns, pass == ROWS_PULL);
+        change = solve_row(&vel, batch, elem, step, turns, pass == ROWS_PULL);
     }
-    apply_linear(&vel, &batch->bodies, lane, change * COLUMN(batch->axis_x),
+    apply_linear(&vel, &batch->bodies, elem, change * COLUMN(batch->axis_x),
                  change * COLUMN(batch->axis_y));
     if (turns) {
-        apply_torques(&vel, &batch->bodies, lane, change * COLUMN(batch->lever_a),
+        apply_torques(&vel, &batch->bodies, elem, change * COLUMN(batch->lever_a),
                       change * COLUMN(batch->lever_b));
     }
-    scatter_ends(step->vel, &batch->bodies, lane, &vel);
+    scatter_ends(step->vel, &batch->bodies, elem, &vel);
 }
 
 KERNEL_PART void pass_rows(RowRun run, RowPass pass) {
     for (RowBatch *batch = run.batches; batch < run.batches + run.count; batch++) {
-        for (int lane = 0; lane < BATCH_WIDTH; lane += LANES) {
+        for (int elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
             if (batch->turns) {
-                pass_lanes(batch, lane, &run.step, pass, true);
+                pass_elements(batch, elem, &run.step, pass, true);
             } else {
-                pass_lanes(batch, lane, &run.step, pass, false);
+                pass_elements(batch, elem, &run.step, pass, false);
             }
         }
     }

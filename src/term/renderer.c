@@ -2,7 +2,7 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
 #define NCURSES_WIDECHAR 1
 
-#include "screen.h"
+#include "renderer.h"
 
 #include "entry.h"
 #include "ticklab/base/memory.h"
@@ -18,10 +18,10 @@
 
 #include <curses.h>
 
-struct Screen {
+struct Renderer {
     SCREEN *curses;
     FILE *spool; /* what curses takes for the terminal */
-    ScreenTraits traits;
+    RendererTraits traits;
     chtype looks[COLOR_COUNT];
     Canvas shown;
     bool stale; /* the terminal may show anything */
@@ -60,8 +60,8 @@ static FILE *open_spool(void) {
 }
 
 /* Moves what curses has written to `out`, or drops it if that is NULL. */
-static void empty_spool(Screen *screen, Text *out) {
-    const int fd = fileno(screen->spool);
+static void empty_spool(Renderer *renderer, Text *out) {
+    const int fd = fileno(renderer->spool);
     const off_t length = lseek(fd, 0, SEEK_CUR);
     char block[16384];
     for (off_t at = 0; out && at < length; at += (off_t)sizeof block) {
@@ -73,7 +73,7 @@ static void empty_spool(Screen *screen, Text *out) {
 }
 
 /* The background stays the user's own, which is also the cheapest to send. */
-static void choose_looks(Screen *screen) {
+static void choose_looks(Renderer *renderer) {
     if (!has_colors() || start_color() == ERR || COLORS < 8 || use_default_colors() == ERR) {
         return;
     }
@@ -83,15 +83,15 @@ static void choose_looks(Screen *screen) {
         const int number = rich ? shade->of_256 : shade->of_8;
         if (number != DEFAULT_SHADE &&
             init_pair((short)color, (short)number, DEFAULT_SHADE) == OK) {
-            screen->looks[color] =
+            renderer->looks[color] =
                 (chtype)COLOR_PAIR(color) | (!rich && shade->bold_of_8 ? A_BOLD : 0);
         }
     }
 }
 
-static bool start_curses(Screen *screen, Diagnostics *diagnostics) {
-    screen->spool = open_spool();
-    if (!screen->spool) {
+static bool start_curses(Renderer *renderer, Diagnostics *diagnostics) {
+    renderer->spool = open_spool();
+    if (!renderer->spool) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot make a buffer for the screen: %s",
                                  strerror(errno));
     }
@@ -100,25 +100,25 @@ static bool start_curses(Screen *screen, Diagnostics *diagnostics) {
     use_env(FALSE);
     use_tioctl(TRUE);
     const char *const name =
-        entry_choose(fileno(screen->spool), &screen->traits.notice, diagnostics);
+        entry_choose(fileno(renderer->spool), &renderer->traits.notice, diagnostics);
     if (!name) {
         return false;
     }
-    screen->curses = newterm(name, screen->spool, screen->spool);
-    return screen->curses || diagnostics_error(diagnostics, NO_PLACE, "cannot use TERM=%s", name);
+    renderer->curses = newterm(name, renderer->spool, renderer->spool);
+    return renderer->curses || diagnostics_error(diagnostics, NO_PLACE, "cannot use TERM=%s", name);
 }
 
-Screen *screen_open(bool color, Diagnostics *diagnostics) {
-    Screen *const screen = memory_alloc(1, sizeof *screen);
+Renderer *renderer_open(bool color, Diagnostics *diagnostics) {
+    Renderer *const renderer = memory_alloc(1, sizeof *renderer);
     setlocale(LC_CTYPE, "");
-    screen->traits.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    if (!start_curses(screen, diagnostics)) {
-        screen_close(screen);
+    renderer->traits.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    if (!start_curses(renderer, diagnostics)) {
+        renderer_close(renderer);
         return NULL;
     }
-    entry_describe(&screen->traits);
+    entry_describe(&renderer->traits);
     if (color) {
-        choose_looks(screen);
+        choose_looks(renderer);
     }
     typeahead(-1);
     leaveok(stdscr, TRUE);
@@ -127,43 +127,44 @@ Screen *screen_open(bool color, Diagnostics *diagnostics) {
     refresh();
     endwin();
     refresh();
-    empty_spool(screen, NULL);
-    return screen;
+    empty_spool(renderer, NULL);
+    return renderer;
 }
 
-void screen_close(Screen *screen) {
-    if (screen->curses) {
-        delscreen(screen->curses);
+void renderer_close(Renderer *renderer) {
+    if (renderer->curses) {
+        delscreen(renderer->curses);
     }
-    if (screen->spool) {
-        fclose(screen->spool);
+    if (renderer->spool) {
+        fclose(renderer->spool);
     }
-    text_free(&screen->traits.notice);
-    text_free(&screen->traits.enter);
-    text_free(&screen->traits.leave);
-    free(screen->shown.cells);
-    free(screen);
+    text_free(&renderer->traits.notice);
+    text_free(&renderer->traits.enter);
+    text_free(&renderer->traits.leave);
+    free(renderer->shown.cells);
+    free(renderer);
 }
 
-const ScreenTraits *screen_traits(const Screen *screen) {
-    return &screen->traits;
+const RendererTraits *renderer_traits(const Renderer *renderer) {
+    return &renderer->traits;
 }
 
-void screen_resize(Screen *screen, int cols, int rows, bool cropped) {
+void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped) {
     const size_t count = (size_t)cols * (size_t)rows;
-    screen->shown = (Canvas){memory_resize(screen->shown.cells, count, sizeof(Cell)), cols, rows};
+    renderer->shown =
+        (Canvas){memory_resize(renderer->shown.cells, count, sizeof(Cell)), cols, rows};
     for (size_t i = 0; i < count; i++) {
-        screen->shown.cells[i] = BLANK;
+        renderer->shown.cells[i] = BLANK;
     }
     /* A spare column keeps curses from counting on a wrap that will not happen. */
     resize_term(rows, cropped ? cols + 1 : cols);
     erase();
     clearok(curscr, TRUE);
-    screen->stale = true;
+    renderer->stale = true;
 }
 
 /* The cell as this terminal can show it. */
-static Cell showable(const Screen *screen, const Cell *row, int col, int cols) {
+static Cell showable(const Renderer *renderer, const Cell *row, int col, int cols) {
     Cell cell = row[col];
     if (cell.glyph >= ' ' && cell.glyph <= '~') {
         return cell;
@@ -173,7 +174,7 @@ static Cell showable(const Screen *screen, const Cell *row, int col, int cols) {
     const int width = start + 1 < cols && row[start + 1].glyph == GLYPH_COVERED ? 2 : 1;
     const uint32_t glyph = row[start].glyph;
     /* Where the C library disagrees about a width, the rest of the row would slip. */
-    if (!screen->traits.unicode || character_is_control(glyph) ||
+    if (!renderer->traits.unicode || character_is_control(glyph) ||
         wcwidth((wchar_t)glyph) != width) {
         cell.glyph = covered ? ' ' : '?';
     }
@@ -193,8 +194,8 @@ static bool same_cell(Cell a, Cell b) {
     return a.glyph == b.glyph && a.color == b.color && a.style == b.style;
 }
 
-static chtype look_of(const Screen *screen, Cell cell) {
-    return screen->looks[cell.color < COLOR_COUNT ? cell.color : COLOR_PLAIN] |
+static chtype look_of(const Renderer *renderer, Cell cell) {
+    return renderer->looks[cell.color < COLOR_COUNT ? cell.color : COLOR_PLAIN] |
            (cell.style & STYLE_BOLD ? A_BOLD : 0) | (cell.style & STYLE_REVERSE ? A_REVERSE : 0);
 }
 
@@ -210,46 +211,46 @@ static void put_glyph(int row, int col, uint32_t glyph, chtype look) {
 }
 
 /* Returns whether the cell changed. */
-static bool update_cell(Screen *screen, int row, int col, Cell cell) {
-    Cell *const shown = &screen->shown.cells[(ptrdiff_t)row * screen->shown.cols + col];
+static bool update_cell(Renderer *renderer, int row, int col, Cell cell) {
+    Cell *const shown = &renderer->shown.cells[(ptrdiff_t)row * renderer->shown.cols + col];
     if (same_cell(cell, *shown)) {
         return false;
     }
-    put_glyph(row, col, cell.glyph, look_of(screen, cell));
+    put_glyph(row, col, cell.glyph, look_of(renderer, cell));
     *shown = cell;
     return true;
 }
 
-static bool update_row(Screen *screen, const Canvas *canvas, int row, bool plain) {
-    const int cols = screen->shown.cols;
+static bool update_row(Renderer *renderer, const Canvas *canvas, int row, bool plain) {
+    const int cols = renderer->shown.cols;
     const int fitting = canvas->cols < cols ? canvas->cols : cols;
     const int drawn = row < canvas->rows ? fitting : 0;
     const Cell *const wanted = drawn > 0 ? &canvas->cells[(ptrdiff_t)row * canvas->cols] : NULL;
-    const Cell *const shown = &screen->shown.cells[(ptrdiff_t)row * cols];
+    const Cell *const shown = &renderer->shown.cells[(ptrdiff_t)row * cols];
     bool changed = false;
     for (int col = 0; col < cols; col++) {
         if (col < drawn && !is_blank(wanted[col])) {
-            const Cell cell = showable(screen, wanted, col, drawn);
-            changed = update_cell(screen, row, col, plain ? plainly(cell) : cell) || changed;
+            const Cell cell = showable(renderer, wanted, col, drawn);
+            changed = update_cell(renderer, row, col, plain ? plainly(cell) : cell) || changed;
         } else if (!is_blank(shown[col])) {
-            changed = update_cell(screen, row, col, BLANK) || changed;
+            changed = update_cell(renderer, row, col, BLANK) || changed;
         }
     }
     return changed;
 }
 
-void screen_render(Screen *screen, const Canvas *canvas, bool plain, Text *out) {
-    bool changed = screen->stale;
-    for (int row = 0; row < screen->shown.rows; row++) {
-        changed = update_row(screen, canvas, row, plain) || changed;
+void renderer_render(Renderer *renderer, const Canvas *canvas, bool plain, Text *out) {
+    bool changed = renderer->stale;
+    for (int row = 0; row < renderer->shown.rows; row++) {
+        changed = update_row(renderer, canvas, row, plain) || changed;
     }
-    if (screen->stale) {
+    if (renderer->stale) {
         /* Curses scrolls at what it takes for the last row, and the terminal may have more. */
-        entry_add_scroll_region(out, screen->shown.rows);
+        entry_add_scroll_region(out, renderer->shown.rows);
     }
     if (changed) {
         refresh();
-        empty_spool(screen, out);
-        screen->stale = false;
+        empty_spool(renderer, out);
+        renderer->stale = false;
     }
 }

@@ -1,6 +1,6 @@
 /* When a live run passes through its loop, draws and sleeps. Arithmetic only: no clock is read. */
-#ifndef APP_RHYTHM_H
-#define APP_RHYTHM_H
+#ifndef APP_DRAW_SCHEDULE_H
+#define APP_DRAW_SCHEDULE_H
 
 #include "ticklab/base/time.h"
 
@@ -12,18 +12,18 @@ typedef struct {
     RealTime window_start;
     int window_draws;
     double draw_rate;
-} Rhythm;
+} DrawSchedule;
 
 /* `max_fps` may be infinite. */
-Rhythm rhythm_start(double max_fps, RealTime now);
-void rhythm_note_input(Rhythm *rhythm, RealTime now);
+DrawSchedule schedule_start(double max_fps, RealTime now);
+void schedule_note_input(DrawSchedule *schedule, RealTime now);
 /* A `still` screen changes only in its clock, so it is drawn a few times a second. */
-bool rhythm_wants_draw(const Rhythm *rhythm, RealTime now, bool still);
-/* On a `thin` link the instruments are drawn less often than the picture. */
-bool rhythm_wants_instruments(const Rhythm *rhythm, RealTime now, bool thin);
-void rhythm_note_draw(Rhythm *rhythm, RealTime now, bool with_instruments);
+bool schedule_wants_draw(const DrawSchedule *schedule, RealTime now, bool still);
+/* On a `low_bandwidth` link the instruments are drawn less often than the picture. */
+bool schedule_wants_instruments(const DrawSchedule *schedule, RealTime now, bool low_bandwidth);
+void schedule_note_draw(DrawSchedule *schedule, RealTime now, bool with_instruments);
 /* When the pass after the one at `now` is due. */
-RealTime rhythm_next_pass(Rhythm *rhythm, RealTime now, bool still);
+RealTime schedule_next_pass(DrawSchedule *schedule, RealTime now, bool still);
 
 /* Holds a process to a share of one processor. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "term/screen.h"
+#include "term/renderer.h"
 #include "ticklab/base/memory.h"
 #include "unit.h"
 
@@ -8,14 +8,14 @@
 enum { COLS = 20, ROWS = 4 };
 
 typedef struct {
-    Screen *screen;
+    Renderer *renderer;
     Cell cells[COLS * ROWS];
     Text out;
 } Fixture;
 
 static const char *render(Fixture *fixture, bool plain) {
     text_clear(&fixture->out);
-    screen_render(fixture->screen, &(Canvas){fixture->cells, COLS, ROWS}, plain, &fixture->out);
+    renderer_render(fixture->renderer, &(Canvas){fixture->cells, COLS, ROWS}, plain, &fixture->out);
     return text_string(&fixture->out);
 }
 
@@ -23,9 +23,9 @@ static void set_up(Fixture *fixture, const char *locale) {
     setenv("TERM", "xterm-256color", true);
     setenv("LC_ALL", locale, true);
     Diagnostics diagnostics = {0};
-    *fixture = (Fixture){.screen = screen_open(true, &diagnostics)};
-    assert_non_null(fixture->screen);
-    screen_resize(fixture->screen, COLS, ROWS, false);
+    *fixture = (Fixture){.renderer = renderer_open(true, &diagnostics)};
+    assert_non_null(fixture->renderer);
+    renderer_resize(fixture->renderer, COLS, ROWS, false);
     for (size_t i = 0; i < COUNT_OF(fixture->cells); i++) {
         fixture->cells[i] = (Cell){.glyph = ' '};
     }
@@ -33,7 +33,7 @@ static void set_up(Fixture *fixture, const char *locale) {
 }
 
 static void tear_down(Fixture *fixture) {
-    screen_close(fixture->screen);
+    renderer_close(fixture->renderer);
     text_free(&fixture->out);
 }
 
@@ -46,7 +46,7 @@ TEST(only_what_changed_is_sent) {
     assert_string_equal(render(&fixture, false), "");
     fixture.cells[2 * COLS + 9].glyph = '#';
     assert_string_equal(render(&fixture, false), "\033[3;10H#");
-    screen_resize(fixture.screen, COLS / 2, 2 * ROWS, false);
+    renderer_resize(fixture.renderer, COLS / 2, 2 * ROWS, false);
     assert_non_null(strchr(render(&fixture, false), '@'));
     tear_down(&fixture);
 }

@@ -1,7 +1,7 @@
 /* The live loop's schedule, on a made-up clock. */
 #include "unit.h"
 
-#include "app/rhythm.h"
+#include "app/draw_schedule.h"
 
 #define TRIAL (100 * SECOND)
 #define WAKES_LATE_BY (70 * MICROSECOND)
@@ -11,13 +11,13 @@ typedef struct {
 } Rates;
 
 static Rates rates_at(double max_fps, bool still) {
-    Rhythm rhythm = rhythm_start(max_fps, 0);
+    DrawSchedule schedule = schedule_start(max_fps, 0);
     Rates counts = {0, 0};
     for (RealTime now = 0; now < TRIAL;
-         now = rhythm_next_pass(&rhythm, now, still) + WAKES_LATE_BY) {
+         now = schedule_next_pass(&schedule, now, still) + WAKES_LATE_BY) {
         counts.passes++;
-        if (rhythm_wants_draw(&rhythm, now, still)) {
-            rhythm_note_draw(&rhythm, now, true);
+        if (schedule_wants_draw(&schedule, now, still)) {
+            schedule_note_draw(&schedule, now, true);
             counts.draws++;
         }
     }

@@ -1,8 +1,8 @@
 /* Whether the link is so thin that frames should be made cheaper. It is quick to say so and slow to
  * take it back, because a picture that keeps gaining and losing its colours is worse than either.
  */
-#ifndef TERM_THRIFT_H
-#define TERM_THRIFT_H
+#ifndef TERM_BANDWIDTH_H
+#define TERM_BANDWIDTH_H
 
 #include "ticklab/base/time.h"
 
@@ -14,14 +14,14 @@ typedef struct {
 
 /* All zeros is the start. */
 typedef struct {
-    bool thin;
+    bool low_bandwidth;
     bool started;
     RealTime strain; /* the link's time for the latest run of slow frames */
     RealTime usual;  /* a running mean of `took` */
-    double thin_rate;
+    double low_rate;
     RealTime calm_since, calm_needed;
-} Thrift;
+} Bandwidth;
 
-void thrift_observe(Thrift *thrift, FrameCost cost, RealTime now);
+void bandwidth_observe(Bandwidth *bandwidth, FrameCost cost, RealTime now);
 
 #endif
