@@ -4,14 +4,11 @@
 #include <string.h>
 
 #include "links.h"
+#include "physics/collision/broad.h"
 #include "physics/collision/pairs.h"
 #include "shape.h"
 #include "sleep.h"
 #include "tuning.h"
-
-/* Keeps a mass's inverse, and products of those, finite and above 0. */
-#define LEAST_MASS 1e-100
-#define MOST_MASS 1e100
 
 static double mass_of(const ColdData *cold, BodyType type, double extent) {
     if (cold->mass > 0 || type == BODY_STATIC) {
@@ -135,6 +132,9 @@ static void compact_bodies(World *world, Slot *moved) {
     world->grab.body = grabbed == END_OF_LIST ? NO_BODY : grabbed - 1;
     links_renumber(world, moved);
     pairs_renumber(world, moved);
+    if (world->scratch) {
+        broad_renumber(world->scratch->broad, moved);
+    }
     world->stale |= STALE_BODIES;
 }
 
@@ -171,27 +171,6 @@ void bodies_age(World *world, double dt) {
         compact_bodies(world, marks);
         free(marks);
     }
-}
-
-int32_t world_body_count(const World *world) {
-    return slot_count(world) - 1;
-}
-
-const Body *world_bodies(const World *world) {
-    return world->bodies.items + 1;
-}
-
-BodyIndex world_find(const World *world, BodyRef body) {
-    const Body *const bodies = world_bodies(world);
-    const int32_t count = world_body_count(world);
-    const int32_t start = body.hint >= 0 && body.hint < count ? body.hint : count - 1;
-    for (int32_t tried = 0; tried < count; tried++) {
-        const BodyIndex index = tried <= start ? start - tried : tried;
-        if (body_name_equal(bodies[index].name, body.name)) {
-            return index;
-        }
-    }
-    return NO_BODY;
 }
 
 BodyDef world_describe_body(const World *world, BodyIndex body) {

@@ -1,4 +1,4 @@
-/* Adding, finding and removing bodies. */
+/* Adding and removing bodies. */
 #ifndef PHYSICS_BODIES_H
 #define PHYSICS_BODIES_H
 

@@ -4,9 +4,6 @@
 #include "sleep.h"
 #include "tuning.h"
 
-/* Per second. Without it a body held off its centre would swing for ever. */
-#define SPIN_DAMPING 3.0
-
 void world_grab(World *world, BodyIndex body, Vec2 point) {
     world_release(world);
     const Body *const held = &world_bodies(world)[body];
@@ -64,7 +61,7 @@ void grab_pull(World *world, double h) {
         change = vec_scale(change, GRAB_STRENGTH * h / size);
     }
     Spatial kick = response_to(collider, offset, impulse_for(collider, offset, change));
-    kick.angle -= vel->angle * SPIN_DAMPING * h;
+    kick.angle -= vel->angle * GRAB_SPIN_DAMPING * h;
     *vel = spatial_add_scaled(*vel, kick, 1);
     body_step->unpressed = spatial_add_scaled(body_step->unpressed, kick, 1);
     body_step->touched = true;

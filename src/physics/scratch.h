@@ -5,6 +5,7 @@
 
 #include "state.h"
 #include "ticklab/base/trig.h"
+#include "tuning.h"
 
 /* For the small functions of the hottest loops, which compilers would leave as calls. */
 #define HOT static inline __attribute__((always_inline))
@@ -65,12 +66,6 @@ typedef struct Scratch {
     struct Joints *joints;
 } Scratch;
 
-/* Makes the scratch memory if there is none, and brings what is stale up to date. */
-void scratch_prepare(World *world);
-/* Lists who is awake. */
-void rebuild_awake_lists(World *world);
-void scratch_destroy(Scratch *scratch);
-
 /* max_of(value, 0), in a form that no compiler turns into a branch. */
 static inline double positive_part(double value) {
     return (value + fabs(value)) / 2;
@@ -98,8 +93,6 @@ static inline Spatial spatial_sub(Spatial a, Spatial b) {
 static inline Spatial spatial_scale(Spatial s, double factor) {
     return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
 }
-
-enum { LARGE_WORLD = 4096 }; /* bodies: more than a processor's own caches hold */
 
 HOT void fetch_body(const World *world, Slot slot) {
     const Scratch *const scratch = world->scratch;

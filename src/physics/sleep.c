@@ -172,3 +172,34 @@ void sleep_update(World *world, double dt) {
     }
     free(islands);
 }
+
+void list_live_pairs(World *world) {
+    IndexList *const live = &world->scratch->live;
+    ARRAY_RESERVE(*live, world->pairs.count);
+    live->count = 0;
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        live->items[live->count] = (int32_t)i;
+        live->count += pair_is_live(world, &world->pairs.items[i]);
+    }
+}
+
+static bool may_get_impulse(const World *world, Slot slot) {
+    return world->colliders.items[slot].collides || slot == world->grab.body + 1 ||
+           world->proxies.items[slot].first_link != END_OF_LIST;
+}
+
+void rebuild_awake_lists(World *world) {
+    Scratch *const scratch = world->scratch;
+    const Collider *const colliders = world->colliders.items;
+    scratch->awake.count = scratch->movers.count = 0;
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        if (colliders[slot].awake) {
+            ARRAY_PUSH(scratch->awake, slot);
+            if (may_get_impulse(world, slot)) {
+                ARRAY_PUSH(scratch->movers, slot);
+            }
+        }
+    }
+    list_live_pairs(world);
+    scratch->woke = false;
+}

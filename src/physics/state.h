@@ -27,11 +27,11 @@ typedef struct {
     double bounce;
     double sqrt_friction; /* the square root of friction */
     int32_t first_corner;
-    uint16_t recent_impacts; /* in ONE_IMPACT for each recent impact */
+    uint16_t recent_impacts; /* a fading count, in units of 1 / ONE_IMPACT */
     uint8_t corner_count;
-    uint8_t cooldown; /* slices for which it does not bounce */
+    uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t
-        jostled; /* slices for which its motion margin is longer, because contacts made it stray */
+        jostled; /* slices for which its motion margin is wider, because contacts made it stray */
     bool is_box;
     bool collides;
     bool awake;        /* a step moves it */
@@ -140,6 +140,10 @@ static inline Slot slot_count(const World *world) {
 
 static inline bool collider_is_dynamic(const Collider *collider) {
     return collider->inv_mass > 0;
+}
+
+static inline bool pair_is_live(const World *world, const Pair *pair) {
+    return world->colliders.items[pair->a].awake || world->colliders.items[pair->b].awake;
 }
 
 static inline int32_t pair_next(const Pair *pair, Slot slot) {

@@ -13,13 +13,8 @@
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
 #include "physics/simd/kernels.h"
+#include "prepare.h"
 #include "sleep.h"
-
-/* A length may pass its limit by this share rather than be cut in two: 59.94 Hz is as good as 60.
- */
-#define LEEWAY 0.06
-/* How fast trust in short substeps returns after longer ones; see slice.h. */
-#define FORCE_STEP_KEPT 0.9
 
 static void settle_prev(Body *body) {
     body->prev = body->pose;

@@ -1,4 +1,4 @@
-/* The engine's constants. Changing any of them changes results: see PHYSICS_REVISION.
+/* The engine's constants. Changing any but the last group changes results: see PHYSICS_REVISION.
  *
  * A share "of size" is of a body's least distance from its centre to its outline, so the same
  * numbers serve billiard balls and boulders. */
@@ -9,6 +9,10 @@
 
 #define LONGEST_SLICE (1.0 / 60)    /* s */
 #define LONGEST_SUBSTEP (1.0 / 240) /* s */
+/* A length may pass those by this share and not be cut in two: 59.94 Hz is as good as 60. */
+#define LEEWAY 0.06
+/* How fast trust in the forces of short substeps returns after longer ones; see slice.h. */
+#define FORCE_STEP_KEPT 0.9
 /* Contacts and joints act during this much of a tick, which is all of it down to 0.1 Hz. */
 #define LONGEST_SPAN 10.0 /* s */
 /* Lifetimes and delays are counted down in doubles; this much rounding is forgiven. */
@@ -28,20 +32,30 @@ enum {
 
 /* Shapes */
 
-#define LEAST_SIZE 0.02 /* of reach: the size that a sliver counts as having */
-#define LINE_SKIN 0.005 /* of length: a moving line's radius, without which it has no sides */
-#define SLOP 0.005      /* of size: a gap below this is a touch */
+/* These keep a mass's inverse, and products of those, finite and above 0. */
+#define LEAST_MASS 1e-100
+#define MOST_MASS 1e100
+#define CORE_ROUNDING 1e-9 /* of the radii: cores that overlap by less only touch */
+#define LEAST_SIZE 0.02    /* of reach: the size that a sliver counts as having */
+#define LINE_SKIN 0.005    /* of length: a moving line's radius, without which it has no sides */
+#define SLOP 0.005         /* of size: a gap below this is a touch */
 
 /* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
 #define FIRST_FACE_BONUS 0.0625
 
 /* The broad phase */
 
-#define BOUNDS_MARGIN 0.25   /* of size */
-#define BOUNDS_LOOKAHEAD 6.0 /* slices of motion */
-/* How far a body may stray from the path predicted at the start of a slice. */
+#define BOUNDS_MARGIN 0.25     /* of size */
+#define BOUNDS_LOOKAHEAD 6.0   /* slices of motion */
+#define FARTHEST_LOOKAHEAD 2.5 /* reaches */
+/* Bounds are drawn in again when their girth is this many reaches more than new ones would have. */
+#define MOST_SLACK 1.0
+/* Pairs that have parted are dropped when the list has grown by a third and PRUNE_SLACK. Bounds
+ * that are drawn in bring that nearer by PAIRS_LEFT_BEHIND. */
+enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
+/* The motion margin; see collision/margin.h. */
 #define MOTION_MARGIN 0.05         /* of size */
-#define JOSTLED_MARGIN 2.5         /* times as long, in a pile that is in motion */
+#define JOSTLED_MARGIN 2.5         /* times as wide, in a pile that is in motion */
 #define LARGEST_MOTION_MARGIN 0.02 /* m */
 
 /* Lasting contacts are damped springs, with a stiffness per unit mass of PUSH_RATE / (leak x
@@ -55,10 +69,22 @@ enum {
 #define TANGLE 0.01    /* of size: a pair that is first seen this deep was placed so, not pressed */
 #define UNTANGLING 4.0 /* sizes a second */
 #define DEEPEST_SINK 0.5 /* of size, into a body that cannot give way */
-/* A polygon that turns more in a slice outruns its contact points, and meets others by impacts. */
-#define MOST_CONTACT_TURN 0.3 /* radians */
+/* Two points that nearly coincide would make their system singular. This changes only how fast the
+ * solver gets to its answer. */
+#define COUPLING_KEPT 0.9999
+/* A body keeps to its parabola while contacts raise the square of its lag by no more than these. */
+#define PARABOLA_LEEWAY 1.01
+#define PARABOLA_FLOOR 1e-24
 
-/* Impacts */
+/* Contact or impact; see collision/roles.h. */
+
+/* A polygon that turns more in a slice outruns its contact points. */
+#define MOST_CONTACT_TURN 0.3 /* radians */
+#define SLOW_PASSING 0.1      /* of size, in a slice */
+/* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
+#define CLEARING_TIME 0.25 /* s */
+#define SUNK 0.03 /* of size: impacts let a pair sink this far only if a load keeps pressing it */
+#define DEEP 0.25 /* of size, in a substep: too fast an approach for the contact solver */
 
 /* An approach that the forces on a body could bring about within a slice does not bounce, so
  * shorter ticks follow a dying bounce farther. */
@@ -67,9 +93,10 @@ enum {
 /* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
  * throw it back. Impacts go to and fro instead. */
 #define LOPSIDED 8.0
-/* Each impact tires both bodies, and each slice takes a quarter of that away. A body that is as
- * tired as its limit of impacts draws on a pool that is filled each slice; after that the contact
- * solver takes over. */
+
+/* Impacts. Each body counts its recent ones, and each slice takes a quarter of the count away. Past
+ * its limit, a body draws on a pool that is filled each slice; when that is empty, it cools down.
+ */
 enum {
     ONE_IMPACT = 4,
     MOST_LOSSY_IMPACTS = 2,
@@ -80,12 +107,36 @@ enum {
     JOSTLED_SLICES = 4
 };
 
+enum {
+    STICKING_ROUNDS = 6,  /* between friction and the normal impulse, in an impact without bounce */
+    MOST_RESPONDING = 128 /* bodies that one impact moves through their joints */
+};
+/* Below these shares of their usual mobility, two points act as one, and joints count as rigid. */
+#define LEAST_BLOCK_MOBILITY 1e-9
+#define LEAST_JOINTED_MOBILITY 1e-4
+
+/* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
+ * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method then polishes.
+ */
+enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
+#define SMALL_TURN 0.25 /* radians: a short series for the rotation is then right to 1e-12 */
+#define EXACT_GAP 1e-9  /* of size */
+#define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
+
 /* The most work on impacts in a slice, in quick tests of a pair. Only an explosion comes near it.
  */
 enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 
 /* Joints */
 
+/* A linkage is solved exactly if factoring it takes no more steps than these allow. */
+enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000, MOST_NEWTON_ROUNDS = 16 };
+#define FIT_TOLERANCE 1e-8  /* m, and as much again for each metre of length */
+#define ROUNDING_DRIFT 3e-5 /* m/s, likewise */
+#define LEAST_PIVOT 1e-10   /* of its entry in the matrix: less is rounding error */
+/* A warm start is at most this many times the impulse of the substep before, so that one jerk is
+ * not repeated on the contacts. */
+#define FASTEST_GROWTH 2.0
 /* Tension makes a chain vibrate sideways. A substep is stable while impulse x substep /
  * (mass x length) stays below 2. */
 #define MOST_TENSION 1.5
@@ -96,9 +147,10 @@ enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 #define MOST_JOINT_GIVE 0.03
 #define NET_PULL_RATE 16.0 /* per second: as PUSH_RATE, for the joints of a net */
 
-#define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
-#define GRAB_RATE 25.0       /* radians a second, critically damped */
-#define GRAB_STRENGTH 2000.0 /* m/s^2 */
+#define JOINT_MEND_RATE 10.0  /* per second: how fast a large error shrinks */
+#define GRAB_RATE 25.0        /* radians a second, critically damped */
+#define GRAB_STRENGTH 2000.0  /* m/s^2 */
+#define GRAB_SPIN_DAMPING 3.0 /* per second, or a body held off its centre would swing for ever */
 
 /* Sleep: an island sleeps when none of its bodies has moved far in STILL_CHECKS checks running.
  * A pile is judged more leniently, since some body in it is always creeping. */
@@ -110,6 +162,18 @@ enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 enum { STILL_CHECKS = 2, LEAST_PILE = 10 };
 
 /* Attraction is summed over all pairs up to this many bodies, and through a tree beyond. */
-enum { MOST_EXACT_ATTRACTORS = 4096 };
+enum { MOST_EXACT_ATTRACTORS = 4096, LEAF_MASSES = 8 };
+#define DISTANT 3.0           /* of its radii: from there, a cluster acts as one mass */
+enum { SPREAD_SAMPLES = 16 }; /* points that choose the axis on which a tree splits */
+
+/* These change only the speed. */
+enum {
+    SHORT_LIST = 24,      /* slots, sorted by insertion */
+    VISITS_PER_LEAF = 48, /* to nodes of the tree, which cost as much as building a leaf */
+    SPARE_LEAVES = 16,
+    LARGE_WORLD = 4096, /* bodies: more than a processor's own caches hold */
+    NEAR_CACHE_BYTES = 512 << 10,
+    BATCHES_AHEAD = 4
+};
 
 #endif

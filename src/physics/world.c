@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "physics/collision/pairs.h"
-#include "scratch.h"
+#include "prepare.h"
 #include "sleep.h"
 
 /* Applies X to the name of each array that a world owns. */

@@ -8,10 +8,7 @@
 #include "physics/walls.h"
 #include "tree.h"
 
-enum { SHORT_LIST = 24, PAIRS_LEFT_BEHIND = 8, EVERY_SIDE = 0xffff };
-#define FARTHEST_LOOKAHEAD 2.5 /* reaches */
-/* Bounds are drawn in again when their girth is this many reaches more than new ones would have. */
-#define MOST_SLACK 1.0
+enum { EVERY_SIDE = 0xffff };
 
 struct Broad {
     Tree tree;
@@ -34,20 +31,6 @@ void broad_destroy(Broad *broad) {
 
 void broad_renumber(Broad *broad, const Slot *moved) {
     tree_renumber(&broad->tree, moved);
-}
-
-static bool is_live(const World *world, const Pair *pair) {
-    return world->colliders.items[pair->a].awake || world->colliders.items[pair->b].awake;
-}
-
-void broad_list_live(World *world) {
-    IndexList *const live = &world->scratch->live;
-    ARRAY_RESERVE(*live, world->pairs.count);
-    live->count = 0;
-    for (size_t i = 0; i < world->pairs.count; i++) {
-        live->items[live->count] = (int32_t)i;
-        live->count += is_live(world, &world->pairs.items[i]);
-    }
 }
 
 /* Sets the marks of the body's pairs and joints, or with a mask of 0 clears them again. */
@@ -73,7 +56,7 @@ static void mark_known(const World *world, Slot slot, uint16_t *known, unsigned 
 
 static void add_pair(World *world, Slot a, Slot b, int side) {
     if (pairs_add(world, a, b, side) &&
-        is_live(world, &world->pairs.items[world->pairs.count - 1])) {
+        pair_is_live(world, &world->pairs.items[world->pairs.count - 1])) {
         ARRAY_PUSH(world->scratch->live, (int32_t)world->pairs.count - 1);
     }
 }
@@ -288,7 +271,7 @@ void broad_predict(World *world, double duration) {
     find_pairs_of_moved(world);
     if (world->pairs.count >= world->prune_at && world->status.condition == WORLD_SOUND) {
         pairs_prune(world);
-        broad_list_live(world);
+        list_live_pairs(world);
     }
 }
 

@@ -11,8 +11,6 @@ Broad *broad_create(void);
 void broad_destroy(Broad *broad);
 void broad_renumber(Broad *broad, const Slot *moved);
 
-/* Lists the pairs with a body that is awake. */
-void broad_list_live(World *world);
 /* Gives bounds to the bodies that are not awake and have none that hold, and wakes
  * whatever sleeps where they have appeared. */
 void broad_add_resting(World *world);

@@ -3,25 +3,8 @@
 #include "broad.h"
 #include "narrow.h"
 #include "physics/contact/contacts.h"
-#include "physics/impact/bounce.h"
 #include "physics/sleep.h"
-
-/* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
-#define CLEARING_TIME 0.25
-/* Of size. Impacts have let a pair sink this far only if a load keeps pressing it. */
-#define SUNK 0.03
-#define SLOW_PASSING 0.1 /* of size, in a slice */
-
-/* What is known of a pair whose shapes are near. */
-typedef struct {
-    const Manifold *manifold;
-    const Collider *a, *b;
-    Spatial vel_a, vel_b;
-    bool round; /* both are circles */
-    double size;
-    double closing; /* the most that the distance shrinks on the predicted paths */
-    double passing; /* the most that they move sideways */
-} Encounter;
+#include "roles.h"
 
 /* Whether the circles around the two bodies and their motion margins stay apart. */
 HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
@@ -71,93 +54,6 @@ HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double
     meeting->closing =
         (positive_part(-vec_dot(relative, meeting->manifold->normal)) + swing) * duration;
     meeting->passing = (fabs(vec_cross(relative, meeting->manifold->normal)) + swing) * duration;
-}
-
-HOT bool spins_too_fast(const Encounter *meeting, double duration) {
-    if (meeting->round) {
-        return false;
-    }
-    const double spin_a = fabs(meeting->vel_a.angle) * (meeting->a->corner_count > 0);
-    const double spin_b = fabs(meeting->vel_b.angle) * (meeting->b->corner_count > 0);
-    return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
-}
-
-/* A fixed normal puts a plane where the surface curves away or ends. That is harmless while the
- * bodies touch already, or pass each other slowly. */
-HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
-    const double slop = SLOP * meeting->size;
-    const bool slow = meeting->round ? meeting->passing * meeting->passing <
-                                           2 * slop * (meeting->a->radius + meeting->b->radius)
-                                     : meeting->passing < SLOW_PASSING * meeting->size;
-    /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
-    const bool crowded =
-        meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
-    return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
-}
-
-/* The commonest case of comes_to_rest, and a quick one to tell. */
-HOT bool lies_still(const Encounter *meeting) {
-    const Manifold *const manifold = meeting->manifold;
-    return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
-           fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
-               REST_SPEED * meeting->size;
-}
-
-/* Of a pair with bounce: whether it touches, and too gently to bounce. */
-static bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
-                          const Slice *slice) {
-    const Manifold *const manifold = meeting->manifold;
-    const double gentle = bounce_threshold(world, pair, manifold->normal);
-    const double near = SLOP * meeting->size + gentle * slice->duration / 2;
-    bool rests = false;
-    for (int i = 0; i < manifold->count; i++) {
-        const double gap = manifold->points[i].gap;
-        const double speed = parting_speed(manifold, i, meeting->vel_a, meeting->vel_b);
-        const bool sinking =
-            world->def.ccd && pair->role != PAIR_IDLE && gap < -SUNK * meeting->size;
-        const bool rocking = pair->force > 0 && gap > near;
-        if (speed < -gentle && gap + speed * slice->duration < near && !sinking && !rocking) {
-            return false;
-        }
-        rests = rests || (gap < near && speed <= gentle + max_of(-gap, 0) / CLEARING_TIME);
-    }
-    return rests;
-}
-
-HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
-                     const Slice *slice) {
-    const Manifold *const manifold = meeting->manifold;
-    const double margins =
-        world->scratch->body_steps[pair->a].margin + world->scratch->body_steps[pair->b].margin;
-    if (!(manifold->distance - meeting->closing <= margins)) {
-        return PAIR_IDLE;
-    }
-    if (manifold->count == 0) {
-        const bool stirring =
-            meeting->closing + meeting->passing > MOTION_MARGIN * meeting->size / 4;
-        return stirring && world->def.ccd ? PAIR_WATCHED : PAIR_IDLE;
-    }
-    if (!world->def.ccd && pair->force == 0 &&
-        (manifold->distance > SLOP * meeting->size ||
-         (!slice->opens_tick && pair->role == PAIR_IDLE))) {
-        return PAIR_IDLE;
-    }
-    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0) {
-        return PAIR_CONTACT;
-    }
-    if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
-        spins_too_fast(meeting, slice->duration)) {
-        return PAIR_WATCHED;
-    }
-    const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
-    if (pair_is_lopsided(world, pair) && pair->force == 0 &&
-        meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
-        manifold->distance > 0) {
-        return PAIR_WATCHED;
-    }
-    const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
-                               : normal_holds(pair, meeting);
-    return lasts ? PAIR_CONTACT : PAIR_WATCHED;
 }
 
 HOT void wake_if_asleep(World *world, Slot slot) {

@@ -1,8 +1,4 @@
-/* Decides, as a slice starts, how each pair will be dealt with.
- *
- * The contact solver is what makes stacks stand, but it works from one fixed normal and it never
- * bounces. Impacts are exact, but a pile would need endlessly many. So the solver gets the pairs
- * that rest, slide or close slowly without bounce, and the others are watched for impacts. */
+/* The narrow phase: as a slice starts, finds the manifold of each near pair and gives it a role. */
 #ifndef PHYSICS_COLLISION_COLLIDE_H
 #define PHYSICS_COLLISION_COLLIDE_H
 

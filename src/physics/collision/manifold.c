@@ -153,7 +153,7 @@ static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, F
         vec_add(b->pos, vec_rotate(b->corners[edge].point, b->rotation)),
         vec_add(b->pos, vec_rotate(b->corners[after(edge, b->count)].point, b->rotation))};
     const double radii = a->radius + b->radius;
-    if (radii > 0 && face.distance > -radii * 1e-9 &&
+    if (radii > 0 && face.distance > -radii * CORE_ROUNDING &&
         round_corners(manifold, a, b, ends_a, ends_b, max_of(face.distance, 0) + slop / 4)) {
         return;
     }

@@ -1,4 +1,4 @@
-/* The narrow phase: where two shapes touch, or would first if brought together. */
+/* Manifolds: where two shapes touch, or would first if brought together. */
 #ifndef PHYSICS_COLLISION_MANIFOLD_H
 #define PHYSICS_COLLISION_MANIFOLD_H
 

@@ -2,11 +2,9 @@
 
 #include <stdlib.h>
 
-#include "broad.h"
+#include "physics/tuning.h"
 #include "physics/walls.h"
 #include "tree.h"
-
-enum { PRUNE_SLACK = 8 };
 
 /* Puts a pair at the head of its bodies' lists. The ground keeps none. */
 static void add_to_lists(World *world, int32_t index) {
@@ -153,9 +151,6 @@ void pairs_renumber(World *world, const Slot *moved) {
     }
     world->pairs.count = count;
     rebuild_lists(world);
-    if (world->scratch) {
-        broad_renumber(world->scratch->broad, moved);
-    }
 }
 
 void pairs_forget_sides(World *world) {

@@ -1,8 +1,7 @@
 #include "partition.h"
 
+#include "physics/tuning.h"
 #include "ticklab/base/vec.h"
-
-enum { SPREAD_SAMPLES = 16 };
 
 static int widest_axis(const Spot *spots, size_t count) {
     Vec2 low = {HUGE_VAL, HUGE_VAL};

@@ -3,9 +3,7 @@
 #include <stdlib.h>
 
 #include "partition.h"
-
-/* Building costs about as much for each leaf as this many visits to nodes. */
-enum { VISITS_PER_LEAF = 48, SPARE_LEAVES = 16 };
+#include "physics/tuning.h"
 
 typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t TwoFlags __attribute__((vector_size(16)));

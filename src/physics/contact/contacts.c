@@ -228,8 +228,8 @@ static void slide_apart(World *world, Overlap overlap, double distance, double f
     }
 }
 
-/* Pushing a heap of overlapping bodies apart would leave them flying, so they are slid apart. And
- * contacts are soft, so a great enough load would press a body through a thin wall. */
+/* Position correction, for two cases that impulses handle badly: bodies that were placed
+ * overlapping would fly apart, and a great load would press a body through a thin wall. */
 static void undo_overlaps(World *world, const Slice *slice) {
     const Contacts *const contacts = world->scratch->contacts;
     for (size_t i = 0; i < contacts->tangles.count; i++) {

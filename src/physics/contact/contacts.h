@@ -1,4 +1,6 @@
-/* The contact solver: lasting contacts, packed into batches for the kernels. */
+/* The contact solver, by the soft step: in each substep one pass of warm-started sequential
+ * impulses with soft constraints, and after the move one that relaxes the push. Contacts are packed
+ * into batches for the vector kernels. */
 #ifndef PHYSICS_CONTACT_CONTACTS_H
 #define PHYSICS_CONTACT_CONTACTS_H
 

@@ -4,11 +4,6 @@
 
 #include "physics/collision/partition.h"
 
-enum { LEAF_MASSES = 8 };
-/* A cluster acts as one mass from this many of its radii away. */
-#define DISTANT 3.0
-
-/* Clusters lie in depth-first order, so one that is opened is followed by its first part. */
 typedef struct {
     Vec2 centre;
     double mass;

@@ -1,8 +1,6 @@
 #include "bounce.h"
 
-#include "physics/joint/joints.h"
-
-enum { SLIDE = 2, DIRECTION_COUNT = 3, STICKING_ROUNDS = 6 };
+enum { SLIDE = 2, DIRECTION_COUNT = 3 };
 
 /* An impact has up to three unknowns: an impulse at each point, and one of friction. */
 typedef struct {
@@ -89,7 +87,7 @@ static void compress(Impact *impact) {
     if (impact->point_count == 2) {
         const double share = impact->mobility[0][1] / impact->mobility[0][0];
         const double joint_mobility = impact->mobility[1][1] - share * impact->mobility[0][1];
-        if (joint_mobility > 1e-9 * impact->mobility[1][1]) {
+        if (joint_mobility > LEAST_BLOCK_MOBILITY * impact->mobility[1][1]) {
             const double joint_speed = impact->speed[1] - share * impact->speed[0];
             set_impulse(impact, 1, max_of(impact->impulse[1] - joint_speed / joint_mobility, 0));
         }
@@ -134,7 +132,7 @@ void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, co
     if (through_joints &&
         min_of(impact.mobility[0][0],
                impact.mobility[impact.point_count == 2][impact.point_count == 2]) <
-            1e-4 * inv_masses) {
+            LEAST_JOINTED_MOBILITY * inv_masses) {
         through_joints = false;
         set_directions(&impact, moment, touch);
         measure_mobility(&impact, response, world, false);

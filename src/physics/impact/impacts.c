@@ -4,11 +4,10 @@
 
 #include "bounce.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/margin.h"
+#include "physics/collision/roles.h"
 #include "physics/collision/tree.h"
 #include "physics/sleep.h"
-
-/* An approach that would go this deep in one substep cannot be left to the contact solver. */
-#define DEEP 0.25 /* of size */
 
 typedef struct {
     double time; /* before the end of the substep */
@@ -68,32 +67,23 @@ static uint32_t impacts_so_far(const Scratch *scratch, const Pair *pair) {
     return (uint32_t)scratch->body_steps[pair->a].impacts + scratch->body_steps[pair->b].impacts;
 }
 
-static bool in_cooldown(const World *world, const Pair *pair) {
-    return world->colliders.items[pair->a].cooldown > 0 ||
-           world->colliders.items[pair->b].cooldown > 0;
-}
-
-/* The gap up to which a point takes part. The solver would soak up a blow before it had crossed
- * what little gap a resting pair has, so such a pair counts as touching. */
-static double touch_of(const World *world, const Pair *pair, const Moment *moment) {
+/* The widest gap at which a point counts as touching. A resting pair that bounces always counts:
+ * otherwise the solver would absorb a blow before it had crossed the pair's tiny gap, and Newton's
+ * cradle would not pass it on. */
+static double touch_distance(const World *world, const Pair *pair, const Moment *moment) {
     const bool resting =
         pair->role == PAIR_CONTACT && pair_bounce(world, pair) > 0 && !in_cooldown(world, pair);
     return SLOP * pair_size(world, pair) + (resting ? max_of(moment->manifold.distance, 0) : 0);
 }
 
-static bool is_pinched(const Scratch *scratch, const Pair *pair) {
-    return scratch->body_steps[pair->a].pinched || scratch->body_steps[pair->b].pinched;
-}
-
-/* A pair in the solver has an impact only to pass on a bounce or a pinch, or to stop a violent
- * blow. */
+/* When a contact may need an impact as well; roles.h says why it would. */
 static double impact_on_contact(World *world, const Pair *pair, double now, bool struck) {
     const Scratch *const scratch = world->scratch;
     if (struck && (pair_bounce(world, pair) > 0 || is_pinched(scratch, pair)) &&
         !in_cooldown(world, pair)) {
         Moment moment;
         sweep_moment(&moment, world, pair, now, scratch->impacts->inv_step);
-        if (moment_approach(&moment, touch_of(world, pair, &moment)) >
+        if (moment_approach(&moment, touch_distance(world, pair, &moment)) >
             bounce_threshold(world, pair, moment.manifold.normal)) {
             return now;
         }
@@ -121,7 +111,7 @@ static double impact_time(World *world, const Pair *pair, double now, bool struc
     }
     Moment moment;
     sweep_moment(&moment, world, pair, now, inv_step);
-    return moment_approach(&moment, touch_of(world, pair, &moment)) >
+    return moment_approach(&moment, touch_distance(world, pair, &moment)) >
                    REST_SPEED * pair_size(world, pair)
                ? now
                : NEVER;
@@ -139,7 +129,7 @@ HOT void predict_pair(World *world, int32_t index, double now, bool struck) {
     }
 }
 
-/* Makes sure of the pairs along the rest of a loose body's path. */
+/* Makes sure of the pairs along the rest of the path of a body that is off course. */
 static void follow(World *world, Slot slot, double now) {
     const Scratch *const scratch = world->scratch;
     const Vec2 from = spatial_linear(place_before(scratch, slot, now, scratch->impacts->inv_step));
@@ -149,7 +139,8 @@ static void follow(World *world, Slot slot, double now) {
     }
 }
 
-/* Unless the body has just been struck, a pair of two loose bodies is left to its first. */
+/* Unless the body has just been struck, a pair of two bodies that are both off course is predicted
+ * only once, by its first. */
 static void predict_body(World *world, Slot slot, double now, bool struck) {
     const BodyStep *const body_steps = world->scratch->body_steps;
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
@@ -177,7 +168,7 @@ static bool can_afford(World *world, const Pair *pair, bool vital) {
 
 /* Leaves the pair to the solver from the next slice on. Meanwhile a body that would pass through
  * something immovable waits where it is. */
-static void give_up(World *world, const Pair *pair, double time, bool must_stop) {
+static void start_cooldown(World *world, const Pair *pair, double time, bool must_stop) {
     Scratch *const scratch = world->scratch;
     const Slot ends[2] = {pair->a, pair->b};
     for (int i = 0; i < 2; i++) {
@@ -227,7 +218,7 @@ static void strike(World *world, const ImpactResponse *response, double time) {
     }
 }
 
-static void handle(World *world, ImpactEvent event) {
+static void resolve_event(World *world, ImpactEvent event) {
     const Scratch *const scratch = world->scratch;
     const Pair pair = world->pairs.items[event.pair];
     if (event.impacts != impacts_so_far(scratch, &pair) || scratch->body_steps[pair.a].stopped ||
@@ -236,30 +227,24 @@ static void handle(World *world, ImpactEvent event) {
     }
     Moment moment;
     sweep_moment(&moment, world, &pair, event.time, scratch->impacts->inv_step);
-    const double touch = touch_of(world, &pair, &moment);
-    const double approach = moment_approach(&moment, touch);
-    const bool brisk = approach > bounce_threshold(world, &pair, moment.manifold.normal);
-    const double bounce = brisk ? pair_bounce(world, &pair) : 0;
-    const bool deep = approach * LONGEST_SUBSTEP > DEEP * pair_size(world, &pair);
-    const bool pinching = brisk && is_pinched(scratch, &pair);
-    if (pair.role == PAIR_CONTACT && bounce == 0 && !deep && !pinching) {
+    const double touch = touch_distance(world, &pair, &moment);
+    const ImpactRuling ruling =
+        rule_on_impact(world, &pair, moment.manifold.normal, moment_approach(&moment, touch));
+    if (!ruling.needed) {
         return;
     }
-    const bool immovable = !collider_is_dynamic(&world->colliders.items[pair.a]) ||
-                           !collider_is_dynamic(&world->colliders.items[pair.b]);
-    if (!can_afford(world, &pair,
-                    deep || pinching || bounce >= 1 || (immovable && pair.role != PAIR_CONTACT))) {
-        give_up(world, &pair, event.time, immovable && (deep || pair.role != PAIR_CONTACT));
+    if (!can_afford(world, &pair, ruling.vital)) {
+        start_cooldown(world, &pair, event.time, ruling.must_block);
         return;
     }
-    if (brisk && pair_is_lopsided(world, &pair)) {
+    if (ruling.pinches) {
         const bool a_is_lighter =
             world->colliders.items[pair.a].inv_mass > world->colliders.items[pair.b].inv_mass;
         scratch->body_steps[a_is_lighter ? pair.a : pair.b].pinched = true;
     }
     ImpactResponse response;
     response.time = event.time;
-    bounce_resolve(&response, world, &pair, &moment, touch, bounce);
+    bounce_resolve(&response, world, &pair, &moment, touch, ruling.bounce);
     strike(world, &response, event.time);
 }
 
@@ -305,7 +290,7 @@ void impacts_resolve(World *world, double h) {
         if (world->bodies.count >= LARGE_WORLD) {
             fetch_events_ahead(world);
         }
-        handle(world, event);
+        resolve_event(world, event);
     }
     impacts->heap.count = 0;
     for (size_t i = 0; i < scratch->off_course.count; i++) {

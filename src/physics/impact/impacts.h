@@ -1,5 +1,5 @@
-/* Impacts: within a substep, each is resolved at its own moment and in order, so that one can set
- * off the next. */
+/* Event-driven collisions: within a substep, each impact is resolved at its time of impact and in
+ * order, so that one can set off the next. */
 #ifndef PHYSICS_IMPACT_IMPACTS_H
 #define PHYSICS_IMPACT_IMPACTS_H
 
@@ -10,32 +10,9 @@ typedef struct Impacts Impacts;
 Impacts *impacts_create(void);
 void impacts_destroy(Impacts *impacts);
 
-/* As a slice ends: lets tired bodies recover, and ties up those that were loose. */
+/* As a slice ends: counts down cooldowns and recent impacts, and forgets who was off course. */
 void impacts_finish(World *world);
 /* For a substep of `h` seconds, to whose end the bodies have been moved. */
 void impacts_resolve(World *world, double h);
-
-/* From now on in this slice, all of the body's pairs are watched. */
-static inline void set_off_course(Scratch *scratch, Slot slot) {
-    if (!scratch->body_steps[slot].off_course) {
-        scratch->body_steps[slot].off_course = true;
-        ARRAY_PUSH(scratch->off_course, slot);
-    }
-}
-
-/* `stray` is how far it is from its predicted place, in absolute values. */
-static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
-    return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->margin;
-}
-
-/* For a body that has been moved, `elapsed` seconds into the slice. */
-static inline void check_motion_margin(Scratch *scratch, Slot slot, double elapsed) {
-    const BodyStep *const body_step = &scratch->body_steps[slot];
-    const Spatial off = spatial_sub(
-        scratch->place[slot], spatial_add_scaled(body_step->origin, body_step->course, elapsed));
-    if (exceeds_margin(body_step, spatial_of((Vec2){fabs(off.x), fabs(off.y)}, fabs(off.angle)))) {
-        set_off_course(scratch, slot);
-    }
-}
 
 #endif

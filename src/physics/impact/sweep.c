@@ -1,10 +1,5 @@
 #include "sweep.h"
 
-enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
-#define SMALL_TURN 0.25         /* radians: the series below is then right to 1e-12 */
-#define EXACT_GAP 1e-9          /* of size */
-#define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
-
 /* Most turns within a slice are small, and need only a few terms of the series. */
 HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
     const BodyStep *const body_step = &world->scratch->body_steps[slot];
@@ -125,7 +120,8 @@ static Closing closing_bound(const World *world, const Pair *pair, const Moment 
                                                  world->colliders.items[pair->b].arm};
 }
 
-/* A fast spin makes safe strides short. After many of them, only the centres are kept safe. */
+/* How far the search may advance. A fast spin makes the safe stride tiny, so after many of those it
+ * allows only for the motion of the centres, and may miss a corner. */
 static double stride_of(Closing closing, double distance, double size, int step, double start) {
     const bool aims_to_touch = step == 0 && distance > EXACT_GAP * size;
     const double safe = (aims_to_touch ? distance : max_of(distance, LEAST_STRIDE * size)) /

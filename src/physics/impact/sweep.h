@@ -1,4 +1,4 @@
-/* Continuous collision: the moment within a substep at which two bodies meet.
+/* Continuous collision: a pair's time of impact within a substep, by conservative advancement.
  *
  * The bodies have already been moved to the end of the substep. Each got there along a parabola,
  * which its place, velocity and lag give. Times are in seconds before that end, so that an impulse

@@ -1,7 +1,6 @@
 #include "envelope.h"
 
-/* A pivot that has shrunk to this share of its entry is rounding error. */
-#define LEAST_PIVOT 1e-10
+#include "physics/tuning.h"
 
 /* The diagonal ends up holding the inverse of D. */
 static void factor_row(Envelope matrix, int32_t row) {

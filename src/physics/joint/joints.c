@@ -1,13 +1,7 @@
 #include "joints.h"
 
 #include "linkage.h"
-#include "physics/impact/impacts.h"
-
-/* Exact linkages carry at most this many times the impulse of the substep before, so that one jerk
- * is not repeated on the contacts. */
-#define FASTEST_GROWTH 2.0
-
-#define ROUNDING_DRIFT 3e-5 /* m/s, and as much again for each metre of length */
+#include "physics/collision/margin.h"
 
 typedef void LinkageAction(World *world, Linkage *linkage);
 
@@ -89,7 +83,8 @@ static void note_members(const Joints *joints, const Linkage *linkage, const Spa
     }
 }
 
-/* Books the change in velocity since note_members, of which `lag_share` came late. */
+/* Counts the change in velocity since note_members as no contact's doing. `lag_share` of it is to
+ * be left out of the move. */
 static void book_velocities(Scratch *scratch, const Linkage *linkage, double lag_share) {
     const Joints *const joints = scratch->joints;
     for (int32_t i = linkage->first_member; i < linkage->first_member + linkage->member_count;
@@ -105,8 +100,9 @@ static void book_velocities(Scratch *scratch, const Linkage *linkage, double lag
     }
 }
 
-/* The whole of the expected impulse is given now, so that the contacts feel all of the load. Its
- * second half counts as lag, which keeps it out of the move. */
+/* Warm starting. RATTLE would give half of the impulse now and half after the move, but the
+ * contacts must feel the whole load. So all is given now, and half is booked as lag, which the move
+ * leaves out. */
 static void pull(World *world, Linkage *linkage) {
     Scratch *const scratch = world->scratch;
     Row *const rows = linkage_rows(scratch->joints, linkage);
@@ -140,7 +136,8 @@ static bool is_stable(const Joints *joints, const Linkage *linkage) {
     return stable;
 }
 
-/* Past what a substep can bear, the exact answer would add energy, and one sweep loses some. */
+/* RATTLE's first impulse, such that the new places fit. Above MOST_TENSION the exact answer is
+ * unstable and adds energy, so one Gauss-Seidel sweep takes its place, which loses some. */
 static void fit_places(World *world, Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
     if (linkage_solve(world, linkage, FIT_PLACES) && is_stable(joints, linkage)) {
@@ -186,8 +183,9 @@ void joints_fit_places(World *world, double elapsed) {
     }
 }
 
-/* What the first half did not use of the carried impulse is moved to the new Jacobian, where it is
- * the first guess at the second half. */
+/* RATTLE's second impulse acts along the joint's new direction. pull() gave the whole warm-start
+ * impulse along the old one, so the part that the fit of places did not use is turned to the new
+ * direction here, and serves as the first guess. */
 static void turn_rows(World *world, Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; row < rows + linkage->row_count; row++) {

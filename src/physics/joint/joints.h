@@ -7,10 +7,22 @@
 #ifndef PHYSICS_JOINT_JOINTS_H
 #define PHYSICS_JOINT_JOINTS_H
 
-#include "physics/impact/bounce.h"
+#include "physics/scratch.h"
 #include "physics/slice.h"
+#include "physics/tuning.h"
 
 typedef struct Joints Joints;
+
+/* The bodies that an impact moves: the pair's two first, then those jointed to them. */
+typedef struct {
+    double time; /* of the impact, as in sweep.h */
+    /* The work that the joints' answer does. It would be 0 if they had not turned since they were
+     * aimed. */
+    double work;
+    int count;
+    Slot slots[MOST_RESPONDING];
+    Spatial changes[MOST_RESPONDING]; /* in velocity */
+} ImpactResponse;
 
 Joints *joints_create(void);
 void joints_destroy(Joints *joints);

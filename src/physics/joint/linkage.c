@@ -1,8 +1,7 @@
 /* Finds the impulses that make one linkage fit. */
 #include "linkage.h"
 
-enum { MOST_ROUNDS = 16 };
-#define FIT_TOLERANCE 1e-8 /* metres, and metres for each metre of length */
+#include "physics/impact/sweep.h"
 
 Vec2 joint_turned(World *world, Slot slot, Vec2 point) {
     KnownRotation *const known = &world->scratch->joints->rotations.items[slot];
@@ -186,7 +185,7 @@ bool linkage_solve(World *world, Linkage *linkage, Fit fit) {
         change_impulse(world, &rows[i], clamp(rows[i].impulse, rows[i].low, rows[i].high), fit);
     }
     double share = 1;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MOST_NEWTON_ROUNDS; round++) {
         if (measure_errors(world, linkage, fit, linkage->bounded && share == 1, steps) &&
             round > 0) {
             return true;

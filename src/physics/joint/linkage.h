@@ -3,7 +3,6 @@
 #define PHYSICS_JOINT_LINKAGE_H
 
 #include "envelope.h"
-#include "joints.h"
 #include "physics/simd/colouring.h"
 
 typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
@@ -52,7 +51,7 @@ typedef struct {
     Rotation rotation;
 } KnownRotation;
 
-struct Joints {
+typedef struct Joints {
     ARRAY_OF(Linkage) linkages;
     ARRAY_OF(Row) rows;
     ARRAY_OF(EnvelopeRow) envelope; /* by row, with columns counted within the linkage */
@@ -68,7 +67,7 @@ struct Joints {
     void *net_block;
     KernelStep net_step;
     double substep, give;
-};
+} Joints;
 
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
 typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;

@@ -1,10 +1,8 @@
 /* Sorts the joints into linkages, and orders each one's rows so that its matrix is narrow. */
 #include <stdlib.h>
 
+#include "joints.h"
 #include "linkage.h"
-
-/* A linkage is solved exactly if factoring it takes no more steps than this allows. */
-enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000 };
 
 typedef struct {
     const World *world;

@@ -1,6 +1,6 @@
 /* The kernels four elements wide. Only these functions use AVX2, so the program runs without it. */
 #include "kernels.h"
-#include "physics/impact/impacts.h"
+#include "physics/collision/margin.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -1,5 +1,5 @@
-/* Packs constraints into batches, by giving each a colour that no other constraint of its dynamic
- * bodies has. The batches of one colour are independent of each other. */
+/* Greedy graph colouring, which packs constraints into batches: each gets a colour that no other
+ * constraint of its dynamic bodies has. The batches of one colour are independent of each other. */
 #ifndef PHYSICS_SIMD_COLOURING_H
 #define PHYSICS_SIMD_COLOURING_H
 

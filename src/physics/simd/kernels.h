@@ -53,8 +53,6 @@ static inline Batch *batch_at(Batch *first, size_t index, bool two_points) {
 
 /* Batches are visited in an order that the processor cannot foresee. Once there are too many for
  * its near caches, it pays to ask for each a little ahead. */
-enum { NEAR_CACHE_BYTES = 512 << 10, BATCHES_AHEAD = 4 };
-
 static inline bool batches_outgrow_cache(size_t count, bool two_points) {
     return count * batch_bytes(two_points) > NEAR_CACHE_BYTES;
 }
@@ -125,7 +123,7 @@ typedef struct {
     /* Gives each mover a substep of its acceleration. With `again`, the contacts' impulses of the
      * substep before are given too, as the solver's first guess. */
     void (*accelerate)(Scratch *scratch, double h, bool again);
-    /* Moves the movers, and sets loose those that leave their motion margins. */
+    /* Moves the movers, and marks those that leave their motion margins as off course. */
     void (*move)(Scratch *scratch, double h, double elapsed);
     /* Finds the manifolds of pairs of boxes. */
     void (*meet_boxes)(BoxBatch *batches, size_t count);

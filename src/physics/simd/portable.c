@@ -1,6 +1,6 @@
 /* The kernels two elements wide, which compilers turn into SSE2 or NEON. */
 #include "kernels.h"
-#include "physics/impact/impacts.h"
+#include "physics/collision/margin.h"
 
 #define KERNELS portable_kernels
 #define KERNELS_NAME "portable"

@@ -31,9 +31,9 @@ KERNEL void accelerate(Scratch *scratch, double h, bool again) {
 KERNEL_PART bool keeps_to_parabola(const BodyStep *body_step, const Spatial *vel) {
     const double x = body_step->lag.x + (vel->x - body_step->unpressed.x) * 0.5;
     const double y = body_step->lag.y + (vel->y - body_step->unpressed.y) * 0.5;
-    return x * x + y * y <=
-           1.01 * (body_step->lag.x * body_step->lag.x + body_step->lag.y * body_step->lag.y) +
-               1e-24;
+    return x * x + y * y <= PARABOLA_LEEWAY * (body_step->lag.x * body_step->lag.x +
+                                               body_step->lag.y * body_step->lag.y) +
+                                PARABOLA_FLOOR;
 }
 
 KERNEL void move(Scratch *scratch, double h, double elapsed) {

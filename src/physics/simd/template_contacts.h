@@ -1,9 +1,5 @@
 /* The kernels for lasting contacts: a part of template.h. */
 
-/* Two points that nearly coincide would make their system singular. This changes only how fast
- * the solver gets to its answer. */
-#define COUPLING_KEPT 0.9999
-
 KERNEL_PART Wide along_normal(const Ends *ends, Batch *batch, int elem, int point) {
     return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
                  COLUMN(batch->points[point].lever_a), COLUMN(batch->points[point].lever_b));

@@ -1,4 +1,4 @@
-#include "scratch.h"
+#include "prepare.h"
 
 #include <stdlib.h>
 
@@ -8,6 +8,7 @@
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
 #include "physics/simd/kernels.h"
+#include "sleep.h"
 
 static Scratch *scratch_create(void) {
     Scratch *const scratch = memory_alloc(1, sizeof *scratch);
@@ -71,27 +72,6 @@ static void load_resting_bodies(World *world) {
             scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
         }
     }
-}
-
-static bool may_get_impulse(const World *world, Slot slot) {
-    return world->colliders.items[slot].collides || slot == world->grab.body + 1 ||
-           world->proxies.items[slot].first_link != END_OF_LIST;
-}
-
-void rebuild_awake_lists(World *world) {
-    Scratch *const scratch = world->scratch;
-    const Collider *const colliders = world->colliders.items;
-    scratch->awake.count = scratch->movers.count = 0;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        if (colliders[slot].awake) {
-            ARRAY_PUSH(scratch->awake, slot);
-            if (may_get_impulse(world, slot)) {
-                ARRAY_PUSH(scratch->movers, slot);
-            }
-        }
-    }
-    broad_list_live(world);
-    scratch->woke = false;
 }
 
 void scratch_prepare(World *world) {

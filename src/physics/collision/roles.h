@@ -1,0 +1,177 @@
+/* The choice between contact and impact. All of it is in this file.
+ *
+ * The contact solver makes stacks stand, but it works from one fixed normal and never bounces.
+ * Impacts are exact, but a pile would need endlessly many. So a pair that may touch is a contact
+ * if it rests, slides, or closes slowly without bounce. It is watched for impacts if it
+ *  - bounces;
+ *  - passes or spins so fast that a fixed normal would be wrong; or
+ *  - is a heavy body closing on a much lighter one, which the solver would be slow to stop.
+ *
+ * A contact still gets an impact when a bounce or such a pinch reaches it through a neighbour, or
+ * when it would sink deep within one substep. And a body that has used up its allowance of impacts
+ * cools down: for a few slices all its pairs are contacts. */
+#ifndef PHYSICS_COLLISION_ROLES_H
+#define PHYSICS_COLLISION_ROLES_H
+
+#include "narrow.h"
+
+/* What is known of a pair whose shapes are near. */
+typedef struct {
+    const Manifold *manifold;
+    const Collider *a, *b;
+    Spatial vel_a, vel_b;
+    bool round; /* both are circles */
+    double size;
+    double closing; /* the most that the distance shrinks on the predicted paths */
+    double passing; /* the most that they move sideways */
+} Encounter;
+
+static inline double pair_bounce(const World *world, const Pair *pair) {
+    return max_of(world->colliders.items[pair->a].bounce, world->colliders.items[pair->b].bounce);
+}
+
+static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
+    const double a = world->colliders.items[pair->a].inv_mass;
+    const double b = world->colliders.items[pair->b].inv_mass;
+    return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
+}
+
+/* The speed of approach along `normal` at or below which the pair does not bounce. */
+static inline double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
+    const Vec2 accel_a = spatial_linear(world->scratch->body_steps[pair->a].accel);
+    const Vec2 accel_b = spatial_linear(world->scratch->body_steps[pair->b].accel);
+    const double falling = max_of(fabs(vec_dot(accel_a, normal)), fabs(vec_dot(accel_b, normal)));
+    const double pressing = pair->force * (world->colliders.items[pair->a].inv_mass +
+                                           world->colliders.items[pair->b].inv_mass);
+    /* In a lossy pile, the sideways contacts would chatter for ever. */
+    const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
+    const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
+    return max_of(max_of(falling, chatter), pressing / 2) * world->scratch->rest_time +
+           REST_SPEED * pair_size(world, pair);
+}
+
+static inline bool in_cooldown(const World *world, const Pair *pair) {
+    return world->colliders.items[pair->a].cooldown > 0 ||
+           world->colliders.items[pair->b].cooldown > 0;
+}
+
+static inline bool is_pinched(const Scratch *scratch, const Pair *pair) {
+    return scratch->body_steps[pair->a].pinched || scratch->body_steps[pair->b].pinched;
+}
+
+HOT bool spins_too_fast(const Encounter *meeting, double duration) {
+    if (meeting->round) {
+        return false;
+    }
+    const double spin_a = fabs(meeting->vel_a.angle) * (meeting->a->corner_count > 0);
+    const double spin_b = fabs(meeting->vel_b.angle) * (meeting->b->corner_count > 0);
+    return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
+}
+
+/* A fixed normal puts a plane where the surface curves away or ends. That is harmless while the
+ * bodies touch already, or pass each other slowly. */
+HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
+    const double slop = SLOP * meeting->size;
+    const bool slow = meeting->round ? meeting->passing * meeting->passing <
+                                           2 * slop * (meeting->a->radius + meeting->b->radius)
+                                     : meeting->passing < SLOW_PASSING * meeting->size;
+    /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
+    const bool crowded =
+        meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
+    return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
+}
+
+/* The commonest case of comes_to_rest, and a quick one to tell. */
+HOT bool lies_still(const Encounter *meeting) {
+    const Manifold *const manifold = meeting->manifold;
+    return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
+           fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
+               REST_SPEED * meeting->size;
+}
+
+/* Of a pair with bounce: whether it touches, and too gently to bounce. */
+static inline bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
+                                 const Slice *slice) {
+    const Manifold *const manifold = meeting->manifold;
+    const double gentle = bounce_threshold(world, pair, manifold->normal);
+    const double near = SLOP * meeting->size + gentle * slice->duration / 2;
+    bool rests = false;
+    for (int i = 0; i < manifold->count; i++) {
+        const double gap = manifold->points[i].gap;
+        const double speed = parting_speed(manifold, i, meeting->vel_a, meeting->vel_b);
+        const bool sinking =
+            world->def.ccd && pair->role != PAIR_IDLE && gap < -SUNK * meeting->size;
+        const bool rocking = pair->force > 0 && gap > near;
+        if (speed < -gentle && gap + speed * slice->duration < near && !sinking && !rocking) {
+            return false;
+        }
+        rests = rests || (gap < near && speed <= gentle + max_of(-gap, 0) / CLEARING_TIME);
+    }
+    return rests;
+}
+
+/* The first decision, as a slice starts. */
+HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
+                     const Slice *slice) {
+    const Manifold *const manifold = meeting->manifold;
+    const double margins =
+        world->scratch->body_steps[pair->a].margin + world->scratch->body_steps[pair->b].margin;
+    if (!(manifold->distance - meeting->closing <= margins)) {
+        return PAIR_IDLE;
+    }
+    if (manifold->count == 0) {
+        const bool stirring =
+            meeting->closing + meeting->passing > MOTION_MARGIN * meeting->size / 4;
+        return stirring && world->def.ccd ? PAIR_WATCHED : PAIR_IDLE;
+    }
+    if (!world->def.ccd && pair->force == 0 &&
+        (manifold->distance > SLOP * meeting->size ||
+         (!slice->opens_tick && pair->role == PAIR_IDLE))) {
+        return PAIR_IDLE;
+    }
+    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0) {
+        return PAIR_CONTACT;
+    }
+    if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
+        spins_too_fast(meeting, slice->duration)) {
+        return PAIR_WATCHED;
+    }
+    const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
+    if (pair_is_lopsided(world, pair) && pair->force == 0 &&
+        meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
+        manifold->distance > 0) {
+        return PAIR_WATCHED;
+    }
+    const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
+                               : normal_holds(pair, meeting);
+    return lasts ? PAIR_CONTACT : PAIR_WATCHED;
+}
+
+typedef struct {
+    bool needed;     /* otherwise the contact solver is enough */
+    bool vital;      /* leaving it out would lose an elastic bounce, or let a body through */
+    bool must_block; /* if it is left out, the body has to be stopped short of the other */
+    bool pinches;    /* a heavy body strikes a much lighter one */
+    double bounce;
+} ImpactRuling;
+
+/* The second decision, as a pair meets at the speed `approach`. */
+HOT ImpactRuling rule_on_impact(const World *world, const Pair *pair, Vec2 normal,
+                                double approach) {
+    const bool is_contact = pair->role == PAIR_CONTACT;
+    const bool brisk = approach > bounce_threshold(world, pair, normal);
+    const double bounce = brisk ? pair_bounce(world, pair) : 0;
+    const bool deep = approach * LONGEST_SUBSTEP > DEEP * pair_size(world, pair);
+    const bool pinched = brisk && is_pinched(world->scratch, pair);
+    const bool immovable = !collider_is_dynamic(&world->colliders.items[pair->a]) ||
+                           !collider_is_dynamic(&world->colliders.items[pair->b]);
+    return (ImpactRuling){
+        .needed = !is_contact || bounce != 0 || deep || pinched,
+        .vital = deep || pinched || bounce >= 1 || (immovable && !is_contact),
+        .must_block = immovable && (deep || !is_contact),
+        .pinches = brisk && pair_is_lopsided(world, pair),
+        .bounce = bounce,
+    };
+}
+
+#endif
