@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "summary.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/checks.h"
 

@@ -30,8 +30,4 @@ void report_end(Report *report, bool was_interrupted);
 /* Prints what has gathered. */
 void report_flush(Report *report);
 
-/* summary.c */
-void summary_write_json(Text *out, const Lane *lane, const char *comparison);
-void summary_write_text(Text *out, const Lane *lane, const char *comparison);
-
 #endif

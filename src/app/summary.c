@@ -1,7 +1,7 @@
-/* A finished lane's figures. */
+#include "summary.h"
+
 #include <inttypes.h>
 
-#include "report.h"
 #include "ticklab/sim/checks.h"
 
 static void add_json_string(Text *out, const char *name, const char *value) {

@@ -2,7 +2,15 @@
 #ifndef TERM_ENTRY_H
 #define TERM_ENTRY_H
 
-#include "renderer.h"
+#include "ticklab/base/diagnostics.h"
+
+typedef struct {
+    bool unicode;
+    bool ansi;   /* it takes ECMA-48 sequences, and so can be sent queries */
+    Text notice; /* empty, or a line for the user */
+    Text enter;  /* takes the screen over */
+    Text leave;  /* hands it back, also from the middle of a frame */
+} RendererTraits;
 
 /* The name of the entry to use: TERM, or a stand-in with a line in `notice`. Reports and returns
  * NULL if there is none. `fd` is any open file. */

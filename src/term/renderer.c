@@ -4,7 +4,6 @@
 
 #include "renderer.h"
 
-#include "entry.h"
 #include "ticklab/base/memory.h"
 
 #include <errno.h>

@@ -4,18 +4,10 @@
 #ifndef TERM_RENDERER_H
 #define TERM_RENDERER_H
 
+#include "entry.h"
 #include "ticklab/base/cell.h"
-#include "ticklab/base/diagnostics.h"
 
 typedef struct Renderer Renderer;
-
-typedef struct {
-    bool unicode;
-    bool ansi;   /* it takes ECMA-48 sequences, and so can be sent queries */
-    Text notice; /* empty, or a line for the user */
-    Text enter;  /* takes the screen over */
-    Text leave;  /* hands it back, also from the middle of a frame */
-} RendererTraits;
 
 /* Reads TERM and the locale. Reports and returns NULL if TERM is of no use. */
 Renderer *renderer_open(bool color, Diagnostics *diagnostics);

@@ -2,7 +2,8 @@
 #ifndef SCENE_PLACING_CROWD_H
 #define SCENE_PLACING_CROWD_H
 
-#include "scene/read/body.h"
+#include "scene/name_table.h"
+#include "ticklab/base/memory.h"
 #include "ticklab/base/random.h"
 
 typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
@@ -29,17 +30,14 @@ typedef struct {
     Vec2 area; /* about the body's position */
 } Crowd;
 
-/* read_crowd.c */
+typedef ARRAY_OF(BodyDef) BodyDefs;
+typedef ARRAY_OF(LinkDef) LinkDefs;
 
-/* Reads the rest of the statement, after its name. */
-bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
-/* A sequence that depends on the world's seed and on `salt` alone. */
-Random reader_random(const Reader *reader, uint64_t salt);
+/* lay_out.c */
 
-/* crowd.c */
-
-/* Writes `count` bodies. A scatter keeps clear of the `obstacles` that have been placed. */
-void crowd_lay_out(Reader *reader, const Crowd *crowd, Random random, const BodyDefs *obstacles,
+/* Writes `count` bodies. A scatter keeps clear of the `obstacles`, while its `effort` lasts, and
+ * returns false if there was no room to. */
+bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
                    BodyDef *bodies);
 /* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
 void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links);
@@ -47,5 +45,9 @@ void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDe
 /* scatter.c: writes `count` places, and returns false if there was no room to keep them apart. */
 bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *obstacles, int64_t *effort,
                     Vec2 *places);
+
+static inline bool body_is_placed(const BodyDef *body) {
+    return !isnan(body->pose.pos.x);
+}
 
 #endif

@@ -1,8 +1,8 @@
 /* The statements circle, box, polygon, segment and particle. */
 #include <string.h>
 
+#include "body.h"
 #include "link.h"
-#include "scene/placing/crowd.h"
 #include "scene/placing/geometry.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
@@ -127,12 +127,18 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out) {
     return true;
 }
 
-Random reader_random(const Reader *reader, uint64_t salt) {
+void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
+                    BodyDef *bodies) {
     const Scene *const scene = reader->scene;
     const bool overridden = scene->options.given & SETTING_BIT(SETTING_SEED);
     Random mixer = {overridden ? scene->options.values.world.seed : scene->settings.world.seed};
     mixer.state = random_next(&mixer) ^ salt;
-    return (Random){random_next(&mixer)};
+    if (!crowd_lay_out(crowd, (Random){random_next(&mixer)}, obstacles, &reader->scatter_effort,
+                       bodies)) {
+        diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
+                            "scatter: the area has no room for so many, and some overlap");
+    }
+    bodies_are_in_range(reader, bodies, (size_t)crowd->count);
 }
 
 typedef struct {
@@ -143,8 +149,8 @@ typedef struct {
 static void lay_out(Reader *reader, const Group *group) {
     Scene *const scene = reader->scene;
     const BodyDefs others = {scene->bodies.items, scene->bodies.count, 0};
-    crowd_lay_out(reader, &group->crowd, reader_random(reader, group->first), &others,
-                  &scene->bodies.items[group->first]);
+    reader_lay_out(reader, &group->crowd, group->first, &others,
+                   &scene->bodies.items[group->first]);
 }
 
 static void resume_scatter(Reader *reader) {

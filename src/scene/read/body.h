@@ -30,6 +30,9 @@ typedef struct {
     Vec2 centroid; /* of a polygon's points as they were typed */
 } BodyKeys;
 
+/* Takes the name that follows the keyword, if there is one. Returns NULL if not, or if it is bad.
+ */
+const Item *reader_take_name(Reader *reader, NameKind kind);
 /* Takes all the keys of that shape but those in `except`. */
 void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *out);
 /* After reader_finish: checks the keys against each other and completes `body`. */
@@ -43,9 +46,5 @@ void bodies_name(Reader *reader, const Item *name, bool is_group, BodyDef *bodie
 /* Adds named but unplaced copies of `body` to the scene. Returns false past the limit. */
 bool bodies_add(Reader *reader, const BodyDef *body, int64_t count, const Item *name,
                 bool is_group);
-
-static inline bool body_is_placed(const BodyDef *body) {
-    return !isnan(body->pose.pos.x);
-}
 
 #endif

@@ -1,8 +1,8 @@
 /* The at statement. */
 #include <stdlib.h>
 
+#include "body.h"
 #include "link.h"
-#include "scene/placing/crowd.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
@@ -111,8 +111,8 @@ static void lay_out_spawn(Reader *reader, const Spawn *spawn) {
         for (int64_t i = 0; i < spawn->crowd.count; i++) {
             ARRAY_PUSH(reader->spawned, spawn->crowd.body);
         }
-        crowd_lay_out(reader, &spawn->crowd, reader_random(reader, MAX_BODIES + first),
-                      &no_obstacles, &reader->spawned.items[first]);
+        reader_lay_out(reader, &spawn->crowd, MAX_BODIES + first, &no_obstacles,
+                       &reader->spawned.items[first]);
     }
 }
 

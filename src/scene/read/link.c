@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "body.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -8,30 +8,6 @@
 /* Looking for the nearest name among all of a large scene's would take too long. */
 enum { BYTES_OFFERED = 50000 };
 
-/* In "circle radius 2", radius is a key without its sign. */
-static bool is_followed_by_number(const Reader *reader, const Item *item) {
-    const Item *const end = reader->statement.items.items + reader->statement.items.count;
-    const Item *const next = item + 1;
-    return next < end && !next->key && strchr("0123456789-+.(", *next->value) &&
-           key_find(&BODY_KEYS, ALL_KEYS, item->value) >= 0;
-}
-
-const Item *reader_take_name(Reader *reader, NameKind kind) {
-    Item *const item = reader_peek_word(reader);
-    const bool follows_key = item && item > reader->statement.items.items && item[-1].key;
-    if (!item || follows_key || is_followed_by_number(reader, item)) {
-        return NULL;
-    }
-    item->taken = true;
-    const char *const fault = name_fault(item->value, kind);
-    if (fault) {
-        const ValueContext context = reader_item_context(reader, item);
-        value_error(&context, "'%.60s' is neither key=value nor a name: %s", item->value, fault);
-        return NULL;
-    }
-    return item;
-}
-
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry) {
     Names *const names = reader->scene->names;
     const NameText text = name_numbered(name->value, number);

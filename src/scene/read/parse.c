@@ -1,6 +1,4 @@
 /* Reads a scene, phase by phase. */
-#include "ticklab/scene/scene.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,30 +129,4 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
         return NULL;
     }
     return scene;
-}
-
-void scene_destroy(Scene *scene) {
-    if (!scene) {
-        return;
-    }
-    arena_free(&scene->arena);
-    names_destroy(scene->names);
-    free(scene->bodies.items);
-    free(scene->links.items);
-    free(scene->emitters.items);
-    free(scene->cues.items);
-    free(scene->checks.items);
-    free(scene->notes.items);
-    free(scene->steps.items);
-    free(scene);
-}
-
-Settings scene_lane_settings(const Scene *scene, int lane) {
-    Settings settings = scene->settings;
-    if (scene->lanes[lane].frames.count > 0) {
-        settings.loop.frames = scene->lanes[lane].frames;
-    }
-    settings_apply(&settings, &scene->options);
-    settings_apply(&settings, &scene->lanes[lane].changes);
-    return settings;
 }

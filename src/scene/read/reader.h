@@ -5,7 +5,7 @@
 #ifndef SCENE_READ_READER_H
 #define SCENE_READ_READER_H
 
-#include "scene/name_table.h"
+#include "scene/placing/crowd.h"
 #include "scene/value/key.h"
 #include "scene/value/timing.h"
 #include "statement.h"
@@ -60,9 +60,6 @@ typedef struct {
     uint32_t number;
     Phase phase;
 } Line;
-
-typedef ARRAY_OF(BodyDef) BodyDefs;
-typedef ARRAY_OF(LinkDef) LinkDefs;
 
 /* The lane that a line names was replaced by --lane. */
 enum { LANE_GONE = -2 };
@@ -137,7 +134,7 @@ bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, K
 bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
                    const char *reason);
 
-/* leftovers.c */
+/* unknown_keys.c */
 
 /* Reports the items that nothing took. Returns true if the statement is good so far. */
 bool reader_finish(Reader *reader);
@@ -146,9 +143,6 @@ const char *setting_home(const char *typed);
 
 /* naming.c */
 
-/* Takes the name that follows the keyword, if there is one. Returns NULL if not, or if it is bad.
- */
-const Item *reader_take_name(Reader *reader, NameKind kind);
 /* Defines the name, or with a `number` that member of its group. Returns 0 if it is taken. */
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry);
 /* Names what has no name, and checks that no emitter will make a name that is taken. */
@@ -162,24 +156,32 @@ FieldReader field_body;
 /* probe.c */
 bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
 
-/* read_settings.c */
+/* settings.c */
 StatementReader read_world, read_loop, read_lane, read_frames, read_steps;
 void reader_complete_lanes(Reader *reader);
 void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 
-/* read_heading.c */
+/* heading.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;
 
-/* read_display.c */
+/* display.c */
 StatementReader read_camera, read_view, read_readout;
 bool camera_read(Reader *reader, CameraDef *out);
 
-/* read_command.c: reads the rest of an `at` statement, other than a spawn. */
+/* command.c: reads the rest of an `at` statement, other than a spawn. */
 bool command_read(Reader *reader, const Item *action, Command *out);
 
-/* read_check.c, read_crowd.c, read_emitter.c, read_chain.c, read_link.c and read_cue.c */
-StatementReader read_expect, read_bodies, read_emitter, read_chain, read_link, read_at;
+/* bodies.c */
+StatementReader read_bodies;
+/* Reads the rest of the statement, after its name. */
+bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
+/* Its random numbers depend on the world's seed and on `salt` alone. */
+void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
+                    BodyDef *bodies);
+
+/* check.c, emitter.c, chain.c, link.c and cue.c */
+StatementReader read_expect, read_emitter, read_chain, read_link, read_at;
 
 extern const KeyTable LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS, BODY_KEYS,
     CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS;

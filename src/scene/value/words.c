@@ -46,6 +46,9 @@ const Word COMMAND_WORDS[] = {
     {"blast", COMMAND_BLAST},       {"set", COMMAND_SET},     {"camera", COMMAND_CAMERA},
     {"select", COMMAND_SELECT},     {"press", COMMAND_PRESS}, {0}};
 
+const Word SUMMARY_WORDS[] = {
+    {"min", SUMMARY_MIN}, {"max", SUMMARY_MAX}, {"range", SUMMARY_RANGE}, {0}};
+
 bool command_names_body(CommandKind kind) {
     return kind == COMMAND_TELEPORT || kind == COMMAND_PUSH || kind == COMMAND_REMOVE ||
            kind == COMMAND_PIN || kind == COMMAND_UNPIN || kind == COMMAND_GRAB ||

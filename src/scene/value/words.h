@@ -5,7 +5,7 @@
 #include "value.h"
 
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
-    INSTRUMENT_WORDS[], COMMAND_WORDS[];
+    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[];
 
 /* Whether the command's word is followed by a NAME. */
 bool command_names_body(CommandKind kind);

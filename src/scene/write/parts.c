@@ -273,6 +273,17 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
     }
 }
 
+void scene_write_probe(Text *out, const Names *names, Probe probe) {
+    const QuantityInfo *const info = quantity_info(probe.quantity);
+    if (probe.summary != SUMMARY_NONE) {
+        text_format(out, "%s(", word_for(SUMMARY_WORDS, (int)probe.summary));
+    }
+    if (info->of_body) {
+        text_format(out, "%s.", names_text(names, probe.body.name).text);
+    }
+    text_format(out, "%s%s", info->name, probe.summary != SUMMARY_NONE ? ")" : "");
+}
+
 void scene_write_command(Text *out, const Names *names, const Command *command) {
     if (command->kind == COMMAND_LINK) {
         write_link(out, names, &command->link);

@@ -1,7 +1,7 @@
 /* Lays out grids, pyramids and scatters. */
-#include "crowd.h"
-
 #include <stdlib.h>
+
+#include "crowd.h"
 
 static bool is_held(const Crowd *crowd, int64_t column, int64_t row) {
     const bool at_first = column == 0;
@@ -42,19 +42,10 @@ static Vec2 varied(Vec2 value, Vec2 spread, Random *random) {
     return value;
 }
 
-static Vec2 *find_places(Reader *reader, const Crowd *crowd, Random *random,
-                         const BodyDefs *obstacles) {
-    Vec2 *const places = memory_alloc((size_t)crowd->count, sizeof *places);
-    if (!scatter_places(crowd, random, obstacles, &reader->scatter_effort, places)) {
-        diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
-                            "scatter: the area has no room for so many, and some overlap");
-    }
-    return places;
-}
-
-void crowd_lay_out(Reader *reader, const Crowd *crowd, Random random, const BodyDefs *obstacles,
+bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
                    BodyDef *bodies) {
-    Vec2 *const places = crowd->scatter ? find_places(reader, crowd, &random, obstacles) : NULL;
+    Vec2 *const places = crowd->scatter ? memory_alloc((size_t)crowd->count, sizeof *places) : NULL;
+    const bool has_room = !places || scatter_places(crowd, &random, obstacles, effort, places);
     for (int64_t i = 0; i < crowd->count; i++) {
         const BodyName name = bodies[i].name;
         bodies[i] = crowd->body;
@@ -65,7 +56,7 @@ void crowd_lay_out(Reader *reader, const Crowd *crowd, Random random, const Body
     }
     free(places);
     lay_out_rows(crowd, bodies);
-    bodies_are_in_range(reader, bodies, (size_t)crowd->count);
+    return has_room;
 }
 
 void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links) {

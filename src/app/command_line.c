@@ -1,9 +1,9 @@
-#include "options.h"
-
+/* Reads the arguments into Options, and holds them against each other. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "files.h"
+#include "options.h"
 #include "ticklab/sim/sim.h"
 
 #define USUAL_MAX_FPS 120.0

@@ -1,0 +1,10 @@
+/* A finished lane's figures. */
+#ifndef APP_SUMMARY_H
+#define APP_SUMMARY_H
+
+#include "ticklab/sim/sim.h"
+
+void summary_write_json(Text *out, const Lane *lane, const char *comparison);
+void summary_write_text(Text *out, const Lane *lane, const char *comparison);
+
+#endif
