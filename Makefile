@@ -31,7 +31,9 @@ ASK := PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(BREW_PATH)" $(PKG_CONFIG) 2>/dev/nul
 CURSES_CFLAGS = $(shell $(ASK) --cflags-only-I ncursesw)
 CMOCKA_CFLAGS = $(shell $(ASK) --cflags-only-I cmocka)
 CMOCKA_LIBS = $(shell $(ASK) --libs cmocka || echo -lcmocka)
-LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) -lm $(LDLIBS)
+# Elsewhere iconv is part of the C library.
+SYSTEM_LIBS = -lm $(if $(filter Darwin,$(shell uname -s)),-liconv)
+LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) $(SYSTEM_LIBS) $(LDLIBS)
 
 LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude -Isrc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \

@@ -50,16 +50,21 @@ static void add_message(Text *text, Place place, const char *kind, const char *f
     }
 }
 
-bool diagnostics_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
+void diagnostics_verror(Diagnostics *diagnostics, Place place, const char *format,
+                        va_list arguments) {
     if (diagnostics->errors++ < DIAGNOSTICS_MAX_SHOWN) {
-        va_list arguments;
-        va_start(arguments, format);
         add_message(&diagnostics->text, place, "", format, arguments);
-        va_end(arguments);
     } else if (diagnostics->errors == DIAGNOSTICS_MAX_SHOWN + 1) {
         add_place(&diagnostics->text, (Place){.file = place.file});
         text_add(&diagnostics->text, "there are more mistakes; mend these first\n");
     }
+}
+
+bool diagnostics_error(Diagnostics *diagnostics, Place place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostics_verror(diagnostics, place, format, arguments);
+    va_end(arguments);
     return false;
 }
 

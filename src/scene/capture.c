@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "name_table.h"
-#include "scene/value/timing.h"
+#include "scene/value/value.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/spelling.h"
 

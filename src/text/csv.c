@@ -3,78 +3,58 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "csv_number.h"
 #include "ticklab/text/spelling.h"
 
-/* How far down the header may be, and how many rows are searched for the decimal mark. */
-enum { HEADER_LINES = 100, SAMPLE_ROWS = 1000 };
+enum { HEADER_LINES = 100 }; /* how far down the header may be */
 
 static int cell_count(const CsvRow *row) {
     return (int)row->starts.count;
 }
 
 static const char *cell_of(const CsvRow *row, int column) {
-    return column >= 0 && column < cell_count(row) ? row->strings.items + row->starts.items[column]
+    return column >= 0 && column < cell_count(row) ? row->cells.bytes + row->starts.items[column]
                                                    : "";
 }
 
-/* The bytes of the space that `text` starts with, or 0. */
-static inline size_t space_length(const char *text, char separator) {
-    const char *rest = text;
-    if (first_byte(text) > ' ' && first_byte(text) < 0x80) {
-        return 0;
+/* Up to the last that holds anything. */
+static int filled_cells(const CsvRow *row) {
+    int count = cell_count(row);
+    while (count > 0 && !*cell_of(row, count - 1)) {
+        count--;
     }
-    const uint32_t code = spelling_plain(utf8_next(&rest));
-    const bool parts_cells = *text == '\t' && separator == '\t';
-    return (code == ' ' || code == INVISIBLE) && !parts_cells ? (size_t)(rest - text) : 0;
-}
-
-static const char *past_spaces(const char *text, char separator) {
-    for (size_t length = 1; length > 0; text += length) {
-        length = space_length(text, separator);
-    }
-    return text;
-}
-
-/* `text` is just past the opening quote. Returns NULL if there is no closing one. */
-static const char *copy_quoted(const char *text, char **out) {
-    for (; *text; text++) {
-        if (*text == '"' && *++text != '"') {
-            return text;
-        }
-        *(*out)++ = *text;
-    }
-    return NULL;
+    return count;
 }
 
 /* Returns where the cell ends, or NULL if its quote stays open. */
-static const char *copy_cell(const char *text, char separator, char **out) {
-    text = past_spaces(text, separator);
-    /* ="007" is how a spreadsheet is told to keep a text as it is. */
-    text += text[0] == '=' && text[1] == '"';
+static const char *read_cell(const char *text, char separator, Text *cell) {
+    text_clear(cell);
+    text += strspn(text, separator == '\t' ? " " : " \t");
+    text += strncmp(text, "=\"", 2) == 0; /* ="007" keeps a spreadsheet from making it a number. */
     if (*text == '"') {
-        text = copy_quoted(text + 1, out);
+        for (text++; *text != '"' || *++text == '"'; text++) {
+            if (!*text) {
+                return NULL;
+            }
+            text_add_bytes(cell, text, 1);
+        }
     }
-    char *end = *out;
-    for (size_t spaces = 0; text && *text && *text != separator; text++) {
-        spaces = spaces > 1 ? spaces - 1 : space_length(text, separator);
-        *(*out)++ = *text;
-        const bool trails = spaces > 0 || (separator == 0 && (*text == ',' || *text == ';'));
-        end = trails ? end : *out;
+    const size_t rest = strcspn(text, (char[]){separator, '\0'});
+    size_t kept = rest;
+    while (separator == 0 && kept > 0 && strchr(",; ", text[kept - 1])) {
+        kept--; /* A spreadsheet adds empty cells to a lone column. */
     }
-    *end = '\0';
-    *out = end + 1;
-    return text;
+    text_add_bytes(cell, text, kept);
+    return text + rest;
 }
 
-/* Returns false if a quote stays open. */
-static bool split(const Text *line, char separator, CsvRow *row) {
-    ARRAY_RESERVE(row->strings, line->length + 2);
-    row->starts.count = 0;
-    char *out = row->strings.items;
-    for (const char *text = text_string(line);; text++) {
-        ARRAY_PUSH(row->starts, (uint32_t)(out - row->strings.items));
-        text = copy_cell(text, separator, &out);
+/* Splits `line`. Returns false if a quote stays open. */
+static bool split(Csv *csv, char separator, CsvRow *row) {
+    row->cells.length = row->starts.count = 0;
+    for (const char *text = text_string(&csv->line);; text++) {
+        text = read_cell(text, separator, &csv->scratch);
+        ARRAY_PUSH(row->starts, row->cells.length);
+        spelling_add_plain(&row->cells, text_string(&csv->scratch));
+        row->cells.length++;
         if (!text || !*text) {
             return text != NULL;
         }
@@ -82,14 +62,11 @@ static bool split(const Text *line, char separator, CsvRow *row) {
 }
 
 bool csv_error(Csv *csv, const char *format, ...) {
-    Text message = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_vformat(&message, format, arguments);
+    diagnostics_verror(csv->diagnostics, (Place){csv->lines.source.name, .line = csv->row_line},
+                       format, arguments);
     va_end(arguments);
-    const Place place = {.file = csv->lines.source->name, .line = csv->row_line};
-    diagnostics_error(csv->diagnostics, place, "%s", text_string(&message));
-    text_free(&message);
     csv->failed = true;
     return false;
 }
@@ -101,69 +78,46 @@ static bool read_line(Csv *csv, Text *line) {
         csv_error(csv, "this is a binary file, not a table; save it as CSV");
     } else if (status == LINE_TOO_LONG) {
         csv->row_line = csv->lines.number;
-        csv_error(csv, "the line is longer than the limit of %d kB", SCENE_MAX_LINE_BYTES >> 10);
+        csv_error(csv, "the line is longer than the limit of %d kB", MAX_LINE_BYTES >> 10);
     }
     return status == LINE_READ;
 }
 
 /* A cell in quotes may hold line breaks. They become spaces. */
 static bool join_lines(Csv *csv) {
-    Text more = {0};
-    bool closed = false;
-    while (!closed && csv->line.length < SCENE_MAX_LINE_BYTES && read_line(csv, &more)) {
-        text_format(&csv->line, " %s", text_string(&more));
-        closed = strchr(text_string(&more), '"') && split(&csv->line, csv->separator, &csv->row);
-    }
-    text_free(&more);
-    return closed || (!csv->failed && csv_error(csv, "a quote in this row is never closed"));
-}
-
-static int filled_cells(const CsvRow *row) {
-    int count = cell_count(row);
-    while (count > 0 && !*cell_of(row, count - 1)) {
-        count--;
-    }
-    return count;
-}
-
-/* Logs that have been joined repeat their header. */
-static bool repeats_header(const Csv *csv) {
-    for (int column = 0; column < cell_count(&csv->header); column++) {
-        if (strcmp(cell_of(&csv->header, column), cell_of(&csv->row, column)) != 0) {
-            return false;
+    while (csv->line.length < MAX_LINE_BYTES && read_line(csv, &csv->scratch)) {
+        text_format(&csv->line, " %s", csv->scratch.bytes);
+        if (strchr(csv->scratch.bytes, '"') && split(csv, csv->separator, &csv->row)) {
+            return true;
         }
     }
-    return csv->header_line != 0;
+    return !csv->failed && csv_error(csv, "a quote in this row is never closed");
 }
 
 /* A label may start with # too, but its row has all its cells. */
 static bool is_comment(const Csv *csv) {
-    const char *const line = past_spaces(text_string(&csv->line), 0);
-    return is_code_fence(line) ||
-           (*line == '#' &&
-            (csv->separator == 0 || cell_count(&csv->row) != cell_count(&csv->header)));
+    const char *const line = skip_spaces(text_string(&csv->line));
+    const bool is_whole = csv->separator != 0 && cell_count(&csv->row) == cell_count(&csv->header);
+    return is_code_fence(line) || (*line == '#' && !is_whole);
 }
 
-/* Straight under the header, a row such as "s,m,m/s" has several cells and no number. */
-static bool gives_units(const Csv *csv) {
-    if (csv->header_line == 0 || csv->row_line != csv->header_line + 1) {
-        return false;
+/* Logs that were joined repeat their header, and a row of units such as "s,m,m/s" may follow it. */
+static bool belongs_to_header(const Csv *csv) {
+    const Text *const header = &csv->header.cells;
+    const Text *const row = &csv->row.cells;
+    bool is_units = csv->row_line == csv->header_line + 1 && filled_cells(&csv->row) > 1;
+    for (int column = 0; column < cell_count(&csv->row) && is_units; column++) {
+        is_units = !strpbrk(cell_of(&csv->row, column), "0123456789");
     }
-    int units = 0;
-    for (int column = 0; column < cell_count(&csv->row); column++) {
-        const char *const cell = cell_of(&csv->row, column);
-        if (strpbrk(cell, "0123456789")) {
-            return false;
-        }
-        units += *cell != '\0';
-    }
-    return units > 1;
+    return csv->header_line != 0 &&
+           (is_units || (row->length >= header->length &&
+                         memcmp(row->bytes, header->bytes, header->length) == 0));
 }
 
 bool csv_next_row(Csv *csv) {
     while (!csv->failed && read_line(csv, &csv->line)) {
         csv->row_line = csv->lines.number;
-        const bool closed = split(&csv->line, csv->separator, &csv->row);
+        const bool closed = split(csv, csv->separator, &csv->row);
         if (is_comment(csv) || (!closed && !join_lines(csv))) {
             continue;
         }
@@ -175,7 +129,7 @@ bool csv_next_row(Csv *csv) {
                                                      "cell, or semicolons between the cells"
                                                    : "");
         }
-        if (filled > 0 && !repeats_header(csv) && !gives_units(csv)) {
+        if (filled > 0 && !belongs_to_header(csv)) {
             return true;
         }
     }
@@ -183,34 +137,32 @@ bool csv_next_row(Csv *csv) {
 }
 
 bool csv_row_is_cut_off(const Csv *csv) {
-    const Lines *const lines = &csv->lines;
-    const bool has_no_ending = lines->offset > lines->source->length;
+    const bool has_no_ending = csv->lines.offset > csv->lines.source.length;
     return has_no_ending && cell_count(&csv->row) < filled_cells(&csv->header);
 }
 
-static int count_wanted(const CsvRow *row, CsvWanted *wanted) {
+static int count_wanted(Csv *csv, char separator) {
+    split(csv, separator, &csv->row);
     int count = 0;
-    for (int column = 0; column < cell_count(row); column++) {
-        count += wanted(cell_of(row, column));
+    for (int column = 0; column < cell_count(&csv->row); column++) {
+        count += csv->wanted(cell_of(&csv->row, column));
     }
-    return count;
+    /* Spaces part cells only where nothing else could, or any sentence might be a header. */
+    return separator == ' ' && (count == 1 || strpbrk(csv->line.bytes, ",;\t|")) ? 0 : count;
 }
 
-static void find_header(Csv *csv, CsvWanted *wanted) {
+void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *diagnostics) {
     static const char separators[] = {0, ',', ';', '\t', '|', ' '};
-    Lines after_header = csv->lines;
-    int best = 0;
-    while (csv->lines.number < HEADER_LINES && read_line(csv, &csv->line)) {
-        /* Spaces part cells only where nothing else could, or any sentence might be a header. */
-        const bool has_marks = strpbrk(text_string(&csv->line), ",;\t|") != NULL;
-        for (size_t i = 0; i < COUNT_OF(separators) - has_marks; i++) {
-            split(&csv->line, separators[i], &csv->row);
-            const int count = count_wanted(&csv->row, wanted);
-            if (count > best && (separators[i] != ' ' || count > 1)) {
+    *csv = (Csv){.wanted = wanted, .diagnostics = diagnostics};
+    Lines after_header = csv->lines = lines_start(*source, &csv->converted);
+    for (int best = 0; csv->lines.number < HEADER_LINES && read_line(csv, &csv->line);) {
+        for (size_t i = 0; i < COUNT_OF(separators); i++) {
+            const int count = count_wanted(csv, separators[i]);
+            if (count > best) {
                 best = count;
                 after_header = csv->lines;
                 csv->separator = separators[i];
-                split(&csv->line, csv->separator, &csv->header);
+                split(csv, csv->separator, &csv->header);
             }
         }
     }
@@ -218,50 +170,22 @@ static void find_header(Csv *csv, CsvWanted *wanted) {
     csv->header_line = csv->row_line = after_header.number;
 }
 
-static void find_decimal_mark(Csv *csv, CsvWanted *wanted) {
-    Diagnostics unheard = {0};
-    Diagnostics *const diagnostics = csv->diagnostics;
-    const Lines start = csv->lines;
-    csv->diagnostics = &unheard;
-    for (int row = 0; row < SAMPLE_ROWS && !csv->decimal_mark && csv_next_row(csv); row++) {
-        for (int column = 0; column < cell_count(&csv->row) && !csv->decimal_mark; column++) {
-            if (csv->header_line == 0 || wanted(csv_heading(csv, column))) {
-                csv->decimal_mark = csv_evident_mark(csv, column);
-            }
-        }
-    }
-    diagnostics_free(&unheard);
-    csv->diagnostics = diagnostics;
-    csv->lines = start;
-    csv->row_line = csv->header_line;
-    csv->failed = false;
-}
-
-void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *diagnostics) {
-    *csv = (Csv){.lines = lines_start(source), .diagnostics = diagnostics};
-    find_header(csv, wanted);
-    if (!csv->failed) {
-        find_decimal_mark(csv, wanted);
-    }
-}
-
 void csv_close(Csv *csv) {
+    text_free(&csv->converted);
     text_free(&csv->line);
-    text_free(&csv->number);
-    free(csv->header.strings.items);
+    text_free(&csv->scratch);
+    text_free(&csv->header.cells);
+    text_free(&csv->row.cells);
     free(csv->header.starts.items);
-    free(csv->row.strings.items);
     free(csv->row.starts.items);
 }
 
 /* The next character that counts in a heading, in lower case, or 0 at the end. */
 static uint32_t next_significant(const char **text) {
     for (bool bracketed = false;;) {
-        const uint32_t code = spelling_plain(utf8_next(text));
+        const uint32_t code = utf8_next(text);
         bracketed = code == '(' || code == '[' || (bracketed && code != ')' && code != ']');
-        const bool counts =
-            is_letter(code) || is_digit(code) || (code >= 0x80 && code != INVISIBLE);
-        if (code == 0 || (counts && !bracketed)) {
+        if (code == 0 || (!bracketed && (is_letter(code) || is_digit(code) || code >= 0x80))) {
             return spelling_lower(code);
         }
     }

@@ -1,91 +1,84 @@
 /* Numbers in cells, as each country's spreadsheets write them. */
-#include "csv_number.h"
-
+#include <math.h>
 #include <string.h>
 
-#include "scene/value/timing.h"
+#include "ticklab/text/csv.h"
+#include "ticklab/text/decimal.h"
 #include "ticklab/text/spelling.h"
 
 #define DIGITS "0123456789"
+enum { SAMPLE_ROWS = 1000 };
 
-static char other_mark(char mark) {
-    return mark == '.' ? ',' : '.';
-}
-
-/* Whether digits are in threes with `mark` between them, up to the end or a decimal mark. */
-static bool is_grouped(const char *text, char mark) {
-    const size_t leading = strspn(text, DIGITS);
-    if (leading == 0 || leading > 3 || *text == '0' || text[leading] != mark) {
+/* Whether the digits are in threes with `mark` between them, up to the end or a decimal mark. */
+static bool is_grouped(const char *digits, char mark) {
+    const size_t leading = strspn(digits, DIGITS);
+    if (leading == 0 || leading > 3 || *digits == '0' || digits[leading] != mark) {
         return false;
     }
-    for (text += leading; *text == mark; text += 4) {
-        if (strspn(text + 1, DIGITS) != 3) {
+    for (digits += leading; *digits == mark; digits += 4) {
+        if (strspn(digits + 1, DIGITS) != 3) {
             return false;
         }
     }
-    return ascii_lower(*text) != 'e';
+    return ascii_lower(*digits) != 'e';
 }
 
-static void remove_marks(char *text, char mark) {
-    char *out = text;
-    for (; *text; text++) {
-        if (*text != mark) {
-            *out++ = *text;
-        }
-    }
-    *out = '\0';
-}
-
-/* Leaves the cell in `csv->number`, in plain characters, and returns where its digits start. */
-static char *plain_digits(Csv *csv, int column) {
-    const char *const cell = csv_text(csv, column);
-    text_clear(&csv->number);
-
-    spelling_add_plain(&csv->number, cell + (*cell == '\''));
-    char *const digits =
-        csv->number.bytes + (*csv->number.bytes == '-' || *csv->number.bytes == '+');
-    const char after_digits = digits[strspn(digits, DIGITS)];
-    if ((after_digits == ' ' || after_digits == '\'') && is_grouped(digits, after_digits)) {
-        remove_marks(digits, after_digits);
-    }
-    return digits;
-}
-
-static char evident_mark(const char *digits) {
-    const char *const first = digits + strspn(digits, DIGITS);
+/* The decimal mark that a cell shows beyond doubt, or '?'. */
+static int evident_mark(const char *cell) {
+    const char *const digits = cell + strspn(cell, "'+-");
+    const char *const first = digits + strspn(digits, DIGITS " '");
     if ((*first != '.' && *first != ',') || !is_digit(first_byte(first + 1))) {
-        return 0;
+        return '?';
     }
     if (!is_grouped(digits, *first)) {
         return *first;
     }
-    if (!strpbrk(first + 1, ".,")) {
-        return 0;
-    }
-    return other_mark(*first);
+    const int other = *first == '.' ? ',' : '.';
+    return strpbrk(first + 1, ".,") ? other : '?';
 }
 
-char csv_evident_mark(Csv *csv, int column) {
-    return evident_mark(plain_digits(csv, column));
+static int mark_of_file(Csv *csv) {
+    if (csv->decimal_mark == 0) {
+        Diagnostics unheard = {0};
+        Csv sample;
+        csv_open(&sample, &csv->lines.source, csv->wanted, &unheard);
+        int mark = '?';
+        for (int row = 0; row < SAMPLE_ROWS && mark == '?' && csv_next_row(&sample); row++) {
+            for (int i = 0; i < csv_column_count(csv) && mark == '?'; i++) {
+                const bool counts = csv->header_line == 0 || csv->wanted(csv_heading(csv, i));
+                mark = counts ? evident_mark(csv_text(&sample, i)) : mark;
+            }
+        }
+        csv->decimal_mark = (char)mark;
+        csv_close(&sample);
+        diagnostics_free(&unheard);
+    }
+    return csv->decimal_mark;
 }
 
 /* 1,234 could be either. The file's other numbers decide, and failing that the kind of column. */
-static const char *with_decimal_point(Csv *csv, int column, bool is_whole) {
-    char *const digits = plain_digits(csv, column);
+static bool marks_thousands(Csv *csv, const char *digits, char first, bool is_whole) {
+    if (first == '\0' || !strchr(".,' ", first) || !is_grouped(digits, first)) {
+        return false;
+    }
+    const int mark = evident_mark(digits) != '?' ? evident_mark(digits) : mark_of_file(csv);
+    return mark != '?' ? mark != first : is_whole || first == ' ' || first == '\'';
+}
+
+/* Returns what follows the number, or NULL if there is none. A slash means a date. */
+static const char *scan_cell(Csv *csv, int column, bool is_whole, Decimal *out) {
+    const char *text = csv_text(csv, column);
+    text += *text == '\'';
+    const char *const digits = text + strspn(text, "+-");
     const char first = digits[strspn(digits, DIGITS)];
-    if (first != '.' && first != ',') {
-        return csv->number.bytes;
+    const bool drops = marks_thousands(csv, digits, first, is_whole);
+    if (drops || first == ',') {
+        for (text_clear(&csv->scratch); *text; text++) {
+            text_add_bytes(&csv->scratch, *text == ',' ? "." : text, !drops || *text != first);
+        }
+        text = csv->scratch.bytes;
     }
-    const int evident = (unsigned char)evident_mark(digits);
-    const int mark = evident ? evident : csv->decimal_mark;
-    if (is_grouped(digits, first) && (mark ? mark != first : is_whole)) {
-        remove_marks(digits, first);
-    }
-    char *const comma = strchr(digits, ',');
-    if (comma) {
-        *comma = '.';
-    }
-    return csv->number.bytes;
+    return !strchr(text, '/') && decimal_scan(&text, out) && isfinite(out->value) ? text : NULL;
 }
 
 static bool report(Csv *csv, int column, const char *wanted) {
@@ -95,12 +88,6 @@ static bool report(Csv *csv, int column, const char *wanted) {
         return csv_error(csv, "%.60s: the cell is empty, but must hold %s", heading, wanted);
     }
     return csv_error(csv, "%.60s%s'%.60s' is not %s", heading, *heading ? ": " : "", cell, wanted);
-}
-
-/* Returns what follows the number, or NULL if there is none. A slash means a date. */
-static const char *scan_cell(Csv *csv, int column, bool is_whole, Decimal *out) {
-    const char *text = with_decimal_point(csv, column, is_whole);
-    return !strchr(text, '/') && decimal_scan(&text, out) && isfinite(out->value) ? text : NULL;
 }
 
 bool csv_number(Csv *csv, int column, double *out) {

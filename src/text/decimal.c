@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "ticklab/base/memory.h"
 #include "ticklab/text/spelling.h"
 
 #define TEN_TO_18 ((Int128)1000000000000000000)
@@ -9,7 +10,7 @@
 #define TERM_LIMIT (TEN_TO_18 * TEN_TO_18 * 10)
 
 /* An exponent's limit is above the length of any line, and so above any count of digits. */
-enum { EXPONENT_LIMIT = 1000000, EXACT_POWERS = 22, USEFUL_EXPONENT = 80 };
+enum { EXPONENT_LIMIT = 1000000, USEFUL_EXPONENT = 80 };
 
 static const char *scan_digits(const char *text, Decimal *decimal, bool after_point) {
     for (; is_digit(first_byte(text)); text++) {
@@ -39,19 +40,6 @@ static const char *scan_exponent(const char *text, Decimal *decimal) {
     return digits;
 }
 
-/* One operation on two exact doubles is rounded correctly, and is far quicker than strtod. */
-static double nearest_double(const Decimal *decimal, const char *text) {
-    static const double powers[EXACT_POWERS + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (decimal->num > INT64_C(1) << 53 || abs(decimal->exponent) > EXACT_POWERS) {
-        return strtod(text, NULL);
-    }
-    const double digits = (double)(int64_t)decimal->num;
-    return decimal->exponent < 0 ? digits / powers[-decimal->exponent]
-                                 : digits * powers[decimal->exponent];
-}
-
 /* Returns NULL if there is no number. */
 static const char *scan_unsigned(const char *start, Decimal *decimal) {
     if (!is_digit(first_byte(start + (*start == '.')))) {
@@ -62,7 +50,7 @@ static const char *scan_unsigned(const char *start, Decimal *decimal) {
     const char *end = *whole_end == '.' ? scan_digits(whole_end + 1, decimal, true) : whole_end;
     end = scan_exponent(end, decimal);
     decimal->is_plain_integer = end == whole_end;
-    decimal->value = nearest_double(decimal, start);
+    decimal->value = decimal->num > 0 ? strtod(start, NULL) : 0; /* It would take 0x3 for hex. */
     return end;
 }
 
@@ -120,6 +108,32 @@ static Fraction scaled(const Decimal *decimal, int64_t factor) {
     shift_digits(&fraction.num, &fraction.den, exponent);
     shift_digits(&fraction.den, &fraction.num, -exponent);
     return fraction.den > 0 ? fraction : (Fraction){TERM_LIMIT, 1};
+}
+
+static const struct {
+    const char *name;
+    int64_t ns;
+} UNITS[] = {
+    {"ms", MILLISECOND},
+    {"s", SECOND},
+    {"ns", 1},
+    {"us", MICROSECOND},
+    {"\xc2\xb5s", MICROSECOND},
+    {"\xce\xbcs", MICROSECOND},
+    {"sec", SECOND},
+    {"seconds", SECOND},
+    {"min", 60 * SECOND},
+    {"h", 3600 * SECOND},
+    {"d", DAY},
+};
+
+int64_t duration_unit(const char *text) {
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        if (spelling_is(text, UNITS[i].name)) {
+            return UNITS[i].ns;
+        }
+    }
+    return 0;
 }
 
 Span decimal_span(const Decimal *decimal, int64_t unit) {

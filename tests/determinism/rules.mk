@@ -13,7 +13,7 @@ PINNED := tests/determinism/hashes.txt
 EMULATOR ?=
 
 $(HASHER): $(HASHER).o $(HASHER_SOURCES:%.c=$(BUILD)/%.o)
-	$(call brief,LD,$@) $(LINK) -o $@ $^ -lm
+	$(call brief,LD,$@) $(LINK) -o $@ $^ $(SYSTEM_LIBS)
 
 hashes: $(HASHER)
 	@sets=$$($(EMULATOR) $< --kernels) && for set in $$sets; do \

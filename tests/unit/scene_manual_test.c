@@ -107,7 +107,7 @@ TEST(the_manual_states_the_true_limits) {
         int64_t limit;
     } limits[] = {
         {".It file Ta ", SCENE_MAX_BYTES >> 20},
-        {".It line Ta ", SCENE_MAX_LINE_BYTES >> 10},
+        {".It line Ta ", MAX_LINE_BYTES >> 10},
         {".It name Ta ", NAME_MAX_BYTES},
         {".It bodies Ta ", MAX_BODIES},
         {".It links Ta ", MAX_LINKS},

@@ -243,8 +243,7 @@ TEST(statements_are_taken_up_to_their_limit_and_no_further) {
         {"", "emitter rate=1\n", "10001 emitters", SCENE_MAX_EMITTERS},
         {"", "note a\n", "10001 notes", SCENE_MAX_NOTES},
         {"", "readout a ticks\n", "5 readouts", MAX_READOUTS},
-        {"box\n#", "x", "2:1: the line is longer than the limit of 64 kB",
-         SCENE_MAX_LINE_BYTES - 1},
+        {"box\n#", "x", "2:1: the line is longer than the limit of 64 kB", MAX_LINE_BYTES - 1},
         {"box ", "n", "a name has at most 100 bytes", NAME_MAX_BYTES},
     };
     for (size_t i = 0; i < COUNT_OF(limits); i++) {

@@ -1,5 +1,6 @@
 /* Files as people type and save them. */
 #include "scene_fixture.h"
+#include "ticklab/text/decimal.h"
 
 #define MINUS "\xe2\x88\x92"
 #define EN_DASH "\xe2\x80\x93"
@@ -64,33 +65,53 @@ TEST(spellings_read_alike) {
     }
 }
 
-static void add_unit(Text *out, uint32_t unit, size_t width, bool big_endian) {
-    for (size_t i = 0; i < width; i++) {
-        const char byte = (char)(unit >> 8 * (big_endian ? width - 1 - i : i));
-        text_add_bytes(out, &byte, 1);
-    }
+static void add_unit(Text *out, uint32_t unit, bool big_endian) {
+    const char bytes[] = {(char)(unit >> (big_endian ? 8 : 0)),
+                          (char)(unit >> (big_endian ? 0 : 8))};
+    text_add_bytes(out, bytes, 2);
 }
 
-static void add_wide(Text *out, const char *text, size_t width, bool big_endian) {
+static void add_utf16(Text *out, const char *text, bool big_endian) {
     while (*text) {
         uint32_t code = utf8_next(&text);
-        if (width == 2 && code > 0xffff) {
-            add_unit(out, 0xd800 + ((code - 0x10000) >> 10), width, big_endian);
+        if (code > 0xffff) {
+            add_unit(out, 0xd800 + ((code - 0x10000) >> 10), big_endian);
             code = 0xdc00 + (code & 0x3ff);
         }
-        add_unit(out, code, width, big_endian);
+        add_unit(out, code, big_endian);
     }
 }
 
-TEST(wide_encodings_read_alike_with_and_without_their_mark) {
+TEST(utf16_reads_alike_with_and_without_its_mark) {
     static const char clean[] = "title \"caf\xc3\xa9 \xf0\x9f\x8e\xb1\"\r\ncircle ball pos=1,2\r\n";
-    for (int form = 0; form < 8; form++) {
+    for (int form = 0; form < 4; form++) {
         Text bytes = {0};
-        add_wide(&bytes, form & 1 ? "\xef\xbb\xbf" : "", form & 2 ? 4 : 2, form & 4);
-        add_wide(&bytes, clean, form & 2 ? 4 : 2, form & 4);
+        add_utf16(&bytes, form & 1 ? "\xef\xbb\xbf" : "", form & 2);
+        for (int i = 0; i < 1000; i++) {
+            add_utf16(&bytes, "# \xf0\x9f\x8e\xb1 far more than one chunk\n", form & 2);
+        }
+        add_utf16(&bytes, clean, form & 2);
         assert_read_alike(bytes.bytes, bytes.length, clean);
         text_free(&bytes);
     }
+}
+
+TEST(a_byte_that_is_no_character_spoils_only_itself) {
+    assert_read_alike("# \x81\xe9\nbox a", strlen("# ..\nbox a"), "box a");
+    assert_read_alike("#\0\0\xd8\n\0b\0o\0x\0", 12, "box");
+}
+
+TEST(another_encoding_is_refused_with_those_that_are_read) {
+    assert_null(parse_bytes("\xff\xfe\0\0b\0\0\0o\0\0\0x\0\0\0", 16, NULL));
+    assert_said("UTF-8, UTF-16 or Windows-1252");
+}
+
+TEST(a_zero_before_an_x_is_no_hexadecimal_number) {
+    Decimal number;
+    const char *text = "0x12";
+    assert_true(decimal_scan(&text, &number));
+    assert_near(number.value, 0, 0);
+    assert_string_equal(text, "x12");
 }
 
 TEST(lines_are_counted_alike_under_every_ending) {
@@ -102,7 +123,10 @@ TEST(lines_are_counted_alike_under_every_ending) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_read_alike),
-        cmocka_unit_test(wide_encodings_read_alike_with_and_without_their_mark),
+        cmocka_unit_test(utf16_reads_alike_with_and_without_its_mark),
+        cmocka_unit_test(a_byte_that_is_no_character_spoils_only_itself),
+        cmocka_unit_test(another_encoding_is_refused_with_those_that_are_read),
+        cmocka_unit_test(a_zero_before_an_x_is_no_hexadecimal_number),
         cmocka_unit_test(lines_are_counted_alike_under_every_ending),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,8 @@ typedef struct {
 /* Returns false, so that a reader can report and fail in one statement. */
 bool diagnostics_error(Diagnostics *diagnostics, Place place, const char *format, ...)
     PRINTF_LIKE(3);
+void diagnostics_verror(Diagnostics *diagnostics, Place place, const char *format,
+                        va_list arguments) VPRINTF_LIKE(3);
 void diagnostics_warning(Diagnostics *diagnostics, Place place, const char *format, ...)
     PRINTF_LIKE(3);
 void diagnostics_free(Diagnostics *diagnostics);

@@ -6,11 +6,11 @@
 #include "ticklab/scene/command.h"
 #include "ticklab/scene/names.h"
 #include "ticklab/scene/probe.h"
+#include "ticklab/text/lines.h"
 
 enum {
     SCENE_FORMAT = 1,
     SCENE_MAX_BYTES = 64 << 20,
-    SCENE_MAX_LINE_BYTES = 64 << 10,
     SCENE_MAX_TIMED = 1000000,         /* cues, and checks, each */
     SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames` and `steps` lines together */
     SCENE_MAX_EMITTERS = 10000,
@@ -137,13 +137,6 @@ typedef struct {
     ARRAY_OF(Note) notes;
     ARRAY_OF(StepList) steps;
 } Scene;
-
-/* A file's bytes, in any of the encodings that people save. They need no terminator. */
-typedef struct {
-    const char *name; /* for messages */
-    const char *bytes;
-    size_t length;
-} Source;
 
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
 typedef struct {

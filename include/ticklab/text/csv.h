@@ -3,30 +3,34 @@
 #ifndef TICKLAB_TEXT_CSV_H
 #define TICKLAB_TEXT_CSV_H
 
+#include "ticklab/base/diagnostics.h"
+#include "ticklab/base/memory.h"
+#include "ticklab/base/time.h"
 #include "ticklab/text/lines.h"
 
 enum { CSV_NO_COLUMN = -1 };
 
 typedef struct {
-    ARRAY_OF(char) strings;
-    ARRAY_OF(uint32_t) starts; /* of each cell, in `strings` */
+    Text cells; /* each with its terminator */
+    ARRAY_OF(size_t) starts;
 } CsvRow;
+
+/* Whether the caller has a use for a column. */
+typedef bool CsvWanted(const char *heading);
 
 /* Holds one row at a time. Only `header_line`, `row_line` and `failed` are for the caller. */
 typedef struct {
     Lines lines;
+    CsvWanted *wanted;
     Diagnostics *diagnostics;
     char separator;    /* 0: there is one column */
-    char decimal_mark; /* 0 if no number has shown it */
-    Text line, number;
+    char decimal_mark; /* 0 until it is needed; '?' if no number shows it */
+    Text converted, line, scratch;
     CsvRow header, row;
     uint32_t header_line; /* 0 if there is no header */
     uint32_t row_line;
     bool failed; /* a mistake has been reported */
 } Csv;
-
-/* Whether the caller has a use for a column. */
-typedef bool CsvWanted(const char *heading);
 
 /* The header is the line near the top with the most wanted columns. Without one, all lines are rows
  * of one cell. `source` must outlive the table. */
@@ -44,7 +48,7 @@ int csv_column(Csv *csv, const char *name);
 bool csv_next_row(Csv *csv);
 /* Whether this is the last row and has fewer cells than the header, as when a log is cut off. */
 bool csv_row_is_cut_off(const Csv *csv);
-/* Without quotes and the spaces around it; "" if there is no such cell. */
+/* In plain characters, without quotes and the spaces around it; "" if there is no such cell. */
 const char *csv_text(const Csv *csv, int column);
 /* Reports at the present row, sets `failed` and returns false. */
 bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);

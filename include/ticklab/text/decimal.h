@@ -17,6 +17,8 @@ typedef struct {
 /* Reads 12, -.5, 2e3 or 60000/1001 and moves past it. Returns false, and stays, if there is none.
  */
 bool decimal_scan(const char **text, Decimal *out);
+/* The nanoseconds in a unit such as "ms", or 0 if `text` is none. */
+int64_t duration_unit(const char *text);
 /* Its size in a unit of `unit` nanoseconds. Too much gives END_OF_TIME. */
 Span decimal_span(const Decimal *decimal, int64_t unit);
 /* Its size. Zero and what is out of reach give the nearest Ratio there is. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "reader.h"
-#include "ticklab/text/lines.h"
 #include "ticklab/text/spelling.h"
 
 const Keyword KEYWORDS[] = {
@@ -183,7 +182,8 @@ static void refuse(Reader *reader, const char *file, const char *why) {
 }
 
 static void collect_lines(Collector *collector, const Source *source) {
-    Lines lines = lines_start(source);
+    Text converted = {0};
+    Lines lines = lines_start(*source, &converted);
     Text text = {0};
     while (!collector->reader->stopped) {
         const LineStatus status = lines_next(&lines, &text);
@@ -191,13 +191,15 @@ static void collect_lines(Collector *collector, const Source *source) {
             break;
         }
         if (status == LINE_BINARY) {
-            refuse(collector->reader, collector->file,
-                   "this is a binary file; a scene is plain text");
+            refuse(
+                collector->reader, collector->file,
+                "this is a binary file; a scene is plain text, in UTF-8, UTF-16 or Windows-1252");
         } else {
             collect_line(collector, status == LINE_READ ? text_string(&text) : NULL, lines.number);
         }
     }
     text_free(&text);
+    text_free(&converted);
 }
 
 void reader_collect(Reader *reader, const Source *source, bool checks_only) {

@@ -21,7 +21,7 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
     if (!line->text) {
         return diagnostics_error(reader->diagnostics, place_at(reader, 1),
                                  "the line is longer than the limit of %d kB",
-                                 SCENE_MAX_LINE_BYTES >> 10);
+                                 MAX_LINE_BYTES >> 10);
     }
     const bool good = statement_split(&reader->statement, place_at(reader, 1), reader->diagnostics);
     if (!subject && line->keyword && reader->statement.items.count > 0) {

@@ -6,39 +6,11 @@
 #include "ticklab/scene/write.h"
 #include "ticklab/text/spelling.h"
 
-#define MINUTE (60 * SECOND)
-#define HOUR (60 * MINUTE)
 #define RATE_MIN ((Ratio){1, 1000})
 #define RATE_MAX ((Ratio){1000000, 1})
 #define MAX_REPEAT INT64_C(1000000000000)
 
-static const struct {
-    const char *name;
-    int64_t ns;
-} UNITS[] = {
-    {"ms", MILLISECOND},
-    {"s", SECOND},
-    {"ns", 1},
-    {"us", MICROSECOND},
-    {"\xc2\xb5s", MICROSECOND},
-    {"\xce\xbcs", MICROSECOND},
-    {"sec", SECOND},
-    {"seconds", SECOND},
-    {"min", MINUTE},
-    {"h", HOUR},
-    {"d", DAY},
-};
-
 static const char A_DURATION[] = "a duration such as 250ms, 2s, 5min, 2h or 3d";
-
-int64_t duration_unit(const char *text) {
-    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
-        if (spelling_is(text, UNITS[i].name)) {
-            return UNITS[i].ns;
-        }
-    }
-    return 0;
-}
 
 bool value_ratio(const ValueContext *context, const char *text, Ratio low, Ratio high,
                  const char *unit, Ratio *out) {

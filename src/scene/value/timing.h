@@ -14,8 +14,6 @@ void write_ratio(Text *out, Ratio ratio);
 /* Where 20 might as well mean milliseconds or ticks, only 0 may go without a unit. */
 typedef enum { UNIT_REQUIRED, UNIT_SECONDS_BY_DEFAULT } UnitRule;
 
-/* The nanoseconds in a unit such as "ms", or 0 if `text` is none. */
-int64_t duration_unit(const char *text);
 /* From 0 to LONGEST_DURATION. */
 bool value_duration(const ValueContext *context, const char *text, UnitRule rule, Span *out);
 /* A duration for the physics, which counts in doubles: one in seconds gives the nearest double. */
