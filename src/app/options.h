@@ -2,8 +2,8 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
+#include "ticklab/measure/row.h"
 #include "ticklab/scene/values.h"
-#include "ticklab/sim/row.h"
 
 typedef ARRAY_OF(const char *) Strings;
 

@@ -3,7 +3,7 @@
 #define APP_OUTPUTS_H
 
 #include "options.h"
-#include "ticklab/sim/logs.h"
+#include "ticklab/measure/logs.h"
 
 /* Opens the logs, and tries whether the recording could be written. If any cannot be, or would
  * overwrite an input or another output, it reports that, changes no file and returns false. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "summary.h"
+#include "ticklab/measure/checks.h"
 #include "ticklab/scene/write.h"
-#include "ticklab/sim/checks.h"
 
 void report_raise(Report *report, Status status) {
     report->status = status > report->status ? status : report->status;

@@ -4,7 +4,7 @@
 
 #include "catalog.h"
 #include "report.h"
-#include "ticklab/sim/logs.h"
+#include "ticklab/measure/logs.h"
 
 enum { KIOSK_MAX_BODIES = 1500 };
 

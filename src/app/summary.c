@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "ticklab/sim/checks.h"
+#include "ticklab/measure/checks.h"
 
 static void add_json_string(Text *out, const char *name, const char *value) {
     text_format(out, "\"%s\":\"", name);

@@ -1,11 +1,11 @@
 /* Which lane's frame comes next, and when a run is over. */
 #include <inttypes.h>
 
-#include "checking.h"
-#include "input.h"
-#include "requests.h"
+#include "lane/cues.h"
+#include "lane/input.h"
+#include "measure/checking.h"
+#include "moves.h"
 #include "running.h"
-#include "script.h"
 
 /* Simulated machines skip no frame. When the real one cannot keep up, their time slips instead. */
 #define LONGEST_BACKLOG (250 * MILLISECOND)

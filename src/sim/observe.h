@@ -2,7 +2,7 @@
 #ifndef SIM_OBSERVE_H
 #define SIM_OBSERVE_H
 
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 typedef struct Telemetry Telemetry;
 

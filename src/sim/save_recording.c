@@ -1,7 +1,7 @@
 /* A recording is the scene again, with the journal in place of its cues and checks. */
 #include <stdlib.h>
 
-#include "input.h"
+#include "lane/input.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
 

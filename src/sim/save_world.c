@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "apply.h"
-#include "input.h"
+#include "lane/apply.h"
+#include "lane/input.h"
 #include "ticklab/base/trig.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"

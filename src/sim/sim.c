@@ -1,12 +1,12 @@
 /* A sim's life, and the door that input comes in by. */
 #include <stdlib.h>
 
-#include "history.h"
-#include "input.h"
-#include "logging.h"
+#include "lane/input.h"
+#include "measure/logging.h"
+#include "moves.h"
 #include "observe.h"
-#include "requests.h"
 #include "running.h"
+#include "ticklab/lane/history.h"
 
 bool sim_holds_on_pause(const Sim *sim) {
     return sim->scene->lesson > 0 && sim->options.has_real_clock;

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 #include "ticklab/base/trig.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 enum { ROOM_BESIDE_LABEL = 20 };
 

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 #include "ticklab/scene/write.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 #define WINDOW (10 * SECOND)
 /* Values that span more than this factor get a logarithmic axis. */

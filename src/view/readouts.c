@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "parts.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 /* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
 enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40 };

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "parts.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 enum { ACCUMULATOR_COLS = 10, SPINS_A_SECOND = 5 };
 #define SLOW_SPEED_SHARE 0.9

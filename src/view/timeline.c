@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "parts.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 /* A frame takes one column, and a long one more, in proportion. */
 #define TIME_PER_COLUMN (SECOND / 40)

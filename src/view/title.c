@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "parts.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 /* Without a cap, frames that have grown three times running, to this long, are a spiral. */
 #define SPIRAL_FRAME (150 * MILLISECOND)

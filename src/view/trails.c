@@ -1,6 +1,6 @@
 /* Where bodies have been drawn: trails, and the strobe. */
 #include "parts.h"
-#include "ticklab/sim/telemetry.h"
+#include "ticklab/view/telemetry.h"
 
 #define DEFAULT_TRAIL_SECONDS 3.0
 #define STROBE_SECONDS 2.0

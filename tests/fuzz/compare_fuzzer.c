@@ -1,6 +1,6 @@
 /* Any file can be held against a short run, and a difference always has a message. */
 #include "fuzz.h"
-#include "ticklab/sim/compare.h"
+#include "ticklab/measure/compare.h"
 
 enum { LAST = 2 };
 

@@ -3,7 +3,7 @@
 #ifndef TICKLAB_SIM_SIM_H
 #define TICKLAB_SIM_SIM_H
 
-#include "ticklab/sim/lane.h"
+#include "ticklab/lane/lane.h"
 
 enum { NO_LIMIT = -1 };
 

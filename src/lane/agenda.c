@@ -1,0 +1,110 @@
+#include "ticklab/lane/agenda.h"
+
+#include <stdlib.h>
+
+bool lane_has_reached(const Lane *lane, When when) {
+    switch (when.kind) {
+    case WHEN_TICK:
+        return lane->state.tick >= when.tick;
+    case WHEN_GAME:
+        return span_compare(lane->state.time.elapsed, when.time) >= 0;
+    case WHEN_REAL:
+        return lane->machine.last_end - lane->origin >= span_ceil(when.time);
+    case WHEN_END:
+        return lane->phase != LANE_RUNNING;
+    default:
+        return true;
+    }
+}
+
+void agenda_add(Agenda *agenda, const When *when, size_t index) {
+    AgendaQueue *const queue = when->kind == WHEN_TICK   ? &agenda->by_tick
+                               : when->kind == WHEN_GAME ? &agenda->by_game
+                               : when->kind == WHEN_REAL ? &agenda->by_real
+                                                         : NULL;
+    if (queue) {
+        ARRAY_PUSH(queue->list, (Appointment){when, index});
+    }
+}
+
+static int compare_appointments(const void *left, const void *right) {
+    const Appointment *const a = left;
+    const Appointment *const b = right;
+    const int by_time = a->when->kind == WHEN_TICK
+                            ? (a->when->tick > b->when->tick) - (a->when->tick < b->when->tick)
+                            : span_compare(a->when->time, b->when->time);
+    return by_time != 0 ? by_time : (a->index > b->index) - (a->index < b->index);
+}
+
+static void sort_queue(AgendaQueue *queue) {
+    if (queue->list.count > 1) {
+        qsort(queue->list.items, queue->list.count, sizeof(Appointment), compare_appointments);
+    }
+}
+
+void agenda_sort(Agenda *agenda) {
+    sort_queue(&agenda->by_tick);
+    sort_queue(&agenda->by_game);
+    sort_queue(&agenda->by_real);
+}
+
+void agenda_free(Agenda *agenda) {
+    free(agenda->by_tick.list.items);
+    free(agenda->by_game.list.items);
+    free(agenda->by_real.list.items);
+}
+
+/* SIZE_MAX if nothing is due. */
+static size_t due_index(const AgendaQueue *queue, const Lane *lane) {
+    if (queue->next == queue->list.count) {
+        return SIZE_MAX;
+    }
+    const Appointment *const head = &queue->list.items[queue->next];
+    return lane_has_reached(lane, *head->when) ? head->index : SIZE_MAX;
+}
+
+static bool take(AgendaQueue *queue, size_t due, size_t *index) {
+    *index = due;
+    queue->next += due != SIZE_MAX;
+    return due != SIZE_MAX;
+}
+
+bool agenda_take_at_tick(Agenda *agenda, const Lane *lane, size_t *index) {
+    const size_t by_tick = due_index(&agenda->by_tick, lane);
+    const size_t by_game = due_index(&agenda->by_game, lane);
+    return by_tick < by_game ? take(&agenda->by_tick, by_tick, index)
+                             : take(&agenda->by_game, by_game, index);
+}
+
+bool agenda_take_at_frame(Agenda *agenda, const Lane *lane, size_t *index) {
+    return take(&agenda->by_real, due_index(&agenda->by_real, lane), index);
+}
+
+void agenda_restart(Agenda *agenda) {
+    agenda->by_tick.next = agenda->by_game.next = agenda->by_real.next = 0;
+}
+
+static void reopen_queue(AgendaQueue *queue, const Lane *lane) {
+    while (queue->next > 0 && !lane_has_reached(lane, *queue->list.items[queue->next - 1].when)) {
+        queue->next--;
+    }
+}
+
+void agenda_reopen(Agenda *agenda, const Lane *lane) {
+    reopen_queue(&agenda->by_tick, lane);
+    reopen_queue(&agenda->by_game, lane);
+}
+
+bool agenda_is_empty(const Agenda *agenda) {
+    return agenda->by_tick.list.count + agenda->by_game.list.count + agenda->by_real.list.count ==
+           0;
+}
+
+bool agenda_is_done(const Agenda *agenda) {
+    return agenda->by_tick.next == agenda->by_tick.list.count &&
+           agenda->by_game.next == agenda->by_game.list.count && !agenda_awaits_real_time(agenda);
+}
+
+bool agenda_awaits_real_time(const Agenda *agenda) {
+    return agenda->by_real.next < agenda->by_real.list.count;
+}

@@ -1,0 +1,130 @@
+#include "ticklab/lane/journal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A long run's checkpoints are thinned out, so that its recording stays small. */
+enum { FIRST_CHECKPOINT_GAP = 30, MOST_CHECKPOINTS = 2000, FILLER_FRAME_RATE = 60 };
+
+void journal_free(Journal *journal) {
+    free(journal->entries.items);
+    free(journal->steps.items);
+    free(journal->frames.items);
+    free(journal->checkpoints.items);
+    *journal = (Journal){0};
+}
+
+/* Entries, runs and checkpoints all begin with their tick, so one search serves them. */
+static size_t count_before(const void *items, size_t count, size_t size, int64_t tick) {
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        const int64_t *const found = (const void *)((const char *)items + middle * size);
+        if (*found < tick) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
+
+#define COUNT_BEFORE(array, tick) \
+    count_before((array).items, (array).count, sizeof *(array).items, (tick))
+
+size_t journal_first_at(const Journal *journal, int64_t tick) {
+    return COUNT_BEFORE(journal->entries, tick);
+}
+
+size_t stretches_before(const Stretches *runs, int64_t tick) {
+    return COUNT_BEFORE(*runs, tick);
+}
+
+const Stretch *stretches_find(const Stretches *runs, int64_t tick) {
+    const size_t count = stretches_before(runs, tick + 1);
+    const Stretch *const run = count > 0 ? &runs->items[count - 1] : NULL;
+    return run && tick - run->tick < run->item.repeat ? run : NULL;
+}
+
+static void extend_runs(Stretches *runs, Stretch run) {
+    Stretch *const last = runs->count > 0 ? &runs->items[runs->count - 1] : NULL;
+    if (last && last->irregular == run.irregular &&
+        span_compare(last->item.length, run.item.length) == 0) {
+        last->item.repeat += run.item.repeat;
+    } else {
+        ARRAY_PUSH(*runs, run);
+    }
+}
+
+void journal_add_step(Journal *journal, Span length, bool irregular) {
+    extend_runs(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
+}
+
+void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loop_is_wrong) {
+    if (!loop_is_wrong) {
+        journal->right_frames += length;
+        return;
+    }
+    /* The right loop looks the same on any frames, so even ones stand in for its stretch. */
+    const Span filler = span_period((Ratio){FILLER_FRAME_RATE, 1});
+    const int64_t filler_count = span_count(span_from_ns(journal->right_frames), filler);
+    if (filler_count > 0) {
+        extend_runs(&journal->frames, (Stretch){tick, {filler, filler_count}, false});
+    }
+    journal->right_frames = 0;
+    extend_runs(&journal->frames, (Stretch){tick, {span_from_ns(length), 1}, false});
+}
+
+bool journal_wants_checkpoint(const Journal *journal, int64_t tick) {
+    return tick % ((int64_t)FIRST_CHECKPOINT_GAP << journal->checkpoint_halvings) == 0;
+}
+
+void journal_add_checkpoint(Journal *journal, Checkpoint checkpoint) {
+    ARRAY_PUSH(journal->checkpoints, checkpoint);
+    if (journal->checkpoints.count <= MOST_CHECKPOINTS) {
+        return;
+    }
+    journal->checkpoint_halvings++;
+    size_t kept = 0;
+    for (size_t i = 0; i < journal->checkpoints.count; i++) {
+        if (journal_wants_checkpoint(journal, journal->checkpoints.items[i].tick)) {
+            journal->checkpoints.items[kept++] = journal->checkpoints.items[i];
+        }
+    }
+    journal->checkpoints.count = kept;
+}
+
+void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
+    const size_t end = journal_first_at(journal, tick + 1);
+    size_t kept = journal_first_at(journal, tick);
+    for (size_t i = kept; i < end; i++) {
+        const Entry *const entry = &journal->entries.items[i];
+        if (i < keep_below || entry->kind != ENTRY_WORLD || entry->source == FROM_SCENE) {
+            journal->entries.items[kept++] = *entry;
+        }
+    }
+    journal->entries.count = kept;
+    journal->checkpoints.count = COUNT_BEFORE(journal->checkpoints, tick + 1);
+    journal->frames.count = COUNT_BEFORE(journal->frames, tick + 1);
+    journal->steps.count = COUNT_BEFORE(journal->steps, tick);
+    if (journal->steps.count > 0) {
+        Stretch *const last = &journal->steps.items[journal->steps.count - 1];
+        last->item.repeat = tick - last->tick;
+    }
+    journal->end_tick = tick;
+}
+
+static void drop_front(void *items, size_t *count, size_t size, size_t dropped) {
+    if (dropped > 0) {
+        *count -= dropped;
+        memmove(items, (char *)items + dropped * size, *count * size);
+    }
+}
+
+void journal_trim(Journal *journal, int64_t tick) {
+    const size_t runs_begun = COUNT_BEFORE(journal->steps, tick + 1);
+    drop_front(journal->entries.items, &journal->entries.count, sizeof(Entry),
+               journal_first_at(journal, tick));
+    drop_front(journal->steps.items, &journal->steps.count, sizeof(Stretch),
+               runs_begun > 0 ? runs_begun - 1 : 0);
+}

@@ -1,0 +1,72 @@
+/* Checks' results, counted and put into words. */
+#include <inttypes.h>
+
+#include "ticklab/measure/checks.h"
+#include "ticklab/scene/write.h"
+#include "ticklab/sim/sim.h"
+
+CheckCounts checks_tally(const Lane *lane) {
+    CheckCounts counts = {0};
+    for (size_t i = 0; i < checks_count(lane); i++) {
+        const Verdict verdict = checks_result(lane, i)->verdict;
+        counts.passed += verdict == VERDICT_PASSED;
+        counts.failed += verdict == VERDICT_FAILED;
+        counts.unreached += verdict == VERDICT_UNREACHED;
+        counts.skipped += verdict == VERDICT_SKIPPED;
+    }
+    return counts;
+}
+
+bool checks_expect_blow_up(const Lane *lane) {
+    for (size_t i = 0; i < checks_count(lane); i++) {
+        const CheckResult *const result = checks_result(lane, i);
+        if (result->check->probe.quantity == QUANTITY_BLOWN_UP &&
+            result->verdict == VERDICT_PASSED && result->value != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_wanted(Text *out, const Check *check) {
+    static const char *const relations[] = {
+        [RELATION_EQUAL] = "", [RELATION_LESS] = "less than ", [RELATION_GREATER] = "more than "};
+    if (check->probe.quantity == QUANTITY_HASH) {
+        text_format(out, "%016" PRIx64, check->hash);
+        return;
+    }
+    text_format(out, "%s%s", relations[check->relation], number_exact(check->value).text);
+    if (check->within > 0) {
+        text_format(out, " within %s", number_exact(check->within).text);
+    }
+}
+
+static void add_found(Text *out, const CheckResult *result) {
+    const Quantity quantity = result->check->probe.quantity;
+    if (quantity == QUANTITY_HASH) {
+        text_format(out, " is %016" PRIx64, result->hash);
+    } else if (result->has_value) {
+        text_format(out, " is %s", number_exact(result->value).text);
+    } else {
+        text_add(out, quantity_info(quantity)->of_body ? " has no value (is the body there?)"
+                                                       : " has no value");
+    }
+}
+
+void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
+    const Scene *const scene = lane->sim->scene;
+    if (result->verdict == VERDICT_SKIPPED) {
+        text_format(out, "a hash from physics %d cannot be compared under physics %d",
+                    scene->physics, PHYSICS_REVISION);
+    } else if (result->verdict == VERDICT_UNREACHED) {
+        text_add(out, "expect ");
+        scene_write_check(out, scene->names, result->check);
+        text_format(out, " was never reached: the run ended at tick %" PRId64, lane->state.tick);
+    } else {
+        text_format(out, "at tick %" PRId64 ", ", result->tick);
+        scene_write_probe(out, scene->names, result->check->probe);
+        add_found(out, result);
+        text_add(out, "; wanted ");
+        add_wanted(out, result->check);
+    }
+}
