@@ -8,13 +8,13 @@
 
 #define PROGRESS_AFTER SECOND
 #define PROGRESS_EVERY (250 * MILLISECOND)
-/* The cursor's keys work in cells, so there is a screen even when none is printed. */
-enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
+#define LONGEST_RUN (END_OF_TIME / 2)
 
 typedef struct {
     Run run;
     Ui *ui;
     bool has_quit;
+    int restarts;           /* by the scene, since the last key */
     RealTime next_progress; /* END_OF_TIME where nobody would see it */
     int progress_width;
 } Headless;
@@ -68,33 +68,67 @@ static bool may_go_on(Headless *headless) {
     return !headless->has_quit && caught_signal == 0 && run_outputs_are_sound(&headless->run);
 }
 
-static bool keep_going(void *context) {
-    Headless *const headless = context;
+static SimNews advance(Headless *headless, RealTime until) {
+    const SimNews news = ui_advance(headless->ui, until);
+    ui_update(headless->ui, headless->run.sim->now);
     if (headless->next_progress != END_OF_TIME && clock_now() >= headless->next_progress) {
         show_progress(headless);
     }
-    ui_update(headless->ui, headless->run.sim->now);
-    return may_go_on(headless);
+    return news;
 }
 
-static void press_for_scene(void *context, Action action) {
-    Headless *const headless = context;
-    ui_act(headless->ui, action, headless->run.sim->now);
+/* Returns false if the run ends before the last of them. */
+static bool press_keys(Headless *headless) {
+    Run *const run = &headless->run;
+    for (const TimedPress *press = NULL; (press = run_due_press(run, END_OF_TIME));) {
+        if (!may_go_on(headless) || sim_is_over(run->sim)) {
+            return false;
+        }
+        /* The frame that ends at this very time is the one that samples the key. */
+        if (advance(headless, press->time - 1).kind == LANE_WAITS && !sim_is_over(run->sim)) {
+            ui_act(headless->ui, press->action, press->time);
+            run->next_press++;
+        }
+    }
+    return true;
+}
+
+/* Once no key is left: why the run cannot reach its end, or NULL while it still may. */
+static const char *reason_for_no_end(Headless *headless, SimNews news) {
+    const Sim *const sim = headless->run.sim;
+    if (sim->options.stop_time != NO_LIMIT || news.kind == LANE_TICKED) {
+        return NULL;
+    }
+    if (news.kind == LANE_WAITS) {
+        return sim_is_over(sim) ? NULL : "it would take over 70 years of real time";
+    }
+    if (news.kind == LANE_CUED) {
+        const Command *const command = &news.cue->command;
+        headless->restarts += command->kind == COMMAND_PRESS && command->action == ACTION_RESTART;
+        return headless->restarts > 1 ? "the scene restarts itself before the end" : NULL;
+    }
+    const bool ends_by_real_time = sim->options.stop_tick == NO_LIMIT &&
+                                   checks_await_real_time(sim->measures[news.lane->index].checks);
+    const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_still(sim) &&
+                          !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
+    return is_stuck ? "it is paused and nothing resumes it" : NULL;
 }
 
 static void run_to_the_end(Headless *headless) {
-    Run *const run = &headless->run;
-    const TimedPress *press = NULL;
-    while ((press = run_take_press(run, END_OF_TIME))) {
-        /* The frame that ends at this very time is the one that samples the key. */
-        sim_advance(run->sim, press->time - 1);
-        if (!may_go_on(headless) || sim_is_over(run->sim)) {
-            return;
+    Sim *const sim = headless->run.sim;
+    int64_t tick = 0;
+    for (bool goes_on = press_keys(headless); goes_on && may_go_on(headless);) {
+        const SimNews news = advance(headless, LONGEST_RUN);
+        const char *const reason = reason_for_no_end(headless, news);
+        tick = news.kind == LANE_DREW ? news.lane->state.tick : tick;
+        if (reason) {
+            diagnostics_error(&sim->reports, (Place){.file = sim->scene->file},
+                              "the run would never end: at tick %" PRId64
+                              " %s; give --seconds to end it by real time",
+                              tick, reason);
+            headless->run.has_failed = true;
         }
-        ui_act(headless->ui, press->action, press->time);
-    }
-    if (may_go_on(headless) && !sim_run_out(run->sim)) {
-        run->has_failed = true;
+        goes_on = news.kind != LANE_WAITS;
     }
 }
 
@@ -121,7 +155,7 @@ static void run_scene(App *app, Scene *scene, int listing) {
     };
     memory_on_failure(rescue, &headless);
     if (run_prepare(&headless.run, app, scene, true)) {
-        run_start(&headless.run, (SimHooks){&headless, keep_going, press_for_scene});
+        run_start(&headless.run);
         ui_resize(headless.ui, has_screen ? options->screen_cols : USUAL_COLS,
                   has_screen ? options->screen_rows : USUAL_ROWS);
         ui_attach(headless.ui, headless.run.sim, listing);

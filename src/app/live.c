@@ -1,11 +1,11 @@
 /* Runs on the real clock, with a terminal: read the clock, take input, advance, present, sleep. */
-#include "live.h"
-
 #include <stdlib.h>
 #include <time.h>
 
-/* How long a frame may keep the keys and the screen waiting. */
-#define SERVICE_EVERY (40 * MILLISECOND)
+#include "session.h"
+
+/* How long a pass may keep the keys and the screen waiting. A longer frame goes on in the next. */
+#define PASS_BUDGET (40 * MILLISECOND)
 #define BUSY_LINK_NAP MILLISECOND
 enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
 
@@ -27,7 +27,8 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
 }
 
 /* The clock is read first, so that a suspension is never in the reading without its event.
- * Keys after one that makes a request wait for it: they are meant for what it opens. */
+ * Keys after one that makes a request wait for it: they are meant for what it opens. A burst of
+ * costly ones, such as rewinds, is spread over several passes. */
 static void read_clock_and_input(Live *live) {
     RealTime now = clock_now();
     InputEvent event;
@@ -39,30 +40,56 @@ static void read_clock_and_input(Live *live) {
             live->last_pass = now;
         }
         handle_event(live, &event, now);
+        if (clock_now() - now >= PASS_BUDGET) {
+            break;
+        }
     }
     live->last_pass = now;
 }
 
-/* A simulated machine's frames up to a key's time must not see it, so they are run first. Within a
- * frame that cannot be done, and the key waits. */
-static void press_timed_keys(Live *live, bool between_frames) {
-    Sim *const sim = live->run.sim;
-    const bool is_simulated = machine_is_simulated(&sim->lanes[0].machine);
-    const TimedPress *press = NULL;
-    while (live->run.has_outputs && (between_frames || !is_simulated) &&
-           !ui_has_request(live->ui) &&
-           (press = run_take_press(&live->run, live->last_pass - live->epoch))) {
-        if (is_simulated && press->time > 0) {
-            sim_advance(sim, press->time - 1);
+static bool must_yield(Live *live) {
+    return ui_has_request(live->ui) || !run_outputs_are_sound(&live->run) ||
+           clock_now() - live->last_pass >= PASS_BUDGET;
+}
+
+/* Both return false if they had to yield before they got there. */
+static bool advance(Live *live, RealTime clock) {
+    for (LaneNews news; (news = ui_advance(live->ui, clock).kind) != LANE_WAITS;) {
+        if (news == LANE_CUED) {
+            schedule_note_input(&live->schedule, live->last_pass);
         }
+        if (must_yield(live)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A simulated machine's frames up to the time of one of --keys must not see it, so they run first.
+ * The target stays until it is reached, or a slow lane on the real clock would starve the others.
+ */
+static bool catch_up(Live *live, RealTime clock) {
+    Run *const run = &live->run;
+    const bool is_simulated = machine_is_simulated(&run->sim->lanes[0].machine);
+    live->target = live->is_behind ? live->target : clock;
+    const TimedPress *press = NULL;
+    while (run->has_outputs && (press = run_due_press(run, is_simulated ? live->target : clock))) {
+        if (is_simulated && !advance(live, int64_max(0, press->time - 1))) {
+            return false;
+        }
+        run->next_press++;
         ui_act(live->ui, press->action, press->time);
         schedule_note_input(&live->schedule, live->last_pass);
+        if (must_yield(live)) {
+            return false;
+        }
     }
+    return advance(live, live->target);
 }
 
 /* A frame that is not due, or that the link cannot take, is skipped and never queued. */
 static bool present(Live *live, RealTime now) {
-    if (!schedule_wants_draw(&live->schedule, now, sim_is_still(live->run.sim)) ||
+    if (!schedule_wants_draw(&live->schedule, now, ui_is_still(live->ui)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }
@@ -96,29 +123,6 @@ static void keep_to_kiosk_share(Live *live) {
     }
 }
 
-/* Between the ticks of a frame that is running long. */
-static bool keep_going(void *context) {
-    Live *const live = context;
-    if (clock_now() - live->last_service >= SERVICE_EVERY) {
-        keep_to_kiosk_share(live);
-        read_clock_and_input(live);
-        press_timed_keys(live, false);
-        present(live, live->last_pass);
-        live->last_service = clock_now();
-    }
-    return !live->is_ending && !ui_has_request(live->ui) && run_outputs_are_sound(&live->run);
-}
-
-static void press_for_scene(void *context, Action action) {
-    Live *const live = context;
-    ui_act(live->ui, action, live->last_pass - live->epoch);
-    schedule_note_input(&live->schedule, live->last_pass);
-}
-
-SimHooks live_hooks(Live *live) {
-    return (SimHooks){live, keep_going, press_for_scene};
-}
-
 static void mind_idleness(Live *live, RealTime now) {
     const Options *const options = &live->app->options;
     if (now - live->last_key < options->idle || ui_is_touring(live->ui)) {
@@ -135,13 +139,11 @@ static void mind_idleness(Live *live, RealTime now) {
 
 static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
-    const RealTime due = sim_next_due(live->run.sim);
-    RealTime deadline =
-        schedule_next_pass(&live->schedule, live->last_service, sim_is_still(live->run.sim));
+    const RealTime due = ui_next_due(live->ui);
+    RealTime deadline = schedule_next_pass(&live->schedule, live->last_pass, ui_is_still(live->ui));
     if (live->schedule.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
         deadline = now + BUSY_LINK_NAP;
     }
-    keep_to_kiosk_share(live);
     terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
 }
 
@@ -149,11 +151,9 @@ static void run_one_pass(Live *live) {
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
-    live->last_service = now;
-    press_timed_keys(live, true);
     ui_update(live->ui, clock);
     if (!live->is_ending && !ui_has_request(live->ui)) {
-        sim_advance(live->run.sim, clock);
+        live->is_behind = !catch_up(live, clock);
     }
     mind_idleness(live, now);
     live->is_ending =
@@ -162,7 +162,11 @@ static void run_one_pass(Live *live) {
         live_serve(live, ui_take_request(live->ui));
     } else if (!live->is_ending) {
         live_follow_file(live, now);
-        sleep_until_next_pass(live, present(live, now));
+        const bool has_presented = present(live, now);
+        keep_to_kiosk_share(live);
+        if (!live->is_behind) {
+            sleep_until_next_pass(live, has_presented);
+        }
     }
 }
 

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "summary.h"
-#include "ticklab/measure/checks.h"
 #include "ticklab/scene/write.h"
 
 void report_raise(Report *report, Status status) {
@@ -54,7 +53,7 @@ void report_comparison(Report *report, const char *name, bool agrees) {
 }
 
 static void add_lane_name(Text *out, const Lane *lane) {
-    if (lane->sim->lane_count > 1) {
+    if (lane->scene->lane_count > 1) {
         text_format(out, "lane \"%s\": ", lane->label);
     }
 }
@@ -64,7 +63,7 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
     Text text = {0};
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
     add_lane_name(&text, lane);
-    scene_write_check(&text, lane->sim->scene->names, result->check);
+    scene_write_check(&text, lane->scene->names, result->check);
     add_tap_point(report, ok, result->check->place.file, text_string(&text),
                   result->verdict == VERDICT_SKIPPED ? "another physics revision" : NULL);
     if (!ok) {
@@ -86,10 +85,10 @@ static void report_failure(Report *report, const Lane *lane, const CheckResult *
 }
 
 /* Once one hash differs the later ones do too, so only the first is worth reading. */
-static void report_checks(Report *report, const Lane *lane, bool judged) {
+static void report_checks(Report *report, const Lane *lane, const Checks *checks, bool judged) {
     size_t differing_hashes = 0;
-    for (size_t i = 0; i < checks_count(lane); i++) {
-        const CheckResult *const result = checks_result(lane, i);
+    for (size_t i = 0; i < checks_count(checks); i++) {
+        const CheckResult *const result = checks_result(checks, i);
         const bool is_hash = result->check->probe.quantity == QUANTITY_HASH;
         if (report->options->tap) {
             report_check_as_tap(report, lane, result);
@@ -102,18 +101,18 @@ static void report_checks(Report *report, const Lane *lane, bool judged) {
         }
     }
     if (differing_hashes > 1) {
-        diagnostics_error(&report->messages, (Place){.file = lane->sim->scene->file},
+        diagnostics_error(&report->messages, (Place){.file = lane->scene->file},
                           "%zu later hash checks failed too", differing_hashes - 1);
     }
 }
 
-static void report_halt(Report *report, const Lane *lane) {
+static void report_halt(Report *report, const Lane *lane, const Checks *checks) {
     const WorldCondition condition = world_status(lane->state.world).condition;
-    if (condition == WORLD_BLOWN_UP && !checks_expect_blow_up(lane)) {
+    if (condition == WORLD_BLOWN_UP && !checks_expect_blow_up(checks)) {
         report_raise(report, STATUS_FAILED);
-        add_tap_point(report, false, lane->sim->scene->file, " blew up", NULL);
+        add_tap_point(report, false, lane->scene->file, " blew up", NULL);
     } else if (condition != WORLD_SOUND && condition != WORLD_BLOWN_UP) {
-        report_bad_scene(report, lane->sim->scene->file);
+        report_bad_scene(report, lane->scene->file);
     }
 }
 
@@ -131,16 +130,16 @@ static void report_other_physics(Report *report, const Sim *sim, bool judged) {
     report_raise(report, fails ? STATUS_FAILED : STATUS_HELD);
 }
 
-static void report_summary(Report *report, const Lane *lane) {
+static void report_summary(Report *report, const Lane *lane, CheckCounts checks) {
     const Options *const options = report->options;
     if (options->screen_cols > 0) {
         return;
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        summary_write_json(&report->out, lane, report->comparison);
+        summary_write_json(&report->out, lane, checks, report->comparison);
     } else if (options->headless && !options->tap) {
-        summary_write_text(&report->out, lane, report->comparison);
+        summary_write_text(&report->out, lane, checks, report->comparison);
     }
 }
 
@@ -150,11 +149,12 @@ void report_run(Report *report, const Sim *sim, bool judged) {
     text_add(&report->messages.text, text_string(&sim->reports.text));
     report_other_physics(report, sim, judged);
     for (int i = 0; i < sim->lane_count; i++) {
-        if (judged || !sim->touched) {
-            report_checks(report, &sim->lanes[i], judged);
-            report_halt(report, &sim->lanes[i]);
+        const Checks *const checks = sim->measures[i].checks;
+        if (judged || sim->handling == HANDS_OFF) {
+            report_checks(report, &sim->lanes[i], checks, judged);
+            report_halt(report, &sim->lanes[i], checks);
         }
-        report_summary(report, &sim->lanes[i]);
+        report_summary(report, &sim->lanes[i], checks_tally(checks));
     }
     /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
     if (report->tap_points == points_before && (options->scenes.count > 1 || options->tour)) {

@@ -119,31 +119,29 @@ static bool needs_history(const Run *run) {
     return needed;
 }
 
-void run_start(Run *run, SimHooks hooks) {
+void run_start(Run *run) {
     const Options *const options = &run->app->options;
     const Logs *const logs = &run->logs;
     const bool has_logs = logs->streams[LOG_TRACE] || logs->streams[LOG_FRAMES] ||
                           logs->streams[LOG_DRAWN] || logs->comparison;
     const size_t history_bytes = options->kiosk ? KIOSK_HISTORY_BYTES : HISTORY_BYTES;
-    run->sim = sim_create(
-        run->scene, &(SimOptions){
-                        .has_real_clock = !options->headless,
-                        .observed = !options->headless || options->screen_cols > 0,
-                        .recordable = options->record || !(options->headless || options->kiosk),
-                        .start_paused = options->paused,
-                        .history_bytes = needs_history(run) ? history_bytes : 0,
-                        .stop_tick = options->ticks,
-                        .stop_time = options->seconds,
-                        .logs = has_logs ? &run->logs : NULL,
-                        .hooks = hooks,
-                    });
+    const LaneOptions lanes = {
+        .has_real_clock = !options->headless,
+        .recordable = options->record || !(options->headless || options->kiosk),
+        .start_paused = options->paused,
+        .history_bytes = needs_history(run) ? history_bytes : 0,
+    };
+    const bool observed = !options->headless || options->screen_cols > 0;
+    run->sim =
+        sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
+                                             has_logs ? &run->logs : NULL});
 }
 
-const TimedPress *run_take_press(Run *run, RealTime clock) {
+const TimedPress *run_due_press(const Run *run, RealTime clock) {
     const TimedPresses *const presses = &run->app->options.presses;
     const bool is_due =
         run->next_press < presses->count && presses->items[run->next_press].time <= clock;
-    return is_due ? &presses->items[run->next_press++] : NULL;
+    return is_due ? &presses->items[run->next_press] : NULL;
 }
 
 bool run_outputs_are_sound(Run *run) {
@@ -215,6 +213,7 @@ void run_discard(Run *run) {
     if (run->logs.comparison) {
         comparison_destroy(run->logs.comparison);
     }
+    text_free(&run->logs.line);
     scene_destroy(run->scene);
     *run = (Run){0};
 }

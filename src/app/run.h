@@ -39,9 +39,9 @@ Ui *app_create_ui(const App *app, int tour_count);
 /* Takes the scene over. With `has_outputs` it opens them, and if it cannot, it reports that and
  * returns false. Call run_close either way. */
 bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
-void run_start(Run *run, SimHooks hooks);
-/* The next of --keys, if its time is at or before `clock`. */
-const TimedPress *run_take_press(Run *run, RealTime clock);
+void run_start(Run *run);
+/* The one of --keys at `next_press`, if its time is at or before `clock`. */
+const TimedPress *run_due_press(const Run *run, RealTime clock);
 /* Returns false once an output has failed. */
 bool run_outputs_are_sound(Run *run);
 /* Ends the sim, completes the outputs and reports. */

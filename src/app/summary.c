@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "ticklab/measure/checks.h"
-
 static void add_json_string(Text *out, const char *name, const char *value) {
     text_format(out, "\"%s\":\"", name);
     while (*value) {
@@ -26,12 +24,11 @@ static void add_json_count(Text *out, const char *name, int64_t value) {
     text_format(out, "\"%s\":%" PRId64 ",", name, value);
 }
 
-void summary_write_json(Text *out, const Lane *lane, const char *comparison) {
+void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const char *comparison) {
     const World *const world = lane->state.world;
     const Momentum momentum = world_momentum(world);
-    const CheckCounts checks = checks_tally(lane);
     text_add(out, "{");
-    add_json_string(out, "scene", lane->sim->scene->file);
+    add_json_string(out, "scene", lane->scene->file);
     add_json_string(out, "lane", lane->label);
     add_json_count(out, "ticks", lane->state.tick);
     add_json_count(out, "frames", lane->totals.frames);
@@ -62,11 +59,10 @@ static NumberText figure(double value) {
     return number_rounded(value, 3);
 }
 
-void summary_write_text(Text *out, const Lane *lane, const char *comparison) {
+void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const char *comparison) {
     const World *const world = lane->state.world;
     const Vec2 momentum = world_momentum(world).linear;
-    const CheckCounts checks = checks_tally(lane);
-    text_add_printable(out, lane->sim->scene->file);
+    text_add_printable(out, lane->scene->file);
     if (lane->label[0]) {
         text_add(out, ", lane \"");
         text_add_printable(out, lane->label);

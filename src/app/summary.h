@@ -2,9 +2,9 @@
 #ifndef APP_SUMMARY_H
 #define APP_SUMMARY_H
 
-#include "ticklab/sim/sim.h"
+#include "ticklab/measure/checks.h"
 
-void summary_write_json(Text *out, const Lane *lane, const char *comparison);
-void summary_write_text(Text *out, const Lane *lane, const char *comparison);
+void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const char *comparison);
+void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const char *comparison);
 
 #endif

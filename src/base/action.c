@@ -11,6 +11,7 @@
 #define PLAY ACTION_GROUP_PLAY
 #define LANES ACTION_FOR_LANES
 #define CUTS ACTION_CUTS_WAIT
+#define SHOWS ACTION_SHOWS_SELECTION
 #define FILES ACTION_TOUCHES_FILE
 
 static const ActionInfo ACTIONS[ACTION_COUNT] = {
@@ -70,8 +71,9 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_RIGHT] = {"right", {INPUT_KEY_RIGHT}, PLAY, LANES, "push it right"},
     [ACTION_UP] = {"up", {INPUT_KEY_UP}, PLAY, LANES, "push it up"},
     [ACTION_DOWN] = {"down", {INPUT_KEY_DOWN}, PLAY, LANES, "push it down"},
-    [ACTION_SELECT_NEXT] = {"select-next", {'e'}, PLAY, 0, "select the next body"},
-    [ACTION_SELECT_PREVIOUS] = {"select-previous", {'E'}, PLAY, 0, "select the one before"},
+    [ACTION_SELECT_NEXT] = {"select-next", {'e'}, PLAY, LANES | SHOWS, "select the next body"},
+    [ACTION_SELECT_PREVIOUS] =
+        {"select-previous", {'E'}, PLAY, LANES | SHOWS, "select the one before"},
     [ACTION_CURSOR_LEFT] = {"cursor-left", {'a'}, PLAY, 0, "cursor left"},
     [ACTION_CURSOR_RIGHT] = {"cursor-right", {'d'}, PLAY, 0, "cursor right"},
     [ACTION_CURSOR_UP] = {"cursor-up", {'w'}, PLAY, 0, "cursor up"},
@@ -80,13 +82,17 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_TOOL_PREVIOUS] = {"tool-previous", {'T'}, PLAY, 0, "the tool before"},
     [ACTION_USE] = {"use", {INPUT_KEY_ENTER}, PLAY, 0, "use the tool, like a click"},
     [ACTION_CANCEL] = {"cancel", {INPUT_KEY_ESCAPE}, PLAY, 0, "put the tools away"},
-    [ACTION_DELETE] = {"delete", {'x', INPUT_KEY_DELETE}, PLAY, 0, "delete the selected body"},
+    [ACTION_DELETE] = {"delete", {'x', INPUT_KEY_DELETE}, PLAY, LANES, "delete the selected body"},
     [ACTION_GRAVITY] = {"gravity", {'G'}, PLAY, LANES, "gravity off, on"},
     [ACTION_GRAVITY_TURN] = {"gravity-turn", {'R'}, PLAY, LANES, "turn gravity by a quarter"},
 };
 
 const ActionInfo *action_info(Action action) {
     return &ACTIONS[action];
+}
+
+bool action_is_for_the_run(Action action) {
+    return (ACTIONS[action].flags & (LANES | CUTS)) == CUTS;
 }
 
 const char *action_group_title(ActionGroup group) {

@@ -2,16 +2,14 @@
 
 #include <stdlib.h>
 
-bool lane_has_reached(const Lane *lane, When when) {
+bool when_has_come(When when, Instant now) {
     switch (when.kind) {
     case WHEN_TICK:
-        return lane->state.tick >= when.tick;
+        return now.tick >= when.tick;
     case WHEN_GAME:
-        return span_compare(lane->state.time.elapsed, when.time) >= 0;
+        return span_compare(now.game.elapsed, when.time) >= 0;
     case WHEN_REAL:
-        return lane->machine.last_end - lane->origin >= span_ceil(when.time);
-    case WHEN_END:
-        return lane->phase != LANE_RUNNING;
+        return now.real >= span_ceil(when.time);
     default:
         return true;
     }
@@ -55,12 +53,12 @@ void agenda_free(Agenda *agenda) {
 }
 
 /* SIZE_MAX if nothing is due. */
-static size_t due_index(const AgendaQueue *queue, const Lane *lane) {
+static size_t due_index(const AgendaQueue *queue, Instant now) {
     if (queue->next == queue->list.count) {
         return SIZE_MAX;
     }
     const Appointment *const head = &queue->list.items[queue->next];
-    return lane_has_reached(lane, *head->when) ? head->index : SIZE_MAX;
+    return when_has_come(*head->when, now) ? head->index : SIZE_MAX;
 }
 
 static bool take(AgendaQueue *queue, size_t due, size_t *index) {
@@ -69,35 +67,30 @@ static bool take(AgendaQueue *queue, size_t due, size_t *index) {
     return due != SIZE_MAX;
 }
 
-bool agenda_take_at_tick(Agenda *agenda, const Lane *lane, size_t *index) {
-    const size_t by_tick = due_index(&agenda->by_tick, lane);
-    const size_t by_game = due_index(&agenda->by_game, lane);
+bool agenda_take_at_tick(Agenda *agenda, Instant now, size_t *index) {
+    const size_t by_tick = due_index(&agenda->by_tick, now);
+    const size_t by_game = due_index(&agenda->by_game, now);
     return by_tick < by_game ? take(&agenda->by_tick, by_tick, index)
                              : take(&agenda->by_game, by_game, index);
 }
 
-bool agenda_take_at_frame(Agenda *agenda, const Lane *lane, size_t *index) {
-    return take(&agenda->by_real, due_index(&agenda->by_real, lane), index);
+bool agenda_take_at_frame(Agenda *agenda, Instant now, size_t *index) {
+    return take(&agenda->by_real, due_index(&agenda->by_real, now), index);
 }
 
 void agenda_restart(Agenda *agenda) {
     agenda->by_tick.next = agenda->by_game.next = agenda->by_real.next = 0;
 }
 
-static void reopen_queue(AgendaQueue *queue, const Lane *lane) {
-    while (queue->next > 0 && !lane_has_reached(lane, *queue->list.items[queue->next - 1].when)) {
+static void reopen_queue(AgendaQueue *queue, Instant now) {
+    while (queue->next > 0 && !when_has_come(*queue->list.items[queue->next - 1].when, now)) {
         queue->next--;
     }
 }
 
-void agenda_reopen(Agenda *agenda, const Lane *lane) {
-    reopen_queue(&agenda->by_tick, lane);
-    reopen_queue(&agenda->by_game, lane);
-}
-
-bool agenda_is_empty(const Agenda *agenda) {
-    return agenda->by_tick.list.count + agenda->by_game.list.count + agenda->by_real.list.count ==
-           0;
+void agenda_reopen(Agenda *agenda, Instant now) {
+    reopen_queue(&agenda->by_tick, now);
+    reopen_queue(&agenda->by_game, now);
 }
 
 bool agenda_is_done(const Agenda *agenda) {

@@ -1,4 +1,4 @@
-#include "apply.h"
+#include "ticklab/lane/apply.h"
 
 static bool apply_to_body(const Command *command, World *world) {
     const BodyIndex body = world_find(world, command->body);

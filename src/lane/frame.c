@@ -1,79 +1,104 @@
-/* A lane as the game that its loop drives. */
-#include "cues.h"
+/* A lane's frame, in pieces: its caller has control again after every tick. */
 #include "input.h"
-#include "measure/checking.h"
-#include "measure/logging.h"
-#include "sim/events.h"
-#include "sim/observe.h"
-#include "sim/running.h"
 #include "step.h"
-#include "ticklab/lane/history.h"
 
-enum { DEFAULT_HEADLESS_TICKS = 600 };
+void lane_begin_frame(Lane *lane, RealTime end) {
+    machine_end_frame(&lane->machine, end);
+    loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
+    lane_sample_input(lane, false);
+    loop_feed(&lane->loop);
+    lane->stage = STAGE_TICKING;
+    lane->tick_order = TICKS_GO_ON;
+}
 
-bool lane_has_done_enough(const Lane *lane) {
-    const SimOptions *const options = &lane->sim->options;
-    if (options->stop_tick != NO_LIMIT) {
-        return lane->state.tick >= options->stop_tick;
+void lane_end_ticks(Lane *lane, TickOrder how) {
+    lane->tick_order = how > lane->tick_order ? how : lane->tick_order;
+}
+
+/* Returns whether the viewer must hear of the cue now. */
+static bool take_cue(Lane *lane, size_t index) {
+    const Command *const command = &lane->scene->cues.items[index].command;
+    if (command->kind != COMMAND_PRESS) {
+        lane_take(lane, command, FROM_SCENE);
+        return command->kind == COMMAND_CAMERA;
     }
-    if (options->stop_time != NO_LIMIT || options->has_real_clock) {
+    const unsigned flags = action_info(command->action)->flags;
+    if (flags & ACTION_FOR_LANES) {
+        lane_take(lane, command, FROM_SCENE);
+        return flags & ACTION_SHOWS_SELECTION;
+    }
+    if (action_is_for_the_run(command->action)) {
+        ARRAY_PUSH(lane->waiting_cues, index);
         return false;
     }
-    return checks_set_an_end(lane) ? checks_end_is_reached(lane)
-                                   : lane->state.tick >= DEFAULT_HEADLESS_TICKS;
+    return true;
 }
 
-void lane_reach_new_tick(Lane *lane) {
-    if (lane->sim->options.recordable &&
-        journal_wants_checkpoint(lane->journal, lane->state.tick)) {
-        journal_add_checkpoint(lane->journal,
-                               (Checkpoint){lane->state.tick, world_hash(lane->state.world)});
+/* Takes those that are due, up to the first that concerns the viewer, which it returns. */
+static const Cue *take_cues(Lane *lane) {
+    const Instant now = lane_instant(lane);
+    size_t index = 0;
+    while ((lane->phase == LANE_RUNNING && agenda_take_at_tick(&lane->cues, now, &index)) ||
+           (lane->stage == STAGE_DRAWN && agenda_take_at_frame(&lane->cues, now, &index))) {
+        if (take_cue(lane, index)) {
+            return &lane->scene->cues.items[index];
+        }
     }
-    history_keep(lane);
-    script_after_tick(lane);
+    return NULL;
 }
 
-static void sample_input(void *self) {
-    input_sample(self);
+static bool ends_after_this_tick(Lane *lane) {
+    Loop *const loop = &lane->loop;
+    if (loop->paused && !lane->ticked_paused) {
+        /* The scene paused at this tick, so the rest of the frame's time came during the pause. */
+        loop_forget_time(loop);
+        return true;
+    }
+    /* A frame that has run all it may goes on to the cap, which has to count what it drops. */
+    const bool is_at_cap = loop->def.step == STEP_FIXED && loop->frame.steps >= loop->allowance;
+    return lane->phase != LANE_RUNNING || lane->waiting_cues.count > 0 ||
+           (lane->tick_order == TICKS_STOP && !is_at_cap);
 }
 
-static bool tick(void *self, Span dt) {
-    Lane *const lane = self;
-    const bool was_paused = lane->loop.paused;
-    input_use_pushes(lane);
+/* Returns false if the frame has no more. */
+static bool run_tick(Lane *lane) {
+    Span dt;
+    if ((lane->loop.frame.steps > 0 && ends_after_this_tick(lane)) ||
+        !loop_next_step(&lane->loop, &dt)) {
+        return false;
+    }
+    lane->ticked_paused = lane->loop.paused;
+    input_begin_tick(lane);
     const bool is_new = lane_ticks_behind(lane) == 0;
     lane_step(lane, dt);
-    logs_after_tick(lane);
-    checks_after_tick(lane);
-    telemetry_after_tick(lane);
-    if (lane->phase == LANE_HALTED) {
-        events_report_halt(lane);
-    } else if (is_new) {
-        lane_reach_new_tick(lane);
+    if (is_new && lane->phase == LANE_RUNNING) {
+        lane_keep_tick(lane);
     }
-    if (lane->loop.paused && !was_paused) {
-        /* The scene paused at this tick, so the rest of the frame's time came during the pause. */
-        loop_forget_time(&lane->loop);
-        return false;
+    lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
+    return true;
+}
+
+static void run_frame_logic(Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    if (lane->options.logic.each_frame && !loop->paused && lane->phase == LANE_RUNNING &&
+        lane_ticks_behind(lane) == 0) {
+        const Span dt = span_scale(span_from_ns(loop->frame.delta), loop->def.timescale);
+        ARRAY_PUSH(lane->journal.logic_frames, (Stretch){lane->state.tick, {dt, 1}, false});
+        lane_run_frame_logic(lane);
     }
-    /* A frame that has run all it may goes on to the cap, which still has to count what it drops.
-     */
-    const bool is_at_cap =
-        lane->loop.def.step == STEP_FIXED && lane->loop.frame.steps >= lane->loop.allowance;
-    return lane->phase == LANE_RUNNING && lane->sim->requests.count == 0 &&
-           (is_at_cap || !lane_has_done_enough(lane)) && sim_keep_going(lane->sim);
 }
 
 /* Just after the rate has changed, prev and curr are still an old dt apart. Measuring by that keeps
  * the picture from stepping back. */
-static void draw(void *self, double alpha) {
-    Lane *const lane = self;
-    const Span nominal = lane->loop.parts.step_length(&lane->loop, lane->loop.dt);
+static void choose_blend(Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    const double alpha = loop->frame.alpha;
+    const Span nominal = loop_step_length(loop, loop->dt);
     const Span last = lane->state.last_step;
-    const bool ended_early = span_compare(lane->loop.accumulator, lane->loop.dt) >= 0;
+    const bool ended_early = span_compare(loop->accumulator, loop->dt) >= 0;
     if (lane->phase == LANE_HALTED || ended_early) {
         lane->blend = 1;
-    } else if (lane->loop.paused && lane->loop.frame.steps == 0 && alpha == lane->drawn_alpha) {
+    } else if (loop->paused && loop->frame.steps == 0 && alpha == lane->drawn_alpha) {
         return; /* After a rewind the picture is the tick itself, and a pause holds it. */
     } else if (span_is_positive(last) && span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
@@ -83,33 +108,50 @@ static void draw(void *self, double alpha) {
     lane->drawn_alpha = alpha;
 }
 
-static void account_for_frame(Lane *lane) {
-    const Frame *const frame = &lane->loop.frame;
-    lane->totals.frames++;
-    if (frame->capped || span_is_positive(frame->dropped)) {
-        lane->totals.cap_hits += frame->capped;
-        lane->totals.dropped = span_add(lane->totals.dropped, frame->dropped);
-        events_report_overload(lane);
-    }
-    if (lane->sim->options.recordable && !lane->loop.paused && lane_ticks_behind(lane) == 0) {
-        journal_add_frame(lane->journal, lane->state.tick, lane->machine.last_length,
-                          loop_is_wrong(&lane->loop.def));
-    }
-}
-
-void lane_run_frame(Lane *lane, RealTime end) {
-    const Game game = {lane, sample_input, tick, draw};
+static LaneNews draw(Lane *lane) {
     Loop *const loop = &lane->loop;
-    machine_end_frame(&lane->machine, end);
-    loop_frame(loop, machine_clocks(&lane->machine, &loop->def, end), &game);
-    if (lane->sim->interrupted) {
+    run_frame_logic(lane);
+    loop_end_frame(loop);
+    choose_blend(lane);
+    if (lane->tick_order == TICKS_CUT) {
         loop_drop_backlog(loop);
     }
-    input_end_frame(lane);
-    account_for_frame(lane);
-    logs_after_frame(lane);
-    checks_after_frame(lane);
-    telemetry_after_frame(lane);
-    script_after_frame(lane);
-    machine_plan_next(&lane->machine, &loop->def, loop->frame.steps);
+    if (has_fault(loop->def.faults, FAULT_FRAME_INPUT)) {
+        lane->pushes.count = 0;
+    }
+    lane->totals.frames++;
+    lane->totals.cap_hits += loop->frame.capped;
+    lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
+    if (lane->options.recordable && !loop->paused && lane_ticks_behind(lane) == 0) {
+        journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
+                          loop_is_wrong(&loop->def));
+    }
+    lane->stage = STAGE_DRAWN;
+    return LANE_DREW;
+}
+
+LaneNews lane_advance(Lane *lane, const Cue **cue) {
+    if (lane->stage == STAGE_TICKING && lane->tick_order == TICKS_CUT) {
+        return draw(lane);
+    }
+    *cue = take_cues(lane);
+    if (*cue) {
+        return LANE_CUED;
+    }
+    if (lane->stage == STAGE_TICKING) {
+        return run_tick(lane) ? LANE_TICKED : draw(lane);
+    }
+    if (lane->stage == STAGE_DRAWN) {
+        machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps);
+        lane->stage = STAGE_PLANNED;
+    }
+    if (lane->stage == STAGE_PLANNED) {
+        if (lane->waiting_taken < lane->waiting_cues.count) {
+            *cue = &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
+            return LANE_CUED;
+        }
+        lane->waiting_cues.count = lane->waiting_taken = 0;
+    }
+    lane->stage = STAGE_WAITING;
+    return LANE_WAITS;
 }

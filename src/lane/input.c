@@ -1,128 +1,96 @@
 #include "input.h"
 
-#include "cues.h"
-#include "sim/moves.h"
-#include "ticklab/lane/history.h"
+void input_branch(Lane *lane, size_t keep_below) {
+    Journal *const journal = &lane->journal;
+    journal_branch(journal, lane->state.tick, keep_below);
+    journal->logic_frames.count =
+        COUNT_BEFORE(journal->logic_frames, lane->state.tick) + lane->state.logic_frames;
+    history_forget_after(&lane->history, lane->state.tick);
+    lane->last_branch = lane_instant(lane);
+    lane->totals.branches++;
+    agenda_reopen(&lane->cues, lane->last_branch);
+}
 
-static void journal_command(Lane *lane, EntryKind kind, const Command *command,
-                            EntrySource source) {
+static void become_newest(Lane *lane) {
     if (lane_ticks_behind(lane) > 0) {
-        if (kind == ENTRY_LOOK) {
-            return;
-        }
-        history_branch(lane, 0);
+        input_branch(lane, 0);
     }
-    ARRAY_PUSH(lane->journal->entries, (Entry){lane->state.tick, kind, source, *command});
 }
 
-void lane_configure_loop(Lane *lane, const SettingChanges *changes) {
-    Settings settings = {.loop = lane->loop.def};
-    settings_apply(&settings, changes);
-    loop_configure(&lane->loop, &settings.loop);
+void input_queue(Lane *lane, const Command *command, EntrySource source) {
+    become_newest(lane);
+    ARRAY_PUSH(lane->journal.entries, (Entry){lane->state.tick, true, source, *command});
 }
 
-static void journal_settings(Lane *lane, EntryKind kind, SettingChanges changes, SettingSet mask,
-                             EntrySource source) {
-    changes.given &= mask;
-    if (changes.given != 0) {
-        journal_command(lane, kind, &(Command){.kind = COMMAND_SET, .set = changes}, source);
+void input_note(Lane *lane, const Command *command, EntrySource source) {
+    if (lane_ticks_behind(lane) == 0) {
+        ARRAY_PUSH(lane->journal.entries, (Entry){lane->state.tick, false, source, *command});
     }
+}
+
+void input_keep_controls(Lane *lane) {
+    Controls *const controls = &lane->controls;
+    controls->tick = lane->state.tick;
+    controls->hz = lane->loop.def.hz;
+    controls->step = lane->loop.def.step;
+    controls->faults = lane->loop.def.faults;
+    lane->journal.controls.count = COUNT_BEFORE(lane->journal.controls, controls->tick);
+    ARRAY_PUSH(lane->journal.controls, *controls);
+}
+
+static Command setting_of(const SettingChanges *changes, SettingSet which) {
+    return (Command){.kind = COMMAND_SET, .set = {changes->given & which, changes->values}};
 }
 
 void input_set(Lane *lane, const SettingChanges *changes, EntrySource source) {
-    journal_settings(lane, ENTRY_WORLD, *changes, WORLD_SETTINGS, source);
-    journal_settings(lane, ENTRY_RULE, *changes, RULE_SETTINGS, source);
-    journal_settings(lane, ENTRY_LOOK, *changes, LOOP_SETTINGS & ~RULE_SETTINGS, source);
-    lane_configure_loop(lane, changes);
+    const Command of_world = setting_of(changes, WORLD_SETTINGS);
+    const Command of_loop = setting_of(changes, LOOP_SETTINGS);
+    Settings settings = {.loop = lane->loop.def};
+    settings_apply(&settings, changes);
+    loop_configure(&lane->loop, &settings.loop);
+    if (of_world.set.given != 0) {
+        input_queue(lane, &of_world, source);
+    }
+    if (changes->given & REWOUND_SETTINGS) {
+        become_newest(lane);
+        input_keep_controls(lane);
+    }
+    if (of_loop.set.given != 0) {
+        input_note(lane, &of_loop, source);
+    }
     if (source != FROM_SCENE) {
-        SettingChanges lasting = *changes;
-        lasting.given &= LANE_SETTINGS;
-        settings_apply(&lane->input->chosen, &lasting);
+        settings_apply(&lane->chosen,
+                       &(SettingChanges){changes->given & LANE_SETTINGS, changes->values});
     }
 }
 
-void input_take(Lane *lane, const Command *command, EntrySource source) {
-    switch (command->kind) {
-    case COMMAND_SET:
-        input_set(lane, &command->set, source);
-        break;
-    case COMMAND_PRESS:
-        if (action_info(command->action)->flags & ACTION_FOR_LANES) {
-            press_in_lane(lane, command->action, source);
-        } else {
-            requests_take_scripted(lane->sim, command->action);
-        }
-        break;
-    case COMMAND_CAMERA:
-        lane->sim->camera = command->camera;
-        journal_command(lane, ENTRY_LOOK, command, source);
-        break;
-    case COMMAND_SELECT:
-        lane->sim->selected = command->body;
-        journal_command(lane, ENTRY_LOOK, command, source);
-        break;
-    default:
-        journal_command(lane, ENTRY_WORLD, command, source);
-        break;
+static void settle_choice(Lane *lane) {
+    if (lane->has_choice && lane_ticks_behind(lane) == 0) {
+        lane->has_choice = false;
+        lane->controls.selected = lane->choice;
+        input_keep_controls(lane);
     }
 }
 
-void input_sample(Lane *lane) {
-    LaneInput *const input = lane->input;
-    for (size_t i = 0; i < input->inbox.count; i++) {
-        input_take(lane, &input->inbox.items[i].command, input->inbox.items[i].source);
+void lane_select(Lane *lane, BodyRef body, EntrySource source) {
+    lane->has_choice = true;
+    lane->choice = body;
+    if (source == FROM_SCENE) {
+        settle_choice(lane);
     }
-    input->inbox.count = 0;
 }
 
-void input_use_pushes(Lane *lane) {
-    LaneInput *const input = lane->input;
-    for (size_t i = 0; i < input->pushes.count; i++) {
-        journal_command(lane, ENTRY_WORLD, &input->pushes.items[i].command,
-                        input->pushes.items[i].source);
+void input_begin_tick(Lane *lane) {
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        input_queue(lane, &lane->pushes.items[i].command, lane->pushes.items[i].source);
     }
-    input->pushes.count = lane->loop.parts.presses_after_tick(input->pushes.count);
+    /* A press acts once. Under the fault it lasts for the frame, however many ticks that has. */
+    if (!has_fault(lane->loop.def.faults, FAULT_FRAME_INPUT)) {
+        lane->pushes.count = 0;
+    }
+    settle_choice(lane);
 }
 
-void input_end_frame(Lane *lane) {
-    lane->input->pushes.count = lane->loop.parts.presses_after_frame(lane->input->pushes.count);
-}
-
-/* While a lane is rewound, the entries at its tick are history, and none is pending. */
-static size_t first_pending(const Lane *lane) {
-    const Journal *const journal = lane->journal;
-    return lane_ticks_behind(lane) == 0 ? journal_first_at(journal, journal->end_tick)
-                                        : journal->entries.count;
-}
-
-Settings lane_settings(const Lane *lane) {
-    Settings settings = {lane->loop.def, *world_def(lane->state.world)};
-    const Journal *const journal = lane->journal;
-    for (size_t i = first_pending(lane); i < journal->entries.count; i++) {
-        const Entry *const entry = &journal->entries.items[i];
-        if (entry->kind == ENTRY_WORLD && entry->command.kind == COMMAND_SET) {
-            settings_apply(&settings, &entry->command.set);
-        }
-    }
-    return settings;
-}
-
-size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
-    const Journal *const journal = lane->journal;
-    size_t count = 0;
-    for (size_t i = first_pending(lane); i < journal->entries.count; i++) {
-        const Entry *const entry = &journal->entries.items[i];
-        if (entry->kind == ENTRY_WORLD && entry->source != FROM_SCENE && count < most) {
-            commands[count++] = entry->command;
-        }
-    }
-    for (size_t i = 0; i < lane->input->pushes.count && count < most; i++) {
-        commands[count++] = lane->input->pushes.items[i].command;
-    }
-    for (size_t i = 0; i < lane->input->inbox.count && count < most; i++) {
-        if (lane->input->inbox.items[i].command.kind != COMMAND_PRESS) {
-            commands[count++] = lane->input->inbox.items[i].command;
-        }
-    }
-    return count;
+void lane_post(Lane *lane, const Command *command, EntrySource source) {
+    ARRAY_PUSH(lane->inbox, (Order){*command, source});
 }

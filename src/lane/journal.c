@@ -8,14 +8,15 @@ enum { FIRST_CHECKPOINT_GAP = 30, MOST_CHECKPOINTS = 2000, FILLER_FRAME_RATE = 6
 
 void journal_free(Journal *journal) {
     free(journal->entries.items);
+    free(journal->controls.items);
     free(journal->steps.items);
+    free(journal->logic_frames.items);
     free(journal->frames.items);
     free(journal->checkpoints.items);
     *journal = (Journal){0};
 }
 
-/* Entries, runs and checkpoints all begin with their tick, so one search serves them. */
-static size_t count_before(const void *items, size_t count, size_t size, int64_t tick) {
+size_t count_before(const void *items, size_t count, size_t size, int64_t tick) {
     size_t low = 0;
     while (low < count) {
         const size_t middle = low + (count - low) / 2;
@@ -29,35 +30,31 @@ static size_t count_before(const void *items, size_t count, size_t size, int64_t
     return low;
 }
 
-#define COUNT_BEFORE(array, tick) \
-    count_before((array).items, (array).count, sizeof *(array).items, (tick))
-
-size_t journal_first_at(const Journal *journal, int64_t tick) {
-    return COUNT_BEFORE(journal->entries, tick);
+void drop_first(void *items, size_t *count, size_t size, size_t number) {
+    if (number > 0) {
+        *count -= number;
+        memmove(items, (char *)items + number * size, *count * size);
+    }
 }
 
-size_t stretches_before(const Stretches *runs, int64_t tick) {
-    return COUNT_BEFORE(*runs, tick);
+const Stretch *stretches_find(const Stretches *stretches, int64_t tick) {
+    const size_t count = COUNT_BEFORE(*stretches, tick + 1);
+    const Stretch *const stretch = count > 0 ? &stretches->items[count - 1] : NULL;
+    return stretch && tick - stretch->tick < stretch->item.repeat ? stretch : NULL;
 }
 
-const Stretch *stretches_find(const Stretches *runs, int64_t tick) {
-    const size_t count = stretches_before(runs, tick + 1);
-    const Stretch *const run = count > 0 ? &runs->items[count - 1] : NULL;
-    return run && tick - run->tick < run->item.repeat ? run : NULL;
-}
-
-static void extend_runs(Stretches *runs, Stretch run) {
-    Stretch *const last = runs->count > 0 ? &runs->items[runs->count - 1] : NULL;
-    if (last && last->irregular == run.irregular &&
-        span_compare(last->item.length, run.item.length) == 0) {
-        last->item.repeat += run.item.repeat;
+static void extend(Stretches *stretches, Stretch stretch) {
+    Stretch *const last = stretches->count > 0 ? &stretches->items[stretches->count - 1] : NULL;
+    if (last && last->irregular == stretch.irregular &&
+        span_compare(last->item.length, stretch.item.length) == 0) {
+        last->item.repeat += stretch.item.repeat;
     } else {
-        ARRAY_PUSH(*runs, run);
+        ARRAY_PUSH(*stretches, stretch);
     }
 }
 
 void journal_add_step(Journal *journal, Span length, bool irregular) {
-    extend_runs(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
+    extend(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
 }
 
 void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loop_is_wrong) {
@@ -69,10 +66,10 @@ void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loo
     const Span filler = span_period((Ratio){FILLER_FRAME_RATE, 1});
     const int64_t filler_count = span_count(span_from_ns(journal->right_frames), filler);
     if (filler_count > 0) {
-        extend_runs(&journal->frames, (Stretch){tick, {filler, filler_count}, false});
+        extend(&journal->frames, (Stretch){tick, {filler, filler_count}, false});
     }
     journal->right_frames = 0;
-    extend_runs(&journal->frames, (Stretch){tick, {span_from_ns(length), 1}, false});
+    extend(&journal->frames, (Stretch){tick, {span_from_ns(length), 1}, false});
 }
 
 bool journal_wants_checkpoint(const Journal *journal, int64_t tick) {
@@ -95,16 +92,17 @@ void journal_add_checkpoint(Journal *journal, Checkpoint checkpoint) {
 }
 
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
-    const size_t end = journal_first_at(journal, tick + 1);
-    size_t kept = journal_first_at(journal, tick);
+    const size_t end = COUNT_BEFORE(journal->entries, tick + 1);
+    size_t kept = COUNT_BEFORE(journal->entries, tick);
     for (size_t i = kept; i < end; i++) {
         const Entry *const entry = &journal->entries.items[i];
-        if (i < keep_below || entry->kind != ENTRY_WORLD || entry->source == FROM_SCENE) {
+        if (i < keep_below || !entry->acts || entry->source == FROM_SCENE) {
             journal->entries.items[kept++] = *entry;
         }
     }
     journal->entries.count = kept;
     journal->checkpoints.count = COUNT_BEFORE(journal->checkpoints, tick + 1);
+    journal->controls.count = COUNT_BEFORE(journal->controls, tick + 1);
     journal->frames.count = COUNT_BEFORE(journal->frames, tick + 1);
     journal->steps.count = COUNT_BEFORE(journal->steps, tick);
     if (journal->steps.count > 0) {
@@ -114,17 +112,9 @@ void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
     journal->end_tick = tick;
 }
 
-static void drop_front(void *items, size_t *count, size_t size, size_t dropped) {
-    if (dropped > 0) {
-        *count -= dropped;
-        memmove(items, (char *)items + dropped * size, *count * size);
-    }
-}
-
 void journal_trim(Journal *journal, int64_t tick) {
-    const size_t runs_begun = COUNT_BEFORE(journal->steps, tick + 1);
-    drop_front(journal->entries.items, &journal->entries.count, sizeof(Entry),
-               journal_first_at(journal, tick));
-    drop_front(journal->steps.items, &journal->steps.count, sizeof(Stretch),
-               runs_begun > 0 ? runs_begun - 1 : 0);
+    DROP_FIRST(journal->entries, COUNT_BEFORE(journal->entries, tick));
+    DROP_FIRST(journal->logic_frames, COUNT_BEFORE(journal->logic_frames, tick));
+    DROP_OUTDATED(journal->controls, tick);
+    DROP_OUTDATED(journal->steps, tick);
 }

@@ -1,50 +1,60 @@
+/* Making, restarting, copying and releasing a lane. */
 #include <stdlib.h>
 
-#include "cues.h"
 #include "input.h"
-#include "measure/checking.h"
-#include "measure/logging.h"
-#include "sim/events.h"
-#include "sim/observe.h"
-#include "sim/running.h"
-#include "ticklab/lane/history.h"
+#include "step.h"
 
-static void start_machine(Lane *lane) {
-    const Sim *const sim = lane->sim;
-    const Settings *const settings = &lane->input->chosen;
-    machine_start(&lane->machine, &settings->loop, sim->options.has_real_clock,
-                  settings->world.seed, sim->now);
+/* A key that ends the frame, such as `restart`, acts on all lanes, and so is pressed only once. */
+static bool is_for_lane(const Cue *cue, int lane) {
+    if (cue->lane != EVERY_LANE) {
+        return cue->lane == lane;
+    }
+    return lane == 0 || cue->command.kind != COMMAND_PRESS ||
+           !action_is_for_the_run(cue->command.action);
 }
 
-void lane_init(Lane *lane, Sim *sim, int index) {
+static void prescribe_steps(Stretches *steps, const StepList *list) {
+    int64_t tick = list->tick;
+    steps->count = COUNT_BEFORE(*steps, tick); /* Where lists overlap, the later one takes over. */
+    for (size_t i = 0; i < list->lengths.count; i++) {
+        const PatternItem item = list->lengths.items[i];
+        ARRAY_PUSH(*steps, (Stretch){tick, item, true});
+        if (item.repeat > INT64_MAX - tick) {
+            return;
+        }
+        tick += item.repeat;
+    }
+}
+
+static void start_machine(Lane *lane, RealTime now) {
+    machine_start(&lane->machine, &lane->chosen.loop, lane->options.has_real_clock,
+                  lane->chosen.world.seed, now);
+}
+
+void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options) {
     *lane = (Lane){
-        .sim = sim,
+        .scene = scene,
         .index = index,
-        .label = sim->scene->lanes[index].label,
-        .input = memory_alloc(1, sizeof(LaneInput)),
-        .script = script_create(sim->scene, index),
-        .journal = memory_alloc(1, sizeof(Journal)),
-        .history = history_create(sim->options.history_bytes / (size_t)sim->lane_count),
-        .checks = checks_create(sim->scene, index),
-        .telemetry = sim->options.observed ? telemetry_create() : NULL,
+        .label = scene->lanes[index].label,
+        .options = *options,
+        .history.budget = options->history_bytes,
+        .loop = {.guest = options->stepper, .paused = options->start_paused},
+        .chosen = scene_lane_settings(scene, index),
+        .camera = scene->camera,
     };
-    lane->input->chosen = scene_lane_settings(sim->scene, index);
-    lane->input->usual_gravity = world_def_default().gravity;
-    lane->loop.paused = sim->options.start_paused && !sim->held;
-    start_machine(lane);
-}
-
-void lane_free(Lane *lane) {
-    world_destroy(lane->state.world);
-    free(lane->input->inbox.items);
-    free(lane->input->pushes.items);
-    free(lane->input);
-    script_destroy(lane->script);
-    journal_free(lane->journal);
-    free(lane->journal);
-    history_destroy(lane->history);
-    checks_destroy(lane->checks);
-    free(lane->telemetry);
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        if (is_for_lane(&scene->cues.items[i], index)) {
+            agenda_add(&lane->cues, &scene->cues.items[i].when, i);
+        }
+    }
+    agenda_sort(&lane->cues);
+    for (size_t i = 0; i < scene->steps.count; i++) {
+        if (scene->steps.items[i].lane == EVERY_LANE || scene->steps.items[i].lane == index) {
+            prescribe_steps(&lane->prescribed, &scene->steps.items[i]);
+        }
+    }
+    start_machine(lane, 0);
+    lane_restart(lane, 0);
 }
 
 static World *build_world(const Scene *scene, const WorldDef *def) {
@@ -64,15 +74,13 @@ static World *build_world(const Scene *scene, const WorldDef *def) {
 
 /* Watched live, a simulated machine begins afresh, so that a lesson comes out the same again. The
  * real clock goes on, and so do headless frames, which --keys and the logs count on. */
-static void restart_clock(Lane *lane) {
+static void restart_clock(Lane *lane, RealTime now) {
     Machine *const machine = &lane->machine;
-    const LoopDef *const def = &lane->input->chosen.loop;
+    const LoopDef *const def = &lane->chosen.loop;
     if (machine->has_real_clock) {
-        start_machine(lane);
+        start_machine(lane, now);
     }
-    const bool paused = lane->loop.paused;
-    loop_init(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
-    lane->loop.paused = paused;
+    loop_start(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
     lane->origin = machine->last_end;
     /* That frame's end was rounded up. Without the difference, the ticks would come a hair later
      * than frames of the same rate, and stutter. */
@@ -80,35 +88,51 @@ static void restart_clock(Lane *lane) {
     lane->loop.accumulator = rounding.ns == 0 ? rounding : (Span){0};
 }
 
-void lane_start(Lane *lane) {
-    LaneInput *const input = lane->input;
-    World *const world = build_world(lane->sim->scene, &input->chosen.world);
-    if (lane->state.world) {
-        world_destroy(lane->state.world);
-    }
+void lane_restart(Lane *lane, RealTime now) {
+    World *const world = build_world(lane->scene, &lane->chosen.world);
+    world_destroy(lane->state.world);
     lane->state = (LaneState){.world = world};
+    lane->controls = (Controls){.selected = lane->scene->view.select,
+                                .usual_gravity = world_def_default().gravity};
     lane->phase = LANE_RUNNING;
+    lane->stage = STAGE_STARTED;
     lane->blend = lane->drawn_alpha = 0;
     lane->energy_start = world_energy(world).total;
-    restart_clock(lane);
-    input->started_with = input->chosen;
+    lane->started_with = lane->chosen;
     lane->overloaded =
-        lane->overloaded && span_compare(input->chosen.loop.step_cost, input->usual_step_cost) != 0;
-    input->pushes.count = 0;
-    journal_free(lane->journal);
-    history_clear(lane->history);
-    agenda_restart(&lane->script->cues);
-    telemetry_start(lane);
-    checks_start(lane);
-    logs_after_tick(lane);
-    lane_reach_new_tick(lane);
+        lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
+    lane->has_choice = false;
+    lane->pushes.count = lane->waiting_cues.count = lane->waiting_taken = 0;
+    restart_clock(lane, now);
+    journal_free(&lane->journal);
+    history_forget_after(&lane->history, -1);
+    agenda_restart(&lane->cues);
+    input_keep_controls(lane);
+    lane_keep_tick(lane);
 }
 
-void lane_finish(Lane *lane) {
-    if (lane->phase != LANE_FINISHED) {
-        lane->phase = LANE_FINISHED;
-        checks_finish(lane);
-        logs_finish(lane);
-        events_report_end(lane);
+/* Applies X to each array that a lane owns. */
+/* clang-format off */
+#define EACH_ARRAY(X)                                                                   \
+    X(journal.entries) X(journal.controls) X(journal.steps) X(journal.frames)           \
+    X(journal.logic_frames) X(journal.checkpoints) X(history.snapshots)                 \
+    X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) X(prescribed)        \
+    X(inbox) X(pushes) X(waiting_cues) X(missed)
+/* clang-format on */
+
+void lane_copy(Lane *copy, const Lane *lane) {
+    *copy = *lane;
+#define UNSHARE(array) ARRAY_UNSHARE(copy->array);
+    EACH_ARRAY(UNSHARE)
+    copy->state.world = world_copy(lane->state.world);
+    for (size_t i = 0; i < lane->history.snapshots.count; i++) {
+        copy->history.snapshots.items[i].world = world_copy(lane->history.snapshots.items[i].world);
     }
+}
+
+void lane_free(Lane *lane) {
+    world_destroy(lane->state.world);
+    history_forget_after(&lane->history, -1);
+#define RELEASE(array) free(lane->array.items);
+    EACH_ARRAY(RELEASE)
 }

@@ -1,59 +1,58 @@
 /* Where things are drawn: interpolation and the camera. Nothing here feeds back into the world. */
-#include "ticklab/sim/sim.h"
+#include "ticklab/lane/lane.h"
 
-const Body *lane_find_body(const Lane *lane, BodyRef body) {
-    const BodyIndex index = body.name.stem != 0 ? world_find(lane->state.world, body) : NO_BODY;
-    return index == NO_BODY ? NULL : &world_bodies(lane->state.world)[index];
+Vec2 picture_blend_origin(const Picture *picture, const Body *body) {
+    return has_fault(picture->faults, FAULT_NO_SNAP) ? body->unsnapped : body->prev.pos;
 }
 
-const Body *sim_selected_body(const Lane *lane) {
-    if (lane->sim->selected.name.stem != 0) {
-        return lane_find_body(lane, lane->sim->selected);
+/* Angles count on past 360, which makes a plain blend right even for several turns in a tick. */
+static double angle_to_blend(const Picture *picture, double angle) {
+    return has_fault(picture->faults, FAULT_ANGLE_WRAP) ? angle - 360 * floor(angle / 360) : angle;
+}
+
+Pose picture_pose(const Picture *picture, const Body *body) {
+    if (picture->extrapolates) {
+        return (Pose){vec_add_scaled(body->pose.pos, body->vel, picture->ahead),
+                      body->pose.angle + body->spin * picture->ahead};
     }
-    const Body *const bodies = world_bodies(lane->state.world);
-    const int32_t count = world_body_count(lane->state.world);
-    for (BodyIndex i = 0; i < count; i++) {
-        if (bodies[i].type == BODY_DYNAMIC) {
-            return &bodies[i];
-        }
-    }
-    return NULL;
-}
-
-BodyRef sim_selected_ref(const Lane *lane) {
-    const Body *const body = sim_selected_body(lane);
-    return body ? (BodyRef){body->name, (int32_t)(body - world_bodies(lane->state.world))}
-                : NO_BODY_REF;
-}
-
-Vec2 lane_blend_origin(const Lane *lane, const Body *body) {
-    return lane->loop.parts.blend_from(body->prev.pos, body->unsnapped);
-}
-
-Pose lane_drawn_pose(const Lane *lane, const Body *body) {
-    const Loop *const loop = &lane->loop;
-    if (loop->def.step != STEP_FIXED || loop->def.interp == INTERP_OFF) {
+    if (picture->blend >= 1) {
         return body->pose;
     }
-    if (loop->def.interp == INTERP_EXTRAPOLATE) {
-        const double ahead = loop->frame.alpha / ratio_value(loop->def.hz);
-        return (Pose){vec_add_scaled(body->pose.pos, body->vel, ahead),
-                      body->pose.angle + body->spin * ahead};
-    }
-    if (lane->blend >= 1) {
-        return body->pose;
-    }
-    return (Pose){vec_lerp(lane_blend_origin(lane, body), body->pose.pos, lane->blend),
-                  loop->parts.blend_angle(body->prev.angle, body->pose.angle, lane->blend)};
+    const double prev = angle_to_blend(picture, body->prev.angle);
+    return (Pose){vec_lerp(picture_blend_origin(picture, body), body->pose.pos, picture->blend),
+                  prev + (angle_to_blend(picture, body->pose.angle) - prev) * picture->blend};
 }
 
-Vec2 lane_camera(const Lane *lane) {
-    const CameraDef *const camera = &lane->sim->camera;
-    const Body *const followed = lane_find_body(lane, camera->follow);
+static void aim_camera(Picture *picture, const Lane *lane) {
+    const WorldDef *const world = world_def(picture->world);
+    const Body *const followed = lane_find_body(lane, lane->camera.follow);
+    picture->follows = followed != NULL;
     if (followed) {
-        return lane->loop.parts.camera_target(lane_drawn_pose(lane, followed).pos,
-                                              followed->pose.pos);
+        const bool is_early = has_fault(picture->faults, FAULT_EARLY_CAMERA);
+        picture->camera = is_early ? followed->pose.pos : picture_pose(picture, followed).pos;
+    } else {
+        picture->camera = lane->camera.has_centre ? lane->camera.centre
+                                                  : vec_add_scaled(world->origin, world->size, 0.5);
     }
-    const WorldDef *const world = world_def(lane->state.world);
-    return camera->has_centre ? camera->centre : vec_add_scaled(world->origin, world->size, 0.5);
+}
+
+Picture lane_picture(const Lane *lane) {
+    const LoopDef *const def = &lane->loop.def;
+    const Interp interp = def->step == STEP_FIXED ? def->interp : INTERP_OFF;
+    const double stretch = has_fault(def->faults, FAULT_SCALE_DT) ? ratio_value(def->timescale) : 1;
+    Picture picture = {
+        .number = lane->totals.frames,
+        .shown = lane->machine.last_end,
+        .length = lane->machine.last_length,
+        .frame = lane->loop.frame,
+        .world = lane->state.world,
+        .blend = interp == INTERP_ON ? lane->blend : 1,
+        .extrapolates = interp == INTERP_EXTRAPOLATE,
+        .faults = def->faults,
+    };
+    if (picture.extrapolates) {
+        picture.ahead = picture.frame.alpha / ratio_value(def->hz) * stretch;
+    }
+    aim_camera(&picture, lane);
+    return picture;
 }

@@ -1,6 +1,5 @@
-/* What the keys that act on a lane mean. */
+/* What each command and key means to a lane. */
 #include "input.h"
-#include "ticklab/sim/sim.h"
 
 #define WALL_CLOCK_JUMP (2 * SECOND)
 #define PUSH_SPEED 5.0
@@ -27,13 +26,12 @@ static Ratio timescale_times(Ratio timescale, int64_t num, int64_t den) {
 }
 
 static Span toggled_step_cost(Lane *lane) {
-    LaneInput *const input = lane->input;
     const LoopDef *const def = &lane->loop.def;
     lane->overloaded = !lane->overloaded;
     if (!lane->overloaded) {
-        return input->usual_step_cost;
+        return lane->usual_step_cost;
     }
-    input->usual_step_cost = def->step_cost;
+    lane->usual_step_cost = def->step_cost;
     const Span tick_in_real_time =
         span_scale(lane->loop.dt, (Ratio){def->timescale.den, def->timescale.num});
     return span_scale(tick_in_real_time, (Ratio){3, 2});
@@ -41,17 +39,17 @@ static Span toggled_step_cost(Lane *lane) {
 
 static int64_t toggled_cap(Lane *lane) {
     if (lane->loop.def.max_steps == MAX_STEPS_OFF) {
-        return lane->input->usual_max_steps;
+        return lane->usual_max_steps;
     }
-    lane->input->usual_max_steps = lane->loop.def.max_steps;
+    lane->usual_max_steps = lane->loop.def.max_steps;
     return MAX_STEPS_OFF;
 }
 
 static Vec2 toggled_gravity(Lane *lane, Vec2 gravity) {
     if (gravity.x == 0 && gravity.y == 0) {
-        return lane->input->usual_gravity;
+        return lane->controls.usual_gravity;
     }
-    lane->input->usual_gravity = gravity;
+    lane->controls.usual_gravity = gravity;
     return (Vec2){0, 0};
 }
 
@@ -92,11 +90,14 @@ static void change_setting(Lane *lane, Action action, EntrySource source) {
         break;
     }
     input_set(lane, &(SettingChanges){settings_differing(&before, &after), after}, source);
+    if (action == ACTION_GRAVITY) {
+        input_keep_controls(lane);
+    }
 }
 
-static bool is_waiting(const LaneInput *input, const Command *push) {
-    for (size_t i = 0; i < input->pushes.count; i++) {
-        const Command *const other = &input->pushes.items[i].command;
+static bool is_waiting(const Lane *lane, const Command *push) {
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        const Command *const other = &lane->pushes.items[i].command;
         if (body_name_equal(other->body.name, push->body.name) &&
             other->vector.x == push->vector.x && other->vector.y == push->vector.y) {
             return true;
@@ -105,67 +106,103 @@ static bool is_waiting(const LaneInput *input, const Command *push) {
     return false;
 }
 
-static void queue_push(Lane *lane, Vec2 direction, EntrySource source) {
-    const BodyRef body = sim_selected_ref(lane);
-    if (body.name.stem == 0) {
-        return;
-    }
+/* A key that is held down while time stands still would otherwise store up a shot. */
+static void queue_push(Lane *lane, Action action, EntrySource source, bool held) {
+    static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
     const Command push = {
         .kind = COMMAND_PUSH,
-        .body = body,
-        .vector = vec_scale(direction, PUSH_SPEED),
+        .body = lane_selected_ref(lane),
+        .vector = vec_scale(directions[action - ACTION_LEFT], PUSH_SPEED),
     };
-    /* A key that is held down during a pause would otherwise store up a shot. */
-    const bool is_paused = lane->loop.paused || lane->sim->held;
-    if (!is_paused || !is_waiting(lane->input, &push)) {
-        ARRAY_PUSH(lane->input->pushes, (Order){push, source});
+    if (push.body.name.stem != 0 && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
+        ARRAY_PUSH(lane->pushes, (Order){push, source});
     }
 }
 
-static void set_paused(Loop *loop, bool paused) {
-    loop->paused = paused;
-    loop->ticks_asked = 0;
-    loop->frame_asked = false;
+static void select_body(Lane *lane, BodyRef body, EntrySource source) {
+    if (body.name.stem != 0) {
+        lane_select(lane, body, source);
+        input_note(lane, &(Command){.kind = COMMAND_SELECT, .body = body}, source);
+    }
 }
 
-static void single_step(Loop *loop, Action action) {
-    loop->paused = true;
-    loop->ticks_asked += action == ACTION_TICK;
-    loop->frame_asked = loop->frame_asked || action == ACTION_FRAME;
+static void delete_selected(Lane *lane, EntrySource source) {
+    const BodyRef body = lane_selected_ref(lane);
+    if (body.name.stem != 0) {
+        input_queue(lane, &(Command){.kind = COMMAND_REMOVE, .body = body}, source);
+        lane_select(lane, NO_BODY_REF, source);
+    }
 }
 
-void press_in_lane(Lane *lane, Action action, EntrySource source) {
+static void press(Lane *lane, Action action, EntrySource source, bool held) {
+    Loop *const loop = &lane->loop;
     switch (action) {
     case ACTION_PAUSE:
-        set_paused(&lane->loop, !lane->loop.paused);
+        loop->paused = !loop->paused;
+        loop->ticks_asked = 0;
+        loop->frame_asked = false;
         break;
     case ACTION_TICK:
     case ACTION_FRAME:
-        single_step(&lane->loop, action);
+        loop->paused = true;
+        loop->ticks_asked += action == ACTION_TICK;
+        loop->frame_asked = loop->frame_asked || action == ACTION_FRAME;
         break;
     case ACTION_HITCH:
         lane->machine.hitch_asked = true;
         break;
     case ACTION_CLOCK_BACK:
-        lane->machine.wall_offset -= WALL_CLOCK_JUMP;
-        break;
     case ACTION_CLOCK_FORWARD:
-        lane->machine.wall_offset += WALL_CLOCK_JUMP;
+        lane->machine.wall_offset +=
+            action == ACTION_CLOCK_BACK ? -WALL_CLOCK_JUMP : WALL_CLOCK_JUMP;
         break;
     case ACTION_LEFT:
-        queue_push(lane, (Vec2){-1, 0}, source);
-        break;
     case ACTION_RIGHT:
-        queue_push(lane, (Vec2){1, 0}, source);
-        break;
     case ACTION_UP:
-        queue_push(lane, (Vec2){0, 1}, source);
-        break;
     case ACTION_DOWN:
-        queue_push(lane, (Vec2){0, -1}, source);
+        queue_push(lane, action, source, held);
+        break;
+    case ACTION_SELECT_NEXT:
+    case ACTION_SELECT_PREVIOUS:
+        select_body(lane, lane_neighbour(lane, action == ACTION_SELECT_NEXT ? 1 : -1), source);
+        break;
+    case ACTION_DELETE:
+        delete_selected(lane, source);
         break;
     default:
         change_setting(lane, action, source);
         break;
     }
+}
+
+static void take(Lane *lane, const Command *command, EntrySource source, bool held) {
+    switch (command->kind) {
+    case COMMAND_SET:
+        input_set(lane, &command->set, source);
+        break;
+    case COMMAND_PRESS:
+        press(lane, command->action, source, held);
+        break;
+    case COMMAND_SELECT:
+        select_body(lane, command->body, source);
+        break;
+    case COMMAND_CAMERA:
+        lane->camera = command->camera;
+        input_note(lane, command, source);
+        break;
+    default:
+        input_queue(lane, command, source);
+        break;
+    }
+}
+
+void lane_take(Lane *lane, const Command *command, EntrySource source) {
+    take(lane, command, source, false);
+}
+
+void lane_sample_input(Lane *lane, bool held) {
+    for (size_t i = 0; i < lane->inbox.count; i++) {
+        take(lane, &lane->inbox.items[i].command, lane->inbox.items[i].source, held);
+    }
+    lane->inbox.count = 0;
 }

@@ -1,90 +1,99 @@
 #include "step.h"
 
-#include <inttypes.h>
-
-#include "apply.h"
-#include "cues.h"
-#include "input.h"
-#include "ticklab/scene/write.h"
-#include "ticklab/sim/sim.h"
-
-int64_t lane_ticks_behind(const Lane *lane) {
-    return lane->journal->end_tick - lane->state.tick;
-}
-
-static void report_missing_body(const Lane *lane, const Command *command) {
-    Sim *const sim = lane->sim;
-    if (sim->touched || world_status(lane->state.world).condition != WORLD_SOUND) {
-        return;
-    }
-    Text text = {0};
-    scene_write_command(&text, sim->scene->names, command);
-    diagnostics_warning(&sim->reports, (Place){.file = sim->scene->file},
-                        "at tick %" PRId64 ", '%s' did nothing: its body is not there",
-                        lane->state.tick, text_string(&text));
-    text_free(&text);
-}
+#include "ticklab/lane/apply.h"
 
 static void take_commands(Lane *lane) {
-    const Journal *const journal = lane->journal;
-    const size_t end = journal_first_at(journal, lane->state.tick + 1);
-    for (size_t i = journal_first_at(journal, lane->state.tick); i < end; i++) {
+    const Journal *const journal = &lane->journal;
+    const size_t end = COUNT_BEFORE(journal->entries, lane->state.tick + 1);
+    lane->missed.count = 0;
+    for (size_t i = COUNT_BEFORE(journal->entries, lane->state.tick); i < end; i++) {
         const Entry *const entry = &journal->entries.items[i];
-        if (entry->kind != ENTRY_WORLD) {
+        if (!entry->acts) {
             continue;
         }
         if (command_apply(&entry->command, lane->state.world)) {
             lane->state.pushes += entry->command.kind == COMMAND_PUSH;
-        } else {
-            report_missing_body(lane, &entry->command);
+        } else if (world_status(lane->state.world).condition == WORLD_SOUND) {
+            ARRAY_PUSH(lane->missed, entry->command);
         }
     }
 }
 
 static Span choose_length(Lane *lane, Span dt) {
     if (lane_ticks_behind(lane) > 0) {
-        return stretches_find(&lane->journal->steps, lane->state.tick)->item.length;
+        return stretches_find(&lane->journal.steps, lane->state.tick)->item.length;
     }
-    const Stretch *const prescribed = stretches_find(&lane->script->steps, lane->state.tick);
+    const Stretch *const prescribed = stretches_find(&lane->prescribed, lane->state.tick);
     const Span length = prescribed ? prescribed->item.length : dt;
-    journal_add_step(lane->journal, length,
+    journal_add_step(&lane->journal, length,
                      lane->loop.def.step != STEP_FIXED || span_compare(length, lane->loop.dt) != 0);
     return length;
 }
 
-static void adjust_velocities(World *world, Vec2 (*adjust)(Vec2 vel)) {
+static void round_velocities(World *world) {
     for (BodyIndex i = 0; i < world_body_count(world); i++) {
         const Vec2 vel = world_bodies(world)[i].vel;
-        const Vec2 adjusted = adjust(vel);
-        if (adjusted.x != vel.x || adjusted.y != vel.y) {
-            world_set_velocity(world, i, adjusted);
+        const Vec2 rounded = {nearbyint(vel.x), nearbyint(vel.y)};
+        if (rounded.x != vel.x || rounded.y != vel.y) {
+            world_set_velocity(world, i, rounded);
         }
     }
 }
 
-void lane_replay_rules(Lane *lane) {
-    const Journal *const journal = lane->journal;
-    const size_t end = journal_first_at(journal, lane->state.tick + 1);
-    for (size_t i = journal_first_at(journal, lane->state.tick); i < end; i++) {
-        if (journal->entries.items[i].kind == ENTRY_RULE) {
-            lane_configure_loop(lane, &journal->entries.items[i].command.set);
-        }
+void lane_run_frame_logic(Lane *lane) {
+    const GameLogic *const logic = &lane->options.logic;
+    const Stretches *const frames = &lane->journal.logic_frames;
+    const size_t end = COUNT_BEFORE(*frames, lane->state.tick + 1);
+    for (size_t i = COUNT_BEFORE(*frames, lane->state.tick) + lane->state.logic_frames; i < end;
+         i++) {
+        logic->each_frame(logic->context, lane, frames->items[i].item.length);
+        lane->state.logic_frames++;
     }
+}
+
+void lane_restore_controls(Lane *lane) {
+    const Journal *const journal = &lane->journal;
+    LoopDef def = lane->loop.def;
+    lane->controls =
+        journal->controls.items[COUNT_BEFORE(journal->controls, lane->state.tick + 1) - 1];
+    def.hz = lane->controls.hz;
+    def.step = lane->controls.step;
+    def.faults = lane->controls.faults;
+    loop_configure(&lane->loop, &def);
 }
 
 void lane_step(Lane *lane, Span dt) {
+    const GameLogic *const logic = &lane->options.logic;
+    const bool is_replay = lane_ticks_behind(lane) > 0;
     LaneState *const state = &lane->state;
+    lane_run_frame_logic(lane);
     world_begin_tick(state->world);
     take_commands(lane);
     state->last_step = choose_length(lane, dt);
+    if (logic->each_tick) {
+        logic->each_tick(logic->context, lane, state->last_step);
+    }
     world_step(state->world, span_seconds(state->last_step));
-    if (lane->loop.parts.adjust_velocity) {
-        adjust_velocities(state->world, lane->loop.parts.adjust_velocity);
+    if (has_fault(lane->controls.faults, FAULT_ROUND_VELOCITY)) {
+        round_velocities(state->world);
     }
     state->tick++;
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);
-    lane_replay_rules(lane);
+    state->logic_frames = 0;
+    if (is_replay) {
+        lane_restore_controls(lane);
+    }
     if (world_status(state->world).condition != WORLD_SOUND) {
         lane->phase = LANE_HALTED;
+    }
+}
+
+void lane_keep_tick(Lane *lane) {
+    const int64_t tick = lane->state.tick;
+    history_keep(&lane->history, &lane->state);
+    if (!lane->options.recordable) {
+        journal_trim(&lane->journal, lane_oldest_tick(lane));
+    } else if (journal_wants_checkpoint(&lane->journal, tick)) {
+        journal_add_checkpoint(&lane->journal, (Checkpoint){tick, world_hash(lane->state.world)});
     }
 }

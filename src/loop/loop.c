@@ -1,51 +1,25 @@
-#include "frame.h"
+#include <math.h>
 
-enum { LEAST_AUTO_CAP = 5, AUTO_CAP_FRAME_RATE = 12 };
+#include "steppers.h"
 
-LoopDef loop_def_default(void) {
-    return (LoopDef){.hz = {60, 1}, .timescale = {1, 1}, .max_steps = MAX_STEPS_AUTO};
+void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
+    *loop = (Loop){.def = *def,
+                   .guest = loop->guest,
+                   .dt = span_period(def->hz),
+                   .last_reading = now,
+                   .paused = loop->paused};
 }
 
-static int64_t larger(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
-int64_t loop_cap(const LoopDef *def) {
-    if (def->step != STEP_FIXED || def->max_steps == MAX_STEPS_OFF) {
-        return INT64_MAX;
-    }
-    if (def->max_steps != MAX_STEPS_AUTO) {
-        return def->max_steps;
-    }
-    const int64_t at_low_rate = ratio_ceil((Ratio){def->hz.num, def->hz.den * AUTO_CAP_FRAME_RATE});
-    return larger(LEAST_AUTO_CAP, at_low_rate) * ratio_ceil(def->timescale);
-}
-
-bool loop_is_wrong(const LoopDef *def) {
-    return def->step != STEP_FIXED || def->faults != 0;
-}
-
-static void adopt(Loop *loop, const LoopDef *def) {
-    loop->def = *def;
-    loop->dt = span_period(def->hz);
-    loop->parts = right_parts();
-    wrong_step_install(&loop->parts, def->step);
-    faults_install(&loop->parts, def->faults);
-}
-
-void loop_init(Loop *loop, const LoopDef *def, Clocks now) {
-    *loop = (Loop){.last_reading = now};
-    adopt(loop, def);
-}
-
-/* Less than one old tick may be many new ones. They are no sign of overload, and nor are the ticks
- * that this frame has run at the old rate. */
+/* Less than one tick of a slow rate may be many of a fast one. They are no sign of overload,
+ * however many changes led there, and nor are the ticks that this frame has run already. */
 static void excuse_change_of_rate(Loop *loop, Span old_dt) {
-    const Span owed = span_compare(loop->accumulator, old_dt) < 0 ? loop->accumulator : old_dt;
+    loop->slowest_dt = span_max(loop->slowest_dt, old_dt);
+    const Span owed = span_compare(loop->accumulator, loop->slowest_dt) < 0 ? loop->accumulator
+                                                                            : loop->slowest_dt;
     if (loop->def.max_steps == MAX_STEPS_AUTO && loop->def.step == STEP_FIXED) {
-        loop->grace = larger(loop->grace, span_count(owed, loop->dt));
+        loop->grace = int64_max(loop->grace, span_count(owed, loop->dt));
         loop->allowance =
-            larger(loop->allowance, loop->frame.steps + loop_cap(&loop->def) + loop->grace);
+            int64_max(loop->allowance, loop->frame.steps + loop_cap(&loop->def) + loop->grace);
     }
 }
 
@@ -54,12 +28,13 @@ void loop_configure(Loop *loop, const LoopDef *def) {
     if (def->step != loop->def.step) {
         loop_forget_time(loop);
     }
-    adopt(loop, def);
+    loop->def = *def;
+    loop->dt = span_period(def->hz);
     if (span_compare(old_dt, loop->dt) == 0) {
         return;
     }
     if (loop->paused) {
-        loop_take_whole_ticks(loop); /* A paused game must not move. */
+        take_whole_ticks(loop); /* A paused game must not move. */
     } else {
         excuse_change_of_rate(loop, old_dt);
     }
@@ -70,20 +45,25 @@ void loop_forget_time(Loop *loop) {
     loop->frame.alpha = 0;
 }
 
-void loop_drop_backlog(Loop *loop) {
-    frame_drop_excess(loop, loop_take_whole_ticks(loop));
+static RealTime reading_of(Clocks clocks, FaultSet faults) {
+    const RealTime reading = has_fault(faults, FAULT_WALL_CLOCK) ? clocks.wall : clocks.monotonic;
+    if (!has_fault(faults, FAULT_FLOAT_TIME)) {
+        return reading;
+    }
+    const float seconds = (float)real_seconds(reading);
+    return llrint((double)seconds * (double)SECOND);
 }
 
-/* Both readings go through today's parts, so that switching a clock fault on causes no leap. */
-RealTime loop_read_clock(Loop *loop, Clocks now) {
-    const LoopParts *const parts = &loop->parts;
-    const RealTime before = parts->store_time(parts->pick_clock(loop->last_reading));
+/* Both readings go through the present faults, so that switching one on causes no leap. */
+void loop_read_clock(Loop *loop, Clocks now) {
+    const FaultSet faults = loop->def.faults;
+    loop->frame =
+        (Frame){.delta = reading_of(now, faults) - reading_of(loop->last_reading, faults)};
     loop->last_reading = now;
-    return parts->store_time(parts->pick_clock(now)) - before;
 }
 
 /* One tick a frame, so that no number of presses can reach the cap. */
-Span loop_take_single_steps(Loop *loop, Span whole_frame) {
+static Span take_single_steps(Loop *loop, Span whole_frame) {
     if (loop->ticks_asked > 0) {
         loop->ticks_asked--;
         return loop->dt;
@@ -93,31 +73,39 @@ Span loop_take_single_steps(Loop *loop, Span whole_frame) {
     return asked ? whole_frame : (Span){0};
 }
 
-void loop_renew_allowance(Loop *loop) {
-    const int64_t cap = loop_cap(&loop->def);
-    loop->allowance = cap == INT64_MAX ? cap : cap + loop->grace;
-    loop->grace = 0;
-}
-
-Span loop_take_whole_ticks(Loop *loop) {
-    const Span whole = span_times(loop->dt, span_count(loop->accumulator, loop->dt));
-    loop->accumulator = span_sub(loop->accumulator, whole);
-    return whole;
-}
-
-bool loop_tick(Loop *loop, Span dt, const Game *game) {
-    loop->frame.steps++;
-    return game->tick(game->self, loop->parts.step_length(loop, dt));
-}
-
-double loop_alpha(const Loop *loop) {
-    static const double just_below_one = 1 - DBL_EPSILON / 2;
-    if (!span_is_positive(loop->accumulator)) {
-        return 0;
+/* Pause and timescale change how much time goes in. They never touch dt, but for a fault. */
+void loop_feed(Loop *loop) {
+    const FaultSet faults = loop->def.faults;
+    const Ratio scale = has_fault(faults, FAULT_SCALE_DT) ? (Ratio){1, 1} : loop->def.timescale;
+    Span feed = span_scale(span_from_ns(loop->frame.delta), scale);
+    if (loop->paused) {
+        loop->debt = has_fault(faults, FAULT_SKIP_PAUSE) ? span_add(loop->debt, feed) : loop->debt;
+        feed = take_single_steps(loop, feed);
+    } else if (has_fault(faults, FAULT_SKIP_PAUSE) || has_fault(faults, FAULT_KEEP_DEBT)) {
+        feed = span_add(feed, loop->debt);
+        loop->debt = (Span){0};
     }
-    /* Whole ticks remain only in a frame that was ended early. */
-    const int64_t whole = span_count(loop->accumulator, loop->dt);
-    const Span rest =
-        whole > 0 ? span_sub(loop->accumulator, span_times(loop->dt, whole)) : loop->accumulator;
-    return min_of(span_seconds(rest) / span_seconds(loop->dt), just_below_one);
+    loop->stepper = loop->guest ? loop->guest : stepper_for(loop->def.step);
+    loop->stepper->begin(loop, feed);
+}
+
+Span loop_step_length(const Loop *loop, Span dt) {
+    return has_fault(loop->def.faults, FAULT_SCALE_DT) ? span_scale(dt, loop->def.timescale) : dt;
+}
+
+bool loop_next_step(Loop *loop, Span *dt) {
+    if (!loop->stepper->next(loop, dt)) {
+        return false;
+    }
+    loop->frame.steps++;
+    *dt = loop_step_length(loop, *dt);
+    return true;
+}
+
+void loop_end_frame(Loop *loop) {
+    loop->frame.alpha = loop->stepper->alpha(loop);
+}
+
+void loop_drop_backlog(Loop *loop) {
+    loop->frame.dropped = span_add(loop->frame.dropped, take_whole_ticks(loop));
 }

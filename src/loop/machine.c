@@ -2,10 +2,6 @@
 
 static const PatternItem SIXTY_A_SECOND = {{16666666, 2, 3}, 1};
 
-static Span longer(Span a, Span b) {
-    return span_compare(a, b) >= 0 ? a : b;
-}
-
 static Span take_item(Machine *machine) {
     const PatternItem *const item = &machine->frames.items[machine->item];
     if (++machine->repeats_done >= item->repeat) {
@@ -23,7 +19,7 @@ static RealTime draw_noise(Machine *machine, Span jitter) {
 }
 
 static Span next_nominal_end(const Machine *machine) {
-    return span_add(machine->nominal_end, longer(machine->next_length, machine->next_wait));
+    return span_add(machine->nominal_end, span_max(machine->next_length, machine->next_wait));
 }
 
 /* The noise is added to the exact sum and never enters it, so it does not build up. */
@@ -50,7 +46,7 @@ static void plan(Machine *machine, const LoopDef *def, Span wait) {
     machine->hitching = machine->hitch_asked;
     machine->hitch_asked = false;
     if (machine->hitching) {
-        machine->next_length = longer(machine->next_length, span_from_ns(HITCH_LENGTH));
+        machine->next_length = span_max(machine->next_length, span_from_ns(HITCH_LENGTH));
     }
     machine->next_wait = wait;
     machine->next_noise = draw_noise(machine, def->jitter);

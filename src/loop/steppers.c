@@ -1,44 +1,83 @@
-/* Three ways to do without an accumulator. Each lets the frame rate into the result. */
-#include "frame.h"
+#include "steppers.h"
+
+#include "ticklab/base/vec.h"
 
 /* A remainder shorter than this joins the step before it. */
 #define SHORTEST_REMAINDER MICROSECOND
 
-static void run_variable(Loop *loop, Span feed, const Game *game) {
-    if (span_is_positive(feed)) {
-        loop_tick(loop, feed, game);
-    }
+Span take_whole_ticks(Loop *loop) {
+    const Span whole = span_times(loop->dt, span_count(loop->accumulator, loop->dt));
+    loop->accumulator = span_sub(loop->accumulator, whole);
+    return whole;
 }
 
-static void run_semi_fixed(Loop *loop, Span feed, const Game *game) {
-    while (span_is_positive(feed)) {
-        const bool is_last = span_sub(feed, loop->dt).ns < SHORTEST_REMAINDER;
-        const Span step = is_last ? feed : loop->dt;
-        feed = span_sub(feed, step);
-        if (!loop_tick(loop, step, game)) {
-            return;
-        }
-    }
+static void accumulate(Loop *loop, Span feed) {
+    const int64_t cap = loop_cap(&loop->def);
+    loop->accumulator = span_add(loop->accumulator, feed);
+    loop->allowance = cap == INT64_MAX ? cap : cap + loop->grace;
+    loop->grace = 0;
+    loop->slowest_dt = (Span){0};
 }
 
-static void run_per_frame(Loop *loop, Span feed, const Game *game) {
-    if (!loop->paused || span_is_positive(feed)) {
-        loop_tick(loop, loop->dt, game);
+static bool next_fixed_step(Loop *loop, Span *dt) {
+    if (span_compare(loop->accumulator, loop->dt) < 0) {
+        return false;
     }
+    if (loop->frame.steps >= loop->allowance) {
+        /* Catching up would make the next frame later still: slow down instead. */
+        Span *const excess =
+            has_fault(loop->def.faults, FAULT_KEEP_DEBT) ? &loop->debt : &loop->frame.dropped;
+        *excess = span_add(*excess, take_whole_ticks(loop));
+        loop->frame.capped = true;
+        return false;
+    }
+    loop->accumulator = span_sub(loop->accumulator, loop->dt);
+    *dt = loop->dt;
+    return true;
 }
 
-void wrong_step_install(LoopParts *parts, StepMode step) {
-    switch (step) {
-    case STEP_FIXED:
-        break;
-    case STEP_VARIABLE:
-        parts->run_ticks = run_variable;
-        break;
-    case STEP_SEMI_FIXED:
-        parts->run_ticks = run_semi_fixed;
-        break;
-    case STEP_PER_FRAME:
-        parts->run_ticks = run_per_frame;
-        break;
+static double remainder_over_dt(const Loop *loop) {
+    static const double just_below_one = 1 - DBL_EPSILON / 2;
+    if (!span_is_positive(loop->accumulator)) {
+        return 0;
     }
+    /* Whole ticks remain only in a frame that was ended early. */
+    const int64_t whole = span_count(loop->accumulator, loop->dt);
+    const Span rest =
+        whole > 0 ? span_sub(loop->accumulator, span_times(loop->dt, whole)) : loop->accumulator;
+    return min_of(span_seconds(rest) / span_seconds(loop->dt), just_below_one);
+}
+
+static void spend_the_feed(Loop *loop, Span feed) {
+    loop->unspent = feed;
+}
+
+static void spend_one_dt(Loop *loop, Span feed) {
+    loop->unspent = !loop->paused || span_is_positive(feed) ? loop->dt : (Span){0};
+}
+
+static bool all_in_one_step(Loop *loop, Span *dt) {
+    *dt = loop->unspent;
+    loop->unspent = (Span){0};
+    return span_is_positive(*dt);
+}
+
+static bool steps_of_at_most_dt(Loop *loop, Span *dt) {
+    const Span rest = span_sub(loop->unspent, loop->dt);
+    if (rest.ns < SHORTEST_REMAINDER) {
+        return all_in_one_step(loop, dt);
+    }
+    *dt = loop->dt;
+    loop->unspent = rest;
+    return true;
+}
+
+const Stepper *stepper_for(StepMode step) {
+    static const Stepper steppers[] = {
+        [STEP_FIXED] = {accumulate, next_fixed_step, remainder_over_dt, NULL},
+        [STEP_VARIABLE] = {spend_the_feed, all_in_one_step, remainder_over_dt, NULL},
+        [STEP_SEMI_FIXED] = {spend_the_feed, steps_of_at_most_dt, remainder_over_dt, NULL},
+        [STEP_PER_FRAME] = {spend_one_dt, all_in_one_step, remainder_over_dt, NULL},
+    };
+    return &steppers[step];
 }

@@ -1,28 +1,29 @@
-#include <inttypes.h>
+#include "ticklab/measure/checks.h"
+
 #include <stdlib.h>
 
-#include "checking.h"
-#include "ticklab/lane/agenda.h"
 #include "ticklab/measure/gauge.h"
-#include "ticklab/sim/sim.h"
 
 /* In the agenda: the time of another lane's check, which only keeps this lane running. */
 #define ANOTHER_LANES (SIZE_MAX - 1)
+#define NOT_YET INT64_MAX
 
 typedef struct {
     CheckResult result;
     Gauge gauge;
-    bool has_held; /* an `always` check, at least once */
+    int64_t held_since; /* the tick at which an `always` check first held, or NOT_YET */
 } Trial;
 
 typedef ARRAY_OF(size_t) TrialList;
 
 struct Checks {
+    const Lane *lane;
     ARRAY_OF(Trial) trials;
     Agenda agenda;
-
+    bool sets_an_end;
     TrialList watched;        /* sampled after every tick or frame */
     TrialList awaiting_frame; /* due at a tick, but about what its frame does */
+    TrialList failures;       /* that have not been taken */
 };
 
 static bool is_watched(const Check *check) {
@@ -39,33 +40,40 @@ static void add_trial(Checks *checks, const Scene *scene, const Check *check) {
     const size_t index = checks->trials.count;
     ARRAY_PUSH(checks->trials,
                (Trial){.result = {.check = check,
-                                  .verdict = skipped ? VERDICT_SKIPPED : VERDICT_UNREACHED}});
+                                  .verdict = skipped ? VERDICT_SKIPPED : VERDICT_UNREACHED},
+                       .gauge.probe = check->probe,
+                       .held_since = NOT_YET});
     agenda_add(&checks->agenda, &check->when, index);
     if (is_watched(check)) {
         ARRAY_PUSH(checks->watched, index);
     }
 }
 
-Checks *checks_create(const Scene *scene, int lane) {
+Checks *checks_create(const Lane *lane) {
+    const Scene *const scene = lane->scene;
     Checks *const checks = memory_alloc(1, sizeof *checks);
+    checks->lane = lane;
     for (size_t i = 0; i < scene->checks.count; i++) {
         const Check *const check = &scene->checks.items[i];
-        if (check->lane == EVERY_LANE || check->lane == lane) {
+        if (check->lane == EVERY_LANE || check->lane == lane->index) {
             add_trial(checks, scene, check);
         }
     }
-    const bool has_own_times = !agenda_is_empty(&checks->agenda);
+    const bool has_own_times = !agenda_is_done(&checks->agenda);
     for (size_t i = 0; i < scene->checks.count && !has_own_times; i++) {
         agenda_add(&checks->agenda, &scene->checks.items[i].when, ANOTHER_LANES);
     }
     agenda_sort(&checks->agenda);
-
+    checks->sets_an_end = !agenda_is_done(&checks->agenda);
     return checks;
 }
 
 void checks_destroy(Checks *checks) {
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        gauge_clear(&checks->trials.items[i].gauge);
+    }
     agenda_free(&checks->agenda);
-
+    free(checks->failures.items);
     free(checks->trials.items);
     free(checks->watched.items);
     free(checks->awaiting_frame.items);
@@ -87,149 +95,149 @@ static bool holds(const CheckResult *result) {
     }
 }
 
-static void announce_failure(const Lane *lane, const CheckResult *result) {
-    if (lane->sim->options.observed && !lane->sim->touched) {
-        Text text = {0};
-        checks_explain(&text, lane, result);
-        sim_note_event(lane->sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
-                       result->check->place.line, text_string(&text));
-        text_free(&text);
-    }
-}
-
 /* Reads the gauge into the result, and returns whether the check holds. */
 static bool measure(Trial *trial, const Lane *lane) {
     CheckResult *const result = &trial->result;
     result->tick = lane->state.tick;
-    result->has_value = gauge_read(&trial->gauge, &result->value);
+    result->has_value = gauge_read(&trial->gauge, lane->state.tick, &result->value);
     if (result->check->probe.quantity == QUANTITY_HASH) {
         result->hash = world_hash(lane->state.world);
     }
     return result->has_value && holds(result);
 }
 
-static void conclude(Trial *trial, const Lane *lane, bool held) {
-    trial->result.verdict = held ? VERDICT_PASSED : VERDICT_FAILED;
+static void conclude(Checks *checks, size_t index, bool held) {
+    checks->trials.items[index].result.verdict = held ? VERDICT_PASSED : VERDICT_FAILED;
     if (!held) {
-        announce_failure(lane, &trial->result);
+        ARRAY_PUSH(checks->failures, index);
     }
 }
 
-static void judge(Trial *trial, const Lane *lane) {
+static void judge(Checks *checks, size_t index) {
+    Trial *const trial = &checks->trials.items[index];
     if (trial->result.verdict != VERDICT_UNREACHED) {
         return;
     }
     if (!is_watched(trial->result.check)) {
-        gauge_sample(&trial->gauge, lane, true);
+        gauge_sample(&trial->gauge, checks->lane, true);
     }
-    conclude(trial, lane, measure(trial, lane));
+    conclude(checks, index, measure(trial, checks->lane));
 }
 
-static void watch(const Lane *lane, bool per_frame) {
-    Checks *const checks = lane->checks;
+static void watch(Checks *checks, bool per_frame) {
+    const Lane *const lane = checks->lane;
+    const Instant now = lane_instant(lane);
     for (size_t i = 0; i < checks->watched.count; i++) {
         Trial *const trial = &checks->trials.items[checks->watched.items[i]];
         const Check *const check = trial->result.check;
         if (trial->result.verdict != VERDICT_UNREACHED || is_per_frame(trial) != per_frame) {
             continue;
         }
-        const bool sampled = gauge_sample(&trial->gauge, lane, lane_has_reached(lane, check->from));
-        if (sampled && check->when.kind == WHEN_ALWAYS) {
-            trial->has_held = measure(trial, lane);
-            if (!trial->has_held) {
-                conclude(trial, lane, false);
-            }
+        const bool sampled = gauge_sample(&trial->gauge, lane, when_has_come(check->from, now));
+        if (!sampled || check->when.kind != WHEN_ALWAYS) {
+            continue;
+        }
+        if (!measure(trial, lane)) {
+            conclude(checks, checks->watched.items[i], false);
+        } else if (trial->held_since > now.tick) {
+            trial->held_since = now.tick;
         }
     }
 }
 
-static void judge_those_awaiting(const Lane *lane) {
-    Checks *const checks = lane->checks;
+static void judge_those_awaiting(Checks *checks) {
     for (size_t i = 0; i < checks->awaiting_frame.count; i++) {
-        judge(&checks->trials.items[checks->awaiting_frame.items[i]], lane);
+        judge(checks, checks->awaiting_frame.items[i]);
     }
     checks->awaiting_frame.count = 0;
 }
 
-void checks_start(Lane *lane) {
-    Checks *const checks = lane->checks;
+void checks_start(Checks *checks) {
     agenda_restart(&checks->agenda);
     for (size_t i = 0; i < checks->trials.count; i++) {
-        checks->trials.items[i].gauge = gauge_for(checks->trials.items[i].result.check->probe);
+        gauge_clear(&checks->trials.items[i].gauge);
     }
-    checks_after_tick(lane);
-    judge_those_awaiting(lane);
+    checks_after_tick(checks);
+    judge_those_awaiting(checks);
 }
 
-void checks_forget_future(Lane *lane) {
-    Checks *const checks = lane->checks;
-    agenda_reopen(&checks->agenda, lane);
+void checks_follow_branch(Checks *checks) {
+    const Instant branch = checks->lane->last_branch;
+    agenda_reopen(&checks->agenda, branch);
     for (size_t i = 0; i < checks->trials.count; i++) {
-        CheckResult *const result = &checks->trials.items[i].result;
+        Trial *const trial = &checks->trials.items[i];
+        CheckResult *const result = &trial->result;
+        gauge_forget_after(&trial->gauge, branch.tick);
+        trial->held_since = trial->held_since > branch.tick ? NOT_YET : trial->held_since;
         if (result->verdict != VERDICT_SKIPPED && result->check->when.kind != WHEN_REAL &&
-            result->tick > lane->state.tick) {
+            result->tick > branch.tick) {
             result->verdict = VERDICT_UNREACHED;
         }
     }
 }
 
-void checks_after_tick(Lane *lane) {
-    Checks *const checks = lane->checks;
-    watch(lane, false);
-    for (size_t index = 0; agenda_take_at_tick(&checks->agenda, lane, &index);) {
+void checks_after_tick(Checks *checks) {
+    const Instant now = lane_instant(checks->lane);
+    watch(checks, false);
+    for (size_t index = 0; agenda_take_at_tick(&checks->agenda, now, &index);) {
         if (index == ANOTHER_LANES) {
             continue;
         }
         if (is_per_frame(&checks->trials.items[index])) {
             ARRAY_PUSH(checks->awaiting_frame, index);
         } else {
-            judge(&checks->trials.items[index], lane);
+            judge(checks, index);
         }
     }
 }
 
-void checks_after_frame(Lane *lane) {
-    Checks *const checks = lane->checks;
-    watch(lane, true);
-    judge_those_awaiting(lane);
-    for (size_t index = 0; agenda_take_at_frame(&checks->agenda, lane, &index);) {
+void checks_after_frame(Checks *checks) {
+    const Instant now = lane_instant(checks->lane);
+    watch(checks, true);
+    judge_those_awaiting(checks);
+    for (size_t index = 0; agenda_take_at_frame(&checks->agenda, now, &index);) {
         if (index != ANOTHER_LANES) {
-            judge(&checks->trials.items[index], lane);
+            judge(checks, index);
         }
     }
 }
 
-void checks_finish(Lane *lane) {
-    const bool blown_up = world_status(lane->state.world).condition == WORLD_BLOWN_UP;
-    for (size_t i = 0; i < lane->checks->trials.count; i++) {
-        Trial *const trial = &lane->checks->trials.items[i];
+void checks_finish(Checks *checks) {
+    const bool blown_up = world_status(checks->lane->state.world).condition == WORLD_BLOWN_UP;
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        const Trial *const trial = &checks->trials.items[i];
         const Check *const check = trial->result.check;
         /* A lane that has blown up stays so at every later time. */
         const bool settled_early = blown_up && check->probe.quantity == QUANTITY_BLOWN_UP;
         if (check->when.kind == WHEN_END || settled_early) {
-            judge(trial, lane);
-        } else if (trial->has_held && trial->result.verdict == VERDICT_UNREACHED) {
-            conclude(trial, lane, true);
+            judge(checks, i);
+        } else if (trial->held_since != NOT_YET && trial->result.verdict == VERDICT_UNREACHED) {
+            conclude(checks, i, true);
         }
     }
 }
 
-bool checks_set_an_end(const Lane *lane) {
-    return !agenda_is_empty(&lane->checks->agenda);
+const CheckResult *checks_take_failure(Checks *checks) {
+    TrialList *const failures = &checks->failures;
+    return failures->count > 0 ? checks_result(checks, failures->items[--failures->count]) : NULL;
 }
 
-bool checks_end_is_reached(const Lane *lane) {
-    return agenda_is_done(&lane->checks->agenda) && lane->checks->awaiting_frame.count == 0;
+bool checks_set_an_end(const Checks *checks) {
+    return checks->sets_an_end;
 }
 
-bool checks_await_real_time(const Lane *lane) {
-    return agenda_awaits_real_time(&lane->checks->agenda);
+bool checks_end_is_reached(const Checks *checks) {
+    return agenda_is_done(&checks->agenda) && checks->awaiting_frame.count == 0;
 }
 
-size_t checks_count(const Lane *lane) {
-    return lane->checks->trials.count;
+bool checks_await_real_time(const Checks *checks) {
+    return agenda_awaits_real_time(&checks->agenda);
 }
 
-const CheckResult *checks_result(const Lane *lane, size_t index) {
-    return &lane->checks->trials.items[index].result;
+size_t checks_count(const Checks *checks) {
+    return checks->trials.count;
+}
+
+const CheckResult *checks_result(const Checks *checks, size_t index) {
+    return &checks->trials.items[index].result;
 }

@@ -1,5 +1,12 @@
 #include "ticklab/measure/gauge.h"
 
+#include <stdlib.h>
+
+void gauge_clear(Gauge *gauge) {
+    free(gauge->earlier.items);
+    *gauge = (Gauge){.probe = gauge->probe};
+}
+
 bool gauge_needs_history(Probe probe) {
     return probe.summary != SUMMARY_NONE || probe.quantity == QUANTITY_DRAWN_SPEED ||
            probe.quantity == QUANTITY_DRAWN_SPIN;
@@ -26,10 +33,10 @@ static double simulated_value(const Body *body, Quantity quantity) {
     }
 }
 
-static double drawn_value(Gauge *gauge, const Lane *lane, const Body *body) {
-    const Pose drawn = lane_drawn_pose(lane, body);
+static double drawn_value(Gauge *gauge, Picture picture, const Body *body) {
+    const Pose drawn = picture_pose(&picture, body);
     const Pose before = gauge->pose;
-    const double seconds = gauge->has_pose ? real_seconds(lane->machine.last_length) : (double)NAN;
+    const double seconds = gauge->has_pose ? real_seconds(picture.length) : (double)NAN;
     gauge->pose = drawn;
     gauge->has_pose = true;
     switch (gauge->probe.quantity) {
@@ -44,9 +51,9 @@ static double drawn_value(Gauge *gauge, const Lane *lane, const Body *body) {
     case QUANTITY_DRAWN_SPIN:
         return remainder(drawn.angle - before.angle, 360) / seconds;
     case QUANTITY_SCREEN_X:
-        return drawn.pos.x - lane_camera(lane).x;
+        return drawn.pos.x - picture.camera.x;
     default:
-        return drawn.pos.y - lane_camera(lane).y;
+        return drawn.pos.y - picture.camera.y;
     }
 }
 
@@ -59,7 +66,7 @@ static double body_value(Gauge *gauge, const Lane *lane) {
     gauge->probe.body.hint = index;
     const Body *const body = &world_bodies(world)[index];
     return quantity_info(gauge->probe.quantity)->per_frame
-               ? drawn_value(gauge, lane, body)
+               ? drawn_value(gauge, lane_picture(lane), body)
                : simulated_value(body, gauge->probe.quantity);
 }
 
@@ -99,7 +106,7 @@ static double world_value(const Lane *lane, Quantity quantity) {
 }
 
 static double loop_value(const Lane *lane, Quantity quantity) {
-    const double real = real_seconds(lane->machine.last_end - lane->origin);
+    const double real = real_seconds(lane_instant(lane).real);
     switch (quantity) {
     case QUANTITY_FRAMES:
         return (double)lane->totals.frames;
@@ -120,6 +127,20 @@ static double loop_value(const Lane *lane, Quantity quantity) {
     }
 }
 
+/* Samples of a replay are filed under the newest tick, which keeps the records in order. */
+static void widen(Gauge *gauge, const Lane *lane, double value) {
+    const Extremes old = gauge->has_value ? gauge->latest : (Extremes){-1, HUGE_VAL, -HUGE_VAL};
+    if (value >= old.lowest && value <= old.highest) {
+        return;
+    }
+    const int64_t tick = lane->journal.end_tick;
+    if (gauge->has_value && old.tick < tick && lane_oldest_tick(lane) < tick) {
+        ARRAY_PUSH(gauge->earlier, old);
+        DROP_OUTDATED(gauge->earlier, lane_oldest_tick(lane));
+    }
+    gauge->latest = (Extremes){tick, min_of(old.lowest, value), max_of(old.highest, value)};
+}
+
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
     const Quantity quantity = gauge->probe.quantity;
     const QuantityInfo *const info = quantity_info(quantity);
@@ -130,27 +151,42 @@ bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
         gauge->has_value = gauge->has_value && gauge->probe.summary != SUMMARY_NONE;
         return false;
     }
-    gauge->lowest = gauge->has_value ? min_of(gauge->lowest, value) : value;
-    gauge->highest = gauge->has_value ? max_of(gauge->highest, value) : value;
+    if (gauge->probe.summary != SUMMARY_NONE) {
+        widen(gauge, lane, value);
+    }
     gauge->value = value;
     gauge->has_value = true;
     return true;
 }
 
-bool gauge_read(const Gauge *gauge, double *value) {
-    switch (gauge->probe.summary) {
-    case SUMMARY_NONE:
-        *value = gauge->value;
-        break;
-    case SUMMARY_MIN:
-        *value = gauge->lowest;
-        break;
-    case SUMMARY_MAX:
-        *value = gauge->highest;
-        break;
-    case SUMMARY_RANGE:
-        *value = gauge->highest - gauge->lowest;
-        break;
+/* NULL if there was no sample by then. */
+static const Extremes *extremes_at(const Gauge *gauge, int64_t tick) {
+    if (gauge->has_value && gauge->latest.tick <= tick) {
+        return &gauge->latest;
     }
-    return gauge->has_value;
+    const size_t count = COUNT_BEFORE(gauge->earlier, tick + 1);
+    return count > 0 ? &gauge->earlier.items[count - 1] : NULL;
+}
+
+bool gauge_read(const Gauge *gauge, int64_t tick, double *value) {
+    const ProbeSummary summary = gauge->probe.summary;
+    if (summary == SUMMARY_NONE) {
+        *value = gauge->value;
+        return gauge->has_value;
+    }
+    const Extremes *const extremes = extremes_at(gauge, tick);
+    if (extremes) {
+        const double spread = extremes->highest - extremes->lowest;
+        const double end = summary == SUMMARY_MIN ? extremes->lowest : extremes->highest;
+        *value = summary == SUMMARY_RANGE ? spread : end;
+    }
+    return extremes != NULL;
+}
+
+void gauge_forget_after(Gauge *gauge, int64_t tick) {
+    const Extremes *const kept = extremes_at(gauge, tick);
+    gauge->has_pose = false; /* The leap back is no motion. */
+    gauge->has_value = kept != NULL;
+    gauge->latest = kept ? *kept : gauge->latest;
+    gauge->earlier.count = kept ? COUNT_BEFORE(gauge->earlier, gauge->latest.tick) : 0;
 }

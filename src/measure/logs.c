@@ -1,8 +1,6 @@
+#include "ticklab/measure/logs.h"
 
 #include <string.h>
-
-#include "logging.h"
-#include "ticklab/sim/sim.h"
 
 enum { PRESENTED_VALUE = 6 };
 
@@ -23,10 +21,9 @@ static void add_text_cell(Text *line, const char *text) {
     text_add(line, quoted ? "\"" : "");
 }
 
-static void write_row(FILE *out, const Lane *lane, LogKind kind, const LogRow *row) {
-    Text *const line = &lane->sim->options.logs->line;
+static void write_row(FILE *out, Text *line, const Lane *lane, LogKind kind, const LogRow *row) {
     text_clear(line);
-    if (lane->sim->lane_count > 1) {
+    if (lane->scene->lane_count > 1) {
         add_text_cell(line, lane->label);
         text_add(line, ",");
     }
@@ -43,14 +40,14 @@ static void write_row(FILE *out, const Lane *lane, LogKind kind, const LogRow *r
     fwrite(line->bytes, 1, line->length, out);
 }
 
-void logs_write_headers(const Sim *sim) {
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT && sim->options.logs; kind++) {
-        FILE *const out = sim->options.logs->streams[kind];
+void logs_write_headers(const Logs *logs, const Scene *scene) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        FILE *const out = logs->streams[kind];
         const LogFormat *const format = log_format(kind);
         if (!out) {
             continue;
         }
-        fprintf(out, "%s%s", sim->lane_count > 1 ? "lane," : "", format->counter);
+        fprintf(out, "%s%s", scene->lane_count > 1 ? "lane," : "", format->counter);
         for (int i = 0; i < format->value_count; i++) {
             fprintf(out, ",%s%s", format->values[i], i == 0 && format->has_body ? ",body" : "");
         }
@@ -58,20 +55,21 @@ void logs_write_headers(const Sim *sim) {
     }
 }
 
-/* Where rows go; either may be NULL. */
+/* Where rows go; the first two may be NULL. */
 typedef struct {
     FILE *stream;
     Comparison *comparison;
+    Text *line;
 } Sink;
 
-static Sink sink_for(const Logs *logs, LogKind kind) {
+static Sink sink_for(Logs *logs, LogKind kind) {
     const bool compared = logs->comparison && comparison_kind(logs->comparison) == kind;
-    return (Sink){logs->streams[kind], compared ? logs->comparison : NULL};
+    return (Sink){logs->streams[kind], compared ? logs->comparison : NULL, &logs->line};
 }
 
 static void send(Sink sink, const Lane *lane, LogKind kind, const LogRow *row) {
     if (sink.stream) {
-        write_row(sink.stream, lane, kind, row);
+        write_row(sink.stream, sink.line, lane, kind, row);
     }
     if (sink.comparison) {
         comparison_add_row(sink.comparison, row);
@@ -85,24 +83,24 @@ static LogRow trace_row(const Lane *lane, const Body *body) {
                                body->spin}};
 }
 
-static LogRow drawn_row(const Lane *lane, const Body *body) {
-    const Pose pose = lane_drawn_pose(lane, body);
-    const Vec2 camera = lane_camera(lane);
-    return (LogRow){.counter = lane->totals.frames,
-                    .values = {real_seconds(lane->machine.last_end), pose.pos.x, pose.pos.y,
-                               pose.angle, camera.x, camera.y}};
+static LogRow drawn_row(const Picture *picture, const Body *body) {
+    const Pose pose = picture_pose(picture, body);
+    return (LogRow){.counter = picture->number,
+                    .values = {real_seconds(picture->shown), pose.pos.x, pose.pos.y, pose.angle,
+                               picture->camera.x, picture->camera.y}};
 }
 
 static void send_bodies(Sink sink, const Lane *lane, LogKind kind) {
     if (!sink.stream && !sink.comparison) {
         return;
     }
+    const Picture picture = lane_picture(lane);
     const Body *const bodies = world_bodies(lane->state.world);
     for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
         if (bodies[i].type != BODY_STATIC) {
-            const NameText name = names_text(lane->sim->scene->names, bodies[i].name);
+            const NameText name = names_text(lane->scene->names, bodies[i].name);
             LogRow row =
-                kind == LOG_TRACE ? trace_row(lane, &bodies[i]) : drawn_row(lane, &bodies[i]);
+                kind == LOG_TRACE ? trace_row(lane, &bodies[i]) : drawn_row(&picture, &bodies[i]);
             row.lane = lane->index;
             row.body = name.text;
             send(sink, lane, kind, &row);
@@ -110,11 +108,7 @@ static void send_bodies(Sink sink, const Lane *lane, LogKind kind) {
     }
 }
 
-void logs_after_tick(const Lane *lane) {
-    Logs *const logs = lane->sim->options.logs;
-    if (!logs) {
-        return;
-    }
+void logs_after_tick(Logs *logs, const Lane *lane) {
     Sink sink = sink_for(logs, LOG_TRACE);
     logs->tick_written[lane->index] = lane->state.tick % logs->every == 0;
     if (!logs->tick_written[lane->index]) {
@@ -130,20 +124,16 @@ static void send_waiting_frame(Logs *logs, const Lane *lane) {
     }
 }
 
-void logs_after_frame(const Lane *lane) {
-    Logs *const logs = lane->sim->options.logs;
-    if (!logs) {
-        return;
-    }
-    const Frame *const frame = &lane->loop.frame;
+void logs_after_frame(Logs *logs, const Lane *lane) {
+    const Picture picture = lane_picture(lane);
+    const Frame *const frame = &picture.frame;
     send_waiting_frame(logs, lane);
     logs->is_waiting[lane->index] = true;
     logs->waiting[lane->index] = (LogRow){
         .lane = lane->index,
-        .counter = lane->totals.frames,
-        .values = {real_seconds(lane->machine.last_end), real_seconds(frame->delta),
-                   (double)frame->steps, (double)lane->state.tick, frame->alpha,
-                   span_seconds(frame->dropped)},
+        .counter = picture.number,
+        .values = {real_seconds(picture.shown), real_seconds(frame->delta), (double)frame->steps,
+                   (double)lane->state.tick, frame->alpha, span_seconds(frame->dropped)},
     };
     send_bodies(sink_for(logs, LOG_DRAWN), lane, LOG_DRAWN);
 }
@@ -154,16 +144,12 @@ void logs_mark_presented(Logs *logs) {
     }
 }
 
-void logs_finish(const Lane *lane) {
-    Logs *const logs = lane->sim->options.logs;
-    if (!logs) {
-        return;
-    }
+void logs_finish(Logs *logs, const Lane *lane) {
     send_waiting_frame(logs, lane);
     if (logs->comparison) {
         comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->totals.frames);
     }
     if (!logs->tick_written[lane->index]) {
-        send_bodies((Sink){.stream = logs->streams[LOG_TRACE]}, lane, LOG_TRACE);
+        send_bodies((Sink){logs->streams[LOG_TRACE], NULL, &logs->line}, lane, LOG_TRACE);
     }
 }

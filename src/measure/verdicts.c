@@ -3,12 +3,11 @@
 
 #include "ticklab/measure/checks.h"
 #include "ticklab/scene/write.h"
-#include "ticklab/sim/sim.h"
 
-CheckCounts checks_tally(const Lane *lane) {
+CheckCounts checks_tally(const Checks *checks) {
     CheckCounts counts = {0};
-    for (size_t i = 0; i < checks_count(lane); i++) {
-        const Verdict verdict = checks_result(lane, i)->verdict;
+    for (size_t i = 0; i < checks_count(checks); i++) {
+        const Verdict verdict = checks_result(checks, i)->verdict;
         counts.passed += verdict == VERDICT_PASSED;
         counts.failed += verdict == VERDICT_FAILED;
         counts.unreached += verdict == VERDICT_UNREACHED;
@@ -17,9 +16,9 @@ CheckCounts checks_tally(const Lane *lane) {
     return counts;
 }
 
-bool checks_expect_blow_up(const Lane *lane) {
-    for (size_t i = 0; i < checks_count(lane); i++) {
-        const CheckResult *const result = checks_result(lane, i);
+bool checks_expect_blow_up(const Checks *checks) {
+    for (size_t i = 0; i < checks_count(checks); i++) {
+        const CheckResult *const result = checks_result(checks, i);
         if (result->check->probe.quantity == QUANTITY_BLOWN_UP &&
             result->verdict == VERDICT_PASSED && result->value != 0) {
             return true;
@@ -54,7 +53,7 @@ static void add_found(Text *out, const CheckResult *result) {
 }
 
 void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
-    const Scene *const scene = lane->sim->scene;
+    const Scene *const scene = lane->scene;
     if (result->verdict == VERDICT_SKIPPED) {
         text_format(out, "a hash from physics %d cannot be compared under physics %d",
                     scene->physics, PHYSICS_REVISION);

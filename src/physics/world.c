@@ -26,10 +26,7 @@ World *world_create(const WorldDef *def) {
 
 World *world_copy(const World *world) {
     World *const copy = memory_duplicate(world, 1, sizeof *world);
-#define DUPLICATE(name)                                                                    \
-    copy->name.items =                                                                     \
-        memory_duplicate(world->name.items, world->name.count, sizeof *world->name.items); \
-    copy->name.capacity = world->name.count;
+#define DUPLICATE(name) ARRAY_UNSHARE(copy->name);
     EACH_ARRAY(DUPLICATE)
 #undef DUPLICATE
     copy->scratch = NULL;

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "ticklab/scene/write.h"
+
 enum { MOST_OVERLOAD_REPORTS = 5 };
 
 const Event *sim_event(const Sim *sim, size_t age) {
@@ -13,9 +15,8 @@ const Event *sim_event(const Sim *sim, size_t age) {
 }
 
 void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) {
-    Event *const event = &sim->events[sim->event_count++ % EVENTS_KEPT];
-    *event =
-        (Event){.time = sim->now, .clock = sim->now + sim->slipped, .lane = lane, .kind = kind};
+    Event *const event = &sim->events[sim->event_count % EVENTS_KEPT];
+    *event = (Event){.number = sim->event_count++, .time = sim->now, .lane = lane, .kind = kind};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(event->text, sizeof event->text, format, arguments);
@@ -23,10 +24,10 @@ void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...)
 }
 
 /* Not a warning: there is no limit on these, and none may crowd out a halt. */
-static void report(const Lane *lane, const char *message) {
-    Text *const out = &lane->sim->reports.text;
-    text_add_printable(out, lane->sim->scene->file);
-    if (lane->sim->lane_count > 1) {
+static void report(Sim *sim, const Lane *lane, const char *message) {
+    Text *const out = &sim->reports.text;
+    text_add_printable(out, lane->scene->file);
+    if (sim->lane_count > 1) {
         text_add(out, ": lane \"");
         text_add_printable(out, lane->label);
         text_add(out, "\"");
@@ -34,10 +35,12 @@ static void report(const Lane *lane, const char *message) {
     text_format(out, ": %s\n", message);
 }
 
-void events_report_overload(Lane *lane) {
-    OverloadLog *const log = &lane->overload_log;
+void events_after_frame(Sim *sim, const Lane *lane) {
+    Measures *const measures = &sim->measures[lane->index];
     const Frame *const frame = &lane->loop.frame;
-    if (log->count > 0 && lane->machine.last_end - log->time < SECOND) {
+    const bool is_too_soon =
+        measures->overloads_told > 0 && lane->machine.last_end - measures->last_told < SECOND;
+    if (is_too_soon || !(frame->capped || span_is_positive(frame->dropped))) {
         return;
     }
     const char *const what = frame->capped ? "cap hit" : "frame cut short";
@@ -45,20 +48,20 @@ void events_report_overload(Lane *lane) {
     snprintf(message, sizeof message,
              "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time", what,
              real_seconds(lane->machine.last_end), frame->steps, span_seconds(frame->dropped));
-    sim_note_event(lane->sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
+    sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
                    span_seconds(frame->dropped));
-    if (log->count < MOST_OVERLOAD_REPORTS) {
-        report(lane, message);
+    if (measures->overloads_told < MOST_OVERLOAD_REPORTS) {
+        report(sim, lane, message);
     }
-    log->count++;
-    log->time = lane->machine.last_end;
+    measures->overloads_told++;
+    measures->last_told = lane->machine.last_end;
 }
 
 static void describe_halt(Text *out, const Lane *lane) {
     const WorldStatus status = world_status(lane->state.world);
     if (status.condition == WORLD_BLOWN_UP) {
         text_format(out, "%s blew up at tick %" PRId64 ": its position or velocity passed %g",
-                    names_text(lane->sim->scene->names, status.culprit).text, lane->state.tick,
+                    names_text(lane->scene->names, status.culprit).text, lane->state.tick,
                     BLOW_UP_SIZE);
         return;
     }
@@ -72,24 +75,46 @@ static void describe_halt(Text *out, const Lane *lane) {
     }
 }
 
-void events_report_halt(const Lane *lane) {
+void events_after_tick(Sim *sim, const Lane *lane) {
     Text text = {0};
-    describe_halt(&text, lane);
-    sim_note_event(lane->sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
+    for (size_t i = 0; i < lane->missed.count && sim->handling == HANDS_OFF; i++) {
+        scene_write_command(&text, sim->scene->names, &lane->missed.items[i]);
+        diagnostics_warning(&sim->reports, (Place){.file = sim->scene->file},
+                            "at tick %" PRId64 ", '%s' did nothing: its body is not there",
+                            lane->state.tick - 1, text_string(&text));
+        text_clear(&text);
+    }
+    if (lane->phase == LANE_HALTED) {
+        describe_halt(&text, lane);
+        sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
+    }
     text_free(&text);
 }
 
-void events_report_end(const Lane *lane) {
+void events_tell_failures(Sim *sim, const Lane *lane) {
+    const CheckResult *result = NULL;
+    while ((result = checks_take_failure(sim->measures[lane->index].checks))) {
+        if (sim->options.observed && sim->handling == HANDS_OFF) {
+            Text text = {0};
+            checks_explain(&text, lane, result);
+            sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
+                           result->check->place.line, text_string(&text));
+            text_free(&text);
+        }
+    }
+}
+
+void events_finish(Sim *sim, const Lane *lane) {
     Text text = {0};
     if (lane->totals.cap_hits > 1) {
         text_format(&text, "the cap was hit in %" PRId64 " frames, and %.3f s were dropped in all",
                     lane->totals.cap_hits, span_seconds(lane->totals.dropped));
-        report(lane, text_string(&text));
+        report(sim, lane, text_string(&text));
     }
     if (world_status(lane->state.world).condition != WORLD_SOUND) {
         text_clear(&text);
         describe_halt(&text, lane);
-        report(lane, text_string(&text));
+        report(sim, lane, text_string(&text));
     }
     text_free(&text);
 }

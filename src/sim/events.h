@@ -4,10 +4,12 @@
 
 #include "ticklab/sim/sim.h"
 
-/* After a frame that hit the cap or dropped time. Says so once a second at most. */
-void events_report_overload(Lane *lane);
-void events_report_halt(const Lane *lane);
-/* At the end of the run: the overload's total, and the halt. */
-void events_report_end(const Lane *lane);
+/* Commands that found no body, and a halt. */
+void events_after_tick(Sim *sim, const Lane *lane);
+/* A frame that hit the cap or dropped time, once a second at most. */
+void events_after_frame(Sim *sim, const Lane *lane);
+void events_tell_failures(Sim *sim, const Lane *lane);
+/* The overload's total, and the halt. */
+void events_finish(Sim *sim, const Lane *lane);
 
 #endif

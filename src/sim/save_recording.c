@@ -1,7 +1,6 @@
 /* A recording is the scene again, with the journal in place of its cues and checks. */
 #include <stdlib.h>
 
-#include "lane/input.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
 
@@ -14,58 +13,57 @@ enum {
 };
 
 static bool fits(const Lane *lane, int64_t tick) {
-    const Journal *const journal = lane->journal;
-    return journal_first_at(journal, tick) * BYTES_PER_ENTRY +
-               stretches_before(&journal->steps, tick) * BYTES_PER_STEP +
-               stretches_before(&journal->frames, tick) * BYTES_PER_FRAME <=
-           JOURNAL_BYTES / (size_t)lane->sim->lane_count;
+    const Journal *const journal = &lane->journal;
+    return COUNT_BEFORE(journal->entries, tick) * BYTES_PER_ENTRY +
+               COUNT_BEFORE(journal->steps, tick) * BYTES_PER_STEP +
+               COUNT_BEFORE(journal->frames, tick) * BYTES_PER_FRAME <=
+           JOURNAL_BYTES / (size_t)lane->scene->lane_count;
 }
 
 /* The present, or else the last checkpoint that fits. */
-static Checkpoint end_of_recording(const Lane *lane) {
+static Checkpoint end_of_recording(const Lane *lane, bool abandoned) {
     const Checkpoint never = {INT64_MAX, 0};
-    Checkpoint end = lane->sim->abandoned
-                         ? never
-                         : (Checkpoint){lane->state.tick, world_hash(lane->state.world)};
-    for (size_t i = lane->journal->checkpoints.count;
+    Checkpoint end =
+        abandoned ? never : (Checkpoint){lane->state.tick, world_hash(lane->state.world)};
+    for (size_t i = lane->journal.checkpoints.count;
          i > 0 && (end.tick > lane->state.tick || !fits(lane, end.tick)); i--) {
-        end = lane->journal->checkpoints.items[i - 1];
+        end = lane->journal.checkpoints.items[i - 1];
     }
     return end;
 }
 
 static int lane_key(const Lane *lane) {
-    return lane->sim->lane_count > 1 ? lane->index : EVERY_LANE;
+    return lane->scene->lane_count > 1 ? lane->index : EVERY_LANE;
 }
 
-static Pattern pattern_of(Scene *recording, const Stretch *runs, size_t count) {
+static Pattern pattern_of(Scene *recording, const Stretch *stretches, size_t count) {
     PatternItem *const items = arena_alloc(&recording->arena, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
-        items[i] = runs[i].item;
+        items[i] = stretches[i].item;
     }
     return (Pattern){items, count};
 }
 
 static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
-    const Stretch *const runs = lane->journal->steps.items;
-    const size_t count = stretches_before(&lane->journal->steps, end);
+    const Stretch *const stretches = lane->journal.steps.items;
+    const size_t count = COUNT_BEFORE(lane->journal.steps, end);
     for (size_t first = 0, past = 0; first < count; first = past) {
-        while (past < count && runs[past].irregular == runs[first].irregular) {
+        while (past < count && stretches[past].irregular == stretches[first].irregular) {
             past++;
         }
-        if (runs[first].irregular) {
+        if (stretches[first].irregular) {
             ARRAY_PUSH(recording->steps,
-                       (StepList){runs[first].tick, lane_key(lane),
-                                  pattern_of(recording, runs + first, past - first)});
+                       (StepList){stretches[first].tick, lane_key(lane),
+                                  pattern_of(recording, stretches + first, past - first)});
         }
     }
 }
 
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
     /* What is pending goes in too. It acts after the last hash, when the recording is played on. */
-    const size_t count = journal_first_at(lane->journal, end + (end == lane->journal->end_tick));
+    const size_t count = COUNT_BEFORE(lane->journal.entries, end + (end == lane->journal.end_tick));
     for (size_t i = 0; i < count; i++) {
-        const Entry *const entry = &lane->journal->entries.items[i];
+        const Entry *const entry = &lane->journal.entries.items[i];
         ARRAY_PUSH(recording->cues, (Cue){.when = {.kind = WHEN_TICK, .tick = entry->tick},
                                           .lane = lane_key(lane),
                                           .command = entry->command});
@@ -80,7 +78,7 @@ static void add_hash(Scene *recording, const Lane *lane, Checkpoint checkpoint) 
 }
 
 static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
-    const Journal *const journal = lane->journal;
+    const Journal *const journal = &lane->journal;
     for (size_t i = 0;
          i < journal->checkpoints.count && journal->checkpoints.items[i].tick < end.tick; i++) {
         add_hash(recording, lane, journal->checkpoints.items[i]);
@@ -97,16 +95,16 @@ static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
 
 /* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
 static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
-    const Stretches *const frames = &lane->journal->frames;
-    Settings settings = lane->input->started_with;
+    const Stretches *const frames = &lane->journal.frames;
+    Settings settings = lane->started_with;
     LaneDef *const def = &recording->lanes[lane->index];
     *def = (LaneDef){.label = lane->label, .frames = settings.loop.frames};
     settings.loop.frames = (Pattern){0};
-    if (stretches_before(frames, end + 1) > 0) {
-        def->frames = pattern_of(recording, frames->items, stretches_before(frames, end + 1));
+    if (COUNT_BEFORE(*frames, end + 1) > 0) {
+        def->frames = pattern_of(recording, frames->items, COUNT_BEFORE(*frames, end + 1));
         settings.loop.jitter = (Span){0}; /* It is in those frames already. */
     }
-    if (lane->sim->lane_count == 1) {
+    if (lane->scene->lane_count == 1) {
         recording->settings = settings;
         return;
     }
@@ -132,7 +130,7 @@ bool sim_write_recording(FILE *out, const Sim *sim) {
     bool whole = true;
     for (int i = 0; i < sim->lane_count; i++) {
         const Lane *const lane = &sim->lanes[i];
-        const Checkpoint end = end_of_recording(lane);
+        const Checkpoint end = end_of_recording(lane, sim->abandoned);
         whole = whole && end.tick == lane->state.tick;
         add_settings(&recording, lane, end.tick);
         add_steps(&recording, lane, end.tick);

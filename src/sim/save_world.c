@@ -1,16 +1,15 @@
 #include <stdlib.h>
 
-#include "lane/apply.h"
-#include "lane/input.h"
 #include "ticklab/base/trig.h"
+#include "ticklab/lane/apply.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
 
 static World *with_pending_commands(const Lane *lane) {
     World *const world = world_copy(lane->state.world);
-    const size_t most = lane->journal->entries.count -
-                        journal_first_at(lane->journal, lane->journal->end_tick) +
-                        lane->input->pushes.count + lane->input->inbox.count;
+    const size_t most = lane->journal.entries.count -
+                        COUNT_BEFORE(lane->journal.entries, lane->journal.end_tick) +
+                        lane->pushes.count + lane->inbox.count;
     Command *const pending = memory_alloc(most, sizeof *pending);
     const size_t count = lane_pending(lane, pending, most);
     for (size_t i = 0; i < count; i++) {
@@ -49,29 +48,29 @@ static void describe_world(Scene *scene, const World *world) {
     }
 }
 
-/* The rules that shape the result are kept. A passing overload or slow motion is not. */
+/* The settings that shape the result are kept. A passing overload or slow motion is not. */
 static LoopDef loop_to_keep(const Lane *lane) {
-    Settings settings = lane->sim->scene->settings;
-    settings_apply(&settings, &(SettingChanges){RULE_SETTINGS, {.loop = lane->loop.def}});
+    Settings settings = lane->scene->settings;
+    settings_apply(&settings, &(SettingChanges){REWOUND_SETTINGS, {.loop = lane->loop.def}});
     return settings.loop;
 }
 
-void sim_write_world(FILE *out, const Sim *sim) {
-    const Lane *const lane = sim_focused_lane(sim);
+void sim_write_world(FILE *out, const Lane *lane, double zoom) {
     World *const world = with_pending_commands(lane);
     Scene scene = {
-        .names = sim->scene->names,
-        .title = sim->scene->title,
+        .names = lane->scene->names,
+        .title = lane->scene->title,
         .about = "",
         .settings.loop = loop_to_keep(lane),
         .lanes = {{.label = ""}},
         .lane_count = 1,
-        .camera = sim->camera,
+        .camera = lane->camera,
         .view.plot.quantity = QUANTITY_ENERGY,
     };
     if (scene.camera.follow.name.stem != 0 && world_find(world, scene.camera.follow) == NO_BODY) {
         scene.camera.follow = NO_BODY_REF;
     }
+    scene.camera.zoom = zoom;
     describe_world(&scene, world);
     scene_write(out, &scene);
     free(scene.bodies.items);

@@ -20,7 +20,7 @@ static bool show_cursor(Ui *ui) {
     const bool was_out = toolbox->names != NULL;
     const bool is_placed = was_out || toolbox->cursor.x != 0 || toolbox->cursor.y != 0;
     tools_take_out(ui);
-    const Viewport viewport = viewing_viewport(ui, sim_focused_lane(ui->sim)->index);
+    const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Rect rect = viewport.rect;
     if (!is_placed || !is_inside(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
         toolbox->cursor = viewport_to_world(
@@ -33,11 +33,11 @@ static bool show_cursor(Ui *ui) {
 static void move_cursor(Ui *ui, Vec2 cells) {
     Toolbox *const toolbox = &ui->view.toolbox;
     show_cursor(ui);
-    const Viewport viewport = viewing_viewport(ui, sim_focused_lane(ui->sim)->index);
+    const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Vec2 cell = vec_add(viewport_to_cell(&viewport, toolbox->cursor), cells);
     toolbox->cursor = viewport_to_world(&viewport, cell);
     if (!is_inside(viewport.rect, cell)) {
-        viewing_pan(ui, cells);
+        camera_pan(ui, cells);
     }
     tools_drag(ui);
 }
@@ -74,25 +74,23 @@ static void cancel(Ui *ui) {
 }
 
 static void delete_selected(Ui *ui) {
-    const BodyRef body = sim_selected_ref(sim_focused_lane(ui->sim));
+    const BodyRef body = lane_selected_ref(focused_lane(ui));
     if (body.name.stem != 0) {
         tools_delete(ui, body);
     }
 }
 
 bool cursor_act(Ui *ui, Action action) {
+    static const Vec2 steps[] = {{-CURSOR_STEP_COLS, 0},
+                                 {CURSOR_STEP_COLS, 0},
+                                 {0, -CURSOR_STEP_ROWS},
+                                 {0, CURSOR_STEP_ROWS}};
     switch (action) {
     case ACTION_CURSOR_LEFT:
-        move_cursor(ui, (Vec2){-CURSOR_STEP_COLS, 0});
-        return true;
     case ACTION_CURSOR_RIGHT:
-        move_cursor(ui, (Vec2){CURSOR_STEP_COLS, 0});
-        return true;
     case ACTION_CURSOR_UP:
-        move_cursor(ui, (Vec2){0, -CURSOR_STEP_ROWS});
-        return true;
     case ACTION_CURSOR_DOWN:
-        move_cursor(ui, (Vec2){0, CURSOR_STEP_ROWS});
+        move_cursor(ui, steps[action - ACTION_CURSOR_LEFT]);
         return true;
     case ACTION_TOOL_NEXT:
         change_tool(ui, 1);
@@ -116,10 +114,10 @@ bool cursor_act(Ui *ui, Action action) {
 
 /* Overlaid lanes all lie under the mouse, so the focused one is asked first. */
 static int lane_under(const Ui *ui, const InputEvent *event) {
-    const int first = sim_focused_lane(ui->sim)->index;
+    const int first = focused_lane(ui)->index;
     for (int i = 0; i < ui->sim->lane_count; i++) {
         const int lane = (first + i) % ui->sim->lane_count;
-        if (rect_holds(viewing_viewport(ui, lane).rect, event->col, event->row)) {
+        if (rect_holds(camera_viewport(ui, &ui->sim->lanes[lane]).rect, event->col, event->row)) {
             return lane;
         }
     }
@@ -127,7 +125,7 @@ static int lane_under(const Ui *ui, const InputEvent *event) {
 }
 
 static Vec2 world_under(const Ui *ui, int lane, const InputEvent *event) {
-    const Viewport viewport = viewing_viewport(ui, lane);
+    const Viewport viewport = camera_viewport(ui, &ui->sim->lanes[lane]);
     return viewport_to_world(&viewport, middle_of_cell(event->col, event->row));
 }
 
@@ -141,7 +139,7 @@ static void press_button(Ui *ui, const InputEvent *event) {
         tools_choose(ui, tool);
     } else if (lane >= 0 && !ui->panning) {
         ui->mouse_lane = lane;
-        ui->sim->focus = ui->sim->focus == EVERY_LANE ? EVERY_LANE : lane;
+        ui->view.focus = ui->view.focus == EVERY_LANE ? EVERY_LANE : lane;
         ui->view.toolbox.cursor = world_under(ui, lane, event);
         tools_press(ui);
     }
@@ -155,7 +153,7 @@ static void move_with_button(Ui *ui, const InputEvent *event) {
         return;
     }
     if (ui->panning) {
-        viewing_pan(ui, moved);
+        camera_pan(ui, moved);
     } else if (ui->gesture.active) {
         ui->view.toolbox.cursor = world_under(ui, ui->mouse_lane, event);
         tools_drag(ui);
@@ -173,7 +171,7 @@ void cursor_handle_mouse(Ui *ui, const InputEvent *event) {
         ui->panning = false;
         ui->mouse_lane = 0;
     } else if (lane_under(ui, event) >= 0) {
-        viewing_zoom(ui, event->kind == INPUT_WHEEL_UP ? WHEEL_ZOOM : 1 / WHEEL_ZOOM,
-                     world_under(ui, lane_under(ui, event), event));
+        camera_zoom(ui, event->kind == INPUT_WHEEL_UP ? WHEEL_ZOOM : 1 / WHEEL_ZOOM,
+                    world_under(ui, lane_under(ui, event), event));
     }
 }

@@ -63,7 +63,7 @@ void tools_release(Ui *ui) {
 
 void tools_cancel(Ui *ui) {
     if (ui->gesture.holding) {
-        sim_command(ui->sim, &(Command){.kind = COMMAND_RELEASE}, true);
+        control_command(ui, &(Command){.kind = COMMAND_RELEASE}, true);
     }
     ui->gesture = (Gesture){0};
     ui->view.toolbox.has_anchor = false;

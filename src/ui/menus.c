@@ -3,11 +3,6 @@
 
 enum { PAGE_STEP = 10 };
 
-void menus_add(Ui *ui, MenuItem item, int meaning) {
-    ARRAY_PUSH(ui->menu.items, item);
-    ARRAY_PUSH(ui->menu.meanings, meaning);
-}
-
 static void list_scenes(Ui *ui) {
     const Listing *const listings = ui->options.listings;
     ui->menu.menu.title = "Lessons and scenes";
@@ -71,7 +66,7 @@ static void choose(Ui *ui) {
         switches_flip(ui, meaning);
     } else {
         state->kind = MENU_NONE;
-        ui_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
+        prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
     }
 }
 

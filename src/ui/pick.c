@@ -31,11 +31,12 @@ static double rough_mass(const BodyDef *def) {
 
 Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except) {
     Search search = {point, except, margin, {.body = {{0, 0}, 0}}};
+    const Picture picture = lane_picture(lane);
     const Body *const bodies = world_bodies(lane->state.world);
     for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
         const Body *const body = &bodies[i];
         offer(&search, &body->shape,
-              (Pick){{body->name, i}, lane_drawn_pose(lane, body), body->type, body->mass});
+              (Pick){{body->name, i}, picture_pose(&picture, body), body->type, body->mass});
     }
     Command pending[MOST_PENDING_PICKED];
     const size_t count = lane_pending(lane, pending, COUNT_OF(pending));

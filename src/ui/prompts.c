@@ -12,10 +12,30 @@ void prompts_ask_path(Ui *ui, RequestKind kind) {
     text_add(&prompt->path, kind == REQUEST_SAVE_WORLD ? "saved.scene" : "recording.scene");
 }
 
-void prompts_ask_discard(Ui *ui, Action action, Request request) {
-    ui->prompt.kind = PROMPT_DISCARD;
-    ui->prompt.action = action;
-    ui->prompt.request = request;
+/* Where nothing can be saved, there is nothing to ask. */
+bool ui_has_unsaved_work(const Ui *ui) {
+    return ui->unsaved && !ui->options.kiosk && ui->sim->options.lanes.has_real_clock;
+}
+
+static void go_ahead(Ui *ui, Action action, Request request) {
+    ui->unsaved = false;
+    if (action == ACTION_RESTART) {
+        tools_cancel(ui);
+        ui->commands_built = 0;
+        control_press(ui, action);
+    } else {
+        ui->request = request;
+    }
+}
+
+void prompts_leave(Ui *ui, Action action, Request request) {
+    if (ui_has_unsaved_work(ui)) {
+        ui->prompt.kind = PROMPT_DISCARD;
+        ui->prompt.action = action;
+        ui->prompt.request = request;
+    } else {
+        go_ahead(ui, action, request);
+    }
 }
 
 void ui_ask_to_overwrite(Ui *ui, const Request *request) {
@@ -68,7 +88,7 @@ static void answer_discard(Ui *ui, uint32_t key) {
     prompt->kind = PROMPT_NONE;
     /* `n` is also the key for the next scene, but here it must mean no. */
     if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
-        ui_go_ahead(ui, prompt->action, prompt->request);
+        go_ahead(ui, prompt->action, prompt->request);
     } else if (action == ACTION_SAVE) {
         prompts_ask_path(ui, REQUEST_SAVE_WORLD);
     }

@@ -50,6 +50,15 @@ typedef struct {
     RealTime ends_at;
 } Tour;
 
+/* How the viewer's clock becomes the sim's time. */
+typedef struct {
+    RealTime slipped;              /* the clock less the sim's time */
+    RealTime until;                /* what the sim is working towards */
+    bool has_stopped;              /* at the scene's `stop` */
+    int ticks_asked, frames_asked; /* single steps, while it is held */
+    bool is_stepping;
+} Playback;
+
 struct Ui {
     UiOptions options;
     Sim *sim;
@@ -57,6 +66,11 @@ struct Ui {
     View view;
     int cols, rows;
     RealTime clock;
+    Playback playback;
+    size_t events_seen;
+    Ui *stand_ins; /* one for each lane; see cues.c */
+    bool has_stand_in[MAX_LANES];
+    bool stands_in;
     Request request;
     bool unicode;
     bool unsaved;
@@ -74,36 +88,45 @@ struct Ui {
     Vec2 pan_cell;
 };
 
-/* ui.c: asks first if that would lose a construction. With ACTION_NONE, `request` is made. */
-void ui_leave(Ui *ui, Action action, Request request);
-void ui_go_ahead(Ui *ui, Action action, Request request);
-bool ui_is_paused(const Ui *ui);
+static inline Lane *focused_lane(const Ui *ui) {
+    return &ui->sim->lanes[sim_leader(ui->view.focus)];
+}
 
-/* viewing.c: instruments, lanes, selection and camera. Returns false for another action. */
-bool viewing_act(Ui *ui, Action action);
-Viewport viewing_viewport(const Ui *ui, int lane);
-void viewing_select(Ui *ui, BodyRef body);
-void viewing_pan(Ui *ui, Vec2 cells);
-/* Keeps that point of the world where it is on the screen. */
-void viewing_zoom(Ui *ui, double factor, Vec2 about);
+/* Each file below calls only those after it. */
+
+/* cues.c: the keys that a scene presses. */
+void cues_take(Ui *ui, const Lane *lane, const Cue *cue);
+void cues_after_tick(Ui *ui, const Lane *lane);
+
+/* actions.c: what any key does. */
+void actions_do(Ui *ui, Action action);
+
+/* tour.c */
+void tour_begin_scene(Ui *ui);
+void tour_update(Ui *ui);
 
 /* menus.c and switches.c */
 void menus_open(Ui *ui, MenuKind kind);
 /* Returns false for a key that the menu has no use for. */
 bool menus_handle(Ui *ui, const InputEvent *event);
-void menus_add(Ui *ui, MenuItem item, int meaning);
 void menus_refresh(Ui *ui);
 void switches_list(Ui *ui);
 void switches_flip(Ui *ui, int meaning);
 
+static inline void menus_add(Ui *ui, MenuItem item, int meaning) {
+    ARRAY_PUSH(ui->menu.items, item);
+    ARRAY_PUSH(ui->menu.meanings, meaning);
+}
+
 /* prompts.c */
 void prompts_ask_path(Ui *ui, RequestKind kind);
-void prompts_ask_discard(Ui *ui, Action action, Request request);
+/* Asks first if that would lose a construction. Unless it is a restart, `request` is made. */
+void prompts_leave(Ui *ui, Action action, Request request);
 void prompts_handle(Ui *ui, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Ui *ui);
 
-/* cursor.c: the keyboard's and the mouse's ways to the tools. */
+/* cursor.c: the keyboard's and the mouse's ways to the tools. Returns false for another action. */
 bool cursor_act(Ui *ui, Action action);
 void cursor_handle_mouse(Ui *ui, const InputEvent *event);
 
@@ -120,8 +143,33 @@ void tools_delete(Ui *ui, BodyRef body);
 /* pick.c: the body drawn at or near a point of the world, other than `except`. */
 Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except);
 
-/* tour.c */
-void tour_begin_scene(Ui *ui);
-void tour_update(Ui *ui);
+/* instruments.c. Returns false for another action. */
+bool instruments_act(Ui *ui, Action action);
+void instruments_select(Ui *ui, BodyRef body);
+/* Takes the cursor, the inspector and the plot to the selected body. */
+void instruments_show_selection(Ui *ui);
+
+/* camera.c. Returns false for another action. */
+bool camera_act(Ui *ui, Action action);
+Viewport camera_viewport(const Ui *ui, const Lane *lane);
+void camera_pan(Ui *ui, Vec2 cells);
+/* Keeps that point of the world where it is on the screen. */
+void camera_zoom(Ui *ui, double factor, Vec2 about);
+
+/* control.c: the one way from the interface to the lanes. */
+void control_press(Ui *ui, Action action);
+/* After a restart, a rewind or an undo. */
+void control_follow_move(Ui *ui, Action action);
+void control_command(Ui *ui, const Command *command, bool continues);
+/* These two go to all lanes, whichever has the focus. */
+void control_select(Ui *ui, BodyRef body);
+void control_aim(Ui *ui, CameraDef camera);
+
+/* playback.c */
+/* At tick 0. */
+void playback_start(Ui *ui);
+SimNews playback_advance(Ui *ui, RealTime clock);
+/* Returns false unless the key holds a lesson, lets it go or steps it. */
+bool playback_press(Ui *ui, Action action);
 
 #endif

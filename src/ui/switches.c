@@ -66,9 +66,10 @@ static bool is_on(int meaning, const Lane *lane) {
 }
 
 /* Among the lanes that the keys go to: on in all, in some, or in none. */
-static const char *mark(int meaning, const Sim *sim) {
-    const bool in_first = is_on(meaning, sim_focused_lane(sim));
-    for (int i = 1; i < sim->lane_count && sim->focus == EVERY_LANE; i++) {
+static const char *mark(int meaning, const Ui *ui) {
+    const Sim *const sim = ui->sim;
+    const bool in_first = is_on(meaning, focused_lane(ui));
+    for (int i = 1; i < sim->lane_count && ui->view.focus == EVERY_LANE; i++) {
         if (is_on(meaning, &sim->lanes[i]) != in_first) {
             return "[~]";
         }
@@ -78,20 +79,19 @@ static const char *mark(int meaning, const Sim *sim) {
 
 void switches_list(Ui *ui) {
     const Sim *const sim = ui->sim;
-
     ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
-                          : sim->focus == EVERY_LANE
+                          : ui->view.focus == EVERY_LANE
                               ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
-                              : sim_focused_lane(sim)->label;
+                              : focused_lane(ui)->label;
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int i = 0; i < FIRST_FAULT; i++) {
-        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, sim)}, i);
+        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, ui)}, i);
     }
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        menus_add(ui,
-                  (MenuItem){fault_name(fault), fault_summary(fault),
-                             mark(FIRST_FAULT + (int)fault, sim)},
-                  FIRST_FAULT + (int)fault);
+        menus_add(
+            ui,
+            (MenuItem){fault_name(fault), fault_summary(fault), mark(FIRST_FAULT + (int)fault, ui)},
+            FIRST_FAULT + (int)fault);
     }
     if (sim->lane_count == 1) {
         menus_add(
@@ -103,18 +103,18 @@ void switches_list(Ui *ui) {
 void switches_flip(Ui *ui, int meaning) {
     if (meaning == SPLIT) {
         ui->menu.kind = MENU_NONE;
-        ui_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
+        prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
         return;
     }
-    const Settings settings = lane_settings(sim_focused_lane(ui->sim));
+    const Settings settings = lane_settings(focused_lane(ui));
     SettingChanges changes = {SETTING_BIT(SETTING_BUG), settings};
     if (meaning >= FIRST_FAULT) {
         changes.values.loop.faults ^= 1U << (meaning - FIRST_FAULT);
     } else {
         const Switch *const entry = &SWITCHES[meaning];
-        changes = (SettingChanges){SETTING_BIT(entry->setting),
-                                   is_on(meaning, sim_focused_lane(ui->sim)) ? settings_default()
-                                                                             : entry->wrong};
+        changes =
+            (SettingChanges){SETTING_BIT(entry->setting),
+                             is_on(meaning, focused_lane(ui)) ? settings_default() : entry->wrong};
     }
-    sim_command(ui->sim, &(Command){.kind = COMMAND_SET, .set = changes}, false);
+    control_command(ui, &(Command){.kind = COMMAND_SET, .set = changes}, false);
 }

@@ -18,13 +18,12 @@
 #define SPRING_DAMPING_PER_KG 0.5
 
 static const Lane *lane_of(const Ui *ui) {
-    return ui->sim->focus == EVERY_LANE ? &ui->sim->lanes[ui->mouse_lane]
-                                        : sim_focused_lane(ui->sim);
+    return ui->view.focus == EVERY_LANE ? &ui->sim->lanes[ui->mouse_lane] : focused_lane(ui);
 }
 
 /* Metres for some columns. */
 static double span_of(const Ui *ui, double columns) {
-    return columns / viewing_viewport(ui, lane_of(ui)->index).scale;
+    return columns / camera_viewport(ui, lane_of(ui)).scale;
 }
 
 /* Rounded to a power of ten well below `precision`, so that saved scenes are easy to read. */
@@ -75,7 +74,7 @@ static Vec2 point_on(const Ui *ui, const Pick *pick) {
 }
 
 static void command(Ui *ui, Command command) {
-    sim_command(ui->sim, &command, ui->gesture.has_commanded);
+    control_command(ui, &command, ui->gesture.has_commanded);
     ui->gesture.has_commanded = ui->gesture.active;
 }
 
@@ -105,13 +104,13 @@ void tools_pick(Ui *ui) {
     gesture->picked = pick_under_cursor(ui, (BodyName){0, 0});
     gesture->picked_point = point_on(ui, &gesture->picked);
     if (is_something(&gesture->picked) && gesture->picked.type != BODY_STATIC) {
-        viewing_select(ui, gesture->picked.body);
+        instruments_select(ui, gesture->picked.body);
     }
 }
 
 static void teleport_picked(Ui *ui) {
     const Pick *const picked = &ui->gesture.picked;
-    const BodyRef body = is_something(picked) ? picked->body : sim_selected_ref(lane_of(ui));
+    const BodyRef body = is_something(picked) ? picked->body : lane_selected_ref(lane_of(ui));
     if (body.name.stem != 0) {
         command(ui, (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = cursor_of(ui)});
     }
@@ -119,7 +118,8 @@ static void teleport_picked(Ui *ui) {
 
 static void take_hold(Ui *ui) {
     Gesture *const gesture = &ui->gesture;
-    if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC && !ui_is_paused(ui)) {
+    if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC && !ui->view.held &&
+        !focused_lane(ui)->loop.paused) {
         gesture->holding = true;
         command(ui, (Command){.kind = COMMAND_GRAB,
                               .body = gesture->picked.body,
@@ -245,8 +245,8 @@ static void pin_picked(Ui *ui) {
 void tools_delete(Ui *ui, BodyRef body) {
     ui->unsaved = true;
     command(ui, (Command){.kind = COMMAND_REMOVE, .body = body});
-    if (body_name_equal(body.name, ui->sim->selected.name)) {
-        ui->sim->selected = NO_BODY_REF;
+    if (lane_has_selected(focused_lane(ui), body.name)) {
+        control_select(ui, NO_BODY_REF);
     }
 }
 

@@ -35,9 +35,9 @@ void tour_update(Ui *ui) {
     if (!tour->running) {
         return;
     }
-    if (ui->sim->held && !tour->has_started_lesson && ui->clock >= QUESTION_TIME) {
+    if (ui->view.held && !tour->has_started_lesson && ui->clock >= QUESTION_TIME) {
         tour->has_started_lesson = true;
-        sim_press(ui->sim, ACTION_PAUSE, ui->clock);
+        control_press(ui, ACTION_PAUSE);
     }
     if (tour->has_started_lesson && has_told_all(ui->sim) &&
         ui->clock + ANSWER_TIME < tour->ends_at) {

@@ -3,16 +3,12 @@
 
 #include "parts.h"
 #include "ticklab/base/trig.h"
-#include "ticklab/view/telemetry.h"
 
 enum { ROOM_BESIDE_LABEL = 20 };
 
 /* In the world or on the screen, whichever is more, with what a turn adds at its farthest corner.
  */
-static double distance_between(const Lane *lane, const Body *body, const Lane *other,
-                               const Body *twin, Vec2 between_cameras) {
-    const Pose a = lane_drawn_pose(lane, body);
-    const Pose b = lane_drawn_pose(other, twin);
+static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_cameras) {
     const Vec2 apart = vec_sub(a.pos, b.pos);
     const bool shows_angle = body->shape.kind != SHAPE_CIRCLE && a.angle != b.angle;
     const double turn =
@@ -22,19 +18,22 @@ static double distance_between(const Lane *lane, const Body *body, const Lane *o
 }
 
 /* The farthest that any body is drawn from its twin in the first lane. */
-static double distance_from_first(const Lane *lane) {
-    const Lane *const first = &lane->sim->lanes[0];
+static double distance_from_first(const Screen *screen, const Lane *lane) {
+    const Lane *const first = &screen->sim->lanes[0];
+    const Picture *const own = picture_of(screen, lane);
+    const Picture *const other = picture_of(screen, first);
     const Body *const bodies = world_bodies(lane->state.world);
     const int32_t count = world_body_count(lane->state.world);
     /* Where the lanes hold different bodies, each search is slow, so a sample must do. */
     const int32_t stride = count == world_body_count(first->state.world) ? 1 : 1 + count / 64;
-    const Vec2 between_cameras = vec_sub(lane_camera(lane), lane_camera(first));
+    const Vec2 between_cameras = vec_sub(own->camera, other->camera);
     double farthest = 0;
     for (BodyIndex i = 0; i < count; i += stride) {
         const Body *const twin = lane_find_body(first, (BodyRef){bodies[i].name, i});
         if (twin) {
             farthest =
-                max_of(farthest, distance_between(lane, &bodies[i], first, twin, between_cameras));
+                max_of(farthest, distance_between(&bodies[i], picture_pose(own, &bodies[i]),
+                                                  picture_pose(other, twin), between_cameras));
         }
     }
     return farthest;
@@ -45,29 +44,29 @@ void header_draw(const Screen *screen, const Lane *lane) {
     if (rect.rows == 0) {
         return;
     }
-    const bool focused = screen->sim->focus == lane->index;
+    const bool focused = screen->view->focus == lane->index;
     const Ink label = {ink_for_lane(lane->index).color, STYLE_BOLD | STYLE_REVERSE};
     Pen pen = pen_at(screen->canvas, rect, 0);
     char text[80];
     if (lane->index > 0) {
         const bool is_narrow = rect.cols < text_width(lane->label) + ROOM_BESIDE_LABEL;
         snprintf(text, sizeof text, is_narrow ? " %sm" : " %s m from 1 ",
-                 number_rounded(distance_from_first(lane), is_narrow ? 1 : 2).text);
+                 number_rounded(distance_from_first(screen, lane), is_narrow ? 1 : 2).text);
         pen_write_right(&pen, INK_PLAIN, text);
     }
     pen_format(&pen, label, "%c%d ", focused ? '>' : ' ', lane->index + 1);
     pen_write(&pen, label, lane->label);
     pen_put(&pen, label, focused ? '<' : ' ');
     if (screen->layout->panes[lane->index].readouts_in_header) {
-        readout_write(&pen, lane, 0);
+        readout_write(&pen, screen, lane, 0);
         pen_put(&pen, INK_PLAIN, ' ');
     }
     if (lane->phase == LANE_HALTED) {
         pen_write_whole(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {
         pen_write_whole(&pen, INK_NOTICE, " paused ");
-    } else if (telemetry_frame(lane, 0)) {
-        const Rates rates = telemetry_rates(lane);
+    } else if (telemetry_frame(telemetry_of(screen, lane), 0)) {
+        const Rates rates = telemetry_rates(telemetry_of(screen, lane), lane);
         snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
                  rates.speed);
         pen_write_right(&pen, INK_FAINT, text);

@@ -23,11 +23,11 @@ static const char *state_of(const Body *body) {
 
 void inspector_draw(const Screen *screen, const Lane *lane) {
     const Rect pane = screen->layout->panes[lane->index].viewport.rect;
-    const bool hidden = screen->layout->overlaid && lane != sim_focused_lane(screen->sim);
+    const bool hidden = screen->layout->overlaid && lane != focused_lane(screen);
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;
     }
-    const Body *const body = sim_selected_body(lane);
+    const Body *const body = lane_selected_body(lane);
     const int totals = 1 + (body ? BODY_ROWS : 0);
     const int cols = int_min(INSPECTOR_COLS, pane.cols);
     const Rect rect = {pane.col + pane.cols - cols, pane.row, cols,

@@ -38,9 +38,9 @@ static void write_hints(Pen pen, const Hint *hints, size_t count) {
     write_hint(&pen, &always[1]);
 }
 
-static void write_main_keys(Pen pen, const Lane *lane) {
+static void write_main_keys(const Screen *screen, Pen pen, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
-    const bool paused = lane->loop.paused || lane->sim->held;
+    const bool paused = lane->loop.paused || screen->view->held;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
     const bool jerky = def->interp == INTERP_OFF;
     const Hint pause = {"space", paused ? "play" : "pause", paused};
@@ -51,7 +51,7 @@ static void write_main_keys(Pen pen, const Lane *lane) {
                           FAULTS, HITCH, RATE,     TOOLS, RESTART};
     const Hint lesson[] = {pause, RESTART,  NEXT, BACK,   SPEED, LIST,
                            FRAME, overload, cap,  interp, FAULTS};
-    write_hints(pen, lane->sim->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual));
+    write_hints(pen, lane->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual));
 }
 
 void keybar_draw(const Screen *screen) {
@@ -59,7 +59,7 @@ void keybar_draw(const Screen *screen) {
     if (screen->view->prompt) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
     } else {
-        write_main_keys(pen, sim_focused_lane(screen->sim));
+        write_main_keys(screen, pen, focused_lane(screen));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "layout.h"
 
-#include "parts.h"
+#include "notes.h"
 
 enum {
     TIMELINE_ROWS = 2,
@@ -24,13 +24,13 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
                   2 * int_max(1, rows - ends) / world->size.y);
 }
 
-static Viewport viewport_for(const Lane *lane, Rect rect) {
+static Viewport viewport_for(const Lane *lane, Rect rect, double zoom) {
+    const Picture picture = lane_picture(lane);
     const WorldDef *const world = world_def(lane->state.world);
-    const CameraDef *const camera = &lane->sim->camera;
-    Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * camera->zoom};
+    Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * zoom};
     const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
-    viewport.origin = vec_sub(middle, viewport_to_cell(&viewport, lane_camera(lane)));
-    if (!lane_find_body(lane, camera->follow)) {
+    viewport.origin = vec_sub(middle, viewport_to_cell(&viewport, picture.camera));
+    if (!picture.follows) {
         /* The floor and the left wall go on cell boundaries, so that bodies rest right on them. */
         const Vec2 corner = viewport_to_cell(&viewport, world->origin);
         viewport.origin = vec_add(viewport.origin,
@@ -39,13 +39,11 @@ static Viewport viewport_for(const Lane *lane, Rect rect) {
     return viewport;
 }
 
-static Tiling choose_tiling(const View *view, const Sim *sim, Rect stage) {
-    const int count = sim->lane_count;
+static Tiling choose_tiling(const View *view, const WorldDef *world, int count, Rect stage) {
     const Tiling choices[] = {{count, 1}, {1, count}, {2, 2}};
     if (view->layout == LAYOUT_COLUMNS || view->layout == LAYOUT_ROWS) {
         return choices[view->layout == LAYOUT_ROWS];
     }
-    const WorldDef *const world = world_def(sim->lanes[0].state.world);
     Tiling best = choices[0];
     double best_scale = 0;
     for (size_t i = 0; i < (count > 2 ? 3U : 2U); i++) {
@@ -76,13 +74,13 @@ static int readout_rows(const Pane *pane, int count, int cols) {
     return pane->big_readout ? BIG_DIGIT_ROWS + 1 : (count + per_row - 1) / per_row;
 }
 
-static void take_rows_above(Pane *pane, const Sim *sim, Rect *rect, bool overlaid) {
-    pane->header = rect_take_top(rect, sim->lane_count > 1);
-    const int readouts = sim->scene->readout_count;
+static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rect, bool overlaid) {
+    pane->header = rect_take_top(rect, count > 1);
+    const int readouts = scene->readout_count;
     const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
     pane->big_readout = readouts > 0 && !overlaid && is_wide && rect->rows >= ROOM_FOR_BIG_DIGITS;
-    pane->readouts_in_header = readouts == 1 && is_wide && sim->lane_count > 1 &&
-                               (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
+    pane->readouts_in_header =
+        readouts == 1 && is_wide && count > 1 && (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
     pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header,
                                                       readout_rows(pane, readouts, rect->cols)));
 }
@@ -94,44 +92,43 @@ static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
         rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_TIMELINE), TIMELINE_ROWS));
 }
 
-static void place_panes(Layout *layout, const View *view, const Sim *sim) {
-    const Tiling tiling = choose_tiling(view, sim, layout->stage);
+static void place_panes(Layout *layout, const View *view, const Lane *lanes, int count) {
+    const Tiling tiling = choose_tiling(view, world_def(lanes->state.world), count, layout->stage);
     Rect rects[MAX_LANES];
-    for (int i = 0; i < sim->lane_count; i++) {
+    for (int i = 0; i < count; i++) {
         rects[i] = layout->overlaid ? layout->stage : tile(layout->stage, tiling, i);
-        take_rows_above(&layout->panes[i], sim, &rects[layout->overlaid ? 0 : i], layout->overlaid);
+        take_rows_above(&layout->panes[i], lanes->scene, count, &rects[layout->overlaid ? 0 : i],
+                        layout->overlaid);
     }
-    for (int i = sim->lane_count - 1; i >= 0; i--) {
+    for (int i = count - 1; i >= 0; i--) {
         take_rows_below(&layout->panes[i], view, &rects[layout->overlaid ? 0 : i]);
     }
-    for (int i = 0; i < sim->lane_count; i++) {
-        layout->panes[i].viewport = viewport_for(&sim->lanes[i], rects[layout->overlaid ? 0 : i]);
+    for (int i = 0; i < count; i++) {
+        layout->panes[i].viewport =
+            viewport_for(&lanes[i], rects[layout->overlaid ? 0 : i], view->zoom);
     }
 }
 
-Layout layout_screen(const View *view, const Sim *sim, int cols, int rows) {
-    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && sim->lane_count > 1};
+Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows) {
+    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && count > 1};
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
     layout.tools = rect_take_bottom(&rest, view->toolbox.names ? TOOLBAR_ROWS : 0);
     layout.status = rect_take_bottom(&rest, rows_if_room(rest, true, 2));
     layout.notes = rect_take_top(
-        &rest, view->notes ? int_min(notes_rows(sim->scene, cols), rest.rows / 2) : 0);
+        &rest, view->notes ? int_min(notes_rows(lanes->scene, cols), rest.rows / 2) : 0);
     layout.log = rect_take_bottom(
         &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
     layout.plot =
         rect_take_bottom(&rest, rows_if_room(rest, view_shows(view, INSTRUMENT_PLOT),
                                              int_max(LEAST_PLOT_ROWS, rest.rows * 2 / 5)));
     layout.stage = rest;
-    place_panes(&layout, view, sim);
+    place_panes(&layout, view, lanes, count);
     return layout;
 }
 
-void view_viewports(const View *view, const Sim *sim, int cols, int rows,
-                    Viewport viewports[MAX_LANES]) {
-    const Layout layout = layout_screen(view, sim, cols, rows);
-    for (int i = 0; i < sim->lane_count; i++) {
-        viewports[i] = layout.panes[i].viewport;
-    }
+Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
+                       int rows) {
+    return layout_screen(view, lanes, count, cols, rows).panes[index].viewport;
 }

@@ -17,8 +17,8 @@ typedef struct {
     bool overlaid;
 } Layout;
 
-enum { BIG_DIGIT_ROWS = 5 };
+enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2 };
 
-Layout layout_screen(const View *view, const Sim *sim, int cols, int rows);
+Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
 
 #endif

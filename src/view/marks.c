@@ -6,14 +6,16 @@ enum { MOST_MARKED_BODIES = 8 };
 
 static void draw_markers_of(const Screen *screen, const Lane *lane, const Body *body) {
     const Brush brush = world_brush(screen, lane, INK_BAR);
-    brush_put(&brush, world_cell(screen, lane, lane_blend_origin(lane, body)), 'P');
+    brush_put(&brush,
+              world_cell(screen, lane, picture_blend_origin(picture_of(screen, lane), body)), 'P');
     brush_put(&brush, world_cell(screen, lane, body->pose.pos), 'C');
-    brush_put(&brush, world_cell(screen, lane, lane_drawn_pose(lane, body).pos), 'D');
+    brush_put(&brush, world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos),
+              'D');
 }
 
 static void draw_markers(const Screen *screen, const Lane *lane) {
     const Body *const bodies = world_bodies(lane->state.world);
-    const Body *const selected = sim_selected_body(lane);
+    const Body *const selected = lane_selected_body(lane);
     const int32_t count = world_body_count(lane->state.world);
     for (BodyIndex i = 0; i < count; i++) {
         if (&bodies[i] == selected ||
@@ -27,12 +29,12 @@ static void draw_markers(const Screen *screen, const Lane *lane) {
 }
 
 static void draw_selection(const Screen *screen, const Lane *lane) {
-    const Body *const body = sim_selected_body(lane);
+    const Body *const body = lane_selected_body(lane);
     if (!body || !(screen->view->toolbox.names || view_shows(screen->view, INSTRUMENT_INSPECT))) {
         return;
     }
     const Brush brush = world_brush(screen, lane, INK_STRONG);
-    const Vec2 centre = world_cell(screen, lane, lane_drawn_pose(lane, body).pos);
+    const Vec2 centre = world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
     const Vec2 aside = {body->reach * screen->layout->panes[lane->index].viewport.scale + 1.2, 0};
     brush_put(&brush, vec_sub(centre, aside), '>');
     brush_put(&brush, vec_add(centre, aside), '<');
@@ -40,13 +42,13 @@ static void draw_selection(const Screen *screen, const Lane *lane) {
 
 /* When the selected body has left the picture, an arrow at the edge points after it. */
 static void draw_runaway(const Screen *screen, const Lane *lane) {
-    const Body *const body = sim_selected_body(lane);
+    const Body *const body = lane_selected_body(lane);
     if (!body) {
         return;
     }
     const Viewport *const viewport = &screen->layout->panes[lane->index].viewport;
     const Rect rect = viewport->rect;
-    const Vec2 at = world_cell(screen, lane, lane_drawn_pose(lane, body).pos);
+    const Vec2 at = world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
     const Vec2 edge = {clamp(at.x, rect.col, rect.col + rect.cols - 0.5),
                        clamp(at.y, rect.row, rect.row + rect.rows - 0.5)};
     const Vec2 beyond = {at.x - edge.x, 2 * (edge.y - at.y)};
@@ -62,7 +64,8 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
     const Grab grab = world_grabbed(lane->state.world);
     Brush brush = world_brush(screen, lane, INK_NOTICE);
     if (grab.body != NO_BODY) {
-        const Pose pose = lane_drawn_pose(lane, &world_bodies(lane->state.world)[grab.body]);
+        const Pose pose =
+            picture_pose(picture_of(screen, lane), &world_bodies(lane->state.world)[grab.body]);
         brush_line(&brush, world_cell(screen, lane, pose_place(pose, grab.point)),
                    world_cell(screen, lane, grab.target));
     }
@@ -71,7 +74,8 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
                    world_cell(screen, lane, toolbox->cursor));
         brush_put(&brush, world_cell(screen, lane, toolbox->anchor), 'x');
     }
-    if (toolbox->names && (screen->sim->focus == EVERY_LANE || screen->sim->focus == lane->index)) {
+    if (toolbox->names &&
+        (screen->view->focus == EVERY_LANE || screen->view->focus == lane->index)) {
         brush.ink = INK_BAR;
         brush_put(&brush, world_cell(screen, lane, toolbox->cursor), '+');
     }

@@ -34,7 +34,9 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
             world_status(lane->state.world).condition != WORLD_SOUND) {
             return event;
         }
-        const bool is_recent = screen->view->display.clock - event->clock < EVENT_SHOWN_FOR;
+        const bool is_recent =
+            screen->view->display.clock - screen->view->event_clocks[event->number % EVENTS_KEPT] <
+            EVENT_SHOWN_FOR;
         const bool is_ours =
             event->lane == lane->index || (event->lane == EVERY_LANE && lane->index == 0);
         if (is_recent && is_ours) {
@@ -59,8 +61,9 @@ static void draw_event(const Screen *screen, const Lane *lane) {
 /* While the loop runs, a command is pending for too short a time to read. */
 static void draw_pending(const Screen *screen, const Lane *lane) {
     Command pending[MOST_PENDING_COUNTED];
-    const size_t count =
-        lane->loop.paused || screen->sim->held ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
+    const size_t count = lane->loop.paused || screen->view->held
+                             ? lane_pending(lane, pending, COUNT_OF(pending))
+                             : 0;
     if (count == 0) {
         return;
     }

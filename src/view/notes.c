@@ -1,5 +1,4 @@
-/* A scene's notes: a lesson's narration. */
-#include "parts.h"
+#include "notes.h"
 
 /* More than this is no narration, and would be slow to lay out for every frame. */
 enum { MOST_NOTES = 400 };
@@ -56,9 +55,8 @@ static double seconds_of(const Lane *lane, When when) {
                                   : span_seconds(when.time);
 }
 
-void notes_draw(const Screen *screen) {
-    const Scene *const scene = screen->sim->scene;
-    const Lane *const lane = &screen->sim->lanes[0];
+void notes_draw(Canvas *canvas, Rect rect, const Lane *lane) {
+    const Scene *const scene = lane->scene;
     const Note *latest = NULL;
     for (size_t i = 0; i < note_count(scene); i++) {
         const Note *const note = &scene->notes.items[i];
@@ -68,7 +66,6 @@ void notes_draw(const Screen *screen) {
         }
     }
     if (latest) {
-        write_notes(screen->canvas, screen->layout->notes, scene,
-                    (size_t)(latest - scene->notes.items));
+        write_notes(canvas, rect, scene, (size_t)(latest - scene->notes.items));
     }
 }

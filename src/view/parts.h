@@ -5,15 +5,26 @@
 #include "brush.h"
 #include "layout.h"
 
-enum { TOOLBAR_ROWS = 2 };
-
 /* What every part reads, and what it draws on. */
 typedef struct {
     const View *view;
     const Sim *sim;
     const Layout *layout;
     Canvas *canvas;
+    Picture pictures[MAX_LANES];
 } Screen;
+
+static inline const Lane *focused_lane(const Screen *screen) {
+    return &screen->sim->lanes[sim_leader(screen->view->focus)];
+}
+
+static inline const Picture *picture_of(const Screen *screen, const Lane *lane) {
+    return &screen->pictures[lane->index];
+}
+
+static inline const Telemetry *telemetry_of(const Screen *screen, const Lane *lane) {
+    return screen->view->telemetry[lane->index];
+}
 
 /* world.c */
 Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
@@ -39,17 +50,13 @@ void pending_draw(const Screen *screen, const Lane *lane);
 void marks_draw(const Screen *screen, const Lane *lane);
 void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
-void readout_write(Pen *pen, const Lane *lane, int index);
+void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
 void alpha_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Lane *lane);
 void plot_draw(const Screen *screen);
 void title_draw(const Screen *screen);
 void status_draw(const Screen *screen);
-
-/* notes.c. The rows of the tallest note, so that the picture keeps its size. */
-int notes_rows(const Scene *scene, int cols);
-void notes_draw(const Screen *screen);
 
 /* messages.c */
 void log_draw(const Screen *screen);

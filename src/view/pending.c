@@ -6,11 +6,11 @@
 enum { MOST_PENDING_SHOWN = 256 };
 
 /* Where a body is, or will be when it is spawned. */
-static bool find_pose(const Lane *lane, const Command *pending, size_t count, BodyRef ref,
-                      Pose *pose) {
+static bool find_pose(const Screen *screen, const Lane *lane, const Command *pending, size_t count,
+                      BodyRef ref, Pose *pose) {
     const Body *const body = lane_find_body(lane, ref);
     if (body) {
-        *pose = lane_drawn_pose(lane, body);
+        *pose = picture_pose(picture_of(screen, lane), body);
         return true;
     }
     for (size_t i = 0; i < count; i++) {
@@ -28,8 +28,8 @@ static void draw_pending_link(const Screen *screen, const Lane *lane, const Comm
     const Brush brush = world_brush(screen, lane, INK_NOTICE);
     Pose a = {0};
     Pose b = {0};
-    find_pose(lane, pending, index, link->a.body, &a);
-    find_pose(lane, pending, index, link->b.body, &b);
+    find_pose(screen, lane, pending, index, link->a.body, &a);
+    find_pose(screen, lane, pending, index, link->b.body, &b);
     if (link->has_pivot) {
         brush_put(&brush, world_cell(screen, lane, link->pivot), '@');
     } else {
@@ -69,7 +69,7 @@ static void draw_pending_command(const Screen *screen, const Lane *lane, const C
                   command->blast.radius * viewport->scale, (Vec2){0, 0});
     } else if (command->kind == COMMAND_TELEPORT && body) {
         shape_draw(&brush, viewport, &body->shape, (Pose){command->vector, body->pose.angle}, '?');
-    } else if (find_pose(lane, pending, index, command->body, &pose)) {
+    } else if (find_pose(screen, lane, pending, index, command->body, &pose)) {
         brush_put(&brush, world_cell(screen, lane, pose.pos), pending_glyph(command));
     }
 }

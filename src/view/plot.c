@@ -3,7 +3,6 @@
 
 #include "parts.h"
 #include "ticklab/scene/write.h"
-#include "ticklab/view/telemetry.h"
 
 #define WINDOW (10 * SECOND)
 /* Values that span more than this factor get a logarithmic axis. */
@@ -18,26 +17,28 @@ typedef struct {
     bool logarithmic;
 } Axes;
 
-static RealTime newest_time(const Sim *sim) {
+static RealTime newest_time(const Screen *screen) {
     RealTime newest = 0;
-    for (int i = 0; i < sim->lane_count; i++) {
-        const FrameSample *const frame = telemetry_frame(&sim->lanes[i], 0);
+    for (int i = 0; i < screen->sim->lane_count; i++) {
+        const FrameSample *const frame = telemetry_frame(screen->view->telemetry[i], 0);
         newest = frame && frame->active_time > newest ? frame->active_time : newest;
     }
     return newest;
 }
 
-static const FrameSample *frame_in_window(const Axes *axes, const Lane *lane, size_t age) {
-    const FrameSample *const frame = telemetry_frame(lane, age);
+static const FrameSample *frame_in_window(const Axes *axes, const Telemetry *telemetry,
+                                          size_t age) {
+    const FrameSample *const frame = telemetry_frame(telemetry, age);
     return frame && frame->active_time >= axes->start ? frame : NULL;
 }
 
-static void find_range(Axes *axes, const Sim *sim) {
+static void find_range(Axes *axes, const Screen *screen) {
     axes->low = HUGE_VAL;
     axes->high = -HUGE_VAL;
-    for (int i = 0; i < sim->lane_count; i++) {
+    for (int i = 0; i < screen->sim->lane_count; i++) {
         const FrameSample *frame = NULL;
-        for (size_t age = 0; (frame = frame_in_window(axes, &sim->lanes[i], age)); age++) {
+        for (size_t age = 0; (frame = frame_in_window(axes, screen->view->telemetry[i], age));
+             age++) {
             if (isfinite(frame->plotted)) {
                 axes->low = min_of(axes->low, frame->plotted * axes->unit);
                 axes->high = max_of(axes->high, frame->plotted * axes->unit);
@@ -48,7 +49,7 @@ static void find_range(Axes *axes, const Sim *sim) {
         axes->low = axes->high = 0;
     }
     axes->logarithmic = axes->low > 0 && axes->high > axes->low * LOG_SCALE_SPREAD &&
-                        !quantity_info(sim->plot.quantity)->of_body;
+                        !quantity_info(screen->view->plot.quantity)->of_body;
     /* Rounding noise on a constant must not fill the plot. */
     const double least_range = max_of(0.02 * fabs(axes->high), 1e-3);
     const double padding = max_of(0, least_range - (axes->high - axes->low)) / 2;
@@ -78,7 +79,8 @@ static void draw_curve(const Screen *screen, const Axes *axes, const Lane *lane)
     brush.glyph = several ? (uint32_t)('1' + lane->index) : 0;
     const FrameSample *newer = NULL;
     const FrameSample *frame = NULL;
-    for (size_t age = 0; (frame = frame_in_window(axes, lane, age)) && isfinite(frame->plotted);
+    for (size_t age = 0; (frame = frame_in_window(axes, telemetry_of(screen, lane), age)) &&
+                         isfinite(frame->plotted);
          age++) {
         if (newer) {
             brush_line(&brush, cell_of(axes, frame), cell_of(axes, newer));
@@ -124,16 +126,17 @@ static void draw_time_axis(const Screen *screen, const Axes *axes) {
 
 static void draw_caption(const Screen *screen, const Axes *axes) {
     const Sim *const sim = screen->sim;
-    const bool is_frame_time = sim->plot.quantity == QUANTITY_DELTA;
-    const char *const unit = is_frame_time ? "ms" : quantity_info(sim->plot.quantity)->unit;
+    const bool is_frame_time = screen->view->plot.quantity == QUANTITY_DELTA;
+    const char *const unit =
+        is_frame_time ? "ms" : quantity_info(screen->view->plot.quantity)->unit;
     Text name = {0};
-    scene_write_probe(&name, sim->scene->names, sim->plot);
+    scene_write_probe(&name, sim->scene->names, screen->view->plot);
     Pen pen = pen_at(screen->canvas, screen->layout->plot, 0);
     pen_format(&pen, INK_STRONG, " %s%s%s", is_frame_time ? "frame time" : text_string(&name),
                unit[0] ? " in " : "", unit);
     pen_write(&pen, INK_PLAIN, axes->logarithmic ? ", log scale" : "");
     for (int i = 0; i < sim->lane_count; i++) {
-        const FrameSample *const frame = telemetry_frame(&sim->lanes[i], 0);
+        const FrameSample *const frame = telemetry_frame(screen->view->telemetry[i], 0);
         if (frame && sim->lane_count > 1) {
             pen_format(&pen, ink_for_lane(i), "  %d:", i + 1);
         }
@@ -149,13 +152,13 @@ void plot_draw(const Screen *screen) {
     if (rect.rows == 0) {
         return;
     }
-    const RealTime newest = newest_time(screen->sim);
+    const RealTime newest = newest_time(screen);
     Axes axes = {
         .area = {rect.col + AXIS_COLS, rect.row + 1, rect.cols - AXIS_COLS, rect.rows - 2},
         .start = newest > WINDOW ? newest - WINDOW : 0,
-        .unit = screen->sim->plot.quantity == QUANTITY_DELTA ? 1000 : 1,
+        .unit = screen->view->plot.quantity == QUANTITY_DELTA ? 1000 : 1,
     };
-    find_range(&axes, screen->sim);
+    find_range(&axes, screen);
     draw_caption(screen, &axes);
     draw_value_axis(screen, &axes);
     draw_time_axis(screen, &axes);

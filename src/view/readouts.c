@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "parts.h"
-#include "ticklab/view/telemetry.h"
 
 /* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
 enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40 };
@@ -19,42 +18,48 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
 };
 
 /* Before the first frame it would give a lesson's answer away. */
-static bool is_secret(const Lane *lane) {
-    return !telemetry_frame(lane, 0);
+static bool is_secret(const Screen *screen, const Lane *lane) {
+    return !telemetry_frame(telemetry_of(screen, lane), 0);
 }
 
-static NumberText value_text(const Lane *lane, int index) {
+static const Reading *reading_of(const Screen *screen, const Lane *lane, int index) {
+    return &screen->sim->measures[lane->index].readouts.readings[index];
+}
+
+static NumberText value_text(const Screen *screen, const Lane *lane, int index) {
     double value = (double)NAN;
-    const bool has_value = !is_secret(lane) && lane_readout(lane, index, &value);
-    return number_rounded(has_value ? value : (double)NAN,
-                          lane->sim->scene->readouts[index].decimals);
+    const bool has_value =
+        !is_secret(screen, lane) &&
+        gauge_read(&reading_of(screen, lane, index)->gauge, lane->state.tick, &value);
+    return number_rounded(has_value ? value : (double)NAN, lane->scene->readouts[index].decimals);
 }
 
 /* A number that is still on its way to `until` is not wrong yet. */
-static bool looks_wrong(const Lane *lane, int index) {
-    const Readout *const readout = &lane->sim->scene->readouts[index];
-    const NumberText value = value_text(lane, index);
-    return readout->has_truth && lane->sim->as_written && strcmp(value.text, "-") != 0 &&
-           lane_has_reached(lane, readout->until) &&
+static bool looks_wrong(const Screen *screen, const Lane *lane, int index) {
+    const Readout *const readout = &lane->scene->readouts[index];
+    const NumberText value = value_text(screen, lane, index);
+    return readout->has_truth && screen->sim->handling != HANDS_CHANGED &&
+           strcmp(value.text, "-") != 0 && lane_has_reached(lane, readout->until) &&
            strcmp(value.text, number_rounded(readout->truth, readout->decimals).text) != 0;
 }
 
-void readout_write(Pen *pen, const Lane *lane, int index) {
-    const Readout *const readout = &lane->sim->scene->readouts[index];
+void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) {
+    const Readout *const readout = &lane->scene->readouts[index];
     const char *const unit =
         readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
-    const Ink ink =
-        looks_wrong(lane, index) ? (Ink){COLOR_HUE_RED, STYLE_BOLD | STYLE_REVERSE} : INK_STRONG;
+    const Ink ink = looks_wrong(screen, lane, index)
+                        ? (Ink){COLOR_HUE_RED, STYLE_BOLD | STYLE_REVERSE}
+                        : INK_STRONG;
     pen_format(pen, INK_PLAIN, " %s ", readout->label);
-    if (is_secret(lane)) {
+    if (is_secret(screen, lane)) {
         pen_write(pen, INK_STRONG, "?");
         return;
     }
-    pen_format(pen, ink, "%s%s%s", value_text(lane, index).text,
+    pen_format(pen, ink, "%s%s%s", value_text(screen, lane, index).text,
                unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit);
-    if (lane_readout_is_stale(lane, index)) {
+    if (reading_of(screen, lane, index)->stale) {
         pen_write_whole(pen, INK_NOTICE, " (old; r redoes it)");
-    } else if (readout->has_truth && lane->sim->as_written) {
+    } else if (readout->has_truth && screen->sim->handling != HANDS_CHANGED) {
         char truth[48];
         snprintf(truth, sizeof truth, " (true %s)",
                  number_rounded(readout->truth, readout->decimals).text);
@@ -74,13 +79,13 @@ static void draw_big_row(Pen *pen, const char *pixels, const char *number, Ink i
 }
 
 /* Returns the columns that it takes. */
-static int draw_big_number(Canvas *canvas, Rect rect, const Lane *lane) {
-    const Ink ink = {looks_wrong(lane, 0) ? COLOR_HUE_RED : COLOR_PLAIN, STYLE_REVERSE};
+static int draw_big_number(const Screen *screen, Canvas *canvas, Rect rect, const Lane *lane) {
+    const Ink ink = {looks_wrong(screen, lane, 0) ? COLOR_HUE_RED : COLOR_PLAIN, STYLE_REVERSE};
     int end = rect.col + ROOM_FOR_BIG_NUMBER;
-    for (int row = 0; row < BIG_DIGIT_ROWS && !is_secret(lane); row++) {
+    for (int row = 0; row < BIG_DIGIT_ROWS && !is_secret(screen, lane); row++) {
         Pen pen = pen_at(canvas, rect, 1 + row);
         pen.col += PIXEL_COLS;
-        draw_big_row(&pen, BIG_ROWS[row], value_text(lane, 0).text, ink);
+        draw_big_row(&pen, BIG_ROWS[row], value_text(screen, lane, 0).text, ink);
         end = int_max(end, pen.col);
     }
     return end - rect.col;
@@ -95,7 +100,7 @@ void readouts_draw(const Screen *screen, const Lane *lane) {
     }
     int first_row = 0;
     if (pane->big_readout) {
-        const int taken = draw_big_number(screen->canvas, rect, lane);
+        const int taken = draw_big_number(screen, screen->canvas, rect, lane);
         rect.col += taken;
         rect.cols -= taken;
         first_row = 1 + (BIG_DIGIT_ROWS - count) / 2;
@@ -105,6 +110,6 @@ void readouts_draw(const Screen *screen, const Lane *lane) {
         const Rect slot = {rect.col + i % per_row * (rect.cols / per_row), rect.row,
                            rect.cols / per_row, rect.rows};
         Pen pen = pen_at(screen->canvas, slot, first_row + i / per_row);
-        readout_write(&pen, lane, i);
+        readout_write(&pen, screen, lane, i);
     }
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "parts.h"
-#include "ticklab/view/telemetry.h"
 
 enum { ACCUMULATOR_COLS = 10, SPINS_A_SECOND = 5 };
 #define SLOW_SPEED_SHARE 0.9
@@ -36,10 +35,12 @@ static NumberText count_text(int64_t count) {
     return number_rounded((double)count, 0);
 }
 
-static void draw_times(Pen pen, const Display *display, const Lane *lane) {
-    const Rates rates = lane->sim->held ? (Rates){0} : telemetry_rates(lane);
+static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
+    const Display *const display = &screen->view->display;
+    const Rates rates =
+        screen->view->held ? (Rates){0} : telemetry_rates(telemetry_of(screen, lane), lane);
     const double asked = ratio_value(lane->loop.def.timescale);
-    const bool is_moving = !lane->loop.paused && !lane->sim->held && lane->totals.frames > 0;
+    const bool is_moving = !lane->loop.paused && !screen->view->held && lane->totals.frames > 0;
     const bool is_slow = is_moving && rates.speed < asked * SLOW_SPEED_SHARE;
     write_field(&pen, "game", INK_STRONG, 7,
                 with_unit(span_seconds(lane->state.time.elapsed), 2, 's').text);
@@ -94,7 +95,7 @@ static void draw_accumulator(Pen pen, const Display *display, const Lane *lane) 
 
 void status_draw(const Screen *screen) {
     const Rect rect = screen->layout->status;
-    const Lane *const lane = sim_focused_lane(screen->sim);
-    draw_times(pen_at(screen->canvas, rect, 0), &screen->view->display, lane);
+    const Lane *const lane = focused_lane(screen);
+    draw_times(pen_at(screen->canvas, rect, 0), screen, lane);
     draw_accumulator(pen_at(screen->canvas, rect, 1), &screen->view->display, lane);
 }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "parts.h"
-#include "ticklab/view/telemetry.h"
 
 /* A frame takes one column, and a long one more, in proportion. */
 #define TIME_PER_COLUMN (SECOND / 40)
@@ -61,7 +60,7 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     pen_write(&ticks, INK_FAINT, " ticks  ");
     size_t age = 0;
     for (const FrameSample *frame = NULL;
-         pen_room(&frames) > 0 && (frame = telemetry_frame(lane, age++));) {
+         pen_room(&frames) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
         const int64_t columns = columns_for(frame);
         const int first =
             frames.end - (columns > pen_room(&frames) ? pen_room(&frames) : (int)columns);
@@ -71,11 +70,11 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     }
 }
 
-static void draw_alpha_history(Pen pen, const Lane *lane) {
+static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) {
     static const char levels[] = "_.-'\"";
     size_t age = 0;
     for (const FrameSample *frame = NULL;
-         pen_room(&pen) > 0 && (frame = telemetry_frame(lane, age++));) {
+         pen_room(&pen) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
         pen_write_right(&pen, INK_GAUGE,
                         (char[]){levels[(int)(frame->alpha * (sizeof levels - 1))], '\0'});
     }
@@ -102,5 +101,5 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
     pen = pen_at(screen->canvas, rect, 1);
     pen_write(&pen, INK_FAINT, " alpha ");
     pen_format(&pen, INK_STRONG, "%.2f ", floor(loop->frame.alpha * 100) / 100);
-    draw_alpha_history(pen, lane);
+    draw_alpha_history(screen, pen, lane);
 }

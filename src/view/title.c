@@ -2,31 +2,30 @@
 #include <inttypes.h>
 
 #include "parts.h"
-#include "ticklab/view/telemetry.h"
 
 /* Without a cap, frames that have grown three times running, to this long, are a spiral. */
 #define SPIRAL_FRAME (150 * MILLISECOND)
 
-static bool is_spiralling(const Lane *lane) {
-    const FrameSample *const newest = telemetry_frame(lane, 0);
-    const FrameSample *const older = telemetry_frame(lane, 2);
+static bool is_spiralling(const Screen *screen, const Lane *lane) {
+    const FrameSample *const newest = telemetry_frame(telemetry_of(screen, lane), 0);
+    const FrameSample *const older = telemetry_frame(telemetry_of(screen, lane), 2);
     return loop_cap(&lane->loop.def) == INT64_MAX && older && newest->length > SPIRAL_FRAME &&
            newest->steps > older->steps && older->steps > 1;
 }
 
-static void describe_state(Text *out, const Sim *sim) {
-    const Lane *const lane = sim_focused_lane(sim);
+static void describe_state(Text *out, const Screen *screen) {
+    const Lane *const lane = focused_lane(screen);
     const int64_t behind = lane_ticks_behind(lane);
     if (lane->phase == LANE_HALTED) {
         text_add(out, "HALTED");
     } else if (behind > 0) {
         text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
                     behind, behind == 1 ? "" : "s");
-    } else if (sim->held || lane->loop.paused) {
+    } else if (screen->view->held || lane->loop.paused) {
         text_add(out, "PAUSED");
-    } else if (is_spiralling(lane)) {
+    } else if (is_spiralling(screen, lane)) {
         text_add(out, "SPIRAL OF DEATH");
-    } else if (sim->lane_count == 1 && span_is_positive(lane->loop.def.step_cost)) {
+    } else if (screen->sim->lane_count == 1 && span_is_positive(lane->loop.def.step_cost)) {
         text_format(out, "a tick costs %s ms",
                     number_rounded(span_seconds(lane->loop.def.step_cost) * 1000, 0).text);
     }
@@ -71,7 +70,7 @@ void title_draw(const Screen *screen) {
     Pen pen = pen_at(screen->canvas, screen->layout->title, 0);
     Text text = {0};
     text_add(&text, " ");
-    describe_state(&text, sim);
+    describe_state(&text, screen);
     text_add(&text, " ");
     if (text.length > 2) {
         pen_write_right(&pen, INK_NOTICE, text_string(&text));
@@ -85,8 +84,8 @@ void title_draw(const Screen *screen) {
     }
     pen_write(&pen, heading, scene->title[0] ? scene->title : scene->file);
     text_clear(&text);
-    if (sim->lane_count == 1 || sim->focus != EVERY_LANE) {
-        describe_loop(&text, sim_focused_lane(sim));
+    if (sim->lane_count == 1 || screen->view->focus != EVERY_LANE) {
+        describe_loop(&text, focused_lane(screen));
     } else {
         describe_rates(&text, sim);
     }

@@ -1,6 +1,5 @@
 /* Where bodies have been drawn: trails, and the strobe. */
 #include "parts.h"
-#include "ticklab/view/telemetry.h"
 
 #define DEFAULT_TRAIL_SECONDS 3.0
 #define STROBE_SECONDS 2.0
@@ -12,11 +11,12 @@ static Vec2 cell_of_point(const Screen *screen, const Lane *lane, const TrailPoi
 static void draw_trails(const Screen *screen, const Lane *lane) {
     const double now = span_seconds(lane->state.time.elapsed);
     const double least = view_shows(screen->view, INSTRUMENT_TRAILS) ? DEFAULT_TRAIL_SECONDS : 0;
-    const double longest = max_of(least, telemetry_longest_trail(lane));
+    const double longest = max_of(least, telemetry_longest_trail(telemetry_of(screen, lane)));
     Brush brush = world_brush(screen, lane, INK_FAINT);
     const TrailPoint *point = NULL;
-    for (size_t age = 0;
-         (point = telemetry_trail_point(lane, age)) && now - point->game_time < longest; age++) {
+    for (size_t age = 0; (point = telemetry_trail_point(telemetry_of(screen, lane), age)) &&
+                         now - point->game_time < longest;
+         age++) {
         const Body *const body = lane_find_body(lane, point->body);
         if (body && now - point->game_time < max_of(least, (double)body->look.trail)) {
             brush.ink = (Ink){world_body_ink(screen, lane, body).color, 0};
@@ -32,13 +32,13 @@ static uint32_t strobe_glyph(int frames) {
 /* A bar for each frame of the selected body. Frames that drew it in one and the same place show as
  * their number, so a still picture tells stutter from slow, even motion. */
 static void draw_strobe(const Screen *screen, const Lane *lane) {
-    const Body *const body = sim_selected_body(lane);
+    const Body *const body = lane_selected_body(lane);
     const double now = span_seconds(lane->state.time.elapsed);
     const Brush brush = world_brush(screen, lane, INK_NOTICE);
     const TrailPoint *newer = NULL;
     const TrailPoint *point = NULL;
     int frames = 0;
-    for (size_t age = 0; body && (point = telemetry_trail_point(lane, age)) &&
+    for (size_t age = 0; body && (point = telemetry_trail_point(telemetry_of(screen, lane), age)) &&
                          now - point->game_time < STROBE_SECONDS;
          age++) {
         if (body_name_equal(point->body.name, body->name)) {

@@ -1,4 +1,14 @@
+#include "notes.h"
 #include "parts.h"
+
+View view_for(const Scene *scene) {
+    return (View){.focus = EVERY_LANE,
+                  .zoom = scene->camera.zoom,
+                  .plot = scene->view.plot,
+                  .shown = scene->view.shown,
+                  .layout = scene->view.layout,
+                  .notes = true};
+}
 
 static void draw_too_small(Canvas *canvas) {
     const Rect all = {0, 0, canvas->cols, canvas->rows};
@@ -19,7 +29,7 @@ static void draw_divider(const Screen *screen, const Pane *pane) {
 
 static void draw_instruments(const Screen *screen) {
     title_draw(screen);
-    notes_draw(screen);
+    notes_draw(screen->canvas, screen->layout->notes, &screen->sim->lanes[0]);
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];
         draw_divider(screen, &screen->layout->panes[i]);
@@ -56,8 +66,12 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
         draw_too_small(canvas);
         return;
     }
-    const Layout layout = layout_screen(view, sim, canvas->cols, canvas->rows);
-    const Screen screen = {view, sim, &layout, canvas};
+    const Layout layout =
+        layout_screen(view, sim->lanes, sim->lane_count, canvas->cols, canvas->rows);
+    Screen screen = {view, sim, &layout, .canvas = canvas};
+    for (int i = 0; i < sim->lane_count; i++) {
+        screen.pictures[i] = lane_picture(&sim->lanes[i]);
+    }
     if (!view->display.keep_instruments) {
         canvas_fill(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, ' ', INK_PLAIN);
         draw_instruments(&screen);

@@ -80,17 +80,17 @@ void world_draw_backdrop(const Screen *screen, const Lane *lane) {
         return;
     }
     const Brush brush = world_brush(screen, lane, INK_FAINT);
-    if (lane_find_body(lane, screen->sim->camera.follow)) {
+    if (picture_of(screen, lane)->follows) {
         draw_grid(&brush, viewport_of(screen, lane));
     }
     draw_walls(&brush, viewport_of(screen, lane), world_def(lane->state.world));
 }
 
-static Vec2 drawn_end(const Lane *lane, BodyIndex body, Vec2 point) {
+static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
     if (body == NO_BODY) {
         return point;
     }
-    const Pose pose = lane_drawn_pose(lane, &world_bodies(lane->state.world)[body]);
+    const Pose pose = picture_pose(picture, &world_bodies(picture->world)[body]);
     const bool at_centre = point.x == 0 && point.y == 0;
     return at_centre ? pose.pos : pose_place(pose, point);
 }
@@ -115,9 +115,10 @@ static void draw_spring(const Brush *brush, Vec2 from, Vec2 to) {
     }
 }
 
-static void draw_link(const Brush *brush, const Viewport *viewport, const Lane *lane, Link link) {
-    const Vec2 from = viewport_to_cell(viewport, drawn_end(lane, link.a, link.point_a));
-    const Vec2 to = viewport_to_cell(viewport, drawn_end(lane, link.b, link.point_b));
+static void draw_link(const Brush *brush, const Viewport *viewport, const Picture *picture,
+                      Link link) {
+    const Vec2 from = viewport_to_cell(viewport, drawn_end(picture, link.a, link.point_a));
+    const Vec2 to = viewport_to_cell(viewport, drawn_end(picture, link.b, link.point_b));
     if (link.kind == LINK_SPRING) {
         draw_spring(brush, from, to);
     } else if (link.kind == LINK_ROPE && !brush->braille) {
@@ -133,31 +134,30 @@ static void draw_link(const Brush *brush, const Viewport *viewport, const Lane *
 /* The part of the world that a pane shows, with a margin for marks that overhang. */
 typedef struct {
     Vec2 centre, half;
-    double dt;
+    double ahead;
 } Sight;
 
-static Sight sight_of(const Viewport *viewport, const Lane *lane) {
+static Sight sight_of(const Viewport *viewport, const Picture *picture) {
     const Rect rect = viewport->rect;
     return (Sight){
         viewport_to_world(viewport, (Vec2){rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0}),
-        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale),
-        1 / ratio_value(lane->loop.def.hz)};
+        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale), picture->ahead};
 }
 
 /* Cheaper than finding the drawn place, which is never farther from curr than this allows. */
 static bool may_be_seen(const Sight *sight, const Body *body) {
     const Vec2 pos = body->pose.pos;
     const Vec2 leeway = {fabs(pos.x - body->prev.pos.x) + fabs(pos.x - body->unsnapped.x) +
-                             fabs(body->vel.x) * sight->dt,
+                             fabs(body->vel.x) * sight->ahead,
                          fabs(pos.y - body->prev.pos.y) + fabs(pos.y - body->unsnapped.y) +
-                             fabs(body->vel.y) * sight->dt};
+                             fabs(body->vel.y) * sight->ahead};
     return fabs(pos.x - sight->centre.x) < sight->half.x + body->reach + leeway.x &&
            fabs(pos.y - sight->centre.y) < sight->half.y + body->reach + leeway.y;
 }
 
 static void draw_body(const Screen *screen, const Lane *lane, const Body *body) {
     const Viewport *const viewport = viewport_of(screen, lane);
-    const Pose pose = lane_drawn_pose(lane, body);
+    const Pose pose = picture_pose(picture_of(screen, lane), body);
 
     Brush brush = world_brush(screen, lane, world_body_ink(screen, lane, body));
     const bool is_static = body->type == BODY_STATIC;
@@ -177,7 +177,7 @@ static void draw_body(const Screen *screen, const Lane *lane, const Body *body) 
 static void draw_bodies_that_are(const Screen *screen, const Lane *lane, bool fixed) {
     const Body *const bodies = world_bodies(lane->state.world);
     const int32_t count = world_body_count(lane->state.world);
-    const Sight sight = sight_of(viewport_of(screen, lane), lane);
+    const Sight sight = sight_of(viewport_of(screen, lane), picture_of(screen, lane));
     for (BodyIndex i = 0; i < count; i++) {
         if ((bodies[i].type == BODY_STATIC) == fixed && may_be_seen(&sight, &bodies[i])) {
             draw_body(screen, lane, &bodies[i]);
@@ -194,7 +194,8 @@ void world_draw_bodies(const Screen *screen, const Lane *lane) {
     const Brush brush =
         world_brush(screen, lane, screen->layout->overlaid ? ink_for_lane(lane->index) : INK_PLAIN);
     for (int32_t i = 0; i < world_link_count(world); i++) {
-        draw_link(&brush, viewport_of(screen, lane), lane, world_link(world, i));
+        draw_link(&brush, viewport_of(screen, lane), picture_of(screen, lane),
+                  world_link(world, i));
     }
     draw_bodies_that_are(screen, lane, false);
 }

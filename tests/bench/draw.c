@@ -29,18 +29,23 @@ static double median_draw(const View *view, const Sim *sim, Canvas *canvas) {
     return times[RUNS / 2];
 }
 
-static void time_views(Sim *sim) {
+static void time_views(const Sim *sim) {
+    View view = view_for(sim->scene);
+    view.display.unicode = true;
+    view.telemetry[0] = telemetry_create();
     static const double zooms[] = {1, 8, 64};
     Canvas canvas = {0};
     canvas_resize(&canvas, COLS, ROWS);
     for (size_t i = 0; i < COUNT_OF(zooms); i++) {
-        sim->camera.zoom = zooms[i];
+        view.zoom = zooms[i];
+        view.braille = false;
         printf("drawing %d bodies at zoom %2.0f: ASCII %.2f ms",
                world_body_count(sim->lanes[0].state.world), zooms[i],
-               median_draw(&(View){0}, sim, &canvas));
-        printf(", braille %.2f ms\n",
-               median_draw(&(View){.braille = true, .display.unicode = true}, sim, &canvas));
+               median_draw(&view, sim, &canvas));
+        view.braille = true;
+        printf(", braille %.2f ms\n", median_draw(&view, sim, &canvas));
     }
+    free(view.telemetry[0]);
     free(canvas.cells);
 }
 
@@ -58,7 +63,8 @@ int main(void) {
     }
     Sim *const sim = sim_create(
         scene, &(SimOptions){.observed = true, .stop_tick = NO_LIMIT, .stop_time = NO_LIMIT});
-    sim_advance(sim, SECOND / 2);
+    while (sim_advance(sim, SECOND / 2).kind != LANE_WAITS) {
+    }
     time_views(sim);
     sim_destroy(sim);
     scene_destroy(scene);

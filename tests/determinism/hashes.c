@@ -37,7 +37,9 @@ static bool print_hashes(const char *path) {
         return false;
     }
     Sim *const sim = sim_create(scene, &(SimOptions){.stop_tick = NO_LIMIT, .stop_time = RUN_TIME});
-    const bool ended = sim_run_out(sim);
+    while (sim_advance(sim, RUN_TIME).kind != LANE_WAITS) {
+    }
+    const bool ended = sim_is_over(sim);
     printf("%s", path);
     for (int lane = 0; lane < sim->lane_count; lane++) {
         printf(" %016" PRIx64, world_hash(sim->lanes[lane].state.world));

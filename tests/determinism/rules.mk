@@ -5,7 +5,7 @@
 # If the physics has changed since a release, raise PHYSICS_REVISION too.
 
 HASHER := $(BUILD)/tests/determinism/hashes
-HASHED_FOLDERS := base text loop physics scene lane measure sim view
+HASHED_FOLDERS := base text loop physics scene lane measure sim
 HASHER_SOURCES := $(foreach folder,$(HASHED_FOLDERS),$(filter src/$(folder)/%,$(SOURCES)))
 HASHED_SCENES := $(SCENES) $(sort $(wildcard tests/determinism/*.scene))
 PINNED := tests/determinism/hashes.txt

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "ticklab/base/memory.h"
 #include "ticklab/base/text.h"
 #include "ticklab/loop/machine.h"
 
@@ -10,41 +11,40 @@ typedef struct {
     double alpha;
 } Spy;
 
-static void sample_input(void *self) {
-    text_add(&((Spy *)self)->calls, "i");
-}
-
-static bool tick(void *self, Span dt) {
-    Spy *const spy = self;
-    assert_near(span_seconds(dt), 1.0 / 60, 0);
-    text_add(&spy->calls, "t");
-    return --spy->ticks_until_stop != 0;
-}
-
-static void draw(void *self, double alpha) {
-    Spy *const spy = self;
-    text_add(&spy->calls, "d ");
-    spy->alpha = alpha;
-}
-
 static Loop usual_loop(void) {
     const LoopDef def = loop_def_default();
-    Loop loop;
-    loop_init(&loop, &def, (Clocks){0, 0});
+    Loop loop = {0};
+    loop_start(&loop, &def, (Clocks){0, 0});
     return loop;
 }
 
 static void frame_at(Loop *loop, Spy *spy, RealTime milliseconds) {
-    loop_frame(loop, (Clocks){milliseconds * MILLISECOND, 0},
-               &(Game){spy, sample_input, tick, draw});
+    loop_read_clock(loop, (Clocks){milliseconds * MILLISECOND, 0});
+    loop_feed(loop);
+    for (Span dt; loop_next_step(loop, &dt);) {
+        assert_near(span_seconds(dt), 1 / ratio_value(loop->def.hz), 1e-17);
+        text_add(&spy->calls, "t");
+        if (--spy->ticks_until_stop == 0) {
+            break;
+        }
+    }
+    loop_end_frame(loop);
+    text_add(&spy->calls, "d ");
+    spy->alpha = loop->frame.alpha;
 }
 
-TEST(a_frame_samples_then_ticks_then_draws) {
+static void set_rate(Loop *loop, int64_t hz) {
+    LoopDef def = loop->def;
+    def.hz = (Ratio){hz, 1};
+    loop_configure(loop, &def);
+}
+
+TEST(a_frame_runs_the_whole_ticks_that_it_owes) {
     Loop loop = usual_loop();
     Spy spy = {0};
     frame_at(&loop, &spy, 10);
     frame_at(&loop, &spy, 55);
-    assert_string_equal(text_string(&spy.calls), "id itttd ");
+    assert_string_equal(text_string(&spy.calls), "d tttd ");
     assert_near(spy.alpha, 0.3, 1e-15);
     text_free(&spy.calls);
 }
@@ -67,7 +67,7 @@ TEST(a_frame_that_is_ended_early_keeps_what_it_owes) {
     Spy spy = {.ticks_until_stop = 1};
     frame_at(&loop, &spy, 55);
     frame_at(&loop, &spy, 55);
-    assert_string_equal(text_string(&spy.calls), "itd ittd ");
+    assert_string_equal(text_string(&spy.calls), "td ttd ");
     text_free(&spy.calls);
 }
 
@@ -75,13 +75,30 @@ TEST(a_higher_rate_does_not_move_a_paused_game) {
     Loop loop = usual_loop();
     Spy spy = {0};
     frame_at(&loop, &spy, 16);
-    LoopDef faster = loop.def;
-    faster.hz = (Ratio){1000, 1};
     loop.paused = true;
-    loop_configure(&loop, &faster);
+    set_rate(&loop, 1000);
     frame_at(&loop, &spy, 500);
-    assert_string_equal(text_string(&spy.calls), "id id ");
+    assert_string_equal(text_string(&spy.calls), "d d ");
     text_free(&spy.calls);
+}
+
+/* 0.45 s of a 2 Hz tick are owed, and 0.05 s more come in: at 240 Hz that is 120 ticks. */
+TEST(a_rise_in_rate_is_no_overload_in_however_many_steps_it_comes) {
+    static const int64_t ways[][4] = {{240}, {3, 240}, {10, 60, 120, 240}, {1000, 5, 240}};
+    for (size_t way = 0; way < COUNT_OF(ways); way++) {
+        Loop loop = usual_loop();
+        Spy spy = {0};
+        set_rate(&loop, 2);
+        frame_at(&loop, &spy, 450);
+        for (size_t i = 0; i < COUNT_OF(ways[way]) && ways[way][i] != 0; i++) {
+            set_rate(&loop, ways[way][i]);
+        }
+        frame_at(&loop, &spy, 500);
+        assert_int_equal(loop.frame.steps, 120);
+        frame_at(&loop, &spy, 1000);
+        assert_int_equal(loop.frame.steps, 20);
+        text_free(&spy.calls);
+    }
 }
 
 TEST(the_automatic_cap_follows_rate_and_timescale) {
@@ -106,10 +123,11 @@ TEST(frames_after_a_costly_one_shift_and_never_catch_up) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_frame_samples_then_ticks_then_draws),
+        cmocka_unit_test(a_frame_runs_the_whole_ticks_that_it_owes),
         cmocka_unit_test(the_cap_drops_whole_ticks_and_keeps_the_fraction),
         cmocka_unit_test(a_frame_that_is_ended_early_keeps_what_it_owes),
         cmocka_unit_test(a_higher_rate_does_not_move_a_paused_game),
+        cmocka_unit_test(a_rise_in_rate_is_no_overload_in_however_many_steps_it_comes),
         cmocka_unit_test(the_automatic_cap_follows_rate_and_timescale),
         cmocka_unit_test(frames_after_a_costly_one_shift_and_never_catch_up),
     };

@@ -2,6 +2,7 @@
 #ifndef TICKLAB_BASE_ACTION_H
 #define TICKLAB_BASE_ACTION_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum {
@@ -90,9 +91,10 @@ typedef enum {
 } ActionGroup;
 
 enum {
-    ACTION_FOR_LANES = 1,    /* lanes sample it; the others are the interface's own */
-    ACTION_CUTS_WAIT = 2,    /* it ends a step-cost wait, and a frame that is running long */
-    ACTION_TOUCHES_FILE = 4, /* refused in scenes, in --keys and in a kiosk */
+    ACTION_FOR_LANES = 1,       /* a lane knows what it means; the others are the interface's own */
+    ACTION_CUTS_WAIT = 2,       /* it ends a step-cost wait, and a frame that is running long */
+    ACTION_TOUCHES_FILE = 4,    /* refused in scenes, in --keys and in a kiosk */
+    ACTION_SHOWS_SELECTION = 8, /* the viewer goes to the body that a lane has selected */
 };
 
 typedef struct {
@@ -104,6 +106,8 @@ typedef struct {
 } ActionInfo;
 
 const ActionInfo *action_info(Action action);
+/* A restart, a rewind or a way out: it acts on all lanes, and between frames. */
+bool action_is_for_the_run(Action action);
 const char *action_group_title(ActionGroup group);
 
 typedef struct {

@@ -42,6 +42,11 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 /* Makes it empty without releasing anything, for a copy that must not share the items. */
 #define ARRAY_FORGET(array) ((array).items = NULL, (array).count = (array).capacity = 0)
 
+/* Gives a copy of the struct its own copy of the items. */
+#define ARRAY_UNSHARE(array)                                                                \
+    ((array).items = memory_duplicate((array).items, (array).count, sizeof *(array).items), \
+     (array).capacity = (array).count)
+
 /* Blocks that never move and are released together. All zeros is empty. */
 typedef struct {
     struct ArenaChunk *newest;

@@ -62,6 +62,10 @@ Span span_scale(Span span, Ratio factor);
 int64_t span_count(Span span, Span unit);
 int span_compare(Span a, Span b);
 
+static inline Span span_max(Span a, Span b) {
+    return span_compare(a, b) >= 0 ? a : b;
+}
+
 static inline bool span_is_positive(Span span) {
     return span.ns > 0 || (span.ns == 0 && span.part > 0);
 }
@@ -74,6 +78,10 @@ static inline RealTime span_ceil(Span span) {
 Span span_reduced(Span span);
 /* Depends on the value alone, not on its terms: this is the dt that reaches the physics. */
 double span_seconds(Span span);
+
+static inline int64_t int64_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
 
 static inline double real_seconds(RealTime time) {
     return (double)time / (double)SECOND;

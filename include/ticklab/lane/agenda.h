@@ -2,7 +2,17 @@
 #ifndef TICKLAB_LANE_AGENDA_H
 #define TICKLAB_LANE_AGENDA_H
 
-#include "ticklab/lane/lane.h"
+#include "ticklab/scene/scene.h"
+
+/* How far a lane has come, on each of its three clocks. */
+typedef struct {
+    int64_t tick;
+    GameTime game;
+    RealTime real;
+} Instant;
+
+/* One without a time always has. */
+bool when_has_come(When when, Instant now);
 
 typedef struct {
     const When *when;
@@ -26,13 +36,12 @@ void agenda_sort(Agenda *agenda);
 void agenda_free(Agenda *agenda);
 
 /* Each gives the index of the next thing that is due, or returns false. */
-bool agenda_take_at_tick(Agenda *agenda, const Lane *lane, size_t *index);
-bool agenda_take_at_frame(Agenda *agenda, const Lane *lane, size_t *index);
+bool agenda_take_at_tick(Agenda *agenda, Instant now, size_t *index);
+bool agenda_take_at_frame(Agenda *agenda, Instant now, size_t *index);
 
 void agenda_restart(Agenda *agenda);
-/* After a rewind: what lies beyond the lane's tick falls due again. */
-void agenda_reopen(Agenda *agenda, const Lane *lane);
-bool agenda_is_empty(const Agenda *agenda);
+/* After a branch: the ticks and game times beyond `now` fall due again. */
+void agenda_reopen(Agenda *agenda, Instant now);
 /* Whether something still waits for a real time. */
 bool agenda_awaits_real_time(const Agenda *agenda);
 /* Whether everything has been taken. */

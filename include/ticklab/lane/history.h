@@ -2,21 +2,29 @@
 #ifndef TICKLAB_LANE_HISTORY_H
 #define TICKLAB_LANE_HISTORY_H
 
-#include "ticklab/lane/lane.h"
+#include "ticklab/base/memory.h"
+#include "ticklab/base/time.h"
+#include "ticklab/physics/world.h"
 
-typedef struct History History;
+/* With the journal's Controls, this is all that the next tick's result depends on. */
+typedef struct {
+    int64_t tick;
+    World *world;
+    GameTime time;
+    Span last_step; /* between prev and curr */
+    int64_t pushes;
+    size_t logic_frames; /* that have run since this tick */
+} LaneState;
 
-History *history_create(size_t budget_bytes);
-void history_destroy(History *history);
-void history_clear(History *history);
+/* Set `budget` and zero the rest. With a budget of 0 it keeps nothing. */
+typedef struct {
+    ARRAY_OF(LaneState) snapshots;
+    size_t bytes, budget;
+} History;
 
 /* After a new tick: takes a snapshot if one is due, and forgets what is too old. */
-void history_keep(Lane *lane);
-/* Goes to the last known tick at or before `target`, or as far back as is kept. */
-void history_seek(Lane *lane, GameTime target);
-/* Goes back to a tick. Returns false, and stays, if that is no longer kept. */
-bool history_seek_tick(Lane *lane, int64_t tick);
-/* Makes the present tick the newest; see journal_branch for `keep_below`. */
-void history_branch(Lane *lane, size_t keep_below);
+void history_keep(History *history, const LaneState *state);
+/* With -1, it forgets all. */
+void history_forget_after(History *history, int64_t tick);
 
 #endif

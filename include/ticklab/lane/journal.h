@@ -6,13 +6,6 @@
 #include "ticklab/scene/command.h"
 
 typedef enum {
-    ENTRY_WORLD, /* acts as the next tick starts */
-    ENTRY_RULE,  /* a loop setting that shapes the result: it acts at once, and rewinds */
-    ENTRY_LOOK,  /* changes only how the run looks: it acts at once, and only a recording repeats it
-                  */
-} EntryKind;
-
-typedef enum {
     FROM_SCENE,
     FROM_USER,
     FROM_USER_CONTINUED, /* undone together with the entry before */
@@ -20,12 +13,23 @@ typedef enum {
 
 typedef struct {
     int64_t tick; /* it acts after this many ticks */
-    EntryKind kind;
+    bool acts;    /* on the world, as the next tick starts. The others are here for a recording */
     EntrySource source;
     Command command;
 } Entry;
 
-/* Equal steps or frames, from `tick` until the next run. */
+/* What shapes the result and is not in the world, as it stands from `tick` on. A change to it acts
+ * at once, and a rewind takes it back. */
+typedef struct {
+    int64_t tick;
+    Ratio hz;
+    StepMode step;
+    FaultSet faults;
+    BodyRef selected;   /* no name: the first dynamic body */
+    Vec2 usual_gravity; /* what the `gravity` key goes back to */
+} Controls;
+
+/* Equal steps or frames, from `tick` until the next stretch. */
 typedef struct {
     int64_t tick;
     PatternItem item;
@@ -40,23 +44,34 @@ typedef struct {
 typedef ARRAY_OF(Stretch) Stretches;
 
 /* All zeros is empty. Each list is in the order of its ticks. */
-typedef struct Journal {
+typedef struct {
     ARRAY_OF(Entry) entries;
+    ARRAY_OF(Controls) controls;
     Stretches steps;
-    Stretches frames; /* only of a wrong loop, whose look depends on them */
+    Stretches frames;       /* only of a wrong loop, whose look depends on them */
+    Stretches logic_frames; /* one for each call of the game's logic for a frame */
     ARRAY_OF(Checkpoint) checkpoints;
     int64_t end_tick;      /* the ticks that it knows */
     RealTime right_frames; /* time spent in the right loop since the last of `frames` */
     int checkpoint_halvings;
 } Journal;
 
+/* For any array whose items begin with their tick and are in its order: how many lie before a tick,
+ * and dropping the first so many. */
+#define COUNT_BEFORE(array, tick) \
+    count_before((array).items, (array).count, sizeof *(array).items, (tick))
+#define DROP_FIRST(array, number) \
+    drop_first((array).items, &(array).count, sizeof *(array).items, (number))
+/* Keeps the item that is in force at that tick, and the later ones. */
+#define DROP_OUTDATED(array, tick) \
+    DROP_FIRST(array, (size_t)int64_max(0, (int64_t)COUNT_BEFORE(array, (tick) + 1) - 1))
+
+size_t count_before(const void *items, size_t count, size_t size, int64_t tick);
+void drop_first(void *items, size_t *count, size_t size, size_t number);
+
 void journal_free(Journal *journal);
-/* The index of the first entry at or after a tick. */
-size_t journal_first_at(const Journal *journal, int64_t tick);
-/* How many begin before a tick. */
-size_t stretches_before(const Stretches *runs, int64_t tick);
-/* The run that holds the step after `tick`; NULL if there is none. */
-const Stretch *stretches_find(const Stretches *runs, int64_t tick);
+/* The stretch that holds the step after `tick`; NULL if there is none. */
+const Stretch *stretches_find(const Stretches *stretches, int64_t tick);
 
 /* Adds the step after end_tick. */
 void journal_add_step(Journal *journal, Span length, bool irregular);
@@ -67,7 +82,7 @@ void journal_add_checkpoint(Journal *journal, Checkpoint checkpoint);
 /* Forgets the future of `tick`. Of the entries at that tick, the user's commands to the world go
  * too, from the index `keep_below` on. */
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below);
-/* Forgets the commands and steps before `tick`. */
+/* Forgets what only a rewind to before `tick` would need. */
 void journal_trim(Journal *journal, int64_t tick);
 
 #endif

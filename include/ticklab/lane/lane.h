@@ -1,35 +1,35 @@
-/* A lane: one copy of the world, with its own loop, machine and commands. Other folders read a lane
- * and change it only through sim.h. */
+/* A lane: one copy of a scene's world, with its own loop, machine and commands. It knows of no
+ * other lane and of no viewer, and calls nothing but its hooks. */
 #ifndef TICKLAB_LANE_LANE_H
 #define TICKLAB_LANE_LANE_H
 
+#include "ticklab/lane/agenda.h"
+#include "ticklab/lane/history.h"
+#include "ticklab/lane/journal.h"
+#include "ticklab/lane/picture.h"
 #include "ticklab/loop/machine.h"
-#include "ticklab/physics/world.h"
-#include "ticklab/scene/scene.h"
 
-typedef struct Sim Sim;
+typedef struct Lane Lane;
 
-/* What a rewind takes back. */
+/* The seam for a game's own logic. A rewind calls the hooks again just as they were called, so they
+ * must depend on the lane's state alone, and change nothing else. Either may be NULL. */
 typedef struct {
-    World *world;
-    int64_t tick;
-    GameTime time;
-    Span last_step; /* between prev and curr */
-    int64_t pushes;
-} LaneState;
+    /* After the tick's commands and before its step. */
+    void (*each_tick)(const void *context, Lane *lane, Span dt);
+    /* After the frame's ticks and before its picture, and not while paused. */
+    void (*each_frame)(const void *context, Lane *lane, Span dt);
+    const void *context;
+} GameLogic;
 
-/* What only counts up. */
+/* All zeros is a headless lane that keeps no past. */
 typedef struct {
-    int64_t frames;
-    int64_t cap_hits;
-    Span dropped;
-} LaneTotals;
-
-/* For keeping overload messages rare. */
-typedef struct {
-    int64_t count;
-    RealTime time; /* of the last */
-} OverloadLog;
+    bool has_real_clock;
+    bool recordable; /* keep every command */
+    bool start_paused;
+    size_t history_bytes;   /* for rewinding */
+    const Stepper *stepper; /* NULL: as the `step` setting says */
+    GameLogic logic;
+} LaneOptions;
 
 typedef enum {
     LANE_RUNNING,
@@ -37,48 +37,164 @@ typedef enum {
     LANE_FINISHED, /* it has reached the end of the run */
 } LanePhase;
 
+/* Where lane_advance goes on. */
+typedef enum {
+    STAGE_STARTED, /* the cues of tick 0 are due */
+    STAGE_WAITING, /* for lane_begin_frame */
+    STAGE_TICKING,
+    STAGE_DRAWN,   /* the cues in real time are due, and the next frame is not planned */
+    STAGE_PLANNED, /* the cues that waited for the frame's end are due */
+} LaneStage;
+
+typedef enum {
+    TICKS_GO_ON,
+    TICKS_STOP, /* what the frame still owes stays owed */
+    TICKS_CUT,  /* it is dropped, and the picture comes at once */
+} TickOrder;
+
 typedef struct {
-    Sim *sim;
-    int index;
+    Command command;
+    EntrySource source;
+} Order;
+
+/* What only counts up. */
+typedef struct {
+    int64_t frames;
+    int64_t cap_hits;
+    Span dropped;
+    int64_t branches;
+} LaneTotals;
+
+struct Lane {
+    const Scene *scene;
+    int index; /* among the scene's lanes */
     const char *label;
+    LaneOptions options;
     LanePhase phase;
+
+    /* What a rewind takes back, and what it does that with. */
     LaneState state;
+    Controls controls;
+    Journal journal;
+    History history;
+    Agenda cues;
+    Instant last_branch; /* where a future was last forgotten */
+
+    /* How time comes in. */
     Loop loop;
     Machine machine;
+    RealTime origin;      /* where the scene's real times count from: the last restart */
+    Stretches prescribed; /* the lengths of a recording's steps */
+    LaneStage stage;
+    TickOrder tick_order;
+    bool ticked_paused; /* it was paused already as the last tick ran */
     LaneTotals totals;
-    OverloadLog overload_log;
-    RealTime origin; /* where the scene's real times count from: the last restart */
-    bool overloaded; /* by the key */
-    double energy_start;
-    double blend;       /* how far the picture is from prev to curr */
-    double drawn_alpha; /* the loop's alpha when `blend` was set */
-    struct LaneInput *input;
-    struct Script *script;
-    struct Journal *journal;
-    struct History *history;
-    struct Checks *checks;
-    struct Telemetry *telemetry; /* NULL when nothing is drawn */
-} Lane;
 
-/* Where the last frame drew a body, and where it blended from. */
-Pose lane_drawn_pose(const Lane *lane, const Body *body);
-Vec2 lane_blend_origin(const Lane *lane, const Body *body);
-/* The point of the world in the middle of the lane's picture. */
-Vec2 lane_camera(const Lane *lane);
+    /* Input on its way. */
+    ARRAY_OF(Order) inbox;  /* each frame samples it */
+    ARRAY_OF(Order) pushes; /* the arrow keys, as a game's buttons: sampled, and not yet used */
+    /* The user's selection. It joins the controls with the next new tick, and until then outlasts a
+     * rewind, so that one body can be watched while scrubbing. */
+    bool has_choice;
+    BodyRef choice;
+    ARRAY_OF(size_t) waiting_cues; /* those that end the frame, such as `restart` */
+    size_t waiting_taken;
+    ARRAY_OF(Command) missed; /* in the last tick, for want of their body */
+
+    /* The user's settings, and what their toggles go back to. */
+    Settings chosen; /* the scene's, with the user's changes: what a restart begins with */
+    Settings started_with;
+    bool overloaded;
+    Span usual_step_cost;
+    int64_t usual_max_steps;
+
+    /* The picture. */
+    CameraDef camera;   /* the viewer may move it, and has a zoom of its own */
+    double blend;       /* from prev to curr */
+    double drawn_alpha; /* the loop's alpha when `blend` was set */
+    double energy_start;
+};
+
+/* life.c. The scene must outlive the lane. */
+
+void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options);
+/* The copy has the original's past too, and goes on as it would. */
+void lane_copy(Lane *copy, const Lane *lane);
+void lane_free(Lane *lane);
+/* Between frames, at the time `now` of the run. It keeps the settings that the user chose. */
+void lane_restart(Lane *lane, RealTime now);
+
+/* frame.c */
+
+typedef enum {
+    LANE_WAITS,  /* for its next frame */
+    LANE_TICKED, /* a tick has run, and the cues at that tick have not */
+    LANE_DREW,   /* a frame's picture is ready */
+    LANE_CUED,   /* a cue concerns the viewer */
+} LaneNews;
+
+/* Reads the clock and the inbox for the frame that ends at `end`: machine.next_end, or on the real
+ * clock any time since. */
+void lane_begin_frame(Lane *lane, RealTime end);
+/* Goes on until there is news, which is at most one tick away. Sets `*cue` for LANE_CUED. */
+LaneNews lane_advance(Lane *lane, const Cue **cue);
+/* Ends the ticks of the frame that is running, if there is one. */
+void lane_end_ticks(Lane *lane, TickOrder how);
+
+/* input.c and presses.c */
+
+/* For the next frame to sample. A key's action must have ACTION_FOR_LANES. */
+void lane_post(Lane *lane, const Command *command, EntrySource source);
+/* Samples the inbox now. While time is `held`, as in a pause, a repeated push counts once. */
+void lane_sample_input(Lane *lane, bool held);
+/* Passes the inbox by: the command belongs to the present tick. */
+void lane_take(Lane *lane, const Command *command, EntrySource source);
+/* With no name, it goes back to the first dynamic body. */
+void lane_select(Lane *lane, BodyRef body, EntrySource source);
+
+/* rewind.c. These are for between frames. Going forward again replays the journal, until a command
+ * starts a new branch. */
+
+/* Goes to the last known tick at or before `target`, or as far back as is kept. */
+void lane_seek(Lane *lane, GameTime target);
+/* Goes back to a tick. Returns false, and stays, if that is no longer kept. */
+bool lane_seek_tick(Lane *lane, int64_t tick);
+/* Goes back to before the user's last gesture, and forgets it. Returns false if none is kept. */
+bool lane_undo(Lane *lane);
+/* After seeking: pauses, with the picture on the tick itself. */
+void lane_settle(Lane *lane);
+
+/* query.c and picture.c. Pointers to bodies last until the lane next changes. */
+
+/* Its last frame. Between the ticks of one, that of the last tick at an alpha of 0. */
+Picture lane_picture(const Lane *lane);
+Instant lane_instant(const Lane *lane);
+/* The earliest tick that a rewind can reach. */
+int64_t lane_oldest_tick(const Lane *lane);
 /* NULL if it is not there. */
 const Body *lane_find_body(const Lane *lane, BodyRef body);
-
+const Body *lane_selected_body(const Lane *lane);
+/* The same for a command; without a name if there is none. */
+BodyRef lane_selected_ref(const Lane *lane);
+/* Whether it is selected by name, and not for being the first dynamic one. */
+bool lane_has_selected(const Lane *lane, BodyName name);
+/* The next body that is not static, 1 or -1 from the selected one; without a name if there is none.
+ */
+BodyRef lane_neighbour(const Lane *lane, int direction);
 /* Its settings, with those that are still pending. */
 Settings lane_settings(const Lane *lane);
 /* Writes up to `most` of the user's commands that wait for the next tick, and returns how many. */
 size_t lane_pending(const Lane *lane, Command *commands, size_t most);
+/* Whether it will not move until it gets input. */
+bool lane_is_still(const Lane *lane);
+
 /* How many ticks it has been rewound by. */
-int64_t lane_ticks_behind(const Lane *lane);
-/* Whether a scene's time has come. An untimed one always has. */
-bool lane_has_reached(const Lane *lane, When when);
-/* Returns false while a readout has no value. */
-bool lane_readout(const Lane *lane, int readout, double *value);
-/* Whether it stopped measuring before the user's last change. */
-bool lane_readout_is_stale(const Lane *lane, int readout);
+static inline int64_t lane_ticks_behind(const Lane *lane) {
+    return lane->journal.end_tick - lane->state.tick;
+}
+
+static inline bool lane_has_reached(const Lane *lane, When when) {
+    return when_has_come(when, lane_instant(lane));
+}
 
 #endif

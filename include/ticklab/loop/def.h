@@ -59,6 +59,16 @@ typedef struct {
 } LoopDef;
 
 LoopDef loop_def_default(void);
+/* The most ticks in a frame, or INT64_MAX where there is no cap. */
+int64_t loop_cap(const LoopDef *def);
+
+static inline bool has_fault(FaultSet faults, Fault fault) {
+    return faults >> fault & 1;
+}
+
+static inline bool loop_is_wrong(const LoopDef *def) {
+    return def->step != STEP_FIXED || def->faults != 0;
+}
 
 /* As written after `bug=`. */
 const char *fault_name(Fault fault);

@@ -4,24 +4,33 @@
 
 #include "ticklab/lane/lane.h"
 
+/* Of all samples up to `tick`, and on to the next record. */
+typedef struct {
+    int64_t tick;
+    double lowest, highest;
+} Extremes;
+
+/* Set `probe` and zero the rest. */
 typedef struct {
     Probe probe;
     bool has_value;
-    double value, lowest, highest;
+    double value;
+    Extremes latest;
+    ARRAY_OF(Extremes) earlier; /* as far back as the lane can be rewound */
     bool has_pose;
     Pose pose; /* as the frame before drew it */
 } Gauge;
 
-static inline Gauge gauge_for(Probe probe) {
-    return (Gauge){.probe = probe};
-}
-
+/* Forgets every sample, and releases what it holds. */
+void gauge_clear(Gauge *gauge);
 /* Whether it must be sampled after every tick or frame, and not only when it is read. */
 bool gauge_needs_history(Probe probe);
 /* Returns false if there is nothing to measure, such as a body that is not there. With `counts`
  * false, the sample is left out of the summary. */
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts);
-/* The last sample, or the summary of all. */
-bool gauge_read(const Gauge *gauge, double *value);
+/* The last sample, or the summary of those up to a tick. */
+bool gauge_read(const Gauge *gauge, int64_t tick, double *value);
+/* A branch has begun at this tick. */
+void gauge_forget_after(Gauge *gauge, int64_t tick);
 
 #endif

@@ -8,8 +8,8 @@
 #include "ticklab/measure/compare.h"
 
 /* The caller fills in the first three members and zeroes the rest. It owns the streams and the
- * comparison, and checks the streams for errors. */
-typedef struct Logs {
+ * comparison, releases `line`, and checks the streams for errors. */
+typedef struct {
     FILE *streams[LOG_KIND_COUNT]; /* each may be NULL */
     int64_t every;                 /* the trace has every such tick */
     Comparison *comparison;        /* may be NULL */
@@ -21,6 +21,10 @@ typedef struct Logs {
     Text line; /* the row being written */
 } Logs;
 
+void logs_write_headers(const Logs *logs, const Scene *scene);
+void logs_after_tick(Logs *logs, const Lane *lane);
+void logs_after_frame(Logs *logs, const Lane *lane);
+void logs_finish(Logs *logs, const Lane *lane);
 /* Each lane's latest frame has gone to a terminal. */
 void logs_mark_presented(Logs *logs);
 

@@ -43,6 +43,9 @@ typedef uint32_t SettingSet;
 #define WORLD_SETTINGS ((SETTING_BIT(SETTING_COUNT) - 1) & ~LOOP_SETTINGS)
 #define LANE_SETTINGS (LOOP_SETTINGS | SETTING_BIT(SETTING_INTEGRATOR) | SETTING_BIT(SETTING_CCD))
 #define OPTION_SETTINGS (LANE_SETTINGS | SETTING_BIT(SETTING_SEED))
+/* The loop's settings that can change a result, and so rewind with the world. */
+#define REWOUND_SETTINGS \
+    (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_BUG))
 
 typedef struct {
     LoopDef loop;

@@ -1,91 +1,85 @@
-/* A scene as it runs: up to four lanes on one timeline. Time and input come in through this one
- * door, so a headless run and an interactive one are the same code. */
+/* A scene as it runs: up to four lanes on one timeline, and what is measured of them. Time and
+ * input come in through this one door, so a headless run and an interactive one are the same code.
+ * It calls nobody back: each sim_advance does a little, and returns what happened. */
 #ifndef TICKLAB_SIM_SIM_H
 #define TICKLAB_SIM_SIM_H
 
-#include "ticklab/lane/lane.h"
+#include "ticklab/measure/checks.h"
+#include "ticklab/measure/logs.h"
+#include "ticklab/measure/readouts.h"
 
 enum { NO_LIMIT = -1 };
 
 typedef struct {
-    void *context;
-    /* Called between ticks and frames; it may read the sim and give it input. Returning false ends
-     * the frame and sim_advance early. */
-    bool (*keep_going)(void *context);
-    /* A scene has pressed a key that is not the sim's to handle. */
-    void (*press)(void *context, Action action);
-} SimHooks;
-
-typedef struct {
-    bool has_real_clock; /* false: headless */
-    bool observed;       /* keep what the instruments need */
-    bool recordable;     /* keep every command, so that sim_write_recording can be called */
-    bool start_paused;
-    size_t history_bytes; /* for rewinding, among all lanes; 0: none */
-    int64_t stop_tick;    /* or NO_LIMIT. Headless with neither, the checks set the end */
-    RealTime stop_time;   /* or NO_LIMIT */
-    struct Logs *logs;    /* may be NULL */
-    SimHooks hooks;       /* either may be NULL */
+    LaneOptions lanes;  /* its history is shared among them */
+    bool observed;      /* take the readouts, and note failed checks as events */
+    int64_t stop_tick;  /* or NO_LIMIT. Headless with neither, the checks set the end */
+    RealTime stop_time; /* or NO_LIMIT */
+    Logs *logs;         /* may be NULL */
 } SimOptions;
+
+/* How far the user has taken the run from what the scene says. */
+typedef enum {
+    HANDS_OFF,     /* its checks should hold */
+    HANDS_PACED,   /* paused, stepped, rewound or restarted: its true values still hold */
+    HANDS_CHANGED, /* a change to the world or a setting is in force */
+} Handling;
 
 typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE } EventKind;
 
 enum { EVENTS_KEPT = 64, EVENT_TEXT_BYTES = 120 };
 
 typedef struct {
-    RealTime time;  /* of the run */
-    RealTime clock; /* the caller's */
-    int lane;       /* or EVERY_LANE */
+    size_t number; /* from 0 */
+    RealTime time; /* of the run */
+    int lane;      /* or EVERY_LANE */
     EventKind kind;
     char text[EVENT_TEXT_BYTES];
 } Event;
 
-struct Sim {
+/* What is kept about a lane, beside it. */
+typedef struct {
+    Checks *checks;
+    Readouts readouts;
+    int64_t branches; /* that those two have followed */
+    int64_t overloads_told;
+    RealTime last_told;
+} Measures;
+
+typedef struct {
     Scene *scene;
     SimOptions options;
     Lane lanes[MAX_LANES];
+    Measures measures[MAX_LANES];
     int lane_count;
-
-    /* The interface sets these. None of them changes a result by itself. */
-    int focus; /* the lane that input goes to, or EVERY_LANE */
-    BodyRef selected;
-    CameraDef camera;
-    bool all_trails, plotting;
-
-    Probe plot;   /* set with sim_plot */
-    RealTime now; /* of the run; it stands still while held */
-    bool held;    /* a lesson's pause: the machines stop too, so its numbers stay the same */
-    bool touched; /* the user has changed something, so the scene's checks may not hold */
-    int64_t user_changes; /* to the world or the loop's settings, ever */
-    bool as_written;      /* none of them is in force, so the scene's true values are */
-    Diagnostics reports;  /* for standard error */
-
-    RealTime slipped; /* the caller's clock less `now` */
-    bool interrupted; /* by the hook, or by a key that changes the loop */
+    RealTime now; /* of the run */
+    Handling handling;
     bool abandoned;
-    int scripted_restarts;
-    bool has_stopped;            /* at the scene's `stop` */
-    int held_ticks, held_frames; /* single steps that are asked for */
-    ARRAY_OF(Action) requests;   /* those that wait for the end of a frame, such as a rewind */
-    ARRAY_OF(Action) passed_on;  /* the scene's presses that are for the interface */
+    Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];
     size_t event_count;
-};
+} Sim;
 
 /* `scene` must outlive the sim. */
 Sim *sim_create(Scene *scene, const SimOptions *options);
 void sim_destroy(Sim *sim);
 
-/* Runs each frame that ends by `clock`, which counts from 0 at the start and never goes back. */
-void sim_advance(Sim *sim, RealTime clock);
-/* Headless, after the last key: runs to the end. Reports and returns false if there is none. */
-bool sim_run_out(Sim *sim);
-/* The reading of the caller's clock at which a waiting lane's frame ends, or END_OF_TIME. A lane on
- * the real clock that is not waiting wants a frame whenever the caller is ready, and is left out.
- */
-RealTime sim_next_due(const Sim *sim);
+/* advance.c */
+
+typedef struct {
+    LaneNews kind; /* LANE_WAITS: every frame that ends in time has run */
+    Lane *lane;
+    const Cue *cue;
+} SimNews;
+
+/* Works towards the time `until` of the run, and returns after at most one tick. */
+SimNews sim_advance(Sim *sim, RealTime until);
+/* When the lane's next frame ends. On the real clock, one that may end does so `now`. */
+RealTime sim_frame_end(const Lane *lane, RealTime now);
+/* Whether it has run as many ticks, or made as many checks, as the run asks for. */
+bool sim_has_done_enough(const Sim *sim, const Lane *lane);
 bool sim_is_over(const Sim *sim);
-/* Whether no lane will move until a key is pressed. */
+/* Whether no lane will move until it gets input. */
 bool sim_is_still(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
@@ -93,19 +87,27 @@ void sim_finish(Sim *sim);
  * after this is sim_write_recording, which then ends at the last checkpoint. */
 void sim_abandon(Sim *sim);
 
-/* Input, for the focused lane or all. Returns false if the action is not the sim's. */
-bool sim_press(Sim *sim, Action action, RealTime clock);
-/* `continues` makes it part of the same gesture as the command before, for undo. */
-void sim_command(Sim *sim, const Command *command, bool continues);
-void sim_plot(Sim *sim, Probe probe);
+/* input.c and moves.c. `to` is a lane's index, or EVERY_LANE. */
 
-/* The focused lane, or the first. */
-const Lane *sim_focused_lane(const Sim *sim);
-/* The selected body in a lane; until one is chosen, the first dynamic one. May be NULL. */
-const Body *sim_selected_body(const Lane *lane);
-/* The same for a command; without a name if there is none. */
-BodyRef sim_selected_ref(const Lane *lane);
-/* Age 0 is the newest; NULL past the oldest that is kept. */
+/* The user's. `continues` makes it part of the same gesture as the command before, for undo. */
+void sim_command(Sim *sim, int to, const Command *command, bool continues);
+/* The user's key: one with ACTION_FOR_LANES, or one for sim_move. */
+void sim_press(Sim *sim, int to, Action action);
+/* For a key with ACTION_CUTS_WAIT: ends a frame that is running, and a step-cost wait at `now`. */
+void sim_cut_short(Sim *sim, int to, RealTime now);
+/* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
+void sim_move(Sim *sim, int to, Action action);
+
+static inline bool sim_addresses(int to, const Lane *lane) {
+    return lane->phase != LANE_FINISHED && (to == EVERY_LANE || to == lane->index);
+}
+
+/* The index of the lane that stands for those addressed. */
+static inline int sim_leader(int to) {
+    return to == EVERY_LANE ? 0 : to;
+}
+
+/* events.c. Age 0 is the newest; NULL past the oldest that is kept. */
 const Event *sim_event(const Sim *sim, size_t age);
 void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) PRINTF_LIKE(4);
 

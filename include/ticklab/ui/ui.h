@@ -8,6 +8,9 @@
 
 typedef struct Ui Ui;
 
+/* The cursor's keys work in cells, so there is a screen even where nobody sees one. */
+enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
+
 /* A scene that can be picked. */
 typedef struct {
     const char *name, *about;
@@ -20,8 +23,7 @@ typedef struct {
     int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
     bool braille;
     bool kiosk;
-    int32_t
-        max_built; /* the most bodies, and the most links, that the tools may bring a world to */
+    int32_t max_built; /* the most bodies, and the most links, that the tools may make */
 } UiOptions;
 
 typedef enum {
@@ -42,11 +44,21 @@ typedef struct {
 
 Ui *ui_create(const UiOptions *options);
 void ui_destroy(Ui *ui);
-/* Begins to show a sim, at its clock's 0. It must last until the next one is attached. */
+/* Begins to show a sim that has not run yet, at its clock's 0. It must last until the next one is
+ * attached. */
 void ui_attach(Ui *ui, Sim *sim, int listing);
 void ui_resize(Ui *ui, int cols, int rows);
 
-/* These may be called between the ticks of a frame. `clock` is the one given to sim_advance. */
+/* Takes the sim one sim_advance towards `clock`, and sees to what comes of it. Returns LANE_WAITS
+ * once it has caught up. */
+SimNews ui_advance(Ui *ui, RealTime clock);
+/* The reading of the clock at which a waiting lane's frame ends, or END_OF_TIME. A lane on the real
+ * clock that is not waiting wants a frame whenever the caller is ready, and is left out. */
+RealTime ui_next_due(const Ui *ui);
+/* Whether nothing will move until a key is pressed. */
+bool ui_is_still(const Ui *ui);
+
+/* These may be called between any two of those calls. */
 void ui_handle(Ui *ui, const InputEvent *event, RealTime clock);
 void ui_act(Ui *ui, Action action, RealTime clock);
 /* For what goes on by itself: the tour, a stream being poured, messages that pass. */
@@ -64,6 +76,8 @@ void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);
 void ui_say_until_mended(Ui *ui, const char *text);
 void ui_say_nothing(Ui *ui);
 
+const View *ui_view(const Ui *ui);
+void ui_focus(Ui *ui, int lane);
 bool ui_has_unsaved_work(const Ui *ui);
 bool ui_is_touring(const Ui *ui);
 void ui_resume_tour(Ui *ui);

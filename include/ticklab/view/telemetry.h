@@ -4,6 +4,8 @@
 
 #include "ticklab/lane/lane.h"
 
+typedef struct Telemetry Telemetry;
+
 typedef struct {
     RealTime active_time; /* real time since the start, without pauses */
     RealTime length;
@@ -27,12 +29,21 @@ typedef struct {
     double speed;         /* game time over real time */
 } Rates;
 
+/* Release it with free(). */
+Telemetry *telemetry_create(void);
+/* At tick 0. */
+void telemetry_start(Telemetry *telemetry, const Lane *lane);
+void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);
+void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trails, bool plotting);
+/* The plot has a new quantity. */
+void telemetry_replot(Telemetry *telemetry, Probe probe);
+
 /* Frames in which a paused lane did not move are left out, so that a pause holds the instruments.
  * Age 0 is the newest. These return NULL past the oldest that is kept. */
-const FrameSample *telemetry_frame(const Lane *lane, size_t age);
-const TrailPoint *telemetry_trail_point(const Lane *lane, size_t age);
+const FrameSample *telemetry_frame(const Telemetry *telemetry, size_t age);
+const TrailPoint *telemetry_trail_point(const Telemetry *telemetry, size_t age);
 /* In seconds, among the bodies that ask for one. */
-double telemetry_longest_trail(const Lane *lane);
-Rates telemetry_rates(const Lane *lane);
+double telemetry_longest_trail(const Telemetry *telemetry);
+Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "ticklab/base/cell.h"
 #include "ticklab/sim/sim.h"
+#include "ticklab/view/telemetry.h"
 
 enum { VIEW_MIN_COLS = 30, VIEW_MIN_ROWS = 8 };
 
@@ -51,9 +52,16 @@ typedef struct {
     bool keep_instruments; /* to save bytes: leave all but the panes as the canvas has them */
 } Display;
 
+/* All that belongs to whoever is watching. None of it changes a result. */
 typedef struct {
     Display display;
-    uint32_t shown; /* bit n stands for Instrument n */
+    int focus;   /* the lane that input goes to, or EVERY_LANE */
+    double zoom; /* 1 fits the world */
+    bool held;   /* the sim is given no time */
+    Probe plot;
+    Telemetry *telemetry[MAX_LANES];
+    RealTime event_clocks[EVENTS_KEPT]; /* by an event's number: the display's clock as it came */
+    uint32_t shown;                     /* bit n stands for Instrument n */
     LaneLayout layout;
     bool braille;
     bool notes;
@@ -64,6 +72,9 @@ typedef struct {
     const char *message; /* lines over the top of the picture */
     const char *badge;   /* a word in the title bar */
 } View;
+
+/* As the scene asks to be seen at first. It has no telemetry yet. */
+View view_for(const Scene *scene);
 
 static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
@@ -76,9 +87,9 @@ void canvas_resize(Canvas *canvas, int cols, int rows);
 void canvas_to_text(const Canvas *canvas, Text *out);
 
 void view_draw(const View *view, const Sim *sim, Canvas *canvas);
-/* Where view_draw would put each lane's world on a screen of that size. */
-void view_viewports(const View *view, const Sim *sim, int cols, int rows,
-                    Viewport viewports[MAX_LANES]);
+/* Where view_draw would put the world of one of these lanes, on a screen of that size. */
+Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
+                       int rows);
 int view_help_pages(int cols, int rows);
 /* The item that a menu shows on a row of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int screen_rows, int row);

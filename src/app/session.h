@@ -1,6 +1,6 @@
 /* A run that someone watches: its state, shared by the files that drive it. */
-#ifndef APP_LIVE_H
-#define APP_LIVE_H
+#ifndef APP_SESSION_H
+#define APP_SESSION_H
 
 #include "draw_schedule.h"
 #include "run.h"
@@ -17,15 +17,14 @@ typedef struct {
     Canvas canvas;
     DrawSchedule schedule;
     Throttle throttle;
-    RealTime epoch;                             /* the machine's clock when the scene's was 0 */
-    RealTime last_pass, last_service, last_key; /* on the machine's clock */
+    RealTime epoch;               /* the machine's clock when the scene's was 0 */
+    RealTime last_pass, last_key; /* on the machine's clock */
+    RealTime target;              /* on the scene's clock: what the sim is catching up with */
+    bool is_behind;               /* the last pass did not get there */
     bool is_ending;
 } Live;
 
-/* live.c */
-SimHooks live_hooks(Live *live);
-
-/* live_scenes.c */
+/* requests.c */
 /* Starts the prepared run, and shows it. */
 void live_begin_run(Live *live, int listing);
 void live_serve(Live *live, Request request);

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "files.h"
-#include "live.h"
 #include "outputs.h"
+#include "session.h"
 #include "ticklab/sim/save.h"
 
 static SceneOrigin *origin_at(const Live *live, int listing) {
@@ -22,9 +22,10 @@ void live_begin_run(Live *live, int listing) {
     const Scene *const scene = live->run.scene;
     live->listing = listing;
     live->watch = watch_origin(live, listing);
-    run_start(&live->run, live_hooks(live));
+    run_start(&live->run);
     ui_attach(live->ui, live->run.sim, listing);
-    live->epoch = live->last_pass = live->last_service = clock_now();
+    live->epoch = live->last_pass = clock_now();
+    live->is_behind = false;
     schedule_note_input(&live->schedule, live->epoch);
     if (scene->physics != 0 && scene->physics != PHYSICS_REVISION) {
         ui_say(live->ui, "Made with physics %d, and this is %d: its hashes cannot be compared.",
@@ -110,7 +111,7 @@ static void split_scene(Live *live) {
     scene->lanes[0] = (LaneDef){"right", right, scene->lanes[0].frames};
     scene->lane_count = 2;
     replace_run(live, scene, live->listing);
-    live->run.sim->focus = 1;
+    ui_focus(live->ui, 1);
 }
 
 static bool write_file(Live *live, const Request *request, const char *path,
@@ -122,7 +123,8 @@ static bool write_file(Live *live, const Request *request, const char *path,
     }
     bool whole = true;
     if (request->kind == REQUEST_SAVE_WORLD) {
-        sim_write_world(file.stream, live->run.sim);
+        const View *const view = ui_view(live->ui);
+        sim_write_world(file.stream, &live->run.sim->lanes[sim_leader(view->focus)], view->zoom);
     } else {
         whole = sim_write_recording(file.stream, live->run.sim);
     }

@@ -1,0 +1,102 @@
+/* What can be read from a lane, beyond its members. */
+#include "ticklab/lane/lane.h"
+
+Instant lane_instant(const Lane *lane) {
+    return (Instant){lane->state.tick, lane->state.time, lane->machine.last_end - lane->origin};
+}
+
+int64_t lane_oldest_tick(const Lane *lane) {
+    const History *const history = &lane->history;
+    return history->snapshots.count > 0 ? history->snapshots.items[0].tick : lane->state.tick;
+}
+
+const Body *lane_find_body(const Lane *lane, BodyRef body) {
+    const BodyIndex index = body.name.stem != 0 ? world_find(lane->state.world, body) : NO_BODY;
+    return index == NO_BODY ? NULL : &world_bodies(lane->state.world)[index];
+}
+
+static BodyRef selection(const Lane *lane) {
+    return lane->has_choice ? lane->choice : lane->controls.selected;
+}
+
+bool lane_has_selected(const Lane *lane, BodyName name) {
+    return body_name_equal(selection(lane).name, name);
+}
+
+const Body *lane_selected_body(const Lane *lane) {
+    if (selection(lane).name.stem != 0) {
+        return lane_find_body(lane, selection(lane));
+    }
+    const Body *const bodies = world_bodies(lane->state.world);
+    const int32_t count = world_body_count(lane->state.world);
+    for (BodyIndex i = 0; i < count; i++) {
+        if (bodies[i].type == BODY_DYNAMIC) {
+            return &bodies[i];
+        }
+    }
+    return NULL;
+}
+
+BodyRef lane_selected_ref(const Lane *lane) {
+    const Body *const body = lane_selected_body(lane);
+    return body ? (BodyRef){body->name, (int32_t)(body - world_bodies(lane->state.world))}
+                : NO_BODY_REF;
+}
+
+/* Static bodies are passed over: a board of pegs would be in the way. The mouse reaches them. */
+BodyRef lane_neighbour(const Lane *lane, int direction) {
+    const Body *const bodies = world_bodies(lane->state.world);
+    const int32_t count = world_body_count(lane->state.world);
+    BodyIndex index = lane_selected_ref(lane).hint;
+    for (int32_t tries = 0; tries < count; tries++) {
+        index = (index + count + direction) % count;
+        if (bodies[index].type != BODY_STATIC) {
+            return (BodyRef){bodies[index].name, index};
+        }
+    }
+    return NO_BODY_REF;
+}
+
+/* While a lane is rewound, the entries at its tick are history, and none is pending. */
+static size_t first_pending(const Lane *lane) {
+    const Journal *const journal = &lane->journal;
+    return COUNT_BEFORE(journal->entries, journal->end_tick + (lane_ticks_behind(lane) > 0));
+}
+
+Settings lane_settings(const Lane *lane) {
+    Settings settings = {lane->loop.def, *world_def(lane->state.world)};
+    for (size_t i = first_pending(lane); i < lane->journal.entries.count; i++) {
+        const Entry *const entry = &lane->journal.entries.items[i];
+        if (entry->acts && entry->command.kind == COMMAND_SET) {
+            settings_apply(&settings, &entry->command.set);
+        }
+    }
+    return settings;
+}
+
+size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
+    size_t count = 0;
+    for (size_t i = first_pending(lane); i < lane->journal.entries.count && count < most; i++) {
+        const Entry *const entry = &lane->journal.entries.items[i];
+        if (entry->acts && entry->source != FROM_SCENE) {
+            commands[count++] = entry->command;
+        }
+    }
+    for (size_t i = 0; i < lane->pushes.count && count < most; i++) {
+        commands[count++] = lane->pushes.items[i].command;
+    }
+    for (size_t i = 0; i < lane->inbox.count && count < most; i++) {
+        if (lane->inbox.items[i].command.kind != COMMAND_PRESS) {
+            commands[count++] = lane->inbox.items[i].command;
+        }
+    }
+    return count;
+}
+
+bool lane_is_still(const Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    return lane->phase != LANE_RUNNING ||
+           (loop->paused && loop->ticks_asked == 0 && !loop->frame_asked &&
+            lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
+            !agenda_awaits_real_time(&lane->cues));
+}

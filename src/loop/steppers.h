@@ -1,0 +1,11 @@
+/* The right way to turn a frame into ticks, and three ways to do without an accumulator. */
+#ifndef LOOP_STEPPERS_H
+#define LOOP_STEPPERS_H
+
+#include "ticklab/loop/loop.h"
+
+const Stepper *stepper_for(StepMode step);
+/* Takes them out of the accumulator and leaves the fraction. */
+Span take_whole_ticks(Loop *loop);
+
+#endif

@@ -1,0 +1,43 @@
+/* The user's keys and commands, on their way to the lanes. */
+#include "ticklab/sim/sim.h"
+
+static void note_handling(Sim *sim, Handling handling) {
+    sim->handling = handling > sim->handling ? handling : sim->handling;
+    for (int i = 0; i < sim->lane_count && handling == HANDS_CHANGED; i++) {
+        readouts_outdate(&sim->measures[i].readouts);
+    }
+}
+
+void sim_command(Sim *sim, int to, const Command *command, bool continues) {
+    const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
+    const bool only_waits =
+        action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
+    note_handling(sim, only_waits ? HANDS_PACED : HANDS_CHANGED);
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        /* Where some lanes are paused and some are not, a pause for all brings them together. */
+        const bool is_left_out =
+            action == ACTION_PAUSE && lane->loop.paused != sim->lanes[sim_leader(to)].loop.paused;
+        if (sim_addresses(to, lane) && !is_left_out) {
+            lane_post(lane, command, continues ? FROM_USER_CONTINUED : FROM_USER);
+        }
+    }
+}
+
+void sim_press(Sim *sim, int to, Action action) {
+    if (action_info(action)->flags & ACTION_FOR_LANES) {
+        sim_command(sim, to, &(Command){.kind = COMMAND_PRESS, .action = action}, false);
+    } else {
+        note_handling(sim, HANDS_PACED);
+        sim_move(sim, to, action);
+    }
+}
+
+void sim_cut_short(Sim *sim, int to, RealTime now) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        lane_end_ticks(&sim->lanes[i], TICKS_CUT);
+        if (sim_addresses(to, &sim->lanes[i])) {
+            machine_cut_wait(&sim->lanes[i].machine, now);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+#include "measuring.h"
+
+#include "events.h"
+
+/* Before anything is measured, what was measured in a future that is gone has to go too. */
+static Measures *up_to_date(Sim *sim, const Lane *lane) {
+    Measures *const measures = &sim->measures[lane->index];
+    if (measures->branches != lane->totals.branches) {
+        measures->branches = lane->totals.branches;
+        checks_follow_branch(measures->checks);
+        readouts_follow_branch(&measures->readouts, lane);
+    }
+    return measures;
+}
+
+static void read_out(Sim *sim, const Lane *lane, bool after_frame) {
+    if (sim->options.observed) {
+        readouts_sample(&sim->measures[lane->index].readouts, lane, after_frame);
+    }
+    events_tell_failures(sim, lane);
+}
+
+void measure_start(Sim *sim, const Lane *lane) {
+    Measures *const measures = &sim->measures[lane->index];
+    measures->branches = lane->totals.branches;
+    readouts_start(&measures->readouts, lane);
+    checks_start(measures->checks);
+    read_out(sim, lane, false);
+    if (sim->options.logs) {
+        logs_after_tick(sim->options.logs, lane);
+    }
+}
+
+static void measure_tick(Sim *sim, const Lane *lane) {
+    if (sim->options.logs) {
+        logs_after_tick(sim->options.logs, lane);
+    }
+    checks_after_tick(up_to_date(sim, lane)->checks);
+    read_out(sim, lane, false);
+    events_after_tick(sim, lane);
+}
+
+static void measure_frame(Sim *sim, const Lane *lane) {
+    events_after_frame(sim, lane);
+    if (sim->options.logs) {
+        logs_after_frame(sim->options.logs, lane);
+    }
+    checks_after_frame(up_to_date(sim, lane)->checks);
+    read_out(sim, lane, true);
+}
+
+SimNews measure_advance(Sim *sim, Lane *lane) {
+    SimNews news = {.lane = lane};
+    news.kind = lane_advance(lane, &news.cue);
+    if (news.kind == LANE_TICKED) {
+        measure_tick(sim, lane);
+    } else if (news.kind == LANE_DREW) {
+        measure_frame(sim, lane);
+    } else {
+        up_to_date(sim, lane);
+    }
+    return news;
+}
+
+void measure_end_frame(Sim *sim, Lane *lane) {
+    if (lane->stage == STAGE_TICKING) {
+        lane_end_ticks(lane, TICKS_CUT);
+        measure_advance(sim, lane);
+    }
+}
+
+void measure_move(Sim *sim, const Lane *lane) {
+    up_to_date(sim, lane);
+    read_out(sim, lane, false);
+}
+
+void measure_finish(Sim *sim, Lane *lane) {
+    if (lane->phase == LANE_FINISHED) {
+        return;
+    }
+    measure_end_frame(sim, lane);
+    lane->phase = LANE_FINISHED;
+    checks_finish(up_to_date(sim, lane)->checks);
+    events_tell_failures(sim, lane);
+    if (sim->options.logs) {
+        logs_finish(sim->options.logs, lane);
+    }
+    events_finish(sim, lane);
+}

@@ -1,0 +1,71 @@
+/* Panning, zooming and following. The aim is each lane's, as its draw log shows it. */
+#include "state.h"
+
+#define ZOOM_STEP 1.5
+#define LEAST_ZOOM 1e-3
+#define MOST_ZOOM 1e3
+enum { PANS_ACROSS_A_PANE = 8 };
+
+Viewport camera_viewport(const Ui *ui, const Lane *lane) {
+    return ui->stands_in ? view_viewport(&ui->view, lane, 1, 0, ui->cols, ui->rows)
+                         : view_viewport(&ui->view, ui->sim->lanes, ui->sim->lane_count,
+                                         lane->index, ui->cols, ui->rows);
+}
+
+static Vec2 centre_of(const Ui *ui) {
+    return lane_picture(focused_lane(ui)).camera;
+}
+
+static void set_centre(Ui *ui, Vec2 centre) {
+    control_aim(ui, (CameraDef){.has_centre = true, .centre = centre});
+}
+
+void camera_pan(Ui *ui, Vec2 cells) {
+    const double scale = camera_viewport(ui, focused_lane(ui)).scale;
+    set_centre(ui, vec_add_scaled(centre_of(ui), (Vec2){cells.x, -2 * cells.y}, 1 / scale));
+}
+
+static void pan_a_step(Ui *ui, Action action) {
+    static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    const Vec2 direction = directions[action - ACTION_PAN_LEFT];
+    const Rect rect = camera_viewport(ui, focused_lane(ui)).rect;
+    const int cols = rect.cols / PANS_ACROSS_A_PANE + 1;
+    const int rows = rect.rows / PANS_ACROSS_A_PANE + 1;
+    camera_pan(ui, (Vec2){direction.x * cols, direction.y * rows});
+}
+
+void camera_zoom(Ui *ui, double factor, Vec2 about) {
+    const double zoom = clamp(ui->view.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+    if (focused_lane(ui)->camera.follow.name.stem == 0) {
+        set_centre(ui, vec_lerp(about, centre_of(ui), ui->view.zoom / zoom));
+    }
+    ui->view.zoom = zoom;
+}
+
+static void toggle_follow(Ui *ui) {
+    CameraDef camera = focused_lane(ui)->camera;
+    if (camera.follow.name.stem != 0) {
+        set_centre(ui, centre_of(ui));
+    } else {
+        camera.follow = lane_selected_ref(focused_lane(ui));
+        control_aim(ui, camera);
+    }
+}
+
+bool camera_act(Ui *ui, Action action) {
+    const Toolbox *const toolbox = &ui->view.toolbox;
+    if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
+        camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
+                    toolbox->names ? toolbox->cursor : centre_of(ui));
+    } else if (action >= ACTION_PAN_LEFT && action <= ACTION_PAN_DOWN) {
+        pan_a_step(ui, action);
+    } else if (action == ACTION_FOLLOW) {
+        toggle_follow(ui);
+    } else if (action == ACTION_FIT) {
+        control_aim(ui, (CameraDef){0});
+        ui->view.zoom = 1;
+    } else {
+        return false;
+    }
+    return true;
+}

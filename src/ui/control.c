@@ -1,0 +1,63 @@
+/* The one way from the interface to the lanes. A stand-in reaches only its own, and at once. */
+#include <string.h>
+
+#include "state.h"
+
+void control_follow_move(Ui *ui, Action action) {
+    for (int i = 0; i < ui->sim->lane_count && ui->sim->options.observed; i++) {
+        if (action == ACTION_RESTART) {
+            telemetry_start(ui->view.telemetry[i], &ui->sim->lanes[i]);
+        } else {
+            telemetry_after_rewind(ui->view.telemetry[i], &ui->sim->lanes[i]);
+        }
+    }
+    if (action == ACTION_RESTART) {
+        playback_start(ui);
+        memset(ui->has_stand_in, 0, sizeof ui->has_stand_in);
+    } else if (focused_lane(ui)->loop.paused) {
+        ui->view.held = false;
+    }
+}
+
+void control_press(Ui *ui, Action action) {
+    if (playback_press(ui, action)) {
+        return;
+    }
+    const bool is_move = action_is_for_the_run(action);
+    if ((action_info(action)->flags & ACTION_CUTS_WAIT) && !ui->view.held) {
+        sim_cut_short(ui->sim, is_move ? EVERY_LANE : ui->view.focus,
+                      ui->clock - ui->playback.slipped);
+    }
+    sim_press(ui->sim, ui->view.focus, action);
+    if (is_move) {
+        control_follow_move(ui, action);
+    }
+}
+
+void control_command(Ui *ui, const Command *command, bool continues) {
+    if (ui->stands_in) {
+        lane_take(focused_lane(ui), command, FROM_SCENE);
+    } else {
+        sim_command(ui->sim, ui->view.focus, command, continues);
+    }
+}
+
+static bool reaches(const Ui *ui, int lane) {
+    return !ui->stands_in || lane == ui->view.focus;
+}
+
+void control_select(Ui *ui, BodyRef body) {
+    for (int i = 0; i < ui->sim->lane_count; i++) {
+        if (reaches(ui, i)) {
+            lane_select(&ui->sim->lanes[i], body, ui->stands_in ? FROM_SCENE : FROM_USER);
+        }
+    }
+}
+
+void control_aim(Ui *ui, CameraDef camera) {
+    for (int i = 0; i < ui->sim->lane_count; i++) {
+        if (reaches(ui, i)) {
+            ui->sim->lanes[i].camera = camera;
+        }
+    }
+}

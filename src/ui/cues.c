@@ -1,0 +1,71 @@
+/* The keys that a scene presses, other than those that a lane knows itself.
+ *
+ * The cursor and the tools work in cells, so what they do depends on the screen. A scene must give
+ * the same result on any screen and beside any lanes, so each lane's presses go to a stand-in: an
+ * interface that nobody sees, with that lane alone on the usual screen. The real one shows what the
+ * stand-in does. */
+#include "state.h"
+
+static Ui *stand_in_for(Ui *ui, const Lane *lane) {
+    Ui *const stand_in = &ui->stand_ins[lane->index];
+    if (!ui->has_stand_in[lane->index]) {
+        ui->has_stand_in[lane->index] = true;
+        *stand_in = (Ui){.options = ui->options,
+                         .sim = ui->sim,
+                         .view = view_for(lane->scene),
+                         .cols = USUAL_COLS,
+                         .rows = USUAL_ROWS,
+                         .stands_in = true};
+        stand_in->view.focus = lane->index;
+    }
+    return stand_in;
+}
+
+static void show_tools(Ui *ui, const Ui *stand_in, uint32_t shown_before) {
+    const uint32_t changed = shown_before ^ stand_in->view.shown;
+    tools_cancel(ui);
+    ui->view.toolbox = stand_in->view.toolbox;
+    ui->view.shown = (ui->view.shown & ~changed) | (stand_in->view.shown & changed);
+}
+
+static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
+    const View before = stand_in->view;
+    if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
+        instruments_show_selection(stand_in);
+        if (is_shown) {
+            instruments_show_selection(ui);
+        }
+    } else if (cursor_act(stand_in, action)) {
+        if (is_shown) {
+            show_tools(ui, stand_in, before.shown);
+        }
+    } else if (!camera_act(stand_in, action)) {
+        instruments_act(stand_in, action);
+        if (is_shown) {
+            actions_do(ui, action);
+        }
+    } else if (is_shown && stand_in->view.zoom != before.zoom) {
+        ui->view.zoom = stand_in->view.zoom;
+    }
+}
+
+void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
+    const bool is_shown = cue->lane != EVERY_LANE || lane->index == 0;
+    const Command *const command = &cue->command;
+    if (command->kind == COMMAND_CAMERA) {
+        stand_in_for(ui, lane)->view.zoom = command->camera.zoom;
+        ui->view.zoom = is_shown ? command->camera.zoom : ui->view.zoom;
+    } else if (action_is_for_the_run(command->action) &&
+               action_info(command->action)->group == ACTION_GROUP_TIME) {
+        sim_move(ui->sim, ui->view.focus, command->action);
+        control_follow_move(ui, command->action);
+    } else {
+        press(ui, stand_in_for(ui, lane), command->action, is_shown);
+    }
+}
+
+void cues_after_tick(Ui *ui, const Lane *lane) {
+    if (ui->has_stand_in[lane->index]) {
+        tools_update(&ui->stand_ins[lane->index]);
+    }
+}

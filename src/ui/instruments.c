@@ -1,0 +1,93 @@
+/* The instruments' keys, and the selection that they show. */
+#include "state.h"
+
+_Static_assert(ACTION_INSPECT - ACTION_TIMELINE == INSTRUMENT_INSPECT - INSTRUMENT_TIMELINE,
+               "the instruments' actions are in the order of the instruments");
+
+static const Quantity PLOTS[] = {
+    QUANTITY_ENERGY, QUANTITY_DELTA, QUANTITY_STEPS,       QUANTITY_X,
+    QUANTITY_Y,      QUANTITY_VX,    QUANTITY_VY,          QUANTITY_SPEED,
+    QUANTITY_ANGLE,  QUANTITY_SPIN,  QUANTITY_DRAWN_SPEED,
+};
+
+static void plot(Ui *ui, Quantity quantity) {
+    const bool of_body = quantity_info(quantity)->of_body;
+    ui->view.plot = (Probe){.quantity = quantity,
+                            .body = of_body ? lane_selected_ref(focused_lane(ui)) : NO_BODY_REF};
+    for (int i = 0; i < MAX_LANES && ui->view.telemetry[i]; i++) {
+        telemetry_replot(ui->view.telemetry[i], ui->view.plot);
+    }
+}
+
+/* These take rows from the picture, and are left out where it has none to spare. */
+static void toggle_instrument(Ui *ui, Instrument instrument) {
+    const int rows_before = camera_viewport(ui, focused_lane(ui)).rect.rows;
+    ui->view.shown ^= 1U << instrument;
+    const bool takes_rows = instrument == INSTRUMENT_TIMELINE || instrument == INSTRUMENT_ALPHA ||
+                            instrument == INSTRUMENT_LOG || instrument == INSTRUMENT_PLOT;
+    if (takes_rows && view_shows(&ui->view, instrument) &&
+        camera_viewport(ui, focused_lane(ui)).rect.rows == rows_before) {
+        ui_say(ui, "There may be no room for it: 9 hides the notes, and v overlays the lanes.");
+    }
+}
+
+/* Each press shows the next plot, and after the last one, none. */
+static void show_next_plot(Ui *ui) {
+    if (!view_shows(&ui->view, INSTRUMENT_PLOT)) {
+        toggle_instrument(ui, INSTRUMENT_PLOT);
+        return;
+    }
+    size_t next = 0;
+    for (size_t i = 0; i < COUNT_OF(PLOTS); i++) {
+        next = PLOTS[i] == ui->view.plot.quantity ? i + 1 : next;
+    }
+    if (next == COUNT_OF(PLOTS) ||
+        (quantity_info(PLOTS[next])->of_body && !lane_selected_body(focused_lane(ui)))) {
+        ui->view.shown &= ~(1U << INSTRUMENT_PLOT);
+        next = 0;
+    }
+    plot(ui, PLOTS[next]);
+}
+
+static void plot_the_selected(Ui *ui) {
+    const Probe plotted = ui->view.plot;
+    if (quantity_info(plotted.quantity)->of_body &&
+        !lane_has_selected(focused_lane(ui), plotted.body.name)) {
+        plot(ui, plotted.quantity);
+    }
+}
+
+void instruments_select(Ui *ui, BodyRef body) {
+    control_select(ui, body);
+    plot_the_selected(ui);
+}
+
+void instruments_show_selection(Ui *ui) {
+    const Picture picture = lane_picture(focused_lane(ui));
+    const Body *const body = lane_selected_body(focused_lane(ui));
+    if (body) {
+        ui->view.toolbox.cursor = picture_pose(&picture, body).pos;
+        plot_the_selected(ui);
+    }
+    ui->view.shown |= 1U << INSTRUMENT_INSPECT;
+}
+
+bool instruments_act(Ui *ui, Action action) {
+    if (action == ACTION_PLOT) {
+        show_next_plot(ui);
+    } else if (action == ACTION_NOTES) {
+        ui->view.notes = !ui->view.notes;
+    } else if (action_info(action)->group == ACTION_GROUP_INSTRUMENTS) {
+        toggle_instrument(ui, (Instrument)(action - ACTION_TIMELINE));
+    } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
+        const BodyRef next =
+            lane_neighbour(focused_lane(ui), action == ACTION_SELECT_NEXT ? 1 : -1);
+        if (next.name.stem != 0) {
+            control_select(ui, next);
+        }
+        instruments_show_selection(ui);
+    } else {
+        return false;
+    }
+    return true;
+}

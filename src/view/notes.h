@@ -1,0 +1,12 @@
+/* A scene's notes: a lesson's narration. */
+#ifndef VIEW_NOTES_H
+#define VIEW_NOTES_H
+
+#include "canvas.h"
+
+/* Of the tallest note, so that the picture keeps its size. */
+int notes_rows(const Scene *scene, int cols);
+/* The latest whose time has come in this lane. */
+void notes_draw(Canvas *canvas, Rect rect, const Lane *lane);
+
+#endif
