@@ -61,16 +61,14 @@ static RankedListing describe(Catalog *catalog, const BuiltinScene *builtin) {
     };
     text_free(&about);
     diagnostics_free(&diagnostics);
-    if (scene) {
-        scene_destroy(scene);
-    }
+    scene_destroy(scene);
     return ranked;
 }
 
 static int compare_ranks(const void *left, const void *right) {
     const RankedListing *const a = left;
     const RankedListing *const b = right;
-    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank)
+    return a->rank != b->rank ? ORDER_OF(a->rank, b->rank)
                               : strcmp(a->listing.name, b->listing.name);
 }
 
@@ -102,23 +100,17 @@ void catalog_free(Catalog *catalog) {
     for (size_t i = 0; i < catalog->origins.count; i++) {
         text_free(&catalog->origins.items[i].kept);
     }
-    free(catalog->origins.items);
-    free(catalog->listings.items);
+    FREE_ALL(catalog->origins.items, catalog->listings.items);
     arena_free(&catalog->arena);
 }
 
 static bool report_unknown(const char *name, const char *what, Diagnostics *diagnostics) {
-    Suggestion suggestion = {.word = name};
+    Advice advice = {.word = name};
     for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        suggestion_offer(&suggestion, BUILTIN_SCENES[i].name);
+        advice_offer(&advice, BUILTIN_SCENES[i].name);
     }
-    const Place place = {.file = name};
-    if (suggestion.best) {
-        return diagnostics_error(diagnostics, place, "no such %s; did you mean '%s'?", what,
-                                 suggestion.best);
-    }
-    return diagnostics_error(diagnostics, place, "no such %s; --list shows the built-in ones",
-                             what);
+    return diagnostics_error(diagnostics, (Place){.file = name}, "no such %s; %s", what,
+                             advice_text(&advice, "--list shows the built-in ones"));
 }
 
 bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics) {

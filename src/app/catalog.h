@@ -24,8 +24,7 @@ typedef struct {
 } Catalog;
 
 void catalog_add_given(Catalog *catalog, const char *argument);
-/* The lessons in their order, then the gallery. It reads them all, for what they say of themselves.
- */
+/* The lessons in their order, then the gallery. It reads them all, for their `about` lines. */
 void catalog_add_builtins(Catalog *catalog);
 /* The index of a built-in scene, or -1. */
 int catalog_find_builtin(const Catalog *catalog, const char *name);

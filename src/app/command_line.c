@@ -1,5 +1,4 @@
 /* Reads the arguments into Options, and holds them against each other. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "files.h"
@@ -38,18 +37,18 @@ static SettingId setting_named(const char *name) {
 }
 
 static void report_unknown(const Parser *parser, const char *typed) {
-    Suggestion suggestion = {.word = typed + strspn(typed, "-")};
+    Advice advice = {.word = typed + strspn(typed, "-")};
     for (const OptionInfo *option = OPTIONS; option->name; option++) {
-        suggestion_offer(&suggestion, option->name);
+        advice_offer(&advice, option->name);
     }
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         if (OPTION_SETTINGS & SETTING_BIT(id)) {
-            suggestion_offer(&suggestion, setting_info(id)->name);
+            advice_offer(&advice, setting_info(id)->name);
         }
     }
-    if (suggestion.best) {
+    if (advice.best) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
-                          typed, suggestion.best);
+                          typed, advice.best);
     } else {
         diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; --help lists them",
                           typed);
@@ -83,8 +82,7 @@ static void read_value(const Parser *parser, const OptionInfo *option, const cha
     }
 }
 
-/* No value starts with two dashes, so one that does is the next option, and the value was left out.
- */
+/* No value starts with two dashes, so one that does is the next option. */
 static const char *take_value(Parser *parser) {
     return *parser->rest && strncmp(*parser->rest, "--", 2) != 0 ? *parser->rest++ : NULL;
 }
@@ -205,7 +203,5 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
 
 void options_free(Options *options) {
     arena_free(&options->arena);
-    free(options->scenes.items);
-    free(options->expect_files.items);
-    free(options->presses.items);
+    FREE_ALL(options->scenes.items, options->expect_files.items, options->presses.items);
 }

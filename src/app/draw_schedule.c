@@ -26,9 +26,7 @@ DrawSchedule schedule_start(double max_fps, RealTime now) {
 void schedule_note_input(DrawSchedule *schedule, RealTime now) {
     schedule->lively_until = now + LIVELY_FOR;
     /* Even under a very low --max-fps, a key is answered at once. */
-    if (schedule->next_draw > now + LIVELY_FOR / 2) {
-        schedule->next_draw = now + LIVELY_FOR / 2;
-    }
+    schedule->next_draw = int64_min(schedule->next_draw, now + LIVELY_FOR / 2);
 }
 
 /* Lively until one draw has been made after that time, however late the link lets it be. */
@@ -78,6 +76,6 @@ RealTime schedule_next_pass(DrawSchedule *schedule, RealTime now, bool still) {
 RealTime throttle_rest(Throttle *throttle, RealTime now, RealTime used) {
     const RealTime debt = throttle->debt + (used - throttle->last_used) -
                           (now - throttle->last_now) / THROTTLE_SHARE_DIVISOR;
-    *throttle = (Throttle){now, used, debt > -THROTTLE_CREDIT ? debt : -THROTTLE_CREDIT};
+    *throttle = (Throttle){now, used, int64_max(debt, -THROTTLE_CREDIT)};
     return debt > 0 ? debt * THROTTLE_SHARE_DIVISOR : 0;
 }

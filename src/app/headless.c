@@ -107,8 +107,9 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
         headless->restarts += command->kind == COMMAND_PRESS && command->action == ACTION_RESTART;
         return headless->restarts > 1 ? "the scene restarts itself before the end" : NULL;
     }
-    const bool ends_by_real_time = sim->options.stop_tick == NO_LIMIT &&
-                                   checks_await_real_time(sim->measures[news.lane->index].checks);
+    const bool ends_by_real_time =
+        sim->options.stop_tick == NO_LIMIT &&
+        agenda_awaits_real_time(&sim->measures[news.lane->index].checks.agenda);
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_still(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
     return is_stuck ? "it is paused and nothing resumes it" : NULL;

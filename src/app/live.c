@@ -66,8 +66,7 @@ static bool advance(Live *live, RealTime clock) {
 }
 
 /* A simulated machine's frames up to the time of one of --keys must not see it, so they run first.
- * The target stays until it is reached, or a slow lane on the real clock would starve the others.
- */
+ * The target stays until it is reached, or a slow lane on the real clock would starve the rest. */
 static bool catch_up(Live *live, RealTime clock) {
     Run *const run = &live->run;
     const bool is_simulated = machine_is_simulated(&run->sim->lanes[0].machine);

@@ -11,17 +11,6 @@ void report_raise(Report *report, Status status) {
     report->status = status > report->status ? status : report->status;
 }
 
-/* In TAP, a # in a description would begin a directive, such as one that excuses a failure. */
-static void add_tap_text(Text *out, const char *text) {
-    Text printable = {0};
-    text_add_printable(&printable, text);
-    for (const char *at = text_string(&printable); *at; at++) {
-        text_add(out, strchr("#\\", *at) ? "\\" : "");
-        text_add_bytes(out, at, 1);
-    }
-    text_free(&printable);
-}
-
 static void add_tap_point(Report *report, bool ok, const char *name, const char *what,
                           const char *skipped_because) {
     Text *const out = &report->out;
@@ -29,8 +18,9 @@ static void add_tap_point(Report *report, bool ok, const char *name, const char 
         return;
     }
     text_format(out, "%s %zu - ", ok ? "ok" : "not ok", ++report->tap_points);
-    add_tap_text(out, name);
-    add_tap_text(out, what);
+    /* A # would begin a directive, such as one that excuses a failure. */
+    text_add_escaped(out, name, "#\\", '\\');
+    text_add_escaped(out, what, "#\\", '\\');
     text_format(out, "%s%s\n", skipped_because ? " # SKIP " : "",
                 skipped_because ? skipped_because : "");
 }
@@ -87,8 +77,8 @@ static void report_failure(Report *report, const Lane *lane, const CheckResult *
 /* Once one hash differs the later ones do too, so only the first is worth reading. */
 static void report_checks(Report *report, const Lane *lane, const Checks *checks, bool judged) {
     size_t differing_hashes = 0;
-    for (size_t i = 0; i < checks_count(checks); i++) {
-        const CheckResult *const result = checks_result(checks, i);
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        const CheckResult *const result = &checks->trials.items[i].result;
         const bool is_hash = result->check->probe.quantity == QUANTITY_HASH;
         if (report->options->tap) {
             report_check_as_tap(report, lane, result);
@@ -149,7 +139,7 @@ void report_run(Report *report, const Sim *sim, bool judged) {
     text_add(&report->messages.text, text_string(&sim->reports.text));
     report_other_physics(report, sim, judged);
     for (int i = 0; i < sim->lane_count; i++) {
-        const Checks *const checks = sim->measures[i].checks;
+        const Checks *const checks = &sim->measures[i].checks;
         if (judged || sim->handling == HANDS_OFF) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);

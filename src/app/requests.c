@@ -111,7 +111,7 @@ static void split_scene(Live *live) {
     scene->lanes[0] = (LaneDef){"right", right, scene->lanes[0].frames};
     scene->lane_count = 2;
     replace_run(live, scene, live->listing);
-    ui_focus(live->ui, 1);
+    ui_view(live->ui)->focus = 1;
 }
 
 static bool write_file(Live *live, const Request *request, const char *path,

@@ -210,9 +210,7 @@ void run_discard(Run *run) {
         sim_destroy(run->sim);
     }
     outputs_close(&run->logs, &run->app->options, NULL);
-    if (run->logs.comparison) {
-        comparison_destroy(run->logs.comparison);
-    }
+    comparison_destroy(run->logs.comparison);
     text_free(&run->logs.line);
     scene_destroy(run->scene);
     *run = (Run){0};

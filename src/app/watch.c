@@ -1,9 +1,9 @@
 #include "watch.h"
 
-#include <stddef.h>
 #include <sys/stat.h>
 
 #include "ticklab/base/hash.h"
+#include "ticklab/base/memory.h"
 
 #define LOOK_EVERY (150 * MILLISECOND)
 
@@ -24,7 +24,7 @@ static uint64_t fingerprint(const char *path) {
         (double)status.st_ctim.tv_sec, (double)status.st_ctim.tv_nsec,
     };
     uint64_t hash = HASH_START;
-    for (size_t i = 0; i < sizeof facts / sizeof facts[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
         hash = hash_double(hash, facts[i]);
     }
     return hash;

@@ -71,6 +71,12 @@ void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size) {
     return block;
 }
 
+void memory_free_all(void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        free(blocks[i]);
+    }
+}
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     const size_t unit = alignof(max_align_t);
     const size_t bytes = (bytes_for(count, size) + unit - 1) / unit * unit;

@@ -60,15 +60,20 @@ void text_format(Text *text, const char *format, ...) {
     va_end(arguments);
 }
 
-void text_add_printable(Text *text, const char *string) {
+void text_add_escaped(Text *text, const char *string, const char *special, char escape) {
     while (*string) {
         const uint32_t code = utf8_next(&string);
         if (character_is_control(code) || code == REPLACEMENT_CHARACTER) {
             text_add(text, code == '\t' ? " " : "?");
         } else {
+            text_add_bytes(text, &escape, code < 0x80 && strchr(special, (int)code));
             text_add_character(text, code);
         }
     }
+}
+
+void text_add_printable(Text *text, const char *string) {
+    text_add_escaped(text, string, "", 0);
 }
 
 void text_clear(Text *text) {

@@ -1,5 +1,7 @@
 #include "ticklab/base/time.h"
 
+#include "ticklab/base/memory.h"
+
 #define PARTS_MAX (UINT64_C(1) << 62)
 /* Integers below this are exact as doubles. */
 #define EXACT_IN_DOUBLE (INT64_C(1) << 53)
@@ -11,10 +13,6 @@ static Int128 common_divisor(Int128 a, Int128 b) {
         b = rest;
     }
     return a < 0 ? -a : a;
-}
-
-static int sign_of(Int128 value) {
-    return (value > 0) - (value < 0);
 }
 
 /* Follows the continued fraction for as long as the terms fit. That finds 60000/1001 again in
@@ -43,7 +41,7 @@ Ratio ratio_make(Int128 num, Int128 den) {
 }
 
 int ratio_compare(Ratio a, Ratio b) {
-    return sign_of(a.num * b.den - b.num * a.den);
+    return ORDER_OF(a.num * b.den, b.num * a.den);
 }
 
 int64_t ratio_ceil(Ratio ratio) {
@@ -158,7 +156,7 @@ int span_compare(Span a, Span b) {
     if (a.ns != b.ns) {
         return a.ns < b.ns ? -1 : 1;
     }
-    return sign_of((Int128)a.part * parts_of(b) - (Int128)b.part * parts_of(a));
+    return ORDER_OF((Int128)a.part * parts_of(b), (Int128)b.part * parts_of(a));
 }
 
 int64_t span_count(Span span, Span unit) {

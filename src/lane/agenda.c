@@ -1,7 +1,5 @@
 #include "ticklab/lane/agenda.h"
 
-#include <stdlib.h>
-
 bool when_has_come(When when, Instant now) {
     switch (when.kind) {
     case WHEN_TICK:
@@ -28,28 +26,19 @@ void agenda_add(Agenda *agenda, const When *when, size_t index) {
 static int compare_appointments(const void *left, const void *right) {
     const Appointment *const a = left;
     const Appointment *const b = right;
-    const int by_time = a->when->kind == WHEN_TICK
-                            ? (a->when->tick > b->when->tick) - (a->when->tick < b->when->tick)
-                            : span_compare(a->when->time, b->when->time);
-    return by_time != 0 ? by_time : (a->index > b->index) - (a->index < b->index);
-}
-
-static void sort_queue(AgendaQueue *queue) {
-    if (queue->list.count > 1) {
-        qsort(queue->list.items, queue->list.count, sizeof(Appointment), compare_appointments);
-    }
+    const int by_time = a->when->kind == WHEN_TICK ? ORDER_OF(a->when->tick, b->when->tick)
+                                                   : span_compare(a->when->time, b->when->time);
+    return by_time != 0 ? by_time : ORDER_OF(a->index, b->index);
 }
 
 void agenda_sort(Agenda *agenda) {
-    sort_queue(&agenda->by_tick);
-    sort_queue(&agenda->by_game);
-    sort_queue(&agenda->by_real);
+    ARRAY_SORT(agenda->by_tick.list, compare_appointments);
+    ARRAY_SORT(agenda->by_game.list, compare_appointments);
+    ARRAY_SORT(agenda->by_real.list, compare_appointments);
 }
 
 void agenda_free(Agenda *agenda) {
-    free(agenda->by_tick.list.items);
-    free(agenda->by_game.list.items);
-    free(agenda->by_real.list.items);
+    FREE_ALL(agenda->by_tick.list.items, agenda->by_game.list.items, agenda->by_real.list.items);
 }
 
 /* SIZE_MAX if nothing is due. */

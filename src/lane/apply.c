@@ -1,8 +1,15 @@
 #include "ticklab/lane/apply.h"
 
-static bool apply_to_body(const Command *command, World *world) {
-    const BodyIndex body = world_find(world, command->body);
-    if (body == NO_BODY) {
+static void apply_settings(const SettingChanges *changes, World *world) {
+    Settings settings = {.world = *world_def(world)};
+    settings_apply(&settings, changes);
+    world_configure(world, &settings.world);
+}
+
+bool command_apply(const Command *command, World *world) {
+    const bool needs_body = command_names_body(command->kind) && command->kind != COMMAND_SELECT;
+    const BodyIndex body = needs_body ? world_find(world, command->body) : NO_BODY;
+    if (needs_body && body == NO_BODY) {
         return false;
     }
     switch (command->kind) {
@@ -18,28 +25,10 @@ static bool apply_to_body(const Command *command, World *world) {
     case COMMAND_GRAB:
         world_grab(world, body, command->vector);
         break;
-    default:
-        world_set_pinned(world, body, command->kind == COMMAND_PIN);
-        break;
-    }
-    return true;
-}
-
-static void apply_settings(const SettingChanges *changes, World *world) {
-    Settings settings = {.world = *world_def(world)};
-    settings_apply(&settings, changes);
-    world_configure(world, &settings.world);
-}
-
-bool command_apply(const Command *command, World *world) {
-    switch (command->kind) {
-    case COMMAND_TELEPORT:
-    case COMMAND_PUSH:
-    case COMMAND_REMOVE:
-    case COMMAND_GRAB:
     case COMMAND_PIN:
     case COMMAND_UNPIN:
-        return apply_to_body(command, world);
+        world_set_pinned(world, body, command->kind == COMMAND_PIN);
+        break;
     case COMMAND_LINK:
         return world_add_link(world, &command->link);
     case COMMAND_SPAWN:

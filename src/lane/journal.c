@@ -1,18 +1,13 @@
 #include "ticklab/lane/journal.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A long run's checkpoints are thinned out, so that its recording stays small. */
 enum { FIRST_CHECKPOINT_GAP = 30, MOST_CHECKPOINTS = 2000, FILLER_FRAME_RATE = 60 };
 
 void journal_free(Journal *journal) {
-    free(journal->entries.items);
-    free(journal->controls.items);
-    free(journal->steps.items);
-    free(journal->logic_frames.items);
-    free(journal->frames.items);
-    free(journal->checkpoints.items);
+    FREE_ALL(journal->entries.items, journal->controls.items, journal->steps.items,
+             journal->logic_frames.items, journal->frames.items, journal->checkpoints.items);
     *journal = (Journal){0};
 }
 

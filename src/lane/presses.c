@@ -46,7 +46,7 @@ static int64_t toggled_cap(Lane *lane) {
 }
 
 static Vec2 toggled_gravity(Lane *lane, Vec2 gravity) {
-    if (gravity.x == 0 && gravity.y == 0) {
+    if (vec_is_zero(gravity)) {
         return lane->controls.usual_gravity;
     }
     lane->controls.usual_gravity = gravity;
@@ -99,7 +99,7 @@ static bool is_waiting(const Lane *lane, const Command *push) {
     for (size_t i = 0; i < lane->pushes.count; i++) {
         const Command *const other = &lane->pushes.items[i].command;
         if (body_name_equal(other->body.name, push->body.name) &&
-            other->vector.x == push->vector.x && other->vector.y == push->vector.y) {
+            vec_equal(other->vector, push->vector)) {
             return true;
         }
     }

@@ -33,10 +33,7 @@ static Span choose_length(Lane *lane, Span dt) {
 static void round_velocities(World *world) {
     for (BodyIndex i = 0; i < world_body_count(world); i++) {
         const Vec2 vel = world_bodies(world)[i].vel;
-        const Vec2 rounded = {nearbyint(vel.x), nearbyint(vel.y)};
-        if (rounded.x != vel.x || rounded.y != vel.y) {
-            world_set_velocity(world, i, rounded);
-        }
+        world_set_velocity(world, i, (Vec2){nearbyint(vel.x), nearbyint(vel.y)});
     }
 }
 

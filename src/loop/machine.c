@@ -25,7 +25,7 @@ static Span next_nominal_end(const Machine *machine) {
 /* The noise is added to the exact sum and never enters it, so it does not build up. */
 static void set_next_end(Machine *machine) {
     const RealTime end = span_ceil(next_nominal_end(machine)) + machine->next_noise;
-    machine->next_end = end > machine->last_end ? end : machine->last_end + 1;
+    machine->next_end = int64_max(end, machine->last_end + 1);
 }
 
 static void choose_pattern(Machine *machine, const LoopDef *def) {

@@ -1,30 +1,8 @@
 #include "ticklab/measure/checks.h"
 
-#include <stdlib.h>
-
-#include "ticklab/measure/gauge.h"
-
 /* In the agenda: the time of another lane's check, which only keeps this lane running. */
 #define ANOTHER_LANES (SIZE_MAX - 1)
 #define NOT_YET INT64_MAX
-
-typedef struct {
-    CheckResult result;
-    Gauge gauge;
-    int64_t held_since; /* the tick at which an `always` check first held, or NOT_YET */
-} Trial;
-
-typedef ARRAY_OF(size_t) TrialList;
-
-struct Checks {
-    const Lane *lane;
-    ARRAY_OF(Trial) trials;
-    Agenda agenda;
-    bool sets_an_end;
-    TrialList watched;        /* sampled after every tick or frame */
-    TrialList awaiting_frame; /* due at a tick, but about what its frame does */
-    TrialList failures;       /* that have not been taken */
-};
 
 static bool is_watched(const Check *check) {
     return check->when.kind == WHEN_ALWAYS || gauge_needs_history(check->probe);
@@ -49,10 +27,9 @@ static void add_trial(Checks *checks, const Scene *scene, const Check *check) {
     }
 }
 
-Checks *checks_create(const Lane *lane) {
+void checks_init(Checks *checks, const Lane *lane) {
     const Scene *const scene = lane->scene;
-    Checks *const checks = memory_alloc(1, sizeof *checks);
-    checks->lane = lane;
+    *checks = (Checks){.lane = lane};
     for (size_t i = 0; i < scene->checks.count; i++) {
         const Check *const check = &scene->checks.items[i];
         if (check->lane == EVERY_LANE || check->lane == lane->index) {
@@ -65,19 +42,15 @@ Checks *checks_create(const Lane *lane) {
     }
     agenda_sort(&checks->agenda);
     checks->sets_an_end = !agenda_is_done(&checks->agenda);
-    return checks;
 }
 
-void checks_destroy(Checks *checks) {
+void checks_free(Checks *checks) {
     for (size_t i = 0; i < checks->trials.count; i++) {
         gauge_clear(&checks->trials.items[i].gauge);
     }
     agenda_free(&checks->agenda);
-    free(checks->failures.items);
-    free(checks->trials.items);
-    free(checks->watched.items);
-    free(checks->awaiting_frame.items);
-    free(checks);
+    FREE_ALL(checks->failures.items, checks->trials.items, checks->watched.items,
+             checks->awaiting_frame.items);
 }
 
 static bool holds(const CheckResult *result) {
@@ -219,25 +192,10 @@ void checks_finish(Checks *checks) {
 
 const CheckResult *checks_take_failure(Checks *checks) {
     TrialList *const failures = &checks->failures;
-    return failures->count > 0 ? checks_result(checks, failures->items[--failures->count]) : NULL;
-}
-
-bool checks_set_an_end(const Checks *checks) {
-    return checks->sets_an_end;
+    return failures->count > 0 ? &checks->trials.items[failures->items[--failures->count]].result
+                               : NULL;
 }
 
 bool checks_end_is_reached(const Checks *checks) {
     return agenda_is_done(&checks->agenda) && checks->awaiting_frame.count == 0;
-}
-
-bool checks_await_real_time(const Checks *checks) {
-    return agenda_awaits_real_time(&checks->agenda);
-}
-
-size_t checks_count(const Checks *checks) {
-    return checks->trials.count;
-}
-
-const CheckResult *checks_result(const Checks *checks, size_t index) {
-    return &checks->trials.items[index].result;
 }

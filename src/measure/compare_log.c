@@ -52,18 +52,17 @@ static void warn_of_unknown_columns(const LogReader *reader) {
     const LogFormat *const format = log_format(reader->log->kind);
     const Place place = {.file = reader->log->file, .line = csv->header_line};
     for (int column = 0; column < csv_column_count(csv); column++) {
-        Suggestion nearest = {.word = csv_heading(csv, column)};
-        if (!*nearest.word || format_has(format, nearest.word)) {
+        Advice advice = {.word = csv_heading(csv, column)};
+        if (!*advice.word || format_has(format, advice.word)) {
             continue;
         }
-        suggestion_offer(&nearest, format->counter);
+        advice_offer(&advice, format->counter);
         for (int i = 0; i < format->value_count; i++) {
-            suggestion_offer(&nearest, format->values[i]);
+            advice_offer(&advice, format->values[i]);
         }
         diagnostics_warning(csv->diagnostics, place,
-                            "a %s has no column '%.60s', so it is not compared%s%s%s",
-                            format->title, nearest.word, nearest.best ? "; did you mean '" : "",
-                            nearest.best ? nearest.best : "", nearest.best ? "'?" : "");
+                            "a %s has no column '%.60s', so it is not compared%s%s", format->title,
+                            advice.word, advice.best ? "; " : "", advice_text(&advice, ""));
     }
 }
 
@@ -174,7 +173,7 @@ static void read_row(LogReader *reader) {
 
 int saved_row_compare(const SavedRow *a, const SavedRow *b) {
     if (a->counter != b->counter) {
-        return a->counter < b->counter ? -1 : 1;
+        return ORDER_OF(a->counter, b->counter);
     }
     return a->body && b->body ? names_compare(a->body, b->body) : 0;
 }
@@ -183,7 +182,7 @@ static int compare_rows(const void *left, const void *right) {
     const SavedRow *const a = left;
     const SavedRow *const b = right;
     const int order = saved_row_compare(a, b);
-    return order != 0 ? order : (a->line > b->line) - (a->line < b->line);
+    return order != 0 ? order : ORDER_OF(a->line, b->line);
 }
 
 static void finish_lanes(LogReader *reader) {
@@ -199,7 +198,7 @@ static void finish_lanes(LogReader *reader) {
                                 "there is no row for the lane '%.60s', so it is not compared",
                                 reader->scene->lanes[lane].label);
         } else if (log->has_counter) {
-            qsort(rows->items, rows->count, sizeof *rows->items, compare_rows);
+            ARRAY_SORT(*rows, compare_rows);
         }
     }
 }

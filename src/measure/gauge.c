@@ -13,24 +13,17 @@ bool gauge_needs_history(Probe probe) {
 }
 
 static double simulated_value(const Body *body, Quantity quantity) {
-    switch (quantity) {
-    case QUANTITY_X:
-        return body->pose.pos.x;
-    case QUANTITY_Y:
-        return body->pose.pos.y;
-    case QUANTITY_VX:
-        return body->vel.x;
-    case QUANTITY_VY:
-        return body->vel.y;
-    case QUANTITY_ANGLE:
-        return body->pose.angle;
-    case QUANTITY_SPIN:
-        return body->spin;
-    case QUANTITY_SPEED:
-        return vec_length(body->vel);
-    default:
-        return body->asleep;
-    }
+    const double values[] = {
+        [QUANTITY_X] = body->pose.pos.x,
+        [QUANTITY_Y] = body->pose.pos.y,
+        [QUANTITY_VX] = body->vel.x,
+        [QUANTITY_VY] = body->vel.y,
+        [QUANTITY_ANGLE] = body->pose.angle,
+        [QUANTITY_SPIN] = body->spin,
+        [QUANTITY_SPEED] = vec_length(body->vel),
+        [QUANTITY_ASLEEP] = body->asleep,
+    };
+    return values[quantity];
 }
 
 static double drawn_value(Gauge *gauge, Picture picture, const Body *body) {
@@ -39,22 +32,16 @@ static double drawn_value(Gauge *gauge, Picture picture, const Body *body) {
     const double seconds = gauge->has_pose ? real_seconds(picture.length) : (double)NAN;
     gauge->pose = drawn;
     gauge->has_pose = true;
-    switch (gauge->probe.quantity) {
-    case QUANTITY_DRAWN_X:
-        return drawn.pos.x;
-    case QUANTITY_DRAWN_Y:
-        return drawn.pos.y;
-    case QUANTITY_DRAWN_ANGLE:
-        return drawn.angle;
-    case QUANTITY_DRAWN_SPEED:
-        return vec_distance(drawn.pos, before.pos) / seconds;
-    case QUANTITY_DRAWN_SPIN:
-        return remainder(drawn.angle - before.angle, 360) / seconds;
-    case QUANTITY_SCREEN_X:
-        return drawn.pos.x - picture.camera.x;
-    default:
-        return drawn.pos.y - picture.camera.y;
-    }
+    const double values[] = {
+        [QUANTITY_DRAWN_X] = drawn.pos.x,
+        [QUANTITY_DRAWN_Y] = drawn.pos.y,
+        [QUANTITY_DRAWN_ANGLE] = drawn.angle,
+        [QUANTITY_DRAWN_SPEED] = vec_distance(drawn.pos, before.pos) / seconds,
+        [QUANTITY_DRAWN_SPIN] = remainder(drawn.angle - before.angle, 360) / seconds,
+        [QUANTITY_SCREEN_X] = drawn.pos.x - picture.camera.x,
+        [QUANTITY_SCREEN_Y] = drawn.pos.y - picture.camera.y,
+    };
+    return values[gauge->probe.quantity];
 }
 
 static double body_value(Gauge *gauge, const Lane *lane) {
@@ -107,24 +94,17 @@ static double world_value(const Lane *lane, Quantity quantity) {
 
 static double loop_value(const Lane *lane, Quantity quantity) {
     const double real = real_seconds(lane_instant(lane).real);
-    switch (quantity) {
-    case QUANTITY_FRAMES:
-        return (double)lane->totals.frames;
-    case QUANTITY_REAL_TIME:
-        return real;
-    case QUANTITY_DELTA:
-        return real_seconds(lane->loop.frame.delta);
-    case QUANTITY_STEPS:
-        return (double)lane->loop.frame.steps;
-    case QUANTITY_ALPHA:
-        return lane->loop.frame.alpha;
-    case QUANTITY_CAP_HITS:
-        return (double)lane->totals.cap_hits;
-    case QUANTITY_DROPPED:
-        return span_seconds(lane->totals.dropped);
-    default:
-        return span_seconds(lane->state.time.elapsed) / real;
-    }
+    const double values[] = {
+        [QUANTITY_FRAMES] = (double)lane->totals.frames,
+        [QUANTITY_REAL_TIME] = real,
+        [QUANTITY_DELTA] = real_seconds(lane->loop.frame.delta),
+        [QUANTITY_STEPS] = (double)lane->loop.frame.steps,
+        [QUANTITY_ALPHA] = lane->loop.frame.alpha,
+        [QUANTITY_CAP_HITS] = (double)lane->totals.cap_hits,
+        [QUANTITY_DROPPED] = span_seconds(lane->totals.dropped),
+        [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / real,
+    };
+    return values[quantity];
 }
 
 /* Samples of a replay are filed under the newest tick, which keeps the records in order. */

@@ -11,13 +11,7 @@ static void add_text_cell(Text *line, const char *text) {
     const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
     text_add(line, quoted ? "\"" : "");
     text_add(line, like_a_formula ? "'" : "");
-    while (*text) {
-        const uint32_t code = utf8_next(&text);
-        if (code == '"') {
-            text_add(line, "\"");
-        }
-        text_add_character(line, character_is_control(code) ? '?' : code);
-    }
+    text_add_escaped(line, text, "\"", '"');
     text_add(line, quoted ? "\"" : "");
 }
 

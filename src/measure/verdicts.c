@@ -6,8 +6,8 @@
 
 CheckCounts checks_tally(const Checks *checks) {
     CheckCounts counts = {0};
-    for (size_t i = 0; i < checks_count(checks); i++) {
-        const Verdict verdict = checks_result(checks, i)->verdict;
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        const Verdict verdict = checks->trials.items[i].result.verdict;
         counts.passed += verdict == VERDICT_PASSED;
         counts.failed += verdict == VERDICT_FAILED;
         counts.unreached += verdict == VERDICT_UNREACHED;
@@ -17,8 +17,8 @@ CheckCounts checks_tally(const Checks *checks) {
 }
 
 bool checks_expect_blow_up(const Checks *checks) {
-    for (size_t i = 0; i < checks_count(checks); i++) {
-        const CheckResult *const result = checks_result(checks, i);
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        const CheckResult *const result = &checks->trials.items[i].result;
         if (result->check->probe.quantity == QUANTITY_BLOWN_UP &&
             result->verdict == VERDICT_PASSED && result->value != 0) {
             return true;

@@ -16,7 +16,7 @@ void world_teleport(World *world, BodyIndex body, Vec2 to) {
 void world_set_velocity(World *world, BodyIndex body, Vec2 vel) {
     const Slot slot = body + 1;
     Body *const pushed = &world->bodies.items[slot];
-    if (pushed->type == BODY_STATIC || (pushed->vel.x == vel.x && pushed->vel.y == vel.y)) {
+    if (pushed->type == BODY_STATIC || vec_equal(pushed->vel, vel)) {
         return;
     }
     if (pushed->type == BODY_KINEMATIC) {

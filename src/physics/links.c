@@ -47,10 +47,6 @@ static Slot slot_of(const World *world, LinkEnd end) {
     return index == NO_BODY ? END_OF_LIST : index + 1;
 }
 
-static Vec2 to_world(const World *world, Slot slot, Vec2 point) {
-    return vec_add(world->bodies.items[slot].pose.pos, offset_after(world, slot, point, 0));
-}
-
 static Vec2 to_body(const World *world, Slot slot, Vec2 point) {
     const Pose pose = world->bodies.items[slot].pose;
     return vec_unrotate(vec_sub(point, pose.pos), rotation_from_degrees(pose.angle));

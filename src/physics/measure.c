@@ -1,7 +1,6 @@
 /* Sums and searches over a world, which leave it as it is. */
 #include "physics/force/attraction.h"
 #include "scratch.h"
-#include "shape.h"
 #include "ticklab/base/hash.h"
 
 static double inertia_of(const Collider *collider) {
@@ -9,15 +8,12 @@ static double inertia_of(const Collider *collider) {
 }
 
 static double spring_energy(const World *world) {
-    const Body *const bodies = world->bodies.items;
     double energy = 0;
     for (size_t i = 0; i < world->links.count; i++) {
         const LinkState *const link = &world->links.items[i];
         if (link->kind == LINK_SPRING) {
-            const Vec2 a =
-                vec_add(bodies[link->a].pose.pos, offset_after(world, link->a, link->point_a, 0));
-            const Vec2 b =
-                vec_add(bodies[link->b].pose.pos, offset_after(world, link->b, link->point_b, 0));
+            const Vec2 a = to_world(world, link->a, link->point_a);
+            const Vec2 b = to_world(world, link->b, link->point_b);
             const double stretch = vec_distance(a, b) - link->length;
             energy += link->stiffness * stretch * stretch / 2;
         }

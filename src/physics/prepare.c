@@ -7,16 +7,17 @@
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
+#include "physics/joint/linkage.h"
 #include "physics/simd/kernels.h"
 #include "sleep.h"
 
 static Scratch *scratch_create(void) {
     Scratch *const scratch = memory_alloc(1, sizeof *scratch);
-    scratch->forces = forces_create();
+    scratch->forces = memory_alloc(1, sizeof(Forces));
     scratch->broad = broad_create();
     scratch->contacts = contacts_create();
     scratch->impacts = impacts_create();
-    scratch->joints = joints_create();
+    scratch->joints = memory_alloc(1, sizeof(Joints));
     return scratch;
 }
 
@@ -29,17 +30,12 @@ void scratch_destroy(Scratch *scratch) {
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
     joints_destroy(scratch->joints);
-    free(scratch->awake.items);
-    free(scratch->movers.items);
-    free(scratch->live.items);
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         free(scratch->near[kind].items);
     }
-    free(scratch->watched.items);
-    free(scratch->off_course.items);
-    free(scratch->strays.items);
-    free(scratch->block);
-    free(scratch);
+    FREE_ALL(scratch->awake.items, scratch->movers.items, scratch->live.items,
+             scratch->watched.items, scratch->off_course.items, scratch->strays.items,
+             scratch->block, scratch);
 }
 
 static void make_room(Scratch *scratch, size_t slots) {

@@ -90,10 +90,6 @@ static inline Spatial spatial_sub(Spatial a, Spatial b) {
     return (Spatial){a.x - b.x, a.y - b.y, a.angle - b.angle, {a.load - b.load}};
 }
 
-static inline Spatial spatial_scale(Spatial s, double factor) {
-    return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
-}
-
 HOT void fetch_body(const World *world, Slot slot) {
     const Scratch *const scratch = world->scratch;
     __builtin_prefetch(&scratch->place[slot]);
@@ -134,10 +130,15 @@ static inline Rotation rotation_after(const World *world, Slot slot, double turn
 
 /* From the body's centre to a point of its own frame. Most links hold a body by its centre. */
 static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, double turn) {
-    if (slot == GROUND || (point.x == 0 && point.y == 0)) {
+    if (slot == GROUND || vec_is_zero(point)) {
         return point;
     }
     return vec_rotate(point, rotation_after(world, slot, turn));
+}
+
+/* A point of a body's own frame, in the world, between ticks. */
+static inline Vec2 to_world(const World *world, Slot slot, Vec2 point) {
+    return vec_add(world->bodies.items[slot].pose.pos, offset_after(world, slot, point, 0));
 }
 
 #endif

@@ -63,8 +63,8 @@ static double restlessness(const World *world, Slot slot) {
         vec_length(spatial_linear(body_step->accel)) * SLEEP_INTERVAL * SLEEP_INTERVAL;
     /* One that would have fallen far is only between two small bounces. */
     if (!body_step->touched && fall < 8 * PILE_LENIENCY * limit) {
-        const bool inert = body->vel.x == 0 && body->vel.y == 0 && body->spin == 0 && fall == 0 &&
-                           body_step->accel.angle == 0;
+        const bool inert =
+            vec_is_zero(body->vel) && body->spin == 0 && fall == 0 && body_step->accel.angle == 0;
         return inert ? 0 : HUGE_VAL;
     }
     const Pose rest = world->cold_data.items[slot].rest;

@@ -87,8 +87,7 @@ typedef struct {
     uint8_t role;
     uint8_t kind; /* KIND_EDGE is any pair with a wall or an image */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
-    /* How far apart the shapes lay when last seen: if `has_axis`, in this slice and on this axis.
-     */
+    /* How far apart the shapes lay when last seen: if `has_axis`, in this slice, on this axis. */
     bool has_axis;
     float clearance, axis_x, axis_y;
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */

@@ -111,7 +111,6 @@ static double run_slice(World *world, double duration, bool opens_tick) {
         run_substep(world, &slice, done++);
     }
     if (world->status.condition == WORLD_SOUND) {
-
         const double strain = contacts_finish(world, &slice);
         refine(world, max_of(strain, joints_finish(world, &slice)),
                constraints + world->scratch->movers.count);

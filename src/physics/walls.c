@@ -1,7 +1,5 @@
 #include "walls.h"
 
-#include <stdlib.h>
-
 #include "scratch.h"
 #include "sets.h"
 
@@ -67,8 +65,7 @@ static void wrap_linked(World *world) {
             carry_across(world, awake.items[i], shift_into(&world->def, middle));
         }
     }
-    free(middles);
-    free(groups);
+    FREE_ALL(middles, groups);
 }
 
 void walls_confine_strays(World *world) {

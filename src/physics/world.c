@@ -53,17 +53,13 @@ void world_destroy(World *world) {
     free(world);
 }
 
-static bool same_vec(Vec2 a, Vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
 static bool same_walls(const WorldDef *a, const WorldDef *b) {
-    return a->walls == b->walls && same_vec(a->origin, b->origin) && same_vec(a->size, b->size);
+    return a->walls == b->walls && vec_equal(a->origin, b->origin) && vec_equal(a->size, b->size);
 }
 
 /* Whether what rests under one would rest under the other. */
 static bool same_rest(const WorldDef *a, const WorldDef *b) {
-    return same_walls(a, b) && same_vec(a->gravity, b->gravity) && a->friction == b->friction &&
+    return same_walls(a, b) && vec_equal(a->gravity, b->gravity) && a->friction == b->friction &&
            a->attraction == b->attraction && a->sleep == b->sleep;
 }
 

@@ -1,6 +1,5 @@
 #include "ticklab/scene/capture.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "name_table.h"
@@ -278,7 +277,6 @@ bool capture_parse(const Source *source, const char *chain, Arena *arena, Patter
     csv_close(&capture.csv);
     names_destroy(capture.labels);
     text_free(&capture.label);
-    free(capture.chains.items);
-    free(capture.frames.items);
+    FREE_ALL(capture.chains.items, capture.frames.items);
     return chosen != NULL;
 }

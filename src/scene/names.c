@@ -53,7 +53,7 @@ int names_compare(const char *a, const char *b) {
         const uint32_t from_a = next_in_lower_case(&a);
         const uint32_t from_b = next_in_lower_case(&b);
         if (from_a != from_b || from_a == 0) {
-            return (from_a > from_b) - (from_a < from_b);
+            return ORDER_OF(from_a, from_b);
         }
     }
 }
@@ -78,9 +78,7 @@ Names *names_create(void) {
 void names_destroy(Names *names) {
     if (names) {
         arena_free(&names->arena);
-        free(names->entries.items);
-        free(names->buckets);
-        free(names);
+        FREE_ALL(names->entries.items, names->buckets, names);
     }
 }
 

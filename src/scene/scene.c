@@ -1,7 +1,5 @@
 #include "ticklab/scene/scene.h"
 
-#include <stdlib.h>
-
 #include "name_table.h"
 
 void scene_destroy(Scene *scene) {
@@ -10,14 +8,18 @@ void scene_destroy(Scene *scene) {
     }
     arena_free(&scene->arena);
     names_destroy(scene->names);
-    free(scene->bodies.items);
-    free(scene->links.items);
-    free(scene->emitters.items);
-    free(scene->cues.items);
-    free(scene->checks.items);
-    free(scene->notes.items);
-    free(scene->steps.items);
-    free(scene);
+    FREE_ALL(scene->bodies.items, scene->links.items, scene->emitters.items, scene->cues.items,
+             scene->checks.items, scene->notes.items, scene->steps.items, scene);
+}
+
+static int compare_steps(const void *left, const void *right) {
+    const StepList *const a = left;
+    const StepList *const b = right;
+    return a->tick != b->tick ? ORDER_OF(a->tick, b->tick) : ORDER_OF(a->number, b->number);
+}
+
+void scene_sort_steps(Scene *scene) {
+    ARRAY_SORT(scene->steps, compare_steps);
 }
 
 Settings scene_lane_settings(const Scene *scene, int lane) {

@@ -253,8 +253,7 @@ static bool same_value(const Key *key, const void *a, const void *b) {
         return span_compare(*(const Span *)a, *(const Span *)b) == 0;
     }
     if (key->read == field_vector) {
-        const Vec2 apart = vec_sub(*(const Vec2 *)a, *(const Vec2 *)b);
-        return apart.x == 0 && apart.y == 0;
+        return vec_equal(*(const Vec2 *)a, *(const Vec2 *)b);
     }
     return memcmp(a, b, key->size) == 0;
 }

@@ -10,15 +10,15 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
     const SimOptions *const options = &sim->options;
-    const Checks *const checks = sim->measures[lane->index].checks;
+    const Checks *const checks = &sim->measures[lane->index].checks;
     if (options->stop_tick != NO_LIMIT) {
         return lane->state.tick >= options->stop_tick;
     }
     if (options->stop_time != NO_LIMIT || options->lanes.has_real_clock) {
         return false;
     }
-    return checks_set_an_end(checks) ? checks_end_is_reached(checks)
-                                     : lane->state.tick >= DEFAULT_HEADLESS_TICKS;
+    return checks->sets_an_end ? checks_end_is_reached(checks)
+                               : lane->state.tick >= DEFAULT_HEADLESS_TICKS;
 }
 
 /* Live, a halted lane stays on the screen, where a restart or a rewind can revive it. */

@@ -8,10 +8,7 @@
 enum { MOST_OVERLOAD_REPORTS = 5 };
 
 const Event *sim_event(const Sim *sim, size_t age) {
-    if (age >= sim->event_count || age >= EVENTS_KEPT) {
-        return NULL;
-    }
-    return &sim->events[(sim->event_count - 1 - age) % EVENTS_KEPT];
+    return RING_ITEM(sim->events, sim->event_count, age);
 }
 
 void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) {
@@ -93,7 +90,7 @@ void events_after_tick(Sim *sim, const Lane *lane) {
 
 void events_tell_failures(Sim *sim, const Lane *lane) {
     const CheckResult *result = NULL;
-    while ((result = checks_take_failure(sim->measures[lane->index].checks))) {
+    while ((result = checks_take_failure(&sim->measures[lane->index].checks))) {
         if (sim->options.observed && sim->handling == HANDS_OFF) {
             Text text = {0};
             checks_explain(&text, lane, result);

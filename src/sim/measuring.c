@@ -7,7 +7,7 @@ static Measures *up_to_date(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
     if (measures->branches != lane->totals.branches) {
         measures->branches = lane->totals.branches;
-        checks_follow_branch(measures->checks);
+        checks_follow_branch(&measures->checks);
         readouts_follow_branch(&measures->readouts, lane);
     }
     return measures;
@@ -24,7 +24,7 @@ void measure_start(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
     measures->branches = lane->totals.branches;
     readouts_start(&measures->readouts, lane);
-    checks_start(measures->checks);
+    checks_start(&measures->checks);
     read_out(sim, lane, false);
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
@@ -35,7 +35,7 @@ static void measure_tick(Sim *sim, const Lane *lane) {
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
     }
-    checks_after_tick(up_to_date(sim, lane)->checks);
+    checks_after_tick(&up_to_date(sim, lane)->checks);
     read_out(sim, lane, false);
     events_after_tick(sim, lane);
 }
@@ -45,7 +45,7 @@ static void measure_frame(Sim *sim, const Lane *lane) {
     if (sim->options.logs) {
         logs_after_frame(sim->options.logs, lane);
     }
-    checks_after_frame(up_to_date(sim, lane)->checks);
+    checks_after_frame(&up_to_date(sim, lane)->checks);
     read_out(sim, lane, true);
 }
 
@@ -80,7 +80,7 @@ void measure_finish(Sim *sim, Lane *lane) {
     }
     measure_end_frame(sim, lane);
     lane->phase = LANE_FINISHED;
-    checks_finish(up_to_date(sim, lane)->checks);
+    checks_finish(&up_to_date(sim, lane)->checks);
     events_tell_failures(sim, lane);
     if (sim->options.logs) {
         logs_finish(sim->options.logs, lane);

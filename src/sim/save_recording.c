@@ -1,5 +1,4 @@
 /* A recording is the scene again, with the journal in place of its cues and checks. */
-#include <stdlib.h>
 
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
@@ -52,9 +51,10 @@ static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
             past++;
         }
         if (stretches[first].irregular) {
-            ARRAY_PUSH(recording->steps,
-                       (StepList){stretches[first].tick, lane_key(lane),
-                                  pattern_of(recording, stretches + first, past - first)});
+            const StepList list = {stretches[first].tick, lane_key(lane),
+                                   pattern_of(recording, stretches + first, past - first),
+                                   recording->steps.count};
+            ARRAY_PUSH(recording->steps, list);
         }
     }
 }
@@ -114,12 +114,6 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
     def->changes = (SettingChanges){settings_differing(&recording->settings, &settings), settings};
 }
 
-static int compare_step_lists(const void *left, const void *right) {
-    const StepList *const a = left;
-    const StepList *const b = right;
-    return a->tick != b->tick ? (a->tick > b->tick) - (a->tick < b->tick) : a->lane - b->lane;
-}
-
 bool sim_write_recording(FILE *out, const Sim *sim) {
     Scene recording = *sim->scene;
     recording.physics = PHYSICS_REVISION;
@@ -137,13 +131,9 @@ bool sim_write_recording(FILE *out, const Sim *sim) {
         add_cues(&recording, lane, end.tick);
         add_checks(&recording, lane, end);
     }
-    if (recording.steps.count > 1) {
-        qsort(recording.steps.items, recording.steps.count, sizeof(StepList), compare_step_lists);
-    }
+    scene_sort_steps(&recording);
     scene_write(out, &recording);
-    free(recording.cues.items);
-    free(recording.checks.items);
-    free(recording.steps.items);
+    FREE_ALL(recording.cues.items, recording.checks.items, recording.steps.items);
     arena_free(&recording.arena);
     return whole;
 }

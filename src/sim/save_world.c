@@ -73,8 +73,6 @@ void sim_write_world(FILE *out, const Lane *lane, double zoom) {
     scene.camera.zoom = zoom;
     describe_world(&scene, world);
     scene_write(out, &scene);
-    free(scene.bodies.items);
-    free(scene.links.items);
-    free(scene.emitters.items);
+    FREE_ALL(scene.bodies.items, scene.links.items, scene.emitters.items);
     world_destroy(world);
 }

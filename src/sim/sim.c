@@ -15,7 +15,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     }
     for (int i = 0; i < sim->lane_count; i++) {
         lane_init(&sim->lanes[i], scene, i, &of_lane);
-        sim->measures[i].checks = checks_create(&sim->lanes[i]);
+        checks_init(&sim->measures[i].checks, &sim->lanes[i]);
         measure_start(sim, &sim->lanes[i]);
     }
     return sim;
@@ -23,7 +23,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
 
 void sim_destroy(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
-        checks_destroy(sim->measures[i].checks);
+        checks_free(&sim->measures[i].checks);
         readouts_free(&sim->measures[i].readouts);
         lane_free(&sim->lanes[i]);
     }

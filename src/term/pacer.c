@@ -35,14 +35,6 @@ enum {
     STALLED_BYTES_PER_SECOND = 1000,
 };
 
-static RealTime later(RealTime a, RealTime b) {
-    return a > b ? a : b;
-}
-
-static RealTime earlier(RealTime a, RealTime b) {
-    return a < b ? a : b;
-}
-
 static Query other_kind(Query query) {
     return query == QUERY_STATUS ? QUERY_POSITION : QUERY_STATUS;
 }
@@ -86,14 +78,15 @@ static RealTime time_to_carry(const Pacer *pacer, size_t bytes) {
 /* A frame starts to cross when it has been sent and the one before it is through. */
 static RealTime answer_due(const Pacer *pacer, const PendingQuery *entry,
                            RealTime previous_answer) {
-    return later(entry->sent + pacer->base, previous_answer) + time_to_carry(pacer, entry->bytes);
+    return int64_max(entry->sent + pacer->base, previous_answer) +
+           time_to_carry(pacer, entry->bytes);
 }
 
 static RealTime lateness(const Pacer *pacer, RealTime now) {
     if (pacer->count == 0) {
         return 0;
     }
-    return later(0, now - answer_due(pacer, pending_at(pacer, 0), pacer->answered_at));
+    return int64_max(0, now - answer_due(pacer, pending_at(pacer, 0), pacer->answered_at));
 }
 
 /* How long a frame sent now would wait behind the others. */
@@ -159,7 +152,7 @@ static RealTime budgeted_time(const Pacer *pacer, size_t bytes) {
 
 static void charge_budget(Pacer *pacer, size_t bytes, RealTime now) {
     const RealTime took = budgeted_time(pacer, bytes);
-    pacer->budget_free_at = later(pacer->budget_free_at, now - SLACK) + took;
+    pacer->budget_free_at = int64_max(pacer->budget_free_at, now - SLACK) + took;
     if (!pacer->heard && gave_up(pacer, now)) {
         account_for_frame(pacer, took, PACER_MUTE_BYTES_PER_SECOND, now);
     }
@@ -180,21 +173,21 @@ static void measure_length(Pacer *pacer, RealTime round_trip) {
 
 /* Overrating the link floods it for a whole round trip, so the rate may only rise step by step. */
 static void measure_rate(Pacer *pacer, const PendingQuery *entry, RealTime now) {
-    const RealTime took = now - later(entry->sent + pacer->base, pacer->answered_at);
+    const RealTime took = now - int64_max(entry->sent + pacer->base, pacer->answered_at);
     const RealTime least = time_to_carry(pacer, entry->bytes) / MOST_SPEED_UP + 1;
     pacer->carried_bytes = pacer->carried_bytes * FADE + (double)entry->bytes;
-    pacer->carried_time = pacer->carried_time * FADE + (double)later(took, least);
+    pacer->carried_time = pacer->carried_time * FADE + (double)int64_max(took, least);
     account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
 }
 
 static void measure(Pacer *pacer, const PendingQuery *entry, RealTime now) {
-    const RealTime round_trip = later(1, now - entry->sent);
+    const RealTime round_trip = int64_max(1, now - entry->sent);
     if (!pacer->heard || round_trip < pacer->base) {
         pacer->base = round_trip;
     }
     /* An answer that is credited to a long-lost query must not move the mean far. */
     const RealTime rise = round_trip - pacer->round_trip;
-    pacer->round_trip += pacer->heard ? earlier(rise, FIRST_REMINDER) / 4 : rise;
+    pacer->round_trip += pacer->heard ? int64_min(rise, FIRST_REMINDER) / 4 : rise;
     if (entry->sounding) {
         measure_length(pacer, round_trip);
     } else if (entry->bytes > 0) {
@@ -207,9 +200,8 @@ static bool needs_reminder(const Pacer *pacer, RealTime now) {
         return now - pacer->asked_at >= RELAY_SETTLING;
     }
     const RealTime interval = FIRST_REMINDER << (pacer->reminders > 0 ? pacer->reminders - 1 : 0);
-    /* On a link that has grown longer, each reminder would else be late enough to cause the next.
-     */
-    const RealTime usual = later(0, pacer->round_trip - pacer->base);
+    /* On a link that has grown longer, each late reminder would else cause the next. */
+    const RealTime usual = int64_max(0, pacer->round_trip - pacer->base);
     if (lateness(pacer, now) < usual + FIRST_REMINDER || now - pacer->asked_at < interval) {
         return false;
     }

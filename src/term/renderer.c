@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -140,8 +139,7 @@ void renderer_close(Renderer *renderer) {
     text_free(&renderer->traits.notice);
     text_free(&renderer->traits.enter);
     text_free(&renderer->traits.leave);
-    free(renderer->shown.cells);
-    free(renderer);
+    FREE_ALL(renderer->shown.cells, renderer);
 }
 
 const RendererTraits *renderer_traits(const Renderer *renderer) {

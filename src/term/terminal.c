@@ -16,8 +16,7 @@
 #define HURRIED_FAREWELL (1200 * MILLISECOND)
 #define FAREWELL_STEP (20 * MILLISECOND)
 
-/* Events are asked for between ticks too, which may be far more often than is worth a system call.
- */
+/* Events may be asked for after every tick, far more often than is worth a system call. */
 #define READ_INTERVAL MILLISECOND
 
 enum { LARGEST_SIDE = 2000, FAREWELL_BYTES = 256, CRASH_QUIET_MS = 100 };

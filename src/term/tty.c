@@ -7,7 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { USUAL_COLS = 80, USUAL_ROWS = 24, NAP_MS = 10, FORCE_NAPS = 10, SWALLOW_NAPS = 100 };
+#include "ticklab/base/cell.h"
+
+enum { NAP_MS = 10, FORCE_NAPS = 10, SWALLOW_NAPS = 100 };
 
 /* A descriptor of our own can be made non-blocking without the shell's becoming so. After su, the
  * device may refuse to be opened again, and then a shared one has to do. */

@@ -1,6 +1,5 @@
 #include "ticklab/text/csv.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "ticklab/text/spelling.h"
@@ -176,8 +175,7 @@ void csv_close(Csv *csv) {
     text_free(&csv->scratch);
     text_free(&csv->header.cells);
     text_free(&csv->row.cells);
-    free(csv->header.starts.items);
-    free(csv->row.starts.items);
+    FREE_ALL(csv->header.starts.items, csv->row.starts.items);
 }
 
 /* The next character that counts in a heading, in lower case, or 0 at the end. */

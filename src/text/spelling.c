@@ -90,24 +90,3 @@ bool spelling_is(const char *typed, const char *word) {
     }
     return false;
 }
-
-void advice_offer(Advice *advice, const char *candidate) {
-    suggestion_offer(&advice->nearest, candidate);
-    text_format(&advice->all, "%s%s", advice->all.length > 0 ? ", " : "", candidate);
-}
-
-const char *advice_text(Advice *advice, const char *lead) {
-    Text text = {0};
-    if (advice->nearest.best) {
-        text_format(&text, "did you mean '%s'?", advice->nearest.best);
-    } else {
-        text_format(&text, "%s %s", lead, advice->all.length > 0 ? advice->all.bytes : "none");
-    }
-    text_free(&advice->all);
-    advice->all = text;
-    return text.bytes;
-}
-
-void advice_free(Advice *advice) {
-    text_free(&advice->all);
-}

@@ -9,11 +9,6 @@ static Vec2 middle_of_cell(int col, int row) {
     return (Vec2){col + 0.5, row + 0.5};
 }
 
-static bool is_inside(Rect rect, Vec2 cell) {
-    return cell.x >= rect.col && cell.x < rect.col + rect.cols && cell.y >= rect.row &&
-           cell.y < rect.row + rect.rows;
-}
-
 /* Returns whether the tools were out already. A cursor that is out of sight goes to the middle. */
 static bool show_cursor(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
@@ -22,7 +17,7 @@ static bool show_cursor(Ui *ui) {
     tools_take_out(ui);
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Rect rect = viewport.rect;
-    if (!is_placed || !is_inside(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
+    if (!is_placed || !rect_holds(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
         toolbox->cursor = viewport_to_world(
             &viewport, middle_of_cell(rect.col + rect.cols / 2, rect.row + rect.rows / 2));
     }
@@ -36,7 +31,7 @@ static void move_cursor(Ui *ui, Vec2 cells) {
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Vec2 cell = vec_add(viewport_to_cell(&viewport, toolbox->cursor), cells);
     toolbox->cursor = viewport_to_world(&viewport, cell);
-    if (!is_inside(viewport.rect, cell)) {
+    if (!rect_holds(viewport.rect, cell)) {
         camera_pan(ui, cells);
     }
     tools_drag(ui);
@@ -117,7 +112,8 @@ static int lane_under(const Ui *ui, const InputEvent *event) {
     const int first = focused_lane(ui)->index;
     for (int i = 0; i < ui->sim->lane_count; i++) {
         const int lane = (first + i) % ui->sim->lane_count;
-        if (rect_holds(camera_viewport(ui, &ui->sim->lanes[lane]).rect, event->col, event->row)) {
+        if (rect_holds(camera_viewport(ui, &ui->sim->lanes[lane]).rect,
+                       (Vec2){event->col, event->row})) {
             return lane;
         }
     }
@@ -149,7 +145,7 @@ static void move_with_button(Ui *ui, const InputEvent *event) {
     const Vec2 cell = middle_of_cell(event->col, event->row);
     const Vec2 moved = vec_sub(ui->pan_cell, cell);
     ui->pan_cell = cell;
-    if (moved.x == 0 && moved.y == 0) {
+    if (vec_is_zero(moved)) {
         return;
     }
     if (ui->panning) {

@@ -72,42 +72,24 @@ static void choose(Ui *ui) {
 
 static bool handle_key(Ui *ui, uint32_t key) {
     Menu *const menu = &ui->menu.menu;
-    switch (key) {
-    case INPUT_KEY_UP:
-    case 'k':
+    if (key == INPUT_KEY_UP || key == 'k') {
         step_choice(menu, -1);
-        return true;
-    case INPUT_KEY_DOWN:
-    case 'j':
+    } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);
-        return true;
-    case INPUT_KEY_PAGE_UP:
-        move_choice(menu, -PAGE_STEP);
-        return true;
-    case INPUT_KEY_PAGE_DOWN:
-        move_choice(menu, PAGE_STEP);
-        return true;
-    case INPUT_KEY_HOME:
-        move_choice(menu, -menu->count);
-        return true;
-    case INPUT_KEY_END:
-        move_choice(menu, menu->count);
-        return true;
-    case INPUT_KEY_ENTER:
-    case ' ':
+    } else if (key == INPUT_KEY_PAGE_UP || key == INPUT_KEY_PAGE_DOWN) {
+        move_choice(menu, key == INPUT_KEY_PAGE_UP ? -PAGE_STEP : PAGE_STEP);
+    } else if (key == INPUT_KEY_HOME || key == INPUT_KEY_END) {
+        move_choice(menu, key == INPUT_KEY_HOME ? -menu->count : menu->count);
+    } else if (key == INPUT_KEY_ENTER || key == ' ') {
         choose(ui);
-        return true;
-    case INPUT_KEY_ESCAPE:
-        ui->menu.kind = MENU_NONE;
-        return true;
-    default:
-        break;
+    } else {
+        const Action action = action_for_key(key);
+        if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_FOCUS) {
+            ui->menu.kind = MENU_NONE;
+        }
+        return key == INPUT_KEY_ESCAPE;
     }
-    const Action action = action_for_key(key);
-    if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_FOCUS) {
-        ui->menu.kind = MENU_NONE;
-    }
-    return false;
+    return true;
 }
 
 bool menus_handle(Ui *ui, const InputEvent *event) {

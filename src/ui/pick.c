@@ -1,5 +1,4 @@
-/* Finds a body by where it is drawn, which at a low rate is well away from where it is simulated.
- */
+/* Finds a body by where it is drawn, which at a low rate is far from where it is simulated. */
 #include "state.h"
 #include "ticklab/base/trig.h"
 

@@ -1,5 +1,4 @@
-/* What each tool does. All of it becomes commands in world units, so that a recording repeats it.
- */
+/* What each tool does. All of it becomes commands in world units, which a recording repeats. */
 #include "tools.h"
 
 #include "ticklab/base/trig.h"
@@ -189,7 +188,8 @@ static double moving_mass(const Pick *pick) {
     return is_something(pick) && pick->type == BODY_DYNAMIC ? pick->mass : HUGE_VAL;
 }
 
-static void join(Ui *ui, LinkKind kind) {
+static void join(Ui *ui) {
+    const LinkKind kind = TOOLS[ui->view.toolbox.current].link;
     const Pick *const first = &ui->gesture.picked;
     const Pick second = pick_under_cursor(ui, first->body.name);
     const double mass = min_of(moving_mass(first), moving_mass(&second));
@@ -217,22 +217,6 @@ static void join(Ui *ui, LinkKind kind) {
     if (may_build(ui)) {
         command(ui, (Command){.kind = COMMAND_LINK, .link = link});
     }
-}
-
-static void join_by_spring(Ui *ui) {
-    join(ui, LINK_SPRING);
-}
-
-static void join_by_rod(Ui *ui) {
-    join(ui, LINK_ROD);
-}
-
-static void join_by_rope(Ui *ui) {
-    join(ui, LINK_ROPE);
-}
-
-static void join_by_hinge(Ui *ui) {
-    join(ui, LINK_HINGE);
 }
 
 static void pin_picked(Ui *ui) {
@@ -272,13 +256,13 @@ const Tool TOOLS[TOOL_COUNT] = {
     {"wall", "Enter or click sets one end", "move to the other end; Enter draws it",
      .release = place_wall},
     {"spring", "Enter or click on a body or a point", "move to another; Enter joins them",
-     .release = join_by_spring},
+     .release = join, .link = LINK_SPRING},
     {"rod", "Enter or click on a body or a point", "move to another; Enter joins them",
-     .release = join_by_rod},
+     .release = join, .link = LINK_ROD},
     {"rope", "Enter or click on a body or a point", "move to another; Enter joins them",
-     .release = join_by_rope},
+     .release = join, .link = LINK_ROPE},
     {"hinge", "Enter or click on a body", "move to the pivot, on another body or not; Enter",
-     .release = join_by_hinge},
+     .release = join, .link = LINK_HINGE},
     {"pin", "Enter or click pins a body, or frees it", .needs_body = true, .press = pin_picked},
     {"delete", "Enter or click deletes a body", .needs_body = true, .press = delete_picked},
     {"teleport", "Enter or click on a body", "move to its new place; Enter sends it",

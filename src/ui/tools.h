@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     const char *starting, *ending; /* hints */
     bool needs_body;               /* under the cursor, when it is pressed */
+    LinkKind link;                 /* of a tool that joins */
     void (*press)(Ui *ui);
     void (*drag)(Ui *ui);
     void (*hold)(Ui *ui);

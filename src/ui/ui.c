@@ -24,10 +24,7 @@ void ui_destroy(Ui *ui) {
     text_free(&ui->message);
     text_free(&ui->prompt.path);
     text_free(&ui->prompt.line);
-    free(ui->menu.items.items);
-    free(ui->menu.meanings.items);
-    free(ui->stand_ins);
-    free(ui);
+    FREE_ALL(ui->menu.items.items, ui->menu.meanings.items, ui->stand_ins, ui);
 }
 
 void ui_attach(Ui *ui, Sim *sim, int listing) {
@@ -36,7 +33,7 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->view = view_for(sim->scene);
     ui->view.braille = braille;
     for (int i = 0; i < sim->lane_count && sim->options.observed; i++) {
-        ui->view.telemetry[i] = telemetry_create();
+        ui->view.telemetry[i] = memory_alloc(1, sizeof(Telemetry));
         telemetry_replot(ui->view.telemetry[i], ui->view.plot);
     }
     ui->sim = sim;
@@ -53,12 +50,8 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     tour_begin_scene(ui);
 }
 
-const View *ui_view(const Ui *ui) {
+View *ui_view(Ui *ui) {
     return &ui->view;
-}
-
-void ui_focus(Ui *ui, int lane) {
-    ui->view.focus = lane;
 }
 
 void ui_resize(Ui *ui, int cols, int rows) {

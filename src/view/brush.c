@@ -38,10 +38,7 @@ static bool uses_dots(const Brush *brush) {
 }
 
 static Cell *cell_at(const Brush *brush, Vec2 at) {
-    const Rect clip = brush->clip;
-    const bool inside = at.x >= clip.col && at.x < clip.col + clip.cols && at.y >= clip.row &&
-                        at.y < clip.row + clip.rows;
-    return inside ? canvas_cell(brush->canvas, (int)at.x, (int)at.y) : NULL;
+    return rect_holds(brush->clip, at) ? canvas_cell(brush->canvas, (int)at.x, (int)at.y) : NULL;
 }
 
 static bool is_firm(uint32_t glyph) {

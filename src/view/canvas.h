@@ -42,7 +42,7 @@ static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
 
 static inline void canvas_put(Canvas *canvas, Rect clip, int col, int row, uint32_t glyph,
                               Ink ink) {
-    if (rect_holds(clip, col, row)) {
+    if (rect_holds(clip, (Vec2){col, row})) {
         *canvas_cell(canvas, col, row) = (Cell){glyph, ink.color, ink.style};
     }
 }

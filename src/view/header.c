@@ -6,8 +6,7 @@
 
 enum { ROOM_BESIDE_LABEL = 20 };
 
-/* In the world or on the screen, whichever is more, with what a turn adds at its farthest corner.
- */
+/* In the world or on the screen, whichever is more, with what a turn adds at its far corner. */
 static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_cameras) {
     const Vec2 apart = vec_sub(a.pos, b.pos);
     const bool shows_angle = body->shape.kind != SHAPE_CIRCLE && a.angle != b.angle;

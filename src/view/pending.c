@@ -39,7 +39,6 @@ static void draw_pending_link(const Screen *screen, const Lane *lane, const Comm
 }
 
 static uint32_t pending_glyph(const Command *command) {
-
     switch (command->kind) {
     case COMMAND_PUSH:
         return arrow_along(command->vector);

@@ -1,5 +1,4 @@
-/* A scene's measured numbers beside the true ones: for the back of the room where there is space.
- */
+/* A scene's measured numbers beside the true ones: in large figures where there is space. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,39 +1,6 @@
 #include "ticklab/view/telemetry.h"
 
-#include "ticklab/measure/gauge.h"
-
-enum { FRAMES_KEPT = 2048, TRAIL_POINTS_KEPT = 16384, MOST_TRAILS = 48 };
-
-struct Telemetry {
-    size_t frame_count, point_count; /* ever added; the arrays are rings */
-    double longest_trail;
-    Gauge plot;
-    double game_before, alpha_before; /* after the frame before */
-    FrameSample frames[FRAMES_KEPT];
-    TrailPoint points[TRAIL_POINTS_KEPT];
-};
-
-Telemetry *telemetry_create(void) {
-    return memory_alloc(1, sizeof(Telemetry));
-}
-
-const FrameSample *telemetry_frame(const Telemetry *telemetry, size_t age) {
-    if (age >= telemetry->frame_count || age >= FRAMES_KEPT) {
-        return NULL;
-    }
-    return &telemetry->frames[(telemetry->frame_count - 1 - age) % FRAMES_KEPT];
-}
-
-const TrailPoint *telemetry_trail_point(const Telemetry *telemetry, size_t age) {
-    if (age >= telemetry->point_count || age >= TRAIL_POINTS_KEPT) {
-        return NULL;
-    }
-    return &telemetry->points[(telemetry->point_count - 1 - age) % TRAIL_POINTS_KEPT];
-}
-
-double telemetry_longest_trail(const Telemetry *telemetry) {
-    return telemetry->longest_trail;
-}
+enum { MOST_TRAILS = 48 };
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     if (lane->loop.paused || lane->phase == LANE_HALTED) {

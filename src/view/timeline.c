@@ -34,7 +34,7 @@ static NumberText ticks_label(const FrameSample *frame) {
 static int64_t columns_for(const FrameSample *frame) {
     const int label = text_width(ticks_label(frame).text);
     const int least = label > 1 ? label + 1 : 1;
-    return frame->length / TIME_PER_COLUMN > least ? frame->length / TIME_PER_COLUMN : least;
+    return int64_max(frame->length / TIME_PER_COLUMN, least);
 }
 
 static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
@@ -61,9 +61,7 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&frames) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
-        const int64_t columns = columns_for(frame);
-        const int first =
-            frames.end - (columns > pen_room(&frames) ? pen_room(&frames) : (int)columns);
+        const int first = frames.end - (int)int64_min(columns_for(frame), pen_room(&frames));
         draw_frame_length((Pen){screen->canvas, first, frames.row, frames.end}, frame);
         draw_frame_ticks((Pen){screen->canvas, first, ticks.row, frames.end}, frame);
         frames.end = first;

@@ -11,7 +11,7 @@ static Vec2 cell_of_point(const Screen *screen, const Lane *lane, const TrailPoi
 static void draw_trails(const Screen *screen, const Lane *lane) {
     const double now = span_seconds(lane->state.time.elapsed);
     const double least = view_shows(screen->view, INSTRUMENT_TRAILS) ? DEFAULT_TRAIL_SECONDS : 0;
-    const double longest = max_of(least, telemetry_longest_trail(telemetry_of(screen, lane)));
+    const double longest = max_of(least, telemetry_of(screen, lane)->longest_trail);
     Brush brush = world_brush(screen, lane, INK_FAINT);
     const TrailPoint *point = NULL;
     for (size_t age = 0; (point = telemetry_trail_point(telemetry_of(screen, lane), age)) &&

@@ -91,8 +91,7 @@ static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
         return point;
     }
     const Pose pose = picture_pose(picture, &world_bodies(picture->world)[body]);
-    const bool at_centre = point.x == 0 && point.y == 0;
-    return at_centre ? pose.pos : pose_place(pose, point);
+    return vec_is_zero(point) ? pose.pos : pose_place(pose, point);
 }
 
 static void draw_spring(const Brush *brush, Vec2 from, Vec2 to) {
@@ -158,7 +157,6 @@ static bool may_be_seen(const Sight *sight, const Body *body) {
 static void draw_body(const Screen *screen, const Lane *lane, const Body *body) {
     const Viewport *const viewport = viewport_of(screen, lane);
     const Pose pose = picture_pose(picture_of(screen, lane), body);
-
     Brush brush = world_brush(screen, lane, world_body_ink(screen, lane, body));
     const bool is_static = body->type == BODY_STATIC;
     const bool overlaid = screen->layout->overlaid;

@@ -29,6 +29,9 @@ typedef struct {
     uint8_t style;  /* STYLE_ bits */
 } Cell;
 
+/* Where a terminal does not tell its size, and where there is none. */
+enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
+
 /* Row by row from the top left. */
 typedef struct {
     Cell *cells;

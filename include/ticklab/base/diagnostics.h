@@ -32,13 +32,18 @@ void diagnostics_warning(Diagnostics *diagnostics, Place place, const char *form
     PRINTF_LIKE(3);
 void diagnostics_free(Diagnostics *diagnostics);
 
-/* Finds the nearest right word to a misspelt one: set `word`, offer each candidate, read `best`. */
+/* What to say about an unknown word. Set `word`, offer each right one, and read the text. */
 typedef struct {
     const char *word;
     const char *best; /* NULL while nothing is near enough to suggest */
     size_t distance;
-} Suggestion;
+    char list[800], text[1000];
+} Advice;
 
-void suggestion_offer(Suggestion *suggestion, const char *candidate);
+void advice_offer(Advice *advice, const char *candidate);
+/* Offers it, and also lists it after `otherwise`. */
+void advice_list(Advice *advice, const char *candidate);
+/* "did you mean 'x'?", or else `otherwise`. */
+const char *advice_text(Advice *advice, const char *otherwise);
 
 #endif

@@ -4,8 +4,15 @@
 #define TICKLAB_BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* In an array that has been filled round and round with `count` items: the newest at an `age` of 0,
+ * and NULL past the oldest that is kept. */
+#define RING_ITEM(ring, count, age)                                                            \
+    ((age) < (count) && (age) < COUNT_OF(ring) ? &(ring)[((count)-1 - (age)) % COUNT_OF(ring)] \
+                                               : NULL)
 
 typedef void MemoryFailureHandler(void *context);
 
@@ -18,6 +25,10 @@ void *memory_resize(void *block, size_t count, size_t size);
 void *memory_duplicate(const void *block, size_t count, size_t size);
 /* Returns `block`, grown by doubling if `*capacity` is below `needed`. */
 void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size);
+
+/* free() for each of several blocks. */
+#define FREE_ALL(...) memory_free_all((void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
+void memory_free_all(void *const *blocks, size_t count);
 
 /* As memory_grow, without the call where there is room. */
 static inline void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size) {
@@ -38,6 +49,13 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 /* The value must not be read from `array` itself, which may move. */
 #define ARRAY_PUSH(array, ...) \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+
+/* qsort must not be given the NULL of an empty array. */
+#define ARRAY_SORT(array, compare)                                                           \
+    ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, compare) \
+                       : (void)0)
+/* -1, 0 or 1, for comparators. */
+#define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Makes it empty without releasing anything, for a copy that must not share the items. */
 #define ARRAY_FORGET(array) ((array).items = NULL, (array).count = (array).capacity = 0)

@@ -45,6 +45,8 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
 /* Adds users' text with tabs as spaces, and other control characters and bad bytes as '?'. */
 void text_add_printable(Text *text, const char *string);
+/* The same, with `escape` before each of the `special` characters. */
+void text_add_escaped(Text *text, const char *string, const char *special, char escape);
 void text_clear(Text *text);
 void text_free(Text *text);
 

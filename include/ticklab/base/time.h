@@ -83,6 +83,10 @@ static inline int64_t int64_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
+static inline int64_t int64_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
 static inline double real_seconds(RealTime time) {
     return (double)time / (double)SECOND;
 }

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 
 #if FLT_EVAL_METHOD != 0
 #error "ticklab needs arithmetic without excess precision to give the same bits everywhere"
@@ -26,6 +27,14 @@ typedef struct {
     Vec2 pos;     /* metres */
     double angle; /* degrees, counter-clockwise, never wrapped */
 } Pose;
+
+static inline bool vec_equal(Vec2 a, Vec2 b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+static inline bool vec_is_zero(Vec2 v) {
+    return v.x == 0 && v.y == 0;
+}
 
 static inline Vec2 vec_add(Vec2 a, Vec2 b) {
     return (Vec2){a.x + b.x, a.y + b.y};

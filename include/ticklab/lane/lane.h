@@ -178,8 +178,7 @@ const Body *lane_selected_body(const Lane *lane);
 BodyRef lane_selected_ref(const Lane *lane);
 /* Whether it is selected by name, and not for being the first dynamic one. */
 bool lane_has_selected(const Lane *lane, BodyName name);
-/* The next body that is not static, 1 or -1 from the selected one; without a name if there is none.
- */
+/* The next body that is not static, 1 or -1 from the selected one; nameless if there is none. */
 BodyRef lane_neighbour(const Lane *lane, int direction);
 /* Its settings, with those that are still pending. */
 Settings lane_settings(const Lane *lane);

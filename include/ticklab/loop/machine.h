@@ -26,8 +26,7 @@ typedef struct {
     bool hitching; /* the coming frame is a hitch */
 } Machine;
 
-/* Starts at `now`. Without `has_real_clock`, or with jitter, no pattern means 60 frames a second.
- */
+/* Without `has_real_clock`, or with jitter, no pattern means 60 frames a second. */
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
                    RealTime now);
 

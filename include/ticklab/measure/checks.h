@@ -2,9 +2,7 @@
 #ifndef TICKLAB_MEASURE_CHECKS_H
 #define TICKLAB_MEASURE_CHECKS_H
 
-#include "ticklab/lane/lane.h"
-
-typedef struct Checks Checks;
+#include "ticklab/measure/gauge.h"
 
 typedef enum {
     VERDICT_UNREACHED, /* it counts as failed once the run is over */
@@ -26,9 +24,29 @@ typedef struct {
     size_t passed, failed, unreached, skipped;
 } CheckCounts;
 
+typedef struct {
+    CheckResult result;
+    Gauge gauge;
+    int64_t held_since; /* the tick at which an `always` check first held; else INT64_MAX */
+} Trial;
+
+typedef ARRAY_OF(size_t) TrialList;
+
+typedef struct {
+    const Lane *lane;
+    ARRAY_OF(Trial) trials; /* the lane's own checks, in the order of the file */
+    Agenda agenda;
+    /* A headless run without a limit of its own ends after the last timed check: the lane's own,
+     * or if it has none, any lane's. */
+    bool sets_an_end;
+    TrialList watched;        /* sampled after every tick or frame */
+    TrialList awaiting_frame; /* due at a tick, but about what its frame does */
+    TrialList failures;       /* that have not been taken */
+} Checks;
+
 /* The lane must outlive them. */
-Checks *checks_create(const Lane *lane);
-void checks_destroy(Checks *checks);
+void checks_init(Checks *checks, const Lane *lane);
+void checks_free(Checks *checks);
 /* At tick 0. After a restart, the verdicts that were reached stand. */
 void checks_start(Checks *checks);
 /* What was measured and judged after the lane's last branch is forgotten, and judged again. */
@@ -38,17 +56,7 @@ void checks_after_frame(Checks *checks);
 void checks_finish(Checks *checks);
 /* Gives each failure once, and then NULL. */
 const CheckResult *checks_take_failure(Checks *checks);
-
-/* A headless run without a limit of its own ends after the last timed check: the lane's own, or if
- * it has none, any lane's. */
-bool checks_set_an_end(const Checks *checks);
 bool checks_end_is_reached(const Checks *checks);
-/* Whether that end is a real time, which comes even to a paused lane. */
-bool checks_await_real_time(const Checks *checks);
-
-/* The lane's own checks, in the order of the file. */
-size_t checks_count(const Checks *checks);
-const CheckResult *checks_result(const Checks *checks, size_t index);
 
 /* verdicts.c */
 CheckCounts checks_tally(const Checks *checks);

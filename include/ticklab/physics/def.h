@@ -130,5 +130,8 @@ enum { EMITTER_ENDLESS = -1 };
 WorldDef world_def_default(void);
 /* The defaults of that shape's statement: a segment is static, a particle has 1 kg. */
 BodyDef body_def_default(ShapeKind kind);
+/* Writes the corners of a box or polygon, the ends of a segment, or else the centre, in the body's
+ * own frame, and returns how many. */
+int32_t shape_corners(const Shape *shape, Vec2 corners[MAX_POLYGON_POINTS]);
 
 #endif

@@ -127,9 +127,6 @@ BodyDef world_describe_body(const World *world, BodyIndex body);
 LinkDef world_describe_link(const World *world, int32_t index);
 EmitterDef world_describe_emitter(const World *world, int32_t index);
 
-/* Writes the corners of a box or polygon, the ends of a segment, or else the centre, in the body's
- * own frame, and returns how many. */
-int32_t shape_corners(const Shape *shape, Vec2 corners[MAX_POLYGON_POINTS]);
 /* From a point to the outline: negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);
 

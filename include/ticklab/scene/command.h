@@ -51,4 +51,7 @@ typedef struct {
     };
 } Command;
 
+/* Whether the command's word is followed by a NAME. */
+bool command_names_body(CommandKind kind);
+
 #endif

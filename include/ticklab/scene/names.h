@@ -22,6 +22,5 @@ int names_compare(const char *a, const char *b);
 BodyName names_add_unnamed(Names *names, ShapeKind shape);
 /* The statement's keyword: "circle", "box", ... */
 const char *shape_keyword(ShapeKind shape);
-const char *link_keyword(LinkKind kind);
 
 #endif

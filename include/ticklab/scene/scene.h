@@ -110,6 +110,7 @@ typedef struct {
     int64_t tick;
     int lane; /* an index, or EVERY_LANE */
     Pattern lengths;
+    size_t number; /* in the order of writing */
 } StepList;
 
 /* Lists are in the order of the file, but `steps` is in the order of its ticks. */
@@ -151,6 +152,8 @@ typedef struct {
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
 void scene_destroy(Scene *scene);
+/* By tick, and then as they were written. */
+void scene_sort_steps(Scene *scene);
 /* The scene's settings, under the options, under the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
 

@@ -25,8 +25,7 @@ typedef struct {
 
 typedef ARRAY_OF(TimedPress) TimedPresses;
 
-/* Adds "1s=pause,2s=pause" to `presses`, which it keeps in the order of time and then of writing.
- */
+/* Adds "1s=pause,2s=pause" to `presses`, in the order of time and then of writing. */
 bool value_presses(const ValueContext *context, const char *text, TimedPresses *presses);
 
 #endif

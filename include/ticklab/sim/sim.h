@@ -39,7 +39,7 @@ typedef struct {
 
 /* What is kept about a lane, beside it. */
 typedef struct {
-    Checks *checks;
+    Checks checks;
     Readouts readouts;
     int64_t branches; /* that those two have followed */
     int64_t overloads_told;

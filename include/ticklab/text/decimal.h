@@ -14,8 +14,7 @@ typedef struct {
     double value;          /* the nearest double, which may be infinite; never -0 */
 } Decimal;
 
-/* Reads 12, -.5, 2e3 or 60000/1001 and moves past it. Returns false, and stays, if there is none.
- */
+/* Reads 12, -.5, 2e3 or 60000/1001 and moves past it. If there is none, returns false. */
 bool decimal_scan(const char **text, Decimal *out);
 /* The nanoseconds in a unit such as "ms", or 0 if `text` is none. */
 int64_t duration_unit(const char *text);

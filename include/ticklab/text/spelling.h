@@ -3,7 +3,7 @@
 #ifndef TICKLAB_TEXT_SPELLING_H
 #define TICKLAB_TEXT_SPELLING_H
 
-#include "ticklab/base/diagnostics.h"
+#include "ticklab/base/text.h"
 
 /* What spelling_plain gives for a character that takes no room and means nothing. */
 enum { INVISIBLE = 0xfeff };
@@ -42,17 +42,5 @@ static inline const char *skip_spaces(const char *text) {
 static inline bool is_code_fence(const char *line) {
     return line[0] == '`' && line[1] == '`' && line[2] == '`';
 }
-
-/* What to say about an unknown word: the nearest right one, or else all of them. Set
- * `nearest.word`, offer each candidate, and read the advice once. */
-typedef struct {
-    Suggestion nearest;
-    Text all;
-} Advice;
-
-void advice_offer(Advice *advice, const char *candidate);
-/* "did you mean 'x'?", or `lead` and the list. It lasts until advice_free. */
-const char *advice_text(Advice *advice, const char *lead);
-void advice_free(Advice *advice);
 
 #endif

@@ -8,9 +8,6 @@
 
 typedef struct Ui Ui;
 
-/* The cursor's keys work in cells, so there is a screen even where nobody sees one. */
-enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
-
 /* A scene that can be picked. */
 typedef struct {
     const char *name, *about;
@@ -76,8 +73,7 @@ void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);
 void ui_say_until_mended(Ui *ui, const char *text);
 void ui_say_nothing(Ui *ui);
 
-const View *ui_view(const Ui *ui);
-void ui_focus(Ui *ui, int lane);
+View *ui_view(Ui *ui);
 bool ui_has_unsaved_work(const Ui *ui);
 bool ui_is_touring(const Ui *ui);
 void ui_resume_tour(Ui *ui);

@@ -2,9 +2,9 @@
 #ifndef TICKLAB_VIEW_TELEMETRY_H
 #define TICKLAB_VIEW_TELEMETRY_H
 
-#include "ticklab/lane/lane.h"
+#include "ticklab/measure/gauge.h"
 
-typedef struct Telemetry Telemetry;
+enum { FRAMES_KEPT = 2048, TRAIL_POINTS_KEPT = 16384 };
 
 typedef struct {
     RealTime active_time; /* real time since the start, without pauses */
@@ -29,21 +29,31 @@ typedef struct {
     double speed;         /* game time over real time */
 } Rates;
 
-/* Release it with free(). */
-Telemetry *telemetry_create(void);
+/* All zeros is empty. The arrays are rings. Frames in which a paused lane did not move are left
+ * out, so that a pause holds the instruments. */
+typedef struct {
+    size_t frame_count, point_count; /* ever added */
+    double longest_trail;            /* in seconds, among the bodies that ask for one */
+    Gauge plot;
+    double game_before, alpha_before; /* after the frame before */
+    FrameSample frames[FRAMES_KEPT];
+    TrailPoint points[TRAIL_POINTS_KEPT];
+} Telemetry;
+
 /* At tick 0. */
 void telemetry_start(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trails, bool plotting);
 /* The plot has a new quantity. */
 void telemetry_replot(Telemetry *telemetry, Probe probe);
-
-/* Frames in which a paused lane did not move are left out, so that a pause holds the instruments.
- * Age 0 is the newest. These return NULL past the oldest that is kept. */
-const FrameSample *telemetry_frame(const Telemetry *telemetry, size_t age);
-const TrailPoint *telemetry_trail_point(const Telemetry *telemetry, size_t age);
-/* In seconds, among the bodies that ask for one. */
-double telemetry_longest_trail(const Telemetry *telemetry);
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane);
+
+static inline const FrameSample *telemetry_frame(const Telemetry *telemetry, size_t age) {
+    return RING_ITEM(telemetry->frames, telemetry->frame_count, age);
+}
+
+static inline const TrailPoint *telemetry_trail_point(const Telemetry *telemetry, size_t age) {
+    return RING_ITEM(telemetry->points, telemetry->point_count, age);
+}
 
 #endif

@@ -80,8 +80,7 @@ static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
 }
 
-/* Gives the canvas that size, keeping its cells if it has it already. Release `cells` with free().
- */
+/* Gives the canvas that size, and keeps its cells if it has it. Release `cells` with free(). */
 void canvas_resize(Canvas *canvas, int cols, int rows);
 /* Adds the rows as lines of UTF-8, without trailing spaces. */
 void canvas_to_text(const Canvas *canvas, Text *out);
@@ -106,9 +105,9 @@ static inline Vec2 viewport_to_world(const Viewport *viewport, Vec2 cell) {
                   (viewport->origin.y - cell.y) * 2 / viewport->scale};
 }
 
-static inline bool rect_holds(Rect rect, int col, int row) {
-    return col >= rect.col && col < rect.col + rect.cols && row >= rect.row &&
-           row < rect.row + rect.rows;
+static inline bool rect_holds(Rect rect, Vec2 at) {
+    return at.x >= rect.col && at.x < rect.col + rect.cols && at.y >= rect.row &&
+           at.y < rect.row + rect.rows;
 }
 
 #endif

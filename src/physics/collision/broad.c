@@ -23,10 +23,7 @@ Broad *broad_create(void) {
 
 void broad_destroy(Broad *broad) {
     tree_free(&broad->tree);
-    free(broad->moved.items);
-    free(broad->found.items);
-    free(broad->known.items);
-    free(broad);
+    FREE_ALL(broad->moved.items, broad->found.items, broad->known.items, broad);
 }
 
 void broad_renumber(Broad *broad, const Slot *moved) {

@@ -5,8 +5,7 @@
 #include "physics/slice.h"
 #include "physics/state.h"
 
-/* Fills the contact solver and the list of watched pairs, and wakes the islands that are touched.
- */
+/* Fills the contact solver and the list of watched pairs, and wakes touched islands. */
 void collide(World *world, const Slice *slice);
 
 #endif

@@ -88,9 +88,7 @@ static void sort_by_first(World *world) {
     for (int32_t i = count - 1; i >= 0; i--) {
         pairs[i] = sources[i] < in_order ? pairs[sources[i]] : later[sources[i] - in_order];
     }
-    free(later);
-    free(sources);
-    free(starts);
+    FREE_ALL(later, sources, starts);
 }
 
 static void drop_the_parted(World *world) {

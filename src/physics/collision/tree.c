@@ -9,9 +9,7 @@ typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t TwoFlags __attribute__((vector_size(16)));
 
 void tree_free(Tree *tree) {
-    free(tree->nodes.items);
-    free(tree->slot_of_leaf.items);
-    free(tree->leaf_of_slot.items);
+    FREE_ALL(tree->nodes.items, tree->slot_of_leaf.items, tree->leaf_of_slot.items);
 }
 
 static Box entry_at(const Tree *tree, int level, size_t entry) {

@@ -46,14 +46,11 @@ Contacts *contacts_create(void) {
 void contacts_destroy(Contacts *contacts) {
     for (size_t i = 0; i < COUNT_OF(contacts->batch_sets); i++) {
         BatchSet *const batch_set = &contacts->batch_sets[i];
-        free(batch_set->block);
-        free(batch_set->owners.items);
+        FREE_ALL(batch_set->block, batch_set->owners.items);
         colouring_free(&batch_set->colouring);
         free(batch_set->order.items);
     }
-    free(contacts->tangles.items);
-    free(contacts->backstops.items);
-    free(contacts);
+    FREE_ALL(contacts->tangles.items, contacts->backstops.items, contacts);
 }
 
 void contacts_clear(World *world) {
@@ -135,8 +132,7 @@ void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
     contacts->any_tangled |= pair->tangled;
 }
 
-/* Lists the batches in order, and makes their unused elements contacts of the ground with itself.
- */
+/* Lists the batches in order, and makes unused elements contacts of the ground with itself. */
 HOT void close_batch_set(const World *world, BatchSet *batch_set) {
     static const Pair nothing = {.a = GROUND, .b = GROUND};
     const Manifold nowhere = {.count = batch_set->two_points ? 2 : 1};

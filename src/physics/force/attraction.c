@@ -1,6 +1,5 @@
 #include "attraction.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "clusters.h"
@@ -9,8 +8,7 @@
 enum { MASS_COLUMNS = 5 };
 
 void attraction_free(Attraction *attraction) {
-    free(attraction->values.items);
-    free(attraction->slots.items);
+    FREE_ALL(attraction->values.items, attraction->slots.items);
 }
 
 static void list_masses(IndexList *slots, const World *world, bool dynamic) {

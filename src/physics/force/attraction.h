@@ -14,8 +14,7 @@ typedef struct {
 } Attraction;
 
 void attraction_free(Attraction *attraction);
-/* Adds to `field` the accelerations of the dynamic bodies when at these places. Both are by slot.
- */
+/* Adds to `field` the accelerations of the dynamic bodies at these places. Both are by slot. */
 void attraction_apply(Attraction *attraction, const World *world, const Spatial *place,
                       Spatial *field);
 /* Of the pairs with a dynamic body in them. */

@@ -1,7 +1,5 @@
 #include "clusters.h"
 
-#include <stdlib.h>
-
 #include "physics/collision/partition.h"
 
 typedef struct {
@@ -111,8 +109,7 @@ static double sum_over(const Masses *masses) {
         masses->pull_y[i] = influence.pull.y;
         binding += masses->mass[i] * influence.potential / 2;
     }
-    free(tree.spots);
-    free(tree.clusters.items);
+    FREE_ALL(tree.spots, tree.clusters.items);
     return binding;
 }
 

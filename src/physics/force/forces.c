@@ -3,16 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-Forces *forces_create(void) {
-    return memory_alloc(1, sizeof(Forces));
-}
-
 void forces_destroy(Forces *forces) {
-    free(forces->field.items);
-    free(forces->rk4_place.items);
-    free(forces->rk4_vel.items);
-    free(forces->stage_place.items);
-    free(forces->stage_vel.items);
+    FREE_ALL(forces->field.items, forces->rk4_place.items, forces->rk4_vel.items,
+             forces->stage_place.items, forces->stage_vel.items);
     attraction_free(&forces->attraction);
     free(forces);
 }

@@ -14,7 +14,6 @@ typedef struct Forces {
     Attraction attraction;
 } Forces;
 
-Forces *forces_create(void);
 void forces_destroy(Forces *forces);
 
 static inline bool forces_have_field(const World *world) {

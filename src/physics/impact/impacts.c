@@ -1,7 +1,5 @@
 #include "impacts.h"
 
-#include <stdlib.h>
-
 #include "bounce.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/margin.h"
@@ -27,8 +25,7 @@ Impacts *impacts_create(void) {
 }
 
 void impacts_destroy(Impacts *impacts) {
-    free(impacts->heap.items);
-    free(impacts);
+    FREE_ALL(impacts->heap.items, impacts);
 }
 
 /* Events that tie are of one pair and one moment, and all but one of them are outdated. */

@@ -24,7 +24,6 @@ typedef struct {
     Spatial changes[MOST_RESPONDING]; /* in velocity */
 } ImpactResponse;
 
-Joints *joints_create(void);
 void joints_destroy(Joints *joints);
 /* Finds the linkages. It depends on the links and on which bodies are dynamic. */
 void joints_plan(World *world);

@@ -121,8 +121,7 @@ static inline void row_apply(const World *world, const Row *row, Jacobian jacobi
 Vec2 joint_turned(World *world, Slot slot, Vec2 point);
 
 static inline Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
-    return slot == GROUND || (point.x == 0 && point.y == 0) ? point
-                                                            : joint_turned(world, slot, point);
+    return slot == GROUND || vec_is_zero(point) ? point : joint_turned(world, slot, point);
 }
 
 /* From a's end of the joint to b's. */

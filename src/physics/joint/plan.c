@@ -1,5 +1,4 @@
 /* Sorts the joints into linkages, and orders each one's rows so that its matrix is narrow. */
-#include <stdlib.h>
 
 #include "joints.h"
 #include "linkage.h"
@@ -12,24 +11,11 @@ typedef struct {
     int32_t *first_row_of;   /* by slot, plus 1 */
 } Planner;
 
-Joints *joints_create(void) {
-    return memory_alloc(1, sizeof(Joints));
-}
-
 void joints_destroy(Joints *joints) {
-    free(joints->linkages.items);
-    free(joints->rows.items);
-    free(joints->envelope.items);
-    free(joints->matrix.items);
-    free(joints->steps.items);
-    free(joints->members.items);
-    free(joints->before.items);
-    free(joints->linkage_of.items);
-    free(joints->rotations.items);
-    free(joints->trial.items);
-    free(joints->active.items);
-    free(joints->net_block);
-    free(joints);
+    FREE_ALL(joints->linkages.items, joints->rows.items, joints->envelope.items,
+             joints->matrix.items, joints->steps.items, joints->members.items, joints->before.items,
+             joints->linkage_of.items, joints->rotations.items, joints->trial.items,
+             joints->active.items, joints->net_block, joints);
 }
 
 static void visit(Planner *planner, Slot slot) {
@@ -173,9 +159,6 @@ void joints_plan(World *world) {
     ARRAY_RESERVE(joints->steps, joints->rows.count);
     ARRAY_RESERVE(joints->before, joints->members.count);
     nets_plan(world);
-    free(planner.body_seen);
-    free(planner.link_seen);
-    free(planner.first_row_of);
-    free(planner.bodies.items);
-    free(planner.links.items);
+    FREE_ALL(planner.body_seen, planner.link_seen, planner.first_row_of, planner.bodies.items,
+             planner.links.items);
 }

@@ -1,12 +1,9 @@
 #include "colouring.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void colouring_free(Colouring *colouring) {
-    free(colouring->colour_sets.items);
-    free(colouring->colours.items);
-    free(colouring->colour_of.items);
+    FREE_ALL(colouring->colour_sets.items, colouring->colours.items, colouring->colour_of.items);
 }
 
 void colouring_restart(Colouring *colouring) {

@@ -135,20 +135,9 @@ bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centr
     return true;
 }
 
-/* The shape is the hull of these, grown by its radius and mirrored if it is not a polygon. */
-static int outline(const Shape *shape, Vec2 points[MAX_POLYGON_POINTS]) {
-    if (shape->kind == SHAPE_POLYGON) {
-        memcpy(points, shape->points, (size_t)shape->point_count * sizeof *points);
-        return shape->point_count;
-    }
-    points[0] = shape->half;
-    points[1] = (Vec2){-shape->half.x, shape->half.y};
-    return shape->kind == SHAPE_BOX ? 2 : 1;
-}
-
 Vec2 body_half_extent(const BodyDef *body) {
     Vec2 points[MAX_POLYGON_POINTS];
-    const int count = outline(&body->shape, points);
+    const int count = shape_corners(&body->shape, points);
     const Rotation turn = rotation_from_degrees(body->pose.angle);
     Vec2 half = {0, 0};
     for (int i = 0; i < count; i++) {
@@ -160,7 +149,7 @@ Vec2 body_half_extent(const BodyDef *body) {
 
 double body_reach(const BodyDef *body) {
     Vec2 points[MAX_POLYGON_POINTS];
-    const int count = outline(&body->shape, points);
+    const int count = shape_corners(&body->shape, points);
     double reach = 0;
     for (int i = 0; i < count; i++) {
         reach = max_of(reach, vec_length(points[i]));

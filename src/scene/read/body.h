@@ -1,5 +1,4 @@
-/* The keys that describe one body, wherever it is: alone, in a crowd or a chain, or to be emitted.
- */
+/* The keys that describe one body, whether alone, in a crowd or a chain, or to be emitted. */
 #ifndef SCENE_READ_BODY_H
 #define SCENE_READ_BODY_H
 
@@ -30,8 +29,7 @@ typedef struct {
     Vec2 centroid; /* of a polygon's points as they were typed */
 } BodyKeys;
 
-/* Takes the name that follows the keyword, if there is one. Returns NULL if not, or if it is bad.
- */
+/* Takes the name that follows the keyword. Returns NULL if there is none, or it is bad. */
 const Item *reader_take_name(Reader *reader, NameKind kind);
 /* Takes all the keys of that shape but those in `except`. */
 void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *out);

@@ -61,13 +61,12 @@ static void report_unknown(Reader *reader) {
                           "comment with #",
                           word);
     } else {
-        Advice advice = {.nearest.word = word};
+        Advice advice = {.word = word};
         for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
-            advice_offer(&advice, KEYWORDS[i].name);
+            advice_list(&advice, KEYWORDS[i].name);
         }
         diagnostics_error(reader->diagnostics, place, "unknown keyword '%.60s'; %s", word,
                           advice_text(&advice, "the keywords are"));
-        advice_free(&advice);
     }
 }
 
@@ -100,7 +99,6 @@ typedef struct {
 
 /* Returns NULL if the line is to be read as its keyword says. */
 static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
-
     collector->known++;
     if (collector->checks_only && keyword->read != read_expect) {
         return report_misplaced;

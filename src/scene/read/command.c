@@ -1,7 +1,6 @@
 /* What follows `at TIME`, other than a spawn. */
 #include "link.h"
 #include "scene/value/words.h"
-#include "ticklab/text/spelling.h"
 
 enum { KEY_TO, KEY_BY, KEY_POINT, KEY_POS, KEY_RADIUS, KEY_SPEED };
 
@@ -63,23 +62,21 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
 }
 
 static bool report_unknown(const Reader *reader, const Item *action) {
-    Advice advice = {.nearest.word = action->value};
+    Advice advice = {.word = action->value};
     const Word *const lists[] = {COMMAND_WORDS, LINK_WORDS};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const Word *word = lists[i]; word->word; word++) {
-            advice_offer(&advice, word->word);
+            advice_list(&advice, word->word);
         }
     }
     for (Action press = 0; press < ACTION_COUNT; press++) {
-        suggestion_offer(&advice.nearest, action_info(press)->name);
+        advice_offer(&advice, action_info(press)->name);
     }
     const ValueContext context = reader_item_context(reader, action);
-    value_error(&context, "unknown action '%.60s'; %s", action->value,
-                word_find(SHAPE_WORDS, action->value)
-                    ? "write spawn before a body"
-                    : advice_text(&advice, "there are the keys' names, such as pause, and"));
-    advice_free(&advice);
-    return false;
+    return value_error(&context, "unknown action '%.60s'; %s", action->value,
+                       word_find(SHAPE_WORDS, action->value)
+                           ? "write spawn before a body"
+                           : advice_text(&advice, "there are the keys' names, such as pause, and"));
 }
 
 bool command_read(Reader *reader, const Item *action, Command *out) {

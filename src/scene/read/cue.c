@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "body.h"
-#include "link.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -5,7 +5,6 @@
 
 #include "body.h"
 #include "scene/value/words.h"
-#include "ticklab/text/spelling.h"
 
 bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,
                    LinkEnd *out) {

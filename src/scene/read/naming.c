@@ -110,20 +110,16 @@ bool reader_doubts(Reader *reader, const char *text) {
 }
 
 static bool report_unknown(const Names *names, const ValueContext *context, const char *text) {
-    Suggestion nearest = {.word = text};
+    Advice advice = {.word = text};
     size_t offered = 0;
     for (uint32_t stem = 1; stem <= names_count(names) && offered < BYTES_OFFERED; stem++) {
         offered += strlen(names_entry(names, stem)->text);
         if (names_entry(names, stem)->kind == NAME_BODY) {
-            suggestion_offer(&nearest, names_entry(names, stem)->text);
+            advice_offer(&advice, names_entry(names, stem)->text);
         }
     }
-    if (nearest.best) {
-        return value_error(context, "no body is named '%.60s'; did you mean '%s'?", text,
-                           nearest.best);
-    }
-    return value_error(
-        context, "no body is named '%.60s'; a name follows the shape, as in: circle ball", text);
+    return value_error(context, "no body is named '%.60s'; %s", text,
+                       advice_text(&advice, "a name follows the shape, as in: circle ball"));
 }
 
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {

@@ -14,10 +14,7 @@ typedef ARRAY_OF(Remark) Remarks;
 static int compare_remarks(const void *left, const void *right) {
     const Remark *const a = left;
     const Remark *const b = right;
-    if (a->line != b->line) {
-        return a->line < b->line ? -1 : 1;
-    }
-    return (a->start > b->start) - (a->start < b->start);
+    return a->line != b->line ? ORDER_OF(a->line, b->line) : ORDER_OF(a->start, b->start);
 }
 
 /* Credits the text since the last remark to `line`. The word that there are more stays last. */
@@ -34,7 +31,7 @@ static void sort_remarks(Remarks *remarks, Text *text) {
     if (remarks->count <= 2) {
         return;
     }
-    qsort(remarks->items, remarks->count, sizeof *remarks->items, compare_remarks);
+    ARRAY_SORT(*remarks, compare_remarks);
     Text sorted = {0};
     for (const Remark *remark = remarks->items; remark < remarks->items + remarks->count;
          remark++) {
@@ -103,13 +100,12 @@ static Scene *scene_create(const char *file, const SceneExtras *extras) {
 
 static void reader_free(Reader *reader) {
     arena_free(&reader->scratch);
-    free(reader->lines.items);
     statement_free(&reader->statement);
     for (int lane = 0; lane < MAX_LANES; lane++) {
         free(reader->lane_frames[lane].items);
     }
     names_destroy(reader->doubtful);
-    free(reader->spawned.items);
+    FREE_ALL(reader->lines.items, reader->spawned.items);
 }
 
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {

@@ -6,17 +6,15 @@
 #include "ticklab/text/spelling.h"
 
 static bool report_unknown(const ValueContext *context, const char *text, bool of_body) {
-    Advice advice = {.nearest.word = text};
+    Advice advice = {.word = text};
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         if (quantity_info(quantity)->of_body == of_body) {
-            advice_offer(&advice, quantity_info(quantity)->name);
+            advice_list(&advice, quantity_info(quantity)->name);
         }
     }
-    value_error(
+    return value_error(
         context, "unknown quantity '%.60s'; %s", text,
         advice_text(&advice, of_body ? "a body has" : "there are NAME.x and the like, and"));
-    advice_free(&advice);
-    return false;
 }
 
 static bool read_quantity(const ValueContext *context, const char *text, bool of_body,

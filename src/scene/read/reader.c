@@ -167,21 +167,16 @@ KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, v
     return given;
 }
 
+static const char *first_key(const KeyTable *table, KeySet keys) {
+    return table->keys[__builtin_ctzll(keys)].info.name;
+}
+
 bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, KeySet required) {
-    for (size_t row = 0; row < table->count && (required & ~given); row++) {
-        if (required & ~given & KEY_BIT(row)) {
-            return reader_error(reader, NULL, "needs the key %s=", table->keys[row].info.name);
-        }
-    }
-    return true;
+    const KeySet missing = required & ~given;
+    return !missing || reader_error(reader, NULL, "needs the key %s=", first_key(table, missing));
 }
 
 bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
                    const char *reason) {
-    for (size_t row = 0; row < table->count && (keys & given); row++) {
-        if (keys & given & KEY_BIT(row)) {
-            return reader_error(reader, table->keys[row].info.name, "%s", reason);
-        }
-    }
-    return true;
+    return !(keys & given) || reader_error(reader, first_key(table, keys & given), "%s", reason);
 }

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "reader.h"
-#include "ticklab/text/spelling.h"
 
 enum { LONGEST_MADE_LABEL = 60 };
 
@@ -132,14 +131,13 @@ static bool was_replaced(const Field *field, const char *label) {
 
 static bool report_unknown_lane(const Field *field, const char *label) {
     const Scene *const scene = field->reader->scene;
-    Advice advice = {.nearest.word = label};
+    Advice advice = {.word = label};
     for (int lane = 0; lane < scene->lane_count && *scene->lanes[lane].label; lane++) {
-        advice_offer(&advice, scene->lanes[lane].label);
+        advice_list(&advice, scene->lanes[lane].label);
     }
-    value_error(&field->context, "no lane is labelled '%.60s'; %s", label,
-                advice_text(&advice, "the labels are"));
-    advice_free(&advice);
-    return false;
+    return value_error(
+        &field->context, "no lane is labelled '%.60s'; %s", label,
+        advice_text(&advice, *advice.list ? "the labels are" : "the lanes have none"));
 }
 
 bool field_lane(const Field *field, void *out) {
@@ -199,7 +197,7 @@ void read_steps(Reader *reader) {
     if (value_when(&context, time->value, false, &when) && when.kind != WHEN_TICK) {
         value_error(&context, "starts at a tick, such as 120t, not at %.60s", time->value);
     }
-    StepList list = {.tick = when.tick, .lane = EVERY_LANE};
+    StepList list = {.tick = when.tick, .lane = EVERY_LANE, .number = reader->scene->steps.count};
     PatternItems items = {0};
     if (read_list(reader, PATTERN_OF_STEPS, &list, &items)) {
         list.lengths = pattern_keep(&reader->scene->arena, &items);
@@ -208,36 +206,10 @@ void read_steps(Reader *reader) {
     free(items.items);
 }
 
-typedef struct {
-    StepList list;
-    size_t order;
-} RankedSteps;
-
-static int compare_steps(const void *left, const void *right) {
-    const RankedSteps *const a = left;
-    const RankedSteps *const b = right;
-    if (a->list.tick != b->list.tick) {
-        return a->list.tick < b->list.tick ? -1 : 1;
-    }
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-static void sort_steps(StepList *lists, size_t count) {
-    RankedSteps *const ranked = memory_alloc(count, sizeof *ranked);
-    for (size_t i = 0; i < count; i++) {
-        ranked[i] = (RankedSteps){lists[i], i};
-    }
-    qsort(ranked, count, sizeof *ranked, compare_steps);
-    for (size_t i = 0; i < count; i++) {
-        lists[i] = ranked[i].list;
-    }
-    free(ranked);
-}
-
 void reader_complete_patterns(Reader *reader) {
     Scene *const scene = reader->scene;
     for (int lane = 0; lane < scene->lane_count; lane++) {
         scene->lanes[lane].frames = pattern_keep(&scene->arena, &reader->lane_frames[lane]);
     }
-    sort_steps(scene->steps.items, scene->steps.count);
+    scene_sort_steps(scene);
 }

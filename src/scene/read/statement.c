@@ -1,6 +1,5 @@
 #include "statement.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "ticklab/text/spelling.h"
@@ -324,7 +323,6 @@ bool statement_split(Statement *statement, Place place, Diagnostics *diagnostics
 }
 
 void statement_free(Statement *statement) {
-    free(statement->items.items);
-    free(statement->strings.items);
+    FREE_ALL(statement->items.items, statement->strings.items);
     *statement = (Statement){0};
 }

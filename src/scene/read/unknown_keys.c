@@ -40,12 +40,11 @@ static void report_key(const Reader *reader, const ValueContext *context, const 
         return;
     }
     const OfferedKeys offered = offered_keys(reader);
-    Advice advice = {.nearest.word = key};
+    Advice advice = {.word = key};
     for (size_t i = 0; i < offered.count; i++) {
-        advice_offer(&advice, offered.keys[i]->info.name);
+        advice_list(&advice, offered.keys[i]->info.name);
     }
     value_error(context, "unknown key '%.60s'; %s", key, advice_text(&advice, "its keys are"));
-    advice_free(&advice);
 }
 
 /* Returns true if the word was meant as a key, so that the next one is probably its value. */

@@ -1,7 +1,6 @@
 /* Values from the command line, which have not been through the splitting of a statement. */
 #include "ticklab/scene/values.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "key.h"

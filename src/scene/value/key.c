@@ -100,19 +100,14 @@ bool value_action(const ValueContext *context, const char *text, Action *out) {
                value_error(context, "'%s' writes a file, which only the keyboard may ask for",
                            text);
     }
-    Suggestion nearest = {.word = text};
+    Advice advice = {.word = text};
     for (Action action = 0; action < ACTION_COUNT; action++) {
         if (strcmp(text, key_name(action_info(action)->keys[0]).text) == 0) {
             return value_error(context, "'%s' is a key; its action is called '%s'", text,
                                action_info(action)->name);
         }
-        suggestion_offer(&nearest, action_info(action)->name);
+        advice_offer(&advice, action_info(action)->name);
     }
-    if (nearest.best) {
-        return value_error(context, "unknown action '%.60s'; did you mean '%s'?", text,
-                           nearest.best);
-    }
-    return value_error(context,
-                       "unknown action '%.60s'; ticklab(1) lists them, such as pause, hitch and up",
-                       text);
+    return value_error(context, "unknown action '%.60s'; %s", text,
+                       advice_text(&advice, "ticklab(1) lists them, such as pause, hitch and up"));
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 #include "ticklab/scene/write.h"
 #include "ticklab/text/spelling.h"
@@ -83,10 +84,9 @@ static bool is_period(Span span, Ratio *rate) {
 }
 
 static void write_whole_ns(Text *out, int64_t ns) {
-    static const char *const largest_first[] = {"d", "h"};
     const char *name = ns >= SECOND || ns == 0 ? "s" : "ms";
-    for (size_t i = COUNT_OF(largest_first); i-- > 0;) {
-        name = ns > 0 && ns % duration_unit(largest_first[i]) == 0 ? largest_first[i] : name;
+    if (ns > 0 && ns % duration_unit("h") == 0) {
+        name = ns % DAY == 0 ? "d" : "h";
     }
     decimal_write_fraction(out, ns, duration_unit(name), 9);
     text_add(out, name);
@@ -116,20 +116,10 @@ static bool value_tick(const ValueContext *context, const char *text, const Deci
     return true;
 }
 
-static const char *after_real_prefix(const char *text) {
-    static const char prefix[] = "real:";
-    for (size_t i = 0; prefix[i]; i++) {
-        if (ascii_lower(text[i]) != prefix[i]) {
-            return NULL;
-        }
-    }
-    return skip_spaces(text + strlen(prefix));
-}
-
 bool value_when(const ValueContext *context, const char *text, bool for_check, When *out) {
     static const Word check_times[] = {{"end", WHEN_END}, {"always", WHEN_ALWAYS}, {0}};
     const Word *const word = for_check ? word_find(check_times, text) : NULL;
-    const char *const real = after_real_prefix(text);
+    const char *const real = strncasecmp(text, "real:", 5) == 0 ? skip_spaces(text + 5) : NULL;
     if (word || real) {
         *out = (When){.kind = word ? (WhenKind)word->value : WHEN_REAL};
         return word || value_duration(context, real, UNIT_SECONDS_BY_DEFAULT, &out->time);

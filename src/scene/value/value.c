@@ -199,16 +199,14 @@ bool value_choice(const ValueContext *context, const char *text, const Word *wor
         *out = found->value;
         return true;
     }
-    Advice advice = {.nearest.word = text};
+    Advice advice = {.word = text};
     for (const Word *word = words; word->word; word++) {
         if (word_for(words, word->value) == word->word) {
-            advice_offer(&advice, word->word);
+            advice_list(&advice, word->word);
         }
     }
-    value_error(context, "unknown value '%.60s'; %s", text,
-                advice_text(&advice, "the choices are"));
-    advice_free(&advice);
-    return false;
+    return value_error(context, "unknown value '%.60s'; %s", text,
+                       advice_text(&advice, "the choices are"));
 }
 
 bool list_next(const char **list, Text *item) {

@@ -48,8 +48,7 @@ typedef struct {
 
 bool value_points(const ValueContext *context, const char *text, PointList *out);
 
-/* Lists of words end with a NULL. The first word for a value is its name; later ones are synonyms.
- */
+/* A list ends with a NULL. The first word for a value is its name; later ones are synonyms. */
 typedef struct {
     const char *word;
     int value;

@@ -58,7 +58,3 @@ bool command_names_body(CommandKind kind) {
 const char *shape_keyword(ShapeKind shape) {
     return word_for(SHAPE_WORDS, (int)shape);
 }
-
-const char *link_keyword(LinkKind kind) {
-    return word_for(LINK_WORDS, (int)kind);
-}

@@ -7,9 +7,6 @@
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
     INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[];
 
-/* Whether the command's word is followed by a NAME. */
-bool command_names_body(CommandKind kind);
-
 /* What a statement means where it says nothing. */
 #define DEFAULT_WITHIN 1e-9
 #define DEFAULT_BLAST ((Blast){.radius = 5, .speed = 20})

@@ -9,14 +9,9 @@
 #define NO_DEFAULT ((double)NAN)
 
 void write_quoted(Text *out, const char *text) {
-    Text printable = {0};
-    text_add_printable(&printable, text);
     text_add(out, "\"");
-    for (const char *c = text_string(&printable); *c; c++) {
-        text_add_bytes(out, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
-    }
+    text_add_escaped(out, text, "\"", '"');
     text_add(out, "\"");
-    text_free(&printable);
 }
 
 static void add_key(Text *out, const char *key) {
@@ -36,14 +31,6 @@ static void add_point_key(Text *out, const char *key, Vec2 value) {
     add_vector(out, value);
 }
 
-static bool same_vector(Vec2 a, Vec2 b) {
-    return a.x == b.x && a.y == b.y;
-}
-
-static bool is_zero(Vec2 value) {
-    return same_vector(value, (Vec2){0, 0});
-}
-
 void write_number_key(Text *out, const char *key, double value, double usual) {
     if (value != usual) {
         add_key(out, key);
@@ -51,8 +38,8 @@ void write_number_key(Text *out, const char *key, double value, double usual) {
     }
 }
 
-void write_vector_key(Text *out, const char *key, Vec2 value) {
-    if (!is_zero(value)) {
+static void write_vector_key(Text *out, const char *key, Vec2 value) {
+    if (!vec_is_zero(value)) {
         add_point_key(out, key, value);
     }
 }
@@ -100,8 +87,8 @@ static void add_segment(Text *out, const BodyDef *body) {
     Vec2 from = vec_sub(body->pose.pos, half);
     Vec2 to = vec_add(body->pose.pos, half);
     const double farthest = max_of(vec_length(from), vec_length(to));
-    if (!same_vector(vec_scale(vec_add(from, to), 0.5), body->pose.pos) ||
-        !same_vector(vec_scale(vec_sub(to, from), 0.5), half) || farthest > BLOW_UP_SIZE) {
+    if (!vec_equal(vec_scale(vec_add(from, to), 0.5), body->pose.pos) ||
+        !vec_equal(vec_scale(vec_sub(to, from), 0.5), half) || farthest > BLOW_UP_SIZE) {
         add_point_key(out, "pos", body->pose.pos);
         from = vec_scale(half, -1);
         to = half;
@@ -120,7 +107,7 @@ static void add_shape(Text *out, const BodyDef *body, const Shape *usual) {
     if (shape->kind == SHAPE_CIRCLE || shape->kind == SHAPE_SEGMENT) {
         write_number_key(out, "radius", shape->radius, usual->radius);
     }
-    if (shape->kind == SHAPE_BOX && !same_vector(shape->half, usual->half)) {
+    if (shape->kind == SHAPE_BOX && !vec_equal(shape->half, usual->half)) {
         add_point_key(out, "size", vec_scale(shape->half, 2));
     }
     for (int i = 0; shape->kind == SHAPE_POLYGON && i < shape->point_count; i++) {
@@ -205,7 +192,7 @@ static void add_end(Text *out, const char *key, const Names *names, const LinkDe
         return;
     }
     write_body_key(out, key, names, end.body);
-    if (!has_pivot && (is_hinge || !is_zero(end.point))) {
+    if (!has_pivot && (is_hinge || !vec_is_zero(end.point))) {
         text_add(out, "@");
         add_vector(out, end.point);
     }
@@ -222,7 +209,7 @@ static void add_hinge_keys(Text *out, const LinkDef *link) {
 }
 
 void write_link(Text *out, const Names *names, const LinkDef *link) {
-    text_add(out, link_keyword(link->kind));
+    text_add(out, word_for(LINK_WORDS, (int)link->kind));
     if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
         add_end(out, "a", names, link, link->b);
     } else {

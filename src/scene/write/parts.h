@@ -5,9 +5,8 @@
 #include "ticklab/scene/write.h"
 
 void write_quoted(Text *out, const char *text);
-/* These write nothing for the `usual` number, for 0,0, for no time and for no body. */
+/* These write nothing for the `usual` number, for no time and for no body. */
 void write_number_key(Text *out, const char *key, double value, double usual);
-void write_vector_key(Text *out, const char *key, Vec2 value);
 void write_when_key(Text *out, const char *key, When when);
 void write_body_key(Text *out, const char *key, const Names *names, BodyRef body);
 
