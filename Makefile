@@ -16,7 +16,7 @@ PROGRAM := $(BUILD)/ticklab
 LIBRARY := $(BUILD)/libticklab.a
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
-SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
+SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene)) $(sort $(wildcard scenes/loops/*.c))
 MANUALS := $(sort $(wildcard man/*.[1-9]))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 PROGRAM_TESTS := $(sort $(wildcard tests/*/test_*.py))
@@ -141,7 +141,7 @@ $(BUILD)/completion.bash: $(PROGRAM)
 
 install: $(PROGRAM) $(BUILD)/completion.bash
 	umask 022 && mkdir -p "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(COMPLETIONDIR)" \
-		"$(DESTDIR)$(DATADIR)/ticklab/scenes/lessons"
+		"$(DESTDIR)$(DATADIR)/ticklab/scenes/lessons" "$(DESTDIR)$(DATADIR)/ticklab/scenes/loops"
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)/ticklab"
 	install -m 644 $(BUILD)/completion.bash "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
 	umask 022 && for page in $(MANUALS); do \
@@ -157,11 +157,11 @@ uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/ticklab" "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
 	for page in $(notdir $(MANUALS)); do rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page"; done
 	for scene in $(SCENES); do rm -f "$(DESTDIR)$(DATADIR)/ticklab/$$scene"; done
-	for folder in ticklab/scenes/lessons ticklab/scenes ticklab; do \
+	for folder in ticklab/scenes/lessons ticklab/scenes/loops ticklab/scenes ticklab; do \
 		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
 	done
 
-DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .clang-*)
+DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .clang-* .flake8)
 RELEASE = ticklab-$(VERSION)
 
 dist:

@@ -5,12 +5,13 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *name; /* the file's, without folder and ending */
+    const char *name; /* the file's, without its folder, and a scene's without .scene */
     const unsigned char *bytes;
     size_t length;
-} BuiltinScene;
+} BuiltinFile;
 
-extern const BuiltinScene BUILTIN_SCENES[];
-extern const size_t BUILTIN_SCENE_COUNT;
+/* The scenes come first, and then the programs of scenes/loops. */
+extern const BuiltinFile BUILTIN_FILES[];
+extern const size_t BUILTIN_SCENE_COUNT, BUILTIN_FILE_COUNT;
 
 #endif

@@ -17,22 +17,23 @@ typedef struct {
     int rank;
 } RankedListing;
 
-static const BuiltinScene *builtin_named(const char *name) {
-    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        if (text_same_word(BUILTIN_SCENES[i].name, name)) {
-            return &BUILTIN_SCENES[i];
+static const BuiltinFile *builtin_named(const char *name, size_t among) {
+    for (size_t i = 0; i < among; i++) {
+        if (text_same_word(BUILTIN_FILES[i].name, name)) {
+            return &BUILTIN_FILES[i];
         }
     }
     return NULL;
 }
 
-static Source source_of(const BuiltinScene *builtin) {
+static Source source_of(const BuiltinFile *builtin) {
     return (Source){builtin->name, (const char *)builtin->bytes, builtin->length};
 }
 
 bool origin_names_builtin(const char *argument) {
     struct stat status;
-    return builtin_named(argument) && (stat(argument, &status) != 0 || S_ISDIR(status.st_mode));
+    return builtin_named(argument, BUILTIN_SCENE_COUNT) &&
+           (stat(argument, &status) != 0 || S_ISDIR(status.st_mode));
 }
 
 void catalog_add_given(Catalog *catalog, const char *argument) {
@@ -44,7 +45,7 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
     catalog->given_count++;
 }
 
-static RankedListing describe(Catalog *catalog, const BuiltinScene *builtin) {
+static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     const Source source = source_of(builtin);
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
@@ -75,7 +76,7 @@ static int compare_ranks(const void *left, const void *right) {
 void catalog_add_builtins(Catalog *catalog) {
     RankedListing *const ranked = memory_alloc(BUILTIN_SCENE_COUNT, sizeof *ranked);
     for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        ranked[i] = describe(catalog, &BUILTIN_SCENES[i]);
+        ranked[i] = describe(catalog, &BUILTIN_FILES[i]);
     }
     qsort(ranked, BUILTIN_SCENE_COUNT, sizeof *ranked, compare_ranks);
     for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
@@ -104,19 +105,20 @@ void catalog_free(Catalog *catalog) {
     arena_free(&catalog->arena);
 }
 
-static bool report_unknown(const char *name, const char *what, Diagnostics *diagnostics) {
+static bool report_unknown(const char *name, size_t among, const char *what,
+                           Diagnostics *diagnostics) {
     Advice advice = {.word = name};
-    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        advice_offer(&advice, BUILTIN_SCENES[i].name);
+    for (size_t i = 0; i < among; i++) {
+        advice_offer(&advice, BUILTIN_FILES[i].name);
     }
     return diagnostics_error(diagnostics, (Place){.file = name}, "no such %s; %s", what,
                              advice_text(&advice, "--list shows the built-in ones"));
 }
 
 bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics) {
-    const BuiltinScene *const builtin = builtin_named(name);
+    const BuiltinFile *const builtin = builtin_named(name, BUILTIN_FILE_COUNT);
     if (!builtin) {
-        return report_unknown(name, "scene", diagnostics);
+        return report_unknown(name, BUILTIN_FILE_COUNT, "scene", diagnostics);
     }
     *source = source_of(builtin);
     return true;
@@ -132,7 +134,8 @@ bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *
     }
     if (bytes->length == 0 && !file_is_dash(origin->name) && stat(origin->name, &status) != 0 &&
         errno == ENOENT) {
-        return report_unknown(origin->name, "file or built-in scene", diagnostics);
+        return report_unknown(origin->name, BUILTIN_SCENE_COUNT, "file or built-in scene",
+                              diagnostics);
     }
     const bool good = bytes->length > 0 ||
                       file_read(origin->name, SCENE_MAX_BYTES, "a scene", bytes, diagnostics);

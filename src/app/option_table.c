@@ -106,7 +106,7 @@ static bool read_completion(Options *options, const ValueContext *context, const
 
 const OptionInfo OPTIONS[] = {
     {"list", NULL, "list the built-in lessons and scenes", MEMBER(list), .heading = "Watching"},
-    {"print", "NAME", "print a built-in scene's file, to copy and change", MEMBER(print)},
+    {"print", "NAME", "print a built-in scene, or right.c: the loop", MEMBER(print)},
     {"paused", NULL, "start paused", MEMBER(paused)},
     {"lane", "'KEY=VALUE ...'", "add a lane; these replace the scene's", .read = read_lane},
     {"glyphs", "ascii|braille", "what the picture is made of (ascii)", .read = read_glyphs},

@@ -88,7 +88,8 @@ static void write_choices(Text *out, const char *name, const char *value) {
         text_format(out, "    --%s) files=yes ;;\n", name);
         return;
     }
-    text_format(out, "    --%s) words='%s", name, strcmp(name, "print") == 0 ? "'$scenes'" : "");
+    text_format(out, "    --%s) words='%s", name,
+                strcmp(name, "print") == 0 ? "'$scenes$programs'" : "");
     for (Fault fault = 0; fault < FAULT_COUNT && strcmp(name, setting_info(SETTING_BUG)->name) == 0;
          fault++) {
         text_format(out, "%s ", fault_name(fault));
@@ -107,8 +108,9 @@ static void write_completion_head(Text *out) {
     text_add(out, "# bash completion for ticklab, from `ticklab --completion bash`\n"
                   "_ticklab() {\n"
                   "    local scenes='");
-    for (size_t i = 0; i < BUILTIN_SCENE_COUNT; i++) {
-        text_format(out, " %s", BUILTIN_SCENES[i].name);
+    for (size_t i = 0; i < BUILTIN_FILE_COUNT; i++) {
+        text_format(out, "%s %s", i == BUILTIN_SCENE_COUNT ? "' programs='" : "",
+                    BUILTIN_FILES[i].name);
     }
     text_add(out, "'\n"
                   "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
