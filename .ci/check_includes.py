@@ -14,24 +14,32 @@ MAY_USE = {
     "base": [],
     "loop": ["base"],
     "physics": ["base"],
-    "scene": ["base", "loop/def.h", "physics/def.h"],
-    "sim": ["base", "loop", "physics", "scene"],
-    "view": ["base", "loop", "physics", "scene", "sim"],
-    "ui": ["base", "loop", "physics", "scene", "sim", "view"],
+    "text": ["base"],
+    "scene": ["base", "text", "loop/def.h", "physics/def.h"],
+    "lane": ["base", "loop", "physics", "scene"],
+    "measure": ["base", "text", "loop", "physics", "scene", "lane"],
+    "sim": ["base", "loop", "physics", "scene", "lane", "measure"],
+    "view": ["base", "loop", "physics", "scene", "lane", "measure", "sim"],
+    "ui": ["base", "loop", "physics", "scene", "lane", "measure", "sim", "view"],
     "term": ["base"],
-    "app": ["base", "loop", "physics", "scene", "sim", "view", "ui", "term"],
+    "app": ["base", "loop", "physics", "scene", "lane", "measure", "sim", "view", "ui", "term"],
 }
 
 
+def folder_of(path: Path) -> str:
+    parts = path.relative_to(ROOT).parts
+    return parts[1] if parts[0] == "src" else parts[2]
+
+
 def objection(path: Path, header: str, quoted: bool) -> Optional[str]:
-    folder = path.parent.name
-    private = path.parent.parent.name == "src"
+    folder = folder_of(path)
+    private = path.is_relative_to(ROOT / "src")
     if header.startswith("ticklab/") and ".." not in header:
         name = header[len("ticklab/") :]
         allowed = {folder, *MAY_USE[folder]} & {name, name.split("/")[0]}
         return None if allowed else f"{folder} may not use {name}"
     if quoted:
-        own = private and "/" not in header
+        own = private and ".." not in header and header.rpartition("/")[0].split("/")[0] in ("", folder)
         return None if own else f"{header} is neither public nor this source folder's own"
     if CURSES.fullmatch(header) and not (private and folder == "term"):
         return "only src/term may see curses"
@@ -40,7 +48,7 @@ def objection(path: Path, header: str, quoted: bool) -> Optional[str]:
 
 def problems(path: Path) -> Iterator[str]:
     place = path.relative_to(ROOT)
-    if path.parent.name not in MAY_USE:
+    if folder_of(path) not in MAY_USE:
         yield f"{place}: its folder is not in the table in .ci/check_includes.py"
         return
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):

@@ -18,6 +18,8 @@ ci    gcc          gcc            gcc                gcc     gcc
 ci    clang        clang          clang              clang   llvm
 ci    clang-format clang-format   clang-tools-extra  clang   clang-format
 ci    clang-tidy   clang-tidy     clang-tools-extra  clang   llvm
+ci    flake8       flake8         python3-flake8     flake8  flake8
+ci    mypy         mypy           python3-mypy       mypy    mypy
 ci    sshd         openssh-server openssh-server     openssh openssh
 ci    ssh          openssh-client openssh-clients    openssh openssh
 ci    qemu-aarch64 qemu-user      qemu-user          qemu-user -

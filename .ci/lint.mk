@@ -1,7 +1,7 @@
 # The checks behind `make lint`. FILES narrows those that read C code:
 #     make -j2 lint-tidy FILES='src/term/*'
 
-FILES = include/ticklab/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
+FILES = scenes/loops/*.c include/ticklab/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
 LINTED := $(filter %.c %.h %.cpp,$(sort $(wildcard $(FILES))))
 # Headers are checked through the files that include them.
 LINTED_UNITS := $(filter %.c,$(LINTED))
@@ -10,7 +10,7 @@ LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
 TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
 GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)
 CLANG_CHECKS := $(LINTED_UNITS:%=lint-clang/%)
-LINTS := lint-format lint-includes lint-man lint-gcc lint-clang lint-tidy
+LINTS := lint-format lint-includes lint-python lint-man lint-gcc lint-clang lint-tidy
 
 lint: $(LINTS)
 lint-tidy: $(TIDY_CHECKS)
@@ -25,6 +25,16 @@ lint-format:
 
 lint-includes:
 	@$(PYTHON) -B .ci/check_includes.py
+	@$(PYTHON) -B .ci/check_rings.py .
+
+# The listed files are older than these checks. The list only ever gets shorter.
+PYTHON_FILES = $(filter-out $(shell cat .ci/unlinted-python.txt), \
+	$(shell find .ci src scenes tests -name '*.py'))
+TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
+
+lint-python:
+	@flake8 $(PYTHON_FILES)
+	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(TYPED_FILES)
 
 lint-man:
 	@mandoc -T lint -W warning $(MANUALS) < /dev/null
