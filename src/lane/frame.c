@@ -56,15 +56,14 @@ static bool ends_after_this_tick(Lane *lane) {
     }
     /* A frame that has run all it may goes on to the cap, which has to count what it drops. */
     const bool is_at_cap = loop->def.step == STEP_FIXED && loop->frame.steps >= loop->allowance;
-    return lane->phase != LANE_RUNNING || lane->waiting_cues.count > 0 ||
-           (lane->tick_order == TICKS_STOP && !is_at_cap);
+    return lane->phase != LANE_RUNNING || (lane->tick_order == TICKS_STOP && !is_at_cap);
 }
 
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
     Span dt;
     if ((lane->loop.frame.steps > 0 && ends_after_this_tick(lane)) ||
-        !loop_next_step(&lane->loop, &dt)) {
+        lane->waiting_cues.count > 0 || !loop_next_step(&lane->loop, &dt)) {
         return false;
     }
     lane->ticked_paused = lane->loop.paused;

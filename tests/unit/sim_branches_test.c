@@ -1,0 +1,87 @@
+/* What is measured of a lane follows it through rewinds, undo and restarts. */
+#include "ui_fixture.h"
+
+/* The body stays at x = 5 unless it is pushed. An arrow adds 5 m/s. */
+#define MEASURED                                                               \
+    TWO_BODIES "readout \"most\" max(a.x)\nreadout \"least\" min(a.vx)\n"      \
+               "readout \"span\" range(a.x) until=2s\nexpect end max(a.x)=5\n" \
+               "expect always a.vx=0\nexpect 90t a.x=5\nexpect end range(a.drawn-x)=0\n"
+
+static double reading(int index) {
+    double value = (double)NAN;
+    gauge_read(&sim->measures[0].readouts.readings[index].gauge, sim->lanes[0].state.tick, &value);
+    return value;
+}
+
+static void push_at_one_second_and_wait_two(Action arrow) {
+    open_scene(MEASURED);
+    wait_ms(1000);
+    act(arrow);
+    wait_ms(2000);
+}
+
+TEST(a_rewind_shows_the_extremes_as_they_were) {
+    push_at_one_second_and_wait_two(ACTION_RIGHT);
+    assert_near(reading(0), 15, 1e-9);
+    act(ACTION_SCRUB_BACK);
+    assert_near(reading(0), 10, 1e-9);
+    act(ACTION_SCRUB_BACK);
+    assert_near(reading(0), 5, 0);
+    act(ACTION_SCRUB_FORWARD);
+    assert_near(reading(0), 10, 1e-9);
+}
+
+TEST(checks_fail_for_a_push_that_stands) {
+    push_at_one_second_and_wait_two(ACTION_RIGHT);
+    sim_finish(sim);
+    assert_int_equal(checks_tally(&sim->measures[0].checks).failed, 4);
+}
+
+TEST(checks_and_readouts_forget_a_push_that_is_undone) {
+    for (Action arrow = ACTION_LEFT; arrow <= ACTION_RIGHT; arrow++) {
+        push_at_one_second_and_wait_two(arrow);
+        assert_near(reading(2), 5, 1e-9);
+        act(ACTION_UNDO);
+        act(ACTION_PAUSE);
+        wait_ms(3000);
+        sim_finish(sim);
+        assert_near(reading(0), 5, 0);
+        assert_near(reading(1), 0, 0);
+        assert_near(reading(2), 0, 0);
+        assert_int_equal(checks_tally(&sim->measures[0].checks).passed, 4);
+    }
+}
+
+TEST(other_lanes_follow_a_rewind_by_game_time) {
+    open_scene(TWO_BODIES "lane x\nlane y hz=25\n");
+    wait_ms(3000);
+    act(ACTION_SCRUB_BACK);
+    assert_int_equal(sim->lanes[0].state.tick, 120);
+    assert_int_equal(sim->lanes[1].state.tick, 50);
+    assert_true(sim_is_still(sim));
+}
+
+TEST(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed) {
+    open_scene(TWO_BODIES);
+    assert_int_equal(sim->handling, HANDS_OFF);
+    act(ACTION_TICK);
+    assert_int_equal(sim->handling, HANDS_PACED);
+    act(ACTION_UP);
+    assert_int_equal(sim->handling, HANDS_CHANGED);
+    act(ACTION_RESTART);
+    assert_int_equal(sim->handling, HANDS_PACED);
+    act(ACTION_HZ_UP);
+    act(ACTION_RESTART);
+    assert_int_equal(sim->handling, HANDS_CHANGED);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rewind_shows_the_extremes_as_they_were),
+        cmocka_unit_test(checks_fail_for_a_push_that_stands),
+        cmocka_unit_test(checks_and_readouts_forget_a_push_that_is_undone),
+        cmocka_unit_test(other_lanes_follow_a_rewind_by_game_time),
+        cmocka_unit_test(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}

@@ -1,0 +1,133 @@
+/* A scene's `at` lines: their order, their lane, and what the viewer sees of them. */
+#include "ui_fixture.h"
+
+static const Lane *first(void) {
+    return &sim->lanes[0];
+}
+
+static void open_at_rate(const char *lines, const char *rate, int64_t last_tick) {
+    Text text = {0};
+    text_format(&text, TWO_BODIES "loop max-steps=off frames=%s\n%s", rate, lines);
+    open_scene_until(text_string(&text), last_tick);
+    text_free(&text);
+}
+
+static const char *const RATES[] = {"1", "7", "60", "144"};
+
+TEST(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file) {
+    open_scene_until(TWO_BODIES "at 1s teleport a to=1,1\nat 60t teleport a to=2,2\n"
+                                "at 60t teleport b to=3,3\nat 1s teleport b to=4,4\n",
+                     61);
+    wait_ms(2000);
+    assert_vector(body_of(first(), 0)->pose.pos, 2, 2);
+    assert_vector(body_of(first(), 1)->pose.pos, 4, 4);
+}
+
+TEST(a_real_time_comes_to_a_paused_lane) {
+    open_scene(TWO_BODIES "at 30t pause\nat real:2s pause\n");
+    wait_ms(1990);
+    assert_int_equal(first()->state.tick, 30);
+    wait_ms(1010);
+    assert_int_equal(first()->state.tick, 90);
+}
+
+TEST(keys_about_the_selection_land_on_their_tick) {
+    for (size_t i = 0; i < COUNT_OF(RATES); i++) {
+        open_at_rate("at 61t select-next\nat 62t right\nat 70t select-previous\nat 71t delete\n"
+                     "expect 71t bodies=2\nexpect 72t bodies=1\n",
+                     RATES[i], 122);
+        wait_ms(4000);
+        assert_int_equal(checks_tally(&sim->measures[0].checks).passed, 2);
+        assert_vector(body_of(first(), 0)->pose.pos, 10, 15);
+    }
+}
+
+TEST(tools_land_on_their_tick) {
+    for (size_t i = 0; i < COUNT_OF(RATES); i++) {
+        open_at_rate("at 10t tool-next\nat 11t tool-next\nat 12t use\nat 61t use\n"
+                     "expect 61t bodies=2\nexpect 62t bodies=3\n",
+                     RATES[i], 70);
+        wait_ms(4000);
+        assert_int_equal(checks_tally(&sim->measures[0].checks).passed, 2);
+    }
+}
+
+TEST(quit_and_rewinds_land_on_their_tick) {
+    for (size_t i = 0; i < COUNT_OF(RATES); i++) {
+        open_at_rate("at 61t quit\n", RATES[i], INT64_MAX);
+        wait_ms(4000);
+        assert_int_equal(ui_take_request(ui).kind, REQUEST_QUIT);
+        assert_int_equal(first()->state.tick, 61);
+        open_at_rate("at 0t quit\n", RATES[i], INT64_MAX);
+        wait_ms(4000);
+        assert_int_equal(first()->state.tick, 0);
+        open_at_rate("at 71t scrub-back\n", RATES[i], INT64_MAX);
+        wait_ms(4000);
+        assert_int_equal(first()->state.tick, 11);
+    }
+}
+
+TEST(a_cue_for_one_lane_leaves_the_other_alone) {
+    open_scene(TWO_BODIES "lane x\nlane y\n"
+                          "at 5t select b lane=y\nat 5t camera follow=b lane=y\nat 9t delete\n");
+    wait_ms(100);
+    assert_false(lane_picture(&sim->lanes[0]).follows);
+    assert_true(lane_picture(&sim->lanes[1]).follows);
+    wait_ms(100);
+    assert_vector(body_of(&sim->lanes[0], 0)->pose.pos, 5, 15);
+    assert_vector(body_of(&sim->lanes[1], 0)->pose.pos, 5, 5);
+}
+
+TEST(the_viewer_gets_a_cue_once_however_many_lanes_there_are) {
+    open_scene(TWO_BODIES "lane x\nlane y\nat 5t timeline\nat 5t zoom-in\n");
+    wait_ms(100);
+    assert_true(view_shows(ui_view(ui), INSTRUMENT_TIMELINE));
+    assert_near(ui_view(ui)->zoom, 1.5, 0);
+}
+
+TEST(what_the_viewer_does_to_the_view_changes_no_scripted_tool) {
+    uint64_t hashes[2];
+    for (int meddles = 0; meddles < 2; meddles++) {
+        open_scene_until(TWO_BODIES "at 10t tool-next repeat=2 every=1t\nat 15t cursor-left\n"
+                                    "at 20t use repeat=2 every=1t\n",
+                         30);
+        if (meddles) {
+            ui_resize(ui, 200, 60);
+            act(ACTION_TIMELINE);
+            act(ACTION_CURSOR_UP);
+        }
+        wait_ms(1000);
+        assert_int_equal(bodies_in(0), 3);
+        hashes[meddles] = hash_of(first());
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
+TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
+    for (int branches = 0; branches < 2; branches++) {
+        open_scene(TWO_BODIES "at 90t push b by=1,0\n");
+        wait_ms(2000);
+        act(ACTION_SCRUB_BACK);
+        assert_vector(body_of(first(), 1)->vel, 0, 0);
+        act(ACTION_PAUSE);
+        act(branches ? ACTION_LEFT : ACTION_LOG);
+        wait_ms(2000);
+        assert_int_equal(first()->totals.branches, branches);
+        assert_vector(body_of(first(), 1)->vel, 1, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
+        cmocka_unit_test(a_real_time_comes_to_a_paused_lane),
+        cmocka_unit_test(keys_about_the_selection_land_on_their_tick),
+        cmocka_unit_test(tools_land_on_their_tick),
+        cmocka_unit_test(quit_and_rewinds_land_on_their_tick),
+        cmocka_unit_test(a_cue_for_one_lane_leaves_the_other_alone),
+        cmocka_unit_test(the_viewer_gets_a_cue_once_however_many_lanes_there_are),
+        cmocka_unit_test(what_the_viewer_does_to_the_view_changes_no_scripted_tool),
+        cmocka_unit_test(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}

@@ -1,0 +1,52 @@
+/* A scene, a sim and an interface on a simulated clock, with no terminal. One is open at a time. */
+#ifndef TESTS_UI_FIXTURE_H
+#define TESTS_UI_FIXTURE_H
+
+#include "lane_fixture.h"
+#include "ticklab/ui/ui.h"
+
+static Sim *sim;
+static Ui *ui;
+
+static inline int close_scene(void **state __attribute__((unused))) {
+    if (sim) {
+        ui_destroy(ui);
+        sim_destroy(sim);
+        sim = NULL;
+    }
+    return 0;
+}
+
+static inline void open_scene_until(const char *text, int64_t last_tick) {
+    close_scene(NULL);
+    parse(text);
+    sim = sim_create(last_scene, &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
+                                               .observed = true,
+                                               .stop_tick = last_tick,
+                                               .stop_time = NO_LIMIT});
+    ui = ui_create(&(UiOptions){.max_built = MAX_BODIES});
+    ui_resize(ui, USUAL_COLS, USUAL_ROWS);
+    ui_attach(ui, sim, 0);
+}
+
+static inline void open_scene(const char *text) {
+    open_scene_until(text, INT64_MAX);
+}
+
+/* Stops early for a request, such as to quit. */
+static inline void wait_ms(int64_t milliseconds) {
+    const RealTime until = sim->now + milliseconds * MILLISECOND;
+    while (!ui_has_request(ui) && ui_advance(ui, until).kind != LANE_WAITS) {
+        ui_update(ui, sim->now);
+    }
+}
+
+static inline void act(Action action) {
+    ui_act(ui, action, sim->now);
+}
+
+static inline int32_t bodies_in(int lane) {
+    return world_body_count(sim->lanes[lane].state.world);
+}
+
+#endif

@@ -1,0 +1,184 @@
+/* The tools, by mouse and by keys: press, drag, release, and undo. */
+#include "ui_fixture.h"
+
+/* At 80x24 this world has two columns and one row a metre. Places in the tests are the middles of
+ * cells: x ends in .25 or .75, and y in .5. The tools round them to a tenth. */
+#define ROOM "world size=39,18 gravity=0,0\ncircle ball pos=10.25,9.5 radius=1.5\n"
+#define BALL ((Vec2){10.25, 9.5})
+#define ROUNDING 0.11
+
+static const Lane *lane(void) {
+    return &sim->lanes[0];
+}
+
+static void mouse(InputKind kind, int index, Vec2 point) {
+    const Viewport viewport =
+        view_viewport(ui_view(ui), sim->lanes, sim->lane_count, index, USUAL_COLS, USUAL_ROWS);
+    const Vec2 cell = viewport_to_cell(&viewport, point);
+    ui_handle(ui, &(InputEvent){kind, .col = (int)cell.x, .row = (int)cell.y}, sim->now);
+}
+
+static void drag(Vec2 from, Vec2 to) {
+    mouse(INPUT_MOUSE_PRESS, 0, from);
+    mouse(INPUT_MOUSE_DRAG, 0, to);
+    mouse(INPUT_MOUSE_RELEASE, 0, to);
+}
+
+static void type(const char *keys) {
+    for (; *keys; keys++) {
+        ui_handle(ui, &(InputEvent){INPUT_KEY, .key = (uint32_t)*keys}, sim->now);
+    }
+}
+
+static void choose_tool(const char *name) {
+    const Toolbox *const toolbox = &ui_view(ui)->toolbox;
+    int presses = 0;
+    do {
+        act(ACTION_TOOL_NEXT);
+        assert_true(presses++ <= toolbox->count);
+    } while (strcmp(toolbox->names[toolbox->current], name) != 0);
+}
+
+/* The toolbar takes rows from the picture, so a cell is then a little over a metre tall. */
+static void assert_in_cell(Vec2 found, Vec2 wanted) {
+    assert_near(found.x, wanted.x, 0.3 + ROUNDING);
+    assert_near(found.y, wanted.y, 0.6 + ROUNDING);
+}
+
+TEST(a_grabbed_body_follows_the_mouse_until_it_is_let_go) {
+    open_scene(ROOM);
+    mouse(INPUT_MOUSE_PRESS, 0, BALL);
+    mouse(INPUT_MOUSE_DRAG, 0, (Vec2){20.25, 5.5});
+    wait_ms(3000);
+    assert_int_equal(world_grabbed(lane()->state.world).body, 0);
+    assert_near(vec_distance(body_of(lane(), 0)->pose.pos, (Vec2){20.25, 5.5}), 0, ROUNDING);
+    mouse(INPUT_MOUSE_RELEASE, 0, (Vec2){20.25, 5.5});
+    wait_ms(50);
+    assert_int_equal(world_grabbed(lane()->state.world).body, NO_BODY);
+}
+
+TEST(one_undo_takes_back_a_whole_drag) {
+    open_scene(ROOM);
+    wait_ms(500);
+    mouse(INPUT_MOUSE_PRESS, 0, BALL);
+    for (int x = 12; x < 20; x++) {
+        mouse(INPUT_MOUSE_DRAG, 0, (Vec2){x + 0.25, 9.5});
+        wait_ms(100);
+    }
+    mouse(INPUT_MOUSE_RELEASE, 0, (Vec2){19.25, 9.5});
+    wait_ms(100);
+    assert_true(body_of(lane(), 0)->pose.pos.x > 15);
+    act(ACTION_UNDO);
+    assert_int_equal(lane()->state.tick, 30);
+    act(ACTION_PAUSE);
+    wait_ms(2000);
+    assert_vector(body_of(lane(), 0)->pose.pos, BALL.x, BALL.y);
+}
+
+TEST(in_a_pause_a_drag_puts_the_body_there_with_the_next_tick) {
+    open_scene(ROOM "at 0t pause\n");
+    wait_ms(50);
+    drag(BALL, (Vec2){30.25, 4.5});
+    wait_ms(50);
+    assert_vector(body_of(lane(), 0)->pose.pos, BALL.x, BALL.y);
+    act(ACTION_TICK);
+    wait_ms(50);
+    assert_near(vec_distance(body_of(lane(), 0)->pose.pos, (Vec2){30.25, 4.5}), 0, ROUNDING);
+    assert_vector(body_of(lane(), 0)->vel, 0, 0);
+}
+
+TEST(a_click_selects_and_inspects) {
+    open_scene(ROOM "circle other pos=30.25,9.5\n");
+    drag((Vec2){30.25, 9.5}, (Vec2){30.25, 9.5});
+    assert_ptr_equal(lane_selected_body(lane()), body_of(lane(), 1));
+    assert_true(view_shows(ui_view(ui), INSTRUMENT_INSPECT));
+}
+
+TEST(a_drag_sizes_a_box) {
+    open_scene(ROOM);
+    choose_tool("box");
+    drag((Vec2){20, 4}, (Vec2){30, 10});
+    wait_ms(50);
+    assert_int_equal(body_of(lane(), 1)->shape.kind, SHAPE_BOX);
+    assert_in_cell(body_of(lane(), 1)->pose.pos, (Vec2){25, 7});
+    assert_in_cell(body_of(lane(), 1)->shape.half, (Vec2){5, 3});
+}
+
+TEST(each_joining_tool_makes_its_own_link_even_to_a_body_that_is_pending) {
+    static const char *const tools[] = {
+        [LINK_SPRING] = "spring", [LINK_ROD] = "rod", [LINK_ROPE] = "rope", [LINK_HINGE] = "hinge"};
+    for (size_t kind = 0; kind < COUNT_OF(tools); kind++) {
+        open_scene(ROOM);
+        choose_tool("circle");
+        drag((Vec2){25, 9.5}, (Vec2){25, 9.5});
+        choose_tool(tools[kind]);
+        drag(BALL, (Vec2){25, 9.5});
+        wait_ms(50);
+        assert_int_equal(world_link_count(lane()->state.world), 1);
+        const Link link = world_link(lane()->state.world, 0);
+        assert_int_equal(link.kind, kind);
+        assert_int_equal(link.a, 0);
+        assert_int_equal(link.b, 1);
+    }
+}
+
+TEST(a_link_between_two_fixed_points_is_refused) {
+    open_scene(ROOM);
+    choose_tool("rod");
+    drag((Vec2){20, 4}, (Vec2){30, 10});
+    wait_ms(50);
+    assert_int_equal(world_link_count(lane()->state.world), 0);
+}
+
+TEST(enter_starts_and_ends_a_gesture_and_escape_gives_it_up) {
+    open_scene(ROOM);
+    choose_tool("wall");
+    type("\nddd\x1b");
+    wait_ms(50);
+    assert_int_equal(bodies_in(0), 1);
+    type("\nddd\n");
+    wait_ms(50);
+    assert_int_equal(body_of(lane(), 1)->type, BODY_STATIC);
+    assert_in_cell(body_of(lane(), 1)->shape.half, (Vec2){1.5, 0});
+}
+
+TEST(pouring_goes_by_game_time) {
+    open_scene(ROOM);
+    choose_tool("pour");
+    type("\n");
+    wait_ms(950);
+    assert_int_equal(bodies_in(0), 1 + 10);
+    type(" ");
+    wait_ms(1000);
+    type(" \n");
+    wait_ms(1000);
+    assert_int_equal(bodies_in(0), 1 + 10);
+}
+
+TEST(a_tool_acts_in_every_lane_or_in_the_one_with_the_focus) {
+    for (int focused = 0; focused < 2; focused++) {
+        open_scene(ROOM "lane x\nlane y\nview layout=columns\n");
+        type(focused ? "\t" : "");
+        choose_tool("delete");
+        mouse(INPUT_MOUSE_PRESS, 1, BALL);
+        wait_ms(50);
+        assert_int_equal(bodies_in(0), focused);
+        assert_int_equal(bodies_in(1), 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_grabbed_body_follows_the_mouse_until_it_is_let_go),
+        cmocka_unit_test(one_undo_takes_back_a_whole_drag),
+        cmocka_unit_test(in_a_pause_a_drag_puts_the_body_there_with_the_next_tick),
+        cmocka_unit_test(a_click_selects_and_inspects),
+        cmocka_unit_test(a_drag_sizes_a_box),
+        cmocka_unit_test(each_joining_tool_makes_its_own_link_even_to_a_body_that_is_pending),
+        cmocka_unit_test(a_link_between_two_fixed_points_is_refused),
+        cmocka_unit_test(enter_starts_and_ends_a_gesture_and_escape_gives_it_up),
+        cmocka_unit_test(pouring_goes_by_game_time),
+        cmocka_unit_test(a_tool_acts_in_every_lane_or_in_the_one_with_the_focus),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}
