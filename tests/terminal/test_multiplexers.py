@@ -1,5 +1,7 @@
 """Inside tmux and screen, seen from a terminal that is attached to them."""
 
+import csv
+import itertools
 import os
 import shlex
 import subprocess
@@ -46,14 +48,20 @@ class MultiplexerTest(TerminalTest):
         with PtySession(command, env=env, delay=DELAY_MS / 1000) as viewer:
             self.assert_paced_from_outside(viewer)
 
+    def presents_without_a_gap(self):
+        """Whether the log so far has 50 frames in a row, over 0.2 s or more, that were all presented."""
+        rows = csv.DictReader(self.log.read_text().splitlines()[:-1])
+        runs = itertools.groupby(rows, lambda row: row["presented"])
+        times = [[float(row["real"]) for row in run] for presented, run in runs if presented == "1"]
+        return any(len(run) >= 50 and run[-1] - run[0] >= 0.2 for run in times)
+
     def test_tmux_without_passthrough_gets_every_frame(self):
         with TmuxSession([*self.command, "--max-fps", "off"], size=(200, 50)) as session:
-            wait_for_play(session, 2)
+            wait_for_play(session)
+            session.wait_for(lambda _: self.presents_without_a_gap())
             self.assertNotRegex(session.text(), ROUND_TRIP)
             session.press("q")
             self.assertEqual(session.wait_exit(), 0)
-        late = [row["presented"] for row in self.frames() if float(row["real"]) > 1.5]
-        self.assertGreater(late.count("1"), len(late) / 2)
 
     def test_tmux_is_resized_and_restored(self):
         flags = "#{alternate_on}#{mouse_any_flag}#{cursor_flag}"

@@ -20,6 +20,7 @@ class SuspendTest(TerminalTest):
         shell = PtySession(["bash", "--norc", "--noprofile", "-i"], env=SHELL, delay=0.05)
         self.addCleanup(shell.close)
         shell.wait_for("ready>")
+        self.started, self.away = time.monotonic(), 0
         shell.send(line + "\r")
         return shell
 
@@ -29,10 +30,11 @@ class SuspendTest(TerminalTest):
         wait_for_play(shell)
         return shell
 
-    def stay_away(self, shell):
-        shell.wait_for(re.compile("Stopped.*ready>", re.DOTALL))
-        back = time.monotonic() + AWAY
-        shell.wait_until(lambda: time.monotonic() > back)
+    def stay_away(self, shell, sign=re.compile("Stopped.*ready>", re.DOTALL)):
+        shell.wait_for(sign)
+        stopped = time.monotonic()
+        shell.wait_until(lambda: time.monotonic() > stopped + AWAY)
+        self.away = time.monotonic() - stopped
 
     def assert_resumes_without_a_jump(self, shell):
         shell.send("clear; fg; echo status $?\r")
@@ -41,7 +43,8 @@ class SuspendTest(TerminalTest):
         self.assertIn(1006, shell.screen.modes)
         shell.send("q")
         shell.wait_for("status 0")
-        self.assertLess(max(float(row["delta"]) for row in self.frames()), AWAY)
+        # However slow the machine is, it can have run only between these events.
+        self.assertLess(float(self.frames()[-1]["real"]), time.monotonic() - self.started - self.away)
 
     def test_control_z_hands_the_terminal_back(self):
         # The parent stands for make, which must stop too.
@@ -61,7 +64,7 @@ class SuspendTest(TerminalTest):
 
     def test_it_waits_in_the_background(self):
         shell = self.start_in_shell(f"set -b; {shlex.join(self.command)} &")
-        shell.wait_for("Stopped")
+        self.stay_away(shell, "Stopped")
         self.assertNotIn(1049, shell.screen.modes)
         self.assert_resumes_without_a_jump(shell)
 
