@@ -1,6 +1,4 @@
 /* The one way from the interface to the lanes. A stand-in reaches only its own, and at once. */
-#include <string.h>
-
 #include "state.h"
 
 void control_follow_move(Ui *ui, Action action) {
@@ -13,7 +11,10 @@ void control_follow_move(Ui *ui, Action action) {
     }
     if (action == ACTION_RESTART) {
         playback_start(ui);
-        memset(ui->has_stand_in, 0, sizeof ui->has_stand_in);
+        for (int i = 0; i < MAX_LANES; i++) {
+            ui->stand_ins[i].ui = (Ui){0};
+            ui->stand_ins[i].changes.count = 0;
+        }
     } else if (focused_lane(ui)->loop.paused) {
         ui->view.held = false;
     }

@@ -6,19 +6,35 @@
  * stand-in does. */
 #include "state.h"
 
-static Ui *stand_in_for(Ui *ui, const Lane *lane) {
-    Ui *const stand_in = &ui->stand_ins[lane->index];
-    if (!ui->has_stand_in[lane->index]) {
-        ui->has_stand_in[lane->index] = true;
-        *stand_in = (Ui){.options = ui->options,
-                         .sim = ui->sim,
-                         .view = view_for(lane->scene),
-                         .cols = USUAL_COLS,
-                         .rows = USUAL_ROWS,
-                         .stands_in = true};
-        stand_in->view.focus = lane->index;
+/* The cues after a branch come again, so what they did to the stand-in is taken back. */
+static Ui *follow_branch(StandIn *stand_in, const Lane *lane) {
+    const size_t kept = COUNT_BEFORE(stand_in->changes, lane->last_branch.tick + 1);
+    if (stand_in->branches != lane->totals.branches && kept < stand_in->changes.count) {
+        stand_in->ui = stand_in->changes.items[kept].before;
+        stand_in->changes.count = kept;
     }
-    return stand_in;
+    stand_in->branches = lane->totals.branches;
+    return &stand_in->ui;
+}
+
+/* For a caller who will change it. */
+static Ui *stand_in_for(Ui *ui, const Lane *lane) {
+    StandIn *const stand_in = &ui->stand_ins[lane->index];
+    Ui *const own = follow_branch(stand_in, lane);
+    DROP_FIRST(stand_in->changes, COUNT_BEFORE(stand_in->changes, lane_oldest_tick(lane)));
+    if (COUNT_BEFORE(stand_in->changes, lane->journal.end_tick) == stand_in->changes.count) {
+        ARRAY_PUSH(stand_in->changes, (StandInChange){lane->journal.end_tick, *own});
+    }
+    if (!own->sim) {
+        *own = (Ui){.options = ui->options,
+                    .sim = ui->sim,
+                    .view = view_for(lane->scene),
+                    .cols = USUAL_COLS,
+                    .rows = USUAL_ROWS,
+                    .stands_in = true};
+        own->view.focus = lane->index;
+    }
+    return own;
 }
 
 static void show_tools(Ui *ui, const Ui *stand_in, uint32_t shown_before) {
@@ -65,7 +81,8 @@ void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
 }
 
 void cues_after_tick(Ui *ui, const Lane *lane) {
-    if (ui->has_stand_in[lane->index]) {
-        tools_update(&ui->stand_ins[lane->index]);
+    const Ui *const own = follow_branch(&ui->stand_ins[lane->index], lane);
+    if (tools_are_due(own)) {
+        tools_update(stand_in_for(ui, lane));
     }
 }

@@ -53,7 +53,7 @@ void tools_drag(Ui *ui) {
 }
 
 void tools_update(Ui *ui) {
-    call(tool_in_hand(ui)->hold, ui);
+    call(tools_are_due(ui) ? tool_in_hand(ui)->hold : NULL, ui);
 }
 
 void tools_release(Ui *ui) {

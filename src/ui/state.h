@@ -68,8 +68,7 @@ struct Ui {
     RealTime clock;
     Playback playback;
     size_t events_seen;
-    Ui *stand_ins; /* one for each lane; see cues.c */
-    bool has_stand_in[MAX_LANES];
+    struct StandIn *stand_ins; /* one for each lane; see cues.c */
     bool stands_in;
     Request request;
     bool unicode;
@@ -87,6 +86,18 @@ struct Ui {
     bool panning;
     Vec2 pan_cell;
 };
+
+/* A stand-in as it was before it changed at that tick. */
+typedef struct {
+    int64_t tick;
+    Ui before;
+} StandInChange;
+
+typedef struct StandIn {
+    Ui ui;                           /* it has no sim until the first cue */
+    ARRAY_OF(StandInChange) changes; /* as far back as the lane can be rewound */
+    int64_t branches;                /* of the lane, that it has followed */
+} StandIn;
 
 static inline Lane *focused_lane(const Ui *ui) {
     return &ui->sim->lanes[sim_leader(ui->view.focus)];
@@ -137,6 +148,8 @@ void tools_press(Ui *ui);
 void tools_drag(Ui *ui);
 void tools_release(Ui *ui);
 void tools_cancel(Ui *ui);
+/* Whether a tool that is held down has something to do, and doing it. */
+bool tools_are_due(const Ui *ui);
 void tools_update(Ui *ui);
 void tools_delete(Ui *ui, BodyRef body);
 

@@ -168,19 +168,24 @@ static void place_wall(Ui *ui) {
     }
 }
 
-/* By game time, so that a pause does not heap them up in one place. */
+static double game_seconds(const Ui *ui) {
+    return span_seconds(lane_of(ui)->state.time.elapsed);
+}
+
+/* By game time, so that a pause does not heap the poured bodies up in one place. */
+bool tools_are_due(const Ui *ui) {
+    return ui->gesture.active && TOOLS[ui->view.toolbox.current].hold &&
+           game_seconds(ui) >= ui->gesture.next_pour;
+}
+
 static void pour(Ui *ui) {
-    const double now = span_seconds(lane_of(ui)->state.time.elapsed);
-    if (now < ui->gesture.next_pour) {
-        return;
-    }
     BodyDef body = body_def_default(SHAPE_CIRCLE);
     const double aside = span_of(ui, random_between(&ui->random, -1, 1));
     body.pose.pos = tidy_point(ui, vec_add(cursor_of(ui), (Vec2){aside, 0}));
     body.vel.y = -tidy_span(ui, 2 * POURED_RADIUS / POUR_INTERVAL);
     body.shape.radius = tidy_span(ui, POURED_RADIUS);
     body.bounce = 0.2;
-    ui->gesture.next_pour = now + POUR_INTERVAL * 0.99;
+    ui->gesture.next_pour = game_seconds(ui) + POUR_INTERVAL * 0.99;
     spawn(ui, body);
 }
 

@@ -6,7 +6,7 @@
 Ui *ui_create(const UiOptions *options) {
     Ui *const ui = memory_alloc(1, sizeof *ui);
     ui->options = *options;
-    ui->stand_ins = memory_alloc(MAX_LANES, sizeof *ui);
+    ui->stand_ins = memory_alloc(MAX_LANES, sizeof *ui->stand_ins);
     ui->view.braille = options->braille;
     ui->unicode = true;
     ui->tour.running = options->tour_count > 0;
@@ -21,6 +21,9 @@ static void free_telemetry(View *view) {
 
 void ui_destroy(Ui *ui) {
     free_telemetry(&ui->view);
+    for (int i = 0; i < MAX_LANES; i++) {
+        free(ui->stand_ins[i].changes.items);
+    }
     text_free(&ui->message);
     text_free(&ui->prompt.path);
     text_free(&ui->prompt.line);

@@ -117,6 +117,27 @@ TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
     }
 }
 
+TEST(scripted_tools_do_the_same_again_in_a_new_branch) {
+    uint64_t hashes[2];
+    for (int branches = 0; branches < 2; branches++) {
+        open_scene_until(TWO_BODIES "at 10t tool-next repeat=4 every=1t\nat 20t use\n"
+                                    "at 30t cursor-left repeat=9 every=10t\nat 100t use\n"
+                                    "at 110t tool-previous\nat 111t use repeat=2 every=1t\n",
+                         150);
+        wait_ms(2000);
+        if (branches) {
+            act(ACTION_SCRUB_BACK);
+            act(ACTION_PAUSE);
+            sim_command(sim, 0, &(Command){.kind = COMMAND_RELEASE}, false); /* It does nothing. */
+        }
+        wait_ms(2000);
+        assert_int_equal(first()->totals.branches, branches);
+        assert_int_equal(bodies_in(0), 2 + 14 + 1); /* poured at the ticks 20, 26, ... 98; a box */
+        hashes[branches] = hash_of(first());
+    }
+    assert_int_equal(hashes[0], hashes[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
@@ -128,6 +149,7 @@ int main(void) {
         cmocka_unit_test(the_viewer_gets_a_cue_once_however_many_lanes_there_are),
         cmocka_unit_test(what_the_viewer_does_to_the_view_changes_no_scripted_tool),
         cmocka_unit_test(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch),
+        cmocka_unit_test(scripted_tools_do_the_same_again_in_a_new_branch),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
