@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "name_table.h"
-#include "scene/value/value.h"
+#include "ticklab/scene/value.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/spelling.h"
 

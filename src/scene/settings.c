@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/value/key.h"
 #include "scene/value/timing.h"
+#include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"
 
 #define MAX_STEPS_LIMIT 1000000000

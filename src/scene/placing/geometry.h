@@ -2,7 +2,7 @@
 #ifndef SCENE_PLACING_GEOMETRY_H
 #define SCENE_PLACING_GEOMETRY_H
 
-#include "scene/value/value.h"
+#include "ticklab/scene/value.h"
 
 /* Leaves the corners, counter-clockwise about their centroid, which goes into `centroid`. What it
  * leaves, it would leave unchanged. Reports and returns false if they make no convex polygon. */

@@ -6,9 +6,9 @@
 #define SCENE_READ_READER_H
 
 #include "scene/placing/crowd.h"
-#include "scene/value/key.h"
 #include "scene/value/timing.h"
 #include "statement.h"
+#include "ticklab/scene/key.h"
 
 typedef enum {
     PHASE_SETTINGS, /* all that names no body or lane */

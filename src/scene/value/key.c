@@ -1,4 +1,4 @@
-#include "key.h"
+#include "ticklab/scene/key.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SCENE_VALUE_TIMING_H
 #define SCENE_VALUE_TIMING_H
 
-#include "value.h"
+#include "ticklab/scene/value.h"
 
 #define MAX_TICK INT64_C(1000000000000000)
 

@@ -1,4 +1,4 @@
-#include "value.h"
+#include "ticklab/scene/value.h"
 
 #include <string.h>
 

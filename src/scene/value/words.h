@@ -2,7 +2,7 @@
 #ifndef SCENE_VALUE_WORDS_H
 #define SCENE_VALUE_WORDS_H
 
-#include "value.h"
+#include "ticklab/scene/value.h"
 
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
     INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[];

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "key.h"
+#include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"
 #include "timing.h"
 

@@ -1,7 +1,7 @@
 /* The kinds of value that keys take. The text is in plain characters. Each call reports at the
  * context's place and returns false if the text is bad. */
-#ifndef SCENE_VALUE_VALUE_H
-#define SCENE_VALUE_VALUE_H
+#ifndef TICKLAB_SCENE_VALUE_H
+#define TICKLAB_SCENE_VALUE_H
 
 #include "ticklab/scene/values.h"
 #include "ticklab/text/decimal.h"

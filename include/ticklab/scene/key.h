@@ -1,8 +1,8 @@
 /* A key of a statement: a row of a table that says how its value is read, checked and stored. */
-#ifndef SCENE_VALUE_KEY_H
-#define SCENE_VALUE_KEY_H
+#ifndef TICKLAB_SCENE_KEY_H
+#define TICKLAB_SCENE_KEY_H
 
-#include "value.h"
+#include "ticklab/scene/value.h"
 
 typedef struct Key Key;
 typedef struct Reader Reader;
