@@ -19,40 +19,20 @@ typedef struct {
     char *const *rest; /* the arguments that are not read yet, up to a NULL */
 } Parser;
 
-static const OptionInfo *option_named(const char *name) {
-    const OptionInfo *option = OPTIONS;
-    while (option->name && strcmp(option->name, name) != 0) {
-        option++;
-    }
-    return option->name ? option : NULL;
-}
-
-static SettingId setting_named(const char *name) {
-    SettingId id = 0;
-    while (id < SETTING_COUNT &&
-           !((OPTION_SETTINGS & SETTING_BIT(id)) && strcmp(setting_info(id)->name, name) == 0)) {
-        id++;
-    }
-    return id;
-}
-
-static void report_unknown(const Parser *parser, const char *typed) {
+static bool find_option(const Parser *parser, const char *typed, Option *option) {
     Advice advice = {.word = typed + strspn(typed, "-")};
-    for (const OptionInfo *option = OPTIONS; option->name; option++) {
-        advice_offer(&advice, option->name);
-    }
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (OPTION_SETTINGS & SETTING_BIT(id)) {
-            advice_offer(&advice, setting_info(id)->name);
+    for (size_t i = 0; option_at(i, option); i++) {
+        if (typed[1] == '-' && strcmp(typed + 2, option->key.info.name) == 0) {
+            return true;
         }
+        advice_offer(&advice, option->key.info.name);
     }
     if (advice.best) {
-        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
-                          typed, advice.best);
-    } else {
-        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; --help lists them",
-                          typed);
+        return diagnostics_error(parser->diagnostics, NO_PLACE,
+                                 "unknown option '%s'; did you mean --%s?", typed, advice.best);
     }
+    return diagnostics_error(parser->diagnostics, NO_PLACE,
+                             "unknown option '%s'; --help lists them", typed);
 }
 
 static void read_setting(const Parser *parser, SettingId id, const char *value) {
@@ -66,19 +46,26 @@ static void read_setting(const Parser *parser, SettingId id, const char *value) 
     }
 }
 
-static void read_value(const Parser *parser, const OptionInfo *option, const char *typed,
+static void read_value(const Parser *parser, const Option *option, const char *typed,
                        const char *value) {
-    const char **const member = (const char **)(void *)((char *)parser->options + option->offset);
-    if (option->read) {
-        option->read(parser->options, &(ValueContext){typed, NO_PLACE, parser->diagnostics}, value);
+    Options *const options = parser->options;
+    const char *const wanted = option->key.info.values;
+    void *const member = (char *)options + option->key.offset;
+    const char **const kept = member;
+    if (option->is_setting) {
+        read_setting(parser, option->setting, value);
+    } else if (option->key.read) {
+        key_parse(&option->key, (ValueContext){typed, NO_PLACE, parser->diagnostics}, value,
+                  &options->arena, options);
+    } else if (option->repeats) {
+        ARRAY_PUSH(*(Strings *)member, value);
     } else if (value[0] == '\0') {
-        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed,
-                          option->value);
-    } else if (*member && strcmp(*member, value) != 0) {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed, wanted);
+    } else if (*kept && strcmp(*kept, value) != 0) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s is given twice, and takes one %s",
-                          typed, option->value);
+                          typed, wanted);
     } else {
-        *member = value;
+        *kept = value;
     }
 }
 
@@ -92,25 +79,20 @@ static void read_option(Parser *parser, const char *argument) {
     const char *const typed =
         equals ? arena_string(&parser->options->arena, argument, (size_t)(equals - argument))
                : argument;
-    const char *const name = typed[1] == '-' ? typed + 2 : "";
-    const OptionInfo *const option = option_named(name);
-    const SettingId setting = setting_named(name);
-    if (!option && setting == SETTING_COUNT) {
-        report_unknown(parser, typed);
+    Option option;
+    if (!find_option(parser, typed, &option)) {
         return;
     }
-    const char *const wanted = option ? option->value : setting_info(setting)->values;
+    const char *const wanted = option.key.info.values;
     const char *const value = equals ? equals + 1 : wanted ? take_value(parser) : NULL;
-    if (option && !wanted && !value) {
-        memcpy((char *)parser->options + option->offset, &(bool){true}, sizeof(bool));
+    if (!wanted && !value) {
+        memcpy((char *)parser->options + option.key.offset, &(bool){true}, sizeof(bool));
     } else if (!wanted) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s takes no value", typed);
     } else if (!value) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s needs a value: %s", typed, wanted);
-    } else if (option) {
-        read_value(parser, option, typed, value);
     } else {
-        read_setting(parser, setting, value);
+        read_value(parser, &option, typed, value);
     }
 }
 
@@ -154,6 +136,7 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
         bool applies;
         const char *message;
     } mistakes[] = {
+        {options->lanes.count > MAX_LANES, "--lane: there can be at most 4 lanes"},
         {several && has_csv,
          "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
         {several && (options->record || options->compare),
@@ -161,11 +144,11 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
         {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
         {inputs_from_stdin(options) > 1,
          "only one input can come from '-'; give the others a file"},
-        {options->has_within && !options->compare, "--within is the tolerance of --compare, which "
-                                                   "is not given; an `expect` line takes within="},
+        {options->within >= 0 && !options->compare, "--within is the tolerance of --compare, which "
+                                                    "is not given; an `expect` line takes within="},
         {options->swap_chain && !options->capture,
          "--swap-chain picks from a capture: give --frames @FILE"},
-        {options->tap && options->screen_cols > 0,
+        {options->tap && options->screen[0] > 0,
          "--tap and --screen both take the summary's place; give one"},
     };
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
@@ -176,7 +159,7 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
 }
 
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
-    *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1};
+    *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1, .within = -1};
     Parser parser = {options, diagnostics, argv + (argc > 0)};
     bool only_scenes = false;
     while (*parser.rest) {
@@ -189,6 +172,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
             read_option(&parser, without_alias(argument));
         }
     }
+    options->headless = options->headless || options->screen[0] > 0;
     if (options->max_fps == 0) {
         options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
     }
@@ -203,5 +187,6 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
 
 void options_free(Options *options) {
     arena_free(&options->arena);
-    FREE_ALL(options->scenes.items, options->expect_files.items, options->presses.items);
+    FREE_ALL(options->scenes.items, options->expect_files.items, options->lanes.items,
+             options->presses.items);
 }

@@ -147,7 +147,7 @@ static void rescue(void *context) {
 
 static void run_scene(App *app, Scene *scene, int listing) {
     const Options *const options = &app->options;
-    const bool has_screen = options->screen_cols > 0;
+    const bool has_screen = options->screen[0] > 0;
     const bool shares_terminal = options_take_stdout(options) && isatty(STDOUT_FILENO);
     Headless headless = {
         .ui = app_create_ui(app, 0),
@@ -157,8 +157,8 @@ static void run_scene(App *app, Scene *scene, int listing) {
     memory_on_failure(rescue, &headless);
     if (run_prepare(&headless.run, app, scene, true)) {
         run_start(&headless.run);
-        ui_resize(headless.ui, has_screen ? options->screen_cols : USUAL_COLS,
-                  has_screen ? options->screen_rows : USUAL_ROWS);
+        ui_resize(headless.ui, has_screen ? (int)options->screen[0] : USUAL_COLS,
+                  has_screen ? (int)options->screen[1] : USUAL_ROWS);
         ui_attach(headless.ui, headless.run.sim, listing);
         run_to_the_end(&headless);
         erase_progress(&headless);

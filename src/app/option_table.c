@@ -3,143 +3,104 @@
 
 #include "options.h"
 
-enum { MOST_SCREEN_CELLS_A_SIDE = 2000 };
-#define LEAST_MAX_FPS 0.1
-#define MOST_MAX_FPS 10000.0
+static const Word GLYPHS[] = {{"ascii", 0}, {"braille", 1}, {0}};
+static const Word SHELLS[] = {{"bash", 1}, {0}};
 
-static bool refuse(const ValueContext *context, const char *text, const char *wanted) {
-    return diagnostics_error(context->diagnostics, context->place, "%s cannot be '%s': give %s",
-                             context->what, text, wanted);
+static bool refuse(const Field *field, const char *wanted) {
+    return value_error(&field->context, "cannot be '%.60s'; give %s", field->text, wanted);
 }
 
-static bool read_ticks(Options *options, const ValueContext *context, const char *text) {
-    return value_integer(context, text, 0, END_OF_TIME, &options->ticks);
+static bool field_idle(const Field *field, void *out) {
+    RealTime *const idle = out;
+    *idle = END_OF_TIME;
+    return (text_same_word(field->text, "off") || field_real_time(field, idle)) &&
+           (*idle > 0 || refuse(field, "a duration above 0, or off"));
 }
 
-static bool read_duration(const ValueContext *context, const char *text, RealTime *out) {
-    Span span = {0};
-    const bool good = value_seconds(context, text, &span);
-    *out = span_ceil(span);
-    return good;
+static bool field_max_fps(const Field *field, void *out) {
+    double *const fps = out;
+    *fps = HUGE_VAL;
+    return text_same_word(field->text, "off") ||
+           (field_number(field, fps) &&
+            ((*fps >= 0.1 && *fps <= 10000) || refuse(field, "0.1 to 10000, or off")));
 }
 
-static bool read_seconds(Options *options, const ValueContext *context, const char *text) {
-    return read_duration(context, text, &options->seconds);
-}
-
-static bool read_idle(Options *options, const ValueContext *context, const char *text) {
-    options->idle = END_OF_TIME;
-    if (text_same_word(text, "off")) {
-        return true;
+static bool field_screen(const Field *field, void *out) {
+    static const Key side = {.read = field_count, .range = {1, 2000}};
+    int64_t *const sides = out;
+    const size_t length = strcspn(field->text, "xX");
+    if (!field->text[length]) {
+        return refuse(field, "columns and rows, such as 80x24");
     }
-    return read_duration(context, text, &options->idle) &&
-           (options->idle > 0 || refuse(context, text, "a duration above 0, or off"));
+    return key_parse(&side, field->context, arena_string(field->arena, field->text, length), NULL,
+                     &sides[0]) &&
+           key_parse(&side, field->context, field->text + length + 1, NULL, &sides[1]);
 }
 
-static bool read_every(Options *options, const ValueContext *context, const char *text) {
-    return value_integer(context, text, 1, END_OF_TIME, &options->every);
-}
+#define OPTION(name, values, member, reader, help) \
+    .key.info = {name, values, help}, .key.read = (reader), .key.offset = offsetof(Options, member)
 
-static bool read_keys(Options *options, const ValueContext *context, const char *text) {
-    return value_presses(context, text, &options->presses);
-}
+static const Option OPTIONS[] = {
+    {OPTION("list", NULL, list, NULL, "list the built-in lessons and scenes"),
+     .heading = "Watching"},
+    {OPTION("print", "NAME", print, NULL, "print a built-in scene, or right.c: the loop")},
+    {OPTION("paused", NULL, paused, NULL, "start paused")},
+    {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
+     .repeats = true},
+    {OPTION("glyphs", "ascii|braille", braille, field_choice,
+            "what the picture is made of (ascii)"),
+     .key.words = GLYPHS},
+    {OPTION("no-color", NULL, no_color, NULL, "use no colour")},
+    {OPTION("max-fps", "N|off", max_fps, field_max_fps, "most frames drawn a second (120)"),
+     .key.range = RANGE_ANY},
+    {OPTION("tour", NULL, tour, NULL, "play the scenes in turn until a key is pressed")},
+    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no files, and limits")},
+    {OPTION("idle", "TIME|off", idle, field_idle,
+            "end after this long without a key (kiosk: 900)")},
 
-static bool read_lane(Options *options, const ValueContext *context, const char *text) {
-    if (options->lane_count == MAX_LANES) {
-        return diagnostics_error(context->diagnostics, context->place,
-                                 "--lane: there can be at most %d lanes", MAX_LANES);
-    }
-    options->lanes[options->lane_count++] = text;
-    return true;
-}
-
-static bool read_expect(Options *options, const ValueContext *context, const char *text) {
-    (void)context;
-    ARRAY_PUSH(options->expect_files, text);
-    return true;
-}
-
-static bool read_within(Options *options, const ValueContext *context, const char *text) {
-    options->has_within = true;
-    return value_number(context, text, &options->within) &&
-           (options->within >= 0 || refuse(context, text, "0 or more"));
-}
-
-static bool read_screen(Options *options, const ValueContext *context, const char *text) {
-    const char *const times = strpbrk(text, "xX");
-    if (!times) {
-        return refuse(context, text, "columns and rows, such as 80x24");
-    }
-    int64_t cols = 0;
-    int64_t rows = 0;
-    const char *const left = arena_string(&options->arena, text, (size_t)(times - text));
-    const bool good = value_integer(context, left, 1, MOST_SCREEN_CELLS_A_SIDE, &cols) &&
-                      value_integer(context, times + 1, 1, MOST_SCREEN_CELLS_A_SIDE, &rows);
-    options->screen_cols = (int)cols;
-    options->screen_rows = (int)rows;
-    options->headless = true;
-    return good;
-}
-
-static bool read_max_fps(Options *options, const ValueContext *context, const char *text) {
-    options->max_fps = HUGE_VAL;
-    if (text_same_word(text, "off")) {
-        return true;
-    }
-    return value_number(context, text, &options->max_fps) &&
-           ((options->max_fps >= LEAST_MAX_FPS && options->max_fps <= MOST_MAX_FPS) ||
-            refuse(context, text, "0.1 to 10000, or off"));
-}
-
-static bool read_glyphs(Options *options, const ValueContext *context, const char *text) {
-    options->braille = text_same_word(text, "braille");
-    return options->braille || text_same_word(text, "ascii") ||
-           refuse(context, text, "ascii or braille");
-}
-
-static bool read_completion(Options *options, const ValueContext *context, const char *text) {
-    options->completion = true;
-    return text_same_word(text, "bash") || refuse(context, text, "bash");
-}
-
-#define MEMBER(name) .offset = offsetof(Options, name)
-
-const OptionInfo OPTIONS[] = {
-    {"list", NULL, "list the built-in lessons and scenes", MEMBER(list), .heading = "Watching"},
-    {"print", "NAME", "print a built-in scene, or right.c: the loop", MEMBER(print)},
-    {"paused", NULL, "start paused", MEMBER(paused)},
-    {"lane", "'KEY=VALUE ...'", "add a lane; these replace the scene's", .read = read_lane},
-    {"glyphs", "ascii|braille", "what the picture is made of (ascii)", .read = read_glyphs},
-    {"no-color", NULL, "use no colour", MEMBER(no_color)},
-    {"max-fps", "N|off", "most frames drawn a second (120)", .read = read_max_fps},
-    {"tour", NULL, "play the scenes in turn until a key is pressed", MEMBER(tour)},
-    {"kiosk", NULL, "for a public account: no files, and limits", MEMBER(kiosk)},
-    {"idle", "TIME|off", "end after this long without a key (kiosk: 900)", .read = read_idle},
-
-    {"headless", NULL, "run on a simulated clock, without a terminal", MEMBER(headless),
+    {OPTION("headless", NULL, headless, NULL, "run on a simulated clock, without a terminal"),
      .heading = "Scripting"},
-    {"ticks", "N", "stop each lane after N ticks", .read = read_ticks},
-    {"seconds", "S", "stop after S real seconds", .read = read_seconds},
-    {"keys", "TIME=ACTION,...", "press keys at real times: 1s=pause,2s=pause", .read = read_keys},
-    {"swap-chain", "WHICH", "pick one in a --frames @FILE capture", MEMBER(swap_chain)},
-    {"expect", "FILE", "more `expect` lines", .read = read_expect},
-    {"compare", "FILE", "hold the run against a saved CSV log", MEMBER(compare)},
-    {"within", "TOL", "the tolerance of --compare (0)", .read = read_within},
-    {"allow-physics-change", NULL, "pass though hashes are of another revision",
-     MEMBER(allow_physics_change)},
+    {OPTION("ticks", "N", ticks, field_count, "stop each lane after N ticks"),
+     .key.range = {0, (double)END_OF_TIME}},
+    {OPTION("seconds", "S", seconds, field_real_time, "stop after S real seconds")},
+    {OPTION("keys", "TIME=ACTION,...", presses, field_presses,
+            "press keys at real times: 1s=pause,2s=pause")},
+    {OPTION("swap-chain", "WHICH", swap_chain, NULL, "pick one in a --frames @FILE capture")},
+    {OPTION("expect", "FILE", expect_files, NULL, "more `expect` lines"), .repeats = true},
+    {OPTION("compare", "FILE", compare, NULL, "hold the run against a saved CSV log")},
+    {OPTION("within", "TOL", within, field_number, "the tolerance of --compare (0)"),
+     .key.range = {0, DBL_MAX}},
+    {OPTION("allow-physics-change", NULL, allow_physics_change, NULL,
+            "pass though hashes are of another revision")},
 
-    {"json", NULL, "the summary as a JSON line for each lane", MEMBER(json),
+    {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},
-    {"tap", NULL, "the checks as TAP", MEMBER(tap)},
-    {"screen", "COLSxROWS", "run headless and print the last frame", .read = read_screen},
-    {"trace", "FILE", "CSV of each body at each tick", MEMBER(logs[LOG_TRACE])},
-    {"every", "N", "trace only every Nth tick, and the last", .read = read_every},
-    {"frame-log", "FILE", "CSV of each frame", MEMBER(logs[LOG_FRAMES])},
-    {"draw-log", "FILE", "CSV of where each frame draws each body", MEMBER(logs[LOG_DRAWN])},
-    {"record", "FILE", "write a scene that repeats this run", MEMBER(record)},
+    {OPTION("tap", NULL, tap, NULL, "the checks as TAP")},
+    {OPTION("screen", "COLSxROWS", screen, field_screen, "run headless and print the last frame")},
+    {OPTION("trace", "FILE", logs[LOG_TRACE], NULL, "CSV of each body at each tick")},
+    {OPTION("every", "N", every, field_count, "trace only every Nth tick, and the last"),
+     .key.range = {1, (double)END_OF_TIME}},
+    {OPTION("frame-log", "FILE", logs[LOG_FRAMES], NULL, "CSV of each frame")},
+    {OPTION("draw-log", "FILE", logs[LOG_DRAWN], NULL, "CSV of where each frame draws each body")},
+    {OPTION("record", "FILE", record, NULL, "write a scene that repeats this run")},
 
-    {"help", NULL, "show this", MEMBER(help), .heading = "About"},
-    {"version", NULL, "show the version", MEMBER(version)},
-    {"completion", "bash", "print the shell's completion script", .read = read_completion},
-    {.name = NULL},
+    {OPTION("help", NULL, help, NULL, "show this"), .heading = "About"},
+    {OPTION("version", NULL, version, NULL, "show the version")},
+    {OPTION("completion", "bash", completion, field_choice, "print the shell's completion script"),
+     .key.words = SHELLS},
 };
+
+_Static_assert(OPTION_SETTINGS == SETTING_BIT(SETTING_SEED + 1) - 1, "they are the first settings");
+
+bool option_at(size_t index, Option *out) {
+    if (index < COUNT_OF(OPTIONS)) {
+        *out = OPTIONS[index];
+        return true;
+    }
+    const SettingId id = (SettingId)(index - COUNT_OF(OPTIONS));
+    *out = (Option){.key.info = *setting_info(id),
+                    .heading = id == 0 ? "Settings, which override the scene's" : NULL,
+                    .is_setting = true,
+                    .setting = id};
+    return id <= SETTING_SEED;
+}

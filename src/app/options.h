@@ -3,17 +3,15 @@
 #define APP_OPTIONS_H
 
 #include "ticklab/measure/row.h"
-#include "ticklab/scene/values.h"
+#include "ticklab/scene/key.h"
 
 typedef ARRAY_OF(const char *) Strings;
 
 /* Strings point into argv. */
 typedef struct {
     Arena arena;
-    Strings scenes, expect_files;
+    Strings scenes, expect_files, lanes;
     SettingChanges settings;
-    const char *lanes[MAX_LANES];
-    int lane_count;
     const char *capture, *swap_chain;
     TimedPresses presses;
     int64_t ticks;    /* or NO_LIMIT */
@@ -21,29 +19,27 @@ typedef struct {
     const char *logs[LOG_KIND_COUNT];
     int64_t every;
     const char *record, *compare;
-    double within;
-    bool has_within;
-    int screen_cols, screen_rows; /* 0 without --screen */
-    double max_fps;               /* HUGE_VAL for `off` */
-    RealTime idle;                /* END_OF_TIME for `off` */
-    bool headless, json, tap, paused, braille, no_color, kiosk, tour, allow_physics_change;
-    bool help, version, list, completion;
+    double within;     /* below 0 if it is not given */
+    int64_t screen[2]; /* columns and rows; 0 without --screen */
+    double max_fps;    /* HUGE_VAL for `off` */
+    RealTime idle;     /* END_OF_TIME for `off` */
+    bool headless, json, tap, paused, no_color, kiosk, tour, allow_physics_change;
+    int braille, completion; /* 0 or 1 */
+    bool help, version, list;
     const char *print;
 } Options;
 
-typedef bool OptionReader(Options *options, const ValueContext *context, const char *text);
-
+/* Without `info.values` it is a flag, and without `read` its value is kept as it was typed. */
 typedef struct {
-    const char *name;
-    const char *value; /* its name in --help, or its choices with | between; NULL for a flag */
-    const char *help;
-    OptionReader *read; /* if NULL, the member at `offset` is a bool to set or a path to keep */
-    size_t offset;
+    Key key;
     const char *heading; /* in --help, above this option; mostly NULL */
-} OptionInfo;
+    bool repeats;        /* its member is a list of Strings */
+    bool is_setting;     /* in place of a member */
+    SettingId setting;
+} Option;
 
-/* The table, without the loop settings, which have their own. It ends with a NULL name. */
-extern const OptionInfo OPTIONS[];
+/* The options, and then the settings that are options too. Returns false past the last. */
+bool option_at(size_t index, Option *out);
 
 /* Reports every mistake and returns false. Call options_free either way. */
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);

@@ -122,7 +122,7 @@ static void report_other_physics(Report *report, const Sim *sim, bool judged) {
 
 static void report_summary(Report *report, const Lane *lane, CheckCounts checks) {
     const Options *const options = report->options;
-    if (options->screen_cols > 0) {
+    if (options->screen[0] > 0) {
         return;
     }
     if (options->json) {

@@ -48,13 +48,13 @@ bool app_read_inputs(App *app) {
     }
     app->extras = (SceneExtras){
         .options = options->settings,
-        .lane_count = options->lane_count,
+        .lane_count = (int)options->lanes.count,
         .expect_files = app->expect_sources.items,
         .expect_file_count = app->expect_sources.count,
         .max_bodies = options->kiosk ? KIOSK_MAX_BODIES : 0,
     };
-    for (int i = 0; i < options->lane_count; i++) {
-        app->extras.lanes[i] = options->lanes[i];
+    for (size_t i = 0; i < options->lanes.count; i++) {
+        app->extras.lanes[i] = options->lanes.items[i];
     }
     return good;
 }
@@ -87,7 +87,8 @@ static bool open_comparison(Run *run) {
     Text bytes = {0};
     if (file_read(options->compare, LARGEST_COMPARED, "--compare", &bytes, messages)) {
         const Source source = file_source(options->compare, &bytes);
-        run->logs.comparison = comparison_open(&source, run->scene, options->within, messages);
+        run->logs.comparison =
+            comparison_open(&source, run->scene, max_of(0, options->within), messages);
     }
     text_free(&bytes);
     return run->logs.comparison != NULL;
@@ -131,7 +132,7 @@ void run_start(Run *run) {
         .start_paused = options->paused,
         .history_bytes = needs_history(run) ? history_bytes : 0,
     };
-    const bool observed = !options->headless || options->screen_cols > 0;
+    const bool observed = !options->headless || options->screen[0] > 0;
     run->sim =
         sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
                                              has_logs ? &run->logs : NULL});

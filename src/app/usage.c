@@ -47,18 +47,12 @@ void usage_write_help(Text *out) {
     text_add(out, "Usage: ticklab [OPTIONS] [SCENE...]\n"
                   "A physics sandbox for the terminal that shows how a game loop works.\n"
                   "SCENE is a file, - for standard input, or the name of a built-in scene.\n");
-    for (const OptionInfo *option = OPTIONS; option->name; option++) {
-        if (option->heading) {
-            text_format(out, "\n%s:\n", option->heading);
+    Option option;
+    for (size_t i = 0; option_at(i, &option); i++) {
+        if (option.heading) {
+            text_format(out, "\n%s:\n", option.heading);
         }
-        write_option(out, option->name, option->value, option->help);
-    }
-    text_add(out, "\nSettings, which override the scene's:\n");
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (OPTION_SETTINGS & SETTING_BIT(id)) {
-            write_option(out, setting_info(id)->name, setting_info(id)->values,
-                         setting_info(id)->help);
-        }
+        write_option(out, option.key.info.name, option.key.info.values, option.key.info.help);
     }
     write_names(out);
     text_add(out,
@@ -83,7 +77,7 @@ void usage_write_list(Text *out, const Catalog *catalog) {
 }
 
 /* Among the alternatives of a value, those in lower case are literal. */
-static void write_choices(Text *out, const char *name, const char *value) {
+static void write_choices_of(Text *out, const char *name, const char *value) {
     if (strcmp(value, "FILE") == 0) {
         text_format(out, "    --%s) files=yes ;;\n", name);
         return;
@@ -123,16 +117,11 @@ static void write_completion_head(Text *out) {
 void usage_write_completion(Text *out) {
     Text names = {0};
     write_completion_head(out);
-    for (const OptionInfo *option = OPTIONS; option->name; option++) {
-        text_format(&names, " --%s", option->name);
-        if (option->value) {
-            write_choices(out, option->name, option->value);
-        }
-    }
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (OPTION_SETTINGS & SETTING_BIT(id)) {
-            text_format(&names, " --%s", setting_info(id)->name);
-            write_choices(out, setting_info(id)->name, setting_info(id)->values);
+    Option option;
+    for (size_t i = 0; option_at(i, &option); i++) {
+        text_format(&names, " --%s", option.key.info.name);
+        if (option.key.info.values) {
+            write_choices_of(out, option.key.info.name, option.key.info.values);
         }
     }
     text_format(out, "    *) if [[ $word == -* ]]; then words='%s'\n", text_string(&names));

@@ -271,17 +271,13 @@ SettingSet settings_differing(const Settings *a, const Settings *b) {
 bool setting_parse(SettingChanges *changes, SettingId id, const char *value, Place place,
                    Arena *arena, Diagnostics *diagnostics) {
     const Key *const key = &SETTINGS[id];
-    Text plain = {0};
-    spelling_add_plain(&plain, value);
-    const Field field = {
-        {key->info.name, place, diagnostics}, text_string(&plain), key, arena, NULL};
     Settings read = {0};
-    const bool good = key->read(&field, (char *)&read + key->offset);
+    const bool good =
+        key_parse(key, (ValueContext){key->info.name, place, diagnostics}, value, arena, &read);
     if (good) {
         copy_setting(&changes->values, &read, id);
         changes->given |= SETTING_BIT(id);
     }
-    text_free(&plain);
     return good;
 }
 

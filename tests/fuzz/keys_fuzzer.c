@@ -2,14 +2,15 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "ticklab/scene/values.h"
+#include "ticklab/scene/key.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *const text = strndup((const char *)data, size);
     Diagnostics diagnostics = {0};
     TimedPresses presses = {0};
     const bool good =
-        value_presses(&(ValueContext){"--keys", NO_PLACE, &diagnostics}, text, &presses);
+        key_parse(&(Key){.read = field_presses}, (ValueContext){"--keys", NO_PLACE, &diagnostics},
+                  text, NULL, &presses);
     require_fair_messages(&diagnostics, good);
     RealTime last = 0;
     for (size_t i = 0; i < presses.count; i++) {

@@ -1,9 +1,11 @@
+#include "scene/value/timing.h"
 #include "scene_fixture.h"
 #include "ticklab/base/random.h"
-#include "ticklab/scene/values.h"
+#include "ticklab/scene/key.h"
 
-static ValueContext option(void) {
-    return (ValueContext){"--option", NO_PLACE, fresh_diagnostics()};
+static bool read_option(FieldReader *read, Range range, const char *text, void *out) {
+    const ValueContext context = {"--option", NO_PLACE, fresh_diagnostics()};
+    return key_parse(&(Key){.read = read, .range = range}, context, text, NULL, out);
 }
 
 TEST(numbers_are_the_doubles_that_strtod_gives) {
@@ -13,23 +15,22 @@ TEST(numbers_are_the_doubles_that_strtod_gives) {
         const double size = pow(10, floor(random_between(&random, -25, 25)));
         const double value = random_between(&random, -size, size);
         snprintf(text, sizeof text, i % 2 ? "%.*e" : "%.*f", i % 41, value);
-        const ValueContext context = option();
         double read = 0;
-        assert_true(value_number(&context, text, &read));
+        assert_true(read_option(field_number, (Range)RANGE_ANY, text, &read));
         assert_near(read, strtod(text, NULL), 0);
     }
 }
 
 TEST(integers_are_exact_and_kept_in_range) {
-    const ValueContext context = option();
     int64_t value = 0;
-    assert_true(value_integer(&context, " 9007199254740993 ", 0, INT64_MAX, &value));
+    assert_true(read_option(field_count, (Range){0, 0x1p62}, " 9007199254740993 ", &value));
     assert_true(value == INT64_C(9007199254740993));
-    assert_true(value_integer(&context, "1.5e3", 0, 2000, &value) && value == 1500);
+    assert_true(read_option(field_count, (Range){0, 2000}, "1.5e3", &value) && value == 1500);
     static const char *const bad[] = {"", "-1", "2001", "1.5", "1e-200", "1e200", "0x10", "1,000"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        assert_false(value_integer(&context, bad[i], 0, 2000, &value));
+        assert_false(read_option(field_count, (Range){0, 2000}, bad[i], &value));
     }
+    read_option(field_count, (Range){0, 2000}, "-1", &value);
     assert_said("ticklab: --option: must be a whole number from 0 to 2000, not -1");
 }
 
@@ -45,18 +46,17 @@ TEST(durations_never_pass_through_a_double) {
         {"0.5/1.5ms", MILLISECOND, 3}, {"0e999999999", 0, 1},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const ValueContext context = option();
+        const ValueContext context = {"time", NO_PLACE, fresh_diagnostics()};
         Span span = {0};
-        assert_true(value_seconds(&context, cases[i].text, &span));
+        assert_true(value_duration(&context, cases[i].text, UNIT_SECONDS_BY_DEFAULT, &span));
         assert_span(span, cases[i].num, cases[i].den);
     }
 }
 
 TEST(presses_are_ordered_by_time_and_then_as_written) {
-    const ValueContext context = option();
     TimedPresses presses = {0};
-    assert_true(value_presses(&context, "2s=pause, 1/3 s = HZ-UP,2=up", &presses));
-    assert_true(value_presses(&context, "0s=quit", &presses));
+    assert_true(read_option(field_presses, (Range){0}, "2s=pause, 1/3 s = HZ-UP,2=up", &presses));
+    assert_true(read_option(field_presses, (Range){0}, "0s=quit", &presses));
     static const TimedPress wanted[] = {{0, ACTION_QUIT},
                                         {333333334, ACTION_HZ_UP},
                                         {2 * SECOND, ACTION_PAUSE},
@@ -72,7 +72,7 @@ TEST(presses_are_ordered_by_time_and_then_as_written) {
                                          {"1s=save-recording", "writes a file"},
                                          {"-1s=up", "from 0 to"}};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
-        assert_false(value_presses(&context, bad[i][0], &presses));
+        assert_false(read_option(field_presses, (Range){0}, bad[i][0], &presses));
         assert_said(bad[i][1]);
     }
     free(presses.items);

@@ -1,4 +1,4 @@
-/* A key of a statement: a row of a table that says how its value is read, checked and stored. */
+/* A statement's key or an option: a row of a table that says how to read and store its value. */
 #ifndef TICKLAB_SCENE_KEY_H
 #define TICKLAB_SCENE_KEY_H
 
@@ -13,14 +13,14 @@ typedef struct {
     const char *text;
     const Key *key;
     Arena *arena;
-    Reader *reader; /* NULL on the command line, which has only settings */
+    Reader *reader; /* NULL on the command line */
 } Field;
 
 /* Reports and returns false if the text is bad. */
 typedef bool FieldReader(const Field *field, void *out);
 
 struct Key {
-    SettingInfo info; /* only settings have more than a name */
+    SettingInfo info; /* only settings and options have more than a name */
     const char *alias;
     FieldReader *read;
     void (*write)(Text *out, const void *value); /* for settings without `words` */
@@ -49,17 +49,30 @@ typedef struct {
 /* Returns the row among those `allowed`, or -1. */
 int key_find(const KeyTable *table, KeySet allowed, const char *typed);
 
+/* Reads a value into `target` as it was typed on the command line, with any kind of dash or space.
+ */
+bool key_parse(const Key *key, ValueContext context, const char *text, Arena *arena, void *target);
+
+typedef struct {
+    RealTime time;
+    Action action;
+} TimedPress;
+
+typedef ARRAY_OF(TimedPress) TimedPresses;
+
 /* What each stores, and what it takes from its key. */
-FieldReader field_number;  /* double; range, unit */
-FieldReader field_vector;  /* Vec2; range */
-FieldReader field_pair;    /* Vec2, for which one number may stand twice; range */
-FieldReader field_count;   /* int64_t; range */
-FieldReader field_choice;  /* an enum or int; words */
-FieldReader field_choices; /* uint32_t; words */
-FieldReader field_switch;  /* bool */
-FieldReader field_seconds; /* double */
-FieldReader field_when;    /* When */
-FieldReader field_text;    /* const char *, in the arena and free of control characters */
+FieldReader field_number;    /* double; range, unit */
+FieldReader field_vector;    /* Vec2; range */
+FieldReader field_pair;      /* Vec2, for which one number may stand twice; range */
+FieldReader field_count;     /* int64_t; range */
+FieldReader field_choice;    /* an enum or int; words */
+FieldReader field_choices;   /* uint32_t; words */
+FieldReader field_switch;    /* bool */
+FieldReader field_seconds;   /* double */
+FieldReader field_real_time; /* RealTime; a bare number is seconds */
+FieldReader field_presses;   /* TimedPresses, added to in the order of time and then of writing */
+FieldReader field_when;      /* When */
+FieldReader field_text;      /* const char *, in the arena and free of control characters */
 
 const char *keep_printable(Arena *arena, const char *text);
 /* Refuses the actions that touch a file. */

@@ -3,8 +3,14 @@
 #ifndef TICKLAB_SCENE_VALUE_H
 #define TICKLAB_SCENE_VALUE_H
 
-#include "ticklab/scene/values.h"
+#include "ticklab/scene/scene.h"
 #include "ticklab/text/decimal.h"
+
+typedef struct {
+    const char *what; /* the key or option, such as "--ticks" */
+    Place place;
+    Diagnostics *diagnostics;
+} ValueContext;
 
 /* Reports "WHAT: message" and returns false. */
 bool value_error(const ValueContext *context, const char *format, ...) PRINTF_LIKE(2);

@@ -20,6 +20,15 @@ int key_find(const KeyTable *table, KeySet allowed, const char *typed) {
     return -1;
 }
 
+bool key_parse(const Key *key, ValueContext context, const char *text, Arena *arena, void *target) {
+    Text plain = {0};
+    spelling_add_plain(&plain, text);
+    const Field field = {context, text_string(&plain), key, arena, NULL};
+    const bool good = key->read(&field, (char *)target + key->offset);
+    text_free(&plain);
+    return good;
+}
+
 bool field_number(const Field *field, void *out) {
     return value_real(&field->context, field->text, field->key->range, field->key->unit, out);
 }
@@ -66,6 +75,13 @@ bool field_switch(const Field *field, void *out) {
 
 bool field_seconds(const Field *field, void *out) {
     return value_real_seconds(&field->context, field->text, out);
+}
+
+bool field_real_time(const Field *field, void *out) {
+    Span span = {0};
+    const bool good = value_duration(&field->context, field->text, UNIT_SECONDS_BY_DEFAULT, &span);
+    *(RealTime *)out = span_ceil(span);
+    return good;
 }
 
 bool field_when(const Field *field, void *out) {
