@@ -16,7 +16,8 @@ PROGRAM := $(BUILD)/ticklab
 LIBRARY := $(BUILD)/libticklab.a
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
-SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene)) $(sort $(wildcard scenes/loops/*.c))
+SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
+BUILT_IN := $(SCENES) $(sort $(wildcard scenes/loops/*.c))
 MANUALS := $(sort $(wildcard man/*.[1-9]))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 PROGRAM_TESTS := $(sort $(wildcard tests/*/test_*.py))
@@ -78,7 +79,7 @@ $(BUILD)/source-list: FORCE
 	@$(call remember,$(SOURCES))
 
 $(BUILD)/scene-list: FORCE
-	@$(call remember,$(SCENES))
+	@$(call remember,$(BUILT_IN))
 
 $(PROGRAM): $(BUILD)/src/app/main.o $(LIBRARY)
 	$(call brief,LD,$@) $(LINK) -o $@ $^ $(LIBS)
@@ -94,8 +95,8 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(call brief,CC,$<) $(COMPILE) $(INCLUDES) -c -o $@ $<
 
-$(BUILD)/builtin_scenes.c: src/app/embed-scenes.sh $(SCENES) $(BUILD)/scene-list
-	$(call brief,GEN,$@) sh $< $(SCENES) > $@
+$(BUILD)/builtin_scenes.c: src/app/embed-scenes.sh $(BUILT_IN) $(BUILD)/scene-list
+	$(call brief,GEN,$@) sh $< $(BUILT_IN) > $@
 
 $(BUILD)/builtin_scenes.o: $(BUILD)/builtin_scenes.c $(BUILD)/flags
 	$(call brief,CC,$<) $(COMPILE) -Isrc/app -c -o $@ $<
@@ -148,15 +149,15 @@ install: $(PROGRAM) $(BUILD)/completion.bash
 		section="$(DESTDIR)$(MANDIR)/man$${page##*.}"; \
 		mkdir -p "$$section" && install -m 644 $$page "$$section" || exit; \
 	done
-	for scene in $(SCENES); do \
-		install -m 644 $$scene "$(DESTDIR)$(DATADIR)/ticklab/$$scene" || exit; \
+	for file in $(BUILT_IN); do \
+		install -m 644 $$file "$(DESTDIR)$(DATADIR)/ticklab/$$file" || exit; \
 	done
 
 # Scenes that someone has added beside the installed ones stay, and so do their folders.
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/ticklab" "$(DESTDIR)$(COMPLETIONDIR)/ticklab"
 	for page in $(notdir $(MANUALS)); do rm -f "$(DESTDIR)$(MANDIR)/man$${page##*.}/$$page"; done
-	for scene in $(SCENES); do rm -f "$(DESTDIR)$(DATADIR)/ticklab/$$scene"; done
+	for file in $(BUILT_IN); do rm -f "$(DESTDIR)$(DATADIR)/ticklab/$$file"; done
 	for folder in ticklab/scenes/lessons ticklab/scenes/loops ticklab/scenes ticklab; do \
 		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
 	done

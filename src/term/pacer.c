@@ -1,6 +1,6 @@
 #include "pacer.h"
 
-/* The queue that is allowed, so that jitter and the loop's own rhythm leave no gaps on the link. */
+/* The queue that is allowed, so that jitter and the draw schedule leave no gaps on the link. */
 #define SLACK (30 * MILLISECOND)
 
 /* An answer this late may be lost. Asking again does no harm if it is not. The wait doubles

@@ -32,7 +32,7 @@ static double median_draw(const View *view, const Sim *sim, Canvas *canvas) {
 static void time_views(const Sim *sim) {
     View view = view_for(sim->scene);
     view.display.unicode = true;
-    view.telemetry[0] = telemetry_create();
+    view.telemetry[0] = memory_alloc(1, sizeof(Telemetry));
     static const double zooms[] = {1, 8, 64};
     Canvas canvas = {0};
     canvas_resize(&canvas, COLS, ROWS);

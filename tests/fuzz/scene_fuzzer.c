@@ -1,8 +1,8 @@
 /* A scene that reads is written as one that reads too, and is then written the same way again. */
 #include <string.h>
 
+#include "../unit/scene_written.h"
 #include "fuzz.h"
-#include "s/unit/scene_written.h"
 
 /* Larger scenes would only slow the search. */
 enum { MOST_BODIES = 100, MOST_CUES = 1000 };

@@ -240,7 +240,7 @@ TEST(long_lists_are_split_over_lines) {
     scene->lanes[1].changes.given = SETTING_BIT(SETTING_FRAMES);
     scene->lanes[1].changes.values.loop.frames = any_pattern(&random, &scene->arena, ITEMS);
     const Pattern steps = any_pattern(&random, &scene->arena, ITEMS);
-    ARRAY_PUSH(scene->steps, (StepList){7, 1, steps});
+    ARRAY_PUSH(scene->steps, (StepList){7, 1, steps, 0});
     const Scene *const again = read_back(scene);
     assert_same_scene(scene, again);
     int64_t tick = 7;

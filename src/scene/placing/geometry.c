@@ -43,11 +43,11 @@ typedef struct {
     double area; /* negative if clockwise */
     double span; /* from the first corner to the farthest */
     Vec2 centroid;
-} Measures;
+} PolygonMeasures;
 
 /* A fan of triangles from the first corner, so that a far origin costs no digits. */
-static Measures measure(const PointList *list) {
-    Measures measures = {0};
+static PolygonMeasures measure(const PointList *list) {
+    PolygonMeasures measures = {0};
     Vec2 moment = {0, 0};
     for (int i = 1; i < list->count; i++) {
         const Vec2 a = vec_sub(corner(list, i), list->points[0]);
@@ -102,7 +102,7 @@ static bool is_flat(const PointList *list) {
 static Vec2 recentre(PointList *list) {
     Vec2 moved = {0, 0};
     for (int i = 0; i < RECENTRINGS; i++) {
-        const Measures now = measure(list);
+        const PolygonMeasures now = measure(list);
         const double rounding = 16 * DBL_EPSILON * now.span * (now.span * now.span / now.area);
         if (vec_length(now.centroid) <= rounding) {
             break;
