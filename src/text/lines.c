@@ -4,7 +4,8 @@
 #include <iconv.h>
 #include <string.h>
 
-/* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that. */
+/* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
+ * and less than a unit at the end is left out. */
 static void convert(Text *out, const char *encoding, size_t unit, const char *bytes, size_t left) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
@@ -19,7 +20,7 @@ static void convert(Text *out, const char *encoding, size_t unit, const char *by
         const bool stuck =
             iconv(converter, &from, &left, &end, &room) == SIZE_MAX && errno != E2BIG;
         text_add_bytes(out, chunk, (size_t)(end - chunk));
-        if (stuck) {
+        if (stuck && left >= unit) {
             text_add_character(out, REPLACEMENT_CHARACTER);
             from += unit;
             left -= unit;

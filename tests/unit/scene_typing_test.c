@@ -120,8 +120,22 @@ TEST(lines_are_counted_alike_under_every_ending) {
     assert_said("t.scene:6:10:");
 }
 
+TEST(utf16_that_is_cut_off_at_any_byte_reads_as_far_as_it_is_whole) {
+    /* "box #", then a character that takes two units. */
+    static const char whole[] = "\xff\xfe"
+                                "b\0o\0x\0 \0#\0"
+                                "\x3d\xd8\x00\xde";
+    for (size_t length = 8; length < sizeof whole; length++) {
+        char *const exact = memory_duplicate(whole, length, 1);
+        const Scene *const scene = parse_bytes(exact, length, NULL);
+        free(exact);
+        assert_true(scene && scene->bodies.count == 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(utf16_that_is_cut_off_at_any_byte_reads_as_far_as_it_is_whole),
         cmocka_unit_test(spellings_read_alike),
         cmocka_unit_test(utf16_reads_alike_with_and_without_its_mark),
         cmocka_unit_test(a_byte_that_is_no_character_spoils_only_itself),
