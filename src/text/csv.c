@@ -24,10 +24,20 @@ static int filled_cells(const CsvRow *row) {
     return count;
 }
 
+static const char *skip_blanks(const char *text, char separator) {
+    for (const char *next = text; *text != separator; text = next) {
+        const uint32_t code = spelling_plain(utf8_next(&next));
+        if (code != ' ' && code != INVISIBLE) {
+            break;
+        }
+    }
+    return text;
+}
+
 /* Returns where the cell ends, or NULL if its quote stays open. */
 static const char *read_cell(const char *text, char separator, Text *cell) {
     text_clear(cell);
-    text += strspn(text, separator == '\t' ? " " : " \t");
+    text = skip_blanks(text, separator == '\t' ? '\t' : '\0');
     text += strncmp(text, "=\"", 2) == 0; /* ="007" keeps a spreadsheet from making it a number. */
     if (*text == '"') {
         for (text++; *text != '"' || *++text == '"'; text++) {
@@ -38,11 +48,7 @@ static const char *read_cell(const char *text, char separator, Text *cell) {
         }
     }
     const size_t rest = strcspn(text, (char[]){separator, '\0'});
-    size_t kept = rest;
-    while (separator == 0 && kept > 0 && strchr(",; ", text[kept - 1])) {
-        kept--; /* A spreadsheet adds empty cells to a lone column. */
-    }
-    text_add_bytes(cell, text, kept);
+    text_add_bytes(cell, text, rest);
     return text + rest;
 }
 
@@ -53,6 +59,11 @@ static bool split(Csv *csv, char separator, CsvRow *row) {
         text = read_cell(text, separator, &csv->scratch);
         ARRAY_PUSH(row->starts, row->cells.length);
         spelling_add_plain(&row->cells, text_string(&csv->scratch));
+        /* A spreadsheet adds empty cells to a lone column. */
+        while (separator == 0 && row->cells.length > 0 &&
+               strchr(",; ", row->cells.bytes[row->cells.length - 1])) {
+            row->cells.bytes[--row->cells.length] = '\0';
+        }
         row->cells.length++;
         if (!text || !*text) {
             return text != NULL;
@@ -95,7 +106,7 @@ static bool join_lines(Csv *csv) {
 
 /* A label may start with # too, but its row has all its cells. */
 static bool is_comment(const Csv *csv) {
-    const char *const line = skip_spaces(text_string(&csv->line));
+    const char *const line = skip_blanks(text_string(&csv->line), '\0');
     const bool is_whole = csv->separator != 0 && cell_count(&csv->row) == cell_count(&csv->header);
     return is_code_fence(line) || (*line == '#' && !is_whole);
 }

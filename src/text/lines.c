@@ -4,6 +4,8 @@
 #include <iconv.h>
 #include <string.h>
 
+enum { SAMPLE_BYTES = 128 };
+
 /* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
  * and less than a unit at the end is left out. */
 static void convert(Text *out, const char *encoding, size_t unit, const char *bytes, size_t left) {
@@ -33,10 +35,15 @@ static bool starts_with(Source source, const char *mark) {
     return source.length >= strlen(mark) && memcmp(source.bytes, mark, strlen(mark)) == 0;
 }
 
-/* Without a byte order mark, UTF-16 shows by the zero in its first character. */
+/* Without a byte order mark, UTF-16 shows by the zero that each ASCII character has on one side. */
 Lines lines_start(Source source, Text *storage) {
-    const bool little = starts_with(source, "\xff\xfe") || (source.length > 1 && !source.bytes[1]);
-    const bool big = starts_with(source, "\xfe\xff") || (source.length > 1 && !source.bytes[0]);
+    const size_t sample = source.length < SAMPLE_BYTES ? source.length : SAMPLE_BYTES;
+    size_t zeros[2] = {0, 0};
+    for (size_t i = 0; i < sample; i++) {
+        zeros[i % 2] += source.bytes[i] == 0;
+    }
+    const bool big = starts_with(source, "\xfe\xff") || zeros[0] > zeros[1] + sample / 16;
+    const bool little = starts_with(source, "\xff\xfe") || zeros[1] > zeros[0] + sample / 16;
     if (little || big) {
         convert(storage, little ? "UTF-16LE" : "UTF-16BE", 2, source.bytes, source.length);
         source = (Source){source.name, text_string(storage), storage->length};

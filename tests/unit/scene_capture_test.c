@@ -31,6 +31,8 @@ TEST(the_same_frames_read_alike_in_every_form) {
         ("n,frametime\n1,\"16,5\"\nn,frametime\n2,1\xc2\xa0"
          "250\n"),
         "n\tFRAMETIME [us]\n\t16500\n2\t1'250'000\n",
+        "n,frametime\n\xc2\xa0# a comment\n1,\xc2\xa0\"16,5\"\n2,1250\n",
+        "16.5;\xc2\xa0\n1250;;\n",
         "frametime|n\n=\"16.5\"|1\n1.25E+03|2\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++) {

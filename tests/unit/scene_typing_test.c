@@ -133,6 +133,16 @@ TEST(utf16_that_is_cut_off_at_any_byte_reads_as_far_as_it_is_whole) {
     }
 }
 
+TEST(utf16_without_a_mark_may_start_with_any_character) {
+    /* U+3000 has a zero on the other side. */
+    static const char little[] = "\x00\x30"
+                                 "b\0o\0x\0\n\0";
+    static const char big[] = "\x30\x00"
+                              "\0b\0o\0x\0\n";
+    assert_non_null(parse_bytes(little, sizeof little - 1, NULL));
+    assert_non_null(parse_bytes(big, sizeof big - 1, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(utf16_that_is_cut_off_at_any_byte_reads_as_far_as_it_is_whole),
@@ -142,6 +152,7 @@ int main(void) {
         cmocka_unit_test(another_encoding_is_refused_with_those_that_are_read),
         cmocka_unit_test(a_zero_before_an_x_is_no_hexadecimal_number),
         cmocka_unit_test(lines_are_counted_alike_under_every_ending),
+        cmocka_unit_test(utf16_without_a_mark_may_start_with_any_character),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
