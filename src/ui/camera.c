@@ -56,7 +56,7 @@ bool camera_act(Ui *ui, Action action) {
     const Toolbox *const toolbox = &ui->view.toolbox;
     if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
         camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
-                    toolbox->names ? toolbox->cursor : centre_of(ui));
+                    toolbox->name_of ? toolbox->cursor : centre_of(ui));
     } else if (action >= ACTION_PAN_LEFT && action <= ACTION_PAN_DOWN) {
         pan_a_step(ui, action);
     } else if (action == ACTION_FOLLOW) {

@@ -1,4 +1,4 @@
-/* The one way from the interface to the lanes. A stand-in reaches only its own, and at once. */
+/* Keys and commands on their way to the lanes. A stand-in reaches only its own, and at once. */
 #include "state.h"
 
 void control_follow_move(Ui *ui, Action action) {

@@ -46,6 +46,10 @@ static void show_tools(Ui *ui, const Ui *stand_in, uint32_t shown_before) {
 
 static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
     const View before = stand_in->view;
+    const bool only_closes = action == ACTION_CANCEL && !stand_in->gesture.active;
+    if (is_shown && action != ACTION_HELP) {
+        ui->view.help_page = 0;
+    }
     if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
         instruments_show_selection(stand_in);
         if (is_shown) {
@@ -60,8 +64,11 @@ static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
         if (is_shown) {
             actions_do(ui, action);
         }
-    } else if (is_shown && stand_in->view.zoom != before.zoom) {
+    } else if (is_shown && (stand_in->view.zoom != before.zoom || action == ACTION_FIT)) {
         ui->view.zoom = stand_in->view.zoom;
+    }
+    if (is_shown && only_closes) {
+        cursor_act(ui, ACTION_CANCEL);
     }
 }
 

@@ -12,7 +12,7 @@ static Vec2 middle_of_cell(int col, int row) {
 /* Returns whether the tools were out already. A cursor that is out of sight goes to the middle. */
 static bool show_cursor(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    const bool was_out = toolbox->names != NULL;
+    const bool was_out = toolbox->name_of != NULL;
     const bool is_placed = was_out || toolbox->cursor.x != 0 || toolbox->cursor.y != 0;
     tools_take_out(ui);
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
@@ -61,7 +61,7 @@ static void cancel(Ui *ui) {
         return;
     }
     tools_choose(ui, 0);
-    ui->view.toolbox.names = NULL;
+    ui->view.toolbox.name_of = NULL;
     ui->view.shown &= ~(1U << INSTRUMENT_INSPECT);
     ui->view.help_page = 0;
     ui->menu.kind = MENU_NONE;

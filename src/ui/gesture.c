@@ -11,12 +11,13 @@ static void call(void (*step)(Ui *ui), Ui *ui) {
     }
 }
 
+static const char *name_of(int tool) {
+    return TOOLS[tool].name;
+}
+
 void tools_take_out(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    for (int i = 0; i < TOOL_COUNT; i++) {
-        ui->tool_names[i] = TOOLS[i].name;
-    }
-    toolbox->names = ui->tool_names;
+    toolbox->name_of = name_of;
     toolbox->count = TOOL_COUNT;
     toolbox->hint = ui->gesture.active ? tool_in_hand(ui)->ending : tool_in_hand(ui)->starting;
 }
@@ -37,7 +38,7 @@ void tools_press(Ui *ui) {
     ui_say_nothing(ui);
     tools_pick(ui);
     if (tool->needs_body && ui->gesture.picked.body.name.stem == 0) {
-        if (toolbox->names) {
+        if (toolbox->name_of) {
             ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
         }
         tools_cancel(ui);

@@ -5,8 +5,6 @@
 #include "ticklab/base/random.h"
 #include "ticklab/ui/ui.h"
 
-enum { TOOL_COUNT = 13 };
-
 typedef enum { MENU_NONE, MENU_SCENES, MENU_FAULTS } MenuKind;
 
 typedef struct {
@@ -70,6 +68,7 @@ struct Ui {
     size_t events_seen;
     struct StandIn *stand_ins; /* one for each lane; see cues.c */
     bool stands_in;
+    uint32_t last_numbers[SHAPE_KINDS]; /* in the names of a stand-in's bodies */
     Request request;
     bool unicode;
     bool unsaved;
@@ -78,7 +77,6 @@ struct Ui {
     MenuState menu;
     Prompt prompt;
     Gesture gesture;
-    const char *tool_names[TOOL_COUNT];
     Tour tour;
     Random random;
     int commands_built; /* in this scene */
@@ -169,7 +167,7 @@ void camera_pan(Ui *ui, Vec2 cells);
 /* Keeps that point of the world where it is on the screen. */
 void camera_zoom(Ui *ui, double factor, Vec2 about);
 
-/* control.c: the one way from the interface to the lanes. */
+/* control.c: keys and commands on their way to the lanes. */
 void control_press(Ui *ui, Action action);
 /* After a restart, a rewind or an undo. */
 void control_follow_move(Ui *ui, Action action);

@@ -93,7 +93,8 @@ static bool may_build(Ui *ui) {
 
 static void spawn(Ui *ui, BodyDef body) {
     if (may_build(ui)) {
-        body.name = names_add_unnamed(ui->sim->scene->names, body.shape.kind);
+        body.name = names_add_unnamed(ui->sim->scene->names, body.shape.kind,
+                                      ui->stands_in ? ui->last_numbers : NULL);
         command(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
     }
 }

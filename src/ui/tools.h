@@ -3,6 +3,8 @@
 
 #include "state.h"
 
+enum { TOOL_COUNT = 13 };
+
 /* A tool without `ending` acts at once. Any of the functions may be NULL. */
 typedef struct {
     const char *name;

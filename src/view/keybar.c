@@ -66,8 +66,8 @@ void keybar_draw(const Screen *screen) {
 /* The list scrolls where the row is too short for it. */
 static int first_tool_shown(const Toolbox *toolbox, int cols) {
     int first = toolbox->current;
-    int width = text_width(toolbox->names[first]) + 2;
-    while (first > 0 && (width += text_width(toolbox->names[first - 1]) + 1) <= cols) {
+    int width = text_width(toolbox->name_of(first)) + 2;
+    while (first > 0 && (width += text_width(toolbox->name_of(first - 1)) + 1) <= cols) {
         first--;
     }
     return first;
@@ -75,7 +75,7 @@ static int first_tool_shown(const Toolbox *toolbox, int cols) {
 
 void toolbar_draw(const Screen *screen) {
     const Toolbox *const toolbox = &screen->view->toolbox;
-    if (!toolbox->names) {
+    if (!toolbox->name_of) {
         return;
     }
     Pen pen = pen_at(screen->canvas, screen->layout->tools, 0);
@@ -85,7 +85,7 @@ void toolbar_draw(const Screen *screen) {
                 : i == toolbox->current + 1 ? ']'
                                             : ' ');
         pen_write(&pen, i == toolbox->current ? INK_BAR : INK_PLAIN,
-                  i < toolbox->count ? toolbox->names[i] : "");
+                  i < toolbox->count ? toolbox->name_of(i) : "");
     }
     pen = pen_at(screen->canvas, screen->layout->tools, 1);
     pen_format(&pen, INK_NOTICE, " %s", toolbox->hint);
@@ -93,11 +93,11 @@ void toolbar_draw(const Screen *screen) {
 }
 
 int view_tool_at(const Toolbox *toolbox, int cols, int rows, int col, int row) {
-    if (!toolbox->names || row != rows - 1 - TOOLBAR_ROWS) {
+    if (!toolbox->name_of || row != rows - 1 - TOOLBAR_ROWS) {
         return -1;
     }
     for (int i = first_tool_shown(toolbox, cols), end = 0; i < toolbox->count; i++) {
-        end += text_width(toolbox->names[i]) + 1;
+        end += text_width(toolbox->name_of(i)) + 1;
         if (col < end) {
             return i;
         }

@@ -114,7 +114,7 @@ Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, i
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
-    layout.tools = rect_take_bottom(&rest, view->toolbox.names ? TOOLBAR_ROWS : 0);
+    layout.tools = rect_take_bottom(&rest, view->toolbox.name_of ? TOOLBAR_ROWS : 0);
     layout.status = rect_take_bottom(&rest, rows_if_room(rest, true, 2));
     layout.notes = rect_take_top(
         &rest, view->notes ? int_min(notes_rows(lanes->scene, cols), rest.rows / 2) : 0);

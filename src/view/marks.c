@@ -30,7 +30,7 @@ static void draw_markers(const Screen *screen, const Lane *lane) {
 
 static void draw_selection(const Screen *screen, const Lane *lane) {
     const Body *const body = lane_selected_body(lane);
-    if (!body || !(screen->view->toolbox.names || view_shows(screen->view, INSTRUMENT_INSPECT))) {
+    if (!body || !(screen->view->toolbox.name_of || view_shows(screen->view, INSTRUMENT_INSPECT))) {
         return;
     }
     const Brush brush = world_brush(screen, lane, INK_STRONG);
@@ -69,12 +69,12 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
         brush_line(&brush, world_cell(screen, lane, pose_place(pose, grab.point)),
                    world_cell(screen, lane, grab.target));
     }
-    if (toolbox->names && toolbox->has_anchor) {
+    if (toolbox->name_of && toolbox->has_anchor) {
         brush_line(&brush, world_cell(screen, lane, toolbox->anchor),
                    world_cell(screen, lane, toolbox->cursor));
         brush_put(&brush, world_cell(screen, lane, toolbox->anchor), 'x');
     }
-    if (toolbox->names &&
+    if (toolbox->name_of &&
         (screen->view->focus == EVERY_LANE || screen->view->focus == lane->index)) {
         brush.ink = INK_BAR;
         brush_put(&brush, world_cell(screen, lane, toolbox->cursor), '+');

@@ -138,6 +138,47 @@ TEST(scripted_tools_do_the_same_again_in_a_new_branch) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static bool screen_has(const char *words) {
+    Canvas canvas = {0};
+    Text text = {0};
+    ui_draw(ui, &(Display){0}, &canvas);
+    canvas_to_text(&canvas, &text);
+    const bool found = strstr(text_string(&text), words) != NULL;
+    text_free(&text);
+    free(canvas.cells);
+    return found;
+}
+
+TEST(tools_that_a_scene_took_out_are_still_drawn_after_a_restart) {
+    open_scene(TWO_BODIES "at 30t tool-next\n");
+    wait_ms(1000);
+    act(ACTION_RESTART);
+    assert_true(screen_has("[grab]"));
+}
+
+TEST(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed) {
+    static const char *const signs[] = {"Keys, page", "Wrong loops"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        open_scene(TWO_BODIES "at 30t fit\nat 30t cancel\n");
+        act(ACTION_ZOOM_IN);
+        act(i == 0 ? ACTION_HELP : ACTION_FAULTS);
+        assert_true(screen_has(signs[i]));
+        wait_ms(1000);
+        assert_false(screen_has(signs[i]));
+        assert_near(ui_view(ui)->zoom, 1, 0);
+    }
+}
+
+TEST(a_scripted_tool_names_its_bodies_alike_in_every_lane) {
+    open_scene("box\ncircle\nlane x\nlane y timescale=3\n"
+               "at 1t tool-next repeat=2 every=1t\nat 3t use repeat=4 every=1t\n");
+    wait_ms(500);
+    for (int lane = 0; lane < 2; lane++) {
+        assert_named(sim->scene, body_of(&sim->lanes[lane], 2)->name, "circle_2");
+        assert_named(sim->scene, body_of(&sim->lanes[lane], 3)->name, "circle_3");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
@@ -150,6 +191,9 @@ int main(void) {
         cmocka_unit_test(what_the_viewer_does_to_the_view_changes_no_scripted_tool),
         cmocka_unit_test(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch),
         cmocka_unit_test(scripted_tools_do_the_same_again_in_a_new_branch),
+        cmocka_unit_test(tools_that_a_scene_took_out_are_still_drawn_after_a_restart),
+        cmocka_unit_test(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed),
+        cmocka_unit_test(a_scripted_tool_names_its_bodies_alike_in_every_lane),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -36,7 +36,7 @@ static void choose_tool(const char *name) {
     do {
         act(ACTION_TOOL_NEXT);
         assert_true(presses++ <= toolbox->count);
-    } while (strcmp(toolbox->names[toolbox->current], name) != 0);
+    } while (strcmp(toolbox->name_of(toolbox->current), name) != 0);
 }
 
 /* The toolbar takes rows from the picture, so a cell is then a little over a metre tall. */

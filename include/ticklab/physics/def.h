@@ -57,6 +57,7 @@ static inline bool body_name_equal(BodyName a, BodyName b) {
 }
 
 typedef enum { SHAPE_CIRCLE, SHAPE_BOX, SHAPE_POLYGON, SHAPE_SEGMENT, SHAPE_PARTICLE } ShapeKind;
+enum { SHAPE_KINDS = SHAPE_PARTICLE + 1 };
 
 /* In the body's own frame, about its centre of mass. */
 typedef struct {

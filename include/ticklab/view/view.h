@@ -34,7 +34,7 @@ typedef struct {
 
 /* The cursor and the tool in hand. */
 typedef struct {
-    const char *const *names; /* NULL while the tools are put away */
+    const char *(*name_of)(int tool); /* NULL while the tools are put away */
     int count, current;
     const char *hint;
     Vec2 cursor;
