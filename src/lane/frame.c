@@ -27,7 +27,8 @@ static bool take_cue(Lane *lane, size_t index) {
         lane_take(lane, command, FROM_SCENE);
         return flags & ACTION_SHOWS_SELECTION;
     }
-    if (action_is_for_the_run(command->action)) {
+    if (action_is_for_the_run(command->action) && command->action != ACTION_NEXT &&
+        command->action != ACTION_PREVIOUS) {
         ARRAY_PUSH(lane->waiting_cues, index);
         return false;
     }
@@ -62,6 +63,10 @@ static bool ends_after_this_tick(Lane *lane) {
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
     Span dt;
+    if (lane->waiting_cues.count > 0) {
+        /* The ticks that this puts off are no overload. */
+        lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
+    }
     if ((lane->loop.frame.steps > 0 && ends_after_this_tick(lane)) ||
         lane->waiting_cues.count > 0 || !loop_next_step(&lane->loop, &dt)) {
         return false;
@@ -129,11 +134,21 @@ static LaneNews draw(Lane *lane) {
     return LANE_DREW;
 }
 
+/* Once the first is taken the others follow, even if it was a restart. */
+static const Cue *take_waiting_cue(Lane *lane) {
+    if (lane->waiting_taken == lane->waiting_cues.count) {
+        lane->waiting_cues.count = lane->waiting_taken = 0;
+        return NULL;
+    }
+    return &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
+}
+
 LaneNews lane_advance(Lane *lane, const Cue **cue) {
     if (lane->stage == STAGE_TICKING && lane->tick_order == TICKS_CUT) {
         return draw(lane);
     }
-    *cue = take_cues(lane);
+    *cue = lane->waiting_taken > 0 ? take_waiting_cue(lane) : NULL;
+    *cue = *cue ? *cue : take_cues(lane);
     if (*cue) {
         return LANE_CUED;
     }
@@ -143,14 +158,8 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
     if (lane->stage == STAGE_DRAWN) {
         machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps);
         lane->stage = STAGE_PLANNED;
+        *cue = take_waiting_cue(lane);
     }
-    if (lane->stage == STAGE_PLANNED) {
-        if (lane->waiting_taken < lane->waiting_cues.count) {
-            *cue = &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
-            return LANE_CUED;
-        }
-        lane->waiting_cues.count = lane->waiting_taken = 0;
-    }
-    lane->stage = STAGE_WAITING;
-    return LANE_WAITS;
+    lane->stage = *cue ? lane->stage : STAGE_WAITING;
+    return *cue ? LANE_CUED : LANE_WAITS;
 }

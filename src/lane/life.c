@@ -102,7 +102,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_choice = false;
-    lane->pushes.count = lane->waiting_cues.count = lane->waiting_taken = 0;
+    lane->pushes.count = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_forget_after(&lane->history, -1);

@@ -1,4 +1,6 @@
 /* Going back, and forward again: from the nearest snapshot, by replaying the journal. */
+#include <string.h>
+
 #include "input.h"
 #include "step.h"
 
@@ -66,9 +68,12 @@ bool lane_seek_tick(Lane *lane, int64_t tick) {
 }
 
 bool lane_undo(Lane *lane) {
-    if (lane->pushes.count > 0) {
-        lane->pushes.count--;
-        return true;
+    for (size_t i = lane->pushes.count; i-- > 0;) {
+        Order *const push = &lane->pushes.items[i];
+        if (push->source != FROM_SCENE) {
+            memmove(push, push + 1, (--lane->pushes.count - i) * sizeof *push);
+            return true;
+        }
     }
     const Journal *const journal = &lane->journal;
     const int64_t newest = lane->state.tick - (lane_ticks_behind(lane) > 0);

@@ -164,6 +164,18 @@ TEST(a_rewind_from_the_tick_of_a_scenes_arrow_does_not_lose_it) {
     lane_free(&lane);
 }
 
+TEST(of_the_arrows_that_wait_for_a_tick_undo_takes_only_the_users) {
+    Lane lane;
+    start_lane(&lane, TWO_BODIES "at 0t right\n", (LaneOptions){0});
+    press(&lane, ACTION_UP);
+    finish_frame(&lane, INT64_MAX);
+    assert_true(lane_undo(&lane));
+    assert_false(lane_undo(&lane));
+    run_to(&lane, 1);
+    assert_vector(body_of(&lane, 0)->vel, 5, 0);
+    lane_free(&lane);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_minute_is_kept_with_a_snapshot_each_second),
@@ -176,6 +188,7 @@ int main(void) {
         cmocka_unit_test(a_choice_made_to_watch_a_body_outlasts_scrubbing),
         cmocka_unit_test(the_gravity_that_the_key_goes_back_to_rewinds),
         cmocka_unit_test(a_rewind_from_the_tick_of_a_scenes_arrow_does_not_lose_it),
+        cmocka_unit_test(of_the_arrows_that_wait_for_a_tick_undo_takes_only_the_users),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,6 +179,24 @@ TEST(a_scripted_tool_names_its_bodies_alike_in_every_lane) {
     }
 }
 
+TEST(a_key_that_turns_out_to_do_nothing_costs_no_game_time) {
+    static const char *const scenes[] = {TWO_BODIES "loop frames=15\nat 61t undo\n",
+                                         TWO_BODIES "loop frames=15\nat 61t next\n"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        open_scene(scenes[i]);
+        wait_ms(3000);
+        assert_int_equal(first()->state.tick, 180);
+        assert_int_equal(first()->totals.cap_hits, 0);
+    }
+}
+
+TEST(a_restart_does_not_swallow_the_cues_behind_it) {
+    open_scene(TWO_BODIES "at 10t restart\nat 10t quit\n");
+    wait_ms(1000);
+    assert_int_equal(ui_take_request(ui).kind, REQUEST_QUIT);
+    assert_int_equal(first()->totals.frames, 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
@@ -194,6 +212,8 @@ int main(void) {
         cmocka_unit_test(tools_that_a_scene_took_out_are_still_drawn_after_a_restart),
         cmocka_unit_test(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed),
         cmocka_unit_test(a_scripted_tool_names_its_bodies_alike_in_every_lane),
+        cmocka_unit_test(a_key_that_turns_out_to_do_nothing_costs_no_game_time),
+        cmocka_unit_test(a_restart_does_not_swallow_the_cues_behind_it),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -46,7 +46,7 @@ struct Loop {
     int64_t ticks_asked; /* single steps, while paused */
     bool frame_asked;
     int64_t allowance; /* the most ticks in this frame */
-    int64_t grace;     /* ticks owed only because the rate rose, which are no overload */
+    int64_t grace;     /* ticks owed only for a rise of the rate or a cue, which are no overload */
     Span slowest_dt;   /* among the rates left since the allowance was set */
     Frame frame;       /* the one that is running, or else the last */
 };
