@@ -1,4 +1,5 @@
 /* The right game loop, whole: cc right.c && ./a.out. Enter kicks the ball, and Ctrl-D ends it. */
+#define _POSIX_C_SOURCE 200809L
 #include <poll.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ int main(void) {
     int64_t accumulator = 0; /* In nanoseconds times HZ, so that one tick is exactly SECOND. */
     int queued = 0;
     setbuf(stdin, NULL);
-    for (int64_t last = clock_ns(); !feof(stdin); fflush(stdout)) {
+    for (int64_t last = clock_ns(); !feof(stdin) && !ferror(stdin); fflush(stdout)) {
         /* 2. The input queue: a press waits for the next tick, and acts once. */
         queued += poll(&(struct pollfd){0, POLLIN, 0}, 1, FRAME_MS) > 0 && getchar() == '\n';
         const int64_t now = clock_ns();

@@ -36,7 +36,7 @@ class Exhibit(CliTest):
         printed = self.ticklab("--print", "right.c").stdout
         self.assertEqual(printed, EXHIBIT.read_text())
         self.assertLessEqual(len(printed.splitlines()), 45)
-        self.compile(self.write("right.c", printed))
+        self.compile("-std=c17", self.write("right.c", printed))
         done = subprocess.run(["./a.out"], cwd=self.folder, input="\n\n", text=True,
                               capture_output=True, check=True, timeout=60)
         self.assertEqual(len(FRAME.findall(done.stdout)), 3)
