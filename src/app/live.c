@@ -52,7 +52,7 @@ static bool must_yield(Live *live) {
            clock_now() - live->last_pass >= PASS_BUDGET;
 }
 
-/* Both return false if they had to yield before they got there. */
+/* Returns false if it had to yield before it got there, and so does catch_up. */
 static bool advance(Live *live, RealTime clock) {
     for (LaneNews news; (news = ui_advance(live->ui, clock).kind) != LANE_WAITS;) {
         if (news == LANE_CUED) {

@@ -11,7 +11,7 @@ typedef struct {
     RealTime real;
 } Instant;
 
-/* One without a time always has. */
+/* True for a When without a time. */
 bool when_has_come(When when, Instant now);
 
 typedef struct {

@@ -43,7 +43,7 @@ typedef enum {
     STAGE_WAITING, /* for lane_begin_frame */
     STAGE_TICKING,
     STAGE_DRAWN,   /* the cues in real time are due, and the next frame is not planned */
-    STAGE_PLANNED, /* the cues that waited for the frame's end are due */
+    STAGE_PLANNED, /* the cues that waited for the frame's end are being taken */
 } LaneStage;
 
 typedef enum {
@@ -57,7 +57,7 @@ typedef struct {
     EntrySource source;
 } Order;
 
-/* What only counts up. */
+/* Since the lane was made. No rewind or restart lowers them. */
 typedef struct {
     int64_t frames;
     int64_t cap_hits;
@@ -147,7 +147,7 @@ void lane_end_ticks(Lane *lane, TickOrder how);
 void lane_post(Lane *lane, const Command *command, EntrySource source);
 /* Samples the inbox now. While time is `held`, as in a pause, a repeated push counts once. */
 void lane_sample_input(Lane *lane, bool held);
-/* Passes the inbox by: the command belongs to the present tick. */
+/* Takes the command at the present tick, without waiting for a frame to sample it. */
 void lane_take(Lane *lane, const Command *command, EntrySource source);
 /* With no name, it goes back to the first dynamic body. */
 void lane_select(Lane *lane, BodyRef body, EntrySource source);

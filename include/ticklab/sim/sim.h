@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     Checks checks;
     Readouts readouts;
-    int64_t branches; /* that those two have followed */
+    int64_t branches; /* the lane's count of them, when these two last caught up */
     int64_t overloads_told;
     RealTime last_told;
 } Measures;

@@ -121,7 +121,7 @@ static void find_pairs(World *world, Slot slot) {
     mark_known(world, slot, broad->known.items, 0);
 }
 
-/* Asks for the bodies that come next: the nearer one is, the farther along its list of pairs. */
+/* Prefetching. A list cannot be fetched at once, so each call goes one link further in each. */
 static void fetch_moved_ahead(const World *world, const IndexList *moved, size_t now) {
     enum { DEPTH = 4 };
     if (now + DEPTH + 2 >= moved->count) {

@@ -17,7 +17,7 @@ void broad_add_resting(World *world);
 /* As a slice of `duration` seconds starts: sets each moving body's course and motion margin, and
  * makes sure of the pairs for every path within them. */
 void broad_predict(World *world, double duration);
-/* Makes sure of the pairs for a body that has left its motion margin, and whose centre stays in
+/* Adds any missing pairs of a body that has left its motion margin, and whose centre stays in
  * `path`. */
 void broad_follow(World *world, Slot slot, Box path);
 

@@ -126,7 +126,7 @@ HOT void predict_pair(World *world, int32_t index, double now, bool struck) {
     }
 }
 
-/* Makes sure of the pairs along the rest of the path of a body that is off course. */
+/* A body that is off course may meet new neighbours: has the broad phase look along its path. */
 static void follow(World *world, Slot slot, double now) {
     const Scratch *const scratch = world->scratch;
     const Vec2 from = spatial_linear(place_before(scratch, slot, now, scratch->impacts->inv_step));
