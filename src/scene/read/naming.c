@@ -25,8 +25,9 @@ uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEn
         return value_error(&context, "the name '%s' is already used on line %" PRIu32, text.text,
                            known->line);
     }
-    *known = (NameEntry){known->text, entry.kind, reader->line->number, entry.index,
-                         known->lanes | entry.lanes};
+    *known = (NameEntry){
+        known->text, entry.kind, reader->line->number, entry.index, known->lanes | entry.lanes,
+        false};
     return stem;
 }
 
