@@ -103,7 +103,7 @@ bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
 }
 
 static bool rewinds(Action action) {
-    return action >= ACTION_BACK && action <= ACTION_UNDO;
+    return action_is_move(action) && action != ACTION_RESTART;
 }
 
 /* Snapshots cost time, and headless it is known in advance whether any is wanted. */

@@ -91,8 +91,8 @@ const ActionInfo *action_info(Action action) {
     return &ACTIONS[action];
 }
 
-bool action_is_for_the_run(Action action) {
-    return (ACTIONS[action].flags & (LANES | CUTS)) == CUTS;
+bool action_is_move(Action action) {
+    return action >= ACTION_BACK && action <= ACTION_RESTART;
 }
 
 const char *action_group_title(ActionGroup group) {

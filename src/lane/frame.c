@@ -27,8 +27,7 @@ static bool take_cue(Lane *lane, size_t index) {
         lane_take(lane, command, FROM_SCENE);
         return flags & ACTION_SHOWS_SELECTION;
     }
-    if (action_is_for_the_run(command->action) && command->action != ACTION_NEXT &&
-        command->action != ACTION_PREVIOUS) {
+    if (ends_frame(command)) {
         ARRAY_PUSH(lane->waiting_cues, index);
         return false;
     }
@@ -62,13 +61,14 @@ static bool ends_after_this_tick(Lane *lane) {
 
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
-    Span dt;
+    const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
     if (lane->waiting_cues.count > 0) {
         /* The ticks that this puts off are no overload. */
         lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
+        return false;
     }
-    if ((lane->loop.frame.steps > 0 && ends_after_this_tick(lane)) ||
-        lane->waiting_cues.count > 0 || !loop_next_step(&lane->loop, &dt)) {
+    Span dt;
+    if (has_ended || !loop_next_step(&lane->loop, &dt)) {
         return false;
     }
     lane->ticked_paused = lane->loop.paused;

@@ -16,4 +16,10 @@ void input_keep_controls(Lane *lane);
 /* As a tick starts: queues the pushes, and settles the user's selection. */
 void input_begin_tick(Lane *lane);
 
+/* A scene's key that is for the whole run. It is pressed once, when the frame is over. */
+static inline bool ends_frame(const Command *command) {
+    return command->kind == COMMAND_PRESS &&
+           (action_is_move(command->action) || command->action == ACTION_QUIT);
+}
+
 #endif

@@ -4,13 +4,8 @@
 #include "input.h"
 #include "step.h"
 
-/* A key that ends the frame, such as `restart`, acts on all lanes, and so is pressed only once. */
 static bool is_for_lane(const Cue *cue, int lane) {
-    if (cue->lane != EVERY_LANE) {
-        return cue->lane == lane;
-    }
-    return lane == 0 || cue->command.kind != COMMAND_PRESS ||
-           !action_is_for_the_run(cue->command.action);
+    return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
 }
 
 static void prescribe_steps(Stretches *steps, const StepList *list) {
@@ -95,7 +90,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->controls = (Controls){.selected = lane->scene->view.select,
                                 .usual_gravity = world_def_default().gravity};
     lane->phase = LANE_RUNNING;
-    lane->stage = STAGE_STARTED;
+    lane->stage = STAGE_PLANNED;
     lane->blend = lane->drawn_alpha = 0;
     lane->energy_start = world_energy(world).total;
     lane->started_with = lane->chosen;

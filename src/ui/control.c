@@ -24,7 +24,7 @@ void control_press(Ui *ui, Action action) {
     if (playback_press(ui, action)) {
         return;
     }
-    const bool is_move = action_is_for_the_run(action);
+    const bool is_move = action_is_move(action);
     if ((action_info(action)->flags & ACTION_CUTS_WAIT) && !ui->view.held) {
         sim_cut_short(ui->sim, is_move ? EVERY_LANE : ui->view.focus,
                       ui->clock - ui->playback.slipped);

@@ -78,8 +78,7 @@ void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
     if (command->kind == COMMAND_CAMERA) {
         stand_in_for(ui, lane)->view.zoom = command->camera.zoom;
         ui->view.zoom = is_shown ? command->camera.zoom : ui->view.zoom;
-    } else if (action_is_for_the_run(command->action) &&
-               action_info(command->action)->group == ACTION_GROUP_TIME) {
+    } else if (action_is_move(command->action)) {
         sim_move(ui->sim, ui->view.focus, command->action);
         control_follow_move(ui, command->action);
     } else {

@@ -106,9 +106,8 @@ typedef struct {
 } ActionInfo;
 
 const ActionInfo *action_info(Action action);
-/* A restart, a rewind or a way out: it acts on all lanes, and between frames. These are the
- * actions with ACTION_CUTS_WAIT and without ACTION_FOR_LANES. */
-bool action_is_for_the_run(Action action);
+/* A rewind, an undo or a restart: it acts on all lanes, and between frames. */
+bool action_is_move(Action action);
 const char *action_group_title(ActionGroup group);
 
 typedef struct {

@@ -39,11 +39,10 @@ typedef enum {
 
 /* Where lane_advance goes on. */
 typedef enum {
-    STAGE_STARTED, /* the cues of tick 0 are due */
     STAGE_WAITING, /* for lane_begin_frame */
     STAGE_TICKING,
     STAGE_DRAWN,   /* the cues in real time are due, and the next frame is not planned */
-    STAGE_PLANNED, /* the cues that waited for the frame's end are being taken */
+    STAGE_PLANNED, /* it is, but cues may be due: those of tick 0, or that waited for the frame */
 } LaneStage;
 
 typedef enum {
