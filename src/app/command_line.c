@@ -19,20 +19,28 @@ typedef struct {
     char *const *rest; /* the arguments that are not read yet, up to a NULL */
 } Parser;
 
-static bool find_option(const Parser *parser, const char *typed, Option *option) {
-    Advice advice = {.word = typed + strspn(typed, "-")};
-    for (size_t i = 0; option_at(i, option); i++) {
-        if (typed[1] == '-' && strcmp(typed + 2, option->key.info.name) == 0) {
+static bool find_option(const char *typed, Option *option) {
+    for (size_t i = 0; typed[1] == '-' && option_at(i, option); i++) {
+        if (strcmp(typed + 2, option->key.info.name) == 0) {
             return true;
         }
-        advice_offer(&advice, option->key.info.name);
+    }
+    return false;
+}
+
+static void report_unknown(const Parser *parser, const char *typed) {
+    Advice advice = {.word = typed + strspn(typed, "-")};
+    Option option;
+    for (size_t i = 0; option_at(i, &option); i++) {
+        advice_offer(&advice, option.key.info.name);
     }
     if (advice.best) {
-        return diagnostics_error(parser->diagnostics, NO_PLACE,
-                                 "unknown option '%s'; did you mean --%s?", typed, advice.best);
+        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
+                          typed, advice.best);
+    } else {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; --help lists them",
+                          typed);
     }
-    return diagnostics_error(parser->diagnostics, NO_PLACE,
-                             "unknown option '%s'; --help lists them", typed);
 }
 
 static void read_setting(const Parser *parser, SettingId id, const char *value) {
@@ -80,7 +88,8 @@ static void read_option(Parser *parser, const char *argument) {
         equals ? arena_string(&parser->options->arena, argument, (size_t)(equals - argument))
                : argument;
     Option option;
-    if (!find_option(parser, typed, &option)) {
+    if (!find_option(typed, &option)) {
+        report_unknown(parser, typed);
         return;
     }
     const char *const wanted = option.key.info.values;
@@ -136,7 +145,6 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
         bool applies;
         const char *message;
     } mistakes[] = {
-        {options->lanes.count > MAX_LANES, "--lane: there can be at most 4 lanes"},
         {several && has_csv,
          "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
         {several && (options->record || options->compare),
@@ -151,6 +159,10 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
         {options->tap && options->screen[0] > 0,
          "--tap and --screen both take the summary's place; give one"},
     };
+    if (options->lanes.count > MAX_LANES) {
+        diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
+                          MAX_LANES);
+    }
     for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
         if (mistakes[i].applies) {
             diagnostics_error(diagnostics, NO_PLACE, "%s", mistakes[i].message);

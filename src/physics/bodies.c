@@ -19,7 +19,7 @@ static double mass_of(const ColdData *cold, BodyType type, double extent) {
 
 void body_note_velocity(World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
-    const bool moving = body->vel.x != 0 || body->vel.y != 0 || body->spin != 0;
+    const bool moving = !vec_is_zero(body->vel) || body->spin != 0;
     const bool awake = body->type == BODY_DYNAMIC || (body->type == BODY_KINEMATIC && moving);
     if (awake != world->colliders.items[slot].awake) {
         world->colliders.items[slot].awake = awake;

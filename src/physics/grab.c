@@ -6,13 +6,11 @@
 
 void world_grab(World *world, BodyIndex body, Vec2 point) {
     world_release(world);
-    const Body *const held = &world_bodies(world)[body];
-    if (held->type != BODY_DYNAMIC) {
+    if (world_bodies(world)[body].type != BODY_DYNAMIC) {
         return;
     }
     sleep_wake(world, body + 1);
-    const Vec2 where = vec_add(held->pose.pos, offset_after(world, body + 1, point, 0));
-    world->grab = (Grab){body, point, where};
+    world->grab = (Grab){body, point, to_world(world, body + 1, point)};
 }
 
 void world_drag(World *world, Vec2 target) {

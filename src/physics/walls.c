@@ -31,7 +31,7 @@ static Vec2 shift_into(const WorldDef *def, Vec2 point) {
 
 static void carry_across(World *world, Slot slot, Vec2 shift) {
     Body *const body = &world->bodies.items[slot];
-    if (shift.x != 0 || shift.y != 0) {
+    if (!vec_is_zero(shift)) {
         body->pose.pos = vec_add(body->pose.pos, shift);
         body->prev = body->pose;
     }

@@ -8,8 +8,11 @@
 
 /* The cues after a branch come again, so what they did to the stand-in is taken back. */
 static Ui *follow_branch(StandIn *stand_in, const Lane *lane) {
+    if (stand_in->branches == lane->totals.branches) {
+        return &stand_in->ui;
+    }
     const size_t kept = COUNT_BEFORE(stand_in->changes, lane->last_branch.tick + 1);
-    if (stand_in->branches != lane->totals.branches && kept < stand_in->changes.count) {
+    if (kept < stand_in->changes.count) {
         stand_in->ui = stand_in->changes.items[kept].before;
         stand_in->changes.count = kept;
     }
@@ -45,7 +48,8 @@ static void show_tools(Ui *ui, const Ui *stand_in, uint32_t shown_before) {
 }
 
 static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
-    const View before = stand_in->view;
+    const uint32_t shown_before = stand_in->view.shown;
+    const double zoom_before = stand_in->view.zoom;
     const bool only_closes = action == ACTION_CANCEL && !stand_in->gesture.active;
     if (is_shown && action != ACTION_HELP) {
         ui->view.help_page = 0;
@@ -57,14 +61,14 @@ static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
         }
     } else if (cursor_act(stand_in, action)) {
         if (is_shown) {
-            show_tools(ui, stand_in, before.shown);
+            show_tools(ui, stand_in, shown_before);
         }
     } else if (!camera_act(stand_in, action)) {
         instruments_act(stand_in, action);
         if (is_shown) {
             actions_do(ui, action);
         }
-    } else if (is_shown && (stand_in->view.zoom != before.zoom || action == ACTION_FIT)) {
+    } else if (is_shown && (stand_in->view.zoom != zoom_before || action == ACTION_FIT)) {
         ui->view.zoom = stand_in->view.zoom;
     }
     if (is_shown && only_closes) {

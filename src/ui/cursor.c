@@ -13,7 +13,7 @@ static Vec2 middle_of_cell(int col, int row) {
 static bool show_cursor(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
     const bool was_out = toolbox->name_of != NULL;
-    const bool is_placed = was_out || toolbox->cursor.x != 0 || toolbox->cursor.y != 0;
+    const bool is_placed = was_out || !vec_is_zero(toolbox->cursor);
     tools_take_out(ui);
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Rect rect = viewport.rect;

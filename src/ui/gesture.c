@@ -54,7 +54,9 @@ void tools_drag(Ui *ui) {
 }
 
 void tools_update(Ui *ui) {
-    call(tools_are_due(ui) ? tool_in_hand(ui)->hold : NULL, ui);
+    if (tools_are_due(ui)) {
+        tool_in_hand(ui)->hold(ui);
+    }
 }
 
 void tools_release(Ui *ui) {
