@@ -70,6 +70,8 @@ static const Option OPTIONS[] = {
     {OPTION("compare", "FILE", compare, NULL, "hold the run against a saved CSV log")},
     {OPTION("within", "TOL", within, field_number, "the tolerance of --compare (0)"),
      .key.range = {0, DBL_MAX}},
+    {OPTION("physics", "N", physics, field_count, "run under that revision of the engine"),
+     .key.range = {1, PHYSICS_REVISION}},
     {OPTION("allow-physics-change", NULL, allow_physics_change, NULL,
             "pass though hashes are of another revision")},
 

@@ -18,6 +18,7 @@ typedef struct {
     RealTime seconds; /* or NO_LIMIT */
     const char *logs[LOG_KIND_COUNT];
     int64_t every;
+    int64_t physics; /* 0 if it is not given */
     const char *record, *compare;
     double within;     /* below 0 if it is not given */
     int64_t screen[2]; /* columns and rows; 0 without --screen */

@@ -108,14 +108,14 @@ static void report_halt(Report *report, const Lane *lane, const Checks *checks) 
 
 static void report_other_physics(Report *report, const Sim *sim, bool judged) {
     const Scene *const scene = sim->scene;
-    if (scene->physics == 0 || scene->physics == PHYSICS_REVISION) {
+    if (!scene_is_of_other_physics(scene)) {
         return;
     }
     const bool fails = judged && !report->options->allow_physics_change;
     diagnostics_warning(&report->messages, (Place){.file = scene->file},
                         "it was made with physics %d and this is physics %d, so its hashes cannot "
                         "be compared and are skipped%s",
-                        scene->physics, PHYSICS_REVISION,
+                        scene->physics, scene->settings.world.revision,
                         fails ? "; record it again, or give --allow-physics-change" : "");
     report_raise(report, fails ? STATUS_FAILED : STATUS_HELD);
 }

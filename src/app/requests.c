@@ -27,9 +27,9 @@ void live_begin_run(Live *live, int listing) {
     live->epoch = live->last_pass = clock_now();
     live->is_behind = false;
     schedule_note_input(&live->schedule, live->epoch);
-    if (scene->physics != 0 && scene->physics != PHYSICS_REVISION) {
+    if (scene_is_of_other_physics(scene)) {
         ui_say(live->ui, "Made with physics %d, and this is %d: its hashes cannot be compared.",
-               scene->physics, PHYSICS_REVISION);
+               scene->physics, scene->settings.world.revision);
     }
 }
 

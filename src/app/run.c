@@ -52,6 +52,7 @@ bool app_read_inputs(App *app) {
         .expect_files = app->expect_sources.items,
         .expect_file_count = app->expect_sources.count,
         .max_bodies = options->kiosk ? KIOSK_MAX_BODIES : 0,
+        .physics = (int)options->physics,
     };
     for (size_t i = 0; i < options->lanes.count; i++) {
         app->extras.lanes[i] = options->lanes.items[i];

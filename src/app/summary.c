@@ -45,7 +45,7 @@ void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const c
     text_format(out, "\"blown_up\":%s,\"hash\":\"%016" PRIx64 "\",",
                 world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
                 world_hash(world));
-    add_json_count(out, "physics", PHYSICS_REVISION);
+    add_json_count(out, "physics", world_def(world)->revision);
     if (comparison) {
         add_json_string(out, "comparison", comparison);
     } else {
@@ -82,7 +82,7 @@ void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const c
     text_format(out, "  momentum  %s, %s kg m/s\n", figure(momentum.x).text,
                 figure(momentum.y).text);
     text_format(out, "  hash      %016" PRIx64 " (physics %d)\n", world_hash(world),
-                PHYSICS_REVISION);
+                world_def(world)->revision);
     text_format(out, "  checks    %zu passed, %zu failed, %zu skipped\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
     if (comparison) {

@@ -12,8 +12,7 @@ static bool is_per_frame(const Trial *trial) {
     return quantity_info(trial->result.check->probe.quantity)->per_frame;
 }
 
-static void add_trial(Checks *checks, const Scene *scene, const Check *check) {
-    const bool other_physics = scene->physics != 0 && scene->physics != PHYSICS_REVISION;
+static void add_trial(Checks *checks, const Check *check, bool other_physics) {
     const bool skipped = other_physics && check->probe.quantity == QUANTITY_HASH;
     const size_t index = checks->trials.count;
     ARRAY_PUSH(checks->trials,
@@ -29,11 +28,12 @@ static void add_trial(Checks *checks, const Scene *scene, const Check *check) {
 
 void checks_init(Checks *checks, const Lane *lane) {
     const Scene *const scene = lane->scene;
+    const bool other_physics = scene_is_of_other_physics(scene);
     *checks = (Checks){.lane = lane};
     for (size_t i = 0; i < scene->checks.count; i++) {
         const Check *const check = &scene->checks.items[i];
         if (check->lane == EVERY_LANE || check->lane == lane->index) {
-            add_trial(checks, scene, check);
+            add_trial(checks, check, other_physics);
         }
     }
     const bool has_own_times = !agenda_is_done(&checks->agenda);

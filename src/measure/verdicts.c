@@ -56,7 +56,7 @@ void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
     const Scene *const scene = lane->scene;
     if (result->verdict == VERDICT_SKIPPED) {
         text_format(out, "a hash from physics %d cannot be compared under physics %d",
-                    scene->physics, PHYSICS_REVISION);
+                    scene->physics, scene->settings.world.revision);
     } else if (result->verdict == VERDICT_UNREACHED) {
         text_add(out, "expect ");
         scene_write_check(out, scene->names, result->check);

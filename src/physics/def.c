@@ -10,6 +10,7 @@ WorldDef world_def_default(void) {
         .ccd = true,
         .sleep = true,
         .seed = 1,
+        .revision = PHYSICS_REVISION,
     };
 }
 

@@ -22,6 +22,17 @@ void scene_sort_steps(Scene *scene) {
     ARRAY_SORT(scene->steps, compare_steps);
 }
 
+bool scene_is_of_other_physics(const Scene *scene) {
+    if (scene->physics == 0 || scene->physics == scene->settings.world.revision) {
+        return false;
+    }
+    bool has_hashes = false;
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        has_hashes = has_hashes || scene->checks.items[i].probe.quantity == QUANTITY_HASH;
+    }
+    return has_hashes || scene->physics > PHYSICS_REVISION;
+}
+
 Settings scene_lane_settings(const Scene *scene, int lane) {
     Settings settings = scene->settings;
     if (scene->lanes[lane].frames.count > 0) {

@@ -116,7 +116,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
 
 bool sim_write_recording(FILE *out, const Sim *sim) {
     Scene recording = *sim->scene;
-    recording.physics = PHYSICS_REVISION;
+    recording.physics = sim->scene->settings.world.revision;
     recording.arena = (Arena){0};
     ARRAY_FORGET(recording.cues);
     ARRAY_FORGET(recording.checks);

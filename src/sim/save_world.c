@@ -37,6 +37,7 @@ static LinkDef describe_link(const World *world, int32_t index) {
 
 static void describe_world(Scene *scene, const World *world) {
     scene->settings.world = *world_def(world);
+    scene->physics = world_def(world)->revision;
     for (BodyIndex i = 0; i < world_body_count(world); i++) {
         ARRAY_PUSH(scene->bodies, world_describe_body(world, i));
     }

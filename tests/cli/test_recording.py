@@ -60,8 +60,15 @@ class Recordings(CliTest):
         self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
 
     def test_a_recording_of_the_first_release_still_plays(self):
-        lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text(), "--allow-physics-change")
-        self.assertEqual([(lane["ticks"], lane["failed"]) for lane in lanes], [(90, 0), (90, 0)])
+        lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text())
+        self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, 1)] * 2)
+
+    def test_the_option_and_then_the_file_choose_the_physics(self):
+        for line, options, revision in (("", (), 2), ("physics 1\n", (), 1), ("", ("--physics", 1), 1), ("physics 1\n", ("--physics", 2), 2)):
+            self.assertEqual(self.summary(line + PINBALL, "--ticks", 9, "--record", "run.scene", *options)["physics"], revision)
+            self.assertIn(f"\nphysics {revision}\n", self.read("run.scene"))
+        self.assertIn("cannot be compared", self.headless(self.read("run.scene"), "--physics", 1, status=1).stderr)
+        self.assertIn("--physics", self.headless(PINBALL, "--physics", 3, status=2).stderr)
 
     def test_a_recorded_blow_up_is_expected(self):
         scene = DRIFTER + "spring a=0,0 b=p length=0 stiffness=1e5"

@@ -1,5 +1,5 @@
-/* Prints the hash that each lane of each scene has after a fixed time. It needs no curses, so it
- * can be built for any processor.
+/* Prints the hash that each lane of each scene has after a fixed time, under each revision of
+ * the engine. It needs no curses, so it can be built for any processor.
  *
  * usage: hashes --kernels            lists the sets of vector kernels that this processor can run
  *        hashes KERNELS SCENE...     runs the scenes with that set */
@@ -12,7 +12,7 @@
 
 #define RUN_TIME (10 * SECOND)
 
-static Scene *load(const char *path) {
+static Scene *load(const char *path, int revision) {
     FILE *const file = fopen(path, "rb");
     if (!file) {
         perror(path);
@@ -24,15 +24,16 @@ static Scene *load(const char *path) {
     }
     fclose(file);
     Diagnostics diagnostics = {0};
-    Scene *const scene = scene_parse(&(Source){path, text.bytes, text.length}, NULL, &diagnostics);
+    Scene *const scene = scene_parse(&(Source){path, text.bytes, text.length},
+                                     &(SceneExtras){.physics = revision}, &diagnostics);
     fputs(text_string(&diagnostics.text), stderr);
     diagnostics_free(&diagnostics);
     text_free(&text);
     return scene;
 }
 
-static bool print_hashes(const char *path) {
-    Scene *const scene = load(path);
+static bool print_hashes(const char *path, int revision) {
+    Scene *const scene = load(path, revision);
     if (!scene) {
         return false;
     }
@@ -68,10 +69,12 @@ int main(int count, char **arguments) {
         return 2;
     }
     kernels_force(chosen);
-    printf("physics %d\n", PHYSICS_REVISION);
     bool all_ran = true;
-    for (int i = 2; i < count; i++) {
-        all_ran = print_hashes(arguments[i]) && all_ran;
+    for (int revision = 1; revision <= PHYSICS_REVISION; revision++) {
+        printf("physics %d\n", revision);
+        for (int i = 2; i < count; i++) {
+            all_ran = print_hashes(arguments[i], revision) && all_ran;
+        }
     }
     return all_ran ? 0 : 2;
 }

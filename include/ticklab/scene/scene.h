@@ -118,7 +118,7 @@ typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
     Names *names;
     const char *file;
-    int physics;       /* 0 if not stated */
+    int physics;       /* 0 if not stated. It runs under settings.world.revision */
     const char *title; /* "" if not stated, like `about` */
     const char *about; /* about "...": one line for --list and the picker */
     int lesson;        /* lesson N: its place in a course; 0 for other scenes */
@@ -147,6 +147,7 @@ typedef struct {
     const Source *expect_files;
     size_t expect_file_count;
     int32_t max_bodies; /* a lower limit than MAX_BODIES, or 0 */
+    int physics;        /* the revision to run under, or 0 to go by the file */
 } SceneExtras;
 
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
@@ -154,6 +155,9 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
 void scene_destroy(Scene *scene);
 /* By tick, and then as they were written. */
 void scene_sort_steps(Scene *scene);
+/* Whether it was made under a revision that this program lacks, or has hashes of another one than
+ * it runs under. Such hashes are skipped. */
+bool scene_is_of_other_physics(const Scene *scene);
 /* The scene's settings, under the options, under the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
 
