@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "directory.h"
 #include "links.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/pairs.h"
@@ -70,7 +71,7 @@ static Collider collider_for(World *world, const BodyDef *def) {
 }
 
 BodyIndex world_add_body(World *world, const BodyDef *def) {
-    if (world_body_count(world) >= MAX_BODIES) {
+    if (world_body_count(world) - world->removed_count >= MAX_BODIES) {
         world->status.condition = WORLD_TOO_MANY_BODIES;
         return NO_BODY;
     }
@@ -90,6 +91,7 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                             .rest = def->pose});
     ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST});
     body_take_type(world, slot, def->type);
+    directory_add(world);
     world->mortal_count += def->life > 0;
     world->prev_settled = false;
     return slot - 1;
@@ -130,6 +132,7 @@ static void compact_bodies(World *world, Slot *moved) {
     }
     const Slot grabbed = moved[world->grab.body + 1];
     world->grab.body = grabbed == END_OF_LIST ? NO_BODY : grabbed - 1;
+    directory_rebuild(world);
     links_renumber(world, moved);
     pairs_renumber(world, moved);
     if (world->scratch) {
@@ -138,39 +141,37 @@ static void compact_bodies(World *world, Slot *moved) {
     world->stale |= STALE_BODIES;
 }
 
-/* Marks a body for compact_bodies, making the list of marks if there is none yet. */
-static Slot *mark_for_removal(World *world, Slot *marks, Slot slot) {
-    if (!marks) {
-        marks = memory_alloc(world->bodies.count, sizeof *marks);
-    }
-    sleep_wake_around(world, slot);
-    marks[slot] = END_OF_LIST;
-    return marks;
+void world_remove_body(World *world, BodyIndex body) {
+    ColdData *const cold = &world->cold_data.items[body + 1];
+    sleep_wake_around(world, body + 1);
+    world->mortal_count -= cold->life > 0;
+    world->removed_count++;
+    cold->removed = true;
 }
 
-void world_remove_body(World *world, BodyIndex body) {
-    world->mortal_count -= world->cold_data.items[body + 1].life > 0;
-    Slot *const marks = mark_for_removal(world, NULL, body + 1);
-    compact_bodies(world, marks);
-    free(marks);
+void world_sweep(World *world) {
+    if (world->removed_count == 0) {
+        return;
+    }
+    Slot *const moved = memory_alloc(world->bodies.count, sizeof *moved);
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        moved[slot] = world->cold_data.items[slot].removed ? END_OF_LIST : slot;
+    }
+    compact_bodies(world, moved);
+    world->removed_count = 0;
+    free(moved);
 }
 
 void bodies_age(World *world, double dt) {
-    Slot *marks = NULL;
     for (Slot slot = 1; slot < slot_count(world) && world->mortal_count > 0; slot++) {
         double *const life = &world->cold_data.items[slot].life;
-        if (*life > 0) {
+        if (*life > 0 && *life - dt <= TIME_ROUNDING) {
+            world_remove_body(world, slot - 1);
+        } else if (*life > 0) {
             *life -= dt;
-            if (*life <= TIME_ROUNDING) {
-                marks = mark_for_removal(world, marks, slot);
-                world->mortal_count--;
-            }
         }
     }
-    if (marks) {
-        compact_bodies(world, marks);
-        free(marks);
-    }
+    world_sweep(world);
 }
 
 BodyDef world_describe_body(const World *world, BodyIndex body) {

@@ -71,16 +71,3 @@ int32_t world_body_count(const World *world) {
 const Body *world_bodies(const World *world) {
     return world->bodies.items + 1;
 }
-
-BodyIndex world_find(const World *world, BodyRef body) {
-    const Body *const bodies = world_bodies(world);
-    const int32_t count = world_body_count(world);
-    const int32_t start = body.hint >= 0 && body.hint < count ? body.hint : count - 1;
-    for (int32_t tried = 0; tried < count; tried++) {
-        const BodyIndex index = tried <= start ? start - tried : tried;
-        if (body_name_equal(bodies[index].name, body.name)) {
-            return index;
-        }
-    }
-    return NO_BODY;
-}

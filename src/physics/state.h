@@ -45,6 +45,8 @@ typedef struct {
     double life;
     Pose rest;                          /* where it was at the last check for sleep */
     uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
+    bool removed;                       /* it waits for world_sweep */
+    Slot next_in_bucket;                /* of the directory; the ground ends the chain */
     Slot next_sleeper;                  /* a sleeping island is a ring */
 } ColdData;
 
@@ -122,9 +124,12 @@ struct World {
     ARRAY_OF(Pair) pairs;
     ARRAY_OF(LinkState) links;
     ARRAY_OF(EmitterDef) emitters;
+    IndexList directory;
     Grab grab;
     size_t prune_at; /* the number of pairs at which those that have parted are dropped */
-    int32_t mortal_count, spring_count;
+    size_t max_contacts;
+    int64_t overlap_debt; /* see FAIR_CONTACTS */
+    int32_t mortal_count, removed_count, spring_count;
     double force_step; /* the substep that the remembered forces were found with */
     int32_t refinement, calm_slices;
     double sleep_clock;

@@ -101,6 +101,7 @@ static double run_slice(World *world, double duration, bool opens_tick) {
     collide(world, &slice);
     world->scratch->effort_left = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
     const size_t constraints = contacts_count(world) + joints_start(world, &slice);
+    contacts_limit_overlap(world);
     /* With nothing to solve, the paths are parabolas however long they are. */
     if (constraints == 0 && world->grab.body == NO_BODY) {
         substeps = 1;
@@ -146,6 +147,7 @@ void world_step(World *world, double dt) {
     if (world->status.condition != WORLD_SOUND || !(dt > 0)) {
         return;
     }
+    world_sweep(world);
     emitters_run(world, dt);
     scratch_prepare(world);
     if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {

@@ -166,6 +166,11 @@ enum { MOST_EXACT_ATTRACTORS = 4096, LEAF_MASSES = 8 };
 #define DISTANT 3.0           /* of its radii: from there, a cluster acts as one mass */
 enum { SPREAD_SAMPLES = 16 }; /* points that choose the axis on which a tree splits */
 
+/* A body in a pile has a few contacts. Bodies that lie in one another have one with each of the
+ * others, so a small scene could take hours. Contacts beyond the fair number add up, slice by
+ * slice, and a few seconds' work of them stops the world. */
+enum { FAIR_CONTACTS = 20000, FAIR_CONTACTS_PER_BODY = 20, MOST_OVERLAP_DEBT = 5000000 };
+
 /* These change only the speed. */
 enum {
     SHORT_LIST = 24,      /* slots, sorted by insertion */

@@ -7,12 +7,14 @@
 
 /* Applies X to the name of each array that a world owns. */
 #define EACH_ARRAY(X) \
-    X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters)
+    X(bodies)         \
+    X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) X(directory)
 
 World *world_create(const WorldDef *def) {
     World *const world = memory_alloc(1, sizeof *world);
     world->def = *def;
     world->grab.body = NO_BODY;
+    world->max_contacts = MAX_CONTACTS;
     world->refinement = 1;
     world->stale = STALE_ALL;
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
@@ -77,6 +79,10 @@ void world_configure(World *world, const WorldDef *def) {
     world->def.revision = revision;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     world->stale |= STALE_BODIES;
+}
+
+void world_limit_contacts(World *world, size_t most) {
+    world->max_contacts = most;
 }
 
 const WorldDef *world_def(const World *world) {

@@ -33,7 +33,8 @@ static inline World *world_of_text(Text source) {
     fixture_end(NULL);
     fixture.source = source;
     Diagnostics diagnostics = {0};
-    fixture.scene = scene_parse(&(Source){"test", source.bytes, source.length}, NULL, &diagnostics);
+    fixture.scene =
+        scene_parse(&(Source){"test", source.bytes, source.length, NULL}, NULL, &diagnostics);
     if (!fixture.scene) {
         fail_msg("%s", diagnostics.text.bytes);
     }

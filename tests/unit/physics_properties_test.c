@@ -181,6 +181,7 @@ static void meddle(World *world, uint64_t seed) {
     case 1:
         world_add_body(world, &twin);
         world_remove_body(world, index);
+        world_sweep(world);
         break;
     case 2:
         world_set_pinned(world, index, world_bodies(world)[index].type == BODY_DYNAMIC);

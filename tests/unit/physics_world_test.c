@@ -52,6 +52,7 @@ TEST(removing_a_body_takes_its_links_and_keeps_the_order) {
     world_grab(world, 2, (Vec2){0, 0});
     tick();
     world_remove_body(world, 0);
+    world_sweep(world);
     assert_int_equal(world_find(world, c), 1);
     assert_int_equal(world_grabbed(world).body, 1);
     assert_int_equal(world_link_count(world), 2);
@@ -60,8 +61,25 @@ TEST(removing_a_body_takes_its_links_and_keeps_the_order) {
     expect_near(vec_distance(body(0)->pose.pos, body(1)->pose.pos), 2, 1e-6);
     world_remove_body(world, 1);
     assert_int_equal(world_find(world, c), NO_BODY);
+    world_sweep(world);
     assert_int_equal(world_grabbed(world).body, NO_BODY);
     assert_int_equal(world_link_count(world), 0);
+}
+
+TEST(bodies_are_found_by_name_whatever_their_hints) {
+    enum { COUNT = 300 };
+    World *const world = world_of("world walls=none\ncircle b grid=30x10 spacing=2");
+    BodyRef refs[COUNT];
+    for (BodyIndex i = 0; i < COUNT; i++) {
+        refs[i] = (BodyRef){body(i)->name, i * 7 % COUNT};
+    }
+    for (BodyIndex i = 0; i < COUNT; i += 3) {
+        world_remove_body(world, world_find(world, refs[i]));
+    }
+    world_sweep(world);
+    for (BodyIndex i = 0; i < COUNT; i++) {
+        assert_int_equal(world_find(world, refs[i]), i % 3 == 0 ? NO_BODY : i - i / 3 - 1);
+    }
 }
 
 TEST(a_wrap_snaps_and_takes_linked_bodies_across_together) {
@@ -154,6 +172,10 @@ TEST(passing_a_limit_stops_the_world) {
     World *world = world_of("circle grid=2100x1 spacing=1e-6 pos=5,5");
     tick();
     assert_int_equal(world_status(world).condition, WORLD_TOO_MANY_CONTACTS);
+    world = world_of("circle grid=30x1 spacing=1e-6 pos=5,5");
+    world_limit_contacts(world, 30 * 29 / 2 - 1);
+    tick();
+    assert_int_equal(world_status(world).condition, WORLD_TOO_MANY_CONTACTS);
     world = world_of("emitter shape=particle rate=1e6");
     run_for(0.5);
     assert_int_equal(world_status(world).condition, WORLD_TOO_MANY_BODIES);
@@ -166,6 +188,7 @@ int main(void) {
         cmocka_unit_test(the_hash_reads_the_six_numbers_of_each_body),
         cmocka_unit_test(an_emitter_keeps_its_rate_and_its_bodies_their_lives),
         cmocka_unit_test(removing_a_body_takes_its_links_and_keeps_the_order),
+        cmocka_unit_test(bodies_are_found_by_name_whatever_their_hints),
         cmocka_unit_test(a_wrap_snaps_and_takes_linked_bodies_across_together),
         cmocka_unit_test(a_shape_knows_its_distance_from_a_point),
         cmocka_unit_test(a_blast_fades_with_distance),

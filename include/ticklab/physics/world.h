@@ -40,7 +40,8 @@ typedef enum {
     WORLD_BLOWN_UP,
     WORLD_TOO_MANY_BODIES,   /* a spawn or an emitter would pass MAX_BODIES */
     WORLD_TOO_MANY_LINKS,    /* MAX_LINKS */
-    WORLD_TOO_MANY_CONTACTS, /* MAX_CONTACTS */
+    WORLD_TOO_MANY_CONTACTS, /* MAX_CONTACTS, or a lower limit */
+    WORLD_ENTANGLED,         /* many bodies have lain in one another for too long */
 } WorldCondition;
 
 enum { MAX_CONTACTS = 2000000 };
@@ -86,10 +87,13 @@ void world_step(World *world, double dt);
 /* Changes. Each wakes what it affects. Passing a limit sets the status. */
 
 void world_configure(World *world, const WorldDef *def);
+void world_limit_contacts(World *world, size_t most);
 /* Returns NO_BODY past the limit. */
 BodyIndex world_add_body(World *world, const BodyDef *def);
-/* Its links go with it. */
+/* It can no longer be found, but keeps its index until world_sweep, with which a step begins. That
+ * closes the gaps of any number at once, and takes their links away. */
 void world_remove_body(World *world, BodyIndex body);
+void world_sweep(World *world);
 /* Returns false if an end names a body that is not there, or past the limit. */
 bool world_add_link(World *world, const LinkDef *def);
 void world_add_emitter(World *world, const EmitterDef *def);
@@ -115,7 +119,7 @@ int32_t world_link_count(const World *world);
 Link world_link(const World *world, int32_t index);
 int32_t world_emitter_count(const World *world);
 Grab world_grabbed(const World *world);
-/* Returns NO_BODY if it is not there. Immediate when the hint is right or a little too high. */
+/* Returns NO_BODY if it is not there. */
 BodyIndex world_find(const World *world, BodyRef body);
 Energy world_energy(const World *world);
 Momentum world_momentum(const World *world);

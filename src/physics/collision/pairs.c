@@ -37,7 +37,7 @@ static PairKind kind_of(const Collider *a, const Collider *b) {
 }
 
 bool pairs_add(World *world, Slot a, Slot b, int side) {
-    if (world->pairs.count >= MAX_CONTACTS) {
+    if (world->pairs.count >= world->max_contacts) {
         world->status.condition = WORLD_TOO_MANY_CONTACTS;
         return false;
     }

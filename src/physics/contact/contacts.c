@@ -68,6 +68,16 @@ size_t contacts_count(const World *world) {
     return world->scratch->contacts->count;
 }
 
+/* Revision 1 had no such limit, and its recordings must replay however long they take. */
+void contacts_limit_overlap(World *world) {
+    const int64_t fair = FAIR_CONTACTS + FAIR_CONTACTS_PER_BODY * (int64_t)world_body_count(world);
+    const int64_t debt = world->overlap_debt + (int64_t)contacts_count(world) - fair;
+    world->overlap_debt = debt > 0 ? debt : 0;
+    if (debt > MOST_OVERLAP_DEBT && world->def.revision > 1) {
+        world->status.condition = WORLD_ENTANGLED;
+    }
+}
+
 /* Resizing may change how far into its block the first cache line lies. */
 static void grow(BatchSet *batch_set) {
     const size_t bytes = batch_bytes(batch_set->two_points);

@@ -15,6 +15,8 @@ void contacts_destroy(Contacts *contacts);
 void contacts_clear(World *world);
 void contacts_add(World *world, int32_t pair_index, const Manifold *manifold);
 size_t contacts_count(const World *world);
+/* Once a slice: stops a world whose bodies have lain in one another for too long. */
+void contacts_limit_overlap(World *world);
 
 /* In the first substep of a slice, applies the impulses that the contacts last had. */
 void contacts_start(World *world, const Slice *slice);

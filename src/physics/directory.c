@@ -1,0 +1,53 @@
+#include "directory.h"
+
+#include <string.h>
+
+/* An emitter's bodies count up, as a crowd's stems do, so neither collide among themselves. */
+static size_t bucket_of(const World *world, BodyName name) {
+    return (name.stem * UINT32_C(0x9e3779b1) + name.number) & (world->directory.count - 1);
+}
+
+static void enter(World *world, Slot slot) {
+    Slot *const head = &world->directory.items[bucket_of(world, world->bodies.items[slot].name)];
+    world->cold_data.items[slot].next_in_bucket = *head;
+    *head = slot;
+}
+
+void directory_rebuild(World *world) {
+    size_t buckets = 1;
+    while (buckets < world->bodies.count) {
+        buckets *= 2;
+    }
+    ARRAY_RESERVE(world->directory, buckets);
+    world->directory.count = buckets;
+    memset(world->directory.items, GROUND, buckets * sizeof(Slot));
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        enter(world, slot);
+    }
+}
+
+void directory_add(World *world) {
+    if (world->bodies.count > world->directory.count) {
+        directory_rebuild(world);
+    } else {
+        enter(world, slot_count(world) - 1);
+    }
+}
+
+static bool is_called(const World *world, Slot slot, BodyName name) {
+    return body_name_equal(world->bodies.items[slot].name, name) &&
+           !world->cold_data.items[slot].removed;
+}
+
+BodyIndex world_find(const World *world, BodyRef body) {
+    if (body.hint >= 0 && body.hint < world_body_count(world) &&
+        is_called(world, body.hint + 1, body.name)) {
+        return body.hint;
+    }
+    Slot slot =
+        world->directory.count > 0 ? world->directory.items[bucket_of(world, body.name)] : GROUND;
+    while (slot != GROUND && !is_called(world, slot, body.name)) {
+        slot = world->cold_data.items[slot].next_in_bucket;
+    }
+    return slot - 1;
+}
