@@ -36,7 +36,10 @@ CMOCKA_LIBS = $(shell $(ASK) --libs cmocka || echo -lcmocka)
 SYSTEM_LIBS = -lm $(if $(filter Darwin,$(shell uname -s)),-liconv)
 LIBS = $(shell $(ASK) --libs ncursesw || echo -lncursesw) $(SYSTEM_LIBS) $(LDLIBS)
 
-LANGUAGE := -std=c17 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -Iinclude -Isrc
+# Strict C hides POSIX unless this asks for it. On the BSDs and macOS, which show it anyway, asking
+# would hide the rest, such as SIGWINCH.
+FEATURES := $(if $(filter Darwin %BSD DragonFly,$(shell uname -s)),,-D_XOPEN_SOURCE=700)
+LANGUAGE := -std=c17 $(FEATURES) -Iinclude -Isrc
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	-Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla
 

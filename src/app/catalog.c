@@ -27,7 +27,7 @@ static const BuiltinFile *builtin_named(const char *name, size_t among) {
 }
 
 static Source source_of(const BuiltinFile *builtin) {
-    return (Source){builtin->name, (const char *)builtin->bytes, builtin->length};
+    return (Source){builtin->name, (const char *)builtin->bytes, builtin->length, NULL};
 }
 
 bool origin_names_builtin(const char *argument) {

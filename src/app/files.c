@@ -6,14 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_CHUNK = 16 << 10, MODE_BITS = 0777 };
+enum { READ_CHUNK = 16 << 10, MODE_BITS = 0777, NEW_FILE_MODE = 0666 };
 
 bool file_is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
 Source file_source(const char *path, const Text *bytes) {
-    return (Source){file_is_dash(path) ? "<stdin>" : path, text_string(bytes), bytes->length};
+    return (Source){file_is_dash(path) ? "<stdin>" : path, text_string(bytes), bytes->length, NULL};
 }
 
 /* Stops just past the limit, so that an endless device is refused too. */
@@ -52,7 +52,32 @@ bool file_read(const char *path, size_t limit, const char *what, Text *bytes,
     return true;
 }
 
+bool input_open(Input *input, const char *path, size_t limit, const char *what,
+                Diagnostics *diagnostics) {
+    struct stat status;
+    const bool is_regular =
+        !file_is_dash(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *const stream = is_regular ? fopen(path, "r") : NULL;
+    if (stream) {
+        input->source = (Source){path, NULL, (size_t)status.st_size, stream};
+        return true;
+    }
+    const bool good = file_read(path, limit, what, &input->bytes, diagnostics);
+    input->source = file_source(path, &input->bytes);
+    return good;
+}
+
+void input_close(Input *input) {
+    if (input->source.stream) {
+        fclose(input->source.stream);
+    }
+    text_free(&input->bytes);
+}
+
 bool file_report_unwritable(const char *path, Diagnostics *diagnostics) {
+    if (!diagnostics || errno == EPIPE) {
+        return false;
+    }
     const char *const cause = strerror(errno);
     return diagnostics_error(diagnostics, (Place){.file = file_is_dash(path) ? "<stdout>" : path},
                              "cannot write it: %s", cause);
@@ -98,16 +123,19 @@ bool file_is_same(const char *a, int a_dash, const char *b, int b_dash) {
     return same;
 }
 
-static void discard(Replacement *replacement) {
+void replacement_discard(Replacement *replacement) {
     const int error = errno;
     if (replacement->stream && replacement->stream != stdout) {
         fclose(replacement->stream);
     }
     if (replacement->temporary.length > 0) {
         unlink(text_string(&replacement->temporary));
+    } else if (replacement->is_new) {
+        unlink(replacement->path);
     }
     text_free(&replacement->temporary);
     text_free(&replacement->target);
+    *replacement = (Replacement){0};
     errno = error;
 }
 
@@ -147,13 +175,27 @@ bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *
         replacement->stream = open_temporary(replacement, status.st_mode & MODE_BITS);
     }
     if (!replacement->stream) {
-        discard(replacement);
+        replacement_discard(replacement);
         return file_report_unwritable(path, diagnostics);
     }
     return true;
 }
 
+bool replacement_begin_stream(Replacement *replacement, const char *path,
+                              Diagnostics *diagnostics) {
+    struct stat status;
+    const bool is_new = lstat(path, &status) != 0;
+    const bool has_text = stat(path, &status) == 0 && status.st_size > 0;
+    if ((file_is_dash(path) || has_text) && replacement_begin(replacement, path, NULL)) {
+        return true;
+    }
+    FILE *const stream = fopen(path, "w");
+    *replacement = (Replacement){stream, path, .is_new = is_new && stream};
+    return stream || file_report_unwritable(path, diagnostics);
+}
+
 bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
+    const char *const path = replacement->path;
     FILE *const stream = replacement->stream;
     bool written = fflush(stream) == 0 && !ferror(stream);
     if (written && replacement->temporary.length > 0) {
@@ -163,8 +205,9 @@ bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
     if (written) {
         text_clear(&replacement->temporary);
     }
-    discard(replacement);
-    return written || file_report_unwritable(replacement->path, diagnostics);
+    replacement->is_new = false;
+    replacement_discard(replacement);
+    return written || file_report_unwritable(path, diagnostics);
 }
 
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
@@ -179,6 +222,6 @@ bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
     }
     const bool has_room = trial.temporary.length == 0 ||
                           (fputc('\n', trial.stream) != EOF && fflush(trial.stream) == 0);
-    discard(&trial);
+    replacement_discard(&trial);
     return has_room || file_report_unwritable(path, diagnostics);
 }

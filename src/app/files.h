@@ -10,15 +10,25 @@
 /* A path of "-" is standard input or output. Each call that returns bool reports a failure with the
  * path. */
 
-enum { NEW_FILE_MODE = 0666 }; /* less the umask */
-
 /* False for NULL. */
 bool file_is_dash(const char *path);
 /* Release the bytes with text_free. `what` is for the message that the file is too large. */
 bool file_read(const char *path, size_t limit, const char *what, Text *bytes,
                Diagnostics *diagnostics);
 Source file_source(const char *path, const Text *bytes);
-/* Reports errno. Returns false. */
+
+/* A file that is read bit by bit, or if it is a pipe, held whole. All zeros is none. */
+typedef struct {
+    Source source;
+    Text bytes;
+} Input;
+
+/* `limit` and `what` are for a pipe. Close it either way. */
+bool input_open(Input *input, const char *path, size_t limit, const char *what,
+                Diagnostics *diagnostics);
+void input_close(Input *input);
+
+/* Reports errno, unless that is a closed pipe or `diagnostics` is NULL. Returns false. */
 bool file_report_unwritable(const char *path, Diagnostics *diagnostics);
 
 /* Whether both paths lead to one regular file, or would once it is made. `a` and `b` stand for the
@@ -29,11 +39,17 @@ bool file_is_same(const char *a, int a_dash, const char *b, int b_dash);
 typedef struct {
     FILE *stream;
     const char *path;
-    Text target, temporary; /* empty for what is not a regular file, which is written in place */
+    Text target, temporary; /* empty for what is written in place */
+    bool is_new;            /* it was made in place */
 } Replacement;
 
 bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics);
+/* The same, but a file with nothing to lose is written in place, so that it can be read meanwhile.
+ * So is one whose folder takes no new file. */
+bool replacement_begin_stream(Replacement *replacement, const char *path, Diagnostics *diagnostics);
+/* Each of these ends it, and leaves all zeros. */
 bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics);
+void replacement_discard(Replacement *replacement);
 /* Tries what replacement_begin would, and leaves nothing behind. */
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics);
 

@@ -1,6 +1,5 @@
 /* Runs on a simulated clock: time jumps from key to key, and then to the end. */
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,24 +17,6 @@ typedef struct {
     RealTime next_progress; /* END_OF_TIME where nobody would see it */
     int progress_width;
 } Headless;
-
-static volatile sig_atomic_t caught_signal;
-
-static void catch_signal(int number) {
-    caught_signal = number;
-}
-
-/* The first signal ends the run in good order. A second one ends the process as usual. */
-static void catch_ending_signals(void) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action = (struct sigaction){.sa_handler = catch_signal, .sa_flags = (int)SA_RESETHAND};
-            sigaction(signals[i], &action, NULL);
-        }
-    }
-}
 
 static void erase_progress(Headless *headless) {
     if (headless->progress_width > 0) {
@@ -65,7 +46,7 @@ static bool may_go_on(Headless *headless) {
     if (ui_has_request(headless->ui) && ui_take_request(headless->ui).kind == REQUEST_QUIT) {
         headless->has_quit = true;
     }
-    return !headless->has_quit && caught_signal == 0 && run_outputs_are_sound(&headless->run);
+    return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
 }
 
 static SimNews advance(Headless *headless, RealTime until) {
@@ -156,6 +137,7 @@ static void run_scene(App *app, Scene *scene, int listing) {
     };
     memory_on_failure(rescue, &headless);
     if (run_prepare(&headless.run, app, scene, true)) {
+        signals_catch_endings();
         run_start(&headless.run);
         ui_resize(headless.ui, has_screen ? (int)options->screen[0] : USUAL_COLS,
                   has_screen ? (int)options->screen[1] : USUAL_ROWS);
@@ -166,7 +148,6 @@ static void run_scene(App *app, Scene *scene, int listing) {
             print_screen(&headless);
         }
     }
-    app->ending_signal = caught_signal;
     memory_on_failure(NULL, NULL);
     run_close(&headless.run);
     ui_destroy(headless.ui);
@@ -184,8 +165,7 @@ void headless_main(App *app) {
         catalog_add_given(catalog, OPENING_SCENE);
         catalog->origins.items[0].is_builtin = true;
     }
-    catch_ending_signals();
-    for (size_t i = 0; i < catalog->origins.count && app->ending_signal == 0; i++) {
+    for (size_t i = 0; i < catalog->origins.count && signals_ending() == 0; i++) {
         SceneOrigin *const origin = &catalog->origins.items[i];
         origin->takes_options = true;
         Scene *const scene = app_load_scene(app, origin, &app->report.messages);
@@ -194,7 +174,6 @@ void headless_main(App *app) {
         } else {
             report_bad_scene(&app->report, origin->name);
         }
-        app->ending_signal = caught_signal;
         report_flush(&app->report);
     }
 }

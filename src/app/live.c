@@ -265,6 +265,6 @@ void live_main(App *app) {
         watch_until_the_end(&live, first);
     }
     memory_on_failure(NULL, NULL);
-    app->ending_signal = terminal_close(live.terminal);
+    terminal_close(live.terminal);
     run_close(&live.run);
 }

@@ -55,7 +55,7 @@ static void run_program(App *app) {
     } else {
         live_main(app);
     }
-    report_end(&app->report, app->ending_signal != 0);
+    report_end(&app->report, signals_ending() != 0);
 }
 
 int main(int argc, char **argv) {
@@ -71,9 +71,9 @@ int main(int argc, char **argv) {
     free(app.expect_sources.items);
     options_free(&app.options);
     /* Ending by the signal itself tells a shell why, so that it stops a loop or stays quiet. */
-    const int ending_signal = app.ending_signal != 0 ? app.ending_signal
-                              : pipe_was_closed      ? SIGPIPE
-                                                     : 0;
+    const int ending_signal = signals_ending() != 0 ? signals_ending()
+                              : pipe_was_closed     ? SIGPIPE
+                                                    : 0;
     if (ending_signal != 0) {
         sigaction(ending_signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
         raise(ending_signal);

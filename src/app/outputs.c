@@ -1,10 +1,6 @@
 #include "outputs.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <unistd.h>
-
-#include "files.h"
 
 static bool spares(const char *output, const char *input, const char *what,
                    Diagnostics *diagnostics) {
@@ -57,71 +53,40 @@ static bool overwrites_nothing(const Options *options, Diagnostics *diagnostics)
     return true;
 }
 
-/* It is not emptied yet: a later output may still turn out to be unwritable. */
-static FILE *open_log(const char *path, bool *is_new) {
-    if (file_is_dash(path)) {
-        return stdout;
-    }
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL, NEW_FILE_MODE);
-    *is_new = descriptor >= 0;
-    if (descriptor < 0 && errno == EEXIST) {
-        descriptor = open(path, O_WRONLY | O_CREAT, NEW_FILE_MODE);
-    }
-    return descriptor < 0 ? NULL : fdopen(descriptor, "w");
-}
-
-static bool empty_log(FILE *stream) {
-    struct stat status;
-    return !stream || stream == stdout || fstat(fileno(stream), &status) != 0 ||
-           !S_ISREG(status.st_mode) || ftruncate(fileno(stream), 0) == 0;
-}
-
-bool outputs_open(Logs *logs, const Options *options, Diagnostics *diagnostics) {
-    bool is_new[LOG_KIND_COUNT] = {false};
+bool outputs_open(Outputs *outputs, const Options *options, Diagnostics *diagnostics) {
     bool good = overwrites_nothing(options, diagnostics) &&
                 (!options->record || replacement_is_possible(options->record, diagnostics));
-    logs->every = options->every;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
-        if (options->logs[kind]) {
-            logs->streams[kind] = open_log(options->logs[kind], &is_new[kind]);
-            good = logs->streams[kind] || file_report_unwritable(options->logs[kind], diagnostics);
-        }
-    }
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        good = good && (empty_log(logs->streams[kind]) ||
-                        file_report_unwritable(options->logs[kind], diagnostics));
-        if (!good && is_new[kind]) {
-            unlink(options->logs[kind]);
-        }
+        good = !options->logs[kind] ||
+               replacement_begin_stream(&outputs->files[kind], options->logs[kind], diagnostics);
     }
     if (!good) {
-        outputs_close(logs, options, NULL);
+        outputs_discard(outputs);
     }
     return good;
 }
 
-static bool report_failure(const char *path, Diagnostics *diagnostics) {
-    return diagnostics && errno != EPIPE && file_report_unwritable(path, diagnostics);
-}
-
-bool outputs_check(const Logs *logs, const Options *options, Diagnostics *diagnostics) {
+bool outputs_check(const Outputs *outputs, Diagnostics *diagnostics) {
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        if (logs->streams[kind] && ferror(logs->streams[kind])) {
-            return report_failure(options->logs[kind], diagnostics);
+        const Replacement *const file = &outputs->files[kind];
+        if (file->stream && ferror(file->stream)) {
+            return file_report_unwritable(file->path, diagnostics);
         }
     }
     return true;
 }
 
-bool outputs_close(Logs *logs, const Options *options, Diagnostics *diagnostics) {
+bool outputs_commit(Outputs *outputs, Diagnostics *diagnostics) {
     bool good = true;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        FILE *const stream = logs->streams[kind];
-        logs->streams[kind] = NULL;
-        const bool had_failed = stream && ferror(stream);
-        if (stream && ((stream == stdout ? fflush(stream) : fclose(stream)) != 0 || had_failed)) {
-            good = report_failure(options->logs[kind], diagnostics);
-        }
+        Replacement *const file = &outputs->files[kind];
+        good = (!file->stream || replacement_commit(file, diagnostics)) && good;
     }
     return good;
+}
+
+void outputs_discard(Outputs *outputs) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        replacement_discard(&outputs->files[kind]);
+    }
 }

@@ -36,10 +36,22 @@ void report_interruption(Report *report, const Sim *sim) {
     report_bad_scene(report, sim->scene->file);
 }
 
-void report_comparison(Report *report, const char *name, bool agrees) {
-    report->comparison = agrees ? "agrees" : "differs";
-    report_raise(report, agrees ? STATUS_HELD : STATUS_FAILED);
-    add_tap_point(report, agrees, name, " agrees with the run", NULL);
+/* Where no summary or test point would say how much was compared, a message does. */
+static void report_comparison(Report *report, const Agreement *agreement) {
+    const Options *const options = report->options;
+    const bool is_told =
+        options->tap || ((options->json || options->headless) && !options->screen[0]);
+    Text text = {0};
+    text_add(&text,
+             agreement->agrees || options->tap ? " agrees with the run, in " : " differs, after ");
+    agreement_write_extent(&text, agreement, EVERY_LANE);
+    report_raise(report, agreement->agrees ? STATUS_HELD : STATUS_FAILED);
+    add_tap_point(report, agreement->agrees, agreement->file, text_string(&text), NULL);
+    if (!is_told) {
+        text_add_printable(&report->messages.text, agreement->file);
+        text_format(&report->messages.text, "%s\n", text_string(&text));
+    }
+    text_free(&text);
 }
 
 static void add_lane_name(Text *out, const Lane *lane) {
@@ -52,10 +64,15 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
     const bool ok = result->verdict == VERDICT_PASSED || result->verdict == VERDICT_SKIPPED;
     Text text = {0};
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
-    add_lane_name(&text, lane);
+    const bool is_gone = result->check->lane == LANE_GONE;
+    if (!is_gone) {
+        add_lane_name(&text, lane);
+    }
     scene_write_check(&text, lane->scene->names, result->check);
     add_tap_point(report, ok, result->check->place.file, text_string(&text),
-                  result->verdict == VERDICT_SKIPPED ? "another physics revision" : NULL);
+                  result->verdict != VERDICT_SKIPPED ? NULL
+                  : is_gone                          ? "--lane has replaced its lane"
+                                                     : "another physics revision");
     if (!ok) {
         text_clear(&text);
         checks_explain(&text, lane, result);
@@ -97,54 +114,78 @@ static void report_checks(Report *report, const Lane *lane, const Checks *checks
 }
 
 static void report_halt(Report *report, const Lane *lane, const Checks *checks) {
-    const WorldCondition condition = world_status(lane->state.world).condition;
-    if (condition == WORLD_BLOWN_UP && !checks_expect_blow_up(checks)) {
+    if (lane_passed_a_limit(lane)) {
+        report_bad_scene(report, lane->scene->file);
+    } else if (world_status(lane->state.world).condition == WORLD_BLOWN_UP &&
+               !checks_expect_blow_up(checks)) {
         report_raise(report, STATUS_FAILED);
         add_tap_point(report, false, lane->scene->file, " blew up", NULL);
-    } else if (condition != WORLD_SOUND && condition != WORLD_BLOWN_UP) {
-        report_bad_scene(report, lane->scene->file);
     }
 }
 
-static void report_other_physics(Report *report, const Sim *sim, bool judged) {
-    const Scene *const scene = sim->scene;
-    if (!scene_is_of_other_physics(scene)) {
+static bool has_lost_hashes(const Scene *scene) {
+    bool found = false;
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        const Check *const check = &scene->checks.items[i];
+        found = found || (check->lane == LANE_GONE && check->probe.quantity == QUANTITY_HASH);
+    }
+    return found;
+}
+
+/* Hashes are all that a recording checks, so without them it has not passed. */
+static void report_skipped_hashes(Report *report, const Scene *scene, bool judged) {
+    const bool fails = judged && !report->options->allow_physics_change;
+    const char *const advice = fails ? "; record it again, or give --allow-physics-change" : "";
+    if (scene_is_of_other_physics(scene)) {
+        diagnostics_warning(&report->messages, (Place){.file = scene->file},
+                            "it was made with physics %d and this is physics %d, so its hashes "
+                            "cannot be compared and are skipped%s",
+                            scene->physics, scene->settings.world.revision, advice);
+    } else if (has_lost_hashes(scene)) {
+        diagnostics_warning(&report->messages, (Place){.file = scene->file},
+                            "it has hashes of lanes that --lane has replaced, which cannot be "
+                            "compared and are skipped%s",
+                            advice);
+    } else {
         return;
     }
-    const bool fails = judged && !report->options->allow_physics_change;
-    diagnostics_warning(&report->messages, (Place){.file = scene->file},
-                        "it was made with physics %d and this is physics %d, so its hashes cannot "
-                        "be compared and are skipped%s",
-                        scene->physics, scene->settings.world.revision,
-                        fails ? "; record it again, or give --allow-physics-change" : "");
     report_raise(report, fails ? STATUS_FAILED : STATUS_HELD);
+    if (fails) {
+        add_tap_point(report, false, scene->file, " has hashes that cannot be compared", NULL);
+    }
 }
 
-static void report_summary(Report *report, const Lane *lane, CheckCounts checks) {
+static void report_summary(Report *report, const Lane *lane, CheckCounts checks,
+                           const Agreement *agreement) {
     const Options *const options = report->options;
     if (options->screen[0] > 0) {
         return;
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        summary_write_json(&report->out, lane, checks, report->comparison);
+        summary_write_json(&report->out, lane, checks, agreement);
     } else if (options->headless && !options->tap) {
-        summary_write_text(&report->out, lane, checks, report->comparison);
+        summary_write_text(&report->out, lane, checks, agreement);
     }
 }
 
-void report_run(Report *report, const Sim *sim, bool judged) {
+void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged) {
     const Options *const options = report->options;
     const size_t points_before = report->tap_points;
+    const Agreement agreement = comparison ? comparison_finish(comparison) : (Agreement){0};
+    if (comparison) {
+        report_comparison(report, &agreement);
+    }
     text_add(&report->messages.text, text_string(&sim->reports.text));
-    report_other_physics(report, sim, judged);
+    report_skipped_hashes(report, sim->scene, judged);
     for (int i = 0; i < sim->lane_count; i++) {
         const Checks *const checks = &sim->measures[i].checks;
         if (judged || sim->handling == HANDS_OFF) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
         }
-        report_summary(report, &sim->lanes[i], checks_tally(checks));
+        report_summary(report, &sim->lanes[i], checks_tally(checks),
+                       comparison ? &agreement : NULL);
     }
     /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
     if (report->tap_points == points_before && (options->scenes.count > 1 || options->tour)) {

@@ -14,18 +14,15 @@ typedef struct {
     Diagnostics messages; /* for standard error */
     Status status;        /* the worst so far */
     size_t tap_points;
-    const char *comparison; /* "agrees", "differs", or NULL without one */
 } Report;
 
 void report_raise(Report *report, Status status);
 /* A scene that could not be run, or not to its end. The cause is in `messages` already. */
 void report_bad_scene(Report *report, const char *name);
 /* A finished run. Unless it is `judged`, it was only watched: checks that it did not reach, or that
- * the user's play upset, do not count. */
-void report_run(Report *report, const Sim *sim, bool judged);
+ * the user's play upset, do not count. `comparison` may be NULL. */
+void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged);
 void report_interruption(Report *report, const Sim *sim);
-/* Before report_run, whose summary tells of it. */
-void report_comparison(Report *report, const char *name, bool agrees);
 void report_end(Report *report, bool was_interrupted);
 /* Prints what has gathered. */
 void report_flush(Report *report);

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "files.h"
-#include "outputs.h"
 #include "session.h"
 #include "ticklab/sim/save.h"
 

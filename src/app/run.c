@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-#include "files.h"
-#include "outputs.h"
 #include "ticklab/scene/capture.h"
 #include "ticklab/sim/save.h"
 
@@ -11,6 +9,7 @@
 #define LARGEST_COMPARED ((size_t)2048 << 20)
 #define HISTORY_BYTES ((size_t)256 << 20)
 #define KIOSK_HISTORY_BYTES ((size_t)2 << 20)
+enum { KIOSK_MAX_BODIES = 1500, KIOSK_MAX_CONTACTS = 30000, KIOSK_MAX_BACKLOG = 2000 };
 
 RealTime clock_now(void) {
     struct timespec now;
@@ -85,13 +84,12 @@ Ui *app_create_ui(const App *app, int tour_count) {
 static bool open_comparison(Run *run) {
     const Options *const options = &run->app->options;
     Diagnostics *const messages = &run->app->report.messages;
-    Text bytes = {0};
-    if (file_read(options->compare, LARGEST_COMPARED, "--compare", &bytes, messages)) {
-        const Source source = file_source(options->compare, &bytes);
+    if (input_open(&run->compared, options->compare, LARGEST_COMPARED, "a pipe to --compare",
+                   messages)) {
+        const Leniency leniency = {max_of(0, options->within), options->every};
         run->logs.comparison =
-            comparison_open(&source, run->scene, max_of(0, options->within), messages);
+            comparison_open(&run->compared.source, run->scene, leniency, messages);
     }
-    text_free(&bytes);
     return run->logs.comparison != NULL;
 }
 
@@ -99,7 +97,11 @@ bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
     *run = (Run){.app = app, .scene = scene, .has_outputs = has_outputs};
     run->has_failed =
         has_outputs && ((app->options.compare && !open_comparison(run)) ||
-                        !outputs_open(&run->logs, &app->options, &app->report.messages));
+                        !outputs_open(&run->outputs, &app->options, &app->report.messages));
+    run->logs.every = app->options.every;
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        run->logs.streams[kind] = run->outputs.files[kind].stream;
+    }
     return !run->has_failed;
 }
 
@@ -132,10 +134,12 @@ void run_start(Run *run) {
         .recordable = options->record || !(options->headless || options->kiosk),
         .start_paused = options->paused,
         .history_bytes = needs_history(run) ? history_bytes : 0,
+        .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
     };
     const bool observed = !options->headless || options->screen[0] > 0;
     run->sim =
         sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
+                                             options->kiosk ? KIOSK_MAX_BACKLOG : 0,
                                              has_logs ? &run->logs : NULL});
 }
 
@@ -147,8 +151,7 @@ const TimedPress *run_due_press(const Run *run, RealTime clock) {
 }
 
 bool run_outputs_are_sound(Run *run) {
-    run->has_failed = run->has_failed ||
-                      !outputs_check(&run->logs, &run->app->options, &run->app->report.messages);
+    run->has_failed = run->has_failed || !outputs_check(&run->outputs, &run->app->report.messages);
     return !run->has_failed;
 }
 
@@ -173,27 +176,34 @@ static bool is_judged(const Options *options) {
     return options->headless || options->json || options->tap || options->expect_files.count > 0;
 }
 
+/* It had no end, or it passed a limit as it began. Such a run must not replace a good file. */
+static bool was_refused(const Sim *sim) {
+    bool refused = sim->reports.errors > 0;
+    for (int i = 0; i < sim->lane_count; i++) {
+        refused = refused || (lane_passed_a_limit(&sim->lanes[i]) && sim->lanes[i].state.tick <= 1);
+    }
+    return refused;
+}
+
+static bool complete_files(Run *run) {
+    Diagnostics *const messages = run->has_failed ? NULL : &run->app->report.messages;
+    const bool logged = outputs_commit(&run->outputs, messages);
+    return write_recording(run) && logged;
+}
+
 static void conclude(Run *run) {
     const Options *const options = &run->app->options;
     Report *const report = &run->app->report;
     const bool had_failed = run->has_failed;
-    /* A run that was refused for having no end must not replace a good recording. */
-    const bool was_refused = run->sim->reports.errors > 0;
     sim_finish(run->sim);
-    const bool logged = outputs_close(&run->logs, options, had_failed ? NULL : &report->messages);
-    const bool recorded = was_refused || write_recording(run);
-    run->has_failed = had_failed || !logged || !recorded;
+    run->has_failed = !(was_refused(run->sim) || complete_files(run)) || had_failed;
     if (had_failed) {
-        text_add(&report->messages.text, was_refused ? text_string(&run->sim->reports.text) : "");
-    } else if (run->app->ending_signal != 0 && options->headless) {
+        text_add(&report->messages.text,
+                 was_refused(run->sim) ? text_string(&run->sim->reports.text) : "");
+    } else if (signals_ending() != 0 && options->headless) {
         report_interruption(report, run->sim);
     } else {
-        report->comparison = NULL;
-        if (run->logs.comparison) {
-            report_comparison(report, options->compare,
-                              comparison_finish(run->logs.comparison, &report->messages));
-        }
-        report_run(report, run->sim, is_judged(options) && run->has_outputs);
+        report_run(report, run->sim, run->logs.comparison, is_judged(options) && run->has_outputs);
     }
 }
 
@@ -211,8 +221,9 @@ void run_discard(Run *run) {
     if (run->sim) {
         sim_destroy(run->sim);
     }
-    outputs_close(&run->logs, &run->app->options, NULL);
+    outputs_discard(&run->outputs);
     comparison_destroy(run->logs.comparison);
+    input_close(&run->compared);
     text_free(&run->logs.line);
     scene_destroy(run->scene);
     *run = (Run){0};
@@ -221,7 +232,7 @@ void run_discard(Run *run) {
 void run_rescue(Run *run) {
     if (run->sim) {
         sim_abandon(run->sim);
-        outputs_close(&run->logs, &run->app->options, NULL);
+        outputs_commit(&run->outputs, NULL);
         write_recording(run);
     }
 }

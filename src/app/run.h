@@ -3,10 +3,9 @@
 #define APP_RUN_H
 
 #include "catalog.h"
+#include "outputs.h"
 #include "report.h"
-#include "ticklab/measure/logs.h"
-
-enum { KIOSK_MAX_BODIES = 1500 };
+#include "ticklab/term/signals.h"
 
 /* What all runs of the program share. */
 typedef struct {
@@ -15,7 +14,6 @@ typedef struct {
     Catalog catalog;
     SceneExtras extras;
     ARRAY_OF(Source) expect_sources;
-    int ending_signal; /* to end by, once the files are whole; or 0 */
 } App;
 
 typedef struct {
@@ -23,6 +21,8 @@ typedef struct {
     Scene *scene;
     Sim *sim;
     Logs logs;
+    Outputs outputs;
+    Input compared;
     bool has_outputs; /* the command line's logs, comparison and recording are this run's */
     bool has_failed;  /* it could not be brought to its end */
     size_t next_press;

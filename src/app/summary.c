@@ -24,7 +24,25 @@ static void add_json_count(Text *out, const char *name, int64_t value) {
     text_format(out, "\"%s\":%" PRId64 ",", name, value);
 }
 
-void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const char *comparison) {
+static const char *verdict_of(const Agreement *agreement) {
+    return agreement->agrees ? "agrees" : "differs";
+}
+
+static void add_json_comparison(Text *out, const Agreement *agreement, int lane) {
+    if (!agreement) {
+        text_add(out, "\"comparison\":null,\"compared_rows\":null,\"compared_columns\":null,");
+        return;
+    }
+    add_json_string(out, "comparison", verdict_of(agreement));
+    text_format(out, "\"compared_rows\":%zu,\"compared_columns\":[", agreement->rows[lane]);
+    for (int i = 0; i < agreement->column_count; i++) {
+        text_format(out, "%s\"%s\"", i > 0 ? "," : "", agreement->columns[i]);
+    }
+    text_add(out, "],");
+}
+
+void summary_write_json(Text *out, const Lane *lane, CheckCounts checks,
+                        const Agreement *agreement) {
     const World *const world = lane->state.world;
     const Momentum momentum = world_momentum(world);
     text_add(out, "{");
@@ -46,11 +64,7 @@ void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const c
                 world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
                 world_hash(world));
     add_json_count(out, "physics", world_def(world)->revision);
-    if (comparison) {
-        add_json_string(out, "comparison", comparison);
-    } else {
-        text_add(out, "\"comparison\":null,");
-    }
+    add_json_comparison(out, agreement, lane->index);
     text_format(out, "\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu}\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
 }
@@ -59,7 +73,8 @@ static NumberText figure(double value) {
     return number_rounded(value, 3);
 }
 
-void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const char *comparison) {
+void summary_write_text(Text *out, const Lane *lane, CheckCounts checks,
+                        const Agreement *agreement) {
     const World *const world = lane->state.world;
     const Vec2 momentum = world_momentum(world).linear;
     text_add_printable(out, lane->scene->file);
@@ -85,7 +100,9 @@ void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const c
                 world_def(world)->revision);
     text_format(out, "  checks    %zu passed, %zu failed, %zu skipped\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
-    if (comparison) {
-        text_format(out, "  compared  the saved log %s\n", comparison);
+    if (agreement) {
+        text_format(out, "  compared  the saved log %s: ", verdict_of(agreement));
+        agreement_write_extent(out, agreement, lane->index);
+        text_add(out, "\n");
     }
 }

@@ -3,8 +3,12 @@
 #define APP_SUMMARY_H
 
 #include "ticklab/measure/checks.h"
+#include "ticklab/measure/compare.h"
 
-void summary_write_json(Text *out, const Lane *lane, CheckCounts checks, const char *comparison);
-void summary_write_text(Text *out, const Lane *lane, CheckCounts checks, const char *comparison);
+/* `agreement` is NULL without a comparison. */
+void summary_write_json(Text *out, const Lane *lane, CheckCounts checks,
+                        const Agreement *agreement);
+void summary_write_text(Text *out, const Lane *lane, CheckCounts checks,
+                        const Agreement *agreement);
 
 #endif

@@ -82,7 +82,7 @@ static void write_choices_of(Text *out, const char *name, const char *value) {
         text_format(out, "    --%s) files=yes ;;\n", name);
         return;
     }
-    text_format(out, "    --%s) words='%s", name,
+    text_format(out, "    --%s) %swords='%s", name, strstr(value, "@FILE") ? "at=@ " : "",
                 strcmp(name, "print") == 0 ? "'$scenes$programs'" : "");
     for (Fault fault = 0; fault < FAULT_COUNT && strcmp(name, setting_info(SETTING_BUG)->name) == 0;
          fault++) {
@@ -108,7 +108,9 @@ static void write_completion_head(Text *out) {
     }
     text_add(out, "'\n"
                   "    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]}\n"
-                  "    local words= files=\n"
+                  "    local words= files= at=\n"
+                  "    if [[ $word == ?(=)@ || $before == ?(=)@ ]]; then before=--frames "
+                  "word=@${word#*@}; fi\n"
                   "    if [[ $word == = ]]; then word=\n"
                   "    elif [[ $before == = ]]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi\n"
                   "    case $before in\n");
@@ -128,8 +130,15 @@ void usage_write_completion(Text *out) {
     text_add(out, "       else words=$scenes files=yes; fi ;;\n"
                   "    esac\n"
                   "    COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n"
-                  "    if [[ $files ]]; then\n"
-                  "        local IFS=$'\\n'\n"
+                  "    local IFS=$'\\n'\n"
+                  "    if [[ $at && $word == @* ]]; then\n"
+                  "        compopt -o nospace 2>/dev/null\n"
+                  "        local path\n"
+                  "        for path in $(compgen -f -- \"${word#@}\"); do\n"
+                  "            if [[ -d $path ]]; then COMPREPLY+=(\"$(printf @%q/ \"$path\")\")\n"
+                  "            else COMPREPLY+=(\"$(printf '@%q ' \"$path\")\"); fi\n"
+                  "        done\n"
+                  "    elif [[ $files ]]; then\n"
                   "        compopt -o filenames 2>/dev/null\n"
                   "        COMPREPLY+=($(compgen -f -- \"$word\"))\n"
                   "    fi\n"

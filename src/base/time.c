@@ -6,7 +6,7 @@
 /* Integers below this are exact as doubles. */
 #define EXACT_IN_DOUBLE (INT64_C(1) << 53)
 
-static Int128 common_divisor(Int128 a, Int128 b) {
+Int128 common_divisor(Int128 a, Int128 b) {
     while (b != 0) {
         const Int128 rest = a % b;
         a = b;

@@ -1,5 +1,12 @@
 #include "ticklab/lane/agenda.h"
 
+int when_compare(const When *a, const When *b) {
+    if (a->kind != b->kind) {
+        return ORDER_OF(a->kind, b->kind);
+    }
+    return a->kind == WHEN_TICK ? ORDER_OF(a->tick, b->tick) : span_compare(a->time, b->time);
+}
+
 bool when_has_come(When when, Instant now) {
     switch (when.kind) {
     case WHEN_TICK:
@@ -26,8 +33,7 @@ void agenda_add(Agenda *agenda, const When *when, size_t index) {
 static int compare_appointments(const void *left, const void *right) {
     const Appointment *const a = left;
     const Appointment *const b = right;
-    const int by_time = a->when->kind == WHEN_TICK ? ORDER_OF(a->when->tick, b->when->tick)
-                                                   : span_compare(a->when->time, b->when->time);
+    const int by_time = when_compare(a->when, b->when);
     return by_time != 0 ? by_time : ORDER_OF(a->index, b->index);
 }
 

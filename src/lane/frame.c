@@ -130,6 +130,9 @@ static LaneNews draw(Lane *lane) {
         journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
                           loop_is_wrong(&loop->def));
     }
+    if (machine_is_too_fast(&lane->machine)) {
+        lane->phase = LANE_HALTED;
+    }
     lane->stage = STAGE_DRAWN;
     return LANE_DREW;
 }

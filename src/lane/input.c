@@ -80,6 +80,23 @@ void lane_select(Lane *lane, BodyRef body, EntrySource source) {
     }
 }
 
+/* The timescale and the like do not rewind, but their notes in the journal do. */
+static void note_settings_again(Lane *lane) {
+    Settings noted = lane->started_with;
+    for (size_t i = 0; i < lane->journal.entries.count; i++) {
+        const Command *const command = &lane->journal.entries.items[i].command;
+        if (command->kind == COMMAND_SET) {
+            settings_apply(&noted, &command->set);
+        }
+    }
+    const Settings present = {lane->loop.def, noted.world};
+    const SettingChanges changes = {settings_differing(&noted, &present), present};
+    if (changes.given != 0) {
+        input_note(lane, &(Command){.kind = COMMAND_SET, .set = changes}, FROM_USER);
+    }
+    lane->was_rewound = false;
+}
+
 void input_begin_tick(Lane *lane) {
     for (size_t i = 0; i < lane->pushes.count; i++) {
         input_queue(lane, &lane->pushes.items[i].command, lane->pushes.items[i].source);
@@ -89,6 +106,9 @@ void input_begin_tick(Lane *lane) {
         lane->pushes.count = 0;
     }
     settle_choice(lane);
+    if (lane->was_rewound && lane->options.recordable && lane_ticks_behind(lane) == 0) {
+        note_settings_again(lane);
+    }
 }
 
 void lane_post(Lane *lane, const Command *command, EntrySource source) {

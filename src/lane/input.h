@@ -13,7 +13,7 @@ void input_note(Lane *lane, const Command *command, EntrySource source);
 void input_set(Lane *lane, const SettingChanges *changes, EntrySource source);
 /* After a change to the controls or the loop, at the newest tick. */
 void input_keep_controls(Lane *lane);
-/* As a tick starts: queues the pushes, and settles the user's selection. */
+/* As a tick starts: queues the pushes, and settles the user's selection and settings. */
 void input_begin_tick(Lane *lane);
 
 /* A scene's key that is for the whole run. It is pressed once, when the frame is over. */

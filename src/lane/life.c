@@ -85,6 +85,9 @@ static void restart_clock(Lane *lane, RealTime now) {
 
 void lane_restart(Lane *lane, RealTime now) {
     World *const world = build_world(lane->scene, &lane->chosen.world);
+    if (lane->options.max_contacts > 0) {
+        world_limit_contacts(world, lane->options.max_contacts);
+    }
     world_destroy(lane->state.world);
     lane->state = (LaneState){.world = world};
     lane->controls = (Controls){.selected = lane->scene->view.select,

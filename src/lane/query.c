@@ -93,6 +93,17 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
     return count;
 }
 
+size_t lane_backlog(const Lane *lane) {
+    return lane->journal.entries.count - first_pending(lane) + lane->pushes.count +
+           lane->inbox.count;
+}
+
+bool lane_passed_a_limit(const Lane *lane) {
+    const WorldCondition condition = world_status(lane->state.world).condition;
+    return (condition != WORLD_SOUND && condition != WORLD_BLOWN_UP) ||
+           machine_is_too_fast(&lane->machine);
+}
+
 bool lane_is_still(const Lane *lane) {
     const Loop *const loop = &lane->loop;
     return lane->phase != LANE_RUNNING ||

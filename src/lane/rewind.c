@@ -10,6 +10,7 @@ static void restore(Lane *lane, const LaneState *snapshot) {
     lane->state = *snapshot;
     lane->state.world = world;
     lane->phase = LANE_RUNNING;
+    lane->was_rewound = true;
     lane_restore_controls(lane);
 }
 

@@ -17,6 +17,7 @@ static void take_commands(Lane *lane) {
             ARRAY_PUSH(lane->missed, entry->command);
         }
     }
+    world_sweep(lane->state.world);
 }
 
 static Span choose_length(Lane *lane, Span dt) {
@@ -25,8 +26,11 @@ static Span choose_length(Lane *lane, Span dt) {
     }
     const Stretch *const prescribed = stretches_find(&lane->prescribed, lane->state.tick);
     const Span length = prescribed ? prescribed->item.length : dt;
-    journal_add_step(&lane->journal, length,
-                     lane->loop.def.step != STEP_FIXED || span_compare(length, lane->loop.dt) != 0);
+    /* Under scale-dt a length depends on the timescale, which does not rewind. */
+    const LoopDef *const def = &lane->loop.def;
+    const bool is_regular = def->step == STEP_FIXED && !has_fault(def->faults, FAULT_SCALE_DT) &&
+                            span_compare(length, lane->loop.dt) == 0;
+    journal_add_step(&lane->journal, length, !is_regular);
     return length;
 }
 

@@ -75,6 +75,11 @@ void machine_end_frame(Machine *machine, RealTime end) {
         machine_is_simulated(machine) ? next_nominal_end(machine) : span_from_ns(end);
     machine->last_length = end - machine->last_end;
     machine->last_end = end;
+    if (end - machine->second_began >= SECOND) {
+        machine->second_began = end;
+        machine->frames_this_second = 0;
+    }
+    machine->frames_this_second++;
 }
 
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps) {

@@ -1,55 +1,111 @@
-#include "ticklab/measure/checks.h"
+#include "windows.h"
 
-/* In the agenda: the time of another lane's check, which only keeps this lane running. */
-#define ANOTHER_LANES (SIZE_MAX - 1)
+/* In the agenda: a time that only keeps the lane running. */
+#define NO_TRIAL (SIZE_MAX - 1)
 #define NOT_YET INT64_MAX
 
-static bool is_watched(const Check *check) {
-    return check->when.kind == WHEN_ALWAYS || gauge_needs_history(check->probe);
+enum { ALL_PARTS = -1, TICKS_WITHOUT_CHECKS = 600 };
+
+static bool is_per_frame(Probe probe) {
+    return quantity_info(probe.quantity)->per_frame;
 }
 
-static bool is_per_frame(const Trial *trial) {
-    return quantity_info(trial->result.check->probe.quantity)->per_frame;
+static bool is_of_lane(const Check *check, int lane) {
+    return check->lane == EVERY_LANE || check->lane == lane;
 }
 
-static void add_trial(Checks *checks, const Check *check, bool other_physics) {
-    const bool skipped = other_physics && check->probe.quantity == QUANTITY_HASH;
-    const size_t index = checks->trials.count;
-    ARRAY_PUSH(checks->trials,
-               (Trial){.result = {.check = check,
-                                  .verdict = skipped ? VERDICT_SKIPPED : VERDICT_UNREACHED},
-                       .gauge.probe = check->probe,
-                       .held_since = NOT_YET});
-    agenda_add(&checks->agenda, &check->when, index);
-    if (is_watched(check)) {
-        ARRAY_PUSH(checks->watched, index);
+/* Returns false for a check without a time. */
+static bool postpone(Deadline *deadline, When when) {
+    When *const latest = when.kind == WHEN_TICK   ? &deadline->tick
+                         : when.kind == WHEN_GAME ? &deadline->game
+                         : when.kind == WHEN_REAL ? &deadline->real
+                                                  : NULL;
+    if (latest && when_compare(&when, latest) > 0) {
+        *latest = when;
+    }
+    return latest != NULL;
+}
+
+/* With the scene's checks and that part's, a lane ends after its own last timed one, or if it has
+ * none, any lane's. */
+static Deadline deadline_for(const Lane *lane, int part) {
+    Deadline own = {0};
+    Deadline any = {0};
+    bool has_own = false;
+    bool has_any = false;
+    for (size_t i = 0; i < lane->scene->checks.count; i++) {
+        const Check *const check = &lane->scene->checks.items[i];
+        if (check->lane != LANE_GONE &&
+            (part == ALL_PARTS || check->part == 0 || check->part == part)) {
+            has_any = postpone(&any, check->when) || has_any;
+            has_own = (is_of_lane(check, lane->index) && postpone(&own, check->when)) || has_own;
+        }
+    }
+    const Deadline usual = {.tick = {.kind = WHEN_TICK, .tick = TICKS_WITHOUT_CHECKS}};
+    return has_own ? own : has_any ? any : usual;
+}
+
+static bool is_same_time(const Deadline *a, const Deadline *b) {
+    return when_compare(&a->tick, &b->tick) == 0 && when_compare(&a->game, &b->game) == 0 &&
+           when_compare(&a->real, &b->real) == 0;
+}
+
+static void await(Checks *checks, const Deadline *deadline, size_t index) {
+    agenda_add(&checks->agenda, &deadline->tick, index);
+    agenda_add(&checks->agenda, &deadline->game, index);
+    agenda_add(&checks->agenda, &deadline->real, index);
+}
+
+/* Another file's checks must not hide a failure, by ending the run sooner or later. So `always` and
+ * `end` are also due where the run would have ended without them. */
+static void set_deadlines(Checks *checks) {
+    const Scene *const scene = checks->lane->scene;
+    const size_t count = scene->checks.count;
+    const int parts = count > 0 ? scene->checks.items[count - 1].part + 1 : 1;
+    checks->deadlines = memory_alloc((size_t)parts + 1, sizeof *checks->deadlines);
+    for (int part = 0; part <= parts; part++) {
+        checks->deadlines[part] = deadline_for(checks->lane, part < parts ? part : ALL_PARTS);
+    }
+    await(checks, &checks->deadlines[parts], NO_TRIAL);
+    for (size_t i = 0; i < checks->trials.count; i++) {
+        const Check *const check = checks->trials.items[i].result.check;
+        const Deadline *const own = &checks->deadlines[check->part];
+        if (check->when.kind >= WHEN_END && check->lane != LANE_GONE &&
+            !is_same_time(own, &checks->deadlines[parts])) {
+            await(checks, own, check->when.kind == WHEN_END ? i : NO_TRIAL);
+        }
     }
 }
 
-void checks_init(Checks *checks, const Lane *lane) {
+/* The first lane answers for the checks of lanes that are gone. */
+void checks_init(Checks *checks, const Lane *lane, bool set_the_end) {
     const Scene *const scene = lane->scene;
     const bool other_physics = scene_is_of_other_physics(scene);
     *checks = (Checks){.lane = lane};
     for (size_t i = 0; i < scene->checks.count; i++) {
         const Check *const check = &scene->checks.items[i];
-        if (check->lane == EVERY_LANE || check->lane == lane->index) {
-            add_trial(checks, check, other_physics);
+        const bool is_gone = check->lane == LANE_GONE;
+        const bool skipped = is_gone || (other_physics && check->probe.quantity == QUANTITY_HASH);
+        if (is_of_lane(check, lane->index)) {
+            agenda_add(&checks->agenda, &check->when, checks->trials.count);
+        } else if (!is_gone || lane->index > 0) {
+            continue;
         }
+        ARRAY_PUSH(checks->trials,
+                   (Trial){{check, .verdict = skipped ? VERDICT_SKIPPED : VERDICT_UNREACHED},
+                           .held_since = NOT_YET});
     }
-    const bool has_own_times = !agenda_is_done(&checks->agenda);
-    for (size_t i = 0; i < scene->checks.count && !has_own_times; i++) {
-        agenda_add(&checks->agenda, &scene->checks.items[i].when, ANOTHER_LANES);
+    if (set_the_end) {
+        set_deadlines(checks);
     }
     agenda_sort(&checks->agenda);
-    checks->sets_an_end = !agenda_is_done(&checks->agenda);
+    windows_init(&checks->windows, checks->trials.items, checks->trials.count);
 }
 
 void checks_free(Checks *checks) {
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        gauge_clear(&checks->trials.items[i].gauge);
-    }
+    windows_free(&checks->windows);
     agenda_free(&checks->agenda);
-    FREE_ALL(checks->failures.items, checks->trials.items, checks->watched.items,
+    FREE_ALL(checks->failures.items, checks->trials.items, checks->deadlines,
              checks->awaiting_frame.items);
 }
 
@@ -68,19 +124,26 @@ static bool holds(const CheckResult *result) {
     }
 }
 
-/* Reads the gauge into the result, and returns whether the check holds. */
-static bool measure(Trial *trial, const Lane *lane) {
+/* Reads the trial's gauge into its result, and returns whether the check holds. */
+static bool measure(const Checks *checks, Trial *trial) {
     CheckResult *const result = &trial->result;
-    result->tick = lane->state.tick;
-    result->has_value = gauge_read(&trial->gauge, lane->state.tick, &result->value);
-    if (result->check->probe.quantity == QUANTITY_HASH) {
-        result->hash = world_hash(lane->state.world);
+    Gauge fresh = {.probe = result->check->probe};
+    const Gauge *gauge = &fresh;
+    if (trial->window == NO_WINDOW) {
+        gauge_sample(&fresh, checks->lane, true);
+    } else {
+        gauge = &checks->windows.list.items[trial->window].gauge;
     }
+    result->tick = checks->lane->state.tick;
+    result->has_value = gauge_read(gauge, result->tick, &result->value);
+    result->hash = gauge->hash;
     return result->has_value && holds(result);
 }
 
 static void conclude(Checks *checks, size_t index, bool held) {
-    checks->trials.items[index].result.verdict = held ? VERDICT_PASSED : VERDICT_FAILED;
+    Trial *const trial = &checks->trials.items[index];
+    trial->result.verdict = held ? VERDICT_PASSED : VERDICT_FAILED;
+    windows_count_user(&checks->windows, trial->window, -1);
     if (!held) {
         ARRAY_PUSH(checks->failures, index);
     }
@@ -88,48 +151,65 @@ static void conclude(Checks *checks, size_t index, bool held) {
 
 static void judge(Checks *checks, size_t index) {
     Trial *const trial = &checks->trials.items[index];
-    if (trial->result.verdict != VERDICT_UNREACHED) {
-        return;
+    if (trial->result.verdict == VERDICT_UNREACHED) {
+        conclude(checks, index, measure(checks, trial));
     }
-    if (!is_watched(trial->result.check)) {
-        gauge_sample(&trial->gauge, checks->lane, true);
-    }
-    conclude(checks, index, measure(trial, checks->lane));
 }
 
-static void watch(Checks *checks, bool per_frame) {
+/* Before the run is over, an `end` check can only fail. */
+static void judge_when_due(Checks *checks, size_t index) {
+    Trial *const trial = &checks->trials.items[index];
+    if (trial->result.check->when.kind != WHEN_END) {
+        judge(checks, index);
+        return;
+    }
+    const Deadline *const deadline = &checks->deadlines[trial->result.check->part];
     const Lane *const lane = checks->lane;
-    const Instant now = lane_instant(lane);
-    for (size_t i = 0; i < checks->watched.count; i++) {
-        Trial *const trial = &checks->trials.items[checks->watched.items[i]];
-        const Check *const check = trial->result.check;
-        if (trial->result.verdict != VERDICT_UNREACHED || is_per_frame(trial) != per_frame) {
+    if (trial->result.verdict == VERDICT_UNREACHED && lane_has_reached(lane, deadline->tick) &&
+        lane_has_reached(lane, deadline->game) && lane_has_reached(lane, deadline->real) &&
+        !measure(checks, trial)) {
+        conclude(checks, index, false);
+    }
+}
+
+static void test_standing(Checks *checks, const Indices *standing) {
+    for (size_t i = 0; i < standing->count; i++) {
+        Trial *const trial = &checks->trials.items[standing->items[i]];
+        if (trial->result.verdict != VERDICT_UNREACHED) {
             continue;
         }
-        const bool sampled = gauge_sample(&trial->gauge, lane, when_has_come(check->from, now));
-        if (!sampled || check->when.kind != WHEN_ALWAYS) {
-            continue;
+        if (measure(checks, trial)) {
+            trial->held_since = int64_min(trial->held_since, trial->result.tick);
+        } else {
+            conclude(checks, standing->items[i], false);
         }
-        if (!measure(trial, lane)) {
-            conclude(checks, checks->watched.items[i], false);
-        } else if (trial->held_since > now.tick) {
-            trial->held_since = now.tick;
+    }
+}
+
+static void sample_windows(Checks *checks, Instant now, bool per_frame) {
+    Windows *const windows = &checks->windows;
+    if (windows->list.count > 0) {
+        windows_update(windows, now);
+    }
+    for (size_t i = 0; i < windows->open.count; i++) {
+        Window *const window = &windows->list.items[windows->open.items[i]];
+        if (is_per_frame(window->gauge.probe) == per_frame &&
+            gauge_sample(&window->gauge, checks->lane, when_has_come(*window->from, now))) {
+            test_standing(checks, &window->standing);
         }
     }
 }
 
 static void judge_those_awaiting(Checks *checks) {
     for (size_t i = 0; i < checks->awaiting_frame.count; i++) {
-        judge(checks, checks->awaiting_frame.items[i]);
+        judge_when_due(checks, checks->awaiting_frame.items[i]);
     }
     checks->awaiting_frame.count = 0;
 }
 
 void checks_start(Checks *checks) {
     agenda_restart(&checks->agenda);
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        gauge_clear(&checks->trials.items[i].gauge);
-    }
+    windows_go_back(&checks->windows, -1, checks->trials.items, checks->trials.count);
     checks_after_tick(checks);
     judge_those_awaiting(checks);
 }
@@ -140,37 +220,37 @@ void checks_follow_branch(Checks *checks) {
     for (size_t i = 0; i < checks->trials.count; i++) {
         Trial *const trial = &checks->trials.items[i];
         CheckResult *const result = &trial->result;
-        gauge_forget_after(&trial->gauge, branch.tick);
         trial->held_since = trial->held_since > branch.tick ? NOT_YET : trial->held_since;
         if (result->verdict != VERDICT_SKIPPED && result->check->when.kind != WHEN_REAL &&
             result->tick > branch.tick) {
             result->verdict = VERDICT_UNREACHED;
         }
     }
+    windows_go_back(&checks->windows, branch.tick, checks->trials.items, checks->trials.count);
 }
 
 void checks_after_tick(Checks *checks) {
     const Instant now = lane_instant(checks->lane);
-    watch(checks, false);
+    sample_windows(checks, now, false);
     for (size_t index = 0; agenda_take_at_tick(&checks->agenda, now, &index);) {
-        if (index == ANOTHER_LANES) {
+        if (index == NO_TRIAL) {
             continue;
         }
-        if (is_per_frame(&checks->trials.items[index])) {
+        if (is_per_frame(checks->trials.items[index].result.check->probe)) {
             ARRAY_PUSH(checks->awaiting_frame, index);
         } else {
-            judge(checks, index);
+            judge_when_due(checks, index);
         }
     }
 }
 
 void checks_after_frame(Checks *checks) {
     const Instant now = lane_instant(checks->lane);
-    watch(checks, true);
+    sample_windows(checks, now, true);
     judge_those_awaiting(checks);
     for (size_t index = 0; agenda_take_at_frame(&checks->agenda, now, &index);) {
-        if (index != ANOTHER_LANES) {
-            judge(checks, index);
+        if (index != NO_TRIAL) {
+            judge_when_due(checks, index);
         }
     }
 }
@@ -191,7 +271,7 @@ void checks_finish(Checks *checks) {
 }
 
 const CheckResult *checks_take_failure(Checks *checks) {
-    TrialList *const failures = &checks->failures;
+    Indices *const failures = &checks->failures;
     return failures->count > 0 ? &checks->trials.items[failures->items[--failures->count]].result
                                : NULL;
 }

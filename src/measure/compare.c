@@ -2,11 +2,14 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "compare_log.h"
 
 /* A difference this small, as a share of the value, is probably a file's rounding. */
 #define ROUNDING 1e-5
+
+enum { NONE = -1 };
 
 typedef struct {
     bool found;
@@ -15,30 +18,34 @@ typedef struct {
     Text message;
 } Difference;
 
+/* Each counter may be NONE. */
 typedef struct {
-    size_t next;      /* the row after the last one matched */
-    int64_t last_row; /* the counter of the run's last row, or -1 */
-    int64_t end;      /* the run's last tick or frame, which may have no rows */
-    bool outran_file; /* for a file without a counter */
+    size_t compared;
+    int64_t last_row, last_matched; /* of the run's rows */
+    int64_t passed;                 /* the last of the file's that is no longer at hand */
+    int64_t end;                    /* the run's last tick or frame, which may have no rows */
+    /* Of the run's rows since the last match, those that the file's stride would have had. */
+    int64_t first_missed, last_missed;
     Difference first;
 } Progress;
 
 struct Comparison {
     SavedLog log;
-    const Scene *scene;
-    double within;
+    const char *file;
+    Leniency leniency;
+    Diagnostics *diagnostics;
     Progress lanes[MAX_LANES];
 };
 
-Comparison *comparison_open(const Source *source, const Scene *scene, double within,
+Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
                             Diagnostics *diagnostics) {
     Comparison *const comparison = memory_alloc(1, sizeof *comparison);
-    comparison->scene = scene;
-    comparison->within = within;
+    *comparison =
+        (Comparison){.file = source->name, .leniency = leniency, .diagnostics = diagnostics};
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        comparison->lanes[lane].last_row = comparison->lanes[lane].end = -1;
+        comparison->lanes[lane] = (Progress){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
     }
-    if (!saved_log_read(&comparison->log, source, scene, diagnostics)) {
+    if (!saved_log_open(&comparison->log, source, scene, diagnostics)) {
         comparison_destroy(comparison);
         return NULL;
     }
@@ -50,25 +57,34 @@ void comparison_destroy(Comparison *comparison) {
         for (int lane = 0; lane < MAX_LANES; lane++) {
             text_free(&comparison->lanes[lane].first.message);
         }
-        saved_log_free(&comparison->log);
+        saved_log_close(&comparison->log);
         free(comparison);
     }
 }
 
 LogKind comparison_kind(const Comparison *comparison) {
-    return comparison->log.kind;
+    return comparison->log.columns.kind;
+}
+
+static const LogFormat *format_of(const Comparison *comparison) {
+    return log_format(comparison_kind(comparison));
+}
+
+static bool has_counter(const Comparison *comparison) {
+    return comparison->log.columns.counter != CSV_NO_COLUMN;
 }
 
 /* Makes this the lane's first difference, and returns its message, which names the place so far. */
 static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line) {
+    const Scene *const scene = comparison->log.scene;
     Difference *const first = &comparison->lanes[row->lane].first;
     Text *const message = &first->message;
     *first = (Difference){true, row->counter, line, *message};
     text_clear(message);
-    text_format(message, "the run differs at %s %" PRId64,
-                log_format(comparison->log.kind)->counter, row->counter);
-    if (comparison->scene->lane_count > 1) {
-        text_format(message, ", lane \"%s\"", comparison->scene->lanes[row->lane].label);
+    text_format(message, "the run differs at %s %" PRId64, format_of(comparison)->counter,
+                row->counter);
+    if (scene->lane_count > 1) {
+        text_format(message, ", lane \"%s\"", scene->lanes[row->lane].label);
     }
     if (row->body) {
         text_format(message, ", body %.120s", row->body);
@@ -77,71 +93,116 @@ static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line)
 }
 
 static void compare_values(Comparison *comparison, const LogRow *row, const SavedRow *saved) {
-    const SavedLog *const log = &comparison->log;
-    for (int i = 0; i < log->compared_count; i++) {
-        const double wanted = log->values.items[saved->values + (size_t)i];
-        const double found = row->values[log->compared[i]];
-        const double apart = fabs(found - wanted);
-        if (apart <= comparison->within) {
+    const double within = comparison->leniency.within;
+    comparison->lanes[row->lane].compared++;
+    for (int i = 0; i < LOG_MAX_VALUES; i++) {
+        const double apart = fabs(row->values[i] - saved->row.values[i]);
+        if (comparison->log.columns.values[i] == CSV_NO_COLUMN || apart <= within) {
             continue;
         }
         Text *const message = differ_at(comparison, row, saved->line);
         text_format(message, ", column %s: the file has %s and the run %s, %.3g apart",
-                    log_format(log->kind)->values[log->compared[i]], number_exact(wanted).text,
-                    number_exact(found).text, apart);
-        if (comparison->within == 0 && apart <= ROUNDING * max_of(1, fabs(found))) {
+                    format_of(comparison)->values[i], number_exact(saved->row.values[i]).text,
+                    number_exact(row->values[i]).text, apart);
+        if (within == 0 && apart <= ROUNDING * max_of(1, fabs(row->values[i]))) {
             text_add(message, "; if the file is rounded, allow for that with --within");
         }
         return;
     }
 }
 
-static size_t first_not_below(const SavedRows *rows, const SavedRow *key) {
-    size_t low = 0;
-    for (size_t high = rows->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        const int order = saved_row_compare(&rows->items[middle], key);
-        /* Equal rows are matched in turn, so those that are used up come first. */
-        if (order < 0 || (order == 0 && key->matched && rows->items[middle].matched)) {
-            low = middle + 1;
-        } else {
-            high = middle;
+/* Of the rows at hand, the earliest; or NULL. */
+static const SavedRow *unmatched_row(const SavedLane *lane) {
+    const SavedRow *found = NULL;
+    for (size_t i = 0; i < lane->rows.count; i++) {
+        const SavedRow *const saved = &lane->rows.items[i];
+        if (!saved->matched && (!found || saved->row.counter < found->row.counter)) {
+            found = saved;
         }
     }
-    return low;
+    return found;
 }
 
-/* A key that is `matched` passes over the rows that are. */
-static SavedRow *row_at(const SavedRows *rows, const SavedRow *key) {
-    const size_t index = first_not_below(rows, key);
-    const bool found = index < rows->count && saved_row_compare(&rows->items[index], key) == 0;
-    return found ? &rows->items[index] : NULL;
+static void differ_for_want_of(Comparison *comparison, const SavedRow *saved) {
+    text_add(differ_at(comparison, &saved->row, saved->line), ": the run has no such row");
+}
+
+/* Reads a streamed file on, up to this counter. Returns false if that shows a difference. */
+static bool keep_up_with(Comparison *comparison, int index, int64_t counter) {
+    const SavedLane *const lane = &comparison->log.lanes[index];
+    while (lane->has_next && lane->rows.items[0].row.counter < counter) {
+        if (unmatched_row(lane)) {
+            differ_for_want_of(comparison, unmatched_row(lane));
+            return false;
+        }
+        comparison->lanes[index].passed = lane->rows.items[0].row.counter;
+        saved_log_advance(&comparison->log, index);
+    }
+    return true;
+}
+
+static int64_t stride_of(const Comparison *comparison, int index) {
+    const SavedLane *const lane = &comparison->log.lanes[index];
+    const int64_t stride = lane->stride > 0 ? lane->stride : lane->last.row.counter;
+    return stride > 0 ? stride : comparison->leniency.every;
+}
+
+static void note_missed(Comparison *comparison, const LogRow *row) {
+    Progress *const progress = &comparison->lanes[row->lane];
+    if (row->counter % stride_of(comparison, row->lane) == 0) {
+        progress->last_missed = row->counter;
+        progress->first_missed =
+            progress->first_missed == NONE ? row->counter : progress->first_missed;
+    }
+}
+
+/* A log has no rows for a tick without bodies, which looks just like a tick that was left out. If
+ * the run had none just before the file goes on, the gap is of that kind, and must be so all along.
+ */
+static void close_gap(Comparison *comparison, const SavedRow *saved) {
+    const int index = saved->row.lane;
+    Progress *const progress = &comparison->lanes[index];
+    if (progress->first_missed != NONE &&
+        progress->last_missed + stride_of(comparison, index) < saved->row.counter) {
+        const LogRow place = {.lane = index, .counter = progress->first_missed};
+        text_format(differ_at(comparison, &place, saved->line),
+                    ": it has bodies, but the file has none until %s %" PRId64,
+                    format_of(comparison)->counter, saved->row.counter);
+    }
+    progress->first_missed = NONE;
 }
 
 static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
-    const SavedRows *const rows = &comparison->log.lanes[row->lane];
-    SavedRow *const saved =
-        row_at(rows, &(SavedRow){.counter = row->counter, .body = row->body, .matched = true});
-    const SavedRow *const sibling =
-        saved ? NULL : row_at(rows, &(SavedRow){.counter = row->counter});
-    if (sibling) {
+    SavedLane *const lane = &comparison->log.lanes[row->lane];
+    if (!keep_up_with(comparison, row->lane, row->counter)) {
+        return NULL;
+    }
+    if (row->counter <= comparison->lanes[row->lane].passed) {
+        text_add(differ_at(comparison, row, 0), ": the run goes back to it, and the file does not");
+        return NULL;
+    }
+    SavedRow *const saved = saved_lane_find(lane, row->counter, row->body ? row->body : "");
+    const SavedRow *const sibling = saved ? NULL : saved_lane_find(lane, row->counter, NULL);
+    if (saved) {
+        close_gap(comparison, saved);
+    } else if (sibling) {
         text_add(differ_at(comparison, row, sibling->line), ": the file has no row for it");
+    } else {
+        note_missed(comparison, row);
     }
     return saved;
 }
 
 static SavedRow *find_in_turn(Comparison *comparison, const LogRow *row) {
-    const SavedRows *const rows = &comparison->log.lanes[row->lane];
-    Progress *const progress = &comparison->lanes[row->lane];
-    if (progress->next == rows->count) {
-        progress->outran_file = true;
+    SavedLane *const lane = &comparison->log.lanes[row->lane];
+    if (lane->rows.items[0].matched && !saved_log_advance(&comparison->log, row->lane)) {
+        comparison->lanes[row->lane].first_missed = row->counter;
         return NULL;
     }
-    SavedRow *const saved = &rows->items[progress->next++];
-    saved->counter = row->counter;
-    if (saved->body && row->body && names_compare(saved->body, row->body) != 0) {
+    SavedRow *const saved = &lane->rows.items[0];
+    if (saved->row.body && row->body && names_compare(saved->row.body, row->body) != 0) {
         text_format(differ_at(comparison, row, saved->line), ": the file has %.120s in its place",
-                    saved->body);
+                    saved->row.body);
     }
     return saved;
 }
@@ -149,27 +210,41 @@ static SavedRow *find_in_turn(Comparison *comparison, const LogRow *row) {
 void comparison_add_row(Comparison *comparison, const LogRow *row) {
     Progress *const progress = &comparison->lanes[row->lane];
     progress->last_row = progress->end = row->counter;
-    if (progress->first.found || comparison->log.lanes[row->lane].count == 0) {
+    if (progress->first.found) {
         return;
     }
-    SavedRow *const saved = comparison->log.has_counter ? find_by_counter(comparison, row)
-                                                        : find_in_turn(comparison, row);
-    if (saved) {
-        saved->matched = true;
+    if (comparison->log.lanes[row->lane].row_count == 0) {
+        text_add(differ_at(comparison, row, 0),
+                 ": the file has no row for this lane; --lane picks the lanes to run");
+        return;
     }
+    SavedRow *const saved =
+        has_counter(comparison) ? find_by_counter(comparison, row) : find_in_turn(comparison, row);
     if (saved && !progress->first.found) {
+        saved->matched = true;
+        progress->last_matched = row->counter;
         compare_values(comparison, row, saved);
     }
 }
 
 void comparison_end_lane(Comparison *comparison, int lane, int64_t ticks, int64_t frames) {
-    comparison->lanes[lane].end = comparison->log.kind == LOG_TRACE ? ticks : frames;
+    comparison->lanes[lane].end = comparison_kind(comparison) == LOG_TRACE ? ticks : frames;
 }
 
-static void suggest_length(Text *message, const SavedLog *log, const SavedRow *last) {
-    const double *const real = saved_value(log, last, "real");
-    const double *const tick = saved_value(log, last, "tick");
-    if (log->kind == LOG_TRACE) {
+/* NULL if the file has no such column. */
+static const double *value_of(const Comparison *comparison, const LogRow *row, const char *name) {
+    for (int i = 0; i < format_of(comparison)->value_count; i++) {
+        if (strcmp(format_of(comparison)->values[i], name) == 0) {
+            return comparison->log.columns.values[i] == CSV_NO_COLUMN ? NULL : &row->values[i];
+        }
+    }
+    return NULL;
+}
+
+static void suggest_length(Text *message, const Comparison *comparison, const LogRow *last) {
+    const double *const real = value_of(comparison, last, "real");
+    const double *const tick = value_of(comparison, last, "tick");
+    if (comparison_kind(comparison) == LOG_TRACE) {
         text_format(message, "; --ticks %" PRId64 " would fit", last->counter);
     } else if (real && tick) {
         text_format(message, "; --seconds %s or --ticks %s would fit", number_exact(*real).text,
@@ -182,57 +257,83 @@ static void suggest_length(Text *message, const SavedLog *log, const SavedRow *l
     }
 }
 
-static void differ_in_length(Comparison *comparison, int lane, const SavedRow *at) {
-    const SavedLog *const log = &comparison->log;
-    const SavedRow *const last = &log->lanes[lane].items[log->lanes[lane].count - 1];
+static void differ_in_length(Comparison *comparison, int lane, uint32_t line) {
     const Progress *const progress = &comparison->lanes[lane];
-    const char *const counter = log_format(log->kind)->counter;
-    const int64_t common = at->matched ? last->counter : progress->end;
-    Text *const message =
-        differ_at(comparison, &(LogRow){.lane = lane, .counter = common + 1}, at->line);
-    if (!log->has_counter && !at->matched) {
-        text_add(message, ": the run is over, but the file has more rows");
+    const char *const counter = format_of(comparison)->counter;
+    LogRow last = comparison->log.lanes[lane].last.row;
+    last.counter = has_counter(comparison) ? last.counter : progress->last_matched;
+    const LogRow place = {.lane = lane, .counter = int64_min(last.counter, progress->end) + 1};
+    Text *const message = differ_at(comparison, &place, line);
+    if (progress->last_row < progress->end && last.counter < progress->end) {
+        text_format(message, ": it has bodies up to %s %" PRId64 ", and the file up to %s %" PRId64,
+                    counter, progress->last_row, counter, last.counter);
+        text_add(message, last.counter == 0 ? "; if it was made with --every, give that too" : "");
         return;
     }
     text_format(message, ": the run ends at %s %" PRId64 " and the file at %s %" PRId64, counter,
-                progress->end, counter, last->counter);
-    suggest_length(message, log, last);
+                progress->end, counter, last.counter);
+    suggest_length(message, comparison, &last);
 }
 
 /* Looks for what the file has and the run lacks, unless a difference comes before it. */
-static void finish_lane(Comparison *comparison, int lane) {
-    const SavedRows *const rows = &comparison->log.lanes[lane];
-    const Progress *const progress = &comparison->lanes[lane];
-    const SavedRow *row = rows->items;
-    while (row < rows->items + rows->count - 1 && row->matched) {
-        row++;
+static void finish_lane(Comparison *comparison, int index) {
+    const SavedLane *const lane = &comparison->log.lanes[index];
+    const Progress *const progress = &comparison->lanes[index];
+    if (!unmatched_row(lane)) {
+        saved_log_advance(&comparison->log, index);
     }
-    const bool is_missing =
-        !row->matched && comparison->log.has_counter && row->counter <= progress->end;
-    if (is_missing && (!progress->first.found || row->counter < progress->first.counter)) {
-        const LogRow place = {.lane = lane, .counter = row->counter, .body = row->body};
-        text_add(differ_at(comparison, &place, row->line), ": the run has no such row");
-    }
-    /* If the run ends with no body left, the file cannot show where that is. */
-    const bool goes_on = progress->last_row == progress->end && progress->end > row->counter;
-    if (!progress->first.found && (!row->matched || goes_on || progress->outran_file)) {
-        differ_in_length(comparison, lane, row);
+    const SavedRow *const left = unmatched_row(lane);
+    const bool goes_on =
+        progress->first_missed != NONE ||
+        (progress->last_row == progress->end && progress->last_matched != progress->end);
+    if (left && has_counter(comparison) && left->row.counter <= progress->end) {
+        if (!progress->first.found || left->row.counter < progress->first.counter) {
+            differ_for_want_of(comparison, left);
+        }
+    } else if (progress->first.found) {
+        return;
+    } else if (left && !has_counter(comparison)) {
+        const LogRow place = {.lane = index, .counter = progress->end + 1};
+        text_add(differ_at(comparison, &place, left->line),
+                 ": the run is over, but the file has more rows");
+    } else if (left || goes_on) {
+        differ_in_length(comparison, index, left ? left->line : lane->last.line);
     }
 }
 
-bool comparison_finish(Comparison *comparison, Diagnostics *diagnostics) {
+Agreement comparison_finish(Comparison *comparison) {
+    Agreement agreement = {.file = comparison->file, .agrees = true};
     const Difference *first = NULL;
-    for (int lane = 0; lane < comparison->scene->lane_count; lane++) {
+    for (int lane = 0; lane < comparison->log.scene->lane_count; lane++) {
         const Difference *const difference = &comparison->lanes[lane].first;
-        if (comparison->log.lanes[lane].count == 0) {
-            continue;
+        if (comparison->log.lanes[lane].row_count > 0) {
+            finish_lane(comparison, lane);
         }
-        finish_lane(comparison, lane);
         if (difference->found && (!first || difference->counter < first->counter)) {
             first = difference;
         }
+        agreement.rows[lane] = comparison->lanes[lane].compared;
+        agreement.agrees = agreement.agrees && !first && !comparison->log.lanes[lane].csv.failed;
     }
-    return !first || diagnostics_error(diagnostics,
-                                       (Place){.file = comparison->log.file, .line = first->line},
-                                       "%s", text_string(&first->message));
+    for (int i = 0; i < LOG_MAX_VALUES; i++) {
+        if (comparison->log.columns.values[i] != CSV_NO_COLUMN) {
+            agreement.columns[agreement.column_count++] = format_of(comparison)->values[i];
+        }
+    }
+    if (first) {
+        diagnostics_error(comparison->diagnostics, (Place){comparison->file, .line = first->line},
+                          "%s", text_string(&first->message));
+    }
+    return agreement;
+}
+
+void agreement_write_extent(Text *out, const Agreement *agreement, int lane) {
+    size_t rows = 0;
+    for (int i = 0; i < MAX_LANES; i++) {
+        rows += lane == i || lane == EVERY_LANE ? agreement->rows[i] : 0;
+    }
+    text_format(out, "%zu row%s of ", rows, rows == 1 ? "" : "s");
+    for (int i = 0; i < agreement->column_count; i++) {
+        text_format(out, "%s%s", i > 0 ? ", " : "", agreement->columns[i]);
+    }
 }

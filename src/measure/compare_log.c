@@ -3,114 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ticklab/text/csv.h"
-
-typedef struct {
-    SavedLog *log;
-    const Scene *scene;
-    Csv csv;
-    int lane_column, counter_column, body_column, value_columns[LOG_MAX_VALUES];
-} LogReader;
-
-static bool format_has(const LogFormat *format, const char *heading) {
-    for (int i = 0; i < format->value_count; i++) {
-        if (csv_heading_is(heading, format->values[i])) {
-            return true;
-        }
-    }
-    return csv_heading_is(heading, format->counter) || csv_heading_is(heading, "lane") ||
-           (format->has_body && csv_heading_is(heading, "body"));
-}
-
-static bool is_wanted(const char *heading) {
-    LogKind kind = 0;
-    while (kind < LOG_KIND_COUNT && !format_has(log_format(kind), heading)) {
-        kind++;
-    }
-    return kind < LOG_KIND_COUNT;
-}
-
-/* The first kind that has the most of the file's columns. */
-static LogKind kind_of(const Csv *csv) {
-    LogKind best = 0;
-    int best_count = 0;
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        int count = 0;
-        for (int column = 0; column < csv_column_count(csv); column++) {
-            count += format_has(log_format(kind), csv_heading(csv, column));
-        }
-        if (count > best_count) {
-            best = kind;
-            best_count = count;
-        }
-    }
-    return best;
-}
-
-static void warn_of_unknown_columns(const LogReader *reader) {
-    const Csv *const csv = &reader->csv;
-    const LogFormat *const format = log_format(reader->log->kind);
-    const Place place = {.file = reader->log->file, .line = csv->header_line};
-    for (int column = 0; column < csv_column_count(csv); column++) {
-        Advice advice = {.word = csv_heading(csv, column)};
-        if (!*advice.word || format_has(format, advice.word)) {
-            continue;
-        }
-        advice_offer(&advice, format->counter);
-        for (int i = 0; i < format->value_count; i++) {
-            advice_offer(&advice, format->values[i]);
-        }
-        diagnostics_warning(csv->diagnostics, place,
-                            "a %s has no column '%.60s', so it is not compared%s%s", format->title,
-                            advice.word, advice.best ? "; " : "", advice_text(&advice, ""));
-    }
-}
-
-static void find_columns(LogReader *reader) {
-    SavedLog *const log = reader->log;
-    Csv *const csv = &reader->csv;
-    const LogFormat *const format = log_format(log->kind);
-    reader->lane_column = csv_column(csv, "lane");
-    reader->counter_column = csv_column(csv, format->counter);
-    reader->body_column = format->has_body ? csv_column(csv, "body") : CSV_NO_COLUMN;
-    log->has_counter = reader->counter_column != CSV_NO_COLUMN;
-    log->has_body = reader->body_column != CSV_NO_COLUMN;
-    for (int i = 0; i < format->value_count; i++) {
-        const int column = csv_column(csv, format->values[i]);
-        /* Whether a frame reached a terminal is up to the link, not to the loop. */
-        if (column != CSV_NO_COLUMN && strcmp(format->values[i], "presented") != 0) {
-            reader->value_columns[log->compared_count] = column;
-            log->compared[log->compared_count++] = i;
-        }
-    }
-}
-
-static bool read_header(LogReader *reader) {
-    Csv *const csv = &reader->csv;
-    if (csv->failed) {
-        return false;
-    }
-    if (csv->header_line == 0) {
-        return csv_error(csv, "there is no header that names a log's columns, such as "
-                              "tick,body,x,y or frame,steps,alpha");
-    }
-    reader->log->kind = kind_of(csv);
-    find_columns(reader);
-    warn_of_unknown_columns(reader);
-    if (reader->log->compared_count == 0) {
-        const LogFormat *const format = log_format(reader->log->kind);
-        return csv_error(csv, "there is no column to compare, such as a %s's %s or %s",
-                         format->title, format->values[1], format->values[2]);
-    }
-    if (reader->lane_column == CSV_NO_COLUMN && reader->scene->lane_count > 1) {
-        return csv_error(csv,
-                         "there is no column 'lane', but the run has %d lanes; add it, or run "
-                         "one lane with --lane",
-                         reader->scene->lane_count);
-    }
-    return !csv->failed;
-}
-
 /* Without the apostrophe that keeps a spreadsheet from running it as a formula. */
 static const char *unguarded(const char *cell) {
     return cell + (*cell == '\'');
@@ -130,10 +22,10 @@ static bool is_label(const char *cell, const char *label) {
     return same;
 }
 
-static int lane_of_row(LogReader *reader) {
-    const Scene *const scene = reader->scene;
-    const char *const cell = csv_text(&reader->csv, reader->lane_column);
-    if (reader->lane_column == CSV_NO_COLUMN) {
+static int lane_of_row(const SavedLog *log, Csv *csv) {
+    const Scene *const scene = log->scene;
+    const char *const cell = csv_text(csv, log->columns.lane);
+    if (log->columns.lane == CSV_NO_COLUMN) {
         return 0;
     }
     for (int lane = 0; lane < scene->lane_count; lane++) {
@@ -147,93 +39,154 @@ static int lane_of_row(LogReader *reader) {
             return lane;
         }
     }
-    csv_error(&reader->csv, "lane: the run has no lane labelled '%.60s'", unguarded(cell));
+    csv_error(csv, "lane: the run has no lane labelled '%.60s'", unguarded(cell));
     return 0;
 }
 
-static void read_row(LogReader *reader) {
-    SavedLog *const log = reader->log;
-    Csv *const csv = &reader->csv;
-    const int lane = lane_of_row(reader);
-    SavedRow row = {.values = log->values.count, .line = csv->row_line};
-    if (log->has_counter && !csv->failed) {
-        csv_count(csv, reader->counter_column, &row.counter);
+static int64_t counter_of_row(const SavedLog *log, Csv *csv) {
+    int64_t counter = 0;
+    if (log->columns.counter != CSV_NO_COLUMN && !csv->failed) {
+        csv_count(csv, log->columns.counter, &counter);
     }
-    if (log->has_body) {
-        const char *const body = unguarded(csv_text(csv, reader->body_column));
-        row.body = arena_string(&log->arena, body, strlen(body));
-    }
-    for (int i = 0; i < log->compared_count && !csv->failed; i++) {
-        double value = 0;
-        csv_number(csv, reader->value_columns[i], &value);
-        ARRAY_PUSH(log->values, value);
-    }
-    ARRAY_PUSH(log->lanes[lane], row);
+    return counter;
 }
 
-int saved_row_compare(const SavedRow *a, const SavedRow *b) {
-    if (a->counter != b->counter) {
-        return ORDER_OF(a->counter, b->counter);
+/* All but its body. */
+static SavedRow read_row(const SavedLog *log, Csv *csv, int lane) {
+    SavedRow saved = {{.lane = lane, .counter = counter_of_row(log, csv)}, .line = csv->row_line};
+    for (int i = 0; i < LOG_MAX_VALUES && !csv->failed; i++) {
+        if (log->columns.values[i] != CSV_NO_COLUMN) {
+            csv_number(csv, log->columns.values[i], &saved.row.values[i]);
+        }
     }
-    return a->body && b->body ? names_compare(a->body, b->body) : 0;
+    return saved;
+}
+
+static void survey_row(SavedLane *lane, const SavedRow *saved) {
+    const int64_t counter = saved->row.counter;
+    const int64_t highest = lane->last.row.counter;
+    lane->row_count++;
+    lane->is_streamed = lane->is_streamed && counter >= highest;
+    if (counter != highest) {
+        lane->stride = (int64_t)common_divisor(int64_min(counter, highest), lane->stride);
+    }
+    if (counter >= highest) {
+        lane->last = *saved;
+    }
+}
+
+static bool survey(SavedLog *log, Csv *csv) {
+    bool has_rows = false;
+    while (csv_next_row(csv)) {
+        const int lane = lane_of_row(log, csv);
+        const SavedRow saved = read_row(log, csv, lane);
+        survey_row(&log->lanes[lane], &saved);
+        has_rows = true;
+    }
+    return !csv->failed &&
+           (has_rows ||
+            csv_error(csv, "there are no rows under the header, so nothing to compare"));
+}
+
+static void find_next_row(SavedLog *log, int index) {
+    SavedLane *const lane = &log->lanes[index];
+    do {
+        lane->has_next = csv_next_row(&lane->csv);
+    } while (lane->has_next && lane_of_row(log, &lane->csv) != index);
+}
+
+bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
+                    Diagnostics *diagnostics) {
+    *log = (SavedLog){.scene = scene};
+    for (int i = 0; i < scene->lane_count; i++) {
+        log->lanes[i].is_streamed = true;
+    }
+    Csv csv;
+    csv_open(&csv, source, columns_want, diagnostics);
+    const bool good = columns_find(&log->columns, &csv, scene->lane_count) && survey(log, &csv);
+    csv_close(&csv);
+    for (int i = 0; i < scene->lane_count && good; i++) {
+        csv_open(&log->lanes[i].csv, source, columns_want, diagnostics);
+        find_next_row(log, i);
+        saved_log_advance(log, i);
+    }
+    return good;
+}
+
+void saved_log_close(SavedLog *log) {
+    for (int i = 0; i < MAX_LANES; i++) {
+        csv_close(&log->lanes[i].csv);
+        text_free(&log->lanes[i].names);
+        free(log->lanes[i].rows.items);
+    }
+}
+
+static bool belongs_with_rows(const SavedLog *log, SavedLane *lane) {
+    return lane->rows.count == 0 || !lane->is_streamed ||
+           (log->columns.counter != CSV_NO_COLUMN &&
+            counter_of_row(log, &lane->csv) == lane->rows.items[0].row.counter);
+}
+
+bool saved_log_advance(SavedLog *log, int index) {
+    SavedLane *const lane = &log->lanes[index];
+    if (!lane->has_next) {
+        return false;
+    }
+    lane->rows.count = lane->names.length = lane->turn = 0;
+    lane->is_sorted = false;
+    for (; lane->has_next && belongs_with_rows(log, lane); find_next_row(log, index)) {
+        const char *const body = unguarded(csv_text(&lane->csv, log->columns.body));
+        text_add_bytes(&lane->names, body, strlen(body) + 1);
+        ARRAY_PUSH(lane->rows, read_row(log, &lane->csv, index));
+    }
+    const char *name = lane->names.bytes;
+    for (size_t i = 0; i < lane->rows.count && log->columns.body != CSV_NO_COLUMN; i++) {
+        lane->rows.items[i].row.body = name;
+        name += strlen(name) + 1;
+    }
+    return true;
+}
+
+/* By counter and then by body, unless either body is NULL. */
+static int order_of(const LogRow *row, int64_t counter, const char *body) {
+    if (row->counter != counter) {
+        return ORDER_OF(row->counter, counter);
+    }
+    return row->body && body ? names_compare(row->body, body) : 0;
 }
 
 static int compare_rows(const void *left, const void *right) {
     const SavedRow *const a = left;
     const SavedRow *const b = right;
-    const int order = saved_row_compare(a, b);
+    const int order = order_of(&a->row, b->row.counter, b->row.body);
     return order != 0 ? order : ORDER_OF(a->line, b->line);
 }
 
-static void finish_lanes(LogReader *reader) {
-    SavedLog *const log = reader->log;
-    if (log->values.count == 0) {
-        csv_error(&reader->csv, "there are no rows under the header, so nothing to compare");
-        return;
-    }
-    for (int lane = 0; lane < reader->scene->lane_count; lane++) {
-        SavedRows *const rows = &log->lanes[lane];
-        if (rows->count == 0) {
-            diagnostics_warning(reader->csv.diagnostics, (Place){.file = log->file},
-                                "there is no row for the lane '%.60s', so it is not compared",
-                                reader->scene->lanes[lane].label);
-        } else if (log->has_counter) {
-            ARRAY_SORT(*rows, compare_rows);
+static SavedRow *search(const SavedLane *lane, int64_t counter, const char *body) {
+    SavedRow *const rows = lane->rows.items;
+    size_t low = 0;
+    for (size_t high = lane->rows.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = order_of(&rows[middle].row, counter, body);
+        /* Equal rows are matched in turn, so those that are used up come first. */
+        if (order < 0 || (order == 0 && body && rows[middle].matched)) {
+            low = middle + 1;
+        } else {
+            high = middle;
         }
     }
+    return low < lane->rows.count && order_of(&rows[low].row, counter, body) == 0 ? &rows[low]
+                                                                                  : NULL;
 }
 
-bool saved_log_read(SavedLog *log, const Source *source, const Scene *scene,
-                    Diagnostics *diagnostics) {
-    *log = (SavedLog){0};
-    log->file = arena_string(&log->arena, source->name, strlen(source->name));
-    LogReader reader = {.log = log, .scene = scene};
-    csv_open(&reader.csv, source, is_wanted, diagnostics);
-    if (read_header(&reader)) {
-        while (csv_next_row(&reader.csv)) {
-            read_row(&reader);
-        }
+SavedRow *saved_lane_find(SavedLane *lane, int64_t counter, const char *body) {
+    if (!lane->is_sorted && body && lane->turn < lane->rows.count &&
+        order_of(&lane->rows.items[lane->turn].row, counter, body) == 0) {
+        return &lane->rows.items[lane->turn++];
     }
-    if (!reader.csv.failed) {
-        finish_lanes(&reader);
+    if (!lane->is_sorted) {
+        ARRAY_SORT(lane->rows, compare_rows);
+        lane->is_sorted = true;
     }
-    csv_close(&reader.csv);
-    return !reader.csv.failed;
-}
-
-void saved_log_free(SavedLog *log) {
-    arena_free(&log->arena);
-    for (int lane = 0; lane < MAX_LANES; lane++) {
-        free(log->lanes[lane].items);
-    }
-    free(log->values.items);
-}
-
-const double *saved_value(const SavedLog *log, const SavedRow *row, const char *name) {
-    for (int i = 0; i < log->compared_count; i++) {
-        if (strcmp(log_format(log->kind)->values[log->compared[i]], name) == 0) {
-            return &log->values.items[row->values + (size_t)i];
-        }
-    }
-    return NULL;
+    return search(lane, counter, body);
 }

@@ -1,39 +1,49 @@
-/* A trace, frame log or draw log that has been read back from a file. */
+/* A trace, frame log or draw log that is read back from a file.
+ *
+ * The file is read through once, to find its mistakes and its order. A lane whose rows are in order
+ * is then read again a tick at a time, as the run goes on. Any other is held whole. */
 #ifndef MEASURE_COMPARE_LOG_H
 #define MEASURE_COMPARE_LOG_H
 
-#include "ticklab/measure/row.h"
+#include "compare_columns.h"
 #include "ticklab/scene/scene.h"
 
 typedef struct {
-    int64_t counter;  /* 0 if the file has no such column */
-    const char *body; /* likewise NULL */
-    size_t values;    /* where the row's values start */
+    LogRow row; /* its counter is 0 and its body NULL if the file has no such column */
     uint32_t line;
     bool matched; /* with a row of the run */
 } SavedRow;
 
-/* By counter, then body, then line; without a counter, by line alone. */
-typedef ARRAY_OF(SavedRow) SavedRows;
+typedef struct {
+    size_t row_count;
+    bool is_streamed;
+    SavedRow last;  /* the one with the highest counter, without its body */
+    int64_t stride; /* the greatest common divisor of the counters below that one */
+
+    Csv csv;
+    bool has_next; /* `csv` stands on the lane's next row */
+    /* One tick's rows, or all, or without a counter just one. They are in the order of the file for
+     * as long as that is the run's, and then by counter, body and line. */
+    ARRAY_OF(SavedRow) rows;
+    Text names;
+    bool is_sorted;
+    size_t turn;
+} SavedLane;
 
 typedef struct {
-    Arena arena;
-    const char *file;
-    LogKind kind;
-    bool has_counter, has_body;
-    int compared[LOG_MAX_VALUES]; /* which of the format's values each row has */
-    int compared_count;
-    SavedRows lanes[MAX_LANES];
-    ARRAY_OF(double) values;
+    const Scene *scene;
+    Columns columns;
+    SavedLane lanes[MAX_LANES];
 } SavedLog;
 
-/* Reports and returns false if the file is bad. Free the log either way. */
-bool saved_log_read(SavedLog *log, const Source *source, const Scene *scene,
+/* Reports and returns false if the file is bad. Close the log either way. */
+bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
                     Diagnostics *diagnostics);
-void saved_log_free(SavedLog *log);
-/* The row's value in the column of that name, or NULL if the file has no such column. */
-const double *saved_value(const SavedLog *log, const SavedRow *row, const char *name);
-/* Orders by counter and then by body, unless either body is NULL. */
-int saved_row_compare(const SavedRow *a, const SavedRow *b);
+void saved_log_close(SavedLog *log);
+/* Replaces a lane's `rows` with the next ones. Returns false, and keeps them, if there are none. */
+bool saved_log_advance(SavedLog *log, int lane);
+/* The first of `rows` that has this counter and body and is not matched, or NULL. With a NULL body,
+ * the first with this counter, matched or not. */
+SavedRow *saved_lane_find(SavedLane *lane, int64_t counter, const char *body);
 
 #endif

@@ -88,7 +88,7 @@ static double world_value(const Lane *lane, Quantity quantity) {
     case QUANTITY_PUSHES:
         return (double)lane->state.pushes;
     default:
-        return 0; /* A hash is no number: checks read it themselves. */
+        return 0; /* A hash is no number: the gauge keeps it apart. */
     }
 }
 
@@ -135,6 +135,7 @@ bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
         widen(gauge, lane, value);
     }
     gauge->value = value;
+    gauge->hash = quantity == QUANTITY_HASH ? world_hash(lane->state.world) : 0;
     gauge->has_value = true;
     return true;
 }

@@ -54,10 +54,7 @@ static void add_found(Text *out, const CheckResult *result) {
 
 void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
     const Scene *const scene = lane->scene;
-    if (result->verdict == VERDICT_SKIPPED) {
-        text_format(out, "a hash from physics %d cannot be compared under physics %d",
-                    scene->physics, scene->settings.world.revision);
-    } else if (result->verdict == VERDICT_UNREACHED) {
+    if (result->verdict == VERDICT_UNREACHED) {
         text_add(out, "expect ");
         scene_write_check(out, scene->names, result->check);
         text_format(out, " was never reached: the run ended at tick %" PRId64, lane->state.tick);

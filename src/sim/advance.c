@@ -1,8 +1,6 @@
 /* Which lane's frame comes next, and when a run is over. */
 #include "measuring.h"
 
-enum { DEFAULT_HEADLESS_TICKS = 600 };
-
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
     const RealTime earliest = lane->machine.next_end;
     return machine_is_simulated(&lane->machine) ? earliest : int64_max(earliest, now);
@@ -14,11 +12,7 @@ bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
     if (options->stop_tick != NO_LIMIT) {
         return lane->state.tick >= options->stop_tick;
     }
-    if (options->stop_time != NO_LIMIT || options->lanes.has_real_clock) {
-        return false;
-    }
-    return checks->sets_an_end ? checks_end_is_reached(checks)
-                               : lane->state.tick >= DEFAULT_HEADLESS_TICKS;
+    return checks->deadlines && checks_end_is_reached(checks);
 }
 
 /* Live, a halted lane stays on the screen, where a restart or a rewind can revive it. */

@@ -32,7 +32,7 @@ static void report(Sim *sim, const Lane *lane, const char *message) {
     text_format(out, ": %s\n", message);
 }
 
-void events_after_frame(Sim *sim, const Lane *lane) {
+static void note_overload(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
     const Frame *const frame = &lane->loop.frame;
     const bool is_too_soon =
@@ -67,8 +67,27 @@ static void describe_halt(Text *out, const Lane *lane) {
         text_format(out, "past the limit of %d bodies", MAX_BODIES);
     } else if (status.condition == WORLD_TOO_MANY_LINKS) {
         text_format(out, "past the limit of %d links", MAX_LINKS);
+    } else if (status.condition == WORLD_TOO_MANY_CONTACTS) {
+        text_format(out, "the bodies overlap past the limit of %zu contacts",
+                    lane->options.max_contacts > 0 ? lane->options.max_contacts : MAX_CONTACTS);
+    } else if (status.condition == WORLD_ENTANGLED) {
+        text_add(out, "too many bodies lie in one another, past the limit on that work");
     } else {
-        text_format(out, "the bodies overlap past the limit of %d contacts", MAX_CONTACTS);
+        text_format(out, "past the limit of %d frames a second", MAX_FRAMES_A_SECOND);
+    }
+}
+
+static void note_halt(Sim *sim, const Lane *lane) {
+    Text text = {0};
+    describe_halt(&text, lane);
+    sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
+    text_free(&text);
+}
+
+void events_after_frame(Sim *sim, const Lane *lane) {
+    note_overload(sim, lane);
+    if (machine_is_too_fast(&lane->machine)) {
+        note_halt(sim, lane);
     }
 }
 
@@ -82,8 +101,7 @@ void events_after_tick(Sim *sim, const Lane *lane) {
         text_clear(&text);
     }
     if (lane->phase == LANE_HALTED) {
-        describe_halt(&text, lane);
-        sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
+        note_halt(sim, lane);
     }
     text_free(&text);
 }
@@ -108,7 +126,7 @@ void events_finish(Sim *sim, const Lane *lane) {
                     lane->totals.cap_hits, span_seconds(lane->totals.dropped));
         report(sim, lane, text_string(&text));
     }
-    if (world_status(lane->state.world).condition != WORLD_SOUND) {
+    if (world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane)) {
         text_clear(&text);
         describe_halt(&text, lane);
         report(sim, lane, text_string(&text));

@@ -6,7 +6,7 @@
 
 /* Commands that found no body, and a halt. */
 void events_after_tick(Sim *sim, const Lane *lane);
-/* A frame that hit the cap or dropped time, once a second at most. */
+/* A frame that hit the cap or dropped time, once a second at most; and a halt. */
 void events_after_frame(Sim *sim, const Lane *lane);
 void events_tell_failures(Sim *sim, const Lane *lane);
 /* The overload's total, and the halt. */

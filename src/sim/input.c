@@ -12,6 +12,11 @@ void sim_command(Sim *sim, int to, const Command *command, bool continues) {
     const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
     const bool only_waits =
         action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
+    const size_t most = sim->options.max_backlog;
+    if (!only_waits && most > 0 && lane_backlog(&sim->lanes[sim_leader(to)]) >= most) {
+        sim_note_event(sim, to, EVENT_NOTICE, "past the limit of %zu commands for one tick", most);
+        return;
+    }
     note_handling(sim, only_waits ? HANDS_PACED : HANDS_CHANGED);
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];

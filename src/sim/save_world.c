@@ -7,14 +7,13 @@
 
 static World *with_pending_commands(const Lane *lane) {
     World *const world = world_copy(lane->state.world);
-    const size_t most = lane->journal.entries.count -
-                        COUNT_BEFORE(lane->journal.entries, lane->journal.end_tick) +
-                        lane->pushes.count + lane->inbox.count;
+    const size_t most = lane_backlog(lane);
     Command *const pending = memory_alloc(most, sizeof *pending);
     const size_t count = lane_pending(lane, pending, most);
     for (size_t i = 0; i < count; i++) {
         command_apply(&pending[i], world);
     }
+    world_sweep(world);
     free(pending);
     return world;
 }

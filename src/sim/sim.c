@@ -10,12 +10,15 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     sim->lane_count = scene->lane_count;
     LaneOptions of_lane = options->lanes;
     of_lane.history_bytes /= (size_t)sim->lane_count;
+    const bool checks_set_the_end = !options->lanes.has_real_clock &&
+                                    options->stop_tick == NO_LIMIT &&
+                                    options->stop_time == NO_LIMIT;
     if (options->logs) {
         logs_write_headers(options->logs, scene);
     }
     for (int i = 0; i < sim->lane_count; i++) {
         lane_init(&sim->lanes[i], scene, i, &of_lane);
-        checks_init(&sim->measures[i].checks, &sim->lanes[i]);
+        checks_init(&sim->measures[i].checks, &sim->lanes[i], checks_set_the_end);
         measure_start(sim, &sim->lanes[i]);
     }
     return sim;

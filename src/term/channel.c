@@ -1,48 +1,27 @@
 #include "channel.h"
 
-#include "signals.h"
+#include "ticklab/term/signals.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/select.h>
 #include <unistd.h>
 
 static const char *const QUERIES[] = {[QUERY_STATUS] = "\033[5n", [QUERY_POSITION] = "\033[6n"};
 
-static bool is_set(const char *variable) {
-    const char *const value = getenv(variable);
-    return value && *value;
-}
-
-/* TERM alone would not do: it also comes over SSH from a multiplexer at the viewer's end, whose own
- * answers are just what is wanted. */
-static Wrapping wrapping_here(void) {
-    const char *const term = getenv("TERM");
-    const bool tmux_is_inner = !is_set("STY") || (term && strncmp(term, "tmux", 4) == 0);
-    if (is_set("TMUX") && tmux_is_inner) {
-        return (Wrapping){"\033Ptmux;\033", "\033\\"};
-    }
-    return is_set("STY") ? (Wrapping){"\033P", "\033\\"} : (Wrapping){"", ""};
-}
-
-void channel_init(Channel *channel, int fd, RealTime (*clock)(void), bool ansi) {
-    *channel = (Channel){.fd = fd, .clock = clock, .wrapping = wrapping_here()};
-    if (ansi) {
-        channel->route = *channel->wrapping.before ? ROUTE_RELAYED : ROUTE_DIRECT;
-    }
+void channel_init(Channel *channel, int fd, RealTime (*clock)(void)) {
+    *channel = (Channel){.fd = fd, .clock = clock, .wrapping = multiplexer_wrapping()};
 }
 
 void channel_free(Channel *channel) {
     text_free(&channel->out);
 }
 
-void channel_restart(Channel *channel, const Text *greeting) {
+void channel_restart(Channel *channel, const Text *greeting, Route route) {
     channel->decoder = (Decoder){0};
     channel->token_count = channel->tokens_taken = channel->written = 0;
     text_clear(&channel->out);
     text_add(&channel->out, text_string(greeting));
-    channel_flush(channel, pacer_start(&channel->pacer, channel->route, channel->clock()));
+    channel_flush(channel, pacer_start(&channel->pacer, route, channel->clock()));
 }
 
 static bool is_passing(int error) {

@@ -4,19 +4,14 @@
 #define TERM_CHANNEL_H
 
 #include "decoder.h"
-#include "pacer.h"
+#include "multiplexer.h"
 
 enum { CHANNEL_TOKENS = 1024 };
 
 typedef struct {
-    const char *before, *after;
-} Wrapping;
-
-typedef struct {
     int fd;
     RealTime (*clock)(void);
-    Route route;
-    Wrapping wrapping; /* takes a query through a multiplexer, which would answer it itself */
+    Wrapping wrapping;
     bool hung_up;
 
     Pacer pacer;
@@ -29,11 +24,11 @@ typedef struct {
     RealTime read_at;
 } Channel;
 
-/* Without `ansi` no queries are sent. Release with channel_free. */
-void channel_init(Channel *channel, int fd, RealTime (*clock)(void), bool ansi);
+/* Release with channel_free. */
+void channel_init(Channel *channel, int fd, RealTime (*clock)(void));
 void channel_free(Channel *channel);
 /* Forgets all that is under way, in both directions. */
-void channel_restart(Channel *channel, const Text *greeting);
+void channel_restart(Channel *channel, const Text *greeting, Route route);
 
 /* Adds the query, if it is one, and writes what the device will take. */
 void channel_flush(Channel *channel, Query query);

@@ -53,6 +53,7 @@ static Query launch(Pacer *pacer, PendingQuery entry) {
         forget_pending(pacer, 1);
     }
     pacer->pending[(pacer->oldest + pacer->count++) % PACER_MOST_PENDING] = entry;
+    pacer->surplus--;
     pacer->asked_at = entry.sent;
     pacer->asked_alone_at = entry.bytes == 0 ? entry.sent : pacer->asked_alone_at;
     return entry.query;
@@ -98,14 +99,18 @@ static RealTime backlog(const Pacer *pacer, RealTime now) {
     return last_answer + lateness(pacer, now) - pacer->base - now;
 }
 
+static bool may_ask(const Pacer *pacer) {
+    return pacer->route == ROUTE_DIRECT || pacer->route == ROUTE_RELAYED;
+}
+
 static bool gave_up(const Pacer *pacer, RealTime now) {
     const RealTime patience = pacer->route == ROUTE_RELAYED ? RELAYED_PATIENCE : PATIENCE;
-    return pacer->route == ROUTE_NONE ||
-           lateness(pacer, now) > (pacer->heard ? patience : FIRST_PATIENCE);
+    return !may_ask(pacer) || lateness(pacer, now) > (pacer->heard ? patience : FIRST_PATIENCE);
 }
 
 static bool is_unpaced(const Pacer *pacer, RealTime now) {
-    return pacer->route == ROUTE_RELAYED && !pacer->heard && gave_up(pacer, now);
+    return pacer->route >= ROUTE_ASIDE ||
+           (pacer->route == ROUTE_RELAYED && !pacer->heard && gave_up(pacer, now));
 }
 
 static bool is_settling(const Pacer *pacer) {
@@ -213,7 +218,7 @@ static bool needs_reminder(const Pacer *pacer, RealTime now) {
 
 Query pacer_start(Pacer *pacer, Route route, RealTime now) {
     *pacer = (Pacer){.route = route, .routine = QUERY_STATUS, .answered_at = now};
-    return route == ROUTE_NONE ? QUERY_NONE : sound(pacer, now);
+    return may_ask(pacer) ? sound(pacer, now) : QUERY_NONE;
 }
 
 bool pacer_admits(Pacer *pacer, RealTime now) {
@@ -246,6 +251,15 @@ static size_t find_answered(const Pacer *pacer, Query query, RealTime now) {
 
 void pacer_answered(Pacer *pacer, Query query, RealTime now) {
     const size_t lost = find_answered(pacer, query, now);
+    if (++pacer->surplus > 0 && pacer->route == ROUTE_RELAYED) {
+        pacer->route = ROUTE_SHARED;
+        pacer->bandwidth = (Bandwidth){0};
+    }
+    if (pacer->route == ROUTE_SHARED) {
+        pacer->answered_at = now;
+        pacer->heard = true;
+        return;
+    }
     if (lost == pacer->count) {
         return;
     }
@@ -269,6 +283,11 @@ void pacer_touched(Pacer *pacer) {
 }
 
 Query pacer_poll(Pacer *pacer, RealTime now) {
+    if (!may_ask(pacer)) {
+        return pacer->route == ROUTE_ASIDE && pacer->touched
+                   ? pacer_start(pacer, ROUTE_RELAYED, now)
+                   : QUERY_NONE;
+    }
     if (pacer->count == 0) {
         return pacer->heard && needs_sounding(pacer, now) ? sound(pacer, now) : QUERY_NONE;
     }
@@ -292,6 +311,10 @@ Query pacer_finish(Pacer *pacer, RealTime now) {
 }
 
 bool pacer_expects_answer(const Pacer *pacer, RealTime now) {
+    if (pacer->route == ROUTE_SHARED) {
+        /* How many are still to come is not known, and another terminal may be farther away. */
+        return pacer->heard && now < pacer->answered_at + FIRST_PATIENCE;
+    }
     const bool just_asked = pacer->heard && now < pacer->asked_at + pacer->base + FIRST_REMINDER;
     return pacer->count > 0 && (!gave_up(pacer, now) || just_asked);
 }

@@ -20,6 +20,9 @@ typedef enum {
     ROUTE_NONE,    /* the terminal would not understand a query */
     ROUTE_DIRECT,  /* without answers, frames get a byte budget */
     ROUTE_RELAYED, /* through a multiplexer; if none ever answers, frames go at full rate */
+    /* These two are relayed too, but get no queries, and frames at full rate. */
+    ROUTE_ASIDE,  /* until a key shows that the answers would not go to another pane */
+    ROUTE_SHARED, /* several terminals would answer, and there is no one link to keep pace with */
 } Route;
 
 enum { PACER_MOST_PENDING = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
@@ -39,6 +42,7 @@ typedef struct {
     size_t oldest, count;
 
     bool heard;
+    int64_t surplus; /* answers beyond the queries, which only a second terminal can give */
     RealTime answered_at, asked_at, asked_alone_at, sounded_at;
     RealTime base;                      /* the round trip of an empty link */
     RealTime round_trip;                /* a running mean, frames included; 0 while unknown */

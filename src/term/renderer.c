@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -93,10 +94,10 @@ static bool start_curses(Renderer *renderer, Diagnostics *diagnostics) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot make a buffer for the screen: %s",
                                  strerror(errno));
     }
-    /* Exported LINES and COLUMNS go stale at the first resize. Without the second call, an entry
-     * that states no size, such as linux, would get none. */
-    use_env(FALSE);
-    use_tioctl(TRUE);
+    /* Exported, these go stale at the first resize. use_env(FALSE) would ignore them too, but since
+     * ncurses 6.5 it leaves an entry that states no size, such as linux, without one. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
     const char *const name =
         entry_choose(fileno(renderer->spool), &renderer->traits.notice, diagnostics);
     if (!name) {

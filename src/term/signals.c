@@ -1,6 +1,7 @@
-#include "signals.h"
+#include "ticklab/term/signals.h"
 
 #include "ticklab/base/memory.h"
+#include "ticklab/base/time.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,13 +46,13 @@ static const Caught CAUGHT[] = {
 };
 
 /* Someone who asks again after this long has a program that is stuck, and means it. */
-enum { INSIST_SECONDS = 3 };
+#define INSISTENCE (3 * SECOND)
 
 /* Handlers can reach nothing but globals. */
 static struct sigaction previous[COUNT_OF(CAUGHT)];
 static volatile sig_atomic_t noticed[NOTICE_COUNT];
 static volatile sig_atomic_t ending_signal;
-static time_t ending_since; /* touched only by handlers, which exclude each other */
+static RealTime ending_since; /* touched only by handlers, which exclude each other */
 static int wakeup[2] = {-1, -1};
 static Rescue *volatile rescue_function;
 static void *volatile rescue_context;
@@ -73,12 +74,13 @@ static void die_by(int number) {
 }
 
 static void note_ending(int number) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    struct timespec reading;
+    clock_gettime(CLOCK_MONOTONIC, &reading);
+    const RealTime now = reading.tv_sec * SECOND + reading.tv_nsec;
     if (!ending_signal) {
         ending_signal = number;
-        ending_since = now.tv_sec;
-    } else if (number != SIGHUP && now.tv_sec - ending_since >= INSIST_SECONDS) {
+        ending_since = now;
+    } else if (number != SIGHUP && now - ending_since >= INSISTENCE) {
         die_by(number);
     }
 }
@@ -123,29 +125,41 @@ static bool prepare_once(void) {
     return atexit(run_rescue) == 0;
 }
 
+static void catch_signal(int number) {
+    struct sigaction action = {.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    action.sa_sigaction = on_signal;
+    sigfillset(&action.sa_mask);
+    sigaction(number, &action, NULL);
+}
+
+void signals_catch_endings(void) {
+    for (size_t i = 0; i < COUNT_OF(CAUGHT); i++) {
+        sigaction(CAUGHT[i].number, NULL, &previous[i]);
+        if (CAUGHT[i].role == ROLE_END && previous[i].sa_handler == SIG_DFL) {
+            catch_signal(CAUGHT[i].number);
+        }
+    }
+}
+
 bool signals_catch(Rescue *rescue, void *context) {
     if (!prepare_once()) {
         return false;
     }
     rescue_context = context;
     rescue_function = rescue;
-    ending_signal = 0;
-    struct sigaction action = {.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    action.sa_sigaction = on_signal;
-    sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(CAUGHT); i++) {
         sigaction(CAUGHT[i].number, NULL, &previous[i]);
         if (CAUGHT[i].role != ROLE_FATAL || previous[i].sa_handler == SIG_DFL) {
-            sigaction(CAUGHT[i].number, &action, NULL);
+            catch_signal(CAUGHT[i].number);
         }
     }
     return true;
 }
 
-void signals_release(bool ending) {
+void signals_release(void) {
     rescue_function = NULL;
     for (size_t i = 0; i < COUNT_OF(CAUGHT); i++) {
-        if (CAUGHT[i].role != ROLE_END || !ending) {
+        if (CAUGHT[i].role != ROLE_END) {
             sigaction(CAUGHT[i].number, &previous[i], NULL);
         }
     }

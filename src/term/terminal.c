@@ -2,8 +2,8 @@
 
 #include "channel.h"
 #include "renderer.h"
-#include "signals.h"
 #include "ticklab/base/memory.h"
+#include "ticklab/term/signals.h"
 #include "tty.h"
 
 #include <errno.h>
@@ -58,7 +58,9 @@ static void take_over(Terminal *terminal) {
     }
     if (!is_ending(terminal)) {
         tty_take(&terminal->tty);
-        channel_restart(&terminal->channel, &renderer_traits(terminal->renderer)->enter);
+        const RendererTraits *const traits = renderer_traits(terminal->renderer);
+        channel_restart(&terminal->channel, &traits->enter,
+                        traits->ansi ? multiplexer_route(!terminal->options.kiosk) : ROUTE_NONE);
     }
     start_afresh(terminal);
 }
@@ -135,7 +137,7 @@ static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
             renderer_open(terminal->options.color && !(no_color && *no_color), diagnostics);
     }
     if (!terminal->renderer) {
-        signals_release(false);
+        signals_release();
     }
     return terminal->renderer != NULL;
 }
@@ -161,24 +163,22 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
         free(terminal);
         return NULL;
     }
-    channel_init(&terminal->channel, tty.fd, options->clock,
-                 renderer_traits(terminal->renderer)->ansi);
+    channel_init(&terminal->channel, tty.fd, options->clock);
     take_over(terminal);
     reserve_farewell(terminal);
     terminal->resized = false;
     return terminal;
 }
 
-int terminal_close(Terminal *terminal) {
+void terminal_close(Terminal *terminal) {
     if (!hand_back(terminal)) {
         tty_silence_streams();
     }
-    signals_release(is_ending(terminal));
+    signals_release();
     renderer_close(terminal->renderer);
     channel_free(&terminal->channel);
     tty_close(&terminal->tty);
     free(terminal);
-    return signals_ending();
 }
 
 TerminalTraits terminal_traits(const Terminal *terminal) {

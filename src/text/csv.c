@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ticklab/text/decimal.h"
 #include "ticklab/text/spelling.h"
 
 enum { HEADER_LINES = 100 }; /* how far down the header may be */
@@ -87,8 +88,10 @@ static bool read_line(Csv *csv, Text *line) {
         csv->row_line = 0;
         csv_error(csv, "this is a binary file, not a table; save it as CSV");
     } else if (status == LINE_TOO_LONG) {
-        csv->row_line = csv->lines.number;
+        csv->row_line = csv->lines.next.number;
         csv_error(csv, "the line is longer than the limit of %d kB", MAX_LINE_BYTES >> 10);
+    } else if (status == LINE_LOST) {
+        csv_error(csv, "it cannot be read beyond here; has it changed meanwhile?");
     }
     return status == LINE_READ;
 }
@@ -126,13 +129,13 @@ static bool belongs_to_header(const Csv *csv) {
 
 bool csv_next_row(Csv *csv) {
     while (!csv->failed && read_line(csv, &csv->line)) {
-        csv->row_line = csv->lines.number;
+        csv->row_line = csv->lines.next.number;
         const bool closed = split(csv, csv->separator, &csv->row);
         if (is_comment(csv) || (!closed && !join_lines(csv))) {
             continue;
         }
         const int filled = filled_cells(&csv->row);
-        if (filled > csv_column_count(csv)) {
+        if (filled > csv_column_count(csv) && !csv->rows_may_grow) {
             return csv_error(csv, "the row has %d cells but the header has %d%s", filled,
                              csv_column_count(csv),
                              csv->separator == ',' ? "; a decimal comma needs quotes around its "
@@ -147,12 +150,22 @@ bool csv_next_row(Csv *csv) {
 }
 
 bool csv_row_is_cut_off(const Csv *csv) {
-    const bool has_no_ending = csv->lines.offset > csv->lines.source.length;
+    const bool has_no_ending = csv->lines.next.offset > csv->lines.source.length;
     return has_no_ending && cell_count(&csv->row) < filled_cells(&csv->header);
+}
+
+/* As in "Frame, Time", which without its comma would read as one heading. */
+static bool has_several_cells(const char *line) {
+    const char *const after_first = line + strcspn(line, ",;\t|");
+    return after_first > line && *skip_blanks(after_first + strspn(after_first, ",;\t| \""), '\0');
 }
 
 static int count_wanted(Csv *csv, char separator) {
     split(csv, separator, &csv->row);
+    if (cell_count(&csv->row) == 1 &&
+        has_several_cells(skip_blanks(text_string(&csv->line), '\0'))) {
+        return 0;
+    }
     int count = 0;
     for (int column = 0; column < cell_count(&csv->row); column++) {
         count += csv->wanted(cell_of(&csv->row, column));
@@ -164,24 +177,25 @@ static int count_wanted(Csv *csv, char separator) {
 void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *diagnostics) {
     static const char separators[] = {0, ',', ';', '\t', '|', ' '};
     *csv = (Csv){.wanted = wanted, .diagnostics = diagnostics};
-    Lines after_header = csv->lines = lines_start(*source, &csv->converted);
-    for (int best = 0; csv->lines.number < HEADER_LINES && read_line(csv, &csv->line);) {
+    csv->lines = lines_open(*source);
+    LinePosition after_header = csv->lines.next;
+    for (int best = 0; csv->lines.next.number < HEADER_LINES && read_line(csv, &csv->line);) {
         for (size_t i = 0; i < COUNT_OF(separators); i++) {
             const int count = count_wanted(csv, separators[i]);
             if (count > best) {
                 best = count;
-                after_header = csv->lines;
+                after_header = csv->lines.next;
                 csv->separator = separators[i];
                 split(csv, csv->separator, &csv->header);
             }
         }
     }
-    csv->lines = after_header;
+    csv->lines.next = after_header;
     csv->header_line = csv->row_line = after_header.number;
 }
 
 void csv_close(Csv *csv) {
-    text_free(&csv->converted);
+    lines_close(&csv->lines);
     text_free(&csv->line);
     text_free(&csv->scratch);
     text_free(&csv->header.cells);
@@ -209,6 +223,17 @@ bool csv_heading_is(const char *heading, const char *name) {
         }
     } while (code != 0);
     return true;
+}
+
+int64_t csv_heading_unit(const char *heading) {
+    const char *const bracket = strpbrk(heading, "([");
+    Text unit = {0};
+    if (bracket) {
+        text_add_bytes(&unit, bracket + 1, strcspn(bracket + 1, ")]"));
+    }
+    const int64_t ns = duration_unit(text_string(&unit));
+    text_free(&unit);
+    return ns;
 }
 
 int csv_column_count(const Csv *csv) {

@@ -111,7 +111,7 @@ bool csv_count(Csv *csv, int column, int64_t *out) {
     return true;
 }
 
-bool csv_duration(Csv *csv, int column, int64_t unit, Span *out) {
+bool csv_duration(Csv *csv, int column, int64_t unit, RealTime longest, Span *out) {
     Decimal number;
     const char *const rest = scan_cell(csv, column, false, &number);
     if (rest && *rest) {
@@ -121,6 +121,6 @@ bool csv_duration(Csv *csv, int column, int64_t unit, Span *out) {
         return report(csv, column, "a number of milliseconds");
     }
     *out = decimal_span(&number, unit);
-    return (!number.negative && out->ns < LONGEST_DURATION) ||
+    return (!number.negative && out->ns < longest) ||
            report(csv, column, "a length of time from 0 to 1000 days");
 }

@@ -4,7 +4,9 @@
 #include <iconv.h>
 #include <string.h>
 
-enum { SAMPLE_BYTES = 128 };
+#include "ticklab/base/memory.h"
+
+enum { SAMPLE_BYTES = 128, READ_AHEAD = 8 << 10 };
 
 /* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
  * and less than a unit at the end is left out. */
@@ -31,24 +33,64 @@ static void convert(Text *out, const char *encoding, size_t unit, const char *by
     iconv_close(converter);
 }
 
-static bool starts_with(Source source, const char *mark) {
-    return source.length >= strlen(mark) && memcmp(source.bytes, mark, strlen(mark)) == 0;
+typedef struct {
+    const char *start;
+    size_t length;
+} Bytes;
+
+static void fill_window(Lines *lines, size_t wanted) {
+    Text *const window = &lines->window;
+    window->bytes = memory_reserve(window->bytes, &window->capacity, wanted + 1, 1);
+    lines->window_offset = lines->next.offset;
+    const bool found = fseeko(lines->source.stream, (off_t)lines->next.offset, SEEK_SET) == 0;
+    window->length = found ? fread(window->bytes, 1, wanted, lines->source.stream) : 0;
+}
+
+/* What follows the position: at least `wanted` bytes of it, unless there are no more. */
+static Bytes look_ahead(Lines *lines, size_t wanted) {
+    const size_t offset = lines->next.offset;
+    const size_t left = lines->source.length - offset;
+    if (!lines->source.stream) {
+        return (Bytes){lines->source.bytes + offset, left};
+    }
+    wanted = wanted < left ? wanted : left;
+    if (offset < lines->window_offset ||
+        offset + wanted > lines->window_offset + lines->window.length) {
+        fill_window(lines, wanted + READ_AHEAD < left ? wanted + READ_AHEAD : left);
+    }
+    const size_t passed = offset - lines->window_offset;
+    return (Bytes){text_string(&lines->window) + passed, lines->window.length - passed};
+}
+
+static bool starts_with(Bytes bytes, const char *mark) {
+    return bytes.length >= strlen(mark) && memcmp(bytes.start, mark, strlen(mark)) == 0;
 }
 
 /* Without a byte order mark, UTF-16 shows by the zero that each ASCII character has on one side. */
-Lines lines_start(Source source, Text *storage) {
-    const size_t sample = source.length < SAMPLE_BYTES ? source.length : SAMPLE_BYTES;
+Lines lines_open(Source source) {
+    Lines lines = {.source = source};
+    const Bytes head = look_ahead(&lines, SAMPLE_BYTES);
+    const size_t sample = head.length < SAMPLE_BYTES ? head.length : SAMPLE_BYTES;
     size_t zeros[2] = {0, 0};
     for (size_t i = 0; i < sample; i++) {
-        zeros[i % 2] += source.bytes[i] == 0;
+        zeros[i % 2] += head.start[i] == 0;
     }
-    const bool big = starts_with(source, "\xfe\xff") || zeros[0] > zeros[1] + sample / 16;
-    const bool little = starts_with(source, "\xff\xfe") || zeros[1] > zeros[0] + sample / 16;
+    const bool big = starts_with(head, "\xfe\xff") || zeros[0] > zeros[1] + sample / 16;
+    const bool little = starts_with(head, "\xff\xfe") || zeros[1] > zeros[0] + sample / 16;
     if (little || big) {
-        convert(storage, little ? "UTF-16LE" : "UTF-16BE", 2, source.bytes, source.length);
-        source = (Source){source.name, text_string(storage), storage->length};
+        const Bytes all = look_ahead(&lines, source.length);
+        Text converted = {0};
+        convert(&converted, little ? "UTF-16LE" : "UTF-16BE", 2, all.start, all.length);
+        lines_close(&lines);
+        lines = (Lines){{source.name, text_string(&converted), converted.length, NULL},
+                        .window = converted};
     }
-    return (Lines){source, .offset = starts_with(source, "\xef\xbb\xbf") ? 3 : 0};
+    lines.next.offset = starts_with(look_ahead(&lines, 3), "\xef\xbb\xbf") ? 3 : 0;
+    return lines;
+}
+
+void lines_close(Lines *lines) {
+    text_free(&lines->window);
 }
 
 static bool is_utf8(const char *text) {
@@ -63,18 +105,28 @@ static bool is_utf8(const char *text) {
 
 LineStatus lines_next(Lines *lines, Text *line) {
     text_clear(line);
-    if (lines->offset >= lines->source.length) {
+    if (lines->next.offset >= lines->source.length) {
         return LINE_NONE;
     }
-    const char *const start = lines->source.bytes + lines->offset;
-    const size_t left = lines->source.length - lines->offset;
+    /* Two more bytes than the line has show how it ends. */
+    Bytes ahead = {"", 0};
     size_t length = 0;
     unsigned bits = 0;
-    while (length < left && start[length] != '\n' && start[length] != '\r') {
-        bits |= (unsigned char)start[length++];
+    while (length + 2 > ahead.length && ahead.length < lines->source.length - lines->next.offset &&
+           length <= MAX_LINE_BYTES) {
+        const size_t seen = ahead.length;
+        ahead = look_ahead(lines, 2 * seen + 1);
+        if (ahead.length <= seen) {
+            return LINE_LOST;
+        }
+        while (length < ahead.length && ahead.start[length] != '\n' &&
+               ahead.start[length] != '\r') {
+            bits |= (unsigned char)ahead.start[length++];
+        }
     }
-    lines->offset += length + (left - length > 1 && memcmp(start + length, "\r\n", 2) == 0 ? 2 : 1);
-    lines->number++;
+    const char *const start = ahead.start;
+    const bool has_two = starts_with((Bytes){start + length, ahead.length - length}, "\r\n");
+    lines->next = (LinePosition){lines->next.offset + length + 1 + has_two, lines->next.number + 1};
     if (memchr(start, 0, length)) {
         return LINE_BINARY;
     }

@@ -10,6 +10,8 @@ void control_follow_move(Ui *ui, Action action) {
         }
     }
     if (action == ACTION_RESTART) {
+        ui->has_built = ui->unsaved = false;
+        ui->commands_built = 0;
         playback_start(ui);
         for (int i = 0; i < MAX_LANES; i++) {
             ui->stand_ins[i].ui = (Ui){0};

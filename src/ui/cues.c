@@ -76,6 +76,19 @@ static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
     }
 }
 
+/* A scene that starts itself again, or goes back, must not take away what someone has built in it.
+ */
+static void move(Ui *ui, Action action) {
+    if (ui->has_built && ui->sim->options.lanes.has_real_clock) {
+        sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE,
+                       "the scene's own %s is left out, to keep what you built",
+                       action_info(action)->name);
+        return;
+    }
+    sim_move(ui->sim, ui->view.focus, action);
+    control_follow_move(ui, action);
+}
+
 void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
     const bool is_shown = cue->lane != EVERY_LANE || lane->index == 0;
     const Command *const command = &cue->command;
@@ -83,8 +96,7 @@ void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
         stand_in_for(ui, lane)->view.zoom = command->camera.zoom;
         ui->view.zoom = is_shown ? command->camera.zoom : ui->view.zoom;
     } else if (action_is_move(command->action)) {
-        sim_move(ui->sim, ui->view.focus, command->action);
-        control_follow_move(ui, command->action);
+        move(ui, command->action);
     } else {
         press(ui, stand_in_for(ui, lane), command->action, is_shown);
     }

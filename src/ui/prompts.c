@@ -21,7 +21,6 @@ static void go_ahead(Ui *ui, Action action, Request request) {
     ui->unsaved = false;
     if (action == ACTION_RESTART) {
         tools_cancel(ui);
-        ui->commands_built = 0;
         control_press(ui, action);
     } else {
         ui->request = request;

@@ -71,7 +71,7 @@ struct Ui {
     uint32_t last_numbers[SHAPE_KINDS]; /* in the names of a stand-in's bodies */
     Request request;
     bool unicode;
-    bool unsaved;
+    bool has_built, unsaved; /* since the last restart, and since it was saved */
     Text message;
     RealTime message_ends;
     MenuState menu;

@@ -87,7 +87,7 @@ static bool may_build(Ui *ui) {
         return false;
     }
     ui->commands_built++;
-    ui->unsaved = true;
+    ui->has_built = ui->unsaved = true;
     return true;
 }
 
@@ -227,13 +227,13 @@ static void join(Ui *ui) {
 
 static void pin_picked(Ui *ui) {
     const Pick *const pick = &ui->gesture.picked;
-    ui->unsaved = true;
+    ui->has_built = ui->unsaved = true;
     command(ui, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
                           .body = pick->body});
 }
 
 void tools_delete(Ui *ui, BodyRef body) {
-    ui->unsaved = true;
+    ui->has_built = ui->unsaved = true;
     command(ui, (Command){.kind = COMMAND_REMOVE, .body = body});
     if (lane_has_selected(focused_lane(ui), body.name)) {
         control_select(ui, NO_BODY_REF);

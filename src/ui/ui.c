@@ -43,8 +43,7 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->listing = listing;
     ui->clock = ui->playback.slipped = 0;
     ui->events_seen = 0;
-    ui->unsaved = false;
-    ui->commands_built = ui->mouse_lane = 0;
+    ui->mouse_lane = 0;
     ui->gesture = (Gesture){0};
     ui->menu.kind = MENU_NONE;
     ui->prompt.kind = PROMPT_NONE;

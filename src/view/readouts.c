@@ -1,4 +1,5 @@
 /* A scene's measured numbers beside the true ones: in large figures where there is space. */
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,10 +27,14 @@ static const Reading *reading_of(const Screen *screen, const Lane *lane, int ind
 }
 
 static NumberText value_text(const Screen *screen, const Lane *lane, int index) {
+    const Gauge *const gauge = &reading_of(screen, lane, index)->gauge;
     double value = (double)NAN;
-    const bool has_value =
-        !is_secret(screen, lane) &&
-        gauge_read(&reading_of(screen, lane, index)->gauge, lane->state.tick, &value);
+    const bool has_value = !is_secret(screen, lane) && gauge_read(gauge, lane->state.tick, &value);
+    if (has_value && gauge->probe.quantity == QUANTITY_HASH) {
+        NumberText digits;
+        snprintf(digits.text, sizeof digits.text, "%016" PRIx64, gauge->hash);
+        return digits;
+    }
     return number_rounded(has_value ? value : (double)NAN, lane->scene->readouts[index].decimals);
 }
 
@@ -98,7 +103,7 @@ void readouts_draw(const Screen *screen, const Lane *lane) {
         return;
     }
     int first_row = 0;
-    if (pane->big_readout) {
+    if (pane->big_readout && lane->scene->readouts[0].probe.quantity != QUANTITY_HASH) {
         const int taken = draw_big_number(screen, screen->canvas, rect, lane);
         rect.col += taken;
         rect.cols -= taken;

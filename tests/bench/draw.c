@@ -55,8 +55,8 @@ int main(void) {
         text_add(&bytes, line);
     }
     Diagnostics diagnostics = {0};
-    Scene *const scene =
-        scene_parse(&(Source){"<stdin>", text_string(&bytes), bytes.length}, NULL, &diagnostics);
+    Scene *const scene = scene_parse(&(Source){"<stdin>", text_string(&bytes), bytes.length, NULL},
+                                     NULL, &diagnostics);
     if (!scene) {
         fputs(text_string(&diagnostics.text), stderr);
         return 2;

@@ -53,6 +53,8 @@ class Usage(CliTest):
         self.assertEqual(offered("tunn"), ["tunnel"])
         self.assertEqual(offered("--print", "tunn"), ["tunnel"])
         self.assertEqual(offered("--trace", "comp"), ["completion"])
+        for words in (["--frames", "@comp"], ["--frames", "@", "comp"], ["--frames", "=@", "comp"], ["--frames", "@"]):
+            self.assertEqual(offered(*words), ["@completion"])
 
 
 class Outputs(CliTest):
@@ -110,7 +112,8 @@ class Outputs(CliTest):
     def test_a_signal_leaves_the_trace_and_the_recording_whole(self):
         with self.endless("--tap") as process:
             header = process.stdout.readline()
-            process.terminate()
+            for _ in range(2000):  # `timeout` sends two, and either may come at any point
+                process.terminate()
             last = rows_of(header + process.stdout.read())[-1]
             self.assertEqual(process.wait(), -signal.SIGTERM)
             self.assertRegex(process.stderr.read(), "(?s)interrupted at tick.*not ok.*Bail out!")

@@ -197,6 +197,23 @@ class Building(LiveTest):
 
 
 class Reloading(LiveTest):
+    def test_a_scenes_own_restart_keeps_what_was_built(self):
+        self.write("room.scene", ROOM + "at 0.5s restart\n")
+        for kiosk in ((), ("--kiosk",)):
+            session = self.start("--paused", "--json", *kiosk, "room.scene")
+            session.send(f"tt{ENTER}{ENTER} ")
+            session.wait_for(lambda text: number_after("game", text) > 0.7)
+            self.quit(session, "q" if kiosk else "qy")
+            self.assertIn(b'"bodies":2,', session.output)
+
+    def test_a_kiosk_bounds_what_waits_and_what_overlaps(self):
+        session = self.start("--kiosk", "--paused", self.write("room.scene", ROOM))
+        session.send("ttt" + ENTER * 1000 + "i" * 2000)
+        session.wait_for("limit of 2000 commands")
+        session.send(" ")
+        session.wait_for("limit of 30000 contacts")
+        self.quit(session)
+
     def test_a_changed_file_reloads_and_a_broken_one_does_not(self):
         session = self.start(self.write("live.scene", 'title "First"\n' + DRIFTER))
         self.write("live.scene", 'title "Second"\n' + DRIFTER)

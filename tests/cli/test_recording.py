@@ -1,5 +1,6 @@
 """Recordings, rewinding and undo, under seeded random play."""
 
+import itertools
 import random
 import re
 
@@ -34,6 +35,14 @@ class Recordings(CliTest):
                 again = self.lanes(self.read("run.scene"), "--frames", "144,13")
                 self.assertEqual(outcome(again), outcome(first))
                 self.assertTrue(all(lane["passed"] > 0 for lane in again))
+
+    def test_a_timescale_that_changes_while_rewound_is_recorded(self):
+        for faults, (first, second) in itertools.product(("none", "scale-dt"), (("faster", "normal"), ("slower", "slower"))):
+            with self.subTest(faults=faults, first=first):
+                keys = f"0.5s={first},1s=back,1.1s={second},1.2s=pause"
+                self.headless(PINBALL, "--seconds", 2, "--bug", faults, "--keys", keys, "--record", "run.scene")
+                self.headless(self.read("run.scene"))
+                self.assertEqual(re.findall(r"set timescale=(\S+)", self.read("run.scene"))[-1], "1" if first == "faster" else "0.25")
 
     def test_it_states_its_revisions_and_times_commands_in_ticks(self):
         self.headless(DRIFTER + "at 1s push p by=1,0", "--keys", "2s=up", "--record", "run.scene")

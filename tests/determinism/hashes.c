@@ -24,7 +24,7 @@ static Scene *load(const char *path, int revision) {
     }
     fclose(file);
     Diagnostics diagnostics = {0};
-    Scene *const scene = scene_parse(&(Source){path, text.bytes, text.length},
+    Scene *const scene = scene_parse(&(Source){path, text.bytes, text.length, NULL},
                                      &(SceneExtras){.physics = revision}, &diagnostics);
     fputs(text_string(&diagnostics.text), stderr);
     diagnostics_free(&diagnostics);

@@ -21,13 +21,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Scene scene = {.lanes = {{.label = "one"}, {.label = "-two"}},
                          .lane_count = size % 4 ? 1 : 2};
     Diagnostics diagnostics = {0};
-    Comparison *const comparison = comparison_open(&source, &scene, 0, &diagnostics);
+    Comparison *const comparison = comparison_open(&source, &scene, (Leniency){0, 1}, &diagnostics);
     require_fair_messages(&diagnostics, comparison != NULL);
     if (comparison) {
         for (int lane = 0; lane < scene.lane_count; lane++) {
             run(comparison, lane);
         }
-        require_fair_messages(&diagnostics, comparison_finish(comparison, &diagnostics));
+        require_fair_messages(&diagnostics, comparison_finish(comparison).agrees);
     }
     comparison_destroy(comparison);
     return 0;

@@ -18,7 +18,7 @@ static inline void require(bool holds, const char *promise) {
 }
 
 static inline Source source_of(const uint8_t *data, size_t size) {
-    return (Source){"fuzzed", (const char *)data, size};
+    return (Source){"fuzzed", (const char *)data, size, NULL};
 }
 
 /* Frees the diagnostics. */

@@ -11,7 +11,7 @@ static void require_round_trip(const Scene *scene) {
     char *const first = written(scene);
     Diagnostics diagnostics = {0};
     Scene *const again =
-        scene_parse(&(Source){"written", first, strlen(first)}, NULL, &diagnostics);
+        scene_parse(&(Source){"written", first, strlen(first), NULL}, NULL, &diagnostics);
     require(again && diagnostics.warnings == 0, text_string(&diagnostics.text));
     char *const second = written(again);
     require(strcmp(first, second) == 0, "what is written reads back the same");

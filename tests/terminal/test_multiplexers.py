@@ -1,15 +1,16 @@
 """Inside tmux and screen, seen from a terminal that is attached to them."""
 
+import contextlib
 import csv
 import itertools
 import os
 import shlex
 import subprocess
 
-from support import PATIENCE, terminal_environment
+from support import PATIENCE, shows, terminal_environment
 from support.pty_session import PtySession
 from support.tmux_session import TmuxSession
-from watching import ROUND_TRIP, TerminalTest, number, wait_for_play
+from watching import GAME_TIME, ROUND_TRIP, TerminalTest, number, wait_for_play
 
 # A multiplexer's own answers would come at once.
 DELAY_MS = 120
@@ -37,6 +38,55 @@ class MultiplexerTest(TerminalTest):
         with TmuxSession(self.held_back(), settings="set -gq allow-passthrough on\n") as server:
             with PtySession([*server.prefix, "attach"], delay=DELAY_MS / 1000) as viewer:
                 self.assert_paced_from_outside(viewer)
+
+    def assert_nothing_was_typed(self, server, viewers):
+        for viewer in viewers:
+            viewer.wait_until(lambda: not viewer.answers_under_way())
+        server.press("Enter")
+        server.wait_for("rest=.")
+
+    def watch(self, server, viewers, wanted):
+        """Keeps all the viewers answering until the pane shows something."""
+        def pump_and_look():
+            for viewer in viewers[1:]:
+                viewer.pump(0)
+            return shows(wanted, server.text())
+
+        viewers[0].wait_until(pump_and_look)
+
+    def test_tmux_with_a_class_watching(self):
+        for joins_late in (False, True):
+            with self.subTest(joins_late=joins_late), contextlib.ExitStack() as stack:
+                server = stack.enter_context(TmuxSession(self.held_back(), settings="set -gq allow-passthrough on\n"))
+
+                def attach(*flags, delay):
+                    viewer = stack.enter_context(PtySession([*server.prefix, "attach", *flags], delay=delay))
+                    viewer.wait_for(lambda text: "waiting" in text or "Gas" in text)
+                    return viewer
+
+                viewers = [attach(delay=0.02)]
+                if joins_late:
+                    server.press("Enter")
+                    self.watch(server, viewers, ROUND_TRIP)
+                viewers += [attach(delay=DELAY_MS / 1000), attach("-r", delay=DELAY_MS / 1000)]
+                if not joins_late:
+                    server.press("Enter")
+                self.watch(server, viewers, lambda text: number(GAME_TIME, text) > 0.7 and not ROUND_TRIP.search(text))
+                server.press("q")
+                self.watch(server, viewers, "status 0")
+                self.assert_nothing_was_typed(server, viewers)
+
+    def test_tmux_pane_without_the_keyboard(self):
+        with TmuxSession(self.held_back(), size=(200, 50), settings="set -gq allow-passthrough on\n") as server:
+            server.tmux("split-window", "-h", 'read -r rest; echo "rest=$rest."; exec cat')
+            with PtySession([*server.prefix, "attach"], size=(200, 50), delay=DELAY_MS / 1000) as viewer:
+                viewer.wait_for("waiting")
+                server.tmux("send-keys", "-t", "%0", "Enter")
+                wait_for_play(viewer, 0.7)
+                self.assert_nothing_was_typed(server, [viewer])
+                server.tmux("select-pane", "-t", "%0")
+                viewer.send("0")
+                viewer.wait_for(lambda text: number(ROUND_TRIP, text) >= DELAY_MS)
 
     def test_screen(self):
         sockets = self.folder / "sockets"

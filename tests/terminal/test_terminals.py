@@ -44,6 +44,13 @@ class KindTest(TerminalTest):
                 self.assertEqual(256 if highest > 7 else 8 if highest >= 0 else 0, colors)
                 self.assert_quits_cleanly(session)
 
+    def test_kinds_whose_entries_state_no_size(self):
+        for kind in ("linux", "putty"):
+            with self.subTest(kind):
+                session = self.start(env={"TERM": kind})
+                session.wait_for(LAST_WORDS)
+                self.assert_quits_cleanly(session)
+
     def test_an_unknown_kind_is_replaced(self):
         session = self.start(env={"TERM": "xterm-new\x1b[31m"})
         session.wait_for("TERM=xterm-new?[31m is unknown here; using xterm-256color")

@@ -7,8 +7,9 @@ static const Scene TWO_LANES = {.lanes = {{.label = "-slow"}, {.label = "fast"}}
 typedef struct {
     const Scene *scene; /* NULL: one lane */
     double within;
-    int64_t last;       /* tick or frame */
-    int64_t empty_from; /* if not 0, the bodies are gone from then on */
+    int64_t last;                    /* tick or frame */
+    int64_t empty_from, empty_until; /* if not 0, the bodies are gone from then on, or meanwhile */
+    int64_t every;
 } Run;
 
 /* The bodies are b and then a. A row's nth value is its counter plus n tenths; a adds 100 to that,
@@ -26,8 +27,9 @@ static void add_rows(Comparison *comparison, int lane, int64_t counter) {
 }
 
 static Comparison *opened(const char *text, Run run) {
-    return comparison_open(&(Source){"f.csv", text, strlen(text)},
-                           run.scene ? run.scene : &ONE_LANE, run.within, fresh_diagnostics());
+    return comparison_open(&(Source){"f.csv", text, strlen(text), NULL},
+                           run.scene ? run.scene : &ONE_LANE,
+                           (Leniency){run.within, run.every + !run.every}, fresh_diagnostics());
 }
 
 static bool agrees(const char *text, Run run) {
@@ -37,14 +39,16 @@ static bool agrees(const char *text, Run run) {
     }
     const int lanes = run.scene ? run.scene->lane_count : 1;
     for (int lane = 0; lane < lanes; lane++) {
-        const int64_t past = run.empty_from ? run.empty_from : run.last + 1;
-        for (int64_t counter = comparison_kind(comparison) != LOG_TRACE; counter < past;
+        for (int64_t counter = comparison_kind(comparison) != LOG_TRACE; counter <= run.last;
              counter++) {
-            add_rows(comparison, lane, counter);
+            if (!run.empty_from || counter < run.empty_from ||
+                (run.empty_until && counter >= run.empty_until)) {
+                add_rows(comparison, lane, counter);
+            }
         }
         comparison_end_lane(comparison, lane, run.last, run.last);
     }
-    const bool same = comparison_finish(comparison, &last_diagnostics);
+    const bool same = comparison_finish(comparison).agrees;
     comparison_destroy(comparison);
     return same;
 }
@@ -119,9 +123,24 @@ TEST(a_tolerance_is_absolute) {
 }
 
 TEST(a_run_that_ends_without_bodies_may_outlast_the_file) {
-    assert_true(agrees("tick,x\n0,0.1\n0,100.1\n", (Run){.last = 9, .empty_from = 3}));
+    static const char only_the_start[] = "tick,x\n0,0.1\n0,100.1\n";
+    static const char every_other[] = "tick,x\n0,0.1\n0,100.1\n2,2.1\n2,102.1\n";
+    assert_true(agrees(only_the_start, (Run){.last = 9, .empty_from = 1}));
+    assert_true(agrees(only_the_start, (Run){.last = 9, .empty_from = 3, .every = 3}));
+    assert_false(agrees(only_the_start, (Run){.last = 9, .empty_from = 3}));
+    assert_said("at tick 1: it has bodies up to tick 2, and the file up to tick 0; if it was made");
+    assert_true(agrees(every_other, (Run){.last = 9, .empty_from = 4}));
+    assert_false(agrees(every_other, (Run){.last = 9, .empty_from = 5}));
     assert_false(agrees("tick,body,x\n5,b,0\n", (Run){.last = 9, .empty_from = 3}));
     assert_said("tick 5, body b: the run has no such row");
+}
+
+TEST(a_gap_without_bodies_is_not_taken_for_ticks_left_out) {
+    static const char file[] = "tick,x\n0,0.1\n0,100.1\n1,1.1\n1,101.1\n6,6.1\n6,106.1\n";
+    assert_true(agrees(file, (Run){.last = 6}));
+    assert_true(agrees(file, (Run){.last = 6, .empty_from = 2, .empty_until = 6}));
+    assert_false(agrees(file, (Run){.last = 6, .empty_from = 3, .empty_until = 6}));
+    assert_said("at tick 2: it has bodies, but the file has none until tick 6");
 }
 
 TEST(lanes_go_by_label_and_the_earliest_difference_wins) {
@@ -129,16 +148,16 @@ TEST(lanes_go_by_label_and_the_earliest_difference_wins) {
     assert_true(agrees("lane,frame,real\nFAST,2,1002\n'-slow,2,2\n-slow,1,1\n", run));
     assert_false(agrees("lane,frame,real\n'-slow,2,0\nfast,1,0\nfast,2,0\n", run));
     assert_said("f.csv:3: the run differs at frame 1, lane \"fast\", column real");
-    assert_true(agrees("lane,frame,real\nfast,2,1002\n", run));
-    assert_said("warning: there is no row for the lane '-slow'");
+    assert_false(agrees("lane,frame,real\nfast,2,1002\n", run));
+    assert_said("lane \"-slow\": the file has no row for this lane");
     assert_null(opened("frame,real\n1,1\n", run));
     assert_said("no column 'lane', but the run has 2 lanes");
 }
 
-TEST(an_unknown_column_gets_a_warning) {
-    assert_true(agrees("frame,steps,alfa\n1,1.2,x\n", (Run){.last = 1}));
-    assert_said("f.csv:1: warning: a frame log has no column 'alfa'");
-    assert_said("did you mean 'alpha'?");
+TEST(an_unrelated_column_gets_a_warning) {
+    assert_true(agrees("frame,steps,remark\n1,1.2,x\n", (Run){.last = 1}));
+    assert_said("f.csv:1: warning: a frame log has no column 'remark'");
+    assert_true(agrees("tick,x,x2,z,type,energy\n0,0.1,,,,\n0,100.1,,,,\n", (Run){0}));
 }
 
 TEST(a_file_that_cannot_be_compared_is_refused) {
@@ -148,6 +167,14 @@ TEST(a_file_that_cannot_be_compared_is_refused) {
         {"tick,x\n", "there are no rows"},
         {"tick,body\n1,a\n", "there is no column to compare"},
         {"frame,presented\n1,1\n", "there is no column to compare"},
+        {"tick,time,body,px,py\n0,0,a,1,1\n", "no column 'px'; did you mean 'x'?"},
+        {"tick,time,body,east,north\n0,0,a,1,1\n", "there is no column to compare"},
+        {"tick,body,x,yy\n0,a,1,1\n", "f.csv:1: a trace has no column 'yy'; did you mean 'y'?"},
+        {"tick,body,x,ball_y\n0,a,1,1\n", "did you mean 'y'?"},
+        {"tick,body,x,y,velX\n0,a,1,1,1\n", "did you mean 'vx'?"},
+        {"frame,tick,ticks,alpha\n1,1,1,1\n", "did you mean 'steps'?"},
+        {"frame,steps,alhpa\n1,1,1\n", "did you mean 'alpha'?"},
+        {"frame,steps,alfa\n1,1,1\n", "did you mean 'alpha'?"},
         {"tick,x\n1.5,1\n", "f.csv:2: tick: '1.5' is not a whole number"},
         {"tick,x\n1,1\n2,nan\n", "f.csv:3: x: 'nan' is not a finite number"},
         {"tick,x\n1,\n", "x: the cell is empty"},
@@ -167,8 +194,9 @@ int main(void) {
         cmocka_unit_test(the_first_difference_is_named_in_full),
         cmocka_unit_test(a_tolerance_is_absolute),
         cmocka_unit_test(a_run_that_ends_without_bodies_may_outlast_the_file),
+        cmocka_unit_test(a_gap_without_bodies_is_not_taken_for_ticks_left_out),
         cmocka_unit_test(lanes_go_by_label_and_the_earliest_difference_wins),
-        cmocka_unit_test(an_unknown_column_gets_a_warning),
+        cmocka_unit_test(an_unrelated_column_gets_a_warning),
         cmocka_unit_test(a_file_that_cannot_be_compared_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,8 @@ static inline Diagnostics *fresh_diagnostics(void) {
 static inline const Scene *parse_bytes(const char *bytes, size_t length,
                                        const SceneExtras *extras) {
     scene_destroy(last_scene);
-    last_scene = scene_parse(&(Source){"t.scene", bytes, length}, extras, fresh_diagnostics());
+    last_scene =
+        scene_parse(&(Source){"t.scene", bytes, length, NULL}, extras, fresh_diagnostics());
     return last_scene;
 }
 

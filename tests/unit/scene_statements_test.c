@@ -78,7 +78,8 @@ TEST(the_lane_option_replaces_lanes_and_drops_their_lines) {
     assert_int_equal(scene->cues.count, 2);
     assert_int_equal(scene->cues.items[0].lane, 1);
     assert_int_equal(scene->cues.items[1].lane, EVERY_LANE);
-    assert_int_equal(scene->checks.count, 0);
+    assert_int_equal(scene->checks.count, 1);
+    assert_int_equal(scene->checks.items[0].lane, LANE_GONE);
     assert_int_equal(last_diagnostics.warnings, 2);
     assert_said("has replaced the lane 'gone'");
 }

@@ -37,6 +37,8 @@ typedef struct {
     Span elapsed;
 } GameTime;
 
+/* The greatest, of two numbers that are not negative. */
+Int128 common_divisor(Int128 a, Int128 b);
 /* num / den, both above 0. Where the terms are too large, a ratio very near it. */
 Ratio ratio_make(Int128 num, Int128 den);
 int ratio_compare(Ratio a, Ratio b);

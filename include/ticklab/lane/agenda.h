@@ -11,6 +11,8 @@ typedef struct {
     RealTime real;
 } Instant;
 
+/* By kind, and then by time. */
+int when_compare(const When *a, const When *b);
 /* True for a When without a time. */
 bool when_has_come(When when, Instant now);
 

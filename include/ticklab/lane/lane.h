@@ -27,13 +27,14 @@ typedef struct {
     bool recordable; /* keep every command */
     bool start_paused;
     size_t history_bytes;   /* for rewinding */
+    size_t max_contacts;    /* 0: MAX_CONTACTS */
     const Stepper *stepper; /* NULL: as the `step` setting says */
     GameLogic logic;
 } LaneOptions;
 
 typedef enum {
     LANE_RUNNING,
-    LANE_HALTED,   /* its world blew up or passed a limit; a restart or a rewind revives it */
+    LANE_HALTED,   /* it blew up or passed a limit; a restart or a rewind revives it */
     LANE_FINISHED, /* it has reached the end of the run */
 } LanePhase;
 
@@ -78,6 +79,7 @@ struct Lane {
     History history;
     Agenda cues;
     Instant last_branch; /* where a future was last forgotten */
+    bool was_rewound;    /* since the last new tick */
 
     /* How time comes in. */
     Loop loop;
@@ -183,6 +185,10 @@ BodyRef lane_neighbour(const Lane *lane, int direction);
 Settings lane_settings(const Lane *lane);
 /* Writes up to `most` of the user's commands that wait for the next tick, and returns how many. */
 size_t lane_pending(const Lane *lane, Command *commands, size_t most);
+/* How many commands wait for the next tick, of any kind. */
+size_t lane_backlog(const Lane *lane);
+/* Whether a limit, rather than a blow-up, has halted it. */
+bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
 bool lane_is_still(const Lane *lane);
 

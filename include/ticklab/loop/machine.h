@@ -7,6 +7,8 @@
 #include "ticklab/loop/loop.h"
 
 #define HITCH_LENGTH (250 * MILLISECOND)
+/* Frames of a nanosecond would take days to make up one tick. */
+enum { MAX_FRAMES_A_SECOND = 1000000 };
 
 typedef struct {
     bool has_real_clock;
@@ -22,6 +24,8 @@ typedef struct {
     RealTime last_end, last_length;
     RealTime next_end; /* on the real clock: the earliest that it may be */
     RealTime wall_offset;
+    RealTime second_began;
+    int64_t frames_this_second;
     bool hitch_asked;
     bool hitching; /* the coming frame is a hitch */
 } Machine;
@@ -32,6 +36,10 @@ void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, ui
 
 static inline bool machine_is_simulated(const Machine *machine) {
     return machine->frames.count > 0;
+}
+
+static inline bool machine_is_too_fast(const Machine *machine) {
+    return machine->frames_this_second > MAX_FRAMES_A_SECOND;
 }
 
 /* What the clocks read at time `now` of the run. */

@@ -8,7 +8,7 @@ typedef enum {
     VERDICT_UNREACHED, /* it counts as failed once the run is over */
     VERDICT_PASSED,
     VERDICT_FAILED,
-    VERDICT_SKIPPED, /* a hash from another physics revision */
+    VERDICT_SKIPPED, /* a hash from another physics revision, or a check whose lane is gone */
 } Verdict;
 
 typedef struct {
@@ -24,28 +24,48 @@ typedef struct {
     size_t passed, failed, unreached, skipped;
 } CheckCounts;
 
+/* The latest of some times, of each kind. It has come when all of them have. */
+typedef struct {
+    When tick, game, real;
+} Deadline;
+
 typedef struct {
     CheckResult result;
-    Gauge gauge;
+    size_t window;
     int64_t held_since; /* the tick at which an `always` check first held; else INT64_MAX */
 } Trial;
 
-typedef ARRAY_OF(size_t) TrialList;
+typedef ARRAY_OF(size_t) Indices;
+
+typedef struct {
+    Gauge gauge;
+    const When *from;
+    /* A rate needs the frame before its first. This other window, if any, has been keeping that. */
+    size_t feeder;
+    Indices standing; /* its `always` trials */
+    int users;        /* trials that are not judged yet */
+} Window;
+
+typedef struct {
+    ARRAY_OF(Window) list;
+    Agenda openings;
+    Indices open;
+} Windows;
 
 typedef struct {
     const Lane *lane;
     ARRAY_OF(Trial) trials; /* the lane's own checks, in the order of the file */
     Agenda agenda;
-    /* A headless run without a limit of its own ends after the last timed check: the lane's own,
-     * or if it has none, any lane's. */
-    bool sets_an_end;
-    TrialList watched;        /* sampled after every tick or frame */
-    TrialList awaiting_frame; /* due at a tick, but about what its frame does */
-    TrialList failures;       /* that have not been taken */
+    Windows windows;
+    /* For the scene and each file of checks, where a run with only that would end; and last, for
+     * all together. NULL if the checks do not set the end. */
+    Deadline *deadlines;
+    Indices awaiting_frame; /* due at a tick, but about what its frame does */
+    Indices failures;       /* that have not been taken */
 } Checks;
 
-/* The lane must outlive them. */
-void checks_init(Checks *checks, const Lane *lane);
+/* The lane must outlive them. With `set_the_end`, the run is to stop at checks_end_is_reached. */
+void checks_init(Checks *checks, const Lane *lane, bool set_the_end);
 void checks_free(Checks *checks);
 /* At tick 0. After a restart, the verdicts that were reached stand. */
 void checks_start(Checks *checks);
@@ -62,7 +82,7 @@ bool checks_end_is_reached(const Checks *checks);
 CheckCounts checks_tally(const Checks *checks);
 /* Whether a check asked for the lane's blow-up. */
 bool checks_expect_blow_up(const Checks *checks);
-/* Adds what was wanted and what was found, in one line. */
+/* Of one that failed or was not reached: adds what was wanted and what was found, in one line. */
 void checks_explain(Text *out, const Lane *lane, const CheckResult *result);
 
 #endif

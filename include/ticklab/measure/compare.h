@@ -7,10 +7,14 @@
 
 typedef struct Comparison Comparison;
 
-/* Tells the kind of log from its columns, which go by name and may be a subset. `scene`, for its
- * lanes' labels, must outlive the comparison; `source` need not. Reports and returns NULL if the
- * file is bad. */
-Comparison *comparison_open(const Source *source, const Scene *scene, double within,
+typedef struct {
+    double within;
+    int64_t every; /* how far apart the file's ticks are, where it has too few to show that */
+} Leniency;
+
+/* Tells the kind of log from its columns, which go by name and may be a subset. Reports and returns
+ * NULL if the file is bad. The first, second and last argument must outlive the comparison. */
+Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
                             Diagnostics *diagnostics);
 void comparison_destroy(Comparison *comparison);
 LogKind comparison_kind(const Comparison *comparison);
@@ -19,8 +23,19 @@ LogKind comparison_kind(const Comparison *comparison);
 void comparison_add_row(Comparison *comparison, const LogRow *row);
 /* Says where a lane stopped, which its rows do not show once all its moving bodies are gone. */
 void comparison_end_lane(Comparison *comparison, int lane, int64_t ticks, int64_t frames);
-/* After the last row: returns true if the two agree, and else reports the first difference. The
- * file may leave out ticks or frames, but it ends where the run does. */
-bool comparison_finish(Comparison *comparison, Diagnostics *diagnostics);
+
+typedef struct {
+    const char *file;
+    bool agrees;
+    size_t rows[MAX_LANES]; /* that were compared */
+    const char *columns[LOG_MAX_VALUES];
+    int column_count;
+} Agreement;
+
+/* After the last row. It reports the first difference. The file may leave out ticks or frames, but
+ * it ends where the run does. */
+Agreement comparison_finish(Comparison *comparison);
+/* Adds such as "12 rows of x, y", for one lane or EVERY_LANE. */
+void agreement_write_extent(Text *out, const Agreement *agreement, int lane);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct {
     Probe probe;
     bool has_value;
     double value;
+    uint64_t hash; /* in its place, for QUANTITY_HASH */
     Extremes latest;
     ARRAY_OF(Extremes) earlier; /* as far back as the lane can be rewound */
     bool has_pose;

@@ -1,4 +1,4 @@
-/* A real game's frame times: milliseconds a line, or a CSV from MangoHud or PresentMon. */
+/* A real game's frame times: a list of lengths or of time stamps, or a profiler's CSV. */
 #ifndef TICKLAB_SCENE_CAPTURE_H
 #define TICKLAB_SCENE_CAPTURE_H
 

@@ -18,6 +18,7 @@ enum {
     MAX_LANES = 4,
     MAX_READOUTS = 4,
     EVERY_LANE = -1,
+    LANE_GONE = -2, /* the lane that a line names was replaced by --lane */
 };
 
 typedef enum {
@@ -49,7 +50,8 @@ typedef enum { RELATION_EQUAL, RELATION_LESS, RELATION_GREATER } Relation;
 typedef struct {
     When when;
     When from; /* `from=`: where `always` and a probe's summary begin */
-    int lane;  /* an index, or EVERY_LANE */
+    int lane;  /* an index, EVERY_LANE or LANE_GONE */
+    int part;  /* 0 in the scene, and from 1 in each file for --expect */
     Probe probe;
     Relation relation;
     double value, within;

@@ -15,6 +15,7 @@ typedef struct {
     bool observed;      /* take the readouts, and note failed checks as events */
     int64_t stop_tick;  /* or NO_LIMIT. Headless with neither, the checks set the end */
     RealTime stop_time; /* or NO_LIMIT */
+    size_t max_backlog; /* of the user's commands, while time stands still; 0: no limit */
     Logs *logs;         /* may be NULL */
 } SimOptions;
 

@@ -33,11 +33,9 @@ typedef struct {
 /* Keys come from the controlling terminal when standard input is not one. Reports and returns NULL
  * if there is no usable terminal. */
 Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics);
-/* Allocates nothing. Returns the signal that asked for INPUT_END, or 0; the caller should finish
- * its files and then end by that signal. After INPUT_END such signals stay caught, so that a second
- * one cannot cut the files short: set SIG_DFL before raising it. If the terminal has stalled,
- * standard output and error no longer lead to it. */
-int terminal_close(Terminal *terminal);
+/* Allocates nothing. If the terminal has stalled, standard output and error no longer lead to it.
+ */
+void terminal_close(Terminal *terminal);
 
 TerminalTraits terminal_traits(const Terminal *terminal);
 LinkReport terminal_link(const Terminal *terminal);

@@ -18,18 +18,20 @@ typedef struct {
 /* Whether the caller has a use for a column. */
 typedef bool CsvWanted(const char *heading);
 
-/* Holds one row at a time. Only `header_line`, `row_line` and `failed` are for the caller. */
+/* Holds one row at a time. The last four members are for the caller, who may also put `lines.next`
+ * back to where it once was. */
 typedef struct {
     Lines lines;
     CsvWanted *wanted;
     Diagnostics *diagnostics;
     char separator;    /* 0: there is one column */
     char decimal_mark; /* 0 until it is needed; '?' if no number shows it */
-    Text converted, line, scratch;
+    Text line, scratch;
     CsvRow header, row;
     uint32_t header_line; /* 0 if there is no header */
     uint32_t row_line;
-    bool failed; /* a mistake has been reported */
+    bool rows_may_grow; /* past the header's cells */
+    bool failed;        /* a mistake has been reported */
 } Csv;
 
 /* The header is the line near the top with the most wanted columns. Without one, all lines are rows
@@ -39,6 +41,8 @@ void csv_close(Csv *csv);
 
 /* Ignores letter case, punctuation, spaces, and a unit in brackets. */
 bool csv_heading_is(const char *heading, const char *name);
+/* The nanoseconds of the unit in a heading such as "FrameTime (us)", or 0. */
+int64_t csv_heading_unit(const char *heading);
 int csv_column_count(const Csv *csv);
 const char *csv_heading(const Csv *csv, int column);
 /* Returns CSV_NO_COLUMN if there is none. Reports if there are two. */
@@ -57,7 +61,7 @@ bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);
 bool csv_number(Csv *csv, int column, double *out);
 /* A whole number from 0 to 2^53. */
 bool csv_count(Csv *csv, int column, int64_t *out);
-/* From 0 to LONGEST_DURATION, exactly, in the cell's own unit or else in one of `unit` ns. */
-bool csv_duration(Csv *csv, int column, int64_t unit, Span *out);
+/* From 0 to below `longest`, exactly, in the cell's own unit or else in one of `unit` ns. */
+bool csv_duration(Csv *csv, int column, int64_t unit, RealTime longest, Span *out);
 
 #endif

@@ -2,33 +2,43 @@
 #ifndef TICKLAB_TEXT_LINES_H
 #define TICKLAB_TEXT_LINES_H
 
+#include <stdio.h>
+
 #include "ticklab/base/text.h"
 
 enum { MAX_LINE_BYTES = 64 << 10 };
 
-/* A file's bytes. They need no terminator. */
+/* A file's bytes, which need no terminator; or without them, a stream that can be read at any
+ * place. */
 typedef struct {
     const char *name; /* for messages */
     const char *bytes;
     size_t length;
+    FILE *stream;
 } Source;
 
 typedef enum {
     LINE_READ,
     LINE_TOO_LONG, /* past MAX_LINE_BYTES: it is skipped */
     LINE_BINARY,   /* it holds a zero, which no text does */
+    LINE_LOST,     /* the stream cannot be read any further */
     LINE_NONE,     /* the file is over */
 } LineStatus;
 
-/* A position in a file, which may be copied to come back to it. */
+typedef struct {
+    size_t offset;
+    uint32_t number; /* of the line before it, from 1 */
+} LinePosition;
+
 typedef struct {
     Source source;
-    size_t offset;
-    uint32_t number; /* of the line last read, from 1 */
+    LinePosition next; /* may be set to one that it had before */
+    Text window;       /* a part of the stream, or all of a file that was in UTF-16 */
+    size_t window_offset;
 } Lines;
 
-/* A file in UTF-16 is converted into `storage`, which the caller releases after the last line. */
-Lines lines_start(Source source, Text *storage);
+Lines lines_open(Source source);
+void lines_close(Lines *lines);
 /* Replaces `line` with the next one, without its ending. */
 LineStatus lines_next(Lines *lines, Text *line);
 

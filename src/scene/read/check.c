@@ -79,7 +79,7 @@ static bool read_only_claim(Reader *reader, Check *check) {
 }
 
 void read_expect(Reader *reader) {
-    Check check = {.lane = EVERY_LANE, .within = DEFAULT_WITHIN};
+    Check check = {.lane = EVERY_LANE, .part = reader->line->part, .within = DEFAULT_WITHIN};
     const Item *const time =
         reader_take_word(reader, "a time first: 120t, 2s, real:2s, end or always");
     if (!time) {
@@ -100,8 +100,7 @@ void read_expect(Reader *reader) {
     }
     check.place = reader_context(reader).place;
     check.place.line_text = NULL;
-    if (check.lane != LANE_GONE &&
-        reader_has_room(reader, TALLY_CHECKS, reader->scene->checks.count, 1)) {
+    if (reader_has_room(reader, TALLY_CHECKS, reader->scene->checks.count, 1)) {
         ARRAY_PUSH(reader->scene->checks, check);
     }
 }

@@ -90,7 +90,7 @@ static void report_surplus(Reader *reader) {
 typedef struct {
     Reader *reader;
     const char *file;
-    bool checks_only;
+    int part;
     size_t known, faulty;
     bool past_limit;
     int64_t tallies[TALLY_COUNT];
@@ -100,7 +100,7 @@ typedef struct {
 /* Returns NULL if the line is to be read as its keyword says. */
 static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
     collector->known++;
-    if (collector->checks_only && keyword->read != read_expect) {
+    if (collector->part > 0 && keyword->read != read_expect) {
         return report_misplaced;
     }
     if (keyword->tally == TALLY_ONCE) {
@@ -141,7 +141,7 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
     if (text && !statement_first_word(text, &word)) {
         return;
     }
-    Line line = {.text = text, .file = collector->file, .number = number};
+    Line line = {.text = text, .file = collector->file, .number = number, .part = collector->part};
     line.keyword = keyword_spelt(word.text);
     if (line.keyword && line.keyword->read == read_format) {
         check_format(reader, line);
@@ -180,8 +180,7 @@ static void refuse(Reader *reader, const char *file, const char *why) {
 }
 
 static void collect_lines(Collector *collector, const Source *source) {
-    Text converted = {0};
-    Lines lines = lines_start(*source, &converted);
+    Lines lines = lines_open(*source);
     Text text = {0};
     while (!collector->reader->stopped) {
         const LineStatus status = lines_next(&lines, &text);
@@ -193,30 +192,30 @@ static void collect_lines(Collector *collector, const Source *source) {
                 collector->reader, collector->file,
                 "this is a binary file; a scene is plain text, in UTF-8, UTF-16 or Windows-1252");
         } else {
-            collect_line(collector, status == LINE_READ ? text_string(&text) : NULL, lines.number);
+            collect_line(collector, status == LINE_READ ? text_string(&text) : NULL,
+                         lines.next.number);
         }
     }
     text_free(&text);
-    text_free(&converted);
+    lines_close(&lines);
 }
 
-void reader_collect(Reader *reader, const Source *source, bool checks_only) {
+void reader_collect(Reader *reader, const Source *source, int part) {
     const char *const file =
         arena_string(&reader->scene->arena, source->name, strlen(source->name));
     if (source->length > SCENE_MAX_BYTES) {
         refuse(reader, file, "the file is larger than the limit of 64 MB");
         return;
     }
-    Collector collector = {.reader = reader, .file = file, .checks_only = checks_only};
+    Collector collector = {.reader = reader, .file = file, .part = part};
     const size_t first = reader->lines.count;
     collect_lines(&collector, source);
     if (reader->stopped || collector.known > 0) {
         return;
     }
     const char *const empty =
-        checks_only
-            ? "there is no expect line in this file"
-            : "there is no statement in this file; a scene has lines such as: circle pos=5,8";
+        part > 0 ? "there is no expect line in this file"
+                 : "there is no statement in this file; a scene has lines such as: circle pos=5,8";
     const char *const why =
         reader->lines.count == first ? empty : other_kind_of_file(reader->lines.items[first].text);
     if (why) {

@@ -85,6 +85,7 @@ void read_readout(Reader *reader) {
     probe_read(reader, &context, what->value, &keys.readout.probe);
     keys.readout.has_truth =
         reader_take_keys(reader, &READOUT_KEYS, ALL_KEYS, &keys) & KEY_BIT(READOUT_TRUE);
+    keys.readout.has_truth &= keys.readout.probe.quantity != QUANTITY_HASH; /* It is no number. */
     keys.readout.decimals = (int)keys.decimals;
     if (reader_finish(reader)) {
         scene->readouts[scene->readout_count++] = keys.readout;

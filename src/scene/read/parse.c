@@ -121,9 +121,9 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
     const size_t errors_before = diagnostics->errors;
     Scene *const scene = scene_create(source->name, extras);
     Reader reader = {.scene = scene, .extras = extras, .diagnostics = diagnostics};
-    reader_collect(&reader, source, false);
+    reader_collect(&reader, source, 0);
     for (size_t i = 0; i < extras->expect_file_count && !reader.stopped; i++) {
-        reader_collect(&reader, &extras->expect_files[i], true);
+        reader_collect(&reader, &extras->expect_files[i], (int)i + 1);
     }
     read_phases(&reader);
     choose_revision(scene, extras->physics);

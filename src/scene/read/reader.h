@@ -58,11 +58,9 @@ typedef struct {
     StatementReader *read;
     void *data; /* what the statement has kept for when it is resumed */
     uint32_t number;
+    int part; /* as of a Check */
     Phase phase;
 } Line;
-
-/* The lane that a line names was replaced by --lane. */
-enum { LANE_GONE = -2 };
 
 enum { MAX_KEY_TABLES = 4 };
 
@@ -101,7 +99,7 @@ struct Reader {
 };
 
 /* collect.c: adds the file's statements to `lines`, or reports a file that is no scene. */
-void reader_collect(Reader *reader, const Source *source, bool checks_only);
+void reader_collect(Reader *reader, const Source *source, int part);
 
 /* reader.c */
 

@@ -1,6 +1,6 @@
 /* Signals, turned into flags for the loop. Those that allow no orderly end call a rescue first. */
-#ifndef TERM_SIGNALS_H
-#define TERM_SIGNALS_H
+#ifndef TICKLAB_TERM_SIGNALS_H
+#define TICKLAB_TERM_SIGNALS_H
 
 #include <stdbool.h>
 
@@ -9,16 +9,19 @@ typedef enum { NOTICE_RESIZED, NOTICE_CONTINUED, NOTICE_STOP_ASKED, NOTICE_COUNT
 /* Runs in a signal handler after a crash, and at exit() while the signals are caught. */
 typedef void Rescue(void *context);
 
+/* For a run without a terminal: only the requests to end, unless they are being ignored. Further
+ * ones have no effect for a while, since `timeout` sends two, and the files must be finished. */
+void signals_catch_endings(void);
 /* Returns false, with errno set, on failure. */
 bool signals_catch(Rescue *rescue, void *context);
-/* With `ending`, further requests to end stay without effect, so that files can be finished. */
-void signals_release(bool ending);
+/* The requests to end stay caught. */
+void signals_release(void);
 
 /* Readable after any signal, until signals_clear_wakeup. */
 int signals_wakeup_fd(void);
 void signals_clear_wakeup(void);
 
-/* The first signal that asked the program to end, or 0. */
+/* The first signal that asked the program to end, or 0. End by it, once the files are whole. */
 int signals_ending(void);
 /* Whether this has happened since it was last taken. */
 bool signals_take(Notice notice);

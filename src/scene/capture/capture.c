@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-#include "name_table.h"
+#include "doubts.h"
+#include "scene/name_table.h"
+#include "stamps.h"
 #include "ticklab/scene/value.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/spelling.h"
@@ -25,6 +27,7 @@ typedef struct {
     const char *label; /* such as "game.exe 1564 0x2408E0B7CA0" */
     bool is_asked_for;
     size_t frames, blanks;
+    Doubts doubts;
 } SwapChain;
 
 typedef struct {
@@ -37,6 +40,7 @@ typedef struct {
     const char *asked;
     int time_column, fps_column, chain_columns[CHAIN_PARTS];
     int64_t unit;
+    bool is_unreal, is_afterburner;
     int64_t votes_for_microseconds; /* less those against */
     Names *labels;                  /* a label's stem is its chain's index plus one */
     Text label;
@@ -55,22 +59,15 @@ static bool is_among(const char *heading, const char *const *names, size_t count
 
 static bool is_wanted(const char *heading) {
     return is_among(heading, TIME_HEADINGS, COUNT_OF(TIME_HEADINGS)) ||
-           is_among(heading, CHAIN_HEADINGS, CHAIN_PARTS) || csv_heading_is(heading, "fps");
-}
-
-/* The unit in a heading such as "FrameTime (us)", or else the millisecond. */
-static int64_t unit_in(const char *heading) {
-    const char *const bracket = strpbrk(heading, "([");
-    Text unit = {0};
-    if (bracket) {
-        text_add_bytes(&unit, bracket + 1, strcspn(bracket + 1, ")]"));
-    }
-    const int64_t ns = duration_unit(text_string(&unit));
-    text_free(&unit);
-    return ns != 0 ? ns : MILLISECOND;
+           is_among(heading, CHAIN_HEADINGS, CHAIN_PARTS) || csv_heading_is(heading, "fps") ||
+           csv_heading_is(heading, "Average FPS");
 }
 
 static bool report_no_column(Csv *csv) {
+    if (csv_column(csv, "Average FPS") != CSV_NO_COLUMN) {
+        return csv_error(csv, "this is MangoHud's summary, which has no frames; bring the file "
+                              "beside it, whose name lacks _summary");
+    }
     return csv_error(csv, "there is no column of frame times; a capture has one named "
                           "MsBetweenPresents or FrameTime, or one number of milliseconds a line");
 }
@@ -82,7 +79,12 @@ static bool find_columns(Capture *capture) {
         column = csv_column(csv, TIME_HEADINGS[i]);
     }
     capture->time_column = column;
-    capture->unit = unit_in(csv_heading(csv, column));
+    const int64_t stated = csv_heading_unit(csv_heading(csv, column));
+    capture->unit = stated != 0 ? stated : MILLISECOND;
+    capture->is_unreal = csv_heading_is(csv_heading(csv, 0), "EVENTS");
+    capture->is_afterburner =
+        strcmp(csv_heading(csv, 0), "02") == 0 || strcmp(csv_heading(csv, 0), "2") == 0;
+    csv->rows_may_grow = capture->is_unreal || capture->is_afterburner;
     capture->fps_column = csv_column(csv, "fps");
     for (int part = 0; part < CHAIN_PARTS; part++) {
         capture->chain_columns[part] = csv_column(csv, CHAIN_HEADINGS[part]);
@@ -126,8 +128,8 @@ static uint32_t chain_of_row(Capture *capture) {
     }
     const uint32_t stem = names_intern(capture->labels, label->bytes);
     if (stem > capture->chains.count) {
-        const SwapChain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture), 0,
-                                 0};
+        const SwapChain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture),
+                                 .doubts = doubts_start(&capture->csv)};
         ARRAY_PUSH(capture->chains, chain);
     }
     return stem - 1;
@@ -149,6 +151,18 @@ static void vote_on_unit(Capture *capture, Span length) {
     }
 }
 
+/* Unreal ends with its header again and a row of [key],value. Afterburner numbers each kind of row.
+ */
+static bool is_about_the_file(const Capture *capture) {
+    const Csv *const csv = &capture->csv;
+    const char *const first = csv_text(csv, 0);
+    if (capture->is_unreal) {
+        return csv_heading_is(first, "EVENTS") ||
+               (first[0] == '[' && first[strlen(first) - 1] == ']');
+    }
+    return capture->is_afterburner && strcmp(first, "80") != 0;
+}
+
 static void read_row(Capture *capture) {
     Csv *const csv = &capture->csv;
     const char *const cell = csv_text(csv, capture->time_column);
@@ -157,7 +171,7 @@ static void read_row(Capture *capture) {
         if (csv->header_line == 0 && capture->frames.count == 0 && is_letter(first_byte(cell))) {
             report_no_column(csv);
         } else {
-            csv_duration(csv, capture->time_column, capture->unit, &frame.length);
+            csv_duration(csv, capture->time_column, capture->unit, LONGEST_DURATION, &frame.length);
         }
     }
     if (csv->failed || frame.length.ns == 0) {
@@ -166,6 +180,7 @@ static void read_row(Capture *capture) {
         csv_error(csv, "there are more frames than the limit of %d", SCENE_MAX_PATTERN_ITEMS);
     } else {
         vote_on_unit(capture, frame.length);
+        doubts_read_row(&capture->chains.items[frame.chain].doubts, csv);
         capture->chains.items[frame.chain].frames++;
         ARRAY_PUSH(capture->frames, frame);
     }
@@ -242,41 +257,64 @@ static Pattern frames_of(const Capture *capture, const SwapChain *chain, Arena *
     return (Pattern){items, count};
 }
 
-/* No game keeps to one frame a second, or to 10,000. */
-static void doubt_the_unit(Pattern frames, Place place, Diagnostics *diagnostics) {
-    size_t slow = 0;
-    size_t fast = 0;
-    for (size_t i = 0; i < frames.count; i++) {
-        slow += frames.items[i].length.ns > SECOND;
-        fast += frames.items[i].length.ns < SECOND / 10000;
+static bool read_lengths(Capture *capture, Arena *arena, Pattern *frames) {
+    Csv *const csv = &capture->csv;
+    const Place place = {.file = csv->lines.source.name};
+    if (find_columns(capture)) {
+        while (csv_next_row(csv)) {
+            if (!is_about_the_file(capture)) {
+                read_row(capture);
+            }
+        }
     }
-    if (slow > frames.count / 2 || fast > frames.count / 2) {
-        diagnostics_warning(diagnostics, place,
-                            "the frame times are read as milliseconds, but look like %s",
-                            slow > fast ? "microseconds" : "seconds");
+    const SwapChain *const chosen = csv->failed ? NULL : choose_chain(capture);
+    if (!csv->failed) {
+        announce(capture, chosen, place);
     }
+    if (chosen) {
+        *frames = frames_of(capture, chosen, arena);
+        doubts_report(&chosen->doubts, *frames, place, csv->diagnostics);
+    }
+    return chosen != NULL;
+}
+
+/* It may be all one line, so the first byte that is no blank and no byte order mark decides. */
+static bool is_json(const Source *source) {
+    size_t i = 0;
+    while (i < source->length && !(source->bytes[i] > ' ' && source->bytes[i] <= '~')) {
+        i++;
+    }
+    return i < source->length && source->bytes[i] == '{';
+}
+
+/* Only `ms` and `milliseconds`, the last two headings, leave that open. */
+static bool names_lengths(const Csv *csv) {
+    bool found = false;
+    for (int column = 0; column < csv_column_count(csv); column++) {
+        found =
+            found || is_among(csv_heading(csv, column), TIME_HEADINGS, COUNT_OF(TIME_HEADINGS) - 2);
+    }
+    return found;
 }
 
 bool capture_parse(const Source *source, const char *chain, Arena *arena, Pattern *frames,
                    Diagnostics *diagnostics) {
+    if (is_json(source)) {
+        return diagnostics_error(
+            diagnostics, (Place){.file = source->name},
+            "this is JSON, such as CapFrameX's own capture; bring a CSV, which "
+            "CapFrameX can export and PresentMon writes");
+    }
     Capture capture = {.asked = chain, .labels = names_create()};
     csv_open(&capture.csv, source, is_wanted, diagnostics);
-    if (find_columns(&capture)) {
-        while (csv_next_row(&capture.csv)) {
-            read_row(&capture);
-        }
-    }
-    const SwapChain *const chosen = capture.csv.failed ? NULL : choose_chain(&capture);
-    if (!capture.csv.failed) {
-        announce(&capture, chosen, (Place){.file = source->name});
-    }
-    if (chosen) {
-        *frames = frames_of(&capture, chosen, arena);
-        doubt_the_unit(*frames, (Place){.file = source->name}, diagnostics);
-    }
+    const StampsFound stamps = capture.csv.failed || chain || names_lengths(&capture.csv)
+                                   ? STAMPS_NONE
+                                   : stamps_parse(source, arena, frames, diagnostics);
+    const bool good =
+        stamps == STAMPS_NONE ? read_lengths(&capture, arena, frames) : stamps == STAMPS_READ;
     csv_close(&capture.csv);
     names_destroy(capture.labels);
     text_free(&capture.label);
     FREE_ALL(capture.chains.items, capture.frames.items);
-    return chosen != NULL;
+    return good;
 }
