@@ -76,9 +76,6 @@ static LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot 
 }
 
 bool world_add_link(World *world, const LinkDef *def) {
-    if (world->links.count >= MAX_LINKS) {
-        world_sweep(world); /* That may make room. */
-    }
     const Slot a = slot_of(world, def->a);
     const Slot b = slot_of(world, def->b);
     if (a == END_OF_LIST || b == END_OF_LIST) {

@@ -202,8 +202,9 @@ TEST(every_quantity_reads_under_its_own_name) {
 TEST(checks_come_from_files_of_their_own_too) {
     static const char more[] = "# marks\nexpect 1s p.x=1\n";
     static const char wrong[] = "circle q\n";
-    const Source files[] = {
-        {"more", more, sizeof more - 1}, {"wrong", wrong, sizeof wrong - 1}, {"empty", "", 0}};
+    const Source files[] = {{"more", more, sizeof more - 1, NULL},
+                            {"wrong", wrong, sizeof wrong - 1, NULL},
+                            {"empty", "", 0, NULL}};
     SceneExtras extras = {.expect_files = files, .expect_file_count = 1};
     const Check *const check = parse_with("box p", &extras)->checks.items;
     assert_string_equal(check->place.file, "more");

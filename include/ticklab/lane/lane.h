@@ -79,7 +79,6 @@ struct Lane {
     History history;
     Agenda cues;
     Instant last_branch; /* where a future was last forgotten */
-    bool was_rewound;    /* since the last new tick */
 
     /* How time comes in. */
     Loop loop;
@@ -88,6 +87,7 @@ struct Lane {
     Stretches prescribed; /* the lengths of a recording's steps */
     LaneStage stage;
     TickOrder tick_order;
+    bool was_rewound;   /* since the last new tick */
     bool ticked_paused; /* it was paused already as the last tick ran */
     LaneTotals totals;
 
