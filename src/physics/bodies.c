@@ -7,6 +7,7 @@
 #include "links.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/pairs.h"
+#include "regions.h"
 #include "shape.h"
 #include "sleep.h"
 #include "tuning.h"
@@ -29,11 +30,19 @@ void body_note_velocity(World *world, Slot slot) {
     }
 }
 
+void body_note_scenery(World *world, Slot slot) {
+    if (world->bodies.items[slot].type == BODY_STATIC) {
+        world->stale |= STALE_SEAMS;
+    }
+}
+
 void body_take_type(World *world, Slot slot, BodyType type) {
     Body *const body = &world->bodies.items[slot];
     Collider *const collider = &world->colliders.items[slot];
     const ShapeMeasures measures = shape_measure(&body->shape);
+    body_note_scenery(world, slot);
     body->type = type;
+    body_note_scenery(world, slot);
     body->reach = measures.arm + measures.radius;
     body->mass = mass_of(&world->cold_data.items[slot], type, measures.extent);
     if (type == BODY_STATIC) {
@@ -52,6 +61,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     collider->collides = body->reach > 0;
     collider->needs_bounds = collider->collides;
     body_note_velocity(world, slot);
+    regions_admit(world, slot);
     world->stale |= STALE_BODIES;
 }
 
@@ -76,7 +86,8 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
         return NO_BODY;
     }
     const Slot slot = slot_count(world);
-    ARRAY_PUSH(world->bodies, (Body){.pose = def->pose,
+    ARRAY_PUSH(world->bodies, (Body){.type = def->type,
+                                     .pose = def->pose,
                                      .vel = def->vel,
                                      .spin = def->spin,
                                      .prev = def->pose,
@@ -89,7 +100,7 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                             .friction = def->friction,
                                             .life = def->life,
                                             .rest = def->pose});
-    ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST});
+    ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST, NO_REGION});
     body_take_type(world, slot, def->type);
     directory_add(world);
     world->mortal_count += def->life > 0;
@@ -144,6 +155,7 @@ static void compact_bodies(World *world, Slot *moved) {
 void world_remove_body(World *world, BodyIndex body) {
     ColdData *const cold = &world->cold_data.items[body + 1];
     sleep_wake_around(world, body + 1);
+    body_note_scenery(world, body + 1);
     world->mortal_count -= cold->life > 0;
     world->removed_count++;
     cold->removed = true;

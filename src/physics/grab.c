@@ -1,6 +1,6 @@
 #include "grab.h"
 
-#include "scratch.h"
+#include "regions.h"
 #include "sleep.h"
 #include "tuning.h"
 
@@ -26,6 +26,11 @@ Grab world_grabbed(const World *world) {
     return world->grab;
 }
 
+bool grab_is_in_region(const World *world) {
+    return world->grab.body != NO_BODY &&
+           region_of(world, world->grab.body + 1) == world->scratch->region;
+}
+
 /* The impulse at `offset` that changes that point's velocity by `change`. */
 static Vec2 impulse_for(const Collider *collider, Vec2 offset, Vec2 change) {
     /* The point's inverse mass is 1/m + (t t^T)/I, with t across the offset; Sherman and Morrison
@@ -39,7 +44,7 @@ static Vec2 impulse_for(const Collider *collider, Vec2 offset, Vec2 change) {
 
 /* A critically damped spring, stepped implicitly so that no substep is too long for it. */
 void grab_pull(World *world, double h) {
-    if (world->grab.body == NO_BODY) {
+    if (!grab_is_in_region(world)) {
         return;
     }
     const Slot slot = world->grab.body + 1;

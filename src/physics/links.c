@@ -1,6 +1,6 @@
 #include "links.h"
 
-#include "scratch.h"
+#include "regions.h"
 #include "sleep.h"
 
 /* Puts a link at the head of its bodies' lists. The ground keeps none. */
@@ -75,6 +75,18 @@ static LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot 
     return link;
 }
 
+/* A link's ends may be a pair, which must no longer collide. */
+static void prune_soon(World *world, Slot a, Slot b) {
+    const int32_t regions[2] = {region_of(world, a), region_of(world, b)};
+    for (int end = 0; end < 2 && world->regions.count > 0; end++) {
+        /* A world of one region prunes even for a link between fixed ends. */
+        const int32_t region = world->regions.count == 1 ? 0 : regions[end];
+        if (region != NO_REGION) {
+            world->regions.items[region].prune_at = 0;
+        }
+    }
+}
+
 bool world_add_link(World *world, const LinkDef *def) {
     const Slot a = slot_of(world, def->a);
     const Slot b = slot_of(world, def->b);
@@ -90,7 +102,7 @@ bool world_add_link(World *world, const LinkDef *def) {
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
     add_to_lists(world, (int32_t)world->links.count - 1);
     world->spring_count += def->kind == LINK_SPRING;
-    world->prune_at = 0; /* Its ends may be a pair, which must no longer collide. */
+    prune_soon(world, a, b);
     world->stale |= STALE_BODIES | STALE_JOINTS;
     return true;
 }

@@ -2,18 +2,21 @@
 
 #include <stdlib.h>
 
+#include "islands.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/seam_search.h"
 #include "physics/contact/contacts.h"
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
 #include "physics/joint/linkage.h"
 #include "physics/simd/kernels.h"
-#include "sleep.h"
+#include "regions.h"
 
 static Scratch *scratch_create(void) {
     Scratch *const scratch = memory_alloc(1, sizeof *scratch);
     scratch->forces = memory_alloc(1, sizeof(Forces));
+    scratch->islands = memory_alloc(1, sizeof(Islands));
     scratch->broad = broad_create();
     scratch->contacts = contacts_create();
     scratch->impacts = impacts_create();
@@ -26,6 +29,7 @@ void scratch_destroy(Scratch *scratch) {
         return;
     }
     forces_destroy(scratch->forces);
+    islands_destroy(scratch->islands);
     broad_destroy(scratch->broad);
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
@@ -33,9 +37,13 @@ void scratch_destroy(Scratch *scratch) {
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         free(scratch->near[kind].items);
     }
-    FREE_ALL(scratch->awake.items, scratch->movers.items, scratch->live.items,
-             scratch->watched.items, scratch->off_course.items, scratch->strays.items,
-             scratch->block, scratch);
+    for (size_t i = 0; i < scratch->region_steps.count; i++) {
+        FREE_ALL(scratch->region_steps.items[i].movers.items,
+                 scratch->region_steps.items[i].live.items);
+    }
+    FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
+             scratch->seams.items, scratch->watched.items, scratch->off_course.items,
+             scratch->strays.items, scratch->block, scratch);
 }
 
 static void make_room(Scratch *scratch, size_t slots) {
@@ -80,8 +88,13 @@ void scratch_prepare(World *world) {
     if (world->stale & STALE_BODIES) {
         make_room(world->scratch, world->bodies.count);
         load_resting_bodies(world);
+        islands_forget(world);
+        regions_make_steps(world);
         broad_add_resting(world);
         rebuild_awake_lists(world);
+    }
+    if (world->stale & STALE_SEAMS) {
+        seams_find(world);
     }
     world->stale = 0;
 }

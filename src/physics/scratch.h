@@ -41,6 +41,29 @@ typedef struct {
 
 _Static_assert(sizeof(BodyStep) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
 
+/* What a region or an island asks of a slice. */
+typedef struct {
+    double strain; /* the worst at the longest substep, over what is allowed */
+    size_t work;   /* moving bodies, contacts and joint rows */
+} Load;
+
+static inline void load_add(Load *load, Load more) {
+    *load = (Load){max_of(load->strain, more.strain), load->work + more.work};
+}
+
+/* A region's part in a tick. */
+typedef struct {
+    IndexList movers; /* slots that are awake and may get an impulse, ascending */
+    IndexList live;   /* pairs with a body that is awake, ascending */
+    size_t pair_count;
+    int32_t member_count; /* of its islands */
+    double duration;      /* of its slice in this round; 0 if it has none */
+    double time_left;     /* of the tick, after that slice */
+    bool opens_tick;
+    bool in_use, awake; /* it has any body, and one that is awake */
+    bool due;           /* for what is being done to some regions: pruning, or a check for sleep */
+} RegionStep;
+
 typedef struct Scratch {
     /* By slot. A place's angle is the turn since the start of the tick. */
     Spatial *place, *vel;
@@ -48,18 +71,23 @@ typedef struct Scratch {
     void *block;
     size_t capacity;
 
+    ARRAY_OF(RegionStep) region_steps;
+    int32_t region;       /* the one that is being stepped */
+    bool mingled;         /* an island may lie in more than one */
+    ARRAY_OF(Load) loads; /* by island */
+    ARRAY_OF(struct Seam) seams;
+
     IndexList awake;            /* slots, ascending */
-    IndexList movers;           /* those of them that may get an impulse */
-    IndexList live;             /* pairs with a body that is awake, ascending */
-    IndexList near[KIND_COUNT]; /* those of them that are worth a closer look in this slice */
+    IndexList movers;           /* borrowed from the region */
+    IndexList near[KIND_COUNT]; /* its pairs that are worth a closer look in this slice */
     IndexList watched;          /* pairs */
     IndexList off_course;       /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
     double rest_time;           /* of this slice; see tuning.h */
-    int64_t effort_left;        /* see tuning.h */
     bool woke;                  /* an island has woken since these lists were made */
 
     struct Forces *forces;
+    struct Islands *islands;
     struct Broad *broad;
     struct Contacts *contacts;
     struct Impacts *impacts;

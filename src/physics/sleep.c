@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "physics/force/forces.h"
+#include "regions.h"
 #include "sets.h"
 #include "tuning.h"
 
@@ -77,11 +78,32 @@ static uint8_t counted(uint8_t checks, bool passed) {
     return (uint8_t)(passed ? checks + (checks < STILL_CHECKS) : 0);
 }
 
+static bool is_due(const World *world, Slot slot) {
+    return world->scratch->region_steps.items[region_of(world, slot)].due;
+}
+
+/* Marks the regions whose time for a check has come, and returns whether there are any. */
+static bool advance_clocks(World *world, double dt) {
+    bool any = false;
+    for (size_t i = 0; i < world->regions.count; i++) {
+        RegionStep *const step = &world->scratch->region_steps.items[i];
+        double *const clock = &world->regions.items[i].sleep_clock;
+        *clock += step->awake ? dt : 0;
+        step->due = *clock >= SLEEP_INTERVAL - TIME_ROUNDING;
+        *clock = step->due ? 0 : *clock;
+        any = any || step->due;
+    }
+    return any;
+}
+
 /* Returns whether any body may be ready to sleep. */
 static bool count_still_checks(World *world) {
     bool any = false;
     for (size_t i = 0; i < world->scratch->awake.count; i++) {
         const Slot slot = world->scratch->awake.items[i];
+        if (!is_due(world, slot)) {
+            continue;
+        }
         ColdData *const cold = &world->cold_data.items[slot];
         const double moved = restlessness(world, slot);
         const bool linked = world->proxies.items[slot].first_link != END_OF_LIST;
@@ -101,10 +123,9 @@ static void join_if_awake(const World *world, Slot *islands, Slot a, Slot b) {
 
 /* Whatever must stay awake is joined to the ground. */
 static Slot *find_islands(const World *world) {
-    const Scratch *const scratch = world->scratch;
     Slot *const islands = sets_create(slot_count(world));
-    for (size_t i = 0; i < scratch->live.count; i++) {
-        const Pair *const pair = &world->pairs.items[scratch->live.items[i]];
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        const Pair *const pair = &world->pairs.items[i];
         if (pair->role != PAIR_IDLE) {
             join_if_awake(world, islands, pair->a, pair->b);
         }
@@ -129,7 +150,8 @@ static void keep_the_restless_awake(const World *world, Slot *islands) {
     for (size_t i = 0; i < awake.count; i++) {
         const ColdData *const cold = &world->cold_data.items[awake.items[i]];
         const bool in_pile = sizes[sets_find(islands, awake.items[i])] >= LEAST_PILE;
-        if ((in_pile ? cold->quiet_checks : cold->still_checks) < STILL_CHECKS) {
+        if ((in_pile ? cold->quiet_checks : cold->still_checks) < STILL_CHECKS ||
+            !is_due(world, awake.items[i])) {
             sets_join(islands, awake.items[i], GROUND);
         }
     }
@@ -153,12 +175,7 @@ void sleep_update(World *world, double dt) {
     if (!world->def.sleep || world->def.attraction != 0) {
         return;
     }
-    world->sleep_clock += dt;
-    if (world->sleep_clock < SLEEP_INTERVAL - TIME_ROUNDING) {
-        return;
-    }
-    world->sleep_clock = 0;
-    if (!count_still_checks(world)) {
+    if (!advance_clocks(world, dt) || !count_still_checks(world)) {
         return;
     }
     Slot *const islands = find_islands(world);
@@ -171,35 +188,4 @@ void sleep_update(World *world, double dt) {
         }
     }
     free(islands);
-}
-
-void list_live_pairs(World *world) {
-    IndexList *const live = &world->scratch->live;
-    ARRAY_RESERVE(*live, world->pairs.count);
-    live->count = 0;
-    for (size_t i = 0; i < world->pairs.count; i++) {
-        live->items[live->count] = (int32_t)i;
-        live->count += pair_is_live(world, &world->pairs.items[i]);
-    }
-}
-
-static bool may_get_impulse(const World *world, Slot slot) {
-    return world->colliders.items[slot].collides || slot == world->grab.body + 1 ||
-           world->proxies.items[slot].first_link != END_OF_LIST;
-}
-
-void rebuild_awake_lists(World *world) {
-    Scratch *const scratch = world->scratch;
-    const Collider *const colliders = world->colliders.items;
-    scratch->awake.count = scratch->movers.count = 0;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        if (colliders[slot].awake) {
-            ARRAY_PUSH(scratch->awake, slot);
-            if (may_get_impulse(world, slot)) {
-                ARRAY_PUSH(scratch->movers, slot);
-            }
-        }
-    }
-    list_live_pairs(world);
-    scratch->woke = false;
 }

@@ -13,9 +13,4 @@ void sleep_interrupt(World *world, Slot slot);
 /* At the end of a tick, puts to sleep the islands that have been still for long enough. */
 void sleep_update(World *world, double dt);
 
-/* Of the bodies that are awake, of those that may get an impulse, and of their pairs. */
-void rebuild_awake_lists(World *world);
-/* Only the last of those. */
-void list_live_pairs(World *world);
-
 #endif

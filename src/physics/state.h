@@ -8,7 +8,7 @@
 
 /* A body's index plus 1. Slot 0 is the ground: the walls, and the fixed ends of links. */
 typedef int32_t Slot;
-enum { GROUND = 0, END_OF_LIST = -1 };
+enum { GROUND = 0, END_OF_LIST = -1, NO_REGION = -1 };
 
 typedef ARRAY_OF(int32_t) IndexList;
 
@@ -34,6 +34,7 @@ typedef struct {
         jostled; /* slices for which its motion margin is wider, because contacts made it stray */
     bool is_box;
     bool collides;
+    bool has_seams;    /* see collision/seams.h */
     bool awake;        /* a step moves it */
     bool held;         /* a contact or a joint acted on it in the last tick */
     bool needs_bounds; /* the broad phase has yet to see it where it is */
@@ -48,6 +49,7 @@ typedef struct {
     bool removed;                       /* it waits for world_sweep */
     Slot next_in_bucket;                /* of the directory; the ground ends the chain */
     Slot next_sleeper;                  /* a sleeping island is a ring */
+    int32_t first_seam, seam_count;     /* in the scratch memory */
 } ColdData;
 
 typedef struct {
@@ -62,6 +64,7 @@ typedef struct {
 typedef struct {
     Box bounds; /* holds the body with room to move */
     int32_t first_pair, first_link;
+    int32_t region; /* NO_REGION for a body that has always been static */
 } Proxy;
 
 typedef enum {
@@ -110,8 +113,18 @@ typedef struct {
     double force[MOST_LINK_ROWS], last_force[MOST_LINK_ROWS];
 } LinkState;
 
+/* See regions.h. */
+typedef struct {
+    Box home;          /* around where its bodies were placed; empty if it branched off */
+    size_t prune_at;   /* the number of pairs at which those that have parted are dropped */
+    double force_step; /* the substep that the remembered forces were found with */
+    double sleep_clock;
+    int64_t overlap_debt; /* see FAIR_CONTACTS */
+    int32_t refinement, calm_slices, crowded_slices;
+} Region;
+
 /* Which parts of the scratch memory no longer match the world. */
-enum { STALE_BODIES = 1, STALE_JOINTS = 2, STALE_ALL = 3 };
+enum { STALE_BODIES = 1, STALE_JOINTS = 2, STALE_SEAMS = 4, STALE_ALL = 7 };
 
 struct World {
     WorldDef def;
@@ -124,15 +137,11 @@ struct World {
     ARRAY_OF(Pair) pairs;
     ARRAY_OF(LinkState) links;
     ARRAY_OF(EmitterDef) emitters;
+    ARRAY_OF(Region) regions;
     IndexList directory;
     Grab grab;
-    size_t prune_at; /* the number of pairs at which those that have parted are dropped */
     size_t max_contacts;
-    int64_t overlap_debt; /* see FAIR_CONTACTS */
     int32_t mortal_count, removed_count, spring_count;
-    double force_step; /* the substep that the remembered forces were found with */
-    int32_t refinement, calm_slices;
-    double sleep_clock;
     bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */
     unsigned stale;
     struct Scratch *scratch; /* NULL until the first step */

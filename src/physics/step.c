@@ -1,12 +1,15 @@
 /* One tick of a world, from the top.
  *
- * The integrator finds each body's acceleration (integrate.c). The tick is then cut into slices.
- * Each slice brings the pairs up to date (broad.c), decides which are lasting contacts and which
- * are watched for impacts (collide.c), and runs substeps in which contacts, joints and impacts act.
- * A body that none of them has touched ends with the integrator's own result. */
+ * The integrator finds each body's acceleration (integrate.c). Each region (regions.h) then cuts
+ * the tick into slices. Each slice brings the pairs up to date (broad.c), decides which are lasting
+ * contacts and which are watched for impacts (collide.c), and runs substeps in which contacts,
+ * joints and impacts act. A body that none of them has touched ends with the integrator's own
+ * result. */
 #include "bodies.h"
 #include "emitters.h"
 #include "grab.h"
+#include "islands.h"
+#include "physics/collision/broad.h"
 #include "physics/collision/collide.h"
 #include "physics/contact/contacts.h"
 #include "physics/force/integrate.h"
@@ -14,6 +17,8 @@
 #include "physics/joint/joints.h"
 #include "physics/simd/kernels.h"
 #include "prepare.h"
+#include "refine.h"
+#include "regions.h"
 #include "sleep.h"
 
 static void settle_prev(Body *body) {
@@ -34,9 +39,8 @@ void world_begin_tick(World *world) {
     world->prev_settled = true;
 }
 
-static void run_substep(World *world, const Slice *slice, int index) {
+static void run_substep(World *world, const Slice *slice, int index, bool jointed) {
     const double h = slice->substep;
-    const bool jointed = world->links.count > (size_t)world->spring_count;
     const Kernels *const kernels = kernels_in_use();
     kernels->accelerate(world->scratch, h, index > 0);
     if (index == 0) {
@@ -58,83 +62,104 @@ static void run_substep(World *world, const Slice *slice, int index) {
     contacts_relax(world);
 }
 
-/* Stiffness goes with the refinement to the power of 3/2. */
-static void refine(World *world, double overload, size_t work) {
-    int32_t wanted = 1;
-    while (wanted < MOST_REFINEMENT && wanted * sqrt(wanted) < overload &&
-           2 * (size_t)wanted * work <= REFINEMENT_BUDGET) {
-        wanted *= 2;
-    }
-    const bool affordable = (size_t)world->refinement * work <= 2 * REFINEMENT_BUDGET;
-    world->calm_slices = wanted < world->refinement ? world->calm_slices + 1 : 0;
-    if (wanted > world->refinement) {
-        world->refinement = wanted;
-    } else if (world->refinement > 1 && (world->calm_slices > REFINEMENT_PATIENCE || !affordable)) {
-        world->refinement /= 2;
-        world->calm_slices = 0;
-    }
-}
-
 static int pieces_of(double length, double longest) {
     return 1 + (int)(length / (longest * (1 + LEEWAY)));
 }
 
-static Slice slice_of(World *world, double duration, int substeps, bool opens_tick) {
+static Slice slice_of(Region *region, double duration, int substeps, bool opens_tick) {
     const double h = duration / substeps;
-    const double carried = min_of(h, 2 * world->force_step);
-    world->force_step = max_of(h, FORCE_STEP_KEPT * world->force_step);
-    const double new_share = 1 / world->force_step;
+    const double carried = min_of(h, 2 * region->force_step);
+    region->force_step = max_of(h, FORCE_STEP_KEPT * region->force_step);
+    const double new_share = 1 / region->force_step;
     return (Slice){duration,
                    h,
                    LEAK * sqrt(h / LONGEST_SUBSTEP),
                    carried,
-                   h == world->force_step ? 0 : positive_part(carried / h - carried * new_share),
+                   h == region->force_step ? 0 : positive_part(carried / h - carried * new_share),
                    new_share,
                    opens_tick};
 }
 
 /* Returns the time that is left of the slice, which an island's waking cuts short. */
 static double run_slice(World *world, double duration, bool opens_tick) {
-    int substeps = pieces_of(duration, LONGEST_SUBSTEP / world->refinement);
-    Slice slice = slice_of(world, duration, substeps, opens_tick);
-    world->scratch->rest_time = max_of(duration, LEAST_REST_TIME);
+    Scratch *const scratch = world->scratch;
+    Region *const region = &world->regions.items[scratch->region];
+    int substeps = pieces_of(duration, LONGEST_SUBSTEP / region->refinement);
+    Slice slice = slice_of(region, duration, substeps, opens_tick);
+    scratch->rest_time = max_of(duration, LEAST_REST_TIME);
     collide(world, &slice);
-    world->scratch->effort_left = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
-    const size_t constraints = contacts_count(world) + joints_start(world, &slice);
+    islands_start_slice(world);
+    const size_t rows = joints_start(world, &slice);
+    const size_t constraints = contacts_count(world) + rows;
     contacts_limit_overlap(world);
     /* With nothing to solve, the paths are parabolas however long they are. */
-    if (constraints == 0 && world->grab.body == NO_BODY) {
+    if (constraints == 0 && !grab_is_in_region(world)) {
         substeps = 1;
         slice.substep = duration;
     }
     int done = 0;
-    while (done < substeps && !world->scratch->woke && world->status.condition == WORLD_SOUND) {
-        run_substep(world, &slice, done++);
+    while (done < substeps && !scratch->woke && world->status.condition == WORLD_SOUND) {
+        run_substep(world, &slice, done++, rows > 0);
     }
     if (world->status.condition == WORLD_SOUND) {
         const double strain = contacts_finish(world, &slice);
-        refine(world, max_of(strain, joints_finish(world, &slice)),
-               constraints + world->scratch->movers.count);
+        const Load load = {max_of(strain, joints_finish(world, &slice)),
+                           constraints + scratch->movers.count};
+        impacts_finish(world);
+        refine_region(world, load);
     }
-    impacts_finish(world);
     return (substeps - done) * slice.substep;
 }
 
-static void run_slices(World *world, double span) {
-    for (double left = span; left > 0 && world->status.condition == WORLD_SOUND;) {
-        const double duration = left / pieces_of(left, LONGEST_SLICE);
-        left = left - duration + run_slice(world, duration, left == span);
+/* Gives the next slice to each region that has time left, and finds the pairs for it. Returns
+ * whether any had. */
+static bool plan_round(World *world, double span) {
+    bool any = false;
+    for (int32_t i = 0; i < (int32_t)world->regions.count; i++) {
+        RegionStep *const step = &world->scratch->region_steps.items[i];
+        const double left = step->time_left;
+        step->opens_tick = left == span;
+        step->duration = left > 0 ? left / pieces_of(left, LONGEST_SLICE) : 0;
+        step->time_left = left - step->duration;
+        if (region_has_slice(step)) {
+            regions_enter(world, i);
+            broad_predict(world, step->duration);
+            any = true;
+        }
     }
-    if (world->scratch->woke) {
-        rebuild_awake_lists(world);
+    return any;
+}
+
+static void run_round(World *world) {
+    Scratch *const scratch = world->scratch;
+    broad_prune(world, 0, (int32_t)world->regions.count);
+    regions_regroup(world);
+    for (size_t i = 0; i < world->regions.count && world->status.condition == WORLD_SOUND; i++) {
+        const RegionStep *const step = &scratch->region_steps.items[i];
+        if (region_has_slice(step)) {
+            regions_enter(world, (int32_t)i);
+            const double unused = run_slice(world, step->duration, step->opens_tick);
+            scratch->region_steps.items[i].time_left += unused;
+        }
+        if (scratch->woke) {
+            rebuild_awake_lists(world);
+        }
+    }
+}
+
+/* The regions take turns slice by slice, so that they are at one time when their bodies meet. */
+static void run_slices(World *world, double span) {
+    for (size_t i = 0; i < world->regions.count; i++) {
+        world->scratch->region_steps.items[i].time_left = span;
+    }
+    while (world->status.condition == WORLD_SOUND && plan_round(world, span)) {
+        run_round(world);
     }
 }
 
 static void advance(World *world, double dt) {
     integrate_begin(world, dt);
-    if (world->scratch->movers.count > 0) {
-        run_slices(world, min_of(dt, LONGEST_SPAN));
-    }
+    run_slices(world, min_of(dt, LONGEST_SPAN));
     if (world->status.condition != WORLD_SOUND) {
         return;
     }

@@ -18,6 +18,11 @@
 /* Lifetimes and delays are counted down in doubles; this much rounding is forgiven. */
 #define TIME_ROUNDING 1e-9 /* s */
 
+/* Regions; see regions.h. */
+
+#define NEIGHBOURHOOD 100.0 /* m: a body that is placed farther from all others starts a region */
+enum { MOST_HOMES = 64 };   /* regions that start so; later bodies join the nearest */
+
 /* Refinement: substeps are halved, and contacts thus made stiffer, while a contact is
  * squeezed by more than MOST_STRAIN of size, or a joint's tension nears what a substep can bear. */
 
@@ -26,8 +31,9 @@
 #define EASY_TENSION 0.05
 enum {
     MOST_REFINEMENT = 16,
-    REFINEMENT_BUDGET = 2048, /* moving bodies, contacts and joint rows, times the refinement */
-    REFINEMENT_PATIENCE = 120 /* slices with load to spare before substeps lengthen again */
+    REFINEMENT_BUDGET = 2048,  /* moving bodies, contacts and joint rows, times the refinement */
+    REFINEMENT_PATIENCE = 120, /* slices with load to spare before substeps lengthen again */
+    CROWDED_PATIENCE = 60      /* slices over the budget before parted pairs are dropped */
 };
 
 /* Shapes */
@@ -42,6 +48,14 @@ enum {
 
 /* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
 #define FIRST_FACE_BONUS 0.0625
+
+/* Seams; see collision/seams.h. A body takes two pieces for flush if they fit within its slop. */
+
+#define SEAM_TOLERANCE 0.05 /* of a piece's reach: a worse fit is no seam for any body */
+#define WIDEST_SEAM 0.02    /* m: nor is a wider one */
+#define FLUSH_BEND 0.005    /* radians: a surface that bends away by less goes straight on */
+#define STEEPEST_RAMP 0.25  /* the cosine of its slope: a steeper piece is an obstacle */
+#define NORMAL_ROUNDING 1e-9
 
 /* The broad phase */
 
@@ -95,8 +109,8 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 #define LOPSIDED 8.0
 
 /* Impacts. Each body counts its recent ones, and each slice takes a quarter of the count away. Past
- * its limit, a body draws on a pool that is filled each slice; when that is empty, it cools down.
- */
+ * its limit, a body draws on its island's pool, which is filled each slice; when that is empty, it
+ * cools down. */
 enum {
     ONE_IMPACT = 4,
     MOST_LOSSY_IMPACTS = 2,
@@ -123,8 +137,8 @@ enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000,
 #define EXACT_GAP 1e-9  /* of size */
 #define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
 
-/* The most work on impacts in a slice, in quick tests of a pair. Only an explosion comes near it.
- */
+/* The most work on an island's impacts in a slice, in quick tests of a pair. Only an explosion
+ * comes near it. */
 enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 
 /* Joints */

@@ -1,4 +1,4 @@
-/* The edges of the world: walls that are half-planes, or seams that wrap. */
+/* The edges of the world: walls that are half-planes, or edges that wrap. */
 #ifndef PHYSICS_WALLS_H
 #define PHYSICS_WALLS_H
 
@@ -18,6 +18,10 @@ static inline int wall_count(const WorldDef *def) {
         return 4;
     }
     return def->walls == WALLS_FLOOR;
+}
+
+static inline int image_count(const WorldDef *def) {
+    return def->walls == WALLS_WRAP ? IMAGE_COUNT : 1;
 }
 
 static inline Wall wall_at(const WorldDef *def, int side) {
@@ -55,7 +59,7 @@ static inline bool walls_exclude(const WorldDef *def, Vec2 point) {
            point.y <= def->origin.y || point.y >= def->origin.y + def->size.y;
 }
 
-/* At the end of a tick, brings the strays back: across the seam, or to the inside of the wall. */
+/* At the end of a tick, brings the strays back: across the edge, or to the inside of the wall. */
 void walls_confine_strays(World *world);
 
 #endif

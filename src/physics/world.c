@@ -6,23 +6,24 @@
 #include "sleep.h"
 
 /* Applies X to the name of each array that a world owns. */
+/* clang-format off */
 #define EACH_ARRAY(X) \
-    X(bodies)         \
-    X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) X(directory)
+    X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) \
+    X(regions) X(directory)
+/* clang-format on */
 
 World *world_create(const WorldDef *def) {
     World *const world = memory_alloc(1, sizeof *world);
     world->def = *def;
     world->grab.body = NO_BODY;
     world->max_contacts = MAX_CONTACTS;
-    world->refinement = 1;
     world->stale = STALE_ALL;
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
     ARRAY_PUSH(world->colliders,
                (Collider){.size = HUGE_VAL, .sqrt_friction = sqrt(def->friction)});
     ARRAY_RESERVE(world->corners, 1); /* A circle points into it too. */
     ARRAY_PUSH(world->cold_data, (ColdData){0});
-    ARRAY_PUSH(world->proxies, (Proxy){.first_pair = END_OF_LIST, .first_link = END_OF_LIST});
+    ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST, NO_REGION});
     return world;
 }
 
@@ -73,6 +74,7 @@ void world_configure(World *world, const WorldDef *def) {
     }
     if (!same_walls(&world->def, def)) {
         pairs_forget_sides(world);
+        world->stale |= STALE_SEAMS;
     }
     const int revision = world->def.revision;
     world->def = *def;

@@ -128,7 +128,7 @@ TEST(no_colour_has_a_dynamic_body_twice) {
     const World *const world = world_of("particle grid=%dx1", BODIES);
     static bool taken[COLOURS][BODIES + 1];
     Colouring table = {0};
-    colouring_clear(&table, world);
+    colouring_clear(&table, world, (IndexList){0});
     for (Slot a = GROUND; a <= BODIES; a++) {
         for (Slot b = a + 1; b <= BODIES; b++) {
             const BatchSlot batch_slot = colouring_add(&table, world, a, b);

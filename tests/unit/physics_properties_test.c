@@ -9,6 +9,7 @@ enum { SEEDS = 16 };
 typedef struct {
     const char *world;
     bool joints, springs, scenery;
+    const char *crowd; /* lines for bodies that come after the others, or NULL */
 } Recipe;
 
 static int pick(Random *random, int count) {
@@ -69,13 +70,15 @@ static World *random_world(uint64_t seed, Recipe recipe) {
         }
         text_add(&source, "\n");
     }
+    text_add(&source, recipe.crowd ? recipe.crowd : "");
     return world_of_text(source);
 }
 
 TEST(momentum_is_kept) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        World *const world = random_world(
-            seed, (Recipe){"gravity=0,0 walls=none attraction=3 softening=1", true, true, false});
+        World *const world =
+            random_world(seed, (Recipe){"gravity=0,0 walls=none attraction=3 softening=1", true,
+                                        true, false, NULL});
         const Momentum before = world_momentum(world);
         run_for(2);
         expect_near(vec_distance(world_momentum(world).linear, before.linear), 0, 1e-9);
@@ -85,7 +88,8 @@ TEST(momentum_is_kept) {
 /* The tolerance is a hundredth of the energy at the start, over the lowest that it has been. */
 TEST(energy_does_not_grow_and_nothing_leaves_the_box) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        World *const world = random_world(seed, (Recipe){"", seed % 2 == 0, seed % 3 == 0, true});
+        World *const world =
+            random_world(seed, (Recipe){"", seed % 2 == 0, seed % 3 == 0, true, NULL});
         const double start = energy();
         double lowest = start;
         for (int left = ticks_in(4); left > 0; left--) {
@@ -117,7 +121,7 @@ static double depth_into(const Body *a, const Body *b) {
 /* Contacts are soft, so a hard blow on a light body may sink in for a few ticks. */
 TEST(bodies_stay_out_of_each_other) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        const World *const world = random_world(seed, (Recipe){"", false, false, true});
+        const World *const world = random_world(seed, (Recipe){"", false, false, true, NULL});
         for (int round = 0; round < 30; round++) {
             run_for(0.1);
             for (BodyIndex a = 0; a < world_body_count(world); a++) {
@@ -201,11 +205,36 @@ static void meddle(World *world, uint64_t seed) {
     }
 }
 
+/* The crowds need finer substeps, pass the budgets, and fall asleep and wake again. Not even
+ * rounding differs, so the comparison holds however chaotic the scene is. */
+TEST(a_distant_crowd_changes_nothing) {
+    static const char *const crowds[] = {
+        "box pos=400,0.5 grid=1x14", "box pos=-400,0.5 pyramid=9\ncircle pos=-420,9 vel=9,0",
+        "circle pos=400,1 grid=12x10 spacing=1.02 pos-spread=0.01,0 bounce=0.8",
+        "box pos=400,0.5 grid=600x1 spacing=1.5\nemitter pos=410,4 rate=5 life=1"};
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        Recipe recipe = {"walls=floor drag=1", seed % 2 == 0, seed % 3 == 0, true, NULL};
+        random_world(seed, recipe);
+        const BodyIndex count = world_body_count(fixture.world);
+        run_for(3);
+        Body *const alone = memory_duplicate(body(0), (size_t)count, sizeof *alone);
+        recipe.crowd = crowds[seed / 2 % COUNT_OF(crowds)];
+        random_world(seed, recipe);
+        run_for(3);
+        for (BodyIndex i = 0; i < count; i++) {
+            expect_true(vec_equal(body(i)->pose.pos, alone[i].pose.pos) &&
+                        body(i)->pose.angle == alone[i].pose.angle);
+        }
+        free(alone);
+    }
+}
+
 /* The twin is copied afresh every few ticks, and so keeps losing its scratch memory. */
 TEST(a_copy_steps_in_lockstep_on_every_set_of_kernels) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         World *const world = random_world(
-            seed, (Recipe){seed % 4 == 0 ? "attraction=1" : "drag=2", true, true, true});
+            seed, (Recipe){seed % 4 == 0 ? "attraction=1" : "drag=2", true, true, true,
+                           seed % 4 == 1 ? "box pos=300,0.5 grid=9x9 mass=0.01" : NULL});
         World *twin = world_copy(world);
         for (uint64_t step = 0; step < 300; step++) {
             if (step % 7 == 0) {
@@ -233,6 +262,7 @@ int main(void) {
         cmocka_unit_test(energy_does_not_grow_and_nothing_leaves_the_box),
         cmocka_unit_test(bodies_stay_out_of_each_other),
         cmocka_unit_test(the_broad_phase_agrees_with_brute_force),
+        cmocka_unit_test(a_distant_crowd_changes_nothing),
         cmocka_unit_test(a_copy_steps_in_lockstep_on_every_set_of_kernels),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);

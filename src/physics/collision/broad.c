@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "pairs.h"
+#include "physics/islands.h"
+#include "physics/regions.h"
 #include "physics/sleep.h"
 #include "physics/tuning.h"
 #include "physics/walls.h"
@@ -30,6 +32,12 @@ void broad_renumber(Broad *broad, const Slot *moved) {
     tree_renumber(&broad->tree, moved);
 }
 
+IndexList broad_search(const World *world, Box box) {
+    Broad *const broad = world->scratch->broad;
+    tree_search(&broad->tree, world, box, &broad->found);
+    return broad->found;
+}
+
 /* Sets the marks of the body's pairs and joints, or with a mask of 0 clears them again. */
 static void mark_known(const World *world, Slot slot, uint16_t *known, unsigned mask) {
     const Proxy *const proxy = &world->proxies.items[slot];
@@ -52,9 +60,9 @@ static void mark_known(const World *world, Slot slot, uint16_t *known, unsigned 
 }
 
 static void add_pair(World *world, Slot a, Slot b, int side) {
-    if (pairs_add(world, a, b, side) &&
-        pair_is_live(world, &world->pairs.items[world->pairs.count - 1])) {
-        ARRAY_PUSH(world->scratch->live, (int32_t)world->pairs.count - 1);
+    if (pairs_add(world, a, b, side)) {
+        list_pair(world, (int32_t)world->pairs.count - 1);
+        islands_note_pair(world, a, b);
     }
 }
 
@@ -115,7 +123,7 @@ static void find_pairs(World *world, Slot slot) {
             add_pair(world, GROUND, slot, side);
         }
     }
-    for (int image = 0; image < (world->def.walls == WALLS_WRAP ? IMAGE_COUNT : 1); image++) {
+    for (int image = 0; image < image_count(&world->def); image++) {
         meet_neighbours(world, slot, image);
     }
     mark_known(world, slot, broad->known.items, 0);
@@ -252,7 +260,8 @@ static void predict(World *world, Slot slot, double duration) {
     } else if (girth(bounds) > girth(needed) + room) {
         update_bounds(world, slot, needed);
         /* It has probably left some pairs behind. */
-        world->prune_at -= world->prune_at > PAIRS_LEFT_BEHIND ? PAIRS_LEFT_BEHIND : 0;
+        size_t *const prune_at = &world->regions.items[region_of(world, slot)].prune_at;
+        *prune_at -= *prune_at > PAIRS_LEFT_BEHIND ? PAIRS_LEFT_BEHIND : 0;
     }
 }
 
@@ -266,9 +275,20 @@ void broad_predict(World *world, double duration) {
         }
     }
     find_pairs_of_moved(world);
-    if (world->pairs.count >= world->prune_at && world->status.condition == WORLD_SOUND) {
+}
+
+void broad_prune(World *world, int32_t first, int32_t end) {
+    RegionStep *const steps = world->scratch->region_steps.items;
+    bool any = false;
+    for (int32_t i = 0; i < (int32_t)world->regions.count; i++) {
+        steps[i].due = i >= first && i < end && region_has_slice(&steps[i]) &&
+                       steps[i].pair_count >= world->regions.items[i].prune_at;
+        any = any || steps[i].due;
+    }
+    if (any && world->status.condition == WORLD_SOUND) {
         pairs_prune(world);
         list_live_pairs(world);
+        islands_forget(world);
     }
 }
 

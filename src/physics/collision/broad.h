@@ -11,12 +11,18 @@ Broad *broad_create(void);
 void broad_destroy(Broad *broad);
 void broad_renumber(Broad *broad, const Slot *moved);
 
+/* The slots whose bounds overlap the box, in no set order. The list lasts until the next search. */
+IndexList broad_search(const World *world, Box box);
+
 /* Gives bounds to the bodies that are not awake and have none that hold, and wakes
  * whatever sleeps where they have appeared. */
 void broad_add_resting(World *world);
-/* As a slice of `duration` seconds starts: sets each moving body's course and motion margin, and
- * makes sure of the pairs for every path within them. */
+/* As a slice of `duration` seconds starts: sets the course and motion margin of each of the
+ * region's movers, and makes sure of the pairs for every path within them. */
 void broad_predict(World *world, double duration);
+/* Drops the pairs that have parted, in those of the regions from `first` to before `end` whose time
+ * for that has come. */
+void broad_prune(World *world, int32_t first, int32_t end);
 /* Adds any missing pairs of a body that has left its motion margin, and whose centre stays in
  * `path`. */
 void broad_follow(World *world, Slot slot, Box path);

@@ -3,6 +3,7 @@
 #include "broad.h"
 #include "narrow.h"
 #include "physics/contact/contacts.h"
+#include "physics/regions.h"
 #include "physics/sleep.h"
 #include "roles.h"
 
@@ -94,11 +95,11 @@ HOT void assign(World *world, int32_t index, const Manifold *manifold, const Sli
 /* Which pairs are in range cannot be predicted, so this loop does not branch on it. */
 static void sort_out_near(World *world, double duration) {
     Scratch *const scratch = world->scratch;
+    const IndexList live = scratch->region_steps.items[scratch->region].live;
     int32_t *ends[KIND_COUNT];
     for (int kind = 0; kind < KIND_COUNT; kind++) {
-        ends[kind] = ARRAY_RESERVE(scratch->near[kind], scratch->live.count + 1);
+        ends[kind] = ARRAY_RESERVE(scratch->near[kind], live.count + 1);
     }
-    const IndexList live = scratch->live;
     for (size_t i = 0; i < live.count; i++) {
         Pair *const pair = &world->pairs.items[live.items[i]];
         pair->has_axis = false;
@@ -139,8 +140,14 @@ static void assign_boxes(World *world, const Slice *slice, const IndexList *pair
         }
         kernels_in_use()->meet_boxes(batches, batch_count);
         for (size_t i = 0; i < count; i++) {
-            const Manifold manifold =
+            const Pair *const pair = &world->pairs.items[pairs->items[first + i]];
+            Manifold manifold =
                 box_batch_manifold(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH));
+            if (pair_has_seams(world, pair)) {
+                Hull hulls[2];
+                hulls_now(hulls, world, pair, KIND_BOXES);
+                seams_mend(&manifold, world, pair, &hulls[0], &hulls[1]);
+            }
             assign(world, pairs->items[first + i], &manifold, slice, false);
         }
     }
@@ -156,18 +163,21 @@ static void assign_near(World *world, const Slice *slice) {
     assign_kind(world, slice, &near[KIND_CIRCLES], KIND_CIRCLES);
 }
 
+static void assign_all(World *world, const Slice *slice) {
+    contacts_clear(world);
+    world->scratch->watched.count = 0;
+    if (world->status.condition == WORLD_SOUND) {
+        sort_out_near(world, slice->duration);
+        assign_near(world, slice);
+    }
+}
+
 void collide(World *world, const Slice *slice) {
-    Scratch *const scratch = world->scratch;
-    do {
-        if (scratch->woke) {
-            rebuild_awake_lists(world);
-        }
+    assign_all(world, slice);
+    while (world->scratch->woke) {
+        rebuild_awake_lists(world);
         broad_predict(world, slice->duration);
-        contacts_clear(world);
-        scratch->watched.count = 0;
-        if (world->status.condition == WORLD_SOUND) {
-            sort_out_near(world, slice->duration);
-            assign_near(world, slice);
-        }
-    } while (scratch->woke);
+        broad_prune(world, world->scratch->region, world->scratch->region + 1);
+        assign_all(world, slice);
+    }
 }

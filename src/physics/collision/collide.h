@@ -5,7 +5,8 @@
 #include "physics/slice.h"
 #include "physics/state.h"
 
-/* Fills the contact solver and the list of watched pairs, and wakes touched islands. */
+/* After broad_predict: fills the contact solver and the list of watched pairs, and wakes touched
+ * islands. */
 void collide(World *world, const Slice *slice);
 
 #endif

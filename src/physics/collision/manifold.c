@@ -61,17 +61,21 @@ static void outline_and_circle(Manifold *manifold, const Hull *a, const Hull *b)
     }
 }
 
-/* The edge of `a` that `b` lies farthest beyond. `b` is placed in a's frame. */
+/* How far b's core lies beyond an edge of a's. */
+static inline double distance_beyond(Corner edge, const Hull *b) {
+    const Vec2 normal = vec_unrotate(edge.normal, b->rotation);
+    double least = b->count > 0 ? HUGE_VAL : 0;
+    for (int j = 0; j < b->count; j++) {
+        least = min_of(vec_dot(b->corners[j].point, normal), least);
+    }
+    return least + vec_dot(vec_sub(b->pos, edge.point), edge.normal);
+}
+
+/* The edge of `a` that `b` lies farthest beyond. */
 static Face best_face(const Hull *a, const Hull *b) {
     Face best = {-HUGE_VAL, 0};
     for (int i = 0; i < a->count; i++) {
-        const Vec2 normal = vec_unrotate(a->corners[i].normal, b->rotation);
-        double least = HUGE_VAL;
-        for (int j = 0; j < b->count; j++) {
-            least = min_of(vec_dot(b->corners[j].point, normal), least);
-        }
-        const double distance =
-            least + vec_dot(vec_sub(b->pos, a->corners[i].point), a->corners[i].normal);
+        const double distance = distance_beyond(a->corners[i], b);
         best.edge = distance > best.distance ? i : best.edge;
         best.distance = max_of(distance, best.distance);
     }
@@ -144,14 +148,19 @@ static void clip_edges(Manifold *manifold, const Hull *a, const Hull *b, const V
     set_slide_levers(manifold, surface + min_of(gaps[0], gaps[1]), b);
 }
 
+/* The ends of the edge of `b` that faces against `normal`. */
+static inline void find_facing_ends(Vec2 ends[2], const Hull *b, Vec2 normal) {
+    const int edge = edge_facing(b, vec_unrotate(normal, b->rotation));
+    ends[0] = vec_add(b->pos, vec_rotate(b->corners[edge].point, b->rotation));
+    ends[1] = vec_add(b->pos, vec_rotate(b->corners[after(edge, b->count)].point, b->rotation));
+}
+
 static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, Face face,
                              double slop) {
     const Corner from = a->corners[face.edge];
-    const int edge = edge_facing(b, vec_unrotate(from.normal, b->rotation));
     const Vec2 ends_a[2] = {from.point, a->corners[after(face.edge, a->count)].point};
-    const Vec2 ends_b[2] = {
-        vec_add(b->pos, vec_rotate(b->corners[edge].point, b->rotation)),
-        vec_add(b->pos, vec_rotate(b->corners[after(edge, b->count)].point, b->rotation))};
+    Vec2 ends_b[2];
+    find_facing_ends(ends_b, b, from.normal);
     const double radii = a->radius + b->radius;
     if (radii > 0 && face.distance > -radii * CORE_ROUNDING &&
         round_corners(manifold, a, b, ends_a, ends_b, max_of(face.distance, 0) + slop / 4)) {
@@ -193,6 +202,22 @@ void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop) {
     if (first == 1) {
         manifold_swap(manifold);
     }
+}
+
+void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop) {
+    const Hull other = seen_from(&a, &b);
+    const Corner from = a.corners[face];
+    const Vec2 ends_a[2] = {from.point, a.corners[after(face, a.count)].point};
+    set_only_point(manifold, &a, &other, other.pos, from.normal, distance_beyond(from, &other));
+    if (b.count == 0) {
+        manifold->count = vec_cross(from.normal, vec_sub(other.pos, ends_a[0])) >= -slop &&
+                          vec_cross(from.normal, vec_sub(other.pos, ends_a[1])) <= slop;
+    } else {
+        Vec2 ends_b[2];
+        find_facing_ends(ends_b, &other, from.normal);
+        clip_edges(manifold, &a, &other, ends_a, ends_b, slop);
+    }
+    manifold->normal = vec_rotate(from.normal, a.rotation);
 }
 
 void manifold_with_wall(Manifold *manifold, Wall wall, Hull b) {

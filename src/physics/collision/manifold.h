@@ -32,6 +32,8 @@ typedef struct {
 
 /* `slop` is the length below which a difference does not count. */
 void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop);
+/* With that face of `a` alone, as if it had no corners: no point where `b` is not over it. */
+void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop);
 void manifold_with_wall(Manifold *manifold, Wall wall, Hull b);
 
 static inline void manifold_of_circles(Manifold *manifold, Vec2 a_to_b, double radius_a,

@@ -3,6 +3,7 @@
 #define PHYSICS_COLLISION_NARROW_H
 
 #include "boxes.h"
+#include "seams.h"
 
 /* The size that the pair's tolerances follow. */
 static inline double pair_size(const World *world, const Pair *pair) {
@@ -23,6 +24,10 @@ static inline Vec2 pair_image(const World *world, const Pair *pair, Spatial plac
     return vec_add(spatial_linear(place_b), image_shift(&world->def, pair->side));
 }
 
+static inline bool pair_has_seams(const World *world, const Pair *pair) {
+    return world->colliders.items[pair->a].has_seams | world->colliders.items[pair->b].has_seams;
+}
+
 /* `kind` is the pair's. Where the caller knows it, only one case is compiled. */
 HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pair, PairKind kind,
                           const Hull *a, const Hull *b) {
@@ -39,6 +44,9 @@ HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pa
         manifold_of_boxes(manifold, a, b, SLOP * pair_size(world, pair));
     } else {
         manifold_of_hulls(manifold, *a, *b, SLOP * pair_size(world, pair));
+    }
+    if (kind != KIND_CIRCLES && pair_has_seams(world, pair)) {
+        seams_mend(manifold, world, pair, a, b);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "physics/regions.h"
 #include "physics/tuning.h"
 #include "physics/walls.h"
 #include "tree.h"
@@ -91,15 +92,27 @@ static void sort_by_first(World *world) {
     FREE_ALL(later, sources, starts);
 }
 
-static void drop_the_parted(World *world) {
+typedef ARRAY_OF(Pair) PairList;
+
+/* Of the regions that are due. The pairs of all others are taken out and returned. */
+static PairList drop_the_parted(World *world) {
+    RegionStep *const steps = world->scratch->region_steps.items;
+    PairList others = {0};
     size_t count = 0;
     for (size_t i = 0; i < world->pairs.count; i++) {
         const Pair pair = world->pairs.items[i];
-        world->pairs.items[count] = pair;
-        count += may_meet(world, &pair);
+        RegionStep *const step = &steps[world->regions.count > 1 ? pair_region(world, &pair) : 0];
+        if (step->due) {
+            const bool kept = may_meet(world, &pair);
+            world->pairs.items[count] = pair;
+            count += kept;
+            step->pair_count -= !kept;
+        } else {
+            ARRAY_PUSH(others, pair);
+        }
     }
     world->pairs.count = count;
-    world->prune_at = count + count / 3 + PRUNE_SLACK;
+    return others;
 }
 
 /* The pairs are sorted, so each body's joints are looked through once. */
@@ -127,14 +140,25 @@ static void drop_the_joined(World *world) {
 }
 
 void pairs_prune(World *world) {
-    drop_the_parted(world);
+    const PairList others = drop_the_parted(world);
     if (world->pairs.count > 0) {
         sort_by_first(world);
     }
     if (world->links.count > (size_t)world->spring_count) {
         drop_the_joined(world);
     }
+    for (size_t i = 0; i < others.count; i++) {
+        world->pairs.items[world->pairs.count++] = others.items[i];
+    }
+    free(others.items);
     rebuild_lists(world);
+    for (size_t i = 0; i < world->regions.count; i++) {
+        const RegionStep *const step = &world->scratch->region_steps.items[i];
+        if (step->due) {
+            world->regions.items[i].prune_at =
+                step->pair_count + step->pair_count / 3 + PRUNE_SLACK;
+        }
+    }
 }
 
 void pairs_renumber(World *world, const Slot *moved) {

@@ -6,8 +6,8 @@
 
 /* Appends a pair. Returns false, and sets the status, past the limit. */
 bool pairs_add(World *world, Slot a, Slot b, int side);
-/* Drops the pairs that cannot meet any more, and sorts the rest so that neighbours in the list are
- * neighbours in memory. */
+/* In the regions that are due, drops the pairs that cannot meet any more, and sorts the rest so
+ * that neighbours in the list are neighbours in memory. */
 void pairs_prune(World *world);
 /* `moved` gives each slot's new number, or END_OF_LIST. */
 void pairs_renumber(World *world, const Slot *moved);

@@ -3,10 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "physics/islands.h"
+#include "physics/revision.h"
 #include "physics/simd/colouring.h"
 
 typedef struct {
     int32_t pair[BATCH_WIDTH]; /* END_OF_LIST in an unused element */
+    BatchColumn strain;        /* as a Load has it, once the slice is over */
 } BatchOwners;
 
 /* The contacts with one point, or those with two. */
@@ -57,7 +60,7 @@ void contacts_clear(World *world) {
     Contacts *const contacts = world->scratch->contacts;
     for (size_t i = 0; i < COUNT_OF(contacts->batch_sets); i++) {
         BatchSet *const batch_set = &contacts->batch_sets[i];
-        colouring_clear(&batch_set->colouring, world);
+        colouring_clear(&batch_set->colouring, world, world->scratch->movers);
         batch_set->owners.count = batch_set->order.count = 0;
     }
     contacts->any_tangled = false;
@@ -68,12 +71,12 @@ size_t contacts_count(const World *world) {
     return world->scratch->contacts->count;
 }
 
-/* Revision 1 had no such limit, and its recordings must replay however long they take. */
 void contacts_limit_overlap(World *world) {
+    Region *const region = &world->regions.items[world->scratch->region];
     const int64_t fair = FAIR_CONTACTS + FAIR_CONTACTS_PER_BODY * (int64_t)world_body_count(world);
-    const int64_t debt = world->overlap_debt + (int64_t)contacts_count(world) - fair;
-    world->overlap_debt = debt > 0 ? debt : 0;
-    if (debt > MOST_OVERLAP_DEBT && world->def.revision > 1) {
+    const int64_t debt = region->overlap_debt + (int64_t)contacts_count(world) - fair;
+    region->overlap_debt = debt > 0 ? debt : 0;
+    if (debt > MOST_OVERLAP_DEBT && revision_limits_overlap(world)) {
         world->status.condition = WORLD_ENTANGLED;
     }
 }
@@ -98,7 +101,7 @@ HOT BatchSlot take_batch_slot(BatchSet *batch_set, const World *world, const Pai
             grow(batch_set);
         }
         ARRAY_PUSH(batch_set->owners,
-                   (BatchOwners){{END_OF_LIST, END_OF_LIST, END_OF_LIST, END_OF_LIST}});
+                   (BatchOwners){.pair = {END_OF_LIST, END_OF_LIST, END_OF_LIST, END_OF_LIST}});
     }
     return batch_slot;
 }
@@ -291,7 +294,7 @@ HOT void fetch_owners_ahead(const World *world, const BatchSet *batch_set, size_
     }
 }
 
-/* Returns the worst lasting force, over the mass and the sag that is allowed. */
+/* Returns the worst strain from a lasting force. */
 HOT double finish_batch_set(World *world, const Slice *slice, bool two_points) {
     const Contacts *const contacts = world->scratch->contacts;
     const BatchSet *const batch_set = &contacts->batch_sets[two_points];
@@ -308,7 +311,10 @@ HOT double finish_batch_set(World *world, const Slice *slice, bool two_points) {
             const double allowed =
                 two_points ? min_of(MOST_STRAIN * size, MOST_FACE_SAG) : MOST_STRAIN * size;
             const double inv_mass = batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem];
-            worst = max_of(min_of(before, pair->force) * inv_mass / allowed, worst);
+            const double strain = min_of(before, pair->force) * inv_mass / allowed *
+                                  (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
+            batch_set->owners.items[i].strain[elem] = strain;
+            worst = max_of(strain, worst);
             if (contacts->any_tangled ||
                 min_of(batch->points[0].gap[elem], batch->points[two_points].gap[elem]) <
                     -DEEPEST_SINK * size) {
@@ -324,5 +330,19 @@ double contacts_finish(World *world, const Slice *slice) {
     const double of_points = finish_batch_set(world, slice, false);
     const double of_faces = finish_batch_set(world, slice, true);
     undo_overlaps(world, slice);
-    return max_of(of_points, of_faces) * (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
+    return max_of(of_points, of_faces);
+}
+
+void contacts_tally(World *world, Load *loads) {
+    const BatchSet *const batch_sets = world->scratch->contacts->batch_sets;
+    for (const BatchSet *batch_set = batch_sets; batch_set < batch_sets + 2; batch_set++) {
+        for (size_t i = 0; i < batch_set->owners.count; i++) {
+            const BatchOwners *const owners = &batch_set->owners.items[i];
+            for (int elem = 0; elem < BATCH_WIDTH && owners->pair[elem] != END_OF_LIST; elem++) {
+                const Pair *const pair = &world->pairs.items[owners->pair[elem]];
+                load_add(&loads[island_of(world, dynamic_end(world, pair->a, pair->b))],
+                         (Load){owners->strain[elem], 1});
+            }
+        }
+    }
 }

@@ -25,5 +25,7 @@ void contacts_push(World *world);
 void contacts_relax(World *world);
 /* Remembers the forces. Returns the worst strain at the longest substep, over what is allowed. */
 double contacts_finish(World *world, const Slice *slice);
+/* After that, adds each contact to the load of its island. */
+void contacts_tally(World *world, Load *loads);
 
 #endif

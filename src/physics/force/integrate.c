@@ -174,8 +174,8 @@ static bool needs_final_field(const World *world) {
         return false;
     }
     bool needed = world->def.integrator == INTEGRATOR_VERLET;
-    for (size_t i = 0; i < scratch->movers.count && !needed; i++) {
-        const Slot slot = scratch->movers.items[i];
+    for (size_t i = 0; i < scratch->awake.count && !needed; i++) {
+        const Slot slot = scratch->awake.items[i];
         needed = scratch->body_steps[slot].touched || scratch->vel[slot].load > 0;
     }
     return needed;

@@ -5,6 +5,7 @@
 #include "physics/collision/margin.h"
 #include "physics/collision/roles.h"
 #include "physics/collision/tree.h"
+#include "physics/islands.h"
 #include "physics/sleep.h"
 
 typedef struct {
@@ -16,7 +17,6 @@ typedef struct {
 
 struct Impacts {
     ARRAY_OF(ImpactEvent) heap; /* the earliest first */
-    int32_t lossy_drawn, vital_drawn;
     double step, inv_step;
 };
 
@@ -140,10 +140,11 @@ static void follow(World *world, Slot slot, double now) {
  * only once, by its first. */
 static void predict_body(World *world, Slot slot, double now, bool struck) {
     const BodyStep *const body_steps = world->scratch->body_steps;
+    Budget *const budget = island_budget(world, slot);
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Slot first = world->pairs.items[i].a;
-        world->scratch->effort_left--;
+        budget->effort_left--;
         if (struck || first == slot || !body_steps[first].off_course) {
             predict_pair(world, i, now, struck);
         }
@@ -151,8 +152,8 @@ static void predict_body(World *world, Slot slot, double now, bool struck) {
 }
 
 static bool can_afford(World *world, const Pair *pair, bool vital) {
-    Impacts *const impacts = world->scratch->impacts;
-    if (world->scratch->effort_left <= 0) {
+    Budget *const budget = island_budget(world, dynamic_end(world, pair->a, pair->b));
+    if (budget->effort_left <= 0) {
         return false;
     }
     const int limit = (vital ? MOST_VITAL_IMPACTS : MOST_LOSSY_IMPACTS) * ONE_IMPACT;
@@ -160,7 +161,7 @@ static bool can_afford(World *world, const Pair *pair, bool vital) {
         world->colliders.items[pair->b].recent_impacts < limit) {
         return true;
     }
-    return vital ? impacts->vital_drawn++ < VITAL_POOL : impacts->lossy_drawn++ < LOSSY_POOL;
+    return vital ? budget->vital_drawn++ < VITAL_POOL : budget->lossy_drawn++ < LOSSY_POOL;
 }
 
 /* Leaves the pair to the solver from the next slice on. Meanwhile a body that would pass through
@@ -311,5 +312,4 @@ void impacts_finish(World *world) {
         collider->jostled = (uint8_t)(collider->jostled - (collider->jostled > 0));
     }
     scratch->off_course.count = 0;
-    scratch->impacts->lossy_drawn = scratch->impacts->vital_drawn = 0;
 }

@@ -1,5 +1,7 @@
 #include "sweep.h"
 
+#include "physics/islands.h"
+
 /* Most turns within a slice are small, and need only a few terms of the series. */
 HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
     const BodyStep *const body_step = &world->scratch->body_steps[slot];
@@ -157,10 +159,13 @@ double sweep_pair(World *world, const Pair *pair, double start, double inv_step)
     }
     const double size = pair_size(world, pair);
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
+    if (!(time >= 0)) {
+        return NEVER;
+    }
+    Budget *const budget = island_budget(world, dynamic_end(world, pair->a, pair->b));
     double earliest = start;
-    for (int step = 0; time >= 0 && (step < LEAST_STEPS || world->scratch->effort_left > 0);
-         step++) {
-        world->scratch->effort_left -= EFFORT_OF_A_STRIDE;
+    for (int step = 0; time >= 0 && (step < LEAST_STEPS || budget->effort_left > 0); step++) {
+        budget->effort_left -= EFFORT_OF_A_STRIDE;
         Moment moment;
         sweep_moment(&moment, world, pair, time, inv_step);
         if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {

@@ -51,7 +51,7 @@ void sweep_moment(Moment *moment, const World *world, const Pair *pair, double t
 /* The fastest approach among the points whose gap is at most `touch`; 0 if there is none. */
 double moment_approach(const Moment *moment, double touch);
 /* The first time from `start` on at which the pair touches while approaching, or NEVER. It
- * draws on the slice's effort. */
+ * draws on its island's effort. */
 double sweep_pair(World *world, const Pair *pair, double start, double inv_step);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "linkage.h"
 #include "physics/collision/margin.h"
+#include "physics/islands.h"
 
 typedef void LinkageAction(World *world, Linkage *linkage);
 
@@ -63,14 +64,14 @@ size_t joints_start(World *world, const Slice *slice) {
     const double shortening = LONGEST_SUBSTEP / slice->substep;
     joints->give = min_of(JOINT_GIVE * shortening * shortening, MOST_JOINT_GIVE);
     joints->active.count = 0;
-    for (size_t i = 0; i < joints->linkages.count; i++) {
-        Linkage *const linkage = &joints->linkages.items[i];
-        linkage->active =
-            world->colliders.items[joints->members.items[linkage->first_member]].awake;
-        if (linkage->active) {
+    const IndexList movers = world->scratch->movers;
+    for (size_t i = 0; i < movers.count && joints->linkages.count > 0; i++) {
+        Linkage *const linkage = linkage_of(joints, movers.items[i]);
+        if (linkage && !linkage->active) {
+            linkage->active = true;
             start_linkage(world, linkage, slice);
             row_count += (size_t)linkage->row_count;
-            ARRAY_PUSH(joints->active, (int32_t)i);
+            ARRAY_PUSH(joints->active, (int32_t)(linkage - joints->linkages.items));
         }
     }
     return row_count;
@@ -231,32 +232,47 @@ void joints_fit_velocities(World *world) {
     for_each_active(world, fit_velocities);
 }
 
+static void finish_linkage(World *world, Linkage *linkage, const Slice *slice) {
+    if (!linkage->exact) {
+        net_finish(world, linkage);
+    }
+    const Row *const rows = linkage_rows(world->scratch->joints, linkage);
+    double worst = 0;
+    for (const Row *row = rows; row < rows + linkage->row_count; row++) {
+        LinkState *const link = &world->links.items[row->link];
+        link->force[row->index] = slice_force(slice, link->force[row->index], row->carried);
+        link->last_force[row->index] =
+            slice_force(slice, link->last_force[row->index], row->last_total);
+        worst = max_of(fabs(link->force[row->index]) * row->sway, worst);
+    }
+    linkage->strain = worst * (LONGEST_SUBSTEP * LONGEST_SUBSTEP / EASY_TENSION);
+    linkage->active = false;
+}
+
 double joints_finish(World *world, const Slice *slice) {
     const Joints *const joints = world->scratch->joints;
     double worst = 0;
     for (size_t i = 0; i < joints->active.count; i++) {
-        const Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
-        if (!linkage->exact) {
-            net_finish(world, linkage);
-        }
-        const Row *const rows = linkage_rows(joints, linkage);
-        for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-            LinkState *const link = &world->links.items[row->link];
-            link->force[row->index] = slice_force(slice, link->force[row->index], row->carried);
-            link->last_force[row->index] =
-                slice_force(slice, link->last_force[row->index], row->last_total);
-            worst = max_of(fabs(link->force[row->index]) * row->sway, worst);
-        }
+        Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        finish_linkage(world, linkage, slice);
+        worst = max_of(linkage->strain, worst);
     }
-    return worst * (LONGEST_SUBSTEP * LONGEST_SUBSTEP / EASY_TENSION);
+    return worst;
+}
+
+void joints_tally(World *world, Load *loads) {
+    const Joints *const joints = world->scratch->joints;
+    for (size_t i = 0; i < joints->active.count; i++) {
+        const Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        load_add(&loads[island_of(world, joints->members.items[linkage->first_member])],
+                 (Load){linkage->strain, (size_t)linkage->row_count});
+    }
 }
 
 static Linkage *linkage_that_passes_on(const Joints *joints, Slot slot) {
-    if ((size_t)slot >= joints->linkage_of.count || joints->linkage_of.items[slot] == END_OF_LIST) {
-        return NULL;
-    }
-    Linkage *const linkage = &joints->linkages.items[joints->linkage_of.items[slot]];
-    return linkage->active && linkage->exact && linkage->member_count < MOST_RESPONDING / 2
+    Linkage *const linkage = linkage_of(joints, slot);
+    return linkage && linkage->active && linkage->exact &&
+                   linkage->member_count < MOST_RESPONDING / 2
                ? linkage
                : NULL;
 }

@@ -28,7 +28,7 @@ void joints_destroy(Joints *joints);
 /* Finds the linkages. It depends on the links and on which bodies are dynamic. */
 void joints_plan(World *world);
 
-/* Returns how many rows the linkages that are awake have. */
+/* Returns how many rows the region's linkages that are awake have. */
 size_t joints_start(World *world, const Slice *slice);
 /* In each substep: before the contacts push; after the bodies move; and before contacts relax. */
 void joints_pull(World *world);
@@ -36,6 +36,8 @@ void joints_fit_places(World *world, double elapsed);
 void joints_fit_velocities(World *world);
 /* Remembers the forces. Returns the worst tension at the longest substep, over what is easy. */
 double joints_finish(World *world, const Slice *slice);
+/* After that, adds each linkage to the load of its island. */
+void joints_tally(World *world, Load *loads);
 
 /* Whether an impact on this body is shared at once with its linkage. */
 bool joints_can_pass_on(const World *world, Slot slot);

@@ -39,6 +39,7 @@ typedef struct {
     int32_t first_row, row_count;
     int32_t first_member, member_count; /* its dynamic bodies */
     int32_t first_batch, batch_count;   /* of a net */
+    double strain;                      /* as a Load has it, once the slice is over */
     bool exact;                         /* otherwise it is a net */
     bool bounded;                       /* it has ropes or motors */
     bool turns;                         /* a net with more than rods and ropes between centres */
@@ -91,6 +92,14 @@ void linkage_mend(World *world, Linkage *linkage);
 /* Takes out of `vel`, which is by slot, whatever the joints do not allow. Returns the work that
  * the impulses for that do on the bodies as they move at `time`. */
 double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time);
+
+/* NULL for a body that has no joint, or is not dynamic. */
+static inline Linkage *linkage_of(const Joints *joints, Slot slot) {
+    if ((size_t)slot >= joints->linkage_of.count || joints->linkage_of.items[slot] == END_OF_LIST) {
+        return NULL;
+    }
+    return &joints->linkages.items[joints->linkage_of.items[slot]];
+}
 
 static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;

@@ -47,7 +47,7 @@ static void fill_elements(const World *world, const Linkage *linkage) {
 void nets_plan(World *world) {
     Joints *const joints = world->scratch->joints;
     Colouring colouring = {0};
-    colouring_clear(&colouring, world);
+    colouring_clear(&colouring, world, (IndexList){0});
     int32_t batch_count = 0;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         if (!joints->linkages.items[i].exact) {

@@ -10,11 +10,13 @@ void colouring_restart(Colouring *colouring) {
     colouring->colours.count = colouring->colour_of.count = 0;
 }
 
-void colouring_clear(Colouring *colouring, const World *world) {
-    if (colouring->colour_of.count > 0 || colouring->colour_sets.count < world->bodies.count) {
-        colouring->colour_sets.count = world->bodies.count;
-        ARRAY_RESERVE(colouring->colour_sets, colouring->colour_sets.count);
-        memset(colouring->colour_sets.items, 0, colouring->colour_sets.count * sizeof(ColourSet));
+void colouring_clear(Colouring *colouring, const World *world, IndexList slots) {
+    ColourSet *const sets = ARRAY_RESERVE(colouring->colour_sets, world->bodies.count);
+    while (colouring->colour_sets.count < world->bodies.count) {
+        sets[colouring->colour_sets.count++] = (ColourSet){0, 0};
+    }
+    for (size_t i = 0; i < slots.count; i++) {
+        sets[slots.items[i]] = (ColourSet){0, 0};
     }
     colouring_restart(colouring);
 }

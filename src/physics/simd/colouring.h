@@ -31,7 +31,8 @@ typedef struct {
 } BatchSlot;
 
 void colouring_free(Colouring *colouring);
-void colouring_clear(Colouring *colouring, const World *world);
+/* Starts again, for these bodies and any that it has never seen. */
+void colouring_clear(Colouring *colouring, const World *world, IndexList slots);
 /* Starts again, for bodies that it has not seen since it was cleared. */
 void colouring_restart(Colouring *colouring);
 /* Lists the batches colour by colour. If `in_twos`, END_OF_LIST makes each colour's number even. */

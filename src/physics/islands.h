@@ -1,0 +1,45 @@
+/* Islands: the sets of moving bodies that pairs and links connect. Static bodies connect nothing.
+ * Every limit on the work of a step is an island's own, so that no crowd uses up another's. */
+#ifndef PHYSICS_ISLANDS_H
+#define PHYSICS_ISLANDS_H
+
+#include "scratch.h"
+
+/* What an island has spent on impacts in a slice; tuning.h has the limits. */
+typedef struct {
+    uint64_t slice; /* the one that this is of */
+    int64_t effort_left;
+    int32_t lossy_drawn, vital_drawn;
+} Budget;
+
+/* Worked out when they are first asked for. All zeros is a start. */
+typedef struct Islands {
+    IndexList parents, sizes; /* by slot, as in sets.h */
+    ARRAY_OF(Budget) budgets;
+    uint64_t slice;
+    bool known;
+} Islands;
+
+void islands_destroy(Islands *islands);
+/* For when pairs, links or bodies have gone, or bodies have changed their type. */
+void islands_forget(World *world);
+void islands_note_pair(World *world, Slot a, Slot b);
+/* Gives every island a new budget. */
+void islands_start_slice(World *world);
+
+/* An island is known by its lowest slot. */
+Slot island_of(World *world, Slot slot);
+int32_t island_size(World *world, Slot slot);
+Budget *island_budget(World *world, Slot slot);
+
+static inline bool joins_islands(const World *world, Slot slot) {
+    const Collider *const collider = &world->colliders.items[slot];
+    return collider_is_dynamic(collider) || collider->awake;
+}
+
+/* One of two bodies that act on each other, which stands for their island. */
+static inline Slot dynamic_end(const World *world, Slot a, Slot b) {
+    return collider_is_dynamic(&world->colliders.items[b]) ? b : a;
+}
+
+#endif

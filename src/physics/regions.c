@@ -1,0 +1,171 @@
+#include "regions.h"
+
+#include "islands.h"
+#include "physics/collision/tree.h"
+#include "revision.h"
+
+static bool has_home(const Region *region) {
+    return region->home.low.x <= region->home.high.x;
+}
+
+/* Along the axis on which they are farther apart; infinite if the box is empty. */
+static double distance_to(Box box, Vec2 point) {
+    return max_of(max_of(box.low.x - point.x, point.x - box.high.x),
+                  max_of(box.low.y - point.y, point.y - box.high.y));
+}
+
+/* Only the first regions are given homes, which keeps this search short. */
+static int32_t region_for(World *world, Vec2 place) {
+    int32_t nearest = NO_REGION;
+    double least = HUGE_VAL;
+    for (int32_t i = 0; i < (int32_t)world->regions.count && i < MOST_HOMES; i++) {
+        const double distance = distance_to(world->regions.items[i].home, place);
+        nearest = distance < least ? i : nearest;
+        least = min_of(distance, least);
+    }
+    const bool apart = least > NEIGHBOURHOOD && revision_has_islands(world);
+    if (nearest != NO_REGION && (!apart || world->regions.count >= MOST_HOMES)) {
+        return nearest;
+    }
+    ARRAY_PUSH(world->regions, (Region){.home = EMPTY_BOX, .refinement = 1});
+    return (int32_t)world->regions.count - 1;
+}
+
+void regions_admit(World *world, Slot slot) {
+    const Body *const body = &world->bodies.items[slot];
+    if (region_of(world, slot) != NO_REGION || body->type == BODY_STATIC) {
+        return;
+    }
+    const int32_t index = region_for(world, body->pose.pos);
+    Region *const region = &world->regions.items[index];
+    region->home = box_union(region->home, (Box){body->pose.pos, body->pose.pos});
+    world->proxies.items[slot].region = index;
+}
+
+void regions_make_steps(World *world) {
+    while (world->scratch->region_steps.count < world->regions.count) {
+        ARRAY_PUSH(world->scratch->region_steps, (RegionStep){0});
+    }
+}
+
+int32_t regions_branch(World *world, int32_t parent, int32_t from) {
+    Scratch *const scratch = world->scratch;
+    Region region = world->regions.items[parent];
+    region.home = EMPTY_BOX;
+    region.prune_at = 0;
+    size_t index = (size_t)from;
+    while (index < world->regions.count &&
+           (scratch->region_steps.items[index].in_use || has_home(&world->regions.items[index]))) {
+        index++;
+    }
+    if (index == world->regions.count) {
+        ARRAY_PUSH(world->regions, region);
+        regions_make_steps(world);
+    }
+    world->regions.items[index] = region;
+    RegionStep *const step = &scratch->region_steps.items[index];
+    step->in_use = true;
+    step->duration = 0;
+    step->time_left = scratch->region_steps.items[parent].time_left;
+    return (int32_t)index;
+}
+
+static bool is_finer(const World *world, int32_t a, int32_t b) {
+    const int32_t more = world->regions.items[a].refinement - world->regions.items[b].refinement;
+    return more > 0 || (more == 0 && a < b);
+}
+
+/* An island's lowest slot gathers the choice, and then hands it out. */
+void regions_regroup(World *world) {
+    if (!world->scratch->mingled) {
+        return;
+    }
+    Proxy *const proxies = world->proxies.items;
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        Proxy *const first = &proxies[island_of(world, slot)];
+        if (first->region != proxies[slot].region &&
+            is_finer(world, proxies[slot].region, first->region)) {
+            first->region = proxies[slot].region;
+        }
+    }
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        proxies[slot].region = proxies[island_of(world, slot)].region;
+    }
+    rebuild_awake_lists(world);
+}
+
+void regions_enter(World *world, int32_t region) {
+    world->scratch->region = region;
+    world->scratch->movers = world->scratch->region_steps.items[region].movers;
+}
+
+static bool spans_regions(const World *world, Slot a, Slot b) {
+    return region_of(world, a) != region_of(world, b) && joins_islands(world, a) &&
+           joins_islands(world, b);
+}
+
+/* Until the regions are regrouped, the bodies of a pair that spans two can only meet in impacts. */
+void list_pair(World *world, int32_t index) {
+    const Pair *const pair = &world->pairs.items[index];
+    const bool several = world->regions.count > 1;
+    RegionStep *const step =
+        &world->scratch->region_steps.items[several ? pair_region(world, pair) : 0];
+    step->pair_count++;
+    if (several && spans_regions(world, pair->a, pair->b)) {
+        world->scratch->mingled = true;
+    } else if (pair_is_live(world, pair)) {
+        ARRAY_PUSH(step->live, index);
+    }
+}
+
+void list_live_pairs(World *world) {
+    Scratch *const scratch = world->scratch;
+    for (size_t i = 0; i < world->regions.count; i++) {
+        scratch->region_steps.items[i].live.count = scratch->region_steps.items[i].pair_count = 0;
+    }
+    for (size_t i = 0; i < world->pairs.count; i++) {
+        list_pair(world, (int32_t)i);
+    }
+}
+
+static bool may_get_impulse(const World *world, Slot slot) {
+    return world->colliders.items[slot].collides || slot == world->grab.body + 1 ||
+           world->proxies.items[slot].first_link != END_OF_LIST;
+}
+
+static void list_body(World *world, Slot slot) {
+    RegionStep *const step = &world->scratch->region_steps.items[region_of(world, slot)];
+    step->in_use = true;
+    step->member_count += joins_islands(world, slot);
+    if (world->colliders.items[slot].awake) {
+        step->awake = true;
+        ARRAY_PUSH(world->scratch->awake, slot);
+        if (may_get_impulse(world, slot)) {
+            ARRAY_PUSH(step->movers, slot);
+        }
+    }
+}
+
+void rebuild_awake_lists(World *world) {
+    Scratch *const scratch = world->scratch;
+    scratch->awake.count = 0;
+    scratch->woke = scratch->mingled = false;
+    for (size_t i = 0; i < world->regions.count; i++) {
+        RegionStep *const step = &scratch->region_steps.items[i];
+        step->movers.count = 0;
+        step->member_count = 0;
+        step->in_use = step->awake = false;
+    }
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        if (region_of(world, slot) != NO_REGION) {
+            list_body(world, slot);
+        }
+    }
+    for (size_t i = 0; i < world->links.count && world->regions.count > 1; i++) {
+        scratch->mingled |= spans_regions(world, world->links.items[i].a, world->links.items[i].b);
+    }
+    list_live_pairs(world);
+    if (world->regions.count > 0) {
+        regions_enter(world, scratch->region);
+    }
+}

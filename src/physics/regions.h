@@ -1,0 +1,47 @@
+/* Regions: the islands that are stepped together.
+ *
+ * A region has its own substeps, slices, checks for sleep and order of pairs, so nothing outside it
+ * can change a bit within it. A body starts in the region of those that were placed near it, since
+ * small islands fill the kernels' batches only together. An island moves to another region when it
+ * meets a body of that one, and to a new one when its own cannot afford the substeps that it needs
+ * (refine.h). */
+#ifndef PHYSICS_REGIONS_H
+#define PHYSICS_REGIONS_H
+
+#include "scratch.h"
+
+/* Gives a body its first region, unless it has one or needs none. */
+void regions_admit(World *world, Slot slot);
+/* Gives each region its RegionStep. */
+void regions_make_steps(World *world);
+/* Returns a new region without bodies, which goes on from where `parent` is. The search for an
+ * unused one begins at `from`. */
+int32_t regions_branch(World *world, int32_t parent, int32_t from);
+/* Moves each island that lies in several regions into the finest of them. */
+void regions_regroup(World *world);
+/* Makes it the one that the parts of a slice work on. */
+void regions_enter(World *world, int32_t region);
+
+/* Of the bodies that are awake, and of each region's movers and pairs. */
+void rebuild_awake_lists(World *world);
+/* Only those of the pairs. */
+void list_live_pairs(World *world);
+/* Adds a new pair to those lists. */
+void list_pair(World *world, int32_t index);
+
+static inline bool region_has_slice(const RegionStep *step) {
+    return step->duration > 0 && step->movers.count > 0;
+}
+
+static inline int32_t region_of(const World *world, Slot slot) {
+    return world->proxies.items[slot].region;
+}
+
+/* One of its bodies is dynamic or has been, and so has a region. */
+static inline int32_t pair_region(const World *world, const Pair *pair) {
+    const bool by_first = collider_is_dynamic(&world->colliders.items[pair->a]) ||
+                          region_of(world, pair->b) == NO_REGION;
+    return region_of(world, by_first ? pair->a : pair->b);
+}
+
+#endif
