@@ -42,11 +42,15 @@ void scratch_destroy(Scratch *scratch) {
                  scratch->region_steps.items[i].live.items);
     }
     FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
-             scratch->seams.items, scratch->watched.items, scratch->off_course.items,
-             scratch->strays.items, scratch->block, scratch);
+             scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
+             scratch->watched.items, scratch->off_course.items, scratch->strays.items,
+             scratch->block, scratch);
 }
 
 static void make_room(Scratch *scratch, size_t slots) {
+    while (scratch->first_meetings.count < slots) {
+        ARRAY_PUSH(scratch->first_meetings, (FirstMeeting){0});
+    }
     if (slots <= scratch->capacity) {
         return;
     }

@@ -19,4 +19,14 @@ static inline bool revision_has_seams(const World *world) {
     return world->def.revision >= 2;
 }
 
+/* Otherwise RATTLE steps every linkage that is no net, and sweeps over it once where that fails. */
+static inline bool revision_has_assemblies(const World *world) {
+    return world->def.revision >= 2;
+}
+
+/* Otherwise impacts at one moment are resolved one after the other. */
+static inline bool revision_has_clusters(const World *world) {
+    return world->def.revision >= 2;
+}
+
 #endif

@@ -36,10 +36,18 @@ typedef struct {
     bool pressed;     /* a contact or a joint has acted on it in this tick */
     bool off_course;  /* it has left its motion margin in this slice */
     bool pinched;     /* a much heavier body has struck it in this slice */
+    bool lands;       /* it meets two others at one moment in this slice */
     bool stopped;     /* it stays where it is for the rest of the substep */
 } BodyStep;
 
 _Static_assert(sizeof(BodyStep) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
+
+/* The earliest meeting that has been predicted for a body; see collision/ties.h. */
+typedef struct {
+    double time;
+    int32_t pair; /* plus 1; 0 if there is none */
+    bool tied;    /* another of its pairs meets at the same time */
+} FirstMeeting;
 
 /* What a region or an island asks of a slice. */
 typedef struct {
@@ -76,6 +84,8 @@ typedef struct Scratch {
     bool mingled;         /* an island may lie in more than one */
     ARRAY_OF(Load) loads; /* by island */
     ARRAY_OF(struct Seam) seams;
+    ARRAY_OF(FirstMeeting) first_meetings; /* by slot: all zeros between uses */
+    IndexList landings; /* pairs with a fixed body that will meet in this slice */
 
     IndexList awake;            /* slots, ascending */
     IndexList movers;           /* borrowed from the region */
@@ -84,6 +94,7 @@ typedef struct Scratch {
     IndexList off_course;       /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
     double rest_time;           /* of this slice; see tuning.h */
+    bool cut_short;             /* the slice is to end with this substep */
     bool woke;                  /* an island has woken since these lists were made */
 
     struct Forces *forces;

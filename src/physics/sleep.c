@@ -46,7 +46,7 @@ void sleep_interrupt(World *world, Slot slot) {
         member = world->cold_data.items[member].next_sleeper;
     } while (member != slot);
     sleep_wake(world, slot);
-    scratch->woke = true;
+    scratch->woke = scratch->cut_short = true;
 }
 
 /* How far the body has moved since the last check, over what counts as still. One that drifts

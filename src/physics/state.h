@@ -32,6 +32,7 @@ typedef struct {
     uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t
         jostled; /* slices for which its motion margin is wider, because contacts made it stray */
+    uint8_t implicit; /* slices for which its linkage is in an assembly; see joint/assembly.h */
     bool is_box;
     bool collides;
     bool has_seams;    /* see collision/seams.h */

@@ -51,6 +51,9 @@ static void run_substep(World *world, const Slice *slice, int index, bool jointe
         joints_pull(world);
     }
     contacts_push(world);
+    if (jointed) {
+        joints_solve_assemblies(world);
+    }
     kernels->move(world->scratch, h, (index + 1) * h);
     if (jointed) {
         joints_fit_places(world, (index + 1) * h);
@@ -80,7 +83,7 @@ static Slice slice_of(Region *region, double duration, int substeps, bool opens_
                    opens_tick};
 }
 
-/* Returns the time that is left of the slice, which an island's waking cuts short. */
+/* Returns the time that is left of the slice, if it was cut short to look for contacts again. */
 static double run_slice(World *world, double duration, bool opens_tick) {
     Scratch *const scratch = world->scratch;
     Region *const region = &world->regions.items[scratch->region];
@@ -98,7 +101,8 @@ static double run_slice(World *world, double duration, bool opens_tick) {
         slice.substep = duration;
     }
     int done = 0;
-    while (done < substeps && !scratch->woke && world->status.condition == WORLD_SOUND) {
+    scratch->cut_short = false;
+    while (done < substeps && !scratch->cut_short && world->status.condition == WORLD_SOUND) {
         run_substep(world, &slice, done++, rows > 0);
     }
     if (world->status.condition == WORLD_SOUND) {

@@ -107,6 +107,7 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 /* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
  * throw it back. Impacts go to and fro instead. */
 #define LOPSIDED 8.0
+#define DRAGGING 2.0 /* times as heavy as a link of an assembly: see drags_a_link */
 
 /* Impacts. Each body counts its recent ones, and each slice takes a quarter of the count away. Past
  * its limit, a body draws on its island's pool, which is filled each slice; when that is empty, it
@@ -128,6 +129,17 @@ enum {
 /* Below these shares of their usual mobility, two points act as one, and joints count as rigid. */
 #define LEAST_BLOCK_MOBILITY 1e-9
 #define LEAST_JOINTED_MOBILITY 1e-4
+
+/* Impacts on one body at one moment; see impact/cluster.h. */
+#define TIE_TIME 1e-6      /* s */
+#define SEAM_TIE_TIME 2e-4 /* s */
+#define LANDING_SPEED 0.5  /* sizes a second: a slower landing is left to the contact solver */
+#define FRESH_DEPTH 1e-6   /* of size: a pair that is deeper has not just met */
+#define FAINT_BLOW 0.1     /* of the first one's speed: a slower approach is a rest */
+#define CLUSTER_STIFFNESS \
+    4.0 /* of its mass: with more, points that nearly repeat take turns for ever */
+#define CLUSTER_TOLERANCE 1e-9 /* of the speed of the blow */
+enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256, CLUSTER_STEPS = 200000 };
 
 /* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
  * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method then polishes.
@@ -160,6 +172,41 @@ enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000, MOST_NEWTON_ROUNDS = 16 };
 #define JOINT_GIVE 1e-4
 #define MOST_JOINT_GIVE 0.03
 #define NET_PULL_RATE 16.0 /* per second: as PUSH_RATE, for the joints of a net */
+
+/* Which linkages are implicit; see joint/assembly.h. A long one always is. Another becomes so when
+ * RATTLE finds no answer and it is fragile or a joint has opened, or when a body is dragged into
+ * what it touches. A fragile one then stays so. */
+enum { LONG_LINKAGE = MOST_RESPONDING / 2, FRAGILE_LINKAGE = 24, IMPLICIT_SLICES = 120 };
+#define OPEN_JOINT 0.01 /* of its length and its shorter arm */
+#define DRAGGED_IN 0.2  /* of size */
+/* A linkage of some length also does before a body reaches it that is this many times as heavy as
+ * the link, or heavier and fast enough to cross it in a substep. */
+#define CRUSHING 50.0
+enum { SLACK_LINKAGE = 5 };
+
+/* Contacts that would make factoring an assembly take more steps are left to the contact solver. */
+enum { ASSEMBLY_STEPS = 50000, ASSEMBLY_STEPS_PER_BODY = 400, MOST_IMPLICIT_ROUNDS = 8 };
+/* Of the assembly's mass. Under the whole weight of it, a joint then gives by 0.02 mm. */
+#define ASSEMBLY_STIFFNESS 250.0
+#define SETTLED_TURN 0.003 /* radians: after a smaller step, joints are off by some micrometres */
+#define USABLE_TURN 0.05   /* the most in the last round, for its answer to be kept */
+#define WILD_TURN 1.0      /* the method has gone astray */
+#define NEARLY_TAUT 1e-4   /* of a rope's length */
+#define IMPLICIT_PUSH 0.5  /* sizes a second: the speed stays, so it is gentler than GENTLE_PUSH */
+#define DEEP_PUSH_RATE 4.0 /* per second: what a deep overlap adds to that */
+
+/* Newton's method on a system; see matrix/system.h. */
+
+/* Of a term's own mass. With more, rounding would lose the bodies' masses in the matrix. */
+#define MOST_STIFFNESS 1e8
+#define STICKING_SLIP 0.03 /* sizes a second: the speed that brings on full friction */
+#define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
+#define MOTOR_LEEWAY 0.05  /* radians a second */
+#define SETTLED_SPEED                                                                           \
+    1e-4                  /* m/s: a push or a pull that is wrong by less needs no further round \
+                           */
+#define LIMIT_LEEWAY 0.05 /* of a limit, likewise */
+enum { MOST_SETTLING_ROUNDS = 6 };
 
 #define JOINT_MEND_RATE 10.0  /* per second: how fast a large error shrinks */
 #define GRAB_RATE 25.0        /* radians a second, critically damped */

@@ -115,6 +115,20 @@ static inline double worst_energy_change(double seconds) {
     return max_of(range.loss, range.gain);
 }
 
+static inline double worst_stretch(void) {
+    double worst = 0;
+    for (int32_t i = 0; i < world_link_count(fixture.world); i++) {
+        const Link link = world_link(fixture.world, i);
+        const Pose a = link.a == NO_BODY ? (Pose){{0, 0}, 0} : body(link.a)->pose;
+        const Pose b = link.b == NO_BODY ? (Pose){{0, 0}, 0} : body(link.b)->pose;
+        const double length =
+            vec_distance(vec_add(a.pos, vec_rotate(link.point_a, rotation_from_degrees(a.angle))),
+                         vec_add(b.pos, vec_rotate(link.point_b, rotation_from_degrees(b.angle))));
+        worst = max_of(worst, length - link.length);
+    }
+    return worst;
+}
+
 /* As assert_near, but a failure also shows the scene, which tells the cases of a table apart. */
 #define expect_near(found, wanted, tolerance) \
     check_in_scene((found), (wanted), (tolerance), #found, __FILE__, __LINE__)

@@ -247,6 +247,49 @@ TEST(without_ccd_only_an_overlap_counts) {
     }
 }
 
+#define LANDING "world walls=floor\nbox pos=0,%g size=8,4 vel=0,-12 mass=%g bounce=%g\n"
+
+/* Each scene is its own mirror image. */
+TEST(a_square_landing_stays_square) {
+    static const char *const supports[] = {
+        "box pos=-3,0.5 grid=2x1 spacing=6 mass=1", "circle pos=-3,0.5 grid=3x1 spacing=3 mass=1",
+        "box pos=-3,0.25 size=1,0.5 grid=2x2 spacing=6,0.5 mass=1",
+        "circle pos=-3,0.5 grid=2x1 spacing=6 type=static",
+        "box pos=-4.5,0.5 grid=10x1 spacing=1 type=static"};
+    for (size_t i = 0; i < COUNT_OF(supports); i++) {
+        FOR_EACH(mass, 10, 400, 10000) {
+            FOR_EACH(bounce, 0, 0.5) {
+                world_of(LANDING "%s", 4.0, mass, bounce, supports[i]);
+                for (int left = ticks_in(0.5); left > 0; left--) {
+                    tick();
+                    expect_near(body(0)->vel.x, 0, 0.05);
+                    expect_near(body(0)->pose.angle, 0, 0.1);
+                }
+                expect_near(bounce == 0 ? body(0)->pose.pos.y : 3, 3, 0.05);
+            }
+        }
+    }
+}
+
+TEST(a_square_landing_bounces_as_on_one_support) {
+    FOR_EACH(bounce, 0.3, 1) {
+        world_of(LANDING "world gravity=0,0\nbox pos=-3,0.5 grid=2x1 spacing=6 type=static", 4.0,
+                 5.0, bounce);
+        run_for(0.5);
+        expect_near(body(0)->vel.y, 12 * bounce, 1e-6);
+        expect_near(body(0)->spin, 0, 1e-6);
+    }
+}
+
+/* Energy and momentum leave one answer that is its own mirror image. */
+TEST(a_ball_that_meets_two_at_once_comes_back_at_a_fifth_of_its_speed) {
+    world_of(SPACE "circle pos=-2,0 vel=5,0 bounce=1 friction=0\n"
+                   "circle pos=0,-0.5 grid=1x2 spacing=1 bounce=1 friction=0");
+    run_for(1);
+    expect_near(vec_distance(body(0)->vel, (Vec2){-1, 0}), 0, 1e-6);
+    expect_near(vec_distance(body(2)->vel, (Vec2){3, sqrt(3)}), 0, 1e-6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_elastic_ball_is_where_its_parabolas_put_it),
@@ -269,6 +312,9 @@ int main(void) {
         cmocka_unit_test(a_spinning_blade_hits_what_is_in_its_way),
         cmocka_unit_test(a_near_miss_changes_nothing),
         cmocka_unit_test(without_ccd_only_an_overlap_counts),
+        cmocka_unit_test(a_square_landing_stays_square),
+        cmocka_unit_test(a_square_landing_bounces_as_on_one_support),
+        cmocka_unit_test(a_ball_that_meets_two_at_once_comes_back_at_a_fifth_of_its_speed),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

@@ -32,20 +32,6 @@ static double measure_period(void) {
     return (crossings[3] - crossings[0]) / 3;
 }
 
-static double worst_stretch(void) {
-    double worst = 0;
-    for (int32_t i = 0; i < world_link_count(fixture.world); i++) {
-        const Link link = world_link(fixture.world, i);
-        const Pose a = link.a == NO_BODY ? (Pose){{0, 0}, 0} : body(link.a)->pose;
-        const Pose b = link.b == NO_BODY ? (Pose){{0, 0}, 0} : body(link.b)->pose;
-        const double length =
-            vec_distance(vec_add(a.pos, vec_rotate(link.point_a, rotation_from_degrees(a.angle))),
-                         vec_add(b.pos, vec_rotate(link.point_b, rotation_from_degrees(b.angle))));
-        worst = max_of(worst, length - link.length);
-    }
-    return worst;
-}
-
 TEST(a_pendulum_has_its_elliptic_period_and_keeps_its_energy) {
     FOR_EACH_RATE(hz) {
         FOR_EACH(degrees, 10, 90, 160) {

@@ -1,7 +1,7 @@
 /* The engine's inner parts, each against a slower way to the same answer. */
 #include "physics/collision/boxes.h"
 #include "physics/collision/partition.h"
-#include "physics/joint/envelope.h"
+#include "physics/matrix/envelope.h"
 #include "physics/shape.h"
 #include "physics/simd/colouring.h"
 #include "physics_fixture.h"

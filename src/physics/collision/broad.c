@@ -241,6 +241,7 @@ static void predict(World *world, Slot slot, double duration) {
     body_step->margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
                             (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
                         accel * duration * duration / 2;
+    body_step->lands = false;
     body_step->origin = *place;
     body_step->course = vel;
     body_step->course.arm = collider->arm;

@@ -3,9 +3,11 @@
 #include "broad.h"
 #include "narrow.h"
 #include "physics/contact/contacts.h"
+#include "physics/joint/joints.h"
 #include "physics/regions.h"
 #include "physics/sleep.h"
 #include "roles.h"
+#include "ties.h"
 
 /* Whether the circles around the two bodies and their motion margins stay apart. */
 HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
@@ -64,6 +66,49 @@ HOT void wake_if_asleep(World *world, Slot slot) {
     }
 }
 
+/* A linkage that slept until it was struck would not hold the struck link back. */
+static void wake_before_blow(World *world, Slot slot) {
+    if (joints_may_be_dragged(world, slot)) {
+        wake_if_asleep(world, slot);
+    }
+}
+
+/* Notes when a pair that is still apart will meet, if that is within the slice. */
+static void note_landing(World *world, int32_t index, const Manifold *manifold, double duration) {
+    Scratch *const scratch = world->scratch;
+    const Pair *const pair = &world->pairs.items[index];
+    const Spatial accel =
+        spatial_sub(scratch->body_steps[pair->b].accel, scratch->body_steps[pair->a].accel);
+    const double gain = -vec_dot(spatial_linear(accel), manifold->normal) * duration / 2;
+    double soonest = duration;
+    for (int i = 0; i < manifold->count; i++) {
+        const double speed =
+            gain - parting_speed(manifold, i, scratch->vel[pair->a], scratch->vel[pair->b]);
+        soonest = speed > 0 ? min_of(manifold->points[i].gap / speed, soonest) : soonest;
+    }
+    if (soonest < duration) {
+        ties_note(world, index, duration - soonest);
+        ARRAY_PUSH(scratch->landings, index);
+    }
+}
+
+/* Marks the bodies that land squarely, and returns whether there are new ones. */
+static bool mark_landings(World *world) {
+    Scratch *const scratch = world->scratch;
+    bool any = false;
+    for (size_t i = 0; i < scratch->landings.count; i++) {
+        const Pair *const pair = &world->pairs.items[scratch->landings.items[i]];
+        const Slot ends[2] = {pair->a, pair->b};
+        for (int end = 0; end < 2; end++) {
+            if (ties_take(world, ends[end]) && !scratch->body_steps[ends[end]].lands) {
+                scratch->body_steps[ends[end]].lands = any = true;
+            }
+        }
+    }
+    scratch->landings.count = 0;
+    return any;
+}
+
 HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
                 bool round) {
     Pair *const pair = &world->pairs.items[index];
@@ -76,12 +121,22 @@ HOT void assign(World *world, int32_t index, const Manifold *manifold, const Sli
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
-        contacts_add(world, index, manifold);
+        if (meeting.a->implicit | meeting.b->implicit) {
+            joints_add_contact(world, index, manifold);
+        } else {
+            contacts_add(world, index, manifold);
+        }
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
     }
+    if (role != PAIR_IDLE && is_landing(pair, &meeting, slice)) {
+        note_landing(world, index, manifold, slice->duration);
+    }
     if (role == PAIR_WATCHED) {
         ARRAY_PUSH(world->scratch->watched, index);
+        if (!(meeting.a->awake & meeting.b->awake) && pair_is_lopsided(world, pair)) {
+            wake_before_blow(world, meeting.a->inv_mass > meeting.b->inv_mass ? pair->a : pair->b);
+        }
     }
     pair->role = (uint8_t)role;
     pair->clearance = (float)manifold->distance;
@@ -165,6 +220,7 @@ static void assign_near(World *world, const Slice *slice) {
 
 static void assign_all(World *world, const Slice *slice) {
     contacts_clear(world);
+    joints_gather(world);
     world->scratch->watched.count = 0;
     if (world->status.condition == WORLD_SOUND) {
         sort_out_near(world, slice->duration);
@@ -174,10 +230,12 @@ static void assign_all(World *world, const Slice *slice) {
 
 void collide(World *world, const Slice *slice) {
     assign_all(world, slice);
-    while (world->scratch->woke) {
-        rebuild_awake_lists(world);
-        broad_predict(world, slice->duration);
-        broad_prune(world, world->scratch->region, world->scratch->region + 1);
+    while (mark_landings(world) || world->scratch->woke) {
+        if (world->scratch->woke) {
+            rebuild_awake_lists(world);
+            broad_predict(world, slice->duration);
+            broad_prune(world, world->scratch->region, world->scratch->region + 1);
+        }
         assign_all(world, slice);
     }
 }

@@ -10,6 +10,11 @@ static inline double pair_size(const World *world, const Pair *pair) {
     return min_of(world->colliders.items[pair->a].size, world->colliders.items[pair->b].size);
 }
 
+static inline double pair_friction(const World *world, const Pair *pair) {
+    return world->colliders.items[pair->a].sqrt_friction *
+           world->colliders.items[pair->b].sqrt_friction;
+}
+
 static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
     const Collider *const collider = &world->colliders.items[slot];
     const Corner *const corners = world->corners.items + collider->first_corner;

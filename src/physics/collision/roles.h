@@ -4,8 +4,9 @@
  * Impacts are exact, but a pile would need endlessly many. So a pair that may touch is a contact
  * if it rests, slides, or closes slowly without bounce. It is watched for impacts if it
  *  - bounces;
- *  - passes or spins so fast that a fixed normal would be wrong; or
- *  - is a heavy body closing on a much lighter one, which the solver would be slow to stop.
+ *  - passes or spins so fast that a fixed normal would be wrong;
+ *  - is a heavy body closing on a much lighter one, which the solver would be slow to stop; or
+ *  - has a body that lands on two fixed ones at one moment, which the solver would take in turn.
  *
  * A contact still gets an impact when a bounce or such a pinch reaches it through a neighbour, or
  * when it would sink deep within one substep. And a body that has used up its allowance of impacts
@@ -34,6 +35,17 @@ static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
     const double a = world->colliders.items[pair->a].inv_mass;
     const double b = world->colliders.items[pair->b].inv_mass;
     return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
+}
+
+/* An impact moves a body of an assembly without the rest, so a much heavier one would carry it off.
+ * The assembly's own contacts stop any mass, so such an impact ends the slice to make one. */
+static inline bool drags_a_link(const Collider *a, const Collider *b) {
+    if (!(a->implicit | b->implicit)) {
+        return false;
+    }
+    const Collider *const light = a->inv_mass > b->inv_mass ? a : b;
+    const double heavy = min_of(a->inv_mass, b->inv_mass);
+    return light->implicit > 0 && heavy > 0 && light->inv_mass > DRAGGING * heavy;
 }
 
 /* The speed of approach along `normal` at or below which the pair does not bounce. */
@@ -110,6 +122,21 @@ static inline bool comes_to_rest(const World *world, const Pair *pair, const Enc
     return rests;
 }
 
+/* Whether the bodies are apart, and close at more than so many sizes a second. */
+HOT bool closes_at(double speed, const Pair *pair, const Encounter *meeting, const Slice *slice) {
+    return pair->force == 0 && meeting->closing > speed * meeting->size * slice->duration &&
+           meeting->manifold->distance > 0;
+}
+
+HOT bool is_landing(const Pair *pair, const Encounter *meeting, const Slice *slice) {
+    return !(collider_is_dynamic(meeting->a) & collider_is_dynamic(meeting->b)) &&
+           closes_at(LANDING_SPEED, pair, meeting, slice);
+}
+
+static inline bool lands_squarely(const Scratch *scratch, const Pair *pair) {
+    return scratch->body_steps[pair->a].lands || scratch->body_steps[pair->b].lands;
+}
+
 /* The first decision, as a slice starts. */
 HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
                      const Slice *slice) {
@@ -129,7 +156,8 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
          (!slice->opens_tick && pair->role == PAIR_IDLE))) {
         return PAIR_IDLE;
     }
-    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0) {
+    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0 ||
+        drags_a_link(meeting->a, meeting->b)) {
         return PAIR_CONTACT;
     }
     if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
@@ -137,9 +165,8 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
         return PAIR_WATCHED;
     }
     const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
-    if (pair_is_lopsided(world, pair) && pair->force == 0 &&
-        meeting->closing > GENTLE_PUSH * meeting->size * slice->duration &&
-        manifold->distance > 0) {
+    if ((pair_is_lopsided(world, pair) && closes_at(GENTLE_PUSH, pair, meeting, slice)) ||
+        (is_landing(pair, meeting, slice) && lands_squarely(world->scratch, pair))) {
         return PAIR_WATCHED;
     }
     const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
@@ -166,7 +193,9 @@ HOT ImpactRuling rule_on_impact(const World *world, const Pair *pair, Vec2 norma
     const bool immovable = !collider_is_dynamic(&world->colliders.items[pair->a]) ||
                            !collider_is_dynamic(&world->colliders.items[pair->b]);
     return (ImpactRuling){
-        .needed = !is_contact || bounce != 0 || deep || pinched,
+        .needed = !is_contact || ((bounce != 0 || deep || pinched) &&
+                                  !drags_a_link(&world->colliders.items[pair->a],
+                                                &world->colliders.items[pair->b])),
         .vital = deep || pinched || bounce >= 1 || (immovable && !is_contact),
         .must_block = immovable && (deep || !is_contact),
         .pinches = brisk && pair_is_lopsided(world, pair),

@@ -117,8 +117,7 @@ HOT void fill_element(Batch *batch, int elem, const World *world, const Pair *pa
     batch_set_bodies(&batch->bodies, elem, world, pair->a, pair->b);
     batch->normal_x[elem] = manifold->normal.x;
     batch->normal_y[elem] = manifold->normal.y;
-    batch->friction[elem] = world->colliders.items[pair->a].sqrt_friction *
-                            world->colliders.items[pair->b].sqrt_friction;
+    batch->friction[elem] = pair_friction(world, pair);
     batch->size[elem] = pair_size(world, pair);
     batch->least_speed[elem] = pair->tangled ? 0 : batch->size[elem];
     batch->slide_lever_a[elem] = manifold->slide_lever_a;
@@ -277,9 +276,7 @@ HOT void remember(Pair *pair, const Batch *batch, int elem, bool two_points, con
         impulse += batch->points[1].impulse[elem];
         moment += batch->points[1].impulse[elem] * batch->points[1].lever_b[elem];
     }
-    pair->force = slice_force(slice, pair->force, impulse);
-    pair->torque = slice_force(slice, pair->torque, moment);
-    pair->friction = slice_force(slice, pair->friction, batch->slide_impulse[elem]);
+    pair_remember(pair, slice, impulse, moment, batch->slide_impulse[elem]);
 }
 
 HOT void fetch_owners_ahead(const World *world, const BatchSet *batch_set, size_t index) {

@@ -28,4 +28,12 @@ double contacts_finish(World *world, const Slice *slice);
 /* After that, adds each contact to the load of its island. */
 void contacts_tally(World *world, Load *loads);
 
+/* From the impulses of a slice's last substep. */
+static inline void pair_remember(Pair *pair, const Slice *slice, double impulse, double moment,
+                                 double friction) {
+    pair->force = slice_force(slice, pair->force, impulse);
+    pair->torque = slice_force(slice, pair->torque, moment);
+    pair->friction = slice_force(slice, pair->friction, friction);
+}
+
 #endif

@@ -137,9 +137,7 @@ void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, co
         set_directions(&impact, moment, touch);
         measure_mobility(&impact, response, world, false);
     }
-    solve(&impact, bounce,
-          world->colliders.items[pair->a].sqrt_friction *
-              world->colliders.items[pair->b].sqrt_friction);
+    solve(&impact, bounce, pair_friction(world, pair));
     Spatial on_a = {0};
     Spatial on_b = {0};
     for (int i = 0; i < DIRECTION_COUNT; i++) {

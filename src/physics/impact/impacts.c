@@ -1,9 +1,10 @@
 #include "impacts.h"
 
-#include "bounce.h"
+#include "cluster.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/margin.h"
 #include "physics/collision/roles.h"
+#include "physics/collision/ties.h"
 #include "physics/collision/tree.h"
 #include "physics/islands.h"
 #include "physics/sleep.h"
@@ -16,6 +17,7 @@ typedef struct {
 } ImpactEvent;
 
 struct Impacts {
+    Cluster cluster;
     ARRAY_OF(ImpactEvent) heap; /* the earliest first */
     double step, inv_step;
 };
@@ -25,6 +27,7 @@ Impacts *impacts_create(void) {
 }
 
 void impacts_destroy(Impacts *impacts) {
+    cluster_free(&impacts->cluster);
     FREE_ALL(impacts->heap.items, impacts);
 }
 
@@ -124,6 +127,10 @@ HOT void predict_pair(World *world, int32_t index, double now, bool struck) {
         push_event(world->scratch->impacts, (ImpactEvent){time, index, pair->a, pair->b,
                                                           impacts_so_far(world->scratch, pair)});
     }
+    /* What a blow passes on at once is left to go from body to body, as in Newton's cradle. */
+    if (time >= 0 && (!struck || time < now - TIE_TIME)) {
+        ties_note(world, index, time);
+    }
 }
 
 /* A body that is off course may meet new neighbours: has the broad phase look along its path. */
@@ -216,9 +223,17 @@ static void strike(World *world, const ImpactResponse *response, double time) {
     }
 }
 
+/* An event that has been outdated may be earlier than the body's first. */
+static bool take_tie(const World *world, Slot slot, double time) {
+    return time <= world->scratch->first_meetings.items[slot].time + SEAM_TIE_TIME &&
+           ties_take(world, slot);
+}
+
 static void resolve_event(World *world, ImpactEvent event) {
     const Scratch *const scratch = world->scratch;
     const Pair pair = world->pairs.items[event.pair];
+    const bool tied_a = take_tie(world, pair.a, event.time);
+    const bool tied_b = take_tie(world, pair.b, event.time);
     if (event.impacts != impacts_so_far(scratch, &pair) || scratch->body_steps[pair.a].stopped ||
         scratch->body_steps[pair.b].stopped) {
         return;
@@ -231,6 +246,8 @@ static void resolve_event(World *world, ImpactEvent event) {
     if (!ruling.needed) {
         return;
     }
+    world->scratch->cut_short |=
+        drags_a_link(&world->colliders.items[pair.a], &world->colliders.items[pair.b]);
     if (!can_afford(world, &pair, ruling.vital)) {
         start_cooldown(world, &pair, event.time, ruling.must_block);
         return;
@@ -242,7 +259,11 @@ static void resolve_event(World *world, ImpactEvent event) {
     }
     ImpactResponse response;
     response.time = event.time;
-    bounce_resolve(&response, world, &pair, &moment, touch, ruling.bounce);
+    if (!(tied_a || tied_b || (lands_squarely(scratch, &pair) && is_pinched(scratch, &pair))) ||
+        !cluster_resolve(&scratch->impacts->cluster, &response, world, event.pair, &moment,
+                         ruling.bounce, scratch->impacts->inv_step)) {
+        bounce_resolve(&response, world, &pair, &moment, touch, ruling.bounce);
+    }
     strike(world, &response, event.time);
 }
 
@@ -309,6 +330,7 @@ void impacts_finish(World *world) {
         Collider *const collider = &world->colliders.items[scratch->movers.items[i]];
         collider->recent_impacts = (uint16_t)(collider->recent_impacts * 3 / 4);
         collider->cooldown = (uint8_t)(collider->cooldown - (collider->cooldown > 0));
+        collider->implicit = (uint8_t)(collider->implicit - (collider->implicit > 0));
         collider->jostled = (uint8_t)(collider->jostled - (collider->jostled > 0));
     }
     scratch->off_course.count = 0;

@@ -1,6 +1,7 @@
 #include "joints.h"
 
-#include "linkage.h"
+#include "implicit.h"
+#include "method.h"
 #include "physics/collision/margin.h"
 #include "physics/islands.h"
 
@@ -9,7 +10,10 @@ typedef void LinkageAction(World *world, Linkage *linkage);
 static inline void for_each_active(World *world, LinkageAction *action) {
     const Joints *const joints = world->scratch->joints;
     for (size_t i = 0; i < joints->active.count; i++) {
-        action(world, &joints->linkages.items[joints->active.items[i]]);
+        Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        if (!linkage->implicit) {
+            action(world, linkage);
+        }
     }
 }
 
@@ -44,16 +48,41 @@ static void start_row(World *world, Row *row, const Slice *slice) {
 
 static void start_linkage(World *world, Linkage *linkage, const Slice *slice) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
-    linkage->factored = false;
+    linkage->factored = linkage->swept = linkage->overloaded = false;
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
         start_row(world, row, slice);
-        if (linkage->exact) {
+        if (linkage->exact && !linkage->implicit) {
             aim(world, row);
         }
     }
-    if (!linkage->exact) {
+    if (linkage->implicit) {
+        assemblies_add_linkage(world, linkage);
+    } else if (!linkage->exact) {
         net_start(world, linkage);
     }
+}
+
+/* A wake-up in the narrow phase brings it here again. */
+void joints_gather(World *world) {
+    Joints *const joints = world->scratch->joints;
+    assemblies_clear(joints);
+    for (size_t i = 0; i < joints->active.count; i++) {
+        joints->linkages.items[joints->active.items[i]].active = false;
+    }
+    joints->active.count = 0;
+    const IndexList movers = world->scratch->movers;
+    for (size_t i = 0; i < movers.count && joints->linkages.count > 0; i++) {
+        Linkage *const linkage = linkage_of(joints, movers.items[i]);
+        if (linkage && !linkage->active) {
+            linkage->active = true;
+            method_choose(world, linkage);
+            ARRAY_PUSH(joints->active, (int32_t)(linkage - joints->linkages.items));
+        }
+    }
+}
+
+void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
+    assemblies_add_touch(world, pair_index, manifold);
 }
 
 size_t joints_start(World *world, const Slice *slice) {
@@ -63,16 +92,14 @@ size_t joints_start(World *world, const Slice *slice) {
     joints->net_step = kernel_step(world, slice);
     const double shortening = LONGEST_SUBSTEP / slice->substep;
     joints->give = min_of(JOINT_GIVE * shortening * shortening, MOST_JOINT_GIVE);
-    joints->active.count = 0;
-    const IndexList movers = world->scratch->movers;
-    for (size_t i = 0; i < movers.count && joints->linkages.count > 0; i++) {
-        Linkage *const linkage = linkage_of(joints, movers.items[i]);
-        if (linkage && !linkage->active) {
-            linkage->active = true;
-            start_linkage(world, linkage, slice);
-            row_count += (size_t)linkage->row_count;
-            ARRAY_PUSH(joints->active, (int32_t)(linkage - joints->linkages.items));
-        }
+    for (size_t i = 0; i < joints->active.count; i++) {
+        Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        start_linkage(world, linkage, slice);
+        row_count += (size_t)linkage->row_count;
+    }
+    for (int32_t i = 0; i < joints->assembly_count; i++) {
+        assembly_start(world, &joints->assemblies.items[i], slice);
+        row_count += joints->assemblies.items[i].touches.count;
     }
     return row_count;
 }
@@ -114,10 +141,7 @@ static void pull(World *world, Linkage *linkage) {
         return;
     }
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
-        const double tension = fabs(row->carried) * row->sway * scratch->joints->substep;
-        if (tension > MOST_CARRIED_TENSION) {
-            row->carried *= MOST_CARRIED_TENSION / tension;
-        }
+        row->carried = row_safe_to_carry(row, row->carried, scratch->joints->substep);
         row->impulse = row->carried / 2;
         row_apply(world, row, row->jacobian, row->carried, scratch->vel);
     }
@@ -125,7 +149,18 @@ static void pull(World *world, Linkage *linkage) {
 }
 
 void joints_pull(World *world) {
+    const Joints *const joints = world->scratch->joints;
+    for (int32_t i = 0; i < joints->assembly_count; i++) {
+        implicit_pull(world, &joints->assemblies.items[i]);
+    }
     for_each_active(world, pull);
+}
+
+void joints_solve_assemblies(World *world) {
+    const Joints *const joints = world->scratch->joints;
+    for (int32_t i = 0; i < joints->assembly_count; i++) {
+        implicit_solve(world, &joints->assemblies.items[i]);
+    }
 }
 
 static bool is_stable(const Joints *joints, const Linkage *linkage) {
@@ -152,6 +187,7 @@ static void fit_places(World *world, Linkage *linkage) {
         linkage_rows(joints, linkage)[i].impulse = linkage_rows(joints, linkage)[i].carried / 2;
     }
     linkage_sweep(world, linkage, FIT_PLACES);
+    linkage->swept = true;
 }
 
 static void book_places(World *world, const Linkage *linkage) {
@@ -170,7 +206,7 @@ void joints_fit_places(World *world, double elapsed) {
     const Joints *const joints = world->scratch->joints;
     for (size_t active = 0; active < joints->active.count; active++) {
         Linkage *const linkage = &joints->linkages.items[joints->active.items[active]];
-        if (!linkage->exact) {
+        if (!linkage->exact || linkage->implicit) {
             continue;
         }
         note_members(joints, linkage, world->scratch->place);
@@ -216,6 +252,7 @@ static void fit_velocities(World *world, Linkage *linkage) {
     turn_rows(world, linkage);
     if (!linkage_solve(world, linkage, FIT_VELOCITIES)) {
         linkage_sweep(world, linkage, FIT_VELOCITIES);
+        linkage->swept = true;
     }
     book_velocities(scratch, linkage, 0);
     Row *const rows = linkage_rows(scratch->joints, linkage);
@@ -246,11 +283,14 @@ static void finish_linkage(World *world, Linkage *linkage, const Slice *slice) {
         worst = max_of(fabs(link->force[row->index]) * row->sway, worst);
     }
     linkage->strain = worst * (LONGEST_SUBSTEP * LONGEST_SUBSTEP / EASY_TENSION);
-    linkage->active = false;
+    method_review(world, linkage);
 }
 
 double joints_finish(World *world, const Slice *slice) {
     const Joints *const joints = world->scratch->joints;
+    for (int32_t i = 0; i < joints->assembly_count; i++) {
+        assembly_finish(world, &joints->assemblies.items[i], slice);
+    }
     double worst = 0;
     for (size_t i = 0; i < joints->active.count; i++) {
         Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
@@ -269,10 +309,15 @@ void joints_tally(World *world, Load *loads) {
     }
 }
 
+bool joints_may_be_dragged(const World *world, Slot slot) {
+    const Linkage *const linkage = linkage_of(world->scratch->joints, slot);
+    return linkage && method_is_watchful(world, linkage);
+}
+
 static Linkage *linkage_that_passes_on(const Joints *joints, Slot slot) {
     Linkage *const linkage = linkage_of(joints, slot);
-    return linkage && linkage->active && linkage->exact &&
-                   linkage->member_count < MOST_RESPONDING / 2
+    return linkage && linkage->active && linkage->exact && !linkage->implicit &&
+                   linkage->member_count < LONG_LINKAGE
                ? linkage
                : NULL;
 }

@@ -3,11 +3,12 @@
  * A substep gives each joint two impulses: one along its old direction, such that the new places
  * fit, and one along its new direction, such that the new velocities do. Bodies that are jointed
  * together form a linkage. A chain, a tree or a small net is solved exactly, whatever its masses;
- * a large net would cost too much, and is left to nets.c. */
+ * a large net would cost too much, and is left to nets.c. What RATTLE cannot hold is left to
+ * assembly.h. */
 #ifndef PHYSICS_JOINT_JOINTS_H
 #define PHYSICS_JOINT_JOINTS_H
 
-#include "physics/scratch.h"
+#include "physics/collision/manifold.h"
 #include "physics/slice.h"
 #include "physics/tuning.h"
 
@@ -28,10 +29,18 @@ void joints_destroy(Joints *joints);
 /* Finds the linkages. It depends on the links and on which bodies are dynamic. */
 void joints_plan(World *world);
 
-/* Returns how many rows the region's linkages that are awake have. */
+/* Before the narrow phase: lists the region's linkages that are awake, and chooses their methods.
+ */
+void joints_gather(World *world);
+/* As contacts_add, for the contacts of bodies that are marked as implicit. */
+void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold);
+
+/* Returns how many such contacts there are, and rows of those linkages. */
 size_t joints_start(World *world, const Slice *slice);
-/* In each substep: before the contacts push; after the bodies move; and before contacts relax. */
+/* In each substep: before and after the contacts push; after the bodies move; and before contacts
+ * relax. */
 void joints_pull(World *world);
+void joints_solve_assemblies(World *world);
 void joints_fit_places(World *world, double elapsed);
 void joints_fit_velocities(World *world);
 /* Remembers the forces. Returns the worst tension at the longest substep, over what is easy. */
@@ -39,6 +48,8 @@ double joints_finish(World *world, const Slice *slice);
 /* After that, adds each linkage to the load of its island. */
 void joints_tally(World *world, Load *loads);
 
+/* Whether a much heavier body could carry this one away from its linkage. */
+bool joints_may_be_dragged(const World *world, Slot slot);
 /* Whether an impact on this body is shared at once with its linkage. */
 bool joints_can_pass_on(const World *world, Slot slot);
 /* Adds to a response of two bodies what their joints do in answer. */

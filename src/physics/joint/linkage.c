@@ -23,12 +23,8 @@ double row_aim(World *world, Row *row) {
     }
     Vec2 offsets[2];
     const Vec2 span = row_span(world, row, offsets);
-    Vec2 axis = row->kind == ROW_PIN_Y ? (Vec2){0, 1} : (Vec2){1, 0};
-    double extent = vec_dot(span, axis);
-    if (row->kind <= ROW_ROPE) {
-        extent = vec_length(span);
-        axis = extent > 0 ? vec_scale(span, 1 / extent) : axis;
-    }
+    Vec2 axis;
+    const double extent = row_extent(row, span, &axis);
     row->jacobian.axis = axis;
     if (!row->centred) {
         const double lever_a = vec_cross(offsets[0], axis);

@@ -2,16 +2,11 @@
 #ifndef PHYSICS_JOINT_LINKAGE_H
 #define PHYSICS_JOINT_LINKAGE_H
 
-#include "envelope.h"
+#include "physics/matrix/envelope.h"
+#include "physics/matrix/jacobian.h"
 #include "physics/simd/colouring.h"
 
 typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
-
-/* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
-typedef struct {
-    Vec2 axis;
-    double lever_a, lever_b;
-} Jacobian;
 
 /* One equation of a joint. */
 typedef struct {
@@ -44,7 +39,10 @@ typedef struct {
     bool bounded;                       /* it has ropes or motors */
     bool turns;                         /* a net with more than rods and ropes between centres */
     bool factored;                      /* the matrix is that of the rows as they are */
-    bool active;                        /* in this slice */
+    bool active;                        /* in this slice, like all that follow */
+    bool implicit;                      /* see assembly.h */
+    bool swept;                         /* RATTLE found no answer */
+    bool overloaded;                    /* it bore on an assembly */
 } Linkage;
 
 typedef struct {
@@ -59,11 +57,14 @@ typedef struct Joints {
     ARRAY_OF(double) matrix;
     ARRAY_OF(double) steps; /* by row */
     IndexList members;
-    ARRAY_OF(Spatial) before;          /* by member */
-    IndexList linkage_of;              /* by slot, as far as it goes; END_OF_LIST for none */
-    ARRAY_OF(KnownRotation) rotations; /* by slot: each is asked for many times */
-    ARRAY_OF(Spatial) trial;           /* by slot: all zeros between uses */
-    IndexList active;                  /* linkages */
+    ARRAY_OF(Spatial) before;             /* by member */
+    IndexList linkage_of;                 /* by slot, as far as it goes; END_OF_LIST for none */
+    ARRAY_OF(KnownRotation) rotations;    /* by slot: each is asked for many times */
+    ARRAY_OF(Spatial) trial;              /* by slot: all zeros between uses */
+    IndexList active;                     /* linkages */
+    ARRAY_OF(struct Assembly) assemblies; /* the first `assembly_count` are in use */
+    int32_t assembly_count;
+    IndexList assembly_of, node_of; /* by slot; an entry counts only if what it names agrees */
     RowBatch *net_batches;
     void *net_block;
     KernelStep net_step;
@@ -105,9 +106,21 @@ static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;
 }
 
-static inline double jacobian_speed(const Jacobian *jacobian, const Spatial *a, const Spatial *b) {
-    return ((b->x - a->x) * jacobian->axis.x + (b->y - a->y) * jacobian->axis.y) +
-           (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
+/* A rod's or a rope's length, or a pin's offset, given the span between its ends; and its axis. */
+static inline double row_extent(const Row *row, Vec2 span, Vec2 *axis) {
+    *axis = row->kind == ROW_PIN_Y ? (Vec2){0, 1} : (Vec2){1, 0};
+    if (row->kind > ROW_ROPE) {
+        return vec_dot(span, *axis);
+    }
+    const double length = vec_length(span);
+    *axis = length > 0 ? vec_scale(span, 1 / length) : *axis;
+    return length;
+}
+
+/* As much of an impulse as can be given ahead of a substep of `h` without shaking the bodies. */
+static inline double row_safe_to_carry(const Row *row, double impulse, double h) {
+    const double tension = fabs(impulse) * row->sway * h;
+    return tension > MOST_CARRIED_TENSION ? impulse * (MOST_CARRIED_TENSION / tension) : impulse;
 }
 
 static inline void row_apply(const World *world, const Row *row, Jacobian jacobian, double impulse,

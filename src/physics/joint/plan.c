@@ -1,7 +1,7 @@
 /* Sorts the joints into linkages, and orders each one's rows so that its matrix is narrow. */
 
+#include "assembly.h"
 #include "joints.h"
-#include "linkage.h"
 
 typedef struct {
     const World *world;
@@ -12,6 +12,7 @@ typedef struct {
 } Planner;
 
 void joints_destroy(Joints *joints) {
+    assemblies_free(joints);
     FREE_ALL(joints->linkages.items, joints->rows.items, joints->envelope.items,
              joints->matrix.items, joints->steps.items, joints->members.items, joints->before.items,
              joints->linkage_of.items, joints->rotations.items, joints->trial.items,

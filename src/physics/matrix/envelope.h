@@ -1,7 +1,7 @@
 /* Solves a symmetric system whose rows are zero until near the diagonal, as a chain's are, by
  * factoring it as L D L^T. No entry outside that envelope ever fills in. */
-#ifndef PHYSICS_JOINT_ENVELOPE_H
-#define PHYSICS_JOINT_ENVELOPE_H
+#ifndef PHYSICS_MATRIX_ENVELOPE_H
+#define PHYSICS_MATRIX_ENVELOPE_H
 
 #include <stdint.h>
 

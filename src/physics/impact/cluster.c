@@ -1,0 +1,242 @@
+#include "cluster.h"
+
+#include "physics/collision/roles.h"
+#include "physics/islands.h"
+#include "physics/matrix/ordering.h"
+
+typedef struct {
+    Cluster *cluster;
+    World *world;
+    double time, inv_step;
+    double speed, bounce; /* of the first blow */
+    bool pinches;
+    int blows, pairs;
+    bool refused;
+} Gathering;
+
+void cluster_free(Cluster *cluster) {
+    system_free(&cluster->system);
+    free(cluster->node_of.items);
+}
+
+static int32_t node_for(Gathering *gathering, Slot slot, Spatial vel) {
+    System *const system = &gathering->cluster->system;
+    const int32_t node = system_node(system, gathering->world, &gathering->cluster->node_of, slot);
+    system->nodes.items[node].free = system->nodes.items[node].vel =
+        spatial_of(spatial_linear(vel), vel.angle);
+    return node;
+}
+
+static void add_touch(Gathering *gathering, const Pair *pair, const Moment *moment) {
+    System *const system = &gathering->cluster->system;
+    const double size = pair_size(gathering->world, pair);
+    const int32_t a = node_for(gathering, pair->a, moment->vel_a);
+    const int32_t b = node_for(gathering, pair->b, moment->vel_b);
+    int points = 0;
+    for (int i = 0; i < moment->manifold.count; i++) {
+        if (moment->manifold.points[i].gap <= SLOP * size) {
+            system_add_point(system, a, b, &moment->manifold, i);
+            points++;
+        }
+    }
+    system_add_friction(system, &moment->manifold, points, pair_friction(gathering->world, pair),
+                        size);
+    gathering->pairs++;
+}
+
+static bool touches(const Manifold *manifold, double slop) {
+    return (manifold->count > 0 && manifold->points[0].gap <= slop) ||
+           (manifold->count > 1 && manifold->points[1].gap <= slop);
+}
+
+/* All blows are given the first one's bounce, since different ones could add energy. A pair that
+ * rests and can bounce passes a blow on afterwards. Neither holds where a heavy body would go to
+ * and fro. */
+static void consider(Gathering *gathering, const Pair *pair) {
+    World *const world = gathering->world;
+    const double slop = SLOP * pair_size(world, pair);
+    Moment moment;
+    sweep_moment(&moment, world, pair, gathering->time, gathering->inv_step);
+    island_budget(world, dynamic_end(world, pair->a, pair->b))->effort_left -= EFFORT_OF_A_STRIDE;
+    if (!touches(&moment.manifold, slop)) {
+        return;
+    }
+    const double approach = moment_approach(&moment, slop);
+    const bool is_blow = approach > FAINT_BLOW * gathering->speed;
+    if (is_blow) {
+        gathering->blows++;
+        gathering->refused |=
+            !gathering->pinches &&
+            rule_on_impact(world, pair, moment.manifold.normal, approach).bounce !=
+                gathering->bounce;
+    }
+    if (is_blow || gathering->pinches || pair_bounce(world, pair) == 0) {
+        add_touch(gathering, pair, &moment);
+    }
+}
+
+/* Whether the pairs of this body have all been considered, when it is the turn of node `now`. */
+static bool is_done(const Cluster *cluster, Slot slot, size_t now) {
+    const size_t node =
+        (size_t)slot < cluster->node_of.count ? (size_t)cluster->node_of.items[slot] : now;
+    return node < now && cluster->system.nodes.items[node].slot == slot &&
+           cluster->system.nodes.items[node].mass > 0;
+}
+
+/* Breadth first through dynamic bodies. Joints pass on only single impacts. */
+static void gather(Gathering *gathering) {
+    const World *const world = gathering->world;
+    const System *const system = &gathering->cluster->system;
+    for (size_t next = 0; next < system->nodes.count && !gathering->refused; next++) {
+        const Slot slot = system->nodes.items[next].slot;
+        if (system->nodes.items[next].mass == 0) {
+            continue;
+        }
+        gathering->refused =
+            joints_can_pass_on(world, slot) || world->scratch->body_steps[slot].stopped;
+        for (int32_t i = world->proxies.items[slot].first_pair;
+             i != END_OF_LIST && !gathering->refused; i = pair_next(&world->pairs.items[i], slot)) {
+            const Pair *const pair = &world->pairs.items[i];
+            if (!is_done(gathering->cluster, pair->a ^ pair->b ^ slot, next)) {
+                consider(gathering, pair);
+            }
+            gathering->refused |=
+                system->nodes.count > MOST_RESPONDING || gathering->pairs > MOST_CLUSTER_PAIRS;
+        }
+    }
+}
+
+/* Two single points through the bodies' centres, in line or at right angles, give the same in turn.
+ */
+static bool is_separable(const System *system) {
+    const Term *const terms = system->terms.items;
+    if (system->terms.count != 4) {
+        return false;
+    }
+    for (int i = 0; i < 4; i += 2) {
+        if ((system->nodes.items[terms[i].a].mass > 0 && terms[i].jacobian.lever_a != 0) ||
+            (system->nodes.items[terms[i].b].mass > 0 && terms[i].jacobian.lever_b != 0)) {
+            return false;
+        }
+    }
+    const Vec2 first = terms[0].jacobian.axis;
+    const Vec2 second = terms[2].jacobian.axis;
+    return fabs(vec_dot(first, second) * vec_cross(first, second)) <= NORMAL_ROUNDING;
+}
+
+/* Each round starts from the impulses of the last, which makes the springs rigid in the end: the
+ * method of multipliers. */
+static void converge(System *system, double tolerance) {
+    for (int round = 0; round < MOST_CLUSTER_ROUNDS; round++) {
+        bool settled = system_solve(system);
+        for (size_t i = 0; i < system->terms.count; i++) {
+            system->terms.items[i].base = system->terms.items[i].impulse;
+        }
+        for (size_t i = 0; i < system->nodes.count; i++) {
+            const Spatial step = system->nodes.items[i].step;
+            settled = settled && fabs(step.x) + fabs(step.y) <= tolerance;
+        }
+        if (settled) {
+            return;
+        }
+    }
+    system_settle(system);
+}
+
+/* As in bounce.c: goes on beyond the stop by the share `bounce`, and leaves only friction to find.
+ */
+static void mirror(System *system, double bounce) {
+    for (Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
+         node++) {
+        node->free = node->vel =
+            spatial_add_scaled(node->vel, spatial_sub(node->vel, node->free), bounce);
+    }
+    double pressure = 0;
+    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
+         term++) {
+        term->error = term_speed(system, term);
+        if (term->kind == TERM_PUSH) {
+            pressure += term->impulse * (1 + bounce);
+            term->kind = TERM_STIFFEN;
+            term->weight = 0;
+        } else {
+            term->limit = term->friction * pressure;
+            pressure = 0;
+        }
+    }
+}
+
+static void set_friction(System *system, TermKind kind) {
+    for (size_t i = 0; i < system->terms.count; i++) {
+        Term *const term = &system->terms.items[i];
+        term->kind = term->points > 0 ? (uint8_t)kind : term->kind;
+    }
+}
+
+/* Friction waits, with a limit of 0, until it is known which points bear the blow. */
+static void solve(System *system, double bounce, double tolerance) {
+    system_stiffen(system, CLUSTER_STIFFNESS);
+    for (size_t i = 0; i < system->terms.count; i++) {
+        Term *const term = &system->terms.items[i];
+        term->error = term_speed(system, term);
+        term->active = true;
+    }
+    set_friction(system, TERM_LIMITED);
+    converge(system, tolerance);
+    if (bounce > 0) {
+        mirror(system, bounce);
+    } else {
+        set_friction(system, TERM_FRICTION);
+    }
+    converge(system, tolerance);
+}
+
+/* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
+static bool is_fresh_blow(const World *world, const Pair *pair, const Moment *moment,
+                          double speed) {
+    return moment->manifold.distance >= -FRESH_DEPTH * pair_size(world, pair) &&
+           speed > bounce_threshold(world, pair, moment->manifold.normal);
+}
+
+bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, int32_t pair_index,
+                     const Moment *moment, double bounce, double inv_step) {
+    const Pair *const pair = &world->pairs.items[pair_index];
+    const double slop = SLOP * pair_size(world, pair);
+    const double speed = moment_approach(moment, slop);
+    const bool pinches = pair_is_lopsided(world, pair) || is_pinched(world->scratch, pair);
+    if (!is_fresh_blow(world, pair, moment, speed) &&
+        !(pinches && lands_squarely(world->scratch, pair))) {
+        return false;
+    }
+    System *const system = &cluster->system;
+    Gathering gathering = {.cluster = cluster,
+                           .world = world,
+                           .time = response->time,
+                           .inv_step = inv_step,
+                           .speed = speed,
+                           .bounce = bounce,
+                           .pinches = pinches};
+    system_clear(system);
+    node_for(&gathering, pair->a, moment->vel_a);
+    node_for(&gathering, pair->b, moment->vel_b);
+    gather(&gathering);
+    if (gathering.refused || gathering.blows < 2 || is_separable(system) ||
+        !system_order(system, CLUSTER_STEPS)) {
+        return false;
+    }
+    solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
+    response->count = (int)system->nodes.count;
+    for (int i = 0; i < response->count; i++) {
+        const Node *const node = &system->nodes.items[i];
+        const Spatial before =
+            velocity_before(world->scratch, node->slot, response->time, inv_step);
+        response->slots[i] = node->slot;
+        if (node->mass > 0) {
+            world->scratch->body_steps[node->slot].lands = true;
+            world->scratch->body_steps[node->slot].pinched |= pinches;
+        }
+        response->changes[i] =
+            spatial_sub(node->vel, spatial_of(spatial_linear(before), before.angle));
+    }
+    return true;
+}

@@ -1,0 +1,198 @@
+#include "assembly.h"
+
+#include "physics/contact/contacts.h"
+#include "physics/islands.h"
+#include "physics/matrix/ordering.h"
+
+void assemblies_free(Joints *joints) {
+    for (size_t i = 0; i < joints->assemblies.count; i++) {
+        Assembly *const assembly = &joints->assemblies.items[i];
+        system_free(&assembly->system);
+        FREE_ALL(assembly->linkages.items, assembly->touches.items, assembly->bonds.items,
+                 assembly->stations.items);
+    }
+    FREE_ALL(joints->assemblies.items, joints->assembly_of.items, joints->node_of.items);
+}
+
+void assemblies_clear(Joints *joints) {
+    joints->assembly_count = 0;
+}
+
+static Assembly *assembly_for(World *world, Slot slot) {
+    Joints *const joints = world->scratch->joints;
+    const Slot island = island_of(world, slot);
+    while (joints->assembly_of.count <= (size_t)island) {
+        ARRAY_PUSH(joints->assembly_of, 0);
+    }
+    int32_t *const known = &joints->assembly_of.items[island];
+    if (*known >= joints->assembly_count || joints->assemblies.items[*known].island != island) {
+        *known = joints->assembly_count++;
+        if ((size_t)*known == joints->assemblies.count) {
+            ARRAY_PUSH(joints->assemblies, (Assembly){0});
+        }
+        Assembly *const assembly = &joints->assemblies.items[*known];
+        assembly->island = island;
+        assembly->linkages.count = assembly->touches.count = 0;
+    }
+    return &joints->assemblies.items[*known];
+}
+
+void assemblies_add_touch(World *world, int32_t pair_index, const Manifold *manifold) {
+    const Pair *const pair = &world->pairs.items[pair_index];
+    Assembly *const assembly = assembly_for(world, dynamic_end(world, pair->a, pair->b));
+    ARRAY_PUSH(assembly->touches, (Touch){.manifold = *manifold, .pair = pair_index});
+}
+
+void assemblies_add_linkage(World *world, const Linkage *linkage) {
+    const Joints *const joints = world->scratch->joints;
+    Assembly *const assembly = assembly_for(world, joints->members.items[linkage->first_member]);
+    ARRAY_PUSH(assembly->linkages, (int32_t)(linkage - joints->linkages.items));
+}
+
+static int32_t node_for(const World *world, Assembly *assembly, Slot slot) {
+    return system_node(&assembly->system, world, &world->scratch->joints->node_of, slot);
+}
+
+/* The Jacobian is good only for the term's mass, until the first substep aims it. */
+static void add_bond(const World *world, Assembly *assembly, int32_t index) {
+    const Row *const row = &world->scratch->joints->rows.items[index];
+    Term term = {.jacobian = {{1, 0}, 0, 0}, .impulse = row->carried, .kind = TERM_HOLD};
+    term.a = node_for(world, assembly, row->a);
+    term.b = node_for(world, assembly, row->b);
+    if (row->kind == ROW_MOTOR) {
+        term.jacobian = (Jacobian){{0, 0}, 1, 1};
+        term.kind = TERM_LIMITED;
+        term.base = row->carried;
+        term.limit = min_of(2 * row->high, DBL_MAX / 4);
+        term.slip = MOTOR_SLIP;
+        term.leeway = MOTOR_LEEWAY;
+    } else if (row->kind == ROW_ROPE) {
+        term.kind = TERM_PULL;
+    }
+    ARRAY_PUSH(assembly->bonds, (Bond){index, (int32_t)assembly->system.terms.count});
+    ARRAY_PUSH(assembly->system.terms, term);
+    if (row->kind <= ROW_ROPE) {
+        term.kind = TERM_STIFFEN;
+        ARRAY_PUSH(assembly->system.terms, term);
+    }
+}
+
+/* Shares the remembered force between two points so as to keep its torque. */
+static void carry_forces(Term *terms, int points, const Pair *pair, double step) {
+    terms[0].impulse = pair->force * step;
+    if (points == 2) {
+        const double lever = terms[0].jacobian.lever_b;
+        const double second =
+            (pair->torque - pair->force * lever) / (terms[1].jacobian.lever_b - lever);
+        terms[1].impulse = clamp(second, 0, pair->force) * step;
+        terms[0].impulse -= terms[1].impulse;
+    }
+    terms[points].base = terms[points].impulse = pair->friction * step;
+}
+
+static void add_touch(const World *world, Assembly *assembly, Touch *touch, const Slice *slice) {
+    System *const system = &assembly->system;
+    const Pair *const pair = &world->pairs.items[touch->pair];
+    const Manifold *const manifold = &touch->manifold;
+    const int32_t a = node_for(world, assembly, pair->a);
+    const int32_t b = node_for(world, assembly, pair->b);
+    touch->first_term = (int32_t)system->terms.count;
+    for (int i = 0; i < manifold->count; i++) {
+        system_add_point(system, a, b, manifold, i);
+        touch->gap_bases[i] =
+            manifold->points[i].gap - parting_speed(manifold, i, world->scratch->place[pair->a],
+                                                    world->scratch->place[pair->b]);
+    }
+    system_add_friction(system, manifold, manifold->count, pair_friction(world, pair),
+                        pair_size(world, pair));
+    carry_forces(&system->terms.items[touch->first_term], manifold->count, pair,
+                 slice->carried_step);
+}
+
+static void build(const World *world, Assembly *assembly, const Slice *slice) {
+    system_clear(&assembly->system);
+    assembly->bonds.count = 0;
+    for (size_t i = 0; i < assembly->linkages.count; i++) {
+        const Linkage *const linkage =
+            &world->scratch->joints->linkages.items[assembly->linkages.items[i]];
+        for (int32_t row = 0; row < linkage->row_count; row++) {
+            add_bond(world, assembly, linkage->first_row + row);
+        }
+    }
+    for (size_t i = 0; i < assembly->touches.count; i++) {
+        add_touch(world, assembly, &assembly->touches.items[i], slice);
+    }
+}
+
+/* How much a contact may widen the matrix. In a heap, a chain touches itself all over. */
+typedef enum { WIDENS_NOTHING, WIDENS_BY_A_LOAD, WIDENS_BY_A_LOOP } Widening;
+
+static Widening widening_of(const World *world, const Pair *pair) {
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
+    if (!collider_is_dynamic(a) || !collider_is_dynamic(b)) {
+        return WIDENS_NOTHING;
+    }
+    const Joints *const joints = world->scratch->joints;
+    return linkage_of(joints, pair->a) == linkage_of(joints, pair->b) ? WIDENS_BY_A_LOOP
+                                                                      : WIDENS_BY_A_LOAD;
+}
+
+static void hand_over_touches(World *world, Assembly *assembly, Widening widening) {
+    size_t kept = 0;
+    for (size_t i = 0; i < assembly->touches.count; i++) {
+        const Touch touch = assembly->touches.items[i];
+        if (widening_of(world, &world->pairs.items[touch.pair]) == widening) {
+            contacts_add(world, touch.pair, &touch.manifold);
+        } else {
+            assembly->touches.items[kept++] = touch;
+        }
+    }
+    assembly->touches.count = kept;
+}
+
+void assembly_start(World *world, Assembly *assembly, const Slice *slice) {
+    System *const system = &assembly->system;
+    for (Widening allowed = WIDENS_BY_A_LOOP;; allowed--) {
+        build(world, assembly, slice);
+        const double most_steps =
+            ASSEMBLY_STEPS + ASSEMBLY_STEPS_PER_BODY * (double)system->nodes.count;
+        if (system_order(system, allowed == WIDENS_NOTHING ? HUGE_VAL : most_steps)) {
+            break;
+        }
+        hand_over_touches(world, assembly, allowed);
+    }
+    system_stiffen(system, ASSEMBLY_STIFFNESS);
+    ARRAY_RESERVE(assembly->stations, system->nodes.count);
+}
+
+/* A linkage that bears on an assembly becomes part of it, and one that is part of it stays so. */
+static void finish_touch(World *world, const Touch *touch, const Term *terms, const Slice *slice) {
+    Pair *const pair = &world->pairs.items[touch->pair];
+    double impulse = 0;
+    double moment = 0;
+    for (int i = 0; i < touch->manifold.count; i++) {
+        impulse += terms[i].impulse;
+        moment += terms[i].impulse * terms[i].jacobian.lever_b;
+    }
+    pair_remember(pair, slice, impulse, moment, terms[touch->manifold.count].impulse);
+    const Slot ends[2] = {pair->a, pair->b};
+    for (int end = 0; end < 2 && impulse > 0; end++) {
+        Linkage *const linkage = linkage_of(world->scratch->joints, ends[end]);
+        if (linkage) {
+            linkage->overloaded = true;
+        }
+    }
+}
+
+void assembly_finish(World *world, const Assembly *assembly, const Slice *slice) {
+    const Term *const terms = assembly->system.terms.items;
+    for (size_t i = 0; i < assembly->bonds.count; i++) {
+        Row *const row = &world->scratch->joints->rows.items[assembly->bonds.items[i].row];
+        row->carried = row->last_total = terms[assembly->bonds.items[i].term].impulse;
+    }
+    for (size_t i = 0; i < assembly->touches.count; i++) {
+        const Touch *const touch = &assembly->touches.items[i];
+        finish_touch(world, touch, &terms[touch->first_term], slice);
+    }
+}

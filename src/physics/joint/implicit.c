@@ -1,0 +1,247 @@
+#include "implicit.h"
+
+#include "physics/collision/narrow.h"
+
+static Row *row_of(const World *world, Bond bond) {
+    return &world->scratch->joints->rows.items[bond.row];
+}
+
+/* The ends of a joint as they now lie. A hinge's two rows share them. */
+typedef struct {
+    int32_t link;
+    Vec2 span, offsets[2];
+} Ends;
+
+static Jacobian jacobian_along(const Ends *ends, Vec2 axis) {
+    return (Jacobian){axis, vec_cross(ends->offsets[0], axis), vec_cross(ends->offsets[1], axis)};
+}
+
+/* Sets the Jacobian of a rod, a rope or a pin, and returns its length or offset. */
+static inline double aim(World *world, const Row *row, Term *term, Ends *ends) {
+    if (ends->link != row->link) {
+        ends->link = row->link;
+        ends->span = row_span(world, row, ends->offsets);
+    }
+    Vec2 axis;
+    const double extent = row_extent(row, ends->span, &axis);
+    term->jacobian = jacobian_along(ends, axis);
+    return extent;
+}
+
+/* An error is mended slowly, which makes the joint a damped spring: it neither flings nor rings. A
+ * rope that is almost taut starts as taut: many can let go in one round, but take hold only in
+ * turn. */
+static void set_goal(Row *row, Term *term, double error, double h) {
+    row->excess = row->kind == ROW_ROPE ? max_of(error, 0) : error;
+    row->goal = row->length + row->excess -
+                clamp(JOINT_MEND_RATE * row->excess, -FASTEST_PUSH, FASTEST_PUSH) * h;
+    term->active = term->impulse < 0 || error > -NEARLY_TAUT * row->length;
+}
+
+static void add_guess(const World *world, Assembly *assembly, const Term *term, double impulse) {
+    const int32_t nodes[2] = {term->a, term->b};
+    const double levers[2] = {term->jacobian.lever_a, term->jacobian.lever_b};
+    for (int end = 0; end < 2; end++) {
+        const Collider *const collider =
+            &world->colliders.items[assembly->system.nodes.items[nodes[end]].slot];
+        Spatial *const guess = &assembly->stations.items[nodes[end]].guess;
+        const Spatial unit = spatial_of(vec_scale(term->jacobian.axis, collider->inv_mass),
+                                        levers[end] * collider->inv_inertia);
+        *guess = spatial_add_scaled(*guess, unit, end == 0 ? -impulse : impulse);
+    }
+}
+
+static void start_bonds(World *world, Assembly *assembly) {
+    const double h = world->scratch->joints->substep;
+    Ends ends = {.link = END_OF_LIST};
+    for (size_t i = 0; i < assembly->bonds.count; i++) {
+        Row *const row = row_of(world, assembly->bonds.items[i]);
+        Term *const term = &assembly->system.terms.items[assembly->bonds.items[i].term];
+        if (row->kind != ROW_MOTOR) {
+            set_goal(row, term, aim(world, row, term, &ends) - row->length, h);
+        }
+        add_guess(world, assembly, term, row_safe_to_carry(row, term->impulse, h));
+    }
+}
+
+/* A gap may close within the substep, and an overlap shrinks gently. */
+static void start_touch(const World *world, Assembly *assembly, const Touch *touch) {
+    const Scratch *const scratch = world->scratch;
+    const Pair *const pair = &world->pairs.items[touch->pair];
+    Term *const terms = &assembly->system.terms.items[touch->first_term];
+    for (int i = 0; i <= touch->manifold.count; i++) {
+        terms[i].error = term_speed(&assembly->system, &terms[i]);
+        add_guess(world, assembly, &terms[i], terms[i].impulse);
+    }
+    for (int i = 0; i < touch->manifold.count; i++) {
+        const double h = scratch->joints->substep;
+        const double gap =
+            touch->gap_bases[i] +
+            parting_speed(&touch->manifold, i, scratch->place[pair->a], scratch->place[pair->b]);
+        const double least =
+            max_of(gap * PUSH_RATE, gap * DEEP_PUSH_RATE - IMPLICIT_PUSH * pair_size(world, pair));
+        terms[i].error += max_of(gap / h, least);
+        terms[i].active = terms[i].impulse > 0 || terms[i].error < 0;
+    }
+}
+
+/* Counts a change in velocity as no soft contact's doing. */
+static void change_velocity(Scratch *scratch, Slot slot, Spatial change) {
+    Spatial *const unpressed = &scratch->body_steps[slot].unpressed;
+    scratch->vel[slot] = spatial_add_scaled(scratch->vel[slot], change, 1);
+    *unpressed = spatial_add_scaled(*unpressed, change, 1);
+}
+
+/* Newton's method starts from the velocities of the last substep, which fitted. */
+void implicit_pull(World *world, Assembly *assembly) {
+    Scratch *const scratch = world->scratch;
+    System *const system = &assembly->system;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        Node *const node = &system->nodes.items[i];
+        const BodyStep *const body_step = &scratch->body_steps[node->slot];
+        const Spatial vel = node->mass > 0
+                                ? spatial_add_scaled(body_step->unpressed, body_step->lag, -2)
+                                : scratch->vel[node->slot];
+        node->vel = spatial_of(spatial_linear(vel), vel.angle);
+        assembly->stations.items[i] = (Station){.place = scratch->place[node->slot]};
+    }
+    start_bonds(world, assembly);
+    for (size_t i = 0; i < assembly->touches.count; i++) {
+        start_touch(world, assembly, &assembly->touches.items[i]);
+    }
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        change_velocity(scratch, system->nodes.items[i].slot, assembly->stations.items[i].guess);
+    }
+}
+
+/* Puts the bodies where their velocities so far take them in this time. */
+static void try_move(Scratch *scratch, Assembly *assembly, double time) {
+    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
+        Node *const node = &assembly->system.nodes.items[i];
+        scratch->place[node->slot] =
+            spatial_add_scaled(assembly->stations.items[i].place, node->vel, time);
+        node->stiffening = 0;
+    }
+}
+
+/* The geometric stiffness: a joint under tension resists turning, of its bodies and of itself.
+ * Under pressure it helps, but counting that as resistance too keeps the steps short. */
+static void stiffen(System *system, const Row *row, Term *term, const Ends *ends, double h) {
+    const Vec2 axis = term->jacobian.axis;
+    const double pull = h * term->impulse;
+    system->nodes.items[term->a].stiffening -= pull * vec_dot(axis, ends->offsets[0]);
+    system->nodes.items[term->b].stiffening += pull * vec_dot(axis, ends->offsets[1]);
+    if (row->kind <= ROW_ROPE) {
+        term[1].jacobian = jacobian_along(ends, vec_perp(axis));
+        term[1].weight = fabs(pull) / row->length;
+        term[1].error = 0;
+    }
+}
+
+static void aim_bonds(World *world, Assembly *assembly) {
+    System *const system = &assembly->system;
+    const double h = world->scratch->joints->substep;
+    const double inv_step = 1 / h;
+    Ends ends = {.link = END_OF_LIST};
+    try_move(world->scratch, assembly, h);
+    for (size_t i = 0; i < assembly->bonds.count; i++) {
+        const Row *const row = row_of(world, assembly->bonds.items[i]);
+        Term *const term = &system->terms.items[assembly->bonds.items[i].term];
+        if (row->kind == ROW_MOTOR) {
+            term->error = term_speed(system, term) - row->length;
+        } else {
+            term->error = (aim(world, row, term, &ends) - row->goal) * inv_step;
+            stiffen(system, row, term, &ends, h);
+        }
+    }
+}
+
+/* The most that the last round changed how far a joint or its arm turns in the substep. */
+static double largest_turn(const World *world, const Assembly *assembly) {
+    const Node *const nodes = assembly->system.nodes.items;
+    double fastest = 0;
+    for (size_t i = 0; i < assembly->bonds.count; i++) {
+        const Row *const row = row_of(world, assembly->bonds.items[i]);
+        const Term *const term = &assembly->system.terms.items[assembly->bonds.items[i].term];
+        if (!row->centred) {
+            fastest = max_of(
+                max_of(fabs(nodes[term->a].step.angle), fabs(nodes[term->b].step.angle)), fastest);
+        }
+        if (row->kind <= ROW_ROPE) {
+            fastest = max_of(fabs(term[1].error) / row->length, fastest);
+        }
+    }
+    return fastest * world->scratch->joints->substep;
+}
+
+/* Where the places will not fit, the velocities still can, along the joints as they now lie. That
+ * problem is linear, and its answer has less energy than the free velocities. */
+static void aim_at_velocities(World *world, Assembly *assembly) {
+    System *const system = &assembly->system;
+    Ends ends = {.link = END_OF_LIST};
+    try_move(world->scratch, assembly, 0);
+    for (size_t i = 0; i < assembly->bonds.count; i++) {
+        const Row *const row = row_of(world, assembly->bonds.items[i]);
+        Term *const term = &system->terms.items[assembly->bonds.items[i].term];
+        if (row->kind != ROW_MOTOR) {
+            const double error = aim(world, row, term, &ends) - row->length;
+            term->error =
+                term_speed(system, term) + (error - row->excess) / world->scratch->joints->substep;
+        }
+        if (row->kind <= ROW_ROPE) {
+            term[1].weight = 0;
+        }
+    }
+}
+
+static void run_newton(World *world, Assembly *assembly) {
+    double turn = 0;
+    for (int round = 0; round < MOST_IMPLICIT_ROUNDS && turn <= WILD_TURN; round++) {
+        aim_bonds(world, assembly);
+        const bool settled = system_solve(&assembly->system);
+        turn = largest_turn(world, assembly);
+        if (settled && turn <= SETTLED_TURN) {
+            return;
+        }
+    }
+    if (!(turn <= USABLE_TURN)) {
+        aim_at_velocities(world, assembly);
+    }
+    system_settle(&assembly->system);
+}
+
+/* Backward Euler moves a body straight at its new velocity, so its lag has to come to nothing. One
+ * that is only near keeps to its parabola. */
+static void book(Scratch *scratch, const Node *node, const Station *station) {
+    BodyStep *const body_step = &scratch->body_steps[node->slot];
+    scratch->place[node->slot] = station->place;
+    if (node->mass > 0 && station->loaded) {
+        change_velocity(scratch, node->slot, spatial_sub(node->vel, node->free));
+        body_step->lag = spatial_add_scaled(
+            (Spatial){0}, spatial_sub(scratch->vel[node->slot], body_step->unpressed), -0.5);
+        body_step->touched = body_step->pressed = true;
+    }
+}
+
+void implicit_solve(World *world, Assembly *assembly) {
+    Scratch *const scratch = world->scratch;
+    System *const system = &assembly->system;
+    Station *const stations = assembly->stations.items;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        const Slot slot = system->nodes.items[i].slot;
+        change_velocity(scratch, slot, spatial_sub((Spatial){0}, stations[i].guess));
+        system->nodes.items[i].free =
+            spatial_of(spatial_linear(scratch->vel[slot]), scratch->vel[slot].angle);
+    }
+    run_newton(world, assembly);
+    for (size_t i = 0; i < system->terms.count; i++) {
+        const Term *const term = &system->terms.items[i];
+        const bool loads =
+            term->kind != TERM_FRICTION && (term->kind != TERM_PUSH || term->weight > 0);
+        stations[term->a].loaded |= loads;
+        stations[term->b].loaded |= loads;
+    }
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        book(scratch, &system->nodes.items[i], &stations[i]);
+    }
+}

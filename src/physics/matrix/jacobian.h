@@ -1,0 +1,18 @@
+/* The direction in which a constraint acts on two bodies. */
+#ifndef PHYSICS_MATRIX_JACOBIAN_H
+#define PHYSICS_MATRIX_JACOBIAN_H
+
+#include "physics/scratch.h"
+
+/* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
+typedef struct {
+    Vec2 axis;
+    double lever_a, lever_b;
+} Jacobian;
+
+static inline double jacobian_speed(const Jacobian *jacobian, const Spatial *a, const Spatial *b) {
+    return ((b->x - a->x) * jacobian->axis.x + (b->y - a->y) * jacobian->axis.y) +
+           (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
+}
+
+#endif

@@ -1,0 +1,264 @@
+#include "system.h"
+
+#include <string.h>
+
+void system_free(System *system) {
+    FREE_ALL(system->nodes.items, system->terms.items, system->rows.items, system->matrix.items,
+             system->values.items, system->work.items);
+}
+
+void system_clear(System *system) {
+    system->nodes.count = system->terms.count = 0;
+}
+
+static double inverse_or_zero(double value) {
+    return value > 0 ? 1 / value : 0;
+}
+
+int32_t system_node(System *system, const World *world, IndexList *node_of, Slot slot) {
+    while (node_of->count <= (size_t)slot) {
+        ARRAY_PUSH(*node_of, 0);
+    }
+    int32_t *const known = &node_of->items[slot];
+    if ((size_t)*known >= system->nodes.count || system->nodes.items[*known].slot != slot) {
+        const Collider *const collider = &world->colliders.items[slot];
+        *known = (int32_t)system->nodes.count;
+        ARRAY_PUSH(system->nodes, (Node){.mass = inverse_or_zero(collider->inv_mass),
+                                         .inertia = inverse_or_zero(collider->inv_inertia),
+                                         .slot = slot});
+    }
+    return *known;
+}
+
+void system_add_point(System *system, int32_t a, int32_t b, const Manifold *manifold, int point) {
+    const ContactPoint at = manifold->points[point];
+    ARRAY_PUSH(system->terms, (Term){.jacobian = {manifold->normal, at.lever_a, at.lever_b},
+                                     .a = a,
+                                     .b = b,
+                                     .kind = TERM_PUSH});
+}
+
+void system_add_friction(System *system, const Manifold *manifold, int points, double friction,
+                         double size) {
+    const Term *const last = &system->terms.items[system->terms.count - 1];
+    const Term term = {
+        .jacobian = {vec_perp(manifold->normal), manifold->slide_lever_a, manifold->slide_lever_b},
+        .slip = STICKING_SLIP * size,
+        .leeway = STICKING_SLIP * size,
+        .friction = friction,
+        .a = last->a,
+        .b = last->b,
+        .kind = TERM_FRICTION,
+        .points = (uint8_t)points};
+    ARRAY_PUSH(system->terms, term);
+}
+
+static double mobility_at(const Node *node, Vec2 axis, double lever) {
+    return vec_dot(axis, axis) * inverse_or_zero(node->mass) +
+           lever * lever * inverse_or_zero(node->inertia);
+}
+
+void system_stiffen(System *system, double per_total) {
+    const Node *const nodes = system->nodes.items;
+    double total = 0;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        total += nodes[i].mass;
+    }
+    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
+         term++) {
+        const Jacobian jacobian = term->jacobian;
+        term->mass = inverse_or_zero(mobility_at(&nodes[term->a], jacobian.axis, jacobian.lever_a) +
+                                     mobility_at(&nodes[term->b], jacobian.axis, jacobian.lever_b));
+        const double lighter =
+            1 / (inverse_or_zero(nodes[term->a].mass) + inverse_or_zero(nodes[term->b].mass));
+        const bool turns_only = vec_is_zero(jacobian.axis);
+        term->stiffness =
+            term->mass *
+            (turns_only ? MOST_STIFFNESS : min_of(per_total * total / lighter, MOST_STIFFNESS));
+    }
+}
+
+static double friction_limit(const Term *term) {
+    double pressure = 0;
+    for (const Term *point = term - term->points; point < term; point++) {
+        pressure += max_of(point->impulse, 0);
+    }
+    return term->friction * pressure;
+}
+
+/* Past its limit, the weight is the slope of the line from 0 to the limited impulse. Unlike the
+ * true slope, which is 0, that cannot overshoot: it is iteratively reweighted least squares. */
+static void weigh_limited(Term *term) {
+    const double stiffness = min_of(term->stiffness, term->limit / term->slip);
+    const double wanted = clamp(term->base, -term->limit, term->limit) - stiffness * term->error;
+    const double share = fabs(wanted) > term->limit ? term->limit / fabs(wanted) : 1;
+    term->weight = stiffness * share;
+    term->impulse = wanted * share;
+}
+
+/* Sets the impulse at the present velocities, and how fast it changes with them. */
+static void weigh(Term *term) {
+    if (term->kind == TERM_LIMITED || term->kind == TERM_FRICTION) {
+        weigh_limited(term);
+    } else if (term->kind == TERM_STIFFEN) {
+        term->impulse = 0;
+    } else {
+        const bool holds = term->kind == TERM_HOLD || term->active;
+        term->weight = holds ? term->stiffness : 0;
+        term->impulse = holds ? term->base - term->stiffness * term->error : 0;
+    }
+}
+
+static Envelope matrix_of(const System *system) {
+    return (Envelope){system->rows.items, (int32_t)system->rows.count, system->matrix.items};
+}
+
+/* A term's Jacobian for one of its nodes. */
+typedef struct {
+    int32_t first_unknown;
+    double part[3];
+} End;
+
+HOT End end_of(const Node *node, Vec2 axis, double lever, double sign) {
+    return (End){node->first_unknown,
+                 {sign * axis.x, sign * axis.y, node->inertia > 0 ? sign * lever : 0}};
+}
+
+/* The block of a node with itself is kept only as far as its diagonal. */
+HOT void add_block(Envelope matrix, const End *row, const End *column, double weight, bool own) {
+    for (int i = 0; i < 3; i++) {
+        double *const entries =
+            envelope_entry(matrix, row->first_unknown + i, column->first_unknown);
+        for (int j = 0; j < (own ? i + 1 : 3); j++) {
+            entries[j] += weight * row->part[i] * column->part[j];
+        }
+    }
+}
+
+HOT void add_end(System *system, const End *end, const Term *term) {
+    if (end->first_unknown != IMMOVABLE) {
+        add_block(matrix_of(system), end, end, term->weight, true);
+        for (int i = 0; i < 3; i++) {
+            system->values.items[end->first_unknown + i] += term->impulse * end->part[i];
+        }
+    }
+}
+
+static void add_term(System *system, const Term *term) {
+    const Jacobian jacobian = term->jacobian;
+    const End a = end_of(&system->nodes.items[term->a], jacobian.axis, jacobian.lever_a, -1);
+    const End b = end_of(&system->nodes.items[term->b], jacobian.axis, jacobian.lever_b, 1);
+    add_end(system, &a, term);
+    add_end(system, &b, term);
+    if (a.first_unknown != IMMOVABLE && b.first_unknown != IMMOVABLE) {
+        const bool a_is_later = a.first_unknown > b.first_unknown;
+        add_block(matrix_of(system), a_is_later ? &a : &b, a_is_later ? &b : &a, term->weight,
+                  false);
+    }
+}
+
+static void add_node(System *system, const Node *node) {
+    const int32_t first = node->first_unknown;
+    const Spatial change = spatial_sub(node->free, node->vel);
+    const double stiffening = node->inertia > 0 ? fabs(node->stiffening) : 0;
+    *envelope_entry(matrix_of(system), first, first) = node->mass;
+    *envelope_entry(matrix_of(system), first + 1, first + 1) = node->mass;
+    *envelope_entry(matrix_of(system), first + 2, first + 2) = node->inertia + stiffening;
+    system->values.items[first] = node->mass * change.x;
+    system->values.items[first + 1] = node->mass * change.y;
+    system->values.items[first + 2] = node->inertia * change.angle;
+}
+
+/* The terms go backwards, so that friction sees the pressure that the last round found. */
+static void assemble(System *system) {
+    memset(system->matrix.items, 0, system->matrix.count * sizeof(double));
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        if (system->nodes.items[i].first_unknown != IMMOVABLE) {
+            add_node(system, &system->nodes.items[i]);
+        }
+    }
+    for (size_t i = system->terms.count; i-- > 0;) {
+        Term *const term = &system->terms.items[i];
+        term->limit = term->kind == TERM_FRICTION ? friction_limit(term) : term->limit;
+        weigh(term);
+        if (term->weight > 0) {
+            add_term(system, term);
+        }
+    }
+}
+
+static void take_step(System *system) {
+    for (Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
+         node++) {
+        if (node->first_unknown != IMMOVABLE) {
+            const double *const values = &system->values.items[node->first_unknown];
+            node->step = spatial_of((Vec2){values[0], values[1]}, values[2]);
+            node->vel = spatial_add_scaled(node->vel, node->step, 1);
+        }
+    }
+}
+
+/* `sign` is that of the impulses that it can give. Returns whether it was rightly on or off. */
+static bool review_one_sided(Term *term, double sign) {
+    const double wanted = sign * (term->base - term->stiffness * term->error);
+    const bool right =
+        term->active ? wanted >= -SETTLED_SPEED * term->mass : sign * term->error >= -SETTLED_SPEED;
+    term->active = right ? term->active : !term->active;
+    term->impulse = sign * max_of(sign * term->impulse, 0);
+    return right;
+}
+
+/* Returns whether it kept to its limit, and used all of that if it slips. */
+static bool review_limited(Term *term) {
+    const double limit = term->kind == TERM_FRICTION ? friction_limit(term) : term->limit;
+    const double leeway = LIMIT_LEEWAY * limit + term->leeway * term->mass;
+    const double spare = limit - fabs(term->impulse);
+    term->base = term->impulse = clamp(term->impulse, -limit, limit);
+    return spare >= -leeway && (spare <= leeway || fabs(term->error) <= term->leeway);
+}
+
+static bool review(Term *term) {
+    switch (term->kind) {
+    case TERM_PUSH:
+        return review_one_sided(term, 1);
+    case TERM_PULL:
+        return review_one_sided(term, -1);
+    case TERM_LIMITED:
+    case TERM_FRICTION:
+        return review_limited(term);
+    default:
+        return true;
+    }
+}
+
+bool system_solve(System *system) {
+    assemble(system);
+    envelope_factor(matrix_of(system));
+    envelope_solve(matrix_of(system), system->values.items);
+    take_step(system);
+    bool settled = true;
+    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
+         term++) {
+        const double change = jacobian_speed(&term->jacobian, &system->nodes.items[term->a].step,
+                                             &system->nodes.items[term->b].step);
+        term->error += change;
+        term->impulse -= term->weight * change;
+        settled &= review(term);
+    }
+    return settled;
+}
+
+void system_settle(System *system) {
+    Term *const terms = system->terms.items;
+    bool released = true;
+    for (int round = 0; round < MOST_SETTLING_ROUNDS && released; round++) {
+        system_solve(system);
+        released = false;
+        for (Term *term = terms; term < terms + system->terms.count; term++) {
+            const bool held =
+                (term->kind == TERM_PUSH || term->kind == TERM_PULL) && term->weight > 0;
+            released = released || (held && !term->active);
+            term->active = term->active && held;
+        }
+    }
+}
