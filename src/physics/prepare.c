@@ -6,6 +6,7 @@
 #include "physics/collision/broad.h"
 #include "physics/collision/seam_search.h"
 #include "physics/contact/contacts.h"
+#include "physics/contact/packing.h"
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
@@ -18,6 +19,7 @@ static Scratch *scratch_create(void) {
     scratch->forces = memory_alloc(1, sizeof(Forces));
     scratch->islands = memory_alloc(1, sizeof(Islands));
     scratch->broad = broad_create();
+    scratch->packing = packing_create();
     scratch->contacts = contacts_create();
     scratch->impacts = impacts_create();
     scratch->joints = memory_alloc(1, sizeof(Joints));
@@ -31,6 +33,7 @@ void scratch_destroy(Scratch *scratch) {
     forces_destroy(scratch->forces);
     islands_destroy(scratch->islands);
     broad_destroy(scratch->broad);
+    packing_destroy(scratch->packing);
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
     joints_destroy(scratch->joints);

@@ -100,6 +100,7 @@ typedef struct Scratch {
     struct Forces *forces;
     struct Islands *islands;
     struct Broad *broad;
+    struct Packing *packing;
     struct Contacts *contacts;
     struct Impacts *impacts;
     struct Joints *joints;

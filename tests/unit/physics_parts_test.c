@@ -129,6 +129,7 @@ TEST(no_colour_has_a_dynamic_body_twice) {
     static bool taken[COLOURS][BODIES + 1];
     Colouring table = {0};
     colouring_clear(&table, world, (IndexList){0});
+    colouring_reserve(&table, BODIES * BODIES);
     for (Slot a = GROUND; a <= BODIES; a++) {
         for (Slot b = a + 1; b <= BODIES; b++) {
             const BatchSlot batch_slot = colouring_add(&table, world, a, b);

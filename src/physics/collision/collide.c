@@ -2,7 +2,7 @@
 
 #include "broad.h"
 #include "narrow.h"
-#include "physics/contact/contacts.h"
+#include "physics/contact/packing.h"
 #include "physics/joint/joints.h"
 #include "physics/regions.h"
 #include "physics/sleep.h"
@@ -109,8 +109,8 @@ static bool mark_landings(World *world) {
     return any;
 }
 
-HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
-                bool round) {
+HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
+                       bool round) {
     Pair *const pair = &world->pairs.items[index];
     Encounter meeting;
     meeting.manifold = manifold;
@@ -124,7 +124,7 @@ HOT void assign(World *world, int32_t index, const Manifold *manifold, const Sli
         if (meeting.a->implicit | meeting.b->implicit) {
             joints_add_contact(world, index, manifold);
         } else {
-            contacts_add(world, index, manifold);
+            pack_contact(world, index, manifold);
         }
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
@@ -147,7 +147,30 @@ HOT void assign(World *world, int32_t index, const Manifold *manifold, const Sli
     }
 }
 
-/* Which pairs are in range cannot be predicted, so this loop does not branch on it. */
+__attribute__((noinline)) static void
+assign_circles_afresh(World *world, int32_t index, const Manifold *manifold, const Slice *slice) {
+    assign_afresh(world, index, manifold, slice, true);
+}
+
+__attribute__((noinline)) static void
+assign_others_afresh(World *world, int32_t index, const Manifold *manifold, const Slice *slice) {
+    assign_afresh(world, index, manifold, slice, false);
+}
+
+/* The copy lets the manifold of the common case stay in registers. */
+HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
+                bool round) {
+    Pair *const pair = &world->pairs.items[index];
+    if (stays_a_contact(world, pair, manifold, slice, round)) {
+        pair->clearance = (float)manifold->distance;
+        pack_contact(world, index, manifold);
+    } else {
+        const Manifold copy = *manifold;
+        (round ? assign_circles_afresh : assign_others_afresh)(world, index, &copy, slice);
+    }
+}
+
+/* Which idle pairs are in range cannot be predicted, so this loop does not branch on it. */
 static void sort_out_near(World *world, double duration) {
     Scratch *const scratch = world->scratch;
     const IndexList live = scratch->region_steps.items[scratch->region].live;
@@ -158,7 +181,7 @@ static void sort_out_near(World *world, double duration) {
     for (size_t i = 0; i < live.count; i++) {
         Pair *const pair = &world->pairs.items[live.items[i]];
         pair->has_axis = false;
-        const int near = !out_of_range(world, pair, duration) | (pair->role != PAIR_IDLE);
+        const int near = pair->role != PAIR_IDLE ? 1 : !out_of_range(world, pair, duration);
         *ends[pair->kind] = live.items[i];
         ends[pair->kind] += near;
     }
@@ -219,7 +242,7 @@ static void assign_near(World *world, const Slice *slice) {
 }
 
 static void assign_all(World *world, const Slice *slice) {
-    contacts_clear(world);
+    packing_clear(world);
     joints_gather(world);
     world->scratch->watched.count = 0;
     if (world->status.condition == WORLD_SOUND) {

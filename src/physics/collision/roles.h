@@ -174,6 +174,30 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
 }
 
+/* A short cut through role_of for most of a pile: a contact of the last slice that still touches.
+ * Its bodies are awake, since they sleep and wake together. */
+HOT bool stays_a_contact(const World *world, const Pair *pair, const Manifold *manifold,
+                         const Slice *slice, bool round) {
+    const Encounter meeting = {.manifold = manifold,
+                               .a = &world->colliders.items[pair->a],
+                               .b = &world->colliders.items[pair->b],
+                               .vel_a = world->scratch->vel[pair->a],
+                               .vel_b = world->scratch->vel[pair->b],
+                               .round = round,
+                               .size = pair_size(world, pair)};
+    if (pair->role != PAIR_CONTACT || (pair->tangled | meeting.a->implicit | meeting.b->implicit) ||
+        manifold->count == 0 || spins_too_fast(&meeting, slice->duration)) {
+        return false;
+    }
+    const bool touches =
+        manifold->distance <= 0 ||
+        (manifold->distance < min_of(SLOP * meeting.size, LARGEST_MOTION_MARGIN) &&
+         (pair->force > 0 || (collider_is_dynamic(meeting.a) && collider_is_dynamic(meeting.b) &&
+                              !pair_is_lopsided(world, pair))));
+    return touches && (meeting.a->bounce + meeting.b->bounce == 0 || in_cooldown(world, pair) ||
+                       lies_still(&meeting));
+}
+
 typedef struct {
     bool needed;     /* otherwise the contact solver is enough */
     bool vital;      /* leaving it out would lose an elastic bounce, or let a body through */

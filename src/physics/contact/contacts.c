@@ -1,27 +1,8 @@
 #include "contacts.h"
 
-#include <stdlib.h>
-#include <string.h>
-
+#include "packing.h"
 #include "physics/islands.h"
 #include "physics/revision.h"
-#include "physics/simd/colouring.h"
-
-typedef struct {
-    int32_t pair[BATCH_WIDTH]; /* END_OF_LIST in an unused element */
-    BatchColumn strain;        /* as a Load has it, once the slice is over */
-} BatchOwners;
-
-/* The contacts with one point, or those with two. */
-typedef struct {
-    bool two_points;
-    void *block;
-    Batch *batches;
-    size_t capacity;
-    ARRAY_OF(BatchOwners) owners;
-    Colouring colouring;
-    IndexList order;
-} BatchSet;
 
 /* A contact whose bodies are moved apart as the slice ends, if they overlap too much. */
 typedef struct {
@@ -32,43 +13,21 @@ typedef struct {
 } Overlap;
 
 struct Contacts {
-    BatchSet batch_sets[2];
     ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
-    size_t count;
-    bool any_tangled;
     KernelStep step;
     const Kernels *kernels;
 };
 
 Contacts *contacts_create(void) {
-    Contacts *const contacts = memory_alloc(1, sizeof *contacts);
-    contacts->batch_sets[1].two_points = true;
-    return contacts;
+    return memory_alloc(1, sizeof(Contacts));
 }
 
 void contacts_destroy(Contacts *contacts) {
-    for (size_t i = 0; i < COUNT_OF(contacts->batch_sets); i++) {
-        BatchSet *const batch_set = &contacts->batch_sets[i];
-        FREE_ALL(batch_set->block, batch_set->owners.items);
-        colouring_free(&batch_set->colouring);
-        free(batch_set->order.items);
-    }
     FREE_ALL(contacts->tangles.items, contacts->backstops.items, contacts);
 }
 
-void contacts_clear(World *world) {
-    Contacts *const contacts = world->scratch->contacts;
-    for (size_t i = 0; i < COUNT_OF(contacts->batch_sets); i++) {
-        BatchSet *const batch_set = &contacts->batch_sets[i];
-        colouring_clear(&batch_set->colouring, world, world->scratch->movers);
-        batch_set->owners.count = batch_set->order.count = 0;
-    }
-    contacts->any_tangled = false;
-    contacts->count = contacts->tangles.count = contacts->backstops.count = 0;
-}
-
 size_t contacts_count(const World *world) {
-    return world->scratch->contacts->count;
+    return world->scratch->packing->count;
 }
 
 void contacts_limit_overlap(World *world) {
@@ -81,90 +40,12 @@ void contacts_limit_overlap(World *world) {
     }
 }
 
-/* Resizing may change how far into its block the first cache line lies. */
-static void grow(BatchSet *batch_set) {
-    const size_t bytes = batch_bytes(batch_set->two_points);
-    const ptrdiff_t old_offset =
-        batch_set->block ? (char *)batch_set->batches - (char *)batch_set->block : 0;
-    batch_set->capacity = 2 * batch_set->capacity + 1;
-    batch_set->block = memory_resize(batch_set->block, 1,
-                                     batch_set->capacity * bytes + sizeof(Batch) + CACHE_LINE);
-    batch_set->batches = cache_aligned(batch_set->block);
-    memmove(batch_set->batches, (char *)batch_set->block + old_offset,
-            batch_set->owners.count * bytes);
-}
-
-HOT BatchSlot take_batch_slot(BatchSet *batch_set, const World *world, const Pair *pair) {
-    const BatchSlot batch_slot = colouring_add(&batch_set->colouring, world, pair->a, pair->b);
-    if (batch_slot.elem == 0) {
-        if (batch_set->owners.count == batch_set->capacity) {
-            grow(batch_set);
-        }
-        ARRAY_PUSH(batch_set->owners,
-                   (BatchOwners){.pair = {END_OF_LIST, END_OF_LIST, END_OF_LIST, END_OF_LIST}});
-    }
-    return batch_slot;
-}
-
-HOT void fill_point(BatchPoint *point, int elem, ContactPoint from) {
-    point->lever_a[elem] = from.lever_a;
-    point->lever_b[elem] = from.lever_b;
-    point->gap[elem] = from.gap;
-}
-
-HOT void fill_element(Batch *batch, int elem, const World *world, const Pair *pair,
-                      const Manifold *manifold) {
-    batch_set_bodies(&batch->bodies, elem, world, pair->a, pair->b);
-    batch->normal_x[elem] = manifold->normal.x;
-    batch->normal_y[elem] = manifold->normal.y;
-    batch->friction[elem] = pair_friction(world, pair);
-    batch->size[elem] = pair_size(world, pair);
-    batch->least_speed[elem] = pair->tangled ? 0 : batch->size[elem];
-    batch->slide_lever_a[elem] = manifold->slide_lever_a;
-    batch->slide_lever_b[elem] = manifold->slide_lever_b;
-    batch->slide_impulse[elem] = pair->friction;
-    batch->points[0].impulse[elem] = pair->force;
-    fill_point(&batch->points[0], elem, manifold->points[0]);
-    if (manifold->count == 2) {
-        batch->points[1].impulse[elem] = pair->torque;
-        fill_point(&batch->points[1], elem, manifold->points[1]);
-    }
-}
-
-void contacts_add(World *world, int32_t pair_index, const Manifold *manifold) {
-    Contacts *const contacts = world->scratch->contacts;
-    const Pair *const pair = &world->pairs.items[pair_index];
-    BatchSet *const batch_set = &contacts->batch_sets[manifold->count - 1];
-    const BatchSlot batch_slot = take_batch_slot(batch_set, world, pair);
-    const int elem = batch_slot.elem;
-    batch_set->owners.items[batch_slot.batch].pair[elem] = pair_index;
-    fill_element(batch_at(batch_set->batches, (size_t)batch_slot.batch, batch_set->two_points),
-                 elem, world, pair, manifold);
-    contacts->count++;
-    contacts->any_tangled |= pair->tangled;
-}
-
-/* Lists the batches in order, and makes unused elements contacts of the ground with itself. */
-HOT void close_batch_set(const World *world, BatchSet *batch_set) {
-    static const Pair nothing = {.a = GROUND, .b = GROUND};
-    const Manifold nowhere = {.count = batch_set->two_points ? 2 : 1};
-    colouring_order(&batch_set->colouring, true, &batch_set->order);
-    for (size_t i = 0; i < batch_set->colouring.colours.count; i++) {
-        const Colour colour = batch_set->colouring.colours.items[i];
-        for (int elem = colour.filled; elem < BATCH_WIDTH; elem++) {
-            fill_element(batch_at(batch_set->batches, (size_t)colour.batch, batch_set->two_points),
-                         elem, world, &nothing, &nowhere);
-        }
-    }
-}
-
-HOT void run_kernel(const Contacts *contacts, void (*kernel)(BatchRun, const KernelStep *)) {
-    for (size_t i = 0; i < COUNT_OF(contacts->batch_sets); i++) {
-        const BatchSet *const batch_set = &contacts->batch_sets[i];
-        if (batch_set->order.count > 0) {
-            kernel((BatchRun){batch_set->batches, batch_set->order.items, batch_set->order.count,
-                              batch_set->two_points},
-                   &contacts->step);
+HOT void run_kernel(const World *world, void (*kernel)(BatchRun, const KernelStep *)) {
+    const BatchSet *const sets = world->scratch->packing->sets;
+    for (const BatchSet *set = sets; set < sets + 2; set++) {
+        if (set->order.count > 0) {
+            kernel((BatchRun){set->batches, set->order.items, set->order.count, set->two_points},
+                   &world->scratch->contacts->step);
         }
     }
 }
@@ -173,22 +54,21 @@ void contacts_start(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->kernels = kernels_in_use();
     contacts->step = kernel_step(world, slice);
-    close_batch_set(world, &contacts->batch_sets[0]);
-    close_batch_set(world, &contacts->batch_sets[1]);
-    run_kernel(contacts, contacts->kernels->start_contacts);
+    packing_close(world);
+    run_kernel(world, contacts->kernels->start_contacts);
 }
 
 void contacts_push(World *world) {
-    run_kernel(world->scratch->contacts, world->scratch->contacts->kernels->push_contacts);
+    run_kernel(world, world->scratch->contacts->kernels->push_contacts);
 }
 
 void contacts_relax(World *world) {
-    run_kernel(world->scratch->contacts, world->scratch->contacts->kernels->relax_contacts);
+    run_kernel(world, world->scratch->contacts->kernels->relax_contacts);
 }
 
 static const Batch *batch_of(const World *world, Overlap overlap) {
-    return batch_at(world->scratch->contacts->batch_sets[overlap.batch_set].batches,
-                    (size_t)overlap.batch, overlap.batch_set);
+    return batch_at(world->scratch->packing->sets[overlap.batch_set].batches, (size_t)overlap.batch,
+                    overlap.batch_set);
 }
 
 /* How much deeper than allowed the bodies now lie. */
@@ -269,52 +149,59 @@ static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     }
 }
 
-HOT void remember(Pair *pair, const Batch *batch, int elem, bool two_points, const Slice *slice) {
+HOT void fetch_owners_ahead(const World *world, const BatchSet *set, size_t index) {
+    if (index < batch_count(set)) {
+        const Batch *const batch = batch_at(set->batches, index, set->two_points);
+        batch_fetch(batch_at(set->batches, index + BATCHES_AHEAD, set->two_points),
+                    set->two_points);
+        for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
+            __builtin_prefetch(&world->pairs.items[batch->pair[elem]].force);
+        }
+    }
+}
+
+/* Returns the strain from the force that has lasted since the slice before. */
+HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_points,
+                          const Slice *slice) {
     double impulse = batch->points[0].impulse[elem];
     double moment = impulse * batch->points[0].lever_b[elem];
+    double allowed = MOST_STRAIN * batch->size[elem];
     if (two_points) {
         impulse += batch->points[1].impulse[elem];
         moment += batch->points[1].impulse[elem] * batch->points[1].lever_b[elem];
+        allowed = min_of(allowed, MOST_FACE_SAG);
     }
+    const double inv_mass = batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem];
+    const double before = pair->force;
     pair_remember(pair, slice, impulse, moment, batch->slide_impulse[elem]);
+    return min_of(before, pair->force) * inv_mass / allowed;
 }
 
-HOT void fetch_owners_ahead(const World *world, const BatchSet *batch_set, size_t index) {
-    if (index >= batch_set->owners.count ||
-        !batches_outgrow_cache(batch_set->owners.count, batch_set->two_points)) {
-        return;
-    }
-    const int32_t *const owners = batch_set->owners.items[index].pair;
-    batch_fetch(batch_at(batch_set->batches, index, batch_set->two_points), batch_set->two_points);
-    for (int elem = 0; elem < BATCH_WIDTH && owners[elem] != END_OF_LIST; elem++) {
-        __builtin_prefetch(&world->pairs.items[owners[elem]].force);
-    }
-}
-
-/* Returns the worst strain from a lasting force. */
-HOT double finish_batch_set(World *world, const Slice *slice, bool two_points) {
-    const Contacts *const contacts = world->scratch->contacts;
-    const BatchSet *const batch_set = &contacts->batch_sets[two_points];
+/* Returns the worst strain, and leaves each contact's in its batch. */
+HOT double finish_set(World *world, const Slice slice, bool two_points) {
+    const BatchSet *const set = &world->scratch->packing->sets[two_points];
+    const bool fetches = batches_outgrow_cache(batch_count(set), two_points);
+    const bool any_tangled = world->scratch->packing->any_tangled;
+    Pair *const pairs = world->pairs.items;
     double worst = 0;
-    for (size_t i = 0; i < batch_set->owners.count; i++) {
-        const Batch *const batch = batch_at(batch_set->batches, i, two_points);
-        const int32_t *const owners = batch_set->owners.items[i].pair;
-        fetch_owners_ahead(world, batch_set, i + BATCHES_AHEAD);
-        for (int elem = 0; elem < BATCH_WIDTH && owners[elem] != END_OF_LIST; elem++) {
-            Pair *const pair = &world->pairs.items[owners[elem]];
+    for (size_t i = 0; i < batch_count(set); i++) {
+        Batch *const batch = batch_at(set->batches, i, two_points);
+        if (fetches) {
+            fetch_owners_ahead(world, set, i + BATCHES_AHEAD);
+        }
+#pragma GCC unroll 4
+        for (int elem = 0; elem < BATCH_WIDTH; elem++) {
+            if (batch->pair[elem] == END_OF_LIST) {
+                break;
+            }
+            Pair *const pair = &pairs[batch->pair[elem]];
+            const double strain = finish_element(pair, batch, elem, two_points, &slice);
             const double size = batch->size[elem];
-            const double before = pair->force;
-            remember(pair, batch, elem, two_points, slice);
-            const double allowed =
-                two_points ? min_of(MOST_STRAIN * size, MOST_FACE_SAG) : MOST_STRAIN * size;
-            const double inv_mass = batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem];
-            const double strain = min_of(before, pair->force) * inv_mass / allowed *
-                                  (LONGEST_SUBSTEP * LEAK / PUSH_RATE);
-            batch_set->owners.items[i].strain[elem] = strain;
+            batch->strain[elem] = strain;
             worst = max_of(strain, worst);
-            if (contacts->any_tangled ||
-                min_of(batch->points[0].gap[elem], batch->points[two_points].gap[elem]) <
-                    -DEEPEST_SINK * size) {
+            const double gap =
+                min_of(batch->points[0].gap[elem], batch->points[two_points].gap[elem]);
+            if (__builtin_expect(any_tangled | (gap < -DEEPEST_SINK * size), false)) {
                 note_overlap(world, pair,
                              (Overlap){(int32_t)i, two_points, (uint8_t)elem, 0, size});
             }
@@ -323,22 +210,27 @@ HOT double finish_batch_set(World *world, const Slice *slice, bool two_points) {
     return worst;
 }
 
+/* The sag at the longest substep, from a force over a mass. */
+#define SAG_PER_ACCELERATION (LONGEST_SUBSTEP * LEAK / PUSH_RATE)
+
 double contacts_finish(World *world, const Slice *slice) {
-    const double of_points = finish_batch_set(world, slice, false);
-    const double of_faces = finish_batch_set(world, slice, true);
+    Contacts *const contacts = world->scratch->contacts;
+    contacts->tangles.count = contacts->backstops.count = 0;
+    const double of_points = finish_set(world, *slice, false);
+    const double of_faces = finish_set(world, *slice, true);
     undo_overlaps(world, slice);
-    return max_of(of_points, of_faces);
+    return max_of(of_points, of_faces) * SAG_PER_ACCELERATION;
 }
 
 void contacts_tally(World *world, Load *loads) {
-    const BatchSet *const batch_sets = world->scratch->contacts->batch_sets;
-    for (const BatchSet *batch_set = batch_sets; batch_set < batch_sets + 2; batch_set++) {
-        for (size_t i = 0; i < batch_set->owners.count; i++) {
-            const BatchOwners *const owners = &batch_set->owners.items[i];
-            for (int elem = 0; elem < BATCH_WIDTH && owners->pair[elem] != END_OF_LIST; elem++) {
-                const Pair *const pair = &world->pairs.items[owners->pair[elem]];
-                load_add(&loads[island_of(world, dynamic_end(world, pair->a, pair->b))],
-                         (Load){owners->strain[elem], 1});
+    const BatchSet *const sets = world->scratch->packing->sets;
+    for (const BatchSet *set = sets; set < sets + 2; set++) {
+        for (size_t i = 0; i < batch_count(set); i++) {
+            const Batch *const batch = batch_at(set->batches, i, set->two_points);
+            for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
+                const Slot slot = dynamic_end(world, batch->bodies.a[elem], batch->bodies.b[elem]);
+                load_add(&loads[island_of(world, slot)],
+                         (Load){batch->strain[elem] * SAG_PER_ACCELERATION, 1});
             }
         }
     }

@@ -12,8 +12,6 @@ typedef struct Contacts Contacts;
 Contacts *contacts_create(void);
 void contacts_destroy(Contacts *contacts);
 
-void contacts_clear(World *world);
-void contacts_add(World *world, int32_t pair_index, const Manifold *manifold);
 size_t contacts_count(const World *world);
 /* Once a slice: stops a world whose bodies have lain in one another for too long. */
 void contacts_limit_overlap(World *world);

@@ -1,6 +1,7 @@
 #include "assembly.h"
 
 #include "physics/contact/contacts.h"
+#include "physics/contact/packing.h"
 #include "physics/islands.h"
 #include "physics/matrix/ordering.h"
 
@@ -143,7 +144,7 @@ static void hand_over_touches(World *world, Assembly *assembly, Widening widenin
     for (size_t i = 0; i < assembly->touches.count; i++) {
         const Touch touch = assembly->touches.items[i];
         if (widening_of(world, &world->pairs.items[touch.pair]) == widening) {
-            contacts_add(world, touch.pair, &touch.manifold);
+            pack_contact(world, touch.pair, &touch.manifold);
         } else {
             assembly->touches.items[kept++] = touch;
         }

@@ -32,7 +32,7 @@ void joints_plan(World *world);
 /* Before the narrow phase: lists the region's linkages that are awake, and chooses their methods.
  */
 void joints_gather(World *world);
-/* As contacts_add, for the contacts of bodies that are marked as implicit. */
+/* As pack_contact, for the contacts of bodies that are marked as implicit. */
 void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold);
 
 /* Returns how many such contacts there are, and rows of those linkages. */

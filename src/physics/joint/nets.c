@@ -13,6 +13,7 @@ static void colour_rows(const World *world, Linkage *linkage, Colouring *colouri
                         int32_t first_batch) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     colouring_restart(colouring);
+    colouring_reserve(colouring, (size_t)linkage->row_count);
     for (int32_t i = 0; i < linkage->row_count; i++) {
         rows[i].batch_slot = colouring_add(colouring, world, rows[i].a, rows[i].b);
     }

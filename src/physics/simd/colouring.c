@@ -6,8 +6,21 @@ void colouring_free(Colouring *colouring) {
     FREE_ALL(colouring->colour_sets.items, colouring->colours.items, colouring->colour_of.items);
 }
 
+static void empty_colours(Colouring *colouring, size_t first, size_t end) {
+    Colour *const colours = ARRAY_RESERVE(colouring->colours, end);
+    for (size_t i = first; i < end; i++) {
+        colours[i] = (Colour){END_OF_LIST, BATCH_WIDTH};
+    }
+}
+
 void colouring_restart(Colouring *colouring) {
+    empty_colours(colouring, 0,
+                  colouring->colours.items ? colouring->colours.count : TRACKED_COLOURS);
     colouring->colours.count = colouring->colour_of.count = 0;
+}
+
+void colouring_reserve(Colouring *colouring, size_t batches) {
+    ARRAY_RESERVE(colouring->colour_of, batches + 1);
 }
 
 void colouring_clear(Colouring *colouring, const World *world, IndexList slots) {
@@ -21,18 +34,14 @@ void colouring_clear(Colouring *colouring, const World *world, IndexList slots) 
     colouring_restart(colouring);
 }
 
-int32_t colouring_overflow(ColourSet *a, ColourSet *b) {
-    const int32_t late = a->beyond > b->beyond ? a->beyond : b->beyond;
-    a->beyond = b->beyond = late + 1;
+int32_t colouring_overflow(Colouring *colouring, const World *world, Slot a, Slot b) {
+    ColourSet *const sets = colouring->colour_sets.items;
+    const int32_t of_a = collider_is_dynamic(&world->colliders.items[a]) ? sets[a].beyond : 0;
+    const int32_t of_b = collider_is_dynamic(&world->colliders.items[b]) ? sets[b].beyond : 0;
+    const int32_t late = of_a > of_b ? of_a : of_b;
+    sets[a].beyond = sets[b].beyond = late + 1;
+    empty_colours(colouring, colouring->colours.count, (size_t)(TRACKED_COLOURS + late + 1));
     return TRACKED_COLOURS + late;
-}
-
-void colouring_open_batch(Colouring *colouring, int32_t colour) {
-    while (colouring->colours.count <= (size_t)colour) {
-        ARRAY_PUSH(colouring->colours, (Colour){END_OF_LIST, BATCH_WIDTH});
-    }
-    colouring->colours.items[colour] = (Colour){(int32_t)colouring->colour_of.count, 0};
-    ARRAY_PUSH(colouring->colour_of, colour);
 }
 
 /* A counting sort, with the counts kept in the list's spare end. */

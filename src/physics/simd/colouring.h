@@ -21,8 +21,8 @@ typedef struct {
 /* All zeros is ready for colouring_clear. */
 typedef struct {
     ARRAY_OF(ColourSet) colour_sets; /* by slot */
-    ARRAY_OF(Colour) colours;
-    IndexList colour_of; /* by batch */
+    ARRAY_OF(Colour) colours; /* its room past the count, up to TRACKED_COLOURS, is of full ones */
+    IndexList colour_of;      /* by batch */
 } Colouring;
 
 typedef struct {
@@ -38,30 +38,35 @@ void colouring_restart(Colouring *colouring);
 /* Lists the batches colour by colour. If `in_twos`, END_OF_LIST makes each colour's number even. */
 void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order);
 
-/* The rare parts of colouring_add. */
-int32_t colouring_overflow(ColourSet *a, ColourSet *b);
-void colouring_open_batch(Colouring *colouring, int32_t colour);
+/* colouring_add needs room for one batch more than there are. */
+void colouring_reserve(Colouring *colouring, size_t batches);
+/* Its rare part. */
+int32_t colouring_overflow(Colouring *colouring, const World *world, Slot a, Slot b);
 
-static inline BatchSlot colouring_add(Colouring *colouring, const World *world, Slot a, Slot b) {
-    ColourSet shared = {0, 0};
-    ColourSet *const of_a = collider_is_dynamic(&world->colliders.items[a])
-                                ? &colouring->colour_sets.items[a]
-                                : &shared;
-    ColourSet *const of_b = collider_is_dynamic(&world->colliders.items[b])
-                                ? &colouring->colour_sets.items[b]
-                                : &shared;
-    const uint32_t taken = of_a->tracked | of_b->tracked;
-    const int32_t index =
-        taken != UINT32_MAX ? __builtin_ctz(~taken) : colouring_overflow(of_a, of_b);
+/* Whether a colour needs a new batch cannot be predicted, so this does not branch on it. */
+HOT BatchSlot colouring_add(Colouring *colouring, const World *world, Slot a, Slot b) {
+    ColourSet *const sets = colouring->colour_sets.items;
+    const uint32_t of_a = collider_is_dynamic(&world->colliders.items[a]) ? sets[a].tracked : 0;
+    const uint32_t of_b = collider_is_dynamic(&world->colliders.items[b]) ? sets[b].tracked : 0;
+    const uint32_t taken = of_a | of_b;
     const uint32_t bit = ~taken & (taken + 1);
-    of_a->tracked |= bit;
-    of_b->tracked |= bit;
-    if ((size_t)index >= colouring->colours.count ||
-        colouring->colours.items[index].filled == BATCH_WIDTH) {
-        colouring_open_batch(colouring, index);
+    sets[a].tracked = of_a | bit;
+    sets[b].tracked = of_b | bit;
+    const size_t index =
+        (size_t)(__builtin_expect(bit != 0, true) ? __builtin_ctz(bit)
+                                                  : colouring_overflow(colouring, world, a, b));
+    if (__builtin_expect(index >= colouring->colours.count, false)) {
+        colouring->colours.count = index + 1;
     }
     Colour *const colour = &colouring->colours.items[index];
-    return (BatchSlot){colour->batch, colour->filled++};
+    const size_t batches = colouring->colour_of.count;
+    const uint32_t opens = (uint32_t)colour->filled / BATCH_WIDTH;
+    const BatchSlot slot = {colour->batch + (((int32_t)batches - colour->batch) & -(int32_t)opens),
+                            colour->filled & (BATCH_WIDTH - 1)};
+    colouring->colour_of.items[batches] = (int32_t)index;
+    colouring->colour_of.count = batches + opens;
+    *colour = (Colour){slot.batch, slot.elem + 1};
+    return slot;
 }
 
 #endif

@@ -31,8 +31,11 @@ typedef struct {
 /* Of contacts. Until start_contacts has run, `least_speed` holds the pair's size, and the impulses
  * hold the remembered friction, force and torque. */
 typedef struct {
+    /* The kernels read none of these three. */
+    int32_t pair[BATCH_WIDTH]; /* END_OF_LIST in an unused element */
+    _Alignas(sizeof(BatchColumn)) BatchColumn size;
+    BatchColumn strain; /* once the slice is over */
     BatchBodies bodies;
-    BatchColumn size; /* of the pair; the kernels do not read it */
     BatchColumn normal_x, normal_y;
     BatchColumn least_speed; /* minus the fastest that an overlap is pushed apart */
     /* Both points lie on one tangent, so one friction impulse serves. */
