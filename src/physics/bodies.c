@@ -30,7 +30,8 @@ void body_note_velocity(World *world, Slot slot) {
     }
 }
 
-void body_note_scenery(World *world, Slot slot) {
+/* For a body that is removed or changes its type. The broad phase notes those that appear. */
+static void leave_scenery(World *world, Slot slot) {
     if (world->bodies.items[slot].type == BODY_STATIC) {
         world->stale |= STALE_SEAMS;
     }
@@ -40,9 +41,8 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     Body *const body = &world->bodies.items[slot];
     Collider *const collider = &world->colliders.items[slot];
     const ShapeMeasures measures = shape_measure(&body->shape);
-    body_note_scenery(world, slot);
+    leave_scenery(world, slot);
     body->type = type;
-    body_note_scenery(world, slot);
     body->reach = measures.arm + measures.radius;
     body->mass = mass_of(&world->cold_data.items[slot], type, measures.extent);
     if (type == BODY_STATIC) {
@@ -155,7 +155,7 @@ static void compact_bodies(World *world, Slot *moved) {
 void world_remove_body(World *world, BodyIndex body) {
     ColdData *const cold = &world->cold_data.items[body + 1];
     sleep_wake_around(world, body + 1);
-    body_note_scenery(world, body + 1);
+    leave_scenery(world, body + 1);
     world->mortal_count -= cold->life > 0;
     world->removed_count++;
     cold->removed = true;

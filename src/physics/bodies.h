@@ -8,8 +8,6 @@
 void body_take_type(World *world, Slot slot, BodyType type);
 /* Wakes or parks a kinematic body, as its velocity requires. */
 void body_note_velocity(World *world, Slot slot);
-/* For a body that is added, moved or removed: if it is static, the seams have changed. */
-void body_note_scenery(World *world, Slot slot);
 /* Ages the bodies that have a life, and removes those whose life is over. */
 void bodies_age(World *world, double dt);
 

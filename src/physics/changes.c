@@ -8,7 +8,6 @@ void world_teleport(World *world, BodyIndex body, Vec2 to) {
     Body *const moved = &world->bodies.items[slot];
     moved->pose.pos = to;
     moved->prev = moved->pose;
-    body_note_scenery(world, slot);
     world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
     world->stale |= STALE_BODIES;
     world->prev_settled = false;

@@ -74,7 +74,6 @@ void world_configure(World *world, const WorldDef *def) {
     }
     if (!same_walls(&world->def, def)) {
         pairs_forget_sides(world);
-        world->stale |= STALE_SEAMS;
     }
     const int revision = world->def.revision;
     world->def = *def;

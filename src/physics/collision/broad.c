@@ -218,6 +218,7 @@ void broad_add_resting(World *world) {
         const Collider *const collider = &world->colliders.items[slot];
         if (collider->needs_bounds && !collider->awake) {
             update_bounds(world, slot, box_padded(core_box(world, slot), collider->radius));
+            world->stale |= world->bodies.items[slot].type == BODY_STATIC ? STALE_SEAMS : 0;
         }
     }
     const size_t count = moved->count;
