@@ -41,7 +41,7 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
                                                .is_builtin = origin_names_builtin(argument),
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
-    ARRAY_PUSH(catalog->listings, (Listing){argument, "", GIVEN});
+    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", false, GIVEN});
     catalog->given_count++;
 }
 
@@ -50,17 +50,17 @@ static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
     const int lesson = scene ? scene->lesson : 0;
-    Text about = {0};
-    if (lesson > 0) {
-        text_format(&about, "%2d. ", lesson);
-    }
-    text_add(&about, scene ? scene->about : "");
-    const RankedListing ranked = {
-        {builtin->name, arena_string(&catalog->arena, text_string(&about), about.length),
+    const char *const about = scene ? scene->about : "";
+    const char *const title = scene ? scene->title : "";
+    RankedListing ranked = {
+        {builtin->name, arena_string(&catalog->arena, about, strlen(about)),
+         arena_string(&catalog->arena, title, strlen(title)), "", lesson > 0,
          lesson > 0 ? LESSONS : GALLERY},
         lesson > 0 ? lesson : INT_MAX - (strcmp(builtin->name, OPENING_SCENE) == 0),
     };
-    text_free(&about);
+    if (lesson > 0) {
+        snprintf(ranked.listing.number, sizeof ranked.listing.number, "%2d", lesson % 10000);
+    }
     diagnostics_free(&diagnostics);
     scene_destroy(scene);
     return ranked;

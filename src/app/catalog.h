@@ -5,7 +5,9 @@
 #include "options.h"
 #include "ticklab/ui/ui.h"
 
-#define OPENING_SCENE "bounce"
+/* Without a scene: what a terminal opens, and what a headless run takes. */
+#define OPENING_SCENE "welcome"
+#define HEADLESS_SCENE "bounce"
 
 typedef struct {
     const char *name; /* as typed, or a built-in scene's */

@@ -119,7 +119,7 @@ static void print_screen(Headless *headless) {
     Canvas canvas = {0};
     ui_draw(headless->ui, &(Display){.clock = sim->now, .unicode = true}, &canvas);
     canvas_to_text(&canvas, &headless->run.app->report.out);
-    free(canvas.cells);
+    canvas_free(&canvas);
 }
 
 static void rescue(void *context) {
@@ -162,7 +162,7 @@ void headless_main(App *app) {
     if (options->scenes.count == 0 && options->tour) {
         catalog_add_builtins(catalog);
     } else if (options->scenes.count == 0) {
-        catalog_add_given(catalog, OPENING_SCENE);
+        catalog_add_given(catalog, HEADLESS_SCENE);
         catalog->origins.items[0].is_builtin = true;
     }
     for (size_t i = 0; i < catalog->origins.count && signals_ending() == 0; i++) {

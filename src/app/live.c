@@ -99,6 +99,8 @@ static bool present(Live *live, RealTime now) {
         .clock = live->last_pass - live->epoch,
         .is_live = true,
         .unicode = terminal_traits(live->terminal).unicode,
+        .depth = terminal_traits(live->terminal).depth,
+        .low_bandwidth = link.low_bandwidth,
         .presented_rate = live->schedule.draw_rate,
         .round_trip = link.round_trip,
         .keep_instruments = !with_instruments,
@@ -207,6 +209,7 @@ static Terminal *open_terminal(App *app) {
         &(TerminalOptions){
             .clock = clock_now,
             .color = !options->no_color,
+            .background = options->background,
             .stdout_taken = options_take_stdout(options),
             .kiosk = options->kiosk,
             .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
@@ -217,8 +220,9 @@ static Terminal *open_terminal(App *app) {
 
 static void greet(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);
-    if (live->app->options.braille && !traits.unicode) {
-        ui_say(live->ui, "%s%sDrawn in ASCII: braille needs a UTF-8 locale, such as LANG=C.UTF-8.",
+    if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
+        ui_say(live->ui,
+               "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
                traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
     } else if (traits.notice) {
         ui_say(live->ui, "%s", traits.notice);
@@ -236,7 +240,7 @@ static void watch_until_the_end(Live *live, int first) {
         run_one_pass(live);
     }
     ui_destroy(live->ui);
-    free(live->canvas.cells);
+    canvas_free(&live->canvas);
 }
 
 /* No key of a kiosk reads a file, so its own scenes are read, and checked, before it opens. */

@@ -3,7 +3,10 @@
 
 #include "options.h"
 
-static const Word GLYPHS[] = {{"ascii", 0}, {"braille", 1}, {0}};
+static const Word GLYPHS[] = {
+    {"ascii", GLYPHS_ASCII}, {"blocks", GLYPHS_BLOCKS}, {"braille", GLYPHS_BRAILLE}, {0}};
+static const Word BACKGROUNDS[] = {
+    {"auto", BACKGROUND_UNKNOWN}, {"dark", BACKGROUND_DARK}, {"light", BACKGROUND_LIGHT}, {0}};
 static const Word SHELLS[] = {{"bash", 1}, {0}};
 
 static bool refuse(const Field *field, const char *wanted) {
@@ -47,9 +50,12 @@ static const Option OPTIONS[] = {
     {OPTION("paused", NULL, paused, NULL, "start paused")},
     {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
      .repeats = true},
-    {OPTION("glyphs", "ascii|braille", braille, field_choice,
+    {OPTION("glyphs", "ascii|blocks|braille", glyphs, field_choice,
             "what the picture is made of (ascii)"),
      .key.words = GLYPHS},
+    {OPTION("background", "dark|light|auto", background, field_choice,
+            "the terminal's, for the colours (auto)"),
+     .key.words = BACKGROUNDS},
     {OPTION("no-color", NULL, no_color, NULL, "use no colour")},
     {OPTION("max-fps", "N|off", max_fps, field_max_fps, "most frames drawn a second (120)"),
      .key.range = RANGE_ANY},

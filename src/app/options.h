@@ -2,8 +2,8 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
-#include "ticklab/measure/row.h"
 #include "ticklab/scene/key.h"
+#include "ticklab/view/view.h"
 
 typedef ARRAY_OF(const char *) Strings;
 
@@ -25,7 +25,9 @@ typedef struct {
     double max_fps;    /* HUGE_VAL for `off` */
     RealTime idle;     /* END_OF_TIME for `off` */
     bool headless, json, tap, paused, no_color, kiosk, tour, allow_physics_change;
-    int braille, completion; /* 0 or 1 */
+    Glyphs glyphs;
+    Background background;
+    int completion; /* 0 or 1 */
     bool help, version, list;
     const char *print;
 } Options;

@@ -75,7 +75,9 @@ Ui *app_create_ui(const App *app, int tour_count) {
         .listings = app->catalog.listings.items,
         .listing_count = (int)app->catalog.listings.count,
         .tour_count = tour_count,
-        .braille = app->options.braille,
+        .opening =
+            app->catalog.given_count == 0 ? catalog_find_builtin(&app->catalog, OPENING_SCENE) : -1,
+        .glyphs = app->options.glyphs,
         .kiosk = app->options.kiosk,
         .max_built = app->options.kiosk ? KIOSK_MAX_BODIES : MAX_BODIES,
     });

@@ -72,7 +72,9 @@ void usage_write_list(Text *out, const Catalog *catalog) {
         if (i == 0 || listings[i].section != listings[i - 1].section) {
             text_format(out, "%s%s:\n", i > 0 ? "\n" : "", listings[i].section);
         }
-        text_format(out, "  %-*s %s\n", LIST_NAME_COLS, listings[i].name, listings[i].about);
+        text_format(out, "  %-*s %s%s%s\n", LIST_NAME_COLS, listings[i].name,
+                    listings[i].is_lesson ? listings[i].number : "",
+                    listings[i].is_lesson ? ". " : "", listings[i].about);
     }
 }
 

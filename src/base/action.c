@@ -57,7 +57,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
 
     [ACTION_FOCUS] = {"focus", {INPUT_KEY_TAB}, VIEW, 0, "keys to one lane, or all"},
     [ACTION_LAYOUT] = {"layout", {'v'}, VIEW, 0, "tile or overlay the lanes"},
-    [ACTION_GLYPHS] = {"glyphs", {'g'}, VIEW, 0, "ASCII or braille"},
+    [ACTION_GLYPHS] = {"glyphs", {'g'}, VIEW, 0, "ASCII, blocks or braille"},
     [ACTION_ZOOM_IN] = {"zoom-in", {'z'}, VIEW, 0, "zoom in"},
     [ACTION_ZOOM_OUT] = {"zoom-out", {'Z'}, VIEW, 0, "zoom out"},
     [ACTION_PAN_LEFT] = {"pan-left", {'A', INPUT_KEY_SHIFT_LEFT}, VIEW, 0, "pan left"},

@@ -42,6 +42,7 @@ void world_set_pinned(World *world, BodyIndex body, bool pinned) {
     if (pinned && world->grab.body == body) {
         world_release(world);
     }
+    world->bodies.items[slot].pinned = pinned;
     body_take_type(world, slot, type);
     world->stale |= STALE_JOINTS;
 }

@@ -8,8 +8,8 @@ void scene_destroy(Scene *scene) {
     }
     arena_free(&scene->arena);
     names_destroy(scene->names);
-    FREE_ALL(scene->bodies.items, scene->links.items, scene->emitters.items, scene->cues.items,
-             scene->checks.items, scene->notes.items, scene->steps.items, scene);
+    FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
+             scene->cues.items, scene->checks.items, scene->notes.items, scene->steps.items, scene);
 }
 
 static int compare_steps(const void *left, const void *right) {

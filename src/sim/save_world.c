@@ -71,6 +71,7 @@ void sim_write_world(FILE *out, const Lane *lane, double zoom) {
         scene.camera.follow = NO_BODY_REF;
     }
     scene.camera.zoom = zoom;
+    scene.decor = lane->scene->decor;
     describe_world(&scene, world);
     scene_write(out, &scene);
     FREE_ALL(scene.bodies.items, scene.links.items, scene.emitters.items);

@@ -59,6 +59,8 @@ static void accept_token(Channel *channel, const Token *token, RealTime now) {
     if (token->kind == TOKEN_STATUS || token->kind == TOKEN_POSITION) {
         const Query query = token->kind == TOKEN_STATUS ? QUERY_STATUS : QUERY_POSITION;
         pacer_answered(&channel->pacer, query, now);
+    } else if (token->kind == TOKEN_DARK || token->kind == TOKEN_LIGHT) {
+        channel->background = token->kind == TOKEN_DARK ? BACKGROUND_DARK : BACKGROUND_LIGHT;
     } else {
         pacer_touched(&channel->pacer);
         channel->tokens[channel->token_count++] = *token;

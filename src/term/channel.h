@@ -5,6 +5,7 @@
 
 #include "decoder.h"
 #include "multiplexer.h"
+#include "ticklab/base/palette.h"
 
 enum { CHANNEL_TOKENS = 1024 };
 
@@ -13,6 +14,7 @@ typedef struct {
     RealTime (*clock)(void);
     Wrapping wrapping;
     bool hung_up;
+    Background background; /* as the terminal has answered */
 
     Pacer pacer;
     Text out; /* add to it, then call channel_flush */

@@ -2,6 +2,8 @@
 
 #include "ticklab/base/memory.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A key's bytes come closer together than this, and a person's keys do not. */
@@ -210,6 +212,7 @@ static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *tok
         memset(decoder->parameters, 0, sizeof decoder->parameters);
         return enter(decoder, DECODER_SEQUENCE);
     }
+    late = late && (byte != ']' || decoder->has_had_status);
     if (!late && byte != '\0' && strchr("]PX^_()", byte)) {
         /* A string, or a character set's name. */
         return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_STRING);
@@ -222,6 +225,33 @@ static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *tok
     decoder->state = DECODER_GROUND;
     give_key(token, INPUT_KEY_ESCAPE);
     return AGAIN_WITH_TOKEN;
+}
+
+/* As in 11;rgb:ffff/ffff/dddd. Each part has up to four digits, and its first is enough here. */
+static bool read_background(const char *text, Token *token) {
+    char red[2];
+    char green[2];
+    char blue[2];
+    if (sscanf(text, "11;%*[rgba]:%1[0-9a-fA-F]%*[^/]/%1[0-9a-fA-F]%*[^/]/%1[0-9a-fA-F]", red,
+               green, blue) != 3) {
+        return false;
+    }
+    const long luma =
+        2 * strtol(red, NULL, 16) + 7 * strtol(green, NULL, 16) + strtol(blue, NULL, 16);
+    give(token, luma >= 10 * 0x8 ? TOKEN_LIGHT : TOKEN_DARK);
+    return true;
+}
+
+/* A string's usual end is ESC \, which then reads as an unknown sequence of its own. */
+static Outcome read_string(Decoder *decoder, uint8_t byte, Token *token) {
+    if (byte != ESC && byte != '\a') {
+        decoder->string[decoder->count] = (char)byte;
+        decoder->count += decoder->count + 1 < (int)sizeof decoder->string;
+        return TAKEN;
+    }
+    decoder->string[decoder->count] = '\0';
+    decoder->state = DECODER_GROUND;
+    return read_background(decoder->string, token) ? AGAIN_WITH_TOKEN : AGAIN;
 }
 
 static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {
@@ -261,16 +291,12 @@ static Outcome read_byte(Decoder *decoder, uint8_t byte, bool late, Token *token
         return read_sequence(decoder, byte, token);
     case DECODER_LEGACY_MOUSE:
         return read_legacy_mouse(decoder, byte, token);
-    case DECODER_LAST_BYTE:
     case DECODER_STRING:
+        return read_string(decoder, byte, token);
+    case DECODER_LAST_BYTE:
         break;
     }
-    /* A string's usual end is ESC \, which then reads as an unknown sequence of its own. */
-    if (byte == ESC) {
-        return abandon(decoder);
-    }
-    return decoder->state == DECODER_STRING && byte != '\a' ? TAKEN
-                                                            : enter(decoder, DECODER_GROUND);
+    return byte == ESC ? abandon(decoder) : enter(decoder, DECODER_GROUND);
 }
 
 static bool is_pasted(Decoder *decoder, const Token *token, RealTime now) {
@@ -292,6 +318,7 @@ bool decoder_next(Decoder *decoder, ByteRange *bytes, RealTime now, Token *token
         }
         if ((outcome == TAKEN_WITH_TOKEN || outcome == AGAIN_WITH_TOKEN) &&
             !is_pasted(decoder, token, now)) {
+            decoder->has_had_status |= token->kind == TOKEN_STATUS;
             return true;
         }
     }

@@ -11,8 +11,10 @@ typedef enum {
     TOKEN_EVENT,
     TOKEN_STATUS,   /* the answer to ESC [ 5 n */
     TOKEN_POSITION, /* the answer to ESC [ 6 n */
-    TOKEN_SUSPEND,  /* Ctrl-Z */
-    TOKEN_REDRAW,   /* Ctrl-L */
+    TOKEN_DARK,     /* these two answer the question for the background colour */
+    TOKEN_LIGHT,
+    TOKEN_SUSPEND, /* Ctrl-Z */
+    TOKEN_REDRAW,  /* Ctrl-L */
 } TokenKind;
 
 typedef struct {
@@ -41,10 +43,12 @@ typedef struct {
     uint8_t marker;     /* a private sequence's first byte, such as '<' */
     bool foreign;       /* the sequence has parts that none of ours has */
     int parameters[DECODER_PARAMETERS];
-    int count; /* of the parameters begun, or of the bytes in `character` */
+    int count; /* of the parameters begun, or of the bytes in `character` or `string` */
     char character[UTF8_MAX + 1];
+    char string[32];
 
-    MouseButton held; /* a legacy release does not name its button */
+    MouseButton held;    /* a legacy release does not name its button */
+    bool has_had_status; /* until then, the background's colour may still be on its way */
     bool pasting;
     RealTime pasted_at;
 } Decoder;

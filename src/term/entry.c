@@ -12,6 +12,7 @@
 #define REPORTS_ON "\033[?1000h\033[?1002h\033[?1006h\033[?2004h"
 #define REPORTS_OFF "\033[?2004l\033[?1006l\033[?1002l\033[?1000l"
 #define WHOLE_REGION "\033[r"
+#define ASK_BACKGROUND "\033]11;?\033\\"
 
 /* Terminals that are too new for a server's database all imitate xterm. */
 static const char *const STAND_INS[] = {"xterm-256color", "xterm", "vt100"};
@@ -79,6 +80,10 @@ void entry_describe(RendererTraits *traits) {
     add_capability(&traits->enter, exit_attribute_mode);
     add_capability(&traits->enter, cursor_invisible);
     add_capability(&traits->enter, reports ? REPORTS_ON : NULL);
+    /* screen would keep the question, and put it again whenever its window comes back. */
+    const bool may_ask =
+        reports && traits->depth == DEPTH_SHADES && strncmp(termname(), "screen", 6) != 0;
+    add_capability(&traits->enter, may_ask ? ASK_BACKGROUND : NULL);
 
     add_capability(&traits->leave, exit_attribute_mode);
     add_capability(&traits->leave, reports ? REPORTS_OFF : NULL);

@@ -4,6 +4,7 @@
 
 #include "renderer.h"
 
+#include "colors.h"
 #include "ticklab/base/memory.h"
 
 #include <errno.h>
@@ -21,29 +22,9 @@ struct Renderer {
     SCREEN *curses;
     FILE *spool; /* what curses takes for the terminal */
     RendererTraits traits;
-    chtype looks[COLOR_COUNT];
+    Colors colors;
     Canvas shown;
     bool stale; /* the terminal may show anything */
-};
-
-typedef struct {
-    short of_256, of_8;
-    bool bold_of_8;
-} Shade;
-
-enum { DEFAULT_SHADE = -1 };
-
-/* Each of the 256-colour shades has a contrast of 3.3 or more against both black and white. Of the
- * eight, blue is too dark on black unless it is bold. */
-static const Shade SHADES[COLOR_COUNT] = {
-    [COLOR_HUE_RED] = {196, COLOR_RED, false},
-    [COLOR_HUE_ORANGE] = {166, COLOR_YELLOW, false},
-    [COLOR_HUE_YELLOW] = {136, COLOR_YELLOW, false},
-    [COLOR_HUE_GREEN] = {28, COLOR_GREEN, false},
-    [COLOR_HUE_CYAN] = {30, COLOR_CYAN, false},
-    [COLOR_HUE_BLUE] = {33, COLOR_BLUE, true},
-    [COLOR_HUE_MAGENTA] = {164, COLOR_MAGENTA, false},
-    [COLOR_HUE_GREY] = {244, DEFAULT_SHADE, false},
 };
 
 static const Cell BLANK = {.glyph = ' '};
@@ -69,23 +50,6 @@ static void empty_spool(Renderer *renderer, Text *out) {
         text_add_bytes(out, block, got > 0 ? (size_t)got : 0);
     }
     lseek(fd, 0, SEEK_SET);
-}
-
-/* The background stays the user's own, which is also the cheapest to send. */
-static void choose_looks(Renderer *renderer) {
-    if (!has_colors() || start_color() == ERR || COLORS < 8 || use_default_colors() == ERR) {
-        return;
-    }
-    for (int color = COLOR_PLAIN + 1; color < COLOR_COUNT; color++) {
-        const Shade *const shade = &SHADES[color];
-        const bool rich = COLORS == 256;
-        const int number = rich ? shade->of_256 : shade->of_8;
-        if (number != DEFAULT_SHADE &&
-            init_pair((short)color, (short)number, DEFAULT_SHADE) == OK) {
-            renderer->looks[color] =
-                (chtype)COLOR_PAIR(color) | (!rich && shade->bold_of_8 ? A_BOLD : 0);
-        }
-    }
 }
 
 static bool start_curses(Renderer *renderer, Diagnostics *diagnostics) {
@@ -115,10 +79,9 @@ Renderer *renderer_open(bool color, Diagnostics *diagnostics) {
         renderer_close(renderer);
         return NULL;
     }
+    colors_start(&renderer->colors, color);
+    renderer->traits.depth = renderer->colors.depth;
     entry_describe(&renderer->traits);
-    if (color) {
-        choose_looks(renderer);
-    }
     typeahead(-1);
     leaveok(stdscr, TRUE);
     idcok(stdscr, FALSE);
@@ -147,18 +110,22 @@ const RendererTraits *renderer_traits(const Renderer *renderer) {
     return &renderer->traits;
 }
 
-void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped) {
-    const size_t count = (size_t)cols * (size_t)rows;
-    renderer->shown =
-        (Canvas){memory_resize(renderer->shown.cells, count, sizeof(Cell)), cols, rows};
-    for (size_t i = 0; i < count; i++) {
+static void forget_screen(Renderer *renderer) {
+    for (size_t i = 0; i < (size_t)renderer->shown.cols * (size_t)renderer->shown.rows; i++) {
         renderer->shown.cells[i] = BLANK;
     }
-    /* A spare column keeps curses from counting on a wrap that will not happen. */
-    resize_term(rows, cropped ? cols + 1 : cols);
     erase();
     clearok(curscr, TRUE);
     renderer->stale = true;
+}
+
+void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped) {
+    const size_t count = (size_t)cols * (size_t)rows;
+    renderer->shown = (Canvas){memory_resize(renderer->shown.cells, count, sizeof(Cell)), cols,
+                               rows, false, NULL};
+    /* A spare column keeps curses from counting on a wrap that will not happen. */
+    resize_term(rows, cropped ? cols + 1 : cols);
+    forget_screen(renderer);
 }
 
 /* The cell as this terminal can show it. */
@@ -185,26 +152,28 @@ static Cell plainly(Cell cell) {
 }
 
 static bool is_blank(Cell cell) {
-    return cell.glyph == ' ' && !(cell.style & STYLE_REVERSE);
+    return cell.glyph == ' ' && !(cell.style & STYLE_REVERSE) && cell.back == COLOR_PLAIN;
 }
 
 static bool same_cell(Cell a, Cell b) {
-    return a.glyph == b.glyph && a.color == b.color && a.style == b.style;
+    return a.glyph == b.glyph && a.color == b.color && a.style == b.style && a.back == b.back;
 }
 
-static chtype look_of(const Renderer *renderer, Cell cell) {
-    return renderer->looks[cell.color < COLOR_COUNT ? cell.color : COLOR_PLAIN] |
-           (cell.style & STYLE_BOLD ? A_BOLD : 0) | (cell.style & STYLE_REVERSE ? A_REVERSE : 0);
-}
-
-static void put_glyph(int row, int col, uint32_t glyph, chtype look) {
-    if (glyph > '~') {
-        const wchar_t text[] = {(wchar_t)glyph, 0};
+static void put_cell(Colors *colors, int row, int col, Cell cell) {
+    /* A space on that colour takes a third of the bytes, and no font leaves seams in it. */
+    if (cell.glyph == GLYPH_FULL_BLOCK) {
+        const bool can_be_behind =
+            colors->background != BACKGROUND_UNKNOWN && cell.color != COLOR_PLAIN;
+        cell = can_be_behind ? (Cell){' ', cell.color, 0, cell.color}
+                             : (Cell){' ', cell.color, STYLE_REVERSE, COLOR_PLAIN};
+    }
+    const bool bold = cell.style & STYLE_BOLD || colors_need_bold(colors, cell);
+    const attr_t style = (bold ? A_BOLD : 0) | (cell.style & STYLE_REVERSE ? A_REVERSE : 0);
+    if (cell.glyph != GLYPH_COVERED) {
         cchar_t wide;
-        setcchar(&wide, text, look & ~A_COLOR, (short)PAIR_NUMBER((int)(look & A_COLOR)), NULL);
+        setcchar(&wide, (const wchar_t[]){(wchar_t)cell.glyph, 0}, style, colors_pair(colors, cell),
+                 NULL);
         mvadd_wch(row, col, &wide);
-    } else if (glyph != GLYPH_COVERED) {
-        mvaddch(row, col, glyph | look);
     }
 }
 
@@ -214,7 +183,7 @@ static bool update_cell(Renderer *renderer, int row, int col, Cell cell) {
     if (same_cell(cell, *shown)) {
         return false;
     }
-    put_glyph(row, col, cell.glyph, look_of(renderer, cell));
+    put_cell(&renderer->colors, row, col, cell);
     *shown = cell;
     return true;
 }
@@ -237,7 +206,11 @@ static bool update_row(Renderer *renderer, const Canvas *canvas, int row, bool p
     return changed;
 }
 
-void renderer_render(Renderer *renderer, const Canvas *canvas, bool plain, Text *out) {
+void renderer_render(Renderer *renderer, const Canvas *canvas, Background background, bool plain,
+                     Text *out) {
+    if (colors_choose(&renderer->colors, background, canvas->needs_shades && !plain)) {
+        forget_screen(renderer);
+    }
     bool changed = renderer->stale;
     for (int row = 0; row < renderer->shown.rows; row++) {
         changed = update_row(renderer, canvas, row, plain) || changed;

@@ -20,6 +20,7 @@ const RendererTraits *renderer_traits(const Renderer *renderer);
 void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped);
 /* Adds what turns the last frame into this one, which is nothing if they are alike. A `plain`
  * frame has neither colour nor bold. */
-void renderer_render(Renderer *renderer, const Canvas *canvas, bool plain, Text *out);
+void renderer_render(Renderer *renderer, const Canvas *canvas, Background background, bool plain,
+                     Text *out);
 
 #endif

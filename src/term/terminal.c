@@ -187,6 +187,7 @@ TerminalTraits terminal_traits(const Terminal *terminal) {
         .cols = terminal->size.cols,
         .rows = terminal->size.rows,
         .unicode = renderer->unicode,
+        .depth = renderer->depth,
         .notice = renderer->notice.length > 0 ? text_string(&renderer->notice) : NULL,
     };
 }
@@ -281,8 +282,10 @@ void terminal_present(Terminal *terminal, const Canvas *canvas) {
         return;
     }
     const size_t before = channel->out.length;
-    renderer_render(terminal->renderer, canvas, channel->pacer.bandwidth.low_bandwidth,
-                    &channel->out);
+    const Background given = terminal->options.background;
+    renderer_render(terminal->renderer, canvas,
+                    given != BACKGROUND_UNKNOWN ? given : channel->background,
+                    channel->pacer.bandwidth.low_bandwidth, &channel->out);
     const size_t bytes = channel->out.length - before;
     if (bytes > 0) {
         channel_flush(channel, pacer_sent(&channel->pacer, bytes, channel->clock()));

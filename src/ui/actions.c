@@ -24,11 +24,11 @@ static void change_layout(Ui *ui) {
     sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "lanes %s", names[*layout]);
 }
 
-static void toggle_glyphs(Ui *ui) {
+static void change_glyphs(Ui *ui) {
     if (ui->unicode) {
-        ui->view.braille = !ui->view.braille;
+        ui->view.glyphs = (ui->view.glyphs + 1) % GLYPHS_COUNT;
     } else {
-        ui_say(ui, "Braille needs a UTF-8 locale, such as LANG=C.UTF-8.");
+        ui_say(ui, "Blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.");
     }
 }
 
@@ -70,7 +70,7 @@ static bool act_on_program(Ui *ui, Action action) {
         change_layout(ui);
         return true;
     case ACTION_GLYPHS:
-        toggle_glyphs(ui);
+        change_glyphs(ui);
         return true;
     default:
         return false;

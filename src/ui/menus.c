@@ -6,12 +6,15 @@ enum { PAGE_STEP = 10 };
 static void list_scenes(Ui *ui) {
     const Listing *const listings = ui->options.listings;
     ui->menu.menu.title = "Lessons and scenes";
-    ui->menu.menu.footer = "Up and Down choose, Enter opens, Esc closes";
+    ui->menu.menu.footer = "The arrows choose, Enter or a click opens, Esc closes";
     for (int i = 0; i < ui->options.listing_count; i++) {
         if (i == 0 || listings[i].section != listings[i - 1].section) {
-            menus_add(ui, (MenuItem){listings[i].section, NULL, ""}, -1);
+            menus_add(ui, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
         }
-        menus_add(ui, (MenuItem){listings[i].name, listings[i].about, ""}, i);
+        menus_add(
+            ui,
+            (MenuItem){listings[i].name, listings[i].about, listings[i].number, listings[i].title},
+            i);
     }
 }
 
@@ -57,6 +60,9 @@ void menus_open(Ui *ui, MenuKind kind) {
     menus_refresh(ui);
     state->menu.current = -1;
     move_choice(&state->menu, 1);
+    for (int i = 0; i < state->menu.count && kind == MENU_SCENES; i++) {
+        state->menu.current = state->meanings.items[i] == ui->listing ? i : state->menu.current;
+    }
 }
 
 static void choose(Ui *ui) {
@@ -76,6 +82,9 @@ static bool handle_key(Ui *ui, uint32_t key) {
         step_choice(menu, -1);
     } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);
+    } else if (key == INPUT_KEY_LEFT || key == INPUT_KEY_RIGHT) {
+        menu->current =
+            view_menu_item_beside(menu, ui->cols, ui->rows, key == INPUT_KEY_LEFT ? -1 : 1);
     } else if (key == INPUT_KEY_PAGE_UP || key == INPUT_KEY_PAGE_DOWN) {
         move_choice(menu, key == INPUT_KEY_PAGE_UP ? -PAGE_STEP : PAGE_STEP);
     } else if (key == INPUT_KEY_HOME || key == INPUT_KEY_END) {
@@ -100,7 +109,7 @@ bool menus_handle(Ui *ui, const InputEvent *event) {
     if (event->kind == INPUT_WHEEL_UP || event->kind == INPUT_WHEEL_DOWN) {
         move_choice(menu, event->kind == INPUT_WHEEL_UP ? -1 : 1);
     } else if (event->kind == INPUT_MOUSE_PRESS) {
-        const int item = view_menu_item_at(menu, ui->rows, event->row);
+        const int item = view_menu_item_at(menu, ui->cols, ui->rows, event->col, event->row);
         if (item < 0) {
             ui->menu.kind = MENU_NONE;
         } else if (menu->items[item].detail) {

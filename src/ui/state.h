@@ -44,7 +44,8 @@ typedef struct {
 
 typedef struct {
     bool running;
-    bool has_started_lesson;
+    size_t step; /* how far it has come in this scene */
+    int last_lesson, last_in_gallery;
     RealTime ends_at;
 } Tour;
 
@@ -63,6 +64,7 @@ struct Ui {
     int listing;
     View view;
     int cols, rows;
+    uint32_t spare_shown; /* the instruments that are on only because there is room */
     RealTime clock;
     Playback playback;
     size_t events_seen;
@@ -113,6 +115,8 @@ void actions_do(Ui *ui, Action action);
 /* tour.c */
 void tour_begin_scene(Ui *ui);
 void tour_update(Ui *ui);
+/* NULL if it has nothing to say. */
+const char *tour_caption(const Ui *ui);
 
 /* menus.c and switches.c */
 void menus_open(Ui *ui, MenuKind kind);

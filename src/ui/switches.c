@@ -65,18 +65,19 @@ void switches_list(Ui *ui) {
                               : focused_lane(ui)->label;
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int i = 0; i < FIRST_FAULT; i++) {
-        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, ui)}, i);
+        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, ui), NULL}, i);
     }
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        menus_add(
-            ui,
-            (MenuItem){fault_name(fault), fault_summary(fault), mark(FIRST_FAULT + (int)fault, ui)},
-            FIRST_FAULT + (int)fault);
+        menus_add(ui,
+                  (MenuItem){fault_name(fault), fault_summary(fault),
+                             mark(FIRST_FAULT + (int)fault, ui), NULL},
+                  FIRST_FAULT + (int)fault);
     }
     if (sim->lane_count == 1) {
-        menus_add(
-            ui, (MenuItem){"side by side", "start again, with the right loop beside these", "-->"},
-            SPLIT);
+        menus_add(ui,
+                  (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
+                             NULL},
+                  SPLIT);
     }
 }
 

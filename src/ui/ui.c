@@ -7,9 +7,9 @@ Ui *ui_create(const UiOptions *options) {
     Ui *const ui = memory_alloc(1, sizeof *ui);
     ui->options = *options;
     ui->stand_ins = memory_alloc(MAX_LANES, sizeof *ui->stand_ins);
-    ui->view.braille = options->braille;
+    ui->view.glyphs = options->glyphs;
     ui->unicode = true;
-    ui->tour.running = options->tour_count > 0;
+    ui->tour = (Tour){options->tour_count > 0, .last_lesson = -1, .last_in_gallery = -1};
     return ui;
 }
 
@@ -30,11 +30,21 @@ void ui_destroy(Ui *ui) {
     FREE_ALL(ui->menu.items.items, ui->menu.meanings.items, ui->stand_ins, ui);
 }
 
+/* Whatever has been switched by a key stays as it is. */
+static void use_spare_rows(Ui *ui) {
+    if (ui->sim && (ui->view.shown & ui->spare_shown) == ui->spare_shown) {
+        ui->view.shown &= ~ui->spare_shown;
+        ui->spare_shown = view_spare_instruments(&ui->view, ui->sim->lanes, ui->sim->lane_count,
+                                                 ui->cols, ui->rows);
+        ui->view.shown |= ui->spare_shown;
+    }
+}
+
 void ui_attach(Ui *ui, Sim *sim, int listing) {
-    const bool braille = ui->view.braille;
+    const Glyphs glyphs = ui->view.glyphs;
     free_telemetry(&ui->view);
     ui->view = view_for(sim->scene);
-    ui->view.braille = braille;
+    ui->view.glyphs = glyphs;
     for (int i = 0; i < sim->lane_count && sim->options.observed; i++) {
         ui->view.telemetry[i] = memory_alloc(1, sizeof(Telemetry));
         telemetry_replot(ui->view.telemetry[i], ui->view.plot);
@@ -47,6 +57,8 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->gesture = (Gesture){0};
     ui->menu.kind = MENU_NONE;
     ui->prompt.kind = PROMPT_NONE;
+    ui->spare_shown = 0;
+    use_spare_rows(ui);
     ui_say_nothing(ui);
     control_follow_move(ui, ACTION_RESTART);
     tour_begin_scene(ui);
@@ -59,6 +71,7 @@ View *ui_view(Ui *ui) {
 void ui_resize(Ui *ui, int cols, int rows) {
     ui->cols = cols;
     ui->rows = rows;
+    use_spare_rows(ui);
 }
 
 static void see_events(Ui *ui) {
@@ -99,6 +112,13 @@ static void handle_key(Ui *ui, uint32_t key) {
     }
 }
 
+static void click_key(Ui *ui, int col) {
+    const Action action = view_key_at(&ui->view, focused_lane(ui), ui->cols, col);
+    if (action != ACTION_NONE) {
+        ui_act(ui, action, ui->clock);
+    }
+}
+
 void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
     ui->clock = clock;
     ui->tour.running = false;
@@ -111,7 +131,9 @@ void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
     } else if (event->kind == INPUT_KEY) {
         handle_key(ui, event->key);
     } else if (ui->view.help_page > 0) {
-        ui->view.help_page = 0;
+        ui->view.help_page = event->kind == INPUT_MOUSE_PRESS ? 0 : ui->view.help_page;
+    } else if (event->kind == INPUT_MOUSE_PRESS && event->row == ui->rows - 1) {
+        click_key(ui, event->col);
     } else {
         cursor_handle_mouse(ui, event);
     }
@@ -150,6 +172,7 @@ void ui_draw(Ui *ui, const Display *display, Canvas *canvas) {
     view->menu = ui->menu.kind != MENU_NONE ? &ui->menu.menu : NULL;
     view->prompt = prompts_line(ui);
     view->message = ui->message.length > 0 ? text_string(&ui->message) : NULL;
+    view->caption = tour_caption(ui);
     view->badge = ui->tour.running ? " TOUR: a key takes over " : NULL;
     canvas_resize(canvas, ui->cols, ui->rows);
     view_draw(view, ui->sim, canvas);

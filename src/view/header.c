@@ -23,11 +23,9 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
     const Picture *const other = picture_of(screen, first);
     const Body *const bodies = world_bodies(lane->state.world);
     const int32_t count = world_body_count(lane->state.world);
-    /* Where the lanes hold different bodies, each search is slow, so a sample must do. */
-    const int32_t stride = count == world_body_count(first->state.world) ? 1 : 1 + count / 64;
     const Vec2 between_cameras = vec_sub(own->camera, other->camera);
     double farthest = 0;
-    for (BodyIndex i = 0; i < count; i += stride) {
+    for (BodyIndex i = 0; i < count; i++) {
         const Body *const twin = lane_find_body(first, (BodyRef){bodies[i].name, i});
         if (twin) {
             farthest =
@@ -44,7 +42,7 @@ void header_draw(const Screen *screen, const Lane *lane) {
         return;
     }
     const bool focused = screen->view->focus == lane->index;
-    const Ink label = {ink_for_lane(lane->index).color, STYLE_BOLD | STYLE_REVERSE};
+    const Ink label = ink_reversed(ink_for_lane(lane->index));
     Pen pen = pen_at(screen->canvas, rect, 0);
     char text[80];
     if (lane->index > 0) {
@@ -70,5 +68,5 @@ void header_draw(const Screen *screen, const Lane *lane) {
                  rates.speed);
         pen_write_right(&pen, INK_FAINT, text);
     }
-    pen_fill_to(&pen, INK_FAINT, focused ? '=' : '-', pen.end);
+    pen_fill_to(&pen, INK_RULE, focused ? '=' : level_rule(screen), pen.end);
 }

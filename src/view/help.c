@@ -3,6 +3,14 @@
 
 enum { HELP_COLUMN_COLS = 39, KEY_COLS = 10 };
 
+static const char *const MOUSE[][2] = {
+    {"drag", "grab a body, and throw it"},
+    {"click", "a body's numbers; use a tool"},
+    {"", "any key in the bottom line"},
+    {"wheel", "zoom"},
+    {"right", "drag to pan"},
+};
+
 typedef struct {
     int column, row;
 } FlowPosition;
@@ -37,19 +45,33 @@ static Pen next_line(Canvas *canvas, Rect body, int page, FlowPosition *spot) {
     return pen_at(spot->column / per_page + 1 == page ? canvas : NULL, column, spot->row++);
 }
 
+/* A group that does not fit starts the next column. */
+static void begin_group(Canvas *canvas, Rect body, int page, FlowPosition *spot, const char *title,
+                        int rows) {
+    const int spare = body.rows - spot->row - rows;
+    if (spot->row > 0) {
+        spot->row += spare < 0 ? body.rows : spare > 0;
+    }
+    Pen heading = next_line(canvas, body, page, spot);
+    pen_format(&heading, INK_STRONG, " %s", title);
+}
+
 /* Draws one page, and returns how many there are. With no canvas it only counts. */
 static int flow(Canvas *canvas, Rect body, int page) {
     FlowPosition spot = {0, 0};
     for (ActionGroup group = 0; group < ACTION_GROUP_COUNT; group++) {
-        const int spare = body.rows - spot.row - group_rows(group);
-        if (spot.row > 0) {
-            spot.row += spare < 0 ? body.rows : spare > 0;
-        }
-        Pen heading = next_line(canvas, body, page, &spot);
-        pen_format(&heading, INK_STRONG, " %s", action_group_title(group));
+        begin_group(canvas, body, page, &spot, action_group_title(group), group_rows(group));
         for (Action action = 0; action < ACTION_COUNT; action++) {
             if (action_info(action)->group == group) {
                 write_action(next_line(canvas, body, page, &spot), action_info(action));
+            }
+        }
+        if (group == ACTION_GROUP_LOOP) {
+            begin_group(canvas, body, page, &spot, "The mouse", 1 + COUNT_OF(MOUSE));
+            for (size_t i = 0; i < COUNT_OF(MOUSE); i++) {
+                Pen pen = next_line(canvas, body, page, &spot);
+                pen_format(&pen, INK_KEY, "  %-*s", KEY_COLS - 2, MOUSE[i][0]);
+                pen_write(&pen, INK_PLAIN, MOUSE[i][1]);
             }
         }
     }
@@ -75,9 +97,8 @@ void help_draw(const Screen *screen) {
     canvas_fill(canvas, all, ' ', INK_PLAIN);
     flow(canvas, body_of(all.cols, all.rows), page);
     Pen pen = pen_at(canvas, all, 0);
-    pen_format(&pen, INK_BAR, " Keys, page %d of %d", page, pages);
-    pen_write_right(&pen, INK_BAR, "the manual: man ticklab ");
-    pen_fill_to(&pen, INK_BAR, ' ', pen.end);
+    pen_format(&pen, INK_HEADING, " Keys and mouse, page %d of %d ", page, pages);
+    pen_write_right(&pen, INK_FAINT, "the manual: man ticklab ");
     pen = pen_at(canvas, all, all.rows - 1);
     pen_write(&pen, INK_NOTICE, page < pages ? " ? shows more." : "");
     pen_write(&pen, INK_NOTICE, " Esc closes this; other keys close it and act.");

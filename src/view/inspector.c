@@ -1,17 +1,22 @@
 /* The selected body's numbers and the world's totals, in a corner of the picture. */
 #include "parts.h"
 
-enum { INSPECTOR_COLS = 30, BODY_ROWS = 5, TOTAL_ROWS = 2 };
+enum { INSPECTOR_COLS = 32, BODY_ROWS = 5, TOTAL_ROWS = 3 };
 
 static void write_pair(Pen pen, const char *label, Vec2 pair, const char *unit) {
-    pen_format(&pen, INK_FAINT, "|%-7s", label);
+    pen_format(&pen, INK_FAINT, " %-8s", label);
     pen_format(&pen, INK_PLAIN, "%8s%8s %s", number_rounded(pair.x, 2).text,
                number_rounded(pair.y, 2).text, unit);
 }
 
 static void write_value(Pen pen, const char *label, double value, const char *unit) {
-    pen_format(&pen, INK_FAINT, "|%-7s", label);
+    pen_format(&pen, INK_FAINT, " %-8s", label);
     pen_format(&pen, INK_PLAIN, "%16s %s", number_rounded(value, 2).text, unit);
+}
+
+static void write_heading(Pen pen, const char *name, const char *state) {
+    pen_format(&pen, INK_HEADING, " %s%s", name, state);
+    pen_fill_to(&pen, INK_HEADING, ' ', pen.end);
 }
 
 static const char *state_of(const Body *body) {
@@ -35,12 +40,10 @@ void inspector_draw(const Screen *screen, const Lane *lane) {
 
     Canvas *const canvas = screen->canvas;
     canvas_fill(canvas, rect, ' ', INK_PLAIN);
-    Pen title = pen_at(canvas, rect, 0);
-    pen_format(&title, INK_BAR, " %s%s",
-               body ? names_text(screen->sim->scene->names, body->name).text
-                    : "no body is selected",
-               body ? state_of(body) : "");
-    pen_fill_to(&title, INK_BAR, ' ', title.end);
+    write_heading(pen_at(canvas, rect, 0),
+                  body ? names_text(screen->sim->scene->names, body->name).text
+                       : "no body is selected",
+                  body ? state_of(body) : "");
     if (body) {
         write_pair(pen_at(canvas, rect, 1), "pos", body->pose.pos, "m");
         write_pair(pen_at(canvas, rect, 2), "vel", body->vel, "m/s");
@@ -48,7 +51,9 @@ void inspector_draw(const Screen *screen, const Lane *lane) {
         write_value(pen_at(canvas, rect, 4), "spin", body->spin, "deg/s");
         write_value(pen_at(canvas, rect, 5), "mass", body->mass, "kg");
     }
-    write_value(pen_at(canvas, rect, totals), "energy", world_energy(lane->state.world).total, "J");
-    write_pair(pen_at(canvas, rect, totals + 1), "sum m v",
+    write_heading(pen_at(canvas, rect, totals), "the whole world", "");
+    write_value(pen_at(canvas, rect, totals + 1), "energy", world_energy(lane->state.world).total,
+                "J");
+    write_pair(pen_at(canvas, rect, totals + 2), "momentum",
                world_momentum(lane->state.world).linear, "N s");
 }

@@ -2,65 +2,128 @@
 #include "parts.h"
 
 typedef struct {
-    const char *key, *label;
-    bool lit; /* it has been switched away from the usual */
+    Action action;
+    const char *label;
+    const char *lit; /* the label once it has been switched away from the usual, or NULL */
 } Hint;
 
-static const Hint SPEED = {"+/-", "speed", false};
-static const Hint LIST = {"l", "list", false};
-static const Hint FAULTS = {"m", "faults", false};
-static const Hint HITCH = {"h", "hitch", false};
-static const Hint RATE = {"[ ]", "hz", false};
-static const Hint TOOLS = {"t", "tools", false};
-static const Hint RESTART = {"r", "restart", false};
-static const Hint NEXT = {"n", "next", false};
-static const Hint BACK = {"b", "back", false};
-static const Hint FRAME = {"f", "frame", false};
+enum { MOST_HINTS = 14 };
 
-static int hint_width(const Hint *hint) {
-    return text_width(hint->key) + text_width(hint->label) + 3;
+/* A hint that is shown, from its first column up to `end`. */
+typedef struct {
+    Hint hint;
+    int col, end;
+} Button;
+
+typedef struct {
+    Button items[MOST_HINTS];
+    int count;
+} Buttons;
+
+/* The two keys for the speed share a hint. */
+static KeyName keys_of(Action action) {
+    KeyName name = key_name(action_info(action)->keys[0]);
+    if (action == ACTION_FASTER) {
+        name.text[1] = '/';
+        name.text[2] = key_name(action_info(ACTION_SLOWER)->keys[0]).text[0];
+    }
+    return name;
 }
 
-static void write_hint(Pen *pen, const Hint *hint) {
-    pen_format(pen, INK_KEY, " %s ", hint->key);
-    pen_write(pen, hint->lit ? (Ink){COLOR_HUE_ORANGE, STYLE_REVERSE} : INK_PLAIN, hint->label);
-    pen_put(pen, INK_PLAIN, ' ');
+static const char *label_of(const Hint *hint) {
+    return hint->lit ? hint->lit : hint->label;
+}
+
+static int width_of(const Hint *hint) {
+    return text_width(keys_of(hint->action).text) + text_width(label_of(hint)) + 3;
+}
+
+static void add_button(Buttons *buttons, const Hint *hint) {
+    const int col = buttons->count > 0 ? buttons->items[buttons->count - 1].end : 0;
+    buttons->items[buttons->count++] = (Button){*hint, col, col + width_of(hint)};
 }
 
 /* The way to the rest, and the way out, are always there. The others go in as far as they fit. */
-static void write_hints(Pen pen, const Hint *hints, size_t count) {
-    static const Hint always[] = {{"?", "help", false}, {"q", "quit", false}};
-    const int reserved = hint_width(&always[0]) + hint_width(&always[1]) - 1;
-    for (size_t i = 0; i < count && hint_width(&hints[i]) <= pen_room(&pen) - reserved; i++) {
-        write_hint(&pen, &hints[i]);
+static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
+    static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
+    Buttons buttons = {.count = 0};
+    int room = cols + 1 - width_of(&always[0]) - width_of(&always[1]);
+    for (size_t i = 0; i < count && (room -= width_of(&hints[i])) >= 0; i++) {
+        add_button(&buttons, &hints[i]);
     }
-    write_hint(&pen, &always[0]);
-    write_hint(&pen, &always[1]);
+    add_button(&buttons, &always[0]);
+    add_button(&buttons, &always[1]);
+    return buttons;
 }
 
-static void write_main_keys(const Screen *screen, Pen pen, const Lane *lane) {
+static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
     const LoopDef *const def = &lane->loop.def;
-    const bool paused = lane->loop.paused || screen->view->held;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
-    const bool jerky = def->interp == INTERP_OFF;
-    const Hint pause = {"space", paused ? "play" : "pause", paused};
-    const Hint overload = {"o", lane->overloaded ? "OVERLOAD" : "overload", lane->overloaded};
-    const Hint cap = {"c", uncapped ? "NO CAP" : "cap", uncapped};
-    const Hint interp = {"i", jerky ? "NO INTERP" : "interp", jerky};
-    const Hint usual[] = {pause,  SPEED, overload, cap,   interp, LIST,
-                          FAULTS, HITCH, RATE,     TOOLS, RESTART};
-    const Hint lesson[] = {pause, RESTART,  NEXT, BACK,   SPEED, LIST,
-                           FRAME, overload, cap,  interp, FAULTS};
-    write_hints(pen, lane->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual));
+    const Hint pause = {ACTION_PAUSE, "pause", lane->loop.paused || view->held ? "play" : NULL};
+    const Hint overload = {ACTION_OVERLOAD, "overload", lane->overloaded ? "OVERLOAD" : NULL};
+    const Hint cap = {ACTION_CAP, "cap", uncapped ? "NO CAP" : NULL};
+    const Hint interp = {ACTION_INTERP, "interp", def->interp == INTERP_OFF ? "NO INTERP" : NULL};
+    const Hint speed = {ACTION_FASTER, "speed", NULL};
+    const Hint list = {ACTION_SCENES, "scenes", NULL};
+    const Hint tools = {ACTION_TOOL_NEXT, "tools", NULL};
+    const Hint faults = {ACTION_FAULTS, "faults", NULL};
+    const Hint restart = {ACTION_RESTART, "restart", NULL};
+    const Hint look = {ACTION_GLYPHS, "look", NULL};
+    const Hint next = {ACTION_NEXT, "next", NULL};
+    /* The cap matters only under overload, and then it comes before the rest. */
+    const bool cap_matters = lane->overloaded || uncapped;
+    const Hint usual[] = {pause,
+                          speed,
+                          overload,
+                          cap_matters ? cap : interp,
+                          cap_matters ? interp : list,
+                          cap_matters ? list : tools,
+                          look,
+                          next,
+                          faults,
+                          {ACTION_HITCH, "hitch", NULL},
+                          cap_matters ? tools : cap,
+                          restart};
+    const Hint lesson[] = {pause,
+                           restart,
+                           next,
+                           {ACTION_PREVIOUS, "back", NULL},
+                           speed,
+                           list,
+                           {ACTION_FRAME, "frame", NULL},
+                           overload,
+                           cap,
+                           interp,
+                           faults,
+                           look};
+    return buttons_that_fit(lane->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual), cols);
 }
 
 void keybar_draw(const Screen *screen) {
     Pen pen = pen_at(screen->canvas, screen->layout->keys, 0);
     if (screen->view->prompt) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
-    } else {
-        write_main_keys(screen, pen, focused_lane(screen));
+        return;
     }
+    const Buttons buttons = buttons_for(screen->view, focused_lane(screen), screen->canvas->cols);
+    for (int i = 0; i < buttons.count; i++) {
+        const Hint *const hint = &buttons.items[i].hint;
+        pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
+        pen_write(&pen, hint->lit ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
+        pen_put(&pen, INK_PLAIN, ' ');
+    }
+}
+
+Action view_key_at(const View *view, const Lane *lane, int cols, int col) {
+    const Buttons buttons = buttons_for(view, lane, cols);
+    for (int i = 0; i < buttons.count; i++) {
+        const Button *const button = &buttons.items[i];
+        if (col >= button->col && col < button->end) {
+            const bool is_on_minus = button->hint.action == ACTION_FASTER && col == button->col + 3;
+            return is_on_minus ? ACTION_SLOWER : button->hint.action;
+        }
+    }
+    return ACTION_NONE;
 }
 
 /* The list scrolls where the row is too short for it. */

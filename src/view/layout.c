@@ -1,3 +1,4 @@
+/* Scripts that use the cursor count on where this puts the world at 80x24. A test pins that. */
 #include "layout.h"
 
 #include "notes.h"
@@ -10,7 +11,11 @@ enum {
     LEAST_WORLD_ROWS = 3,
     ROOM_FOR_BIG_DIGITS = 17,
     WIDTH_OF_A_READOUT = 38,
+    TALL_SCREEN_ROWS = 36,
 };
+
+/* Instruments that nobody asked for may leave the world this share of its size. */
+#define LEAST_SHRUNK 0.8
 
 typedef struct {
     int across, down;
@@ -131,4 +136,14 @@ Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, i
 Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
                        int rows) {
     return layout_screen(view, lanes, count, cols, rows).panes[index].viewport;
+}
+
+uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, int cols,
+                                int rows) {
+    const uint32_t wanted = 1U << INSTRUMENT_TIMELINE | 1U << INSTRUMENT_ALPHA;
+    View with = *view;
+    with.shown |= wanted;
+    const double shrunk = view_viewport(&with, lanes, count, 0, cols, rows).scale /
+                          view_viewport(view, lanes, count, 0, cols, rows).scale;
+    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK ? wanted & ~view->shown : 0;
 }

@@ -2,7 +2,7 @@
 #ifndef VIEW_LAYOUT_H
 #define VIEW_LAYOUT_H
 
-#include "canvas.h"
+#include "paint/canvas.h"
 
 typedef struct {
     Rect header, readouts, timeline, alpha;

@@ -54,7 +54,7 @@ static void draw_runaway(const Screen *screen, const Lane *lane) {
     const Vec2 beyond = {at.x - edge.x, 2 * (edge.y - at.y)};
     if (vec_length(beyond) > body->reach * viewport->scale + 2) {
         const Brush brush = world_brush(
-            screen, lane, (Ink){world_body_ink(screen, lane, body).color, STYLE_REVERSE});
+            screen, lane, (Ink){(Tint)world_body_color(screen, lane, body), STYLE_REVERSE});
         brush_put(&brush, edge, arrow_along(beyond));
     }
 }

@@ -15,8 +15,8 @@ static void write_event(Pen *pen, const Sim *sim, const Event *event) {
 void log_draw(const Screen *screen) {
     const Rect rect = screen->layout->log;
     Pen heading = pen_at(screen->canvas, rect, 0);
-    pen_write(&heading, INK_FAINT, "-- events ");
-    pen_fill_to(&heading, INK_FAINT, '-', heading.end);
+    pen_write(&heading, INK_FAINT, " events ");
+    pen_fill_to(&heading, INK_RULE, level_rule(screen), heading.end);
     const Event *event = NULL;
     for (int age = 0; age < rect.rows - 1 && (event = sim_event(screen->sim, (size_t)age)); age++) {
         Pen pen = pen_at(screen->canvas, rect, rect.rows - 1 - age);
@@ -31,7 +31,9 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
     const Event *event = NULL;
     for (size_t age = 0; (event = sim_event(sim, age)); age++) {
         if (event->lane == lane->index && lane->phase != LANE_RUNNING &&
-            world_status(lane->state.world).condition != WORLD_SOUND) {
+            event->kind == EVENT_FAILURE &&
+            (world_status(lane->state.world).condition != WORLD_SOUND ||
+             lane_passed_a_limit(lane))) {
             return event;
         }
         const bool is_recent =

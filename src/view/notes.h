@@ -2,7 +2,7 @@
 #ifndef VIEW_NOTES_H
 #define VIEW_NOTES_H
 
-#include "canvas.h"
+#include "paint/canvas.h"
 
 /* Of the tallest note, so that the picture keeps its size. */
 int notes_rows(const Scene *scene, int cols);

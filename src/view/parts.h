@@ -2,8 +2,9 @@
 #ifndef VIEW_PARTS_H
 #define VIEW_PARTS_H
 
-#include "brush.h"
 #include "layout.h"
+#include "paint/brush.h"
+#include "paint/raster.h"
 
 /* What every part reads, and what it draws on. */
 typedef struct {
@@ -11,7 +12,9 @@ typedef struct {
     const Sim *sim;
     const Layout *layout;
     Canvas *canvas;
+    Glyphs glyphs;
     Picture pictures[MAX_LANES];
+    Raster rasters[MAX_LANES];
 } Screen;
 
 static inline const Lane *focused_lane(const Screen *screen) {
@@ -28,13 +31,32 @@ static inline const Telemetry *telemetry_of(const Screen *screen, const Lane *la
 
 /* world.c */
 Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
-Ink world_body_ink(const Screen *screen, const Lane *lane, const Body *body);
-void world_draw_backdrop(const Screen *screen, const Lane *lane);
-void world_draw_scenery(const Screen *screen, const Lane *lane);
-void world_draw_bodies(const Screen *screen, const Lane *lane);
+Color world_body_color(const Screen *screen, const Lane *lane, const Body *body);
+/* The static ones, or the others. A point goes with those, so that its links do not hide it. */
+void world_paint_bodies(const Screen *screen, const Lane *lane, bool fixed);
+/* In overlaid lanes, each body's lane; and pins. */
+void world_label_bodies(const Screen *screen, const Lane *lane);
+
+void backdrop_draw(const Screen *screen, const Lane *lane);
+void faces_paint(const Screen *screen, const Lane *lane);
+/* links.c: the links themselves lie behind the bodies, and their pivots in front. */
+void links_draw(const Screen *screen, const Lane *lane);
+void pivots_draw(const Screen *screen, const Lane *lane);
+
+static inline const Viewport *viewport_of(const Screen *screen, const Lane *lane) {
+    return &screen->layout->panes[lane->index].viewport;
+}
 
 static inline Vec2 world_cell(const Screen *screen, const Lane *lane, Vec2 point) {
-    return viewport_to_cell(&screen->layout->panes[lane->index].viewport, point);
+    return viewport_to_cell(viewport_of(screen, lane), point);
+}
+
+static inline uint32_t glyph_of(const Screen *screen, Look look) {
+    return look.glyph > '~' && !screen->view->display.unicode ? 0 : look.glyph;
+}
+
+static inline uint32_t level_rule(const Screen *screen) {
+    return screen->glyphs == GLYPHS_ASCII ? '-' : 0x2500;
 }
 
 /* `direction` has y up. */
@@ -46,6 +68,7 @@ static inline uint32_t arrow_along(Vec2 direction) {
 }
 
 void trails_draw(const Screen *screen, const Lane *lane);
+void pending_paint(const Screen *screen, const Lane *lane);
 void pending_draw(const Screen *screen, const Lane *lane);
 void marks_draw(const Screen *screen, const Lane *lane);
 void header_draw(const Screen *screen, const Lane *lane);
@@ -70,6 +93,6 @@ void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 
 /* status.c: a bar of `width` cells in brackets, filled to `share`. */
-void pen_draw_bar(Pen *pen, int width, double share);
+void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share);
 
 #endif

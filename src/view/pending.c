@@ -1,6 +1,6 @@
 /* Commands that wait for the next tick, drawn where they will act. */
+#include "paint/shapes.h"
 #include "parts.h"
-#include "shapes.h"
 #include "ticklab/base/trig.h"
 
 enum { MOST_PENDING_SHOWN = 256 };
@@ -57,19 +57,33 @@ static void draw_pending_command(const Screen *screen, const Lane *lane, const C
     const Command *const command = &pending[index];
     const Viewport *const viewport = &screen->layout->panes[lane->index].viewport;
     const Brush brush = world_brush(screen, lane, INK_NOTICE);
-    const Body *const body = lane_find_body(lane, command->body);
     Pose pose = {0};
-    if (command->kind == COMMAND_SPAWN) {
-        shape_draw(&brush, viewport, &command->spawn.shape, command->spawn.pose, '?');
-    } else if (command->kind == COMMAND_LINK) {
+    if (command->kind == COMMAND_LINK) {
         draw_pending_link(screen, lane, pending, index);
     } else if (command->kind == COMMAND_BLAST) {
-        brush_arc(&brush, world_cell(screen, lane, command->blast.centre),
-                  command->blast.radius * viewport->scale, (Vec2){0, 0});
-    } else if (command->kind == COMMAND_TELEPORT && body) {
-        shape_draw(&brush, viewport, &body->shape, (Pose){command->vector, body->pose.angle}, '?');
-    } else if (find_pose(screen, lane, pending, index, command->body, &pose)) {
+        brush_circle(&brush, world_cell(screen, lane, command->blast.centre),
+                     command->blast.radius * viewport->scale);
+    } else if (command->kind != COMMAND_SPAWN &&
+               find_pose(screen, lane, pending, index, command->body, &pose)) {
         brush_put(&brush, world_cell(screen, lane, pose.pos), pending_glyph(command));
+    }
+}
+
+/* What will be spawned, and where a body will be teleported to. */
+void pending_paint(const Screen *screen, const Lane *lane) {
+    Command pending[MOST_PENDING_SHOWN];
+    const size_t count = lane_pending(lane, pending, COUNT_OF(pending));
+    for (size_t i = 0; i < count; i++) {
+        const Command *const command = &pending[i];
+        const Body *const body =
+            command->kind == COMMAND_TELEPORT ? lane_find_body(lane, command->body) : NULL;
+        const Finish finish = {COLOR_HUE_ORANGE, .number = UINT32_MAX - (uint32_t)i};
+        if (command->kind == COMMAND_SPAWN || body) {
+            shape_paint(&screen->rasters[lane->index], viewport_of(screen, lane),
+                        body ? &body->shape : &command->spawn.shape,
+                        body ? (Pose){command->vector, body->pose.angle} : command->spawn.pose,
+                        finish);
+        }
     }
 }
 

@@ -51,16 +51,15 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
     const Readout *const readout = &lane->scene->readouts[index];
     const char *const unit =
         readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
-    const Ink ink = looks_wrong(screen, lane, index)
-                        ? (Ink){COLOR_HUE_RED, STYLE_BOLD | STYLE_REVERSE}
-                        : INK_STRONG;
+    const Ink ink = looks_wrong(screen, lane, index) ? INK_ALARM : INK_STRONG;
     pen_format(pen, INK_PLAIN, " %s ", readout->label);
     if (is_secret(screen, lane)) {
         pen_write(pen, INK_STRONG, "?");
         return;
     }
-    pen_format(pen, ink, "%s%s%s", value_text(screen, lane, index).text,
-               unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit);
+    pen_format(pen, ink, "%s%s%s%s", value_text(screen, lane, index).text,
+               unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit,
+               looks_wrong(screen, lane, index) ? " !" : "");
     if (reading_of(screen, lane, index)->stale) {
         pen_write_whole(pen, INK_NOTICE, " (old; r redoes it)");
     } else if (readout->has_truth && screen->sim->handling != HANDS_CHANGED) {
@@ -71,25 +70,30 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
     }
 }
 
-static void draw_big_row(Pen *pen, const char *pixels, const char *number, Ink ink) {
+static void draw_big_row(Pen *pen, const char *pixels, const char *number, Cell pixel) {
     for (const char *at = number; *at; at++) {
         const char *const first =
             pixels + (strchr(BIG_CHARACTERS, *at) - BIG_CHARACTERS) * PIXELS_ACROSS;
         for (int i = 0; i < PIXELS_ACROSS && first[i]; i++) {
-            pen_fill_to(pen, first[i] == ' ' ? INK_PLAIN : ink, (uint32_t)first[i],
-                        pen->col + PIXEL_COLS);
+            for (int j = 0; j < PIXEL_COLS && pen->col < pen->end; j++) {
+                *canvas_cell(pen->canvas, pen->col++, pen->row) =
+                    first[i] == ' ' ? cell_of(' ', INK_PLAIN) : pixel;
+            }
         }
     }
 }
 
 /* Returns the columns that it takes. */
 static int draw_big_number(const Screen *screen, Canvas *canvas, Rect rect, const Lane *lane) {
-    const Ink ink = {looks_wrong(screen, lane, 0) ? COLOR_HUE_RED : COLOR_PLAIN, STYLE_REVERSE};
+    const Tint color = looks_wrong(screen, lane, 0) ? COLOR_HUE_RED : COLOR_HUE_INK;
+    /* Where there are shades, the same colour behind a # makes it solid. */
+    const Cell pixel = {screen->glyphs == GLYPHS_ASCII ? '#' : GLYPH_FULL_BLOCK, color, STYLE_BOLD,
+                        color};
     int end = rect.col + ROOM_FOR_BIG_NUMBER;
     for (int row = 0; row < BIG_DIGIT_ROWS && !is_secret(screen, lane); row++) {
         Pen pen = pen_at(canvas, rect, 1 + row);
         pen.col += PIXEL_COLS;
-        draw_big_row(&pen, BIG_ROWS[row], value_text(screen, lane, 0).text, ink);
+        draw_big_row(&pen, BIG_ROWS[row], value_text(screen, lane, 0).text, pixel);
         end = int_max(end, pen.col);
     }
     return end - rect.col;

@@ -4,14 +4,15 @@
 
 #include "parts.h"
 
-enum { ACCUMULATOR_COLS = 10, SPINS_A_SECOND = 5 };
+enum { ACCUMULATOR_COLS = 10, SPINS_A_SECOND = 5, HEAVY_RULE = 0x2501 };
 #define SLOW_SPEED_SHARE 0.9
 
-void pen_draw_bar(Pen *pen, int width, double share) {
+void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share) {
+    const bool in_ascii = screen->glyphs == GLYPHS_ASCII;
     const int start = pen->col + 1;
     pen_put(pen, INK_FAINT, '[');
-    pen_fill_to(pen, INK_GAUGE, '#', start + (int)(share * width + 0.5));
-    pen_fill_to(pen, INK_FAINT, '.', start + width);
+    pen_fill_to(pen, INK_GAUGE, in_ascii ? '#' : HEAVY_RULE, start + (int)(share * width + 0.5));
+    pen_fill_to(pen, INK_RULE, in_ascii ? '.' : level_rule(screen), start + width);
     pen_put(pen, INK_FAINT, ']');
 }
 
@@ -71,7 +72,8 @@ static void draw_link(Pen *pen, const Display *display) {
     }
 }
 
-static void draw_accumulator(Pen pen, const Display *display, const Lane *lane) {
+static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
+    const Display *const display = &screen->view->display;
     const Frame *const frame = &lane->loop.frame;
     const LaneTotals *const totals = &lane->totals;
     const Ink overload = frame->capped ? INK_ALARM : totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
@@ -80,7 +82,7 @@ static void draw_accumulator(Pen pen, const Display *display, const Lane *lane) 
     snprintf(ticks, sizeof ticks, "%s/%s", count_text(frame->steps).text,
              cap == INT64_MAX ? "-" : count_text(cap).text);
     pen_write(&pen, INK_FAINT, " acc ");
-    pen_draw_bar(&pen, ACCUMULATOR_COLS, frame->alpha);
+    pen_draw_bar(&pen, screen, ACCUMULATOR_COLS, frame->alpha);
     write_field(&pen, "ticks", frame->capped ? INK_ALARM : INK_STRONG, 4, ticks);
     write_field(&pen, "cap hits", overload, 2, count_text(totals->cap_hits).text);
     write_field(
@@ -97,5 +99,5 @@ void status_draw(const Screen *screen) {
     const Rect rect = screen->layout->status;
     const Lane *const lane = focused_lane(screen);
     draw_times(pen_at(screen->canvas, rect, 0), screen, lane);
-    draw_accumulator(pen_at(screen->canvas, rect, 1), &screen->view->display, lane);
+    draw_accumulator(pen_at(screen->canvas, rect, 1), screen, lane);
 }

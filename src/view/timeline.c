@@ -6,9 +6,10 @@
 
 /* A frame takes one column, and a long one more, in proportion. */
 #define TIME_PER_COLUMN (SECOND / 40)
+enum { LOWEST_BLOCK = 0x2581 };
 
 static void draw_frame_length(Pen pen, const FrameSample *frame) {
-    const Ink ink = frame->hitch ? INK_NOTICE : INK_PLAIN;
+    const Ink ink = frame->hitch ? INK_NOTICE : (Ink){COLOR_HUE_BLUE, 0};
     char label[48];
     const int length = snprintf(label, sizeof label, "%s%.0fms", frame->hitch ? "H" : "",
                                 real_seconds(frame->length) * 1000);
@@ -73,8 +74,11 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&pen) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
-        pen_write_right(&pen, INK_GAUGE,
-                        (char[]){levels[(int)(frame->alpha * (sizeof levels - 1))], '\0'});
+        const uint32_t glyph = screen->glyphs == GLYPHS_ASCII
+                                   ? (uint32_t)levels[(int)(frame->alpha * (sizeof levels - 1))]
+                                   : LOWEST_BLOCK + (uint32_t)(frame->alpha * 7);
+        *canvas_cell(screen->canvas, --pen.end, pen.row) =
+            cell_of(glyph, (Ink){tint_of(COLOR_HUE_GREEN, SHADE_SOFT), 0});
     }
 }
 
@@ -95,7 +99,7 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
              number_rounded(span_seconds(loop->dt) * 1000, 1).text);
     pen_write(&pen, INK_FAINT, " prev ");
     pen_write_right(&pen, INK_PLAIN, owed);
-    pen_draw_bar(&pen, pen_room(&pen) - 2, loop->frame.alpha);
+    pen_draw_bar(&pen, screen, pen_room(&pen) - 2, loop->frame.alpha);
     pen = pen_at(screen->canvas, rect, 1);
     pen_write(&pen, INK_FAINT, " alpha ");
     pen_format(&pen, INK_STRONG, "%.2f ", floor(loop->frame.alpha * 100) / 100);

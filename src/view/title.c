@@ -13,22 +13,34 @@ static bool is_spiralling(const Screen *screen, const Lane *lane) {
            newest->steps > older->steps && older->steps > 1;
 }
 
-static void describe_state(Text *out, const Screen *screen) {
+/* Returns whether it is trouble. */
+static bool describe_state(Text *out, const Screen *screen) {
     const Lane *const lane = focused_lane(screen);
+    const LoopDef *const def = &lane->loop.def;
     const int64_t behind = lane_ticks_behind(lane);
+    const bool is_alone = screen->sim->lane_count == 1;
     if (lane->phase == LANE_HALTED) {
         text_add(out, "HALTED");
-    } else if (behind > 0) {
+        return true;
+    }
+    if (behind > 0) {
         text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
                     behind, behind == 1 ? "" : "s");
     } else if (screen->view->held || lane->loop.paused) {
         text_add(out, "PAUSED");
     } else if (is_spiralling(screen, lane)) {
         text_add(out, "SPIRAL OF DEATH");
-    } else if (screen->sim->lane_count == 1 && span_is_positive(lane->loop.def.step_cost)) {
+        return true;
+    } else if (is_alone && span_is_positive(def->step_cost)) {
         text_format(out, "a tick costs %s ms",
-                    number_rounded(span_seconds(lane->loop.def.step_cost) * 1000, 0).text);
+                    number_rounded(span_seconds(def->step_cost) * 1000, 0).text);
+    } else if (is_alone && def->interp == INTERP_OFF) {
+        text_add(out, "NO INTERPOLATION");
+    } else if (is_alone && def->timescale.num != def->timescale.den) {
+        text_format(out, "%s %.3gx", def->timescale.num > def->timescale.den ? "FAST" : "SLOW",
+                    ratio_value(def->timescale));
     }
+    return false;
 }
 
 static void describe_loop(Text *out, const Lane *lane) {
@@ -66,30 +78,30 @@ static void describe_rates(Text *out, const Sim *sim) {
 void title_draw(const Screen *screen) {
     const Sim *const sim = screen->sim;
     const Scene *const scene = sim->scene;
-    const Ink heading = {COLOR_PLAIN, STYLE_REVERSE | STYLE_BOLD};
     Pen pen = pen_at(screen->canvas, screen->layout->title, 0);
     Text text = {0};
     text_add(&text, " ");
-    describe_state(&text, screen);
+    const bool is_trouble = describe_state(&text, screen);
     text_add(&text, " ");
     if (text.length > 2) {
-        pen_write_right(&pen, INK_NOTICE, text_string(&text));
+        pen_write_right(&pen, ink_reversed(is_trouble ? INK_ALARM : INK_NOTICE),
+                        text_string(&text));
     }
     if (screen->view->badge) {
-        pen_write_right(&pen, INK_BAR, screen->view->badge);
+        pen_write_right(&pen, INK_NOTICE, screen->view->badge);
     }
-    pen_put(&pen, heading, ' ');
+    pen_put(&pen, INK_HEADING, ' ');
     if (scene->lesson > 0) {
-        pen_format(&pen, heading, "Lesson %d: ", scene->lesson);
+        pen_format(&pen, INK_HEADING, "Lesson %d: ", scene->lesson);
     }
-    pen_write(&pen, heading, scene->title[0] ? scene->title : scene->file);
+    pen_write(&pen, INK_HEADING, scene->title[0] ? scene->title : scene->file);
+    pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
     if (sim->lane_count == 1 || screen->view->focus != EVERY_LANE) {
         describe_loop(&text, focused_lane(screen));
     } else {
         describe_rates(&text, sim);
     }
-    pen_write_right(&pen, INK_BAR, text_string(&text));
-    pen_fill_to(&pen, INK_BAR, ' ', pen.end);
+    pen_write_right(&pen, INK_FAINT, text_string(&text));
     text_free(&text);
 }

@@ -19,7 +19,10 @@ static void draw_trails(const Screen *screen, const Lane *lane) {
          age++) {
         const Body *const body = lane_find_body(lane, point->body);
         if (body && now - point->game_time < max_of(least, (double)body->look.trail)) {
-            brush.ink = (Ink){world_body_ink(screen, lane, body).color, 0};
+            const Color color = world_body_color(screen, lane, body);
+            const bool is_old =
+                2 * (now - point->game_time) > max_of(least, (double)body->look.trail);
+            brush.ink = (Ink){tint_of(color, is_old ? SHADE_SOFT : SHADE_FULL), 0};
             brush_dot(&brush, cell_of_point(screen, lane, point));
         }
     }

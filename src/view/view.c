@@ -23,13 +23,20 @@ static void draw_divider(const Screen *screen, const Pane *pane) {
     const Rect stage = screen->layout->stage;
     const int col = pane->header.col - 1;
     for (int row = pane->header.row; row < pane->alpha.row + pane->alpha.rows; row++) {
-        canvas_put(screen->canvas, stage, col, row, ':', INK_FAINT);
+        canvas_put(screen->canvas, stage, col, row, screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502,
+                   INK_RULE);
     }
 }
 
 static void draw_instruments(const Screen *screen) {
     title_draw(screen);
-    notes_draw(screen->canvas, screen->layout->notes, &screen->sim->lanes[0]);
+    const Rect notes = screen->layout->notes;
+    if (screen->view->caption) {
+        canvas_write_wrapped(screen->canvas, (Rect){1, notes.row, notes.cols - 2, notes.rows}, 0,
+                             INK_STRONG, screen->view->caption);
+    } else {
+        notes_draw(screen->canvas, notes, &screen->sim->lanes[0]);
+    }
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];
         draw_divider(screen, &screen->layout->panes[i]);
@@ -45,20 +52,39 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
+typedef void Layer(const Screen *screen, const Lane *lane);
+
+static void paint_scenery(const Screen *screen, const Lane *lane) {
+    world_paint_bodies(screen, lane, true);
+}
+
+static void paint_bodies(const Screen *screen, const Lane *lane) {
+    world_paint_bodies(screen, lane, false);
+}
+
 /* Layer by layer across the lanes, because overlaid ones share their cells. */
-static void draw_worlds(const Screen *screen) {
-    static void (*const layers[])(const Screen *, const Lane *) = {
-        world_draw_backdrop, world_draw_scenery, trails_draw,    world_draw_bodies,
-        pending_draw,        marks_draw,         inspector_draw,
-    };
-    for (int i = 0; i < screen->sim->lane_count; i++) {
-        canvas_fill(screen->canvas, screen->layout->panes[i].viewport.rect, ' ', INK_PLAIN);
-    }
-    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+static void draw_layers(const Screen *screen, Layer *const *layers) {
+    for (; *layers; layers++) {
         for (int i = 0; i < screen->sim->lane_count; i++) {
-            layers[layer](screen, &screen->sim->lanes[i]);
+            (*layers)(screen, &screen->sim->lanes[i]);
         }
     }
+}
+
+static void draw_worlds(const Screen *screen) {
+    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint,   trails_draw,
+                                    links_draw,    paint_bodies,  pending_paint, NULL};
+    static Layer *const in_front[] = {pivots_draw, world_label_bodies, pending_draw,
+                                      marks_draw,  inspector_draw,     NULL};
+    const int panes = screen->layout->overlaid ? 1 : screen->sim->lane_count;
+    for (int i = 0; i < panes; i++) {
+        canvas_fill(screen->canvas, screen->rasters[i].clip, ' ', INK_PLAIN);
+    }
+    draw_layers(screen, solids);
+    for (int i = 0; i < panes; i++) {
+        raster_resolve(&screen->rasters[i]);
+    }
+    draw_layers(screen, in_front);
 }
 
 void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
@@ -68,9 +94,12 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     }
     const Layout layout =
         layout_screen(view, sim->lanes, sim->lane_count, canvas->cols, canvas->rows);
-    Screen screen = {view, sim, &layout, .canvas = canvas};
+    Screen screen = {view, sim, &layout, .canvas = canvas, .glyphs = view_glyphs(view)};
+    canvas->needs_shades = screen.glyphs == GLYPHS_BLOCKS;
     for (int i = 0; i < sim->lane_count; i++) {
         screen.pictures[i] = lane_picture(&sim->lanes[i]);
+        screen.rasters[i] =
+            (Raster){canvas, layout.panes[i].viewport.rect, screen.glyphs, view->display.depth};
     }
     if (!view->display.keep_instruments) {
         canvas_fill(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, ' ', INK_PLAIN);

@@ -97,10 +97,10 @@ def measure(count: int, options: list[str]) -> list[Figures]:
 
 def main(scenes: list[str]) -> None:
     print(f"{VIEWERS} kiosks at 80x24 on {os.cpu_count()} cores, for {SECONDS} s")
-    print(f"{'scene':16} {'least speed':>12} {'least fps':>10} {'most MB':>8} {'core each':>10}")
+    print(f"{'scene':24} {'least speed':>12} {'least fps':>10} {'most MB':>8} {'core each':>10}")
     for scene in scenes:
-        seen = measure(VIEWERS, [scene])
-        print(f"{scene:16} {min(one.speed for one in seen):12.3f} {min(one.fps for one in seen):10.1f} "
+        seen = measure(VIEWERS, scene.split())
+        print(f"{scene:24} {min(one.speed for one in seen):12.3f} {min(one.fps for one in seen):10.1f} "
               f"{max(one.megabytes for one in seen):8.1f} "
               f"{statistics.mean(one.core_share for one in seen):10.1%}", flush=True)
     print(f"one kiosk, paused: {measure(1, ['--paused', scenes[0]])[0].core_share:.2%} of a core")

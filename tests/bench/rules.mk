@@ -1,6 +1,6 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
 # make bench-physics   the engine beside Box2D 2.4 (needs g++ and libbox2d-dev)
-# make bench-draw      drawing 10,000 bodies
+# make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
 
 BENCH_RUNS ?= 5
 PEER := $(BUILD)/tests/bench/peer
@@ -20,5 +20,8 @@ bench: bench-draw
 
 bench-draw: $(BUILD)/tests/bench/draw
 	@$< < tests/bench/scenes/balls-10k.scene
+	@for name in welcome ball-pit car; do \
+		TERM=xterm-256color LC_ALL=C.UTF-8 $< $$name < scenes/$$name.scene || exit; \
+	done
 
 .PHONY: bench bench-physics bench-draw

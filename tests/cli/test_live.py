@@ -6,7 +6,7 @@ import re
 
 from cli import DRIFTER, CliTest, rows_of
 from support import PROGRAM
-from support.pty_session import DOWN, ENTER, ESCAPE, UP, PtySession, mouse
+from support.pty_session import DOWN, ENTER, ESCAPE, LEFT, UP, PtySession, mouse
 from support.tmux_session import TmuxSession
 
 # At 80x24 this world has two columns and one row a metre, with 0,0 at the corner of cell (1, 20).
@@ -54,7 +54,7 @@ class LiveTest(CliTest):
 class FirstMinute(CliTest):
     def test_in_tmux(self):
         with TmuxSession([PROGRAM], cwd=self.folder) as session:
-            session.wait_for("ticks only 12 times")
+            session.wait_for("ticks only 15 times")
             session.press("o")
             session.wait_for(lambda text: number_after("cap hits", text) > 0)
             session.press("c")
@@ -80,7 +80,7 @@ class Keys(LiveTest):
         session = self.start("heavy.scene")
         session.wait_for(lambda text: number_after("real", text) > 0.5)
         session.send("?")
-        session.wait_for("Keys, page 1")
+        session.wait_for("Keys and mouse, page 1")
         session.send(" ")
         session.wait_for("PAUSED")
         self.quit(session)
@@ -101,21 +101,21 @@ class Keys(LiveTest):
         real = number_after("real", session.wait_for(re.compile(r"(?s)PAUSED.*q quit")).string)
         session.wait_for(lambda text: number_after("real", text) > real + 0.2)
         session.send(" ")
-        session.wait_for("240 m (true 50)")
+        session.wait_for("240 m ! (true 50)")
         self.quit(session)
 
     def test_a_lesson_waits_on_its_question_and_stops_on_its_evidence(self):
         session = self.start("speed")
         session.wait_for(re.compile("(?s)PAUSED.*Predict"))
         session.send(" ")
-        session.wait_for(re.compile(r"(?s)PAUSED.*Cause.*240 m \(true 50\).*game 1.00s"))
+        session.wait_for(re.compile(r"(?s)PAUSED.*Cause.*240 m ! \(true 50\).*game 1.00s"))
         session.send("+")
         session.wait_for("240 m (old")
         session.send("r")
         session.wait_for(re.compile("(?s)PAUSED.*Predict"))
         session.send("n")
         session.wait_for("Lesson 2:")
-        session.send(f"l{DOWN}{DOWN}{DOWN}{UP}{ENTER}")
+        session.send(f"l{DOWN}{DOWN}{UP}{ENTER}")
         session.wait_for("Lesson 3:")
         self.quit(session)
 
@@ -227,6 +227,20 @@ class Reloading(LiveTest):
 
 
 class Unattended(LiveTest):
+    def test_the_keys_in_the_bottom_line_can_be_clicked(self):
+        session = self.start()
+        for word, offset, sign in (("interp", 2, "NO INTERP"), ("+/-", 0, "of 2x"), ("+/-", 2, "of 1x"), ("pause", 0, "PAUSED"), ("scenes", 0, "Gallery")):
+            col = session.text().split("\n")[23].index(word) + offset
+            session.send(mouse("press", col, 23) + mouse("release", col, 23))
+            session.wait_for(sign)
+
+    def test_the_list_opens_at_this_scene_with_lessons_beside_the_gallery(self):
+        session = self.start("cradle")
+        session.send("l")
+        session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
+        session.send(LEFT + ENTER)
+        session.wait_for("Lesson 9")
+
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))
         session.wait_for(re.compile("Alpha.*TOUR"))

@@ -53,6 +53,8 @@ class Golden(CliTest):
         cases = {
             "shapes": (SHAPES, "--ticks=0"),
             "shapes-braille": (SHAPES, "--ticks=0", "--glyphs=braille"),
+            "shapes-blocks": (SHAPES, "--ticks=0", "--glyphs=blocks"),
+            "welcome": (unchecked("welcome"), "--ticks=0"),
             "overload": (swing, "--seconds=6", at_once("overload", "log")),
             "instruments": (swing, "--seconds=3.1", at_once("timeline", "alpha", "markers", "trails"), at_once("hitch", time="2s")),
             "plot": (swing, "--seconds=7", at_once(*["plot"] * 4, "inspect")),

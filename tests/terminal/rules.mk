@@ -1,6 +1,6 @@
 # make bench-classroom   30 kiosks at once, on each of CLASSROOM_SCENES; part of `make bench`
 
-CLASSROOM_SCENES ?= bounce galton ball-pit
+CLASSROOM_SCENES ?= welcome 'welcome --glyphs=blocks' galton ball-pit
 
 bench: bench-classroom
 

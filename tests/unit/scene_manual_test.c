@@ -113,6 +113,7 @@ TEST(the_manual_states_the_true_limits) {
         {".It links Ta ", MAX_LINKS},
         {".It emitters Ta ", SCENE_MAX_EMITTERS},
         {".It notes Ta ", SCENE_MAX_NOTES},
+        {"of decor Ta ", SCENE_MAX_DECOR},
         {"with repeats Ta ", SCENE_MAX_TIMED},
         {".It checks Ta ", SCENE_MAX_TIMED},
         {"steps lines Ta ", SCENE_MAX_PATTERN_ITEMS},
@@ -151,7 +152,7 @@ static void assert_used(const char *text, const char *word, const char *after) {
             return;
         }
     }
-    fail_msg("the sample of format 1 does not use '%s'", word);
+    fail_msg("the samples of format 1 do not use '%s'", word);
 }
 
 TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
@@ -160,6 +161,10 @@ TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
     assert_string_equal(messages(), "");
     assert_int_equal(scene->bodies.count, 48);
     assert_int_equal(scene->links.count, 22);
+    Text more = file_text("tests/formats/format-1-more.scene");
+    assert_int_equal(parse(more.bytes)->decor.count, 3);
+    text_add(&text, more.bytes);
+    text_free(&more);
     Names *const words = keywords();
     for (uint32_t stem = 1; stem <= names_count(words); stem++) {
         assert_used(text.bytes, names_entry(words, stem)->text, " \n");

@@ -61,7 +61,7 @@ static void vary_body(Random *random, BodyDef *body) {
     body->life = fabs(any_number(random));
     body->look.glyph = (uint32_t)(' ' + below(random, 95));
     body->look.trail = (float)fabs(any_number(random));
-    body->look.color = (uint8_t)below(random, COLOR_COUNT);
+    body->look.color = (uint8_t)below(random, COLOR_HUE_GREY + 1);
 }
 
 static LinkDef any_link(Random *random, const Scene *scene) {

@@ -99,8 +99,8 @@ TEST(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone) {
         "\033[8;24;80;1t",
         "\033[97:65;2u",
         "\033[99999999999999999999~",
-        "\033]11;rgb:0000/0000/0000\a",
-        "\033]11;rgb:0000/0000/0000\033\\",
+        "\033]10;rgb:0000/0000/0000\a",
+        "\033]10;rgb:0000/0000/0000\033\\",
         "\033P>|tmux 3.3a\033\\",
         "\033[<35;5;5M",
         "\033[<66;5;5M",
@@ -144,6 +144,25 @@ TEST(the_mouse_reads_alike_in_both_encodings) {
             assert_int_equal(event.col, 9);
             assert_int_equal(event.row, 199);
         }
+    }
+}
+
+TEST(the_background_is_dark_or_light_however_slowly_it_comes) {
+    static const struct {
+        const char *rest;
+        TokenKind kind;
+    } cases[] = {{"]11;rgb:0000/0000/0000\a", TOKEN_DARK},
+                 {"]11;rgb:ffff/ffff/dddd\033\\", TOKEN_LIGHT},
+                 {"]11;rgb:00/2B/FF\033\\", TOKEN_DARK},
+                 {"]11;rgba:FDFD/f6f6/e3e3/ffff\a", TOKEN_LIGHT}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Reader reader = {0};
+        feed(&reader, "\033");
+        let_pass(&reader, SECOND, true);
+        feed_by(&reader, cases[i].rest, 1);
+        feed(&reader, "q");
+        assert_int_equal(reader.tokens[0].kind, cases[i].kind);
+        assert_key(&reader, 1, 'q');
     }
 }
 
@@ -215,6 +234,7 @@ int main(void) {
         cmocka_unit_test(keys_read_alike_from_every_terminal_however_they_are_split),
         cmocka_unit_test(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone),
         cmocka_unit_test(the_mouse_reads_alike_in_both_encodings),
+        cmocka_unit_test(the_background_is_dark_or_light_however_slowly_it_comes),
         cmocka_unit_test(a_lone_escape_is_a_key_after_a_moment),
         cmocka_unit_test(an_escape_and_a_key_that_come_together_are_both_kept),
         cmocka_unit_test(an_escape_that_may_start_an_answer_is_settled_by_what_follows),

@@ -10,12 +10,16 @@ enum { COLS = 20, ROWS = 4 };
 typedef struct {
     Renderer *renderer;
     Cell cells[COLS * ROWS];
+    Background background;
+    bool needs_shades;
     Text out;
 } Fixture;
 
 static const char *render(Fixture *fixture, bool plain) {
     text_clear(&fixture->out);
-    renderer_render(fixture->renderer, &(Canvas){fixture->cells, COLS, ROWS}, plain, &fixture->out);
+    renderer_render(fixture->renderer,
+                    &(Canvas){fixture->cells, COLS, ROWS, fixture->needs_shades, NULL},
+                    fixture->background, plain, &fixture->out);
     return text_string(&fixture->out);
 }
 
@@ -60,6 +64,21 @@ TEST(a_plain_frame_has_neither_colour_nor_bold) {
     tear_down(&fixture);
 }
 
+TEST(shades_need_a_known_background_or_a_painted_one) {
+    Fixture fixture;
+    set_up(&fixture, "C.UTF-8");
+    fixture.cells[0] = (Cell){'@', tint_of(COLOR_HUE_RED, SHADE_HALF), 0, COLOR_HUE_BLUE};
+    assert_null(strstr(render(&fixture, false), "48;5;"));
+    fixture.background = BACKGROUND_LIGHT;
+    assert_non_null(strstr(render(&fixture, false), "38;5;210m\033[48;5;26m@"));
+    assert_null(strstr(fixture.out.bytes, "48;5;16m"));
+    fixture.background = BACKGROUND_UNKNOWN;
+    fixture.needs_shades = true;
+    assert_non_null(strstr(render(&fixture, false), "38;5;124m\033[48;5;75m@"));
+    assert_non_null(strstr(fixture.out.bytes, "48;5;16m"));
+    tear_down(&fixture);
+}
+
 TEST(what_a_terminal_cannot_show_is_a_question_mark) {
     static const uint32_t glyphs[] = {'a', 0x65e5, GLYPH_COVERED, 0x28ff, 0x1b, 0x65e5, 'z'};
     static const char *const cases[][2] = {
@@ -81,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_changed_is_sent),
         cmocka_unit_test(a_plain_frame_has_neither_colour_nor_bold),
+        cmocka_unit_test(shades_need_a_known_background_or_a_painted_one),
         cmocka_unit_test(what_a_terminal_cannot_show_is_a_question_mark),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

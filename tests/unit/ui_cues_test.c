@@ -145,7 +145,7 @@ static bool screen_has(const char *words) {
     canvas_to_text(&canvas, &text);
     const bool found = strstr(text_string(&text), words) != NULL;
     text_free(&text);
-    free(canvas.cells);
+    canvas_free(&canvas);
     return found;
 }
 
@@ -157,7 +157,7 @@ TEST(tools_that_a_scene_took_out_are_still_drawn_after_a_restart) {
 }
 
 TEST(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed) {
-    static const char *const signs[] = {"Keys, page", "Wrong loops"};
+    static const char *const signs[] = {"Keys and mouse, page", "Wrong loops"};
     for (size_t i = 0; i < COUNT_OF(signs); i++) {
         open_scene(TWO_BODIES "at 30t fit\nat 30t cancel\n");
         act(ACTION_ZOOM_IN);

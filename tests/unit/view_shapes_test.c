@@ -1,92 +1,203 @@
 #include "unit.h"
 
-#include <stdlib.h>
-
 #include "ticklab/base/random.h"
-#include "view/shapes.h"
+#include "ticklab/base/trig.h"
+#include "view/paint/shapes.h"
 
 enum { COLS = 60, ROWS = 30 };
 
 /* One column a metre, with the world's 0,0 in the middle. */
 static const Viewport VIEWPORT = {{0, 0, COLS, ROWS}, {COLS / 2.0, ROWS / 2.0}, 1};
 
-static Canvas drawing_of(Shape shape, Pose pose, bool braille) {
-    Canvas canvas = {0};
-    canvas_resize(&canvas, COLS, ROWS);
-    shape_draw(&(Brush){.canvas = &canvas, .clip = VIEWPORT.rect, .braille = braille}, &VIEWPORT,
-               &shape, pose, 0);
-    return canvas;
+static Cell cells[COLS * ROWS];
+static Cover covers[COLS * ROWS];
+static Canvas canvas = {cells, COLS, ROWS, false, covers};
+static Raster raster;
+
+static void begin(Glyphs glyphs, Depth depth) {
+    canvas_fill(&canvas, VIEWPORT.rect, ' ', INK_PLAIN);
+    raster = (Raster){&canvas, VIEWPORT.rect, glyphs, depth};
 }
 
-static int marks_in(const Canvas *canvas) {
+static void add(Shape shape, Pose pose, uint32_t number, Role role) {
+    shape_paint(&raster, &VIEWPORT, &shape, pose, (Finish){COLOR_HUE_RED, number, 0, role, true});
+}
+
+static void draw(Glyphs glyphs, Depth depth, Shape shape, Pose pose, Role role) {
+    begin(glyphs, depth);
+    add(shape, pose, 0, role);
+    raster_resolve(&raster);
+}
+
+static Shape circle(double radius) {
+    return (Shape){.kind = SHAPE_CIRCLE, .radius = radius};
+}
+
+static Shape box(double width, double height) {
+    return (Shape){.kind = SHAPE_BOX, .half = {width / 2, height / 2}};
+}
+
+static uint32_t glyph_at(int col, int row) {
+    return canvas_cell(&canvas, col, row)->glyph;
+}
+
+static int marks(void) {
     int count = 0;
     for (int i = 0; i < COLS * ROWS; i++) {
-        count += canvas->cells[i].glyph != ' ';
+        count += cells[i].glyph != ' ';
     }
     return count;
 }
 
-TEST(circles_are_round_in_cells_twice_as_tall_as_wide) {
-    Random random = {4};
-    for (int i = 0; i < 400; i++) {
-        const double radius = random_between(&random, 3, 25);
-        const Pose pose = {{i % 7 / 7.0, i % 11 / 5.5}, 0};
-        Canvas canvas = drawing_of((Shape){.kind = SHAPE_CIRCLE, .radius = radius}, pose, i % 2);
-        for (int row = 0; row < ROWS; row++) {
-            for (int col = 0; col < COLS; col++) {
-                const Vec2 at = viewport_to_world(&VIEWPORT, (Vec2){col + 0.5, row + 0.5});
-                assert_true(canvas_cell(&canvas, col, row)->glyph == ' ' ||
-                            fabs(vec_distance(at, pose.pos) - radius) < 1.7);
-            }
-        }
-        assert_true(marks_in(&canvas) > 3 * radius);
-        free(canvas.cells);
+/* A cell is one metre by two. */
+static double area_covered(void) {
+    int samples = 0;
+    for (int i = 0; i < COLS * ROWS; i++) {
+        samples += mask_count(cover_mask(&covers[i]));
+    }
+    return 2.0 * samples / (SAMPLES * SAMPLES);
+}
+
+TEST(what_is_covered_has_the_shapes_area) {
+    Random random = {3};
+    for (int i = 0; i < 200; i++) {
+        const double size = random_between(&random, 3, 20);
+        const Pose pose = {{i % 7 / 7.0, i % 11 / 5.5}, random_between(&random, 5, 85)};
+        begin(GLYPHS_BLOCKS, DEPTH_SHADES);
+        add(i % 2 ? circle(size) : box(size, 2 * size), pose, 0, ROLE_FIXED);
+        assert_near(area_covered() / (size * size), i % 2 ? PI : 2, 0.04);
+        raster_resolve(&raster);
     }
 }
 
-TEST(edges_follow_their_slope) {
+TEST(circles_are_round_and_filled_in_every_look) {
+    Random random = {4};
+    for (int i = 0; i < 360; i++) {
+        const double radius = random_between(&random, 3, 25);
+        const Pose pose = {{i % 7 / 7.0, i % 11 / 5.5}, 0};
+        draw((Glyphs)(i % 3), (Depth)(i / 3 % 3), circle(radius), pose, ROLE_UNMARKED);
+        for (int row = 0; row < ROWS; row++) {
+            for (int col = 0; col < COLS; col++) {
+                const Vec2 at = viewport_to_world(&VIEWPORT, (Vec2){col + 0.5, row + 0.5});
+                const double outside = vec_distance(at, pose.pos) - radius;
+                assert_true(glyph_at(col, row) == ' ' ? outside > -1 : outside < 1.7);
+            }
+        }
+    }
+}
+
+TEST(lines_and_planks_follow_their_slope) {
     static const struct {
-        Vec2 half;
-        uint32_t glyph;
-    } cases[] = {{{10, 0}, '-'}, {{0, 10}, '|'}, {{5, 10}, '/'}, {{-5, 10}, '\\'}};
+        double angle;
+        uint32_t of_line, of_plank;
+    } cases[] = {{0, '-', '='}, {90, '|', '|'}, {63, '/', '/'}, {117, '\\', '\\'}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Canvas canvas = drawing_of((Shape){.kind = SHAPE_SEGMENT, .half = cases[i].half},
-                                   (Pose){{0.5, -1}, 0}, false);
-        assert_int_equal(canvas_cell(&canvas, COLS / 2, ROWS / 2)->glyph, cases[i].glyph);
-        free(canvas.cells);
+        const Pose pose = {{0.5, -1}, cases[i].angle};
+        draw(GLYPHS_ASCII, DEPTH_MONO, (Shape){SHAPE_SEGMENT, .half = {10, 0}}, pose, ROLE_FIXED);
+        assert_int_equal(glyph_at(COLS / 2, ROWS / 2), cases[i].of_line);
+        draw(GLYPHS_ASCII, DEPTH_MONO, box(20, 1.5), pose, ROLE_MOVING);
+        assert_int_equal(glyph_at(COLS / 2, ROWS / 2), cases[i].of_plank);
     }
 }
 
 TEST(a_speck_shows_its_height_in_the_cell) {
     for (int i = 0; i < 3; i++) {
-        Canvas canvas = drawing_of((Shape){.kind = SHAPE_CIRCLE, .radius = 0.1},
-                                   (Pose){{0.5, -0.3 - 0.7 * i}, 0}, false);
-        assert_int_equal(canvas_cell(&canvas, COLS / 2, ROWS / 2)->glyph, "'*."[i]);
-        free(canvas.cells);
+        draw(GLYPHS_ASCII, DEPTH_MONO, circle(0.1), (Pose){{0.5, -0.3 - 0.7 * i}, 0}, ROLE_MOVING);
+        assert_int_equal(glyph_at(COLS / 2, ROWS / 2), "'*."[i]);
+    }
+}
+
+TEST(the_spot_turns_with_its_body) {
+    for (int angle = -130; angle < 230; angle += 90) {
+        draw(GLYPHS_ASCII, DEPTH_MONO, circle(12), (Pose){{0.5, -1}, angle}, ROLE_MOVING);
+        const Vec2 spot =
+            viewport_to_cell(&VIEWPORT, pose_place((Pose){{0.5, -1}, angle + 130}, (Vec2){6, 0}));
+        assert_int_equal(glyph_at((int)spot.x, (int)spot.y), 'o');
+        assert_int_equal(glyph_at(COLS - (int)spot.x, ROWS - (int)spot.y), '#');
+    }
+}
+
+static bool has_changed_since(Cell *before) {
+    bool changed = false;
+    for (int i = 0; i < COLS * ROWS; i++) {
+        changed = changed || cells[i].glyph != before[i].glyph ||
+                  cells[i].color != before[i].color || cells[i].back != before[i].back;
+        before[i] = cells[i];
+    }
+    return changed;
+}
+
+TEST(blocks_show_a_move_of_a_quarter_of_a_column) {
+    static Cell before[COLS * ROWS];
+    for (int step = 0; step < 64; step++) {
+        const Vec2 pos = step < 32 ? (Vec2){step / 4.0, 0.3} : (Vec2){0.3, step / 4.0};
+        draw(GLYPHS_BLOCKS, DEPTH_SHADES, circle(2.5), (Pose){pos, 0}, ROLE_MOVING);
+        assert_true(has_changed_since(before));
+    }
+}
+
+TEST(boxes_that_touch_stay_apart_without_colour) {
+    begin(GLYPHS_ASCII, DEPTH_MONO);
+    for (uint32_t i = 0; i < 4; i++) {
+        const Vec2 pos = {i % 2 ? 2 : -2, i < 2 ? 2 : -2};
+        add(box(4, 4), (Pose){pos, 0}, 7 * i, ROLE_MOVING); /* These all get the same fill. */
+    }
+    raster_resolve(&raster);
+    static const char *const rows[] = {"[##][##]", "[##][##]", "[aa][aa]", "[##][##]"};
+    for (int row = 0; row < 4; row++) {
+        for (int col = 0; col < 8; col++) {
+            assert_int_equal(glyph_at(COLS / 2 - 4 + col, ROWS / 2 - 2 + row), rows[row][col]);
+        }
+    }
+}
+
+TEST(a_pile_has_no_empty_stripes) {
+    for (int i = 0; i < 120; i++) {
+        const double radius = 0.3 + 0.02 * i;
+        begin((Glyphs)(i % 3), DEPTH_SHADES);
+        for (int row = 0; row < 20 / radius; row++) {
+            for (int col = 0; col < 12 / radius; col++) {
+                const Vec2 pos = {(2 * col + row % 2) * radius - 12, row * sqrt(3) * radius - 16};
+                add(circle(radius), (Pose){pos, 0}, (uint32_t)(100 * row + col), ROLE_MOVING);
+            }
+        }
+        raster_resolve(&raster);
+        for (int row = ROWS / 2 - 6; row < ROWS / 2 + 6; row++) {
+            int filled = 0;
+            for (int col = COLS / 2 - 8; col < COLS / 2 + 8; col++) {
+                filled += glyph_at(col, row) != ' ';
+            }
+            assert_true(filled > 8);
+        }
     }
 }
 
 TEST(no_body_is_invisible) {
     Random random = {5};
-    for (int i = 0; i < 30000; i++) {
-        const ShapeKind kind = (ShapeKind[]){SHAPE_CIRCLE, SHAPE_BOX, SHAPE_SEGMENT}[i % 3];
-        Shape shape = {.kind = kind};
+    for (int i = 0; i < 20000; i++) {
+        Shape shape = {.kind = (ShapeKind[]){SHAPE_CIRCLE, SHAPE_BOX, SHAPE_SEGMENT}[i % 3]};
         shape.half.x = exp(random_between(&random, -4, 2));
         shape.half.y = exp(random_between(&random, -4, 2));
-        shape.radius = kind == SHAPE_BOX ? 0 : exp(random_between(&random, -4, 2));
+        shape.radius = shape.kind == SHAPE_BOX ? 0 : exp(random_between(&random, -4, 2));
         Pose pose = {{i % 13 / 13.0, i % 17 / 8.5}, 0};
         pose.angle = i % 4 ? random_between(&random, 0, 360) : 0;
-        Canvas canvas = drawing_of(shape, pose, i % 5 == 0);
-        assert_true(marks_in(&canvas) > 0);
-        free(canvas.cells);
+        draw((Glyphs)(i / 3 % 3), (Depth)(i / 9 % 3), shape, pose, (Role)(i / 27 % ROLE_DECOR));
+        if (marks() == 0) {
+            fail_msg("case %d: %g by %g, radius %g", i, shape.half.x, shape.half.y, shape.radius);
+        }
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(circles_are_round_in_cells_twice_as_tall_as_wide),
-        cmocka_unit_test(edges_follow_their_slope),
+        cmocka_unit_test(what_is_covered_has_the_shapes_area),
+        cmocka_unit_test(circles_are_round_and_filled_in_every_look),
+        cmocka_unit_test(lines_and_planks_follow_their_slope),
         cmocka_unit_test(a_speck_shows_its_height_in_the_cell),
+        cmocka_unit_test(the_spot_turns_with_its_body),
+        cmocka_unit_test(blocks_show_a_move_of_a_quarter_of_a_column),
+        cmocka_unit_test(boxes_that_touch_stay_apart_without_colour),
+        cmocka_unit_test(a_pile_has_no_empty_stripes),
         cmocka_unit_test(no_body_is_invisible),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,32 +2,24 @@
 #ifndef TICKLAB_BASE_CELL_H
 #define TICKLAB_BASE_CELL_H
 
-#include <stdint.h>
+#include <stdbool.h>
 
-/* The terminal picks shades that can be read on both light and dark backgrounds. */
-typedef enum {
-    COLOR_PLAIN, /* the terminal's own text colour */
-    COLOR_HUE_RED,
-    COLOR_HUE_ORANGE,
-    COLOR_HUE_YELLOW,
-    COLOR_HUE_GREEN,
-    COLOR_HUE_CYAN,
-    COLOR_HUE_BLUE,
-    COLOR_HUE_MAGENTA,
-    COLOR_HUE_GREY,
-    COLOR_COUNT
-} Color;
+#include "ticklab/base/palette.h"
 
 enum { STYLE_BOLD = 1, STYLE_REVERSE = 2 };
 
 /* The glyph of the cell that the right half of a wide character covers. */
-enum { GLYPH_COVERED = 0 };
+enum { GLYPH_COVERED = 0, GLYPH_FULL_BLOCK = 0x2588 };
 
 typedef struct {
     uint32_t glyph; /* a Unicode character, never a control */
-    uint8_t color;  /* a Color */
-    uint8_t style;  /* STYLE_ bits */
+    Tint color;
+    uint8_t style; /* STYLE_ bits */
+    Tint back;     /* shown only where there are shades */
 } Cell;
+
+/* How many colours a screen has. */
+typedef enum { DEPTH_MONO, DEPTH_HUES, DEPTH_SHADES } Depth;
 
 /* Where a terminal does not tell its size, and where there is none. */
 enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
@@ -36,6 +28,8 @@ enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
 typedef struct {
     Cell *cells;
     int cols, rows;
+    bool needs_shades;    /* where the background is unknown, the terminal paints a dark one */
+    struct Cover *covers; /* the view's own, for each cell */
 } Canvas;
 
 #endif

@@ -23,6 +23,7 @@ typedef struct {
     BodyName name;
     BodyType type;
     bool asleep;
+    bool pinned; /* static, but not from the start */
     Shape shape;
     Look look;
 } Body;

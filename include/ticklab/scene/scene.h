@@ -15,6 +15,7 @@ enum {
     SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames` and `steps` lines together */
     SCENE_MAX_EMITTERS = 10000,
     SCENE_MAX_NOTES = 10000,
+    SCENE_MAX_DECOR = 10000,
     MAX_LANES = 4,
     MAX_READOUTS = 4,
     EVERY_LANE = -1,
@@ -133,6 +134,7 @@ typedef struct {
     Readout readouts[MAX_READOUTS];
     int readout_count;
     ARRAY_OF(BodyDef) bodies;
+    ARRAY_OF(BodyDef) decor; /* only drawn */
     ARRAY_OF(LinkDef) links;
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Cue) cues;

@@ -12,7 +12,8 @@ typedef struct Terminal Terminal;
 
 typedef struct {
     RealTime (*clock)(void);
-    bool color;        /* false: none, whatever the terminal has. NO_COLOR is read here too */
+    bool color;            /* false: none, whatever the terminal has. NO_COLOR is read here too */
+    Background background; /* if it is unknown, the terminal is asked */
     bool stdout_taken; /* standard output carries data, so the screen is the controlling terminal */
     bool kiosk;        /* no suspending, and no program is started */
     int max_cols, max_rows; /* a larger terminal is used only this far */
@@ -20,7 +21,8 @@ typedef struct {
 
 typedef struct {
     int cols, rows;
-    bool unicode;       /* false: characters beyond ASCII are shown as '?' */
+    bool unicode; /* false: characters beyond ASCII are shown as '?' */
+    Depth depth;
     const char *notice; /* NULL, or a line for the user, such as that TERM was replaced */
 } TerminalTraits;
 

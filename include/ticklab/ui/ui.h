@@ -10,7 +10,9 @@ typedef struct Ui Ui;
 
 /* A scene that can be picked. */
 typedef struct {
-    const char *name, *about;
+    const char *name, *about, *title;
+    char number[6]; /* of a lesson, or empty */
+    bool is_lesson;
     const char *section; /* neighbours with the same pointer stand under one heading */
 } Listing;
 
@@ -18,7 +20,8 @@ typedef struct {
     const Listing *listings; /* must outlive the interface */
     int listing_count;
     int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
-    bool braille;
+    int opening;    /* the listing on which a tour of them all shows the loop; or -1 */
+    Glyphs glyphs;
     bool kiosk;
     int32_t max_built; /* the most bodies, and the most links, that the tools may make */
 } UiOptions;

@@ -23,13 +23,15 @@ typedef struct {
     const char *label;
     const char *detail; /* NULL makes it a heading, which cannot be chosen */
     const char *mark;   /* such as "[x]", or "" */
+    const char *brief;  /* if not NULL, it stands for a detail that there is no room for */
 } MenuItem;
 
 typedef struct {
     const char *title, *footer;
     const MenuItem *items;
     int count, current;
-    bool leaves_picture; /* it takes only the top of the screen, so that its effect is seen */
+    /* It takes only the top of the screen, so that its effect is seen. Any other is in columns. */
+    bool leaves_picture;
 } Menu;
 
 /* The cursor and the tool in hand. */
@@ -42,11 +44,15 @@ typedef struct {
     Vec2 anchor;
 } Toolbox;
 
+typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
+
 /* What the program knows of its screen. */
 typedef struct {
     RealTime clock; /* since the scene was opened; it never stands still */
     bool is_live;   /* false: a headless run's last frame */
     bool unicode;
+    Depth depth;
+    bool low_bandwidth;
     double presented_rate; /* frames a second */
     RealTime round_trip;   /* 0: unknown */
     bool keep_instruments; /* to save bytes: leave all but the panes as the canvas has them */
@@ -63,25 +69,35 @@ typedef struct {
     RealTime event_clocks[EVENTS_KEPT]; /* by an event's number: the display's clock as it came */
     uint32_t shown;                     /* bit n stands for Instrument n */
     LaneLayout layout;
-    bool braille;
+    Glyphs glyphs; /* as asked for; see view_glyphs */
     bool notes;
     Toolbox toolbox;
     int help_page;       /* from 1; 0: none */
-    const Menu *menu;    /* may be NULL, like the next three */
+    const Menu *menu;    /* may be NULL, like the next four */
     const char *prompt;  /* takes the place of the keys */
     const char *message; /* lines over the top of the picture */
+    const char *caption; /* takes the place of the scene's notes */
     const char *badge;   /* a word in the title bar */
 } View;
 
+/* The instruments that a tall screen has rows to spare for: bit n stands for Instrument n. */
+uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, int cols, int rows);
 /* As the scene asks to be seen at first. It has no telemetry yet. */
 View view_for(const Scene *scene);
+
+/* What the picture is made of. Blocks need colour, which a thin link cannot afford. */
+static inline Glyphs view_glyphs(const View *view) {
+    const bool too_dear = view->glyphs == GLYPHS_BLOCKS && view->display.low_bandwidth;
+    return view->display.unicode && !too_dear ? view->glyphs : GLYPHS_ASCII;
+}
 
 static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
 }
 
-/* Gives the canvas that size, and keeps its cells if it has it. Release `cells` with free(). */
+/* Gives the canvas that size, and keeps its cells if it has it. */
 void canvas_resize(Canvas *canvas, int cols, int rows);
+void canvas_free(Canvas *canvas);
 /* Adds the rows as lines of UTF-8, without trailing spaces. */
 void canvas_to_text(const Canvas *canvas, Text *out);
 
@@ -90,8 +106,12 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas);
 Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
                        int rows);
 int view_help_pages(int cols, int rows);
-/* The item that a menu shows on a row of the screen, or -1. */
-int view_menu_item_at(const Menu *menu, int screen_rows, int row);
+/* The item that a menu shows at a cell of the screen, or -1. */
+int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);
+/* The item in the next column to the left (-1) or right (1) of the current one, or else that. */
+int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction);
+/* The key that the bottom line shows at a column, for the focused lane; or ACTION_NONE. */
+Action view_key_at(const View *view, const Lane *lane, int cols, int col);
 /* The tool whose name is at a cell of the screen, or -1. */
 int view_tool_at(const Toolbox *toolbox, int cols, int rows, int col, int row);
 

@@ -31,6 +31,7 @@ const Keyword KEYWORDS[] = {
     {"lesson", read_lesson, PHASE_SETTINGS, TALLY_ONCE},
     {"note", read_note, PHASE_SETTINGS, TALLY_NOTES},
     {"camera", read_camera, PHASE_REST, TALLY_ONCE},
+    {"decor", read_decor, PHASE_REST, TALLY_DECOR},
     {"view", read_view, PHASE_REST, TALLY_ONCE},
     {"readout", read_readout, PHASE_REST, TALLY_READOUTS},
 };

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "body.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 typedef struct {
@@ -116,18 +115,13 @@ static void lay_out_spawn(Reader *reader, const Spawn *spawn) {
 }
 
 static void read_spawn(Reader *reader, const Schedule *schedule) {
-    const Item *const keyword = reader_take_word(reader, "a body, as in: spawn circle pos=5,8");
-    if (!keyword) {
-        return;
-    }
-    const ValueContext context = reader_item_context(reader, keyword);
-    int shape = 0;
-    if (!value_choice(&context, keyword->value, SHAPE_WORDS, &shape)) {
+    ShapeKind shape = SHAPE_CIRCLE;
+    if (!reader_take_shape(reader, "a body, as in: spawn circle pos=5,8", &shape)) {
         return;
     }
     const Item *const name = reader_take_name(reader, NAME_BODY);
     Spawn spawn = {.schedule = *schedule, .first = reader->spawned.count};
-    if (!crowd_read(reader, (ShapeKind)shape, &spawn.crowd) ||
+    if (!crowd_read(reader, shape, &spawn.crowd) ||
         !reader_has_room(reader, TALLY_BODIES, 0, spawn.crowd.count) ||
         !promise_cues(reader, spawn.crowd.count * schedule->repeat)) {
         return;

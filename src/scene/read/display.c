@@ -1,4 +1,4 @@
-/* The statements that say what is shown: camera, view and readout. */
+/* The statements that say what is shown: camera, view, readout and decor. */
 #include "reader.h"
 #include "scene/value/words.h"
 
@@ -90,4 +90,25 @@ void read_readout(Reader *reader) {
     if (reader_finish(reader)) {
         scene->readouts[scene->readout_count++] = keys.readout;
     }
+}
+
+void read_decor(Reader *reader) {
+    static const BodyDefs no_obstacles;
+    Scene *const scene = reader->scene;
+    const size_t first = scene->decor.count;
+    ShapeKind shape = SHAPE_CIRCLE;
+    Crowd crowd;
+    if (!reader_take_shape(reader, "a shape, as in: decor circle pos=5,8", &shape) ||
+        !crowd_read(reader, shape, &crowd) ||
+        !reader_has_room(reader, TALLY_DECOR, first, crowd.count)) {
+        return;
+    }
+    if (crowd.is_linked) {
+        reader_error(reader, "link", "decor is only drawn, and cannot be linked");
+        return;
+    }
+    for (int64_t i = 0; i < crowd.count; i++) {
+        ARRAY_PUSH(scene->decor, crowd.body);
+    }
+    reader_lay_out(reader, &crowd, first, &no_obstacles, &scene->decor.items[first]);
 }

@@ -88,6 +88,7 @@ static const struct {
     [TALLY_CUES] = {SCENE_MAX_TIMED, "timed actions"},
     [TALLY_CHECKS] = {SCENE_MAX_TIMED, "checks"},
     [TALLY_NOTES] = {SCENE_MAX_NOTES, "notes"},
+    [TALLY_DECOR] = {SCENE_MAX_DECOR, "pieces of decor"},
     [TALLY_LISTS] = {SCENE_MAX_TIMED, "frames and steps lines"},
     [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS, "items in lists of frames and steps"},
     [TALLY_LANES] = {MAX_LANES, "lanes"},

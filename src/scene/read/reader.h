@@ -34,6 +34,7 @@ typedef enum {
     TALLY_CUES,
     TALLY_CHECKS,
     TALLY_NOTES,
+    TALLY_DECOR,
     TALLY_LISTS,
     TALLY_LIST_ITEMS,
     TALLY_LANES,
@@ -164,7 +165,7 @@ FieldReader field_lane; /* int: an index, or LANE_GONE */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;
 
 /* display.c */
-StatementReader read_camera, read_view, read_readout;
+StatementReader read_camera, read_view, read_readout, read_decor;
 bool camera_read(Reader *reader, CameraDef *out);
 
 /* command.c: reads the rest of an `at` statement, other than a spawn. */
@@ -172,6 +173,8 @@ bool command_read(Reader *reader, const Item *action, Command *out);
 
 /* bodies.c */
 StatementReader read_bodies;
+/* Takes the next word as a shape's keyword. Reports that `wanted` is missing, or a bad one. */
+bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out);
 /* Reads the rest of the statement, after its name. */
 bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
 /* Its random numbers depend on the world's seed and on `salt` alone. */

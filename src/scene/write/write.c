@@ -202,6 +202,11 @@ static void write_display(Writer *writer) {
     write_camera(&writer->line, scene->names, &camera);
     end_line_if_longer(writer, bare);
     write_view(writer);
+    for (size_t i = 0; i < scene->decor.count; i++) {
+        start_line(writer, "decor ");
+        write_body(&writer->line, scene->names, &scene->decor.items[i]);
+        end_line(writer);
+    }
     for (int i = 0; i < scene->readout_count; i++) {
         if (is_defined(writer, scene->readouts[i].probe.body)) {
             write_readout(writer, &scene->readouts[i]);

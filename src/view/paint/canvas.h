@@ -5,21 +5,28 @@
 #include "ticklab/view/view.h"
 
 typedef struct {
-    uint8_t color, style;
+    Tint color;
+    uint8_t style;
 } Ink;
 
 /* Inks by role. Whatever a colour says, a word or a glyph says too. */
 #define INK_PLAIN ((Ink){COLOR_PLAIN, 0})
 #define INK_STRONG ((Ink){COLOR_PLAIN, STYLE_BOLD})
 #define INK_FAINT ((Ink){COLOR_HUE_GREY, 0})
+#define INK_RULE ((Ink){tint_of(COLOR_HUE_GREY, SHADE_HALF), 0})
+#define INK_HEADING ((Ink){COLOR_HUE_CYAN, STYLE_REVERSE | STYLE_BOLD})
 #define INK_BAR ((Ink){COLOR_PLAIN, STYLE_REVERSE})
 #define INK_KEY ((Ink){COLOR_HUE_CYAN, STYLE_BOLD})
-#define INK_CODE ((Ink){COLOR_HUE_GREEN, 0})
+#define INK_CODE ((Ink){COLOR_HUE_GREEN, STYLE_BOLD})
 #define INK_GAUGE ((Ink){COLOR_HUE_GREEN, 0})
 #define INK_NOTICE ((Ink){COLOR_HUE_ORANGE, STYLE_BOLD})
 #define INK_ALARM ((Ink){COLOR_HUE_RED, STYLE_BOLD})
 
 Ink ink_for_lane(int lane);
+
+static inline Ink ink_reversed(Ink ink) {
+    return (Ink){ink.color, ink.style | STYLE_REVERSE};
+}
 
 /* Writes along one row. */
 typedef struct {
@@ -36,6 +43,10 @@ static inline int int_max(int a, int b) {
     return a > b ? a : b;
 }
 
+static inline Cell cell_of(uint32_t glyph, Ink ink) {
+    return (Cell){glyph, ink.color, ink.style, COLOR_PLAIN};
+}
+
 static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
     return &canvas->cells[(size_t)row * (size_t)canvas->cols + (size_t)col];
 }
@@ -43,7 +54,7 @@ static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
 static inline void canvas_put(Canvas *canvas, Rect clip, int col, int row, uint32_t glyph,
                               Ink ink) {
     if (rect_holds(clip, (Vec2){col, row})) {
-        *canvas_cell(canvas, col, row) = (Cell){glyph, ink.color, ink.style};
+        *canvas_cell(canvas, col, row) = cell_of(glyph, ink);
     }
 }
 

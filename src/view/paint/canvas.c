@@ -10,14 +10,6 @@ Ink ink_for_lane(int lane) {
     return (Ink){colors[lane], STYLE_BOLD};
 }
 
-void canvas_resize(Canvas *canvas, int cols, int rows) {
-    if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
-        *canvas = (Canvas){memory_resize(canvas->cells, (size_t)cols * (size_t)rows, sizeof(Cell)),
-                           cols, rows};
-        canvas_fill(canvas, (Rect){0, 0, cols, rows}, ' ', INK_PLAIN);
-    }
-}
-
 void canvas_to_text(const Canvas *canvas, Text *out) {
     for (int row = 0; row < canvas->rows; row++) {
         int length = canvas->cols;
@@ -36,7 +28,7 @@ void canvas_to_text(const Canvas *canvas, Text *out) {
 void canvas_fill(Canvas *canvas, Rect rect, uint32_t glyph, Ink ink) {
     for (int row = rect.row; row < rect.row + rect.rows; row++) {
         for (int col = rect.col; col < rect.col + rect.cols; col++) {
-            *canvas_cell(canvas, col, row) = (Cell){glyph, ink.color, ink.style};
+            *canvas_cell(canvas, col, row) = cell_of(glyph, ink);
         }
     }
 }
@@ -83,7 +75,7 @@ void pen_put(Pen *pen, Ink ink, uint32_t glyph) {
     const int width = character_width(glyph);
     for (int i = 0; i < width && pen->col < pen->end; i++) {
         *canvas_cell(pen->canvas, pen->col++, pen->row) =
-            (Cell){i == 0 ? glyph : GLYPH_COVERED, ink.color, ink.style};
+            cell_of(i == 0 ? glyph : GLYPH_COVERED, ink);
     }
 }
 

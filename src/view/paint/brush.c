@@ -1,0 +1,132 @@
+/* An edge gets one mark a column where it is flat and one a row where it is steep, which keeps it
+ * thin and unbroken. In ASCII, a flat mark shows its height in the cell and a steep one its slope.
+ * Braille does the same on a grid of 2 by 4 dots a cell. */
+#include "brush.h"
+
+#include "ticklab/base/trig.h"
+
+enum { CIRCLE_STEP = 10 }; /* degrees */
+
+/* In rows a column. A slash has slope 1. */
+#define STEEP_SLOPE 0.72
+#define UPRIGHT_SLOPE 2.4
+
+/* The centres of the marks that lie between two coordinates and within the clip. */
+typedef struct {
+    double first, step;
+    int count;
+} Stops;
+
+static Stops stops_between(double a, double b, int clip_first, int clip_count, int per_cell) {
+    const double low = max_of(min_of(a, b), clip_first) * per_cell;
+    const double high = min_of(max_of(a, b), clip_first + clip_count) * per_cell;
+    const double first = ceil(low - 0.5);
+    const double count = low <= high ? floor(high - 0.5) - first + 1 : 0;
+    return (Stops){(first + 0.5) / per_cell, 1.0 / per_cell, (int)count};
+}
+
+static Stops columns_between(const Brush *brush, double a, double b, bool fine) {
+    return stops_between(a, b, brush->clip.col, brush->clip.cols, fine ? 2 : 1);
+}
+
+static Stops rows_between(const Brush *brush, double a, double b, bool fine) {
+    return stops_between(a, b, brush->clip.row, brush->clip.rows, fine ? 4 : 1);
+}
+
+static bool uses_dots(const Brush *brush) {
+    return brush->dots && brush->glyph == 0;
+}
+
+static Cell *cell_at(const Brush *brush, Vec2 at) {
+    return rect_holds(brush->clip, at) ? canvas_cell(brush->canvas, (int)at.x, (int)at.y) : NULL;
+}
+
+void brush_put(const Brush *brush, Vec2 at, uint32_t glyph) {
+    Cell *const cell = cell_at(brush, at);
+    if (cell) {
+        const bool is_on_block =
+            cell->glyph == GLYPH_FULL_BLOCK && !(brush->ink.style & STYLE_REVERSE);
+        const Tint back = is_on_block ? cell->color : COLOR_PLAIN;
+        *cell = (Cell){glyph, brush->ink.color, brush->ink.style, back};
+    }
+}
+
+static void add_braille_dot(const Brush *brush, Vec2 at) {
+    const Cell *const cell = cell_at(brush, at);
+    if (cell) {
+        brush_put(brush, at,
+                  (is_braille(cell->glyph) ? cell->glyph : BRAILLE_BLANK) |
+                      braille_dot((int)(at.x * 2) % 2, (int)(at.y * 4) % 4));
+    }
+}
+
+static void mark(const Brush *brush, Vec2 at, char ascii) {
+    if (uses_dots(brush)) {
+        add_braille_dot(brush, at);
+    } else {
+        brush_put(brush, at, brush->glyph ? brush->glyph : (uint32_t)ascii);
+    }
+}
+
+void brush_dot(const Brush *brush, Vec2 at) {
+    mark(brush, at, at.y - floor(at.y) < 0.45 ? '\'' : '.');
+}
+
+/* Nothing in ASCII lies along the very top of a cell, but an underscore in the row above does. */
+static void mark_flat(const Brush *brush, Vec2 at, double slope) {
+    const double depth = at.y - floor(at.y);
+    const bool level = fabs(slope) < 0.2;
+    if (level && depth < 0.12 && !brush->dots && !brush->glyph) {
+        mark(brush, (Vec2){at.x, at.y - 1}, '_');
+    } else if (fabs(slope) > 0.42) {
+        mark(brush, at, depth < 0.5 ? '\'' : '.');
+    } else if (depth < 0.36) {
+        mark(brush, at, level ? '"' : '\'');
+    } else if (depth < 0.64) {
+        mark(brush, at, '-');
+    } else {
+        mark(brush, at, depth > (level ? 0.76 : 0.9) ? '_' : '.');
+    }
+}
+
+/* `run` is the inverse of the slope, so that an upright edge is no special case. */
+static void mark_steep(const Brush *brush, Vec2 at, double run) {
+    if (fabs(run) * UPRIGHT_SLOPE < 1) {
+        mark(brush, at, '|');
+    } else {
+        mark(brush, at, run > 0 ? '\\' : '/');
+    }
+}
+
+static double steep_from(const Brush *brush) {
+    return uses_dots(brush) ? 0.5 : STEEP_SLOPE;
+}
+
+void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
+    const Vec2 along = vec_sub(to, from);
+    if (fabs(along.y) > steep_from(brush) * fabs(along.x)) {
+        const double run = along.x / along.y;
+        const Stops rows = rows_between(brush, from.y, to.y, uses_dots(brush));
+        for (int i = 0; i < rows.count; i++) {
+            const double y = rows.first + i * rows.step;
+            mark_steep(brush, (Vec2){from.x + (y - from.y) * run, y}, run);
+        }
+    } else if (along.x != 0) {
+        const double slope = along.y / along.x;
+        const Stops columns = columns_between(brush, from.x, to.x, uses_dots(brush));
+        for (int i = 0; i < columns.count; i++) {
+            const double x = columns.first + i * columns.step;
+            mark_flat(brush, (Vec2){x, from.y + (x - from.x) * slope}, slope);
+        }
+    }
+}
+
+void brush_circle(const Brush *brush, Vec2 centre, double radius) {
+    Vec2 before = {centre.x + radius, centre.y};
+    for (int degrees = CIRCLE_STEP; degrees <= 360; degrees += CIRCLE_STEP) {
+        const Rotation turn = rotation_from_degrees(degrees);
+        const Vec2 next = {centre.x + turn.cos * radius, centre.y + turn.sin * radius / 2};
+        brush_line(brush, before, next);
+        before = next;
+    }
+}

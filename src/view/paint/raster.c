@@ -1,0 +1,218 @@
+#include "raster.h"
+
+#include <string.h>
+
+#include "brush.h"
+#include "glyphs.h"
+
+/* A solid that covers this many of a cell's samples wipes out a stroke there. */
+enum { HIDES_A_STROKE = 20, HIDES_IN_BLOCKS = 8 };
+
+/* The samples from `first` up to `past`, counted from the clip's left edge. */
+typedef struct {
+    int first, past;
+} Run;
+
+void canvas_resize(Canvas *canvas, int cols, int rows) {
+    if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
+        const size_t count = (size_t)cols * (size_t)rows;
+        canvas_free(canvas);
+        *canvas = (Canvas){memory_alloc(count, sizeof(Cell)), cols, rows,
+                           .covers = memory_alloc(count, sizeof(Cover))};
+        canvas_fill(canvas, (Rect){0, 0, cols, rows}, ' ', INK_PLAIN);
+    }
+}
+
+void canvas_free(Canvas *canvas) {
+    FREE_ALL(canvas->cells, canvas->covers);
+}
+
+static Cover *cover_at(const Raster *raster, int col, int row) {
+    const size_t width = (size_t)raster->canvas->cols;
+    return &raster->canvas->covers[(size_t)(raster->clip.row + row) * width +
+                                   (size_t)(raster->clip.col + col)];
+}
+
+/* How many samples of a row or a column lie before a place, which is `cells` from the clip's edge.
+ */
+static int samples_before(double cells, int most_cells) {
+    return (int)(clamp(cells, 0, most_cells) * SAMPLES + 0.5);
+}
+
+static Run rows_of(const Raster *raster, Outline outline) {
+    double top = outline.corners[0].y - outline.radius / 2;
+    double bottom = outline.corners[0].y + outline.radius / 2;
+    for (int i = 1; i < outline.count; i++) {
+        top = min_of(top, outline.corners[i].y);
+        bottom = max_of(bottom, outline.corners[i].y);
+    }
+    return (Run){samples_before(top - raster->clip.row, raster->clip.rows),
+                 samples_before(bottom - raster->clip.row, raster->clip.rows)};
+}
+
+static Run run_at(const Raster *raster, Outline outline, int sample_row) {
+    const double y = raster->clip.row + (sample_row + 0.5) / SAMPLES;
+    double left = HUGE_VAL;
+    double right = -HUGE_VAL;
+    if (outline.count == 1) {
+        const double up = 2 * (y - outline.corners[0].y);
+        const double half = sqrt(max_of(0, outline.radius * outline.radius - up * up));
+        left = outline.corners[0].x - half;
+        right = outline.corners[0].x + half;
+    }
+    for (int i = 0, before = outline.count - 1; i < outline.count; before = i++) {
+        const Vec2 a = outline.corners[before];
+        const Vec2 b = outline.corners[i];
+        if ((a.y <= y) != (b.y <= y)) {
+            const double x = a.x + (y - a.y) * (b.x - a.x) / (b.y - a.y);
+            left = min_of(left, x);
+            right = max_of(right, x);
+        }
+    }
+    return (Run){samples_before(left - raster->clip.col, raster->clip.cols),
+                 samples_before(right - raster->clip.col, raster->clip.cols)};
+}
+
+static bool joins(Paint a, Paint b) {
+    return a.owner == b.owner && a.color == b.color;
+}
+
+/* A cell shows two colours at the most. So where a fourth comes, the least goes to another. */
+static int make_room(Cover *cover) {
+    int least = 0;
+    for (int i = 1; i < LAYERS; i++) {
+        least = mask_count(cover->masks[i]) < mask_count(cover->masks[least]) ? i : least;
+    }
+    cover->masks[(least + 1) % LAYERS] |= cover->masks[least];
+    cover->masks[least] = 0;
+    return least;
+}
+
+/* With no paint it only takes cover away. */
+static void cover_with(Cover *cover, Mask mask, const Paint *paint) {
+    int layer = -1;
+    for (int i = LAYERS - 1; i >= 0; i--) {
+        cover->masks[i] &= ~mask;
+        layer = cover->masks[i] == 0 ? i : layer;
+    }
+    for (int i = 0; i < LAYERS && paint; i++) {
+        layer = cover->masks[i] && joins(cover->paints[i], *paint) ? i : layer;
+    }
+    if (paint) {
+        layer = layer >= 0 ? layer : make_room(cover);
+        cover->masks[layer] |= mask;
+        cover->paints[layer] = *paint;
+    }
+}
+
+static Mask bits_before(int samples) {
+    return (UINT64_C(1) << int_max(0, int_min(samples, SAMPLES))) - 1;
+}
+
+/* One row of cells: the rows of samples in `rows`, which lie within it. */
+static void paint_row(const Raster *raster, Outline outline, Run rows, const Paint *paint) {
+    Run runs[SAMPLES];
+    Run any = {INT32_MAX, 0};
+    Run all = {0, rows.past - rows.first == SAMPLES ? INT32_MAX : 0};
+    for (int y = rows.first; y < rows.past; y++) {
+        const Run run = runs[y % SAMPLES] = run_at(raster, outline, y);
+        any = (Run){int_min(any.first, run.first), int_max(any.past, run.past)};
+        all = (Run){int_max(all.first, run.first), int_min(all.past, run.past)};
+    }
+    const int row = rows.first / SAMPLES;
+    for (int col = any.first / SAMPLES; col * SAMPLES < any.past; col++) {
+        const int start = col * SAMPLES;
+        Mask mask = start >= all.first && start + SAMPLES <= all.past ? ~(Mask)0 : 0;
+        for (int y = rows.first; y < rows.past && mask != ~(Mask)0; y++) {
+            const Run run = runs[y % SAMPLES];
+            mask |= (bits_before(run.past - start) & ~bits_before(run.first - start))
+                    << y % SAMPLES * SAMPLES;
+        }
+        if (mask == 0) {
+            continue;
+        }
+        cover_with(cover_at(raster, col, row), mask, paint);
+        Cell *const cell =
+            canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row);
+        if (cell->glyph != ' ' && paint && paint->grain != GRAIN_SPECK &&
+            mask_count(mask) >=
+                (raster->glyphs == GLYPHS_BLOCKS ? HIDES_IN_BLOCKS : HIDES_A_STROKE)) {
+            *cell = cell_of(' ', INK_PLAIN);
+        }
+    }
+}
+
+static void scan(const Raster *raster, Outline outline, const Paint *paint) {
+    const Run rows = rows_of(raster, outline);
+    for (int first = rows.first, past = 0; first < rows.past; first = past) {
+        past = int_min(rows.past, (first / SAMPLES + 1) * SAMPLES);
+        paint_row(raster, outline, (Run){first, past}, paint);
+    }
+}
+
+void raster_fill(const Raster *raster, Outline outline, Paint paint) {
+    scan(raster, outline, &paint);
+}
+
+void raster_cut(const Raster *raster, Outline outline) {
+    scan(raster, outline, NULL);
+}
+
+void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink) {
+    const Run rows = rows_of(raster, outline);
+    const int middle = SAMPLES / 2;
+    for (int row = (rows.first + middle - 1) / SAMPLES; row * SAMPLES + middle < rows.past; row++) {
+        const Run run = run_at(raster, outline, row * SAMPLES + middle);
+        for (int col = (run.first + middle - 1) / SAMPLES; col * SAMPLES + middle < run.past;
+             col++) {
+            *canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row) =
+                cell_of(glyph, ink);
+        }
+    }
+}
+
+static Cell glyph_for(const Raster *raster, int col, int row) {
+    const Cover *const cover = cover_at(raster, col, row);
+    if (raster->glyphs == GLYPHS_ASCII) {
+        const Surroundings around = {col > 0 ? cover - 1 : NULL,
+                                     col + 1 < raster->clip.cols ? cover + 1 : NULL,
+                                     row > 0 ? cover_at(raster, col, row - 1) : NULL};
+        return glyph_in_ascii(cover, around);
+    }
+    return raster->glyphs == GLYPHS_BLOCKS ? glyph_in_blocks(cover, raster->depth)
+                                           : glyph_in_braille(cover);
+}
+
+static void put_behind(Cell *stroke, Cell solid, const Cover *cover) {
+    if (is_braille(stroke->glyph) && is_braille(solid.glyph)) {
+        *stroke = (Cell){stroke->glyph | solid.glyph, solid.color, solid.style, COLOR_PLAIN};
+    } else if (solid.glyph == BULLET) {
+        stroke->back = tint_of(tint_color(stroke->color), SHADE_FAINT);
+    } else if (solid.glyph > '~' && !is_braille(solid.glyph) &&
+               mask_count(cover_mask(cover)) > SAMPLES * SAMPLES / 2) {
+        stroke->back = cover->paints[cover_main_layer(cover)].color;
+    }
+}
+
+static void resolve_row(const Raster *raster, int row) {
+    const Cover *const covers = cover_at(raster, 0, row);
+    Cell *const cells = canvas_cell(raster->canvas, raster->clip.col, raster->clip.row + row);
+    for (int col = 0; col < raster->clip.cols; col++) {
+        if (cover_mask(&covers[col]) == 0) {
+            continue;
+        }
+        if (cells[col].glyph == ' ') {
+            cells[col] = glyph_for(raster, col, row);
+        } else if (raster->glyphs != GLYPHS_ASCII) {
+            put_behind(&cells[col], glyph_for(raster, col, row), &covers[col]);
+        }
+    }
+}
+
+/* From the bottom up, because a glyph may depend on the cover above it. */
+void raster_resolve(const Raster *raster) {
+    for (int row = raster->clip.rows - 1; row >= 0; row--) {
+        resolve_row(raster, row);
+        memset(cover_at(raster, 0, row), 0, (size_t)raster->clip.cols * sizeof(Cover));
+    }
+}
