@@ -1,6 +1,5 @@
 #include "islands.h"
 
-#include "revision.h"
 #include "sets.h"
 
 void islands_destroy(Islands *islands) {
@@ -47,6 +46,7 @@ void islands_start_slice(World *world) {
         ARRAY_PUSH(islands->budgets, (Budget){0});
     }
     islands->slice++;
+    islands->shared_effort = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
 }
 
 Slot island_of(World *world, Slot slot) {
@@ -66,7 +66,7 @@ Budget *island_budget(World *world, Slot slot) {
     const bool own = revision_has_islands(world);
     Budget *const budget = &islands->budgets.items[own ? island_of(world, slot) : GROUND];
     if (budget->slice != islands->slice) {
-        const int64_t size = own ? island_size(world, slot) : (int64_t)world->scratch->movers.count;
+        const int64_t size = own ? island_size(world, slot) : 0;
         *budget = (Budget){.slice = islands->slice, .effort_left = EFFORT + EFFORT_PER_BODY * size};
     }
     return budget;

@@ -3,6 +3,7 @@
 #ifndef PHYSICS_ISLANDS_H
 #define PHYSICS_ISLANDS_H
 
+#include "revision.h"
 #include "scratch.h"
 
 /* What an island has spent on impacts in a slice; tuning.h has the limits. */
@@ -17,6 +18,7 @@ typedef struct Islands {
     IndexList parents, sizes; /* by slot, as in sets.h */
     ARRAY_OF(Budget) budgets;
     uint64_t slice;
+    int64_t shared_effort;
     bool known;
 } Islands;
 
@@ -31,6 +33,14 @@ void islands_start_slice(World *world);
 Slot island_of(World *world, Slot slot);
 int32_t island_size(World *world, Slot slot);
 Budget *island_budget(World *world, Slot slot);
+
+/* What is left of the effort that a body may draw on. The region's is spent first, which spares
+ * most slices the search for islands. */
+static inline int64_t *island_effort(World *world, Slot slot) {
+    int64_t *const shared = &world->scratch->islands->shared_effort;
+    return *shared > 0 || !revision_has_islands(world) ? shared
+                                                       : &island_budget(world, slot)->effort_left;
+}
 
 static inline bool joins_islands(const World *world, Slot slot) {
     const Collider *const collider = &world->colliders.items[slot];

@@ -59,11 +59,12 @@ static void make_room(Scratch *scratch, size_t slots) {
     }
     scratch->capacity = slots + slots / 4;
     free(scratch->block);
-    const size_t bytes = scratch->capacity * (2 * sizeof(Spatial) + sizeof(BodyStep));
+    const size_t bytes = scratch->capacity * (3 * sizeof(Spatial) + sizeof(BodyStep));
     scratch->block = memory_alloc(1, bytes + CACHE_LINE);
     scratch->place = cache_aligned(scratch->block);
     scratch->vel = scratch->place + scratch->capacity;
-    scratch->body_steps = (BodyStep *)(scratch->vel + scratch->capacity);
+    scratch->traits = scratch->vel + scratch->capacity;
+    scratch->body_steps = (BodyStep *)(scratch->traits + scratch->capacity);
 }
 
 /* Those that are awake are loaded at the start of every tick. */
@@ -71,6 +72,7 @@ static void load_resting_bodies(World *world) {
     Scratch *const scratch = world->scratch;
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         const Collider *const collider = &world->colliders.items[slot];
+        scratch->traits[slot] = traits_of(collider);
         if (collider->awake) {
             continue;
         }

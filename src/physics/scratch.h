@@ -75,6 +75,7 @@ typedef struct {
 typedef struct Scratch {
     /* By slot. A place's angle is the turn since the start of the tick. */
     Spatial *place, *vel;
+    Spatial *traits; /* what the kernels need of a Collider; see traits_of */
     BodyStep *body_steps;
     void *block;
     size_t capacity;
@@ -115,6 +116,14 @@ static inline Spatial spatial_of(Vec2 linear, double angle) {
     return (Spatial){linear.x, linear.y, angle, {0}};
 }
 
+enum { TRAIT_INV_MASS, TRAIT_INV_INERTIA, TRAIT_SQRT_FRICTION, TRAIT_SIZE };
+
+/* In the shape of a Spatial, so that it can be gathered like one. */
+static inline Spatial traits_of(const Collider *collider) {
+    return (Spatial){
+        collider->inv_mass, collider->inv_inertia, collider->sqrt_friction, {collider->size}};
+}
+
 static inline Vec2 spatial_linear(Spatial s) {
     return (Vec2){s.x, s.y};
 }
@@ -151,6 +160,27 @@ HOT void fetch_pairs_ahead(const World *world, const IndexList *pairs, size_t no
     const Pair *const pair = &world->pairs.items[pairs->items[now + AHEAD]];
     fetch_body(world, pair->a);
     fetch_body(world, pair->b);
+}
+
+/* For a loop over the pairs of each of some bodies. A list cannot be fetched at once, so each call
+ * goes one link further in each. */
+static inline void fetch_lists_ahead(const World *world, const IndexList *slots, size_t now) {
+    enum { DEPTH = 4 };
+    if (world->bodies.count < LARGE_WORLD || now + DEPTH + 2 >= slots->count) {
+        return;
+    }
+    __builtin_prefetch(&world->proxies.items[slots->items[now + DEPTH + 2]].first_pair);
+    __builtin_prefetch(&world->colliders.items[slots->items[now + DEPTH + 2]]);
+    for (size_t depth = 0; depth < DEPTH; depth++) {
+        const Slot slot = slots->items[now + DEPTH - depth];
+        int32_t pair = world->proxies.items[slot].first_pair;
+        for (size_t passed = 0; passed < depth && pair != END_OF_LIST; passed++) {
+            pair = pair_next(&world->pairs.items[pair], slot);
+        }
+        if (pair != END_OF_LIST) {
+            __builtin_prefetch(&world->pairs.items[pair]);
+        }
+    }
 }
 
 /* The velocity of the point at `offset` from the centre. */

@@ -237,9 +237,9 @@ enum {
     SHORT_LIST = 24,      /* slots, sorted by insertion */
     VISITS_PER_LEAF = 48, /* to nodes of the tree, which cost as much as building a leaf */
     SPARE_LEAVES = 16,
-    LARGE_WORLD = 4096, /* bodies: more than a processor's own caches hold */
+    LARGE_WORLD = 768, /* bodies: more than a processor's own caches hold */
     NEAR_CACHE_BYTES = 512 << 10,
-    BATCHES_AHEAD = 4
+    BATCHES_AHEAD = 2
 };
 
 #endif

@@ -51,12 +51,13 @@ static inline int image_opposite(int image) {
     return image == 0 ? 0 : IMAGE_COUNT - image;
 }
 
-static inline bool walls_exclude(const WorldDef *def, Vec2 point) {
+/* A centre that is not strictly within this has strayed. */
+static inline Box walls_inside(const WorldDef *def) {
     if (def->walls == WALLS_NONE || def->walls == WALLS_FLOOR) {
-        return def->walls == WALLS_FLOOR && point.y <= def->origin.y;
+        return (Box){{-HUGE_VAL, def->walls == WALLS_FLOOR ? def->origin.y : -HUGE_VAL},
+                     {HUGE_VAL, HUGE_VAL}};
     }
-    return point.x <= def->origin.x || point.x >= def->origin.x + def->size.x ||
-           point.y <= def->origin.y || point.y >= def->origin.y + def->size.y;
+    return (Box){def->origin, vec_add(def->origin, def->size)};
 }
 
 /* At the end of a tick, brings the strays back: across the edge, or to the inside of the wall. */

@@ -109,7 +109,7 @@ TEST(a_static_body_attracts_only_if_given_a_mass) {
 }
 
 TEST(clusters_come_near_the_exact_sums) {
-    enum { COUNT = 3000, ROOM = COUNT + BATCH_WIDTH };
+    enum { COUNT = 3000, ROOM = COUNT + QUAD };
     static double columns[7][ROOM];
     Random random = {1};
     for (int i = 0; i < COUNT; i++) {

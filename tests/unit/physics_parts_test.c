@@ -132,8 +132,8 @@ TEST(no_colour_has_a_dynamic_body_twice) {
     colouring_reserve(&table, BODIES * BODIES);
     for (Slot a = GROUND; a <= BODIES; a++) {
         for (Slot b = a + 1; b <= BODIES; b++) {
-            const BatchSlot batch_slot = colouring_add(&table, world, a, b);
-            const int32_t colour = table.colour_of.items[batch_slot.batch];
+            const int32_t colour =
+                table.colour_of.items[colouring_add(&table, a, b, a != GROUND, true) / BATCH_WIDTH];
             assert_true(colour < COLOURS && !taken[colour][b] &&
                         (a == GROUND || !taken[colour][a]));
             taken[colour][a] = taken[colour][b] = true;

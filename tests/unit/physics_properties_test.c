@@ -244,7 +244,7 @@ TEST(a_copy_steps_in_lockstep_on_every_set_of_kernels) {
             }
             World *const both[] = {world, twin};
             for (size_t i = 0; i < 2; i++) {
-                kernels_force(i == 0 ? NULL : kernels_available(0));
+                kernels_force(i == 0 ? NULL : kernels_available(seed % 2));
                 meddle(both[i], seed << 32 | (seed % 2 == 0 || step > 200 ? step : 1));
                 tick_world(both[i], fixture.dt);
             }

@@ -35,7 +35,7 @@ HOT Manifold box_batch_manifold(const BoxBatch *batch, int elem) {
 static inline void manifold_of_boxes(Manifold *manifold, const Hull *a, const Hull *b,
                                      double slop) {
     BoxBatch batch;
-    for (int elem = 0; elem < BATCH_WIDTH; elem++) {
+    for (int elem = 0; elem < QUAD; elem++) {
         box_batch_set(&batch, elem, a, b, slop);
     }
     kernels_in_use()->meet_boxes(&batch, 1);

@@ -15,8 +15,10 @@ enum { EVERY_SIDE = 0xffff };
 struct Broad {
     Tree tree;
     IndexList moved, found;
-    /* By slot, a bit for each side on which the body in hand needs no new pair; otherwise 0. */
-    ARRAY_OF(uint16_t) known;
+    /* By slot: `search`, plus a bit for each side on which the body in hand needs no new pair. A
+     * lower number is left from an earlier body. */
+    ARRAY_OF(uint64_t) known;
+    uint64_t search;
 };
 
 Broad *broad_create(void) {
@@ -38,25 +40,33 @@ IndexList broad_search(const World *world, Box box) {
     return broad->found;
 }
 
-/* Sets the marks of the body's pairs and joints, or with a mask of 0 clears them again. */
-static void mark_known(const World *world, Slot slot, uint16_t *known, unsigned mask) {
+static bool is_known(const Broad *broad, Slot other, int side) {
+    const uint64_t mark = broad->known.items[other];
+    return (mark >= broad->search) & (mark >> side & 1);
+}
+
+/* Marks the body's pairs and joints. */
+static void mark_known(const World *world, Broad *broad, Slot slot) {
     const Proxy *const proxy = &world->proxies.items[slot];
+    uint64_t *const known = broad->known.items;
+    const uint64_t search = broad->search += EVERY_SIDE + 1;
     for (int32_t i = proxy->first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Pair *const pair = &world->pairs.items[i];
         const Slot other = pair->a ^ pair->b ^ slot;
-        const int side = pair->a == slot ? image_opposite(pair->side) : pair->side;
-        known[other] = (uint16_t)((known[other] | 1U << side) & mask);
+        const int side =
+            pair->side != 0 && pair->a == slot ? image_opposite(pair->side) : pair->side;
+        known[other] = (known[other] > search ? known[other] : search) | 1U << side;
     }
     for (int32_t i = proxy->first_link; i != END_OF_LIST;
          i = link_next(&world->links.items[i], slot)) {
         const LinkState *const link = &world->links.items[i];
         const Slot other = link->a ^ link->b ^ slot;
         if (link->kind != LINK_SPRING && other != GROUND) {
-            known[other] = (uint16_t)mask;
+            known[other] = search | EVERY_SIDE;
         }
     }
-    known[slot] = (uint16_t)mask;
+    known[slot] = search | EVERY_SIDE;
 }
 
 static void add_pair(World *world, Slot a, Slot b, int side) {
@@ -96,7 +106,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
     for (size_t i = 0; i < broad->found.count; i++) {
         const Slot other = found[i];
         found[count] = other;
-        count += !(broad->known.items[other] >> image & 1) &
+        count += !is_known(broad, other, image) &
                  (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
     sort_slots(found, count);
@@ -114,47 +124,24 @@ static void find_pairs(World *world, Slot slot) {
     while (broad->known.count < world->bodies.count) {
         ARRAY_PUSH(broad->known, 0);
     }
-    mark_known(world, slot, broad->known.items, EVERY_SIDE);
+    mark_known(world, broad, slot);
     const int walls =
         collider_is_dynamic(&world->colliders.items[slot]) ? wall_count(&world->def) : 0;
     for (int side = 0; side < walls; side++) {
         if (box_crosses(world->proxies.items[slot].bounds, wall_at(&world->def, side)) &&
-            !(broad->known.items[GROUND] >> side & 1)) {
+            !is_known(broad, GROUND, side)) {
             add_pair(world, GROUND, slot, side);
         }
     }
     for (int image = 0; image < image_count(&world->def); image++) {
         meet_neighbours(world, slot, image);
     }
-    mark_known(world, slot, broad->known.items, 0);
-}
-
-/* Prefetching. A list cannot be fetched at once, so each call goes one link further in each. */
-static void fetch_moved_ahead(const World *world, const IndexList *moved, size_t now) {
-    enum { DEPTH = 4 };
-    if (now + DEPTH + 2 >= moved->count) {
-        return;
-    }
-    __builtin_prefetch(&world->proxies.items[moved->items[now + DEPTH + 2]].first_pair);
-    __builtin_prefetch(&world->colliders.items[moved->items[now + DEPTH + 2]]);
-    for (size_t depth = 0; depth < DEPTH; depth++) {
-        const Slot slot = moved->items[now + DEPTH - depth];
-        int32_t pair = world->proxies.items[slot].first_pair;
-        for (size_t passed = 0; passed < depth && pair != END_OF_LIST; passed++) {
-            pair = pair_next(&world->pairs.items[pair], slot);
-        }
-        if (pair != END_OF_LIST) {
-            __builtin_prefetch(&world->pairs.items[pair]);
-        }
-    }
 }
 
 static void find_pairs_of_moved(World *world) {
     IndexList *const moved = &world->scratch->broad->moved;
     for (size_t i = 0; i < moved->count && world->status.condition == WORLD_SOUND; i++) {
-        if (world->bodies.count >= LARGE_WORLD) {
-            fetch_moved_ahead(world, moved, i);
-        }
+        fetch_lists_ahead(world, moved, i);
         find_pairs(world, moved->items[i]);
     }
     moved->count = 0;
@@ -247,9 +234,6 @@ static void predict(World *world, Slot slot, double duration) {
     body_step->course = vel;
     body_step->course.arm = collider->arm;
     place->range = reach + body_step->margin;
-    if (collider->corner_count > 0) {
-        body_step->rotation = rotation_after(world, slot, place->angle);
-    }
     const double swing = min_of(fabs(vel.angle) * duration, 1) * collider->arm;
     const Box now = box_padded(core_box(world, slot), collider->radius + body_step->margin + swing);
     const Box needed = swept(now, vec_scale(spatial_linear(vel), duration));
@@ -267,8 +251,27 @@ static void predict(World *world, Slot slot, double duration) {
     }
 }
 
+/* In a loop of its own, where the long sums of one body need not wait for those of the last. */
+static void find_rotations(World *world) {
+    Scratch *const scratch = world->scratch;
+    const IndexList movers = scratch->movers;
+    Slot *const cornered = ARRAY_RESERVE(scratch->broad->found, movers.count + 1);
+    size_t count = 0;
+    for (size_t i = 0; i < movers.count; i++) {
+        cornered[count] = movers.items[i];
+        count += world->colliders.items[movers.items[i]].corner_count > 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        scratch->body_steps[cornered[i]].rotation =
+            rotation_after(world, cornered[i], scratch->place[cornered[i]].angle);
+    }
+}
+
 void broad_predict(World *world, double duration) {
     const IndexList movers = world->scratch->movers;
+    if (world->corners.count > 0) {
+        find_rotations(world);
+    }
     for (size_t i = 0; i < movers.count; i++) {
         if (world->colliders.items[movers.items[i]].collides) {
             predict(world, movers.items[i], duration);

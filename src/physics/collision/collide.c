@@ -9,24 +9,31 @@
 #include "roles.h"
 #include "ties.h"
 
-/* Whether the circles around the two bodies and their motion margins stay apart. */
-HOT bool out_of_range(const World *world, const Pair *pair, double duration) {
-    const Scratch *const scratch = world->scratch;
-    const Spatial *const b = &scratch->place[pair->b];
-    const Vec2 travel = vec_scale(
-        vec_sub(spatial_linear(scratch->vel[pair->b]), spatial_linear(scratch->vel[pair->a])),
-        duration);
-    if (pair->kind == KIND_EDGE && pair->a == GROUND) {
-        const Wall wall = wall_at(&world->def, pair->side);
-        return vec_dot(spatial_linear(*b), wall.normal) + min_of(vec_dot(travel, wall.normal), 0) -
-                   wall.level >
-               b->range;
-    }
-    const Spatial *const a = &scratch->place[pair->a];
-    const Vec2 span = vec_sub(pair_image(world, pair, *b), spatial_linear(*a));
-    const double range = a->range + b->range;
+/* Whether the circles around two bodies and their motion margins stay apart. */
+HOT bool stay_apart(Vec2 span, Vec2 travel, double range) {
     /* The square of the distance lies above its tangent at the start. */
-    return vec_dot(span, span) - 2 * positive_part(-vec_dot(span, travel)) > range * range;
+    const double towards = vec_dot(span, travel);
+    return vec_dot(span, span) - (fabs(towards) - towards) > range * range;
+}
+
+HOT bool out_of_range(const World *world, const Pair *pair, const Spatial *place,
+                      const Spatial *vel, double duration) {
+    const Spatial *const a = &place[pair->a];
+    const Spatial *const b = &place[pair->b];
+    const Vec2 travel =
+        vec_scale(vec_sub(spatial_linear(vel[pair->b]), spatial_linear(vel[pair->a])), duration);
+    if (__builtin_expect(pair->kind != KIND_EDGE, true)) {
+        return stay_apart(vec_sub(spatial_linear(*b), spatial_linear(*a)), travel,
+                          a->range + b->range);
+    }
+    if (pair->a != GROUND) {
+        return stay_apart(vec_sub(pair_image(world, pair, *b), spatial_linear(*a)), travel,
+                          a->range + b->range);
+    }
+    const Wall wall = wall_at(&world->def, pair->side);
+    return vec_dot(spatial_linear(*b), wall.normal) + min_of(vec_dot(travel, wall.normal), 0) -
+               wall.level >
+           b->range;
 }
 
 HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind kind) {
@@ -40,20 +47,12 @@ HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind
                 scratch->body_steps[pair->b].rotation);
 }
 
-/* Fills in the rest of a meeting that has its manifold. */
-HOT void survey(Encounter *meeting, const World *world, const Pair *pair, double duration,
-                bool round) {
-    const Scratch *const scratch = world->scratch;
-    meeting->round = round;
-    meeting->a = &world->colliders.items[pair->a];
-    meeting->b = &world->colliders.items[pair->b];
-    meeting->vel_a = scratch->vel[pair->a];
-    meeting->vel_b = scratch->vel[pair->b];
-    meeting->size = pair_size(world, pair);
-    const Vec2 relative = vec_sub(spatial_linear(meeting->vel_b), spatial_linear(meeting->vel_a));
-    const double swing = round ? 0
-                               : fabs(meeting->vel_a.angle) * meeting->a->arm +
-                                     fabs(meeting->vel_b.angle) * meeting->b->arm;
+/* Fills in the rest of a meeting. */
+HOT void survey(Encounter *meeting, double duration) {
+    const Vec2 relative = vec_sub(spatial_linear(*meeting->vel_b), spatial_linear(*meeting->vel_a));
+    const double swing = meeting->round ? 0
+                                        : fabs(meeting->vel_a->angle) * meeting->a->arm +
+                                              fabs(meeting->vel_b->angle) * meeting->b->arm;
     meeting->closing =
         (positive_part(-vec_dot(relative, meeting->manifold->normal)) + swing) * duration;
     meeting->passing = (fabs(vec_cross(relative, meeting->manifold->normal)) + swing) * duration;
@@ -111,10 +110,10 @@ static bool mark_landings(World *world) {
 
 HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
                        bool round) {
-    Pair *const pair = &world->pairs.items[index];
-    Encounter meeting;
-    meeting.manifold = manifold;
-    survey(&meeting, world, pair, slice->duration, round);
+    const PairView view = pair_view(world, index);
+    Pair *const pair = view.pair;
+    Encounter meeting = encounter_of(world, &view, manifold, round);
+    survey(&meeting, slice->duration);
     const PairRole role = role_of(world, pair, &meeting, slice);
     pair->tangled =
         (manifold->distance < -TANGLE * meeting.size) & (pair->tangled | (pair->role == PAIR_IDLE));
@@ -124,7 +123,7 @@ HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, co
         if (meeting.a->implicit | meeting.b->implicit) {
             joints_add_contact(world, index, manifold);
         } else {
-            pack_contact(world, index, manifold);
+            pack_contact(world->scratch->packing, &view, manifold, pair->tangled);
         }
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
@@ -158,87 +157,107 @@ assign_others_afresh(World *world, int32_t index, const Manifold *manifold, cons
 }
 
 /* The copy lets the manifold of the common case stay in registers. */
-HOT void assign(World *world, int32_t index, const Manifold *manifold, const Slice *slice,
+HOT void assign(World *world, const PairView *view, const Manifold *manifold, const Slice *slice,
                 bool round) {
-    Pair *const pair = &world->pairs.items[index];
-    if (stays_a_contact(world, pair, manifold, slice, round)) {
-        pair->clearance = (float)manifold->distance;
-        pack_contact(world, index, manifold);
+    if (stays_a_contact(world, view, manifold, slice, round)) {
+        view->pair->clearance = (float)manifold->distance;
+        pack_contact(world->scratch->packing, view, manifold, false);
     } else {
         const Manifold copy = *manifold;
-        (round ? assign_circles_afresh : assign_others_afresh)(world, index, &copy, slice);
+        (round ? assign_circles_afresh : assign_others_afresh)(world, view->index, &copy, slice);
     }
 }
 
-/* Which idle pairs are in range cannot be predicted, so this loop does not branch on it. */
+/* Which pairs are in range cannot be predicted, so this loop does not branch on it. */
 static void sort_out_near(World *world, double duration) {
     Scratch *const scratch = world->scratch;
     const IndexList live = scratch->region_steps.items[scratch->region].live;
+    Pair *const pairs = world->pairs.items;
+    const Spatial *const place = scratch->place;
+    const Spatial *const vel = scratch->vel;
     int32_t *ends[KIND_COUNT];
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         ends[kind] = ARRAY_RESERVE(scratch->near[kind], live.count + 1);
     }
     for (size_t i = 0; i < live.count; i++) {
-        Pair *const pair = &world->pairs.items[live.items[i]];
+        Pair *const pair = &pairs[live.items[i]];
+        int32_t *const end = ends[pair->kind];
+        const bool near =
+            !out_of_range(world, pair, place, vel, duration) | (pair->role != PAIR_IDLE);
         pair->has_axis = false;
-        const int near = pair->role != PAIR_IDLE ? 1 : !out_of_range(world, pair, duration);
-        *ends[pair->kind] = live.items[i];
-        ends[pair->kind] += near;
+        *end = live.items[i];
+        ends[pair->kind] = end + near;
     }
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         scratch->near[kind].count = (size_t)(ends[kind] - scratch->near[kind].items);
     }
 }
 
-HOT void assign_kind(World *world, const Slice *slice, const IndexList *pairs, PairKind kind) {
-    for (size_t i = 0; i < pairs->count; i++) {
-        const Pair *const pair = &world->pairs.items[pairs->items[i]];
+HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
+    const IndexList pairs = world->scratch->near[kind];
+    const bool large = world->bodies.count >= LARGE_WORLD;
+    for (size_t i = 0; i < pairs.count; i++) {
+        if (large) {
+            fetch_pairs_ahead(world, &pairs, i);
+        }
+        const PairView view = pair_view(world, pairs.items[i]);
         Hull hulls[2];
         Manifold manifold;
-        fetch_pairs_ahead(world, pairs, i);
-        hulls_now(hulls, world, pair, kind);
-        manifold_of_pair(&manifold, world, pair, kind, &hulls[0], &hulls[1]);
-        assign(world, pairs->items[i], &manifold, slice, kind == KIND_CIRCLES);
+        hulls_now(hulls, world, view.pair, kind);
+        manifold_of_pair(&manifold, world, view.pair, kind, &hulls[0], &hulls[1]);
+        assign(world, &view, &manifold, slice, kind == KIND_CIRCLES);
+    }
+}
+
+/* The rest of the last quad repeats the first pair. */
+HOT void load_boxes(BoxBatch *batch, const World *world, const int32_t *pairs, size_t count) {
+    for (int elem = 0; elem < (count > QUAD ? BATCH_WIDTH : QUAD); elem++) {
+        const PairView view = pair_view(world, pairs[(size_t)elem < count ? elem : 0]);
+        Hull hulls[2];
+        hulls_now(hulls, world, view.pair, KIND_BOXES);
+        box_batch_set(batch, elem, &hulls[0], &hulls[1], SLOP * view.size);
+    }
+}
+
+HOT void assign_box_batch(World *world, const Slice *slice, const BoxBatch *batch,
+                          const int32_t *pairs, size_t count) {
+    for (int elem = 0; elem < BATCH_WIDTH && (size_t)elem < count; elem++) {
+        const PairView view = pair_view(world, pairs[elem]);
+        Manifold manifold = box_batch_manifold(batch, elem);
+        if (pair_has_seams(world, view.pair)) {
+            Hull hulls[2];
+            hulls_now(hulls, world, view.pair, KIND_BOXES);
+            manifold = seams_mend(manifold, world, view.pair, hulls[0], hulls[1]);
+        }
+        assign(world, &view, &manifold, slice, false);
     }
 }
 
 /* A few batches at a time, so that the kernel never reads a column that is still being written. */
-static void assign_boxes(World *world, const Slice *slice, const IndexList *pairs) {
-    enum { BATCHES = 8, GROUP = BATCHES * BATCH_WIDTH };
+static void assign_boxes(World *world, const Slice *slice) {
+    enum { BATCHES = 4, GROUP = BATCHES * BATCH_WIDTH };
     _Alignas(CACHE_LINE) BoxBatch batches[BATCHES];
-    for (size_t first = 0; first < pairs->count; first += GROUP) {
-        const size_t count = pairs->count - first < GROUP ? pairs->count - first : GROUP;
-        const size_t batch_count = (count + BATCH_WIDTH - 1) / BATCH_WIDTH;
-        for (size_t i = 0; i < batch_count * BATCH_WIDTH; i++) {
-            const Pair *const pair = &world->pairs.items[pairs->items[first + (i < count ? i : 0)]];
-            Hull hulls[2];
-            hulls_now(hulls, world, pair, KIND_BOXES);
-            box_batch_set(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH), &hulls[0], &hulls[1],
-                          SLOP * pair_size(world, pair));
+    const IndexList pairs = world->scratch->near[KIND_BOXES];
+    for (size_t first = 0; first < pairs.count; first += GROUP) {
+        const size_t count = pairs.count - first < GROUP ? pairs.count - first : GROUP;
+        for (size_t i = 0; i < count; i += BATCH_WIDTH) {
+            load_boxes(&batches[i / BATCH_WIDTH], world, &pairs.items[first + i], count - i);
         }
-        kernels_in_use()->meet_boxes(batches, batch_count);
-        for (size_t i = 0; i < count; i++) {
-            const Pair *const pair = &world->pairs.items[pairs->items[first + i]];
-            Manifold manifold =
-                box_batch_manifold(&batches[i / BATCH_WIDTH], (int)(i % BATCH_WIDTH));
-            if (pair_has_seams(world, pair)) {
-                Hull hulls[2];
-                hulls_now(hulls, world, pair, KIND_BOXES);
-                seams_mend(&manifold, world, pair, &hulls[0], &hulls[1]);
-            }
-            assign(world, pairs->items[first + i], &manifold, slice, false);
+        kernels_in_use()->meet_boxes(batches, count);
+        for (size_t i = 0; i < count; i += BATCH_WIDTH) {
+            assign_box_batch(world, slice, &batches[i / BATCH_WIDTH], &pairs.items[first + i],
+                             count - i);
         }
     }
 }
 
 static void assign_near(World *world, const Slice *slice) {
-    const IndexList *const near = world->scratch->near;
-    assign_kind(world, slice, &near[KIND_EDGE], KIND_EDGE);
-    assign_kind(world, slice, &near[KIND_OTHER], KIND_OTHER);
-    assign_boxes(world, slice, &near[KIND_BOXES]);
-    assign_kind(world, slice, &near[KIND_BOX_CIRCLE], KIND_BOX_CIRCLE);
-    assign_kind(world, slice, &near[KIND_CIRCLE_BOX], KIND_CIRCLE_BOX);
-    assign_kind(world, slice, &near[KIND_CIRCLES], KIND_CIRCLES);
+    assign_kind(world, slice, KIND_EDGE);
+    assign_kind(world, slice, KIND_OTHER);
+    assign_boxes(world, slice);
+    assign_kind(world, slice, KIND_BOX_CIRCLE);
+    assign_kind(world, slice, KIND_CIRCLE_BOX);
+    assign_kind(world, slice, KIND_CIRCLES);
 }
 
 static void assign_all(World *world, const Slice *slice) {

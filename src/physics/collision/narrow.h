@@ -15,6 +15,26 @@ static inline double pair_friction(const World *world, const Pair *pair) {
            world->colliders.items[pair->b].sqrt_friction;
 }
 
+/* A pair with its bodies looked up once. */
+typedef struct {
+    Pair *pair;
+    int32_t index;
+    Slot a, b;
+    const Collider *of_a, *of_b;
+    double size;
+} PairView;
+
+HOT PairView pair_view(const World *world, int32_t index) {
+    Pair *const pair = &world->pairs.items[index];
+    return (PairView){pair,
+                      index,
+                      pair->a,
+                      pair->b,
+                      &world->colliders.items[pair->a],
+                      &world->colliders.items[pair->b],
+                      pair_size(world, pair)};
+}
+
 static inline Hull hull_of(const World *world, Slot slot, Vec2 pos, Rotation rotation) {
     const Collider *const collider = &world->colliders.items[slot];
     const Corner *const corners = world->corners.items + collider->first_corner;
@@ -51,7 +71,7 @@ HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pa
         manifold_of_hulls(manifold, *a, *b, SLOP * pair_size(world, pair));
     }
     if (kind != KIND_CIRCLES && pair_has_seams(world, pair)) {
-        seams_mend(manifold, world, pair, a, b);
+        *manifold = seams_mend(*manifold, world, pair, *a, *b);
     }
 }
 

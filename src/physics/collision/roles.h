@@ -20,7 +20,7 @@
 typedef struct {
     const Manifold *manifold;
     const Collider *a, *b;
-    Spatial vel_a, vel_b;
+    const Spatial *vel_a, *vel_b;
     bool round; /* both are circles */
     double size;
     double closing; /* the most that the distance shrinks on the predicted paths */
@@ -48,17 +48,22 @@ static inline bool drags_a_link(const Collider *a, const Collider *b) {
     return light->implicit > 0 && heavy > 0 && light->inv_mass > DRAGGING * heavy;
 }
 
+/* Half the acceleration with which the pair's load would bring it together. */
+HOT double pressing_of(const World *world, const Pair *pair) {
+    return pair->force *
+           (world->colliders.items[pair->a].inv_mass + world->colliders.items[pair->b].inv_mass) /
+           2;
+}
+
 /* The speed of approach along `normal` at or below which the pair does not bounce. */
-static inline double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
+HOT double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
     const Vec2 accel_a = spatial_linear(world->scratch->body_steps[pair->a].accel);
     const Vec2 accel_b = spatial_linear(world->scratch->body_steps[pair->b].accel);
     const double falling = max_of(fabs(vec_dot(accel_a, normal)), fabs(vec_dot(accel_b, normal)));
-    const double pressing = pair->force * (world->colliders.items[pair->a].inv_mass +
-                                           world->colliders.items[pair->b].inv_mass);
     /* In a lossy pile, the sideways contacts would chatter for ever. */
     const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
     const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
-    return max_of(max_of(falling, chatter), pressing / 2) * world->scratch->rest_time +
+    return max_of(max_of(falling, chatter), pressing_of(world, pair)) * world->scratch->rest_time +
            REST_SPEED * pair_size(world, pair);
 }
 
@@ -75,8 +80,8 @@ HOT bool spins_too_fast(const Encounter *meeting, double duration) {
     if (meeting->round) {
         return false;
     }
-    const double spin_a = fabs(meeting->vel_a.angle) * (meeting->a->corner_count > 0);
-    const double spin_b = fabs(meeting->vel_b.angle) * (meeting->b->corner_count > 0);
+    const double spin_a = fabs(meeting->vel_a->angle) * (meeting->a->corner_count > 0);
+    const double spin_b = fabs(meeting->vel_b->angle) * (meeting->b->corner_count > 0);
     return max_of(spin_a, spin_b) * duration > MOST_CONTACT_TURN;
 }
 
@@ -94,23 +99,23 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
 }
 
 /* The commonest case of comes_to_rest, and a quick one to tell. */
-HOT bool lies_still(const Encounter *meeting) {
+HOT bool lies_still(const World *world, const Pair *pair, const Encounter *meeting) {
     const Manifold *const manifold = meeting->manifold;
     return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
-           fabs(parting_speed(manifold, 0, meeting->vel_a, meeting->vel_b)) <=
-               REST_SPEED * meeting->size;
+           fabs(parting_speed(manifold, 0, *meeting->vel_a, *meeting->vel_b)) <=
+               pressing_of(world, pair) * world->scratch->rest_time + REST_SPEED * meeting->size;
 }
 
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */
-static inline bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
-                                 const Slice *slice) {
+HOT bool comes_to_rest(const World *world, const Pair *pair, const Encounter *meeting,
+                       const Slice *slice) {
     const Manifold *const manifold = meeting->manifold;
     const double gentle = bounce_threshold(world, pair, manifold->normal);
     const double near = SLOP * meeting->size + gentle * slice->duration / 2;
     bool rests = false;
     for (int i = 0; i < manifold->count; i++) {
         const double gap = manifold->points[i].gap;
-        const double speed = parting_speed(manifold, i, meeting->vel_a, meeting->vel_b);
+        const double speed = parting_speed(manifold, i, *meeting->vel_a, *meeting->vel_b);
         const bool sinking =
             world->def.ccd && pair->role != PAIR_IDLE && gap < -SUNK * meeting->size;
         const bool rocking = pair->force > 0 && gap > near;
@@ -169,22 +174,29 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
         (is_landing(pair, meeting, slice) && lands_squarely(world->scratch, pair))) {
         return PAIR_WATCHED;
     }
-    const bool lasts = bounces ? lies_still(meeting) || comes_to_rest(world, pair, meeting, slice)
-                               : normal_holds(pair, meeting);
+    const bool lasts =
+        bounces ? lies_still(world, pair, meeting) || comes_to_rest(world, pair, meeting, slice)
+                : normal_holds(pair, meeting);
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
+}
+
+HOT Encounter encounter_of(const World *world, const PairView *view, const Manifold *manifold,
+                           bool round) {
+    return (Encounter){.manifold = manifold,
+                       .a = view->of_a,
+                       .b = view->of_b,
+                       .vel_a = &world->scratch->vel[view->a],
+                       .vel_b = &world->scratch->vel[view->b],
+                       .round = round,
+                       .size = view->size};
 }
 
 /* A short cut through role_of for most of a pile: a contact of the last slice that still touches.
  * Its bodies are awake, since they sleep and wake together. */
-HOT bool stays_a_contact(const World *world, const Pair *pair, const Manifold *manifold,
+HOT bool stays_a_contact(const World *world, const PairView *view, const Manifold *manifold,
                          const Slice *slice, bool round) {
-    const Encounter meeting = {.manifold = manifold,
-                               .a = &world->colliders.items[pair->a],
-                               .b = &world->colliders.items[pair->b],
-                               .vel_a = world->scratch->vel[pair->a],
-                               .vel_b = world->scratch->vel[pair->b],
-                               .round = round,
-                               .size = pair_size(world, pair)};
+    const Pair *const pair = view->pair;
+    const Encounter meeting = encounter_of(world, view, manifold, round);
     if (pair->role != PAIR_CONTACT || (pair->tangled | meeting.a->implicit | meeting.b->implicit) ||
         manifold->count == 0 || spins_too_fast(&meeting, slice->duration)) {
         return false;
@@ -194,8 +206,9 @@ HOT bool stays_a_contact(const World *world, const Pair *pair, const Manifold *m
         (manifold->distance < min_of(SLOP * meeting.size, LARGEST_MOTION_MARGIN) &&
          (pair->force > 0 || (collider_is_dynamic(meeting.a) && collider_is_dynamic(meeting.b) &&
                               !pair_is_lopsided(world, pair))));
-    return touches && (meeting.a->bounce + meeting.b->bounce == 0 || in_cooldown(world, pair) ||
-                       lies_still(&meeting));
+    return touches &&
+           (!(meeting.a->bounce + meeting.b->bounce > 0) || in_cooldown(world, pair) ||
+            lies_still(world, pair, &meeting) || comes_to_rest(world, pair, &meeting, slice));
 }
 
 typedef struct {

@@ -54,13 +54,13 @@ static void mend(Manifold *manifold, const World *world, Slot piece, Slot mover,
 }
 
 /* A pair with a wall may be left from before its body was pinned. */
-void seams_mend(Manifold *manifold, const World *world, const Pair *pair, const Hull *a,
-                const Hull *b) {
+Manifold seams_mend(Manifold manifold, const World *world, const Pair *pair, Hull a, Hull b) {
     if (world->colliders.items[pair->a].has_seams) {
-        mend(manifold, world, pair->a, pair->b, a, b);
+        mend(&manifold, world, pair->a, pair->b, &a, &b);
     } else if (pair->a != GROUND) {
-        manifold_swap(manifold);
-        mend(manifold, world, pair->b, pair->a, b, a);
-        manifold_swap(manifold);
+        manifold_swap(&manifold);
+        mend(&manifold, world, pair->b, pair->a, &b, &a);
+        manifold_swap(&manifold);
     }
+    return manifold;
 }

@@ -21,8 +21,8 @@ typedef struct Seam {
     int32_t face;     /* its own that continues the surface, or NO_FACE if that bends away */
 } Seam;
 
-/* Takes the ghost out of the manifold of a pair, if it has one. One of the two has seams. */
-void seams_mend(Manifold *manifold, const World *world, const Pair *pair, const Hull *a,
-                const Hull *b);
+/* Returns the manifold of a pair without its ghost, if it has one. One of the two has seams. All is
+ * passed by value, so that callers can keep their own in registers. */
+Manifold seams_mend(Manifold manifold, const World *world, const Pair *pair, Hull a, Hull b);
 
 #endif

@@ -7,6 +7,7 @@
 /* A contact whose bodies are moved apart as the slice ends, if they overlap too much. */
 typedef struct {
     int32_t batch;
+    uint32_t quad; /* the serial of its first contact */
     uint8_t batch_set, elem;
     double deepest; /* the gap that it may not go below */
     double size;
@@ -15,7 +16,7 @@ typedef struct {
 struct Contacts {
     ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
     KernelStep step;
-    const Kernels *kernels;
+    const ContactKernels *kernels;
 };
 
 Contacts *contacts_create(void) {
@@ -52,18 +53,18 @@ HOT void run_kernel(const World *world, void (*kernel)(BatchRun, const KernelSte
 
 void contacts_start(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
-    contacts->kernels = kernels_in_use();
+    contacts->kernels = kernels_in_use()->contacts;
     contacts->step = kernel_step(world, slice);
     packing_close(world);
-    run_kernel(world, contacts->kernels->start_contacts);
+    run_kernel(world, contacts->kernels->start);
 }
 
 void contacts_push(World *world) {
-    run_kernel(world, world->scratch->contacts->kernels->push_contacts);
+    run_kernel(world, world->scratch->contacts->kernels->push);
 }
 
 void contacts_relax(World *world) {
-    run_kernel(world, world->scratch->contacts->kernels->relax_contacts);
+    run_kernel(world, world->scratch->contacts->kernels->relax);
 }
 
 static const Batch *batch_of(const World *world, Overlap overlap) {
@@ -75,8 +76,8 @@ static const Batch *batch_of(const World *world, Overlap overlap) {
 static double excess_of(const World *world, Overlap overlap) {
     const Batch *const batch = batch_of(world, overlap);
     const int elem = overlap.elem;
-    const Spatial a = world->scratch->place[batch->bodies.a[elem]];
-    const Spatial b = world->scratch->place[batch->bodies.b[elem]];
+    const Spatial a = world->scratch->place[slot_at(batch->bodies.a[elem])];
+    const Spatial b = world->scratch->place[slot_at(batch->bodies.b[elem])];
     const double apart = (b.x - a.x) * batch->normal_x[elem] + (b.y - a.y) * batch->normal_y[elem];
     double gap = HUGE_VAL;
     for (const BatchPoint *point = batch->points; point <= &batch->points[overlap.batch_set];
@@ -93,7 +94,7 @@ static void slide_apart(World *world, Overlap overlap, double distance, double f
                         const Slice *slice) {
     const Batch *const batch = batch_of(world, overlap);
     const int elem = overlap.elem;
-    const Slot slots[2] = {batch->bodies.a[elem], batch->bodies.b[elem]};
+    const Slot slots[2] = {slot_at(batch->bodies.a[elem]), slot_at(batch->bodies.b[elem])};
     const double shares[2] = {-batch->bodies.inv_mass_a[elem], batch->bodies.inv_mass_b[elem]};
     const Spatial normal = spatial_of((Vec2){batch->normal_x[elem], batch->normal_y[elem]}, 0);
     Spatial places[2];
@@ -116,10 +117,22 @@ static void slide_apart(World *world, Overlap overlap, double distance, double f
     }
 }
 
+/* Each move changes the next, so their order is part of the results: quad by quad, as those were
+ * begun. */
+static int compare_overlaps(const void *first, const void *second) {
+    const Overlap *const a = first;
+    const Overlap *const b = second;
+    return a->batch_set != b->batch_set ? ORDER_OF(a->batch_set, b->batch_set)
+           : a->quad != b->quad         ? ORDER_OF(a->quad, b->quad)
+                                        : ORDER_OF(a->elem, b->elem);
+}
+
 /* Position correction, for two cases that impulses handle badly: bodies that were placed
  * overlapping would fly apart, and a great load would press a body through a thin wall. */
 static void undo_overlaps(World *world, const Slice *slice) {
     const Contacts *const contacts = world->scratch->contacts;
+    ARRAY_SORT(contacts->tangles, compare_overlaps);
+    ARRAY_SORT(contacts->backstops, compare_overlaps);
     for (size_t i = 0; i < contacts->tangles.count; i++) {
         const Overlap overlap = contacts->tangles.items[i];
         const double speed =
@@ -149,11 +162,10 @@ static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     }
 }
 
-HOT void fetch_owners_ahead(const World *world, const BatchSet *set, size_t index) {
+HOT void fetch_owners_ahead(const World *world, const BatchSet *set, size_t index,
+                            bool two_points) {
     if (index < batch_count(set)) {
-        const Batch *const batch = batch_at(set->batches, index, set->two_points);
-        batch_fetch(batch_at(set->batches, index + BATCHES_AHEAD, set->two_points),
-                    set->two_points);
+        const Batch *const batch = batch_at(set->batches, index, two_points);
         for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
             __builtin_prefetch(&world->pairs.items[batch->pair[elem]].force);
         }
@@ -180,16 +192,15 @@ HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_poi
 /* Returns the worst strain, and leaves each contact's in its batch. */
 HOT double finish_set(World *world, const Slice slice, bool two_points) {
     const BatchSet *const set = &world->scratch->packing->sets[two_points];
-    const bool fetches = batches_outgrow_cache(batch_count(set), two_points);
+    const bool fetches = world->bodies.count >= LARGE_WORLD;
     const bool any_tangled = world->scratch->packing->any_tangled;
     Pair *const pairs = world->pairs.items;
     double worst = 0;
     for (size_t i = 0; i < batch_count(set); i++) {
         Batch *const batch = batch_at(set->batches, i, two_points);
         if (fetches) {
-            fetch_owners_ahead(world, set, i + BATCHES_AHEAD);
+            fetch_owners_ahead(world, set, i + BATCHES_AHEAD, two_points);
         }
-#pragma GCC unroll 4
         for (int elem = 0; elem < BATCH_WIDTH; elem++) {
             if (batch->pair[elem] == END_OF_LIST) {
                 break;
@@ -203,7 +214,8 @@ HOT double finish_set(World *world, const Slice slice, bool two_points) {
                 min_of(batch->points[0].gap[elem], batch->points[two_points].gap[elem]);
             if (__builtin_expect(any_tangled | (gap < -DEEPEST_SINK * size), false)) {
                 note_overlap(world, pair,
-                             (Overlap){(int32_t)i, two_points, (uint8_t)elem, 0, size});
+                             (Overlap){(int32_t)i, batch->serial[elem - elem % QUAD], two_points,
+                                       (uint8_t)elem, 0, size});
             }
         }
     }
@@ -228,7 +240,8 @@ void contacts_tally(World *world, Load *loads) {
         for (size_t i = 0; i < batch_count(set); i++) {
             const Batch *const batch = batch_at(set->batches, i, set->two_points);
             for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
-                const Slot slot = dynamic_end(world, batch->bodies.a[elem], batch->bodies.b[elem]);
+                const Slot slot = dynamic_end(world, slot_at(batch->bodies.a[elem]),
+                                              slot_at(batch->bodies.b[elem]));
                 load_add(&loads[island_of(world, slot)],
                          (Load){batch->strain[elem] * SAG_PER_ACCELERATION, 1});
             }

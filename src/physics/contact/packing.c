@@ -37,15 +37,16 @@ void packing_grow(BatchSet *set) {
 }
 
 HOT void close_set(const World *world, BatchSet *set, bool two_points) {
-    static const Pair nothing = {.a = GROUND, .b = GROUND};
     static const Manifold nowhere;
+    const Collider *const ground = &world->colliders.items[GROUND];
+    Pair nothing = {0};
+    const PairView view = {&nothing, END_OF_LIST, GROUND, GROUND, ground, ground, ground->size};
     colouring_order(&set->colouring, true, &set->order);
-    for (size_t i = 0; i < set->colouring.colours.count; i++) {
-        const Colour colour = set->colouring.colours.items[i];
-        for (int elem = colour.filled; elem < BATCH_WIDTH; elem++) {
-            Batch *const batch = batch_at(set->batches, (size_t)colour.batch, two_points);
-            fill_element(batch, elem, world, &nothing, &nowhere, two_points);
-            batch->pair[elem] = END_OF_LIST;
+    for (size_t colour = colouring_colour_count(&set->colouring); colour-- > 0;) {
+        for (BatchPosition position = set->colouring.cursors.items[colour];
+             position % BATCH_WIDTH != 0; position++) {
+            fill_element(batch_at(set->batches, position / BATCH_WIDTH, two_points),
+                         position % BATCH_WIDTH, &view, &nowhere, false, two_points);
         }
     }
 }

@@ -34,55 +34,54 @@ static inline size_t batch_count(const BatchSet *set) {
     return set->colouring.colour_of.count;
 }
 
-HOT void fill_point(BatchPoint *point, int elem, ContactPoint from) {
+HOT void fill_point(BatchPoint *point, size_t elem, ContactPoint from) {
     point->lever_a[elem] = from.lever_a;
     point->lever_b[elem] = from.lever_b;
     point->gap[elem] = from.gap;
 }
 
-HOT void fill_element(Batch *batch, int elem, const World *world, const Pair *pair,
-                      const Manifold *manifold, bool two_points) {
-    const Slot a = pair->a;
-    const Slot b = pair->b;
-    batch->friction[elem] = pair_friction(world, pair);
-    batch->size[elem] = pair_size(world, pair);
-    batch->least_speed[elem] = pair->tangled ? 0 : batch->size[elem];
+HOT void fill_element(Batch *batch, size_t elem, const PairView *view, const Manifold *manifold,
+                      bool tangled, bool two_points) {
+    batch->pair[elem] = view->index;
+    batch_set_bodies(&batch->bodies, elem, view->a, view->b);
+    batch->least_speed[elem] = !tangled;
     batch->normal_x[elem] = manifold->normal.x;
     batch->normal_y[elem] = manifold->normal.y;
     batch->slide_lever_a[elem] = manifold->slide_lever_a;
     batch->slide_lever_b[elem] = manifold->slide_lever_b;
-    batch->slide_impulse[elem] = pair->friction;
-    batch->points[0].impulse[elem] = pair->force;
+    batch->slide_impulse[elem] = view->pair->friction;
+    batch->points[0].impulse[elem] = view->pair->force;
     fill_point(&batch->points[0], elem, manifold->points[0]);
     if (two_points) {
-        batch->points[1].impulse[elem] = pair->torque;
+        batch->points[1].impulse[elem] = view->pair->torque;
         fill_point(&batch->points[1], elem, manifold->points[1]);
     }
-    batch_set_bodies(&batch->bodies, elem, world, a, b);
 }
 
-HOT void pack_into(Packing *packing, const World *world, int32_t pair_index,
-                   const Manifold *manifold, bool two_points) {
-    const Pair *const pair = &world->pairs.items[pair_index];
+HOT void pack_into(Packing *packing, const PairView *view, const Manifold *manifold, bool tangled,
+                   bool two_points) {
     BatchSet *const set = &packing->sets[two_points];
     if (__builtin_expect(batch_count(set) == set->capacity, false)) {
         packing_grow(set);
     }
-    const BatchSlot slot = colouring_add(&set->colouring, world, pair->a, pair->b);
-    Batch *const batch = batch_at(set->batches, (size_t)slot.batch, two_points);
-    fill_element(batch, slot.elem, world, pair, manifold, two_points);
-    batch->pair[slot.elem] = pair_index;
-    packing->count++;
-    if (__builtin_expect(pair->tangled, false)) {
+    const BatchPosition position =
+        colouring_add(&set->colouring, view->a, view->b, collider_is_dynamic(view->of_a),
+                      collider_is_dynamic(view->of_b));
+    Batch *const batch = batch_at(set->batches, position / BATCH_WIDTH, two_points);
+    fill_element(batch, position % BATCH_WIDTH, view, manifold, tangled, two_points);
+    batch->serial[position % BATCH_WIDTH] = (uint32_t)packing->count++;
+    if (tangled) {
         packing->any_tangled = true;
     }
 }
 
-HOT void pack_contact(const World *world, int32_t pair_index, const Manifold *manifold) {
+/* `tangled` is the pair's. Where the caller knows it, only one case is compiled. */
+HOT void pack_contact(Packing *packing, const PairView *view, const Manifold *manifold,
+                      bool tangled) {
     if (manifold->count == 2) {
-        pack_into(world->scratch->packing, world, pair_index, manifold, true);
+        pack_into(packing, view, manifold, tangled, true);
     } else {
-        pack_into(world->scratch->packing, world, pair_index, manifold, false);
+        pack_into(packing, view, manifold, tangled, false);
     }
 }
 

@@ -33,7 +33,7 @@ static void lay_out(Attraction *attraction, const World *world) {
         softening == masses->softening) {
         return;
     }
-    const size_t stride = count + BATCH_WIDTH;
+    const size_t stride = count + QUAD;
     double *const values = ARRAY_RESERVE(attraction->values, MASS_COLUMNS * stride);
     memset(values, 0, MASS_COLUMNS * stride * sizeof *values);
     *masses = (Masses){values,

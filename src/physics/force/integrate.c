@@ -118,6 +118,11 @@ HOT void follow_textbook(World *world, Slot slot, double dt) {
     scratch->vel[slot] = end_vel;
 }
 
+/* Whether a touched body's velocity needs nothing more, as in most worlds. */
+static bool velocities_are_final(const World *world) {
+    return !is_first_order(world) && !forces_have_field(world) && world->def.drag == 0;
+}
+
 HOT Spatial final_velocity(const World *world, Slot slot, double dt) {
     const BodyStep *const body_step = &world->scratch->body_steps[slot];
     const Integrator method = world->def.integrator;
@@ -159,11 +164,13 @@ HOT void commit(World *world, Slot slot, Spatial vel, double dt) {
     body->spin = vel.angle == spin ? body->spin : vel.angle * DEGREES_PER_RADIAN;
 }
 
-HOT void finish(World *world, Slot slot, double dt) {
-    const BodyStep *const body_step = &world->scratch->body_steps[slot];
-    commit(world, slot, final_velocity(world, slot, dt), dt);
-    world->colliders.items[slot].held = body_step->pressed;
-    if (walls_exclude(&world->def, world->bodies.items[slot].pose.pos)) {
+HOT void finish(World *world, Slot slot, double dt, bool is_final, Box inside) {
+    const Scratch *const scratch = world->scratch;
+    commit(world, slot, is_final ? scratch->vel[slot] : final_velocity(world, slot, dt), dt);
+    world->colliders.items[slot].held = scratch->body_steps[slot].pressed;
+    const Vec2 pos = world->bodies.items[slot].pose.pos;
+    if (pos.x <= inside.low.x || pos.x >= inside.high.x || pos.y <= inside.low.y ||
+        pos.y >= inside.high.y) {
         ARRAY_PUSH(world->scratch->strays, slot);
     }
 }
@@ -184,22 +191,27 @@ static bool needs_final_field(const World *world) {
 void integrate_end(World *world, double dt) {
     Scratch *const scratch = world->scratch;
     const bool two_passes = needs_final_field(world);
-    for (size_t i = 0; i < scratch->awake.count; i++) {
-        const Slot slot = scratch->awake.items[i];
+    const bool are_final = velocities_are_final(world);
+    const Box inside = walls_inside(&world->def);
+    const IndexList awake = scratch->awake;
+    for (size_t i = 0; i < awake.count; i++) {
+        const Slot slot = awake.items[i];
         BodyStep *const body_step = &scratch->body_steps[slot];
-        body_step->pressed = body_step->pressed || scratch->vel[slot].load > 0;
-        body_step->touched = body_step->touched || body_step->pressed;
-        if (!body_step->touched) {
+        const bool pressed = body_step->pressed | (scratch->vel[slot].load > 0);
+        const bool touched = body_step->touched | pressed;
+        body_step->pressed = pressed;
+        body_step->touched = touched;
+        if (!touched) {
             follow_textbook(world, slot, dt);
         }
         if (!two_passes) {
-            finish(world, slot, dt);
+            finish(world, slot, dt, touched && are_final, inside);
         }
     }
     if (two_passes) {
         forces_evaluate(world, scratch->place, scratch->vel);
-        for (size_t i = 0; i < scratch->awake.count; i++) {
-            finish(world, scratch->awake.items[i], dt);
+        for (size_t i = 0; i < awake.count; i++) {
+            finish(world, awake.items[i], dt, false, inside);
         }
     }
 }

@@ -57,7 +57,7 @@ static void consider(Gathering *gathering, const Pair *pair) {
     const double slop = SLOP * pair_size(world, pair);
     Moment moment;
     sweep_moment(&moment, world, pair, gathering->time, gathering->inv_step);
-    island_budget(world, dynamic_end(world, pair->a, pair->b))->effort_left -= EFFORT_OF_A_STRIDE;
+    *island_effort(world, dynamic_end(world, pair->a, pair->b)) -= EFFORT_OF_A_STRIDE;
     if (!touches(&moment.manifold, slop)) {
         return;
     }

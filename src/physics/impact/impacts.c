@@ -147,11 +147,11 @@ static void follow(World *world, Slot slot, double now) {
  * only once, by its first. */
 static void predict_body(World *world, Slot slot, double now, bool struck) {
     const BodyStep *const body_steps = world->scratch->body_steps;
-    Budget *const budget = island_budget(world, slot);
+    int64_t *const effort = island_effort(world, slot);
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Slot first = world->pairs.items[i].a;
-        budget->effort_left--;
+        --*effort;
         if (struck || first == slot || !body_steps[first].off_course) {
             predict_pair(world, i, now, struck);
         }
@@ -159,8 +159,8 @@ static void predict_body(World *world, Slot slot, double now, bool struck) {
 }
 
 static bool can_afford(World *world, const Pair *pair, bool vital) {
-    Budget *const budget = island_budget(world, dynamic_end(world, pair->a, pair->b));
-    if (budget->effort_left <= 0) {
+    const Slot slot = dynamic_end(world, pair->a, pair->b);
+    if (*island_effort(world, slot) <= 0) {
         return false;
     }
     const int limit = (vital ? MOST_VITAL_IMPACTS : MOST_LOSSY_IMPACTS) * ONE_IMPACT;
@@ -168,6 +168,7 @@ static bool can_afford(World *world, const Pair *pair, bool vital) {
         world->colliders.items[pair->b].recent_impacts < limit) {
         return true;
     }
+    Budget *const budget = island_budget(world, slot);
     return vital ? budget->vital_drawn++ < VITAL_POOL : budget->lossy_drawn++ < LOSSY_POOL;
 }
 
@@ -302,6 +303,7 @@ void impacts_resolve(World *world, double h) {
         follow(world, scratch->off_course.items[i], h);
     }
     for (size_t i = 0; i < scratch->off_course.count; i++) {
+        fetch_lists_ahead(world, &scratch->off_course, i);
         predict_body(world, scratch->off_course.items[i], h, false);
     }
     while (impacts->heap.count > 0 && world->status.condition == WORLD_SOUND) {

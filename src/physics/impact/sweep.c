@@ -159,13 +159,11 @@ double sweep_pair(World *world, const Pair *pair, double start, double inv_step)
     }
     const double size = pair_size(world, pair);
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
-    if (!(time >= 0)) {
-        return NEVER;
-    }
-    Budget *const budget = island_budget(world, dynamic_end(world, pair->a, pair->b));
+    const Slot slot = dynamic_end(world, pair->a, pair->b);
     double earliest = start;
-    for (int step = 0; time >= 0 && (step < LEAST_STEPS || budget->effort_left > 0); step++) {
-        budget->effort_left -= EFFORT_OF_A_STRIDE;
+    for (int step = 0; time >= 0 && (step < LEAST_STEPS || *island_effort(world, slot) > 0);
+         step++) {
+        *island_effort(world, slot) -= EFFORT_OF_A_STRIDE;
         Moment moment;
         sweep_moment(&moment, world, pair, time, inv_step);
         if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {

@@ -144,7 +144,8 @@ static void hand_over_touches(World *world, Assembly *assembly, Widening widenin
     for (size_t i = 0; i < assembly->touches.count; i++) {
         const Touch touch = assembly->touches.items[i];
         if (widening_of(world, &world->pairs.items[touch.pair]) == widening) {
-            pack_contact(world, touch.pair, &touch.manifold);
+            const PairView view = pair_view(world, touch.pair);
+            pack_contact(world->scratch->packing, &view, &touch.manifold, view.pair->tangled);
         } else {
             assembly->touches.items[kept++] = touch;
         }

@@ -15,7 +15,11 @@ static void colour_rows(const World *world, Linkage *linkage, Colouring *colouri
     colouring_restart(colouring);
     colouring_reserve(colouring, (size_t)linkage->row_count);
     for (int32_t i = 0; i < linkage->row_count; i++) {
-        rows[i].batch_slot = colouring_add(colouring, world, rows[i].a, rows[i].b);
+        const Collider *const colliders = world->colliders.items;
+        const BatchPosition position = colouring_add(colouring, rows[i].a, rows[i].b,
+                                                     collider_is_dynamic(&colliders[rows[i].a]),
+                                                     collider_is_dynamic(&colliders[rows[i].b]));
+        rows[i].batch_slot = (BatchSlot){(int32_t)(position / BATCH_WIDTH), position % BATCH_WIDTH};
     }
     IndexList order = {0};
     colouring_order(colouring, false, &order);
@@ -31,17 +35,25 @@ static void colour_rows(const World *world, Linkage *linkage, Colouring *colouri
     free(ranks);
 }
 
-static void fill_elements(const World *world, const Linkage *linkage) {
+static void fill_elements(const World *world, Linkage *linkage) {
     const Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (const Row *row = rows; row < rows + linkage->row_count; row++) {
         RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
         const int elem = row->batch_slot.elem;
-        batch_set_bodies(&batch->bodies, elem, world, row->a, row->b);
-        batch->mass[elem] = 1 / (batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem]);
+        const Collider *const a = &world->colliders.items[row->a];
+        const Collider *const b = &world->colliders.items[row->b];
+        batch_set_bodies(&batch->bodies, (size_t)elem, row->a, row->b);
+        batch->bodies.inv_mass_a[elem] = a->inv_mass;
+        batch->bodies.inv_mass_b[elem] = b->inv_mass;
+        batch->bodies.inv_inertia_a[elem] = a->inv_inertia;
+        batch->bodies.inv_inertia_b[elem] = b->inv_inertia;
+        batch->mass[elem] = 1 / (a->inv_mass + b->inv_mass);
         batch->length[elem] = row->length;
         batch->slackens[elem] = row->kind == ROW_ROPE;
         batch->speed[elem] = row->kind == ROW_MOTOR ? row->length : 0;
-        batch->turns = batch->turns || !row->centred || row->kind > ROW_ROPE;
+        if (!row->centred || row->kind > ROW_ROPE) {
+            batch->turns[elem / QUAD] = linkage->turns = true;
+        }
     }
 }
 
@@ -65,19 +77,16 @@ void nets_plan(World *world) {
         if (!linkage->exact) {
             fill_elements(world, linkage);
         }
-        for (int32_t batch = 0; batch < linkage->batch_count; batch++) {
-            linkage->turns = linkage->turns || batches_of(joints, linkage)[batch].turns;
-        }
     }
 }
 
-/* The kernels aim the batches that hold only rods and ropes between centres. */
+/* The kernels aim the quads that hold only rods and ropes between centres. */
 static void aim_the_rest(World *world, const Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; linkage->turns && row < rows + linkage->row_count; row++) {
         RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
         const int elem = row->batch_slot.elem;
-        if (batch->turns) {
+        if (batch->turns[elem / QUAD]) {
             batch->error[elem] = row_aim(world, row);
             batch->axis_x[elem] = row->jacobian.axis.x;
             batch->axis_y[elem] = row->jacobian.axis.y;

@@ -5,8 +5,6 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define KERNELS avx2_kernels
-#define KERNELS_NAME "avx2"
 #define KERNEL static __attribute__((target("avx2")))
 #define KERNEL_PART static inline __attribute__((always_inline, target("avx2")))
 
@@ -36,20 +34,28 @@ KERNEL_PART Wide wide_sqrt(Wide a) {
 
 /* Half of the transposing is done by loading and storing halves, which costs less than shuffles
  * across the middle of a register. */
-KERNEL_PART void wide_gather(const Spatial *all, const Slot *slots, Wide fields[4]) {
-    const Wide even_xy = _mm256_loadu2_m128d(&all[slots[2]].x, &all[slots[0]].x);
-    const Wide odd_xy = _mm256_loadu2_m128d(&all[slots[3]].x, &all[slots[1]].x);
-    const Wide even_rest = _mm256_loadu2_m128d(&all[slots[2]].angle, &all[slots[0]].angle);
-    const Wide odd_rest = _mm256_loadu2_m128d(&all[slots[3]].angle, &all[slots[1]].angle);
+KERNEL_PART void wide_gather(const Spatial *all, const SpatialOffset *offsets, Wide fields[4]) {
+    const Spatial *from[SIMD_WIDTH];
+#pragma GCC unroll 4
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        from[i] = (const Spatial *)((const char *)all + offsets[i]);
+    }
+    const Wide even_xy = _mm256_loadu2_m128d(&from[2]->x, &from[0]->x);
+    const Wide odd_xy = _mm256_loadu2_m128d(&from[3]->x, &from[1]->x);
+    const Wide even_rest = _mm256_loadu2_m128d(&from[2]->angle, &from[0]->angle);
+    const Wide odd_rest = _mm256_loadu2_m128d(&from[3]->angle, &from[1]->angle);
     fields[0] = _mm256_unpacklo_pd(even_xy, odd_xy);
     fields[1] = _mm256_unpackhi_pd(even_xy, odd_xy);
     fields[2] = _mm256_unpacklo_pd(even_rest, odd_rest);
     fields[3] = _mm256_unpackhi_pd(even_rest, odd_rest);
 }
 
-KERNEL_PART void wide_scatter(Spatial *all, const Slot *slots, const Wide fields[4]) {
-    Spatial *const to[SIMD_WIDTH] = {&all[slots[0]], &all[slots[1]], &all[slots[2]],
-                                     &all[slots[3]]};
+KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const Wide fields[4]) {
+    Spatial *to[SIMD_WIDTH];
+#pragma GCC unroll 4
+    for (int i = 0; i < SIMD_WIDTH; i++) {
+        to[i] = (Spatial *)((char *)all + offsets[i]);
+    }
     _mm256_storeu2_m128d(&to[2]->x, &to[0]->x, _mm256_unpacklo_pd(fields[0], fields[1]));
     _mm256_storeu2_m128d(&to[3]->x, &to[1]->x, _mm256_unpackhi_pd(fields[0], fields[1]));
     _mm256_storeu2_m128d(&to[2]->angle, &to[0]->angle, _mm256_unpacklo_pd(fields[2], fields[3]));
@@ -57,4 +63,7 @@ KERNEL_PART void wide_scatter(Spatial *all, const Slot *slots, const Wide fields
 }
 
 #include "template.h"
+
+const Kernels avx2_kernels = KERNEL_SET("avx2", &contact_kernels);
+const Kernels avx512_kernels = KERNEL_SET("avx512", &avx512_contact_kernels);
 #endif

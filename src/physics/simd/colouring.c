@@ -3,20 +3,30 @@
 #include <string.h>
 
 void colouring_free(Colouring *colouring) {
-    FREE_ALL(colouring->colour_sets.items, colouring->colours.items, colouring->colour_of.items);
+    FREE_ALL(colouring->colour_sets.items, colouring->cursors.items, colouring->colour_of.items);
 }
 
-static void empty_colours(Colouring *colouring, size_t first, size_t end) {
-    Colour *const colours = ARRAY_RESERVE(colouring->colours, end);
-    for (size_t i = first; i < end; i++) {
-        colours[i] = (Colour){END_OF_LIST, BATCH_WIDTH};
+static void make_cursors(Colouring *colouring, size_t colours) {
+    while (colouring->cursors.count < colours) {
+        ARRAY_PUSH(colouring->cursors, 0);
     }
 }
 
+size_t colouring_colour_count(const Colouring *colouring) {
+    size_t count = 0;
+    for (size_t i = 0; i < colouring->colour_of.count; i++) {
+        const size_t colour = (size_t)colouring->colour_of.items[i];
+        count = colour >= count ? colour + 1 : count;
+    }
+    return count;
+}
+
 void colouring_restart(Colouring *colouring) {
-    empty_colours(colouring, 0,
-                  colouring->colours.items ? colouring->colours.count : TRACKED_COLOURS);
-    colouring->colours.count = colouring->colour_of.count = 0;
+    make_cursors(colouring, TRACKED_COLOURS);
+    for (size_t i = 0; i < colouring->colour_of.count; i++) {
+        colouring->cursors.items[colouring->colour_of.items[i]] = 0;
+    }
+    colouring->colour_of.count = 0;
 }
 
 void colouring_reserve(Colouring *colouring, size_t batches) {
@@ -34,19 +44,19 @@ void colouring_clear(Colouring *colouring, const World *world, IndexList slots) 
     colouring_restart(colouring);
 }
 
-int32_t colouring_overflow(Colouring *colouring, const World *world, Slot a, Slot b) {
+size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, bool dynamic_b) {
     ColourSet *const sets = colouring->colour_sets.items;
-    const int32_t of_a = collider_is_dynamic(&world->colliders.items[a]) ? sets[a].beyond : 0;
-    const int32_t of_b = collider_is_dynamic(&world->colliders.items[b]) ? sets[b].beyond : 0;
+    const int32_t of_a = dynamic_a ? sets[a].beyond : 0;
+    const int32_t of_b = dynamic_b ? sets[b].beyond : 0;
     const int32_t late = of_a > of_b ? of_a : of_b;
     sets[a].beyond = sets[b].beyond = late + 1;
-    empty_colours(colouring, colouring->colours.count, (size_t)(TRACKED_COLOURS + late + 1));
-    return TRACKED_COLOURS + late;
+    make_cursors(colouring, TRACKED_COLOURS + (size_t)late + 1);
+    return TRACKED_COLOURS + (size_t)late;
 }
 
 /* A counting sort, with the counts kept in the list's spare end. */
 void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order) {
-    const size_t colours = colouring->colours.count;
+    const size_t colours = colouring_colour_count(colouring);
     const size_t batches = colouring->colour_of.count;
     order->count = 0;
     if (batches == 0) {

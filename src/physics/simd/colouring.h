@@ -13,16 +13,15 @@ typedef struct {
     int32_t beyond;   /* how many of the later colours it has passed */
 } ColourSet;
 
-typedef struct {
-    int32_t batch;  /* its newest, or END_OF_LIST */
-    int32_t filled; /* elements of that batch */
-} Colour;
+/* A batch's number times BATCH_WIDTH, plus an element. */
+typedef uint32_t BatchPosition;
 
 /* All zeros is ready for colouring_clear. */
 typedef struct {
     ARRAY_OF(ColourSet) colour_sets; /* by slot */
-    ARRAY_OF(Colour) colours; /* its room past the count, up to TRACKED_COLOURS, is of full ones */
-    IndexList colour_of;      /* by batch */
+    /* By colour, the position after the last that it gave. */
+    ARRAY_OF(BatchPosition) cursors;
+    IndexList colour_of; /* by batch */
 } Colouring;
 
 typedef struct {
@@ -35,38 +34,37 @@ void colouring_free(Colouring *colouring);
 void colouring_clear(Colouring *colouring, const World *world, IndexList slots);
 /* Starts again, for bodies that it has not seen since it was cleared. */
 void colouring_restart(Colouring *colouring);
+size_t colouring_colour_count(const Colouring *colouring);
 /* Lists the batches colour by colour. If `in_twos`, END_OF_LIST makes each colour's number even. */
 void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order);
 
 /* colouring_add needs room for one batch more than there are. */
 void colouring_reserve(Colouring *colouring, size_t batches);
 /* Its rare part. */
-int32_t colouring_overflow(Colouring *colouring, const World *world, Slot a, Slot b);
+size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, bool dynamic_b);
 
 /* Whether a colour needs a new batch cannot be predicted, so this does not branch on it. */
-HOT BatchSlot colouring_add(Colouring *colouring, const World *world, Slot a, Slot b) {
+HOT BatchPosition colouring_add(Colouring *colouring, Slot a, Slot b, bool dynamic_a,
+                                bool dynamic_b) {
     ColourSet *const sets = colouring->colour_sets.items;
-    const uint32_t of_a = collider_is_dynamic(&world->colliders.items[a]) ? sets[a].tracked : 0;
-    const uint32_t of_b = collider_is_dynamic(&world->colliders.items[b]) ? sets[b].tracked : 0;
-    const uint32_t taken = of_a | of_b;
-    const uint32_t bit = ~taken & (taken + 1);
+    const uint32_t of_a = dynamic_a ? sets[a].tracked : 0;
+    const uint32_t of_b = dynamic_b ? sets[b].tracked : 0;
+    const uint32_t free_ones = ~(of_a | of_b);
+    const uint32_t bit = free_ones & -free_ones;
     sets[a].tracked = of_a | bit;
     sets[b].tracked = of_b | bit;
-    const size_t index =
-        (size_t)(__builtin_expect(bit != 0, true) ? __builtin_ctz(bit)
-                                                  : colouring_overflow(colouring, world, a, b));
-    if (__builtin_expect(index >= colouring->colours.count, false)) {
-        colouring->colours.count = index + 1;
-    }
-    Colour *const colour = &colouring->colours.items[index];
+    const size_t colour = __builtin_expect(bit != 0, true)
+                              ? (size_t)__builtin_ctz(bit)
+                              : colouring_overflow(colouring, a, b, dynamic_a, dynamic_b);
     const size_t batches = colouring->colour_of.count;
-    const uint32_t opens = (uint32_t)colour->filled / BATCH_WIDTH;
-    const BatchSlot slot = {colour->batch + (((int32_t)batches - colour->batch) & -(int32_t)opens),
-                            colour->filled & (BATCH_WIDTH - 1)};
-    colouring->colour_of.items[batches] = (int32_t)index;
+    const BatchPosition cursor = colouring->cursors.items[colour];
+    const bool opens = cursor % BATCH_WIDTH == 0;
+    const BatchPosition position =
+        cursor + (((BatchPosition)batches * BATCH_WIDTH - cursor) & -(BatchPosition)opens);
+    colouring->cursors.items[colour] = position + 1;
+    colouring->colour_of.items[batches] = (int32_t)colour;
     colouring->colour_of.count = batches + opens;
-    *colour = (Colour){slot.batch, slot.elem + 1};
-    return slot;
+    return position;
 }
 
 #endif

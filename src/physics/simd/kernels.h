@@ -7,7 +7,8 @@
 #include "physics/slice.h"
 #include "physics/tuning.h"
 
-enum { BATCH_WIDTH = 4, CACHE_LINE = 64 };
+/* A quad is the four doubles of a Spatial, or half a batch. */
+enum { BATCH_WIDTH = 8, QUAD = 4, CACHE_LINE = 64 };
 
 typedef double BatchColumn[BATCH_WIDTH];
 
@@ -20,24 +21,29 @@ typedef struct {
     BatchColumn mass;
 } BatchPoint;
 
+/* A slot times the size of a Spatial, which saves the kernels a multiplication for each. */
+typedef uint32_t SpatialOffset;
+
 /* A batch's elements share no dynamic body, and so are solved side by side. One not in use is
- * zeros.
- */
+ * zeros. */
 typedef struct {
-    Slot a[BATCH_WIDTH], b[BATCH_WIDTH];
+    SpatialOffset a[BATCH_WIDTH], b[BATCH_WIDTH];
     BatchColumn inv_mass_a, inv_mass_b, inv_inertia_a, inv_inertia_b;
 } BatchBodies;
 
-/* Of contacts. Until start_contacts has run, `least_speed` holds the pair's size, and the impulses
- * hold the remembered friction, force and torque. */
+/* Of contacts. The `start` kernel fills in what follows from the bodies. Until then, `least_speed`
+ * is 0 for a tangled pair and otherwise 1, and the impulses hold the remembered friction, force and
+ * torque. */
 typedef struct {
-    /* The kernels read none of these three. */
-    int32_t pair[BATCH_WIDTH]; /* END_OF_LIST in an unused element */
-    _Alignas(sizeof(BatchColumn)) BatchColumn size;
-    BatchColumn strain; /* once the slice is over */
+    int32_t pair[BATCH_WIDTH];    /* END_OF_LIST in an unused element */
+    uint32_t serial[BATCH_WIDTH]; /* how many contacts were packed before it */
+    BatchColumn size;             /* of the pair */
     BatchBodies bodies;
     BatchColumn normal_x, normal_y;
-    BatchColumn least_speed; /* minus the fastest that an overlap is pushed apart */
+    union {
+        BatchColumn least_speed; /* minus the fastest that an overlap is pushed apart */
+        BatchColumn strain;      /* once the slice is over */
+    };
     /* Both points lie on one tangent, so one friction impulse serves. */
     BatchColumn friction, slide_lever_a, slide_lever_b, slide_mass, slide_impulse;
     BatchPoint points[2];
@@ -61,8 +67,9 @@ static inline bool batches_outgrow_cache(size_t count, bool two_points) {
 }
 
 __attribute__((always_inline)) static inline void batch_fetch(const Batch *batch, bool two_points) {
-#pragma GCC unroll 16
-    for (size_t offset = 0; offset < batch_bytes(two_points); offset += CACHE_LINE) {
+#pragma GCC unroll 32
+    for (size_t offset = offsetof(Batch, bodies); offset < batch_bytes(two_points);
+         offset += CACHE_LINE) {
         __builtin_prefetch((const char *)batch + offset);
     }
 }
@@ -77,7 +84,7 @@ typedef struct {
 
 typedef struct {
     Spatial *vel;
-    const Spatial *place;
+    const Spatial *place, *traits;
     double inv_step;           /* one over the substep */
     double carried_step, leak; /* of the slice */
     double kept;               /* the share of an impulse that does not leak */
@@ -90,7 +97,8 @@ typedef struct {
     BatchColumn error;
     BatchColumn slackens; /* 1 for a rope, else 0 */
     BatchColumn impulse, low, high;
-    _Alignas(sizeof(BatchColumn)) bool turns; /* it has levers or motors, and the caller aims it */
+    /* By quad: it has levers or motors, and the caller aims it. */
+    _Alignas(sizeof(BatchColumn)) bool turns[BATCH_WIDTH / QUAD];
     _Alignas(sizeof(BatchColumn)) BatchColumn lever_a, lever_b, speed;
 } RowBatch;
 
@@ -113,7 +121,7 @@ typedef struct {
     BatchColumn gap[2], lever_a[2], lever_b[2];
 } BoxBatch;
 
-/* Point masses as columns, each with BATCH_WIDTH zeros after its end. */
+/* Point masses as columns, each with QUAD zeros after its end. */
 typedef struct {
     double *x, *y, *mass;
     double *pull_x, *pull_y; /* acceleration over G */
@@ -122,20 +130,24 @@ typedef struct {
 } Masses;
 
 typedef struct {
+    /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
+    void (*start)(BatchRun run, const KernelStep *step);
+    /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */
+    void (*push)(BatchRun run, const KernelStep *step);
+    /* After they have moved: updates the gaps, and takes the speed of that push away again. */
+    void (*relax)(BatchRun run, const KernelStep *step);
+} ContactKernels;
+
+typedef struct {
     const char *name;
+    const ContactKernels *contacts;
     /* Gives each mover a substep of its acceleration. With `again`, the contacts' impulses of the
      * substep before are given too, as the solver's first guess. */
     void (*accelerate)(Scratch *scratch, double h, bool again);
     /* Moves the movers, and marks those that leave their motion margins as off course. */
     void (*move)(Scratch *scratch, double h, double elapsed);
-    /* Finds the manifolds of pairs of boxes. */
+    /* Finds the manifolds of `count` pairs of boxes. The rest of the last quad must be set too. */
     void (*meet_boxes)(BoxBatch *batches, size_t count);
-    /* Works out the masses and gap bases, and applies the impulses that the batches start with. */
-    void (*start_contacts)(BatchRun run, const KernelStep *step);
-    /* Before bodies move: stops gaps from closing too far, and pushes overlaps apart. */
-    void (*push_contacts)(BatchRun run, const KernelStep *step);
-    /* After they have moved: updates the gaps, and takes the speed of that push away again. */
-    void (*relax_contacts)(BatchRun run, const KernelStep *step);
     /* Finds axes and errors. */
     void (*aim_rows)(RowRun run);
     /* Before bodies move: applies the last impulses again, and draws errors in. */
@@ -157,22 +169,23 @@ void kernels_force(const Kernels *kernels);
 
 extern const Kernels portable_kernels;
 #ifdef __x86_64__
-extern const Kernels avx2_kernels;
+extern const Kernels avx2_kernels, avx512_kernels;
+extern const ContactKernels avx512_contact_kernels;
 #endif
 
 static inline KernelStep kernel_step(const World *world, const Slice *slice) {
-    return (KernelStep){world->scratch->vel, world->scratch->place, 1 / slice->substep,
-                        slice->carried_step, slice->leak,           1 / (1 + slice->leak)};
+    return (KernelStep){world->scratch->vel,  world->scratch->place, world->scratch->traits,
+                        1 / slice->substep,   slice->carried_step,   slice->leak,
+                        1 / (1 + slice->leak)};
 }
 
-static inline void batch_set_bodies(BatchBodies *bodies, int elem, const World *world, Slot a,
-                                    Slot b) {
-    bodies->a[elem] = a;
-    bodies->b[elem] = b;
-    bodies->inv_mass_a[elem] = world->colliders.items[a].inv_mass;
-    bodies->inv_mass_b[elem] = world->colliders.items[b].inv_mass;
-    bodies->inv_inertia_a[elem] = world->colliders.items[a].inv_inertia;
-    bodies->inv_inertia_b[elem] = world->colliders.items[b].inv_inertia;
+static inline Slot slot_at(SpatialOffset offset) {
+    return (Slot)(offset / sizeof(Spatial));
+}
+
+HOT void batch_set_bodies(BatchBodies *bodies, size_t elem, Slot a, Slot b) {
+    bodies->a[elem] = (SpatialOffset)a * sizeof(Spatial);
+    bodies->b[elem] = (SpatialOffset)b * sizeof(Spatial);
 }
 
 /* The first cache line in a block that was made CACHE_LINE bytes longer for it. */

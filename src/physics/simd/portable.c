@@ -2,8 +2,6 @@
 #include "kernels.h"
 #include "physics/collision/margin.h"
 
-#define KERNELS portable_kernels
-#define KERNELS_NAME "portable"
 #define KERNEL static
 #define KERNEL_PART static inline __attribute__((always_inline))
 
@@ -31,19 +29,19 @@ KERNEL_PART Wide wide_sqrt(Wide a) {
     return (Wide){sqrt(a[0]), sqrt(a[1])};
 }
 
-/* Turns the Spatials at these slots into one vector for each field. */
-KERNEL_PART void wide_gather(const Spatial *all, const Slot *slots, Wide fields[4]) {
-    const Wide *const p = (const Wide *)&all[slots[0]];
-    const Wide *const q = (const Wide *)&all[slots[1]];
+/* Turns the Spatials at these offsets into one vector for each field. */
+KERNEL_PART void wide_gather(const Spatial *all, const SpatialOffset *offsets, Wide fields[4]) {
+    const Wide *const p = (const Wide *)((const char *)all + offsets[0]);
+    const Wide *const q = (const Wide *)((const char *)all + offsets[1]);
     fields[0] = (Wide){p[0][0], q[0][0]};
     fields[1] = (Wide){p[0][1], q[0][1]};
     fields[2] = (Wide){p[1][0], q[1][0]};
     fields[3] = (Wide){p[1][1], q[1][1]};
 }
 
-KERNEL_PART void wide_scatter(Spatial *all, const Slot *slots, const Wide fields[4]) {
-    Wide *const p = (Wide *)&all[slots[0]];
-    Wide *const q = (Wide *)&all[slots[1]];
+KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const Wide fields[4]) {
+    Wide *const p = (Wide *)((char *)all + offsets[0]);
+    Wide *const q = (Wide *)((char *)all + offsets[1]);
     p[0] = (Wide){fields[0][0], fields[1][0]};
     p[1] = (Wide){fields[2][0], fields[3][0]};
     q[0] = (Wide){fields[0][1], fields[1][1]};
@@ -51,3 +49,5 @@ KERNEL_PART void wide_scatter(Spatial *all, const Slot *slots, const Wide fields
 }
 
 #include "template.h"
+
+const Kernels portable_kernels = KERNEL_SET("portable", &contact_kernels);

@@ -7,7 +7,7 @@ typedef struct {
 } Separation;
 
 KERNEL_PART Separation separation(const Masses *masses, size_t i, size_t j) {
-    static const double counting[BATCH_WIDTH] = {0, 1, 2, 3};
+    static const double counting[QUAD] = {0, 1, 2, 3};
     const Wide x = *(const Wide *)&masses->x[j] - wide_of(masses->x[i]);
     const Wide y = *(const Wide *)&masses->y[j] - wide_of(masses->y[i]);
     Wide inverse = inverse_or_zero(wide_sqrt(x * x + y * y + wide_of(masses->softening)));
@@ -19,7 +19,7 @@ KERNEL_PART Separation separation(const Masses *masses, size_t i, size_t j) {
     return (Separation){x, y, inverse};
 }
 
-KERNEL_PART double sum_parts(const BatchColumn parts) {
+KERNEL_PART double sum_parts(const double parts[QUAD]) {
     return (parts[0] + parts[1]) + (parts[2] + parts[3]);
 }
 
@@ -29,12 +29,12 @@ KERNEL void sum_pulls(const Masses *all) {
         masses.pull_x[i] = masses.pull_y[i] = 0;
     }
     for (size_t i = masses.first_dynamic; i < masses.count; i++) {
-        BatchColumn sum_x;
-        BatchColumn sum_y;
-        for (size_t elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
+        double sum_x[QUAD];
+        double sum_y[QUAD];
+        for (size_t elem = 0; elem < QUAD; elem += SIMD_WIDTH) {
             Wide x = wide_of(0);
             Wide y = wide_of(0);
-            for (size_t j = elem; j < i; j += BATCH_WIDTH) {
+            for (size_t j = elem; j < i; j += QUAD) {
                 const Separation to = separation(&masses, i, j);
                 const Wide cubed = to.inverse * to.inverse * to.inverse;
                 x += to.x * cubed * *(const Wide *)&masses.mass[j];
@@ -53,10 +53,10 @@ KERNEL void sum_pulls(const Masses *all) {
 KERNEL double sum_binding(const Masses *masses) {
     double binding = 0;
     for (size_t i = masses->first_dynamic; i < masses->count; i++) {
-        BatchColumn parts;
-        for (size_t elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
+        double parts[QUAD];
+        for (size_t elem = 0; elem < QUAD; elem += SIMD_WIDTH) {
             Wide sum = wide_of(0);
-            for (size_t j = elem; j < i; j += BATCH_WIDTH) {
+            for (size_t j = elem; j < i; j += QUAD) {
                 sum += separation(masses, i, j).inverse * *(const Wide *)&masses->mass[j];
             }
             COLUMN(parts) = sum;

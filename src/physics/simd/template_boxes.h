@@ -9,10 +9,6 @@ typedef struct {
     WideVec pos, axis, half; /* `axis` is the box's own x */
 } WideBox;
 
-KERNEL_PART Wide wide_abs(Wide value) {
-    return (Wide)((WideMask)value & ~(WideMask)wide_of(-0.0));
-}
-
 /* `value`, negated where `sign` is negative. */
 KERNEL_PART Wide times_sign(Wide value, Wide sign) {
     return (Wide)((WideMask)value ^ ((WideMask)sign & (WideMask)wide_of(-0.0)));
@@ -92,22 +88,21 @@ KERNEL_PART void clip_to_face(BoxBatch *out, int elem, const WideBox *box, const
 }
 
 KERNEL void meet_boxes(BoxBatch *batches, size_t count) {
-    for (BoxBatch *batch = batches; batch < batches + count; batch++) {
-        for (int elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
-            const WideBox a = load_box(&batch->hulls[0], elem);
-            const WideBox b = load_box(&batch->hulls[1], elem);
-            const WideVec beyond_a = beyond_faces(&a, &b);
-            const WideVec beyond_b = beyond_faces(&b, &a);
-            const WideMask swapped =
-                (WideMask)(wide_max(beyond_b.x, beyond_b.y) >
-                           wide_max(beyond_a.x, beyond_a.y) +
-                               COLUMN(batch->slop) * wide_of(FIRST_FACE_BONUS));
-            const WideVec beyond = pick_vec(swapped, beyond_b, beyond_a);
-            const WideBox first = pick_box(swapped, &b, &a);
-            const WideBox other = pick_box(swapped, &a, &b);
-            const WideBox box = turn_unless((WideMask)(beyond.x > beyond.y), &first);
-            COLUMN(batch->distance) = wide_max(beyond.x, beyond.y);
-            clip_to_face(batch, elem, &box, &other, swapped);
-        }
+    for (size_t i = 0; i < count; i += SIMD_WIDTH) {
+        BoxBatch *const batch = &batches[i / BATCH_WIDTH];
+        const int elem = i % BATCH_WIDTH;
+        const WideBox a = load_box(&batch->hulls[0], elem);
+        const WideBox b = load_box(&batch->hulls[1], elem);
+        const WideVec beyond_a = beyond_faces(&a, &b);
+        const WideVec beyond_b = beyond_faces(&b, &a);
+        const WideMask swapped = (WideMask)(wide_max(beyond_b.x, beyond_b.y) >
+                                            wide_max(beyond_a.x, beyond_a.y) +
+                                                COLUMN(batch->slop) * wide_of(FIRST_FACE_BONUS));
+        const WideVec beyond = pick_vec(swapped, beyond_b, beyond_a);
+        const WideBox first = pick_box(swapped, &b, &a);
+        const WideBox other = pick_box(swapped, &a, &b);
+        const WideBox box = turn_unless((WideMask)(beyond.x > beyond.y), &first);
+        COLUMN(batch->distance) = wide_max(beyond.x, beyond.y);
+        clip_to_face(batch, elem, &box, &other, swapped);
     }
 }

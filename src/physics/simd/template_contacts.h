@@ -69,7 +69,21 @@ KERNEL_PART void carry_forces(Batch *batch, int elem, const KernelStep *step, bo
     }
 }
 
+KERNEL_PART void take_traits(Batch *batch, int elem, const KernelStep *step) {
+    const Ends traits = gather_ends(step->traits, &batch->bodies, elem);
+    const Wide size = wide_min(traits.a[TRAIT_SIZE], traits.b[TRAIT_SIZE]);
+    COLUMN(batch->bodies.inv_mass_a) = traits.a[TRAIT_INV_MASS];
+    COLUMN(batch->bodies.inv_mass_b) = traits.b[TRAIT_INV_MASS];
+    COLUMN(batch->bodies.inv_inertia_a) = traits.a[TRAIT_INV_INERTIA];
+    COLUMN(batch->bodies.inv_inertia_b) = traits.b[TRAIT_INV_INERTIA];
+    COLUMN(batch->friction) = traits.a[TRAIT_SQRT_FRICTION] * traits.b[TRAIT_SQRT_FRICTION];
+    COLUMN(batch->size) = size;
+    COLUMN(batch->least_speed) =
+        (Wide)((WideMask)(COLUMN(batch->least_speed) > wide_of(0)) & (WideMask)size);
+}
+
 KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, bool two_points) {
+    take_traits(batch, elem, step);
     const Ends place = gather_ends(step->place, &batch->bodies, elem);
     carry_forces(batch, elem, step, two_points);
     start_point(&place, batch, elem, 0);
@@ -177,24 +191,38 @@ KERNEL_PART void rub(Batch *batch, int elem, const KernelStep *step, Pressed *pr
 
 typedef enum { PASS_START, PASS_PUSH, PASS_RELAX } Pass;
 
-/* Solving is one long chain of steps that wait for each other, so two batches take turns. */
-KERNEL_PART void run_two(Batch *first, Batch *second, int elem, const KernelStep *step, Pass pass,
-                         bool two_points) {
+/* Solving is one long chain of steps that wait for each other, so two vectors take turns. */
+KERNEL_PART void run_two(Batch *first, int elem, Batch *second, int other_elem,
+                         const KernelStep *step, Pass pass, bool two_points) {
     if (pass == PASS_START) {
         start_elements(first, elem, step, two_points);
         if (second) {
-            start_elements(second, elem, step, two_points);
+            start_elements(second, other_elem, step, two_points);
         }
         return;
     }
     Pressed one = press(first, elem, step, two_points, pass == PASS_PUSH);
     if (second) {
-        Pressed other = press(second, elem, step, two_points, pass == PASS_PUSH);
+        Pressed other = press(second, other_elem, step, two_points, pass == PASS_PUSH);
         rub(first, elem, step, &one);
-        rub(second, elem, step, &other);
+        rub(second, other_elem, step, &other);
     } else {
         rub(first, elem, step, &one);
     }
+}
+
+/* For vectors that are narrower than a batch. Its unused end is left out. */
+KERNEL_PART void run_in_parts(Batch *batch, const KernelStep *step, Pass pass, bool two_points) {
+    for (int elem = 0; elem + SIMD_WIDTH < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST;
+         elem += 2 * SIMD_WIDTH) {
+        run_two(batch, elem, batch->pair[elem + SIMD_WIDTH] != END_OF_LIST ? batch : NULL,
+                elem + SIMD_WIDTH, step, pass, two_points);
+    }
+}
+
+KERNEL_PART Batch *batch_in_turn(BatchRun run, size_t position, bool two_points) {
+    const int32_t index = run.order[position];
+    return index == END_OF_LIST ? NULL : batch_at(run.batches, (size_t)index, two_points);
 }
 
 KERNEL_PART void fetch_ahead(BatchRun run, size_t position, bool two_points) {
@@ -205,17 +233,19 @@ KERNEL_PART void fetch_ahead(BatchRun run, size_t position, bool two_points) {
 
 KERNEL_PART void run_batches(BatchRun run, KernelStep step, Pass pass, bool two_points) {
     const bool outgrows_cache = batches_outgrow_cache(run.count, two_points);
-    for (size_t i = 0; i < run.count; i += 2) {
+    const bool whole = (int)SIMD_WIDTH == (int)BATCH_WIDTH;
+    for (size_t i = 0; i < run.count; i += whole ? 2 : 1) {
         if (outgrows_cache) {
             fetch_ahead(run, i + BATCHES_AHEAD, two_points);
+        }
+        if (outgrows_cache && whole) {
             fetch_ahead(run, i + BATCHES_AHEAD + 1, two_points);
         }
-        Batch *const second = run.order[i + 1] == END_OF_LIST
-                                  ? NULL
-                                  : batch_at(run.batches, (size_t)run.order[i + 1], two_points);
-        for (int elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
-            run_two(batch_at(run.batches, (size_t)run.order[i], two_points), second, elem, &step,
-                    pass, two_points);
+        Batch *const batch = batch_in_turn(run, i, two_points);
+        if (batch && whole) {
+            run_two(batch, 0, batch_in_turn(run, i + 1, two_points), 0, &step, pass, two_points);
+        } else if (batch) {
+            run_in_parts(batch, &step, pass, two_points);
         }
     }
 }

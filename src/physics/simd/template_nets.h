@@ -65,7 +65,7 @@ KERNEL_PART void pass_elements(RowBatch *batch, int elem, const KernelStep *step
 KERNEL_PART void pass_rows(RowRun run, RowPass pass) {
     for (RowBatch *batch = run.batches; batch < run.batches + run.count; batch++) {
         for (int elem = 0; elem < BATCH_WIDTH; elem += SIMD_WIDTH) {
-            if (batch->turns) {
+            if (batch->turns[elem / QUAD]) {
                 pass_elements(batch, elem, &run.step, pass, true);
             } else {
                 pass_elements(batch, elem, &run.step, pass, false);
