@@ -2,7 +2,7 @@
 # make determinism  does so for several compilers, optimisation levels and processors
 # make pin          pins the hashes anew, after a scene or the physics has changed on purpose
 #
-# If the physics has changed since a release, raise PHYSICS_REVISION too.
+# Each revision of the engine is pinned. A released one may change only where a scene has.
 
 HASHER := $(BUILD)/tests/determinism/hashes
 HASHED_FOLDERS := base text loop physics scene lane measure sim

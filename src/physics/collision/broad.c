@@ -106,7 +106,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
     for (size_t i = 0; i < broad->found.count; i++) {
         const Slot other = found[i];
         found[count] = other;
-        count += !is_known(broad, other, image) &
+        count += (size_t)!is_known(broad, other, image) &
                  (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
     sort_slots(found, count);

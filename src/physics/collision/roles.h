@@ -134,7 +134,7 @@ HOT bool closes_at(double speed, const Pair *pair, const Encounter *meeting, con
 }
 
 HOT bool is_landing(const Pair *pair, const Encounter *meeting, const Slice *slice) {
-    return !(collider_is_dynamic(meeting->a) & collider_is_dynamic(meeting->b)) &&
+    return !(collider_is_dynamic(meeting->a) && collider_is_dynamic(meeting->b)) &&
            closes_at(LANDING_SPEED, pair, meeting, slice);
 }
 

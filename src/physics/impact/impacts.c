@@ -8,17 +8,11 @@
 #include "physics/collision/tree.h"
 #include "physics/islands.h"
 #include "physics/sleep.h"
-
-typedef struct {
-    double time; /* before the end of the substep */
-    int32_t pair;
-    Slot a, b;
-    uint32_t impacts; /* the sum of the two bodies' counts when it was predicted */
-} ImpactEvent;
+#include "queue.h"
 
 struct Impacts {
     Cluster cluster;
-    ARRAY_OF(ImpactEvent) heap; /* the earliest first */
+    ImpactQueue queue;
     double step, inv_step;
 };
 
@@ -28,39 +22,7 @@ Impacts *impacts_create(void) {
 
 void impacts_destroy(Impacts *impacts) {
     cluster_free(&impacts->cluster);
-    FREE_ALL(impacts->heap.items, impacts);
-}
-
-/* Events that tie are of one pair and one moment, and all but one of them are outdated. */
-static bool precedes(ImpactEvent a, ImpactEvent b) {
-    return a.time > b.time || (a.time == b.time && a.pair < b.pair);
-}
-
-static void push_event(Impacts *impacts, ImpactEvent event) {
-    ARRAY_PUSH(impacts->heap, event);
-    ImpactEvent *const heap = impacts->heap.items;
-    size_t hole = impacts->heap.count - 1;
-    for (; hole > 0 && precedes(event, heap[(hole - 1) / 2]); hole = (hole - 1) / 2) {
-        heap[hole] = heap[(hole - 1) / 2];
-    }
-    heap[hole] = event;
-}
-
-static ImpactEvent pop_event(Impacts *impacts) {
-    ImpactEvent *const heap = impacts->heap.items;
-    const ImpactEvent next = heap[0];
-    const size_t count = --impacts->heap.count;
-    size_t hole = 0;
-    for (size_t child = 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && precedes(heap[child + 1], heap[child]);
-        if (!precedes(heap[child], heap[count])) {
-            break;
-        }
-        heap[hole] = heap[child];
-        hole = child;
-    }
-    heap[hole] = heap[count];
-    return next;
+    FREE_ALL(impacts->queue.items, impacts);
 }
 
 static uint32_t impacts_so_far(const Scratch *scratch, const Pair *pair) {
@@ -124,8 +86,9 @@ HOT void predict_pair(World *world, int32_t index, double now, bool struck) {
     }
     const double time = impact_time(world, pair, now, struck);
     if (time >= 0) {
-        push_event(world->scratch->impacts, (ImpactEvent){time, index, pair->a, pair->b,
-                                                          impacts_so_far(world->scratch, pair)});
+        queue_push(
+            &world->scratch->impacts->queue,
+            (ImpactEvent){time, index, pair->a, pair->b, impacts_so_far(world->scratch, pair)});
     }
     /* What a blow passes on at once is left to go from body to body, as in Newton's cradle. */
     if (time >= 0 && (!struck || time < now - TIE_TIME)) {
@@ -271,8 +234,8 @@ static void resolve_event(World *world, ImpactEvent event) {
 /* The top of the heap is next, and one of the two below it comes after that. */
 static void fetch_events_ahead(const World *world) {
     const Impacts *const impacts = world->scratch->impacts;
-    for (size_t i = 0; i < 3 && i < impacts->heap.count; i++) {
-        const ImpactEvent *const event = &impacts->heap.items[i];
+    for (size_t i = 0; i < 3 && i < impacts->queue.count; i++) {
+        const ImpactEvent *const event = &impacts->queue.items[i];
         const Slot ends[2] = {event->a, event->b};
         __builtin_prefetch(&world->pairs.items[event->pair]);
         for (int end = 0; end < 2; end++) {
@@ -306,14 +269,14 @@ void impacts_resolve(World *world, double h) {
         fetch_lists_ahead(world, &scratch->off_course, i);
         predict_body(world, scratch->off_course.items[i], h, false);
     }
-    while (impacts->heap.count > 0 && world->status.condition == WORLD_SOUND) {
-        const ImpactEvent event = pop_event(impacts);
+    while (impacts->queue.count > 0 && world->status.condition == WORLD_SOUND) {
+        const ImpactEvent event = queue_pop(&impacts->queue);
         if (world->bodies.count >= LARGE_WORLD) {
             fetch_events_ahead(world);
         }
         resolve_event(world, event);
     }
-    impacts->heap.count = 0;
+    impacts->queue.count = 0;
     for (size_t i = 0; i < scratch->off_course.count; i++) {
         scratch->body_steps[scratch->off_course.items[i]].stopped = false;
     }

@@ -19,7 +19,8 @@ static void colour_rows(const World *world, Linkage *linkage, Colouring *colouri
         const BatchPosition position = colouring_add(colouring, rows[i].a, rows[i].b,
                                                      collider_is_dynamic(&colliders[rows[i].a]),
                                                      collider_is_dynamic(&colliders[rows[i].b]));
-        rows[i].batch_slot = (BatchSlot){(int32_t)(position / BATCH_WIDTH), position % BATCH_WIDTH};
+        rows[i].batch_slot =
+            (BatchSlot){(int32_t)(position / BATCH_WIDTH), (int)(position % BATCH_WIDTH)};
     }
     IndexList order = {0};
     colouring_order(colouring, false, &order);

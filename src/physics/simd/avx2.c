@@ -1,5 +1,5 @@
 /* The kernels four elements wide. Only these functions use AVX2, so the program runs without it. */
-#include "kernels.h"
+#include "batches.h"
 #include "physics/collision/margin.h"
 
 #ifdef __x86_64__

@@ -1,5 +1,5 @@
 /* The contact kernels eight elements wide. The others would gain little, and are those of AVX2. */
-#include "kernels.h"
+#include "batches.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
@@ -59,7 +59,7 @@ KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const 
 }
 
 #include "template_ends.h"
-/* That comes first. */
+/* This needs that one. */
 #include "template_contacts.h"
 
 const ContactKernels avx512_contact_kernels = {start_contacts, push_contacts, relax_contacts};

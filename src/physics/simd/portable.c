@@ -1,5 +1,5 @@
 /* The kernels two elements wide, which compilers turn into SSE2 or NEON. */
-#include "kernels.h"
+#include "batches.h"
 #include "physics/collision/margin.h"
 
 #define KERNEL static

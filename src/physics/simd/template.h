@@ -7,7 +7,7 @@ KERNEL_PART Wide wide_abs(Wide value) {
 }
 
 #include "template_ends.h"
-/* That comes first. */
+/* The others need that one. */
 #include "template_attraction.h"
 #include "template_bodies.h"
 #include "template_boxes.h"

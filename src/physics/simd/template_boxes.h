@@ -90,7 +90,7 @@ KERNEL_PART void clip_to_face(BoxBatch *out, int elem, const WideBox *box, const
 KERNEL void meet_boxes(BoxBatch *batches, size_t count) {
     for (size_t i = 0; i < count; i += SIMD_WIDTH) {
         BoxBatch *const batch = &batches[i / BATCH_WIDTH];
-        const int elem = i % BATCH_WIDTH;
+        const int elem = (int)(i % BATCH_WIDTH);
         const WideBox a = load_box(&batch->hulls[0], elem);
         const WideBox b = load_box(&batch->hulls[1], elem);
         const WideVec beyond_a = beyond_faces(&a, &b);
