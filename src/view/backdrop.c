@@ -1,7 +1,7 @@
 /* What lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
-#include "paint/shapes.h"
 #include "parts.h"
 #include "ticklab/base/trig.h"
+#include "view/paint/shapes.h"
 
 enum { GRID_SPACING_COLS = 10 };
 /* Between walls, a line of segments is terrain only if it spans this much of the world. */

@@ -1,7 +1,7 @@
 /* The skin of a cloth or a soft body: each triangle or four-sided mesh of links, among beads that
  * the scene has given one colour, is filled in. */
-#include "paint/painter.h"
 #include "parts.h"
+#include "view/paint/painter.h"
 
 /* A larger net is too fine for its meshes to show. */
 enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };

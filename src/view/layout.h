@@ -2,7 +2,7 @@
 #ifndef VIEW_LAYOUT_H
 #define VIEW_LAYOUT_H
 
-#include "paint/canvas.h"
+#include "view/paint/canvas.h"
 
 typedef struct {
     Rect header, readouts, timeline, alpha;

@@ -2,7 +2,7 @@
 #ifndef VIEW_NOTES_H
 #define VIEW_NOTES_H
 
-#include "paint/canvas.h"
+#include "view/paint/canvas.h"
 
 /* Of the tallest note, so that the picture keeps its size. */
 int notes_rows(const Scene *scene, int cols);

@@ -3,8 +3,8 @@
 #define VIEW_PARTS_H
 
 #include "layout.h"
-#include "paint/brush.h"
-#include "paint/raster.h"
+#include "view/paint/brush.h"
+#include "view/paint/raster.h"
 
 /* What every part reads, and what it draws on. */
 typedef struct {

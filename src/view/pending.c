@@ -1,7 +1,7 @@
 /* Commands that wait for the next tick, drawn where they will act. */
-#include "paint/shapes.h"
 #include "parts.h"
 #include "ticklab/base/trig.h"
+#include "view/paint/shapes.h"
 
 enum { MOST_PENDING_SHOWN = 256 };
 

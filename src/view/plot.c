@@ -207,6 +207,7 @@ void plot_draw(const Screen *screen) {
                  rect.rows - 2},
         .start = newest > WINDOW ? newest - WINDOW : 0,
         .unit = screen->view->plot.quantity == QUANTITY_DELTA ? 1000 : 1,
+        .step_rows = 1,
     };
     find_range(&axes, screen);
     draw_caption(screen, &axes);

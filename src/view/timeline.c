@@ -38,8 +38,10 @@ static int64_t columns_for(const FrameSample *frame) {
     return int64_max(frame->length / TIME_PER_COLUMN, least);
 }
 
+/* No tick and one tick share a colour. The row scrolls in every frame, and a change of colour in
+ * each column would cost ten times the bytes. */
 static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
-    const Ink usual = frame->steps > 1 ? INK_NOTICE : frame->steps == 1 ? INK_GAUGE : INK_FAINT;
+    const Ink usual = frame->steps > 1 ? INK_NOTICE : INK_GAUGE;
     pen_write_right(&pen, frame->dropped ? INK_ALARM : usual, ticks_label(frame).text);
     if (frame->dropped) {
         pen_write_right(&pen, INK_ALARM, " dropped ");

@@ -1,6 +1,6 @@
 /* A lane's bodies. */
-#include "paint/shapes.h"
 #include "parts.h"
+#include "view/paint/shapes.h"
 
 #define STEADY_COLS_A_SECOND 1.0
 

@@ -202,3 +202,14 @@ int main(void) {
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
+
+TEST(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode) {
+    View view = {.glyphs = GLYPHS_BLOCKS, .display = {.unicode = true}};
+    assert_int_equal(view_glyphs(&view), GLYPHS_BLOCKS);
+    view.display.low_bandwidth = true;
+    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
+    view.glyphs = GLYPHS_BRAILLE;
+    assert_int_equal(view_glyphs(&view), GLYPHS_BRAILLE);
+    view.display.unicode = false;
+    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
+}

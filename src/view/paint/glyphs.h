@@ -2,7 +2,7 @@
 #ifndef VIEW_PAINT_GLYPHS_H
 #define VIEW_PAINT_GLYPHS_H
 
-#include "raster.h"
+#include "cover.h"
 
 /* Each is NULL at the edge of the picture. */
 typedef struct {

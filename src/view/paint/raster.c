@@ -33,8 +33,7 @@ static Cover *cover_at(const Raster *raster, int col, int row) {
                                    (size_t)(raster->clip.col + col)];
 }
 
-/* How many samples of a row or a column lie before a place, which is `cells` from the clip's edge.
- */
+/* How many samples of a row or a column lie before a place `cells` from the clip's edge. */
 static int samples_before(double cells, int most_cells) {
     return (int)(clamp(cells, 0, most_cells) * SAMPLES + 0.5);
 }
