@@ -188,6 +188,17 @@ TEST(no_body_is_invisible) {
     }
 }
 
+TEST(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode) {
+    View view = {.glyphs = GLYPHS_BLOCKS, .display = {.unicode = true}};
+    assert_int_equal(view_glyphs(&view), GLYPHS_BLOCKS);
+    view.display.low_bandwidth = true;
+    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
+    view.glyphs = GLYPHS_BRAILLE;
+    assert_int_equal(view_glyphs(&view), GLYPHS_BRAILLE);
+    view.display.unicode = false;
+    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_covered_has_the_shapes_area),
@@ -199,17 +210,7 @@ int main(void) {
         cmocka_unit_test(boxes_that_touch_stay_apart_without_colour),
         cmocka_unit_test(a_pile_has_no_empty_stripes),
         cmocka_unit_test(no_body_is_invisible),
+        cmocka_unit_test(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
-}
-
-TEST(blocks_give_way_to_ascii_on_a_thin_link_and_without_unicode) {
-    View view = {.glyphs = GLYPHS_BLOCKS, .display = {.unicode = true}};
-    assert_int_equal(view_glyphs(&view), GLYPHS_BLOCKS);
-    view.display.low_bandwidth = true;
-    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
-    view.glyphs = GLYPHS_BRAILLE;
-    assert_int_equal(view_glyphs(&view), GLYPHS_BRAILLE);
-    view.display.unicode = false;
-    assert_int_equal(view_glyphs(&view), GLYPHS_ASCII);
 }
