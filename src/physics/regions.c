@@ -31,6 +31,23 @@ static int32_t region_for(World *world, Vec2 place) {
     return (int32_t)world->regions.count - 1;
 }
 
+/* A body that is placed between two homes makes them one. No home is used twice, so this is rare.
+ */
+static void absorb_neighbours(World *world, int32_t index, Vec2 place) {
+    Region *const regions = world->regions.items;
+    for (int32_t other = 0; other < (int32_t)world->regions.count && other < MOST_HOMES; other++) {
+        if (other == index || distance_to(regions[other].home, place) > NEIGHBOURHOOD) {
+            continue;
+        }
+        regions[index].home = box_union(regions[index].home, regions[other].home);
+        regions[other].home = EMPTY_BOX;
+        for (Proxy *proxy = world->proxies.items; proxy < world->proxies.items + slot_count(world);
+             proxy++) {
+            proxy->region = proxy->region == other ? index : proxy->region;
+        }
+    }
+}
+
 void regions_admit(World *world, Slot slot) {
     const Body *const body = &world->bodies.items[slot];
     if (region_of(world, slot) != NO_REGION || body->type == BODY_STATIC) {
@@ -40,6 +57,7 @@ void regions_admit(World *world, Slot slot) {
     Region *const region = &world->regions.items[index];
     region->home = box_union(region->home, (Box){body->pose.pos, body->pose.pos});
     world->proxies.items[slot].region = index;
+    absorb_neighbours(world, index, body->pose.pos);
 }
 
 void regions_make_steps(World *world) {

@@ -116,7 +116,7 @@ typedef struct {
 
 /* See regions.h. */
 typedef struct {
-    Box home;          /* around where its bodies were placed; empty if it branched off */
+    Box home;          /* around where its bodies were placed; empty if it has none */
     size_t prune_at;   /* the number of pairs at which those that have parted are dropped */
     double force_step; /* the substep that the remembered forces were found with */
     double sleep_clock;

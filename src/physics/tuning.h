@@ -139,7 +139,7 @@ enum {
 #define CLUSTER_STIFFNESS \
     4.0 /* of its mass: with more, points that nearly repeat take turns for ever */
 #define CLUSTER_TOLERANCE 1e-9 /* of the speed of the blow */
-enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256, CLUSTER_STEPS = 200000 };
+enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256, CLUSTER_STEPS = 50000 };
 
 /* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
  * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method then polishes.

@@ -231,10 +231,14 @@ TEST(a_distant_crowd_changes_nothing) {
 
 /* The twin is copied afresh every few ticks, and so keeps losing its scratch memory. */
 TEST(a_copy_steps_in_lockstep_on_every_set_of_kernels) {
+    static const char *const crowds[] = {NULL, "box pos=300,0.5 grid=9x9 mass=0.01",
+                                         "chain from=0.3,11.5 to=11.7,11.5 count=12 link=hinge "
+                                         "mass=0.01\nbox pos=0.5,0.2 size=1,0.4 "
+                                         "grid=12x1 spacing=1 type=static",
+                                         NULL};
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        World *const world = random_world(
-            seed, (Recipe){seed % 4 == 0 ? "attraction=1" : "drag=2", true, true, true,
-                           seed % 4 == 1 ? "box pos=300,0.5 grid=9x9 mass=0.01" : NULL});
+        World *const world = random_world(seed, (Recipe){seed % 4 == 0 ? "attraction=1" : "drag=2",
+                                                         true, true, true, crowds[seed % 4]});
         World *twin = world_copy(world);
         for (uint64_t step = 0; step < 300; step++) {
             if (step % 7 == 0) {
@@ -244,7 +248,7 @@ TEST(a_copy_steps_in_lockstep_on_every_set_of_kernels) {
             }
             World *const both[] = {world, twin};
             for (size_t i = 0; i < 2; i++) {
-                kernels_force(i == 0 ? NULL : kernels_available(seed % 2));
+                kernels_force(i == 0 ? NULL : kernels_available(step % 2));
                 meddle(both[i], seed << 32 | (seed % 2 == 0 || step > 200 ? step : 1));
                 tick_world(both[i], fixture.dt);
             }

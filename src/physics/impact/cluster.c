@@ -125,8 +125,8 @@ static bool is_separable(const System *system) {
 }
 
 /* Each round starts from the impulses of the last, which makes the springs rigid in the end: the
- * method of multipliers. */
-static void converge(System *system, double tolerance) {
+ * method of multipliers. Returns how many it took. */
+static int converge(System *system, double tolerance) {
     for (int round = 0; round < MOST_CLUSTER_ROUNDS; round++) {
         bool settled = system_solve(system);
         for (size_t i = 0; i < system->terms.count; i++) {
@@ -137,10 +137,11 @@ static void converge(System *system, double tolerance) {
             settled = settled && fabs(step.x) + fabs(step.y) <= tolerance;
         }
         if (settled) {
-            return;
+            return round + 1;
         }
     }
     system_settle(system);
+    return MOST_CLUSTER_ROUNDS;
 }
 
 /* As in bounce.c: goes on beyond the stop by the share `bounce`, and leaves only friction to find.
@@ -173,8 +174,9 @@ static void set_friction(System *system, TermKind kind) {
     }
 }
 
-/* Friction waits, with a limit of 0, until it is known which points bear the blow. */
-static void solve(System *system, double bounce, double tolerance) {
+/* Friction waits, with a limit of 0, until it is known which points bear the blow. Returns the
+ * rounds. */
+static int solve(System *system, double bounce, double tolerance) {
     system_stiffen(system, CLUSTER_STIFFNESS);
     for (size_t i = 0; i < system->terms.count; i++) {
         Term *const term = &system->terms.items[i];
@@ -182,13 +184,13 @@ static void solve(System *system, double bounce, double tolerance) {
         term->active = true;
     }
     set_friction(system, TERM_LIMITED);
-    converge(system, tolerance);
+    const int rounds = converge(system, tolerance);
     if (bounce > 0) {
         mirror(system, bounce);
     } else {
         set_friction(system, TERM_FRICTION);
     }
-    converge(system, tolerance);
+    return rounds + converge(system, tolerance);
 }
 
 /* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
@@ -224,7 +226,9 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, i
         !system_order(system, CLUSTER_STEPS)) {
         return false;
     }
-    solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
+    const int64_t rounds = solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
+    *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
+        rounds * (int64_t)(system->matrix.count + EFFORT_OF_A_STRIDE * system->terms.count);
     response->count = (int)system->nodes.count;
     for (int i = 0; i < response->count; i++) {
         const Node *const node = &system->nodes.items[i];

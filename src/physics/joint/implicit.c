@@ -78,8 +78,8 @@ static void start_touch(const World *world, Assembly *assembly, const Touch *tou
         const double gap =
             touch->gap_bases[i] +
             parting_speed(&touch->manifold, i, scratch->place[pair->a], scratch->place[pair->b]);
-        const double least =
-            max_of(gap * PUSH_RATE, gap * DEEP_PUSH_RATE - IMPLICIT_PUSH * pair_size(world, pair));
+        const double gentle = IMPLICIT_PUSH * pair_size(world, pair) - gap * DEEP_PUSH_RATE;
+        const double least = max_of(gap * PUSH_RATE, -min_of(gentle, FASTEST_PUSH));
         terms[i].error += max_of(gap / h, least);
         terms[i].active = terms[i].impulse > 0 || terms[i].error < 0;
     }
