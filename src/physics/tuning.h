@@ -185,7 +185,7 @@ enum { LONG_LINKAGE = MOST_RESPONDING / 2, FRAGILE_LINKAGE = 24, IMPLICIT_SLICES
 enum { SLACK_LINKAGE = 5 };
 
 /* Contacts that would make factoring an assembly take more steps are left to the contact solver. */
-enum { ASSEMBLY_STEPS = 50000, ASSEMBLY_STEPS_PER_BODY = 400, MOST_IMPLICIT_ROUNDS = 8 };
+enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUNDS = 8 };
 /* Of the assembly's mass. Under the whole weight of it, a joint then gives by 0.02 mm. */
 #define ASSEMBLY_STIFFNESS 250.0
 #define SETTLED_TURN 0.003 /* radians: after a smaller step, joints are off by some micrometres */

@@ -72,6 +72,8 @@ class Bench:
         yield "balls, 1,000 to 10,000", self.growth("balls-1k", "balls-10k")
         yield "gas, 1,000 to 10,000", self.growth("gas-1k", "gas-10k")
         yield "gas, 10,000 to 100,000", self.growth("gas-10k", "gas-100k")
+        yield "chain-1k", f"{self.tick_ms('chain-1k'):.1f} ms a tick"
+        yield "chain, 100 to 1,000", self.growth("chain-100", "chain-1k")
         yield "memory, gas-100k", self.memory("gas-100k", 100_000, 60)
         yield "memory, balls-10k", self.memory("balls-10k", 10_000, TICKS)
         asleep = self.tick_ms("pyramid-asleep", 60_000, after=TICKS)

@@ -79,6 +79,16 @@ static int32_t first_column(const System *system, const Graph *graph, int32_t no
     return first;
 }
 
+/* To factor the next row. One wide row, such as a wheel's among its chain's, costs little. */
+static double steps_for_row(const System *system, int32_t first) {
+    int64_t steps = 0;
+    for (int32_t column = first; column < (int32_t)system->rows.count; column++) {
+        const int32_t other = system->rows.items[column].first;
+        steps += 1 + column - (other > first ? other : first);
+    }
+    return (double)steps;
+}
+
 bool system_order(System *system, double most_steps) {
     Graph graph = graph_of(system);
     double steps = 0;
@@ -87,7 +97,7 @@ bool system_order(System *system, double most_steps) {
         const int32_t first = first_column(system, &graph, graph.order[i]);
         for (int part = 0; part < 3; part++) {
             const size_t width = system->rows.count - (size_t)first;
-            steps += (double)(width * width) / 2;
+            steps += steps_for_row(system, first);
             system->matrix.count += width + 1;
             ARRAY_PUSH(system->rows, (EnvelopeRow){first, (int32_t)system->matrix.count - 1});
         }
