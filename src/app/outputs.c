@@ -85,6 +85,17 @@ bool outputs_commit(Outputs *outputs, Diagnostics *diagnostics) {
     return good;
 }
 
+void outputs_spare_old_files(Outputs *outputs, Diagnostics *diagnostics) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        Replacement *const file = &outputs->files[kind];
+        if (file->stream && file->temporary.length > 0) {
+            diagnostics_warning(diagnostics, (Place){.file = file->path},
+                                "it is left as it was, because the run passed a limit");
+            replacement_discard(file);
+        }
+    }
+}
+
 void outputs_discard(Outputs *outputs) {
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         replacement_discard(&outputs->files[kind]);

@@ -18,6 +18,8 @@ bool outputs_open(Outputs *outputs, const Options *options, Diagnostics *diagnos
 bool outputs_check(const Outputs *outputs, Diagnostics *diagnostics);
 /* Puts the logs in their places. With no `diagnostics`, it stays silent. */
 bool outputs_commit(Outputs *outputs, Diagnostics *diagnostics);
+/* Gives up the logs that would replace a file, and says so. */
+void outputs_spare_old_files(Outputs *outputs, Diagnostics *diagnostics);
 /* Leaves every file as it was before the run. */
 void outputs_discard(Outputs *outputs);
 /* Reports and returns false if writing `path` would overwrite a log, or an input of the run other

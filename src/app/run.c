@@ -178,17 +178,22 @@ static bool is_judged(const Options *options) {
     return options->headless || options->json || options->tap || options->expect_files.count > 0;
 }
 
-/* It had no end, or it passed a limit as it began. Such a run must not replace a good file. */
-static bool was_refused(const Sim *sim) {
+/* It had no end, or it passed a limit by that tick. */
+static bool was_refused(const Sim *sim, int64_t tick) {
     bool refused = sim->reports.errors > 0;
     for (int i = 0; i < sim->lane_count; i++) {
-        refused = refused || (lane_passed_a_limit(&sim->lanes[i]) && sim->lanes[i].state.tick <= 1);
+        refused =
+            refused || (lane_passed_a_limit(&sim->lanes[i]) && sim->lanes[i].state.tick <= tick);
     }
     return refused;
 }
 
+/* What a limit has cut short must not replace a good file. */
 static bool complete_files(Run *run) {
     Diagnostics *const messages = run->has_failed ? NULL : &run->app->report.messages;
+    if (run->app->options.headless && was_refused(run->sim, INT64_MAX)) {
+        outputs_spare_old_files(&run->outputs, &run->app->report.messages);
+    }
     const bool logged = outputs_commit(&run->outputs, messages);
     return write_recording(run) && logged;
 }
@@ -198,10 +203,10 @@ static void conclude(Run *run) {
     Report *const report = &run->app->report;
     const bool had_failed = run->has_failed;
     sim_finish(run->sim);
-    run->has_failed = !(was_refused(run->sim) || complete_files(run)) || had_failed;
+    run->has_failed = !(was_refused(run->sim, 1) || complete_files(run)) || had_failed;
     if (had_failed) {
         text_add(&report->messages.text,
-                 was_refused(run->sim) ? text_string(&run->sim->reports.text) : "");
+                 was_refused(run->sim, 1) ? text_string(&run->sim->reports.text) : "");
     } else if (signals_ending() != 0 && options->headless) {
         report_interruption(report, run->sim);
     } else {

@@ -172,30 +172,58 @@ static void judge_when_due(Checks *checks, size_t index) {
     }
 }
 
-static void test_standing(Checks *checks, const Indices *standing) {
-    for (size_t i = 0; i < standing->count; i++) {
+/* To values that lie between its bounds by more than rounding. */
+static void narrow(Range *safe, const Check *check) {
+    const double reach = check->within - 2 * DBL_EPSILON * (fabs(check->value) + check->within);
+    if (check->relation != RELATION_GREATER) {
+        safe->high = min_of(safe->high, check->value + reach);
+    }
+    if (check->relation != RELATION_LESS) {
+        safe->low = max_of(safe->low, check->value - reach);
+    }
+}
+
+static bool is_known_to_hold(Window *window, int64_t tick) {
+    const double before = window->last_value;
+    const bool has_value = gauge_read(&window->gauge, tick, &window->last_value);
+    const double value = window->last_value;
+    return has_value && window->gauge.probe.quantity != QUANTITY_HASH &&
+           (value == before || (value > window->safe.low && value < window->safe.high));
+}
+
+/* Most samples need only be held against the narrowest bounds, however many checks there are. */
+static void test_standing(Checks *checks, Window *window) {
+    Indices *const standing = &window->standing;
+    if (!is_known_to_hold(window, checks->lane->state.tick) || window->tested == 0) {
+        window->tested = 0;
+        window->safe = (Range){-HUGE_VAL, HUGE_VAL};
+    }
+    for (size_t i = window->tested; i < standing->count; i++) {
         Trial *const trial = &checks->trials.items[standing->items[i]];
         if (trial->result.verdict != VERDICT_UNREACHED) {
             continue;
         }
         if (measure(checks, trial)) {
             trial->held_since = int64_min(trial->held_since, trial->result.tick);
+            narrow(&window->safe, trial->result.check);
+            standing->items[window->tested++] = standing->items[i];
         } else {
             conclude(checks, standing->items[i], false);
         }
     }
+    standing->count = window->tested;
 }
 
 static void sample_windows(Checks *checks, Instant now, bool per_frame) {
     Windows *const windows = &checks->windows;
     if (windows->list.count > 0) {
-        windows_update(windows, now);
+        windows_update(windows, now, checks->trials.items);
     }
     for (size_t i = 0; i < windows->open.count; i++) {
         Window *const window = &windows->list.items[windows->open.items[i]];
         if (is_per_frame(window->gauge.probe) == per_frame &&
             gauge_sample(&window->gauge, checks->lane, when_has_come(*window->from, now))) {
-            test_standing(checks, &window->standing);
+            test_standing(checks, window);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "compare_columns.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "ticklab/text/spelling.h"
@@ -14,12 +15,15 @@ static const struct {
     {"vy", {"vely", "yvel", "velocityy", "yvelocity", "speedy"}},
     {"angle", {"rotation", "rot", "theta", "orientation"}},
     {"spin", {"omega", "angularvelocity", "angvel"}},
-    {"steps", {"ticks", "updates", "substeps"}},
+    {"steps", {"ticks", "updates", "substeps", "stepcount", "tickcount"}},
     {"delta", {"dt", "deltatime", "frametime"}},
     {"alpha", {"alfa", "blend", "interpolation"}},
     {"camera_x", {"camx"}},
     {"camera_y", {"camy"}},
 };
+
+/* Other things, whose names only look like those of a log's columns. */
+static const char *const UNRELATED[] = {"z", "vz", "ax", "ay", "az", "fx", "fy", "fz", "id"};
 
 static bool format_has(const LogFormat *format, const char *heading) {
     for (int i = 0; i < format->value_count; i++) {
@@ -67,16 +71,26 @@ static bool is_synonym(const char *heading, const char *name) {
     return found;
 }
 
-/* As `y` is in ball_y, and not in energy. */
+static size_t word_length(const char *text) {
+    const size_t most = strcspn(text, " _.-:/");
+    size_t length = most > 0;
+    while (length < most &&
+           !(isupper(first_byte(text + length)) && islower(first_byte(text + length - 1)))) {
+        length++;
+    }
+    return length;
+}
+
+/* As `y` is in ball_y and ballY, and not in energy. */
 static bool has_word(const char *heading, const char *name) {
     bool found = false;
     Text word = {0};
-    for (const char *at = heading; *at && !found; at += *at != '\0') {
-        const size_t length = strcspn(at, " _.-:/");
+    for (const char *at = heading; *at && !found;) {
+        const size_t length = word_length(at);
         text_clear(&word);
         text_add_bytes(&word, at, length);
-        found = text_same_word(text_string(&word), name);
-        at += length;
+        found = text_same_word(text_string(&word), name) || is_synonym(text_string(&word), name);
+        at += length > 0 ? length : 1;
     }
     text_free(&word);
     return found;
@@ -91,10 +105,17 @@ static bool is_misspelling(const char *heading, const char *name) {
 
 /* The column that the file lacks and that an unknown heading seems to mean, or NULL. */
 static const char *meaning_of(Csv *csv, const LogFormat *format, const char *heading) {
+    for (size_t i = 0; i < COUNT_OF(UNRELATED); i++) {
+        if (csv_heading_is(heading, UNRELATED[i])) {
+            return NULL;
+        }
+    }
     for (int i = 0; i <= format->value_count; i++) {
         const char *const name = i < format->value_count ? format->values[i] : format->counter;
+        /* Many things are times, and the counter already says which row is which. */
+        const bool is_clock = i == 0;
         if (csv_column(csv, name) == CSV_NO_COLUMN &&
-            (is_synonym(heading, name) || has_word(heading, name) ||
+            (is_synonym(heading, name) || (!is_clock && has_word(heading, name)) ||
              is_misspelling(heading, name))) {
             return name;
         }

@@ -19,6 +19,17 @@ static int compare_subjects(const Probe *a, const Probe *b) {
                : ORDER_OF(a->body.name.number, b->body.name.number);
 }
 
+static const When *timed(const When *from) {
+    return from->kind == WHEN_UNTIMED ? &FROM_THE_START : from;
+}
+
+/* Only a summary depends on where its window opens. */
+static const When *opening_of(const Check *check) {
+    return check->probe.summary == SUMMARY_NONE && check->when.kind == WHEN_ALWAYS
+               ? &FROM_THE_START
+               : timed(&check->from);
+}
+
 /* 0 for two checks that can share a window. */
 static int compare_members(const void *left, const void *right) {
     const Check *const a = check_of(left);
@@ -27,7 +38,7 @@ static int compare_members(const void *left, const void *right) {
         compare_subjects(&a->probe, &b->probe),
         ORDER_OF(a->probe.summary, b->probe.summary),
         ORDER_OF(a->when.kind == WHEN_ALWAYS, b->when.kind == WHEN_ALWAYS),
-        when_compare(&a->from, &b->from),
+        when_compare(opening_of(a), opening_of(b)),
     };
     size_t i = 0;
     while (i + 1 < COUNT_OF(orders) && orders[i] == 0) {
@@ -39,7 +50,7 @@ static int compare_members(const void *left, const void *right) {
 static size_t add_window(Windows *windows, Probe probe, const When *from, size_t feeder) {
     const size_t index = windows->list.count;
     ARRAY_PUSH(windows->list, (Window){.gauge.probe = probe, .from = from, .feeder = feeder});
-    agenda_add(&windows->openings, from->kind == WHEN_UNTIMED ? &FROM_THE_START : from, index);
+    agenda_add(&windows->openings, from, index);
     return index;
 }
 
@@ -64,15 +75,15 @@ void windows_init(Windows *windows, Trial *trials, size_t count) {
                          : NO_WINDOW;
         }
         if (i == 0 || compare_members(member - 1, member) != 0) {
-            add_window(windows, check->probe, &check->from, feeder);
+            add_window(windows, check->probe, opening_of(check), feeder);
         }
         member->trial->window = windows->list.count - 1;
         if (check->when.kind == WHEN_ALWAYS) {
-            Window *const window = &windows->list.items[member->trial->window];
-            ARRAY_PUSH(window->standing, (size_t)(member->trial - trials));
+            agenda_add(&windows->joinings, timed(&check->from), (size_t)(member->trial - trials));
         }
     }
     agenda_sort(&windows->openings);
+    agenda_sort(&windows->joinings);
     free(members.items);
 }
 
@@ -82,6 +93,7 @@ void windows_free(Windows *windows) {
         free(windows->list.items[i].standing.items);
     }
     agenda_free(&windows->openings);
+    agenda_free(&windows->joinings);
     FREE_ALL(windows->list.items, windows->open.items);
 }
 
@@ -93,8 +105,10 @@ void windows_count_user(Windows *windows, size_t index, int change) {
 
 void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t count) {
     for (size_t i = 0; i < windows->list.count; i++) {
-        gauge_forget_after(&windows->list.items[i].gauge, tick);
-        windows->list.items[i].users = 0;
+        Window *const window = &windows->list.items[i];
+        gauge_forget_after(&window->gauge, tick);
+        window->users = 0;
+        window->standing.count = window->tested = 0;
     }
     for (size_t i = 0; i < count; i++) {
         windows_count_user(windows, trials[i].window,
@@ -102,11 +116,18 @@ void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t
     }
     windows->open.count = 0;
     agenda_restart(&windows->openings);
+    agenda_restart(&windows->joinings);
 }
 
-void windows_update(Windows *windows, Instant now) {
-    for (size_t index = 0; agenda_take_at_tick(&windows->openings, now, &index) ||
-                           agenda_take_at_frame(&windows->openings, now, &index);) {
+static bool take_due(Agenda *agenda, Instant now, size_t *index) {
+    return agenda_take_at_tick(agenda, now, index) || agenda_take_at_frame(agenda, now, index);
+}
+
+void windows_update(Windows *windows, Instant now, const Trial *trials) {
+    for (size_t index = 0; take_due(&windows->joinings, now, &index);) {
+        ARRAY_PUSH(windows->list.items[trials[index].window].standing, index);
+    }
+    for (size_t index = 0; take_due(&windows->openings, now, &index);) {
         Window *const window = &windows->list.items[index];
         if (window->feeder != NO_WINDOW) {
             window->gauge.has_pose = windows->list.items[window->feeder].gauge.has_pose;

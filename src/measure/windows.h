@@ -15,6 +15,6 @@ void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t
 /* `index` may be NO_WINDOW. */
 void windows_count_user(Windows *windows, size_t index, int change);
 /* Opens those whose time has come, and closes those that nothing needs any more. */
-void windows_update(Windows *windows, Instant now);
+void windows_update(Windows *windows, Instant now, const Trial *trials);
 
 #endif

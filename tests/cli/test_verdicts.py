@@ -90,6 +90,12 @@ class Comparing(CliTest):
         self.headless(DRIFTER, *keys, "--compare", "straight.csv", status=1)
         self.headless(DRIFTER, "--ticks", 90, "--compare", "rewound.csv", status=1)
 
+    def test_columns_of_other_things_only_get_a_warning(self):
+        for name in ("ax", "fx", "vz", "wall_time"):
+            log = self.write("log.csv", f"tick,body,x,{name}\n0,p,0,7\n")
+            done = self.headless(DRIFTER, "--ticks", 0, "--compare", log)
+            self.assertIn(f"'{name}', so it is not compared", done.stderr)
+
     def test_a_log_may_come_through_a_pipe(self):
         log = self.headless(DRIFTER, "--trace", "-").stdout
         self.ticklab("--headless", "--compare", "-", "test.scene", input=log)
@@ -156,6 +162,27 @@ class MoreChecks(CliTest):
         checks += [f"expect always p.x>{i / 15 - 0.01} from={i}t" for i in range(30)]
         self.assertEqual(self.summary(DRIFTER + "\n".join(checks))["passed"], len(checks))
 
+    def test_standing_checks_that_share_a_gauge_each_fail_at_their_own_tick(self):
+        bounds = [(start, start + 0.5 + more) for start in range(0, 40, 3) for more in (2, 9, 99)]
+        checks = "".join(f"expect always p.x<{last / 15} from={start}t\n" for start, last in bounds)
+        done = self.headless(DRIFTER + checks, "--ticks", 60, status=1)
+        found = sorted(map(int, re.findall(r"at tick (\d+)", done.stderr)))
+        wanted = [int(last) + 1 for _, last in bounds if last < 60]
+        self.assertEqual(found, sorted(wanted[:len(found)]))
+        self.assertGreaterEqual(len(found), 20)
+
+
+class Captures(CliTest):
+    def test_doubtful_stamps_get_a_warning(self):
+        cases = {
+            "frames are missing": ["Frame, Time (ms)", *(f"{10 * i}, {167 * i}" for i in range(9))],
+            "keep rising": [16 * (i % 100 + 1) for i in range(200)],
+            "time stamps in seconds": [f"{0.016 * i:.3f}" for i in range(1, 900)],
+        }
+        for words, rows in cases.items():
+            self.write("frames.csv", "".join(f"{row}\n" for row in rows))
+            self.assertIn(words, self.headless(DRIFTER, "--frames", "@frames.csv").stderr)
+
 
 class Readouts(CliTest):
     def test_a_hash_shows_its_digits(self):
@@ -176,3 +203,9 @@ class Limits(CliTest):
                 self.assertEqual(self.read("old.csv"), "old")
                 self.assertEqual(sorted(path.name for path in self.folder.iterdir()),
                                  ["old.csv", "test.scene"])
+
+    def test_a_limit_that_comes_later_spares_the_old_log_too(self):
+        scene = DRIFTER + "at 1s set frames=1ns\n"
+        done = self.headless(scene, "--trace", self.write("old.csv", "old"), status=2)
+        self.assertIn("left as it was", done.stderr)
+        self.assertEqual(self.read("old.csv"), "old")

@@ -171,6 +171,8 @@ TEST(a_file_that_cannot_be_compared_is_refused) {
         {"tick,time,body,east,north\n0,0,a,1,1\n", "there is no column to compare"},
         {"tick,body,x,yy\n0,a,1,1\n", "f.csv:1: a trace has no column 'yy'; did you mean 'y'?"},
         {"tick,body,x,ball_y\n0,a,1,1\n", "did you mean 'y'?"},
+        {"tick,body,x,ballY\n0,a,1,1\n", "did you mean 'y'?"},
+        {"frame,alpha,n_ticks\n1,1,1\n", "did you mean 'steps'?"},
         {"tick,body,x,y,velX\n0,a,1,1,1\n", "did you mean 'vx'?"},
         {"frame,tick,ticks,alpha\n1,1,1,1\n", "did you mean 'steps'?"},
         {"frame,steps,alhpa\n1,1,1\n", "did you mean 'alpha'?"},

@@ -3,6 +3,7 @@
 #define TICKLAB_MEASURE_CHECKS_H
 
 #include "ticklab/measure/gauge.h"
+#include "ticklab/scene/value.h"
 
 typedef enum {
     VERDICT_UNREACHED, /* it counts as failed once the run is over */
@@ -42,13 +43,17 @@ typedef struct {
     const When *from;
     /* A rate needs the frame before its first. This other window, if any, has been keeping that. */
     size_t feeder;
-    Indices standing; /* its `always` trials */
-    int users;        /* trials that are not judged yet */
+    Indices standing; /* its `always` trials whose `from` has come */
+    size_t tested;    /* how many of them hold for any value in `safe`, and for the last sample */
+    Range safe;
+    double last_value;
+    int users; /* trials that are not judged yet */
 } Window;
 
 typedef struct {
     ARRAY_OF(Window) list;
     Agenda openings;
+    Agenda joinings; /* of the `always` trials */
     Indices open;
 } Windows;
 

@@ -17,8 +17,7 @@ Doubts doubts_start(Csv *csv) {
                     .clock_column = CSV_NO_COLUMN};
 }
 
-/* 0 if there is none. A sign is only a sign, so a cell that is no number is no mistake. */
-static double leading_number(const char *text) {
+double leading_number(const char *text) {
     Decimal number;
     return decimal_scan(&text, &number) ? number.value : 0;
 }
@@ -85,7 +84,8 @@ static void doubt_the_count(const Doubts *doubts, Pattern frames, Place place,
     }
 }
 
-/* No game keeps to one frame a second, or to 10,000, or makes each frame longer than the last. */
+/* No game keeps to one frame a second, or to 10,000, or makes frame after frame longer than the
+ * last. */
 static void doubt_the_lengths(Pattern frames, Place place, Diagnostics *diagnostics) {
     size_t slow = 0;
     size_t fast = 0;
@@ -95,9 +95,9 @@ static void doubt_the_lengths(Pattern frames, Place place, Diagnostics *diagnost
         fast += frames.items[i].length.ns < SECOND / 10000;
         rises += i > 0 && frames.items[i].length.ns > frames.items[i - 1].length.ns;
     }
-    if (rises >= LEAST_RAMP && rises + 1 == frames.count) {
+    if (rises >= LEAST_RAMP && rises + 1 >= frames.count - frames.count / LEAST_RAMP) {
         diagnostics_warning(diagnostics, place,
-                            "the numbers are read as the frames' lengths, but only rise; if they "
+                            "the numbers are read as the frames' lengths, but keep rising; if they "
                             "are time stamps, give them a heading such as Time (s) or Time (ms)");
     } else if (slow > frames.count / 2 || fast > frames.count / 2) {
         diagnostics_warning(diagnostics, place,

@@ -17,5 +17,7 @@ Doubts doubts_start(Csv *csv);
 void doubts_read_row(Doubts *doubts, const Csv *csv);
 /* Warns of each. `doubts` is of the rows that the frames came from. */
 void doubts_report(const Doubts *doubts, Pattern frames, Place place, Diagnostics *diagnostics);
+/* 0 if there is none. A sign is only a sign, so a cell that is no number is no mistake. */
+double leading_number(const char *text);
 
 #endif

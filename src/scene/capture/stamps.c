@@ -1,10 +1,10 @@
 #include "stamps.h"
 
-#include "ticklab/text/csv.h"
+#include "doubts.h"
 
-/* A list without a name for it is of stamps if it passes this many milliseconds, and is by then
- * several times its longest rise. Lengths that do both would be no game's. */
-enum { BEYOND_A_FRAME = 250, RISES_IN_THE_LAST = 3, LEAST_STAMPS = 3 };
+/* A list without a name for it is of stamps if it passes this many milliseconds, or rises this many
+ * times, and is by then several times its longest rise. Such lengths would be no game's. */
+enum { BEYOND_A_FRAME = 250, ENDLESS_RAMP = 500, RISES_IN_THE_LAST = 3, LEAST_STAMPS = 3 };
 
 static const struct {
     int64_t ns;
@@ -21,6 +21,8 @@ typedef struct {
     bool is_named;
     Span first, last, longest_rise;
     size_t count;
+    int counter_column;
+    double first_frame, last_frame; /* as that column counts them */
     ARRAY_OF(PatternItem) rises;
 } Stamps;
 
@@ -44,7 +46,8 @@ static bool find_column(Stamps *stamps) {
         others += *heading && !is_wanted(heading);
     }
     stamps->is_named = names_stamps(csv_heading(csv, stamps->column));
-    return others == 0 || csv_column(csv, "frame") != CSV_NO_COLUMN;
+    stamps->counter_column = csv_column(csv, "frame");
+    return others == 0 || stamps->counter_column != CSV_NO_COLUMN;
 }
 
 static void read_row(Stamps *stamps) {
@@ -54,7 +57,9 @@ static void read_row(Stamps *stamps) {
         return;
     }
     const Span rise = span_sub(stamp, stamps->last);
+    stamps->last_frame = leading_number(csv_text(csv, stamps->counter_column));
     if (stamps->count++ == 0) {
+        stamps->first_frame = stamps->last_frame;
         stamps->first = stamp;
     } else if (rise.ns < 0) {
         csv_error(csv, "the time goes back here; if these are the frames' lengths and not time "
@@ -70,7 +75,8 @@ static void read_row(Stamps *stamps) {
 
 static bool look_like_stamps(const Stamps *stamps) {
     return !stamps->csv.failed && stamps->count >= LEAST_STAMPS &&
-           stamps->rises.count >= stamps->count * 2 / 3 && stamps->last.ns >= BEYOND_A_FRAME &&
+           stamps->rises.count >= stamps->count * 2 / 3 &&
+           (stamps->last.ns >= BEYOND_A_FRAME || stamps->rises.count >= ENDLESS_RAMP) &&
            span_count(stamps->last, stamps->longest_rise) >= RISES_IN_THE_LAST;
 }
 
@@ -99,6 +105,13 @@ static bool keep_frames(const Stamps *stamps, Arena *arena, Pattern *frames,
         items[i] = (PatternItem){span_max(length, span_from_ns(1)), 1};
     }
     *frames = (Pattern){items, stamps->rises.count};
+    const double missing = stamps->last_frame - stamps->first_frame + 1 - (double)stamps->count;
+    if (missing > 0) {
+        diagnostics_warning(diagnostics, (Place){.file = stamps->csv.lines.source.name},
+                            "this is not one row a frame: by its own count, %.0f frames are "
+                            "missing, so each row stands for several",
+                            missing);
+    }
     return span_times(stamps->longest_rise, unit).ns < LONGEST_DURATION ||
            diagnostics_error(diagnostics, (Place){.file = stamps->csv.lines.source.name},
                              "two of the time stamps are over 1000 days apart");
