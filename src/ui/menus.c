@@ -11,10 +11,10 @@ static void list_scenes(Ui *ui) {
         if (i == 0 || listings[i].section != listings[i - 1].section) {
             menus_add(ui, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
         }
-        menus_add(
-            ui,
-            (MenuItem){listings[i].name, listings[i].about, listings[i].number, listings[i].title},
-            i);
+        /* In the gallery a title only repeats the name. */
+        const char *const brief = listings[i].is_lesson ? listings[i].title : "";
+        menus_add(ui, (MenuItem){listings[i].name, listings[i].about, listings[i].number, brief},
+                  i);
     }
 }
 

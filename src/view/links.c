@@ -106,19 +106,17 @@ static double drawn_angle(const Picture *picture, BodyIndex body) {
     return body == NO_BODY ? 0 : picture_pose(picture, &world_bodies(picture->world)[body]).angle;
 }
 
-/* A motor's bar turns as it does. */
+/* A motor's cross turns as it does. */
 static void draw_hinge(const Screen *screen, const Lane *lane, int32_t index, Link link) {
     const Picture *const picture = picture_of(screen, lane);
     const Vec2 at = world_cell(screen, lane, drawn_end(picture, link.a, link.point_a));
-    Brush brush = world_brush(screen, lane, INK_STRONG);
+    const Brush brush = world_brush(screen, lane, INK_STRONG);
     if (!world_describe_link(picture->world, index).has_motor) {
         brush_put(&brush, at, brush.dots ? SMALL_BULLET : '*');
         return;
     }
     const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
-    brush.ink.style |= STYLE_REVERSE;
-    brush_put(&brush, at,
-              (uint32_t) "-/|\\-"[(int)((angle - 180 * floor(angle / 180)) / 45 + 0.5) % 4]);
+    brush_put(&brush, at, fabs(remainder(angle, 90)) < 22.5 ? '+' : 'x');
 }
 
 void pivots_draw(const Screen *screen, const Lane *lane) {

@@ -121,17 +121,36 @@ static Brush brush_for(const Screen *screen, const Axes *axes, int lane) {
     return (Brush){screen->canvas, axes->area, ink, screen->glyphs != GLYPHS_ASCII, 0};
 }
 
+/* A stretch between two frames may be too short to leave a character, so each column gets one. */
+static void mark_columns(const Brush *brush, const Axes *axes, const Telemetry *telemetry) {
+    double marked = HUGE_VAL;
+    const FrameSample *frame = NULL;
+    for (size_t age = 0; (frame = frame_in_window(axes, telemetry, age)); age++) {
+        const Vec2 at = point_of(axes, frame);
+        if (at.x < marked) {
+            marked = floor(at.x);
+            brush_line(brush, (Vec2){marked, at.y}, (Vec2){marked + 1, at.y});
+        }
+    }
+}
+
+static void draw_curve(const Brush *brush, const Axes *axes, const Telemetry *telemetry) {
+    if (!brush->dots) {
+        mark_columns(brush, axes, telemetry);
+    }
+    const FrameSample *newer = frame_in_window(axes, telemetry, 0);
+    const FrameSample *frame = NULL;
+    for (size_t age = 1; newer && (frame = frame_in_window(axes, telemetry, age)); age++) {
+        brush_line(brush, point_of(axes, frame), point_of(axes, newer));
+        newer = frame;
+    }
+}
+
 static void draw_curves(const Screen *screen, const Axes *axes) {
     const int count = screen->sim->lane_count;
     for (int i = count - 1; i >= 0; i--) {
         const Brush brush = brush_for(screen, axes, i);
-        const FrameSample *newer = frame_in_window(axes, screen->view->telemetry[i], 0);
-        const FrameSample *frame = NULL;
-        for (size_t age = 1;
-             newer && (frame = frame_in_window(axes, screen->view->telemetry[i], age)); age++) {
-            brush_line(&brush, point_of(axes, frame), point_of(axes, newer));
-            newer = frame;
-        }
+        draw_curve(&brush, axes, screen->view->telemetry[i]);
     }
     for (int i = 0; i < count && count > 1; i++) {
         const FrameSample *const newest = frame_in_window(axes, screen->view->telemetry[i], 0);
@@ -183,7 +202,7 @@ static void draw_caption(const Screen *screen, const Axes *axes) {
     Pen pen = pen_at(screen->canvas, screen->layout->plot, 0);
     pen_format(&pen, INK_STRONG, " %s%s%s", is_frame_time ? "frame time" : text_string(&name),
                unit[0] ? " in " : "", unit);
-    pen_write(&pen, INK_PLAIN, axes->logarithmic ? ", log scale" : "");
+    pen_write(&pen, INK_PLAIN, axes->logarithmic ? ", log scale;  now" : ";  now");
     for (int i = 0; i < sim->lane_count; i++) {
         const FrameSample *const frame = telemetry_frame(screen->view->telemetry[i], 0);
         if (frame && sim->lane_count > 1) {

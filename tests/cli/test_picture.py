@@ -37,7 +37,7 @@ class Links(PictureTest):
     def test_hinges_motors_and_pins_are_marked(self):
         planks = "box a pos=10,10.5 size=12,3\nhinge a=a at=6.2,10.5"
         self.assertEqual(self.at(self.picture(planks), 6.2, 10.5), "*")
-        self.assertEqual(self.at(self.picture(planks + " motor=9"), 6.2, 10.5), "-")
+        self.assertEqual(self.at(self.picture(planks + " motor=9"), 6.2, 10.5), "+")
         pinned = self.screen(STAGE + "circle c pos=9,9 radius=3\nat 0t pin c", "--ticks", 1)
         self.assertIn("X", pinned)
 

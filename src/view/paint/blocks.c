@@ -148,9 +148,8 @@ static Cell cell_for(int cut, Tint inside, Tint outside) {
 Cell glyph_in_blocks(const Cover *cover, Depth depth) {
     const Paint paint = cover->paints[cover_main_layer(cover)];
     if (paint.grain == GRAIN_SPECK) {
-        return cover_is_crowded(cover)
-                   ? (Cell){BULLET, paint.color, 0, faded(paint.color, SHADE_FAINT)}
-                   : cell_of(' ', INK_PLAIN);
+        return cover_is_crowded(cover) ? (Cell){BULLET, paint.color, 0, BEHIND_A_PILE}
+                                       : cell_of(' ', INK_PLAIN);
     }
     if (depth != DEPTH_SHADES && paint.grain == GRAIN_GROUND &&
         mask_count(cover_mask(cover)) > 48) {

@@ -53,7 +53,14 @@ static inline Mask cover_mask(const Cover *cover) {
 
 /* Whether it lies within a pile. */
 static inline bool cover_is_crowded(const Cover *cover) {
-    return cover->masks[1] != 0 && mask_count(cover_mask(cover)) >= SAMPLES * SAMPLES / 2;
+    Mask bodies = 0;
+    int count = 0;
+    for (int i = 0; i < LAYERS; i++) {
+        const bool is_body = cover->masks[i] != 0 && cover->paints[i].grain != GRAIN_GROUND;
+        bodies |= is_body ? cover->masks[i] : 0;
+        count += is_body;
+    }
+    return count > 1 && mask_count(bodies) >= SAMPLES * SAMPLES / 2;
 }
 
 /* The layer that covers the most. */

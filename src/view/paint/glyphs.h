@@ -4,6 +4,9 @@
 
 #include "cover.h"
 
+/* One colour for all, since the bodies' own would make a tartan. */
+#define BEHIND_A_PILE tint_of(COLOR_HUE_GREY, SHADE_FAINT)
+
 /* Each is NULL at the edge of the picture. */
 typedef struct {
     const Cover *left, *right, *above;

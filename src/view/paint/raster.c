@@ -186,7 +186,7 @@ static void put_behind(Cell *stroke, Cell solid, const Cover *cover) {
     if (is_braille(stroke->glyph) && is_braille(solid.glyph)) {
         *stroke = (Cell){stroke->glyph | solid.glyph, solid.color, solid.style, COLOR_PLAIN};
     } else if (solid.glyph == BULLET) {
-        stroke->back = tint_of(tint_color(stroke->color), SHADE_FAINT);
+        stroke->back = BEHIND_A_PILE;
     } else if (solid.glyph > '~' && !is_braille(solid.glyph) &&
                mask_count(cover_mask(cover)) > SAMPLES * SAMPLES / 2) {
         stroke->back = cover->paints[cover_main_layer(cover)].color;

@@ -66,13 +66,17 @@ static void fit_to_cells(Vec2 *corners, const Placing *placing, Vec2 half, doubl
     corners[3] = (Vec2){low.x, high.y};
 }
 
+static bool is_upright_box(const Shape *shape, const Placing *placing) {
+    return shape->kind == SHAPE_BOX &&
+           min_of(fabs(placing->turn.sin), fabs(placing->turn.cos)) < UPRIGHT_SINE;
+}
+
 static void fill_polygon(const Painter *painter, const Shape *shape, const Placing *placing,
                          double half, bool may_be_fitted) {
     Vec2 corners[MAX_POLYGON_POINTS];
     const int count = shape_corners(shape, corners);
     const double gap = painter->sizes.gap / placing->scale;
-    if (may_be_fitted && shape->kind == SHAPE_BOX &&
-        min_of(fabs(placing->turn.sin), fabs(placing->turn.cos)) < UPRIGHT_SINE) {
+    if (may_be_fitted && is_upright_box(shape, placing)) {
         fit_to_cells(corners, placing, shape->half, painter->sizes.gap);
     } else {
         for (int i = 0; i < count; i++) {
@@ -89,10 +93,14 @@ static double draw_polygon(const Painter *painter, const Shape *shape, const Pla
     const Girth girth = girth_of(shape);
     const double half = girth.half * placing->scale;
     const double length = (girth.high - girth.low) * placing->scale;
-    const bool is_lettered = painter->raster->glyphs == GLYPHS_ASCII && !painter->brush.glyph &&
-                             painter->role < ROLE_FIXED;
+    const bool is_ascii = painter->raster->glyphs == GLYPHS_ASCII && !painter->brush.glyph;
+    const bool is_lettered = is_ascii && painter->role < ROLE_FIXED;
     const bool is_plank = is_lettered && half < PLANK_HALF_WIDTH && length > 6 * half;
-    if (is_lettered && length < 2.6) {
+    if (is_ascii && painter->role == ROLE_FIXED && half >= 0.5 && is_upright_box(shape, placing)) {
+        Vec2 corners[4];
+        fit_to_cells(corners, placing, shape->half, 0);
+        raster_fill(painter->raster, (Outline){corners, 4, 0}, painter->paint);
+    } else if (is_lettered && length < 2.6) {
         painter_write(painter, placing->centre, length < 0.8 ? "." : length < 1.5 ? "#" : "[]");
     } else if (half < painter->sizes.least_half + painter->sizes.gap || length < 1.5 || is_plank) {
         const Vec2 middle = vec_scale(vec_perp(girth.along), girth.middle);
