@@ -239,7 +239,7 @@ enum {
     SPARE_LEAVES = 16,
     LARGE_WORLD = 768, /* bodies: more than a processor's own caches hold */
     NEAR_CACHE_BYTES = 512 << 10,
-    BATCHES_AHEAD = 2
+    BATCHES_AHEAD = 4
 };
 
 #endif

@@ -162,13 +162,28 @@ static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     }
 }
 
-HOT void fetch_owners_ahead(const World *world, const BatchSet *set, size_t index,
-                            bool two_points) {
-    if (index < batch_count(set)) {
-        const Batch *const batch = batch_at(set->batches, index, two_points);
-        for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
-            __builtin_prefetch(&world->pairs.items[batch->pair[elem]].force);
-        }
+/* Asks for the columns that finishing reads of a later batch, and for the pairs of a nearer one. */
+HOT void fetch_ahead(const World *world, const BatchSet *set, size_t now, bool two_points) {
+    if (now + 2 * BATCHES_AHEAD >= batch_count(set)) {
+        return;
+    }
+    const Batch *const later = batch_at(set->batches, now + 2 * BATCHES_AHEAD, two_points);
+    const void *const columns[] = {later->pair,
+                                   later->size,
+                                   later->bodies.inv_mass_a,
+                                   later->bodies.inv_mass_b,
+                                   later->strain,
+                                   later->slide_impulse,
+                                   later->points[0].lever_b,
+                                   later->points[0].gap,
+                                   later->points[0].impulse};
+#pragma GCC unroll 9
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        __builtin_prefetch(columns[i]);
+    }
+    const int32_t *const pairs = batch_at(set->batches, now + BATCHES_AHEAD, two_points)->pair;
+    for (int elem = 0; elem < BATCH_WIDTH && pairs[elem] != END_OF_LIST; elem++) {
+        __builtin_prefetch(&world->pairs.items[pairs[elem]].force);
     }
 }
 
@@ -192,14 +207,14 @@ HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_poi
 /* Returns the worst strain, and leaves each contact's in its batch. */
 HOT double finish_set(World *world, const Slice slice, bool two_points) {
     const BatchSet *const set = &world->scratch->packing->sets[two_points];
-    const bool fetches = world->bodies.count >= LARGE_WORLD;
+    const bool fetches = world->scratch->packing->fetches;
     const bool any_tangled = world->scratch->packing->any_tangled;
     Pair *const pairs = world->pairs.items;
     double worst = 0;
     for (size_t i = 0; i < batch_count(set); i++) {
         Batch *const batch = batch_at(set->batches, i, two_points);
         if (fetches) {
-            fetch_owners_ahead(world, set, i + BATCHES_AHEAD, two_points);
+            fetch_ahead(world, set, i, two_points);
         }
         for (int elem = 0; elem < BATCH_WIDTH; elem++) {
             if (batch->pair[elem] == END_OF_LIST) {

@@ -21,6 +21,7 @@ void packing_clear(World *world) {
     for (size_t i = 0; i < COUNT_OF(packing->sets); i++) {
         colouring_clear(&packing->sets[i].colouring, world, world->scratch->movers);
     }
+    packing->fetches = batches_outgrow_cache(packing->count / BATCH_WIDTH, false);
     packing->count = 0;
     packing->any_tangled = false;
 }
@@ -30,7 +31,8 @@ void packing_grow(BatchSet *set) {
     const size_t bytes = batch_bytes(set->two_points);
     const ptrdiff_t old_offset = set->block ? (char *)set->batches - (char *)set->block : 0;
     set->capacity = 2 * set->capacity + 1;
-    set->block = memory_resize(set->block, 1, set->capacity * bytes + sizeof(Batch) + CACHE_LINE);
+    set->block = memory_resize(
+        set->block, 1, (set->capacity + BATCHES_AHEAD) * bytes + sizeof(Batch) + CACHE_LINE);
     set->batches = cache_aligned(set->block);
     memmove(set->batches, (char *)set->block + old_offset, batch_count(set) * bytes);
     colouring_reserve(&set->colouring, set->capacity);

@@ -20,6 +20,7 @@ typedef struct Packing {
     BatchSet sets[2];
     size_t count;
     bool any_tangled;
+    bool fetches; /* the batches of the last slice outgrew the cache */
 } Packing;
 
 Packing *packing_create(void);
@@ -69,6 +70,10 @@ HOT void pack_into(Packing *packing, const PairView *view, const Manifold *manif
                       collider_is_dynamic(view->of_b));
     Batch *const batch = batch_at(set->batches, position / BATCH_WIDTH, two_points);
     fill_element(batch, position % BATCH_WIDTH, view, manifold, tangled, two_points);
+    if (packing->fetches) {
+        batch_fetch_part(batch_at(set->batches, batch_count(set) + BATCHES_AHEAD, two_points),
+                         position % BATCH_WIDTH, two_points);
+    }
     batch->serial[position % BATCH_WIDTH] = (uint32_t)packing->count++;
     if (tangled) {
         packing->any_tangled = true;

@@ -75,6 +75,15 @@ __attribute__((always_inline)) static inline void batch_fetch(const Batch *batch
     }
 }
 
+/* Asks for one of BATCH_WIDTH parts of a batch that will soon be written. */
+HOT void batch_fetch_part(const Batch *batch, size_t part, bool two_points) {
+    const size_t bytes = batch_bytes(two_points) / BATCH_WIDTH;
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
+        __builtin_prefetch((const char *)batch + part * bytes + offset, 1);
+    }
+}
+
 typedef struct {
     Batch *batches;
     /* Of solving, in twos that are independent of each other. The second may be END_OF_LIST. */
