@@ -2,7 +2,9 @@
  * the engine. It needs no curses, so it can be built for any processor.
  *
  * usage: hashes --kernels            lists the sets of vector kernels that this processor can run
- *        hashes KERNELS SCENE...     runs the scenes with that set */
+ *        hashes KERNELS SCENE...     runs the scenes with that set
+ *
+ * No kernel knows of revisions, so only the first set runs the older ones. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -70,7 +72,8 @@ int main(int count, char **arguments) {
     }
     kernels_force(chosen);
     bool all_ran = true;
-    for (int revision = 1; revision <= PHYSICS_REVISION; revision++) {
+    for (int revision = chosen == kernels_available(0) ? 1 : PHYSICS_REVISION;
+         revision <= PHYSICS_REVISION; revision++) {
         printf("physics %d\n", revision);
         for (int i = 2; i < count; i++) {
             all_ran = print_hashes(arguments[i], revision) && all_ran;

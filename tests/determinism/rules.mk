@@ -17,7 +17,9 @@ $(HASHER): $(HASHER).o $(HASHER_SOURCES:%.c=$(BUILD)/%.o)
 
 hashes: $(HASHER)
 	@sets=$$($(EMULATOR) $< --kernels) && for set in $$sets; do \
-		$(EMULATOR) $< $$set $(HASHED_SCENES) | diff $(PINNED) - || \
+		lines=$$([ $$set = portable ] && echo +1 || expr $(words $(HASHED_SCENES)) + 1); \
+		tail -n $$lines $(PINNED) > $(BUILD)/pinned.txt; \
+		$(EMULATOR) $< $$set $(HASHED_SCENES) | diff $(BUILD)/pinned.txt - || \
 			{ echo "$(CC) $(CFLAGS), $$set kernels: the hashes differ" >&2; exit 1; }; \
 		echo "$(CC) $(CFLAGS), $$set kernels: $(words $(HASHED_SCENES)) scenes as pinned"; \
 	done
