@@ -193,6 +193,8 @@ enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUN
 #define WILD_TURN 1.0      /* the method has gone astray */
 #define NEARLY_TAUT 1e-4   /* of a rope's length */
 #define IMPLICIT_PUSH 0.5  /* sizes a second: the speed stays, so it is gentler than GENTLE_PUSH */
+#define CARRIED_SPEED \
+    0.5 /* m/s: what a warm start may give a contact's bodies, beside their load */
 #define DEEP_PUSH_RATE 4.0 /* per second: what a deep overlap adds to that */
 
 /* Newton's method on a system; see matrix/system.h. */

@@ -120,6 +120,16 @@ TEST(a_crate_on_a_long_bridge_slides_by_coulomb) {
     expect_near(body(0)->vel.x, 0, 1e-3);
 }
 
+TEST(a_heavy_chain_lands_on_light_boxes_without_gaining_energy) {
+    FOR_EACH(mass, 1e3, 1e5) {
+        world_of("world walls=floor\nchain from=0,8 to=16,8 count=64 hold=none mass=%g\n"
+                 "box pos=1,0.5 grid=5x2 spacing=3.5,1 mass=1",
+                 mass);
+        const double start = energy();
+        expect_near(energy_range(1.5).gain / start, 0, 0.01);
+    }
+}
+
 TEST(a_long_chain_falls_in_a_heap_without_gaining_energy) {
     for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
         world_of("chain from=20,1 to=21,19 count=70 hold=none link=%s mass=1", LINKS[i]);
@@ -138,6 +148,7 @@ int main(void) {
         cmocka_unit_test(a_long_chain_swings_with_little_loss),
         cmocka_unit_test(weights_do_not_pull_a_chain_through_a_peg),
         cmocka_unit_test(a_crate_on_a_long_bridge_slides_by_coulomb),
+        cmocka_unit_test(a_heavy_chain_lands_on_light_boxes_without_gaining_energy),
         cmocka_unit_test(a_long_chain_falls_in_a_heap_without_gaining_energy),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);

@@ -108,6 +108,9 @@ static void add_touch(const World *world, Assembly *assembly, Touch *touch, cons
                         pair_size(world, pair));
     carry_forces(&system->terms.items[touch->first_term], manifold->count, pair,
                  slice->carried_step);
+    for (int i = 0; i <= manifold->count; i++) {
+        touch->carried[i] = system->terms.items[touch->first_term + i].impulse;
+    }
 }
 
 static void build(const World *world, Assembly *assembly, const Slice *slice) {
@@ -174,10 +177,10 @@ static void finish_touch(World *world, const Touch *touch, const Term *terms, co
     double impulse = 0;
     double moment = 0;
     for (int i = 0; i < touch->manifold.count; i++) {
-        impulse += terms[i].impulse;
-        moment += terms[i].impulse * terms[i].jacobian.lever_b;
+        impulse += touch->carried[i];
+        moment += touch->carried[i] * terms[i].jacobian.lever_b;
     }
-    pair_remember(pair, slice, impulse, moment, terms[touch->manifold.count].impulse);
+    pair_remember(pair, slice, impulse, moment, touch->carried[touch->manifold.count]);
     const Slot ends[2] = {pair->a, pair->b};
     for (int end = 0; end < 2 && impulse > 0; end++) {
         Linkage *const linkage = linkage_of(world->scratch->joints, ends[end]);

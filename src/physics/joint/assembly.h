@@ -16,6 +16,7 @@ typedef struct {
     int32_t pair;
     int32_t first_term;  /* one for each point, and then friction */
     double gap_bases[2]; /* as in a BatchPoint */
+    double carried[3];   /* by term: the impulse that the soft contacts are shown */
 } Touch;
 
 typedef struct {

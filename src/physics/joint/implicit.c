@@ -71,7 +71,7 @@ static void start_touch(const World *world, Assembly *assembly, const Touch *tou
     Term *const terms = &assembly->system.terms.items[touch->first_term];
     for (int i = 0; i <= touch->manifold.count; i++) {
         terms[i].error = term_speed(&assembly->system, &terms[i]);
-        add_guess(world, assembly, &terms[i], terms[i].impulse);
+        add_guess(world, assembly, &terms[i], touch->carried[i]);
     }
     for (int i = 0; i < touch->manifold.count; i++) {
         const double h = scratch->joints->substep;
@@ -223,6 +223,20 @@ static void book(Scratch *scratch, const Node *node, const Station *station) {
     }
 }
 
+/* A blow must not be shown to the soft contacts as a load: they would go on bearing it when it is
+ * over, and throw the bodies back. So no more is carried than `heaviest`, the most that a load is.
+ */
+static void carry(Touch *touch, const Term *terms, double heaviest) {
+    const double most = heaviest + terms[0].mass * CARRIED_SPEED;
+    double found = 0;
+    for (int i = 0; i < touch->manifold.count; i++) {
+        found += terms[i].impulse;
+    }
+    for (int i = 0; i <= touch->manifold.count; i++) {
+        touch->carried[i] = terms[i].impulse * (found > most ? most / found : 1);
+    }
+}
+
 void implicit_solve(World *world, Assembly *assembly) {
     Scratch *const scratch = world->scratch;
     System *const system = &assembly->system;
@@ -234,6 +248,11 @@ void implicit_solve(World *world, Assembly *assembly) {
             spatial_of(spatial_linear(scratch->vel[slot]), scratch->vel[slot].angle);
     }
     run_newton(world, assembly);
+    for (size_t i = 0; i < assembly->touches.count; i++) {
+        Touch *const touch = &assembly->touches.items[i];
+        carry(touch, &system->terms.items[touch->first_term],
+              scratch->joints->weight * scratch->joints->substep);
+    }
     for (size_t i = 0; i < system->terms.count; i++) {
         const Term *const term = &system->terms.items[i];
         const bool loads =

@@ -67,6 +67,16 @@ void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifo
     assemblies_add_touch(world, pair_index, manifold);
 }
 
+static double weight_of_region(const World *world) {
+    const IndexList movers = world->scratch->movers;
+    double weight = 0;
+    for (size_t i = 0; i < movers.count; i++) {
+        weight += world->bodies.items[movers.items[i]].mass *
+                  vec_length(spatial_linear(world->scratch->body_steps[movers.items[i]].accel));
+    }
+    return weight;
+}
+
 size_t joints_start(World *world, const Slice *slice) {
     Joints *const joints = world->scratch->joints;
     size_t row_count = 0;
@@ -79,6 +89,7 @@ size_t joints_start(World *world, const Slice *slice) {
         start_linkage(world, linkage, slice);
         row_count += (size_t)linkage->row_count;
     }
+    joints->weight = joints->assembly_count > 0 ? weight_of_region(world) : 0;
     for (int32_t i = 0; i < joints->assembly_count; i++) {
         assembly_start(world, &joints->assemblies.items[i], slice);
         row_count += joints->assemblies.items[i].touches.count;

@@ -69,6 +69,7 @@ typedef struct Joints {
     void *net_block;
     KernelStep net_step;
     double substep, give;
+    double weight; /* of the whole region, if it has assemblies */
 } Joints;
 
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
