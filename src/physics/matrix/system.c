@@ -187,6 +187,24 @@ static void assemble(System *system) {
     }
 }
 
+/* Stiff terms magnify rounding. Where nothing fixed takes part, that must not add momentum. */
+static void keep_momentum(System *system) {
+    Node *const nodes = system->nodes.items;
+    Vec2 gained = {0, 0};
+    double mass = 0;
+    for (const Node *node = nodes; node < nodes + system->nodes.count; node++) {
+        if (node->first_unknown == IMMOVABLE) {
+            return;
+        }
+        gained =
+            vec_add_scaled(gained, spatial_linear(spatial_sub(node->vel, node->free)), node->mass);
+        mass += node->mass;
+    }
+    for (Node *node = nodes; node < nodes + system->nodes.count; node++) {
+        node->vel = spatial_add_scaled(node->vel, spatial_of(gained, 0), -1 / mass);
+    }
+}
+
 static void take_step(System *system) {
     for (Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
          node++) {
@@ -236,6 +254,7 @@ bool system_solve(System *system) {
     envelope_factor(matrix_of(system));
     envelope_solve(matrix_of(system), system->values.items);
     take_step(system);
+    keep_momentum(system);
     bool settled = true;
     for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
          term++) {
