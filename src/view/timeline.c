@@ -11,9 +11,8 @@ enum { LOWEST_BLOCK = 0x2581 };
 static void draw_frame_length(Pen pen, const FrameSample *frame) {
     const Ink ink = frame->hitch ? INK_NOTICE : (Ink){COLOR_HUE_BLUE, 0};
     char label[48];
-    const int length = snprintf(label, sizeof label, "%s%.0fms", frame->hitch ? "H" : "",
-                                real_seconds(frame->length) * 1000);
-    if (length < pen_room(&pen)) {
+    if (pen_room(&pen) > 1 && snprintf(label, sizeof label, "%s%.0fms", frame->hitch ? "H" : "",
+                                       real_seconds(frame->length) * 1000) < pen_room(&pen)) {
         pen_write_right(&pen, ink, "|");
         pen_write_right(&pen, ink, label);
     } else {
@@ -22,9 +21,10 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
     pen_fill_to(&pen, INK_FAINT, '-', pen.end);
 }
 
+/* It is asked for in every column of every frame, so the usual two avoid printf. */
 static NumberText ticks_label(const FrameSample *frame) {
-    NumberText label = {"."};
-    if (frame->steps > 0) {
+    NumberText label = {{frame->steps > 0 ? '1' : '.'}};
+    if (frame->steps > 1 || (frame->steps > 0 && frame->dropped)) {
         snprintf(label.text, sizeof label.text, "%" PRId64 "%s", frame->steps,
                  frame->dropped ? "!" : "");
     }

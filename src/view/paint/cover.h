@@ -28,6 +28,7 @@ typedef struct {
 typedef struct Cover {
     Mask masks[LAYERS]; /* they do not overlap, and may be empty */
     Paint paints[LAYERS];
+    bool row_is_used; /* in a pane's first column, so that empty rows need not be read */
 } Cover;
 
 /* Samples in each nibble, in each byte, and in all. */

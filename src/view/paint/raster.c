@@ -119,6 +119,7 @@ static void paint_row(const Raster *raster, Outline outline, Run rows, const Pai
         all = (Run){int_max(all.first, run.first), int_min(all.past, run.past)};
     }
     const int row = rows.first / SAMPLES;
+    cover_at(raster, 0, row)->row_is_used = true;
     for (int col = any.first / SAMPLES; col * SAMPLES < any.past; col++) {
         const int start = col * SAMPLES;
         Mask mask = start >= all.first && start + SAMPLES <= all.past ? ~(Mask)0 : 0;
@@ -211,7 +212,9 @@ static void resolve_row(const Raster *raster, int row) {
 /* From the bottom up, because a glyph may depend on the cover above it. */
 void raster_resolve(const Raster *raster) {
     for (int row = raster->clip.rows - 1; row >= 0; row--) {
-        resolve_row(raster, row);
-        memset(cover_at(raster, 0, row), 0, (size_t)raster->clip.cols * sizeof(Cover));
+        if (raster->clip.cols > 0 && cover_at(raster, 0, row)->row_is_used) {
+            resolve_row(raster, row);
+            memset(cover_at(raster, 0, row), 0, (size_t)raster->clip.cols * sizeof(Cover));
+        }
     }
 }
