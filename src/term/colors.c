@@ -26,6 +26,7 @@ bool colors_choose(Colors *colors, Background background, bool needs_shades) {
         return false;
     }
     *colors = (Colors){DEPTH_SHADES, background, paints, .pair_count = 0};
+    reset_color_pairs(); /* Curses leaks a pair that is defined a second time. */
     assume_default_colors(paints ? palette_number(COLOR_HUE_INK, background) : PALETTE_DEFAULT,
                           paints ? PALETTE_BLACK : PALETTE_DEFAULT);
     return true;
