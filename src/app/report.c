@@ -123,15 +123,6 @@ static void report_halt(Report *report, const Lane *lane, const Checks *checks) 
     }
 }
 
-static bool has_lost_hashes(const Scene *scene) {
-    bool found = false;
-    for (size_t i = 0; i < scene->checks.count; i++) {
-        const Check *const check = &scene->checks.items[i];
-        found = found || (check->lane == LANE_GONE && check->probe.quantity == QUANTITY_HASH);
-    }
-    return found;
-}
-
 /* Hashes are all that a recording checks, so without them it has not passed. */
 static void report_skipped_hashes(Report *report, const Scene *scene, bool judged) {
     const bool fails = judged && !report->options->allow_physics_change;
@@ -141,7 +132,7 @@ static void report_skipped_hashes(Report *report, const Scene *scene, bool judge
                             "it was made with physics %d and this is physics %d, so its hashes "
                             "cannot be compared and are skipped%s",
                             scene->physics, scene->settings.world.revision, advice);
-    } else if (has_lost_hashes(scene)) {
+    } else if (scene_has_hashes(scene, true)) {
         diagnostics_warning(&report->messages, (Place){.file = scene->file},
                             "it has hashes of lanes that --lane has replaced, which cannot be "
                             "compared and are skipped%s",

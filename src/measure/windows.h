@@ -1,5 +1,5 @@
-/* Gauges that checks need sampled all along. Each is sampled only from its `from` until its last
- * check is judged, and checks of the same thing share one, so many checks stay cheap. */
+/* Gauges that checks need sampled all along. Checks of the same thing share one, which is sampled
+ * until the last is judged, and for a summary only from its `from`. So many checks stay cheap. */
 #ifndef MEASURE_WINDOWS_H
 #define MEASURE_WINDOWS_H
 

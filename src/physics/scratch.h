@@ -116,6 +116,11 @@ static inline Spatial spatial_of(Vec2 linear, double angle) {
     return (Spatial){linear.x, linear.y, angle, {0}};
 }
 
+/* Without its fourth member. */
+static inline Spatial spatial_motion(Spatial s) {
+    return (Spatial){s.x, s.y, s.angle, {0}};
+}
+
 enum { TRAIT_INV_MASS, TRAIT_INV_INERTIA, TRAIT_SQRT_FRICTION, TRAIT_SIZE };
 
 /* In the shape of a Spatial, so that it can be gathered like one. */

@@ -160,6 +160,10 @@ static inline bool pair_is_live(const World *world, const Pair *pair) {
     return world->colliders.items[pair->a].awake || world->colliders.items[pair->b].awake;
 }
 
+static inline Slot pair_other(const Pair *pair, Slot slot) {
+    return pair->a ^ pair->b ^ slot;
+}
+
 static inline int32_t pair_next(const Pair *pair, Slot slot) {
     return pair->next[pair->b == slot];
 }

@@ -22,15 +22,19 @@ void scene_sort_steps(Scene *scene) {
     ARRAY_SORT(scene->steps, compare_steps);
 }
 
+bool scene_has_hashes(const Scene *scene, bool of_lost_lanes) {
+    bool found = false;
+    for (size_t i = 0; i < scene->checks.count && !found; i++) {
+        const Check *const check = &scene->checks.items[i];
+        found =
+            check->probe.quantity == QUANTITY_HASH && (!of_lost_lanes || check->lane == LANE_GONE);
+    }
+    return found;
+}
+
 bool scene_is_of_other_physics(const Scene *scene) {
-    if (scene->physics == 0 || scene->physics == scene->settings.world.revision) {
-        return false;
-    }
-    bool has_hashes = false;
-    for (size_t i = 0; i < scene->checks.count; i++) {
-        has_hashes = has_hashes || scene->checks.items[i].probe.quantity == QUANTITY_HASH;
-    }
-    return has_hashes || scene->physics > PHYSICS_REVISION;
+    return scene->physics != 0 && scene->physics != scene->settings.world.revision &&
+           (scene->physics > PHYSICS_REVISION || scene_has_hashes(scene, false));
 }
 
 Settings scene_lane_settings(const Scene *scene, int lane) {

@@ -138,17 +138,6 @@ TEST(scripted_tools_do_the_same_again_in_a_new_branch) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
-static bool screen_has(const char *words) {
-    Canvas canvas = {0};
-    Text text = {0};
-    ui_draw(ui, &(Display){0}, &canvas);
-    canvas_to_text(&canvas, &text);
-    const bool found = strstr(text_string(&text), words) != NULL;
-    text_free(&text);
-    canvas_free(&canvas);
-    return found;
-}
-
 TEST(tools_that_a_scene_took_out_are_still_drawn_after_a_restart) {
     open_scene(TWO_BODIES "at 30t tool-next\n");
     wait_ms(1000);

@@ -45,6 +45,17 @@ static inline void act(Action action) {
     ui_act(ui, action, sim->now);
 }
 
+static inline bool screen_has(const char *words) {
+    Canvas canvas = {0};
+    Text text = {0};
+    ui_draw(ui, &(Display){.clock = sim->now}, &canvas);
+    canvas_to_text(&canvas, &text);
+    const bool found = strstr(text_string(&text), words) != NULL;
+    text_free(&text);
+    canvas_free(&canvas);
+    return found;
+}
+
 static inline int32_t bodies_in(int lane) {
     return world_body_count(sim->lanes[lane].state.world);
 }

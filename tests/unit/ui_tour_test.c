@@ -1,8 +1,6 @@
 /* The tour of all built-in scenes, on a simulated clock. */
 #include "ui_fixture.h"
 
-#include <string.h>
-
 enum { OPENING = 3 };
 
 static const Listing LISTINGS[] = {
@@ -17,17 +15,6 @@ static void begin_tour(void) {
         &(UiOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS), .opening = OPENING});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
     ui_attach(ui, sim, OPENING);
-}
-
-static bool screen_has(const char *words) {
-    Canvas canvas = {0};
-    Text text = {0};
-    ui_draw(ui, &(Display){.clock = sim->now}, &canvas);
-    canvas_to_text(&canvas, &text);
-    const bool found = strstr(text_string(&text), words) != NULL;
-    text_free(&text);
-    canvas_free(&canvas);
-    return found;
 }
 
 /* The states in the top line come from what the loop really does. */

@@ -159,6 +159,8 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
 void scene_destroy(Scene *scene);
 /* By tick, and then as they were written. */
 void scene_sort_steps(Scene *scene);
+/* Whether it checks any, or any of a lane that --lane has replaced. */
+bool scene_has_hashes(const Scene *scene, bool of_lost_lanes);
 /* Whether it was made under a revision that this program lacks, or has hashes of another one than
  * it runs under. Such hashes are skipped. */
 bool scene_is_of_other_physics(const Scene *scene);

@@ -53,7 +53,7 @@ static void mark_known(const World *world, Broad *broad, Slot slot) {
     for (int32_t i = proxy->first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Pair *const pair = &world->pairs.items[i];
-        const Slot other = pair->a ^ pair->b ^ slot;
+        const Slot other = pair_other(pair, slot);
         const int side =
             pair->side != 0 && pair->a == slot ? image_opposite(pair->side) : pair->side;
         known[other] = (known[other] > search ? known[other] : search) | 1U << side;
@@ -192,7 +192,7 @@ HOT Box core_box(const World *world, Slot slot) {
 static void wake_neighbours(World *world, Slot slot) {
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
-        const Slot other = world->pairs.items[i].a ^ world->pairs.items[i].b ^ slot;
+        const Slot other = pair_other(&world->pairs.items[i], slot);
         if (world->bodies.items[other].asleep) {
             sleep_wake(world, other);
         }

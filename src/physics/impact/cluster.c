@@ -22,8 +22,7 @@ void cluster_free(Cluster *cluster) {
 static int32_t node_for(Gathering *gathering, Slot slot, Spatial vel) {
     System *const system = &gathering->cluster->system;
     const int32_t node = system_node(system, gathering->world, &gathering->cluster->node_of, slot);
-    system->nodes.items[node].free = system->nodes.items[node].vel =
-        spatial_of(spatial_linear(vel), vel.angle);
+    system->nodes.items[node].free = system->nodes.items[node].vel = spatial_motion(vel);
     return node;
 }
 
@@ -97,7 +96,7 @@ static void gather(Gathering *gathering) {
         for (int32_t i = world->proxies.items[slot].first_pair;
              i != END_OF_LIST && !gathering->refused; i = pair_next(&world->pairs.items[i], slot)) {
             const Pair *const pair = &world->pairs.items[i];
-            if (!is_done(gathering->cluster, pair->a ^ pair->b ^ slot, next)) {
+            if (!is_done(gathering->cluster, pair_other(pair, slot), next)) {
                 consider(gathering, pair);
             }
             gathering->refused |=
@@ -239,8 +238,7 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, i
             world->scratch->body_steps[node->slot].lands = true;
             world->scratch->body_steps[node->slot].pinched |= pinches;
         }
-        response->changes[i] =
-            spatial_sub(node->vel, spatial_of(spatial_linear(before), before.angle));
+        response->changes[i] = spatial_sub(node->vel, spatial_motion(before));
     }
     return true;
 }

@@ -102,7 +102,7 @@ void implicit_pull(World *world, Assembly *assembly) {
         const Spatial vel = node->mass > 0
                                 ? spatial_add_scaled(body_step->unpressed, body_step->lag, -2)
                                 : scratch->vel[node->slot];
-        node->vel = spatial_of(spatial_linear(vel), vel.angle);
+        node->vel = spatial_motion(vel);
         assembly->stations.items[i] = (Station){.place = scratch->place[node->slot]};
     }
     start_bonds(world, assembly);
@@ -244,8 +244,7 @@ void implicit_solve(World *world, Assembly *assembly) {
     for (size_t i = 0; i < system->nodes.count; i++) {
         const Slot slot = system->nodes.items[i].slot;
         change_velocity(scratch, slot, spatial_sub((Spatial){0}, stations[i].guess));
-        system->nodes.items[i].free =
-            spatial_of(spatial_linear(scratch->vel[slot]), scratch->vel[slot].angle);
+        system->nodes.items[i].free = spatial_motion(scratch->vel[slot]);
     }
     run_newton(world, assembly);
     for (size_t i = 0; i < assembly->touches.count; i++) {

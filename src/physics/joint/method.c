@@ -55,7 +55,7 @@ static bool is_hard_pressed(const World *world, const Linkage *linkage, Slot slo
     for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
          i = pair_next(&world->pairs.items[i], slot)) {
         const Pair *const pair = &world->pairs.items[i];
-        if (is_sunk(world, pair) || threatens(world, linkage, pair->a ^ pair->b ^ slot, slot)) {
+        if (is_sunk(world, pair) || threatens(world, linkage, pair_other(pair, slot), slot)) {
             return true;
         }
     }

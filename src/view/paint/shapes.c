@@ -97,9 +97,7 @@ static double draw_polygon(const Painter *painter, const Shape *shape, const Pla
     const bool is_lettered = is_ascii && painter->role < ROLE_FIXED;
     const bool is_plank = is_lettered && half < PLANK_HALF_WIDTH && length > 6 * half;
     if (is_ascii && painter->role == ROLE_FIXED && half >= 0.5 && is_upright_box(shape, placing)) {
-        Vec2 corners[4];
-        fit_to_cells(corners, placing, shape->half, 0);
-        raster_fill(painter->raster, (Outline){corners, 4, 0}, painter->paint);
+        fill_polygon(painter, shape, placing, half, true);
     } else if (is_lettered && length < 2.6) {
         painter_write(painter, placing->centre, length < 0.8 ? "." : length < 1.5 ? "#" : "[]");
     } else if (half < painter->sizes.least_half + painter->sizes.gap || length < 1.5 || is_plank) {
