@@ -69,10 +69,12 @@ class SuspendTest(TerminalTest):
         self.assert_resumes_without_a_jump(shell)
 
     def test_a_stopped_job_can_be_killed(self):
-        shell = self.playing_in_shell(f"set -b; {shlex.join(self.command)}")
+        shell = self.playing_in_shell(shlex.join(self.command))
+        pid = os.tcgetpgrp(shell.master)
         shell.send("\x1a")
         shell.wait_for(re.compile("Stopped.*ready>", re.DOTALL))
-        shell.send("kill %1\r")
+        # Bash can miss an exit that comes right after its `kill`, until it next waits for a child.
+        shell.send(f"kill %1; while kill -0 {pid} 2> /dev/null; do sleep 0.05; done\r")
         shell.wait_for("Terminated")
         self.frames()
 
