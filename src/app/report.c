@@ -146,7 +146,7 @@ static void report_skipped_hashes(Report *report, const Scene *scene, bool judge
     }
 }
 
-static void report_summary(Report *report, const Lane *lane, CheckCounts checks,
+static void report_summary(Report *report, const Lane *lane, const Measures *measures,
                            const Agreement *agreement) {
     const Options *const options = report->options;
     if (options->screen[0] > 0) {
@@ -154,9 +154,9 @@ static void report_summary(Report *report, const Lane *lane, CheckCounts checks,
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        summary_write_json(&report->out, lane, checks, agreement);
+        summary_write_json(&report->out, lane, measures, agreement);
     } else if (options->headless && !options->tap) {
-        summary_write_text(&report->out, lane, checks, agreement);
+        summary_write_text(&report->out, lane, measures, agreement);
     }
 }
 
@@ -175,8 +175,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
         }
-        report_summary(report, &sim->lanes[i], checks_tally(checks),
-                       comparison ? &agreement : NULL);
+        report_summary(report, &sim->lanes[i], &sim->measures[i], comparison ? &agreement : NULL);
     }
     /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
     if (report->tap_points == points_before && (options->scenes.count > 1 || options->tour)) {

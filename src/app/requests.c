@@ -104,10 +104,11 @@ static void split_scene(Live *live) {
     }
     SettingChanges right = {LANE_SETTINGS & ~machine, settings_default()};
     settings_apply(&right.values, &(SettingChanges){shared, present});
-    scene->lanes[1] =
-        (LaneDef){"yours", {LANE_SETTINGS & ~machine, present}, scene->lanes[0].frames};
-    scene->lanes[0] = (LaneDef){"right", right, scene->lanes[0].frames};
-    scene->lane_count = 2;
+    scene_add_twin(scene);
+    scene->lanes[0].label = "right";
+    scene->lanes[0].changes = right;
+    scene->lanes[1].label = "yours";
+    scene->lanes[1].changes = (SettingChanges){LANE_SETTINGS & ~machine, present};
     replace_run(live, scene, live->listing);
     ui_view(live->ui)->focus = 1;
 }

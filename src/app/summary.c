@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-static void add_json_string(Text *out, const char *name, const char *value) {
-    text_format(out, "\"%s\":\"", name);
+static void add_quoted(Text *out, const char *value) {
+    text_add(out, "\"");
     while (*value) {
         const uint32_t code = utf8_next(&value);
         if (character_is_control(code)) {
@@ -13,7 +13,13 @@ static void add_json_string(Text *out, const char *name, const char *value) {
             text_add_character(out, code);
         }
     }
-    text_add(out, "\",");
+    text_add(out, "\"");
+}
+
+static void add_json_string(Text *out, const char *name, const char *value) {
+    text_format(out, "\"%s\":", name);
+    add_quoted(out, value);
+    text_add(out, ",");
 }
 
 static void add_json_number(Text *out, const char *name, double value) {
@@ -41,8 +47,25 @@ static void add_json_comparison(Text *out, const Agreement *agreement, int lane)
     text_add(out, "],");
 }
 
-void summary_write_json(Text *out, const Lane *lane, CheckCounts checks,
+static void add_json_readouts(Text *out, const Lane *lane, const Readouts *readouts) {
+    text_add(out, "\"readouts\":{");
+    for (int i = 0; i < lane->scene->readout_count; i++) {
+        const double value = readout_value(readouts, lane, i);
+        text_add(out, i > 0 ? "," : "");
+        add_quoted(out, lane->scene->readouts[i].key);
+        text_add(out, ":");
+        if (isfinite(value) && lane->scene->readouts[i].probe.quantity == QUANTITY_HASH) {
+            add_quoted(out, readout_text(readouts, lane, i).text);
+        } else {
+            text_add(out, isfinite(value) ? number_exact(value).text : "null");
+        }
+    }
+    text_add(out, "},");
+}
+
+void summary_write_json(Text *out, const Lane *lane, const Measures *measures,
                         const Agreement *agreement) {
+    const CheckCounts checks = checks_tally(&measures->checks);
     const World *const world = lane->state.world;
     const Momentum momentum = world_momentum(world);
     text_add(out, "{");
@@ -64,6 +87,7 @@ void summary_write_json(Text *out, const Lane *lane, CheckCounts checks,
                 world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
                 world_hash(world));
     add_json_count(out, "physics", world_def(world)->revision);
+    add_json_readouts(out, lane, &measures->readouts);
     add_json_comparison(out, agreement, lane->index);
     text_format(out, "\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu}\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
@@ -73,8 +97,22 @@ static NumberText figure(double value) {
     return number_rounded(value, 3);
 }
 
-void summary_write_text(Text *out, const Lane *lane, CheckCounts checks,
+static void add_readouts(Text *out, const Lane *lane, const Readouts *readouts) {
+    for (int i = 0; i < lane->scene->readout_count; i++) {
+        const Readout *const readout = &lane->scene->readouts[i];
+        const char *const unit = readout_unit(readout);
+        text_format(out, "  readout   %s: %s%s%s", readout->label,
+                    readout_text(readouts, lane, i).text, *unit ? " " : "", unit);
+        if (readout->has_truth) {
+            text_format(out, " (true %s)", number_rounded(readout->truth, readout->decimals).text);
+        }
+        text_add(out, "\n");
+    }
+}
+
+void summary_write_text(Text *out, const Lane *lane, const Measures *measures,
                         const Agreement *agreement) {
+    const CheckCounts checks = checks_tally(&measures->checks);
     const World *const world = lane->state.world;
     const Vec2 momentum = world_momentum(world).linear;
     text_add_printable(out, lane->scene->file);
@@ -98,6 +136,7 @@ void summary_write_text(Text *out, const Lane *lane, CheckCounts checks,
                 figure(momentum.y).text);
     text_format(out, "  hash      %016" PRIx64 " (physics %d)\n", world_hash(world),
                 world_def(world)->revision);
+    add_readouts(out, lane, &measures->readouts);
     text_format(out, "  checks    %zu passed, %zu failed, %zu skipped\n", checks.passed,
                 checks.failed + checks.unreached, checks.skipped);
     if (agreement) {

@@ -54,6 +54,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_LOG] = {"log", {'7'}, INSTRUMENTS, 0, "event log"},
     [ACTION_INSPECT] = {"inspect", {'8'}, INSTRUMENTS, 0, "the selected body's numbers"},
     [ACTION_NOTES] = {"notes", {'9'}, INSTRUMENTS, 0, "the scene's notes"},
+    [ACTION_CODE] = {"code", {'C'}, INSTRUMENTS, 0, "its rules: large, off, on"},
 
     [ACTION_FOCUS] = {"focus", {INPUT_KEY_TAB}, VIEW, 0, "keys to one lane, or all"},
     [ACTION_LAYOUT] = {"layout", {'v'}, VIEW, 0, "tile or overlay the lanes"},

@@ -92,6 +92,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) {
     return chunk->bytes + chunk->used - bytes;
 }
 
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    return count > 0 ? memcpy(arena_alloc(arena, count, size), items, count * size) : NULL;
+}
+
 char *arena_string(Arena *arena, const char *text, size_t length) {
     char *const copy = arena_alloc(arena, length + 1, 1);
     return length > 0 ? memcpy(copy, text, length) : copy;

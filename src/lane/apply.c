@@ -49,6 +49,7 @@ bool command_apply(const Command *command, World *world) {
     case COMMAND_CAMERA:
     case COMMAND_SELECT:
     case COMMAND_PRESS:
+    case COMMAND_BUTTON:
         break;
     }
     return true;

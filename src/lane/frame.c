@@ -1,5 +1,6 @@
 /* A lane's frame, in pieces: its caller has control again after every tick. */
 #include "input.h"
+#include "rules.h"
 #include "step.h"
 
 void lane_begin_frame(Lane *lane, RealTime end) {
@@ -82,16 +83,6 @@ static bool run_tick(Lane *lane) {
     return true;
 }
 
-static void run_frame_logic(Lane *lane) {
-    const Loop *const loop = &lane->loop;
-    if (lane->options.logic.each_frame && !loop->paused && lane->phase == LANE_RUNNING &&
-        lane_ticks_behind(lane) == 0) {
-        const Span dt = span_scale(span_from_ns(loop->frame.delta), loop->def.timescale);
-        ARRAY_PUSH(lane->journal.logic_frames, (Stretch){lane->state.tick, {dt, 1}, false});
-        lane_run_frame_logic(lane);
-    }
-}
-
 /* Just after the rate has changed, prev and curr are still an old dt apart. Measuring by that keeps
  * the picture from stepping back. */
 static void choose_blend(Lane *lane) {
@@ -114,7 +105,6 @@ static void choose_blend(Lane *lane) {
 
 static LaneNews draw(Lane *lane) {
     Loop *const loop = &lane->loop;
-    run_frame_logic(lane);
     loop_end_frame(loop);
     choose_blend(lane);
     if (lane->tick_order == TICKS_CUT) {
@@ -126,9 +116,10 @@ static LaneNews draw(Lane *lane) {
     lane->totals.frames++;
     lane->totals.cap_hits += loop->frame.capped;
     lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
+    rules_run_frame(lane);
     if (lane->options.recordable && !loop->paused && lane_ticks_behind(lane) == 0) {
         journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
-                          loop_is_wrong(&loop->def));
+                          loop_is_wrong(&loop->def) || lane->has_rules[EACH_FRAME]);
     }
     if (machine_is_too_fast(&lane->machine)) {
         lane->phase = LANE_HALTED;

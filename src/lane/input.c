@@ -1,10 +1,10 @@
 #include "input.h"
 
+#include "tape.h"
+
 void input_branch(Lane *lane, size_t keep_below) {
-    Journal *const journal = &lane->journal;
-    journal_branch(journal, lane->state.tick, keep_below);
-    journal->logic_frames.count =
-        COUNT_BEFORE(journal->logic_frames, lane->state.tick) + lane->state.logic_frames;
+    journal_branch(&lane->journal, lane->state.tick, keep_below);
+    tape_cut(lane);
     history_forget_after(&lane->history, lane->state.tick);
     lane->last_branch = lane_instant(lane);
     lane->totals.branches++;

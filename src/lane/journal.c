@@ -7,7 +7,7 @@ enum { FIRST_CHECKPOINT_GAP = 30, MOST_CHECKPOINTS = 2000, FILLER_FRAME_RATE = 6
 
 void journal_free(Journal *journal) {
     FREE_ALL(journal->entries.items, journal->controls.items, journal->steps.items,
-             journal->logic_frames.items, journal->frames.items, journal->checkpoints.items);
+             journal->tape.items, journal->frames.items, journal->checkpoints.items);
     *journal = (Journal){0};
 }
 
@@ -52,8 +52,8 @@ void journal_add_step(Journal *journal, Span length, bool irregular) {
     extend(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
 }
 
-void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loop_is_wrong) {
-    if (!loop_is_wrong) {
+void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool matters) {
+    if (!matters) {
         journal->right_frames += length;
         return;
     }
@@ -109,7 +109,7 @@ void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
 
 void journal_trim(Journal *journal, int64_t tick) {
     DROP_FIRST(journal->entries, COUNT_BEFORE(journal->entries, tick));
-    DROP_FIRST(journal->logic_frames, COUNT_BEFORE(journal->logic_frames, tick));
+    DROP_FIRST(journal->tape, COUNT_BEFORE(journal->tape, tick));
     DROP_OUTDATED(journal->controls, tick);
     DROP_OUTDATED(journal->steps, tick);
 }

@@ -4,7 +4,7 @@
 #include "input.h"
 #include "step.h"
 
-static bool is_for_lane(const Cue *cue, int lane) {
+static bool is_taken_by(const Cue *cue, int lane) {
     return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
 }
 
@@ -38,15 +38,19 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         .camera = scene->camera,
     };
     for (size_t i = 0; i < scene->cues.count; i++) {
-        if (is_for_lane(&scene->cues.items[i], index)) {
+        if (is_taken_by(&scene->cues.items[i], index)) {
             agenda_add(&lane->cues, &scene->cues.items[i].when, i);
         }
     }
     agenda_sort(&lane->cues);
     for (size_t i = 0; i < scene->steps.count; i++) {
-        if (scene->steps.items[i].lane == EVERY_LANE || scene->steps.items[i].lane == index) {
+        if (is_for_lane(scene->steps.items[i].lane, index)) {
             prescribe_steps(&lane->prescribed, &scene->steps.items[i]);
         }
+    }
+    for (size_t i = 0; i < scene->logic.rules.count; i++) {
+        const Rule *const rule = &scene->logic.rules.items[i];
+        lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
     }
     start_machine(lane, 0);
     lane_restart(lane, 0);
@@ -62,6 +66,12 @@ static World *build_world(const Scene *scene, const WorldDef *def) {
     }
     for (size_t i = 0; i < scene->emitters.count; i++) {
         world_add_emitter(world, &scene->emitters.items[i]);
+    }
+    for (size_t i = 0; i < scene->logic.variables.count; i++) {
+        world_add_variable(world, scene->logic.variables.items[i]);
+    }
+    if (scene->logic.asks_touching) {
+        world_note_blows(world);
     }
     world_begin_tick(world); /* Before the first tick, prev equals curr. */
     return world;
@@ -100,7 +110,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_choice = false;
-    lane->pushes.count = 0;
+    lane->pushes.count = lane->frame_buttons = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_forget_after(&lane->history, -1);
@@ -113,7 +123,7 @@ void lane_restart(Lane *lane, RealTime now) {
 /* clang-format off */
 #define EACH_ARRAY(X)                                                                   \
     X(journal.entries) X(journal.controls) X(journal.steps) X(journal.frames)           \
-    X(journal.logic_frames) X(journal.checkpoints) X(history.snapshots)                 \
+    X(journal.tape) X(journal.checkpoints) X(history.snapshots)                 \
     X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) X(prescribed)        \
     X(inbox) X(pushes) X(waiting_cues) X(missed)
 /* clang-format on */

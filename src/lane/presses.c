@@ -98,8 +98,9 @@ static void change_setting(Lane *lane, Action action, EntrySource source) {
 static bool is_waiting(const Lane *lane, const Command *push) {
     for (size_t i = 0; i < lane->pushes.count; i++) {
         const Command *const other = &lane->pushes.items[i].command;
-        if (body_name_equal(other->body.name, push->body.name) &&
-            vec_equal(other->vector, push->vector)) {
+        if (other->kind == push->kind && body_name_equal(other->body.name, push->body.name) &&
+            (push->kind == COMMAND_BUTTON ? other->action == push->action
+                                          : vec_equal(other->vector, push->vector))) {
             return true;
         }
     }
@@ -116,6 +117,18 @@ static void queue_push(Lane *lane, Action action, EntrySource source, bool held)
     };
     if (push.body.name.stem != 0 && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
         ARRAY_PUSH(lane->pushes, (Order){push, source});
+    }
+}
+
+static void press_arrow(Lane *lane, Action action, EntrySource source, bool held) {
+    const Command button = {.kind = COMMAND_BUTTON, .action = action};
+    if (!(lane->scene->logic.buttons & button_of(action))) {
+        queue_push(lane, action, source, held);
+        return;
+    }
+    lane->frame_buttons |= button_of(action);
+    if (!is_waiting(lane, &button)) {
+        ARRAY_PUSH(lane->pushes, (Order){button, source});
     }
 }
 
@@ -160,7 +173,7 @@ static void press(Lane *lane, Action action, EntrySource source, bool held) {
     case ACTION_RIGHT:
     case ACTION_UP:
     case ACTION_DOWN:
-        queue_push(lane, action, source, held);
+        press_arrow(lane, action, source, held);
         break;
     case ACTION_SELECT_NEXT:
     case ACTION_SELECT_PREVIOUS:

@@ -36,7 +36,7 @@ static void leave_pushes(Lane *lane) {
             input_queue(lane, &lane->pushes.items[i].command, FROM_SCENE);
         }
     }
-    lane->pushes.count = 0;
+    lane->pushes.count = lane->frame_buttons = 0;
 }
 
 static void seek(Lane *lane, Instant last) {

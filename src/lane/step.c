@@ -1,8 +1,11 @@
 #include "step.h"
 
+#include "rules.h"
 #include "ticklab/lane/apply.h"
 
-static void take_commands(Lane *lane) {
+/* Returns the buttons among them. */
+static unsigned take_commands(Lane *lane) {
+    unsigned buttons = 0;
     const Journal *const journal = &lane->journal;
     const size_t end = COUNT_BEFORE(journal->entries, lane->state.tick + 1);
     lane->missed.count = 0;
@@ -11,13 +14,16 @@ static void take_commands(Lane *lane) {
         if (!entry->acts) {
             continue;
         }
-        if (command_apply(&entry->command, lane->state.world)) {
+        if (entry->command.kind == COMMAND_BUTTON) {
+            buttons |= button_of(entry->command.action);
+        } else if (command_apply(&entry->command, lane->state.world)) {
             lane->state.pushes += entry->command.kind == COMMAND_PUSH;
         } else if (world_status(lane->state.world).condition == WORLD_SOUND) {
             ARRAY_PUSH(lane->missed, entry->command);
         }
     }
     world_sweep(lane->state.world);
+    return buttons;
 }
 
 static Span choose_length(Lane *lane, Span dt) {
@@ -41,17 +47,6 @@ static void round_velocities(World *world) {
     }
 }
 
-void lane_run_frame_logic(Lane *lane) {
-    const GameLogic *const logic = &lane->options.logic;
-    const Stretches *const frames = &lane->journal.logic_frames;
-    const size_t end = COUNT_BEFORE(*frames, lane->state.tick + 1);
-    for (size_t i = COUNT_BEFORE(*frames, lane->state.tick) + lane->state.logic_frames; i < end;
-         i++) {
-        logic->each_frame(logic->context, lane, frames->items[i].item.length);
-        lane->state.logic_frames++;
-    }
-}
-
 void lane_restore_controls(Lane *lane) {
     const Journal *const journal = &lane->journal;
     LoopDef def = lane->loop.def;
@@ -64,23 +59,21 @@ void lane_restore_controls(Lane *lane) {
 }
 
 void lane_step(Lane *lane, Span dt) {
-    const GameLogic *const logic = &lane->options.logic;
     const bool is_replay = lane_ticks_behind(lane) > 0;
     LaneState *const state = &lane->state;
-    lane_run_frame_logic(lane);
+    rules_catch_up(lane);
     world_begin_tick(state->world);
-    take_commands(lane);
+    const unsigned buttons = take_commands(lane);
     state->last_step = choose_length(lane, dt);
-    if (logic->each_tick) {
-        logic->each_tick(logic->context, lane, state->last_step);
-    }
-    world_step(state->world, span_seconds(state->last_step));
+    const double seconds = span_seconds(state->last_step);
+    rules_run_tick(lane, seconds, buttons);
+    world_step(state->world, seconds);
     if (has_fault(lane->controls.faults, FAULT_ROUND_VELOCITY)) {
         round_velocities(state->world);
     }
     state->tick++;
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);
-    state->logic_frames = 0;
+    state->tape_used = 0;
     if (is_replay) {
         lane_restore_controls(lane);
     }

@@ -9,8 +9,6 @@
 void lane_step(Lane *lane, Span dt);
 /* At a tick that is not being replayed: keeps what a rewind and a recording will need. */
 void lane_keep_tick(Lane *lane);
-/* Calls the game's logic for the frames that the journal has at this tick, as far as it has not. */
-void lane_run_frame_logic(Lane *lane);
 /* Puts the controls that the journal has for this tick into force. */
 void lane_restore_controls(Lane *lane);
 

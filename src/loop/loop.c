@@ -78,6 +78,8 @@ void loop_feed(Loop *loop) {
     const FaultSet faults = loop->def.faults;
     const Ratio scale = has_fault(faults, FAULT_SCALE_DT) ? (Ratio){1, 1} : loop->def.timescale;
     Span feed = span_scale(span_from_ns(loop->frame.delta), scale);
+    loop->frame.game_delta = span_scale(span_from_ns(loop->frame.delta), loop->def.timescale);
+    loop->frame.is_played = !loop->paused || (loop->frame_asked && loop->ticks_asked == 0);
     if (loop->paused) {
         loop->debt = has_fault(faults, FAULT_SKIP_PAUSE) ? span_add(loop->debt, feed) : loop->debt;
         feed = take_single_steps(loop, feed);

@@ -6,14 +6,6 @@
 
 enum { ALL_PARTS = -1, TICKS_WITHOUT_CHECKS = 600 };
 
-static bool is_per_frame(Probe probe) {
-    return quantity_info(probe.quantity)->per_frame;
-}
-
-static bool is_of_lane(const Check *check, int lane) {
-    return check->lane == EVERY_LANE || check->lane == lane;
-}
-
 /* Returns false for a check without a time. */
 static bool postpone(Deadline *deadline, When when) {
     When *const latest = when.kind == WHEN_TICK   ? &deadline->tick
@@ -38,7 +30,8 @@ static Deadline deadline_for(const Lane *lane, int part) {
         if (check->lane != LANE_GONE &&
             (part == ALL_PARTS || check->part == 0 || check->part == part)) {
             has_any = postpone(&any, check->when) || has_any;
-            has_own = (is_of_lane(check, lane->index) && postpone(&own, check->when)) || has_own;
+            has_own =
+                (is_for_lane(check->lane, lane->index) && postpone(&own, check->when)) || has_own;
         }
     }
     const Deadline usual = {.tick = {.kind = WHEN_TICK, .tick = TICKS_WITHOUT_CHECKS}};
@@ -86,7 +79,7 @@ void checks_init(Checks *checks, const Lane *lane, bool set_the_end) {
         const Check *const check = &scene->checks.items[i];
         const bool is_gone = check->lane == LANE_GONE;
         const bool skipped = is_gone || (other_physics && check->probe.quantity == QUANTITY_HASH);
-        if (is_of_lane(check, lane->index)) {
+        if (is_for_lane(check->lane, lane->index)) {
             agenda_add(&checks->agenda, &check->when, checks->trials.count);
         } else if (!is_gone || lane->index > 0) {
             continue;
@@ -214,14 +207,14 @@ static void test_standing(Checks *checks, Window *window) {
     standing->count = window->tested;
 }
 
-static void sample_windows(Checks *checks, Instant now, bool per_frame) {
+static void sample_windows(Checks *checks, Instant now, bool after_frame) {
     Windows *const windows = &checks->windows;
     if (windows->list.count > 0) {
         windows_update(windows, now, checks->trials.items);
     }
     for (size_t i = 0; i < windows->open.count; i++) {
         Window *const window = &windows->list.items[windows->open.items[i]];
-        if (is_per_frame(window->gauge.probe) == per_frame &&
+        if (gauge_is_due(window->gauge.probe, checks->lane, after_frame) &&
             gauge_sample(&window->gauge, checks->lane, when_has_come(*window->from, now))) {
             test_standing(checks, window);
         }
@@ -264,7 +257,7 @@ void checks_after_tick(Checks *checks) {
         if (index == NO_TRIAL) {
             continue;
         }
-        if (is_per_frame(checks->trials.items[index].result.check->probe)) {
+        if (probe_is_per_frame(checks->trials.items[index].result.check->probe)) {
             ARRAY_PUSH(checks->awaiting_frame, index);
         } else {
             judge_when_due(checks, index);

@@ -7,104 +7,37 @@ void gauge_clear(Gauge *gauge) {
     *gauge = (Gauge){.probe = gauge->probe};
 }
 
+static bool is_rate(Quantity quantity) {
+    return quantity == QUANTITY_DRAWN_SPEED || quantity == QUANTITY_DRAWN_SPIN;
+}
+
 bool gauge_needs_history(Probe probe) {
-    return probe.summary != SUMMARY_NONE || probe.quantity == QUANTITY_DRAWN_SPEED ||
-           probe.quantity == QUANTITY_DRAWN_SPIN;
+    return probe.summary != SUMMARY_NONE || is_rate(probe.quantity);
 }
 
-static double simulated_value(const Body *body, Quantity quantity) {
-    const double values[] = {
-        [QUANTITY_X] = body->pose.pos.x,
-        [QUANTITY_Y] = body->pose.pos.y,
-        [QUANTITY_VX] = body->vel.x,
-        [QUANTITY_VY] = body->vel.y,
-        [QUANTITY_ANGLE] = body->pose.angle,
-        [QUANTITY_SPIN] = body->spin,
-        [QUANTITY_SPEED] = vec_length(body->vel),
-        [QUANTITY_ASLEEP] = body->asleep,
-    };
-    return values[quantity];
+bool gauge_is_due(Probe probe, const Lane *lane, bool after_frame) {
+    return probe_is_per_frame(probe) ? after_frame : !after_frame || lane->has_rules[EACH_FRAME];
 }
 
-static double drawn_value(Gauge *gauge, Picture picture, const Body *body) {
-    const Pose drawn = picture_pose(&picture, body);
+static double drawn_rate(Gauge *gauge, Picture picture, BodyIndex body) {
+    const Pose drawn = picture_pose(&picture, &world_bodies(picture.world)[body]);
     const Pose before = gauge->pose;
     const double seconds = gauge->has_pose ? real_seconds(picture.length) : (double)NAN;
     gauge->pose = drawn;
     gauge->has_pose = true;
-    const double values[] = {
-        [QUANTITY_DRAWN_X] = drawn.pos.x,
-        [QUANTITY_DRAWN_Y] = drawn.pos.y,
-        [QUANTITY_DRAWN_ANGLE] = drawn.angle,
-        [QUANTITY_DRAWN_SPEED] = vec_distance(drawn.pos, before.pos) / seconds,
-        [QUANTITY_DRAWN_SPIN] = remainder(drawn.angle - before.angle, 360) / seconds,
-        [QUANTITY_SCREEN_X] = drawn.pos.x - picture.camera.x,
-        [QUANTITY_SCREEN_Y] = drawn.pos.y - picture.camera.y,
-    };
-    return values[gauge->probe.quantity];
+    return gauge->probe.quantity == QUANTITY_DRAWN_SPEED
+               ? vec_distance(drawn.pos, before.pos) / seconds
+               : remainder(drawn.angle - before.angle, 360) / seconds;
 }
 
 static double body_value(Gauge *gauge, const Lane *lane) {
-    const World *const world = lane->state.world;
-    const BodyIndex index = world_find(world, gauge->probe.body);
-    if (index == NO_BODY) {
+    const BodyIndex body = world_find(lane->state.world, gauge->probe.body);
+    if (body == NO_BODY) {
         return (double)NAN;
     }
-    gauge->probe.body.hint = index;
-    const Body *const body = &world_bodies(world)[index];
-    return quantity_info(gauge->probe.quantity)->per_frame
-               ? drawn_value(gauge, lane_picture(lane), body)
-               : simulated_value(body, gauge->probe.quantity);
-}
-
-static double kinetic_energy(const World *world) {
-    const Energy energy = world_energy(world);
-    return energy.kinetic + energy.rotational;
-}
-
-static double world_value(const Lane *lane, Quantity quantity) {
-    const World *const world = lane->state.world;
-    switch (quantity) {
-    case QUANTITY_ENERGY:
-        return world_energy(world).total;
-    case QUANTITY_ENERGY_RATIO:
-        return world_energy(world).total / lane->energy_start;
-    case QUANTITY_KINETIC:
-        return kinetic_energy(world);
-    case QUANTITY_MOMENTUM_X:
-        return world_momentum(world).linear.x;
-    case QUANTITY_MOMENTUM_Y:
-        return world_momentum(world).linear.y;
-    case QUANTITY_ANGULAR_MOMENTUM:
-        return world_momentum(world).angular;
-    case QUANTITY_BODIES:
-        return world_body_count(world);
-    case QUANTITY_BLOWN_UP:
-        return world_status(world).condition == WORLD_BLOWN_UP;
-    case QUANTITY_TICKS:
-        return (double)lane->state.tick;
-    case QUANTITY_GAME_TIME:
-        return span_seconds(lane->state.time.elapsed);
-    case QUANTITY_PUSHES:
-        return (double)lane->state.pushes;
-    default:
-        return 0; /* A hash is no number: the gauge keeps it apart. */
-    }
-}
-
-static double loop_value(const Lane *lane, Quantity quantity) {
-    const double real = real_seconds(lane_instant(lane).real);
-    const double values[] = {
-        [QUANTITY_FRAMES] = (double)lane->totals.frames,
-        [QUANTITY_REAL_TIME] = real,
-        [QUANTITY_DELTA] = real_seconds(lane->loop.frame.delta),
-        [QUANTITY_STEPS] = (double)lane->loop.frame.steps,
-        [QUANTITY_ALPHA] = lane->loop.frame.alpha,
-        [QUANTITY_CAP_HITS] = (double)lane->totals.cap_hits,
-        [QUANTITY_DROPPED] = span_seconds(lane->totals.dropped),
-        [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / real,
-    };
-    return values[quantity];
+    gauge->probe.body.hint = body;
+    return is_rate(gauge->probe.quantity) ? drawn_rate(gauge, lane_picture(lane), body)
+                                          : lane_body_value(lane, body, gauge->probe.quantity);
 }
 
 /* Samples of a replay are filed under the newest tick, which keeps the records in order. */
@@ -123,10 +56,9 @@ static void widen(Gauge *gauge, const Lane *lane, double value) {
 
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
     const Quantity quantity = gauge->probe.quantity;
-    const QuantityInfo *const info = quantity_info(quantity);
-    const double value = info->of_body     ? body_value(gauge, lane)
-                         : info->per_frame ? loop_value(lane, quantity)
-                                           : world_value(lane, quantity);
+    const double value = gauge->probe.formula ? lane_evaluate(lane, gauge->probe.formula)
+                         : quantity_info(quantity)->of_body ? body_value(gauge, lane)
+                                                            : lane_value(lane, quantity);
     if (!counts || !isfinite(value)) {
         gauge->has_value = gauge->has_value && gauge->probe.summary != SUMMARY_NONE;
         return false;

@@ -1,5 +1,8 @@
 #include "ticklab/measure/readouts.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 void readouts_free(Readouts *readouts) {
     for (int i = 0; i < MAX_READOUTS; i++) {
         gauge_clear(&readouts->readings[i].gauge);
@@ -13,23 +16,59 @@ void readouts_start(Readouts *readouts, const Lane *lane) {
     }
 }
 
-void readouts_sample(Readouts *readouts, const Lane *lane, bool after_frame) {
+static bool closes(const Readout *readout, const Lane *lane, bool after_frame) {
+    const bool ends_with_a_frame =
+        probe_is_per_frame(readout->probe) || readout->until.kind == WHEN_REAL;
+    return (after_frame || !ends_with_a_frame) && readout->until.kind != WHEN_UNTIMED &&
+           lane_has_reached(lane, readout->until);
+}
+
+static void sample(Reading *reading, const Readout *readout, const Lane *lane) {
+    gauge_sample(&reading->gauge, lane, lane_has_reached(lane, readout->from));
+}
+
+/* Some quantities cost as much as a step, so those that nobody watches wait for their last moment.
+ */
+void readouts_sample(Readouts *readouts, const Lane *lane, bool after_frame, bool is_watched) {
     for (int i = 0; i < lane->scene->readout_count; i++) {
         const Readout *const readout = &lane->scene->readouts[i];
         Reading *const reading = &readouts->readings[i];
-        const bool per_frame = quantity_info(readout->probe.quantity)->per_frame;
         if (reading->closed) {
             continue;
         }
-        if (per_frame == after_frame) {
-            gauge_sample(&reading->gauge, lane, lane_has_reached(lane, readout->from));
-        }
-        const bool ends_with_a_frame = per_frame || readout->until.kind == WHEN_REAL;
-        reading->closed = (after_frame || !ends_with_a_frame) &&
-                          readout->until.kind != WHEN_UNTIMED &&
-                          lane_has_reached(lane, readout->until);
+        reading->closed = closes(readout, lane, after_frame);
         reading->closed_at = lane->state.tick;
+        const bool is_due = gauge_is_due(readout->probe, lane, after_frame);
+        if (gauge_needs_history(readout->probe) ? is_due
+                                                : reading->closed || (is_due && is_watched)) {
+            sample(reading, readout, lane);
+        }
     }
+}
+
+void readouts_finish(Readouts *readouts, const Lane *lane) {
+    for (int i = 0; i < lane->scene->readout_count; i++) {
+        const Readout *const readout = &lane->scene->readouts[i];
+        if (!readouts->readings[i].closed && !gauge_needs_history(readout->probe)) {
+            sample(&readouts->readings[i], readout, lane);
+        }
+    }
+}
+
+NumberText readout_text(const Readouts *readouts, const Lane *lane, int index) {
+    const Gauge *const gauge = &readouts->readings[index].gauge;
+    const double value = readout_value(readouts, lane, index);
+    NumberText text = number_rounded(value, lane->scene->readouts[index].decimals);
+    if (gauge->has_value && gauge->probe.quantity == QUANTITY_HASH) {
+        snprintf(text.text, sizeof text.text, "%016" PRIx64, gauge->hash);
+    }
+    return text;
+}
+
+double readout_value(const Readouts *readouts, const Lane *lane, int index) {
+    double value = 0;
+    return gauge_read(&readouts->readings[index].gauge, lane->state.tick, &value) ? value
+                                                                                  : (double)NAN;
 }
 
 /* Real time does not come again, so what it has closed stays as it is. */

@@ -1,5 +1,7 @@
 #include "windows.h"
 
+#include <string.h>
+
 static const When FROM_THE_START = {.kind = WHEN_TICK};
 
 typedef struct {
@@ -13,6 +15,9 @@ static const Check *check_of(const void *member) {
 static int compare_subjects(const Probe *a, const Probe *b) {
     if (a->quantity != b->quantity) {
         return ORDER_OF(a->quantity, b->quantity);
+    }
+    if (a->formula) {
+        return strcmp(a->formula->text, b->formula->text);
     }
     return a->body.name.stem != b->body.name.stem
                ? ORDER_OF(a->body.name.stem, b->body.name.stem)
@@ -69,7 +74,8 @@ void windows_init(Windows *windows, Trial *trials, size_t count) {
         const Member *const member = &members.items[i];
         const Check *const check = check_of(member);
         if (i == 0 || compare_subjects(&check_of(member - 1)->probe, &check->probe) != 0) {
-            const Probe plain = {check->probe.quantity, SUMMARY_NONE, check->probe.body};
+            Probe plain = check->probe;
+            plain.summary = SUMMARY_NONE;
             feeder = gauge_needs_history(plain)
                          ? add_window(windows, plain, &FROM_THE_START, NO_WINDOW)
                          : NO_WINDOW;

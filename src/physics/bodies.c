@@ -99,10 +99,12 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                             .density = def->density,
                                             .friction = def->friction,
                                             .life = def->life,
+                                            .force = def->force,
                                             .rest = def->pose});
     ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST, NO_REGION});
     body_take_type(world, slot, def->type);
     directory_add(world);
+    world->has_forces |= !vec_is_zero(def->force);
     world->mortal_count += def->life > 0;
     world->prev_settled = false;
     return slot - 1;
@@ -195,6 +197,7 @@ BodyDef world_describe_body(const World *world, BodyIndex body) {
                      .pose = state->pose,
                      .vel = state->vel,
                      .spin = state->spin,
+                     .force = cold->force,
                      .mass = cold->mass,
                      .density = cold->density,
                      .bounce = world->colliders.items[body + 1].bounce,

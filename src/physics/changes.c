@@ -1,22 +1,43 @@
-/* What a user does to the bodies that are there. */
+/* What a user or a rule does to the bodies that are there. */
 #include "bodies.h"
 #include "sleep.h"
 
-void world_teleport(World *world, BodyIndex body, Vec2 to) {
-    const Slot slot = body + 1;
+/* Call it before the move. */
+static Body *displace(World *world, Slot slot) {
     sleep_wake_around(world, slot);
-    Body *const moved = &world->bodies.items[slot];
-    moved->pose.pos = to;
-    moved->prev = moved->pose;
     world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
     world->stale |= STALE_BODIES;
     world->prev_settled = false;
+    return &world->bodies.items[slot];
 }
 
-void world_set_velocity(World *world, BodyIndex body, Vec2 vel) {
-    const Slot slot = body + 1;
+void world_teleport(World *world, BodyIndex body, Vec2 to) {
+    Body *const moved = displace(world, body + 1);
+    moved->pose.pos = to;
+    moved->prev = moved->pose;
+}
+
+void world_set_pose(World *world, BodyIndex body, Pose pose, bool at_once) {
+    const Pose old = world_bodies(world)[body].pose;
+    if (vec_equal(old.pos, pose.pos) && old.angle == pose.angle) {
+        return;
+    }
+    Body *const moved = displace(world, body + 1);
+    moved->pose = pose;
+    if (at_once && old.pos.x != pose.pos.x) {
+        moved->prev.pos.x = moved->unsnapped.x = pose.pos.x;
+    }
+    if (at_once && old.pos.y != pose.pos.y) {
+        moved->prev.pos.y = moved->unsnapped.y = pose.pos.y;
+    }
+    if (at_once && old.angle != pose.angle) {
+        moved->prev.angle = pose.angle;
+    }
+}
+
+static void set_motion(World *world, Slot slot, Vec2 vel, double spin) {
     Body *const pushed = &world->bodies.items[slot];
-    if (pushed->type == BODY_STATIC || vec_equal(pushed->vel, vel)) {
+    if (pushed->type == BODY_STATIC || (vec_equal(pushed->vel, vel) && pushed->spin == spin)) {
         return;
     }
     if (pushed->type == BODY_KINEMATIC) {
@@ -25,7 +46,28 @@ void world_set_velocity(World *world, BodyIndex body, Vec2 vel) {
         sleep_wake(world, slot);
     }
     pushed->vel = vel;
+    pushed->spin = spin;
     body_note_velocity(world, slot);
+}
+
+void world_set_velocity(World *world, BodyIndex body, Vec2 vel) {
+    set_motion(world, body + 1, vel, world_bodies(world)[body].spin);
+}
+
+void world_set_spin(World *world, BodyIndex body, double spin) {
+    set_motion(world, body + 1, world_bodies(world)[body].vel, spin);
+}
+
+void world_set_force(World *world, BodyIndex body, Vec2 force) {
+    world->cold_data.items[body + 1].force = force;
+    if (!vec_is_zero(force)) {
+        sleep_wake(world, body + 1);
+        world->has_forces = true;
+    }
+}
+
+Vec2 world_force(const World *world, BodyIndex body) {
+    return world->cold_data.items[body + 1].force;
 }
 
 void world_set_pinned(World *world, BodyIndex body, bool pinned) {

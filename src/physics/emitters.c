@@ -41,6 +41,22 @@ static void advance(EmitterDef *emitter, int64_t bodies) {
     emitter->delay += (double)bodies / emitter->rate;
 }
 
+void world_emit(World *world, int32_t emitter) {
+    EmitterDef *const def = &world->emitters.items[emitter];
+    if (def->count != 0) {
+        emit(world, (size_t)emitter);
+        def->count -= def->count != EMITTER_ENDLESS;
+        def->body.name.number++;
+    }
+}
+
+void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin) {
+    BodyDef *const body = &world->emitters.items[emitter].body;
+    body->pose = pose;
+    body->vel = vel;
+    body->spin = spin;
+}
+
 /* After a very long tick, those that would have come and gone within it are never made. */
 static void skip_the_dead(EmitterDef *emitter) {
     const double dead = (-emitter->delay - emitter->body.life) * emitter->rate;
@@ -52,6 +68,9 @@ static void skip_the_dead(EmitterDef *emitter) {
 void emitters_run(World *world, double dt) {
     for (size_t i = 0; i < world->emitters.count; i++) {
         EmitterDef *const emitter = &world->emitters.items[i];
+        if (emitter->rate == 0) {
+            continue;
+        }
         skip_the_dead(emitter);
         while (emitter->count != 0 && emitter->delay <= TIME_ROUNDING &&
                world->status.condition == WORLD_SOUND) {

@@ -3,7 +3,7 @@
 #include "regions.h"
 #include "sleep.h"
 
-/* Puts a link at the head of its bodies' lists. The ground keeps none. */
+/* Puts a link at the head of its bodies' lists, and of its motor's. The ground keeps none. */
 static void add_to_lists(World *world, int32_t index) {
     LinkState *const link = &world->links.items[index];
     const Slot ends[2] = {link->a, link->b};
@@ -14,6 +14,17 @@ static void add_to_lists(World *world, int32_t index) {
             world->proxies.items[ends[end]].first_link = index;
         }
     }
+    if (link->motor_name != 0) {
+        link->next_namesake = world->motors.items[link->motor_name].first_link;
+        world->motors.items[link->motor_name].first_link = index;
+    }
+}
+
+static void add_motor_name(World *world, MotorName name) {
+    while (world->motors.count <= name.number) {
+        ARRAY_PUSH(world->motors, (Motor){NULL, END_OF_LIST});
+    }
+    world->motors.items[name.number].name = name.text;
 }
 
 void links_renumber(World *world, const Slot *moved) {
@@ -22,6 +33,9 @@ void links_renumber(World *world, const Slot *moved) {
     }
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         world->proxies.items[slot].first_link = END_OF_LIST;
+    }
+    for (size_t i = 0; i < world->motors.count; i++) {
+        world->motors.items[i].first_link = END_OF_LIST;
     }
     size_t kept = 0;
     for (size_t i = 0; i < world->links.count; i++) {
@@ -62,6 +76,7 @@ static LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot 
                       .stiffness = def->stiffness,
                       .damping = def->damping,
                       .has_motor = def->kind == LINK_HINGE && def->has_motor,
+                      .motor_name = def->motor_name.number,
                       .motor_speed = def->motor_speed,
                       .motor_torque = def->motor_torque};
     if (def->kind == LINK_HINGE) {
@@ -99,12 +114,30 @@ bool world_add_link(World *world, const LinkDef *def) {
     }
     sleep_wake(world, a);
     sleep_wake(world, b);
+    add_motor_name(world, def->motor_name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
     add_to_lists(world, (int32_t)world->links.count - 1);
     world->spring_count += def->kind == LINK_SPRING;
     prune_soon(world, a, b);
     world->stale |= STALE_BODIES | STALE_JOINTS;
     return true;
+}
+
+int32_t world_find_motor(const World *world, uint32_t motor) {
+    return motor < world->motors.count ? world->motors.items[motor].first_link : END_OF_LIST;
+}
+
+void world_drive(World *world, uint32_t motor, double speed) {
+    for (int32_t i = world_find_motor(world, motor); i != END_OF_LIST;
+         i = world->links.items[i].next_namesake) {
+        LinkState *const link = &world->links.items[i];
+        if (link->motor_speed != speed) {
+            link->motor_speed = speed;
+            sleep_wake(world, link->a);
+            sleep_wake(world, link->b);
+            world->stale |= STALE_BODIES | STALE_JOINTS;
+        }
+    }
 }
 
 int32_t world_link_count(const World *world) {
@@ -126,5 +159,6 @@ LinkDef world_describe_link(const World *world, int32_t index) {
                      .damping = link->damping,
                      .has_motor = link->has_motor,
                      .motor_speed = link->motor_speed,
-                     .motor_torque = link->motor_torque};
+                     .motor_torque = link->motor_torque,
+                     .motor_name = {link->motor_name, world->motors.items[link->motor_name].name}};
 }

@@ -61,6 +61,9 @@ uint64_t world_hash(const World *world) {
             hash = hash_double(hash, values[i]);
         }
     }
+    for (size_t i = 0; i < world->variables.count; i++) {
+        hash = hash_double(hash, world->variables.items[i]);
+    }
     return hash;
 }
 

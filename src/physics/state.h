@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     double mass, density, friction; /* as defined */
     double life;
+    Vec2 force;
     Pose rest;                          /* where it was at the last check for sleep */
     uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
     bool removed;                       /* it waits for world_sweep */
@@ -107,12 +108,25 @@ typedef struct {
     Slot a, b;
     int32_t next[2];
     bool has_motor;
+    uint32_t motor_name;
+    int32_t next_namesake;
     Vec2 point_a, point_b;
     double length, stiffness, damping;
     double motor_speed, motor_torque;
     /* Of each of a joint's rows: the force to start from, and the one last found. */
     double force[MOST_LINK_ROWS], last_force[MOST_LINK_ROWS];
 } LinkState;
+
+/* The links that share a motor's name. */
+typedef struct {
+    const char *name;
+    int32_t first_link;
+} Motor;
+
+/* Two bodies that met in an impact. The walls have no name. */
+typedef struct {
+    BodyName a, b;
+} Blow;
 
 /* See regions.h. */
 typedef struct {
@@ -139,10 +153,15 @@ struct World {
     ARRAY_OF(LinkState) links;
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Region) regions;
+    ARRAY_OF(Motor) motors; /* by the number of their name */
+    ARRAY_OF(Blow) blows;   /* of the last step, sorted */
+    ARRAY_OF(double) variables;
     IndexList directory;
     Grab grab;
     size_t max_contacts;
     int32_t mortal_count, removed_count, spring_count;
+    bool has_forces; /* some body may have a `force` */
+    bool notes_blows;
     bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */
     unsigned stale;
     struct Scratch *scratch; /* NULL until the first step */

@@ -11,7 +11,9 @@
 #include "islands.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/collide.h"
+#include "physics/collision/touch.h"
 #include "physics/contact/contacts.h"
+#include "physics/force/forces.h"
 #include "physics/force/integrate.h"
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
@@ -179,9 +181,12 @@ void world_step(World *world, double dt) {
     world_sweep(world);
     emitters_run(world, dt);
     scratch_prepare(world);
+    world->blows.count = 0;
     if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {
         advance(world, dt);
     }
+    touch_sort_blows(world);
+    forces_expire(world);
     if (world->status.condition == WORLD_SOUND) {
         bodies_age(world, dt);
     }

@@ -9,7 +9,7 @@
 /* clang-format off */
 #define EACH_ARRAY(X) \
     X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) \
-    X(regions) X(directory)
+    X(regions) X(motors) X(blows) X(variables) X(directory)
 /* clang-format on */
 
 World *world_create(const WorldDef *def) {
@@ -92,4 +92,18 @@ const WorldDef *world_def(const World *world) {
 
 WorldStatus world_status(const World *world) {
     return world->status;
+}
+
+void world_add_variable(World *world, double value) {
+    ARRAY_PUSH(world->variables, value);
+}
+
+double *world_variables(const World *world) {
+    return world->variables.items;
+}
+
+void world_blame_rule(World *world, uint32_t line) {
+    if (world->status.condition == WORLD_SOUND) {
+        world->status = (WorldStatus){WORLD_BLOWN_UP, .rule_line = line};
+    }
 }

@@ -33,6 +33,10 @@ uint32_t names_add_unnamed_emitter(Names *names);
 /* For NAME_5, returns the stem of NAME and sets `number`. Returns 0 if there is no such stem. */
 uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number);
 NameText name_numbered(const char *stem, uint32_t number);
+/* The NAME of NAME_5; empty for a name without a number. */
+NameText name_without_number(const char *text);
+bool may_start_name(uint32_t code);
+bool may_continue_name(uint32_t code);
 /* Returns why `text` cannot be a name of that kind, or NULL if it can. */
 const char *name_fault(const char *text, NameKind kind);
 

@@ -187,18 +187,26 @@ static size_t stem_length(const char *text, uint32_t *number) {
     return value <= UINT32_MAX ? (size_t)(mark - text) : strlen(text);
 }
 
-uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number) {
+static NameText stem_of(const char *text, uint32_t *number) {
     const size_t length = stem_length(text, number);
-    NameText stem;
-    if (text[length] == '\0' || length >= sizeof stem.text) {
-        return 0;
+    NameText stem = {""};
+    if (text[length] != '\0' && length < sizeof stem.text) {
+        memcpy(stem.text, text, length);
     }
-    memcpy(stem.text, text, length);
-    stem.text[length] = '\0';
-    return names_find(names, stem.text);
+    return stem;
 }
 
-static bool may_start_name(uint32_t code) {
+NameText name_without_number(const char *text) {
+    uint32_t number = 0;
+    return stem_of(text, &number);
+}
+
+uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number) {
+    const NameText stem = stem_of(text, number);
+    return stem.text[0] ? names_find(names, stem.text) : 0;
+}
+
+bool may_start_name(uint32_t code) {
     if (code < 0x80) {
         return is_letter(code) || code == '_';
     }
@@ -207,14 +215,17 @@ static bool may_start_name(uint32_t code) {
            code != REPLACEMENT_CHARACTER && !is_mathematical;
 }
 
+bool may_continue_name(uint32_t code) {
+    return may_start_name(code) || is_digit(code) || code == '-' || code == '.';
+}
+
 const char *name_fault(const char *text, NameKind kind) {
     const char *rest = text;
     if (!may_start_name(utf8_next(&rest))) {
         return "a name starts with a letter";
     }
     while (*rest) {
-        const uint32_t code = utf8_next(&rest);
-        if (!may_start_name(code) && !is_digit(code) && code != '-' && code != '.') {
+        if (!may_continue_name(utf8_next(&rest))) {
             return "a name has only letters, digits and _ - .";
         }
     }

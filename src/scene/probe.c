@@ -1,15 +1,18 @@
-#include "ticklab/scene/probe.h"
+#include "ticklab/scene/logic.h"
+#include "ticklab/text/spelling.h"
 
 #define OF_BODY .of_body = true
 #define PER_FRAME .per_frame = true
 
-static const QuantityInfo QUANTITIES[QUANTITY_COUNT] = {
+static const QuantityInfo QUANTITIES[] = {
     [QUANTITY_X] = {"x", "m", OF_BODY},
     [QUANTITY_Y] = {"y", "m", OF_BODY},
     [QUANTITY_VX] = {"vx", "m/s", OF_BODY},
     [QUANTITY_VY] = {"vy", "m/s", OF_BODY},
     [QUANTITY_ANGLE] = {"angle", "deg", OF_BODY},
     [QUANTITY_SPIN] = {"spin", "deg/s", OF_BODY},
+    [QUANTITY_FX] = {"fx", "N", OF_BODY},
+    [QUANTITY_FY] = {"fy", "N", OF_BODY},
     [QUANTITY_SPEED] = {"speed", "m/s", OF_BODY},
     [QUANTITY_ASLEEP] = {"asleep", "", OF_BODY},
     [QUANTITY_DRAWN_X] = {"drawn-x", "m", OF_BODY, PER_FRAME},
@@ -39,8 +42,21 @@ static const QuantityInfo QUANTITIES[QUANTITY_COUNT] = {
     [QUANTITY_CAP_HITS] = {"cap-hits", "", PER_FRAME},
     [QUANTITY_DROPPED] = {"dropped", "s", PER_FRAME},
     [QUANTITY_PACE] = {"pace", "", PER_FRAME},
+    [QUANTITY_FORMULA] = {"", .unit = ""},
 };
 
 const QuantityInfo *quantity_info(Quantity quantity) {
     return &QUANTITIES[quantity];
+}
+
+Quantity quantity_spelt(const char *typed) {
+    Quantity quantity = 0;
+    while (quantity < QUANTITY_COUNT && !spelling_is(typed, QUANTITIES[quantity].name)) {
+        quantity++;
+    }
+    return quantity;
+}
+
+bool probe_is_per_frame(Probe probe) {
+    return probe.formula ? probe.formula->per_frame : QUANTITIES[probe.quantity].per_frame;
 }

@@ -8,6 +8,10 @@ void scene_destroy(Scene *scene) {
     }
     arena_free(&scene->arena);
     names_destroy(scene->names);
+    names_destroy(scene->logic.variable_names);
+    names_destroy(scene->logic.motor_names);
+    names_destroy(scene->logic.crowd_names);
+    FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
              scene->cues.items, scene->checks.items, scene->notes.items, scene->steps.items, scene);
 }
@@ -45,4 +49,14 @@ Settings scene_lane_settings(const Scene *scene, int lane) {
     settings_apply(&settings, &scene->options);
     settings_apply(&settings, &scene->lanes[lane].changes);
     return settings;
+}
+
+void scene_add_twin(Scene *scene) {
+    scene->lanes[scene->lane_count++] = scene->lanes[0];
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        scene->cues.items[i].lane = EVERY_LANE;
+    }
+    for (size_t i = 0; i < scene->logic.rules.count; i++) {
+        scene->logic.rules.items[i].lane = EVERY_LANE;
+    }
 }

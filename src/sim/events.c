@@ -21,9 +21,12 @@ void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...)
 }
 
 /* Not a warning: there is no limit on these, and none may crowd out a halt. */
-static void report(Sim *sim, const Lane *lane, const char *message) {
+static void report(Sim *sim, const Lane *lane, uint32_t line, const char *message) {
     Text *const out = &sim->reports.text;
     text_add_printable(out, lane->scene->file);
+    if (line != 0) {
+        text_format(out, ":%" PRIu32, line);
+    }
     if (sim->lane_count > 1) {
         text_add(out, ": lane \"");
         text_add_printable(out, lane->label);
@@ -48,7 +51,7 @@ static void note_overload(Sim *sim, const Lane *lane) {
     sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
                    span_seconds(frame->dropped));
     if (measures->overloads_told < MOST_OVERLOAD_REPORTS) {
-        report(sim, lane, message);
+        report(sim, lane, 0, message);
     }
     measures->overloads_told++;
     measures->last_told = lane->machine.last_end;
@@ -56,6 +59,13 @@ static void note_overload(Sim *sim, const Lane *lane) {
 
 static void describe_halt(Text *out, const Lane *lane) {
     const WorldStatus status = world_status(lane->state.world);
+    if (status.rule_line != 0) {
+        text_format(out,
+                    "the rule on line %" PRIu32 " blew up at tick %" PRId64
+                    ": a value is not finite, or past %g for a body",
+                    status.rule_line, lane->state.tick, BLOW_UP_SIZE);
+        return;
+    }
     if (status.condition == WORLD_BLOWN_UP) {
         text_format(out, "%s blew up at tick %" PRId64 ": its position or velocity passed %g",
                     names_text(lane->scene->names, status.culprit).text, lane->state.tick,
@@ -86,7 +96,7 @@ static void note_halt(Sim *sim, const Lane *lane) {
 
 void events_after_frame(Sim *sim, const Lane *lane) {
     note_overload(sim, lane);
-    if (machine_is_too_fast(&lane->machine)) {
+    if (lane->phase == LANE_HALTED) {
         note_halt(sim, lane);
     }
 }
@@ -99,9 +109,6 @@ void events_after_tick(Sim *sim, const Lane *lane) {
                             "at tick %" PRId64 ", '%s' did nothing: its body is not there",
                             lane->state.tick - 1, text_string(&text));
         text_clear(&text);
-    }
-    if (lane->phase == LANE_HALTED) {
-        note_halt(sim, lane);
     }
     text_free(&text);
 }
@@ -124,12 +131,12 @@ void events_finish(Sim *sim, const Lane *lane) {
     if (lane->totals.cap_hits > 1) {
         text_format(&text, "the cap was hit in %" PRId64 " frames, and %.3f s were dropped in all",
                     lane->totals.cap_hits, span_seconds(lane->totals.dropped));
-        report(sim, lane, text_string(&text));
+        report(sim, lane, 0, text_string(&text));
     }
     if (world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane)) {
         text_clear(&text);
         describe_halt(&text, lane);
-        report(sim, lane, text_string(&text));
+        report(sim, lane, world_status(lane->state.world).rule_line, text_string(&text));
     }
     text_free(&text);
 }

@@ -14,9 +14,7 @@ static Measures *up_to_date(Sim *sim, const Lane *lane) {
 }
 
 static void read_out(Sim *sim, const Lane *lane, bool after_frame) {
-    if (sim->options.observed) {
-        readouts_sample(&sim->measures[lane->index].readouts, lane, after_frame);
-    }
+    readouts_sample(&sim->measures[lane->index].readouts, lane, after_frame, sim->options.observed);
     events_tell_failures(sim, lane);
 }
 
@@ -81,6 +79,7 @@ void measure_finish(Sim *sim, Lane *lane) {
     measure_end_frame(sim, lane);
     lane->phase = LANE_FINISHED;
     checks_finish(&up_to_date(sim, lane)->checks);
+    readouts_finish(&sim->measures[lane->index].readouts, lane);
     events_tell_failures(sim, lane);
     if (sim->options.logs) {
         logs_finish(sim->options.logs, lane);

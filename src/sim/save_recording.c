@@ -8,6 +8,7 @@ enum {
     BYTES_PER_ENTRY = 200,
     BYTES_PER_STEP = 48,
     BYTES_PER_FRAME = 16,
+    BYTES_PER_TAPE_ITEM = 24,
     JOURNAL_BYTES = SCENE_MAX_BYTES / 4 * 3
 };
 
@@ -15,15 +16,20 @@ static bool fits(const Lane *lane, int64_t tick) {
     const Journal *const journal = &lane->journal;
     return COUNT_BEFORE(journal->entries, tick) * BYTES_PER_ENTRY +
                COUNT_BEFORE(journal->steps, tick) * BYTES_PER_STEP +
-               COUNT_BEFORE(journal->frames, tick) * BYTES_PER_FRAME <=
+               COUNT_BEFORE(journal->frames, tick) * BYTES_PER_FRAME +
+               COUNT_BEFORE(journal->tape, tick) * BYTES_PER_TAPE_ITEM <=
            JOURNAL_BYTES / (size_t)lane->scene->lane_count;
+}
+
+/* A check at a tick comes before the frame rules that follow it. */
+static uint64_t hash_after_tick(const Lane *lane) {
+    return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
 /* The present, or else the last checkpoint that fits. */
 static Checkpoint end_of_recording(const Lane *lane, bool abandoned) {
     const Checkpoint never = {INT64_MAX, 0};
-    Checkpoint end =
-        abandoned ? never : (Checkpoint){lane->state.tick, world_hash(lane->state.world)};
+    Checkpoint end = abandoned ? never : (Checkpoint){lane->state.tick, hash_after_tick(lane)};
     for (size_t i = lane->journal.checkpoints.count;
          i > 0 && (end.tick > lane->state.tick || !fits(lane, end.tick)); i--) {
         end = lane->journal.checkpoints.items[i - 1];
@@ -56,6 +62,15 @@ static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
                                    recording->steps.count};
             ARRAY_PUSH(recording->steps, list);
         }
+    }
+}
+
+/* The frames after the last tick go in too, so that a replay ends as the run did. */
+static void add_tape(Scene *recording, const Lane *lane, int64_t end) {
+    const size_t count = COUNT_BEFORE(lane->journal.tape, end) +
+                         (end == lane->state.tick ? lane->state.tape_used : 0);
+    if (count > 0 || lane->has_rules[EACH_FRAME]) {
+        recording->lanes[lane->index].tape = (Tape){lane->journal.tape.items, count, end + 1};
     }
 }
 
@@ -128,6 +143,7 @@ bool sim_write_recording(FILE *out, const Sim *sim) {
         whole = whole && end.tick == lane->state.tick;
         add_settings(&recording, lane, end.tick);
         add_steps(&recording, lane, end.tick);
+        add_tape(&recording, lane, end.tick);
         add_cues(&recording, lane, end.tick);
         add_checks(&recording, lane, end);
     }

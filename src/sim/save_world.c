@@ -48,6 +48,20 @@ static void describe_world(Scene *scene, const World *world) {
     }
 }
 
+/* The variables as they stand, and the lane's own rules. */
+static Logic logic_to_keep(const Lane *lane) {
+    const Logic *const whole = &lane->scene->logic;
+    Logic logic = *whole;
+    logic.variables.items = world_variables(lane->state.world);
+    ARRAY_FORGET(logic.rules);
+    for (size_t i = 0; i < whole->rules.count; i++) {
+        if (is_for_lane(whole->rules.items[i].lane, lane->index)) {
+            ARRAY_PUSH(logic.rules, whole->rules.items[i]);
+        }
+    }
+    return logic;
+}
+
 /* The settings that shape the result are kept. A passing overload or slow motion is not. */
 static LoopDef loop_to_keep(const Lane *lane) {
     Settings settings = lane->scene->settings;
@@ -66,6 +80,7 @@ void sim_write_world(FILE *out, const Lane *lane, double zoom) {
         .lane_count = 1,
         .camera = lane->camera,
         .view.plot.quantity = QUANTITY_ENERGY,
+        .logic = logic_to_keep(lane),
     };
     if (scene.camera.follow.name.stem != 0 && world_find(world, scene.camera.follow) == NO_BODY) {
         scene.camera.follow = NO_BODY_REF;
@@ -74,6 +89,6 @@ void sim_write_world(FILE *out, const Lane *lane, double zoom) {
     scene.decor = lane->scene->decor;
     describe_world(&scene, world);
     scene_write(out, &scene);
-    FREE_ALL(scene.bodies.items, scene.links.items, scene.emitters.items);
+    FREE_ALL(scene.bodies.items, scene.links.items, scene.emitters.items, scene.logic.rules.items);
     world_destroy(world);
 }

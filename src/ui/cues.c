@@ -36,6 +36,7 @@ static Ui *stand_in_for(Ui *ui, const Lane *lane) {
                     .rows = USUAL_ROWS,
                     .stands_in = true};
         own->view.focus = lane->index;
+        own->view.code = CODE_HIDDEN;
     }
     return own;
 }

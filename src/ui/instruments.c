@@ -49,6 +49,17 @@ static void show_next_plot(Ui *ui) {
     plot(ui, PLOTS[next]);
 }
 
+static void change_code_room(Ui *ui) {
+    if (ui->stands_in) {
+        return; /* A scene's cursor must not depend on how the code is laid out. */
+    }
+    if (ui->sim->scene->logic.rules.count > 0) {
+        ui->view.code = (ui->view.code + 1) % CODE_ROOM_COUNT;
+    } else {
+        ui_say(ui, "This scene has no rules. man ticklab-rules shows how to write some.");
+    }
+}
+
 static void plot_the_selected(Ui *ui) {
     const Probe plotted = ui->view.plot;
     if (quantity_info(plotted.quantity)->of_body &&
@@ -77,6 +88,8 @@ bool instruments_act(Ui *ui, Action action) {
         show_next_plot(ui);
     } else if (action == ACTION_NOTES) {
         ui->view.notes = !ui->view.notes;
+    } else if (action == ACTION_CODE) {
+        change_code_room(ui);
     } else if (action_info(action)->group == ACTION_GROUP_INSTRUMENTS) {
         toggle_instrument(ui, (Instrument)(action - ACTION_TIMELINE));
     } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {

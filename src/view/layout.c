@@ -1,6 +1,7 @@
 /* Scripts that use the cursor count on where this puts the world at 80x24. A test pins that. */
 #include "layout.h"
 
+#include "listing.h"
 #include "notes.h"
 
 enum {
@@ -9,6 +10,8 @@ enum {
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
+    LEAST_WORLD_COLS = 12,
+    LEAST_CODE_COLS = 24,
     ROOM_FOR_BIG_DIGITS = 17,
     WIDTH_OF_A_READOUT = 38,
     TALL_SCREEN_ROWS = 36,
@@ -97,6 +100,62 @@ static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
         rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_TIMELINE), TIMELINE_ROWS));
 }
 
+/* One way to share a pane between the code and the world. */
+typedef struct {
+    int cols, rows; /* one is the code's, and the other 0 */
+    double shown;   /* the share of its rows that fit */
+    double scale;   /* of the world */
+} Split;
+
+static int most_listing_rows(const Lane *lanes, int count, int cols) {
+    int rows = 0;
+    for (int i = 0; i < count; i++) {
+        rows = int_max(rows, listing_rows(&lanes[i], cols));
+    }
+    return rows;
+}
+
+static Split split_beside(const Lane *lanes, int count, Rect rect, bool is_large) {
+    int cols = 0;
+    for (int i = 0; i < count; i++) {
+        cols = int_max(cols, listing_cols(&lanes[i]));
+    }
+    cols = int_min(cols, is_large ? rect.cols - LEAST_WORLD_COLS : rect.cols / 2);
+    const double shown =
+        cols < LEAST_CODE_COLS ? 0 : (double)rect.rows / most_listing_rows(lanes, count, cols);
+    return (Split){cols, 0, min_of(1, shown),
+                   fitting_scale(world_def(lanes->state.world), rect.cols - cols - 1, rect.rows)};
+}
+
+static Split split_above(const Lane *lanes, int count, Rect rect, bool is_large) {
+    const int wanted = most_listing_rows(lanes, count, rect.cols);
+    const int most = int_min(rect.rows - LEAST_WORLD_ROWS, is_large ? rect.rows : rect.rows / 2);
+    const int rows = int_max(0, int_min(wanted, most));
+    return (Split){0, rows, (double)rows / wanted,
+                   fitting_scale(world_def(lanes->state.world), rect.cols, rect.rows - rows)};
+}
+
+/* Where more of the code fits, or else where the world stays larger. It is alike in all panes. */
+static Split choose_split(const View *view, const Lane *lanes, int count, Rect rect) {
+    if (view->code == CODE_HIDDEN || lanes->scene->logic.rules.count == 0) {
+        return (Split){0};
+    }
+    const Split beside = split_beside(lanes, count, rect, view->code == CODE_LARGE);
+    const Split above = split_above(lanes, count, rect, view->code == CODE_LARGE);
+    if (beside.shown != above.shown) {
+        return beside.shown > above.shown ? beside : above;
+    }
+    return beside.shown > 0 && beside.scale >= above.scale ? beside : above;
+}
+
+static Rect take_code(Rect *rect, Split split) {
+    if (split.cols == 0) {
+        return rect_take_top(rect, split.rows);
+    }
+    rect->cols -= split.cols + 1;
+    return (Rect){rect->col + rect->cols + 1, rect->row, split.cols, rect->rows};
+}
+
 static void place_panes(Layout *layout, const View *view, const Lane *lanes, int count) {
     const Tiling tiling = choose_tiling(view, world_def(lanes->state.world), count, layout->stage);
     Rect rects[MAX_LANES];
@@ -107,6 +166,11 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
     for (int i = count - 1; i >= 0; i--) {
         take_rows_below(&layout->panes[i], view, &rects[layout->overlaid ? 0 : i]);
+    }
+    const Split split = choose_split(view, lanes, count, rects[0]);
+    for (int i = 0; i < (layout->overlaid ? 1 : count); i++) {
+        layout->panes[layout->overlaid ? sim_leader(view->focus) : i].code =
+            take_code(&rects[i], split);
     }
     for (int i = 0; i < count; i++) {
         layout->panes[i].viewport =
@@ -145,5 +209,6 @@ uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, 
     with.shown |= wanted;
     const double shrunk = view_viewport(&with, lanes, count, 0, cols, rows).scale /
                           view_viewport(view, lanes, count, 0, cols, rows).scale;
-    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK ? wanted & ~view->shown : 0;
+    const bool has_code = lanes->scene->logic.rules.count > 0; /* It needs the rows more. */
+    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK && !has_code ? wanted & ~view->shown : 0;
 }

@@ -5,7 +5,7 @@
 #include "view/paint/canvas.h"
 
 typedef struct {
-    Rect header, readouts, timeline, alpha;
+    Rect header, readouts, code, timeline, alpha;
     Viewport viewport;
     bool big_readout;
     bool readouts_in_header;

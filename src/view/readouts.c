@@ -1,5 +1,4 @@
 /* A scene's measured numbers beside the true ones: in large figures where there is space. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,15 +26,9 @@ static const Reading *reading_of(const Screen *screen, const Lane *lane, int ind
 }
 
 static NumberText value_text(const Screen *screen, const Lane *lane, int index) {
-    const Gauge *const gauge = &reading_of(screen, lane, index)->gauge;
-    double value = (double)NAN;
-    const bool has_value = !is_secret(screen, lane) && gauge_read(gauge, lane->state.tick, &value);
-    if (has_value && gauge->probe.quantity == QUANTITY_HASH) {
-        NumberText digits;
-        snprintf(digits.text, sizeof digits.text, "%016" PRIx64, gauge->hash);
-        return digits;
-    }
-    return number_rounded(has_value ? value : (double)NAN, lane->scene->readouts[index].decimals);
+    return is_secret(screen, lane)
+               ? number_rounded((double)NAN, 0)
+               : readout_text(&screen->sim->measures[lane->index].readouts, lane, index);
 }
 
 /* A number that is still on its way to `until` is not wrong yet. */
@@ -49,8 +42,7 @@ static bool looks_wrong(const Screen *screen, const Lane *lane, int index) {
 
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) {
     const Readout *const readout = &lane->scene->readouts[index];
-    const char *const unit =
-        readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
+    const char *const unit = readout_unit(readout);
     const Ink ink = looks_wrong(screen, lane, index) ? INK_ALARM : INK_STRONG;
     pen_format(pen, INK_PLAIN, " %s ", readout->label);
     if (is_secret(screen, lane)) {

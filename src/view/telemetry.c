@@ -69,8 +69,7 @@ static void add_trail_points(Telemetry *telemetry, const Lane *lane, bool all_tr
 
 /* Energy is dear to find, and cannot have changed without a tick. */
 static double plotted_value(Gauge *plot, const Lane *lane) {
-    if (lane->loop.frame.steps > 0 || !plot->has_value ||
-        quantity_info(plot->probe.quantity)->per_frame) {
+    if (lane->loop.frame.steps > 0 || !plot->has_value || gauge_is_due(plot->probe, lane, true)) {
         gauge_sample(plot, lane, true);
     }
     return plot->has_value ? plot->value : (double)NAN;

@@ -1,3 +1,4 @@
+#include "listing.h"
 #include "notes.h"
 #include "parts.h"
 
@@ -19,13 +20,17 @@ static void draw_too_small(Canvas *canvas) {
     text_free(&note);
 }
 
-static void draw_divider(const Screen *screen, const Pane *pane) {
-    const Rect stage = screen->layout->stage;
-    const int col = pane->header.col - 1;
-    for (int row = pane->header.row; row < pane->alpha.row + pane->alpha.rows; row++) {
-        canvas_put(screen->canvas, stage, col, row, screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502,
-                   INK_RULE);
+static void draw_divider(const Screen *screen, int col, int first_row, int end_row) {
+    for (int row = first_row; row < end_row; row++) {
+        canvas_put(screen->canvas, screen->layout->stage, col, row,
+                   screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502, INK_RULE);
     }
+}
+
+static void draw_code(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout->panes[lane->index].code;
+    draw_divider(screen, rect.col - 1, rect.row, rect.row + rect.rows);
+    listing_draw(screen->canvas, rect, lane);
 }
 
 static void draw_instruments(const Screen *screen) {
@@ -39,9 +44,12 @@ static void draw_instruments(const Screen *screen) {
     }
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];
-        draw_divider(screen, &screen->layout->panes[i]);
+        const Pane *const pane = &screen->layout->panes[i];
+        draw_divider(screen, pane->header.col - 1, pane->header.row,
+                     pane->alpha.row + pane->alpha.rows);
         header_draw(screen, lane);
         readouts_draw(screen, lane);
+        draw_code(screen, lane);
         timeline_draw(screen, lane);
         alpha_draw(screen, lane);
     }

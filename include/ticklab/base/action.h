@@ -45,6 +45,7 @@ typedef enum {
     ACTION_LOG,
     ACTION_INSPECT,
     ACTION_NOTES,
+    ACTION_CODE,
 
     ACTION_FOCUS,
     ACTION_LAYOUT,

@@ -72,6 +72,7 @@ typedef struct {
 
 /* Zeroed, and aligned for any type. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
+void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 /* A terminated copy of `length` bytes. */
 char *arena_string(Arena *arena, const char *text, size_t length);
 void arena_free(Arena *arena);

@@ -13,7 +13,8 @@ typedef struct {
     GameTime time;
     Span last_step; /* between prev and curr */
     int64_t pushes;
-    size_t logic_frames; /* that have run since this tick */
+    size_t tape_used;   /* items, since this tick */
+    uint64_t tick_hash; /* once that is above 0, for a recording: the world before those frames */
 } LaneState;
 
 /* Set `budget` and zero the rest. With a budget of 0 it keeps nothing. */

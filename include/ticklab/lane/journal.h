@@ -4,6 +4,7 @@
 #define TICKLAB_LANE_JOURNAL_H
 
 #include "ticklab/scene/command.h"
+#include "ticklab/scene/logic.h"
 
 typedef enum {
     FROM_SCENE,
@@ -48,8 +49,8 @@ typedef struct {
     ARRAY_OF(Entry) entries;
     ARRAY_OF(Controls) controls;
     Stretches steps;
-    Stretches frames;       /* only of a wrong loop, whose look depends on them */
-    Stretches logic_frames; /* one for each call of the game's logic for a frame */
+    Stretches frames; /* only where the look depends on them, as a wrong loop's does */
+    ARRAY_OF(TapeItem) tape;
     ARRAY_OF(Checkpoint) checkpoints;
     int64_t end_tick;      /* the ticks that it knows */
     RealTime right_frames; /* time spent in the right loop since the last of `frames` */
@@ -75,7 +76,7 @@ const Stretch *stretches_find(const Stretches *stretches, int64_t tick);
 
 /* Adds the step after end_tick. */
 void journal_add_step(Journal *journal, Span length, bool irregular);
-void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool loop_is_wrong);
+void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool matters);
 bool journal_wants_checkpoint(const Journal *journal, int64_t tick);
 void journal_add_checkpoint(Journal *journal, Checkpoint checkpoint);
 

@@ -1,5 +1,5 @@
 /* A lane: one copy of a scene's world, with its own loop, machine and commands. It knows of no
- * other lane and of no viewer, and calls nothing but its hooks. */
+ * other lane and of no viewer, and calls nothing but its stepper. */
 #ifndef TICKLAB_LANE_LANE_H
 #define TICKLAB_LANE_LANE_H
 
@@ -11,16 +11,6 @@
 
 typedef struct Lane Lane;
 
-/* The seam for a game's own logic. A rewind calls the hooks again just as they were called, so they
- * must depend on the lane's state alone, and change nothing else. Either may be NULL. */
-typedef struct {
-    /* After the tick's commands and before its step. */
-    void (*each_tick)(const void *context, Lane *lane, Span dt);
-    /* After the frame's ticks and before its picture, and not while paused. */
-    void (*each_frame)(const void *context, Lane *lane, Span dt);
-    const void *context;
-} GameLogic;
-
 /* All zeros is a headless lane that keeps no past. */
 typedef struct {
     bool has_real_clock;
@@ -29,7 +19,6 @@ typedef struct {
     size_t history_bytes;   /* for rewinding */
     size_t max_contacts;    /* 0: MAX_CONTACTS */
     const Stepper *stepper; /* NULL: as the `step` setting says */
-    GameLogic logic;
 } LaneOptions;
 
 typedef enum {
@@ -71,6 +60,7 @@ struct Lane {
     const char *label;
     LaneOptions options;
     LanePhase phase;
+    bool has_rules[EACH_FRAME + 1];
 
     /* What a rewind takes back, and what it does that with. */
     LaneState state;
@@ -94,6 +84,7 @@ struct Lane {
     /* Input on its way. */
     ARRAY_OF(Order) inbox;  /* each frame samples it */
     ARRAY_OF(Order) pushes; /* the arrow keys, as a game's buttons: sampled, and not yet used */
+    unsigned frame_buttons; /* the same for the frame rules, by bit */
     /* The user's selection. It joins the controls with the next new tick, and until then outlasts a
      * rewind, so that one body can be watched while scrubbing. */
     bool has_choice;
@@ -191,6 +182,13 @@ size_t lane_backlog(const Lane *lane);
 bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
 bool lane_is_still(const Lane *lane);
+
+/* quantities.c and interpreter.c. Each gives NaN where there is no value. */
+
+/* Not for drawn-speed and drawn-spin, which need the frame before. */
+double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity);
+double lane_value(const Lane *lane, Quantity quantity);
+double lane_evaluate(const Lane *lane, const Code *formula);
 
 /* How many ticks it has been rewound by. */
 static inline int64_t lane_ticks_behind(const Lane *lane) {

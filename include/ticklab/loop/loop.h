@@ -15,7 +15,9 @@ typedef struct {
 
 /* What one pass of the loop did. */
 typedef struct {
-    RealTime delta; /* as the loop read it */
+    RealTime delta;  /* as the loop read it */
+    Span game_delta; /* what a game's code for the frame is told: that, times the timescale */
+    bool is_played;  /* that code runs: there is no pause, or this is a single frame within one */
     int64_t steps;
     bool capped;
     Span dropped; /* game time */

@@ -26,6 +26,8 @@ typedef struct {
 void gauge_clear(Gauge *gauge);
 /* Whether it must be sampled after every tick or frame, and not only when it is read. */
 bool gauge_needs_history(Probe probe);
+/* Whether a frame, or else a tick, can have changed it. */
+bool gauge_is_due(Probe probe, const Lane *lane, bool after_frame);
 /* Returns false if there is nothing to measure, such as a body that is not there. With `counts`
  * false, the sample is left out of the summary. */
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts);

@@ -20,8 +20,13 @@ typedef struct {
 void readouts_start(Readouts *readouts, const Lane *lane);
 void readouts_free(Readouts *readouts);
 /* After a tick or a rewind, or else after a frame. */
-void readouts_sample(Readouts *readouts, const Lane *lane, bool after_frame);
+void readouts_sample(Readouts *readouts, const Lane *lane, bool after_frame, bool is_watched);
+void readouts_finish(Readouts *readouts, const Lane *lane);
 void readouts_follow_branch(Readouts *readouts, const Lane *lane);
 void readouts_outdate(Readouts *readouts);
+/* NaN if it has none. */
+double readout_value(const Readouts *readouts, const Lane *lane, int index);
+/* For people: rounded, a hash as its digits, and "-" for none. */
+NumberText readout_text(const Readouts *readouts, const Lane *lane, int index);
 
 #endif

@@ -87,6 +87,7 @@ typedef struct {
     Pose pose; /* of the centre of mass */
     Vec2 vel;
     double spin;    /* degrees a second */
+    Vec2 force;     /* newtons, through its first step only */
     double mass;    /* 0: from `density`. A static body attracts only if this is given */
     double density; /* kg/m^2; for a segment without radius, kg/m */
     double bounce, friction;
@@ -103,6 +104,12 @@ typedef struct {
 
 #define LENGTH_AS_PLACED (-1.0)
 
+/* What a motor is driven by. Several links may have the same. */
+typedef struct {
+    uint32_t number;  /* from 1, and no higher than there are names; 0: none */
+    const char *text; /* only carried. It must outlive every world */
+} MotorName;
+
 typedef struct {
     LinkKind kind;
     LinkEnd a, b;
@@ -113,6 +120,7 @@ typedef struct {
     bool has_motor;            /* hinge */
     double motor_speed;        /* degrees a second, of b relative to a */
     double motor_torque;       /* the most that the motor gives, in N m; 0: no limit */
+    MotorName motor_name;
 } LinkDef;
 
 /* Its first body appears as the first tick at or after `delay` starts, then one each 1 / rate
@@ -120,7 +128,7 @@ typedef struct {
  * body's number, so an emitter saved in mid-run goes on as it would have. */
 typedef struct {
     BodyDef body;    /* name.number is that of the next body, from 1 */
-    double rate;     /* bodies a second */
+    double rate;     /* bodies a second; with 0, only world_emit makes any */
     double delay;    /* seconds until the next body */
     int64_t count;   /* bodies still to come, or EMITTER_ENDLESS */
     Vec2 pos_spread; /* each part is varied by up to this much, either way */

@@ -51,7 +51,8 @@ enum { MAX_CONTACTS = 2000000 };
  * the values that it had before that step. */
 typedef struct {
     WorldCondition condition;
-    BodyName culprit; /* the first body that blew up */
+    BodyName culprit;   /* the first body that blew up */
+    uint32_t rule_line; /* or else the line of the rule that did */
 } WorldStatus;
 
 /* Joules. Gravity's zero is at 0,0 and attraction's is at infinite distance. */
@@ -99,8 +100,14 @@ void world_sweep(World *world);
 bool world_add_link(World *world, const LinkDef *def);
 void world_add_emitter(World *world, const EmitterDef *def);
 void world_teleport(World *world, BodyIndex body, Vec2 to);
-/* Does nothing to a static body. */
+/* Leaves `prev`, so that the move is interpolated. With `at_once`, what changes does so there too.
+ */
+void world_set_pose(World *world, BodyIndex body, Pose pose, bool at_once);
+/* These two do nothing to a static body. */
 void world_set_velocity(World *world, BodyIndex body, Vec2 vel);
+void world_set_spin(World *world, BodyIndex body, double spin);
+/* It acts on a dynamic body's centre through the next step, and is then 0 again. */
+void world_set_force(World *world, BodyIndex body, Vec2 force);
 /* A pinned body is static and at rest; one that is not is dynamic. */
 void world_set_pinned(World *world, BodyIndex body, bool pinned);
 /* Adds velocity away from `centre`: `speed` there, falling evenly to 0 at `radius`. */
@@ -109,6 +116,20 @@ void world_blast(World *world, Vec2 centre, double radius, double speed);
 void world_grab(World *world, BodyIndex body, Vec2 point);
 void world_drag(World *world, Vec2 target);
 void world_release(World *world);
+/* Makes the emitter's next body now, if it has one left. Its own rhythm goes on as it was. */
+void world_emit(World *world, int32_t emitter);
+/* Sets where its bodies begin, and how they move. */
+void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin);
+/* Sets the speed of all motors of that name. */
+void world_drive(World *world, uint32_t motor, double speed);
+
+/* A game's own state. Its variables are only copied and hashed. */
+
+void world_add_variable(World *world, double value);
+double *world_variables(const World *world);
+void world_blame_rule(World *world, uint32_t line);
+/* From now on, world_touching also knows of the blows within the last step. */
+void world_note_blows(World *world);
 
 /* Reading. Pointers last until the next change or step. */
 
@@ -122,9 +143,15 @@ int32_t world_emitter_count(const World *world);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. */
 BodyIndex world_find(const World *world, BodyRef body);
+Vec2 world_force(const World *world, BodyIndex body);
+/* The first link of that motor's name, or -1. */
+int32_t world_find_motor(const World *world, uint32_t motor);
+/* Whether they touch or overlap. NO_BODY for `b` stands for the walls. */
+bool world_touching(const World *world, BodyIndex a, BodyIndex b);
 Energy world_energy(const World *world);
 Momentum world_momentum(const World *world);
-/* hash_double over x, y, angle, vx, vy and spin of each body in turn, from HASH_START. */
+/* hash_double over x, y, angle, vx, vy and spin of each body in turn, and then over the
+ * variables, from HASH_START. */
 uint64_t world_hash(const World *world);
 
 /* Definitions that would create these as they are now, for saving a world. */

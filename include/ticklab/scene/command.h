@@ -30,6 +30,7 @@ typedef enum {
     COMMAND_CAMERA,   /* camera ... */
     COMMAND_SELECT,   /* select NAME */
     COMMAND_PRESS,    /* press ACTION, or the action's name alone */
+    COMMAND_BUTTON,   /* button ARROW: for the next tick's rules alone */
 } CommandKind;
 
 typedef struct {
@@ -53,5 +54,9 @@ typedef struct {
 
 /* Whether the command's word is followed by a NAME. */
 bool command_names_body(CommandKind kind);
+
+static inline unsigned button_of(Action arrow) {
+    return 1U << (arrow - ACTION_LEFT);
+}
 
 #endif

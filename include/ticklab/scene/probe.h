@@ -1,4 +1,4 @@
-/* The quantities that `expect`, `readout` and plots can name. */
+/* The quantities that `expect`, `readout`, plots and rules can name. */
 #ifndef TICKLAB_SCENE_PROBE_H
 #define TICKLAB_SCENE_PROBE_H
 
@@ -12,6 +12,8 @@ typedef enum {
     QUANTITY_VY,
     QUANTITY_ANGLE,
     QUANTITY_SPIN,
+    QUANTITY_FX, /* the force for the next tick */
+    QUANTITY_FY,
     QUANTITY_SPEED,
     QUANTITY_ASLEEP,
     /* Of a body, as a frame draws it. */
@@ -44,7 +46,8 @@ typedef enum {
     QUANTITY_CAP_HITS,
     QUANTITY_DROPPED,
     QUANTITY_PACE, /* game time over real time, since the start */
-    QUANTITY_COUNT
+    QUANTITY_COUNT,
+    QUANTITY_FORMULA = QUANTITY_COUNT, /* a variable or an expression; it has no name */
 } Quantity;
 
 typedef struct {
@@ -55,14 +58,21 @@ typedef struct {
 } QuantityInfo;
 
 const QuantityInfo *quantity_info(Quantity quantity);
+/* QUANTITY_COUNT if there is none. */
+Quantity quantity_spelt(const char *typed);
 
 /* Written around a quantity, as in max(ball.y): over all the values so far. */
 typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSummary;
+
+typedef struct Code Code;
 
 typedef struct {
     Quantity quantity;
     ProbeSummary summary;
     BodyRef body;
+    const Code *formula;
 } Probe;
+
+bool probe_is_per_frame(Probe probe);
 
 #endif

@@ -4,15 +4,14 @@
 #define TICKLAB_SCENE_SCENE_H
 
 #include "ticklab/scene/command.h"
-#include "ticklab/scene/names.h"
-#include "ticklab/scene/probe.h"
+#include "ticklab/scene/logic.h"
 #include "ticklab/text/lines.h"
 
 enum {
     SCENE_FORMAT = 1,
     SCENE_MAX_BYTES = 64 << 20,
     SCENE_MAX_TIMED = 1000000,         /* cues, and checks, each */
-    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames` and `steps` lines together */
+    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames`, `steps` and `tape` lines */
     SCENE_MAX_EMITTERS = 10000,
     SCENE_MAX_NOTES = 10000,
     SCENE_MAX_DECOR = 10000,
@@ -69,6 +68,7 @@ typedef struct {
 /* readout "label" WHAT [true=VALUE] [unit="m"] [decimals=2] [from=TIME] [until=TIME] */
 typedef struct {
     const char *label;
+    const char *key; /* the label, with a number if an earlier readout has the same */
     Probe probe;
     bool has_truth;
     double truth;
@@ -76,6 +76,10 @@ typedef struct {
     int decimals;
     When from, until; /* after `until` the number stays as it is */
 } Readout;
+
+static inline const char *readout_unit(const Readout *readout) {
+    return readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
+}
 
 typedef enum { LAYOUT_AUTO, LAYOUT_COLUMNS, LAYOUT_ROWS, LAYOUT_OVERLAID, LAYOUT_COUNT } LaneLayout;
 
@@ -106,6 +110,7 @@ typedef struct {
     /* From `frames LIST [lane=]` lines, joined: a pattern too long for one line. It stands where
      * the `loop` line's does, so the option and the lane's own key win over it. */
     Pattern frames;
+    Tape tape;
 } LaneDef;
 
 /* steps TICK LIST [lane=]: the ticks after that one have these lengths, whatever the loop says. */
@@ -141,6 +146,7 @@ typedef struct {
     ARRAY_OF(Check) checks;
     ARRAY_OF(Note) notes;
     ARRAY_OF(StepList) steps;
+    Logic logic;
 } Scene;
 
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
@@ -166,5 +172,11 @@ bool scene_has_hashes(const Scene *scene, bool of_lost_lanes);
 bool scene_is_of_other_physics(const Scene *scene);
 /* The scene's settings, under the options, under the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
+/* Adds a lane like the first, which must be the only one, with all that is written for that. */
+void scene_add_twin(Scene *scene);
+
+static inline bool is_for_lane(int written_for, int lane) {
+    return written_for == EVERY_LANE || written_for == lane;
+}
 
 #endif

@@ -12,7 +12,7 @@ enum { NO_LIMIT = -1 };
 
 typedef struct {
     LaneOptions lanes;  /* its history is shared among them */
-    bool observed;      /* take the readouts, and note failed checks as events */
+    bool observed;      /* keep the readouts up to date, and note failed checks as events */
     int64_t stop_tick;  /* or NO_LIMIT. Headless with neither, the checks set the end */
     RealTime stop_time; /* or NO_LIMIT */
     size_t max_backlog; /* of the user's commands, while time stands still; 0: no limit */

@@ -46,6 +46,9 @@ typedef struct {
 
 typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
 
+/* How much room a scene's rules may take from the picture. */
+typedef enum { CODE_BESIDE, CODE_LARGE, CODE_HIDDEN, CODE_ROOM_COUNT } CodeRoom;
+
 /* What the program knows of its screen. */
 typedef struct {
     RealTime clock; /* since the scene was opened; it never stands still */
@@ -71,6 +74,7 @@ typedef struct {
     LaneLayout layout;
     Glyphs glyphs; /* as asked for; see view_glyphs */
     bool notes;
+    CodeRoom code;
     Toolbox toolbox;
     int help_page;       /* from 1; 0: none */
     const Menu *menu;    /* may be NULL, like the next four */

@@ -51,4 +51,16 @@ void forces_evaluate(World *world, const Spatial *place, const Spatial *vel) {
             add_spring(world, &world->links.items[i], place, vel, field);
         }
     }
+    for (Slot slot = 1; slot < slot_count(world) && world->has_forces; slot++) {
+        field[slot] =
+            spatial_add_scaled(field[slot], spatial_of(world->cold_data.items[slot].force, 0),
+                               world->colliders.items[slot].inv_mass);
+    }
+}
+
+void forces_expire(World *world) {
+    for (Slot slot = 1; slot < slot_count(world) && world->has_forces; slot++) {
+        world->cold_data.items[slot].force = (Vec2){0, 0};
+    }
+    world->has_forces = false;
 }

@@ -1,4 +1,4 @@
-/* The forces that an integrator steps: gravity, drag, springs and attraction. */
+/* The forces that an integrator steps: gravity, drag, springs, attraction and the rules'. */
 #ifndef PHYSICS_FORCE_FORCES_H
 #define PHYSICS_FORCE_FORCES_H
 
@@ -9,7 +9,7 @@ typedef ARRAY_OF(Spatial) SpatialList;
 
 /* The lists are by slot. */
 typedef struct Forces {
-    SpatialList field; /* accelerations by springs and attraction */
+    SpatialList field; /* accelerations by all but gravity and drag */
     SpatialList rk4_place, rk4_vel, stage_place, stage_vel;
     Attraction attraction;
 } Forces;
@@ -17,11 +17,14 @@ typedef struct Forces {
 void forces_destroy(Forces *forces);
 
 static inline bool forces_have_field(const World *world) {
-    return world->spring_count > 0 || world->def.attraction != 0;
+    return world->spring_count > 0 || world->def.attraction != 0 || world->has_forces;
 }
 
 /* Finds the field for bodies at these places and velocities, given by slot. */
 void forces_evaluate(World *world, const Spatial *place, const Spatial *vel);
+
+/* After a step, those that were set for it are over. */
+void forces_expire(World *world);
 
 /* A body's acceleration at this velocity, in the field last evaluated. */
 static inline Spatial forces_on(const World *world, Slot slot, Spatial vel) {

@@ -152,7 +152,7 @@ HOT void commit(World *world, Slot slot, Spatial vel, double dt) {
     const Spatial place = world->scratch->place[slot];
     if (!is_sound(place) || !is_sound(vel)) {
         if (world->status.condition == WORLD_SOUND) {
-            world->status = (WorldStatus){WORLD_BLOWN_UP, body->name};
+            world->status = (WorldStatus){WORLD_BLOWN_UP, .culprit = body->name};
         }
         return;
     }

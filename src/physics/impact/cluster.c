@@ -1,6 +1,7 @@
 #include "cluster.h"
 
 #include "physics/collision/roles.h"
+#include "physics/collision/touch.h"
 #include "physics/islands.h"
 #include "physics/matrix/ordering.h"
 
@@ -63,6 +64,7 @@ static void consider(Gathering *gathering, const Pair *pair) {
     const double approach = moment_approach(&moment, slop);
     const bool is_blow = approach > FAINT_BLOW * gathering->speed;
     if (is_blow) {
+        touch_note_blow(world, pair);
         gathering->blows++;
         gathering->refused |=
             !gathering->pinches &&

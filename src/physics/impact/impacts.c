@@ -5,6 +5,7 @@
 #include "physics/collision/margin.h"
 #include "physics/collision/roles.h"
 #include "physics/collision/ties.h"
+#include "physics/collision/touch.h"
 #include "physics/collision/tree.h"
 #include "physics/islands.h"
 #include "physics/sleep.h"
@@ -210,6 +211,7 @@ static void resolve_event(World *world, ImpactEvent event) {
     if (!ruling.needed) {
         return;
     }
+    touch_note_blow(world, &pair);
     world->scratch->cut_short |=
         drags_a_link(&world->colliders.items[pair.a], &world->colliders.items[pair.b]);
     if (!can_afford(world, &pair, ruling.vital)) {

@@ -111,13 +111,8 @@ static void complete_layout(const WorldDef *world, KeySet given, bool has_pos, C
 }
 
 bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out) {
-    const Item *const keyword = reader_take_word(reader, wanted);
-    if (!keyword) {
-        return false;
-    }
-    const ValueContext context = reader_item_context(reader, keyword);
     int shape = 0;
-    const bool good = value_choice(&context, keyword->value, SHAPE_WORDS, &shape);
+    const bool good = reader_take_choice(reader, wanted, SHAPE_WORDS, &shape);
     *out = (ShapeKind)shape;
     return good;
 }

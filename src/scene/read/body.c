@@ -18,8 +18,8 @@ static bool field_points(const Field *field, void *out) {
         !polygon_normalise(&field->context, &list, &keys->centroid)) {
         return false;
     }
-    Vec2 *const points = arena_alloc(field->arena, (size_t)list.count, sizeof *points);
-    keys->body.shape.points = memcpy(points, list.points, (size_t)list.count * sizeof *points);
+    keys->body.shape.points =
+        arena_copy(field->arena, list.points, (size_t)list.count, sizeof(Vec2));
     keys->body.shape.point_count = list.count;
     return true;
 }
@@ -76,6 +76,7 @@ static const Key BODY[] = {
     [BODY_KEY_DENSITY] = {KEY("density", field_number, BodyKeys, body.density),
                           .range = RANGE_MASS},
     [BODY_KEY_TYPE] = {KEY("type", field_choice, BodyKeys, body.type), .words = TYPE_WORDS},
+    {KEY("force", field_vector, BodyKeys, body.force), .range = RANGE_ANY},
     {KEY("bounce", field_number, BodyKeys, body.bounce), .range = {0, 1}},
     {KEY("friction", field_number, BodyKeys, body.friction), .range = RANGE_AMOUNT},
     {KEY("life", field_life, BodyKeys, body.life)},

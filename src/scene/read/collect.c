@@ -18,12 +18,15 @@ const Keyword KEYWORDS[] = {
     {"rope", read_link, PHASE_REST, TALLY_LINKS},
     {"hinge", read_link, PHASE_REST, TALLY_LINKS},
     {"at", read_at, PHASE_SPAWNS, TALLY_CUES},
-    {"expect", read_expect, PHASE_REST, TALLY_CHECKS},
+    {"expect", read_expect, PHASE_QUANTITIES, TALLY_CHECKS},
+    {"var", read_var, PHASE_SETTINGS, TALLY_VARIABLES},
+    {"each", read_each, PHASE_QUANTITIES, TALLY_RULES},
     {"world", read_world, PHASE_SETTINGS, TALLY_SETTINGS},
     {"loop", read_loop, PHASE_SETTINGS, TALLY_SETTINGS},
     {"lane", read_lane, PHASE_SETTINGS, TALLY_LANES},
     {"frames", read_frames, PHASE_REST, TALLY_LISTS},
     {"steps", read_steps, PHASE_REST, TALLY_LISTS},
+    {"tape", read_tape, PHASE_REST, TALLY_LISTS},
     {"format", read_format, PHASE_SETTINGS, TALLY_ONCE},
     {"physics", read_physics, PHASE_SETTINGS, TALLY_ONCE},
     {"title", read_title, PHASE_SETTINGS, TALLY_ONCE},
@@ -32,8 +35,8 @@ const Keyword KEYWORDS[] = {
     {"note", read_note, PHASE_SETTINGS, TALLY_NOTES},
     {"camera", read_camera, PHASE_REST, TALLY_ONCE},
     {"decor", read_decor, PHASE_REST, TALLY_DECOR},
-    {"view", read_view, PHASE_REST, TALLY_ONCE},
-    {"readout", read_readout, PHASE_REST, TALLY_READOUTS},
+    {"view", read_view, PHASE_QUANTITIES, TALLY_ONCE},
+    {"readout", read_readout, PHASE_QUANTITIES, TALLY_READOUTS},
 };
 
 const size_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);

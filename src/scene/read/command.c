@@ -61,6 +61,13 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
     return value_action(&context, name->value, &command->action) && reader_finish(reader);
 }
 
+static bool read_button(Reader *reader, Command *command) {
+    int arrow = 0;
+    const bool good = reader_take_choice(reader, "left, right, up or down", ARROW_WORDS, &arrow);
+    command->action = (Action)arrow;
+    return good && reader_finish(reader);
+}
+
 static bool report_unknown(const Reader *reader, const Item *action) {
     Advice advice = {.word = action->value};
     const Word *const lists[] = {COMMAND_WORDS, LINK_WORDS};
@@ -97,6 +104,8 @@ bool command_read(Reader *reader, const Item *action, Command *out) {
         return camera_read(reader, &out->camera);
     case COMMAND_PRESS:
         return read_press(reader, reader_take_word(reader, "an action, such as pause"), out);
+    case COMMAND_BUTTON:
+        return read_button(reader, out);
     default:
         return read_plain_command(reader, out);
     }

@@ -1,4 +1,6 @@
 /* The statements that say what is shown: camera, view, readout and decor. */
+#include <string.h>
+
 #include "reader.h"
 #include "scene/value/words.h"
 
@@ -72,6 +74,26 @@ static const Key READOUT[] = {
 
 const KeyTable READOUT_KEYS = {READOUT, COUNT_OF(READOUT)};
 
+static bool is_a_key(const Scene *scene, const char *text) {
+    bool found = false;
+    for (int i = 0; i < scene->readout_count; i++) {
+        found = found || strcmp(scene->readouts[i].key, text) == 0;
+    }
+    return found;
+}
+
+static const char *unique_key(Scene *scene, const char *label) {
+    Text key = {0};
+    text_add(&key, label);
+    for (int copy = 2; is_a_key(scene, text_string(&key)); copy++) {
+        text_clear(&key);
+        text_format(&key, "%s (%d)", label, copy);
+    }
+    const char *const kept = arena_string(&scene->arena, text_string(&key), key.length);
+    text_free(&key);
+    return kept;
+}
+
 void read_readout(Reader *reader) {
     static const char wanted[] = "a label and a quantity, as in: readout \"apex\" max(ball.y)";
     Scene *const scene = reader->scene;
@@ -87,6 +109,7 @@ void read_readout(Reader *reader) {
         reader_take_keys(reader, &READOUT_KEYS, ALL_KEYS, &keys) & KEY_BIT(READOUT_TRUE);
     keys.readout.has_truth &= keys.readout.probe.quantity != QUANTITY_HASH; /* It is no number. */
     keys.readout.decimals = (int)keys.decimals;
+    keys.readout.key = unique_key(scene, keys.readout.label);
     if (reader_finish(reader)) {
         scene->readouts[scene->readout_count++] = keys.readout;
     }

@@ -1,6 +1,7 @@
 /* The emitter statement. */
 #include "body.h"
 #include "scene/value/words.h"
+#include "ticklab/text/spelling.h"
 
 typedef struct {
     EmitterDef emitter;
@@ -17,10 +18,14 @@ static bool field_delay(const Field *field, void *out) {
     return good;
 }
 
+static bool field_rate(const Field *field, void *out) {
+    return spelling_is(field->text, "off") || field_number(field, out);
+}
+
 enum { KEY_RATE };
 
 static const Key EMITTER[] = {
-    [KEY_RATE] = {KEY("rate", field_number, EmitterKeys, emitter.rate), .range = {1e-6, 1e6},
+    [KEY_RATE] = {KEY("rate", field_rate, EmitterKeys, emitter.rate), .range = {1e-6, 1e6},
                   .unit = "hz"},
     {KEY("shape", field_choice, EmitterKeys, shape), .words = SHAPE_WORDS},
     {KEY("count", field_count, EmitterKeys, emitter.count), .range = {0, INT32_MAX}},

@@ -125,8 +125,7 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
     const KeySet allowed = ENDS | KEY_BIT(KEY_LENGTH) | (kind == LINK_SPRING ? SPRING_KEYS : 0) |
                            (is_hinge ? HINGE_KEYS : 0);
     LinkKeys keys = {.link = {.kind = kind, .length = LENGTH_AS_PLACED}};
-    /* A link may have a name for the reader's sake. Nothing refers to it. */
-    reader_take_name(reader, NAME_BODY);
+    const Item *const name = reader_take_name(reader, NAME_BODY);
     const KeySet given = reader_take_keys(reader, &LINK_KEYS, allowed, &keys);
     const KeySet required =
         is_hinge ? (given & ENDS ? 0 : KEY_BIT(KEY_A)) : ENDS | (allowed & KEY_BIT(KEY_STIFFNESS));
@@ -137,6 +136,11 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
     *out = keys.link;
     out->a = keys.a.end;
     out->b = keys.b.end;
+    if (name && out->has_motor) {
+        Names *const motors = reader->scene->logic.motor_names;
+        const uint32_t number = names_intern(motors, name->value);
+        out->motor_name = (MotorName){number, names_entry(motors, number)->text};
+    }
     return !body_name_equal(out->a.body.name, out->b.body.name) ||
            reader_error(reader, "b", "%s",
                         is_fixed(&keys.a) ? "both ends are fixed; one at least must be a body"

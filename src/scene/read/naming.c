@@ -123,25 +123,39 @@ static bool report_unknown(const Names *names, const ValueContext *context, cons
                        advice_text(&advice, "a name follows the shape, as in: circle ball"));
 }
 
-bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {
-    const Names *const names = reader->scene->names;
-    const uint32_t stem = names_find(names, text);
+static int64_t last_number(const EmitterDef *emitter) {
+    return emitter->body.name.number + emitter->count - 1;
+}
+
+bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
+    const uint32_t stem = names_find(scene->names, text);
     if (stem != 0) {
-        const NameEntry *const entry = names_entry(names, stem);
+        const NameEntry *const entry = names_entry(scene->names, stem);
         *out = (BodyRef){{stem, 0}, entry->kind == NAME_BODY ? entry->index : NOT_INITIAL};
-        return entry->kind == NAME_BODY ||
-               value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,
+        return entry->kind == NAME_BODY;
+    }
+    uint32_t number = 0;
+    const EmitterDef *const emitter = emitter_of(scene, text, &number);
+    if (emitter) {
+        *out = (BodyRef){{emitter->body.name.stem, number}, NOT_INITIAL};
+    }
+    return emitter && (emitter->count == EMITTER_ENDLESS || number <= last_number(emitter));
+}
+
+bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {
+    const Scene *const scene = reader->scene;
+    if (scene_find_body(scene, text, out)) {
+        return true;
+    }
+    if (names_find(scene->names, text)) {
+        return value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,
                            text);
     }
     uint32_t number = 0;
-    const EmitterDef *const emitter = emitter_of(reader->scene, text, &number);
-    if (!emitter) {
-        return !reader_doubts(reader, text) && report_unknown(names, context, text);
-    }
-    *out = (BodyRef){{emitter->body.name.stem, number}, NOT_INITIAL};
-    const int64_t last = emitter->body.name.number + emitter->count - 1;
-    return emitter->count == EMITTER_ENDLESS || number <= last ||
-           value_error(context, "there will be no '%s'; its emitter stops at %" PRId64, text, last);
+    const EmitterDef *const emitter = emitter_of(scene, text, &number);
+    return emitter ? value_error(context, "there will be no '%s'; its emitter stops at %" PRId64,
+                                 text, last_number(emitter))
+                   : !reader_doubts(reader, text) && report_unknown(scene->names, context, text);
 }
 
 bool field_body(const Field *field, void *out) {
@@ -150,4 +164,34 @@ bool field_body(const Field *field, void *out) {
         return true;
     }
     return reader_find_body(field->reader, &field->context, field->text, out);
+}
+
+static void advise_of_quantities(Advice *advice, bool of_body) {
+    for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        if (quantity_info(quantity)->of_body == of_body) {
+            advice_list(advice, quantity_info(quantity)->name);
+        }
+    }
+}
+
+void advise_of_lane_values(Advice *advice, const Names *variables) {
+    size_t offered = 0;
+    for (uint32_t stem = 1; stem <= names_count(variables) && offered < BYTES_OFFERED; stem++) {
+        offered += strlen(names_entry(variables, stem)->text);
+        advice_offer(advice, names_entry(variables, stem)->text);
+    }
+    advise_of_quantities(advice, false);
+}
+
+bool report_unknown_quantity(const ValueContext *context, const char *text,
+                             const Names *variables) {
+    Advice advice = {.word = text};
+    if (variables) {
+        advise_of_lane_values(&advice, variables);
+    } else {
+        advise_of_quantities(&advice, true);
+    }
+    return value_error(
+        context, "unknown quantity '%.60s'; %s", text,
+        advice_text(&advice, variables ? "there are NAME.x and the like, and" : "a body has"));
 }

@@ -69,6 +69,7 @@ static void read_phases(Reader *reader) {
         [PHASE_SETTINGS] = reader_complete_lanes,
         [PHASE_SPAWNS] = reader_complete_names,
         [PHASE_REST] = reader_complete_patterns,
+        [PHASE_QUANTITIES] = reader_complete_tapes,
     };
     Remarks remarks = {0};
     ARRAY_PUSH(remarks, (Remark){.end = reader->diagnostics->text.length});
@@ -89,6 +90,7 @@ static void read_phases(Reader *reader) {
 static Scene *scene_create(const char *file, const SceneExtras *extras) {
     Scene *const scene = memory_alloc(1, sizeof *scene);
     scene->names = names_create();
+    scene->logic = (Logic){names_create(), names_create(), .crowd_names = names_create()};
     scene->file = arena_string(&scene->arena, file, strlen(file));
     scene->title = scene->about = "";
     scene->settings = settings_default();
@@ -102,7 +104,7 @@ static void reader_free(Reader *reader) {
     arena_free(&reader->scratch);
     statement_free(&reader->statement);
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        free(reader->lane_frames[lane].items);
+        FREE_ALL(reader->lane_frames[lane].items, reader->tapes[lane].items.items);
     }
     names_destroy(reader->doubtful);
     FREE_ALL(reader->lines.items, reader->spawned.items);

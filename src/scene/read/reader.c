@@ -1,7 +1,6 @@
 #include "reader.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "ticklab/text/spelling.h"
 
@@ -23,7 +22,9 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
                                  "the line is longer than the limit of %d kB",
                                  MAX_LINE_BYTES >> 10);
     }
-    const bool good = statement_split(&reader->statement, place_at(reader, 1), reader->diagnostics);
+    const bool has_code = line->keyword && line->keyword->tally == TALLY_RULES;
+    const bool good =
+        statement_split(&reader->statement, place_at(reader, 1), has_code, reader->diagnostics);
     if (!subject && line->keyword && reader->statement.items.count > 0) {
         /* title = "..." can mean only one thing. */
         Item *const first = reader->statement.items.items;
@@ -38,7 +39,7 @@ void reader_resume(Reader *reader, Phase phase, StatementReader *read, const voi
     reader->line->phase = phase;
     reader->line->read = read;
     if (size > 0) {
-        reader->line->data = memcpy(arena_alloc(&reader->scratch, 1, size), data, size);
+        reader->line->data = arena_copy(&reader->scratch, data, 1, size);
     }
 }
 
@@ -89,10 +90,13 @@ static const struct {
     [TALLY_CHECKS] = {SCENE_MAX_TIMED, "checks"},
     [TALLY_NOTES] = {SCENE_MAX_NOTES, "notes"},
     [TALLY_DECOR] = {SCENE_MAX_DECOR, "pieces of decor"},
-    [TALLY_LISTS] = {SCENE_MAX_TIMED, "frames and steps lines"},
-    [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS, "items in lists of frames and steps"},
+    [TALLY_LISTS] = {SCENE_MAX_TIMED, "frames, steps and tape lines"},
+    [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS, "items in frames, steps and tape lines"},
     [TALLY_LANES] = {MAX_LANES, "lanes"},
     [TALLY_READOUTS] = {MAX_READOUTS, "readouts"},
+    [TALLY_VARIABLES] = {MAX_VARIABLES, "variables"},
+    [TALLY_RULES] = {MAX_RULES, "rules"},
+    [TALLY_OPERATIONS] = {MAX_OPERATIONS, "operations in rules and expressions"},
 };
 
 int64_t reader_limit(const Reader *reader, Tally tally) {
@@ -128,6 +132,15 @@ const Item *reader_take_word(Reader *reader, const char *wanted) {
     }
     item->taken = true;
     return item;
+}
+
+bool reader_take_choice(Reader *reader, const char *wanted, const Word *words, int *out) {
+    const Item *const item = reader_take_word(reader, wanted);
+    if (!item) {
+        return false;
+    }
+    const ValueContext context = reader_item_context(reader, item);
+    return value_choice(&context, item->value, words, out);
 }
 
 static void read_field(Reader *reader, const Key *key, const Item *item, void *target) {

@@ -16,6 +16,7 @@ typedef enum {
     PHASE_SPAWNS,   /* later bodies; after this, all names are known */
     PHASE_PLACES,   /* what is laid out around other bodies; repeated while a line waits */
     PHASE_REST,
+    PHASE_QUANTITIES, /* what names them, now that the motors are known */
     PHASE_DONE,
 } Phase;
 
@@ -39,6 +40,9 @@ typedef enum {
     TALLY_LIST_ITEMS,
     TALLY_LANES,
     TALLY_READOUTS,
+    TALLY_VARIABLES,
+    TALLY_RULES,
+    TALLY_OPERATIONS,
     TALLY_COUNT
 } Tally;
 
@@ -62,6 +66,13 @@ typedef struct {
     int part; /* as of a Check */
     Phase phase;
 } Line;
+
+/* A lane's `tape` lines, so far. */
+typedef struct {
+    ARRAY_OF(TapeItem) items;
+    int64_t ticks;
+    bool is_given, in_frame;
+} TapeDraft;
 
 enum { MAX_KEY_TABLES = 4 };
 
@@ -92,7 +103,8 @@ struct Reader {
     int last_replaced; /* the one that was last named */
     bool warned_of_replaced[MAX_LANES];
     PatternItems lane_frames[MAX_LANES];
-    size_t pattern_items;
+    TapeDraft tapes[MAX_LANES];
+    size_t pattern_items, operations;
     Names *doubtful; /* words of failed statements: using one as a name is no second mistake */
     BodyDefs spawned;
     int64_t cues_promised;
@@ -124,6 +136,7 @@ int64_t reader_limit(const Reader *reader, Tally tally);
 Item *reader_peek_word(const Reader *reader);
 /* Takes that item. If there is none, reports that `wanted` is missing and returns NULL. */
 const Item *reader_take_word(Reader *reader, const char *wanted);
+bool reader_take_choice(Reader *reader, const char *wanted, const Word *words, int *out);
 /* Reads into `target` the items that have one of the `allowed` keys, and returns which they were.
  * A switch may stand alone for on. */
 KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, void *target);
@@ -149,8 +162,14 @@ void reader_complete_names(Reader *reader);
 void reader_doubt_words(Reader *reader);
 /* If `text` is such a word, fails the statement without a message and returns true. */
 bool reader_doubts(Reader *reader, const char *text);
+/* The first of these two reports nothing. */
+bool scene_find_body(const Scene *scene, const char *text, BodyRef *out);
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out);
 FieldReader field_body;
+/* Offers the variables, and lists the quantities that need no body. */
+void advise_of_lane_values(Advice *advice, const Names *variables);
+/* Of a body, unless there are `variables`. Returns false. */
+bool report_unknown_quantity(const ValueContext *context, const char *text, const Names *variables);
 
 /* probe.c */
 bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
@@ -160,6 +179,12 @@ StatementReader read_world, read_loop, read_lane, read_frames, read_steps;
 void reader_complete_lanes(Reader *reader);
 void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
+/* Takes the key `lane`; EVERY_LANE without it. */
+int reader_take_lane(Reader *reader);
+
+/* rules.c and tape.c */
+StatementReader read_var, read_each, read_tape;
+void reader_complete_tapes(Reader *reader);
 
 /* heading.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;

@@ -152,8 +152,14 @@ bool field_lane(const Field *field, void *out) {
     return good;
 }
 
-static const Key LANE_KEY = {KEY("lane", field_lane, StepList, lane)};
+static const Key LANE_KEY = {.info.name = "lane", .read = field_lane};
 const KeyTable LANE_KEYS = {&LANE_KEY, 1};
+
+int reader_take_lane(Reader *reader) {
+    int lane = EVERY_LANE;
+    reader_take_keys(reader, &LANE_KEYS, ALL_KEYS, &lane);
+    return lane;
+}
 
 /* Reads the rest of a frames or steps line. Returns false if it is bad or its lane is gone. */
 static bool read_list(Reader *reader, PatternKind kind, StepList *list, PatternItems *items) {
@@ -163,7 +169,7 @@ static bool read_list(Reader *reader, PatternKind kind, StepList *list, PatternI
     }
     const ValueContext context = reader_item_context(reader, text);
     value_pattern(&context, text->value, kind, items);
-    reader_take_keys(reader, &LANE_KEYS, ALL_KEYS, list);
+    list->lane = reader_take_lane(reader);
     const bool copied = kind == PATTERN_OF_FRAMES && list->lane == EVERY_LANE;
     const size_t added = items->count * (size_t)(copied ? reader->scene->lane_count : 1);
     if (!reader_finish(reader) ||
@@ -179,7 +185,7 @@ void read_frames(Reader *reader) {
     PatternItems items = {0};
     const bool wanted = read_list(reader, PATTERN_OF_FRAMES, &list, &items);
     for (int lane = 0; wanted && lane < reader->scene->lane_count; lane++) {
-        for (size_t i = 0; i < items.count && (list.lane == lane || list.lane == EVERY_LANE); i++) {
+        for (size_t i = 0; i < items.count && is_for_lane(list.lane, lane); i++) {
             ARRAY_PUSH(reader->lane_frames[lane], items.items[i]);
         }
     }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "scene/name_table.h"
+#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 enum { DEGREE_SIGN = 0xb0, MICRO_SIGN = 0xb5, TIMES_SIGN = 0xd7, AT_MOST = 0x2264, AT_LEAST };
@@ -15,7 +17,8 @@ typedef struct {
 
 typedef struct {
     Cursor at;
-    bool at_keyword;
+    bool at_keyword, has_code;
+    bool is_unbalanced; /* looking for the end of each later bracket would take too long */
     char *out;
     Place place;
     Diagnostics *diagnostics;
@@ -80,7 +83,8 @@ static Cursor read_letters(Cursor at, FirstWord *word) {
 bool statement_first_word(const char *line, FirstWord *word) {
     const Cursor start = past_spaces(start_of(line));
     const Cursor after = read_letters(start, word);
-    if (after.plain != ' ' && after.plain != '=' && after.plain != '"' && !is_end(after.plain)) {
+    if (after.plain != ' ' && after.plain != '=' && after.plain != '"' && !is_end(after.plain) &&
+        !(after.plain == ':' && spelling_is(word->text, "each"))) {
         word->text[0] = '\0';
     }
     return !is_end(start.plain) && !is_code_fence(line);
@@ -102,10 +106,10 @@ static void emit(Splitter *splitter, uint32_t code) {
 }
 
 static bool starts_key(Cursor at) {
-    if (!is_letter(at.plain)) {
+    if (!may_start_name(at.plain)) {
         return false;
     }
-    while (is_letter(at.plain) || at.plain == '-' || at.plain == '_') {
+    while (may_continue_name(at.plain) && at.plain != '.') {
         advance(&at);
     }
     return past_spaces(at).plain == '=';
@@ -145,6 +149,12 @@ static bool starts_number(uint32_t code) {
     return is_digit(code) || code == '-' || code == '+' || code == '.' || is_opening(code);
 }
 
+static bool is_summary(const char *start, const char *end) {
+    FirstWord word = {""};
+    memcpy(word.text, start, end - start < (ptrdiff_t)sizeof word.text ? (size_t)(end - start) : 0);
+    return word_find(SUMMARY_WORDS, word.text) != NULL;
+}
+
 /* Whether the text from `start` to `end` goes on at `next`, across spaces. */
 static bool runs_on(const char *start, const char *end, Cursor next, bool is_value) {
     if (is_end(next.plain) || is_relation(next.plain) || is_quote(next.plain) || starts_key(next)) {
@@ -155,7 +165,7 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
         return true;
     }
     if (!starts_number(first_byte(start)) && !memchr(start, ':', end - start > 5 ? 5 : 0)) {
-        return !is_value && next.plain == '(';
+        return !is_value && next.plain == '(' && is_summary(start, end);
     }
     const bool wants_number =
         ascii_lower(last) == 'x' || last == '/' || (unsigned char)last >= 0x80;
@@ -179,11 +189,38 @@ static void copy_ordinary(Splitter *splitter) {
     splitter->out = out;
 }
 
+static bool is_at_code(const Splitter *splitter) {
+    return splitter->has_code && splitter->at.plain == ':';
+}
+
+/* An expression may hold spaces and relations. Returns false if its bracket is never closed. */
+static bool copy_expression(Splitter *splitter) {
+    const Splitter before = *splitter;
+    int depth = 0;
+    do {
+        depth += (splitter->at.plain == '(') - (splitter->at.plain == ')');
+        if (splitter->at.plain != INVISIBLE) {
+            emit(splitter, splitter->at.plain);
+        }
+        advance(&splitter->at);
+    } while (depth > 0 && !is_end(splitter->at.plain));
+    if (depth > 0) {
+        *splitter = before;
+        splitter->is_unbalanced = true;
+    }
+    return depth == 0;
+}
+
 static const char *read_bare(Splitter *splitter, bool is_value) {
     char *const start = splitter->out;
     Cursor *const at = &splitter->at;
     int depth = 0;
-    while (!is_end(at->plain) && !is_relation(at->plain) && at->plain != '"') {
+    while (!is_end(at->plain) && !is_relation(at->plain) && at->plain != '"' &&
+           !is_at_code(splitter)) {
+        if (at->plain == '(' && !is_value && !splitter->is_unbalanced &&
+            copy_expression(splitter)) {
+            continue;
+        }
         if (at->plain == ' ') {
             const Cursor next = past_spaces(*at);
             const bool bracketed = depth > 0 && !is_end(next.plain) && !starts_key(next);
@@ -223,7 +260,8 @@ static bool read_to_closing_quote(Splitter *splitter, bool straight) {
                 return true;
             }
             advance(at);
-        } else if (!straight && here.plain == quote && (at->plain == ' ' || is_end(at->plain))) {
+        } else if (!straight && here.plain == quote &&
+                   (at->plain == ' ' || is_end(at->plain) || is_at_code(splitter))) {
             return true;
         }
         emit(splitter, here.typed);
@@ -302,15 +340,38 @@ static bool read_item(Splitter *splitter, Item *item) {
     return item->quoted || !is_relation(splitter->at.plain) || read_value(splitter, item);
 }
 
-bool statement_split(Statement *statement, Place place, Diagnostics *diagnostics) {
+static bool has_colon(Cursor at) {
+    while (at.plain != ':' && at.plain != 0) {
+        advance(&at);
+    }
+    return at.plain == ':';
+}
+
+static void keep_code(Statement *statement, Cursor colon) {
+    statement->code = colon.rest;
+    advance(&colon);
+    statement->code_column = past_spaces(colon).column;
+}
+
+bool statement_split(Statement *statement, Place place, bool has_code, Diagnostics *diagnostics) {
     /* A bad byte becomes a character of three, and each item adds a terminator. */
     ARRAY_RESERVE(statement->strings, 4 * strlen(place.line_text) + 1);
     statement->items.count = 0;
-    Splitter splitter = {start_of(place.line_text), true, statement->strings.items, place,
-                         diagnostics};
+    statement->code = NULL;
+    Splitter splitter = {
+        start_of(place.line_text),       .at_keyword = true, .has_code = has_code,
+        .out = statement->strings.items, .place = place,     .diagnostics = diagnostics};
+    if (has_code && !has_colon(splitter.at)) {
+        return fail(&splitter, past_spaces(splitter.at).column, "each",
+                    "needs tick or frame and a colon, as in: each tick: ball.vx *= 0.99");
+    }
     for (;;) {
         splitter.at = past_spaces(splitter.at);
         if (is_end(splitter.at.plain)) {
+            return true;
+        }
+        if (is_at_code(&splitter)) {
+            keep_code(statement, splitter.at);
             return true;
         }
         Item item;

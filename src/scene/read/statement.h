@@ -20,10 +20,13 @@ typedef struct {
 typedef struct {
     ARRAY_OF(Item) items;
     ARRAY_OF(char) strings;
+    const char *code; /* the rest of the line, as it was typed; NULL without a colon */
+    uint32_t code_column;
 } Statement;
 
-/* Splits `place.line_text`. After a mistake, which it reports, it holds the items before it. */
-bool statement_split(Statement *statement, Place place, Diagnostics *diagnostics);
+/* Splits `place.line_text`; with `has_code`, only up to a colon. After a mistake, which it reports,
+ * it holds the items before it. */
+bool statement_split(Statement *statement, Place place, bool has_code, Diagnostics *diagnostics);
 void statement_free(Statement *statement);
 
 typedef struct {

@@ -39,12 +39,19 @@ const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE},
                                  {0}};
 
 /* A link goes by its own keyword. */
-const Word COMMAND_WORDS[] = {
-    {"teleport", COMMAND_TELEPORT}, {"push", COMMAND_PUSH},   {"spawn", COMMAND_SPAWN},
-    {"remove", COMMAND_REMOVE},     {"pin", COMMAND_PIN},     {"unpin", COMMAND_UNPIN},
-    {"grab", COMMAND_GRAB},         {"drag", COMMAND_DRAG},   {"release", COMMAND_RELEASE},
-    {"blast", COMMAND_BLAST},       {"set", COMMAND_SET},     {"camera", COMMAND_CAMERA},
-    {"select", COMMAND_SELECT},     {"press", COMMAND_PRESS}, {0}};
+const Word COMMAND_WORDS[] = {{"teleport", COMMAND_TELEPORT}, {"push", COMMAND_PUSH},
+                              {"spawn", COMMAND_SPAWN},       {"remove", COMMAND_REMOVE},
+                              {"pin", COMMAND_PIN},           {"unpin", COMMAND_UNPIN},
+                              {"grab", COMMAND_GRAB},         {"drag", COMMAND_DRAG},
+                              {"release", COMMAND_RELEASE},   {"blast", COMMAND_BLAST},
+                              {"set", COMMAND_SET},           {"camera", COMMAND_CAMERA},
+                              {"select", COMMAND_SELECT},     {"press", COMMAND_PRESS},
+                              {"button", COMMAND_BUTTON},     {0}};
+
+const Word ARROW_WORDS[] = {
+    {"left", ACTION_LEFT}, {"right", ACTION_RIGHT}, {"up", ACTION_UP}, {"down", ACTION_DOWN}, {0}};
+
+const Word CALLBACK_WORDS[] = {{"tick", EACH_TICK}, {"frame", EACH_FRAME}, {0}};
 
 const Word SUMMARY_WORDS[] = {
     {"min", SUMMARY_MIN}, {"max", SUMMARY_MAX}, {"range", SUMMARY_RANGE}, {0}};

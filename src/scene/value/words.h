@@ -5,7 +5,7 @@
 #include "ticklab/scene/value.h"
 
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
-    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[];
+    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[], ARROW_WORDS[], CALLBACK_WORDS[];
 
 /* What a statement means where it says nothing. */
 #define DEFAULT_WITHIN 1e-9

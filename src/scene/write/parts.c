@@ -149,6 +149,7 @@ static void add_body_keys(Text *out, const BodyDef *body) {
     write_number_key(out, "angle", body->pose.angle, 0);
     write_vector_key(out, "vel", body->vel);
     write_number_key(out, "spin", body->spin, 0);
+    write_vector_key(out, "force", body->force);
     if (body->type != usual.type) {
         text_format(out, " type=%s", word_for(TYPE_WORDS, (int)body->type));
     }
@@ -174,7 +175,7 @@ void write_emitter(Text *out, const Names *names, const EmitterDef *emitter) {
     const BodyDef *const body = &emitter->body;
     text_format(out, "emitter %s shape=%s", names_text(names, (BodyName){body->name.stem, 0}).text,
                 shape_keyword(body->shape.kind));
-    write_number_key(out, "rate", emitter->rate, NO_DEFAULT);
+    text_format(out, " rate=%s", emitter->rate > 0 ? number_exact(emitter->rate).text : "off");
     write_number_key(out, "count", (double)emitter->count, EMITTER_ENDLESS);
     add_seconds_key(out, "delay", emitter->delay);
     write_number_key(out, "first", max_of(body->name.number, 1), 1);
@@ -210,6 +211,9 @@ static void add_hinge_keys(Text *out, const LinkDef *link) {
 
 void write_link(Text *out, const Names *names, const LinkDef *link) {
     text_add(out, word_for(LINK_WORDS, (int)link->kind));
+    if (link->motor_name.text) {
+        text_format(out, " %s", link->motor_name.text);
+    }
     if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
         add_end(out, "a", names, link, link->b);
     } else {
@@ -253,6 +257,7 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
         write_camera(out, names, &command->camera);
         break;
     case COMMAND_PRESS:
+    case COMMAND_BUTTON:
         text_format(out, " %s", action_info(command->action)->name);
         break;
     default:
@@ -268,7 +273,8 @@ void scene_write_probe(Text *out, const Names *names, Probe probe) {
     if (info->of_body) {
         text_format(out, "%s.", names_text(names, probe.body.name).text);
     }
-    text_format(out, "%s%s", info->name, probe.summary != SUMMARY_NONE ? ")" : "");
+    text_format(out, "%s%s", probe.formula ? probe.formula->text : info->name,
+                probe.summary != SUMMARY_NONE ? ")" : "");
 }
 
 void scene_write_command(Text *out, const Names *names, const Command *command) {

@@ -2,45 +2,15 @@
 
 #include <stdlib.h>
 
+#include "logic.h"
 #include "parts.h"
-#include "scene/name_table.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
 
-/* A list goes on to a new line at this column, and a pattern of more items is not made a key. */
-enum { LIST_WIDTH = 88, MOST_ITEMS_IN_KEY = 100 };
+/* A pattern of more items is not made a key. */
+enum { MOST_ITEMS_IN_KEY = 100 };
 
 #define FRAMES SETTING_BIT(SETTING_FRAMES)
-
-typedef struct {
-    FILE *out;
-    const Scene *scene;
-    bool has_lanes; /* one lane without a label goes unmentioned */
-    bool *defined;  /* by stem */
-    Text line;
-    bool wants_gap; /* before the next line */
-} Writer;
-
-static bool *defined_stems(const Scene *scene) {
-    bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);
-    defined[0] = true;
-    for (size_t i = 0; i < scene->bodies.count; i++) {
-        defined[scene->bodies.items[i].name.stem] = true;
-    }
-    for (size_t i = 0; i < scene->emitters.count; i++) {
-        defined[scene->emitters.items[i].body.name.stem] = true;
-    }
-    for (size_t i = 0; i < scene->cues.count; i++) {
-        const Command *const command = &scene->cues.items[i].command;
-        defined[command->kind == COMMAND_SPAWN ? command->spawn.name.stem : 0] = true;
-    }
-    return defined;
-}
-
-/* A recording that stops early lacks the later spawns, and must not mention their bodies. */
-static bool is_defined(const Writer *writer, BodyRef body) {
-    return writer->defined[body.name.stem];
-}
 
 static BodyRef if_defined(const Writer *writer, BodyRef body) {
     return is_defined(writer, body) ? body : (BodyRef){0};
@@ -51,44 +21,6 @@ static bool can_act(const Writer *writer, const Command *command) {
         return is_defined(writer, command->link.a.body) && is_defined(writer, command->link.b.body);
     }
     return !command_names_body(command->kind) || is_defined(writer, command->body);
-}
-
-static void end_line(Writer *writer) {
-    fputs(writer->wants_gap ? "\n" : "", writer->out);
-    fputs(text_string(&writer->line), writer->out);
-    fputc('\n', writer->out);
-    text_clear(&writer->line);
-    writer->wants_gap = false;
-}
-
-/* A statement that has no key says nothing. */
-static void end_line_if_longer(Writer *writer, size_t bare_length) {
-    if (writer->line.length > bare_length) {
-        end_line(writer);
-    }
-    text_clear(&writer->line);
-}
-
-static size_t start_line(Writer *writer, const char *keyword) {
-    text_add(&writer->line, keyword);
-    return writer->line.length;
-}
-
-static void add_label(Writer *writer, int lane) {
-    const char *const label = writer->scene->lanes[lane].label;
-    if (*label) {
-        write_quoted(&writer->line, label);
-    } else {
-        text_format(&writer->line, "\"lane %d\"", lane + 1);
-    }
-}
-
-static void end_line_for_lane(Writer *writer, int lane) {
-    if (lane != EVERY_LANE && writer->has_lanes) {
-        text_add(&writer->line, " lane=");
-        add_label(writer, lane);
-    }
-    end_line(writer);
 }
 
 static void write_text_line(Writer *writer, const char *keyword, const char *text) {
@@ -166,7 +98,7 @@ static void write_view(Writer *writer) {
         write_choices(&writer->line, INSTRUMENT_WORDS, view->shown);
     }
     if ((view->shown >> INSTRUMENT_PLOT & 1) && view->plot.quantity != QUANTITY_ENERGY &&
-        is_defined(writer, view->plot.body)) {
+        can_measure(writer, view->plot)) {
         text_add(&writer->line, " plot=");
         scene_write_probe(&writer->line, scene->names, view->plot);
     }
@@ -208,7 +140,7 @@ static void write_display(Writer *writer) {
         end_line(writer);
     }
     for (int i = 0; i < scene->readout_count; i++) {
-        if (is_defined(writer, scene->readouts[i].probe.body)) {
+        if (can_measure(writer, scene->readouts[i].probe)) {
             write_readout(writer, &scene->readouts[i]);
         }
     }
@@ -299,12 +231,13 @@ static void write_steps(Writer *writer) {
 
 void scene_write(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
-        write_setup, write_display, write_bodies, write_links,
-        write_cues,  write_checks,  write_frames, write_steps,
+        write_setup, write_display, write_bodies, write_links, write_logic,
+        write_cues,  write_checks,  write_frames, write_steps, write_tapes,
     };
     Writer writer = {.out = out,
                      .scene = scene,
                      .defined = defined_stems(scene),
+                     .has_motor = defined_motors(scene),
                      .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
     for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {
@@ -312,5 +245,5 @@ void scene_write(FILE *out, const Scene *scene) {
         paragraphs[i](&writer);
     }
     text_free(&writer.line);
-    free(writer.defined);
+    FREE_ALL(writer.defined, writer.has_motor);
 }

@@ -1,0 +1,200 @@
+#include "interpreter.h"
+
+#include "subjects.h"
+#include "tape.h"
+#include "ticklab/base/exponential.h"
+#include "ticklab/base/trig.h"
+
+typedef struct {
+    const Lane *lane;
+    const Call *call; /* NULL for an expression, which neither writes nor goes on the tape */
+    double *variables;
+    Found found[MAX_SUBJECTS];
+    double stack[CODE_STACK_SIZE];
+} Interpreter;
+
+/* Returns false if one of the code's subjects is not there. The arrays are too long to clear. */
+static bool prepare(Interpreter *interpreter, const Lane *lane, const Call *call,
+                    const Code *code) {
+    interpreter->lane = lane;
+    interpreter->call = call;
+    interpreter->variables = world_variables(lane->state.world);
+    for (int32_t i = 0; i < code->subject_count; i++) {
+        interpreter->found[i] = subject_find(lane->state.world, &code->subjects[i]);
+        if (interpreter->found[i].index == SUBJECT_ABSENT) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static double from_frames(const Call *call, double value) {
+    return tape_pass(call->lane, call->callback == EACH_FRAME ? TAPE_FRAME_VALUE : TAPE_TICK_VALUE,
+                     isfinite(value) ? value : 0);
+}
+
+static double measure(const Interpreter *interpreter, const Op *op) {
+    const double value =
+        op->kind == OP_GET
+            ? subject_get(interpreter->lane, interpreter->found[op->index], op->quantity)
+            : lane_value(interpreter->lane, op->quantity);
+    return interpreter->call && quantity_info(op->quantity)->per_frame
+               ? from_frames(interpreter->call, value)
+               : value;
+}
+
+/* A tick's presses are commands, which the journal has already. */
+static double was_pressed(const Call *call, int32_t arrow) {
+    const double pressed = call->buttons >> arrow & 1;
+    return call->callback == EACH_FRAME ? from_frames(call, pressed) : pressed;
+}
+
+static double fetch(const Interpreter *interpreter, const Op *op) {
+    switch (op->kind) {
+    case OP_NUMBER:
+        return op->number;
+    case OP_DT:
+        return interpreter->call->dt;
+    case OP_LOAD:
+        return interpreter->variables[op->index];
+    case OP_PRESSED:
+        return was_pressed(interpreter->call, op->index);
+    case OP_TOUCHING:
+        return subject_touches(interpreter->lane, interpreter->found[op->index].index,
+                               interpreter->found[op->other]);
+    default:
+        return measure(interpreter, op);
+    }
+}
+
+static double apply_to_one(OpKind kind, double x) {
+    switch (kind) {
+    case OP_NEGATE:
+        return -x;
+    case OP_NOT:
+        return x == 0;
+    case OP_ABS:
+        return fabs(x);
+    case OP_FLOOR:
+        return floor(x);
+    case OP_ROUND:
+        return round(x);
+    case OP_SQRT:
+        return sqrt(x);
+    case OP_EXP:
+        return exponential(x);
+    case OP_SIN:
+        return rotation_from_degrees(x).sin;
+    default:
+        return rotation_from_degrees(x).cos;
+    }
+}
+
+/* With the sign of b, as in Python, so that -90 % 360 is 270. */
+static double modulo(double a, double b) {
+    const double rest = fmod(a, b);
+    return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+static bool is_in_order(const Op *op, double a, double b) {
+    return op->orders & (a < b ? ORDER_LESS : a > b ? ORDER_GREATER : ORDER_EQUAL);
+}
+
+static double apply_to_two(const Op *op, double a, double b) {
+    switch (op->kind) {
+    case OP_ADD:
+        return a + b;
+    case OP_SUBTRACT:
+        return a - b;
+    case OP_MULTIPLY:
+        return a * b;
+    case OP_DIVIDE:
+        return a / b;
+    case OP_MODULO:
+        return modulo(a, b);
+    case OP_MIN:
+        return min_of(a, b);
+    case OP_MAX:
+        return max_of(a, b);
+    case OP_POW:
+        return power(a, b);
+    default:
+        return is_in_order(op, a, b);
+    }
+}
+
+/* Returns the new top of the stack. */
+static double *compute(const Interpreter *interpreter, const Op *op, double *top) {
+    if (op->kind < OP_NEGATE) {
+        *++top = fetch(interpreter, op);
+    } else if (op->kind < OP_ADD) {
+        *top = apply_to_one(op->kind, *top);
+    } else if (op->kind < OP_LERP) {
+        top--;
+        *top = apply_to_two(op, top[0], top[1]);
+    } else {
+        top -= 2;
+        *top = op->kind == OP_LERP ? top[0] + (top[1] - top[0]) * top[2]
+                                   : min_of(max_of(top[0], top[1]), top[2]);
+    }
+    return top;
+}
+
+/* Returns whether it jumps. */
+static bool decide(const Op *op, double **top) {
+    double *const last = *top;
+    if (op->kind == OP_CHAIN) {
+        const bool holds = is_in_order(op, last[-1], last[0]);
+        last[-1] = holds ? last[0] : 0;
+        --*top;
+        return !holds;
+    }
+    const bool is_settled = (*last != 0) == (op->kind == OP_OR);
+    *top -= !is_settled;
+    return is_settled;
+}
+
+static bool set(const Interpreter *interpreter, const Op *op, double value) {
+    const bool is_force = op->quantity == QUANTITY_FX || op->quantity == QUANTITY_FY;
+    if (!is_force && fabs(value) > BLOW_UP_SIZE) {
+        return false;
+    }
+    subject_set(interpreter->lane->state.world, interpreter->found[op->index], op->quantity, value,
+                interpreter->call->callback == EACH_FRAME);
+    return true;
+}
+
+/* An expression leaves its value in stack[1]. */
+static bool run(Interpreter *interpreter, const Code *code) {
+    double *top = interpreter->stack;
+    bool is_sound = true;
+    for (int32_t next = 0; next < code->op_count && is_sound;) {
+        const Op *const op = &code->ops[next++];
+        if (op->kind < OP_AND) {
+            top = compute(interpreter, op, top);
+            is_sound = isfinite(*top);
+        } else if (op->kind < OP_IF) {
+            next = decide(op, &top) ? op->index : next;
+        } else if (op->kind == OP_IF) {
+            next = *top-- != 0 ? next : code->op_count;
+        } else if (op->kind == OP_STORE) {
+            interpreter->variables[op->index] = *top--;
+        } else if (op->kind == OP_SET) {
+            is_sound = set(interpreter, op, *top--);
+        } else {
+            world_emit(interpreter->lane->state.world, interpreter->found[op->index].index);
+        }
+    }
+    return is_sound;
+}
+
+bool interpret(const Call *call, const Code *code) {
+    Interpreter interpreter;
+    return !prepare(&interpreter, call->lane, call, code) || run(&interpreter, code);
+}
+
+double lane_evaluate(const Lane *lane, const Code *formula) {
+    Interpreter interpreter;
+    const bool has_value = prepare(&interpreter, lane, NULL, formula) && run(&interpreter, formula);
+    return has_value ? interpreter.stack[1] : (double)NAN;
+}

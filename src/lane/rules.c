@@ -1,0 +1,65 @@
+#include "rules.h"
+
+#include "interpreter.h"
+#include "tape.h"
+
+static bool is_sound(const Lane *lane) {
+    return world_status(lane->state.world).condition == WORLD_SOUND;
+}
+
+static void run_rules(const Call *call) {
+    Lane *const lane = call->lane;
+    const Logic *const logic = &lane->scene->logic;
+    for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
+         rule++) {
+        if (rule->callback == call->callback && is_for_lane(rule->lane, lane->index) &&
+            !interpret(call, &rule->code)) {
+            world_blame_rule(lane->state.world, rule->line);
+            break;
+        }
+    }
+    lane->phase = is_sound(lane) ? lane->phase : LANE_HALTED;
+}
+
+void rules_run_tick(Lane *lane, double dt, unsigned buttons) {
+    if (lane->has_rules[EACH_TICK] && is_sound(lane)) {
+        run_rules(&(Call){lane, EACH_TICK, dt, buttons});
+    }
+}
+
+/* Returns false if the tape has none. */
+static bool run_next_frame(Lane *lane, unsigned buttons) {
+    const bool is_first = lane->state.tape_used == 0;
+    Call call = {lane, EACH_FRAME, 0, buttons};
+    if (!lane->has_rules[EACH_FRAME] || !is_sound(lane) || !tape_next_frame(lane, &call.dt)) {
+        return false;
+    }
+    if (is_first && lane->options.recordable) {
+        lane->state.tick_hash = world_hash(lane->state.world);
+    }
+    run_rules(&call);
+    return true;
+}
+
+void rules_catch_up(Lane *lane) {
+    while (run_next_frame(lane, 0)) {
+    }
+}
+
+void rules_run_frame(Lane *lane) {
+    if (!lane->has_rules[EACH_FRAME] || lane->phase != LANE_RUNNING) {
+        return;
+    }
+    const bool is_last = lane->tick_order != TICKS_GO_ON;
+    if (tape_is_open(lane) || is_last) {
+        rules_catch_up(lane);
+    }
+    if (!lane->loop.frame.is_played || !is_sound(lane)) {
+        return;
+    }
+    if (tape_is_open(lane)) {
+        tape_add_frame(lane, span_seconds(lane->loop.frame.game_delta));
+    }
+    run_next_frame(lane, lane->frame_buttons);
+    lane->frame_buttons = tape_is_open(lane) ? 0 : lane->frame_buttons;
+}

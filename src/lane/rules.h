@@ -1,0 +1,14 @@
+/* When a lane's rules run. One that blows up halts the lane. */
+#ifndef LANE_RULES_H
+#define LANE_RULES_H
+
+#include "ticklab/lane/lane.h"
+
+/* After the tick's commands and before its step. */
+void rules_run_tick(Lane *lane, double dt, unsigned buttons);
+/* For the frame that is ending. A replay has its frames from the tape, and takes the next. */
+void rules_run_frame(Lane *lane);
+/* Runs the frames that are left on the tape before the next tick. */
+void rules_catch_up(Lane *lane);
+
+#endif

@@ -1,0 +1,17 @@
+/* The tape of what rules take from the frames; see TapeItem. The lane stands at one place on it. */
+#ifndef LANE_TAPE_H
+#define LANE_TAPE_H
+
+#include "ticklab/lane/lane.h"
+
+/* Whether frames are to go on it now: it is the newest tick, and no recording has them. */
+bool tape_is_open(const Lane *lane);
+void tape_add_frame(Lane *lane, double dt);
+/* Moves past the next frame that came after the present tick. Returns false if there is none. */
+bool tape_next_frame(Lane *lane, double *dt);
+/* Gives what the tape has here, or else puts the `present` value on it and gives that. */
+double tape_pass(Lane *lane, TapeKind kind, double present);
+/* Forgets all from here on. */
+void tape_cut(Lane *lane);
+
+#endif

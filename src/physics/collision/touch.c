@@ -1,0 +1,85 @@
+#include "touch.h"
+
+#include "narrow.h"
+
+void world_note_blows(World *world) {
+    world->notes_blows = true;
+}
+
+static uint64_t key_of(BodyName name) {
+    return (uint64_t)name.stem << 32 | name.number;
+}
+
+static int compare_blows(const void *left, const void *right) {
+    const Blow *const x = left;
+    const Blow *const y = right;
+    return body_name_equal(x->a, y->a) ? ORDER_OF(key_of(x->b), key_of(y->b))
+                                       : ORDER_OF(key_of(x->a), key_of(y->a));
+}
+
+void touch_sort_blows(World *world) {
+    ARRAY_SORT(world->blows, compare_blows);
+}
+
+/* A pair has its earlier slot first, and bodies keep their order. */
+static bool have_struck(const World *world, Slot a, Slot b) {
+    const Blow blow = {world->bodies.items[a < b ? a : b].name,
+                       world->bodies.items[a < b ? b : a].name};
+    return world->blows.count > 0 &&
+           bsearch(&blow, world->blows.items, world->blows.count, sizeof blow, compare_blows);
+}
+
+static Hull hull_at(const World *world, Slot slot, Vec2 shift) {
+    const Pose pose = world->bodies.items[slot].pose;
+    return hull_of(world, slot, vec_add(pose.pos, shift), rotation_from_degrees(pose.angle));
+}
+
+/* Only a dynamic body has a size. */
+static double slop_between(const World *world, Slot a, Slot b) {
+    const double reach = max_of(world->bodies.items[a].reach, world->bodies.items[b].reach);
+    const double size = min_of(world->colliders.items[a].size, world->colliders.items[b].size);
+    return SLOP * min_of(size, reach);
+}
+
+static bool touches_a_wall(const World *world, Slot slot) {
+    for (int side = 0; side < wall_count(&world->def); side++) {
+        Manifold manifold;
+        manifold_with_wall(&manifold, wall_at(&world->def, side),
+                           hull_at(world, slot, (Vec2){0, 0}));
+        if (manifold.distance <= slop_between(world, GROUND, slot)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool touches_image(const World *world, Slot a, Slot b, Vec2 shift) {
+    const Body *const bodies = world->bodies.items;
+    const double slop = slop_between(world, a, b);
+    const double apart = vec_distance(bodies[a].pose.pos, vec_add(bodies[b].pose.pos, shift));
+    if (apart > (bodies[a].reach + bodies[b].reach) * (1 + 2 * LINE_SKIN) + slop) {
+        return false;
+    }
+    const Hull of_a = hull_at(world, a, (Vec2){0, 0});
+    const Hull of_b = hull_at(world, b, shift);
+    if (of_a.count + of_b.count == 0) {
+        return apart - of_a.radius - of_b.radius <= slop;
+    }
+    Manifold manifold;
+    manifold_of_hulls(&manifold, of_a, of_b, slop);
+    return manifold.distance <= slop;
+}
+
+bool world_touching(const World *world, BodyIndex a, BodyIndex b) {
+    if (a == b) {
+        return false;
+    }
+    bool touching = have_struck(world, a + 1, b + 1);
+    if (b == NO_BODY) {
+        return touching || touches_a_wall(world, a + 1);
+    }
+    for (int image = 0; image < image_count(&world->def) && !touching; image++) {
+        touching = touches_image(world, a + 1, b + 1, image_shift(&world->def, image));
+    }
+    return touching;
+}

@@ -1,0 +1,133 @@
+#include "scanner.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "ticklab/text/spelling.h"
+
+enum { LONGEST_QUOTED = 40, TIMES_SIGN = 0xd7 };
+
+ValueContext scan_context(const Scanner *scanner, const char *at) {
+    ValueContext context = scanner->context;
+    for (const char *rest = scanner->text; rest < at; utf8_next(&rest)) {
+        context.place.column++;
+    }
+    return context;
+}
+
+bool scan_error(const Scanner *scanner, const char *at, const char *format, ...) {
+    const ValueContext context = scan_context(scanner, at);
+    va_list arguments;
+    va_start(arguments, format);
+    value_verror(&context, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* What other languages have, and rules write otherwise. Returns NULL for anything else. */
+static const char *advice_on_sign(const char *at) {
+    static const char *const advice[][2] = {
+        {"//", "a comment starts with #"},
+        {"^", "write pow(a, b)"},
+        {"**", "write pow(a, b)"},
+        {"++", "write += 1"},
+        {"--", "write -= 1"},
+        {"!", "write not"},
+        {"{", "an if covers the rest of its line, after a colon"},
+        {"?", "write an if, or multiply by a comparison"},
+    };
+    for (size_t i = 0; i < COUNT_OF(advice); i++) {
+        if (strncmp(at, advice[i][0], strlen(advice[i][0])) == 0) {
+            return advice[i][1];
+        }
+    }
+    return NULL;
+}
+
+bool scan_expected(const Scanner *scanner, const char *wanted) {
+    const char *const at = scanner->at;
+    if (scan_is_at_end(scanner)) {
+        return scan_error(scanner, at, "expected %s, found the end of the line", wanted);
+    }
+    const char *end = at;
+    do {
+        utf8_next(&end);
+    } while (end - at < LONGEST_QUOTED && is_letter(first_byte(at)) && is_letter(first_byte(end)));
+    const char *const advice = advice_on_sign(at);
+    return scan_error(scanner, at, "expected %s, found '%.*s'%s%s", wanted, (int)(end - at), at,
+                      advice ? "; " : "", advice ? advice : "");
+}
+
+void scan_move_to(Scanner *scanner, const char *at) {
+    scanner->at = skip_spaces(at);
+}
+
+bool scan_is_at_end(const Scanner *scanner) {
+    return *scanner->at == '\0' || *scanner->at == '#';
+}
+
+bool scan_take(Scanner *scanner, const char *sign) {
+    const size_t length = strlen(sign);
+    /* Taking half of // or ** would put the message in the wrong place. */
+    const bool is_doubled =
+        length == 1 && strchr("/*", *sign) && *scanner->at == *sign && scanner->at[1] == *sign;
+    if (strncmp(scanner->at, sign, length) != 0 || is_doubled) {
+        return false;
+    }
+    scan_move_to(scanner, scanner->at + length);
+    return true;
+}
+
+bool scan_require(Scanner *scanner, const char *sign, const char *wanted) {
+    return scan_take(scanner, sign) || scan_expected(scanner, wanted);
+}
+
+bool scan_is_at_number(const Scanner *scanner) {
+    return is_digit(first_byte(scanner->at + (*scanner->at == '.')));
+}
+
+/* The f of 0.99f comes with lines that are copied from a game. */
+bool scan_number(Scanner *scanner, double *out) {
+    const char *const start = scanner->at;
+    char *end = NULL;
+    *out = strtod(start, &end);
+    end += ascii_lower(*end) == 'f';
+    if (*end == '.' || scan_name_end(end) != end) {
+        return scan_error(scanner, end,
+                          "a number ends before this; it has no unit, and times are in seconds");
+    }
+    scan_move_to(scanner, end);
+    return isfinite(*out) || scan_error(scanner, start, "the number is too large to be finite");
+}
+
+const char *scan_name_end(const char *at) {
+    const char *end = at;
+    for (const char *next = at; end - at <= 2 * NAME_MAX_BYTES; end = next) {
+        const uint32_t code = utf8_next(&next);
+        if (code == TIMES_SIGN || !(end == at ? may_start_name(code) : may_continue_name(code))) {
+            break;
+        }
+    }
+    return end;
+}
+
+int32_t scan_emit(Scanner *scanner, Op op) {
+    ARRAY_PUSH(scanner->ops, op);
+    return (int32_t)scanner->ops.count - 1;
+}
+
+static bool is_same_subject(Subject a, Subject b) {
+    return a.kind == b.kind && a.number == b.number && body_name_equal(a.body.name, b.body.name);
+}
+
+bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index) {
+    for (*index = 0; *index < (int32_t)scanner->subjects.count; ++*index) {
+        if (is_same_subject(scanner->subjects.items[*index], subject)) {
+            return true;
+        }
+    }
+    ARRAY_PUSH(scanner->subjects, subject);
+    return *index < MAX_SUBJECTS ||
+           scan_error(scanner, scanner->at, "past the limit of %d bodies in one line",
+                      MAX_SUBJECTS);
+}

@@ -1,0 +1,321 @@
+#include "terms.h"
+
+#include <string.h>
+
+#include "scene/value/words.h"
+#include "ticklab/base/trig.h"
+#include "ticklab/text/spelling.h"
+
+static const struct {
+    const char *name;
+    TermKind kind;
+    Op op;
+    int arguments;
+} BUILT_IN[] = {
+    {"and", TERM_KEYWORD, {.kind = OP_AND}, 0},
+    {"or", TERM_KEYWORD, {.kind = OP_OR}, 0},
+    {"not", TERM_KEYWORD, {.kind = OP_NOT}, 0},
+    {"if", TERM_KEYWORD, {.kind = OP_IF}, 0},
+    {"emit", TERM_KEYWORD, {.kind = OP_EMIT}, 0},
+    {"dt", TERM_VALUE, {.kind = OP_DT}, 0},
+    {"pi", TERM_VALUE, {OP_NUMBER, .number = PI}, 0},
+    {"true", TERM_VALUE, {OP_NUMBER, .number = 1}, 0},
+    {"false", TERM_VALUE, {OP_NUMBER, .number = 0}, 0},
+    {"min", TERM_FUNCTION, {.kind = OP_MIN}, TWO_OR_MORE},
+    {"max", TERM_FUNCTION, {.kind = OP_MAX}, TWO_OR_MORE},
+    {"abs", TERM_FUNCTION, {.kind = OP_ABS}, 1},
+    {"floor", TERM_FUNCTION, {.kind = OP_FLOOR}, 1},
+    {"round", TERM_FUNCTION, {.kind = OP_ROUND}, 1},
+    {"sqrt", TERM_FUNCTION, {.kind = OP_SQRT}, 1},
+    {"exp", TERM_FUNCTION, {.kind = OP_EXP}, 1},
+    {"pow", TERM_FUNCTION, {.kind = OP_POW}, 2},
+    {"sin", TERM_FUNCTION, {.kind = OP_SIN}, 1},
+    {"cos", TERM_FUNCTION, {.kind = OP_COS}, 1},
+    {"lerp", TERM_FUNCTION, {.kind = OP_LERP}, 3},
+    {"clamp", TERM_FUNCTION, {.kind = OP_CLAMP}, 3},
+    {"pressed", TERM_FUNCTION, {.kind = OP_PRESSED}, 0},
+    {"touching", TERM_FUNCTION, {.kind = OP_TOUCHING}, 0},
+};
+
+/* A name with its quantity, by value. */
+typedef struct {
+    char text[2 * NAME_MAX_BYTES + UTF8_MAX + 1];
+} Spelt;
+
+static Spelt spelt(const char *start, const char *end) {
+    Spelt word;
+    memcpy(word.text, start, (size_t)(end - start));
+    word.text[end - start] = '\0';
+    return word;
+}
+
+static Term built_in_term(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
+        if (spelling_is(name, BUILT_IN[i].name)) {
+            return (Term){BUILT_IN[i].kind, BUILT_IN[i].op, .arguments = BUILT_IN[i].arguments};
+        }
+    }
+    return (Term){.kind = TERM_UNKNOWN};
+}
+
+bool term_is_reserved(const char *name) {
+    const Term term = built_in_term(name);
+    return term.kind == TERM_KEYWORD || term.op.kind == OP_DT;
+}
+
+/* A variable hides all but a call, so that a name which a later release adds breaks no scene. */
+static Term plain_term(const Logic *logic, const char *name, bool is_called) {
+    const Term built_in = built_in_term(name);
+    const uint32_t variable = names_find(logic->variable_names, name);
+    if (variable != 0 && !(is_called && built_in.kind == TERM_FUNCTION)) {
+        return (Term){TERM_VALUE, .op = {OP_LOAD, .index = (int32_t)variable - 1}};
+    }
+    const Quantity quantity = quantity_spelt(name);
+    return quantity == QUANTITY_COUNT || quantity_info(quantity)->of_body
+               ? built_in
+               : (Term){TERM_VALUE, .op = {OP_MEASURE, .quantity = quantity}};
+}
+
+static const NameEntry *entry_named(const Scene *scene, const char *name) {
+    const uint32_t stem = names_find(scene->names, name);
+    return stem != 0 ? names_entry(scene->names, stem) : NULL;
+}
+
+static bool find_emitter(const Scene *scene, const char *name, Subject *out) {
+    const NameEntry *const entry = entry_named(scene, name);
+    *out = (Subject){SUBJECT_EMITTER, .number = entry ? (uint32_t)entry->index : 0};
+    return entry && entry->kind == NAME_EMITTER;
+}
+
+static bool find_body(const Scene *scene, const char *name, Subject *out) {
+    *out = (Subject){.kind = SUBJECT_BODY};
+    return scene_find_body(scene, name, &out->body);
+}
+
+static Term term_of_subject(const Scene *scene, const char *name, const char *field) {
+    Term term = {TERM_VALUE, .op = {OP_GET, .quantity = quantity_spelt(field)}};
+    bool is_known = false;
+    if (spelling_is(field, "motor")) {
+        term.subject =
+            (Subject){SUBJECT_MOTOR, .number = names_find(scene->logic.motor_names, name)};
+        is_known = term.subject.number != 0;
+    } else if (quantity_info(term.op.quantity)->of_body) {
+        is_known = find_body(scene, name, &term.subject) ||
+                   (term.op.quantity <= QUANTITY_SPIN && find_emitter(scene, name, &term.subject));
+    }
+    return is_known ? term : (Term){.kind = TERM_UNKNOWN};
+}
+
+static Term term_between(const Scene *scene, const char *start, const char *end) {
+    Spelt word = spelt(start, end);
+    char *const dot = strrchr(word.text, '.');
+    if (!dot) {
+        return plain_term(&scene->logic, word.text, *skip_spaces(end) == '(');
+    }
+    *dot = '\0';
+    return term_of_subject(scene, word.text, dot + 1);
+}
+
+/* The last - before `end`, or else `start`. */
+static const char *previous_dash(const char *start, const char *end) {
+    do {
+        end--;
+    } while (end > start && *end != '-');
+    return end;
+}
+
+Term term_peek(const Scanner *scanner) {
+    const char *const start = scanner->at;
+    for (const char *end = scan_name_end(start); end > start; end = previous_dash(start, end)) {
+        Term term = term_between(scanner->reader->scene, start, end);
+        if (term.kind != TERM_UNKNOWN) {
+            term.start = start;
+            term.end = end;
+            return term;
+        }
+    }
+    return (Term){.kind = TERM_UNKNOWN};
+}
+
+bool term_take_keyword(Scanner *scanner, OpKind keyword) {
+    const Term term = term_peek(scanner);
+    if (term.kind != TERM_KEYWORD || term.op.kind != keyword) {
+        return false;
+    }
+    scan_move_to(scanner, term.end);
+    return true;
+}
+
+static bool report_plain(Scanner *scanner, const char *name) {
+    const Names *const variables = scanner->reader->scene->logic.variable_names;
+    if (spelling_is(name, "else") || spelling_is(name, "while") || spelling_is(name, "for")) {
+        return scan_error(
+            scanner, scanner->at,
+            "there is no %s: a rule has no loops, and another case takes another line", name);
+    }
+    if (quantity_info(quantity_spelt(name))->of_body) {
+        return scan_error(scanner, scanner->at,
+                          "%s is a body's; write NAME.%s, or declare it with: var %s=0", name, name,
+                          name);
+    }
+    if (entry_named(scanner->reader->scene, name)) {
+        return scan_error(scanner, scanner->at, "%s needs a quantity, as in %s.x", name, name);
+    }
+    Advice advice = {.word = name};
+    advise_of_lane_values(&advice, variables);
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
+        advice_offer(&advice, BUILT_IN[i].name);
+    }
+    if (advice.best) {
+        return scan_error(scanner, scanner->at, "unknown name '%.60s'; did you mean '%s'?", name,
+                          advice.best);
+    }
+    return scan_error(scanner, scanner->at, "unknown name '%.60s'; declare it with: var %.60s=0",
+                      name, name);
+}
+
+static bool report_field(Scanner *scanner, const char *name, const char *field) {
+    const Scene *const scene = scanner->reader->scene;
+    const ValueContext of_name = scan_context(scanner, scanner->at);
+    const ValueContext of_field = scan_context(scanner, scanner->at + strlen(name) + 1);
+    Subject subject;
+    if (spelling_is(field, "motor")) {
+        return value_error(&of_name,
+                           "no motor is named '%.60s'; write it as: hinge %.60s motor=0 ...", name,
+                           name);
+    }
+    if (find_emitter(scene, name, &subject)) {
+        return value_error(&of_field, "an emitter has x, y, vx, vy, angle and spin, and no '%.60s'",
+                           field);
+    }
+    return reader_find_body(scanner->reader, &of_name, name, &subject.body) &&
+           report_unknown_quantity(&of_field, field, NULL);
+}
+
+/* Of gap-1, the name is likely to be gap. */
+static bool report_unknown(Scanner *scanner) {
+    Spelt word = spelt(scanner->at, scan_name_end(scanner->at));
+    char *dash = strchr(word.text, '-');
+    while (dash && is_letter(first_byte(dash + 1))) {
+        dash = strchr(dash + 1, '-');
+    }
+    word.text[dash ? (size_t)(dash - word.text) : strlen(word.text)] = '\0';
+    char *const dot = strrchr(word.text, '.');
+    if (!dot) {
+        return !reader_doubts(scanner->reader, word.text) && report_plain(scanner, word.text);
+    }
+    *dot = '\0';
+    return report_field(scanner, word.text, dot + 1);
+}
+
+static bool check_quantity(Scanner *scanner, const Term *term) {
+    const Quantity quantity = term->op.quantity;
+    scanner->per_frame |= quantity_info(quantity)->per_frame;
+    return (quantity != QUANTITY_HASH && quantity != QUANTITY_DRAWN_SPEED &&
+            quantity != QUANTITY_DRAWN_SPIN) ||
+           scan_error(scanner, term->start, "%s cannot be part of an expression",
+                      quantity_info(quantity)->name);
+}
+
+bool term_take(Scanner *scanner, const char *wanted, Term *out) {
+    *out = term_peek(scanner);
+    if (out->kind == TERM_KEYWORD || scan_name_end(scanner->at) == scanner->at) {
+        return scan_expected(scanner, wanted);
+    }
+    if (out->kind == TERM_UNKNOWN) {
+        return report_unknown(scanner);
+    }
+    const OpKind kind = out->op.kind;
+    if ((kind == OP_DT || kind == OP_PRESSED) && !scanner->in_rule) {
+        return scan_error(scanner, out->start, "only a rule knows this; keep it in a var");
+    }
+    if (kind == OP_GET && !scan_add_subject(scanner, out->subject, &out->op.index)) {
+        return false;
+    }
+    scan_move_to(scanner, out->end);
+    return (kind != OP_GET && kind != OP_MEASURE) || check_quantity(scanner, out);
+}
+
+/* A saved world lists its bodies one by one, so a crowd can only be known by their names. Bodies
+ * without one, such as box_1, are no crowd: the tools make more of those. */
+static void find_crowds(Scene *scene) {
+    Logic *const logic = &scene->logic;
+    ARRAY_PUSH(logic->crowds, 0);
+    for (uint32_t stem = 1; stem <= names_count(scene->names); stem++) {
+        const NameEntry *const entry = names_entry(scene->names, stem);
+        const NameText crowd = entry->kind == NAME_EMITTER ? name_numbered(entry->text, 0)
+                                                           : name_without_number(entry->text);
+        const bool has_crowd = crowd.text[0] && !word_find(SHAPE_WORDS, crowd.text);
+        const uint32_t number = has_crowd ? names_intern(logic->crowd_names, crowd.text) : 0;
+        ARRAY_PUSH(logic->crowds, number);
+    }
+}
+
+static bool find_crowd(Scene *scene, const char *name, Subject *out) {
+    if (scene->logic.crowds.count == 0) {
+        find_crowds(scene);
+    }
+    *out = (Subject){SUBJECT_CROWD, .number = names_find(scene->logic.crowd_names, name)};
+    return out->number != 0;
+}
+
+static bool take_word(Scanner *scanner, const char *wanted, Spelt *word, ValueContext *context) {
+    const char *const end = scan_name_end(scanner->at);
+    *word = spelt(scanner->at, end);
+    *context = scan_context(scanner, scanner->at);
+    if (end == scanner->at) {
+        return scan_expected(scanner, wanted);
+    }
+    scan_move_to(scanner, end);
+    return true;
+}
+
+bool term_take_touched(Scanner *scanner, int32_t *index) {
+    Scene *const scene = scanner->reader->scene;
+    Spelt word;
+    ValueContext context;
+    Subject subject;
+    if (!take_word(scanner, "the name of a body", &word, &context)) {
+        return false;
+    }
+    if (!find_body(scene, word.text, &subject) && !find_crowd(scene, word.text, &subject)) {
+        if (!spelling_is(word.text, "walls")) {
+            return reader_find_body(scanner->reader, &context, word.text, &subject.body);
+        }
+        subject = (Subject){.kind = SUBJECT_WALLS};
+    }
+    return scan_add_subject(scanner, subject, index);
+}
+
+bool term_take_emitter(Scanner *scanner, int32_t *index) {
+    const Scene *const scene = scanner->reader->scene;
+    Spelt word;
+    ValueContext context;
+    Subject subject;
+    if (!take_word(scanner, "the name of an emitter", &word, &context)) {
+        return false;
+    }
+    if (find_emitter(scene, word.text, &subject)) {
+        return scan_add_subject(scanner, subject, index);
+    }
+    Advice advice = {.word = word.text};
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        advice_offer(&advice,
+                     names_entry(scene->names, scene->emitters.items[i].body.name.stem)->text);
+    }
+    return !reader_doubts(scanner->reader, word.text) &&
+           value_error(&context, "no emitter is named '%.60s'; %s", word.text,
+                       advice_text(&advice, "write one as: emitter gun rate=off"));
+}
+
+bool term_take_arrow(Scanner *scanner, int32_t *index) {
+    Spelt word;
+    ValueContext context;
+    int arrow = 0;
+    if (!take_word(scanner, "left, right, up or down", &word, &context) ||
+        !value_choice(&context, word.text, ARROW_WORDS, &arrow)) {
+        return false;
+    }
+    *index = arrow - ACTION_LEFT;
+    return true;
+}

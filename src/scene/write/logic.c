@@ -1,0 +1,90 @@
+#include "logic.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "scene/name_table.h"
+#include "scene/value/words.h"
+
+static void write_variables(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    for (uint32_t i = 0; i < logic->variables.count; i++) {
+        text_format(&writer->line, "%s %s=%s", writer->line.length == 0 ? "var" : "",
+                    names_entry(logic->variable_names, i + 1)->text,
+                    number_exact(logic->variables.items[i]).text);
+        if (writer->line.length >= LIST_WIDTH || i + 1 == logic->variables.count) {
+            end_line(writer);
+        }
+    }
+}
+
+/* A rule may ask about a crowd of which no body is left. An idle emitter keeps the name known. */
+static void write_empty_crowds(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    bool *const is_known = memory_alloc((size_t)names_count(logic->crowd_names) + 1, sizeof(bool));
+    for (size_t stem = 0; stem < logic->crowds.count; stem++) {
+        is_known[logic->crowds.items[stem]] |= writer->defined[stem];
+    }
+    for (uint32_t crowd = 1; crowd <= names_count(logic->crowd_names); crowd++) {
+        const char *const name = names_entry(logic->crowd_names, crowd)->text;
+        const uint32_t namesake = names_find(writer->scene->names, name);
+        if (!is_known[crowd] && (namesake == 0 || !writer->defined[namesake])) {
+            text_format(&writer->line, "emitter %s rate=off count=0", name);
+            end_line(writer);
+        }
+    }
+    free(is_known);
+}
+
+void write_logic(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    write_empty_crowds(writer);
+    write_variables(writer);
+    for (size_t i = 0; i < logic->rules.count; i++) {
+        const Rule *const rule = &logic->rules.items[i];
+        if (can_run(writer, &rule->code)) {
+            text_format(&writer->line, "each %s", word_for(CALLBACK_WORDS, (int)rule->callback));
+            add_lane_key(writer, rule->lane);
+            text_format(&writer->line, ": %s", rule->code.text);
+            end_line(writer);
+        }
+    }
+}
+
+static void begin_item(Writer *writer, int lane) {
+    if (writer->line.length >= LIST_WIDTH) {
+        end_line_for_lane(writer, lane);
+    }
+    text_add(&writer->line, writer->line.length == 0 ? "tape " : ",");
+}
+
+static void add_ticks(Writer *writer, int lane, int64_t count) {
+    if (count > 0) {
+        begin_item(writer, lane);
+        text_format(&writer->line, count > 1 ? "t%" PRId64 : "t", count);
+    }
+}
+
+static void write_tape(Writer *writer, int lane) {
+    const Tape *const tape = &writer->scene->lanes[lane].tape;
+    int64_t ticks = 0;
+    for (size_t i = 0; i < tape->count; i++) {
+        const TapeItem *const item = &tape->items[i];
+        const int64_t begun = item->tick + (item->kind == TAPE_TICK_VALUE);
+        add_ticks(writer, lane, begun - ticks);
+        ticks = begun;
+        begin_item(writer, lane);
+        text_add(&writer->line, item->kind == TAPE_FRAME ? "f" : "");
+        text_add(&writer->line, number_exact(item->value).text);
+    }
+    add_ticks(writer, lane, tape->ticks - 1 - ticks);
+    if (writer->line.length > 0) {
+        end_line_for_lane(writer, lane);
+    }
+}
+
+void write_tapes(Writer *writer) {
+    for (int lane = 0; lane < writer->scene->lane_count; lane++) {
+        write_tape(writer, lane);
+    }
+}
