@@ -18,12 +18,15 @@ void sim_command(Sim *sim, int to, const Command *command, bool continues) {
         return;
     }
     note_handling(sim, only_waits ? HANDS_PACED : HANDS_CHANGED);
+    const Lane *first = NULL;
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
+        if (!sim_addresses(to, lane)) {
+            continue;
+        }
+        first = first ? first : lane;
         /* Where some lanes are paused and some are not, a pause for all brings them together. */
-        const bool is_left_out =
-            action == ACTION_PAUSE && lane->loop.paused != sim->lanes[sim_leader(to)].loop.paused;
-        if (sim_addresses(to, lane) && !is_left_out) {
+        if (action != ACTION_PAUSE || lane->loop.paused == first->loop.paused) {
             lane_post(lane, command, continues ? FROM_USER_CONTINUED : FROM_USER);
         }
     }

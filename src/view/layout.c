@@ -210,5 +210,6 @@ uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, 
     const double shrunk = view_viewport(&with, lanes, count, 0, cols, rows).scale /
                           view_viewport(view, lanes, count, 0, cols, rows).scale;
     const bool has_code = lanes->scene->logic.rules.count > 0; /* It needs the rows more. */
-    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK && !has_code ? wanted & ~view->shown : 0;
+    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK && !has_code ? wanted & ~view->shown
+                                                                           : 0;
 }

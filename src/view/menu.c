@@ -35,6 +35,13 @@ static Spot spot_of(const Page *page, int item) {
     return spot;
 }
 
+static void add_up_columns(Page *page, bool with_briefs) {
+    for (int i = 0; i < page->across; i++) {
+        const Widths *const widths = &page->widths[i];
+        page->edges[i + 1] = page->edges[i] + widths->label + with_briefs * widths->brief + 1;
+    }
+}
+
 /* The screen is shared out by what each column needs. */
 static void measure_columns(Page *page, int cols) {
     for (int i = 0; i < page->menu->count; i++) {
@@ -48,8 +55,9 @@ static void measure_columns(Page *page, int cols) {
             widths->brief = int_max(widths->brief, item->brief ? text_width(item->brief) : 0);
         }
     }
-    for (int i = 0; i < page->across; i++) {
-        page->edges[i + 1] = page->edges[i] + page->widths[i].label + page->widths[i].brief + 1;
+    add_up_columns(page, true);
+    if (page->edges[page->across] > cols) {
+        add_up_columns(page, false);
     }
     for (int i = 1; i <= page->across; i++) {
         page->edges[i] = page->edges[i] * cols / page->edges[page->across];

@@ -1,6 +1,7 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
 # make bench-physics   the engine beside Box2D 2.4 (needs g++ and libbox2d-dev)
 # make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
+# make bench-logic     a statement of a scene's rules
 
 BENCH_RUNS ?= 5
 PEER := $(BUILD)/tests/bench/peer
@@ -24,4 +25,9 @@ bench-draw: $(BUILD)/tests/bench/draw
 		TERM=xterm-256color LC_ALL=C.UTF-8 $< $$name < scenes/$$name.scene || exit; \
 	done
 
-.PHONY: bench bench-physics bench-draw
+bench: bench-logic
+
+bench-logic: $(PROGRAM)
+	@$(PYTHON) -B tests/bench/logic.py $<
+
+.PHONY: bench bench-physics bench-draw bench-logic

@@ -238,7 +238,7 @@ class Unattended(LiveTest):
         session = self.start("cradle")
         session.send("l")
         session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
-        session.send(LEFT + ENTER)
+        session.send(LEFT + LEFT + ENTER)
         session.wait_for("Lesson 9")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):

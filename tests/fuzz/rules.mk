@@ -1,5 +1,5 @@
 # make fuzz         each parser under libFuzzer with ASan and UBSan, for FUZZ_SECONDS each
-# make fuzz-scene   one of them; the others are pattern, keys, capture, compare and input
+# make fuzz-scene   one of them; the others are named after their files here
 #
 # This needs clang with its runtime libraries (on Debian, libclang-rt-dev). What the fuzzer learns
 # stays in build/fuzz/corpus, and an input that fails is saved in build/fuzz.

@@ -88,29 +88,21 @@ TEST(a_guest_decides_the_steps_and_they_can_be_rewound) {
     lane_free(&lane);
 }
 
-/* The classic bug: a share of the speed for each call, whatever dt is. */
-static void damp(const void *context, Lane *lane, Span dt __attribute__((unused))) {
-    const Vec2 vel = body_of(lane, 0)->vel;
-    world_set_velocity(lane->state.world, 0, vec_scale(vel, *(const double *)context));
-}
-
 TEST(logic_runs_once_a_tick_or_once_a_frame_and_again_in_a_replay) {
-    static const double share = 0.99;
     static const struct {
         const char *scene;
-        GameLogic logic;
         int calls; /* in two seconds */
     } cases[] = {
-        {MOVER "loop frames=20\n", {damp, NULL, &share}, 120},
-        {MOVER "loop frames=150\n", {damp, NULL, &share}, 120},
-        {MOVER "loop frames=20\n", {NULL, damp, &share}, 40},
-        {MOVER "loop frames=150\n", {NULL, damp, &share}, 300},
+        {MOVER "loop frames=20\neach tick: p.vx *= 0.99\n", 120},
+        {MOVER "loop frames=150\neach tick: p.vx *= 0.99\n", 120},
+        {MOVER "loop frames=20\neach frame: p.vx *= 0.99\n", 40},
+        {MOVER "loop frames=150\neach frame: p.vx *= 0.99\n", 300},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Lane lane;
-        start_lane(&lane, cases[i].scene, (LaneOptions){.logic = cases[i].logic});
+        start_lane(&lane, cases[i].scene, (LaneOptions){0});
         run_to(&lane, 120);
-        assert_vector(body_of(&lane, 0)->vel, 6 * pow(share, cases[i].calls), 0);
+        assert_vector(body_of(&lane, 0)->vel, 6 * pow(0.99, cases[i].calls), 0);
         run_to(&lane, 150);
         const Vec2 pos = body_of(&lane, 0)->pose.pos;
         lane_seek_tick(&lane, 31);

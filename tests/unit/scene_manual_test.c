@@ -55,6 +55,8 @@ static Names *keys_and_values(void) {
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
         names_intern(set, fault_name(fault));
     }
+    add_words(set, CALLBACK_WORDS);
+    add_words(set, ARROW_WORDS);
     names_intern(set, "colour");
     names_intern(set, "center");
     return set;
@@ -116,7 +118,7 @@ TEST(the_manual_states_the_true_limits) {
         {"of decor Ta ", SCENE_MAX_DECOR},
         {"with repeats Ta ", SCENE_MAX_TIMED},
         {".It checks Ta ", SCENE_MAX_TIMED},
-        {"steps lines Ta ", SCENE_MAX_PATTERN_ITEMS},
+        {"tape lines Ta ", SCENE_MAX_PATTERN_ITEMS},
         {".It duration Ta ", LONGEST_DURATION / DAY},
     };
     Text manual = file_text("man/ticklab-scene.5");

@@ -75,7 +75,7 @@ static bool read_summary(Reader *reader, ValueContext context, char *text, Probe
             advice_list(&advice, word->word);
         }
         return value_error(&context, "'%.60s' is no summary; %s", text,
-                           advice_text(&advice, "put an expression in brackets, or write one of"));
+                           advice_text(&advice, "an expression needs brackets, and the choices are"));
     }
     out->summary = (ProbeSummary)word_find(SUMMARY_WORDS, text)->value;
     char *const inner = trimmed(bracket + 1, last);
