@@ -16,13 +16,17 @@ typedef struct {
 } Motion;
 
 static double *part_of(Motion *motion, Quantity quantity) {
-    double *const parts[] = {
-        [QUANTITY_X] = &motion->pose.pos.x,     [QUANTITY_Y] = &motion->pose.pos.y,
-        [QUANTITY_VX] = &motion->vel.x,         [QUANTITY_VY] = &motion->vel.y,
-        [QUANTITY_ANGLE] = &motion->pose.angle, [QUANTITY_SPIN] = &motion->spin,
-        [QUANTITY_FX] = &motion->force.x,       [QUANTITY_FY] = &motion->force.y,
+    static const size_t offsets[] = {
+        [QUANTITY_X] = offsetof(Motion, pose.pos.x),
+        [QUANTITY_Y] = offsetof(Motion, pose.pos.y),
+        [QUANTITY_VX] = offsetof(Motion, vel.x),
+        [QUANTITY_VY] = offsetof(Motion, vel.y),
+        [QUANTITY_ANGLE] = offsetof(Motion, pose.angle),
+        [QUANTITY_SPIN] = offsetof(Motion, spin),
+        [QUANTITY_FX] = offsetof(Motion, force.x),
+        [QUANTITY_FY] = offsetof(Motion, force.y),
     };
-    return parts[quantity];
+    return (double *)((char *)motion + offsets[quantity]);
 }
 
 static Motion aim_of(const World *world, int32_t emitter) {

@@ -10,7 +10,8 @@ CALLS = 10_000_000
 
 
 def seconds(program, statement, rules, ticks):
-    scene = "world walls=none gravity=1,0\nparticle p\nvar n\n" + f"each tick: {statement}\n" * rules
+    scene = "world walls=none gravity=1,0\nparticle p\nvar n\n"
+    scene += f"each tick: {statement}\n" * rules
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     subprocess.run([program, "--headless", "--ticks", str(ticks), "-"], input=scene, text=True,
                    stdout=subprocess.DEVNULL, check=True)

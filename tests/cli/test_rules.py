@@ -196,7 +196,8 @@ class Effects(RulesTest):
                                         "--frames", fps), 1077)
 
     def test_touching_sees_rest_and_each_bounce(self):
-        ball = SPACE + "circle b vel=7.3,0 bounce=1\nbox w grid=2x1 pos=-3,0 spacing=6 type=static\n"
+        ball = SPACE + ("circle b vel=7.3,0 bounce=1\n"
+                        "box w grid=2x1 pos=-3,0 spacing=6 type=static\n")
         # It travels 2 m to the first wall, and 4 m between them: 73 m make 18 bounces.
         for hz in (3, 59):
             for other, hits in (("w", 18), ("w_2", 9), ("walls", 0)):

@@ -74,8 +74,9 @@ static bool read_summary(Reader *reader, ValueContext context, char *text, Probe
         for (const Word *word = SUMMARY_WORDS; word->word; word++) {
             advice_list(&advice, word->word);
         }
-        return value_error(&context, "'%.60s' is no summary; %s", text,
-                           advice_text(&advice, "an expression needs brackets, and the choices are"));
+        return value_error(
+            &context, "'%.60s' is no summary; %s", text,
+            advice_text(&advice, "an expression needs brackets, and the choices are"));
     }
     out->summary = (ProbeSummary)word_find(SUMMARY_WORDS, text)->value;
     char *const inner = trimmed(bracket + 1, last);
