@@ -17,7 +17,7 @@ LIBRARY := $(BUILD)/libticklab.a
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(filter-out src/app/main.c,$(SOURCES)))
 SCENES := $(sort $(wildcard scenes/*.scene scenes/lessons/*.scene))
-BUILT_IN := $(SCENES) $(sort $(wildcard scenes/loops/*.c))
+BUILT_IN := $(SCENES) $(sort $(wildcard scenes/loops/*.c scenes/loops/*.py scenes/loops/*.js))
 MANUALS := $(sort $(wildcard man/*.[1-9]))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/*_test.c)))
 PROGRAM_TESTS := $(sort $(wildcard tests/*/test_*.py))
@@ -165,7 +165,7 @@ uninstall:
 		rmdir "$(DESTDIR)$(DATADIR)/$$folder" 2>/dev/null || true; \
 	done
 
-DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .clang-* .flake8)
+DISTRIBUTED := $(wildcard Makefile README.md src include scenes tests man .ci .clang-* .flake8 .eslintrc.json)
 RELEASE = ticklab-$(VERSION)
 
 dist:

@@ -16,13 +16,16 @@ MAY_USE = {
     "physics": ["base"],
     "text": ["base"],
     "scene": ["base", "text", "loop/def.h", "physics/def.h"],
+    "guest": ["base", "text", "loop"],
+    "mark": ["base", "loop", "physics/def.h", "scene", "guest"],
     "lane": ["base", "loop", "physics", "scene"],
     "measure": ["base", "text", "loop", "physics", "scene", "lane"],
-    "sim": ["base", "loop", "physics", "scene", "lane", "measure"],
+    "sim": ["base", "loop", "physics", "scene", "guest", "lane", "measure"],
     "view": ["base", "loop", "physics", "scene", "lane", "measure", "sim"],
     "ui": ["base", "loop", "physics", "scene", "lane", "measure", "sim", "view"],
     "term": ["base"],
-    "app": ["base", "loop", "physics", "scene", "lane", "measure", "sim", "view", "ui", "term"],
+    "app": ["base", "text", "loop", "physics", "scene", "mark", "lane", "measure", "sim", "view",
+            "ui", "term"],
 }
 
 

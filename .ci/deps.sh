@@ -20,6 +20,8 @@ ci    clang-format clang-format   clang-tools-extra  clang   clang-format
 ci    clang-tidy   clang-tidy     clang-tools-extra  clang   llvm
 ci    flake8       flake8         python3-flake8     flake8  flake8
 ci    mypy         mypy           python3-mypy       mypy    mypy
+ci    node         nodejs         nodejs             nodejs  node
+ci    eslint       eslint         -                  eslint  eslint
 ci    sshd         openssh-server openssh-server     openssh openssh
 ci    ssh          openssh-client openssh-clients    openssh openssh
 ci    qemu-aarch64 qemu-user      qemu-user          qemu-user -

@@ -10,7 +10,7 @@ LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
 TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
 GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)
 CLANG_CHECKS := $(LINTED_UNITS:%=lint-clang/%)
-LINTS := lint-format lint-includes lint-python lint-man lint-gcc lint-clang lint-tidy
+LINTS := lint-format lint-includes lint-python lint-js lint-man lint-gcc lint-clang lint-tidy
 
 lint: $(LINTS)
 lint-tidy: $(TIDY_CHECKS)
@@ -35,6 +35,10 @@ TYPED_FILES = $(filter-out tests/%,$(PYTHON_FILES))
 lint-python:
 	@flake8 $(PYTHON_FILES)
 	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy $(TYPED_FILES)
+
+# Only Debian's own Node.js looks for Debian's modules without being told to.
+lint-js:
+	@NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix scenes/loops/*.js
 
 lint-man:
 	@mandoc -T lint -W warning $(MANUALS) < /dev/null

@@ -115,7 +115,7 @@ static const char *without_alias(const char *argument) {
 }
 
 static int outputs_to_stdout(const Options *options) {
-    int count = file_is_dash(options->record);
+    int count = file_is_dash(options->record) + file_is_dash(options->table);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         count += file_is_dash(options->logs[kind]);
     }
@@ -140,6 +140,7 @@ static int inputs_from_stdin(const Options *options) {
 static void check_combinations(const Options *options, Diagnostics *diagnostics) {
     const bool has_csv =
         options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
+    const bool marks = options->marked.count > 0;
     const bool several = options->scenes.count > 1 || options->tour;
     const struct {
         bool applies;
@@ -158,6 +159,14 @@ static void check_combinations(const Options *options, Diagnostics *diagnostics)
          "--swap-chain picks from a capture: give --frames @FILE"},
         {options->tap && options->screen[0] > 0,
          "--tap and --screen both take the summary's place; give one"},
+        {options->kiosk && (options->loop || marks),
+         "--kiosk starts no programs, so it takes neither --loop nor --mark"},
+        {marks && (options->loop || options->scenes.count > 0 || options->settings.given != 0),
+         "--mark makes its own machines, and takes no scene, setting or --loop; quote a command of "
+         "several words, and give --mark once for each"},
+        {marks && (has_csv || options->record || options->compare || options->screen[0] > 0),
+         "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
+        {options->table && !marks, "--table is a table of marks: give --mark"},
     };
     if (options->lanes.count > MAX_LANES) {
         diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
@@ -200,5 +209,5 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
 void options_free(Options *options) {
     arena_free(&options->arena);
     FREE_ALL(options->scenes.items, options->expect_files.items, options->lanes.items,
-             options->presses.items);
+             options->marked.items, options->presses.items);
 }

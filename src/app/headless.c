@@ -77,7 +77,8 @@ static bool press_keys(Headless *headless) {
 /* Once no key is left: why the run cannot reach its end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const Sim *const sim = headless->run.sim;
-    if (sim->options.stop_time != NO_LIMIT || news.kind == LANE_TICKED) {
+    if (sim->options.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
+        news.kind == LANE_BLOCKED) {
         return NULL;
     }
     if (news.kind == LANE_WAITS) {

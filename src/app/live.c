@@ -58,7 +58,10 @@ static bool advance(Live *live, RealTime clock) {
         if (news == LANE_CUED) {
             schedule_note_input(&live->schedule, live->last_pass);
         }
-        if (must_yield(live)) {
+        if (news == LANE_BLOCKED) {
+            live->target = live->last_pass - live->epoch;
+        }
+        if (news == LANE_BLOCKED || must_yield(live)) {
             return false;
         }
     }

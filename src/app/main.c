@@ -50,6 +50,8 @@ static bool describe_program(App *app) {
 static void run_program(App *app) {
     if (!app_read_inputs(app)) {
         report_bad_scene(&app->report, "an input file");
+    } else if (app->options.marked.count > 0) {
+        marking_main(app);
     } else if (app->options.headless) {
         headless_main(app);
     } else {

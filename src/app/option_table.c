@@ -46,7 +46,7 @@ static bool field_screen(const Field *field, void *out) {
 static const Option OPTIONS[] = {
     {OPTION("list", NULL, list, NULL, "list the built-in lessons and scenes"),
      .heading = "Watching"},
-    {OPTION("print", "NAME", print, NULL, "print a built-in scene, or right.c: the loop")},
+    {OPTION("print", "NAME", print, NULL, "print a built-in scene or loop, such as starter.py")},
     {OPTION("paused", NULL, paused, NULL, "start paused")},
     {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
      .repeats = true},
@@ -81,6 +81,11 @@ static const Option OPTIONS[] = {
     {OPTION("allow-physics-change", NULL, allow_physics_change, NULL,
             "pass though hashes are of another revision")},
 
+    {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane"),
+     .heading = "Your own loop"},
+    {OPTION("mark", "COMMAND", marked, NULL, "name what is wrong with its loop; repeatable"),
+     .repeats = true},
+
     {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},
     {OPTION("tap", NULL, tap, NULL, "the checks as TAP")},
@@ -90,6 +95,7 @@ static const Option OPTIONS[] = {
      .key.range = {1, (double)END_OF_TIME}},
     {OPTION("frame-log", "FILE", logs[LOG_FRAMES], NULL, "CSV of each frame")},
     {OPTION("draw-log", "FILE", logs[LOG_DRAWN], NULL, "CSV of where each frame draws each body")},
+    {OPTION("table", "FILE", table, NULL, "CSV of each loop's marks")},
     {OPTION("record", "FILE", record, NULL, "write a scene that repeats this run")},
 
     {OPTION("help", NULL, help, NULL, "show this"), .heading = "About"},

@@ -10,7 +10,8 @@ typedef ARRAY_OF(const char *) Strings;
 /* Strings point into argv. */
 typedef struct {
     Arena arena;
-    Strings scenes, expect_files, lanes;
+    Strings scenes, expect_files, lanes, marked;
+    const char *loop, *table;
     SettingChanges settings;
     const char *capture, *swap_chain;
     TimedPresses presses;

@@ -11,8 +11,8 @@ void report_raise(Report *report, Status status) {
     report->status = status > report->status ? status : report->status;
 }
 
-static void add_tap_point(Report *report, bool ok, const char *name, const char *what,
-                          const char *skipped_because) {
+void report_tap_point(Report *report, bool ok, const char *name, const char *what,
+                      const char *skipped_because) {
     Text *const out = &report->out;
     if (!report->options->tap) {
         return;
@@ -27,7 +27,7 @@ static void add_tap_point(Report *report, bool ok, const char *name, const char 
 
 void report_bad_scene(Report *report, const char *name) {
     report_raise(report, STATUS_BAD_INPUT);
-    add_tap_point(report, false, name, " could not be run to its end", NULL);
+    report_tap_point(report, false, name, " could not be run to its end", NULL);
 }
 
 void report_interruption(Report *report, const Sim *sim) {
@@ -46,7 +46,7 @@ static void report_comparison(Report *report, const Agreement *agreement) {
              agreement->agrees || options->tap ? " agrees with the run, in " : " differs, after ");
     agreement_write_extent(&text, agreement, EVERY_LANE);
     report_raise(report, agreement->agrees ? STATUS_HELD : STATUS_FAILED);
-    add_tap_point(report, agreement->agrees, agreement->file, text_string(&text), NULL);
+    report_tap_point(report, agreement->agrees, agreement->file, text_string(&text), NULL);
     if (!is_told) {
         text_add_printable(&report->messages.text, agreement->file);
         text_format(&report->messages.text, "%s\n", text_string(&text));
@@ -69,10 +69,10 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
         add_lane_name(&text, lane);
     }
     scene_write_check(&text, lane->scene->names, result->check);
-    add_tap_point(report, ok, result->check->place.file, text_string(&text),
-                  result->verdict != VERDICT_SKIPPED ? NULL
-                  : is_gone                          ? "--lane has replaced its lane"
-                                                     : "another physics revision");
+    report_tap_point(report, ok, result->check->place.file, text_string(&text),
+                     result->verdict != VERDICT_SKIPPED ? NULL
+                     : is_gone                          ? "--lane has replaced its lane"
+                                                        : "another physics revision");
     if (!ok) {
         text_clear(&text);
         checks_explain(&text, lane, result);
@@ -119,7 +119,7 @@ static void report_halt(Report *report, const Lane *lane, const Checks *checks) 
     } else if (world_status(lane->state.world).condition == WORLD_BLOWN_UP &&
                !checks_expect_blow_up(checks)) {
         report_raise(report, STATUS_FAILED);
-        add_tap_point(report, false, lane->scene->file, " blew up", NULL);
+        report_tap_point(report, false, lane->scene->file, " blew up", NULL);
     }
 }
 
@@ -142,7 +142,7 @@ static void report_skipped_hashes(Report *report, const Scene *scene, bool judge
     }
     report_raise(report, fails ? STATUS_FAILED : STATUS_HELD);
     if (fails) {
-        add_tap_point(report, false, scene->file, " has hashes that cannot be compared", NULL);
+        report_tap_point(report, false, scene->file, " has hashes that cannot be compared", NULL);
     }
 }
 
@@ -179,7 +179,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     }
     /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
     if (report->tap_points == points_before && (options->scenes.count > 1 || options->tour)) {
-        add_tap_point(report, true, sim->scene->file, "", "no checks");
+        report_tap_point(report, true, sim->scene->file, "", "no checks");
     }
 }
 

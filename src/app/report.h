@@ -17,6 +17,9 @@ typedef struct {
 } Report;
 
 void report_raise(Report *report, Status status);
+/* Does nothing without --tap. `skipped_because` may be NULL. */
+void report_tap_point(Report *report, bool ok, const char *name, const char *what,
+                      const char *skipped_because);
 /* A scene that could not be run, or not to its end. The cause is in `messages` already. */
 void report_bad_scene(Report *report, const char *name);
 /* A finished run. Unless it is `judged`, it was only watched: checks that it did not reach, or that

@@ -1,7 +1,5 @@
 #include "run.h"
 
-#include <time.h>
-
 #include "ticklab/scene/capture.h"
 #include "ticklab/sim/save.h"
 
@@ -10,12 +8,6 @@
 #define HISTORY_BYTES ((size_t)256 << 20)
 #define KIOSK_HISTORY_BYTES ((size_t)2 << 20)
 enum { KIOSK_MAX_BODIES = 1500, KIOSK_MAX_CONTACTS = 30000, KIOSK_MAX_BACKLOG = 2000 };
-
-RealTime clock_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND + now.tv_nsec;
-}
 
 static bool read_capture(Options *options, Diagnostics *diagnostics) {
     Text bytes = {0};
@@ -48,6 +40,7 @@ bool app_read_inputs(App *app) {
     app->extras = (SceneExtras){
         .options = options->settings,
         .lane_count = (int)options->lanes.count,
+        .has_guest = options->loop != NULL,
         .expect_files = app->expect_sources.items,
         .expect_file_count = app->expect_sources.count,
         .max_bodies = options->kiosk ? KIOSK_MAX_BODIES : 0,
@@ -142,7 +135,7 @@ void run_start(Run *run) {
     run->sim =
         sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
                                              options->kiosk ? KIOSK_MAX_BACKLOG : 0,
-                                             has_logs ? &run->logs : NULL});
+                                             has_logs ? &run->logs : NULL, options->loop});
 }
 
 const TimedPress *run_due_press(const Run *run, RealTime clock) {

@@ -28,8 +28,6 @@ typedef struct {
     size_t next_press;
 } Run;
 
-RealTime clock_now(void);
-
 /* Reads the files that options name for every scene. Reports and returns false. */
 bool app_read_inputs(App *app);
 /* Reports and returns NULL. */
@@ -51,8 +49,9 @@ void run_discard(Run *run);
 /* When memory has run out: makes the logs and the recording whole, as far as can be. */
 void run_rescue(Run *run);
 
-/* headless.c and live.c */
+/* headless.c, live.c and marking.c */
 void headless_main(App *app);
 void live_main(App *app);
+void marking_main(App *app);
 
 #endif

@@ -2,33 +2,7 @@
 
 #include <inttypes.h>
 
-static void add_quoted(Text *out, const char *value) {
-    text_add(out, "\"");
-    while (*value) {
-        const uint32_t code = utf8_next(&value);
-        if (character_is_control(code)) {
-            text_format(out, "\\u%04" PRIx32, code);
-        } else {
-            text_add(out, code == '"' || code == '\\' ? "\\" : "");
-            text_add_character(out, code);
-        }
-    }
-    text_add(out, "\"");
-}
-
-static void add_json_string(Text *out, const char *name, const char *value) {
-    text_format(out, "\"%s\":", name);
-    add_quoted(out, value);
-    text_add(out, ",");
-}
-
-static void add_json_number(Text *out, const char *name, double value) {
-    text_format(out, "\"%s\":%s,", name, isfinite(value) ? number_exact(value).text : "null");
-}
-
-static void add_json_count(Text *out, const char *name, int64_t value) {
-    text_format(out, "\"%s\":%" PRId64 ",", name, value);
-}
+#include "json.h"
 
 static const char *verdict_of(const Agreement *agreement) {
     return agreement->agrees ? "agrees" : "differs";
@@ -39,7 +13,7 @@ static void add_json_comparison(Text *out, const Agreement *agreement, int lane)
         text_add(out, "\"comparison\":null,\"compared_rows\":null,\"compared_columns\":null,");
         return;
     }
-    add_json_string(out, "comparison", verdict_of(agreement));
+    json_add_string(out, "comparison", verdict_of(agreement));
     text_format(out, "\"compared_rows\":%zu,\"compared_columns\":[", agreement->rows[lane]);
     for (int i = 0; i < agreement->column_count; i++) {
         text_format(out, "%s\"%s\"", i > 0 ? "," : "", agreement->columns[i]);
@@ -52,10 +26,10 @@ static void add_json_readouts(Text *out, const Lane *lane, const Readouts *reado
     for (int i = 0; i < lane->scene->readout_count; i++) {
         const double value = readout_value(readouts, lane, i);
         text_add(out, i > 0 ? "," : "");
-        add_quoted(out, lane->scene->readouts[i].key);
+        json_add_quoted(out, lane->scene->readouts[i].key);
         text_add(out, ":");
         if (isfinite(value) && lane->scene->readouts[i].probe.quantity == QUANTITY_HASH) {
-            add_quoted(out, readout_text(readouts, lane, i).text);
+            json_add_quoted(out, readout_text(readouts, lane, i).text);
         } else {
             text_add(out, isfinite(value) ? number_exact(value).text : "null");
         }
@@ -69,24 +43,24 @@ void summary_write_json(Text *out, const Lane *lane, const Measures *measures,
     const World *const world = lane->state.world;
     const Momentum momentum = world_momentum(world);
     text_add(out, "{");
-    add_json_string(out, "scene", lane->scene->file);
-    add_json_string(out, "lane", lane->label);
-    add_json_count(out, "ticks", lane->state.tick);
-    add_json_count(out, "frames", lane->totals.frames);
-    add_json_number(out, "game_time", span_seconds(lane->state.time.elapsed));
-    add_json_number(out, "real_time", real_seconds(lane->machine.last_end));
-    add_json_count(out, "cap_hits", lane->totals.cap_hits);
-    add_json_number(out, "dropped", span_seconds(lane->totals.dropped));
-    add_json_count(out, "bodies", world_body_count(world));
-    add_json_number(out, "energy_start", lane->energy_start);
-    add_json_number(out, "energy", world_energy(world).total);
-    add_json_number(out, "momentum_x", momentum.linear.x);
-    add_json_number(out, "momentum_y", momentum.linear.y);
-    add_json_number(out, "angular_momentum", momentum.angular);
+    json_add_string(out, "scene", lane->scene->file);
+    json_add_string(out, "lane", lane->label);
+    json_add_count(out, "ticks", lane->state.tick);
+    json_add_count(out, "frames", lane->totals.frames);
+    json_add_number(out, "game_time", span_seconds(lane->state.time.elapsed));
+    json_add_number(out, "real_time", real_seconds(lane->machine.last_end));
+    json_add_count(out, "cap_hits", lane->totals.cap_hits);
+    json_add_number(out, "dropped", span_seconds(lane->totals.dropped));
+    json_add_count(out, "bodies", world_body_count(world));
+    json_add_number(out, "energy_start", lane->energy_start);
+    json_add_number(out, "energy", world_energy(world).total);
+    json_add_number(out, "momentum_x", momentum.linear.x);
+    json_add_number(out, "momentum_y", momentum.linear.y);
+    json_add_number(out, "angular_momentum", momentum.angular);
     text_format(out, "\"blown_up\":%s,\"hash\":\"%016" PRIx64 "\",",
                 world_status(world).condition == WORLD_BLOWN_UP ? "true" : "false",
                 world_hash(world));
-    add_json_count(out, "physics", world_def(world)->revision);
+    json_add_count(out, "physics", world_def(world)->revision);
     add_json_readouts(out, lane, &measures->readouts);
     add_json_comparison(out, agreement, lane->index);
     text_format(out, "\"passed\":%zu,\"failed\":%zu,\"skipped\":%zu}\n", checks.passed,

@@ -56,8 +56,8 @@ void usage_write_help(Text *out) {
     }
     write_names(out);
     text_add(out,
-             "\n\nExit status: 0 all held; 1 a check failed, a comparison differed or the world\n"
-             "blew up; 2 bad usage, bad input or failed I/O.\n"
+             "\n\nExit status: 0 all held; 1 a check failed, a comparison differed, a loop has a\n"
+             "finding or the world blew up; 2 bad usage, bad input or failed I/O.\n"
              "In the program, ? shows the keys. The manual is ticklab(1).\n");
 }
 

@@ -1,5 +1,7 @@
 #include "ticklab/base/time.h"
 
+#include <time.h>
+
 #include "ticklab/base/memory.h"
 
 #define PARTS_MAX (UINT64_C(1) << 62)
@@ -181,4 +183,10 @@ double span_seconds(Span span) {
     num /= divisor;
     den /= divisor;
     return (double)num / (double)den;
+}
+
+RealTime clock_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * SECOND + now.tv_nsec;
 }

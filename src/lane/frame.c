@@ -3,6 +3,9 @@
 #include "rules.h"
 #include "step.h"
 
+/* Someone else's alpha is drawn as it is given, as far as places stay finite. */
+#define WILDEST_BLEND 1e6
+
 void lane_begin_frame(Lane *lane, RealTime end) {
     machine_end_frame(&lane->machine, end);
     loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
@@ -56,7 +59,8 @@ static bool ends_after_this_tick(Lane *lane) {
         return true;
     }
     /* A frame that has run all it may goes on to the cap, which has to count what it drops. */
-    const bool is_at_cap = loop->def.step == STEP_FIXED && loop->frame.steps >= loop->allowance;
+    const bool is_at_cap = loop->def.step == STEP_FIXED && !loop->stepper->is_foreign &&
+                           loop->frame.steps >= loop->allowance;
     return lane->phase != LANE_RUNNING || (lane->tick_order == TICKS_STOP && !is_at_cap);
 }
 
@@ -95,12 +99,26 @@ static void choose_blend(Lane *lane) {
         lane->blend = 1;
     } else if (loop->paused && loop->frame.steps == 0 && alpha == lane->drawn_alpha) {
         return; /* After a rewind the picture is the tick itself, and a pause holds it. */
-    } else if (span_is_positive(last) && span_compare(last, nominal) != 0) {
+    } else if (!loop->stepper->is_foreign && span_is_positive(last) &&
+               span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
     } else {
-        lane->blend = alpha;
+        lane->blend = max_of(-WILDEST_BLEND, min_of(alpha, WILDEST_BLEND));
     }
     lane->drawn_alpha = alpha;
+}
+
+static void record_frame(Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    const bool is_foreign = loop->stepper->is_foreign;
+    if (loop->paused && !(is_foreign && loop->frame.steps > 0)) {
+        return;
+    }
+    journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
+                      is_foreign || loop_is_wrong(&loop->def) || lane->has_rules[EACH_FRAME]);
+    if (is_foreign) {
+        ARRAY_PUSH(lane->journal.alphas, (ForeignFrame){lane->state.tick, loop->frame.alpha});
+    }
 }
 
 static LaneNews draw(Lane *lane) {
@@ -117,9 +135,8 @@ static LaneNews draw(Lane *lane) {
     lane->totals.cap_hits += loop->frame.capped;
     lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
     rules_run_frame(lane);
-    if (lane->options.recordable && !loop->paused && lane_ticks_behind(lane) == 0) {
-        journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
-                          loop_is_wrong(&loop->def) || lane->has_rules[EACH_FRAME]);
+    if (lane->options.recordable && lane_ticks_behind(lane) == 0) {
+        record_frame(lane);
     }
     if (machine_is_too_fast(&lane->machine)) {
         lane->phase = LANE_HALTED;
@@ -137,6 +154,18 @@ static const Cue *take_waiting_cue(Lane *lane) {
     return &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
 }
 
+static LaneNews tick_or_draw(Lane *lane) {
+    const StepperState state = loop_wait(&lane->loop);
+    if (state == STEPPER_BUSY) {
+        return LANE_BLOCKED;
+    }
+    if (state == STEPPER_BROKEN) {
+        lane->has_lost_stepper = true;
+        lane->phase = LANE_HALTED;
+    }
+    return state == STEPPER_READY && run_tick(lane) ? LANE_TICKED : draw(lane);
+}
+
 LaneNews lane_advance(Lane *lane, const Cue **cue) {
     if (lane->stage == STAGE_TICKING && lane->tick_order == TICKS_CUT) {
         return draw(lane);
@@ -147,7 +176,7 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
         return LANE_CUED;
     }
     if (lane->stage == STAGE_TICKING) {
-        return run_tick(lane) ? LANE_TICKED : draw(lane);
+        return tick_or_draw(lane);
     }
     if (lane->stage == STAGE_DRAWN) {
         machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps);

@@ -7,7 +7,8 @@ enum { FIRST_CHECKPOINT_GAP = 30, MOST_CHECKPOINTS = 2000, FILLER_FRAME_RATE = 6
 
 void journal_free(Journal *journal) {
     FREE_ALL(journal->entries.items, journal->controls.items, journal->steps.items,
-             journal->tape.items, journal->frames.items, journal->checkpoints.items);
+             journal->tape.items, journal->frames.items, journal->alphas.items,
+             journal->checkpoints.items);
     *journal = (Journal){0};
 }
 
@@ -99,6 +100,7 @@ void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
     journal->checkpoints.count = COUNT_BEFORE(journal->checkpoints, tick + 1);
     journal->controls.count = COUNT_BEFORE(journal->controls, tick + 1);
     journal->frames.count = COUNT_BEFORE(journal->frames, tick + 1);
+    journal->alphas.count = COUNT_BEFORE(journal->alphas, tick + 1);
     journal->steps.count = COUNT_BEFORE(journal->steps, tick);
     if (journal->steps.count > 0) {
         Stretch *const last = &journal->steps.items[journal->steps.count - 1];

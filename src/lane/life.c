@@ -33,7 +33,8 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         .label = scene->lanes[index].label,
         .options = *options,
         .history.budget = options->history_bytes,
-        .loop = {.guest = options->stepper, .paused = options->start_paused},
+        .loop = {.substitute = {options->stepper, scene->lanes[index].answers},
+                 .paused = options->start_paused},
         .chosen = scene_lane_settings(scene, index),
         .camera = scene->camera,
     };
@@ -43,7 +44,7 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         }
     }
     agenda_sort(&lane->cues);
-    for (size_t i = 0; i < scene->steps.count; i++) {
+    for (size_t i = 0; i < scene->steps.count && !options->stepper; i++) {
         if (is_for_lane(scene->steps.items[i].lane, index)) {
             prescribe_steps(&lane->prescribed, &scene->steps.items[i]);
         }
@@ -109,7 +110,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->started_with = lane->chosen;
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
-    lane->has_choice = false;
+    lane->has_choice = lane->has_lost_stepper = false;
     lane->pushes.count = lane->frame_buttons = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);
@@ -123,7 +124,7 @@ void lane_restart(Lane *lane, RealTime now) {
 /* clang-format off */
 #define EACH_ARRAY(X)                                                                   \
     X(journal.entries) X(journal.controls) X(journal.steps) X(journal.frames)           \
-    X(journal.tape) X(journal.checkpoints) X(history.snapshots)                 \
+    X(journal.alphas) X(journal.tape) X(journal.checkpoints) X(history.snapshots)       \
     X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) X(prescribed)        \
     X(inbox) X(pushes) X(waiting_cues) X(missed)
 /* clang-format on */

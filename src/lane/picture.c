@@ -15,7 +15,7 @@ Pose picture_pose(const Picture *picture, const Body *body) {
         return (Pose){vec_add_scaled(body->pose.pos, body->vel, picture->ahead),
                       body->pose.angle + body->spin * picture->ahead};
     }
-    if (picture->blend >= 1) {
+    if (picture->blend == 1) {
         return body->pose;
     }
     const double prev = angle_to_blend(picture, body->prev.angle);

@@ -101,7 +101,7 @@ size_t lane_backlog(const Lane *lane) {
 bool lane_passed_a_limit(const Lane *lane) {
     const WorldCondition condition = world_status(lane->state.world).condition;
     return (condition != WORLD_SOUND && condition != WORLD_BLOWN_UP) ||
-           machine_is_too_fast(&lane->machine);
+           machine_is_too_fast(&lane->machine) || lane->has_lost_stepper;
 }
 
 bool lane_is_still(const Lane *lane) {

@@ -2,12 +2,34 @@
 
 #include "steppers.h"
 
+static void choose_stepper(Loop *loop) {
+    const Substitute *const substitute = &loop->substitute;
+    const bool has_answers =
+        loop->answers_used < substitute->answers.count || loop->answered_steps > 0;
+    loop->stepper = substitute->stepper ? substitute->stepper
+                    : has_answers       ? &ANSWERS_STEPPER
+                                        : stepper_for(loop->def.step);
+}
+
+/* The wrong ways to step are this loop's own, and must not be laid on top of someone else's. */
+static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
+    if (loop->substitute.stepper) {
+        def.step = STEP_FIXED;
+        def.faults &= ~((FaultSet)1 << FAULT_SCALE_DT);
+    }
+    return def;
+}
+
 void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
-    *loop = (Loop){.def = *def,
-                   .guest = loop->guest,
+    *loop = (Loop){.def = def_that_applies(loop, *def),
+                   .substitute = loop->substitute,
                    .dt = span_period(def->hz),
                    .last_reading = now,
                    .paused = loop->paused};
+    choose_stepper(loop);
+    if (loop->stepper->start) {
+        loop->stepper->start(loop);
+    }
 }
 
 /* Less than one tick of a slow rate may be many of a fast one. They are no sign of overload,
@@ -25,10 +47,11 @@ static void excuse_change_of_rate(Loop *loop, Span old_dt) {
 
 void loop_configure(Loop *loop, const LoopDef *def) {
     const Span old_dt = loop->dt;
-    if (def->step != loop->def.step) {
+    const LoopDef next = def_that_applies(loop, *def);
+    if (next.step != loop->def.step) {
         loop_forget_time(loop);
     }
-    loop->def = *def;
+    loop->def = next;
     loop->dt = span_period(def->hz);
     if (span_compare(old_dt, loop->dt) == 0) {
         return;
@@ -41,6 +64,7 @@ void loop_configure(Loop *loop, const LoopDef *def) {
 }
 
 void loop_forget_time(Loop *loop) {
+    loop->stepper->drop(loop);
     loop->accumulator = loop->debt = (Span){0};
     loop->frame.alpha = 0;
 }
@@ -87,12 +111,16 @@ void loop_feed(Loop *loop) {
         feed = span_add(feed, loop->debt);
         loop->debt = (Span){0};
     }
-    loop->stepper = loop->guest ? loop->guest : stepper_for(loop->def.step);
+    choose_stepper(loop);
     loop->stepper->begin(loop, feed);
 }
 
 Span loop_step_length(const Loop *loop, Span dt) {
     return has_fault(loop->def.faults, FAULT_SCALE_DT) ? span_scale(dt, loop->def.timescale) : dt;
+}
+
+StepperState loop_wait(Loop *loop) {
+    return loop->stepper->wait ? loop->stepper->wait(loop) : STEPPER_READY;
 }
 
 bool loop_next_step(Loop *loop, Span *dt) {
@@ -109,5 +137,5 @@ void loop_end_frame(Loop *loop) {
 }
 
 void loop_drop_backlog(Loop *loop) {
-    loop->frame.dropped = span_add(loop->frame.dropped, take_whole_ticks(loop));
+    loop->frame.dropped = span_add(loop->frame.dropped, loop->stepper->drop(loop));
 }

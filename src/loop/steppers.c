@@ -72,12 +72,18 @@ static bool steps_of_at_most_dt(Loop *loop, Span *dt) {
     return true;
 }
 
+#define OWN_STEPPER(its_begin, its_next)                                      \
+    {                                                                         \
+        .begin = (its_begin), .next = (its_next), .alpha = remainder_over_dt, \
+        .drop = take_whole_ticks                                              \
+    }
+
 const Stepper *stepper_for(StepMode step) {
     static const Stepper steppers[] = {
-        [STEP_FIXED] = {accumulate, next_fixed_step, remainder_over_dt, NULL},
-        [STEP_VARIABLE] = {spend_the_feed, all_in_one_step, remainder_over_dt, NULL},
-        [STEP_SEMI_FIXED] = {spend_the_feed, steps_of_at_most_dt, remainder_over_dt, NULL},
-        [STEP_PER_FRAME] = {spend_one_dt, all_in_one_step, remainder_over_dt, NULL},
+        [STEP_FIXED] = OWN_STEPPER(accumulate, next_fixed_step),
+        [STEP_VARIABLE] = OWN_STEPPER(spend_the_feed, all_in_one_step),
+        [STEP_SEMI_FIXED] = OWN_STEPPER(spend_the_feed, steps_of_at_most_dt),
+        [STEP_PER_FRAME] = OWN_STEPPER(spend_one_dt, all_in_one_step),
     };
     return &steppers[step];
 }

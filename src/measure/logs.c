@@ -1,24 +1,13 @@
 #include "ticklab/measure/logs.h"
 
-#include <string.h>
+#include "ticklab/text/csv.h"
 
 enum { PRESENTED_VALUE = 6 };
-
-/* A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe makes it
- * text. */
-static void add_text_cell(Text *line, const char *text) {
-    const bool like_a_formula = text[0] != '\0' && strchr("=+-@\t\r'", text[0]);
-    const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
-    text_add(line, quoted ? "\"" : "");
-    text_add(line, like_a_formula ? "'" : "");
-    text_add_escaped(line, text, "\"", '"');
-    text_add(line, quoted ? "\"" : "");
-}
 
 static void write_row(FILE *out, Text *line, const Lane *lane, LogKind kind, const LogRow *row) {
     text_clear(line);
     if (lane->scene->lane_count > 1) {
-        add_text_cell(line, lane->label);
+        csv_add_text(line, lane->label);
         text_add(line, ",");
     }
     text_add(line, number_exact((double)row->counter).text);
@@ -27,7 +16,7 @@ static void write_row(FILE *out, Text *line, const Lane *lane, LogKind kind, con
         text_add(line, number_exact(row->values[i]).text);
         if (i == 0 && row->body) {
             text_add(line, ",");
-            add_text_cell(line, row->body);
+            csv_add_text(line, row->body);
         }
     }
     text_add(line, "\n");

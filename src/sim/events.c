@@ -5,7 +5,7 @@
 
 #include "ticklab/scene/write.h"
 
-enum { MOST_OVERLOAD_REPORTS = 5 };
+enum { MOST_OVERLOAD_REPORTS = 5, MOST_REMARK_REPORTS = 20 };
 
 const Event *sim_event(const Sim *sim, size_t age) {
     return RING_ITEM(sim->events, sim->event_count, age);
@@ -57,8 +57,36 @@ static void note_overload(Sim *sim, const Lane *lane) {
     measures->last_told = lane->machine.last_end;
 }
 
-static void describe_halt(Text *out, const Lane *lane) {
+/* Its last words always reach standard error, since they may be a traceback. */
+static void note_remarks(Sim *sim, const Lane *lane) {
+    for (const char *remark = NULL; (remark = guest_take_remark(sim->guest));) {
+        sim_note_event(sim, lane->index, EVENT_NOTICE, "%s", remark);
+        if (sim->remarks_told++ < MOST_REMARK_REPORTS || lane->has_lost_stepper) {
+            report(sim, lane, 0, remark);
+        } else if (sim->remarks_told == MOST_REMARK_REPORTS + 1) {
+            report(sim, lane, 0, "the program's later lines go only to the event log");
+        }
+    }
+}
+
+static void note_other_rate(Sim *sim, const Lane *lane) {
+    const Span step = lane->state.last_step;
+    if (lane->state.tick == 1 && span_compare(step, lane->loop.dt) != 0) {
+        sim_note_event(sim, lane->index, EVENT_NOTICE, "its first step is %.5g ms, not %.5g ms",
+                       span_seconds(step) * 1000, span_seconds(lane->loop.dt) * 1000);
+    }
+}
+
+static bool is_guest(const Lane *lane) {
+    return lane->scene->lanes[lane->index].is_guest;
+}
+
+static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
     const WorldStatus status = world_status(lane->state.world);
+    if (lane->has_lost_stepper) {
+        text_format(out, "the program %s", guest_failure(sim->guest));
+        return;
+    }
     if (status.rule_line != 0) {
         text_format(out,
                     "the rule on line %" PRIu32 " blew up at tick %" PRId64
@@ -89,19 +117,25 @@ static void describe_halt(Text *out, const Lane *lane) {
 
 static void note_halt(Sim *sim, const Lane *lane) {
     Text text = {0};
-    describe_halt(&text, lane);
+    describe_halt(&text, sim, lane);
     sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
     text_free(&text);
 }
 
 void events_after_frame(Sim *sim, const Lane *lane) {
     note_overload(sim, lane);
+    if (is_guest(lane)) {
+        note_remarks(sim, lane);
+    }
     if (lane->phase == LANE_HALTED) {
         note_halt(sim, lane);
     }
 }
 
 void events_after_tick(Sim *sim, const Lane *lane) {
+    if (is_guest(lane)) {
+        note_other_rate(sim, lane);
+    }
     Text text = {0};
     for (size_t i = 0; i < lane->missed.count && sim->handling == HANDS_OFF; i++) {
         scene_write_command(&text, sim->scene->names, &lane->missed.items[i]);
@@ -135,7 +169,7 @@ void events_finish(Sim *sim, const Lane *lane) {
     }
     if (world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane)) {
         text_clear(&text);
-        describe_halt(&text, lane);
+        describe_halt(&text, sim, lane);
         report(sim, lane, world_status(lane->state.world).rule_line, text_string(&text));
     }
     text_free(&text);

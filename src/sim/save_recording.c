@@ -9,6 +9,7 @@ enum {
     BYTES_PER_STEP = 48,
     BYTES_PER_FRAME = 16,
     BYTES_PER_TAPE_ITEM = 24,
+    BYTES_PER_ANSWER = 32,
     JOURNAL_BYTES = SCENE_MAX_BYTES / 4 * 3
 };
 
@@ -17,6 +18,7 @@ static bool fits(const Lane *lane, int64_t tick) {
     return COUNT_BEFORE(journal->entries, tick) * BYTES_PER_ENTRY +
                COUNT_BEFORE(journal->steps, tick) * BYTES_PER_STEP +
                COUNT_BEFORE(journal->frames, tick) * BYTES_PER_FRAME +
+               COUNT_BEFORE(journal->alphas, tick) * BYTES_PER_ANSWER +
                COUNT_BEFORE(journal->tape, tick) * BYTES_PER_TAPE_ITEM <=
            JOURNAL_BYTES / (size_t)lane->scene->lane_count;
 }
@@ -72,6 +74,16 @@ static void add_tape(Scene *recording, const Lane *lane, int64_t end) {
     if (count > 0 || lane->has_rules[EACH_FRAME]) {
         recording->lanes[lane->index].tape = (Tape){lane->journal.tape.items, count, end + 1};
     }
+}
+
+static void add_answers(Scene *recording, const Lane *lane, int64_t end) {
+    const ForeignFrame *const frames = lane->journal.alphas.items;
+    const size_t count = COUNT_BEFORE(lane->journal.alphas, end + 1);
+    Answer *const answers = arena_alloc(&recording->arena, count, sizeof *answers);
+    for (size_t i = 0; i < count; i++) {
+        answers[i] = (Answer){frames[i].tick - (i > 0 ? frames[i - 1].tick : 0), frames[i].alpha};
+    }
+    recording->lanes[lane->index].answers = (Answers){answers, count};
 }
 
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
@@ -144,6 +156,7 @@ bool sim_write_recording(FILE *out, const Sim *sim) {
         add_settings(&recording, lane, end.tick);
         add_steps(&recording, lane, end.tick);
         add_tape(&recording, lane, end.tick);
+        add_answers(&recording, lane, end.tick);
         add_cues(&recording, lane, end.tick);
         add_checks(&recording, lane, end);
     }

@@ -3,6 +3,12 @@
 
 #include "measuring.h"
 
+static const Stepper *invite_guest(Sim *sim) {
+    sim->guest = guest_create(sim->options.guest_command);
+    sim->guest_stepper = guest_stepper(sim->guest);
+    return &sim->guest_stepper;
+}
+
 Sim *sim_create(Scene *scene, const SimOptions *options) {
     Sim *const sim = memory_alloc(1, sizeof *sim);
     sim->scene = scene;
@@ -17,6 +23,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
         logs_write_headers(options->logs, scene);
     }
     for (int i = 0; i < sim->lane_count; i++) {
+        of_lane.stepper = scene->lanes[i].is_guest ? invite_guest(sim) : NULL;
         lane_init(&sim->lanes[i], scene, i, &of_lane);
         checks_init(&sim->measures[i].checks, &sim->lanes[i], checks_set_the_end);
         measure_start(sim, &sim->lanes[i]);
@@ -30,6 +37,7 @@ void sim_destroy(Sim *sim) {
         readouts_free(&sim->measures[i].readouts);
         lane_free(&sim->lanes[i]);
     }
+    guest_destroy(sim->guest);
     diagnostics_free(&sim->reports);
     free(sim);
 }

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 typedef enum {
@@ -74,9 +73,7 @@ static void die_by(int number) {
 }
 
 static void note_ending(int number) {
-    struct timespec reading;
-    clock_gettime(CLOCK_MONOTONIC, &reading);
-    const RealTime now = reading.tv_sec * SECOND + reading.tv_nsec;
+    const RealTime now = clock_now();
     if (!ending_signal) {
         ending_signal = number;
         ending_since = now;

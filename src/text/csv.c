@@ -260,3 +260,14 @@ int csv_column(Csv *csv, const char *name) {
 const char *csv_text(const Csv *csv, int column) {
     return cell_of(&csv->row, column);
 }
+
+/* A spreadsheet runs a cell that starts like a formula, even a quoted one. An apostrophe makes it
+ * text. */
+void csv_add_text(Text *line, const char *text) {
+    const bool like_a_formula = text[0] != '\0' && strchr("=+-@\t\r'", text[0]);
+    const bool quoted = strpbrk(text, ",;\"\t\r\n") != NULL;
+    text_add(line, quoted ? "\"" : "");
+    text_add(line, like_a_formula ? "'" : "");
+    text_add_escaped(line, text, "\"", '"');
+    text_add(line, quoted ? "\"" : "");
+}

@@ -122,6 +122,9 @@ SimNews playback_advance(Ui *ui, RealTime clock) {
     }
     if (news.kind == LANE_WAITS) {
         wait_for_time(ui, clock);
+    } else if (news.kind == LANE_BLOCKED && news.lane->state.tick == 0) {
+        /* The time that a program takes to start is no part of the run. */
+        playback->slipped = int64_max(playback->slipped, clock - ui->sim->now);
     } else {
         stop_on_evidence(ui);
     }

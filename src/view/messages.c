@@ -51,12 +51,26 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
     return NULL;
 }
 
+/* At the top of `rect`, over as many rows as it needs. */
+static void draw_paragraph(Canvas *canvas, Rect rect, Ink ink, const char *text) {
+    const Rect inner = {rect.col + 1, rect.row, rect.cols - 2, rect.rows};
+    rect.rows = int_min(rect.rows, canvas_write_wrapped(NULL, inner, 0, ink, text));
+    canvas_fill(canvas, rect, ' ', INK_PLAIN);
+    canvas_write_wrapped(canvas, inner, 0, ink, text);
+}
+
 static void draw_event(const Screen *screen, const Lane *lane) {
     const Event *const event = event_to_show(screen, lane);
-    if (event) {
-        Pen pen = pen_at(screen->canvas, screen->layout->panes[lane->index].viewport.rect,
-                         screen->layout->overlaid ? lane->index : 0);
-        pen_format(&pen, event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE, " %s ", event->text);
+    if (!event) {
+        return;
+    }
+    const Ink ink = event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE;
+    const Rect rect = screen->layout->panes[lane->index].viewport.rect;
+    if (lane->has_lost_stepper) {
+        draw_paragraph(screen->canvas, rect, ink, event->text);
+    } else {
+        Pen pen = pen_at(screen->canvas, rect, screen->layout->overlaid ? lane->index : 0);
+        pen_format(&pen, ink, " %s ", event->text);
     }
 }
 
@@ -82,11 +96,7 @@ static void draw_message(const Screen *screen) {
     Rect rect = screen->layout->panes[0].viewport.rect;
     rect.cols = screen->layout->stage.cols;
     rect.rows = screen->layout->stage.row + screen->layout->stage.rows - rect.row;
-    rect.rows = int_min(rect.rows, canvas_write_wrapped(NULL, (Rect){.cols = rect.cols - 2}, 0,
-                                                        INK_NOTICE, screen->view->message));
-    canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
-    canvas_write_wrapped(screen->canvas, (Rect){rect.col + 1, rect.row, rect.cols - 2, rect.rows},
-                         0, INK_NOTICE, screen->view->message);
+    draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
 }
 
 void messages_draw(const Screen *screen) {

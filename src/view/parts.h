@@ -75,6 +75,11 @@ void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
+/* Someone else's alpha may be anything. This is from 0 to just below 1. */
+static inline double share_within_one(double share) {
+    return max_of(0, min_of(share, 1 - DBL_EPSILON));
+}
+
 void alpha_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Lane *lane);
 void plot_draw(const Screen *screen);

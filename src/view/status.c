@@ -11,7 +11,8 @@ void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share) {
     const bool in_ascii = screen->glyphs == GLYPHS_ASCII;
     const int start = pen->col + 1;
     pen_put(pen, INK_FAINT, '[');
-    pen_fill_to(pen, INK_GAUGE, in_ascii ? '#' : HEAVY_RULE, start + (int)(share * width + 0.5));
+    pen_fill_to(pen, INK_GAUGE, in_ascii ? '#' : HEAVY_RULE,
+                start + (int)(share_within_one(share) * width + 0.5));
     pen_fill_to(pen, INK_RULE, in_ascii ? '.' : level_rule(screen), start + width);
     pen_put(pen, INK_FAINT, ']');
 }
@@ -78,17 +79,20 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     const LaneTotals *const totals = &lane->totals;
     const Ink overload = frame->capped ? INK_ALARM : totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
     const int64_t cap = loop_cap(&lane->loop.def);
+    const bool is_foreign = lane->loop.stepper->is_foreign;
     char ticks[72];
     snprintf(ticks, sizeof ticks, "%s/%s", count_text(frame->steps).text,
-             cap == INT64_MAX ? "-" : count_text(cap).text);
+             is_foreign         ? "?"
+             : cap == INT64_MAX ? "-"
+                                : count_text(cap).text);
     pen_write(&pen, INK_FAINT, " acc ");
     pen_draw_bar(&pen, screen, ACCUMULATOR_COLS, frame->alpha);
     write_field(&pen, "ticks", frame->capped ? INK_ALARM : INK_STRONG, 4, ticks);
-    write_field(&pen, "cap hits", overload, 2, count_text(totals->cap_hits).text);
-    write_field(
-        &pen, "dropped", overload, 5,
-        with_unit(span_seconds(totals->dropped), totals->dropped.ns < 10 * SECOND ? 2 : 1, 's')
-            .text);
+    const NumberText dropped =
+        with_unit(span_seconds(totals->dropped), totals->dropped.ns < 10 * SECOND ? 2 : 1, 's');
+    write_field(&pen, "cap hits", overload, 2,
+                is_foreign ? "?" : count_text(totals->cap_hits).text);
+    write_field(&pen, "dropped", overload, 5, is_foreign ? "?" : dropped.text);
     if (display->is_live) {
         pen_put(&pen, INK_PLAIN, ' ');
         draw_link(&pen, display);

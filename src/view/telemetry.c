@@ -1,5 +1,7 @@
 #include "ticklab/view/telemetry.h"
 
+#include "parts.h"
+
 enum { MOST_TRAILS = 48 };
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
@@ -77,8 +79,10 @@ static double plotted_value(Gauge *plot, const Lane *lane) {
 
 static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain, bool plotting) {
     const double game = span_seconds(lane->state.time.elapsed);
-    const double step = span_seconds(loop_step_length(&lane->loop, lane->loop.dt));
-    const Frame *const frame = &lane->loop.frame;
+    const Loop *const loop = &lane->loop;
+    const double step = span_seconds(loop->stepper->is_foreign ? lane->state.last_step
+                                                               : loop_step_length(loop, loop->dt));
+    const Frame *const frame = &loop->frame;
     const FrameSample *const before = telemetry_frame(telemetry, 0);
     const FrameSample sample = {
         .active_time = (before ? before->active_time : 0) + lane->machine.last_length,
@@ -95,11 +99,12 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
 }
 
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trails, bool plotting) {
-    const double alpha_gain = lane->loop.frame.alpha - telemetry->alpha_before;
+    const double alpha = share_within_one(lane->loop.frame.alpha);
+    const double alpha_gain = alpha - telemetry->alpha_before;
     if (!lane->loop.paused || lane->loop.frame.steps > 0 || alpha_gain != 0) {
         add_frame(telemetry, lane, alpha_gain, plotting);
         add_trail_points(telemetry, lane, all_trails);
     }
     telemetry->game_before = span_seconds(lane->state.time.elapsed);
-    telemetry->alpha_before = lane->loop.frame.alpha;
+    telemetry->alpha_before = alpha;
 }

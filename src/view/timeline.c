@@ -76,9 +76,10 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&pen) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
+        const double alpha = share_within_one(frame->alpha);
         const uint32_t glyph = screen->glyphs == GLYPHS_ASCII
-                                   ? (uint32_t)levels[(int)(frame->alpha * (sizeof levels - 1))]
-                                   : LOWEST_BLOCK + (uint32_t)(frame->alpha * 7);
+                                   ? (uint32_t)levels[(int)(alpha * (sizeof levels - 1))]
+                                   : LOWEST_BLOCK + (uint32_t)(alpha * 7);
         *canvas_cell(screen->canvas, --pen.end, pen.row) =
             cell_of(glyph, (Ink){tint_of(COLOR_HUE_GREEN, SHADE_SOFT), 0});
     }
@@ -100,10 +101,12 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
              number_rounded(span_seconds(span_add(loop->accumulator, loop->debt)) * 1000, 1).text,
              number_rounded(span_seconds(loop->dt) * 1000, 1).text);
     pen_write(&pen, INK_FAINT, " prev ");
-    pen_write_right(&pen, INK_PLAIN, owed);
+    pen_write_right(&pen, INK_PLAIN, loop->stepper->is_foreign ? " curr " : owed);
     pen_draw_bar(&pen, screen, pen_room(&pen) - 2, loop->frame.alpha);
     pen = pen_at(screen->canvas, rect, 1);
     pen_write(&pen, INK_FAINT, " alpha ");
-    pen_format(&pen, INK_STRONG, "%.2f ", floor(loop->frame.alpha * 100) / 100);
+    const double alpha = loop->frame.alpha;
+    pen_format(&pen, alpha < 0 || alpha > 1 ? INK_ALARM : INK_STRONG, "%s ",
+               number_rounded(floor(alpha * 100) / 100, 2).text);
     draw_alpha_history(screen, pen, lane);
 }

@@ -9,8 +9,10 @@
 static bool is_spiralling(const Screen *screen, const Lane *lane) {
     const FrameSample *const newest = telemetry_frame(telemetry_of(screen, lane), 0);
     const FrameSample *const older = telemetry_frame(telemetry_of(screen, lane), 2);
-    return loop_cap(&lane->loop.def) == INT64_MAX && older && newest->length > SPIRAL_FRAME &&
-           newest->steps > older->steps && older->steps > 1;
+    const bool may_lack_cap =
+        loop_cap(&lane->loop.def) == INT64_MAX || lane->loop.stepper->is_foreign;
+    return may_lack_cap && older && newest->length > SPIRAL_FRAME && newest->steps > older->steps &&
+           older->steps > 1;
 }
 
 /* Returns whether it is trouble. */
@@ -47,10 +49,14 @@ static void describe_loop(Text *out, const Lane *lane) {
     const Settings settings = lane_settings(lane);
     const LoopDef *const def = &settings.loop;
     text_add(out, " ");
-    if (def->step != STEP_VARIABLE) {
-        text_format(out, "%.5g Hz ", ratio_value(def->hz));
+    if (lane->loop.stepper->is_foreign) {
+        text_add(out, lane->loop.substitute.stepper ? "your loop" : "a recorded loop");
+    } else {
+        if (def->step != STEP_VARIABLE) {
+            text_format(out, "%.5g Hz ", ratio_value(def->hz));
+        }
+        setting_write(out, &settings, SETTING_STEP);
     }
-    setting_write(out, &settings, SETTING_STEP);
     text_add(out, ", ");
     setting_write(out, &settings, SETTING_INTEGRATOR);
     if (def->faults != 0) {

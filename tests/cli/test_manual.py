@@ -10,7 +10,7 @@ from cli import LESSONS, CliTest
 from support import PROGRAM, ROOT
 from support.pty_session import PtySession
 
-HEADLESS = re.compile(r"--(headless|screen|list|print|help)")
+HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark)")
 
 
 def manual(name):
@@ -44,7 +44,7 @@ class Examples(CliTest):
         self.run_all(examples(re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())))
 
     def test_man_pages(self):
-        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7"):
+        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7"):
             self.run_all(examples(re.findall(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", manual(name))))
 
 

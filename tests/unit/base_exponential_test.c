@@ -34,7 +34,7 @@ TEST(results_that_a_double_can_hold_are_exact) {
             assert_near(power(base, exponent), product, 0);
             product *= base;
         }
-        assert_near(power(base * base, 0.5), abs(base), 0);
+        assert_near(power(base * base, 0.5), fabs((double)base), 0);
     }
     assert_near(power(0.99, 1), 0.99, 0);
     assert_near(power(2, -1074), 0x1p-1074, 0);

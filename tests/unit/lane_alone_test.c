@@ -73,9 +73,13 @@ static double a_quarter(const Loop *loop __attribute__((unused))) {
     return 0.25;
 }
 
+static Span nothing_owed(Loop *loop __attribute__((unused))) {
+    return (Span){0};
+}
+
 TEST(a_guest_decides_the_steps_and_they_can_be_rewound) {
     Span half = {0};
-    const Stepper guest = {halve_frame, next_half, a_quarter, &half};
+    const Stepper guest = {halve_frame, next_half, a_quarter, nothing_owed, .context = &half};
     Lane lane;
     start_lane(&lane, MOVER "loop frames=100ms,300ms timescale=2\n",
                (LaneOptions){.stepper = &guest});

@@ -37,6 +37,9 @@ typedef struct {
     Span elapsed;
 } GameTime;
 
+/* The real machine's monotonic clock. No result may depend on it. */
+RealTime clock_now(void);
+
 /* The greatest, of two numbers that are not negative. */
 Int128 common_divisor(Int128 a, Int128 b);
 /* num / den, both above 0. Where the terms are too large, a ratio very near it. */

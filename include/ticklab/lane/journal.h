@@ -42,6 +42,12 @@ typedef struct {
     uint64_t hash;
 } Checkpoint;
 
+/* The tick at which a frame of someone else's loop ended, and the alpha that it gave. */
+typedef struct {
+    int64_t tick;
+    double alpha;
+} ForeignFrame;
+
 typedef ARRAY_OF(Stretch) Stretches;
 
 /* All zeros is empty. Each list is in the order of its ticks. */
@@ -50,6 +56,7 @@ typedef struct {
     ARRAY_OF(Controls) controls;
     Stretches steps;
     Stretches frames; /* only where the look depends on them, as a wrong loop's does */
+    ARRAY_OF(ForeignFrame) alphas;
     ARRAY_OF(TapeItem) tape;
     ARRAY_OF(Checkpoint) checkpoints;
     int64_t end_tick;      /* the ticks that it knows */

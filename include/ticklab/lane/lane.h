@@ -77,8 +77,9 @@ struct Lane {
     Stretches prescribed; /* the lengths of a recording's steps */
     LaneStage stage;
     TickOrder tick_order;
-    bool was_rewound;   /* since the last new tick */
-    bool ticked_paused; /* it was paused already as the last tick ran */
+    bool has_lost_stepper; /* it broke, and only a restart brings it back */
+    bool was_rewound;      /* since the last new tick */
+    bool ticked_paused;    /* it was paused already as the last tick ran */
     LaneTotals totals;
 
     /* Input on its way. */
@@ -119,10 +120,11 @@ void lane_restart(Lane *lane, RealTime now);
 /* frame.c */
 
 typedef enum {
-    LANE_WAITS,  /* for its next frame */
-    LANE_TICKED, /* a tick has run, and the cues at that tick have not */
-    LANE_DREW,   /* a frame's picture is ready */
-    LANE_CUED,   /* a cue concerns the viewer */
+    LANE_WAITS,   /* for its next frame */
+    LANE_TICKED,  /* a tick has run, and the cues at that tick have not */
+    LANE_DREW,    /* a frame's picture is ready */
+    LANE_CUED,    /* a cue concerns the viewer */
+    LANE_BLOCKED, /* its stepper has not answered yet */
 } LaneNews;
 
 /* Reads the clock and the inbox for the frame that ends at `end`: machine.next_end, or on the real
@@ -178,7 +180,7 @@ Settings lane_settings(const Lane *lane);
 size_t lane_pending(const Lane *lane, Command *commands, size_t most);
 /* How many commands wait for the next tick, of any kind. */
 size_t lane_backlog(const Lane *lane);
-/* Whether a limit, rather than a blow-up, has halted it. */
+/* Whether a limit or a broken stepper, rather than a blow-up, has halted it. */
 bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
 bool lane_is_still(const Lane *lane);

@@ -21,8 +21,10 @@ typedef struct {
     int64_t steps;
     bool capped;
     Span dropped; /* game time */
-    double alpha; /* in [0, 1) */
+    double alpha; /* in [0, 1), unless the stepper is foreign */
 } Frame;
+
+typedef enum { STEPPER_READY, STEPPER_BUSY, STEPPER_BROKEN } StepperState;
 
 /* The seam for whatever turns a frame into ticks. Each `step` setting is one. */
 typedef struct {
@@ -32,12 +34,26 @@ typedef struct {
     /* Returns false when the frame has no more steps. */
     bool (*next)(Loop *loop, Span *dt);
     double (*alpha)(const Loop *loop);
+    /* Gives up the steps that are still owed, and returns their time. */
+    Span (*drop)(Loop *loop);
+    /* For one that lives outside: it starts afresh; and it is waited for, a moment at most. */
+    void (*start)(Loop *loop);
+    StepperState (*wait)(Loop *loop);
+    bool is_foreign; /* its accumulator and its cap cannot be seen, and its alpha may be anything */
     void *context;
 } Stepper;
 
+/* What takes the place of the `step` setting. All zeros is nothing. */
+typedef struct {
+    const Stepper *stepper;
+    Answers answers; /* played until they run out */
+} Substitute;
+
 struct Loop {
-    LoopDef def;            /* change it with loop_configure */
-    const Stepper *guest;   /* if not NULL, it takes the place of the `step` setting's */
+    LoopDef def; /* change it with loop_configure */
+    Substitute substitute;
+    size_t answers_used;
+    int64_t answered_steps; /* that have not run yet */
     const Stepper *stepper; /* of this frame */
     Span dt;
     Span accumulator; /* game time that is owed */
@@ -53,7 +69,7 @@ struct Loop {
     Frame frame;       /* the one that is running, or else the last */
 };
 
-/* Starts afresh, but stays paused if it is, and keeps its guest. */
+/* Starts afresh, but stays paused if it is, and keeps its substitute. */
 void loop_start(Loop *loop, const LoopDef *def, Clocks now);
 /* May be called between the ticks of a frame. The time owed is kept. */
 void loop_configure(Loop *loop, const LoopDef *def);
@@ -62,6 +78,8 @@ void loop_forget_time(Loop *loop);
 
 void loop_read_clock(Loop *loop, Clocks now);
 void loop_feed(Loop *loop);
+/* Steps may be taken only while it is ready. */
+StepperState loop_wait(Loop *loop);
 bool loop_next_step(Loop *loop, Span *dt);
 /* May also be called while steps are left, which then stay owed unless they are dropped. */
 void loop_end_frame(Loop *loop);

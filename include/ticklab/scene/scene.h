@@ -11,7 +11,7 @@ enum {
     SCENE_FORMAT = 1,
     SCENE_MAX_BYTES = 64 << 20,
     SCENE_MAX_TIMED = 1000000,         /* cues, and checks, each */
-    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames`, `steps` and `tape` lines */
+    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames`, `steps`, `tape` and `answers` lines */
     SCENE_MAX_EMITTERS = 10000,
     SCENE_MAX_NOTES = 10000,
     SCENE_MAX_DECOR = 10000,
@@ -111,6 +111,8 @@ typedef struct {
      * the `loop` line's does, so the option and the lane's own key win over it. */
     Pattern frames;
     Tape tape;
+    Answers answers;
+    bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
 
 /* steps TICK LIST [lane=]: the ticks after that one have these lengths, whatever the loop says. */
@@ -154,6 +156,7 @@ typedef struct {
     SettingChanges options;
     const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
     int lane_count;
+    bool has_guest; /* add a lane for --loop */
     const Source *expect_files;
     size_t expect_file_count;
     int32_t max_bodies; /* a lower limit than MAX_BODIES, or 0 */

@@ -4,6 +4,7 @@
 #ifndef TICKLAB_SIM_SIM_H
 #define TICKLAB_SIM_SIM_H
 
+#include "ticklab/guest/guest.h"
 #include "ticklab/measure/checks.h"
 #include "ticklab/measure/logs.h"
 #include "ticklab/measure/readouts.h"
@@ -11,12 +12,13 @@
 enum { NO_LIMIT = -1 };
 
 typedef struct {
-    LaneOptions lanes;  /* its history is shared among them */
-    bool observed;      /* keep the readouts up to date, and note failed checks as events */
-    int64_t stop_tick;  /* or NO_LIMIT. Headless with neither, the checks set the end */
-    RealTime stop_time; /* or NO_LIMIT */
-    size_t max_backlog; /* of the user's commands, while time stands still; 0: no limit */
-    Logs *logs;         /* may be NULL */
+    LaneOptions lanes;         /* its history is shared among them */
+    bool observed;             /* keep the readouts up to date, and note failed checks as events */
+    int64_t stop_tick;         /* or NO_LIMIT. Headless with neither, the checks set the end */
+    RealTime stop_time;        /* or NO_LIMIT */
+    size_t max_backlog;        /* of the user's commands, while time stands still; 0: no limit */
+    Logs *logs;                /* may be NULL */
+    const char *guest_command; /* for the lane that the scene has for it, if it has one */
 } SimOptions;
 
 /* How far the user has taken the run from what the scene says. */
@@ -28,7 +30,7 @@ typedef enum {
 
 typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE } EventKind;
 
-enum { EVENTS_KEPT = 64, EVENT_TEXT_BYTES = 120 };
+enum { EVENTS_KEPT = 64, EVENT_TEXT_BYTES = 240 };
 
 typedef struct {
     size_t number; /* from 0 */
@@ -53,6 +55,9 @@ typedef struct {
     Lane lanes[MAX_LANES];
     Measures measures[MAX_LANES];
     int lane_count;
+    Guest *guest; /* or NULL */
+    Stepper guest_stepper;
+    size_t remarks_told;
     RealTime now; /* of the run */
     Handling handling;
     bool abandoned;

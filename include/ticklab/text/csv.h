@@ -64,4 +64,7 @@ bool csv_count(Csv *csv, int column, int64_t *out);
 /* From 0 to below `longest`, exactly, in the cell's own unit or else in one of `unit` ns. */
 bool csv_duration(Csv *csv, int column, int64_t unit, RealTime longest, Span *out);
 
+/* For writing: adds a cell that stays text in a spreadsheet. */
+void csv_add_text(Text *line, const char *text);
+
 #endif

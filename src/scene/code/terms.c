@@ -9,32 +9,32 @@
 static const struct {
     const char *name;
     TermKind kind;
-    Op op;
     int arguments;
+    Op op;
 } BUILT_IN[] = {
-    {"and", TERM_KEYWORD, {.kind = OP_AND}, 0},
-    {"or", TERM_KEYWORD, {.kind = OP_OR}, 0},
-    {"not", TERM_KEYWORD, {.kind = OP_NOT}, 0},
-    {"if", TERM_KEYWORD, {.kind = OP_IF}, 0},
-    {"emit", TERM_KEYWORD, {.kind = OP_EMIT}, 0},
-    {"dt", TERM_VALUE, {.kind = OP_DT}, 0},
-    {"pi", TERM_VALUE, {OP_NUMBER, .number = PI}, 0},
-    {"true", TERM_VALUE, {OP_NUMBER, .number = 1}, 0},
-    {"false", TERM_VALUE, {OP_NUMBER, .number = 0}, 0},
-    {"min", TERM_FUNCTION, {.kind = OP_MIN}, TWO_OR_MORE},
-    {"max", TERM_FUNCTION, {.kind = OP_MAX}, TWO_OR_MORE},
-    {"abs", TERM_FUNCTION, {.kind = OP_ABS}, 1},
-    {"floor", TERM_FUNCTION, {.kind = OP_FLOOR}, 1},
-    {"round", TERM_FUNCTION, {.kind = OP_ROUND}, 1},
-    {"sqrt", TERM_FUNCTION, {.kind = OP_SQRT}, 1},
-    {"exp", TERM_FUNCTION, {.kind = OP_EXP}, 1},
-    {"pow", TERM_FUNCTION, {.kind = OP_POW}, 2},
-    {"sin", TERM_FUNCTION, {.kind = OP_SIN}, 1},
-    {"cos", TERM_FUNCTION, {.kind = OP_COS}, 1},
-    {"lerp", TERM_FUNCTION, {.kind = OP_LERP}, 3},
-    {"clamp", TERM_FUNCTION, {.kind = OP_CLAMP}, 3},
-    {"pressed", TERM_FUNCTION, {.kind = OP_PRESSED}, 0},
-    {"touching", TERM_FUNCTION, {.kind = OP_TOUCHING}, 0},
+    {"and", TERM_KEYWORD, 0, {.kind = OP_AND}},
+    {"or", TERM_KEYWORD, 0, {.kind = OP_OR}},
+    {"not", TERM_KEYWORD, 0, {.kind = OP_NOT}},
+    {"if", TERM_KEYWORD, 0, {.kind = OP_IF}},
+    {"emit", TERM_KEYWORD, 0, {.kind = OP_EMIT}},
+    {"dt", TERM_VALUE, 0, {.kind = OP_DT}},
+    {"pi", TERM_VALUE, 0, {OP_NUMBER, .number = PI}},
+    {"true", TERM_VALUE, 0, {OP_NUMBER, .number = 1}},
+    {"false", TERM_VALUE, 0, {OP_NUMBER, .number = 0}},
+    {"min", TERM_FUNCTION, TWO_OR_MORE, {.kind = OP_MIN}},
+    {"max", TERM_FUNCTION, TWO_OR_MORE, {.kind = OP_MAX}},
+    {"abs", TERM_FUNCTION, 1, {.kind = OP_ABS}},
+    {"floor", TERM_FUNCTION, 1, {.kind = OP_FLOOR}},
+    {"round", TERM_FUNCTION, 1, {.kind = OP_ROUND}},
+    {"sqrt", TERM_FUNCTION, 1, {.kind = OP_SQRT}},
+    {"exp", TERM_FUNCTION, 1, {.kind = OP_EXP}},
+    {"pow", TERM_FUNCTION, 2, {.kind = OP_POW}},
+    {"sin", TERM_FUNCTION, 1, {.kind = OP_SIN}},
+    {"cos", TERM_FUNCTION, 1, {.kind = OP_COS}},
+    {"lerp", TERM_FUNCTION, 3, {.kind = OP_LERP}},
+    {"clamp", TERM_FUNCTION, 3, {.kind = OP_CLAMP}},
+    {"pressed", TERM_FUNCTION, 0, {.kind = OP_PRESSED}},
+    {"touching", TERM_FUNCTION, 0, {.kind = OP_TOUCHING}},
 };
 
 /* A name with its quantity, by value. */

@@ -27,6 +27,7 @@ const Keyword KEYWORDS[] = {
     {"frames", read_frames, PHASE_REST, TALLY_LISTS},
     {"steps", read_steps, PHASE_REST, TALLY_LISTS},
     {"tape", read_tape, PHASE_REST, TALLY_LISTS},
+    {"answers", read_answers, PHASE_REST, TALLY_LISTS},
     {"format", read_format, PHASE_SETTINGS, TALLY_ONCE},
     {"physics", read_physics, PHASE_SETTINGS, TALLY_ONCE},
     {"title", read_title, PHASE_SETTINGS, TALLY_ONCE},

@@ -69,7 +69,7 @@ static void read_phases(Reader *reader) {
         [PHASE_SETTINGS] = reader_complete_lanes,
         [PHASE_SPAWNS] = reader_complete_names,
         [PHASE_REST] = reader_complete_patterns,
-        [PHASE_QUANTITIES] = reader_complete_tapes,
+        [PHASE_QUANTITIES] = reader_complete_recorded,
     };
     Remarks remarks = {0};
     ARRAY_PUSH(remarks, (Remark){.end = reader->diagnostics->text.length});
@@ -104,7 +104,8 @@ static void reader_free(Reader *reader) {
     arena_free(&reader->scratch);
     statement_free(&reader->statement);
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        FREE_ALL(reader->lane_frames[lane].items, reader->tapes[lane].items.items);
+        FREE_ALL(reader->lane_frames[lane].items, reader->tapes[lane].items.items,
+                 reader->answers[lane].items);
     }
     names_destroy(reader->doubtful);
     FREE_ALL(reader->lines.items, reader->spawned.items);

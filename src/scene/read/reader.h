@@ -104,6 +104,7 @@ struct Reader {
     bool warned_of_replaced[MAX_LANES];
     PatternItems lane_frames[MAX_LANES];
     TapeDraft tapes[MAX_LANES];
+    ARRAY_OF(Answer) answers[MAX_LANES];
     size_t pattern_items, operations;
     Names *doubtful; /* words of failed statements: using one as a name is no second mistake */
     BodyDefs spawned;
@@ -182,9 +183,9 @@ FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
 
-/* rules.c and tape.c */
-StatementReader read_var, read_each, read_tape;
-void reader_complete_tapes(Reader *reader);
+/* rules.c and recorded.c */
+StatementReader read_var, read_each, read_tape, read_answers;
+void reader_complete_recorded(Reader *reader);
 
 /* heading.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;

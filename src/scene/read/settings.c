@@ -65,6 +65,16 @@ static void describe_lane(Text *label, const SettingChanges *changes) {
     }
 }
 
+/* Adds a number if another lane has that label. */
+static const char *keep_unique(Scene *scene, Text *label) {
+    const size_t length = label->length;
+    for (int copy = 2; lane_labelled(scene, label->bytes) >= 0; copy++) {
+        label->length = length;
+        text_format(label, " (%d)", copy);
+    }
+    return arena_string(&scene->arena, label->bytes, label->length);
+}
+
 static void label_lanes(Scene *scene) {
     Text label = {0};
     for (LaneDef *lane = scene->lanes; lane < scene->lanes + scene->lane_count; lane++) {
@@ -73,12 +83,7 @@ static void label_lanes(Scene *scene) {
         }
         text_clear(&label);
         describe_lane(&label, &lane->changes);
-        const size_t length = label.length;
-        for (int copy = 2; lane_labelled(scene, label.bytes) >= 0; copy++) {
-            label.length = length;
-            text_format(&label, " (%d)", copy);
-        }
-        lane->label = arena_string(&scene->arena, label.bytes, label.length);
+        lane->label = keep_unique(scene, &label);
     }
     text_free(&label);
 }
@@ -100,6 +105,22 @@ static void replace_lanes(Reader *reader) {
     label_lanes(scene);
 }
 
+static void add_guest_lane(Reader *reader) {
+    Scene *const scene = reader->scene;
+    if (scene->lane_count == MAX_LANES) {
+        diagnostics_error(reader->diagnostics, (Place){.file = scene->file},
+                          "--loop needs a lane, and there are %d already, which is the most; "
+                          "--lane right puts one in their place",
+                          MAX_LANES);
+        return;
+    }
+    Text label = {0};
+    text_add(&label, "yours");
+    scene->lanes[scene->lane_count] = (LaneDef){keep_unique(scene, &label), .is_guest = true};
+    scene->lane_count++;
+    text_free(&label);
+}
+
 void reader_complete_lanes(Reader *reader) {
     Scene *const scene = reader->scene;
     label_lanes(scene);
@@ -107,7 +128,11 @@ void reader_complete_lanes(Reader *reader) {
         replace_lanes(reader);
     }
     if (scene->lane_count == 0) {
-        scene->lanes[scene->lane_count++] = (LaneDef){.label = ""};
+        scene->lanes[scene->lane_count++] =
+            (LaneDef){.label = reader->extras->has_guest ? "right" : ""};
+    }
+    if (reader->extras->has_guest) {
+        add_guest_lane(reader);
     }
 }
 

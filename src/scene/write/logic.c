@@ -1,6 +1,5 @@
 #include "logic.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "scene/name_table.h"
@@ -48,43 +47,5 @@ void write_logic(Writer *writer) {
             text_format(&writer->line, ": %s", rule->code.text);
             end_line(writer);
         }
-    }
-}
-
-static void begin_item(Writer *writer, int lane) {
-    if (writer->line.length >= LIST_WIDTH) {
-        end_line_for_lane(writer, lane);
-    }
-    text_add(&writer->line, writer->line.length == 0 ? "tape " : ",");
-}
-
-static void add_ticks(Writer *writer, int lane, int64_t count) {
-    if (count > 0) {
-        begin_item(writer, lane);
-        text_format(&writer->line, count > 1 ? "t%" PRId64 : "t", count);
-    }
-}
-
-static void write_tape(Writer *writer, int lane) {
-    const Tape *const tape = &writer->scene->lanes[lane].tape;
-    int64_t ticks = 0;
-    for (size_t i = 0; i < tape->count; i++) {
-        const TapeItem *const item = &tape->items[i];
-        const int64_t begun = item->tick + (item->kind == TAPE_TICK_VALUE);
-        add_ticks(writer, lane, begun - ticks);
-        ticks = begun;
-        begin_item(writer, lane);
-        text_add(&writer->line, item->kind == TAPE_FRAME ? "f" : "");
-        text_add(&writer->line, number_exact(item->value).text);
-    }
-    add_ticks(writer, lane, tape->ticks - 1 - ticks);
-    if (writer->line.length > 0) {
-        end_line_for_lane(writer, lane);
-    }
-}
-
-void write_tapes(Writer *writer) {
-    for (int lane = 0; lane < writer->scene->lane_count; lane++) {
-        write_tape(writer, lane);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "logic.h"
 #include "parts.h"
+#include "recorded.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
 
@@ -232,7 +233,7 @@ static void write_steps(Writer *writer) {
 void scene_write(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
         write_setup, write_display, write_bodies, write_links, write_logic,
-        write_cues,  write_checks,  write_frames, write_steps, write_tapes,
+        write_cues,  write_checks,  write_frames, write_steps, write_recorded,
     };
     Writer writer = {.out = out,
                      .scene = scene,

@@ -1,0 +1,83 @@
+/* Marks someone's loop by what it does on simulated machines. Nothing here is held against one
+ * right answer: any rate, arithmetic, cap or clamp will do that keeps time. */
+#ifndef TICKLAB_MARK_MARK_H
+#define TICKLAB_MARK_MARK_H
+
+#include "ticklab/base/text.h"
+
+/* A cause comes before what it may hide. */
+typedef enum {
+    MISTAKE_VARIABLE_STEP,
+    MISTAKE_PER_FRAME,
+    MISTAKE_LOST_REMAINDER,
+    MISTAKE_ONE_STEP,
+    MISTAKE_WRONG_SPEED,
+    MISTAKE_NO_CAP,
+    MISTAKE_KEPT_DEBT,
+    MISTAKE_SCALED_DT,
+    MISTAKE_NO_TIMESCALE,
+    MISTAKE_PAUSE_BURST,
+    MISTAKE_NO_INTERPOLATION,
+    MISTAKE_BAD_ALPHA,
+    MISTAKE_COARSE_CLOCK,
+    MISTAKE_COUNT
+} Mistake;
+
+typedef struct {
+    const char *name, *summary;
+    const char *likely_line, *fix;
+    const char *lesson; /* a built-in scene */
+} MistakeInfo;
+
+typedef enum {
+    PART_STEP,
+    PART_ACCUMULATOR,
+    PART_CAP,
+    PART_TIMESCALE,
+    PART_PAUSE,
+    PART_ALPHA,
+    PART_CLOCK,
+    PART_COUNT
+} LoopPart;
+
+typedef struct {
+    const char *name;
+    int points;
+} LoopPartInfo;
+
+typedef enum {
+    GRADE_HIDDEN, /* it cannot be judged until another mistake is mended */
+    GRADE_RIGHT,
+    GRADE_WRONG,
+} Grade;
+
+typedef struct {
+    bool is_found;
+    LoopPart part;
+    Text evidence;
+    Text options; /* of a run that shows it */
+} Finding;
+
+typedef struct {
+    const char *command;
+    Text error;      /* if not empty, it could not be marked */
+    Text last_words; /* then: its last few lines */
+    Grade grades[PART_COUNT];
+    Text remarks[PART_COUNT]; /* on a part that has no finding */
+    Finding findings[MISTAKE_COUNT];
+} Marks;
+
+/* Asked all along; anything but 0 gives up the marking. */
+typedef int Interruption(void);
+
+/* `command` must outlive the marks. */
+Marks mark_loop(const char *command, Interruption *interruption);
+void marks_free(Marks *marks);
+/* From 0 to 100: the points of the parts that are right. */
+int marks_score(const Marks *marks);
+int marks_count_findings(const Marks *marks);
+
+const MistakeInfo *mistake_info(Mistake mistake);
+const LoopPartInfo *loop_part_info(LoopPart part);
+
+#endif

@@ -1,0 +1,13 @@
+/* JSON, for lines that scripts read. */
+#ifndef APP_JSON_H
+#define APP_JSON_H
+
+#include "ticklab/base/text.h"
+
+void json_add_quoted(Text *out, const char *value);
+/* A member, and a comma after it. A number that is not finite is null. */
+void json_add_string(Text *out, const char *name, const char *value);
+void json_add_number(Text *out, const char *name, double value);
+void json_add_count(Text *out, const char *name, int64_t value);
+
+#endif

@@ -1,0 +1,183 @@
+#include "mark_sheets.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "json.h"
+#include "ticklab/text/csv.h"
+
+enum { LINE_COLS = 79, LABEL_COLS = 12 };
+
+/* A steady runner and a jumper, with the timeline and alpha on show. */
+static const char WATCHING_SCENE[] = "track";
+
+static bool is_marked(const Marks *marks) {
+    return marks->error.length == 0;
+}
+
+/* Those of one part, or with PART_COUNT all. */
+static void add_names(Text *out, const Marks *marks, LoopPart part, const char *between) {
+    const char *separator = "";
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        const Finding *const finding = &marks->findings[mistake];
+        if (finding->is_found && (part == PART_COUNT || finding->part == part)) {
+            text_format(out, "%s%s", separator, mistake_info(mistake)->name);
+            separator = between;
+        }
+    }
+}
+
+static void add_label(Text *out, const char *margin, const char *label) {
+    text_format(out, "%s  %-*s", margin, LABEL_COLS - 2, label);
+}
+
+static void add_paragraph(Text *out, const char *margin, const char *label, const char *text) {
+    for (; *text; label = "") {
+        size_t length = strlen(text);
+        if (length > LINE_COLS - LABEL_COLS) {
+            length = LINE_COLS - LABEL_COLS;
+            while (length > 0 && text[length] != ' ') {
+                length--;
+            }
+            length = length > 0 ? length : strcspn(text, " ");
+        }
+        add_label(out, margin, label);
+        text_format(out, "%.*s\n", (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static void add_for_shell(Text *out, const char *command) {
+    Text printable = {0};
+    text_add_printable(&printable, command);
+    text_add(out, "'");
+    for (const char *rest = text_string(&printable); *rest; rest++) {
+        text_format(out, *rest == '\'' ? "'\\'%c" : "%c", *rest);
+    }
+    text_add(out, "'");
+    text_free(&printable);
+}
+
+static void add_finding(Text *out, const Marks *marks, Mistake mistake, const char *margin) {
+    const MistakeInfo *const info = mistake_info(mistake);
+    const Finding *const finding = &marks->findings[mistake];
+    text_format(out, "%s\n%s%s: the loop %s\n", margin, margin, info->name, info->summary);
+    add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
+    add_paragraph(out, margin, "look for", info->likely_line);
+    add_paragraph(out, margin, "fix", info->fix);
+    add_label(out, margin, "lesson");
+    text_format(out, "ticklab %s\n", info->lesson);
+    add_label(out, margin, "watch it");
+    text_format(out, "ticklab %s%s --loop ", WATCHING_SCENE, text_string(&finding->options));
+    add_for_shell(out, marks->command);
+    text_add(out, "\n");
+}
+
+void sheet_write_report(Text *out, const Marks *marks, const char *margin) {
+    static const char *const grades[] = {
+        [GRADE_HIDDEN] = "-", [GRADE_RIGHT] = "ok", [GRADE_WRONG] = "WRONG"};
+    text_add(out, margin);
+    text_add_printable(out, marks->command);
+    text_format(out, ": %d of 100\n", marks_score(marks));
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_format(out, "%s  %-5s %-13s %s", margin, grades[marks->grades[part]],
+                    loop_part_info(part)->name, text_string(&marks->remarks[part]));
+        add_names(out, marks, part, ", ");
+        text_add(out, "\n");
+    }
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        if (marks->findings[mistake].is_found) {
+            add_finding(out, marks, mistake, margin);
+        }
+    }
+}
+
+static void add_class_row(Text *out, const Marks *marks, int cols) {
+    const size_t start = out->length;
+    text_add_printable(out, marks->command);
+    const int width = text_width(text_string(out) + start);
+    text_format(out, "%*s", width < cols ? cols - width : 0, "");
+    if (is_marked(marks)) {
+        text_format(out, "  %5d  %s", marks_score(marks),
+                    marks_count_findings(marks) == 0 ? "-" : "");
+        add_names(out, marks, PART_COUNT, ", ");
+    } else {
+        text_add(out, "      -  could not be marked");
+    }
+    text_add(out, "\n");
+}
+
+/* What to teach again: the commonest first. */
+static void add_tally(Text *out, const Marks *all, size_t count) {
+    size_t loops[MISTAKE_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+            loops[mistake] += all[i].findings[mistake].is_found;
+        }
+    }
+    for (size_t wanted = count; wanted > 0; wanted--) {
+        for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+            if (loops[mistake] == wanted) {
+                text_format(out, "%4zu  %-17s see: ticklab %s\n", wanted,
+                            mistake_info(mistake)->name, mistake_info(mistake)->lesson);
+            }
+        }
+    }
+}
+
+void sheet_write_class(Text *out, const Marks *all, size_t count) {
+    int cols = (int)strlen("loop");
+    size_t right = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int width = text_width(all[i].command);
+        cols = width > cols ? width : cols;
+        right += is_marked(&all[i]) && marks_count_findings(&all[i]) == 0;
+    }
+    text_format(out, "%-*s  score  findings\n", cols, "loop");
+    for (size_t i = 0; i < count; i++) {
+        add_class_row(out, &all[i], cols);
+    }
+    text_format(out, "\n%zu of %zu are right. Mark one alone for its report.\n", right, count);
+    add_tally(out, all, count);
+}
+
+void sheet_write_json(Text *out, const Marks *marks) {
+    const bool has_findings = marks_count_findings(marks) > 0;
+    text_add(out, "{");
+    json_add_string(out, "loop", marks->command);
+    json_add_number(out, "score", is_marked(marks) ? marks_score(marks) : (double)NAN);
+    text_add(out, has_findings ? "\"findings\":[\"" : "\"findings\":[");
+    add_names(out, marks, PART_COUNT, "\",\"");
+    text_add(out, has_findings ? "\"],\"error\":" : "],\"error\":");
+    if (is_marked(marks)) {
+        text_add(out, "null");
+    } else {
+        json_add_quoted(out, text_string(&marks->error));
+    }
+    text_add(out, "}\n");
+}
+
+static void add_csv_row(Text *out, const Marks *marks) {
+    csv_add_text(out, marks->command);
+    text_format(out, ",%s,", is_marked(marks) ? number_exact(marks_score(marks)).text : "");
+    add_names(out, marks, PART_COUNT, " ");
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        const int points = marks->grades[part] == GRADE_RIGHT ? loop_part_info(part)->points : 0;
+        text_format(out, ",%s",
+                    marks->grades[part] != GRADE_HIDDEN ? number_exact(points).text : "");
+    }
+    text_add(out, ",");
+    csv_add_text(out, text_string(&marks->error));
+    text_add(out, "\n");
+}
+
+void sheet_write_csv(Text *out, const Marks *all, size_t count) {
+    text_add(out, "loop,score,findings");
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_format(out, ",%s", loop_part_info(part)->name);
+    }
+    text_add(out, ",error\n");
+    for (size_t i = 0; i < count; i++) {
+        add_csv_row(out, &all[i]);
+    }
+}

@@ -1,0 +1,240 @@
+/* The conversation with the program: one line out, then its answer, and only then the next. */
+#include <errno.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "state.h"
+#include "ticklab/base/vec.h"
+
+#define MOMENT (10 * MILLISECOND)
+#define GRACE (150 * MILLISECOND)
+
+Guest *guest_create(const char *command) {
+    Guest *const guest = memory_alloc(1, sizeof *guest);
+    guest->command = command;
+    return guest;
+}
+
+static void forget(Guest *guest) {
+    guest_stop(guest);
+    text_free(&guest->failure);
+    listener_free(&guest->output);
+    listener_free(&guest->errors);
+    for (size_t i = 0; i < REMARKS_KEPT; i++) {
+        text_free(&guest->remarks[i]);
+    }
+    free(guest->steps.items);
+    *guest = (Guest){.command = guest->command};
+}
+
+void guest_destroy(Guest *guest) {
+    if (guest) {
+        forget(guest);
+        free(guest);
+    }
+}
+
+static void enter(Guest *guest, Phase phase) {
+    guest->phase = phase;
+    guest->waited = 0;
+}
+
+static void send_question(Guest *guest, Question question, Phase phase) {
+    char line[80];
+    const int length =
+        snprintf(line, sizeof line, "%" PRId64 ".%09" PRId64 " %s\n", question.now / SECOND,
+                 question.now % SECOND, number_exact(question.scale).text);
+    guest->earned += real_seconds(question.now - guest->asked.now) * max_of(1, question.scale);
+    guest->asked = question;
+    guest->bytes = 0;
+    guest->stepped = 0;
+    guest->updates = 0;
+    enter(guest, phase);
+    if (write(guest->child.ends[END_TO_STDIN], line, (size_t)length) != length) {
+        fail(guest, "it answers without reading its input");
+    }
+}
+
+void guest_start(Guest *guest, RealTime now, double scale) {
+    forget(guest);
+    guest->asked = (Question){now, scale};
+    const int error = child_start(&guest->child, guest->command);
+    if (error != 0) {
+        fail(guest, "it could not be started: %s", strerror(error));
+    } else {
+        send_question(guest, guest->asked, PHASE_UNREAD);
+    }
+}
+
+void guest_ask(Guest *guest, RealTime now, double scale) {
+    guest->next = (Question){now, scale};
+    guest->has_next = true;
+}
+
+static void hear_update(Guest *guest, double dt) {
+    guest->updates++;
+    guest->stepped += dt;
+    if (dt < 0 || guest->stepped > guest->earned + MOST_UNEARNED_SECONDS) {
+        fail_for_absurd_step(guest, dt);
+    } else if (dt * (double)SECOND >= 1) {
+        ARRAY_PUSH(guest->steps, dt);
+    }
+}
+
+static void hear_render(Guest *guest, double alpha) {
+    if (guest->phase == PHASE_FLUSHING) {
+        fail(guest, "its answer came only when its input ended: flush the output after `render`, "
+                    "and answer each line before reading on");
+    } else if (guest->phase == PHASE_ASKED || guest->phase == PHASE_UNREAD) {
+        guest->alpha = alpha;
+        enter(guest, PHASE_IDLE);
+    } else if (guest->child.ends[END_TO_STDIN] >= 0 || ++guest->surplus_renders > 1) {
+        /* One may come as it quits. */
+        fail(guest, "it wrote `render` more than once for one line");
+    }
+}
+
+static void hear_remark(Guest *guest, const char *text) {
+    Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
+    text_clear(kept);
+    text_add(kept, text);
+}
+
+static void hear(Guest *guest, Saying saying, bool is_answer) {
+    if (saying.kind == SAID_NOTHING) {
+        return;
+    }
+    if (saying.kind == SAID_REMARK || !is_answer) {
+        hear_remark(guest, saying.text);
+    } else if (saying.kind == SAID_UPDATE) {
+        hear_update(guest, saying.value);
+    } else if (saying.kind == SAID_RENDER) {
+        hear_render(guest, saying.value);
+    } else {
+        fail(guest, "it wrote '%.80s', but `update` and `render` each take one finite number",
+             saying.text);
+    }
+}
+
+static void read_from(Guest *guest, PipeEnd end) {
+    char chunk[CHUNK_BYTES];
+    const bool is_answer = end == END_FROM_STDOUT;
+    Listener *const listener = is_answer ? &guest->output : &guest->errors;
+    const ssize_t count = read(guest->child.ends[end], chunk, sizeof chunk);
+    if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
+        child_close(&guest->child, end);
+    }
+    for (const char *rest = chunk; count > 0 && rest < chunk + count && !guest_failure(guest);) {
+        hear(guest, listener_take(listener, &rest, chunk + count), is_answer);
+    }
+    guest->bytes += count > 0 ? (size_t)count : 0;
+    if (guest->bytes > MOST_ANSWER_BYTES) {
+        fail(guest, "it floods: over %d MB, and no `render`", MOST_ANSWER_BYTES >> 20);
+    }
+}
+
+/* Returns false if nothing came. A suspension of this process does not count as waiting. */
+static bool listen_for(Guest *guest, RealTime longest) {
+    const int *const ends = guest->child.ends;
+    struct pollfd sources[] = {{ends[END_FROM_STDERR], POLLIN, 0},
+                               {ends[END_FROM_STDOUT], POLLIN, 0}};
+    const RealTime began = clock_now();
+    const bool has_news = poll(sources, COUNT_OF(sources), (int)(longest / MILLISECOND)) > 0;
+    guest->waited += int64_min(clock_now() - began, 2 * MOMENT);
+    if (sources[0].revents) {
+        read_from(guest, END_FROM_STDERR);
+    }
+    if (sources[1].revents && !guest_failure(guest)) {
+        read_from(guest, END_FROM_STDOUT);
+    }
+    return has_news;
+}
+
+/* `has_news` means that more may be in the pipes, such as the rest of a program's last words. */
+static void mind_the_time(Guest *guest, bool has_news) {
+    Child *const child = &guest->child;
+    const bool is_over = !has_news && child_has_ended(child);
+    if (guest->phase == PHASE_FLUSHING) {
+        if (is_over || guest->waited > PATIENCE_TO_FLUSH) {
+            fail_for_silence(guest);
+        }
+    } else if (is_over || (guest->phase == PHASE_LEAVING && guest->waited > PATIENCE_TO_FLUSH)) {
+        fail_for_ending(guest);
+    } else if (guest->phase != PHASE_LEAVING && child->ends[END_FROM_STDOUT] < 0) {
+        enter(guest, PHASE_LEAVING);
+    } else if (guest->phase == PHASE_UNREAD && !child_has_unread_input(child)) {
+        enter(guest, PHASE_ASKED);
+    } else if (guest->phase == PHASE_UNREAD && guest->waited > PATIENCE_TO_READ) {
+        fail_for_silence(guest);
+    } else if (guest->phase == PHASE_ASKED && guest->waited > PATIENCE_TO_ANSWER) {
+        child_close(child, END_TO_STDIN);
+        enter(guest, PHASE_FLUSHING);
+    }
+}
+
+static bool is_awaited(const Guest *guest) {
+    return guest->phase > PHASE_IDLE && guest->phase < PHASE_BROKEN;
+}
+
+StepperState guest_wait(Guest *guest) {
+    const RealTime began = clock_now();
+    while (is_awaited(guest) || (guest->phase == PHASE_IDLE && guest->has_next)) {
+        if (guest->phase == PHASE_IDLE) {
+            guest->has_next = false;
+            guest->frame++;
+            send_question(guest, guest->next, PHASE_ASKED);
+            continue;
+        }
+        if (clock_now() - began >= MOMENT) {
+            return STEPPER_BUSY;
+        }
+        const bool has_news = listen_for(guest, MOMENT);
+        if (is_awaited(guest)) {
+            mind_the_time(guest, has_news);
+        }
+    }
+    return guest->phase == PHASE_IDLE ? STEPPER_READY : STEPPER_BROKEN;
+}
+
+void guest_stop(Guest *guest) {
+    if (guest->phase == PHASE_ABSENT || guest->phase == PHASE_BROKEN) {
+        return;
+    }
+    Child *const child = &guest->child;
+    child_close(child, END_TO_STDIN);
+    const RealTime began = clock_now();
+    while (guest->phase == PHASE_IDLE && clock_now() - began < GRACE &&
+           (listen_for(guest, MILLISECOND) || !child_has_ended(child))) {
+    }
+    child_kill(child);
+    guest->phase = guest->phase == PHASE_BROKEN ? PHASE_BROKEN : PHASE_ABSENT;
+}
+
+bool guest_take_step(Guest *guest, double *dt) {
+    if (guest->steps_taken == guest->steps.count) {
+        guest->steps.count = guest->steps_taken = 0;
+        return false;
+    }
+    *dt = guest->steps.items[guest->steps_taken++];
+    return true;
+}
+
+double guest_alpha(const Guest *guest) {
+    return guest->alpha;
+}
+
+const char *guest_take_remark(Guest *guest) {
+    if (guest->remark_count - guest->remarks_taken > REMARKS_KEPT) {
+        guest->remarks_taken = guest->remark_count - REMARKS_KEPT;
+    }
+    return guest->remarks_taken < guest->remark_count
+               ? text_string(&guest->remarks[guest->remarks_taken++ % REMARKS_KEPT])
+               : NULL;
+}
+
+const char *guest_failure(const Guest *guest) {
+    return guest->phase == PHASE_BROKEN ? text_string(&guest->failure) : NULL;
+}

@@ -1,0 +1,67 @@
+/* A guest's state, shared by the files that talk to it and that say what went wrong. */
+#ifndef GUEST_STATE_H
+#define GUEST_STATE_H
+
+#include "child.h"
+#include "ticklab/base/memory.h"
+#include "ticklab/guest/guest.h"
+#include "ticklab/guest/protocol.h"
+
+/* The first leaves a compiler or a virtual machine time to start. */
+#define PATIENCE_TO_READ (10 * SECOND)
+#define PATIENCE_TO_ANSWER (3 * SECOND)
+/* After the end of its input, a program writes out what it has held back. */
+#define PATIENCE_TO_FLUSH (SECOND / 2)
+/* What one answer's steps may add up to, beyond all the time that the program was ever given. */
+#define MOST_UNEARNED_SECONDS 10.0
+
+enum { MOST_ANSWER_BYTES = 16 << 20, REMARKS_KEPT = 16, CHUNK_BYTES = 16 << 10 };
+
+typedef enum {
+    PHASE_ABSENT,
+    PHASE_IDLE,   /* every line has been answered */
+    PHASE_UNREAD, /* it has not read its first line yet */
+    PHASE_ASKED,
+    PHASE_FLUSHING, /* it was silent, so its input was closed to see what that brings out */
+    PHASE_LEAVING,  /* its output has ended */
+    PHASE_BROKEN,
+} Phase;
+
+typedef struct {
+    RealTime now;
+    double scale;
+} Question;
+
+struct Guest {
+    const char *command;
+    Child child;
+    Phase phase;
+    Text failure;
+
+    Question asked, next;
+    bool has_next;
+    int64_t frame;   /* of `asked`; 0 for the clock at the start */
+    double earned;   /* seconds, since the start */
+    RealTime waited; /* in this phase */
+
+    /* The answer so far. */
+    Listener output, errors;
+    size_t bytes;
+    double stepped;
+    int64_t updates;
+    int surplus_renders;
+
+    ARRAY_OF(double) steps;
+    size_t steps_taken;
+    double alpha;
+    Text remarks[REMARKS_KEPT];
+    size_t remark_count, remarks_taken;
+};
+
+/* failures.c. Each breaks the guest, unless it is broken already. */
+void fail(Guest *guest, const char *format, ...) PRINTF_LIKE(2);
+void fail_for_ending(Guest *guest);
+void fail_for_silence(Guest *guest);
+void fail_for_absurd_step(Guest *guest, double dt);
+
+#endif

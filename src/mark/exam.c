@@ -1,0 +1,152 @@
+/* Which machines a program is tried on. */
+#include "exam.h"
+
+#define USUAL_DT (1.0 / 60)
+
+/* A step is only known to have been late once the next one is, so a trial needs many of them. */
+enum { LEAST_STEPS = 20, USUAL_SECONDS = 3, LONG_SECONDS = 20 };
+enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOR_GOOD = 99999 };
+
+static Setup steady(Ratio rate, double seconds) {
+    return (Setup){.frames = {{span_period(rate), 1}}, .seconds = seconds};
+}
+
+static RealTime whole_microseconds(double seconds) {
+    return int64_max(1, llrint(seconds * 1e6)) * MICROSECOND;
+}
+
+static Setup remainder_setup(double period) {
+    static const double shares[MOST_SETUP_ITEMS] = {0.7, 0.4, 0.9};
+    Setup setup = {0};
+    for (int i = 0; i < MOST_SETUP_ITEMS; i++) {
+        const RealTime length = whole_microseconds(shares[i] * period);
+        setup.frames[i] = (PatternItem){span_from_ns(length), REMAINDER_FRAMES};
+        setup.seconds += real_seconds(length) * (REMAINDER_FRAMES - 0.25);
+    }
+    return setup;
+}
+
+static Ratio calm_rate(double period) {
+    static const int64_t rates[] = {60, 144, 480, 1200, 2400};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(rates) && 2.2 / (double)rates[i] > period) {
+        i++;
+    }
+    return (Ratio){rates[i], 1};
+}
+
+static Setup fitted_setup(const Exam *exam, TrialId id) {
+    const Ratio rate = calm_rate(exam->period);
+    const RealTime third = (RealTime)exam->third * SECOND;
+    Setup setup =
+        steady(rate, id == TRIAL_TIMESCALE || id == TRIAL_PAUSE ? 3 * exam->third : exam->third);
+    if (id == TRIAL_FREEZE) {
+        setup.frames[0].repeat = rate.num;
+        setup.frames[1] = (PatternItem){span_from_ns((RealTime)exam->freeze * SECOND), 1};
+        setup.frames[2] = (PatternItem){span_period(rate), FOR_GOOD};
+        setup.seconds = 1 + exam->freeze + fmax(USUAL_SECONDS, exam->third);
+    } else if (id == TRIAL_OVERLOAD) {
+        setup.seconds = fmax(USUAL_SECONDS, exam->third);
+        setup.step_cost = whole_microseconds(1.5 * exam->dt);
+    } else if (id == TRIAL_TIMESCALE) {
+        setup.presses[0] = (TimedPress){third, ACTION_SLOWER};
+        setup.presses[1] = setup.presses[2] = (TimedPress){2 * third, ACTION_FASTER};
+    } else if (id == TRIAL_PAUSE) {
+        setup.presses[0] = (TimedPress){third, ACTION_PAUSE};
+        setup.presses[1] = (TimedPress){2 * third, ACTION_PAUSE};
+    } else if (id == TRIAL_OLD_CLOCK) {
+        setup.uptime = OLD_CLOCK_DAYS * DAY;
+    }
+    return setup;
+}
+
+static Setup setup_for(const Exam *exam, TrialId id) {
+    static const Ratio rates[] = {
+        [TRIAL_60] = {60, 1},    [TRIAL_144] = {144, 1},    [TRIAL_30] = {30, 1},
+        [TRIAL_15] = {15, 1},    [TRIAL_NTSC] = {2997, 50}, [TRIAL_1000] = {1000, 1},
+        [TRIAL_NOISE] = {100, 1}};
+    if (id > TRIAL_NOISE) {
+        return id == TRIAL_REMAINDER ? remainder_setup(exam->period) : fitted_setup(exam, id);
+    }
+    const double seconds = id == TRIAL_60 ? LONG_SECONDS : id == TRIAL_1000 ? 1 : USUAL_SECONDS;
+    Setup setup = steady(rates[id], fmax(seconds, exam->third));
+    setup.jitter = id == TRIAL_NOISE ? 3 * MILLISECOND : 0;
+    return setup;
+}
+
+/* From the trials so far. */
+static void learn_the_step(Exam *exam) {
+    double least = HUGE_VAL;
+    double most = 0;
+    for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
+        const Trial *const trial = &exam->trials[id];
+        least = trial->most_dt > 0 ? fmin(least, trial->least_dt) : least;
+        most = fmax(most, trial->most_dt);
+    }
+    exam->takes_steps = most > 0;
+    exam->has_fixed_dt = exam->takes_steps && steps_agree(least, most);
+    exam->dt = exam->has_fixed_dt ? most : USUAL_DT;
+    const Window usual = settled(exam, TRIAL_60);
+    const bool is_fast = exam->has_fixed_dt && window_speed(usual) > 1 && !keeps_time(exam, usual);
+    exam->period = is_fast ? exam->dt / window_speed(usual) : exam->dt;
+    exam->third = ceil(LEAST_STEPS * exam->dt);
+    exam->freeze = ceil(fmax(FREEZE_SECONDS, FREEZE_STEPS * exam->dt));
+}
+
+static void note_failure(Marks *marks, Guest *guest, const Trial *trial, bool is_first) {
+    text_format(&marks->error, "the program %s", guest_failure(guest));
+    if (!is_first) {
+        text_add(&marks->error, " (under");
+        setup_write(&marks->error, &trial->setup);
+        text_add(&marks->error, ")");
+    }
+    for (const char *remark = NULL; (remark = guest_take_remark(guest));) {
+        text_format(&marks->last_words, "  | %s\n", remark);
+    }
+}
+
+/* A start may take long, so trials share one wherever no debt from one can spoil the next. */
+static const struct {
+    TrialId id;
+    bool afresh;
+} TIMETABLE[TRIAL_COUNT] = {
+    {TRIAL_1000, true},       {TRIAL_144, false},      {TRIAL_NOISE, false},
+    {TRIAL_60, false},        {TRIAL_NTSC, false},     {TRIAL_30, false},
+    {TRIAL_15, false},        {TRIAL_REMAINDER, true}, {TRIAL_CALM, false},
+    {TRIAL_TIMESCALE, false}, {TRIAL_PAUSE, false},    {TRIAL_FREEZE, true},
+    {TRIAL_OVERLOAD, false},  {TRIAL_OLD_CLOCK, true},
+};
+
+static void sit_trial(Exam *exam, Candidate *candidate, size_t turn) {
+    const TrialId id = TIMETABLE[turn].id;
+    const Setup setup = setup_for(exam, id);
+    if (TIMETABLE[turn].afresh) {
+        candidate->clock = setup.uptime;
+        guest_start(candidate->guest, candidate->clock, 1);
+    }
+    exam->trials[id] = trial_run(setup, candidate);
+    if (turn + 1 == TRIAL_COUNT || TIMETABLE[turn + 1].afresh) {
+        guest_stop(candidate->guest);
+    }
+    learn_the_step(exam);
+    if (candidate->interruption() != 0) {
+        text_add(&exam->marks->error, "interrupted");
+    } else if (guest_failure(candidate->guest) && id == TRIAL_OLD_CLOCK) {
+        /* To fail only there is a finding, and no reason to give up. */
+        text_add(&exam->old_clock_failure, guest_failure(candidate->guest));
+    } else if (guest_failure(candidate->guest)) {
+        note_failure(exam->marks, candidate->guest, &exam->trials[id], turn == 0);
+    }
+}
+
+bool exam_sit(Exam *exam, Interruption *interruption) {
+    Candidate candidate = {guest_create(exam->marks->command), 0, interruption};
+    learn_the_step(exam);
+    for (size_t turn = 0; turn < TRIAL_COUNT && exam->marks->error.length == 0; turn++) {
+        if (TIMETABLE[turn].id <= TRIAL_NOISE || exam->takes_steps) {
+            sit_trial(exam, &candidate, turn);
+        }
+    }
+    guest_destroy(candidate.guest);
+    return exam->marks->error.length == 0;
+}

@@ -1,0 +1,93 @@
+/* All the trials of one program, and what the judges of its parts share. */
+#ifndef MARK_EXAM_H
+#define MARK_EXAM_H
+
+#include "trial.h"
+
+typedef enum {
+    /* Steady frame rates, in the order in which evidence is looked for. */
+    TRIAL_60,
+    TRIAL_144,
+    TRIAL_30,
+    TRIAL_15,
+    TRIAL_NTSC,
+    TRIAL_1000,
+    TRIAL_NOISE,
+    /* These fit the loop's own dt. From the calm one on, two frames are shorter than a step, so
+     * that no cap can act unless something has gone wrong. */
+    TRIAL_REMAINDER, /* three runs of frames, each shorter than a step */
+    TRIAL_CALM,
+    TRIAL_FREEZE,
+    TRIAL_OVERLOAD,
+    TRIAL_TIMESCALE, /* thirds at 1, 1/2 and 2 */
+    TRIAL_PAUSE,     /* in the middle third */
+    TRIAL_OLD_CLOCK,
+    TRIAL_COUNT
+} TrialId;
+
+enum { OLD_CLOCK_DAYS = 20, REMAINDER_FRAMES = 60 };
+
+/* A clock that counts whole milliseconds is a right one, and a reading of it may be this far off.
+ */
+#define CLOCK_GRAIN 1.1e-3
+
+typedef struct {
+    Marks *marks;
+    Trial trials[TRIAL_COUNT];
+    Text old_clock_failure;
+    bool takes_steps;
+    bool has_fixed_dt; /* at the steady rates and under noise */
+    double dt;         /* without a fixed one, the usual one, as a yardstick */
+    double period;     /* the real time from step to step, if that is less than dt */
+    double third;      /* of the trials that have thirds */
+    double freeze;     /* its length */
+    LoopPart part;     /* that is being judged */
+} Exam;
+
+/* exam.c. Returns false if the program could not be marked. */
+bool exam_sit(Exam *exam, Interruption *interruption);
+
+/* readings.c */
+bool steps_agree(double a, double b);
+bool keeps_time(const Exam *exam, Window window);
+/* When nothing happens: exactly 1, unless it does not keep time. */
+double calm_speed(const Exam *exam);
+/* In one frame, at a timescale of 1. */
+int64_t most_steps(const Exam *exam);
+/* Whether the loop can keep up with frames this long. Past its cap, a right one slows down. */
+bool is_within_reach(const Exam *exam, double length);
+Window frozen_frame(const Exam *exam);
+Window after_freeze(const Exam *exam);
+/* The game time that it ran after the freeze, beyond what that time was good for. */
+double race_after_freeze(const Exam *exam);
+
+/* verdicts.c: on the present part. */
+void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) PRINTF_LIKE(4);
+/* Unless something was found in it. */
+void approve(Exam *exam, const char *remark, ...) PRINTF_LIKE(2);
+/* If that mistake was found, the part is left unjudged. */
+bool is_hidden_by(Exam *exam, Mistake mistake);
+
+static inline bool was_found(const Exam *exam, Mistake mistake) {
+    return exam->marks->findings[mistake].is_found;
+}
+
+/* Of the trial's first frames. */
+static inline double frame_length(const Exam *exam, TrialId id) {
+    return span_seconds(exam->trials[id].setup.frames[0].length);
+}
+
+static inline double frame_rate(const Exam *exam, TrialId id) {
+    return 1 / frame_length(exam, id);
+}
+
+static inline Window settled(const Exam *exam, TrialId id) {
+    return trial_settled(&exam->trials[id], 0, HUGE_VAL);
+}
+
+/* pace.c, shocks.c and smoothness.c */
+typedef void Judge(Exam *exam);
+Judge judge_step, judge_accumulator, judge_cap, judge_timescale, judge_pause, judge_alpha,
+    judge_clock;
+
+#endif

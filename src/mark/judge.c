@@ -1,0 +1,38 @@
+/* Goes through the parts of a loop. Each judge knows what the earlier ones found, and passes over
+ * what would only follow from that. */
+#include "exam.h"
+
+/* A loop that stands still, or that never looks at the clock, shows nothing more. */
+static bool shows_nothing(Exam *exam) {
+    const bool stands_still = exam->part > PART_ACCUMULATOR && settled(exam, TRIAL_CALM).steps == 0;
+    return is_hidden_by(exam, MISTAKE_PER_FRAME) ||
+           ((stands_still || !exam->takes_steps) && (is_hidden_by(exam, MISTAKE_LOST_REMAINDER) ||
+                                                     is_hidden_by(exam, MISTAKE_WRONG_SPEED)));
+}
+
+static void judge(Exam *exam) {
+    static Judge *const judges[PART_COUNT] = {
+        [PART_STEP] = judge_step,   [PART_ACCUMULATOR] = judge_accumulator,
+        [PART_CAP] = judge_cap,     [PART_TIMESCALE] = judge_timescale,
+        [PART_PAUSE] = judge_pause, [PART_ALPHA] = judge_alpha,
+        [PART_CLOCK] = judge_clock,
+    };
+    for (exam->part = 0; exam->part < PART_COUNT; exam->part++) {
+        if (!shows_nothing(exam)) {
+            judges[exam->part](exam);
+        }
+    }
+}
+
+Marks mark_loop(const char *command, Interruption *interruption) {
+    Marks marks = {.command = command};
+    Exam exam = {.marks = &marks};
+    if (exam_sit(&exam, interruption)) {
+        judge(&exam);
+    }
+    for (TrialId id = 0; id < TRIAL_COUNT; id++) {
+        free(exam.trials[id].samples.items);
+    }
+    text_free(&exam.old_clock_failure);
+    return marks;
+}

@@ -1,0 +1,85 @@
+/* What a report says of each mistake, and what each part of a loop is worth. */
+#include "ticklab/mark/mark.h"
+
+static const MistakeInfo MISTAKES[MISTAKE_COUNT] = {
+    [MISTAKE_VARIABLE_STEP] = {"variable-step", "steps by the frame's length", "update(delta)",
+                               "acc += delta; while acc >= dt: update(dt); acc -= dt", "jump"},
+    [MISTAKE_PER_FRAME] = {"per-frame", "steps in every frame, whatever the time",
+                           "update(dt), with no look at the clock",
+                           "acc += delta; while acc >= dt: update(dt); acc -= dt", "speed"},
+    [MISTAKE_LOST_REMAINDER] = {"lost-remainder", "clears the accumulator", "acc = 0",
+                                "acc -= dt, after each step; what is left is for the next frame",
+                                "speed"},
+    [MISTAKE_ONE_STEP] = {"one-step", "takes at most one step in a frame",
+                          "if acc >= dt:", "while acc >= dt:", "fast-forward"},
+    [MISTAKE_WRONG_SPEED] = {"wrong-speed", "gains or loses time",
+                             "delta = int(delta * 1000), or acc -= 16 beside update(1/60)",
+                             "feed all of the time, and take from acc just the dt that you step by",
+                             "speed"},
+    [MISTAKE_NO_CAP] = {"no-cap", "runs all the steps that it owes",
+                        "a `while acc >= dt` that nothing else ends",
+                        "delta = min(delta, 0.25), or stop after 5 steps and drop the rest",
+                        "spiral"},
+    [MISTAKE_KEPT_DEBT] = {"kept-debt", "caps a frame, and races afterwards",
+                           "if steps == MAX: break", "at the cap, drop what is owed: acc %= dt",
+                           "debt"},
+    [MISTAKE_SCALED_DT] = {"scaled-dt", "puts the timescale on dt", "update(dt * scale)",
+                           "acc += delta * scale, and always update(dt)", "timescale"},
+    [MISTAKE_NO_TIMESCALE] = {"no-timescale", "ignores SCALE", "acc += delta",
+                              "acc += delta * scale; a pause is a scale of 0", "timescale"},
+    [MISTAKE_PAUSE_BURST] = {"pause-burst", "saves time up during a pause",
+                             "if paused: continue, before last = now",
+                             "last = now in every frame, and feed nothing while paused", "pause"},
+    [MISTAKE_NO_INTERPOLATION] = {"no-interpolation", "gives a constant alpha", "render(1)",
+                                  "render(acc / dt)", "stutter"},
+    [MISTAKE_BAD_ALPHA] = {"bad-alpha", "gives an alpha that is not the remainder",
+                           "render(acc), render(1 - acc / dt), or alpha from before the steps",
+                           "render(acc / dt), after the steps", "stutter"},
+    [MISTAKE_COARSE_CLOCK] = {"coarse-clock", "fails on a clock that is days old",
+                              "float now, or last = 0",
+                              "keep the clock in 64 bits, and begin at its first reading",
+                              "old-clock"},
+};
+
+static const LoopPartInfo PARTS[PART_COUNT] = {
+    [PART_STEP] = {"step", 25},  [PART_ACCUMULATOR] = {"accumulator", 25},
+    [PART_CAP] = {"cap", 15},    [PART_TIMESCALE] = {"timescale", 8},
+    [PART_PAUSE] = {"pause", 6}, [PART_ALPHA] = {"interpolation", 15},
+    [PART_CLOCK] = {"clock", 6},
+};
+
+const MistakeInfo *mistake_info(Mistake mistake) {
+    return &MISTAKES[mistake];
+}
+
+const LoopPartInfo *loop_part_info(LoopPart part) {
+    return &PARTS[part];
+}
+
+int marks_score(const Marks *marks) {
+    int score = 0;
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        score += marks->grades[part] == GRADE_RIGHT ? PARTS[part].points : 0;
+    }
+    return score;
+}
+
+int marks_count_findings(const Marks *marks) {
+    int count = 0;
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        count += marks->findings[mistake].is_found;
+    }
+    return count;
+}
+
+void marks_free(Marks *marks) {
+    text_free(&marks->error);
+    text_free(&marks->last_words);
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_free(&marks->remarks[part]);
+    }
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        text_free(&marks->findings[mistake].evidence);
+        text_free(&marks->findings[mistake].options);
+    }
+}

@@ -1,0 +1,148 @@
+/* The step and the accumulator: whether time goes in at any frame rate, and comes out in equal
+ * steps. */
+#include "exam.h"
+
+/* Of a loop's waits between steps, so many must be as a cleared accumulator would have them. */
+#define MATCHING_SHARE 0.9
+
+/* Returns false if every step at a timescale of 1 had the same length. */
+static bool find_variable_step(Exam *exam) {
+    TrialId shortest = TRIAL_COUNT;
+    TrialId longest = TRIAL_COUNT;
+    const Trial *const trials = exam->trials;
+    for (TrialId id = 0; id <= (exam->has_fixed_dt ? TRIAL_OVERLOAD : TRIAL_NOISE); id++) {
+        if (trials[id].most_dt > 0) {
+            shortest = shortest == TRIAL_COUNT || trials[id].least_dt < trials[shortest].least_dt
+                           ? id
+                           : shortest;
+            longest = longest == TRIAL_COUNT || trials[id].most_dt > trials[longest].most_dt
+                          ? id
+                          : longest;
+        }
+    }
+    if (steps_agree(trials[shortest].least_dt, trials[longest].most_dt)) {
+        return false;
+    }
+    find(exam, MISTAKE_VARIABLE_STEP, longest,
+         "Its steps were from %.4g ms to %.4g ms long, as the frames were, so no two machines get "
+         "the same result.",
+         trials[shortest].least_dt * 1000, trials[longest].most_dt * 1000);
+    return true;
+}
+
+void judge_step(Exam *exam) {
+    const Window short_frames =
+        trial_window(&exam->trials[TRIAL_REMAINDER], exam->period, HUGE_VAL);
+    if (!exam->takes_steps) {
+        find(exam, MISTAKE_WRONG_SPEED, TRIAL_60,
+             "It took no step at all, at any rate from 15 to 1000 fps. Each step is a line such as "
+             "`update 0.016667`.");
+    } else if (!find_variable_step(exam) && short_frames.least_steps > 0 &&
+               short_frames.least_steps == short_frames.most_steps) {
+        find(exam, MISTAKE_PER_FRAME, TRIAL_144,
+             "Every frame had a step of %.5g ms, however short it was. The game ran at %.2fx at 30 "
+             "fps and at %.2fx at 144 fps.",
+             exam->dt * 1000, window_speed(settled(exam, TRIAL_30)),
+             window_speed(settled(exam, TRIAL_144)));
+    }
+    approve(exam, "always %.5g ms, which is %.5g Hz", exam->dt * 1000, 1 / exam->dt);
+}
+
+/* TRIAL_COUNT if it keeps time at every steady rate that it can reach. */
+static TrialId trial_out_of_time(const Exam *exam) {
+    for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
+        const double longest =
+            frame_length(exam, id) + 2 * real_seconds(exam->trials[id].setup.jitter);
+        if (is_within_reach(exam, longest) && !keeps_time(exam, settled(exam, id))) {
+            return id;
+        }
+    }
+    return TRIAL_COUNT;
+}
+
+/* With nothing carried over, a step comes after just as many frames as it takes to fill dt. */
+static bool waits_as_if_cleared(const Sample *frames, double period) {
+    const int64_t wanted = (int64_t)ceil(period / frames[0].length);
+    int waits = 0;
+    int matches = 0;
+    for (int i = 0, last = -1; i < REMAINDER_FRAMES; i++) {
+        if (frames[i].steps > 0) {
+            waits += last >= 0;
+            matches += last >= 0 && i - last == wanted;
+            last = i;
+        }
+    }
+    return waits > 0 && matches >= MATCHING_SHARE * waits;
+}
+
+/* Without any accumulator, equal frames get equal steps, and short ones none. */
+static bool has_no_memory(const Sample *frames) {
+    bool is_constant = true;
+    for (int i = 2; i < REMAINDER_FRAMES; i++) {
+        is_constant = is_constant && frames[i].steps == frames[1].steps;
+    }
+    return is_constant;
+}
+
+static bool loses_remainder(const Exam *exam) {
+    const Trial *const trial = &exam->trials[TRIAL_REMAINDER];
+    bool is_cleared = trial->samples.count >= MOST_SETUP_ITEMS * REMAINDER_FRAMES;
+    bool is_forgetful = is_cleared && trial_out_of_time(exam) != TRIAL_COUNT;
+    for (size_t run = 0; run < MOST_SETUP_ITEMS; run++) {
+        const Sample *const frames = trial->samples.items + run * REMAINDER_FRAMES;
+        is_cleared = is_cleared && waits_as_if_cleared(frames, exam->period);
+        is_forgetful = is_forgetful && has_no_memory(frames);
+    }
+    return is_cleared || is_forgetful;
+}
+
+static void find_lost_remainder(Exam *exam) {
+    const TrialId steady = trial_out_of_time(exam);
+    const TrialId id = steady != TRIAL_COUNT ? steady : TRIAL_REMAINDER;
+    const Window window = settled(exam, id);
+    find(exam, MISTAKE_LOST_REMAINDER, id,
+         "What was left of a frame never counted towards the next step. At %.4g fps it ran %.2f s "
+         "of "
+         "game in %.2f s, which is %.2fx.",
+         frame_rate(exam, id), window.stepped, window.real, window_speed(window));
+}
+
+static void look_for_one_step(Exam *exam) {
+    const Window slow = settled(exam, TRIAL_30);
+    const double race = race_after_freeze(exam);
+    if (most_steps(exam) > 1) {
+        return;
+    }
+    if (window_speed(slow) < 1 && !keeps_time(exam, slow) &&
+        frame_length(exam, TRIAL_30) > exam->dt) {
+        find(exam, MISTAKE_ONE_STEP, TRIAL_30,
+             "No frame ever had two steps. At 30 fps each needs %.2g, so the game ran at %.2fx.",
+             frame_length(exam, TRIAL_30) / exam->dt, window_speed(slow));
+    } else if (race > 3 * exam->dt) {
+        find(exam, MISTAKE_ONE_STEP, TRIAL_FREEZE,
+             "No frame ever had two steps, not even one of %.0f s. After that one it raced, and "
+             "gained %.2f s.",
+             exam->freeze, race);
+    }
+}
+
+void judge_accumulator(Exam *exam) {
+    if (exam->has_fixed_dt && loses_remainder(exam)) {
+        find_lost_remainder(exam);
+        return;
+    }
+    if (exam->has_fixed_dt) {
+        look_for_one_step(exam);
+    }
+    const TrialId id = trial_out_of_time(exam);
+    if (id != TRIAL_COUNT) {
+        const Window window = settled(exam, id);
+        find(exam, MISTAKE_WRONG_SPEED, id,
+             "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.", frame_rate(exam, id),
+             window.stepped, window.real, window_speed(window));
+    } else if (exam->has_fixed_dt || !is_hidden_by(exam, MISTAKE_VARIABLE_STEP)) {
+        const bool reaches_all = keeps_time(exam, settled(exam, TRIAL_15));
+        approve(exam, "keeps time from %s to 1000 fps, and under noise",
+                reaches_all ? "15" : "where its cap acts");
+    }
+}

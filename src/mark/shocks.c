@@ -1,0 +1,115 @@
+/* What a loop does when time is out of joint: a freeze, a timescale, a pause. */
+#include <inttypes.h>
+
+#include "exam.h"
+
+/* A freeze may cost a second, or in a slow loop a few steps. */
+enum { KEPT_SECONDS = 1, KEPT_STEPS = 10 };
+
+static double longest_frame(const Trial *trial) {
+    double longest = 0;
+    for (size_t i = 0; i < trial->samples.count; i++) {
+        longest = fmax(longest, trial->samples.items[i].length);
+    }
+    return longest;
+}
+
+void judge_cap(Exam *exam) {
+    if (is_hidden_by(exam, MISTAKE_VARIABLE_STEP) || is_hidden_by(exam, MISTAKE_ONE_STEP)) {
+        return;
+    }
+    const Window frozen = frozen_frame(exam);
+    const double race = race_after_freeze(exam);
+    const double allowed =
+        fmax(1, calm_speed(exam)) * fmax(KEPT_SECONDS + 2 * exam->dt, KEPT_STEPS * exam->dt);
+    const double longest = longest_frame(&exam->trials[TRIAL_OVERLOAD]);
+    /* One that has run most of the freeze at once has no cap, whatever comes after. */
+    const bool races = race > allowed / 2 && frozen.stepped < exam->freeze * 0.9;
+    if (frozen.stepped + race > allowed && (races || frozen.stepped <= allowed)) {
+        const Window after = after_freeze(exam);
+        find(exam, MISTAKE_KEPT_DEBT, TRIAL_FREEZE,
+             "After a freeze of %.0f s it stopped at %" PRId64 " steps, but kept the rest: in the "
+             "next %.1f s it ran %.1f s of game.",
+             exam->freeze, frozen.steps, after.real, after.stepped);
+    } else if (frozen.stepped > allowed) {
+        find(exam, MISTAKE_NO_CAP, longest > allowed / 4 ? TRIAL_OVERLOAD : TRIAL_FREEZE,
+             "After a freeze of %.0f s it ran %" PRId64
+             " steps in one frame, which is %.1f s of game; "
+             "a second is the most. Where a step costs 1.5 dt, its longest frame took %.2f s.",
+             exam->freeze, frozen.steps, frozen.stepped, longest);
+    }
+    approve(exam, "keeps %.2f s of a %.0f s freeze; overloaded frames stay within %.2f s",
+            frozen.stepped + (race > 2 * exam->dt ? race : 0), exam->freeze, longest);
+}
+
+static Window third_of(const Exam *exam, TrialId id, int third) {
+    /* A key acts in the frame that ends at its time. */
+    const double start = exam->third * third - frame_length(exam, id) / 2;
+    return trial_window(&exam->trials[id], start, start + exam->third);
+}
+
+static Window settled_third(const Exam *exam, TrialId id, int third) {
+    const double start = exam->third * third;
+    return trial_settled(&exam->trials[id], start, start + exam->third - frame_length(exam, id));
+}
+
+/* A loop that loses time loses another share of it at another speed. */
+static bool runs_at(const Exam *exam, Window window, double scale) {
+    const double wanted = calm_speed(exam) * scale * window.real;
+    const double share = calm_speed(exam) == 1 ? 0.02 : 0.3;
+    return fabs(window.stepped - wanted) <= 2 * (exam->dt + CLOCK_GRAIN) + share * wanted;
+}
+
+static void judge_speeds(Exam *exam, Window slow, Window fast) {
+    if (runs_at(exam, slow, 0.5) && runs_at(exam, fast, 2)) {
+        return;
+    }
+    const bool ignores = runs_at(exam, slow, 1) && runs_at(exam, fast, 1);
+    if (ignores || exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
+        find(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
+             "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
+             window_speed(slow), window_speed(fast));
+    }
+}
+
+void judge_timescale(Exam *exam) {
+    const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
+    const Window slow = settled_third(exam, TRIAL_TIMESCALE, 1);
+    const Window fast = settled_third(exam, TRIAL_TIMESCALE, 2);
+    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
+    if (!was_found(exam, MISTAKE_VARIABLE_STEP) && !steps_agree(trial->least_dt, trial->most_dt)) {
+        find(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
+             "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
+             "changes the result.",
+             exam->dt * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
+    } else if (is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE))) {
+        judge_speeds(exam, slow, fast);
+    }
+    if (paused.stepped > paused.real / 4 * fmin(1, calm_speed(exam)) + exam->dt) {
+        find(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
+             "With SCALE at 0, which is a pause, the game ran on at %.2fx.", window_speed(paused));
+    }
+    approve(exam, "follows SCALE at 0.5 and at 2");
+}
+
+void judge_pause(Exam *exam) {
+    const Window before = settled_third(exam, TRIAL_PAUSE, 0);
+    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
+    const Window after = third_of(exam, TRIAL_PAUSE, 2);
+    if (paused.steps > 1 && is_hidden_by(exam, MISTAKE_NO_TIMESCALE)) {
+        return;
+    }
+    const double length = frame_length(exam, TRIAL_PAUSE);
+    const double usual_most = fmax(1.5 * before.most_stepped, length + exam->dt + CLOCK_GRAIN);
+    const double first = after.first ? after.first->stepped : 0;
+    const double gain = after.stepped - calm_speed(exam) * after.real;
+    const double slack =
+        3 * exam->dt + CLOCK_GRAIN + (calm_speed(exam) == 1 ? 0.01 : 0.1) * after.stepped;
+    if (first > usual_most || gain > slack) {
+        find(exam, MISTAKE_PAUSE_BURST, TRIAL_PAUSE,
+             "After a pause of %.0f s, a frame of %.3g ms ran %.4g ms of game, and %.0f s ran %.2f "
+             "s.",
+             exam->third, length * 1000, first * 1000, exam->third, after.stepped);
+    }
+    approve(exam, "stands still for %.0f s, and goes on without a leap", exam->third);
+}

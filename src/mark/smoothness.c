@@ -1,0 +1,129 @@
+/* Whether equal frames move the picture on by equal amounts, on a new clock and on an old one. */
+#include <inttypes.h>
+
+#include "exam.h"
+
+/* Of a step: an alpha may be printed to two places. */
+#define ALPHA_TOLERANCE 0.02
+
+/* The frame that moves the picture furthest from the usual amount. */
+typedef struct {
+    const Sample *frame;
+    double advance, usual; /* in seconds of game time */
+} Jerk;
+
+static double size_of(Jerk jerk) {
+    return fabs(jerk.advance - jerk.usual);
+}
+
+/* The picture is alpha of the way through the last step. `frame` is not its trial's first. */
+static double advance_of(const Exam *exam, const Sample *frame) {
+    return frame->stepped + (exam->has_fixed_dt ? (frame->alpha - frame[-1].alpha) * exam->dt : 0);
+}
+
+/* A loop that clears its accumulator jerks at every step for that reason, so those are left out. */
+static Jerk worst_jerk(const Exam *exam, Window window) {
+    const bool skips_steps = was_found(exam, MISTAKE_LOST_REMAINDER);
+    double sum = 0;
+    for (const Sample *frame = window.first; frame < window.past; frame++) {
+        sum += frame > window.first ? advance_of(exam, frame) : 0;
+    }
+    Jerk worst = {0};
+    for (const Sample *frame = window.first; frame < window.past; frame++) {
+        if (frame > window.first && !(skips_steps && frame->steps > 0)) {
+            const double usual =
+                skips_steps ? frame->length : sum / (double)(window.past - window.first - 1);
+            const Jerk jerk = {frame, advance_of(exam, frame), usual};
+            worst = size_of(jerk) > size_of(worst) ? jerk : worst;
+        }
+    }
+    return worst;
+}
+
+static bool shows_alpha(const Exam *exam, TrialId id) {
+    return id != TRIAL_NOISE && id != TRIAL_REMAINDER &&
+           is_within_reach(exam, frame_length(exam, id));
+}
+
+/* A loop that counts in steps no finer than its clock has no remainder to give. */
+static bool has_constant_alpha(const Exam *exam, double *alpha) {
+    const Window calm = trial_whole(&exam->trials[TRIAL_CALM]);
+    *alpha = calm.first ? calm.past[-1].alpha : 0;
+    bool is_constant = exam->dt > CLOCK_GRAIN;
+    for (TrialId id = 0; id <= TRIAL_CALM && is_constant; id++) {
+        const Window window = shows_alpha(exam, id) ? settled(exam, id) : (Window){0};
+        for (const Sample *frame = window.first; frame < window.past; frame++) {
+            is_constant = is_constant && frame->alpha == *alpha;
+        }
+    }
+    return is_constant;
+}
+
+static void look_for_bad_alpha(Exam *exam, TrialId id) {
+    const Window window = settled(exam, id);
+    for (const Sample *frame = window.first; frame < window.past; frame++) {
+        if (frame->alpha < -ALPHA_TOLERANCE || frame->alpha > 1 + ALPHA_TOLERANCE) {
+            find(exam, MISTAKE_BAD_ALPHA, id,
+                 "At %.4g fps, a frame had an alpha of %.4g. The remainder is from 0 to 1.",
+                 frame_rate(exam, id), frame->alpha);
+        }
+    }
+    const Jerk jerk = worst_jerk(exam, window);
+    const bool can_be_told = window.steps > 0 || !was_found(exam, MISTAKE_LOST_REMAINDER);
+    if (can_be_told && size_of(jerk) > CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt) {
+        find(exam, MISTAKE_BAD_ALPHA, id,
+             "At %.4g fps, a frame took %" PRId64 " step%s and alpha went from %.3g to %.3g. That "
+             "moves the picture by %.1f ms, where each frame should move it by %.1f ms.",
+             frame_rate(exam, id), jerk.frame->steps, jerk.frame->steps == 1 ? "" : "s",
+             jerk.frame[-1].alpha, jerk.frame->alpha, jerk.advance * 1000, jerk.usual * 1000);
+    }
+}
+
+void judge_alpha(Exam *exam) {
+    double alpha = 0;
+    if (!exam->has_fixed_dt && is_hidden_by(exam, MISTAKE_VARIABLE_STEP)) {
+        return;
+    }
+    if (has_constant_alpha(exam, &alpha)) {
+        const Window calm = settled(exam, TRIAL_CALM);
+        find(exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
+             "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
+             "before.",
+             alpha, frame_rate(exam, TRIAL_CALM),
+             100 * (1 - (double)calm.steps / (double)(calm.past - calm.first)));
+        return;
+    }
+    for (TrialId id = TRIAL_CALM + 1; id-- > 0;) {
+        if (shows_alpha(exam, id)) {
+            look_for_bad_alpha(exam, id);
+        }
+    }
+    approve(exam, "alpha is the remainder, so equal frames move the picture equally");
+}
+
+void judge_clock(Exam *exam) {
+    const Window young = settled(exam, TRIAL_CALM);
+    const Window old = settled(exam, TRIAL_OLD_CLOCK);
+    const Jerk jerk = worst_jerk(exam, old);
+    const double usual_jerk = size_of(worst_jerk(exam, young));
+    /* A loop that loses time anyway, or that is at its cap, loses more or less by how a frame
+     * rounds. */
+    const bool is_exact = calm_speed(exam) == 1 && shows_alpha(exam, TRIAL_CALM);
+    const double slack = 2 * (exam->dt + CLOCK_GRAIN) + (is_exact ? 0.01 : 0.5) * young.stepped;
+    if (exam->old_clock_failure.length > 0) {
+        find(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
+             "On a clock %d days old, and only there, it %s.", OLD_CLOCK_DAYS,
+             text_string(&exam->old_clock_failure));
+    } else if (old.most_stepped > young.most_stepped + exam->dt * 1.5 + 2 * CLOCK_GRAIN ||
+               size_of(jerk) > 1.5 * usual_jerk + 2 * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt ||
+               fabs(old.stepped - young.stepped) > slack) {
+        find(
+            exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
+            "On a clock %d days old it ran at %.2fx, with up to %.4g ms of game in a frame of %.3g "
+            "ms. On a new clock that was %.2fx and %.4g ms.",
+            OLD_CLOCK_DAYS, window_speed(old), old.most_stepped * 1000,
+            frame_length(exam, TRIAL_OLD_CLOCK) * 1000, window_speed(young),
+            young.most_stepped * 1000);
+    }
+    approve(exam, "runs the same on one that is %d days old", OLD_CLOCK_DAYS);
+}

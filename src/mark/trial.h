@@ -1,0 +1,61 @@
+/* One run of the program on one simulated machine, and sums over its frames. Times are seconds. */
+#ifndef MARK_TRIAL_H
+#define MARK_TRIAL_H
+
+#include "ticklab/guest/guest.h"
+#include "ticklab/mark/mark.h"
+#include "ticklab/scene/key.h"
+
+enum { MOST_SETUP_ITEMS = 3 };
+
+/* All of it can be given as options, so that --loop shows the same run. */
+typedef struct {
+    PatternItem frames[MOST_SETUP_ITEMS]; /* those that repeat at least once */
+    RealTime jitter, step_cost, uptime;
+    TimedPress presses[MOST_SETUP_ITEMS]; /* those after time 0: pause, slower or faster */
+    double seconds;
+} Setup;
+
+typedef struct {
+    double end, length;
+    int64_t steps;
+    double stepped; /* their sum */
+    double alpha;
+} Sample;
+
+typedef struct {
+    Setup setup;
+    ARRAY_OF(Sample) samples;
+    double least_dt, most_dt; /* 0 if it took no step */
+} Trial;
+
+/* A program that is running, and what its clock reads. */
+typedef struct {
+    Guest *guest;
+    RealTime clock;
+    Interruption *interruption;
+} Candidate;
+
+/* It goes on from where the program is, and ends early if that fails. Free the samples. */
+Trial trial_run(Setup setup, Candidate *candidate);
+/* Each option with a space before it. */
+void setup_write(Text *out, const Setup *setup);
+
+/* The frames that end after one time and up to another. */
+typedef struct {
+    const Sample *first, *past;
+    double real, stepped;
+    double most_stepped; /* in one frame */
+    int64_t steps, least_steps, most_steps;
+} Window;
+
+Window trial_window(const Trial *trial, double from, double until);
+Window trial_whole(const Trial *trial);
+/* The same without the first quarter, in which a loop that smooths its clock may settle. */
+Window trial_settled(const Trial *trial, double from, double until);
+
+static inline double window_speed(Window window) {
+    return window.real > 0 ? window.stepped / window.real : 0;
+}
+
+#endif

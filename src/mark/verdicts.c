@@ -1,0 +1,52 @@
+/* Putting a judge's verdict on the present part into the marks. */
+#include "exam.h"
+
+/* At its own speed, a tick is over too soon to see what is drawn within it. */
+static const char SLOW_MOTION[] = " --timescale 1/8";
+
+static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId id) {
+    if (exam->has_fixed_dt && !steps_agree(exam->dt, 1.0 / 60)) {
+        text_format(out, " --hz %.5g",
+                    fmin(fmax(1 / exam->dt, ratio_value(HZ_MIN)), ratio_value(HZ_MAX)));
+    }
+    setup_write(out, &exam->trials[id].setup);
+    const bool is_of_drawing = mistake == MISTAKE_NO_INTERPOLATION || mistake == MISTAKE_BAD_ALPHA;
+    text_add(out, is_of_drawing && !was_found(exam, MISTAKE_NO_TIMESCALE) &&
+                          !was_found(exam, MISTAKE_SCALED_DT)
+                      ? SLOW_MOTION
+                      : "");
+}
+
+void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) {
+    Finding *const finding = &exam->marks->findings[mistake];
+    if (finding->is_found) {
+        return;
+    }
+    finding->is_found = true;
+    finding->part = exam->part;
+    exam->marks->grades[exam->part] = GRADE_WRONG;
+    write_options(&finding->options, exam, mistake, shown_by);
+    va_list arguments;
+    va_start(arguments, evidence);
+    text_vformat(&finding->evidence, evidence, arguments);
+    va_end(arguments);
+}
+
+void approve(Exam *exam, const char *remark, ...) {
+    if (exam->marks->grades[exam->part] == GRADE_WRONG) {
+        return;
+    }
+    exam->marks->grades[exam->part] = GRADE_RIGHT;
+    va_list arguments;
+    va_start(arguments, remark);
+    text_vformat(&exam->marks->remarks[exam->part], remark, arguments);
+    va_end(arguments);
+}
+
+bool is_hidden_by(Exam *exam, Mistake mistake) {
+    if (was_found(exam, mistake)) {
+        text_format(&exam->marks->remarks[exam->part], "not judged until %s is mended",
+                    mistake_info(mistake)->name);
+    }
+    return was_found(exam, mistake);
+}

@@ -1,0 +1,102 @@
+/* What only recordings hold: the `tape` of what rules took from the frames, and the `answers` of
+ * someone else's loop. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "reader.h"
+
+enum { MOST_ANSWERED_STEPS = 10000000 };
+
+/* Adds one item of a list to what a lane has so far. */
+typedef bool ItemReader(Reader *reader, int lane, const ValueContext *context, char *text);
+
+static bool read_ticks(const ValueContext *context, const char *text, TapeDraft *draft) {
+    Int128 count = 1;
+    if (*text && !value_whole(context, text, 1, MAX_TICK - draft->ticks, &count)) {
+        return false;
+    }
+    draft->ticks += (int64_t)count;
+    draft->in_frame = false;
+    return true;
+}
+
+static bool read_tape_item(Reader *reader, int lane, const ValueContext *context, char *text) {
+    TapeDraft *const draft = &reader->tapes[lane];
+    draft->is_given = true;
+    if (ascii_lower(*text) == 't') {
+        return read_ticks(context, text + 1, draft);
+    }
+    const bool is_frame = ascii_lower(*text) == 'f';
+    draft->in_frame = draft->in_frame || is_frame;
+    TapeItem item = {draft->ticks - !draft->in_frame,
+                     is_frame          ? TAPE_FRAME
+                     : draft->in_frame ? TAPE_FRAME_VALUE
+                                       : TAPE_TICK_VALUE,
+                     0};
+    if (item.tick < 0) {
+        return value_error(context, "starts with a frame, such as f0.02, or with t for a tick");
+    }
+    const bool good = value_real(context, text + is_frame, (Range)RANGE_ANY, NULL, &item.value);
+    ARRAY_PUSH(draft->items, item);
+    reader->pattern_items++;
+    return good;
+}
+
+static bool read_answer(Reader *reader, int lane, const ValueContext *context, char *text) {
+    char *const colon = strchr(text, ':');
+    if (!colon) {
+        return value_unreadable(context, text, text, "steps and an alpha, such as 2:0.25");
+    }
+    *colon = '\0';
+    Int128 steps = 0;
+    double alpha = 0;
+    const bool good = value_whole(context, text, 0, MOST_ANSWERED_STEPS, &steps) &&
+                      value_real(context, colon + 1, (Range)RANGE_ANY, NULL, &alpha);
+    ARRAY_PUSH(reader->answers[lane], (Answer){(int64_t)steps, alpha});
+    reader->pattern_items++;
+    return good;
+}
+
+static bool read_items(Reader *reader, const Item *list, int lane, ItemReader *read_item) {
+    const ValueContext context = reader_item_context(reader, list);
+    const size_t before = reader->pattern_items;
+    Text item = {0};
+    bool good = true;
+    for (const char *rest = list->value; good && list_next(&rest, &item);) {
+        good = read_item(reader, lane, &context, item.bytes);
+    }
+    text_free(&item);
+    return good && reader_has_room(reader, TALLY_LIST_ITEMS, before,
+                                   (int64_t)(reader->pattern_items - before));
+}
+
+static void read_list(Reader *reader, const char *wanted, ItemReader *read_item) {
+    const Item *const list = reader_take_word(reader, wanted);
+    const int only = reader_take_lane(reader);
+    bool good = list && reader_finish(reader);
+    for (int lane = 0; good && lane < reader->scene->lane_count; lane++) {
+        good = !is_for_lane(only, lane) || read_items(reader, list, lane, read_item);
+    }
+}
+
+void read_tape(Reader *reader) {
+    read_list(reader, "a list such as f0.02,t,f0.02", read_tape_item);
+}
+
+void read_answers(Reader *reader) {
+    read_list(reader, "a list such as 0:0.5,1:0", read_answer);
+}
+
+void reader_complete_recorded(Reader *reader) {
+    Arena *const arena = &reader->scene->arena;
+    for (int i = 0; i < reader->scene->lane_count; i++) {
+        LaneDef *const lane = &reader->scene->lanes[i];
+        const TapeDraft *const draft = &reader->tapes[i];
+        const size_t count = draft->items.count;
+        lane->tape = (Tape){arena_copy(arena, draft->items.items, count, sizeof(TapeItem)), count,
+                            draft->ticks + draft->is_given};
+        lane->answers = (Answers){
+            arena_copy(arena, reader->answers[i].items, reader->answers[i].count, sizeof(Answer)),
+            reader->answers[i].count};
+    }
+}

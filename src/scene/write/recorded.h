@@ -1,0 +1,9 @@
+/* The lists that only recordings hold: `tape` and `answers`. */
+#ifndef SCENE_WRITE_RECORDED_H
+#define SCENE_WRITE_RECORDED_H
+
+#include "writer.h"
+
+void write_recorded(Writer *writer);
+
+#endif

@@ -1,0 +1,78 @@
+"""--mark: the report, the class's table, and the programs that come with ticklab."""
+
+import csv
+import io
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import unittest
+
+from marking import MISTAKES, MarkingTest, made
+from support import ROOT
+
+
+class Reports(MarkingTest):
+    def test_the_evidence_has_the_numbers_of_arithmetic(self):
+        # At 144 fps a cleared accumulator takes 3 frames for a step: 48 steps a second of 60.
+        cases = {"per-frame": "0.50x at 30 fps and at 2.40x at 144", "one-step": "ran at 0.50x",
+                 "wrong-speed": "which is 0.960x", "no-cap": "10.0 s of game",
+                 "lost-remainder hz=50": "0.60x", "scaled-dt": "8.3333 ms and 33.333 ms",
+                 "no-interpolation": "58% of the frames"}
+        for style, evidence in cases.items():
+            report = self.ticklab("--mark", made(style), status=1).stdout
+            self.assertIn(evidence, " ".join(report.split()))
+
+    def test_each_finding_names_a_lesson_and_a_command_that_runs(self):
+        for mistake in MISTAKES:
+            report = self.ticklab("--mark", made(f"{mistake} hz=50") + " 'a b'", status=1).stdout
+            lesson, watch = re.findall(r"(?m)^  (?:lesson|watch it) +ticklab (.*)", report)
+            self.assertTrue((ROOT / "scenes" / "lessons" / f"{lesson}.scene").exists())
+            run = self.ticklab("--headless", "--json", "--seconds", 1, *shlex.split(watch))
+            self.assertEqual(json.loads(run.stdout.splitlines()[1])["lane"], "yours")
+
+    def test_a_class_gets_a_table_and_a_broken_program_hides_nothing(self):
+        words = ("--mark", made("no-cap"), "--mark", "=1; exit 3", "--mark", made(""))
+        done = self.ticklab(*words, "--table", "marks.csv", status=2)
+        self.assertRegex(done.stdout, r"(?s) 85  no-cap\n.*could not be marked\n.* 100  -\n")
+        self.assertRegex(done.stdout, r"1 of 3 are right.*\n +1  no-cap")
+        self.assertIn("status 3", done.stderr)
+        rows = list(csv.DictReader(io.StringIO(self.read("marks.csv"))))
+        self.assertEqual([(row["score"], row["findings"], row["cap"]) for row in rows],
+                         [("85", "no-cap", "0"), ("", "", ""), ("100", "", "15")])
+        self.assertEqual(rows[1]["loop"], "'=1; exit 3")
+        tap = self.ticklab(*words, "--tap", status=2).stdout
+        self.assertEqual(re.findall(r"(?m)^(?:not ok|ok|1\.\.3$|[^#])", tap),
+                         ["not ok", "not ok", "ok", "1..3"])
+
+    def test_options_that_do_not_go_with_it_are_refused(self):
+        for words in (("--kiosk", "--mark", "true"), ("--kiosk", "--loop", "touch made"),
+                      ("--mark", "python3", "loop.py"), ("--mark", "true", "--hz", 30),
+                      ("--mark", "touch made", "--table", "no/such/folder.csv")):
+            self.assertTrue(self.ticklab(*words, status=2).stderr)
+        self.assertEqual(os.listdir(self.folder), [])
+
+
+class Starters(MarkingTest):
+    def check(self, suffix, command):
+        for name, findings in (("starter", ["per-frame"]), ("answer", [])):
+            file = self.write(name + suffix, self.ticklab("--print", name + suffix).stdout)
+            (marks,) = self.marks([command(file)], 1 if findings else 0)
+            self.assertEqual(marks["findings"], findings)
+
+    def test_python(self):
+        self.check(".py", lambda file: f"{sys.executable} {file}")
+
+    @unittest.skipUnless(shutil.which("node"), "needs Node.js")
+    def test_javascript(self):
+        self.check(".js", lambda file: f"node {file}")
+
+    def test_c(self):
+        def compiled(file):
+            subprocess.run([*os.environ.get("CC", "cc").split(), file], cwd=self.folder, check=True)
+            return "./a.out"
+
+        self.check(".c", compiled)

@@ -1,0 +1,36 @@
+/* A program's output means the same however the pipe cuts it up, and its lines stay text. */
+#include <math.h>
+#include <string.h>
+
+#include "fuzz.h"
+#include "ticklab/guest/protocol.h"
+
+static void transcribe(Text *out, const uint8_t *data, size_t size, size_t chunk) {
+    Listener listener = {0};
+    const char *rest = (const char *)data;
+    for (const char *const end = rest + size; rest < end;) {
+        const Saying saying =
+            listener_take(&listener, &rest, (size_t)(end - rest) < chunk ? end : rest + chunk);
+        const bool has_number = saying.kind == SAID_UPDATE || saying.kind == SAID_RENDER;
+        require(!has_number || isfinite(saying.value), "a number is finite");
+        require(strlen(saying.text) <= GUEST_LINE_BYTES, "a line is cut to its limit");
+        for (const char *text = saying.text; *text;) {
+            require(!character_is_control(utf8_next(&text)), "a line holds no control character");
+        }
+        if (saying.kind != SAID_NOTHING) {
+            text_format(out, "%d %a %s\n", (int)saying.kind, saying.value, saying.text);
+        }
+    }
+    listener_free(&listener);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Text whole = {0};
+    Text cut = {0};
+    transcribe(&whole, data, size, size);
+    transcribe(&cut, data, size, 1 + size % 7);
+    require(strcmp(text_string(&whole), text_string(&cut)) == 0, "the cuts make no difference");
+    text_free(&whole);
+    text_free(&cut);
+    return 0;
+}
