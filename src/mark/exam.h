@@ -44,7 +44,7 @@ typedef struct {
     LoopPart part;     /* that is being judged */
 } Exam;
 
-/* exam.c. Returns false if the program could not be marked. */
+/* timetable.c. Returns false if the program could not be marked. */
 bool exam_sit(Exam *exam, Interruption *interruption);
 
 /* readings.c */
