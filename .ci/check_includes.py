@@ -15,7 +15,7 @@ MAY_USE = {
     "loop": ["base"],
     "physics": ["base"],
     "text": ["base"],
-    "scene": ["base", "text", "loop/def.h", "physics/def.h"],
+    "scene": ["base", "text", "loop/def.h", "loop/engine.h", "physics/def.h"],
     "guest": ["base", "text", "loop"],
     "mark": ["base", "loop", "physics/def.h", "scene", "guest"],
     "lane": ["base", "loop", "physics", "scene"],

@@ -93,8 +93,9 @@ void live_follow_file(Live *live, RealTime now) {
 
 /* The first lane keeps the rate, the timescale and the machine, and drops what is wrong. */
 static void split_scene(Live *live) {
-    const SettingSet shared =
-        SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) | SETTING_BIT(SETTING_STEP_COST);
+    const SettingSet shared = SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) |
+                              SETTING_BIT(SETTING_STEP_COST) | SETTING_BIT(SETTING_DISPLAY) |
+                              SETTING_BIT(SETTING_VSYNC) | SETTING_BIT(SETTING_LIMIT);
     const SettingSet machine =
         SETTING_BIT(SETTING_FRAMES) | SETTING_BIT(SETTING_JITTER) | SETTING_BIT(SETTING_UPTIME);
     const Settings present = lane_settings(&live->run.sim->lanes[0]);

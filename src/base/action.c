@@ -27,7 +27,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_HZ_UP] = {"hz-up", {']'}, LOOP, LANES | CUTS, "higher tick rate"},
     [ACTION_CLOCK_BACK] = {"clock-back", {'{'}, LOOP, LANES, "wall clock 2 s back"},
     [ACTION_CLOCK_FORWARD] = {"clock-forward", {'}'}, LOOP, LANES, "wall clock 2 s forward"},
-    [ACTION_FAULTS] = {"faults", {'m'}, LOOP, 0, "menu of wrong loops, faults"},
+    [ACTION_FAULTS] = {"faults", {'m'}, LOOP, 0, "menu: faults, vsync, engines"},
 
     [ACTION_TICK] = {"tick", {'.'}, TIME, LANES | CUTS, "one tick"},
     [ACTION_FRAME] = {"frame", {'f'}, TIME, LANES | CUTS, "one frame"},
@@ -53,6 +53,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_PLOT] = {"plot", {'6'}, INSTRUMENTS, 0, "plot; again for the next"},
     [ACTION_LOG] = {"log", {'7'}, INSTRUMENTS, 0, "event log"},
     [ACTION_INSPECT] = {"inspect", {'8'}, INSTRUMENTS, 0, "the selected body's numbers"},
+    [ACTION_LAG] = {"lag", {'L'}, INSTRUMENTS, 0, "input lag of the arrow keys"},
     [ACTION_NOTES] = {"notes", {'9'}, INSTRUMENTS, 0, "the scene's notes"},
     [ACTION_CODE] = {"code", {'C'}, INSTRUMENTS, 0, "its rules: large, off, on"},
 

@@ -1,5 +1,6 @@
 /* A lane's frame, in pieces: its caller has control again after every tick. */
 #include "input.h"
+#include "lag.h"
 #include "rules.h"
 #include "step.h"
 
@@ -11,6 +12,7 @@ void lane_begin_frame(Lane *lane, RealTime end) {
     loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
     lane_sample_input(lane, false);
     loop_feed(&lane->loop);
+    lag_begin_frame(lane);
     lane->stage = STAGE_TICKING;
     lane->tick_order = TICKS_GO_ON;
 }
@@ -78,6 +80,7 @@ static bool run_tick(Lane *lane) {
     }
     lane->ticked_paused = lane->loop.paused;
     input_begin_tick(lane);
+    lag_begin_tick(lane);
     const bool is_new = lane_ticks_behind(lane) == 0;
     lane_step(lane, dt);
     if (is_new && lane->phase == LANE_RUNNING) {
@@ -114,8 +117,13 @@ static void record_frame(Lane *lane) {
     if (loop->paused && !(is_foreign && loop->frame.steps > 0)) {
         return;
     }
-    journal_add_frame(&lane->journal, lane->state.tick, lane->machine.last_length,
-                      is_foreign || loop_is_wrong(&loop->def) || lane->has_rules[EACH_FRAME]);
+    /* A replay waits for the display and the limiter again, so it needs only the work. */
+    const Machine *const machine = &lane->machine;
+    const bool is_work = is_paced(&loop->def) && span_is_positive(machine->last_work) &&
+                         machine_is_simulated(machine);
+    journal_add_frame(&lane->journal, lane->state.tick,
+                      is_work ? machine->last_work : span_from_ns(machine->last_length),
+                      is_foreign || !loop_is_plain(&loop->def) || lane->has_rules[EACH_FRAME]);
     if (is_foreign) {
         ARRAY_PUSH(lane->journal.alphas, (ForeignFrame){lane->state.tick, loop->frame.alpha});
     }
@@ -134,6 +142,7 @@ static LaneNews draw(Lane *lane) {
     lane->totals.frames++;
     lane->totals.cap_hits += loop->frame.capped;
     lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
+    lag_draw(lane);
     rules_run_frame(lane);
     if (lane->options.recordable && lane_ticks_behind(lane) == 0) {
         record_frame(lane);
@@ -179,7 +188,8 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
         return tick_or_draw(lane);
     }
     if (lane->stage == STAGE_DRAWN) {
-        machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps);
+        machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps,
+                          lane->loop.accumulator);
         lane->stage = STAGE_PLANNED;
         *cue = take_waiting_cue(lane);
     }

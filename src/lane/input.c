@@ -51,7 +51,7 @@ void input_set(Lane *lane, const SettingChanges *changes, EntrySource source) {
     if (of_world.set.given != 0) {
         input_queue(lane, &of_world, source);
     }
-    if (changes->given & REWOUND_SETTINGS) {
+    if (changes->given & (REWOUND_SETTINGS | SETTING_BIT(SETTING_ENGINE))) {
         become_newest(lane);
         input_keep_controls(lane);
     }
@@ -90,7 +90,7 @@ static void note_settings_again(Lane *lane) {
         }
     }
     const Settings present = {lane->loop.def, noted.world};
-    const SettingChanges changes = {settings_differing(&noted, &present), present};
+    const SettingChanges changes = settings_changes(&noted, &present);
     if (changes.given != 0) {
         input_note(lane, &(Command){.kind = COMMAND_SET, .set = changes}, FROM_USER);
     }

@@ -53,9 +53,9 @@ void journal_add_step(Journal *journal, Span length, bool irregular) {
     extend(&journal->steps, (Stretch){journal->end_tick++, {length, 1}, irregular});
 }
 
-void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool matters) {
+void journal_add_frame(Journal *journal, int64_t tick, Span length, bool matters) {
     if (!matters) {
-        journal->right_frames += length;
+        journal->right_frames += span_ceil(length);
         return;
     }
     /* The right loop looks the same on any frames, so even ones stand in for its stretch. */
@@ -65,7 +65,7 @@ void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool mat
         extend(&journal->frames, (Stretch){tick, {filler, filler_count}, false});
     }
     journal->right_frames = 0;
-    extend(&journal->frames, (Stretch){tick, {span_from_ns(length), 1}, false});
+    extend(&journal->frames, (Stretch){tick, {length, 1}, false});
 }
 
 bool journal_wants_checkpoint(const Journal *journal, int64_t tick) {

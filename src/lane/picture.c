@@ -39,19 +39,22 @@ static void aim_camera(Picture *picture, const Lane *lane) {
 Picture lane_picture(const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
     const Interp interp = def->step == STEP_FIXED ? def->interp : INTERP_OFF;
-    const double stretch = has_fault(def->faults, FAULT_SCALE_DT) ? ratio_value(def->timescale) : 1;
+    /* Bullet keeps no prev: it goes back from curr along the velocity. */
+    const bool goes_back = def->engine == ENGINE_BULLET && interp == INTERP_ON;
+    const double stretch = loop_scales_dt(def) ? ratio_value(def->timescale) : 1;
     Picture picture = {
         .number = lane->totals.frames,
-        .shown = lane->machine.last_end,
+        .real = lane->machine.last_end,
         .length = lane->machine.last_length,
         .frame = lane->loop.frame,
         .world = lane->state.world,
         .blend = interp == INTERP_ON ? lane->blend : 1,
-        .extrapolates = interp == INTERP_EXTRAPOLATE,
+        .extrapolates = interp == INTERP_EXTRAPOLATE || goes_back,
         .faults = def->faults,
     };
     if (picture.extrapolates) {
-        picture.ahead = picture.frame.alpha / ratio_value(def->hz) * stretch;
+        const double back = lane->state.tick > 0 ? lane->blend - 1 : 0;
+        picture.ahead = (goes_back ? back : picture.frame.alpha) / ratio_value(def->hz) * stretch;
     }
     aim_camera(&picture, lane);
     return picture;

@@ -1,5 +1,6 @@
 /* What each command and key means to a lane. */
 #include "input.h"
+#include "lag.h"
 
 #define WALL_CLOCK_JUMP (2 * SECOND)
 #define PUSH_SPEED 5.0
@@ -132,6 +133,14 @@ static void press_arrow(Lane *lane, Action action, EntrySource source, bool held
     }
 }
 
+/* It comes just after the frame that took its line, or in the middle of that frame's ticks. */
+static void time_scenes_press(Lane *lane) {
+    lane_time_press(lane, lane->machine.last_end);
+    if (lane->stage == STAGE_TICKING) {
+        lag_begin_frame(lane);
+    }
+}
+
 static void select_body(Lane *lane, BodyRef body, EntrySource source) {
     if (body.name.stem != 0) {
         lane_select(lane, body, source);
@@ -173,6 +182,9 @@ static void press(Lane *lane, Action action, EntrySource source, bool held) {
     case ACTION_RIGHT:
     case ACTION_UP:
     case ACTION_DOWN:
+        if (source == FROM_SCENE) {
+            time_scenes_press(lane);
+        }
         press_arrow(lane, action, source, held);
         break;
     case ACTION_SELECT_NEXT:

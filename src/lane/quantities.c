@@ -76,8 +76,21 @@ static double world_value(const Lane *lane, Quantity quantity) {
     }
 }
 
+static double lag_value(const Lag *lag, Quantity quantity) {
+    RealTime sum = 0;
+    for (LagLeg leg = 0; leg < LAG_LEGS; leg++) {
+        const bool counts = quantity == QUANTITY_LAG || quantity - QUANTITY_LAG_FRAME == leg;
+        sum += counts ? lag->result[leg] : 0;
+    }
+    return lag->has_result ? real_seconds(sum) : (double)NAN;
+}
+
 static double loop_value(const Lane *lane, Quantity quantity) {
+    if (quantity >= QUANTITY_LAG) {
+        return lag_value(&lane->lag, quantity);
+    }
     const double real = real_seconds(lane_instant(lane).real);
+    const double unpaid = span_seconds(loop_cost(&lane->loop));
     const double values[] = {
         [QUANTITY_FRAMES] = (double)lane->totals.frames,
         [QUANTITY_REAL_TIME] = real,
@@ -86,7 +99,7 @@ static double loop_value(const Lane *lane, Quantity quantity) {
         [QUANTITY_ALPHA] = lane->loop.frame.alpha,
         [QUANTITY_CAP_HITS] = (double)lane->totals.cap_hits,
         [QUANTITY_DROPPED] = span_seconds(lane->totals.dropped),
-        [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / real,
+        [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / (real + unpaid),
     };
     return values[quantity];
 }

@@ -5,6 +5,17 @@ Instant lane_instant(const Lane *lane) {
     return (Instant){lane->state.tick, lane->state.time, lane->machine.last_end - lane->origin};
 }
 
+/* The next frame is planned only after the cues that follow this one, so until then it is a
+ * forecast. */
+Timing lane_timing(const Lane *lane) {
+    Machine machine = lane->machine;
+    if (lane->stage == STAGE_TICKING || lane->stage == STAGE_DRAWN) {
+        machine_plan_next(&machine, &lane->loop.def, lane->loop.frame.steps,
+                          lane->loop.accumulator);
+    }
+    return machine.timing;
+}
+
 int64_t lane_oldest_tick(const Lane *lane) {
     const History *const history = &lane->history;
     return history->snapshots.count > 0 ? history->snapshots.items[0].tick : lane->state.tick;

@@ -93,6 +93,7 @@ bool lane_undo(Lane *lane) {
 void lane_settle(Lane *lane) {
     leave_pushes(lane);
     lane->loop.paused = true;
+    lane->lag.is_following = false;
     loop_forget_time(&lane->loop);
     lane->blend = 1;
     lane->drawn_alpha = 0;

@@ -32,10 +32,10 @@ static Span choose_length(Lane *lane, Span dt) {
     }
     const Stretch *const prescribed = stretches_find(&lane->prescribed, lane->state.tick);
     const Span length = prescribed ? prescribed->item.length : dt;
-    /* Under scale-dt a length depends on the timescale, which does not rewind. */
+    /* A length that the timescale stretches is not the rate's: that does not rewind. */
     const LoopDef *const def = &lane->loop.def;
-    const bool is_regular = def->step == STEP_FIXED && !has_fault(def->faults, FAULT_SCALE_DT) &&
-                            span_compare(length, lane->loop.dt) == 0;
+    const bool is_regular =
+        def->step == STEP_FIXED && !loop_scales_dt(def) && span_compare(length, lane->loop.dt) == 0;
     journal_add_step(&lane->journal, length, !is_regular);
     return length;
 }

@@ -16,6 +16,8 @@ static const struct {
     [FAULT_FRAME_INPUT] = {"frame-input", "every tick of a frame sees that frame's keys"},
     [FAULT_WALL_CLOCK] = {"wall-clock", "reads the wall clock, which { and } move"},
     [FAULT_FLOAT_TIME] = {"float-time", "keeps the clock in float seconds"},
+    [FAULT_WHOLE_MS] = {"whole-ms", "cuts each frame's length to whole milliseconds"},
+    [FAULT_WHOLE_MS_SLEEP] = {"whole-ms-sleep", "cuts the limiter's period to whole milliseconds"},
 };
 
 const char *fault_name(Fault fault) {
@@ -28,6 +30,10 @@ const char *fault_summary(Fault fault) {
 
 LoopDef loop_def_default(void) {
     return (LoopDef){.hz = {60, 1}, .timescale = {1, 1}, .max_steps = MAX_STEPS_AUTO};
+}
+
+Span display_period(const LoopDef *def) {
+    return span_period(def->display.num > 0 ? def->display : (Ratio){60, 1});
 }
 
 int64_t loop_cap(const LoopDef *def) {

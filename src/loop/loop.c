@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "deltas.h"
 #include "steppers.h"
 
 static void choose_stepper(Loop *loop) {
@@ -11,10 +12,13 @@ static void choose_stepper(Loop *loop) {
                                         : stepper_for(loop->def.step);
 }
 
-/* The wrong ways to step are this loop's own, and must not be laid on top of someone else's. */
+/* These are ways of this loop's own, and must not be laid on top of someone else's. */
 static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
     if (loop->substitute.stepper) {
         def.step = STEP_FIXED;
+        def.engine = ENGINE_NONE;
+        def.deltas = DELTAS_RAW;
+        def.max_delta = (Span){0};
         def.faults &= ~((FaultSet)1 << FAULT_SCALE_DT);
     }
     return def;
@@ -36,8 +40,7 @@ void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
  * however many changes led there, and nor are the ticks that this frame has run already. */
 static void excuse_change_of_rate(Loop *loop, Span old_dt) {
     loop->slowest_dt = span_max(loop->slowest_dt, old_dt);
-    const Span owed = span_compare(loop->accumulator, loop->slowest_dt) < 0 ? loop->accumulator
-                                                                            : loop->slowest_dt;
+    const Span owed = span_min(loop->accumulator, loop->slowest_dt);
     if (loop->def.max_steps == MAX_STEPS_AUTO && loop->def.step == STEP_FIXED) {
         loop->grace = int64_max(loop->grace, span_count(owed, loop->dt));
         loop->allowance =
@@ -66,6 +69,7 @@ void loop_configure(Loop *loop, const LoopDef *def) {
 void loop_forget_time(Loop *loop) {
     loop->stepper->drop(loop);
     loop->accumulator = loop->debt = (Span){0};
+    loop->history.godot.deficit = 0;
     loop->frame.alpha = 0;
 }
 
@@ -81,8 +85,9 @@ static RealTime reading_of(Clocks clocks, FaultSet faults) {
 /* Both readings go through the present faults, so that switching one on causes no leap. */
 void loop_read_clock(Loop *loop, Clocks now) {
     const FaultSet faults = loop->def.faults;
+    const RealTime delta = reading_of(now, faults) - reading_of(loop->last_reading, faults);
     loop->frame =
-        (Frame){.delta = reading_of(now, faults) - reading_of(loop->last_reading, faults)};
+        (Frame){.delta = delta - (has_fault(faults, FAULT_WHOLE_MS) ? delta % MILLISECOND : 0)};
     loop->last_reading = now;
 }
 
@@ -100,9 +105,14 @@ static Span take_single_steps(Loop *loop, Span whole_frame) {
 /* Pause and timescale change how much time goes in. They never touch dt, but for a fault. */
 void loop_feed(Loop *loop) {
     const FaultSet faults = loop->def.faults;
-    const Ratio scale = has_fault(faults, FAULT_SCALE_DT) ? (Ratio){1, 1} : loop->def.timescale;
-    Span feed = span_scale(span_from_ns(loop->frame.delta), scale);
-    loop->frame.game_delta = span_scale(span_from_ns(loop->frame.delta), loop->def.timescale);
+    Span excess;
+    const Span delta = deltas_filter(loop, &excess);
+    loop->frame.game_delta = span_scale(delta, loop->def.timescale);
+    Span feed = loop_scales_dt(&loop->def) ? delta : loop->frame.game_delta;
+    if (span_is_positive(excess) && !loop->paused) {
+        loop->frame.clamped = true;
+        loop->frame.dropped = span_scale(excess, loop->def.timescale);
+    }
     loop->frame.is_played = !loop->paused || (loop->frame_asked && loop->ticks_asked == 0);
     if (loop->paused) {
         loop->debt = has_fault(faults, FAULT_SKIP_PAUSE) ? span_add(loop->debt, feed) : loop->debt;
@@ -116,7 +126,7 @@ void loop_feed(Loop *loop) {
 }
 
 Span loop_step_length(const Loop *loop, Span dt) {
-    return has_fault(loop->def.faults, FAULT_SCALE_DT) ? span_scale(dt, loop->def.timescale) : dt;
+    return loop_scales_dt(&loop->def) ? span_scale(dt, loop->def.timescale) : dt;
 }
 
 StepperState loop_wait(Loop *loop) {
@@ -133,7 +143,13 @@ bool loop_next_step(Loop *loop, Span *dt) {
 }
 
 void loop_end_frame(Loop *loop) {
-    loop->frame.alpha = loop->stepper->alpha(loop);
+    Frame *const frame = &loop->frame;
+    frame->alpha = loop->stepper->alpha(loop);
+    if (loop->def.engine == ENGINE_GODOT && frame->capped && !frame->clamped) {
+        /* It does not tell _process of the time that its cap has dropped. */
+        frame->game_delta = span_max(
+            (Span){0}, span_sub(frame->game_delta, loop_step_length(loop, frame->dropped)));
+    }
 }
 
 void loop_drop_backlog(Loop *loop) {

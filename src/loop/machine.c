@@ -1,7 +1,5 @@
 #include "ticklab/loop/machine.h"
 
-static const PatternItem SIXTY_A_SECOND = {{16666666, 2, 3}, 1};
-
 static Span take_item(Machine *machine) {
     const PatternItem *const item = &machine->frames.items[machine->item];
     if (++machine->repeats_done >= item->repeat) {
@@ -18,39 +16,98 @@ static RealTime draw_noise(Machine *machine, Span jitter) {
     return (RealTime)(random_next(&machine->random) % (uint64_t)(2 * jitter.ns + 1)) - jitter.ns;
 }
 
-static Span next_nominal_end(const Machine *machine) {
-    return span_add(machine->nominal_end, span_max(machine->next_length, machine->next_wait));
+Span machine_refresh_after(const Machine *machine, const LoopDef *def, Span time) {
+    const Span period = display_period(def);
+    const Span start = span_from_ns(machine->started);
+    const Span before =
+        span_add(start, span_times(period, span_count(span_sub(time, start), period)));
+    return span_compare(before, time) < 0 ? span_add(before, period) : before;
+}
+
+/* Each deadline follows from the last, so that no rounding adds up. One that has passed is given
+ * up, or short frames would race to make up for a long one. */
+static Span limiter_deadline(const Machine *machine, const LoopDef *def, Span ready) {
+    if (def->limit.num == 0) {
+        return ready;
+    }
+    Span period = span_period(def->limit);
+    if (has_fault(def->faults, FAULT_WHOLE_MS_SLEEP)) {
+        period = span_from_ns(period.ns - period.ns % MILLISECOND);
+    }
+    return span_max(ready, span_add(machine->deadline, period));
+}
+
+static Span flip_time(const Machine *machine, const LoopDef *def, Span slept) {
+    switch (def->vsync) {
+    case VSYNC_ON:
+        return machine_refresh_after(machine, def, slept);
+    case VSYNC_VRR:
+        return span_max(slept, span_add(machine->nominal_end, display_period(def)));
+    default:
+        return slept;
+    }
+}
+
+/* Without a display, only the ticks are work: the rest of a frame's length is just how long it is.
+ */
+static Timing timing_of(const Machine *machine, const LoopDef *def, Span ready, Span flipped) {
+    if (!has_display(def)) {
+        const RealTime paid = machine->last_end + span_ceil(machine->next_wait);
+        return (Timing){span_ceil(machine->nominal_end), span_ceil(ready), paid, paid};
+    }
+    const Span shown =
+        def->vsync == VSYNC_VRR ? flipped : machine_refresh_after(machine, def, flipped);
+    return (Timing){span_ceil(machine->nominal_end), span_ceil(ready), span_ceil(flipped),
+                    span_ceil(shown)};
 }
 
 /* The noise is added to the exact sum and never enters it, so it does not build up. */
-static void set_next_end(Machine *machine) {
-    const RealTime end = span_ceil(next_nominal_end(machine)) + machine->next_noise;
-    machine->next_end = int64_max(end, machine->last_end + 1);
+static void set_next_end(Machine *machine, const LoopDef *def) {
+    const Span ready =
+        span_add(machine->nominal_end, span_max(machine->next_length, machine->next_wait));
+    machine->next_deadline = limiter_deadline(machine, def, ready);
+    const Span flipped = flip_time(machine, def, machine->next_deadline);
+    const RealTime earliest = machine->last_end + int64_max(1, span_ceil(machine->next_pause));
+    machine->timing = timing_of(machine, def, ready, flipped);
+    machine->next_nominal_end =
+        span_is_positive(machine->next_pause) ? span_max(flipped, span_from_ns(earliest)) : flipped;
+    machine->next_end =
+        int64_max(span_ceil(machine->next_nominal_end) + machine->next_noise, earliest);
 }
 
 static void choose_pattern(Machine *machine, const LoopDef *def) {
-    Pattern frames = def->frames;
-    if (frames.count == 0 && (!machine->has_real_clock || span_is_positive(def->jitter))) {
-        frames = (Pattern){&SIXTY_A_SECOND, 1};
-    }
-    if (frames.items != machine->frames.items) {
-        machine->frames = frames;
+    machine->is_simulated = def->frames.count > 0 || !machine->has_real_clock ||
+                            span_is_positive(def->jitter) || has_display(def);
+    if (def->frames.items != machine->frames.items) {
+        machine->frames = def->frames;
         machine->item = 0;
         machine->repeats_done = 0;
     }
 }
 
-static void plan(Machine *machine, const LoopDef *def, Span wait) {
+/* MonoGame sleeps until a step is due. */
+static Span pause_of(const LoopDef *def, Span owed) {
+    if (def->engine != ENGINE_MONOGAME) {
+        return (Span){0};
+    }
+    const Span missing = span_max(span_sub(span_period(def->hz), owed), (Span){0});
+    return span_scale(missing, (Ratio){def->timescale.den, def->timescale.num});
+}
+
+void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed) {
     choose_pattern(machine, def);
-    machine->next_length = machine_is_simulated(machine) ? take_item(machine) : (Span){0};
+    machine->next_length = machine->frames.count > 0 ? take_item(machine)
+                           : machine->is_simulated   ? display_period(def)
+                                                     : (Span){0};
     machine->hitching = machine->hitch_asked;
     machine->hitch_asked = false;
     if (machine->hitching) {
         machine->next_length = span_max(machine->next_length, span_from_ns(HITCH_LENGTH));
     }
-    machine->next_wait = wait;
+    machine->next_wait = span_times(def->step_cost, steps);
+    machine->next_pause = pause_of(def, owed);
     machine->next_noise = draw_noise(machine, def->jitter);
-    set_next_end(machine);
+    set_next_end(machine, def);
 }
 
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
@@ -60,9 +117,10 @@ void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, ui
         .started = now,
         .random = {seed},
         .nominal_end = span_from_ns(now),
+        .deadline = span_from_ns(now),
         .last_end = now,
     };
-    plan(machine, def, (Span){0});
+    machine_plan_next(machine, def, 0, (Span){0});
 }
 
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now) {
@@ -72,7 +130,9 @@ Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now) 
 
 void machine_end_frame(Machine *machine, RealTime end) {
     machine->nominal_end =
-        machine_is_simulated(machine) ? next_nominal_end(machine) : span_from_ns(end);
+        machine_is_simulated(machine) ? machine->next_nominal_end : span_from_ns(end);
+    machine->deadline = machine->next_deadline;
+    machine->last_work = span_max(machine->next_length, machine->next_wait);
     machine->last_length = end - machine->last_end;
     machine->last_end = end;
     if (end - machine->second_began >= SECOND) {
@@ -82,16 +142,12 @@ void machine_end_frame(Machine *machine, RealTime end) {
     machine->frames_this_second++;
 }
 
-void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps) {
-    plan(machine, def, span_times(def->step_cost, steps));
-}
-
-void machine_cut_wait(Machine *machine, RealTime now) {
+void machine_cut_wait(Machine *machine, const LoopDef *def, RealTime now) {
     const Span waited = span_sub(span_from_ns(now), machine->nominal_end);
     if (span_compare(waited, machine->next_wait) < 0 &&
         span_compare(machine->next_length, machine->next_wait) < 0) {
         machine->next_wait = waited;
         machine->next_noise = 0;
-        set_next_end(machine);
+        set_next_end(machine, def);
     }
 }

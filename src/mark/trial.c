@@ -83,7 +83,7 @@ Trial trial_run(Setup setup, Candidate *candidate) {
         }
         const Sample sample = take_answer(&trial, candidate->guest, &machine);
         ARRAY_PUSH(trial.samples, sample);
-        machine_plan_next(&machine, &def, sample.steps);
+        machine_plan_next(&machine, &def, sample.steps, (Span){0});
         steps += sample.steps;
     }
     return trial;

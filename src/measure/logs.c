@@ -2,7 +2,7 @@
 
 #include "ticklab/text/csv.h"
 
-enum { PRESENTED_VALUE = 6 };
+enum { PRESENTED_VALUE = 6, SHOWN_VALUE = 7 };
 
 static void write_row(FILE *out, Text *line, const Lane *lane, LogKind kind, const LogRow *row) {
     text_clear(line);
@@ -69,7 +69,7 @@ static LogRow trace_row(const Lane *lane, const Body *body) {
 static LogRow drawn_row(const Picture *picture, const Body *body) {
     const Pose pose = picture_pose(picture, body);
     return (LogRow){.counter = picture->number,
-                    .values = {real_seconds(picture->shown), pose.pos.x, pose.pos.y, pose.angle,
+                    .values = {real_seconds(picture->real), pose.pos.x, pose.pos.y, pose.angle,
                                picture->camera.x, picture->camera.y}};
 }
 
@@ -100,8 +100,9 @@ void logs_after_tick(Logs *logs, const Lane *lane) {
     send_bodies(sink, lane, LOG_TRACE);
 }
 
-static void send_waiting_frame(Logs *logs, const Lane *lane) {
+static void send_waiting_frame(Logs *logs, const Lane *lane, Timing timing) {
     if (logs->is_waiting[lane->index]) {
+        logs->waiting[lane->index].values[SHOWN_VALUE] = real_seconds(timing.shown);
         send(sink_for(logs, LOG_FRAMES), lane, LOG_FRAMES, &logs->waiting[lane->index]);
         logs->is_waiting[lane->index] = false;
     }
@@ -110,12 +111,12 @@ static void send_waiting_frame(Logs *logs, const Lane *lane) {
 void logs_after_frame(Logs *logs, const Lane *lane) {
     const Picture picture = lane_picture(lane);
     const Frame *const frame = &picture.frame;
-    send_waiting_frame(logs, lane);
+    send_waiting_frame(logs, lane, lane->machine.timing);
     logs->is_waiting[lane->index] = true;
     logs->waiting[lane->index] = (LogRow){
         .lane = lane->index,
         .counter = picture.number,
-        .values = {real_seconds(picture.shown), real_seconds(frame->delta), (double)frame->steps,
+        .values = {real_seconds(picture.real), real_seconds(frame->delta), (double)frame->steps,
                    (double)lane->state.tick, frame->alpha, span_seconds(frame->dropped)},
     };
     send_bodies(sink_for(logs, LOG_DRAWN), lane, LOG_DRAWN);
@@ -128,7 +129,7 @@ void logs_mark_presented(Logs *logs) {
 }
 
 void logs_finish(Logs *logs, const Lane *lane) {
-    send_waiting_frame(logs, lane);
+    send_waiting_frame(logs, lane, lane_timing(lane));
     if (logs->comparison) {
         comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->totals.frames);
     }

@@ -6,8 +6,9 @@ const LogFormat *log_format(LogKind kind) {
         [LOG_FRAMES] = {"frame log",
                         "frame",
                         false,
-                        7,
-                        {"real", "delta", "steps", "tick", "alpha", "dropped", "presented"}},
+                        8,
+                        {"real", "delta", "steps", "tick", "alpha", "dropped", "presented",
+                         "shown"}},
         [LOG_DRAWN] =
             {"draw log", "frame", true, 6, {"real", "x", "y", "angle", "camera_x", "camera_y"}},
     };

@@ -42,6 +42,11 @@ static const QuantityInfo QUANTITIES[] = {
     [QUANTITY_CAP_HITS] = {"cap-hits", "", PER_FRAME},
     [QUANTITY_DROPPED] = {"dropped", "s", PER_FRAME},
     [QUANTITY_PACE] = {"pace", "", PER_FRAME},
+    [QUANTITY_LAG] = {"lag", "s", PER_FRAME},
+    [QUANTITY_LAG_FRAME] = {"lag-frame", "s", PER_FRAME},
+    [QUANTITY_LAG_TICK] = {"lag-tick", "s", PER_FRAME},
+    [QUANTITY_LAG_INTERP] = {"lag-interp", "s", PER_FRAME},
+    [QUANTITY_LAG_DISPLAY] = {"lag-display", "s", PER_FRAME},
     [QUANTITY_FORMULA] = {"", .unit = ""},
 };
 

@@ -46,8 +46,13 @@ Settings scene_lane_settings(const Scene *scene, int lane) {
     if (scene->lanes[lane].frames.count > 0) {
         settings.loop.frames = scene->lanes[lane].frames;
     }
+    const SettingChanges *const own = &scene->lanes[lane].changes;
     settings_apply(&settings, &scene->options);
-    settings_apply(&settings, &scene->lanes[lane].changes);
+    settings_apply(&settings, own);
+    /* An option wins over what a lane has only from its engine. */
+    settings_apply(&settings,
+                   &(SettingChanges){scene->options.given & PRESET_SETTINGS & ~own->given,
+                                     scene->options.values});
     return settings;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/value/timing.h"
+#include "ticklab/loop/engine.h"
 #include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"
 
@@ -22,6 +23,16 @@ static const Word STEP_WORDS[] = {{"fixed", STEP_FIXED},
                                   {"semi-fixed", STEP_SEMI_FIXED},
                                   {"per-frame", STEP_PER_FRAME},
                                   {0}};
+static const Word DELTAS_WORDS[] = {
+    {"raw", DELTAS_RAW}, {"mean", DELTAS_MEAN}, {"snap", DELTAS_SNAP}, {0}};
+static const Word VSYNC_WORDS[] = {
+    {"off", VSYNC_OFF}, {"on", VSYNC_ON},     {"vrr", VSYNC_VRR}, {"no", VSYNC_OFF},
+    {"yes", VSYNC_ON},  {"false", VSYNC_OFF}, {"true", VSYNC_ON}, {0}};
+static const Word ENGINE_WORDS[] = {
+    {"none", ENGINE_NONE},   {"unity", ENGINE_UNITY},    {"unreal", ENGINE_UNREAL},
+    {"godot", ENGINE_GODOT}, {"bevy", ENGINE_BEVY},      {"monogame", ENGINE_MONOGAME},
+    {"love", ENGINE_LOVE},   {"phaser", ENGINE_PHASER},  {"bullet", ENGINE_BULLET},
+    {"off", ENGINE_NONE},    {"l\u00f6ve", ENGINE_LOVE}, {0}};
 static const Word INTEGRATOR_WORDS[] = {{"euler", INTEGRATOR_EULER},
                                         {"semi-implicit", INTEGRATOR_SEMI_IMPLICIT},
                                         {"verlet", INTEGRATOR_VERLET},
@@ -68,6 +79,21 @@ static bool field_frames(const Field *field, void *out) {
 
 static bool field_duration(const Field *field, void *out) {
     return value_duration(&field->context, field->text, UNIT_REQUIRED, out);
+}
+
+static bool field_rate_or_off(const Field *field, void *out) {
+    *(Ratio *)out = (Ratio){0};
+    const char *const unit = strpbrk(field->text, "fF") ? "fps" : "hz";
+    return spelling_is(field->text, "off") ||
+           value_ratio(&field->context, field->text, HZ_MIN, HZ_MAX, unit, out);
+}
+
+static bool field_clamp(const Field *field, void *out) {
+    Span *const longest = out;
+    *longest = (Span){0};
+    return spelling_is(field->text, "off") ||
+           (field_duration(field, out) &&
+            (longest->ns > 0 || value_error(&field->context, "must be at least 1ns, or off")));
 }
 
 typedef struct {
@@ -117,6 +143,22 @@ static void put_duration(Text *out, const void *value) {
     write_duration(out, *(const Span *)value);
 }
 
+static void put_rate_or_off(Text *out, const void *value) {
+    if (((const Ratio *)value)->num > 0) {
+        put_ratio(out, value);
+    } else {
+        text_add(out, "off");
+    }
+}
+
+static void put_clamp(Text *out, const void *value) {
+    if (span_is_positive(*(const Span *)value)) {
+        put_duration(out, value);
+    } else {
+        text_add(out, "off");
+    }
+}
+
 static void put_faults(Text *out, const void *value) {
     const FaultWords list = fault_words();
     write_choices(out, list.words, *(const FaultSet *)value);
@@ -144,6 +186,10 @@ static void put_vector(Text *out, const void *value) {
                                          .info.help = (its_help)
 
 static const Key SETTINGS[SETTING_COUNT] = {
+    [SETTING_ENGINE] = {SETTING("engine", loop.engine, field_choice, NULL,
+                                "unity|unreal|godot|bevy|monogame|love|phaser|bullet|none",
+                                "that engine's loop, at its defaults (none)"),
+                        .words = ENGINE_WORDS},
     [SETTING_HZ] = {SETTING("hz", loop.hz, field_hz, put_ratio, "RATE",
                             "ticks per game second (60)")},
     [SETTING_TIMESCALE] = {SETTING("timescale", loop.timescale, field_timescale, put_ratio,
@@ -158,6 +204,11 @@ static const Key SETTINGS[SETTING_COUNT] = {
                               "fixed|variable|semi-fixed|per-frame",
                               "how a frame's time becomes ticks (fixed)"),
                       .words = STEP_WORDS},
+    [SETTING_MAX_DELTA] = {SETTING("max-delta", loop.max_delta, field_clamp, put_clamp,
+                                   "DURATION|off", "a clamp on each frame's length (off)")},
+    [SETTING_DELTAS] = {SETTING("deltas", loop.deltas, field_choice, NULL, "raw|mean|snap",
+                                "a filter of the frames' lengths (raw)"),
+                        .words = DELTAS_WORDS},
     [SETTING_FRAMES] = {SETTING("frames", loop.frames, field_frames, put_frames, "PATTERN|@FILE",
                                 "simulated frames, such as 144 or 60x120,250ms")},
     [SETTING_JITTER] = {SETTING("jitter", loop.jitter, field_duration, put_duration, "DURATION",
@@ -166,6 +217,13 @@ static const Key SETTINGS[SETTING_COUNT] = {
                                    "DURATION", "the simulated machine's time for one tick (0)")},
     [SETTING_UPTIME] = {SETTING("uptime", loop.uptime, field_duration, put_duration, "DURATION",
                                 "where the machine's clock starts (0)")},
+    [SETTING_DISPLAY] = {SETTING("display", loop.display, field_rate_or_off, put_rate_or_off,
+                                 "RATE|off", "a simulated display's refreshes a second (off)")},
+    [SETTING_VSYNC] = {SETTING("vsync", loop.vsync, field_choice, NULL, "off|on|vrr",
+                               "whether a frame waits for that display (off)"),
+                       .words = VSYNC_WORDS},
+    [SETTING_LIMIT] = {SETTING("limit", loop.limit, field_rate_or_off, put_rate_or_off, "RATE|off",
+                               "a limiter's most frames a second (off)")},
     [SETTING_BUG] = {SETTING("bug", loop.faults, field_faults, put_faults, "NAME,...",
                              "faults put in on purpose (none)"),
                      .alias = "bugs"},
@@ -224,12 +282,20 @@ static void copy_setting(Settings *to, const Settings *from, SettingId id) {
     memcpy((char *)to + SETTINGS[id].offset, value_in(from, id), SETTINGS[id].size);
 }
 
-void settings_apply(Settings *settings, const SettingChanges *changes) {
+static void copy_settings(Settings *to, const Settings *from, SettingSet which) {
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (changes->given & SETTING_BIT(id)) {
-            copy_setting(settings, &changes->values, id);
+        if (which & SETTING_BIT(id)) {
+            copy_setting(to, from, id);
         }
     }
+}
+
+void settings_apply(Settings *settings, const SettingChanges *changes) {
+    if (changes->given & SETTING_BIT(SETTING_ENGINE)) {
+        const Settings preset = {.loop = engine_info(changes->values.loop.engine)->preset};
+        copy_settings(settings, &preset, PRESET_SETTINGS);
+    }
+    copy_settings(settings, &changes->values, changes->given);
 }
 
 static bool same_pattern(const Pattern *a, const Pattern *b) {
@@ -249,7 +315,7 @@ static bool same_value(const Key *key, const void *a, const void *b) {
     if (key->read == field_frames) {
         return same_pattern(a, b);
     }
-    if (key->read == field_duration) {
+    if (key->read == field_duration || key->read == field_clamp) {
         return span_compare(*(const Span *)a, *(const Span *)b) == 0;
     }
     if (key->read == field_vector) {
@@ -266,6 +332,13 @@ SettingSet settings_differing(const Settings *a, const Settings *b) {
         }
     }
     return differing;
+}
+
+SettingChanges settings_changes(const Settings *from, const Settings *to) {
+    const SettingChanges engine = {settings_differing(from, to) & SETTING_BIT(SETTING_ENGINE), *to};
+    Settings preset = *from;
+    settings_apply(&preset, &engine);
+    return (SettingChanges){engine.given | settings_differing(&preset, to), *to};
 }
 
 bool setting_parse(SettingChanges *changes, SettingId id, const char *value, Place place,

@@ -43,7 +43,9 @@ static void note_overload(Sim *sim, const Lane *lane) {
     if (is_too_soon || !(frame->capped || span_is_positive(frame->dropped))) {
         return;
     }
-    const char *const what = frame->capped ? "cap hit" : "frame cut short";
+    const char *const what = frame->capped    ? "cap hit"
+                             : frame->clamped ? "frame clamped"
+                                              : "frame cut short";
     char message[EVENT_TEXT_BYTES];
     snprintf(message, sizeof message,
              "%s at %.2f s: ran %" PRId64 " ticks, dropped %.3f s of game time", what,

@@ -41,11 +41,19 @@ void sim_press(Sim *sim, int to, Action action) {
     }
 }
 
+void sim_time_press(Sim *sim, int to, RealTime now) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        if (sim_addresses(to, &sim->lanes[i])) {
+            lane_time_press(&sim->lanes[i], now);
+        }
+    }
+}
+
 void sim_cut_short(Sim *sim, int to, RealTime now) {
     for (int i = 0; i < sim->lane_count; i++) {
         lane_end_ticks(&sim->lanes[i], TICKS_CUT);
         if (sim_addresses(to, &sim->lanes[i])) {
-            machine_cut_wait(&sim->lanes[i].machine, now);
+            machine_cut_wait(&sim->lanes[i].machine, &sim->lanes[i].loop.def, now);
         }
     }
 }

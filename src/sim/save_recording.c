@@ -43,12 +43,14 @@ static int lane_key(const Lane *lane) {
     return lane->scene->lane_count > 1 ? lane->index : EVERY_LANE;
 }
 
-static Pattern pattern_of(Scene *recording, const Stretch *stretches, size_t count) {
-    PatternItem *const items = arena_alloc(&recording->arena, count, sizeof *items);
+/* A `last` above 0 is one more item. */
+static Pattern pattern_of(Scene *recording, const Stretch *stretches, size_t count, Span last) {
+    PatternItem *const items = arena_alloc(&recording->arena, count + 1, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         items[i] = stretches[i].item;
     }
-    return (Pattern){items, count};
+    items[count] = (PatternItem){last, 1};
+    return (Pattern){items, count + span_is_positive(last)};
 }
 
 static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
@@ -59,9 +61,10 @@ static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
             past++;
         }
         if (stretches[first].irregular) {
-            const StepList list = {stretches[first].tick, lane_key(lane),
-                                   pattern_of(recording, stretches + first, past - first),
-                                   recording->steps.count};
+            const StepList list = {
+                stretches[first].tick, lane_key(lane),
+                pattern_of(recording, stretches + first, past - first, (Span){0}),
+                recording->steps.count};
             ARRAY_PUSH(recording->steps, list);
         }
     }
@@ -128,8 +131,11 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
     *def = (LaneDef){.label = lane->label, .frames = settings.loop.frames};
     settings.loop.frames = (Pattern){0};
     if (COUNT_BEFORE(*frames, end + 1) > 0) {
-        def->frames = pattern_of(recording, frames->items, COUNT_BEFORE(*frames, end + 1));
-        settings.loop.jitter = (Span){0}; /* It is in those frames already. */
+        /* On a display, the last picture is shown after the work that follows it. */
+        const Span next = has_display(&lane->loop.def) ? lane->machine.next_length : (Span){0};
+        def->frames = pattern_of(recording, frames->items, COUNT_BEFORE(*frames, end + 1), next);
+        /* Unless they are only the work, the jitter is in those frames already. */
+        settings.loop.jitter = is_paced(&settings.loop) ? settings.loop.jitter : (Span){0};
     }
     if (lane->scene->lane_count == 1) {
         recording->settings = settings;
@@ -138,7 +144,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
     if (lane->index == 0) {
         recording->settings = (Settings){loop_def_default(), settings.world};
     }
-    def->changes = (SettingChanges){settings_differing(&recording->settings, &settings), settings};
+    def->changes = settings_changes(&recording->settings, &settings);
 }
 
 bool sim_write_recording(FILE *out, const Sim *sim) {

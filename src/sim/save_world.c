@@ -65,7 +65,11 @@ static Logic logic_to_keep(const Lane *lane) {
 /* The settings that shape the result are kept. A passing overload or slow motion is not. */
 static LoopDef loop_to_keep(const Lane *lane) {
     Settings settings = lane->scene->settings;
-    settings_apply(&settings, &(SettingChanges){REWOUND_SETTINGS, {.loop = lane->loop.def}});
+    const bool has_engine =
+        settings.loop.engine != ENGINE_NONE || lane->loop.def.engine != ENGINE_NONE;
+    const SettingSet kept =
+        REWOUND_SETTINGS | (has_engine ? SETTING_BIT(SETTING_ENGINE) | PRESET_SETTINGS : 0);
+    settings_apply(&settings, &(SettingChanges){kept, {.loop = lane->loop.def}});
     return settings.loop;
 }
 

@@ -31,6 +31,9 @@ void control_press(Ui *ui, Action action) {
         sim_cut_short(ui->sim, is_move ? EVERY_LANE : ui->view.focus,
                       ui->clock - ui->playback.slipped);
     }
+    if (action >= ACTION_LEFT && action <= ACTION_DOWN && !ui->view.held && !ui->stands_in) {
+        sim_time_press(ui->sim, ui->view.focus, ui->clock - ui->playback.slipped);
+    }
     sim_press(ui->sim, ui->view.focus, action);
     if (is_move) {
         control_follow_move(ui, action);

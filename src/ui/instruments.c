@@ -1,7 +1,7 @@
 /* The instruments' keys, and the selection that they show. */
 #include "state.h"
 
-_Static_assert(ACTION_INSPECT - ACTION_TIMELINE == INSTRUMENT_INSPECT - INSTRUMENT_TIMELINE,
+_Static_assert(ACTION_LAG - ACTION_TIMELINE == INSTRUMENT_LAG - INSTRUMENT_TIMELINE,
                "the instruments' actions are in the order of the instruments");
 
 static const Quantity PLOTS[] = {
@@ -24,7 +24,8 @@ static void toggle_instrument(Ui *ui, Instrument instrument) {
     const int rows_before = camera_viewport(ui, focused_lane(ui)).rect.rows;
     ui->view.shown ^= 1U << instrument;
     const bool takes_rows = instrument == INSTRUMENT_TIMELINE || instrument == INSTRUMENT_ALPHA ||
-                            instrument == INSTRUMENT_LOG || instrument == INSTRUMENT_PLOT;
+                            instrument == INSTRUMENT_LOG || instrument == INSTRUMENT_PLOT ||
+                            instrument == INSTRUMENT_LAG;
     if (takes_rows && view_shows(&ui->view, instrument) &&
         camera_viewport(ui, focused_lane(ui)).rect.rows == rows_before) {
         ui_say(ui, "There may be no room for it: 9 hides the notes, and v overlays the lanes.");

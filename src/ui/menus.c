@@ -21,6 +21,7 @@ static void list_scenes(Ui *ui) {
 void menus_refresh(Ui *ui) {
     MenuState *const state = &ui->menu;
     state->items.count = state->meanings.count = 0;
+    arena_free(&state->texts);
     if (state->kind == MENU_SCENES) {
         list_scenes(ui);
     } else if (state->kind == MENU_FAULTS) {

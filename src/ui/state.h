@@ -11,6 +11,7 @@ typedef struct {
     MenuKind kind;
     Menu menu;
     ARRAY_OF(MenuItem) items;
+    Arena texts;            /* those of them that are made up */
     ARRAY_OF(int) meanings; /* of each item: a listing, or a switch */
 } MenuState;
 

@@ -1,48 +1,90 @@
-/* The menu of wrong loops and faults. Each line flips one setting away from the right value. */
+/* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
 #include "state.h"
+#include "ticklab/loop/engine.h"
 
 typedef struct {
     const char *name, *summary;
     SettingId setting;
-    Settings wrong; /* only `setting` counts */
+    Settings on; /* only `setting` counts */
 } Switch;
 
 static const Switch SWITCHES[] = {
     {"per-frame", "one step of dt a frame: speed follows the machine", SETTING_STEP,
-     .wrong.loop.step = STEP_PER_FRAME},
+     .on.loop.step = STEP_PER_FRAME},
     {"variable", "one step as long as the frame: results vary", SETTING_STEP,
-     .wrong.loop.step = STEP_VARIABLE},
+     .on.loop.step = STEP_VARIABLE},
     {"semi-fixed", "steps of dt, then the frame's remainder", SETTING_STEP,
-     .wrong.loop.step = STEP_SEMI_FIXED},
+     .on.loop.step = STEP_SEMI_FIXED},
     {"no interp", "draws the last tick as it is: stutter", SETTING_INTERP,
-     .wrong.loop.interp = INTERP_OFF},
+     .on.loop.interp = INTERP_OFF},
     {"extrapolate", "draws a guess ahead of the last tick", SETTING_INTERP,
-     .wrong.loop.interp = INTERP_EXTRAPOLATE},
+     .on.loop.interp = INTERP_EXTRAPOLATE},
     {"no cap", "runs every tick that is owed: overload spirals", SETTING_MAX_STEPS,
-     .wrong.loop.max_steps = MAX_STEPS_OFF},
+     .on.loop.max_steps = MAX_STEPS_OFF},
     {"literal cap", "5 ticks a frame at any timescale: eats fast-forward", SETTING_MAX_STEPS,
-     .wrong.loop.max_steps = 5},
-    {"no ccd", "tests for overlap only: fast bodies tunnel", SETTING_CCD, .wrong.world.ccd = false},
+     .on.loop.max_steps = 5},
+    {"no ccd", "tests for overlap only: fast bodies tunnel", SETTING_CCD, .on.world.ccd = false},
     {"euler", "moves by the old velocity: springs gain energy", SETTING_INTEGRATOR,
-     .wrong.world.integrator = INTEGRATOR_EULER},
+     .on.world.integrator = INTEGRATOR_EULER},
     {"semi-implicit", "first order, but bounded below its stability limit", SETTING_INTEGRATOR,
-     .wrong.world.integrator = INTEGRATOR_SEMI_IMPLICIT},
+     .on.world.integrator = INTEGRATOR_SEMI_IMPLICIT},
     {"rk4", "fourth order, but slowly loses energy", SETTING_INTEGRATOR,
-     .wrong.world.integrator = INTEGRATOR_RK4},
+     .on.world.integrator = INTEGRATOR_RK4},
 };
 
-/* A line's meaning is its switch's index, or after those a fault, or after those the split. */
-enum { FIRST_FAULT = COUNT_OF(SWITCHES), SPLIT = FIRST_FAULT + FAULT_COUNT };
+static const PatternItem SLOW_FRAME = {{.ns = 17 * MILLISECOND}, 1};
+static const PatternItem FAST_FRAME = {{.ns = 7 * MILLISECOND}, 1};
+
+static const Switch MACHINES[] = {
+    {"17 ms frames", "work that just misses 60 fps", SETTING_FRAMES,
+     .on.loop.frames = {&SLOW_FRAME, 1}},
+    {"7 ms frames", "work for 143 fps", SETTING_FRAMES, .on.loop.frames = {&FAST_FRAME, 1}},
+    {"jitter", "0.05 ms of noise on the clock", SETTING_JITTER,
+     .on.loop.jitter.ns = 50 * MICROSECOND},
+    {"display", "60 Hz: without vsync, the picture tears", SETTING_DISPLAY,
+     .on.loop.display = {60, 1}},
+    {"vsync", "a frame waits for the next refresh", SETTING_VSYNC, .on.loop.vsync = VSYNC_ON},
+    {"vrr", "the refresh waits for the frame", SETTING_VSYNC, .on.loop.vsync = VSYNC_VRR},
+    {"limit", "sleeps to keep to 60 fps", SETTING_LIMIT, .on.loop.limit = {60, 1}},
+    {"max-delta", "clamps a frame's length to 50 ms", SETTING_MAX_DELTA,
+     .on.loop.max_delta.ns = 50 * MILLISECOND},
+    {"mean deltas", "feeds the mean of the last 10 lengths", SETTING_DELTAS,
+     .on.loop.deltas = DELTAS_MEAN},
+    {"snap deltas", "takes a length near whole refreshes for those", SETTING_DELTAS,
+     .on.loop.deltas = DELTAS_SNAP},
+};
+
+/* A line's meaning is its place in all these lists. */
+enum {
+    FIRST_FAULT = COUNT_OF(SWITCHES),
+    FIRST_MACHINE = FIRST_FAULT + FAULT_COUNT,
+    FIRST_ENGINE = FIRST_MACHINE + COUNT_OF(MACHINES),
+    SPLIT = FIRST_ENGINE + ENGINE_COUNT - 1
+};
+
+/* A fault's switch keeps the other faults that the lane has. */
+static Switch switch_for(int meaning, const Lane *lane) {
+    if (meaning >= FIRST_ENGINE) {
+        const Engine engine = (Engine)(meaning - FIRST_ENGINE + 1);
+        const EngineInfo *const info = engine_info(engine);
+        return (Switch){info->title, info->summary, SETTING_ENGINE, .on.loop.engine = engine};
+    }
+    if (meaning >= FIRST_FAULT && meaning < FIRST_MACHINE) {
+        const Fault fault = (Fault)(meaning - FIRST_FAULT);
+        return (Switch){fault_name(fault), fault_summary(fault), SETTING_BUG,
+                        .on.loop.faults = lane->loop.def.faults | 1U << fault};
+    }
+    return meaning < FIRST_FAULT ? SWITCHES[meaning] : MACHINES[meaning - FIRST_MACHINE];
+}
+
+static bool holds_in(const Switch *entry, const Settings *settings) {
+    return !(settings_differing(settings, &entry->on) & SETTING_BIT(entry->setting));
+}
 
 static bool is_on(int meaning, const Lane *lane) {
+    const Switch entry = switch_for(meaning, lane);
     const Settings settings = lane_settings(lane);
-    if (meaning >= FIRST_FAULT) {
-        return settings.loop.faults >> (meaning - FIRST_FAULT) & 1;
-    }
-    Settings flipped = settings;
-    settings_apply(&flipped, &(SettingChanges){SETTING_BIT(SWITCHES[meaning].setting),
-                                               SWITCHES[meaning].wrong});
-    return settings_differing(&settings, &flipped) == 0;
+    return holds_in(&entry, &settings);
 }
 
 /* Among the lanes that the keys go to: on in all, in some, or in none. */
@@ -57,6 +99,24 @@ static const char *mark(int meaning, const Ui *ui) {
     return in_first ? "[x]" : "[ ]";
 }
 
+static const char *engines_word(const Lane *lane, SettingId setting) {
+    const EngineWords *const words = &engine_info(lane->loop.def.engine)->words;
+    return setting == SETTING_MAX_STEPS   ? words->cap
+           : setting == SETTING_MAX_DELTA ? words->clamp
+           : setting == SETTING_INTERP    ? words->interp
+                                          : NULL;
+}
+
+static void list_switch(Ui *ui, int meaning) {
+    const Switch entry = switch_for(meaning, focused_lane(ui));
+    const char *const word = engines_word(focused_lane(ui), entry.setting);
+    Text detail = {0};
+    text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
+    const char *const kept = arena_string(&ui->menu.texts, detail.bytes, detail.length);
+    menus_add(ui, (MenuItem){entry.name, kept, mark(meaning, ui), NULL}, meaning);
+    text_free(&detail);
+}
+
 void switches_list(Ui *ui) {
     const Sim *const sim = ui->sim;
     ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
@@ -64,14 +124,13 @@ void switches_list(Ui *ui) {
                               ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
                               : focused_lane(ui)->label;
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
-    for (int i = 0; i < FIRST_FAULT; i++) {
-        menus_add(ui, (MenuItem){SWITCHES[i].name, SWITCHES[i].summary, mark(i, ui), NULL}, i);
-    }
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
-        menus_add(ui,
-                  (MenuItem){fault_name(fault), fault_summary(fault),
-                             mark(FIRST_FAULT + (int)fault, ui), NULL},
-                  FIRST_FAULT + (int)fault);
+    for (int meaning = 0; meaning < SPLIT; meaning++) {
+        if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {
+            const char *const heading =
+                meaning == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
+            menus_add(ui, (MenuItem){heading, NULL, "", NULL}, -1);
+        }
+        list_switch(ui, meaning);
     }
     if (sim->lane_count == 1) {
         menus_add(ui,
@@ -81,21 +140,28 @@ void switches_list(Ui *ui) {
     }
 }
 
+/* Back to what the lane's engine has, unless that is what is being switched off. */
+static Settings switched_off(const Switch *entry, int meaning, const Lane *lane) {
+    Settings settings = settings_default();
+    if (entry->setting == SETTING_BUG) {
+        settings.loop.faults = entry->on.loop.faults & ~(1U << (meaning - FIRST_FAULT));
+        return settings;
+    }
+    settings_apply(&settings,
+                   &(SettingChanges){SETTING_BIT(SETTING_ENGINE), {.loop = lane->loop.def}});
+    return holds_in(entry, &settings) ? settings_default() : settings;
+}
+
 void switches_flip(Ui *ui, int meaning) {
     if (meaning == SPLIT) {
         ui->menu.kind = MENU_NONE;
         prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
         return;
     }
-    const Settings settings = lane_settings(focused_lane(ui));
-    SettingChanges changes = {SETTING_BIT(SETTING_BUG), settings};
-    if (meaning >= FIRST_FAULT) {
-        changes.values.loop.faults ^= 1U << (meaning - FIRST_FAULT);
-    } else {
-        const Switch *const entry = &SWITCHES[meaning];
-        changes =
-            (SettingChanges){SETTING_BIT(entry->setting),
-                             is_on(meaning, focused_lane(ui)) ? settings_default() : entry->wrong};
-    }
+    const Lane *const lane = focused_lane(ui);
+    const Switch entry = switch_for(meaning, lane);
+    const SettingChanges changes = {SETTING_BIT(entry.setting),
+                                    is_on(meaning, lane) ? switched_off(&entry, meaning, lane)
+                                                         : entry.on};
     control_command(ui, &(Command){.kind = COMMAND_SET, .set = changes}, false);
 }

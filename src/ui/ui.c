@@ -15,7 +15,7 @@ Ui *ui_create(const UiOptions *options) {
 
 static void free_telemetry(View *view) {
     for (int i = 0; i < MAX_LANES; i++) {
-        free(view->telemetry[i]);
+        telemetry_destroy(view->telemetry[i]);
     }
 }
 
@@ -25,6 +25,7 @@ void ui_destroy(Ui *ui) {
         free(ui->stand_ins[i].changes.items);
     }
     text_free(&ui->message);
+    arena_free(&ui->menu.texts);
     text_free(&ui->prompt.path);
     text_free(&ui->prompt.line);
     FREE_ALL(ui->menu.items.items, ui->menu.meanings.items, ui->stand_ins, ui);

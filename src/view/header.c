@@ -18,7 +18,7 @@ static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_ca
 
 /* The farthest that any body is drawn from its twin in the first lane. */
 static double distance_from_first(const Screen *screen, const Lane *lane) {
-    const Lane *const first = &screen->sim->lanes[0];
+    const Lane *const first = &screen->shown[0];
     const Picture *const own = picture_of(screen, lane);
     const Picture *const other = picture_of(screen, first);
     const Body *const bodies = world_bodies(lane->state.world);
@@ -67,6 +67,12 @@ void header_draw(const Screen *screen, const Lane *lane) {
         snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
                  rates.speed);
         pen_write_right(&pen, INK_FAINT, text);
+    }
+    if (lane->loop.def.engine != ENGINE_NONE) {
+        Text words = {0};
+        describe_engine(&words, &lane->loop.def, pen_room(&pen));
+        pen_write(&pen, INK_PLAIN, text_string(&words));
+        text_free(&words);
     }
     pen_fill_to(&pen, INK_RULE, focused ? '=' : level_rule(screen), pen.end);
 }

@@ -32,7 +32,7 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
                   2 * int_max(1, rows - ends) / world->size.y);
 }
 
-static Viewport viewport_for(const Lane *lane, Rect rect, double zoom) {
+Viewport layout_viewport(const Lane *lane, Rect rect, double zoom) {
     const Picture picture = lane_picture(lane);
     const WorldDef *const world = world_def(lane->state.world);
     Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * zoom};
@@ -94,6 +94,8 @@ static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rec
 }
 
 static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
+    pane->lag =
+        rect_take_bottom(rect, view_shows(view, INSTRUMENT_LAG) && rect->rows >= LEAST_WORLD_ROWS);
     pane->alpha =
         rect_take_bottom(rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_ALPHA), ALPHA_ROWS));
     pane->timeline = rect_take_bottom(
@@ -174,7 +176,7 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
     for (int i = 0; i < count; i++) {
         layout->panes[i].viewport =
-            viewport_for(&lanes[i], rects[layout->overlaid ? 0 : i], view->zoom);
+            layout_viewport(&lanes[i], rects[layout->overlaid ? 0 : i], view->zoom);
     }
 }
 

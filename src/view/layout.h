@@ -5,7 +5,7 @@
 #include "view/paint/canvas.h"
 
 typedef struct {
-    Rect header, readouts, code, timeline, alpha;
+    Rect header, readouts, code, timeline, alpha, lag;
     Viewport viewport;
     bool big_readout;
     bool readouts_in_header;
@@ -20,5 +20,7 @@ typedef struct {
 enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2 };
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
+/* How that part of the screen shows the lane's world. */
+Viewport layout_viewport(const Lane *lane, Rect rect, double zoom);
 
 #endif

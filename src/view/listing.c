@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "difference.h"
+#include "ticklab/loop/engine.h"
 
 enum { GUTTER = 3, WRAP_INDENT = 2, VALUE_COLS = 7, LEAST_COLS = 24, MOST_VARIABLES_LISTED = 60 };
 
@@ -55,11 +56,15 @@ static void write_rule(Sheet *sheet, const char *text, Difference difference) {
     }
 }
 
-static void write_heading(Sheet *sheet, Callback callback, bool is_marked) {
+static void write_heading(Sheet *sheet, const Lane *lane, Callback callback, bool is_marked) {
+    const EngineWords *const words = &engine_info(lane->loop.def.engine)->words;
     Pen pen = next_row(sheet);
     pen_write(&pen, INK_KEY, " each ");
     pen_write(&pen, is_marked ? INK_MARKED : INK_KEY, callback == EACH_TICK ? "tick" : "frame");
     pen_write(&pen, INK_KEY, ":");
+    if (words->tick) {
+        pen_format(&pen, INK_FAINT, " %s", callback == EACH_TICK ? words->tick : words->frame);
+    }
 }
 
 static bool belongs(const Rule *rule, const Lane *lane, Callback callback) {
@@ -81,7 +86,7 @@ static void write_callback(Sheet *sheet, const Lane *lane, Callback callback, bo
         has_moved = has_moved || differences[i].in_callback;
     }
     if (has_any) {
-        write_heading(sheet, callback, has_moved);
+        write_heading(sheet, lane, callback, has_moved);
     }
     for (size_t i = 0; i < rules_listed(scene); i++) {
         const Rule *const rule = &scene->logic.rules.items[i];

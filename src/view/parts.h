@@ -13,6 +13,7 @@ typedef struct {
     const Layout *layout;
     Canvas *canvas;
     Glyphs glyphs;
+    const Lane *shown; /* each lane as its display shows it, at the top of its pane */
     Picture pictures[MAX_LANES];
     Raster rasters[MAX_LANES];
 } Screen;
@@ -28,6 +29,8 @@ static inline const Picture *picture_of(const Screen *screen, const Lane *lane) 
 static inline const Telemetry *telemetry_of(const Screen *screen, const Lane *lane) {
     return screen->view->telemetry[lane->index];
 }
+
+void panes_draw(const Screen *screen);
 
 /* world.c */
 Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
@@ -80,6 +83,11 @@ static inline double share_within_one(double share) {
     return max_of(0, min_of(share, 1 - DBL_EPSILON));
 }
 
+/* engine_words.c: an engine's settings in its own words, in so many columns at most. */
+void describe_engine(Text *out, const LoopDef *def, int cols);
+void lag_draw_legs(const Screen *screen, const Lane *lane);
+/* pacing.c: in the timeline's two rows, for a machine with a display or a limiter. */
+void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen ticks);
 void alpha_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Lane *lane);
 void plot_draw(const Screen *screen);

@@ -13,7 +13,7 @@ Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     RealTime window = 0;
     const FrameSample *frame = NULL;
     for (size_t age = 0; window < SECOND && (frame = telemetry_frame(telemetry, age)); age++) {
-        window += frame->length;
+        window += frame->since_done;
         sums.frames++;
         sums.ticks += frame->ticks_fed;
         sums.speed += frame->game_fed;
@@ -21,6 +21,13 @@ Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     const double seconds = window > 0 ? real_seconds(window) : 1;
     return (Rates){sums.frames / seconds, max_of(0, sums.ticks / seconds),
                    max_of(0, sums.speed / seconds)};
+}
+
+void telemetry_destroy(Telemetry *telemetry) {
+    if (telemetry) {
+        scanout_clear(&telemetry->scanout);
+        free(telemetry);
+    }
 }
 
 void telemetry_replot(Telemetry *telemetry, Probe probe) {
@@ -33,6 +40,7 @@ void telemetry_replot(Telemetry *telemetry, Probe probe) {
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane) {
     telemetry->game_before = span_seconds(lane->state.time.elapsed);
     telemetry->alpha_before = 0;
+    scanout_clear(&telemetry->scanout);
     size_t future = 0;
     const TrailPoint *point = NULL;
     while ((point = telemetry_trail_point(telemetry, future)) &&
@@ -48,6 +56,7 @@ void telemetry_start(Telemetry *telemetry, const Lane *lane) {
     telemetry->frame_count = telemetry->point_count = 0;
     telemetry_replot(telemetry, telemetry->plot.probe);
     telemetry_after_rewind(telemetry, lane);
+    scanout_add(&telemetry->scanout, lane);
 }
 
 static void add_trail_points(Telemetry *telemetry, const Lane *lane, bool all_trails) {
@@ -84,9 +93,15 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
                                                                : loop_step_length(loop, loop->dt));
     const Frame *const frame = &loop->frame;
     const FrameSample *const before = telemetry_frame(telemetry, 0);
+    const RealTime length = lane->machine.last_length;
+    const RealTime cost = loop_cost(loop).ns;
     const FrameSample sample = {
-        .active_time = (before ? before->active_time : 0) + lane->machine.last_length,
-        .length = lane->machine.last_length,
+        .active_time = (before ? before->active_time : 0) + length,
+        .length = length,
+        .cost = cost,
+        .since_done = int64_max(0, length - (before ? before->cost : 0)) + cost,
+        .timing = lane->machine.timing,
+        .end = span_ceil(lane->machine.nominal_end),
         .steps = frame->steps,
         .ticks_fed = (double)frame->steps + alpha_gain,
         .game_fed = game - telemetry->game_before + alpha_gain * step,
@@ -105,6 +120,7 @@ void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trai
         add_frame(telemetry, lane, alpha_gain, plotting);
         add_trail_points(telemetry, lane, all_trails);
     }
+    scanout_add(&telemetry->scanout, lane);
     telemetry->game_before = span_seconds(lane->state.time.elapsed);
     telemetry->alpha_before = alpha;
 }

@@ -61,6 +61,10 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     }
     pen_write(&frames, INK_FAINT, " frames ");
     pen_write(&ticks, INK_FAINT, " ticks  ");
+    if (is_paced(&lane->loop.def)) {
+        pacing_draw(screen, lane, frames, ticks);
+        return;
+    }
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&frames) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {

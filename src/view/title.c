@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "parts.h"
+#include "ticklab/loop/engine.h"
 
 /* Without a cap, frames that have grown three times running, to this long, are a spiral. */
 #define SPIRAL_FRAME (150 * MILLISECOND)
@@ -36,7 +37,7 @@ static bool describe_state(Text *out, const Screen *screen) {
     } else if (is_alone && span_is_positive(def->step_cost)) {
         text_format(out, "a tick costs %s ms",
                     number_rounded(span_seconds(def->step_cost) * 1000, 0).text);
-    } else if (is_alone && def->interp == INTERP_OFF) {
+    } else if (is_alone && def->interp == INTERP_OFF && def->engine == ENGINE_NONE) {
         text_add(out, "NO INTERPOLATION");
     } else if (is_alone && def->timescale.num != def->timescale.den) {
         text_format(out, "%s %.3gx", def->timescale.num > def->timescale.den ? "FAST" : "SLOW",
@@ -45,23 +46,35 @@ static bool describe_state(Text *out, const Screen *screen) {
     return false;
 }
 
-static void describe_loop(Text *out, const Lane *lane) {
+static void describe_setting(Text *out, const Settings *settings, SettingId id) {
+    text_format(out, ", %s ", setting_info(id)->name);
+    setting_write(out, settings, id);
+}
+
+static void describe_loop(Text *out, const Lane *lane, int cols) {
     const Settings settings = lane_settings(lane);
     const LoopDef *const def = &settings.loop;
-    text_add(out, " ");
+    if (def->engine != ENGINE_NONE) {
+        text_format(out, " %s:", engine_info(def->engine)->title);
+        describe_engine(out, def, cols - (int)out->length);
+        return;
+    }
     if (lane->loop.stepper->is_foreign) {
-        text_add(out, lane->loop.substitute.stepper ? "your loop" : "a recorded loop");
+        text_add(out, lane->loop.substitute.stepper ? " your loop" : " a recorded loop");
     } else {
-        if (def->step != STEP_VARIABLE) {
-            text_format(out, "%.5g Hz ", ratio_value(def->hz));
-        }
+        text_format(out, def->step != STEP_VARIABLE ? " %.5g Hz " : " ", ratio_value(def->hz));
         setting_write(out, &settings, SETTING_STEP);
     }
     text_add(out, ", ");
     setting_write(out, &settings, SETTING_INTEGRATOR);
-    if (def->faults != 0) {
-        text_add(out, ", bug ");
-        setting_write(out, &settings, SETTING_BUG);
+    static const SettingId unusual[] = {SETTING_BUG,     SETTING_MAX_DELTA, SETTING_DELTAS,
+                                        SETTING_DISPLAY, SETTING_VSYNC,     SETTING_LIMIT};
+    const Settings usual = settings_default();
+    const SettingSet differing = settings_differing(&usual, &settings);
+    for (size_t i = 0; i < COUNT_OF(unusual); i++) {
+        if (differing & SETTING_BIT(unusual[i])) {
+            describe_setting(out, &settings, unusual[i]);
+        }
     }
     text_add(out, " ");
 }
@@ -104,7 +117,7 @@ void title_draw(const Screen *screen) {
     pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
     if (sim->lane_count == 1 || screen->view->focus != EVERY_LANE) {
-        describe_loop(&text, focused_lane(screen));
+        describe_loop(&text, focused_lane(screen), pen_room(&pen));
     } else {
         describe_rates(&text, sim);
     }

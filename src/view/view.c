@@ -46,12 +46,13 @@ static void draw_instruments(const Screen *screen) {
         const Lane *const lane = &screen->sim->lanes[i];
         const Pane *const pane = &screen->layout->panes[i];
         draw_divider(screen, pane->header.col - 1, pane->header.row,
-                     pane->alpha.row + pane->alpha.rows);
-        header_draw(screen, lane);
+                     pane->lag.row + pane->lag.rows);
+        header_draw(screen, &screen->shown[i]);
         readouts_draw(screen, lane);
         draw_code(screen, lane);
         timeline_draw(screen, lane);
         alpha_draw(screen, lane);
+        lag_draw_legs(screen, lane);
     }
     plot_draw(screen);
     log_draw(screen);
@@ -60,39 +61,10 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
-typedef void Layer(const Screen *screen, const Lane *lane);
-
-static void paint_scenery(const Screen *screen, const Lane *lane) {
-    world_paint_bodies(screen, lane, true);
-}
-
-static void paint_bodies(const Screen *screen, const Lane *lane) {
-    world_paint_bodies(screen, lane, false);
-}
-
-/* Layer by layer across the lanes, because overlaid ones share their cells. */
-static void draw_layers(const Screen *screen, Layer *const *layers) {
-    for (; *layers; layers++) {
-        for (int i = 0; i < screen->sim->lane_count; i++) {
-            (*layers)(screen, &screen->sim->lanes[i]);
-        }
-    }
-}
-
-static void draw_worlds(const Screen *screen) {
-    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint,   trails_draw,
-                                    links_draw,    paint_bodies,  pending_paint, NULL};
-    static Layer *const in_front[] = {pivots_draw, world_label_bodies, pending_draw,
-                                      marks_draw,  inspector_draw,     NULL};
-    const int panes = screen->layout->overlaid ? 1 : screen->sim->lane_count;
-    for (int i = 0; i < panes; i++) {
-        canvas_fill(screen->canvas, screen->rasters[i].clip, ' ', INK_PLAIN);
-    }
-    draw_layers(screen, solids);
-    for (int i = 0; i < panes; i++) {
-        raster_resolve(&screen->rasters[i]);
-    }
-    draw_layers(screen, in_front);
+static Lane as_shown(const View *view, const Sim *sim, int index) {
+    Band bands[STILLS_KEPT];
+    scanout_bands(&view->telemetry[index]->scanout, &sim->lanes[index], sim->now, bands);
+    return still_as_lane(bands[0].still, &sim->lanes[index]);
 }
 
 void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
@@ -100,12 +72,16 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
         draw_too_small(canvas);
         return;
     }
-    const Layout layout =
-        layout_screen(view, sim->lanes, sim->lane_count, canvas->cols, canvas->rows);
-    Screen screen = {view, sim, &layout, .canvas = canvas, .glyphs = view_glyphs(view)};
+    Lane shown[MAX_LANES];
+    for (int i = 0; i < sim->lane_count; i++) {
+        shown[i] = as_shown(view, sim, i);
+    }
+    const Layout layout = layout_screen(view, shown, sim->lane_count, canvas->cols, canvas->rows);
+    Screen screen = {view,          sim, &layout, .canvas = canvas, .glyphs = view_glyphs(view),
+                     .shown = shown};
     canvas->needs_shades = screen.glyphs == GLYPHS_BLOCKS;
     for (int i = 0; i < sim->lane_count; i++) {
-        screen.pictures[i] = lane_picture(&sim->lanes[i]);
+        screen.pictures[i] = lane_picture(&shown[i]);
         screen.rasters[i] =
             (Raster){canvas, layout.panes[i].viewport.rect, screen.glyphs, view->display.depth};
     }
@@ -113,7 +89,7 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
         canvas_fill(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, ' ', INK_PLAIN);
         draw_instruments(&screen);
     }
-    draw_worlds(&screen);
+    panes_draw(&screen);
     messages_draw(&screen);
     help_draw(&screen);
     menu_draw(&screen);

@@ -38,7 +38,8 @@ static Sight sight_of(const Viewport *viewport, const Picture *picture) {
     const Rect rect = viewport->rect;
     return (Sight){
         viewport_to_world(viewport, (Vec2){rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0}),
-        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale), picture->ahead};
+        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale),
+        fabs(picture->ahead)};
 }
 
 /* Cheaper than finding the drawn place, which is never farther from curr than this allows. */

@@ -44,7 +44,7 @@ class Examples(CliTest):
         self.run_all(examples(re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())))
 
     def test_man_pages(self):
-        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7"):
+        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7", "ticklab-engines.7"):
             self.run_all(examples(re.findall(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", manual(name))))
 
 

@@ -5,7 +5,7 @@
 # Each revision of the engine is pinned. A released one may change only where a scene has.
 
 HASHER := $(BUILD)/tests/determinism/hashes
-HASHED_FOLDERS := base text loop physics scene lane measure sim
+HASHED_FOLDERS := base text loop physics scene guest lane measure sim
 HASHER_SOURCES := $(foreach folder,$(HASHED_FOLDERS),$(filter src/$(folder)/%,$(SOURCES)))
 HASHED_SCENES := $(SCENES) $(sort $(wildcard tests/determinism/*.scene))
 PINNED := tests/determinism/hashes.txt

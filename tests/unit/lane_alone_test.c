@@ -135,7 +135,7 @@ TEST(a_picture_says_when_it_is_shown_and_where_things_are_drawn) {
         run_frame(&lane, INT64_MAX);
         const Picture picture = lane_picture(&lane);
         assert_int_equal(picture.number, 2);
-        assert_int_equal(picture.shown, 250 * MILLISECOND);
+        assert_int_equal(picture.real, 250 * MILLISECOND);
         assert_int_equal(picture.length, 125 * MILLISECOND);
         assert_vector(picture_pose(&picture, body_of(&lane, 0)).pos, 6 * cases[i].game_time, 0);
         assert_vector(picture.camera, 6 * cases[i].game_time, 0);

@@ -94,10 +94,10 @@ TEST(trimming_keeps_what_is_in_force) {
 TEST(only_a_wrong_loops_frames_are_kept_and_even_ones_fill_the_time_before) {
     Journal journal = {0};
     for (int i = 0; i < 250; i++) {
-        journal_add_frame(&journal, i, 8 * MILLISECOND, false);
+        journal_add_frame(&journal, i, span_from_ns(8 * MILLISECOND), false);
     }
     assert_int_equal(journal.frames.count, 0);
-    journal_add_frame(&journal, 250, 9 * MILLISECOND, true);
+    journal_add_frame(&journal, 250, span_from_ns(9 * MILLISECOND), true);
     assert_int_equal(journal.frames.count, 2);
     const PatternItem filler = journal.frames.items[0].item;
     assert_int_equal(span_times(filler.length, filler.repeat).ns, 2 * SECOND);

@@ -116,7 +116,7 @@ TEST(frames_after_a_costly_one_shift_and_never_catch_up) {
     machine_start(&machine, &def, false, 1, 0);
     for (int i = 0; i < 3; i++) {
         machine_end_frame(&machine, machine.next_end);
-        machine_plan_next(&machine, &def, steps[i]);
+        machine_plan_next(&machine, &def, steps[i], (Span){0});
         assert_int_equal(machine.next_end, ends[i] * MILLISECOND);
     }
 }

@@ -31,7 +31,8 @@ TEST(world_and_loop_set_every_setting) {
             "world size=1,2 origin=3,4 walls=wrap friction=5 gravity=6,7 attraction=8\n"
             "world softening=9 drag=10 integrator=rk4 ccd=off sleep=no seed=18446744073709551615\n"
             "loop hz=59.94 timescale=1/64 max-steps=off interp=extrapolate step=per-frame\n"
-            "loop frames=144 jitter=1us step-cost=2ms uptime=3d bug=no-snap,float-time")
+            "loop frames=144 jitter=1us step-cost=2ms uptime=3d bug=no-snap,float-time\n"
+            "loop engine=bevy max-delta=1s deltas=mean display=144hz vsync=vrr limit=90fps")
             ->settings;
     const Settings usual = settings_default();
     assert_int_equal(settings_differing(&settings, &usual), SETTING_BIT(SETTING_COUNT) - 1);
@@ -45,6 +46,10 @@ TEST(world_and_loop_set_every_setting) {
     assert_true(settings.loop.hz.num == 2997 && settings.loop.hz.den == 50);
     assert_true(settings.loop.interp == INTERP_EXTRAPOLATE && settings.loop.step == STEP_PER_FRAME);
     assert_int_equal(settings.loop.max_steps, MAX_STEPS_OFF);
+    assert_true(settings.loop.engine == ENGINE_BEVY && settings.loop.deltas == DELTAS_MEAN);
+    assert_true(settings.loop.display.num == 144 && settings.loop.limit.num == 90);
+    assert_int_equal(settings.loop.vsync, VSYNC_VRR);
+    assert_span(settings.loop.max_delta, SECOND, 1);
     assert_span(settings.loop.jitter, 1000, 1);
     assert_span(settings.loop.step_cost, 2000000, 1);
     assert_span(settings.loop.uptime, 259200 * SECOND, 1);

@@ -31,11 +31,20 @@ static const char *const LANES[] = {
     "bug=frame-input frames=25",
     "integrator=euler",
     "step-cost=20ms",
+    "engine=godot timescale=0.5 jitter=2ms",
+    "engine=monogame limit=45",
+    "engine=unreal display=75 frames=9ms,40ms",
+    "engine=phaser vsync=on frames=17ms",
 };
 
-static const char *const MACHINES[] = {
-    "frames=144",           "frames=25",         "frames=7", "frames=1000",
-    "frames=50 jitter=9ms", "frames=90x20,900ms"};
+static const char *const MACHINES[] = {"frames=144",
+                                       "frames=25",
+                                       "frames=7",
+                                       "frames=1000",
+                                       "frames=50 jitter=9ms",
+                                       "frames=90x20,900ms",
+                                       "vsync=on frames=17ms deltas=mean",
+                                       "limit=48 max-delta=9ms deltas=snap"};
 
 static size_t pick(Random *random, size_t count) {
     return (size_t)(random_next(random) % count);

@@ -44,6 +44,7 @@ typedef enum {
     ACTION_PLOT,
     ACTION_LOG,
     ACTION_INSPECT,
+    ACTION_LAG,
     ACTION_NOTES,
     ACTION_CODE,
 

@@ -71,6 +71,10 @@ static inline Span span_max(Span a, Span b) {
     return span_compare(a, b) >= 0 ? a : b;
 }
 
+static inline Span span_min(Span a, Span b) {
+    return span_compare(a, b) <= 0 ? a : b;
+}
+
 static inline bool span_is_positive(Span span) {
     return span.ns > 0 || (span.ns == 0 && span.part > 0);
 }

@@ -83,7 +83,7 @@ const Stretch *stretches_find(const Stretches *stretches, int64_t tick);
 
 /* Adds the step after end_tick. */
 void journal_add_step(Journal *journal, Span length, bool irregular);
-void journal_add_frame(Journal *journal, int64_t tick, RealTime length, bool matters);
+void journal_add_frame(Journal *journal, int64_t tick, Span length, bool matters);
 bool journal_wants_checkpoint(const Journal *journal, int64_t tick);
 void journal_add_checkpoint(Journal *journal, Checkpoint checkpoint);
 

@@ -54,6 +54,18 @@ typedef struct {
     int64_t branches;
 } LaneTotals;
 
+/* The way of a press of an arrow key to the screen, leg by leg. */
+typedef enum { LAG_FRAME, LAG_TICK, LAG_INTERP, LAG_DISPLAY, LAG_LEGS } LagLeg;
+
+/* One press is followed at a time. All zeros has measured none. */
+typedef struct {
+    bool is_following, has_result;
+    LagLeg leg;
+    RealTime since; /* when that leg began */
+    int64_t tick;   /* that took the press */
+    RealTime legs[LAG_LEGS], result[LAG_LEGS];
+} Lag;
+
 struct Lane {
     const Scene *scene;
     int index; /* among the scene's lanes */
@@ -93,6 +105,7 @@ struct Lane {
     ARRAY_OF(size_t) waiting_cues; /* those that end the frame, such as `restart` */
     size_t waiting_taken;
     ARRAY_OF(Command) missed; /* in the last tick, for want of their body */
+    Lag lag;
 
     /* The user's settings, and what their toggles go back to. */
     Settings chosen; /* the scene's, with the user's changes: what a restart begins with */
@@ -146,6 +159,9 @@ void lane_take(Lane *lane, const Command *command, EntrySource source);
 /* With no name, it goes back to the first dynamic body. */
 void lane_select(Lane *lane, BodyRef body, EntrySource source);
 
+/* lag.c: an arrow key was pressed at that time of the run. */
+void lane_time_press(Lane *lane, RealTime pressed);
+
 /* rewind.c. These are for between frames. Going forward again replays the journal, until a command
  * starts a new branch. */
 
@@ -162,6 +178,8 @@ void lane_settle(Lane *lane);
 
 /* Its last frame. Between the ticks of one, that of the last tick at an alpha of 0. */
 Picture lane_picture(const Lane *lane);
+/* When that frame's picture is ready and shown. */
+Timing lane_timing(const Lane *lane);
 Instant lane_instant(const Lane *lane);
 /* The earliest tick that a rewind can reach. */
 int64_t lane_oldest_tick(const Lane *lane);

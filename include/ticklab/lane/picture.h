@@ -8,12 +8,12 @@
 
 typedef struct {
     int64_t number;  /* from 1 */
-    RealTime shown;  /* on the run's clock */
+    RealTime real;   /* when the frame read the run's clock */
     RealTime length; /* since the frame before */
     Frame frame;
     const World *world; /* it lasts until the lane next changes */
     double blend;       /* from prev to curr */
-    double ahead;       /* seconds by which curr is moved on */
+    double ahead;       /* seconds by which curr is moved on, or back */
     bool extrapolates;
     FaultSet faults;
     Vec2 camera;  /* the point of the world in the middle */

@@ -17,6 +17,23 @@ typedef enum { INTERP_ON, INTERP_OFF, INTERP_EXTRAPOLATE } Interp;
 
 typedef enum { STEP_FIXED, STEP_VARIABLE, STEP_SEMI_FIXED, STEP_PER_FRAME } StepMode;
 
+typedef enum { DELTAS_RAW, DELTAS_MEAN, DELTAS_SNAP } Deltas;
+
+typedef enum { VSYNC_OFF, VSYNC_ON, VSYNC_VRR } Vsync;
+
+typedef enum {
+    ENGINE_NONE,
+    ENGINE_UNITY,
+    ENGINE_UNREAL,
+    ENGINE_GODOT,
+    ENGINE_BEVY,
+    ENGINE_MONOGAME,
+    ENGINE_LOVE,
+    ENGINE_PHASER,
+    ENGINE_BULLET,
+    ENGINE_COUNT
+} Engine;
+
 typedef enum {
     FAULT_ROUND_VELOCITY,
     FAULT_NO_SNAP,
@@ -28,6 +45,8 @@ typedef enum {
     FAULT_FRAME_INPUT,
     FAULT_WALL_CLOCK,
     FAULT_FLOAT_TIME,
+    FAULT_WHOLE_MS,
+    FAULT_WHOLE_MS_SLEEP,
     FAULT_COUNT
 } Fault;
 
@@ -63,10 +82,15 @@ typedef struct {
     int64_t max_steps; /* or MAX_STEPS_AUTO, MAX_STEPS_OFF */
     Interp interp;
     StepMode step;
+    Span max_delta; /* 0: no clamp */
+    Deltas deltas;
+    Engine engine;  /* its ways that no setting describes */
     Pattern frames; /* empty: the real frames, or 60 a second when headless */
     Span jitter;
     Span step_cost;
     Span uptime;
+    Ratio display, limit; /* all zeros: off */
+    Vsync vsync;
     FaultSet faults;
 } LoopDef;
 
@@ -78,9 +102,29 @@ static inline bool has_fault(FaultSet faults, Fault fault) {
     return faults >> fault & 1;
 }
 
-static inline bool loop_is_wrong(const LoopDef *def) {
-    return def->step != STEP_FIXED || def->faults != 0;
+/* Whether it looks the same on any frames that stay below its cap. */
+static inline bool loop_is_plain(const LoopDef *def) {
+    return def->step == STEP_FIXED && def->faults == 0 && def->deltas == DELTAS_RAW &&
+           def->engine == ENGINE_NONE;
 }
+
+/* Whether the timescale stretches each step, in place of what is fed. */
+static inline bool loop_scales_dt(const LoopDef *def) {
+    return has_fault(def->faults, FAULT_SCALE_DT) || def->engine == ENGINE_GODOT;
+}
+
+/* Vsync needs one, so it brings one. */
+static inline bool has_display(const LoopDef *def) {
+    return def->display.num > 0 || def->vsync != VSYNC_OFF;
+}
+
+/* Whether a frame may wait after its work. */
+static inline bool is_paced(const LoopDef *def) {
+    return has_display(def) || def->limit.num > 0;
+}
+
+/* 1/60 s where no rate is given. */
+Span display_period(const LoopDef *def);
 
 /* As written after `bug=`. */
 const char *fault_name(Fault fault);

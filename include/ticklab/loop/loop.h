@@ -16,13 +16,29 @@ typedef struct {
 /* What one pass of the loop did. */
 typedef struct {
     RealTime delta;  /* as the loop read it */
-    Span game_delta; /* what a game's code for the frame is told: that, times the timescale */
+    Span game_delta; /* what a game's code for the frame is told: filtered, times the timescale */
     bool is_played;  /* that code runs: there is no pause, or this is a single frame within one */
     int64_t steps;
-    bool capped;
+    bool capped, clamped;
     Span dropped; /* game time */
     double alpha; /* in [0, 1), unless the stepper is foreign */
 } Frame;
+
+enum { DELTAS_KEPT = 10, GODOT_FRAMES = 12 };
+
+typedef struct {
+    /* For the last i + 1 frames: their steps, and the usual least of those, each less i. */
+    int64_t steps[GODOT_FRAMES], usual[GODOT_FRAMES];
+    double accumulator, deficit; /* seconds */
+    RealTime unread;             /* by its clock of whole microseconds */
+} GodotTimer;
+
+/* What the filters of a frame's length remember. All zeros is the start. */
+typedef struct {
+    int64_t count;
+    Span recent[DELTAS_KEPT]; /* a ring */
+    GodotTimer godot;
+} DeltaHistory;
 
 typedef enum { STEPPER_READY, STEPPER_BUSY, STEPPER_BROKEN } StepperState;
 
@@ -60,6 +76,7 @@ struct Loop {
     Span unspent;     /* of this frame, in a loop that has no accumulator */
     Span debt;        /* time that a fault has kept and will feed later */
     Clocks last_reading;
+    DeltaHistory history;
     bool paused;
     int64_t ticks_asked; /* single steps, while paused */
     bool frame_asked;
@@ -84,6 +101,11 @@ bool loop_next_step(Loop *loop, Span *dt);
 /* May also be called while steps are left, which then stay owed unless they are dropped. */
 void loop_end_frame(Loop *loop);
 void loop_drop_backlog(Loop *loop);
+
+/* What the ticks of this frame cost the machine. */
+static inline Span loop_cost(const Loop *loop) {
+    return span_times(loop->def.step_cost, loop->frame.steps);
+}
 
 /* What the world is stepped by when the loop spends `dt`. */
 Span loop_step_length(const Loop *loop, Span dt);

@@ -14,7 +14,8 @@ typedef struct {
     int64_t every;                 /* the trace has every such tick */
     Comparison *comparison;        /* may be NULL */
 
-    /* A frame's row waits until it is known whether the frame was presented. */
+    /* A frame's row waits until it is known whether the frame was presented, and when it is shown.
+     */
     LogRow waiting[MAX_LANES];
     bool is_waiting[MAX_LANES];
     bool tick_written[MAX_LANES];

@@ -7,7 +7,7 @@
 
 typedef enum { LOG_TRACE, LOG_FRAMES, LOG_DRAWN, LOG_KIND_COUNT } LogKind;
 
-enum { LOG_MAX_VALUES = 7 };
+enum { LOG_MAX_VALUES = 8 };
 
 /* The columns are: `lane` if there are several, `counter`, the first value, `body` if `has_body`,
  * and the other values. */

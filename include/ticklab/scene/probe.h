@@ -46,6 +46,11 @@ typedef enum {
     QUANTITY_CAP_HITS,
     QUANTITY_DROPPED,
     QUANTITY_PACE, /* game time over real time, since the start */
+    QUANTITY_LAG,  /* of the last press that was shown; then its legs, in their order */
+    QUANTITY_LAG_FRAME,
+    QUANTITY_LAG_TICK,
+    QUANTITY_LAG_INTERP,
+    QUANTITY_LAG_DISPLAY,
     QUANTITY_COUNT,
     QUANTITY_FORMULA = QUANTITY_COUNT, /* a variable or an expression; it has no name */
 } Quantity;

@@ -92,6 +92,7 @@ typedef enum {
     INSTRUMENT_PLOT,
     INSTRUMENT_LOG,
     INSTRUMENT_INSPECT,
+    INSTRUMENT_LAG,
     INSTRUMENT_COUNT
 } Instrument;
 

@@ -9,15 +9,21 @@
 #include "ticklab/physics/def.h"
 
 typedef enum {
+    SETTING_ENGINE,
     SETTING_HZ,
     SETTING_TIMESCALE,
     SETTING_MAX_STEPS,
     SETTING_INTERP,
     SETTING_STEP,
+    SETTING_MAX_DELTA,
+    SETTING_DELTAS,
     SETTING_FRAMES,
     SETTING_JITTER,
     SETTING_STEP_COST,
     SETTING_UPTIME,
+    SETTING_DISPLAY,
+    SETTING_VSYNC,
+    SETTING_LIMIT,
     SETTING_BUG,
 
     SETTING_INTEGRATOR,
@@ -47,6 +53,11 @@ typedef uint32_t SettingSet;
 #define REWOUND_SETTINGS \
     (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_BUG))
 
+/* What an engine sets, under whatever else is given with it. */
+#define PRESET_SETTINGS                                                                       \
+    (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_MAX_STEPS) | SETTING_BIT(SETTING_INTERP) | \
+     SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_MAX_DELTA) | SETTING_BIT(SETTING_DELTAS))
+
 typedef struct {
     LoopDef loop;
     WorldDef world;
@@ -68,6 +79,8 @@ const SettingInfo *setting_info(SettingId id);
 Settings settings_default(void);
 void settings_apply(Settings *settings, const SettingChanges *changes);
 SettingSet settings_differing(const Settings *a, const Settings *b);
+/* The fewest changes that make `from` into `to`. */
+SettingChanges settings_changes(const Settings *from, const Settings *to);
 
 /* Reads one value, as an option gives it, and adds it to `changes`; a later value replaces an
  * earlier one. A frame pattern's items go into `arena`. Reports and returns false if it is bad. */

@@ -99,6 +99,8 @@ void sim_abandon(Sim *sim);
 void sim_command(Sim *sim, int to, const Command *command, bool continues);
 /* The user's key: one with ACTION_FOR_LANES, or one for sim_move. */
 void sim_press(Sim *sim, int to, Action action);
+/* For an arrow key: when it was pressed, which is where its lag counts from. */
+void sim_time_press(Sim *sim, int to, RealTime now);
 /* For a key with ACTION_CUTS_WAIT: ends a frame that is running, and a step-cost wait at `now`. */
 void sim_cut_short(Sim *sim, int to, RealTime now);
 /* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */

@@ -3,12 +3,16 @@
 #define TICKLAB_VIEW_TELEMETRY_H
 
 #include "ticklab/measure/gauge.h"
+#include "ticklab/view/scanout.h"
 
 enum { FRAMES_KEPT = 2048, TRAIL_POINTS_KEPT = 16384 };
 
 typedef struct {
     RealTime active_time; /* real time since the start, without pauses */
     RealTime length;
+    RealTime cost, since_done; /* of its ticks; and from when the last frame's were paid for */
+    Timing timing;             /* of the time that led up to it */
+    RealTime end;
     int64_t steps;
     double ticks_fed, game_fed; /* what the frame achieved, with the change in the accumulator */
     double alpha;
@@ -23,7 +27,7 @@ typedef struct {
     double game_time;
 } TrailPoint;
 
-/* Over about the last second. */
+/* Over about the last second, with each frame at the time when its ticks are paid for. */
 typedef struct {
     double frames, ticks; /* a second */
     double speed;         /* game time over real time */
@@ -35,11 +39,14 @@ typedef struct {
     size_t frame_count, point_count; /* ever added */
     double longest_trail;            /* in seconds, among the bodies that ask for one */
     Gauge plot;
+    Scanout scanout;
     double game_before, alpha_before; /* after the frame before */
     FrameSample frames[FRAMES_KEPT];
     TrailPoint points[TRAIL_POINTS_KEPT];
 } Telemetry;
 
+/* NULL is allowed. */
+void telemetry_destroy(Telemetry *telemetry);
 /* At tick 0. */
 void telemetry_start(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);

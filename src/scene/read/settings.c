@@ -123,6 +123,8 @@ static void add_guest_lane(Reader *reader) {
 
 void reader_complete_lanes(Reader *reader) {
     Scene *const scene = reader->scene;
+    /* Only now is it known which keys an engine must leave alone. */
+    settings_apply(&scene->settings, &(SettingChanges){reader->settings_given, scene->settings});
     label_lanes(scene);
     if (reader->extras->lane_count > 0) {
         replace_lanes(reader);

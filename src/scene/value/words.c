@@ -28,15 +28,11 @@ const Word LAYOUT_WORDS[] = {{"auto", LAYOUT_AUTO},
                              {"overlaid", LAYOUT_OVERLAID},
                              {0}};
 
-const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE},
-                                 {"alpha", INSTRUMENT_ALPHA},
-                                 {"markers", INSTRUMENT_MARKERS},
-                                 {"trails", INSTRUMENT_TRAILS},
-                                 {"strobe", INSTRUMENT_STROBE},
-                                 {"plot", INSTRUMENT_PLOT},
-                                 {"log", INSTRUMENT_LOG},
-                                 {"inspect", INSTRUMENT_INSPECT},
-                                 {0}};
+const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE}, {"alpha", INSTRUMENT_ALPHA},
+                                 {"markers", INSTRUMENT_MARKERS},   {"trails", INSTRUMENT_TRAILS},
+                                 {"strobe", INSTRUMENT_STROBE},     {"plot", INSTRUMENT_PLOT},
+                                 {"log", INSTRUMENT_LOG},           {"inspect", INSTRUMENT_INSPECT},
+                                 {"lag", INSTRUMENT_LAG},           {0}};
 
 /* A link goes by its own keyword. */
 const Word COMMAND_WORDS[] = {{"teleport", COMMAND_TELEPORT}, {"push", COMMAND_PUSH},

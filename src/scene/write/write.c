@@ -71,7 +71,7 @@ static void write_setup(Writer *writer) {
     if (!writer->has_lanes) {
         settings_apply(&settings, &scene->lanes[0].changes);
     }
-    const SettingSet differing = settings_differing(&settings, &usual);
+    const SettingSet differing = settings_changes(&usual, &settings).given;
     size_t bare = start_line(writer, "world");
     write_settings_line(writer, &settings, differing & WORLD_SETTINGS);
     end_line_if_longer(writer, bare);

@@ -1,0 +1,84 @@
+/* The lanes' worlds in their panes, layer by layer, and band by band where a picture is torn. */
+#include <string.h>
+
+#include "parts.h"
+
+typedef void Layer(const Screen *screen, const Lane *lane);
+
+static void paint_scenery(const Screen *screen, const Lane *lane) {
+    world_paint_bodies(screen, lane, true);
+}
+
+static void paint_bodies(const Screen *screen, const Lane *lane) {
+    world_paint_bodies(screen, lane, false);
+}
+
+/* Layer by layer across the lanes, because overlaid ones share their cells. */
+static void draw_layers(const Screen *screen, Layer *const *layers, int first, int end) {
+    for (; *layers; layers++) {
+        for (int i = first; i < end; i++) {
+            (*layers)(screen, &screen->shown[i]);
+        }
+    }
+}
+
+static void draw_worlds(const Screen *screen, int first, int end) {
+    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint,   trails_draw,
+                                    links_draw,    paint_bodies,  pending_paint, NULL};
+    static Layer *const in_front[] = {pivots_draw, world_label_bodies, pending_draw,
+                                      marks_draw,  inspector_draw,     NULL};
+    const int end_of_panes = screen->layout->overlaid ? 1 : end;
+    for (int i = first; i < end_of_panes; i++) {
+        canvas_fill(screen->canvas, screen->rasters[i].clip, ' ', INK_PLAIN);
+    }
+    draw_layers(screen, solids, first, end);
+    for (int i = first; i < end_of_panes; i++) {
+        raster_resolve(&screen->rasters[i]);
+    }
+    draw_layers(screen, in_front, first, end);
+}
+
+/* Draws all of the pane again on `spare`, and takes the rows from the tear down. */
+static void draw_band(const Screen *screen, int index, Band band, Canvas *spare) {
+    const Rect rect = screen->rasters[index].clip;
+    Lane lanes[MAX_LANES];
+    lanes[index] = still_as_lane(band.still, &screen->sim->lanes[index]);
+    Layout layout = *screen->layout;
+    layout.panes[index].viewport = layout_viewport(&lanes[index], rect, screen->view->zoom);
+    Screen other = *screen;
+    other.shown = lanes;
+    other.layout = &layout;
+    other.canvas = other.rasters[index].canvas = spare;
+    other.pictures[index] = lane_picture(&lanes[index]);
+    canvas_resize(spare, screen->canvas->cols, screen->canvas->rows);
+    draw_worlds(&other, index, index + 1);
+    const int tear = rect.row + (int)lround(band.top * rect.rows);
+    for (int row = tear; row < rect.row + rect.rows; row++) {
+        memcpy(canvas_cell(screen->canvas, rect.col, row), canvas_cell(spare, rect.col, row),
+               (size_t)rect.cols * sizeof(Cell));
+    }
+}
+
+static void mark_tear(const Screen *screen, int index, Band band) {
+    const Rect rect = screen->rasters[index].clip;
+    const int row = (int)lround(band.top * rect.rows);
+    Pen pen = pen_at(screen->canvas, rect, row);
+    pen_write_right(&pen, INK_NOTICE, row > 0 ? "<tear" : "");
+}
+
+void panes_draw(const Screen *screen) {
+    const Sim *const sim = screen->sim;
+    draw_worlds(screen, 0, sim->lane_count);
+    Canvas spare = {0};
+    for (int i = 0; i < sim->lane_count && !screen->layout->overlaid; i++) {
+        const Lane *const lane = &sim->lanes[i];
+        Band bands[STILLS_KEPT];
+        const int count =
+            scanout_bands(&telemetry_of(screen, lane)->scanout, lane, sim->now, bands);
+        for (int band = 1; band < count; band++) {
+            draw_band(screen, i, bands[band], &spare);
+            mark_tear(screen, i, bands[band]);
+        }
+    }
+    canvas_free(&spare);
+}
