@@ -63,8 +63,8 @@ static void add_finding(Text *out, const Marks *marks, Mistake mistake, const ch
     const Finding *const finding = &marks->findings[mistake];
     text_format(out, "%s\n%s%s: the loop %s\n", margin, margin, info->name, info->summary);
     add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
-    add_paragraph(out, margin, "look for", info->likely_line);
-    add_paragraph(out, margin, "fix", info->fix);
+    add_paragraph(out, margin, "look for", finding->likely_line);
+    add_paragraph(out, margin, "fix", finding->fix);
     add_label(out, margin, "lesson");
     text_format(out, "ticklab %s\n", info->lesson);
     add_label(out, margin, "watch it");

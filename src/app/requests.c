@@ -93,23 +93,22 @@ void live_follow_file(Live *live, RealTime now) {
 
 /* The first lane keeps the rate, the timescale and the machine, and drops what is wrong. */
 static void split_scene(Live *live) {
-    const SettingSet shared = SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) |
-                              SETTING_BIT(SETTING_STEP_COST) | SETTING_BIT(SETTING_DISPLAY) |
-                              SETTING_BIT(SETTING_VSYNC) | SETTING_BIT(SETTING_LIMIT);
-    const SettingSet machine =
-        SETTING_BIT(SETTING_FRAMES) | SETTING_BIT(SETTING_JITTER) | SETTING_BIT(SETTING_UPTIME);
-    const Settings present = lane_settings(&live->run.sim->lanes[0]);
+    const SettingSet shared =
+        SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) | MACHINE_SETTINGS;
+    Settings present = lane_settings(&live->run.sim->lanes[0]);
     Scene *const scene = load_or_say_why(live, live->listing);
     if (!scene) {
         return;
     }
-    SettingChanges right = {LANE_SETTINGS & ~machine, settings_default()};
+    Pattern *const frames = &present.loop.frames; /* They may be the old scene's. */
+    frames->items = arena_copy(&scene->arena, frames->items, frames->count, sizeof *frames->items);
+    SettingChanges right = {LANE_SETTINGS, settings_default()};
     settings_apply(&right.values, &(SettingChanges){shared, present});
     scene_add_twin(scene);
     scene->lanes[0].label = "right";
     scene->lanes[0].changes = right;
     scene->lanes[1].label = "yours";
-    scene->lanes[1].changes = (SettingChanges){LANE_SETTINGS & ~machine, present};
+    scene->lanes[1].changes = (SettingChanges){LANE_SETTINGS, present};
     replace_run(live, scene, live->listing);
     ui_view(live->ui)->focus = 1;
 }

@@ -72,8 +72,9 @@ void fail_for_absurd_step(Guest *guest, double dt) {
              guest->earned);
     } else {
         fail(guest,
-             "it floods: %" PRId64 " steps, %.3g s in all, and no `render`, with %.3g s gone by; "
-             "does each step take dt from the accumulator?",
+             "it floods: %" PRId64
+             " steps in one frame, %.3g s in all, with %.3g s gone by; are all "
+             "times in seconds, and does each step take dt from the accumulator?",
              guest->updates, guest->stepped, guest->earned);
     }
 }

@@ -41,9 +41,12 @@ static Span clamped(Loop *loop, Span delta) {
     if (!span_is_positive(def->max_delta)) {
         return delta;
     }
-    /* MonoGame's limit is on the accumulator, so what is in that counts against it. */
-    const Span owed = def->engine == ENGINE_MONOGAME ? loop->accumulator : (Span){0};
-    return at_most(delta, span_max(span_sub(def->max_delta, owed), (Span){0}));
+    if (def->engine != ENGINE_MONOGAME) {
+        return at_most(delta, def->max_delta);
+    }
+    /* Its limit is on the accumulator, and may not be less than a step. */
+    const Span room = span_sub(span_max(def->max_delta, loop->dt), loop->accumulator);
+    return at_most(delta, span_max(room, (Span){0}));
 }
 
 static Span mean_of(const DeltaHistory *history) {
@@ -62,8 +65,11 @@ Span deltas_filter(Loop *loop, Span *excess) {
     const Span whole = def->deltas == DELTAS_SNAP ? snapped(read, display_period(def)) : read;
     const Span kept = clamped(loop, whole);
     *excess = span_sub(whole, kept);
+    if (loop->paused) {
+        return kept; /* Remembered, a pause's time would be fed after it. */
+    }
     history->recent[history->count++ % DELTAS_KEPT] = kept;
     const Span delta = def->deltas == DELTAS_MEAN ? mean_of(history) : kept;
-    const bool is_bent = def->engine == ENGINE_GODOT && def->step == STEP_FIXED && !loop->paused;
+    const bool is_bent = def->engine == ENGINE_GODOT && def->step == STEP_FIXED;
     return is_bent ? godot_bend(loop, delta) : delta;
 }

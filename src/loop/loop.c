@@ -146,9 +146,10 @@ void loop_end_frame(Loop *loop) {
     Frame *const frame = &loop->frame;
     frame->alpha = loop->stepper->alpha(loop);
     if (loop->def.engine == ENGINE_GODOT && frame->capped && !frame->clamped) {
-        /* It does not tell _process of the time that its cap has dropped. */
-        frame->game_delta = span_max(
-            (Span){0}, span_sub(frame->game_delta, loop_step_length(loop, frame->dropped)));
+        /* The steps that its cap drops are stretched too, and _process is not told of their time.
+         */
+        frame->dropped = loop_step_length(loop, frame->dropped);
+        frame->game_delta = span_max((Span){0}, span_sub(frame->game_delta, frame->dropped));
     }
 }
 

@@ -34,10 +34,11 @@ enum { OLD_CLOCK_DAYS = 20, REMAINDER_FRAMES = 60 };
 typedef struct {
     Marks *marks;
     Trial trials[TRIAL_COUNT];
-    Text old_clock_failure;
+    Text old_clock_failure, last_remark;
     bool takes_steps;
     bool has_fixed_dt; /* at the steady rates and under noise */
-    double dt;         /* without a fixed one, the usual one, as a yardstick */
+    int64_t substeps;  /* it takes its steps this many at a time */
+    double dt;         /* of those together. Without a fixed one, the usual one, as a yardstick */
     double period;     /* the real time from step to step, if that is less than dt */
     double third;      /* of the trials that have thirds */
     double freeze;     /* its length */
@@ -52,10 +53,12 @@ bool steps_agree(double a, double b);
 bool keeps_time(const Exam *exam, Window window);
 /* When nothing happens: exactly 1, unless it does not keep time. */
 double calm_speed(const Exam *exam);
-/* In one frame, at a timescale of 1. */
+/* In one frame, at a timescale of 1. Substeps count as one. */
 int64_t most_steps(const Exam *exam);
 /* Whether the loop can keep up with frames this long. Past its cap, a right one slows down. */
 bool is_within_reach(const Exam *exam, double length);
+/* Whether it stands still or leaps on calm frames. */
+bool is_wild(const Exam *exam);
 Window frozen_frame(const Exam *exam);
 Window after_freeze(const Exam *exam);
 /* The game time that it ran after the freeze, beyond what that time was good for. */
@@ -63,6 +66,8 @@ double race_after_freeze(const Exam *exam);
 
 /* verdicts.c: on the present part. */
 void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) PRINTF_LIKE(4);
+/* For a mistake that was just found, where the usual advice would mislead. */
+void advise(Exam *exam, Mistake mistake, const char *likely_line, const char *fix);
 /* Unless something was found in it. */
 void approve(Exam *exam, const char *remark, ...) PRINTF_LIKE(2);
 /* If that mistake was found, the part is left unjudged. */
@@ -70,6 +75,10 @@ bool is_hidden_by(Exam *exam, Mistake mistake);
 
 static inline bool was_found(const Exam *exam, Mistake mistake) {
     return exam->marks->findings[mistake].is_found;
+}
+
+static inline double step_of(const Exam *exam) {
+    return exam->dt / (double)exam->substeps;
 }
 
 /* Of the trial's first frames. */

@@ -2,12 +2,12 @@
  * what would only follow from that. */
 #include "exam.h"
 
-/* A loop that stands still, or that never looks at the clock, shows nothing more. */
+/* A loop that never looks at the clock, or makes no sense of it, shows nothing more. */
 static bool shows_nothing(Exam *exam) {
-    const bool stands_still = exam->part > PART_ACCUMULATOR && settled(exam, TRIAL_CALM).steps == 0;
+    const bool is_lost = !exam->takes_steps || (exam->part > PART_ACCUMULATOR && is_wild(exam));
     return is_hidden_by(exam, MISTAKE_PER_FRAME) ||
-           ((stands_still || !exam->takes_steps) && (is_hidden_by(exam, MISTAKE_LOST_REMAINDER) ||
-                                                     is_hidden_by(exam, MISTAKE_WRONG_SPEED)));
+           (is_lost && (is_hidden_by(exam, MISTAKE_LOST_REMAINDER) ||
+                        is_hidden_by(exam, MISTAKE_WRONG_SPEED)));
 }
 
 static void judge(Exam *exam) {
@@ -34,5 +34,6 @@ Marks mark_loop(const char *command, Interruption *interruption) {
         free(exam.trials[id].samples.items);
     }
     text_free(&exam.old_clock_failure);
+    text_free(&exam.last_remark);
     return marks;
 }

@@ -4,6 +4,8 @@
 
 /* Of a loop's waits between steps, so many must be as a cleared accumulator would have them. */
 #define MATCHING_SHARE 0.9
+/* Rounding a frame down to whole steps, if that is one or more, keeps about half of it at least. */
+#define LEAST_FORGETFUL_SPEED 0.4
 
 /* Returns false if every step at a timescale of 1 had the same length. */
 static bool find_variable_step(Exam *exam) {
@@ -23,29 +25,38 @@ static bool find_variable_step(Exam *exam) {
     if (steps_agree(trials[shortest].least_dt, trials[longest].most_dt)) {
         return false;
     }
-    find(exam, MISTAKE_VARIABLE_STEP, longest,
+    /* Where a frame is as long as the longest step, nothing would show. */
+    find(exam, MISTAKE_VARIABLE_STEP, longest == TRIAL_60 ? TRIAL_NOISE : longest,
          "Its steps were from %.4g ms to %.4g ms long, as the frames were, so no two machines get "
          "the same result.",
          trials[shortest].least_dt * 1000, trials[longest].most_dt * 1000);
     return true;
 }
 
+static void find_no_steps(Exam *exam) {
+    const bool has_remark = exam->last_remark.length > 0;
+    find(exam, MISTAKE_WRONG_SPEED, TRIAL_60,
+         "It took no step at all, at any rate from 15 to 1000 fps.%s%s",
+         has_remark ? " Its last other line was: " : "", text_string(&exam->last_remark));
+    advise(exam, MISTAKE_WRONG_SPEED,
+           "no update, one in other words, or a dt of 1 / 60 in integers",
+           "write a line such as `update 0.016667` for each step");
+}
+
 void judge_step(Exam *exam) {
     const Window short_frames =
         trial_window(&exam->trials[TRIAL_REMAINDER], exam->period, HUGE_VAL);
     if (!exam->takes_steps) {
-        find(exam, MISTAKE_WRONG_SPEED, TRIAL_60,
-             "It took no step at all, at any rate from 15 to 1000 fps. Each step is a line such as "
-             "`update 0.016667`.");
+        find_no_steps(exam);
     } else if (!find_variable_step(exam) && short_frames.least_steps > 0 &&
                short_frames.least_steps == short_frames.most_steps) {
         find(exam, MISTAKE_PER_FRAME, TRIAL_144,
-             "Every frame had a step of %.5g ms, however short it was. The game ran at %.2fx at 30 "
-             "fps and at %.2fx at 144 fps.",
-             exam->dt * 1000, window_speed(settled(exam, TRIAL_30)),
+             "Every frame ran %.5g ms of game, however short it was. That is %.2fx at 30 fps and "
+             "%.2fx at 144 fps.",
+             short_frames.most_stepped * 1000, window_speed(settled(exam, TRIAL_30)),
              window_speed(settled(exam, TRIAL_144)));
     }
-    approve(exam, "always %.5g ms, which is %.5g Hz", exam->dt * 1000, 1 / exam->dt);
+    approve(exam, "always %.5g ms, which is %.5g Hz", step_of(exam) * 1000, 1 / step_of(exam));
 }
 
 /* TRIAL_COUNT if it keeps time at every steady rate that it can reach. */
@@ -87,7 +98,8 @@ static bool has_no_memory(const Sample *frames) {
 static bool loses_remainder(const Exam *exam) {
     const Trial *const trial = &exam->trials[TRIAL_REMAINDER];
     bool is_cleared = trial->samples.count >= MOST_SETUP_ITEMS * REMAINDER_FRAMES;
-    bool is_forgetful = is_cleared && trial_out_of_time(exam) != TRIAL_COUNT;
+    bool is_forgetful = is_cleared && trial_out_of_time(exam) != TRIAL_COUNT &&
+                        window_speed(settled(exam, TRIAL_15)) > LEAST_FORGETFUL_SPEED;
     for (size_t run = 0; run < MOST_SETUP_ITEMS; run++) {
         const Sample *const frames = trial->samples.items + run * REMAINDER_FRAMES;
         is_cleared = is_cleared && waits_as_if_cleared(frames, exam->period);
@@ -107,10 +119,18 @@ static void find_lost_remainder(Exam *exam) {
          frame_rate(exam, id), window.stepped, window.real, window_speed(window));
 }
 
+/* With less than a step owed, no two more can come within the time of one. */
+static bool catches_up_at_once(const Exam *exam) {
+    const Window frozen = frozen_frame(exam);
+    const double end = frozen.first ? frozen.first->end : 0;
+    return trial_window(&exam->trials[TRIAL_FREEZE], end, end + 0.9 * exam->period).steps >
+           exam->substeps;
+}
+
 static void look_for_one_step(Exam *exam) {
     const Window slow = settled(exam, TRIAL_30);
     const double race = race_after_freeze(exam);
-    if (most_steps(exam) > 1) {
+    if (most_steps(exam) > 1 || is_wild(exam)) {
         return;
     }
     if (window_speed(slow) < 1 && !keeps_time(exam, slow) &&
@@ -118,11 +138,11 @@ static void look_for_one_step(Exam *exam) {
         find(exam, MISTAKE_ONE_STEP, TRIAL_30,
              "No frame ever had two steps. At 30 fps each needs %.2g, so the game ran at %.2fx.",
              frame_length(exam, TRIAL_30) / exam->dt, window_speed(slow));
-    } else if (race > 3 * exam->dt) {
+    } else if (race > 3 * exam->dt || catches_up_at_once(exam)) {
         find(exam, MISTAKE_ONE_STEP, TRIAL_FREEZE,
-             "No frame ever had two steps, not even one of %.0f s. After that one it raced, and "
-             "gained %.2f s.",
-             exam->freeze, race);
+             "No frame ever had two steps, not even one of %.0f s. It took the rest in the "
+             "frames after that.",
+             exam->freeze);
     }
 }
 
@@ -140,6 +160,11 @@ void judge_accumulator(Exam *exam) {
         find(exam, MISTAKE_WRONG_SPEED, id,
              "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.", frame_rate(exam, id),
              window.stepped, window.real, window_speed(window));
+        if (is_wild(exam) && fabs(window_speed(window) - 1) > 0.25) {
+            advise(exam, MISTAKE_WRONG_SPEED,
+                   "no `last = now`, milliseconds beside seconds, or a clock in an integer",
+                   "delta = now - last; last = now, with all times in one unit");
+        }
     } else if (exam->has_fixed_dt || !is_hidden_by(exam, MISTAKE_VARIABLE_STEP)) {
         const bool reaches_all = keeps_time(exam, settled(exam, TRIAL_15));
         approve(exam, "keeps time from %s to 1000 fps, and under noise",

@@ -3,6 +3,7 @@
 
 /* A loop that takes 59.94 for 60, or prints dt to four places, is off by less than this share. */
 #define SPEED_TOLERANCE 0.0025
+#define SHORTEST_CLAMP 0.034
 
 bool steps_agree(double a, double b) {
     return fabs(a - b) <= 2 * GUEST_DT_TOLERANCE + 1e-3 * a;
@@ -23,13 +24,23 @@ int64_t most_steps(const Exam *exam) {
     for (TrialId id = 0; id <= TRIAL_FREEZE; id++) {
         most = int64_max(most, trial_whole(&exam->trials[id]).most_steps);
     }
-    return most;
+    return most / exam->substeps;
 }
 
-/* The last step of the most that were seen may have come from a remainder. */
+/* The last step of the most that were seen may have come from a remainder. A slow loop that never
+ * takes two may have a clamp that is shorter than its step. */
 bool is_within_reach(const Exam *exam, double length) {
-    return length <=
-           exam->dt * (exam->has_fixed_dt ? fmax(0.95, (double)most_steps(exam) - 1) : 1.01);
+    const double steps = (double)most_steps(exam) - 1;
+    if (!exam->has_fixed_dt) {
+        return length <= exam->dt * 1.01;
+    }
+    return length <= (steps > 0 ? steps * exam->dt : fmin(0.95 * exam->dt, SHORTEST_CLAMP));
+}
+
+bool is_wild(const Exam *exam) {
+    const Window calm = settled(exam, TRIAL_CALM);
+    const double calm_most = exam->dt + frame_length(exam, TRIAL_CALM) + CLOCK_GRAIN;
+    return calm.steps == 0 || calm.most_stepped > 2 * calm_most;
 }
 
 /* The long frame ends a second after its own length. */

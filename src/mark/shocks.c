@@ -70,6 +70,10 @@ static void judge_speeds(Exam *exam, Window slow, Window fast) {
              "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
              window_speed(slow), window_speed(fast));
     }
+    if (!ignores && exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
+        advise(exam, MISTAKE_WRONG_SPEED, "delta / scale, acc * scale, or the scale in two places",
+               "acc += delta * scale, and use it nowhere else");
+    }
 }
 
 void judge_timescale(Exam *exam) {
@@ -81,7 +85,7 @@ void judge_timescale(Exam *exam) {
         find(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
              "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
              "changes the result.",
-             exam->dt * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
+             step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
     } else if (is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE))) {
         judge_speeds(exam, slow, fast);
     }
@@ -111,5 +115,5 @@ void judge_pause(Exam *exam) {
              "s.",
              exam->third, length * 1000, first * 1000, exam->third, after.stepped);
     }
-    approve(exam, "stands still for %.0f s, and goes on without a leap", exam->third);
+    approve(exam, "takes no step for %.0f s, and no burst of them afterwards", exam->third);
 }

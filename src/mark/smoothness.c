@@ -79,6 +79,21 @@ static void look_for_bad_alpha(Exam *exam, TrialId id) {
     }
 }
 
+static void look_for_drift_in_pause(Exam *exam) {
+    const Grade *const grades = exam->marks->grades;
+    const Window paused =
+        trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
+    for (const Sample *frame = paused.first; frame < paused.past; frame++) {
+        if (grades[PART_PAUSE] == GRADE_RIGHT && grades[PART_TIMESCALE] == GRADE_RIGHT &&
+            fabs(frame->alpha - paused.first->alpha) > ALPHA_TOLERANCE) {
+            find(exam, MISTAKE_BAD_ALPHA, TRIAL_PAUSE,
+                 "During a pause alpha went from %.3g to %.3g, so the picture moves while the game "
+                 "stands still.",
+                 paused.first->alpha, frame->alpha);
+        }
+    }
+}
+
 void judge_alpha(Exam *exam) {
     double alpha = 0;
     if (!exam->has_fixed_dt && is_hidden_by(exam, MISTAKE_VARIABLE_STEP)) {
@@ -98,6 +113,7 @@ void judge_alpha(Exam *exam) {
             look_for_bad_alpha(exam, id);
         }
     }
+    look_for_drift_in_pause(exam);
     approve(exam, "alpha is the remainder, so equal frames move the picture equally");
 }
 
@@ -112,7 +128,7 @@ void judge_clock(Exam *exam) {
     const double slack = 2 * (exam->dt + CLOCK_GRAIN) + (is_exact ? 0.01 : 0.5) * young.stepped;
     if (exam->old_clock_failure.length > 0) {
         find(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
-             "On a clock %d days old, and only there, it %s.", OLD_CLOCK_DAYS,
+             "On a clock %d days old, and only there, it %s", OLD_CLOCK_DAYS,
              text_string(&exam->old_clock_failure));
     } else if (old.most_stepped > young.most_stepped + exam->dt * 1.5 + 2 * CLOCK_GRAIN ||
                size_of(jerk) > 1.5 * usual_jerk + 2 * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt ||

@@ -5,7 +5,7 @@
 
 /* A step is only known to have been late once the next one is, so a trial needs many of them. */
 enum { LEAST_STEPS = 20, USUAL_SECONDS = 3, LONG_SECONDS = 20 };
-enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOR_GOOD = 99999 };
+enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOR_GOOD = 99999, MOST_SUBSTEPS = 16 };
 
 static Setup steady(Ratio rate, double seconds) {
     return (Setup){.frames = {{span_period(rate), 1}}, .seconds = seconds};
@@ -78,14 +78,21 @@ static Setup setup_for(const Exam *exam, TrialId id) {
 static void learn_the_step(Exam *exam) {
     double least = HUGE_VAL;
     double most = 0;
+    Int128 divisor = 0;
     for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
         const Trial *const trial = &exam->trials[id];
         least = trial->most_dt > 0 ? fmin(least, trial->least_dt) : least;
         most = fmax(most, trial->most_dt);
+        for (size_t i = 0; i < trial->samples.count && divisor != 1; i++) {
+            divisor = common_divisor(divisor, trial->samples.items[i].steps);
+        }
     }
     exam->takes_steps = most > 0;
     exam->has_fixed_dt = exam->takes_steps && steps_agree(least, most);
-    exam->dt = exam->has_fixed_dt ? most : USUAL_DT;
+    /* A loop that is at its cap in every frame would look the same. */
+    const bool rests = trial_whole(&exam->trials[TRIAL_1000]).least_steps == 0;
+    exam->substeps = exam->has_fixed_dt && rests && divisor <= MOST_SUBSTEPS ? (int64_t)divisor : 1;
+    exam->dt = exam->has_fixed_dt ? most * (double)exam->substeps : USUAL_DT;
     const Window usual = settled(exam, TRIAL_60);
     const bool is_fast = exam->has_fixed_dt && window_speed(usual) > 1 && !keeps_time(exam, usual);
     exam->period = is_fast ? exam->dt / window_speed(usual) : exam->dt;
@@ -139,13 +146,22 @@ static void sit_trial(Exam *exam, Candidate *candidate, size_t turn) {
     }
 }
 
+static bool can_tell_anything(const Exam *exam, TrialId id) {
+    const bool is_of_the_cap = id == TRIAL_FREEZE || id == TRIAL_OVERLOAD;
+    return id <= TRIAL_NOISE || (is_of_the_cap ? exam->has_fixed_dt : exam->takes_steps);
+}
+
 bool exam_sit(Exam *exam, Interruption *interruption) {
     Candidate candidate = {guest_create(exam->marks->command), 0, interruption};
     learn_the_step(exam);
     for (size_t turn = 0; turn < TRIAL_COUNT && exam->marks->error.length == 0; turn++) {
-        if (TIMETABLE[turn].id <= TRIAL_NOISE || exam->takes_steps) {
+        if (can_tell_anything(exam, TIMETABLE[turn].id)) {
             sit_trial(exam, &candidate, turn);
         }
+    }
+    for (const char *remark = NULL; (remark = guest_take_remark(candidate.guest));) {
+        text_clear(&exam->last_remark);
+        text_add(&exam->last_remark, remark);
     }
     guest_destroy(candidate.guest);
     return exam->marks->error.length == 0;

@@ -5,16 +5,26 @@
 static const char SLOW_MOTION[] = " --timescale 1/8";
 
 static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId id) {
-    if (exam->has_fixed_dt && !steps_agree(exam->dt, 1.0 / 60)) {
+    if (exam->has_fixed_dt && !steps_agree(step_of(exam), 1.0 / 60)) {
         text_format(out, " --hz %.5g",
-                    fmin(fmax(1 / exam->dt, ratio_value(HZ_MIN)), ratio_value(HZ_MAX)));
+                    fmin(fmax(1 / step_of(exam), ratio_value(HZ_MIN)), ratio_value(HZ_MAX)));
     }
-    setup_write(out, &exam->trials[id].setup);
+    Setup setup = exam->trials[id].setup;
+    if (id == TRIAL_FREEZE) {
+        /* Nobody wants to watch all of it. */
+        setup.frames[1].length = span_scale(setup.frames[1].length, (Ratio){1, 5});
+    }
+    setup_write(out, &setup);
     const bool is_of_drawing = mistake == MISTAKE_NO_INTERPOLATION || mistake == MISTAKE_BAD_ALPHA;
     text_add(out, is_of_drawing && !was_found(exam, MISTAKE_NO_TIMESCALE) &&
                           !was_found(exam, MISTAKE_SCALED_DT)
                       ? SLOW_MOTION
                       : "");
+}
+
+void advise(Exam *exam, Mistake mistake, const char *likely_line, const char *fix) {
+    exam->marks->findings[mistake].likely_line = likely_line;
+    exam->marks->findings[mistake].fix = fix;
 }
 
 void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) {
@@ -24,6 +34,7 @@ void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, .
     }
     finding->is_found = true;
     finding->part = exam->part;
+    advise(exam, mistake, mistake_info(mistake)->likely_line, mistake_info(mistake)->fix);
     exam->marks->grades[exam->part] = GRADE_WRONG;
     write_options(&finding->options, exam, mistake, shown_by);
     va_list arguments;

@@ -37,7 +37,7 @@ static void draw_work(const Pen *row, Strip strip) {
     put(row, last, strip.frame->hitch ? 'H' : '|', strip.frame->hitch ? INK_NOTICE : INK_WORK);
 }
 
-/* A refresh has a new picture if a frame ends on it, a torn one if one has ended since the last,
+/* A refresh has a torn picture if a frame has ended since the last, a new one if one ends on it,
  * and else the old one again. */
 static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
@@ -55,12 +55,12 @@ static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
         const bool is_torn =
             def->vsync == VSYNC_OFF && span_ceil(span_sub(at, period)) < timing.began;
         put(row, column_of(strip, span_ceil(at)),
-            is_new    ? '^'
-            : is_torn ? '/'
-                      : 'x',
-            is_new    ? INK_PLAIN
-            : is_torn ? INK_NOTICE
-                      : INK_ALARM);
+            is_torn  ? '/'
+            : is_new ? '^'
+                     : 'x',
+            is_torn  ? INK_NOTICE
+            : is_new ? INK_PLAIN
+                     : INK_ALARM);
     }
 }
 

@@ -64,6 +64,7 @@ static int last_flipped_by(const Scanout *scanout, const Lane *lane, RealTime ti
 }
 
 /* The last whole scan, which ended at a refresh. Each flip during it took over at the beam's row.
+ * If there was none, one at that refresh shows already, as it would under vsync.
  */
 static int torn_bands(const Scanout *scanout, const Lane *lane, RealTime now, Band *bands) {
     const LoopDef *const def = &lane->loop.def;
@@ -71,9 +72,13 @@ static int torn_bands(const Scanout *scanout, const Lane *lane, RealTime now, Ba
     const Span next = machine_refresh_after(&lane->machine, def, span_from_ns(now + 1));
     const RealTime end = span_ceil(span_sub(next, period));
     const RealTime start = span_ceil(span_sub(next, span_times(period, 2)));
-    const int last = last_flipped_by(scanout, lane, end);
-    const int first =
-        flip_of(scanout, lane, last) == end ? last : last_flipped_by(scanout, lane, start);
+    const int newest = last_flipped_by(scanout, lane, end);
+    const int last = last_flipped_by(scanout, lane, end - 1);
+    const int first = last_flipped_by(scanout, lane, start);
+    if (first == last) {
+        bands[0] = (Band){0, &scanout->stills[newest]};
+        return 1;
+    }
     for (int i = first; i <= last; i++) {
         const double top = (double)(flip_of(scanout, lane, i) - start) / (double)(end - start);
         bands[i - first] = (Band){i > first ? top : 0, &scanout->stills[i]};

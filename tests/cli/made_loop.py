@@ -9,6 +9,7 @@ WORDS = dict(word.partition("=")[::2] for word in sys.argv[1:])
 UNIT = {"ms": 10**3, "us": 10**6, "ns": 10**9}.get(WORDS.get("count"))
 DT = float(1 / fractions.Fraction(WORDS.get("hz", "60")))
 CAP = int(WORDS.get("cap", 10**9 if {"clamp", "skip", "backlog"} & set(WORDS) else 5))
+SUBSTEPS = int(WORDS.get("substeps", 1))
 DIGITS = int(WORDS.get("digits", 17))
 
 
@@ -26,7 +27,7 @@ class Loop:
         now = single(now) if "coarse-clock" in WORDS else now
         now = int(now * UNIT) if UNIT else now
         delta = 0 if self.last is None else now - self.last
-        if scale or "pause-burst" not in WORDS:
+        if (scale or "pause-burst" not in WORDS) and not (self.last and "stale" in WORDS):
             self.last = now
         return delta
 
@@ -77,8 +78,10 @@ def main():
     for line in sys.stdin:
         now, scale = map(float, line.split())
         loop.feed(loop.filter(loop.read_clock(now, scale)), scale)
-        stretch = scale if "scaled-dt" in WORDS else 1
+        stretch = (scale if "scaled-dt" in WORDS else 1) / SUBSTEPS
         lines = [f"update {dt * stretch / loop.unit:.{DIGITS}f}\n" for dt in loop.steps()]
+        lines *= SUBSTEPS
+        loop.acc = now % loop.dt if "clock-alpha" in WORDS and not scale else loop.acc
         print("".join(lines) + f"render {loop.alpha():.{min(DIGITS, 9)}f}", flush=True)
 
 

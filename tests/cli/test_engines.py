@@ -18,7 +18,8 @@ class Engines(CliTest):
 
     def test_the_speed_at_30_and_at_10_frames_a_second(self):
         wanted = {"unity": (1, 1), "unreal": (1, 1 / 3), "godot": (1, 1), "bevy": (1, 1),
-                  "monogame": (1, 1), "love": (1, 1), "phaser": (0.5, 1 / 6), "bullet": (0.5, 1 / 6)}
+                  "monogame": (1, 1), "love": (1, 1), "phaser": (0.5, 1 / 6),
+                  "bullet": (0.5, 1 / 6)}
         for name, speeds in wanted.items():
             times = [self.summary(DRIFTER, "--engine", name, "--frames", fps, "--seconds", 4)
                      ["game_time"] for fps in (30, 10)]
@@ -26,6 +27,7 @@ class Engines(CliTest):
 
     def test_monogame_waits_for_a_step(self):
         self.assertEqual(self.steps("monogame", 1000, 10), [1] * 599)
+        self.assertEqual(self.steps("monogame", 1000, 3, "--hz", 1), [1] * 3)
 
     def test_phaser_after_its_cooldown(self):
         # The mean of ten frames rises from 1/60 s to 1/30 in equal parts: 15.5 steps in all.
@@ -43,11 +45,15 @@ class Engines(CliTest):
     def test_godot_puts_the_timescale_on_dt_and_bevy_clamps_before_it(self):
         result = self.summary(DRIFTER, "--engine", "godot", "--timescale", 0.5, "--ticks", 120)
         self.assert_near([result["game_time"], result["real_time"]], [1, 2], 0.02)
+        result = self.summary(DRIFTER, "--engine", "godot", "--timescale", 0.5, "--frames", HITCH,
+                              "--seconds", 3.5)
+        self.assertAlmostEqual(result["game_time"] + result["dropped"], 1.75, delta=0.01)
         self.assertEqual(self.steps("bevy", "1s", 1, "--timescale", 2), [32])
 
     def test_bullet_draws_back_along_the_velocity(self):
         scene = "world gravity=0,-10 walls=none\nparticle p pos=0,0\n"
-        rows = self.drawn(scene, "--engine", "bullet", "--hz", 10, "--frames", 40, "--seconds", 0.125)
+        rows = self.drawn(scene, "--engine", "bullet", "--hz", 10, "--frames", 40,
+                          "--seconds", 0.125)
         self.assertAlmostEqual(rows[-1]["y"], -0.05 + 1 * 0.075)
 
     def test_what_is_given_with_an_engine_wins_over_it(self):

@@ -101,7 +101,7 @@ class Failures(CliTest):
             thrice + "printf 'render 0'; sleep 60": "frame 3: it did not end its line",
             thrice + "yes": "frame 3: it floods",
             thrice + "yes >&2": "frame 3: it floods",
-            thrice + "yes update 0.01": "frame 3: it floods: 1006 steps",
+            thrice + "yes update 0.01": "frame 3: it floods: 1006 steps in one frame",
             thrice + "echo update 16.7": "frame 3: it asked for a step of 16.7 s",
             thrice + "echo update -1": "frame 3: it asked for a step of -1 s",
             thrice + "echo render nan": "frame 3: it wrote 'render nan'",

@@ -35,6 +35,11 @@ class Deltas(CliTest):
         self.assert_near([b - a for a, b in zip(times, times[1:])],
                          [sum(window) / len(window) / 1000 for window in windows], 1e-12)
 
+    def test_the_mean_leaves_out_a_pause(self):
+        rows = self.frames(DRIFTER, "--frames", "60x30,1s,60x99", "--deltas", "mean",
+                           "--keys", "0.4s=pause,1.52s=pause", "--seconds", 2)
+        self.assertLessEqual(max(column(rows, "steps")), 2)
+
     def test_snapping_takes_only_what_is_near_whole_periods(self):
         rows = self.trace(DRIFTER, "--frames", "10.2ms,9.7ms,29.9ms,0.1ms", "--display", 100,
                           "--step", "variable", "--deltas", "snap", "--ticks", 4)
@@ -110,6 +115,11 @@ class Displays(CliTest):
             if vsync == "off":
                 self.assertEqual([i for i, row in enumerate(rows) if "<tear" in row], [7])
                 self.assertAlmostEqual(lefts[7] - lefts[6], 300 * 0.019, delta=1)
+
+    def test_two_frames_to_a_refresh_tear_in_the_middle(self):
+        screen = self.screen(POST, "--display", 60, "--frames", 120, "--seconds", 0.11,
+                             size="80x14")
+        self.assertEqual([i for i, row in enumerate(screen.split("\n")) if "<tear" in row], [6])
 
     def test_a_recording_repeats_the_frames_of_a_display_and_a_limiter(self):
         for options in (("--vsync", "on", "--step", "variable"), ("--engine", "godot"),

@@ -13,7 +13,8 @@ RIGHT = (
     "hz=2 skip=0.25", "hz=10 cap=2", "hz=20 clamp=0.1", "hz=30", "hz=50", "hz=60000/1001", "hz=64",
     "hz=120", "hz=240", "hz=1000", "hz=5000 cap=2", "hz=2000 clamp=0.1", "cap=2", "cap=3", "cap=60",
     "clamp=0.04", "clamp=0.05", "clamp=1", "skip=0.5", "backlog=0.5", "backlog=0.5 cap=5 kept-debt",
-    "clamp=0.25 cap=5 kept-debt", "snap", "mean", "mean snap clamp=0.2")
+    "clamp=0.25 cap=5 kept-debt", "snap", "mean", "mean snap clamp=0.2", "substeps=2",
+    "hz=30 substeps=8 clamp=0.25", "hz=2 clamp=0.05")
 
 
 class Verdicts(MarkingTest):
@@ -33,7 +34,8 @@ class Verdicts(MarkingTest):
                   "cap=240": ["no-cap"], "cap=240 kept-debt": ["kept-debt"],
                   "cap=2 pause-burst": ["pause-burst"], "bad-alpha=seconds": ["bad-alpha"],
                   "bad-alpha=ahead": ["bad-alpha"], "bad-alpha=squared": ["bad-alpha"],
-                  "coarse-clock hz=4": ["coarse-clock"]}
+                  "coarse-clock hz=4": ["coarse-clock"], "one-step hz=10 clamp=0.25": ["one-step"],
+                  "stale": ["wrong-speed"], "clock-alpha": ["bad-alpha"]}
         self.assertEqual(self.findings(wanted), wanted)
 
     def test_two_mistakes_in_separate_parts_are_both_named(self):

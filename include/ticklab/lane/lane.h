@@ -68,9 +68,9 @@ typedef struct {
 
 struct Lane {
     const Scene *scene;
-    int index; /* among the scene's lanes */
     const char *label;
     LaneOptions options;
+    int index; /* among the scene's lanes */
     LanePhase phase;
     bool has_rules[EACH_FRAME + 1];
 
@@ -110,9 +110,9 @@ struct Lane {
     /* The user's settings, and what their toggles go back to. */
     Settings chosen; /* the scene's, with the user's changes: what a restart begins with */
     Settings started_with;
-    bool overloaded;
     Span usual_step_cost;
     int64_t usual_max_steps;
+    bool overloaded;
 
     /* The picture. */
     CameraDef camera;   /* the viewer may move it, and has a zoom of its own */

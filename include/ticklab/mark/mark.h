@@ -54,6 +54,7 @@ typedef enum {
 typedef struct {
     bool is_found;
     LoopPart part;
+    const char *likely_line, *fix;
     Text evidence;
     Text options; /* of a run that shows it */
 } Finding;

@@ -53,6 +53,7 @@ typedef uint32_t SettingSet;
 #define REWOUND_SETTINGS \
     (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_BUG))
 
+#define MACHINE_SETTINGS (SETTING_BIT(SETTING_BUG) - SETTING_BIT(SETTING_FRAMES))
 /* What an engine sets, under whatever else is given with it. */
 #define PRESET_SETTINGS                                                                       \
     (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_MAX_STEPS) | SETTING_BIT(SETTING_INTERP) | \
