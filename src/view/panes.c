@@ -41,15 +41,13 @@ static void draw_worlds(const Screen *screen, int first, int end) {
 /* Draws all of the pane again on `spare`, and takes the rows from the tear down. */
 static void draw_band(const Screen *screen, int index, Band band, Canvas *spare) {
     const Rect rect = screen->rasters[index].clip;
-    Lane lanes[MAX_LANES];
-    lanes[index] = still_as_lane(band.still, &screen->sim->lanes[index]);
-    Layout layout = *screen->layout;
-    layout.panes[index].viewport = layout_viewport(&lanes[index], rect, screen->view->zoom);
     Screen other = *screen;
-    other.shown = lanes;
+    other.shown[index] = still_as_lane(band.still, &screen->sim->lanes[index]);
+    Layout layout = *screen->layout;
+    layout.panes[index].viewport = layout_viewport(&other.shown[index], rect, screen->view->zoom);
     other.layout = &layout;
     other.canvas = other.rasters[index].canvas = spare;
-    other.pictures[index] = lane_picture(&lanes[index]);
+    other.pictures[index] = lane_picture(&other.shown[index]);
     canvas_resize(spare, screen->canvas->cols, screen->canvas->rows);
     draw_worlds(&other, index, index + 1);
     const int tear = rect.row + (int)lround(band.top * rect.rows);

@@ -13,7 +13,7 @@ typedef struct {
     const Layout *layout;
     Canvas *canvas;
     Glyphs glyphs;
-    const Lane *shown; /* each lane as its display shows it, at the top of its pane */
+    Lane shown[MAX_LANES]; /* each lane as its display shows it, at the top of its pane */
     Picture pictures[MAX_LANES];
     Raster rasters[MAX_LANES];
 } Screen;

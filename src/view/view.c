@@ -72,16 +72,16 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
         draw_too_small(canvas);
         return;
     }
-    Lane shown[MAX_LANES];
+    Screen screen = {view, sim, .canvas = canvas, .glyphs = view_glyphs(view)};
     for (int i = 0; i < sim->lane_count; i++) {
-        shown[i] = as_shown(view, sim, i);
+        screen.shown[i] = as_shown(view, sim, i);
     }
-    const Layout layout = layout_screen(view, shown, sim->lane_count, canvas->cols, canvas->rows);
-    Screen screen = {view,          sim, &layout, .canvas = canvas, .glyphs = view_glyphs(view),
-                     .shown = shown};
+    const Layout layout =
+        layout_screen(view, screen.shown, sim->lane_count, canvas->cols, canvas->rows);
+    screen.layout = &layout;
     canvas->needs_shades = screen.glyphs == GLYPHS_BLOCKS;
     for (int i = 0; i < sim->lane_count; i++) {
-        screen.pictures[i] = lane_picture(&shown[i]);
+        screen.pictures[i] = lane_picture(&screen.shown[i]);
         screen.rasters[i] =
             (Raster){canvas, layout.panes[i].viewport.rect, screen.glyphs, view->display.depth};
     }
