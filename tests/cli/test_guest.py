@@ -94,7 +94,8 @@ class Failures(CliTest):
         thrice = "for i in 0 1 2; do read -r line; echo render 0; done; read -r line; "
         cases = {
             "no-such-program": "before frame 1: the shell could not find it",
-            thrice + "echo oops >&2; exit 7": "status 7; its last line was 'oops'",
+            thrice + "echo oops >&2; exit 7":
+                "frame 3: it exited with status 7; its last line was 'oops'",
             thrice + "kill -s SEGV $$": "frame 3: it crashed with signal 11",
             thrice + "exec sleep 60 >&-": "frame 3: it closed its output",
             thrice + "sleep 60": "frame 3: it hangs, or does not flush",
@@ -108,7 +109,8 @@ class Failures(CliTest):
             thrice + "echo update 1e999": "frame 3: it wrote 'update 1e999'",
             thrice + "echo update": "frame 3: it wrote 'update'",
             "yes render 0": "more than once",
-            "cat > /dev/null; echo render 0": "its answer came only when its input ended",
+            "cat > /dev/null; echo render 0":
+                "before frame 1: its answer came only when its input ended",
         }
         for program, message in cases.items():
             with self.subTest(program):

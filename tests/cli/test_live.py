@@ -235,11 +235,11 @@ class Unattended(LiveTest):
             session.wait_for(sign)
 
     def test_the_list_opens_at_this_scene_with_lessons_beside_the_gallery(self):
-        session = self.start("billiards")
+        session = self.start("cradle")
         session.send("l")
-        session.wait_for(lambda text: "> billiards" in text and "old-clock" in text and "wrecking-ball" in text)
+        session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
         session.send(LEFT + LEFT + ENTER)
-        session.wait_for("Lesson 3")
+        session.wait_for("Lesson 9")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))

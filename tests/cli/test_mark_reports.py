@@ -17,7 +17,7 @@ from support import ROOT
 
 class Reports(MarkingTest):
     def test_the_evidence_has_the_numbers_of_arithmetic(self):
-        # At 144 fps a cleared accumulator takes 3 frames for a step: 48 steps a second of 60.
+        # At 60 fps a cleared accumulator takes 2 frames for a step: 30 steps a second of 50.
         cases = {"per-frame": "0.50x at 30 fps and 2.40x at 144", "one-step": "ran at 0.50x",
                  "wrong-speed": "which is 0.960x", "no-cap": "10.0 s of game",
                  "lost-remainder hz=50": "0.60x", "scaled-dt": "8.3333 ms and 33.333 ms",
