@@ -8,12 +8,8 @@
 
 enum { LINE_COLS = 79, LABEL_COLS = 12 };
 
-/* A steady runner and a jumper, with the timeline and alpha on show. */
+/* A steady runner and a jumper, with the timeline on show. */
 static const char WATCHING_SCENE[] = "track";
-
-static bool is_marked(const Marks *marks) {
-    return marks->error.length == 0;
-}
 
 /* Those of one part, or with PART_COUNT all. */
 static void add_names(Text *out, const Marks *marks, LoopPart part, const char *between) {
@@ -97,9 +93,8 @@ static void add_class_row(Text *out, const Marks *marks, int cols) {
     text_add_printable(out, marks->command);
     const int width = text_width(text_string(out) + start);
     text_format(out, "%*s", width < cols ? cols - width : 0, "");
-    if (is_marked(marks)) {
-        text_format(out, "  %5d  %s", marks_score(marks),
-                    marks_count_findings(marks) == 0 ? "-" : "");
+    if (marks_are_given(marks)) {
+        text_format(out, "  %5d  %s", marks_score(marks), marks_are_full(marks) ? "-" : "");
         add_names(out, marks, PART_COUNT, ", ");
     } else {
         text_add(out, "      -  could not be marked");
@@ -131,7 +126,7 @@ void sheet_write_class(Text *out, const Marks *all, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const int width = text_width(all[i].command);
         cols = width > cols ? width : cols;
-        right += is_marked(&all[i]) && marks_count_findings(&all[i]) == 0;
+        right += marks_are_full(&all[i]);
     }
     text_format(out, "%-*s  score  findings\n", cols, "loop");
     for (size_t i = 0; i < count; i++) {
@@ -145,11 +140,11 @@ void sheet_write_json(Text *out, const Marks *marks) {
     const bool has_findings = marks_count_findings(marks) > 0;
     text_add(out, "{");
     json_add_string(out, "loop", marks->command);
-    json_add_number(out, "score", is_marked(marks) ? marks_score(marks) : (double)NAN);
+    json_add_number(out, "score", marks_are_given(marks) ? marks_score(marks) : (double)NAN);
     text_add(out, has_findings ? "\"findings\":[\"" : "\"findings\":[");
     add_names(out, marks, PART_COUNT, "\",\"");
     text_add(out, has_findings ? "\"],\"error\":" : "],\"error\":");
-    if (is_marked(marks)) {
+    if (marks_are_given(marks)) {
         text_add(out, "null");
     } else {
         json_add_quoted(out, text_string(&marks->error));
@@ -159,10 +154,10 @@ void sheet_write_json(Text *out, const Marks *marks) {
 
 static void add_csv_row(Text *out, const Marks *marks) {
     csv_add_text(out, marks->command);
-    text_format(out, ",%s,", is_marked(marks) ? number_exact(marks_score(marks)).text : "");
+    text_format(out, ",%s,", marks_are_given(marks) ? number_exact(marks_score(marks)).text : "");
     add_names(out, marks, PART_COUNT, " ");
     for (LoopPart part = 0; part < PART_COUNT; part++) {
-        const int points = marks->grades[part] == GRADE_RIGHT ? loop_part_info(part)->points : 0;
+        const int points = marks_points(marks, part);
         text_format(out, ",%s",
                     marks->grades[part] != GRADE_HIDDEN ? number_exact(points).text : "");
     }

@@ -6,8 +6,8 @@
 
 static void report_marks(Report *report, const Marks *marks) {
     const Options *const options = report->options;
-    const bool is_marked = marks->error.length == 0;
-    const bool is_right = is_marked && marks_count_findings(marks) == 0;
+    const bool is_marked = marks_are_given(marks);
+    const bool is_right = marks_are_full(marks);
     report_raise(report, is_right ? STATUS_HELD : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT);
     report_tap_point(report, is_right, marks->command, is_marked ? "" : " could not be marked",
                      NULL);

@@ -10,6 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "ticklab/base/memory.h"
+
 extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has it in no header */
 
 enum { STREAM_COUNT = 3 };
@@ -32,10 +34,9 @@ static int spawn_shell(const char *command, const int streams[STREAM_COUNT], pid
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
     posix_spawnattr_setpgroup(&attributes, group);
     posix_spawnattr_setsigdefault(&attributes, &every_signal);
-    char *const text = strdup(command);
+    char *const text = memory_duplicate(command, strlen(command) + 1, 1);
     char *const arguments[] = {(char[]){"sh"}, (char[]){"-c"}, text, NULL};
-    const int error =
-        text ? posix_spawn(pid, "/bin/sh", &actions, &attributes, arguments, environ) : ENOMEM;
+    const int error = posix_spawn(pid, "/bin/sh", &actions, &attributes, arguments, environ);
     free(text);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);

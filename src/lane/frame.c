@@ -106,7 +106,7 @@ static void choose_blend(Lane *lane) {
                span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
     } else {
-        lane->blend = max_of(-WILDEST_BLEND, min_of(alpha, WILDEST_BLEND));
+        lane->blend = clamp(alpha, -WILDEST_BLEND, WILDEST_BLEND);
     }
     lane->drawn_alpha = alpha;
 }

@@ -23,8 +23,8 @@ static Span at_most(Span delta, Span longest) {
 
 /* Phaser trusts neither its first frames nor a long one. */
 static Span as_phaser_takes_it(DeltaHistory *history, Span delta) {
-    for (int i = 0; i < DELTAS_KEPT && history->count < DELTAS_KEPT; i++) {
-        history->recent[history->count++ % DELTAS_KEPT] = PHASER_TARGET;
+    while (history->count < DELTAS_KEPT) {
+        history->recent[history->count++] = PHASER_TARGET;
     }
     if (history->count - DELTAS_KEPT < PHASER_COOLDOWN_FRAMES) {
         return at_most(delta, PHASER_TARGET);

@@ -56,10 +56,14 @@ const LoopPartInfo *loop_part_info(LoopPart part) {
     return &PARTS[part];
 }
 
+int marks_points(const Marks *marks, LoopPart part) {
+    return marks->grades[part] == GRADE_RIGHT ? PARTS[part].points : 0;
+}
+
 int marks_score(const Marks *marks) {
     int score = 0;
     for (LoopPart part = 0; part < PART_COUNT; part++) {
-        score += marks->grades[part] == GRADE_RIGHT ? PARTS[part].points : 0;
+        score += marks_points(marks, part);
     }
     return score;
 }

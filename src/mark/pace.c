@@ -114,8 +114,7 @@ static void find_lost_remainder(Exam *exam) {
     const Window window = settled(exam, id);
     find(exam, MISTAKE_LOST_REMAINDER, id,
          "What was left of a frame never counted towards the next step. At %.4g fps it ran %.2f s "
-         "of "
-         "game in %.2f s, which is %.2fx.",
+         "of game in %.2f s, which is %.2fx.",
          frame_rate(exam, id), window.stepped, window.real, window_speed(window));
 }
 

@@ -65,12 +65,13 @@ static void judge_speeds(Exam *exam, Window slow, Window fast) {
         return;
     }
     const bool ignores = runs_at(exam, slow, 1) && runs_at(exam, fast, 1);
-    if (ignores || exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
-        find(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
-             "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
-             window_speed(slow), window_speed(fast));
+    if (!ignores && exam->marks->grades[PART_ACCUMULATOR] == GRADE_WRONG) {
+        return;
     }
-    if (!ignores && exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
+    find(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
+         "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
+         window_speed(slow), window_speed(fast));
+    if (!ignores) {
         advise(exam, MISTAKE_WRONG_SPEED, "delta / scale, acc * scale, or the scale in two places",
                "acc += delta * scale, and use it nowhere else");
     }

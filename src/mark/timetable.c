@@ -154,7 +154,7 @@ static bool can_tell_anything(const Exam *exam, TrialId id) {
 bool exam_sit(Exam *exam, Interruption *interruption) {
     Candidate candidate = {guest_create(exam->marks->command), 0, interruption};
     learn_the_step(exam);
-    for (size_t turn = 0; turn < TRIAL_COUNT && exam->marks->error.length == 0; turn++) {
+    for (size_t turn = 0; turn < TRIAL_COUNT && marks_are_given(exam->marks); turn++) {
         if (can_tell_anything(exam, TIMETABLE[turn].id)) {
             sit_trial(exam, &candidate, turn);
         }
@@ -164,5 +164,5 @@ bool exam_sit(Exam *exam, Interruption *interruption) {
         text_add(&exam->last_remark, remark);
     }
     guest_destroy(candidate.guest);
-    return exam->marks->error.length == 0;
+    return marks_are_given(exam->marks);
 }

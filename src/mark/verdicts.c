@@ -7,7 +7,7 @@ static const char SLOW_MOTION[] = " --timescale 1/8";
 static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId id) {
     if (exam->has_fixed_dt && !steps_agree(step_of(exam), 1.0 / 60)) {
         text_format(out, " --hz %.5g",
-                    fmin(fmax(1 / step_of(exam), ratio_value(HZ_MIN)), ratio_value(HZ_MAX)));
+                    clamp(1 / step_of(exam), ratio_value(HZ_MIN), ratio_value(HZ_MAX)));
     }
     Setup setup = exam->trials[id].setup;
     if (id == TRIAL_FREEZE) {

@@ -22,6 +22,9 @@ static NumberText in_milliseconds(RealTime time) {
 
 void lag_draw_legs(const Screen *screen, const Lane *lane) {
     const Rect rect = screen->layout->panes[lane->index].lag;
+    if (rect.rows == 0) {
+        return;
+    }
     const RealTime *const legs = lane->lag.result;
     Pen pen = pen_at(screen->canvas, rect, 0);
     pen_write(&pen, INK_FAINT, " lag ");

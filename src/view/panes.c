@@ -55,13 +55,8 @@ static void draw_band(const Screen *screen, int index, Band band, Canvas *spare)
         memcpy(canvas_cell(screen->canvas, rect.col, row), canvas_cell(spare, rect.col, row),
                (size_t)rect.cols * sizeof(Cell));
     }
-}
-
-static void mark_tear(const Screen *screen, int index, Band band) {
-    const Rect rect = screen->rasters[index].clip;
-    const int row = (int)lround(band.top * rect.rows);
-    Pen pen = pen_at(screen->canvas, rect, row);
-    pen_write_right(&pen, INK_NOTICE, row > 0 ? "<tear" : "");
+    Pen pen = pen_at(screen->canvas, rect, tear - rect.row);
+    pen_write_right(&pen, INK_NOTICE, tear > rect.row ? "<tear" : "");
 }
 
 void panes_draw(const Screen *screen) {
@@ -69,13 +64,8 @@ void panes_draw(const Screen *screen) {
     draw_worlds(screen, 0, sim->lane_count);
     Canvas spare = {0};
     for (int i = 0; i < sim->lane_count && !screen->layout->overlaid; i++) {
-        const Lane *const lane = &sim->lanes[i];
-        Band bands[STILLS_KEPT];
-        const int count =
-            scanout_bands(&telemetry_of(screen, lane)->scanout, lane, sim->now, bands);
-        for (int band = 1; band < count; band++) {
-            draw_band(screen, i, bands[band], &spare);
-            mark_tear(screen, i, bands[band]);
+        for (int band = 1; band < screen->band_counts[i]; band++) {
+            draw_band(screen, i, screen->bands[i][band], &spare);
         }
     }
     canvas_free(&spare);

@@ -13,6 +13,8 @@ typedef struct {
     const Layout *layout;
     Canvas *canvas;
     Glyphs glyphs;
+    Band bands[MAX_LANES][STILLS_KEPT];
+    int band_counts[MAX_LANES];
     Lane shown[MAX_LANES]; /* each lane as its display shows it, at the top of its pane */
     Picture pictures[MAX_LANES];
     Raster rasters[MAX_LANES];
@@ -80,7 +82,7 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
 /* Someone else's alpha may be anything. This is from 0 to just below 1. */
 static inline double share_within_one(double share) {
-    return max_of(0, min_of(share, 1 - DBL_EPSILON));
+    return clamp(share, 0, 1 - DBL_EPSILON);
 }
 
 /* engine_words.c: an engine's settings in its own words, in so many columns at most. */

@@ -61,12 +61,6 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
-static Lane as_shown(const View *view, const Sim *sim, int index) {
-    Band bands[STILLS_KEPT];
-    scanout_bands(&view->telemetry[index]->scanout, &sim->lanes[index], sim->now, bands);
-    return still_as_lane(bands[0].still, &sim->lanes[index]);
-}
-
 void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     if (canvas->cols < VIEW_MIN_COLS || canvas->rows < VIEW_MIN_ROWS) {
         draw_too_small(canvas);
@@ -74,7 +68,10 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     }
     Screen screen = {view, sim, .canvas = canvas, .glyphs = view_glyphs(view)};
     for (int i = 0; i < sim->lane_count; i++) {
-        screen.shown[i] = as_shown(view, sim, i);
+        const Lane *const lane = &sim->lanes[i];
+        screen.band_counts[i] =
+            scanout_bands(&view->telemetry[i]->scanout, lane, sim->now, screen.bands[i]);
+        screen.shown[i] = still_as_lane(screen.bands[i][0].still, lane);
     }
     const Layout layout =
         layout_screen(view, screen.shown, sim->lane_count, canvas->cols, canvas->rows);

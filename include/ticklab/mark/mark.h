@@ -74,9 +74,19 @@ typedef int Interruption(void);
 /* `command` must outlive the marks. */
 Marks mark_loop(const char *command, Interruption *interruption);
 void marks_free(Marks *marks);
-/* From 0 to 100: the points of the parts that are right. */
+/* All of a part's points if it is right, and else none. */
+int marks_points(const Marks *marks, LoopPart part);
+/* Their sum, from 0 to 100. */
 int marks_score(const Marks *marks);
 int marks_count_findings(const Marks *marks);
+
+static inline bool marks_are_given(const Marks *marks) {
+    return marks->error.length == 0;
+}
+
+static inline bool marks_are_full(const Marks *marks) {
+    return marks_are_given(marks) && marks_count_findings(marks) == 0;
+}
 
 const MistakeInfo *mistake_info(Mistake mistake);
 const LoopPartInfo *loop_part_info(LoopPart part);
