@@ -2,6 +2,7 @@
 # make deps test    the same for the tests
 # make install      under PREFIX, staged in DESTDIR; `make uninstall` takes it away again
 # make dist         a source tarball in build/
+# make picture      the README's moving picture, from the program as it is
 # make lint         every check in .ci/lint.mk, which also lists them one by one
 # make V=1          shows the full commands
 
@@ -107,6 +108,9 @@ $(BUILD)/builtin_scenes.o: $(BUILD)/builtin_scenes.c $(BUILD)/flags
 run: $(PROGRAM)
 	@$(PROGRAM) $(ARGS)
 
+picture: $(PROGRAM)
+	$(PROGRAM) --headless --seconds 9 --keys 3s=interp,6s=interp --clip man/ticklab.svg welcome > /dev/null
+
 clean:
 	rm -rf $(BUILD)
 
@@ -178,6 +182,6 @@ include .ci/lint.mk
 -include $(wildcard tests/*/rules.mk)
 -include $(wildcard $(BUILD)/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
 
-.PHONY: all deps run clean test unit golden sanitize install uninstall dist FORCE
+.PHONY: all deps run picture clean test unit golden sanitize install uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SUFFIXES:

@@ -23,9 +23,11 @@ MAY_USE = {
     "sim": ["base", "loop", "physics", "scene", "guest", "lane", "measure"],
     "view": ["base", "loop", "physics", "scene", "lane", "measure", "sim"],
     "ui": ["base", "loop", "physics", "scene", "lane", "measure", "sim", "view"],
+    "figure": ["base", "text", "view"],
+    "sweep": ["base", "text", "scene", "sim", "view"],
     "term": ["base"],
     "app": ["base", "text", "loop", "physics", "scene", "mark", "lane", "measure", "sim", "view",
-            "ui", "term"],
+            "ui", "figure", "sweep", "term"],
 }
 
 

@@ -1,11 +1,11 @@
-/* Reads the arguments into Options, and holds them against each other. */
+/* Reads the arguments into Options. */
 #include <string.h>
 
 #include "files.h"
 #include "options.h"
-#include "ticklab/sim/sim.h"
 
 #define USUAL_MAX_FPS 120.0
+#define USUAL_CLIP_FPS 30.0
 #define KIOSK_MAX_FPS 60.0
 #define KIOSK_IDLE (900 * SECOND)
 
@@ -114,68 +114,37 @@ static const char *without_alias(const char *argument) {
     return argument;
 }
 
-static int outputs_to_stdout(const Options *options) {
-    int count = file_is_dash(options->record) + file_is_dash(options->table);
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        count += file_is_dash(options->logs[kind]);
-    }
-    return count;
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *const dot = strrchr(path, '.');
+    return dot && text_same_word(dot, suffix);
 }
 
-bool options_take_stdout(const Options *options) {
-    return outputs_to_stdout(options) > 0;
+static void read_sweeps(Options *options, Diagnostics *diagnostics) {
+    bool good = true;
+    for (size_t i = 0; i < options->swept.count && good; i++) {
+        good = sweep_add_key(&options->sweep, options->swept.items[i], diagnostics);
+    }
 }
 
-static int inputs_from_stdin(const Options *options) {
-    int count = file_is_dash(options->compare) + file_is_dash(options->capture);
-    for (size_t i = 0; i < options->scenes.count; i++) {
-        count += file_is_dash(options->scenes.items[i]);
+static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
+    const char *const path = options->clip;
+    options->clip_format = has_suffix(path, ".svg") ? CLIP_SVG : CLIP_ASCIICAST;
+    if (options->clip_format != CLIP_SVG && !has_suffix(path, ".cast") && !file_is_dash(path)) {
+        diagnostics_error(
+            diagnostics, (Place){.file = path},
+            "--clip goes by the name's end: .cast for asciinema, or .svg for a browser");
     }
-    for (size_t i = 0; i < options->expect_files.count; i++) {
-        count += file_is_dash(options->expect_files.items[i]);
-    }
-    return count;
 }
 
-static void check_combinations(const Options *options, Diagnostics *diagnostics) {
-    const bool has_csv =
-        options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
-    const bool marks = options->marked.count > 0;
-    const bool several = options->scenes.count > 1 || options->tour;
-    const struct {
-        bool applies;
-        const char *message;
-    } mistakes[] = {
-        {several && has_csv,
-         "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
-        {several && (options->record || options->compare),
-         "--record and --compare take one scene; run the scenes one at a time"},
-        {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
-        {inputs_from_stdin(options) > 1,
-         "only one input can come from '-'; give the others a file"},
-        {options->within >= 0 && !options->compare, "--within is the tolerance of --compare, which "
-                                                    "is not given; an `expect` line takes within="},
-        {options->swap_chain && !options->capture,
-         "--swap-chain picks from a capture: give --frames @FILE"},
-        {options->tap && options->screen[0] > 0,
-         "--tap and --screen both take the summary's place; give one"},
-        {options->kiosk && (options->loop || marks),
-         "--kiosk starts no programs, so it takes neither --loop nor --mark"},
-        {marks && (options->loop || options->scenes.count > 0 || options->settings.given != 0),
-         "--mark makes its own machines, and takes no scene, setting or --loop; quote a command of "
-         "several words, and give --mark once for each"},
-        {marks && (has_csv || options->record || options->compare || options->screen[0] > 0),
-         "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
-        {options->table && !marks, "--table is a table of marks: give --mark"},
-    };
-    if (options->lanes.count > MAX_LANES) {
-        diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
-                          MAX_LANES);
+static void fill_in_defaults(Options *options) {
+    options->headless = options->headless || options->screen[0] > 0 || options->swept.count > 0;
+    options->clip_fps =
+        options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
+    if (options->max_fps == 0) {
+        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
     }
-    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
-        if (mistakes[i].applies) {
-            diagnostics_error(diagnostics, NO_PLACE, "%s", mistakes[i].message);
-        }
+    if (options->idle == 0) {
+        options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
     }
 }
 
@@ -193,21 +162,20 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
             read_option(&parser, without_alias(argument));
         }
     }
-    options->headless = options->headless || options->screen[0] > 0;
-    if (options->max_fps == 0) {
-        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
+    read_sweeps(options, diagnostics);
+    if (options->clip) {
+        choose_clip_format(options, diagnostics);
     }
-    if (options->idle == 0) {
-        options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
-    }
+    fill_in_defaults(options);
     if (diagnostics->errors == 0) {
-        check_combinations(options, diagnostics);
+        options_check_combinations(options, diagnostics);
     }
     return diagnostics->errors == 0;
 }
 
 void options_free(Options *options) {
     arena_free(&options->arena);
+    sweep_free(&options->sweep);
     FREE_ALL(options->scenes.items, options->expect_files.items, options->lanes.items,
-             options->marked.items, options->presses.items);
+             options->marked.items, options->swept.items, options->presses.items);
 }

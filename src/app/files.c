@@ -210,6 +210,17 @@ bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
     return written || file_report_unwritable(path, diagnostics);
 }
 
+bool file_replace(const char *path, Text *bytes, Diagnostics *diagnostics) {
+    Replacement file;
+    const bool has_begun = replacement_begin(&file, path, diagnostics);
+    if (has_begun) {
+        fputs(text_string(bytes), file.stream);
+    }
+    const bool good = has_begun && replacement_commit(&file, diagnostics);
+    text_free(bytes);
+    return good;
+}
+
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
     struct stat status;
     /* Opening and closing a pipe would end its reader. */

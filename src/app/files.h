@@ -50,6 +50,8 @@ bool replacement_begin_stream(Replacement *replacement, const char *path, Diagno
 /* Each of these ends it, and leaves all zeros. */
 bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics);
 void replacement_discard(Replacement *replacement);
+/* All of that at once. It releases the bytes. */
+bool file_replace(const char *path, Text *bytes, Diagnostics *diagnostics);
 /* Tries what replacement_begin would, and leaves nothing behind. */
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics);
 

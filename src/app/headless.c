@@ -3,27 +3,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "progress.h"
 #include "run.h"
 
-#define PROGRESS_AFTER SECOND
-#define PROGRESS_EVERY (250 * MILLISECOND)
 #define LONGEST_RUN (END_OF_TIME / 2)
 
 typedef struct {
     Run run;
     Ui *ui;
     bool has_quit;
-    int restarts;           /* by the scene, since the last key */
-    RealTime next_progress; /* END_OF_TIME where nobody would see it */
-    int progress_width;
+    int restarts; /* by the scene, since the last key */
+    Progress progress;
+    Figures figures;
+    Canvas canvas;
 } Headless;
-
-static void erase_progress(Headless *headless) {
-    if (headless->progress_width > 0) {
-        fprintf(stderr, "\r%*s\r", headless->progress_width, "");
-        headless->progress_width = 0;
-    }
-}
 
 static void show_progress(Headless *headless) {
     const Options *const options = &headless->run.app->options;
@@ -32,14 +25,23 @@ static void show_progress(Headless *headless) {
         options->ticks > 0 ? (double)lane->state.tick / (double)options->ticks : 0;
     const double by_time =
         options->seconds > 0 ? (double)lane->machine.last_end / (double)options->seconds : 0;
-    erase_progress(headless);
-    headless->progress_width = fprintf(stderr, "running: tick %" PRId64 ", %.1f s of game time",
-                                       lane->state.tick, span_seconds(lane->state.time.elapsed));
-    if (max_of(by_ticks, by_time) > 0) {
-        headless->progress_width +=
-            fprintf(stderr, ", %.0f%%", floor(100 * max_of(by_ticks, by_time)));
-    }
-    headless->next_progress = clock_now() + PROGRESS_EVERY;
+    const double percent = floor(100 * max_of(by_ticks, by_time));
+    const bool is_known = options->ticks > 0 || options->seconds > 0;
+    progress_show(&headless->progress,
+                  is_known ? "running: tick %" PRId64 ", %.1f s of game time, %.0f%%"
+                           : "running: tick %" PRId64 ", %.1f s of game time",
+                  lane->state.tick, span_seconds(lane->state.time.elapsed), percent);
+}
+
+static const Canvas *draw(Headless *headless, Depth depth) {
+    ui_draw(headless->ui,
+            &(Display){.clock = headless->run.sim->now, .unicode = true, .depth = depth},
+            &headless->canvas);
+    return &headless->canvas;
+}
+
+static const Canvas *draw_figure(Headless *headless) {
+    return draw(headless, headless->run.app->options.no_color ? DEPTH_MONO : DEPTH_SHADES);
 }
 
 static bool may_go_on(Headless *headless) {
@@ -49,10 +51,17 @@ static bool may_go_on(Headless *headless) {
     return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
 }
 
+/* Time stops for each screen of a clip. The interface is not told, so the run stays the same. */
 static SimNews advance(Headless *headless, RealTime until) {
-    const SimNews news = ui_advance(headless->ui, until);
-    ui_update(headless->ui, headless->run.sim->now);
-    if (headless->next_progress != END_OF_TIME && clock_now() >= headless->next_progress) {
+    const RealTime due = figures_next_due(&headless->figures);
+    SimNews news = ui_advance(headless->ui, int64_min(until, due));
+    if (news.kind == LANE_WAITS && due < until && !sim_is_over(headless->run.sim)) {
+        headless->has_quit = !figures_add(&headless->figures, draw_figure(headless), due);
+        news.kind = LANE_BLOCKED;
+    } else {
+        ui_update(headless->ui, headless->run.sim->now);
+    }
+    if (progress_is_due(&headless->progress)) {
         show_progress(headless);
     }
     return news;
@@ -115,66 +124,63 @@ static void run_to_the_end(Headless *headless) {
     }
 }
 
-static void print_screen(Headless *headless) {
-    const Sim *const sim = headless->run.sim;
-    Canvas canvas = {0};
-    ui_draw(headless->ui, &(Display){.clock = sim->now, .unicode = true}, &canvas);
-    canvas_to_text(&canvas, &headless->run.app->report.out);
-    canvas_free(&canvas);
-}
-
 static void rescue(void *context) {
     run_rescue(&((Headless *)context)->run);
 }
 
-static void run_scene(App *app, Scene *scene, int listing) {
-    const Options *const options = &app->options;
-    const bool has_screen = options->screen[0] > 0;
-    const bool shares_terminal = options_take_stdout(options) && isatty(STDOUT_FILENO);
-    Headless headless = {
-        .ui = app_create_ui(app, 0),
-        .next_progress =
-            isatty(STDERR_FILENO) && !shares_terminal ? clock_now() + PROGRESS_AFTER : END_OF_TIME,
-    };
-    memory_on_failure(rescue, &headless);
-    if (run_prepare(&headless.run, app, scene, true)) {
-        signals_catch_endings();
-        run_start(&headless.run);
-        ui_resize(headless.ui, has_screen ? (int)options->screen[0] : USUAL_COLS,
-                  has_screen ? (int)options->screen[1] : USUAL_ROWS);
-        ui_attach(headless.ui, headless.run.sim, listing);
-        run_to_the_end(&headless);
-        erase_progress(&headless);
-        if (has_screen && !headless.run.has_failed) {
-            print_screen(&headless);
-        }
-    }
-    memory_on_failure(NULL, NULL);
-    run_close(&headless.run);
-    ui_destroy(headless.ui);
+static void start(Headless *headless, int listing) {
+    const int64_t *const screen = headless->run.app->options.screen;
+    signals_catch_endings();
+    run_start(&headless->run);
+    ui_resize(headless->ui, screen[0] > 0 ? (int)screen[0] : USUAL_COLS,
+              screen[0] > 0 ? (int)screen[1] : USUAL_ROWS);
+    ui_attach(headless->ui, headless->run.sim, listing);
 }
 
-void headless_main(App *app) {
-    const Options *const options = &app->options;
-    Catalog *const catalog = &app->catalog;
-    for (size_t i = 0; i < options->scenes.count; i++) {
-        catalog_add_given(catalog, options->scenes.items[i]);
+/* What a limit has cut short must not replace a good picture. */
+static void finish_pictures(Headless *headless) {
+    Run *const run = &headless->run;
+    Report *const report = &run->app->report;
+    const bool is_drawn = !run->has_failed && options_draw_screen(report->options);
+    if (is_drawn && options_print_screen(report->options)) {
+        canvas_to_text(draw(headless, DEPTH_MONO), &report->out);
     }
-    if (options->scenes.count == 0 && options->tour) {
-        catalog_add_builtins(catalog);
-    } else if (options->scenes.count == 0) {
-        catalog_add_given(catalog, HEADLESS_SCENE);
-        catalog->origins.items[0].is_builtin = true;
+    const bool is_kept = is_drawn && !run_was_refused(run, INT64_MAX);
+    if (!figures_close(&headless->figures, is_kept ? draw_figure(headless) : NULL,
+                       is_kept ? run->sim->now : 0, &report->messages)) {
+        report_raise(report, STATUS_BAD_INPUT);
     }
-    for (size_t i = 0; i < catalog->origins.count && signals_ending() == 0; i++) {
-        SceneOrigin *const origin = &catalog->origins.items[i];
-        origin->takes_options = true;
-        Scene *const scene = app_load_scene(app, origin, &app->report.messages);
-        if (scene) {
-            run_scene(app, scene, (int)i);
-        } else {
-            report_bad_scene(&app->report, origin->name);
-        }
-        report_flush(&app->report);
+    canvas_free(&headless->canvas);
+}
+
+static bool take_summaries(const Run *run, Summary *summaries) {
+    if (!summaries || run->has_failed || signals_ending() != 0 || run_was_refused(run, INT64_MAX)) {
+        return false;
     }
+    sim_finish(run->sim);
+    for (int i = 0; i < run->sim->lane_count; i++) {
+        summaries[i] = sim_summary(run->sim, i);
+    }
+    return true;
+}
+
+bool headless_run(App *app, Scene *scene, int listing, Summary *summaries) {
+    const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
+    Headless headless = {.ui = app_create_ui(app, 0),
+                         .progress = progress_start(!shares_terminal && !app->report.is_workers)};
+    Run *const run = &headless.run;
+    memory_on_failure(rescue, &headless);
+    run->has_failed = !run_prepare(run, app, scene, true) ||
+                      !figures_open(&headless.figures, &app->options, scene, &app->report.messages);
+    if (!run->has_failed) {
+        start(&headless, listing);
+        run_to_the_end(&headless);
+        progress_erase(&headless.progress);
+    }
+    finish_pictures(&headless);
+    const bool has_summaries = take_summaries(run, summaries);
+    memory_on_failure(NULL, NULL);
+    run_close(run);
+    ui_destroy(headless.ui);
+    return has_summaries;
 }

@@ -14,6 +14,29 @@ static void fit_terminal(Live *live) {
     ui_resize(live->ui, traits.cols, traits.rows);
 }
 
+static void draw(Live *live, bool with_instruments) {
+    const LinkReport link = terminal_link(live->terminal);
+    const Display display = {
+        .clock = live->last_pass - live->epoch,
+        .is_live = true,
+        .unicode = terminal_traits(live->terminal).unicode,
+        .depth = terminal_traits(live->terminal).depth,
+        .low_bandwidth = link.low_bandwidth,
+        .presented_rate = live->schedule.draw_rate,
+        .round_trip = link.round_trip,
+        .keep_instruments = !with_instruments,
+    };
+    ui_draw(live->ui, &display, &live->canvas);
+}
+
+/* The scene runs on while its file's name is typed. */
+static void take_picture(Live *live) {
+    draw(live, true);
+    text_clear(&live->picture);
+    figure_write_svg(&live->picture, &live->canvas,
+                     figures_theme(&live->app->options, live->run.scene));
+}
+
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
     schedule_note_input(&live->schedule, now);
     if (event->kind == INPUT_END) {
@@ -22,6 +45,10 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
         fit_terminal(live);
     } else {
         live->last_key = now;
+        if (!ui_is_asking(live->ui) && event->kind == INPUT_KEY &&
+            action_for_key(event->key) == ACTION_SAVE_PICTURE) {
+            take_picture(live);
+        }
         ui_handle(live->ui, event, now - live->epoch);
     }
 }
@@ -37,6 +64,7 @@ static void read_clock_and_input(Live *live) {
             /* The scene's clock goes on from its last reading, as if no time had passed. */
             now = live->last_key = clock_now();
             live->epoch += now - live->last_pass;
+            live->opened += now - live->last_pass;
             live->last_pass = now;
         }
         handle_event(live, &event, now);
@@ -95,21 +123,13 @@ static bool present(Live *live, RealTime now) {
         !terminal_ready(live->terminal)) {
         return false;
     }
-    const LinkReport link = terminal_link(live->terminal);
-    const bool with_instruments =
-        schedule_wants_instruments(&live->schedule, now, link.low_bandwidth);
-    const Display display = {
-        .clock = live->last_pass - live->epoch,
-        .is_live = true,
-        .unicode = terminal_traits(live->terminal).unicode,
-        .depth = terminal_traits(live->terminal).depth,
-        .low_bandwidth = link.low_bandwidth,
-        .presented_rate = live->schedule.draw_rate,
-        .round_trip = link.round_trip,
-        .keep_instruments = !with_instruments,
-    };
-    ui_draw(live->ui, &display, &live->canvas);
+    const bool with_instruments = schedule_wants_instruments(
+        &live->schedule, now, terminal_link(live->terminal).low_bandwidth);
+    draw(live, with_instruments);
     terminal_present(live->terminal, &live->canvas);
+    if (now - live->opened >= figures_next_due(&live->figures)) {
+        live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
+    }
     logs_mark_presented(&live->run.logs);
     schedule_note_draw(&live->schedule, now, with_instruments);
     return true;
@@ -234,7 +254,7 @@ static void greet(Live *live) {
 
 static void watch_until_the_end(Live *live, int first) {
     live->ui = app_create_ui(live->app, tour_length(live->app));
-    live->last_key = clock_now();
+    live->opened = live->last_key = clock_now();
     live->schedule = schedule_start(live->app->options.max_fps, live->last_key);
     fit_terminal(live);
     live_begin_run(live, first);
@@ -242,8 +262,10 @@ static void watch_until_the_end(Live *live, int first) {
     while (!live->is_ending) {
         run_one_pass(live);
     }
+    if (live->app->options.svg || live->app->options.clip) {
+        draw(live, true);
+    }
     ui_destroy(live->ui);
-    canvas_free(&live->canvas);
 }
 
 /* No key of a kiosk reads a file, so its own scenes are read, and checked, before it opens. */
@@ -268,10 +290,18 @@ void live_main(App *app) {
         return;
     }
     memory_on_failure(rescue, &live);
-    if (run_prepare(&live.run, app, scene, true)) {
+    live.run.has_failed = !run_prepare(&live.run, app, scene, true) ||
+                          !figures_open(&live.figures, &app->options, scene, &app->report.messages);
+    if (!live.run.has_failed) {
         watch_until_the_end(&live, first);
     }
     memory_on_failure(NULL, NULL);
     terminal_close(live.terminal);
+    if (!figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
+                       live.last_pass - live.opened, &app->report.messages)) {
+        report_raise(&app->report, STATUS_BAD_INPUT);
+    }
+    canvas_free(&live.canvas);
+    text_free(&live.picture);
     run_close(&live.run);
 }

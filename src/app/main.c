@@ -53,7 +53,7 @@ static void run_program(App *app) {
     } else if (app->options.marked.count > 0) {
         marking_main(app);
     } else if (app->options.headless) {
-        headless_main(app);
+        batch_main(app);
     } else {
         live_main(app);
     }

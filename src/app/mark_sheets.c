@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "json.h"
 #include "ticklab/text/csv.h"
+#include "ticklab/text/json.h"
 
 enum { LINE_COLS = 79, LABEL_COLS = 12 };
 

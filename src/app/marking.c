@@ -1,8 +1,14 @@
-/* --mark: each program in turn, and then the class. */
-#include <stdlib.h>
+/* --mark: each program, and then the class. */
+#include <string.h>
 
+#include "jobs.h"
 #include "mark_sheets.h"
 #include "run.h"
+
+typedef struct {
+    Report *report;
+    Marks *all; /* without their texts, but for the error */
+} Class;
 
 static void report_marks(Report *report, const Marks *marks) {
     const Options *const options = report->options;
@@ -22,49 +28,68 @@ static void report_marks(Report *report, const Marks *marks) {
     } else if (is_marked && (options->tap ? !is_right : options->marked.count == 1)) {
         sheet_write_report(&report->out, marks, options->tap ? "# " : "");
     }
-    report_flush(report);
 }
 
-static bool write_table(const char *path, const Marks *all, size_t count, Diagnostics *messages) {
-    Replacement file;
-    if (!replacement_begin(&file, path, messages)) {
-        return false;
+/* What the class's sheets need: the marks as plain data, and then the error. */
+static void pack(Text *out, const Marks *marks) {
+    Marks plain = {0};
+    memcpy(plain.grades, marks->grades, sizeof plain.grades);
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        plain.findings[mistake].is_found = marks->findings[mistake].is_found;
+        plain.findings[mistake].part = marks->findings[mistake].part;
     }
-    Text csv = {0};
-    sheet_write_csv(&csv, all, count);
-    fputs(text_string(&csv), file.stream);
-    text_free(&csv);
-    return replacement_commit(&file, messages);
+    text_add_bytes(out, (const char *)&plain, sizeof plain);
+    text_add(out, text_string(&marks->error));
+}
+
+static void mark_one(void *context, size_t index, Text *result) {
+    Report *const report = ((const Class *)context)->report;
+    Marks marks = mark_loop(report->options->marked.items[index], signals_ending);
+    report_marks(report, &marks);
+    pack(result, &marks);
+    marks_free(&marks);
+}
+
+static void take_marks(void *context, size_t index, const Text *result, const char *cause) {
+    const Class *const class = context;
+    Marks *const marks = &class->all[index];
+    if (result) {
+        memcpy(marks, result->bytes, sizeof *marks);
+    }
+    marks->command = class->report->options->marked.items[index];
+    text_add(&marks->error, result ? result->bytes + sizeof *marks : cause);
+    if (!result) {
+        report_marks(class->report, marks);
+    }
 }
 
 static void report_class(Report *report, const Marks *all) {
     const Options *const options = report->options;
     const size_t count = options->marked.count;
-    if (count > 1 && !options->json && !options->tap) {
+    if (count > 1 && options_are_for_people(options)) {
         sheet_write_class(&report->out, all, count);
     }
-    if (options->table && !write_table(options->table, all, count, &report->messages)) {
-        report_raise(report, STATUS_BAD_INPUT);
+    if (options->table) {
+        Text csv = {0};
+        sheet_write_csv(&csv, all, count);
+        report_write_file(report, options->table, &csv);
     }
 }
 
 void marking_main(App *app) {
-    const Options *const options = &app->options;
-    if (options->table && !replacement_is_possible(options->table, &app->report.messages)) {
+    const size_t count = app->options.marked.count;
+    if (!outputs_are_possible(&app->options, &app->report.messages)) {
         report_raise(&app->report, STATUS_BAD_INPUT);
         return;
     }
     signals_catch_endings();
-    Marks *const all = memory_alloc(options->marked.count, sizeof *all);
-    for (size_t i = 0; i < options->marked.count && signals_ending() == 0; i++) {
-        all[i] = mark_loop(options->marked.items[i], signals_ending);
-        report_marks(&app->report, &all[i]);
+    Class class = {&app->report, memory_alloc(count, sizeof(Marks))};
+    jobs_run(&(Jobs){count, "loops", &class, mark_one, take_marks}, &app->report);
+    if (signals_ending() == 0 && !ferror(stdout)) {
+        report_class(&app->report, class.all);
     }
-    if (signals_ending() == 0) {
-        report_class(&app->report, all);
+    for (size_t i = 0; i < count; i++) {
+        marks_free(&class.all[i]);
     }
-    for (size_t i = 0; i < options->marked.count; i++) {
-        marks_free(&all[i]);
-    }
-    free(all);
+    free(class.all);
 }

@@ -2,16 +2,21 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
+#include "ticklab/figure/figure.h"
 #include "ticklab/scene/key.h"
-#include "ticklab/view/view.h"
+#include "ticklab/sweep/sweep.h"
 
 typedef ARRAY_OF(const char *) Strings;
 
 /* Strings point into argv. */
 typedef struct {
     Arena arena;
-    Strings scenes, expect_files, lanes, marked;
-    const char *loop, *table;
+    Strings scenes, expect_files, lanes, marked, swept;
+    Sweep sweep;  /* what `swept` says */
+    int64_t jobs; /* 0 if it is not given */
+    const char *loop, *table, *svg, *clip;
+    ClipFormat clip_format;
+    double clip_fps;
     SettingChanges settings;
     const char *capture, *swap_chain;
     TimedPresses presses;
@@ -25,7 +30,7 @@ typedef struct {
     int64_t screen[2]; /* columns and rows; 0 without --screen */
     double max_fps;    /* HUGE_VAL for `off` */
     RealTime idle;     /* END_OF_TIME for `off` */
-    bool headless, json, tap, paused, no_color, kiosk, tour, allow_physics_change;
+    bool headless, agree, json, tap, paused, no_color, kiosk, tour, allow_physics_change;
     Glyphs glyphs;
     Background background;
     int completion; /* 0 or 1 */
@@ -48,6 +53,23 @@ bool option_at(size_t index, Option *out);
 /* Reports every mistake and returns false. Call options_free either way. */
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);
 void options_free(Options *options);
+
+/* combinations.c */
+void options_check_combinations(const Options *options, Diagnostics *diagnostics);
+/* Whether the last frame is printed in place of the summary. */
+bool options_print_screen(const Options *options);
+/* Whether neither --json nor --tap is given. */
+bool options_are_for_people(const Options *options);
+/* Whether a headless run draws any. */
+bool options_draw_screen(const Options *options);
+
+typedef struct {
+    const char *path; /* NULL if it is not asked for */
+    const char *title;
+} OutputFile;
+
+/* The logs come first, by their LogKind. Returns false past the last. */
+bool options_output_at(const Options *options, size_t index, OutputFile *out);
 /* Whether an output goes to standard output, so that the summary must go to standard error. */
 bool options_take_stdout(const Options *options);
 

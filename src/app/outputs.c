@@ -18,44 +18,44 @@ static bool spares_all(const char *output, const Strings *inputs, const char *wh
     return good;
 }
 
-/* `logs_before` leaves out the output itself, and those that will be compared with it later. */
-static bool spares_other_files(const char *output, LogKind logs_before, const Options *options,
+/* `outputs_before` leaves out the output itself, and those that will be compared with it later. */
+static bool spares_other_files(const char *path, size_t outputs_before, const Options *options,
                                Diagnostics *diagnostics) {
-    for (LogKind kind = 0; kind < logs_before; kind++) {
-        if (options->logs[kind] &&
-            file_is_same(output, STDOUT_FILENO, options->logs[kind], STDOUT_FILENO)) {
-            return diagnostics_error(diagnostics, (Place){.file = output},
-                                     "the %s goes to this file too; give another",
-                                     log_format(kind)->title);
+    OutputFile other;
+    for (size_t i = 0; i < outputs_before && options_output_at(options, i, &other); i++) {
+        if (other.path && file_is_same(path, STDOUT_FILENO, other.path, STDOUT_FILENO)) {
+            return diagnostics_error(diagnostics, (Place){.file = path},
+                                     "the %s goes to this file too; give another", other.title);
         }
     }
-    return spares(output, options->compare, "the --compare file", diagnostics) &&
-           spares(output, options->capture, "the --frames capture", diagnostics) &&
-           spares_all(output, &options->expect_files, "an --expect file", diagnostics);
+    return spares(path, options->compare, "the --compare file", diagnostics) &&
+           spares(path, options->capture, "the --frames capture", diagnostics) &&
+           spares_all(path, &options->expect_files, "an --expect file", diagnostics);
 }
 
-bool outputs_allow_saving(const char *path, const Options *options, Diagnostics *diagnostics) {
-    if (options->record && file_is_same(path, STDOUT_FILENO, options->record, STDOUT_FILENO)) {
-        return diagnostics_error(diagnostics, (Place){.file = path},
-                                 "--record will write this file; give another");
-    }
-    return spares_other_files(path, LOG_KIND_COUNT, options, diagnostics);
+bool outputs_allow_saving(const char *path, const Options *options, bool is_scene,
+                          Diagnostics *diagnostics) {
+    return (is_scene || spares_all(path, &options->scenes, "the scene", diagnostics)) &&
+           spares_other_files(path, SIZE_MAX, options, diagnostics);
 }
 
-static bool overwrites_nothing(const Options *options, Diagnostics *diagnostics) {
-    for (LogKind kind = 0; kind <= LOG_KIND_COUNT; kind++) {
-        const char *const output = kind < LOG_KIND_COUNT ? options->logs[kind] : options->record;
-        if (output && !(spares_all(output, &options->scenes, "the scene", diagnostics) &&
-                        spares_other_files(output, kind, options, diagnostics))) {
-            return false;
-        }
+bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
+    OutputFile output;
+    bool good = true;
+    for (size_t i = 0; good && options_output_at(options, i, &output); i++) {
+        good =
+            !output.path || (spares_all(output.path, &options->scenes, "the scene", diagnostics) &&
+                             spares_other_files(output.path, i, options, diagnostics));
     }
-    return true;
+    const char *const written_last[] = {options->record, options->table, options->svg};
+    for (size_t i = 0; good && i < COUNT_OF(written_last); i++) {
+        good = !written_last[i] || replacement_is_possible(written_last[i], diagnostics);
+    }
+    return good;
 }
 
 bool outputs_open(Outputs *outputs, const Options *options, Diagnostics *diagnostics) {
-    bool good = overwrites_nothing(options, diagnostics) &&
-                (!options->record || replacement_is_possible(options->record, diagnostics));
+    bool good = outputs_are_possible(options, diagnostics);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
         good = !options->logs[kind] ||
                replacement_begin_stream(&outputs->files[kind], options->logs[kind], diagnostics);

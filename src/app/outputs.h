@@ -11,8 +11,10 @@ typedef struct {
     Replacement files[LOG_KIND_COUNT];
 } Outputs;
 
-/* Opens the logs, and tries whether the recording could be written. If any cannot be, or would
- * overwrite an input or another output, it reports that, changes no file and returns false. */
+/* Reports and returns false if an output would overwrite an input or another output, or if one that
+ * is written at the end could not be. */
+bool outputs_are_possible(const Options *options, Diagnostics *diagnostics);
+/* Checks that, and opens the logs. On failure it reports, and changes no file. */
 bool outputs_open(Outputs *outputs, const Options *options, Diagnostics *diagnostics);
 /* Returns false once a write has failed, and reports it. A closed pipe is not reported. */
 bool outputs_check(const Outputs *outputs, Diagnostics *diagnostics);
@@ -22,8 +24,9 @@ bool outputs_commit(Outputs *outputs, Diagnostics *diagnostics);
 void outputs_spare_old_files(Outputs *outputs, Diagnostics *diagnostics);
 /* Leaves every file as it was before the run. */
 void outputs_discard(Outputs *outputs);
-/* Reports and returns false if writing `path` would overwrite a log, or an input of the run other
- * than its scene. */
-bool outputs_allow_saving(const char *path, const Options *options, Diagnostics *diagnostics);
+/* Reports and returns false if writing `path` would overwrite an output or an input of the run.
+ * Only a scene may take the place of a scene. */
+bool outputs_allow_saving(const char *path, const Options *options, bool is_scene,
+                          Diagnostics *diagnostics);
 
 #endif

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "files.h"
 #include "summary.h"
 #include "ticklab/scene/write.h"
 
@@ -17,17 +18,36 @@ void report_tap_point(Report *report, bool ok, const char *name, const char *wha
     if (!report->options->tap) {
         return;
     }
-    text_format(out, "%s %zu - ", ok ? "ok" : "not ok", ++report->tap_points);
+    Text point = {0};
+    if (report->point) {
+        text_add(&point, " [");
+        sweep_write_point(&point, report->point);
+        text_add(&point, "]");
+    }
+    text_add(out, ok ? "ok - " : "not ok - ");
     /* A # would begin a directive, such as one that excuses a failure. */
     text_add_escaped(out, name, "#\\", '\\');
     text_add_escaped(out, what, "#\\", '\\');
+    text_add_escaped(out, text_string(&point), "#\\", '\\');
     text_format(out, "%s%s\n", skipped_because ? " # SKIP " : "",
                 skipped_because ? skipped_because : "");
+    text_free(&point);
+}
+
+void report_write_file(Report *report, const char *path, Text *bytes) {
+    if (!file_replace(path, bytes, &report->messages)) {
+        report_raise(report, STATUS_BAD_INPUT);
+    }
 }
 
 void report_bad_scene(Report *report, const char *name) {
     report_raise(report, STATUS_BAD_INPUT);
     report_tap_point(report, false, name, " could not be run to its end", NULL);
+}
+
+void report_death(Report *report, const char *name, const char *cause) {
+    diagnostics_error(&report->messages, (Place){.file = name}, "its run was lost: %s", cause);
+    report_bad_scene(report, name);
 }
 
 void report_interruption(Report *report, const Sim *sim) {
@@ -40,7 +60,7 @@ void report_interruption(Report *report, const Sim *sim) {
 static void report_comparison(Report *report, const Agreement *agreement) {
     const Options *const options = report->options;
     const bool is_told =
-        options->tap || ((options->json || options->headless) && !options->screen[0]);
+        options->tap || ((options->json || options->headless) && !options_print_screen(options));
     Text text = {0};
     text_add(&text,
              agreement->agrees || options->tap ? " agrees with the run, in " : " differs, after ");
@@ -54,9 +74,9 @@ static void report_comparison(Report *report, const Agreement *agreement) {
     text_free(&text);
 }
 
-static void add_lane_name(Text *out, const Lane *lane) {
-    if (lane->scene->lane_count > 1) {
-        text_format(out, "lane \"%s\": ", lane->label);
+void report_add_lane_name(Text *out, const Scene *scene, int lane) {
+    if (scene->lane_count > 1) {
+        text_format(out, "lane \"%s\": ", scene->lanes[lane].label);
     }
 }
 
@@ -66,7 +86,7 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
     const bool is_gone = result->check->lane == LANE_GONE;
     if (!is_gone) {
-        add_lane_name(&text, lane);
+        report_add_lane_name(&text, lane->scene, lane->index);
     }
     scene_write_check(&text, lane->scene->names, result->check);
     report_tap_point(report, ok, result->check->place.file, text_string(&text),
@@ -85,7 +105,7 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
 
 static void report_failure(Report *report, const Lane *lane, const CheckResult *result) {
     Text text = {0};
-    add_lane_name(&text, lane);
+    report_add_lane_name(&text, lane->scene, lane->index);
     checks_explain(&text, lane, result);
     diagnostics_error(&report->messages, result->check->place, "%s", text_string(&text));
     text_free(&text);
@@ -146,23 +166,23 @@ static void report_skipped_hashes(Report *report, const Scene *scene, bool judge
     }
 }
 
-static void report_summary(Report *report, const Lane *lane, const Measures *measures,
-                           const Agreement *agreement) {
+/* For people, a sweep has a table in place of the summaries. */
+static void report_summary(Report *report, const Sim *sim, int lane, const Agreement *agreement) {
     const Options *const options = report->options;
-    if (options->screen[0] > 0) {
+    if (options_print_screen(options)) {
         return;
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        summary_write_json(&report->out, lane, measures, agreement);
-    } else if (options->headless && !options->tap) {
-        summary_write_text(&report->out, lane, measures, agreement);
+        summary_write_json(&report->out, sim, lane, agreement, report->point);
+    } else if (options->headless && !options->tap && !report->point) {
+        summary_write_text(&report->out, sim, lane, agreement);
     }
 }
 
 void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged) {
     const Options *const options = report->options;
-    const size_t points_before = report->tap_points;
+    const size_t out_before = report->out.length;
     const Agreement agreement = comparison ? comparison_finish(comparison) : (Agreement){0};
     if (comparison) {
         report_comparison(report, &agreement);
@@ -175,15 +195,19 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
         }
-        report_summary(report, &sim->lanes[i], &sim->measures[i], comparison ? &agreement : NULL);
+    }
+    const bool has_points = report->out.length > out_before;
+    for (int i = 0; i < sim->lane_count; i++) {
+        report_summary(report, sim, i, comparison ? &agreement : NULL);
     }
     /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
-    if (report->tap_points == points_before && (options->scenes.count > 1 || options->tour)) {
+    if (!has_points && (options->scenes.count > 1 || options->tour || report->point)) {
         report_tap_point(report, true, sim->scene->file, "", "no checks");
     }
 }
 
 void report_end(Report *report, bool was_interrupted) {
+    report_flush(report);
     if (report->options->tap && was_interrupted) {
         text_add(&report->out, "Bail out! interrupted by a signal\n");
     } else if (report->options->tap) {
@@ -192,7 +216,28 @@ void report_end(Report *report, bool was_interrupted) {
     }
 }
 
+static void number_tap_points(Report *report) {
+    Text numbered = {0};
+    for (const char *line = text_string(&report->out); *line;) {
+        const size_t verdict = strncmp(line, "ok ", 3) == 0       ? 3
+                               : strncmp(line, "not ok ", 7) == 0 ? 7
+                                                                  : 0;
+        if (verdict > 0) {
+            text_format(&numbered, "%.*s%zu ", (int)verdict, line, ++report->tap_points);
+        }
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        text_add_bytes(&numbered, line + verdict, length - verdict);
+        line += length;
+    }
+    text_free(&report->out);
+    report->out = numbered;
+}
+
 void report_flush(Report *report) {
+    if (report->options->tap) {
+        number_tap_points(report);
+    }
     FILE *const stream = options_take_stdout(report->options) ? stderr : stdout;
     fputs(text_string(&report->messages.text), stderr);
     diagnostics_free(&report->messages);

@@ -10,10 +10,12 @@ typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
 /* Text gathers here, because a live run can print only once the screen is given back. */
 typedef struct {
     const Options *options;
-    Text out;             /* the summary, or what takes its place */
-    Diagnostics messages; /* for standard error */
-    Status status;        /* the worst so far */
-    size_t tap_points;
+    Text out;                /* the summary, or what takes its place */
+    Diagnostics messages;    /* for standard error */
+    Status status;           /* the worst so far */
+    const SweepPoint *point; /* that is being run, or NULL */
+    size_t tap_points;       /* so far printed. Those in `out` get their numbers then */
+    bool is_workers;         /* it goes to another process, which prints it */
 } Report;
 
 void report_raise(Report *report, Status status);
@@ -26,7 +28,13 @@ void report_bad_scene(Report *report, const char *name);
  * the user's play upset, do not count. `comparison` may be NULL. */
 void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged);
 void report_interruption(Report *report, const Sim *sim);
+/* A run whose process died. */
+void report_death(Report *report, const char *name, const char *cause);
 void report_end(Report *report, bool was_interrupted);
+/* As file_replace. */
+void report_write_file(Report *report, const char *path, Text *bytes);
+/* Adds `lane "LABEL": `, if there are several. */
+void report_add_lane_name(Text *out, const Scene *scene, int lane);
 /* Prints what has gathered. */
 void report_flush(Report *report);
 

@@ -116,7 +116,8 @@ static void split_scene(Live *live) {
 static bool write_file(Live *live, const Request *request, const char *path,
                        Diagnostics *diagnostics) {
     Replacement file;
-    if (!outputs_allow_saving(path, &live->app->options, diagnostics) ||
+    if (!outputs_allow_saving(path, &live->app->options, request->kind != REQUEST_SAVE_PICTURE,
+                              diagnostics) ||
         !replacement_begin(&file, path, diagnostics)) {
         return false;
     }
@@ -124,6 +125,8 @@ static bool write_file(Live *live, const Request *request, const char *path,
     if (request->kind == REQUEST_SAVE_WORLD) {
         const View *const view = ui_view(live->ui);
         sim_write_world(file.stream, &live->run.sim->lanes[sim_leader(view->focus)], view->zoom);
+    } else if (request->kind == REQUEST_SAVE_PICTURE) {
+        fputs(text_string(&live->picture), file.stream);
     } else {
         whole = sim_write_recording(file.stream, live->run.sim);
     }
@@ -151,7 +154,9 @@ static void save(Live *live, const Request *request) {
     if (!request->may_overwrite && access(path, F_OK) == 0) {
         ui_ask_to_overwrite(live->ui, request);
     } else if (write_file(live, request, path, &diagnostics)) {
-        ui_note_saved(live->ui);
+        if (request->kind != REQUEST_SAVE_PICTURE) {
+            ui_note_saved(live->ui);
+        }
         ui_say(live->ui, "Saved %s", path);
         if (live->watch.path && file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO)) {
             live->watch = watch_start(live->watch.path);
@@ -178,6 +183,7 @@ void live_serve(Live *live, Request request) {
         break;
     case REQUEST_SAVE_WORLD:
     case REQUEST_SAVE_RECORDING:
+    case REQUEST_SAVE_PICTURE:
         save(live, &request);
         break;
     }

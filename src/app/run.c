@@ -90,9 +90,9 @@ static bool open_comparison(Run *run) {
 
 bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
     *run = (Run){.app = app, .scene = scene, .has_outputs = has_outputs};
-    run->has_failed =
-        has_outputs && ((app->options.compare && !open_comparison(run)) ||
-                        !outputs_open(&run->outputs, &app->options, &app->report.messages));
+    run->has_failed = has_outputs && !app->report.point &&
+                      ((app->options.compare && !open_comparison(run)) ||
+                       !outputs_open(&run->outputs, &app->options, &app->report.messages));
     run->logs.every = app->options.every;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         run->logs.streams[kind] = run->outputs.files[kind].stream;
@@ -131,7 +131,7 @@ void run_start(Run *run) {
         .history_bytes = needs_history(run) ? history_bytes : 0,
         .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
     };
-    const bool observed = !options->headless || options->screen[0] > 0;
+    const bool observed = !options->headless || options_draw_screen(options);
     run->sim =
         sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
                                              options->kiosk ? KIOSK_MAX_BACKLOG : 0,
@@ -171,8 +171,8 @@ static bool is_judged(const Options *options) {
     return options->headless || options->json || options->tap || options->expect_files.count > 0;
 }
 
-/* It had no end, or it passed a limit by that tick. */
-static bool was_refused(const Sim *sim, int64_t tick) {
+bool run_was_refused(const Run *run, int64_t tick) {
+    const Sim *const sim = run->sim;
     bool refused = sim->reports.errors > 0;
     for (int i = 0; i < sim->lane_count; i++) {
         refused =
@@ -184,7 +184,7 @@ static bool was_refused(const Sim *sim, int64_t tick) {
 /* What a limit has cut short must not replace a good file. */
 static bool complete_files(Run *run) {
     Diagnostics *const messages = run->has_failed ? NULL : &run->app->report.messages;
-    if (run->app->options.headless && was_refused(run->sim, INT64_MAX)) {
+    if (run->app->options.headless && run_was_refused(run, INT64_MAX)) {
         outputs_spare_old_files(&run->outputs, &run->app->report.messages);
     }
     const bool logged = outputs_commit(&run->outputs, messages);
@@ -196,10 +196,10 @@ static void conclude(Run *run) {
     Report *const report = &run->app->report;
     const bool had_failed = run->has_failed;
     sim_finish(run->sim);
-    run->has_failed = !(was_refused(run->sim, 1) || complete_files(run)) || had_failed;
+    run->has_failed = !(run_was_refused(run, 1) || complete_files(run)) || had_failed;
     if (had_failed) {
         text_add(&report->messages.text,
-                 was_refused(run->sim, 1) ? text_string(&run->sim->reports.text) : "");
+                 run_was_refused(run, 1) ? text_string(&run->sim->reports.text) : "");
     } else if (signals_ending() != 0 && options->headless) {
         report_interruption(report, run->sim);
     } else {

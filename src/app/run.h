@@ -3,6 +3,7 @@
 #define APP_RUN_H
 
 #include "catalog.h"
+#include "figures.h"
 #include "outputs.h"
 #include "report.h"
 #include "ticklab/term/signals.h"
@@ -42,6 +43,8 @@ void run_start(Run *run);
 const TimedPress *run_due_press(const Run *run, RealTime clock);
 /* Returns false once an output has failed. */
 bool run_outputs_are_sound(Run *run);
+/* Whether it had no end, or passed a limit by that tick. */
+bool run_was_refused(const Run *run, int64_t tick);
 /* Ends the sim, completes the outputs and reports. */
 void run_close(Run *run);
 /* Releases it without a report. */
@@ -49,8 +52,14 @@ void run_discard(Run *run);
 /* When memory has run out: makes the logs and the recording whole, as far as can be. */
 void run_rescue(Run *run);
 
-/* headless.c, live.c and marking.c */
-void headless_main(App *app);
+/* headless.c: takes the scene over, runs it to its end and reports. If it got there, and
+ * `summaries` is not NULL, it fills in one for each lane and returns true. */
+bool headless_run(App *app, Scene *scene, int listing, Summary *summaries);
+/* sweeping.c: the same at each point of --sweep, and then --agree, --table and the chart. */
+void sweep_scene(App *app, int listing);
+
+/* batch.c, live.c and marking.c */
+void batch_main(App *app);
 void live_main(App *app);
 void marking_main(App *app);
 

@@ -15,6 +15,9 @@ typedef struct {
     int listing;
     Watch watch;
     Canvas canvas;
+    Figures figures;
+    Text picture;    /* as SVG, from when its key was last pressed */
+    RealTime opened; /* on the machine's clock, without suspensions: the clip's 0 */
     DrawSchedule schedule;
     Throttle throttle;
     RealTime epoch;               /* the machine's clock when the scene's was 0 */

@@ -1,14 +1,13 @@
-/* A finished lane's figures. */
+/* A finished lane's figures, as JSON and for people. */
 #ifndef APP_SUMMARY_H
 #define APP_SUMMARY_H
 
 #include "ticklab/measure/compare.h"
-#include "ticklab/sim/sim.h"
+#include "ticklab/sweep/sweep.h"
 
-/* `agreement` is NULL without a comparison. */
-void summary_write_json(Text *out, const Lane *lane, const Measures *measures,
-                        const Agreement *agreement);
-void summary_write_text(Text *out, const Lane *lane, const Measures *measures,
-                        const Agreement *agreement);
+/* `agreement` is NULL without a comparison, and `point` without a sweep. */
+void summary_write_json(Text *out, const Sim *sim, int lane, const Agreement *agreement,
+                        const SweepPoint *point);
+void summary_write_text(Text *out, const Sim *sim, int lane, const Agreement *agreement);
 
 #endif

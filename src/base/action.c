@@ -43,6 +43,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_PREVIOUS] = {"previous", {'b', INPUT_KEY_PAGE_UP}, PROGRAM, CUTS, "the one before"},
     [ACTION_SAVE] = {"save", {'k'}, PROGRAM, FILES, "keep: save as a scene"},
     [ACTION_SAVE_RECORDING] = {"save-recording", {'K'}, PROGRAM, FILES, "save the run so far"},
+    [ACTION_SAVE_PICTURE] = {"save-picture", {'P'}, PROGRAM, FILES, "save the screen as SVG"},
     [ACTION_QUIT] = {"quit", {'q'}, PROGRAM, CUTS, "quit"},
 
     [ACTION_TIMELINE] = {"timeline", {'1'}, INSTRUMENTS, 0, "timeline of frames and ticks"},

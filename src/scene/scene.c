@@ -65,3 +65,11 @@ void scene_add_twin(Scene *scene) {
         scene->logic.rules.items[i].lane = EVERY_LANE;
     }
 }
+
+int32_t scene_find_variable(const Scene *scene, const char *name) {
+    return (int32_t)names_find(scene->logic.variable_names, name) - 1;
+}
+
+const char *scene_variable_name(const Scene *scene, size_t index) {
+    return names_entry(scene->logic.variable_names, (uint32_t)index + 1)->text;
+}

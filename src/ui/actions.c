@@ -56,8 +56,13 @@ static bool act_on_program(Ui *ui, Action action) {
         open_neighbour(ui, action);
         return true;
     case ACTION_SAVE:
+        prompts_ask_path(ui, REQUEST_SAVE_WORLD);
+        return true;
     case ACTION_SAVE_RECORDING:
-        prompts_ask_path(ui, action == ACTION_SAVE ? REQUEST_SAVE_WORLD : REQUEST_SAVE_RECORDING);
+        prompts_ask_path(ui, REQUEST_SAVE_RECORDING);
+        return true;
+    case ACTION_SAVE_PICTURE:
+        prompts_ask_path(ui, REQUEST_SAVE_PICTURE);
         return true;
     case ACTION_RESTART:
     case ACTION_QUIT:

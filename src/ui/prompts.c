@@ -3,13 +3,25 @@
 
 enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
 
+static const struct {
+    const char *what, *suggestion;
+} SAVES[] = {
+    [REQUEST_SAVE_WORLD] = {"scene", "saved.scene"},
+    [REQUEST_SAVE_RECORDING] = {"recording", "recording.scene"},
+    [REQUEST_SAVE_PICTURE] = {"picture", "picture.svg"},
+};
+
 void prompts_ask_path(Ui *ui, RequestKind kind) {
     Prompt *const prompt = &ui->prompt;
     prompt->kind = PROMPT_PATH;
     prompt->request = (Request){.kind = kind};
     prompt->path_is_suggested = true;
     text_clear(&prompt->path);
-    text_add(&prompt->path, kind == REQUEST_SAVE_WORLD ? "saved.scene" : "recording.scene");
+    text_add(&prompt->path, SAVES[kind].suggestion);
+}
+
+bool ui_is_asking(const Ui *ui) {
+    return ui->prompt.kind != PROMPT_NONE;
 }
 
 /* Where nothing can be saved, there is nothing to ask. */
@@ -125,8 +137,7 @@ const char *prompts_line(Ui *ui) {
     case PROMPT_NONE:
         return NULL;
     case PROMPT_PATH:
-        text_format(line, "Save %s as: %s_  (Enter, or Esc)",
-                    prompt->request.kind == REQUEST_SAVE_WORLD ? "scene" : "recording",
+        text_format(line, "Save %s as: %s_  (Enter, or Esc)", SAVES[prompt->request.kind].what,
                     visible_path(ui));
         break;
     case PROMPT_OVERWRITE:

@@ -2,6 +2,7 @@
 # make bench-physics   the engine beside Box2D 2.4 (needs g++ and libbox2d-dev)
 # make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
 # make bench-logic     a statement of a scene's rules
+# make bench-sweeps    many short runs, and long ones on two cores
 
 BENCH_RUNS ?= 5
 PEER := $(BUILD)/tests/bench/peer
@@ -30,4 +31,9 @@ bench: bench-logic
 bench-logic: $(PROGRAM)
 	@$(PYTHON) -B tests/bench/logic.py $<
 
-.PHONY: bench bench-physics bench-draw bench-logic
+bench: bench-sweeps
+
+bench-sweeps: $(PROGRAM)
+	@$(PYTHON) -B tests/bench/sweeps.py $<
+
+.PHONY: bench bench-physics bench-draw bench-logic bench-sweeps

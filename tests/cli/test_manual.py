@@ -7,10 +7,11 @@ import subprocess
 import unittest
 
 from cli import LESSONS, CliTest
+from figures import svg_screen
 from support import PROGRAM, ROOT
 from support.pty_session import PtySession
 
-HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark)")
+HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark|sweep)")
 
 
 def manual(name):
@@ -44,7 +45,8 @@ class Examples(CliTest):
         self.run_all(examples(re.findall(r"(?s)```console\n(.*?)```", (ROOT / "README.md").read_text())))
 
     def test_man_pages(self):
-        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7", "ticklab-engines.7"):
+        for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7", "ticklab-engines.7",
+                     "ticklab-sweeps.7"):
             self.run_all(examples(re.findall(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", manual(name))))
 
 
@@ -71,11 +73,7 @@ class Tables(CliTest):
         numbered = sorted((int(re.search(r"(?m)^lesson (\d+)", path.read_text())[1]), path.stem) for path in LESSONS)
         self.assertEqual([(int(n), name) for n, name in re.findall(r"(?m)^\.It (\d+) Cm (\S+)", manual("ticklab-lessons.7"))], numbered)
 
-    def test_the_readmes_frame_is_a_real_one(self):
-        path = ROOT / "README.md"
-        found = re.search(r"(?s)<!-- ticklab (.*?) -->\n```text\n(.*?)```", path.read_text())
-        frame = self.ticklab(*found[1].split()).stdout
-        if os.environ.get("TICKLAB_UPDATE_GOLDEN"):
-            path.write_text(found.string.replace(found[2], frame))
-        else:
-            self.assertEqual(found[2], frame, "`make golden` renews it")
+    def test_the_readmes_picture_is_a_clip_of_the_opening_scene(self):
+        path = re.search(r"!\[.*\]\((.*)\)", (ROOT / "README.md").read_text())[1]
+        first_frame = self.ticklab("--screen", "80x24", "--seconds", 0, "welcome").stdout
+        self.assertEqual(svg_screen(ROOT / path, 0), first_frame, "`make picture` renews it")

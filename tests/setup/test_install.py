@@ -34,7 +34,7 @@ class InstallTest(unittest.TestCase):
         prefix = self.stage / "opt/lab"
         self.make("install", *place)
         wanted = {"bin/ticklab", "share/bash-completion/completions/ticklab"}
-        wanted |= {f"share/man/man{page.suffix[1:]}/{page.name}" for page in ROOT.glob("man/*")}
+        wanted |= {f"share/man/man{page.suffix[1:]}/{page.name}" for page in ROOT.glob("man/*.[1-9]")}
         wanted |= {f"share/ticklab/{path.relative_to(ROOT)}" for path in ROOT.glob("scenes/**/*.*")}
         self.assertEqual(files_under(prefix), wanted)
         subprocess.run([prefix / "bin/ticklab", "--headless", "bounce"], cwd=self.stage, check=True,

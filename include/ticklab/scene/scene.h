@@ -81,6 +81,10 @@ static inline const char *readout_unit(const Readout *readout) {
     return readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
 }
 
+static inline bool readout_is_hash(const Readout *readout) {
+    return readout->probe.quantity == QUANTITY_HASH;
+}
+
 typedef enum { LAYOUT_AUTO, LAYOUT_COLUMNS, LAYOUT_ROWS, LAYOUT_OVERLAID, LAYOUT_COUNT } LaneLayout;
 
 typedef enum {
@@ -155,6 +159,8 @@ typedef struct {
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
 typedef struct {
     SettingChanges options;
+    SettingSet
+        swept; /* the options that win over a lane's own keys too, and may be any of `world` */
     const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
     int lane_count;
     bool has_guest; /* add a lane for --loop */
@@ -167,6 +173,9 @@ typedef struct {
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
 void scene_destroy(Scene *scene);
+/* The index of a variable, or -1. */
+int32_t scene_find_variable(const Scene *scene, const char *name);
+const char *scene_variable_name(const Scene *scene, size_t index);
 /* By tick, and then as they were written. */
 void scene_sort_steps(Scene *scene);
 /* Whether it checks any, or any of a lane that --lane has replaced. */

@@ -33,6 +33,7 @@ typedef enum {
     REQUEST_SPLIT, /* this scene again, with the right loop beside the present settings */
     REQUEST_SAVE_WORLD,
     REQUEST_SAVE_RECORDING,
+    REQUEST_SAVE_PICTURE, /* of the screen as it was before the question for its name */
 } RequestKind;
 
 typedef struct {
@@ -78,6 +79,7 @@ void ui_say_nothing(Ui *ui);
 
 View *ui_view(Ui *ui);
 bool ui_has_unsaved_work(const Ui *ui);
+bool ui_is_asking(const Ui *ui);
 bool ui_is_touring(const Ui *ui);
 void ui_resume_tour(Ui *ui);
 void ui_draw(Ui *ui, const Display *display, Canvas *canvas);

@@ -136,6 +136,12 @@ void reader_complete_lanes(Reader *reader) {
     if (reader->extras->has_guest) {
         add_guest_lane(reader);
     }
+    const SettingSet swept = reader->extras->swept;
+    settings_apply(&scene->settings,
+                   &(SettingChanges){swept & WORLD_SETTINGS, scene->options.values});
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        scene->lanes[lane].changes.given &= ~swept;
+    }
 }
 
 static bool was_replaced(const Field *field, const char *label) {

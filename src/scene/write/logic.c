@@ -9,7 +9,7 @@ static void write_variables(Writer *writer) {
     const Logic *const logic = &writer->scene->logic;
     for (uint32_t i = 0; i < logic->variables.count; i++) {
         text_format(&writer->line, "%s %s=%s", writer->line.length == 0 ? "var" : "",
-                    names_entry(logic->variable_names, i + 1)->text,
+                    scene_variable_name(writer->scene, i),
                     number_exact(logic->variables.items[i]).text);
         if (writer->line.length >= LIST_WIDTH || i + 1 == logic->variables.count) {
             end_line(writer);

@@ -1,4 +1,4 @@
-#include "json.h"
+#include "ticklab/text/json.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -29,4 +29,8 @@ void json_add_number(Text *out, const char *name, double value) {
 
 void json_add_count(Text *out, const char *name, int64_t value) {
     text_format(out, "\"%s\":%" PRId64 ",", name, value);
+}
+
+void json_end_object(Text *out) {
+    out->bytes[out->length - 1] = '}';
 }

@@ -1,0 +1,142 @@
+/* What options mean together, and which do not go together. */
+#include "files.h"
+#include "options.h"
+
+typedef struct {
+    bool applies;
+    const char *message;
+} Clash;
+
+bool options_print_screen(const Options *options) {
+    return options->screen[0] > 0 && options->swept.count == 0;
+}
+
+bool options_are_for_people(const Options *options) {
+    return !options->json && !options->tap;
+}
+
+bool options_draw_screen(const Options *options) {
+    return (options->screen[0] > 0 || options->svg || options->clip) && options->swept.count == 0;
+}
+
+bool options_output_at(const Options *options, size_t index, OutputFile *out) {
+    const OutputFile others[] = {{options->record, "recording"},
+                                 {options->table, "table"},
+                                 {options->svg, "picture"},
+                                 {options->clip, "clip"}};
+    if (index >= LOG_KIND_COUNT + COUNT_OF(others)) {
+        return false;
+    }
+    *out = index < LOG_KIND_COUNT
+               ? (OutputFile){options->logs[index], log_format((LogKind)index)->title}
+               : others[index - LOG_KIND_COUNT];
+    return true;
+}
+
+static int outputs_to_stdout(const Options *options) {
+    int count = 0;
+    OutputFile output;
+    for (size_t i = 0; options_output_at(options, i, &output); i++) {
+        count += file_is_dash(output.path);
+    }
+    return count;
+}
+
+bool options_take_stdout(const Options *options) {
+    return outputs_to_stdout(options) > 0;
+}
+
+static int inputs_from_stdin(const Options *options) {
+    int count = file_is_dash(options->compare) + file_is_dash(options->capture);
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        count += file_is_dash(options->scenes.items[i]);
+    }
+    for (size_t i = 0; i < options->expect_files.count; i++) {
+        count += file_is_dash(options->expect_files.items[i]);
+    }
+    return count;
+}
+
+static bool has_logs(const Options *options) {
+    return options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
+}
+
+static void report_clashes(const Clash *clashes, size_t count, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < count; i++) {
+        if (clashes[i].applies) {
+            diagnostics_error(diagnostics, NO_PLACE, "%s", clashes[i].message);
+        }
+    }
+}
+
+static void check_files(const Options *options, Diagnostics *diagnostics) {
+    const bool several = options->scenes.count > 1 || options->tour;
+    const Clash clashes[] = {
+        {several && has_logs(options),
+         "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
+        {several && (options->record || options->compare),
+         "--record and --compare take one scene; run the scenes one at a time"},
+        {several && options->headless && (options->table || options->svg || options->clip),
+         "--table, --svg and --clip take one scene; run the scenes one at a time"},
+        {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
+        {inputs_from_stdin(options) > 1,
+         "only one input can come from '-'; give the others a file"},
+        {options->within >= 0 && !options->compare && !options->agree,
+         "--within is the tolerance of --compare or --agree, and neither is given; an `expect` "
+         "line takes within="},
+        {options->swap_chain && !options->capture,
+         "--swap-chain picks from a capture: give --frames @FILE"},
+        {options->tap && options_print_screen(options),
+         "--tap and --screen both take the summary's place; give one"},
+        {options->table && !options->headless && options->marked.count == 0,
+         "--table is for --sweep, --headless or --mark; give one of them"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+}
+
+static void check_marking(const Options *options, Diagnostics *diagnostics) {
+    const bool marks = options->marked.count > 0;
+    const Clash clashes[] = {
+        {options->kiosk && (options->loop || marks),
+         "--kiosk starts no programs, so it takes neither --loop nor --mark"},
+        {marks && (options->loop || options->scenes.count > 0 || options->settings.given != 0 ||
+                   options->swept.count > 0),
+         "--mark makes its own machines, and takes no scene, setting or --loop; quote a command of "
+         "several words, and give --mark once for each"},
+        {marks && (has_logs(options) || options->record || options->compare || options->svg ||
+                   options->clip || options->screen[0] > 0),
+         "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+}
+
+static void check_sweep(const Options *options, Diagnostics *diagnostics) {
+    const Sweep *const sweep = &options->sweep;
+    const SettingSet given =
+        options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
+    const Clash clashes[] = {
+        {sweep->key_count > 0 &&
+             (has_logs(options) || options->record || options->compare || options->clip),
+         "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
+         "writes --table, --svg, --json and --tap"},
+        {options->agree && sweep_point_count(sweep) < 2,
+         "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
+        if (key->is_setting && (given & SETTING_BIT(key->setting))) {
+            diagnostics_error(diagnostics, NO_PLACE, "--%s is given and swept too; keep one",
+                              key->name);
+        }
+    }
+}
+
+void options_check_combinations(const Options *options, Diagnostics *diagnostics) {
+    if (options->lanes.count > MAX_LANES) {
+        diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
+                          MAX_LANES);
+    }
+    check_files(options, diagnostics);
+    check_marking(options, diagnostics);
+    check_sweep(options, diagnostics);
+}

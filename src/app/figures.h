@@ -1,0 +1,31 @@
+/* The files of --svg and --clip, which last through all scenes that are watched. */
+#ifndef APP_FIGURES_H
+#define APP_FIGURES_H
+
+#include "files.h"
+#include "options.h"
+#include "ticklab/figure/figure.h"
+
+/* All zeros makes none. */
+typedef struct {
+    const Options *options;
+    Text title;
+    Replacement clip_file;
+    Clip *clip;      /* NULL until its first screen */
+    RealTime next;   /* when the clip wants its next screen, in its own time */
+    int64_t screens; /* that it has been due */
+} Figures;
+
+/* What a picture of the scene looks like under these options. */
+Theme figures_theme(const Options *options, const Scene *scene);
+/* Reports and returns false. Call figures_close either way. */
+bool figures_open(Figures *figures, const Options *options, const Scene *scene,
+                  Diagnostics *diagnostics);
+/* END_OF_TIME without a clip. */
+RealTime figures_next_due(const Figures *figures);
+/* Returns false if the clip cannot be written, which figures_close will report. */
+bool figures_add(Figures *figures, const Canvas *canvas, RealTime time);
+/* Without a `last` screen it leaves the files as they were. Reports and returns false. */
+bool figures_close(Figures *figures, const Canvas *last, RealTime time, Diagnostics *diagnostics);
+
+#endif

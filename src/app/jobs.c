@@ -1,0 +1,233 @@
+#include "jobs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "progress.h"
+#include "ticklab/term/signals.h"
+
+enum { POLL_MILLISECONDS = 100, READ_CHUNK = 16 << 10 };
+
+/* What a worker sends: this, and then the three texts. */
+typedef struct {
+    Status status;
+    size_t out, messages, result; /* their lengths */
+} Receipt;
+
+typedef struct {
+    Text bytes;
+    bool is_done;
+    int error, signal; /* why it could not start, or what ended it; mostly 0 */
+} Parcel;
+
+typedef struct {
+    pid_t pid;
+    size_t job;
+} Worker;
+
+/* The workers and their pipes run in step. */
+typedef struct {
+    const Jobs *jobs;
+    Report *report;
+    Parcel *parcels;
+    size_t started, done, taken;
+    ARRAY_OF(Worker) workers;
+    ARRAY_OF(struct pollfd) pipes;
+    bool has_passed_signal;
+    Progress progress;
+} Pool;
+
+static pid_t pool_pid; /* for the handler */
+
+/* No handler of the pool's could end its workers after SIGKILL. */
+static void mind_the_pool(int number) {
+    (void)number;
+    if (getppid() != pool_pid) {
+        _exit(STATUS_BAD_INPUT);
+    }
+    alarm(1);
+}
+
+static void send_report(int pipe_end, const Report *report, const Text *result) {
+    const Text *const texts[] = {&report->out, &report->messages.text, result};
+    FILE *const stream = fdopen(pipe_end, "w");
+    if (stream) {
+        fwrite(&(Receipt){report->status, texts[0]->length, texts[1]->length, texts[2]->length},
+               sizeof(Receipt), 1, stream);
+        for (size_t i = 0; i < COUNT_OF(texts); i++) {
+            fwrite(text_string(texts[i]), 1, texts[i]->length, stream);
+        }
+        fclose(stream);
+    }
+}
+
+static _Noreturn void be_worker(const Pool *pool, int pipe_end) {
+    for (size_t i = 0; i < pool->pipes.count; i++) {
+        close(pool->pipes.items[i].fd);
+    }
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = mind_the_pool, .sa_flags = SA_RESTART},
+              NULL);
+    alarm(1);
+    *pool->report = (Report){.options = pool->report->options, .is_workers = true};
+    Text result = {0};
+    pool->jobs->work(pool->jobs->context, pool->started, &result);
+    send_report(pipe_end, pool->report, &result);
+    _exit(0);
+}
+
+/* Returns 0 or an errno. */
+static int start_worker(Pool *pool) {
+    int ends[2];
+    if (pipe(ends) != 0) {
+        return errno;
+    }
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    const pid_t pid = fork();
+    const int error = errno;
+    if (pid == 0) {
+        close(ends[0]);
+        be_worker(pool, ends[1]);
+    }
+    close(ends[1]);
+    if (pid < 0) {
+        close(ends[0]);
+        return error;
+    }
+    ARRAY_PUSH(pool->workers, (Worker){pid, pool->started});
+    ARRAY_PUSH(pool->pipes, (struct pollfd){ends[0], POLLIN, 0});
+    return 0;
+}
+
+static bool wants_more(const Pool *pool) {
+    return pool->started < pool->jobs->count && signals_ending() == 0 && !ferror(stdout);
+}
+
+/* Where the system has no room for another worker, the job waits for one to end. */
+static void start_workers(Pool *pool) {
+    const int64_t asked = pool->report->options->jobs;
+    const int64_t most = asked > 0 ? asked : int64_max(1, sysconf(_SC_NPROCESSORS_ONLN));
+    while (wants_more(pool) && (int64_t)pool->workers.count < most) {
+        const int error = start_worker(pool);
+        if (error != 0 && pool->workers.count > 0) {
+            return;
+        }
+        pool->done += error != 0;
+        pool->parcels[pool->started++] = (Parcel){.is_done = error != 0, .error = error};
+    }
+}
+
+static void hear_worker(Pool *pool, size_t index) {
+    Parcel *const parcel = &pool->parcels[pool->workers.items[index].job];
+    char chunk[READ_CHUNK];
+    const ssize_t count = read(pool->pipes.items[index].fd, chunk, sizeof chunk);
+    if (count > 0) {
+        text_add_bytes(&parcel->bytes, chunk, (size_t)count);
+        return;
+    }
+    int status = 0;
+    close(pool->pipes.items[index].fd);
+    waitpid(pool->workers.items[index].pid, &status, 0);
+    parcel->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    parcel->is_done = true;
+    pool->done++;
+    pool->workers.items[index] = pool->workers.items[--pool->workers.count];
+    pool->pipes.items[index] = pool->pipes.items[--pool->pipes.count];
+}
+
+/* A terminal signals the workers too, but `kill` does not. */
+static void wait_for_workers(Pool *pool) {
+    if (signals_ending() != 0 && !pool->has_passed_signal) {
+        pool->has_passed_signal = true;
+        for (size_t i = 0; i < pool->workers.count; i++) {
+            kill(pool->workers.items[i].pid, signals_ending());
+        }
+    }
+    if (pool->pipes.count > 0 &&
+        poll(pool->pipes.items, (nfds_t)pool->pipes.count, POLL_MILLISECONDS) > 0) {
+        for (size_t i = pool->pipes.count; i-- > 0;) {
+            if (pool->pipes.items[i].revents != 0) {
+                hear_worker(pool, i);
+            }
+        }
+    }
+}
+
+/* Returns false if it is not whole. */
+static bool unpack(const Text *bytes, Report *report, Text *result) {
+    Receipt receipt;
+    if (bytes->length < sizeof receipt) {
+        return false;
+    }
+    memcpy(&receipt, bytes->bytes, sizeof receipt);
+    if (bytes->length != sizeof receipt + receipt.out + receipt.messages + receipt.result) {
+        return false;
+    }
+    const char *const out = bytes->bytes + sizeof receipt;
+    report_raise(report, receipt.status);
+    text_add_bytes(&report->out, out, receipt.out);
+    text_add_bytes(&report->messages.text, out + receipt.out, receipt.messages);
+    text_add_bytes(result, out + receipt.out + receipt.messages, receipt.result);
+    return true;
+}
+
+static void take_parcel(Pool *pool) {
+    Parcel *const parcel = &pool->parcels[pool->taken];
+    Report *const report = pool->report;
+    Text result = {0};
+    const bool is_whole = unpack(&parcel->bytes, report, &result);
+    const char *const cause = parcel->error != 0    ? strerror(parcel->error)
+                              : parcel->signal != 0 ? strsignal(parcel->signal)
+                                                    : "out of memory";
+    pool->jobs->take(pool->jobs->context, pool->taken++, is_whole ? &result : NULL, cause);
+    if (report->out.length + report->messages.text.length > 0) {
+        progress_erase(&pool->progress);
+        report_flush(report);
+    }
+    text_free(&result);
+    text_free(&parcel->bytes);
+}
+
+static void show_progress(Pool *pool) {
+    const size_t count = pool->jobs->count;
+    progress_show(&pool->progress, "running: %zu of %zu %s done, %zu%%, after %.0f s", pool->done,
+                  count, pool->jobs->kind, 100 * pool->done / count,
+                  real_seconds(clock_now() - pool->progress.started));
+}
+
+static void run_pool(const Jobs *jobs, Report *report) {
+    Pool pool = {jobs, report, memory_alloc(jobs->count, sizeof(Parcel)),
+                 .progress = progress_start(true)};
+    pool_pid = getpid();
+    signals_catch_endings();
+    while (wants_more(&pool) || pool.taken < pool.started) {
+        start_workers(&pool);
+        wait_for_workers(&pool);
+        while (pool.taken < pool.started && pool.parcels[pool.taken].is_done) {
+            take_parcel(&pool);
+        }
+        if (progress_is_due(&pool.progress)) {
+            show_progress(&pool);
+        }
+    }
+    progress_erase(&pool.progress);
+    FREE_ALL(pool.parcels, pool.workers.items, pool.pipes.items);
+}
+
+void jobs_run(const Jobs *jobs, Report *report) {
+    report_flush(report);
+    if (jobs->count > 1) {
+        run_pool(jobs, report);
+        return;
+    }
+    Text result = {0};
+    jobs->work(jobs->context, 0, &result);
+    jobs->take(jobs->context, 0, &result, NULL);
+    text_free(&result);
+    report_flush(report);
+}

@@ -1,0 +1,205 @@
+/* Runs a scene at each point of the sweep, and reports on them together. Without --sweep there is
+ * one point, for --table. */
+#include <string.h>
+#include <unistd.h>
+
+#include "jobs.h"
+#include "run.h"
+
+/* Of --screen's rows, a chart's labels take about so many. */
+enum { CHART_LABEL_ROWS = 9, LEAST_CHART_ROWS = 9 };
+
+typedef struct {
+    App *app;
+    int listing;
+    Scene *scene; /* without the sweep */
+    PointResult *points;
+    size_t reached; /* how many of them have ended */
+} Sweeping;
+
+/* Messages name their point at the end, since editors look for a file's name at the start. */
+static void name_point(Text *messages, const SweepPoint *point) {
+    Text named = {0};
+    Text name = {0};
+    sweep_write_point(&name, point);
+    for (const char *line = text_string(messages); *line; line += strcspn(line, "\n") + 1) {
+        text_add_bytes(&named, line, strcspn(line, "\n"));
+        if (*line != ' ' && name.length > 0) {
+            text_add(&named, " [");
+            text_add_printable(&named, text_string(&name));
+            text_add(&named, "]");
+        }
+        text_add(&named, "\n");
+    }
+    text_free(&name);
+    text_free(messages);
+    *messages = named;
+}
+
+/* Its warnings have been given once, for the scene without the sweep. */
+static Scene *load_point(const Sweeping *sweeping, const SweepPoint *point) {
+    App *const app = sweeping->app;
+    const SceneExtras usual = app->extras;
+    Diagnostics diagnostics = {0};
+    sweep_set_options(point, &app->extras, &app->options.arena);
+    Scene *const scene =
+        app_load_scene(app, &app->catalog.origins.items[sweeping->listing], &diagnostics);
+    app->extras = usual;
+    if (scene) {
+        sweep_set_variables(point, scene);
+    } else {
+        text_add(&app->report.messages.text, text_string(&diagnostics.text));
+        report_bad_scene(&app->report, sweeping->scene->file);
+    }
+    diagnostics_free(&diagnostics);
+    return scene;
+}
+
+static void run_point(void *context, size_t index, Text *result) {
+    const Sweeping *const sweeping = context;
+    Report *const report = &sweeping->app->report;
+    const SweepPoint point = sweep_point(&report->options->sweep, index);
+    const Status before = report->status;
+    PointResult outcome = {.state = POINT_BROKEN};
+    report->status = STATUS_HELD;
+    report->point = point.sweep->key_count > 0 ? &point : NULL;
+    Scene *const scene = load_point(sweeping, &point);
+    if (scene && headless_run(sweeping->app, scene, sweeping->listing, outcome.lanes)) {
+        outcome.state = report->status == STATUS_HELD ? POINT_HELD : POINT_FAILED;
+    } else if (signals_ending() != 0) {
+        outcome.state = POINT_NOT_RUN;
+    }
+    name_point(&report->messages.text, &point);
+    report->point = NULL;
+    report_raise(report, before);
+    text_add_bytes(result, (const char *)&outcome, sizeof outcome);
+}
+
+static void take_point(void *context, size_t index, const Text *result, const char *cause) {
+    Sweeping *const sweeping = context;
+    Report *const report = &sweeping->app->report;
+    PointResult *const outcome = &sweeping->points[index];
+    if (result) {
+        memcpy(outcome, result->bytes, sizeof *outcome);
+    } else {
+        const SweepPoint point = sweep_point(&report->options->sweep, index);
+        outcome->state = POINT_BROKEN;
+        report->point = &point;
+        report_death(report, sweeping->scene->file, cause);
+        name_point(&report->messages.text, &point);
+        report->point = NULL;
+    }
+    sweeping->reached += point_has_summaries(outcome);
+}
+
+static void report_agreement(Report *report, const SweepResults *results, int lane) {
+    const char *const file = results->scene->file;
+    Text reason = {0};
+    text_add(&reason, ": ");
+    report_add_lane_name(&reason, results->scene, lane);
+    const bool agrees = sweep_agrees(results, lane, report->options->within, &reason);
+    report_tap_point(report, agrees, file, text_string(&reason), NULL);
+    if (!agrees) {
+        report_raise(report, STATUS_FAILED);
+        diagnostics_error(&report->messages, (Place){.file = file}, "the points do not agree%s",
+                          text_string(&reason));
+    } else if (options_are_for_people(report->options)) {
+        text_add_printable(&report->out, file);
+        text_add_printable(&report->out, text_string(&reason));
+        text_add(&report->out, "\n");
+    }
+    text_free(&reason);
+}
+
+static int screen_side(const Options *options, int side) {
+    return options->screen[0] > 0 ? (int)options->screen[side]
+           : side == 0            ? USUAL_COLS
+                                  : USUAL_ROWS;
+}
+
+static bool prints_color(const Options *options) {
+    const char *const no_color = getenv("NO_COLOR");
+    return !options->no_color && !(no_color && *no_color) &&
+           isatty(options_take_stdout(options) ? STDERR_FILENO : STDOUT_FILENO);
+}
+
+static void print_charts(Report *report, const Charts *charts) {
+    const Options *const options = report->options;
+    const int rows = (screen_side(options, 1) - CHART_LABEL_ROWS) / charts->count;
+    for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
+        Canvas canvas;
+        chart_draw(chart, options->glyphs, screen_side(options, 0),
+                   rows > LEAST_CHART_ROWS ? rows : LEAST_CHART_ROWS, &canvas);
+        text_add(&report->out, "\n");
+        if (prints_color(options)) {
+            figure_write_ansi(&report->out, &canvas);
+        } else {
+            canvas_to_text(&canvas, &report->out);
+        }
+        canvas_free(&canvas);
+    }
+}
+
+static void show_sweep(Report *report, const SweepResults *results) {
+    const Options *const options = report->options;
+    Charts charts = sweep_charts(results);
+    if (options_are_for_people(options)) {
+        sweep_write_table(&report->out, results);
+        print_charts(report, &charts);
+        text_add(&report->out, options->agree ? "\n" : "");
+    }
+    if (options->svg) {
+        Text svg = {0};
+        figure_write_charts(&svg, &charts, screen_side(options, 0), screen_side(options, 1),
+                            figures_theme(options, results->scene));
+        report_write_file(report, options->svg, &svg);
+    }
+    arena_free(&charts.arena);
+}
+
+/* Where no point came to its end, no file is replaced. */
+static void conclude(const Sweeping *sweeping) {
+    Report *const report = &sweeping->app->report;
+    const Options *const options = report->options;
+    const SweepResults results = {&options->sweep, sweeping->scene, sweeping->points};
+    if (sweeping->reached > 0 && options->swept.count > 0) {
+        show_sweep(report, &results);
+    }
+    if (sweeping->reached > 0 && options->table) {
+        Text csv = {0};
+        sweep_write_csv(&csv, &results);
+        report_write_file(report, options->table, &csv);
+    }
+    report_flush(report);
+    for (int i = 0; options->agree && signals_ending() == 0 && i < sweeping->scene->lane_count;
+         i++) {
+        report_agreement(report, &results, i);
+    }
+}
+
+static bool can_begin(const Scene *scene, const Options *options, Diagnostics *messages) {
+    if (options->agree && options->within >= 0 && scene->readout_count == 0) {
+        return diagnostics_error(messages, (Place){.file = scene->file},
+                                 "--agree with --within compares readouts, and it has none; add "
+                                 "one, or leave --within out to compare hashes");
+    }
+    return sweep_fits_scene(&options->sweep, scene, messages) &&
+           outputs_are_possible(options, messages);
+}
+
+void sweep_scene(App *app, int listing) {
+    SceneOrigin *const origin = &app->catalog.origins.items[listing];
+    const size_t count = sweep_point_count(&app->options.sweep);
+    origin->is_read_once = true;
+    Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
+                         memory_alloc(count, sizeof(PointResult)), 0};
+    if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
+        jobs_run(&(Jobs){count, "points", &sweeping, run_point, take_point}, &app->report);
+        conclude(&sweeping);
+    } else {
+        report_bad_scene(&app->report, origin->name);
+    }
+    scene_destroy(sweeping.scene);
+    text_free(&origin->kept);
+    free(sweeping.points);
+}

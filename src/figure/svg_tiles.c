@@ -1,0 +1,205 @@
+/* Cells as SVG. Every character is tied to its column, so that any font stays in line. */
+#include <inttypes.h>
+
+#include "shapes.h"
+#include "svg.h"
+
+/* From TILE_FRAME to the units of paths. */
+#define PATH_FRAME "transform=\"matrix(.125 0 0 .125 -.5 -1.5)\""
+
+/* In the order of painting. */
+typedef enum { STROKE_BACK, STROKE_BLOCK, STROKE_DOTS, STROKE_RUN, STROKE_LETTER } StrokeKind;
+
+/* Neighbouring cells of a row that are painted alike. */
+typedef struct {
+    StrokeKind kind;
+    uint32_t color;
+    bool is_bold;
+    int row, col, cols;
+} Stroke;
+
+typedef ARRAY_OF(Stroke) Strokes;
+
+static uint32_t back_color(Style style, Theme theme) {
+    return style.back == PALETTE_DEFAULT ? theme_paper(theme) : theme_color(theme, style.back);
+}
+
+static uint32_t color_behind(Style style, Theme theme) {
+    return style.is_reversed ? theme_color(theme, style.front) : back_color(style, theme);
+}
+
+static uint32_t color_in_front(Style style, Theme theme) {
+    return style.is_reversed ? back_color(style, theme) : theme_color(theme, style.front);
+}
+
+static void find_backs(Strokes *strokes, const Layer *layer, int row, Theme theme) {
+    const Tile *const tiles = row_of(layer, row);
+    for (int col = 0, cols = 0; col < layer->cols; col += cols) {
+        const uint32_t color = color_behind(tiles[col].style, theme);
+        cols = 1;
+        while (col + cols < layer->cols && color_behind(tiles[col + cols].style, theme) == color) {
+            cols++;
+        }
+        if (color != theme_paper(theme)) {
+            ARRAY_PUSH(*strokes, (Stroke){STROKE_BACK, color, false, row, col, cols});
+        }
+    }
+}
+
+static bool is_shape(uint32_t glyph) {
+    return glyph_is_block(glyph) || glyph_is_dots(glyph);
+}
+
+/* Letters of one style and width, with single spaces between them. */
+static int run_length(const Tile *tiles, int room) {
+    const int width = character_width(tiles[0].glyph) == 2 ? 2 : 1;
+    int length = width;
+    for (;;) {
+        const int next = length + (width == 1 && length < room && tiles[length].glyph == ' ');
+        if (next >= room || tiles[next].glyph <= ' ' || is_shape(tiles[next].glyph) ||
+            character_width(tiles[next].glyph) != width ||
+            !same_style(tiles[next].style, tiles[0].style)) {
+            return length;
+        }
+        length = next + width;
+    }
+}
+
+static void find_fronts(Strokes *strokes, const Layer *layer, int row, Theme theme, int least_run) {
+    const Tile *const tiles = row_of(layer, row);
+    for (int col = 0; col < layer->cols; col++) {
+        const Tile tile = tiles[col];
+        Stroke stroke = {STROKE_RUN, color_in_front(tile.style, theme), false, row, col, 1};
+        if (tile.glyph <= ' ') {
+            continue;
+        }
+        if (is_shape(tile.glyph)) {
+            stroke.kind = glyph_is_dots(tile.glyph) ? STROKE_DOTS : STROKE_BLOCK;
+        } else {
+            const int length = run_length(&tiles[col], layer->cols - col);
+            const bool is_run = length >= least_run || tile.glyph > '~';
+            stroke.kind = is_run ? STROKE_RUN : STROKE_LETTER;
+            stroke.cols = is_run ? length : 1;
+            stroke.is_bold = tile.style.is_bold;
+        }
+        ARRAY_PUSH(*strokes, stroke);
+        col += stroke.cols - 1;
+    }
+}
+
+static bool share_a_group(const Stroke *a, const Stroke *b) {
+    return a->kind == b->kind && (a->kind != STROKE_LETTER || a->is_bold == b->is_bold);
+}
+
+static int compare_paint(const Stroke *a, const Stroke *b) {
+    return a->kind != b->kind         ? ORDER_OF(a->kind, b->kind)
+           : a->is_bold != b->is_bold ? ORDER_OF(a->is_bold, b->is_bold)
+                                      : ORDER_OF(a->color, b->color);
+}
+
+/* Runs stay in the order of reading, so that they can be searched and copied. */
+static int compare_strokes(const void *left, const void *right) {
+    const Stroke *const a = left;
+    const Stroke *const b = right;
+    const int order = a->kind == STROKE_RUN && b->kind == STROKE_RUN ? 0 : compare_paint(a, b);
+    return order != 0 ? order : a->row != b->row ? ORDER_OF(a->row, b->row) : a->col - b->col;
+}
+
+static void add_path(Text *out, const Layer *layer, const Stroke *strokes, size_t count) {
+    text_format(out, "<path %s=\"#%06" PRIx32 "\" d=\"",
+                strokes->kind == STROKE_DOTS ? "stroke" : "fill", strokes->color);
+    for (const Stroke *stroke = strokes; stroke < strokes + count; stroke++) {
+        const uint32_t glyph = row_of(layer, stroke->row)[stroke->col].glyph;
+        const int x = stroke->col * CELL_WIDTH;
+        const int y = stroke->row * CELL_HEIGHT;
+        if (stroke->kind == STROKE_BACK) {
+            path_add_rect(out, x, y, stroke->cols * CELL_WIDTH, CELL_HEIGHT);
+        } else if (stroke->kind == STROKE_BLOCK) {
+            path_add_block(out, x, y, glyph);
+        } else {
+            path_add_dots(out, x, y, glyph);
+        }
+    }
+    text_add(out, "\"/>");
+}
+
+static void begin_text(Text *out, const Stroke *stroke) {
+    const bool is_bold = stroke->is_bold && stroke->kind == STROKE_RUN;
+    text_format(out, "<text%s fill=\"#%06" PRIx32 "\"", is_bold ? " class=\"b\"" : "",
+                stroke->color);
+}
+
+static void add_run(Text *out, const Layer *layer, const Stroke *run) {
+    const Tile *const tiles = &row_of(layer, run->row)[run->col];
+    begin_text(out, run);
+    text_format(out, " x=\"%g\" y=\"%d\"", run->col + (run->cols - 1) / 2.0, 2 * run->row);
+    if (run->cols > character_width(tiles->glyph)) {
+        text_format(out, " textLength=\"%d\"", run->cols);
+    }
+    text_add(out, ">");
+    for (int i = 0; i < run->cols; i += character_width(tiles[i].glyph) == 2 ? 2 : 1) {
+        svg_add_character(out, tiles[i].glyph);
+    }
+    text_add(out, "</text>\n");
+}
+
+/* Those past the end of the list of rows stay on the last. */
+static void add_letters(Text *out, const Layer *layer, const Stroke *letters, size_t count) {
+    begin_text(out, letters);
+    for (size_t i = 0; i < count; i++) {
+        text_format(out, i == 0 ? " x=\"%d" : " %d", letters[i].col);
+    }
+    for (size_t i = 0; i == 0 || letters[i - 1].row != letters[count - 1].row; i++) {
+        text_format(out, i == 0 ? "\" y=\"%d" : " %d", 2 * letters[i].row);
+    }
+    text_add(out, "\">");
+    for (size_t i = 0; i < count; i++) {
+        svg_add_character(out, row_of(layer, letters[i].row)[letters[i].col].glyph);
+    }
+    text_add(out, "</text>");
+}
+
+/* Returns how many of the strokes went into it. */
+static size_t add_element(Text *out, const Layer *layer, const Stroke *first, size_t most) {
+    size_t alike = 1;
+    while (first->kind != STROKE_RUN && alike < most && compare_paint(first, first + alike) == 0) {
+        alike++;
+    }
+    if (first->kind == STROKE_RUN) {
+        add_run(out, layer, first);
+    } else if (first->kind == STROKE_LETTER) {
+        add_letters(out, layer, first, alike);
+    } else {
+        add_path(out, layer, first, alike);
+    }
+    return alike;
+}
+
+/* What the strokes of a group have in common; or NULL, where no group is needed. */
+static const char *group_attributes(const Stroke *stroke) {
+    return stroke->kind == STROKE_DOTS                        ? PATH_FRAME " class=\"d\""
+           : stroke->kind < STROKE_DOTS                       ? PATH_FRAME " class=\"r\""
+           : stroke->kind == STROKE_LETTER && stroke->is_bold ? "class=\"b\""
+                                                              : NULL;
+}
+
+void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run) {
+    Strokes strokes = {0};
+    for (int row = 0; row < layer->rows; row++) {
+        find_backs(&strokes, layer, row, theme);
+        find_fronts(&strokes, layer, row, theme, least_run);
+    }
+    ARRAY_SORT(strokes, compare_strokes);
+    for (size_t i = 0; i < strokes.count;) {
+        const Stroke *const first = &strokes.items[i];
+        const char *const attributes = group_attributes(first);
+        if (attributes) {
+            text_format(out, "<g %s>", attributes);
+        }
+        while (i < strokes.count && share_a_group(first, &strokes.items[i])) {
+            i += add_element(out, layer, &strokes.items[i], strokes.count - i);
+        }
+        text_add(out, attributes ? "</g>" : "");
+    }
+    free(strokes.items);
+}

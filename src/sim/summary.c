@@ -1,0 +1,48 @@
+#include "ticklab/sim/summary.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+const char *summary_number_name(SummaryNumber number) {
+    static const char *const names[SUMMARY_NUMBER_COUNT] = {
+        "ticks",   "frames",       "game_time", "real_time",  "cap_hits",   "dropped",
+        "bodies",  "energy_start", "energy",    "momentum_x", "momentum_y", "angular_momentum",
+        "physics", "passed",       "failed",    "skipped"};
+    return names[number];
+}
+
+Summary sim_summary(const Sim *sim, int index) {
+    const Lane *const lane = &sim->lanes[index];
+    const Measures *const measures = &sim->measures[index];
+    const World *const world = lane->state.world;
+    const CheckCounts checks = checks_tally(&measures->checks);
+    const Momentum momentum = world_momentum(world);
+    Summary summary = {
+        .numbers =
+            {
+                [SUMMARY_TICKS] = (double)lane->state.tick,
+                [SUMMARY_FRAMES] = (double)lane->totals.frames,
+                [SUMMARY_GAME_TIME] = span_seconds(lane->state.time.elapsed),
+                [SUMMARY_REAL_TIME] = real_seconds(lane->machine.last_end),
+                [SUMMARY_CAP_HITS] = (double)lane->totals.cap_hits,
+                [SUMMARY_DROPPED] = span_seconds(lane->totals.dropped),
+                [SUMMARY_BODIES] = world_body_count(world),
+                [SUMMARY_ENERGY_START] = lane->energy_start,
+                [SUMMARY_ENERGY] = world_energy(world).total,
+                [SUMMARY_MOMENTUM_X] = momentum.linear.x,
+                [SUMMARY_MOMENTUM_Y] = momentum.linear.y,
+                [SUMMARY_ANGULAR_MOMENTUM] = momentum.angular,
+                [SUMMARY_PHYSICS] = world_def(world)->revision,
+                [SUMMARY_PASSED] = (double)checks.passed,
+                [SUMMARY_FAILED] = (double)(checks.failed + checks.unreached),
+                [SUMMARY_SKIPPED] = (double)checks.skipped,
+            },
+        .blown_up = world_status(world).condition == WORLD_BLOWN_UP,
+    };
+    snprintf(summary.hash.text, sizeof summary.hash.text, "%016" PRIx64, world_hash(world));
+    for (int i = 0; i < sim->scene->readout_count; i++) {
+        summary.readouts[i] = readout_value(&measures->readouts, lane, i);
+        summary.readout_texts[i] = readout_text(&measures->readouts, lane, i);
+    }
+    return summary;
+}

@@ -1,0 +1,230 @@
+/* The results as charts: one key goes across, and each lane has a line for each value of the rest.
+ */
+#include <string.h>
+
+#include "ticklab/sweep/sweep.h"
+
+/* With more values, round numbers mark the axis in place of the values themselves. */
+enum { MOST_OWN_TICKS = 12, ROUND_TICKS = 8, THE_ENERGY = -1 };
+/* Values that span less than this factor never get a logarithmic axis. */
+#define LEAST_LOG_SPREAD 8.0
+
+typedef struct {
+    double size; /* in seconds, if it is a duration */
+    size_t index;
+} Stop;
+
+/* The key that goes across. Values that are not all numbers of one kind stand evenly apart. */
+typedef struct {
+    int key;
+    Stop *stops; /* by size */
+    size_t count;
+    bool is_numeric, is_logarithmic;
+    const char *unit; /* of the first value */
+} Across;
+
+static double seconds_in(const char *unit) {
+    return duration_unit(unit) > 0 ? real_seconds(duration_unit(unit)) : 1;
+}
+
+static int compare_stops(const void *left, const void *right) {
+    const Stop *const a = left;
+    const Stop *const b = right;
+    return a->size != b->size ? ORDER_OF(a->size, b->size) : ORDER_OF(a->index, b->index);
+}
+
+static bool read_size(Across *across, const char *text, double *size) {
+    Decimal number;
+    if (!decimal_scan(&text, &number) || strpbrk(text, "0123456789")) {
+        return false;
+    }
+    across->unit = across->unit ? across->unit : text;
+    *size = number.value * seconds_in(text);
+    return text_same_word(text, across->unit) ||
+           (duration_unit(text) > 0 && duration_unit(across->unit) > 0);
+}
+
+/* Whether the middle value is nearer the middle of a logarithmic axis than of a linear one. */
+static bool looks_geometric(const Across *across) {
+    const double low = across->stops[0].size;
+    const double high = across->stops[across->count - 1].size;
+    const double middle =
+        (across->stops[across->count / 2].size + across->stops[(across->count - 1) / 2].size) / 2;
+    return low > 0 && high >= LEAST_LOG_SPREAD * low &&
+           fabs(log(middle / low) / log(high / low) - 0.5) <
+               fabs((middle - low) / (high - low) - 0.5);
+}
+
+static Across across_for(const Sweep *sweep, int key, Arena *arena) {
+    const size_t count = sweep->keys[key].values.count;
+    Across across = {key, arena_alloc(arena, count, sizeof(Stop)), count, .is_numeric = true};
+    for (size_t i = 0; i < count; i++) {
+        across.stops[i].index = i;
+        across.is_numeric =
+            across.is_numeric &&
+            read_size(&across, sweep->keys[key].values.items[i], &across.stops[i].size);
+    }
+    for (size_t i = 0; i < count && !across.is_numeric; i++) {
+        across.stops[i].size = (double)i;
+    }
+    qsort(across.stops, count, sizeof(Stop), compare_stops);
+    across.is_logarithmic = across.is_numeric && looks_geometric(&across);
+    return across;
+}
+
+/* The first key that has several numbers, or else the first. */
+static Across choose_across(const Sweep *sweep, Arena *arena) {
+    for (int key = 0; key < sweep->key_count; key++) {
+        const Across across = across_for(sweep, key, arena);
+        if (across.is_numeric && across.count > 1) {
+            return across;
+        }
+    }
+    return across_for(sweep, 0, arena);
+}
+
+static double place_of(const Across *across, double size) {
+    const double low = across->stops[0].size;
+    const double high = across->stops[across->count - 1].size;
+    const double place =
+        across->is_logarithmic ? log(size / low) / log(high / low) : (size - low) / (high - low);
+    return isfinite(place) ? clamp(place, 0, 1) : 0.5;
+}
+
+/* Empties the text. */
+static const char *keep(Arena *arena, Text *text) {
+    const char *const kept = arena_string(arena, text_string(text), text->length);
+    text_free(text);
+    return kept;
+}
+
+static void add_round_ticks(PlaceAxis *axis, const Across *across, Arena *arena) {
+    const double unit = seconds_in(across->unit);
+    const double low = across->stops[0].size / unit;
+    const double high = across->stops[across->count - 1].size / unit;
+    const double step = axis_round_step((high - low) / ROUND_TICKS);
+    for (int i = 0; i <= ROUND_TICKS; i++) {
+        const double value = (ceil(low / step - 1e-9) + i) * step;
+        if (value <= high + 1e-9 * step) {
+            Text label = {0};
+            text_format(&label, "%.10g%s", value + 0.0, across->unit);
+            axis->ticks[axis->tick_count++] =
+                (ChartTick){place_of(across, value * unit), keep(arena, &label)};
+        }
+    }
+}
+
+static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *arena) {
+    const SweptKey *const key = &sweep->keys[across->key];
+    double *const places = arena_alloc(arena, across->count, sizeof *places);
+    for (size_t i = 0; i < across->count; i++) {
+        places[i] = place_of(across, across->stops[i].size);
+    }
+    Text label = {0};
+    text_format(&label, "%s%s", key->name, across->is_logarithmic ? ", log scale" : "");
+    PlaceAxis axis = {keep(arena, &label), places, .count = across->count};
+    if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS) {
+        add_round_ticks(&axis, across, arena);
+        return axis;
+    }
+    for (size_t i = 0; i < across->count; i += 1 + (across->count - 1) / MAX_CHART_TICKS) {
+        axis.ticks[axis.tick_count++] =
+            (ChartTick){places[i], key->values.items[across->stops[i].index]};
+    }
+    return axis;
+}
+
+/* What all charts of a sweep share. */
+typedef struct {
+    const SweepResults *results;
+    Across across;
+    Arena *arena;
+} Plan;
+
+static const char *series_label(const Plan *plan, size_t first_point, int lane) {
+    const SweepPoint point = sweep_point(plan->results->sweep, first_point);
+    Text label = {0};
+    text_add(&label, plan->results->scene->lanes[lane].label);
+    for (int key = 0; key < point.sweep->key_count; key++) {
+        if (key != plan->across.key) {
+            text_format(&label, "%s%s=%s", label.length > 0 ? ", " : "",
+                        point.sweep->keys[key].name, point.values[key]);
+        }
+    }
+    return keep(plan->arena, &label);
+}
+
+static Series series_for(const Plan *plan, size_t first_point, int lane, int readout) {
+    const size_t stride = sweep_stride(plan->results->sweep, plan->across.key);
+    double *const values = arena_alloc(plan->arena, plan->across.count, sizeof *values);
+    for (size_t i = 0; i < plan->across.count; i++) {
+        const PointResult *const point =
+            &plan->results->points[first_point + plan->across.stops[i].index * stride];
+        const Summary *const summary = &point->lanes[lane];
+        const double value =
+            readout == THE_ENERGY ? summary->numbers[SUMMARY_ENERGY] : summary->readouts[readout];
+        const bool is_sound = point_has_summaries(point) && !summary->blown_up && isfinite(value);
+        values[i] = is_sound ? value : (double)NAN;
+    }
+    return (Series){series_label(plan, first_point, lane), values};
+}
+
+static void add_all_series(Chart *chart, const Plan *plan, int readout) {
+    const Sweep *const sweep = plan->results->sweep;
+    const size_t lanes = (size_t)plan->results->scene->lane_count;
+    const size_t stride = sweep_stride(sweep, plan->across.key);
+    const size_t lines = sweep_point_count(sweep) / plan->across.count * lanes;
+    for (size_t line = 0; line < lines && line < MAX_SERIES; line++) {
+        const size_t other = line / lanes;
+        const size_t first_point = other / stride * stride * plan->across.count + other % stride;
+        chart->series[chart->series_count++] =
+            series_for(plan, first_point, (int)(line % lanes), readout);
+    }
+    if (lines > MAX_SERIES) {
+        Text remark = {0};
+        text_format(&remark, "%zu more lines are left out", lines - MAX_SERIES);
+        chart->remark = keep(plan->arena, &remark);
+    }
+}
+
+/* A scene's true value may not hold once the world itself is changed. */
+static bool changes_the_world(const Sweep *sweep) {
+    bool changes = sweep_settings(sweep) & ~LANE_SETTINGS;
+    for (int key = 0; key < sweep->key_count; key++) {
+        changes = changes || !sweep->keys[key].is_setting;
+    }
+    return changes;
+}
+
+static void describe_readout(Chart *chart, const Plan *plan, const Readout *readout) {
+    const char *const unit = readout_unit(readout);
+    Text text = {0};
+    text_format(&text, "%s%s%s", readout->key, *unit ? " in " : "", unit);
+    chart->title = keep(plan->arena, &text);
+    if (readout->has_truth) {
+        text_format(&text, "true %s%s", number_rounded(readout->truth, readout->decimals).text,
+                    changes_the_world(plan->results->sweep) ? ", of the scene as written" : "");
+        chart->truth_label = keep(plan->arena, &text);
+        chart->truth = readout->truth;
+    }
+}
+
+Charts sweep_charts(const SweepResults *results) {
+    Charts charts = {0};
+    const Plan plan = {results, choose_across(results->sweep, &charts.arena), &charts.arena};
+    const Chart blank = {.title = "energy at the end in J",
+                         .across = place_axis(results->sweep, &plan.across, &charts.arena)};
+    for (int i = 0; i < results->scene->readout_count; i++) {
+        if (!readout_is_hash(&results->scene->readouts[i])) {
+            Chart *const chart = &charts.items[charts.count++];
+            *chart = blank;
+            describe_readout(chart, &plan, &results->scene->readouts[i]);
+            add_all_series(chart, &plan, i);
+        }
+    }
+    if (charts.count == 0) {
+        charts.items[charts.count++] = blank;
+        add_all_series(charts.items, &plan, THE_ENERGY);
+    }
+    return charts;
+}

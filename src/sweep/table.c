@@ -1,0 +1,132 @@
+/* The results as a table for people: lane by lane, with a row for each point. */
+#include "ticklab/sweep/sweep.h"
+
+enum { MOST_COLUMNS = MAX_SWEPT_KEYS + MAX_READOUTS + 5, HASH_DIGITS = 8 };
+
+/* It is gone through twice: to find the widths, and then to write. */
+typedef struct {
+    const SweepResults *results;
+    Text *out; /* NULL the first time */
+    int widths[MOST_COLUMNS];
+    int column;
+    Text cell;
+} Table;
+
+PRINTF_LIKE(2) static void add_cell(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_clear(&table->cell);
+    text_vformat(&table->cell, format, arguments);
+    va_end(arguments);
+    const int width = text_width(text_string(&table->cell));
+    int *const widest = &table->widths[table->column++];
+    *widest = width > *widest ? width : *widest;
+    if (table->out) {
+        text_format(table->out, "  %*s", *widest - width, "");
+        text_add_printable(table->out, text_string(&table->cell));
+    }
+}
+
+static void end_row(Table *table, const char *remark) {
+    table->column = 0;
+    if (table->out) {
+        text_format(table->out, "%s%s\n", *remark ? "  " : "", remark);
+    }
+}
+
+static void add_heading(Table *table) {
+    const Sweep *const sweep = table->results->sweep;
+    const Scene *const scene = table->results->scene;
+    for (int i = 0; i < sweep->key_count; i++) {
+        add_cell(table, "%s", sweep->keys[i].name);
+    }
+    for (int i = 0; i < scene->readout_count; i++) {
+        const char *const unit = readout_unit(&scene->readouts[i]);
+        add_cell(table, *unit ? "%s (%s)" : "%s", scene->readouts[i].key, unit);
+    }
+    if (scene->readout_count == 0) {
+        add_cell(table, "energy (J)");
+    }
+    add_cell(table, "ticks");
+    add_cell(table, "game (s)");
+    add_cell(table, "dropped (s)");
+    add_cell(table, "hash");
+    end_row(table, "");
+}
+
+static void add_summary(Table *table, const Summary *summary) {
+    const int readout_count = table->results->scene->readout_count;
+    const double *const numbers = summary->numbers;
+    for (int i = 0; i < readout_count; i++) {
+        add_cell(table, "%s", summary->readout_texts[i].text);
+    }
+    if (readout_count == 0) {
+        add_cell(table, "%s", number_rounded(numbers[SUMMARY_ENERGY], 3).text);
+    }
+    add_cell(table, "%.0f", numbers[SUMMARY_TICKS]);
+    add_cell(table, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
+    add_cell(table, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
+    add_cell(table, "%.*s", HASH_DIGITS, summary->hash.text);
+    end_row(table, summary->blown_up             ? "blown up"
+                   : numbers[SUMMARY_FAILED] > 0 ? "check failed"
+                                                 : "");
+}
+
+static void add_point(Table *table, size_t index, int lane) {
+    const SweepPoint point = sweep_point(table->results->sweep, index);
+    const PointResult *const result = &table->results->points[index];
+    for (int i = 0; i < point.sweep->key_count; i++) {
+        add_cell(table, "%s", point.values[i]);
+    }
+    if (point_has_summaries(result)) {
+        add_summary(table, &result->lanes[lane]);
+    } else {
+        end_row(table, "could not be run to its end");
+    }
+}
+
+static void add_truths(Table *table) {
+    const Scene *const scene = table->results->scene;
+    int past = scene->readout_count;
+    while (past > 0 && !scene->readouts[past - 1].has_truth) {
+        past--;
+    }
+    if (past == 0) {
+        return;
+    }
+    for (int keys = table->results->sweep->key_count; keys > 0; keys--) {
+        add_cell(table, "%s", keys == 1 ? "true" : "");
+    }
+    for (const Readout *readout = scene->readouts; readout < scene->readouts + past; readout++) {
+        add_cell(table, "%s",
+                 readout->has_truth ? number_rounded(readout->truth, readout->decimals).text : "");
+    }
+    end_row(table, "");
+}
+
+static void add_lane(Table *table, int lane) {
+    const SweepResults *const results = table->results;
+    const char *const label = results->scene->lanes[lane].label;
+    if (table->out) {
+        text_add(table->out, lane > 0 ? "\n" : "");
+        text_add_printable(table->out, results->scene->file);
+        text_format(table->out, *label ? ", lane \"%s\"\n" : "%s\n", label);
+    }
+    add_heading(table);
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        if (results->points[i].state != POINT_NOT_RUN) {
+            add_point(table, i, lane);
+        }
+    }
+    add_truths(table);
+}
+
+void sweep_write_table(Text *out, const SweepResults *results) {
+    Table table = {.results = results};
+    for (int pass = 0; pass < 2; pass++, table.out = out) {
+        for (int lane = 0; lane < results->scene->lane_count; lane++) {
+            add_lane(&table, lane);
+        }
+    }
+    text_free(&table.cell);
+}

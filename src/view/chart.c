@@ -1,0 +1,186 @@
+/* A line chart in cells. */
+#include "axes.h"
+#include "view/paint/brush.h"
+
+#define LEAST_SPREAD 1e-3
+enum { MARGIN_COLS = 6, SHARED_POINT = '*', LONE_POINT = 'o' };
+
+/* The area is where the lines go. */
+typedef struct {
+    const Chart *chart;
+    Canvas *canvas;
+    Glyphs glyphs;
+    Rect area;
+    ValueAxis values;
+} Drawing;
+
+ValueAxis chart_value_axis(const Chart *chart, int rows) {
+    Range range =
+        chart->truth_label ? (Range){chart->truth, chart->truth} : (Range){HUGE_VAL, -HUGE_VAL};
+    for (int series = 0; series < chart->series_count; series++) {
+        for (size_t i = 0; i < chart->across.count; i++) {
+            range.low = fmin(range.low, chart->series[series].values[i]);
+            range.high = fmax(range.high, chart->series[series].values[i]);
+        }
+    }
+    return axis_fit(range, rows, (AxisStyle){LEAST_SPREAD, true});
+}
+
+Color chart_series_color(int series) {
+    static const Color more[MAX_SERIES - MAX_LANES] = {COLOR_HUE_YELLOW, COLOR_HUE_BLUE,
+                                                       COLOR_HUE_RED, COLOR_HUE_GREY};
+    return series < MAX_LANES ? tint_color(ink_for_lane(series).color) : more[series - MAX_LANES];
+}
+
+static Brush brush_for(const Drawing *drawing, int series, uint8_t style) {
+    return (Brush){drawing->canvas,
+                   drawing->area,
+                   {(Tint)chart_series_color(series), style},
+                   drawing->glyphs != GLYPHS_ASCII,
+                   0};
+}
+
+static uint32_t mark_of(const Chart *chart, int series) {
+    return chart->series_count > 1 ? (uint32_t)('1' + series) : LONE_POINT;
+}
+
+/* Its y is NaN in a gap. */
+static Vec2 point_of(const Drawing *drawing, int series, size_t index) {
+    const double value = drawing->chart->series[series].values[index];
+    const Vec2 point =
+        axis_point(&drawing->values, drawing->area, drawing->chart->across.places[index], value);
+    /* At the very top of a cell, a level line would be drawn in the row above its marks. */
+    return (Vec2){point.x, isnan(value) ? value : max_of(point.y, floor(point.y) + 0.15)};
+}
+
+static void draw_line(const Drawing *drawing, int series) {
+    const Brush brush = brush_for(drawing, series, 0);
+    for (size_t i = 1; i < drawing->chart->across.count; i++) {
+        const Vec2 from = point_of(drawing, series, i - 1);
+        const Vec2 to = point_of(drawing, series, i);
+        if (!isnan(from.y) && !isnan(to.y)) {
+            brush_line(&brush, from, to);
+        }
+    }
+}
+
+/* Where points are close together, only some are marked, so that the line shows. */
+static bool is_marked(const Drawing *drawing, int series, size_t index) {
+    const size_t count = drawing->chart->across.count;
+    const size_t every = 1 + 3 * count / (size_t)drawing->area.cols;
+    const double *const values = drawing->chart->series[series].values;
+    const bool is_an_end =
+        index == 0 || index + 1 == count || isnan(values[index - 1]) || isnan(values[index + 1]);
+    return is_an_end || index % every == 0;
+}
+
+/* Returns whether any of them fell on another line's. */
+static bool draw_points(const Drawing *drawing, int series) {
+    const Brush brush = brush_for(drawing, series, STYLE_BOLD);
+    const uint32_t mark = mark_of(drawing->chart, series);
+    bool any_shared = false;
+    for (size_t i = 0; i < drawing->chart->across.count; i++) {
+        const Vec2 at = point_of(drawing, series, i);
+        if (rect_holds(drawing->area, at) && is_marked(drawing, series, i)) {
+            const Cell *const cell = canvas_cell(drawing->canvas, (int)at.x, (int)at.y);
+            const bool is_shared = cell->style == STYLE_BOLD && cell->glyph != mark;
+            brush_put(&brush, at, is_shared ? SHARED_POINT : mark);
+            any_shared = any_shared || is_shared;
+        }
+    }
+    return any_shared;
+}
+
+static void draw_truth(const Drawing *drawing) {
+    const Rect area = drawing->area;
+    const Vec2 at = axis_point(&drawing->values, area, 0, drawing->chart->truth);
+    Pen pen =
+        pen_at(drawing->canvas, (Rect){area.col, area.row, area.cols + MARGIN_COLS, area.rows},
+               (int)at.y - area.row);
+    pen_fill_to(&pen, INK_FAINT, '=', area.col + area.cols);
+    pen_write(&pen, INK_PLAIN, " true");
+}
+
+static void draw_place_axis(const Drawing *drawing) {
+    const PlaceAxis *const across = &drawing->chart->across;
+    const AxisGlyphs glyphs = axis_glyphs(drawing->glyphs);
+    const Rect area = drawing->area;
+    const Rect below = {area.col - 1, area.row + area.rows, area.cols + MARGIN_COLS, 3};
+    Pen rule = pen_at(drawing->canvas, below, 0);
+    Pen labels = pen_at(drawing->canvas, below, 1);
+    pen_put(&rule, INK_FAINT, glyphs.corner);
+    for (const ChartTick *tick = across->ticks; tick < across->ticks + across->tick_count; tick++) {
+        const int col = (int)axis_point(&drawing->values, area, tick->place, 1).x;
+        const int width = text_width(tick->label);
+        const int start = int_min(int_max(below.col, col - (width - 1) / 2), labels.end - width);
+        if (start >= labels.col && col >= rule.col) {
+            pen_fill_to(&rule, INK_FAINT, glyphs.level, col);
+            pen_put(&rule, INK_FAINT, glyphs.mark);
+            labels.col = start;
+            pen_format(&labels, INK_PLAIN, "%s ", tick->label);
+        }
+    }
+    pen_fill_to(&rule, INK_FAINT, glyphs.level, area.col + area.cols);
+    Pen name = pen_at(drawing->canvas, below, 2);
+    name.col += int_max(0, (area.cols - text_width(across->label)) / 2);
+    pen_write(&name, INK_PLAIN, across->label);
+}
+
+/* Moves to the next row if this one has no room. */
+static void add_key(Pen *pen, Ink ink, uint32_t mark, const char *label) {
+    if (pen->col > AXIS_COLS && text_width(label) + 2 > pen_room(pen)) {
+        *pen = (Pen){pen->canvas, AXIS_COLS, pen->row + 1, pen->end};
+    }
+    pen_put(pen, ink, mark);
+    pen_format(pen, INK_PLAIN, " %s   ", label);
+}
+
+/* Returns the row after its last. */
+static int draw_legend(const Drawing *drawing, int row, bool has_shared_points) {
+    const Chart *const chart = drawing->chart;
+    Pen pen = {drawing->canvas, AXIS_COLS, row, drawing->canvas->cols};
+    for (int i = 0; i < chart->series_count && chart->series[i].label[0]; i++) {
+        add_key(&pen, brush_for(drawing, i, STYLE_BOLD).ink, mark_of(chart, i),
+                chart->series[i].label);
+    }
+    if (has_shared_points) {
+        add_key(&pen, INK_STRONG, SHARED_POINT, "several");
+    }
+    if (chart->truth_label) {
+        add_key(&pen, INK_FAINT, '=', chart->truth_label);
+    }
+    if (chart->remark) {
+        add_key(&pen, INK_PLAIN, '+', chart->remark);
+    }
+    return pen.row + (pen.col > AXIS_COLS);
+}
+
+void chart_draw(const Chart *chart, Glyphs glyphs, int cols, int rows, Canvas *canvas) {
+    enum { TITLE_ROWS = 1, AXIS_ROWS = 3, MOST_LEGEND_ROWS = MAX_SERIES + 3 };
+    cols = int_max(cols, VIEW_MIN_COLS);
+    rows = int_max(rows, 3);
+    *canvas = (Canvas){0};
+    canvas_resize(canvas, cols, TITLE_ROWS + rows + AXIS_ROWS + MOST_LEGEND_ROWS);
+    const Drawing drawing = {chart,
+                             canvas,
+                             glyphs,
+                             {AXIS_COLS, TITLE_ROWS, cols - AXIS_COLS - MARGIN_COLS, rows},
+                             chart_value_axis(chart, rows)};
+    Pen title = {canvas, 0, 0, cols};
+    pen_write(&title, INK_STRONG, chart->title);
+    pen_write(&title, INK_PLAIN, drawing.values.logarithmic ? ", log scale" : "");
+    axis_draw(&drawing.values, canvas, drawing.area, glyphs);
+    draw_place_axis(&drawing);
+    if (chart->truth_label) {
+        draw_truth(&drawing);
+    }
+    for (int i = chart->series_count - 1; i >= 0; i--) {
+        draw_line(&drawing, i);
+    }
+    bool has_shared_points = false;
+    for (int i = chart->series_count - 1; i >= 0; i--) {
+        has_shared_points = draw_points(&drawing, i) || has_shared_points;
+    }
+    canvas->rows = draw_legend(&drawing, TITLE_ROWS + rows + AXIS_ROWS, has_shared_points);
+    canvas_mend_wide(canvas);
+}
