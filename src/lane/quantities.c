@@ -61,6 +61,8 @@ static double world_value(const Lane *lane, Quantity quantity) {
         return world_momentum(world).linear.y;
     case QUANTITY_ANGULAR_MOMENTUM:
         return world_momentum(world).angular;
+    case QUANTITY_LINKS:
+        return world_link_count(world);
     case QUANTITY_BODIES:
         return world_body_count(world);
     case QUANTITY_BLOWN_UP:

@@ -99,12 +99,14 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                             .density = def->density,
                                             .friction = def->friction,
                                             .life = def->life,
+                                            .group = def->group,
                                             .force = def->force,
                                             .rest = def->pose});
     ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST, NO_REGION});
     body_take_type(world, slot, def->type);
     directory_add(world);
     world->has_forces |= !vec_is_zero(def->force);
+    world->has_groups |= def->group != NULL;
     world->mortal_count += def->life > 0;
     world->prev_settled = false;
     return slot - 1;
@@ -203,5 +205,6 @@ BodyDef world_describe_body(const World *world, BodyIndex body) {
                      .bounce = world->colliders.items[body + 1].bounce,
                      .friction = cold->friction,
                      .life = cold->life,
+                     .group = cold->group,
                      .look = state->look};
 }

@@ -1,5 +1,6 @@
 /* What a user or a rule does to the bodies that are there. */
 #include "bodies.h"
+#include "links.h"
 #include "sleep.h"
 
 /* Call it before the move. */
@@ -86,6 +87,7 @@ void world_set_pinned(World *world, BodyIndex body, bool pinned) {
     }
     world->bodies.items[slot].pinned = pinned;
     body_take_type(world, slot, type);
+    links_follow_type(world, slot);
     world->stale |= STALE_JOINTS;
 }
 

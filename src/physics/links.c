@@ -1,5 +1,7 @@
 #include "links.h"
 
+#include "link_defs.h"
+#include "physics/force/forces.h"
 #include "regions.h"
 #include "sleep.h"
 
@@ -27,67 +29,10 @@ static void add_motor_name(World *world, MotorName name) {
     world->motors.items[name.number].name = name.text;
 }
 
-void links_renumber(World *world, const Slot *moved) {
-    if (world->links.count == 0) {
-        return;
-    }
-    for (Slot slot = 0; slot < slot_count(world); slot++) {
-        world->proxies.items[slot].first_link = END_OF_LIST;
-    }
-    for (size_t i = 0; i < world->motors.count; i++) {
-        world->motors.items[i].first_link = END_OF_LIST;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < world->links.count; i++) {
-        LinkState link = world->links.items[i];
-        link.a = moved[link.a];
-        link.b = moved[link.b];
-        if (link.a == END_OF_LIST || link.b == END_OF_LIST) {
-            world->spring_count -= link.kind == LINK_SPRING;
-        } else {
-            world->links.items[kept] = link;
-            add_to_lists(world, (int32_t)kept++);
-        }
-    }
-    world->links.count = kept;
-    world->stale |= STALE_JOINTS;
-}
-
-static Slot slot_of(const World *world, LinkEnd end) {
-    if (end.body.name.stem == 0) {
-        return GROUND;
-    }
-    const BodyIndex index = world_find(world, end.body);
-    return index == NO_BODY ? END_OF_LIST : index + 1;
-}
-
-static Vec2 to_body(const World *world, Slot slot, Vec2 point) {
-    const Pose pose = world->bodies.items[slot].pose;
-    return vec_unrotate(vec_sub(point, pose.pos), rotation_from_degrees(pose.angle));
-}
-
-static LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot b) {
-    LinkState link = {.kind = def->kind,
-                      .a = a,
-                      .b = b,
-                      .point_a = def->a.point,
-                      .point_b = def->b.point,
-                      .length = def->length,
-                      .stiffness = def->stiffness,
-                      .damping = def->damping,
-                      .has_motor = def->kind == LINK_HINGE && def->has_motor,
-                      .motor_name = def->motor_name.number,
-                      .motor_speed = def->motor_speed,
-                      .motor_torque = def->motor_torque};
-    if (def->kind == LINK_HINGE) {
-        link.length = 0;
-        link.point_a = def->has_pivot ? to_body(world, a, def->pivot) : link.point_a;
-        link.point_b = def->has_pivot ? to_body(world, b, def->pivot) : link.point_b;
-    } else if (def->length < 0) {
-        link.length =
-            vec_distance(to_world(world, a, link.point_a), to_world(world, b, link.point_b));
-    }
-    return link;
+static void count_link(World *world, const LinkState *link, int32_t change) {
+    world->spring_count += change * (link->kind == LINK_SPRING);
+    world->weld_count += change * (link->kind == LINK_WELD);
+    world->breakable_count += change * (link->strength > 0);
 }
 
 /* A link's ends may be a pair, which must no longer collide. */
@@ -100,6 +45,112 @@ static void prune_soon(World *world, Slot a, Slot b) {
             world->regions.items[region].prune_at = 0;
         }
     }
+}
+
+/* These bodies, and all that are welded to them, may now meet others that they passed through. It
+ * releases the list. */
+static void look_for_pairs(World *world, IndexList *slots) {
+    bool *const seen = slots->count > 0 ? memory_alloc(world->bodies.count, sizeof *seen) : NULL;
+    while (slots->count > 0) {
+        const Slot slot = slots->items[--slots->count];
+        if (slot == GROUND || seen[slot]) {
+            continue;
+        }
+        seen[slot] = true;
+        world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
+        world->stale |= STALE_BODIES;
+        for (int32_t i = world->proxies.items[slot].first_link; i != END_OF_LIST;
+             i = link_next(&world->links.items[i], slot)) {
+            const LinkState *const link = &world->links.items[i];
+            ARRAY_PUSH(*slots, link->kind == LINK_WELD ? link->a ^ link->b ^ slot : GROUND);
+        }
+    }
+    FREE_ALL(seen, slots->items);
+}
+
+void links_follow_type(World *world, Slot slot) {
+    IndexList partners = {0};
+    for (int32_t i = world->proxies.items[slot].first_link; i != END_OF_LIST;
+         i = link_next(&world->links.items[i], slot)) {
+        const LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_WELD) {
+            ARRAY_PUSH(partners, link->a ^ link->b ^ slot);
+            prune_soon(world, link->a, link->b);
+        }
+    }
+    look_for_pairs(world, &partners);
+}
+
+/* Closes the gaps of those that are broken, and makes the lists again. */
+static void compact(World *world) {
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        world->proxies.items[slot].first_link = END_OF_LIST;
+    }
+    for (size_t i = 0; i < world->motors.count; i++) {
+        world->motors.items[i].first_link = END_OF_LIST;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState link = world->links.items[i];
+        if (link.broken) {
+            count_link(world, &link, -1);
+        } else {
+            world->links.items[kept] = link;
+            add_to_lists(world, (int32_t)kept++);
+        }
+    }
+    world->links.count = kept;
+    world->stale |= STALE_JOINTS;
+}
+
+static void add_ends(IndexList *slots, const LinkState *link) {
+    ARRAY_PUSH(*slots, link->a);
+    ARRAY_PUSH(*slots, link->b);
+}
+
+void links_renumber(World *world, const Slot *moved) {
+    if (world->links.count == 0) {
+        return;
+    }
+    IndexList loosened = {0};
+    for (size_t i = 0; i < world->links.count; i++) {
+        LinkState *const link = &world->links.items[i];
+        link->broken = moved[link->a] == END_OF_LIST || moved[link->b] == END_OF_LIST;
+        link->a = moved[link->a] == END_OF_LIST ? GROUND : moved[link->a];
+        link->b = moved[link->b] == END_OF_LIST ? GROUND : moved[link->b];
+        if (link->broken && link->kind == LINK_WELD) {
+            add_ends(&loosened, link);
+        }
+    }
+    compact(world);
+    look_for_pairs(world, &loosened);
+}
+
+void links_break(World *world) {
+    IndexList loosened = {0};
+    for (size_t i = 0; i < world->links.count && world->breakable_count > 0; i++) {
+        LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_SPRING && link->strength > 0) {
+            link->broken = link_overload(link, forces_spring_tension(world, link)) > 1;
+        }
+        if (link->broken) {
+            sleep_wake(world, link->a);
+            sleep_wake(world, link->b);
+            add_ends(&loosened, link);
+        }
+    }
+    if (loosened.count > 0) {
+        compact(world);
+        look_for_pairs(world, &loosened);
+    }
+}
+
+static Slot slot_of(const World *world, LinkEnd end) {
+    if (end.body.name.stem == 0) {
+        return GROUND;
+    }
+    const BodyIndex index = world_find(world, end.body);
+    return index == NO_BODY ? END_OF_LIST : index + 1;
 }
 
 bool world_add_link(World *world, const LinkDef *def) {
@@ -117,7 +168,7 @@ bool world_add_link(World *world, const LinkDef *def) {
     add_motor_name(world, def->motor_name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
     add_to_lists(world, (int32_t)world->links.count - 1);
-    world->spring_count += def->kind == LINK_SPRING;
+    count_link(world, &world->links.items[world->links.count - 1], 1);
     prune_soon(world, a, b);
     world->stale |= STALE_BODIES | STALE_JOINTS;
     return true;
@@ -138,27 +189,4 @@ void world_drive(World *world, uint32_t motor, double speed) {
             world->stale |= STALE_BODIES | STALE_JOINTS;
         }
     }
-}
-
-int32_t world_link_count(const World *world) {
-    return (int32_t)world->links.count;
-}
-
-Link world_link(const World *world, int32_t index) {
-    const LinkState *const link = &world->links.items[index];
-    return (Link){link->kind, link->a - 1, link->b - 1, link->point_a, link->point_b, link->length};
-}
-
-LinkDef world_describe_link(const World *world, int32_t index) {
-    const LinkState *const link = &world->links.items[index];
-    return (LinkDef){.kind = link->kind,
-                     .a = {{world->bodies.items[link->a].name, link->a - 1}, link->point_a},
-                     .b = {{world->bodies.items[link->b].name, link->b - 1}, link->point_b},
-                     .length = link->length,
-                     .stiffness = link->stiffness,
-                     .damping = link->damping,
-                     .has_motor = link->has_motor,
-                     .motor_speed = link->motor_speed,
-                     .motor_torque = link->motor_torque,
-                     .motor_name = {link->motor_name, world->motors.items[link->motor_name].name}};
 }

@@ -6,5 +6,9 @@
 
 /* `moved` gives each slot's new number, or END_OF_LIST for a body whose links go with it. */
 void links_renumber(World *world, const Slot *moved);
+/* After a body has been pinned or freed, which parts or joins what is welded to it. */
+void links_follow_type(World *world, Slot slot);
+/* Between steps: takes away the links that have been loaded past their strength. */
+void links_break(World *world);
 
 #endif

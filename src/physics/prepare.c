@@ -4,6 +4,7 @@
 
 #include "islands.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/filter.h"
 #include "physics/collision/seam_search.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
@@ -19,6 +20,7 @@ static Scratch *scratch_create(void) {
     scratch->forces = memory_alloc(1, sizeof(Forces));
     scratch->islands = memory_alloc(1, sizeof(Islands));
     scratch->broad = broad_create();
+    scratch->filter = memory_alloc(1, sizeof(Filter));
     scratch->packing = packing_create();
     scratch->contacts = contacts_create();
     scratch->impacts = impacts_create();
@@ -33,6 +35,7 @@ void scratch_destroy(Scratch *scratch) {
     forces_destroy(scratch->forces);
     islands_destroy(scratch->islands);
     broad_destroy(scratch->broad);
+    filter_destroy(scratch->filter);
     packing_destroy(scratch->packing);
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
@@ -93,6 +96,7 @@ void scratch_prepare(World *world) {
     }
     if (world->stale & STALE_JOINTS) {
         joints_plan(world);
+        filter_plan(world);
     }
     if (world->stale & STALE_BODIES) {
         make_room(world->scratch, world->bodies.count);

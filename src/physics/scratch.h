@@ -101,6 +101,7 @@ typedef struct Scratch {
     struct Forces *forces;
     struct Islands *islands;
     struct Broad *broad;
+    struct Filter *filter;
     struct Packing *packing;
     struct Contacts *contacts;
     struct Impacts *impacts;
@@ -209,6 +210,11 @@ static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, doubl
         return point;
     }
     return vec_rotate(point, rotation_after(world, slot, turn));
+}
+
+/* Above 1, that force breaks it. */
+static inline double link_overload(const LinkState *link, double force) {
+    return force / (link->strength * (1 + STRENGTH_ROUNDING));
 }
 
 /* A point of a body's own frame, in the world, between ticks. */

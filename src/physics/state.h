@@ -45,6 +45,7 @@ typedef struct {
 typedef struct {
     double mass, density, friction; /* as defined */
     double life;
+    const char *group;
     Vec2 force;
     Pose rest;                          /* where it was at the last check for sleep */
     uint8_t still_checks, quiet_checks; /* running: alone, and by the measure of a pile */
@@ -101,18 +102,22 @@ typedef struct {
     double force, torque, friction;
 } Pair;
 
-enum { MOST_LINK_ROWS = 3 };
+enum { MOST_LINK_ROWS = 5 };
 
 typedef struct {
     LinkKind kind;
     Slot a, b;
     int32_t next[2];
-    bool has_motor;
+    bool has_motor, has_range;
+    bool broken; /* it does nothing more, and goes when the tick ends */
     uint32_t motor_name;
     int32_t next_namesake;
     Vec2 point_a, point_b;
     double length, stiffness, damping;
-    double motor_speed, motor_torque;
+    Vec2 axis;         /* of a slider: a unit vector in the frame of b */
+    double rest_angle; /* of b against a, as it was placed */
+    Range range;
+    double motor_speed, motor_effort, strength;
     /* Of each of a joint's rows: the force to start from, and the one last found. */
     double force[MOST_LINK_ROWS], last_force[MOST_LINK_ROWS];
 } LinkState;
@@ -159,7 +164,9 @@ struct World {
     IndexList directory;
     Grab grab;
     size_t max_contacts;
-    int32_t mortal_count, removed_count, spring_count;
+    int32_t mortal_count, removed_count;
+    int32_t spring_count, weld_count, breakable_count; /* of the links */
+    bool has_groups;
     bool has_forces; /* some body may have a `force` */
     bool notes_blows;
     bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */

@@ -9,6 +9,7 @@
 #include "emitters.h"
 #include "grab.h"
 #include "islands.h"
+#include "links.h"
 #include "physics/collision/broad.h"
 #include "physics/collision/collide.h"
 #include "physics/collision/touch.h"
@@ -63,6 +64,7 @@ static void run_substep(World *world, const Slice *slice, int index, bool jointe
     impacts_resolve(world, h);
     if (jointed) {
         joints_fit_velocities(world);
+        joints_test_strength(world);
     }
     contacts_relax(world);
 }
@@ -179,6 +181,7 @@ void world_step(World *world, double dt) {
         return;
     }
     world_sweep(world);
+    links_break(world);
     emitters_run(world, dt);
     scratch_prepare(world);
     world->blows.count = 0;
@@ -188,6 +191,7 @@ void world_step(World *world, double dt) {
     touch_sort_blows(world);
     forces_expire(world);
     if (world->status.condition == WORLD_SOUND) {
+        links_break(world);
         bodies_age(world, dt);
     }
 }

@@ -171,7 +171,10 @@ enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000, MOST_NEWTON_ROUNDS = 16 };
  * substep: some nanometres. Without that, a straight chain would need endless tension. */
 #define JOINT_GIVE 1e-4
 #define MOST_JOINT_GIVE 0.03
-#define NET_PULL_RATE 16.0 /* per second: as PUSH_RATE, for the joints of a net */
+/* Of its strength: a link that can break gives no more than this, so a blow tears through it. */
+#define BREAKING_RESERVE 2.0
+#define STRENGTH_ROUNDING 1e-6 /* of it: a load that is just its strength does not break it */
+#define NET_PULL_RATE 16.0     /* per second: as PUSH_RATE, for the joints of a net */
 
 /* Which linkages are implicit; see joint/assembly.h. A long one always is. Another becomes so when
  * RATTLE finds no answer and it is fragile or a joint has opened, or when a body is dragged into

@@ -29,6 +29,7 @@ static const QuantityInfo QUANTITIES[] = {
     [QUANTITY_MOMENTUM_Y] = {"momentum-y", .unit = "kg m/s"},
     [QUANTITY_ANGULAR_MOMENTUM] = {"angular-momentum", .unit = "kg m2/s"},
     [QUANTITY_BODIES] = {"bodies", .unit = ""},
+    [QUANTITY_LINKS] = {"links", .unit = ""},
     [QUANTITY_HASH] = {"hash", .unit = ""},
     [QUANTITY_BLOWN_UP] = {"blown-up", .unit = ""},
     [QUANTITY_TICKS] = {"ticks", .unit = ""},

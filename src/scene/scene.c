@@ -8,6 +8,7 @@ void scene_destroy(Scene *scene) {
     }
     arena_free(&scene->arena);
     names_destroy(scene->names);
+    names_destroy(scene->group_names);
     names_destroy(scene->logic.variable_names);
     names_destroy(scene->logic.motor_names);
     names_destroy(scene->logic.crowd_names);
@@ -72,4 +73,9 @@ int32_t scene_find_variable(const Scene *scene, const char *name) {
 
 const char *scene_variable_name(const Scene *scene, size_t index) {
     return names_entry(scene->logic.variable_names, (uint32_t)index + 1)->text;
+}
+
+const char *scene_group(Scene *scene, const char *name) {
+    return name ? names_entry(scene->group_names, names_intern(scene->group_names, name))->text
+                : NULL;
 }

@@ -26,7 +26,7 @@ static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
 static LinkDef describe_link(const World *world, int32_t index) {
     const Link link = world_link(world, index);
     LinkDef def = world_describe_link(world, index);
-    if (link.kind != LINK_HINGE &&
+    if (!link_is_fitting(link.kind) &&
         link.length == vec_distance(place_of_end(world, link.a, link.point_a),
                                     place_of_end(world, link.b, link.point_b))) {
         def.length = LENGTH_AS_PLACED;

@@ -4,7 +4,7 @@
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
 
-enum { SEEDS = 16 };
+enum { SEEDS = 32 };
 
 typedef struct {
     const char *world;
@@ -38,12 +38,28 @@ static void add_shape(Text *source, Random *random, int index) {
     }
 }
 
+/* To the body before. Every second one is a machine's part, and a third of all can break. */
+static void add_joint(Text *source, Random *random, int kind, int body, Vec2 between) {
+    static const char *const joints[2][3] = {
+        {"rod", "rope", "hinge"}, {"weld", "slider axis=3,1 range=-0.5,1", "hinge range=-20,60"}};
+    const int is_part = pick(random, 2);
+    text_format(source, "\n%s a=b%d b=b%d", joints[is_part][kind], body - 1, body);
+    if (kind == 2) {
+        text_format(source, " at=%g,%g", between.x, between.y);
+    } else if (!is_part) {
+        text_add(source, "@0.05,0");
+    }
+    if (pick(random, 3) == 0) {
+        add_number(source, " break=", random, 10, 2000);
+    }
+}
+
 /* Bodies on a grid, so that none overlap. */
 static World *random_world(uint64_t seed, Recipe recipe) {
     static const double bounces[] = {0, 0, 0.5, 0.9, 1};
     static const int rates[] = {10, 30, 60, 60, 200};
-    static const char *const joints[] = {"rod", "rope", "hinge"};
     Random random = {seed};
+    Random parts = {~seed};
     Text source = {0};
     text_format(&source, "world size=12,12 %s\nloop hz=%d\n", recipe.world,
                 rates[pick(&random, 5)]);
@@ -61,10 +77,10 @@ static World *random_world(uint64_t seed, Recipe recipe) {
         if (!fixed) {
             add_number(&source, " vel-spread=6 spin=", &random, -400, 400);
         }
+        text_add(&source, recipe.joints && pick(&parts, 5) == 0 ? " group=g" : "");
         const int link = i % 5 > 0 ? pick(&random, 10) : 9;
         if (recipe.joints && link < 3) {
-            text_format(&source, "\n%s a=b%d b=b%d", joints[link], i - 1, i);
-            text_format(&source, link == 2 ? " at=%d,%d" : "@0.05,0 # %d,%d", x - 1, y);
+            add_joint(&source, &parts, link, i, (Vec2){x - 1, y});
         } else if (recipe.springs && link == 3) {
             text_format(&source, "\nspring a=b%d b=b%d stiffness=2 damping=0.1", i - 1, i);
         }

@@ -247,7 +247,7 @@ TEST(a_hinge_has_a_pivot_or_explicit_ends) {
     assert_true(links[0].has_pivot && links[0].has_motor);
     assert_int_equal(links[0].a.body.name.stem, 0);
     assert_int_equal(links[0].b.body.hint, 1);
-    assert_vector(((Vec2){links[0].motor_speed, links[0].motor_torque}), 90, 5);
+    assert_vector(((Vec2){links[0].motor_speed, links[0].motor_effort}), 90, 5);
     assert_false(links[1].has_pivot || links[1].has_motor);
     assert_vector(links[1].a.point, 1, 0);
     assert_true(links[2].has_pivot);

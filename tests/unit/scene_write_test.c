@@ -64,21 +64,34 @@ static void vary_body(Random *random, BodyDef *body) {
     body->look.color = (uint8_t)below(random, COLOR_HUE_GREY + 1);
 }
 
+static void vary_travel(Random *random, LinkDef *link) {
+    link->has_motor = below(random, 2);
+    link->motor_speed = link->has_motor ? any_number(random) : 0;
+    link->motor_effort = link->has_motor ? fabs(any_number(random)) : 0;
+    link->has_range = below(random, 2);
+    link->range = link->has_range ? (Range){-any_size(random), any_size(random)} : (Range){0, 0};
+    link->axis = link->kind == LINK_SLIDER ? (Vec2){any_number(random), 1} : (Vec2){0, 0};
+}
+
 static LinkDef any_link(Random *random, const Scene *scene) {
     const int32_t a = (int32_t)below(random, BODIES - 1);
-    LinkDef link = {.kind = (LinkKind)below(random, 4), .length = LENGTH_AS_PLACED};
+    LinkDef link = {.kind = (LinkKind)below(random, LINK_SLIDER + 1), .length = LENGTH_AS_PLACED};
     link.a.body = (BodyRef){scene->bodies.items[a].name, a};
-    link.b.body =
-        below(random, 2) ? (BodyRef){scene->bodies.items[a + 1].name, a + 1} : (BodyRef){0};
+    const bool has_b = below(random, 2) && (link.kind != LINK_WELD ||
+                                            scene->bodies.items[a].shape.kind != SHAPE_PARTICLE);
+    link.b.body = has_b ? (BodyRef){scene->bodies.items[a + 1].name, a + 1} : (BodyRef){0};
     link.has_pivot = link.kind == LINK_HINGE && below(random, 2);
-    *(link.has_pivot ? &link.pivot : &link.a.point) = any_vector(random);
-    link.b.point = link.has_pivot ? (Vec2){0, 0} : any_vector(random);
-    link.has_motor = link.kind == LINK_HINGE && below(random, 2);
-    link.motor_speed = link.has_motor ? any_number(random) : 0;
-    link.motor_torque = link.has_motor ? fabs(any_number(random)) : 0;
-    link.length = link.kind == LINK_HINGE ? link.length : fabs(any_number(random));
+    if (link.kind <= LINK_HINGE) {
+        *(link.has_pivot ? &link.pivot : &link.a.point) = any_vector(random);
+        link.b.point = link.has_pivot ? (Vec2){0, 0} : any_vector(random);
+    }
+    if (link.kind == LINK_HINGE || link.kind == LINK_SLIDER) {
+        vary_travel(random, &link);
+    }
+    link.length = link_is_fitting(link.kind) ? link.length : fabs(any_number(random));
     link.stiffness = link.kind == LINK_SPRING ? any_size(random) : 0;
     link.damping = link.kind == LINK_SPRING ? fabs(any_number(random)) : 0;
+    link.strength = below(random, 2) ? any_size(random) : 0;
     return link;
 }
 
@@ -132,12 +145,13 @@ static void assert_same_body(const BodyDef *a, const BodyDef *b) {
     }
 }
 
-#define LINK_NUMBERS(l)                                                                   \
-    {                                                                                     \
-        (l)->kind, (l)->a.body.hint, (l)->a.point.x, (l)->a.point.y, (l)->b.body.hint,    \
-            (l)->b.point.x, (l)->b.point.y, (l)->length, (l)->stiffness, (l)->damping,    \
-            (l)->has_pivot, (l)->pivot.x, (l)->pivot.y, (l)->has_motor, (l)->motor_speed, \
-            (l)->motor_torque                                                             \
+#define LINK_NUMBERS(l)                                                                      \
+    {                                                                                        \
+        (l)->kind, (l)->a.body.hint, (l)->a.point.x, (l)->a.point.y, (l)->b.body.hint,       \
+            (l)->b.point.x, (l)->b.point.y, (l)->length, (l)->stiffness, (l)->damping,       \
+            (l)->has_pivot, (l)->pivot.x, (l)->pivot.y, (l)->has_motor, (l)->motor_speed,    \
+            (l)->motor_effort, (l)->has_range, (l)->range.low, (l)->range.high, (l)->axis.x, \
+            (l)->axis.y, (l)->strength                                                       \
     }
 
 static void assert_same_scene(const Scene *a, const Scene *b) {
@@ -153,7 +167,7 @@ static void assert_same_scene(const Scene *a, const Scene *b) {
                      names_text(a->names, a->bodies.items[i].name).text);
     }
     for (size_t i = 0; i < a->links.count; i++) {
-        const double numbers[][16] = {LINK_NUMBERS(&a->links.items[i]),
+        const double numbers[][22] = {LINK_NUMBERS(&a->links.items[i]),
                                       LINK_NUMBERS(&b->links.items[i])};
         assert_same_doubles(numbers[0], numbers[1], COUNT_OF(numbers[0]));
     }

@@ -92,10 +92,12 @@ typedef struct {
     double density; /* kg/m^2; for a segment without radius, kg/m */
     double bounce, friction;
     double life; /* seconds until it is removed; 0: for ever */
+    /* Bodies with the same pointer pass through each other. It must outlive every world. */
+    const char *group;
     Look look;
 } BodyDef;
 
-typedef enum { LINK_SPRING, LINK_ROD, LINK_ROPE, LINK_HINGE } LinkKind;
+typedef enum { LINK_SPRING, LINK_ROD, LINK_ROPE, LINK_HINGE, LINK_WELD, LINK_SLIDER } LinkKind;
 
 typedef struct {
     BodyRef body; /* with no name, the end is fixed in the world */
@@ -111,17 +113,31 @@ typedef struct {
 } MotorName;
 
 typedef struct {
+    double low, high;
+} Range;
+
+/* A hinge travels by the degrees that b turns against a, and a slider by the metres that a moves
+ * along b. Both count from how it is placed, which is all that a weld or a slider knows of its
+ * ends' points. */
+typedef struct {
     LinkKind kind;
+    bool has_pivot;            /* hinge: `pivot` then takes the place of both ends' points */
+    bool has_motor, has_range; /* hinge, slider */
     LinkEnd a, b;
     double length;             /* or LENGTH_AS_PLACED */
     double stiffness, damping; /* spring */
-    bool has_pivot;            /* hinge: `pivot` then takes the place of both ends' points */
-    Vec2 pivot;                /* in the world, at the time when the hinge is added */
-    bool has_motor;            /* hinge */
-    double motor_speed;        /* degrees a second, of b relative to a */
-    double motor_torque;       /* the most that the motor gives, in N m; 0: no limit */
+    Vec2 pivot, axis;          /* in the world, at the time when the link is added */
+    Range range;               /* of its travel */
+    double motor_speed;        /* travel a second */
+    double motor_effort;       /* the most that the motor gives, in N m or N; 0: no limit */
     MotorName motor_name;
+    double strength; /* the newtons above which it breaks; 0: it never does */
 } LinkDef;
+
+/* Whether it holds its bodies at a point or a line, where they usually overlap. */
+static inline bool link_is_fitting(LinkKind kind) {
+    return kind >= LINK_HINGE;
+}
 
 /* Its first body appears as the first tick at or after `delay` starts, then one each 1 / rate
  * seconds. Each body's random numbers come from the world's seed, the order of the emitters and the

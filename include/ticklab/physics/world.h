@@ -34,6 +34,9 @@ typedef struct {
     BodyIndex a, b;        /* NO_BODY for an end that is fixed in the world */
     Vec2 point_a, point_b; /* in the body's own frame, or else in the world */
     double length;
+    bool has_motor, has_range;
+    Vec2 axis; /* of a slider, in the frame of b */
+    Range range;
 } Link;
 
 typedef enum {
@@ -83,7 +86,7 @@ void world_destroy(World *world);
 /* A tick is world_begin_tick, then any changes, then world_step. This sets each body's `prev`. */
 void world_begin_tick(World *world);
 /* Runs the emitters, moves everything by `dt` seconds (any length above 0, in bounded time) and
- * removes the bodies whose life is over. */
+ * removes the bodies whose life is over, and the links that have broken. */
 void world_step(World *world, double dt);
 
 /* Changes. Each wakes what it affects. Passing a limit sets the status. */

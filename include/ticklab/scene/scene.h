@@ -131,7 +131,7 @@ typedef struct {
 /* Lists are in the order of the file, but `steps` is in the order of its ticks. */
 typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
-    Names *names;
+    Names *names, *group_names;
     const char *file;
     int physics;       /* 0 if not stated. It runs under settings.world.revision */
     const char *title; /* "" if not stated, like `about` */
@@ -173,6 +173,8 @@ typedef struct {
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
 void scene_destroy(Scene *scene);
+/* The one pointer that all bodies of that group share. NULL stays NULL. */
+const char *scene_group(Scene *scene, const char *name);
 /* The index of a variable, or -1. */
 int32_t scene_find_variable(const Scene *scene, const char *name);
 const char *scene_variable_name(const Scene *scene, size_t index);

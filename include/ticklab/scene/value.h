@@ -20,10 +20,6 @@ void value_verror(const ValueContext *context, const char *format, va_list argum
 bool value_unreadable(const ValueContext *context, const char *text, const char *rest,
                       const char *wanted);
 
-typedef struct {
-    double low, high;
-} Range;
-
 #define RANGE_COORDINATE \
     { -BLOW_UP_SIZE, BLOW_UP_SIZE }
 #define RANGE_DISTANCE \

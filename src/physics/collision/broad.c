@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "filter.h"
 #include "pairs.h"
 #include "physics/islands.h"
 #include "physics/regions.h"
@@ -19,6 +20,7 @@ struct Broad {
      * lower number is left from an earlier body. */
     ARRAY_OF(uint64_t) known;
     uint64_t search;
+    size_t filtered; /* pairs, since all that had moved were last seen to */
 };
 
 Broad *broad_create(void) {
@@ -95,6 +97,21 @@ static void sort_slots(Slot *slots, size_t count) {
     }
 }
 
+/* Bodies that pass through each other still cost a search, so they count against the limit. */
+static size_t drop_the_filtered(World *world, Slot slot, Slot *found, size_t count) {
+    Broad *const broad = world->scratch->broad;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        found[kept] = found[i];
+        kept += !filter_parts(world, slot, found[i]);
+    }
+    broad->filtered += count - kept;
+    if (broad->filtered > 2 * world->max_contacts) {
+        world->status.condition = WORLD_TOO_MANY_CONTACTS;
+    }
+    return kept;
+}
+
 /* New pairs are added in the order of their slots, so the shape of the tree never shows. */
 static void meet_neighbours(World *world, Slot slot, int image) {
     Broad *const broad = world->scratch->broad;
@@ -109,6 +126,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
         count += (size_t)!is_known(broad, other, image) &
                  (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
+    count = filter_is_needed(world) ? drop_the_filtered(world, slot, found, count) : count;
     sort_slots(found, count);
     for (size_t i = 0; i < count; i++) {
         if (found[i] < slot) {
@@ -144,7 +162,7 @@ static void find_pairs_of_moved(World *world) {
         fetch_lists_ahead(world, moved, i);
         find_pairs(world, moved->items[i]);
     }
-    moved->count = 0;
+    moved->count = world->scratch->broad->filtered = 0;
 }
 
 static Vec2 clamp_both(Vec2 v, double limit) {

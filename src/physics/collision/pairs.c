@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "filter.h"
 #include "physics/regions.h"
 #include "physics/tuning.h"
 #include "physics/walls.h"
@@ -58,6 +59,9 @@ static bool may_meet(const World *world, const Pair *pair) {
     const Box bounds = world->proxies.items[pair->b].bounds;
     if (pair->a == GROUND) {
         return box_crosses(bounds, wall_at(&world->def, pair->side));
+    }
+    if (filter_is_needed(world) && filter_parts(world, pair->a, pair->b)) {
+        return false;
     }
     return boxes_overlap(world->proxies.items[pair->a].bounds,
                          box_shifted(bounds, image_shift(&world->def, pair->side)));

@@ -21,6 +21,20 @@ static Vec2 spring_force(const LinkState *spring, Vec2 span, Vec2 parting) {
                                spring->damping * vec_dot(parting, axis));
 }
 
+double forces_spring_tension(const World *world, const LinkState *spring) {
+    const Slot ends[2] = {spring->a, spring->b};
+    const Vec2 points[2] = {spring->point_a, spring->point_b};
+    Vec2 speeds[2];
+    for (int end = 0; end < 2; end++) {
+        const Body *const body = &world->bodies.items[ends[end]];
+        speeds[end] = velocity_at(spatial_of(body->vel, body->spin * RADIANS_PER_DEGREE),
+                                  offset_after(world, ends[end], points[end], 0));
+    }
+    const Vec2 span =
+        vec_sub(to_world(world, ends[1], points[1]), to_world(world, ends[0], points[0]));
+    return vec_length(spring_force(spring, span, vec_sub(speeds[1], speeds[0])));
+}
+
 static void add_spring(const World *world, const LinkState *spring, const Spatial *place,
                        const Spatial *vel, Spatial *field) {
     const Slot a = spring->a;

@@ -15,6 +15,8 @@ typedef struct Forces {
 } Forces;
 
 void forces_destroy(Forces *forces);
+/* The size of its force, between steps. */
+double forces_spring_tension(const World *world, const LinkState *spring);
 
 static inline bool forces_have_field(const World *world) {
     return world->spring_count > 0 || world->def.attraction != 0 || world->has_forces;

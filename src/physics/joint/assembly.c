@@ -44,10 +44,16 @@ void assemblies_add_touch(World *world, int32_t pair_index, const Manifold *mani
     ARRAY_PUSH(assembly->touches, (Touch){.manifold = *manifold, .pair = pair_index});
 }
 
-void assemblies_add_linkage(World *world, const Linkage *linkage) {
+void assemblies_add_linkage(World *world, Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
     Assembly *const assembly = assembly_for(world, joints->members.items[linkage->first_member]);
+    linkage->assembly = (int32_t)(assembly - joints->assemblies.items);
     ARRAY_PUSH(assembly->linkages, (int32_t)(linkage - joints->linkages.items));
+}
+
+Term *assemblies_term(const World *world, const Linkage *linkage, const Row *row) {
+    return &world->scratch->joints->assemblies.items[linkage->assembly]
+                .system.terms.items[row->term];
 }
 
 static int32_t node_for(const World *world, Assembly *assembly, Slot slot) {
@@ -56,23 +62,27 @@ static int32_t node_for(const World *world, Assembly *assembly, Slot slot) {
 
 /* The Jacobian is good only for the term's mass, until the first substep aims it. */
 static void add_bond(const World *world, Assembly *assembly, int32_t index) {
-    const Row *const row = &world->scratch->joints->rows.items[index];
-    Term term = {.jacobian = {{1, 0}, 0, 0}, .impulse = row->carried, .kind = TERM_HOLD};
+    Row *const row = &world->scratch->joints->rows.items[index];
+    Term term = {.jacobian = row->measure == MEASURE_TURN ? (Jacobian){{0, 0}, 1, 1}
+                                                          : (Jacobian){{1, 0}, 0, 0},
+                 .impulse = row->carried,
+                 .kind = row->law == LAW_AT_MOST ? TERM_PULL : TERM_HOLD};
     term.a = node_for(world, assembly, row->a);
     term.b = node_for(world, assembly, row->b);
-    if (row->kind == ROW_MOTOR) {
-        term.jacobian = (Jacobian){{0, 0}, 1, 1};
+    if (row->law == LAW_SPEED) {
         term.kind = TERM_LIMITED;
         term.base = row->carried;
-        term.limit = min_of(2 * row->high, DBL_MAX / 4);
+        term.limit = world->links.items[row->link].motor_effort > 0 ? 2 * row->high : DBL_MAX / 4;
         term.slip = MOTOR_SLIP;
         term.leeway = MOTOR_LEEWAY;
-    } else if (row->kind == ROW_ROPE) {
-        term.kind = TERM_PULL;
     }
-    ARRAY_PUSH(assembly->bonds, (Bond){index, (int32_t)assembly->system.terms.count});
+    if (world->links.items[row->link].broken) {
+        term_disable(&term);
+    }
+    row->term = (int32_t)assembly->system.terms.count;
+    ARRAY_PUSH(assembly->bonds, index);
     ARRAY_PUSH(assembly->system.terms, term);
-    if (row->kind <= ROW_ROPE) {
+    if (row->measure == MEASURE_DISTANCE) {
         term.kind = TERM_STIFFEN;
         ARRAY_PUSH(assembly->system.terms, term);
     }
@@ -193,8 +203,8 @@ static void finish_touch(World *world, const Touch *touch, const Term *terms, co
 void assembly_finish(World *world, const Assembly *assembly, const Slice *slice) {
     const Term *const terms = assembly->system.terms.items;
     for (size_t i = 0; i < assembly->bonds.count; i++) {
-        Row *const row = &world->scratch->joints->rows.items[assembly->bonds.items[i].row];
-        row->carried = row->last_total = terms[assembly->bonds.items[i].term].impulse;
+        Row *const row = &world->scratch->joints->rows.items[assembly->bonds.items[i]];
+        row->carried = row->last_total = terms[row->term].impulse;
     }
     for (size_t i = 0; i < assembly->touches.count; i++) {
         const Touch *const touch = &assembly->touches.items[i];

@@ -19,11 +19,6 @@ typedef struct {
     double carried[3];   /* by term: the impulse that the soft contacts are shown */
 } Touch;
 
-typedef struct {
-    int32_t row;
-    int32_t term; /* a rod's or a rope's is followed by one across it */
-} Bond;
-
 /* What is kept of a node through a substep. */
 typedef struct {
     Spatial place; /* at its start */
@@ -36,7 +31,7 @@ typedef struct Assembly {
     Slot island;
     IndexList linkages;
     ARRAY_OF(Touch) touches;
-    ARRAY_OF(Bond) bonds;
+    IndexList bonds;            /* the rows of its linkages */
     ARRAY_OF(Station) stations; /* by node */
 } Assembly;
 
@@ -44,7 +39,9 @@ void assemblies_free(Joints *joints);
 /* Before the narrow phase. */
 void assemblies_clear(Joints *joints);
 void assemblies_add_touch(World *world, int32_t pair_index, const Manifold *manifold);
-void assemblies_add_linkage(World *world, const Linkage *linkage);
+void assemblies_add_linkage(World *world, Linkage *linkage);
+/* Of a row of an implicit linkage, once its assembly has started. */
+Term *assemblies_term(const World *world, const Linkage *linkage, const Row *row);
 /* Makes the system. Contacts that would make it too costly go to the contact solver. */
 void assembly_start(World *world, Assembly *assembly, const Slice *slice);
 /* Remembers the forces of the contacts, and hands those of the joints to their rows. */

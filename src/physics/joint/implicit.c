@@ -1,9 +1,10 @@
 #include "implicit.h"
 
 #include "physics/collision/narrow.h"
+#include "rows.h"
 
-static Row *row_of(const World *world, Bond bond) {
-    return &world->scratch->joints->rows.items[bond.row];
+static Row *row_of(const World *world, int32_t bond) {
+    return &world->scratch->joints->rows.items[bond];
 }
 
 /* The ends of a joint as they now lie. A hinge's two rows share them. */
@@ -16,26 +17,23 @@ static Jacobian jacobian_along(const Ends *ends, Vec2 axis) {
     return (Jacobian){axis, vec_cross(ends->offsets[0], axis), vec_cross(ends->offsets[1], axis)};
 }
 
-/* Sets the Jacobian of a rod, a rope or a pin, and returns its length or offset. */
+/* Sets the Jacobian, and returns the row's measure. */
 static inline double aim(World *world, const Row *row, Term *term, Ends *ends) {
     if (ends->link != row->link) {
         ends->link = row->link;
         ends->span = row_span(world, row, ends->offsets);
     }
-    Vec2 axis;
-    const double extent = row_extent(row, ends->span, &axis);
-    term->jacobian = jacobian_along(ends, axis);
-    return extent;
+    return row_extent(world, row, ends->span, ends->offsets, &term->jacobian);
 }
 
 /* An error is mended slowly, which makes the joint a damped spring: it neither flings nor rings. A
  * rope that is almost taut starts as taut: many can let go in one round, but take hold only in
  * turn. */
 static void set_goal(Row *row, Term *term, double error, double h) {
-    row->excess = row->kind == ROW_ROPE ? max_of(error, 0) : error;
+    row->excess = row->law == LAW_AT_MOST ? max_of(error, 0) : error;
     row->goal = row->length + row->excess -
                 clamp(JOINT_MEND_RATE * row->excess, -FASTEST_PUSH, FASTEST_PUSH) * h;
-    term->active = term->impulse < 0 || error > -NEARLY_TAUT * row->length;
+    term->active = term->impulse < 0 || error > -NEARLY_TAUT * fabs(row->length);
 }
 
 static void add_guess(const World *world, Assembly *assembly, const Term *term, double impulse) {
@@ -56,9 +54,12 @@ static void start_bonds(World *world, Assembly *assembly) {
     Ends ends = {.link = END_OF_LIST};
     for (size_t i = 0; i < assembly->bonds.count; i++) {
         Row *const row = row_of(world, assembly->bonds.items[i]);
-        Term *const term = &assembly->system.terms.items[assembly->bonds.items[i].term];
-        if (row->kind != ROW_MOTOR) {
-            set_goal(row, term, aim(world, row, term, &ends) - row->length, h);
+        Term *const term = &assembly->system.terms.items[row->term];
+        const double extent = aim(world, row, term, &ends);
+        if (row->law == LAW_SPEED) {
+            row_keep_in_range(world, row);
+        } else {
+            set_goal(row, term, extent - row->length, h);
         }
         add_guess(world, assembly, term, row_safe_to_carry(row, term->impulse, h));
     }
@@ -131,7 +132,7 @@ static void stiffen(System *system, const Row *row, Term *term, const Ends *ends
     const double pull = h * term->impulse;
     system->nodes.items[term->a].stiffening -= pull * vec_dot(axis, ends->offsets[0]);
     system->nodes.items[term->b].stiffening += pull * vec_dot(axis, ends->offsets[1]);
-    if (row->kind <= ROW_ROPE) {
+    if (row->measure == MEASURE_DISTANCE) {
         term[1].jacobian = jacobian_along(ends, vec_perp(axis));
         term[1].weight = fabs(pull) / row->length;
         term[1].error = 0;
@@ -146,8 +147,8 @@ static void aim_bonds(World *world, Assembly *assembly) {
     try_move(world->scratch, assembly, h);
     for (size_t i = 0; i < assembly->bonds.count; i++) {
         const Row *const row = row_of(world, assembly->bonds.items[i]);
-        Term *const term = &system->terms.items[assembly->bonds.items[i].term];
-        if (row->kind == ROW_MOTOR) {
+        Term *const term = &system->terms.items[row->term];
+        if (row->law == LAW_SPEED) {
             term->error = term_speed(system, term) - row->length;
         } else {
             term->error = (aim(world, row, term, &ends) - row->goal) * inv_step;
@@ -162,12 +163,12 @@ static double largest_turn(const World *world, const Assembly *assembly) {
     double fastest = 0;
     for (size_t i = 0; i < assembly->bonds.count; i++) {
         const Row *const row = row_of(world, assembly->bonds.items[i]);
-        const Term *const term = &assembly->system.terms.items[assembly->bonds.items[i].term];
+        const Term *const term = &assembly->system.terms.items[row->term];
         if (!row->centred) {
             fastest = max_of(
                 max_of(fabs(nodes[term->a].step.angle), fabs(nodes[term->b].step.angle)), fastest);
         }
-        if (row->kind <= ROW_ROPE) {
+        if (row->measure == MEASURE_DISTANCE) {
             fastest = max_of(fabs(term[1].error) / row->length, fastest);
         }
     }
@@ -182,13 +183,13 @@ static void aim_at_velocities(World *world, Assembly *assembly) {
     try_move(world->scratch, assembly, 0);
     for (size_t i = 0; i < assembly->bonds.count; i++) {
         const Row *const row = row_of(world, assembly->bonds.items[i]);
-        Term *const term = &system->terms.items[assembly->bonds.items[i].term];
-        if (row->kind != ROW_MOTOR) {
+        Term *const term = &system->terms.items[row->term];
+        if (row->law != LAW_SPEED) {
             const double error = aim(world, row, term, &ends) - row->length;
             term->error =
                 term_speed(system, term) + (error - row->excess) / world->scratch->joints->substep;
         }
-        if (row->kind <= ROW_ROPE) {
+        if (row->measure == MEASURE_DISTANCE) {
             term[1].weight = 0;
         }
     }

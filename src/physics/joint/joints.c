@@ -4,6 +4,8 @@
 #include "method.h"
 #include "physics/islands.h"
 #include "rattle.h"
+#include "rows.h"
+#include "strength.h"
 
 typedef void LinkageAction(World *world, Linkage *linkage);
 
@@ -19,10 +21,7 @@ static inline void for_each_active(World *world, LinkageAction *action) {
 
 static void start_row(World *world, Row *row, const Slice *slice) {
     const LinkState *const link = &world->links.items[row->link];
-
-    const bool limited = row->kind == ROW_MOTOR && link->motor_torque > 0;
-    row->low = limited ? -link->motor_torque * slice->substep / 2 : -HUGE_VAL;
-    row->high = row->kind == ROW_ROPE ? 0 : -row->low;
+    row_set_bounds(row, link, slice->substep);
     row->carried = link->force[row->index] * slice->carried_step;
     row->last_total = link->last_force[row->index] * slice->carried_step;
     row->fixed = false;
@@ -126,6 +125,16 @@ void joints_fit_velocities(World *world) {
     for_each_active(world, rattle_fit_velocities);
 }
 
+void joints_test_strength(World *world) {
+    const Joints *const joints = world->scratch->joints;
+    for (size_t i = 0; i < joints->active.count && world->breakable_count > 0; i++) {
+        Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
+        if (linkage->breakable) {
+            strength_test(world, linkage);
+        }
+    }
+}
+
 static void finish_linkage(World *world, Linkage *linkage, const Slice *slice) {
     if (!linkage->exact) {
         net_finish(world, linkage);
@@ -171,10 +180,11 @@ bool joints_may_be_dragged(const World *world, Slot slot) {
     return linkage && method_is_watchful(world, linkage);
 }
 
+/* A blow that was shared at once would never load the links that it should break. */
 static Linkage *linkage_that_passes_on(const Joints *joints, Slot slot) {
     Linkage *const linkage = linkage_of(joints, slot);
     return linkage && linkage->active && linkage->exact && !linkage->implicit &&
-                   linkage->member_count < LONG_LINKAGE
+                   !linkage->breakable && linkage->member_count < LONG_LINKAGE
                ? linkage
                : NULL;
 }

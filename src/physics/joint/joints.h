@@ -1,4 +1,4 @@
-/* Rods, ropes and hinges, stepped as in RATTLE, which keeps energy.
+/* All links but springs, stepped as in RATTLE, which keeps energy.
  *
  * A substep gives each joint two impulses: one along its old direction, such that the new places
  * fit, and one along its new direction, such that the new velocities do. Bodies that are jointed
@@ -43,6 +43,8 @@ void joints_pull(World *world);
 void joints_solve_assemblies(World *world);
 void joints_fit_places(World *world, double elapsed);
 void joints_fit_velocities(World *world);
+/* After those: marks what has been loaded past its strength as broken. */
+void joints_test_strength(World *world);
 /* Remembers the forces. Returns the worst tension at the longest substep, over what is easy. */
 double joints_finish(World *world, const Slice *slice);
 /* After that, adds each linkage to the load of its island. */

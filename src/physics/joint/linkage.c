@@ -2,50 +2,17 @@
 #include "linkage.h"
 
 #include "physics/impact/sweep.h"
-
-Vec2 joint_turned(World *world, Slot slot, Vec2 point) {
-    KnownRotation *const known = &world->scratch->joints->rotations.items[slot];
-    const double degrees = world->bodies.items[slot].pose.angle +
-                           world->scratch->place[slot].angle * DEGREES_PER_RADIAN;
-    if (degrees != known->degrees) {
-        *known = (KnownRotation){degrees, rotation_from_degrees(degrees)};
-    }
-    return vec_rotate(point, known->rotation);
-}
-
-double row_aim(World *world, Row *row) {
-    const Collider *const a = &world->colliders.items[row->a];
-    const Collider *const b = &world->colliders.items[row->b];
-    if (row->kind == ROW_MOTOR) {
-        row->jacobian = (Jacobian){{0, 0}, 1, 1};
-        row->mass = a->inv_inertia + b->inv_inertia > 0 ? 1 / (a->inv_inertia + b->inv_inertia) : 0;
-        return 0;
-    }
-    Vec2 offsets[2];
-    const Vec2 span = row_span(world, row, offsets);
-    Vec2 axis;
-    const double extent = row_extent(row, span, &axis);
-    row->jacobian.axis = axis;
-    if (!row->centred) {
-        const double lever_a = vec_cross(offsets[0], axis);
-        const double lever_b = vec_cross(offsets[1], axis);
-        row->jacobian = (Jacobian){axis, lever_a, lever_b};
-        row->mass = 1 / (a->inv_mass + b->inv_mass + a->inv_inertia * lever_a * lever_a +
-                         b->inv_inertia * lever_b * lever_b);
-    }
-    return extent - row->length;
-}
+#include "rows.h"
 
 /* How far b's end must go back along the row's axis. */
 static inline double place_error(World *world, const Row *row) {
-    if (row->kind == ROW_MOTOR) {
-        return world->scratch->place[row->b].angle - world->scratch->place[row->a].angle -
-               row->goal;
+    if (row->measure > MEASURE_Y) {
+        return row_progress(world, row) - row->goal;
     }
     Vec2 offsets[2];
     const Vec2 span = row_span(world, row, offsets);
     const double along = vec_dot(span, row->jacobian.axis);
-    if (row->kind >= ROW_PIN_X) {
+    if (row->measure != MEASURE_DISTANCE) {
         return along - row->goal;
     }
     /* A rod that would turn by more than 60 degrees in a substep is stretched instead. */
@@ -55,7 +22,7 @@ static inline double place_error(World *world, const Row *row) {
 }
 
 static inline double velocity_error(const Row *row, const Spatial *a, const Spatial *b) {
-    return jacobian_speed(&row->jacobian, a, b) - (row->kind == ROW_MOTOR ? row->length : 0);
+    return jacobian_speed(&row->jacobian, a, b) - (row->law == LAW_SPEED ? row->length : 0);
 }
 
 static inline void change_impulse(World *world, Row *row, double impulse, Fit fit) {
@@ -145,7 +112,8 @@ static bool measure_errors(World *world, Linkage *linkage, Fit fit, bool freeing
                       (row->impulse >= row->high && errors[i] <= 0) ||
                           (row->impulse <= row->low && errors[i] >= 0));
         }
-        const double tolerance = FIT_TOLERANCE * (1 + (row->kind == ROW_MOTOR ? 0 : row->length));
+        const double tolerance =
+            FIT_TOLERANCE * (1 + (row->law == LAW_SPEED ? 0 : fabs(row->length)));
         small = small && (row->fixed ||
                           fabs(errors[i]) * (fit == FIT_PLACES ? h : LONGEST_SUBSTEP) <= tolerance);
     }

@@ -6,7 +6,22 @@
 #include "physics/matrix/jacobian.h"
 #include "physics/simd/colouring.h"
 
-typedef enum { ROW_ROD, ROW_ROPE, ROW_PIN_X, ROW_PIN_Y, ROW_MOTOR } RowKind;
+/* What a row measures between its link's ends. */
+typedef enum {
+    MEASURE_DISTANCE,
+    MEASURE_X,
+    MEASURE_Y,
+    MEASURE_ALONG, /* a slider's axis, which turns with b */
+    MEASURE_ACROSS,
+    MEASURE_TURN, /* in radians */
+} Measure;
+
+/* What it asks of that. */
+typedef enum {
+    LAW_EQUAL,   /* to be its `length` */
+    LAW_AT_MOST, /* likewise: a rope, or an end of a range */
+    LAW_SPEED,   /* to change at that rate: a motor */
+} Law;
 
 /* One equation of a joint. */
 typedef struct {
@@ -18,25 +33,31 @@ typedef struct {
     double excess;    /* an error too large to put right with impulses, and so part of the goal */
     double impulse;   /* of the half of the substep that is being solved */
     double low, high; /* its bounds */
+    double most;      /* that its motor or its strength allows, either way */
     double carried;   /* the whole impulse that the substep starts from */
     double first_half;
     double last_total;
-    double length; /* a motor's: its speed, in radians a second */
+    double length; /* a motor's: its speed */
     double sway;   /* times the impulse and the substep, the tension of tuning.h */
     int32_t link;
     BatchSlot batch_slot; /* in a net */
-    uint8_t kind, index;  /* `index` is its place among its link's rows */
-    bool centred;         /* it holds both bodies by their centres */
-    bool fixed;           /* at a bound, and so left out of the matrix */
+    int32_t term;         /* in an assembly; that of a distance is followed by one across it */
+    uint8_t measure, law;
+    uint8_t index; /* its place among its link's rows */
+    bool negated;  /* its measure is, which makes an upper bound a lower one */
+    bool centred;  /* it holds both bodies by their centres */
+    bool fixed;    /* at a bound, and so left out of the matrix */
 } Row;
 
 typedef struct {
     int32_t first_row, row_count;
     int32_t first_member, member_count; /* its dynamic bodies */
     int32_t first_batch, batch_count;   /* of a net */
+    int32_t assembly;                   /* while it is implicit */
     double strain;                      /* as a Load has it, once the slice is over */
     bool exact;                         /* otherwise it is a net */
-    bool bounded;                       /* it has ropes or motors */
+    bool bounded;                       /* some impulse has bounds */
+    bool breakable;                     /* some link is */
     bool turns;                         /* a net with more than rods and ropes between centres */
     bool factored;                      /* the matrix is that of the rows as they are */
     bool active;                        /* in this slice, like all that follow */
@@ -75,15 +96,15 @@ typedef struct Joints {
 /* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
 typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;
 
-/* Finds the row's Jacobian and mass where the bodies now are, and returns its error. */
-double row_aim(World *world, Row *row);
-
 void nets_plan(World *world);
 /* In the order of a slice. The first and the last take over and hand back each row's `carried`. */
 void net_start(World *world, const Linkage *linkage);
 void net_pull(World *world, const Linkage *linkage);
 void net_relax(World *world, const Linkage *linkage);
 void net_finish(World *world, const Linkage *linkage);
+double net_impulse(const World *world, const Linkage *linkage, const Row *row);
+/* Takes over the row's `carried` and its bounds. */
+void net_bound(World *world, const Linkage *linkage, const Row *row);
 
 /* One sweep over the rows. */
 void linkage_sweep(World *world, const Linkage *linkage, Fit fit);
@@ -105,59 +126,6 @@ static inline Linkage *linkage_of(const Joints *joints, Slot slot) {
 
 static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;
-}
-
-/* A rod's or a rope's length, or a pin's offset, given the span between its ends; and its axis. */
-static inline double row_extent(const Row *row, Vec2 span, Vec2 *axis) {
-    *axis = row->kind == ROW_PIN_Y ? (Vec2){0, 1} : (Vec2){1, 0};
-    if (row->kind > ROW_ROPE) {
-        return vec_dot(span, *axis);
-    }
-    const double length = vec_length(span);
-    *axis = length > 0 ? vec_scale(span, 1 / length) : *axis;
-    return length;
-}
-
-/* As much of an impulse as can be given ahead of a substep of `h` without shaking the bodies. */
-static inline double row_safe_to_carry(const Row *row, double impulse, double h) {
-    const double tension = fabs(impulse) * row->sway * h;
-    return tension > MOST_CARRIED_TENSION ? impulse * (MOST_CARRIED_TENSION / tension) : impulse;
-}
-
-static inline void row_apply(const World *world, const Row *row, Jacobian jacobian, double impulse,
-                             Spatial *target) {
-    const Collider *const a = &world->colliders.items[row->a];
-    const Collider *const b = &world->colliders.items[row->b];
-    const double on_a = impulse * a->inv_mass;
-    const double on_b = impulse * b->inv_mass;
-    target[row->a].x -= jacobian.axis.x * on_a;
-    target[row->a].y -= jacobian.axis.y * on_a;
-    target[row->b].x += jacobian.axis.x * on_b;
-    target[row->b].y += jacobian.axis.y * on_b;
-    if (!row->centred) {
-        target[row->a].angle -= jacobian.lever_a * a->inv_inertia * impulse;
-        target[row->b].angle += jacobian.lever_b * b->inv_inertia * impulse;
-    }
-}
-
-/* From a body's centre to a point of its own frame, as it now lies. */
-Vec2 joint_turned(World *world, Slot slot, Vec2 point);
-
-static inline Vec2 joint_offset(World *world, Slot slot, Vec2 point) {
-    return slot == GROUND || vec_is_zero(point) ? point : joint_turned(world, slot, point);
-}
-
-/* From a's end of the joint to b's. */
-static inline Vec2 row_span(World *world, const Row *row, Vec2 offsets[2]) {
-    const Spatial *const place = world->scratch->place;
-    const Vec2 centres = vec_sub(spatial_linear(place[row->b]), spatial_linear(place[row->a]));
-    if (row->centred) {
-        offsets[0] = offsets[1] = (Vec2){0, 0};
-        return centres;
-    }
-    offsets[0] = joint_offset(world, row->a, world->links.items[row->link].point_a);
-    offsets[1] = joint_offset(world, row->b, world->links.items[row->link].point_b);
-    return vec_add(centres, vec_sub(offsets[1], offsets[0]));
 }
 
 #endif

@@ -28,7 +28,7 @@ static bool has_come_apart(const World *world, const Linkage *linkage) {
         const LinkState *const link = &world->links.items[row->link];
         const double span =
             link->length + min_of(vec_length(link->point_a), vec_length(link->point_b));
-        apart = apart || (row->kind != ROW_MOTOR && fabs(row->excess) > OPEN_JOINT * span);
+        apart = apart || (row->measure != MEASURE_TURN && fabs(row->excess) > OPEN_JOINT * span);
     }
     return apart;
 }

@@ -2,7 +2,7 @@
  * batches in the same way as lasting contacts. */
 #include <stdlib.h>
 
-#include "linkage.h"
+#include "rows.h"
 
 static RowBatch *batches_of(const Joints *joints, const Linkage *linkage) {
     return joints->net_batches + linkage->first_batch;
@@ -50,9 +50,8 @@ static void fill_elements(const World *world, Linkage *linkage) {
         batch->bodies.inv_inertia_b[elem] = b->inv_inertia;
         batch->mass[elem] = 1 / (a->inv_mass + b->inv_mass);
         batch->length[elem] = row->length;
-        batch->slackens[elem] = row->kind == ROW_ROPE;
-        batch->speed[elem] = row->kind == ROW_MOTOR ? row->length : 0;
-        if (!row->centred || row->kind > ROW_ROPE) {
+        batch->slackens[elem] = row->law == LAW_AT_MOST;
+        if (!row->centred || row->measure != MEASURE_DISTANCE) {
             batch->turns[elem / QUAD] = linkage->turns = true;
         }
     }
@@ -94,6 +93,7 @@ static void aim_the_rest(World *world, const Linkage *linkage) {
             batch->lever_a[elem] = row->jacobian.lever_a;
             batch->lever_b[elem] = row->jacobian.lever_b;
             batch->mass[elem] = row->mass;
+            batch->speed[elem] = row->law == LAW_SPEED ? row->length : 0;
         }
     }
 }
@@ -103,13 +103,22 @@ static RowRun run_of(const World *world, const Linkage *linkage) {
     return (RowRun){batches_of(joints, linkage), (size_t)linkage->batch_count, joints->net_step};
 }
 
+void net_bound(World *world, const Linkage *linkage, const Row *row) {
+    RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
+    batch->impulse[row->batch_slot.elem] = row->carried;
+    batch->low[row->batch_slot.elem] = 2 * row->low;
+    batch->high[row->batch_slot.elem] = 2 * row->high;
+}
+
+double net_impulse(const World *world, const Linkage *linkage, const Row *row) {
+    return batches_of(world->scratch->joints, linkage)[row->batch_slot.batch]
+        .impulse[row->batch_slot.elem];
+}
+
 void net_start(World *world, const Linkage *linkage) {
     const Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-        RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
-        batch->impulse[row->batch_slot.elem] = row->carried;
-        batch->low[row->batch_slot.elem] = 2 * row->low;
-        batch->high[row->batch_slot.elem] = 2 * row->high;
+        net_bound(world, linkage, row);
     }
     aim_the_rest(world, linkage);
     kernels_in_use()->aim_rows(run_of(world, linkage));
@@ -127,7 +136,6 @@ void net_relax(World *world, const Linkage *linkage) {
 void net_finish(World *world, const Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; row < rows + linkage->row_count; row++) {
-        row->carried = batches_of(world->scratch->joints, linkage)[row->batch_slot.batch]
-                           .impulse[row->batch_slot.elem];
+        row->carried = net_impulse(world, linkage, row);
     }
 }

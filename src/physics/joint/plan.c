@@ -48,35 +48,71 @@ static void walk_from(Planner *planner, Slot start) {
     }
 }
 
+/* `pattern` has what all rows of the link share, and counts them. */
+static void add_row(Joints *joints, Row *pattern, Measure measure, Law law, double length) {
+    Row row = *pattern;
+    row.measure = (uint8_t)measure;
+    row.law = (uint8_t)law;
+    row.length = length;
+    row.centred = row.centred && measure <= MEASURE_Y;
+    row.sway = measure == MEASURE_TURN ? 0 : row.sway;
+    ARRAY_PUSH(joints->rows, row);
+    pattern->index++;
+}
+
+static void add_range(Joints *joints, Row *pattern, Measure measure, Range range) {
+    add_row(joints, pattern, measure, range.low < range.high ? LAW_AT_MOST : LAW_EQUAL, range.high);
+    if (range.low < range.high) {
+        pattern->negated = true;
+        add_row(joints, pattern, measure, LAW_AT_MOST, -range.low);
+    }
+}
+
+/* A particle has no angle to hold, and would keep the other body from turning. */
+static bool has_angle(const Collider *collider) {
+    return !collider_is_dynamic(collider) || collider->inv_inertia > 0;
+}
+
+static void add_fitting(Joints *joints, Row *pattern, const LinkState *link, bool have_angles) {
+    const bool slides = link->kind == LINK_SLIDER;
+    const Measure travel = slides ? MEASURE_ALONG : MEASURE_TURN;
+    const double unit = slides ? 1 : RADIANS_PER_DEGREE;
+    add_row(joints, pattern, slides ? MEASURE_ACROSS : MEASURE_X, LAW_EQUAL, 0);
+    if (!slides) {
+        add_row(joints, pattern, MEASURE_Y, LAW_EQUAL, 0);
+    }
+    if (link->kind != LINK_HINGE && have_angles) {
+        add_row(joints, pattern, MEASURE_TURN, LAW_EQUAL, 0);
+    }
+    if (link->has_motor) {
+        add_row(joints, pattern, travel, LAW_SPEED, link->motor_speed * unit);
+    }
+    if (link->has_range && (slides || have_angles)) {
+        add_range(joints, pattern, travel,
+                  (Range){link->range.low * unit, link->range.high * unit});
+    }
+}
+
 static void add_rows(Joints *joints, const World *world, int32_t index) {
     const LinkState *const link = &world->links.items[index];
     const Collider *const a = &world->colliders.items[link->a];
     const Collider *const b = &world->colliders.items[link->b];
     const double arm_a = vec_length(link->point_a);
     const double arm_b = vec_length(link->point_b);
-    Row row = {.a = link->a,
-               .b = link->b,
-               .link = index,
-               .length = link->length,
-               .mass = 1 / (a->inv_mass + b->inv_mass),
-               .centred = arm_a == 0 && arm_b == 0,
-               .sway = a->inv_inertia * arm_a + b->inv_inertia * arm_b};
+    Row pattern = {.a = link->a,
+                   .b = link->b,
+                   .link = index,
+                   .mass = 1 / (a->inv_mass + b->inv_mass),
+                   .centred = arm_a == 0 && arm_b == 0,
+                   .sway = a->inv_inertia * arm_a + b->inv_inertia * arm_b};
     if (link->length > 0) {
-        row.kind = link->kind == LINK_ROPE ? ROW_ROPE : ROW_ROD;
-        row.sway += (a->inv_mass + b->inv_mass) / link->length;
-        ARRAY_PUSH(joints->rows, row);
-        return;
-    }
-    for (row.index = 0; row.index < 2; row.index++) {
-        row.kind = row.index == 0 ? ROW_PIN_X : ROW_PIN_Y;
-        ARRAY_PUSH(joints->rows, row);
-    }
-    if (link->has_motor) {
-        row.kind = ROW_MOTOR;
-        row.length = link->motor_speed * RADIANS_PER_DEGREE;
-        row.sway = 0;
-        row.centred = false;
-        ARRAY_PUSH(joints->rows, row);
+        pattern.sway += (a->inv_mass + b->inv_mass) / link->length;
+        add_row(joints, &pattern, MEASURE_DISTANCE,
+                link->kind == LINK_ROPE ? LAW_AT_MOST : LAW_EQUAL, link->length);
+    } else if (link_is_fitting(link->kind)) {
+        add_fitting(joints, &pattern, link, has_angle(a) && has_angle(b));
+    } else {
+        add_fitting(joints, &pattern, &(LinkState){.kind = LINK_HINGE}, false);
     }
 }
 
@@ -100,8 +136,8 @@ static void lay_out_matrix(Planner *planner, Joints *joints, Linkage *linkage) {
         const int32_t first = on_a < on_b ? on_a : on_b;
         ARRAY_PUSH(joints->envelope, (EnvelopeRow){first, 0});
         steps += (double)(i - first) * (i - first) / 2;
-        linkage->bounded =
-            linkage->bounded || rows[i].kind == ROW_ROPE || rows[i].kind == ROW_MOTOR;
+        linkage->breakable |= planner->world->links.items[rows[i].link].strength > 0;
+        linkage->bounded |= rows[i].law != LAW_EQUAL || linkage->breakable;
     }
     linkage->exact = steps <= (double)EXACT_STEPS_PER_ROW * linkage->row_count + EXACT_STEPS;
     for (int32_t i = 0; i < linkage->row_count && linkage->exact; i++) {

@@ -1,22 +1,22 @@
 #include "rattle.h"
 
 #include "physics/collision/margin.h"
+#include "rows.h"
 
 bool rattle_aim(World *world, Row *row) {
     const Joints *const joints = world->scratch->joints;
     const double error = row_aim(world, row);
-    if (row->kind == ROW_MOTOR) {
-        const Spatial *const place = world->scratch->place;
-        row->goal = place[row->b].angle - place[row->a].angle + row->length * joints->substep;
+    if (row->law == LAW_SPEED) {
+        row->goal = row_progress(world, row) + row->length * joints->substep;
         return true;
     }
     row->give = joints->give / row->mass;
     const double usual =
-        (ROUNDING_DRIFT * (1 + row->length) + 2 * row->give * fabs(row->last_total)) *
+        (ROUNDING_DRIFT * (1 + fabs(row->length)) + 2 * row->give * fabs(row->last_total)) *
         joints->substep;
-    row->excess = error - clamp(error, row->kind == ROW_ROPE ? -HUGE_VAL : -usual, usual);
+    row->excess = error - clamp(error, row->law == LAW_AT_MOST ? -HUGE_VAL : -usual, usual);
     row->goal = row->length + row->excess;
-    return row->kind != ROW_ROPE || error >= 0;
+    return row->law != LAW_AT_MOST || error >= 0;
 }
 
 static void note_members(const Joints *joints, const Linkage *linkage, const Spatial *values) {
@@ -155,6 +155,6 @@ void rattle_fit_velocities(World *world, Linkage *linkage) {
         const double most = FASTEST_GROWTH * fabs(row->last_total);
         row->carried = clamp(total, -most, most);
         row->last_total = total;
-        row->low = row->kind == ROW_ROPE ? -HUGE_VAL : row->low;
+        row->low = -row->most;
     }
 }

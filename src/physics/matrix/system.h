@@ -80,6 +80,12 @@ bool system_solve(System *system);
  * unmet, but none pulls that should push, which would add energy. */
 void system_settle(System *system);
 
+/* It does nothing from then on. */
+static inline void term_disable(Term *term) {
+    term->kind = TERM_STIFFEN;
+    term->impulse = term->weight = 0;
+}
+
 static inline double term_speed(const System *system, const Term *term) {
     return jacobian_speed(&term->jacobian, &system->nodes.items[term->a].vel,
                           &system->nodes.items[term->b].vel);

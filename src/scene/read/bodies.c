@@ -122,11 +122,10 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out) {
     body_take_keys(reader, shape, 0, &keys);
     *out = (Crowd){.link.length = LENGTH_AS_PLACED};
     const KeySet given = reader_take_keys(reader, &CROWD_KEYS, ALL_KEYS, out);
-    const KeySet spring_keys = link_take_spring_keys(reader, &out->link);
+    const KeySet link_keys = link_take_shared_keys(reader, &out->link);
     out->is_linked = given & KEY_BIT(LINK);
     if (!reader_finish(reader) || !body_complete(reader, &keys) || !keys_agree(reader, given) ||
-        !link_check_spring_keys(reader, spring_keys,
-                                out->is_linked && out->link.kind == LINK_SPRING)) {
+        !link_check_shared_keys(reader, link_keys, out->is_linked ? &out->link : NULL)) {
         return false;
     }
     out->body = keys.body;

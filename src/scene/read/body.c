@@ -56,6 +56,13 @@ static bool field_color(const Field *field, void *out) {
     return good;
 }
 
+static bool field_group(const Field *field, void *out) {
+    const char *const fault = name_fault(field->text, NAME_BODY);
+    *(const char **)out = arena_string(field->arena, field->text, strlen(field->text));
+    return !fault ||
+           value_error(&field->context, "'%.60s' cannot be a name: %s", field->text, fault);
+}
+
 static const Key BODY[] = {
     [BODY_KEY_POS] = {KEY("pos", field_vector, BodyKeys, body.pose.pos), .range = RANGE_COORDINATE},
     [BODY_KEY_RADIUS] = {KEY("radius", field_number, BodyKeys, body.shape.radius),
@@ -79,6 +86,7 @@ static const Key BODY[] = {
     {KEY("force", field_vector, BodyKeys, body.force), .range = RANGE_ANY},
     {KEY("bounce", field_number, BodyKeys, body.bounce), .range = {0, 1}},
     {KEY("friction", field_number, BodyKeys, body.friction), .range = RANGE_AMOUNT},
+    {KEY("group", field_group, BodyKeys, body.group)},
     {KEY("life", field_life, BodyKeys, body.life)},
     {KEY("color", field_color, BodyKeys, body.look.color), .words = COLOR_WORDS, .alias = "colour"},
     {KEY("glyph", field_glyph, BodyKeys, body.look.glyph)},
@@ -103,6 +111,7 @@ void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *ou
     *out = (BodyKeys){.body = body_def_default(shape),
                       .allowed = (~SHAPE_KEYS | KEYS_OF_SHAPE[shape]) & ~except};
     out->given = reader_take_keys(reader, &BODY_KEYS, out->allowed, out);
+    out->body.group = scene_group(reader->scene, out->body.group);
 }
 
 /* Moves the body to its centre of mass, which is at `offset` in the frame that was typed. */

@@ -14,6 +14,9 @@ enum { HOLDS_FROM = 1, HOLDS_TO = 2 };
 static const Word HOLD_WORDS[] = {
     {"both", HOLDS_FROM | HOLDS_TO}, {"from", HOLDS_FROM}, {"to", HOLDS_TO}, {"none", 0}, {0}};
 
+static const Word CHAIN_WORDS[] = {
+    {"spring", LINK_SPRING}, {"rod", LINK_ROD}, {"rope", LINK_ROPE}, {"hinge", LINK_HINGE}, {0}};
+
 typedef struct {
     const char *from_text, *to_text;
     int64_t count;
@@ -35,7 +38,7 @@ static const Key CHAIN[] = {
     [KEY_TO] = {KEY("to", field_text, Chain, to_text)},
     [KEY_COUNT] = {KEY("count", field_count, Chain, count), .range = {1, INT32_MAX}},
     [KEY_SHAPE] = {KEY("shape", field_choice, Chain, shape), .words = SHAPE_WORDS},
-    {KEY("link", field_choice, Chain, link.kind), .words = LINK_WORDS},
+    {KEY("link", field_choice, Chain, link.kind), .words = CHAIN_WORDS},
     {KEY("hold", field_choice, Chain, held), .words = HOLD_WORDS},
     {KEY("sag", field_number, Chain, sag), .range = RANGE_COORDINATE, .unit = "m"},
 };
@@ -164,11 +167,10 @@ void read_chain(Reader *reader) {
     }
     BodyKeys keys;
     body_take_keys(reader, chain.shape, placing, &keys);
-    const KeySet spring_keys = link_take_spring_keys(reader, &chain.link);
+    const KeySet link_keys = link_take_shared_keys(reader, &chain.link);
     if (!reader_finish(reader) ||
         !reader_require(reader, &CHAIN_KEYS, given, KEY_BIT(KEY_SHAPE) - 1) ||
-        !link_check_spring_keys(reader, spring_keys, chain.link.kind == LINK_SPRING) ||
-        !body_complete(reader, &keys)) {
+        !link_check_shared_keys(reader, link_keys, &chain.link) || !body_complete(reader, &keys)) {
         return;
     }
     keys.body.type = keys.given & KEY_BIT(BODY_KEY_TYPE) ? keys.body.type : BODY_DYNAMIC;

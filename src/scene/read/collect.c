@@ -17,6 +17,8 @@ const Keyword KEYWORDS[] = {
     {"rod", read_link, PHASE_REST, TALLY_LINKS},
     {"rope", read_link, PHASE_REST, TALLY_LINKS},
     {"hinge", read_link, PHASE_REST, TALLY_LINKS},
+    {"weld", read_link, PHASE_REST, TALLY_LINKS},
+    {"slider", read_link, PHASE_REST, TALLY_LINKS},
     {"at", read_at, PHASE_SPAWNS, TALLY_CUES},
     {"expect", read_expect, PHASE_QUANTITIES, TALLY_CHECKS},
     {"var", read_var, PHASE_SETTINGS, TALLY_VARIABLES},

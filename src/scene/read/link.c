@@ -43,7 +43,40 @@ static bool field_end(const Field *field, void *out) {
     return link_end_read(field->reader, &field->context, field->text, initial, &typed->end);
 }
 
-enum { KEY_A, KEY_B, KEY_LENGTH, KEY_STIFFNESS, KEY_DAMPING, KEY_AT, KEY_MOTOR, KEY_TORQUE };
+static bool field_range(const Field *field, void *out) {
+    Vec2 ends;
+    if (!field_vector(field, &ends)) {
+        return false;
+    }
+    *(Range *)out = (Range){ends.x, ends.y};
+    return ends.x <= ends.y ||
+           value_error(&field->context, "the lower end comes first, as in -30,45");
+}
+
+static bool field_axis(const Field *field, void *out) {
+    return field_vector(field, out) &&
+           (vec_length(*(Vec2 *)out) >= 1e-9 ||
+            value_error(&field->context, "needs a direction, such as 1,0"));
+}
+
+enum {
+    KEY_A,
+    KEY_B,
+    KEY_LENGTH,
+    KEY_STIFFNESS,
+    KEY_DAMPING,
+    KEY_AT,
+    KEY_AXIS,
+    KEY_TURNING,
+    KEY_SLIDING,
+    KEY_TORQUE,
+    KEY_FORCE,
+    KEY_RANGE,
+    KEY_BREAK
+};
+
+#define RANGE_EFFORT \
+    { 1e-40, 1e40 }
 
 static const Key LINK[] = {
     [KEY_A] = {KEY("a", field_end, LinkKeys, a)},
@@ -54,29 +87,59 @@ static const Key LINK[] = {
                        .range = RANGE_AMOUNT, .unit = "N/m"},
     [KEY_DAMPING] = {KEY("damping", field_number, LinkKeys, link.damping), .range = RANGE_AMOUNT},
     [KEY_AT] = {KEY("at", field_vector, LinkKeys, link.pivot), .range = RANGE_COORDINATE},
-    [KEY_MOTOR] = {KEY("motor", field_number, LinkKeys, link.motor_speed),
-                   .range = RANGE_COORDINATE, .unit = "deg/s"},
-    [KEY_TORQUE] = {KEY("torque", field_number, LinkKeys, link.motor_torque),
-                    .range = {1e-40, 1e40}},
+    [KEY_AXIS] = {KEY("axis", field_axis, LinkKeys, link.axis), .range = RANGE_COORDINATE},
+    [KEY_TURNING] = {KEY("motor", field_number, LinkKeys, link.motor_speed),
+                     .range = RANGE_COORDINATE, .unit = "deg/s"},
+    [KEY_SLIDING] = {KEY("motor", field_number, LinkKeys, link.motor_speed),
+                     .range = RANGE_COORDINATE, .unit = "m/s"},
+    [KEY_TORQUE] = {KEY("torque", field_number, LinkKeys, link.motor_effort), .range = RANGE_EFFORT,
+                    .unit = "Nm"},
+    [KEY_FORCE] = {KEY("force", field_number, LinkKeys, link.motor_effort), .range = RANGE_EFFORT,
+                   .unit = "N"},
+    [KEY_RANGE] = {KEY("range", field_range, LinkKeys, link.range), .range = RANGE_COORDINATE},
+    [KEY_BREAK] = {KEY("break", field_number, LinkKeys, link.strength), .range = RANGE_EFFORT,
+                   .unit = "N"},
 };
 
 const KeyTable LINK_KEYS = {LINK, COUNT_OF(LINK)};
 
 #define ENDS (KEY_BIT(KEY_A) | KEY_BIT(KEY_B))
 #define SPRING_KEYS (KEY_BIT(KEY_STIFFNESS) | KEY_BIT(KEY_DAMPING))
-#define HINGE_KEYS (KEY_BIT(KEY_AT) | KEY_BIT(KEY_MOTOR) | KEY_BIT(KEY_TORQUE))
+#define MOTORS (KEY_BIT(KEY_TURNING) | KEY_BIT(KEY_SLIDING))
+#define EFFORTS (KEY_BIT(KEY_TORQUE) | KEY_BIT(KEY_FORCE))
 
-KeySet link_take_spring_keys(Reader *reader, LinkDef *link) {
+/* Beside the ends and `break`, which all may have. */
+static const struct {
+    KeySet required, optional;
+} FORMS[] = {
+    [LINK_SPRING] = {ENDS | KEY_BIT(KEY_STIFFNESS), KEY_BIT(KEY_LENGTH) | KEY_BIT(KEY_DAMPING)},
+    [LINK_ROD] = {ENDS, KEY_BIT(KEY_LENGTH)},
+    [LINK_ROPE] = {ENDS, KEY_BIT(KEY_LENGTH)},
+    [LINK_HINGE] = {0, KEY_BIT(KEY_LENGTH) | KEY_BIT(KEY_AT) | KEY_BIT(KEY_TURNING) |
+                           KEY_BIT(KEY_TORQUE) | KEY_BIT(KEY_RANGE)},
+    [LINK_WELD] = {KEY_BIT(KEY_A), 0},
+    [LINK_SLIDER] = {KEY_BIT(KEY_A) | KEY_BIT(KEY_AXIS),
+                     KEY_BIT(KEY_SLIDING) | KEY_BIT(KEY_FORCE) | KEY_BIT(KEY_RANGE)},
+};
+
+KeySet link_keys_of(LinkKind kind) {
+    return ENDS | KEY_BIT(KEY_BREAK) | FORMS[kind].required | FORMS[kind].optional;
+}
+
+KeySet link_take_shared_keys(Reader *reader, LinkDef *link) {
     LinkKeys keys = {.link = *link};
-    const KeySet given = reader_take_keys(reader, &LINK_KEYS, SPRING_KEYS, &keys);
+    const KeySet given =
+        reader_take_keys(reader, &LINK_KEYS, SPRING_KEYS | KEY_BIT(KEY_BREAK), &keys);
     *link = keys.link;
     return given;
 }
 
-bool link_check_spring_keys(const Reader *reader, KeySet given, bool is_spring) {
-    return is_spring ? reader_require(reader, &LINK_KEYS, given, KEY_BIT(KEY_STIFFNESS))
-                     : reader_forbid(reader, &LINK_KEYS, given, SPRING_KEYS,
-                                     "goes only with link=spring");
+bool link_check_shared_keys(const Reader *reader, KeySet given, const LinkDef *link) {
+    if (link && link->kind == LINK_SPRING) {
+        return reader_require(reader, &LINK_KEYS, given, KEY_BIT(KEY_STIFFNESS));
+    }
+    return reader_forbid(reader, &LINK_KEYS, given, SPRING_KEYS, "goes only with link=spring") &&
+           (link || reader_forbid(reader, &LINK_KEYS, given, ALL_KEYS, "goes only with link="));
 }
 
 static bool is_fixed(const TypedEnd *typed) {
@@ -112,25 +175,49 @@ static bool complete_hinge(const Reader *reader, KeySet given, LinkKeys *keys) {
     if (keys->link.has_pivot) {
         keys->a.end.point = keys->b.end.point = (Vec2){0, 0};
     }
-    keys->link.has_motor = given & KEY_BIT(KEY_MOTOR);
-    if (keys->link.length > 0) {
-        return reader_error(reader, "length", "a hinge joins its ends in one point; use a rod");
+    return keys->link.length <= 0 ||
+           reader_error(reader, "length", "a hinge joins its ends in one point; use a rod");
+}
+
+static bool is_particle(const Reader *reader, const TypedEnd *typed) {
+    const int32_t index = typed->end.body.hint;
+    return !is_fixed(typed) && index != NOT_INITIAL &&
+           reader->scene->bodies.items[index].shape.kind == SHAPE_PARTICLE;
+}
+
+static bool check_whole_bodies(const Reader *reader, KeySet given, const LinkKeys *keys) {
+    const bool is_a_bad = is_fixed(&keys->a) || keys->a.has_offset;
+    if (is_a_bad || keys->b.has_offset || (is_fixed(&keys->b) && given & KEY_BIT(KEY_B))) {
+        return reader_error(
+            reader, is_a_bad ? "a" : "b",
+            "a %s holds whole bodies, where they are: give just a name, and leave b "
+            "out for the world",
+            reader->subject);
     }
-    return keys->link.has_motor || reader_forbid(reader, &LINK_KEYS, given, KEY_BIT(KEY_TORQUE),
-                                                 "is a motor's; add motor=DEGREES_A_SECOND");
+    return keys->link.kind != LINK_WELD || !is_particle(reader, &keys->a) ||
+           !is_particle(reader, &keys->b) ||
+           reader_error(reader, "b", "two particles have no angle to keep; use a rod");
+}
+
+static bool complete_fitting(const Reader *reader, KeySet given, LinkKeys *keys) {
+    const bool is_hinge = keys->link.kind == LINK_HINGE;
+    keys->link.has_motor = given & MOTORS;
+    keys->link.has_range = given & KEY_BIT(KEY_RANGE);
+    return (is_hinge ? complete_hinge(reader, given, keys)
+                     : check_whole_bodies(reader, given, keys)) &&
+           (keys->link.has_motor ||
+            reader_forbid(reader, &LINK_KEYS, given, EFFORTS,
+                          is_hinge ? "is a motor's; add motor=DEGREES_A_SECOND"
+                                   : "is a motor's; add motor=METRES_A_SECOND"));
 }
 
 bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
-    const bool is_hinge = kind == LINK_HINGE;
-    const KeySet allowed = ENDS | KEY_BIT(KEY_LENGTH) | (kind == LINK_SPRING ? SPRING_KEYS : 0) |
-                           (is_hinge ? HINGE_KEYS : 0);
     LinkKeys keys = {.link = {.kind = kind, .length = LENGTH_AS_PLACED}};
     const Item *const name = reader_take_name(reader, NAME_BODY);
-    const KeySet given = reader_take_keys(reader, &LINK_KEYS, allowed, &keys);
-    const KeySet required =
-        is_hinge ? (given & ENDS ? 0 : KEY_BIT(KEY_A)) : ENDS | (allowed & KEY_BIT(KEY_STIFFNESS));
+    const KeySet given = reader_take_keys(reader, &LINK_KEYS, link_keys_of(kind), &keys);
+    const KeySet required = FORMS[kind].required | (given & ENDS ? 0 : KEY_BIT(KEY_A));
     if (!reader_finish(reader) || !reader_require(reader, &LINK_KEYS, given, required) ||
-        (is_hinge && !complete_hinge(reader, given, &keys))) {
+        (link_is_fitting(kind) && !complete_fitting(reader, given, &keys))) {
         return false;
     }
     *out = keys.link;

@@ -90,6 +90,7 @@ static void read_phases(Reader *reader) {
 static Scene *scene_create(const char *file, const SceneExtras *extras) {
     Scene *const scene = memory_alloc(1, sizeof *scene);
     scene->names = names_create();
+    scene->group_names = names_create();
     scene->logic = (Logic){names_create(), names_create(), .crowd_names = names_create()};
     scene->file = arena_string(&scene->arena, file, strlen(file));
     scene->title = scene->about = "";

@@ -6,8 +6,13 @@ const Word SHAPE_WORDS[] = {{"circle", SHAPE_CIRCLE},     {"box", SHAPE_BOX},
                             {"polygon", SHAPE_POLYGON},   {"segment", SHAPE_SEGMENT},
                             {"particle", SHAPE_PARTICLE}, {0}};
 
-const Word LINK_WORDS[] = {
-    {"spring", LINK_SPRING}, {"rod", LINK_ROD}, {"rope", LINK_ROPE}, {"hinge", LINK_HINGE}, {0}};
+const Word LINK_WORDS[] = {{"spring", LINK_SPRING},
+                           {"rod", LINK_ROD},
+                           {"rope", LINK_ROPE},
+                           {"hinge", LINK_HINGE},
+                           {"weld", LINK_WELD},
+                           {"slider", LINK_SLIDER},
+                           {0}};
 
 const Word TYPE_WORDS[] = {
     {"dynamic", BODY_DYNAMIC}, {"static", BODY_STATIC}, {"kinematic", BODY_KINEMATIC}, {0}};

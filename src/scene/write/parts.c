@@ -160,6 +160,9 @@ static void add_body_keys(Text *out, const BodyDef *body) {
     }
     write_number_key(out, "bounce", body->bounce, usual.bounce);
     write_number_key(out, "friction", body->friction, usual.friction);
+    if (body->group) {
+        text_format(out, " group=%s", body->group);
+    }
     add_seconds_key(out, "life", body->life);
     add_look(out, &body->look);
 }
@@ -199,13 +202,29 @@ static void add_end(Text *out, const char *key, const Names *names, const LinkDe
     }
 }
 
-static void add_hinge_keys(Text *out, const LinkDef *link) {
+static void add_ends(Text *out, const Names *names, const LinkDef *link) {
+    if (link->kind == LINK_WELD || link->kind == LINK_SLIDER) {
+        write_body_key(out, "a", names, link->a.body);
+        write_body_key(out, "b", names, link->b.body);
+    } else if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
+        add_end(out, "a", names, link, link->b);
+    } else {
+        add_end(out, "a", names, link, link->a);
+        add_end(out, "b", names, link, link->b);
+    }
+}
+
+static void add_fitting_keys(Text *out, const LinkDef *link) {
     if (link->has_pivot) {
         add_point_key(out, "at", link->pivot);
     }
+    write_vector_key(out, "axis", link->axis);
+    if (link->has_range) {
+        add_point_key(out, "range", (Vec2){link->range.low, link->range.high});
+    }
     if (link->has_motor) {
         write_number_key(out, "motor", link->motor_speed, NO_DEFAULT);
-        write_number_key(out, "torque", link->motor_torque, 0);
+        write_number_key(out, link->kind == LINK_HINGE ? "torque" : "force", link->motor_effort, 0);
     }
 }
 
@@ -214,14 +233,9 @@ void write_link(Text *out, const Names *names, const LinkDef *link) {
     if (link->motor_name.text) {
         text_format(out, " %s", link->motor_name.text);
     }
-    if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
-        add_end(out, "a", names, link, link->b);
-    } else {
-        add_end(out, "a", names, link, link->a);
-        add_end(out, "b", names, link, link->b);
-    }
-    if (link->kind == LINK_HINGE) {
-        add_hinge_keys(out, link);
+    add_ends(out, names, link);
+    if (link_is_fitting(link->kind)) {
+        add_fitting_keys(out, link);
     } else {
         write_number_key(out, "length", link->length, LENGTH_AS_PLACED);
     }
@@ -229,6 +243,7 @@ void write_link(Text *out, const Names *names, const LinkDef *link) {
         write_number_key(out, "stiffness", link->stiffness, NO_DEFAULT);
         write_number_key(out, "damping", link->damping, 0);
     }
+    write_number_key(out, "break", link->strength, 0);
 }
 
 static void add_command_keys(Text *out, const Names *names, const Command *command) {

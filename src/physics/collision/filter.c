@@ -1,0 +1,61 @@
+#include "filter.h"
+
+#include "physics/sets.h"
+
+void filter_destroy(Filter *filter) {
+    FREE_ALL(filter->compounds, filter->fittings.items, filter);
+}
+
+static uint64_t key_of(const Filter *filter, Slot a, Slot b) {
+    const uint64_t first = (uint64_t)filter->compounds[a];
+    const uint64_t second = (uint64_t)filter->compounds[b];
+    return first < second ? first << 32 | second : second << 32 | first;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static bool joins_moving_bodies(const World *world, const LinkState *link) {
+    return collider_is_dynamic(&world->colliders.items[link->a]) &&
+           collider_is_dynamic(&world->colliders.items[link->b]);
+}
+
+void filter_plan(World *world) {
+    Filter *const filter = world->scratch->filter;
+    const LinkState *const links = world->links.items;
+    const size_t link_count = world->weld_count > 0 ? world->links.count : 0;
+    free(filter->compounds);
+    filter->count = link_count > 0 ? slot_count(world) : 0;
+    filter->compounds = sets_create(filter->count);
+    filter->fittings.count = 0;
+    for (size_t i = 0; i < link_count; i++) {
+        if (links[i].kind == LINK_WELD && joins_moving_bodies(world, &links[i])) {
+            sets_join(filter->compounds, links[i].a, links[i].b);
+        }
+    }
+    for (Slot slot = 0; slot < filter->count; slot++) {
+        filter->compounds[slot] = sets_find(filter->compounds, slot);
+    }
+    for (size_t i = 0; i < link_count; i++) {
+        if (link_is_fitting(links[i].kind) && links[i].kind != LINK_WELD) {
+            ARRAY_PUSH(filter->fittings, key_of(filter, links[i].a, links[i].b));
+        }
+    }
+    ARRAY_SORT(filter->fittings, compare_keys);
+}
+
+bool filter_parts(const World *world, Slot a, Slot b) {
+    const Filter *const filter = world->scratch->filter;
+    const char *const group = world->cold_data.items[a].group;
+    if (group && group == world->cold_data.items[b].group) {
+        return true;
+    }
+    if (a == GROUND || a >= filter->count || b >= filter->count) {
+        return false;
+    }
+    return filter->compounds[a] == filter->compounds[b] ||
+           (filter->fittings.count > 0 &&
+            bsearch(&(uint64_t){key_of(filter, a, b)}, filter->fittings.items,
+                    filter->fittings.count, sizeof(uint64_t), compare_keys));
+}
