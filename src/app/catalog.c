@@ -4,11 +4,13 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "builtin.h"
 #include "files.h"
 
 static const char GIVEN[] = "From the command line";
+static const char SAVED[] = "Saved here";
 static const char LESSONS[] = "Lessons";
 static const char GALLERY[] = "Gallery";
 
@@ -41,8 +43,22 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
                                                .is_builtin = origin_names_builtin(argument),
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
-    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", false, GIVEN});
+    const bool is_file = !origin_names_builtin(argument) && !file_is_dash(argument);
+    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", false, is_file, GIVEN});
     catalog->given_count++;
+}
+
+int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
+    for (size_t i = 0; i < catalog->listings.count; i++) {
+        if (catalog->listings.items[i].is_file &&
+            file_is_same(path, STDOUT_FILENO, catalog->listings.items[i].name, STDOUT_FILENO)) {
+            return (int)i;
+        }
+    }
+    const char *const name = arena_string(&catalog->arena, path, strlen(path));
+    ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
+    ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", false, true, SAVED});
+    return (int)catalog->listings.count - 1;
 }
 
 static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
@@ -54,9 +70,11 @@ static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     const char *const title = scene ? scene->title : "";
     RankedListing ranked = {
         {builtin->name, arena_string(&catalog->arena, about, strlen(about)),
-         arena_string(&catalog->arena, title, strlen(title)), "", lesson > 0,
+         arena_string(&catalog->arena, title, strlen(title)), "", lesson > 0, false,
          lesson > 0 ? LESSONS : GALLERY},
-        lesson > 0 ? lesson : INT_MAX - (strcmp(builtin->name, OPENING_SCENE) == 0),
+        lesson > 0 ? lesson
+                   : INT_MAX - 2 * (strcmp(builtin->name, OPENING_SCENE) == 0) -
+                         (strcmp(builtin->name, SANDBOX_SCENE) == 0),
     };
     if (lesson > 0) {
         snprintf(ranked.listing.number, sizeof ranked.listing.number, "%2d", lesson % 10000);

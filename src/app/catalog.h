@@ -8,6 +8,7 @@
 /* Without a scene: what a terminal opens, and what a headless run takes. */
 #define OPENING_SCENE "welcome"
 #define HEADLESS_SCENE "bounce"
+#define SANDBOX_SCENE "sandbox"
 
 typedef struct {
     const char *name; /* as typed, or a built-in scene's */
@@ -26,6 +27,8 @@ typedef struct {
 } Catalog;
 
 void catalog_add_given(Catalog *catalog, const char *argument);
+/* Returns its index. A file that is there already keeps its place. */
+int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options);
 /* The lessons in their order, then the gallery. It reads them all, for their `about` lines. */
 void catalog_add_builtins(Catalog *catalog);
 /* The index of a built-in scene, or -1. */

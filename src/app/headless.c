@@ -134,7 +134,7 @@ static void start(Headless *headless, int listing) {
     run_start(&headless->run);
     ui_resize(headless->ui, screen[0] > 0 ? (int)screen[0] : USUAL_COLS,
               screen[0] > 0 ? (int)screen[1] : USUAL_ROWS);
-    ui_attach(headless->ui, headless->run.sim, listing);
+    run_show(&headless->run, headless->ui, listing);
 }
 
 /* What a limit has cut short must not replace a good picture. */

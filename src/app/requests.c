@@ -21,7 +21,8 @@ void live_begin_run(Live *live, int listing) {
     live->listing = listing;
     live->watch = watch_origin(live, listing);
     run_start(&live->run);
-    ui_attach(live->ui, live->run.sim, listing);
+    run_show(&live->run, live->ui, listing);
+    live->is_own_file = false;
     live->epoch = live->last_pass = clock_now();
     live->is_behind = false;
     schedule_note_input(&live->schedule, live->epoch);
@@ -81,7 +82,8 @@ void live_follow_file(Live *live, RealTime now) {
     }
     if (ui_has_unsaved_work(live->ui)) {
         ui_say(live->ui,
-               "The file has changed. It loads once you save (k) or drop (r) what you built.");
+               "The file has changed. It loads once you save (k) what you built, or drop it by "
+               "opening the scene again (l).");
     } else {
         const bool wrote_files = writes_files(&live->run);
         if (open_scene(live, live->listing) && !wrote_files) {
@@ -125,6 +127,8 @@ static bool write_file(Live *live, const Request *request, const char *path,
     if (request->kind == REQUEST_SAVE_WORLD) {
         const View *const view = ui_view(live->ui);
         sim_write_world(file.stream, &live->run.sim->lanes[sim_leader(view->focus)], view->zoom);
+    } else if (request->kind == REQUEST_SAVE_START) {
+        sim_write_start(file.stream, live->run.sim);
     } else if (request->kind == REQUEST_SAVE_PICTURE) {
         fputs(text_string(&live->picture), file.stream);
     } else {
@@ -146,19 +150,37 @@ static void add_typed_path(Text *out, const char *typed) {
     }
 }
 
+/* From now on it is the open file. */
+static void adopt_file(Live *live, const char *path) {
+    Catalog *const catalog = &live->app->catalog;
+    live->listing = catalog_add_saved(catalog, path, origin_at(live, live->listing)->takes_options);
+    live->watch = watch_origin(live, live->listing);
+    live->is_own_file = true;
+    live->run.scene->file = origin_at(live, live->listing)->name;
+    ui_relist(live->ui, catalog->listings.items, (int)catalog->listings.count, live->listing);
+}
+
 static void save(Live *live, const Request *request) {
     Diagnostics diagnostics = {0};
     Text full = {0};
     add_typed_path(&full, request->path);
     const char *const path = text_string(&full);
-    if (!request->may_overwrite && access(path, F_OK) == 0) {
+    const bool is_open_file =
+        live->watch.path && file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO);
+    const bool may_overwrite = request->may_overwrite ||
+                               (request->kind == REQUEST_SAVE_START && is_open_file &&
+                                live->is_own_file && watch_start(path).known == live->watch.known);
+    if (!may_overwrite && access(path, F_OK) == 0) {
         ui_ask_to_overwrite(live->ui, request);
     } else if (write_file(live, request, path, &diagnostics)) {
         if (request->kind != REQUEST_SAVE_PICTURE) {
             ui_note_saved(live->ui);
         }
         ui_say(live->ui, "Saved %s", path);
-        if (live->watch.path && file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO)) {
+        if (request->kind == REQUEST_SAVE_START) {
+            adopt_file(live, path);
+        } else if (is_open_file) {
+            live->is_own_file = false;
             live->watch = watch_start(live->watch.path);
         }
     } else {
@@ -181,6 +203,7 @@ void live_serve(Live *live, Request request) {
     case REQUEST_SPLIT:
         split_scene(live);
         break;
+    case REQUEST_SAVE_START:
     case REQUEST_SAVE_WORLD:
     case REQUEST_SAVE_RECORDING:
     case REQUEST_SAVE_PICTURE:

@@ -70,6 +70,7 @@ Ui *app_create_ui(const App *app, int tour_count) {
         .tour_count = tour_count,
         .opening =
             app->catalog.given_count == 0 ? catalog_find_builtin(&app->catalog, OPENING_SCENE) : -1,
+        .sandbox = catalog_find_builtin(&app->catalog, SANDBOX_SCENE),
         .glyphs = app->options.glyphs,
         .kiosk = app->options.kiosk,
         .max_built = app->options.kiosk ? KIOSK_MAX_BODIES : MAX_BODIES,
@@ -136,6 +137,20 @@ void run_start(Run *run) {
         sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
                                              options->kiosk ? KIOSK_MAX_BACKLOG : 0,
                                              has_logs ? &run->logs : NULL, options->loop});
+}
+
+/* A run that no key could start again does not stop. */
+void run_show(Run *run, Ui *ui, int listing) {
+    const Options *const options = &run->app->options;
+    const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];
+    const bool has_an_end = options->headless || options->ticks != NO_LIMIT;
+    ui_attach(ui, run->sim, listing);
+    if (origin->is_builtin && text_same_word(origin->name, SANDBOX_SCENE)) {
+        ui_act(ui, ACTION_BUILD, 0);
+        if (has_an_end && options->presses.count == 0 && options->seconds == NO_LIMIT) {
+            ui_act(ui, ACTION_PAUSE, 0);
+        }
+    }
 }
 
 const TimedPress *run_due_press(const Run *run, RealTime clock) {

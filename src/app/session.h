@@ -14,6 +14,7 @@ typedef struct {
     Run run;
     int listing;
     Watch watch;
+    bool is_own_file; /* the open file was saved here, so nothing is lost by saving it again */
     Canvas canvas;
     Figures figures;
     Text picture;    /* as SVG, from when its key was last pressed */

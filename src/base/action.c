@@ -9,6 +9,7 @@
 #define INSTRUMENTS ACTION_GROUP_INSTRUMENTS
 #define VIEW ACTION_GROUP_VIEW
 #define PLAY ACTION_GROUP_PLAY
+#define BUILD ACTION_GROUP_BUILD
 #define LANES ACTION_FOR_LANES
 #define CUTS ACTION_CUTS_WAIT
 #define SHOWS ACTION_SHOWS_SELECTION
@@ -42,6 +43,7 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_NEXT] = {"next", {'n', INPUT_KEY_PAGE_DOWN}, PROGRAM, CUTS, "next lesson or scene"},
     [ACTION_PREVIOUS] = {"previous", {'b', INPUT_KEY_PAGE_UP}, PROGRAM, CUTS, "the one before"},
     [ACTION_SAVE] = {"save", {'k'}, PROGRAM, FILES, "keep: save as a scene"},
+    [ACTION_SAVE_MOMENT] = {"save-moment", {'M'}, PROGRAM, FILES, "save this very moment"},
     [ACTION_SAVE_RECORDING] = {"save-recording", {'K'}, PROGRAM, FILES, "save the run so far"},
     [ACTION_SAVE_PICTURE] = {"save-picture", {'P'}, PROGRAM, FILES, "save the screen as SVG"},
     [ACTION_QUIT] = {"quit", {'q'}, PROGRAM, CUTS, "quit"},
@@ -88,6 +90,10 @@ static const ActionInfo ACTIONS[ACTION_COUNT] = {
     [ACTION_DELETE] = {"delete", {'x', INPUT_KEY_DELETE}, PLAY, LANES, "delete the selected body"},
     [ACTION_GRAVITY] = {"gravity", {'G'}, PLAY, LANES, "gravity off, on"},
     [ACTION_GRAVITY_TURN] = {"gravity-turn", {'R'}, PLAY, LANES, "turn gravity by a quarter"},
+
+    [ACTION_SANDBOX] = {"sandbox", {'N'}, BUILD, CUTS, "a new, empty world"},
+    [ACTION_BUILD] = {"build", {'B'}, BUILD, 0, "to the start, to build there"},
+    [ACTION_REDO] = {"redo", {'U'}, BUILD, 0, "redo an edit; u undoes"},
 };
 
 const ActionInfo *action_info(Action action) {
@@ -100,8 +106,10 @@ bool action_is_move(Action action) {
 
 const char *action_group_title(ActionGroup group) {
     static const char *const titles[ACTION_GROUP_COUNT] = {
-        [LOOP] = "The loop",           [TIME] = "Step and rewind", [PROGRAM] = "Scenes",
-        [INSTRUMENTS] = "Instruments", [VIEW] = "Lanes and view",  [PLAY] = "Play and build",
+        [LOOP] = "The loop",       [TIME] = "Step and rewind",
+        [PROGRAM] = "Scenes",      [INSTRUMENTS] = "Instruments",
+        [VIEW] = "Lanes and view", [PLAY] = "Play",
+        [BUILD] = "Build",
     };
     return titles[group];
 }

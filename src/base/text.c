@@ -87,3 +87,13 @@ void text_free(Text *text) {
     free(text->bytes);
     *text = (Text){0};
 }
+
+void text_erase_last(Text *text) {
+    while (text->length > 0) {
+        const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;
+        text->bytes[text->length] = '\0';
+        if (was_lead) {
+            return;
+        }
+    }
+}

@@ -1,6 +1,6 @@
 #include "animation.h"
 
-#include "svg.h"
+#include "svg_tiles.h"
 
 enum { LEAST_RUN = 10 };
 

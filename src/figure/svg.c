@@ -41,13 +41,3 @@ void svg_begin(Text *out, int cols, int rows, Theme theme) {
 void svg_end(Text *out) {
     text_add(out, "</svg>\n");
 }
-
-void figure_write_svg(Text *out, const Canvas *canvas, Theme theme) {
-    const Layer layer = layer_of(canvas, theme);
-    svg_begin(out, canvas->cols, canvas->rows, theme);
-    text_add(out, "<g " TILE_FRAME ">\n");
-    svg_add_layer(out, &layer, theme, 1);
-    text_add(out, "</g>\n");
-    svg_end(out);
-    free(layer.tiles);
-}

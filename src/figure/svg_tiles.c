@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "shapes.h"
-#include "svg.h"
+#include "svg_tiles.h"
 
 /* From TILE_FRAME to the units of paths. */
 #define PATH_FRAME "transform=\"matrix(.125 0 0 .125 -.5 -1.5)\""
@@ -202,4 +202,14 @@ void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run) {
         text_add(out, attributes ? "</g>" : "");
     }
     free(strokes.items);
+}
+
+void figure_write_svg(Text *out, const Canvas *canvas, Theme theme) {
+    const Layer layer = layer_of(canvas, theme);
+    svg_begin(out, canvas->cols, canvas->rows, theme);
+    text_add(out, "<g " TILE_FRAME ">\n");
+    svg_add_layer(out, &layer, theme, 1);
+    text_add(out, "</g>\n");
+    svg_end(out);
+    free(layer.tiles);
 }

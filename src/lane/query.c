@@ -1,4 +1,5 @@
 /* What can be read from a lane, beyond its members. */
+#include "ticklab/lane/apply.h"
 #include "ticklab/lane/lane.h"
 
 Instant lane_instant(const Lane *lane) {
@@ -121,4 +122,17 @@ bool lane_is_still(const Lane *lane) {
            (loop->paused && loop->ticks_asked == 0 && !loop->frame_asked &&
             lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
             !agenda_awaits_real_time(&lane->cues));
+}
+
+World *lane_world_with_pending(const Lane *lane) {
+    World *const world = world_copy(lane->state.world);
+    const size_t most = lane_backlog(lane);
+    Command *const pending = memory_alloc(most, sizeof *pending);
+    const size_t count = lane_pending(lane, pending, most);
+    for (size_t i = 0; i < count; i++) {
+        command_apply(&pending[i], world);
+    }
+    world_sweep(world);
+    free(pending);
+    return world;
 }

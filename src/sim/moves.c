@@ -2,7 +2,7 @@
 #include "measuring.h"
 
 static void restart(Sim *sim) {
-    bool as_written = true;
+    bool as_written = !sim->is_edited;
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         const Settings written = scene_lane_settings(sim->scene, i);
@@ -15,7 +15,6 @@ static void restart(Sim *sim) {
     if (as_written && sim->handling == HANDS_CHANGED) {
         sim->handling = HANDS_PACED;
     }
-    sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
 }
 
 static void bring_others_along(Sim *sim, const Lane *leader) {
@@ -60,13 +59,28 @@ static void undo(Sim *sim, int to) {
                    undone ? "undone" : "nothing to undo in the history that is kept");
 }
 
-void sim_move(Sim *sim, int to, Action action) {
+static void end_frames(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         measure_end_frame(sim, &sim->lanes[i]);
         lane_sample_input(&sim->lanes[i], false); /* What was typed first acts first. */
     }
+}
+
+void sim_stop_at_start(Sim *sim, bool is_edited) {
+    end_frames(sim);
+    sim->is_edited = is_edited;
+    sim->handling = HANDS_CHANGED;
+    restart(sim);
+    for (int i = 0; i < sim->lane_count; i++) {
+        sim->lanes[i].loop.paused = true;
+    }
+}
+
+void sim_move(Sim *sim, int to, Action action) {
+    end_frames(sim);
     if (action == ACTION_RESTART) {
         restart(sim);
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
         return;
     }
     if (action == ACTION_UNDO) {

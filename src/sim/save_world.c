@@ -1,22 +1,8 @@
 #include <stdlib.h>
 
 #include "ticklab/base/trig.h"
-#include "ticklab/lane/apply.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
-
-static World *with_pending_commands(const Lane *lane) {
-    World *const world = world_copy(lane->state.world);
-    const size_t most = lane_backlog(lane);
-    Command *const pending = memory_alloc(most, sizeof *pending);
-    const size_t count = lane_pending(lane, pending, most);
-    for (size_t i = 0; i < count; i++) {
-        command_apply(&pending[i], world);
-    }
-    world_sweep(world);
-    free(pending);
-    return world;
-}
 
 static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
     return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
@@ -63,23 +49,22 @@ static Logic logic_to_keep(const Lane *lane) {
 }
 
 /* The settings that shape the result are kept. A passing overload or slow motion is not. */
-static LoopDef loop_to_keep(const Lane *lane) {
+static LoopDef loop_to_keep(const Lane *lane, const LoopDef *def) {
     Settings settings = lane->scene->settings;
-    const bool has_engine =
-        settings.loop.engine != ENGINE_NONE || lane->loop.def.engine != ENGINE_NONE;
+    const bool has_engine = settings.loop.engine != ENGINE_NONE || def->engine != ENGINE_NONE;
     const SettingSet kept =
         REWOUND_SETTINGS | (has_engine ? SETTING_BIT(SETTING_ENGINE) | PRESET_SETTINGS : 0);
-    settings_apply(&settings, &(SettingChanges){kept, {.loop = lane->loop.def}});
+    settings_apply(&settings, &(SettingChanges){kept, {.loop = *def}});
     return settings.loop;
 }
 
 void sim_write_world(FILE *out, const Lane *lane, double zoom) {
-    World *const world = with_pending_commands(lane);
+    World *const world = lane_world_with_pending(lane);
     Scene scene = {
         .names = lane->scene->names,
         .title = lane->scene->title,
         .about = "",
-        .settings.loop = loop_to_keep(lane),
+        .settings.loop = loop_to_keep(lane, &lane->loop.def),
         .lanes = {{.label = ""}},
         .lane_count = 1,
         .camera = lane->camera,
@@ -95,4 +80,34 @@ void sim_write_world(FILE *out, const Lane *lane, double zoom) {
     scene_write(out, &scene);
     FREE_ALL(scene.bodies.items, scene.links.items, scene.emitters.items, scene.logic.rules.items);
     world_destroy(world);
+}
+
+/* What a recording knows of its own run no longer holds. */
+static void forget_recorded(Scene *scene) {
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        const Check check = scene->checks.items[i];
+        scene->checks.items[kept] = check;
+        kept += check.probe.quantity != QUANTITY_HASH && check.part == 0 && check.lane != LANE_GONE;
+    }
+    scene->checks.count = kept;
+    scene->steps.count = 0;
+    for (int i = 0; i < scene->lane_count; i++) {
+        scene->lanes[i].tape = (Tape){0};
+        scene->lanes[i].answers = (Answers){0};
+    }
+}
+
+void sim_write_start(FILE *out, const Sim *sim) {
+    const Lane *const lane = &sim->lanes[0];
+    Scene scene = *sim->scene;
+    scene.physics = scene.settings.world.revision;
+    if (scene.lane_count == 1 && scene.lanes[0].changes.given == 0) {
+        scene.settings = (Settings){loop_to_keep(lane, &lane->chosen.loop), lane->chosen.world};
+    }
+    scene.about = "";
+    ARRAY_UNSHARE(scene.checks);
+    forget_recorded(&scene);
+    scene_write(out, &scene);
+    free(scene.checks.items);
 }

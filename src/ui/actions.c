@@ -55,7 +55,16 @@ static bool act_on_program(Ui *ui, Action action) {
     case ACTION_PREVIOUS:
         open_neighbour(ui, action);
         return true;
+    case ACTION_SANDBOX:
+        if (ui->options.sandbox >= 0) {
+            prompts_leave(ui, action,
+                          (Request){.kind = REQUEST_OPEN, .listing = ui->options.sandbox});
+        }
+        return true;
     case ACTION_SAVE:
+        prompts_ask_to_save(ui);
+        return true;
+    case ACTION_SAVE_MOMENT:
         prompts_ask_path(ui, REQUEST_SAVE_WORLD);
         return true;
     case ACTION_SAVE_RECORDING:
@@ -88,8 +97,8 @@ void actions_do(Ui *ui, Action action) {
     }
     if (ui->options.kiosk && (action_info(action)->flags & ACTION_TOUCHES_FILE)) {
         ui_say(ui, "This is a kiosk: it does not save files.");
-    } else if (!act_on_program(ui, action) && !instruments_act(ui, action) &&
-               !camera_act(ui, action) && !cursor_act(ui, action)) {
+    } else if (!building_act(ui, action) && !act_on_program(ui, action) &&
+               !instruments_act(ui, action) && !camera_act(ui, action) && !cursor_act(ui, action)) {
         control_press(ui, action);
     }
 }

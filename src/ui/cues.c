@@ -80,7 +80,7 @@ static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
 /* A scene that starts itself again, or goes back, must not take away what someone has built in it.
  */
 static void move(Ui *ui, Action action) {
-    if (ui->has_built && ui->sim->options.lanes.has_real_clock) {
+    if ((ui->has_built || ui->builder.is_on) && ui->sim->options.lanes.has_real_clock) {
         sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE,
                        "the scene's own %s is left out, to keep what you built",
                        action_info(action)->name);
@@ -91,7 +91,8 @@ static void move(Ui *ui, Action action) {
 }
 
 void cues_take(Ui *ui, const Lane *lane, const Cue *cue) {
-    const bool is_shown = cue->lane != EVERY_LANE || lane->index == 0;
+    /* The tools on the screen are the builder's, while there is one. */
+    const bool is_shown = (cue->lane != EVERY_LANE || lane->index == 0) && !ui->builder.is_on;
     const Command *const command = &cue->command;
     if (command->kind == COMMAND_CAMERA) {
         stand_in_for(ui, lane)->view.zoom = command->camera.zoom;

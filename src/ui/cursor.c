@@ -9,8 +9,8 @@ static Vec2 middle_of_cell(int col, int row) {
     return (Vec2){col + 0.5, row + 0.5};
 }
 
-/* Returns whether the tools were out already. A cursor that is out of sight goes to the middle. */
-static bool show_cursor(Ui *ui) {
+/* A cursor that is out of sight goes to the middle. */
+bool cursor_show(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
     const bool was_out = toolbox->name_of != NULL;
     const bool is_placed = was_out || !vec_is_zero(toolbox->cursor);
@@ -27,7 +27,7 @@ static bool show_cursor(Ui *ui) {
 /* At the pane's edge it takes the view along. */
 static void move_cursor(Ui *ui, Vec2 cells) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    show_cursor(ui);
+    cursor_show(ui);
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Vec2 cell = vec_add(viewport_to_cell(&viewport, toolbox->cursor), cells);
     toolbox->cursor = viewport_to_world(&viewport, cell);
@@ -39,13 +39,13 @@ static void move_cursor(Ui *ui, Vec2 cells) {
 
 static void change_tool(Ui *ui, int step) {
     const Toolbox *const toolbox = &ui->view.toolbox;
-    if (show_cursor(ui)) {
+    if (cursor_show(ui)) {
         tools_choose(ui, (toolbox->current + toolbox->count + step) % toolbox->count);
     }
 }
 
 static void use_tool(Ui *ui) {
-    if (!show_cursor(ui)) {
+    if (!cursor_show(ui)) {
         return;
     }
     if (ui->gesture.active) {
@@ -56,7 +56,8 @@ static void use_tool(Ui *ui) {
 }
 
 static void cancel(Ui *ui) {
-    if (ui->gesture.active) {
+    if (ui->gesture.active || ui->view.toolbox.corner_count > 0) {
+        ui->view.toolbox.corner_count = 0;
         tools_cancel(ui);
         return;
     }
@@ -66,13 +67,6 @@ static void cancel(Ui *ui) {
     ui->view.help_page = 0;
     ui->menu.kind = MENU_NONE;
     ui_say_nothing(ui);
-}
-
-static void delete_selected(Ui *ui) {
-    const BodyRef body = lane_selected_ref(focused_lane(ui));
-    if (body.name.stem != 0) {
-        tools_delete(ui, body);
-    }
 }
 
 bool cursor_act(Ui *ui, Action action) {
@@ -100,7 +94,7 @@ bool cursor_act(Ui *ui, Action action) {
         cancel(ui);
         return true;
     case ACTION_DELETE:
-        delete_selected(ui);
+        tools_delete(ui);
         return true;
     default:
         return false;
@@ -126,7 +120,7 @@ static Vec2 world_under(const Ui *ui, int lane, const InputEvent *event) {
 }
 
 static void press_button(Ui *ui, const InputEvent *event) {
-    const int tool = view_tool_at(&ui->view.toolbox, ui->cols, ui->rows, event->col, event->row);
+    const int tool = view_tool_at(&ui->view, ui->cols, ui->rows, event->col, event->row);
     const int lane = lane_under(ui, event);
     tools_cancel(ui);
     ui->panning = event->button != MOUSE_LEFT;

@@ -1,74 +1,171 @@
 /* One use of the tool in hand: press, drag, release. */
+#include "tool_steps.h"
 #include "tools.h"
 
-static const Tool *tool_in_hand(const Ui *ui) {
-    return &TOOLS[ui->view.toolbox.current];
+static const Tool *in_hand(const Ui *ui) {
+    return tool_in_hand(&ui->view.toolbox);
 }
 
-static void call(void (*step)(Ui *ui), Ui *ui) {
+static void call(ToolStep *step, Ui *ui) {
     if (step && ui->gesture.active) {
         step(ui);
     }
 }
 
-static const char *name_of(int tool) {
-    return TOOLS[tool].name;
-}
-
 void tools_take_out(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    toolbox->name_of = name_of;
-    toolbox->count = TOOL_COUNT;
-    toolbox->hint = ui->gesture.active ? tool_in_hand(ui)->ending : tool_in_hand(ui)->starting;
+    tools_offer(toolbox, ui->builder.is_on);
+    toolbox->hint = ui->gesture.active ? in_hand(ui)->ending : in_hand(ui)->starting;
 }
 
 void tools_choose(Ui *ui, int tool) {
-    ui->view.toolbox.current = tool;
-    ui_say_nothing(ui);
     tools_cancel(ui);
+    ui->view.toolbox.current = tool;
+    ui->view.toolbox.corner_count = 0;
+    ui->view.toolbox.hint = in_hand(ui)->starting;
+    ui->builder.panel.is_open = false;
+    ui_say_nothing(ui);
+}
+
+/* The camera stands still meanwhile, or it would chase the body that is being moved. */
+static void begin_gesture(Ui *ui, bool edits) {
+    ui->gesture = (Gesture){.active = true, .edits = edits, .camera = focused_lane(ui)->camera};
+    if (edits) {
+        editor_begin(ui->builder.editor);
+    }
+    if (edits && ui->gesture.camera.follow.name.stem != 0) {
+        control_aim(
+            ui, (CameraDef){.has_centre = true, .centre = lane_picture(focused_lane(ui)).camera});
+    }
+}
+
+static void end_gesture(Ui *ui) {
+    if (ui->gesture.holding) {
+        control_command(ui, &(Command){.kind = COMMAND_RELEASE}, true);
+    }
+    if (ui->gesture.edits) {
+        editor_end(ui->builder.editor);
+        builder_refresh(ui);
+    }
+    if (ui->gesture.edits && ui->gesture.camera.follow.name.stem != 0) {
+        control_aim(ui, ui->gesture.camera);
+    }
+    ui->gesture = (Gesture){0};
+    ui->view.toolbox.has_anchor = false;
+    ui->view.toolbox.hint = in_hand(ui)->starting;
+}
+
+static void pick_under_cursor(Ui *ui) {
+    Gesture *const gesture = &ui->gesture;
+    gesture->picked = aim_pick(ui, (BodyName){0, 0});
+    gesture->picked_point = aim_point_on(ui, &gesture->picked);
+    gesture->has_snapped = aim_snaps(ui, &gesture->picked, &(Vec2){0, 0});
+    if (is_something(&gesture->picked) && gesture->picked.type != BODY_STATIC) {
+        instruments_select(ui, gesture->picked.body);
+    }
+}
+
+static void try_release(Ui *ui) {
+    if (ui->gesture.edits) {
+        editor_revert(ui->builder.editor);
+    }
+    call(in_hand(ui)->release, ui);
+}
+
+static void preview(Ui *ui) {
+    if (ui->gesture.edits) {
+        try_release(ui);
+        builder_refresh(ui);
+        ui_say_nothing(ui);
+    }
+}
+
+/* What was under the cursor is elsewhere at the start, so the cursor goes along with it. */
+static void return_for_edit(Ui *ui) {
+    const BodyRef picked = aim_pick(ui, (BodyName){0, 0}).body;
+    builder_return(ui);
+    const Body *const body = picked.name.stem != 0 ? lane_find_body(aim_lane(ui), picked) : NULL;
+    if (body) {
+        ui->view.toolbox.cursor = body->pose.pos;
+        instruments_select(ui, picked);
+    }
+    ui_say(ui, "Back at the start, where this tool works.");
 }
 
 void tools_press(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    const Tool *const tool = tool_in_hand(ui);
-    ui->gesture = (Gesture){.active = true};
+    const Tool *const tool = in_hand(ui);
+    if (tool->use == TOOL_EDITS && !builder_is_at_start(ui)) {
+        return_for_edit(ui);
+        return;
+    }
+    begin_gesture(ui, tool->use != TOOL_PLAYS && builder_is_at_start(ui));
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
     ui_say_nothing(ui);
-    tools_pick(ui);
-    if (tool->needs_body && ui->gesture.picked.body.name.stem == 0) {
+    pick_under_cursor(ui);
+    if (tool->needs_body && !is_something(&ui->gesture.picked)) {
         if (toolbox->name_of) {
             ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
         }
-        tools_cancel(ui);
+        end_gesture(ui);
     }
     call(tool->press, ui);
-    if (!tool->ending) {
-        tools_cancel(ui);
+    if (tool->ending) {
+        preview(ui);
+    } else {
+        end_gesture(ui);
     }
 }
 
 void tools_drag(Ui *ui) {
-    call(tool_in_hand(ui)->drag, ui);
+    call(in_hand(ui)->drag, ui);
+    preview(ui);
+}
+
+bool tools_are_due(const Ui *ui) {
+    return ui->gesture.active && in_hand(ui)->hold &&
+           span_seconds(aim_lane(ui)->state.time.elapsed) >= ui->gesture.next_pour;
 }
 
 void tools_update(Ui *ui) {
     if (tools_are_due(ui)) {
-        tool_in_hand(ui)->hold(ui);
+        in_hand(ui)->hold(ui);
     }
 }
 
 void tools_release(Ui *ui) {
-    call(tool_in_hand(ui)->release, ui);
-    tools_cancel(ui);
+    try_release(ui);
+    if (ui->gesture.edits && !aim_was_dragged(ui)) {
+        call(in_hand(ui)->click, ui);
+    }
+    end_gesture(ui);
 }
 
 void tools_cancel(Ui *ui) {
-    if (ui->gesture.holding) {
-        control_command(ui, &(Command){.kind = COMMAND_RELEASE}, true);
+    if (ui->gesture.edits) {
+        editor_revert(ui->builder.editor);
     }
-    ui->gesture = (Gesture){0};
-    ui->view.toolbox.has_anchor = false;
-    ui->view.toolbox.hint = tool_in_hand(ui)->starting;
+    end_gesture(ui);
+}
+
+/* A gesture that only plays goes on, since a script may delete a body in the middle of one. */
+void tools_delete(Ui *ui) {
+    const bool edits = builder_is_at_start(ui);
+    if (edits) {
+        tools_cancel(ui);
+        begin_gesture(ui, true);
+    }
+    const Pick before = ui->gesture.picked;
+    const Pick under = edits ? aim_pick(ui, (BodyName){0, 0}) : (Pick){0};
+    ui->gesture.picked.body =
+        is_something(&under) ? under.body : lane_selected_ref(focused_lane(ui));
+    if (edits || is_something(&ui->gesture.picked)) {
+        tool_delete(ui);
+    }
+    ui->gesture.picked = before;
+    if (edits) {
+        end_gesture(ui);
+    }
 }

@@ -12,20 +12,21 @@ typedef struct {
 } Search;
 
 /* Among equals the later body wins, as it is drawn on top. */
-static void offer(Search *search, const Shape *shape, Pick pick) {
+static void offer(Search *search, Pick pick) {
     const Vec2 local =
         vec_unrotate(vec_sub(search->point, pick.pose.pos), rotation_from_degrees(pick.pose.angle));
-    const double distance = max_of(0, shape_distance(shape, local));
+    const double distance = max_of(0, shape_distance(&pick.shape, local));
     if (distance <= search->distance && !body_name_equal(pick.body.name, search->except)) {
         search->distance = distance;
         search->best = pick;
     }
 }
 
-/* The tools make only circles and boxes that move, and this is only for choosing a spring. */
+/* This is only for choosing a spring or a motor. */
 static double rough_mass(const BodyDef *def) {
     const Shape *const shape = &def->shape;
-    return def->density * (PI * shape->radius * shape->radius + 4 * shape->half.x * shape->half.y);
+    const double radius = shape->point_count > 0 ? vec_length(shape->points[0]) : shape->radius;
+    return def->density * (PI * radius * radius + 4 * shape->half.x * shape->half.y);
 }
 
 Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except) {
@@ -34,17 +35,58 @@ Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except) {
     const Body *const bodies = world_bodies(lane->state.world);
     for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
         const Body *const body = &bodies[i];
-        offer(&search, &body->shape,
-              (Pick){{body->name, i}, picture_pose(&picture, body), body->type, body->mass});
+        offer(&search, (Pick){{body->name, i},
+                              picture_pose(&picture, body),
+                              body->pose,
+                              body->type,
+                              body->mass,
+                              body->shape});
     }
     Command pending[MOST_PENDING_PICKED];
     const size_t count = lane_pending(lane, pending, COUNT_OF(pending));
     for (size_t i = 0; i < count; i++) {
         const BodyDef *const def = &pending[i].spawn;
         if (pending[i].kind == COMMAND_SPAWN) {
-            offer(&search, &def->shape,
-                  (Pick){{def->name, INT32_MAX}, def->pose, def->type, rough_mass(def)});
+            offer(&search, (Pick){{def->name, INT32_MAX},
+                                  def->pose,
+                                  def->pose,
+                                  def->type,
+                                  rough_mass(def),
+                                  def->shape});
         }
     }
     return search.best;
+}
+
+static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
+    return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
+}
+
+Vec2 pick_link_handle(const World *world, int32_t index) {
+    const Link link = world_link(world, index);
+    return vec_lerp(place_of_end(world, link.a, link.point_a),
+                    place_of_end(world, link.b, link.point_b), 0.5);
+}
+
+static double distance_to_link(const World *world, Link link, Vec2 point) {
+    const Vec2 from = place_of_end(world, link.a, link.point_a);
+    const Vec2 along = vec_sub(place_of_end(world, link.b, link.point_b), from);
+    const double share =
+        vec_is_zero(along) ? 0 : vec_dot(vec_sub(point, from), along) / vec_dot(along, along);
+    return vec_distance(point, vec_add_scaled(from, along, clamp(share, 0, 1)));
+}
+
+int32_t pick_link_at(const Lane *lane, Vec2 point, double margin) {
+    const World *const world = lane->state.world;
+    const bool is_on_body = pick_at(lane, point, 0, (BodyName){0, 0}).body.name.stem != 0;
+    int32_t best = -1;
+    for (int32_t i = 0; i < world_link_count(world); i++) {
+        const Link link = world_link(world, i);
+        const double distance = distance_to_link(world, link, point);
+        if (distance <= margin && (link_is_fitting(link.kind) || !is_on_body)) {
+            margin = distance;
+            best = i;
+        }
+    }
+    return best;
 }

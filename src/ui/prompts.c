@@ -6,6 +6,7 @@ enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
 static const struct {
     const char *what, *suggestion;
 } SAVES[] = {
+    [REQUEST_SAVE_START] = {"the start", "saved.scene"},
     [REQUEST_SAVE_WORLD] = {"scene", "saved.scene"},
     [REQUEST_SAVE_RECORDING] = {"recording", "recording.scene"},
     [REQUEST_SAVE_PICTURE] = {"picture", "picture.svg"},
@@ -17,7 +18,18 @@ void prompts_ask_path(Ui *ui, RequestKind kind) {
     prompt->request = (Request){.kind = kind};
     prompt->path_is_suggested = true;
     text_clear(&prompt->path);
-    text_add(&prompt->path, SAVES[kind].suggestion);
+    const bool is_in_place = kind == REQUEST_SAVE_START &&
+                             ui->listing < ui->options.listing_count &&
+                             ui->options.listings[ui->listing].is_file;
+    text_add(&prompt->path,
+             is_in_place ? ui->options.listings[ui->listing].name : SAVES[kind].suggestion);
+}
+
+void prompts_ask_to_save(Ui *ui) {
+    if (ui->builder.carried.count > 0) {
+        building_begin(ui);
+    }
+    prompts_ask_path(ui, ui->builder.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_WORLD);
 }
 
 bool ui_is_asking(const Ui *ui) {
@@ -26,12 +38,15 @@ bool ui_is_asking(const Ui *ui) {
 
 /* Where nothing can be saved, there is nothing to ask. */
 bool ui_has_unsaved_work(const Ui *ui) {
-    return ui->unsaved && !ui->options.kiosk && ui->sim->options.lanes.has_real_clock;
+    return (ui->unsaved || builder_has_unsaved_work(ui)) && !ui->options.kiosk &&
+           ui->sim->options.lanes.has_real_clock;
 }
 
 static void go_ahead(Ui *ui, Action action, Request request) {
     ui->unsaved = false;
-    if (action == ACTION_RESTART) {
+    if (action == ACTION_RESTART && builder_is_in_use(ui)) {
+        building_begin(ui);
+    } else if (action == ACTION_RESTART) {
         tools_cancel(ui);
         control_press(ui, action);
     } else {
@@ -40,7 +55,7 @@ static void go_ahead(Ui *ui, Action action, Request request) {
 }
 
 void prompts_leave(Ui *ui, Action action, Request request) {
-    if (ui_has_unsaved_work(ui)) {
+    if (ui_has_unsaved_work(ui) && (action != ACTION_RESTART || ui->unsaved)) {
         ui->prompt.kind = PROMPT_DISCARD;
         ui->prompt.action = action;
         ui->prompt.request = request;
@@ -60,16 +75,6 @@ void ui_ask_for_another_path(Ui *ui, const char *why) {
     ui->prompt.kind = PROMPT_PATH;
 }
 
-static void erase_last_character(Text *text) {
-    while (text->length > 0) {
-        const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;
-        text->bytes[text->length] = '\0';
-        if (was_lead) {
-            return;
-        }
-    }
-}
-
 static void edit_path(Ui *ui, uint32_t key) {
     Prompt *const prompt = &ui->prompt;
     if (key == INPUT_KEY_ESCAPE) {
@@ -78,7 +83,7 @@ static void edit_path(Ui *ui, uint32_t key) {
         prompt->kind = PROMPT_NONE;
         ui->request = (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
     } else if (key == INPUT_KEY_BACKSPACE) {
-        erase_last_character(&prompt->path);
+        text_erase_last(&prompt->path);
     } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
                prompt->path.length < LONGEST_PATH) {
         if (prompt->path_is_suggested) {
@@ -101,7 +106,7 @@ static void answer_discard(Ui *ui, uint32_t key) {
     if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
         go_ahead(ui, prompt->action, prompt->request);
     } else if (action == ACTION_SAVE) {
-        prompts_ask_path(ui, REQUEST_SAVE_WORLD);
+        prompts_ask_to_save(ui);
     }
 }
 

@@ -27,10 +27,11 @@ typedef struct {
 
 /* A body under the cursor. It may still be pending, so it is not a Body. */
 typedef struct {
-    BodyRef body; /* no name: nothing is there */
-    Pose pose;
+    BodyRef body;         /* no name: nothing is there */
+    Pose pose, simulated; /* where it is drawn, and where the next tick finds it */
     BodyType type;
     double mass;
+    Shape shape;
 } Pick;
 
 /* One use of a tool, from press to release. */
@@ -40,8 +41,37 @@ typedef struct {
     bool holding;
     Pick picked;
     Vec2 picked_point; /* in its own frame */
+    bool has_snapped;  /* that is its centre or a corner */
     double next_pour;  /* game time */
+    bool edits;        /* it changes how the scene starts, and not the lanes */
+    CameraDef camera;  /* to go back to after that */
 } Gesture;
+
+/* What was built in mid-run, on its way to the start. */
+typedef struct {
+    Command command;
+    int64_t tick;
+    Pose ends[2]; /* of a link's bodies, then */
+} Carried;
+
+typedef struct {
+    bool is_open, is_typing;
+    Part part;
+    int32_t body; /* the part, or the one among whose links it is */
+    Panel shown;
+    Text title, typed;
+} PanelState;
+
+/* While it is on, the tools change how the scene starts, and a restart keeps what they did. */
+typedef struct {
+    bool is_on;
+    Editor *editor; /* NULL in a stand-in */
+    uint64_t shown_version, saved_version;
+    size_t saved_carried;
+    uint64_t polygon_version; /* with the polygon that is being drawn */
+    ARRAY_OF(Carried) carried;
+    PanelState panel;
+} Builder;
 
 typedef struct {
     bool running;
@@ -80,6 +110,8 @@ struct Ui {
     MenuState menu;
     Prompt prompt;
     Gesture gesture;
+    Builder builder;
+    bool is_by_hand; /* what is being done comes from a person, and not from a script */
     Tour tour;
     Random random;
     int commands_built; /* in this scene */
@@ -102,6 +134,11 @@ typedef struct StandIn {
 
 static inline Lane *focused_lane(const Ui *ui) {
     return &ui->sim->lanes[sim_leader(ui->view.focus)];
+}
+
+/* Whether a restart would keep what has been built. */
+static inline bool builder_is_in_use(const Ui *ui) {
+    return ui->builder.is_on || ui->builder.carried.count > 0;
 }
 
 /* Each file below calls only those after it. */
@@ -134,17 +171,27 @@ static inline void menus_add(Ui *ui, MenuItem item, int meaning) {
 
 /* prompts.c */
 void prompts_ask_path(Ui *ui, RequestKind kind);
+/* For the start of a construction, and else for the present moment. */
+void prompts_ask_to_save(Ui *ui);
 /* Asks first if that would lose a construction. Unless it is a restart, `request` is made. */
 void prompts_leave(Ui *ui, Action action, Request request);
 void prompts_handle(Ui *ui, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Ui *ui);
 
+/* building.c: the keys that mean something else while building. Returns false for another. */
+bool building_act(Ui *ui, Action action);
+bool building_handle_key(Ui *ui, uint32_t key);
+/* Goes to the start with all that was built, and stops there with the tools out. */
+void building_begin(Ui *ui);
+
 /* cursor.c: the keyboard's and the mouse's ways to the tools. Returns false for another action. */
 bool cursor_act(Ui *ui, Action action);
 void cursor_handle_mouse(Ui *ui, const InputEvent *event);
+/* Takes the tools out, and returns whether they were out already. */
+bool cursor_show(Ui *ui);
 
-/* gesture.c and tools.c: each works at the toolbox's cursor. */
+/* gesture.c: each works at the toolbox's cursor. */
 void tools_take_out(Ui *ui);
 void tools_choose(Ui *ui, int tool);
 void tools_press(Ui *ui);
@@ -154,10 +201,40 @@ void tools_cancel(Ui *ui);
 /* Whether a tool that is held down has something to do, and doing it. */
 bool tools_are_due(const Ui *ui);
 void tools_update(Ui *ui);
-void tools_delete(Ui *ui, BodyRef body);
+/* What is under the cursor at the start, and else the selected body. */
+void tools_delete(Ui *ui);
+
+/* panel.c: the keys of one part. It shows only at the start. */
+void panel_open(Ui *ui, Part part);
+/* These return false for what it has no use for. */
+bool panel_handle_key(Ui *ui, uint32_t key);
+bool panel_handle_mouse(Ui *ui, const InputEvent *event);
+/* NULL if it does not show. */
+const Panel *panel_refresh(Ui *ui);
+
+/* builder.c */
+void builder_attach(Ui *ui);
+void builder_free(Builder *builder);
+bool builder_is_at_start(const Ui *ui);
+bool builder_has_unsaved_work(const Ui *ui);
+void builder_note_saved(Builder *builder);
+/* Goes to the start, with what was built on the way, and stops there. */
+void builder_return(Ui *ui);
+/* At the start: shows the scene as the editor has it now. */
+void builder_refresh(Ui *ui);
+
+/* carry.c: takes note of a command if it is to outlast a restart, and returns whether it is. */
+bool carry_note(Ui *ui, const Command *command);
+void carry_follow_undo(Ui *ui);
+/* As one edit. */
+void carry_to_start(Ui *ui);
 
 /* pick.c: the body drawn at or near a point of the world, other than `except`. */
 Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except);
+/* The link whose pivot is that near, or off all bodies its line; or -1. */
+int32_t pick_link_at(const Lane *lane, Vec2 point, double margin);
+/* Where a link is best pointed at. */
+Vec2 pick_link_handle(const World *world, int32_t index);
 
 /* instruments.c. Returns false for another action. */
 bool instruments_act(Ui *ui, Action action);

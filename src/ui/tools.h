@@ -1,26 +1,30 @@
+/* The tools, and the two orders in which they are offered. */
 #ifndef UI_TOOLS_H
 #define UI_TOOLS_H
 
 #include "state.h"
 
-enum { TOOL_COUNT = 13 };
+typedef enum {
+    TOOL_BUILDS, /* at the start of a construction it edits, and anywhere else it commands */
+    TOOL_PLAYS,  /* it only commands */
+    TOOL_EDITS,  /* it only edits, and so goes back to the start first */
+} ToolUse;
 
-/* A tool without `ending` acts at once. Any of the functions may be NULL. */
+typedef void ToolStep(Ui *ui);
+
+/* A tool without `ending` acts at once. Any of the steps may be NULL. While it edits, `release` is
+ * tried at each move and taken back at the next, so the picture shows what it will do. */
 typedef struct {
     const char *name;
     const char *starting, *ending; /* hints */
-    bool needs_body;               /* under the cursor, when it is pressed */
-    LinkKind link;                 /* of a tool that joins */
-    void (*press)(Ui *ui);
-    void (*drag)(Ui *ui);
-    void (*hold)(Ui *ui);
-    void (*release)(Ui *ui);
+    ToolUse use;
+    bool needs_body; /* under the cursor, when it is pressed */
+    ToolStep *press, *drag, *hold, *release;
+    ToolStep *click; /* after an edit that went nowhere */
 } Tool;
 
-/* The first is the one that the mouse has while the tools are put away. */
-extern const Tool TOOLS[TOOL_COUNT];
-
-/* Begins a gesture with what is under the cursor, and selects that. */
-void tools_pick(Ui *ui);
+/* tools.c. The first of either set is the one that the mouse has while the tools are put away. */
+void tools_offer(Toolbox *toolbox, bool for_building);
+const Tool *tool_in_hand(const Toolbox *toolbox);
 
 #endif

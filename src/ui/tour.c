@@ -58,7 +58,8 @@ const char *tour_caption(const Ui *ui) {
 static int next_of_kind(const UiOptions *options, int *last, bool is_lesson) {
     do {
         *last = (*last + 1) % options->tour_count;
-    } while (options->listings[*last].is_lesson != is_lesson || *last == options->opening);
+    } while (options->listings[*last].is_lesson != is_lesson || *last == options->opening ||
+             *last == options->sandbox);
     return *last;
 }
 

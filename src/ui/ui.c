@@ -21,6 +21,7 @@ static void free_telemetry(View *view) {
 
 void ui_destroy(Ui *ui) {
     free_telemetry(&ui->view);
+    builder_free(&ui->builder);
     for (int i = 0; i < MAX_LANES; i++) {
         free(ui->stand_ins[i].changes.items);
     }
@@ -61,8 +62,15 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->spare_shown = 0;
     use_spare_rows(ui);
     ui_say_nothing(ui);
+    builder_attach(ui);
     control_follow_move(ui, ACTION_RESTART);
     tour_begin_scene(ui);
+}
+
+void ui_relist(Ui *ui, const Listing *listings, int count, int listing) {
+    ui->options.listings = listings;
+    ui->options.listing_count = count;
+    ui->listing = listing;
 }
 
 View *ui_view(Ui *ui) {
@@ -81,6 +89,12 @@ static void see_events(Ui *ui) {
     }
 }
 
+static void note_building(Ui *ui) {
+    ui->view.building = builder_is_at_start(ui) ? BUILDING_AT_START
+                        : ui->builder.is_on     ? BUILDING_RUNS
+                                                : BUILDING_OFF;
+}
+
 SimNews ui_advance(Ui *ui, RealTime clock) {
     const View *const view = &ui->view;
     const SimNews news = playback_advance(ui, clock);
@@ -93,6 +107,7 @@ SimNews ui_advance(Ui *ui, RealTime clock) {
                               view_shows(view, INSTRUMENT_TRAILS),
                               view_shows(view, INSTRUMENT_PLOT));
     }
+    note_building(ui);
     return news;
 }
 
@@ -100,9 +115,13 @@ void ui_act(Ui *ui, Action action, RealTime clock) {
     ui->clock = clock;
     actions_do(ui, action);
     see_events(ui);
+    note_building(ui);
 }
 
 static void handle_key(Ui *ui, uint32_t key) {
+    if (building_handle_key(ui, key)) {
+        return;
+    }
     const Action action = action_for_key(key);
     const bool only_closes_help =
         action == ACTION_NONE || action == ACTION_CANCEL || action == ACTION_USE;
@@ -120,9 +139,7 @@ static void click_key(Ui *ui, int col) {
     }
 }
 
-void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
-    ui->clock = clock;
-    ui->tour.running = false;
+static void handle(Ui *ui, const InputEvent *event) {
     if (ui->prompt.kind != PROMPT_NONE) {
         if (event->kind == INPUT_KEY) {
             prompts_handle(ui, event->key);
@@ -135,9 +152,18 @@ void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
         ui->view.help_page = event->kind == INPUT_MOUSE_PRESS ? 0 : ui->view.help_page;
     } else if (event->kind == INPUT_MOUSE_PRESS && event->row == ui->rows - 1) {
         click_key(ui, event->col);
-    } else {
+    } else if (!panel_handle_mouse(ui, event)) {
         cursor_handle_mouse(ui, event);
     }
+}
+
+void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
+    ui->clock = clock;
+    ui->tour.running = false;
+    ui->is_by_hand = true;
+    handle(ui, event);
+    ui->is_by_hand = false;
+    note_building(ui);
 }
 
 void ui_update(Ui *ui, RealTime clock) {
@@ -162,6 +188,7 @@ Request ui_take_request(Ui *ui) {
 
 void ui_note_saved(Ui *ui) {
     ui->unsaved = false;
+    builder_note_saved(&ui->builder);
 }
 
 void ui_draw(Ui *ui, const Display *display, Canvas *canvas) {
@@ -171,6 +198,7 @@ void ui_draw(Ui *ui, const Display *display, Canvas *canvas) {
     menus_refresh(ui);
     view->display = *display;
     view->menu = ui->menu.kind != MENU_NONE ? &ui->menu.menu : NULL;
+    view->panel = panel_refresh(ui);
     view->prompt = prompts_line(ui);
     view->message = ui->message.length > 0 ? text_string(&ui->message) : NULL;
     view->caption = tour_caption(ui);

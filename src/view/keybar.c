@@ -1,4 +1,4 @@
-/* The bottom lines: the main keys or a prompt, and the tools when they are out. */
+/* The bottom line: the main keys, or a prompt. */
 #include "parts.h"
 
 typedef struct {
@@ -7,7 +7,7 @@ typedef struct {
     const char *lit; /* the label once it has been switched away from the usual, or NULL */
 } Hint;
 
-enum { MOST_HINTS = 14 };
+enum { MOST_HINTS = 15 };
 
 /* A hint that is shown, from its first column up to `end`. */
 typedef struct {
@@ -56,7 +56,26 @@ static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
     return buttons;
 }
 
+static Buttons buttons_for_building(const View *view, const Lane *lane, int cols) {
+    const bool is_stopped = lane->loop.paused || view->held;
+    const bool is_at_start = view->building == BUILDING_AT_START;
+    const Hint hints[] = {{ACTION_PAUSE, "pause", is_stopped ? "run" : NULL},
+                          is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
+                                      : (Hint){ACTION_RESTART, "back to the start", NULL},
+                          is_at_start ? (Hint){ACTION_REDO, "redo", NULL}
+                                      : (Hint){ACTION_FASTER, "speed", NULL},
+                          {ACTION_SAVE, "save", NULL},
+                          {ACTION_GLYPHS, "look", NULL},
+                          {ACTION_SANDBOX, "new", NULL},
+                          {ACTION_SCENES, "scenes", NULL},
+                          {ACTION_SAVE_MOMENT, "save this moment", NULL}};
+    return buttons_that_fit(hints, COUNT_OF(hints), cols);
+}
+
 static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
+    if (view->building != BUILDING_OFF) {
+        return buttons_for_building(view, lane, cols);
+    }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
     const Hint pause = {ACTION_PAUSE, "pause", lane->loop.paused || view->held ? "play" : NULL};
@@ -78,6 +97,7 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                           cap_matters ? cap : interp,
                           cap_matters ? interp : list,
                           cap_matters ? list : tools,
+                          {ACTION_SANDBOX, "sandbox", NULL},
                           look,
                           next,
                           faults,
@@ -95,7 +115,8 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                            cap,
                            interp,
                            faults,
-                           look};
+                           look,
+                           tools};
     return buttons_that_fit(lane->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual), cols);
 }
 
@@ -124,46 +145,4 @@ Action view_key_at(const View *view, const Lane *lane, int cols, int col) {
         }
     }
     return ACTION_NONE;
-}
-
-/* The list scrolls where the row is too short for it. */
-static int first_tool_shown(const Toolbox *toolbox, int cols) {
-    int first = toolbox->current;
-    int width = text_width(toolbox->name_of(first)) + 2;
-    while (first > 0 && (width += text_width(toolbox->name_of(first - 1)) + 1) <= cols) {
-        first--;
-    }
-    return first;
-}
-
-void toolbar_draw(const Screen *screen) {
-    const Toolbox *const toolbox = &screen->view->toolbox;
-    if (!toolbox->name_of) {
-        return;
-    }
-    Pen pen = pen_at(screen->canvas, screen->layout->tools, 0);
-    for (int i = first_tool_shown(toolbox, screen->layout->tools.cols); i <= toolbox->count; i++) {
-        pen_put(&pen, INK_PLAIN,
-                i == toolbox->current       ? '['
-                : i == toolbox->current + 1 ? ']'
-                                            : ' ');
-        pen_write(&pen, i == toolbox->current ? INK_BAR : INK_PLAIN,
-                  i < toolbox->count ? toolbox->name_of(i) : "");
-    }
-    pen = pen_at(screen->canvas, screen->layout->tools, 1);
-    pen_format(&pen, INK_NOTICE, " %s", toolbox->hint);
-    pen_write_right(&pen, INK_KEY, " wasd move  t tool  Esc ");
-}
-
-int view_tool_at(const Toolbox *toolbox, int cols, int rows, int col, int row) {
-    if (!toolbox->name_of || row != rows - 1 - TOOLBAR_ROWS) {
-        return -1;
-    }
-    for (int i = first_tool_shown(toolbox, cols), end = 0; i < toolbox->count; i++) {
-        end += text_width(toolbox->name_of(i)) + 1;
-        if (col < end) {
-            return i;
-        }
-    }
-    return -1;
 }

@@ -7,6 +7,7 @@
 enum {
     TIMELINE_ROWS = 2,
     ALPHA_ROWS = 2,
+    STATUS_ROWS = PALETTE_ROWS,
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
@@ -180,13 +181,23 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
 }
 
+/* While building, the whole palette takes the place of the status, so the picture stays put when it
+ * runs. */
+int layout_tool_rows(const View *view) {
+    if (!view->toolbox.name_of || !view->toolbox.family_of) {
+        return view->toolbox.name_of ? TOOLBAR_ROWS : 0;
+    }
+    return view->building == BUILDING_AT_START ? PALETTE_ROWS + 1 : 1;
+}
+
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows) {
     Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && count > 1};
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
-    layout.tools = rect_take_bottom(&rest, view->toolbox.name_of ? TOOLBAR_ROWS : 0);
-    layout.status = rect_take_bottom(&rest, rows_if_room(rest, true, 2));
+    layout.tools = rect_take_bottom(&rest, layout_tool_rows(view));
+    layout.status =
+        rect_take_bottom(&rest, rows_if_room(rest, layout.tools.rows <= TOOLBAR_ROWS, STATUS_ROWS));
     layout.notes = rect_take_top(
         &rest, view->notes ? int_min(notes_rows(lanes->scene, cols), rest.rows / 2) : 0);
     layout.log = rect_take_bottom(

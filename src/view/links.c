@@ -1,10 +1,11 @@
-/* Springs, rods and ropes, and the points that hinges turn about. */
+/* Springs, rods, ropes and rails, and the points that hinges, welds and sliders hold by. */
 #include "parts.h"
 #include "ticklab/base/trig.h"
 
 /* In columns. */
 #define COIL_LENGTH 1.6 /* half a turn, at rest */
 #define COIL_RADIUS 0.9
+#define ENDLESS_RAIL 6.0 /* on each side of the body */
 enum { LEAST_COILS = 6, MOST_COILS = 40, ROPE_PIECES = 16 };
 
 static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
@@ -83,6 +84,40 @@ static Ink ink_of(const Screen *screen, const Lane *lane, Link link) {
     return is_of_a_piece ? (Ink){b->look.color, 0} : INK_PLAIN;
 }
 
+static double drawn_angle(const Picture *picture, BodyIndex body) {
+    return body == NO_BODY ? 0 : picture_pose(picture, &world_bodies(picture->world)[body]).angle;
+}
+
+/* It reaches as far as the body can go, and a stop marks each end of a range. */
+static void draw_rail(const Screen *screen, const Lane *lane, Link link) {
+    const Picture *const picture = picture_of(screen, lane);
+    const Brush brush = world_brush(screen, lane, INK_FAINT);
+    const Vec2 axis = vec_rotate(link.axis, rotation_from_degrees(drawn_angle(picture, link.b)));
+    const Vec2 origin = drawn_end(picture, link.b, link.point_b);
+    const double travel = vec_dot(vec_sub(drawn_end(picture, link.a, link.point_a), origin), axis);
+    const double spare = ENDLESS_RAIL / viewport_of(screen, lane)->scale +
+                         world_bodies(picture->world)[link.a].reach;
+    const Range range = link.has_range ? link.range : (Range){travel - spare, travel + spare};
+    const Vec2 from = world_cell(screen, lane, vec_add_scaled(origin, axis, range.low));
+    const Vec2 to = world_cell(screen, lane, vec_add_scaled(origin, axis, range.high));
+    brush_line(&brush, from, to);
+    if (link.has_range) {
+        brush_put(&brush, from, '+');
+        brush_put(&brush, to, '+');
+    }
+}
+
+/* Welded bodies may lie apart, and then need something between them. */
+static void draw_strut(const Screen *screen, const Lane *lane, const Brush *brush, Link link) {
+    const Picture *const picture = picture_of(screen, lane);
+    const Body *const bodies = world_bodies(picture->world);
+    const Vec2 a = drawn_end(picture, link.a, (Vec2){0, 0});
+    const Vec2 b = link.b == NO_BODY ? a : drawn_end(picture, link.b, (Vec2){0, 0});
+    if (link.b != NO_BODY && vec_distance(a, b) > bodies[link.a].reach + bodies[link.b].reach) {
+        brush_line(brush, world_cell(screen, lane, a), world_cell(screen, lane, b));
+    }
+}
+
 void links_draw(const Screen *screen, const Lane *lane) {
     const Picture *const picture = picture_of(screen, lane);
     const Viewport *const viewport = viewport_of(screen, lane);
@@ -98,25 +133,35 @@ void links_draw(const Screen *screen, const Lane *lane) {
             draw_rope(&brush, viewport, from, to, link.length, world_def(picture->world)->gravity);
         } else if (link.kind == LINK_ROD) {
             brush_line(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to));
+        } else if (link.kind == LINK_SLIDER) {
+            draw_rail(screen, lane, link);
+        } else if (link.kind == LINK_WELD) {
+            draw_strut(screen, lane, &brush, link);
         }
     }
 }
 
-static double drawn_angle(const Picture *picture, BodyIndex body) {
-    return body == NO_BODY ? 0 : picture_pose(picture, &world_bodies(picture->world)[body]).angle;
-}
-
 /* A motor's cross turns as it does. */
-static void draw_hinge(const Screen *screen, const Lane *lane, int32_t index, Link link) {
+static void draw_hinge(const Screen *screen, const Lane *lane, Link link) {
     const Picture *const picture = picture_of(screen, lane);
     const Vec2 at = world_cell(screen, lane, drawn_end(picture, link.a, link.point_a));
     const Brush brush = world_brush(screen, lane, INK_STRONG);
-    if (!world_describe_link(picture->world, index).has_motor) {
+    if (!link.has_motor) {
         brush_put(&brush, at, brush.dots ? SMALL_BULLET : '*');
         return;
     }
     const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
     brush_put(&brush, at, fabs(remainder(angle, 90)) < 22.5 ? '+' : 'x');
+}
+
+/* A weld shows only while building, where it can be picked. */
+static void draw_fastening(const Screen *screen, const Lane *lane, Link link) {
+    const Brush brush = world_brush(screen, lane, INK_STRONG);
+    const Vec2 at =
+        world_cell(screen, lane, drawn_end(picture_of(screen, lane), link.a, link.point_a));
+    if (link.kind == LINK_SLIDER || screen->view->building != BUILDING_OFF) {
+        brush_put(&brush, at, link.kind == LINK_SLIDER ? 'H' : 'w');
+    }
 }
 
 void pivots_draw(const Screen *screen, const Lane *lane) {
@@ -125,7 +170,9 @@ void pivots_draw(const Screen *screen, const Lane *lane) {
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
         if (link.kind == LINK_HINGE) {
-            draw_hinge(screen, lane, i, link);
+            draw_hinge(screen, lane, link);
+        } else if (link_is_fitting(link.kind)) {
+            draw_fastening(screen, lane, link);
         } else if (link.a == NO_BODY || link.b == NO_BODY) {
             brush_put(&brush,
                       world_cell(screen, lane, link.a == NO_BODY ? link.point_a : link.point_b),

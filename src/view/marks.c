@@ -30,7 +30,9 @@ static void draw_markers(const Screen *screen, const Lane *lane) {
 
 static void draw_selection(const Screen *screen, const Lane *lane) {
     const Body *const body = lane_selected_body(lane);
-    if (!body || !(screen->view->toolbox.name_of || view_shows(screen->view, INSTRUMENT_INSPECT))) {
+    const bool is_for_tools =
+        screen->view->toolbox.name_of && screen->view->building == BUILDING_OFF;
+    if (!body || !(is_for_tools || view_shows(screen->view, INSTRUMENT_INSPECT))) {
         return;
     }
     const Brush brush = world_brush(screen, lane, INK_STRONG);
@@ -69,10 +71,14 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
         brush_line(&brush, world_cell(screen, lane, pose_place(pose, grab.point)),
                    world_cell(screen, lane, grab.target));
     }
-    if (toolbox->name_of && toolbox->has_anchor) {
+    /* At the start, the part itself shows what the tool will do. */
+    if (toolbox->name_of && toolbox->has_anchor && screen->view->building != BUILDING_AT_START) {
         brush_line(&brush, world_cell(screen, lane, toolbox->anchor),
                    world_cell(screen, lane, toolbox->cursor));
         brush_put(&brush, world_cell(screen, lane, toolbox->anchor), 'x');
+    }
+    for (int i = 0; i < toolbox->corner_count; i++) {
+        brush_put(&brush, world_cell(screen, lane, toolbox->corners[i]), 'x');
     }
     if (toolbox->name_of &&
         (screen->view->focus == EVERY_LANE || screen->view->focus == lane->index)) {

@@ -99,10 +99,26 @@ static void draw_message(const Screen *screen) {
     draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
 }
 
+static void draw_invitation(const Screen *screen) {
+    static const char *const lines[] = {
+        "Press 2 and drag out a box. Press 3 and click its lower corners.",
+        "Space runs it, and r comes back here to change something.",
+        "Without a mouse, the arrows move the cursor and Enter is its button."};
+    const Rect pane = viewport_of(screen, focused_lane(screen))->rect;
+    for (int i = 0; i < (int)COUNT_OF(lines); i++) {
+        Pen pen = pen_at(screen->canvas, pane, 2 + i);
+        pen.col += int_max(0, (pane.cols - text_width(lines[i])) / 2);
+        pen_write_whole(&pen, INK_FAINT, lines[i]);
+    }
+}
+
 void messages_draw(const Screen *screen) {
     for (int i = 0; i < screen->sim->lane_count; i++) {
         draw_event(screen, &screen->sim->lanes[i]);
         draw_pending(screen, &screen->sim->lanes[i]);
+    }
+    if (screen->view->building == BUILDING_AT_START && screen->sim->scene->bodies.count == 0) {
+        draw_invitation(screen);
     }
     if (screen->view->message) {
         draw_message(screen);

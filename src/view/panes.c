@@ -23,8 +23,8 @@ static void draw_layers(const Screen *screen, Layer *const *layers, int first, i
 }
 
 static void draw_worlds(const Screen *screen, int first, int end) {
-    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint,   trails_draw,
-                                    links_draw,    paint_bodies,  pending_paint, NULL};
+    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint, trails_draw,
+                                    links_draw,    paint_bodies,  NULL};
     static Layer *const in_front[] = {pivots_draw, world_label_bodies, pending_draw,
                                       marks_draw,  inspector_draw,     NULL};
     const int end_of_panes = screen->layout->overlaid ? 1 : end;

@@ -73,7 +73,8 @@ static inline uint32_t arrow_along(Vec2 direction) {
 }
 
 void trails_draw(const Screen *screen, const Lane *lane);
-void pending_paint(const Screen *screen, const Lane *lane);
+/* pending.c: a world to show in place of the lane's, to be destroyed; or NULL. */
+World *pending_world(const Lane *lane, bool is_held);
 void pending_draw(const Screen *screen, const Lane *lane);
 void marks_draw(const Screen *screen, const Lane *lane);
 void header_draw(const Screen *screen, const Lane *lane);
@@ -100,10 +101,9 @@ void status_draw(const Screen *screen);
 void log_draw(const Screen *screen);
 void messages_draw(const Screen *screen);
 
-/* keybar.c */
 void keybar_draw(const Screen *screen);
 void toolbar_draw(const Screen *screen);
-
+void panel_draw(const Screen *screen);
 void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 

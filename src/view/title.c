@@ -29,6 +29,8 @@ static bool describe_state(Text *out, const Screen *screen) {
     if (behind > 0) {
         text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
                     behind, behind == 1 ? "" : "s");
+    } else if (screen->view->building == BUILDING_AT_START) {
+        text_add(out, "BUILDING");
     } else if (screen->view->held || lane->loop.paused) {
         text_add(out, "PAUSED");
     } else if (is_spiralling(screen, lane)) {

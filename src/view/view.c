@@ -8,6 +8,7 @@ View view_for(const Scene *scene) {
                   .plot = scene->view.plot,
                   .shown = scene->view.shown,
                   .layout = scene->view.layout,
+                  .code = scene->view.hides_code ? CODE_HIDDEN : CODE_BESIDE,
                   .notes = true};
 }
 
@@ -61,17 +62,26 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
+/* Returns a world that it has made for that, or NULL. */
+static World *choose_shown(Screen *screen, const Lane *lane) {
+    const int i = lane->index;
+    World *const pending = pending_world(lane, screen->view->held);
+    screen->band_counts[i] = scanout_bands(&screen->view->telemetry[i]->scanout, lane,
+                                           screen->sim->now, screen->bands[i]);
+    screen->shown[i] = still_as_lane(screen->bands[i][0].still, lane);
+    screen->shown[i].state.world = pending ? pending : screen->shown[i].state.world;
+    return pending;
+}
+
 void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     if (canvas->cols < VIEW_MIN_COLS || canvas->rows < VIEW_MIN_ROWS) {
         draw_too_small(canvas);
         return;
     }
     Screen screen = {view, sim, .canvas = canvas, .glyphs = view_glyphs(view)};
+    World *pending[MAX_LANES] = {0};
     for (int i = 0; i < sim->lane_count; i++) {
-        const Lane *const lane = &sim->lanes[i];
-        screen.band_counts[i] =
-            scanout_bands(&view->telemetry[i]->scanout, lane, sim->now, screen.bands[i]);
-        screen.shown[i] = still_as_lane(screen.bands[i][0].still, lane);
+        pending[i] = choose_shown(&screen, &sim->lanes[i]);
     }
     const Layout layout =
         layout_screen(view, screen.shown, sim->lane_count, canvas->cols, canvas->rows);
@@ -88,7 +98,11 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     }
     panes_draw(&screen);
     messages_draw(&screen);
+    panel_draw(&screen);
     help_draw(&screen);
     menu_draw(&screen);
     canvas_mend_wide(canvas);
+    for (int i = 0; i < sim->lane_count; i++) {
+        world_destroy(pending[i]);
+    }
 }

@@ -154,7 +154,7 @@ class Building(LiveTest):
         session.wait_for("1 pending: spawn circle circle_1")
         session.send("tttt" + ENTER + "a" * 8 + ENTER)
         session.wait_for("2 pending: spring")
-        saved = self.save(session, "k", "built.scene")
+        saved = self.save(session, "M", "built.scene")
         self.assertRegex(saved, r"(?s)circle ball pos=20.3,4.5.*circle circle_1 .*spring a=circle_1@")
         self.assertEqual(self.summary(saved)["bodies"], 2)
         self.quit(session)
@@ -239,7 +239,7 @@ class Unattended(LiveTest):
         session.send("l")
         session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
         session.send(LEFT + LEFT + ENTER)
-        session.wait_for("Lesson 9")
+        session.wait_for("Lesson 12")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))

@@ -55,7 +55,8 @@ static size_t pick(Random *random, size_t count) {
 static bool may_be_scripted(Action action, bool with_rewinds) {
     const bool rewinds = action >= ACTION_BACK && action <= ACTION_UNDO;
     const bool ends = action == ACTION_RESTART || (action >= ACTION_NEXT && action <= ACTION_QUIT);
-    return !ends && action != ACTION_FRAME && (with_rewinds || !rewinds);
+    const bool builds = action_info(action)->group == ACTION_GROUP_BUILD;
+    return !ends && !builds && action != ACTION_FRAME && (with_rewinds || !rewinds);
 }
 
 /* The tools get extra turns, since it takes several presses to make anything with them. */

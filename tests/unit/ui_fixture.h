@@ -24,7 +24,7 @@ static inline void open_scene_until(const char *text, int64_t last_tick) {
                                                .observed = true,
                                                .stop_tick = last_tick,
                                                .stop_time = NO_LIMIT});
-    ui = ui_create(&(UiOptions){.max_built = MAX_BODIES});
+    ui = ui_create(&(UiOptions){.sandbox = -1, .max_built = MAX_BODIES});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
     ui_attach(ui, sim, 0);
 }

@@ -11,8 +11,8 @@ static const Listing LISTINGS[] = {
 static void begin_tour(void) {
     open_scene("loop hz=15\ncircle pos=5,5 bounce=1\nnote \"one\"\nnote \"two\"");
     ui_destroy(ui);
-    ui = ui_create(
-        &(UiOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS), .opening = OPENING});
+    ui = ui_create(&(UiOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS),
+                                .opening = OPENING, .sandbox = -1});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
     ui_attach(ui, sim, OPENING);
 }

@@ -47,6 +47,8 @@ void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIK
 void text_add_printable(Text *text, const char *string);
 /* The same, with `escape` before each of the `special` characters. */
 void text_add_escaped(Text *text, const char *string, const char *special, char escape);
+/* One character, if it has any. */
+void text_erase_last(Text *text);
 void text_clear(Text *text);
 void text_free(Text *text);
 

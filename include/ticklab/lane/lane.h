@@ -196,6 +196,8 @@ BodyRef lane_neighbour(const Lane *lane, int direction);
 Settings lane_settings(const Lane *lane);
 /* Writes up to `most` of the user's commands that wait for the next tick, and returns how many. */
 size_t lane_pending(const Lane *lane, Command *commands, size_t most);
+/* A copy of its world, as those commands will leave it. */
+World *lane_world_with_pending(const Lane *lane);
 /* How many commands wait for the next tick, of any kind. */
 size_t lane_backlog(const Lane *lane);
 /* Whether a limit or a broken stepper, rather than a blow-up, has halted it. */

@@ -106,7 +106,8 @@ typedef struct {
     uint32_t shown; /* bit n stands for Instrument n; `plot=` sets the plot's */
     Probe plot;     /* energy unless given; never a summary or the hash */
     BodyRef select; /* no name: the first dynamic body */
-    When stop;      /* a lesson that is watched pauses here, on its evidence */
+    bool hides_code;
+    When stop; /* a lesson that is watched pauses here, on its evidence */
 } ViewDef;
 
 typedef struct {

@@ -60,6 +60,7 @@ typedef struct {
     size_t remarks_told;
     RealTime now; /* of the run */
     Handling handling;
+    bool is_edited; /* the scene no longer starts as it was written */
     bool abandoned;
     Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];
@@ -105,6 +106,8 @@ void sim_time_press(Sim *sim, int to, RealTime now);
 void sim_cut_short(Sim *sim, int to, RealTime now);
 /* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
 void sim_move(Sim *sim, int to, Action action);
+/* A restart that stays paused, with the bodies and links that the scene has now. */
+void sim_stop_at_start(Sim *sim, bool is_edited);
 
 static inline bool sim_addresses(int to, const Lane *lane) {
     return lane->phase != LANE_FINISHED && (to == EVERY_LANE || to == lane->index);

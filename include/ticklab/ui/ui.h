@@ -12,7 +12,7 @@ typedef struct Ui Ui;
 typedef struct {
     const char *name, *about, *title;
     char number[6]; /* of a lesson, or empty */
-    bool is_lesson;
+    bool is_lesson, is_file;
     const char *section; /* neighbours with the same pointer stand under one heading */
 } Listing;
 
@@ -21,6 +21,7 @@ typedef struct {
     int listing_count;
     int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
     int opening;    /* the listing on which a tour of them all shows the loop; or -1 */
+    int sandbox;    /* the listing of the empty world; or -1 */
     Glyphs glyphs;
     bool kiosk;
     int32_t max_built; /* the most bodies, and the most links, that the tools may make */
@@ -29,8 +30,9 @@ typedef struct {
 typedef enum {
     REQUEST_NONE,
     REQUEST_QUIT,
-    REQUEST_OPEN,  /* the scene at `listing` */
-    REQUEST_SPLIT, /* this scene again, with the right loop beside the present settings */
+    REQUEST_OPEN,       /* the scene at `listing` */
+    REQUEST_SPLIT,      /* this scene again, with the right loop beside the present settings */
+    REQUEST_SAVE_START, /* of a construction */
     REQUEST_SAVE_WORLD,
     REQUEST_SAVE_RECORDING,
     REQUEST_SAVE_PICTURE, /* of the screen as it was before the question for its name */
@@ -48,6 +50,8 @@ void ui_destroy(Ui *ui);
 /* Begins to show a sim that has not run yet, at its clock's 0. It must last until the next one is
  * attached. */
 void ui_attach(Ui *ui, Sim *sim, int listing);
+/* The listings have grown, and the scene on show is now that one. */
+void ui_relist(Ui *ui, const Listing *listings, int count, int listing);
 void ui_resize(Ui *ui, int cols, int rows);
 
 /* Takes the sim one sim_advance towards `clock`, and sees to what comes of it. Returns LANE_WAITS

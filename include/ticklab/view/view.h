@@ -3,6 +3,7 @@
 #define TICKLAB_VIEW_VIEW_H
 
 #include "ticklab/base/cell.h"
+#include "ticklab/scene/edit.h"
 #include "ticklab/sim/sim.h"
 #include "ticklab/view/telemetry.h"
 
@@ -37,12 +38,40 @@ typedef struct {
 /* The cursor and the tool in hand. */
 typedef struct {
     const char *(*name_of)(int tool); /* NULL while the tools are put away */
+    /* Of the larger set, for building: the digit that leads to each. NULL for the usual set. */
+    int (*family_of)(int tool);
     int count, current;
     const char *hint;
     Vec2 cursor;
     bool has_anchor; /* a line from here to the cursor is being drawn */
     Vec2 anchor;
+    Vec2 corners[MAX_POLYGON_POINTS]; /* of a polygon that is being drawn */
+    int corner_count;
 } Toolbox;
+
+/* A part's keys, in a corner of the picture. */
+typedef struct {
+    const char *title;
+    Property rows[MOST_PROPERTIES];
+    int count, current;
+    const char *typed; /* NULL unless a value is being typed */
+    bool is_on_left;
+} Panel;
+
+typedef enum {
+    PANEL_OUTSIDE,
+    PANEL_TITLE,
+    PANEL_ROW,
+    PANEL_LESS,
+    PANEL_MORE,
+    PANEL_FOOTER
+} PanelSpot;
+
+typedef enum {
+    BUILDING_OFF,
+    BUILDING_AT_START, /* the tools change how the scene starts */
+    BUILDING_RUNS,
+} Building;
 
 typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
 
@@ -76,8 +105,10 @@ typedef struct {
     bool notes;
     CodeRoom code;
     Toolbox toolbox;
-    int help_page;       /* from 1; 0: none */
-    const Menu *menu;    /* may be NULL, like the next four */
+    Building building;
+    int help_page;    /* from 1; 0: none */
+    const Menu *menu; /* may be NULL, like the next five */
+    const Panel *panel;
     const char *prompt;  /* takes the place of the keys */
     const char *message; /* lines over the top of the picture */
     const char *caption; /* takes the place of the scene's notes */
@@ -117,7 +148,9 @@ int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction);
 /* The key that the bottom line shows at a column, for the focused lane; or ACTION_NONE. */
 Action view_key_at(const View *view, const Lane *lane, int cols, int col);
 /* The tool whose name is at a cell of the screen, or -1. */
-int view_tool_at(const Toolbox *toolbox, int cols, int rows, int col, int row);
+int view_tool_at(const View *view, int cols, int rows, int col, int row);
+/* For a spot in one of its rows, it sets `row` to that. */
+PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row);
 
 static inline Vec2 viewport_to_cell(const Viewport *viewport, Vec2 world) {
     return (Vec2){viewport->origin.x + world.x * viewport->scale,

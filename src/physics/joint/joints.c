@@ -5,6 +5,7 @@
 #include "physics/islands.h"
 #include "rattle.h"
 #include "rows.h"
+#include "solve.h"
 #include "strength.h"
 
 typedef void LinkageAction(World *world, Linkage *linkage);

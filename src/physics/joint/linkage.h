@@ -93,9 +93,6 @@ typedef struct Joints {
     double weight; /* of the whole region, if it has assemblies */
 } Joints;
 
-/* What a solve changes: the velocities, or the places by a substep's worth of each impulse. */
-typedef enum { FIT_PLACES, FIT_VELOCITIES } Fit;
-
 void nets_plan(World *world);
 /* In the order of a slice. The first and the last take over and hand back each row's `carried`. */
 void net_start(World *world, const Linkage *linkage);
@@ -105,16 +102,6 @@ void net_finish(World *world, const Linkage *linkage);
 double net_impulse(const World *world, const Linkage *linkage, const Row *row);
 /* Takes over the row's `carried` and its bounds. */
 void net_bound(World *world, const Linkage *linkage, const Row *row);
-
-/* One sweep over the rows. */
-void linkage_sweep(World *world, const Linkage *linkage, Fit fit);
-/* Returns false if it did not get there. */
-bool linkage_solve(World *world, Linkage *linkage, Fit fit);
-/* Moves the bodies, without changing their velocities, so as to shrink each row's excess. */
-void linkage_mend(World *world, Linkage *linkage);
-/* Takes out of `vel`, which is by slot, whatever the joints do not allow. Returns the work that
- * the impulses for that do on the bodies as they move at `time`. */
-double linkage_project(World *world, Linkage *linkage, Spatial *vel, double time);
 
 /* NULL for a body that has no joint, or is not dynamic. */
 static inline Linkage *linkage_of(const Joints *joints, Slot slot) {

@@ -2,6 +2,7 @@
 
 #include "physics/collision/margin.h"
 #include "rows.h"
+#include "solve.h"
 
 bool rattle_aim(World *world, Row *row) {
     const Joints *const joints = world->scratch->joints;

@@ -93,6 +93,8 @@ static const Key BODY[] = {
     {KEY("trail", field_trail, BodyKeys, body.look.trail)},
 };
 
+_Static_assert(offsetof(BodyKeys, body) == 0, "the editor reads these keys into a BodyDef");
+
 const KeyTable BODY_KEYS = {BODY, COUNT_OF(BODY)};
 
 #define SEGMENT_ENDS (KEY_BIT(BODY_KEY_FROM) | KEY_BIT(BODY_KEY_TO))

@@ -58,7 +58,9 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
     }
     const ValueContext context = reader_item_context(reader, name);
     command->kind = COMMAND_PRESS;
-    return value_action(&context, name->value, &command->action) && reader_finish(reader);
+    return value_action(&context, name->value, &command->action) && reader_finish(reader) &&
+           ((command->action != ACTION_BUILD && command->action != ACTION_REDO) ||
+            value_error(&context, "a scene cannot edit itself; --keys can press that"));
 }
 
 static bool read_button(Reader *reader, Command *command) {

@@ -45,6 +45,7 @@ static const Key VIEW[] = {
     [VIEW_PLOT] = {KEY("plot", field_plot, ViewDef, plot)},
     [VIEW_SELECT] = {KEY("select", field_body, ViewDef, select)},
     [VIEW_STOP] = {KEY("stop", field_when, ViewDef, stop)},
+    {KEY("hide-code", field_switch, ViewDef, hides_code)},
 };
 
 const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};

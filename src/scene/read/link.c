@@ -101,6 +101,8 @@ static const Key LINK[] = {
                    .unit = "N"},
 };
 
+_Static_assert(offsetof(LinkKeys, link) == 0, "the editor reads these keys into a LinkDef");
+
 const KeyTable LINK_KEYS = {LINK, COUNT_OF(LINK)};
 
 #define ENDS (KEY_BIT(KEY_A) | KEY_BIT(KEY_B))

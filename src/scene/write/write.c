@@ -105,6 +105,7 @@ static void write_view(Writer *writer) {
     }
     write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
     write_when_key(&writer->line, "stop", view->stop);
+    text_add(&writer->line, view->hides_code ? " hide-code=on" : "");
     end_line_if_longer(writer, bare);
 }
 
@@ -186,6 +187,9 @@ static void write_cues(Writer *writer) {
 static void write_checks(Writer *writer) {
     for (size_t i = 0; i < writer->scene->checks.count; i++) {
         const Check *const check = &writer->scene->checks.items[i];
+        if (!can_measure(writer, check->probe)) {
+            continue;
+        }
         start_line(writer, "expect ");
         scene_write_check(&writer->line, writer->scene->names, check);
         end_line_for_lane(writer, check->lane);

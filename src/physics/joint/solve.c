@@ -1,5 +1,4 @@
-/* Finds the impulses that make one linkage fit. */
-#include "linkage.h"
+#include "solve.h"
 
 #include "physics/impact/sweep.h"
 #include "rows.h"

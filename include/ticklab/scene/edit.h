@@ -1,0 +1,95 @@
+/* Changes to how a scene starts: its bodies and links, edit by edit, with undo and redo. */
+#ifndef TICKLAB_SCENE_EDIT_H
+#define TICKLAB_SCENE_EDIT_H
+
+#include "ticklab/scene/value.h"
+
+/* editor.c */
+
+typedef struct Editor Editor;
+
+/* `bytes` is the most that its history takes, and as much again for shapes and names. */
+Editor *editor_create(Scene *scene, size_t bytes);
+/* NULL is allowed. */
+void editor_destroy(Editor *editor);
+/* All changes between these two are one edit. If there are none, it leaves no trace. */
+void editor_begin(Editor *editor);
+void editor_end(Editor *editor);
+/* Takes back the changes since editor_begin. */
+void editor_revert(Editor *editor);
+/* These return false if there is none. */
+bool editor_undo(Editor *editor);
+bool editor_redo(Editor *editor);
+/* It differs whenever the scene may, and comes back with an undo. It is 0 at first. */
+uint64_t editor_version(const Editor *editor);
+
+/* parts.c. Bodies and links go by their places in the scene's lists. */
+
+/* -1 if it is not there. */
+int32_t scene_body_index(const Scene *scene, BodyRef body);
+/* A spawn, a link, a removal, a pin or an unpin. A body without a name gets one. What names a body
+ * that is not there does nothing. */
+void edit_apply(Editor *editor, const Command *command);
+void edit_remove_link(Editor *editor, int32_t link);
+/* A body's assembly is all that is linked to it, however far. */
+typedef struct {
+    int32_t bodies, links;
+    int32_t first;    /* the body that was made first */
+    double low, high; /* its extent in x */
+} AssemblySize;
+AssemblySize scene_assembly_size(const Scene *scene, int32_t body);
+/* Copies the assembly, and returns the copy of that body. */
+int32_t edit_duplicate(Editor *editor, int32_t body);
+
+/* moves.c */
+
+/* A turn about a point, and then a shift. Places are rounded to a multiple of `grain`. */
+typedef struct {
+    Vec2 about;
+    double turn;
+    Vec2 shift;
+    double grain;
+} Motion;
+
+Vec2 motion_of_point(const Motion *motion, Vec2 point);
+void edit_move_assembly(Editor *editor, int32_t body, const Motion *motion);
+/* Its links stay, as they are placed afterwards. */
+void edit_move_alone(Editor *editor, int32_t body, const Motion *motion);
+/* A body with one hinge turns about that, with what is welded to it. Any other turns about its
+ * centre, with its assembly. */
+Vec2 scene_turning_point(const Scene *scene, int32_t body);
+void edit_turn(Editor *editor, int32_t body, double turn, double grain);
+/* To a shape of the same kind. The ends of links keep their places on it. */
+void edit_reshape(Editor *editor, int32_t body, const Shape *shape);
+
+/* outline.c: gives the body the convex hull of some points about its `pose.pos`, and moves that to
+ * the centroid. Returns false if they make no polygon, or there is no room for more shapes. */
+bool edit_make_polygon(Editor *editor, const PointList *points, BodyDef *body);
+
+/* properties.c: a part's keys, as a file has them. */
+
+typedef struct {
+    bool is_link;
+    int32_t index;
+    double implied; /* a body's mass or a link's length, where that is not given */
+} Part;
+
+enum { MOST_PROPERTIES = 8 };
+
+typedef struct {
+    const char *name, *unit;
+    NumberText value;
+    bool is_implied;
+} Property;
+
+/* Returns how many. */
+int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]);
+/* Its keyword, and its name or those of its ends. */
+void part_write_title(Text *out, const Scene *scene, Part part);
+/* As it would be typed in a file, or `off`. Reports and returns false if it is bad. */
+bool edit_set_property(Editor *editor, Part part, int row, const char *text,
+                       Diagnostics *diagnostics);
+/* To the next round value, up (1) or down (-1). */
+void edit_step_property(Editor *editor, Part part, int row, int direction);
+
+#endif

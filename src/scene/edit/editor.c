@@ -1,0 +1,140 @@
+#include "editor.h"
+
+#include <string.h>
+
+#include "scene/name_table.h"
+
+enum { MOST_EDITS_KEPT = 1000 };
+
+Editor *editor_create(Scene *scene, size_t bytes) {
+    Editor *const editor = memory_alloc(1, sizeof *editor);
+    editor->scene = scene;
+    editor->budget = bytes;
+    return editor;
+}
+
+static void draft_free(Draft draft) {
+    FREE_ALL(draft.bodies, draft.links);
+}
+
+static void forget(Drafts *drafts) {
+    while (drafts->count > 0) {
+        draft_free(drafts->items[--drafts->count]);
+    }
+}
+
+void editor_destroy(Editor *editor) {
+    if (!editor) {
+        return;
+    }
+    forget(&editor->before);
+    forget(&editor->after);
+    for (int shape = 0; shape < SHAPE_KINDS; shape++) {
+        free(editor->names[shape].items);
+    }
+    FREE_ALL(editor->before.items, editor->after.items, editor);
+}
+
+static Draft present_draft(const Editor *editor) {
+    const Scene *const scene = editor->scene;
+    return (Draft){memory_duplicate(scene->bodies.items, scene->bodies.count, sizeof(BodyDef)),
+                   memory_duplicate(scene->links.items, scene->links.count, sizeof(LinkDef)),
+                   scene->bodies.count, scene->links.count, editor->version};
+}
+
+static void restore(Editor *editor, Draft draft) {
+    Scene *const scene = editor->scene;
+    FREE_ALL(scene->bodies.items, scene->links.items);
+    scene->bodies.items = memory_duplicate(draft.bodies, draft.body_count, sizeof(BodyDef));
+    scene->links.items = memory_duplicate(draft.links, draft.link_count, sizeof(LinkDef));
+    scene->bodies.count = scene->bodies.capacity = draft.body_count;
+    scene->links.count = scene->links.capacity = draft.link_count;
+    editor->version = draft.version;
+}
+
+void editor_begin(Editor *editor) {
+    ARRAY_PUSH(editor->before, present_draft(editor));
+}
+
+void editor_revert(Editor *editor) {
+    const Draft draft = editor->before.items[editor->before.count - 1];
+    if (draft.version != editor->version) {
+        restore(editor, draft);
+    }
+}
+
+/* The last edit can always be undone, however large the scene. */
+static void forget_the_oldest(Drafts *drafts, size_t budget) {
+    size_t kept = 0;
+    for (size_t bytes = 0; kept < drafts->count && kept < MOST_EDITS_KEPT && bytes < budget;
+         kept++) {
+        const Draft *const draft = &drafts->items[drafts->count - 1 - kept];
+        bytes += draft->body_count * sizeof(BodyDef) + draft->link_count * sizeof(LinkDef);
+    }
+    const size_t dropped = drafts->count - kept;
+    for (size_t i = 0; i < dropped; i++) {
+        draft_free(drafts->items[i]);
+    }
+    memmove(drafts->items, drafts->items + dropped, kept * sizeof(Draft));
+    drafts->count = kept;
+}
+
+void editor_end(Editor *editor) {
+    if (editor->before.items[editor->before.count - 1].version == editor->version) {
+        draft_free(editor->before.items[--editor->before.count]);
+    } else {
+        forget(&editor->after);
+        forget_the_oldest(&editor->before, editor->budget);
+    }
+}
+
+static bool go_to_last(Editor *editor, Drafts *ahead, Drafts *behind) {
+    if (ahead->count == 0) {
+        return false;
+    }
+    ARRAY_PUSH(*behind, present_draft(editor));
+    restore(editor, ahead->items[--ahead->count]);
+    draft_free(ahead->items[ahead->count]);
+    return true;
+}
+
+bool editor_undo(Editor *editor) {
+    return go_to_last(editor, &editor->before, &editor->after);
+}
+
+bool editor_redo(Editor *editor) {
+    return go_to_last(editor, &editor->after, &editor->before);
+}
+
+uint64_t editor_version(const Editor *editor) {
+    return editor->version;
+}
+
+bool editor_may_keep(Editor *editor, size_t bytes) {
+    const bool has_room = editor->kept_bytes + bytes <= editor->budget;
+    editor->kept_bytes += has_room ? bytes : 0;
+    return has_room;
+}
+
+void editor_name_bodies(Editor *editor) {
+    Scene *const scene = editor->scene;
+    bool *const is_taken = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *is_taken);
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        is_taken[scene->bodies.items[i].name.stem] = true;
+    }
+    size_t next[SHAPE_KINDS] = {0};
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        BodyDef *const body = &scene->bodies.items[i];
+        const ShapeKind shape = body->shape.kind;
+        while (body->name.stem == 0 && next[shape] < editor->names[shape].count) {
+            const BodyName name = editor->names[shape].items[next[shape]++];
+            body->name = is_taken[name.stem] ? body->name : name;
+        }
+        if (body->name.stem == 0) {
+            body->name = names_add_unnamed(scene->names, shape, NULL);
+            ARRAY_PUSH(editor->names[shape], body->name);
+            next[shape]++;
+        }
+    }
+    free(is_taken);
+}

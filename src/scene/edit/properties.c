@@ -1,0 +1,277 @@
+/* The keys that can be changed on a part. The file's own tables read them, and know their limits
+ * and units; this one adds only how a key steps, and what stands for none. */
+#include <stdio.h>
+#include <string.h>
+
+#include "editor.h"
+#include "scene/read/body.h"
+#include "scene/read/link.h"
+#include "scene/value/words.h"
+#include "ticklab/text/spelling.h"
+
+typedef enum { FORM_NUMBER, FORM_VECTOR, FORM_RANGE, FORM_TYPE, FORM_COLOR, FORM_GROUP } Form;
+
+typedef struct {
+    const char *name;
+    Form form;
+    double step;      /* 0: through 1, 2, 5, 10 and so on */
+    const char *none; /* the word for leaving the key out; NULL where that only means a default */
+    double unset;     /* a number then */
+    size_t flag;      /* the offset of a bool that is false then, or 0 */
+} Tweak;
+
+/* A hinge's steps are so many times a slider's. */
+#define DEGREES_FOR_A_METRE 15.0
+#define FIRST_EFFORT 100.0
+#define LEAST_ON_LADDER 0.01
+
+static const Tweak OF_BODIES[MOST_PROPERTIES] = {
+    {"mass", .none = "auto"},        {"bounce", .step = 0.1},
+    {"friction", .step = 0.2},       {"color", .form = FORM_COLOR},
+    {"type", .form = FORM_TYPE},     {"group", FORM_GROUP, .none = "off"},
+    {"vel", FORM_VECTOR, .step = 2}, {"spin", .step = 90},
+};
+
+static const Tweak OF_LINKS[MOST_PROPERTIES] = {
+    {"stiffness", .step = 0},
+    {"damping", .step = 0},
+    {"length", .step = 0.5, .none = "auto", .unset = LENGTH_AS_PLACED},
+    {"motor", .step = 2, .none = "off", .flag = offsetof(LinkDef, has_motor)},
+    {"torque", .none = "off"},
+    {"force", .none = "off"},
+    {"range", FORM_RANGE, .step = 1, .none = "off", .flag = offsetof(LinkDef, has_range)},
+    {"break", .none = "off"},
+};
+
+/* A key of one part. Both tables of keys begin with the definition, so their offsets hold in it. */
+typedef struct {
+    const Tweak *tweak;
+    const Key *key;
+    char *def;
+    double step, implied;
+} Entry;
+
+static bool is_offered(const LinkDef *link, const Key *key) {
+    const bool is_idle_effort = key->offset == offsetof(LinkDef, motor_effort) && !link->has_motor;
+    return !is_idle_effort &&
+           !(key->offset == offsetof(LinkDef, length) && link_is_fitting(link->kind));
+}
+
+static int entries_of(const Scene *scene, Part part, Entry entries[MOST_PROPERTIES]) {
+    LinkDef *const link = part.is_link ? &scene->links.items[part.index] : NULL;
+    const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
+    const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
+    int count = 0;
+    for (int i = 0; i < MOST_PROPERTIES; i++) {
+        const Tweak *const tweak = link ? &OF_LINKS[i] : &OF_BODIES[i];
+        const int row = key_find(table, link ? link_keys_of(link->kind) : ALL_KEYS, tweak->name);
+        if (row >= 0 && (!link || is_offered(link, &table->keys[row]))) {
+            entries[count++] =
+                (Entry){tweak, &table->keys[row],
+                        link ? (char *)link : (char *)&scene->bodies.items[part.index],
+                        tweak->step * scale, part.implied};
+        }
+    }
+    return count;
+}
+
+static void *value_of(const Entry *entry) {
+    return entry->def + entry->key->offset;
+}
+
+static bool is_unset(const Entry *entry) {
+    const Tweak *const tweak = entry->tweak;
+    if (tweak->flag != 0) {
+        return !entry->def[tweak->flag];
+    }
+    return tweak->form == FORM_GROUP
+               ? !*(const char **)value_of(entry)
+               : tweak->none && *(const double *)value_of(entry) == tweak->unset;
+}
+
+static bool is_implied(const Entry *entry) {
+    return is_unset(entry) && strcmp(entry->tweak->none, "auto") == 0;
+}
+
+static int choice_of(const Entry *entry) {
+    return entry->tweak->form == FORM_COLOR ? *(const uint8_t *)value_of(entry)
+                                            : (int)*(const BodyType *)value_of(entry);
+}
+
+PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
+    NumberText text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.text, sizeof text.text, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static NumberText text_of(const Entry *entry) {
+    const double *const numbers = value_of(entry);
+    if (is_unset(entry)) {
+        return is_implied(entry) ? formatted("%.4g", entry->implied)
+                                 : formatted("%s", entry->tweak->none);
+    }
+    switch (entry->tweak->form) {
+    case FORM_NUMBER:
+        return formatted("%.6g", numbers[0]);
+    case FORM_VECTOR:
+    case FORM_RANGE:
+        return formatted("%.6g,%.6g", numbers[0], numbers[1]);
+    case FORM_GROUP:
+        return formatted("%s", *(const char **)value_of(entry));
+    default:
+        return formatted("%s", word_for(entry->key->words, choice_of(entry)));
+    }
+}
+
+int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
+    Entry entries[MOST_PROPERTIES];
+    const int count = entries_of(scene, part, entries);
+    for (int i = 0; i < count; i++) {
+        const bool has_unit =
+            entries[i].key->unit && (!is_unset(&entries[i]) || is_implied(&entries[i]));
+        out[i] = (Property){entries[i].tweak->name, has_unit ? entries[i].key->unit : "",
+                            text_of(&entries[i]), is_implied(&entries[i])};
+    }
+    return count;
+}
+
+void part_write_title(Text *out, const Scene *scene, Part part) {
+    if (!part.is_link) {
+        text_add(out, names_text(scene->names, scene->bodies.items[part.index].name).text);
+        return;
+    }
+    const LinkDef *const link = &scene->links.items[part.index];
+    text_format(out, "%s %s%s%s", word_for(LINK_WORDS, (int)link->kind),
+                names_text(scene->names, link->a.body.name).text,
+                end_is_fixed(link->a) || end_is_fixed(link->b) ? "" : ", ",
+                names_text(scene->names, link->b.body.name).text);
+}
+
+static void unset(const Entry *entry) {
+    memset(value_of(entry), 0, entry->key->size);
+    if (entry->tweak->form == FORM_NUMBER) {
+        *(double *)value_of(entry) = entry->tweak->unset;
+    }
+    if (entry->tweak->flag == offsetof(LinkDef, has_motor)) {
+        LinkDef *const link = (LinkDef *)entry->def;
+        link->motor_effort = 0;
+        link->motor_name = (MotorName){0};
+    }
+}
+
+static bool read_value(Editor *editor, const Entry *entry, const char *text,
+                       Diagnostics *diagnostics) {
+    const ValueContext context = {entry->tweak->name, NO_PLACE, diagnostics};
+    Arena arena = {0};
+    bool good = key_parse(entry->key, context, text, &arena, entry->def);
+    if (good && entry->tweak->form == FORM_GROUP) {
+        const char **const group = value_of(entry);
+        good = editor_may_keep(editor, NAME_MAX_BYTES) ||
+               value_error(&context, "there is no room for more names");
+        *group = good ? scene_group(editor->scene, *group) : NULL;
+    }
+    arena_free(&arena);
+    return good;
+}
+
+static bool set_value(Editor *editor, const Entry *entry, size_t def_size, const char *text,
+                      Diagnostics *diagnostics) {
+    char *const before = memory_duplicate(entry->def, def_size, 1);
+    const bool is_none =
+        entry->tweak->none && (spelling_is(text, entry->tweak->none) || spelling_is(text, "off"));
+    const bool good = is_none || read_value(editor, entry, text, diagnostics);
+    if (is_none) {
+        unset(entry);
+    }
+    if (entry->tweak->flag != 0) {
+        entry->def[entry->tweak->flag] = (char)!is_none;
+    }
+    if (!good) {
+        memcpy(entry->def, before, def_size);
+    } else if (memcmp(entry->def, before, def_size) != 0) {
+        editor_note_change(editor);
+    }
+    free(before);
+    return good;
+}
+
+bool edit_set_property(Editor *editor, Part part, int row, const char *text,
+                       Diagnostics *diagnostics) {
+    Entry entries[MOST_PROPERTIES];
+    return row < entries_of(editor->scene, part, entries) &&
+           set_value(editor, &entries[row], part.is_link ? sizeof(LinkDef) : sizeof(BodyDef), text,
+                     diagnostics);
+}
+
+/* Below its lowest rung is 0. */
+static double next_on_ladder(double value, int direction) {
+    double below = 0;
+    double rung = LEAST_ON_LADDER;
+    for (int i = 0; direction > 0 ? rung <= value * (1 + 1e-9) : rung < value * (1 - 1e-9); i++) {
+        below = rung;
+        rung *= i % 3 == 1 ? 2.5 : 2;
+    }
+    return direction > 0 ? rung : below;
+}
+
+static double next_multiple(double value, double step, int direction) {
+    return step * (direction > 0 ? floor(value / step + 1e-9) + 1 : ceil(value / step - 1e-9) - 1) +
+           0.0;
+}
+
+static NumberText next_number(const Entry *entry, int direction) {
+    const double value = is_implied(entry) ? entry->implied : *(const double *)value_of(entry);
+    const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
+                        : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
+                                                                : next_on_ladder(value, direction);
+    return next == 0 && entry->tweak->none ? formatted("off") : formatted("%.12g", next);
+}
+
+/* Each value once, without its synonyms. */
+static NumberText next_word(const Entry *entry, int direction) {
+    const Word *const words = entry->key->words;
+    int count = 0;
+    int present = 0;
+    for (; words[count].word && word_for(words, words[count].value) == words[count].word; count++) {
+        present = words[count].value == choice_of(entry) ? count : present;
+    }
+    return formatted("%s", words[(present + count + direction) % count].word);
+}
+
+static NumberText next_group(const Entry *entry, int direction) {
+    const char *const group = *(const char **)value_of(entry);
+    const int letter = (group && strlen(group) == 1 ? ascii_lower(*group) : 'a' - 1) + direction;
+    return letter >= 'a' && letter <= 'z' ? formatted("%c", letter) : formatted("off");
+}
+
+static NumberText next_text(const Entry *entry, int direction) {
+    const double *const numbers = value_of(entry);
+    const double step = direction * entry->step;
+    switch (entry->tweak->form) {
+    case FORM_NUMBER:
+        return next_number(entry, direction);
+    case FORM_VECTOR:
+        return formatted("%.8g,%.8g", numbers[0] + step, numbers[1]);
+    case FORM_RANGE:
+        return numbers[0] - step < numbers[1] + step
+                   ? formatted("%.8g,%.8g", numbers[0] - step, numbers[1] + step)
+                   : formatted("off");
+    case FORM_GROUP:
+        return next_group(entry, direction);
+    default:
+        return next_word(entry, direction);
+    }
+}
+
+/* A step past the key's limits does nothing. */
+void edit_step_property(Editor *editor, Part part, int row, int direction) {
+    Entry entries[MOST_PROPERTIES];
+    Diagnostics unused = {0};
+    if (row < entries_of(editor->scene, part, entries)) {
+        edit_set_property(editor, part, row, next_text(&entries[row], direction).text, &unused);
+    }
+    diagnostics_free(&unused);
+}
