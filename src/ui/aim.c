@@ -62,8 +62,11 @@ bool aim_was_dragged(const Ui *ui) {
            aim_span(ui, ui->builder.is_on ? LEAST_GRID / 2 : LEAST_DRAG);
 }
 
+/* What waits to be spawned is on the screen, but is no part of the scene to edit. */
 Pick aim_pick(const Ui *ui, BodyName except) {
-    return pick_at(aim_lane(ui), ui->view.toolbox.cursor, aim_span(ui, PICK_MARGIN), except);
+    const Pick pick =
+        pick_at(aim_lane(ui), ui->view.toolbox.cursor, aim_span(ui, PICK_MARGIN), except);
+    return ui->gesture.edits && scene_body_index(ui->sim->scene, pick.body) < 0 ? (Pick){0} : pick;
 }
 
 Part aim_part(const Ui *ui) {

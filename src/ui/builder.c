@@ -22,7 +22,8 @@ bool builder_is_at_start(const Ui *ui) {
     bool is_at_start = ui->builder.is_on;
     for (int i = 0; i < ui->sim->lane_count; i++) {
         const Lane *const lane = &ui->sim->lanes[i];
-        is_at_start = is_at_start && lane->state.tick == 0 && (lane->loop.paused || ui->view.held);
+        is_at_start = is_at_start && lane->state.tick == 0 && lane->phase != LANE_FINISHED &&
+                      (lane->loop.paused || ui->view.held);
     }
     return is_at_start;
 }

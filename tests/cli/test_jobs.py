@@ -81,8 +81,8 @@ class Jobs(CliTest):
 
     def test_a_terminal_shows_progress_and_ctrl_c_keeps_the_finished_points(self):
         scene = self.write("s.scene", PINBALL)
-        words = ["--seconds", "100000", "--frames", "1", "--max-steps", "off", "--sweep",
-                 "hz=0.1 10000", "--table", "t.csv", scene]
+        words = ["--seconds", "500", "--frames", "1", "--max-steps", "off", "--sweep",
+                 "hz=0.1 100000", "--table", "t.csv", scene]
         with PtySession([PROGRAM, *words], cwd=self.folder) as session:
             session.wait_for("running: 1 of 2 points done, 50%")
             session.send("\x03")

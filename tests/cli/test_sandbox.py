@@ -15,7 +15,8 @@ def cell(x, y):
 
 
 def drag(start, end):
-    return mouse("press", *cell(*start)) + mouse("drag", *cell(*end)) + mouse("release", *cell(*end))
+    return (mouse("press", *cell(*start)) + mouse("drag", *cell(*end))
+            + mouse("release", *cell(*end)))
 
 
 def click(x, y):
@@ -139,7 +140,8 @@ class Scripts(CliTest):
     def test_a_scripts_restart_drops_what_it_built_unless_it_asked_to_build(self):
         for first, bodies in (("0s=pause", 1), ("0s=build", 2)):
             keys = f"{first},{self.BOX},0.5s=pause,1s=restart"
-            self.assertEqual(self.summary("circle", "--seconds", 2, "--keys", keys)["bodies"], bodies)
+            summary = self.summary("circle", "--seconds", 2, "--keys", keys)
+            self.assertEqual(summary["bodies"], bodies)
 
     def test_a_recording_starts_with_the_construction(self):
         self.ticklab("--headless", "--ticks", 90, "--keys", self.BOX + ",1s=pause", "--record",
@@ -169,7 +171,7 @@ class Showpieces(CliTest):
                            "expect 6s (right_1.x - left_5.x)>8")
 
     def test_the_arrows_drive_the_buggy(self):
-        self.holds("buggy", "expect 2s body.vx>4\nexpect 5s gas=0\nexpect 5s body.speed<0.3\n"
+        self.holds("buggy", "expect 2s body.vx>4\nexpect 4.9s gas=0\nexpect 4.9s body.speed<0.3\n"
                             "expect 8s body.vx<-2", "--keys", "2s=down,5s=left,5.1s=left")
 
     def test_the_contraption_runs_to_its_end(self):

@@ -8,8 +8,8 @@
 static const char *const BALLASTS[] = {
     "",
     "chain from=p to=0,-40 count=70 radius=0.01 mass=1e-7 hold=from group=g\n",
-    "particle n grid=24x24 pos=-0.1,-1 spacing=0.01 link=rod mass=1e-7\nrope a=n_576 b=p "
-    "length=90\n",
+    ("particle n grid=24x24 pos=-0.1,-1 spacing=0.01 link=rod mass=1e-7\nrope a=n_576 b=p "
+     "length=90\n"),
 };
 
 static double links(void) {

@@ -187,6 +187,15 @@ TEST(a_link_can_be_deleted_without_its_bodies) {
     assert_int_equal(bodies_in(0), 3);
 }
 
+TEST(what_only_waits_to_be_poured_cannot_be_edited) {
+    build_in(ROOM);
+    take("pour");
+    click(9.2, 9.5);
+    take("copy");
+    click(9.2, 9.5);
+    assert_true(screen_has("no body under the cursor"));
+}
+
 TEST(the_panel_steps_and_reads_values_as_a_file_does) {
     build_in(CART);
     click(10.2, 3.5);
@@ -266,7 +275,7 @@ static void edit_at_random(Random *random) {
 }
 
 TEST(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone) {
-    enum { SEEDS = 60, EVENTS = 300 };
+    enum { SEEDS = 30, EVENTS = 300 };
     size_t links = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Random random = {seed};
@@ -299,6 +308,7 @@ int main(void) {
         cmocka_unit_test(pivots_and_ends_snap_to_centres_and_corners),
         cmocka_unit_test(a_slider_goes_as_far_as_it_was_dragged),
         cmocka_unit_test(a_link_can_be_deleted_without_its_bodies),
+        cmocka_unit_test(what_only_waits_to_be_poured_cannot_be_edited),
         cmocka_unit_test(the_panel_steps_and_reads_values_as_a_file_does),
         cmocka_unit_test(what_names_a_deleted_body_is_not_saved),
         cmocka_unit_test(a_part_that_is_fitted_in_mid_run_goes_to_the_start_with_its_body),

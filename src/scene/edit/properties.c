@@ -233,7 +233,7 @@ static NumberText next_number(const Entry *entry, int direction) {
 /* Each value once, without its synonyms. */
 static NumberText next_word(const Entry *entry, int direction) {
     const Word *const words = entry->key->words;
-    int count = 0;
+    int count = 1;
     int present = 0;
     for (; words[count].word && word_for(words, words[count].value) == words[count].word; count++) {
         present = words[count].value == choice_of(entry) ? count : present;
