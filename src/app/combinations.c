@@ -1,6 +1,9 @@
 /* What options mean together, and which do not go together. */
+#include <unistd.h>
+
 #include "files.h"
 #include "options.h"
+#include "ticklab/text/spelling.h"
 
 typedef struct {
     bool applies;
@@ -110,6 +113,15 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
 
+static bool has_number_for_scene(const Options *options) {
+    bool has = false;
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        const char *const name = options->scenes.items[i];
+        has = has || (is_digit(first_byte(name)) && access(name, F_OK) != 0);
+    }
+    return has;
+}
+
 static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     const Sweep *const sweep = &options->sweep;
     const SettingSet given =
@@ -119,6 +131,8 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
              (has_logs(options) || options->record || options->compare || options->clip),
          "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
          "writes --table, --svg, --json and --tap"},
+        {sweep->key_count > 0 && has_number_for_scene(options),
+         "a number stands where a scene should; put the values in quotes: --sweep 'frames=30 60'"},
         {options->agree && sweep_point_count(sweep) < 2,
          "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"},
     };

@@ -136,6 +136,20 @@ static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
     }
 }
 
+/* An output whose name is left out takes the scene's, and would replace it. */
+static void check_output_names(const Options *options, Diagnostics *diagnostics) {
+    const char *const svg = options->svg;
+    const char *const dot = svg ? strrchr(svg, '.') : NULL;
+    if (dot && !strchr(dot, '/') && !has_suffix(svg, ".svg")) {
+        diagnostics_error(diagnostics, (Place){.file = svg},
+                          "--svg writes SVG; give it a name that ends in .svg");
+    }
+    if (options->table && has_suffix(options->table, ".scene")) {
+        diagnostics_error(diagnostics, (Place){.file = options->table},
+                          "--table writes CSV; give it a name before the scene's");
+    }
+}
+
 static void fill_in_defaults(Options *options) {
     options->headless = options->headless || options->screen[0] > 0 || options->swept.count > 0;
     options->clip_fps =
@@ -166,6 +180,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
     if (options->clip) {
         choose_clip_format(options, diagnostics);
     }
+    check_output_names(options, diagnostics);
     fill_in_defaults(options);
     if (diagnostics->errors == 0) {
         options_check_combinations(options, diagnostics);

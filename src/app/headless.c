@@ -7,12 +7,14 @@
 #include "run.h"
 
 #define LONGEST_RUN (END_OF_TIME / 2)
+enum { MOST_EMPTY_FRAMES = 2000000 };
 
 typedef struct {
     Run run;
     Ui *ui;
     bool has_quit;
-    int restarts; /* by the scene, since the last key */
+    int restarts;                    /* by the scene, since the last key */
+    int64_t empty_frames[MAX_LANES]; /* in a row, whose length the loop read as 0 */
     Progress progress;
     Figures figures;
     Canvas canvas;
@@ -101,6 +103,13 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const bool ends_by_real_time =
         sim->options.stop_tick == NO_LIMIT &&
         agenda_awaits_real_time(&sim->measures[news.lane->index].checks.agenda);
+    int64_t *const empty = &headless->empty_frames[news.lane->index];
+    *empty = ends_by_real_time || news.lane->loop.paused || news.lane->loop.frame.delta != 0
+                 ? 0
+                 : *empty + 1;
+    if (*empty > MOST_EMPTY_FRAMES) {
+        return "its loop reads every frame's length as 0";
+    }
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_still(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
     return is_stuck ? "it is paused and nothing resumes it" : NULL;

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static bool spares(const char *output, const char *input, const char *what,
@@ -18,6 +19,31 @@ static bool spares_all(const char *output, const Strings *inputs, const char *wh
     return good;
 }
 
+/* Any word of a command may be its program. */
+static bool spares_program(const char *output, const char *command, Diagnostics *diagnostics) {
+    static const char separators[] = " \t'\"<>|;&";
+    Text word = {0};
+    bool good = true;
+    while (command && *command && good) {
+        const size_t length = strcspn(command, separators);
+        text_clear(&word);
+        text_add_bytes(&word, command, length);
+        good = access(text_string(&word), F_OK) != 0 ||
+               spares(output, text_string(&word), "a program", diagnostics);
+        command += length + strspn(command + length, separators);
+    }
+    text_free(&word);
+    return good;
+}
+
+static bool spares_programs(const char *output, const Options *options, Diagnostics *diagnostics) {
+    bool good = spares_program(output, options->loop, diagnostics);
+    for (size_t i = 0; i < options->marked.count && good; i++) {
+        good = spares_program(output, options->marked.items[i], diagnostics);
+    }
+    return good;
+}
+
 /* `outputs_before` leaves out the output itself, and those that will be compared with it later. */
 static bool spares_other_files(const char *path, size_t outputs_before, const Options *options,
                                Diagnostics *diagnostics) {
@@ -28,7 +54,8 @@ static bool spares_other_files(const char *path, size_t outputs_before, const Op
                                      "the %s goes to this file too; give another", other.title);
         }
     }
-    return spares(path, options->compare, "the --compare file", diagnostics) &&
+    return spares_programs(path, options, diagnostics) &&
+           spares(path, options->compare, "the --compare file", diagnostics) &&
            spares(path, options->capture, "the --frames capture", diagnostics) &&
            spares_all(path, &options->expect_files, "an --expect file", diagnostics);
 }

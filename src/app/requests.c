@@ -173,9 +173,7 @@ static void save(Live *live, const Request *request) {
     if (!may_overwrite && access(path, F_OK) == 0) {
         ui_ask_to_overwrite(live->ui, request);
     } else if (write_file(live, request, path, &diagnostics)) {
-        if (request->kind != REQUEST_SAVE_PICTURE) {
-            ui_note_saved(live->ui);
-        }
+        ui_note_saved(live->ui, request->kind);
         ui_say(live->ui, "Saved %s", path);
         if (request->kind == REQUEST_SAVE_START) {
             adopt_file(live, path);

@@ -1,6 +1,7 @@
 /* Runs a scene at each point of the sweep, and reports on them together. Without --sweep there is
  * one point, for --table. */
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "jobs.h"
@@ -112,9 +113,16 @@ static void report_agreement(Report *report, const SweepResults *results, int la
 }
 
 static int screen_side(const Options *options, int side) {
-    return options->screen[0] > 0 ? (int)options->screen[side]
-           : side == 0            ? USUAL_COLS
-                                  : USUAL_ROWS;
+    const int usual[2] = {USUAL_COLS, USUAL_ROWS};
+    return options->screen[0] > 0 ? (int)options->screen[side] : usual[side];
+}
+
+static int chart_cols(const Options *options) {
+    struct winsize size;
+    const bool is_narrow = options->screen[0] == 0 &&
+                           ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
+                           size.ws_col < USUAL_COLS;
+    return is_narrow ? size.ws_col : screen_side(options, 0);
 }
 
 static bool prints_color(const Options *options) {
@@ -128,7 +136,7 @@ static void print_charts(Report *report, const Charts *charts) {
     const int rows = (screen_side(options, 1) - CHART_LABEL_ROWS) / charts->count;
     for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
         Canvas canvas;
-        chart_draw(chart, options->glyphs, screen_side(options, 0),
+        chart_draw(chart, options->glyphs, chart_cols(options),
                    rows > LEAST_CHART_ROWS ? rows : LEAST_CHART_ROWS, &canvas);
         text_add(&report->out, "\n");
         if (prints_color(options)) {

@@ -41,7 +41,7 @@ static void add_timing(const Shot *shot, Text *out) {
 static void write_shot(const Animation *animation, const Shot *shot, Text *out) {
     Text cells = {0};
     if (seconds_of(shot->begin, shot->end) > 0) {
-        svg_add_layer(&cells, &shot->layer, animation->theme, LEAST_RUN);
+        svg_add_layer(&cells, &shot->layer, animation->theme, shot->begin > 0 ? LEAST_RUN : 1);
     }
     if (cells.length > 0) {
         open_group(animation, shot, out);

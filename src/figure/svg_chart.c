@@ -4,7 +4,7 @@
 #include "svg.h"
 
 enum { LEFT = 9, RIGHT = 3, TITLE_HEIGHT = 4, AXIS_HEIGHT = 6, AXIS_ROWS = 15, KEY_WIDTH = 5 };
-enum { LEAST_COLS = 40, LEAST_ROWS = 12, MOST_MARKED_POINTS = 40 };
+enum { LEAST_COLS = 60, LEAST_ROWS = 12, MOST_MARKED_POINTS = 40 };
 
 /* The lines go between these edges. */
 typedef struct {
@@ -153,7 +153,7 @@ static double add_chart(const Sheet *sheet) {
     text_free(&title);
     add_value_axis(sheet);
     add_place_axis(sheet);
-    if (chart->truth_label) {
+    if (chart_draws_truth(chart, &sheet->values)) {
         const double y = y_of_row(sheet, axis_height(&sheet->values, chart->truth));
         add_truth_rule(sheet, (Vec2){LEFT, y}, sheet->right);
     }
@@ -163,8 +163,18 @@ static double add_chart(const Sheet *sheet) {
     return add_legend(sheet);
 }
 
+/* All charts of a sweep have the same lines. */
+static int least_cols(const Chart *chart) {
+    int cols = LEAST_COLS;
+    for (int i = 0; i < chart->series_count; i++) {
+        const int needed = LEFT + KEY_WIDTH + text_width(chart->series[i].label);
+        cols = needed > cols ? needed : cols;
+    }
+    return cols;
+}
+
 void figure_write_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme) {
-    cols = cols > LEAST_COLS ? cols : LEAST_COLS;
+    cols = cols > least_cols(charts->items) ? cols : least_cols(charts->items);
     rows = rows > LEAST_ROWS ? rows : LEAST_ROWS;
     Text body = {0};
     double edge = 0;

@@ -97,6 +97,7 @@ void scratch_prepare(World *world) {
     if (world->stale & STALE_JOINTS) {
         joints_plan(world);
         filter_plan(world);
+        compounds_plan(&world->scratch->forces->compounds, world);
     }
     if (world->stale & STALE_BODIES) {
         make_room(world->scratch, world->bodies.count);

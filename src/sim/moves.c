@@ -70,6 +70,9 @@ void sim_stop_at_start(Sim *sim, bool is_edited) {
     end_frames(sim);
     sim->is_edited = is_edited;
     sim->handling = HANDS_CHANGED;
+    for (int i = 0; i < sim->lane_count; i++) {
+        sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
+    }
     restart(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].loop.paused = true;

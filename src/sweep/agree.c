@@ -42,16 +42,21 @@ static Difference first_other_hash(const Column *column, size_t count) {
     return (Difference){0, 0};
 }
 
+/* As typed, 1.1 is within 0.1 of 1. A tolerance of 0 asks for the very same number. */
+static bool is_too_far_above(double high, double low, double within) {
+    return high - low > within + (within > 0 ? DBL_EPSILON * max_of(fabs(high), fabs(low)) : 0);
+}
+
 /* Every two points must be within the tolerance, so each is held against both extremes. */
 static Difference first_too_far(const Column *column, size_t count, double within) {
     size_t least = 0;
     size_t most = 0;
     for (size_t point = 1; point < count; point++) {
         const double value = number_at(column, point);
-        if (value - number_at(column, least) > within) {
+        if (is_too_far_above(value, number_at(column, least), within)) {
             return (Difference){least, point};
         }
-        if (number_at(column, most) - value > within) {
+        if (is_too_far_above(number_at(column, most), value, within)) {
             return (Difference){most, point};
         }
         least = value < number_at(column, least) ? point : least;
@@ -91,12 +96,17 @@ static void explain(Text *out, const Column *column, Difference difference) {
                     number_rounded(later[SUMMARY_GAME_TIME], 4).text, earlier[SUMMARY_TICKS],
                     later[SUMMARY_TICKS]);
     }
+    if (is_hash(column) && sweep_has_variables(column->results->sweep)) {
+        text_add(out,
+                 "; a swept var is itself part of the hash, so compare readouts with --within");
+    }
 }
 
 static bool column_agrees(const Column *column, double within, Text *reason) {
     const size_t count = sweep_point_count(column->results->sweep);
     for (size_t point = 0; point < count; point++) {
         if (!point_has_summaries(&column->results->points[point]) ||
+            summary_at(column, point)->blown_up ||
             (column->readout != THE_HASH && isnan(number_at(column, point)))) {
             text_format(reason, "%s has no value at ", name_of(column));
             add_point(reason, column->results, point);

@@ -20,7 +20,7 @@ typedef struct {
     Stop *stops; /* by size */
     size_t count;
     bool is_numeric, is_logarithmic;
-    const char *unit; /* of the first value */
+    const char *unit; /* of the first value that is not 0 */
 } Across;
 
 static double seconds_in(const char *unit) {
@@ -38,8 +38,11 @@ static bool read_size(Across *across, const char *text, double *size) {
     if (!decimal_scan(&text, &number) || strpbrk(text, "0123456789")) {
         return false;
     }
-    across->unit = across->unit ? across->unit : text;
     *size = number.value * seconds_in(text);
+    if (*size == 0) {
+        return true;
+    }
+    across->unit = across->unit ? across->unit : text;
     return text_same_word(text, across->unit) ||
            (duration_unit(text) > 0 && duration_unit(across->unit) > 0);
 }
@@ -67,6 +70,7 @@ static Across across_for(const Sweep *sweep, int key, Arena *arena) {
     for (size_t i = 0; i < count && !across.is_numeric; i++) {
         across.stops[i].size = (double)i;
     }
+    across.unit = across.unit ? across.unit : "";
     qsort(across.stops, count, sizeof(Stop), compare_stops);
     across.is_logarithmic = across.is_numeric && looks_geometric(&across);
     return across;
@@ -169,6 +173,23 @@ static Series series_for(const Plan *plan, size_t first_point, int lane, int rea
     return (Series){series_label(plan, first_point, lane), values};
 }
 
+/* NULL if nothing is missing. */
+static const char *remark_on(const Chart *chart, size_t lines, Arena *arena) {
+    size_t gaps = 0;
+    for (size_t i = 0; i < (size_t)chart->series_count * chart->across.count; i++) {
+        gaps += isnan(chart->series[i / chart->across.count].values[i % chart->across.count]) != 0;
+    }
+    Text remark = {0};
+    if (gaps > 0) {
+        text_format(&remark, "%zu blown up or without a value%s", gaps,
+                    lines > MAX_SERIES ? "; " : "");
+    }
+    if (lines > MAX_SERIES) {
+        text_format(&remark, "%zu more lines are left out", lines - MAX_SERIES);
+    }
+    return remark.length > 0 ? keep(arena, &remark) : NULL;
+}
+
 static void add_all_series(Chart *chart, const Plan *plan, int readout) {
     const Sweep *const sweep = plan->results->sweep;
     const size_t lanes = (size_t)plan->results->scene->lane_count;
@@ -180,20 +201,12 @@ static void add_all_series(Chart *chart, const Plan *plan, int readout) {
         chart->series[chart->series_count++] =
             series_for(plan, first_point, (int)(line % lanes), readout);
     }
-    if (lines > MAX_SERIES) {
-        Text remark = {0};
-        text_format(&remark, "%zu more lines are left out", lines - MAX_SERIES);
-        chart->remark = keep(plan->arena, &remark);
-    }
+    chart->remark = remark_on(chart, lines, plan->arena);
 }
 
 /* A scene's true value may not hold once the world itself is changed. */
 static bool changes_the_world(const Sweep *sweep) {
-    bool changes = sweep_settings(sweep) & ~LANE_SETTINGS;
-    for (int key = 0; key < sweep->key_count; key++) {
-        changes = changes || !sweep->keys[key].is_setting;
-    }
-    return changes;
+    return sweep_settings(sweep) & ~LANE_SETTINGS || sweep_has_variables(sweep);
 }
 
 static void describe_readout(Chart *chart, const Plan *plan, const Readout *readout) {

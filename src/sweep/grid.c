@@ -1,4 +1,5 @@
 /* The swept keys, their values, and the points that they make. */
+#include <stdio.h>
 #include <string.h>
 
 #include "range.h"
@@ -9,22 +10,31 @@ static ValueContext context_for(const char *what, Diagnostics *diagnostics) {
     return (ValueContext){what, NO_PLACE, diagnostics};
 }
 
-static bool read_variable(const SweptKey *key, const char *text, double *out,
-                          Diagnostics *diagnostics) {
+bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
+                         Diagnostics *diagnostics) {
     const ValueContext context = context_for(key->name, diagnostics);
     const Word *const word = word_find(SWITCH_WORDS, text);
     *out = word ? word->value : 0;
     return word || value_real(&context, text, (Range)RANGE_ANY, NULL, out);
 }
 
-/* In plain characters, and without the spaces that people put around = and in a range. */
+static bool begins_with_unit(const char *text) {
+    NumberText word;
+    snprintf(word.text, sizeof word.text, "%.*s", (int)strcspn(text, " ,.:"), text);
+    return duration_unit(word.text) > 0 || text_same_word(word.text, "hz") ||
+           text_same_word(word.text, "fps");
+}
+
+/* In plain characters, and without the spaces that people put around =, in a range and before a
+ * unit. */
 static void add_tidied(Text *out, const char *typed) {
     Text plain = {0};
     spelling_add_plain(&plain, typed);
     bool joins = false;
     for (const char *rest = text_string(&plain); *rest;) {
         const char *const next = skip_spaces(rest);
-        if (next > rest && (joins || strchr("=:", *next) || strncmp(next, "..", 2) == 0)) {
+        if (next > rest && (joins || strchr("=:", *next) || strncmp(next, "..", 2) == 0 ||
+                            begins_with_unit(next))) {
             rest = next;
         }
         joins = strchr("=:", *rest) || (*rest == '.' && out->length > 0 && rest[-1] == '.');
@@ -106,6 +116,12 @@ static bool read_key(const ValueContext *context, const char *text, Sweep *sweep
                             "--sweep: '%.60s' is one value; put spaces between several",
                             key->values.items[0]);
     }
+    if (strstr(equals, ", ") && (key->setting == SETTING_FRAMES || key->setting == SETTING_BUG)) {
+        diagnostics_warning(
+            context->diagnostics, NO_PLACE,
+            "--sweep: a space ends a value, so %s has %zu; within one, put none after a comma",
+            key->name, key->values.count);
+    }
     return check_grid(context, sweep) && check_settings(key, context->diagnostics);
 }
 
@@ -115,56 +131,6 @@ bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics) {
     add_tidied(&tidied, text);
     const bool good = read_key(&context, text_string(&tidied), sweep);
     text_free(&tidied);
-    return good;
-}
-
-static bool report_unknown(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    Advice advice = {.word = key->name};
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        advice_offer(&advice, setting_info(id)->name);
-    }
-    for (size_t i = 0; i < scene->logic.variables.count; i++) {
-        advice_offer(&advice, scene_variable_name(scene, i));
-    }
-    return diagnostics_error(diagnostics, (Place){.file = scene->file},
-                             "--sweep: '%.60s' is no setting, world key or var of this scene; %s",
-                             key->name, advice_text(&advice, "--help lists the settings"));
-}
-
-static bool variable_fits(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    bool good =
-        scene_find_variable(scene, key->name) >= 0 || report_unknown(key, scene, diagnostics);
-    for (size_t i = 0; i < key->values.count && good; i++) {
-        good = read_variable(key, key->values.items[i], &(double){0}, diagnostics);
-    }
-    return good;
-}
-
-/* A row that says frames=30 has run at 30, whatever its lane's label says. */
-static void warn_of_lost_keys(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    const Place place = {.file = scene->file};
-    for (int lane = 0; lane < scene->lane_count; lane++) {
-        if (scene->lanes[lane].changes.given & SETTING_BIT(key->setting)) {
-            diagnostics_warning(diagnostics, place, "--sweep replaces the %s of lane \"%s\" too",
-                                key->name, scene->lanes[lane].label);
-        }
-    }
-    if (scene_find_variable(scene, key->name) >= 0) {
-        diagnostics_warning(diagnostics, place,
-                            "--sweep changes the setting %s, and not the var of that name",
-                            key->name);
-    }
-}
-
-bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, Diagnostics *diagnostics) {
-    bool good = true;
-    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
-        if (key->is_setting) {
-            warn_of_lost_keys(key, scene, diagnostics);
-        } else {
-            good = variable_fits(key, scene, diagnostics) && good;
-        }
-    }
     return good;
 }
 
@@ -181,6 +147,14 @@ SettingSet sweep_settings(const Sweep *sweep) {
         settings |= sweep->keys[i].is_setting ? SETTING_BIT(sweep->keys[i].setting) : 0;
     }
     return settings;
+}
+
+bool sweep_has_variables(const Sweep *sweep) {
+    bool has = false;
+    for (int i = 0; i < sweep->key_count; i++) {
+        has = has || !sweep->keys[i].is_setting;
+    }
+    return has;
 }
 
 size_t sweep_stride(const Sweep *sweep, int key) {
@@ -229,9 +203,9 @@ void sweep_set_variables(const SweepPoint *point, Scene *scene) {
     for (int i = 0; i < point->sweep->key_count; i++) {
         const SweptKey *const key = &point->sweep->keys[i];
         if (!key->is_setting) {
-            read_variable(key, point->values[i],
-                          &scene->logic.variables.items[scene_find_variable(scene, key->name)],
-                          &unused);
+            sweep_read_variable(
+                key, point->values[i],
+                &scene->logic.variables.items[scene_find_variable(scene, key->name)], &unused);
         }
     }
     diagnostics_free(&unused);

@@ -24,7 +24,7 @@ static bool read_term(const char *text, size_t length, Arena *arena, Term *out) 
 
 static bool read_terms(const char *text, Arena *arena, Term terms[TERM_COUNT]) {
     const char *const dots = strstr(text, "..");
-    const char *const to = dots + strspn(dots, ".");
+    const char *const to = dots + 2;
     const size_t to_length = strcspn(to, ":");
     const char *const step = to[to_length] ? to + to_length + 1 : "1";
     return read_term(text, (size_t)(dots - text), arena, &terms[FROM]) &&
@@ -118,6 +118,10 @@ static bool add_values(const ValueContext *context, const char *text,
 
 bool range_expand(const ValueContext *context, const char *text, SweptKey *key, Arena *arena) {
     Term terms[TERM_COUNT];
+    if (strstr(text, "...")) {
+        return value_error(context, "'%.60s' can be read two ways; write two dots, and 0.5 for .5",
+                           text);
+    }
     if (!read_terms(text, arena, terms)) {
         return value_error(context, "'%.60s' is no range; write FROM..TO or FROM..TO:STEP", text);
     }

@@ -73,6 +73,7 @@ static bool act_on_program(Ui *ui, Action action) {
     case ACTION_SAVE_PICTURE:
         prompts_ask_path(ui, REQUEST_SAVE_PICTURE);
         return true;
+    case ACTION_BUILD:
     case ACTION_RESTART:
     case ACTION_QUIT:
         prompts_leave(ui, action, (Request){.kind = REQUEST_QUIT});

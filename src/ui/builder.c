@@ -22,8 +22,7 @@ bool builder_is_at_start(const Ui *ui) {
     bool is_at_start = ui->builder.is_on;
     for (int i = 0; i < ui->sim->lane_count; i++) {
         const Lane *const lane = &ui->sim->lanes[i];
-        is_at_start = is_at_start && lane->state.tick == 0 && lane->phase != LANE_FINISHED &&
-                      (lane->loop.paused || ui->view.held);
+        is_at_start = is_at_start && lane->state.tick == 0 && (lane->loop.paused || ui->view.held);
     }
     return is_at_start;
 }
@@ -34,8 +33,9 @@ bool builder_has_unsaved_work(const Ui *ui) {
            (builder->editor && editor_version(builder->editor) != builder->saved_version);
 }
 
-void builder_note_saved(Builder *builder) {
-    builder->saved_version = editor_version(builder->editor);
+void builder_note_saved(Builder *builder, bool has_the_start) {
+    builder->saved_version =
+        has_the_start ? editor_version(builder->editor) : builder->saved_version;
     builder->saved_carried = builder->carried.count;
 }
 
@@ -55,6 +55,15 @@ void builder_return(Ui *ui) {
     carry_to_start(ui);
     ui->builder.saved_carried = 0;
     show_start(ui);
+}
+
+void builder_remove(Ui *ui, BodyRef body) {
+    const size_t lines = scene_lines_naming(ui->sim->scene, body.name);
+    edit_apply(ui->builder.editor, &(Command){.kind = COMMAND_REMOVE, .body = body});
+    if (lines > 0) {
+        ui_say(ui, "%zu of the scene's rules, actions and checks go with it; u brings all back.",
+               lines);
+    }
 }
 
 void builder_refresh(Ui *ui) {

@@ -12,7 +12,6 @@ void building_begin(Ui *ui) {
 }
 
 static void step_through_edits(Ui *ui, bool (*step)(Editor *editor), const char *word) {
-    ui->view.toolbox.corner_count = 0;
     if (step(ui->builder.editor)) {
         builder_refresh(ui);
     } else {
@@ -37,6 +36,19 @@ static void redo(Ui *ui) {
     }
 }
 
+static void change_gravity(Ui *ui, Action action) {
+    const Vec2 old = ui->sim->scene->settings.world.gravity;
+    const Vec2 gravity = action == ACTION_GRAVITY_TURN ? vec_perp(old)
+                         : vec_is_zero(old)            ? world_def_default().gravity
+                                                       : (Vec2){0, 0};
+    editor_begin(ui->builder.editor);
+    edit_set_gravity(ui->builder.editor, gravity);
+    editor_end(ui->builder.editor);
+    builder_refresh(ui);
+    sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "gravity=%s,%s", number_exact(gravity.x).text,
+                   number_exact(gravity.y).text);
+}
+
 /* An edit that is half made must not be left behind when time moves, or be saved. */
 static bool ends_an_edit(Action action) {
     const ActionInfo *const info = action_info(action);
@@ -48,11 +60,14 @@ bool building_act(Ui *ui, Action action) {
     if (action >= ACTION_LEFT && action <= ACTION_DOWN && builder_is_at_start(ui)) {
         return cursor_act(ui, (Action)(action - ACTION_LEFT + ACTION_CURSOR_LEFT));
     }
-    if (ui->gesture.edits && ends_an_edit(action)) {
+    if (ends_an_edit(action)) {
+        ui->view.toolbox.corner_count = 0;
+    }
+    if (ends_an_edit(action) && ui->gesture.edits) {
         tools_cancel(ui);
     }
-    if (action == ACTION_BUILD) {
-        building_begin(ui);
+    if ((action == ACTION_GRAVITY || action == ACTION_GRAVITY_TURN) && builder_is_at_start(ui)) {
+        change_gravity(ui, action);
     } else if (action == ACTION_REDO) {
         redo(ui);
     } else if (action == ACTION_UNDO && builder_is_in_use(ui)) {
@@ -79,7 +94,7 @@ static int tool_for_digit(const Toolbox *toolbox, int digit) {
 
 bool building_handle_key(Ui *ui, uint32_t key) {
     const Toolbox *const toolbox = &ui->view.toolbox;
-    if (!builder_is_at_start(ui) || ui->view.help_page > 0) {
+    if (!ui->builder.is_on || ui->view.help_page > 0) {
         return false;
     }
     if (panel_handle_key(ui, key)) {

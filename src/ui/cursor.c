@@ -62,7 +62,9 @@ static void cancel(Ui *ui) {
         return;
     }
     tools_choose(ui, 0);
-    ui->view.toolbox.name_of = NULL;
+    if (!builder_is_at_start(ui)) {
+        ui->view.toolbox.name_of = NULL;
+    }
     ui->view.shown &= ~(1U << INSTRUMENT_INSPECT);
     ui->view.help_page = 0;
     ui->menu.kind = MENU_NONE;
@@ -135,6 +137,14 @@ static void press_button(Ui *ui, const InputEvent *event) {
     }
 }
 
+/* A part that was dragged out of sight would be lost. */
+static InputEvent kept_in_pane(const Ui *ui, InputEvent event) {
+    const Rect pane = camera_viewport(ui, &ui->sim->lanes[ui->mouse_lane]).rect;
+    event.col = (int)clamp(event.col, pane.col + 1, pane.col + pane.cols - 2);
+    event.row = (int)clamp(event.row, pane.row + 1, pane.row + pane.rows - 2);
+    return event;
+}
+
 static void move_with_button(Ui *ui, const InputEvent *event) {
     const Vec2 cell = middle_of_cell(event->col, event->row);
     const Vec2 moved = vec_sub(ui->pan_cell, cell);
@@ -145,7 +155,8 @@ static void move_with_button(Ui *ui, const InputEvent *event) {
     if (ui->panning) {
         camera_pan(ui, moved);
     } else if (ui->gesture.active) {
-        ui->view.toolbox.cursor = world_under(ui, ui->mouse_lane, event);
+        const InputEvent aimed = ui->gesture.edits ? kept_in_pane(ui, *event) : *event;
+        ui->view.toolbox.cursor = world_under(ui, ui->mouse_lane, &aimed);
         tools_drag(ui);
     }
 }

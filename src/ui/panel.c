@@ -36,9 +36,12 @@ const Panel *panel_refresh(Ui *ui) {
     const Scene *const scene = ui->sim->scene;
     const World *const world = focused_lane(ui)->state.world;
     Part *const part = &panel->part;
-    panel->is_open = panel->is_open && panel->body < (int32_t)scene->bodies.count &&
-                     (!part->is_link || part->index < (int32_t)scene->links.count);
     if (!panel->is_open || !builder_is_at_start(ui)) {
+        return NULL;
+    }
+    if (panel->body >= (int32_t)scene->bodies.count ||
+        (part->is_link && part->index >= (int32_t)scene->links.count)) {
+        panel->is_open = false;
         return NULL;
     }
     part->implied = part->is_link ? world_link(world, part->index).length
@@ -102,8 +105,7 @@ static void delete_part(Ui *ui) {
     if (panel->part.is_link) {
         edit_remove_link(ui->builder.editor, panel->part.index);
     } else {
-        const BodyRef body = {ui->sim->scene->bodies.items[panel->body].name, panel->body};
-        edit_apply(ui->builder.editor, &(Command){.kind = COMMAND_REMOVE, .body = body});
+        builder_remove(ui, (BodyRef){ui->sim->scene->bodies.items[panel->body].name, panel->body});
     }
     panel->is_open = false;
     finish_edit(ui);
@@ -161,6 +163,10 @@ bool panel_handle_key(Ui *ui, uint32_t key) {
     }
     if (!ui->builder.panel.is_typing && ((key >= '0' && key <= '9') || key == '-' || key == '.')) {
         begin_typing(ui);
+    }
+    if (ui->builder.panel.is_typing && key == ' ') {
+        enter_typed(ui);
+        return ui->builder.panel.is_typing;
     }
     if (ui->builder.panel.is_typing) {
         type_key(ui, key);

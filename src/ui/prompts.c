@@ -36,15 +36,16 @@ bool ui_is_asking(const Ui *ui) {
     return ui->prompt.kind != PROMPT_NONE;
 }
 
-/* Where nothing can be saved, there is nothing to ask. */
+/* A kiosk saves nothing, so there only a construction is worth a question. */
 bool ui_has_unsaved_work(const Ui *ui) {
-    return (ui->unsaved || builder_has_unsaved_work(ui)) && !ui->options.kiosk &&
-           ui->sim->options.lanes.has_real_clock;
+    const bool has_work = ui->options.kiosk ? ui->builder.is_on && builder_has_unsaved_work(ui)
+                                            : ui->unsaved || builder_has_unsaved_work(ui);
+    return has_work && ui->sim->options.lanes.has_real_clock;
 }
 
 static void go_ahead(Ui *ui, Action action, Request request) {
     ui->unsaved = false;
-    if (action == ACTION_RESTART && builder_is_in_use(ui)) {
+    if (action == ACTION_BUILD || (action == ACTION_RESTART && builder_is_in_use(ui))) {
         building_begin(ui);
     } else if (action == ACTION_RESTART) {
         tools_cancel(ui);
@@ -55,7 +56,8 @@ static void go_ahead(Ui *ui, Action action, Request request) {
 }
 
 void prompts_leave(Ui *ui, Action action, Request request) {
-    if (ui_has_unsaved_work(ui) && (action != ACTION_RESTART || ui->unsaved)) {
+    const bool keeps_construction = action == ACTION_RESTART || action == ACTION_BUILD;
+    if (ui_has_unsaved_work(ui) && (!keeps_construction || (ui->unsaved && !ui->options.kiosk))) {
         ui->prompt.kind = PROMPT_DISCARD;
         ui->prompt.action = action;
         ui->prompt.request = request;
@@ -105,7 +107,7 @@ static void answer_discard(Ui *ui, uint32_t key) {
     /* `n` is also the key for the next scene, but here it must mean no. */
     if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
         go_ahead(ui, prompt->action, prompt->request);
-    } else if (action == ACTION_SAVE) {
+    } else if (action == ACTION_SAVE && !ui->options.kiosk) {
         prompts_ask_to_save(ui);
     }
 }
@@ -149,10 +151,11 @@ const char *prompts_line(Ui *ui) {
         text_format(line, "%s exists. Overwrite it? (y or n)", visible_path(ui));
         break;
     case PROMPT_DISCARD:
-        text_format(line, "What you built is not saved. %s anyway? (y or n; k saves)",
-                    prompt->action == ACTION_QUIT      ? "Quit"
-                    : prompt->action == ACTION_RESTART ? "Restart"
-                                                       : "Leave");
+        text_format(line, "What you built is not saved. %s anyway? (y or n%s)",
+                    prompt->action == ACTION_QUIT                                        ? "Quit"
+                    : prompt->action == ACTION_RESTART || prompt->action == ACTION_BUILD ? "Restart"
+                                                                                         : "Leave",
+                    ui->options.kiosk ? "" : "; k saves");
         break;
     }
     return text_string(line);

@@ -173,7 +173,7 @@ static inline void menus_add(Ui *ui, MenuItem item, int meaning) {
 void prompts_ask_path(Ui *ui, RequestKind kind);
 /* For the start of a construction, and else for the present moment. */
 void prompts_ask_to_save(Ui *ui);
-/* Asks first if that would lose a construction. Unless it is a restart, `request` is made. */
+/* Asks first if that would lose a construction. Unless it goes to the start, `request` is made. */
 void prompts_leave(Ui *ui, Action action, Request request);
 void prompts_handle(Ui *ui, uint32_t key);
 /* NULL if there is none. */
@@ -217,9 +217,11 @@ void builder_attach(Ui *ui);
 void builder_free(Builder *builder);
 bool builder_is_at_start(const Ui *ui);
 bool builder_has_unsaved_work(const Ui *ui);
-void builder_note_saved(Builder *builder);
+void builder_note_saved(Builder *builder, bool has_the_start);
 /* Goes to the start, with what was built on the way, and stops there. */
 void builder_return(Ui *ui);
+/* As part of an edit. It says what else goes with the body. */
+void builder_remove(Ui *ui, BodyRef body);
 /* At the start: shows the scene as the editor has it now. */
 void builder_refresh(Ui *ui);
 

@@ -58,6 +58,8 @@ void tool_delete(Ui *ui) {
         edit_remove_link(ui->builder.editor, part.index);
     } else if (body.name.stem == 0) {
         ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
+    } else if (ui->gesture.edits) {
+        builder_remove(ui, body);
     } else {
         order_change(ui, (Command){.kind = COMMAND_REMOVE, .body = body});
         if (lane_has_selected(focused_lane(ui), body.name)) {

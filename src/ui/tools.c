@@ -30,7 +30,6 @@ typedef enum {
 
 enum { USUAL_TOOL_COUNT = POLYGON };
 
-static const char ON_A_BODY[] = "Enter or click on a body";
 static const char ON_AN_END[] = "Enter or click on a body or a point";
 static const char JOINS[] = "move to another; Enter joins them";
 static const char SIZES[] = "move to size it, or not; Enter places it";
@@ -48,27 +47,29 @@ static const Tool TOOLS[TOOL_COUNT] = {
     [SPRING] = {"spring", ON_AN_END, JOINS, .release = tool_spring},
     [ROD] = {"rod", ON_AN_END, JOINS, .release = tool_rod},
     [ROPE] = {"rope", ON_AN_END, JOINS, .release = tool_rope},
-    [HINGE] = {"hinge", ON_A_BODY, "move to the pivot, on another body or not; Enter",
-               .release = tool_hinge},
+    [HINGE] = {"hinge", "Enter twice, or a click, puts a pivot in a body",
+               "move to the pivot, on another body or not; Enter", .release = tool_hinge},
     [PIN] = {"pin", "Enter or click pins a body, or frees it", .needs_body = true,
              .press = tool_pin},
     [DELETE] = {"delete", "Enter or click deletes what is there", .press = tool_delete},
-    [TELEPORT] = {"teleport", ON_A_BODY, "move to its new place; Enter sends it",
+    [TELEPORT] = {"teleport", "Enter or click on a body", "move to its new place; Enter sends it",
                   .release = tool_teleport},
     [BLAST] = {"blast", "Enter or click sets off a blast", .use = TOOL_PLAYS, .press = tool_blast},
     [POLYGON] = {"polygon", "Enter or click at each corner; Esc ends it", .use = TOOL_EDITS,
                  .press = tool_corner},
-    [WHEEL] = {"wheel", "Enter or click on a body gives it a driven wheel", SIZES,
-               .needs_body = true, .release = tool_wheel},
-    [WELD] = {"weld", ON_A_BODY, JOINS, .needs_body = true, .release = tool_weld},
-    [SLIDER] = {"slider", ON_A_BODY, "move to as far as it may slide; Enter", .needs_body = true,
+    [WHEEL] = {"wheel", "Enter or click on a body gives it a driven wheel", .needs_body = true,
+               .press = tool_wheel},
+    [WELD] = {"weld", "drag from a body to another; Enter at each end", JOINS, .needs_body = true,
+              .release = tool_weld},
+    [SLIDER] = {"slider", "drag a body along its way; Enter at each end",
+                "move to as far as it may slide; Enter", .needs_body = true,
                 .release = tool_slider},
     [EDIT] = {"edit", "Enter or click on a body or a link shows its keys", .use = TOOL_EDITS,
               .press = tool_panel},
-    [ROTATE] = {"rotate", "Enter or click near a body's end", "move to turn it; Enter leaves it",
-                TOOL_EDITS, true, .release = tool_rotate},
-    [RESIZE] = {"resize", ON_A_BODY, "move to its new edge; Enter leaves it", TOOL_EDITS, true,
-                .release = tool_resize},
+    [ROTATE] = {"rotate", "drag a body's end round; Enter at each end",
+                "move to turn it; Enter leaves it", TOOL_EDITS, true, .release = tool_rotate},
+    [RESIZE] = {"resize", "drag from a body outwards; Enter at each end",
+                "move to its new edge; Enter leaves it", TOOL_EDITS, true, .release = tool_resize},
     [COPY] = {"copy", "Enter or click copies a body, with all linked to it",
               "move to its place, or not; Enter leaves it", TOOL_EDITS, true, .release = tool_copy},
 };

@@ -186,9 +186,11 @@ Request ui_take_request(Ui *ui) {
     return request;
 }
 
-void ui_note_saved(Ui *ui) {
-    ui->unsaved = false;
-    builder_note_saved(&ui->builder);
+void ui_note_saved(Ui *ui, RequestKind kind) {
+    if (kind != REQUEST_SAVE_PICTURE) {
+        ui->unsaved = false;
+        builder_note_saved(&ui->builder, kind != REQUEST_SAVE_WORLD);
+    }
 }
 
 void ui_draw(Ui *ui, const Display *display, Canvas *canvas) {

@@ -1,6 +1,7 @@
 #include "axes.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* Values that span more than this factor get a logarithmic axis. */
 #define LOG_SCALE_SPREAD 300.0
@@ -42,7 +43,7 @@ ValueAxis axis_fit(Range values, int rows, AxisStyle style) {
     const double high = values.low > values.high ? 1 : within_reach(values.high);
     ValueAxis axis = {rows, style.may_be_logarithmic && low > 0 && high > low * LOG_SCALE_SPREAD,
                       .step = 1, .step_rows = 1};
-    const double least_span = style.least_spread * max_of(fabs(high), 0.05);
+    const double least_span = max_of(style.least_spread * fabs(high), style.least_span);
     const double padding = max_of(0, least_span - (high - low)) / 2;
     if (axis.logarithmic) {
         choose_scale(&axis, log10(low), log10(high));
@@ -57,13 +58,29 @@ double axis_height(const ValueAxis *axis, double value) {
     return (height - axis->low) / axis->step * axis->step_rows;
 }
 
+/* With the exponent as short as it can be: 1.2e7. */
+static NumberText with_digits(double value, int digits) {
+    NumberText number;
+    snprintf(number.text, sizeof number.text, "%.*g", digits, value);
+    char *const exponent = strchr(number.text, 'e');
+    if (exponent) {
+        snprintf(exponent, sizeof "e-308", "e%d",
+                 (int)clamp((double)strtol(exponent + 1, NULL, 10), -308, 308));
+    }
+    return number;
+}
+
 NumberText axis_label(const ValueAxis *axis, int row) {
     const double height = axis->low + axis->step * row / axis->step_rows;
-    const double value = axis->logarithmic ? pow(10, height) : height;
+    const double value = axis->logarithmic                  ? pow(10, height)
+                         : fabs(height) < 1e-9 * axis->step ? 0
+                                                            : height;
     NumberText label = {""};
-    if (row % axis->step_rows == 0) {
-        snprintf(label.text, sizeof label.text, fabs(value) < 1e6 ? "%.6g" : "%.2g",
-                 !axis->logarithmic && fabs(value) < 1e-9 * axis->step ? 0 : value);
+    for (int digits = AXIS_COLS - 2; row % axis->step_rows == 0 && digits > 0; digits--) {
+        label = with_digits(value, digits);
+        if (strlen(label.text) < AXIS_COLS) {
+            break;
+        }
     }
     return label;
 }

@@ -3,6 +3,7 @@
 #include "view/paint/brush.h"
 
 #define LEAST_SPREAD 1e-3
+#define LEAST_SPAN 1e-100
 enum { MARGIN_COLS = 6, SHARED_POINT = '*', LONE_POINT = 'o' };
 
 /* The area is where the lines go. */
@@ -15,15 +16,24 @@ typedef struct {
 } Drawing;
 
 ValueAxis chart_value_axis(const Chart *chart, int rows) {
-    Range range =
-        chart->truth_label ? (Range){chart->truth, chart->truth} : (Range){HUGE_VAL, -HUGE_VAL};
+    Range range = {HUGE_VAL, -HUGE_VAL};
     for (int series = 0; series < chart->series_count; series++) {
         for (size_t i = 0; i < chart->across.count; i++) {
             range.low = fmin(range.low, chart->series[series].values[i]);
             range.high = fmax(range.high, chart->series[series].values[i]);
         }
     }
-    return axis_fit(range, rows, (AxisStyle){LEAST_SPREAD, true});
+    const AxisStyle style = {LEAST_SPREAD, range.low == 0 && range.high == 0 ? 1 : LEAST_SPAN,
+                             true};
+    const ValueAxis alone = axis_fit(range, rows, style);
+    return chart_draws_truth(chart, &alone)
+               ? axis_fit((Range){fmin(range.low, chart->truth), fmax(range.high, chart->truth)},
+                          rows, style)
+               : alone;
+}
+
+bool chart_draws_truth(const Chart *chart, const ValueAxis *axis) {
+    return chart->truth_label && (chart->truth > 0 || !axis->logarithmic);
 }
 
 Color chart_series_color(int series) {
@@ -171,7 +181,7 @@ void chart_draw(const Chart *chart, Glyphs glyphs, int cols, int rows, Canvas *c
     pen_write(&title, INK_PLAIN, drawing.values.logarithmic ? ", log scale" : "");
     axis_draw(&drawing.values, canvas, drawing.area, glyphs);
     draw_place_axis(&drawing);
-    if (chart->truth_label) {
+    if (chart_draws_truth(chart, &drawing.values)) {
         draw_truth(&drawing);
     }
     for (int i = chart->series_count - 1; i >= 0; i--) {

@@ -7,7 +7,8 @@
 enum {
     TIMELINE_ROWS = 2,
     ALPHA_ROWS = 2,
-    STATUS_ROWS = PALETTE_ROWS,
+    STATUS_ROWS = 2,
+    COLS_FOR_TWO_ROWS = 77, /* of the palette */
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
@@ -183,11 +184,12 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
 
 /* While building, the whole palette takes the place of the status, so the picture stays put when it
  * runs. */
-int layout_tool_rows(const View *view) {
+int layout_tool_rows(const View *view, int cols) {
     if (!view->toolbox.name_of || !view->toolbox.family_of) {
         return view->toolbox.name_of ? TOOLBAR_ROWS : 0;
     }
-    return view->building == BUILDING_AT_START ? PALETTE_ROWS + 1 : 1;
+    const int rows = (cols < COLS_FOR_TWO_ROWS ? 3 : 2) + 1;
+    return view->building == BUILDING_AT_START ? rows : rows - STATUS_ROWS;
 }
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows) {
@@ -195,7 +197,7 @@ Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, i
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
-    layout.tools = rect_take_bottom(&rest, layout_tool_rows(view));
+    layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, cols));
     layout.status =
         rect_take_bottom(&rest, rows_if_room(rest, layout.tools.rows <= TOOLBAR_ROWS, STATUS_ROWS));
     layout.notes = rect_take_top(

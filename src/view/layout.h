@@ -17,11 +17,11 @@ typedef struct {
     bool overlaid;
 } Layout;
 
-enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2, PALETTE_ROWS = 2 };
+enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2 };
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
 /* How that part of the screen shows the lane's world. */
 Viewport layout_viewport(const Lane *lane, Rect rect, double zoom);
-int layout_tool_rows(const View *view);
+int layout_tool_rows(const View *view, int cols);
 
 #endif

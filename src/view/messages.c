@@ -1,4 +1,6 @@
 /* The event log, and the short messages that lie over the picture. */
+#include <string.h>
+
 #include "parts.h"
 #include "ticklab/scene/write.h"
 
@@ -100,16 +102,18 @@ static void draw_message(const Screen *screen) {
 }
 
 static void draw_invitation(const Screen *screen) {
-    static const char *const lines[] = {
-        "Press 2 and drag out a box. Press 3 and click its lower corners.",
-        "Space runs it, and r comes back here to change something.",
-        "Without a mouse, the arrows move the cursor and Enter is its button."};
+    static const char text[] =
+        "A car: press 2 and drag out a box; press 3 and click its lower corners.\n"
+        "Space runs it, and r comes back here. 5 changes a mass or a motor.\n"
+        "Without a mouse, the arrows move the cursor and Enter is its button.";
     const Rect pane = viewport_of(screen, focused_lane(screen))->rect;
-    for (int i = 0; i < (int)COUNT_OF(lines); i++) {
-        Pen pen = pen_at(screen->canvas, pane, 2 + i);
-        pen.col += int_max(0, (pane.cols - text_width(lines[i])) / 2);
-        pen_write_whole(&pen, INK_FAINT, lines[i]);
-    }
+    const Vec2 wall = world_cell(screen, focused_lane(screen),
+                                 world_def(focused_lane(screen)->state.world)->origin);
+    const int margin = int_max((int)clamp(wall.x - pane.col, 0, pane.cols / 4.0) + 1,
+                               (pane.cols - (int)strcspn(text, "\n")) / 2);
+    canvas_write_wrapped(screen->canvas,
+                         (Rect){pane.col + margin, pane.row, pane.cols - 2 * margin, pane.rows - 1},
+                         2, INK_FAINT, text);
 }
 
 void messages_draw(const Screen *screen) {

@@ -5,6 +5,7 @@
 
 #define WINDOW (10 * SECOND)
 #define LEAST_SPREAD 0.02
+#define LEAST_SPAN 1e-3
 enum { LABEL_COLS = 3 };
 
 typedef struct {
@@ -40,7 +41,7 @@ static ValueAxis fit_values(const Axes *axes, const Screen *screen) {
         }
     }
     const bool of_body = quantity_info(screen->view->plot.quantity)->of_body;
-    return axis_fit(range, axes->area.rows, (AxisStyle){LEAST_SPREAD, !of_body});
+    return axis_fit(range, axes->area.rows, (AxisStyle){LEAST_SPREAD, LEAST_SPAN, !of_body});
 }
 
 static Vec2 point_of(const Axes *axes, const FrameSample *frame) {

@@ -1,4 +1,4 @@
-/* The tools, when they are out: a list that flows over one row or two, and a hint below. */
+/* The tools, when they are out: a list that flows over some rows, and a hint below. */
 #include "parts.h"
 
 enum { MOST_TOOLS = 32, DIGIT_COLS = 2 };
@@ -10,6 +10,10 @@ typedef struct {
 
 static bool shows_digits(const View *view) {
     return view->toolbox.family_of && view->building == BUILDING_AT_START;
+}
+
+static int list_rows(const View *view, int cols) {
+    return shows_digits(view) ? layout_tool_rows(view, cols) - 1 : 1;
 }
 
 static bool has_digit(const View *view, int tool) {
@@ -42,7 +46,7 @@ static Places places_in_families(const View *view, int cols) {
         places.cols[i] = col - text_width(view->toolbox.name_of(i));
         places.rows[i] = row;
     }
-    const int hidden = int_max(0, places.rows[view->toolbox.current] + 1 - PALETTE_ROWS);
+    const int hidden = int_max(0, places.rows[view->toolbox.current] + 1 - list_rows(view, cols));
     for (int i = 0; i < view->toolbox.count; i++) {
         places.rows[i] -= hidden;
     }
@@ -83,17 +87,13 @@ static void draw_tool(const Screen *screen, Rect list, const Places *places, int
     pen_write(&pen, INK_PLAIN, is_in_hand ? "]" : "");
 }
 
-static int list_rows(const View *view) {
-    return int_max(1, layout_tool_rows(view) - 1);
-}
-
 void toolbar_draw(const Screen *screen) {
     const View *const view = screen->view;
     if (!view->toolbox.name_of) {
         return;
     }
     Rect rest = screen->layout->tools;
-    const Rect list = rect_take_top(&rest, list_rows(view));
+    const Rect list = rect_take_top(&rest, list_rows(view, rest.cols));
     const Places places = places_of(view, list.cols);
     for (int i = 0; i < view->toolbox.count; i++) {
         draw_tool(screen, list, &places, i);
@@ -109,8 +109,8 @@ void toolbar_draw(const Screen *screen) {
 }
 
 int view_tool_at(const View *view, int cols, int rows, int col, int row) {
-    const int list_row = row - (rows - 1 - layout_tool_rows(view));
-    if (!view->toolbox.name_of || list_row < 0 || list_row >= list_rows(view)) {
+    const int list_row = row - (rows - 1 - layout_tool_rows(view, cols));
+    if (!view->toolbox.name_of || list_row < 0 || list_row >= list_rows(view, cols)) {
         return -1;
     }
     const Places places = places_of(view, cols);

@@ -97,8 +97,8 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
         draw_instruments(&screen);
     }
     panes_draw(&screen);
-    messages_draw(&screen);
     panel_draw(&screen);
+    messages_draw(&screen);
     help_draw(&screen);
     menu_draw(&screen);
     canvas_mend_wide(canvas);

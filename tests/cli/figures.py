@@ -49,7 +49,7 @@ def svg_screen(path, time=0):
     width, height = map(int, root.get("viewBox").split()[2:])
     rows = [[" "] * (width - 2) for _ in range(height // 2 - 1)]
     for text in (node for node in shown_nodes(root, time) if node.tag == SVG + "text"):
-        for col, row, character in placed(text):
+        for col, row, character in (spot for spot in placed(text) if spot[2] != " "):
             assert rows[row][col] == " ", "no two layers share a cell"
             rows[row][col:col + width_of(character)] = [character, ""][:width_of(character)]
     return as_lines(rows)

@@ -106,6 +106,11 @@ class Files(CliTest):
                 self.assertIn(message, done.stderr)
                 self.assertEqual(os.listdir(self.folder), ["same.svg"])
 
+    def test_no_table_replaces_a_marked_program(self):
+        self.write("loop.py", "mine")
+        done = self.ticklab("--mark", "python3 'loop.py'", "--table", "./loop.py", status=2)
+        self.assertIn("would overwrite a program", done.stderr)
+
     def test_a_refused_run_leaves_the_old_figures(self):
         self.write("a.svg", "old")
         self.write("a.cast", "old")

@@ -107,6 +107,8 @@ class Cycle(LiveTest):
         session.send(" ")
         session.wait_for(lambda text: number_after("game", text) > 0.5)
         self.assertRegex(self.save(session, "M", "moment.scene"), r"box_1 .* vel=")
+        session.send("q")
+        session.wait_for("not saved")
         self.assertEqual(parts_of(self.save(session, "k", "start.scene")), CAR)
 
     def test_the_saved_file_is_the_one_that_reloads(self):
@@ -123,6 +125,13 @@ class Cycle(LiveTest):
         session.wait_for("with what you added")
         self.assertIn("box box_1", self.save(session, "k", "more.scene"))
 
+    def test_building_asks_before_it_drops_what_was_thrown_in(self):
+        session = self.start("bounce")
+        session.send("ttt" + ENTER * 2 + "B")
+        session.wait_for("Restart anyway?")
+        session.send("y")
+        session.wait_for("BUILDING")
+
     def test_a_kiosk_builds_but_saves_nothing(self):
         session = self.start("--kiosk")
         session.send("N")
@@ -130,7 +139,9 @@ class Cycle(LiveTest):
         self.run_and_return(session)
         session.send("k")
         session.wait_for("does not save")
-        self.quit(session)
+        session.send("n")
+        session.wait_for("Leave anyway? (y or n)")
+        self.quit(session, "kqy")
         self.assertEqual(os.listdir(self.folder), [])
 
 

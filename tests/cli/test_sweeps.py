@@ -40,7 +40,7 @@ class Values(SweepTest):
              "18446744073709551614 18446744073709551615"),
             (" HZ = 10,\u00a020, 30 ", "10 20 30"), ("hz=10 .. 30 : 10", "10 20 30"),
             ("v=\u22121\u20261", "-1 0 1"), ("max_steps=1 off", "1 off"),
-            ("frames=60 60x2,250ms", "60 60x2,250ms"),
+            ("frames=60 60x2,250ms", "60 60x2,250ms"), ("jitter=1 ms 2 ms", "1ms 2ms"),
         ):
             with self.subTest(sweep):
                 self.assertEqual(self.values(sweep), wanted.split())
@@ -51,6 +51,9 @@ class Values(SweepTest):
             (["hz=10 fast"], "hz: "), (["v=1 x"], "v: "), (["hz=1..x"], "is no range"),
             (["v=0.1..0.5"], "needs a step"), (["v=1..2:0"], "needs a step"),
             (["v=1m..2s"], "mixes units"), (["v=0..1e50"], "too many digits"),
+            (["v=0...5:.1"], "can be read two ways"), (["hz=30", "60"], "values in quotes"),
+            (["hz=1 2", "--table", "b.scene"], "before the scene's"),
+            (["hz=1 2", "--svg", "c.png"], "ends in .svg"),
             (["frams=1 2"], "did you mean 'frames'"),
             (["seed=1..1000000000"], "1e+09 points, and the limit is 10000"),
             (["seed=1..101", "--sweep", "hz=1..100"], "10100 points, and the limit is 10000"),
@@ -78,6 +81,20 @@ class Values(SweepTest):
         done = self.headless(scene, "--json", "--seconds", 1, "--sweep", "frames=20 30")
         self.assertEqual(re.findall(r'"frames":(\d+)', done.stdout), ["20", "30"])
         self.assertEqual(done.stderr.count('replaces the frames of lane "slow"'), 1)
+
+    def test_a_scene_that_sets_the_key_itself_cannot_agree_unnoticed(self):
+        sweep = ("--sweep", "hz=30 60", "--agree", "--ticks", 9)
+        done = self.headless(DRIFTER + "at 0s set hz=50", *sweep, status=2)
+        self.assertIn("test.scene:3: --sweep: this line sets hz as the run starts", done.stderr)
+        done = self.headless(DRIFTER + "at 1t set hz=50", *sweep, status=1)
+        self.assertIn("test.scene:3: warning: --sweep: from this line on", done.stderr)
+        self.headless(DRIFTER, "--step", "variable", "--ticks", 9, "--record", "run.scene")
+        self.assertIn("a recording repeats", self.ticklab(*sweep, "run.scene").stderr)
+
+    def test_a_point_whose_clock_stands_still_is_an_error_and_no_hang(self):
+        done = self.headless(DRIFTER, "--ticks", 9, "--bug", "whole-ms", "--sweep",
+                             "frames=2000 60", status=2)
+        self.assertRegex(done.stderr, r"would never end.*length as 0.*\[frames=2000\]")
 
     def test_a_scene_from_standard_input_serves_all_points(self):
         done = self.ticklab("--json", "--ticks", 1, "--sweep", "hz=1..4", "-", input=DRIFTER)
@@ -121,6 +138,13 @@ class Results(SweepTest):
         heights = [height for _, height in marks]
         self.assertEqual((len(marks), heights), (4, sorted(set(heights))))
 
+    def test_axes_tell_large_and_small_values_apart(self):
+        scene = DRIFTER + 'var v\nreadout "v" v true=0\n'
+        for values, labels in (("1201000 1210000", r" 120[1-9]000 \+"), ("1e-8 1e-7", r" 1e-7 \+"),
+                               ("3 1e-3 3e-9", r"log scale(.*\n)+ +1e-[4-8] \+")):
+            without = scene.replace(" true=0", "") if "1201" in values else scene
+            self.assertRegex(self.headless(without, "--sweep", f"v={values}").stdout, labels)
+
     def test_the_svg_chart_is_to_scale(self):
         rates = (10, 20, 30, 40)
         self.headless(HOP, "--seconds", 1, "--sweep", "hz=40 10 30 20", "--svg", "c.svg")
@@ -156,6 +180,7 @@ class Agreement(SweepTest):
     def test_the_tolerance_holds_between_any_two_points(self):
         scene = DRIFTER + 'var v\nreadout "v" v\n'
         self.headless(scene, "--sweep", "v=0 1 -1", "--agree", "--within", 2)
+        self.headless(scene, "--sweep", "v=1 1.1", "--agree", "--within", 0.1)
         done = self.headless(scene, "--sweep", "v=0 1 -1", "--agree", "--within", 1.5, status=1)
         self.assertIn("v is 1 at v=1, but -1 at v=-1", done.stderr)
 
@@ -163,5 +188,8 @@ class Agreement(SweepTest):
         scene = DRIFTER + 'readout "late" max(p.x) from=100s\n'
         done = self.headless(scene, "--sweep", "hz=30 60", "--agree", "--within", 9, status=1)
         self.assertIn("late has no value at hz=30", done.stderr)
+        scene = DRIFTER + 'readout "one" (1)\neach tick: p.vx *= 9\n'
+        done = self.headless(scene, "--sweep", "hz=30 60", "--agree", "--within", 9, status=1)
+        self.assertIn("one has no value at hz=30", done.stderr)
         done = self.headless(DRIFTER, "--paused", "--sweep", "hz=30 60", "--agree", status=2)
         self.assertIn("the hash has no value at hz=30", done.stderr)

@@ -43,6 +43,22 @@ TEST(a_welded_pair_bounces_like_one_body) {
     expect_near(body(0)->spin * RADIANS_PER_DEGREE, impulse * 1.5 / inertia, 0.001);
 }
 
+TEST(a_spring_on_a_light_welded_part_moves_the_whole_mass) {
+    FOR_EACH(damping, 0, 70) {
+        world_of(SPACE "box a mass=30\nbox b pos=1,0 mass=0.05\nweld a=a b=b\n"
+                       "spring a=b b=6,0 stiffness=1000 length=4 damping=%g",
+                 damping);
+        const double decay = damping / (2 * 30.05);
+        const double rate = sqrt(1000 / 30.05 - decay * decay);
+        run_for(2);
+        expect_near(body(0)->pose.pos.x,
+                    1 - exp(-2 * decay) * (cos(2 * rate) + decay / rate * sin(2 * rate)), 0.01);
+    }
+    world_of(SPACE "box a mass=10\nbox b pos=3,0 mass=0.1\nweld a=a b=b\nspring a=b b=3,-5 "
+                   "stiffness=100 length=4");
+    expect_near(worst_energy_change(10) / 50, 0, 0.1);
+}
+
 TEST(a_heavy_top_rests_on_light_welded_legs) {
     world_of("box top pos=20,2.5 size=6,1 mass=100\nbox leg grid=2x1 pos=18,1 spacing=4 size=0.4,2 "
              "mass=1\nweld a=top b=leg_1\nweld a=top b=leg_2");
@@ -225,6 +241,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_welded_pair_swings_like_one_body),
         cmocka_unit_test(a_welded_pair_bounces_like_one_body),
+        cmocka_unit_test(a_spring_on_a_light_welded_part_moves_the_whole_mass),
         cmocka_unit_test(a_heavy_top_rests_on_light_welded_legs),
         cmocka_unit_test(a_welded_particle_goes_round_with_its_body),
         cmocka_unit_test(parts_of_a_compound_collide_only_once_it_has_come_apart),

@@ -196,6 +196,17 @@ TEST(what_only_waits_to_be_poured_cannot_be_edited) {
     assert_true(screen_has("no body under the cursor"));
 }
 
+TEST(gravity_is_an_edit_like_any_other) {
+    build_in(CART);
+    type("G ");
+    wait_ms(500);
+    assert_near(world_bodies(sim->lanes->state.world)[2].pose.pos.y, 9, 0);
+    type("r");
+    assert_saved("gravity=0,0", true);
+    type("u");
+    assert_saved("gravity", false);
+}
+
 TEST(the_panel_steps_and_reads_values_as_a_file_does) {
     build_in(CART);
     click(10.2, 3.5);
@@ -224,6 +235,7 @@ TEST(what_names_a_deleted_body_is_not_saved) {
     take("delete");
     mouse_at(INPUT_MOUSE_PRESS, (int)cell.x, (int)cell.y);
     assert_saved("\n\nexpect 1s a.x=5\n", true);
+    assert_true(screen_has("3 of the scene's rules"));
     assert_saved("c_1", false);
     assert_saved("hash", false);
     char *const text = saved();
@@ -309,6 +321,7 @@ int main(void) {
         cmocka_unit_test(a_slider_goes_as_far_as_it_was_dragged),
         cmocka_unit_test(a_link_can_be_deleted_without_its_bodies),
         cmocka_unit_test(what_only_waits_to_be_poured_cannot_be_edited),
+        cmocka_unit_test(gravity_is_an_edit_like_any_other),
         cmocka_unit_test(the_panel_steps_and_reads_values_as_a_file_does),
         cmocka_unit_test(what_names_a_deleted_body_is_not_saved),
         cmocka_unit_test(a_part_that_is_fitted_in_mid_run_goes_to_the_start_with_its_body),

@@ -31,6 +31,9 @@ int32_t scene_body_index(const Scene *scene, BodyRef body);
  * that is not there does nothing. */
 void edit_apply(Editor *editor, const Command *command);
 void edit_remove_link(Editor *editor, int32_t link);
+void edit_set_gravity(Editor *editor, Vec2 gravity);
+/* Rules, timed actions, checks and readouts, which a saved file lacks once the body is gone. */
+size_t scene_lines_naming(const Scene *scene, BodyName body);
 /* A body's assembly is all that is linked to it, however far. */
 typedef struct {
     int32_t bodies, links;

@@ -106,7 +106,7 @@ void sim_time_press(Sim *sim, int to, RealTime now);
 void sim_cut_short(Sim *sim, int to, RealTime now);
 /* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
 void sim_move(Sim *sim, int to, Action action);
-/* A restart that stays paused, with the bodies and links that the scene has now. */
+/* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
 void sim_stop_at_start(Sim *sim, bool is_edited);
 
 static inline bool sim_addresses(int to, const Lane *lane) {

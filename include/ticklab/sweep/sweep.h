@@ -28,20 +28,26 @@ typedef struct {
     const char *values[MAX_SWEPT_KEYS];
 } SweepPoint;
 
-/* Reads KEY=VALUES. This and the next report each mistake, and return false. */
+/* Reads KEY=VALUES. It reports each mistake, and returns false. */
 bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics);
-bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, Diagnostics *diagnostics);
 void sweep_free(Sweep *sweep);
 SettingSet sweep_settings(const Sweep *sweep);
+bool sweep_has_variables(const Sweep *sweep);
 size_t sweep_point_count(const Sweep *sweep);
 /* From one value of that key to its next. The last key changes fastest. */
 size_t sweep_stride(const Sweep *sweep, int key);
 SweepPoint sweep_point(const Sweep *sweep, size_t index);
 /* As "frames=30 hz=10". */
 void sweep_write_point(Text *out, const SweepPoint *point);
+/* A value of a key that is no setting. Reports and returns false. */
+bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
+                         Diagnostics *diagnostics);
 /* Before the scene is read, and after. `arena` must outlive the scene. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena);
 void sweep_set_variables(const SweepPoint *point, Scene *scene);
+
+/* fit.c: likewise for what is wrong in this scene. */
+bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, Diagnostics *diagnostics);
 
 typedef enum {
     POINT_NOT_RUN,

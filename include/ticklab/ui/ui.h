@@ -74,7 +74,7 @@ Request ui_take_request(Ui *ui);
 /* The answers to a request to save. */
 void ui_ask_to_overwrite(Ui *ui, const Request *request);
 void ui_ask_for_another_path(Ui *ui, const char *why);
-void ui_note_saved(Ui *ui);
+void ui_note_saved(Ui *ui, RequestKind kind);
 
 /* Shows lines of text for a while, or until ui_say_nothing. */
 void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);

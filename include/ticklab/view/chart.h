@@ -14,7 +14,8 @@ typedef struct {
 } ValueAxis;
 
 typedef struct {
-    double least_spread; /* as a share of the values, so that noise does not fill the picture */
+    /* So that noise does not fill the picture: a share of the values, and an amount. */
+    double least_spread, least_span;
     bool may_be_logarithmic;
 } AxisStyle;
 
@@ -22,7 +23,7 @@ typedef struct {
 ValueAxis axis_fit(Range values, int rows, AxisStyle style);
 /* In rows above the middle of the lowest. */
 double axis_height(const ValueAxis *axis, double value);
-/* Of the row that is so many above the lowest; empty for most. */
+/* Of the row that is so many above the lowest, in at most 8 characters; empty for most. */
 NumberText axis_label(const ValueAxis *axis, int row);
 /* The least of 1, 2 and 5 times a power of ten that is not below `least`. */
 double axis_round_step(double least);
@@ -66,6 +67,8 @@ typedef struct {
 } Charts;
 
 ValueAxis chart_value_axis(const Chart *chart, int rows);
+/* A logarithmic axis has no place for a true value of 0. */
+bool chart_draws_truth(const Chart *chart, const ValueAxis *axis);
 Color chart_series_color(int series);
 /* Makes a canvas of `cols` columns, with `rows` rows for the lines and more for the labels. */
 void chart_draw(const Chart *chart, Glyphs glyphs, int cols, int rows, Canvas *canvas);

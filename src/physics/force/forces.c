@@ -5,7 +5,7 @@
 
 void forces_destroy(Forces *forces) {
     FREE_ALL(forces->field.items, forces->rk4_place.items, forces->rk4_vel.items,
-             forces->stage_place.items, forces->stage_vel.items);
+             forces->stage_place.items, forces->stage_vel.items, forces->compounds.items);
     attraction_free(&forces->attraction);
     free(forces);
 }
@@ -70,6 +70,7 @@ void forces_evaluate(World *world, const Spatial *place, const Spatial *vel) {
             spatial_add_scaled(field[slot], spatial_of(world->cold_data.items[slot].force, 0),
                                world->colliders.items[slot].inv_mass);
     }
+    compounds_share(&forces->compounds, world, place, field);
 }
 
 void forces_expire(World *world) {

@@ -3,6 +3,7 @@
 #define PHYSICS_FORCE_FORCES_H
 
 #include "attraction.h"
+#include "compounds.h"
 #include "physics/scratch.h"
 
 typedef ARRAY_OF(Spatial) SpatialList;
@@ -12,6 +13,7 @@ typedef struct Forces {
     SpatialList field; /* accelerations by all but gravity and drag */
     SpatialList rk4_place, rk4_vel, stage_place, stage_vel;
     Attraction attraction;
+    Compounds compounds;
 } Forces;
 
 void forces_destroy(Forces *forces);

@@ -39,7 +39,10 @@ static Draft present_draft(const Editor *editor) {
     const Scene *const scene = editor->scene;
     return (Draft){memory_duplicate(scene->bodies.items, scene->bodies.count, sizeof(BodyDef)),
                    memory_duplicate(scene->links.items, scene->links.count, sizeof(LinkDef)),
-                   scene->bodies.count, scene->links.count, editor->version};
+                   scene->bodies.count,
+                   scene->links.count,
+                   scene->settings.world.gravity,
+                   editor->version};
 }
 
 static void restore(Editor *editor, Draft draft) {
@@ -49,6 +52,7 @@ static void restore(Editor *editor, Draft draft) {
     scene->links.items = memory_duplicate(draft.links, draft.link_count, sizeof(LinkDef));
     scene->bodies.count = scene->bodies.capacity = draft.body_count;
     scene->links.count = scene->links.capacity = draft.link_count;
+    scene->settings.world.gravity = draft.gravity;
     editor->version = draft.version;
 }
 

@@ -7,6 +7,7 @@ typedef struct {
     BodyDef *bodies;
     LinkDef *links;
     size_t body_count, link_count;
+    Vec2 gravity;
     uint64_t version;
 } Draft;
 

@@ -3,6 +3,8 @@
 #include "scene/placing/geometry.h"
 #include "ticklab/base/trig.h"
 
+#define ANGLE_GRAIN 0.001
+
 /* A grain is a power of ten, and only dividing by a whole one gives the nearest double. */
 static double rounded(double value, double grain) {
     const double near =
@@ -51,7 +53,9 @@ static void move(Editor *editor, bool *moved, bool is_whole, const Motion *motio
     for (size_t i = 0; i < scene->bodies.count && !is_idle; i++) {
         Pose *const pose = &scene->bodies.items[i].pose;
         if (moved[i]) {
-            *pose = (Pose){motion_of_point(motion, pose->pos), pose->angle + motion->turn};
+            *pose = (Pose){motion_of_point(motion, pose->pos),
+                           motion->turn == 0 ? pose->angle
+                                             : rounded(pose->angle + motion->turn, ANGLE_GRAIN)};
             editor_note_change(editor);
         }
     }

@@ -101,6 +101,40 @@ void edit_remove_link(Editor *editor, int32_t link) {
     editor_note_change(editor);
 }
 
+void edit_set_gravity(Editor *editor, Vec2 gravity) {
+    editor->scene->settings.world.gravity = gravity;
+    editor_note_change(editor);
+}
+
+static bool code_names(const Code *code, BodyName body) {
+    bool names = false;
+    for (int32_t i = 0; code && i < code->subject_count; i++) {
+        names = names || body_name_equal(code->subjects[i].body.name, body);
+    }
+    return names;
+}
+
+static bool probe_names(Probe probe, BodyName body) {
+    return body_name_equal(probe.body.name, body) || code_names(probe.formula, body);
+}
+
+size_t scene_lines_naming(const Scene *scene, BodyName body) {
+    size_t count = 0;
+    for (size_t i = 0; i < scene->logic.rules.count; i++) {
+        count += code_names(&scene->logic.rules.items[i].code, body);
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        count += body_name_equal(scene->cues.items[i].command.body.name, body);
+    }
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        count += probe_names(scene->checks.items[i].probe, body);
+    }
+    for (int i = 0; i < scene->readout_count; i++) {
+        count += probe_names(scene->readouts[i].probe, body);
+    }
+    return count;
+}
+
 AssemblySize scene_assembly_size(const Scene *scene, int32_t body) {
     bool *const linked = linked_bodies(scene, body, false);
     AssemblySize size = {.low = HUGE_VAL, .high = -HUGE_VAL};

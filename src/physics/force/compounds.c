@@ -1,0 +1,93 @@
+#include "compounds.h"
+
+#include "physics/sets.h"
+
+static int compare_members(const void *left, const void *right) {
+    const Welded *const a = left;
+    const Welded *const b = right;
+    return a->compound != b->compound ? ORDER_OF(a->compound, b->compound)
+                                      : ORDER_OF(a->slot, b->slot);
+}
+
+static Slot unless_fixed(const World *world, Slot slot) {
+    return collider_is_dynamic(&world->colliders.items[slot]) ? slot : GROUND;
+}
+
+/* A weld that can break has to feel what it bears. */
+void compounds_plan(Compounds *compounds, const World *world) {
+    compounds->count = 0;
+    if (world->weld_count == 0) {
+        return;
+    }
+    Slot *const sets = sets_create(slot_count(world));
+    bool *const is_welded = memory_alloc(world->bodies.count, sizeof *is_welded);
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_WELD && link->strength == 0) {
+            sets_join(sets, unless_fixed(world, link->a), unless_fixed(world, link->b));
+            is_welded[unless_fixed(world, link->a)] = is_welded[unless_fixed(world, link->b)] =
+                true;
+        }
+    }
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        if (is_welded[slot]) {
+            ARRAY_PUSH(*compounds, (Welded){sets_find(sets, slot), slot});
+        }
+    }
+    ARRAY_SORT(*compounds, compare_members);
+    FREE_ALL(sets, is_welded);
+}
+
+static Vec2 centre_of_mass(const World *world, const Welded *members, size_t count,
+                           const Spatial *place, double *mass) {
+    Vec2 moment = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        const double own = 1 / world->colliders.items[members[i].slot].inv_mass;
+        moment = vec_add_scaled(moment, spatial_linear(place[members[i].slot]), own);
+        *mass += own;
+    }
+    return vec_scale(moment, 1 / *mass);
+}
+
+static void share(const World *world, const Welded *members, size_t count, const Spatial *place,
+                  Spatial *field) {
+    double mass = 0;
+    const Vec2 centre = centre_of_mass(world, members, count, place, &mass);
+    Vec2 force = {0, 0};
+    double torque = 0;
+    double inertia = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Slot slot = members[i].slot;
+        const Collider *const collider = &world->colliders.items[slot];
+        const Vec2 arm = vec_sub(spatial_linear(place[slot]), centre);
+        const Vec2 own_force = vec_scale(spatial_linear(field[slot]), 1 / collider->inv_mass);
+        const double own_inertia = collider->inv_inertia > 0 ? 1 / collider->inv_inertia : 0;
+        force = vec_add(force, own_force);
+        torque += vec_cross(arm, own_force) + field[slot].angle * own_inertia;
+        inertia += own_inertia + vec_dot(arm, arm) / collider->inv_mass;
+    }
+    const Spatial whole =
+        spatial_of(vec_scale(force, 1 / mass), inertia > 0 ? torque / inertia : 0);
+    for (size_t i = 0; i < count; i++) {
+        const Slot slot = members[i].slot;
+        field[slot] = spatial_of(velocity_at(whole, vec_sub(spatial_linear(place[slot]), centre)),
+                                 world->colliders.items[slot].inv_inertia > 0 ? whole.angle : 0);
+    }
+}
+
+void compounds_share(const Compounds *compounds, const World *world, const Spatial *place,
+                     Spatial *field) {
+    for (size_t first = 0, count = 0; first < compounds->count; first += count) {
+        const Welded *const members = &compounds->items[first];
+        count = 1;
+        while (members->compound != GROUND && first + count < compounds->count &&
+               members[count].compound == members->compound) {
+            count++;
+        }
+        if (members->compound == GROUND) {
+            field[members->slot] = (Spatial){0};
+        } else {
+            share(world, members, count, place, field);
+        }
+    }
+}
