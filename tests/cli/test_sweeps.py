@@ -140,7 +140,7 @@ class Results(SweepTest):
 
     def test_axes_tell_large_and_small_values_apart(self):
         scene = DRIFTER + 'var v\nreadout "v" v true=0\n'
-        for values, labels in (("1201000 1210000", r" 120[1-9]000 \+"), ("1e-8 1e-7", r" 1e-7 \+"),
+        for values, labels in (("1201000 1210000", r"\n120[1-9]000 \+"), ("1e-8 1e-7", r" 1e-7 \+"),
                                ("3 1e-3 3e-9", r"log scale(.*\n)+ +1e-[4-8] \+")):
             without = scene.replace(" true=0", "") if "1201" in values else scene
             self.assertRegex(self.headless(without, "--sweep", f"v={values}").stdout, labels)
