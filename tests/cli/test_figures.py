@@ -124,11 +124,19 @@ class Files(CliTest):
 
 
 class Live(LiveTest):
+    def streamed_screen(self, name):
+        """What a cast shows so far. It may be empty, or end in the middle of a line."""
+        written = (self.folder / name).read_bytes()
+        whole_lines = written[:written.rfind(b"\n") + 1]
+        copy = self.folder / "so-far.cast"
+        copy.write_bytes(whole_lines)
+        return cast_screen(copy, math.inf) if whole_lines else ""
+
     def test_a_clip_follows_scenes_and_sizes_and_survives_a_signal(self):
         session = self.start("--clip", "c.cast", "--svg", "last.svg", "bounce")
         session.resize(100, 30)
         session.send("l")
-        session.wait_until(lambda: "Gallery" in cast_screen(self.folder / "c.cast", math.inf))
+        session.wait_until(lambda: "Gallery" in self.streamed_screen("c.cast"))
         session.process.send_signal(signal.SIGTERM)
         self.assertEqual(session.wait_exit(), -signal.SIGTERM)
         self.assertIn("100x30", [event[2] for event in read_cast(self.folder / "c.cast")[1]])
