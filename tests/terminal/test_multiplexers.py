@@ -87,6 +87,8 @@ class MultiplexerTest(TerminalTest):
                 server.tmux("select-pane", "-t", "%0")
                 viewer.send("0")
                 viewer.wait_for(lambda text: number(ROUND_TRIP, text) >= DELAY_MS)
+                viewer.send("q")
+                viewer.wait_for("status 0")
 
     def test_screen(self):
         sockets = self.folder / "sockets"

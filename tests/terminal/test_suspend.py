@@ -90,3 +90,5 @@ class SuspendTest(TerminalTest):
         shell.send("\x1a ")
         shell.wait_for("PAUSED")
         self.assertNotIn(b"\x1b[?1049l", shell.output)
+        # Left to the hang-up, a sanitized build can spin for ever in its leak check.
+        os.killpg(os.tcgetpgrp(shell.master), signal.SIGKILL)
