@@ -22,6 +22,14 @@ bool options_draw_screen(const Options *options) {
     return (options->screen[0] > 0 || options->svg || options->clip) && options->swept.count == 0;
 }
 
+int options_cols(const Options *options) {
+    return options->screen[0] > 0 ? (int)options->screen[0] : USUAL_COLS;
+}
+
+int options_rows(const Options *options) {
+    return options->screen[0] > 0 ? (int)options->screen[1] : USUAL_ROWS;
+}
+
 bool options_output_at(const Options *options, size_t index, OutputFile *out) {
     const OutputFile others[] = {{options->record, "recording"},
                                  {options->table, "table"},

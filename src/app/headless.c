@@ -138,11 +138,10 @@ static void rescue(void *context) {
 }
 
 static void start(Headless *headless, int listing) {
-    const int64_t *const screen = headless->run.app->options.screen;
+    const Options *const options = &headless->run.app->options;
     signals_catch_endings();
     run_start(&headless->run);
-    ui_resize(headless->ui, screen[0] > 0 ? (int)screen[0] : USUAL_COLS,
-              screen[0] > 0 ? (int)screen[1] : USUAL_ROWS);
+    ui_resize(headless->ui, options_cols(options), options_rows(options));
     run_show(&headless->run, headless->ui, listing);
 }
 

@@ -62,6 +62,9 @@ bool options_print_screen(const Options *options);
 bool options_are_for_people(const Options *options);
 /* Whether a headless run draws any. */
 bool options_draw_screen(const Options *options);
+/* Its size, or that of a chart. */
+int options_cols(const Options *options);
+int options_rows(const Options *options);
 
 typedef struct {
     const char *path; /* NULL if it is not asked for */

@@ -6,6 +6,7 @@
 
 #include "jobs.h"
 #include "run.h"
+#include "ticklab/term/terminal.h"
 
 /* Of --screen's rows, a chart's labels take about so many. */
 enum { CHART_LABEL_ROWS = 9, LEAST_CHART_ROWS = 9 };
@@ -15,7 +16,6 @@ typedef struct {
     int listing;
     Scene *scene; /* without the sweep */
     PointResult *points;
-    size_t reached; /* how many of them have ended */
 } Sweeping;
 
 /* Messages name their point at the end, since editors look for a file's name at the start. */
@@ -77,7 +77,7 @@ static void run_point(void *context, size_t index, Text *result) {
 }
 
 static void take_point(void *context, size_t index, const Text *result, const char *cause) {
-    Sweeping *const sweeping = context;
+    const Sweeping *const sweeping = context;
     Report *const report = &sweeping->app->report;
     PointResult *const outcome = &sweeping->points[index];
     if (result) {
@@ -90,7 +90,6 @@ static void take_point(void *context, size_t index, const Text *result, const ch
         name_point(&report->messages.text, &point);
         report->point = NULL;
     }
-    sweeping->reached += point_has_summaries(outcome);
 }
 
 static void report_agreement(Report *report, const SweepResults *results, int lane) {
@@ -112,28 +111,22 @@ static void report_agreement(Report *report, const SweepResults *results, int la
     text_free(&reason);
 }
 
-static int screen_side(const Options *options, int side) {
-    const int usual[2] = {USUAL_COLS, USUAL_ROWS};
-    return options->screen[0] > 0 ? (int)options->screen[side] : usual[side];
-}
-
 static int chart_cols(const Options *options) {
     struct winsize size;
     const bool is_narrow = options->screen[0] == 0 &&
                            ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
                            size.ws_col < USUAL_COLS;
-    return is_narrow ? size.ws_col : screen_side(options, 0);
+    return is_narrow ? size.ws_col : options_cols(options);
 }
 
 static bool prints_color(const Options *options) {
-    const char *const no_color = getenv("NO_COLOR");
-    return !options->no_color && !(no_color && *no_color) &&
+    return !options->no_color && !terminal_color_is_unwanted() &&
            isatty(options_take_stdout(options) ? STDERR_FILENO : STDOUT_FILENO);
 }
 
 static void print_charts(Report *report, const Charts *charts) {
     const Options *const options = report->options;
-    const int rows = (screen_side(options, 1) - CHART_LABEL_ROWS) / charts->count;
+    const int rows = (options_rows(options) - CHART_LABEL_ROWS) / charts->count;
     for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
         Canvas canvas;
         chart_draw(chart, options->glyphs, chart_cols(options),
@@ -158,11 +151,19 @@ static void show_sweep(Report *report, const SweepResults *results) {
     }
     if (options->svg) {
         Text svg = {0};
-        figure_write_charts(&svg, &charts, screen_side(options, 0), screen_side(options, 1),
+        figure_write_charts(&svg, &charts, options_cols(options), options_rows(options),
                             figures_theme(options, results->scene));
         report_write_file(report, options->svg, &svg);
     }
     arena_free(&charts.arena);
+}
+
+static bool any_has_summaries(const SweepResults *results) {
+    bool any = false;
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        any = any || point_has_summaries(&results->points[i]);
+    }
+    return any;
 }
 
 /* Where no point came to its end, no file is replaced. */
@@ -170,10 +171,11 @@ static void conclude(const Sweeping *sweeping) {
     Report *const report = &sweeping->app->report;
     const Options *const options = report->options;
     const SweepResults results = {&options->sweep, sweeping->scene, sweeping->points};
-    if (sweeping->reached > 0 && options->swept.count > 0) {
+    const bool has_results = any_has_summaries(&results);
+    if (has_results && options->swept.count > 0) {
         show_sweep(report, &results);
     }
-    if (sweeping->reached > 0 && options->table) {
+    if (has_results && options->table) {
         Text csv = {0};
         sweep_write_csv(&csv, &results);
         report_write_file(report, options->table, &csv);
@@ -200,7 +202,7 @@ void sweep_scene(App *app, int listing) {
     const size_t count = sweep_point_count(&app->options.sweep);
     origin->is_read_once = true;
     Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
-                         memory_alloc(count, sizeof(PointResult)), 0};
+                         memory_alloc(count, sizeof(PointResult))};
     if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
         jobs_run(&(Jobs){count, "points", &sweeping, run_point, take_point}, &app->report);
         conclude(&sweeping);

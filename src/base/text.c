@@ -88,6 +88,12 @@ void text_free(Text *text) {
     *text = (Text){0};
 }
 
+const char *text_keep(Arena *arena, Text *text) {
+    const char *const kept = arena_string(arena, text_string(text), text->length);
+    text_free(text);
+    return kept;
+}
+
 void text_erase_last(Text *text) {
     while (text->length > 0) {
         const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;

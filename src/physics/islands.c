@@ -1,6 +1,6 @@
 #include "islands.h"
 
-#include "sets.h"
+#include "ticklab/base/sets.h"
 
 void islands_destroy(Islands *islands) {
     FREE_ALL(islands->parents.items, islands->sizes.items, islands->budgets.items, islands);

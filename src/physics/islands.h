@@ -15,7 +15,7 @@ typedef struct {
 
 /* Worked out when they are first asked for. All zeros is a start. */
 typedef struct Islands {
-    IndexList parents, sizes; /* by slot, as in sets.h */
+    IndexList parents, sizes; /* by slot, as in base/sets.h */
     ARRAY_OF(Budget) budgets;
     uint64_t slice;
     int64_t shared_effort;

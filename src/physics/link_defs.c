@@ -77,6 +77,10 @@ Link world_link(const World *world, int32_t index) {
                   link->length, link->has_motor, link->has_range, link->axis,    link->range};
 }
 
+Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point) {
+    return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
+}
+
 static double travel_of(const World *world, const LinkState *link, Vec2 axis) {
     if (link->kind != LINK_SLIDER) {
         return angle_between(world, link->a, link->b) - link->rest_angle;

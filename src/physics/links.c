@@ -146,7 +146,7 @@ void links_break(World *world) {
 }
 
 static Slot slot_of(const World *world, LinkEnd end) {
-    if (end.body.name.stem == 0) {
+    if (end_is_fixed(end)) {
         return GROUND;
     }
     const BodyIndex index = world_find(world, end.body);

@@ -16,6 +16,4 @@ ShapeMeasures shape_measure(const Shape *shape);
 /* The corners of the core, counter-clockwise, and how many: none for a circle or a particle. */
 int32_t shape_outline(const Shape *shape, Corner outline[MAX_POLYGON_POINTS]);
 
-Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to);
-
 #endif

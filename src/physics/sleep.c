@@ -4,7 +4,7 @@
 
 #include "physics/force/forces.h"
 #include "regions.h"
-#include "sets.h"
+#include "ticklab/base/sets.h"
 #include "tuning.h"
 
 void sleep_wake(World *world, Slot slot) {

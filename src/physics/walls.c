@@ -1,7 +1,7 @@
 #include "walls.h"
 
 #include "scratch.h"
-#include "sets.h"
+#include "ticklab/base/sets.h"
 
 /* The last line of defence, for when continuous collision is off or has been overwhelmed. A body
  * that began outside is only kept from going farther: its contact brings it in gently. */

@@ -1,20 +1,15 @@
 #include <stdlib.h>
 
-#include "ticklab/base/trig.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
-
-static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
-    return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
-}
 
 /* A length that the ends' places give anyway is left out: it is seldom a round number. */
 static LinkDef describe_link(const World *world, int32_t index) {
     const Link link = world_link(world, index);
     LinkDef def = world_describe_link(world, index);
     if (!link_is_fitting(link.kind) &&
-        link.length == vec_distance(place_of_end(world, link.a, link.point_a),
-                                    place_of_end(world, link.b, link.point_b))) {
+        link.length == vec_distance(world_place_of_end(world, link.a, link.point_a),
+                                    world_place_of_end(world, link.b, link.point_b))) {
         def.length = LENGTH_AS_PLACED;
     }
     return def;

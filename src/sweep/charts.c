@@ -95,13 +95,6 @@ static double place_of(const Across *across, double size) {
     return isfinite(place) ? clamp(place, 0, 1) : 0.5;
 }
 
-/* Empties the text. */
-static const char *keep(Arena *arena, Text *text) {
-    const char *const kept = arena_string(arena, text_string(text), text->length);
-    text_free(text);
-    return kept;
-}
-
 static void add_round_ticks(PlaceAxis *axis, const Across *across, Arena *arena) {
     const double unit = seconds_in(across->unit);
     const double low = across->stops[0].size / unit;
@@ -113,7 +106,7 @@ static void add_round_ticks(PlaceAxis *axis, const Across *across, Arena *arena)
             Text label = {0};
             text_format(&label, "%.10g%s", value + 0.0, across->unit);
             axis->ticks[axis->tick_count++] =
-                (ChartTick){place_of(across, value * unit), keep(arena, &label)};
+                (ChartTick){place_of(across, value * unit), text_keep(arena, &label)};
         }
     }
 }
@@ -126,7 +119,7 @@ static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *are
     }
     Text label = {0};
     text_format(&label, "%s%s", key->name, across->is_logarithmic ? ", log scale" : "");
-    PlaceAxis axis = {keep(arena, &label), places, .count = across->count};
+    PlaceAxis axis = {text_keep(arena, &label), places, .count = across->count};
     if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS) {
         add_round_ticks(&axis, across, arena);
         return axis;
@@ -155,7 +148,7 @@ static const char *series_label(const Plan *plan, size_t first_point, int lane) 
                         point.sweep->keys[key].name, point.values[key]);
         }
     }
-    return keep(plan->arena, &label);
+    return text_keep(plan->arena, &label);
 }
 
 static Series series_for(const Plan *plan, size_t first_point, int lane, int readout) {
@@ -187,7 +180,7 @@ static const char *remark_on(const Chart *chart, size_t lines, Arena *arena) {
     if (lines > MAX_SERIES) {
         text_format(&remark, "%zu more lines are left out", lines - MAX_SERIES);
     }
-    return remark.length > 0 ? keep(arena, &remark) : NULL;
+    return remark.length > 0 ? text_keep(arena, &remark) : NULL;
 }
 
 static void add_all_series(Chart *chart, const Plan *plan, int readout) {
@@ -213,11 +206,11 @@ static void describe_readout(Chart *chart, const Plan *plan, const Readout *read
     const char *const unit = readout_unit(readout);
     Text text = {0};
     text_format(&text, "%s%s%s", readout->key, *unit ? " in " : "", unit);
-    chart->title = keep(plan->arena, &text);
+    chart->title = text_keep(plan->arena, &text);
     if (readout->has_truth) {
         text_format(&text, "true %s%s", number_rounded(readout->truth, readout->decimals).text,
                     changes_the_world(plan->results->sweep) ? ", of the scene as written" : "");
-        chart->truth_label = keep(plan->arena, &text);
+        chart->truth_label = text_keep(plan->arena, &text);
         chart->truth = readout->truth;
     }
 }

@@ -26,8 +26,7 @@ static void add_name(Header *header, const char *wanted) {
         text_clear(&name);
         text_format(&name, "%s (%d)", wanted, copy);
     }
-    ARRAY_PUSH(header->names, arena_string(&header->arena, text_string(&name), name.length));
-    text_free(&name);
+    ARRAY_PUSH(header->names, text_keep(&header->arena, &name));
 }
 
 static void add_header(Text *out, const SweepResults *results) {

@@ -89,9 +89,7 @@ static const char *value_text(const Progression *progression, Int128 num, Arena 
     text_add(&text, num < 0 ? "-" : "");
     decimal_write_fraction(&text, size_of(num) / divisor, progression->den / divisor, MOST_PLACES);
     text_add(&text, progression->unit);
-    const char *const kept = arena_string(arena, text.bytes, text.length);
-    text_free(&text);
-    return kept;
+    return text_keep(arena, &text);
 }
 
 static bool add_values(const ValueContext *context, const char *text,

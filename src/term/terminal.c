@@ -32,6 +32,11 @@ struct Terminal {
     volatile sig_atomic_t round_trip_ms; /* for the rescue */
 };
 
+bool terminal_color_is_unwanted(void) {
+    const char *const no_color = getenv("NO_COLOR");
+    return no_color && *no_color;
+}
+
 static bool is_ending(const Terminal *terminal) {
     return signals_ending() != 0 || terminal->channel.hung_up;
 }
@@ -129,12 +134,11 @@ static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot catch signals: %s",
                                  strerror(errno));
     }
-    const char *const no_color = getenv("NO_COLOR");
     if (terminal->tty.fd >= FD_SETSIZE || signals_wakeup_fd() >= FD_SETSIZE) {
         diagnostics_error(diagnostics, NO_PLACE, "too many files are open to use the terminal");
     } else {
         terminal->renderer =
-            renderer_open(terminal->options.color && !(no_color && *no_color), diagnostics);
+            renderer_open(terminal->options.color && !terminal_color_is_unwanted(), diagnostics);
     }
     if (!terminal->renderer) {
         signals_release();

@@ -7,8 +7,8 @@
 enum { LONGEST_TYPED = 16 };
 
 static bool is_on_body(const LinkDef *link, int32_t body) {
-    return (link->a.body.name.stem != 0 && link->a.body.hint == body) ||
-           (link->b.body.name.stem != 0 && link->b.body.hint == body);
+    return (!end_is_fixed(link->a) && link->a.body.hint == body) ||
+           (!end_is_fixed(link->b) && link->b.body.hint == body);
 }
 
 static void show_part(Ui *ui, Part part) {
@@ -23,9 +23,9 @@ void panel_open(Ui *ui, Part part) {
     const LinkDef *const link = part.is_link ? &ui->sim->scene->links.items[part.index] : NULL;
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     panel->is_open = true;
-    panel->body = !link                         ? part.index
-                  : link->b.body.name.stem != 0 ? link->b.body.hint
-                                                : link->a.body.hint;
+    panel->body = !link                    ? part.index
+                  : !end_is_fixed(link->b) ? link->b.body.hint
+                                           : link->a.body.hint;
     panel->shown.is_on_left = viewport_to_cell(&viewport, ui->view.toolbox.cursor).x >
                               viewport.rect.col + viewport.rect.cols / 2.0;
     show_part(ui, part);

@@ -58,22 +58,16 @@ Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except) {
     return search.best;
 }
 
-static Vec2 place_of_end(const World *world, BodyIndex body, Vec2 point) {
-    return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
-}
-
 Vec2 pick_link_handle(const World *world, int32_t index) {
     const Link link = world_link(world, index);
-    return vec_lerp(place_of_end(world, link.a, link.point_a),
-                    place_of_end(world, link.b, link.point_b), 0.5);
+    return vec_lerp(world_place_of_end(world, link.a, link.point_a),
+                    world_place_of_end(world, link.b, link.point_b), 0.5);
 }
 
 static double distance_to_link(const World *world, Link link, Vec2 point) {
-    const Vec2 from = place_of_end(world, link.a, link.point_a);
-    const Vec2 along = vec_sub(place_of_end(world, link.b, link.point_b), from);
-    const double share =
-        vec_is_zero(along) ? 0 : vec_dot(vec_sub(point, from), along) / vec_dot(along, along);
-    return vec_distance(point, vec_add_scaled(from, along, clamp(share, 0, 1)));
+    const Vec2 from = world_place_of_end(world, link.a, link.point_a);
+    const Vec2 to = world_place_of_end(world, link.b, link.point_b);
+    return vec_distance(point, vec_equal(from, to) ? from : nearest_on_segment(point, from, to));
 }
 
 int32_t pick_link_at(const Lane *lane, Vec2 point, double margin) {

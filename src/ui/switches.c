@@ -112,9 +112,8 @@ static void list_switch(Ui *ui, int meaning) {
     const char *const word = engines_word(focused_lane(ui), entry.setting);
     Text detail = {0};
     text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
-    const char *const kept = arena_string(&ui->menu.texts, detail.bytes, detail.length);
+    const char *const kept = text_keep(&ui->menu.texts, &detail);
     menus_add(ui, (MenuItem){entry.name, kept, mark(meaning, ui), NULL}, meaning);
-    text_free(&detail);
 }
 
 void switches_list(Ui *ui) {

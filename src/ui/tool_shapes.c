@@ -9,9 +9,8 @@
 
 #define POUR_INTERVAL 0.1 /* seconds */
 #define TYRE_FRICTION 1.5
-#define DRIVING_PUSH                                                            \
-    4.0 /* m/s^2, from each wheel: enough for a hill, and too little to rear up \
-         */
+/* In m/s^2, from each wheel: enough for a hill, and too little to rear up. */
+#define DRIVING_PUSH 4.0
 #define ROUND_SPIN 30.0
 
 static BodyDef circle_at(const Ui *ui, Vec2 centre) {

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "ticklab/base/memory.h"
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define VPRINTF_LIKE(format_index) __attribute__((format(printf, format_index, 0)))
 
@@ -51,6 +53,8 @@ void text_add_escaped(Text *text, const char *string, const char *special, char 
 void text_erase_last(Text *text);
 void text_clear(Text *text);
 void text_free(Text *text);
+/* Moves it into the arena, and leaves it empty. */
+const char *text_keep(Arena *arena, Text *text);
 
 /* A short string by value, for use as an argument. */
 typedef struct {

@@ -104,6 +104,10 @@ typedef struct {
     Vec2 point;   /* in the body's own frame, or else in the world */
 } LinkEnd;
 
+static inline bool end_is_fixed(LinkEnd end) {
+    return end.body.name.stem == 0;
+}
+
 #define LENGTH_AS_PLACED (-1.0)
 
 /* What a motor is driven by. Several links may have the same. */

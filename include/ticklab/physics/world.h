@@ -142,6 +142,8 @@ int32_t world_body_count(const World *world);
 const Body *world_bodies(const World *world);
 int32_t world_link_count(const World *world);
 Link world_link(const World *world, int32_t index);
+/* An end of a Link, in the world. */
+Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point);
 int32_t world_emitter_count(const World *world);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. */
@@ -164,5 +166,7 @@ EmitterDef world_describe_emitter(const World *world, int32_t index);
 
 /* From a point to the outline: negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);
+/* The segment must have a length. */
+Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to);
 
 #endif

@@ -160,8 +160,8 @@ typedef struct {
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
 typedef struct {
     SettingChanges options;
-    SettingSet
-        swept; /* the options that win over a lane's own keys too, and may be any of `world` */
+    /* The options that win over a lane's own keys too, and may be any of `world`. */
+    SettingSet swept;
     const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
     int lane_count;
     bool has_guest; /* add a lane for --loop */

@@ -38,6 +38,8 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
 /* Allocates nothing. If the terminal has stalled, standard output and error no longer lead to it.
  */
 void terminal_close(Terminal *terminal);
+/* Whether NO_COLOR asks for none. */
+bool terminal_color_is_unwanted(void);
 
 TerminalTraits terminal_traits(const Terminal *terminal);
 LinkReport terminal_link(const Terminal *terminal);

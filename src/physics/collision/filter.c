@@ -1,6 +1,6 @@
 #include "filter.h"
 
-#include "physics/sets.h"
+#include "ticklab/base/sets.h"
 
 void filter_destroy(Filter *filter) {
     FREE_ALL(filter->compounds, filter->fittings.items, filter);

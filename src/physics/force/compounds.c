@@ -1,6 +1,6 @@
 #include "compounds.h"
 
-#include "physics/sets.h"
+#include "ticklab/base/sets.h"
 
 static int compare_members(const void *left, const void *right) {
     const Welded *const a = left;

@@ -31,10 +31,6 @@ bool editor_may_keep(Editor *editor, size_t bytes);
 /* Those that have no name. */
 void editor_name_bodies(Editor *editor);
 
-static inline bool end_is_fixed(LinkEnd end) {
-    return end.body.name.stem == 0;
-}
-
 static inline bool end_is_among(LinkEnd end, const bool *bodies) {
     return !end_is_fixed(end) && bodies[end.body.hint];
 }

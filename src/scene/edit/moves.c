@@ -94,17 +94,22 @@ static Vec2 pivot_of(const Scene *scene, const LinkDef *hinge) {
     return pose_place(scene->bodies.items[hinge->a.body.hint].pose, hinge->a.point);
 }
 
+static Vec2 turning_point(const Scene *scene, int32_t body, const LinkDef *hinge) {
+    return hinge ? pivot_of(scene, hinge) : scene->bodies.items[body].pose.pos;
+}
+
 Vec2 scene_turning_point(const Scene *scene, int32_t body) {
     bool *const welded = linked_bodies(scene, body, true);
     const LinkDef *const hinge = only_hinge(scene, welded);
     free(welded);
-    return hinge ? pivot_of(scene, hinge) : scene->bodies.items[body].pose.pos;
+    return turning_point(scene, body, hinge);
 }
 
 void edit_turn(Editor *editor, int32_t body, double turn, double grain) {
-    const Motion motion = {scene_turning_point(editor->scene, body), turn, {0, 0}, grain};
     bool *const welded = linked_bodies(editor->scene, body, true);
-    if (only_hinge(editor->scene, welded)) {
+    const LinkDef *const hinge = only_hinge(editor->scene, welded);
+    const Motion motion = {turning_point(editor->scene, body, hinge), turn, {0, 0}, grain};
+    if (hinge) {
         move(editor, welded, false, &motion);
     } else {
         free(welded);

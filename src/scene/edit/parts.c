@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "scene/placing/geometry.h"
+#include "ticklab/base/sets.h"
 
 int32_t scene_body_index(const Scene *scene, BodyRef body) {
     const int32_t count = (int32_t)scene->bodies.count;
@@ -15,30 +16,19 @@ int32_t scene_body_index(const Scene *scene, BodyRef body) {
     return -1;
 }
 
-static int32_t root_of(int32_t *parents, int32_t body) {
-    while (parents[body] != body) {
-        body = parents[body] = parents[parents[body]];
-    }
-    return body;
-}
-
 bool *linked_bodies(const Scene *scene, int32_t body, bool by_welds) {
     const int32_t count = (int32_t)scene->bodies.count;
-    int32_t *const parents = memory_alloc(scene->bodies.count, sizeof *parents);
-    for (int32_t i = 0; i < count; i++) {
-        parents[i] = i;
-    }
+    int32_t *const parents = sets_create(count);
     for (size_t i = 0; i < scene->links.count; i++) {
         const LinkDef *const link = &scene->links.items[i];
         if (!end_is_fixed(link->a) && !end_is_fixed(link->b) &&
             (!by_welds || link->kind == LINK_WELD)) {
-            const int32_t root = root_of(parents, link->a.body.hint);
-            parents[root] = root_of(parents, link->b.body.hint);
+            sets_join(parents, link->a.body.hint, link->b.body.hint);
         }
     }
     bool *const linked = memory_alloc(scene->bodies.count, sizeof *linked);
     for (int32_t i = 0; i < count; i++) {
-        linked[i] = root_of(parents, i) == root_of(parents, body);
+        linked[i] = sets_find(parents, i) == sets_find(parents, body);
     }
     free(parents);
     return linked;

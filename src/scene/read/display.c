@@ -90,9 +90,7 @@ static const char *unique_key(Scene *scene, const char *label) {
         text_clear(&key);
         text_format(&key, "%s (%d)", label, copy);
     }
-    const char *const kept = arena_string(&scene->arena, text_string(&key), key.length);
-    text_free(&key);
-    return kept;
+    return text_keep(&scene->arena, &key);
 }
 
 void read_readout(Reader *reader) {

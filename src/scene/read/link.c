@@ -145,7 +145,7 @@ bool link_check_shared_keys(const Reader *reader, KeySet given, const LinkDef *l
 }
 
 static bool is_fixed(const TypedEnd *typed) {
-    return typed->end.body.name.stem == 0;
+    return end_is_fixed(typed->end);
 }
 
 /* Unless an end has an offset, a fixed end is the pivot. */

@@ -91,9 +91,7 @@ bool field_when(const Field *field, void *out) {
 const char *keep_printable(Arena *arena, const char *text) {
     Text printable = {0};
     text_add_printable(&printable, text);
-    const char *const kept = arena_string(arena, printable.bytes, printable.length);
-    text_free(&printable);
-    return kept;
+    return text_keep(arena, &printable);
 }
 
 bool field_text(const Field *field, void *out) {

@@ -191,7 +191,7 @@ static void add_end(Text *out, const char *key, const Names *names, const LinkDe
                     LinkEnd end) {
     const bool is_hinge = link->kind == LINK_HINGE;
     const bool has_pivot = is_hinge && link->has_pivot;
-    if (end.body.name.stem == 0) {
+    if (end_is_fixed(end)) {
         add_point_key(out, key, has_pivot ? link->pivot : end.point);
         return;
     }
@@ -206,7 +206,7 @@ static void add_ends(Text *out, const Names *names, const LinkDef *link) {
     if (link->kind == LINK_WELD || link->kind == LINK_SLIDER) {
         write_body_key(out, "a", names, link->a.body);
         write_body_key(out, "b", names, link->b.body);
-    } else if (link->kind == LINK_HINGE && link->has_pivot && link->a.body.name.stem == 0) {
+    } else if (link->kind == LINK_HINGE && link->has_pivot && end_is_fixed(link->a)) {
         add_end(out, "a", names, link, link->b);
     } else {
         add_end(out, "a", names, link, link->a);
