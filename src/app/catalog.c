@@ -11,7 +11,6 @@
 
 static const char GIVEN[] = "From the command line";
 static const char SAVED[] = "Saved here";
-static const char LESSONS[] = "Lessons";
 static const char GALLERY[] = "Gallery";
 
 typedef struct {
@@ -44,7 +43,8 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
     const bool is_file = !origin_names_builtin(argument) && !file_is_dash(argument);
-    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", false, is_file, GIVEN});
+    ARRAY_PUSH(catalog->listings,
+               (Listing){argument, "", "", "", .is_file = is_file, .section = GIVEN});
     catalog->given_count++;
 }
 
@@ -57,31 +57,36 @@ int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
     }
     const char *const name = arena_string(&catalog->arena, path, strlen(path));
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
-    ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", false, true, SAVED});
+    ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", .is_file = true, .section = SAVED});
     return (int)catalog->listings.count - 1;
+}
+
+static const char *kept(Catalog *catalog, const char *text) {
+    return arena_string(&catalog->arena, text, strlen(text));
+}
+
+/* The opening scene and the sandbox lead the gallery. */
+static int gallery_rank(const char *name) {
+    return INT_MAX - 2 * (strcmp(name, OPENING_SCENE) == 0) - (strcmp(name, SANDBOX_SCENE) == 0);
 }
 
 static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     const Source source = source_of(builtin);
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
-    const int lesson = scene ? scene->lesson : 0;
-    const char *const about = scene ? scene->about : "";
-    const char *const title = scene ? scene->title : "";
-    RankedListing ranked = {
-        {builtin->name, arena_string(&catalog->arena, about, strlen(about)),
-         arena_string(&catalog->arena, title, strlen(title)), "", lesson > 0, false,
-         lesson > 0 ? LESSONS : GALLERY},
-        lesson > 0 ? lesson
-                   : INT_MAX - 2 * (strcmp(builtin->name, OPENING_SCENE) == 0) -
-                         (strcmp(builtin->name, SANDBOX_SCENE) == 0),
-    };
-    if (lesson > 0) {
-        snprintf(ranked.listing.number, sizeof ranked.listing.number, "%2d", lesson % 10000);
+    Listing listing = {builtin->name, kept(catalog, scene ? scene->about : ""),
+                       kept(catalog, scene ? scene->title : ""), .section = GALLERY};
+    const LessonDef lesson = scene ? scene->lesson : (LessonDef){0};
+    if (lesson.number > 0) {
+        listing.is_lesson = true;
+        listing.is_essential = lesson.is_essential;
+        listing.section = kept(catalog, lesson.chapter ? lesson.chapter : "Other lessons");
+        snprintf(listing.number, sizeof listing.number, "%2d", lesson.number % 10000);
     }
     diagnostics_free(&diagnostics);
     scene_destroy(scene);
-    return ranked;
+    return (RankedListing){listing,
+                           lesson.number > 0 ? lesson.number : gallery_rank(builtin->name)};
 }
 
 static int compare_ranks(const void *left, const void *right) {

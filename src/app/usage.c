@@ -70,12 +70,15 @@ void usage_write_version(Text *out) {
 void usage_write_list(Text *out, const Catalog *catalog) {
     const Listing *const listings = catalog->listings.items;
     for (size_t i = 0; i < catalog->listings.count; i++) {
-        if (i == 0 || listings[i].section != listings[i - 1].section) {
-            text_format(out, "%s%s:\n", i > 0 ? "\n" : "", listings[i].section);
+        const Listing *const listing = &listings[i];
+        if (listing_starts_section(listings, i)) {
+            text_format(out, "%s%s%s%s:\n", i > 0 ? "\n" : "",
+                        listing->is_lesson ? "Lessons. " : "", listing->section,
+                        i == 0 ? " (* marks a short path of 30 minutes)" : "");
         }
-        text_format(out, "  %-*s %s%s%s\n", LIST_NAME_COLS, listings[i].name,
-                    listings[i].is_lesson ? listings[i].number : "",
-                    listings[i].is_lesson ? ". " : "", listings[i].about);
+        text_format(out, "  %-*s %s%s%s%s\n", LIST_NAME_COLS, listing->name, listing->number,
+                    listing->is_lesson ? ". " : "", listing->about,
+                    listing->is_essential ? " *" : "");
     }
 }
 

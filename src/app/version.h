@@ -1,6 +1,6 @@
 #ifndef APP_VERSION_H
 #define APP_VERSION_H
 
-#define TICKLAB_VERSION "1.0.0"
+#define TICKLAB_VERSION "1.1.0"
 
 #endif

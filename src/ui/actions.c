@@ -78,6 +78,8 @@ static bool act_on_program(Ui *ui, Action action) {
     case ACTION_QUIT:
         prompts_leave(ui, action, (Request){.kind = REQUEST_QUIT});
         return true;
+    case ACTION_USE:
+        return playback_lead(ui);
     case ACTION_FOCUS:
         focus_next(ui);
         return true;

@@ -6,14 +6,18 @@ enum { PAGE_STEP = 10 };
 static void list_scenes(Ui *ui) {
     const Listing *const listings = ui->options.listings;
     ui->menu.menu.title = "Lessons and scenes";
-    ui->menu.menu.footer = "The arrows choose, Enter or a click opens, Esc closes";
+    ui->menu.menu.footer = "Arrows choose, Enter opens, Esc closes. * is the short path";
     for (int i = 0; i < ui->options.listing_count; i++) {
-        if (i == 0 || listings[i].section != listings[i - 1].section) {
+        if (listing_starts_section(listings, (size_t)i)) {
             menus_add(ui, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
         }
         /* In the gallery a title only repeats the name. */
         const char *const brief = listings[i].is_lesson ? listings[i].title : "";
-        menus_add(ui, (MenuItem){listings[i].name, listings[i].about, listings[i].number, brief},
+        Text label = {0};
+        text_format(&label, "%s%s", listings[i].name, listings[i].is_essential ? " *" : "");
+        menus_add(ui,
+                  (MenuItem){text_keep(&ui->menu.texts, &label), listings[i].about,
+                             listings[i].number, brief},
                   i);
     }
 }

@@ -3,6 +3,7 @@
  * A lane's pause is part of its loop, and its machine goes on making frames. That would change a
  * lesson's numbers, so there the pause key withholds time from the whole sim instead. */
 #include "state.h"
+#include "ticklab/view/lesson.h"
 
 /* Simulated machines skip no frame. When the real one cannot keep up, their time slips instead. */
 #define LONGEST_BACKLOG (250 * MILLISECOND)
@@ -11,7 +12,7 @@
 #define HELD_FRAME_LENGTH (SECOND / 60)
 
 static bool is_watched_lesson(const Sim *sim) {
-    return sim->scene->lesson > 0 && sim->options.lanes.has_real_clock;
+    return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
 }
 
 static void hold(Ui *ui, bool held) {
@@ -21,7 +22,8 @@ static void hold(Ui *ui, bool held) {
 
 void playback_start(Ui *ui) {
     ui->playback = (Playback){.slipped = ui->playback.slipped, .until = ui->sim->now};
-    ui->view.held = is_watched_lesson(ui->sim);
+    ui->view.held = ui->view.is_led = is_watched_lesson(ui->sim);
+    ui->view.steps_told = 0;
     for (int i = 0; i < ui->sim->lane_count && ui->view.held; i++) {
         ui->sim->lanes[i].loop.paused = false;
     }
@@ -46,6 +48,20 @@ bool playback_press(Ui *ui, Action action) {
     hold(ui, is_single_step || !ui->view.held);
     ui->playback.ticks_asked += action == ACTION_TICK;
     ui->playback.frames_asked += action == ACTION_FRAME;
+    return true;
+}
+
+/* On the question it starts the run, so that one key leads through a whole lesson. */
+bool playback_lead(Ui *ui) {
+    if (lesson_steps_left(&ui->view, ui->sim->scene) == 0 || ui->view.toolbox.name_of) {
+        return false;
+    }
+    if (view_has_seen(&ui->view, &ui->sim->lanes[0])) {
+        ui->view.steps_told++;
+        ui->view.notes = true;
+    } else {
+        hold(ui, false);
+    }
     return true;
 }
 

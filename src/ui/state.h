@@ -77,6 +77,7 @@ typedef struct {
     bool running;
     size_t step; /* how far it has come in this scene */
     int last_lesson, last_in_gallery;
+    RealTime told_at; /* when a lesson last had something new to show */
     RealTime ends_at;
 } Tour;
 
@@ -266,5 +267,7 @@ void playback_start(Ui *ui);
 SimNews playback_advance(Ui *ui, RealTime clock);
 /* Returns false unless the key holds a lesson, lets it go or steps it. */
 bool playback_press(Ui *ui, Action action);
+/* Takes a lesson one step on. Returns false if it has no more to tell, or the tools are out. */
+bool playback_lead(Ui *ui);
 
 #endif

@@ -1,6 +1,7 @@
 /* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
 #include "state.h"
 #include "ticklab/loop/engine.h"
+#include "ticklab/view/lesson.h"
 
 typedef struct {
     const char *name, *summary;
@@ -121,7 +122,7 @@ void switches_list(Ui *ui) {
     ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
                           : ui->view.focus == EVERY_LANE
                               ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
-                              : focused_lane(ui)->label;
+                              : lesson_lane_label(&ui->view, focused_lane(ui));
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int meaning = 0; meaning < SPLIT; meaning++) {
         if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {

@@ -2,9 +2,11 @@
  * ones first shows the loop on the opening scene, and then takes the gallery and the lessons by
  * turns. */
 #include "state.h"
+#include "ticklab/view/lesson.h"
 
 #define SCENE_TIME (15 * SECOND)
 #define QUESTION_TIME (5 * SECOND)
+#define STEP_TIME (3 * SECOND)
 #define ANSWER_TIME (10 * SECOND)
 #define LONGEST_LESSON (45 * SECOND)
 
@@ -89,8 +91,8 @@ void tour_begin_scene(Ui *ui) {
     ui->tour.step = 0;
     ui->tour.ends_at = is_demonstrating(ui)
                            ? DEMONSTRATION[COUNT_OF(DEMONSTRATION) - 1].seconds * SECOND
-                       : ui->sim->scene->lesson > 0 ? LONGEST_LESSON
-                                                    : SCENE_TIME;
+                       : ui->sim->scene->lesson.number > 0 ? LONGEST_LESSON
+                                                           : SCENE_TIME;
 }
 
 static void demonstrate(Ui *ui) {
@@ -109,9 +111,12 @@ static void demonstrate(Ui *ui) {
     ui->tour.step++;
 }
 
-static bool has_told_all(const Sim *sim) {
+static bool has_told_all(const Ui *ui) {
+    const Sim *const sim = ui->sim;
     const size_t count = sim->scene->notes.count;
-    return count == 0 || lane_has_reached(&sim->lanes[0], sim->scene->notes.items[count - 1].when);
+    return lesson_steps_left(&ui->view, sim->scene) == 0 &&
+           (count == 0 ||
+            lane_has_reached(&sim->lanes[0], sim->scene->notes.items[count - 1].when));
 }
 
 static void lead_lesson(Ui *ui) {
@@ -120,7 +125,13 @@ static void lead_lesson(Ui *ui) {
         tour->step++;
         control_press(ui, ACTION_PAUSE);
     }
-    if (tour->step > 0 && has_told_all(ui->sim)) {
+    if (!lesson_awaits_key(&ui->view, &ui->sim->lanes[0])) {
+        tour->told_at = ui->clock;
+    } else if (ui->clock >= tour->told_at + STEP_TIME) {
+        tour->told_at = ui->clock;
+        playback_lead(ui);
+    }
+    if (tour->step > 0 && has_told_all(ui)) {
         tour->ends_at = int64_min(tour->ends_at, ui->clock + ANSWER_TIME);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "parts.h"
 #include "ticklab/base/trig.h"
+#include "ticklab/view/lesson.h"
 
 enum { ROOM_BESIDE_LABEL = 20 };
 
@@ -43,6 +44,7 @@ void header_draw(const Screen *screen, const Lane *lane) {
     }
     const bool focused = screen->view->focus == lane->index;
     const Ink label = ink_reversed(ink_for_lane(lane->index));
+    const char *const name = lesson_lane_label(screen->view, lane);
     Pen pen = pen_at(screen->canvas, rect, 0);
     char text[80];
     if (lane->index > 0) {
@@ -51,8 +53,8 @@ void header_draw(const Screen *screen, const Lane *lane) {
                  number_rounded(distance_from_first(screen, lane), is_narrow ? 1 : 2).text);
         pen_write_right(&pen, INK_PLAIN, text);
     }
-    pen_format(&pen, label, "%c%d ", focused ? '>' : ' ', lane->index + 1);
-    pen_write(&pen, label, lane->label);
+    pen_format(&pen, label, "%c%d)%s", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "");
+    pen_write(&pen, label, name);
     pen_put(&pen, label, focused ? '<' : ' ');
     if (screen->layout->panes[lane->index].readouts_in_header) {
         readout_write(&pen, screen, lane, 0);
@@ -62,7 +64,11 @@ void header_draw(const Screen *screen, const Lane *lane) {
         pen_write_whole(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {
         pen_write_whole(&pen, INK_NOTICE, " paused ");
-    } else if (telemetry_frame(telemetry_of(screen, lane), 0)) {
+    } else if (view_has_seen(screen->view, lane)) {
+        if (telemetry_shows_spiral(telemetry_of(screen, lane), lane) &&
+            !lesson_hides_verdict(screen->view, lane)) {
+            pen_write_whole(&pen, INK_ALARM, " SPIRAL ");
+        }
         const Rates rates = telemetry_rates(telemetry_of(screen, lane), lane);
         snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
                  rates.speed);

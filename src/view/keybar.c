@@ -1,5 +1,6 @@
 /* The bottom line: the main keys, or a prompt. */
 #include "parts.h"
+#include "ticklab/view/lesson.h"
 
 typedef struct {
     Action action;
@@ -104,10 +105,12 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                           {ACTION_HITCH, "hitch", NULL},
                           cap_matters ? tools : cap,
                           restart};
+    const bool can_tell = lesson_steps_left(view, lane->scene) > 0 && view_has_seen(view, lane) &&
+                          !view->toolbox.name_of;
     const Hint lesson[] = {pause,
-                           restart,
+                           can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
                            next,
-                           {ACTION_PREVIOUS, "back", NULL},
+                           can_tell ? restart : (Hint){ACTION_PREVIOUS, "back", NULL},
                            speed,
                            list,
                            {ACTION_FRAME, "frame", NULL},
@@ -117,7 +120,7 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                            faults,
                            look,
                            tools};
-    return buttons_that_fit(lane->scene->lesson > 0 ? lesson : usual, COUNT_OF(usual), cols);
+    return buttons_that_fit(lane->scene->lesson.number > 0 ? lesson : usual, COUNT_OF(usual), cols);
 }
 
 void keybar_draw(const Screen *screen) {

@@ -21,6 +21,7 @@ enum {
 
 /* Instruments that nobody asked for may leave the world this share of its size. */
 #define LEAST_SHRUNK 0.8
+#define CLOSE_UP_ZOOM 2.5
 
 typedef struct {
     int across, down;
@@ -34,12 +35,22 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
                   2 * int_max(1, rows - ends) / world->size.y);
 }
 
-Viewport layout_viewport(const Lane *lane, Rect rect, double zoom) {
+/* It gives way to the tools, and to any use of the camera. */
+static bool is_close_up(const View *view, const Lane *lane) {
+    return lane->scene->view.has_close_up && view_has_seen(view, lane) && view->zoom == 1 &&
+           !lane->camera.has_centre && lane->camera.follow.name.stem == 0 && !view->toolbox.name_of;
+}
+
+Viewport layout_viewport(const View *view, const Lane *lane, Rect rect) {
+    const bool is_close = is_close_up(view, lane);
+    const double zoom = is_close ? CLOSE_UP_ZOOM : view->zoom;
     const Picture picture = lane_picture(lane);
     const WorldDef *const world = world_def(lane->state.world);
     Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * zoom};
     const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
-    viewport.origin = vec_sub(middle, viewport_to_cell(&viewport, picture.camera));
+    viewport.origin =
+        vec_sub(middle, viewport_to_cell(&viewport,
+                                         is_close ? lane->scene->view.close_up : picture.camera));
     if (!picture.follows) {
         /* The floor and the left wall go on cell boundaries, so that bodies rest right on them. */
         const Vec2 corner = viewport_to_cell(&viewport, world->origin);
@@ -178,7 +189,7 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
     for (int i = 0; i < count; i++) {
         layout->panes[i].viewport =
-            layout_viewport(&lanes[i], rects[layout->overlaid ? 0 : i], view->zoom);
+            layout_viewport(view, &lanes[i], rects[layout->overlaid ? 0 : i]);
     }
 }
 

@@ -21,7 +21,7 @@ enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2 };
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
 /* How that part of the screen shows the lane's world. */
-Viewport layout_viewport(const Lane *lane, Rect rect, double zoom);
+Viewport layout_viewport(const View *view, const Lane *lane, Rect rect);
 int layout_tool_rows(const View *view, int cols);
 
 #endif

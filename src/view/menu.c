@@ -25,11 +25,21 @@ typedef struct {
     int edges[MOST_ACROSS + 1];
 } Page;
 
-/* A heading starts a column. */
+/* With its items. */
+static int rows_under(const Menu *menu, int heading) {
+    int end = heading + 1;
+    while (end < menu->count && menu->items[end].detail) {
+        end++;
+    }
+    return end - heading;
+}
+
+/* A heading starts a column, unless the rest of this one has room for all of its items. */
 static Spot spot_of(const Page *page, int item) {
     Spot spot = {0, -1};
     for (int i = 0; i <= item; i++) {
-        const bool breaks = spot.row + 1 == page->rows || (i > 0 && !page->menu->items[i].detail);
+        const int needed = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
+        const bool breaks = i > 0 && spot.row + needed >= page->rows;
         spot = breaks ? (Spot){spot.column + 1, 0} : (Spot){spot.column, spot.row + 1};
     }
     return spot;

@@ -1,7 +1,12 @@
 #include "notes.h"
 
+#include <string.h>
+
+#include "ticklab/view/lesson.h"
+
 /* More than this is no narration, and would be slow to lay out for every frame. */
 enum { MOST_NOTES = 400 };
+enum { LONGEST_TOPIC = 16 };
 
 static bool same_time(When a, When b) {
     return a.kind == b.kind && a.tick == b.tick && span_compare(a.time, b.time) == 0;
@@ -11,12 +16,13 @@ static size_t note_count(const Scene *scene) {
     return scene->notes.count < MOST_NOTES ? scene->notes.count : MOST_NOTES;
 }
 
-/* Writes the notes that have this time, and returns their rows. With no canvas it only counts. */
-static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t first) {
+/* Writes those up to `end` that have the first one's time, and returns their rows. With no canvas
+ * it only counts. */
+static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t first, size_t end) {
     rect.col++;
     rect.cols -= 2;
     int rows = 0;
-    for (size_t i = first; i < note_count(scene); i++) {
+    for (size_t i = first; i < end; i++) {
         const Note *const note = &scene->notes.items[i];
         if (!same_time(note->when, scene->notes.items[first].when)) {
             continue;
@@ -40,7 +46,8 @@ int notes_rows(const Scene *scene, int cols) {
     int most = 0;
     for (size_t i = 0; i < note_count(scene); i++) {
         if (!follows_its_like(scene, i)) {
-            most = int_max(most, write_notes(NULL, (Rect){.cols = cols}, scene, i));
+            most =
+                int_max(most, write_notes(NULL, (Rect){.cols = cols}, scene, i, note_count(scene)));
         }
     }
     return most;
@@ -55,17 +62,58 @@ static double seconds_of(const Lane *lane, When when) {
                                   : span_seconds(when.time);
 }
 
-void notes_draw(Canvas *canvas, Rect rect, const Lane *lane) {
-    const Scene *const scene = lane->scene;
-    const Note *latest = NULL;
-    for (size_t i = 0; i < note_count(scene); i++) {
-        const Note *const note = &scene->notes.items[i];
-        if (lane_has_reached(lane, note->when) &&
-            (!latest || seconds_of(lane, note->when) > seconds_of(lane, latest->when))) {
-            latest = note;
+/* The `reveal` that comes next, or the count of the notes if it is all told. */
+static size_t first_untold(const View *view, const Scene *scene) {
+    size_t untold = scene->notes.count;
+    int left = lesson_steps_left(view, scene);
+    for (size_t i = scene->notes.count; i > 0 && left > 0; i--) {
+        if (scene->notes.items[i - 1].is_reveal) {
+            untold = i - 1;
+            left--;
         }
     }
-    if (latest) {
-        write_notes(canvas, rect, scene, (size_t)(latest - scene->notes.items));
+    return untold;
+}
+
+/* What the lecturer has asked for does not wait for its time. Returns `end` if none has come. */
+static size_t latest_note(const View *view, const Lane *lane, size_t end) {
+    const Note *const notes = lane->scene->notes.items;
+    size_t latest = end;
+    for (size_t i = 0; i < end; i++) {
+        const bool has_come =
+            (view->is_led && notes[i].is_reveal) || lane_has_reached(lane, notes[i].when);
+        if (has_come && (latest == end ||
+                         seconds_of(lane, notes[i].when) > seconds_of(lane, notes[latest].when))) {
+            latest = i;
+        }
+    }
+    while (latest < end && follows_its_like(lane->scene, latest)) {
+        latest--;
+    }
+    return latest;
+}
+
+/* A line that starts "Cause:" is announced as "Cause?". */
+static void write_prompt(Pen pen, const char *next, bool is_verdict) {
+    const size_t topic = strcspn(next, ":");
+    if (is_verdict) {
+        pen_write(&pen, INK_NOTICE, " Which lane is wrong?");
+    } else if (next[topic] == ':' && topic <= LONGEST_TOPIC) {
+        pen_format(&pen, INK_NOTICE, " %.*s?", (int)topic, next);
+    } else {
+        pen_write(&pen, INK_NOTICE, " There is more.");
+    }
+    pen_format(&pen, INK_KEY, " %s", key_name(action_info(ACTION_USE)->keys[0]).text);
+    pen_write(&pen, INK_FAINT, " tells.");
+}
+
+void notes_draw(Canvas *canvas, Rect rect, const View *view, const Lane *lane) {
+    const Scene *const scene = lane->scene;
+    const size_t untold = first_untold(view, scene);
+    const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
+    const int rows = write_notes(canvas, rect, scene, latest_note(view, lane, end), end);
+    if (lesson_awaits_key(view, lane) && !view->toolbox.name_of) {
+        write_prompt(pen_at(canvas, rect, rows), scene->notes.items[untold].text,
+                     lesson_hides_verdict(view, lane));
     }
 }

@@ -1,7 +1,6 @@
 /* The timeline of a machine with a display or a limiter. Its columns are equal times, a few to a
  * period, so that work, waiting and refreshes can be told apart within a frame. */
-#include <inttypes.h>
-#include <stdio.h>
+#include <string.h>
 
 #include "parts.h"
 
@@ -67,14 +66,13 @@ static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
 /* In the last columns that no refresh has taken. */
 static void draw_steps(const Pen *row, Strip strip) {
     const FrameSample *const frame = strip.frame;
-    char label[32];
-    int length =
-        snprintf(label, sizeof label, "%" PRId64 "%s", frame->steps, frame->dropped ? "!" : "");
-    const Ink ink = frame->dropped ? INK_ALARM : frame->steps != 1 ? INK_NOTICE : INK_GAUGE;
+    const NumberText label = frame->steps > 0 ? timeline_ticks_label(frame) : (NumberText){"0"};
+    const Ink ink = frame->steps > 0 ? timeline_ticks_ink(frame) : INK_NOTICE;
+    size_t length = strlen(label.text);
     for (int64_t col = strip.first + strip.count - 1;
          length > 0 && col >= int64_max(strip.first, row->col); col--) {
         if (canvas_cell(row->canvas, (int)col, row->row)->glyph == ' ') {
-            put(row, col, (uint32_t)label[--length], ink);
+            put(row, col, (uint32_t)label.text[--length], ink);
         }
     }
 }

@@ -44,7 +44,7 @@ static void draw_band(const Screen *screen, int index, Band band, Canvas *spare)
     Screen other = *screen;
     other.shown[index] = still_as_lane(band.still, &screen->sim->lanes[index]);
     Layout layout = *screen->layout;
-    layout.panes[index].viewport = layout_viewport(&other.shown[index], rect, screen->view->zoom);
+    layout.panes[index].viewport = layout_viewport(screen->view, &other.shown[index], rect);
     other.layout = &layout;
     other.canvas = other.rasters[index].canvas = spare;
     other.pictures[index] = lane_picture(&other.shown[index]);

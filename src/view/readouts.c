@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "parts.h"
+#include "ticklab/view/lesson.h"
 
 /* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
 enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40 };
@@ -18,7 +19,7 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
 
 /* Before the first frame it would give a lesson's answer away. */
 static bool is_secret(const Screen *screen, const Lane *lane) {
-    return !telemetry_frame(telemetry_of(screen, lane), 0);
+    return !view_has_seen(screen->view, lane);
 }
 
 static const Reading *reading_of(const Screen *screen, const Lane *lane, int index) {
@@ -31,34 +32,53 @@ static NumberText value_text(const Screen *screen, const Lane *lane, int index) 
                : readout_text(&screen->sim->measures[lane->index].readouts, lane, index);
 }
 
-/* A number that is still on its way to `until` is not wrong yet. */
-static bool looks_wrong(const Screen *screen, const Lane *lane, int index) {
+static bool shows_truth(const Screen *screen, const Lane *lane, int index) {
+    return lane->scene->readouts[index].has_truth && screen->sim->handling != HANDS_CHANGED &&
+           !lesson_hides_verdict(screen->view, lane);
+}
+
+/* A number that is still on its way to `until` does not differ yet. */
+static bool differs(const Screen *screen, const Lane *lane, int index) {
     const Readout *const readout = &lane->scene->readouts[index];
     const NumberText value = value_text(screen, lane, index);
-    return readout->has_truth && screen->sim->handling != HANDS_CHANGED &&
-           strcmp(value.text, "-") != 0 && lane_has_reached(lane, readout->until) &&
+    return shows_truth(screen, lane, index) && strcmp(value.text, "-") != 0 &&
+           lane_has_reached(lane, readout->until) &&
            strcmp(value.text, number_rounded(readout->truth, readout->decimals).text) != 0;
+}
+
+/* To differ from a reference is not to be wrong: it may be nearer the truth. */
+static Ink ink_of(const Screen *screen, const Lane *lane, int index) {
+    return !differs(screen, lane, index)               ? INK_STRONG
+           : lane->scene->readouts[index].is_reference ? INK_NOTICE
+                                                       : INK_ALARM;
+}
+
+static void write_truth(Pen *pen, const Readout *readout) {
+    const NumberText number = number_rounded(readout->truth, readout->decimals);
+    char text[sizeof number.text + 16];
+    const int length =
+        snprintf(text, sizeof text, " (%s %s)", readout_truth_word(readout), number.text);
+    if (length > pen_room(pen) && readout->is_reference) {
+        snprintf(text, sizeof text, " (ref %s)", number.text);
+    }
+    pen_write_whole(pen, INK_PLAIN, text);
 }
 
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) {
     const Readout *const readout = &lane->scene->readouts[index];
     const char *const unit = readout_unit(readout);
-    const Ink ink = looks_wrong(screen, lane, index) ? INK_ALARM : INK_STRONG;
     pen_format(pen, INK_PLAIN, " %s ", readout->label);
     if (is_secret(screen, lane)) {
         pen_write(pen, INK_STRONG, "?");
         return;
     }
-    pen_format(pen, ink, "%s%s%s%s", value_text(screen, lane, index).text,
+    pen_format(pen, ink_of(screen, lane, index), "%s%s%s%s", value_text(screen, lane, index).text,
                unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit,
-               looks_wrong(screen, lane, index) ? " !" : "");
+               differs(screen, lane, index) && !readout->is_reference ? " !" : "");
     if (reading_of(screen, lane, index)->stale) {
         pen_write_whole(pen, INK_NOTICE, " (old; r redoes it)");
-    } else if (readout->has_truth && screen->sim->handling != HANDS_CHANGED) {
-        char truth[48];
-        snprintf(truth, sizeof truth, " (true %s)",
-                 number_rounded(readout->truth, readout->decimals).text);
-        pen_write_whole(pen, INK_PLAIN, truth);
+    } else if (shows_truth(screen, lane, index)) {
+        write_truth(pen, readout);
     }
 }
 
@@ -77,7 +97,7 @@ static void draw_big_row(Pen *pen, const char *pixels, const char *number, Cell 
 
 /* Returns the columns that it takes. */
 static int draw_big_number(const Screen *screen, Canvas *canvas, Rect rect, const Lane *lane) {
-    const Tint color = looks_wrong(screen, lane, 0) ? COLOR_HUE_RED : COLOR_HUE_INK;
+    const Tint color = differs(screen, lane, 0) ? ink_of(screen, lane, 0).color : COLOR_HUE_INK;
     /* Where there are shades, the same colour behind a # makes it solid. */
     const Cell pixel = {screen->glyphs == GLYPHS_ASCII ? '#' : GLYPH_FULL_BLOCK, color, STYLE_BOLD,
                         color};

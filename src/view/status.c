@@ -51,7 +51,7 @@ static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     write_field(&pen, " fps", INK_STRONG, 4, rate_text(rates.frames).text);
     write_field(&pen, "ticks/s", INK_STRONG, 4, rate_text(rates.ticks).text);
     pen_write(&pen, INK_FAINT, " speed ");
-    pen_format(&pen, is_slow ? INK_ALARM : INK_STRONG, "%sx", number_rounded(rates.speed, 2).text);
+    pen_format(&pen, is_slow ? INK_NOTICE : INK_STRONG, "%sx", number_rounded(rates.speed, 2).text);
     pen_write(&pen, INK_FAINT, " of ");
     pen_format(&pen, asked == 1 ? INK_STRONG : INK_NOTICE, "%.3gx", asked);
     pen_write(&pen, INK_FAINT, pen_room(&pen) >= 6 ? " asked" : "");
@@ -77,7 +77,7 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     const Display *const display = &screen->view->display;
     const Frame *const frame = &lane->loop.frame;
     const LaneTotals *const totals = &lane->totals;
-    const Ink overload = frame->capped ? INK_ALARM : totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
+    const Ink overload = totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
     const int64_t cap = loop_cap(&lane->loop.def);
     const bool is_foreign = lane->loop.stepper->is_foreign;
     char ticks[72];
@@ -87,7 +87,7 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
                                 : count_text(cap).text);
     pen_write(&pen, INK_FAINT, " acc ");
     pen_draw_bar(&pen, screen, ACCUMULATOR_COLS, frame->alpha);
-    write_field(&pen, "ticks", frame->capped ? INK_ALARM : INK_STRONG, 4, ticks);
+    write_field(&pen, "ticks", frame->capped ? INK_NOTICE : INK_STRONG, 4, ticks);
     const NumberText dropped =
         with_unit(span_seconds(totals->dropped), totals->dropped.ns < 10 * SECOND ? 2 : 1, 's');
     write_field(&pen, "cap hits", overload, 2,
@@ -102,6 +102,10 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
 void status_draw(const Screen *screen) {
     const Rect rect = screen->layout->status;
     const Lane *const lane = focused_lane(screen);
-    draw_times(pen_at(screen->canvas, rect, 0), screen, lane);
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    if (screen->sim->lane_count > 1) {
+        pen_format(&pen, ink_reversed(ink_for_lane(lane->index)), " %d)", lane->index + 1);
+    }
+    draw_times(pen, screen, lane);
     draw_accumulator(pen_at(screen->canvas, rect, 1), screen, lane);
 }

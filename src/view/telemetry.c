@@ -3,6 +3,12 @@
 #include "parts.h"
 
 enum { MOST_TRAILS = 48 };
+/* Without a cap, frames that have grown three times running, to this long, are a spiral. */
+#define SPIRAL_FRAME (150 * MILLISECOND)
+/* Rates that have held for this long since a freeze say more than an average with it. */
+#define RECOVERY_TIME (SECOND / 4)
+/* A frame that moves a body by more than this many times its due is a jump. */
+#define LEAST_JUMP 1.5
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     if (lane->loop.paused || lane->phase == LANE_HALTED) {
@@ -13,6 +19,9 @@ Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     RealTime window = 0;
     const FrameSample *frame = NULL;
     for (size_t age = 0; window < SECOND && (frame = telemetry_frame(telemetry, age)); age++) {
+        if (frame->since_done >= SECOND && window >= RECOVERY_TIME) {
+            break;
+        }
         window += frame->since_done;
         sums.frames++;
         sums.ticks += frame->ticks_fed;
@@ -21,6 +30,15 @@ Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     const double seconds = window > 0 ? real_seconds(window) : 1;
     return (Rates){sums.frames / seconds, max_of(0, sums.ticks / seconds),
                    max_of(0, sums.speed / seconds)};
+}
+
+bool telemetry_shows_spiral(const Telemetry *telemetry, const Lane *lane) {
+    const FrameSample *const newest = telemetry_frame(telemetry, 0);
+    const FrameSample *const older = telemetry_frame(telemetry, 2);
+    const bool may_lack_cap =
+        loop_cap(&lane->loop.def) == INT64_MAX || lane->loop.stepper->is_foreign;
+    return may_lack_cap && older && newest->length > SPIRAL_FRAME && newest->steps > older->steps &&
+           older->steps > 1;
 }
 
 void telemetry_destroy(Telemetry *telemetry) {
@@ -65,6 +83,7 @@ static void add_trail_points(Telemetry *telemetry, const Lane *lane, bool all_tr
     const Body *const bodies = world_bodies(lane->state.world);
     const Body *const selected = lane_selected_body(lane);
     const int32_t count = world_body_count(lane->state.world);
+    const double due = real_seconds(picture.length) * ratio_value(lane->loop.def.timescale);
     int trails = 0;
     for (BodyIndex i = 0; i < count; i++) {
         const Body *const body = &bodies[i];
@@ -73,7 +92,11 @@ static void add_trail_points(Telemetry *telemetry, const Lane *lane, bool all_tr
             const Vec2 pos = picture_pose(&picture, body).pos;
             telemetry->longest_trail = max_of(telemetry->longest_trail, (double)body->look.trail);
             telemetry->points[telemetry->point_count++ % TRAIL_POINTS_KEPT] =
-                (TrailPoint){{body->name, i}, (float)pos.x, (float)pos.y, game_time};
+                (TrailPoint){{body->name, i},
+                             (float)pos.x,
+                             (float)pos.y,
+                             (float)(LEAST_JUMP * due * vec_length(body->vel)),
+                             game_time};
         }
     }
 }
@@ -84,6 +107,16 @@ static double plotted_value(Gauge *plot, const Lane *lane) {
         gauge_sample(plot, lane, true);
     }
     return plot->has_value ? plot->value : (double)NAN;
+}
+
+/* It runs more ticks than the usual cap would allow, with no cap of its own; or it leaves some
+ * owed. */
+static bool is_racing(const Loop *loop) {
+    LoopDef capped = loop->def;
+    capped.max_steps = MAX_STEPS_AUTO;
+    return span_is_positive(loop->debt) ||
+           (!loop->stepper->is_foreign && loop->def.max_steps == MAX_STEPS_OFF &&
+            loop->frame.steps > loop_cap(&capped));
 }
 
 static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain, bool plotting) {
@@ -108,6 +141,7 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
         .alpha = frame->alpha,
         .plotted = plotting ? plotted_value(&telemetry->plot, lane) : (double)NAN,
         .dropped = span_is_positive(frame->dropped),
+        .races = is_racing(loop),
         .hitch = lane->machine.hitching,
     };
     telemetry->frames[telemetry->frame_count++ % FRAMES_KEPT] = sample;

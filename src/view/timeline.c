@@ -1,6 +1,7 @@
 /* Two instruments that scroll with the frames, the newest on the right: the timeline and alpha. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "parts.h"
 
@@ -22,30 +23,43 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
 }
 
 /* It is asked for in every column of every frame, so the usual two avoid printf. */
-static NumberText ticks_label(const FrameSample *frame) {
+NumberText timeline_ticks_label(const FrameSample *frame) {
     NumberText label = {{frame->steps > 0 ? '1' : '.'}};
     if (frame->steps > 1 || (frame->steps > 0 && frame->dropped)) {
         snprintf(label.text, sizeof label.text, "%" PRId64 "%s", frame->steps,
-                 frame->dropped ? "!" : "");
+                 frame->races     ? "!"
+                 : frame->dropped ? "c"
+                                  : "");
     }
     return label;
 }
 
-/* A label of several characters needs a space to part it from the next. */
-static int64_t columns_for(const FrameSample *frame) {
-    const int label = text_width(ticks_label(frame).text);
-    const int least = label > 1 ? label + 1 : 1;
-    return int64_max(frame->length / TIME_PER_COLUMN, least);
+/* A cap at work is the cure and not the illness, so it is calm. No tick and one tick share a
+ * colour: the row scrolls in every frame, and a change of colour in each column would cost ten
+ * times the bytes. */
+Ink timeline_ticks_ink(const FrameSample *frame) {
+    return frame->races       ? INK_ALARM
+           : frame->dropped   ? INK_KEY
+           : frame->steps > 1 ? INK_NOTICE
+                              : INK_GAUGE;
 }
 
-/* No tick and one tick share a colour. The row scrolls in every frame, and a change of colour in
- * each column would cost ten times the bytes. */
-static void draw_frame_ticks(Pen pen, const FrameSample *frame) {
-    const Ink usual = frame->steps > 1 ? INK_NOTICE : INK_GAUGE;
-    pen_write_right(&pen, frame->dropped ? INK_ALARM : usual, ticks_label(frame).text);
+/* Draws at the right ends of the two rows, and returns how many columns it took. The count of a
+ * frame of several columns is parted from its neighbours' by spaces. */
+static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next_is_narrow) {
+    const NumberText label = timeline_ticks_label(frame);
+    const int width = (int)strlen(label.text);
+    const int64_t wanted =
+        int64_max(frame->length / TIME_PER_COLUMN, width > 1 ? width + 1 + next_is_narrow : 1);
+    const int columns = (int)int64_min(wanted, pen_room(&frames));
+    frames.col = ticks.col = frames.end - columns;
+    ticks.end = frames.end - (next_is_narrow && columns > width + 1);
+    draw_frame_length(frames, frame);
+    pen_write_right(&ticks, timeline_ticks_ink(frame), label.text);
     if (frame->dropped) {
-        pen_write_right(&pen, INK_ALARM, " dropped ");
+        pen_write_right(&ticks, INK_KEY, " time dropped: ");
     }
+    return columns;
 }
 
 void timeline_draw(const Screen *screen, const Lane *lane) {
@@ -66,12 +80,11 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
         return;
     }
     size_t age = 0;
+    int columns = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&frames) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
-        const int first = frames.end - (int)int64_min(columns_for(frame), pen_room(&frames));
-        draw_frame_length((Pen){screen->canvas, first, frames.row, frames.end}, frame);
-        draw_frame_ticks((Pen){screen->canvas, first, ticks.row, frames.end}, frame);
-        frames.end = first;
+        columns = draw_frame(frames, ticks, frame, columns == 1);
+        frames.end -= columns;
     }
 }
 

@@ -4,18 +4,6 @@
 #include "parts.h"
 #include "ticklab/loop/engine.h"
 
-/* Without a cap, frames that have grown three times running, to this long, are a spiral. */
-#define SPIRAL_FRAME (150 * MILLISECOND)
-
-static bool is_spiralling(const Screen *screen, const Lane *lane) {
-    const FrameSample *const newest = telemetry_frame(telemetry_of(screen, lane), 0);
-    const FrameSample *const older = telemetry_frame(telemetry_of(screen, lane), 2);
-    const bool may_lack_cap =
-        loop_cap(&lane->loop.def) == INT64_MAX || lane->loop.stepper->is_foreign;
-    return may_lack_cap && older && newest->length > SPIRAL_FRAME && newest->steps > older->steps &&
-           older->steps > 1;
-}
-
 /* Returns whether it is trouble. */
 static bool describe_state(Text *out, const Screen *screen) {
     const Lane *const lane = focused_lane(screen);
@@ -33,7 +21,7 @@ static bool describe_state(Text *out, const Screen *screen) {
         text_add(out, "BUILDING");
     } else if (screen->view->held || lane->loop.paused) {
         text_add(out, "PAUSED");
-    } else if (is_spiralling(screen, lane)) {
+    } else if (is_alone && telemetry_shows_spiral(telemetry_of(screen, lane), lane)) {
         text_add(out, "SPIRAL OF DEATH");
         return true;
     } else if (is_alone && span_is_positive(def->step_cost)) {
@@ -112,8 +100,8 @@ void title_draw(const Screen *screen) {
         pen_write_right(&pen, INK_NOTICE, screen->view->badge);
     }
     pen_put(&pen, INK_HEADING, ' ');
-    if (scene->lesson > 0) {
-        pen_format(&pen, INK_HEADING, "Lesson %d: ", scene->lesson);
+    if (scene->lesson.number > 0) {
+        pen_format(&pen, INK_HEADING, "Lesson %d: ", scene->lesson.number);
     }
     pen_write(&pen, INK_HEADING, scene->title[0] ? scene->title : scene->file);
     pen_put(&pen, INK_HEADING, ' ');

@@ -32,9 +32,21 @@ static uint32_t strobe_glyph(int frames) {
     return frames == 1 ? '|' : frames <= 9 ? (uint32_t)('0' + frames) : '#';
 }
 
+static void join_marks(const Screen *screen, const Lane *lane, const TrailPoint *older,
+                       const TrailPoint *newer) {
+    Brush brush = world_brush(screen, lane, INK_RULE);
+    brush.glyph = '-';
+    const Vec2 from = cell_of_point(screen, lane, older);
+    const Vec2 to = cell_of_point(screen, lane, newer);
+    if (hypotf(newer->x - older->x, newer->y - older->y) <= newer->longest_step) {
+        brush_line(&brush, from, to);
+    }
+}
+
 /* A bar for each frame of the selected body. Frames that drew it in one and the same place show as
- * their number, so a still picture tells stutter from slow, even motion. */
-static void draw_strobe(const Screen *screen, const Lane *lane) {
+ * their number, so a still picture tells stutter from slow, even motion. A line under the bars
+ * joins them, so that at any scale a gap means a jump. */
+static void draw_strobe(const Screen *screen, const Lane *lane, bool lines) {
     const Body *const body = lane_selected_body(lane);
     const double now = span_seconds(lane->state.time.elapsed);
     const Brush brush = world_brush(screen, lane, INK_NOTICE);
@@ -44,17 +56,23 @@ static void draw_strobe(const Screen *screen, const Lane *lane) {
     for (size_t age = 0; body && (point = telemetry_trail_point(telemetry_of(screen, lane), age)) &&
                          now - point->game_time < STROBE_SECONDS;
          age++) {
-        if (body_name_equal(point->body.name, body->name)) {
-            frames = newer && newer->x == point->x && newer->y == point->y ? frames + 1 : 1;
-            brush_put(&brush, cell_of_point(screen, lane, point), strobe_glyph(frames));
-            newer = point;
+        if (!body_name_equal(point->body.name, body->name)) {
+            continue;
         }
+        frames = newer && newer->x == point->x && newer->y == point->y ? frames + 1 : 1;
+        if (!lines) {
+            brush_put(&brush, cell_of_point(screen, lane, point), strobe_glyph(frames));
+        } else if (newer && frames == 1) {
+            join_marks(screen, lane, point, newer);
+        }
+        newer = point;
     }
 }
 
 void trails_draw(const Screen *screen, const Lane *lane) {
     draw_trails(screen, lane);
     if (view_shows(screen->view, INSTRUMENT_STROBE)) {
-        draw_strobe(screen, lane);
+        draw_strobe(screen, lane, true);
+        draw_strobe(screen, lane, false);
     }
 }

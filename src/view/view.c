@@ -41,7 +41,7 @@ static void draw_instruments(const Screen *screen) {
         canvas_write_wrapped(screen->canvas, (Rect){1, notes.row, notes.cols - 2, notes.rows}, 0,
                              INK_STRONG, screen->view->caption);
     } else {
-        notes_draw(screen->canvas, notes, &screen->sim->lanes[0]);
+        notes_draw(screen->canvas, notes, screen->view, &screen->sim->lanes[0]);
     }
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];

@@ -1,25 +1,6 @@
-"""Wrong loops and faults beyond what the lessons check, and the lessons' own checks."""
+"""Wrong loops and faults beyond what the lessons check."""
 
-import json
-import re
-
-from cli import DRIFTER, LESSONS, PINBALL, CliTest, column
-
-
-class Lessons(CliTest):
-    def test_each_lane_of_each_lesson_has_checks_that_hold(self):
-        lanes = list(map(json.loads, self.ticklab("--headless", "--json", *LESSONS).stdout.splitlines()))
-        self.assertGreaterEqual(len(lanes), 2 * len(LESSONS))
-        self.assertEqual([(lane["scene"], lane["lane"]) for lane in lanes if not lane["passed"]], [])
-
-    def test_the_course_is_numbered_without_gaps(self):
-        numbers = re.findall(r"^  \S+ +(\d+)\. ", self.ticklab("--list").stdout, re.MULTILINE)
-        self.assertEqual(list(map(int, numbers)), list(range(1, len(LESSONS) + 1)))
-
-    def test_every_fault_has_a_lesson(self):
-        faults = re.search(r"for --bug:\n(.*?)\n\n", self.ticklab("--help").stdout, re.DOTALL)[1].split()
-        taught = "".join(path.read_text() for path in LESSONS)
-        self.assertEqual([fault for fault in faults if f"bug={fault}" not in taught], [])
+from cli import DRIFTER, PINBALL, CliTest, column
 
 
 class Faults(CliTest):

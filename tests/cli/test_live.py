@@ -101,6 +101,8 @@ class Keys(LiveTest):
         real = number_after("real", session.wait_for(re.compile(r"(?s)PAUSED.*q quit")).string)
         session.wait_for(lambda text: number_after("real", text) > real + 0.2)
         session.send(" ")
+        session.wait_for("after one real second 240 m")
+        session.send(ENTER)
         session.wait_for("240 m ! (true 50)")
         self.quit(session)
 
@@ -108,7 +110,9 @@ class Keys(LiveTest):
         session = self.start("speed")
         session.wait_for(re.compile("(?s)PAUSED.*Predict"))
         session.send(" ")
-        session.wait_for(re.compile(r"(?s)PAUSED.*Cause.*240 m ! \(true 50\).*game 1.00s"))
+        session.wait_for(re.compile(r"(?s)PAUSED.*Which lane is wrong"))
+        session.send(ENTER * 2)
+        session.wait_for(re.compile(r"(?s)PAUSED.*Cause:.*240 m ! \(true 50\).*game 1.00s"))
         session.send("+")
         session.wait_for("240 m (old")
         session.send("r")
@@ -127,7 +131,7 @@ class Keys(LiveTest):
         session.send(f"m{DOWN}{ENTER}")
         session.wait_for("[x] variable")
         session.send(UP + UP + ENTER)
-        session.wait_for(re.compile("(?s)variable, verlet.*1 right.*2 yours"))
+        session.wait_for(re.compile("(?s)variable, verlet.*1. right.*2. yours"))
         self.quit(session)
 
 
@@ -239,7 +243,7 @@ class Unattended(LiveTest):
         session.send("l")
         session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
         session.send(LEFT + LEFT + ENTER)
-        session.wait_for("Lesson 12")
+        session.wait_for("Lesson 11")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))

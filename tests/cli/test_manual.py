@@ -73,6 +73,19 @@ class Tables(CliTest):
         numbered = sorted((int(re.search(r"(?m)^lesson (\d+)", path.read_text())[1]), path.stem) for path in LESSONS)
         self.assertEqual([(int(n), name) for n, name in re.findall(r"(?m)^\.It (\d+) Cm (\S+)", manual("ticklab-lessons.7"))], numbered)
 
+    def test_the_course_has_the_chapters_and_the_short_path_of_the_list(self):
+        listed, course = self.ticklab("--list").stdout, manual("ticklab-lessons.7")
+        chapters = re.findall(r"(?m)^Lessons\. ([\w ]+\w).*:\n  (\S+)", listed)
+        self.assertEqual(len(chapters), 6)
+        self.assertEqual(re.findall(r"(?s)\.Ss ([\w ]+): \d+ min.*? Cm (\S+)", course), chapters)
+        short = re.findall(r"(?m)^  (\S+) .* \*$", listed)
+        self.assertEqual(re.findall(r"Cm (\S+) No \*", course), short)
+        self.assertIn(f"$ ticklab {' '.join(short)}\n", course)
+
+    def test_each_lesson_has_a_symptom(self):
+        indexed = re.findall(r"(?m) Ta Cm (\S+)$", manual("ticklab-lessons.7"))
+        self.assertEqual(sorted(indexed), sorted(path.stem for path in LESSONS))
+
     def test_the_readmes_picture_is_a_clip_of_the_opening_scene(self):
         path = re.search(r"!\[.*\]\((.*)\)", (ROOT / "README.md").read_text())[1]
         first_frame = self.ticklab("--screen", "80x24", "--seconds", 0, "welcome").stdout

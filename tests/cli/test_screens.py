@@ -42,8 +42,9 @@ class Golden(CliTest):
     def test_each_lesson_at_its_question_and_its_answer(self):
         for path in LESSONS:
             with self.subTest(path.stem):
-                last_note = max(map(float, re.findall(r"(?m)^note (?:real:)?([\d.]+)s", path.read_text())))
-                screens = [self.screen(f"{unchecked(path.stem)}expect {time} ticks>-1") for time in ("0t", f"real:{last_note}s")]
+                answer = re.search(r"(?m)^reveal (\S+)", path.read_text())[1]
+                lane = re.search(r'(?m)^lane (".*?")', path.read_text())[1]
+                screens = [self.screen(f"{unchecked(path.stem)}expect {time} ticks>-1 lane={lane}") for time in ("0t", answer)]
                 self.assertIn("Predict", screens[0])
                 self.assertIn("Try:", screens[1])
                 self.assert_golden(f"lesson-{path.stem}", "".join(screens))

@@ -17,7 +17,7 @@ TEST(headings_and_notes_keep_their_text) {
         parse("format 1\nphysics 7\nlesson 3\ntitle \"a \"\"b\"\" # \\n\"\nabout Plain\n"
               "note \"one\"\nnote 2s \"  code\x1b[2J\"");
     assert_int_equal(scene->physics, 7);
-    assert_int_equal(scene->lesson, 3);
+    assert_int_equal(scene->lesson.number, 3);
     assert_string_equal(scene->title, "a \"b\" # \\n");
     assert_string_equal(scene->about, "Plain");
     assert_int_equal(scene->notes.items[0].when.kind, WHEN_UNTIMED);

@@ -17,16 +17,22 @@ static inline int close_scene(void **state __attribute__((unused))) {
     return 0;
 }
 
-static inline void open_scene_until(const char *text, int64_t last_tick) {
+/* Lanes with `frames` run on those even if it is watched, so the clock stays a simulated one. */
+static inline void open_scene_as(const char *text, int64_t last_tick, bool is_watched) {
     close_scene(NULL);
     parse(text);
     sim = sim_create(last_scene, &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
+                                               .lanes.has_real_clock = is_watched,
                                                .observed = true,
                                                .stop_tick = last_tick,
                                                .stop_time = NO_LIMIT});
     ui = ui_create(&(UiOptions){.sandbox = -1, .max_built = MAX_BODIES});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
     ui_attach(ui, sim, 0);
+}
+
+static inline void open_scene_until(const char *text, int64_t last_tick) {
+    open_scene_as(text, last_tick, false);
 }
 
 static inline void open_scene(const char *text) {

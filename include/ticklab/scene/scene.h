@@ -63,14 +63,17 @@ typedef struct {
 typedef struct {
     When when;
     const char *text; /* leading spaces are kept: such a line is code and is not wrapped */
+    bool is_reveal;   /* in a lesson that is watched, it and the notes after it wait for a key */
 } Note;
 
-/* readout "label" WHAT [true=VALUE] [unit="m"] [decimals=2] [from=TIME] [until=TIME] */
+/* readout "label" WHAT [true=VALUE | reference=VALUE] [unit="m"] [decimals=2] [from=TIME]
+ * [until=TIME] */
 typedef struct {
     const char *label;
     const char *key; /* the label, with a number if an earlier readout has the same */
     Probe probe;
     bool has_truth;
+    bool is_reference; /* `truth` is only what the right loop gives, with its own error */
     double truth;
     const char *unit; /* NULL: the quantity's own */
     int decimals;
@@ -79,6 +82,10 @@ typedef struct {
 
 static inline const char *readout_unit(const Readout *readout) {
     return readout->unit ? readout->unit : quantity_info(readout->probe.quantity)->unit;
+}
+
+static inline const char *readout_truth_word(const Readout *readout) {
+    return readout->is_reference ? "reference" : "true";
 }
 
 static inline bool readout_is_hash(const Readout *readout) {
@@ -108,7 +115,16 @@ typedef struct {
     BodyRef select; /* no name: the first dynamic body */
     bool hides_code;
     When stop; /* a lesson that is watched pauses here, on its evidence */
+    bool has_close_up;
+    Vec2 close_up; /* shown enlarged once the run has begun. Unlike the camera, it is in no log */
 } ViewDef;
+
+/* The `lesson` statement. */
+typedef struct {
+    int number;          /* its place in a course; 0 for other scenes */
+    const char *chapter; /* NULL if not stated */
+    bool is_essential;   /* it is on the short path through the course */
+} LessonDef;
 
 typedef struct {
     const char *label; /* never NULL. "" for the one lane of a scene that declares none */
@@ -137,7 +153,7 @@ typedef struct {
     int physics;       /* 0 if not stated. It runs under settings.world.revision */
     const char *title; /* "" if not stated, like `about` */
     const char *about; /* about "...": one line for --list and the picker */
-    int lesson;        /* lesson N: its place in a course; 0 for other scenes */
+    LessonDef lesson;
     Settings settings; /* the defaults, under the `world` and `loop` lines */
     SettingChanges options;
     LaneDef lanes[MAX_LANES];

@@ -3,6 +3,8 @@
 #ifndef TICKLAB_UI_UI_H
 #define TICKLAB_UI_UI_H
 
+#include <string.h>
+
 #include "ticklab/base/input.h"
 #include "ticklab/view/view.h"
 
@@ -13,8 +15,13 @@ typedef struct {
     const char *name, *about, *title;
     char number[6]; /* of a lesson, or empty */
     bool is_lesson, is_file;
-    const char *section; /* neighbours with the same pointer stand under one heading */
+    const char *section; /* its heading: for a lesson, the chapter */
+    bool is_essential;   /* on the short path through the lessons */
 } Listing;
+
+static inline bool listing_starts_section(const Listing *listings, size_t index) {
+    return index == 0 || strcmp(listings[index].section, listings[index - 1].section) != 0;
+}
 
 typedef struct {
     const Listing *listings; /* must outlive the interface */

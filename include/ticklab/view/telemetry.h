@@ -17,13 +17,14 @@ typedef struct {
     double ticks_fed, game_fed; /* what the frame achieved, with the change in the accumulator */
     double alpha;
     double plotted; /* the plot's quantity, or NaN */
-    bool dropped, hitch;
+    bool dropped, races, hitch;
 } FrameSample;
 
 /* Where a frame drew a body. */
 typedef struct {
     BodyRef body;
     float x, y;
+    float longest_step; /* from the frame before, that its speed accounts for */
     double game_time;
 } TrailPoint;
 
@@ -54,6 +55,7 @@ void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trai
 /* The plot has a new quantity. */
 void telemetry_replot(Telemetry *telemetry, Probe probe);
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane);
+bool telemetry_shows_spiral(const Telemetry *telemetry, const Lane *lane);
 
 static inline const FrameSample *telemetry_frame(const Telemetry *telemetry, size_t age) {
     return RING_ITEM(telemetry->frames, telemetry->frame_count, age);

@@ -96,6 +96,8 @@ typedef struct {
     int focus;   /* the lane that input goes to, or EVERY_LANE */
     double zoom; /* 1 fits the world */
     bool held;   /* the sim is given no time */
+    bool is_led; /* a lesson's answer waits for a key; see lesson.h */
+    int steps_told;
     Probe plot;
     Telemetry *telemetry[MAX_LANES];
     RealTime event_clocks[EVENTS_KEPT]; /* by an event's number: the display's clock as it came */
@@ -128,6 +130,11 @@ static inline Glyphs view_glyphs(const View *view) {
 
 static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
+}
+
+/* Whether a frame of the lane has been seen since its last start. */
+static inline bool view_has_seen(const View *view, const Lane *lane) {
+    return view->telemetry[lane->index] && view->telemetry[lane->index]->frame_count > 0;
 }
 
 /* Gives the canvas that size, and keeps its cells if it has it. */

@@ -36,6 +36,7 @@ const Keyword KEYWORDS[] = {
     {"about", read_about, PHASE_SETTINGS, TALLY_ONCE},
     {"lesson", read_lesson, PHASE_SETTINGS, TALLY_ONCE},
     {"note", read_note, PHASE_SETTINGS, TALLY_NOTES},
+    {"reveal", read_reveal, PHASE_SETTINGS, TALLY_NOTES},
     {"camera", read_camera, PHASE_REST, TALLY_ONCE},
     {"decor", read_decor, PHASE_REST, TALLY_DECOR},
     {"view", read_view, PHASE_QUANTITIES, TALLY_ONCE},

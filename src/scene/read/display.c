@@ -37,7 +37,7 @@ static bool field_plot(const Field *field, void *out) {
                        field->text);
 }
 
-enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT, VIEW_STOP };
+enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT, VIEW_STOP, VIEW_CLOSE_UP };
 
 static const Key VIEW[] = {
     [VIEW_LAYOUT] = {KEY("layout", field_choice, ViewDef, layout), .words = LAYOUT_WORDS},
@@ -45,6 +45,7 @@ static const Key VIEW[] = {
     [VIEW_PLOT] = {KEY("plot", field_plot, ViewDef, plot)},
     [VIEW_SELECT] = {KEY("select", field_body, ViewDef, select)},
     [VIEW_STOP] = {KEY("stop", field_when, ViewDef, stop)},
+    [VIEW_CLOSE_UP] = {KEY("close-up", field_vector, ViewDef, close_up), .range = RANGE_COORDINATE},
     {KEY("hide-code", field_switch, ViewDef, hides_code)},
 };
 
@@ -52,7 +53,9 @@ const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};
 
 void read_view(Reader *reader) {
     ViewDef *const view = &reader->scene->view;
-    if (reader_take_keys(reader, &VIEW_KEYS, ALL_KEYS, view) & KEY_BIT(VIEW_PLOT)) {
+    const KeySet given = reader_take_keys(reader, &VIEW_KEYS, ALL_KEYS, view);
+    view->has_close_up = given & KEY_BIT(VIEW_CLOSE_UP);
+    if (given & KEY_BIT(VIEW_PLOT)) {
         view->shown |= 1U << INSTRUMENT_PLOT;
     }
     reader_finish(reader);
@@ -63,10 +66,12 @@ typedef struct {
     int64_t decimals;
 } ReadoutKeys;
 
-enum { READOUT_TRUE };
+enum { READOUT_TRUE, READOUT_REFERENCE };
 
 static const Key READOUT[] = {
     [READOUT_TRUE] = {KEY("true", field_number, ReadoutKeys, readout.truth), .range = RANGE_ANY},
+    [READOUT_REFERENCE] = {KEY("reference", field_number, ReadoutKeys, readout.truth),
+                           .range = RANGE_ANY},
     {KEY("unit", field_text, ReadoutKeys, readout.unit)},
     {KEY("decimals", field_count, ReadoutKeys, decimals), .range = {0, 15}},
     {KEY("from", field_when, ReadoutKeys, readout.from)},
@@ -104,9 +109,14 @@ void read_readout(Reader *reader) {
     ReadoutKeys keys = {{.label = keep_printable(&scene->arena, label->value)}, DEFAULT_DECIMALS};
     const ValueContext context = reader_item_context(reader, what);
     probe_read(reader, &context, what->value, &keys.readout.probe);
+    const KeySet given = reader_take_keys(reader, &READOUT_KEYS, ALL_KEYS, &keys);
+    const bool is_true = given & KEY_BIT(READOUT_TRUE);
+    reader_forbid(reader, &READOUT_KEYS, given, is_true ? KEY_BIT(READOUT_REFERENCE) : 0,
+                  "a readout has either a true value or a reference");
+    keys.readout.is_reference = given & KEY_BIT(READOUT_REFERENCE);
+    /* A hash is no number. */
     keys.readout.has_truth =
-        reader_take_keys(reader, &READOUT_KEYS, ALL_KEYS, &keys) & KEY_BIT(READOUT_TRUE);
-    keys.readout.has_truth &= keys.readout.probe.quantity != QUANTITY_HASH; /* It is no number. */
+        (is_true || keys.readout.is_reference) && !readout_is_hash(&keys.readout);
     keys.readout.decimals = (int)keys.decimals;
     keys.readout.key = unique_key(scene, keys.readout.label);
     if (reader_finish(reader)) {

@@ -1,4 +1,5 @@
-/* The statements that hold one number or one text: format, physics, lesson, title, about, note. */
+/* The statements that hold a number or a text: format, physics, lesson, title, about, note and
+ * reveal. */
 #include "reader.h"
 
 enum { MAX_LESSON = 9999 };
@@ -9,21 +10,31 @@ static int read_number(Reader *reader, int most) {
     if (item) {
         const ValueContext context = reader_item_context(reader, item);
         value_whole(&context, item->value, 1, most, &number);
-        reader_finish(reader);
     }
     return (int)number;
 }
 
 void read_format(Reader *reader) {
     read_number(reader, SCENE_FORMAT);
+    reader_finish(reader);
 }
 
 void read_physics(Reader *reader) {
     reader->scene->physics = read_number(reader, INT32_MAX);
+    reader_finish(reader);
 }
 
+static const Key LESSON[] = {
+    {KEY("chapter", field_text, LessonDef, chapter)},
+    {KEY("essential", field_switch, LessonDef, is_essential)},
+};
+
+const KeyTable LESSON_KEYS = {LESSON, COUNT_OF(LESSON)};
+
 void read_lesson(Reader *reader) {
-    reader->scene->lesson = read_number(reader, MAX_LESSON);
+    reader->scene->lesson.number = read_number(reader, MAX_LESSON);
+    reader_take_keys(reader, &LESSON_KEYS, ALL_KEYS, &reader->scene->lesson);
+    reader_finish(reader);
 }
 
 static const char *read_text(Reader *reader) {
@@ -39,10 +50,9 @@ void read_about(Reader *reader) {
     reader->scene->about = read_text(reader);
 }
 
-void read_note(Reader *reader) {
+static void add_note(Reader *reader, Note note) {
     const Statement *const statement = &reader->statement;
     Item *const first = reader_peek_word(reader);
-    Note note = {0};
     if (first && !first->quoted && statement->items.items[statement->items.count - 1].quoted) {
         const ValueContext context = reader_item_context(reader, first);
         first->taken = true;
@@ -50,4 +60,12 @@ void read_note(Reader *reader) {
     }
     note.text = read_text(reader);
     ARRAY_PUSH(reader->scene->notes, note);
+}
+
+void read_note(Reader *reader) {
+    add_note(reader, (Note){.is_reveal = false});
+}
+
+void read_reveal(Reader *reader) {
+    add_note(reader, (Note){.is_reveal = true});
 }

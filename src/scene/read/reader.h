@@ -188,7 +188,8 @@ StatementReader read_var, read_each, read_tape, read_answers;
 void reader_complete_recorded(Reader *reader);
 
 /* heading.c */
-StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note;
+StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note,
+    read_reveal;
 
 /* display.c */
 StatementReader read_camera, read_view, read_readout, read_decor;
@@ -210,7 +211,7 @@ void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const Bod
 /* check.c, emitter.c, chain.c, link.c and cue.c */
 StatementReader read_expect, read_emitter, read_chain, read_link, read_at;
 
-extern const KeyTable LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS, BODY_KEYS,
-    CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS;
+extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
+    BODY_KEYS, CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS;
 
 #endif

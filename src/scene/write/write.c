@@ -39,16 +39,29 @@ static void write_number_line(Writer *writer, const char *keyword, int number) {
     }
 }
 
+static void write_lesson(Writer *writer, const LessonDef *lesson) {
+    if (lesson->number == 0) {
+        return;
+    }
+    text_format(&writer->line, "lesson %d", lesson->number);
+    if (lesson->chapter) {
+        text_add(&writer->line, " chapter=");
+        write_quoted(&writer->line, lesson->chapter);
+    }
+    text_add(&writer->line, lesson->is_essential ? " essential=on" : "");
+    end_line(writer);
+}
+
 static void write_heading(Writer *writer) {
     const Scene *const scene = writer->scene;
     write_number_line(writer, "format", SCENE_FORMAT);
     write_number_line(writer, "physics", scene->physics);
     write_text_line(writer, "title", scene->title);
     write_text_line(writer, "about", scene->about);
-    write_number_line(writer, "lesson", scene->lesson);
+    write_lesson(writer, &scene->lesson);
     for (size_t i = 0; i < scene->notes.count; i++) {
         const Note *const note = &scene->notes.items[i];
-        start_line(writer, "note ");
+        start_line(writer, note->is_reveal ? "reveal " : "note ");
         scene_write_when(&writer->line, note->when);
         text_add(&writer->line, note->when.kind == WHEN_UNTIMED ? "" : " ");
         write_quoted(&writer->line, note->text);
@@ -105,6 +118,10 @@ static void write_view(Writer *writer) {
     }
     write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
     write_when_key(&writer->line, "stop", view->stop);
+    if (view->has_close_up) {
+        text_format(&writer->line, " close-up=%s,%s", number_exact(view->close_up.x).text,
+                    number_exact(view->close_up.y).text);
+    }
     text_add(&writer->line, view->hides_code ? " hide-code=on" : "");
     end_line_if_longer(writer, bare);
 }
@@ -116,7 +133,7 @@ static void write_readout(Writer *writer, const Readout *readout) {
     text_add(line, " ");
     scene_write_probe(line, writer->scene->names, readout->probe);
     if (readout->has_truth) {
-        text_format(line, " true=%s", number_exact(readout->truth).text);
+        text_format(line, " %s=%s", readout_truth_word(readout), number_exact(readout->truth).text);
     }
     if (readout->unit) {
         text_add(line, " unit=");

@@ -4,8 +4,9 @@
 
 enum { LONGEST_FORMATTED = 512 };
 
+/* The first two are a lesson's right and wrong lanes, so their colours must not say which. */
 Ink ink_for_lane(int lane) {
-    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_GREEN, COLOR_HUE_ORANGE, COLOR_HUE_CYAN,
+    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_CYAN, COLOR_HUE_YELLOW, COLOR_HUE_GREEN,
                                               COLOR_HUE_MAGENTA};
     return (Ink){colors[lane], STYLE_BOLD};
 }

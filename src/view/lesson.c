@@ -1,0 +1,62 @@
+#include "ticklab/view/lesson.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const char *after_prefix(const char *text, const char *prefix) {
+    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+/* "wrong: bug=no-snap" becomes "no-snap", and "right" nothing. "right wheel" stays. */
+static const char *without_verdict(const char *label) {
+    const char *rest = after_prefix(after_prefix(label, "right"), "wrong");
+    rest = *rest == ':' || *rest == '\0' ? rest + strspn(rest, ": ") : label;
+    return after_prefix(rest, "bug=");
+}
+
+static const Note *first_reveal(const Scene *scene) {
+    for (size_t i = 0; i < scene->notes.count && scene->lesson.number > 0; i++) {
+        if (scene->notes.items[i].is_reveal) {
+            return &scene->notes.items[i];
+        }
+    }
+    return NULL;
+}
+
+static bool has_verdict(const Scene *scene) {
+    bool found = false;
+    for (int i = 0; i < scene->lane_count; i++) {
+        found = found || without_verdict(scene->lanes[i].label) != scene->lanes[i].label;
+    }
+    for (int i = 0; i < scene->readout_count; i++) {
+        found = found || scene->readouts[i].has_truth;
+    }
+    return found && first_reveal(scene);
+}
+
+static int step_count(const Scene *scene) {
+    int count = has_verdict(scene);
+    for (size_t i = 0; i < scene->notes.count && scene->lesson.number > 0; i++) {
+        count += scene->notes.items[i].is_reveal;
+    }
+    return count;
+}
+
+int lesson_steps_left(const View *view, const Scene *scene) {
+    return view->is_led ? step_count(scene) - view->steps_told : 0;
+}
+
+/* With nobody to lead, only the question is shown without it. */
+bool lesson_hides_verdict(const View *view, const Lane *lane) {
+    const bool is_untold = view->is_led ? view->steps_told == 0 : !view_has_seen(view, lane);
+    return is_untold && has_verdict(lane->scene);
+}
+
+bool lesson_awaits_key(const View *view, const Lane *lane) {
+    return lesson_steps_left(view, lane->scene) > 0 &&
+           (view->steps_told > 0 || lane_has_reached(lane, first_reveal(lane->scene)->when));
+}
+
+const char *lesson_lane_label(const View *view, const Lane *lane) {
+    return lesson_hides_verdict(view, lane) ? without_verdict(lane->label) : lane->label;
+}
