@@ -134,6 +134,19 @@ TEST(clusters_come_near_the_exact_sums) {
     assert_near(clusters_sum_binding(&rough) / kernels_in_use()->sum_binding(&exact), 1, 0.01);
 }
 
+/* Each mass of one heap is pulled by m / r^2 of the other, and not at all by its own. */
+TEST(two_heaps_pull_as_two_masses) {
+    enum { HEAP = MOST_EXACT_ATTRACTORS };
+    world_of(SPACE "world attraction=1 integrator=euler\nparticle grid=%dx1 spacing=0 pos=0.5,0\n"
+                   "particle grid=%dx1 spacing=0 pos=64.5,0 mass=2",
+             HEAP, HEAP);
+    tick();
+    for (BodyIndex i = 0; i < HEAP; i++) {
+        expect_near(body(i)->vel.x / fixture.dt, 2.0 * HEAP / (64 * 64), 1e-9);
+        expect_near(body(HEAP + i)->vel.x / fixture.dt, -1.0 * HEAP / (64 * 64), 1e-9);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_body_without_impulses_gets_the_textbook_result),
@@ -143,6 +156,7 @@ int main(void) {
         cmocka_unit_test(two_stars_orbit_in_the_time_that_kepler_gives),
         cmocka_unit_test(a_static_body_attracts_only_if_given_a_mass),
         cmocka_unit_test(clusters_come_near_the_exact_sums),
+        cmocka_unit_test(two_heaps_pull_as_two_masses),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

@@ -98,27 +98,33 @@ static Influence influence_on(const ClusterTree *tree, size_t spot) {
     return influence;
 }
 
-/* Returns the binding of every pair, and writes the pulls. */
-static double sum_over(const Masses *masses) {
+void clusters_sum_pulls(const Masses *masses) {
+    const ClusterTree tree = tree_over(masses);
+    Vec2 pull = {0, 0};
+    for (size_t spot = 0; spot < masses->count; spot++) {
+        /* Masses that coincide are pulled alike. Each would otherwise visit all the others. */
+        const Spot *const here = &tree.spots[spot];
+        if (spot == 0 || !vec_equal(position_of(here), position_of(here - 1))) {
+            pull = influence_on(&tree, spot).pull;
+        }
+        masses->pull_x[here->id] = pull.x;
+        masses->pull_y[here->id] = pull.y;
+    }
+    FREE_ALL(tree.spots, tree.clusters.items);
+}
+
+static double binding_of_every_pair(const Masses *masses) {
     const ClusterTree tree = tree_over(masses);
     double binding = 0;
     for (size_t spot = 0; spot < masses->count; spot++) {
-        const int32_t i = tree.spots[spot].id;
-        const Influence influence = influence_on(&tree, spot);
-        masses->pull_x[i] = influence.pull.x;
-        masses->pull_y[i] = influence.pull.y;
-        binding += masses->mass[i] * influence.potential / 2;
+        binding += masses->mass[tree.spots[spot].id] * influence_on(&tree, spot).potential / 2;
     }
     FREE_ALL(tree.spots, tree.clusters.items);
     return binding;
 }
 
-void clusters_sum_pulls(const Masses *masses) {
-    sum_over(masses);
-}
-
 double clusters_sum_binding(const Masses *masses) {
     Masses fixed = *masses;
     fixed.count = masses->first_dynamic;
-    return sum_over(masses) - (fixed.count > 0 ? sum_over(&fixed) : 0);
+    return binding_of_every_pair(masses) - (fixed.count > 0 ? binding_of_every_pair(&fixed) : 0);
 }
