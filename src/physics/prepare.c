@@ -44,8 +44,8 @@ void scratch_destroy(Scratch *scratch) {
         free(scratch->near[kind].items);
     }
     for (size_t i = 0; i < scratch->region_steps.count; i++) {
-        FREE_ALL(scratch->region_steps.items[i].movers.items,
-                 scratch->region_steps.items[i].live.items);
+        const RegionStep *const step = &scratch->region_steps.items[i];
+        FREE_ALL(step->movers.items, step->live.items, step->slots.items, step->pairs.items);
     }
     FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
              scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
@@ -105,7 +105,7 @@ void scratch_prepare(World *world) {
         islands_forget(world);
         regions_make_steps(world);
         broad_add_resting(world);
-        rebuild_awake_lists(world);
+        regions_list_all(world);
     }
     if (world->stale & STALE_SEAMS) {
         seams_find(world);

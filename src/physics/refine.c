@@ -59,7 +59,7 @@ static void follow_first_bodies(World *world, int32_t parent) {
             world->proxies.items[slot].region = region;
         }
     }
-    rebuild_awake_lists(world);
+    regions_list_all(world);
 }
 
 /* Gives new regions to the islands that need more than `shared`. Returns the load of the rest. */

@@ -109,7 +109,7 @@ void regions_regroup(World *world) {
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         proxies[slot].region = proxies[island_of(world, slot)].region;
     }
-    rebuild_awake_lists(world);
+    regions_list_all(world);
 }
 
 void regions_enter(World *world, int32_t region) {
@@ -131,15 +131,20 @@ void list_pair(World *world, int32_t index) {
     step->pair_count++;
     if (several && spans_regions(world, pair->a, pair->b)) {
         world->scratch->mingled = true;
-    } else if (pair_is_live(world, pair)) {
+        return;
+    }
+    if (several) {
+        ARRAY_PUSH(step->pairs, index);
+    }
+    if (pair_is_live(world, pair)) {
         ARRAY_PUSH(step->live, index);
     }
 }
 
 void list_live_pairs(World *world) {
-    Scratch *const scratch = world->scratch;
     for (size_t i = 0; i < world->regions.count; i++) {
-        scratch->region_steps.items[i].live.count = scratch->region_steps.items[i].pair_count = 0;
+        RegionStep *const step = &world->scratch->region_steps.items[i];
+        step->live.count = step->pairs.count = step->pair_count = 0;
     }
     for (size_t i = 0; i < world->pairs.count; i++) {
         list_pair(world, (int32_t)i);
@@ -155,6 +160,9 @@ static void list_body(World *world, Slot slot) {
     RegionStep *const step = &world->scratch->region_steps.items[region_of(world, slot)];
     step->in_use = true;
     step->member_count += joins_islands(world, slot);
+    if (world->regions.count > 1) {
+        ARRAY_PUSH(step->slots, slot);
+    }
     if (world->colliders.items[slot].awake) {
         step->awake = true;
         ARRAY_PUSH(world->scratch->awake, slot);
@@ -164,13 +172,13 @@ static void list_body(World *world, Slot slot) {
     }
 }
 
-void rebuild_awake_lists(World *world) {
+void regions_list_all(World *world) {
     Scratch *const scratch = world->scratch;
     scratch->awake.count = 0;
-    scratch->woke = scratch->mingled = false;
+    scratch->woke = scratch->woke_elsewhere = scratch->awake_incomplete = scratch->mingled = false;
     for (size_t i = 0; i < world->regions.count; i++) {
         RegionStep *const step = &scratch->region_steps.items[i];
-        step->movers.count = 0;
+        step->movers.count = step->slots.count = 0;
         step->member_count = 0;
         step->in_use = step->awake = false;
     }
@@ -186,4 +194,31 @@ void rebuild_awake_lists(World *world) {
     if (world->regions.count > 0) {
         regions_enter(world, scratch->region);
     }
+}
+
+static void relist_region(const World *world, RegionStep *step) {
+    step->movers.count = step->live.count = 0;
+    for (size_t i = 0; i < step->slots.count; i++) {
+        const Slot slot = step->slots.items[i];
+        if (world->colliders.items[slot].awake && may_get_impulse(world, slot)) {
+            ARRAY_PUSH(step->movers, slot);
+        }
+    }
+    for (size_t i = 0; i < step->pairs.count; i++) {
+        if (pair_is_live(world, &world->pairs.items[step->pairs.items[i]])) {
+            ARRAY_PUSH(step->live, step->pairs.items[i]);
+        }
+    }
+}
+
+void rebuild_awake_lists(World *world) {
+    Scratch *const scratch = world->scratch;
+    if (world->regions.count == 1 || scratch->woke_elsewhere) {
+        regions_list_all(world);
+        return;
+    }
+    relist_region(world, &scratch->region_steps.items[scratch->region]);
+    regions_enter(world, scratch->region);
+    scratch->woke = false;
+    scratch->awake_incomplete = true;
 }

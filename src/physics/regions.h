@@ -22,12 +22,15 @@ void regions_regroup(World *world);
 /* Makes it the one that the parts of a slice work on. */
 void regions_enter(World *world, int32_t region);
 
-/* Of the bodies that are awake, and of each region's movers and pairs. */
-void rebuild_awake_lists(World *world);
+/* Makes the lists of the bodies that are awake, and of each region's bodies and pairs. */
+void regions_list_all(World *world);
 /* Only those of the pairs. */
 void list_live_pairs(World *world);
 /* Adds a new pair to those lists. */
 void list_pair(World *world, int32_t index);
+/* After islands have woken within a slice. Thousands of regions may wake in one round, so where it
+ * can, this sees only to the one that is being stepped. */
+void rebuild_awake_lists(World *world);
 
 static inline bool region_has_slice(const RegionStep *step) {
     return step->duration > 0 && step->movers.count > 0;

@@ -63,6 +63,8 @@ static inline void load_add(Load *load, Load more) {
 typedef struct {
     IndexList movers; /* slots that are awake and may get an impulse, ascending */
     IndexList live;   /* pairs with a body that is awake, ascending */
+    /* What those two are chosen from. Kept only where there are several regions. */
+    IndexList slots, pairs;
     size_t pair_count;
     int32_t member_count; /* of its islands */
     double duration;      /* of its slice in this round; 0 if it has none */
@@ -97,6 +99,8 @@ typedef struct Scratch {
     double rest_time;           /* of this slice; see tuning.h */
     bool cut_short;             /* the slice is to end with this substep */
     bool woke;                  /* an island has woken since these lists were made */
+    bool woke_elsewhere;        /* and some of it lies in another region */
+    bool awake_incomplete;      /* `awake` lacks some that have woken in this tick */
 
     struct Forces *forces;
     struct Islands *islands;

@@ -43,6 +43,7 @@ void sleep_interrupt(World *world, Slot slot) {
     do {
         scratch->body_steps[member].accel = forces_on(world, member, (Spatial){0});
         scratch->body_steps[member].touched = true;
+        scratch->woke_elsewhere |= region_of(world, member) != scratch->region;
         member = world->cold_data.items[member].next_sleeper;
     } while (member != slot);
     sleep_wake(world, slot);

@@ -163,6 +163,9 @@ static void run_slices(World *world, double span) {
     while (world->status.condition == WORLD_SOUND && plan_round(world, span)) {
         run_round(world);
     }
+    if (world->scratch->awake_incomplete) {
+        regions_list_all(world);
+    }
 }
 
 static void advance(World *world, double dt) {

@@ -79,6 +79,21 @@ TEST(a_blow_crosses_into_an_island_with_other_substeps) {
     expect_near(world_momentum(fixture.world).linear.x, 300, 1e-6);
 }
 
+/* Each pair is a region, in which the ball sticks to the sleeper and shares its momentum. */
+TEST(sleepers_in_many_regions_wake_in_one_tick) {
+    enum { COPIES = 20 };
+    world_of(SPACE "box pos=0,0 grid=1x%d spacing=500 mass=3\n"
+                   "circle pos=-9.03,0 grid=1x%d spacing=500 mass=1 vel=8,0",
+             COPIES, COPIES);
+    run_for(1);
+    expect_true(body(0)->asleep && body(COPIES - 1)->asleep);
+    run_for(1);
+    for (BodyIndex i = 0; i < COPIES; i++) {
+        expect_near(body(i)->vel.x, 2, 1e-6);
+        expect_near(body(i)->pose.pos.x, 2 * (2 - 8.03 / 8), 1e-3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_keeps_its_length_beside_a_crowd),
@@ -87,6 +102,7 @@ int main(void) {
         cmocka_unit_test(a_small_world_has_the_same_bits_under_both_revisions),
         cmocka_unit_test(bodies_from_far_apart_still_meet),
         cmocka_unit_test(a_blow_crosses_into_an_island_with_other_substeps),
+        cmocka_unit_test(sleepers_in_many_regions_wake_in_one_tick),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }
