@@ -1,6 +1,6 @@
 #include "filter.h"
 
-#include "ticklab/base/sets.h"
+#include "physics/force/compounds.h"
 
 void filter_destroy(Filter *filter) {
     FREE_ALL(filter->compounds, filter->fittings.items, filter);
@@ -23,23 +23,18 @@ static bool joins_moving_bodies(const World *world, const LinkState *link) {
 
 void filter_plan(World *world) {
     Filter *const filter = world->scratch->filter;
-    const LinkState *const links = world->links.items;
-    const size_t link_count = world->weld_count > 0 ? world->links.count : 0;
-    free(filter->compounds);
-    filter->count = link_count > 0 ? slot_count(world) : 0;
-    filter->compounds = sets_create(filter->count);
     filter->fittings.count = 0;
-    for (size_t i = 0; i < link_count; i++) {
-        if (links[i].kind == LINK_WELD && joins_moving_bodies(world, &links[i])) {
-            sets_join(filter->compounds, links[i].a, links[i].b);
-        }
+    filter->count = 0;
+    if (world->weld_count == 0) {
+        return;
     }
-    for (Slot slot = 0; slot < filter->count; slot++) {
-        filter->compounds[slot] = sets_find(filter->compounds, slot);
-    }
-    for (size_t i = 0; i < link_count; i++) {
-        if (link_is_fitting(links[i].kind) && links[i].kind != LINK_WELD) {
-            ARRAY_PUSH(filter->fittings, key_of(filter, links[i].a, links[i].b));
+    free(filter->compounds);
+    filter->compounds = compounds_find(world, joins_moving_bodies);
+    filter->count = slot_count(world);
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState *const link = &world->links.items[i];
+        if (link_is_fitting(link->kind) && link->kind != LINK_WELD) {
+            ARRAY_PUSH(filter->fittings, key_of(filter, link->a, link->b));
         }
     }
     ARRAY_SORT(filter->fittings, compare_keys);

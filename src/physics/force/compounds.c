@@ -13,29 +13,41 @@ static Slot unless_fixed(const World *world, Slot slot) {
     return collider_is_dynamic(&world->colliders.items[slot]) ? slot : GROUND;
 }
 
+Slot *compounds_find(const World *world, WeldTest *counts) {
+    Slot *const firsts = sets_create(slot_count(world));
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_WELD && counts(world, link)) {
+            sets_join(firsts, unless_fixed(world, link->a), unless_fixed(world, link->b));
+        }
+    }
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        firsts[slot] = sets_find(firsts, slot);
+    }
+    return firsts;
+}
+
 /* A weld that can break has to feel what it bears. */
+static bool is_unbreakable(const World *world __attribute__((unused)), const LinkState *weld) {
+    return weld->strength == 0;
+}
+
 void compounds_plan(Compounds *compounds, const World *world) {
     compounds->count = 0;
     if (world->weld_count == 0) {
         return;
     }
-    Slot *const sets = sets_create(slot_count(world));
-    bool *const is_welded = memory_alloc(world->bodies.count, sizeof *is_welded);
-    for (size_t i = 0; i < world->links.count; i++) {
-        const LinkState *const link = &world->links.items[i];
-        if (link->kind == LINK_WELD && link->strength == 0) {
-            sets_join(sets, unless_fixed(world, link->a), unless_fixed(world, link->b));
-            is_welded[unless_fixed(world, link->a)] = is_welded[unless_fixed(world, link->b)] =
-                true;
-        }
-    }
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        if (is_welded[slot]) {
-            ARRAY_PUSH(*compounds, (Welded){sets_find(sets, slot), slot});
+    Slot *const firsts = compounds_find(world, is_unbreakable);
+    bool *const has_others = memory_alloc(world->bodies.count, sizeof *has_others);
+    /* Backwards, so that a first member comes after the others. */
+    for (Slot slot = slot_count(world) - 1; slot > GROUND; slot--) {
+        if (firsts[slot] != slot || has_others[slot]) {
+            has_others[firsts[slot]] = true;
+            ARRAY_PUSH(*compounds, (Welded){firsts[slot], slot});
         }
     }
     ARRAY_SORT(*compounds, compare_members);
-    FREE_ALL(sets, is_welded);
+    FREE_ALL(firsts, has_others);
 }
 
 static Vec2 centre_of_mass(const World *world, const Welded *members, size_t count,
