@@ -62,7 +62,9 @@ static void look_for_pairs(World *world, IndexList *slots) {
         for (int32_t i = world->proxies.items[slot].first_link; i != END_OF_LIST;
              i = link_next(&world->links.items[i], slot)) {
             const LinkState *const link = &world->links.items[i];
-            ARRAY_PUSH(*slots, link->kind == LINK_WELD ? link->a ^ link->b ^ slot : GROUND);
+            if (link->kind == LINK_WELD) {
+                ARRAY_PUSH(*slots, link_other(link, slot));
+            }
         }
     }
     FREE_ALL(seen, slots->items);
@@ -74,7 +76,7 @@ void links_follow_type(World *world, Slot slot) {
          i = link_next(&world->links.items[i], slot)) {
         const LinkState *const link = &world->links.items[i];
         if (link->kind == LINK_WELD) {
-            ARRAY_PUSH(partners, link->a ^ link->b ^ slot);
+            ARRAY_PUSH(partners, link_other(link, slot));
             prune_soon(world, link->a, link->b);
         }
     }

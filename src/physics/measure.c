@@ -3,10 +3,6 @@
 #include "scratch.h"
 #include "ticklab/base/hash.h"
 
-static double inertia_of(const Collider *collider) {
-    return collider->inv_inertia > 0 ? 1 / collider->inv_inertia : 0;
-}
-
 static double spring_energy(const World *world) {
     double energy = 0;
     for (size_t i = 0; i < world->links.count; i++) {
@@ -26,9 +22,10 @@ Energy world_energy(const World *world) {
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         const Body *const body = &world->bodies.items[slot];
         if (body->type == BODY_DYNAMIC) {
+            const double inertia = inverse_or_zero(world->colliders.items[slot].inv_inertia);
             const double spin = body->spin * RADIANS_PER_DEGREE;
             energy.kinetic += body->mass * vec_dot(body->vel, body->vel) / 2;
-            energy.rotational += inertia_of(&world->colliders.items[slot]) * spin * spin / 2;
+            energy.rotational += inertia * spin * spin / 2;
             energy.gravity -= body->mass * vec_dot(world->def.gravity, body->pose.pos);
         }
     }
@@ -42,10 +39,10 @@ Momentum world_momentum(const World *world) {
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         const Body *const body = &world->bodies.items[slot];
         if (body->type == BODY_DYNAMIC) {
+            const double inertia = inverse_or_zero(world->colliders.items[slot].inv_inertia);
             momentum.linear = vec_add_scaled(momentum.linear, body->vel, body->mass);
-            momentum.angular +=
-                body->mass * vec_cross(body->pose.pos, body->vel) +
-                inertia_of(&world->colliders.items[slot]) * body->spin * RADIANS_PER_DEGREE;
+            momentum.angular += body->mass * vec_cross(body->pose.pos, body->vel) +
+                                inertia * body->spin * RADIANS_PER_DEGREE;
         }
     }
     return momentum;

@@ -117,6 +117,10 @@ static inline double positive_part(double value) {
     return (value + fabs(value)) / 2;
 }
 
+static inline double inverse_or_zero(double value) {
+    return value > 0 ? 1 / value : 0;
+}
+
 static inline Spatial spatial_of(Vec2 linear, double angle) {
     return (Spatial){linear.x, linear.y, angle, {0}};
 }

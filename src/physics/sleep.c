@@ -27,7 +27,7 @@ void sleep_wake_around(World *world, Slot slot) {
          i = pair_next(&world->pairs.items[i], slot)) {
         const Pair *const pair = &world->pairs.items[i];
         if (pair->role != PAIR_IDLE) {
-            sleep_wake(world, pair->a == slot ? pair->b : pair->a);
+            sleep_wake(world, pair_other(pair, slot));
         }
     }
     for (int32_t i = proxy->first_link; i != END_OF_LIST;

@@ -194,6 +194,10 @@ static inline int32_t pair_next(const Pair *pair, Slot slot) {
     return pair->next[pair->b == slot];
 }
 
+static inline Slot link_other(const LinkState *link, Slot slot) {
+    return link->a ^ link->b ^ slot;
+}
+
 static inline int32_t link_next(const LinkState *link, Slot slot) {
     return link->next[link->b == slot];
 }

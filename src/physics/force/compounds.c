@@ -73,7 +73,7 @@ static void share(const World *world, const Welded *members, size_t count, const
         const Collider *const collider = &world->colliders.items[slot];
         const Vec2 arm = vec_sub(spatial_linear(place[slot]), centre);
         const Vec2 own_force = vec_scale(spatial_linear(field[slot]), 1 / collider->inv_mass);
-        const double own_inertia = collider->inv_inertia > 0 ? 1 / collider->inv_inertia : 0;
+        const double own_inertia = inverse_or_zero(collider->inv_inertia);
         force = vec_add(force, own_force);
         torque += vec_cross(arm, own_force) + field[slot].angle * own_inertia;
         inertia += own_inertia + vec_dot(arm, arm) / collider->inv_mass;

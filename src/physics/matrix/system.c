@@ -11,10 +11,6 @@ void system_clear(System *system) {
     system->nodes.count = system->terms.count = 0;
 }
 
-static double inverse_or_zero(double value) {
-    return value > 0 ? 1 / value : 0;
-}
-
 int32_t system_node(System *system, const World *world, IndexList *node_of, Slot slot) {
     while (node_of->count <= (size_t)slot) {
         ARRAY_PUSH(*node_of, 0);

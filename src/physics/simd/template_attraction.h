@@ -10,7 +10,7 @@ KERNEL_PART Separation separation(const Masses *masses, size_t i, size_t j) {
     static const double counting[QUAD] = {0, 1, 2, 3};
     const Wide x = *(const Wide *)&masses->x[j] - wide_of(masses->x[i]);
     const Wide y = *(const Wide *)&masses->y[j] - wide_of(masses->y[i]);
-    Wide inverse = inverse_or_zero(wide_sqrt(x * x + y * y + wide_of(masses->softening)));
+    Wide inverse = wide_inverse(wide_sqrt(x * x + y * y + wide_of(masses->softening)));
     if (j + SIMD_WIDTH > i) {
         const WideMask before =
             (WideMask)(*(const Wide *)counting < wide_of((double)i - (double)j));

@@ -43,7 +43,7 @@ KERNEL_PART Wide point_mobility(Batch *batch, int elem, int p, int q) {
 KERNEL_PART void start_point(const Ends *place, Batch *batch, int elem, int p) {
     BatchPoint *const point = &batch->points[p];
     COLUMN(point->gap_base) = COLUMN(point->gap) - along_normal(place, batch, elem, p);
-    COLUMN(point->mass) = inverse_or_zero(point_mobility(batch, elem, p, p));
+    COLUMN(point->mass) = wide_inverse(point_mobility(batch, elem, p, p));
 }
 
 /* An overlap is pushed apart gently for the bodies' size, and beyond that by what it takes to bear
@@ -92,13 +92,13 @@ KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, 
         const Wide coupling = point_mobility(batch, elem, 0, 1) * wide_of(COUPLING_KEPT);
         COLUMN(batch->coupling) = coupling;
         COLUMN(batch->joint_mass) =
-            inverse_or_zero(point_mobility(batch, elem, 1, 1) -
-                            coupling * (coupling * COLUMN(batch->points[0].mass)));
+            wide_inverse(point_mobility(batch, elem, 1, 1) -
+                         coupling * (coupling * COLUMN(batch->points[0].mass)));
     }
     const Wide lever_a = COLUMN(batch->slide_lever_a);
     const Wide lever_b = COLUMN(batch->slide_lever_b);
     COLUMN(batch->slide_mass) =
-        inverse_or_zero(mobility(batch, elem, lever_a * lever_a, lever_b * lever_b));
+        wide_inverse(mobility(batch, elem, lever_a * lever_a, lever_b * lever_b));
 
     Ends vel = gather_ends(step->vel, &batch->bodies, elem);
     apply_normal(&vel, batch, elem, COLUMN(batch->points[0].impulse),

@@ -22,7 +22,7 @@ KERNEL_PART void scatter_ends(Spatial *all, const BatchBodies *bodies, int elem,
 }
 
 /* 0 where `value` is not above 0. */
-KERNEL_PART Wide inverse_or_zero(Wide value) {
+KERNEL_PART Wide wide_inverse(Wide value) {
     return (Wide)((WideMask)(value > wide_of(0)) & (WideMask)(wide_of(1) / value));
 }
 

@@ -7,7 +7,7 @@ KERNEL_PART void aim_elements(RowBatch *batch, int elem, const KernelStep *step)
     const Wide x = place.b[X] - place.a[X];
     const Wide y = place.b[Y] - place.a[Y];
     const Wide length = wide_sqrt(x * x + y * y);
-    const Wide inverse = inverse_or_zero(length);
+    const Wide inverse = wide_inverse(length);
     COLUMN(batch->axis_x) = x * inverse;
     COLUMN(batch->axis_y) = y * inverse;
     COLUMN(batch->error) = length - COLUMN(batch->length);
