@@ -1,4 +1,4 @@
-/* The list of links. Springs act in forces.c; rods, ropes and hinges, the joints, in joints.c. */
+/* The list of links. Springs act in force/; all other kinds are joints, and act in joint/. */
 #ifndef PHYSICS_LINKS_H
 #define PHYSICS_LINKS_H
 

@@ -12,7 +12,7 @@
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
 #include "physics/joint/linkage.h"
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 #include "regions.h"
 
 static Scratch *scratch_create(void) {

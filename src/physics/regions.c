@@ -31,8 +31,7 @@ static int32_t region_for(World *world, Vec2 place) {
     return (int32_t)world->regions.count - 1;
 }
 
-/* A body that is placed between two homes makes them one. No home is used twice, so this is rare.
- */
+/* A body placed between two homes makes them one, which happens at most MOST_HOMES times. */
 static void absorb_neighbours(World *world, int32_t index, Vec2 place) {
     Region *const regions = world->regions.items;
     for (int32_t other = 0; other < (int32_t)world->regions.count && other < MOST_HOMES; other++) {

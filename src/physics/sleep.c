@@ -122,7 +122,8 @@ static void join_if_awake(const World *world, Slot *islands, Slot a, Slot b) {
     }
 }
 
-/* Whatever must stay awake is joined to the ground. */
+/* Unlike those of islands.h, these are not connected by idle pairs. Whatever must stay awake is
+ * joined to the ground. */
 static Slot *find_islands(const World *world) {
     Slot *const islands = sets_create(slot_count(world));
     for (size_t i = 0; i < world->pairs.count; i++) {

@@ -30,8 +30,7 @@ typedef struct {
     uint16_t recent_impacts; /* a fading count, in units of 1 / ONE_IMPACT */
     uint8_t corner_count;
     uint8_t cooldown; /* slices for which all its pairs are contacts */
-    uint8_t
-        jostled; /* slices for which its motion margin is wider, because contacts made it stray */
+    uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
     uint8_t implicit; /* slices for which its linkage is in an assembly; see joint/assembly.h */
     bool is_box;
     bool collides;

@@ -136,14 +136,13 @@ enum {
 #define LANDING_SPEED 0.5  /* sizes a second: a slower landing is left to the contact solver */
 #define FRESH_DEPTH 1e-6   /* of size: a pair that is deeper has not just met */
 #define FAINT_BLOW 0.1     /* of the first one's speed: a slower approach is a rest */
-#define CLUSTER_STIFFNESS \
-    4.0 /* of its mass: with more, points that nearly repeat take turns for ever */
+/* Of the cluster's mass. With more, points that nearly repeat take turns for ever. */
+#define CLUSTER_STIFFNESS 4.0
 #define CLUSTER_TOLERANCE 1e-9 /* of the speed of the blow */
 enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256, CLUSTER_STEPS = 50000 };
 
 /* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
- * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method then polishes.
- */
+ * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method ends it. */
 enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000, POLISH_STEPS = 3 };
 #define SMALL_TURN 0.25 /* radians: a short series for the rotation is then right to 1e-12 */
 #define EXACT_GAP 1e-9  /* of size */
@@ -174,6 +173,7 @@ enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000, MOST_NEWTON_ROUNDS = 16 };
 /* Of its strength: a link that can break gives no more than this, so a blow tears through it. */
 #define BREAKING_RESERVE 2.0
 #define STRENGTH_ROUNDING 1e-6 /* of it: a load that is just its strength does not break it */
+#define JOINT_MEND_RATE 10.0   /* per second: how fast a large error shrinks */
 #define NET_PULL_RATE 16.0     /* per second: as PUSH_RATE, for the joints of a net */
 
 /* Which linkages are implicit; see joint/assembly.h. A long one always is. Another becomes so when
@@ -196,8 +196,7 @@ enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUN
 #define WILD_TURN 1.0      /* the method has gone astray */
 #define NEARLY_TAUT 1e-4   /* of a rope's length */
 #define IMPLICIT_PUSH 0.5  /* sizes a second: the speed stays, so it is gentler than GENTLE_PUSH */
-#define CARRIED_SPEED \
-    0.5 /* m/s: what a warm start may give a contact's bodies, beside their load */
+#define CARRIED_SPEED 0.5  /* m/s: the most that a warm start gives bodies, beside their load */
 #define DEEP_PUSH_RATE 4.0 /* per second: what a deep overlap adds to that */
 
 /* Newton's method on a system; see matrix/system.h. */
@@ -207,13 +206,12 @@ enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUN
 #define STICKING_SLIP 0.03 /* sizes a second: the speed that brings on full friction */
 #define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
 #define MOTOR_LEEWAY 0.05  /* radians a second */
-#define SETTLED_SPEED                                                                           \
-    1e-4                  /* m/s: a push or a pull that is wrong by less needs no further round \
-                           */
-#define LIMIT_LEEWAY 0.05 /* of a limit, likewise */
+#define SETTLED_SPEED 1e-4 /* m/s: a push or a pull that is wrong by less needs no more rounds */
+#define LIMIT_LEEWAY 0.05  /* of a limit, likewise */
 enum { MOST_SETTLING_ROUNDS = 6 };
 
-#define JOINT_MEND_RATE 10.0  /* per second: how fast a large error shrinks */
+/* The grab */
+
 #define GRAB_RATE 25.0        /* radians a second, critically damped */
 #define GRAB_STRENGTH 2000.0  /* m/s^2 */
 #define GRAB_SPIN_DAMPING 3.0 /* per second, or a body held off its centre would swing for ever */
@@ -229,7 +227,7 @@ enum { STILL_CHECKS = 2, LEAST_PILE = 10 };
 
 /* Attraction is summed over all pairs up to this many bodies, and through a tree beyond. */
 enum { MOST_EXACT_ATTRACTORS = 4096, LEAF_MASSES = 8 };
-#define DISTANT 3.0           /* of its radii: from there, a cluster acts as one mass */
+#define DISTANT 3.0           /* of its radii: from there, a group acts as one mass */
 enum { SPREAD_SAMPLES = 16 }; /* points that choose the axis on which a tree splits */
 
 /* A body in a pile has a few contacts. Bodies that lie in one another have one with each of the

@@ -1,5 +1,5 @@
 /* The integrators and the forces that they step. */
-#include "physics/force/clusters.h"
+#include "physics/force/barnes_hut.h"
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
 
@@ -108,7 +108,7 @@ TEST(a_static_body_attracts_only_if_given_a_mass) {
     expect_near(body(0)->vel.y, 0, 0);
 }
 
-TEST(clusters_come_near_the_exact_sums) {
+TEST(barnes_and_hut_come_near_the_exact_sums) {
     enum { COUNT = 3000, ROOM = COUNT + QUAD };
     static double columns[7][ROOM];
     Random random = {1};
@@ -123,7 +123,7 @@ TEST(clusters_come_near_the_exact_sums) {
     const Masses rough = {columns[0], columns[1], columns[2], columns[5],
                           columns[6], COUNT,      100,        0.25};
     kernels_in_use()->sum_pulls(&exact);
-    clusters_sum_pulls(&rough);
+    barnes_hut_sum_pulls(&rough);
     double error = 0;
     double size = 0;
     for (int i = 100; i < COUNT; i++) {
@@ -131,7 +131,7 @@ TEST(clusters_come_near_the_exact_sums) {
         size += hypot(exact.pull_x[i], exact.pull_y[i]);
     }
     assert_near(error / size, 0, 0.02);
-    assert_near(clusters_sum_binding(&rough) / kernels_in_use()->sum_binding(&exact), 1, 0.01);
+    assert_near(barnes_hut_sum_binding(&rough) / kernels_in_use()->sum_binding(&exact), 1, 0.01);
 }
 
 /* Each mass of one heap is pulled by m / r^2 of the other, and not at all by its own. */
@@ -155,7 +155,7 @@ int main(void) {
         cmocka_unit_test(a_spring_off_centre_keeps_energy_and_angular_momentum),
         cmocka_unit_test(two_stars_orbit_in_the_time_that_kepler_gives),
         cmocka_unit_test(a_static_body_attracts_only_if_given_a_mass),
-        cmocka_unit_test(clusters_come_near_the_exact_sums),
+        cmocka_unit_test(barnes_and_hut_come_near_the_exact_sums),
         cmocka_unit_test(two_heaps_pull_as_two_masses),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);

@@ -138,7 +138,7 @@ typedef struct {
     double strength; /* the newtons above which it breaks; 0: it never does */
 } LinkDef;
 
-/* Whether it holds its bodies at a point or a line, where they usually overlap. */
+/* A hinge, weld or slider: it holds its bodies at a point or a line, where they usually overlap. */
 static inline bool link_is_fitting(LinkKind kind) {
     return kind >= LINK_HINGE;
 }

@@ -103,8 +103,7 @@ void world_sweep(World *world);
 bool world_add_link(World *world, const LinkDef *def);
 void world_add_emitter(World *world, const EmitterDef *def);
 void world_teleport(World *world, BodyIndex body, Vec2 to);
-/* Leaves `prev`, so that the move is interpolated. With `at_once`, what changes does so there too.
- */
+/* The move is interpolated, unless `at_once`: then each part that changes is set in `prev` too. */
 void world_set_pose(World *world, BodyIndex body, Pose pose, bool at_once);
 /* These two do nothing to a static body. */
 void world_set_velocity(World *world, BodyIndex body, Vec2 vel);

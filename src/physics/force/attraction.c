@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "clusters.h"
+#include "barnes_hut.h"
 #include "physics/tuning.h"
 
 enum { MASS_COLUMNS = 5 };
@@ -71,7 +71,7 @@ void attraction_apply(Attraction *attraction, const World *world, const Spatial 
         if (masses->count <= MOST_EXACT_ATTRACTORS) {
             kernels_in_use()->sum_pulls(masses);
         } else {
-            clusters_sum_pulls(masses);
+            barnes_hut_sum_pulls(masses);
         }
         attraction->summed = true;
     }
@@ -94,7 +94,7 @@ double attraction_energy(const World *world) {
     }
     const double binding = masses->count <= MOST_EXACT_ATTRACTORS
                                ? kernels_in_use()->sum_binding(masses)
-                               : clusters_sum_binding(masses);
+                               : barnes_hut_sum_binding(masses);
     attraction_free(&attraction);
     return -world->def.attraction * binding;
 }

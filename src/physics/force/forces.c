@@ -4,7 +4,7 @@
 #include <string.h>
 
 void forces_destroy(Forces *forces) {
-    FREE_ALL(forces->field.items, forces->rk4_place.items, forces->rk4_vel.items,
+    FREE_ALL(forces->field.items, forces->mean_vel.items, forces->mean_accel.items,
              forces->stage_place.items, forces->stage_vel.items, forces->compounds.items);
     attraction_free(&forces->attraction);
     free(forces);

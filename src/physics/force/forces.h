@@ -11,7 +11,7 @@ typedef ARRAY_OF(Spatial) SpatialList;
 /* The lists are by slot. */
 typedef struct Forces {
     SpatialList field; /* accelerations by all but gravity and drag */
-    SpatialList rk4_place, rk4_vel, stage_place, stage_vel;
+    SpatialList mean_vel, mean_accel, stage_place, stage_vel; /* of RK4 */
     Attraction attraction;
     Compounds compounds;
 } Forces;

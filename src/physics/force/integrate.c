@@ -18,7 +18,7 @@ static void copy_by_slot(SpatialList *list, const Spatial *from, size_t count) {
     memcpy(ARRAY_RESERVE(*list, count), from, count * sizeof *from);
 }
 
-/* Leaves the mean slopes of place and velocity over the tick in rk4_place and rk4_vel. They are
+/* Leaves the mean slopes over the tick in `mean_vel` and `mean_accel`. They are
  * summed as differences from the first stage, so that a slope that is constant comes out exact. */
 static void run_rk4(World *world, double dt) {
     static const double weights[] = {0, 1.0 / 3, 1.0 / 3, 1.0 / 6};
@@ -27,8 +27,8 @@ static void run_rk4(World *world, double dt) {
     Forces *const forces = scratch->forces;
     copy_by_slot(&forces->stage_place, scratch->place, world->bodies.count);
     copy_by_slot(&forces->stage_vel, scratch->vel, world->bodies.count);
-    copy_by_slot(&forces->rk4_place, scratch->vel, world->bodies.count);
-    ARRAY_RESERVE(forces->rk4_vel, world->bodies.count);
+    copy_by_slot(&forces->mean_vel, scratch->vel, world->bodies.count);
+    ARRAY_RESERVE(forces->mean_accel, world->bodies.count);
     for (size_t stage = 0; stage < COUNT_OF(weights); stage++) {
         if (stage > 0) {
             forces_evaluate(world, forces->stage_place.items, forces->stage_vel.items);
@@ -38,8 +38,8 @@ static void run_rk4(World *world, double dt) {
             const Spatial first = scratch->body_steps[slot].accel;
             const Spatial vel = forces->stage_vel.items[slot];
             const Spatial accel = forces_on(world, slot, vel);
-            Spatial *const mean_vel = &forces->rk4_place.items[slot];
-            Spatial *const mean_accel = &forces->rk4_vel.items[slot];
+            Spatial *const mean_vel = &forces->mean_vel.items[slot];
+            Spatial *const mean_accel = &forces->mean_accel.items[slot];
             *mean_vel =
                 spatial_add_scaled(*mean_vel, spatial_sub(vel, scratch->vel[slot]), weights[stage]);
             *mean_accel = stage == 0 ? first
@@ -109,8 +109,8 @@ HOT void follow_textbook(World *world, Slot slot, double dt) {
         mean_vel = end_vel = spatial_add_scaled(vel, accel, dt / 2);
         break;
     case INTEGRATOR_RK4:
-        mean_vel = scratch->forces->rk4_place.items[slot];
-        end_vel = spatial_add_scaled(vel, scratch->forces->rk4_vel.items[slot], dt);
+        mean_vel = scratch->forces->mean_vel.items[slot];
+        end_vel = spatial_add_scaled(vel, scratch->forces->mean_accel.items[slot], dt);
         break;
     }
     scratch->place[slot] =

@@ -1,11 +1,11 @@
 /* The kernels for lasting contacts: a part of template.h. */
 
-KERNEL_PART Wide along_normal(const Ends *ends, Batch *batch, int elem, int point) {
+KERNEL_PART Wide along_normal(const WideEnds *ends, Batch *batch, int elem, int point) {
     return along(ends, COLUMN(batch->normal_x), COLUMN(batch->normal_y),
                  COLUMN(batch->points[point].lever_a), COLUMN(batch->points[point].lever_b));
 }
 
-KERNEL_PART void apply_normal(Ends *vel, Batch *batch, int elem, Wide first, Wide second,
+KERNEL_PART void apply_normal(WideEnds *vel, Batch *batch, int elem, Wide first, Wide second,
                               bool two_points) {
     Wide total = first;
     Wide torque_a = first * COLUMN(batch->points[0].lever_a);
@@ -20,7 +20,7 @@ KERNEL_PART void apply_normal(Ends *vel, Batch *batch, int elem, Wide first, Wid
     apply_torques(vel, &batch->bodies, elem, torque_a, torque_b);
 }
 
-KERNEL_PART void apply_slide(Ends *vel, Batch *batch, int elem, Wide impulse) {
+KERNEL_PART void apply_slide(WideEnds *vel, Batch *batch, int elem, Wide impulse) {
     apply_linear(vel, &batch->bodies, elem, impulse * -COLUMN(batch->normal_y),
                  impulse * COLUMN(batch->normal_x));
     apply_torques(vel, &batch->bodies, elem, impulse * COLUMN(batch->slide_lever_a),
@@ -40,7 +40,7 @@ KERNEL_PART Wide point_mobility(Batch *batch, int elem, int p, int q) {
                     COLUMN(batch->points[p].lever_b) * COLUMN(batch->points[q].lever_b));
 }
 
-KERNEL_PART void start_point(const Ends *place, Batch *batch, int elem, int p) {
+KERNEL_PART void start_point(const WideEnds *place, Batch *batch, int elem, int p) {
     BatchPoint *const point = &batch->points[p];
     COLUMN(point->gap_base) = COLUMN(point->gap) - along_normal(place, batch, elem, p);
     COLUMN(point->mass) = wide_inverse(point_mobility(batch, elem, p, p));
@@ -54,10 +54,10 @@ KERNEL_PART void carry_forces(Batch *batch, int elem, const KernelStep *step, bo
     const Wide carried = wide_of(step->carried_step);
     const Wide impulse = COLUMN(points[0].impulse) * carried;
     const Wide gentle = COLUMN(batch->least_speed) * wide_of(GENTLE_PUSH);
-    const Wide jacobian = impulse * wide_of(2 * step->leak) *
+    const Wide for_load = impulse * wide_of(2 * step->leak) *
                           (COLUMN(batch->bodies.inv_mass_a) + COLUMN(batch->bodies.inv_mass_b));
     COLUMN(batch->least_speed) =
-        -wide_max(gentle, wide_min(gentle + jacobian, wide_of(FASTEST_PUSH)));
+        -wide_max(gentle, wide_min(gentle + for_load, wide_of(FASTEST_PUSH)));
     COLUMN(batch->slide_impulse) *= carried;
     COLUMN(points[0].impulse) = impulse;
     if (two_points) {
@@ -70,7 +70,7 @@ KERNEL_PART void carry_forces(Batch *batch, int elem, const KernelStep *step, bo
 }
 
 KERNEL_PART void take_traits(Batch *batch, int elem, const KernelStep *step) {
-    const Ends traits = gather_ends(step->traits, &batch->bodies, elem);
+    const WideEnds traits = gather_ends(step->traits, &batch->bodies, elem);
     const Wide size = wide_min(traits.a[TRAIT_SIZE], traits.b[TRAIT_SIZE]);
     COLUMN(batch->bodies.inv_mass_a) = traits.a[TRAIT_INV_MASS];
     COLUMN(batch->bodies.inv_mass_b) = traits.b[TRAIT_INV_MASS];
@@ -84,7 +84,7 @@ KERNEL_PART void take_traits(Batch *batch, int elem, const KernelStep *step) {
 
 KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, bool two_points) {
     take_traits(batch, elem, step);
-    const Ends place = gather_ends(step->place, &batch->bodies, elem);
+    const WideEnds place = gather_ends(step->place, &batch->bodies, elem);
     carry_forces(batch, elem, step, two_points);
     start_point(&place, batch, elem, 0);
     if (two_points) {
@@ -100,7 +100,7 @@ KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, 
     COLUMN(batch->slide_mass) =
         wide_inverse(mobility(batch, elem, lever_a * lever_a, lever_b * lever_b));
 
-    Ends vel = gather_ends(step->vel, &batch->bodies, elem);
+    WideEnds vel = gather_ends(step->vel, &batch->bodies, elem);
     apply_normal(&vel, batch, elem, COLUMN(batch->points[0].impulse),
                  two_points ? COLUMN(batch->points[1].impulse) : wide_of(0), two_points);
     apply_slide(&vel, batch, elem, COLUMN(batch->slide_impulse));
@@ -109,8 +109,8 @@ KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, 
 
 /* How much faster a point is parting than it must: a gap may close within the substep, and an
  * overlap must shrink while pushing. */
-KERNEL_PART Wide spare_speed(const Ends *vel, Batch *batch, int elem, int p, const KernelStep *step,
-                             bool pushing) {
+KERNEL_PART Wide spare_speed(const WideEnds *vel, Batch *batch, int elem, int p,
+                             const KernelStep *step, bool pushing) {
     const Wide gap = COLUMN(batch->points[p].gap);
     const Wide least =
         pushing ? wide_max(gap * wide_of(PUSH_RATE), COLUMN(batch->least_speed)) : wide_of(0);
@@ -119,7 +119,7 @@ KERNEL_PART Wide spare_speed(const Ends *vel, Batch *batch, int elem, int p, con
 
 /* Returns the contact's whole normal impulse. Two points are solved together and exactly: guess
  * the second's impulse as if both held, find the first's from that, and then the second's again. */
-KERNEL_PART Wide solve_normal(Ends *vel, Batch *batch, int elem, const KernelStep *step,
+KERNEL_PART Wide solve_normal(WideEnds *vel, Batch *batch, int elem, const KernelStep *step,
                               bool two_points, bool pushing) {
     const Wide zero = wide_of(0);
     const Wide kept = wide_of(pushing ? step->kept : 1);
@@ -147,7 +147,7 @@ KERNEL_PART Wide solve_normal(Ends *vel, Batch *batch, int elem, const KernelSte
     return first * kept + second * kept;
 }
 
-KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int elem, Wide pressure) {
+KERNEL_PART void solve_slide(WideEnds *vel, Batch *batch, int elem, Wide pressure) {
     const Wide speed = along(vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
                              COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
     const Wide limit = COLUMN(batch->friction) * pressure;
@@ -158,7 +158,7 @@ KERNEL_PART void solve_slide(Ends *vel, Batch *batch, int elem, Wide pressure) {
 }
 
 KERNEL_PART void update_gaps(Batch *batch, int elem, const KernelStep *step, bool two_points) {
-    const Ends place = gather_ends(step->place, &batch->bodies, elem);
+    const WideEnds place = gather_ends(step->place, &batch->bodies, elem);
     COLUMN(batch->points[0].gap) =
         COLUMN(batch->points[0].gap_base) + along_normal(&place, batch, elem, 0);
     if (two_points) {
@@ -169,7 +169,7 @@ KERNEL_PART void update_gaps(Batch *batch, int elem, const KernelStep *step, boo
 
 /* A contact half solved. */
 typedef struct {
-    Ends vel;
+    WideEnds vel;
     Wide pressure;
 } Pressed;
 

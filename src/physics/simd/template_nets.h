@@ -3,7 +3,7 @@
 typedef enum { ROWS_AIM, ROWS_REPEAT, ROWS_PULL, ROWS_RELAX } RowPass;
 
 KERNEL_PART void aim_elements(RowBatch *batch, int elem, const KernelStep *step) {
-    const Ends place = gather_ends(step->place, &batch->bodies, elem);
+    const WideEnds place = gather_ends(step->place, &batch->bodies, elem);
     const Wide x = place.b[X] - place.a[X];
     const Wide y = place.b[Y] - place.a[Y];
     const Wide length = wide_sqrt(x * x + y * y);
@@ -13,7 +13,7 @@ KERNEL_PART void aim_elements(RowBatch *batch, int elem, const KernelStep *step)
     COLUMN(batch->error) = length - COLUMN(batch->length);
 }
 
-KERNEL_PART Wide row_speed(const Ends *vel, RowBatch *batch, int elem, bool turns) {
+KERNEL_PART Wide row_speed(const WideEnds *vel, RowBatch *batch, int elem, bool turns) {
     if (turns) {
         return along(vel, COLUMN(batch->axis_x), COLUMN(batch->axis_y), COLUMN(batch->lever_a),
                      COLUMN(batch->lever_b)) -
@@ -24,8 +24,8 @@ KERNEL_PART Wide row_speed(const Ends *vel, RowBatch *batch, int elem, bool turn
 }
 
 /* Returns the change in the impulse. A rope may take up its slack within the substep. */
-KERNEL_PART Wide solve_row(Ends *vel, RowBatch *batch, int elem, const KernelStep *step, bool turns,
-                           bool pulling) {
+KERNEL_PART Wide solve_row(WideEnds *vel, RowBatch *batch, int elem, const KernelStep *step,
+                           bool turns, bool pulling) {
     const Wide slack = wide_min(COLUMN(batch->error), wide_of(0)) * COLUMN(batch->slackens);
     Wide bias = slack * wide_of(step->inv_step);
     if (pulling) {
@@ -36,7 +36,6 @@ KERNEL_PART Wide solve_row(Ends *vel, RowBatch *batch, int elem, const KernelSte
     impulse *= wide_of(pulling ? step->kept : 1);
     impulse = wide_min(wide_max(impulse, COLUMN(batch->low)), COLUMN(batch->high));
     COLUMN(batch->impulse) = impulse;
-
     return impulse - old;
 }
 
@@ -48,7 +47,7 @@ KERNEL_PART void pass_elements(RowBatch *batch, int elem, const KernelStep *step
     if (pass == ROWS_AIM) {
         return;
     }
-    Ends vel = gather_ends(step->vel, &batch->bodies, elem);
+    WideEnds vel = gather_ends(step->vel, &batch->bodies, elem);
     Wide change = COLUMN(batch->impulse);
     if (pass != ROWS_REPEAT) {
         change = solve_row(&vel, batch, elem, step, turns, pass == ROWS_PULL);

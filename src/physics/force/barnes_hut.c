@@ -1,4 +1,4 @@
-#include "clusters.h"
+#include "barnes_hut.h"
 
 #include "physics/collision/partition.h"
 
@@ -7,14 +7,14 @@ typedef struct {
     double mass;
     double near_squared; /* it is opened from within this distance */
     size_t first, count; /* its spots */
-    size_t after;        /* the next cluster that is not a part of it */
-} Cluster;
+    size_t after;        /* the next node that is not a part of it */
+} MassNode;
 
 typedef struct {
     const Masses *masses;
     Spot *spots;
-    ARRAY_OF(Cluster) clusters;
-} ClusterTree;
+    ARRAY_OF(MassNode) nodes;
+} MassTree;
 
 typedef struct {
     Vec2 pull;
@@ -25,36 +25,35 @@ static Vec2 position_of(const Spot *spot) {
     return (Vec2){spot->at[0], spot->at[1]};
 }
 
-static Cluster summarize(const ClusterTree *tree, size_t first, size_t count) {
-    Cluster cluster = {.first = first, .count = count};
+static MassNode summarize(const MassTree *tree, size_t first, size_t count) {
+    MassNode node = {.first = first, .count = count};
     const Spot *const spots = tree->spots + first;
     for (size_t i = 0; i < count; i++) {
         const double mass = tree->masses->mass[spots[i].id];
-        cluster.mass += mass;
-        cluster.centre = vec_add_scaled(cluster.centre, position_of(&spots[i]), mass);
+        node.mass += mass;
+        node.centre = vec_add_scaled(node.centre, position_of(&spots[i]), mass);
     }
-    cluster.centre = vec_scale(cluster.centre, 1 / cluster.mass);
+    node.centre = vec_scale(node.centre, 1 / node.mass);
     for (size_t i = 0; i < count; i++) {
-        const Vec2 offset = vec_sub(position_of(&spots[i]), cluster.centre);
-        cluster.near_squared =
-            max_of(cluster.near_squared, DISTANT * DISTANT * vec_dot(offset, offset));
+        const Vec2 offset = vec_sub(position_of(&spots[i]), node.centre);
+        node.near_squared = max_of(node.near_squared, DISTANT * DISTANT * vec_dot(offset, offset));
     }
-    return cluster;
+    return node;
 }
 
-static void grow(ClusterTree *tree, size_t first, size_t count) {
-    const size_t index = tree->clusters.count;
-    ARRAY_PUSH(tree->clusters, summarize(tree, first, count));
-    if (count > LEAF_MASSES && tree->clusters.items[index].near_squared > 0) {
+static void grow(MassTree *tree, size_t first, size_t count) {
+    const size_t index = tree->nodes.count;
+    ARRAY_PUSH(tree->nodes, summarize(tree, first, count));
+    if (count > LEAF_MASSES && tree->nodes.items[index].near_squared > 0) {
         partition_spots(tree->spots + first, count, count / 2);
         grow(tree, first, count / 2);
         grow(tree, first + count / 2, count - count / 2);
     }
-    tree->clusters.items[index].after = tree->clusters.count;
+    tree->nodes.items[index].after = tree->nodes.count;
 }
 
-static ClusterTree tree_over(const Masses *masses) {
-    ClusterTree tree = {.masses = masses, .spots = memory_alloc(masses->count, sizeof(Spot))};
+static MassTree tree_over(const Masses *masses) {
+    MassTree tree = {.masses = masses, .spots = memory_alloc(masses->count, sizeof(Spot))};
     for (size_t i = 0; i < masses->count; i++) {
         tree.spots[i] = (Spot){
             {clamp(masses->x[i], -FARTHEST, FARTHEST), clamp(masses->y[i], -FARTHEST, FARTHEST)},
@@ -75,20 +74,20 @@ static void add_mass(Influence *influence, Vec2 offset, double mass, double soft
 }
 
 /* Of all the other masses, on the one at the given spot. */
-static Influence influence_on(const ClusterTree *tree, size_t spot) {
+static Influence influence_on(const MassTree *tree, size_t spot) {
     const Masses *const masses = tree->masses;
     const Vec2 here = position_of(&tree->spots[spot]);
     Influence influence = {{0, 0}, 0};
-    for (size_t index = 0; index < tree->clusters.count;) {
-        const Cluster *const cluster = &tree->clusters.items[index++];
-        const Vec2 offset = vec_sub(cluster->centre, here);
-        if (vec_dot(offset, offset) >= cluster->near_squared) {
-            const bool inside = spot >= cluster->first && spot < cluster->first + cluster->count;
+    for (size_t index = 0; index < tree->nodes.count;) {
+        const MassNode *const node = &tree->nodes.items[index++];
+        const Vec2 offset = vec_sub(node->centre, here);
+        if (vec_dot(offset, offset) >= node->near_squared) {
+            const bool inside = spot >= node->first && spot < node->first + node->count;
             const double own = inside ? masses->mass[tree->spots[spot].id] : 0;
-            add_mass(&influence, offset, cluster->mass - own, masses->softening);
-            index = cluster->after;
-        } else if (cluster->after == index) {
-            for (size_t i = cluster->first; i < cluster->first + cluster->count; i++) {
+            add_mass(&influence, offset, node->mass - own, masses->softening);
+            index = node->after;
+        } else if (node->after == index) {
+            for (size_t i = node->first; i < node->first + node->count; i++) {
                 const Spot *const other = &tree->spots[i];
                 add_mass(&influence, vec_sub(position_of(other), here),
                          i == spot ? 0 : masses->mass[other->id], masses->softening);
@@ -98,8 +97,8 @@ static Influence influence_on(const ClusterTree *tree, size_t spot) {
     return influence;
 }
 
-void clusters_sum_pulls(const Masses *masses) {
-    const ClusterTree tree = tree_over(masses);
+void barnes_hut_sum_pulls(const Masses *masses) {
+    const MassTree tree = tree_over(masses);
     Vec2 pull = {0, 0};
     for (size_t spot = 0; spot < masses->count; spot++) {
         /* Masses that coincide are pulled alike. Each would otherwise visit all the others. */
@@ -110,20 +109,20 @@ void clusters_sum_pulls(const Masses *masses) {
         masses->pull_x[here->id] = pull.x;
         masses->pull_y[here->id] = pull.y;
     }
-    FREE_ALL(tree.spots, tree.clusters.items);
+    FREE_ALL(tree.spots, tree.nodes.items);
 }
 
 static double binding_of_every_pair(const Masses *masses) {
-    const ClusterTree tree = tree_over(masses);
+    const MassTree tree = tree_over(masses);
     double binding = 0;
     for (size_t spot = 0; spot < masses->count; spot++) {
         binding += masses->mass[tree.spots[spot].id] * influence_on(&tree, spot).potential / 2;
     }
-    FREE_ALL(tree.spots, tree.clusters.items);
+    FREE_ALL(tree.spots, tree.nodes.items);
     return binding;
 }
 
-double clusters_sum_binding(const Masses *masses) {
+double barnes_hut_sum_binding(const Masses *masses) {
     Masses fixed = *masses;
     fixed.count = masses->first_dynamic;
     return binding_of_every_pair(masses) - (fixed.count > 0 ? binding_of_every_pair(&fixed) : 0);
