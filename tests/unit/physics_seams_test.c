@@ -1,4 +1,5 @@
 /* Static pieces that meet flush act as one surface. */
+#include "physics/state.h"
 #include "physics_fixture.h"
 
 typedef enum { TILES, LINES, TRIANGLES, CAPSULES, SHINGLES, MIXED, FLOOR_KINDS } FloorKind;
@@ -139,6 +140,19 @@ TEST(seams_follow_the_scenery_as_it_changes) {
     expect_smooth_run(0, 4, 0);
 }
 
+/* In a row, the surface goes on beyond each corner but the outer four. */
+TEST(a_corner_has_one_seam_however_many_pieces_cover_it) {
+    enum { PIECES = 200 };
+    const World *const world =
+        world_of(SPACE "box grid=%dx1 size=20,1 spacing=0.05 type=static", PIECES);
+    tick();
+    int seams = 0;
+    for (Slot slot = 1; slot <= PIECES; slot++) {
+        seams += world->cold_data.items[slot].seam_count;
+    }
+    assert_int_equal(seams, 4 * PIECES - 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_slides_over_any_floor_by_coulomb),
@@ -148,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_disc_rounds_a_bend_with_the_cosine_of_its_speed),
         cmocka_unit_test(a_box_slides_onto_a_ramp_and_over_a_crest),
         cmocka_unit_test(seams_follow_the_scenery_as_it_changes),
+        cmocka_unit_test(a_corner_has_one_seam_however_many_pieces_cover_it),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

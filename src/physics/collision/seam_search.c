@@ -13,6 +13,7 @@ typedef struct {
     int32_t faces[2]; /* the one that ends at it, and the one that starts there */
     Vec2 edges[2];    /* along those, away from it */
     double tolerance; /* the greatest misfit that is worth keeping */
+    size_t first_seam;
 } Tip;
 
 static bool has_fixed_outline(const World *world, Slot slot) {
@@ -39,7 +40,23 @@ static Tip tip_at(const World *world, Slot slot, int32_t index) {
                  collider->radius,
                  {before, index},
                  {back, vec_perp(corner.normal)},
-                 min_of(SEAM_TOLERANCE * collider->arm, WIDEST_SEAM)};
+                 min_of(SEAM_TOLERANCE * collider->arm, WIDEST_SEAM),
+                 world->scratch->seams.count};
+}
+
+/* Where many pieces overlap, a tip lies on the same surface many times over, and only its best fit
+ * matters. Keeping a repeat changes no result, so the search for one is short. */
+static void keep_seam(Scratch *scratch, const Tip *tip, Seam seam) {
+    enum { SEARCHED = 16 };
+    for (size_t i = tip->first_seam; i < scratch->seams.count && i < tip->first_seam + SEARCHED;
+         i++) {
+        Seam *const known = &scratch->seams.items[i];
+        if (vec_equal(known->out, seam.out) && vec_equal(known->onward, seam.onward)) {
+            known->misfit = min_of(known->misfit, seam.misfit);
+            return;
+        }
+    }
+    ARRAY_PUSH(scratch->seams, seam);
 }
 
 /* Outlines run counter-clockwise. If the neighbour's face goes on forwards from the tip, then the
@@ -52,14 +69,14 @@ static void add_seam(World *world, const Tip *tip, Vec2 out, bool forwards, doub
     const bool obstacle = bends_away ? vec_dot(tip->edges[forwards], out) > -FLUSH_BEND
                                      : vec_dot(edge, onward) > -STEEPEST_RAMP;
     if (!obstacle) {
-        ARRAY_PUSH(world->scratch->seams,
-                   (Seam){vec_sub(tip->point, world->bodies.items[tip->slot].pose.pos),
-                          {tip->edges[0], tip->edges[1]},
-                          corner_in_world(world, tip->slot, tip->faces[forwards]).normal,
-                          out,
-                          onward,
-                          misfit,
-                          bends_away ? NO_FACE : tip->faces[!forwards]});
+        keep_seam(world->scratch, tip,
+                  (Seam){vec_sub(tip->point, world->bodies.items[tip->slot].pose.pos),
+                         {tip->edges[0], tip->edges[1]},
+                         corner_in_world(world, tip->slot, tip->faces[forwards]).normal,
+                         out,
+                         onward,
+                         misfit,
+                         bends_away ? NO_FACE : tip->faces[!forwards]});
     }
 }
 
