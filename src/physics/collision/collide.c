@@ -134,7 +134,7 @@ HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, co
     if (role == PAIR_WATCHED) {
         ARRAY_PUSH(world->scratch->watched, index);
         if (!(meeting.a->awake & meeting.b->awake) && pair_is_lopsided(world, pair)) {
-            wake_before_blow(world, meeting.a->inv_mass > meeting.b->inv_mass ? pair->a : pair->b);
+            wake_before_blow(world, pair_lighter(world, pair));
         }
     }
     pair->role = (uint8_t)role;

@@ -15,6 +15,18 @@ static inline double pair_friction(const World *world, const Pair *pair) {
            world->colliders.items[pair->b].sqrt_friction;
 }
 
+/* Whether one side cannot give way: a wall, or a static or kinematic body. */
+static inline bool pair_has_fixed_side(const World *world, const Pair *pair) {
+    return !collider_is_dynamic(&world->colliders.items[pair->a]) ||
+           !collider_is_dynamic(&world->colliders.items[pair->b]);
+}
+
+static inline Slot pair_lighter(const World *world, const Pair *pair) {
+    return world->colliders.items[pair->a].inv_mass > world->colliders.items[pair->b].inv_mass
+               ? pair->a
+               : pair->b;
+}
+
 /* A pair with its bodies looked up once. */
 typedef struct {
     Pair *pair;

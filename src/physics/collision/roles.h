@@ -39,7 +39,9 @@ static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
 
 /* An impact moves a body of an assembly without the rest, so a much heavier one would carry it off.
  * The assembly's own contacts stop any mass, so such an impact ends the slice to make one. */
-static inline bool drags_a_link(const Collider *a, const Collider *b) {
+static inline bool drags_a_link(const World *world, const Pair *pair) {
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
     if (!(a->implicit | b->implicit)) {
         return false;
     }
@@ -161,8 +163,7 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
          (!slice->opens_tick && pair->role == PAIR_IDLE))) {
         return PAIR_IDLE;
     }
-    if (meeting->a->cooldown > 0 || meeting->b->cooldown > 0 ||
-        drags_a_link(meeting->a, meeting->b)) {
+    if (in_cooldown(world, pair) || drags_a_link(world, pair)) {
         return PAIR_CONTACT;
     }
     if (world->def.ccd && manifold->distance > -DEEPEST_SINK * meeting->size &&
@@ -227,12 +228,9 @@ HOT ImpactRuling rule_on_impact(const World *world, const Pair *pair, Vec2 norma
     const double bounce = brisk ? pair_bounce(world, pair) : 0;
     const bool deep = approach * LONGEST_SUBSTEP > DEEP * pair_size(world, pair);
     const bool pinched = brisk && is_pinched(world->scratch, pair);
-    const bool immovable = !collider_is_dynamic(&world->colliders.items[pair->a]) ||
-                           !collider_is_dynamic(&world->colliders.items[pair->b]);
+    const bool immovable = pair_has_fixed_side(world, pair);
     return (ImpactRuling){
-        .needed = !is_contact || ((bounce != 0 || deep || pinched) &&
-                                  !drags_a_link(&world->colliders.items[pair->a],
-                                                &world->colliders.items[pair->b])),
+        .needed = !is_contact || ((bounce != 0 || deep || pinched) && !drags_a_link(world, pair)),
         .vital = deep || pinched || bounce >= 1 || (immovable && !is_contact),
         .must_block = immovable && (deep || !is_contact),
         .pinches = brisk && pair_is_lopsided(world, pair),

@@ -6,10 +6,10 @@
 #include "narrow.h"
 #include "physics/revision.h"
 
-static inline bool note_meeting_of(const World *world, Slot slot, int32_t pair, double time,
+static inline void note_meeting_of(const World *world, Slot slot, int32_t pair, double time,
                                    double window) {
     if (!collider_is_dynamic(&world->colliders.items[slot])) {
-        return false;
+        return;
     }
     FirstMeeting *const first = &world->scratch->first_meetings.items[slot];
     const double lead = first->pair == 0 ? HUGE_VAL : time - first->time;
@@ -18,20 +18,17 @@ static inline bool note_meeting_of(const World *world, Slot slot, int32_t pair, 
     } else if (lead >= -window && first->pair != pair + 1) {
         first->tied = true;
     }
-    return first->tied;
 }
 
-/* Returns whether one of the pair's bodies now has a tie. The pieces of a surface fit only so well.
- */
-static inline bool ties_note(const World *world, int32_t index, double time) {
+/* The pieces of a surface are not exactly level, so meetings with them may lie farther apart. */
+static inline void ties_note(const World *world, int32_t index, double time) {
     if (!revision_has_clusters(world)) {
-        return false;
+        return;
     }
     const Pair *const pair = &world->pairs.items[index];
     const double window = pair_has_seams(world, pair) ? SEAM_TIE_TIME : TIE_TIME;
-    const bool of_a = note_meeting_of(world, pair->a, index, time, window);
-    const bool of_b = note_meeting_of(world, pair->b, index, time, window);
-    return of_a || of_b;
+    note_meeting_of(world, pair->a, index, time, window);
+    note_meeting_of(world, pair->b, index, time, window);
 }
 
 /* Returns whether the body has a tie, and forgets what was noted. */

@@ -155,8 +155,7 @@ static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     if (pair->tangled) {
         ARRAY_PUSH(contacts->tangles, overlap);
     }
-    if (!collider_is_dynamic(&world->colliders.items[pair->a]) ||
-        !collider_is_dynamic(&world->colliders.items[pair->b])) {
+    if (pair_has_fixed_side(world, pair)) {
         overlap.deepest = min_of((double)pair->clearance, -DEEPEST_SINK * overlap.size);
         ARRAY_PUSH(contacts->backstops, overlap);
     }

@@ -212,16 +212,13 @@ static void resolve_event(World *world, ImpactEvent event) {
         return;
     }
     touch_note_blow(world, &pair);
-    world->scratch->cut_short |=
-        drags_a_link(&world->colliders.items[pair.a], &world->colliders.items[pair.b]);
+    world->scratch->cut_short |= drags_a_link(world, &pair);
     if (!can_afford(world, &pair, ruling.vital)) {
         start_cooldown(world, &pair, event.time, ruling.must_block);
         return;
     }
     if (ruling.pinches) {
-        const bool a_is_lighter =
-            world->colliders.items[pair.a].inv_mass > world->colliders.items[pair.b].inv_mass;
-        scratch->body_steps[a_is_lighter ? pair.a : pair.b].pinched = true;
+        scratch->body_steps[pair_lighter(world, &pair)].pinched = true;
     }
     ImpactResponse response;
     response.time = event.time;

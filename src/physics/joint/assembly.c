@@ -142,9 +142,7 @@ static void build(const World *world, Assembly *assembly, const Slice *slice) {
 typedef enum { WIDENS_NOTHING, WIDENS_BY_A_LOAD, WIDENS_BY_A_LOOP } Widening;
 
 static Widening widening_of(const World *world, const Pair *pair) {
-    const Collider *const a = &world->colliders.items[pair->a];
-    const Collider *const b = &world->colliders.items[pair->b];
-    if (!collider_is_dynamic(a) || !collider_is_dynamic(b)) {
+    if (pair_has_fixed_side(world, pair)) {
         return WIDENS_NOTHING;
     }
     const Joints *const joints = world->scratch->joints;
