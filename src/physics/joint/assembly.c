@@ -1,5 +1,6 @@
 #include "assembly.h"
 
+#include "joints.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/islands.h"
@@ -13,10 +14,6 @@ void assemblies_free(Joints *joints) {
                  assembly->stations.items);
     }
     FREE_ALL(joints->assemblies.items, joints->assembly_of.items, joints->node_of.items);
-}
-
-void assemblies_clear(Joints *joints) {
-    joints->assembly_count = 0;
 }
 
 static Assembly *assembly_for(World *world, Slot slot) {
@@ -38,7 +35,7 @@ static Assembly *assembly_for(World *world, Slot slot) {
     return &joints->assemblies.items[*known];
 }
 
-void assemblies_add_touch(World *world, int32_t pair_index, const Manifold *manifold) {
+void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
     const Pair *const pair = &world->pairs.items[pair_index];
     Assembly *const assembly = assembly_for(world, dynamic_end(world, pair->a, pair->b));
     ARRAY_PUSH(assembly->touches, (Touch){.manifold = *manifold, .pair = pair_index});
@@ -46,7 +43,7 @@ void assemblies_add_touch(World *world, int32_t pair_index, const Manifold *mani
 
 void assemblies_add_linkage(World *world, Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
-    Assembly *const assembly = assembly_for(world, joints->members.items[linkage->first_member]);
+    Assembly *const assembly = assembly_for(world, linkage_members(joints, linkage)[0]);
     linkage->assembly = (int32_t)(assembly - joints->assemblies.items);
     ARRAY_PUSH(assembly->linkages, (int32_t)(linkage - joints->linkages.items));
 }

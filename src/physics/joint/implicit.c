@@ -13,10 +13,6 @@ typedef struct {
     Vec2 span, offsets[2];
 } Ends;
 
-static Jacobian jacobian_along(const Ends *ends, Vec2 axis) {
-    return (Jacobian){axis, vec_cross(ends->offsets[0], axis), vec_cross(ends->offsets[1], axis)};
-}
-
 /* Sets the Jacobian, and returns the row's measure. */
 static inline double aim(World *world, const Row *row, Term *term, Ends *ends) {
     if (ends->link != row->link) {
@@ -133,7 +129,7 @@ static void stiffen(System *system, const Row *row, Term *term, const Ends *ends
     system->nodes.items[term->a].stiffening -= pull * vec_dot(axis, ends->offsets[0]);
     system->nodes.items[term->b].stiffening += pull * vec_dot(axis, ends->offsets[1]);
     if (row->measure == MEASURE_DISTANCE) {
-        term[1].jacobian = jacobian_along(ends, vec_perp(axis));
+        term[1].jacobian = jacobian_along(vec_perp(axis), ends->offsets);
         term[1].weight = fabs(pull) / row->length;
         term[1].error = 0;
     }

@@ -47,7 +47,7 @@ static void start_linkage(World *world, Linkage *linkage, const Slice *slice) {
 /* A wake-up in the narrow phase brings it here again. */
 void joints_gather(World *world) {
     Joints *const joints = world->scratch->joints;
-    assemblies_clear(joints);
+    joints->assembly_count = 0;
     for (size_t i = 0; i < joints->active.count; i++) {
         joints->linkages.items[joints->active.items[i]].active = false;
     }
@@ -61,10 +61,6 @@ void joints_gather(World *world) {
             ARRAY_PUSH(joints->active, (int32_t)(linkage - joints->linkages.items));
         }
     }
-}
-
-void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
-    assemblies_add_touch(world, pair_index, manifold);
 }
 
 static double weight_of_region(const World *world) {
@@ -171,7 +167,7 @@ void joints_tally(World *world, Load *loads) {
     const Joints *const joints = world->scratch->joints;
     for (size_t i = 0; i < joints->active.count; i++) {
         const Linkage *const linkage = &joints->linkages.items[joints->active.items[i]];
-        load_add(&loads[island_of(world, joints->members.items[linkage->first_member])],
+        load_add(&loads[island_of(world, linkage_members(joints, linkage)[0])],
                  (Load){linkage->strain, (size_t)linkage->row_count});
     }
 }
@@ -203,7 +199,7 @@ static void pass_through(World *world, Linkage *linkage, ImpactResponse *respons
     }
     response->work += linkage_project(world, linkage, joints->trial.items, response->time);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        const Slot slot = joints->members.items[linkage->first_member + i];
+        const Slot slot = linkage_members(joints, linkage)[i];
         const bool struck = slot == response->slots[0] || slot == response->slots[1];
         const int entry = struck ? slot == response->slots[1] : response->count++;
         response->slots[entry] = slot;

@@ -115,4 +115,8 @@ static inline Row *linkage_rows(const Joints *joints, const Linkage *linkage) {
     return joints->rows.items + linkage->first_row;
 }
 
+static inline const Slot *linkage_members(const Joints *joints, const Linkage *linkage) {
+    return joints->members.items + linkage->first_member;
+}
+
 #endif

@@ -11,13 +11,10 @@ bool method_is_watchful(const World *world, const Linkage *linkage) {
     return may_be_implicit(world, linkage) && linkage->member_count >= SLACK_LINKAGE;
 }
 
-static const Slot *members_of(const World *world, const Linkage *linkage) {
-    return &world->scratch->joints->members.items[linkage->first_member];
-}
-
 static void mark(World *world, const Linkage *linkage) {
+    const Slot *const members = linkage_members(world->scratch->joints, linkage);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        world->colliders.items[members_of(world, linkage)[i]].implicit = IMPLICIT_SLICES;
+        world->colliders.items[members[i]].implicit = IMPLICIT_SLICES;
     }
 }
 
@@ -63,17 +60,19 @@ static bool is_hard_pressed(const World *world, const Linkage *linkage, Slot slo
 }
 
 static bool has_mark(const World *world, const Linkage *linkage) {
+    const Slot *const members = linkage_members(world->scratch->joints, linkage);
     bool marked = false;
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        marked = marked || world->colliders.items[members_of(world, linkage)[i]].implicit > 0;
+        marked = marked || world->colliders.items[members[i]].implicit > 0;
     }
     return marked;
 }
 
 static bool needs_mark(const World *world, const Linkage *linkage) {
+    const Slot *const members = linkage_members(world->scratch->joints, linkage);
     bool needed = linkage->member_count >= LONG_LINKAGE;
     for (int32_t i = 0; i < linkage->member_count && !needed; i++) {
-        needed = is_hard_pressed(world, linkage, members_of(world, linkage)[i]);
+        needed = is_hard_pressed(world, linkage, members[i]);
     }
     return needed;
 }

@@ -4,8 +4,8 @@
 
 #include "rows.h"
 
-static RowBatch *batches_of(const Joints *joints, const Linkage *linkage) {
-    return joints->net_batches + linkage->first_batch;
+static RowBatch *batch_of(const World *world, const Linkage *linkage, const Row *row) {
+    return &world->scratch->joints->net_batches[linkage->first_batch + row->batch_slot.batch];
 }
 
 /* Gives each row its batch slot, with the batches numbered in the order of solving. */
@@ -39,7 +39,7 @@ static void colour_rows(const World *world, Linkage *linkage, Colouring *colouri
 static void fill_elements(const World *world, Linkage *linkage) {
     const Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-        RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
+        RowBatch *const batch = batch_of(world, linkage, row);
         const int elem = row->batch_slot.elem;
         const Collider *const a = &world->colliders.items[row->a];
         const Collider *const b = &world->colliders.items[row->b];
@@ -84,7 +84,7 @@ void nets_plan(World *world) {
 static void aim_the_rest(World *world, const Linkage *linkage) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     for (Row *row = rows; linkage->turns && row < rows + linkage->row_count; row++) {
-        RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
+        RowBatch *const batch = batch_of(world, linkage, row);
         const int elem = row->batch_slot.elem;
         if (batch->turns[elem / QUAD]) {
             batch->error[elem] = row_aim(world, row);
@@ -100,19 +100,19 @@ static void aim_the_rest(World *world, const Linkage *linkage) {
 
 static RowRun run_of(const World *world, const Linkage *linkage) {
     const Joints *const joints = world->scratch->joints;
-    return (RowRun){batches_of(joints, linkage), (size_t)linkage->batch_count, joints->net_step};
+    return (RowRun){joints->net_batches + linkage->first_batch, (size_t)linkage->batch_count,
+                    joints->net_step};
 }
 
 void net_bound(World *world, const Linkage *linkage, const Row *row) {
-    RowBatch *const batch = &batches_of(world->scratch->joints, linkage)[row->batch_slot.batch];
+    RowBatch *const batch = batch_of(world, linkage, row);
     batch->impulse[row->batch_slot.elem] = row->carried;
     batch->low[row->batch_slot.elem] = 2 * row->low;
     batch->high[row->batch_slot.elem] = 2 * row->high;
 }
 
 double net_impulse(const World *world, const Linkage *linkage, const Row *row) {
-    return batches_of(world->scratch->joints, linkage)[row->batch_slot.batch]
-        .impulse[row->batch_slot.elem];
+    return batch_of(world, linkage, row)->impulse[row->batch_slot.elem];
 }
 
 void net_start(World *world, const Linkage *linkage) {

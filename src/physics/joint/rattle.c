@@ -81,11 +81,12 @@ static void fit_places(World *world, Linkage *linkage) {
         return;
     }
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        world->scratch->place[joints->members.items[linkage->first_member + i]] =
+        world->scratch->place[linkage_members(joints, linkage)[i]] =
             joints->before.items[linkage->first_member + i];
     }
-    for (int32_t i = 0; i < linkage->row_count; i++) {
-        linkage_rows(joints, linkage)[i].impulse = linkage_rows(joints, linkage)[i].carried / 2;
+    Row *const rows = linkage_rows(joints, linkage);
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        row->impulse = row->carried / 2;
     }
     linkage_sweep(world, linkage, FIT_PLACES);
     linkage->swept = true;
@@ -110,8 +111,7 @@ void rattle_fit_places(World *world, Linkage *linkage, double elapsed) {
     book_places(world, linkage);
     linkage_mend(world, linkage);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        check_motion_margin(world->scratch, joints->members.items[linkage->first_member + i],
-                            elapsed);
+        check_motion_margin(world->scratch, linkage_members(joints, linkage)[i], elapsed);
     }
 }
 

@@ -67,14 +67,16 @@ double row_aim(World *world, Row *row) {
     }
     if (row->law == LAW_SPEED) {
         row_keep_in_range(world, row);
+        return 0;
     }
-    return row->law == LAW_SPEED ? 0 : extent - row->length;
+    return extent - row->length;
 }
 
 double row_progress(World *world, const Row *row) {
     const Spatial *const place = world->scratch->place;
-    return row_is_turning_motor(row) ? place[row->b].angle - place[row->a].angle
-                                     : present_travel(world, row);
+    return row->law == LAW_SPEED && row->measure == MEASURE_TURN
+               ? place[row->b].angle - place[row->a].angle
+               : present_travel(world, row);
 }
 
 void row_set_bounds(Row *row, const LinkState *link, double h) {

@@ -56,6 +56,10 @@ static inline Vec2 row_span(World *world, const Row *row, Vec2 offsets[2]) {
     return vec_add(centres, vec_sub(offsets[1], offsets[0]));
 }
 
+static inline Jacobian jacobian_along(Vec2 axis, const Vec2 offsets[2]) {
+    return (Jacobian){axis, vec_cross(offsets[0], axis), vec_cross(offsets[1], axis)};
+}
+
 /* row_extent, for a slider or a turn. */
 double row_travel(World *world, const Row *row, Vec2 span, const Vec2 offsets[2],
                   Jacobian *jacobian);
@@ -69,12 +73,8 @@ static inline double row_extent(World *world, const Row *row, Vec2 span, const V
     Vec2 axis = row->measure == MEASURE_Y ? (Vec2){0, 1} : (Vec2){1, 0};
     const double extent = row->measure == MEASURE_DISTANCE ? vec_length(span) : vec_dot(span, axis);
     axis = row->measure == MEASURE_DISTANCE && extent > 0 ? vec_scale(span, 1 / extent) : axis;
-    *jacobian = (Jacobian){axis, vec_cross(offsets[0], axis), vec_cross(offsets[1], axis)};
+    *jacobian = jacobian_along(axis, offsets);
     return extent;
-}
-
-static inline bool row_is_turning_motor(const Row *row) {
-    return row->law == LAW_SPEED && row->measure == MEASURE_TURN;
 }
 
 #endif

@@ -24,8 +24,10 @@ static inline double velocity_error(const Row *row, const Spatial *a, const Spat
     return jacobian_speed(&row->jacobian, a, b) - (row->law == LAW_SPEED ? row->length : 0);
 }
 
-static inline void change_impulse(World *world, Row *row, double impulse, Fit fit) {
+/* To as much of `wanted` as the row's bounds allow. */
+static inline void change_impulse(World *world, Row *row, double wanted, Fit fit) {
     Scratch *const scratch = world->scratch;
+    const double impulse = clamp(wanted, row->low, row->high);
     const double change = impulse - row->impulse;
     row->impulse = impulse;
     if (fit == FIT_PLACES) {
@@ -39,14 +41,11 @@ void linkage_sweep(World *world, const Linkage *linkage, Fit fit) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     const Spatial *const vel = world->scratch->vel;
     const double inv_step = 1 / world->scratch->joints->substep;
-    for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_PLACES; row++) {
-        const double wanted = row->impulse - row->mass * inv_step * place_error(world, row);
-        change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_PLACES);
-    }
-    for (Row *row = rows; row < rows + linkage->row_count && fit == FIT_VELOCITIES; row++) {
-        const double wanted =
-            row->impulse - row->mass * velocity_error(row, &vel[row->a], &vel[row->b]);
-        change_impulse(world, row, clamp(wanted, row->low, row->high), FIT_VELOCITIES);
+    for (Row *row = rows; row < rows + linkage->row_count; row++) {
+        const double step = fit == FIT_PLACES
+                                ? row->mass * inv_step * place_error(world, row)
+                                : row->mass * velocity_error(row, &vel[row->a], &vel[row->b]);
+        change_impulse(world, row, row->impulse - step, fit);
     }
 }
 
@@ -145,7 +144,7 @@ bool linkage_solve(World *world, Linkage *linkage, Fit fit) {
     Row *const rows = linkage_rows(world->scratch->joints, linkage);
     double *const steps = world->scratch->joints->steps.items;
     for (int32_t i = 0; i < linkage->row_count && linkage->bounded; i++) {
-        change_impulse(world, &rows[i], clamp(rows[i].impulse, rows[i].low, rows[i].high), fit);
+        change_impulse(world, &rows[i], rows[i].impulse, fit);
     }
     double share = 1;
     for (int round = 0; round < MOST_NEWTON_ROUNDS; round++) {
@@ -156,9 +155,7 @@ bool linkage_solve(World *world, Linkage *linkage, Fit fit) {
         envelope_solve(factored_matrix(world, linkage), steps);
         share = linkage->bounded ? share_within_bounds(linkage, rows, steps) : 1;
         for (int32_t i = 0; i < linkage->row_count; i++) {
-            change_impulse(world, &rows[i],
-                           clamp(rows[i].impulse - share * steps[i], rows[i].low, rows[i].high),
-                           fit);
+            change_impulse(world, &rows[i], rows[i].impulse - share * steps[i], fit);
         }
         if (fit == FIT_VELOCITIES && !linkage->bounded) {
             return true;
@@ -211,7 +208,7 @@ void linkage_mend(World *world, Linkage *linkage) {
         return;
     }
     const Joints *const joints = world->scratch->joints;
-    const Slot *const members = &joints->members.items[linkage->first_member];
+    const Slot *const members = linkage_members(joints, linkage);
     const double farthest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * worst) * joints->substep;
     double overshoot = 1;
     for (int32_t i = 0; i < linkage->member_count; i++) {
