@@ -10,8 +10,8 @@ void assemblies_free(Joints *joints) {
     for (size_t i = 0; i < joints->assemblies.count; i++) {
         Assembly *const assembly = &joints->assemblies.items[i];
         system_free(&assembly->system);
-        FREE_ALL(assembly->linkages.items, assembly->touches.items, assembly->bonds.items,
-                 assembly->stations.items);
+        FREE_ALL(assembly->linkages.items, assembly->contacts.items, assembly->rows.items,
+                 assembly->node_steps.items);
     }
     FREE_ALL(joints->assemblies.items, joints->assembly_of.items, joints->node_of.items);
 }
@@ -30,7 +30,7 @@ static Assembly *assembly_for(World *world, Slot slot) {
         }
         Assembly *const assembly = &joints->assemblies.items[*known];
         assembly->island = island;
-        assembly->linkages.count = assembly->touches.count = 0;
+        assembly->linkages.count = assembly->contacts.count = 0;
     }
     return &joints->assemblies.items[*known];
 }
@@ -38,7 +38,7 @@ static Assembly *assembly_for(World *world, Slot slot) {
 void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
     const Pair *const pair = &world->pairs.items[pair_index];
     Assembly *const assembly = assembly_for(world, dynamic_end(world, pair->a, pair->b));
-    ARRAY_PUSH(assembly->touches, (Touch){.manifold = *manifold, .pair = pair_index});
+    ARRAY_PUSH(assembly->contacts, (AssemblyContact){.manifold = *manifold, .pair = pair_index});
 }
 
 void assemblies_add_linkage(World *world, Linkage *linkage) {
@@ -58,7 +58,7 @@ static int32_t node_for(const World *world, Assembly *assembly, Slot slot) {
 }
 
 /* The Jacobian is good only for the term's mass, until the first substep aims it. */
-static void add_bond(const World *world, Assembly *assembly, int32_t index) {
+static void add_row(const World *world, Assembly *assembly, int32_t index) {
     Row *const row = &world->scratch->joints->rows.items[index];
     Term term = {.jacobian = row->measure == MEASURE_TURN ? (Jacobian){{0, 0}, 1, 1}
                                                           : (Jacobian){{1, 0}, 0, 0},
@@ -77,7 +77,7 @@ static void add_bond(const World *world, Assembly *assembly, int32_t index) {
         term_disable(&term);
     }
     row->term = (int32_t)assembly->system.terms.count;
-    ARRAY_PUSH(assembly->bonds, index);
+    ARRAY_PUSH(assembly->rows, index);
     ARRAY_PUSH(assembly->system.terms, term);
     if (row->measure == MEASURE_DISTANCE) {
         term.kind = TERM_STIFFEN;
@@ -98,40 +98,41 @@ static void carry_forces(Term *terms, int points, const Pair *pair, double step)
     terms[points].base = terms[points].impulse = pair->friction * step;
 }
 
-static void add_touch(const World *world, Assembly *assembly, Touch *touch, const Slice *slice) {
+static void add_contact(const World *world, Assembly *assembly, AssemblyContact *contact,
+                        const Slice *slice) {
     System *const system = &assembly->system;
-    const Pair *const pair = &world->pairs.items[touch->pair];
-    const Manifold *const manifold = &touch->manifold;
+    const Pair *const pair = &world->pairs.items[contact->pair];
+    const Manifold *const manifold = &contact->manifold;
     const int32_t a = node_for(world, assembly, pair->a);
     const int32_t b = node_for(world, assembly, pair->b);
-    touch->first_term = (int32_t)system->terms.count;
+    contact->first_term = (int32_t)system->terms.count;
     for (int i = 0; i < manifold->count; i++) {
         system_add_point(system, a, b, manifold, i);
-        touch->gap_bases[i] =
+        contact->gap_bases[i] =
             manifold->points[i].gap - parting_speed(manifold, i, world->scratch->place[pair->a],
                                                     world->scratch->place[pair->b]);
     }
     system_add_friction(system, manifold, manifold->count, pair_friction(world, pair),
                         pair_size(world, pair));
-    carry_forces(&system->terms.items[touch->first_term], manifold->count, pair,
+    carry_forces(&system->terms.items[contact->first_term], manifold->count, pair,
                  slice->carried_step);
     for (int i = 0; i <= manifold->count; i++) {
-        touch->carried[i] = system->terms.items[touch->first_term + i].impulse;
+        contact->carried[i] = system->terms.items[contact->first_term + i].impulse;
     }
 }
 
 static void build(const World *world, Assembly *assembly, const Slice *slice) {
     system_clear(&assembly->system);
-    assembly->bonds.count = 0;
+    assembly->rows.count = 0;
     for (size_t i = 0; i < assembly->linkages.count; i++) {
         const Linkage *const linkage =
             &world->scratch->joints->linkages.items[assembly->linkages.items[i]];
         for (int32_t row = 0; row < linkage->row_count; row++) {
-            add_bond(world, assembly, linkage->first_row + row);
+            add_row(world, assembly, linkage->first_row + row);
         }
     }
-    for (size_t i = 0; i < assembly->touches.count; i++) {
-        add_touch(world, assembly, &assembly->touches.items[i], slice);
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        add_contact(world, assembly, &assembly->contacts.items[i], slice);
     }
 }
 
@@ -147,18 +148,18 @@ static Widening widening_of(const World *world, const Pair *pair) {
                                                                       : WIDENS_BY_A_LOAD;
 }
 
-static void hand_over_touches(World *world, Assembly *assembly, Widening widening) {
+static void hand_over_contacts(World *world, Assembly *assembly, Widening widening) {
     size_t kept = 0;
-    for (size_t i = 0; i < assembly->touches.count; i++) {
-        const Touch touch = assembly->touches.items[i];
-        if (widening_of(world, &world->pairs.items[touch.pair]) == widening) {
-            const PairView view = pair_view(world, touch.pair);
-            pack_contact(world->scratch->packing, &view, &touch.manifold, view.pair->tangled);
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        const AssemblyContact contact = assembly->contacts.items[i];
+        if (widening_of(world, &world->pairs.items[contact.pair]) == widening) {
+            const PairView view = pair_view(world, contact.pair);
+            pack_contact(world->scratch->packing, &view, &contact.manifold, view.pair->tangled);
         } else {
-            assembly->touches.items[kept++] = touch;
+            assembly->contacts.items[kept++] = contact;
         }
     }
-    assembly->touches.count = kept;
+    assembly->contacts.count = kept;
 }
 
 void assembly_start(World *world, Assembly *assembly, const Slice *slice) {
@@ -170,22 +171,23 @@ void assembly_start(World *world, Assembly *assembly, const Slice *slice) {
         if (system_order(system, allowed == WIDENS_NOTHING ? HUGE_VAL : most_steps)) {
             break;
         }
-        hand_over_touches(world, assembly, allowed);
+        hand_over_contacts(world, assembly, allowed);
     }
     system_stiffen(system, ASSEMBLY_STIFFNESS);
-    ARRAY_RESERVE(assembly->stations, system->nodes.count);
+    ARRAY_RESERVE(assembly->node_steps, system->nodes.count);
 }
 
 /* A linkage that bears on an assembly becomes part of it, and one that is part of it stays so. */
-static void finish_touch(World *world, const Touch *touch, const Term *terms, const Slice *slice) {
-    Pair *const pair = &world->pairs.items[touch->pair];
+static void finish_contact(World *world, const AssemblyContact *contact, const Term *terms,
+                           const Slice *slice) {
+    Pair *const pair = &world->pairs.items[contact->pair];
     double impulse = 0;
     double moment = 0;
-    for (int i = 0; i < touch->manifold.count; i++) {
-        impulse += touch->carried[i];
-        moment += touch->carried[i] * terms[i].jacobian.lever_b;
+    for (int i = 0; i < contact->manifold.count; i++) {
+        impulse += contact->carried[i];
+        moment += contact->carried[i] * terms[i].jacobian.lever_b;
     }
-    pair_remember(pair, slice, impulse, moment, touch->carried[touch->manifold.count]);
+    pair_remember(pair, slice, impulse, moment, contact->carried[contact->manifold.count]);
     const Slot ends[2] = {pair->a, pair->b};
     for (int end = 0; end < 2 && impulse > 0; end++) {
         Linkage *const linkage = linkage_of(world->scratch->joints, ends[end]);
@@ -197,12 +199,12 @@ static void finish_touch(World *world, const Touch *touch, const Term *terms, co
 
 void assembly_finish(World *world, const Assembly *assembly, const Slice *slice) {
     const Term *const terms = assembly->system.terms.items;
-    for (size_t i = 0; i < assembly->bonds.count; i++) {
-        Row *const row = &world->scratch->joints->rows.items[assembly->bonds.items[i]];
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        Row *const row = &world->scratch->joints->rows.items[assembly->rows.items[i]];
         row->carried = row->last_total = terms[row->term].impulse;
     }
-    for (size_t i = 0; i < assembly->touches.count; i++) {
-        const Touch *const touch = &assembly->touches.items[i];
-        finish_touch(world, touch, &terms[touch->first_term], slice);
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        const AssemblyContact *const contact = &assembly->contacts.items[i];
+        finish_contact(world, contact, &terms[contact->first_term], slice);
     }
 }

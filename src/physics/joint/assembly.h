@@ -17,22 +17,22 @@ typedef struct {
     int32_t first_term;  /* one for each point, and then friction */
     double gap_bases[2]; /* as in a BatchPoint */
     double carried[3];   /* by term: the impulse that the soft contacts are shown */
-} Touch;
+} AssemblyContact;
 
 /* What is kept of a node through a substep. */
 typedef struct {
     Spatial place; /* at its start */
     Spatial guess; /* the change in velocity that the soft contacts were shown */
     bool loaded;
-} Station;
+} NodeStep;
 
 typedef struct Assembly {
     System system;
     Slot island;
     IndexList linkages;
-    ARRAY_OF(Touch) touches;
-    IndexList bonds;            /* the rows of its linkages */
-    ARRAY_OF(Station) stations; /* by node */
+    ARRAY_OF(AssemblyContact) contacts;
+    IndexList rows;                /* of its linkages */
+    ARRAY_OF(NodeStep) node_steps; /* by node */
 } Assembly;
 
 void assemblies_free(Joints *joints);

@@ -3,8 +3,8 @@
 #include "physics/collision/narrow.h"
 #include "rows.h"
 
-static Row *row_of(const World *world, int32_t bond) {
-    return &world->scratch->joints->rows.items[bond];
+static Row *row_of(const World *world, const Assembly *assembly, size_t index) {
+    return &world->scratch->joints->rows.items[assembly->rows.items[index]];
 }
 
 /* The ends of a joint as they now lie. A hinge's two rows share them. */
@@ -38,18 +38,18 @@ static void add_guess(const World *world, Assembly *assembly, const Term *term, 
     for (int end = 0; end < 2; end++) {
         const Collider *const collider =
             &world->colliders.items[assembly->system.nodes.items[nodes[end]].slot];
-        Spatial *const guess = &assembly->stations.items[nodes[end]].guess;
+        Spatial *const guess = &assembly->node_steps.items[nodes[end]].guess;
         const Spatial unit = spatial_of(vec_scale(term->jacobian.axis, collider->inv_mass),
                                         levers[end] * collider->inv_inertia);
         *guess = spatial_add_scaled(*guess, unit, end == 0 ? -impulse : impulse);
     }
 }
 
-static void start_bonds(World *world, Assembly *assembly) {
+static void start_rows(World *world, Assembly *assembly) {
     const double h = world->scratch->joints->substep;
     Ends ends = {.link = END_OF_LIST};
-    for (size_t i = 0; i < assembly->bonds.count; i++) {
-        Row *const row = row_of(world, assembly->bonds.items[i]);
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        Row *const row = row_of(world, assembly, i);
         Term *const term = &assembly->system.terms.items[row->term];
         const double extent = aim(world, row, term, &ends);
         if (row->law == LAW_SPEED) {
@@ -62,19 +62,19 @@ static void start_bonds(World *world, Assembly *assembly) {
 }
 
 /* A gap may close within the substep, and an overlap shrinks gently. */
-static void start_touch(const World *world, Assembly *assembly, const Touch *touch) {
+static void start_contact(const World *world, Assembly *assembly, const AssemblyContact *contact) {
     const Scratch *const scratch = world->scratch;
-    const Pair *const pair = &world->pairs.items[touch->pair];
-    Term *const terms = &assembly->system.terms.items[touch->first_term];
-    for (int i = 0; i <= touch->manifold.count; i++) {
+    const Pair *const pair = &world->pairs.items[contact->pair];
+    Term *const terms = &assembly->system.terms.items[contact->first_term];
+    for (int i = 0; i <= contact->manifold.count; i++) {
         terms[i].error = term_speed(&assembly->system, &terms[i]);
-        add_guess(world, assembly, &terms[i], touch->carried[i]);
+        add_guess(world, assembly, &terms[i], contact->carried[i]);
     }
-    for (int i = 0; i < touch->manifold.count; i++) {
+    for (int i = 0; i < contact->manifold.count; i++) {
         const double h = scratch->joints->substep;
         const double gap =
-            touch->gap_bases[i] +
-            parting_speed(&touch->manifold, i, scratch->place[pair->a], scratch->place[pair->b]);
+            contact->gap_bases[i] +
+            parting_speed(&contact->manifold, i, scratch->place[pair->a], scratch->place[pair->b]);
         const double gentle = IMPLICIT_PUSH * pair_size(world, pair) - gap * DEEP_PUSH_RATE;
         const double least = max_of(gap * PUSH_RATE, -min_of(gentle, FASTEST_PUSH));
         terms[i].error += max_of(gap / h, least);
@@ -100,14 +100,14 @@ void implicit_pull(World *world, Assembly *assembly) {
                                 ? spatial_add_scaled(body_step->unpressed, body_step->lag, -2)
                                 : scratch->vel[node->slot];
         node->vel = spatial_motion(vel);
-        assembly->stations.items[i] = (Station){.place = scratch->place[node->slot]};
+        assembly->node_steps.items[i] = (NodeStep){.place = scratch->place[node->slot]};
     }
-    start_bonds(world, assembly);
-    for (size_t i = 0; i < assembly->touches.count; i++) {
-        start_touch(world, assembly, &assembly->touches.items[i]);
+    start_rows(world, assembly);
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        start_contact(world, assembly, &assembly->contacts.items[i]);
     }
     for (size_t i = 0; i < system->nodes.count; i++) {
-        change_velocity(scratch, system->nodes.items[i].slot, assembly->stations.items[i].guess);
+        change_velocity(scratch, system->nodes.items[i].slot, assembly->node_steps.items[i].guess);
     }
 }
 
@@ -116,7 +116,7 @@ static void try_move(Scratch *scratch, Assembly *assembly, double time) {
     for (size_t i = 0; i < assembly->system.nodes.count; i++) {
         Node *const node = &assembly->system.nodes.items[i];
         scratch->place[node->slot] =
-            spatial_add_scaled(assembly->stations.items[i].place, node->vel, time);
+            spatial_add_scaled(assembly->node_steps.items[i].place, node->vel, time);
         node->stiffening = 0;
     }
 }
@@ -135,14 +135,14 @@ static void stiffen(System *system, const Row *row, Term *term, const Ends *ends
     }
 }
 
-static void aim_bonds(World *world, Assembly *assembly) {
+static void aim_rows(World *world, Assembly *assembly) {
     System *const system = &assembly->system;
     const double h = world->scratch->joints->substep;
     const double inv_step = 1 / h;
     Ends ends = {.link = END_OF_LIST};
     try_move(world->scratch, assembly, h);
-    for (size_t i = 0; i < assembly->bonds.count; i++) {
-        const Row *const row = row_of(world, assembly->bonds.items[i]);
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const Row *const row = row_of(world, assembly, i);
         Term *const term = &system->terms.items[row->term];
         if (row->law == LAW_SPEED) {
             term->error = term_speed(system, term) - row->length;
@@ -157,8 +157,8 @@ static void aim_bonds(World *world, Assembly *assembly) {
 static double largest_turn(const World *world, const Assembly *assembly) {
     const Node *const nodes = assembly->system.nodes.items;
     double fastest = 0;
-    for (size_t i = 0; i < assembly->bonds.count; i++) {
-        const Row *const row = row_of(world, assembly->bonds.items[i]);
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const Row *const row = row_of(world, assembly, i);
         const Term *const term = &assembly->system.terms.items[row->term];
         if (!row->centred) {
             fastest = max_of(
@@ -177,8 +177,8 @@ static void aim_at_velocities(World *world, Assembly *assembly) {
     System *const system = &assembly->system;
     Ends ends = {.link = END_OF_LIST};
     try_move(world->scratch, assembly, 0);
-    for (size_t i = 0; i < assembly->bonds.count; i++) {
-        const Row *const row = row_of(world, assembly->bonds.items[i]);
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const Row *const row = row_of(world, assembly, i);
         Term *const term = &system->terms.items[row->term];
         if (row->law != LAW_SPEED) {
             const double error = aim(world, row, term, &ends) - row->length;
@@ -194,7 +194,7 @@ static void aim_at_velocities(World *world, Assembly *assembly) {
 static void run_newton(World *world, Assembly *assembly) {
     double turn = 0;
     for (int round = 0; round < MOST_IMPLICIT_ROUNDS && turn <= WILD_TURN; round++) {
-        aim_bonds(world, assembly);
+        aim_rows(world, assembly);
         const bool settled = system_solve(&assembly->system);
         turn = largest_turn(world, assembly);
         if (settled && turn <= SETTLED_TURN) {
@@ -209,10 +209,10 @@ static void run_newton(World *world, Assembly *assembly) {
 
 /* Backward Euler moves a body straight at its new velocity, so its lag has to come to nothing. One
  * that is only near keeps to its parabola. */
-static void book(Scratch *scratch, const Node *node, const Station *station) {
+static void book(Scratch *scratch, const Node *node, const NodeStep *node_step) {
     BodyStep *const body_step = &scratch->body_steps[node->slot];
-    scratch->place[node->slot] = station->place;
-    if (node->mass > 0 && station->loaded) {
+    scratch->place[node->slot] = node_step->place;
+    if (node->mass > 0 && node_step->loaded) {
         change_velocity(scratch, node->slot, spatial_sub(node->vel, node->free));
         body_step->lag = spatial_add_scaled(
             (Spatial){0}, spatial_sub(scratch->vel[node->slot], body_step->unpressed), -0.5);
@@ -223,40 +223,40 @@ static void book(Scratch *scratch, const Node *node, const Station *station) {
 /* A blow must not be shown to the soft contacts as a load: they would go on bearing it when it is
  * over, and throw the bodies back. So no more is carried than `heaviest`, the most that a load is.
  */
-static void carry(Touch *touch, const Term *terms, double heaviest) {
+static void carry(AssemblyContact *contact, const Term *terms, double heaviest) {
     const double most = heaviest + terms[0].mass * CARRIED_SPEED;
     double found = 0;
-    for (int i = 0; i < touch->manifold.count; i++) {
+    for (int i = 0; i < contact->manifold.count; i++) {
         found += terms[i].impulse;
     }
-    for (int i = 0; i <= touch->manifold.count; i++) {
-        touch->carried[i] = terms[i].impulse * (found > most ? most / found : 1);
+    for (int i = 0; i <= contact->manifold.count; i++) {
+        contact->carried[i] = terms[i].impulse * (found > most ? most / found : 1);
     }
 }
 
 void implicit_solve(World *world, Assembly *assembly) {
     Scratch *const scratch = world->scratch;
     System *const system = &assembly->system;
-    Station *const stations = assembly->stations.items;
+    NodeStep *const node_steps = assembly->node_steps.items;
     for (size_t i = 0; i < system->nodes.count; i++) {
         const Slot slot = system->nodes.items[i].slot;
-        change_velocity(scratch, slot, spatial_sub((Spatial){0}, stations[i].guess));
+        change_velocity(scratch, slot, spatial_sub((Spatial){0}, node_steps[i].guess));
         system->nodes.items[i].free = spatial_motion(scratch->vel[slot]);
     }
     run_newton(world, assembly);
-    for (size_t i = 0; i < assembly->touches.count; i++) {
-        Touch *const touch = &assembly->touches.items[i];
-        carry(touch, &system->terms.items[touch->first_term],
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        AssemblyContact *const contact = &assembly->contacts.items[i];
+        carry(contact, &system->terms.items[contact->first_term],
               scratch->joints->weight * scratch->joints->substep);
     }
     for (size_t i = 0; i < system->terms.count; i++) {
         const Term *const term = &system->terms.items[i];
         const bool loads =
             term->kind != TERM_FRICTION && (term->kind != TERM_PUSH || term->weight > 0);
-        stations[term->a].loaded |= loads;
-        stations[term->b].loaded |= loads;
+        node_steps[term->a].loaded |= loads;
+        node_steps[term->b].loaded |= loads;
     }
     for (size_t i = 0; i < system->nodes.count; i++) {
-        book(scratch, &system->nodes.items[i], &stations[i]);
+        book(scratch, &system->nodes.items[i], &node_steps[i]);
     }
 }

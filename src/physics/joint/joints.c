@@ -88,7 +88,7 @@ size_t joints_start(World *world, const Slice *slice) {
     joints->weight = joints->assembly_count > 0 ? weight_of_region(world) : 0;
     for (int32_t i = 0; i < joints->assembly_count; i++) {
         assembly_start(world, &joints->assemblies.items[i], slice);
-        row_count += joints->assemblies.items[i].touches.count;
+        row_count += joints->assemblies.items[i].contacts.count;
     }
     return row_count;
 }
