@@ -47,7 +47,7 @@ HOT void hulls_now(Hull hulls[2], const World *world, const Pair *pair, PairKind
                 scratch->body_steps[pair->b].rotation);
 }
 
-/* Fills in the rest of a meeting. */
+/* Fills in `closing` and `passing`, which a contact that goes on does not need. */
 HOT void survey(Encounter *meeting, double duration) {
     const Vec2 relative = vec_sub(spatial_linear(*meeting->vel_b), spatial_linear(*meeting->vel_a));
     const double swing = meeting->round ? 0

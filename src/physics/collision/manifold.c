@@ -84,12 +84,10 @@ static Face best_face(const Hull *a, const Hull *b) {
 
 /* The edge that most directly faces against `normal`, which is in the hull's own frame. */
 static int edge_facing(const Hull *hull, Vec2 normal) {
-    const Corner *const corners = hull->corners;
-    const int count = hull->count;
     int best = 0;
     double least = HUGE_VAL;
-    for (int i = 0; i < count; i++) {
-        const double facing = vec_dot(corners[i].normal, normal);
+    for (int i = 0; i < hull->count; i++) {
+        const double facing = vec_dot(hull->corners[i].normal, normal);
         best = facing < least ? i : best;
         least = min_of(facing, least);
     }

@@ -24,7 +24,6 @@ typedef struct {
 typedef struct {
     const Corner *corners;
     int count;
-
     double radius;
     Vec2 pos;
     Rotation rotation;
@@ -36,6 +35,7 @@ void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop);
 void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop);
 void manifold_with_wall(Manifold *manifold, Wall wall, Hull b);
 
+/* Circles with one centre part along a slant, so that a heap of them does not stay in one line. */
 static inline void manifold_of_circles(Manifold *manifold, Vec2 a_to_b, double radius_a,
                                        double radius_b) {
     const double length = vec_length(a_to_b);

@@ -82,7 +82,7 @@ static double impulse_to_stop(const Impact *impact, int index) {
     return impact->impulse[index] - (mobility > 0 ? impact->speed[index] / mobility : 0);
 }
 
-/* Stops the approach at both points at once, in the way of solve_normal in template.h. */
+/* Stops the approach at both points at once, as solve_normal does in simd/template_contacts.h. */
 static void compress(Impact *impact) {
     if (impact->point_count == 2) {
         const double share = impact->mobility[0][1] / impact->mobility[0][0];

@@ -49,9 +49,9 @@ static bool touches(const Manifold *manifold, double slop) {
            (manifold->count > 1 && manifold->points[1].gap <= slop);
 }
 
-/* All blows are given the first one's bounce, since different ones could add energy. A pair that
- * rests and can bounce passes a blow on afterwards. Neither holds where a heavy body would go to
- * and fro. */
+/* Adds the pair if it touches. The cluster is refused if its blows differ in bounce, which could
+ * add energy. A resting pair that can bounce is left out, and passes the blow on afterwards. A
+ * pinch is excepted from both, since in turn its light body would rattle to and fro. */
 static void consider(Gathering *gathering, const Pair *pair) {
     World *const world = gathering->world;
     const double slop = SLOP * pair_size(world, pair);
@@ -84,7 +84,8 @@ static bool is_done(const Cluster *cluster, Slot slot, size_t now) {
            cluster->system.nodes.items[node].mass > 0;
 }
 
-/* Breadth first through dynamic bodies. Joints pass on only single impacts. */
+/* Breadth first through dynamic bodies. A linkage can share only a single impact, so a body of one
+ * refuses the cluster. */
 static void gather(Gathering *gathering) {
     const World *const world = gathering->world;
     const System *const system = &gathering->cluster->system;
@@ -107,8 +108,8 @@ static void gather(Gathering *gathering) {
     }
 }
 
-/* Two single points through the bodies' centres, in line or at right angles, give the same in turn.
- */
+/* Whether it is just two blows through the bodies' centres, in line or at right angles. Those give
+ * the same result one after the other. Each has two terms: its push and its friction. */
 static bool is_separable(const System *system) {
     const Term *const terms = system->terms.items;
     if (system->terms.count != 4) {
@@ -201,6 +202,24 @@ static bool is_fresh_blow(const World *world, const Pair *pair, const Moment *mo
            speed > bounce_threshold(world, pair, moment->manifold.normal);
 }
 
+/* It also marks the bodies, so that their next impacts in this slice can be clusters too. */
+static void fill_response(ImpactResponse *response, const Gathering *gathering) {
+    const Scratch *const scratch = gathering->world->scratch;
+    const System *const system = &gathering->cluster->system;
+    response->count = (int)system->nodes.count;
+    for (int i = 0; i < response->count; i++) {
+        const Node *const node = &system->nodes.items[i];
+        const Spatial before =
+            velocity_before(scratch, node->slot, gathering->time, gathering->inv_step);
+        response->slots[i] = node->slot;
+        response->changes[i] = spatial_sub(node->vel, spatial_motion(before));
+        if (node->mass > 0) {
+            scratch->body_steps[node->slot].lands = true;
+            scratch->body_steps[node->slot].pinched |= gathering->pinches;
+        }
+    }
+}
+
 bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, int32_t pair_index,
                      const Moment *moment, double bounce, double inv_step) {
     const Pair *const pair = &world->pairs.items[pair_index];
@@ -230,17 +249,6 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, i
     const int64_t rounds = solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
     *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
         rounds * (int64_t)(system->matrix.count + EFFORT_OF_A_STRIDE * system->terms.count);
-    response->count = (int)system->nodes.count;
-    for (int i = 0; i < response->count; i++) {
-        const Node *const node = &system->nodes.items[i];
-        const Spatial before =
-            velocity_before(world->scratch, node->slot, response->time, inv_step);
-        response->slots[i] = node->slot;
-        if (node->mass > 0) {
-            world->scratch->body_steps[node->slot].lands = true;
-            world->scratch->body_steps[node->slot].pinched |= pinches;
-        }
-        response->changes[i] = spatial_sub(node->vel, spatial_motion(before));
-    }
+    fill_response(response, &gathering);
     return true;
 }

@@ -188,7 +188,7 @@ static void strike(World *world, const ImpactResponse *response, double time) {
     }
 }
 
-/* An event that has been outdated may be earlier than the body's first. */
+/* The tie is left in place by an outdated event that comes before the body's first meeting. */
 static bool take_tie(const World *world, Slot slot, double time) {
     return time <= world->scratch->first_meetings.items[slot].time + SEAM_TIE_TIME &&
            ties_take(world, slot);
@@ -222,9 +222,10 @@ static void resolve_event(World *world, ImpactEvent event) {
     }
     ImpactResponse response;
     response.time = event.time;
-    if (!(tied_a || tied_b || (lands_squarely(scratch, &pair) && is_pinched(scratch, &pair))) ||
-        !cluster_resolve(&scratch->impacts->cluster, &response, world, event.pair, &moment,
-                         ruling.bounce, scratch->impacts->inv_step)) {
+    const bool simultaneous =
+        tied_a || tied_b || (lands_squarely(scratch, &pair) && is_pinched(scratch, &pair));
+    if (!simultaneous || !cluster_resolve(&scratch->impacts->cluster, &response, world, event.pair,
+                                          &moment, ruling.bounce, scratch->impacts->inv_step)) {
         bounce_resolve(&response, world, &pair, &moment, touch, ruling.bounce);
     }
     strike(world, &response, event.time);

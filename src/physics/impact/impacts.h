@@ -10,9 +10,10 @@ typedef struct Impacts Impacts;
 Impacts *impacts_create(void);
 void impacts_destroy(Impacts *impacts);
 
-/* As a slice ends: counts down cooldowns and recent impacts, and forgets who was off course. */
-void impacts_finish(World *world);
 /* For a substep of `h` seconds, to whose end the bodies have been moved. */
 void impacts_resolve(World *world, double h);
+/* As a slice ends: forgets who was off course, and counts down each mover's `recent_impacts`,
+ * `cooldown`, `jostled` and `implicit`. */
+void impacts_finish(World *world);
 
 #endif

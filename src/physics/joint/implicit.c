@@ -208,7 +208,7 @@ static void run_newton(World *world, Assembly *assembly) {
 }
 
 /* Backward Euler moves a body straight at its new velocity, so its lag has to come to nothing. One
- * that is only near keeps to its parabola. */
+ * that bears no load keeps to its parabola. */
 static void book(Scratch *scratch, const Node *node, const NodeStep *node_step) {
     BodyStep *const body_step = &scratch->body_steps[node->slot];
     scratch->place[node->slot] = node_step->place;

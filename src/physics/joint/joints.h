@@ -35,10 +35,10 @@ void joints_gather(World *world);
 /* As pack_contact, for the contacts of bodies that are marked as implicit. */
 void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold);
 
-/* Returns how many such contacts there are, and rows of those linkages. */
+/* After the narrow phase. Returns the number of rows and of contacts that it is to solve. */
 size_t joints_start(World *world, const Slice *slice);
-/* In each substep: before and after the contacts push; after the bodies move; and before contacts
- * relax. */
+/* In each substep, in this order: before the contacts push, after they do, after the bodies move,
+ * and after the impacts. */
 void joints_pull(World *world);
 void joints_solve_assemblies(World *world);
 void joints_fit_places(World *world, double elapsed);

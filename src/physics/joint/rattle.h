@@ -1,4 +1,4 @@
-/* The substep of a linkage by RATTLE; see joints.h. A net takes the same turns. */
+/* The substep of a linkage by RATTLE; see joints.h. For a net, these call nets.c instead. */
 #ifndef PHYSICS_JOINT_RATTLE_H
 #define PHYSICS_JOINT_RATTLE_H
 
