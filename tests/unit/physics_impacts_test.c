@@ -168,7 +168,7 @@ TEST(a_gas_of_mixed_shapes_keeps_its_energy) {
     }
 }
 
-TEST(a_gas_keeps_its_energy_across_the_seams) {
+TEST(a_gas_keeps_its_energy_across_edges_that_wrap) {
     world_of("world size=8,6 gravity=0,0 walls=wrap\ncircle grid=6x4 pos=1,1 spacing=1.2 "
              "radius=0.4 vel-spread=5" ELASTIC);
     const double start = energy();
@@ -306,7 +306,7 @@ int main(void) {
         cmocka_unit_test(every_pair_of_shapes_keeps_energy_and_momentum),
         cmocka_unit_test(a_tumbling_body_of_any_shape_keeps_its_energy),
         cmocka_unit_test(a_gas_of_mixed_shapes_keeps_its_energy),
-        cmocka_unit_test(a_gas_keeps_its_energy_across_the_seams),
+        cmocka_unit_test(a_gas_keeps_its_energy_across_edges_that_wrap),
         cmocka_unit_test(nothing_fast_crosses_a_line),
         cmocka_unit_test(a_body_that_is_struck_does_not_cross_a_wall_either),
         cmocka_unit_test(a_spinning_blade_hits_what_is_in_its_way),

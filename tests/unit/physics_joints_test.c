@@ -3,6 +3,8 @@
 
 #define AIR "world walls=none sleep=off\n"
 
+static const char *const LINKS[] = {"rod", "rope", "hinge"};
+
 /* The complete elliptic integral K for a swing of this amplitude, by the arithmetic-geometric mean.
  */
 static double elliptic_k(double degrees) {
@@ -67,12 +69,11 @@ TEST(chains_keep_their_energy_and_their_length) {
 }
 
 TEST(a_light_chain_swings_a_heavy_load) {
-    static const char *const links[] = {"rod", "rope", "hinge"};
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
         FOR_EACH(mass, 100, 1000, 10000) {
             world_of(AIR "circle load pos=8,0 mass=%g\nchain from=0,0 to=load@-0.5,0 count=12 "
                          "link=%s mass=1",
-                     mass, links[i]);
+                     mass, LINKS[i]);
             double stretch = 0;
             const double start = energy();
             for (int left = ticks_in(4); left > 0; left--) {
@@ -173,10 +174,9 @@ TEST(a_bridge_bears_a_crate_and_comes_to_rest) {
 }
 
 TEST(a_chain_falls_in_a_heap_without_gaining_energy) {
-    static const char *const links[] = {"rod", "rope", "hinge"};
-    for (size_t i = 0; i < COUNT_OF(links); i++) {
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
         world_of("world sleep=off\nchain from=20,1 to=21,19 count=30 hold=none link=%s mass=1",
-                 links[i]);
+                 LINKS[i]);
         const double start = energy();
         expect_near(energy_range(10).gain / start, 0, 1e-3);
         /* Beads may roll on. */

@@ -127,19 +127,20 @@ TEST(no_colour_has_a_dynamic_body_twice) {
     enum { BODIES = 50, COLOURS = 4 * BODIES };
     const World *const world = world_of("particle grid=%dx1", BODIES);
     static bool taken[COLOURS][BODIES + 1];
-    Colouring table = {0};
-    colouring_clear(&table, world, (IndexList){0});
-    colouring_reserve(&table, BODIES * BODIES);
+    Colouring colouring = {0};
+    colouring_clear(&colouring, world, (IndexList){0});
+    colouring_reserve(&colouring, BODIES * BODIES);
     for (Slot a = GROUND; a <= BODIES; a++) {
         for (Slot b = a + 1; b <= BODIES; b++) {
             const int32_t colour =
-                table.colour_of.items[colouring_add(&table, a, b, a != GROUND, true) / BATCH_WIDTH];
+                colouring.colour_of
+                    .items[colouring_add(&colouring, a, b, a != GROUND, true) / BATCH_WIDTH];
             assert_true(colour < COLOURS && !taken[colour][b] &&
                         (a == GROUND || !taken[colour][a]));
             taken[colour][a] = taken[colour][b] = true;
         }
     }
-    colouring_free(&table);
+    colouring_free(&colouring);
 }
 
 int main(void) {
