@@ -1,6 +1,5 @@
 #include "assembly.h"
 
-#include "joints.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/islands.h"
@@ -35,7 +34,7 @@ static Assembly *assembly_for(World *world, Slot slot) {
     return &joints->assemblies.items[*known];
 }
 
-void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
+void assemblies_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
     const Pair *const pair = &world->pairs.items[pair_index];
     Assembly *const assembly = assembly_for(world, dynamic_end(world, pair->a, pair->b));
     ARRAY_PUSH(assembly->contacts, (AssemblyContact){.manifold = *manifold, .pair = pair_index});

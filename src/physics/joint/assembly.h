@@ -36,6 +36,7 @@ typedef struct Assembly {
 } Assembly;
 
 void assemblies_free(Joints *joints);
+void assemblies_add_contact(World *world, int32_t pair_index, const Manifold *manifold);
 void assemblies_add_linkage(World *world, Linkage *linkage);
 /* Of a row of an implicit linkage, once its assembly has started. */
 Term *assemblies_term(const World *world, const Linkage *linkage, const Row *row);

@@ -63,6 +63,10 @@ void joints_gather(World *world) {
     }
 }
 
+void joints_add_contact(World *world, int32_t pair_index, const Manifold *manifold) {
+    assemblies_add_contact(world, pair_index, manifold);
+}
+
 static double weight_of_region(const World *world) {
     const IndexList movers = world->scratch->movers;
     double weight = 0;
