@@ -229,6 +229,17 @@ TEST(what_drifts_or_rolls_slowly_stays_awake) {
     expect_near(body(0)->pose.pos.x, 5.2, 1e-6);
 }
 
+TEST(bodies_that_are_not_dynamic_touch_only_without_a_gap) {
+    FOR_EACH(gap, 0, 0.1) {
+        const World *const world = world_of(SPACE "segment from=-100,0 to=100,0\n"
+                                                  "circle pos=0,%g radius=0.1 type=kinematic\n"
+                                                  "segment from=%g,0 to=300,0",
+                                            0.1 + gap, 100 + gap);
+        expect_true(world_touching(world, 0, 1) == (gap == 0));
+        expect_true(world_touching(world, 0, 2) == (gap == 0));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slopes_follow_coulomb),
@@ -249,6 +260,7 @@ int main(void) {
         cmocka_unit_test(an_island_wakes_when_gravity_turns),
         cmocka_unit_test(a_pile_falls_asleep),
         cmocka_unit_test(what_drifts_or_rolls_slowly_stays_awake),
+        cmocka_unit_test(bodies_that_are_not_dynamic_touch_only_without_a_gap),
     };
     return cmocka_run_group_tests(tests, NULL, fixture_end);
 }

@@ -1,6 +1,7 @@
 #include "touch.h"
 
 #include "narrow.h"
+#include "physics/shape.h"
 
 void world_note_blows(World *world) {
     world->notes_blows = true;
@@ -34,11 +35,17 @@ static Hull hull_at(const World *world, Slot slot, Vec2 shift) {
     return hull_of(world, slot, vec_add(pose.pos, shift), rotation_from_degrees(pose.angle));
 }
 
-/* Only a dynamic body has a size. */
+static double size_if_dynamic(const World *world, Slot slot) {
+    const Body *const body = &world->bodies.items[slot];
+    return slot == GROUND ? HUGE_VAL
+                          : max_of(shape_measure(&body->shape).inner, LEAST_SIZE * body->reach);
+}
+
+/* The solver's slop, or for two bodies that it never sees, the one that they would have. */
 static double slop_between(const World *world, Slot a, Slot b) {
-    const double reach = max_of(world->bodies.items[a].reach, world->bodies.items[b].reach);
     const double size = min_of(world->colliders.items[a].size, world->colliders.items[b].size);
-    return SLOP * min_of(size, reach);
+    return SLOP *
+           (size < HUGE_VAL ? size : min_of(size_if_dynamic(world, a), size_if_dynamic(world, b)));
 }
 
 static bool touches_a_wall(const World *world, Slot slot) {
@@ -57,7 +64,8 @@ static bool touches_image(const World *world, Slot a, Slot b, Vec2 shift) {
     const Body *const bodies = world->bodies.items;
     const double slop = slop_between(world, a, b);
     const double apart = vec_distance(bodies[a].pose.pos, vec_add(bodies[b].pose.pos, shift));
-    if (apart > (bodies[a].reach + bodies[b].reach) * (1 + 2 * LINE_SKIN) + slop) {
+    const Collider *const of = world->colliders.items;
+    if (apart > (of[a].arm + of[a].radius) + (of[b].arm + of[b].radius) + slop) {
         return false;
     }
     const Hull of_a = hull_at(world, a, (Vec2){0, 0});
