@@ -125,10 +125,6 @@ void loop_feed(Loop *loop) {
     loop->stepper->begin(loop, feed);
 }
 
-Span loop_step_length(const Loop *loop, Span dt) {
-    return loop_scales_dt(&loop->def) ? span_scale(dt, loop->def.timescale) : dt;
-}
-
 StepperState loop_wait(Loop *loop) {
     return loop->stepper->wait ? loop->stepper->wait(loop) : STEPPER_READY;
 }
@@ -143,16 +139,9 @@ bool loop_next_step(Loop *loop, Span *dt) {
 }
 
 void loop_end_frame(Loop *loop) {
-    Frame *const frame = &loop->frame;
-    frame->alpha = loop->stepper->alpha(loop);
-    if (loop->def.engine == ENGINE_GODOT && frame->capped && !frame->clamped) {
-        /* The steps that its cap drops are stretched too, and _process is not told of their time.
-         */
-        frame->dropped = loop_step_length(loop, frame->dropped);
-        frame->game_delta = span_max((Span){0}, span_sub(frame->game_delta, frame->dropped));
-    }
+    loop->frame.alpha = loop->stepper->alpha(loop);
 }
 
 void loop_drop_backlog(Loop *loop) {
-    loop->frame.dropped = span_add(loop->frame.dropped, loop->stepper->drop(loop));
+    count_as_dropped(loop, loop->stepper->drop(loop));
 }

@@ -11,6 +11,28 @@ Span take_whole_ticks(Loop *loop) {
     return whole;
 }
 
+Span count_as_dropped(Loop *loop, Span owed) {
+    const Span lost = loop_step_length(loop, owed);
+    loop->frame.dropped = span_add(loop->frame.dropped, lost);
+    return lost;
+}
+
+/* Catching up would make the next frame later still: slow down instead. */
+static void hit_cap(Loop *loop) {
+    Frame *const frame = &loop->frame;
+    const Span excess = take_whole_ticks(loop);
+    frame->capped = true;
+    if (has_fault(loop->def.faults, FAULT_KEEP_DEBT)) {
+        loop->debt = span_add(loop->debt, excess);
+        return;
+    }
+    const Span lost = count_as_dropped(loop, excess);
+    if (loop->def.engine == ENGINE_GODOT) {
+        /* It does not tell _process of that time. */
+        frame->game_delta = span_max((Span){0}, span_sub(frame->game_delta, lost));
+    }
+}
+
 static void accumulate(Loop *loop, Span feed) {
     const int64_t cap = loop_cap(&loop->def);
     loop->accumulator = span_add(loop->accumulator, feed);
@@ -24,11 +46,7 @@ static bool next_fixed_step(Loop *loop, Span *dt) {
         return false;
     }
     if (loop->frame.steps >= loop->allowance) {
-        /* Catching up would make the next frame later still: slow down instead. */
-        Span *const excess =
-            has_fault(loop->def.faults, FAULT_KEEP_DEBT) ? &loop->debt : &loop->frame.dropped;
-        *excess = span_add(*excess, take_whole_ticks(loop));
-        loop->frame.capped = true;
+        hit_cap(loop);
         return false;
     }
     loop->accumulator = span_sub(loop->accumulator, loop->dt);

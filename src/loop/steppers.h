@@ -9,5 +9,7 @@ const Stepper *stepper_for(StepMode step);
 extern const Stepper ANSWERS_STEPPER;
 /* Takes them out of the accumulator and leaves the fraction. */
 Span take_whole_ticks(Loop *loop);
+/* For steps that will never run. Returns the game time that they would have been. */
+Span count_as_dropped(Loop *loop, Span owed);
 
 #endif

@@ -45,10 +45,19 @@ class Engines(CliTest):
     def test_godot_puts_the_timescale_on_dt_and_bevy_clamps_before_it(self):
         result = self.summary(DRIFTER, "--engine", "godot", "--timescale", 0.5, "--ticks", 120)
         self.assert_near([result["game_time"], result["real_time"]], [1, 2], 0.02)
-        result = self.summary(DRIFTER, "--engine", "godot", "--timescale", 0.5, "--frames", HITCH,
-                              "--seconds", 3.5)
-        self.assertAlmostEqual(result["game_time"] + result["dropped"], 1.75, delta=0.01)
         self.assertEqual(self.steps("bevy", "1s", 1, "--timescale", 2), [32])
+
+    def test_what_is_run_and_what_is_dropped_add_up_however_the_timescale_acts(self):
+        for loop in ("", "--bug scale-dt", "--engine godot", "--engine godot --max-delta 300ms"):
+            result = self.summary(DRIFTER, *loop.split(), "--timescale", 0.5, "--frames", HITCH,
+                                  "--seconds", 3.5)
+            self.assertAlmostEqual(result["game_time"] + result["dropped"], 3.5 / 2, delta=0.01)
+
+    def test_godot_tells_a_frame_only_of_the_steps_that_its_cap_allows(self):
+        scene = "world gravity=0,0 walls=none\ncircle p pos=0,0\neach frame: p.x += dt\n"
+        for clamp in ((), ("--max-delta", "300ms")):
+            last = self.trace(scene, "--engine", "godot", "--frames", "500ms", "--ticks", 9, *clamp)
+            self.assertAlmostEqual(last[-1]["x"], 8 / 60, delta=1 / 60 + 1e-6)
 
     def test_bullet_draws_back_along_the_velocity(self):
         scene = "world gravity=0,-10 walls=none\nparticle p pos=0,0\n"

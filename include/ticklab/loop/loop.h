@@ -108,6 +108,8 @@ static inline Span loop_cost(const Loop *loop) {
 }
 
 /* What the world is stepped by when the loop spends `dt`. */
-Span loop_step_length(const Loop *loop, Span dt);
+static inline Span loop_step_length(const Loop *loop, Span dt) {
+    return loop_scales_dt(&loop->def) ? span_scale(dt, loop->def.timescale) : dt;
+}
 
 #endif
