@@ -143,5 +143,6 @@ void loop_end_frame(Loop *loop) {
 }
 
 void loop_drop_backlog(Loop *loop) {
-    count_as_dropped(loop, loop->stepper->drop(loop));
+    count_as_dropped(loop, span_add(loop->stepper->drop(loop), loop->frame.unspent));
+    loop->frame.unspent = (Span){0};
 }

@@ -67,26 +67,26 @@ static double remainder_over_dt(const Loop *loop) {
 }
 
 static void spend_the_feed(Loop *loop, Span feed) {
-    loop->unspent = feed;
+    loop->frame.unspent = feed;
 }
 
 static void spend_one_dt(Loop *loop, Span feed) {
-    loop->unspent = !loop->paused || span_is_positive(feed) ? loop->dt : (Span){0};
+    loop->frame.unspent = !loop->paused || span_is_positive(feed) ? loop->dt : (Span){0};
 }
 
 static bool all_in_one_step(Loop *loop, Span *dt) {
-    *dt = loop->unspent;
-    loop->unspent = (Span){0};
+    *dt = loop->frame.unspent;
+    loop->frame.unspent = (Span){0};
     return span_is_positive(*dt);
 }
 
 static bool steps_of_at_most_dt(Loop *loop, Span *dt) {
-    const Span rest = span_sub(loop->unspent, loop->dt);
+    const Span rest = span_sub(loop->frame.unspent, loop->dt);
     if (rest.ns < SHORTEST_REMAINDER) {
         return all_in_one_step(loop, dt);
     }
     *dt = loop->dt;
-    loop->unspent = rest;
+    loop->frame.unspent = rest;
     return true;
 }
 

@@ -71,6 +71,21 @@ TEST(a_frame_that_is_ended_early_keeps_what_it_owes) {
     text_free(&spy.calls);
 }
 
+TEST(a_frame_that_is_cut_short_drops_the_rest_with_or_without_an_accumulator) {
+    static const StepMode modes[] = {STEP_FIXED, STEP_SEMI_FIXED};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        Loop loop = usual_loop();
+        Spy spy = {.ticks_until_stop = 1};
+        LoopDef def = loop.def;
+        def.step = modes[i];
+        loop_configure(&loop, &def);
+        frame_at(&loop, &spy, 50);
+        loop_drop_backlog(&loop);
+        assert_near(span_seconds(loop.frame.dropped), 0.05 - 1.0 / 60, 1e-15);
+        text_free(&spy.calls);
+    }
+}
+
 TEST(a_higher_rate_does_not_move_a_paused_game) {
     Loop loop = usual_loop();
     Spy spy = {0};
@@ -126,6 +141,7 @@ int main(void) {
         cmocka_unit_test(a_frame_runs_the_whole_ticks_that_it_owes),
         cmocka_unit_test(the_cap_drops_whole_ticks_and_keeps_the_fraction),
         cmocka_unit_test(a_frame_that_is_ended_early_keeps_what_it_owes),
+        cmocka_unit_test(a_frame_that_is_cut_short_drops_the_rest_with_or_without_an_accumulator),
         cmocka_unit_test(a_higher_rate_does_not_move_a_paused_game),
         cmocka_unit_test(a_rise_in_rate_is_no_overload_in_however_many_steps_it_comes),
         cmocka_unit_test(the_automatic_cap_follows_rate_and_timescale),

@@ -19,6 +19,7 @@ typedef struct {
     Span game_delta; /* what a game's code for the frame is told: filtered, times the timescale */
     bool is_played;  /* that code runs: there is no pause, or this is a single frame within one */
     int64_t steps;
+    Span unspent; /* so far, in a loop that has no accumulator to keep it in */
     bool capped, clamped;
     Span dropped; /* game time */
     double alpha; /* in [0, 1), unless the stepper is foreign */
@@ -73,7 +74,6 @@ struct Loop {
     const Stepper *stepper; /* of this frame */
     Span dt;
     Span accumulator; /* game time that is owed */
-    Span unspent;     /* of this frame, in a loop that has no accumulator */
     Span debt;        /* time that a fault has kept and will feed later */
     Clocks last_reading;
     DeltaHistory history;
