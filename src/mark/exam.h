@@ -63,6 +63,8 @@ Window frozen_frame(const Exam *exam);
 Window after_freeze(const Exam *exam);
 /* The game time that it ran after the freeze, beyond what that time was good for. */
 double race_after_freeze(const Exam *exam);
+/* By then even a loop that smooths its feed has come to rest. */
+Window late_in_pause(const Exam *exam);
 
 /* verdicts.c: on the present part. */
 void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) PRINTF_LIKE(4);

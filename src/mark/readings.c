@@ -58,3 +58,7 @@ double race_after_freeze(const Exam *exam) {
     const Window after = after_freeze(exam);
     return after.stepped - calm_speed(exam) * after.real;
 }
+
+Window late_in_pause(const Exam *exam) {
+    return trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
+}

@@ -60,13 +60,26 @@ static bool runs_at(const Exam *exam, Window window, double scale) {
     return fabs(window.stepped - wanted) <= 2 * (exam->dt + CLOCK_GRAIN) + share * wanted;
 }
 
-static void judge_speeds(Exam *exam, Window slow, Window fast) {
+static void look_for_steps_in_pause(Exam *exam) {
+    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
+    const bool runs = paused.stepped > paused.real / 4 * fmin(1, calm_speed(exam)) + exam->dt;
+    const bool creeps = late_in_pause(exam).stepped > 1.5 * exam->dt;
+    if (runs || creeps) {
+        find(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
+             "With SCALE at 0, which is a pause, the game ran on at %.2fx.", window_speed(paused));
+    }
+}
+
+/* Returns false if the speeds are wrong, but the accumulator's mistake may be all the reason. */
+static bool judge_speeds(Exam *exam) {
+    const Window slow = settled_third(exam, TRIAL_TIMESCALE, 1);
+    const Window fast = settled_third(exam, TRIAL_TIMESCALE, 2);
     if (runs_at(exam, slow, 0.5) && runs_at(exam, fast, 2)) {
-        return;
+        return true;
     }
     const bool ignores = runs_at(exam, slow, 1) && runs_at(exam, fast, 1);
     if (!ignores && exam->marks->grades[PART_ACCUMULATOR] == GRADE_WRONG) {
-        return;
+        return false;
     }
     find(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
          "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
@@ -75,24 +88,28 @@ static void judge_speeds(Exam *exam, Window slow, Window fast) {
         advise(exam, MISTAKE_WRONG_SPEED, "delta / scale, acc * scale, or the scale in two places",
                "acc += delta * scale, and use it nowhere else");
     }
+    return true;
+}
+
+static bool is_hidden_by_accumulator(Exam *exam) {
+    return is_hidden_by(exam, MISTAKE_LOST_REMAINDER) || is_hidden_by(exam, MISTAKE_ONE_STEP) ||
+           is_hidden_by(exam, MISTAKE_WRONG_SPEED);
 }
 
 void judge_timescale(Exam *exam) {
     const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
-    const Window slow = settled_third(exam, TRIAL_TIMESCALE, 1);
-    const Window fast = settled_third(exam, TRIAL_TIMESCALE, 2);
-    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
+    bool can_be_told = true;
     if (!was_found(exam, MISTAKE_VARIABLE_STEP) && !steps_agree(trial->least_dt, trial->most_dt)) {
         find(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
              "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
              "changes the result.",
              step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
     } else if (is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE))) {
-        judge_speeds(exam, slow, fast);
+        can_be_told = judge_speeds(exam);
     }
-    if (paused.stepped > paused.real / 4 * fmin(1, calm_speed(exam)) + exam->dt) {
-        find(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
-             "With SCALE at 0, which is a pause, the game ran on at %.2fx.", window_speed(paused));
+    look_for_steps_in_pause(exam);
+    if (!can_be_told && !was_found(exam, MISTAKE_NO_TIMESCALE) && is_hidden_by_accumulator(exam)) {
+        return;
     }
     approve(exam, "follows SCALE at 0.5 and at 2");
 }

@@ -81,8 +81,7 @@ static void look_for_bad_alpha(Exam *exam, TrialId id) {
 
 static void look_for_drift_in_pause(Exam *exam) {
     const Grade *const grades = exam->marks->grades;
-    const Window paused =
-        trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
+    const Window paused = late_in_pause(exam);
     for (const Sample *frame = paused.first; frame < paused.past; frame++) {
         if (grades[PART_PAUSE] == GRADE_RIGHT && grades[PART_TIMESCALE] == GRADE_RIGHT &&
             fabs(frame->alpha - paused.first->alpha) > ALPHA_TOLERANCE) {
@@ -101,11 +100,12 @@ void judge_alpha(Exam *exam) {
     }
     if (has_constant_alpha(exam, &alpha)) {
         const Window calm = settled(exam, TRIAL_CALM);
+        const double moves = (double)calm.steps / (double)exam->substeps;
         find(exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
              "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
              "before.",
              alpha, frame_rate(exam, TRIAL_CALM),
-             100 * (1 - (double)calm.steps / (double)(calm.past - calm.first)));
+             100 * (1 - moves / (double)(calm.past - calm.first)));
         return;
     }
     for (TrialId id = TRIAL_CALM + 1; id-- > 0;) {

@@ -21,7 +21,8 @@ class Reports(MarkingTest):
         cases = {"per-frame": "0.50x at 30 fps and 2.40x at 144", "one-step": "ran at 0.50x",
                  "wrong-speed": "which is 0.960x", "no-cap": "10.0 s of game",
                  "lost-remainder hz=50": "0.60x", "scaled-dt": "8.3333 ms and 33.333 ms",
-                 "no-interpolation": "58% of the frames"}
+                 "no-interpolation": "58% of the frames",
+                 "no-interpolation hz=36 substeps=8": "At 144 fps, 75% of the frames"}
         for style, evidence in cases.items():
             report = self.ticklab("--mark", made(style), status=1).stdout
             self.assertIn(evidence, " ".join(report.split()))

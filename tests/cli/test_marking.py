@@ -62,3 +62,12 @@ class Verdicts(MarkingTest):
         marks = self.marks([idle, f"{sys.executable} zero.py"], 1)
         self.assertEqual([(each["score"], each["findings"]) for each in marks],
                          [(0, ["wrong-speed"]), (79, ["kept-debt", "coarse-clock"])])
+
+    def test_a_timescale_that_is_not_followed_earns_nothing(self):
+        answer = (LOOPS / "answer.py").read_text()
+        feeds = {"creeps.py": "max(scale, 0.1)", "squares.py": "0.99 * scale**2"}
+        for name, feed in feeds.items():
+            self.write(name, answer.replace("(now - last) * scale", f"(now - last) * {feed}"))
+        marks = self.marks([f"{sys.executable} {name}" for name in feeds], 1)
+        self.assertEqual([(each["score"], each["findings"]) for each in marks],
+                         [(100 - 8 - 6, ["no-timescale"]), (100 - 25 - 8, ["wrong-speed"])])
