@@ -53,10 +53,10 @@ static const char *read_cell(const char *text, char separator, Text *cell) {
     return text + rest;
 }
 
-/* Splits `line`. Returns false if a quote stays open. */
-static bool split(Csv *csv, char separator, CsvRow *row) {
+/* Splits `line` from an offset on. Returns false if a quote stays open. */
+static bool split(Csv *csv, size_t from, char separator, CsvRow *row) {
     row->cells.length = row->starts.count = 0;
-    for (const char *text = text_string(&csv->line);; text++) {
+    for (const char *text = text_string(&csv->line) + from;; text++) {
         text = read_cell(text, separator, &csv->scratch);
         ARRAY_PUSH(row->starts, row->cells.length);
         spelling_add_plain(&row->cells, text_string(&csv->scratch));
@@ -96,12 +96,16 @@ static bool read_line(Csv *csv, Text *line) {
     return status == LINE_READ;
 }
 
-/* A cell in quotes may hold line breaks. They become spaces. */
+/* A cell in quotes may hold line breaks, which become spaces. To keep the time linear, each new
+ * line is first split alone, behind a quote that stands for the open one. */
 static bool join_lines(Csv *csv) {
     while (csv->line.length < MAX_LINE_BYTES && read_line(csv, &csv->scratch)) {
-        text_format(&csv->line, " %s", csv->scratch.bytes);
-        if (strchr(csv->scratch.bytes, '"') && split(csv, csv->separator, &csv->row)) {
-            return true;
+        const size_t joint = csv->line.length;
+        text_format(&csv->line, "\"%s", csv->scratch.bytes);
+        const bool closes = split(csv, joint, csv->separator, &csv->row);
+        csv->line.bytes[joint] = ' ';
+        if (closes) {
+            return split(csv, 0, csv->separator, &csv->row);
         }
     }
     return !csv->failed && csv_error(csv, "a quote in this row is never closed");
@@ -130,7 +134,7 @@ static bool belongs_to_header(const Csv *csv) {
 bool csv_next_row(Csv *csv) {
     while (!csv->failed && read_line(csv, &csv->line)) {
         csv->row_line = csv->lines.next.number;
-        const bool closed = split(csv, csv->separator, &csv->row);
+        const bool closed = split(csv, 0, csv->separator, &csv->row);
         if (is_comment(csv) || (!closed && !join_lines(csv))) {
             continue;
         }
@@ -161,7 +165,7 @@ static bool has_several_cells(const char *line) {
 }
 
 static int count_wanted(Csv *csv, char separator) {
-    split(csv, separator, &csv->row);
+    split(csv, 0, separator, &csv->row);
     if (cell_count(&csv->row) == 1 &&
         has_several_cells(skip_blanks(text_string(&csv->line), '\0'))) {
         return 0;
@@ -186,7 +190,7 @@ void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *di
                 best = count;
                 after_header = csv->lines.next;
                 csv->separator = separators[i];
-                split(csv, csv->separator, &csv->header);
+                split(csv, 0, csv->separator, &csv->header);
             }
         }
     }

@@ -1,5 +1,6 @@
 """The right loop, seen through the logs. Expected values come from exact fractions."""
 
+import csv
 import struct
 from fractions import Fraction
 from itertools import cycle, islice
@@ -59,6 +60,16 @@ class Accumulator(CliTest):
         rows = self.frames(DRIFTER, "--seconds", 60, "--jitter", "0.2ms")
         self.assert_near(column(rows, "real"), [k / 60 for k in column(rows, "frame")], 0.000200001)
         self.assertEqual(set(column(rows, "steps")), {0, 1, 2})
+
+
+class Captures(CliTest):
+    def test_a_quoted_cell_may_hold_many_lines_and_quotes(self):
+        notes = ["\n", '"\n"', 'a\n",\n', 'said "hi", twice\n' * 3000]
+        with open(self.folder / "c.csv", "w", newline="") as file:
+            rows = [(note, 10 * place, note[:9]) for place, note in enumerate(notes, 1)]
+            csv.writer(file).writerows([("before", "FrameTime", "after"), *rows])
+        rows = self.frames(DRIFTER, "--frames", "@c.csv", "--seconds", 0.1)
+        self.assert_near(column(rows, "delta"), [0.01, 0.02, 0.03, 0.04])
 
 
 class Results(CliTest):
