@@ -114,13 +114,11 @@ bool csv_count(Csv *csv, int column, int64_t *out) {
 bool csv_duration(Csv *csv, int column, int64_t unit, RealTime longest, Span *out) {
     Decimal number;
     const char *const rest = scan_cell(csv, column, false, &number);
-    if (rest && *rest) {
-        unit = duration_unit(skip_spaces(rest));
+    const int64_t own_unit = rest && *rest ? duration_unit(skip_spaces(rest)) : unit;
+    if (!rest || own_unit == 0) {
+        return report(csv, column, unit == MILLISECOND ? "a number of milliseconds" : "a number");
     }
-    if (!rest || unit == 0) {
-        return report(csv, column, "a number of milliseconds");
-    }
-    *out = decimal_span(&number, unit);
+    *out = decimal_span(&number, own_unit);
     return (!number.negative && out->ns < longest) ||
            report(csv, column, "a length of time from 0 to 1000 days");
 }

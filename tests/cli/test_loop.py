@@ -71,6 +71,11 @@ class Captures(CliTest):
         rows = self.frames(DRIFTER, "--frames", "@c.csv", "--seconds", 0.1)
         self.assert_near(column(rows, "delta"), [0.01, 0.02, 0.03, 0.04])
 
+    def test_a_bad_cell_is_not_asked_for_in_the_wrong_unit(self):
+        self.write("c.csv", "FrameTime (us)\n16000\nslow\n")
+        done = self.headless(DRIFTER, "--frames", "@c.csv", status=2)
+        self.assertIn("'slow' is not a number\n", done.stderr)
+
 
 class Results(CliTest):
     def test_the_hash_ignores_frames_and_keys_that_only_pace(self):
