@@ -61,9 +61,6 @@ void *memory_duplicate(const void *block, size_t count, size_t size) {
 }
 
 void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size) {
-    if (needed <= *capacity) {
-        return block;
-    }
     const size_t doubled = *capacity > 0 ? 2 * *capacity : FIRST_CAPACITY;
     const size_t grown = doubled > needed ? doubled : needed;
     block = memory_resize(block, grown, size);

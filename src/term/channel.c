@@ -118,11 +118,10 @@ static bool await(const Channel *channel, RealTime length, fd_set *readable) {
 
 bool channel_exchange(Channel *channel, RealTime deadline) {
     const RealTime now = channel->clock();
-    const RealTime expiry = input_deadline(channel, now);
-    const RealTime until = expiry < deadline ? expiry : deadline;
+    const RealTime until = int64_min(input_deadline(channel, now), deadline);
     fd_set readable;
     /* The signal goes first, because after a stop the terminal may be someone else's. */
-    if (!await(channel, until > now ? until - now : 0, &readable)) {
+    if (!await(channel, int64_max(0, until - now), &readable)) {
         signals_clear_wakeup();
         return false;
     }

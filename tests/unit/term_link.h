@@ -41,10 +41,6 @@ typedef struct {
     Seen seen;
 } Link;
 
-static inline RealTime later(RealTime a, RealTime b) {
-    return a > b ? a : b;
-}
-
 static inline void queue_answer(Link *link, Query query, RealTime at) {
     at += (RealTime)(random_next(&link->random) % (uint64_t)(link->jitter + 1));
     for (const char *byte = query == QUERY_STATUS ? "\033[0n" : "\033[7;12R"; *byte; byte++) {
@@ -57,7 +53,7 @@ static inline void queue_answer(Link *link, Query query, RealTime at) {
 /* Returns how long these bytes take to reach the screen. */
 static inline RealTime transmit(Link *link, size_t bytes, Query query) {
     bytes += query != QUERY_NONE ? QUERY_BYTES : 0;
-    link->free_at = later(link->free_at, link->now) + (RealTime)bytes * SECOND / link->rate;
+    link->free_at = int64_max(link->free_at, link->now) + (RealTime)bytes * SECOND / link->rate;
     if (query != QUERY_NONE) {
         link->seen.queries++;
         const bool lost = link->lose_every > 0 && link->seen.queries % link->lose_every == 0;
@@ -95,8 +91,8 @@ static inline void offer_frame(Link *link) {
     const size_t bytes =
         link->frame_bytes * (link->pacer.bandwidth.low_bandwidth ? 1 : COLOUR_FACTOR);
     const RealTime lag = transmit(link, bytes, pacer_sent(&link->pacer, bytes, link->now));
-    link->seen.worst_lag = later(link->seen.worst_lag, lag);
-    link->seen.longest_gap = later(link->seen.longest_gap, link->now - link->shown_at);
+    link->seen.worst_lag = int64_max(link->seen.worst_lag, lag);
+    link->seen.longest_gap = int64_max(link->seen.longest_gap, link->now - link->shown_at);
     link->seen.fps++;
     link->seen.bytes_per_second += (double)bytes;
     link->shown_at = link->now;

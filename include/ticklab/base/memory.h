@@ -23,14 +23,15 @@ void memory_on_failure(MemoryFailureHandler *handler, void *context);
 void *memory_alloc(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
 void *memory_duplicate(const void *block, size_t count, size_t size);
-/* Returns `block`, grown by doubling if `*capacity` is below `needed`. */
-void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size);
 
 /* free() for each of several blocks. */
 #define FREE_ALL(...) memory_free_all((void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
 void memory_free_all(void *const *blocks, size_t count);
 
-/* As memory_grow, without the call where there is room. */
+/* The slow path of memory_reserve. */
+void *memory_grow(void *block, size_t *capacity, size_t needed, size_t size);
+
+/* Returns `block`, grown by doubling if `*capacity` is below `needed`. */
 static inline void *memory_reserve(void *block, size_t *capacity, size_t needed, size_t size) {
     return needed <= *capacity ? block : memory_grow(block, capacity, needed, size);
 }

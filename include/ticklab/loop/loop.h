@@ -98,7 +98,7 @@ void loop_feed(Loop *loop);
 /* Steps may be taken only while it is ready. */
 StepperState loop_wait(Loop *loop);
 bool loop_next_step(Loop *loop, Span *dt);
-/* May also be called while steps are left, which then stay owed unless they are dropped. */
+/* May also be called while steps are left. An accumulator keeps them, unless they are dropped. */
 void loop_end_frame(Loop *loop);
 void loop_drop_backlog(Loop *loop);
 

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum {
     LINE_READ,
-    LINE_TOO_LONG, /* past MAX_LINE_BYTES: it is skipped */
+    LINE_TOO_LONG, /* past MAX_LINE_BYTES: it is skipped, but in a stream perhaps only in part */
     LINE_BINARY,   /* it holds a zero, which no text does */
     LINE_LOST,     /* the stream cannot be read any further */
     LINE_NONE,     /* the file is over */
