@@ -49,7 +49,8 @@ static Saying understand(Listener *listener) {
 Saying listener_take(Listener *listener, const char **bytes, const char *end) {
     while (*bytes < end) {
         const char byte = *(*bytes)++;
-        if (byte == '\n') {
+        if (byte == '\n' ||
+            byte == '\r') { /* Both together make an empty line, which is nothing. */
             listener->line[listener->length] = '\0';
             const Saying saying = understand(listener);
             listener->length = 0;
@@ -58,7 +59,7 @@ Saying listener_take(Listener *listener, const char **bytes, const char *end) {
         }
         if (listener->length == GUEST_LINE_BYTES) {
             listener->was_cut = true;
-        } else if (byte != '\r') {
+        } else {
             listener->line[listener->length++] = (char)(byte == '\0' ? '?' : byte);
         }
     }

@@ -40,7 +40,7 @@ class Lane(CliTest):
 
     def test_its_steps_and_its_alpha_are_drawn_as_they_are_given(self):
         program = "read -r start; echo render 0; " + EACH_LINE.format(
-            r"printf 'UPDATE 0,25\r\n update\t1/4 \nupdate 0\nrender 1.5e0\r\n'")
+            r"printf 'UPDATE 0,25\r\n update\t1/4 \nupdate 0\rrender 1.5e0\r\n'")
         rows = yours(self.drawn(DRIFTER, "--loop", program, "--frames", 10, "--seconds", 0.3))
         self.assert_near(column(rows, "x"), [4 * (0.5 * frame + 0.125) for frame in (1, 2, 3)])
 
