@@ -1,4 +1,4 @@
-#include "ticklab/guest/protocol.h"
+#include "protocol.h"
 
 #include <math.h>
 #include <string.h>

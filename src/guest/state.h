@@ -3,9 +3,9 @@
 #define GUEST_STATE_H
 
 #include "child.h"
+#include "protocol.h"
 #include "ticklab/base/memory.h"
 #include "ticklab/guest/guest.h"
-#include "ticklab/guest/protocol.h"
 
 /* The first leaves a compiler or a virtual machine time to start. */
 #define PATIENCE_TO_READ (10 * SECOND)

@@ -14,19 +14,21 @@ static double distance_to(Box box, Vec2 point) {
                   max_of(box.low.y - point.y, point.y - box.high.y));
 }
 
-/* Only the first regions are given homes, which keeps this search short. */
+/* There are few homes, which keeps this search short. */
 static int32_t region_for(World *world, Vec2 place) {
     int32_t nearest = NO_REGION;
     double least = HUGE_VAL;
-    for (int32_t i = 0; i < (int32_t)world->regions.count && i < MOST_HOMES; i++) {
-        const double distance = distance_to(world->regions.items[i].home, place);
-        nearest = distance < least ? i : nearest;
+    for (size_t i = 0; i < world->homes.count; i++) {
+        const double distance =
+            distance_to(world->regions.items[world->homes.items[i]].home, place);
+        nearest = distance < least ? world->homes.items[i] : nearest;
         least = min_of(distance, least);
     }
     const bool apart = least > NEIGHBOURHOOD && revision_has_islands(world);
-    if (nearest != NO_REGION && (!apart || world->regions.count >= MOST_HOMES)) {
+    if (nearest != NO_REGION && (!apart || world->homes.count == MOST_HOMES)) {
         return nearest;
     }
+    ARRAY_PUSH(world->homes, (int32_t)world->regions.count);
     ARRAY_PUSH(world->regions, (Region){.home = EMPTY_BOX, .refinement = 1});
     return (int32_t)world->regions.count - 1;
 }
@@ -34,7 +36,8 @@ static int32_t region_for(World *world, Vec2 place) {
 /* A body placed between two homes makes them one, which happens at most MOST_HOMES times. */
 static void absorb_neighbours(World *world, int32_t index, Vec2 place) {
     Region *const regions = world->regions.items;
-    for (int32_t other = 0; other < (int32_t)world->regions.count && other < MOST_HOMES; other++) {
+    for (size_t i = 0; i < world->homes.count; i++) {
+        const int32_t other = world->homes.items[i];
         if (other == index || distance_to(regions[other].home, place) > NEIGHBOURHOOD) {
             continue;
         }

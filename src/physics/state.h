@@ -157,6 +157,7 @@ struct World {
     ARRAY_OF(LinkState) links;
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Region) regions;
+    IndexList homes; /* the regions that began as a group of placed bodies; at most MOST_HOMES */
     ARRAY_OF(Motor) motors; /* by the number of their name */
     ARRAY_OF(Blow) blows;   /* of the last step, sorted */
     ARRAY_OF(double) variables;

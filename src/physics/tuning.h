@@ -45,6 +45,9 @@ enum {
 #define LEAST_SIZE 0.02    /* of reach: the size that a sliver counts as having */
 #define LINE_SKIN 0.005    /* of length: a moving line's radius, without which it has no sides */
 #define SLOP 0.005         /* of size: a gap below this is a touch */
+#define CORNER_BONUS                                                      \
+    0.25 /* of slop: round corners meet as such only this far past a face \
+          */
 
 /* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
 #define FIRST_FACE_BONUS 0.0625
@@ -71,6 +74,7 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 #define MOTION_MARGIN 0.05         /* of size */
 #define JOSTLED_MARGIN 2.5         /* times as wide, in a pile that is in motion */
 #define LARGEST_MOTION_MARGIN 0.02 /* m */
+#define STIRRING 0.25 /* of it: a pair that moves more in a slice is watched for impacts */
 
 /* Lasting contacts are damped springs, with a stiffness per unit mass of PUSH_RATE / (leak x
  * substep): 49 Hz at the longest substep. Heavy loads on light bodies ring unless the share of an
@@ -82,7 +86,8 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 #define FASTEST_PUSH 3.0 /* m/s, under load */
 #define TANGLE 0.01    /* of size: a pair that is first seen this deep was placed so, not pressed */
 #define UNTANGLING 4.0 /* sizes a second */
-#define DEEPEST_SINK 0.5 /* of size, into a body that cannot give way */
+#define FARTHEST_UNTANGLING 0.5 /* of size: how far off its course that may take a body */
+#define DEEPEST_SINK 0.5        /* of size, into a body that cannot give way */
 /* Two points that nearly coincide would make their system singular. This changes only how fast the
  * solver gets to its answer. */
 #define COUPLING_KEPT 0.9999
@@ -147,6 +152,7 @@ enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000,
 #define SMALL_TURN 0.25 /* radians: a short series for the rotation is then right to 1e-12 */
 #define EXACT_GAP 1e-9  /* of size */
 #define LEAST_STRIDE (4 * SLOP) /* of size: how deep one step of the search may go */
+#define HASTY_DEPTH 0.25        /* of size: the same for one of its hasty steps */
 
 /* The most work on an island's impacts in a slice, in quick tests of a pair. Only an explosion
  * comes near it. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "ticklab/guest/protocol.h"
+#include "guest/protocol.h"
 
 static void transcribe(Text *out, const uint8_t *data, size_t size, size_t chunk) {
     Listener listener = {0};

@@ -25,6 +25,25 @@ TEST(a_load_sinks_as_far_beside_a_crowd_as_alone) {
     expect_near(vec_distance(body(0)->pose.pos, alone), 0, 1e-9);
 }
 
+/* Each of the hundred loads goes on as a region of its own, and those are no groups. */
+TEST(a_late_body_is_alone_however_many_islands_are_refined_far_away) {
+    static const char near[] =
+        FLOOR "world sleep=off\nbox pos=-500,0.5\nbox pos=-500,1.5 mass=100\n"
+              "emitter q shape=box pos=-900,2 angle=20 delay=1s rate=1 count=1";
+    double places[2];
+    for (int has_crowd = 0; has_crowd < 2; has_crowd++) {
+        world_of("%s%s", near,
+                 has_crowd ? "\nbox grid=100x1 spacing=3 pos=0,0.5\n"
+                             "box grid=100x1 spacing=3 pos=0,1.5 mass=100\n"
+                             "box grid=1500x1 spacing=1.5 pos=300,0.5"
+                           : "");
+        run_for(3);
+        places[has_crowd] = body(world_body_count(fixture.world) - 1)->pose.pos.x;
+    }
+    expect_near(places[0], -900, 1);
+    assert_true(places[0] == places[1]);
+}
+
 /* A row needs most of a pool of impacts. */
 TEST(copies_of_an_experiment_agree) {
     enum { LENGTH = 7, COPIES = 30 };
@@ -98,6 +117,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_chain_keeps_its_length_beside_a_crowd),
         cmocka_unit_test(a_load_sinks_as_far_beside_a_crowd_as_alone),
+        cmocka_unit_test(a_late_body_is_alone_however_many_islands_are_refined_far_away),
         cmocka_unit_test(copies_of_an_experiment_agree),
         cmocka_unit_test(a_small_world_has_the_same_bits_under_both_revisions),
         cmocka_unit_test(bodies_from_far_apart_still_meet),

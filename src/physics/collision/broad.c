@@ -63,7 +63,7 @@ static void mark_known(const World *world, Broad *broad, Slot slot) {
     for (int32_t i = proxy->first_link; i != END_OF_LIST;
          i = link_next(&world->links.items[i], slot)) {
         const LinkState *const link = &world->links.items[i];
-        const Slot other = link->a ^ link->b ^ slot;
+        const Slot other = link_other(link, slot);
         if (link->kind != LINK_SPRING && other != GROUND) {
             known[other] = search | EVERY_SIDE;
         }

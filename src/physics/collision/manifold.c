@@ -161,7 +161,8 @@ static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, F
     find_facing_ends(ends_b, b, from.normal);
     const double radii = a->radius + b->radius;
     if (radii > 0 && face.distance > -radii * CORE_ROUNDING &&
-        round_corners(manifold, a, b, ends_a, ends_b, max_of(face.distance, 0) + slop / 4)) {
+        round_corners(manifold, a, b, ends_a, ends_b,
+                      max_of(face.distance, 0) + slop * CORNER_BONUS)) {
         return;
     }
     manifold->normal = from.normal;

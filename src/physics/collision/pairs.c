@@ -131,7 +131,7 @@ static void drop_the_joined(World *world) {
         for (int32_t l = first; l != END_OF_LIST; l = link_next(&world->links.items[l], pair.a)) {
             const LinkState *const link = &world->links.items[l];
             if (link->kind != LINK_SPRING) {
-                joined_to[link->a == pair.a ? link->b : link->a] = pair.a;
+                joined_to[link_other(link, pair.a)] = pair.a;
             }
         }
         marked = pair.a;

@@ -155,7 +155,7 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
     }
     if (manifold->count == 0) {
         const bool stirring =
-            meeting->closing + meeting->passing > MOTION_MARGIN * meeting->size / 4;
+            meeting->closing + meeting->passing > MOTION_MARGIN * meeting->size * STIRRING;
         return stirring && world->def.ccd ? PAIR_WATCHED : PAIR_IDLE;
     }
     if (!world->def.ccd && pair->force == 0 &&

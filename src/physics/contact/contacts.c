@@ -138,7 +138,8 @@ static void undo_overlaps(World *world, const Slice *slice) {
         const double speed =
             min_of(PUSH_RATE * excess_of(world, overlap), UNTANGLING * overlap.size);
         if (speed > 0) {
-            slide_apart(world, overlap, speed * slice->duration, overlap.size / 2, slice);
+            slide_apart(world, overlap, speed * slice->duration, overlap.size * FARTHEST_UNTANGLING,
+                        slice);
         }
     }
     for (size_t i = 0; i < contacts->backstops.count; i++) {

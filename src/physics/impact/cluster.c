@@ -109,20 +109,20 @@ static void gather(Gathering *gathering) {
 }
 
 /* Whether it is just two blows through the bodies' centres, in line or at right angles. Those give
- * the same result one after the other. Each has two terms: its push and its friction. */
+ * the same result one after the other. Each has two equations: its push and its friction. */
 static bool is_separable(const System *system) {
-    const Term *const terms = system->terms.items;
-    if (system->terms.count != 4) {
+    const Equation *const equations = system->equations.items;
+    if (system->equations.count != 4) {
         return false;
     }
     for (int i = 0; i < 4; i += 2) {
-        if ((system->nodes.items[terms[i].a].mass > 0 && terms[i].jacobian.lever_a != 0) ||
-            (system->nodes.items[terms[i].b].mass > 0 && terms[i].jacobian.lever_b != 0)) {
+        if ((system->nodes.items[equations[i].a].mass > 0 && equations[i].jacobian.lever_a != 0) ||
+            (system->nodes.items[equations[i].b].mass > 0 && equations[i].jacobian.lever_b != 0)) {
             return false;
         }
     }
-    const Vec2 first = terms[0].jacobian.axis;
-    const Vec2 second = terms[2].jacobian.axis;
+    const Vec2 first = equations[0].jacobian.axis;
+    const Vec2 second = equations[2].jacobian.axis;
     return fabs(vec_dot(first, second) * vec_cross(first, second)) <= NORMAL_ROUNDING;
 }
 
@@ -131,8 +131,8 @@ static bool is_separable(const System *system) {
 static int converge(System *system, double tolerance) {
     for (int round = 0; round < MOST_CLUSTER_ROUNDS; round++) {
         bool settled = system_solve(system);
-        for (size_t i = 0; i < system->terms.count; i++) {
-            system->terms.items[i].base = system->terms.items[i].impulse;
+        for (size_t i = 0; i < system->equations.count; i++) {
+            system->equations.items[i].base = system->equations.items[i].impulse;
         }
         for (size_t i = 0; i < system->nodes.count; i++) {
             const Spatial step = system->nodes.items[i].step;
@@ -155,24 +155,24 @@ static void mirror(System *system, double bounce) {
             spatial_add_scaled(node->vel, spatial_sub(node->vel, node->free), bounce);
     }
     double pressure = 0;
-    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
-         term++) {
-        term->error = term_speed(system, term);
-        if (term->kind == TERM_PUSH) {
-            pressure += term->impulse * (1 + bounce);
-            term->kind = TERM_STIFFEN;
-            term->weight = 0;
+    for (Equation *equation = system->equations.items;
+         equation < system->equations.items + system->equations.count; equation++) {
+        equation->error = equation_speed(system, equation);
+        if (equation->kind == EQUATION_PUSH) {
+            pressure += equation->impulse * (1 + bounce);
+            equation->kind = EQUATION_STIFFEN;
+            equation->weight = 0;
         } else {
-            term->limit = term->friction * pressure;
+            equation->limit = equation->friction * pressure;
             pressure = 0;
         }
     }
 }
 
-static void set_friction(System *system, TermKind kind) {
-    for (size_t i = 0; i < system->terms.count; i++) {
-        Term *const term = &system->terms.items[i];
-        term->kind = term->points > 0 ? (uint8_t)kind : term->kind;
+static void set_friction(System *system, EquationKind kind) {
+    for (size_t i = 0; i < system->equations.count; i++) {
+        Equation *const equation = &system->equations.items[i];
+        equation->kind = equation->points > 0 ? (uint8_t)kind : equation->kind;
     }
 }
 
@@ -180,17 +180,17 @@ static void set_friction(System *system, TermKind kind) {
  * rounds. */
 static int solve(System *system, double bounce, double tolerance) {
     system_stiffen(system, CLUSTER_STIFFNESS);
-    for (size_t i = 0; i < system->terms.count; i++) {
-        Term *const term = &system->terms.items[i];
-        term->error = term_speed(system, term);
-        term->active = true;
+    for (size_t i = 0; i < system->equations.count; i++) {
+        Equation *const equation = &system->equations.items[i];
+        equation->error = equation_speed(system, equation);
+        equation->active = true;
     }
-    set_friction(system, TERM_LIMITED);
+    set_friction(system, EQUATION_LIMITED);
     const int rounds = converge(system, tolerance);
     if (bounce > 0) {
         mirror(system, bounce);
     } else {
-        set_friction(system, TERM_FRICTION);
+        set_friction(system, EQUATION_FRICTION);
     }
     return rounds + converge(system, tolerance);
 }
@@ -248,7 +248,7 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, i
     }
     const int64_t rounds = solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
     *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
-        rounds * (int64_t)(system->matrix.count + EFFORT_OF_A_STRIDE * system->terms.count);
+        rounds * (int64_t)(system->matrix.count + EFFORT_OF_A_STRIDE * system->equations.count);
     fill_response(response, &gathering);
     return true;
 }

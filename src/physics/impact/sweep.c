@@ -132,7 +132,7 @@ static double stride_of(Closing closing, double distance, double size, int step,
         return safe;
     }
     const double hasty = start / HASTY_STEPS;
-    const double room = max_of(distance, 0) + size / 4;
+    const double room = max_of(distance, 0) + size * HASTY_DEPTH;
     return max_of(
         closing.linear * hasty > room && step < MOST_STEPS ? room / closing.linear : hasty, safe);
 }

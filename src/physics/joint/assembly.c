@@ -47,54 +47,55 @@ void assemblies_add_linkage(World *world, Linkage *linkage) {
     ARRAY_PUSH(assembly->linkages, (int32_t)(linkage - joints->linkages.items));
 }
 
-Term *assemblies_term(const World *world, const Linkage *linkage, const Row *row) {
+Equation *assemblies_equation(const World *world, const Linkage *linkage, const Row *row) {
     return &world->scratch->joints->assemblies.items[linkage->assembly]
-                .system.terms.items[row->term];
+                .system.equations.items[row->equation];
 }
 
 static int32_t node_for(const World *world, Assembly *assembly, Slot slot) {
     return system_node(&assembly->system, world, &world->scratch->joints->node_of, slot);
 }
 
-/* The Jacobian is good only for the term's mass, until the first substep aims it. */
+/* The Jacobian is good only for the equation's mass, until the first substep aims it. */
 static void add_row(const World *world, Assembly *assembly, int32_t index) {
     Row *const row = &world->scratch->joints->rows.items[index];
-    Term term = {.jacobian = row->measure == MEASURE_TURN ? (Jacobian){{0, 0}, 1, 1}
-                                                          : (Jacobian){{1, 0}, 0, 0},
-                 .impulse = row->carried,
-                 .kind = row->law == LAW_AT_MOST ? TERM_PULL : TERM_HOLD};
-    term.a = node_for(world, assembly, row->a);
-    term.b = node_for(world, assembly, row->b);
+    Equation equation = {.jacobian = row->measure == MEASURE_TURN ? (Jacobian){{0, 0}, 1, 1}
+                                                                  : (Jacobian){{1, 0}, 0, 0},
+                         .impulse = row->carried,
+                         .kind = row->law == LAW_AT_MOST ? EQUATION_PULL : EQUATION_HOLD};
+    equation.a = node_for(world, assembly, row->a);
+    equation.b = node_for(world, assembly, row->b);
     if (row->law == LAW_SPEED) {
-        term.kind = TERM_LIMITED;
-        term.base = row->carried;
-        term.limit = world->links.items[row->link].motor_effort > 0 ? 2 * row->high : DBL_MAX / 4;
-        term.slip = MOTOR_SLIP;
-        term.leeway = MOTOR_LEEWAY;
+        equation.kind = EQUATION_LIMITED;
+        equation.base = row->carried;
+        equation.limit =
+            world->links.items[row->link].motor_effort > 0 ? 2 * row->high : DBL_MAX / 4;
+        equation.slip = MOTOR_SLIP;
+        equation.leeway = MOTOR_LEEWAY;
     }
     if (world->links.items[row->link].broken) {
-        term_disable(&term);
+        equation_disable(&equation);
     }
-    row->term = (int32_t)assembly->system.terms.count;
+    row->equation = (int32_t)assembly->system.equations.count;
     ARRAY_PUSH(assembly->rows, index);
-    ARRAY_PUSH(assembly->system.terms, term);
+    ARRAY_PUSH(assembly->system.equations, equation);
     if (row->measure == MEASURE_DISTANCE) {
-        term.kind = TERM_STIFFEN;
-        ARRAY_PUSH(assembly->system.terms, term);
+        equation.kind = EQUATION_STIFFEN;
+        ARRAY_PUSH(assembly->system.equations, equation);
     }
 }
 
 /* Shares the remembered force between two points so as to keep its torque. */
-static void carry_forces(Term *terms, int points, const Pair *pair, double step) {
-    terms[0].impulse = pair->force * step;
+static void carry_forces(Equation *equations, int points, const Pair *pair, double step) {
+    equations[0].impulse = pair->force * step;
     if (points == 2) {
-        const double lever = terms[0].jacobian.lever_b;
+        const double lever = equations[0].jacobian.lever_b;
         const double second =
-            (pair->torque - pair->force * lever) / (terms[1].jacobian.lever_b - lever);
-        terms[1].impulse = clamp(second, 0, pair->force) * step;
-        terms[0].impulse -= terms[1].impulse;
+            (pair->torque - pair->force * lever) / (equations[1].jacobian.lever_b - lever);
+        equations[1].impulse = clamp(second, 0, pair->force) * step;
+        equations[0].impulse -= equations[1].impulse;
     }
-    terms[points].base = terms[points].impulse = pair->friction * step;
+    equations[points].base = equations[points].impulse = pair->friction * step;
 }
 
 static void add_contact(const World *world, Assembly *assembly, AssemblyContact *contact,
@@ -104,7 +105,7 @@ static void add_contact(const World *world, Assembly *assembly, AssemblyContact 
     const Manifold *const manifold = &contact->manifold;
     const int32_t a = node_for(world, assembly, pair->a);
     const int32_t b = node_for(world, assembly, pair->b);
-    contact->first_term = (int32_t)system->terms.count;
+    contact->first_equation = (int32_t)system->equations.count;
     for (int i = 0; i < manifold->count; i++) {
         system_add_point(system, a, b, manifold, i);
         contact->gap_bases[i] =
@@ -113,10 +114,10 @@ static void add_contact(const World *world, Assembly *assembly, AssemblyContact 
     }
     system_add_friction(system, manifold, manifold->count, pair_friction(world, pair),
                         pair_size(world, pair));
-    carry_forces(&system->terms.items[contact->first_term], manifold->count, pair,
+    carry_forces(&system->equations.items[contact->first_equation], manifold->count, pair,
                  slice->carried_step);
     for (int i = 0; i <= manifold->count; i++) {
-        contact->carried[i] = system->terms.items[contact->first_term + i].impulse;
+        contact->carried[i] = system->equations.items[contact->first_equation + i].impulse;
     }
 }
 
@@ -177,14 +178,14 @@ void assembly_start(World *world, Assembly *assembly, const Slice *slice) {
 }
 
 /* A linkage that bears on an assembly becomes part of it, and one that is part of it stays so. */
-static void finish_contact(World *world, const AssemblyContact *contact, const Term *terms,
+static void finish_contact(World *world, const AssemblyContact *contact, const Equation *equations,
                            const Slice *slice) {
     Pair *const pair = &world->pairs.items[contact->pair];
     double impulse = 0;
     double moment = 0;
     for (int i = 0; i < contact->manifold.count; i++) {
         impulse += contact->carried[i];
-        moment += contact->carried[i] * terms[i].jacobian.lever_b;
+        moment += contact->carried[i] * equations[i].jacobian.lever_b;
     }
     pair_remember(pair, slice, impulse, moment, contact->carried[contact->manifold.count]);
     const Slot ends[2] = {pair->a, pair->b};
@@ -197,13 +198,13 @@ static void finish_contact(World *world, const AssemblyContact *contact, const T
 }
 
 void assembly_finish(World *world, const Assembly *assembly, const Slice *slice) {
-    const Term *const terms = assembly->system.terms.items;
+    const Equation *const equations = assembly->system.equations.items;
     for (size_t i = 0; i < assembly->rows.count; i++) {
         Row *const row = &world->scratch->joints->rows.items[assembly->rows.items[i]];
-        row->carried = row->last_total = terms[row->term].impulse;
+        row->carried = row->last_total = equations[row->equation].impulse;
     }
     for (size_t i = 0; i < assembly->contacts.count; i++) {
         const AssemblyContact *const contact = &assembly->contacts.items[i];
-        finish_contact(world, contact, &terms[contact->first_term], slice);
+        finish_contact(world, contact, &equations[contact->first_equation], slice);
     }
 }

@@ -14,9 +14,9 @@
 typedef struct {
     Manifold manifold;
     int32_t pair;
-    int32_t first_term;  /* one for each point, and then friction */
-    double gap_bases[2]; /* as in a BatchPoint */
-    double carried[3];   /* by term: the impulse that the soft contacts are shown */
+    int32_t first_equation; /* one for each point, and then friction */
+    double gap_bases[2];    /* as in a BatchPoint */
+    double carried[3];      /* by equation: the impulse that the soft contacts are shown */
 } AssemblyContact;
 
 /* What is kept of a node through a substep. */
@@ -39,7 +39,7 @@ void assemblies_free(Joints *joints);
 void assemblies_add_contact(World *world, int32_t pair_index, const Manifold *manifold);
 void assemblies_add_linkage(World *world, Linkage *linkage);
 /* Of a row of an implicit linkage, once its assembly has started. */
-Term *assemblies_term(const World *world, const Linkage *linkage, const Row *row);
+Equation *assemblies_equation(const World *world, const Linkage *linkage, const Row *row);
 /* Makes the system. Contacts that would make it too costly go to the contact solver. */
 void assembly_start(World *world, Assembly *assembly, const Slice *slice);
 /* Remembers the forces of the contacts, and hands those of the joints to their rows. */

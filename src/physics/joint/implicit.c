@@ -14,32 +14,33 @@ typedef struct {
 } Ends;
 
 /* Sets the Jacobian, and returns the row's measure. */
-static inline double aim(World *world, const Row *row, Term *term, Ends *ends) {
+static inline double aim(World *world, const Row *row, Equation *equation, Ends *ends) {
     if (ends->link != row->link) {
         ends->link = row->link;
         ends->span = row_span(world, row, ends->offsets);
     }
-    return row_extent(world, row, ends->span, ends->offsets, &term->jacobian);
+    return row_extent(world, row, ends->span, ends->offsets, &equation->jacobian);
 }
 
 /* An error is mended slowly, which makes the joint a damped spring: it neither flings nor rings. A
  * rope that is almost taut starts as taut: many can let go in one round, but take hold only in
  * turn. */
-static void set_goal(Row *row, Term *term, double error, double h) {
+static void set_goal(Row *row, Equation *equation, double error, double h) {
     row->excess = row->law == LAW_AT_MOST ? max_of(error, 0) : error;
     row->goal = row->length + row->excess -
                 clamp(JOINT_MEND_RATE * row->excess, -FASTEST_PUSH, FASTEST_PUSH) * h;
-    term->active = term->impulse < 0 || error > -NEARLY_TAUT * fabs(row->length);
+    equation->active = equation->impulse < 0 || error > -NEARLY_TAUT * fabs(row->length);
 }
 
-static void add_guess(const World *world, Assembly *assembly, const Term *term, double impulse) {
-    const int32_t nodes[2] = {term->a, term->b};
-    const double levers[2] = {term->jacobian.lever_a, term->jacobian.lever_b};
+static void add_guess(const World *world, Assembly *assembly, const Equation *equation,
+                      double impulse) {
+    const int32_t nodes[2] = {equation->a, equation->b};
+    const double levers[2] = {equation->jacobian.lever_a, equation->jacobian.lever_b};
     for (int end = 0; end < 2; end++) {
         const Collider *const collider =
             &world->colliders.items[assembly->system.nodes.items[nodes[end]].slot];
         Spatial *const guess = &assembly->node_steps.items[nodes[end]].guess;
-        const Spatial unit = spatial_of(vec_scale(term->jacobian.axis, collider->inv_mass),
+        const Spatial unit = spatial_of(vec_scale(equation->jacobian.axis, collider->inv_mass),
                                         levers[end] * collider->inv_inertia);
         *guess = spatial_add_scaled(*guess, unit, end == 0 ? -impulse : impulse);
     }
@@ -50,14 +51,14 @@ static void start_rows(World *world, Assembly *assembly) {
     Ends ends = {.link = END_OF_LIST};
     for (size_t i = 0; i < assembly->rows.count; i++) {
         Row *const row = row_of(world, assembly, i);
-        Term *const term = &assembly->system.terms.items[row->term];
-        const double extent = aim(world, row, term, &ends);
+        Equation *const equation = &assembly->system.equations.items[row->equation];
+        const double extent = aim(world, row, equation, &ends);
         if (row->law == LAW_SPEED) {
             row_keep_in_range(world, row);
         } else {
-            set_goal(row, term, extent - row->length, h);
+            set_goal(row, equation, extent - row->length, h);
         }
-        add_guess(world, assembly, term, row_safe_to_carry(row, term->impulse, h));
+        add_guess(world, assembly, equation, row_safe_to_carry(row, equation->impulse, h));
     }
 }
 
@@ -65,10 +66,10 @@ static void start_rows(World *world, Assembly *assembly) {
 static void start_contact(const World *world, Assembly *assembly, const AssemblyContact *contact) {
     const Scratch *const scratch = world->scratch;
     const Pair *const pair = &world->pairs.items[contact->pair];
-    Term *const terms = &assembly->system.terms.items[contact->first_term];
+    Equation *const equations = &assembly->system.equations.items[contact->first_equation];
     for (int i = 0; i <= contact->manifold.count; i++) {
-        terms[i].error = term_speed(&assembly->system, &terms[i]);
-        add_guess(world, assembly, &terms[i], contact->carried[i]);
+        equations[i].error = equation_speed(&assembly->system, &equations[i]);
+        add_guess(world, assembly, &equations[i], contact->carried[i]);
     }
     for (int i = 0; i < contact->manifold.count; i++) {
         const double h = scratch->joints->substep;
@@ -77,8 +78,8 @@ static void start_contact(const World *world, Assembly *assembly, const Assembly
             parting_speed(&contact->manifold, i, scratch->place[pair->a], scratch->place[pair->b]);
         const double gentle = IMPLICIT_PUSH * pair_size(world, pair) - gap * DEEP_PUSH_RATE;
         const double least = max_of(gap * PUSH_RATE, -min_of(gentle, FASTEST_PUSH));
-        terms[i].error += max_of(gap / h, least);
-        terms[i].active = terms[i].impulse > 0 || terms[i].error < 0;
+        equations[i].error += max_of(gap / h, least);
+        equations[i].active = equations[i].impulse > 0 || equations[i].error < 0;
     }
 }
 
@@ -123,15 +124,16 @@ static void try_move(Scratch *scratch, Assembly *assembly, double time) {
 
 /* The geometric stiffness: a joint under tension resists turning, of its bodies and of itself.
  * Under pressure it helps, but counting that as resistance too keeps the steps short. */
-static void stiffen(System *system, const Row *row, Term *term, const Ends *ends, double h) {
-    const Vec2 axis = term->jacobian.axis;
-    const double pull = h * term->impulse;
-    system->nodes.items[term->a].stiffening -= pull * vec_dot(axis, ends->offsets[0]);
-    system->nodes.items[term->b].stiffening += pull * vec_dot(axis, ends->offsets[1]);
+static void stiffen(System *system, const Row *row, Equation *equation, const Ends *ends,
+                    double h) {
+    const Vec2 axis = equation->jacobian.axis;
+    const double pull = h * equation->impulse;
+    system->nodes.items[equation->a].stiffening -= pull * vec_dot(axis, ends->offsets[0]);
+    system->nodes.items[equation->b].stiffening += pull * vec_dot(axis, ends->offsets[1]);
     if (row->measure == MEASURE_DISTANCE) {
-        term[1].jacobian = jacobian_along(vec_perp(axis), ends->offsets);
-        term[1].weight = fabs(pull) / row->length;
-        term[1].error = 0;
+        equation[1].jacobian = jacobian_along(vec_perp(axis), ends->offsets);
+        equation[1].weight = fabs(pull) / row->length;
+        equation[1].error = 0;
     }
 }
 
@@ -143,12 +145,12 @@ static void aim_rows(World *world, Assembly *assembly) {
     try_move(world->scratch, assembly, h);
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const Row *const row = row_of(world, assembly, i);
-        Term *const term = &system->terms.items[row->term];
+        Equation *const equation = &system->equations.items[row->equation];
         if (row->law == LAW_SPEED) {
-            term->error = term_speed(system, term) - row->length;
+            equation->error = equation_speed(system, equation) - row->length;
         } else {
-            term->error = (aim(world, row, term, &ends) - row->goal) * inv_step;
-            stiffen(system, row, term, &ends, h);
+            equation->error = (aim(world, row, equation, &ends) - row->goal) * inv_step;
+            stiffen(system, row, equation, &ends, h);
         }
     }
 }
@@ -159,13 +161,14 @@ static double largest_turn(const World *world, const Assembly *assembly) {
     double fastest = 0;
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const Row *const row = row_of(world, assembly, i);
-        const Term *const term = &assembly->system.terms.items[row->term];
+        const Equation *const equation = &assembly->system.equations.items[row->equation];
         if (!row->centred) {
             fastest = max_of(
-                max_of(fabs(nodes[term->a].step.angle), fabs(nodes[term->b].step.angle)), fastest);
+                max_of(fabs(nodes[equation->a].step.angle), fabs(nodes[equation->b].step.angle)),
+                fastest);
         }
         if (row->measure == MEASURE_DISTANCE) {
-            fastest = max_of(fabs(term[1].error) / row->length, fastest);
+            fastest = max_of(fabs(equation[1].error) / row->length, fastest);
         }
     }
     return fastest * world->scratch->joints->substep;
@@ -179,14 +182,14 @@ static void aim_at_velocities(World *world, Assembly *assembly) {
     try_move(world->scratch, assembly, 0);
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const Row *const row = row_of(world, assembly, i);
-        Term *const term = &system->terms.items[row->term];
+        Equation *const equation = &system->equations.items[row->equation];
         if (row->law != LAW_SPEED) {
-            const double error = aim(world, row, term, &ends) - row->length;
-            term->error =
-                term_speed(system, term) + (error - row->excess) / world->scratch->joints->substep;
+            const double error = aim(world, row, equation, &ends) - row->length;
+            equation->error = equation_speed(system, equation) +
+                              (error - row->excess) / world->scratch->joints->substep;
         }
         if (row->measure == MEASURE_DISTANCE) {
-            term[1].weight = 0;
+            equation[1].weight = 0;
         }
     }
 }
@@ -223,14 +226,14 @@ static void book(Scratch *scratch, const Node *node, const NodeStep *node_step) 
 /* A blow must not be shown to the soft contacts as a load: they would go on bearing it when it is
  * over, and throw the bodies back. So no more is carried than `heaviest`, the most that a load is.
  */
-static void carry(AssemblyContact *contact, const Term *terms, double heaviest) {
-    const double most = heaviest + terms[0].mass * CARRIED_SPEED;
+static void carry(AssemblyContact *contact, const Equation *equations, double heaviest) {
+    const double most = heaviest + equations[0].mass * CARRIED_SPEED;
     double found = 0;
     for (int i = 0; i < contact->manifold.count; i++) {
-        found += terms[i].impulse;
+        found += equations[i].impulse;
     }
     for (int i = 0; i <= contact->manifold.count; i++) {
-        contact->carried[i] = terms[i].impulse * (found > most ? most / found : 1);
+        contact->carried[i] = equations[i].impulse * (found > most ? most / found : 1);
     }
 }
 
@@ -246,15 +249,15 @@ void implicit_solve(World *world, Assembly *assembly) {
     run_newton(world, assembly);
     for (size_t i = 0; i < assembly->contacts.count; i++) {
         AssemblyContact *const contact = &assembly->contacts.items[i];
-        carry(contact, &system->terms.items[contact->first_term],
+        carry(contact, &system->equations.items[contact->first_equation],
               scratch->joints->weight * scratch->joints->substep);
     }
-    for (size_t i = 0; i < system->terms.count; i++) {
-        const Term *const term = &system->terms.items[i];
-        const bool loads =
-            term->kind != TERM_FRICTION && (term->kind != TERM_PUSH || term->weight > 0);
-        node_steps[term->a].loaded |= loads;
-        node_steps[term->b].loaded |= loads;
+    for (size_t i = 0; i < system->equations.count; i++) {
+        const Equation *const equation = &system->equations.items[i];
+        const bool loads = equation->kind != EQUATION_FRICTION &&
+                           (equation->kind != EQUATION_PUSH || equation->weight > 0);
+        node_steps[equation->a].loaded |= loads;
+        node_steps[equation->b].loaded |= loads;
     }
     for (size_t i = 0; i < system->nodes.count; i++) {
         book(scratch, &system->nodes.items[i], &node_steps[i]);

@@ -41,7 +41,7 @@ typedef struct {
     double sway;   /* times the impulse and the substep, the tension of tuning.h */
     int32_t link;
     BatchSlot batch_slot; /* in a net */
-    int32_t term;         /* in an assembly; that of a distance is followed by one across it */
+    int32_t equation;     /* in an assembly; that of a distance is followed by one across it */
     uint8_t measure, law;
     uint8_t index; /* its place among its link's rows */
     bool negated;  /* its measure is, which makes an upper bound a lower one */

@@ -58,7 +58,7 @@ double row_aim(World *world, Row *row) {
     row->jacobian.axis = jacobian.axis;
     if (row->measure == MEASURE_TURN) {
         row->jacobian = jacobian;
-        row->mass = a->inv_inertia + b->inv_inertia > 0 ? 1 / (a->inv_inertia + b->inv_inertia) : 0;
+        row->mass = inverse_or_zero(a->inv_inertia + b->inv_inertia);
     } else if (!row->centred) {
         row->jacobian = jacobian;
         row->mass =

@@ -4,7 +4,7 @@
 #include "rows.h"
 
 static double impulse_of(const World *world, const Linkage *linkage, const Row *row) {
-    return linkage->implicit ? assemblies_term(world, linkage, row)->impulse
+    return linkage->implicit ? assemblies_equation(world, linkage, row)->impulse
            : linkage->exact  ? row->last_total
                              : net_impulse(world, linkage, row);
 }
@@ -29,7 +29,7 @@ static void let_go(World *world, Linkage *linkage, Row *row) {
     row_set_bounds(row, &world->links.items[row->link], world->scratch->joints->substep);
     row->carried = row->last_total = 0;
     if (linkage->implicit) {
-        term_disable(assemblies_term(world, linkage, row));
+        equation_disable(assemblies_equation(world, linkage, row));
     } else if (!linkage->exact) {
         net_bound(world, linkage, row);
     }

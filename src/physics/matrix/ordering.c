@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Which movable nodes share a term. All of it lies in the system's `work`. */
+/* Which movable nodes share an equation. All of it lies in the system's `work`. */
 typedef struct {
     int32_t *starts, *neighbours; /* a node's run from its start to the next one's */
     int32_t *seen;                /* by node: the last walk that met it */
@@ -10,27 +10,29 @@ typedef struct {
     int32_t walk;
 } Graph;
 
-static bool couples(const System *system, const Term *term) {
-    return system->nodes.items[term->a].mass > 0 && system->nodes.items[term->b].mass > 0;
+static bool couples(const System *system, const Equation *equation) {
+    return system->nodes.items[equation->a].mass > 0 && system->nodes.items[equation->b].mass > 0;
 }
 
 static Graph graph_of(System *system) {
     const size_t nodes = system->nodes.count;
-    const Term *const terms = system->terms.items;
-    int32_t *const work = ARRAY_RESERVE(system->work, 3 * nodes + 1 + 2 * system->terms.count);
+    const Equation *const equations = system->equations.items;
+    int32_t *const work = ARRAY_RESERVE(system->work, 3 * nodes + 1 + 2 * system->equations.count);
     memset(work, 0, (2 * nodes + 1) * sizeof *work);
     const Graph graph = {work, work + 3 * nodes + 1, work + nodes + 1, work + 2 * nodes + 1, 0};
-    for (const Term *term = terms; term < terms + system->terms.count; term++) {
-        graph.starts[term->a] += couples(system, term);
-        graph.starts[term->b] += couples(system, term);
+    for (const Equation *equation = equations; equation < equations + system->equations.count;
+         equation++) {
+        graph.starts[equation->a] += couples(system, equation);
+        graph.starts[equation->b] += couples(system, equation);
     }
     for (size_t i = 0; i < nodes; i++) {
         graph.starts[i + 1] += graph.starts[i];
     }
-    for (const Term *term = terms; term < terms + system->terms.count; term++) {
-        if (couples(system, term)) {
-            graph.neighbours[--graph.starts[term->a]] = term->b;
-            graph.neighbours[--graph.starts[term->b]] = term->a;
+    for (const Equation *equation = equations; equation < equations + system->equations.count;
+         equation++) {
+        if (couples(system, equation)) {
+            graph.neighbours[--graph.starts[equation->a]] = equation->b;
+            graph.neighbours[--graph.starts[equation->b]] = equation->a;
         }
     }
     return graph;

@@ -4,7 +4,7 @@
 
 #include "system.h"
 
-/* Once all terms are there. Returns false, and makes no matrix, if factoring it would take more
+/* Once all equations are there. Returns false, and makes no matrix, if factoring it would take more
  * steps than `most_steps`. */
 bool system_order(System *system, double most_steps);
 

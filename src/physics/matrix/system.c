@@ -3,12 +3,12 @@
 #include <string.h>
 
 void system_free(System *system) {
-    FREE_ALL(system->nodes.items, system->terms.items, system->rows.items, system->matrix.items,
+    FREE_ALL(system->nodes.items, system->equations.items, system->rows.items, system->matrix.items,
              system->values.items, system->work.items);
 }
 
 void system_clear(System *system) {
-    system->nodes.count = system->terms.count = 0;
+    system->nodes.count = system->equations.count = 0;
 }
 
 int32_t system_node(System *system, const World *world, IndexList *node_of, Slot slot) {
@@ -28,25 +28,25 @@ int32_t system_node(System *system, const World *world, IndexList *node_of, Slot
 
 void system_add_point(System *system, int32_t a, int32_t b, const Manifold *manifold, int point) {
     const ContactPoint at = manifold->points[point];
-    ARRAY_PUSH(system->terms, (Term){.jacobian = {manifold->normal, at.lever_a, at.lever_b},
-                                     .a = a,
-                                     .b = b,
-                                     .kind = TERM_PUSH});
+    ARRAY_PUSH(system->equations, (Equation){.jacobian = {manifold->normal, at.lever_a, at.lever_b},
+                                             .a = a,
+                                             .b = b,
+                                             .kind = EQUATION_PUSH});
 }
 
 void system_add_friction(System *system, const Manifold *manifold, int points, double friction,
                          double size) {
-    const Term *const last = &system->terms.items[system->terms.count - 1];
-    const Term term = {
+    const Equation *const last = &system->equations.items[system->equations.count - 1];
+    const Equation equation = {
         .jacobian = {vec_perp(manifold->normal), manifold->slide_lever_a, manifold->slide_lever_b},
         .slip = STICKING_SLIP * size,
         .leeway = STICKING_SLIP * size,
         .friction = friction,
         .a = last->a,
         .b = last->b,
-        .kind = TERM_FRICTION,
+        .kind = EQUATION_FRICTION,
         .points = (uint8_t)points};
-    ARRAY_PUSH(system->terms, term);
+    ARRAY_PUSH(system->equations, equation);
 }
 
 static double mobility_at(const Node *node, Vec2 axis, double lever) {
@@ -60,48 +60,50 @@ void system_stiffen(System *system, double per_total) {
     for (size_t i = 0; i < system->nodes.count; i++) {
         total += nodes[i].mass;
     }
-    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
-         term++) {
-        const Jacobian jacobian = term->jacobian;
-        term->mass = inverse_or_zero(mobility_at(&nodes[term->a], jacobian.axis, jacobian.lever_a) +
-                                     mobility_at(&nodes[term->b], jacobian.axis, jacobian.lever_b));
-        const double lighter =
-            1 / (inverse_or_zero(nodes[term->a].mass) + inverse_or_zero(nodes[term->b].mass));
+    for (Equation *equation = system->equations.items;
+         equation < system->equations.items + system->equations.count; equation++) {
+        const Jacobian jacobian = equation->jacobian;
+        equation->mass =
+            inverse_or_zero(mobility_at(&nodes[equation->a], jacobian.axis, jacobian.lever_a) +
+                            mobility_at(&nodes[equation->b], jacobian.axis, jacobian.lever_b));
+        const double lighter = 1 / (inverse_or_zero(nodes[equation->a].mass) +
+                                    inverse_or_zero(nodes[equation->b].mass));
         const bool turns_only = vec_is_zero(jacobian.axis);
-        term->stiffness =
-            term->mass *
+        equation->stiffness =
+            equation->mass *
             (turns_only ? MOST_STIFFNESS : min_of(per_total * total / lighter, MOST_STIFFNESS));
     }
 }
 
-static double friction_limit(const Term *term) {
+static double friction_limit(const Equation *equation) {
     double pressure = 0;
-    for (const Term *point = term - term->points; point < term; point++) {
+    for (const Equation *point = equation - equation->points; point < equation; point++) {
         pressure += max_of(point->impulse, 0);
     }
-    return term->friction * pressure;
+    return equation->friction * pressure;
 }
 
 /* Past its limit, the weight is the slope of the line from 0 to the limited impulse. Unlike the
  * true slope, which is 0, that cannot overshoot: it is iteratively reweighted least squares. */
-static void weigh_limited(Term *term) {
-    const double stiffness = min_of(term->stiffness, term->limit / term->slip);
-    const double wanted = clamp(term->base, -term->limit, term->limit) - stiffness * term->error;
-    const double share = fabs(wanted) > term->limit ? term->limit / fabs(wanted) : 1;
-    term->weight = stiffness * share;
-    term->impulse = wanted * share;
+static void weigh_limited(Equation *equation) {
+    const double stiffness = min_of(equation->stiffness, equation->limit / equation->slip);
+    const double wanted =
+        clamp(equation->base, -equation->limit, equation->limit) - stiffness * equation->error;
+    const double share = fabs(wanted) > equation->limit ? equation->limit / fabs(wanted) : 1;
+    equation->weight = stiffness * share;
+    equation->impulse = wanted * share;
 }
 
 /* Sets the impulse at the present velocities, and how fast it changes with them. */
-static void weigh(Term *term) {
-    if (term->kind == TERM_LIMITED || term->kind == TERM_FRICTION) {
-        weigh_limited(term);
-    } else if (term->kind == TERM_STIFFEN) {
-        term->impulse = 0;
+static void weigh(Equation *equation) {
+    if (equation->kind == EQUATION_LIMITED || equation->kind == EQUATION_FRICTION) {
+        weigh_limited(equation);
+    } else if (equation->kind == EQUATION_STIFFEN) {
+        equation->impulse = 0;
     } else {
-        const bool holds = term->kind == TERM_HOLD || term->active;
-        term->weight = holds ? term->stiffness : 0;
-        term->impulse = holds ? term->base - term->stiffness * term->error : 0;
+        const bool holds = equation->kind == EQUATION_HOLD || equation->active;
+        equation->weight = holds ? equation->stiffness : 0;
+        equation->impulse = holds ? equation->base - equation->stiffness * equation->error : 0;
     }
 }
 
@@ -109,7 +111,7 @@ static Envelope matrix_of(const System *system) {
     return (Envelope){system->rows.items, (int32_t)system->rows.count, system->matrix.items};
 }
 
-/* A term's Jacobian for one of its nodes. */
+/* An equation's Jacobian for one of its nodes. */
 typedef struct {
     int32_t first_unknown;
     double part[3];
@@ -131,24 +133,24 @@ HOT void add_block(Envelope matrix, const End *row, const End *column, double we
     }
 }
 
-HOT void add_end(System *system, const End *end, const Term *term) {
+HOT void add_end(System *system, const End *end, const Equation *equation) {
     if (end->first_unknown != IMMOVABLE) {
-        add_block(matrix_of(system), end, end, term->weight, true);
+        add_block(matrix_of(system), end, end, equation->weight, true);
         for (int i = 0; i < 3; i++) {
-            system->values.items[end->first_unknown + i] += term->impulse * end->part[i];
+            system->values.items[end->first_unknown + i] += equation->impulse * end->part[i];
         }
     }
 }
 
-static void add_term(System *system, const Term *term) {
-    const Jacobian jacobian = term->jacobian;
-    const End a = end_of(&system->nodes.items[term->a], jacobian.axis, jacobian.lever_a, -1);
-    const End b = end_of(&system->nodes.items[term->b], jacobian.axis, jacobian.lever_b, 1);
-    add_end(system, &a, term);
-    add_end(system, &b, term);
+static void add_equation(System *system, const Equation *equation) {
+    const Jacobian jacobian = equation->jacobian;
+    const End a = end_of(&system->nodes.items[equation->a], jacobian.axis, jacobian.lever_a, -1);
+    const End b = end_of(&system->nodes.items[equation->b], jacobian.axis, jacobian.lever_b, 1);
+    add_end(system, &a, equation);
+    add_end(system, &b, equation);
     if (a.first_unknown != IMMOVABLE && b.first_unknown != IMMOVABLE) {
         const bool a_is_later = a.first_unknown > b.first_unknown;
-        add_block(matrix_of(system), a_is_later ? &a : &b, a_is_later ? &b : &a, term->weight,
+        add_block(matrix_of(system), a_is_later ? &a : &b, a_is_later ? &b : &a, equation->weight,
                   false);
     }
 }
@@ -165,7 +167,7 @@ static void add_node(System *system, const Node *node) {
     system->values.items[first + 2] = node->inertia * change.angle;
 }
 
-/* The terms go backwards, so that friction sees the pressure that the last round found. */
+/* The equations go backwards, so that friction sees the pressure that the last round found. */
 static void assemble(System *system) {
     memset(system->matrix.items, 0, system->matrix.count * sizeof(double));
     for (size_t i = 0; i < system->nodes.count; i++) {
@@ -173,17 +175,18 @@ static void assemble(System *system) {
             add_node(system, &system->nodes.items[i]);
         }
     }
-    for (size_t i = system->terms.count; i-- > 0;) {
-        Term *const term = &system->terms.items[i];
-        term->limit = term->kind == TERM_FRICTION ? friction_limit(term) : term->limit;
-        weigh(term);
-        if (term->weight > 0) {
-            add_term(system, term);
+    for (size_t i = system->equations.count; i-- > 0;) {
+        Equation *const equation = &system->equations.items[i];
+        equation->limit =
+            equation->kind == EQUATION_FRICTION ? friction_limit(equation) : equation->limit;
+        weigh(equation);
+        if (equation->weight > 0) {
+            add_equation(system, equation);
         }
     }
 }
 
-/* Stiff terms magnify rounding. Where nothing fixed takes part, that must not add momentum. */
+/* Stiff equations magnify rounding. Where nothing fixed takes part, that must not add momentum. */
 static void keep_momentum(System *system) {
     Node *const nodes = system->nodes.items;
     Vec2 gained = {0, 0};
@@ -213,33 +216,34 @@ static void take_step(System *system) {
 }
 
 /* `sign` is that of the impulses that it can give. Returns whether it was rightly on or off. */
-static bool review_one_sided(Term *term, double sign) {
-    const double wanted = sign * (term->base - term->stiffness * term->error);
-    const bool right =
-        term->active ? wanted >= -SETTLED_SPEED * term->mass : sign * term->error >= -SETTLED_SPEED;
-    term->active = right ? term->active : !term->active;
-    term->impulse = sign * max_of(sign * term->impulse, 0);
+static bool review_one_sided(Equation *equation, double sign) {
+    const double wanted = sign * (equation->base - equation->stiffness * equation->error);
+    const bool right = equation->active ? wanted >= -SETTLED_SPEED * equation->mass
+                                        : sign * equation->error >= -SETTLED_SPEED;
+    equation->active = right ? equation->active : !equation->active;
+    equation->impulse = sign * max_of(sign * equation->impulse, 0);
     return right;
 }
 
 /* Returns whether it kept to its limit, and used all of that if it slips. */
-static bool review_limited(Term *term) {
-    const double limit = term->kind == TERM_FRICTION ? friction_limit(term) : term->limit;
-    const double leeway = LIMIT_LEEWAY * limit + term->leeway * term->mass;
-    const double spare = limit - fabs(term->impulse);
-    term->base = term->impulse = clamp(term->impulse, -limit, limit);
-    return spare >= -leeway && (spare <= leeway || fabs(term->error) <= term->leeway);
+static bool review_limited(Equation *equation) {
+    const double limit =
+        equation->kind == EQUATION_FRICTION ? friction_limit(equation) : equation->limit;
+    const double leeway = LIMIT_LEEWAY * limit + equation->leeway * equation->mass;
+    const double spare = limit - fabs(equation->impulse);
+    equation->base = equation->impulse = clamp(equation->impulse, -limit, limit);
+    return spare >= -leeway && (spare <= leeway || fabs(equation->error) <= equation->leeway);
 }
 
-static bool review(Term *term) {
-    switch (term->kind) {
-    case TERM_PUSH:
-        return review_one_sided(term, 1);
-    case TERM_PULL:
-        return review_one_sided(term, -1);
-    case TERM_LIMITED:
-    case TERM_FRICTION:
-        return review_limited(term);
+static bool review(Equation *equation) {
+    switch (equation->kind) {
+    case EQUATION_PUSH:
+        return review_one_sided(equation, 1);
+    case EQUATION_PULL:
+        return review_one_sided(equation, -1);
+    case EQUATION_LIMITED:
+    case EQUATION_FRICTION:
+        return review_limited(equation);
     default:
         return true;
     }
@@ -252,28 +256,31 @@ bool system_solve(System *system) {
     take_step(system);
     keep_momentum(system);
     bool settled = true;
-    for (Term *term = system->terms.items; term < system->terms.items + system->terms.count;
-         term++) {
-        const double change = jacobian_speed(&term->jacobian, &system->nodes.items[term->a].step,
-                                             &system->nodes.items[term->b].step);
-        term->error += change;
-        term->impulse -= term->weight * change;
-        settled &= review(term);
+    for (Equation *equation = system->equations.items;
+         equation < system->equations.items + system->equations.count; equation++) {
+        const double change =
+            jacobian_speed(&equation->jacobian, &system->nodes.items[equation->a].step,
+                           &system->nodes.items[equation->b].step);
+        equation->error += change;
+        equation->impulse -= equation->weight * change;
+        settled &= review(equation);
     }
     return settled;
 }
 
 void system_settle(System *system) {
-    Term *const terms = system->terms.items;
+    Equation *const equations = system->equations.items;
     bool released = true;
     for (int round = 0; round < MOST_SETTLING_ROUNDS && released; round++) {
         system_solve(system);
         released = false;
-        for (Term *term = terms; term < terms + system->terms.count; term++) {
+        for (Equation *equation = equations; equation < equations + system->equations.count;
+             equation++) {
             const bool held =
-                (term->kind == TERM_PUSH || term->kind == TERM_PULL) && term->weight > 0;
-            released = released || (held && !term->active);
-            term->active = term->active && held;
+                (equation->kind == EQUATION_PUSH || equation->kind == EQUATION_PULL) &&
+                equation->weight > 0;
+            released = released || (held && !equation->active);
+            equation->active = equation->active && held;
         }
     }
 }

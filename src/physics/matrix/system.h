@@ -25,13 +25,13 @@ typedef struct {
 } Node;
 
 typedef enum {
-    TERM_HOLD,     /* any impulse */
-    TERM_PUSH,     /* none below 0 */
-    TERM_PULL,     /* none above 0 */
-    TERM_LIMITED,  /* none larger than `limit` */
-    TERM_FRICTION, /* likewise, with a limit that follows the `points` terms before it */
-    TERM_STIFFEN   /* none: it only adds to the matrix, as a node's stiffening does */
-} TermKind;
+    EQUATION_HOLD,     /* any impulse */
+    EQUATION_PUSH,     /* none below 0 */
+    EQUATION_PULL,     /* none above 0 */
+    EQUATION_LIMITED,  /* none larger than `limit` */
+    EQUATION_FRICTION, /* likewise, with a limit that follows the `points` equations before it */
+    EQUATION_STIFFEN   /* none: it only adds to the matrix, as a node's stiffening does */
+} EquationKind;
 
 /* One equation of a constraint. It asks for the impulse base - stiffness x error. */
 typedef struct {
@@ -48,12 +48,12 @@ typedef struct {
     int32_t a, b;  /* nodes */
     uint8_t kind, points;
     bool active; /* of a push or a pull: it holds in the next round */
-} Term;
+} Equation;
 
 /* All zeros is empty. */
 typedef struct {
     ARRAY_OF(Node) nodes;
-    ARRAY_OF(Term) terms;
+    ARRAY_OF(Equation) equations;
     ARRAY_OF(EnvelopeRow) rows;
     ARRAY_OF(double) matrix;
     ARRAY_OF(double) values; /* by unknown */
@@ -70,25 +70,26 @@ void system_add_point(System *system, int32_t a, int32_t b, const Manifold *mani
 /* Adds the friction of the `points` that were added last. `size` is that of their pair. */
 void system_add_friction(System *system, const Manifold *manifold, int points, double friction,
                          double size);
-/* Once all terms are there, gives them masses, and stiffnesses of `per_total` times the mass of the
- * whole system. A motor may have the whole length of a chain for its lever, and gets the most. */
+/* Once all equations are there, gives them masses, and stiffnesses of `per_total` times the mass of
+ * the whole system. A motor may have the whole length of a chain for its lever, and gets the most.
+ */
 void system_stiffen(System *system, double per_total);
-/* One round. It updates the nodes' `vel` and the terms' errors and impulses, and returns whether
- * the terms that hold, and the limits, were the right ones. */
+/* One round. It updates the nodes' `vel` and the equations' errors and impulses, and returns
+ * whether the equations that hold, and the limits, were the right ones. */
 bool system_solve(System *system);
-/* For when that does not come about: more rounds, in which terms only let go. Some may then be left
- * unmet, but none pulls that should push, which would add energy. */
+/* For when that does not come about: more rounds, in which equations only let go. Some may then be
+ * left unmet, but none pulls that should push, which would add energy. */
 void system_settle(System *system);
 
 /* It does nothing from then on. */
-static inline void term_disable(Term *term) {
-    term->kind = TERM_STIFFEN;
-    term->impulse = term->weight = 0;
+static inline void equation_disable(Equation *equation) {
+    equation->kind = EQUATION_STIFFEN;
+    equation->impulse = equation->weight = 0;
 }
 
-static inline double term_speed(const System *system, const Term *term) {
-    return jacobian_speed(&term->jacobian, &system->nodes.items[term->a].vel,
-                          &system->nodes.items[term->b].vel);
+static inline double equation_speed(const System *system, const Equation *equation) {
+    return jacobian_speed(&equation->jacobian, &system->nodes.items[equation->a].vel,
+                          &system->nodes.items[equation->b].vel);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* What a program that is someone's loop writes: `update DT` and `render ALPHA`, among any other
  * lines. ticklab-yours(7) has the protocol. */
-#ifndef TICKLAB_GUEST_PROTOCOL_H
-#define TICKLAB_GUEST_PROTOCOL_H
+#ifndef GUEST_PROTOCOL_H
+#define GUEST_PROTOCOL_H
 
 #include "ticklab/base/text.h"
 
