@@ -207,7 +207,7 @@ enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUN
 
 /* Newton's method on a system; see matrix/system.h. */
 
-/* Of a term's own mass. With more, rounding would lose the bodies' masses in the matrix. */
+/* Of an equation's own mass. With more, rounding would lose the bodies' masses in the matrix. */
 #define MOST_STIFFNESS 1e8
 #define STICKING_SLIP 0.03 /* sizes a second: the speed that brings on full friction */
 #define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
