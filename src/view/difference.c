@@ -11,7 +11,7 @@ static size_t length_without_comment(const char *text) {
 }
 
 /* What is left of the rule between the start and the end that it shares with the other. */
-static Difference compare(const Rule *rule, const Rule *other) {
+static RuleDiff compare(const Rule *rule, const Rule *other) {
     const char *const a = rule->code.text;
     const char *const b = other->code.text;
     size_t from = 0;
@@ -26,7 +26,7 @@ static Difference compare(const Rule *rule, const Rule *other) {
     }
     const bool in_text = to > from || other_to > from;
     const bool in_callback = rule->callback != other->callback;
-    return (Difference){in_text || in_callback, in_callback, in_text ? from : 0, in_text ? to : 0};
+    return (RuleDiff){in_text || in_callback, in_callback, in_text ? from : 0, in_text ? to : 0};
 }
 
 static bool lane_has(const Scene *scene, int lane, const Rule *rule) {
@@ -38,7 +38,7 @@ static bool lane_has(const Scene *scene, int lane, const Rule *rule) {
     return found;
 }
 
-static Difference widened_to_words(Difference difference, const char *text) {
+static RuleDiff widened_to_words(RuleDiff difference, const char *text) {
     if (difference.to == 0 && difference.from == 0) {
         return difference;
     }
@@ -49,20 +49,20 @@ static Difference widened_to_words(Difference difference, const char *text) {
     return difference;
 }
 
-Difference difference_of(const Scene *scene, int lane, const Rule *rule) {
-    Difference least = {.to = length_without_comment(rule->code.text)};
+RuleDiff difference_of(const Scene *scene, int lane, const Rule *rule) {
+    RuleDiff least = {.to = length_without_comment(rule->code.text)};
     bool lacks[MAX_LANES] = {false};
     for (int i = 0; i < scene->lane_count; i++) {
         lacks[i] = i != lane && !lane_has(scene, i, rule);
         least.differs = least.differs || lacks[i];
     }
     if (!least.differs) {
-        return (Difference){0};
+        return (RuleDiff){0};
     }
     for (size_t i = 0; i < rules_listed(scene); i++) {
         const Rule *const other = &scene->logic.rules.items[i];
         if (other->lane != EVERY_LANE && lacks[other->lane]) {
-            const Difference difference = compare(rule, other);
+            const RuleDiff difference = compare(rule, other);
             least = difference.to - difference.from < least.to - least.from ? difference : least;
         }
     }

@@ -11,9 +11,9 @@ typedef struct {
     bool differs;     /* another lane lacks the rule */
     bool in_callback; /* the most similar one there runs in the other callback */
     size_t from, to;  /* the bytes of its text that are not in that one, in whole words */
-} Difference;
+} RuleDiff;
 
-Difference difference_of(const Scene *scene, int lane, const Rule *rule);
+RuleDiff difference_of(const Scene *scene, int lane, const Rule *rule);
 
 static inline size_t rules_listed(const Scene *scene) {
     const size_t count = scene->logic.rules.count;

@@ -49,8 +49,7 @@ static void paint_face(const Net *net, const BodyIndex *ring, int count) {
     const Raster *const raster = &screen->rasters[net->lane->index];
     Vec2 corners[4];
     for (int i = 0; i < count; i++) {
-        const Pose pose = picture_pose(picture_of(screen, net->lane), &net->bodies[ring[i]]);
-        corners[i] = world_cell(screen, net->lane, pose.pos);
+        corners[i] = body_cell(screen, net->lane, &net->bodies[ring[i]]);
     }
     raster_fill(raster, (Outline){corners, count, 0},
                 scenery_paint(raster, (Color)net->bodies[*ring].look.color, ROLE_SCENERY));

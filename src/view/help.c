@@ -11,10 +11,6 @@ static const char *const MOUSE[][2] = {
     {"right", "drag to pan"},
 };
 
-typedef struct {
-    int column, row;
-} FlowPosition;
-
 static int group_rows(ActionGroup group) {
     int rows = 1;
     for (Action action = 0; action < ACTION_COUNT; action++) {

@@ -27,7 +27,7 @@ static const char *state_of(const Body *body) {
 }
 
 void inspector_draw(const Screen *screen, const Lane *lane) {
-    const Rect pane = screen->layout->panes[lane->index].viewport.rect;
+    const Rect pane = viewport_of(screen, lane)->rect;
     const bool hidden = screen->layout->overlaid && lane != focused_lane(screen);
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;

@@ -58,9 +58,8 @@ static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
 }
 
 static Buttons buttons_for_building(const View *view, const Lane *lane, int cols) {
-    const bool is_stopped = lane->loop.paused || view->held;
     const bool is_at_start = view->building == BUILDING_AT_START;
-    const Hint hints[] = {{ACTION_PAUSE, "pause", is_stopped ? "run" : NULL},
+    const Hint hints[] = {{ACTION_PAUSE, "pause", view_is_paused(view, lane) ? "run" : NULL},
                           is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
                                       : (Hint){ACTION_RESTART, "back to the start", NULL},
                           is_at_start ? (Hint){ACTION_REDO, "redo", NULL}
@@ -79,7 +78,7 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
-    const Hint pause = {ACTION_PAUSE, "pause", lane->loop.paused || view->held ? "play" : NULL};
+    const Hint pause = {ACTION_PAUSE, "pause", view_is_paused(view, lane) ? "play" : NULL};
     const Hint overload = {ACTION_OVERLOAD, "overload", lane->overloaded ? "OVERLOAD" : NULL};
     const Hint cap = {ACTION_CAP, "cap", uncapped ? "NO CAP" : NULL};
     const Hint interp = {ACTION_INTERP, "interp", def->interp == INTERP_OFF ? "NO INTERP" : NULL};
@@ -120,7 +119,8 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                            faults,
                            look,
                            tools};
-    return buttons_that_fit(lane->scene->lesson.number > 0 ? lesson : usual, COUNT_OF(usual), cols);
+    return lane->scene->lesson.number > 0 ? buttons_that_fit(lesson, COUNT_OF(lesson), cols)
+                                          : buttons_that_fit(usual, COUNT_OF(usual), cols);
 }
 
 void keybar_draw(const Screen *screen) {

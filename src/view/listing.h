@@ -4,6 +4,8 @@
 
 #include "view/paint/canvas.h"
 
+enum { LEAST_CODE_COLS = 24 };
+
 /* The columns that it takes without wrapping a rule, and the rows that it takes in `cols`. */
 int listing_cols(const Lane *lane);
 int listing_rows(const Lane *lane, int cols);

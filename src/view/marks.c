@@ -9,8 +9,7 @@ static void draw_markers_of(const Screen *screen, const Lane *lane, const Body *
     brush_put(&brush,
               world_cell(screen, lane, picture_blend_origin(picture_of(screen, lane), body)), 'P');
     brush_put(&brush, world_cell(screen, lane, body->pose.pos), 'C');
-    brush_put(&brush, world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos),
-              'D');
+    brush_put(&brush, body_cell(screen, lane, body), 'D');
 }
 
 static void draw_markers(const Screen *screen, const Lane *lane) {
@@ -23,7 +22,7 @@ static void draw_markers(const Screen *screen, const Lane *lane) {
             draw_markers_of(screen, lane, &bodies[i]);
         }
     }
-    const Rect rect = screen->layout->panes[lane->index].viewport.rect;
+    const Rect rect = viewport_of(screen, lane)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
     pen_write_right(&pen, INK_FAINT, " P prev  C curr  D drawn ");
 }
@@ -36,8 +35,8 @@ static void draw_selection(const Screen *screen, const Lane *lane) {
         return;
     }
     const Brush brush = world_brush(screen, lane, INK_STRONG);
-    const Vec2 centre = world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
-    const Vec2 aside = {body->reach * screen->layout->panes[lane->index].viewport.scale + 1.2, 0};
+    const Vec2 centre = body_cell(screen, lane, body);
+    const Vec2 aside = {body->reach * viewport_of(screen, lane)->scale + 1.2, 0};
     brush_put(&brush, vec_sub(centre, aside), '>');
     brush_put(&brush, vec_add(centre, aside), '<');
 }
@@ -48,9 +47,9 @@ static void draw_runaway(const Screen *screen, const Lane *lane) {
     if (!body) {
         return;
     }
-    const Viewport *const viewport = &screen->layout->panes[lane->index].viewport;
+    const Viewport *const viewport = viewport_of(screen, lane);
     const Rect rect = viewport->rect;
-    const Vec2 at = world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
+    const Vec2 at = body_cell(screen, lane, body);
     const Vec2 edge = {clamp(at.x, rect.col, rect.col + rect.cols - 0.5),
                        clamp(at.y, rect.row, rect.row + rect.rows - 0.5)};
     const Vec2 beyond = {at.x - edge.x, 2 * (edge.y - at.y)};

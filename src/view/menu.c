@@ -6,10 +6,6 @@
 /* The title above the items and the footer below; in columns, the current one's detail too. */
 enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 3, LEAST_COLUMN_COLS = 20, MOST_ACROSS = 4 };
 
-typedef struct {
-    int column, row;
-} Spot;
-
 /* What a column's items need. */
 typedef struct {
     int label, detail, brief;
@@ -35,12 +31,13 @@ static int rows_under(const Menu *menu, int heading) {
 }
 
 /* A heading starts a column, unless the rest of this one has room for all of its items. */
-static Spot spot_of(const Page *page, int item) {
-    Spot spot = {0, -1};
+static FlowPosition spot_of(const Page *page, int item) {
+    FlowPosition spot = {0, -1};
     for (int i = 0; i <= item; i++) {
         const int needed = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
         const bool breaks = i > 0 && spot.row + needed >= page->rows;
-        spot = breaks ? (Spot){spot.column + 1, 0} : (Spot){spot.column, spot.row + 1};
+        spot =
+            breaks ? (FlowPosition){spot.column + 1, 0} : (FlowPosition){spot.column, spot.row + 1};
     }
     return spot;
 }
@@ -88,7 +85,7 @@ static Page page_of(const Menu *menu, int cols, int rows) {
 
 /* Empty for one on another page. */
 static Rect rect_of(const Page *page, int item) {
-    const Spot spot = spot_of(page, item);
+    const FlowPosition spot = spot_of(page, item);
     const int place = spot.column - page->first_column;
     return place < 0 || place >= page->across
                ? (Rect){0}
@@ -107,10 +104,10 @@ int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row) {
 
 int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction) {
     const Page page = page_of(menu, cols, rows);
-    const Spot from = spot_of(&page, menu->current);
+    const FlowPosition from = spot_of(&page, menu->current);
     int found = menu->current;
     for (int i = 0; i < menu->count; i++) {
-        const Spot spot = spot_of(&page, i);
+        const FlowPosition spot = spot_of(&page, i);
         if (spot.column == from.column + direction && menu->items[i].detail &&
             (spot.row <= from.row || found == menu->current)) {
             found = i;

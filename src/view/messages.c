@@ -67,7 +67,7 @@ static void draw_event(const Screen *screen, const Lane *lane) {
         return;
     }
     const Ink ink = event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE;
-    const Rect rect = screen->layout->panes[lane->index].viewport.rect;
+    const Rect rect = viewport_of(screen, lane)->rect;
     if (lane->has_lost_stepper) {
         draw_paragraph(screen->canvas, rect, ink, event->text);
     } else {
@@ -79,13 +79,12 @@ static void draw_event(const Screen *screen, const Lane *lane) {
 /* While the loop runs, a command is pending for too short a time to read. */
 static void draw_pending(const Screen *screen, const Lane *lane) {
     Command pending[MOST_PENDING_COUNTED];
-    const size_t count = lane->loop.paused || screen->view->held
-                             ? lane_pending(lane, pending, COUNT_OF(pending))
-                             : 0;
+    const size_t count =
+        view_is_paused(screen->view, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
     if (count == 0) {
         return;
     }
-    const Rect rect = screen->layout->panes[lane->index].viewport.rect;
+    const Rect rect = viewport_of(screen, lane)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
     Text text = {0};
     scene_write_command(&text, screen->sim->scene->names, &pending[count - 1]);

@@ -53,10 +53,11 @@ PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row) {
     const Rect rect = rect_of(panel, pane);
     const int col = (int)cell.x - rect.col;
     const int index = (int)cell.y - rect.row - 1 + first_row(panel, rect);
-    if (!rect_holds(rect, cell) || (int)cell.y == rect.row || index == panel->count) {
-        return !rect_holds(rect, cell) ? PANEL_OUTSIDE
-               : index == panel->count ? PANEL_FOOTER
-                                       : PANEL_TITLE;
+    if (!rect_holds(rect, cell)) {
+        return PANEL_OUTSIDE;
+    }
+    if ((int)cell.y == rect.row || index == panel->count) {
+        return index == panel->count ? PANEL_FOOTER : PANEL_TITLE;
     }
     *row = index;
     return abs(col - LESS_COL) <= 1   ? PANEL_LESS

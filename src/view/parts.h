@@ -56,6 +56,11 @@ static inline Vec2 world_cell(const Screen *screen, const Lane *lane, Vec2 point
     return viewport_to_cell(viewport_of(screen, lane), point);
 }
 
+/* Where the lane's picture has the body's centre. */
+static inline Vec2 body_cell(const Screen *screen, const Lane *lane, const Body *body) {
+    return world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
+}
+
 static inline uint32_t glyph_of(const Screen *screen, Look look) {
     return look.glyph > '~' && !screen->view->display.unicode ? 0 : look.glyph;
 }
@@ -74,7 +79,7 @@ static inline uint32_t arrow_along(Vec2 direction) {
 
 void trails_draw(const Screen *screen, const Lane *lane);
 /* pending.c: a world to show in place of the lane's, to be destroyed; or NULL. */
-World *pending_world(const Lane *lane, bool is_held);
+World *pending_world(const View *view, const Lane *lane);
 void pending_draw(const Screen *screen, const Lane *lane);
 void marks_draw(const Screen *screen, const Lane *lane);
 void header_draw(const Screen *screen, const Lane *lane);
@@ -107,6 +112,12 @@ void messages_draw(const Screen *screen);
 void keybar_draw(const Screen *screen);
 void toolbar_draw(const Screen *screen);
 void panel_draw(const Screen *screen);
+
+/* In a list that runs down one column after another, as those of the next two do. */
+typedef struct {
+    int column, row;
+} FlowPosition;
+
 void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 

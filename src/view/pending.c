@@ -9,10 +9,10 @@ static bool changes_the_picture(CommandKind kind) {
 }
 
 /* While the loop runs, the wait is too short to be worth a copy of the world. */
-World *pending_world(const Lane *lane, bool is_held) {
+World *pending_world(const View *view, const Lane *lane) {
     Command pending[MOST_PENDING_SHOWN];
     const size_t count =
-        is_held || lane->loop.paused ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
+        view_is_paused(view, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
     for (size_t i = 0; i < count; i++) {
         if (changes_the_picture(pending[i].kind)) {
             return lane_world_with_pending(lane);
@@ -26,9 +26,7 @@ static void draw_mark(const Screen *screen, const Lane *lane, const Command *com
     const Body *const pushed =
         command->kind == COMMAND_PUSH ? lane_find_body(lane, command->body) : NULL;
     if (pushed) {
-        brush_put(&brush,
-                  world_cell(screen, lane, picture_pose(picture_of(screen, lane), pushed).pos),
-                  arrow_along(command->vector));
+        brush_put(&brush, body_cell(screen, lane, pushed), arrow_along(command->vector));
     } else if (command->kind == COMMAND_BLAST) {
         brush_circle(&brush, world_cell(screen, lane, command->blast.centre),
                      command->blast.radius * viewport_of(screen, lane)->scale);

@@ -19,7 +19,7 @@ static bool describe_state(Text *out, const Screen *screen) {
                     behind, behind == 1 ? "" : "s");
     } else if (screen->view->building == BUILDING_AT_START) {
         text_add(out, "BUILDING");
-    } else if (screen->view->held || lane->loop.paused) {
+    } else if (view_is_paused(screen->view, lane)) {
         text_add(out, "PAUSED");
     } else if (is_alone && telemetry_shows_spiral(telemetry_of(screen, lane), lane)) {
         text_add(out, "SPIRAL OF DEATH");

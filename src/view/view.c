@@ -65,7 +65,7 @@ static void draw_instruments(const Screen *screen) {
 /* Returns a world that it has made for that, or NULL. */
 static World *choose_shown(Screen *screen, const Lane *lane) {
     const int i = lane->index;
-    World *const pending = pending_world(lane, screen->view->held);
+    World *const pending = pending_world(screen->view, lane);
     screen->band_counts[i] = scanout_bands(&screen->view->telemetry[i]->scanout, lane,
                                            screen->sim->now, screen->bands[i]);
     screen->shown[i] = still_as_lane(screen->bands[i][0].still, lane);

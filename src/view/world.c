@@ -93,9 +93,8 @@ void world_label_bodies(const Screen *screen, const Lane *lane) {
             const Ink ink = {(Tint)world_body_color(screen, lane, body),
                              STYLE_BOLD | STYLE_REVERSE};
             const Brush brush = world_brush(screen, lane, ink);
-            const Vec2 at =
-                world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
-            brush_put(&brush, at, body->pinned ? 'X' : (uint32_t)('1' + lane->index));
+            brush_put(&brush, body_cell(screen, lane, body),
+                      body->pinned ? 'X' : (uint32_t)('1' + lane->index));
         }
     }
 }

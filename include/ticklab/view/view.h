@@ -132,6 +132,11 @@ static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
 }
 
+/* By the lane's own pause, or by the viewer's hold on the whole sim. */
+static inline bool view_is_paused(const View *view, const Lane *lane) {
+    return lane->loop.paused || view->held;
+}
+
 /* Whether a frame of the lane has been seen since its last start. */
 static inline bool view_has_seen(const View *view, const Lane *lane) {
     return view->telemetry[lane->index] && view->telemetry[lane->index]->frame_count > 0;

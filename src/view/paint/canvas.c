@@ -114,8 +114,7 @@ void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col) {
     }
 }
 
-/* Where the first row of the text ends: after its last whole word that fits. */
-static const char *end_of_row(const char *text, int cols) {
+const char *wrapped_row_end(const char *text, int cols) {
     const char *last_space = NULL;
     const char *at = text;
     for (int width = 0; *at && *at != '\n';) {
@@ -133,7 +132,7 @@ static const char *end_of_row(const char *text, int cols) {
 int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text) {
     int rows = 0;
     do {
-        const char *const end = end_of_row(text, rect.cols);
+        const char *const end = wrapped_row_end(text, rect.cols);
         Pen pen = pen_at(canvas, rect, first + rows++);
         while (text < end) {
             pen_put(&pen, ink, utf8_next(&text));

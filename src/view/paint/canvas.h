@@ -82,6 +82,8 @@ static inline int pen_room(const Pen *pen) {
     return pen->end - pen->col;
 }
 
+/* Where the first row of the text ends: after its last whole word that fits. */
+const char *wrapped_row_end(const char *text, int cols);
 /* Writes text from the rectangle's row `first`, wrapped at spaces and line ends, and returns how
  * many rows it takes. With no canvas it only counts. */
 int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text);
