@@ -3,10 +3,14 @@
 
 enum { INSPECTOR_COLS = 32, BODY_ROWS = 5, TOTAL_ROWS = 3 };
 
+static NumberText half_of_pair(double value) {
+    return number_rounded(value, fabs(value) < 1000 ? 2 : 0);
+}
+
 static void write_pair(Pen pen, const char *label, Vec2 pair, const char *unit) {
     pen_format(&pen, INK_FAINT, " %-8s", label);
-    pen_format(&pen, INK_PLAIN, "%8s%8s %s", number_rounded(pair.x, 2).text,
-               number_rounded(pair.y, 2).text, unit);
+    pen_format(&pen, INK_PLAIN, " %7s %7s %s", half_of_pair(pair.x).text, half_of_pair(pair.y).text,
+               unit);
 }
 
 static void write_value(Pen pen, const char *label, double value, const char *unit) {
@@ -28,7 +32,7 @@ static const char *state_of(const Body *body) {
 
 void inspector_draw(const Screen *screen, const Lane *lane) {
     const Rect pane = viewport_of(screen, lane)->rect;
-    const bool hidden = screen->layout->overlaid && lane != focused_lane(screen);
+    const bool hidden = screen->layout->overlaid && lane->index != focused_lane(screen)->index;
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;
     }

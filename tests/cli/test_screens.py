@@ -104,3 +104,15 @@ class Layout(CliTest):
         first, second = (self.screen(DRIFTER, "--paused", "--seconds", seconds) for seconds in (1, 1.25))
         self.assertNotEqual(first, second)
         self.assertEqual(first.splitlines()[:21], second.splitlines()[:21])
+
+
+class Instruments(CliTest):
+    def test_overlaid_lanes_have_the_inspector_of_the_focused_one(self):
+        scene = DRIFTER + "lane a\nlane b timescale=2\nview layout=overlaid show=inspect\n"
+        self.assertRegex(self.screen(scene, "--seconds", 1), r"pos +4.00 ")
+        second = at_once("focus", "focus")
+        self.assertRegex(self.screen(scene, "--seconds", 1, second), r"pos +8.00 ")
+
+    def test_the_inspector_keeps_large_numbers_apart(self):
+        scene = "circle pos=5,5 vel=5,-6 mass=3000\nview show=inspect\n"
+        self.assertRegex(self.screen(scene, "--ticks", 0), r"momentum +15000 +-18000 N s")
