@@ -37,7 +37,7 @@ bool chart_draws_truth(const Chart *chart, const ValueAxis *axis) {
 }
 
 Color chart_series_color(int series) {
-    static const Color more[MAX_SERIES - MAX_LANES] = {COLOR_HUE_YELLOW, COLOR_HUE_BLUE,
+    static const Color more[MAX_SERIES - MAX_LANES] = {COLOR_HUE_ORANGE, COLOR_HUE_BLUE,
                                                        COLOR_HUE_RED, COLOR_HUE_GREY};
     return series < MAX_LANES ? tint_color(ink_for_lane(series).color) : more[series - MAX_LANES];
 }

@@ -116,3 +116,9 @@ class Instruments(CliTest):
     def test_the_inspector_keeps_large_numbers_apart(self):
         scene = "circle pos=5,5 vel=5,-6 mass=3000\nview show=inspect\n"
         self.assertRegex(self.screen(scene, "--ticks", 0), r"momentum +15000 +-18000 N s")
+
+    def test_each_line_of_a_chart_has_a_colour_of_its_own(self):
+        self.headless(DRIFTER + 'readout "x" p.x\n', "--ticks", 1, "--sweep", "hz=10 20",
+                      "--sweep", "seed=1 2 3 4 5 6 7 8", "--svg", "c.svg")
+        colours = re.findall(r'<(?:path|polyline) [^>]*stroke="(#\w+)"', self.read("c.svg"))
+        self.assertEqual(len(set(colours)), 8)
