@@ -25,7 +25,7 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
 /* It is asked for in every column of every frame, so the usual two avoid printf. */
 NumberText timeline_ticks_label(const FrameSample *frame) {
     NumberText label = {{frame->steps > 0 ? '1' : '.'}};
-    if (frame->steps > 1 || (frame->steps > 0 && frame->dropped)) {
+    if (frame->steps > 1 || (frame->steps > 0 && (frame->dropped || frame->races))) {
         snprintf(label.text, sizeof label.text, "%" PRId64 "%s", frame->steps,
                  frame->races     ? "!"
                  : frame->dropped ? "c"

@@ -122,3 +122,7 @@ class Instruments(CliTest):
                       "--sweep", "seed=1 2 3 4 5 6 7 8", "--svg", "c.svg")
         colours = re.findall(r'<(?:path|polyline) [^>]*stroke="(#\w+)"', self.read("c.svg"))
         self.assertEqual(len(set(colours)), 8)
+
+    def test_a_frame_of_one_tick_that_still_owes_some_is_marked(self):
+        options = ("--bug=keep-debt", "--max-steps=1", "--frames=30", "--seconds=1")
+        self.assertIn(" 1! 1! ", self.screen(DRIFTER, *options, at_once("timeline")))
