@@ -53,7 +53,7 @@ static Places places_in_families(const View *view, int cols) {
     return places;
 }
 
-/* It scrolls where the row is too short for it. */
+/* It scrolls where the row is too short for it, and shows only whole names. */
 static Places places_in_a_row(const View *view, int cols) {
     int first = view->toolbox.current;
     int width = width_of(view, first) + 1;
@@ -63,8 +63,8 @@ static Places places_in_a_row(const View *view, int cols) {
     Places places = {{0}, {0}};
     for (int i = 0, col = 1; i < view->toolbox.count; i++) {
         places.cols[i] = col;
-        places.rows[i] = i < first ? -1 : 0;
         col += i < first ? 0 : width_of(view, i);
+        places.rows[i] = i < first || col > cols + 1 ? -1 : 0;
     }
     return places;
 }

@@ -126,3 +126,13 @@ class Instruments(CliTest):
     def test_a_frame_of_one_tick_that_still_owes_some_is_marked(self):
         options = ("--bug=keep-debt", "--max-steps=1", "--frames=30", "--seconds=1")
         self.assertIn(" 1! 1! ", self.screen(DRIFTER, *options, at_once("timeline")))
+
+    def test_the_toolbar_shows_only_whole_names(self):
+        def names(presses, size):
+            keys = at_once("build", *["tool-next"] * presses, "pause")
+            screen = self.screen(DRIFTER, "--seconds=0.1", keys, size=size)
+            return set(re.findall(r"\w+", screen.splitlines()[-2]))
+
+        every = names(0, "200x24")
+        for presses in range(len(every)):
+            self.assertLess(names(presses, "80x24"), every)
