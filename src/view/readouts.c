@@ -6,7 +6,7 @@
 #include "ticklab/view/lesson.h"
 
 /* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
-enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40 };
+enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40, LEAST_COLS_BESIDE = 30 };
 
 static const char BIG_CHARACTERS[] = "0123456789-e+.";
 static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
@@ -17,7 +17,7 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
     "### ### ### ###   # ### ###   # ### ###     ###     # ",
 };
 
-/* Before the first frame it would give a lesson's answer away. */
+/* Before the first frame, a readout would give a lesson's answer away. */
 static bool is_secret(const Screen *screen, const Lane *lane) {
     return !view_has_seen(screen->view, lane);
 }
@@ -67,12 +67,18 @@ static void write_truth(Pen *pen, const Readout *readout) {
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) {
     const Readout *const readout = &lane->scene->readouts[index];
     const char *const unit = readout_unit(readout);
-    pen_format(pen, INK_PLAIN, " %s ", readout->label);
+    const NumberText value = value_text(screen, lane, index);
+    /* The label gives way, since a number that is cut reads as another. */
+    Pen label = *pen;
+    label.end -= text_width(value.text) + 1;
+    pen_format(&label, INK_PLAIN, " %s", readout->label);
+    pen->col = label.col;
+    pen_put(pen, INK_PLAIN, ' ');
     if (is_secret(screen, lane)) {
         pen_write(pen, INK_STRONG, "?");
         return;
     }
-    pen_format(pen, ink_of(screen, lane, index), "%s%s%s%s", value_text(screen, lane, index).text,
+    pen_format(pen, ink_of(screen, lane, index), "%s%s%s%s", value.text,
                unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit,
                differs(screen, lane, index) && !readout->is_reference ? " !" : "");
     if (reading_of(screen, lane, index)->stale) {
@@ -95,17 +101,23 @@ static void draw_big_row(Pen *pen, const char *pixels, const char *number, Cell 
     }
 }
 
-/* Returns the columns that it takes. */
-static int draw_big_number(const Screen *screen, Canvas *canvas, Rect rect, const Lane *lane) {
+/* Returns the columns that it takes: none if it would crowd out the lines beside it. */
+static int draw_big_number(const Screen *screen, Rect rect, const Lane *lane) {
+    const NumberText number =
+        is_secret(screen, lane) ? (NumberText){""} : value_text(screen, lane, 0);
+    const int cols = PIXEL_COLS * (1 + PIXELS_ACROSS * text_width(number.text));
+    if (rect.cols - cols < LEAST_COLS_BESIDE) {
+        return 0;
+    }
     const Tint color = differs(screen, lane, 0) ? ink_of(screen, lane, 0).color : COLOR_HUE_INK;
     /* Where there are shades, the same colour behind a # makes it solid. */
     const Cell pixel = {screen->glyphs == GLYPHS_ASCII ? '#' : GLYPH_FULL_BLOCK, color, STYLE_BOLD,
                         color};
     int end = rect.col + ROOM_FOR_BIG_NUMBER;
-    for (int row = 0; row < BIG_DIGIT_ROWS && !is_secret(screen, lane); row++) {
-        Pen pen = pen_at(canvas, rect, 1 + row);
+    for (int row = 0; row < BIG_DIGIT_ROWS; row++) {
+        Pen pen = pen_at(screen->canvas, rect, 1 + row);
         pen.col += PIXEL_COLS;
-        draw_big_row(&pen, BIG_ROWS[row], value_text(screen, lane, 0).text, pixel);
+        draw_big_row(&pen, BIG_ROWS[row], number.text, pixel);
         end = int_max(end, pen.col);
     }
     return end - rect.col;
@@ -119,8 +131,8 @@ void readouts_draw(const Screen *screen, const Lane *lane) {
         return;
     }
     int first_row = 0;
-    if (pane->big_readout && lane->scene->readouts[0].probe.quantity != QUANTITY_HASH) {
-        const int taken = draw_big_number(screen, screen->canvas, rect, lane);
+    if (pane->big_readout && !readout_is_hash(&lane->scene->readouts[0])) {
+        const int taken = draw_big_number(screen, rect, lane);
         rect.col += taken;
         rect.cols -= taken;
         first_row = 1 + (BIG_DIGIT_ROWS - count) / 2;

@@ -136,3 +136,9 @@ class Instruments(CliTest):
         every = names(0, "200x24")
         for presses in range(len(every)):
             self.assertLess(names(presses, "80x24"), every)
+
+    def test_a_readout_is_never_cut_into_another_number(self):
+        scene = 'world gravity=0,0 walls=none\ncircle p pos=123456,0\n'
+        scene += 'readout "a label that is as long as a narrow screen" p.x\n'
+        for size in ("45x24", "80x24"):
+            self.assertIn(" 123456.00", self.screen(scene, "--ticks", 1, size=size))
