@@ -76,7 +76,7 @@ void header_draw(const Screen *screen, const Lane *lane) {
     }
     if (lane->loop.def.engine != ENGINE_NONE) {
         Text words = {0};
-        describe_engine(&words, &lane->loop.def, pen_room(&pen));
+        describe_engine(&words, pen_room(&pen), &lane->loop.def);
         pen_write(&pen, INK_PLAIN, text_string(&words));
         text_free(&words);
     }

@@ -94,8 +94,10 @@ static inline double share_within_one(double share) {
     return clamp(share, 0, 1 - DBL_EPSILON);
 }
 
-/* engine_words.c: an engine's settings in its own words, in so many columns at most. */
-void describe_engine(Text *out, const LoopDef *def, int cols);
+/* loop_words.c: these fill an empty text. An engine's settings are in its own words. */
+void describe_loop(Text *out, int cols, const Lane *lane);
+void describe_engine(Text *out, int cols, const LoopDef *def);
+
 void lag_draw_legs(const Screen *screen, const Lane *lane);
 /* pacing.c: in the timeline's two rows, for a machine with a display or a limiter. */
 void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen ticks);

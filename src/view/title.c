@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "parts.h"
-#include "ticklab/loop/engine.h"
 
 /* Returns whether it is trouble. */
 static bool describe_state(Text *out, const Screen *screen) {
@@ -25,8 +24,7 @@ static bool describe_state(Text *out, const Screen *screen) {
         text_add(out, "SPIRAL OF DEATH");
         return true;
     } else if (is_alone && span_is_positive(def->step_cost)) {
-        text_format(out, "a tick costs %s ms",
-                    number_rounded(span_seconds(def->step_cost) * 1000, 0).text);
+        text_format(out, "a tick costs %.4g ms", span_seconds(def->step_cost) * 1000);
     } else if (is_alone && def->interp == INTERP_OFF && def->engine == ENGINE_NONE) {
         text_add(out, "NO INTERPOLATION");
     } else if (is_alone && def->timescale.num != def->timescale.den) {
@@ -34,39 +32,6 @@ static bool describe_state(Text *out, const Screen *screen) {
                     ratio_value(def->timescale));
     }
     return false;
-}
-
-static void describe_setting(Text *out, const Settings *settings, SettingId id) {
-    text_format(out, ", %s ", setting_info(id)->name);
-    setting_write(out, settings, id);
-}
-
-static void describe_loop(Text *out, const Lane *lane, int cols) {
-    const Settings settings = lane_settings(lane);
-    const LoopDef *const def = &settings.loop;
-    if (def->engine != ENGINE_NONE) {
-        text_format(out, " %s:", engine_info(def->engine)->title);
-        describe_engine(out, def, cols - (int)out->length);
-        return;
-    }
-    if (lane->loop.stepper->is_foreign) {
-        text_add(out, lane->loop.substitute.stepper ? " your loop" : " a recorded loop");
-    } else {
-        text_format(out, def->step != STEP_VARIABLE ? " %.5g Hz " : " ", ratio_value(def->hz));
-        setting_write(out, &settings, SETTING_STEP);
-    }
-    text_add(out, ", ");
-    setting_write(out, &settings, SETTING_INTEGRATOR);
-    static const SettingId unusual[] = {SETTING_BUG,     SETTING_MAX_DELTA, SETTING_DELTAS,
-                                        SETTING_DISPLAY, SETTING_VSYNC,     SETTING_LIMIT};
-    const Settings usual = settings_default();
-    const SettingSet differing = settings_differing(&usual, &settings);
-    for (size_t i = 0; i < COUNT_OF(unusual); i++) {
-        if (differing & SETTING_BIT(unusual[i])) {
-            describe_setting(out, &settings, unusual[i]);
-        }
-    }
-    text_add(out, " ");
 }
 
 /* Each rate once, in the order of the lanes. */
@@ -107,7 +72,7 @@ void title_draw(const Screen *screen) {
     pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
     if (sim->lane_count == 1 || screen->view->focus != EVERY_LANE) {
-        describe_loop(&text, focused_lane(screen), pen_room(&pen));
+        describe_loop(&text, pen_room(&pen), focused_lane(screen));
     } else {
         describe_rates(&text, sim);
     }

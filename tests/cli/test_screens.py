@@ -142,3 +142,19 @@ class Instruments(CliTest):
         scene += 'readout "a label that is as long as a narrow screen" p.x\n'
         for size in ("45x24", "80x24"):
             self.assertIn(" 123456.00", self.screen(scene, "--ticks", 1, size=size))
+
+    def top_line(self, *options):
+        return self.screen(DRIFTER, "--ticks", 1, *options).splitlines()[0]
+
+    def test_the_top_line_says_how_an_engine_has_been_changed(self):
+        top = self.top_line("--engine=unity", "--bug=no-snap", "--integrator=euler", "--vsync=on")
+        self.assertIn("Unity: FixedUpdate 50 Hz, euler, bug no-snap, vsync on", top)
+        self.assertTrue(self.top_line("--engine=phaser").endswith("Phaser: worldstep 60 Hz"))
+
+    def test_the_top_line_keeps_the_settings_that_it_has_room_for(self):
+        top = self.top_line("--bug=no-snap,keep-debt", "--max-delta=50ms", "--deltas=snap",
+                            "--display=144", "--vsync=on")
+        self.assertIn("60 Hz fixed, verlet, bug ", top)
+
+    def test_the_top_line_has_a_cost_of_less_than_a_millisecond(self):
+        self.assertIn("a tick costs 0.2 ms", self.top_line("--step-cost=0.2ms"))
