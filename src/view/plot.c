@@ -27,21 +27,25 @@ static RealTime newest_time(const Screen *screen) {
 static const FrameSample *frame_in_window(const Axes *axes, const Telemetry *telemetry,
                                           size_t age) {
     const FrameSample *const frame = telemetry_frame(telemetry, age);
-    return frame && frame->active_time >= axes->start && isfinite(frame->plotted) ? frame : NULL;
+    return frame && frame->active_time >= axes->start ? frame : NULL;
 }
 
-static ValueAxis fit_values(const Axes *axes, const Screen *screen) {
+/* A frame without a value, such as that of a body that is gone, leaves a gap. */
+static bool has_value(const FrameSample *frame) {
+    return frame && isfinite(frame->plotted);
+}
+
+static Range range_of_values(const Axes *axes, const Screen *screen) {
     Range range = {HUGE_VAL, -HUGE_VAL};
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const FrameSample *frame = NULL;
         for (size_t age = 0; (frame = frame_in_window(axes, screen->view->telemetry[i], age));
              age++) {
-            range.low = min_of(range.low, frame->plotted * axes->unit);
-            range.high = max_of(range.high, frame->plotted * axes->unit);
+            range.low = fmin(range.low, frame->plotted * axes->unit);
+            range.high = fmax(range.high, frame->plotted * axes->unit);
         }
     }
-    const bool of_body = quantity_info(screen->view->plot.quantity)->of_body;
-    return axis_fit(range, axes->area.rows, (AxisStyle){LEAST_SPREAD, LEAST_SPAN, !of_body});
+    return range;
 }
 
 static Vec2 point_of(const Axes *axes, const FrameSample *frame) {
@@ -71,7 +75,7 @@ static void mark_columns(const Brush *brush, const Axes *axes, const Telemetry *
     const FrameSample *frame = NULL;
     for (size_t age = 0; (frame = frame_in_window(axes, telemetry, age)); age++) {
         const Vec2 at = point_of(axes, frame);
-        if (at.x < marked) {
+        if (has_value(frame) && at.x < marked) {
             marked = floor(at.x);
             brush_line(brush, (Vec2){marked, at.y}, (Vec2){marked + 1, at.y});
         }
@@ -85,7 +89,9 @@ static void draw_curve(const Brush *brush, const Axes *axes, const Telemetry *te
     const FrameSample *newer = frame_in_window(axes, telemetry, 0);
     const FrameSample *frame = NULL;
     for (size_t age = 1; newer && (frame = frame_in_window(axes, telemetry, age)); age++) {
-        brush_line(brush, point_of(axes, frame), point_of(axes, newer));
+        if (has_value(frame) && has_value(newer)) {
+            brush_line(brush, point_of(axes, frame), point_of(axes, newer));
+        }
         newer = frame;
     }
 }
@@ -98,7 +104,7 @@ static void draw_curves(const Screen *screen, const Axes *axes) {
     }
     for (int i = 0; i < count && count > 1; i++) {
         const FrameSample *const newest = frame_in_window(axes, screen->view->telemetry[i], 0);
-        if (newest) {
+        if (has_value(newest)) {
             label_curve(screen, brush_for(screen, axes, i), point_of(axes, newest), i);
         }
     }
@@ -120,6 +126,14 @@ static void draw_time_axis(const Screen *screen, const Axes *axes) {
     pen_fill_to(&pen, INK_FAINT, rules.level, pen.end - LABEL_COLS);
 }
 
+/* In a pause no frame is added, but the plot may have been opened, or the world rewound. */
+static double present_value(const Screen *screen, const Lane *lane, const FrameSample *newest) {
+    Gauge gauge = {.probe = screen->view->plot};
+    const bool is_read_anew =
+        view_is_paused(screen->view, lane) && !probe_is_per_frame(gauge.probe);
+    return is_read_anew && gauge_sample(&gauge, lane, true) ? gauge.value : newest->plotted;
+}
+
 static void draw_caption(const Screen *screen, const Axes *axes) {
     const Sim *const sim = screen->sim;
     const bool is_frame_time = screen->view->plot.quantity == QUANTITY_DELTA;
@@ -137,7 +151,8 @@ static void draw_caption(const Screen *screen, const Axes *axes) {
             pen_format(&pen, ink_for_lane(i), "  %d:", i + 1);
         }
         if (frame) {
-            pen_format(&pen, INK_PLAIN, " %s", number_rounded(frame->plotted * axes->unit, 2).text);
+            const double value = present_value(screen, &sim->lanes[i], frame);
+            pen_format(&pen, INK_PLAIN, " %s", number_rounded(value * axes->unit, 2).text);
         }
     }
     text_free(&name);
@@ -155,9 +170,15 @@ void plot_draw(const Screen *screen) {
         .start = newest > WINDOW ? newest - WINDOW : 0,
         .unit = screen->view->plot.quantity == QUANTITY_DELTA ? 1000 : 1,
     };
-    axes.values = fit_values(&axes, screen);
+    const Range range = range_of_values(&axes, screen);
+    const bool of_body = quantity_info(screen->view->plot.quantity)->of_body;
+    axes.values = axis_fit(range, axes.area.rows, (AxisStyle){LEAST_SPREAD, LEAST_SPAN, !of_body});
     draw_caption(screen, &axes);
     axis_draw(&axes.values, screen->canvas, axes.area, screen->glyphs);
     draw_time_axis(screen, &axes);
     draw_curves(screen, &axes);
+    if (range.low > range.high && view_is_paused(screen->view, focused_lane(screen))) {
+        Pen pen = pen_at(screen->canvas, axes.area, 0);
+        pen_write(&pen, INK_FAINT, " The line starts when time goes on.");
+    }
 }

@@ -51,7 +51,10 @@ void telemetry_destroy(Telemetry *telemetry) {
 void telemetry_replot(Telemetry *telemetry, Probe probe) {
     telemetry->plot = (Gauge){.probe = probe};
     for (size_t i = 0; i < telemetry->frame_count && i < FRAMES_KEPT; i++) {
-        telemetry->frames[i].plotted = (double)NAN;
+        FrameSample *const frame = &telemetry->frames[i];
+        frame->plotted = probe.quantity == QUANTITY_DELTA   ? real_seconds(frame->delta)
+                         : probe.quantity == QUANTITY_STEPS ? (double)frame->steps
+                                                            : (double)NAN;
     }
 }
 
@@ -131,6 +134,7 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
     const FrameSample sample = {
         .active_time = (before ? before->active_time : 0) + length,
         .length = length,
+        .delta = frame->delta,
         .cost = cost,
         .since_done = int64_max(0, length - (before ? before->cost : 0)) + cost,
         .timing = lane->machine.timing,

@@ -158,3 +158,25 @@ class Instruments(CliTest):
 
     def test_the_top_line_has_a_cost_of_less_than_a_millisecond(self):
         self.assertIn("a tick costs 0.2 ms", self.top_line("--step-cost=0.2ms"))
+
+    def test_a_plot_keeps_the_line_of_a_body_that_is_gone(self):
+        scene = "world gravity=0,0 walls=none\nparticle p pos=0,7 life=2s\nview plot=p.y\n"
+        self.assertRegex(self.screen(scene, "--seconds", 3), r"\n +7 \+\S{13,14}\n")
+
+    def test_a_plot_that_is_opened_in_a_pause_has_the_present_value(self):
+        scene = "world gravity=0,0 walls=none\nparticle vel=4,0 mass=3\n"
+        screen = self.screen(scene, "--seconds", 2, at_once("pause", "plot", time="1s"))
+        self.assertIn(f"energy in J;  now {3 * 4 ** 2 / 2:.2f}", screen)
+        self.assertIn("The line starts when time goes on.", screen)
+
+    def test_a_plot_of_frame_times_reaches_back_before_it_was_opened(self):
+        keys = at_once("pause", "plot", "plot", time="2s")
+        screen = self.screen(DRIFTER, "--frames=20msx50,100ms", "--seconds=3", keys)
+        self.assertIn("frame time in ms;  now 20.00", screen)
+        self.assertRegex(screen, r"\n +100 \+ +\S")
+
+    def test_the_value_of_a_plot_follows_a_rewind(self):
+        keys = at_once("scrub-back", time="3.001s")
+        screen = self.screen(DRIFTER + "view plot=p.x\n", "--seconds=4", keys)
+        self.assertIn("game 2.00s", screen)
+        self.assertIn("now 8.00", screen)

@@ -8,8 +8,8 @@
 enum { FRAMES_KEPT = 2048, TRAIL_POINTS_KEPT = 16384 };
 
 typedef struct {
-    RealTime active_time; /* real time since the start, without pauses */
-    RealTime length;
+    RealTime active_time;      /* real time since the start, without pauses */
+    RealTime length, delta;    /* as it was, and as the loop read it */
     RealTime cost, since_done; /* of its ticks; and from when the last frame's were paid for */
     Timing timing;             /* of the time that led up to it */
     RealTime end;
@@ -52,7 +52,7 @@ void telemetry_destroy(Telemetry *telemetry);
 void telemetry_start(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trails, bool plotting);
-/* The plot has a new quantity. */
+/* The plot has a new quantity. Only the frames' own, delta and steps, are known for the past. */
 void telemetry_replot(Telemetry *telemetry, Probe probe);
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane);
 bool telemetry_shows_spiral(const Telemetry *telemetry, const Lane *lane);
