@@ -138,7 +138,7 @@ int listing_rows(const Lane *lane, int cols) {
     return writer.row;
 }
 
-static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane) {
+static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room) {
     RowWriter variables = {NULL, rect, 0};
     write_variables(&variables, lane);
     variables =
@@ -150,16 +150,16 @@ static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane) {
         write_rules(&writer, lane, false);
     }
     Pen heading = pen_at(canvas, rect, 0);
-    pen_write_right(&heading, INK_FAINT, " for more ");
-    pen_write_right(&heading, INK_KEY, "C");
+    pen_write_right(&heading, INK_FAINT, room == CODE_LARGE ? " not all fit " : " for more ");
+    pen_write_right(&heading, INK_KEY, room == CODE_LARGE ? "" : "C");
 }
 
-void listing_draw(Canvas *canvas, Rect rect, const Lane *lane) {
+void listing_draw(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room) {
     if (rect.rows == 0 || rect.cols == 0) {
         return;
     }
     if (listing_rows(lane, rect.cols) > rect.rows) {
-        draw_abridged(canvas, rect, lane);
+        draw_abridged(canvas, rect, lane, room);
         return;
     }
     RowWriter writer = {canvas, rect, 0};

@@ -10,6 +10,6 @@ enum { LEAST_CODE_COLS = 24 };
 int listing_cols(const Lane *lane);
 int listing_rows(const Lane *lane, int cols);
 /* Where the room is short, it keeps to the rules that differ between the lanes. */
-void listing_draw(Canvas *canvas, Rect rect, const Lane *lane);
+void listing_draw(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room);
 
 #endif

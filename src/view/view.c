@@ -31,7 +31,7 @@ static void draw_divider(const Screen *screen, int col, int first_row, int end_r
 static void draw_code(const Screen *screen, const Lane *lane) {
     const Rect rect = screen->layout->panes[lane->index].code;
     draw_divider(screen, rect.col - 1, rect.row, rect.row + rect.rows);
-    listing_draw(screen->canvas, rect, lane);
+    listing_draw(screen->canvas, rect, lane, screen->view->code);
 }
 
 static void draw_instruments(const Screen *screen) {

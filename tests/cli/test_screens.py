@@ -180,3 +180,8 @@ class Instruments(CliTest):
         screen = self.screen(DRIFTER + "view plot=p.x\n", "--seconds=4", keys)
         self.assertIn("game 2.00s", screen)
         self.assertIn("now 8.00", screen)
+
+    def test_the_listing_offers_more_only_where_its_key_gives_more(self):
+        scene = DRIFTER + "each tick: p.vx += 0\n" * 40
+        self.assertIn("C for more", self.screen(scene, "--ticks", 1))
+        self.assertNotIn("C for more", self.screen(scene, "--ticks", 1, at_once("code")))
