@@ -120,7 +120,7 @@ class Instruments(CliTest):
     def test_each_line_of_a_chart_has_a_colour_of_its_own(self):
         self.headless(DRIFTER + 'readout "x" p.x\n', "--ticks", 1, "--sweep", "hz=10 20",
                       "--sweep", "seed=1 2 3 4 5 6 7 8", "--svg", "c.svg")
-        colours = re.findall(r'<(?:path|polyline) [^>]*stroke="(#\w+)"', self.read("c.svg"))
+        colours = re.findall(r'stroke="(#\w+)"[^>]*stroke-linejoin', self.read("c.svg"))
         self.assertEqual(len(set(colours)), 8)
 
     def test_a_frame_of_one_tick_that_still_owes_some_is_marked(self):
