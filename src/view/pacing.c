@@ -66,8 +66,8 @@ static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
 /* In the last columns that no refresh has taken. */
 static void draw_steps(const Pen *row, Strip strip) {
     const FrameSample *const frame = strip.frame;
-    const NumberText label = frame->steps > 0 ? timeline_ticks_label(frame) : (NumberText){"0"};
-    const Ink ink = frame->steps > 0 ? timeline_ticks_ink(frame) : INK_NOTICE;
+    const NumberText label = frame->steps > 0 ? tick_count_label(frame) : (NumberText){"0"};
+    const Ink ink = frame->steps > 0 ? tick_count_ink(frame) : INK_NOTICE;
     size_t length = strlen(label.text);
     for (int64_t col = strip.first + strip.count - 1;
          length > 0 && col >= int64_max(strip.first, row->col); col--) {

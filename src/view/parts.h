@@ -86,9 +86,11 @@ void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
-/* A frame's ticks, with "c" if it gave time up and "!" if it raced to make time up. */
-NumberText timeline_ticks_label(const FrameSample *frame);
-Ink timeline_ticks_ink(const FrameSample *frame);
+
+/* tick_count.c: with "c" if the frame gave time up, and "!" if it raced to make time up. */
+NumberText tick_count_label(const FrameSample *frame);
+Ink tick_count_ink(const FrameSample *frame);
+
 /* Someone else's alpha may be anything. This is from 0 to just below 1. */
 static inline double share_within_one(double share) {
     return clamp(share, 0, 1 - DBL_EPSILON);

@@ -1,5 +1,4 @@
 /* Two instruments that scroll with the frames, the newest on the right: the timeline and alpha. */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,32 +21,10 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
     pen_fill_to(&pen, INK_FAINT, '-', pen.end);
 }
 
-/* It is asked for in every column of every frame, so the usual two avoid printf. */
-NumberText timeline_ticks_label(const FrameSample *frame) {
-    NumberText label = {{frame->steps > 0 ? '1' : '.'}};
-    if (frame->steps > 1 || (frame->steps > 0 && (frame->dropped || frame->races))) {
-        snprintf(label.text, sizeof label.text, "%" PRId64 "%s", frame->steps,
-                 frame->races     ? "!"
-                 : frame->dropped ? "c"
-                                  : "");
-    }
-    return label;
-}
-
-/* A cap at work is the cure and not the illness, so it is calm. No tick and one tick share a
- * colour: the row scrolls in every frame, and a change of colour in each column would cost ten
- * times the bytes. */
-Ink timeline_ticks_ink(const FrameSample *frame) {
-    return frame->races       ? INK_ALARM
-           : frame->dropped   ? INK_KEY
-           : frame->steps > 1 ? INK_NOTICE
-                              : INK_GAUGE;
-}
-
 /* Draws at the right ends of the two rows, and returns how many columns it took. The count of a
  * frame of several columns is parted from its neighbours' by spaces. */
 static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next_is_narrow) {
-    const NumberText label = timeline_ticks_label(frame);
+    const NumberText label = tick_count_label(frame);
     const int width = (int)strlen(label.text);
     const int64_t wanted =
         int64_max(frame->length / TIME_PER_COLUMN, width > 1 ? width + 1 + next_is_narrow : 1);
@@ -55,7 +32,7 @@ static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next
     frames.col = ticks.col = frames.end - columns;
     ticks.end = frames.end - (next_is_narrow && columns > width + 1);
     draw_frame_length(frames, frame);
-    pen_write_right(&ticks, timeline_ticks_ink(frame), label.text);
+    pen_write_right(&ticks, tick_count_ink(frame), label.text);
     if (frame->dropped) {
         pen_write_right(&ticks, INK_KEY, " time dropped: ");
     }
