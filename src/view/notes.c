@@ -94,10 +94,11 @@ static size_t latest_note(const View *view, const Lane *lane, size_t end) {
 }
 
 /* A line that starts "Cause:" is announced as "Cause?". */
-static void write_prompt(Pen pen, const char *next, bool is_verdict) {
+static void write_prompt(Pen pen, const View *view, const Lane *lane, const char *next) {
     const size_t topic = strcspn(next, ":");
-    if (is_verdict) {
-        pen_write(&pen, INK_NOTICE, " Which lane is wrong?");
+    if (lesson_hides_verdict(view, lane)) {
+        pen_write(&pen, INK_NOTICE,
+                  lane->scene->lane_count > 1 ? " Which lane is wrong?" : " Is it right?");
     } else if (next[topic] == ':' && topic <= LONGEST_TOPIC) {
         pen_format(&pen, INK_NOTICE, " %.*s?", (int)topic, next);
     } else {
@@ -113,7 +114,6 @@ void notes_draw(Canvas *canvas, Rect rect, const View *view, const Lane *lane) {
     const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
     const int rows = write_notes(canvas, rect, scene, latest_note(view, lane, end), end);
     if (lesson_awaits_key(view, lane) && !view->toolbox.name_of) {
-        write_prompt(pen_at(canvas, rect, rows), scene->notes.items[untold].text,
-                     lesson_hides_verdict(view, lane));
+        write_prompt(pen_at(canvas, rect, rows), view, lane, scene->notes.items[untold].text);
     }
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "parts.h"
+#include "ticklab/view/lesson.h"
 
 /* Returns whether it is trouble. */
 static bool describe_state(Text *out, const Screen *screen) {
@@ -71,7 +72,8 @@ void title_draw(const Screen *screen) {
     pen_write(&pen, INK_HEADING, scene->title[0] ? scene->title : scene->file);
     pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
-    if (sim->lane_count == 1 || screen->view->focus != EVERY_LANE) {
+    const bool is_one_lane = sim->lane_count == 1 || screen->view->focus != EVERY_LANE;
+    if (is_one_lane && !lesson_hides_verdict(screen->view, focused_lane(screen))) {
         describe_loop(&text, pen_room(&pen), focused_lane(screen));
     } else {
         describe_rates(&text, sim);

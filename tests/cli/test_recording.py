@@ -72,6 +72,11 @@ class Recordings(CliTest):
         lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text())
         self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, 1)] * 2)
 
+    def test_a_recording_with_rules_and_parts_still_plays(self):
+        lanes = self.lanes((ROOT / "tests/formats/recording-2.scene").read_text())
+        found = [[lane[key] for key in ("ticks", "passed", "skipped", "physics")] for lane in lanes]
+        self.assertEqual(found, [[147, 6, 0, 2], [101, 5, 0, 2]])
+
     def test_the_option_and_then_the_file_choose_the_physics(self):
         for line, options, revision in (("", (), 2), ("physics 1\n", (), 1), ("", ("--physics", 1), 1), ("physics 1\n", ("--physics", 2), 2)):
             self.assertEqual(self.summary(line + PINBALL, "--ticks", 9, "--record", "run.scene", *options)["physics"], revision)

@@ -47,6 +47,9 @@ TEST(the_answer_waits_for_a_key_however_long_it_takes) {
     watch_for(60);
     assert_all_hidden();
     assert_true(screen_has("x 2 m") && screen_has("Which lane is wrong? Enter"));
+    hit(ACTION_FOCUS);
+    hit(ACTION_FOCUS);
+    assert_false(screen_has("per-frame"));
 }
 
 TEST(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix) {
