@@ -125,11 +125,11 @@ static void press_button(Ui *ui, const InputEvent *event) {
     const int tool = view_tool_at(&ui->view, ui->cols, ui->rows, event->col, event->row);
     const int lane = lane_under(ui, event);
     tools_cancel(ui);
-    ui->panning = event->button != MOUSE_LEFT;
-    ui->pan_cell = middle_of_cell(event->col, event->row);
+    ui->drag = event->button == MOUSE_LEFT ? DRAG_TOOL : DRAG_PAN;
+    ui->drag_cell = middle_of_cell(event->col, event->row);
     if (tool >= 0) {
         tools_choose(ui, tool);
-    } else if (lane >= 0 && !ui->panning) {
+    } else if (lane >= 0 && ui->drag == DRAG_TOOL) {
         ui->mouse_lane = lane;
         ui->view.focus = ui->view.focus == EVERY_LANE ? EVERY_LANE : lane;
         ui->view.toolbox.cursor = world_under(ui, lane, event);
@@ -147,12 +147,12 @@ static InputEvent kept_in_pane(const Ui *ui, InputEvent event) {
 
 static void move_with_button(Ui *ui, const InputEvent *event) {
     const Vec2 cell = middle_of_cell(event->col, event->row);
-    const Vec2 moved = vec_sub(ui->pan_cell, cell);
-    ui->pan_cell = cell;
-    if (vec_is_zero(moved)) {
+    const Vec2 moved = vec_sub(ui->drag_cell, cell);
+    ui->drag_cell = cell;
+    if (ui->drag == DRAG_NONE || vec_is_zero(moved)) {
         return;
     }
-    if (ui->panning) {
+    if (ui->drag == DRAG_PAN) {
         camera_pan(ui, moved);
     } else if (ui->gesture.active) {
         const InputEvent aimed = ui->gesture.edits ? kept_in_pane(ui, *event) : *event;
@@ -168,8 +168,10 @@ void cursor_handle_mouse(Ui *ui, const InputEvent *event) {
         move_with_button(ui, event);
     } else if (event->kind == INPUT_MOUSE_RELEASE) {
         move_with_button(ui, event);
-        tools_release(ui);
-        ui->panning = false;
+        if (ui->drag == DRAG_TOOL) {
+            tools_release(ui);
+        }
+        ui->drag = DRAG_NONE;
         ui->mouse_lane = 0;
     } else if (lane_under(ui, event) >= 0) {
         camera_zoom(ui, event->kind == INPUT_WHEEL_UP ? WHEEL_ZOOM : 1 / WHEEL_ZOOM,

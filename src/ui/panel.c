@@ -178,7 +178,7 @@ bool panel_handle_key(Ui *ui, uint32_t key) {
 bool panel_handle_mouse(Ui *ui, const InputEvent *event) {
     PanelState *const panel = &ui->builder.panel;
     const bool is_wheel = event->kind == INPUT_WHEEL_UP || event->kind == INPUT_WHEEL_DOWN;
-    if ((event->kind != INPUT_MOUSE_PRESS && !is_wheel) || !panel_refresh(ui)) {
+    if (!panel_refresh(ui)) {
         return false;
     }
     const PanelSpot spot = view_panel_at(&panel->shown, camera_viewport(ui, focused_lane(ui)).rect,

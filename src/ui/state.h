@@ -81,6 +81,9 @@ typedef struct {
     RealTime ends_at;
 } Tour;
 
+/* What the mouse's button does until it comes up. A press that a menu or a key took leaves none. */
+typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
+
 /* How the viewer's clock becomes the sim's time. */
 typedef struct {
     RealTime slipped;              /* the clock less the sim's time */
@@ -117,8 +120,8 @@ struct Ui {
     Random random;
     int commands_built; /* in this scene */
     int mouse_lane;
-    bool panning;
-    Vec2 pan_cell;
+    DragKind drag;
+    Vec2 drag_cell;
 };
 
 /* A stand-in as it was before it changed at that tick. */

@@ -56,6 +56,7 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->clock = ui->playback.slipped = 0;
     ui->events_seen = 0;
     ui->mouse_lane = 0;
+    ui->drag = DRAG_NONE;
     ui->gesture = (Gesture){0};
     ui->menu.kind = MENU_NONE;
     ui->prompt.kind = PROMPT_NONE;
@@ -139,8 +140,11 @@ static void click_key(Ui *ui, int col) {
     }
 }
 
+/* A drag goes on behind whatever has opened since it began, or its tool would stay down. */
 static void handle(Ui *ui, const InputEvent *event) {
-    if (ui->prompt.kind != PROMPT_NONE) {
+    if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
+        cursor_handle_mouse(ui, event);
+    } else if (ui->prompt.kind != PROMPT_NONE) {
         if (event->kind == INPUT_KEY) {
             prompts_handle(ui, event->key);
         }

@@ -51,6 +51,16 @@ static inline void act(Action action) {
     ui_act(ui, action, sim->now);
 }
 
+static inline void press_key(uint32_t key) {
+    ui_handle(ui, &(InputEvent){INPUT_KEY, .key = key}, sim->now);
+}
+
+static inline void type(const char *keys) {
+    for (; *keys; keys++) {
+        press_key((uint32_t)*keys);
+    }
+}
+
 static inline bool screen_has(const char *words) {
     Canvas canvas = {0};
     Text text = {0};

@@ -24,12 +24,6 @@ static void drag(Vec2 from, Vec2 to) {
     mouse(INPUT_MOUSE_RELEASE, 0, to);
 }
 
-static void type(const char *keys) {
-    for (; *keys; keys++) {
-        ui_handle(ui, &(InputEvent){INPUT_KEY, .key = (uint32_t)*keys}, sim->now);
-    }
-}
-
 static void choose_tool(const char *name) {
     const Toolbox *const toolbox = &ui_view(ui)->toolbox;
     int presses = 0;
@@ -167,6 +161,31 @@ TEST(a_tool_acts_in_every_lane_or_in_the_one_with_the_focus) {
     }
 }
 
+TEST(a_button_that_comes_up_behind_a_menu_or_a_question_lets_go) {
+    static const char *const keys[] = {"m", "?", "k"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        open_scene(ROOM);
+        mouse(INPUT_MOUSE_PRESS, 0, BALL);
+        wait_ms(50);
+        assert_int_equal(world_grabbed(lane()->state.world).body, 0);
+        type(keys[i]);
+        mouse(INPUT_MOUSE_RELEASE, 0, BALL);
+        wait_ms(50);
+        assert_int_equal(world_grabbed(lane()->state.world).body, NO_BODY);
+    }
+}
+
+TEST(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone) {
+    open_scene(ROOM);
+    choose_tool("wall");
+    type("\nddd");
+    ui_handle(ui, &(InputEvent){INPUT_MOUSE_PRESS, .row = USUAL_ROWS - 1}, sim->now);
+    ui_handle(ui, &(InputEvent){INPUT_MOUSE_RELEASE, .row = USUAL_ROWS - 1}, sim->now);
+    type("\n");
+    wait_ms(50);
+    assert_in_cell(body_of(lane(), 1)->shape.half, (Vec2){1.5, 0});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grabbed_body_follows_the_mouse_until_it_is_let_go),
@@ -179,6 +198,8 @@ int main(void) {
         cmocka_unit_test(enter_starts_and_ends_a_gesture_and_escape_gives_it_up),
         cmocka_unit_test(pouring_goes_by_game_time),
         cmocka_unit_test(a_tool_acts_in_every_lane_or_in_the_one_with_the_focus),
+        cmocka_unit_test(a_button_that_comes_up_behind_a_menu_or_a_question_lets_go),
+        cmocka_unit_test(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
