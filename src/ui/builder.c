@@ -13,9 +13,9 @@ void builder_free(Builder *builder) {
 
 void builder_attach(Ui *ui) {
     builder_free(&ui->builder);
-    ui->builder =
-        (Builder){.editor = editor_create(ui->sim->scene,
-                                          ui->options.kiosk ? KIOSK_EDITOR_BYTES : EDITOR_BYTES)};
+    const size_t bytes = ui->options.kiosk ? KIOSK_EDITOR_BYTES : EDITOR_BYTES;
+    ui->builder = (Builder){.editor = editor_create(ui->sim->scene, bytes),
+                            .usual_gravity = world_def_default().gravity};
 }
 
 bool builder_is_at_start(const Ui *ui) {

@@ -39,8 +39,11 @@ static void redo(Ui *ui) {
 static void change_gravity(Ui *ui, Action action) {
     const Vec2 old = ui->sim->scene->settings.world.gravity;
     const Vec2 gravity = action == ACTION_GRAVITY_TURN ? vec_perp(old)
-                         : vec_is_zero(old)            ? world_def_default().gravity
+                         : vec_is_zero(old)            ? ui->builder.usual_gravity
                                                        : (Vec2){0, 0};
+    if (!vec_is_zero(old)) {
+        ui->builder.usual_gravity = old;
+    }
     editor_begin(ui->builder.editor);
     edit_set_gravity(ui->builder.editor, gravity);
     editor_end(ui->builder.editor);

@@ -25,8 +25,9 @@ void prompts_ask_path(Ui *ui, RequestKind kind) {
              is_in_place ? ui->options.listings[ui->listing].name : SAVES[kind].suggestion);
 }
 
+/* Going to the start would drop what is not carried there, so then the moment is saved. */
 void prompts_ask_to_save(Ui *ui) {
-    if (ui->builder.carried.count > 0) {
+    if (ui->builder.carried.count > 0 && !ui->unsaved) {
         building_begin(ui);
     }
     prompts_ask_path(ui, ui->builder.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_WORLD);

@@ -69,6 +69,7 @@ typedef struct {
     uint64_t shown_version, saved_version;
     size_t saved_carried;
     uint64_t polygon_version; /* with the polygon that is being drawn */
+    Vec2 usual_gravity;       /* to go back to when it is switched on again */
     ARRAY_OF(Carried) carried;
     PanelState panel;
 } Builder;

@@ -32,16 +32,6 @@ static void click(double x, double y) {
     drag(x, y, x, y);
 }
 
-static void press_key(uint32_t key) {
-    ui_handle(ui, &(InputEvent){INPUT_KEY, .key = key}, sim->now);
-}
-
-static void type(const char *keys) {
-    for (; *keys; keys++) {
-        press_key((uint32_t)*keys);
-    }
-}
-
 static void take(const char *name) {
     const Toolbox *const toolbox = &ui_view(ui)->toolbox;
     for (int presses = 0; strcmp(toolbox->name_of(toolbox->current), name) != 0; presses++) {
@@ -309,6 +299,23 @@ TEST(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone) {
     assert_true(links > 4 * SEEDS);
 }
 
+TEST(gravity_comes_back_as_the_scene_had_it) {
+    build_in("world gravity=0,-1.6\ncircle");
+    type("GG");
+    assert_saved("gravity=0,-1.6", true);
+}
+
+TEST(saving_does_not_drop_what_was_thrown_in_before_a_pause) {
+    open_scene_as(ROOM "loop frames=60", NO_LIMIT, true);
+    type("tt\n\n ");
+    wait_ms(100);
+    type("aaaaaa\n\nk\n");
+    assert_int_equal(ui_take_request(ui).kind, REQUEST_SAVE_WORLD);
+    type(".");
+    wait_ms(100);
+    assert_int_equal(bodies_in(0), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(moving_takes_the_assembly_along_and_teleporting_does_not),
@@ -326,6 +333,8 @@ int main(void) {
         cmocka_unit_test(what_names_a_deleted_body_is_not_saved),
         cmocka_unit_test(a_part_that_is_fitted_in_mid_run_goes_to_the_start_with_its_body),
         cmocka_unit_test(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone),
+        cmocka_unit_test(gravity_comes_back_as_the_scene_had_it),
+        cmocka_unit_test(saving_does_not_drop_what_was_thrown_in_before_a_pause),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
