@@ -152,16 +152,24 @@ static Settings switched_off(const Switch *entry, int meaning, const Lane *lane)
     return holds_in(entry, &settings) ? settings_default() : settings;
 }
 
+/* Lane by lane, since each has its own engine and its own other faults. */
+static void set_switch(Sim *sim, const Lane *lane, int meaning, bool on) {
+    const Switch entry = switch_for(meaning, lane);
+    const SettingChanges changes = {SETTING_BIT(entry.setting),
+                                    on ? entry.on : switched_off(&entry, meaning, lane)};
+    sim_command(sim, lane->index, &(Command){.kind = COMMAND_SET, .set = changes}, false);
+}
+
 void switches_flip(Ui *ui, int meaning) {
     if (meaning == SPLIT) {
         ui->menu.kind = MENU_NONE;
         prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
         return;
     }
-    const Lane *const lane = focused_lane(ui);
-    const Switch entry = switch_for(meaning, lane);
-    const SettingChanges changes = {SETTING_BIT(entry.setting),
-                                    is_on(meaning, lane) ? switched_off(&entry, meaning, lane)
-                                                         : entry.on};
-    control_command(ui, &(Command){.kind = COMMAND_SET, .set = changes}, false);
+    const bool was_on = is_on(meaning, focused_lane(ui));
+    for (int i = 0; i < ui->sim->lane_count; i++) {
+        if (sim_addresses(ui->view.focus, &ui->sim->lanes[i])) {
+            set_switch(ui->sim, &ui->sim->lanes[i], meaning, !was_on);
+        }
+    }
 }
