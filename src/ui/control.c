@@ -1,6 +1,18 @@
 /* Keys and commands on their way to the lanes. A stand-in reaches only its own, and at once. */
 #include "state.h"
 
+/* A zoom that the scene's own lines made goes with them. One that the viewer made stays. */
+static void restart_stand_ins(Ui *ui) {
+    for (int i = 0; i < MAX_LANES; i++) {
+        StandIn *const stand_in = &ui->stand_ins[i];
+        if (stand_in->ui.view.zoom == ui->view.zoom && !ui->builder.is_on) {
+            ui->view.zoom = ui->sim->scene->camera.zoom;
+        }
+        stand_in->ui = (Ui){0};
+        stand_in->changes.count = 0;
+    }
+}
+
 void control_follow_move(Ui *ui, Action action) {
     for (int i = 0; i < ui->sim->lane_count && ui->sim->options.observed; i++) {
         if (action == ACTION_RESTART) {
@@ -13,10 +25,7 @@ void control_follow_move(Ui *ui, Action action) {
         ui->has_built = ui->unsaved = false;
         ui->commands_built = 0;
         playback_start(ui);
-        for (int i = 0; i < MAX_LANES; i++) {
-            ui->stand_ins[i].ui = (Ui){0};
-            ui->stand_ins[i].changes.count = 0;
-        }
+        restart_stand_ins(ui);
     } else if (focused_lane(ui)->loop.paused) {
         ui->view.held = false;
     }

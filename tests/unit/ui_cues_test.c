@@ -186,6 +186,22 @@ TEST(a_restart_does_not_swallow_the_cues_behind_it) {
     assert_int_equal(first()->totals.frames, 10);
 }
 
+TEST(a_restart_takes_back_the_scenes_zoom_but_not_the_viewers) {
+    static const char *const scenes[] = {TWO_BODIES "camera zoom=2\nat 30t zoom-in\n",
+                                         TWO_BODIES "camera zoom=2\nat 30t camera zoom=3\n"};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        open_scene(scenes[i]);
+        wait_ms(1000);
+        assert_near(ui_view(ui)->zoom, 3, 0);
+        act(ACTION_RESTART);
+        assert_near(ui_view(ui)->zoom, 2, 0);
+        wait_ms(1000);
+        act(ACTION_ZOOM_IN);
+        act(ACTION_RESTART);
+        assert_near(ui_view(ui)->zoom, 3 * 1.5, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
@@ -203,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_scripted_tool_names_its_bodies_alike_in_every_lane),
         cmocka_unit_test(a_key_that_turns_out_to_do_nothing_costs_no_game_time),
         cmocka_unit_test(a_restart_does_not_swallow_the_cues_behind_it),
+        cmocka_unit_test(a_restart_takes_back_the_scenes_zoom_but_not_the_viewers),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
