@@ -71,3 +71,8 @@ void builder_refresh(Ui *ui) {
         show_start(ui);
     }
 }
+
+void builder_end_edit(Ui *ui) {
+    editor_end(ui->builder.editor);
+    builder_refresh(ui);
+}

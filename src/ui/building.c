@@ -46,8 +46,7 @@ static void change_gravity(Ui *ui, Action action) {
     }
     editor_begin(ui->builder.editor);
     edit_set_gravity(ui->builder.editor, gravity);
-    editor_end(ui->builder.editor);
-    builder_refresh(ui);
+    builder_end_edit(ui);
     sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "gravity=%s,%s", number_exact(gravity.x).text,
                    number_exact(gravity.y).text);
 }

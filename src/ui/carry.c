@@ -13,8 +13,7 @@ static bool was_carried(const Builder *builder, BodyRef body) {
     return found;
 }
 
-/* To remove, pin or move an older body is play. A script's restart keeps nothing, as it never has.
- */
+/* To remove, pin or move an older body is play. A script carries nothing until it builds. */
 static bool is_carried(const Ui *ui, const Command *command) {
     const bool is_stopped = ui->view.held || focused_lane(ui)->loop.paused;
     const bool builds = command->kind == COMMAND_SPAWN || command->kind == COMMAND_LINK ||

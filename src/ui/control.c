@@ -40,7 +40,7 @@ void control_press(Ui *ui, Action action) {
         sim_cut_short(ui->sim, is_move ? EVERY_LANE : ui->view.focus,
                       ui->clock - ui->playback.slipped);
     }
-    if (action >= ACTION_LEFT && action <= ACTION_DOWN && !ui->view.held && !ui->stands_in) {
+    if (action >= ACTION_LEFT && action <= ACTION_DOWN && !ui->view.held) {
         sim_time_press(ui->sim, ui->view.focus, ui->clock - ui->playback.slipped);
     }
     sim_press(ui->sim, ui->view.focus, action);

@@ -77,8 +77,7 @@ static void press(Ui *ui, Ui *stand_in, Action action, bool is_shown) {
     }
 }
 
-/* A scene that starts itself again, or goes back, must not take away what someone has built in it.
- */
+/* A scene that restarts or rewinds itself must not take away what someone has built in it. */
 static void move(Ui *ui, Action action) {
     if ((ui->has_built || ui->builder.is_on) && ui->sim->options.lanes.has_real_clock) {
         sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE,

@@ -44,8 +44,7 @@ static void end_gesture(Ui *ui) {
         control_command(ui, &(Command){.kind = COMMAND_RELEASE}, true);
     }
     if (ui->gesture.edits) {
-        editor_end(ui->builder.editor);
-        builder_refresh(ui);
+        builder_end_edit(ui);
     }
     if (ui->gesture.edits && ui->gesture.camera.follow.name.stem != 0) {
         control_aim(ui, ui->gesture.camera);
@@ -107,7 +106,7 @@ void tools_press(Ui *ui) {
     pick_under_cursor(ui);
     if (tool->needs_body && !is_something(&ui->gesture.picked)) {
         if (toolbox->name_of) {
-            ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
+            ui_say(ui, NO_BODY_THERE);
         }
         end_gesture(ui);
     }

@@ -5,15 +5,19 @@ void order_play(Ui *ui, Command command) {
     ui->gesture.has_commanded = ui->gesture.active;
 }
 
+static void note_built(Ui *ui, bool is_carried) {
+    ui->has_built = true;
+    ui->unsaved = ui->unsaved || !(is_carried || ui->builder.is_on);
+}
+
 void order_change(Ui *ui, Command command) {
     if (ui->gesture.edits) {
         edit_apply(ui->builder.editor, &command);
         return;
     }
-    const bool is_kept = carry_note(ui, &command);
+    const bool is_carried = carry_note(ui, &command);
     if (command.kind != COMMAND_TELEPORT) {
-        ui->has_built = true;
-        ui->unsaved = ui->unsaved || !(is_kept || ui->builder.is_on);
+        note_built(ui, is_carried);
     }
     order_play(ui, command);
 }
@@ -34,7 +38,8 @@ bool order_has_room(Ui *ui, int32_t bodies, int32_t links) {
     return has_room;
 }
 
-bool order_name(Ui *ui, BodyDef *body) {
+/* Unless the editor will. Returns false past the limit. */
+static bool give_name(Ui *ui, BodyDef *body) {
     const bool has_room = order_has_room(ui, 1, 0);
     if (has_room && !ui->gesture.edits) {
         body->name = names_add_unnamed(ui->sim->scene->names, body->shape.kind,
@@ -44,7 +49,7 @@ bool order_name(Ui *ui, BodyDef *body) {
 }
 
 BodyRef order_body(Ui *ui, BodyDef body) {
-    if (!order_name(ui, &body)) {
+    if (!give_name(ui, &body)) {
         return NO_BODY_REF;
     }
     order_change(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
@@ -52,6 +57,13 @@ BodyRef order_body(Ui *ui, BodyDef body) {
     return (BodyRef){ui->gesture.edits ? scene->bodies.items[scene->bodies.count - 1].name
                                        : body.name,
                      INT32_MAX};
+}
+
+void order_poured_body(Ui *ui, BodyDef body) {
+    if (give_name(ui, &body)) {
+        note_built(ui, false);
+        order_play(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
+    }
 }
 
 void order_link(Ui *ui, LinkDef link) {

@@ -10,10 +10,10 @@ void order_play(Ui *ui, Command command);
 void order_change(Ui *ui, Command command);
 /* Whether so many more are within the limit. If not, it says so. */
 bool order_has_room(Ui *ui, int32_t bodies, int32_t links);
-/* Gives the body a name, unless the editor will. Returns false past the limit. */
-bool order_name(Ui *ui, BodyDef *body);
 /* Returns it, or past the limit nothing. */
 BodyRef order_body(Ui *ui, BodyDef body);
+/* One that is only play. */
+void order_poured_body(Ui *ui, BodyDef body);
 void order_link(Ui *ui, LinkDef link);
 
 #endif

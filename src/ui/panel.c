@@ -71,16 +71,11 @@ static void show_next_part(Ui *ui) {
         is_link ? pick_link_handle(world, next) : world_bodies(world)[panel->body].pose.pos;
 }
 
-static void finish_edit(Ui *ui) {
-    editor_end(ui->builder.editor);
-    builder_refresh(ui);
-}
-
 static void step_value(Ui *ui, int direction) {
     const PanelState *const panel = &ui->builder.panel;
     editor_begin(ui->builder.editor);
     edit_step_property(ui->builder.editor, panel->part, panel->shown.current, direction);
-    finish_edit(ui);
+    builder_end_edit(ui);
 }
 
 /* After a mistake the text stays, to be mended. */
@@ -91,7 +86,7 @@ static void enter_typed(Ui *ui) {
     panel->is_typing = panel->typed.length > 0 &&
                        !edit_set_property(ui->builder.editor, panel->part, panel->shown.current,
                                           text_string(&panel->typed), &diagnostics);
-    finish_edit(ui);
+    builder_end_edit(ui);
     ui_say_nothing(ui);
     if (panel->is_typing) {
         ui_say(ui, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
@@ -108,7 +103,7 @@ static void delete_part(Ui *ui) {
         builder_remove(ui, (BodyRef){ui->sim->scene->bodies.items[panel->body].name, panel->body});
     }
     panel->is_open = false;
-    finish_edit(ui);
+    builder_end_edit(ui);
 }
 
 static void type_key(Ui *ui, uint32_t key) {

@@ -229,6 +229,8 @@ void builder_return(Ui *ui);
 void builder_remove(Ui *ui, BodyRef body);
 /* At the start: shows the scene as the editor has it now. */
 void builder_refresh(Ui *ui);
+/* Ends the editor's edit, and shows it. */
+void builder_end_edit(Ui *ui);
 
 /* carry.c: takes note of a command if it is to outlast a restart, and returns whether it is. */
 bool carry_note(Ui *ui, const Command *command);

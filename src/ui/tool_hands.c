@@ -57,7 +57,7 @@ void tool_delete(Ui *ui) {
     if (part.is_link) {
         edit_remove_link(ui->builder.editor, part.index);
     } else if (body.name.stem == 0) {
-        ui_say(ui, "There is no body under the cursor; e moves it to the next one.");
+        ui_say(ui, NO_BODY_THERE);
     } else if (ui->gesture.edits) {
         builder_remove(ui, body);
     } else {

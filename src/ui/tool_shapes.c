@@ -144,9 +144,5 @@ void tool_pour(Ui *ui) {
     body.shape.radius = aim_tidy(ui, aim_span(ui, POURED_RADIUS));
     body.bounce = 0.2;
     ui->gesture.next_pour = span_seconds(aim_lane(ui)->state.time.elapsed) + POUR_INTERVAL * 0.99;
-    if (order_name(ui, &body)) {
-        ui->has_built = true;
-        ui->unsaved = ui->unsaved || !ui->builder.is_on;
-        order_play(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
-    }
+    order_poured_body(ui, body);
 }

@@ -4,6 +4,8 @@
 
 #include "orders.h"
 
+#define NO_BODY_THERE "There is no body under the cursor; e moves it to the next one."
+
 /* tool_shapes.c */
 void tool_circle(Ui *ui);
 void tool_box(Ui *ui);
