@@ -181,7 +181,9 @@ TEST(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone) {
     type("\nddd");
     ui_handle(ui, &(InputEvent){INPUT_MOUSE_PRESS, .row = USUAL_ROWS - 1}, sim->now);
     ui_handle(ui, &(InputEvent){INPUT_MOUSE_RELEASE, .row = USUAL_ROWS - 1}, sim->now);
-    type("\n");
+    wait_ms(50);
+    assert_true(lane()->loop.paused);
+    type("\n.");
     wait_ms(50);
     assert_in_cell(body_of(lane(), 1)->shape.half, (Vec2){1.5, 0});
 }
