@@ -140,11 +140,8 @@ static void click_key(Ui *ui, int col) {
     }
 }
 
-/* A drag goes on behind whatever has opened since it began, or its tool would stay down. */
-static void handle(Ui *ui, const InputEvent *event) {
-    if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
-        cursor_handle_mouse(ui, event);
-    } else if (ui->prompt.kind != PROMPT_NONE) {
+static void give_to_topmost(Ui *ui, const InputEvent *event) {
+    if (ui->prompt.kind != PROMPT_NONE) {
         if (event->kind == INPUT_KEY) {
             prompts_handle(ui, event->key);
         }
@@ -165,7 +162,12 @@ void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
     ui->clock = clock;
     ui->tour.running = false;
     ui->is_by_hand = true;
-    handle(ui, event);
+    /* A drag goes on behind whatever has opened since it began, or its tool would stay down. */
+    if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
+        cursor_handle_mouse(ui, event);
+    } else {
+        give_to_topmost(ui, event);
+    }
     ui->is_by_hand = false;
     note_building(ui);
 }
