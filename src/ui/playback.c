@@ -23,7 +23,8 @@ static void hold(Ui *ui, bool held) {
 void playback_start(Ui *ui) {
     ui->playback = (Playback){.slipped = ui->playback.slipped, .until = ui->sim->now};
     ui->view.held = ui->view.is_led = is_watched_lesson(ui->sim);
-    ui->view.steps_told = 0;
+    /* A restart with other settings follows the answer's "Try", which should stay in view. */
+    ui->view.steps_told = ui->sim->handling == HANDS_CHANGED ? ui->view.steps_told : 0;
     for (int i = 0; i < ui->sim->lane_count && ui->view.held; i++) {
         ui->sim->lanes[i].loop.paused = false;
     }

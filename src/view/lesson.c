@@ -53,7 +53,7 @@ bool lesson_hides_verdict(const View *view, const Lane *lane) {
 }
 
 bool lesson_awaits_key(const View *view, const Lane *lane) {
-    return lesson_steps_left(view, lane->scene) > 0 &&
+    return lesson_steps_left(view, lane->scene) > 0 && view_has_seen(view, lane) &&
            (view->steps_told > 0 || lane_has_reached(lane, first_reveal(lane->scene)->when));
 }
 

@@ -69,6 +69,18 @@ TEST(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix) {
     assert_true(screen_has("Predict"));
 }
 
+TEST(the_answer_stays_for_a_restart_with_other_settings) {
+    open_lesson(LESSON);
+    for (int i = 0; i < 4; i++) {
+        hit(ACTION_USE);
+        watch_for(2);
+    }
+    hit(ACTION_SLOWER);
+    watch_for(1);
+    hit(ACTION_RESTART);
+    assert_true(screen_has("Try: three") && screen_has("game 0.00s"));
+}
+
 TEST(the_lecturer_need_not_wait_for_the_evidence) {
     open_lesson(LESSON);
     hit(ACTION_FRAME);
@@ -134,6 +146,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_waits_for_a_key_however_long_it_takes),
         cmocka_unit_test(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix),
+        cmocka_unit_test(the_answer_stays_for_a_restart_with_other_settings),
         cmocka_unit_test(the_lecturer_need_not_wait_for_the_evidence),
         cmocka_unit_test(with_the_tools_out_the_key_is_theirs),
         cmocka_unit_test(a_lesson_without_a_reveal_hides_nothing),
