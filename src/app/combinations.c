@@ -68,7 +68,7 @@ static int inputs_from_stdin(const Options *options) {
     return count;
 }
 
-static bool has_logs(const Options *options) {
+bool options_have_logs(const Options *options) {
     return options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
 }
 
@@ -83,7 +83,7 @@ static void report_clashes(const Clash *clashes, size_t count, Diagnostics *diag
 static void check_files(const Options *options, Diagnostics *diagnostics) {
     const bool several = options->scenes.count > 1 || options->tour;
     const Clash clashes[] = {
-        {several && has_logs(options),
+        {several && options_have_logs(options),
          "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
         {several && (options->record || options->compare),
          "--record and --compare take one scene; run the scenes one at a time"},
@@ -114,8 +114,8 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
                    options->swept.count > 0),
          "--mark makes its own machines, and takes no scene, setting or --loop; quote a command of "
          "several words, and give --mark once for each"},
-        {marks && (has_logs(options) || options->record || options->compare || options->svg ||
-                   options->clip || options->screen[0] > 0),
+        {marks && (options_have_logs(options) || options->record || options->compare ||
+                   options->svg || options->clip || options->screen[0] > 0),
          "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
@@ -136,7 +136,7 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
         options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
     const Clash clashes[] = {
         {sweep->key_count > 0 &&
-             (has_logs(options) || options->record || options->compare || options->clip),
+             (options_have_logs(options) || options->record || options->compare || options->clip),
          "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
          "writes --table, --svg, --json and --tap"},
         {sweep->key_count > 0 && has_number_for_scene(options),

@@ -73,6 +73,7 @@ typedef struct {
 
 /* The logs come first, by their LogKind. Returns false past the last. */
 bool options_output_at(const Options *options, size_t index, OutputFile *out);
+bool options_have_logs(const Options *options);
 /* Whether an output goes to standard output, so that the summary must go to standard error. */
 bool options_take_stdout(const Options *options);
 

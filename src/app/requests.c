@@ -34,8 +34,7 @@ void live_begin_run(Live *live, int listing) {
 
 static bool writes_files(const Run *run) {
     const Options *const options = &run->app->options;
-    return run->has_outputs && (options->record || options->logs[LOG_TRACE] ||
-                                options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN]);
+    return run->has_outputs && (options->record || options_have_logs(options));
 }
 
 /* A scene that was only visited leaves no report, or a tour would gather them for days. */

@@ -121,9 +121,7 @@ static bool needs_history(const Run *run) {
 
 void run_start(Run *run) {
     const Options *const options = &run->app->options;
-    const Logs *const logs = &run->logs;
-    const bool has_logs = logs->streams[LOG_TRACE] || logs->streams[LOG_FRAMES] ||
-                          logs->streams[LOG_DRAWN] || logs->comparison;
+    const bool has_logs = run->has_outputs && (options_have_logs(options) || options->compare);
     const size_t history_bytes = options->kiosk ? KIOSK_HISTORY_BYTES : HISTORY_BYTES;
     const LaneOptions lanes = {
         .has_real_clock = !options->headless,
