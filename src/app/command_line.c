@@ -136,6 +136,13 @@ static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
     }
 }
 
+static void check_csv_name(const char *path, const char *title, Diagnostics *diagnostics) {
+    if (path && has_suffix(path, ".scene")) {
+        diagnostics_error(diagnostics, (Place){.file = path},
+                          "the %s is CSV; give it a name before the scene's", title);
+    }
+}
+
 /* An output whose name is left out takes the scene's, and would replace it. */
 static void check_output_names(const Options *options, Diagnostics *diagnostics) {
     const char *const svg = options->svg;
@@ -144,9 +151,9 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
         diagnostics_error(diagnostics, (Place){.file = svg},
                           "--svg writes SVG; give it a name that ends in .svg");
     }
-    if (options->table && has_suffix(options->table, ".scene")) {
-        diagnostics_error(diagnostics, (Place){.file = options->table},
-                          "--table writes CSV; give it a name before the scene's");
+    check_csv_name(options->table, "table", diagnostics);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        check_csv_name(options->logs[kind], log_format(kind)->title, diagnostics);
     }
 }
 

@@ -71,6 +71,13 @@ class Outputs(CliTest):
                 self.headless(DRIFTER, *words.split(), status=2)
                 self.assertEqual({path.name: path.read_bytes() for path in self.folder.iterdir()}, before)
 
+    def test_an_output_whose_name_is_left_out_spares_the_scene(self):
+        scene = self.write("my.scene", DRIFTER)
+        for option in ("--trace", "--frame-log", "--draw-log", "--table", "--svg", "--clip"):
+            with self.subTest(option):
+                self.ticklab("--headless", option, scene, status=2)
+                self.assertEqual(self.read(scene), DRIFTER)
+
     def test_a_broken_scene_leaves_old_outputs_alone(self):
         self.headless("cirle", "--trace", self.write("old.csv", "old"), status=2)
         self.assertEqual(self.read("old.csv"), "old")
