@@ -105,15 +105,24 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
 
+/* A capture joins the settings only once it has been read. */
+static SettingSet given_settings(const Options *options) {
+    return options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
+}
+
 static void check_marking(const Options *options, Diagnostics *diagnostics) {
     const bool marks = options->marked.count > 0;
     const Clash clashes[] = {
         {options->kiosk && (options->loop || marks),
          "--kiosk starts no programs, so it takes neither --loop nor --mark"},
-        {marks && (options->loop || options->scenes.count > 0 || options->settings.given != 0 ||
-                   options->swept.count > 0),
+        {marks && (options->loop || options->scenes.count > 0 || given_settings(options) != 0 ||
+                   options->lanes.count > 0 || options->swept.count > 0),
          "--mark makes its own machines, and takes no scene, setting or --loop; quote a command of "
          "several words, and give --mark once for each"},
+        {marks && (options->ticks != NO_LIMIT || options->seconds != NO_LIMIT ||
+                   options->presses.count > 0 || options->expect_files.count > 0),
+         "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "
+         "run of your own use --loop"},
         {marks && (options_have_logs(options) || options->record || options->compare ||
                    options->svg || options->clip || options->screen[0] > 0),
          "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
@@ -132,8 +141,6 @@ static bool has_number_for_scene(const Options *options) {
 
 static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     const Sweep *const sweep = &options->sweep;
-    const SettingSet given =
-        options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
     const Clash clashes[] = {
         {sweep->key_count > 0 &&
              (options_have_logs(options) || options->record || options->compare || options->clip),
@@ -146,7 +153,7 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
     for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
-        if (key->is_setting && (given & SETTING_BIT(key->setting))) {
+        if (key->is_setting && (given_settings(options) & SETTING_BIT(key->setting))) {
             diagnostics_error(diagnostics, NO_PLACE, "--%s is given and swept too; keep one",
                               key->name);
         }

@@ -27,6 +27,15 @@ class Usage(CliTest):
             with self.subTest(words):
                 self.assertIn(cause, self.ticklab("--headless", *words.split(), status=2).stderr)
 
+    def test_marking_refuses_what_it_would_ignore(self):
+        self.write("times", "16\n")
+        self.write("checks", "expect 1s bodies=99\n")
+        for words in ("--frames @times", "--lane hz=3", "--expect checks", "--ticks 3",
+                      "--seconds 1", "--keys 1s=pause"):
+            with self.subTest(words):
+                done = self.ticklab("--mark", "true", *words.split(), status=2)
+                self.assertIn("--mark makes its own", done.stderr)
+
     def test_without_a_terminal_it_says_so(self):
         self.assertIn("--headless", self.ticklab(status=2, start_new_session=True).stderr)
 
