@@ -51,6 +51,8 @@ static void read_setting(const Parser *parser, SettingId id, const char *value) 
     if (id != SETTING_FRAMES || !options->capture) {
         setting_parse(&options->settings, id, value, NO_PLACE, &options->arena,
                       parser->diagnostics);
+    } else if (options->capture[0] == '\0') {
+        diagnostics_error(parser->diagnostics, NO_PLACE, "--frames @ is empty: give @FILE");
     }
 }
 
@@ -65,10 +67,10 @@ static void read_value(const Parser *parser, const Option *option, const char *t
     } else if (option->key.read) {
         key_parse(&option->key, (ValueContext){typed, NO_PLACE, parser->diagnostics}, value,
                   &options->arena, options);
+    } else if (value[0] == '\0' && member != &options->lanes) { /* A lane needs no key. */
+        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed, wanted);
     } else if (option->repeats) {
         ARRAY_PUSH(*(Strings *)member, value);
-    } else if (value[0] == '\0') {
-        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed, wanted);
     } else if (*kept && strcmp(*kept, value) != 0) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s is given twice, and takes one %s",
                           typed, wanted);
@@ -175,7 +177,9 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
     bool only_scenes = false;
     while (*parser.rest) {
         const char *const argument = *parser.rest++;
-        if (only_scenes || argument[0] != '-' || argument[1] == '\0') {
+        if (argument[0] == '\0') {
+            diagnostics_error(diagnostics, NO_PLACE, "a scene's name is empty");
+        } else if (only_scenes || argument[0] != '-' || argument[1] == '\0') {
             ARRAY_PUSH(options->scenes, argument);
         } else if (strcmp(argument, "--") == 0) {
             only_scenes = true;

@@ -27,6 +27,12 @@ class Usage(CliTest):
             with self.subTest(words):
                 self.assertIn(cause, self.ticklab("--headless", *words.split(), status=2).stderr)
 
+    def test_an_empty_name_is_called_empty(self):
+        for words in ([""], ["--expect", ""], ["--mark", ""], ["--trace", ""], ["--frames", "@"]):
+            with self.subTest(words):
+                self.assertIn("is empty", self.ticklab("--headless", *words, status=2).stderr)
+        self.assertEqual(len(self.lanes(DRIFTER, "--lane", "", "--lane", "hz=5")), 2)
+
     def test_marking_refuses_what_it_would_ignore(self):
         self.write("times", "16\n")
         self.write("checks", "expect 1s bodies=99\n")
