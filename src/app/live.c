@@ -1,54 +1,21 @@
-/* Runs on the real clock, with a terminal: read the clock, take input, advance, present, sleep. */
-#include <stdlib.h>
+/* One pass of the loop on the real clock: read the clock, take input, advance, present, sleep. */
 #include <time.h>
 
-#include "session.h"
+#include "live.h"
 
 /* How long a pass may keep the keys and the screen waiting. A longer frame goes on in the next. */
 #define PASS_BUDGET (40 * MILLISECOND)
 #define BUSY_LINK_NAP MILLISECOND
-enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
-
-static void fit_terminal(Live *live) {
-    const TerminalTraits traits = terminal_traits(live->terminal);
-    ui_resize(live->ui, traits.cols, traits.rows);
-}
-
-static void draw(Live *live, bool with_instruments) {
-    const LinkReport link = terminal_link(live->terminal);
-    const Display display = {
-        .clock = live->last_pass - live->epoch,
-        .is_live = true,
-        .unicode = terminal_traits(live->terminal).unicode,
-        .depth = terminal_traits(live->terminal).depth,
-        .low_bandwidth = link.low_bandwidth,
-        .presented_rate = live->schedule.draw_rate,
-        .round_trip = link.round_trip,
-        .keep_instruments = !with_instruments,
-    };
-    ui_draw(live->ui, &display, &live->canvas);
-}
-
-/* The scene runs on while its file's name is typed. */
-static void take_picture(Live *live) {
-    draw(live, true);
-    text_clear(&live->picture);
-    figure_write_svg(&live->picture, &live->canvas,
-                     figures_theme(&live->app->options, live->run.scene));
-}
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
     schedule_note_input(&live->schedule, now);
     if (event->kind == INPUT_END) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
-        fit_terminal(live);
+        live_fit_terminal(live);
     } else {
         live->last_key = now;
-        if (!ui_is_asking(live->ui) && event->kind == INPUT_KEY &&
-            action_for_key(event->key) == ACTION_SAVE_PICTURE) {
-            take_picture(live);
-        }
+        live_keep_picture_for(live, event);
         ui_handle(live->ui, event, now - live->epoch);
     }
 }
@@ -117,24 +84,6 @@ static bool catch_up(Live *live, RealTime clock) {
     return advance(live, live->target);
 }
 
-/* A frame that is not due, or that the link cannot take, is skipped and never queued. */
-static bool present(Live *live, RealTime now) {
-    if (!schedule_wants_draw(&live->schedule, now, ui_is_still(live->ui)) ||
-        !terminal_ready(live->terminal)) {
-        return false;
-    }
-    const bool with_instruments = schedule_wants_instruments(
-        &live->schedule, now, terminal_link(live->terminal).low_bandwidth);
-    draw(live, with_instruments);
-    terminal_present(live->terminal, &live->canvas);
-    if (now - live->opened >= figures_next_due(&live->figures)) {
-        live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
-    }
-    logs_mark_presented(&live->run.logs);
-    schedule_note_draw(&live->schedule, now, with_instruments);
-    return true;
-}
-
 /* Input does not wake it, or a stream of keys would lift the limit. */
 static void keep_to_kiosk_share(Live *live) {
     struct timespec used;
@@ -171,7 +120,7 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
 }
 
-static void run_one_pass(Live *live) {
+void live_run_pass(Live *live) {
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
@@ -186,122 +135,10 @@ static void run_one_pass(Live *live) {
         live_serve(live, ui_take_request(live->ui));
     } else if (!live->is_ending) {
         live_follow_file(live, now);
-        const bool has_presented = present(live, now);
+        const bool has_presented = live_present(live, now);
         keep_to_kiosk_share(live);
         if (!live->is_behind) {
             sleep_until_next_pass(live, has_presented);
         }
     }
-}
-
-static void rescue(void *context) {
-    Live *const live = context;
-    terminal_close(live->terminal);
-    run_rescue(&live->run);
-}
-
-/* Returns the listing to start with. A lone built-in scene keeps its place among the others, so
- * that `next` goes on from there. */
-static int fill_catalog(App *app) {
-    const Strings *const given = &app->options.scenes;
-    const bool is_lone_builtin =
-        given->count == 0 || (given->count == 1 && origin_names_builtin(given->items[0]));
-    for (size_t i = 0; i < given->count && !is_lone_builtin; i++) {
-        catalog_add_given(&app->catalog, given->items[i]);
-    }
-    catalog_add_builtins(&app->catalog);
-    const int first = is_lone_builtin
-                          ? catalog_find_builtin(&app->catalog,
-                                                 given->count > 0 ? given->items[0] : OPENING_SCENE)
-                          : 0;
-    app->catalog.origins.items[first].takes_options = true;
-    return first;
-}
-
-static int tour_length(const App *app) {
-    const Catalog *const catalog = &app->catalog;
-    if (!app->options.tour) {
-        return 0;
-    }
-    return catalog->given_count > 0 ? catalog->given_count : (int)catalog->listings.count;
-}
-
-static Terminal *open_terminal(App *app) {
-    const Options *const options = &app->options;
-    return terminal_open(
-        &(TerminalOptions){
-            .clock = clock_now,
-            .color = !options->no_color,
-            .background = options->background,
-            .stdout_taken = options_take_stdout(options),
-            .kiosk = options->kiosk,
-            .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
-            .max_rows = options->kiosk ? KIOSK_ROWS : MOST_ROWS,
-        },
-        &app->report.messages);
-}
-
-static void greet(Live *live) {
-    const TerminalTraits traits = terminal_traits(live->terminal);
-    if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
-        ui_say(live->ui,
-               "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
-               traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
-    } else if (traits.notice) {
-        ui_say(live->ui, "%s", traits.notice);
-    }
-}
-
-static void watch_until_the_end(Live *live, int first) {
-    live->ui = app_create_ui(live->app, tour_length(live->app));
-    live->opened = live->last_key = clock_now();
-    live->schedule = schedule_start(live->app->options.max_fps, live->last_key);
-    fit_terminal(live);
-    live_begin_run(live, first);
-    greet(live);
-    while (!live->is_ending) {
-        run_one_pass(live);
-    }
-    if (live->app->options.svg || live->app->options.clip) {
-        draw(live, true);
-    }
-    ui_destroy(live->ui);
-}
-
-/* No key of a kiosk reads a file, so its own scenes are read, and checked, before it opens. */
-static bool stock_kiosk(App *app) {
-    for (int i = 0; i < app->catalog.given_count && app->options.kiosk; i++) {
-        app->catalog.origins.items[i].is_read_once = true;
-        scene_destroy(app_load_scene(app, &app->catalog.origins.items[i], &app->report.messages));
-    }
-    return app->report.messages.errors == 0;
-}
-
-void live_main(App *app) {
-    Live live = {.app = app};
-    const int first = fill_catalog(app);
-    Scene *const scene = stock_kiosk(app) ? app_load_scene(app, &app->catalog.origins.items[first],
-                                                           &app->report.messages)
-                                          : NULL;
-    live.terminal = scene ? open_terminal(app) : NULL;
-    if (!live.terminal) {
-        report_raise(&app->report, STATUS_BAD_INPUT);
-        scene_destroy(scene);
-        return;
-    }
-    memory_on_failure(rescue, &live);
-    live.run.has_failed = !run_prepare(&live.run, app, scene, true) ||
-                          !figures_open(&live.figures, &app->options, scene, &app->report.messages);
-    if (!live.run.has_failed) {
-        watch_until_the_end(&live, first);
-    }
-    memory_on_failure(NULL, NULL);
-    terminal_close(live.terminal);
-    if (!figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
-                       live.last_pass - live.opened, &app->report.messages)) {
-        report_raise(&app->report, STATUS_BAD_INPUT);
-    }
-    canvas_free(&live.canvas);
-    text_free(&live.picture);
-    run_close(&live.run);
 }

@@ -60,7 +60,7 @@ bool headless_run(App *app, Scene *scene, int listing, Summary *summaries);
 /* sweeping.c: the same at each point of --sweep, and then --agree, --table and the chart. */
 void sweep_scene(App *app, int listing);
 
-/* batch.c, live.c and marking.c */
+/* batch.c, live_main.c and marking.c */
 void batch_main(App *app);
 void live_main(App *app);
 void marking_main(App *app);

@@ -1,6 +1,6 @@
 /* A run that someone watches: its state, shared by the files that drive it. */
-#ifndef APP_SESSION_H
-#define APP_SESSION_H
+#ifndef APP_LIVE_H
+#define APP_LIVE_H
 
 #include "draw_schedule.h"
 #include "run.h"
@@ -27,6 +27,19 @@ typedef struct {
     bool is_behind;               /* the last pass did not get there */
     bool is_ending;
 } Live;
+
+/* live.c */
+void live_run_pass(Live *live);
+
+/* live_screen.c */
+void live_fit_terminal(Live *live);
+/* Into `canvas`. */
+void live_draw(Live *live, bool with_instruments);
+/* Skips a frame that is not due, or that the link cannot take, and then returns false. */
+bool live_present(Live *live, RealTime now);
+/* Before the interface sees the event: if it is the key that saves a picture, this takes one, since
+ * the scene runs on while the file's name is typed. */
+void live_keep_picture_for(Live *live, const InputEvent *event);
 
 /* requests.c */
 /* Starts the prepared run, and shows it. */
