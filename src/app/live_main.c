@@ -77,21 +77,30 @@ static void watch_until_the_end(Live *live, int first) {
     ui_destroy(live->ui);
 }
 
-/* No key of a kiosk reads a file, so its own scenes are read, and checked, before it opens. */
-static bool stock_kiosk(App *app) {
-    for (int i = 0; i < app->catalog.given_count && app->options.kiosk; i++) {
-        app->catalog.origins.items[i].is_read_once = true;
-        scene_destroy(app_load_scene(app, &app->catalog.origins.items[i], &app->report.messages));
+/* No key of a kiosk reads a file, so all its own scenes are read, and checked, before it opens.
+ * Reports and returns NULL. */
+static Scene *load_first_scene(App *app, int first) {
+    SceneOrigin *const origins = app->catalog.origins.items;
+    Diagnostics *const messages = &app->report.messages;
+    const int stocked = app->options.kiosk ? app->catalog.given_count : 0;
+    for (int i = 0; i < stocked; i++) {
+        origins[i].is_read_once = true;
     }
-    return app->report.messages.errors == 0;
+    Scene *const scene = app_load_scene(app, &origins[first], messages);
+    for (int i = first + 1; i < stocked; i++) {
+        scene_destroy(app_load_scene(app, &origins[i], messages));
+    }
+    if (messages->errors > 0) {
+        scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
 }
 
 void live_main(App *app) {
     Live live = {.app = app};
     const int first = fill_catalog(app);
-    Scene *const scene = stock_kiosk(app) ? app_load_scene(app, &app->catalog.origins.items[first],
-                                                           &app->report.messages)
-                                          : NULL;
+    Scene *const scene = load_first_scene(app, first);
     live.terminal = scene ? open_terminal(app) : NULL;
     if (!live.terminal) {
         report_raise(&app->report, STATUS_BAD_INPUT);

@@ -45,6 +45,13 @@ class Usage(CliTest):
     def test_without_a_terminal_it_says_so(self):
         self.assertIn("--headless", self.ticklab(status=2, start_new_session=True).stderr)
 
+    def test_a_kiosk_checks_each_scene_once(self):
+        crowded = self.write("crowded.scene", "circle pos=5,5 radius=1 scatter=30 area=2,2")
+        done = self.ticklab("--kiosk", crowded, self.write("bad.scene", "cirle"), status=2)
+        self.assertIn("bad.scene:1", done.stderr)
+        done = self.ticklab("--kiosk", crowded, status=2, start_new_session=True)
+        self.assertEqual(done.stderr.count("warning"), 1)
+
     def test_where_a_scene_comes_from(self):
         def bodies(*words, **more):
             return json.loads(self.ticklab("--headless", "--json", "--ticks=0", *words, **more).stdout)["bodies"]
