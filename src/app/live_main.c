@@ -103,7 +103,7 @@ void live_main(App *app) {
     Scene *const scene = load_first_scene(app, first);
     live.terminal = scene ? open_terminal(app) : NULL;
     if (!live.terminal) {
-        report_raise(&app->report, STATUS_BAD_INPUT);
+        report_bad_scene(&app->report, app->catalog.origins.items[first].name);
         scene_destroy(scene);
         return;
     }

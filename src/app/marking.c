@@ -79,7 +79,7 @@ static void report_class(Report *report, const Marks *all) {
 void marking_main(App *app) {
     const size_t count = app->options.marked.count;
     if (!outputs_are_possible(&app->options, &app->report.messages)) {
-        report_raise(&app->report, STATUS_BAD_INPUT);
+        report_bad_scene(&app->report, "the marking");
         return;
     }
     signals_catch_endings();

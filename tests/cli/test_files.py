@@ -45,6 +45,12 @@ class Usage(CliTest):
     def test_without_a_terminal_it_says_so(self):
         self.assertIn("--headless", self.ticklab(status=2, start_new_session=True).stderr)
 
+    def test_what_cannot_begin_is_no_skip_in_tap(self):
+        for words in ("nowhere", "bounce", "--mark true --table no/table"):
+            with self.subTest(words):
+                done = self.ticklab("--tap", *words.split(), status=2, start_new_session=True)
+                self.assertRegex(done.stdout, r"^not ok 1 - .*\n1\.\.1\n$")
+
     def test_a_kiosk_checks_each_scene_once(self):
         crowded = self.write("crowded.scene", "circle pos=5,5 radius=1 scatter=30 area=2,2")
         done = self.ticklab("--kiosk", crowded, self.write("bad.scene", "cirle"), status=2)
