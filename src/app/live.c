@@ -104,8 +104,8 @@ static void mind_idleness(Live *live, RealTime now) {
     if (options->tour) {
         ui_resume_tour(live->ui);
     } else {
-        text_format(&live->app->report.messages.text, "ticklab: ended after %.0f s without a key\n",
-                    real_seconds(options->idle));
+        text_format(&live->app->report.messages.text, "ticklab: ended after %s s without a key\n",
+                    number_exact(real_seconds(options->idle)).text);
         live->is_ending = true;
     }
 }
