@@ -30,8 +30,7 @@ static void write_to_clip(const Figures *figures, Text *bytes) {
     text_free(bytes);
 }
 
-/* Times are rounded up, as the ends of frames are, so that a screen has the frame that ends then.
- */
+/* Times are rounded up, like the ends of frames, so that a screen has the frame that ends then. */
 bool figures_add(Figures *figures, const Canvas *canvas, RealTime time) {
     const double rate = figures->options->clip_fps;
     Text bytes = {0};

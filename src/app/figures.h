@@ -13,7 +13,7 @@ typedef struct {
     Replacement clip_file;
     Clip *clip;      /* NULL until its first screen */
     RealTime next;   /* when the clip wants its next screen, in its own time */
-    int64_t screens; /* that it has been due */
+    int64_t screens; /* the number of that screen, at the clip's rate */
 } Figures;
 
 /* What a picture of the scene looks like under these options. */

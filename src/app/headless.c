@@ -175,7 +175,7 @@ static bool take_summaries(const Run *run, Summary *summaries) {
 bool headless_run(App *app, Scene *scene, int listing, Summary *summaries) {
     const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
     Headless headless = {.ui = app_create_ui(app, 0),
-                         .progress = progress_start(!shares_terminal && !app->report.is_workers)};
+                         .progress = progress_start(!shares_terminal && !app->report.in_worker)};
     Run *const run = &headless.run;
     memory_on_failure(rescue, &headless);
     run->has_failed = !run_prepare(run, app, scene, true) ||

@@ -31,7 +31,7 @@ typedef struct {
     size_t job;
 } Worker;
 
-/* The workers and their pipes run in step. */
+/* A worker and its pipe have the same index. */
 typedef struct {
     const Jobs *jobs;
     Report *report;
@@ -45,7 +45,7 @@ typedef struct {
 
 static pid_t pool_pid; /* for the handler */
 
-/* No handler of the pool's could end its workers after SIGKILL. */
+/* A pool that gets SIGKILL cannot end its workers, so each looks for it once a second. */
 static void mind_the_pool(int number) {
     (void)number;
     if (getppid() != pool_pid) {
@@ -74,7 +74,7 @@ static _Noreturn void be_worker(const Pool *pool, int pipe_end) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = mind_the_pool, .sa_flags = SA_RESTART},
               NULL);
     alarm(1);
-    *pool->report = (Report){.options = pool->report->options, .is_workers = true};
+    *pool->report = (Report){.options = pool->report->options, .in_worker = true};
     Text result = {0};
     pool->jobs->work(pool->jobs->context, pool->started, &result);
     send_report(pipe_end, pool->report, &result);

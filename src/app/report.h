@@ -15,7 +15,7 @@ typedef struct {
     Status status;           /* the worst so far */
     const SweepPoint *point; /* that is being run, or NULL */
     size_t tap_points;       /* so far printed. Those in `out` get their numbers then */
-    bool is_workers;         /* it goes to another process, which prints it */
+    bool in_worker;          /* it is a worker's, and the pool's process prints it */
 } Report;
 
 void report_raise(Report *report, Status status);

@@ -137,7 +137,7 @@ void run_start(Run *run) {
                                              has_logs ? &run->logs : NULL, options->loop});
 }
 
-/* A run that no key could start again does not stop. */
+/* Building pauses the sandbox. A run that must end, with no key or clock to end it, is resumed. */
 void run_show(Run *run, Ui *ui, int listing) {
     const Options *const options = &run->app->options;
     const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];

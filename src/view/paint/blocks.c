@@ -3,7 +3,7 @@
  * commonest in it, and the less of it is covered, the nearer that is shaded to the background. */
 #include "glyphs.h"
 
-enum { CUTS = 19, ALL_SAMPLES = SAMPLES * SAMPLES };
+enum { CUTS = 19, ALL_SAMPLES = SAMPLES * SAMPLES, MEDIUM_SHADE = 0x2592 };
 
 /* The part that the glyph draws. The opposite glyph, if Unicode has it, draws the other. */
 static const struct {
@@ -152,8 +152,9 @@ Cell glyph_in_blocks(const Cover *cover, Depth depth) {
                                        : cell_of(' ', INK_PLAIN);
     }
     if (depth != DEPTH_SHADES && paint.grain == GRAIN_GROUND &&
-        mask_count(cover_mask(cover)) > 48) {
-        return (Cell){0x2592, paint.color, 0, COLOR_PLAIN}; /* A pattern stands in for its shade. */
+        mask_count(cover_mask(cover)) > ALL_SAMPLES * 3 / 4) {
+        /* A pattern stands in for its shade. */
+        return (Cell){MEDIUM_SHADE, paint.color, 0, COLOR_PLAIN};
     }
     for (int i = 0; i < LAYERS; i++) {
         if (cover->masks[i] == ~(Mask)0) {

@@ -8,10 +8,10 @@
 /* A solid that covers this many of a cell's samples wipes out a stroke there. */
 enum { HIDES_A_STROKE = 20, HIDES_IN_BLOCKS = 8 };
 
-/* The samples from `first` up to `past`, counted from the clip's left edge. */
+/* The samples from `first` up to `past`, counted from the clip's left or top edge. */
 typedef struct {
     int first, past;
-} Run;
+} SampleRange;
 
 void canvas_resize(Canvas *canvas, int cols, int rows) {
     if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
@@ -38,18 +38,18 @@ static int samples_before(double cells, int most_cells) {
     return (int)(clamp(cells, 0, most_cells) * SAMPLES + 0.5);
 }
 
-static Run rows_of(const Raster *raster, Outline outline) {
+static SampleRange rows_of(const Raster *raster, Outline outline) {
     double top = outline.corners[0].y - outline.radius / 2;
     double bottom = outline.corners[0].y + outline.radius / 2;
     for (int i = 1; i < outline.count; i++) {
         top = min_of(top, outline.corners[i].y);
         bottom = max_of(bottom, outline.corners[i].y);
     }
-    return (Run){samples_before(top - raster->clip.row, raster->clip.rows),
-                 samples_before(bottom - raster->clip.row, raster->clip.rows)};
+    return (SampleRange){samples_before(top - raster->clip.row, raster->clip.rows),
+                         samples_before(bottom - raster->clip.row, raster->clip.rows)};
 }
 
-static Run run_at(const Raster *raster, Outline outline, int sample_row) {
+static SampleRange columns_at(const Raster *raster, Outline outline, int sample_row) {
     const double y = raster->clip.row + (sample_row + 0.5) / SAMPLES;
     double left = HUGE_VAL;
     double right = -HUGE_VAL;
@@ -68,15 +68,16 @@ static Run run_at(const Raster *raster, Outline outline, int sample_row) {
             right = max_of(right, x);
         }
     }
-    return (Run){samples_before(left - raster->clip.col, raster->clip.cols),
-                 samples_before(right - raster->clip.col, raster->clip.cols)};
+    return (SampleRange){samples_before(left - raster->clip.col, raster->clip.cols),
+                         samples_before(right - raster->clip.col, raster->clip.cols)};
 }
 
 static bool joins(Paint a, Paint b) {
     return a.owner == b.owner && a.color == b.color;
 }
 
-/* A cell shows two colours at the most. So where a fourth comes, the least goes to another. */
+/* Frees the smallest layer, by giving its samples to another. A cell shows only two colours, so
+ * little is lost. */
 static int make_room(Cover *cover) {
     int least = 0;
     for (int i = 1; i < LAYERS; i++) {
@@ -109,14 +110,14 @@ static Mask bits_before(int samples) {
 }
 
 /* One row of cells: the rows of samples in `rows`, which lie within it. */
-static void paint_row(const Raster *raster, Outline outline, Run rows, const Paint *paint) {
-    Run runs[SAMPLES];
-    Run any = {INT32_MAX, 0};
-    Run all = {0, rows.past - rows.first == SAMPLES ? INT32_MAX : 0};
+static void paint_row(const Raster *raster, Outline outline, SampleRange rows, const Paint *paint) {
+    SampleRange runs[SAMPLES];
+    SampleRange any = {INT32_MAX, 0};
+    SampleRange all = {0, rows.past - rows.first == SAMPLES ? INT32_MAX : 0};
     for (int y = rows.first; y < rows.past; y++) {
-        const Run run = runs[y % SAMPLES] = run_at(raster, outline, y);
-        any = (Run){int_min(any.first, run.first), int_max(any.past, run.past)};
-        all = (Run){int_max(all.first, run.first), int_min(all.past, run.past)};
+        const SampleRange run = runs[y % SAMPLES] = columns_at(raster, outline, y);
+        any = (SampleRange){int_min(any.first, run.first), int_max(any.past, run.past)};
+        all = (SampleRange){int_max(all.first, run.first), int_min(all.past, run.past)};
     }
     const int row = rows.first / SAMPLES;
     cover_at(raster, 0, row)->row_is_used = true;
@@ -124,7 +125,7 @@ static void paint_row(const Raster *raster, Outline outline, Run rows, const Pai
         const int start = col * SAMPLES;
         Mask mask = start >= all.first && start + SAMPLES <= all.past ? ~(Mask)0 : 0;
         for (int y = rows.first; y < rows.past && mask != ~(Mask)0; y++) {
-            const Run run = runs[y % SAMPLES];
+            const SampleRange run = runs[y % SAMPLES];
             mask |= (bits_before(run.past - start) & ~bits_before(run.first - start))
                     << y % SAMPLES * SAMPLES;
         }
@@ -143,10 +144,10 @@ static void paint_row(const Raster *raster, Outline outline, Run rows, const Pai
 }
 
 static void scan(const Raster *raster, Outline outline, const Paint *paint) {
-    const Run rows = rows_of(raster, outline);
+    const SampleRange rows = rows_of(raster, outline);
     for (int first = rows.first, past = 0; first < rows.past; first = past) {
         past = int_min(rows.past, (first / SAMPLES + 1) * SAMPLES);
-        paint_row(raster, outline, (Run){first, past}, paint);
+        paint_row(raster, outline, (SampleRange){first, past}, paint);
     }
 }
 
@@ -159,10 +160,10 @@ void raster_cut(const Raster *raster, Outline outline) {
 }
 
 void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink) {
-    const Run rows = rows_of(raster, outline);
+    const SampleRange rows = rows_of(raster, outline);
     const int middle = SAMPLES / 2;
     for (int row = (rows.first + middle - 1) / SAMPLES; row * SAMPLES + middle < rows.past; row++) {
-        const Run run = run_at(raster, outline, row * SAMPLES + middle);
+        const SampleRange run = columns_at(raster, outline, row * SAMPLES + middle);
         for (int col = (run.first + middle - 1) / SAMPLES; col * SAMPLES + middle < run.past;
              col++) {
             *canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row) =
