@@ -132,6 +132,8 @@ void replacement_discard(Replacement *replacement) {
         unlink(text_string(&replacement->temporary));
     } else if (replacement->is_new) {
         unlink(replacement->path);
+    } else if (replacement->was_empty) {
+        close(open(replacement->path, O_WRONLY | O_TRUNC));
     }
     text_free(&replacement->temporary);
     text_free(&replacement->target);
@@ -185,12 +187,14 @@ bool replacement_begin_stream(Replacement *replacement, const char *path,
                               Diagnostics *diagnostics) {
     struct stat status;
     const bool is_new = lstat(path, &status) != 0;
-    const bool has_text = stat(path, &status) == 0 && status.st_size > 0;
+    const bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    const bool has_text = is_regular && status.st_size > 0;
     if ((file_is_dash(path) || has_text) && replacement_begin(replacement, path, NULL)) {
         return true;
     }
     FILE *const stream = fopen(path, "w");
-    *replacement = (Replacement){stream, path, .is_new = is_new && stream};
+    *replacement = (Replacement){stream, path, .is_new = is_new && stream,
+                                 .was_empty = is_regular && !has_text};
     return stream || file_report_unwritable(path, diagnostics);
 }
 
@@ -205,7 +209,7 @@ bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
     if (written) {
         text_clear(&replacement->temporary);
     }
-    replacement->is_new = false;
+    replacement->is_new = replacement->was_empty = false;
     replacement_discard(replacement);
     return written || file_report_unwritable(path, diagnostics);
 }

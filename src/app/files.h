@@ -40,7 +40,7 @@ typedef struct {
     FILE *stream;
     const char *path;
     Text target, temporary; /* empty for what is written in place */
-    bool is_new;            /* it was made in place */
+    bool is_new, was_empty; /* of what is written in place, so that this can be undone */
 } Replacement;
 
 bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics);

@@ -114,6 +114,13 @@ class Outputs(CliTest):
         self.headless(DRIFTER, "--paused", "--record", self.write("run.scene", "old"), status=2)
         self.assertEqual(self.read("run.scene"), "old")
 
+    def test_a_refused_run_leaves_an_empty_file_empty(self):
+        for option, name in (("--trace", "t.csv"), ("--clip", "c.cast")):
+            self.headless(DRIFTER, "--paused", option, self.write(name, ""), status=2)
+            self.assertEqual(self.read(name), "")
+            self.headless(DRIFTER, "--ticks", 1, option, name)
+            self.assertNotEqual(self.read(name), "")
+
     def test_an_unwritable_recording_is_found_before_the_run(self):
         self.assertIn("nowhere/run", self.headless(DRIFTER, "--ticks", 10**12, "--record", "nowhere/run", status=2).stderr)
 
