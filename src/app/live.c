@@ -1,7 +1,7 @@
 /* One pass of the loop on the real clock: read the clock, take input, advance, present, sleep. */
 #include <time.h>
 
-#include "live.h"
+#include "session.h"
 
 /* How long a pass may keep the keys and the screen waiting. A longer frame goes on in the next. */
 #define PASS_BUDGET (40 * MILLISECOND)

@@ -1,5 +1,5 @@
 /* How a run with a terminal begins and ends. */
-#include "live.h"
+#include "session.h"
 
 enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
 

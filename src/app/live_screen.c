@@ -1,5 +1,5 @@
 /* What a live run draws: for the terminal, for a clip, and for the key that saves a picture. */
-#include "live.h"
+#include "session.h"
 
 void live_fit_terminal(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "live.h"
+#include "session.h"
 #include "ticklab/sim/save.h"
 
 static SceneOrigin *origin_at(const Live *live, int listing) {

@@ -1,6 +1,6 @@
 /* A run that someone watches: its state, shared by the files that drive it. */
-#ifndef APP_LIVE_H
-#define APP_LIVE_H
+#ifndef APP_SESSION_H
+#define APP_SESSION_H
 
 #include "draw_schedule.h"
 #include "run.h"
