@@ -38,11 +38,12 @@ bool origin_names_builtin(const char *argument) {
 }
 
 void catalog_add_given(Catalog *catalog, const char *argument) {
+    const bool is_builtin = origin_names_builtin(argument);
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = argument,
-                                               .is_builtin = origin_names_builtin(argument),
+                                               .is_builtin = is_builtin,
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
-    const bool is_file = !origin_names_builtin(argument) && !file_is_dash(argument);
+    const bool is_file = !is_builtin && !file_is_dash(argument);
     ARRAY_PUSH(catalog->listings,
                (Listing){argument, "", "", "", .is_file = is_file, .section = GIVEN});
     catalog->given_count++;
@@ -141,7 +142,7 @@ static bool report_unknown(const char *name, size_t among, const char *what,
 bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics) {
     const BuiltinFile *const builtin = builtin_named(name, BUILTIN_FILE_COUNT);
     if (!builtin) {
-        return report_unknown(name, BUILTIN_FILE_COUNT, "scene", diagnostics);
+        return report_unknown(name, BUILTIN_FILE_COUNT, "scene or program", diagnostics);
     }
     *source = source_of(builtin);
     return true;

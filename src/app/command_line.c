@@ -154,7 +154,7 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
                           "--svg writes SVG; give it a name that ends in .svg");
     }
     check_csv_name(options->table, "table", diagnostics);
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT && options->scenes.count == 0; kind++) {
         check_csv_name(options->logs[kind], log_format(kind)->title, diagnostics);
     }
 }

@@ -82,7 +82,8 @@ static void add_readouts(Text *out, const Scene *scene, const Summary *summary) 
         text_format(out, "  readout   %s: %s%s%s", readout->label, summary->readout_texts[i].text,
                     *unit ? " " : "", unit);
         if (readout->has_truth) {
-            text_format(out, " (true %s)", number_rounded(readout->truth, readout->decimals).text);
+            text_format(out, " (%s %s)", readout_truth_word(readout),
+                        number_rounded(readout->truth, readout->decimals).text);
         }
         text_add(out, "\n");
     }

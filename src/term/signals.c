@@ -13,11 +13,11 @@ typedef enum {
     ROLE_END,
     ROLE_CRASH,
     ROLE_FATAL, /* like a crash, unless the program has made its own arrangement */
-} Role;
+} SignalRole;
 
 typedef struct {
     int number;
-    Role role;
+    SignalRole role;
     Notice notice;
 } Caught;
 

@@ -131,6 +131,7 @@ class TheStep(LessonTest):
         faster = self.readouts("--seconds", 3, "--keys", "0s=hz-up,0s=hz-up")
         self.assert_near(faster[:2], [0.06, 0.06], 0.005)
         self.assertNotRegex(self.screen(self.scene, "--seconds", 3), r"!|\(true")
+        self.assertIn("0.05 m (reference -7.94)", self.headless(self.scene, "--seconds", 3).stdout)
 
     def test_rounding(self):
         self.says("rounding", "gravity is 750 or 667", "both jump too low")
