@@ -44,6 +44,7 @@ TEST(spellings_read_alike) {
         {"at 2 s up\nat REAL: 1 s hz_up\nat 5 ticks tick",
          "at 2s up\nat real:1s hz-up\nat 5t tick"},
         {"box a\nexpect 1s max (a.y) == 2 m", "box a\nexpect 1s max(a.y)=2"},
+        {"box a\nreadout r \" max(a.y)\"", "box a\nreadout r max(a.y)"},
         {"title " OPEN "Newton's " EN_DASH " #1" CLOSE, "title \"Newton's " EN_DASH " #1\""},
         {"title 'Newton's cradle' # 'why'", "title \"Newton's cradle\""},
         {"title \"mixed" CLOSE, "title \"mixed\""},

@@ -69,7 +69,9 @@ static bool read_summary(Reader *reader, ValueContext context, char *text, Probe
     if (!strchr(text, ')')) {
         return value_error(&context, "the bracket in '%.60s' is never closed", text);
     }
-    if (*last != ')' || !word_find(SUMMARY_WORDS, trimmed(text, bracket))) {
+    const Word *const summary =
+        *last == ')' ? word_find(SUMMARY_WORDS, trimmed(text, bracket)) : NULL;
+    if (!summary) {
         Advice advice = {.word = text};
         for (const Word *word = SUMMARY_WORDS; word->word; word++) {
             advice_list(&advice, word->word);
@@ -78,7 +80,7 @@ static bool read_summary(Reader *reader, ValueContext context, char *text, Probe
             &context, "'%.60s' is no summary; %s", text,
             advice_text(&advice, "an expression needs brackets, and the choices are"));
     }
-    out->summary = (ProbeSummary)word_find(SUMMARY_WORDS, text)->value;
+    out->summary = (ProbeSummary)summary->value;
     char *const inner = trimmed(bracket + 1, last);
     context.place.column += is_formula(&reader->scene->logic, inner) ? (uint32_t)(inner - text) : 0;
     return read_value(reader, &context, inner, out);
