@@ -211,13 +211,16 @@ static bool copy_expression(Splitter *splitter) {
     return depth == 0;
 }
 
-static const char *read_bare(Splitter *splitter, bool is_value) {
+/* `key` is NULL unless this is its value. */
+static const char *read_bare(Splitter *splitter, const char *key) {
+    const bool is_value = key != NULL;
+    const bool may_be_expression = !is_value || spelling_is(key, "plot");
     char *const start = splitter->out;
     Cursor *const at = &splitter->at;
     int depth = 0;
     while (!is_end(at->plain) && !is_relation(at->plain) && at->plain != '"' &&
            !is_at_code(splitter)) {
-        if (at->plain == '(' && !is_value && !splitter->is_unbalanced &&
+        if (at->plain == '(' && may_be_expression && !splitter->is_unbalanced &&
             copy_expression(splitter)) {
             continue;
         }
@@ -288,8 +291,7 @@ static const char *read_quoted(Splitter *splitter, const char *key) {
 static bool read_text(Splitter *splitter, Item *item) {
     item->value_column = splitter->at.column;
     item->quoted = is_quote(splitter->at.plain);
-    item->value =
-        item->quoted ? read_quoted(splitter, item->key) : read_bare(splitter, item->key != NULL);
+    item->value = item->quoted ? read_quoted(splitter, item->key) : read_bare(splitter, item->key);
     return item->value != NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "scene/value/words.h"
 
@@ -280,6 +281,19 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
     }
 }
 
+/* One that was typed in quotes may have a comment, or lack the brackets that keep it one word. */
+static void add_formula(Text *out, const char *text, bool is_bracketed) {
+    static const char partings[] = " <=>\xe2"; /* The last begins the signs U+2264 and U+2265. */
+    const size_t length = strcspn(text, "#");
+    int depth = is_bracketed;
+    bool falls_apart = false;
+    for (size_t i = 0; i < length; i++) {
+        depth += (text[i] == '(') - (text[i] == ')');
+        falls_apart = falls_apart || (depth == 0 && strchr(partings, text[i]));
+    }
+    text_format(out, falls_apart ? "(%.*s)" : "%.*s", (int)length, text);
+}
+
 void scene_write_probe(Text *out, const Names *names, Probe probe) {
     const QuantityInfo *const info = quantity_info(probe.quantity);
     if (probe.summary != SUMMARY_NONE) {
@@ -288,8 +302,12 @@ void scene_write_probe(Text *out, const Names *names, Probe probe) {
     if (info->of_body) {
         text_format(out, "%s.", names_text(names, probe.body.name).text);
     }
-    text_format(out, "%s%s", probe.formula ? probe.formula->text : info->name,
-                probe.summary != SUMMARY_NONE ? ")" : "");
+    if (probe.formula) {
+        add_formula(out, probe.formula->text, probe.summary != SUMMARY_NONE);
+    } else {
+        text_add(out, info->name);
+    }
+    text_add(out, probe.summary != SUMMARY_NONE ? ")" : "");
 }
 
 void scene_write_command(Text *out, const Names *names, const Command *command) {
