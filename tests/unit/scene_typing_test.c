@@ -48,6 +48,7 @@ TEST(spellings_read_alike) {
         {"var a\nreadout r \"a + 1\"", "var a\nreadout r (a + 1)"},
         {"var a\nreadout r \"(a)+1>2# why\"", "var a\nreadout r ((a)+1>2)"},
         {"var a\nview plot=\"a * 2 == 1\"", "var a\nview plot=(a * 2 == 1)"},
+        {"var x\nexpect 2s x < 1", "var x\nexpect 2s x<1"},
         {"title " OPEN "Newton's " EN_DASH " #1" CLOSE, "title \"Newton's " EN_DASH " #1\""},
         {"title 'Newton's cradle' # 'why'", "title \"Newton's cradle\""},
         {"title \"mixed" CLOSE, "title \"mixed\""},

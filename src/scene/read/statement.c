@@ -105,14 +105,19 @@ static void emit(Splitter *splitter, uint32_t code) {
     }
 }
 
-static bool starts_key(Cursor at) {
+/* What follows the name that starts here, or 0 if none does. */
+static uint32_t sign_after_name(Cursor at) {
     if (!may_start_name(at.plain)) {
-        return false;
+        return 0;
     }
     while (may_continue_name(at.plain) && at.plain != '.') {
         advance(&at);
     }
-    return past_spaces(at).plain == '=';
+    return past_spaces(at).plain;
+}
+
+static bool starts_key(Cursor at) {
+    return sign_after_name(at) == '=';
 }
 
 static bool ends_item(uint32_t code) {
@@ -169,7 +174,11 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
     }
     const bool wants_number =
         ascii_lower(last) == 'x' || last == '/' || (unsigned char)last >= 0x80;
-    return (!is_letter(first_byte(end - 1)) && starts_unit(next)) || starts_repeat(next) ||
+    const bool has_unit = is_letter(first_byte(end - 1));
+    if (has_unit && is_relation(sign_after_name(next))) {
+        return false; /* In "2s x < 1", x is a variable and no repeat. */
+    }
+    return (!has_unit && starts_unit(next)) || starts_repeat(next) ||
            ((is_value || wants_number) && starts_number(next.plain));
 }
 
