@@ -166,6 +166,13 @@ TEST(a_bad_capture_names_its_line_and_cause) {
     assert_said("c.xlsx: this is a binary file");
 }
 
+TEST(lengths_of_no_game_get_a_warning_that_holds_in_any_unit) {
+    assert_string_equal(frames_in("16000\n15000\n", NULL), "16000 15000");
+    assert_said("longer than a second; if the times are in microseconds");
+    assert_string_equal(frames_in("FrameTime (us)\n16\n15\n", NULL), "0.016 0.015");
+    assert_said("shorter than 0.1 ms");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_frames_read_alike_in_every_form),
@@ -178,6 +185,7 @@ int main(void) {
         cmocka_unit_test(unreals_rows_may_grow_and_its_last_two_are_no_frames),
         cmocka_unit_test(a_file_that_is_not_one_row_a_frame_gets_a_warning),
         cmocka_unit_test(a_bad_capture_names_its_line_and_cause),
+        cmocka_unit_test(lengths_of_no_game_get_a_warning_that_holds_in_any_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,6 +23,7 @@ static const struct {
     {"circle pos=1,1 POS=2,2", "2:16: pos is given twice"},
     {"title \"open", "2:7: this quote is never closed"},
     {"title My scene", "'scene' is left over; put a text in quotes"},
+    {"title a size=2", "unknown key 'size'; it takes none"},
     {"title", "title: needs a text in quotes"},
     {"title a\ntitle b", "3:1: title: already given on line 2"},
     {"loop hz=1\nloop hz=2", "3:9: hz: already given on an earlier line"},
@@ -151,6 +152,7 @@ static const struct {
 
     {"cirlce ball\nat 1s remove ball", "unknown keyword"},
     {"box g grid=2x2 mass=0\nrod a=g_1 b=g_4", "mass: must be above 0"},
+    {"chain c from=q to=1,1 count=2\nchain from=c_1 to=5,5 count=2", "no body is named 'q'"},
     {"lane \"slow\" hz=0\nat 1s up lane=\"slow\"", "hz: must be from"},
 
     {"box grid=1000000x1000", "this makes 1000000001 bodies, past the limit of 200000"},

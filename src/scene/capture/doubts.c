@@ -101,8 +101,10 @@ static void doubt_the_lengths(Pattern frames, Place place, Diagnostics *diagnost
                             "are time stamps, give them a heading such as Time (s) or Time (ms)");
     } else if (slow > frames.count / 2 || fast > frames.count / 2) {
         diagnostics_warning(diagnostics, place,
-                            "the frame times are read as milliseconds, but look like %s",
-                            slow > fast ? "microseconds" : "seconds");
+                            "most frames come out %s; if the times are in %s, or another unit, say "
+                            "so in a heading such as FrameTime (%s)",
+                            slow > fast ? "longer than a second" : "shorter than 0.1 ms",
+                            slow > fast ? "microseconds" : "seconds", slow > fast ? "us" : "s");
     }
 }
 

@@ -122,11 +122,15 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
     }
     const BodyDef *const body = &reader->scene->bodies.items[end->body.hint];
     *point = pose_place(body->pose, end->point);
-    return body_is_placed(body) ||
-           (reader->round == MAX_PLACING_ROUNDS &&
-            value_error(&context,
-                        "'%.60s' has no place yet; chains cannot hang from each other in a ring",
-                        text));
+    if (body_is_placed(body)) {
+        return true;
+    }
+    return !reader_doubts(reader, names_text(reader->scene->names, body->name).text) &&
+           reader->round == MAX_PLACING_ROUNDS &&
+           value_error(&context,
+                       "'%.60s' has no place yet; chains cannot hang from each other in a ring, "
+                       "and a long row of them must be written in order",
+                       text);
 }
 
 static void resume_placing(Reader *reader) {

@@ -54,7 +54,7 @@ static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
         if (reader_begin(reader, line, NULL)) {
             line->read(reader);
         }
-        if (reader_failed(reader) && phase <= PHASE_SPAWNS) {
+        if (reader_failed(reader) && phase <= PHASE_PLACES) {
             reader_doubt_words(reader);
         }
         again |= line->phase == phase;

@@ -44,7 +44,8 @@ static void report_key(const Reader *reader, const ValueContext *context, const 
     for (size_t i = 0; i < offered.count; i++) {
         advice_list(&advice, offered.keys[i]->info.name);
     }
-    value_error(context, "unknown key '%.60s'; %s", key, advice_text(&advice, "its keys are"));
+    value_error(context, "unknown key '%.60s'; %s", key,
+                advice_text(&advice, offered.count > 0 ? "its keys are" : "it takes none"));
 }
 
 /* Returns true if the word was meant as a key, so that the next one is probably its value. */
