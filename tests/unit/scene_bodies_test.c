@@ -1,6 +1,8 @@
+#include "scene/placing/crowd.h"
 #include "scene/placing/geometry.h"
 #include "scene_fixture.h"
 #include "ticklab/base/cell.h"
+#include "ticklab/scene/edit.h"
 
 static const BodyDef *first_body(const char *text) {
     return parse(text)->bodies.items;
@@ -254,6 +256,20 @@ TEST(a_hinge_has_a_pivot_or_explicit_ends) {
     assert_vector(links[2].pivot, 3, 4);
 }
 
+TEST(scatters_that_stop_minding_other_bodies_say_so_once) {
+    /* Each line looks at every body, at least once. */
+    enum { OTHERS = 100000 };
+    Text text = {0};
+    text_format(&text, "particle grid=%dx1\n", OTHERS);
+    for (int i = 0; i < MOST_SCATTER_EFFORT / OTHERS + 2; i++) {
+        text_add(&text, "circle scatter=1 radius=0.01\n");
+    }
+    parse(text.bytes);
+    assert_int_equal(last_diagnostics.warnings, 1);
+    assert_said("may overlap others");
+    text_free(&text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_body_has_the_documented_defaults),
@@ -277,6 +293,7 @@ int main(void) {
         cmocka_unit_test(an_emitter_owns_its_numbers_from_the_first_on),
         cmocka_unit_test(links_join_centres_offsets_and_fixed_points),
         cmocka_unit_test(a_hinge_has_a_pivot_or_explicit_ends),
+        cmocka_unit_test(scatters_that_stop_minding_other_bodies_say_so_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,9 @@
 #include "ticklab/base/memory.h"
 #include "ticklab/base/random.h"
 
+/* Tests against other bodies in a whole scene, after which scatters mind only their own. */
+enum { MOST_SCATTER_EFFORT = 20000000 };
+
 typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
 
 typedef struct {

@@ -8,8 +8,6 @@
 
 /* With several cells for each body, the lattice does not show. */
 enum { CELLS_PER_BODY = 4, REFINEMENTS = 4, MOST_CELLS = 4 * MAX_BODIES };
-/* Tests against other bodies in a whole scene, after which scatters mind only their own. */
-#define MOST_EFFORT 20000000
 
 typedef struct {
     Vec2 corner, cell;
@@ -85,7 +83,7 @@ static void list_free_cells(const Crowd *crowd, const Lattice *lattice, const Bo
     const int32_t count = (int32_t)(lattice->columns * lattice->rows);
     bool *const struck = memory_alloc((size_t)count, sizeof *struck);
     const double reach = body_reach(&crowd->body);
-    for (size_t i = 0; reach > 0 && i < obstacles->count && *effort < MOST_EFFORT; i++) {
+    for (size_t i = 0; reach > 0 && i < obstacles->count && *effort < MOST_SCATTER_EFFORT; i++) {
         const BodyDef *const obstacle = &obstacles->items[i];
         const bool solid = body_is_placed(obstacle) && obstacle->shape.kind != SHAPE_PARTICLE;
         *effort += solid ? strike_out(lattice, obstacle, reach, struck) : 1;

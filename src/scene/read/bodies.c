@@ -133,16 +133,25 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out) {
     return true;
 }
 
+static void warn_of_scatter(const Reader *reader, const char *message) {
+    diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
+                        "scatter: %s", message);
+}
+
 void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
                     BodyDef *bodies) {
     const Scene *const scene = reader->scene;
     const bool overridden = scene->options.given & SETTING_BIT(SETTING_SEED);
     Random mixer = {overridden ? scene->options.values.world.seed : scene->settings.world.seed};
     mixer.state = random_next(&mixer) ^ salt;
+    const bool was_careful = reader->scatter_effort < MOST_SCATTER_EFFORT;
     if (!crowd_lay_out(crowd, (Random){random_next(&mixer)}, obstacles, &reader->scatter_effort,
                        bodies)) {
-        diagnostics_warning(reader->diagnostics, reader_key_context(reader, "scatter").place,
-                            "scatter: the area has no room for so many, and some overlap");
+        warn_of_scatter(reader, "the area has no room for so many, and some overlap");
+    }
+    if (was_careful && reader->scatter_effort >= MOST_SCATTER_EFFORT) {
+        warn_of_scatter(reader, "there are too many bodies to keep clear of, so this and later "
+                                "scatters may overlap others; use fewer and larger ones");
     }
     bodies_are_in_range(reader, bodies, (size_t)crowd->count);
 }
