@@ -270,6 +270,13 @@ TEST(scatters_that_stop_minding_other_bodies_say_so_once) {
     text_free(&text);
 }
 
+TEST(timed_links_are_among_the_lines_that_go_with_a_body) {
+    const Scene *const scene = parse("box p\nbox q\nat 1s rod a=p b=q\nat 2s rope a=1,1 b=p\n"
+                                     "at 3s pin p\nat 4s pin q");
+    assert_int_equal(scene_lines_naming(scene, scene->bodies.items[0].name), 3);
+    assert_int_equal(scene_lines_naming(scene, scene->bodies.items[1].name), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_body_has_the_documented_defaults),
@@ -294,6 +301,7 @@ int main(void) {
         cmocka_unit_test(links_join_centres_offsets_and_fixed_points),
         cmocka_unit_test(a_hinge_has_a_pivot_or_explicit_ends),
         cmocka_unit_test(scatters_that_stop_minding_other_bodies_say_so_once),
+        cmocka_unit_test(timed_links_are_among_the_lines_that_go_with_a_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,13 +108,19 @@ static bool probe_names(Probe probe, BodyName body) {
     return body_name_equal(probe.body.name, body) || code_names(probe.formula, body);
 }
 
+static bool command_names(const Command *command, BodyName body) {
+    return command->kind == COMMAND_LINK ? body_name_equal(command->link.a.body.name, body) ||
+                                               body_name_equal(command->link.b.body.name, body)
+                                         : body_name_equal(command->body.name, body);
+}
+
 size_t scene_lines_naming(const Scene *scene, BodyName body) {
     size_t count = 0;
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         count += code_names(&scene->logic.rules.items[i].code, body);
     }
     for (size_t i = 0; i < scene->cues.count; i++) {
-        count += body_name_equal(scene->cues.items[i].command.body.name, body);
+        count += command_names(&scene->cues.items[i].command, body);
     }
     for (size_t i = 0; i < scene->checks.count; i++) {
         count += probe_names(scene->checks.items[i].probe, body);
