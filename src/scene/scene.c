@@ -65,6 +65,13 @@ void scene_add_twin(Scene *scene) {
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         scene->logic.rules.items[i].lane = EVERY_LANE;
     }
+    for (size_t i = 0; i < scene->steps.count; i++) {
+        scene->steps.items[i].lane = EVERY_LANE;
+    }
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        Check *const check = &scene->checks.items[i];
+        check->lane = check->lane == LANE_GONE ? LANE_GONE : EVERY_LANE;
+    }
 }
 
 int32_t scene_find_variable(const Scene *scene, const char *name) {

@@ -277,6 +277,13 @@ TEST(timed_links_are_among_the_lines_that_go_with_a_body) {
     assert_int_equal(scene_lines_naming(scene, scene->bodies.items[1].name), 2);
 }
 
+TEST(a_twin_lane_gets_the_steps_and_checks_that_name_the_first) {
+    parse("lane a\nsteps 0t 5ms lane=a\nexpect 1t ticks=1 lane=a");
+    scene_add_twin(last_scene);
+    assert_true(is_for_lane(last_scene->steps.items[0].lane, 1));
+    assert_true(is_for_lane(last_scene->checks.items[0].lane, 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_body_has_the_documented_defaults),
@@ -302,6 +309,7 @@ int main(void) {
         cmocka_unit_test(a_hinge_has_a_pivot_or_explicit_ends),
         cmocka_unit_test(scatters_that_stop_minding_other_bodies_say_so_once),
         cmocka_unit_test(timed_links_are_among_the_lines_that_go_with_a_body),
+        cmocka_unit_test(a_twin_lane_gets_the_steps_and_checks_that_name_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
