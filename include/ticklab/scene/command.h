@@ -19,7 +19,7 @@ typedef enum {
     COMMAND_PUSH,     /* push NAME by=vx,vy */
     COMMAND_SPAWN,    /* spawn circle ... */
     COMMAND_REMOVE,   /* remove NAME */
-    COMMAND_LINK,     /* spring ..., rod ..., rope ..., hinge ... */
+    COMMAND_LINK,     /* by the link's own keyword: spring ..., rod ... */
     COMMAND_PIN,      /* pin NAME */
     COMMAND_UNPIN,    /* unpin NAME */
     COMMAND_GRAB,     /* grab NAME [point=x,y], in the body's own frame */

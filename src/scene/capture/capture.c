@@ -41,6 +41,7 @@ typedef struct {
     int time_column, fps_column, chain_columns[CHAIN_PARTS];
     int64_t unit;
     bool is_unreal, is_afterburner;
+    Doubts no_doubts;               /* what each chain starts with */
     int64_t votes_for_microseconds; /* less those against */
     Names *labels;                  /* a label's stem is its chain's index plus one */
     Text label;
@@ -86,6 +87,7 @@ static bool find_columns(Capture *capture) {
         strcmp(csv_heading(csv, 0), "02") == 0 || strcmp(csv_heading(csv, 0), "2") == 0;
     csv->rows_may_grow = capture->is_unreal || capture->is_afterburner;
     capture->fps_column = csv_column(csv, "fps");
+    capture->no_doubts = doubts_start(csv);
     for (int part = 0; part < CHAIN_PARTS; part++) {
         capture->chain_columns[part] = csv_column(csv, CHAIN_HEADINGS[part]);
     }
@@ -129,7 +131,7 @@ static uint32_t chain_of_row(Capture *capture) {
     const uint32_t stem = names_intern(capture->labels, label->bytes);
     if (stem > capture->chains.count) {
         const SwapChain chain = {names_entry(capture->labels, stem)->text, is_asked_for(capture),
-                                 .doubts = doubts_start(&capture->csv)};
+                                 .doubts = capture->no_doubts};
         ARRAY_PUSH(capture->chains, chain);
     }
     return stem - 1;

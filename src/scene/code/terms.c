@@ -124,7 +124,8 @@ static const char *previous_dash(const char *start, const char *end) {
     return end;
 }
 
-Term term_peek(const Scanner *scanner) {
+/* The longest known name that is next. It neither moves on nor reports. */
+static Term term_peek(const Scanner *scanner) {
     const char *const start = scanner->at;
     for (const char *end = scan_name_end(start); end > start; end = previous_dash(start, end)) {
         Term term = term_between(scanner->reader->scene, start, end);

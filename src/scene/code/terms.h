@@ -21,8 +21,6 @@ typedef struct {
     const char *start, *end;
 } Term;
 
-/* The longest known name that is next. It neither moves on nor reports. */
-Term term_peek(const Scanner *scanner);
 bool term_take_keyword(Scanner *scanner, OpKind keyword);
 /* Moves past a name that is no keyword, and adds its subject. Reports that `wanted` is missing, or
  * that the name is unknown. */

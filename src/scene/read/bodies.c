@@ -177,7 +177,8 @@ static void resume_links(Reader *reader) {
     const Group *const group = reader->line->data;
     LinkDefs links = {0};
     crowd_link(&group->crowd, &scene->bodies.items[group->first], (int32_t)group->first, &links);
-    links_add(reader, &links);
+    links_add(reader, links.items, links.count);
+    free(links.items);
 }
 
 void read_bodies(Reader *reader) {

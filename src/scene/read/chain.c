@@ -107,7 +107,8 @@ static void resume_links(Reader *reader) {
         }
         ARRAY_PUSH(links, link);
     }
-    links_add(reader, &links);
+    links_add(reader, links.items, links.count);
+    free(links.items);
 }
 
 /* Returns false if the end is bad, or is on a body that has no place yet. */

@@ -1,6 +1,5 @@
 #include "link.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "body.h"
@@ -236,21 +235,18 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
                                           : "both ends are on the same body");
 }
 
-void links_add(Reader *reader, LinkDefs *links) {
+void links_add(Reader *reader, const LinkDef *links, size_t count) {
     Scene *const scene = reader->scene;
-    if (reader_has_room(reader, TALLY_LINKS, scene->links.count, (int64_t)links->count)) {
-        for (size_t i = 0; i < links->count; i++) {
-            ARRAY_PUSH(scene->links, links->items[i]);
+    if (reader_has_room(reader, TALLY_LINKS, scene->links.count, (int64_t)count)) {
+        for (size_t i = 0; i < count; i++) {
+            ARRAY_PUSH(scene->links, links[i]);
         }
     }
-    free(links->items);
-    *links = (LinkDefs){0};
 }
 
 void read_link(Reader *reader) {
     LinkDef link;
-    if (link_read(reader, (LinkKind)word_find(LINK_WORDS, reader->subject)->value, &link) &&
-        reader_has_room(reader, TALLY_LINKS, reader->scene->links.count, 1)) {
-        ARRAY_PUSH(reader->scene->links, link);
+    if (link_read(reader, (LinkKind)word_find(LINK_WORDS, reader->subject)->value, &link)) {
+        links_add(reader, &link, 1);
     }
 }

@@ -16,7 +16,7 @@ KeySet link_take_shared_keys(Reader *reader, LinkDef *link);
 /* After reader_finish: a spring needs its stiffness, and no other link has one. `link` is NULL if
  * the statement makes none. */
 bool link_check_shared_keys(const Reader *reader, KeySet given, const LinkDef *link);
-/* Moves the links into the scene, if they are within its limit. */
-void links_add(Reader *reader, LinkDefs *links);
+/* Adds them to the scene, if they are within its limit. */
+void links_add(Reader *reader, const LinkDef *links, size_t count);
 
 #endif

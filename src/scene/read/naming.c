@@ -11,10 +11,12 @@ enum { BYTES_OFFERED = 50000 };
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry) {
     Names *const names = reader->scene->names;
     const NameText text = name_numbered(name->value, number);
-    const char *const fault = entry.kind == NAME_BODY ? NULL : name_fault(text.text, entry.kind);
+    /* A body's name may be longer by its number; what only now proves to be a group's may not. */
+    const char *const fault = entry.kind == NAME_GROUP ? name_fault(text.text, entry.kind) : NULL;
     const ValueContext context = reader_item_context(reader, name);
     if (fault) {
-        return value_error(&context, "%s", fault);
+        value_error(&context, "%s", fault);
+        return 0;
     }
     const uint32_t stem = names_intern(names, text.text);
     NameEntry *const known = names_entry(names, stem);
@@ -22,8 +24,9 @@ uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEn
     const bool other_lanes = known->kind == entry.kind && known->lanes != 0 && entry.lanes != 0 &&
                              (known->lanes & entry.lanes) == 0;
     if (known->line != 0 && !other_lanes) {
-        return value_error(&context, "the name '%s' is already used on line %" PRIu32, text.text,
-                           known->line);
+        value_error(&context, "the name '%s' is already used on line %" PRIu32, text.text,
+                    known->line);
+        return 0;
     }
     *known = (NameEntry){
         known->text, entry.kind, reader->line->number, entry.index, known->lanes | entry.lanes,

@@ -81,7 +81,6 @@ static const struct {
     int64_t most;
     const char *things;
 } LIMITS[TALLY_COUNT] = {
-    [TALLY_ONCE] = {1, "such line"},
     [TALLY_SETTINGS] = {100, "world and loop lines"},
     [TALLY_BODIES] = {MAX_BODIES, "bodies"},
     [TALLY_LINKS] = {MAX_LINKS, "links"},

@@ -24,8 +24,9 @@ static void declare(Reader *reader, const Item *item) {
     const char *const name = item->key ? item->key : item->value;
     ValueContext context = reader_context(reader);
     context.place.column = item->column;
-    if (variable_fault(name)) {
-        value_error(&context, "'%.60s' cannot be a variable: %s", name, variable_fault(name));
+    const char *const fault = variable_fault(name);
+    if (fault) {
+        value_error(&context, "'%.60s' cannot be a variable: %s", name, fault);
         return;
     }
     NameEntry *const entry =

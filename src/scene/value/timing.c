@@ -254,12 +254,8 @@ bool value_pattern(const ValueContext *context, const char *text, PatternKind ki
 }
 
 Pattern pattern_keep(Arena *arena, const PatternItems *items) {
-    if (items->count == 0) {
-        return (Pattern){0};
-    }
-    PatternItem *const kept = arena_alloc(arena, items->count, sizeof *kept);
-    memcpy(kept, items->items, items->count * sizeof *kept);
-    return (Pattern){kept, items->count};
+    return (Pattern){arena_copy(arena, items->items, items->count, sizeof(PatternItem)),
+                     items->count};
 }
 
 /* Returns true if it ends in a bare rate, after which a comma alone could be a decimal one. */
