@@ -208,7 +208,8 @@ static void describe_readout(Chart *chart, const Plan *plan, const Readout *read
     text_format(&text, "%s%s%s", readout->key, *unit ? " in " : "", unit);
     chart->title = text_keep(plan->arena, &text);
     if (readout->has_truth) {
-        text_format(&text, "true %s%s", number_rounded(readout->truth, readout->decimals).text,
+        text_format(&text, "%s %s%s", readout_truth_word(readout),
+                    number_rounded(readout->truth, readout->decimals).text,
                     changes_the_world(plan->results->sweep) ? ", of the scene as written" : "");
         chart->truth_label = text_keep(plan->arena, &text);
         chart->truth = readout->truth;

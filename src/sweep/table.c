@@ -85,21 +85,28 @@ static void add_point(Table *table, size_t index, int lane) {
     }
 }
 
-static void add_truths(Table *table) {
+static bool has_truth_of_kind(const Readout *readout, bool is_reference) {
+    return readout->has_truth && readout->is_reference == is_reference;
+}
+
+/* A row of the true values, or of the references. */
+static void add_truths(Table *table, bool is_reference) {
     const Scene *const scene = table->results->scene;
     int past = scene->readout_count;
-    while (past > 0 && !scene->readouts[past - 1].has_truth) {
+    while (past > 0 && !has_truth_of_kind(&scene->readouts[past - 1], is_reference)) {
         past--;
     }
     if (past == 0) {
         return;
     }
     for (int keys = table->results->sweep->key_count; keys > 0; keys--) {
-        add_cell(table, "%s", keys == 1 ? "true" : "");
+        add_cell(table, "%s", keys == 1 ? readout_truth_word(&scene->readouts[past - 1]) : "");
     }
     for (const Readout *readout = scene->readouts; readout < scene->readouts + past; readout++) {
         add_cell(table, "%s",
-                 readout->has_truth ? number_rounded(readout->truth, readout->decimals).text : "");
+                 has_truth_of_kind(readout, is_reference)
+                     ? number_rounded(readout->truth, readout->decimals).text
+                     : "");
     }
     end_row(table, "");
 }
@@ -118,7 +125,8 @@ static void add_lane(Table *table, int lane) {
             add_point(table, i, lane);
         }
     }
-    add_truths(table);
+    add_truths(table, false);
+    add_truths(table, true);
 }
 
 void sweep_write_table(Text *out, const SweepResults *results) {

@@ -138,6 +138,14 @@ class Results(SweepTest):
         heights = [height for _, height in marks]
         self.assertEqual((len(marks), heights), (4, sorted(set(heights))))
 
+    def test_a_reference_is_not_called_true(self):
+        scene = DRIFTER + 'readout "x" p.x reference=41\nreadout "vx" p.vx true=4\n'
+        text = self.headless(scene, "--sweep", "hz=30 60", "--svg", "c.svg").stdout
+        self.assertRegex(text, r"\n +true {10,}4\.00\n +reference +41\.00\n")
+        for legend in (text, self.read("c.svg")):
+            self.assertEqual(re.findall(r"[=>] ?(true|reference) ([\d.]+)", legend),
+                             [("reference", "41.00"), ("true", "4.00")])
+
     def test_axes_tell_large_and_small_values_apart(self):
         scene = DRIFTER + 'var v\nreadout "v" v true=0\n'
         for values, labels in (("1201000 1210000", r"\n120[1-9]000 \+"), ("1e-8 1e-7", r" 1e-7 \+"),
