@@ -43,14 +43,19 @@ static bool is_at_once(When when) {
     return when.kind == WHEN_TICK ? when.tick == 0 : !span_is_positive(when.time);
 }
 
+/* An engine brings its own rate, cap and so on. */
+static bool replaces(const Command *command, SettingId setting) {
+    const SettingSet given = command->kind == COMMAND_SET ? command->set.given : 0;
+    const SettingSet implied = given & SETTING_BIT(SETTING_ENGINE) ? PRESET_SETTINGS : 0;
+    return (given | implied) & SETTING_BIT(setting);
+}
+
 /* A value that the scene replaces at once would be in the table, and never in force. */
 static bool outlasts_the_start(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
     const Cue *setter = NULL;
     for (size_t i = 0; i < scene->cues.count; i++) {
         const Cue *const cue = &scene->cues.items[i];
-        if (cue->command.kind == COMMAND_SET &&
-            cue->command.set.given & SETTING_BIT(key->setting) &&
-            (!setter || is_at_once(cue->when))) {
+        if (replaces(&cue->command, key->setting) && (!setter || is_at_once(cue->when))) {
             setter = cue;
         }
     }

@@ -84,10 +84,11 @@ class Values(SweepTest):
 
     def test_a_scene_that_sets_the_key_itself_cannot_agree_unnoticed(self):
         sweep = ("--sweep", "hz=30 60", "--agree", "--ticks", 9)
-        done = self.headless(DRIFTER + "at 0s set hz=50", *sweep, status=2)
-        self.assertIn("test.scene:3: --sweep: this line sets hz as the run starts", done.stderr)
-        done = self.headless(DRIFTER + "at 1t set hz=50", *sweep, status=1)
-        self.assertIn("test.scene:3: warning: --sweep: from this line on", done.stderr)
+        for change in ("hz=50", "engine=unity"):
+            done = self.headless(DRIFTER + f"at 0s set {change}", *sweep, status=2)
+            self.assertIn("test.scene:3: --sweep: this line sets hz as the run starts", done.stderr)
+            done = self.headless(DRIFTER + f"at 1t set {change}", *sweep, status=1)
+            self.assertIn("test.scene:3: warning: --sweep: from this line on", done.stderr)
         self.headless(DRIFTER, "--step", "variable", "--ticks", 9, "--record", "run.scene")
         self.assertIn("a recording repeats", self.ticklab(*sweep, "run.scene").stderr)
 
