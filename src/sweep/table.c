@@ -10,6 +10,7 @@ typedef struct {
     int widths[MOST_COLUMNS];
     int column;
     Text cell;
+    bool has_failed_check;
 } Table;
 
 PRINTF_LIKE(2) static void add_cell(Table *table, const char *format, ...) {
@@ -67,9 +68,9 @@ static void add_summary(Table *table, const Summary *summary) {
     add_cell(table, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
     add_cell(table, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
     add_cell(table, "%.*s", HASH_DIGITS, summary->hash.text);
-    end_row(table, summary->blown_up             ? "blown up"
-                   : numbers[SUMMARY_FAILED] > 0 ? "check failed"
-                                                 : "");
+    const bool has_failed = !summary->blown_up && numbers[SUMMARY_FAILED] > 0;
+    table->has_failed_check = table->has_failed_check || has_failed;
+    end_row(table, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");
 }
 
 static void add_point(Table *table, size_t index, int lane) {
@@ -135,6 +136,11 @@ void sweep_write_table(Text *out, const SweepResults *results) {
         for (int lane = 0; lane < results->scene->lane_count; lane++) {
             add_lane(&table, lane);
         }
+    }
+    if (table.has_failed_check) {
+        text_add(out,
+                 "\ncheck failed: each expect line is held against every point, even one that\n"
+                 "was written for the scene's own settings.\n");
     }
     text_free(&table.cell);
 }

@@ -166,6 +166,11 @@ class Results(SweepTest):
         self.assert_near([(y - truth) / (ys[0] - truth) for y in ys],
                          [(1.25 - apex(rate)) / (1.25 - apex(10)) for rate in rates], 0.01)
 
+    def test_the_table_says_why_a_lesson_fails_at_other_settings(self):
+        for frames, status in ((15, 0), (30, 1)):
+            text = self.ticklab("--sweep", f"frames={frames}", "jump", status=status).stdout
+            self.assertEqual(text.count("each expect line is held against every point"), status)
+
     def test_a_point_that_fails_hides_no_other(self):
         scene = DRIFTER + "var v\neach tick: p.vx = 4 / v\nexpect 1s p.x=4 within=0.001\n"
         done = self.headless(scene, "--tap", "--sweep", "v=2 0 1", "--table", "t.csv", status=1)
