@@ -120,7 +120,9 @@ static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *are
     Text label = {0};
     text_format(&label, "%s%s", key->name, across->is_logarithmic ? ", log scale" : "");
     PlaceAxis axis = {text_keep(arena, &label), places, .count = across->count};
-    if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS) {
+    const double spread = across->stops[across->count - 1].size - across->stops[0].size;
+    if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS &&
+        isnormal(spread)) {
         add_round_ticks(&axis, across, arena);
         return axis;
     }

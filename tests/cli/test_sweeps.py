@@ -154,6 +154,10 @@ class Results(SweepTest):
             without = scene.replace(" true=0", "") if "1201" in values else scene
             self.assertRegex(self.headless(without, "--sweep", f"v={values}").stdout, labels)
 
+    def test_an_axis_of_one_value_many_times_names_it(self):
+        text = self.headless(DRIFTER + "var v\n", "--sweep", "v=" + "7 " * 13).stdout
+        self.assertRegex(text, r"\n +7\n +v\n")
+
     def test_the_svg_chart_is_to_scale(self):
         rates = (10, 20, 30, 40)
         self.headless(HOP, "--seconds", 1, "--sweep", "hz=40 10 30 20", "--svg", "c.svg")
