@@ -167,12 +167,14 @@ static bool set(const Interpreter *interpreter, const Op *op, double value) {
     return true;
 }
 
-/* An expression leaves its value in stack[1]. */
-static bool run(Interpreter *interpreter, const Code *code) {
+/* Returns the operation whose value was not sound, or NULL. An expression leaves its value in
+ * stack[1]. */
+static const Op *run(Interpreter *interpreter, const Code *code) {
     double *top = interpreter->stack;
+    const Op *op = NULL;
     bool is_sound = true;
     for (int32_t next = 0; next < code->op_count && is_sound;) {
-        const Op *const op = &code->ops[next++];
+        op = &code->ops[next++];
         if (op->kind < OP_AND) {
             top = compute(interpreter, op, top);
             is_sound = isfinite(*top);
@@ -188,18 +190,21 @@ static bool run(Interpreter *interpreter, const Code *code) {
             world_emit(interpreter->lane->state.world, interpreter->found[op->index].index);
         }
     }
-    return is_sound;
+    return is_sound ? NULL : op;
 }
 
 bool interpret(const Call *call, const Code *code) {
     Interpreter interpreter;
-    return !prepare(&interpreter, call->lane, call, code) || run(&interpreter, code);
+    return !prepare(&interpreter, call->lane, call, code) || run(&interpreter, code) == NULL;
 }
 
 double lane_evaluate(const Lane *lane, const Code *formula) {
     Interpreter interpreter;
-    const bool has_value = prepare(&interpreter, lane, NULL, formula) && run(&interpreter, formula);
-    return has_value ? interpreter.stack[1] : (double)NAN;
+    if (!prepare(&interpreter, lane, NULL, formula)) {
+        return (double)NAN;
+    }
+    const Op *const failed = run(&interpreter, formula);
+    return !failed ? interpreter.stack[1] : failed->kind < OP_NEGATE ? (double)NAN : HUGE_VAL;
 }
 
 /* NOLINTEND(clang-analyzer-core.*) */

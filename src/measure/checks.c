@@ -128,7 +128,9 @@ static bool measure(const Checks *checks, Trial *trial) {
         gauge = &checks->windows.list.items[trial->window].gauge;
     }
     result->tick = checks->lane->state.tick;
-    result->has_value = gauge_read(gauge, result->tick, &result->value);
+    result->is_undefined = gauge->is_undefined && gauge->undefined_at <= result->tick;
+    result->undefined_at = gauge->undefined_at;
+    result->has_value = !result->is_undefined && gauge_read(gauge, result->tick, &result->value);
     result->hash = gauge->hash;
     return result->has_value && holds(result);
 }
@@ -180,7 +182,8 @@ static bool is_known_to_hold(Window *window, int64_t tick) {
     const double before = window->last_value;
     const bool has_value = gauge_read(&window->gauge, tick, &window->last_value);
     const double value = window->last_value;
-    return has_value && window->gauge.probe.quantity != QUANTITY_HASH &&
+    return has_value && !window->gauge.is_undefined &&
+           window->gauge.probe.quantity != QUANTITY_HASH &&
            (value == before || (value > window->safe.low && value < window->safe.high));
 }
 
@@ -215,7 +218,8 @@ static void sample_windows(Checks *checks, Instant now, bool after_frame) {
     for (size_t i = 0; i < windows->open.count; i++) {
         Window *const window = &windows->list.items[windows->open.items[i]];
         if (gauge_is_due(window->gauge.probe, checks->lane, after_frame) &&
-            gauge_sample(&window->gauge, checks->lane, when_has_come(*window->from, now))) {
+            (gauge_sample(&window->gauge, checks->lane, when_has_come(*window->from, now)) ||
+             window->gauge.is_undefined)) {
             test_standing(checks, window);
         }
     }

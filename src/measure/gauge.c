@@ -54,11 +54,21 @@ static void widen(Gauge *gauge, const Lane *lane, double value) {
     gauge->latest = (Extremes){tick, min_of(old.lowest, value), max_of(old.highest, value)};
 }
 
+static void note_undefined(Gauge *gauge, bool is_undefined, int64_t tick) {
+    if (!gauge->is_undefined || gauge->probe.summary == SUMMARY_NONE) {
+        gauge->is_undefined = is_undefined;
+        gauge->undefined_at = tick;
+    }
+}
+
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
     const Quantity quantity = gauge->probe.quantity;
     const double value = gauge->probe.formula ? lane_evaluate(lane, gauge->probe.formula)
                          : quantity_info(quantity)->of_body ? body_value(gauge, lane)
                                                             : lane_value(lane, quantity);
+    if (gauge->probe.formula) {
+        note_undefined(gauge, counts && isinf(value), lane->state.tick);
+    }
     if (!counts || !isfinite(value)) {
         gauge->has_value = gauge->has_value && gauge->probe.summary != SUMMARY_NONE;
         return false;
@@ -99,6 +109,7 @@ bool gauge_read(const Gauge *gauge, int64_t tick, double *value) {
 void gauge_forget_after(Gauge *gauge, int64_t tick) {
     const Extremes *const kept = extremes_at(gauge, tick);
     gauge->has_pose = false; /* The leap back is no motion. */
+    gauge->is_undefined = gauge->is_undefined && gauge->undefined_at <= tick;
     gauge->has_value = kept != NULL;
     gauge->latest = kept ? *kept : gauge->latest;
     gauge->earlier.count = kept ? COUNT_BEFORE(gauge->earlier, gauge->latest.tick) : 0;

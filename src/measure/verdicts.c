@@ -46,6 +46,9 @@ static void add_found(Text *out, const CheckResult *result) {
         text_format(out, " is %016" PRIx64, result->hash);
     } else if (result->has_value) {
         text_format(out, " is %s", number_exact(result->value).text);
+    } else if (result->is_undefined) {
+        text_format(out, " has no value (the expression is not finite at tick %" PRId64 ")",
+                    result->undefined_at);
     } else {
         text_add(out, quantity_info(quantity)->of_body ? " has no value (is the body there?)"
                                                        : " has no value");

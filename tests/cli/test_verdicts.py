@@ -172,6 +172,33 @@ class MoreChecks(CliTest):
         self.assertGreaterEqual(len(found), 20)
 
 
+class Expressions(CliTest):
+    """The body is at x = 4 after 4 ticks, and beyond from then on."""
+
+    SCENE = DRIFTER + "loop hz=4\n"
+
+    def test_a_value_that_is_not_finite_is_not_passed_over(self):
+        cases = {"always (1/(p.x-4))<9": 4, "always (sqrt(4-p.x))>-1": 5,
+                 "always (sqrt(4-p.x))>-1 from=7t": 7, "end max((1/(p.x-4)))<9": 4,
+                 "9t min((sqrt(4-p.x)))=0": 5, "always range((0/p.x))=0": 0, "4t (1/(p.x-4))>0": 4}
+        for line, tick in cases.items():
+            with self.subTest(line):
+                done = self.headless(f"{self.SCENE}expect {line}", "--ticks", 9, status=1)
+                self.assertIn(f"not finite at tick {tick})", done.stderr)
+
+    def test_one_outside_the_check_or_without_its_parts_does_no_harm(self):
+        lines = ["always (1/(p.x-4))>0 from=5t", "end max((1/(p.x-4)))=1 from=5t",
+                 "3t min((1/(p.x-4)))=-1", "always (p.vx/2)=2", "always (lag*2)<9"]
+        scene = self.SCENE + "at 1t select q\ncircle q pos=0,9\nat 2t up\nat 7t remove p\n"
+        scene += "".join(f"expect {line}\n" for line in lines)
+        self.assertEqual(self.summary(scene, "--ticks", 9)["passed"], len(lines))
+
+    def test_one_in_a_branch_that_is_gone_is_forgotten(self):
+        scene = DRIFTER + "expect end max((1/(p.vy-5)))<0\nexpect always (1/(p.vy-5))<0\n"
+        self.assertEqual(self.summary(scene, "--keys=1s=up", status=1)["failed"], 2)
+        self.headless(scene, "--keys=1s=up,1.5s=undo,1.6s=pause")
+
+
 class Captures(CliTest):
     def test_doubtful_stamps_get_a_warning(self):
         cases = {

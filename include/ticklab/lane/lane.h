@@ -210,6 +210,7 @@ bool lane_is_still(const Lane *lane);
 /* Not for drawn-speed and drawn-spin, which need the frame before. */
 double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity);
 double lane_value(const Lane *lane, Quantity quantity);
+/* Infinite if all that it reads has a value, and its own arithmetic is not finite. */
 double lane_evaluate(const Lane *lane, const Code *formula);
 
 /* How many ticks it has been rewound by. */

@@ -16,7 +16,9 @@ typedef struct {
     const Check *check;
     Verdict verdict;
     int64_t tick;
-    bool has_value; /* false: its body was not there */
+    bool has_value;    /* false: its body was not there, or it is undefined */
+    bool is_undefined; /* its expression was not finite, at the tick `undefined_at` */
+    int64_t undefined_at;
     double value;
     uint64_t hash;
 } CheckResult;

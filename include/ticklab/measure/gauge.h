@@ -18,6 +18,9 @@ typedef struct {
     uint64_t hash; /* in its place, for QUANTITY_HASH */
     Extremes latest;
     ARRAY_OF(Extremes) earlier; /* as far back as the lane can be rewound */
+    /* Its expression was not finite: in the last sample, or for a summary in any that counts. */
+    bool is_undefined;
+    int64_t undefined_at; /* the tick of that sample, or of the first such */
     bool has_pose;
     Pose pose; /* as the frame before drew it */
 } Gauge;
