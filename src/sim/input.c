@@ -51,9 +51,11 @@ void sim_time_press(Sim *sim, int to, RealTime now) {
 
 void sim_cut_short(Sim *sim, int to, RealTime now) {
     for (int i = 0; i < sim->lane_count; i++) {
-        lane_end_ticks(&sim->lanes[i], TICKS_CUT);
-        if (sim_addresses(to, &sim->lanes[i])) {
-            machine_cut_wait(&sim->lanes[i].machine, &sim->lanes[i].loop.def, now);
+        Lane *const lane = &sim->lanes[i];
+        lane_end_ticks(lane, TICKS_CUT);
+        /* Within a frame, the machine's wait is the one that is over, whose times the log needs. */
+        if (sim_addresses(to, lane) && lane->stage != STAGE_TICKING) {
+            machine_cut_wait(&lane->machine, &lane->loop.def, now);
         }
     }
 }

@@ -75,6 +75,17 @@ TEST(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed) {
     assert_int_equal(sim->handling, HANDS_CHANGED);
 }
 
+/* The first frame ends at 20 ms with one tick, so its picture is shown 50 ms later. */
+TEST(cutting_a_frame_short_leaves_the_times_of_the_one_before) {
+    open_scene(TWO_BODIES "loop hz=50 frames=50 step-cost=50ms\n");
+    while (sim->lanes[0].state.tick < 2) {
+        sim_advance(sim, SECOND);
+    }
+    sim_cut_short(sim, EVERY_LANE, sim->now);
+    assert_int_equal(sim->lanes[0].machine.timing.shown, 70 * MILLISECOND);
+    assert_int_equal(sim->lanes[0].machine.timing.ready, 70 * MILLISECOND);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rewind_shows_the_extremes_as_they_were),
@@ -82,6 +93,7 @@ int main(void) {
         cmocka_unit_test(checks_and_readouts_forget_a_push_that_is_undone),
         cmocka_unit_test(other_lanes_follow_a_rewind_by_game_time),
         cmocka_unit_test(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed),
+        cmocka_unit_test(cutting_a_frame_short_leaves_the_times_of_the_one_before),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }
