@@ -6,11 +6,11 @@ enum { FIRST_BRAILLE = 0x2800, LOWER_EIGHTH = 0x2581, FULL_BLOCK = 0x2588, LEFT_
 
 typedef struct {
     uint8_t x, y, width, height;
-} Part;
+} BlockPart;
 
 typedef struct {
     uint32_t glyph;
-    Part parts[2];
+    BlockPart parts[2];
 } Block;
 
 static const Block BLOCKS[] = {
@@ -68,7 +68,7 @@ void path_add_rect(Text *path, int x, int y, int width, int height) {
 void path_add_block(Text *path, int x, int y, uint32_t glyph) {
     const Block block = block_for(glyph);
     for (size_t i = 0; i < COUNT_OF(block.parts) && block.parts[i].width > 0; i++) {
-        const Part part = block.parts[i];
+        const BlockPart part = block.parts[i];
         path_add_rect(path, x + part.x, y + part.y, part.width, part.height);
     }
 }

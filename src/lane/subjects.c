@@ -13,25 +13,25 @@ typedef struct {
     Vec2 vel;
     double spin;
     Vec2 force;
-} Motion;
+} Writable;
 
-static double *part_of(Motion *motion, Quantity quantity) {
+static double *part_of(Writable *values, Quantity quantity) {
     static const size_t offsets[] = {
-        [QUANTITY_X] = offsetof(Motion, pose.pos.x),
-        [QUANTITY_Y] = offsetof(Motion, pose.pos.y),
-        [QUANTITY_VX] = offsetof(Motion, vel.x),
-        [QUANTITY_VY] = offsetof(Motion, vel.y),
-        [QUANTITY_ANGLE] = offsetof(Motion, pose.angle),
-        [QUANTITY_SPIN] = offsetof(Motion, spin),
-        [QUANTITY_FX] = offsetof(Motion, force.x),
-        [QUANTITY_FY] = offsetof(Motion, force.y),
+        [QUANTITY_X] = offsetof(Writable, pose.pos.x),
+        [QUANTITY_Y] = offsetof(Writable, pose.pos.y),
+        [QUANTITY_VX] = offsetof(Writable, vel.x),
+        [QUANTITY_VY] = offsetof(Writable, vel.y),
+        [QUANTITY_ANGLE] = offsetof(Writable, pose.angle),
+        [QUANTITY_SPIN] = offsetof(Writable, spin),
+        [QUANTITY_FX] = offsetof(Writable, force.x),
+        [QUANTITY_FY] = offsetof(Writable, force.y),
     };
-    return (double *)((char *)motion + offsets[quantity]);
+    return (double *)((char *)values + offsets[quantity]);
 }
 
-static Motion aim_of(const World *world, int32_t emitter) {
+static Writable aim_of(const World *world, int32_t emitter) {
     const BodyDef body = world_describe_emitter(world, emitter).body;
-    return (Motion){body.pose, body.vel, body.spin, body.force};
+    return (Writable){body.pose, body.vel, body.spin, body.force};
 }
 
 double subject_get(const Lane *lane, Found found, Quantity quantity) {
@@ -41,7 +41,7 @@ double subject_get(const Lane *lane, Found found, Quantity quantity) {
     if (found.subject->kind == SUBJECT_MOTOR) {
         return world_describe_link(lane->state.world, found.index).motor_speed;
     }
-    Motion aim = aim_of(lane->state.world, found.index);
+    Writable aim = aim_of(lane->state.world, found.index);
     return *part_of(&aim, quantity);
 }
 
@@ -49,17 +49,17 @@ static void set_of_body(World *world, BodyIndex index, Quantity quantity, double
                         bool at_once) {
     const Body *const body = &world_bodies(world)[index];
     const bool is_force = quantity == QUANTITY_FX || quantity == QUANTITY_FY;
-    Motion motion = {body->pose, body->vel, body->spin,
-                     is_force ? world_force(world, index) : (Vec2){0, 0}};
-    *part_of(&motion, quantity) = value;
+    Writable values = {body->pose, body->vel, body->spin,
+                       is_force ? world_force(world, index) : (Vec2){0, 0}};
+    *part_of(&values, quantity) = value;
     if (is_force) {
-        world_set_force(world, index, motion.force);
+        world_set_force(world, index, values.force);
     } else if (quantity == QUANTITY_VX || quantity == QUANTITY_VY) {
-        world_set_velocity(world, index, motion.vel);
+        world_set_velocity(world, index, values.vel);
     } else if (quantity == QUANTITY_SPIN) {
-        world_set_spin(world, index, motion.spin);
+        world_set_spin(world, index, values.spin);
     } else {
-        world_set_pose(world, index, motion.pose, at_once);
+        world_set_pose(world, index, values.pose, at_once);
     }
 }
 
@@ -69,7 +69,7 @@ void subject_set(World *world, Found found, Quantity quantity, double value, boo
     } else if (found.subject->kind == SUBJECT_MOTOR) {
         world_drive(world, found.subject->number, value);
     } else {
-        Motion aim = aim_of(world, found.index);
+        Writable aim = aim_of(world, found.index);
         *part_of(&aim, quantity) = value;
         world_aim(world, found.index, aim.pose, aim.vel, aim.spin);
     }

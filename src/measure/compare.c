@@ -27,14 +27,14 @@ typedef struct {
     /* Of the run's rows since the last match, those that the file's stride would have had. */
     int64_t first_missed, last_missed;
     Difference first;
-} Progress;
+} LaneMatch;
 
 struct Comparison {
     SavedLog log;
     const char *file;
     Leniency leniency;
     Diagnostics *diagnostics;
-    Progress lanes[MAX_LANES];
+    LaneMatch lanes[MAX_LANES];
 };
 
 Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
@@ -43,7 +43,7 @@ Comparison *comparison_open(const Source *source, const Scene *scene, Leniency l
     *comparison =
         (Comparison){.file = source->name, .leniency = leniency, .diagnostics = diagnostics};
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        comparison->lanes[lane] = (Progress){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
+        comparison->lanes[lane] = (LaneMatch){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
     }
     if (!saved_log_open(&comparison->log, source, scene, diagnostics)) {
         comparison_destroy(comparison);
@@ -148,11 +148,10 @@ static int64_t stride_of(const Comparison *comparison, int index) {
 }
 
 static void note_missed(Comparison *comparison, const LogRow *row) {
-    Progress *const progress = &comparison->lanes[row->lane];
+    LaneMatch *const match = &comparison->lanes[row->lane];
     if (row->counter % stride_of(comparison, row->lane) == 0) {
-        progress->last_missed = row->counter;
-        progress->first_missed =
-            progress->first_missed == NONE ? row->counter : progress->first_missed;
+        match->last_missed = row->counter;
+        match->first_missed = match->first_missed == NONE ? row->counter : match->first_missed;
     }
 }
 
@@ -161,15 +160,15 @@ static void note_missed(Comparison *comparison, const LogRow *row) {
  */
 static void close_gap(Comparison *comparison, const SavedRow *saved) {
     const int index = saved->row.lane;
-    Progress *const progress = &comparison->lanes[index];
-    if (progress->first_missed != NONE &&
-        progress->last_missed + stride_of(comparison, index) < saved->row.counter) {
-        const LogRow place = {.lane = index, .counter = progress->first_missed};
+    LaneMatch *const match = &comparison->lanes[index];
+    if (match->first_missed != NONE &&
+        match->last_missed + stride_of(comparison, index) < saved->row.counter) {
+        const LogRow place = {.lane = index, .counter = match->first_missed};
         text_format(differ_at(comparison, &place, saved->line),
                     ": it has bodies, but the file has none until %s %" PRId64,
                     format_of(comparison)->counter, saved->row.counter);
     }
-    progress->first_missed = NONE;
+    match->first_missed = NONE;
 }
 
 static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
@@ -208,9 +207,9 @@ static SavedRow *find_in_turn(Comparison *comparison, const LogRow *row) {
 }
 
 void comparison_add_row(Comparison *comparison, const LogRow *row) {
-    Progress *const progress = &comparison->lanes[row->lane];
-    progress->last_row = progress->end = row->counter;
-    if (progress->first.found) {
+    LaneMatch *const match = &comparison->lanes[row->lane];
+    match->last_row = match->end = row->counter;
+    if (match->first.found) {
         return;
     }
     if (comparison->log.lanes[row->lane].row_count == 0) {
@@ -220,9 +219,9 @@ void comparison_add_row(Comparison *comparison, const LogRow *row) {
     }
     SavedRow *const saved =
         has_counter(comparison) ? find_by_counter(comparison, row) : find_in_turn(comparison, row);
-    if (saved && !progress->first.found) {
+    if (saved && !match->first.found) {
         saved->matched = true;
-        progress->last_matched = row->counter;
+        match->last_matched = row->counter;
         compare_values(comparison, row, saved);
     }
 }
@@ -258,42 +257,41 @@ static void suggest_length(Text *message, const Comparison *comparison, const Lo
 }
 
 static void differ_in_length(Comparison *comparison, int lane, uint32_t line) {
-    const Progress *const progress = &comparison->lanes[lane];
+    const LaneMatch *const match = &comparison->lanes[lane];
     const char *const counter = format_of(comparison)->counter;
     LogRow last = comparison->log.lanes[lane].last.row;
-    last.counter = has_counter(comparison) ? last.counter : progress->last_matched;
-    const LogRow place = {.lane = lane, .counter = int64_min(last.counter, progress->end) + 1};
+    last.counter = has_counter(comparison) ? last.counter : match->last_matched;
+    const LogRow place = {.lane = lane, .counter = int64_min(last.counter, match->end) + 1};
     Text *const message = differ_at(comparison, &place, line);
-    if (progress->last_row < progress->end && last.counter < progress->end) {
+    if (match->last_row < match->end && last.counter < match->end) {
         text_format(message, ": it has bodies up to %s %" PRId64 ", and the file up to %s %" PRId64,
-                    counter, progress->last_row, counter, last.counter);
+                    counter, match->last_row, counter, last.counter);
         text_add(message, last.counter == 0 ? "; if it was made with --every, give that too" : "");
         return;
     }
     text_format(message, ": the run ends at %s %" PRId64 " and the file at %s %" PRId64, counter,
-                progress->end, counter, last.counter);
+                match->end, counter, last.counter);
     suggest_length(message, comparison, &last);
 }
 
 /* Looks for what the file has and the run lacks, unless a difference comes before it. */
 static void finish_lane(Comparison *comparison, int index) {
     const SavedLane *const lane = &comparison->log.lanes[index];
-    const Progress *const progress = &comparison->lanes[index];
+    const LaneMatch *const match = &comparison->lanes[index];
     if (!unmatched_row(lane)) {
         saved_log_advance(&comparison->log, index);
     }
     const SavedRow *const left = unmatched_row(lane);
-    const bool goes_on =
-        progress->first_missed != NONE ||
-        (progress->last_row == progress->end && progress->last_matched != progress->end);
-    if (left && has_counter(comparison) && left->row.counter <= progress->end) {
-        if (!progress->first.found || left->row.counter < progress->first.counter) {
+    const bool goes_on = match->first_missed != NONE ||
+                         (match->last_row == match->end && match->last_matched != match->end);
+    if (left && has_counter(comparison) && left->row.counter <= match->end) {
+        if (!match->first.found || left->row.counter < match->first.counter) {
             differ_for_want_of(comparison, left);
         }
-    } else if (progress->first.found) {
+    } else if (match->first.found) {
         return;
     } else if (left && !has_counter(comparison)) {
-        const LogRow place = {.lane = index, .counter = progress->end + 1};
+        const LogRow place = {.lane = index, .counter = match->end + 1};
         text_add(differ_at(comparison, &place, left->line),
                  ": the run is over, but the file has more rows");
     } else if (left || goes_on) {

@@ -4,9 +4,9 @@
 
 #include "ticklab/sim/sim.h"
 
-/* Commands that found no body, and a halt. */
+/* Commands that found no body, and a guest that steps at another rate. */
 void events_after_tick(Sim *sim, const Lane *lane);
-/* A frame that hit the cap or dropped time, once a second at most; and a halt. */
+/* A frame that hit the cap or dropped time, once a second at most; a guest's lines; a halt. */
 void events_after_frame(Sim *sim, const Lane *lane);
 void events_tell_failures(Sim *sim, const Lane *lane);
 /* The overload's total, and the halt. */

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     size_t earlier, later; /* the same if nothing differs */
-} Difference;
+} PointPair;
 
 static const Summary *summary_at(const Column *column, size_t point) {
     return &column->results->points[point].lanes[column->lane];
@@ -33,13 +33,13 @@ static bool is_hash(const Column *column) {
            readout_is_hash(&column->results->scene->readouts[column->readout]);
 }
 
-static Difference first_other_hash(const Column *column, size_t count) {
+static PointPair first_other_hash(const Column *column, size_t count) {
     for (size_t point = 1; point < count; point++) {
         if (strcmp(digits_at(column, point), digits_at(column, 0)) != 0) {
-            return (Difference){0, point};
+            return (PointPair){0, point};
         }
     }
-    return (Difference){0, 0};
+    return (PointPair){0, 0};
 }
 
 /* As typed, 1.1 is within 0.1 of 1. A tolerance of 0 asks for the very same number. */
@@ -48,21 +48,21 @@ static bool is_too_far_above(double high, double low, double within) {
 }
 
 /* Every two points must be within the tolerance, so each is held against both extremes. */
-static Difference first_too_far(const Column *column, size_t count, double within) {
+static PointPair first_too_far(const Column *column, size_t count, double within) {
     size_t least = 0;
     size_t most = 0;
     for (size_t point = 1; point < count; point++) {
         const double value = number_at(column, point);
         if (is_too_far_above(value, number_at(column, least), within)) {
-            return (Difference){least, point};
+            return (PointPair){least, point};
         }
         if (is_too_far_above(number_at(column, most), value, within)) {
-            return (Difference){most, point};
+            return (PointPair){most, point};
         }
         least = value < number_at(column, least) ? point : least;
         most = value > number_at(column, most) ? point : most;
     }
-    return (Difference){0, 0};
+    return (PointPair){0, 0};
 }
 
 static void add_point(Text *out, const SweepResults *results, size_t index) {
@@ -83,7 +83,7 @@ static const char *name_of(const Column *column) {
 }
 
 /* Runs that stop at different moments differ even if nothing is wrong, so that must be said. */
-static void explain(Text *out, const Column *column, Difference difference) {
+static void explain(Text *out, const Column *column, PointPair difference) {
     const double *const earlier = summary_at(column, difference.earlier)->numbers;
     const double *const later = summary_at(column, difference.later)->numbers;
     text_format(out, "%s is ", name_of(column));
@@ -113,7 +113,7 @@ static bool column_agrees(const Column *column, double within, Text *reason) {
             return false;
         }
     }
-    const Difference difference =
+    const PointPair difference =
         is_hash(column) ? first_other_hash(column, count) : first_too_far(column, count, within);
     if (difference.earlier != difference.later) {
         explain(reason, column, difference);

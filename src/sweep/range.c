@@ -9,7 +9,7 @@ enum { FROM, TO, STEP, TERM_COUNT, MOST_PLACES = 36 };
 typedef struct {
     Decimal number;
     const char *unit; /* may be empty */
-} Term;
+} RangeTerm;
 
 /* The terms as multiples of one over `den`. */
 typedef struct {
@@ -17,12 +17,12 @@ typedef struct {
     const char *unit;
 } Progression;
 
-static bool read_term(const char *text, size_t length, Arena *arena, Term *out) {
+static bool read_term(const char *text, size_t length, Arena *arena, RangeTerm *out) {
     out->unit = arena_string(arena, text, length);
     return decimal_scan(&out->unit, &out->number) && !strpbrk(out->unit, "0123456789.,:");
 }
 
-static bool read_terms(const char *text, Arena *arena, Term terms[TERM_COUNT]) {
+static bool read_terms(const char *text, Arena *arena, RangeTerm terms[TERM_COUNT]) {
     const char *const dots = strstr(text, "..");
     const char *const to = dots + 2;
     const size_t to_length = strcspn(to, ":");
@@ -33,10 +33,10 @@ static bool read_terms(const char *text, Arena *arena, Term terms[TERM_COUNT]) {
 }
 
 /* A bare number has the first unit that is given. Returns the smallest, or NULL if they clash. */
-static const char *share_unit(Term terms[TERM_COUNT]) {
+static const char *share_unit(RangeTerm terms[TERM_COUNT]) {
     const char *const first = terms[*terms[FROM].unit ? FROM : *terms[TO].unit ? TO : STEP].unit;
     const char *smallest = first;
-    for (Term *term = terms; term < terms + TERM_COUNT; term++) {
+    for (RangeTerm *term = terms; term < terms + TERM_COUNT; term++) {
         term->unit = *term->unit ? term->unit : first;
         if (!text_same_word(term->unit, first) &&
             (duration_unit(term->unit) == 0 || duration_unit(first) == 0)) {
@@ -62,7 +62,7 @@ static bool divide_term(Progression *progression, int term, Int128 divisor) {
 }
 
 /* Returns false if that takes too many digits. */
-static bool share_denominator(const Term terms[TERM_COUNT], Progression *out) {
+static bool share_denominator(const RangeTerm terms[TERM_COUNT], Progression *out) {
     const int64_t unit = duration_unit(out->unit);
     bool fits = true;
     for (int i = 0; i < TERM_COUNT; i++) {
@@ -115,7 +115,7 @@ static bool add_values(const ValueContext *context, const char *text,
 }
 
 bool range_expand(const ValueContext *context, const char *text, SweptKey *key, Arena *arena) {
-    Term terms[TERM_COUNT];
+    RangeTerm terms[TERM_COUNT];
     if (strstr(text, "...")) {
         return value_error(context, "'%.60s' can be read two ways; write two dots, and 0.5 for .5",
                            text);
