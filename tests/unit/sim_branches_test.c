@@ -81,7 +81,7 @@ TEST(cutting_a_frame_short_leaves_the_times_of_the_one_before) {
     while (sim->lanes[0].state.tick < 2) {
         sim_advance(sim, SECOND);
     }
-    sim_cut_short(sim, EVERY_LANE, sim->now);
+    sim_cut_short(sim, EVERY_LANE, sim->now + 10 * MILLISECOND);
     assert_int_equal(sim->lanes[0].machine.timing.shown, 70 * MILLISECOND);
     assert_int_equal(sim->lanes[0].machine.timing.ready, 70 * MILLISECOND);
 }
