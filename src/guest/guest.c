@@ -37,12 +37,12 @@ void guest_destroy(Guest *guest) {
     }
 }
 
-static void enter(Guest *guest, Phase phase) {
+static void enter(Guest *guest, GuestPhase phase) {
     guest->phase = phase;
     guest->waited = 0;
 }
 
-static void send_question(Guest *guest, Question question, Phase phase) {
+static void send_question(Guest *guest, Question question, GuestPhase phase) {
     char line[80];
     const int length =
         snprintf(line, sizeof line, "%" PRId64 ".%09" PRId64 " %s\n", question.now / SECOND,

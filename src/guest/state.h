@@ -25,7 +25,7 @@ typedef enum {
     PHASE_FLUSHING, /* it was silent, so its input was closed to see what that brings out */
     PHASE_LEAVING,  /* its output has ended */
     PHASE_BROKEN,
-} Phase;
+} GuestPhase;
 
 typedef struct {
     RealTime now;
@@ -35,7 +35,7 @@ typedef struct {
 struct Guest {
     const char *command;
     Child child;
-    Phase phase;
+    GuestPhase phase;
     Text failure;
 
     Question asked, next;

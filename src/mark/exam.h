@@ -33,7 +33,7 @@ enum { OLD_CLOCK_DAYS = 20, REMAINDER_FRAMES = 60 };
 
 typedef struct {
     Marks *marks;
-    Trial trials[TRIAL_COUNT];
+    MarkTrial trials[TRIAL_COUNT];
     Text old_clock_failure, last_remark;
     bool takes_steps;
     bool has_fixed_dt; /* at the steady rates and under noise */
@@ -50,7 +50,7 @@ bool exam_sit(Exam *exam, Interruption *interruption);
 
 /* readings.c */
 bool steps_agree(double a, double b);
-bool keeps_time(const Exam *exam, Window window);
+bool keeps_time(const Exam *exam, FrameRange window);
 /* When nothing happens: exactly 1, unless it does not keep time. */
 double calm_speed(const Exam *exam);
 /* In one frame, at a timescale of 1. Substeps count as one. */
@@ -59,12 +59,12 @@ int64_t most_steps(const Exam *exam);
 bool is_within_reach(const Exam *exam, double length);
 /* Whether it stands still or leaps on calm frames. */
 bool is_wild(const Exam *exam);
-Window frozen_frame(const Exam *exam);
-Window after_freeze(const Exam *exam);
+FrameRange frozen_frame(const Exam *exam);
+FrameRange after_freeze(const Exam *exam);
 /* The game time that it ran after the freeze, beyond what that time was good for. */
 double race_after_freeze(const Exam *exam);
 /* By then even a loop that smooths its feed has come to rest. */
-Window late_in_pause(const Exam *exam);
+FrameRange late_in_pause(const Exam *exam);
 
 /* verdicts.c: on the present part. */
 void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) PRINTF_LIKE(4);
@@ -92,7 +92,7 @@ static inline double frame_rate(const Exam *exam, TrialId id) {
     return 1 / frame_length(exam, id);
 }
 
-static inline Window settled(const Exam *exam, TrialId id) {
+static inline FrameRange settled(const Exam *exam, TrialId id) {
     return trial_settled(&exam->trials[id], 0, HUGE_VAL);
 }
 

@@ -11,7 +11,7 @@
 static bool find_variable_step(Exam *exam) {
     TrialId shortest = TRIAL_COUNT;
     TrialId longest = TRIAL_COUNT;
-    const Trial *const trials = exam->trials;
+    const MarkTrial *const trials = exam->trials;
     for (TrialId id = 0; id <= (exam->has_fixed_dt ? TRIAL_OVERLOAD : TRIAL_NOISE); id++) {
         if (trials[id].most_dt > 0) {
             shortest = shortest == TRIAL_COUNT || trials[id].least_dt < trials[shortest].least_dt
@@ -44,7 +44,7 @@ static void find_no_steps(Exam *exam) {
 }
 
 void judge_step(Exam *exam) {
-    const Window short_frames =
+    const FrameRange short_frames =
         trial_window(&exam->trials[TRIAL_REMAINDER], exam->period, HUGE_VAL);
     if (!exam->takes_steps) {
         find_no_steps(exam);
@@ -96,7 +96,7 @@ static bool has_no_memory(const Sample *frames) {
 }
 
 static bool loses_remainder(const Exam *exam) {
-    const Trial *const trial = &exam->trials[TRIAL_REMAINDER];
+    const MarkTrial *const trial = &exam->trials[TRIAL_REMAINDER];
     bool is_cleared = trial->samples.count >= MOST_SETUP_ITEMS * REMAINDER_FRAMES;
     bool is_forgetful = is_cleared && trial_out_of_time(exam) != TRIAL_COUNT &&
                         window_speed(settled(exam, TRIAL_15)) > LEAST_FORGETFUL_SPEED;
@@ -111,7 +111,7 @@ static bool loses_remainder(const Exam *exam) {
 static void find_lost_remainder(Exam *exam) {
     const TrialId steady = trial_out_of_time(exam);
     const TrialId id = steady != TRIAL_COUNT ? steady : TRIAL_REMAINDER;
-    const Window window = settled(exam, id);
+    const FrameRange window = settled(exam, id);
     find(exam, MISTAKE_LOST_REMAINDER, id,
          "What was left of a frame never counted towards the next step. At %.4g fps it ran %.2f s "
          "of game in %.2f s, which is %.2fx.",
@@ -120,14 +120,14 @@ static void find_lost_remainder(Exam *exam) {
 
 /* With less than a step owed, no two more can come within the time of one. */
 static bool catches_up_at_once(const Exam *exam) {
-    const Window frozen = frozen_frame(exam);
+    const FrameRange frozen = frozen_frame(exam);
     const double end = frozen.first ? frozen.first->end : 0;
     return trial_window(&exam->trials[TRIAL_FREEZE], end, end + 0.9 * exam->period).steps >
            exam->substeps;
 }
 
 static void look_for_one_step(Exam *exam) {
-    const Window slow = settled(exam, TRIAL_30);
+    const FrameRange slow = settled(exam, TRIAL_30);
     const double race = race_after_freeze(exam);
     if (most_steps(exam) > 1 || is_wild(exam)) {
         return;
@@ -155,7 +155,7 @@ void judge_accumulator(Exam *exam) {
     }
     const TrialId id = trial_out_of_time(exam);
     if (id != TRIAL_COUNT) {
-        const Window window = settled(exam, id);
+        const FrameRange window = settled(exam, id);
         find(exam, MISTAKE_WRONG_SPEED, id,
              "At %.4g fps it ran %.3f s of game in %.3f s, which is %.3fx.", frame_rate(exam, id),
              window.stepped, window.real, window_speed(window));

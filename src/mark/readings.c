@@ -9,13 +9,13 @@ bool steps_agree(double a, double b) {
     return fabs(a - b) <= 2 * GUEST_DT_TOLERANCE + 1e-3 * a;
 }
 
-bool keeps_time(const Exam *exam, Window window) {
+bool keeps_time(const Exam *exam, FrameRange window) {
     return fabs(window.stepped - window.real) <=
            exam->dt + CLOCK_GRAIN + SPEED_TOLERANCE * window.real;
 }
 
 double calm_speed(const Exam *exam) {
-    const Window calm = settled(exam, TRIAL_CALM);
+    const FrameRange calm = settled(exam, TRIAL_CALM);
     return keeps_time(exam, calm) ? 1 : window_speed(calm);
 }
 
@@ -38,27 +38,27 @@ bool is_within_reach(const Exam *exam, double length) {
 }
 
 bool is_wild(const Exam *exam) {
-    const Window calm = settled(exam, TRIAL_CALM);
+    const FrameRange calm = settled(exam, TRIAL_CALM);
     const double calm_most = exam->dt + frame_length(exam, TRIAL_CALM) + CLOCK_GRAIN;
     return calm.steps == 0 || calm.most_stepped > 2 * calm_most;
 }
 
 /* The long frame ends a second after its own length. */
-Window frozen_frame(const Exam *exam) {
+FrameRange frozen_frame(const Exam *exam) {
     return trial_window(&exam->trials[TRIAL_FREEZE], exam->freeze,
                         1 + exam->freeze + frame_length(exam, TRIAL_FREEZE) / 2);
 }
 
-Window after_freeze(const Exam *exam) {
+FrameRange after_freeze(const Exam *exam) {
     return trial_window(&exam->trials[TRIAL_FREEZE],
                         1 + exam->freeze + frame_length(exam, TRIAL_FREEZE) / 2, HUGE_VAL);
 }
 
 double race_after_freeze(const Exam *exam) {
-    const Window after = after_freeze(exam);
+    const FrameRange after = after_freeze(exam);
     return after.stepped - calm_speed(exam) * after.real;
 }
 
-Window late_in_pause(const Exam *exam) {
+FrameRange late_in_pause(const Exam *exam) {
     return trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
 }

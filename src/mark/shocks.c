@@ -6,7 +6,7 @@
 /* A freeze may cost a second, or in a slow loop a few steps. */
 enum { KEPT_SECONDS = 1, KEPT_STEPS = 10 };
 
-static double longest_frame(const Trial *trial) {
+static double longest_frame(const MarkTrial *trial) {
     double longest = 0;
     for (size_t i = 0; i < trial->samples.count; i++) {
         longest = fmax(longest, trial->samples.items[i].length);
@@ -18,7 +18,7 @@ void judge_cap(Exam *exam) {
     if (is_hidden_by(exam, MISTAKE_VARIABLE_STEP) || is_hidden_by(exam, MISTAKE_ONE_STEP)) {
         return;
     }
-    const Window frozen = frozen_frame(exam);
+    const FrameRange frozen = frozen_frame(exam);
     const double race = race_after_freeze(exam);
     const double allowed =
         fmax(1, calm_speed(exam)) * fmax(KEPT_SECONDS + 2 * exam->dt, KEPT_STEPS * exam->dt);
@@ -26,7 +26,7 @@ void judge_cap(Exam *exam) {
     /* One that has run most of the freeze at once has no cap, whatever comes after. */
     const bool races = race > allowed / 2 && frozen.stepped < exam->freeze * 0.9;
     if (frozen.stepped + race > allowed && (races || frozen.stepped <= allowed)) {
-        const Window after = after_freeze(exam);
+        const FrameRange after = after_freeze(exam);
         find(exam, MISTAKE_KEPT_DEBT, TRIAL_FREEZE,
              "After a freeze of %.0f s it stopped at %" PRId64 " steps, but kept the rest: in the "
              "next %.1f s it ran %.1f s of game.",
@@ -42,26 +42,26 @@ void judge_cap(Exam *exam) {
             frozen.stepped + (race > 2 * exam->dt ? race : 0), exam->freeze, longest);
 }
 
-static Window third_of(const Exam *exam, TrialId id, int third) {
+static FrameRange third_of(const Exam *exam, TrialId id, int third) {
     /* A key acts in the frame that ends at its time. */
     const double start = exam->third * third - frame_length(exam, id) / 2;
     return trial_window(&exam->trials[id], start, start + exam->third);
 }
 
-static Window settled_third(const Exam *exam, TrialId id, int third) {
+static FrameRange settled_third(const Exam *exam, TrialId id, int third) {
     const double start = exam->third * third;
     return trial_settled(&exam->trials[id], start, start + exam->third - frame_length(exam, id));
 }
 
 /* A loop that loses time loses another share of it at another speed. */
-static bool runs_at(const Exam *exam, Window window, double scale) {
+static bool runs_at(const Exam *exam, FrameRange window, double scale) {
     const double wanted = calm_speed(exam) * scale * window.real;
     const double share = calm_speed(exam) == 1 ? 0.02 : 0.3;
     return fabs(window.stepped - wanted) <= 2 * (exam->dt + CLOCK_GRAIN) + share * wanted;
 }
 
 static void look_for_steps_in_pause(Exam *exam) {
-    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
+    const FrameRange paused = settled_third(exam, TRIAL_PAUSE, 1);
     const bool runs = paused.stepped > paused.real / 4 * fmin(1, calm_speed(exam)) + exam->dt;
     const bool creeps = late_in_pause(exam).stepped > 1.5 * exam->dt;
     if (runs || creeps) {
@@ -72,8 +72,8 @@ static void look_for_steps_in_pause(Exam *exam) {
 
 /* Returns false if the speeds are wrong, but the accumulator's mistake may be all the reason. */
 static bool judge_speeds(Exam *exam) {
-    const Window slow = settled_third(exam, TRIAL_TIMESCALE, 1);
-    const Window fast = settled_third(exam, TRIAL_TIMESCALE, 2);
+    const FrameRange slow = settled_third(exam, TRIAL_TIMESCALE, 1);
+    const FrameRange fast = settled_third(exam, TRIAL_TIMESCALE, 2);
     if (runs_at(exam, slow, 0.5) && runs_at(exam, fast, 2)) {
         return true;
     }
@@ -97,7 +97,7 @@ static bool is_hidden_by_accumulator(Exam *exam) {
 }
 
 void judge_timescale(Exam *exam) {
-    const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
+    const MarkTrial *const trial = &exam->trials[TRIAL_TIMESCALE];
     bool can_be_told = true;
     if (!was_found(exam, MISTAKE_VARIABLE_STEP) && !steps_agree(trial->least_dt, trial->most_dt)) {
         find(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
@@ -115,9 +115,9 @@ void judge_timescale(Exam *exam) {
 }
 
 void judge_pause(Exam *exam) {
-    const Window before = settled_third(exam, TRIAL_PAUSE, 0);
-    const Window paused = settled_third(exam, TRIAL_PAUSE, 1);
-    const Window after = third_of(exam, TRIAL_PAUSE, 2);
+    const FrameRange before = settled_third(exam, TRIAL_PAUSE, 0);
+    const FrameRange paused = settled_third(exam, TRIAL_PAUSE, 1);
+    const FrameRange after = third_of(exam, TRIAL_PAUSE, 2);
     if (paused.steps > 1 && is_hidden_by(exam, MISTAKE_NO_TIMESCALE)) {
         return;
     }

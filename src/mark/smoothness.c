@@ -22,7 +22,7 @@ static double advance_of(const Exam *exam, const Sample *frame) {
 }
 
 /* A loop that clears its accumulator jerks at every step for that reason, so those are left out. */
-static Jerk worst_jerk(const Exam *exam, Window window) {
+static Jerk worst_jerk(const Exam *exam, FrameRange window) {
     const bool skips_steps = was_found(exam, MISTAKE_LOST_REMAINDER);
     double sum = 0;
     for (const Sample *frame = window.first; frame < window.past; frame++) {
@@ -47,11 +47,11 @@ static bool shows_alpha(const Exam *exam, TrialId id) {
 
 /* A loop that counts in steps no finer than its clock has no remainder to give. */
 static bool has_constant_alpha(const Exam *exam, double *alpha) {
-    const Window calm = trial_whole(&exam->trials[TRIAL_CALM]);
+    const FrameRange calm = trial_whole(&exam->trials[TRIAL_CALM]);
     *alpha = calm.first ? calm.past[-1].alpha : 0;
     bool is_constant = exam->dt > CLOCK_GRAIN;
     for (TrialId id = 0; id <= TRIAL_CALM && is_constant; id++) {
-        const Window window = shows_alpha(exam, id) ? settled(exam, id) : (Window){0};
+        const FrameRange window = shows_alpha(exam, id) ? settled(exam, id) : (FrameRange){0};
         for (const Sample *frame = window.first; frame < window.past; frame++) {
             is_constant = is_constant && frame->alpha == *alpha;
         }
@@ -60,7 +60,7 @@ static bool has_constant_alpha(const Exam *exam, double *alpha) {
 }
 
 static void look_for_bad_alpha(Exam *exam, TrialId id) {
-    const Window window = settled(exam, id);
+    const FrameRange window = settled(exam, id);
     for (const Sample *frame = window.first; frame < window.past; frame++) {
         if (frame->alpha < -ALPHA_TOLERANCE || frame->alpha > 1 + ALPHA_TOLERANCE) {
             find(exam, MISTAKE_BAD_ALPHA, id,
@@ -81,7 +81,7 @@ static void look_for_bad_alpha(Exam *exam, TrialId id) {
 
 static void look_for_drift_in_pause(Exam *exam) {
     const Grade *const grades = exam->marks->grades;
-    const Window paused = late_in_pause(exam);
+    const FrameRange paused = late_in_pause(exam);
     for (const Sample *frame = paused.first; frame < paused.past; frame++) {
         if (grades[PART_PAUSE] == GRADE_RIGHT && grades[PART_TIMESCALE] == GRADE_RIGHT &&
             fabs(frame->alpha - paused.first->alpha) > ALPHA_TOLERANCE) {
@@ -99,7 +99,7 @@ void judge_alpha(Exam *exam) {
         return;
     }
     if (has_constant_alpha(exam, &alpha)) {
-        const Window calm = settled(exam, TRIAL_CALM);
+        const FrameRange calm = settled(exam, TRIAL_CALM);
         const double moves = (double)calm.steps / (double)exam->substeps;
         find(exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
              "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
@@ -118,8 +118,8 @@ void judge_alpha(Exam *exam) {
 }
 
 void judge_clock(Exam *exam) {
-    const Window young = settled(exam, TRIAL_CALM);
-    const Window old = settled(exam, TRIAL_OLD_CLOCK);
+    const FrameRange young = settled(exam, TRIAL_CALM);
+    const FrameRange old = settled(exam, TRIAL_OLD_CLOCK);
     const Jerk jerk = worst_jerk(exam, old);
     const double usual_jerk = size_of(worst_jerk(exam, young));
     /* A loop that loses time anyway, or that is at its cap, loses more or less by how a frame

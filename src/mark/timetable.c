@@ -80,7 +80,7 @@ static void learn_the_step(Exam *exam) {
     double most = 0;
     Int128 divisor = 0;
     for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
-        const Trial *const trial = &exam->trials[id];
+        const MarkTrial *const trial = &exam->trials[id];
         least = trial->most_dt > 0 ? fmin(least, trial->least_dt) : least;
         most = fmax(most, trial->most_dt);
         for (size_t i = 0; i < trial->samples.count && divisor != 1; i++) {
@@ -93,14 +93,14 @@ static void learn_the_step(Exam *exam) {
     const bool rests = trial_whole(&exam->trials[TRIAL_1000]).least_steps == 0;
     exam->substeps = exam->has_fixed_dt && rests && divisor <= MOST_SUBSTEPS ? (int64_t)divisor : 1;
     exam->dt = exam->has_fixed_dt ? most * (double)exam->substeps : USUAL_DT;
-    const Window usual = settled(exam, TRIAL_60);
+    const FrameRange usual = settled(exam, TRIAL_60);
     const bool is_fast = exam->has_fixed_dt && window_speed(usual) > 1 && !keeps_time(exam, usual);
     exam->period = is_fast ? exam->dt / window_speed(usual) : exam->dt;
     exam->third = ceil(LEAST_STEPS * exam->dt);
     exam->freeze = ceil(fmax(FREEZE_SECONDS, FREEZE_STEPS * exam->dt));
 }
 
-static void note_failure(Marks *marks, Guest *guest, const Trial *trial, bool is_first) {
+static void note_failure(Marks *marks, Guest *guest, const MarkTrial *trial, bool is_first) {
     text_format(&marks->error, "the program %s", guest_failure(guest));
     if (!is_first) {
         text_add(&marks->error, " (under");

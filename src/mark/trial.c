@@ -57,7 +57,7 @@ static bool await_answer(const Candidate *candidate) {
     return state == STEPPER_READY;
 }
 
-static Sample take_answer(Trial *trial, Guest *guest, const Machine *machine) {
+static Sample take_answer(MarkTrial *trial, Guest *guest, const Machine *machine) {
     Sample sample = {real_seconds(machine->last_end), real_seconds(machine->last_length),
                      .alpha = guest_alpha(guest)};
     for (double dt = 0; guest_take_step(guest, &dt); sample.steps++) {
@@ -68,8 +68,8 @@ static Sample take_answer(Trial *trial, Guest *guest, const Machine *machine) {
     return sample;
 }
 
-Trial trial_run(Setup setup, Candidate *candidate) {
-    Trial trial = {.setup = setup};
+MarkTrial trial_run(Setup setup, Candidate *candidate) {
+    MarkTrial trial = {.setup = setup};
     const LoopDef def = machine_of(&setup);
     Machine machine;
     machine_start(&machine, &def, false, JITTER_SEED, 0);
@@ -89,8 +89,8 @@ Trial trial_run(Setup setup, Candidate *candidate) {
     return trial;
 }
 
-Window trial_window(const Trial *trial, double from, double until) {
-    Window window = {0};
+FrameRange trial_window(const MarkTrial *trial, double from, double until) {
+    FrameRange window = {0};
     for (size_t i = 0; i < trial->samples.count; i++) {
         const Sample *const sample = &trial->samples.items[i];
         if (sample->end <= from || sample->end > until) {
@@ -109,11 +109,11 @@ Window trial_window(const Trial *trial, double from, double until) {
     return window;
 }
 
-Window trial_whole(const Trial *trial) {
+FrameRange trial_whole(const MarkTrial *trial) {
     return trial_window(trial, 0, HUGE_VAL);
 }
 
-Window trial_settled(const Trial *trial, double from, double until) {
-    const Window whole = trial_window(trial, from, until);
+FrameRange trial_settled(const MarkTrial *trial, double from, double until) {
+    const FrameRange whole = trial_window(trial, from, until);
     return trial_window(trial, from + whole.real / 4, until);
 }

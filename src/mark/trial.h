@@ -27,7 +27,7 @@ typedef struct {
     Setup setup;
     ARRAY_OF(Sample) samples;
     double least_dt, most_dt; /* 0 if it took no step */
-} Trial;
+} MarkTrial;
 
 /* A program that is running, and what its clock reads. */
 typedef struct {
@@ -37,7 +37,7 @@ typedef struct {
 } Candidate;
 
 /* It goes on from where the program is, and ends early if that fails. Free the samples. */
-Trial trial_run(Setup setup, Candidate *candidate);
+MarkTrial trial_run(Setup setup, Candidate *candidate);
 /* Each option with a space before it. */
 void setup_write(Text *out, const Setup *setup);
 
@@ -47,14 +47,14 @@ typedef struct {
     double real, stepped;
     double most_stepped; /* in one frame */
     int64_t steps, least_steps, most_steps;
-} Window;
+} FrameRange;
 
-Window trial_window(const Trial *trial, double from, double until);
-Window trial_whole(const Trial *trial);
+FrameRange trial_window(const MarkTrial *trial, double from, double until);
+FrameRange trial_whole(const MarkTrial *trial);
 /* The same without the first quarter, in which a loop that smooths its clock may settle. */
-Window trial_settled(const Trial *trial, double from, double until);
+FrameRange trial_settled(const MarkTrial *trial, double from, double until);
 
-static inline double window_speed(Window window) {
+static inline double window_speed(FrameRange window) {
     return window.real > 0 ? window.stepped / window.real : 0;
 }
 

@@ -215,6 +215,7 @@ static void describe_readout(Chart *chart, const Plan *plan, const Readout *read
                     changes_the_world(plan->results->sweep) ? ", of the scene as written" : "");
         chart->truth_label = text_keep(plan->arena, &text);
         chart->truth = readout->truth;
+        chart->is_reference = readout->is_reference;
     }
 }
 

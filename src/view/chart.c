@@ -108,7 +108,7 @@ static void draw_truth(const Drawing *drawing) {
         pen_at(drawing->canvas, (Rect){area.col, area.row, area.cols + MARGIN_COLS, area.rows},
                (int)at.y - area.row);
     pen_fill_to(&pen, INK_FAINT, '=', area.col + area.cols);
-    pen_write(&pen, INK_PLAIN, " true");
+    pen_write(&pen, INK_PLAIN, drawing->chart->is_reference ? " ref" : " true");
 }
 
 static void draw_place_axis(const Drawing *drawing) {

@@ -56,6 +56,7 @@ typedef struct {
     Series series[MAX_SERIES];
     int series_count;
     const char *truth_label; /* NULL: there is no true value */
+    bool is_reference;
     double truth;
     const char *remark; /* or NULL */
 } Chart;

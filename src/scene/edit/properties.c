@@ -49,7 +49,7 @@ typedef struct {
     const Key *key;
     char *def;
     double step, implied;
-} Entry;
+} PropertyEntry;
 
 static bool is_offered(const LinkDef *link, const Key *key) {
     const bool is_idle_effort = key->offset == offsetof(LinkDef, motor_effort) && !link->has_motor;
@@ -57,7 +57,7 @@ static bool is_offered(const LinkDef *link, const Key *key) {
            !(key->offset == offsetof(LinkDef, length) && link_is_fitting(link->kind));
 }
 
-static int entries_of(const Scene *scene, Part part, Entry entries[MOST_PROPERTIES]) {
+static int entries_of(const Scene *scene, Part part, PropertyEntry entries[MOST_PROPERTIES]) {
     LinkDef *const link = part.is_link ? &scene->links.items[part.index] : NULL;
     const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
     const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
@@ -67,19 +67,19 @@ static int entries_of(const Scene *scene, Part part, Entry entries[MOST_PROPERTI
         const int row = key_find(table, link ? link_keys_of(link->kind) : ALL_KEYS, tweak->name);
         if (row >= 0 && (!link || is_offered(link, &table->keys[row]))) {
             entries[count++] =
-                (Entry){tweak, &table->keys[row],
-                        link ? (char *)link : (char *)&scene->bodies.items[part.index],
-                        tweak->step * scale, part.implied};
+                (PropertyEntry){tweak, &table->keys[row],
+                                link ? (char *)link : (char *)&scene->bodies.items[part.index],
+                                tweak->step * scale, part.implied};
         }
     }
     return count;
 }
 
-static void *value_of(const Entry *entry) {
+static void *value_of(const PropertyEntry *entry) {
     return entry->def + entry->key->offset;
 }
 
-static bool is_unset(const Entry *entry) {
+static bool is_unset(const PropertyEntry *entry) {
     const Tweak *const tweak = entry->tweak;
     if (tweak->flag != 0) {
         return !entry->def[tweak->flag];
@@ -89,11 +89,11 @@ static bool is_unset(const Entry *entry) {
                : tweak->none && *(const double *)value_of(entry) == tweak->unset;
 }
 
-static bool is_implied(const Entry *entry) {
+static bool is_implied(const PropertyEntry *entry) {
     return is_unset(entry) && strcmp(entry->tweak->none, "auto") == 0;
 }
 
-static int choice_of(const Entry *entry) {
+static int choice_of(const PropertyEntry *entry) {
     return entry->tweak->form == FORM_COLOR ? *(const uint8_t *)value_of(entry)
                                             : (int)*(const BodyType *)value_of(entry);
 }
@@ -107,7 +107,7 @@ PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
     return text;
 }
 
-static NumberText text_of(const Entry *entry) {
+static NumberText text_of(const PropertyEntry *entry) {
     const double *const numbers = value_of(entry);
     if (is_unset(entry)) {
         return is_implied(entry) ? formatted("%.4g", entry->implied)
@@ -127,7 +127,7 @@ static NumberText text_of(const Entry *entry) {
 }
 
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
-    Entry entries[MOST_PROPERTIES];
+    PropertyEntry entries[MOST_PROPERTIES];
     const int count = entries_of(scene, part, entries);
     for (int i = 0; i < count; i++) {
         const bool has_unit =
@@ -150,7 +150,7 @@ void part_write_title(Text *out, const Scene *scene, Part part) {
                 names_text(scene->names, link->b.body.name).text);
 }
 
-static void unset(const Entry *entry) {
+static void unset(const PropertyEntry *entry) {
     memset(value_of(entry), 0, entry->key->size);
     if (entry->tweak->form == FORM_NUMBER) {
         *(double *)value_of(entry) = entry->tweak->unset;
@@ -162,7 +162,7 @@ static void unset(const Entry *entry) {
     }
 }
 
-static bool read_value(Editor *editor, const Entry *entry, const char *text,
+static bool read_value(Editor *editor, const PropertyEntry *entry, const char *text,
                        Diagnostics *diagnostics) {
     const ValueContext context = {entry->tweak->name, NO_PLACE, diagnostics};
     Arena arena = {0};
@@ -177,7 +177,7 @@ static bool read_value(Editor *editor, const Entry *entry, const char *text,
     return good;
 }
 
-static bool set_value(Editor *editor, const Entry *entry, size_t def_size, const char *text,
+static bool set_value(Editor *editor, const PropertyEntry *entry, size_t def_size, const char *text,
                       Diagnostics *diagnostics) {
     char *const before = memory_duplicate(entry->def, def_size, 1);
     const bool is_none =
@@ -200,7 +200,7 @@ static bool set_value(Editor *editor, const Entry *entry, size_t def_size, const
 
 bool edit_set_property(Editor *editor, Part part, int row, const char *text,
                        Diagnostics *diagnostics) {
-    Entry entries[MOST_PROPERTIES];
+    PropertyEntry entries[MOST_PROPERTIES];
     return row < entries_of(editor->scene, part, entries) &&
            set_value(editor, &entries[row], part.is_link ? sizeof(LinkDef) : sizeof(BodyDef), text,
                      diagnostics);
@@ -222,7 +222,7 @@ static double next_multiple(double value, double step, int direction) {
            0.0;
 }
 
-static NumberText next_number(const Entry *entry, int direction) {
+static NumberText next_number(const PropertyEntry *entry, int direction) {
     const double value = is_implied(entry) ? entry->implied : *(const double *)value_of(entry);
     const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
                         : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
@@ -231,7 +231,7 @@ static NumberText next_number(const Entry *entry, int direction) {
 }
 
 /* Each value once, without its synonyms. */
-static NumberText next_word(const Entry *entry, int direction) {
+static NumberText next_word(const PropertyEntry *entry, int direction) {
     const Word *const words = entry->key->words;
     int count = 1;
     int present = 0;
@@ -241,13 +241,13 @@ static NumberText next_word(const Entry *entry, int direction) {
     return formatted("%s", words[(present + count + direction) % count].word);
 }
 
-static NumberText next_group(const Entry *entry, int direction) {
+static NumberText next_group(const PropertyEntry *entry, int direction) {
     const char *const group = *(const char **)value_of(entry);
     const int letter = (group && strlen(group) == 1 ? ascii_lower(*group) : 'a' - 1) + direction;
     return letter >= 'a' && letter <= 'z' ? formatted("%c", letter) : formatted("off");
 }
 
-static NumberText next_text(const Entry *entry, int direction) {
+static NumberText next_text(const PropertyEntry *entry, int direction) {
     const double *const numbers = value_of(entry);
     const double step = direction * entry->step;
     switch (entry->tweak->form) {
@@ -268,7 +268,7 @@ static NumberText next_text(const Entry *entry, int direction) {
 
 /* A step past the key's limits does nothing. */
 void edit_step_property(Editor *editor, Part part, int row, int direction) {
-    Entry entries[MOST_PROPERTIES];
+    PropertyEntry entries[MOST_PROPERTIES];
     Diagnostics unused = {0};
     if (row < entries_of(editor->scene, part, entries)) {
         edit_set_property(editor, part, row, next_text(&entries[row], direction).text, &unused);
