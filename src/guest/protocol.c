@@ -49,8 +49,8 @@ static Saying understand(Listener *listener) {
 Saying listener_take(Listener *listener, const char **bytes, const char *end) {
     while (*bytes < end) {
         const char byte = *(*bytes)++;
-        if (byte == '\n' ||
-            byte == '\r') { /* Both together make an empty line, which is nothing. */
+        /* Both together make an empty line, which is nothing. */
+        if (byte == '\n' || byte == '\r') {
             listener->line[listener->length] = '\0';
             const Saying saying = understand(listener);
             listener->length = 0;

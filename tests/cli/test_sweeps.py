@@ -143,7 +143,7 @@ class Results(SweepTest):
         scene = DRIFTER + 'readout "x" p.x reference=41\nreadout "vx" p.vx true=4\n'
         text = self.headless(scene, "--sweep", "hz=30 60", "--svg", "c.svg").stdout
         self.assertRegex(text, r"\n +true {10,}4\.00\n +reference +41\.00\n")
-        self.assertEqual(re.findall(r"(?m)= (ref|true)$", text), ["ref", "true"])
+        self.assertEqual(re.findall(r"(?m)^ +\d+ \+.* (ref|true)$", text), ["ref", "true"])
         for legend in (text, self.read("c.svg")):
             self.assertEqual(re.findall(r"[=>] ?(true|reference) ([\d.]+)", legend),
                              [("reference", "41.00"), ("true", "4.00")])
