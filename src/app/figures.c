@@ -71,3 +71,9 @@ bool figures_close(Figures *figures, const Canvas *last, RealTime time, Diagnost
     *figures = (Figures){0};
     return good;
 }
+
+void figures_abandon(Figures *figures) {
+    if (figures->clip_file.temporary.length > 0) {
+        replacement_discard(&figures->clip_file);
+    }
+}

@@ -27,5 +27,7 @@ RealTime figures_next_due(const Figures *figures);
 bool figures_add(Figures *figures, const Canvas *canvas, RealTime time);
 /* Without a `last` screen it leaves the files as they were. Reports and returns false. */
 bool figures_close(Figures *figures, const Canvas *last, RealTime time, Diagnostics *diagnostics);
+/* When memory has run out: an old clip stays, and so does what there is of a new one. */
+void figures_abandon(Figures *figures);
 
 #endif

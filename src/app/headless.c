@@ -134,7 +134,9 @@ static void run_to_the_end(Headless *headless) {
 }
 
 static void rescue(void *context) {
-    run_rescue(&((Headless *)context)->run);
+    Headless *const headless = context;
+    figures_abandon(&headless->figures);
+    run_rescue(&headless->run);
 }
 
 static void start(Headless *headless, int listing) {

@@ -6,6 +6,7 @@ enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
 static void rescue(void *context) {
     Live *const live = context;
     terminal_close(live->terminal);
+    figures_abandon(&live->figures);
     run_rescue(&live->run);
 }
 

@@ -170,6 +170,10 @@ class Outputs(CliTest):
         done = self.ticklab("--headless", "--record", "run.scene", "flood.scene", preexec_fn=little_memory, status=2)
         self.assertIn("out of memory", done.stderr)
         self.ticklab("--headless", "run.scene")
+        self.ticklab("--headless", "--clip", self.write("old.cast", "old"), "flood.scene",
+                     preexec_fn=little_memory, status=2)
+        self.assertEqual(sorted(os.listdir(self.folder)), ["flood.scene", "old.cast", "run.scene"])
+        self.assertEqual(self.read("old.cast"), "old")
 
 
 class TextStaysText(CliTest):
