@@ -29,7 +29,7 @@ static bool has_verdict(const Scene *scene) {
         found = found || without_verdict(scene->lanes[i].label) != scene->lanes[i].label;
     }
     for (int i = 0; i < scene->readout_count; i++) {
-        found = found || scene->readouts[i].has_truth;
+        found = found || (scene->readouts[i].has_truth && !scene->readouts[i].is_reference);
     }
     return found && first_reveal(scene);
 }

@@ -257,7 +257,8 @@ class TheCap(LessonTest):
     def test_fast_forward(self):
         self.says("fast-forward", "each frame owes 8 ticks", "drops 3")
         self.assert_near(self.fields("dropped", "--seconds", 1), [0, 3])
-        self.assertEqual(self.fields("ticks", "--seconds", 1, "--timescale", 4), [240, 240])
+        for scale, ticks in ((4, [240, 240]), (5, [300, 300]), (6, [360, 300])):
+            self.assertEqual(self.fields("ticks", "--seconds", 1, "--timescale", scale), ticks)
 
 
 class TimeAndInput(LessonTest):
@@ -284,7 +285,7 @@ class TimeAndInput(LessonTest):
         self.assertIn(lost, (12, 13))
 
     def test_wall_clock(self):
-        self.says("wall-clock", "about -2 s, and another about +2 s")
+        self.says("wall-clock", "a frame of -2 s took 2 s to pay back, and one of +2 s")
         lengths = column(self.by_lane(self.frames(self.scene, "--seconds", 4.6))[1], "delta")
         self.assert_near([min(lengths), max(lengths)], [1 / 60 - 2, 1 / 60 + 2])
         self.assertRegex(self.screen(until("wall-clock", "real:4.6s")), r"\n +-2 \+ +\S*---")
@@ -301,11 +302,11 @@ class TimeAndInput(LessonTest):
 
 class GameCode(LessonTest):
     def test_callback(self):
-        self.says("callback", "Lane 1 gains as much as before, the others half")
+        self.says("callback", "Lane 1 gains the same, and the others half")
         self.assert_near(self.readouts("--seconds", 2, "--hz", 120), [10, 2.5, 5, 12], 0.1)
 
     def test_damping(self):
-        self.says("damping", "stop it at the flag", "Only lane 1's puck goes as far as before")
+        self.says("damping", "stop it at the flag", "the rest go half as far")
         usual = column(self.ends("puck", "--seconds", 30), "x")
         slow = column(self.ends("puck", "--seconds", 30, "--timescale", "1/2"), "x")
         self.assertAlmostEqual(usual[2], 167, delta=1)
@@ -314,9 +315,9 @@ class GameCode(LessonTest):
     def test_smoothing(self):
         self.says("smoothing", "783 ms", "47 frames", "Lanes 3 and 4 do not slow down")
         self.assertEqual((math.ceil(math.log(10 / 500, 0.92)), round(47000 / 60)), (47, 783))
-        usual = column(self.ends("camera", "--seconds", 1), "x")
-        slow = column(self.ends("camera", "--seconds", 1, "--timescale", "1/2"), "x")
-        self.assertEqual([b < a - 20 for a, b in zip(usual, slow)], [True, True, False, False])
+        usual = self.readouts("--seconds", 3)
+        slow = self.readouts("--seconds", 3, "--timescale", "1/2")
+        self.assert_near([b / a for a, b in zip(usual, slow)], [2, 2, 1, 1], 0.05)
 
     def test_overshoot(self):
         self.says("overshoot", "one and a half times", "come back from beyond the flag")
@@ -324,13 +325,15 @@ class GameCode(LessonTest):
         self.assert_near([max(places), places[-1]], [-100 + 1.5 * 100, 0], 0.01)
 
     def test_cooldown(self):
-        self.says("cooldown", "91 ms", "182 ms", "Its spaces are uneven, and right on average")
+        self.says("cooldown", "91 ms", "182 ms", "waits 3 frames or 4, and lane 3 always 4")
         lanes = self.by_lane(self.drawn(self.scene, "--seconds", 5))
         spaces = []
-        for lane in lanes[:2]:
+        for lane in lanes[:3]:
             times = sorted({row["body"]: row["real"] for row in reversed(lane)}.values())
             spaces.append({round(1000 * (b - a)) for a, b in zip(times[1:], times[2:])})
-        self.assertEqual(spaces, [{round(3000 / 31), round(4000 / 31)}, {182}])
+        three, four = round(3000 / 31), round(4000 / 31)
+        self.assertEqual(spaces, [{three, four}, {182}, {four}])
+        self.assertEqual(self.screen(until("cooldown", "real:10s")).count("! (true 100)"), 3)
 
     def test_impulse(self):
         self.says("impulse", "Twice the step is four times the height", "lane 1 now flies too")
@@ -350,12 +353,15 @@ class RealMachines(LessonTest):
         self.assertEqual(self.fields("ticks", "--seconds", 10, "--step", "fixed"), [600, 600])
 
     def test_first_frame(self):
-        self.says("first-frame", "Lane 2's ball lands")
-        self.assert_near(self.readouts("--seconds", 2, "--max-delta", "50ms"), [0.5, 0.5], 0.01)
+        self.says("first-frame", "moves the ball 4.9 m", "neither falls through")
+        self.assert_near(self.readouts("--seconds", 2), [0, 9.81 / 2], 0.01)
+        ends = self.ends("ball", "--seconds", 2, "--max-delta", "50ms")
+        self.assert_near(column(ends, "y"), [0.5, 0.5], 0.01)
 
     def test_vsync(self):
-        self.says("vsync", "misses each refresh by 0.3 ms", "to see lane 3 tear")
-        self.assertAlmostEqual(17 - 1000 / 60, 0.3, delta=0.05)
+        self.says("vsync", "frames are 0.3 ms late", "to see lane 3 tear")
+        late = self.by_lane(self.frames(self.scene, "--seconds", 3))[1][-1]
+        self.assertAlmostEqual(late["delta"], 2 / 60)
         first, _, third = self.screen(self.scene, "--seconds", 5).partition("3) no vsync")
         self.assertEqual(("<tear" in first, "<tear" in third), (False, True))
 
