@@ -70,6 +70,10 @@ class Course(CliTest):
             for stop in re.findall(r" stop=(\S+)", text):
                 self.assertEqual(re.search(r"(?m)^reveal (\S+)", text)[1], stop, name)
 
+    def test_a_readout_has_a_true_value_or_a_reference_but_not_both(self):
+        done = self.headless('readout "e" energy true=1 reference=2', status=2)
+        self.assertIn("1:37: reference: a readout has either", done.stderr)
+
     def test_the_switches_that_it_names_are_in_the_menu(self):
         menu = self.screen("circle", "--keys", "0s=faults", "--ticks", 1, size="80x150")
         named = re.findall(r'\bm, "*([a-z -]+?)"* (?:on|off)\b', "".join(TEXTS.values()))

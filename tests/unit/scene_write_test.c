@@ -227,12 +227,17 @@ TEST(polygons_typed_anywhere_read_back_bit_for_bit) {
 
 TEST(a_tidy_file_is_written_as_it_was_read) {
     static const char text[] =
-        "format 1\nphysics 3\ntitle \"a \"\"b\"\"\"\nabout \"c\"\nlesson 2\nnote 1s \" d\"\n\n"
+        "format 1\nphysics 3\ntitle \"a \"\"b\"\"\"\nabout \"c\"\nlesson 2 chapter=\"f\" "
+        "essential=on\n"
+        "note 1s \" d\"\nreveal 2s \"g\"\n\n"
         "world size=20,10\nloop hz=30\nlane \"one\"\nlane \"two\" step=variable\n\n"
-        "camera follow=p zoom=2 centre=0,0\nview layout=rows show=plot,log plot=p.x select=p\n"
-        "readout \"e\" min(energy) true=0 unit=\"\" decimals=0 from=1t until=2s\n\n"
+        "camera follow=p zoom=2 centre=0,0\nview layout=rows show=plot,log plot=p.x select=p "
+        "close-up=1,2.5\n"
+        "readout \"e\" min(energy) true=0 unit=\"\" decimals=0 from=1t until=2s\n"
+        "readout \"y\" p.y reference=3\n\n"
         "circle p pos=1,2 trail=0.1s\nsegment s from=0,1 to=4,1\n"
-        "emitter e shape=box rate=2 count=9 first=4 pos=0,0 pos-spread=1,2 vel-spread=3,4\n\n"
+        "emitter e shape=box rate=2 count=9 first=4 pos=0,0 pos-spread=1,2 vel-spread=3,4\n"
+        "emitter old shape=box rate=2 first=4000000000 pos=0,0\n\n"
         "hinge a=p at=1,2 motor=0\n\n"
         "at 1t spawn box q pos=3,4 lane=\"two\"\nat 2s rope a=e_5@1,0 b=q\nat real:1/3s press up\n"
         "at 4t teleport p to=0,0\nat 5t push p by=1,0\nat 6t grab p point=0,1\nat 7t drag to=1,1\n"

@@ -30,7 +30,7 @@ static const Key EMITTER[] = {
     {KEY("shape", field_choice, EmitterKeys, shape), .words = SHAPE_WORDS},
     {KEY("count", field_count, EmitterKeys, emitter.count), .range = {0, INT32_MAX}},
     {KEY("delay", field_delay, EmitterKeys, emitter.delay)},
-    {KEY("first", field_count, EmitterKeys, first), .range = {1, INT32_MAX}},
+    {KEY("first", field_count, EmitterKeys, first), .range = {1, UINT32_MAX}},
     {KEY("pos-spread", field_pair, EmitterKeys, emitter.pos_spread), .range = RANGE_DISTANCE},
     {KEY("vel-spread", field_pair, EmitterKeys, emitter.vel_spread), .range = RANGE_DISTANCE},
 };
