@@ -222,6 +222,14 @@ TEST(checks_come_from_files_of_their_own_too) {
     assert_said("empty: there is no expect line");
 }
 
+TEST(an_action_names_an_emitted_body_and_a_rule_its_namesake_emitter) {
+    const Scene *const scene = parse("emitter rain rate=1\nemitter rain_2 rate=1\n"
+                                     "at 5s push rain_2 by=0,5\neach tick: rain_2.x = 1");
+    const BodyName second = {scene->emitters.items->body.name.stem, 2};
+    assert_true(body_name_equal(scene->cues.items->command.body.name, second));
+    assert_int_equal(scene->logic.rules.items->code.subjects->kind, SUBJECT_EMITTER);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_that_says_little_has_one_lane_and_the_defaults),
@@ -240,6 +248,7 @@ int main(void) {
         cmocka_unit_test(a_body_may_be_named_like_a_unit_or_a_key),
         cmocka_unit_test(every_quantity_reads_under_its_own_name),
         cmocka_unit_test(checks_come_from_files_of_their_own_too),
+        cmocka_unit_test(an_action_names_an_emitted_body_and_a_rule_its_namesake_emitter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

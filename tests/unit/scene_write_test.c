@@ -285,11 +285,16 @@ TEST(one_unlabelled_lane_goes_on_the_loop_line) {
     scene_destroy(scene);
 }
 
+static BodyRef add_emitted(Scene *scene, uint32_t number) {
+    BodyDef drop = scene->emitters.items->body;
+    drop.name.number = number;
+    ARRAY_PUSH(scene->bodies, drop);
+    return (BodyRef){drop.name, (int32_t)scene->bodies.count - 1};
+}
+
 TEST(bodies_that_were_emitted_are_written_by_their_numbers) {
     Scene *const scene = own_scene("emitter rain rate=1 first=6");
-    BodyDef drop = scene->emitters.items->body;
-    drop.name.number = 5;
-    ARRAY_PUSH(scene->bodies, drop);
+    add_emitted(scene, 5);
     const Scene *const again = read_back(scene);
     assert_named(again, again->bodies.items->name, "rain_5");
     scene_destroy(scene);
@@ -305,6 +310,34 @@ TEST(a_body_that_is_never_made_goes_unmentioned) {
     scene_destroy(scene);
 }
 
+TEST(an_emitter_reads_back_at_its_highest_number) {
+    Scene *const scene = own_scene("emitter rain rate=1");
+    scene->emitters.items->body.name.number = UINT32_MAX;
+    add_emitted(scene, UINT32_MAX - 1);
+    const Scene *const again = read_back(scene);
+    assert_named(again, again->bodies.items->name, "rain_4294967294");
+    assert_named(again, again->emitters.items->body.name, "rain_4294967295");
+    scene_destroy(scene);
+}
+
+TEST(emitted_bodies_whose_names_are_not_free_get_others) {
+    Scene *const scene = own_scene("emitter rain rate=1 first=3\nemitter rain_2 rate=1\ncircle");
+    const BodyRef before_the_wrap = add_emitted(scene, UINT32_MAX);
+    scene->camera.follow = add_emitted(scene, 0);
+    add_emitted(scene, 1);
+    const BodyRef namesake = add_emitted(scene, 2);
+    ARRAY_PUSH(scene->links, (LinkDef){LINK_ROD, .a.body = before_the_wrap, .b.body = namesake});
+    const Scene *const again = read_back(scene);
+    static const char *const names[] = {"circle_1", "circle_2", "circle_3", "rain_1", "circle_4"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_named(again, again->bodies.items[i].name, names[i]);
+    }
+    assert_int_equal(again->camera.follow.hint, 2);
+    assert_true(again->links.items->a.body.hint == 1 && again->links.items->b.body.hint == 4);
+    assert_named(scene, names_add_unnamed(scene->names, SHAPE_CIRCLE, NULL), "circle_2");
+    scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenes_read_back_bit_for_bit),
@@ -314,6 +347,8 @@ int main(void) {
         cmocka_unit_test(one_unlabelled_lane_goes_on_the_loop_line),
         cmocka_unit_test(bodies_that_were_emitted_are_written_by_their_numbers),
         cmocka_unit_test(a_body_that_is_never_made_goes_unmentioned),
+        cmocka_unit_test(an_emitter_reads_back_at_its_highest_number),
+        cmocka_unit_test(emitted_bodies_whose_names_are_not_free_get_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -130,13 +130,7 @@ static int64_t last_number(const EmitterDef *emitter) {
     return emitter->body.name.number + emitter->count - 1;
 }
 
-bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
-    const uint32_t stem = names_find(scene->names, text);
-    if (stem != 0) {
-        const NameEntry *const entry = names_entry(scene->names, stem);
-        *out = (BodyRef){{stem, 0}, entry->kind == NAME_BODY ? entry->index : NOT_INITIAL};
-        return entry->kind == NAME_BODY;
-    }
+static bool find_emitted(const Scene *scene, const char *text, BodyRef *out) {
     uint32_t number = 0;
     const EmitterDef *const emitter = emitter_of(scene, text, &number);
     if (emitter) {
@@ -145,13 +139,27 @@ bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
     return emitter && (emitter->count == EMITTER_ENDLESS || number <= last_number(emitter));
 }
 
+bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
+    const uint32_t stem = names_find(scene->names, text);
+    if (stem != 0) {
+        const NameEntry *const entry = names_entry(scene->names, stem);
+        *out = (BodyRef){{stem, 0}, entry->kind == NAME_BODY ? entry->index : NOT_INITIAL};
+        return entry->kind == NAME_BODY;
+    }
+    return find_emitted(scene, text, out);
+}
+
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {
     const Scene *const scene = reader->scene;
     if (scene_find_body(scene, text, out)) {
         return true;
     }
-    if (names_find(scene->names, text)) {
-        return value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,
+    const uint32_t stem = names_find(scene->names, text);
+    if (stem != 0) {
+        /* Where only a body will do, rain_2 is one of rain's, even beside an emitter rain_2. */
+        const bool is_emitter = names_entry(scene->names, stem)->kind == NAME_EMITTER;
+        return (is_emitter && find_emitted(scene, text, out)) ||
+               value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,
                            text);
     }
     uint32_t number = 0;

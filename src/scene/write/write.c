@@ -5,6 +5,7 @@
 #include "logic.h"
 #include "parts.h"
 #include "recorded.h"
+#include "renaming.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
 
@@ -256,9 +257,10 @@ void scene_write(FILE *out, const Scene *scene) {
         write_setup, write_display, write_bodies, write_links, write_logic,
         write_cues,  write_checks,  write_frames, write_steps, write_recorded,
     };
+    Scene renamed = renamed_copy(scene);
     Writer writer = {.out = out,
-                     .scene = scene,
-                     .defined = defined_stems(scene),
+                     .scene = &renamed,
+                     .defined = defined_stems(&renamed),
                      .has_motor = defined_motors(scene),
                      .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
@@ -268,4 +270,5 @@ void scene_write(FILE *out, const Scene *scene) {
     }
     text_free(&writer.line);
     FREE_ALL(writer.defined, writer.has_motor);
+    renamed_free(&renamed);
 }
