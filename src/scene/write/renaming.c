@@ -9,6 +9,14 @@ static bool is_claimed(const Scene *scene, BodyName name) {
             names_find(scene->names, names_text(scene->names, name).text));
 }
 
+bool needs_renaming(const Scene *scene) {
+    bool found = false;
+    for (size_t i = 0; i < scene->bodies.count && !found; i++) {
+        found = is_claimed(scene, scene->bodies.items[i].name);
+    }
+    return found;
+}
+
 static void rename_end(const Scene *scene, const Scene *copy, LinkEnd *end) {
     if (is_claimed(scene, end->body.name)) {
         end->body.name = copy->bodies.items[end->body.hint].name;

@@ -5,6 +5,7 @@
 
 #include "ticklab/scene/scene.h"
 
+bool needs_renaming(const Scene *scene);
 /* A copy in which such bodies have names like circle_1. It shares with `scene` all but its names,
  * bodies and links, which renamed_free releases. */
 Scene renamed_copy(const Scene *scene);

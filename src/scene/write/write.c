@@ -252,15 +252,14 @@ static void write_steps(Writer *writer) {
     }
 }
 
-void scene_write(FILE *out, const Scene *scene) {
+static void write_scene(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
         write_setup, write_display, write_bodies, write_links, write_logic,
         write_cues,  write_checks,  write_frames, write_steps, write_recorded,
     };
-    Scene renamed = renamed_copy(scene);
     Writer writer = {.out = out,
-                     .scene = &renamed,
-                     .defined = defined_stems(&renamed),
+                     .scene = scene,
+                     .defined = defined_stems(scene),
                      .has_motor = defined_motors(scene),
                      .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
@@ -270,5 +269,14 @@ void scene_write(FILE *out, const Scene *scene) {
     }
     text_free(&writer.line);
     FREE_ALL(writer.defined, writer.has_motor);
+}
+
+void scene_write(FILE *out, const Scene *scene) {
+    if (!needs_renaming(scene)) {
+        write_scene(out, scene);
+        return;
+    }
+    Scene renamed = renamed_copy(scene);
+    write_scene(out, &renamed);
     renamed_free(&renamed);
 }
