@@ -230,6 +230,27 @@ TEST(an_action_names_an_emitted_body_and_a_rule_its_namesake_emitter) {
     assert_int_equal(scene->logic.rules.items->code.subjects->kind, SUBJECT_EMITTER);
 }
 
+TEST(a_lesson_has_a_chapter_reveals_a_reference_and_a_close_up) {
+    const Scene *scene =
+        parse("lesson 4 chapter=\"Two words\" essential\nnote \"a\"\nreveal \"b\"\n"
+              "reveal 90t \"c\"\nview close-up=(1.5, -2)\n"
+              "readout r energy reference=0\nreadout h hash reference=1");
+    assert_true(scene->lesson.number == 4 && scene->lesson.is_essential);
+    assert_string_equal(scene->lesson.chapter, "Two words");
+    const Note *const notes = scene->notes.items;
+    assert_true(!notes[0].is_reveal && notes[1].is_reveal && notes[2].is_reveal);
+    assert_true(notes[1].when.kind == WHEN_UNTIMED && notes[2].when.tick == 90);
+    assert_string_equal(notes[2].text, "c");
+    assert_true(scene->view.has_close_up);
+    assert_vector(scene->view.close_up, 1.5, -2);
+    assert_true(scene->readouts[0].has_truth && scene->readouts[0].is_reference);
+    assert_false(scene->readouts[1].has_truth);
+    scene = parse("lesson 4\nview layout=rows\nreadout r energy true=0");
+    assert_null(scene->lesson.chapter);
+    assert_false(scene->lesson.is_essential || scene->view.has_close_up ||
+                 scene->readouts[0].is_reference);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_that_says_little_has_one_lane_and_the_defaults),
@@ -249,6 +270,7 @@ int main(void) {
         cmocka_unit_test(every_quantity_reads_under_its_own_name),
         cmocka_unit_test(checks_come_from_files_of_their_own_too),
         cmocka_unit_test(an_action_names_an_emitted_body_and_a_rule_its_namesake_emitter),
+        cmocka_unit_test(a_lesson_has_a_chapter_reveals_a_reference_and_a_close_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -338,6 +338,17 @@ TEST(emitted_bodies_whose_names_are_not_free_get_others) {
     scene_destroy(scene);
 }
 
+TEST(a_tidy_lesson_is_written_as_it_was_read) {
+    static const char text[] =
+        "format 1\nlesson 2 chapter=\"a \"\"b\"\"\" essential=on\n"
+        "reveal \"c\"\nnote 1s \"d\"\nreveal real:2s \" e\"\n\n"
+        "view stop=3t close-up=0,0 hide-code=on\n"
+        "readout \"f\" energy reference=0\nreadout \"g\" (energy - 1) true=0.1\n";
+    char *const found = written(parse(text));
+    assert_string_equal(found, text);
+    free(found);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenes_read_back_bit_for_bit),
@@ -349,6 +360,7 @@ int main(void) {
         cmocka_unit_test(a_body_that_is_never_made_goes_unmentioned),
         cmocka_unit_test(an_emitter_reads_back_at_its_highest_number),
         cmocka_unit_test(emitted_bodies_whose_names_are_not_free_get_others),
+        cmocka_unit_test(a_tidy_lesson_is_written_as_it_was_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
