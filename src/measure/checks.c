@@ -254,6 +254,10 @@ void checks_follow_branch(Checks *checks) {
     windows_go_back(&checks->windows, branch.tick, checks->trials.items, checks->trials.count);
 }
 
+void checks_follow_rewind(Checks *checks) {
+    windows_rejoin(&checks->windows);
+}
+
 void checks_after_tick(Checks *checks) {
     const Instant now = lane_instant(checks->lane);
     sample_windows(checks, now, false);

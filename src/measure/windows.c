@@ -109,12 +109,18 @@ void windows_count_user(Windows *windows, size_t index, int change) {
     }
 }
 
+void windows_rejoin(Windows *windows) {
+    for (size_t i = 0; i < windows->list.count; i++) {
+        windows->list.items[i].standing.count = windows->list.items[i].tested = 0;
+    }
+    agenda_restart(&windows->joinings);
+}
+
 void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t count) {
     for (size_t i = 0; i < windows->list.count; i++) {
         Window *const window = &windows->list.items[i];
         gauge_forget_after(&window->gauge, tick);
         window->users = 0;
-        window->standing.count = window->tested = 0;
     }
     for (size_t i = 0; i < count; i++) {
         windows_count_user(windows, trials[i].window,
@@ -122,7 +128,7 @@ void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t
     }
     windows->open.count = 0;
     agenda_restart(&windows->openings);
-    agenda_restart(&windows->joinings);
+    windows_rejoin(windows);
 }
 
 static bool take_due(Agenda *agenda, Instant now, size_t *index) {

@@ -10,6 +10,8 @@
 /* Gives each trial its window, if it needs one. Call windows_go_back before the first sample. */
 void windows_init(Windows *windows, Trial *trials, size_t count);
 void windows_free(Windows *windows);
+/* Makes each `always` trial wait for its `from` again. */
+void windows_rejoin(Windows *windows);
 /* Forgets the samples after a tick, and finds again which windows the open trials need. */
 void windows_go_back(Windows *windows, int64_t tick, const Trial *trials, size_t count);
 /* `index` may be NO_WINDOW. */

@@ -68,7 +68,7 @@ void measure_end_frame(Sim *sim, Lane *lane) {
 }
 
 void measure_move(Sim *sim, const Lane *lane) {
-    up_to_date(sim, lane);
+    checks_follow_rewind(&up_to_date(sim, lane)->checks);
     read_out(sim, lane, false);
 }
 

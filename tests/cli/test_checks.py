@@ -44,6 +44,15 @@ class Checks(CliTest):
         self.headless(DRIFTER + "expect 70t p.vy=0\nexpect always p.vy=0", keys, "--ticks", 200)
         self.headless(DRIFTER + "expect 70t p.vy=5", keys, "--ticks", 200, status=1)
 
+    def test_always_begins_at_its_from_in_a_replay_too(self):
+        """x is 4 m/s times the time. The rewind goes from 1.5 s to 0.5 s, and starts no branch."""
+        options = ("--keys=1.5s=scrub-back,1.6s=pause", "--ticks", 200)
+        for check in ("p.x>3.9 from=1s", "p.drawn-x>3.9 from=60t", "(p.x - 3.9)>0 from=1s"):
+            with self.subTest(check):
+                self.headless(f"{DRIFTER}expect always {check}", *options)
+        done = self.headless(DRIFTER + "expect always p.x<10.03 from=1s", *options, status=1)
+        self.assertIn("at tick 151,", done.stderr)
+
     def test_a_bad_scene_does_not_hide_the_others(self):
         names = [self.write("a.scene", DRIFTER + "expect 1s p.x=5"), self.write("b.scene", "cirle"), "gone.scene",
                  self.write("c.scene", DRIFTER)]

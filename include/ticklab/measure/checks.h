@@ -78,6 +78,8 @@ void checks_free(Checks *checks);
 void checks_start(Checks *checks);
 /* What was measured and judged after the lane's last branch is forgotten, and judged again. */
 void checks_follow_branch(Checks *checks);
+/* The lane may now stand before the `from` of an `always` check, which need not hold there. */
+void checks_follow_rewind(Checks *checks);
 void checks_after_tick(Checks *checks);
 void checks_after_frame(Checks *checks);
 void checks_finish(Checks *checks);
