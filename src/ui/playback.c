@@ -54,14 +54,17 @@ bool playback_press(Ui *ui, Action action) {
 
 /* On the question it starts the run, so that one key leads through a whole lesson. */
 bool playback_lead(Ui *ui) {
-    if (lesson_steps_left(&ui->view, ui->sim->scene) == 0 || ui->view.toolbox.name_of) {
+    const int left = lesson_steps_left(&ui->view, ui->sim->scene);
+    if (left + ui->view.steps_told == 0 || ui->view.toolbox.name_of) {
         return false;
     }
-    if (view_has_seen(&ui->view, &ui->sim->lanes[0])) {
+    if (!view_has_seen(&ui->view, &ui->sim->lanes[0])) {
+        hold(ui, false);
+    } else if (left > 0) {
         ui->view.steps_told++;
         ui->view.notes = true;
     } else {
-        hold(ui, false);
+        ui_say(ui, "That is all of it. n goes on to the next.");
     }
     return true;
 }

@@ -273,7 +273,7 @@ void playback_start(Ui *ui);
 SimNews playback_advance(Ui *ui, RealTime clock);
 /* Returns false unless the key holds a lesson, lets it go or steps it. */
 bool playback_press(Ui *ui, Action action);
-/* Takes a lesson one step on. Returns false if it has no more to tell, or the tools are out. */
+/* Takes a lesson one step on. Returns false if it has no steps, or the tools are out. */
 bool playback_lead(Ui *ui);
 
 #endif

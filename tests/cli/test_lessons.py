@@ -234,7 +234,7 @@ class ThePicture(LessonTest):
 
 class TheCap(LessonTest):
     def test_spiral(self):
-        self.says("spiral", "1.2 times as long", "Both lanes run at 0.83x", "keeps 10 fps")
+        self.says("spiral", "1.2 times as long", "Both lanes run a sixth slow", "keeps 10 fps")
         lengths = column(self.by_lane(self.frames(self.scene, "--seconds", 8))[1], "delta")
         self.assertAlmostEqual(lengths[-1] / lengths[-2], 1.2, delta=0.02)
         screen = self.screen(self.scene, "--seconds", 8)
@@ -244,7 +244,7 @@ class TheCap(LessonTest):
         self.assertRegex(wrong, r"(?s)SPIRAL.*speed 0.8[34]x.*\d\d!")
 
     def test_spiral_with_the_caps_exchanged(self):
-        self.says("spiral", "c takes the cap from lane 1 and gives it to lane 2")
+        self.says("spiral", "The lanes swap caps")
         first, second = self.steps(12, "--seconds", 16, "--keys", "8s=cap")
         self.assertGreater(min(first), 20)
         self.assertEqual(set(second), {5})

@@ -64,6 +64,8 @@ TEST(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix) {
     assert_true(screen_has("Cause: one") && screen_has("Fix? Enter") && !screen_has("Try:"));
     hit(ACTION_USE);
     assert_true(screen_has("Cause: one\n Fix: two\n Try: three") && !screen_has("Enter"));
+    hit(ACTION_USE);
+    assert_true(screen_has("n goes on") && !screen_has("grab"));
     hit(ACTION_RESTART);
     assert_all_hidden();
     assert_true(screen_has("Predict"));
