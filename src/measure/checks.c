@@ -128,9 +128,9 @@ static bool measure(const Checks *checks, Trial *trial) {
         gauge = &checks->windows.list.items[trial->window].gauge;
     }
     result->tick = checks->lane->state.tick;
-    result->is_undefined = gauge->is_undefined && gauge->undefined_at <= result->tick;
+    result->is_undefined = gauge_is_undefined(gauge, result->tick);
     result->undefined_at = gauge->undefined_at;
-    result->has_value = !result->is_undefined && gauge_read(gauge, result->tick, &result->value);
+    result->has_value = gauge_read(gauge, result->tick, &result->value);
     result->hash = gauge->hash;
     return result->has_value && holds(result);
 }

@@ -91,7 +91,14 @@ static const Extremes *extremes_at(const Gauge *gauge, int64_t tick) {
     return count > 0 ? &gauge->earlier.items[count - 1] : NULL;
 }
 
+bool gauge_is_undefined(const Gauge *gauge, int64_t tick) {
+    return gauge->is_undefined && gauge->undefined_at <= tick;
+}
+
 bool gauge_read(const Gauge *gauge, int64_t tick, double *value) {
+    if (gauge_is_undefined(gauge, tick)) {
+        return false;
+    }
     const ProbeSummary summary = gauge->probe.summary;
     if (summary == SUMMARY_NONE) {
         *value = gauge->value;
@@ -109,7 +116,7 @@ bool gauge_read(const Gauge *gauge, int64_t tick, double *value) {
 void gauge_forget_after(Gauge *gauge, int64_t tick) {
     const Extremes *const kept = extremes_at(gauge, tick);
     gauge->has_pose = false; /* The leap back is no motion. */
-    gauge->is_undefined = gauge->is_undefined && gauge->undefined_at <= tick;
+    gauge->is_undefined = gauge_is_undefined(gauge, tick);
     gauge->has_value = kept != NULL;
     gauge->latest = kept ? *kept : gauge->latest;
     gauge->earlier.count = kept ? COUNT_BEFORE(gauge->earlier, gauge->latest.tick) : 0;

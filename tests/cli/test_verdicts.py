@@ -186,6 +186,18 @@ class Expressions(CliTest):
                 done = self.headless(f"{self.SCENE}expect {line}", "--ticks", 9, status=1)
                 self.assertIn(f"not finite at tick {tick})", done.stderr)
 
+    def test_a_readout_that_sums_it_up_has_no_value(self):
+        scene = self.SCENE + """readout "all" min((sqrt(4-p.x)))
+readout "before" min((sqrt(4-p.x))) until=3t
+readout "after" max((1/(p.x-4))) from=5t
+readout "last" (1/(p.x-4))
+"""
+        self.assertEqual(self.summary(scene, "--ticks", 9)["readouts"],
+                         {"all": None, "before": 1, "after": 1, "last": 1 / 5})
+        done = self.headless(scene, "--ticks", 9, "--sweep", "frames=30 60", "--agree",
+                             "--within", 9, status=1)
+        self.assertIn("all has no value at frames=30", done.stderr)
+
     def test_one_outside_the_check_or_without_its_parts_does_no_harm(self):
         lines = ["always (1/(p.x-4))>0 from=5t", "end max((1/(p.x-4)))=1 from=5t",
                  "3t min((1/(p.x-4)))=-1", "always (p.vx/2)=2", "always (lag*2)<9"]

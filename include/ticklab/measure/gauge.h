@@ -34,7 +34,9 @@ bool gauge_is_due(Probe probe, const Lane *lane, bool after_frame);
 /* Returns false if there is nothing to measure, such as a body that is not there. With `counts`
  * false, the sample is left out of the summary. */
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts);
-/* The last sample, or the summary of those up to a tick. */
+/* Whether its expression had been found not finite by that tick. */
+bool gauge_is_undefined(const Gauge *gauge, int64_t tick);
+/* The last sample, or the summary of those up to a tick. One that is undefined has no value. */
 bool gauge_read(const Gauge *gauge, int64_t tick, double *value);
 /* A branch has begun at this tick. */
 void gauge_forget_after(Gauge *gauge, int64_t tick);
