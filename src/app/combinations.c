@@ -72,6 +72,15 @@ bool options_have_logs(const Options *options) {
     return options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
 }
 
+static bool has_key_to_other_scene(const Options *options) {
+    bool has = false;
+    for (size_t i = 0; i < options->presses.count; i++) {
+        const Action action = options->presses.items[i].action;
+        has = has || action == ACTION_NEXT || action == ACTION_PREVIOUS || action == ACTION_SANDBOX;
+    }
+    return has;
+}
+
 static void report_clashes(const Clash *clashes, size_t count, Diagnostics *diagnostics) {
     for (size_t i = 0; i < count; i++) {
         if (clashes[i].applies) {
@@ -97,8 +106,11 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
          "line takes within="},
         {options->swap_chain && !options->capture,
          "--swap-chain picks from a capture: give --frames @FILE"},
-        {options->tap && options_print_screen(options),
-         "--tap and --screen both take the summary's place; give one"},
+        {!options_are_for_people(options) && options_print_screen(options),
+         "--screen prints the last frame in the place of --json and --tap; give one of them"},
+        {options->headless && has_key_to_other_scene(options),
+         "--keys: next, previous and sandbox open another scene, which a headless run cannot; "
+         "name the scenes on the command line"},
         {options->table && !options->headless && options->marked.count == 0,
          "--table is for --sweep, --headless or --mark; give one of them"},
     };

@@ -14,9 +14,14 @@ static const struct {
 } ALIASES[] = {{"-h", "--help"}, {"-V", "--version"}, {"--no-colour", "--no-color"}};
 
 typedef struct {
+    const char *name, *value;
+} GivenOption;
+
+typedef struct {
     Options *options;
     Diagnostics *diagnostics;
     char *const *rest; /* the arguments that are not read yet, up to a NULL */
+    ARRAY_OF(GivenOption) given;
 } Parser;
 
 static bool find_option(const char *typed, Option *option) {
@@ -34,7 +39,11 @@ static void report_unknown(const Parser *parser, const char *typed) {
     for (size_t i = 0; option_at(i, &option); i++) {
         advice_offer(&advice, option.key.info.name);
     }
-    if (advice.best) {
+    if (strcmp(typed, "--physics") == 0) {
+        diagnostics_error(parser->diagnostics, NO_PLACE,
+                          "--physics is gone, since there is one engine; if hashes or a golden "
+                          "trace from an older one now differ, --update renews them");
+    } else if (advice.best) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "unknown option '%s'; did you mean --%s?",
                           typed, advice.best);
     } else {
@@ -45,6 +54,7 @@ static void report_unknown(const Parser *parser, const char *typed) {
 
 static void read_setting(const Parser *parser, SettingId id, const char *value) {
     Options *const options = parser->options;
+    const FaultSet earlier_faults = options->settings.values.loop.faults;
     if (id == SETTING_FRAMES) {
         options->capture = value[0] == '@' ? value + 1 : NULL;
     }
@@ -54,6 +64,27 @@ static void read_setting(const Parser *parser, SettingId id, const char *value) 
     } else if (options->capture[0] == '\0') {
         diagnostics_error(parser->diagnostics, NO_PLACE, "--frames @ is empty: give @FILE");
     }
+    options->settings.values.loop.faults |= earlier_faults;
+}
+
+/* An option that takes one value must not have two, since one of them would be ignored. */
+static bool is_only_value(Parser *parser, const Option *option, const char *value) {
+    const char *const name = option->key.info.name;
+    const bool takes_many = option->repeats || option->key.read == field_presses ||
+                            (option->is_setting && option->setting == SETTING_BUG);
+    for (size_t i = 0; i < parser->given.count && !takes_many; i++) {
+        const GivenOption *const earlier = &parser->given.items[i];
+        if (strcmp(earlier->name, name) == 0) {
+            return strcmp(earlier->value, value) == 0 ||
+                   diagnostics_error(parser->diagnostics, NO_PLACE,
+                                     "--%s is given twice, as '%.60s' and as '%.60s'; keep one",
+                                     name, earlier->value, value);
+        }
+    }
+    if (!takes_many) {
+        ARRAY_PUSH(parser->given, (GivenOption){name, value});
+    }
+    return true;
 }
 
 static void read_value(const Parser *parser, const Option *option, const char *typed,
@@ -61,7 +92,6 @@ static void read_value(const Parser *parser, const Option *option, const char *t
     Options *const options = parser->options;
     const char *const wanted = option->key.info.values;
     void *const member = (char *)options + option->key.offset;
-    const char **const kept = member;
     if (option->is_setting) {
         read_setting(parser, option->setting, value);
     } else if (option->key.read) {
@@ -71,11 +101,8 @@ static void read_value(const Parser *parser, const Option *option, const char *t
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s is empty: give %s", typed, wanted);
     } else if (option->repeats) {
         ARRAY_PUSH(*(Strings *)member, value);
-    } else if (*kept && strcmp(*kept, value) != 0) {
-        diagnostics_error(parser->diagnostics, NO_PLACE, "%s is given twice, and takes one %s",
-                          typed, wanted);
     } else {
-        *kept = value;
+        *(const char **)member = value;
     }
 }
 
@@ -102,7 +129,7 @@ static void read_option(Parser *parser, const char *argument) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s takes no value", typed);
     } else if (!value) {
         diagnostics_error(parser->diagnostics, NO_PLACE, "%s needs a value: %s", typed, wanted);
-    } else {
+    } else if (is_only_value(parser, &option, value)) {
         read_value(parser, &option, typed, value);
     }
 }
@@ -173,7 +200,7 @@ static void fill_in_defaults(Options *options) {
 
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
     *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1, .within = -1};
-    Parser parser = {options, diagnostics, argv + (argc > 0)};
+    Parser parser = {options, diagnostics, .rest = argv + (argc > 0)};
     bool only_scenes = false;
     while (*parser.rest) {
         const char *const argument = *parser.rest++;
@@ -187,6 +214,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
             read_option(&parser, without_alias(argument));
         }
     }
+    free(parser.given.items);
     read_sweeps(options, diagnostics);
     if (options->clip) {
         choose_clip_format(options, diagnostics);

@@ -46,10 +46,9 @@ static const Canvas *draw_figure(Headless *headless) {
     return draw(headless, headless->run.app->options.no_color ? DEPTH_MONO : DEPTH_SHADES);
 }
 
+/* A scene that goes on to another one ends here, as if it had quit. */
 static bool may_go_on(Headless *headless) {
-    if (ui_has_request(headless->ui) && ui_take_request(headless->ui).kind == REQUEST_QUIT) {
-        headless->has_quit = true;
-    }
+    headless->has_quit = headless->has_quit || ui_has_request(headless->ui);
     return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
 }
 
@@ -88,21 +87,20 @@ static bool press_keys(Headless *headless) {
 /* Once no key is left: why the run cannot reach its end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const Sim *const sim = headless->run.sim;
-    if (sim->options.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
+    if (sim->options.request.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
         news.kind == LANE_BLOCKED) {
         return NULL;
     }
     if (news.kind == LANE_WAITS) {
         return sim_is_over(sim) ? NULL : "it would take over 70 years of real time";
     }
+    const Ending *const ending = &sim->measures[news.lane->index].ending;
     if (news.kind == LANE_CUED) {
-        const Command *const command = &news.cue->command;
-        headless->restarts += command->kind == COMMAND_PRESS && command->action == ACTION_RESTART;
+        headless->restarts +=
+            ending->has_frames && command_presses(&news.cue->command, ACTION_RESTART);
         return headless->restarts > 1 ? "the scene restarts itself before the end" : NULL;
     }
-    const bool ends_by_real_time =
-        sim->options.stop_tick == NO_LIMIT &&
-        agenda_awaits_real_time(&sim->measures[news.lane->index].checks.agenda);
+    const bool ends_by_real_time = ending_awaits_frames(ending, news.lane);
     int64_t *const empty = &headless->empty_frames[news.lane->index];
     *empty = ends_by_real_time || news.lane->loop.paused || news.lane->loop.frame.delta != 0
                  ? 0
@@ -163,11 +161,11 @@ static void finish_pictures(Headless *headless) {
     canvas_free(&headless->canvas);
 }
 
-static bool take_summaries(const Run *run, Summary *summaries) {
+static bool take_summaries(Run *run, Summary *summaries) {
     if (!summaries || run->has_failed || signals_ending() != 0 || run_was_refused(run, INT64_MAX)) {
         return false;
     }
-    sim_finish(run->sim);
+    run_finish(run);
     for (int i = 0; i < run->sim->lane_count; i++) {
         summaries[i] = sim_summary(run->sim, i);
     }

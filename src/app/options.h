@@ -24,13 +24,13 @@ typedef struct {
     RealTime seconds; /* or NO_LIMIT */
     const char *logs[LOG_KIND_COUNT];
     int64_t every;
-    int64_t physics; /* 0 if it is not given */
     const char *record, *compare;
     double within;     /* below 0 if it is not given */
     int64_t screen[2]; /* columns and rows; 0 without --screen */
     double max_fps;    /* HUGE_VAL for `off` */
     RealTime idle;     /* END_OF_TIME for `off` */
-    bool headless, agree, json, tap, paused, no_color, kiosk, tour, allow_physics_change;
+    bool headless, agree, json, tap, paused, no_color, kiosk, tour;
+    CheckPolicy checks;
     Glyphs glyphs;
     Background background;
     int completion; /* 0 or 1 */

@@ -81,18 +81,14 @@ void report_add_lane_name(Text *out, const Scene *scene, int lane) {
 }
 
 static void report_check_as_tap(Report *report, const Lane *lane, const CheckResult *result) {
-    const bool ok = result->verdict == VERDICT_PASSED || result->verdict == VERDICT_SKIPPED;
+    const bool ok = !check_result_fails(result);
     Text text = {0};
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
-    const bool is_gone = result->check->lane == LANE_GONE;
-    if (!is_gone) {
+    if (result->check->lane != LANE_GONE) {
         report_add_lane_name(&text, lane->scene, lane->index);
     }
     scene_write_check(&text, lane->scene->names, result->check);
-    report_tap_point(report, ok, result->check->place.file, text_string(&text),
-                     result->verdict != VERDICT_SKIPPED ? NULL
-                     : is_gone                          ? "--lane has replaced its lane"
-                                                        : "another physics revision");
+    report_tap_point(report, ok, result->check->place.file, text_string(&text), result->excuse);
     if (!ok) {
         text_clear(&text);
         checks_explain(&text, lane, result);
@@ -104,9 +100,20 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
 }
 
 static void report_failure(Report *report, const Lane *lane, const CheckResult *result) {
+    const Scene *const scene = lane->scene;
     Text text = {0};
-    report_add_lane_name(&text, lane->scene, lane->index);
+    if (result->check->lane != LANE_GONE) {
+        report_add_lane_name(&text, scene, lane->index);
+    }
     checks_explain(&text, lane, result);
+    if (result->verdict == VERDICT_FAILED && result->check->probe.quantity == QUANTITY_HASH &&
+        scene_is_of_other_physics(scene)) {
+        text_format(&text,
+                    "; the file was made with %s engine (physics %d, and this is %d), and "
+                    "--update renews its hashes",
+                    scene->physics < PHYSICS_REVISION ? "an older" : "a newer", scene->physics,
+                    PHYSICS_REVISION);
+    }
     diagnostics_error(&report->messages, result->check->place, "%s", text_string(&text));
     text_free(&text);
 }
@@ -120,7 +127,7 @@ static void report_checks(Report *report, const Lane *lane, const Checks *checks
         if (report->options->tap) {
             report_check_as_tap(report, lane, result);
         }
-        if (result->verdict == VERDICT_FAILED || (result->verdict == VERDICT_UNREACHED && judged)) {
+        if (judged ? check_result_fails(result) : result->verdict == VERDICT_FAILED) {
             report_raise(report, STATUS_FAILED);
             if (!is_hash || differing_hashes++ == 0) {
                 report_failure(report, lane, result);
@@ -143,26 +150,18 @@ static void report_halt(Report *report, const Lane *lane, const Checks *checks) 
     }
 }
 
-/* Hashes are all that a recording checks, so without them it has not passed. */
-static void report_skipped_hashes(Report *report, const Scene *scene, bool judged) {
-    const bool fails = judged && !report->options->allow_physics_change;
-    const char *const advice = fails ? "; record it again, or give --allow-physics-change" : "";
-    if (scene_is_of_other_physics(scene)) {
-        diagnostics_warning(&report->messages, (Place){.file = scene->file},
-                            "it was made with physics %d and this is physics %d, so its hashes "
-                            "cannot be compared and are skipped%s",
-                            scene->physics, scene->settings.world.revision, advice);
-    } else if (scene_has_hashes(scene, true)) {
-        diagnostics_warning(&report->messages, (Place){.file = scene->file},
-                            "it has hashes of lanes that --lane has replaced, which cannot be "
-                            "compared and are skipped%s",
-                            advice);
-    } else {
-        return;
-    }
-    report_raise(report, fails ? STATUS_FAILED : STATUS_HELD);
-    if (fails) {
-        report_tap_point(report, false, scene->file, " has hashes that cannot be compared", NULL);
+static void report_omissions(Report *report, const Lane *lane, const Measures *measures) {
+    for (size_t i = 0; i < measures->omissions.count; i++) {
+        const Omission *const omission = &measures->omissions.items[i];
+        const Place place = {lane->scene->file, .line = omission->line};
+        Text text = {0};
+        text_add(&text, ": ");
+        report_add_lane_name(&text, lane->scene, lane->index);
+        text_add(&text, omission->text);
+        diagnostics_error(&report->messages, place, "%s", text_string(&text) + strlen(": "));
+        report_tap_point(report, false, place.file, text_string(&text), NULL);
+        report_raise(report, STATUS_FAILED);
+        text_free(&text);
     }
 }
 
@@ -188,12 +187,14 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
         report_comparison(report, &agreement);
     }
     text_add(&report->messages.text, text_string(&sim->reports.text));
-    report_skipped_hashes(report, sim->scene, judged);
     for (int i = 0; i < sim->lane_count; i++) {
         const Checks *const checks = &sim->measures[i].checks;
         if (judged || sim->handling == HANDS_OFF) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
+        }
+        if (judged) {
+            report_omissions(report, &sim->lanes[i], &sim->measures[i]);
         }
     }
     const bool has_points = report->out.length > out_before;

@@ -27,8 +27,8 @@ void live_begin_run(Live *live, int listing) {
     live->is_behind = false;
     schedule_note_input(&live->schedule, live->epoch);
     if (scene_is_of_other_physics(scene)) {
-        ui_say(live->ui, "Made with physics %d, and this is %d: its hashes cannot be compared.",
-               scene->physics, scene->settings.world.revision);
+        ui_say(live->ui, "Made with physics %d, and this is %d: it may move differently now.",
+               scene->physics, PHYSICS_REVISION);
     }
 }
 

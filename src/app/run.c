@@ -44,7 +44,6 @@ bool app_read_inputs(App *app) {
         .expect_files = app->expect_sources.items,
         .expect_file_count = app->expect_sources.count,
         .max_bodies = options->kiosk ? KIOSK_MAX_BODIES : 0,
-        .physics = (int)options->physics,
     };
     for (size_t i = 0; i < options->lanes.count; i++) {
         app->extras.lanes[i] = options->lanes.items[i];
@@ -131,10 +130,13 @@ void run_start(Run *run) {
         .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
     };
     const bool observed = !options->headless || options_draw_screen(options);
-    run->sim =
-        sim_create(run->scene, &(SimOptions){lanes, observed, options->ticks, options->seconds,
-                                             options->kiosk ? KIOSK_MAX_BACKLOG : 0,
-                                             has_logs ? &run->logs : NULL, options->loop});
+    const TimedPresses *const keys = &options->presses;
+    const RunRequest request = {options->ticks, options->seconds,
+                                keys->count > 0 ? keys->items[keys->count - 1].time : NO_LIMIT,
+                                options->capture != NULL, options->agree};
+    run->sim = sim_create(
+        run->scene, &(SimOptions){lanes, observed, request, options->kiosk ? KIOSK_MAX_BACKLOG : 0,
+                                  has_logs ? &run->logs : NULL, options->loop, options->checks});
 }
 
 /* Building pauses the sandbox. A run that must end, with no key or clock to end it, is resumed. */
@@ -204,11 +206,44 @@ static bool complete_files(Run *run) {
     return write_recording(run) && logged;
 }
 
+/* A key that still waits in every lane's inbox was pressed too late for any frame to sample it. */
+static size_t first_unpressed_key(const Run *run) {
+    const TimedPress *const presses = run->app->options.presses.items;
+    RealTime last_sampled = NO_LIMIT;
+    for (int i = 0; i < run->sim->lane_count; i++) {
+        const Lane *const lane = &run->sim->lanes[i];
+        const RealTime sampled = lane->inbox.count == 0   ? END_OF_TIME
+                                 : lane->frame_number > 0 ? lane->machine.last_end
+                                                          : NO_LIMIT;
+        last_sampled = int64_max(last_sampled, sampled);
+    }
+    size_t first = run->next_press;
+    while (first > 0 && presses[first - 1].time > last_sampled) {
+        first--;
+    }
+    return first;
+}
+
+void run_finish(Run *run) {
+    const TimedPresses *const presses = &run->app->options.presses;
+    const size_t first = first_unpressed_key(run);
+    if (!run->is_finished && run->has_outputs && first < presses->count) {
+        const TimedPress *const press = &presses->items[first];
+        sim_note_omission(
+            run->sim, &run->sim->lanes[0], 0,
+            "the key '%s' at %s s was never pressed: the run ended at %s s",
+            action_info(press->action)->name, number_exact(real_seconds(press->time)).text,
+            number_rounded(real_seconds(run->sim->lanes[0].machine.last_end), 3).text);
+    }
+    run->is_finished = true;
+    sim_finish(run->sim);
+}
+
 static void conclude(Run *run) {
     const Options *const options = &run->app->options;
     Report *const report = &run->app->report;
     const bool had_failed = run->has_failed;
-    sim_finish(run->sim);
+    run_finish(run);
     run->has_failed = !(run_was_refused(run, 1) || complete_files(run)) || had_failed;
     if (had_failed) {
         text_add(&report->messages.text,

@@ -26,6 +26,7 @@ typedef struct {
     Input compared;
     bool has_outputs; /* the command line's logs, comparison and recording are this run's */
     bool has_failed;  /* it could not be brought to its end */
+    bool is_finished;
     size_t next_press;
 } Run;
 
@@ -47,6 +48,8 @@ const TimedPress *run_due_press(const Run *run, RealTime clock);
 bool run_outputs_are_sound(Run *run);
 /* Whether it had no end, or passed a limit by that tick. */
 bool run_was_refused(const Run *run, int64_t tick);
+/* Ends the sim, and takes note of keys that were never pressed. It may be called again. */
+void run_finish(Run *run);
 /* Ends the sim, completes the outputs and reports. */
 void run_close(Run *run);
 /* Releases it without a report. */

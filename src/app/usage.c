@@ -55,10 +55,11 @@ void usage_write_help(Text *out) {
         write_option(out, option.key.info.name, option.key.info.values, option.key.info.help);
     }
     write_names(out);
-    text_add(out,
-             "\n\nExit status: 0 all held; 1 a check failed, runs differed, a loop has a finding\n"
-             "or the world blew up; 2 bad usage, bad input or failed I/O.\n"
-             "In the program, ? shows the keys. The manual is ticklab(1).\n");
+    text_add(
+        out,
+        "\n\nExit status: 0 all was done and held; 1 a check failed, something was left undone,\n"
+        "runs differed or a loop has a finding; 2 bad usage, bad input or failed I/O.\n"
+        "In the program, ? shows the keys. The manual is ticklab(1).\n");
 }
 
 void usage_write_version(Text *out) {

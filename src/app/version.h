@@ -1,6 +1,6 @@
 #ifndef APP_VERSION_H
 #define APP_VERSION_H
 
-#define TICKLAB_VERSION "1.1.0"
+#define TICKLAB_VERSION "2.0.0"
 
 #endif

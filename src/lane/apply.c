@@ -18,13 +18,13 @@ bool command_apply(const Command *command, World *world) {
         break;
     case COMMAND_PUSH:
         world_set_velocity(world, body, vec_add(world_bodies(world)[body].vel, command->vector));
-        break;
+        return world_bodies(world)[body].type != BODY_STATIC;
     case COMMAND_REMOVE:
         world_remove_body(world, body);
         break;
     case COMMAND_GRAB:
         world_grab(world, body, command->vector);
-        break;
+        return world_grabbed(world).body == body;
     case COMMAND_PIN:
     case COMMAND_UNPIN:
         world_set_pinned(world, body, command->kind == COMMAND_PIN);
@@ -36,7 +36,7 @@ bool command_apply(const Command *command, World *world) {
         break;
     case COMMAND_DRAG:
         world_drag(world, command->vector);
-        break;
+        return world_grabbed(world).body != NO_BODY;
     case COMMAND_RELEASE:
         world_release(world);
         break;

@@ -139,6 +139,7 @@ static LaneNews draw(Lane *lane) {
     if (has_fault(loop->def.faults, FAULT_FRAME_INPUT)) {
         lane->pushes.count = 0;
     }
+    lane->frame_number++;
     lane->totals.frames++;
     lane->totals.cap_hits += loop->frame.capped;
     lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);

@@ -7,7 +7,7 @@ void input_branch(Lane *lane, size_t keep_below) {
     tape_cut(lane);
     history_forget_after(&lane->history, lane->state.tick);
     lane->last_branch = lane_instant(lane);
-    lane->totals.branches++;
+    lane->branches++;
     agenda_reopen(&lane->cues, lane->last_branch);
 }
 

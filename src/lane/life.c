@@ -112,6 +112,7 @@ void lane_restart(Lane *lane, RealTime now) {
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_choice = lane->has_lost_stepper = false;
     lane->lag = (Lag){0};
+    lane->totals = (LaneTotals){0};
     lane->pushes.count = lane->frame_buttons = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);

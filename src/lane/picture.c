@@ -43,7 +43,7 @@ Picture lane_picture(const Lane *lane) {
     const bool goes_back = def->engine == ENGINE_BULLET && interp == INTERP_ON;
     const double stretch = loop_scales_dt(def) ? ratio_value(def->timescale) : 1;
     Picture picture = {
-        .number = lane->totals.frames,
+        .number = lane->frame_number,
         .real = lane->machine.last_end,
         .length = lane->machine.last_length,
         .frame = lane->loop.frame,

@@ -108,23 +108,34 @@ static bool is_waiting(const Lane *lane, const Command *push) {
     return false;
 }
 
+/* Takes note of a key that needs the selected body, and has none. */
+static bool has_selection(Lane *lane, const Command *key) {
+    const bool has = lane_selected_body(lane) != NULL;
+    if (!has) {
+        ARRAY_PUSH(lane->missed, *key);
+    }
+    return has;
+}
+
 /* A key that is held down while time stands still would otherwise store up a shot. */
-static void queue_push(Lane *lane, Action action, EntrySource source, bool held) {
+static void queue_push(Lane *lane, const Command *key, EntrySource source, bool held) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
     const Command push = {
         .kind = COMMAND_PUSH,
         .body = lane_selected_ref(lane),
-        .vector = vec_scale(directions[action - ACTION_LEFT], PUSH_SPEED),
+        .vector = vec_scale(directions[key->action - ACTION_LEFT], PUSH_SPEED),
+        .line = key->line,
     };
-    if (push.body.name.stem != 0 && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
+    if (has_selection(lane, key) && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
         ARRAY_PUSH(lane->pushes, (Order){push, source});
     }
 }
 
-static void press_arrow(Lane *lane, Action action, EntrySource source, bool held) {
+static void press_arrow(Lane *lane, const Command *key, EntrySource source, bool held) {
+    const Action action = key->action;
     const Command button = {.kind = COMMAND_BUTTON, .action = action};
     if (!(lane->scene->logic.buttons & button_of(action))) {
-        queue_push(lane, action, source, held);
+        queue_push(lane, key, source, held);
         return;
     }
     lane->frame_buttons |= button_of(action);
@@ -148,15 +159,16 @@ static void select_body(Lane *lane, BodyRef body, EntrySource source) {
     }
 }
 
-static void delete_selected(Lane *lane, EntrySource source) {
-    const BodyRef body = lane_selected_ref(lane);
-    if (body.name.stem != 0) {
-        input_queue(lane, &(Command){.kind = COMMAND_REMOVE, .body = body}, source);
+static void delete_selected(Lane *lane, const Command *key, EntrySource source) {
+    if (has_selection(lane, key)) {
+        input_queue(lane, &(Command){COMMAND_REMOVE, lane_selected_ref(lane), .line = key->line},
+                    source);
         lane_select(lane, NO_BODY_REF, source);
     }
 }
 
-static void press(Lane *lane, Action action, EntrySource source, bool held) {
+static void press(Lane *lane, const Command *key, EntrySource source, bool held) {
+    const Action action = key->action;
     Loop *const loop = &lane->loop;
     switch (action) {
     case ACTION_PAUSE:
@@ -185,14 +197,14 @@ static void press(Lane *lane, Action action, EntrySource source, bool held) {
         if (source == FROM_SCENE) {
             time_scenes_press(lane);
         }
-        press_arrow(lane, action, source, held);
+        press_arrow(lane, key, source, held);
         break;
     case ACTION_SELECT_NEXT:
     case ACTION_SELECT_PREVIOUS:
         select_body(lane, lane_neighbour(lane, action == ACTION_SELECT_NEXT ? 1 : -1), source);
         break;
     case ACTION_DELETE:
-        delete_selected(lane, source);
+        delete_selected(lane, key, source);
         break;
     default:
         change_setting(lane, action, source);
@@ -206,7 +218,7 @@ static void take(Lane *lane, const Command *command, EntrySource source, bool he
         input_set(lane, &command->set, source);
         break;
     case COMMAND_PRESS:
-        press(lane, command->action, source, held);
+        press(lane, command, source, held);
         break;
     case COMMAND_SELECT:
         select_body(lane, command->body, source);

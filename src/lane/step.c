@@ -4,11 +4,10 @@
 #include "ticklab/lane/apply.h"
 
 /* Returns the buttons among them. */
-static unsigned take_commands(Lane *lane) {
+static unsigned take_commands(Lane *lane, bool is_replay) {
     unsigned buttons = 0;
     const Journal *const journal = &lane->journal;
     const size_t end = COUNT_BEFORE(journal->entries, lane->state.tick + 1);
-    lane->missed.count = 0;
     for (size_t i = COUNT_BEFORE(journal->entries, lane->state.tick); i < end; i++) {
         const Entry *const entry = &journal->entries.items[i];
         if (!entry->acts) {
@@ -18,7 +17,7 @@ static unsigned take_commands(Lane *lane) {
             buttons |= button_of(entry->command.action);
         } else if (command_apply(&entry->command, lane->state.world)) {
             lane->state.pushes += entry->command.kind == COMMAND_PUSH;
-        } else if (world_status(lane->state.world).condition == WORLD_SOUND) {
+        } else if (!is_replay && world_status(lane->state.world).condition == WORLD_SOUND) {
             ARRAY_PUSH(lane->missed, entry->command);
         }
     }
@@ -63,7 +62,7 @@ void lane_step(Lane *lane, Span dt) {
     LaneState *const state = &lane->state;
     rules_catch_up(lane);
     world_begin_tick(state->world);
-    const unsigned buttons = take_commands(lane);
+    const unsigned buttons = take_commands(lane, is_replay);
     state->last_step = choose_length(lane, dt);
     const double seconds = span_seconds(state->last_step);
     rules_run_tick(lane, seconds, buttons);

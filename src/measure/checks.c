@@ -1,95 +1,31 @@
 #include "windows.h"
 
-/* In the agenda: a time that only keeps the lane running. */
-#define NO_TRIAL (SIZE_MAX - 1)
 #define NOT_YET INT64_MAX
 
-enum { ALL_PARTS = -1, TICKS_WITHOUT_CHECKS = 600 };
-
-/* Returns false for a check without a time. */
-static bool postpone(Deadline *deadline, When when) {
-    When *const latest = when.kind == WHEN_TICK   ? &deadline->tick
-                         : when.kind == WHEN_GAME ? &deadline->game
-                         : when.kind == WHEN_REAL ? &deadline->real
-                                                  : NULL;
-    if (latest && when_compare(&when, latest) > 0) {
-        *latest = when;
-    }
-    return latest != NULL;
-}
-
-/* With the scene's checks and that part's, a lane ends after its own last timed one, or if it has
- * none, any lane's. */
-static Deadline deadline_for(const Lane *lane, int part) {
-    Deadline own = {0};
-    Deadline any = {0};
-    bool has_own = false;
-    bool has_any = false;
-    for (size_t i = 0; i < lane->scene->checks.count; i++) {
-        const Check *const check = &lane->scene->checks.items[i];
-        if (check->lane != LANE_GONE &&
-            (part == ALL_PARTS || check->part == 0 || check->part == part)) {
-            has_any = postpone(&any, check->when) || has_any;
-            has_own =
-                (is_for_lane(check->lane, lane->index) && postpone(&own, check->when)) || has_own;
-        }
-    }
-    const Deadline usual = {.tick = {.kind = WHEN_TICK, .tick = TICKS_WITHOUT_CHECKS}};
-    return has_own ? own : has_any ? any : usual;
-}
-
-static bool is_same_time(const Deadline *a, const Deadline *b) {
-    return when_compare(&a->tick, &b->tick) == 0 && when_compare(&a->game, &b->game) == 0 &&
-           when_compare(&a->real, &b->real) == 0;
-}
-
-static void await(Checks *checks, const Deadline *deadline, size_t index) {
-    agenda_add(&checks->agenda, &deadline->tick, index);
-    agenda_add(&checks->agenda, &deadline->game, index);
-    agenda_add(&checks->agenda, &deadline->real, index);
-}
-
-/* Another file's checks must not hide a failure, by ending the run sooner or later. So `always` and
- * `end` are also due where the run would have ended without them. */
-static void set_deadlines(Checks *checks) {
-    const Scene *const scene = checks->lane->scene;
-    const size_t count = scene->checks.count;
-    const int parts = count > 0 ? scene->checks.items[count - 1].part + 1 : 1;
-    checks->deadlines = memory_alloc((size_t)parts + 1, sizeof *checks->deadlines);
-    for (int part = 0; part <= parts; part++) {
-        checks->deadlines[part] = deadline_for(checks->lane, part < parts ? part : ALL_PARTS);
-    }
-    await(checks, &checks->deadlines[parts], NO_TRIAL);
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        const Check *const check = checks->trials.items[i].result.check;
-        const Deadline *const own = &checks->deadlines[check->part];
-        if (check->when.kind >= WHEN_END && check->lane != LANE_GONE &&
-            !is_same_time(own, &checks->deadlines[parts])) {
-            await(checks, own, check->when.kind == WHEN_END ? i : NO_TRIAL);
-        }
-    }
+static const char *excuse_for(const Check *check, const Scene *scene, CheckPolicy policy) {
+    const bool is_stale_hash = check->probe.quantity == QUANTITY_HASH &&
+                               (check->lane == LANE_GONE || scene_is_of_other_physics(scene));
+    return policy.ignores_own && check->part == 0         ? "--no-checks"
+           : policy.ignores_stale_hashes && is_stale_hash ? "--allow-physics-change"
+                                                          : NULL;
 }
 
 /* The first lane answers for the checks of lanes that are gone. */
-void checks_init(Checks *checks, const Lane *lane, bool set_the_end) {
+void checks_init(Checks *checks, const Lane *lane, CheckPolicy policy) {
     const Scene *const scene = lane->scene;
-    const bool other_physics = scene_is_of_other_physics(scene);
-    *checks = (Checks){.lane = lane};
+    *checks = (Checks){.lane = lane, .policy = policy};
     for (size_t i = 0; i < scene->checks.count; i++) {
         const Check *const check = &scene->checks.items[i];
         const bool is_gone = check->lane == LANE_GONE;
-        const bool skipped = is_gone || (other_physics && check->probe.quantity == QUANTITY_HASH);
         if (is_for_lane(check->lane, lane->index)) {
             agenda_add(&checks->agenda, &check->when, checks->trials.count);
         } else if (!is_gone || lane->index > 0) {
             continue;
         }
+        const char *const excuse = excuse_for(check, scene, policy);
+        const Verdict verdict = is_gone || excuse ? VERDICT_SKIPPED : VERDICT_UNREACHED;
         ARRAY_PUSH(checks->trials,
-                   (Trial){{check, .verdict = skipped ? VERDICT_SKIPPED : VERDICT_UNREACHED},
-                           .held_since = NOT_YET});
-    }
-    if (set_the_end) {
-        set_deadlines(checks);
+                   (Trial){{check, verdict, .excuse = excuse}, .held_since = NOT_YET});
     }
     agenda_sort(&checks->agenda);
     windows_init(&checks->windows, checks->trials.items, checks->trials.count);
@@ -98,8 +34,7 @@ void checks_init(Checks *checks, const Lane *lane, bool set_the_end) {
 void checks_free(Checks *checks) {
     windows_free(&checks->windows);
     agenda_free(&checks->agenda);
-    FREE_ALL(checks->failures.items, checks->trials.items, checks->deadlines,
-             checks->awaiting_frame.items);
+    FREE_ALL(checks->failures.items, checks->trials.items, checks->awaiting_frame.items);
 }
 
 static bool holds(const CheckResult *result) {
@@ -147,23 +82,9 @@ static void conclude(Checks *checks, size_t index, bool held) {
 static void judge(Checks *checks, size_t index) {
     Trial *const trial = &checks->trials.items[index];
     if (trial->result.verdict == VERDICT_UNREACHED) {
-        conclude(checks, index, measure(checks, trial));
-    }
-}
-
-/* Before the run is over, an `end` check can only fail. */
-static void judge_when_due(Checks *checks, size_t index) {
-    Trial *const trial = &checks->trials.items[index];
-    if (trial->result.check->when.kind != WHEN_END) {
-        judge(checks, index);
-        return;
-    }
-    const Deadline *const deadline = &checks->deadlines[trial->result.check->part];
-    const Lane *const lane = checks->lane;
-    if (trial->result.verdict == VERDICT_UNREACHED && lane_has_reached(lane, deadline->tick) &&
-        lane_has_reached(lane, deadline->game) && lane_has_reached(lane, deadline->real) &&
-        !measure(checks, trial)) {
-        conclude(checks, index, false);
+        const bool is_renewed =
+            checks->policy.renews_hashes && trial->result.check->probe.quantity == QUANTITY_HASH;
+        conclude(checks, index, measure(checks, trial) || is_renewed);
     }
 }
 
@@ -227,7 +148,7 @@ static void sample_windows(Checks *checks, Instant now, bool after_frame) {
 
 static void judge_those_awaiting(Checks *checks) {
     for (size_t i = 0; i < checks->awaiting_frame.count; i++) {
-        judge_when_due(checks, checks->awaiting_frame.items[i]);
+        judge(checks, checks->awaiting_frame.items[i]);
     }
     checks->awaiting_frame.count = 0;
 }
@@ -262,13 +183,10 @@ void checks_after_tick(Checks *checks) {
     const Instant now = lane_instant(checks->lane);
     sample_windows(checks, now, false);
     for (size_t index = 0; agenda_take_at_tick(&checks->agenda, now, &index);) {
-        if (index == NO_TRIAL) {
-            continue;
-        }
         if (probe_is_per_frame(checks->trials.items[index].result.check->probe)) {
             ARRAY_PUSH(checks->awaiting_frame, index);
         } else {
-            judge_when_due(checks, index);
+            judge(checks, index);
         }
     }
 }
@@ -278,9 +196,7 @@ void checks_after_frame(Checks *checks) {
     sample_windows(checks, now, true);
     judge_those_awaiting(checks);
     for (size_t index = 0; agenda_take_at_frame(&checks->agenda, now, &index);) {
-        if (index != NO_TRIAL) {
-            judge_when_due(checks, index);
-        }
+        judge(checks, index);
     }
 }
 
@@ -303,8 +219,4 @@ const CheckResult *checks_take_failure(Checks *checks) {
     Indices *const failures = &checks->failures;
     return failures->count > 0 ? &checks->trials.items[failures->items[--failures->count]].result
                                : NULL;
-}
-
-bool checks_end_is_reached(const Checks *checks) {
-    return agenda_is_done(&checks->agenda) && checks->awaiting_frame.count == 0;
 }

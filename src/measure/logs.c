@@ -131,7 +131,7 @@ void logs_mark_presented(Logs *logs) {
 void logs_finish(Logs *logs, const Lane *lane) {
     send_waiting_frame(logs, lane, lane_timing(lane));
     if (logs->comparison) {
-        comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->totals.frames);
+        comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->frame_number);
     }
     if (!logs->tick_written[lane->index]) {
         send_bodies((Sink){logs->streams[LOG_TRACE], NULL, &logs->line}, lane, LOG_TRACE);

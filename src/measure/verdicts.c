@@ -4,6 +4,10 @@
 #include "ticklab/measure/checks.h"
 #include "ticklab/scene/write.h"
 
+bool check_result_fails(const CheckResult *result) {
+    return result->verdict != VERDICT_PASSED && !result->excuse;
+}
+
 CheckCounts checks_tally(const Checks *checks) {
     CheckCounts counts = {0};
     for (size_t i = 0; i < checks->trials.count; i++) {
@@ -57,9 +61,14 @@ static void add_found(Text *out, const CheckResult *result) {
 
 void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
     const Scene *const scene = lane->scene;
-    if (result->verdict == VERDICT_UNREACHED) {
+    if (result->verdict == VERDICT_UNREACHED || result->verdict == VERDICT_SKIPPED) {
         text_add(out, "expect ");
         scene_write_check(out, scene->names, result->check);
+    }
+    if (result->verdict == VERDICT_SKIPPED) {
+        text_add(out, " cannot be checked, since --lane has replaced its lane; --no-checks "
+                      "ignores the scene's checks");
+    } else if (result->verdict == VERDICT_UNREACHED) {
         text_format(out, " was never reached: the run ended at tick %" PRId64, lane->state.tick);
     } else {
         text_format(out, "at tick %" PRId64 ", ", result->tick);

@@ -10,7 +10,6 @@ WorldDef world_def_default(void) {
         .ccd = true,
         .sleep = true,
         .seed = 1,
-        .revision = PHYSICS_REVISION,
     };
 }
 

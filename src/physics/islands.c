@@ -63,10 +63,9 @@ int32_t island_size(World *world, Slot slot) {
 
 Budget *island_budget(World *world, Slot slot) {
     Islands *const islands = world->scratch->islands;
-    const bool own = revision_has_islands(world);
-    Budget *const budget = &islands->budgets.items[own ? island_of(world, slot) : GROUND];
+    Budget *const budget = &islands->budgets.items[island_of(world, slot)];
     if (budget->slice != islands->slice) {
-        const int64_t size = own ? island_size(world, slot) : 0;
+        const int64_t size = island_size(world, slot);
         *budget = (Budget){.slice = islands->slice, .effort_left = EFFORT + EFFORT_PER_BODY * size};
     }
     return budget;

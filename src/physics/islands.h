@@ -3,7 +3,6 @@
 #ifndef PHYSICS_ISLANDS_H
 #define PHYSICS_ISLANDS_H
 
-#include "revision.h"
 #include "scratch.h"
 
 /* What an island has spent on impacts in a slice; tuning.h has the limits. */
@@ -38,8 +37,7 @@ Budget *island_budget(World *world, Slot slot);
  * most slices the search for islands. */
 static inline int64_t *island_effort(World *world, Slot slot) {
     int64_t *const shared = &world->scratch->islands->shared_effort;
-    return *shared > 0 || !revision_has_islands(world) ? shared
-                                                       : &island_budget(world, slot)->effort_left;
+    return *shared > 0 ? shared : &island_budget(world, slot)->effort_left;
 }
 
 static inline bool joins_islands(const World *world, Slot slot) {

@@ -4,7 +4,6 @@
 #include "physics/contact/contacts.h"
 #include "physics/joint/joints.h"
 #include "regions.h"
-#include "revision.h"
 
 /* Stiffness goes with the refinement to the power of 3/2. */
 static int32_t refinement_for(Load load) {
@@ -97,7 +96,7 @@ void refine_region(World *world, Load load) {
     Region *const region = &world->regions.items[index];
     Region shared = *region;
     refine(&shared, load);
-    if (revision_has_islands(world) && shared.refinement < refinement_for((Load){load.strain, 0})) {
+    if (shared.refinement < refinement_for((Load){load.strain, 0})) {
         /* Pairs that have parted may be all that holds an island together. */
         region->crowded_slices = (region->crowded_slices + 1) % CROWDED_PATIENCE;
         region->prune_at = region->crowded_slices == 0 ? 0 : region->prune_at;

@@ -2,7 +2,6 @@
 
 #include "islands.h"
 #include "physics/collision/tree.h"
-#include "revision.h"
 
 static bool has_home(const Region *region) {
     return region->home.low.x <= region->home.high.x;
@@ -24,7 +23,7 @@ static int32_t region_for(World *world, Vec2 place) {
         nearest = distance < least ? world->homes.items[i] : nearest;
         least = min_of(distance, least);
     }
-    const bool apart = least > NEIGHBOURHOOD && revision_has_islands(world);
+    const bool apart = least > NEIGHBOURHOOD;
     if (nearest != NO_REGION && (!apart || world->homes.count == MOST_HOMES)) {
         return nearest;
     }

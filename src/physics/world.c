@@ -75,9 +75,7 @@ void world_configure(World *world, const WorldDef *def) {
     if (!same_walls(&world->def, def)) {
         pairs_forget_sides(world);
     }
-    const int revision = world->def.revision;
     world->def = *def;
-    world->def.revision = revision;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     world->stale |= STALE_BODIES;
 }

@@ -27,19 +27,18 @@ void scene_sort_steps(Scene *scene) {
     ARRAY_SORT(scene->steps, compare_steps);
 }
 
-bool scene_has_hashes(const Scene *scene, bool of_lost_lanes) {
-    bool found = false;
-    for (size_t i = 0; i < scene->checks.count && !found; i++) {
-        const Check *const check = &scene->checks.items[i];
-        found =
-            check->probe.quantity == QUANTITY_HASH && (!of_lost_lanes || check->lane == LANE_GONE);
-    }
-    return found;
+bool scene_is_of_other_physics(const Scene *scene) {
+    return scene->physics != 0 && scene->physics != PHYSICS_REVISION;
 }
 
-bool scene_is_of_other_physics(const Scene *scene) {
-    return scene->physics != 0 && scene->physics != scene->settings.world.revision &&
-           (scene->physics > PHYSICS_REVISION || scene_has_hashes(scene, false));
+bool scene_is_recording(const Scene *scene) {
+    bool has_first_hash = false;
+    for (size_t i = 0; i < scene->checks.count && !has_first_hash; i++) {
+        const Check *const check = &scene->checks.items[i];
+        has_first_hash = check->part == 0 && check->probe.quantity == QUANTITY_HASH &&
+                         check->when.kind == WHEN_TICK && check->when.tick == 0;
+    }
+    return scene->states_format && scene->physics != 0 && has_first_hash;
 }
 
 Settings scene_lane_settings(const Scene *scene, int lane) {

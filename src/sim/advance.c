@@ -1,4 +1,6 @@
 /* Which lane's frame comes next, and when a run is over. */
+#include <inttypes.h>
+
 #include "measuring.h"
 
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
@@ -7,24 +9,21 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 }
 
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
-    const SimOptions *const options = &sim->options;
-    const Checks *const checks = &sim->measures[lane->index].checks;
-    if (options->stop_tick != NO_LIMIT) {
-        return lane->state.tick >= options->stop_tick;
-    }
-    return checks->deadlines && checks_end_is_reached(checks);
+    const Measures *const measures = &sim->measures[lane->index];
+    const bool awaits_frame =
+        !measures->ending.is_stated && measures->checks.awaiting_frame.count > 0;
+    return !awaits_frame && ending_is_reached(&measures->ending, lane);
 }
 
 /* Live, a halted lane stays on the screen, where a restart or a rewind can revive it. */
 static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
-    const SimOptions *const options = &sim->options;
-    const bool has_an_end = !options->lanes.has_real_clock || options->stop_tick != NO_LIMIT ||
-                            options->stop_time != NO_LIMIT;
-    const bool time_is_up = options->stop_time != NO_LIMIT && now >= options->stop_time;
+    const RunRequest *const request = &sim->options.request;
+    const bool has_an_end = !sim->options.lanes.has_real_clock || sim->measures[0].ending.is_stated;
+    const bool time_is_up = request->stop_time != NO_LIMIT && now >= request->stop_time;
     for (int i = 0; i < sim->lane_count && has_an_end; i++) {
         Lane *const lane = &sim->lanes[i];
         if (lane->phase == LANE_HALTED || sim_has_done_enough(sim, lane) ||
-            (time_is_up && sim_frame_end(lane, now) > options->stop_time)) {
+            (time_is_up && sim_frame_end(lane, now) > request->stop_time)) {
             measure_finish(sim, lane);
         }
     }
@@ -49,6 +48,17 @@ static bool begin_next_frame(Sim *sim, RealTime now) {
     return true;
 }
 
+/* A scene that restarts itself would only repeat, so a run of no stated length ends there. */
+static bool ends_at_restart(const Sim *sim, SimNews news) {
+    bool ends = news.kind == LANE_CUED && command_presses(&news.cue->command, ACTION_RESTART);
+    for (int i = 0; i < sim->lane_count && ends; i++) {
+        const Ending *const ending = &sim->measures[i].ending;
+        ends = sim->lanes[i].phase == LANE_FINISHED ||
+               (!ending->is_stated && ending_is_covered(ending, &sim->lanes[i]));
+    }
+    return ends;
+}
+
 SimNews sim_advance(Sim *sim, RealTime until) {
     do {
         for (int i = 0; i < sim->lane_count; i++) {
@@ -60,7 +70,9 @@ SimNews sim_advance(Sim *sim, RealTime until) {
             if (news.kind == LANE_TICKED && sim_has_done_enough(sim, lane)) {
                 lane_end_ticks(lane, TICKS_STOP);
             }
-            if (news.kind != LANE_WAITS) {
+            if (ends_at_restart(sim, news)) {
+                sim_finish(sim);
+            } else if (news.kind != LANE_WAITS) {
                 return news;
             }
         }
@@ -83,4 +95,36 @@ bool sim_is_over(const Sim *sim) {
         over = over && sim->lanes[i].phase == LANE_FINISHED;
     }
     return over;
+}
+
+/* An open-ended check says nothing about the part of a stated length that never ran. */
+static void note_early_end(Sim *sim, const Lane *lane) {
+    const Measures *const measures = &sim->measures[lane->index];
+    const RealTime stop_time = sim->options.request.stop_time;
+    const bool is_early = lane->phase == LANE_RUNNING && measures->ending.is_stated &&
+                          !sim_has_done_enough(sim, lane) &&
+                          (stop_time == NO_LIMIT || sim_frame_end(lane, sim->now) < stop_time);
+    const Check *open = NULL;
+    for (size_t i = 0; i < measures->checks.trials.count && is_early && !open; i++) {
+        const CheckResult *const result = &measures->checks.trials.items[i].result;
+        open = result->verdict == VERDICT_UNREACHED && check_is_open_ended(result->check)
+                   ? result->check
+                   : NULL;
+    }
+    if (open || (is_early && sim->options.request.is_compared)) {
+        sim_note_omission(sim, lane, open && open->part == 0 ? open->place.line : 0,
+                          "the run quit at tick %" PRId64
+                          ", before its stated end, so %s has not seen all of it",
+                          lane->state.tick,
+                          !open                         ? "--agree"
+                          : open->when.kind == WHEN_END ? "an `end` check"
+                                                        : "an `always` check");
+    }
+}
+
+void sim_finish(Sim *sim) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        note_early_end(sim, &sim->lanes[i]);
+        measure_finish(sim, &sim->lanes[i]);
+    }
 }

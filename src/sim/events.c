@@ -134,19 +134,50 @@ void events_after_frame(Sim *sim, const Lane *lane) {
     }
 }
 
+void sim_note_omission(Sim *sim, const Lane *lane, uint32_t line, const char *format, ...) {
+    Measures *const measures = &sim->measures[lane->index];
+    Omission omission = {lane->state.tick, line, ""};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(omission.text, sizeof omission.text, format, arguments);
+    va_end(arguments);
+    if (measures->omissions.count < DIAGNOSTICS_MAX_SHOWN) {
+        ARRAY_PUSH(measures->omissions, omission);
+    }
+}
+
+static const char *why_missed(const Lane *lane, const Command *command) {
+    if (command->kind == COMMAND_DRAG) {
+        return "no body is held";
+    }
+    return lane_find_body(lane, command->body) ? "its body is not dynamic"
+                                               : "its body is not there";
+}
+
+void events_note_missed(Sim *sim, Lane *lane) {
+    for (size_t i = 0; i < lane->missed.count; i++) {
+        const Command *const command = &lane->missed.items[i];
+        Text text = {0};
+        if (command->line != 0 && !sim->is_recording) {
+            scene_write_command(&text, sim->scene->names, command);
+            /* A key is taken after a tick. Other commands act within the tick that has just run. */
+            sim_note_omission(sim, lane, command->line, "at tick %" PRId64 ", '%s' did nothing: %s",
+                              lane->state.tick - (command->kind != COMMAND_PRESS),
+                              text_string(&text), why_missed(lane, command));
+        }
+        if (text.length > 0 && sim->handling == HANDS_OFF) {
+            sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 " did nothing: %s",
+                           command->line, why_missed(lane, command));
+        }
+        text_free(&text);
+    }
+    lane->missed.count = 0;
+}
+
 void events_after_tick(Sim *sim, const Lane *lane) {
     if (is_guest(lane)) {
         note_other_rate(sim, lane);
     }
-    Text text = {0};
-    for (size_t i = 0; i < lane->missed.count && sim->handling == HANDS_OFF; i++) {
-        scene_write_command(&text, sim->scene->names, &lane->missed.items[i]);
-        diagnostics_warning(&sim->reports, (Place){.file = sim->scene->file},
-                            "at tick %" PRId64 ", '%s' did nothing: its body is not there",
-                            lane->state.tick - 1, text_string(&text));
-        text_clear(&text);
-    }
-    text_free(&text);
 }
 
 void events_tell_failures(Sim *sim, const Lane *lane) {

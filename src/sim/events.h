@@ -4,7 +4,9 @@
 
 #include "ticklab/sim/sim.h"
 
-/* Commands that found no body, and a guest that steps at another rate. */
+/* The scene's `at` lines that could not act. It empties the lane's list of them. */
+void events_note_missed(Sim *sim, Lane *lane);
+/* A guest that steps at another rate. */
 void events_after_tick(Sim *sim, const Lane *lane);
 /* A frame that hit the cap or dropped time, once a second at most; a guest's lines; a halt. */
 void events_after_frame(Sim *sim, const Lane *lane);

@@ -5,8 +5,9 @@
 /* Before anything is measured, what was measured in a future that is gone has to go too. */
 static Measures *up_to_date(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
-    if (measures->branches != lane->totals.branches) {
-        measures->branches = lane->totals.branches;
+    if (measures->branches != lane->branches) {
+        measures->branches = lane->branches;
+        measures->omissions.count = COUNT_BEFORE(measures->omissions, lane->last_branch.tick + 1);
         checks_follow_branch(&measures->checks);
         readouts_follow_branch(&measures->readouts, lane);
     }
@@ -20,7 +21,7 @@ static void read_out(Sim *sim, const Lane *lane, bool after_frame) {
 
 void measure_start(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
-    measures->branches = lane->totals.branches;
+    measures->branches = lane->branches;
     readouts_start(&measures->readouts, lane);
     checks_start(&measures->checks);
     read_out(sim, lane, false);
@@ -57,6 +58,8 @@ SimNews measure_advance(Sim *sim, Lane *lane) {
     } else {
         up_to_date(sim, lane);
     }
+    events_note_missed(sim, lane);
+    ending_follow(&sim->measures[lane->index].ending, lane, news.kind);
     return news;
 }
 

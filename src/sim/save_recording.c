@@ -128,7 +128,8 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
     const Stretches *const frames = &lane->journal.frames;
     Settings settings = lane->started_with;
     LaneDef *const def = &recording->lanes[lane->index];
-    *def = (LaneDef){.label = lane->label, .frames = settings.loop.frames};
+    *def = (LaneDef){
+        .label = lane->label, .frames = settings.loop.frames, .length = {WHEN_TICK, .tick = end}};
     settings.loop.frames = (Pattern){0};
     if (COUNT_BEFORE(*frames, end + 1) > 0) {
         /* On a display, the last picture is shown after the work that follows it. */
@@ -149,7 +150,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
 
 bool sim_write_recording(FILE *out, const Sim *sim) {
     Scene recording = *sim->scene;
-    recording.physics = sim->scene->settings.world.revision;
+    recording.physics = PHYSICS_REVISION;
     recording.arena = (Arena){0};
     ARRAY_FORGET(recording.cues);
     ARRAY_FORGET(recording.checks);

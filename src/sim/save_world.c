@@ -17,7 +17,7 @@ static LinkDef describe_link(const World *world, int32_t index) {
 
 static void describe_world(Scene *scene, const World *world) {
     scene->settings.world = *world_def(world);
-    scene->physics = world_def(world)->revision;
+    scene->physics = PHYSICS_REVISION;
     for (BodyIndex i = 0; i < world_body_count(world); i++) {
         ARRAY_PUSH(scene->bodies, world_describe_body(world, i));
     }
@@ -96,7 +96,7 @@ static void forget_recorded(Scene *scene) {
 void sim_write_start(FILE *out, const Sim *sim) {
     const Lane *const lane = &sim->lanes[0];
     Scene scene = *sim->scene;
-    scene.physics = scene.settings.world.revision;
+    scene.physics = PHYSICS_REVISION;
     if (scene.lane_count == 1 && scene.lanes[0].changes.given == 0) {
         scene.settings = (Settings){loop_to_keep(lane, &lane->chosen.loop), lane->chosen.world};
     }

@@ -16,16 +16,15 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     sim->lane_count = scene->lane_count;
     LaneOptions of_lane = options->lanes;
     of_lane.history_bytes /= (size_t)sim->lane_count;
-    const bool checks_set_the_end = !options->lanes.has_real_clock &&
-                                    options->stop_tick == NO_LIMIT &&
-                                    options->stop_time == NO_LIMIT;
+    sim->is_recording = scene_is_recording(scene);
     if (options->logs) {
         logs_write_headers(options->logs, scene);
     }
     for (int i = 0; i < sim->lane_count; i++) {
         of_lane.stepper = scene->lanes[i].is_guest ? invite_guest(sim) : NULL;
         lane_init(&sim->lanes[i], scene, i, &of_lane);
-        checks_init(&sim->measures[i].checks, &sim->lanes[i], checks_set_the_end);
+        checks_init(&sim->measures[i].checks, &sim->lanes[i], options->checks);
+        sim->measures[i].ending = ending_plan(&sim->lanes[i], &options->request);
         measure_start(sim, &sim->lanes[i]);
     }
     return sim;
@@ -35,17 +34,12 @@ void sim_destroy(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         checks_free(&sim->measures[i].checks);
         readouts_free(&sim->measures[i].readouts);
+        free(sim->measures[i].omissions.items);
         lane_free(&sim->lanes[i]);
     }
     guest_destroy(sim->guest);
     diagnostics_free(&sim->reports);
     free(sim);
-}
-
-void sim_finish(Sim *sim) {
-    for (int i = 0; i < sim->lane_count; i++) {
-        measure_finish(sim, &sim->lanes[i]);
-    }
 }
 
 void sim_abandon(Sim *sim) {

@@ -32,9 +32,10 @@ Summary sim_summary(const Sim *sim, int index) {
                 [SUMMARY_MOMENTUM_X] = momentum.linear.x,
                 [SUMMARY_MOMENTUM_Y] = momentum.linear.y,
                 [SUMMARY_ANGULAR_MOMENTUM] = momentum.angular,
-                [SUMMARY_PHYSICS] = world_def(world)->revision,
+                [SUMMARY_PHYSICS] = PHYSICS_REVISION,
                 [SUMMARY_PASSED] = (double)checks.passed,
-                [SUMMARY_FAILED] = (double)(checks.failed + checks.unreached),
+                [SUMMARY_FAILED] =
+                    (double)(checks.failed + checks.unreached + measures->omissions.count),
                 [SUMMARY_SKIPPED] = (double)checks.skipped,
             },
         .blown_up = world_status(world).condition == WORLD_BLOWN_UP,

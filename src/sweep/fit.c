@@ -59,7 +59,7 @@ static bool outlasts_the_start(const SweptKey *key, const Scene *scene, Diagnost
             setter = cue;
         }
     }
-    const Place place = {.file = scene->file, .line = setter ? setter->line : 0};
+    const Place place = {.file = scene->file, .line = setter ? setter->command.line : 0};
     if (setter && is_at_once(setter->when)) {
         return diagnostics_error(
             diagnostics, place,

@@ -56,10 +56,7 @@ static bool act_on_program(Ui *ui, Action action) {
         open_neighbour(ui, action);
         return true;
     case ACTION_SANDBOX:
-        if (ui->options.sandbox >= 0) {
-            prompts_leave(ui, action,
-                          (Request){.kind = REQUEST_OPEN, .listing = ui->options.sandbox});
-        }
+        prompts_leave(ui, action, (Request){.kind = REQUEST_OPEN, .listing = ui->options.sandbox});
         return true;
     case ACTION_SAVE:
         prompts_ask_to_save(ui);

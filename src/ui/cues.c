@@ -8,7 +8,7 @@
 
 /* The cues after a branch come again, so what they did to the stand-in is taken back. */
 static Ui *follow_branch(StandIn *stand_in, const Lane *lane) {
-    if (stand_in->branches == lane->totals.branches) {
+    if (stand_in->branches == lane->branches) {
         return &stand_in->ui;
     }
     const size_t kept = COUNT_BEFORE(stand_in->changes, lane->last_branch.tick + 1);
@@ -16,7 +16,7 @@ static Ui *follow_branch(StandIn *stand_in, const Lane *lane) {
         stand_in->ui = stand_in->changes.items[kept].before;
         stand_in->changes.count = kept;
     }
-    stand_in->branches = lane->totals.branches;
+    stand_in->branches = lane->branches;
     return &stand_in->ui;
 }
 

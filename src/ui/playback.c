@@ -105,8 +105,7 @@ static void stop_on_evidence(Ui *ui) {
     const Sim *const sim = ui->sim;
     const When stop = sim->scene->view.stop;
     if (stop.kind != WHEN_UNTIMED && !ui->playback.has_stopped && is_watched_lesson(sim) &&
-        sim->options.stop_tick == NO_LIMIT && sim->options.stop_time == NO_LIMIT &&
-        lane_has_reached(&sim->lanes[0], stop)) {
+        !sim->measures[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
         ui->playback.has_stopped = true;
         hold(ui, true);
     }
@@ -116,7 +115,8 @@ static void wait_for_time(Ui *ui, RealTime clock) {
     Sim *const sim = ui->sim;
     const bool held = ui->view.held;
     /* A held lesson's own time stands still, but a limit in real seconds still ends the run. */
-    if (held && sim->options.stop_time != NO_LIMIT && clock >= sim->options.stop_time) {
+    const RealTime stop_time = sim->options.request.stop_time;
+    if (held && stop_time != NO_LIMIT && clock >= stop_time) {
         sim_finish(sim);
     }
     for (int i = 0; i < sim->lane_count; i++) {

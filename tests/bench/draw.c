@@ -39,7 +39,8 @@ typedef struct {
 } Stage;
 
 static Stage open_stage(Scene *scene, int cols, int rows) {
-    const SimOptions options = {.observed = true, .stop_tick = INT64_MAX, .stop_time = NO_LIMIT};
+    const SimOptions options = {.observed = true,
+                                .request = {INT64_MAX, NO_LIMIT, .last_key = NO_LIMIT}};
     Stage stage = {sim_create(scene, &options), view_for(scene), {0}};
     stage.view.display = (Display){.unicode = true, .depth = DEPTH_SHADES};
     stage.view.telemetry[0] = memory_alloc(1, sizeof(Telemetry));

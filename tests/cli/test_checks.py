@@ -28,7 +28,7 @@ class Checks(CliTest):
     def test_a_check_that_cannot_be_made_fails(self):
         self.assertIn("never reached", self.headless(DRIFTER + "expect 2s p.x=8", "--ticks", 5, status=1).stderr)
         self.assertIn("no value", self.headless(DRIFTER + "at 1s remove p\nexpect 2s p.vx=4", status=1).stderr)
-        self.headless(DRIFTER + "at 99s spawn circle q\nexpect always q.x=0", status=1)
+        self.headless(DRIFTER + "at 99s spawn circle q\nexpect always q.x=0", "--ticks", 600, status=1)
 
     def test_the_run_ends_after_the_last_timed_check(self):
         self.write("more.txt", "expect 13s p.vx=4\n")

@@ -57,8 +57,9 @@ class Clips(CliTest):
             self.headless(PINBALL, *KEYS, "--seconds", 2.5, "--clip", name)
             for time in (0.1, 0.7, 1.2, 1.3, 1.7, 2.1, 2.4):
                 with self.subTest(name=name, time=time):
-                    later = self.screen(PINBALL, *KEYS, "--seconds", 2.5, "--clip", "other.cast",
-                                        "--keys", f"{time + 0.001}s=quit")
+                    keys = [key for key in KEYS[1].split(",") if float(key.split("s=")[0]) < time]
+                    later = self.screen(PINBALL, "--seconds", 2.5, "--clip", "other.cast",
+                                        "--keys", ",".join([*keys, f"{time + 0.001}s=quit"]))
                     self.assertEqual(read_back(self.folder / name, time), later)
 
     def test_a_cast_has_its_size_title_and_thirty_frames_a_second(self):

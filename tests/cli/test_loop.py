@@ -150,7 +150,7 @@ class Keys(CliTest):
 
 class Endings(CliTest):
     def test_a_run_that_could_never_end_is_an_error(self):
-        for more, options in [("", ["--paused"]), ("", ["--keys=1s=pause"]), ("at 1s pause", []), ("at 1s restart", [])]:
+        for more, options in [("", ["--paused"]), ("", ["--keys=1s=pause"]), ("at 1s pause", []), ("at 1s restart", ["--ticks=61"])]:
             with self.subTest(more or options):
                 self.assertIn("never end", self.headless(DRIFTER + more, *options, status=2).stderr)
 

@@ -32,7 +32,7 @@ class Reports(MarkingTest):
             report = self.ticklab("--mark", made(f"{mistake} hz=50") + " 'a b'", status=1).stdout
             lesson, watch = re.findall(r"(?m)^  (?:lesson|watch it) +ticklab (.*)", report)
             self.assertTrue((ROOT / "scenes" / "lessons" / f"{lesson}.scene").exists())
-            run = self.ticklab("--headless", "--json", "--seconds", 1, *shlex.split(watch))
+            run = self.ticklab("--headless", "--json", "--seconds", 9, *shlex.split(watch))
             self.assertEqual(json.loads(run.stdout.splitlines()[1])["lane"], "yours")
 
     def test_a_class_gets_a_table_and_a_broken_program_hides_nothing(self):

@@ -13,7 +13,7 @@ TIME = "pause tick frame back back scrub-back scrub-forward undo hz-up hz-down f
 LOOPS = ["", "loop step=variable jitter=4ms", "loop step=semi-fixed frames=47", "loop step=per-frame frames=90",
          "loop bug=round-velocity,frame-input,scale-dt,skip-pause,keep-debt frames=25",
          'lane "a" frames=30\nlane "b" step=variable frames=7ms,31ms\nlane "c" hz=25 integrator=rk4']
-SCRIPT = "\nat 0.5s spawn box late pos=6,7\nat 1s set hz=45 drag=0.1\nat real:2s push b_1 by=0,3\nemitter rain rate=2 life=2s pos=6,8 vel-spread=1\n"
+SCRIPT = "\nat 0.5s spawn box late pos=6,7\nat 1s set hz=45 drag=0.1\nat real:2s blast pos=6,0 speed=3\nemitter rain rate=2 life=2s pos=6,8 vel-spread=1\n"
 
 
 def random_keys(seed, actions, count):
@@ -61,28 +61,28 @@ class Recordings(CliTest):
         self.assertRegex(said.splitlines()[0], r"test.scene:\d+:\d+: at tick 120, hash is [0-9a-f]{16}; wanted")
         self.assertEqual(len(said.splitlines()), 2)
 
-    def test_under_another_physics_it_plays_and_says_so(self):
+    def test_hashes_of_another_physics_are_checked_all_the_same(self):
         self.headless(PINBALL, "--ticks", 90, "--record", "run.scene")
-        other = re.sub(r"physics \d+", "physics 999", self.read("run.scene"))
-        self.assertIn("cannot be compared", self.headless(other, status=1).stderr)
-        found = self.summary(other, "--allow-physics-change")
-        self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
+        for revision, word in ((1, "an older"), (999, "a newer")):
+            other = re.sub(r"physics \d+", f"physics {revision}", self.read("run.scene"))
+            self.assertEqual(self.summary(other)["passed"], 4)
+            other += "at 70t push b_1 by=0,1\n"
+            self.assertRegex(self.headless(other, status=1).stderr, f"at tick 90, .* made with {word} engine .* --update")
+            found = self.summary(other, "--allow-physics-change")
+            self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
 
     def test_a_recording_of_the_first_release_still_plays(self):
         lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text())
-        self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, 1)] * 2)
+        self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, 2)] * 2)
 
     def test_a_recording_with_rules_and_parts_still_plays(self):
         lanes = self.lanes((ROOT / "tests/formats/recording-2.scene").read_text())
         found = [[lane[key] for key in ("ticks", "passed", "skipped", "physics")] for lane in lanes]
         self.assertEqual(found, [[147, 6, 0, 2], [101, 5, 0, 2]])
 
-    def test_the_option_and_then_the_file_choose_the_physics(self):
-        for line, options, revision in (("", (), 2), ("physics 1\n", (), 1), ("", ("--physics", 1), 1), ("physics 1\n", ("--physics", 2), 2)):
-            self.assertEqual(self.summary(line + PINBALL, "--ticks", 9, "--record", "run.scene", *options)["physics"], revision)
-            self.assertIn(f"\nphysics {revision}\n", self.read("run.scene"))
-        self.assertIn("cannot be compared", self.headless(self.read("run.scene"), "--physics", 1, status=1).stderr)
-        self.assertIn("--physics", self.headless(PINBALL, "--physics", 3, status=2).stderr)
+    def test_there_is_one_engine(self):
+        self.assertEqual(self.summary("physics 1\n" + PINBALL), self.summary(PINBALL))
+        self.assertIn("--update", self.headless(PINBALL, "--physics", 1, status=2).stderr)
 
     def test_a_recorded_blow_up_is_expected(self):
         scene = DRIFTER + "spring a=0,0 b=p length=0 stiffness=1e5"

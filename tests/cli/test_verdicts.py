@@ -115,8 +115,16 @@ class DroppedChecks(CliTest):
 
     def test_they_count_as_skipped(self):
         checks = 'expect 1s ticks=60 lane="a"\nexpect 1s ticks=30 lane="b"\nexpect 1s bodies=1\n'
-        found = self.lanes(self.LANES + checks, "--lane", "hz=10", "--lane", "hz=20")
+        lanes = ("--lane", "hz=10", "--lane", "hz=20")
+        found = self.lanes(self.LANES + checks, *lanes, status=1)
         self.assertEqual([(lane["passed"], lane["skipped"]) for lane in found], [(1, 2), (1, 0)])
+        found = self.lanes(self.LANES + checks, *lanes, "--no-checks")
+        self.assertEqual([(lane["ticks"], lane["skipped"]) for lane in found], [(10, 3), (20, 1)])
+
+    def test_only_the_scenes_own_can_be_ignored(self):
+        self.write("more", 'expect 1s bodies=1 lane="a"\n')
+        self.headless(self.LANES + "expect 1s bodies=9", "--no-checks", "--expect", "more")
+        self.headless(self.LANES, "--no-checks", "--expect", "more", "--lane", "hz=5", status=1)
 
     def test_a_recording_without_its_hashes_has_not_passed(self):
         self.headless(self.LANES, "--ticks", 60, "--record", "run.scene")
@@ -133,8 +141,8 @@ class MoreChecks(CliTest):
         cases = [
             ("expect always ball.y>5", "expect 1t ball.y>0"),
             ("expect end ball.y>5", "expect 1t ball.y>0"),
-            ("expect 1t bodies=1\nexpect end ball.y<5", "expect 3s bodies=1"),
-            ("expect real:0.1s bodies=1\nexpect end ball.drawn-y<5", "expect 3s bodies=1"),
+            ("run 1t\nexpect end ball.y<5", "expect 3s bodies=1"),
+            ("run real:0.1s\nexpect end ball.drawn-y<5", "expect 3s bodies=1"),
             (lanes + 'expect always ball.y>5 lane="b"', 'expect 1t bodies=1 lane="b"'),
         ]
         for failing, more in cases:
@@ -142,12 +150,12 @@ class MoreChecks(CliTest):
                 self.write("more", more)
                 self.headless(FALLING + failing, status=1)
                 self.headless(FALLING + failing, "--expect", "more", status=1)
-                if "lane" not in failing:
+                if "lane" not in failing and "run" not in failing:
                     self.write("failing", failing)
                     self.headless(FALLING, "--expect", "failing", "--expect", "more", status=1)
 
     def test_a_file_of_checks_still_ends_a_scene_that_has_none(self):
-        self.write("more", "expect 1s p.vx=4\nexpect end ticks=60\n")
+        self.write("more", "expect 1s p.vx=4\n")
         self.assertEqual(self.summary(DRIFTER, "--expect", "more")["ticks"], 60)
 
     def test_once_a_body_is_gone(self):

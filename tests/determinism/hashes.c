@@ -1,10 +1,8 @@
-/* Prints the hash that each lane of each scene has after a fixed time, under each revision of
- * the engine. It needs no curses, so it can be built for any processor.
+/* Prints the hash that each lane of each scene has after a fixed time. It needs no curses, so it
+ * can be built for any processor.
  *
  * usage: hashes --kernels            lists the sets of vector kernels that this processor can run
- *        hashes KERNELS SCENE...     runs the scenes with that set
- *
- * No kernel knows of revisions, so only the first set runs the older ones. */
+ *        hashes KERNELS SCENE...     runs the scenes with that set */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +12,7 @@
 
 #define RUN_TIME (10 * SECOND)
 
-static Scene *load(const char *path, int revision) {
+static Scene *load(const char *path) {
     FILE *const file = fopen(path, "rb");
     if (!file) {
         perror(path);
@@ -26,20 +24,21 @@ static Scene *load(const char *path, int revision) {
     }
     fclose(file);
     Diagnostics diagnostics = {0};
-    Scene *const scene = scene_parse(&(Source){path, text.bytes, text.length, NULL},
-                                     &(SceneExtras){.physics = revision}, &diagnostics);
+    Scene *const scene =
+        scene_parse(&(Source){path, text.bytes, text.length, NULL}, NULL, &diagnostics);
     fputs(text_string(&diagnostics.text), stderr);
     diagnostics_free(&diagnostics);
     text_free(&text);
     return scene;
 }
 
-static bool print_hashes(const char *path, int revision) {
-    Scene *const scene = load(path, revision);
+static bool print_hashes(const char *path) {
+    Scene *const scene = load(path);
     if (!scene) {
         return false;
     }
-    Sim *const sim = sim_create(scene, &(SimOptions){.stop_tick = NO_LIMIT, .stop_time = RUN_TIME});
+    Sim *const sim =
+        sim_create(scene, &(SimOptions){.request = {NO_LIMIT, RUN_TIME, .last_key = NO_LIMIT}});
     while (sim_advance(sim, RUN_TIME).kind != LANE_WAITS) {
     }
     const bool ended = sim_is_over(sim);
@@ -72,12 +71,9 @@ int main(int count, char **arguments) {
     }
     kernels_force(chosen);
     bool all_ran = true;
-    for (int revision = chosen == kernels_available(0) ? 1 : PHYSICS_REVISION;
-         revision <= PHYSICS_REVISION; revision++) {
-        printf("physics %d\n", revision);
-        for (int i = 2; i < count; i++) {
-            all_ran = print_hashes(arguments[i], revision) && all_ran;
-        }
+    printf("physics %d\n", PHYSICS_REVISION);
+    for (int i = 2; i < count; i++) {
+        all_ran = print_hashes(arguments[i]) && all_ran;
     }
     return all_ran ? 0 : 2;
 }

@@ -2,7 +2,7 @@
 # make determinism  does so for several compilers, optimisation levels and processors
 # make pin          pins the hashes anew, after a scene or the physics has changed on purpose
 #
-# Each revision of the engine is pinned. A released one may change only where a scene has.
+# Once a revision of the engine is released, its hashes may change only where a scene has.
 
 HASHER := $(BUILD)/tests/determinism/hashes
 HASHED_FOLDERS := base text loop physics scene guest lane measure sim
@@ -17,9 +17,7 @@ $(HASHER): $(HASHER).o $(HASHER_SOURCES:%.c=$(BUILD)/%.o)
 
 hashes: $(HASHER)
 	@sets=$$($(EMULATOR) $< --kernels) && for set in $$sets; do \
-		lines=$$([ $$set = portable ] && echo +1 || expr $(words $(HASHED_SCENES)) + 1); \
-		tail -n $$lines $(PINNED) > $(BUILD)/pinned.txt; \
-		$(EMULATOR) $< $$set $(HASHED_SCENES) | diff $(BUILD)/pinned.txt - || \
+		$(EMULATOR) $< $$set $(HASHED_SCENES) | diff $(PINNED) - || \
 			{ echo "$(CC) $(CFLAGS), $$set kernels: the hashes differ" >&2; exit 1; }; \
 		echo "$(CC) $(CFLAGS), $$set kernels: $(words $(HASHED_SCENES)) scenes as pinned"; \
 	done

@@ -60,19 +60,6 @@ TEST(copies_of_an_experiment_agree) {
     }
 }
 
-/* The last ball is placed between two that are too far apart to share a region by themselves. */
-TEST(a_small_world_has_the_same_bits_under_both_revisions) {
-    static const char scene[] =
-        "physics %d\n" FLOOR "box pos=0,0.5 grid=1x12\ncircle pos=150,4 vel=-3,0 "
-        "bounce=0.4\nbox pos=75,3 angle=20";
-    world_of(scene, 1);
-    run_for(3);
-    const uint64_t hash = world_hash(fixture.world);
-    world_of(scene, 2);
-    run_for(3);
-    assert_true(world_hash(fixture.world) == hash);
-}
-
 TEST(bodies_from_far_apart_still_meet) {
     FOR_EACH(hz, 2, 60) {
         FOR_EACH(speed, 200, 20000) {
@@ -119,7 +106,7 @@ int main(void) {
         cmocka_unit_test(a_load_sinks_as_far_beside_a_crowd_as_alone),
         cmocka_unit_test(a_late_body_is_alone_however_many_islands_are_refined_far_away),
         cmocka_unit_test(copies_of_an_experiment_agree),
-        cmocka_unit_test(a_small_world_has_the_same_bits_under_both_revisions),
+
         cmocka_unit_test(bodies_from_far_apart_still_meet),
         cmocka_unit_test(a_blow_crosses_into_an_island_with_other_substeps),
         cmocka_unit_test(sleepers_in_many_regions_wake_in_one_tick),

@@ -130,7 +130,7 @@ TEST(at_takes_every_kind_of_command) {
     for (CommandKind kind = 0; kind <= COMMAND_PRESS; kind++) {
         assert_int_equal(cues[kind].command.kind, kind);
         assert_int_equal(cues[kind].when.tick, kind);
-        assert_int_equal(cues[kind].line, kind + 2);
+        assert_int_equal(cues[kind].command.line, kind + 2);
     }
     assert_vector(cues[COMMAND_PUSH].command.vector, 3, 4);
     assert_vector(cues[COMMAND_GRAB].command.vector, 6, 7);

@@ -112,7 +112,7 @@ TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
         act(ACTION_PAUSE);
         act(branches ? ACTION_LEFT : ACTION_LOG);
         wait_ms(2000);
-        assert_int_equal(first()->totals.branches, branches);
+        assert_int_equal(first()->branches, branches);
         assert_vector(body_of(first(), 1)->vel, 1, 0);
     }
 }
@@ -131,7 +131,7 @@ TEST(scripted_tools_do_the_same_again_in_a_new_branch) {
             sim_command(sim, 0, &(Command){.kind = COMMAND_RELEASE}, false); /* It does nothing. */
         }
         wait_ms(2000);
-        assert_int_equal(first()->totals.branches, branches);
+        assert_int_equal(first()->branches, branches);
         assert_int_equal(bodies_in(0), 2 + 14 + 1); /* poured at the ticks 20, 26, ... 98; a box */
         hashes[branches] = hash_of(first());
     }
@@ -183,7 +183,7 @@ TEST(a_restart_does_not_swallow_the_cues_behind_it) {
     open_scene(TWO_BODIES "at 10t restart\nat 10t quit\n");
     wait_ms(1000);
     assert_int_equal(ui_take_request(ui).kind, REQUEST_QUIT);
-    assert_int_equal(first()->totals.frames, 10);
+    assert_int_equal(first()->frame_number, 10);
 }
 
 TEST(a_restart_takes_back_the_scenes_zoom_but_not_the_viewers) {

@@ -21,11 +21,11 @@ static inline int close_scene(void **state __attribute__((unused))) {
 static inline void open_scene_as(const char *text, int64_t last_tick, bool is_watched) {
     close_scene(NULL);
     parse(text);
-    sim = sim_create(last_scene, &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
-                                               .lanes.has_real_clock = is_watched,
-                                               .observed = true,
-                                               .stop_tick = last_tick,
-                                               .stop_time = NO_LIMIT});
+    sim = sim_create(last_scene,
+                     &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
+                                   .lanes.has_real_clock = is_watched,
+                                   .observed = true,
+                                   .request = {last_tick, NO_LIMIT, .last_key = NO_LIMIT}});
     ui = ui_create(&(UiOptions){.sandbox = -1, .max_built = MAX_BODIES});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
     ui_attach(ui, sim, 0);

@@ -5,7 +5,7 @@
 #include "ticklab/physics/world.h"
 #include "ticklab/scene/command.h"
 
-/* Returns false if a body that it names is not there. */
+/* Returns false if it could not act: its body is not there, or is of a type that it cannot move. */
 bool command_apply(const Command *command, World *world);
 
 #endif

@@ -46,12 +46,11 @@ typedef struct {
     EntrySource source;
 } Order;
 
-/* Since the lane was made. No rewind or restart lowers them. */
+/* Since the last restart. No rewind lowers them. */
 typedef struct {
     int64_t frames;
     int64_t cap_hits;
     Span dropped;
-    int64_t branches;
 } LaneTotals;
 
 /* The way of a press of an arrow key to the screen, leg by leg. */
@@ -80,7 +79,8 @@ struct Lane {
     Journal journal;
     History history;
     Agenda cues;
-    Instant last_branch; /* where a future was last forgotten */
+    int64_t branches;    /* how often a future has been forgotten */
+    Instant last_branch; /* and where that last was */
 
     /* How time comes in. */
     Loop loop;
@@ -93,6 +93,7 @@ struct Lane {
     bool was_rewound;      /* since the last new tick */
     bool ticked_paused;    /* it was paused already as the last tick ran */
     LaneTotals totals;
+    int64_t frame_number; /* of the last frame. It counts on through restarts, as real time does */
 
     /* Input on its way. */
     ARRAY_OF(Order) inbox;  /* each frame samples it */
@@ -104,7 +105,7 @@ struct Lane {
     BodyRef choice;
     ARRAY_OF(size_t) waiting_cues; /* those that end the frame, such as `restart` */
     size_t waiting_taken;
-    ARRAY_OF(Command) missed; /* in the last tick, for want of their body */
+    ARRAY_OF(Command) missed; /* those that could not act, until the caller empties the list */
     Lag lag;
 
     /* The user's settings, and what their toggles go back to. */

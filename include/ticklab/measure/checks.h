@@ -5,16 +5,24 @@
 #include "ticklab/measure/gauge.h"
 #include "ticklab/scene/value.h"
 
+/* What the command line says about checks. All zeros makes every one. */
+typedef struct {
+    bool ignores_own;          /* those in the scene's file */
+    bool ignores_stale_hashes; /* of another physics revision, or of a lane that is gone */
+    bool renews_hashes;        /* one that differs passes, since its line will be rewritten */
+} CheckPolicy;
+
 typedef enum {
     VERDICT_UNREACHED, /* it counts as failed once the run is over */
     VERDICT_PASSED,
     VERDICT_FAILED,
-    VERDICT_SKIPPED, /* a hash from another physics revision, or a check whose lane is gone */
+    VERDICT_SKIPPED, /* it fails the run, unless it has an excuse */
 } Verdict;
 
 typedef struct {
     const Check *check;
     Verdict verdict;
+    const char *excuse; /* the option that asked to skip it, or NULL */
     int64_t tick;
     bool has_value;    /* false: its body was not there, or it is undefined */
     bool is_undefined; /* its expression was not finite, at the tick `undefined_at` */
@@ -26,11 +34,6 @@ typedef struct {
 typedef struct {
     size_t passed, failed, unreached, skipped;
 } CheckCounts;
-
-/* The latest of some times, of each kind. It has come when all of them have. */
-typedef struct {
-    When tick, game, real;
-} Deadline;
 
 typedef struct {
     CheckResult result;
@@ -61,18 +64,16 @@ typedef struct {
 
 typedef struct {
     const Lane *lane;
+    CheckPolicy policy;
     ARRAY_OF(Trial) trials; /* the lane's own checks, in the order of the file */
     Agenda agenda;
     Windows windows;
-    /* For the scene and each file of checks, where a run with only that would end; and last, for
-     * all together. NULL if the checks do not set the end. */
-    Deadline *deadlines;
     Indices awaiting_frame; /* due at a tick, but about what its frame does */
     Indices failures;       /* that have not been taken */
 } Checks;
 
-/* The lane must outlive them. With `set_the_end`, the run is to stop at checks_end_is_reached. */
-void checks_init(Checks *checks, const Lane *lane, bool set_the_end);
+/* The lane must outlive them. */
+void checks_init(Checks *checks, const Lane *lane, CheckPolicy policy);
 void checks_free(Checks *checks);
 /* At tick 0. After a restart, the verdicts that were reached stand. */
 void checks_start(Checks *checks);
@@ -85,13 +86,15 @@ void checks_after_frame(Checks *checks);
 void checks_finish(Checks *checks);
 /* Gives each failure once, and then NULL. */
 const CheckResult *checks_take_failure(Checks *checks);
-bool checks_end_is_reached(const Checks *checks);
 
 /* verdicts.c */
+
+/* Whether it fails a run that is over. */
+bool check_result_fails(const CheckResult *result);
 CheckCounts checks_tally(const Checks *checks);
 /* Whether a check asked for the lane's blow-up. */
 bool checks_expect_blow_up(const Checks *checks);
-/* Of one that failed or was not reached: adds what was wanted and what was found, in one line. */
+/* Of one that failed or was not made: adds what was wanted and what was found, in one line. */
 void checks_explain(Text *out, const Lane *lane, const CheckResult *result);
 
 #endif

@@ -10,7 +10,8 @@
 
 #include "ticklab/base/vec.h"
 
-/* Rises whenever a release changes any result. A world can run under any revision up to this. */
+/* Rises whenever a release changes any result. Files that hold hashes state it, so that a hash that
+ * differs can be explained. */
 enum { PHYSICS_REVISION = 2 };
 
 enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
@@ -38,7 +39,6 @@ typedef struct {
     Integrator integrator;
     bool ccd, sleep;
     uint64_t seed;
-    int revision; /* of the engine, from 1; it is the same throughout a world's life */
 } WorldDef;
 
 /* A body's identity. `stem` indexes the scene's names, from 1; 0 is no body. An emitter's bodies

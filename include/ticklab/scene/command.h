@@ -50,10 +50,15 @@ typedef struct {
         CameraDef camera;
         Action action;
     };
+    uint32_t line; /* of the `at` statement that it comes from; 0 for the user's */
 } Command;
 
 /* Whether the command's word is followed by a NAME. */
 bool command_names_body(CommandKind kind);
+
+static inline bool command_presses(const Command *command, Action action) {
+    return command->kind == COMMAND_PRESS && command->action == action;
+}
 
 static inline unsigned button_of(Action arrow) {
     return 1U << (arrow - ACTION_LEFT);

@@ -40,7 +40,6 @@ typedef struct {
 typedef struct {
     When when;
     int lane; /* an index, or EVERY_LANE */
-    uint32_t line;
     Command command;
 } Cue;
 
@@ -134,6 +133,7 @@ typedef struct {
     Pattern frames;
     Tape tape;
     Answers answers;
+    When length;   /* from `run`: how long a headless run lasts */
     bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
 
@@ -150,7 +150,8 @@ typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
     Names *names, *group_names;
     const char *file;
-    int physics;       /* 0 if not stated. It runs under settings.world.revision */
+    bool states_format;
+    int physics;       /* the engine revision that its hashes are of; 0 if not stated */
     const char *title; /* "" if not stated, like `about` */
     const char *about; /* about "...": one line for --list and the picker */
     LessonDef lesson;
@@ -184,7 +185,6 @@ typedef struct {
     const Source *expect_files;
     size_t expect_file_count;
     int32_t max_bodies; /* a lower limit than MAX_BODIES, or 0 */
-    int physics;        /* the revision to run under, or 0 to go by the file */
 } SceneExtras;
 
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
@@ -197,11 +197,10 @@ int32_t scene_find_variable(const Scene *scene, const char *name);
 const char *scene_variable_name(const Scene *scene, size_t index);
 /* By tick, and then as they were written. */
 void scene_sort_steps(Scene *scene);
-/* Whether it checks any, or any of a lane that --lane has replaced. */
-bool scene_has_hashes(const Scene *scene, bool of_lost_lanes);
-/* Whether it was made under a revision that this program lacks, or has hashes of another one than
- * it runs under. Such hashes are skipped. */
+/* Whether its `physics` line names another revision than this program's. */
 bool scene_is_of_other_physics(const Scene *scene);
+/* Whether --record wrote it: it states its format and physics, and has the hash of tick 0. */
+bool scene_is_recording(const Scene *scene);
 /* The scene's settings, under the options, under the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
 /* Adds a lane like the first, which must be the only one, with all that is written for that. */

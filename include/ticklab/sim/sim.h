@@ -8,17 +8,16 @@
 #include "ticklab/measure/checks.h"
 #include "ticklab/measure/logs.h"
 #include "ticklab/measure/readouts.h"
-
-enum { NO_LIMIT = -1 };
+#include "ticklab/sim/ending.h"
 
 typedef struct {
-    LaneOptions lanes;         /* its history is shared among them */
-    bool observed;             /* keep the readouts up to date, and note failed checks as events */
-    int64_t stop_tick;         /* or NO_LIMIT. Headless with neither, the checks set the end */
-    RealTime stop_time;        /* or NO_LIMIT */
+    LaneOptions lanes; /* its history is shared among them */
+    bool observed;     /* keep the readouts up to date, and note failed checks as events */
+    RunRequest request;
     size_t max_backlog;        /* of the user's commands, while time stands still; 0: no limit */
     Logs *logs;                /* may be NULL */
     const char *guest_command; /* for the lane that the scene has for it, if it has one */
+    CheckPolicy checks;
 } SimOptions;
 
 /* How far the user has taken the run from what the scene says. */
@@ -40,11 +39,20 @@ typedef struct {
     char text[EVENT_TEXT_BYTES];
 } Event;
 
+/* Something that the run was asked to do and did not. It fails the run, as a check does. */
+typedef struct {
+    int64_t tick;
+    uint32_t line; /* in the scene, or 0 */
+    char text[EVENT_TEXT_BYTES];
+} Omission;
+
 /* What is kept about a lane, beside it. */
 typedef struct {
+    Ending ending;
+    ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Checks checks;
     Readouts readouts;
-    int64_t branches; /* the lane's count of them, when these two last caught up */
+    int64_t branches; /* the lane's count of them, when the measures last caught up */
     int64_t overloads_told;
     RealTime last_told;
 } Measures;
@@ -60,7 +68,8 @@ typedef struct {
     size_t remarks_told;
     RealTime now; /* of the run */
     Handling handling;
-    bool is_edited; /* the scene no longer starts as it was written */
+    bool is_recording; /* its `at` lines repeat what a user did, even where that did nothing */
+    bool is_edited;    /* the scene no longer starts as it was written */
     bool abandoned;
     Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];
@@ -83,7 +92,7 @@ typedef struct {
 SimNews sim_advance(Sim *sim, RealTime until);
 /* When the lane's next frame ends. On the real clock, one that may end does so `now`. */
 RealTime sim_frame_end(const Lane *lane, RealTime now);
-/* Whether it has run as many ticks, or made as many checks, as the run asks for. */
+/* Whether it has reached the end of its run, other than by --seconds. */
 bool sim_has_done_enough(const Sim *sim, const Lane *lane);
 bool sim_is_over(const Sim *sim);
 /* Whether no lane will move until it gets input. */
@@ -121,5 +130,7 @@ static inline int sim_leader(int to) {
 /* events.c. Age 0 is the newest; NULL past the oldest that is kept. */
 const Event *sim_event(const Sim *sim, size_t age);
 void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...) PRINTF_LIKE(4);
+void sim_note_omission(Sim *sim, const Lane *lane, uint32_t line, const char *format, ...)
+    PRINTF_LIKE(4);
 
 #endif

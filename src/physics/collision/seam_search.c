@@ -1,7 +1,6 @@
 #include "seam_search.h"
 
 #include "broad.h"
-#include "physics/revision.h"
 #include "seams.h"
 #include "tree.h"
 
@@ -125,9 +124,6 @@ static void find_seams_at(World *world, const Tip *tip) {
 }
 
 void seams_find(World *world) {
-    if (!revision_has_seams(world)) {
-        return;
-    }
     world->scratch->seams.count = 0;
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         Collider *const collider = &world->colliders.items[slot];

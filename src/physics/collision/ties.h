@@ -4,7 +4,6 @@
 #define PHYSICS_COLLISION_TIES_H
 
 #include "narrow.h"
-#include "physics/revision.h"
 
 static inline void note_meeting_of(const World *world, Slot slot, int32_t pair, double time,
                                    double window) {
@@ -22,9 +21,6 @@ static inline void note_meeting_of(const World *world, Slot slot, int32_t pair, 
 
 /* The pieces of a surface are not exactly level, so meetings with them may lie farther apart. */
 static inline void ties_note(const World *world, int32_t index, double time) {
-    if (!revision_has_clusters(world)) {
-        return;
-    }
     const Pair *const pair = &world->pairs.items[index];
     const double window = pair_has_seams(world, pair) ? SEAM_TIE_TIME : TIE_TIME;
     note_meeting_of(world, pair->a, index, time, window);

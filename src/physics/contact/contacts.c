@@ -2,7 +2,6 @@
 
 #include "packing.h"
 #include "physics/islands.h"
-#include "physics/revision.h"
 
 /* A contact whose bodies are moved apart as the slice ends, if they overlap too much. */
 typedef struct {
@@ -36,7 +35,7 @@ void contacts_limit_overlap(World *world) {
     const int64_t fair = FAIR_CONTACTS + FAIR_CONTACTS_PER_BODY * (int64_t)world_body_count(world);
     const int64_t debt = region->overlap_debt + (int64_t)contacts_count(world) - fair;
     region->overlap_debt = debt > 0 ? debt : 0;
-    if (debt > MOST_OVERLAP_DEBT && revision_limits_overlap(world)) {
+    if (debt > MOST_OVERLAP_DEBT) {
         world->status.condition = WORLD_ENTANGLED;
     }
 }

@@ -178,7 +178,7 @@ void joints_tally(World *world, Load *loads) {
 
 bool joints_may_be_dragged(const World *world, Slot slot) {
     const Linkage *const linkage = linkage_of(world->scratch->joints, slot);
-    return linkage && method_is_watchful(world, linkage);
+    return linkage && method_is_watchful(linkage);
 }
 
 /* A blow that was shared at once would never load the links that it should break. */

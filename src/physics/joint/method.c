@@ -1,14 +1,9 @@
 #include "method.h"
 
 #include "physics/collision/narrow.h"
-#include "physics/revision.h"
 
-static bool may_be_implicit(const World *world, const Linkage *linkage) {
-    return revision_has_assemblies(world) && linkage->exact;
-}
-
-bool method_is_watchful(const World *world, const Linkage *linkage) {
-    return may_be_implicit(world, linkage) && linkage->member_count >= SLACK_LINKAGE;
+bool method_is_watchful(const Linkage *linkage) {
+    return linkage->exact && linkage->member_count >= SLACK_LINKAGE;
 }
 
 static void mark(World *world, const Linkage *linkage) {
@@ -39,7 +34,7 @@ static bool is_sunk(const World *world, const Pair *pair) {
 static bool threatens(const World *world, const Linkage *linkage, Slot other, Slot member) {
     const Collider *const own = &world->colliders.items[member];
     const double inv_mass = world->colliders.items[other].inv_mass;
-    if (!(inv_mass > 0 && inv_mass < own->inv_mass) || !method_is_watchful(world, linkage) ||
+    if (!(inv_mass > 0 && inv_mass < own->inv_mass) || !method_is_watchful(linkage) ||
         linkage_of(world->scratch->joints, other) == linkage) {
         return false;
     }
@@ -78,8 +73,8 @@ static bool needs_mark(const World *world, const Linkage *linkage) {
 }
 
 void method_choose(World *world, Linkage *linkage) {
-    linkage->implicit = may_be_implicit(world, linkage) && has_mark(world, linkage);
-    if (may_be_implicit(world, linkage) && !linkage->implicit && needs_mark(world, linkage)) {
+    linkage->implicit = linkage->exact && has_mark(world, linkage);
+    if (linkage->exact && !linkage->implicit && needs_mark(world, linkage)) {
         mark(world, linkage);
         linkage->implicit = true;
     }
@@ -98,7 +93,7 @@ static bool rattle_would_fail(const World *world, const Linkage *linkage) {
 
 /* Finer substeps are asked for only where they may let RATTLE take over again. */
 void method_review(World *world, Linkage *linkage) {
-    if (may_be_implicit(world, linkage) &&
+    if (linkage->exact &&
         (linkage->overloaded ||
          (linkage->implicit ? rattle_would_fail(world, linkage) : rattle_failed(world, linkage)))) {
         mark(world, linkage);

@@ -5,7 +5,7 @@
 #include "linkage.h"
 
 /* Whether it is made implicit even before a crushing body reaches it. */
-bool method_is_watchful(const World *world, const Linkage *linkage);
+bool method_is_watchful(const Linkage *linkage);
 /* As a slice starts, before the narrow phase, which goes by the marks on the bodies. */
 void method_choose(World *world, Linkage *linkage);
 /* As it ends: marks the bodies, if the linkage is to be implicit for a while from now on. */

@@ -65,7 +65,8 @@ static void read_schedule(Reader *reader, const Item *time, Schedule *out) {
 static void add_cue(Reader *reader, const Schedule *schedule, int64_t turn,
                     const Command *command) {
     if (schedule->lane != LANE_GONE) {
-        const Cue cue = {time_of(schedule, turn), schedule->lane, reader->line->number, *command};
+        Cue cue = {time_of(schedule, turn), schedule->lane, *command};
+        cue.command.line = reader->line->number;
         ARRAY_PUSH(reader->scene->cues, cue);
     }
 }

@@ -15,7 +15,7 @@ static int read_number(Reader *reader, int most) {
 }
 
 void read_format(Reader *reader) {
-    read_number(reader, SCENE_FORMAT);
+    reader->scene->states_format = read_number(reader, SCENE_FORMAT) > 0;
     reader_finish(reader);
 }
 

@@ -112,13 +112,6 @@ static void reader_free(Reader *reader) {
     FREE_ALL(reader->lines.items, reader->spawned.items);
 }
 
-static void choose_revision(Scene *scene, int asked) {
-    const int wanted = asked > 0 ? asked : scene->physics;
-    if (wanted > 0 && wanted <= PHYSICS_REVISION) {
-        scene->settings.world.revision = wanted;
-    }
-}
-
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {
     static const SceneExtras no_extras;
     extras = extras ? extras : &no_extras;
@@ -130,7 +123,6 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
         reader_collect(&reader, &extras->expect_files[i], (int)i + 1);
     }
     read_phases(&reader);
-    choose_revision(scene, extras->physics);
     reader_free(&reader);
     if (diagnostics->errors > errors_before) {
         scene_destroy(scene);

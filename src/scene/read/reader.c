@@ -93,6 +93,7 @@ static const struct {
     [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS,
                           "items in frames, steps, tape and answers lines"},
     [TALLY_LANES] = {MAX_LANES, "lanes"},
+    [TALLY_RUNS] = {MAX_LANES, "run lines"},
     [TALLY_READOUTS] = {MAX_READOUTS, "readouts"},
     [TALLY_VARIABLES] = {MAX_VARIABLES, "variables"},
     [TALLY_RULES] = {MAX_RULES, "rules"},

@@ -39,6 +39,7 @@ typedef enum {
     TALLY_LISTS,
     TALLY_LIST_ITEMS,
     TALLY_LANES,
+    TALLY_RUNS,
     TALLY_READOUTS,
     TALLY_VARIABLES,
     TALLY_RULES,
@@ -176,7 +177,7 @@ bool report_unknown_quantity(const ValueContext *context, const char *text, cons
 bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
 
 /* settings.c */
-StatementReader read_world, read_loop, read_lane, read_frames, read_steps;
+StatementReader read_world, read_loop, read_lane, read_frames, read_steps, read_run;
 void reader_complete_lanes(Reader *reader);
 void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */

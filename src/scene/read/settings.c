@@ -1,4 +1,4 @@
-/* The statements world, loop, lane, frames and steps. */
+/* The statements world, loop, lane, frames, steps and run. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -243,6 +243,26 @@ void read_steps(Reader *reader) {
         ARRAY_PUSH(reader->scene->steps, list);
     }
     free(items.items);
+}
+
+void read_run(Reader *reader) {
+    const Item *const time = reader_take_word(reader, "a time, such as 600t, 10s or real:10s");
+    if (!time) {
+        return;
+    }
+    const ValueContext context = reader_item_context(reader, time);
+    When length = {0};
+    value_when(&context, time->value, false, &length);
+    const int only = reader_take_lane(reader);
+    bool good = reader_finish(reader);
+    for (int lane = 0; good && lane < reader->scene->lane_count; lane++) {
+        When *const stated = &reader->scene->lanes[lane].length;
+        if (is_for_lane(only, lane)) {
+            good = stated->kind == WHEN_UNTIMED ||
+                   reader_error(reader, NULL, "already given on an earlier line; keep one");
+            *stated = length;
+        }
+    }
 }
 
 void reader_complete_patterns(Reader *reader) {

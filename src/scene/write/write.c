@@ -202,7 +202,19 @@ static void write_cues(Writer *writer) {
     }
 }
 
+static void write_lengths(Writer *writer) {
+    for (int lane = 0; lane < writer->scene->lane_count; lane++) {
+        const When length = writer->scene->lanes[lane].length;
+        if (length.kind != WHEN_UNTIMED) {
+            start_line(writer, "run ");
+            scene_write_when(&writer->line, length);
+            end_line_for_lane(writer, writer->scene->lane_count > 1 ? lane : EVERY_LANE);
+        }
+    }
+}
+
 static void write_checks(Writer *writer) {
+    write_lengths(writer);
     for (size_t i = 0; i < writer->scene->checks.count; i++) {
         const Check *const check = &writer->scene->checks.items[i];
         if (!can_measure(writer, check->probe)) {
