@@ -3,12 +3,13 @@
 #include "run.h"
 
 static void run_scene(void *context, size_t index, Text *result) {
-    (void)result;
     App *const app = context;
     SceneOrigin *const origin = &app->catalog.origins.items[index];
     Scene *const scene = app_load_scene(app, origin, &app->report.messages);
     if (scene) {
         headless_run(app, scene, (int)index, NULL);
+        *result = app->update.renewed;
+        app->update.renewed = (Text){0};
     } else {
         report_bad_scene(&app->report, origin->name);
     }
@@ -16,8 +17,11 @@ static void run_scene(void *context, size_t index, Text *result) {
 
 static void take_scene(void *context, size_t index, const Text *result, const char *cause) {
     App *const app = context;
-    if (!result) {
-        report_death(&app->report, app->catalog.origins.items[index].name, cause);
+    const char *const name = app->catalog.origins.items[index].name;
+    if (result) {
+        update_take_scene(&app->update, name, result, &app->report);
+    } else {
+        report_death(&app->report, name, cause);
     }
 }
 

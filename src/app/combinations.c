@@ -142,6 +142,21 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
 
+static void check_update(const Options *options, Diagnostics *diagnostics) {
+    const CheckPolicy *const checks = &options->checks;
+    const Clash clashes[] = {
+        {options->swept.count > 0 || options->table || options->marked.count > 0,
+         "--update takes its hashes from one run of each scene, and goes with neither --sweep, "
+         "--table nor --mark"},
+        {checks->ignores_own || checks->ignores_stale_hashes,
+         "--update renews the hashes that --no-checks and --allow-physics-change ignore; give one "
+         "of them"},
+        {file_is_dash(options->compare),
+         "--update rewrites the --compare file, so that cannot be '-'"},
+    };
+    report_clashes(clashes, checks->renews_hashes ? COUNT_OF(clashes) : 0, diagnostics);
+}
+
 static bool has_number_for_scene(const Options *options) {
     bool has = false;
     for (size_t i = 0; i < options->scenes.count; i++) {
@@ -179,5 +194,6 @@ void options_check_combinations(const Options *options, Diagnostics *diagnostics
     }
     check_files(options, diagnostics);
     check_marking(options, diagnostics);
+    check_update(options, diagnostics);
     check_sweep(options, diagnostics);
 }

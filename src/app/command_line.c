@@ -187,7 +187,8 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
 }
 
 static void fill_in_defaults(Options *options) {
-    options->headless = options->headless || options->screen[0] > 0 || options->swept.count > 0;
+    options->headless = options->headless || options->screen[0] > 0 || options->swept.count > 0 ||
+                        options->checks.renews_hashes;
     options->clip_fps =
         options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
     if (options->max_fps == 0) {

@@ -46,8 +46,7 @@ bool figures_add(Figures *figures, const Canvas *canvas, RealTime time) {
     return !ferror(figures->clip_file.stream);
 }
 
-static bool close_clip(Figures *figures, const Canvas *last, RealTime time,
-                       Diagnostics *diagnostics) {
+static void end_clip(Figures *figures, const Canvas *last, RealTime time) {
     Text bytes = {0};
     if (last) {
         figures_add(figures, last, time);
@@ -56,20 +55,23 @@ static bool close_clip(Figures *figures, const Canvas *last, RealTime time,
         clip_end(figures->clip, time, &bytes);
     }
     write_to_clip(figures, &bytes);
-    return !last || replacement_commit(&figures->clip_file, diagnostics);
 }
 
-bool figures_close(Figures *figures, const Canvas *last, RealTime time, Diagnostics *diagnostics) {
-    bool good = !figures->clip_file.stream || close_clip(figures, last, time, diagnostics);
+void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *report) {
+    if (figures->clip_file.stream) {
+        end_clip(figures, last, time);
+    }
+    if (last) {
+        outputs_hold(report, &figures->clip_file, false);
+    }
     if (last && figures->options->svg) {
         Text bytes = {0};
         figure_write_svg(&bytes, last, theme_of(figures));
-        good = file_replace(figures->options->svg, &bytes, diagnostics) && good;
+        outputs_hold_bytes(report, figures->options->svg, &bytes);
     }
     replacement_discard(&figures->clip_file);
     text_free(&figures->title);
     *figures = (Figures){0};
-    return good;
 }
 
 void figures_abandon(Figures *figures) {

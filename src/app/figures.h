@@ -2,8 +2,7 @@
 #ifndef APP_FIGURES_H
 #define APP_FIGURES_H
 
-#include "files.h"
-#include "options.h"
+#include "outputs.h"
 #include "ticklab/figure/figure.h"
 
 /* All zeros makes none. */
@@ -25,8 +24,8 @@ bool figures_open(Figures *figures, const Options *options, const Scene *scene,
 RealTime figures_next_due(const Figures *figures);
 /* Returns false if the clip cannot be written, which figures_close will report. */
 bool figures_add(Figures *figures, const Canvas *canvas, RealTime time);
-/* Without a `last` screen it leaves the files as they were. Reports and returns false. */
-bool figures_close(Figures *figures, const Canvas *last, RealTime time, Diagnostics *diagnostics);
+/* Hands the files over to the report. Without a `last` screen it leaves them as they were. */
+void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *report);
 /* When memory has run out: an old clip stays, and so does what there is of a new one. */
 void figures_abandon(Figures *figures);
 

@@ -2,11 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { READ_CHUNK = 16 << 10, MODE_BITS = 0777, NEW_FILE_MODE = 0666 };
+enum { READ_CHUNK = 16 << 10, MOST_LINKS_FOLLOWED = 40 };
 
 bool file_is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
@@ -52,6 +53,18 @@ bool file_read(const char *path, size_t limit, const char *what, Text *bytes,
     return true;
 }
 
+bool file_holds(const char *path, const char *bytes, size_t length) {
+    struct stat status;
+    Diagnostics unused = {0};
+    Text found = {0};
+    const bool holds = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+                       file_read(path, length, "", &found, &unused) && found.length == length &&
+                       memcmp(text_string(&found), bytes, length) == 0;
+    text_free(&found);
+    diagnostics_free(&unused);
+    return holds;
+}
+
 bool input_open(Input *input, const char *path, size_t limit, const char *what,
                 Diagnostics *diagnostics) {
     struct stat status;
@@ -74,21 +87,32 @@ void input_close(Input *input) {
     text_free(&input->bytes);
 }
 
-bool file_report_unwritable(const char *path, Diagnostics *diagnostics) {
-    if (!diagnostics || errno == EPIPE) {
-        return false;
-    }
-    const char *const cause = strerror(errno);
-    return diagnostics_error(diagnostics, (Place){.file = file_is_dash(path) ? "<stdout>" : path},
-                             "cannot write it: %s", cause);
-}
-
 static bool find_status(const char *path, int dash, struct stat *status) {
     return (file_is_dash(path) ? fstat(dash, status) : stat(path, status)) == 0;
 }
 
+void file_add_link_target(Text *out, const char *path) {
+    Text target = {0};
+    text_add(&target, path);
+    for (int followed = 0; followed < MOST_LINKS_FOLLOWED; followed++) {
+        char link[PATH_MAX];
+        const ssize_t length = readlink(text_string(&target), link, sizeof link);
+        if (length <= 0) {
+            break;
+        }
+        const char *const slash = link[0] == '/' ? NULL : strrchr(text_string(&target), '/');
+        target.length = slash ? (size_t)(slash - target.bytes) + 1 : 0;
+        text_add_bytes(&target, link, (size_t)length);
+    }
+    text_add(out, text_string(&target));
+    text_free(&target);
+}
+
 /* The path without links or dots, also of a file that is still to be made. */
-static void add_resolved(Text *out, const char *path) {
+static void add_resolved(Text *out, const char *typed) {
+    Text target = {0};
+    file_add_link_target(&target, typed);
+    const char *const path = text_string(&target);
     char *resolved = realpath(path, NULL);
     const char *name = "";
     if (!resolved) {
@@ -102,6 +126,7 @@ static void add_resolved(Text *out, const char *path) {
     text_format(out, "%s%s%s", resolved ? resolved : path, resolved && *name ? "/" : "",
                 resolved ? name : "");
     free(resolved);
+    text_free(&target);
 }
 
 bool file_is_same(const char *a, int a_dash, const char *b, int b_dash) {
@@ -121,122 +146,4 @@ bool file_is_same(const char *a, int a_dash, const char *b, int b_dash) {
     text_free(&a_path);
     text_free(&b_path);
     return same;
-}
-
-void replacement_discard(Replacement *replacement) {
-    const int error = errno;
-    if (replacement->stream && replacement->stream != stdout) {
-        fclose(replacement->stream);
-    }
-    if (replacement->temporary.length > 0) {
-        unlink(text_string(&replacement->temporary));
-    } else if (replacement->is_new) {
-        unlink(replacement->path);
-    } else if (replacement->was_empty) {
-        close(open(replacement->path, O_WRONLY | O_TRUNC));
-    }
-    text_free(&replacement->temporary);
-    text_free(&replacement->target);
-    *replacement = (Replacement){0};
-    errno = error;
-}
-
-static mode_t mode_for_new_file(void) {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return NEW_FILE_MODE & ~mask;
-}
-
-/* In the target's own folder, since a rename is atomic only within one file system. */
-static FILE *open_temporary(Replacement *replacement, mode_t mode) {
-    add_resolved(&replacement->target, replacement->path);
-    const char *const target = text_string(&replacement->target);
-    const char *const slash = strrchr(target, '/');
-    text_format(&replacement->temporary, "%.*s.ticklab-XXXXXX",
-                slash ? (int)(slash - target) + 1 : 0, target);
-    const int descriptor = mkstemp(replacement->temporary.bytes);
-    if (descriptor < 0) {
-        text_clear(&replacement->temporary);
-        return NULL;
-    }
-    fchmod(descriptor, mode);
-    return fdopen(descriptor, "w");
-}
-
-bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics) {
-    *replacement = (Replacement){.path = path};
-    struct stat status;
-    if (file_is_dash(path)) {
-        replacement->stream = stdout;
-    } else if (stat(path, &status) != 0) {
-        replacement->stream =
-            errno == ENOENT ? open_temporary(replacement, mode_for_new_file()) : NULL;
-    } else if (!S_ISREG(status.st_mode)) {
-        replacement->stream = fopen(path, "w");
-    } else if (access(path, W_OK) == 0) {
-        replacement->stream = open_temporary(replacement, status.st_mode & MODE_BITS);
-    }
-    if (!replacement->stream) {
-        replacement_discard(replacement);
-        return file_report_unwritable(path, diagnostics);
-    }
-    return true;
-}
-
-bool replacement_begin_stream(Replacement *replacement, const char *path,
-                              Diagnostics *diagnostics) {
-    struct stat status;
-    const bool is_new = lstat(path, &status) != 0;
-    const bool is_regular = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    const bool has_text = is_regular && status.st_size > 0;
-    if ((file_is_dash(path) || has_text) && replacement_begin(replacement, path, NULL)) {
-        return true;
-    }
-    FILE *const stream = fopen(path, "w");
-    *replacement = (Replacement){stream, path, .is_new = is_new && stream,
-                                 .was_empty = is_regular && !has_text};
-    return stream || file_report_unwritable(path, diagnostics);
-}
-
-bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
-    const char *const path = replacement->path;
-    FILE *const stream = replacement->stream;
-    bool written = fflush(stream) == 0 && !ferror(stream);
-    if (written && replacement->temporary.length > 0) {
-        written = fsync(fileno(stream)) == 0 && rename(text_string(&replacement->temporary),
-                                                       text_string(&replacement->target)) == 0;
-    }
-    if (written) {
-        text_clear(&replacement->temporary);
-    }
-    replacement->is_new = replacement->was_empty = false;
-    replacement_discard(replacement);
-    return written || file_report_unwritable(path, diagnostics);
-}
-
-bool file_replace(const char *path, Text *bytes, Diagnostics *diagnostics) {
-    Replacement file;
-    const bool has_begun = replacement_begin(&file, path, diagnostics);
-    if (has_begun) {
-        fputs(text_string(bytes), file.stream);
-    }
-    const bool good = has_begun && replacement_commit(&file, diagnostics);
-    text_free(bytes);
-    return good;
-}
-
-bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
-    struct stat status;
-    /* Opening and closing a pipe would end its reader. */
-    if (file_is_dash(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
-        return true;
-    }
-    Replacement trial;
-    if (!replacement_begin(&trial, path, diagnostics)) {
-        return false;
-    }
-    const bool has_room = trial.temporary.length == 0 ||
-                          (fputc('\n', trial.stream) != EOF && fflush(trial.stream) == 0);
-    replacement_discard(&trial);
-    return has_room || file_report_unwritable(path, diagnostics);
 }

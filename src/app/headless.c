@@ -145,24 +145,20 @@ static void start(Headless *headless, int listing) {
     run_show(&headless->run, headless->ui, listing);
 }
 
-/* What a limit has cut short must not replace a good picture. */
 static void finish_pictures(Headless *headless) {
     Run *const run = &headless->run;
     Report *const report = &run->app->report;
-    const bool is_drawn = !run->has_failed && options_draw_screen(report->options);
-    if (is_drawn && options_print_screen(report->options)) {
+    const bool is_drawn = run_has_results(run) && options_draw_screen(report->options);
+    if (is_drawn && !run->has_failed && options_print_screen(report->options)) {
         canvas_to_text(draw(headless, DEPTH_MONO), &report->out);
     }
-    const bool is_kept = is_drawn && !run_was_refused(run, INT64_MAX);
-    if (!figures_close(&headless->figures, is_kept ? draw_figure(headless) : NULL,
-                       is_kept ? run->sim->now : 0, &report->messages)) {
-        report_raise(report, STATUS_BAD_INPUT);
-    }
+    figures_close(&headless->figures, is_drawn ? draw_figure(headless) : NULL,
+                  is_drawn ? run->sim->now : 0, report);
     canvas_free(&headless->canvas);
 }
 
 static bool take_summaries(Run *run, Summary *summaries) {
-    if (!summaries || run->has_failed || signals_ending() != 0 || run_was_refused(run, INT64_MAX)) {
+    if (!summaries || run->has_failed || signals_ending() != 0 || run_was_cut_short(run)) {
         return false;
     }
     run_finish(run);

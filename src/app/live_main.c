@@ -116,10 +116,8 @@ void live_main(App *app) {
     }
     memory_on_failure(NULL, NULL);
     terminal_close(live.terminal);
-    if (!figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
-                       live.last_pass - live.opened, &app->report.messages)) {
-        report_raise(&app->report, STATUS_BAD_INPUT);
-    }
+    figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
+                  live.last_pass - live.opened, &app->report);
     canvas_free(&live.canvas);
     text_free(&live.picture);
     run_close(&live.run);

@@ -58,6 +58,9 @@ static void run_program(App *app) {
         live_main(app);
     }
     report_end(&app->report, signals_ending() != 0);
+    report_flush(&app->report); /* Its failure is one more reason to replace no file. */
+    update_finish(&app->update, &app->report);
+    outputs_place(&app->report, outputs_are_whole(&app->report));
 }
 
 int main(int argc, char **argv) {

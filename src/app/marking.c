@@ -72,7 +72,8 @@ static void report_class(Report *report, const Marks *all) {
     if (options->table) {
         Text csv = {0};
         sheet_write_csv(&csv, all, count);
-        report_write_file(report, options->table, &csv);
+        outputs_hold_bytes(report, options->table, &csv);
+        outputs_place(report, true); /* A loop that could not be marked has its row too. */
     }
 }
 

@@ -76,6 +76,8 @@ static const Option OPTIONS[] = {
     {OPTION("compare", "FILE", compare, NULL, "compare the run with a saved CSV log")},
     {OPTION("within", "TOL", within, field_number, "the tolerance of --compare (0) or --agree"),
      .key.range = {0, DBL_MAX}},
+    {OPTION("update", NULL, checks.renews_hashes, NULL,
+            "rewrite the hashes and the --compare file to match")},
     {OPTION("no-checks", NULL, checks.ignores_own, NULL, "ignore the scene's own checks")},
     {OPTION("allow-physics-change", NULL, checks.ignores_stale_hashes, NULL,
             "do not fail on hashes from another physics engine")},

@@ -1,7 +1,10 @@
 #include "outputs.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "ticklab/term/signals.h"
 
 static bool spares(const char *output, const char *input, const char *what,
                    Diagnostics *diagnostics) {
@@ -81,50 +84,58 @@ bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
     return good;
 }
 
-bool outputs_open(Outputs *outputs, const Options *options, Diagnostics *diagnostics) {
-    bool good = outputs_are_possible(options, diagnostics);
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
-        good = !options->logs[kind] ||
-               replacement_begin_stream(&outputs->files[kind], options->logs[kind], diagnostics);
+void outputs_hold(Report *report, Replacement *file, bool is_known) {
+    if (!file->path) {
+        return;
     }
-    if (!good) {
-        outputs_discard(outputs);
+    if (replacement_close(file, is_known ? NULL : &report->messages)) {
+        ARRAY_PUSH(report->held_files, *file);
+        *file = (Replacement){0};
+    } else {
+        replacement_discard(file);
+        report_raise(report, STATUS_BAD_INPUT);
     }
-    return good;
 }
 
-bool outputs_check(const Outputs *outputs, Diagnostics *diagnostics) {
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        const Replacement *const file = &outputs->files[kind];
-        if (file->stream && ferror(file->stream)) {
-            return file_report_unwritable(file->path, diagnostics);
-        }
+void outputs_hold_bytes(Report *report, const char *path, Text *bytes) {
+    Replacement file;
+    if (replacement_write(&file, path, bytes, &report->messages)) {
+        outputs_hold(report, &file, false);
+    } else {
+        report_raise(report, STATUS_BAD_INPUT);
     }
+    text_free(bytes);
+}
+
+/* Turns it towards NAME.partial. Returns false if that is a file of this run. */
+static bool set_aside(Report *report, Replacement *file) {
+    text_add(&file->target, PARTIAL_SUFFIX);
+    const char *const partial = text_string(&file->target);
+    if (!outputs_allow_saving(partial, report->options, false, &report->messages)) {
+        return false;
+    }
+    diagnostics_error(&report->messages, (Place){.file = file->path},
+                      "not replaced, since the run did not finish; what it wrote is in %s",
+                      partial);
     return true;
 }
 
-bool outputs_commit(Outputs *outputs, Diagnostics *diagnostics) {
-    bool good = true;
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        Replacement *const file = &outputs->files[kind];
-        good = (!file->stream || replacement_commit(file, diagnostics)) && good;
-    }
-    return good;
-}
-
-void outputs_spare_old_files(Outputs *outputs, Diagnostics *diagnostics) {
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        Replacement *const file = &outputs->files[kind];
-        if (file->stream && file->temporary.length > 0) {
-            diagnostics_warning(diagnostics, (Place){.file = file->path},
-                                "it is left as it was, because the run passed a limit");
+void outputs_place(Report *report, bool is_whole) {
+    for (size_t i = 0; i < report->held_files.count; i++) {
+        Replacement *const file = &report->held_files.items[i];
+        if (!is_whole && replacement_has_old_file(file) && !set_aside(report, file)) {
             replacement_discard(file);
+        } else if (!replacement_commit(file, &report->messages)) {
+            report_raise(report, STATUS_BAD_INPUT);
         }
     }
+    free(report->held_files.items);
+    ARRAY_FORGET(report->held_files);
 }
 
-void outputs_discard(Outputs *outputs) {
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        replacement_discard(&outputs->files[kind]);
-    }
+bool outputs_are_whole(const Report *report) {
+    const Options *const options = report->options;
+    const bool has_an_end =
+        options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
+    return report->status != STATUS_BAD_INPUT && !(has_an_end && signals_ending() != 0);
 }

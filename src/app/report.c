@@ -34,12 +34,6 @@ void report_tap_point(Report *report, bool ok, const char *name, const char *wha
     text_free(&point);
 }
 
-void report_write_file(Report *report, const char *path, Text *bytes) {
-    if (!file_replace(path, bytes, &report->messages)) {
-        report_raise(report, STATUS_BAD_INPUT);
-    }
-}
-
 void report_bad_scene(Report *report, const char *name) {
     report_raise(report, STATUS_BAD_INPUT);
     report_tap_point(report, false, name, " could not be run to its end", NULL);
@@ -182,7 +176,8 @@ static void report_summary(Report *report, const Sim *sim, int lane, const Agree
 void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged) {
     const Options *const options = report->options;
     const size_t out_before = report->out.length;
-    const Agreement agreement = comparison ? comparison_finish(comparison) : (Agreement){0};
+    const Agreement agreement =
+        comparison ? comparison_finish(comparison, &report->messages) : (Agreement){0};
     if (comparison) {
         report_comparison(report, &agreement);
     }

@@ -3,6 +3,7 @@
 #define APP_REPORT_H
 
 #include "options.h"
+#include "replacement.h"
 #include "ticklab/sim/sim.h"
 
 typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
@@ -10,12 +11,13 @@ typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
 /* Text gathers here, because a live run can print only once the screen is given back. */
 typedef struct {
     const Options *options;
-    Text out;                /* the summary, or what takes its place */
-    Diagnostics messages;    /* for standard error */
-    Status status;           /* the worst so far */
-    const SweepPoint *point; /* that is being run, or NULL */
-    size_t tap_points;       /* so far printed. Those in `out` get their numbers then */
-    bool in_worker;          /* it is a worker's, and the pool's process prints it */
+    Text out;                         /* the summary, or what takes its place */
+    Diagnostics messages;             /* for standard error */
+    Status status;                    /* the worst so far */
+    const SweepPoint *point;          /* that is being run, or NULL */
+    size_t tap_points;                /* so far printed. Those in `out` get their numbers then */
+    bool in_worker;                   /* it is a worker's, and the pool's process prints it */
+    ARRAY_OF(Replacement) held_files; /* see outputs.h */
 } Report;
 
 void report_raise(Report *report, Status status);
@@ -31,8 +33,7 @@ void report_interruption(Report *report, const Sim *sim);
 /* A run whose process died. */
 void report_death(Report *report, const char *name, const char *cause);
 void report_end(Report *report, bool was_interrupted);
-/* As file_replace. */
-void report_write_file(Report *report, const char *path, Text *bytes);
+
 /* Adds `lane "LABEL": `, if there are several. */
 void report_add_lane_name(Text *out, const Scene *scene, int lane);
 /* Prints what has gathered. */

@@ -42,6 +42,7 @@ static void replace_run(Live *live, Scene *scene, int listing) {
     const bool wrote_files = writes_files(&live->run);
     if (live->run.has_outputs) {
         run_close(&live->run);
+        outputs_place(&live->app->report, outputs_are_whole(&live->app->report));
     } else {
         run_discard(&live->run);
     }

@@ -1,5 +1,7 @@
 #include "run.h"
 
+#include <unistd.h>
+
 #include "ticklab/scene/capture.h"
 #include "ticklab/sim/save.h"
 
@@ -58,6 +60,11 @@ Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics) {
         origin_read(origin, &bytes, &source, diagnostics)
             ? scene_parse(&source, origin->takes_options ? &app->extras : NULL, diagnostics)
             : NULL;
+    if (scene && (!app->options.headless || app->options.checks.renews_hashes)) {
+        scene->source =
+            (Source){scene->file, arena_string(&scene->arena, source.bytes, source.length),
+                     source.length, NULL};
+    }
     text_free(&bytes);
     return scene;
 }
@@ -88,15 +95,35 @@ static bool open_comparison(Run *run) {
     return run->logs.comparison != NULL;
 }
 
+static bool open_logs(Run *run) {
+    const Options *const options = &run->app->options;
+    Diagnostics *const messages = &run->app->report.messages;
+    bool good = outputs_are_possible(options, messages);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
+        Replacement *const file = &run->log_files[kind];
+        good =
+            !options->logs[kind] || replacement_begin_stream(file, options->logs[kind], messages);
+        if (file->stream) {
+            ARRAY_PUSH(run->logs.files,
+                       (LogFile){file->stream, log_layout(kind, run->scene, options->every)});
+        }
+    }
+    return good;
+}
+
+static bool open_outputs(Run *run) {
+    App *const app = run->app;
+    const Options *const options = &app->options;
+    const bool is_updated = options->compare && options->checks.renews_hashes;
+    const bool is_compared =
+        options->compare && !(is_updated && access(options->compare, F_OK) != 0);
+    return (!is_compared || open_comparison(run)) && open_logs(run) &&
+           (!is_updated || update_begin_log(&app->update, &run->logs, run->scene, &app->report));
+}
+
 bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
     *run = (Run){.app = app, .scene = scene, .has_outputs = has_outputs};
-    run->has_failed = has_outputs && !app->report.point &&
-                      ((app->options.compare && !open_comparison(run)) ||
-                       !outputs_open(&run->outputs, &app->options, &app->report.messages));
-    run->logs.every = app->options.every;
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        run->logs.streams[kind] = run->outputs.files[kind].stream;
-    }
+    run->has_failed = has_outputs && !app->report.point && !open_outputs(run);
     return !run->has_failed;
 }
 
@@ -161,49 +188,64 @@ const TimedPress *run_due_press(const Run *run, RealTime clock) {
 }
 
 bool run_outputs_are_sound(Run *run) {
-    run->has_failed = run->has_failed || !outputs_check(&run->outputs, &run->app->report.messages);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT && !run->has_failed; kind++) {
+        const Replacement *const file = &run->log_files[kind];
+        run->has_failed = file->stream && ferror(file->stream) &&
+                          !file_report_unwritable(file->path, &run->app->report.messages);
+    }
     return !run->has_failed;
 }
 
-static bool write_recording(const Run *run) {
-    const char *const path = run->app->options.record;
-    Diagnostics *const messages = &run->app->report.messages;
+static void write_recording(const Run *run) {
+    Report *const report = &run->app->report;
+    const char *const path = report->options->record;
     Replacement file;
-    if (!run->has_outputs || !path) {
-        return true;
+    if (!replacement_begin(&file, path, &report->messages)) {
+        report_raise(report, STATUS_BAD_INPUT);
+    } else if (!sim_write_recording(file.stream, run->sim)) {
+        diagnostics_error(&report->messages, (Place){.file = path},
+                          "only the beginning of the run is recorded: the rest would pass the "
+                          "limits of a scene file");
+        report_raise(report, STATUS_BAD_INPUT);
     }
-    if (!replacement_begin(&file, path, messages)) {
-        return false;
-    }
-    const bool whole = sim_write_recording(file.stream, run->sim);
-    return replacement_commit(&file, messages) &&
-           (whole || diagnostics_error(messages, (Place){.file = path},
-                                       "only the beginning of the run is recorded: the rest would "
-                                       "pass the limits of a scene file"));
+    outputs_hold(report, &file, false);
 }
 
 static bool is_judged(const Options *options) {
     return options->headless || options->json || options->tap || options->expect_files.count > 0;
 }
 
-bool run_was_refused(const Run *run, int64_t tick) {
-    const Sim *const sim = run->sim;
-    bool refused = sim->reports.errors > 0;
-    for (int i = 0; i < sim->lane_count; i++) {
-        refused =
-            refused || (lane_passed_a_limit(&sim->lanes[i]) && sim->lanes[i].state.tick <= tick);
+bool run_was_cut_short(const Run *run) {
+    bool is_short = run->sim->reports.errors > 0;
+    for (int i = 0; i < run->sim->lane_count; i++) {
+        is_short = is_short || lane_passed_a_limit(&run->sim->lanes[i]);
     }
-    return refused;
+    return is_short;
 }
 
-/* What a limit has cut short must not replace a good file. */
-static bool complete_files(Run *run) {
-    Diagnostics *const messages = run->has_failed ? NULL : &run->app->report.messages;
-    if (run->app->options.headless && run_was_refused(run, INT64_MAX)) {
-        outputs_spare_old_files(&run->outputs, &run->app->report.messages);
+bool run_has_results(const Run *run) {
+    const Sim *const sim = run->sim;
+    bool has = sim && (sim->reports.errors == 0 || sim->lanes[0].state.tick > 0);
+    for (int i = 0; has && i < sim->lane_count; i++) {
+        has = !lane_passed_a_limit(&sim->lanes[i]) || sim->lanes[i].state.tick > 1;
     }
-    const bool logged = outputs_commit(&run->outputs, messages);
-    return write_recording(run) && logged;
+    return has;
+}
+
+/* Returns false if one of them could not be written. */
+static bool complete_files(Run *run) {
+    Report *const report = &run->app->report;
+    const Status before = report->status;
+    report->status = STATUS_HELD;
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        outputs_hold(report, &run->log_files[kind], run->has_failed);
+    }
+    if (run->has_outputs && report->options->record) {
+        write_recording(run);
+    }
+    const bool good = report->status == STATUS_HELD;
+    report_raise(report, before);
+    return good;
 }
 
 /* A key that still waits in every lane's inbox was pressed too late for any frame to sample it. */
@@ -244,12 +286,15 @@ static void conclude(Run *run) {
     Report *const report = &run->app->report;
     const bool had_failed = run->has_failed;
     run_finish(run);
-    run->has_failed = !(run_was_refused(run, 1) || complete_files(run)) || had_failed;
+    run->has_failed = (run_has_results(run) && !complete_files(run)) || had_failed;
     if (had_failed) {
         text_add(&report->messages.text,
-                 run_was_refused(run, 1) ? text_string(&run->sim->reports.text) : "");
+                 run_was_cut_short(run) ? text_string(&run->sim->reports.text) : "");
     } else if (signals_ending() != 0 && options->headless) {
         report_interruption(report, run->sim);
+    } else if (options->checks.renews_hashes) {
+        report_run(report, run->sim, NULL, true);
+        update_after_run(&run->app->update, run->sim, run->logs.comparison, report);
     } else {
         report_run(report, run->sim, run->logs.comparison, is_judged(options) && run->has_outputs);
     }
@@ -269,10 +314,12 @@ void run_discard(Run *run) {
     if (run->sim) {
         sim_destroy(run->sim);
     }
-    outputs_discard(&run->outputs);
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        replacement_discard(&run->log_files[kind]);
+    }
     comparison_destroy(run->logs.comparison);
     input_close(&run->compared);
-    text_free(&run->logs.line);
+    logs_free(&run->logs);
     scene_destroy(run->scene);
     *run = (Run){0};
 }
@@ -280,7 +327,8 @@ void run_discard(Run *run) {
 void run_rescue(Run *run) {
     if (run->sim) {
         sim_abandon(run->sim);
-        outputs_commit(&run->outputs, NULL);
-        write_recording(run);
+        complete_files(run);
+        outputs_place(&run->app->report, false);
     }
+    update_free(&run->app->update);
 }

@@ -7,6 +7,7 @@
 #include "outputs.h"
 #include "report.h"
 #include "ticklab/term/signals.h"
+#include "update.h"
 
 /* What all runs of the program share. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     Catalog catalog;
     SceneExtras extras;
     ARRAY_OF(Source) expect_sources;
+    Update update;
 } App;
 
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
     Scene *scene;
     Sim *sim;
     Logs logs;
-    Outputs outputs;
+    Replacement log_files[LOG_KIND_COUNT];
     Input compared;
     bool has_outputs; /* the command line's logs, comparison and recording are this run's */
     bool has_failed;  /* it could not be brought to its end */
@@ -46,8 +48,10 @@ void run_show(Run *run, Ui *ui, int listing);
 const TimedPress *run_due_press(const Run *run, RealTime clock);
 /* Returns false once an output has failed. */
 bool run_outputs_are_sound(Run *run);
-/* Whether it had no end, or passed a limit by that tick. */
-bool run_was_refused(const Run *run, int64_t tick);
+/* Whether it had no end, or passed a limit. */
+bool run_was_cut_short(const Run *run);
+/* False if it was refused at its start, which leaves no file behind. */
+bool run_has_results(const Run *run);
 /* Ends the sim, and takes note of keys that were never pressed. It may be called again. */
 void run_finish(Run *run);
 /* Ends the sim, completes the outputs and reports. */

@@ -14,7 +14,8 @@ static void add_json_comparison(Text *out, const Agreement *agreement, int lane)
     json_add_string(out, "comparison", verdict_of(agreement));
     text_format(out, "\"compared_rows\":%zu,\"compared_columns\":[", agreement->rows[lane]);
     for (int i = 0; i < agreement->column_count; i++) {
-        text_format(out, "%s\"%s\"", i > 0 ? "," : "", agreement->columns[i]);
+        text_add(out, i > 0 ? "," : "");
+        json_add_quoted(out, agreement->columns[i]);
     }
     text_add(out, "],");
 }

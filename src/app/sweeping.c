@@ -153,7 +153,7 @@ static void show_sweep(Report *report, const SweepResults *results) {
         Text svg = {0};
         figure_write_charts(&svg, &charts, options_cols(options), options_rows(options),
                             figures_theme(options, results->scene));
-        report_write_file(report, options->svg, &svg);
+        outputs_hold_bytes(report, options->svg, &svg);
     }
     arena_free(&charts.arena);
 }
@@ -178,7 +178,7 @@ static void conclude(const Sweeping *sweeping) {
     if (has_results && options->table) {
         Text csv = {0};
         sweep_write_csv(&csv, &results);
-        report_write_file(report, options->table, &csv);
+        outputs_hold_bytes(report, options->table, &csv);
     }
     report_flush(report);
     for (int i = 0; options->agree && signals_ending() == 0 && i < sweeping->scene->lane_count;

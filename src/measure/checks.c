@@ -83,7 +83,7 @@ static void judge(Checks *checks, size_t index) {
     Trial *const trial = &checks->trials.items[index];
     if (trial->result.verdict == VERDICT_UNREACHED) {
         const bool is_renewed =
-            checks->policy.renews_hashes && trial->result.check->probe.quantity == QUANTITY_HASH;
+            checks->policy.renews_hashes && check_is_renewable(trial->result.check);
         conclude(checks, index, measure(checks, trial) || is_renewed);
     }
 }

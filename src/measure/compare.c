@@ -33,15 +33,14 @@ struct Comparison {
     SavedLog log;
     const char *file;
     Leniency leniency;
-    Diagnostics *diagnostics;
     LaneMatch lanes[MAX_LANES];
+    ARRAY_OF(const char *) column_names;
 };
 
 Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
                             Diagnostics *diagnostics) {
     Comparison *const comparison = memory_alloc(1, sizeof *comparison);
-    *comparison =
-        (Comparison){.file = source->name, .leniency = leniency, .diagnostics = diagnostics};
+    *comparison = (Comparison){.file = source->name, .leniency = leniency};
     for (int lane = 0; lane < MAX_LANES; lane++) {
         comparison->lanes[lane] = (LaneMatch){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
     }
@@ -58,12 +57,16 @@ void comparison_destroy(Comparison *comparison) {
             text_free(&comparison->lanes[lane].first.message);
         }
         saved_log_close(&comparison->log);
-        free(comparison);
+        FREE_ALL(comparison->column_names.items, comparison);
     }
 }
 
 LogKind comparison_kind(const Comparison *comparison) {
     return comparison->log.columns.kind;
+}
+
+bool comparison_has_variables(const Comparison *comparison) {
+    return comparison->log.columns.variables.count > 0;
 }
 
 static const LogFormat *format_of(const Comparison *comparison) {
@@ -86,29 +89,73 @@ static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line)
     if (scene->lane_count > 1) {
         text_format(message, ", lane \"%s\"", scene->lanes[row->lane].label);
     }
-    if (row->body) {
+    if (row->body && *row->body) {
         text_format(message, ", body %.120s", row->body);
     }
     return message;
 }
 
-static void compare_values(Comparison *comparison, const LogRow *row, const SavedRow *saved) {
+typedef struct {
+    const char *name;
+    double saved, found;
+} Cell;
+
+static const char *cell_text(double value, NumberText *text) {
+    *text = number_exact(value);
+    return isnan(value) ? "nothing" : text->text;
+}
+
+static bool cell_agrees(Comparison *comparison, const LogRow *row, uint32_t line, Cell cell) {
     const double within = comparison->leniency.within;
-    comparison->lanes[row->lane].compared++;
-    for (int i = 0; i < LOG_MAX_VALUES; i++) {
-        const double apart = fabs(row->values[i] - saved->row.values[i]);
-        if (comparison->log.columns.values[i] == CSV_NO_COLUMN || apart <= within) {
-            continue;
-        }
-        Text *const message = differ_at(comparison, row, saved->line);
-        text_format(message, ", column %s: the file has %s and the run %s, %.3g apart",
-                    format_of(comparison)->values[i], number_exact(saved->row.values[i]).text,
-                    number_exact(row->values[i]).text, apart);
-        if (within == 0 && apart <= ROUNDING * max_of(1, fabs(row->values[i]))) {
-            text_add(message, "; if the file is rounded, allow for that with --within");
-        }
-        return;
+    const double apart = fabs(cell.found - cell.saved);
+    if (apart <= within || (isnan(cell.found) && isnan(cell.saved))) {
+        return true;
     }
+    NumberText texts[2];
+    Text *const message = differ_at(comparison, row, line);
+    text_format(message, ", column %s: the file has %s and the run %s", cell.name,
+                cell_text(cell.saved, &texts[0]), cell_text(cell.found, &texts[1]));
+    if (!isnan(apart)) {
+        text_format(message, ", %.3g apart", apart);
+    }
+    if (within == 0 && apart <= ROUNDING * max_of(1, fabs(cell.found))) {
+        text_add(message, "; if the file is rounded, allow for that with --within");
+    }
+    return false;
+}
+
+static const char *variable_heading(const Comparison *comparison, size_t index) {
+    return csv_heading(&comparison->log.lanes[0].csv,
+                       comparison->log.columns.variables.items[index].column);
+}
+
+static void compare_values(Comparison *comparison, const LogRow *row, const SavedRow *saved) {
+    const Columns *const columns = &comparison->log.columns;
+    bool agrees = true;
+    comparison->lanes[row->lane].compared++;
+    for (int i = 0; i < LOG_MAX_VALUES && agrees; i++) {
+        agrees = columns->values[i] == CSV_NO_COLUMN ||
+                 cell_agrees(comparison, row, saved->line,
+                             (Cell){format_of(comparison)->values[i], saved->row.values[i],
+                                    row->values[i]});
+    }
+    const LogRow place = {.lane = row->lane, .counter = row->counter};
+    const SavedLane *const lane = &comparison->log.lanes[row->lane];
+    for (size_t i = 0; i < columns->variables.count && agrees; i++) {
+        agrees = cell_agrees(comparison, &place, saved->line,
+                             (Cell){variable_heading(comparison, i),
+                                    lane->variables.items[saved->first_variable + i],
+                                    row->variables[columns->variables.items[i].variable]});
+    }
+}
+
+/* Then one row of the file may stand for all bodies of its tick. */
+static bool has_nothing_of_bodies(const Columns *columns) {
+    bool has_nothing = columns->variables.count > 0 && columns->body == CSV_NO_COLUMN;
+    for (int i = 1; i < LOG_MAX_VALUES; i++) {
+        has_nothing = has_nothing && columns->values[i] == CSV_NO_COLUMN;
+    }
+    return has_nothing;
 }
 
 /* Of the rows at hand, the earliest; or NULL. */
@@ -147,6 +194,13 @@ static int64_t stride_of(const Comparison *comparison, int index) {
     return stride > 0 ? stride : comparison->leniency.every;
 }
 
+bool comparison_layout(Comparison *comparison, LogLayout *layout, bool *is_wider) {
+    *is_wider = comparison->log.columns.lacks_only_variables;
+    const bool good = saved_log_layout(&comparison->log, layout);
+    layout->every = has_counter(comparison) ? stride_of(comparison, 0) : comparison->leniency.every;
+    return good;
+}
+
 static void note_missed(Comparison *comparison, const LogRow *row) {
     LaneMatch *const match = &comparison->lanes[row->lane];
     if (row->counter % stride_of(comparison, row->lane) == 0) {
@@ -181,11 +235,15 @@ static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
         return NULL;
     }
     SavedRow *const saved = saved_lane_find(lane, row->counter, row->body ? row->body : "");
-    const SavedRow *const sibling = saved ? NULL : saved_lane_find(lane, row->counter, NULL);
+    SavedRow *const sibling = saved ? NULL : saved_lane_find(lane, row->counter, NULL);
     if (saved) {
         close_gap(comparison, saved);
+    } else if (sibling && has_nothing_of_bodies(&comparison->log.columns)) {
+        return sibling;
     } else if (sibling) {
-        text_add(differ_at(comparison, row, sibling->line), ": the file has no row for it");
+        text_add(differ_at(comparison, row, sibling->line),
+                 row->body && !*row->body ? ": the run has no moving body, and the file has"
+                                          : ": the file has no row for it");
     } else {
         note_missed(comparison, row);
     }
@@ -299,7 +357,7 @@ static void finish_lane(Comparison *comparison, int index) {
     }
 }
 
-Agreement comparison_finish(Comparison *comparison) {
+Agreement comparison_finish(Comparison *comparison, Diagnostics *diagnostics) {
     Agreement agreement = {.file = comparison->file, .agrees = true};
     const Difference *first = NULL;
     for (int lane = 0; lane < comparison->log.scene->lane_count; lane++) {
@@ -315,12 +373,17 @@ Agreement comparison_finish(Comparison *comparison) {
     }
     for (int i = 0; i < LOG_MAX_VALUES; i++) {
         if (comparison->log.columns.values[i] != CSV_NO_COLUMN) {
-            agreement.columns[agreement.column_count++] = format_of(comparison)->values[i];
+            ARRAY_PUSH(comparison->column_names, format_of(comparison)->values[i]);
         }
     }
+    for (size_t i = 0; i < comparison->log.columns.variables.count; i++) {
+        ARRAY_PUSH(comparison->column_names, variable_heading(comparison, i));
+    }
+    agreement.columns = comparison->column_names.items;
+    agreement.column_count = (int)comparison->column_names.count;
     if (first) {
-        diagnostics_error(comparison->diagnostics, (Place){comparison->file, .line = first->line},
-                          "%s", text_string(&first->message));
+        diagnostics_error(diagnostics, (Place){comparison->file, .line = first->line}, "%s",
+                          text_string(&first->message));
     }
     return agreement;
 }

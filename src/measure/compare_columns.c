@@ -1,47 +1,7 @@
 #include "compare_columns.h"
 
-#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "ticklab/text/spelling.h"
-
-/* What other programs call the same things. */
-static const struct {
-    const char *name, *others[5];
-} SYNONYMS[] = {
-    {"x", {"posx", "xpos", "positionx", "xposition"}},
-    {"y", {"posy", "ypos", "positiony", "yposition"}},
-    {"vx", {"velx", "xvel", "velocityx", "xvelocity", "speedx"}},
-    {"vy", {"vely", "yvel", "velocityy", "yvelocity", "speedy"}},
-    {"angle", {"rotation", "rot", "theta", "orientation"}},
-    {"spin", {"omega", "angularvelocity", "angvel"}},
-    {"steps", {"ticks", "updates", "substeps", "stepcount", "tickcount"}},
-    {"delta", {"dt", "deltatime", "frametime"}},
-    {"alpha", {"alfa", "blend", "interpolation"}},
-    {"camera_x", {"camx"}},
-    {"camera_y", {"camy"}},
-};
-
-/* Other things, whose names only look like those of a log's columns. */
-static const char *const UNRELATED[] = {"z", "vz", "ax", "ay", "az", "fx", "fy", "fz", "id"};
-
-static bool format_has(const LogFormat *format, const char *heading) {
-    for (int i = 0; i < format->value_count; i++) {
-        if (csv_heading_is(heading, format->values[i])) {
-            return true;
-        }
-    }
-    return csv_heading_is(heading, format->counter) || csv_heading_is(heading, "lane") ||
-           (format->has_body && csv_heading_is(heading, "body"));
-}
-
-bool columns_want(const char *heading) {
-    LogKind kind = 0;
-    while (kind < LOG_KIND_COUNT && !format_has(log_format(kind), heading)) {
-        kind++;
-    }
-    return kind < LOG_KIND_COUNT;
-}
 
 /* The first kind that has the most of the file's columns. */
 static LogKind kind_of(const Csv *csv) {
@@ -50,7 +10,7 @@ static LogKind kind_of(const Csv *csv) {
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         int count = 0;
         for (int column = 0; column < csv_column_count(csv); column++) {
-            count += format_has(log_format(kind), csv_heading(csv, column));
+            count += log_column_headed(kind, csv_heading(csv, column)).role != COLUMN_OTHER;
         }
         if (count > best_count) {
             best = kind;
@@ -60,130 +20,121 @@ static LogKind kind_of(const Csv *csv) {
     return best;
 }
 
-static bool is_synonym(const char *heading, const char *name) {
-    bool found = false;
-    for (size_t i = 0; i < COUNT_OF(SYNONYMS); i++) {
-        for (size_t j = 0; j < COUNT_OF(SYNONYMS[i].others) && SYNONYMS[i].others[j]; j++) {
-            found = found || (strcmp(SYNONYMS[i].name, name) == 0 &&
-                              csv_heading_is(heading, SYNONYMS[i].others[j]));
-        }
-    }
-    return found;
+static int find_needed(Columns *columns, Csv *csv, const char *name) {
+    const int column = csv_column(csv, name);
+    columns->lacking = column == CSV_NO_COLUMN && !columns->lacking ? name : columns->lacking;
+    return column;
 }
 
-static size_t word_length(const char *text) {
-    const size_t most = strcspn(text, " _.-:/");
-    size_t length = most > 0;
-    while (length < most &&
-           !(isupper(first_byte(text + length)) && islower(first_byte(text + length - 1)))) {
-        length++;
-    }
-    return length;
-}
-
-/* As `y` is in ball_y and ballY, and not in energy. */
-static bool has_word(const char *heading, const char *name) {
-    bool found = false;
-    Text word = {0};
-    for (const char *at = heading; *at && !found;) {
-        const size_t length = word_length(at);
-        text_clear(&word);
-        text_add_bytes(&word, at, length);
-        found = text_same_word(text_string(&word), name) || is_synonym(text_string(&word), name);
-        at += length > 0 ? length : 1;
-    }
-    text_free(&word);
-    return found;
-}
-
-/* Two slips make another word of a short one: `type` is no misspelt `time`. */
-static bool is_misspelling(const char *heading, const char *name) {
-    Advice advice = {.word = heading};
-    advice_offer(&advice, name);
-    return advice.best && advice.distance <= 1 + strlen(heading) / 6;
-}
-
-/* The column that the file lacks and that an unknown heading seems to mean, or NULL. */
-static const char *meaning_of(Csv *csv, const LogFormat *format, const char *heading) {
-    for (size_t i = 0; i < COUNT_OF(UNRELATED); i++) {
-        if (csv_heading_is(heading, UNRELATED[i])) {
-            return NULL;
-        }
-    }
-    for (int i = 0; i <= format->value_count; i++) {
-        const char *const name = i < format->value_count ? format->values[i] : format->counter;
-        /* Many things are times, and the counter already says which row is which. */
-        const bool is_clock = i == 0;
-        if (csv_column(csv, name) == CSV_NO_COLUMN &&
-            (is_synonym(heading, name) || (!is_clock && has_word(heading, name)) ||
-             is_misspelling(heading, name))) {
-            return name;
-        }
-    }
-    return NULL;
-}
-
-/* Returns how many there are. */
-static int report_unknown_columns(Csv *csv, const LogFormat *format) {
-    int count = 0;
-    for (int column = 0; column < csv_column_count(csv) && !csv->failed; column++) {
-        const char *const heading = csv_heading(csv, column);
-        if (!*heading || format_has(format, heading)) {
-            continue;
-        }
-        const char *const meant = meaning_of(csv, format, heading);
-        if (meant) {
-            csv_error(csv,
-                      "a %s has no column '%.60s'; did you mean '%s'? If not, take the column out",
-                      format->title, heading, meant);
-        } else {
-            diagnostics_warning(
-                csv->diagnostics, (Place){csv->lines.source.name, .line = csv->header_line},
-                "a %s has no column '%.60s', so it is not compared", format->title, heading);
-        }
-        count++;
-    }
-    return count;
-}
-
-static void locate(Columns *columns, Csv *csv) {
-    columns->kind = kind_of(csv);
+static void locate_own(Columns *columns, Csv *csv) {
     const LogFormat *const format = log_format(columns->kind);
-    columns->lane = csv_column(csv, "lane");
-    columns->counter = csv_column(csv, format->counter);
-    columns->body = format->has_body ? csv_column(csv, "body") : CSV_NO_COLUMN;
-    for (int i = 0; i < LOG_MAX_VALUES; i++) {
+    for (int turn = 1; turn <= LOG_MAX_VALUES; turn++) {
+        const int i = turn % LOG_MAX_VALUES; /* The time is the least likely to be missed. */
         /* Whether a frame reached a terminal is up to the link, not to the loop. */
         const bool counts = i < format->value_count && strcmp(format->values[i], "presented") != 0;
-        columns->values[i] = counts ? csv_column(csv, format->values[i]) : CSV_NO_COLUMN;
+        columns->values[i] = counts ? find_needed(columns, csv, format->values[i]) : CSV_NO_COLUMN;
     }
+    columns->lane = csv_column(csv, "lane");
+    columns->counter = find_needed(columns, csv, format->counter);
+    columns->body = format->has_body ? find_needed(columns, csv, "body") : CSV_NO_COLUMN;
 }
 
-static bool has_value_from(const Columns *columns, int first) {
-    while (first < LOG_MAX_VALUES && columns->values[first] == CSV_NO_COLUMN) {
-        first++;
+static void locate_others(Columns *columns, Csv *csv, const Scene *scene) {
+    const size_t count = columns->kind == LOG_TRACE ? scene->logic.variables.count : 0;
+    bool *const is_there = memory_alloc(count, sizeof *is_there);
+    for (int column = 0; column < csv_column_count(csv); column++) {
+        const char *const heading = csv_heading(csv, column);
+        const int32_t variable = count > 0 ? log_variable_headed(scene, heading) : -1;
+        if (variable >= 0) {
+            ARRAY_PUSH(columns->variables, (VariableColumn){column, variable});
+            is_there[variable] = true;
+        } else if (log_column_headed(columns->kind, heading).role == COLUMN_OTHER) {
+            ARRAY_PUSH(columns->unknown, column);
+        }
     }
-    return first < LOG_MAX_VALUES;
+    for (size_t i = 0; i < count && !columns->lacking; i++) {
+        columns->lacking = is_there[i] ? NULL : scene_variable_name(scene, i);
+        columns->lacks_only_variables = !is_there[i];
+    }
+    free(is_there);
 }
 
-bool columns_find(Columns *columns, Csv *csv, int lane_count) {
+static bool has_any_value(const Columns *columns) {
+    bool has = columns->variables.count > 0;
+    for (int i = 0; i < LOG_MAX_VALUES; i++) {
+        has = has || columns->values[i] != CSV_NO_COLUMN;
+    }
+    return has;
+}
+
+bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
     if (csv->header_line == 0) {
         return !csv->failed && csv_error(csv, "there is no header that names a log's columns, such "
                                               "as tick,body,x,y or frame,steps,alpha");
     }
-    locate(columns, csv);
+    columns->kind = kind_of(csv);
+    locate_own(columns, csv);
+    locate_others(columns, csv, scene);
     const LogFormat *const format = log_format(columns->kind);
-    /* The first value is the clock, which is not what a file with other columns is about. */
-    const int first_telling = report_unknown_columns(csv, format) > 0 ? 1 : 0;
-    if (!csv->failed && !has_value_from(columns, first_telling)) {
+    if (!csv->failed && !has_any_value(columns) && columns->unknown.count > 0) {
+        columns_may_ignore(columns, csv, columns->unknown.items[0]);
+    }
+    if (!csv->failed && !has_any_value(columns)) {
         csv_error(csv, "there is no column to compare, such as a %s's %s or %s", format->title,
                   format->values[1], format->values[2]);
     }
-    if (!csv->failed && columns->lane == CSV_NO_COLUMN && lane_count > 1) {
+    if (!csv->failed && columns->lane == CSV_NO_COLUMN && scene->lane_count > 1) {
         csv_error(csv,
                   "there is no column 'lane', but the run has %d lanes; add it, or run one lane "
                   "with --lane",
-                  lane_count);
+                  scene->lane_count);
     }
     return !csv->failed;
+}
+
+void columns_free(Columns *columns) {
+    FREE_ALL(columns->variables.items, columns->unknown.items);
+}
+
+int columns_filled_unknown(const Columns *columns, const Csv *csv) {
+    for (size_t i = 0; i < columns->unknown.count; i++) {
+        if (*csv_text(csv, columns->unknown.items[i])) {
+            return columns->unknown.items[i];
+        }
+    }
+    return CSV_NO_COLUMN;
+}
+
+bool columns_may_ignore(const Columns *columns, Csv *csv, int column) {
+    if (!columns->lacking) {
+        return true;
+    }
+    const char *const heading = csv_heading(csv, column);
+    const char *const title = log_format(columns->kind)->title;
+    Text problem = {0};
+    if (*heading) {
+        text_format(&problem, "a %s has no column '%.60s'", title, heading);
+    } else {
+        text_format(&problem, "column %d has values but no heading", column + 1);
+    }
+    csv->row_line = csv->header_line;
+    csv_error(csv,
+              "%s, so it cannot be compared; name it after one that the file lacks, such as '%s', "
+              "or take it out",
+              text_string(&problem), columns->lacking);
+    text_free(&problem);
+    return false;
+}
+
+LogLayout columns_layout(const Columns *columns, const Csv *csv) {
+    LogLayout layout = {
+        .kind = columns->kind, .separator = csv->separator, .decimal_mark = '.', .every = 1};
+    for (int column = 0; column < csv_column_count(csv); column++) {
+        ARRAY_PUSH(layout.columns, log_column_headed(columns->kind, csv_heading(csv, column)));
+    }
+    for (size_t i = 0; i < columns->variables.count; i++) {
+        const VariableColumn variable = columns->variables.items[i];
+        layout.columns.items[variable.column] = (LogColumn){COLUMN_VARIABLE, variable.variable};
+    }
+    return layout;
 }

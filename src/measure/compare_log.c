@@ -51,15 +51,42 @@ static int64_t counter_of_row(const SavedLog *log, Csv *csv) {
     return counter;
 }
 
-/* All but its body. */
-static SavedRow read_row(const SavedLog *log, Csv *csv, int lane) {
-    SavedRow saved = {{.lane = lane, .counter = counter_of_row(log, csv)}, .line = csv->row_line};
+/* All but its body. Only a row without a body may leave a body's values empty. */
+static SavedRow read_row(SavedLog *log, Csv *csv, int index) {
+    const Columns *const columns = &log->columns;
+    SavedLane *const lane = &log->lanes[index];
+    SavedRow saved = {{.lane = index, .counter = counter_of_row(log, csv)},
+                      lane->variables.count,
+                      .line = csv->row_line};
+    const bool may_be_empty = columns->variables.count > 0 && !*csv_text(csv, columns->body);
     for (int i = 0; i < LOG_MAX_VALUES && !csv->failed; i++) {
-        if (log->columns.values[i] != CSV_NO_COLUMN) {
-            csv_number(csv, log->columns.values[i], &saved.row.values[i]);
+        saved.row.values[i] = (double)NAN;
+        if (columns->values[i] != CSV_NO_COLUMN &&
+            (!may_be_empty || *csv_text(csv, columns->values[i]))) {
+            csv_number(csv, columns->values[i], &saved.row.values[i]);
         }
     }
+    for (size_t i = 0; i < columns->variables.count; i++) {
+        double value = 0;
+        if (!csv->failed) {
+            csv_number(csv, columns->variables.items[i].column, &value);
+        }
+        ARRAY_PUSH(lane->variables, value);
+    }
     return saved;
+}
+
+/* What matters only for writing the file again, and the columns that are not compared. */
+static void survey_form(SavedLog *log, Csv *csv) {
+    for (int i = 0; i < LOG_MAX_VALUES && csv->separator != ','; i++) {
+        log->has_decimal_commas |= strchr(csv_text(csv, log->columns.values[i]), ',') != NULL;
+    }
+    if (log->ignored_column == CSV_NO_COLUMN && !csv->failed) {
+        log->ignored_column = columns_filled_unknown(&log->columns, csv);
+        if (log->ignored_column != CSV_NO_COLUMN) {
+            columns_may_ignore(&log->columns, csv, log->ignored_column);
+        }
+    }
 }
 
 static void survey_row(SavedLane *lane, const SavedRow *saved) {
@@ -80,7 +107,9 @@ static bool survey(SavedLog *log, Csv *csv) {
     while (csv_next_row(csv)) {
         const int lane = lane_of_row(log, csv);
         const SavedRow saved = read_row(log, csv, lane);
+        log->lanes[lane].variables.count = 0;
         survey_row(&log->lanes[lane], &saved);
+        survey_form(log, csv);
         has_rows = true;
     }
     return !csv->failed &&
@@ -97,16 +126,16 @@ static void find_next_row(SavedLog *log, int index) {
 
 bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
                     Diagnostics *diagnostics) {
-    *log = (SavedLog){.scene = scene};
+    *log = (SavedLog){.scene = scene, .ignored_column = CSV_NO_COLUMN};
     for (int i = 0; i < scene->lane_count; i++) {
         log->lanes[i].is_streamed = true;
     }
     Csv csv;
-    csv_open(&csv, source, columns_want, diagnostics);
-    const bool good = columns_find(&log->columns, &csv, scene->lane_count) && survey(log, &csv);
+    csv_open(&csv, source, log_has_heading, diagnostics);
+    const bool good = columns_find(&log->columns, &csv, scene) && survey(log, &csv);
     csv_close(&csv);
     for (int i = 0; i < scene->lane_count && good; i++) {
-        csv_open(&log->lanes[i].csv, source, columns_want, diagnostics);
+        csv_open(&log->lanes[i].csv, source, log_has_heading, diagnostics);
         find_next_row(log, i);
         saved_log_advance(log, i);
     }
@@ -117,8 +146,46 @@ void saved_log_close(SavedLog *log) {
     for (int i = 0; i < MAX_LANES; i++) {
         csv_close(&log->lanes[i].csv);
         text_free(&log->lanes[i].names);
-        free(log->lanes[i].rows.items);
+        FREE_ALL(log->lanes[i].rows.items, log->lanes[i].variables.items);
     }
+    columns_free(&log->columns);
+}
+
+static void add_missing_variables(const SavedLog *log, LogLayout *layout) {
+    const size_t count = log->scene->logic.variables.count;
+    bool *const is_there = memory_alloc(count, sizeof *is_there);
+    for (size_t i = 0; i < log->columns.variables.count; i++) {
+        is_there[log->columns.variables.items[i].variable] = true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_there[i]) {
+            log_layout_add_variable(layout, log->scene, (int32_t)i);
+        }
+    }
+    free(is_there);
+}
+
+bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
+    const Csv *const csv = &log->lanes[0].csv;
+    *layout = columns_layout(&log->columns, csv);
+    layout->decimal_mark = log->has_decimal_commas ? ',' : '.';
+    Lines lines = lines_open(csv->lines.source);
+    Text line = {0};
+    lines.longest = csv->lines.longest;
+    while (lines.next.number < csv->header_line && lines_next(&lines, &line) == LINE_READ) {
+        text_format(&layout->header, "%s%s", lines.next.number > 1 ? "\n" : "", text_string(&line));
+    }
+    text_free(&line);
+    lines_close(&lines);
+    if (log->columns.lacks_only_variables) {
+        add_missing_variables(log, layout);
+    }
+    return log->ignored_column == CSV_NO_COLUMN ||
+           diagnostics_error(csv->diagnostics,
+                             (Place){csv->lines.source.name, .line = csv->header_line},
+                             "--update would lose what is in the column '%.60s', which is none of "
+                             "the run's; take it out first",
+                             csv_heading(csv, log->ignored_column));
 }
 
 static bool belongs_with_rows(const SavedLog *log, SavedLane *lane) {
@@ -132,7 +199,7 @@ bool saved_log_advance(SavedLog *log, int index) {
     if (!lane->has_next) {
         return false;
     }
-    lane->rows.count = lane->names.length = lane->turn = 0;
+    lane->rows.count = lane->variables.count = lane->names.length = lane->turn = 0;
     lane->is_sorted = false;
     for (; lane->has_next && belongs_with_rows(log, lane); find_next_row(log, index)) {
         const char *const body = unguarded(csv_text(&lane->csv, log->columns.body));

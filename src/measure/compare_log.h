@@ -9,7 +9,8 @@
 #include "ticklab/scene/scene.h"
 
 typedef struct {
-    LogRow row; /* its counter is 0 and its body NULL if the file has no such column */
+    LogRow row;            /* its counter is 0 and its body NULL if the file has no such column */
+    size_t first_variable; /* among its lane's; the others follow, in the order of their columns */
     uint32_t line;
     bool matched; /* with a row of the run */
 } SavedRow;
@@ -26,6 +27,7 @@ typedef struct {
      * as long as that is the run's, and then by counter, body and line. */
     ARRAY_OF(SavedRow) rows;
     Text names;
+    ARRAY_OF(double) variables;
     bool is_sorted;
     size_t turn;
 } SavedLane;
@@ -33,6 +35,8 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Columns columns;
+    int ignored_column; /* an unknown one that holds something, or CSV_NO_COLUMN */
+    bool has_decimal_commas;
     SavedLane lanes[MAX_LANES];
 } SavedLog;
 
@@ -40,6 +44,8 @@ typedef struct {
 bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
                     Diagnostics *diagnostics);
 void saved_log_close(SavedLog *log);
+/* See comparison_layout, which adds the spacing. */
+bool saved_log_layout(const SavedLog *log, LogLayout *layout);
 /* Replaces a lane's `rows` with the next ones. Returns false, and keeps them, if there are none. */
 bool saved_log_advance(SavedLog *log, int lane);
 /* The first of `rows` that has this counter and body and is not matched, or NULL. With a NULL body,

@@ -1,109 +1,193 @@
 #include "ticklab/measure/logs.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "ticklab/text/csv.h"
 
 enum { PRESENTED_VALUE = 6, SHOWN_VALUE = 7 };
 
-static void write_row(FILE *out, Text *line, const Lane *lane, LogKind kind, const LogRow *row) {
-    text_clear(line);
-    if (lane->scene->lane_count > 1) {
+void logs_free(Logs *logs) {
+    for (size_t i = 0; i < logs->files.count; i++) {
+        log_layout_free(&logs->files.items[i].layout);
+    }
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        FREE_ALL(logs->last_ticks[lane].bodies.items, logs->last_ticks[lane].variables.items);
+    }
+    text_free(&logs->line);
+    FREE_ALL(logs->files.items, logs->variable_texts.items);
+}
+
+void logs_write_headers(const Logs *logs) {
+    for (size_t i = 0; i < logs->files.count; i++) {
+        const LogFile *const file = &logs->files.items[i];
+        fprintf(file->stream, "%s\n", text_string(&file->layout.header));
+    }
+}
+
+static void add_number(Text *line, const char *number, char decimal_mark) {
+    text_add(line, number);
+    char *const point =
+        decimal_mark == '.' ? NULL : strchr(line->bytes + line->length - strlen(number), '.');
+    if (point) {
+        *point = decimal_mark;
+    }
+}
+
+static void add_cell(Logs *logs, const Lane *lane, const LogRow *row, LogColumn column, char mark) {
+    Text *const line = &logs->line;
+    switch (column.role) {
+    case COLUMN_LANE:
         csv_add_text(line, lane->label);
-        text_add(line, ",");
-    }
-    text_add(line, number_exact((double)row->counter).text);
-    for (int i = 0; i < log_format(kind)->value_count; i++) {
-        text_add(line, ",");
-        text_add(line, number_exact(row->values[i]).text);
-        if (i == 0 && row->body) {
-            text_add(line, ",");
-            csv_add_text(line, row->body);
-        }
-    }
-    text_add(line, "\n");
-    fwrite(line->bytes, 1, line->length, out);
-}
-
-void logs_write_headers(const Logs *logs, const Scene *scene) {
-    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        FILE *const out = logs->streams[kind];
-        const LogFormat *const format = log_format(kind);
-        if (!out) {
-            continue;
-        }
-        fprintf(out, "%s%s", scene->lane_count > 1 ? "lane," : "", format->counter);
-        for (int i = 0; i < format->value_count; i++) {
-            fprintf(out, ",%s%s", format->values[i], i == 0 && format->has_body ? ",body" : "");
-        }
-        fputc('\n', out);
+        break;
+    case COLUMN_COUNTER:
+        text_add(line, number_exact((double)row->counter).text);
+        break;
+    case COLUMN_BODY:
+        csv_add_text(line, row->body);
+        break;
+    case COLUMN_VALUE:
+        add_number(line,
+                   isnan(row->values[column.index]) ? ""
+                                                    : number_exact(row->values[column.index]).text,
+                   mark);
+        break;
+    case COLUMN_VARIABLE:
+        add_number(line, logs->variable_texts.items[column.index].text, mark);
+        break;
+    case COLUMN_OTHER:
+        break;
     }
 }
 
-/* Where rows go; the first two may be NULL. */
-typedef struct {
-    FILE *stream;
-    Comparison *comparison;
-    Text *line;
-} Sink;
-
-static Sink sink_for(Logs *logs, LogKind kind) {
-    const bool compared = logs->comparison && comparison_kind(logs->comparison) == kind;
-    return (Sink){logs->streams[kind], compared ? logs->comparison : NULL, &logs->line};
-}
-
-static void send(Sink sink, const Lane *lane, LogKind kind, const LogRow *row) {
-    if (sink.stream) {
-        write_row(sink.stream, sink.line, lane, kind, row);
-    }
-    if (sink.comparison) {
-        comparison_add_row(sink.comparison, row);
-    }
-}
-
-static LogRow trace_row(const Lane *lane, const Body *body) {
-    return (LogRow){.counter = lane->state.tick,
-                    .values = {span_seconds(lane->state.time.elapsed), body->pose.pos.x,
-                               body->pose.pos.y, body->vel.x, body->vel.y, body->pose.angle,
-                               body->spin}};
-}
-
-static LogRow drawn_row(const Picture *picture, const Body *body) {
-    const Pose pose = picture_pose(picture, body);
-    return (LogRow){.counter = picture->number,
-                    .values = {real_seconds(picture->real), pose.pos.x, pose.pos.y, pose.angle,
-                               picture->camera.x, picture->camera.y}};
-}
-
-static void send_bodies(Sink sink, const Lane *lane, LogKind kind) {
-    if (!sink.stream && !sink.comparison) {
+/* Where rows go: to a file, or with NULL to the comparison. */
+static void send(Logs *logs, const LogFile *file, const Lane *lane, const LogRow *row) {
+    if (!file) {
+        comparison_add_row(logs->comparison, row);
         return;
     }
-    const Picture picture = lane_picture(lane);
-    const Body *const bodies = world_bodies(lane->state.world);
-    for (BodyIndex i = 0; i < world_body_count(lane->state.world); i++) {
-        if (bodies[i].type != BODY_STATIC) {
-            const NameText name = names_text(lane->scene->names, bodies[i].name);
-            LogRow row =
-                kind == LOG_TRACE ? trace_row(lane, &bodies[i]) : drawn_row(&picture, &bodies[i]);
-            row.lane = lane->index;
-            row.body = name.text;
-            send(sink, lane, kind, &row);
+    const LogLayout *const layout = &file->layout;
+    text_clear(&logs->line);
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        text_add_bytes(&logs->line, &layout->separator, i > 0);
+        add_cell(logs, lane, row, layout->columns.items[i], layout->decimal_mark);
+    }
+    text_add(&logs->line, "\n");
+    fwrite(logs->line.bytes, 1, logs->line.length, file->stream);
+}
+
+static bool is_compared(const Logs *logs, LogKind kind) {
+    return logs->comparison && comparison_kind(logs->comparison) == kind;
+}
+
+static bool is_wanted(const Logs *logs, LogKind kind) {
+    bool wanted = is_compared(logs, kind);
+    for (size_t i = 0; i < logs->files.count; i++) {
+        wanted = wanted || logs->files.items[i].layout.kind == kind;
+    }
+    return wanted;
+}
+
+static void copy_state(TickState *state, const Lane *lane) {
+    const World *const world = lane->state.world;
+    state->tick = lane->state.tick;
+    state->time = span_seconds(lane->state.time.elapsed);
+    ARRAY_ASSIGN(state->bodies, world_bodies(world), (size_t)world_body_count(world));
+    ARRAY_ASSIGN(state->variables, world_variables(world), lane->scene->logic.variables.count);
+}
+
+/* Every row of a tick has the same variables, so they become text once. Returns false if the file
+ * has none. */
+static bool write_variables(Logs *logs, const LogLayout *layout, const TickState *state) {
+    bool has_any = false;
+    ARRAY_RESERVE(logs->variable_texts, state->variables.count);
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        const LogColumn column = layout->columns.items[i];
+        if (column.role == COLUMN_VARIABLE) {
+            logs->variable_texts.items[column.index] =
+                number_exact(state->variables.items[column.index]);
+            has_any = true;
         }
     }
+    return has_any;
+}
+
+static void send_tick(Logs *logs, const LogFile *file, const Lane *lane, const TickState *state) {
+    bool needs_row = file ? write_variables(logs, &file->layout, state)
+                          : comparison_has_variables(logs->comparison);
+    for (size_t i = 0; i < state->bodies.count; i++) {
+        const Body *const body = &state->bodies.items[i];
+        if (body->type != BODY_STATIC) {
+            const NameText name = names_text(lane->scene->names, body->name);
+            send(logs, file, lane,
+                 &(LogRow){lane->index,
+                           state->tick,
+                           name.text,
+                           {state->time, body->pose.pos.x, body->pose.pos.y, body->vel.x,
+                            body->vel.y, body->pose.angle, body->spin},
+                           state->variables.items});
+            needs_row = false;
+        }
+    }
+    if (needs_row) {
+        LogRow row = {lane->index, state->tick, "", {state->time}, state->variables.items};
+        for (int i = 1; i < LOG_MAX_VALUES; i++) {
+            row.values[i] = (double)NAN;
+        }
+        send(logs, file, lane, &row);
+    }
+}
+
+static bool lacks_tick(const LogFile *file, int64_t tick) {
+    return file->layout.kind == LOG_TRACE && tick % file->layout.every != 0;
 }
 
 void logs_after_tick(Logs *logs, const Lane *lane) {
-    Sink sink = sink_for(logs, LOG_TRACE);
-    logs->tick_written[lane->index] = lane->state.tick % logs->every == 0;
-    if (!logs->tick_written[lane->index]) {
-        sink.stream = NULL;
+    if (!is_wanted(logs, LOG_TRACE)) {
+        return;
     }
-    send_bodies(sink, lane, LOG_TRACE);
+    TickState *const state = &logs->last_ticks[lane->index];
+    copy_state(state, lane);
+    for (size_t i = 0; i < logs->files.count; i++) {
+        const LogFile *const file = &logs->files.items[i];
+        if (file->layout.kind == LOG_TRACE && !lacks_tick(file, state->tick)) {
+            send_tick(logs, file, lane, state);
+        }
+    }
+    if (is_compared(logs, LOG_TRACE)) {
+        send_tick(logs, NULL, lane, state);
+    }
+}
+
+static void send_to_all(Logs *logs, LogKind kind, const Lane *lane, const LogRow *row) {
+    for (size_t i = 0; i < logs->files.count; i++) {
+        if (logs->files.items[i].layout.kind == kind) {
+            send(logs, &logs->files.items[i], lane, row);
+        }
+    }
+    if (is_compared(logs, kind)) {
+        send(logs, NULL, lane, row);
+    }
+}
+
+static void send_drawn_bodies(Logs *logs, const Lane *lane, const Picture *picture) {
+    const Body *const bodies = world_bodies(picture->world);
+    for (BodyIndex i = 0; i < world_body_count(picture->world); i++) {
+        if (bodies[i].type != BODY_STATIC) {
+            const NameText name = names_text(lane->scene->names, bodies[i].name);
+            const Pose pose = picture_pose(picture, &bodies[i]);
+            send_to_all(logs, LOG_DRAWN, lane,
+                        &(LogRow){lane->index, picture->number, name.text,
+                                  .values = {real_seconds(picture->real), pose.pos.x, pose.pos.y,
+                                             pose.angle, picture->camera.x, picture->camera.y}});
+        }
+    }
 }
 
 static void send_waiting_frame(Logs *logs, const Lane *lane, Timing timing) {
     if (logs->is_waiting[lane->index]) {
         logs->waiting[lane->index].values[SHOWN_VALUE] = real_seconds(timing.shown);
-        send(sink_for(logs, LOG_FRAMES), lane, LOG_FRAMES, &logs->waiting[lane->index]);
+        send_to_all(logs, LOG_FRAMES, lane, &logs->waiting[lane->index]);
         logs->is_waiting[lane->index] = false;
     }
 }
@@ -119,7 +203,9 @@ void logs_after_frame(Logs *logs, const Lane *lane) {
         .values = {real_seconds(picture.real), real_seconds(frame->delta), (double)frame->steps,
                    (double)lane->state.tick, frame->alpha, span_seconds(frame->dropped)},
     };
-    send_bodies(sink_for(logs, LOG_DRAWN), lane, LOG_DRAWN);
+    if (is_wanted(logs, LOG_DRAWN)) {
+        send_drawn_bodies(logs, lane, &picture);
+    }
 }
 
 void logs_mark_presented(Logs *logs) {
@@ -133,7 +219,10 @@ void logs_finish(Logs *logs, const Lane *lane) {
     if (logs->comparison) {
         comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->frame_number);
     }
-    if (!logs->tick_written[lane->index]) {
-        send_bodies((Sink){logs->streams[LOG_TRACE], NULL, &logs->line}, lane, LOG_TRACE);
+    const TickState *const last = &logs->last_ticks[lane->index];
+    for (size_t i = 0; i < logs->files.count; i++) {
+        if (lacks_tick(&logs->files.items[i], last->tick)) {
+            send_tick(logs, &logs->files.items[i], lane, last);
+        }
     }
 }

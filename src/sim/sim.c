@@ -18,7 +18,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     of_lane.history_bytes /= (size_t)sim->lane_count;
     sim->is_recording = scene_is_recording(scene);
     if (options->logs) {
-        logs_write_headers(options->logs, scene);
+        logs_write_headers(options->logs);
     }
     for (int i = 0; i < sim->lane_count; i++) {
         of_lane.stepper = scene->lanes[i].is_guest ? invite_guest(sim) : NULL;

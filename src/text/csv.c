@@ -5,7 +5,10 @@
 #include "ticklab/text/decimal.h"
 #include "ticklab/text/spelling.h"
 
-enum { HEADER_LINES = 100 }; /* how far down the header may be */
+enum {
+    HEADER_LINES = 100,     /* how far down the header may be */
+    MAX_ROW_BYTES = 2 << 20 /* a trace of the most variables, with the longest names, fits */
+};
 
 static int cell_count(const CsvRow *row) {
     return (int)row->starts.count;
@@ -89,7 +92,7 @@ static bool read_line(Csv *csv, Text *line) {
         csv_error(csv, "this is a binary file, not a table; save it as CSV");
     } else if (status == LINE_TOO_LONG) {
         csv->row_line = csv->lines.next.number;
-        csv_error(csv, "the line is longer than the limit of %d kB", MAX_LINE_BYTES >> 10);
+        csv_error(csv, "the line is longer than the limit of %d kB", MAX_ROW_BYTES >> 10);
     } else if (status == LINE_LOST) {
         csv_error(csv, "it cannot be read beyond here; has it changed meanwhile?");
     }
@@ -99,7 +102,7 @@ static bool read_line(Csv *csv, Text *line) {
 /* A cell in quotes may hold line breaks, which become spaces. To keep the time linear, each new
  * line is first split alone, behind a quote that stands for the open one. */
 static bool join_lines(Csv *csv) {
-    while (csv->line.length < MAX_LINE_BYTES && read_line(csv, &csv->scratch)) {
+    while (csv->line.length < MAX_ROW_BYTES && read_line(csv, &csv->scratch)) {
         const size_t joint = csv->line.length;
         text_format(&csv->line, "\"%s", csv->scratch.bytes);
         const bool closes = split(csv, joint, csv->separator, &csv->row);
@@ -182,6 +185,7 @@ void csv_open(Csv *csv, const Source *source, CsvWanted *wanted, Diagnostics *di
     static const char separators[] = {0, ',', ';', '\t', '|', ' '};
     *csv = (Csv){.wanted = wanted, .diagnostics = diagnostics};
     csv->lines = lines_open(*source);
+    csv->lines.longest = MAX_ROW_BYTES;
     LinePosition after_header = csv->lines.next;
     for (int best = 0; csv->lines.next.number < HEADER_LINES && read_line(csv, &csv->line);) {
         for (size_t i = 0; i < COUNT_OF(separators); i++) {

@@ -8,29 +8,42 @@
 
 enum { SAMPLE_BYTES = 128, READ_AHEAD = 8 << 10 };
 
-/* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
- * and less than a unit at the end is left out. */
-static void convert(Text *out, const char *encoding, size_t unit, const char *bytes, size_t left) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        text_add_character(out, REPLACEMENT_CHARACTER);
-        return;
-    }
+/* Adds the bytes up to the first that cannot be converted, and returns how many are left. */
+static size_t convert(Text *out, iconv_t converter, const char *bytes, size_t left) {
     char *from = (char *)(uintptr_t)bytes; /* NOLINT(performance-no-int-to-ptr): iconv only reads */
-    while (left >= unit) {
+    for (bool stuck = (intptr_t)converter == -1; left > 0 && !stuck;) {
         char chunk[4096];
         char *end = chunk;
         size_t room = sizeof chunk;
-        const bool stuck =
-            iconv(converter, &from, &left, &end, &room) == SIZE_MAX && errno != E2BIG;
+        stuck = iconv(converter, &from, &left, &end, &room) == SIZE_MAX && errno != E2BIG;
         text_add_bytes(out, chunk, (size_t)(end - chunk));
-        if (stuck && left >= unit) {
-            text_add_character(out, REPLACEMENT_CHARACTER);
-            from += unit;
-            left -= unit;
-        }
     }
-    iconv_close(converter);
+    return left;
+}
+
+static void close_converter(iconv_t converter) {
+    if ((intptr_t)converter != -1) {
+        iconv_close(converter);
+    }
+}
+
+/* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
+ * and less than a unit at the end is left out. */
+static void decode(Text *out, const char *encoding, size_t unit, const char *bytes, size_t length) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    size_t left = convert(out, converter, bytes, length);
+    while (left >= unit) {
+        text_add_character(out, REPLACEMENT_CHARACTER);
+        left = convert(out, converter, bytes + length - left + unit, left - unit);
+    }
+    close_converter(converter);
+}
+
+bool lines_encode(Text *out, const char *encoding, const Text *utf8) {
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    const size_t left = convert(out, converter, text_string(utf8), utf8->length);
+    close_converter(converter);
+    return left == 0;
 }
 
 typedef struct {
@@ -80,11 +93,14 @@ Lines lines_open(Source source) {
     if (little || big) {
         const Bytes all = look_ahead(&lines, source.length);
         Text converted = {0};
-        convert(&converted, little ? "UTF-16LE" : "UTF-16BE", 2, all.start, all.length);
+        const char *const encoding = little ? "UTF-16LE" : "UTF-16BE";
+        decode(&converted, encoding, 2, all.start, all.length);
         lines_close(&lines);
         lines = (Lines){{source.name, text_string(&converted), converted.length, NULL},
-                        .window = converted};
+                        .window = converted,
+                        .wide_encoding = encoding};
     }
+    lines.longest = MAX_LINE_BYTES;
     lines.next.offset = starts_with(look_ahead(&lines, 3), "\xef\xbb\xbf") ? 3 : 0;
     return lines;
 }
@@ -113,7 +129,7 @@ LineStatus lines_next(Lines *lines, Text *line) {
     size_t length = 0;
     unsigned bits = 0;
     while (length + 2 > ahead.length && ahead.length < lines->source.length - lines->next.offset &&
-           length <= MAX_LINE_BYTES) {
+           length <= lines->longest) {
         const size_t seen = ahead.length;
         ahead = look_ahead(lines, 2 * seen + 1);
         if (ahead.length <= seen) {
@@ -130,13 +146,13 @@ LineStatus lines_next(Lines *lines, Text *line) {
     if (memchr(start, 0, length)) {
         return LINE_BINARY;
     }
-    if (length > MAX_LINE_BYTES) {
+    if (length > lines->longest) {
         return LINE_TOO_LONG;
     }
     text_add_bytes(line, start, length);
     if (bits >= 0x80 && !is_utf8(line->bytes)) {
         text_clear(line);
-        convert(line, "WINDOWS-1252", 1, start, length);
+        decode(line, NARROW_ENCODING, 1, start, length);
     }
     return LINE_READ;
 }

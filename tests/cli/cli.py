@@ -19,7 +19,7 @@ GALLERY = sorted((ROOT / "scenes").glob("*.scene"))
 
 def rows_of(text):
     def value(name, cell):
-        return cell if name in ("body", "lane") else float(cell)
+        return cell if name in ("body", "lane") or cell == "" else float(cell)
 
     return [{name: value(name, cell) for name, cell in row.items()} for row in csv.DictReader(io.StringIO(text))]
 

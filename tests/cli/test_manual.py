@@ -11,7 +11,7 @@ from figures import svg_screen
 from support import PROGRAM, ROOT
 from support.pty_session import PtySession
 
-HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark|sweep)")
+HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark|sweep|update)")
 
 
 def manual(name):

@@ -25,6 +25,7 @@ class SweepTest(CliTest):
         return [value for point in points for value in point["sweep"].values()]
 
     def table(self, scene, *options, status=0):
+        (self.folder / "t.csv").unlink(missing_ok=True)
         self.headless(scene, "--table", "t.csv", *options, status=status)
         return list(csv.DictReader(self.read("t.csv").splitlines()))
 

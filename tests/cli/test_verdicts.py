@@ -90,11 +90,17 @@ class Comparing(CliTest):
         self.headless(DRIFTER, *keys, "--compare", "straight.csv", status=1)
         self.headless(DRIFTER, "--ticks", 90, "--compare", "rewound.csv", status=1)
 
-    def test_columns_of_other_things_only_get_a_warning(self):
-        for name in ("ax", "fx", "vz", "wall_time"):
-            log = self.write("log.csv", f"tick,body,x,{name}\n0,p,0,7\n")
-            done = self.headless(DRIFTER, "--ticks", 0, "--compare", log)
-            self.assertIn(f"'{name}', so it is not compared", done.stderr)
+    def test_an_unknown_column_may_be_meant_as_one_that_the_file_lacks(self):
+        whole = "tick,time,body,x,y,vx,vy,angle,spin,{}\n0,0,p,0,0,4,0,0,0,7\n"
+        for name, words in (("height", "no column 'height'"), ("", "has values but no heading")):
+            def compare(scene, text, status):
+                log = self.write("log.csv", text.format(name))
+                return self.headless(scene, "--ticks", 0, "--compare", log, status=status).stderr
+
+            self.assertIn(words, compare(DRIFTER, "tick,body,x,{}\n0,p,0,\n1,p,0,7\n", 2))
+            self.assertIn(words, compare(DRIFTER + "var shots", whole, 2))
+            self.assertEqual(compare(DRIFTER, "tick,body,x,{}\n0,p,0,\n", 0), "")
+            self.assertEqual(compare(DRIFTER, whole, 0), "")
 
     def test_a_log_may_come_through_a_pipe(self):
         log = self.headless(DRIFTER, "--trace", "-").stdout
@@ -254,5 +260,5 @@ class Limits(CliTest):
     def test_a_limit_that_comes_later_spares_the_old_log_too(self):
         scene = DRIFTER + "at 1s set frames=1ns\n"
         done = self.headless(scene, "--trace", self.write("old.csv", "old"), status=2)
-        self.assertIn("left as it was", done.stderr)
+        self.assertIn("old.csv.partial", done.stderr)
         self.assertEqual(self.read("old.csv"), "old")

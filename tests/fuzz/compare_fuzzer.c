@@ -10,7 +10,7 @@ static void run(Comparison *comparison, int lane) {
     for (int64_t counter = 0; counter <= LAST; counter++) {
         for (size_t i = 0; i < (has_body ? COUNT_OF(bodies) : 1); i++) {
             comparison_add_row(comparison,
-                               &(LogRow){lane, counter, has_body ? bodies[i] : NULL, {0}});
+                               &(LogRow){lane, counter, has_body ? bodies[i] : NULL, {0}, NULL});
         }
     }
     comparison_end_lane(comparison, lane, LAST, LAST);
@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         for (int lane = 0; lane < scene.lane_count; lane++) {
             run(comparison, lane);
         }
-        require_fair_messages(&diagnostics, comparison_finish(comparison).agrees);
+        require_fair_messages(&diagnostics, comparison_finish(comparison, &diagnostics).agrees);
     }
     comparison_destroy(comparison);
     return 0;

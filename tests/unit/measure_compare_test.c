@@ -48,7 +48,7 @@ static bool agrees(const char *text, Run run) {
         }
         comparison_end_lane(comparison, lane, run.last, run.last);
     }
-    const bool same = comparison_finish(comparison).agrees;
+    const bool same = comparison_finish(comparison, &last_diagnostics).agrees;
     comparison_destroy(comparison);
     return same;
 }
@@ -154,9 +154,7 @@ TEST(lanes_go_by_label_and_the_earliest_difference_wins) {
     assert_said("no column 'lane', but the run has 2 lanes");
 }
 
-TEST(an_unrelated_column_gets_a_warning) {
-    assert_true(agrees("frame,steps,remark\n1,1.2,x\n", (Run){.last = 1}));
-    assert_said("f.csv:1: warning: a frame log has no column 'remark'");
+TEST(an_empty_column_is_ignored) {
     assert_true(agrees("tick,x,x2,z,type,energy\n0,0.1,,,,\n0,100.1,,,,\n", (Run){0}));
 }
 
@@ -167,16 +165,12 @@ TEST(a_file_that_cannot_be_compared_is_refused) {
         {"tick,x\n", "there are no rows"},
         {"tick,body\n1,a\n", "there is no column to compare"},
         {"frame,presented\n1,1\n", "there is no column to compare"},
-        {"tick,time,body,px,py\n0,0,a,1,1\n", "no column 'px'; did you mean 'x'?"},
-        {"tick,time,body,east,north\n0,0,a,1,1\n", "there is no column to compare"},
-        {"tick,body,x,yy\n0,a,1,1\n", "f.csv:1: a trace has no column 'yy'; did you mean 'y'?"},
-        {"tick,body,x,ball_y\n0,a,1,1\n", "did you mean 'y'?"},
-        {"tick,body,x,ballY\n0,a,1,1\n", "did you mean 'y'?"},
-        {"frame,alpha,n_ticks\n1,1,1\n", "did you mean 'steps'?"},
-        {"tick,body,x,y,velX\n0,a,1,1,1\n", "did you mean 'vx'?"},
-        {"frame,tick,ticks,alpha\n1,1,1,1\n", "did you mean 'steps'?"},
-        {"frame,steps,alhpa\n1,1,1\n", "did you mean 'alpha'?"},
-        {"frame,steps,alfa\n1,1,1\n", "did you mean 'alpha'?"},
+        {"tick,time,body,px,py\n0,0,a,1,1\n", "no column 'px', so it cannot be compared"},
+        {"tick,body,east,north\n0,a,1,1\n", "no column 'east'"},
+        {"tick,body,x,yy\n0,a,1,1\n", "f.csv:1: a trace has no column 'yy'"},
+        {"tick,body,x,height\n0,a,1,\n1,a,1,1\n", "that the file lacks, such as 'y'"},
+        {"tick,body,x,\n0,a,1,1\n", "column 4 has values but no heading"},
+        {"frame,steps,remark\n1,1,x\n", "a frame log has no column 'remark'"},
         {"tick,x\n1.5,1\n", "f.csv:2: tick: '1.5' is not a whole number"},
         {"tick,x\n1,1\n2,nan\n", "f.csv:3: x: 'nan' is not a finite number"},
         {"tick,x\n1,\n", "x: the cell is empty"},
@@ -198,7 +192,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_ends_without_bodies_may_outlast_the_file),
         cmocka_unit_test(a_gap_without_bodies_is_not_taken_for_ticks_left_out),
         cmocka_unit_test(lanes_go_by_label_and_the_earliest_difference_wins),
-        cmocka_unit_test(an_unrelated_column_gets_a_warning),
+        cmocka_unit_test(an_empty_column_is_ignored),
         cmocka_unit_test(a_file_that_cannot_be_compared_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,6 +51,13 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 #define ARRAY_PUSH(array, ...) \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
 
+/* Replaces its items with copies of `number` others. */
+#define ARRAY_ASSIGN(array, others, number)                                             \
+    ((array).count = (number), ARRAY_RESERVE(array, (array).count),                     \
+     (array).count > 0                                                                  \
+         ? (void)memcpy((array).items, (others), (array).count * sizeof *(array).items) \
+         : (void)0)
+
 /* qsort must not be given the NULL of an empty array. */
 #define ARRAY_SORT(array, compare)                                                           \
     ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, compare) \

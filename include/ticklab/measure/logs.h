@@ -7,22 +7,37 @@
 #include "ticklab/lane/lane.h"
 #include "ticklab/measure/compare.h"
 
-/* The caller fills in the first three members and zeroes the rest. It owns the streams and the
- * comparison, releases `line`, and checks the streams for errors. */
 typedef struct {
-    FILE *streams[LOG_KIND_COUNT]; /* each may be NULL */
-    int64_t every;                 /* the trace has every such tick */
-    Comparison *comparison;        /* may be NULL */
+    FILE *stream;
+    LogLayout layout;
+} LogFile;
+
+/* A copy of what a trace shows of a world. */
+typedef struct {
+    int64_t tick;
+    double time;
+    ARRAY_OF(Body) bodies;
+    ARRAY_OF(double) variables;
+} TickState;
+
+/* All zeros has no log. The caller adds the files and the comparison, and owns their streams and
+ * that. It checks the streams for errors. */
+typedef struct {
+    ARRAY_OF(LogFile) files;
+    Comparison *comparison; /* may be NULL */
 
     /* A frame's row waits until it is known whether the frame was presented, and when it is shown.
      */
     LogRow waiting[MAX_LANES];
     bool is_waiting[MAX_LANES];
-    bool tick_written[MAX_LANES];
+    /* A trace ends with the last tick as it was before the frame rules that follow it. */
+    TickState last_ticks[MAX_LANES];
     Text line; /* the row being written */
+    ARRAY_OF(NumberText) variable_texts;
 } Logs;
 
-void logs_write_headers(const Logs *logs, const Scene *scene);
+void logs_free(Logs *logs);
+void logs_write_headers(const Logs *logs);
 void logs_after_tick(Logs *logs, const Lane *lane);
 void logs_after_frame(Logs *logs, const Lane *lane);
 void logs_finish(Logs *logs, const Lane *lane);

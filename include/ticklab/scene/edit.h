@@ -23,6 +23,11 @@ bool editor_redo(Editor *editor);
 /* It differs whenever the scene may, and comes back with an undo. It is 0 at first. */
 uint64_t editor_version(const Editor *editor);
 
+/* hashes.c: the scene's `source` with these hashes, one for each of its checks, and with this
+ * engine's revision on its `physics` line. Adds a line to `changes` for each of the first few.
+ * Returns false if nothing changes. */
+bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes);
+
 /* parts.c. Bodies and links go by their places in the scene's lists. */
 
 /* -1 if it is not there. */

@@ -58,6 +58,12 @@ typedef struct {
     Place place;   /* without line_text */
 } Check;
 
+/* Whether --update rewrites it: a hash of one moment, in the scene's own file. */
+static inline bool check_is_renewable(const Check *check) {
+    return check->probe.quantity == QUANTITY_HASH && check->part == 0 &&
+           check->when.kind != WHEN_ALWAYS;
+}
+
 /* Notes with the same time are the lines of one text, shown until the next time comes. */
 typedef struct {
     When when;
@@ -150,6 +156,7 @@ typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
     Names *names, *group_names;
     const char *file;
+    Source source; /* the text that it was read from, if the caller has kept that for editing */
     bool states_format;
     int physics;       /* the engine revision that its hashes are of; 0 if not stated */
     const char *title; /* "" if not stated, like `about` */
@@ -192,6 +199,8 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
 void scene_destroy(Scene *scene);
 /* The one pointer that all bodies of that group share. NULL stays NULL. */
 const char *scene_group(Scene *scene, const char *name);
+/* Before a variable's name, this tells it from a setting or a column that has the same. */
+#define VARIABLE_PREFIX "var."
 /* The index of a variable, or -1. */
 int32_t scene_find_variable(const Scene *scene, const char *name);
 const char *scene_variable_name(const Scene *scene, size_t index);

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum {
     LINE_READ,
-    LINE_TOO_LONG, /* past MAX_LINE_BYTES: it is skipped, but in a stream perhaps only in part */
+    LINE_TOO_LONG, /* past `longest`: it is skipped, but in a stream perhaps only in part */
     LINE_BINARY,   /* it holds a zero, which no text does */
     LINE_LOST,     /* the stream cannot be read any further */
     LINE_NONE,     /* the file is over */
@@ -35,11 +35,17 @@ typedef struct {
     LinePosition next; /* may be set to one that it had before */
     Text window;       /* a part of the stream, or all of a file that was in UTF-16 */
     size_t window_offset;
+    size_t longest;            /* in bytes: MAX_LINE_BYTES, unless the caller changes it */
+    const char *wide_encoding; /* iconv's name for the UTF-16 that it was in, or NULL */
 } Lines;
 
 Lines lines_open(Source source);
 void lines_close(Lines *lines);
 /* Replaces `line` with the next one, without its ending. */
 LineStatus lines_next(Lines *lines, Text *line);
+
+#define NARROW_ENCODING "WINDOWS-1252" /* of a line that is not UTF-8 */
+/* Adds UTF-8 in that encoding. Returns false, having added a part, if it lacks a character. */
+bool lines_encode(Text *out, const char *encoding, const Text *utf8);
 
 #endif

@@ -22,9 +22,12 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
                                  "the line is longer than the limit of %d kB",
                                  MAX_LINE_BYTES >> 10);
     }
-    const bool has_code = line->keyword && line->keyword->tally == TALLY_RULES;
+    const Tally tally = line->keyword ? line->keyword->tally : TALLY_ONCE;
+    const Syntax syntax = tally == TALLY_RULES       ? SYNTAX_RULE
+                          : tally == TALLY_VARIABLES ? SYNTAX_VARIABLES
+                                                     : SYNTAX_USUAL;
     const bool good =
-        statement_split(&reader->statement, place_at(reader, 1), has_code, reader->diagnostics);
+        statement_split(&reader->statement, place_at(reader, 1), syntax, reader->diagnostics);
     if (!subject && line->keyword && reader->statement.items.count > 0) {
         /* title = "..." can mean only one thing. */
         Item *const first = reader->statement.items.items;

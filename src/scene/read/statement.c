@@ -17,7 +17,8 @@ typedef struct {
 
 typedef struct {
     Cursor at;
-    bool at_keyword, has_code;
+    Syntax syntax;
+    bool at_keyword;
     bool is_unbalanced; /* looking for the end of each later bracket would take too long */
     char *out;
     Place place;
@@ -199,7 +200,7 @@ static void copy_ordinary(Splitter *splitter) {
 }
 
 static bool is_at_code(const Splitter *splitter) {
-    return splitter->has_code && splitter->at.plain == ':';
+    return splitter->syntax == SYNTAX_RULE && splitter->at.plain == ':';
 }
 
 /* An expression may hold spaces and relations. Returns false if its bracket is never closed. */
@@ -236,7 +237,9 @@ static const char *read_bare(Splitter *splitter, const char *key) {
         if (at->plain == ' ') {
             const Cursor next = past_spaces(*at);
             const bool bracketed = depth > 0 && !is_end(next.plain) && !starts_key(next);
-            if ((splitter->at_keyword && !is_value) ||
+            const bool is_next_name =
+                splitter->syntax == SYNTAX_VARIABLES && may_start_name(next.plain);
+            if ((splitter->at_keyword && !is_value) || is_next_name ||
                 (!bracketed && !runs_on(start, splitter->out, next, is_value))) {
                 break;
             }
@@ -301,6 +304,7 @@ static bool read_text(Splitter *splitter, Item *item) {
     item->value_column = splitter->at.column;
     item->quoted = is_quote(splitter->at.plain);
     item->value = item->quoted ? read_quoted(splitter, item->key) : read_bare(splitter, item->key);
+    item->end_column = splitter->at.column;
     return item->value != NULL;
 }
 
@@ -364,15 +368,15 @@ static void keep_code(Statement *statement, Cursor colon) {
     statement->code_column = past_spaces(colon).column;
 }
 
-bool statement_split(Statement *statement, Place place, bool has_code, Diagnostics *diagnostics) {
+bool statement_split(Statement *statement, Place place, Syntax syntax, Diagnostics *diagnostics) {
     /* A bad byte becomes a character of three, and each item adds a terminator. */
     ARRAY_RESERVE(statement->strings, 4 * strlen(place.line_text) + 1);
     statement->items.count = 0;
     statement->code = NULL;
     Splitter splitter = {
-        start_of(place.line_text),       .at_keyword = true, .has_code = has_code,
-        .out = statement->strings.items, .place = place,     .diagnostics = diagnostics};
-    if (has_code && !has_colon(splitter.at)) {
+        start_of(place.line_text),       syntax,         .at_keyword = true,
+        .out = statement->strings.items, .place = place, .diagnostics = diagnostics};
+    if (syntax == SYNTAX_RULE && !has_colon(splitter.at)) {
         return fail(&splitter, past_spaces(splitter.at).column, "each",
                     "needs tick or frame and a colon, as in: each tick: ball.vx *= 0.99");
     }

@@ -10,8 +10,8 @@
 typedef struct {
     const char *key; /* NULL for a word that stands alone */
     const char *value;
-    uint32_t column, value_column;
-    char relation; /* between key and value: '=', '<' or '>' */
+    uint32_t column, value_column, end_column; /* the last is just past the value */
+    char relation;                             /* between key and value: '=', '<' or '>' */
     bool quoted;
     bool taken; /* for the reader, to find what is left over */
 } Item;
@@ -24,9 +24,14 @@ typedef struct {
     uint32_t code_column;
 } Statement;
 
-/* Splits `place.line_text`; with `has_code`, only up to a colon. After a mistake, which it reports,
- * it holds the items before it. */
-bool statement_split(Statement *statement, Place place, bool has_code, Diagnostics *diagnostics);
+typedef enum {
+    SYNTAX_USUAL,
+    SYNTAX_RULE,      /* it is split only up to a colon */
+    SYNTAX_VARIABLES, /* a word after a number is the next name, and not the number's unit */
+} Syntax;
+
+/* Splits `place.line_text`. After a mistake, which it reports, it holds the items before it. */
+bool statement_split(Statement *statement, Place place, Syntax syntax, Diagnostics *diagnostics);
 void statement_free(Statement *statement);
 
 typedef struct {

@@ -1,0 +1,143 @@
+#include "line.h"
+
+#include <string.h>
+
+#include "scene/read/statement.h"
+#include "ticklab/text/spelling.h"
+
+/* Bytes of a line, from `start` to before `end`. */
+typedef struct {
+    size_t start, end;
+} Extent;
+
+static Statement split(const Text *line) {
+    Statement statement = {0};
+    Diagnostics unused = {0};
+    statement_split(&statement, (Place){.line_text = text_string(line)}, SYNTAX_USUAL, &unused);
+    diagnostics_free(&unused);
+    return statement;
+}
+
+static size_t offset_of(const Text *line, uint32_t column) {
+    const char *rest = text_string(line);
+    for (; column > 1 && *rest; column--) {
+        utf8_next(&rest);
+    }
+    return (size_t)(rest - text_string(line));
+}
+
+/* A comma or a semicolon that parts it from the next item is not the value's. */
+static Extent value_of(const Text *line, const Item *item) {
+    Extent value = {offset_of(line, item->value_column), offset_of(line, item->end_column)};
+    while (value.end > value.start + 1 && strchr(",; ", line->bytes[value.end - 1])) {
+        value.end--;
+    }
+    return value;
+}
+
+static const Item *last_item(const Statement *statement) {
+    return &statement->items.items[statement->items.count - 1];
+}
+
+static void splice(Text *line, Extent old, const char *text) {
+    Text spliced = {0};
+    text_format(&spliced, "%.*s%s%s", (int)old.start, line->bytes, text, line->bytes + old.end);
+    text_free(line);
+    *line = spliced;
+}
+
+static void insert_after(Text *line, const Item *item, const char *key, const char *value) {
+    const size_t end = value_of(line, item).end;
+    Text added = {0};
+    text_format(&added, " %s%s%s", key, *key ? "=" : "", value);
+    splice(line, (Extent){end, end}, text_string(&added));
+    text_free(&added);
+}
+
+static const Item *find_key(const Statement *statement, const KeyTable *keys, const char *key) {
+    const int row = keys ? key_find(keys, ALL_KEYS, key) : -1;
+    for (size_t i = 0; i < statement->items.count; i++) {
+        const Item *const item = &statement->items.items[i];
+        if (item->key && (spelling_is(item->key, key) ||
+                          (row >= 0 && key_find(keys, ALL_KEYS, item->key) == row))) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+bool line_starts_with(const Text *line, const char *keyword) {
+    FirstWord word;
+    return statement_first_word(text_string(line), &word) && spelling_is(word.text, keyword);
+}
+
+bool line_has_key(const Text *line, const KeyTable *keys, const char *key) {
+    Statement statement = split(line);
+    const bool has = find_key(&statement, keys, key) != NULL;
+    statement_free(&statement);
+    return has;
+}
+
+void line_set_key(Text *line, const KeyTable *keys, const char *key, const char *value) {
+    Statement statement = split(line);
+    const Item *const item = find_key(&statement, keys, key);
+    if (item && value) {
+        splice(line, value_of(line, item), value);
+    } else if (item) {
+        splice(line, (Extent){value_of(line, item - 1).end, value_of(line, item).end}, "");
+    } else if (value) {
+        insert_after(line, last_item(&statement), key, value);
+    }
+    statement_free(&statement);
+}
+
+void line_change_keys(Text *line, const KeyTable *keys, const Text *before, const Text *after) {
+    Statement old = split(before);
+    Statement new = split(after);
+    Text typed = {0};
+    for (const Item *item = old.items.items; item <= last_item(&old); item++) {
+        if (item->key && !find_key(&new, NULL, item->key)) {
+            line_set_key(line, keys, item->key, NULL);
+        }
+    }
+    for (const Item *item = new.items.items; item <= last_item(&new); item++) {
+        const Item *const earlier = item->key ? find_key(&old, NULL, item->key) : NULL;
+        if (item->key && (!earlier || strcmp(earlier->value, item->value) != 0)) {
+            const Extent value = value_of(after, item);
+            text_clear(&typed);
+            text_add_bytes(&typed, after->bytes + value.start, value.end - value.start);
+            line_set_key(line, keys, item->key, text_string(&typed));
+        }
+    }
+    text_free(&typed);
+    statement_free(&old);
+    statement_free(&new);
+}
+
+void line_set_last_value(Text *line, const char *value) {
+    Statement statement = split(line);
+    splice(line, value_of(line, last_item(&statement)), value);
+    statement_free(&statement);
+}
+
+void line_insert_name(Text *line, const char *name) {
+    Statement statement = split(line);
+    insert_after(line, statement.items.items, "", name);
+    statement_free(&statement);
+}
+
+void line_replace_statement(Text *line, const char *statements) {
+    Statement statement = split(line);
+    const size_t indent = offset_of(line, statement.items.items[0].column);
+    const char *comment = line->bytes + offset_of(line, last_item(&statement)->end_column);
+    Text replaced = {0};
+    for (const char *rest = statements; *rest; comment = "") {
+        const size_t length = strcspn(rest, "\n");
+        text_format(&replaced, "%s%.*s%.*s%s", rest > statements ? "\n" : "", (int)indent,
+                    line->bytes, (int)length, rest, comment);
+        rest += length + (rest[length] != '\0');
+    }
+    text_free(line);
+    *line = replaced;
+    statement_free(&statement);
+}
