@@ -7,7 +7,7 @@ static void run_scene(void *context, size_t index, Text *result) {
     SceneOrigin *const origin = &app->catalog.origins.items[index];
     Scene *const scene = app_load_scene(app, origin, &app->report.messages);
     if (scene) {
-        headless_run(app, scene, (int)index, NULL);
+        headless_run(app, scene, (int)index, NULL, NULL);
         *result = app->update.renewed;
         app->update.renewed = (Text){0};
     } else {

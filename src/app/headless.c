@@ -12,6 +12,7 @@ enum { MOST_EMPTY_FRAMES = 2000000 };
 typedef struct {
     Run run;
     Ui *ui;
+    StateLog *states; /* may be NULL */
     bool has_quit;
     int restarts;                    /* by the scene, since the last key */
     int64_t empty_frames[MAX_LANES]; /* in a row, whose length the loop read as 0 */
@@ -52,10 +53,19 @@ static bool may_go_on(Headless *headless) {
     return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
 }
 
+static void sample_state(Headless *headless, const Lane *lane) {
+    if (headless->states && !state_log_sample(headless->states, lane)) {
+        headless->has_quit = true;
+    }
+}
+
 /* Time stops for each screen of a clip. The interface is not told, so the run stays the same. */
 static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
     SimNews news = ui_advance(headless->ui, int64_min(until, due));
+    if (news.kind == LANE_TICKED) {
+        sample_state(headless, news.lane);
+    }
     if (news.kind == LANE_WAITS && due < until && !sim_is_over(headless->run.sim)) {
         headless->has_quit = !figures_add(&headless->figures, draw_figure(headless), due);
         news.kind = LANE_BLOCKED;
@@ -143,6 +153,9 @@ static void start(Headless *headless, int listing) {
     run_start(&headless->run);
     ui_resize(headless->ui, options_cols(options), options_rows(options));
     run_show(&headless->run, headless->ui, listing);
+    for (int i = 0; i < headless->run.sim->lane_count; i++) {
+        sample_state(headless, &headless->run.sim->lanes[i]);
+    }
 }
 
 static void finish_pictures(Headless *headless) {
@@ -157,7 +170,7 @@ static void finish_pictures(Headless *headless) {
     canvas_free(&headless->canvas);
 }
 
-static bool take_summaries(Run *run, Summary *summaries) {
+static bool take_summaries(Run *run, StateLog *states, Summary *summaries) {
     if (!summaries || run->has_failed || signals_ending() != 0 || run_was_cut_short(run)) {
         return false;
     }
@@ -165,12 +178,14 @@ static bool take_summaries(Run *run, Summary *summaries) {
     for (int i = 0; i < run->sim->lane_count; i++) {
         summaries[i] = sim_summary(run->sim, i);
     }
-    return true;
+    run->has_failed = states && !state_log_end(states, run->sim, &run->app->report.messages);
+    return !run->has_failed;
 }
 
-bool headless_run(App *app, Scene *scene, int listing, Summary *summaries) {
+bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries) {
     const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
     Headless headless = {.ui = app_create_ui(app, 0),
+                         .states = states,
                          .progress = progress_start(!shares_terminal && !app->report.in_worker)};
     Run *const run = &headless.run;
     memory_on_failure(rescue, &headless);
@@ -182,7 +197,7 @@ bool headless_run(App *app, Scene *scene, int listing, Summary *summaries) {
         progress_erase(&headless.progress);
     }
     finish_pictures(&headless);
-    const bool has_summaries = take_summaries(run, summaries);
+    const bool has_summaries = take_summaries(run, states, summaries);
     memory_on_failure(NULL, NULL);
     run_close(run);
     ui_destroy(headless.ui);

@@ -15,6 +15,7 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
         live_fit_terminal(live);
     } else {
         live->last_key = now;
+        live->has_had_keys = true;
         live_keep_picture_for(live, event);
         ui_handle(live->ui, event, now - live->epoch);
     }
@@ -102,6 +103,7 @@ static void mind_idleness(Live *live, RealTime now) {
         return;
     }
     if (options->tour) {
+        live_rescue_work(live);
         ui_resume_tour(live->ui);
     } else {
         text_format(&live->app->report.messages.text, "ticklab: ended after %s s without a key\n",

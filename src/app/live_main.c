@@ -75,6 +75,10 @@ static void watch_until_the_end(Live *live, int first) {
     if (live->app->options.svg || live->app->options.clip) {
         live_draw(live, true);
     }
+    /* To quit, the user has agreed to drop it. What only --keys built can be built again. */
+    if (!live->has_quit && (live->has_had_keys || !sim_is_over(live->run.sim))) {
+        live_rescue_work(live);
+    }
     ui_destroy(live->ui);
 }
 
@@ -120,5 +124,6 @@ void live_main(App *app) {
                   live.last_pass - live.opened, &app->report);
     canvas_free(&live.canvas);
     text_free(&live.picture);
+    text_free(&live.on_disk);
     run_close(&live.run);
 }

@@ -61,9 +61,7 @@ Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics) {
             ? scene_parse(&source, origin->takes_options ? &app->extras : NULL, diagnostics)
             : NULL;
     if (scene && (!app->options.headless || app->options.checks.renews_hashes)) {
-        scene->source =
-            (Source){scene->file, arena_string(&scene->arena, source.bytes, source.length),
-                     source.length, NULL};
+        scene_keep_source(scene, &source);
     }
     text_free(&bytes);
     return scene;

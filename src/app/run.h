@@ -62,8 +62,8 @@ void run_discard(Run *run);
 void run_rescue(Run *run);
 
 /* headless.c: takes the scene over, runs it to its end and reports. If it got there, and
- * `summaries` is not NULL, it fills in one for each lane and returns true. */
-bool headless_run(App *app, Scene *scene, int listing, Summary *summaries);
+ * `summaries` is not NULL, it fills in one for each lane and returns true. `states` may be NULL. */
+bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries);
 /* sweeping.c: the same at each point of --sweep, and then --agree, --table and the chart. */
 void sweep_scene(App *app, int listing);
 

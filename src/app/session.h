@@ -14,7 +14,7 @@ typedef struct {
     Run run;
     int listing;
     Watch watch;
-    bool is_own_file; /* the open file was saved here, so nothing is lost by saving it again */
+    Text on_disk; /* the open file as it was last read or saved here */
     Canvas canvas;
     Figures figures;
     Text picture;    /* as SVG, from when its key was last pressed */
@@ -26,6 +26,7 @@ typedef struct {
     RealTime target;              /* on the scene's clock: what the sim is catching up with */
     bool is_behind;               /* the last pass did not get there */
     bool is_ending;
+    bool has_quit, has_had_keys; /* both by the user */
 } Live;
 
 /* live.c */
@@ -40,6 +41,18 @@ bool live_present(Live *live, RealTime now);
 /* Before the interface sees the event: if it is the key that saves a picture, this takes one, since
  * the scene runs on while the file's name is typed. */
 void live_keep_picture_for(Live *live, const InputEvent *event);
+
+/* saving.c */
+
+void live_save(Live *live, const Request *request);
+/* Writes what has been built and not saved to NAME.partial, and says so in the report. */
+void live_rescue_work(Live *live);
+/* Tells of such a file beside the scene that has just been opened. */
+void live_mention_rescued_work(Live *live);
+
+static inline SceneOrigin *live_origin(const Live *live, int listing) {
+    return &live->app->catalog.origins.items[listing];
+}
 
 /* requests.c */
 /* Starts the prepared run, and shows it. */

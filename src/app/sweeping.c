@@ -16,6 +16,8 @@ typedef struct {
     int listing;
     Scene *scene; /* without the sweep */
     PointResult *points;
+    StateLog *states; /* for --agree */
+    size_t first_job; /* the point that the jobs count from */
 } Sweeping;
 
 /* Messages name their point at the end, since editors look for a file's name at the start. */
@@ -56,16 +58,30 @@ static Scene *load_point(const Sweeping *sweeping, const SweepPoint *point) {
     return scene;
 }
 
-static void run_point(void *context, size_t index, Text *result) {
+static bool run_at(const Sweeping *sweeping, size_t index, const SweepPoint *point,
+                   PointResult *outcome) {
+    Scene *const scene = load_point(sweeping, point);
+    if (sweeping->states) {
+        state_log_begin(sweeping->states, index == 0);
+    }
+    const bool has_ended = scene && headless_run(sweeping->app, scene, sweeping->listing,
+                                                 sweeping->states, outcome->lanes);
+    for (int lane = 0; lane < MAX_LANES && sweeping->states; lane++) {
+        outcome->mismatches[lane] = state_log_mismatch(sweeping->states, lane);
+    }
+    return has_ended;
+}
+
+static void run_point(void *context, size_t job, Text *result) {
     const Sweeping *const sweeping = context;
     Report *const report = &sweeping->app->report;
+    const size_t index = sweeping->first_job + job;
     const SweepPoint point = sweep_point(&report->options->sweep, index);
     const Status before = report->status;
     PointResult outcome = {.state = POINT_BROKEN};
     report->status = STATUS_HELD;
     report->point = point.sweep->key_count > 0 ? &point : NULL;
-    Scene *const scene = load_point(sweeping, &point);
-    if (scene && headless_run(sweeping->app, scene, sweeping->listing, outcome.lanes)) {
+    if (run_at(sweeping, index, &point, &outcome)) {
         outcome.state = report->status == STATUS_HELD ? POINT_HELD : POINT_FAILED;
     } else if (signals_ending() != 0) {
         outcome.state = POINT_NOT_RUN;
@@ -76,8 +92,9 @@ static void run_point(void *context, size_t index, Text *result) {
     text_add_bytes(result, (const char *)&outcome, sizeof outcome);
 }
 
-static void take_point(void *context, size_t index, const Text *result, const char *cause) {
+static void take_point(void *context, size_t job, const Text *result, const char *cause) {
     const Sweeping *const sweeping = context;
+    const size_t index = sweeping->first_job + job;
     Report *const report = &sweeping->app->report;
     PointResult *const outcome = &sweeping->points[index];
     if (result) {
@@ -89,6 +106,33 @@ static void take_point(void *context, size_t index, const Text *result, const ch
         report_death(report, sweeping->scene->file, cause);
         name_point(&report->messages.text, &point);
         report->point = NULL;
+    }
+}
+
+/* Only a digest of each state was kept. So the two points run again, unreported, up to the moment
+ * at which they differ. */
+static void find_differing_value(const Sweeping *sweeping, const SweepResults *results, int lane) {
+    const size_t pair[] = {0, sweep_first_mismatch(results, lane)};
+    Mismatch *const mismatch = &sweeping->points[pair[1]].mismatches[lane];
+    if (!mismatch->is_found || *mismatch->what) {
+        return;
+    }
+    Report *const report = &sweeping->app->report;
+    const Report kept = *report;
+    PointResult again = {0};
+    state_log_examine(sweeping->states, lane, mismatch->position);
+    for (size_t i = 0; i < COUNT_OF(pair); i++) {
+        const SweepPoint point = sweep_point(results->sweep, pair[i]);
+        *report = (Report){.options = kept.options, .point = &point};
+        run_at(sweeping, pair[i], &point, &again);
+        text_free(&report->out);
+        diagnostics_free(&report->messages);
+    }
+    *report = kept;
+    if (again.mismatches[lane].is_found) {
+        again.mismatches[lane].position = mismatch->position;
+        again.mismatches[lane].tick = mismatch->tick;
+        *mismatch = again.mismatches[lane];
     }
 }
 
@@ -166,7 +210,7 @@ static bool any_has_summaries(const SweepResults *results) {
     return any;
 }
 
-/* Where no point came to its end, no file is replaced. */
+/* Where no point came to its end, there is nothing to write. */
 static void conclude(const Sweeping *sweeping) {
     Report *const report = &sweeping->app->report;
     const Options *const options = report->options;
@@ -183,18 +227,36 @@ static void conclude(const Sweeping *sweeping) {
     report_flush(report);
     for (int i = 0; options->agree && signals_ending() == 0 && i < sweeping->scene->lane_count;
          i++) {
+        find_differing_value(sweeping, &results, i);
         report_agreement(report, &results, i);
     }
 }
 
-static bool can_begin(const Scene *scene, const Options *options, Diagnostics *messages) {
-    if (options->agree && options->within >= 0 && scene->readout_count == 0) {
-        return diagnostics_error(messages, (Place){.file = scene->file},
-                                 "--agree with --within compares readouts, and it has none; add "
-                                 "one, or leave --within out to compare hashes");
+static bool begin(Sweeping *sweeping) {
+    const Options *const options = &sweeping->app->options;
+    Diagnostics *const messages = &sweeping->app->report.messages;
+    if (!sweep_fits_scene(&options->sweep, sweeping->scene, &options->presses, messages) ||
+        !outputs_are_possible(options, messages)) {
+        return false;
     }
-    return sweep_fits_scene(&options->sweep, scene, messages) &&
-           outputs_are_possible(options, messages);
+    if (options->agree) {
+        sweeping->states =
+            state_log_create(&options->sweep, sweeping->scene, options->within, messages);
+    }
+    return !options->agree || sweeping->states;
+}
+
+/* Under --agree the first point runs alone, since the others are compared with it as they go. */
+static void run_points(Sweeping *sweeping, size_t count) {
+    Report *const report = &sweeping->app->report;
+    if (sweeping->states) {
+        jobs_run(&(Jobs){1, "points", sweeping, run_point, take_point}, report);
+        sweeping->first_job = 1;
+    }
+    if (signals_ending() == 0) {
+        jobs_run(&(Jobs){count - sweeping->first_job, "points", sweeping, run_point, take_point},
+                 report);
+    }
 }
 
 void sweep_scene(App *app, int listing) {
@@ -202,13 +264,14 @@ void sweep_scene(App *app, int listing) {
     const size_t count = sweep_point_count(&app->options.sweep);
     origin->is_read_once = true;
     Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
-                         memory_alloc(count, sizeof(PointResult))};
-    if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
-        jobs_run(&(Jobs){count, "points", &sweeping, run_point, take_point}, &app->report);
+                         .points = memory_alloc(count, sizeof(PointResult))};
+    if (sweeping.scene && begin(&sweeping)) {
+        run_points(&sweeping, count);
         conclude(&sweeping);
     } else {
         report_bad_scene(&app->report, origin->name);
     }
+    state_log_destroy(sweeping.states);
     scene_destroy(sweeping.scene);
     text_free(&origin->kept);
     free(sweeping.points);

@@ -88,6 +88,17 @@ void agenda_reopen(Agenda *agenda, Instant now) {
     reopen_queue(&agenda->by_game, now);
 }
 
+void agenda_mark_to_come(const Agenda *agenda, Instant now, bool *is_to_come) {
+    Agenda reopened = *agenda;
+    agenda_reopen(&reopened, now);
+    const AgendaQueue *const queues[] = {&reopened.by_tick, &reopened.by_game, &reopened.by_real};
+    for (size_t i = 0; i < COUNT_OF(queues); i++) {
+        for (size_t next = queues[i]->next; next < queues[i]->list.count; next++) {
+            is_to_come[queues[i]->list.items[next].index] = true;
+        }
+    }
+}
+
 bool agenda_is_done(const Agenda *agenda) {
     return agenda->by_tick.next == agenda->by_tick.list.count &&
            agenda->by_game.next == agenda->by_game.list.count && !agenda_awaits_real_time(agenda);

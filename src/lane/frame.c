@@ -66,8 +66,41 @@ static bool ends_after_this_tick(Lane *lane) {
     return lane->phase != LANE_RUNNING || (lane->tick_order == TICKS_STOP && !is_at_cap);
 }
 
+static void take_tick(Lane *lane, Span dt) {
+    lane->ticked_paused = lane->loop.paused;
+    input_begin_tick(lane);
+    lag_begin_tick(lane);
+    const bool is_new = lane_ticks_behind(lane) == 0;
+    lane_step(lane, dt);
+    if (is_new && lane->phase == LANE_RUNNING) {
+        lane_keep_tick(lane);
+    }
+    lane->shows_tick = false;
+    lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
+}
+
+/* A saved moment is reached by running its ticks, whatever the clock says, and then pausing.
+ * Returns false once it is there, or the frame has to end. */
+static bool run_tick_to_resume(Lane *lane) {
+    if (lane->state.tick >= lane->resume_tick || lane->phase != LANE_RUNNING) {
+        rules_catch_up(lane);
+        lane_settle(lane);
+        lane->loop.frame.is_played = false;
+        lane->origin = lane->machine.last_end - lane->scene->lanes[lane->index].resume.real;
+        lane->resume_tick = NO_RESUME;
+        return false;
+    }
+    if (lane->tick_order == TICKS_GO_ON) {
+        take_tick(lane, loop_step_length(&lane->loop, lane->loop.dt));
+    }
+    return lane->tick_order == TICKS_GO_ON;
+}
+
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
+    if (lane->resume_tick != NO_RESUME) {
+        return run_tick_to_resume(lane);
+    }
     const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
     if (lane->waiting_cues.count > 0) {
         /* The ticks that this puts off are no overload. */
@@ -78,15 +111,7 @@ static bool run_tick(Lane *lane) {
     if (has_ended || !loop_next_step(&lane->loop, &dt)) {
         return false;
     }
-    lane->ticked_paused = lane->loop.paused;
-    input_begin_tick(lane);
-    lag_begin_tick(lane);
-    const bool is_new = lane_ticks_behind(lane) == 0;
-    lane_step(lane, dt);
-    if (is_new && lane->phase == LANE_RUNNING) {
-        lane_keep_tick(lane);
-    }
-    lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
+    take_tick(lane, dt);
     return true;
 }
 
@@ -98,10 +123,10 @@ static void choose_blend(Lane *lane) {
     const Span nominal = loop_step_length(loop, loop->dt);
     const Span last = lane->state.last_step;
     const bool ended_early = span_compare(loop->accumulator, loop->dt) >= 0;
-    if (lane->phase == LANE_HALTED || ended_early) {
+    if (lane->phase == LANE_HALTED || ended_early || lane->shows_tick) {
         lane->blend = 1;
     } else if (loop->paused && loop->frame.steps == 0 && alpha == lane->drawn_alpha) {
-        return; /* After a rewind the picture is the tick itself, and a pause holds it. */
+        return; /* A pause holds the picture. */
     } else if (!loop->stepper->is_foreign && span_is_positive(last) &&
                span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));

@@ -88,10 +88,6 @@ static void restart_clock(Lane *lane, RealTime now) {
     }
     loop_start(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
     lane->origin = machine->last_end;
-    /* That frame's end was rounded up. Without the difference, the ticks would come a hair later
-     * than frames of the same rate, and stutter. */
-    const Span rounding = span_sub(span_from_ns(machine->last_end), machine->nominal_end);
-    lane->loop.accumulator = rounding.ns == 0 ? rounding : (Span){0};
 }
 
 void lane_restart(Lane *lane, RealTime now) {
@@ -101,16 +97,22 @@ void lane_restart(Lane *lane, RealTime now) {
     }
     world_destroy(lane->state.world);
     lane->state = (LaneState){.world = world};
-    lane->controls = (Controls){.selected = lane->scene->view.select,
-                                .usual_gravity = world_def_default().gravity};
+    const Vec2 gravity = lane->chosen.world.gravity;
+    lane->controls =
+        (Controls){.selected = lane->scene->view.select,
+                   .usual_gravity = vec_is_zero(gravity) ? world_def_default().gravity : gravity};
     lane->phase = LANE_RUNNING;
     lane->stage = STAGE_PLANNED;
     lane->blend = lane->drawn_alpha = 0;
+    lane->shows_tick = false;
+    lane->cuts++;
     lane->energy_start = world_energy(world).total;
     lane->started_with = lane->chosen;
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
-    lane->has_choice = lane->has_lost_stepper = false;
+    lane->has_choice = lane->has_lost_stepper = lane->has_played_tape = false;
+    const Resume *const resume = &lane->scene->lanes[lane->index].resume;
+    lane->resume_tick = resume->is_given && lane->options.has_real_clock ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
     lane->pushes.count = lane->frame_buttons = 0;

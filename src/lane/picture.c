@@ -46,6 +46,7 @@ Picture lane_picture(const Lane *lane) {
         .number = lane->frame_number,
         .real = lane->machine.last_end,
         .length = lane->machine.last_length,
+        .cuts = lane->cuts,
         .frame = lane->loop.frame,
         .world = lane->state.world,
         .blend = interp == INTERP_ON ? lane->blend : 1,

@@ -119,8 +119,8 @@ bool lane_passed_a_limit(const Lane *lane) {
 bool lane_is_still(const Lane *lane) {
     const Loop *const loop = &lane->loop;
     return lane->phase != LANE_RUNNING ||
-           (loop->paused && loop->ticks_asked == 0 && !loop->frame_asked &&
-            lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
+           (loop->paused && lane->resume_tick == NO_RESUME && loop->ticks_asked == 0 &&
+            !loop->frame_asked && lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
             !agenda_awaits_real_time(&lane->cues));
 }
 

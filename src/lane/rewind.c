@@ -49,6 +49,7 @@ static void seek(Lane *lane, Instant last) {
         nearest--;
     }
     leave_pushes(lane);
+    lane->cuts++;
     if (!is_within(&lane->state, last) || nearest->tick > lane->state.tick) {
         restore(lane, nearest);
     }
@@ -96,5 +97,6 @@ void lane_settle(Lane *lane) {
     lane->lag.is_following = false;
     loop_forget_time(&lane->loop);
     lane->blend = 1;
-    lane->drawn_alpha = 0;
+    lane->shows_tick = true;
+    lane->cuts++;
 }

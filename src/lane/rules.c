@@ -27,11 +27,16 @@ void rules_run_tick(Lane *lane, double dt, unsigned buttons) {
     }
 }
 
+/* A recording's tape has its frames even if an edit has removed the rules that ran in them. */
+static bool uses_frames(const Lane *lane) {
+    return lane->has_rules[EACH_FRAME] || lane->scene->lanes[lane->index].tape.count > 0;
+}
+
 /* Returns false if the tape has none. */
 static bool run_next_frame(Lane *lane, unsigned buttons) {
     const bool is_first = lane->state.tape_used == 0;
     Call call = {lane, EACH_FRAME, 0, buttons};
-    if (!lane->has_rules[EACH_FRAME] || !is_sound(lane) || !tape_next_frame(lane, &call.dt)) {
+    if (!uses_frames(lane) || !is_sound(lane) || !tape_next_frame(lane, &call.dt)) {
         return false;
     }
     if (is_first && lane->options.recordable) {
@@ -44,6 +49,16 @@ static bool run_next_frame(Lane *lane, unsigned buttons) {
 void rules_catch_up(Lane *lane) {
     while (run_next_frame(lane, 0)) {
     }
+    if (!lane->has_played_tape && tape_is_at_last_tick(lane)) {
+        lane->has_played_tape = true;
+        lane->tape_hash = world_hash(lane->state.world);
+    }
+}
+
+void lane_finish_frames(Lane *lane) {
+    if (lane_ticks_behind(lane) == 0 && !lane_passed_a_limit(lane)) {
+        rules_catch_up(lane);
+    }
 }
 
 void rules_run_frame(Lane *lane) {
@@ -51,15 +66,19 @@ void rules_run_frame(Lane *lane) {
         return;
     }
     const bool is_last = lane->tick_order != TICKS_GO_ON;
-    if (tape_is_open(lane) || is_last) {
+    /* A saved moment's tape ends between two ticks, and the frames go on from there. */
+    const bool resumes =
+        lane->scene->lanes[lane->index].resume.is_given && !is_last && tape_is_used_up(lane);
+    const bool is_open = tape_is_open(lane) || resumes;
+    if (is_open || is_last) {
         rules_catch_up(lane);
     }
     if (!lane->loop.frame.is_played || !is_sound(lane)) {
         return;
     }
-    if (tape_is_open(lane)) {
+    if (is_open) {
         tape_add_frame(lane, span_seconds(lane->loop.frame.game_delta));
     }
     run_next_frame(lane, lane->frame_buttons);
-    lane->frame_buttons = tape_is_open(lane) ? 0 : lane->frame_buttons;
+    lane->frame_buttons = is_open ? 0 : lane->frame_buttons;
 }

@@ -39,7 +39,7 @@ double subject_get(const Lane *lane, Found found, Quantity quantity) {
         return lane_body_value(lane, found.index, quantity);
     }
     if (found.subject->kind == SUBJECT_MOTOR) {
-        return world_describe_link(lane->state.world, found.index).motor_speed;
+        return world_motor_speed(lane->state.world, found.index);
     }
     Writable aim = aim_of(lane->state.world, found.index);
     return *part_of(&aim, quantity);

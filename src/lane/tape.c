@@ -8,6 +8,16 @@ bool tape_is_open(const Lane *lane) {
     return lane_ticks_behind(lane) == 0 && lane->state.tick >= recorded(lane)->ticks;
 }
 
+bool tape_is_at_last_tick(const Lane *lane) {
+    return lane->state.tick + 1 == recorded(lane)->ticks;
+}
+
+bool tape_is_used_up(const Lane *lane) {
+    const Tape *const tape = recorded(lane);
+    return lane_ticks_behind(lane) == 0 && tape_is_at_last_tick(lane) &&
+           COUNT_BEFORE(*tape, lane->state.tick) + lane->state.tape_used >= tape->count;
+}
+
 /* Copies what a recording has for this tick, as far as that has not been done. */
 static void follow_recording(Lane *lane, size_t first) {
     const Tape *const tape = recorded(lane);

@@ -29,6 +29,7 @@ void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
                    .substitute = loop->substitute,
                    .dt = span_period(def->hz),
                    .last_reading = now,
+                   .fed_timescale = def->timescale,
                    .paused = loop->paused};
     choose_stepper(loop);
     if (loop->stepper->start) {
@@ -68,7 +69,7 @@ void loop_configure(Loop *loop, const LoopDef *def) {
 
 void loop_forget_time(Loop *loop) {
     loop->stepper->drop(loop);
-    loop->accumulator = loop->debt = (Span){0};
+    loop->accumulator = loop->debt = loop->fed_rounding = (Span){0};
     loop->history.godot.deficit = 0;
     loop->frame.alpha = 0;
 }
@@ -88,6 +89,7 @@ void loop_read_clock(Loop *loop, Clocks now) {
     const RealTime delta = reading_of(now, faults) - reading_of(loop->last_reading, faults);
     loop->frame =
         (Frame){.delta = delta - (has_fault(faults, FAULT_WHOLE_MS) ? delta % MILLISECOND : 0)};
+    loop->earlier_rounding = loop->last_reading.rounding;
     loop->last_reading = now;
 }
 
@@ -102,6 +104,27 @@ static Span take_single_steps(Loop *loop, Span whole_frame) {
     return asked ? whole_frame : (Span){0};
 }
 
+/* The clock rounds each frame's end up, and the next frame is shorter by as much. So the
+ * accumulator must hold that rounding when the next frame is fed, also after a pause, a rewind or a
+ * change of timescale. If it lacked that part of a nanosecond, 60 Hz on 60 fps would run 0 and 2
+ * ticks. */
+static void carry_rounding(Loop *loop) {
+    static const FaultSet misreading =
+        1 << FAULT_SKIP_PAUSE | 1 << FAULT_FLOAT_TIME | 1 << FAULT_WHOLE_MS;
+    const LoopDef *const def = &loop->def;
+    const Ratio timescale = loop_scales_dt(def) ? (Ratio){1, 1} : def->timescale;
+    const bool is_fed_as_read = def->step == STEP_FIXED && def->deltas == DELTAS_RAW &&
+                                def->engine != ENGINE_GODOT && !(def->faults & misreading);
+    if (is_fed_as_read && (span_compare(loop->fed_rounding, loop->earlier_rounding) != 0 ||
+                           ratio_compare(loop->fed_timescale, timescale) != 0)) {
+        const Span held = span_scale(loop->fed_rounding, loop->fed_timescale);
+        loop->accumulator = span_add(span_sub(loop->accumulator, held),
+                                     span_scale(loop->earlier_rounding, timescale));
+    }
+    loop->fed_rounding = loop->last_reading.rounding;
+    loop->fed_timescale = timescale;
+}
+
 /* Pause and timescale change how much time goes in. They never touch dt, but for a fault. */
 void loop_feed(Loop *loop) {
     const FaultSet faults = loop->def.faults;
@@ -114,6 +137,9 @@ void loop_feed(Loop *loop) {
         loop->frame.dropped = span_scale(excess, loop->def.timescale);
     }
     loop->frame.is_played = !loop->paused || (loop->frame_asked && loop->ticks_asked == 0);
+    if (loop->frame.is_played) {
+        carry_rounding(loop);
+    }
     if (loop->paused) {
         loop->debt = has_fault(faults, FAULT_SKIP_PAUSE) ? span_add(loop->debt, feed) : loop->debt;
         feed = take_single_steps(loop, feed);

@@ -125,7 +125,9 @@ void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, ui
 
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now) {
     const RealTime monotonic = def->uptime.ns + now - machine->started;
-    return (Clocks){monotonic, monotonic + machine->wall_offset};
+    const Span early = span_sub(span_from_ns(now), machine->nominal_end);
+    return (Clocks){monotonic, monotonic + machine->wall_offset,
+                    early.ns == 0 && !span_is_positive(def->jitter) ? early : (Span){0}};
 }
 
 void machine_end_frame(Machine *machine, RealTime end) {

@@ -66,7 +66,7 @@ static bool measure(const Checks *checks, Trial *trial) {
     result->is_undefined = gauge_is_undefined(gauge, result->tick);
     result->undefined_at = gauge->undefined_at;
     result->has_value = gauge_read(gauge, result->tick, &result->value);
-    result->hash = gauge->hash;
+    result->hash = result->check->when.kind == WHEN_TAPE ? checks->lane->tape_hash : gauge->hash;
     return result->has_value && holds(result);
 }
 
@@ -207,7 +207,8 @@ void checks_finish(Checks *checks) {
         const Check *const check = trial->result.check;
         /* A lane that has blown up stays so at every later time. */
         const bool settled_early = blown_up && check->probe.quantity == QUANTITY_BLOWN_UP;
-        if (check->when.kind == WHEN_END || settled_early) {
+        const bool is_played = check->when.kind == WHEN_TAPE && checks->lane->has_played_tape;
+        if (check->when.kind == WHEN_END || settled_early || is_played) {
             judge(checks, i);
         } else if (trial->held_since != NOT_YET && trial->result.verdict == VERDICT_UNREACHED) {
             conclude(checks, i, true);

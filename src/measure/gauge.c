@@ -22,9 +22,11 @@ bool gauge_is_due(Probe probe, const Lane *lane, bool after_frame) {
 static double drawn_rate(Gauge *gauge, Picture picture, BodyIndex body) {
     const Pose drawn = picture_pose(&picture, &world_bodies(picture.world)[body]);
     const Pose before = gauge->pose;
-    const double seconds = gauge->has_pose ? real_seconds(picture.length) : (double)NAN;
+    const double seconds =
+        gauge->has_pose && gauge->cuts == picture.cuts ? real_seconds(picture.length) : (double)NAN;
     gauge->pose = drawn;
     gauge->has_pose = true;
+    gauge->cuts = picture.cuts;
     return gauge->probe.quantity == QUANTITY_DRAWN_SPEED
                ? vec_distance(drawn.pos, before.pos) / seconds
                : remainder(drawn.angle - before.angle, 360) / seconds;
@@ -115,7 +117,6 @@ bool gauge_read(const Gauge *gauge, int64_t tick, double *value) {
 
 void gauge_forget_after(Gauge *gauge, int64_t tick) {
     const Extremes *const kept = extremes_at(gauge, tick);
-    gauge->has_pose = false; /* The leap back is no motion. */
     gauge->is_undefined = gauge_is_undefined(gauge, tick);
     gauge->has_value = kept != NULL;
     gauge->latest = kept ? *kept : gauge->latest;

@@ -71,7 +71,11 @@ void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
     } else if (result->verdict == VERDICT_UNREACHED) {
         text_format(out, " was never reached: the run ended at tick %" PRId64, lane->state.tick);
     } else {
-        text_format(out, "at tick %" PRId64 ", ", result->tick);
+        if (result->check->when.kind == WHEN_TAPE) {
+            text_add(out, "after the last recorded frame, ");
+        } else {
+            text_format(out, "at tick %" PRId64 ", ", result->tick);
+        }
         scene_write_probe(out, scene->names, result->check->probe);
         add_found(out, result);
         text_add(out, "; wanted ");

@@ -142,8 +142,10 @@ void windows_update(Windows *windows, Instant now, const Trial *trials) {
     for (size_t index = 0; take_due(&windows->openings, now, &index);) {
         Window *const window = &windows->list.items[index];
         if (window->feeder != NO_WINDOW) {
-            window->gauge.has_pose = windows->list.items[window->feeder].gauge.has_pose;
-            window->gauge.pose = windows->list.items[window->feeder].gauge.pose;
+            const Gauge *const fed = &windows->list.items[window->feeder].gauge;
+            window->gauge.has_pose = fed->has_pose;
+            window->gauge.pose = fed->pose;
+            window->gauge.cuts = fed->cuts;
         }
         ARRAY_PUSH(windows->open, index);
     }

@@ -97,7 +97,7 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
     ARRAY_PUSH(world->colliders, collider_for(world, def));
     ARRAY_PUSH(world->cold_data, (ColdData){.mass = def->mass,
                                             .density = def->density,
-                                            .friction = def->friction,
+
                                             .life = def->life,
                                             .group = def->group,
                                             .force = def->force,
@@ -188,23 +188,4 @@ void bodies_age(World *world, double dt) {
         }
     }
     world_sweep(world);
-}
-
-BodyDef world_describe_body(const World *world, BodyIndex body) {
-    const Body *const state = &world->bodies.items[body + 1];
-    const ColdData *const cold = &world->cold_data.items[body + 1];
-    return (BodyDef){.name = state->name,
-                     .type = state->type,
-                     .shape = state->shape,
-                     .pose = state->pose,
-                     .vel = state->vel,
-                     .spin = state->spin,
-                     .force = cold->force,
-                     .mass = cold->mass,
-                     .density = cold->density,
-                     .bounce = world->colliders.items[body + 1].bounce,
-                     .friction = cold->friction,
-                     .life = cold->life,
-                     .group = cold->group,
-                     .look = state->look};
 }

@@ -7,10 +7,6 @@ void world_add_emitter(World *world, const EmitterDef *def) {
     ARRAY_PUSH(world->emitters, *def);
 }
 
-int32_t world_emitter_count(const World *world) {
-    return (int32_t)world->emitters.count;
-}
-
 EmitterDef world_describe_emitter(const World *world, int32_t index) {
     return world->emitters.items[index];
 }

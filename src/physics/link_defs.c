@@ -81,32 +81,6 @@ Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point) {
     return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
 }
 
-static double travel_of(const World *world, const LinkState *link, Vec2 axis) {
-    if (link->kind != LINK_SLIDER) {
-        return angle_between(world, link->a, link->b) - link->rest_angle;
-    }
-    return vec_dot(
-        vec_sub(to_world(world, link->a, link->point_a), to_world(world, link->b, link->point_b)),
-        axis);
-}
-
-/* Placed anew where it is, it has what is left of its range. */
-LinkDef world_describe_link(const World *world, int32_t index) {
-    const LinkState *const link = &world->links.items[index];
-    const Vec2 axis = offset_after(world, link->b, link->axis, 0);
-    const double travel = link->has_range ? travel_of(world, link, axis) : 0;
-    return (LinkDef){.kind = link->kind,
-                     .a = {{world->bodies.items[link->a].name, link->a - 1}, link->point_a},
-                     .b = {{world->bodies.items[link->b].name, link->b - 1}, link->point_b},
-                     .length = link->length,
-                     .stiffness = link->stiffness,
-                     .damping = link->damping,
-                     .axis = axis,
-                     .has_range = link->has_range,
-                     .range = {link->range.low - travel, link->range.high - travel},
-                     .has_motor = link->has_motor,
-                     .motor_speed = link->motor_speed,
-                     .motor_effort = link->motor_effort,
-                     .motor_name = {link->motor_name, world->motors.items[link->motor_name].name},
-                     .strength = link->strength};
+double world_motor_speed(const World *world, int32_t link) {
+    return world->links.items[link].motor_speed;
 }

@@ -24,9 +24,8 @@ static void add_to_lists(World *world, int32_t index) {
 
 static void add_motor_name(World *world, MotorName name) {
     while (world->motors.count <= name.number) {
-        ARRAY_PUSH(world->motors, (Motor){NULL, END_OF_LIST});
+        ARRAY_PUSH(world->motors, (Motor){END_OF_LIST});
     }
-    world->motors.items[name.number].name = name.text;
 }
 
 static void count_link(World *world, const LinkState *link, int32_t change) {

@@ -42,7 +42,7 @@ typedef struct {
 
 /* What is seldom read. */
 typedef struct {
-    double mass, density, friction; /* as defined */
+    double mass, density; /* as defined */
     double life;
     const char *group;
     Vec2 force;
@@ -123,7 +123,6 @@ typedef struct {
 
 /* The links that share a motor's name. */
 typedef struct {
-    const char *name;
     int32_t first_link;
 } Motor;
 

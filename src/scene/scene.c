@@ -14,7 +14,14 @@ void scene_destroy(Scene *scene) {
     names_destroy(scene->logic.crowd_names);
     FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
-             scene->cues.items, scene->checks.items, scene->notes.items, scene->steps.items, scene);
+             scene->cues.items, scene->checks.items, scene->notes.items, scene->steps.items,
+             scene->mentions.items, scene);
+}
+
+void scene_keep_source(Scene *scene, const Source *source) {
+    scene->source =
+        (Source){scene->file, arena_string(&scene->arena, source->bytes, source->length),
+                 source->length, NULL};
 }
 
 static int compare_steps(const void *left, const void *right) {
@@ -84,4 +91,23 @@ const char *scene_variable_name(const Scene *scene, size_t index) {
 const char *scene_group(Scene *scene, const char *name) {
     return name ? names_entry(scene->group_names, names_intern(scene->group_names, name))->text
                 : NULL;
+}
+
+SettingSet command_settings(const Command *command) {
+    static const SettingSet of_keys[ACTION_COUNT] = {
+        [ACTION_FASTER] = SETTING_BIT(SETTING_TIMESCALE),
+        [ACTION_SLOWER] = SETTING_BIT(SETTING_TIMESCALE),
+        [ACTION_NORMAL] = SETTING_BIT(SETTING_TIMESCALE),
+        [ACTION_OVERLOAD] = SETTING_BIT(SETTING_STEP_COST),
+        [ACTION_INTERP] = SETTING_BIT(SETTING_INTERP),
+        [ACTION_CAP] = SETTING_BIT(SETTING_MAX_STEPS),
+        [ACTION_HZ_DOWN] = SETTING_BIT(SETTING_HZ),
+        [ACTION_HZ_UP] = SETTING_BIT(SETTING_HZ),
+        [ACTION_GRAVITY] = SETTING_BIT(SETTING_GRAVITY),
+        [ACTION_GRAVITY_TURN] = SETTING_BIT(SETTING_GRAVITY),
+    };
+    const SettingSet given = command->kind == COMMAND_SET     ? command->set.given
+                             : command->kind == COMMAND_PRESS ? of_keys[command->action]
+                                                              : 0;
+    return given | (given & SETTING_BIT(SETTING_ENGINE) ? PRESET_SETTINGS : 0);
 }

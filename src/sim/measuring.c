@@ -80,6 +80,7 @@ void measure_finish(Sim *sim, Lane *lane) {
         return;
     }
     measure_end_frame(sim, lane);
+    lane_finish_frames(lane);
     lane->phase = LANE_FINISHED;
     checks_finish(&up_to_date(sim, lane)->checks);
     readouts_finish(&sim->measures[lane->index].readouts, lane);

@@ -17,9 +17,12 @@ static void restart(Sim *sim) {
     }
 }
 
-static void bring_others_along(Sim *sim, const Lane *leader) {
+/* No lane goes against the direction of the move, even if that would bring it nearer. */
+static void bring_others_along(Sim *sim, const Lane *leader, bool is_forward) {
     for (int i = 0; i < sim->lane_count; i++) {
-        if (i != leader->index) {
+        const int order =
+            span_compare(leader->state.time.elapsed, sim->lanes[i].state.time.elapsed);
+        if (is_forward ? order > 0 : order < 0) {
             lane_seek(&sim->lanes[i], leader->state.time);
         }
         lane_settle(&sim->lanes[i]);
@@ -37,7 +40,7 @@ static void rewind_lanes(Sim *sim, Lane *leader, Action action) {
         lane_seek(leader, (GameTime){action == ACTION_SCRUB_BACK ? span_sub(time, stride)
                                                                  : span_add(time, stride)});
     }
-    bring_others_along(sim, leader);
+    bring_others_along(sim, leader, action == ACTION_SCRUB_FORWARD);
     if (leader->state.tick == before) {
         sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
                        action == ACTION_SCRUB_FORWARD ? "this is the newest tick"
@@ -53,7 +56,7 @@ static void undo(Sim *sim, int to) {
         undone = (sim_addresses(to, &sim->lanes[i]) && lane_undo(&sim->lanes[i])) || undone;
     }
     if (leader->state.tick != before) {
-        bring_others_along(sim, leader);
+        bring_others_along(sim, leader, false);
     }
     sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
                    undone ? "undone" : "nothing to undo in the history that is kept");
@@ -76,6 +79,7 @@ void sim_stop_at_start(Sim *sim, bool is_edited) {
     restart(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].loop.paused = true;
+        sim->lanes[i].resume_tick = NO_RESUME;
     }
 }
 

@@ -1,10 +1,10 @@
+#include <inttypes.h>
 #include <string.h>
 
 #include "ticklab/sweep/sweep.h"
+#include "tolerance.h"
 
-enum { THE_HASH = -1 };
-
-/* One lane's hash, or one of its readouts, over all points. */
+/* One lane's final value of a readout, over all points. */
 typedef struct {
     const SweepResults *results;
     int lane, readout;
@@ -19,9 +19,7 @@ static const Summary *summary_at(const Column *column, size_t point) {
 }
 
 static const char *digits_at(const Column *column, size_t point) {
-    const Summary *const summary = summary_at(column, point);
-    return column->readout == THE_HASH ? summary->hash.text
-                                       : summary->readout_texts[column->readout].text;
+    return summary_at(column, point)->readout_texts[column->readout].text;
 }
 
 static double number_at(const Column *column, size_t point) {
@@ -29,8 +27,7 @@ static double number_at(const Column *column, size_t point) {
 }
 
 static bool is_hash(const Column *column) {
-    return column->readout == THE_HASH ||
-           readout_is_hash(&column->results->scene->readouts[column->readout]);
+    return readout_is_hash(&column->results->scene->readouts[column->readout]);
 }
 
 static PointPair first_other_hash(const Column *column, size_t count) {
@@ -40,11 +37,6 @@ static PointPair first_other_hash(const Column *column, size_t count) {
         }
     }
     return (PointPair){0, 0};
-}
-
-/* As typed, 1.1 is within 0.1 of 1. A tolerance of 0 asks for the very same number. */
-static bool is_too_far_above(double high, double low, double within) {
-    return high - low > within + (within > 0 ? DBL_EPSILON * max_of(fabs(high), fabs(low)) : 0);
 }
 
 /* Every two points must be within the tolerance, so each is held against both extremes. */
@@ -70,66 +62,102 @@ static void add_point(Text *out, const SweepResults *results, size_t index) {
     sweep_write_point(out, &point);
 }
 
-static void add_value(Text *out, const Column *column, size_t point) {
-    text_format(out, "%s at ",
-                is_hash(column) ? digits_at(column, point)
-                                : number_exact(number_at(column, point)).text);
-    add_point(out, column->results, point);
-}
-
-static const char *name_of(const Column *column) {
-    return column->readout == THE_HASH ? "the hash"
-                                       : column->results->scene->readouts[column->readout].key;
-}
+typedef struct {
+    const char *what, *earlier, *later;
+} Values;
 
 /* Runs that stop at different moments differ even if nothing is wrong, so that must be said. */
-static void explain(Text *out, const Column *column, PointPair difference) {
-    const double *const earlier = summary_at(column, difference.earlier)->numbers;
-    const double *const later = summary_at(column, difference.later)->numbers;
-    text_format(out, "%s is ", name_of(column));
-    add_value(out, column, difference.earlier);
-    text_add(out, ", but ");
-    add_value(out, column, difference.later);
+static void explain(Text *out, const SweepResults *results, int lane, PointPair points,
+                    Values values) {
+    const double *const earlier = results->points[points.earlier].lanes[lane].numbers;
+    const double *const later = results->points[points.later].lanes[lane].numbers;
+    text_format(out, "%s is %s at ", values.what, values.earlier);
+    add_point(out, results, points.earlier);
+    text_format(out, ", but %s at ", values.later);
+    add_point(out, results, points.later);
     if (earlier[SUMMARY_GAME_TIME] != later[SUMMARY_GAME_TIME]) {
         text_format(out, "; they end after %s and %s s of game time, at ticks %.0f and %.0f",
                     number_rounded(earlier[SUMMARY_GAME_TIME], 4).text,
                     number_rounded(later[SUMMARY_GAME_TIME], 4).text, earlier[SUMMARY_TICKS],
                     later[SUMMARY_TICKS]);
     }
-    if (is_hash(column) && sweep_has_variables(column->results->sweep)) {
-        text_add(out,
-                 "; a swept var is itself part of the hash, so compare readouts with --within");
-    }
+}
+
+static NumberText text_at(const Column *column, size_t point) {
+    return is_hash(column) ? summary_at(column, point)->readout_texts[column->readout]
+                           : number_exact(number_at(column, point));
 }
 
 static bool column_agrees(const Column *column, double within, Text *reason) {
     const size_t count = sweep_point_count(column->results->sweep);
+    const char *const name = column->results->scene->readouts[column->readout].key;
     for (size_t point = 0; point < count; point++) {
-        if (!point_has_summaries(&column->results->points[point]) ||
-            summary_at(column, point)->blown_up ||
-            (column->readout != THE_HASH && isnan(number_at(column, point)))) {
-            text_format(reason, "%s has no value at ", name_of(column));
+        if (isnan(number_at(column, point))) {
+            text_format(reason, "%s has no value at ", name);
             add_point(reason, column->results, point);
             return false;
         }
     }
-    const PointPair difference =
+    const PointPair points =
         is_hash(column) ? first_other_hash(column, count) : first_too_far(column, count, within);
-    if (difference.earlier != difference.later) {
-        explain(reason, column, difference);
+    if (points.earlier != points.later) {
+        explain(reason, column->results, column->lane, points,
+                (Values){name, text_at(column, points.earlier).text,
+                         text_at(column, points.later).text});
     }
-    return difference.earlier == difference.later;
+    return points.earlier == points.later;
 }
 
-bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason) {
-    const int past = within < 0 ? 0 : results->scene->readout_count;
-    for (int readout = within < 0 ? THE_HASH : 0; readout < past; readout++) {
-        if (!column_agrees(&(Column){results, lane, readout}, within, reason)) {
+static bool all_ran_whole(const SweepResults *results, int lane, Text *reason) {
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        const PointResult *const point = &results->points[i];
+        if (!point_has_summaries(point) || point->lanes[lane].blown_up) {
+            text_add(reason, point_has_summaries(point) ? "the world blew up at "
+                                                        : "the run did not finish at ");
+            add_point(reason, results, i);
             return false;
         }
     }
+    return true;
+}
+
+size_t sweep_first_mismatch(const SweepResults *results, int lane) {
+    size_t first = 0;
+    for (size_t i = 1; i < sweep_point_count(results->sweep); i++) {
+        const Mismatch *const mismatch = &results->points[i].mismatches[lane];
+        if (mismatch->is_found &&
+            (first == 0 || mismatch->position < results->points[first].mismatches[lane].position)) {
+            first = i;
+        }
+    }
+    return first;
+}
+
+static bool ticks_agree(const SweepResults *results, int lane, Text *reason) {
+    const size_t point = sweep_first_mismatch(results, lane);
+    const Mismatch *const mismatch = &results->points[point].mismatches[lane];
+    if (point > 0) {
+        text_format(reason, "%s tick %" PRId64 ", ",
+                    mismatch->position == STATE_AT_END ? "at the end, after" : "at",
+                    mismatch->tick);
+        explain(reason, results, lane, (PointPair){0, point},
+                (Values){*mismatch->what ? mismatch->what : "the state's digest",
+                         mismatch->first.text, mismatch->own.text});
+    }
+    return point == 0;
+}
+
+bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason) {
+    const int readout_count = within < 0 ? 0 : results->scene->readout_count;
+    bool agrees = all_ran_whole(results, lane, reason);
+    for (int readout = 0; readout < readout_count && agrees; readout++) {
+        agrees = column_agrees(&(Column){results, lane, readout}, within, reason);
+    }
+    if (!agrees || !ticks_agree(results, lane, reason)) {
+        return false;
+    }
     text_format(reason, "all %zu points have the same %s", sweep_point_count(results->sweep),
-                within < 0 ? "hash" : "readouts");
+                readout_count > 0 ? "readouts" : "bodies and variables at every tick");
     if (within >= 0) {
         text_format(reason, ", within %s", number_exact(within).text);
     }

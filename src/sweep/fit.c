@@ -1,4 +1,4 @@
-/* Whether a sweep means anything in a scene, and where it means less than it seems to. */
+/* Whether each swept value would really be in force in a scene. */
 #include "ticklab/sweep/sweep.h"
 
 static bool report_unknown(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
@@ -24,75 +24,76 @@ static bool variable_fits(const SweptKey *key, const Scene *scene, Diagnostics *
 }
 
 /* A row that says frames=30 has run at 30, whatever its lane's label says. */
-static void warn_of_lost_keys(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    const Place place = {.file = scene->file};
+static void warn_of_replaced_keys(const SweptKey *key, const Scene *scene,
+                                  Diagnostics *diagnostics) {
     for (int lane = 0; lane < scene->lane_count; lane++) {
         if (scene->lanes[lane].changes.given & SETTING_BIT(key->setting)) {
-            diagnostics_warning(diagnostics, place, "--sweep replaces the %s of lane \"%s\" too",
-                                key->name, scene->lanes[lane].label);
+            diagnostics_warning(diagnostics, (Place){.file = scene->file},
+                                "--sweep replaces the %s of lane \"%s\" too", key->name,
+                                scene->lanes[lane].label);
         }
     }
-    if (scene_find_variable(scene, key->name) >= 0) {
-        diagnostics_warning(diagnostics, place,
-                            "--sweep changes the setting %s, and not the var of that name",
-                            key->name);
-    }
 }
 
-static bool is_at_once(When when) {
-    return when.kind == WHEN_TICK ? when.tick == 0 : !span_is_positive(when.time);
+static bool is_unambiguous(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
+    return key->has_prefix || scene_find_variable(scene, key->name) < 0 ||
+           diagnostics_error(
+               diagnostics, (Place){.file = scene->file},
+               "--sweep: %s is both a setting and a var of this scene; write " VARIABLE_PREFIX
+               "%s or " SETTING_PREFIX "%s",
+               key->name, key->name, key->name);
 }
 
-/* An engine brings its own rate, cap and so on. */
-static bool replaces(const Command *command, SettingId setting) {
-    const SettingSet given = command->kind == COMMAND_SET ? command->set.given : 0;
-    const SettingSet implied = given & SETTING_BIT(SETTING_ENGINE) ? PRESET_SETTINGS : 0;
-    return (given | implied) & SETTING_BIT(setting);
-}
-
-/* A value that the scene replaces at once would be in the table, and never in force. */
-static bool outlasts_the_start(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    const Cue *setter = NULL;
+static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedPresses *presses,
+                           Diagnostics *diagnostics) {
+    const SettingSet swept = SETTING_BIT(key->setting);
     for (size_t i = 0; i < scene->cues.count; i++) {
-        const Cue *const cue = &scene->cues.items[i];
-        if (replaces(&cue->command, key->setting) && (!setter || is_at_once(cue->when))) {
-            setter = cue;
+        const Command *const command = &scene->cues.items[i].command;
+        if (command_settings(command) & swept) {
+            return diagnostics_error(
+                diagnostics, (Place){scene->file, .line = command->line},
+                "--sweep: this line changes %s, so the swept values would not hold; "
+                "take it out, or sweep another key",
+                key->name);
         }
     }
-    const Place place = {.file = scene->file, .line = setter ? setter->command.line : 0};
-    if (setter && is_at_once(setter->when)) {
-        return diagnostics_error(
-            diagnostics, place,
-            "--sweep: this line sets %s as the run starts, so no swept value would count",
-            key->name);
-    }
-    if (setter) {
-        diagnostics_warning(diagnostics, place,
-                            "--sweep: from this line on, %s is the same at every point", key->name);
+    for (size_t i = 0; i < presses->count; i++) {
+        const Action action = presses->items[i].action;
+        if (command_settings(&(Command){COMMAND_PRESS, .action = action}) & swept) {
+            return diagnostics_error(
+                diagnostics, NO_PLACE,
+                "--sweep: the key '%s' in --keys changes %s, so the swept values would not hold",
+                action_info(action)->name, key->name);
+        }
     }
     return true;
 }
 
-static void warn_of_recording(const Sweep *sweep, const Scene *scene, Diagnostics *diagnostics) {
-    bool is_recorded = scene->steps.count > 0;
+/* A recording has its scatters laid out. It may also hold the steps and the frames of its run. */
+static bool is_not_recorded(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
+    SettingSet recorded = scene_is_recording(scene) ? SETTING_BIT(SETTING_SEED) : 0;
     for (int lane = 0; lane < scene->lane_count; lane++) {
-        is_recorded = is_recorded || scene->lanes[lane].tape.count > 0 ||
-                      scene->lanes[lane].answers.count > 0;
+        const LaneDef *const def = &scene->lanes[lane];
+        recorded |= scene->steps.count > 0 || def->tape.count > 0 || def->answers.count > 0
+                        ? LOOP_SETTINGS
+                        : 0;
     }
-    if (is_recorded && sweep_settings(sweep) & LOOP_SETTINGS) {
-        diagnostics_warning(diagnostics, (Place){.file = scene->file},
-                            "--sweep: a recording repeats its own steps and frames, whatever the "
-                            "loop; to try the loop, sweep the scene that it was made from");
-    }
+    return !(recorded & SETTING_BIT(key->setting)) ||
+           diagnostics_error(diagnostics, (Place){.file = scene->file},
+                             "--sweep: this recording repeats its own run, whatever %s is; sweep "
+                             "the scene that it was made from",
+                             key->name);
 }
 
-bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, Diagnostics *diagnostics) {
+bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
+                      Diagnostics *diagnostics) {
     bool good = true;
-    warn_of_recording(sweep, scene, diagnostics);
     for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
         if (key->is_setting) {
-            warn_of_lost_keys(key, scene, diagnostics);
-            good = outlasts_the_start(key, scene, diagnostics) && good;
+            warn_of_replaced_keys(key, scene, diagnostics);
+            good = is_unambiguous(key, scene, diagnostics) &&
+                   is_not_recorded(key, scene, diagnostics) &&
+                   stays_in_force(key, scene, presses, diagnostics) && good;
         } else {
             good = variable_fits(key, scene, diagnostics) && good;
         }

@@ -1,6 +1,7 @@
 /* The swept keys, their values, and the points that they make. */
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "range.h"
 #include "ticklab/scene/key.h"
@@ -90,11 +91,19 @@ static bool check_grid(const ValueContext *context, const Sweep *sweep) {
                        MAX_SWEEP_POINTS);
 }
 
-static void name_key(SweptKey *key, const char *name) {
-    const int row = key_find(&SETTING_KEYS, ALL_KEYS, name + strspn(name, "-"));
+static const char *after_prefix(const char *name, const char *prefix) {
+    return strncasecmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
+}
+
+static void name_key(SweptKey *key, const char *typed) {
+    const char *const variable = after_prefix(typed, VARIABLE_PREFIX);
+    const char *const setting = after_prefix(typed, SETTING_PREFIX);
+    const int row =
+        variable > typed ? -1 : key_find(&SETTING_KEYS, ALL_KEYS, setting + strspn(setting, "-"));
     key->is_setting = row >= 0;
+    key->has_prefix = variable > typed || setting > typed;
     key->setting = key->is_setting ? (SettingId)row : SETTING_COUNT;
-    key->name = key->is_setting ? setting_info(key->setting)->name : name;
+    key->name = key->is_setting ? setting_info(key->setting)->name : variable;
 }
 
 static bool read_key(const ValueContext *context, const char *text, Sweep *sweep) {
@@ -111,12 +120,13 @@ static bool read_key(const ValueContext *context, const char *text, Sweep *sweep
     if (!read_values(context, equals + 1, key, &sweep->arena)) {
         return false;
     }
-    if (key->values.count == 1 && strchr(key->values.items[0], ',')) {
-        diagnostics_warning(context->diagnostics, NO_PLACE,
-                            "--sweep: '%.60s' is one value; put spaces between several",
-                            key->values.items[0]);
+    const bool takes_lists = key->setting == SETTING_FRAMES || key->setting == SETTING_BUG;
+    if (takes_lists && key->values.count == 1 && strchr(key->values.items[0], ',')) {
+        return value_error(
+            context, "'%.60s' would be one value; put spaces between several, or for one give --%s",
+            key->values.items[0], key->name);
     }
-    if (strstr(equals, ", ") && (key->setting == SETTING_FRAMES || key->setting == SETTING_BUG)) {
+    if (takes_lists && strstr(equals, ", ")) {
         diagnostics_warning(
             context->diagnostics, NO_PLACE,
             "--sweep: a space ends a value, so %s has %zu; within one, put none after a comma",

@@ -140,7 +140,7 @@ void sweep_write_table(Text *out, const SweepResults *results) {
     if (table.has_failed_check) {
         text_add(out,
                  "\ncheck failed: each expect line is held against every point, even one that\n"
-                 "was written for the scene's own settings.\n");
+                 "was written for the scene's own settings. --no-checks ignores them.\n");
     }
     text_free(&table.cell);
 }

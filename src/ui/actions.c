@@ -62,7 +62,7 @@ static bool act_on_program(Ui *ui, Action action) {
         prompts_ask_to_save(ui);
         return true;
     case ACTION_SAVE_MOMENT:
-        prompts_ask_path(ui, REQUEST_SAVE_WORLD);
+        prompts_ask_path(ui, REQUEST_SAVE_MOMENT);
         return true;
     case ACTION_SAVE_RECORDING:
         prompts_ask_path(ui, REQUEST_SAVE_RECORDING);

@@ -18,6 +18,10 @@ void builder_attach(Ui *ui) {
                             .usual_gravity = world_def_default().gravity};
 }
 
+const Editor *ui_editor(const Ui *ui) {
+    return ui->builder.editor;
+}
+
 bool builder_is_at_start(const Ui *ui) {
     bool is_at_start = ui->builder.is_on;
     for (int i = 0; i < ui->sim->lane_count; i++) {

@@ -7,7 +7,7 @@ static const struct {
     const char *what, *suggestion;
 } SAVES[] = {
     [REQUEST_SAVE_START] = {"the start", "saved.scene"},
-    [REQUEST_SAVE_WORLD] = {"scene", "saved.scene"},
+    [REQUEST_SAVE_MOMENT] = {"this moment", "saved.scene"},
     [REQUEST_SAVE_RECORDING] = {"recording", "recording.scene"},
     [REQUEST_SAVE_PICTURE] = {"picture", "picture.svg"},
 };
@@ -26,11 +26,15 @@ void prompts_ask_path(Ui *ui, RequestKind kind) {
 }
 
 /* Going to the start would drop what is not carried there, so then the moment is saved. */
-void prompts_ask_to_save(Ui *ui) {
+RequestKind ui_prepare_to_save(Ui *ui) {
     if (ui->builder.carried.count > 0 && !ui->unsaved) {
         building_begin(ui);
     }
-    prompts_ask_path(ui, ui->builder.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_WORLD);
+    return ui->builder.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;
+}
+
+void prompts_ask_to_save(Ui *ui) {
+    prompts_ask_path(ui, ui_prepare_to_save(ui));
 }
 
 bool ui_is_asking(const Ui *ui) {
@@ -73,9 +77,14 @@ void ui_ask_to_overwrite(Ui *ui, const Request *request) {
     ui->prompt.request.may_overwrite = true;
 }
 
-void ui_ask_for_another_path(Ui *ui, const char *why) {
+void ui_ask_for_another_path(Ui *ui, const char *why, const char *suggestion) {
     ui_say(ui, "%s", why);
     ui->prompt.kind = PROMPT_PATH;
+    if (suggestion) {
+        text_clear(&ui->prompt.path);
+        text_add(&ui->prompt.path, suggestion);
+        ui->prompt.path_is_suggested = true;
+    }
 }
 
 static void edit_path(Ui *ui, uint32_t key) {

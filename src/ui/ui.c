@@ -195,7 +195,7 @@ Request ui_take_request(Ui *ui) {
 void ui_note_saved(Ui *ui, RequestKind kind) {
     if (kind != REQUEST_SAVE_PICTURE) {
         ui->unsaved = false;
-        builder_note_saved(&ui->builder, kind != REQUEST_SAVE_WORLD);
+        builder_note_saved(&ui->builder, kind != REQUEST_SAVE_MOMENT);
     }
 }
 

@@ -163,8 +163,8 @@ class Building(LiveTest):
         session.send("tttt" + ENTER + "a" * 8 + ENTER)
         session.wait_for("2 pending: spring")
         saved = self.save(session, "M", "built.scene")
-        self.assertRegex(saved, r"(?s)circle ball pos=20.3,4.5.*circle circle_1 .*spring a=circle_1@")
-        self.assertEqual(self.summary(saved)["bodies"], 2)
+        self.assertRegex(saved, r"(?s)teleport ball to=20.3,4.5.*circle circle_1 .*spring a=circle_1@")
+        self.assertEqual(self.summary(saved + "expect 2t links=1")["bodies"], 2)
         self.quit(session)
 
     def test_each_tool_by_mouse(self):
@@ -192,7 +192,7 @@ class Building(LiveTest):
         session.send(f"kold.scene{ENTER}")
         session.wait_for("Overwrite")
         session.send("n")
-        session.wait_for("Save scene as")
+        session.wait_for("Save this moment as")
         self.assertEqual(self.read("old.scene"), "old")
         session.send(ESCAPE)
         session.wait_for("q quit")

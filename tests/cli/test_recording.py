@@ -130,3 +130,41 @@ class Rewinding(CliTest):
     def test_a_change_of_rate_is_rewound_too(self):
         keys = "1s=hz-up,2.001s=scrub-back,2.1s=scrub-back,2.2s=up,2.3s=pause"
         self.assertEqual(self.summary(DRIFTER, "--ticks", 600, "--keys", keys)["game_time"], 10)
+
+
+class RightRunsDoNotFail(CliTest):
+    def test_a_recording_checks_the_frames_after_its_last_tick(self):
+        for seconds in (0.4, 0.9):
+            self.headless(DRIFTER + "loop hz=2\nvar n\neach frame: n += 0.5 * (frames > 60 * floor(real-time + 0.5) / 2)",
+                          "--seconds", seconds, "--record", "run.scene")
+            text = self.read("run.scene")
+            for options in ((), ("--frames", 7), ("--ticks", 3)):
+                self.headless(text, *options)
+                said = self.headless(text.replace("+= 0.5", "+= 50"), *options, status=1).stderr
+                self.assertIn("hash is", said)
+
+    def test_a_recording_whose_only_frame_rule_went_with_a_deleted_body(self):
+        scene = DRIFTER + "circle q pos=9,9\neach frame: p.y += 1\neach tick: q.vx += alpha + delta\n"
+        first = self.summary(scene, "--frames", 47, "--seconds", 1, "--record", "run.scene",
+                             "--keys", "0s=build,0.1s=delete,0.2s=pause")
+        self.assertEqual((first["bodies"], "each frame" in self.read("run.scene")), (1, False))
+        self.assertEqual(self.summary(self.read("run.scene"), "--frames", 90)["hash"], first["hash"])
+
+    def test_the_leap_of_a_rewind_is_no_speed(self):
+        for fps, action in itertools.product((25, 60, 144), ("scrub-back", "back", "restart", "undo")):
+            with self.subTest(fps=fps, action=action):
+                self.headless(DRIFTER + "expect always p.drawn-speed<4.001\nexpect end max(p.drawn-speed)<4.001",
+                              "--frames", fps, "--seconds", 4, "--keys", f"1s=gravity-turn,2s={action},2.51s=pause")
+
+    def test_matching_rates_keep_their_ticks_a_frame_after_any_pause_or_change_of_speed(self):
+        for start, frames in itertools.product(range(20, 23), range(1, 4)):
+            times = ((start - 0.5) / 60, (start + frames - 0.5) / 60)
+            for first, second, steps in (("pause", "pause", 1), ("back", "pause", 1), ("faster", "normal", 1),
+                                         ("interp", "faster", 2), ("interp", "restart", 1), ("tick", "pause", 1)):
+                with self.subTest(first, second=second, times=times):
+                    rows = self.frames(DRIFTER, "--seconds", 1, "--keys", f"{times[0]:.4f}s={first},{times[1]:.4f}s={second}")
+                    self.assertEqual(set(column(rows[start + frames:], "steps")), {steps})
+
+    def test_no_lane_is_moved_against_the_direction_of_a_scrub(self):
+        scene = DRIFTER + 'lane "slow"\nlane "fast" timescale=2'
+        self.assertEqual(column(self.lanes(scene, "--seconds", 3, "--keys", "2.001s=scrub-forward"), "ticks"), [120, 240])

@@ -276,7 +276,7 @@ class Repeats(RulesTest):
         self.summary(scene, "--frames", 200, "--record", "run.scene", status=1)
         self.assertTrue(self.replay("--frames", 30)[0]["blown_up"])
 
-    def test_a_saved_world_keeps_its_rules_and_variables(self):
+    def test_a_saved_moment_keeps_its_rules_and_variables(self):
         self.write("game.scene", GAME + "each tick: if ticks == 149: eye = 77\nat 150t pause")
         with PtySession([PROGRAM, "--timescale", "8", "--frames", "61", "game.scene"],
                         cwd=self.folder) as session:
@@ -286,10 +286,10 @@ class Repeats(RulesTest):
             session.send("q")
             self.assertEqual(session.wait_exit(), 0)
         saved = self.read("saved.scene")
-        self.assertNotIn("crate_1", saved)
-        self.assertRegex(saved, r"circle hero .* force=3,0")
-        self.assertGreater(self.value(saved, "eye", "--ticks", 0), 69)
-        self.assertGreater(self.value(saved, "bodies", "--keys", "0s=right", "--ticks", 5), 1)
+        self.assertGreater(self.value(saved, "eye"), 69)
+        before = self.value(saved, "bodies", "--seconds", 0.4)
+        self.assertGreater(self.value(saved, "bodies", "--keys", "0.35s=right", "--seconds", 0.4),
+                           before)
 
 
 class Screen(RulesTest):

@@ -106,7 +106,7 @@ class Cycle(LiveTest):
         self.build_car(session)
         session.send(" ")
         session.wait_for(lambda text: number_after("game", text) > 0.5)
-        self.assertRegex(self.save(session, "M", "moment.scene"), r"box_1 .* vel=")
+        self.assertRegex(self.save(session, "M", "moment.scene"), r"(?s)box box_1 .*resume [1-9]")
         session.send("q")
         session.wait_for("not saved")
         self.assertEqual(parts_of(self.save(session, "k", "start.scene")), CAR)
@@ -114,7 +114,7 @@ class Cycle(LiveTest):
     def test_the_saved_file_is_the_one_that_reloads(self):
         session = self.start("sandbox")
         self.build_car(session)
-        self.write("car.scene", 'title "Changed"\n' + self.save(session, "k", "car.scene")[8:])
+        self.write("car.scene", 'title "Changed"\n' + self.save(session, "k", "car.scene"))
         session.wait_for("Changed")
 
     def test_a_restart_keeps_what_was_added_in_a_pause(self):

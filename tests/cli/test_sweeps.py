@@ -62,7 +62,8 @@ class Values(SweepTest):
             (["hz=1 2", "--hz", 5], "--hz is given and swept too"),
             (["hz=1 2", "--trace", "t.csv"], "--sweep makes many runs"),
             (["hz=1", "--agree"], "needs two or more"),
-            (["hz=1 2", "--agree", "--within", 1], "compares readouts, and it has none"),
+            (["frames=30,60"], "put spaces between several"),
+            (["hz=1 2", "--keys", "1s=hz-up"], "the key 'hz-up' in --keys changes hz"),
             (["hz=1 2", "--table", "no/t.csv"], "cannot write it"),
         ):
             with self.subTest(words):
@@ -85,13 +86,20 @@ class Values(SweepTest):
 
     def test_a_scene_that_sets_the_key_itself_cannot_agree_unnoticed(self):
         sweep = ("--sweep", "hz=30 60", "--agree", "--ticks", 9)
-        for change in ("hz=50", "engine=unity"):
-            done = self.headless(DRIFTER + f"at 0s set {change}", *sweep, status=2)
-            self.assertIn("test.scene:3: --sweep: this line sets hz as the run starts", done.stderr)
-            done = self.headless(DRIFTER + f"at 1t set {change}", *sweep, status=1)
-            self.assertIn("test.scene:3: warning: --sweep: from this line on", done.stderr)
+        for change in ("0s set hz=50", "1t set hz=50", "1t set engine=unity", "real:1s hz-down"):
+            done = self.headless(DRIFTER + f"at {change}", *sweep, status=2)
+            self.assertIn("test.scene:3: --sweep: this line changes hz", done.stderr)
         self.headless(DRIFTER, "--step", "variable", "--ticks", 9, "--record", "run.scene")
-        self.assertIn("a recording repeats", self.ticklab(*sweep, "run.scene").stderr)
+        for values in ("hz=30 60", "frames=30 60", "seed=1 2"):
+            done = self.ticklab("--sweep", values, "run.scene", status=2)
+            self.assertIn("this recording repeats", done.stderr)
+
+    def test_a_name_of_both_a_setting_and_a_variable_needs_a_prefix(self):
+        scene = DRIFTER + 'var limit=5\nreadout "v" limit\n'
+        self.assertIn("var.limit", self.headless(scene, "--sweep", "limit=10", status=2).stderr)
+        for prefix, wanted in (("var", (10, 60)), ("setting", (5, 10))):
+            found = self.summary(scene, "--seconds", 1, "--sweep", f"{prefix}.limit=10")
+            self.assertEqual((found["readouts"]["v"], found["frames"]), wanted)
 
     def test_a_point_whose_clock_stands_still_is_an_error_and_no_hang(self):
         done = self.headless(DRIFTER, "--ticks", 9, "--bug", "whole-ms", "--sweep",
@@ -191,11 +199,57 @@ class Agreement(SweepTest):
     def test_it_names_the_lane_and_the_first_points_that_differ(self):
         options = ("--ticks", 40, "--sweep", "frames=25 25fps 60 144", "--agree")
         done = self.headless(TWO_LOOPS, *options, status=1)
-        self.assertRegex(done.stderr, r'^test.scene: the points do not agree: lane "variable": the '
-                         r"hash is \w{16} at frames=25, but \w{16} at frames=60; .*\n$")
-        self.assertIn('lane "fixed": all 4 points have the same hash', done.stdout)
+        self.assertRegex(done.stderr, r'^test.scene: the points do not agree: lane "variable": at '
+                         r"tick 1, p.y is 0.184 at frames=25, but 0.0805\d+ at frames=60; .*\n$")
+        self.assertIn('lane "fixed": all 4 points have the same bodies and variables', done.stdout)
         tap = self.headless(TWO_LOOPS, *options, "--tap", status=1).stdout
         self.assertRegex(tap, r'\nok 5 - .*"fixed".*\nnot ok 6 - .*"variable".*\n1\.\.6\n$')
+
+    def test_a_difference_that_is_over_by_the_end_is_found(self):
+        """A jump at 300 dt m/s is 10 m/s at 30 fps. The first frame after the press moves by dt."""
+        hop = ("var y=0 vy=0\nat real:0.1s up\neach frame: if pressed(up): vy = 300 * dt\n"
+               "each frame: vy -= 10 * dt; y += vy * dt; if y <= 0: y = 0; vy = 0\n")
+        sweep = ("--sweep", "frames=30 60", "--agree")
+        for more, options in (("", ()), ("expect 0t y=0", ()), ("", ("--within", 0.05)),
+                              ('readout "y" y', ("--within", 0.05))):
+            with self.subTest(more, options=options):
+                said = self.headless(hop + more, *sweep, *options, status=1).stderr
+                value = float(
+                    re.search(r"at tick 8, y is 0 at frames=30, but (\S+) at frames=60", said)[1])
+                self.assertAlmostEqual(value, (5 - 10 / 60) / 60, places=6)
+
+    def test_bodies_that_come_and_frames_after_the_last_tick_count_too(self):
+        sweep = ("--sweep", "frames=30 60", "--agree")
+        gun = "emitter gun shape=particle rate=off\neach frame: emit gun\n"
+        self.assertIn("at tick 2, the number of bodies is 0 at frames=30, but 1 at",
+                      self.headless(gun, *sweep, status=1).stderr)
+        said = self.headless("loop hz=2\nvar n\neach frame: n += 1", *sweep, "--seconds", 0.2,
+                             status=1).stderr
+        self.assertIn("at the end, after tick 0, n is 6 at frames=30, but 12 at", said)
+
+    def test_a_run_that_ends_sooner_stands_still(self):
+        for values in ("timescale=1 2", "timescale=2 1"):
+            sweep = ("--sweep", values, "--agree", "--seconds", 1)
+            self.assertRegex(
+                self.headless(DRIFTER, *sweep, status=1).stderr,
+                "at tick 61, p.x is .* they end after")
+            self.headless("circle type=static", *sweep)
+
+    def test_a_tolerance_matches_other_rates_by_game_time(self):
+        """Verlet is exact in free flight. Semi-implicit Euler is off by g t dt / 2."""
+        scene = "world walls=none gravity=0,-10\ncircle p vel=1,2\n"
+        for values in ("hz=50 60 144", "hz=144 50"):
+            self.headless(scene, "--sweep", values, "--agree", "--seconds", 1, "--within", 1e-9)
+        self.headless("circle p pos=5,2 bounce=1", "--sweep", "hz=10 144", "--agree", "--seconds",
+                      3, "--within", 1e-6)
+        sweep = ("--sweep", "hz=50 100", "--agree", "--seconds", 1, "--integrator", "semi-implicit")
+        self.headless(scene, *sweep, "--within", 0.0501)
+        self.headless(scene, *sweep, "--within", 0.0499, status=1)
+
+    def test_a_swept_variable_is_not_compared_but_what_it_does_is(self):
+        sweep = ("--sweep", "v=1 2", "--agree")
+        self.headless(DRIFTER + "var v", *sweep)
+        self.headless(DRIFTER + "var v\neach tick: p.vy = v", *sweep, status=1)
 
     def test_the_tolerance_holds_between_any_two_points(self):
         scene = DRIFTER + 'var v\nreadout "v" v\n'
@@ -210,6 +264,6 @@ class Agreement(SweepTest):
         self.assertIn("late has no value at hz=30", done.stderr)
         scene = DRIFTER + 'readout "one" (1)\neach tick: p.vx *= 9\n'
         done = self.headless(scene, "--sweep", "hz=30 60", "--agree", "--within", 9, status=1)
-        self.assertIn("one has no value at hz=30", done.stderr)
+        self.assertIn("the world blew up at hz=30", done.stderr)
         done = self.headless(DRIFTER, "--paused", "--sweep", "hz=30 60", "--agree", status=2)
-        self.assertIn("the hash has no value at hz=30", done.stderr)
+        self.assertIn("did not finish at hz=30", done.stderr)

@@ -144,15 +144,6 @@ TEST(a_hinges_range_counts_from_how_it_is_placed) {
     }
 }
 
-TEST(what_is_described_has_what_is_left_of_its_range) {
-    const World *const world =
-        world_of(SPACE "box a\nslider a=a axis=0,2 range=-1,5 motor=2\n"
-                       "box b pos=9,0\nhinge a=b at=9,0 range=0,90 motor=30");
-    run_for(1);
-    expect_near(world_describe_link(world, 0).range.low, -3, 1e-6);
-    expect_near(world_describe_link(world, 1).range.high, 60, 1e-6);
-}
-
 TEST(each_kind_of_link_breaks_just_above_its_load) {
     static const char *const kinds[] = {"rope a=0,3 b=p",
                                         "rod a=0,3 b=p",
@@ -250,7 +241,7 @@ int main(void) {
         cmocka_unit_test(a_free_slider_keeps_energy_and_angular_momentum),
         cmocka_unit_test(ranges_hold_under_every_method_and_against_any_motor),
         cmocka_unit_test(a_hinges_range_counts_from_how_it_is_placed),
-        cmocka_unit_test(what_is_described_has_what_is_left_of_its_range),
+
         cmocka_unit_test(each_kind_of_link_breaks_just_above_its_load),
         cmocka_unit_test(a_sling_breaks_by_its_pull_and_the_stone_keeps_its_speed),
         cmocka_unit_test(a_weak_link_does_not_stop_a_heavy_body),

@@ -188,7 +188,7 @@ static void meddle(World *world, uint64_t seed) {
     Random random = {seed};
     const BodyIndex index = pick(&random, world_body_count(world));
     const Vec2 point = {1 + pick(&random, 10), 1 + pick(&random, 10)};
-    BodyDef twin = world_describe_body(world, index);
+    BodyDef twin = fixture.scene->bodies.items[(size_t)index % fixture.scene->bodies.count];
     twin.pose.pos = point;
     WorldDef def = *world_def(world);
     def.integrator = (Integrator)pick(&random, 4);

@@ -320,24 +320,6 @@ TEST(an_emitter_reads_back_at_its_highest_number) {
     scene_destroy(scene);
 }
 
-TEST(emitted_bodies_whose_names_are_not_free_get_others) {
-    Scene *const scene = own_scene("emitter rain rate=1 first=3\nemitter rain_2 rate=1\ncircle");
-    const BodyRef before_the_wrap = add_emitted(scene, UINT32_MAX);
-    scene->camera.follow = add_emitted(scene, 0);
-    add_emitted(scene, 1);
-    const BodyRef namesake = add_emitted(scene, 2);
-    ARRAY_PUSH(scene->links, (LinkDef){LINK_ROD, .a.body = before_the_wrap, .b.body = namesake});
-    const Scene *const again = read_back(scene);
-    static const char *const names[] = {"circle_1", "circle_2", "circle_3", "rain_1", "circle_4"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_named(again, again->bodies.items[i].name, names[i]);
-    }
-    assert_int_equal(again->camera.follow.hint, 2);
-    assert_true(again->links.items->a.body.hint == 1 && again->links.items->b.body.hint == 4);
-    assert_named(scene, names_add_unnamed(scene->names, SHAPE_CIRCLE, NULL), "circle_2");
-    scene_destroy(scene);
-}
-
 TEST(a_tidy_lesson_is_written_as_it_was_read) {
     static const char text[] =
         "format 1\nlesson 2 chapter=\"a \"\"b\"\"\" essential=on\n"
@@ -359,7 +341,7 @@ int main(void) {
         cmocka_unit_test(bodies_that_were_emitted_are_written_by_their_numbers),
         cmocka_unit_test(a_body_that_is_never_made_goes_unmentioned),
         cmocka_unit_test(an_emitter_reads_back_at_its_highest_number),
-        cmocka_unit_test(emitted_bodies_whose_names_are_not_free_get_others),
+
         cmocka_unit_test(a_tidy_lesson_is_written_as_it_was_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

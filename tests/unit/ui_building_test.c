@@ -1,6 +1,5 @@
 /* The tools at the start of a construction, the panel, and what is carried there from mid-run. */
 #include "ticklab/base/random.h"
-#include "ticklab/sim/save.h"
 #include "ui_fixture.h"
 
 /* Two columns and one row a metre. */
@@ -42,12 +41,9 @@ static void take(const char *name) {
 
 /* To be freed. */
 static char *saved(void) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *const stream = open_memstream(&text, &length);
-    sim_write_start(stream, sim);
-    fclose(stream);
-    return text;
+    Text text = {0};
+    assert_int_equal(editor_write_text(ui_editor(ui), NULL, &text), SAVED_EXACTLY);
+    return text.bytes;
 }
 
 static void assert_saved(const char *lines, bool is_there) {
@@ -91,10 +87,9 @@ static void assert_loads_as_the_same_world(const char *text) {
 TEST(moving_takes_the_assembly_along_and_teleporting_does_not) {
     build_in(CART);
     drag(10.2, 3.5, 15.2, 5.5);
-    assert_saved(
-        "frame pos=15,5 size=8,2\ncircle wheel pos=11,4 radius=1.5\ncircle far pos=30,9\n\n"
-        "hinge a=frame b=wheel at=11,4\nrope a=frame@4,1 b=19,14\n",
-        true);
+    assert_saved("frame pos=15,5 size=8,2\ncircle wheel pos=11,4 radius=1.5\ncircle far pos=30,9\n"
+                 "hinge a=frame b=wheel at=11,4\nrope a=frame@4,1 b=19,14\n",
+                 true);
     type("u");
     take("teleport");
     drag(6.2, 1.5, 8.2, 1.5);
@@ -117,7 +112,7 @@ TEST(the_picture_shows_a_drag_and_escape_takes_it_back) {
 
 TEST(a_body_with_one_hinge_turns_about_it) {
     build_in(ROOM
-             "box arm pos=10,8 size=8,1\nbox tip pos=15,8\nweld a=arm b=tip\nhinge a=arm at=6,8");
+             "box arm pos=10,8 size=8,1\nbox tip pos=15,8\nweld a=arm b=tip\nhinge a=arm at=6,8\n");
     take("rotate");
     drag(12.2, 8.4, 5.7, 14.5);
     assert_saved("arm pos=6,12 size=8,1 angle=90\nbox tip pos=6,17 angle=90\n", true);
@@ -216,7 +211,7 @@ TEST(the_panel_steps_and_reads_values_as_a_file_does) {
     assert_saved("at=6,2 range=-15,15 break=200\n", true);
 }
 
-TEST(what_names_a_deleted_body_is_not_saved) {
+TEST(what_names_a_deleted_body_becomes_a_comment) {
     build_in(ROOM "box a pos=5,5\ncircle c grid=1x1 pos=20,8.5\nvar n\nreadout \"x\" c_1.x\n"
                   "each tick: if touching(a, c): n += 1\nat 1s push c_1 by=1,0\nexpect 1s c_1.x=3\n"
                   "expect 1s a.x=5\nexpect 1s hash=0123456789abcdef");
@@ -224,10 +219,10 @@ TEST(what_names_a_deleted_body_is_not_saved) {
     const Vec2 cell = viewport_to_cell(&viewport, (Vec2){20, 8.5});
     take("delete");
     mouse_at(INPUT_MOUSE_PRESS, (int)cell.x, (int)cell.y);
-    assert_saved("\n\nexpect 1s a.x=5\n", true);
+    assert_saved("part) expect 1s c_1.x=3\nexpect 1s a.x=5\nexpect 1s hash=0123456789abcdef\n",
+                 true);
     assert_true(screen_has("3 of the scene's rules"));
-    assert_saved("c_1", false);
-    assert_saved("hash", false);
+    assert_saved("circle", false);
     char *const text = saved();
     assert_loads_as_the_same_world(text);
     free(text);
@@ -310,7 +305,7 @@ TEST(saving_does_not_drop_what_was_thrown_in_before_a_pause) {
     type("tt\n\n ");
     wait_ms(100);
     type("aaaaaa\n\nk\n");
-    assert_int_equal(ui_take_request(ui).kind, REQUEST_SAVE_WORLD);
+    assert_int_equal(ui_take_request(ui).kind, REQUEST_SAVE_MOMENT);
     type(".");
     wait_ms(100);
     assert_int_equal(bodies_in(0), 2);
@@ -330,7 +325,7 @@ int main(void) {
         cmocka_unit_test(what_only_waits_to_be_poured_cannot_be_edited),
         cmocka_unit_test(gravity_is_an_edit_like_any_other),
         cmocka_unit_test(the_panel_steps_and_reads_values_as_a_file_does),
-        cmocka_unit_test(what_names_a_deleted_body_is_not_saved),
+        cmocka_unit_test(what_names_a_deleted_body_becomes_a_comment),
         cmocka_unit_test(a_part_that_is_fitted_in_mid_run_goes_to_the_start_with_its_body),
         cmocka_unit_test(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone),
         cmocka_unit_test(gravity_comes_back_as_the_scene_had_it),

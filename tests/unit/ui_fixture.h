@@ -21,6 +21,7 @@ static inline int close_scene(void **state __attribute__((unused))) {
 static inline void open_scene_as(const char *text, int64_t last_tick, bool is_watched) {
     close_scene(NULL);
     parse(text);
+    scene_keep_source(last_scene, &(Source){"t.scene", text, strlen(text), NULL});
     sim = sim_create(last_scene,
                      &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
                                    .lanes.has_real_clock = is_watched,

@@ -44,6 +44,8 @@ bool agenda_take_at_frame(Agenda *agenda, Instant now, size_t *index);
 void agenda_restart(Agenda *agenda);
 /* After a branch: the ticks and game times beyond `now` fall due again. */
 void agenda_reopen(Agenda *agenda, Instant now);
+/* Sets, by index, what has not been taken, and the ticks and game times beyond `now`. */
+void agenda_mark_to_come(const Agenda *agenda, Instant now, bool *is_to_come);
 /* Whether something still waits for a real time. */
 bool agenda_awaits_real_time(const Agenda *agenda);
 /* Whether everything has been taken. */

@@ -65,6 +65,8 @@ typedef struct {
     RealTime legs[LAG_LEGS], result[LAG_LEGS];
 } Lag;
 
+enum { NO_RESUME = -1 };
+
 struct Lane {
     const Scene *scene;
     const char *label;
@@ -86,6 +88,9 @@ struct Lane {
     Loop loop;
     Machine machine;
     RealTime origin;      /* where the scene's real times count from: the last restart */
+    bool has_played_tape; /* a recording's, to its last frame */
+    uint64_t tape_hash;   /* of the world then */
+    int64_t resume_tick;  /* that a saved moment runs up to before it pauses, or NO_RESUME */
     Stretches prescribed; /* the lengths of a recording's steps */
     LaneStage stage;
     TickOrder tick_order;
@@ -119,6 +124,8 @@ struct Lane {
     CameraDef camera;   /* the viewer may move it, and has a zoom of its own */
     double blend;       /* from prev to curr */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
+    bool shows_tick;    /* after a rewind the picture is the tick itself, until the next one */
+    int64_t cuts;       /* see Picture */
     double energy_start;
 };
 
@@ -148,6 +155,9 @@ void lane_begin_frame(Lane *lane, RealTime end);
 LaneNews lane_advance(Lane *lane, const Cue **cue);
 /* Ends the ticks of the frame that is running, if there is one. */
 void lane_end_ticks(Lane *lane, TickOrder how);
+
+/* rules.c: as the run ends, plays the frames that a recording has after the present tick. */
+void lane_finish_frames(Lane *lane);
 
 /* input.c and presses.c */
 

@@ -10,6 +10,7 @@ typedef struct {
     int64_t number;  /* from 1 */
     RealTime real;   /* when the frame read the run's clock */
     RealTime length; /* since the frame before */
+    int64_t cuts;    /* how often a rewind or a restart has made the picture leap */
     Frame frame;
     const World *world; /* it lasts until the lane next changes */
     double blend;       /* from prev to curr */

@@ -11,6 +11,7 @@ typedef struct Loop Loop;
 /* The two clocks that a machine offers. Only the wall clock can be set. */
 typedef struct {
     RealTime monotonic, wall;
+    Span rounding; /* by how much a simulated frame's end was rounded up to a whole nanosecond */
 } Clocks;
 
 /* What one pass of the loop did. */
@@ -76,6 +77,9 @@ struct Loop {
     Span accumulator; /* game time that is owed */
     Span debt;        /* time that a fault has kept and will feed later */
     Clocks last_reading;
+    Span earlier_rounding; /* of the reading before that one */
+    Span fed_rounding;     /* of the last reading whose frame was fed */
+    Ratio fed_timescale;   /* of that frame */
     DeltaHistory history;
     bool paused;
     int64_t ticks_asked; /* single steps, while paused */

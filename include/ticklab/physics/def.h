@@ -95,6 +95,7 @@ typedef struct {
     /* Bodies with the same pointer pass through each other. It must outlive every world. */
     const char *group;
     Look look;
+    uint32_t line; /* of the scene file that has it from the start, or 0. It is only carried */
 } BodyDef;
 
 typedef enum { LINK_SPRING, LINK_ROD, LINK_ROPE, LINK_HINGE, LINK_WELD, LINK_SLIDER } LinkKind;
@@ -136,6 +137,7 @@ typedef struct {
     double motor_effort;       /* the most that the motor gives, in N m or N; 0: no limit */
     MotorName motor_name;
     double strength; /* the newtons above which it breaks; 0: it never does */
+    uint32_t line;   /* as of a BodyDef */
 } LinkDef;
 
 /* A hinge, weld or slider: it holds its bodies at a point or a line, where they usually overlap. */

@@ -143,13 +143,15 @@ int32_t world_link_count(const World *world);
 Link world_link(const World *world, int32_t index);
 /* An end of a Link, in the world. */
 Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point);
-int32_t world_emitter_count(const World *world);
+/* Where its next body will begin, among the rest. */
+EmitterDef world_describe_emitter(const World *world, int32_t index);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. */
 BodyIndex world_find(const World *world, BodyRef body);
 Vec2 world_force(const World *world, BodyIndex body);
 /* The first link of that motor's name, or -1. */
 int32_t world_find_motor(const World *world, uint32_t motor);
+double world_motor_speed(const World *world, int32_t link);
 /* Whether they touch or overlap. NO_BODY for `b` stands for the walls. */
 bool world_touching(const World *world, BodyIndex a, BodyIndex b);
 Energy world_energy(const World *world);
@@ -157,11 +159,6 @@ Momentum world_momentum(const World *world);
 /* hash_double over x, y, angle, vx, vy and spin of each body in turn, and then over the
  * variables, from HASH_START. */
 uint64_t world_hash(const World *world);
-
-/* Definitions that would create these as they are now, for saving a world. */
-BodyDef world_describe_body(const World *world, BodyIndex body);
-LinkDef world_describe_link(const World *world, int32_t index);
-EmitterDef world_describe_emitter(const World *world, int32_t index);
 
 /* From a point to the outline: negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);

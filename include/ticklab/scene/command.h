@@ -55,6 +55,8 @@ typedef struct {
 
 /* Whether the command's word is followed by a NAME. */
 bool command_names_body(CommandKind kind);
+/* The settings that it may change, with those that an engine brings. */
+SettingSet command_settings(const Command *command);
 
 static inline bool command_presses(const Command *command, Action action) {
     return command->kind == COMMAND_PRESS && command->action == action;

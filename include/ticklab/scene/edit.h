@@ -23,6 +23,18 @@ bool editor_redo(Editor *editor);
 /* It differs whenever the scene may, and comes back with an undo. It is 0 at first. */
 uint64_t editor_version(const Editor *editor);
 
+/* save.c */
+
+typedef enum {
+    SAVED_EXACTLY,
+    SAVED_RESHUFFLED, /* an untouched scatter or spread will draw other random numbers */
+    SAVED_NOTHING,    /* the text could not be made to give this scene */
+} SaveOutcome;
+
+/* Adds the scene's `source` with the edits made in it. Each edit changes the statement of its own
+ * part, and all other bytes stay. `extras` are those that the scene was read with, or NULL. */
+SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, Text *bytes);
+
 /* hashes.c: the scene's `source` with these hashes, one for each of its checks, and with this
  * engine's revision on its `physics` line. Adds a line to `changes` for each of the first few.
  * Returns false if nothing changes. */
@@ -37,7 +49,8 @@ int32_t scene_body_index(const Scene *scene, BodyRef body);
 void edit_apply(Editor *editor, const Command *command);
 void edit_remove_link(Editor *editor, int32_t link);
 void edit_set_gravity(Editor *editor, Vec2 gravity);
-/* Rules, timed actions, checks and readouts, which a saved file lacks once the body is gone. */
+/* Rules, timed actions, checks and readouts, which saving turns into comments once the body is
+ * gone. */
 size_t scene_lines_naming(const Scene *scene, BodyName body);
 /* A body's assembly is all that is linked to it, however far. */
 typedef struct {

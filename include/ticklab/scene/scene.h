@@ -28,6 +28,7 @@ typedef enum {
     WHEN_REAL,   /* real:2s */
     WHEN_END,    /* checks only */
     WHEN_ALWAYS, /* checks only */
+    WHEN_TAPE,   /* hash checks only: after the last frame on the lane's tape */
 } WhenKind;
 
 typedef struct {
@@ -131,6 +132,13 @@ typedef struct {
     bool is_essential;   /* it is on the short path through the course */
 } LessonDef;
 
+/* The `resume` statement of a saved moment: on a terminal, the scene opens paused there. */
+typedef struct {
+    bool is_given;
+    int64_t tick;
+    RealTime real; /* what the scene's real time is then */
+} Resume;
+
 typedef struct {
     const char *label; /* never NULL. "" for the one lane of a scene that declares none */
     SettingChanges changes;
@@ -139,7 +147,8 @@ typedef struct {
     Pattern frames;
     Tape tape;
     Answers answers;
-    When length;   /* from `run`: how long a headless run lasts */
+    When length; /* from `run`: how long a headless run lasts */
+    Resume resume;
     bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
 
@@ -151,12 +160,21 @@ typedef struct {
     size_t number; /* in the order of writing */
 } StepList;
 
+/* A line's use of the name of a body, a motor or a crowd. The line depends on that being there. */
+typedef struct {
+    uint32_t line;
+    SubjectKind kind;
+    uint32_t number;  /* a body's stem, or as in a Subject */
+    bool makes_parts; /* the line is a link or a chain */
+    const char *key;  /* that has the name, if the line can do without that key; or NULL */
+} Mention;
+
 /* Lists are in the order of the file, but `steps` is in the order of its ticks. */
 typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
     Names *names, *group_names;
     const char *file;
-    Source source; /* the text that it was read from, if the caller has kept that for editing */
+    Source source; /* see scene_keep_source */
     bool states_format;
     int physics;       /* the engine revision that its hashes are of; 0 if not stated */
     const char *title; /* "" if not stated, like `about` */
@@ -178,6 +196,7 @@ typedef struct {
     ARRAY_OF(Check) checks;
     ARRAY_OF(Note) notes;
     ARRAY_OF(StepList) steps;
+    ARRAY_OF(Mention) mentions; /* in no order, but those of one line are together */
     Logic logic;
 } Scene;
 
@@ -197,6 +216,8 @@ typedef struct {
 /* Returns NULL after reporting each mistake. `extras` may be NULL. */
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics);
 void scene_destroy(Scene *scene);
+/* Copies the text that it was read from, in which its edits or new hashes will be saved. */
+void scene_keep_source(Scene *scene, const Source *source);
 /* The one pointer that all bodies of that group share. NULL stays NULL. */
 const char *scene_group(Scene *scene, const char *name);
 /* Before a variable's name, this tells it from a setting or a column that has the same. */

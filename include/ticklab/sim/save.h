@@ -1,4 +1,5 @@
-/* A running sim as a scene file. The caller checks the stream for errors. */
+/* A running sim as a scene file. The caller checks the stream for errors. Each call returns false
+ * if the run was too long for one scene file, so that only its beginning was written. */
 #ifndef TICKLAB_SIM_SAVE_H
 #define TICKLAB_SIM_SAVE_H
 
@@ -6,12 +7,9 @@
 
 #include "ticklab/sim/sim.h"
 
-/* A lane's world as it is now, with what is pending. */
-void sim_write_world(FILE *out, const Lane *lane, double zoom);
-/* The scene as it starts, with the settings that a restart would keep. */
-void sim_write_start(FILE *out, const Sim *sim);
-/* The run since the last restart, up to each lane's present tick. Returns false if it was too long
- * for one scene file, so that only its beginning was written. */
+/* The run since the last restart, up to each lane's present tick. */
 bool sim_write_recording(FILE *out, const Sim *sim);
+/* A recording that opens paused at the present tick, and goes on from there as this run would. */
+bool sim_write_moment(FILE *out, const Sim *sim, double zoom);
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "ticklab/base/input.h"
+#include "ticklab/scene/edit.h"
 #include "ticklab/view/view.h"
 
 typedef struct Ui Ui;
@@ -40,7 +41,7 @@ typedef enum {
     REQUEST_OPEN,       /* the scene at `listing` */
     REQUEST_SPLIT,      /* this scene again, with the right loop beside the present settings */
     REQUEST_SAVE_START, /* of a construction */
-    REQUEST_SAVE_WORLD,
+    REQUEST_SAVE_MOMENT,
     REQUEST_SAVE_RECORDING,
     REQUEST_SAVE_PICTURE, /* of the screen as it was before the question for its name */
 } RequestKind;
@@ -80,7 +81,8 @@ bool ui_has_request(const Ui *ui);
 Request ui_take_request(Ui *ui);
 /* The answers to a request to save. */
 void ui_ask_to_overwrite(Ui *ui, const Request *request);
-void ui_ask_for_another_path(Ui *ui, const char *why);
+/* `suggestion` is NULL to leave the path as it was typed. */
+void ui_ask_for_another_path(Ui *ui, const char *why, const char *suggestion);
 void ui_note_saved(Ui *ui, RequestKind kind);
 
 /* Shows lines of text for a while, or until ui_say_nothing. */
@@ -90,6 +92,10 @@ void ui_say_nothing(Ui *ui);
 
 View *ui_view(Ui *ui);
 bool ui_has_unsaved_work(const Ui *ui);
+/* Brings what has been built to where it can be saved, and returns the kind of save that keeps it.
+ */
+RequestKind ui_prepare_to_save(Ui *ui);
+const Editor *ui_editor(const Ui *ui);
 bool ui_is_asking(const Ui *ui);
 bool ui_is_touring(const Ui *ui);
 void ui_resume_tour(Ui *ui);

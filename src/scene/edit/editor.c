@@ -27,6 +27,7 @@ void editor_destroy(Editor *editor) {
     if (!editor) {
         return;
     }
+    draft_free(editor->original);
     forget(&editor->before);
     forget(&editor->after);
     for (int shape = 0; shape < SHAPE_KINDS; shape++) {
@@ -57,6 +58,10 @@ static void restore(Editor *editor, Draft draft) {
 }
 
 void editor_begin(Editor *editor) {
+    if (!editor->has_original) {
+        editor->original = present_draft(editor);
+        editor->has_original = true;
+    }
     ARRAY_PUSH(editor->before, present_draft(editor));
 }
 

@@ -17,6 +17,8 @@ typedef ARRAY_OF(Draft) Drafts;
 struct Editor {
     Scene *scene;
     size_t budget, kept_bytes;
+    Draft original; /* the scene as its text has it, once there has been an edit */
+    bool has_original;
     Drafts before, after; /* the nearest last */
     uint64_t version, last_version;
     ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* that it has made, and uses again when they are free */

@@ -96,37 +96,16 @@ void edit_set_gravity(Editor *editor, Vec2 gravity) {
     editor_note_change(editor);
 }
 
-static bool code_names(const Code *code, BodyName body) {
-    bool names = false;
-    for (int32_t i = 0; code && i < code->subject_count; i++) {
-        names = names || body_name_equal(code->subjects[i].body.name, body);
-    }
-    return names;
-}
-
-static bool probe_names(Probe probe, BodyName body) {
-    return body_name_equal(probe.body.name, body) || code_names(probe.formula, body);
-}
-
-static bool command_names(const Command *command, BodyName body) {
-    return command->kind == COMMAND_LINK ? body_name_equal(command->link.a.body.name, body) ||
-                                               body_name_equal(command->link.b.body.name, body)
-                                         : body_name_equal(command->body.name, body);
-}
-
 size_t scene_lines_naming(const Scene *scene, BodyName body) {
     size_t count = 0;
-    for (size_t i = 0; i < scene->logic.rules.count; i++) {
-        count += code_names(&scene->logic.rules.items[i].code, body);
-    }
-    for (size_t i = 0; i < scene->cues.count; i++) {
-        count += command_names(&scene->cues.items[i].command, body);
-    }
-    for (size_t i = 0; i < scene->checks.count; i++) {
-        count += probe_names(scene->checks.items[i].probe, body);
-    }
-    for (int i = 0; i < scene->readout_count; i++) {
-        count += probe_names(scene->readouts[i].probe, body);
+    uint32_t last_line = 0;
+    for (size_t i = 0; i < scene->mentions.count; i++) {
+        const Mention *const mention = &scene->mentions.items[i];
+        if (mention->kind == SUBJECT_BODY && mention->number == body.stem &&
+            !mention->makes_parts && !mention->key && mention->line != last_line) {
+            last_line = mention->line;
+            count++;
+        }
     }
     return count;
 }
@@ -167,6 +146,7 @@ int32_t edit_duplicate(Editor *editor, int32_t body) {
     for (size_t i = 0; i < body_count; i++) {
         BodyDef copy = scene->bodies.items[i];
         copy.name = (BodyName){0, 0};
+        copy.line = 0;
         copies[i] = (int32_t)scene->bodies.count;
         if (linked[i]) {
             ARRAY_PUSH(scene->bodies, copy);
@@ -176,6 +156,7 @@ int32_t edit_duplicate(Editor *editor, int32_t body) {
     for (size_t i = 0; i < link_count; i++) {
         LinkDef copy = scene->links.items[i];
         if (end_is_among(copy.a, linked) || end_is_among(copy.b, linked)) {
+            copy.line = 0;
             copy.a = end_on_copy(scene, copy.a, copies);
             copy.b = end_on_copy(scene, copy.b, copies);
             ARRAY_PUSH(scene->links, copy);

@@ -47,9 +47,10 @@ bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles,
     Vec2 *const places = crowd->scatter ? memory_alloc((size_t)crowd->count, sizeof *places) : NULL;
     const bool has_room = !places || scatter_places(crowd, &random, obstacles, effort, places);
     for (int64_t i = 0; i < crowd->count; i++) {
-        const BodyName name = bodies[i].name;
+        const BodyDef named = bodies[i];
         bodies[i] = crowd->body;
-        bodies[i].name = name;
+        bodies[i].name = named.name;
+        bodies[i].line = named.line;
         bodies[i].pose.pos =
             varied(places ? places[i] : crowd->body.pose.pos, crowd->pos_spread, &random);
         bodies[i].vel = varied(crowd->body.vel, crowd->vel_spread, &random);

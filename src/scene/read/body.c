@@ -193,6 +193,7 @@ bool bodies_add(Reader *reader, const BodyDef *body, int64_t count, const Item *
     for (int64_t i = 0; i < count; i++) {
         BodyDef *const added = &scene->bodies.items[scene->bodies.count++];
         *added = *body;
+        added->line = reader->line->number;
         added->pose.pos.x = (double)NAN;
     }
     bodies_name(reader, name, is_group, &scene->bodies.items[first], (size_t)count,

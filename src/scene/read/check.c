@@ -95,6 +95,9 @@ void read_expect(Reader *reader) {
         reader_forbid(reader, &CHECK_KEYS, given, KEY_BIT(CHECK_FROM),
                       "goes only with always, or with min(), max() or range()");
     }
+    if (check.when.kind == WHEN_TAPE && check.probe.quantity != QUANTITY_HASH) {
+        value_error(&context, "only a hash can be checked at the end of the tape");
+    }
     if (check.relation != RELATION_EQUAL && !(given & KEY_BIT(CHECK_WITHIN))) {
         check.within = 0; /* Or bodies<3 would hold for 3. */
     }

@@ -31,6 +31,7 @@ const Keyword KEYWORDS[] = {
     {"tape", read_tape, PHASE_REST, TALLY_LISTS},
     {"answers", read_answers, PHASE_REST, TALLY_LISTS},
     {"run", read_run, PHASE_REST, TALLY_RUNS},
+    {"resume", read_resume, PHASE_REST, TALLY_RESUMES},
     {"format", read_format, PHASE_SETTINGS, TALLY_ONCE},
     {"physics", read_physics, PHASE_SETTINGS, TALLY_ONCE},
     {"title", read_title, PHASE_SETTINGS, TALLY_ONCE},

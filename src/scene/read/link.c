@@ -240,6 +240,7 @@ void links_add(Reader *reader, const LinkDef *links, size_t count) {
     if (reader_has_room(reader, TALLY_LINKS, scene->links.count, (int64_t)count)) {
         for (size_t i = 0; i < count; i++) {
             ARRAY_PUSH(scene->links, links[i]);
+            scene->links.items[scene->links.count - 1].line = reader->line->number;
         }
     }
 }

@@ -149,9 +149,26 @@ bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
     return find_emitted(scene, text, out);
 }
 
+void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number) {
+    static const char *const optional_keys[] = {"follow", "plot", "select"};
+    const Line *const line = reader->line;
+    const Tally tally = line->keyword->tally;
+    Mention mention = {line->number, kind, number, tally == TALLY_LINKS || tally == TALLY_BODIES,
+                       NULL};
+    for (size_t i = 0; i < COUNT_OF(optional_keys); i++) {
+        /* In `at 1s select ball`, select is the action and no key. */
+        const bool is_key = strcmp(key, optional_keys[i]) == 0 && strcmp(key, reader->subject) != 0;
+        mention.key = is_key ? optional_keys[i] : mention.key;
+    }
+    if (line->part == 0) {
+        ARRAY_PUSH(reader->scene->mentions, mention);
+    }
+}
+
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out) {
     const Scene *const scene = reader->scene;
     if (scene_find_body(scene, text, out)) {
+        reader_mention(reader, context->what, SUBJECT_BODY, out->name.stem);
         return true;
     }
     const uint32_t stem = names_find(scene->names, text);

@@ -97,6 +97,7 @@ static const struct {
                           "items in frames, steps, tape and answers lines"},
     [TALLY_LANES] = {MAX_LANES, "lanes"},
     [TALLY_RUNS] = {MAX_LANES, "run lines"},
+    [TALLY_RESUMES] = {MAX_LANES, "resume lines"},
     [TALLY_READOUTS] = {MAX_READOUTS, "readouts"},
     [TALLY_VARIABLES] = {MAX_VARIABLES, "variables"},
     [TALLY_RULES] = {MAX_RULES, "rules"},

@@ -40,6 +40,7 @@ typedef enum {
     TALLY_LIST_ITEMS,
     TALLY_LANES,
     TALLY_RUNS,
+    TALLY_RESUMES,
     TALLY_READOUTS,
     TALLY_VARIABLES,
     TALLY_RULES,
@@ -168,6 +169,8 @@ bool reader_doubts(Reader *reader, const char *text);
 bool scene_find_body(const Scene *scene, const char *text, BodyRef *out);
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out);
 FieldReader field_body;
+/* Notes that the line being read names that, in the value of `key`. */
+void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number);
 /* Offers the variables, and lists the quantities that need no body. */
 void advise_of_lane_values(Advice *advice, const Names *variables);
 /* Of a body, unless there are `variables`. Returns false. */
@@ -183,9 +186,11 @@ void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
+/* Takes the next word as a time in ticks. Returns false if there is none. */
+bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out);
 
 /* rules.c and recorded.c */
-StatementReader read_var, read_each, read_tape, read_answers;
+StatementReader read_var, read_each, read_tape, read_answers, read_resume;
 void reader_complete_recorded(Reader *reader);
 
 /* heading.c */
@@ -213,6 +218,6 @@ void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const Bod
 StatementReader read_expect, read_emitter, read_chain, read_link, read_at;
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
-    BODY_KEYS, CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS;
+    BODY_KEYS, CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS, RESUME_KEYS;
 
 #endif

@@ -1,5 +1,5 @@
-/* What only recordings hold: the `tape` of what rules took from the frames, and the `answers` of
- * someone else's loop. */
+/* What only recordings hold: the `tape` of what rules took from the frames, the `answers` of
+ * someone else's loop, and where a saved moment is to `resume`. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -85,6 +85,26 @@ void read_tape(Reader *reader) {
 
 void read_answers(Reader *reader) {
     read_list(reader, "a list such as 0:0.5,1:0", read_answer);
+}
+
+static const Key RESUME_KEY = {KEY("real", field_real_time, Resume, real)};
+
+const KeyTable RESUME_KEYS = {&RESUME_KEY, 1};
+
+void read_resume(Reader *reader) {
+    Resume resume = {.is_given = true};
+    reader_take_tick(reader, "a tick, as in: resume 120t", &resume.tick);
+    reader_take_keys(reader, &RESUME_KEYS, ALL_KEYS, &resume);
+    const int only = reader_take_lane(reader);
+    bool good = reader_finish(reader);
+    for (int lane = 0; good && lane < reader->scene->lane_count; lane++) {
+        Resume *const stated = &reader->scene->lanes[lane].resume;
+        if (is_for_lane(only, lane)) {
+            good = !stated->is_given ||
+                   reader_error(reader, NULL, "already given on an earlier line; keep one");
+            *stated = resume;
+        }
+    }
 }
 
 void reader_complete_recorded(Reader *reader) {

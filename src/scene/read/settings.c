@@ -225,18 +225,25 @@ void read_frames(Reader *reader) {
     free(items.items);
 }
 
-void read_steps(Reader *reader) {
-    const Item *const time =
-        reader_take_word(reader, "a tick and a list, as in: steps 120t 7ms,9ms");
+bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out) {
+    const Item *const time = reader_take_word(reader, wanted);
     if (!time) {
-        return;
+        return false;
     }
     const ValueContext context = reader_item_context(reader, time);
     When when = {0};
     if (value_when(&context, time->value, false, &when) && when.kind != WHEN_TICK) {
         value_error(&context, "starts at a tick, such as 120t, not at %.60s", time->value);
     }
-    StepList list = {.tick = when.tick, .lane = EVERY_LANE, .number = reader->scene->steps.count};
+    *out = when.tick;
+    return true;
+}
+
+void read_steps(Reader *reader) {
+    StepList list = {.lane = EVERY_LANE, .number = reader->scene->steps.count};
+    if (!reader_take_tick(reader, "a tick and a list, as in: steps 120t 7ms,9ms", &list.tick)) {
+        return;
+    }
     PatternItems items = {0};
     if (read_list(reader, PATTERN_OF_STEPS, &list, &items)) {
         list.lengths = pattern_keep(&reader->scene->arena, &items);

@@ -116,9 +116,11 @@ static bool value_tick(const ValueContext *context, const char *text, const Deci
     return true;
 }
 
+static const Word CHECK_TIMES[] = {
+    {"end", WHEN_END}, {"always", WHEN_ALWAYS}, {"tape", WHEN_TAPE}, {0}};
+
 bool value_when(const ValueContext *context, const char *text, bool for_check, When *out) {
-    static const Word check_times[] = {{"end", WHEN_END}, {"always", WHEN_ALWAYS}, {0}};
-    const Word *const word = for_check ? word_find(check_times, text) : NULL;
+    const Word *const word = for_check ? word_find(CHECK_TIMES, text) : NULL;
     const char *const real = strncasecmp(text, "real:", 5) == 0 ? skip_spaces(text + 5) : NULL;
     if (word || real) {
         *out = (When){.kind = word ? (WhenKind)word->value : WHEN_REAL};
@@ -151,7 +153,7 @@ void scene_write_when(Text *out, When when) {
         text_add(out, when.kind == WHEN_REAL ? "real:" : "");
         write_duration(out, when.time);
     } else if (when.kind != WHEN_UNTIMED) {
-        text_add(out, when.kind == WHEN_END ? "end" : "always");
+        text_add(out, word_for(CHECK_TIMES, (int)when.kind));
     }
 }
 

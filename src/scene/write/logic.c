@@ -17,22 +17,15 @@ static void write_variables(Writer *writer) {
     }
 }
 
-/* A rule may ask about a crowd of which no body is left. An idle emitter keeps the name known. */
 static void write_empty_crowds(Writer *writer) {
-    const Logic *const logic = &writer->scene->logic;
-    bool *const is_known = memory_alloc((size_t)names_count(logic->crowd_names) + 1, sizeof(bool));
-    for (size_t stem = 0; stem < logic->crowds.count; stem++) {
-        is_known[logic->crowds.items[stem]] |= writer->defined[stem];
-    }
-    for (uint32_t crowd = 1; crowd <= names_count(logic->crowd_names); crowd++) {
-        const char *const name = names_entry(logic->crowd_names, crowd)->text;
-        const uint32_t namesake = names_find(writer->scene->names, name);
-        if (!is_known[crowd] && (namesake == 0 || !writer->defined[namesake])) {
-            text_format(&writer->line, "emitter %s rate=off count=0", name);
+    bool *const is_empty = empty_crowds(writer->scene, writer->defined);
+    for (uint32_t crowd = 1; crowd <= names_count(writer->scene->logic.crowd_names); crowd++) {
+        if (is_empty[crowd]) {
+            write_empty_crowd(&writer->line, writer->scene, crowd);
             end_line(writer);
         }
     }
-    free(is_known);
+    free(is_empty);
 }
 
 void write_logic(Writer *writer) {

@@ -5,7 +5,6 @@
 #include "logic.h"
 #include "parts.h"
 #include "recorded.h"
-#include "renaming.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
 
@@ -204,11 +203,19 @@ static void write_cues(Writer *writer) {
 
 static void write_lengths(Writer *writer) {
     for (int lane = 0; lane < writer->scene->lane_count; lane++) {
-        const When length = writer->scene->lanes[lane].length;
-        if (length.kind != WHEN_UNTIMED) {
+        const LaneDef *const def = &writer->scene->lanes[lane];
+        const int key = writer->scene->lane_count > 1 ? lane : EVERY_LANE;
+        if (def->length.kind != WHEN_UNTIMED) {
             start_line(writer, "run ");
-            scene_write_when(&writer->line, length);
-            end_line_for_lane(writer, writer->scene->lane_count > 1 ? lane : EVERY_LANE);
+            scene_write_when(&writer->line, def->length);
+            end_line_for_lane(writer, key);
+        }
+        if (def->resume.is_given) {
+            start_line(writer, "resume ");
+            scene_write_when(&writer->line, (When){WHEN_TICK, .tick = def->resume.tick});
+            write_when_key(&writer->line, "real",
+                           (When){WHEN_GAME, .time = span_from_ns(def->resume.real)});
+            end_line_for_lane(writer, key);
         }
     }
 }
@@ -264,7 +271,7 @@ static void write_steps(Writer *writer) {
     }
 }
 
-static void write_scene(FILE *out, const Scene *scene) {
+void scene_write(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
         write_setup, write_display, write_bodies, write_links, write_logic,
         write_cues,  write_checks,  write_frames, write_steps, write_recorded,
@@ -281,14 +288,4 @@ static void write_scene(FILE *out, const Scene *scene) {
     }
     text_free(&writer.line);
     FREE_ALL(writer.defined, writer.has_motor);
-}
-
-void scene_write(FILE *out, const Scene *scene) {
-    if (!needs_renaming(scene)) {
-        write_scene(out, scene);
-        return;
-    }
-    Scene renamed = renamed_copy(scene);
-    write_scene(out, &renamed);
-    renamed_free(&renamed);
 }

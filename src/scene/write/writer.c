@@ -32,6 +32,26 @@ bool *defined_motors(const Scene *scene) {
     return defined;
 }
 
+bool *empty_crowds(const Scene *scene, const bool *defined) {
+    const Logic *const logic = &scene->logic;
+    bool *const is_empty =
+        memory_alloc((size_t)names_count(logic->crowd_names) + 1, sizeof *is_empty);
+    for (uint32_t crowd = 1; crowd <= names_count(logic->crowd_names); crowd++) {
+        const uint32_t namesake =
+            names_find(scene->names, names_entry(logic->crowd_names, crowd)->text);
+        is_empty[crowd] = namesake == 0 || !defined[namesake];
+    }
+    for (size_t stem = 0; stem < logic->crowds.count; stem++) {
+        is_empty[logic->crowds.items[stem]] &= !defined[stem];
+    }
+    return is_empty;
+}
+
+void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd) {
+    text_format(out, "emitter %s rate=off count=0",
+                names_entry(scene->logic.crowd_names, crowd)->text);
+}
+
 bool is_defined(const Writer *writer, BodyRef body) {
     return writer->defined[body.name.stem];
 }

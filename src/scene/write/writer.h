@@ -20,6 +20,10 @@ typedef struct {
 /* For `defined` and `has_motor`. Release them with free(). */
 bool *defined_stems(const Scene *scene);
 bool *defined_motors(const Scene *scene);
+/* By a crowd's number: whether none of its bodies is `defined`. Release it with free(). */
+bool *empty_crowds(const Scene *scene, const bool *defined);
+/* A rule may ask about such a crowd. An idle emitter keeps the name known. */
+void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
 /* A recording that stops early lacks the later spawns, and must not mention their bodies. */
 bool is_defined(const Writer *writer, BodyRef body);
 /* Code that names a body or a motor which never comes would never run. */

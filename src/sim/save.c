@@ -1,7 +1,7 @@
 /* A recording is the scene again, with the journal in place of its cues and checks. */
 
-#include "ticklab/scene/write.h"
 #include "ticklab/sim/save.h"
+#include "ticklab/scene/write.h"
 
 /* Generous lengths of what is written, to keep the file within what can be read back. */
 enum {
@@ -89,14 +89,21 @@ static void add_answers(Scene *recording, const Lane *lane, int64_t end) {
     recording->lanes[lane->index].answers = (Answers){answers, count};
 }
 
+static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Command *command) {
+    ARRAY_PUSH(recording->cues, (Cue){{.kind = WHEN_TICK, .tick = tick}, lane_key(lane), *command});
+}
+
+/* What is pending goes in too. It acts after the last hash, when the recording is played on. In a
+ * lane that is rewound, the user's commands at that tick are a future that is left behind. */
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
-    /* What is pending goes in too. It acts after the last hash, when the recording is played on. */
-    const size_t count = COUNT_BEFORE(lane->journal.entries, end + (end == lane->journal.end_tick));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < COUNT_BEFORE(lane->journal.entries, end + 1); i++) {
         const Entry *const entry = &lane->journal.entries.items[i];
-        ARRAY_PUSH(recording->cues, (Cue){.when = {.kind = WHEN_TICK, .tick = entry->tick},
-                                          .lane = lane_key(lane),
-                                          .command = entry->command});
+        if (entry->tick < end || end == lane->journal.end_tick || entry->source == FROM_SCENE) {
+            add_cue(recording, lane, entry->tick, &entry->command);
+        }
+    }
+    for (size_t i = 0; i < lane->pushes.count && end == lane->state.tick; i++) {
+        add_cue(recording, lane, end, &lane->pushes.items[i].command);
     }
 }
 
@@ -114,6 +121,12 @@ static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
         add_hash(recording, lane, journal->checkpoints.items[i]);
     }
     add_hash(recording, lane, end);
+    if (end.tick == lane->state.tick && lane->state.tape_used > 0) {
+        ARRAY_PUSH(recording->checks, (Check){.when.kind = WHEN_TAPE,
+                                              .lane = lane_key(lane),
+                                              .probe.quantity = QUANTITY_HASH,
+                                              .hash = world_hash(lane->state.world)});
+    }
     if (end.tick == lane->state.tick &&
         world_status(lane->state.world).condition == WORLD_BLOWN_UP) {
         ARRAY_PUSH(recording->checks, (Check){.when.kind = WHEN_END,
@@ -124,14 +137,14 @@ static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
 }
 
 /* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
-static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
+static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool has_frames) {
     const Stretches *const frames = &lane->journal.frames;
     Settings settings = lane->started_with;
     LaneDef *const def = &recording->lanes[lane->index];
     *def = (LaneDef){
         .label = lane->label, .frames = settings.loop.frames, .length = {WHEN_TICK, .tick = end}};
     settings.loop.frames = (Pattern){0};
-    if (COUNT_BEFORE(*frames, end + 1) > 0) {
+    if (has_frames && COUNT_BEFORE(*frames, end + 1) > 0) {
         /* On a display, the last picture is shown after the work that follows it. */
         const Span next = has_display(&lane->loop.def) ? lane->machine.next_length : (Span){0};
         def->frames = pattern_of(recording, frames->items, COUNT_BEFORE(*frames, end + 1), next);
@@ -148,8 +161,34 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end) {
     def->changes = settings_changes(&recording->settings, &settings);
 }
 
-bool sim_write_recording(FILE *out, const Sim *sim) {
-    Scene recording = *sim->scene;
+/* The scene's `at` lines that are still to come in this lane, in the order of the file. */
+static void add_future_cues(Scene *recording, const Lane *lane) {
+    const Scene *const scene = lane->scene;
+    bool *const is_to_come = memory_alloc(scene->cues.count, sizeof *is_to_come);
+    agenda_mark_to_come(&lane->cues, lane_instant(lane), is_to_come);
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        if (is_to_come[i]) {
+            ARRAY_PUSH(recording->cues, (Cue){scene->cues.items[i].when, lane_key(lane),
+                                              scene->cues.items[i].command});
+        }
+    }
+    free(is_to_come);
+}
+
+/* A moment goes on under the lane's own loop and machine, and not under the frames so far. */
+static void add_future(Scene *recording, const Lane *lane) {
+    LaneDef *const def = &recording->lanes[lane->index];
+    const BodyRef selected = lane_selected_ref(lane);
+    def->length = (When){WHEN_UNTIMED};
+    def->resume = (Resume){true, lane->state.tick, lane_instant(lane).real};
+    if (selected.name.stem != 0 && lane_has_selected(lane, selected.name)) {
+        add_cue(recording, lane, lane->state.tick, &(Command){COMMAND_SELECT, .body = selected});
+    }
+    add_future_cues(recording, lane);
+}
+
+/* `recording` starts as a copy of the sim's scene. */
+static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment) {
     recording.physics = PHYSICS_REVISION;
     recording.arena = (Arena){0};
     ARRAY_FORGET(recording.cues);
@@ -160,16 +199,32 @@ bool sim_write_recording(FILE *out, const Sim *sim) {
         const Lane *const lane = &sim->lanes[i];
         const Checkpoint end = end_of_recording(lane, sim->abandoned);
         whole = whole && end.tick == lane->state.tick;
-        add_settings(&recording, lane, end.tick);
+        add_settings(&recording, lane, end.tick, !is_moment);
         add_steps(&recording, lane, end.tick);
         add_tape(&recording, lane, end.tick);
-        add_answers(&recording, lane, end.tick);
         add_cues(&recording, lane, end.tick);
         add_checks(&recording, lane, end);
+        if (is_moment) {
+            add_future(&recording, lane);
+        } else {
+            add_answers(&recording, lane, end.tick);
+        }
     }
     scene_sort_steps(&recording);
     scene_write(out, &recording);
     FREE_ALL(recording.cues.items, recording.checks.items, recording.steps.items);
     arena_free(&recording.arena);
     return whole;
+}
+
+bool sim_write_recording(FILE *out, const Sim *sim) {
+    return write_run(out, sim, *sim->scene, false);
+}
+
+/* A lesson would open on its question, and not at the moment. */
+bool sim_write_moment(FILE *out, const Sim *sim, double zoom) {
+    Scene moment = *sim->scene;
+    moment.lesson = (LessonDef){0};
+    moment.camera.zoom = zoom;
+    return write_run(out, sim, moment, true);
 }

@@ -1,0 +1,375 @@
+/* Makes an editor's changes in the text that its scene was read from.
+ *
+ * Each statement that makes bodies or links gets the smallest change that may do. The new text is
+ * then read back, and a statement that does not give the edited parts is written out part by part.
+ * That is how a chain is found that hangs from a body which has moved. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "line.h"
+#include "orphans.h"
+#include "scene/read/reader.h"
+#include "scene/write/parts.h"
+
+enum { MOST_ROUNDS = 20 };
+
+typedef enum { KEEP_LINE, CHANGE_KEYS, WRITE_OUT } Treatment;
+
+/* Some parts that stand together in a list. */
+typedef struct {
+    size_t first, count;
+} Parts;
+
+/* What one line of the text made, and what is left of that in the edited scene. */
+typedef struct {
+    Parts old_bodies, old_links, bodies, links;
+    Treatment treatment;
+    bool is_tied; /* a link from another line ends on one of its bodies */
+} Origin;
+
+typedef struct {
+    const Editor *editor;
+    const Scene *scene;
+    bool *is_deleted, *needs_name; /* by stem */
+    Origin *origins;               /* by line. The first has the parts that are new */
+    uint32_t line_count;
+    Text before, after; /* of a part, as statements */
+    bool is_reshuffled;
+} Saving;
+
+static bool bodies_differ(Saving *saving, const BodyDef *before, const BodyDef *after) {
+    text_clear(&saving->before);
+    text_clear(&saving->after);
+    write_body(&saving->before, saving->scene->names, before);
+    write_body(&saving->after, saving->scene->names, after);
+    return strcmp(text_string(&saving->before), text_string(&saving->after)) != 0;
+}
+
+static bool links_differ(Saving *saving, const LinkDef *before, const LinkDef *after) {
+    text_clear(&saving->before);
+    text_clear(&saving->after);
+    write_link(&saving->before, saving->scene->names, before);
+    write_link(&saving->after, saving->scene->names, after);
+    return strcmp(text_string(&saving->before), text_string(&saving->after)) != 0;
+}
+
+/* Planning. */
+
+static void extend(Parts *parts, size_t index) {
+    parts->first = parts->count++ == 0 ? index : parts->first;
+}
+
+static void note_tie(Saving *saving, const LinkDef *link, LinkEnd end) {
+    const uint32_t line =
+        end_is_fixed(end) ? link->line : saving->scene->bodies.items[end.body.hint].line;
+    saving->origins[line].is_tied |= line != link->line;
+}
+
+static void find_origins(Saving *saving) {
+    const Draft *const original = &saving->editor->original;
+    const Scene *const scene = saving->scene;
+    for (size_t i = 0; i < original->body_count; i++) {
+        extend(&saving->origins[original->bodies[i].line].old_bodies, i);
+    }
+    for (size_t i = 0; i < original->link_count; i++) {
+        extend(&saving->origins[original->links[i].line].old_links, i);
+    }
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        extend(&saving->origins[scene->bodies.items[i].line].bodies, i);
+    }
+    for (size_t i = 0; i < scene->links.count; i++) {
+        const LinkDef *const link = &scene->links.items[i];
+        extend(&saving->origins[link->line].links, i);
+        note_tie(saving, link, link->a);
+        note_tie(saving, link, link->b);
+    }
+}
+
+/* It leaves the two statements of the first part that differs in `before` and `after`. */
+static bool is_edited(Saving *saving, const Origin *origin) {
+    const Draft *const original = &saving->editor->original;
+    bool edited = false;
+    for (size_t i = 0; i < origin->bodies.count && !edited; i++) {
+        const BodyDef *const body = &saving->scene->bodies.items[origin->bodies.first + i];
+        edited = bodies_differ(saving, &original->bodies[origin->old_bodies.first + i], body) ||
+                 saving->needs_name[body->name.stem];
+    }
+    for (size_t i = 0; i < origin->links.count && !edited; i++) {
+        edited = links_differ(saving, &original->links[origin->old_links.first + i],
+                              &saving->scene->links.items[origin->links.first + i]);
+    }
+    return edited;
+}
+
+static void plan(Saving *saving) {
+    find_origins(saving);
+    for (Origin *origin = saving->origins + 1; origin <= saving->origins + saving->line_count;
+         origin++) {
+        const size_t count = origin->old_bodies.count + origin->old_links.count;
+        if (origin->bodies.count + origin->links.count < count) {
+            origin->treatment = WRITE_OUT;
+        } else if (is_edited(saving, origin)) {
+            origin->treatment = count == 1 ? CHANGE_KEYS : WRITE_OUT;
+        }
+    }
+    for (size_t i = 0; i < saving->scene->mentions.count; i++) {
+        const Mention *const mention = &saving->scene->mentions.items[i];
+        if (mention->makes_parts && saving->is_deleted[mention->number]) {
+            saving->origins[mention->line].treatment = WRITE_OUT;
+        }
+    }
+}
+
+/* Writing. */
+
+static void add_parts(Text *out, const Scene *scene, const Origin *origin) {
+    for (size_t i = 0; i < origin->bodies.count; i++) {
+        text_add(out, out->length > 0 ? "\n" : "");
+        write_body(out, scene->names, &scene->bodies.items[origin->bodies.first + i]);
+    }
+    for (size_t i = 0; i < origin->links.count; i++) {
+        text_add(out, out->length > 0 ? "\n" : "");
+        write_link(out, scene->names, &scene->links.items[origin->links.first + i]);
+    }
+}
+
+/* Sets `before` and `after`. A polygon's points and a segment's ends may be typed about any point,
+ * and are written about the centre. So if one of those keys changes, all of them count as changed.
+ */
+static void write_body_statements(Saving *saving, const BodyDef *before, const BodyDef *after) {
+    static const char *const keys[] = {"pos", "from", "to", "points"};
+    BodyDef placed = *before;
+    placed.pose = after->pose;
+    placed.shape = after->shape;
+    const bool has_outline =
+        after->shape.kind == SHAPE_POLYGON || after->shape.kind == SHAPE_SEGMENT;
+    const bool has_moved = has_outline && bodies_differ(saving, before, &placed);
+    bodies_differ(saving, before, after);
+    for (size_t i = 0; i < COUNT_OF(keys) && has_moved; i++) {
+        line_set_key(&saving->before, NULL, keys[i], "?");
+    }
+}
+
+static void change_keys(Saving *saving, const Origin *origin, Text *line) {
+    const Scene *const scene = saving->scene;
+    if (origin->links.count > 0) {
+        is_edited(saving, origin);
+        line_change_keys(line, &LINK_KEYS, &saving->before, &saving->after);
+        return;
+    }
+    const BodyDef *const body = &scene->bodies.items[origin->bodies.first];
+    write_body_statements(saving, &saving->editor->original.bodies[origin->old_bodies.first], body);
+    if (body->mass > 0) {
+        line_set_key(line, NULL, "density", NULL);
+    }
+    line_change_keys(line, &BODY_KEYS, &saving->before, &saving->after);
+    if (saving->needs_name[body->name.stem]) {
+        line_insert_name(line, names_text(scene->names, body->name).text);
+    }
+}
+
+static void change_part_lines(Saving *saving, Document *document) {
+    Text line = {0};
+    Text statements = {0};
+    for (uint32_t number = 1; number <= saving->line_count; number++) {
+        const Origin *const origin = &saving->origins[number];
+        if (origin->treatment == KEEP_LINE) {
+            continue;
+        }
+        document_read(document, number, &line);
+        if (origin->treatment == CHANGE_KEYS) {
+            change_keys(saving, origin, &line);
+        } else {
+            text_clear(&statements);
+            add_parts(&statements, saving->scene, origin);
+            line_replace_statement(&line, text_string(&statements));
+        }
+        document_replace(document, number, line.length > 0 ? text_string(&line) : NULL);
+    }
+    text_clear(&statements);
+    add_parts(&statements, saving->scene, &saving->origins[0]);
+    if (statements.length > 0) {
+        document_append(document, text_string(&statements));
+    }
+    text_free(&line);
+    text_free(&statements);
+}
+
+/* On the `world` line that has it, or else the first, or else a new one. */
+static void change_gravity(const Scene *scene, Document *document) {
+    Text line = {0};
+    Text value = {0};
+    uint32_t chosen = 0;
+    for (uint32_t number = 1; number <= document_line_count(document); number++) {
+        document_read(document, number, &line);
+        if (line_starts_with(&line, "world") &&
+            (chosen == 0 || line_has_key(&line, NULL, "gravity"))) {
+            chosen = number;
+        }
+    }
+    text_clear(&line);
+    text_add(&line, "world");
+    if (chosen > 0) {
+        document_read(document, chosen, &line);
+    }
+    setting_write(&value, &scene->settings, SETTING_GRAVITY);
+    line_set_key(&line, NULL, "gravity", text_string(&value));
+    if (chosen > 0) {
+        document_replace(document, chosen, text_string(&line));
+    } else {
+        document_append(document, text_string(&line));
+    }
+    text_free(&line);
+    text_free(&value);
+}
+
+/* A file without any is no scene. */
+static void keep_one_statement(Document *document) {
+    Text line = {0};
+    FirstWord word;
+    bool has_one = false;
+    for (uint32_t number = 1; number <= document_line_count(document) && !has_one; number++) {
+        document_read(document, number, &line);
+        has_one = statement_first_word(text_string(&line), &word);
+    }
+    if (!has_one) {
+        document_append(document, "world");
+    }
+    text_free(&line);
+}
+
+static void write_text(Saving *saving, Text *bytes) {
+    const Scene *const scene = saving->scene;
+    Document *const document = document_open(scene->source);
+    if (!vec_equal(scene->settings.world.gravity, saving->editor->original.gravity)) {
+        change_gravity(scene, document);
+    }
+    change_part_lines(saving, document);
+    orphans_name_spawns(scene, saving->needs_name, document);
+    orphans_disable(saving->editor, saving->is_deleted, document);
+    if (scene->bodies.count == 0) {
+        keep_one_statement(document);
+    }
+    text_clear(bytes);
+    document_write(document, bytes);
+    document_close(document);
+}
+
+/* Reading back. */
+
+typedef struct {
+    bool has_failed;   /* the text does not give the edited scene */
+    bool has_remedied; /* a statement will be written out next time */
+} ReadBack;
+
+static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result) {
+    result->has_failed = true;
+    result->has_remedied |= line > 0 && saving->origins[line].treatment != WRITE_OUT;
+    saving->origins[line].treatment = WRITE_OUT;
+}
+
+/* Random places depend on the scene's other bodies. Such a statement means any of them, unless
+ * something is linked to where its bodies are now. */
+static bool may_reshuffle(const Saving *saving, Document *document, uint32_t number) {
+    const Origin *const origin = &saving->origins[number];
+    if (number == 0 || origin->treatment != KEEP_LINE || origin->is_tied) {
+        return false;
+    }
+    Text line = {0};
+    document_read(document, number, &line);
+    const bool is_random = line_has_key(&line, NULL, "scatter") ||
+                           line_has_key(&line, NULL, "pos-spread") ||
+                           line_has_key(&line, NULL, "vel-spread");
+    text_free(&line);
+    return is_random;
+}
+
+/* Bodies that nothing refers to may have other automatic names, so parts go by their places. */
+static void compare_bodies(Saving *saving, Document *document, const Scene *read,
+                           ReadBack *result) {
+    uint32_t judged_line = UINT32_MAX;
+    for (size_t i = 0; i < read->bodies.count; i++) {
+        const BodyDef *const wanted = &saving->scene->bodies.items[i];
+        BodyDef found = read->bodies.items[i];
+        found.name = wanted->name;
+        if (wanted->line == judged_line || !bodies_differ(saving, &found, wanted)) {
+            continue;
+        }
+        judged_line = wanted->line;
+        if (may_reshuffle(saving, document, wanted->line)) {
+            saving->is_reshuffled = true;
+        } else {
+            write_out_next_time(saving, wanted->line, result);
+        }
+    }
+}
+
+static bool take_same_body(LinkEnd *found, LinkEnd wanted) {
+    const bool is_same = end_is_fixed(*found)
+                             ? end_is_fixed(wanted)
+                             : !end_is_fixed(wanted) && found->body.hint == wanted.body.hint;
+    found->body = wanted.body;
+    return is_same;
+}
+
+static void compare_links(Saving *saving, const Scene *read, ReadBack *result) {
+    for (size_t i = 0; i < read->links.count; i++) {
+        const LinkDef *const wanted = &saving->scene->links.items[i];
+        LinkDef found = read->links.items[i];
+        if (!take_same_body(&found.a, wanted->a) || !take_same_body(&found.b, wanted->b) ||
+            links_differ(saving, &found, wanted)) {
+            write_out_next_time(saving, wanted->line, result);
+        }
+    }
+}
+
+static ReadBack read_back(Saving *saving, Document *original, const SceneExtras *extras,
+                          const Text *bytes) {
+    const Scene *const scene = saving->scene;
+    Diagnostics unused = {0};
+    Scene *const read = scene_parse(&(Source){scene->file, text_string(bytes), bytes->length, NULL},
+                                    extras, &unused);
+    ReadBack result = {.has_failed = !read || read->bodies.count != scene->bodies.count ||
+                                     read->links.count != scene->links.count};
+    saving->is_reshuffled = false;
+    for (uint32_t line = 1; line <= saving->line_count && result.has_failed; line++) {
+        if (saving->origins[line].treatment == CHANGE_KEYS) {
+            write_out_next_time(saving, line, &result);
+        }
+    }
+    if (!result.has_failed) {
+        compare_bodies(saving, original, read, &result);
+        compare_links(saving, read, &result);
+    }
+    scene_destroy(read);
+    diagnostics_free(&unused);
+    return result;
+}
+
+SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, Text *bytes) {
+    const Scene *const scene = editor->scene;
+    if (editor->version == 0) {
+        text_add_bytes(bytes, scene->source.bytes, scene->source.length);
+        return SAVED_EXACTLY;
+    }
+    SceneExtras own = extras ? *extras : (SceneExtras){0};
+    own.expect_file_count = 0;
+    Document *const original = document_open(scene->source);
+    Saving saving = {editor, scene, deleted_bodies(editor),
+                     .line_count = document_line_count(original)};
+    saving.needs_name = bodies_needing_names(editor, saving.is_deleted);
+    saving.origins = memory_alloc((size_t)saving.line_count + 1, sizeof *saving.origins);
+    plan(&saving);
+    ReadBack result = {true, true};
+    for (int round = 0; round < MOST_ROUNDS && result.has_failed && result.has_remedied; round++) {
+        write_text(&saving, bytes);
+        result = read_back(&saving, original, &own, bytes);
+    }
+    document_close(original);
+    text_free(&saving.before);
+    text_free(&saving.after);
+    FREE_ALL(saving.is_deleted, saving.needs_name, saving.origins);
+    return result.has_failed      ? SAVED_NOTHING
+           : saving.is_reshuffled ? SAVED_RESHUFFLED
+                                  : SAVED_EXACTLY;
+}
