@@ -18,6 +18,10 @@ bool options_are_for_people(const Options *options) {
     return !options->json && !options->tap;
 }
 
+bool options_give_an_end(const Options *options) {
+    return options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
+}
+
 bool options_draw_screen(const Options *options) {
     return (options->screen[0] > 0 || options->svg || options->clip) && options->swept.count == 0;
 }

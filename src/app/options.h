@@ -60,6 +60,8 @@ void options_check_combinations(const Options *options, Diagnostics *diagnostics
 bool options_print_screen(const Options *options);
 /* Whether neither --json nor --tap is given. */
 bool options_are_for_people(const Options *options);
+/* Whether the run ends by itself: it is headless, or has --ticks or --seconds. */
+bool options_give_an_end(const Options *options);
 /* Whether a headless run draws any. */
 bool options_draw_screen(const Options *options);
 /* Its size, or that of a chart. */

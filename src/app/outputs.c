@@ -84,17 +84,15 @@ bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
     return good;
 }
 
-void outputs_hold(Report *report, Replacement *file, bool is_known) {
-    if (!file->path) {
-        return;
-    }
-    if (replacement_close(file, is_known ? NULL : &report->messages)) {
+bool outputs_hold(Report *report, Replacement *file, bool is_known) {
+    const bool written = replacement_close(file, is_known ? NULL : &report->messages);
+    if (written && file->path) {
         ARRAY_PUSH(report->held_files, *file);
         *file = (Replacement){0};
-    } else {
-        replacement_discard(file);
-        report_raise(report, STATUS_BAD_INPUT);
     }
+    replacement_discard(file);
+    report_raise(report, written ? STATUS_HELD : STATUS_BAD_INPUT);
+    return written;
 }
 
 void outputs_hold_bytes(Report *report, const char *path, Text *bytes) {
@@ -134,8 +132,6 @@ void outputs_place(Report *report, bool is_whole) {
 }
 
 bool outputs_are_whole(const Report *report) {
-    const Options *const options = report->options;
-    const bool has_an_end =
-        options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
-    return report->status != STATUS_BAD_INPUT && !(has_an_end && signals_ending() != 0);
+    return report->status != STATUS_BAD_INPUT &&
+           !(options_give_an_end(report->options) && signals_ending() != 0);
 }

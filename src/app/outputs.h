@@ -14,15 +14,15 @@ bool outputs_allow_saving(const char *path, const Options *options, bool is_scen
                           Diagnostics *diagnostics);
 
 /* Closes a file that has been written, and takes it over. It may be none. A failure raises the
- * report's status, and is reported unless the stream's error `is_known`. */
-void outputs_hold(Report *report, Replacement *file, bool is_known);
+ * report's status, and is reported unless the stream's error `is_known`. It then returns false. */
+bool outputs_hold(Report *report, Replacement *file, bool is_known);
 /* The same for a file of these bytes, which it releases. */
 void outputs_hold_bytes(Report *report, const char *path, Text *bytes);
 /* Gives the files that are held their names. Unless the run `is_whole`, one that would replace a
  * file becomes NAME.partial. */
 void outputs_place(Report *report, bool is_whole);
 /* Whether it was neither interrupted nor failed with status 2. A signal is the usual end of a run
- * that is watched and has no stated length. */
+ * that is watched without --ticks or --seconds. */
 bool outputs_are_whole(const Report *report);
 
 #endif

@@ -14,6 +14,7 @@ void live_begin_run(Live *live, int listing) {
     live->watch = watch_origin(live, listing);
     run_start(&live->run);
     run_show(&live->run, live->ui, listing);
+    live->has_later_run = false;
     text_clear(&live->on_disk);
     text_add_bytes(&live->on_disk, scene->source.bytes, scene->source.length);
     live->epoch = live->last_pass = clock_now();

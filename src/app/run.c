@@ -168,11 +168,11 @@ void run_start(Run *run) {
 void run_show(Run *run, Ui *ui, int listing) {
     const Options *const options = &run->app->options;
     const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];
-    const bool has_an_end = options->headless || options->ticks != NO_LIMIT;
     ui_attach(ui, run->sim, listing);
     if (origin->is_builtin && text_same_word(origin->name, SANDBOX_SCENE)) {
         ui_act(ui, ACTION_BUILD, 0);
-        if (has_an_end && options->presses.count == 0 && options->seconds == NO_LIMIT) {
+        if (options_give_an_end(options) && options->presses.count == 0 &&
+            options->seconds == NO_LIMIT) {
             ui_act(ui, ACTION_PAUSE, 0);
         }
     }
@@ -194,19 +194,18 @@ bool run_outputs_are_sound(Run *run) {
     return !run->has_failed;
 }
 
-static void write_recording(const Run *run) {
+static bool write_recording(const Run *run) {
     Report *const report = &run->app->report;
     const char *const path = report->options->record;
     Replacement file;
     if (!replacement_begin(&file, path, &report->messages)) {
-        report_raise(report, STATUS_BAD_INPUT);
-    } else if (!sim_write_recording(file.stream, run->sim)) {
-        diagnostics_error(&report->messages, (Place){.file = path},
-                          "only the beginning of the run is recorded: the rest would pass the "
-                          "limits of a scene file");
-        report_raise(report, STATUS_BAD_INPUT);
+        return false;
     }
-    outputs_hold(report, &file, false);
+    const bool is_whole = sim_write_recording(file.stream, run->sim);
+    return outputs_hold(report, &file, false) &&
+           (is_whole || diagnostics_error(&report->messages, (Place){.file = path},
+                                          "only the beginning of the run is recorded: the rest "
+                                          "would pass the limits of a scene file"));
 }
 
 static bool is_judged(const Options *options) {
@@ -233,17 +232,11 @@ bool run_has_results(const Run *run) {
 /* Returns false if one of them could not be written. */
 static bool complete_files(Run *run) {
     Report *const report = &run->app->report;
-    const Status before = report->status;
-    report->status = STATUS_HELD;
+    bool good = true;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        outputs_hold(report, &run->log_files[kind], run->has_failed);
+        good = outputs_hold(report, &run->log_files[kind], run->has_failed) && good;
     }
-    if (run->has_outputs && report->options->record) {
-        write_recording(run);
-    }
-    const bool good = report->status == STATUS_HELD;
-    report_raise(report, before);
-    return good;
+    return (!run->has_outputs || !report->options->record || write_recording(run)) && good;
 }
 
 /* A key that still waits in every lane's inbox was pressed too late for any frame to sample it. */

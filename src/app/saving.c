@@ -107,10 +107,14 @@ static const char *loss_in_open_file(const Live *live, RequestKind kind, const c
         return "The file was changed elsewhere since it was opened, and that would be lost. Enter "
                "saves under this other name.";
     }
-    return kind == REQUEST_SAVE_START || scene_is_recording(live->run.scene)
-               ? NULL
-               : "That is the scene's own file, whose text would be lost. Enter saves under this "
-                 "other name.";
+    if (kind == REQUEST_SAVE_START) {
+        return live->has_later_run ? "The run that you saved in that file would be lost. Enter "
+                                     "saves under this other name."
+                                   : NULL;
+    }
+    return scene_is_recording(live->run.scene) ? NULL
+                                               : "That is the scene's own file, whose text would "
+                                                 "be lost. Enter saves under this other name.";
 }
 
 static void save_as(Live *live, RequestKind kind, const char *path, bool is_open_file) {
@@ -120,6 +124,7 @@ static void save_as(Live *live, RequestKind kind, const char *path, bool is_open
         ui_say(live->ui, "Saved %s%s", path, text_string(&diagnostics.text));
         if (kind == REQUEST_SAVE_START || is_open_file) {
             adopt_file(live, path);
+            live->has_later_run = kind != REQUEST_SAVE_START;
         }
     } else {
         ui_ask_for_another_path(live->ui, text_string(&diagnostics.text), NULL);

@@ -14,7 +14,8 @@ typedef struct {
     Run run;
     int listing;
     Watch watch;
-    Text on_disk; /* the open file as it was last read or saved here */
+    Text on_disk;       /* the open file as it was last read or saved here */
+    bool has_later_run; /* that is a recording, which has more than the scene that is open */
     Canvas canvas;
     Figures figures;
     Text picture;    /* as SVG, from when its key was last pressed */

@@ -232,24 +232,17 @@ static void conclude(const Sweeping *sweeping) {
     }
 }
 
-static bool begin(Sweeping *sweeping) {
-    const Options *const options = &sweeping->app->options;
-    Diagnostics *const messages = &sweeping->app->report.messages;
-    if (!sweep_fits_scene(&options->sweep, sweeping->scene, &options->presses, messages) ||
-        !outputs_are_possible(options, messages)) {
-        return false;
-    }
-    if (options->agree) {
-        sweeping->states =
-            state_log_create(&options->sweep, sweeping->scene, options->within, messages);
-    }
-    return !options->agree || sweeping->states;
+static bool can_begin(const Scene *scene, const Options *options, Diagnostics *messages) {
+    return sweep_fits_scene(&options->sweep, scene, &options->presses, messages) &&
+           outputs_are_possible(options, messages);
 }
 
-/* Under --agree the first point runs alone, since the others are compared with it as they go. */
+/* Under --agree the first point runs alone, since the others are compared with it. */
 static void run_points(Sweeping *sweeping, size_t count) {
     Report *const report = &sweeping->app->report;
-    if (sweeping->states) {
+    const Options *const options = report->options;
+    if (options->agree) {
+        sweeping->states = state_log_create(&options->sweep, sweeping->scene, options->within);
         jobs_run(&(Jobs){1, "points", sweeping, run_point, take_point}, report);
         sweeping->first_job = 1;
     }
@@ -265,7 +258,7 @@ void sweep_scene(App *app, int listing) {
     origin->is_read_once = true;
     Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
                          .points = memory_alloc(count, sizeof(PointResult))};
-    if (sweeping.scene && begin(&sweeping)) {
+    if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
         run_points(&sweeping, count);
         conclude(&sweeping);
     } else {

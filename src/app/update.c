@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ticklab/scene/edit.h"
+#include "watch.h"
 
 bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *report) {
     const Options *const options = report->options;
@@ -15,28 +16,44 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
     } else {
         layout = log_layout(LOG_TRACE, scene, options->every);
     }
-    good = good && replacement_begin(&update->log, options->compare, &report->messages);
+    update->log.fingerprint = file_fingerprint(options->compare);
+    good = good && replacement_begin(&update->log.file, options->compare, &report->messages);
     if (good) {
-        ARRAY_PUSH(logs->files, (LogFile){update->log.stream, layout});
+        ARRAY_PUSH(logs->files, (LogFile){update->log.file.stream, layout});
     } else {
         log_layout_free(&layout);
     }
     return good;
 }
 
-static void keep_log(Update *update, Comparison *comparison, Report *report) {
+/* A run that was only not told its length must not cut a good log short. */
+static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *report) {
+    if (sim->measures[0].ending.is_stated) {
+        return true;
+    }
+    text_add(&report->messages.text, text_string(&difference->text));
+    report_raise(report, STATUS_FAILED);
+    return diagnostics_error(
+        &report->messages, (Place){.file = report->options->compare},
+        "it is longer than the run; --update shortens it only to a length that is stated");
+}
+
+static void keep_log(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
     Diagnostics difference = {0};
-    const bool agrees = comparison && comparison_finish(comparison, &difference).agrees;
-    if (agrees && !update->is_log_wider) {
-        replacement_discard(&update->log);
-    } else if (replacement_close(&update->log, &report->messages)) {
+    const Agreement agreement =
+        comparison ? comparison_finish(comparison, &difference) : (Agreement){0};
+    if ((agreement.agrees && !update->is_log_wider) ||
+        (agreement.is_longer && !may_shorten(sim, &difference, report))) {
+        replacement_discard(&update->log.file);
+    } else if (replacement_close(&update->log.file, &report->messages)) {
         text_add(&update->changes, text_string(&difference.text));
-        text_add_printable(&update->changes, update->log.path);
+        text_add_printable(&update->changes, update->log.file.path);
         text_add(&update->changes, !comparison ? ": written, as a new trace\n"
-                                   : agrees    ? ": rewritten, with a column for each variable\n"
-                                               : ": rewritten to match the run\n");
-        ARRAY_PUSH(update->files, update->log);
-        update->log = (Replacement){0};
+                                   : agreement.agrees
+                                       ? ": rewritten, with a column for each variable\n"
+                                       : ": rewritten to match the run\n");
+        ARRAY_PUSH(update->renewals, update->log);
+        update->log = (Renewal){0};
     } else {
         report_raise(report, STATUS_BAD_INPUT);
     }
@@ -73,30 +90,33 @@ static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnos
     return good;
 }
 
-static bool is_as_it_was_read(const Source *source, Diagnostics *diagnostics) {
-    return file_holds(source->name, source->bytes, source->length) ||
-           diagnostics_error(diagnostics, (Place){.file = source->name},
-                             "--update cannot rewrite it: it has changed during the run, or is no "
-                             "file; --print gives a built-in scene's text");
+static void report_changed(const char *path, Report *report) {
+    diagnostics_error(&report->messages, (Place){.file = path},
+                      "--update cannot rewrite it: it has changed during the run, or is no file");
+    report_raise(report, STATUS_BAD_INPUT);
 }
 
 void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
     const Scene *const scene = sim->scene;
-    if (update->log.stream) {
-        keep_log(update, comparison, report);
+    if (update->log.file.stream) {
+        keep_log(update, sim, comparison, report);
     }
     uint64_t *const hashes = memory_alloc(scene->checks.count, sizeof *hashes);
     Text bytes = {0};
+    Text changes = {0};
     if (!gather_hashes(sim, hashes, &report->messages)) {
         report_raise(report, STATUS_FAILED);
-    } else if (scene_renew_hashes(scene, hashes, &bytes, &update->renewed)) {
-        text_add_bytes(&update->renewed, "", 1);
+    } else if (scene_renew_hashes(scene, hashes, &bytes, &changes)) {
+        const uint64_t fingerprint = file_fingerprint(scene->file);
+        text_add_bytes(&update->renewed, (const char *)&fingerprint, sizeof fingerprint);
+        text_add_bytes(&update->renewed, text_string(&changes), changes.length + 1);
         text_add_bytes(&update->renewed, bytes.bytes, bytes.length);
-        report_raise(report, is_as_it_was_read(&scene->source, &report->messages)
-                                 ? STATUS_HELD
-                                 : STATUS_BAD_INPUT);
+        if (!file_holds(scene->file, scene->source.bytes, scene->source.length)) {
+            report_changed(scene->file, report);
+        }
     }
     text_free(&bytes);
+    text_free(&changes);
     free(hashes);
 }
 
@@ -104,12 +124,14 @@ void update_take_scene(Update *update, const char *path, const Text *renewed, Re
     if (renewed->length == 0 || report->status != STATUS_HELD) {
         return;
     }
-    const size_t described = strlen(renewed->bytes) + 1;
-    const Text bytes = {renewed->bytes + described, renewed->length - described, 0};
-    Replacement file;
-    if (replacement_write(&file, path, &bytes, &report->messages)) {
-        ARRAY_PUSH(update->files, file);
-        text_add(&update->changes, renewed->bytes);
+    Renewal renewal;
+    memcpy(&renewal.fingerprint, renewed->bytes, sizeof renewal.fingerprint);
+    const char *const changes = renewed->bytes + sizeof renewal.fingerprint;
+    const size_t start = sizeof renewal.fingerprint + strlen(changes) + 1;
+    const Text bytes = {renewed->bytes + start, renewed->length - start, 0};
+    if (replacement_write(&renewal.file, path, &bytes, &report->messages)) {
+        ARRAY_PUSH(update->renewals, renewal);
+        text_add(&update->changes, changes);
     } else {
         report_raise(report, STATUS_BAD_INPUT);
     }
@@ -119,24 +141,30 @@ void update_finish(Update *update, Report *report) {
     if (!report->options->checks.renews_hashes) {
         return;
     }
+    for (size_t i = 0; i < update->renewals.count; i++) {
+        const Renewal *const renewal = &update->renewals.items[i];
+        if (file_fingerprint(renewal->file.path) != renewal->fingerprint) {
+            report_changed(renewal->file.path, report);
+        }
+    }
     const bool has_held = report->status == STATUS_HELD && outputs_are_whole(report);
     Text *const out =
         has_held && options_are_for_people(report->options) ? &report->out : &report->messages.text;
     text_add(out, !has_held ? "ticklab: --update has changed nothing, since the run failed\n"
-                  : update->files.count > 0 ? text_string(&update->changes)
-                                            : "Nothing needed an update.\n");
-    for (size_t i = 0; i < update->files.count && has_held; i++) {
-        outputs_hold(report, &update->files.items[i], false);
+                  : update->renewals.count > 0 ? text_string(&update->changes)
+                                               : "Nothing needed an update.\n");
+    for (size_t i = 0; i < update->renewals.count && has_held; i++) {
+        outputs_hold(report, &update->renewals.items[i].file, false);
     }
     update_free(update);
 }
 
 void update_free(Update *update) {
-    replacement_discard(&update->log);
-    for (size_t i = 0; i < update->files.count; i++) {
-        replacement_discard(&update->files.items[i]);
+    replacement_discard(&update->log.file);
+    for (size_t i = 0; i < update->renewals.count; i++) {
+        replacement_discard(&update->renewals.items[i].file);
     }
-    free(update->files.items);
+    free(update->renewals.items);
     text_free(&update->renewed);
     text_free(&update->changes);
     *update = (Update){0};

@@ -4,12 +4,19 @@
 
 #include "outputs.h"
 
+typedef struct {
+    Replacement file;
+    uint64_t fingerprint; /* of the old file, as the run read it */
+} Renewal;
+
 /* All zeros has nothing to renew. */
 typedef struct {
-    Replacement log; /* the --compare file, written again as the run goes */
+    Renewal log; /* the --compare file, written again as the run goes */
     bool is_log_wider;
-    Text renewed; /* of the last scene: what changes, a zero, and then its file's new bytes */
-    ARRAY_OF(Replacement) files;
+    /* Of the last scene, as bytes that a worker can send: its file's fingerprint, what changes in
+     * it as a terminated string, and then the file's new bytes. It is empty if nothing changes. */
+    Text renewed;
+    ARRAY_OF(Renewal) renewals;
     Text changes; /* in those, for people */
 } Update;
 

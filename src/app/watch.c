@@ -12,8 +12,7 @@
 #define st_ctim st_ctimespec
 #endif
 
-/* 0 if no regular file is there, as in the middle of some editors' saving. */
-static uint64_t fingerprint(const char *path) {
+uint64_t file_fingerprint(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return 0;
@@ -31,7 +30,7 @@ static uint64_t fingerprint(const char *path) {
 }
 
 Watch watch_start(const char *path) {
-    const uint64_t known = path ? fingerprint(path) : 0;
+    const uint64_t known = path ? file_fingerprint(path) : 0;
     return (Watch){.path = known != 0 ? path : NULL, .known = known, .seen = known};
 }
 
@@ -41,6 +40,6 @@ bool watch_has_changed(Watch *watch, RealTime now) {
     }
     const uint64_t before = watch->seen;
     watch->next_look = now + LOOK_EVERY;
-    watch->seen = fingerprint(watch->path);
+    watch->seen = file_fingerprint(watch->path);
     return watch->seen != 0 && watch->seen != watch->known && watch->seen == before;
 }

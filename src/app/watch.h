@@ -11,6 +11,8 @@ typedef struct {
     RealTime next_look;
 } Watch;
 
+/* It changes whenever the file does. It is 0 if no regular file is there. */
+uint64_t file_fingerprint(const char *path);
 /* Takes the file as it is now for known. Only a regular file is watched. */
 Watch watch_start(const char *path);
 /* True when the file differs and has stood still between two looks, so that it is not caught half

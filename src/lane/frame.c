@@ -79,15 +79,33 @@ static void take_tick(Lane *lane, Span dt) {
     lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
 }
 
-/* A saved moment is reached by running its ticks, whatever the clock says, and then pausing.
- * Returns false once it is there, or the frame has to end. */
+/* The frame that is running becomes the last one before a saved moment. */
+static void take_moments_clock(Lane *lane) {
+    const Resume *const resume = &lane->scene->lanes[lane->index].resume;
+    lane->origin = lane->machine.last_end - resume->real;
+    lane->totals.frames = int64_max(0, resume->frames - 1);
+    machine_seek_pattern(&lane->machine, resume->frames);
+    lane->resume_tick = NO_RESUME;
+}
+
+/* Headless, a moment is played like any recording. That leaves out the pauses before it, whose time
+ * the scene's real times must still count. */
+static void pass_moment(Lane *lane) {
+    const RealTime lacking = lane->scene->lanes[lane->index].resume.real - lane_instant(lane).real;
+    if (lacking > span_ceil(lane->loop.dt)) {
+        take_moments_clock(lane);
+    }
+    lane->resume_tick = NO_RESUME;
+}
+
+/* On a terminal, a saved moment is reached by running its ticks, whatever the clock says, and then
+ * pausing. Returns false once it is there, or the frame has to end. */
 static bool run_tick_to_resume(Lane *lane) {
     if (lane->state.tick >= lane->resume_tick || lane->phase != LANE_RUNNING) {
         rules_catch_up(lane);
         lane_settle(lane);
         lane->loop.frame.is_played = false;
-        lane->origin = lane->machine.last_end - lane->scene->lanes[lane->index].resume.real;
-        lane->resume_tick = NO_RESUME;
+        take_moments_clock(lane);
         return false;
     }
     if (lane->tick_order == TICKS_GO_ON) {
@@ -98,8 +116,11 @@ static bool run_tick_to_resume(Lane *lane) {
 
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
-    if (lane->resume_tick != NO_RESUME) {
+    if (lane->resume_tick != NO_RESUME && lane->options.has_real_clock) {
         return run_tick_to_resume(lane);
+    }
+    if (lane->state.tick == lane->resume_tick) {
+        pass_moment(lane);
     }
     const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
     if (lane->waiting_cues.count > 0) {

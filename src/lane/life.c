@@ -112,7 +112,7 @@ void lane_restart(Lane *lane, RealTime now) {
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_choice = lane->has_lost_stepper = lane->has_played_tape = false;
     const Resume *const resume = &lane->scene->lanes[lane->index].resume;
-    lane->resume_tick = resume->is_given && lane->options.has_real_clock ? resume->tick : NO_RESUME;
+    lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
     lane->pushes.count = lane->frame_buttons = 0;

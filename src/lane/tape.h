@@ -6,8 +6,9 @@
 
 /* Whether frames are to go on it now: it is the newest tick, and no recording has them. */
 bool tape_is_open(const Lane *lane);
-/* Whether the lane stands at the last tick of a recording's tape, and past all of its frames. */
+/* Whether the lane stands at the last tick of a recording's tape. */
 bool tape_is_at_last_tick(const Lane *lane);
+/* Whether it is also past all of the frames that follow that tick. */
 bool tape_is_used_up(const Lane *lane);
 void tape_add_frame(Lane *lane, double dt);
 /* Moves past the next frame that came after the present tick. Returns false if there is none. */

@@ -9,6 +9,19 @@ static Span take_item(Machine *machine) {
     return item->length;
 }
 
+void machine_seek_pattern(Machine *machine, int64_t frames) {
+    const PatternItem *const items = machine->frames.items;
+    Int128 length = 0;
+    for (size_t i = 0; i < machine->frames.count; i++) {
+        length += items[i].repeat;
+    }
+    machine->item = 0;
+    machine->repeats_done = length > 0 ? (int64_t)(frames % length) : 0;
+    while (length > 0 && machine->repeats_done >= items[machine->item].repeat) {
+        machine->repeats_done -= items[machine->item++].repeat;
+    }
+}
+
 static RealTime draw_noise(Machine *machine, Span jitter) {
     if (jitter.ns == 0) {
         return 0;

@@ -368,6 +368,8 @@ Agreement comparison_finish(Comparison *comparison, Diagnostics *diagnostics) {
         if (difference->found && (!first || difference->counter < first->counter)) {
             first = difference;
         }
+        agreement.is_longer |=
+            comparison->log.lanes[lane].last.row.counter > comparison->lanes[lane].end;
         agreement.rows[lane] = comparison->lanes[lane].compared;
         agreement.agrees = agreement.agrees && !first && !comparison->log.lanes[lane].csv.failed;
     }

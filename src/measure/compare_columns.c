@@ -127,8 +127,11 @@ bool columns_may_ignore(const Columns *columns, Csv *csv, int column) {
 }
 
 LogLayout columns_layout(const Columns *columns, const Csv *csv) {
-    LogLayout layout = {
-        .kind = columns->kind, .separator = csv->separator, .decimal_mark = '.', .every = 1};
+    LogLayout layout = {.kind = columns->kind,
+                        .line_ending = "\n",
+                        .separator = csv->separator,
+                        .decimal_mark = '.',
+                        .every = 1};
     for (int column = 0; column < csv_column_count(csv); column++) {
         ARRAY_PUSH(layout.columns, log_column_headed(columns->kind, csv_heading(csv, column)));
     }

@@ -112,6 +112,7 @@ static bool survey(SavedLog *log, Csv *csv) {
         survey_form(log, csv);
         has_rows = true;
     }
+    log->comment_line = csv->comment_line;
     return !csv->failed &&
            (has_rows ||
             csv_error(csv, "there are no rows under the header, so nothing to compare"));
@@ -172,13 +173,21 @@ bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
     Lines lines = lines_open(csv->lines.source);
     Text line = {0};
     lines.longest = csv->lines.longest;
+    text_add(&layout->header, lines.next.offset > 0 ? "\xef\xbb\xbf" : ""); /* a byte order mark */
     while (lines.next.number < csv->header_line && lines_next(&lines, &line) == LINE_READ) {
-        text_format(&layout->header, "%s%s", lines.next.number > 1 ? "\n" : "", text_string(&line));
+        layout->line_ending = lines.ending;
+        text_format(&layout->header, "%s%s", text_string(&line),
+                    lines.next.number < csv->header_line ? lines.ending : "");
     }
     text_free(&line);
     lines_close(&lines);
     if (log->columns.lacks_only_variables) {
         add_missing_variables(log, layout);
+    }
+    if (log->comment_line != 0) {
+        return diagnostics_error(
+            csv->diagnostics, (Place){csv->lines.source.name, .line = log->comment_line},
+            "--update would lose this comment; move it above the header first");
     }
     return log->ignored_column == CSV_NO_COLUMN ||
            diagnostics_error(csv->diagnostics,

@@ -35,7 +35,8 @@ typedef struct {
 typedef struct {
     const Scene *scene;
     Columns columns;
-    int ignored_column; /* an unknown one that holds something, or CSV_NO_COLUMN */
+    int ignored_column;    /* an unknown one that holds something, or CSV_NO_COLUMN */
+    uint32_t comment_line; /* of one among the rows, or 0 */
     bool has_decimal_commas;
     SavedLane lanes[MAX_LANES];
 } SavedLog;

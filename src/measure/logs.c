@@ -21,7 +21,7 @@ void logs_free(Logs *logs) {
 void logs_write_headers(const Logs *logs) {
     for (size_t i = 0; i < logs->files.count; i++) {
         const LogFile *const file = &logs->files.items[i];
-        fprintf(file->stream, "%s\n", text_string(&file->layout.header));
+        fprintf(file->stream, "%s%s", text_string(&file->layout.header), file->layout.line_ending);
     }
 }
 
@@ -72,7 +72,7 @@ static void send(Logs *logs, const LogFile *file, const Lane *lane, const LogRow
         text_add_bytes(&logs->line, &layout->separator, i > 0);
         add_cell(logs, lane, row, layout->columns.items[i], layout->decimal_mark);
     }
-    text_add(&logs->line, "\n");
+    text_add(&logs->line, layout->line_ending);
     fwrite(logs->line.bytes, 1, logs->line.length, file->stream);
 }
 
@@ -142,11 +142,23 @@ static bool lacks_tick(const LogFile *file, int64_t tick) {
     return file->layout.kind == LOG_TRACE && tick % file->layout.every != 0;
 }
 
+static bool wants_tick(const Logs *logs, int64_t tick) {
+    bool wants = is_compared(logs, LOG_TRACE);
+    for (size_t i = 0; i < logs->files.count; i++) {
+        const LogFile *const file = &logs->files.items[i];
+        wants = wants || (file->layout.kind == LOG_TRACE && !lacks_tick(file, tick));
+    }
+    return wants;
+}
+
+/* Any tick may turn out to be the last. Unless frame rules change it, it can be read then. */
 void logs_after_tick(Logs *logs, const Lane *lane) {
-    if (!is_wanted(logs, LOG_TRACE)) {
+    TickState *const state = &logs->last_ticks[lane->index];
+    state->tick = lane->state.tick;
+    if (!wants_tick(logs, state->tick) &&
+        !(lane->has_rules[EACH_FRAME] && is_wanted(logs, LOG_TRACE))) {
         return;
     }
-    TickState *const state = &logs->last_ticks[lane->index];
     copy_state(state, lane);
     for (size_t i = 0; i < logs->files.count; i++) {
         const LogFile *const file = &logs->files.items[i];
@@ -219,9 +231,13 @@ void logs_finish(Logs *logs, const Lane *lane) {
     if (logs->comparison) {
         comparison_end_lane(logs->comparison, lane->index, lane->state.tick, lane->frame_number);
     }
-    const TickState *const last = &logs->last_ticks[lane->index];
+    TickState *const last = &logs->last_ticks[lane->index];
+    const int64_t last_tick = last->tick;
+    if (!lane->has_rules[EACH_FRAME] && is_wanted(logs, LOG_TRACE)) {
+        copy_state(last, lane);
+    }
     for (size_t i = 0; i < logs->files.count; i++) {
-        if (lacks_tick(&logs->files.items[i], last->tick)) {
+        if (lacks_tick(&logs->files.items[i], last_tick)) {
             send_tick(logs, &logs->files.items[i], lane, last);
         }
     }

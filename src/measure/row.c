@@ -66,7 +66,8 @@ void log_layout_add_variable(LogLayout *layout, const Scene *scene, int32_t vari
 
 LogLayout log_layout(LogKind kind, const Scene *scene, int64_t every) {
     const LogFormat *const format = log_format(kind);
-    LogLayout layout = {.kind = kind, .separator = ',', .decimal_mark = '.', .every = every};
+    LogLayout layout = {
+        .kind = kind, .line_ending = "\n", .separator = ',', .decimal_mark = '.', .every = every};
     if (scene->lane_count > 1) {
         add_column(&layout, (LogColumn){COLUMN_LANE, 0}, "lane");
     }

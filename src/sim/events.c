@@ -154,22 +154,33 @@ static const char *why_missed(const Lane *lane, const Command *command) {
                                                : "its body is not there";
 }
 
+/* A recording repeats what a user did, even where that did nothing. After a saved moment, its lines
+ * are the scene's own again. */
+static bool is_recorded(const Sim *sim, const Lane *lane, int64_t tick) {
+    const Resume *const resume = &sim->scene->lanes[lane->index].resume;
+    return sim->is_recording && (!resume->is_given || tick <= resume->tick);
+}
+
+static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
+    /* A key is taken after a tick. Other commands act within the tick that has just run. */
+    const int64_t tick = lane->state.tick - (command->kind != COMMAND_PRESS);
+    if (command->line == 0 || is_recorded(sim, lane, tick)) {
+        return;
+    }
+    Text text = {0};
+    scene_write_command(&text, sim->scene->names, command);
+    sim_note_omission(sim, lane, command->line, "at tick %" PRId64 ", '%s' did nothing: %s", tick,
+                      text_string(&text), why_missed(lane, command));
+    if (sim->handling == HANDS_OFF) {
+        sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 " did nothing: %s",
+                       command->line, why_missed(lane, command));
+    }
+    text_free(&text);
+}
+
 void events_note_missed(Sim *sim, Lane *lane) {
     for (size_t i = 0; i < lane->missed.count; i++) {
-        const Command *const command = &lane->missed.items[i];
-        Text text = {0};
-        if (command->line != 0 && !sim->is_recording) {
-            scene_write_command(&text, sim->scene->names, command);
-            /* A key is taken after a tick. Other commands act within the tick that has just run. */
-            sim_note_omission(sim, lane, command->line, "at tick %" PRId64 ", '%s' did nothing: %s",
-                              lane->state.tick - (command->kind != COMMAND_PRESS),
-                              text_string(&text), why_missed(lane, command));
-        }
-        if (text.length > 0 && sim->handling == HANDS_OFF) {
-            sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 " did nothing: %s",
-                           command->line, why_missed(lane, command));
-        }
-        text_free(&text);
+        note_missed(sim, lane, &lane->missed.items[i]);
     }
     lane->missed.count = 0;
 }

@@ -179,8 +179,8 @@ static void add_future_cues(Scene *recording, const Lane *lane) {
 static void add_future(Scene *recording, const Lane *lane) {
     LaneDef *const def = &recording->lanes[lane->index];
     const BodyRef selected = lane_selected_ref(lane);
-    def->length = (When){WHEN_UNTIMED};
-    def->resume = (Resume){true, lane->state.tick, lane_instant(lane).real};
+    def->length = (When){.kind = WHEN_UNTIMED};
+    def->resume = (Resume){true, lane->state.tick, lane_instant(lane).real, lane->totals.frames};
     if (selected.name.stem != 0 && lane_has_selected(lane, selected.name)) {
         add_cue(recording, lane, lane->state.tick, &(Command){COMMAND_SELECT, .body = selected});
     }

@@ -159,7 +159,8 @@ bool sweep_agrees(const SweepResults *results, int lane, double within, Text *re
     text_format(reason, "all %zu points have the same %s", sweep_point_count(results->sweep),
                 readout_count > 0 ? "readouts" : "bodies and variables at every tick");
     if (within >= 0) {
-        text_format(reason, ", within %s", number_exact(within).text);
+        text_format(reason, ", within %s%s", number_exact(within).text,
+                    readout_count > 0 ? "" : " of the first point");
     }
     return true;
 }

@@ -1,4 +1,3 @@
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,22 +28,24 @@ typedef struct {
 
 typedef ARRAY_OF(Row) Rows;
 
-/* Four of the first point's states in a row. A moment of another point lies between the middle two.
- */
+/* Four states of one run in a row. A moment of another run lies between the middle two. */
 typedef struct {
     State earlier, before, after, later;
 } Neighbours;
 
+/* A lane's states in one run, in a temporary file. All zeros is none. */
 typedef struct {
     FILE *file;
-    char *bytes; /* the file, once the first point has run */
+    char *bytes; /* the file, once the run has ended */
     size_t length;
+} StateFile;
 
+typedef struct {
+    StateFile first;
     /* Of the point that is running. */
+    StateFile own;
     int64_t samples;
     Span played;
-    size_t offset;
-    Neighbours first;
     Mismatch mismatch;
 } LaneStates;
 
@@ -62,13 +63,7 @@ struct StateLog {
     Rows examined_first;
 };
 
-static bool report_file(Diagnostics *diagnostics) {
-    return diagnostics_error(diagnostics, NO_PLACE, "--agree cannot keep its temporary file: %s",
-                             strerror(errno));
-}
-
-StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within,
-                           Diagnostics *diagnostics) {
+StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within) {
     StateLog *const log = memory_alloc(1, sizeof *log);
     *log = (StateLog){scene, within, memory_alloc(scene->logic.variables.count, sizeof(bool)),
                       .examined_position = EVERY_POSITION};
@@ -77,26 +72,26 @@ StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within
             log->is_swept[scene_find_variable(scene, key->name)] = true;
         }
     }
-    for (int lane = 0; lane < scene->lane_count; lane++) {
-        log->lanes[lane].file = tmpfile();
-        if (!log->lanes[lane].file) {
-            report_file(diagnostics);
-            state_log_destroy(log);
-            return NULL;
-        }
-    }
     return log;
+}
+
+static void close_file(StateFile *states) {
+    if (states->bytes) {
+        munmap(states->bytes, states->length);
+    }
+    if (states->file) {
+        fclose(states->file);
+    }
+    *states = (StateFile){0};
 }
 
 void state_log_destroy(StateLog *log) {
     if (!log) {
         return;
     }
-    for (LaneStates *lane = log->lanes; lane < log->lanes + MAX_LANES && lane->file; lane++) {
-        if (lane->bytes) {
-            munmap(lane->bytes, lane->length);
-        }
-        fclose(lane->file);
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        close_file(&log->lanes[lane].first);
+        close_file(&log->lanes[lane].own);
     }
     FREE_ALL(log->is_swept, log->rows.items, log->examined_first.items, log);
 }
@@ -104,9 +99,10 @@ void state_log_destroy(StateLog *log) {
 void state_log_begin(StateLog *log, bool is_first) {
     log->is_first = is_first;
     log->has_examined = false;
-    for (LaneStates *lane = log->lanes; lane < log->lanes + MAX_LANES; lane++) {
-        *lane =
-            (LaneStates){lane->file, lane->bytes, lane->length, .first.after.heading.position = -1};
+    for (LaneStates *lane = log->lanes; lane < log->lanes + log->scene->lane_count; lane++) {
+        close_file(&lane->own);
+        *lane = (LaneStates){
+            lane->first, .own.file = log->examined_position == EVERY_POSITION ? tmpfile() : NULL};
     }
 }
 
@@ -212,6 +208,7 @@ static NumberText body_count_of(State state) {
     return number_exact((double)count);
 }
 
+/* Only the names of the point that is running are known here. */
 static void describe_bodies(Mismatch *mismatch, const Scene *scene, State first, State own) {
     if (first.heading.row_count != own.heading.row_count) {
         snprintf(mismatch->what, sizeof mismatch->what, "the number of bodies");
@@ -253,34 +250,37 @@ static bool fits(double value, const double near[4], double within) {
 }
 
 /* A state in which a body has come or gone gives way to its neighbour. */
-static Neighbours with_same_rows(Neighbours first, State own) {
-    first.before = have_same_rows(first.before, own) ? first.before : first.after;
-    first.after = have_same_rows(first.after, own) ? first.after : first.before;
-    first.earlier = have_same_rows(first.earlier, own) ? first.earlier : first.before;
-    first.later = have_same_rows(first.later, own) ? first.later : first.after;
-    return first;
+static Neighbours with_same_rows(Neighbours near, State state) {
+    near.before = have_same_rows(near.before, state) ? near.before : near.after;
+    near.after = have_same_rows(near.after, state) ? near.after : near.before;
+    near.earlier = have_same_rows(near.earlier, state) ? near.earlier : near.before;
+    near.later = have_same_rows(near.later, state) ? near.later : near.after;
+    return near;
 }
 
-static Mismatch compare(const StateLog *log, const Scene *scene, Neighbours first, State own) {
-    const Heading at =
-        first.after.heading.position < own.heading.position ? first.after.heading : own.heading;
-    Mismatch mismatch = {true, at.position, at.tick, .what = ""};
-    first = with_same_rows(first, own);
-    if (!have_same_rows(first.after, own)) {
-        describe_bodies(&mismatch, scene, first.after, own);
+/* Compares one run's state with the other run's around it. `is_own` if the first is of the point
+ * that is running. */
+static Mismatch compare(const StateLog *log, const Scene *scene, State state, Neighbours other,
+                        bool is_own) {
+    Mismatch mismatch = {true, state.heading.position, state.heading.tick, .what = ""};
+    other = with_same_rows(other, state);
+    if (!have_same_rows(other.after, state)) {
+        describe_bodies(&mismatch, scene, is_own ? other.after : state,
+                        is_own ? state : other.after);
         return mismatch;
     }
-    for (size_t row = 0; row < own.heading.row_count; row++) {
+    for (size_t row = 0; row < state.heading.row_count; row++) {
         for (int i = 0; i < BODY_VALUES; i++) {
-            const double value = own.rows[row].values[i];
+            const double value = state.rows[row].values[i];
             const double near[] = {
-                first.earlier.rows[row].values[i], first.before.rows[row].values[i],
-                first.after.rows[row].values[i], first.later.rows[row].values[i]};
+                other.earlier.rows[row].values[i], other.before.rows[row].values[i],
+                other.after.rows[row].values[i], other.later.rows[row].values[i]};
             if (value != near[2] && !fits(value, near, fmax(0, log->within))) {
-                name_value(&mismatch, log, scene, own.rows[row].name, i);
-                mismatch.first =
-                    number_exact(fabs(near[1] - value) < fabs(near[2] - value) ? near[1] : near[2]);
-                mismatch.own = number_exact(value);
+                const double nearest =
+                    fabs(near[1] - value) < fabs(near[2] - value) ? near[1] : near[2];
+                name_value(&mismatch, log, scene, state.rows[row].name, i);
+                mismatch.first = number_exact(is_own ? nearest : value);
+                mismatch.own = number_exact(is_own ? value : nearest);
                 return mismatch;
             }
         }
@@ -292,40 +292,52 @@ static Neighbours alone(State state) {
     return (Neighbours){state, state, state, state};
 }
 
-/* Following a run. */
+/* Comparing two runs. */
 
-static State state_at(const LaneStates *lane, size_t offset) {
-    State state = {.rows = (const void *)(lane->bytes + offset + sizeof(Heading))};
-    memcpy(&state.heading, lane->bytes + offset, sizeof(Heading));
+/* Moves `*offset` past it. At the end of the file it gives the `last` state again. */
+static State read_state(const StateFile *states, size_t *offset, State last) {
+    if (*offset == states->length) {
+        return last;
+    }
+    State state = {.rows = (const void *)(states->bytes + *offset + sizeof(Heading))};
+    memcpy(&state.heading, states->bytes + *offset, sizeof(Heading));
+    *offset += sizeof(Heading) + state.heading.row_count * sizeof(Row);
     return state;
 }
 
-static void read_next(LaneStates *lane) {
-    const State next = state_at(lane, lane->offset);
-    lane->offset += sizeof(Heading) + next.heading.row_count * sizeof(Row);
-    lane->first = (Neighbours){lane->first.before, lane->first.after, next,
-                               lane->offset < lane->length ? state_at(lane, lane->offset) : next};
+/* The first state of one run that does not fit the other. Each run's last state is at STATE_AT_END,
+ * so the rest of a longer run is compared with that. */
+static Mismatch first_misfit(const StateLog *log, const Lane *lane, bool is_own) {
+    const LaneStates *const states = &log->lanes[lane->index];
+    const StateFile *const run = is_own ? &states->own : &states->first;
+    const StateFile *const other = is_own ? &states->first : &states->own;
+    size_t other_offset = 0;
+    Neighbours near = alone(read_state(other, &other_offset, (State){0}));
+    near.later = read_state(other, &other_offset, near.after);
+    Mismatch mismatch = {0};
+    for (size_t offset = 0; offset < run->length && !mismatch.is_found;) {
+        const State state = read_state(run, &offset, near.after);
+        while (near.after.heading.position < state.heading.position) {
+            near = (Neighbours){near.before, near.after, near.later,
+                                read_state(other, &other_offset, near.later)};
+        }
+        const bool is_between_two =
+            log->within >= 0 && near.after.heading.position != state.heading.position;
+        mismatch =
+            compare(log, lane->scene, state, is_between_two ? near : alone(near.after), is_own);
+    }
+    return mismatch;
 }
 
-/* A run that has ended stays in its last state, and the rest of a longer one is compared with that.
- */
-static void follow_first(StateLog *log, const Lane *lane, State own) {
-    LaneStates *const states = &log->lanes[lane->index];
-    const State *const next = &states->first.after;
-    const int64_t position = own.heading.position;
-    const int64_t last_position = log->within < 0 ? states->samples - 1 : states->played.ns;
-    while (next->heading.position < position && !states->mismatch.is_found) {
-        if (position == STATE_AT_END && next->heading.position > last_position) {
-            states->mismatch = compare(log, lane->scene, alone(*next), own);
-        }
-        read_next(states);
-    }
-    if (!states->mismatch.is_found) {
-        const bool is_between_two = log->within >= 0 && next->heading.position != position;
-        states->mismatch =
-            compare(log, lane->scene, is_between_two ? states->first : alone(*next), own);
-    }
+/* Each run may have ticks that the other lacks. */
+static Mismatch compare_runs(const StateLog *log, const Lane *lane) {
+    const Mismatch of_own = first_misfit(log, lane, true);
+    const Mismatch of_first = first_misfit(log, lane, false);
+    return of_first.is_found && (!of_own.is_found || of_first.position < of_own.position) ? of_first
+                                                                                          : of_own;
 }
+
+/* Following a run. */
 
 static void examine(StateLog *log, const Lane *lane, State own) {
     log->has_examined = true;
@@ -333,7 +345,7 @@ static void examine(StateLog *log, const Lane *lane, State own) {
         ARRAY_ASSIGN(log->examined_first, own.rows, own.heading.row_count);
     } else {
         const State first = {{0, 0, log->examined_first.count}, log->examined_first.items};
-        log->lanes[lane->index].mismatch = compare(log, lane->scene, alone(first), own);
+        log->lanes[lane->index].mismatch = compare(log, lane->scene, own, alone(first), true);
     }
 }
 
@@ -344,14 +356,12 @@ static void take_state(StateLog *log, const Lane *lane, int64_t position) {
             position >= log->examined_position) {
             examine(log, lane, read_lane(log, lane, position));
         }
-    } else if (log->is_first) {
+    } else if (states->own.file) {
         const State own = read_lane(log, lane, position);
-        fwrite(&own.heading, sizeof own.heading, 1, states->file);
+        fwrite(&own.heading, sizeof own.heading, 1, states->own.file);
         for (size_t i = 0; i < own.heading.row_count; i++) {
-            fwrite(&own.rows[i], sizeof(Row), 1, states->file);
+            fwrite(&own.rows[i], sizeof(Row), 1, states->own.file);
         }
-    } else if (states->bytes && !states->mismatch.is_found) {
-        follow_first(log, lane, read_lane(log, lane, position));
     }
 }
 
@@ -364,22 +374,33 @@ bool state_log_sample(StateLog *log, const Lane *lane) {
     return !log->has_examined;
 }
 
-static bool map_file(LaneStates *lane) {
-    if (fflush(lane->file) != 0 || ferror(lane->file)) {
+static bool map_file(StateFile *states) {
+    if (!states->file || fflush(states->file) != 0 || ferror(states->file)) {
         return false;
     }
-    lane->length = (size_t)ftello(lane->file);
-    void *const bytes = mmap(NULL, lane->length, PROT_READ, MAP_SHARED, fileno(lane->file), 0);
-    lane->bytes = bytes == MAP_FAILED ? NULL : bytes;
-    return lane->bytes != NULL;
+    states->length = (size_t)ftello(states->file);
+    void *const bytes = mmap(NULL, states->length, PROT_READ, MAP_SHARED, fileno(states->file), 0);
+    states->bytes = bytes == MAP_FAILED ? NULL : bytes;
+    return states->bytes != NULL;
 }
 
 bool state_log_end(StateLog *log, const Sim *sim, Diagnostics *diagnostics) {
-    const bool is_kept = log->is_first && log->examined_position == EVERY_POSITION;
-    for (int lane = 0; lane < sim->lane_count; lane++) {
-        take_state(log, &sim->lanes[lane], STATE_AT_END);
-        if (is_kept && !map_file(&log->lanes[lane])) {
-            return report_file(diagnostics);
+    for (const Lane *lane = sim->lanes; lane < sim->lanes + sim->lane_count; lane++) {
+        LaneStates *const states = &log->lanes[lane->index];
+        take_state(log, lane, STATE_AT_END);
+        if (log->examined_position != EVERY_POSITION) {
+            continue;
+        }
+        if (!map_file(&states->own)) {
+            return diagnostics_error(
+                diagnostics, NO_PLACE,
+                "--agree cannot keep its states in a temporary file; is /tmp full?");
+        }
+        if (log->is_first) {
+            states->first = states->own;
+            states->own = (StateFile){0};
+        } else if (states->first.bytes) {
+            states->mismatch = compare_runs(log, lane);
         }
     }
     return true;

@@ -138,7 +138,11 @@ bool csv_next_row(Csv *csv) {
     while (!csv->failed && read_line(csv, &csv->line)) {
         csv->row_line = csv->lines.next.number;
         const bool closed = split(csv, 0, csv->separator, &csv->row);
-        if (is_comment(csv) || (!closed && !join_lines(csv))) {
+        if (is_comment(csv)) {
+            csv->comment_line = csv->row_line;
+            continue;
+        }
+        if (!closed && !join_lines(csv)) {
             continue;
         }
         const int filled = filled_cells(&csv->row);

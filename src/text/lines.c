@@ -142,6 +142,7 @@ LineStatus lines_next(Lines *lines, Text *line) {
     }
     const char *const start = ahead.start;
     const bool has_two = starts_with((Bytes){start + length, ahead.length - length}, "\r\n");
+    lines->ending = has_two ? "\r\n" : "\n";
     lines->next = (LinePosition){lines->next.offset + length + 1 + has_two, lines->next.number + 1};
     if (memchr(start, 0, length)) {
         return LINE_BINARY;

@@ -126,6 +126,33 @@ class Updating(CliTest):
         self.assertIn("'remark'", done.stderr)
         self.assertEqual(self.read("new.csv"), text)
 
+    def test_a_golden_trace_gets_shorter_only_for_a_stated_length(self):
+        self.headless(DRIFTER, "--ticks", 9, "--trace", "golden.csv")
+        words = (DRIFTER + "expect 1t p.vx=4", "--update", "--compare", "golden.csv")
+        self.assertIn("--ticks 9 would fit", self.headless(*words, status=1).stderr)
+        self.assertEqual(len(rows_of(self.read("golden.csv"))), 10)
+        self.headless(*words, "--ticks", 1)
+        self.assertEqual(len(rows_of(self.read("golden.csv"))), 2)
+
+    def test_a_log_from_windows_stays_one_and_a_comment_is_not_lost(self):
+        path = self.folder / "golden.csv"
+        words = (DRIFTER, "--ticks", 0, "--update", "--compare", path)
+        path.write_bytes(b"\xef\xbb\xbf# mine\r\ntick,vx\r\n0,9\r\n")
+        self.headless(*words)
+        self.assertEqual(path.read_bytes(), b"\xef\xbb\xbf# mine\r\ntick,vx\r\n0,4\r\n")
+        path.write_bytes(b"tick,vx\n# mine\n0,9\n")
+        self.assertIn("csv:2: --update would lose", self.headless(*words, status=2).stderr)
+
+    def test_a_file_that_changes_while_a_later_scene_runs_is_left_alone(self):
+        """Each scene's loop adds a line to the first one's file, or with the first, to none."""
+        loop = ("test -e started && echo '# new' >> a.scene; touch started; "
+                "while read line; do echo update 0.125; echo render 0; done")
+        text = f"loop hz=8\ncircle\nexpect 1t hash={STALE}\n"
+        names = [self.write(name, text) for name in ("a.scene", "b.scene")]
+        done = self.ticklab("--update", "--jobs", 1, "--loop", loop, *names, status=2)
+        self.assertIn("a.scene: --update cannot rewrite it", done.stderr)
+        self.assertEqual([self.read(name) for name in names], [text + "# new\n", text])
+
     def test_standard_input_cannot_be_rewritten(self):
         self.assertIn("cannot rewrite",
                       self.ticklab("--update", "-", input=self.TEXT, status=2).stderr)

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 
+from cli import DRIFTER
 from support.pty_session import ENTER
 from test_live import LiveTest
 
@@ -56,6 +57,14 @@ class Edits(BuildingTest):
         session.send("Ma.scene" + ENTER)
         session.wait_for("a-2.scene_")
         self.assertEqual(self.read("a.scene"), TEXT)
+
+    def test_edits_do_not_replace_a_run_that_was_saved_in_the_open_file(self):
+        self.headless(BALL, "--ticks", 3, "--record", "run.scene")
+        session = self.start("run.scene")
+        session.send("Krun.scene" + ENTER + "y")
+        session.wait_for("Saved run.scene")
+        session.send("Bk" + ENTER)
+        session.wait_for("run-2.scene_")
 
 
 class UnsavedWork(BuildingTest):
@@ -138,3 +147,21 @@ at 3s left
                          [(lane["ticks"], lane["hash"], 0)
                           for lane in map(json.loads, wanted.splitlines())])
         self.assertEqual(found[0]["ticks"], 60)
+
+    def moment_at_tick_30(self, more):
+        """It was saved after 2 s, of which 1.5 s were a pause."""
+        self.headless(DRIFTER + "loop frames=60x10,200ms,60x9999", "--ticks", 30, "--record",
+                      "m.scene")
+        return self.read("m.scene").replace("run 30t", "resume 30t real=2s frames=120") + more
+
+    def test_the_time_of_its_pauses_counts_for_later_lines_which_must_act(self):
+        rows = self.trace(self.moment_at_tick_30("at real:2.5s push p by=0,1"), "--ticks", 90)
+        self.assertEqual(next(row["tick"] for row in rows if row["vy"]), 30 + 30 + 1)
+        self.headless(self.moment_at_tick_30("at 40t remove p\nat 50t pin p"), "--ticks", 90,
+                      status=1)
+
+    def test_its_frames_go_on_from_where_they_were(self):
+        text = self.moment_at_tick_30("expect always delta<0.1\nexpect 31t frames>120")
+        session = self.start("--json", "--ticks", "50", self.write("m.scene", text))
+        session.wait_for("PAUSED")
+        self.quit(session, " ")

@@ -246,6 +246,12 @@ class Agreement(SweepTest):
         self.headless(scene, *sweep, "--within", 0.0501)
         self.headless(scene, *sweep, "--within", 0.0499, status=1)
 
+    def test_the_order_of_the_points_does_not_hide_a_tick(self):
+        scene = "var s\neach tick: s = 100 * ((ticks + 1) % 2) * (dt < 0.02)"
+        for values in ("hz=30 60", "hz=60 30"):
+            self.headless(scene, "--sweep", values, "--agree", "--seconds", 2, "--within", 1,
+                          status=1)
+
     def test_a_swept_variable_is_not_compared_but_what_it_does_is(self):
         sweep = ("--sweep", "v=1 2", "--agree")
         self.headless(DRIFTER + "var v", *sweep)

@@ -88,15 +88,16 @@ struct Lane {
     Loop loop;
     Machine machine;
     RealTime origin;      /* where the scene's real times count from: the last restart */
-    bool has_played_tape; /* a recording's, to its last frame */
-    uint64_t tape_hash;   /* of the world then */
-    int64_t resume_tick;  /* that a saved moment runs up to before it pauses, or NO_RESUME */
+    int64_t resume_tick;  /* of a saved moment that is still to be reached, or NO_RESUME */
     Stretches prescribed; /* the lengths of a recording's steps */
+    uint64_t tape_hash;   /* of the world, once it `has_played_tape` */
     LaneStage stage;
     TickOrder tick_order;
+    bool has_played_tape;  /* a recording's, to its last frame */
     bool has_lost_stepper; /* it broke, and only a restart brings it back */
     bool was_rewound;      /* since the last new tick */
     bool ticked_paused;    /* it was paused already as the last tick ran */
+    bool shows_tick;       /* after a rewind the picture is the tick itself, until the next one */
     LaneTotals totals;
     int64_t frame_number; /* of the last frame. It counts on through restarts, as real time does */
 
@@ -124,7 +125,6 @@ struct Lane {
     CameraDef camera;   /* the viewer may move it, and has a zoom of its own */
     double blend;       /* from prev to curr */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
-    bool shows_tick;    /* after a rewind the picture is the tick itself, until the next one */
     int64_t cuts;       /* see Picture */
     double energy_start;
 };

@@ -65,6 +65,8 @@ void machine_end_frame(Machine *machine, RealTime end);
 /* After that frame has run `steps` ticks and left `owed` in the accumulator, sets when the next one
  * ends. */
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed);
+/* Goes to the place in its pattern that follows so many frames. */
+void machine_seek_pattern(Machine *machine, int64_t frames);
 /* The first refresh at or after a time. */
 Span machine_refresh_after(const Machine *machine, const LoopDef *def, Span time);
 /* Ends a step-cost wait at `now`, but no sooner than the frame would have ended without it. */

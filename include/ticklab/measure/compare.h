@@ -32,6 +32,7 @@ void comparison_end_lane(Comparison *comparison, int lane, int64_t ticks, int64_
 typedef struct {
     const char *file;
     bool agrees;
+    bool is_longer;             /* the file goes on after the run's end */
     size_t rows[MAX_LANES];     /* that were compared */
     const char *const *columns; /* their names, which last as long as the comparison */
     int column_count;

@@ -49,6 +49,7 @@ typedef struct {
     LogKind kind;
     ARRAY_OF(LogColumn) columns;
     Text header; /* all lines above the rows, without the last one's ending */
+    const char *line_ending;
     char separator, decimal_mark;
     int64_t every; /* a trace has every such tick, and the last */
 } LogLayout;

@@ -136,7 +136,8 @@ typedef struct {
 typedef struct {
     bool is_given;
     int64_t tick;
-    RealTime real; /* what the scene's real time is then */
+    RealTime real;  /* what the scene's real time is then */
+    int64_t frames; /* and its count of frames */
 } Resume;
 
 typedef struct {

@@ -68,8 +68,8 @@ typedef struct {
     size_t remarks_told;
     RealTime now; /* of the run */
     Handling handling;
-    bool is_recording; /* its `at` lines repeat what a user did, even where that did nothing */
-    bool is_edited;    /* the scene no longer starts as it was written */
+    bool is_recording;
+    bool is_edited; /* the scene no longer starts as it was written */
     bool abandoned;
     Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];

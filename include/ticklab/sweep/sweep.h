@@ -59,8 +59,8 @@ bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses
 
 /* states.c: what --agree compares at every tick.
  *
- * The first point's states go to a temporary file, from which each later point reads them as it
- * runs. Without a tolerance, states are matched tick by tick and only a digest of each is kept.
+ * Each point's states go to a temporary file, which is compared with the first point's when its run
+ * ends. Without a tolerance, states are matched tick by tick and only a digest of each is kept.
  * With one they are matched by game time, and hold the readouts, or without any the bodies and
  * variables. */
 
@@ -77,9 +77,8 @@ typedef struct {
 
 #define STATE_AT_END INT64_MAX
 
-/* `within` is below 0 for no tolerance. Reports and returns NULL if there is no temporary file. */
-StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within,
-                           Diagnostics *diagnostics);
+/* `within` is below 0 for no tolerance. */
+StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within);
 /* NULL is allowed. */
 void state_log_destroy(StateLog *log);
 /* Before each run. */

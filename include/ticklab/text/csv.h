@@ -18,7 +18,7 @@ typedef struct {
 /* Whether the caller has a use for a column. */
 typedef bool CsvWanted(const char *heading);
 
-/* Holds one row at a time. The last four members are for the caller, who may also put `lines.next`
+/* Holds one row at a time. The last five members are for the caller, who may also put `lines.next`
  * back to where it once was. */
 typedef struct {
     Lines lines;
@@ -30,8 +30,9 @@ typedef struct {
     CsvRow header, row;
     uint32_t header_line; /* 0 if there is no header */
     uint32_t row_line;
-    bool rows_may_grow; /* past the header's cells */
-    bool failed;        /* a mistake has been reported */
+    uint32_t comment_line; /* of the last comment that was passed over, or 0 */
+    bool rows_may_grow;    /* past the header's cells */
+    bool failed;           /* a mistake has been reported */
 } Csv;
 
 /* The header is the line near the top with the most wanted columns. Without one, all lines are rows

@@ -35,6 +35,7 @@ typedef struct {
     LinePosition next; /* may be set to one that it had before */
     Text window;       /* a part of the stream, or all of a file that was in UTF-16 */
     size_t window_offset;
+    const char *ending;        /* of the last line that was read: "\r\n", or else "\n" */
     size_t longest;            /* in bytes: MAX_LINE_BYTES, unless the caller changes it */
     const char *wide_encoding; /* iconv's name for the UTF-16 that it was in, or NULL */
 } Lines;

@@ -8,7 +8,6 @@
 #include "scene/value/words.h"
 #include "scene/write/parts.h"
 #include "scene/write/writer.h"
-#include "ticklab/scene/write.h"
 
 #define DISABLED "# (names a deleted part) "
 
@@ -149,10 +148,7 @@ bool *bodies_needing_names(const Editor *editor, const bool *is_deleted) {
 }
 
 static void add_cue(Text *out, const Scene *scene, const Cue *cue) {
-    text_add(out, "at ");
-    scene_write_when(out, cue->when);
-    text_add(out, " ");
-    scene_write_command(out, scene->names, &cue->command);
+    write_cue(out, scene->names, cue);
     if (cue->lane != EVERY_LANE) {
         text_add(out, " lane=");
         write_quoted(out, scene->lanes[cue->lane].label);

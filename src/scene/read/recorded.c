@@ -87,9 +87,12 @@ void read_answers(Reader *reader) {
     read_list(reader, "a list such as 0:0.5,1:0", read_answer);
 }
 
-static const Key RESUME_KEY = {KEY("real", field_real_time, Resume, real)};
+static const Key RESUME[] = {
+    {KEY("real", field_real_time, Resume, real)},
+    {KEY("frames", field_count, Resume, frames), .range = {0, (double)MAX_TICK}},
+};
 
-const KeyTable RESUME_KEYS = {&RESUME_KEY, 1};
+const KeyTable RESUME_KEYS = {RESUME, COUNT_OF(RESUME)};
 
 void read_resume(Reader *reader) {
     Resume resume = {.is_given = true};

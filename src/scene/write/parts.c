@@ -322,6 +322,13 @@ void scene_write_command(Text *out, const Names *names, const Command *command) 
     add_command_keys(out, names, command);
 }
 
+void write_cue(Text *out, const Names *names, const Cue *cue) {
+    text_add(out, "at ");
+    scene_write_when(out, cue->when);
+    text_add(out, " ");
+    scene_write_command(out, names, &cue->command);
+}
+
 void scene_write_check(Text *out, const Names *names, const Check *check) {
     static const char signs[] = {
         [RELATION_EQUAL] = '=', [RELATION_LESS] = '<', [RELATION_GREATER] = '>'};

@@ -14,6 +14,8 @@ void write_settings(Text *out, const Settings *settings, SettingSet which);
 void write_camera(Text *out, const Names *names, const CameraDef *camera);
 void write_body(Text *out, const Names *names, const BodyDef *body);
 void write_emitter(Text *out, const Names *names, const EmitterDef *emitter);
+/* Without `lane=`. */
+void write_cue(Text *out, const Names *names, const Cue *cue);
 void write_link(Text *out, const Names *names, const LinkDef *link);
 
 #endif

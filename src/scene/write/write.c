@@ -193,10 +193,7 @@ static void write_cues(Writer *writer) {
         if (cue.command.kind == COMMAND_CAMERA) {
             cue.command.camera.follow = if_defined(writer, cue.command.camera.follow);
         }
-        start_line(writer, "at ");
-        scene_write_when(&writer->line, cue.when);
-        text_add(&writer->line, " ");
-        scene_write_command(&writer->line, writer->scene->names, &cue.command);
+        write_cue(&writer->line, writer->scene->names, &cue);
         end_line_for_lane(writer, cue.lane);
     }
 }
@@ -215,6 +212,7 @@ static void write_lengths(Writer *writer) {
             scene_write_when(&writer->line, (When){WHEN_TICK, .tick = def->resume.tick});
             write_when_key(&writer->line, "real",
                            (When){WHEN_GAME, .time = span_from_ns(def->resume.real)});
+            write_number_key(&writer->line, "frames", (double)def->resume.frames, 0);
             end_line_for_lane(writer, key);
         }
     }
