@@ -147,3 +147,15 @@ bool file_is_same(const char *a, int a_dash, const char *b, int b_dash) {
     text_free(&b_path);
     return same;
 }
+
+void file_find_free_path(Text *out, const char *path, const char *suffix) {
+    const char *const dot = strrchr(path, '.');
+    const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    struct stat status;
+    text_clear(out);
+    text_format(out, "%s%s", path, suffix);
+    for (int copy = 2; lstat(text_string(out), &status) == 0; copy++) {
+        text_clear(out);
+        text_format(out, "%.*s-%d%s%s", stem, path, copy, path + stem, suffix);
+    }
+}

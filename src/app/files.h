@@ -30,6 +30,9 @@ bool input_open(Input *input, const char *path, size_t limit, const char *what,
                 Diagnostics *diagnostics);
 void input_close(Input *input);
 
+/* Sets `out` to the first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that is no
+ * file yet. */
+void file_find_free_path(Text *out, const char *path, const char *suffix);
 /* Follows the symbolic links at the path's end, even to a file that is not there. */
 void file_add_link_target(Text *out, const char *path);
 

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -105,9 +106,17 @@ void outputs_hold_bytes(Report *report, const char *path, Text *bytes) {
     text_free(bytes);
 }
 
-/* Turns it towards NAME.partial. Returns false if that is a file of this run. */
+/* Turns it towards NAME.partial. Returns false if that is a file of this run. Beside a scene, such
+ * a file may hold someone's unsaved work, so a recording takes a name that is free. */
 static bool set_aside(Report *report, Replacement *file) {
-    text_add(&file->target, PARTIAL_SUFFIX);
+    if (file->path == report->options->record) {
+        Text target = file->target;
+        file->target = (Text){0};
+        file_find_free_path(&file->target, text_string(&target), PARTIAL_SUFFIX);
+        text_free(&target);
+    } else {
+        text_add(&file->target, PARTIAL_SUFFIX);
+    }
     const char *const partial = text_string(&file->target);
     if (!outputs_allow_saving(partial, report->options, false, &report->messages)) {
         return false;
@@ -132,6 +141,6 @@ void outputs_place(Report *report, bool is_whole) {
 }
 
 bool outputs_are_whole(const Report *report) {
-    return report->status != STATUS_BAD_INPUT &&
-           !(options_give_an_end(report->options) && signals_ending() != 0);
+    const bool is_usual_end = signals_ending() == SIGINT && !options_give_an_end(report->options);
+    return report->status != STATUS_BAD_INPUT && (signals_ending() == 0 || is_usual_end);
 }

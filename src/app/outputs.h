@@ -21,7 +21,7 @@ void outputs_hold_bytes(Report *report, const char *path, Text *bytes);
 /* Gives the files that are held their names. Unless the run `is_whole`, one that would replace a
  * file becomes NAME.partial. */
 void outputs_place(Report *report, bool is_whole);
-/* Whether it was neither interrupted nor failed with status 2. A signal is the usual end of a run
+/* Whether it was neither interrupted nor failed with status 2. Ctrl-C is the usual end of a run
  * that is watched without --ticks or --seconds. */
 bool outputs_are_whole(const Report *report);
 

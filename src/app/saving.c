@@ -73,18 +73,6 @@ static void add_typed_path(Text *out, const char *typed) {
     }
 }
 
-/* The first of NAME.scene, NAME-2.scene and so on, with `suffix` after it, that is no file yet. */
-static void find_free_path(Text *out, const char *path, const char *suffix) {
-    const char *const dot = strrchr(path, '.');
-    const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
-    struct stat status;
-    text_format(out, "%s%s", path, suffix);
-    for (int copy = 2; lstat(text_string(out), &status) == 0; copy++) {
-        text_clear(out);
-        text_format(out, "%.*s-%d%s%s", stem, path, copy, path + stem, suffix);
-    }
-}
-
 /* From now on it is the open file. */
 static void adopt_file(Live *live, const char *path) {
     Diagnostics unused = {0};
@@ -142,7 +130,7 @@ void live_save(Live *live, const Request *request) {
                               file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO);
     const char *const loss = is_open_file ? loss_in_open_file(live, request->kind, path) : NULL;
     if (loss) {
-        find_free_path(&other, path, "");
+        file_find_free_path(&other, path, "");
         ui_ask_for_another_path(live->ui, loss, text_string(&other));
     } else if (exists && !request->may_overwrite &&
                !(is_open_file && request->kind == REQUEST_SAVE_START)) {
@@ -170,7 +158,7 @@ void live_rescue_work(Live *live) {
     Text scene = {0};
     Text partial = {0};
     add_scene_path(&scene, live);
-    find_free_path(&partial, text_string(&scene), PARTIAL_SUFFIX);
+    file_find_free_path(&partial, text_string(&scene), PARTIAL_SUFFIX);
     const char *const path = text_string(&partial);
     const RequestKind kind = ui_prepare_to_save(live->ui);
     if (write_file(live, kind, path, &diagnostics) ||

@@ -28,7 +28,11 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
 
 /* A run that was only not told its length must not cut a good log short. */
 static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *report) {
-    if (sim->measures[0].ending.is_stated) {
+    bool has_stated_length = true;
+    for (int i = 0; i < sim->lane_count; i++) {
+        has_stated_length &= sim->measures[i].ending.is_stated && !sim->measures[i].has_quit_early;
+    }
+    if (has_stated_length) {
         return true;
     }
     text_add(&report->messages.text, text_string(&difference->text));

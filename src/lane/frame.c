@@ -104,6 +104,9 @@ static bool run_tick_to_resume(Lane *lane) {
     if (lane->state.tick >= lane->resume_tick || lane->phase != LANE_RUNNING) {
         rules_catch_up(lane);
         lane_settle(lane);
+        /* A whole tick that was owed would run in spite of the pause. */
+        const Span owed = lane->scene->lanes[lane->index].resume.owed.time;
+        lane->loop.accumulator = span_compare(owed, lane->loop.dt) < 0 ? owed : (Span){0};
         lane->loop.frame.is_played = false;
         take_moments_clock(lane);
         return false;

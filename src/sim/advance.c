@@ -99,11 +99,12 @@ bool sim_is_over(const Sim *sim) {
 
 /* An open-ended check says nothing about the part of a stated length that never ran. */
 static void note_early_end(Sim *sim, const Lane *lane) {
-    const Measures *const measures = &sim->measures[lane->index];
+    Measures *const measures = &sim->measures[lane->index];
     const RealTime stop_time = sim->options.request.stop_time;
     const bool is_early = lane->phase == LANE_RUNNING && measures->ending.is_stated &&
                           !sim_has_done_enough(sim, lane) &&
                           (stop_time == NO_LIMIT || sim_frame_end(lane, sim->now) < stop_time);
+    measures->has_quit_early |= is_early;
     const Check *open = NULL;
     for (size_t i = 0; i < measures->checks.trials.count && is_early && !open; i++) {
         const CheckResult *const result = &measures->checks.trials.items[i].result;

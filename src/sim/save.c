@@ -180,7 +180,11 @@ static void add_future(Scene *recording, const Lane *lane) {
     LaneDef *const def = &recording->lanes[lane->index];
     const BodyRef selected = lane_selected_ref(lane);
     def->length = (When){.kind = WHEN_UNTIMED};
-    def->resume = (Resume){true, lane->state.tick, lane_instant(lane).real, lane->totals.frames};
+    def->resume =
+        (Resume){true, lane->state.tick, lane_instant(lane).real, .frames = lane->totals.frames};
+    if (span_is_positive(lane->loop.accumulator)) {
+        def->resume.owed = (When){WHEN_GAME, .time = span_reduced(lane->loop.accumulator)};
+    }
     if (selected.name.stem != 0 && lane_has_selected(lane, selected.name)) {
         add_cue(recording, lane, lane->state.tick, &(Command){COMMAND_SELECT, .body = selected});
     }

@@ -121,9 +121,12 @@ static bool compares_readouts(const StateLog *log) {
     return log->within >= 0 && log->scene->readout_count > 0;
 }
 
-/* The others sum up a part of the run, or belong to a frame, and are compared at the end alone. */
+/* The others sum up a part of the run, or are about frames, and are compared at the end alone. A
+ * body is drawn somewhere even between the ticks of a frame. */
 static bool has_value_at_each_tick(const Readout *readout) {
-    return readout->probe.summary == SUMMARY_NONE && !probe_is_per_frame(readout->probe) &&
+    const Probe probe = readout->probe;
+    return !gauge_needs_history(probe) &&
+           (!probe_is_per_frame(probe) || quantity_info(probe.quantity)->of_body) &&
            !readout_is_hash(readout) && readout->from.kind == WHEN_UNTIMED &&
            readout->until.kind == WHEN_UNTIMED;
 }

@@ -131,6 +131,7 @@ class Updating(CliTest):
         words = (DRIFTER + "expect 1t p.vx=4", "--update", "--compare", "golden.csv")
         self.assertIn("--ticks 9 would fit", self.headless(*words, status=1).stderr)
         self.assertEqual(len(rows_of(self.read("golden.csv"))), 10)
+        self.headless(*words, "--ticks", 9, "--keys", "0.1s=quit", status=1)
         self.headless(*words, "--ticks", 1)
         self.assertEqual(len(rows_of(self.read("golden.csv"))), 2)
 
@@ -198,6 +199,13 @@ class UnfinishedRuns(CliTest):
     def test_a_broken_loop(self):
         self.headless(DRIFTER, "--loop", self.BROKEN, *self.old_files(self.FILES), status=2)
         self.assert_kept(self.FILES)
+
+    def test_unsaved_work_beside_a_recording_is_not_replaced(self):
+        self.write("r.scene.partial", "work")
+        self.headless(DRIFTER, "--loop", self.BROKEN, "--record", self.write("r.scene", "old"),
+                      status=2)
+        self.assertEqual(self.read("r.scene.partial"), "work")
+        self.assertIn("hash=", self.read("r-2.scene.partial"))
 
     def test_a_sweep_with_a_broken_point(self):
         files = {"--table": "t.csv", "--svg": "p.svg"}

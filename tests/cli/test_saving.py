@@ -87,6 +87,13 @@ class UnsavedWork(BuildingTest):
         session.wait_exit()
         self.assertRegex(self.read("bounce.scene.partial"), r"(?s)spawn circle.*resume")
 
+    def test_a_hang_up_replaces_no_log_but_ctrl_c_is_a_usual_end(self):
+        for ending, is_kept in ((signal.SIGHUP, True), (signal.SIGINT, False)):
+            session = self.start("--trace", self.write("t.csv", "old"), "bounce")
+            os.kill(session.process.pid, ending)
+            session.wait_exit()
+            self.assertEqual(self.read("t.csv") == "old", is_kept)
+
     def test_nothing_is_written_by_a_kiosk_or_after_a_yes_or_without_work(self):
         self.write("a.scene", TEXT)
         self.quit(self.delete_the_ball("a.scene"), "qy")
@@ -165,3 +172,16 @@ at 3s left
         session = self.start("--json", "--ticks", "50", self.write("m.scene", text))
         session.wait_for("PAUSED")
         self.quit(session, " ")
+
+    def test_frame_rules_meet_the_same_ticks_as_in_the_run(self):
+        scene = DRIFTER + "loop frames=25\neach frame: p.vx *= 0.9\n"
+        wanted = self.summary(scene, "--ticks", 60)["hash"]
+        for pause in ("0.12s", "0.16s"):
+            session = self.start("--keys", f"{pause}=pause", self.write("a.scene", scene))
+            session.wait_for("PAUSED")
+            self.save(session, "M", f"{pause}.scene")
+            self.quit(session)
+            session = self.start("--json", "--ticks", "60", f"{pause}.scene")
+            session.wait_for("PAUSED")
+            self.quit(session, " ")
+            self.assertIn(wanted.encode(), session.output)

@@ -218,6 +218,11 @@ class Agreement(SweepTest):
                     re.search(r"at tick 8, y is 0 at frames=30, but (\S+) at frames=60", said)[1])
                 self.assertAlmostEqual(value, (5 - 10 / 60) / 60, places=6)
 
+    def test_a_readout_of_where_a_body_is_drawn_is_compared_all_along(self):
+        scene = 'circle p pos=20,0.5\neach frame: if pressed(up): p.vy += 300 * dt\n'
+        self.headless(scene + 'readout "y" p.drawn-y', "--keys", "1s=up", "--sweep",
+                      "frames=30 60", "--agree", "--within", 0.5, status=1)
+
     def test_bodies_that_come_and_frames_after_the_last_tick_count_too(self):
         sweep = ("--sweep", "frames=30 60", "--agree")
         gun = "emitter gun shape=particle rate=off\neach frame: emit gun\n"

@@ -137,7 +137,8 @@ typedef struct {
     bool is_given;
     int64_t tick;
     RealTime real;  /* what the scene's real time is then */
-    int64_t frames; /* and its count of frames */
+    int64_t frames; /* its count of frames */
+    When owed;      /* and the game time in its accumulator */
 } Resume;
 
 typedef struct {

@@ -49,6 +49,7 @@ typedef struct {
 /* What is kept about a lane, beside it. */
 typedef struct {
     Ending ending;
+    bool has_quit_early;          /* before a stated end */
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Checks checks;
     Readouts readouts;

@@ -90,6 +90,7 @@ void read_answers(Reader *reader) {
 static const Key RESUME[] = {
     {KEY("real", field_real_time, Resume, real)},
     {KEY("frames", field_count, Resume, frames), .range = {0, (double)MAX_TICK}},
+    {KEY("owed", field_when, Resume, owed)},
 };
 
 const KeyTable RESUME_KEYS = {RESUME, COUNT_OF(RESUME)};

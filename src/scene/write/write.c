@@ -213,6 +213,7 @@ static void write_lengths(Writer *writer) {
             write_when_key(&writer->line, "real",
                            (When){WHEN_GAME, .time = span_from_ns(def->resume.real)});
             write_number_key(&writer->line, "frames", (double)def->resume.frames, 0);
+            write_when_key(&writer->line, "owed", def->resume.owed);
             end_line_for_lane(writer, key);
         }
     }
