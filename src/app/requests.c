@@ -72,7 +72,8 @@ static bool open_scene(Live *live, int listing) {
 }
 
 void live_follow_file(Live *live, RealTime now) {
-    if (!watch_has_changed(&live->watch, now)) {
+    /* A question may be about that very change, and its answer about the scene that is open. */
+    if (ui_is_asking(live->ui) || !watch_has_changed(&live->watch, now)) {
         return;
     }
     if (ui_has_unsaved_work(live->ui)) {

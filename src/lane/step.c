@@ -15,9 +15,12 @@ static unsigned take_commands(Lane *lane, bool is_replay) {
         }
         if (entry->command.kind == COMMAND_BUTTON) {
             buttons |= button_of(entry->command.action);
-        } else if (command_apply(&entry->command, lane->state.world)) {
-            lane->state.pushes += entry->command.kind == COMMAND_PUSH;
-        } else if (!is_replay && world_status(lane->state.world).condition == WORLD_SOUND) {
+            continue;
+        }
+        lane->state.pushes +=
+            entry->command.kind == COMMAND_PUSH && lane_find_body(lane, entry->command.body);
+        if (!command_apply(&entry->command, lane->state.world) && !is_replay &&
+            world_status(lane->state.world).condition == WORLD_SOUND) {
             ARRAY_PUSH(lane->missed, entry->command);
         }
     }

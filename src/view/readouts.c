@@ -19,7 +19,7 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
 
 /* Before the first frame, a readout would give a lesson's answer away. */
 static bool is_secret(const Screen *screen, const Lane *lane) {
-    return !view_has_seen(screen->view, lane);
+    return lane->state.tick == 0 && !view_has_seen(screen->view, lane);
 }
 
 static const Reading *reading_of(const Screen *screen, const Lane *lane, int index) {

@@ -47,6 +47,7 @@ class Edits(BuildingTest):
         self.write("a.scene", TEXT + "# more\n")
         session.send("k" + ENTER)
         session.wait_for("a-2.scene_")
+        session.wait_for("changed elsewhere")
         session.send(ENTER)
         session.wait_for("Saved a-2.scene")
         self.assertEqual((self.read("a.scene"), self.read("a-2.scene")),
@@ -185,3 +186,7 @@ at 3s left
             session.wait_for("PAUSED")
             self.quit(session, " ")
             self.assertIn(wanted.encode(), session.output)
+
+    def test_its_readouts_show_at_once(self):
+        text = self.moment_at_tick_30('readout "place" p.x')
+        self.start(self.write("m.scene", text)).wait_for("place 2.00")

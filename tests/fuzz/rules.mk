@@ -21,6 +21,7 @@ $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%_fuzzer): %: %.o $(LIBRARY)
 
 FUZZ_SEEDS = tests/fuzz/seeds/$*
 fuzz-scene: FUZZ_SEEDS += tests/formats scenes
+fuzz-saving: FUZZ_SEEDS = tests/fuzz/seeds/scene tests/formats scenes
 
 $(FUZZ_RUNS): fuzz-%: fuzzers
 	@mkdir -p $(FUZZ_BUILD)/corpus/$*
