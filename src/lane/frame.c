@@ -101,7 +101,7 @@ static void pass_moment(Lane *lane) {
 /* On a terminal, a saved moment is reached by running its ticks, whatever the clock says, and then
  * pausing. Returns false once it is there, or the frame has to end. */
 static bool run_tick_to_resume(Lane *lane) {
-    if (lane->state.tick >= lane->resume_tick || lane->phase != LANE_RUNNING) {
+    if (lane->state.tick >= lane->resume_tick) {
         rules_catch_up(lane);
         lane_settle(lane);
         /* A whole tick that was owed would run in spite of the pause. */
@@ -119,10 +119,10 @@ static bool run_tick_to_resume(Lane *lane) {
 
 /* Returns false if the frame has no more. */
 static bool run_tick(Lane *lane) {
-    if (lane->resume_tick != NO_RESUME && lane->options.has_real_clock) {
+    if (lane_is_resuming(lane)) {
         return run_tick_to_resume(lane);
     }
-    if (lane->state.tick == lane->resume_tick) {
+    if (lane->state.tick == lane->resume_tick && lane->phase == LANE_RUNNING) {
         pass_moment(lane);
     }
     const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
@@ -132,7 +132,7 @@ static bool run_tick(Lane *lane) {
         return false;
     }
     Span dt;
-    if (has_ended || !loop_next_step(&lane->loop, &dt)) {
+    if (has_ended || lane->phase != LANE_RUNNING || !loop_next_step(&lane->loop, &dt)) {
         return false;
     }
     take_tick(lane, dt);

@@ -119,9 +119,9 @@ bool lane_passed_a_limit(const Lane *lane) {
 bool lane_is_still(const Lane *lane) {
     const Loop *const loop = &lane->loop;
     return lane->phase != LANE_RUNNING ||
-           (loop->paused && (lane->resume_tick == NO_RESUME || !lane->options.has_real_clock) &&
-            loop->ticks_asked == 0 && !loop->frame_asked && lane->inbox.count == 0 &&
-            lane->waiting_cues.count == 0 && !agenda_awaits_real_time(&lane->cues));
+           (loop->paused && !lane_is_resuming(lane) && loop->ticks_asked == 0 &&
+            !loop->frame_asked && lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
+            !agenda_awaits_real_time(&lane->cues));
 }
 
 World *lane_world_with_pending(const Lane *lane) {

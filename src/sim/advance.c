@@ -89,6 +89,14 @@ bool sim_is_still(const Sim *sim) {
     return still;
 }
 
+bool sim_is_resuming(const Sim *sim) {
+    bool is_resuming = false;
+    for (int i = 0; i < sim->lane_count; i++) {
+        is_resuming = is_resuming || lane_is_resuming(&sim->lanes[i]);
+    }
+    return is_resuming;
+}
+
 bool sim_is_over(const Sim *sim) {
     bool over = true;
     for (int i = 0; i < sim->lane_count; i++) {

@@ -32,6 +32,10 @@ void control_follow_move(Ui *ui, Action action) {
 }
 
 void control_press(Ui *ui, Action action) {
+    if (ui->is_by_hand && sim_is_resuming(ui->sim)) {
+        ui_say(ui, "The saved moment is still being reached.");
+        return;
+    }
     if (playback_press(ui, action)) {
         return;
     }

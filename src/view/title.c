@@ -14,7 +14,9 @@ static bool describe_state(Text *out, const Screen *screen) {
         text_add(out, "HALTED");
         return true;
     }
-    if (behind > 0) {
+    if (sim_is_resuming(screen->sim)) {
+        text_add(out, "OPENING");
+    } else if (behind > 0) {
         text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
                     behind, behind == 1 ? "" : "s");
     } else if (screen->view->building == BUILDING_AT_START) {

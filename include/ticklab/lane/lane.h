@@ -224,6 +224,12 @@ double lane_value(const Lane *lane, Quantity quantity);
 /* Infinite if all that it reads has a value, and its own arithmetic is not finite. */
 double lane_evaluate(const Lane *lane, const Code *formula);
 
+/* Whether it is watched, and still on its way to a saved moment. */
+static inline bool lane_is_resuming(const Lane *lane) {
+    return lane->resume_tick != NO_RESUME && lane->options.has_real_clock &&
+           lane->phase == LANE_RUNNING;
+}
+
 /* How many ticks it has been rewound by. */
 static inline int64_t lane_ticks_behind(const Lane *lane) {
     return lane->journal.end_tick - lane->state.tick;

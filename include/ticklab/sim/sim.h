@@ -98,6 +98,8 @@ bool sim_has_done_enough(const Sim *sim, const Lane *lane);
 bool sim_is_over(const Sim *sim);
 /* Whether no lane will move until it gets input. */
 bool sim_is_still(const Sim *sim);
+/* Whether a lane that is watched is still on its way to a saved moment. */
+bool sim_is_resuming(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
 /* When memory has run out, perhaps within a step: gives back what it can. The only call allowed
