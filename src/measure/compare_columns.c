@@ -132,12 +132,13 @@ LogLayout columns_layout(const Columns *columns, const Csv *csv) {
                         .separator = csv->separator,
                         .decimal_mark = '.',
                         .every = 1};
+    size_t next = 0; /* the variables are listed in the order of their columns */
     for (int column = 0; column < csv_column_count(csv); column++) {
-        ARRAY_PUSH(layout.columns, log_column_headed(columns->kind, csv_heading(csv, column)));
-    }
-    for (size_t i = 0; i < columns->variables.count; i++) {
-        const VariableColumn variable = columns->variables.items[i];
-        layout.columns.items[variable.column] = (LogColumn){COLUMN_VARIABLE, variable.variable};
+        LogColumn meaning = log_column_headed(columns->kind, csv_heading(csv, column));
+        if (next < columns->variables.count && columns->variables.items[next].column == column) {
+            meaning = (LogColumn){COLUMN_VARIABLE, columns->variables.items[next++].variable};
+        }
+        ARRAY_PUSH(layout.columns, meaning);
     }
     return layout;
 }

@@ -297,15 +297,17 @@ static Neighbours alone(State state) {
 
 /* Comparing two runs. */
 
-/* Moves `*offset` past it. At the end of the file it gives the `last` state again. */
-static State read_state(const StateFile *states, size_t *offset, State last) {
-    if (*offset == states->length) {
-        return last;
-    }
+/* Moves `*offset` past it. */
+static State read_state(const StateFile *states, size_t *offset) {
     State state = {.rows = (const void *)(states->bytes + *offset + sizeof(Heading))};
     memcpy(&state.heading, states->bytes + *offset, sizeof(Heading));
     *offset += sizeof(Heading) + state.heading.row_count * sizeof(Row);
     return state;
+}
+
+/* At the end of the file it gives the `last` state again. */
+static State next_state(const StateFile *states, size_t *offset, State last) {
+    return *offset < states->length ? read_state(states, offset) : last;
 }
 
 /* The first state of one run that does not fit the other. Each run's last state is at STATE_AT_END,
@@ -315,14 +317,14 @@ static Mismatch first_misfit(const StateLog *log, const Lane *lane, bool is_own)
     const StateFile *const run = is_own ? &states->own : &states->first;
     const StateFile *const other = is_own ? &states->first : &states->own;
     size_t other_offset = 0;
-    Neighbours near = alone(read_state(other, &other_offset, (State){0}));
-    near.later = read_state(other, &other_offset, near.after);
+    Neighbours near = alone(read_state(other, &other_offset));
+    near.later = next_state(other, &other_offset, near.after);
     Mismatch mismatch = {0};
     for (size_t offset = 0; offset < run->length && !mismatch.is_found;) {
-        const State state = read_state(run, &offset, near.after);
+        const State state = read_state(run, &offset);
         while (near.after.heading.position < state.heading.position) {
             near = (Neighbours){near.before, near.after, near.later,
-                                read_state(other, &other_offset, near.later)};
+                                next_state(other, &other_offset, near.later)};
         }
         const bool is_between_two =
             log->within >= 0 && near.after.heading.position != state.heading.position;

@@ -14,12 +14,12 @@ typedef struct {
 static Loop usual_loop(void) {
     const LoopDef def = loop_def_default();
     Loop loop = {0};
-    loop_start(&loop, &def, (Clocks){0, 0});
+    loop_start(&loop, &def, (Clocks){0});
     return loop;
 }
 
 static void frame_at(Loop *loop, Spy *spy, RealTime milliseconds) {
-    loop_read_clock(loop, (Clocks){milliseconds * MILLISECOND, 0});
+    loop_read_clock(loop, (Clocks){.monotonic = milliseconds * MILLISECOND});
     loop_feed(loop);
     for (Span dt; loop_next_step(loop, &dt);) {
         assert_near(span_seconds(dt), 1 / ratio_value(loop->def.hz), 1e-17);
