@@ -73,7 +73,6 @@ static void report_class(Report *report, const Marks *all) {
         Text csv = {0};
         sheet_write_csv(&csv, all, count);
         outputs_hold_bytes(report, options->table, &csv);
-        outputs_place(report, true); /* A loop that could not be marked has its row too. */
     }
 }
 

@@ -49,6 +49,14 @@ class Reports(MarkingTest):
         self.assertEqual(re.findall(r"(?m)^(?:not ok|ok|1\.\.3$|[^#])", tap),
                          ["not ok", "not ok", "ok", "1..3"])
 
+    def test_a_program_that_cannot_be_marked_replaces_no_table(self):
+        self.ticklab("--mark", made(""), "--table", "marks.csv")
+        good = self.read("marks.csv")
+        done = self.ticklab("--mark", "exit 3", "--table", "marks.csv", status=2)
+        self.assertEqual(self.read("marks.csv"), good)
+        self.assertIn("marks.csv.partial", done.stderr)
+        self.assertIn("exit 3", self.read("marks.csv.partial"))
+
     def test_options_that_do_not_go_with_it_are_refused(self):
         for words in (("--kiosk", "--mark", "true"), ("--kiosk", "--loop", "touch made"),
                       ("--mark", "python3", "loop.py"), ("--mark", "true", "--hz", 30),
