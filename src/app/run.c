@@ -258,9 +258,12 @@ static size_t first_unpressed_key(const Run *run) {
 }
 
 void run_finish(Run *run) {
+    if (run->is_finished) {
+        return;
+    }
     const TimedPresses *const presses = &run->app->options.presses;
     const size_t first = first_unpressed_key(run);
-    if (!run->is_finished && run->has_outputs && first < presses->count) {
+    if (run->has_outputs && first < presses->count) {
         const TimedPress *const press = &presses->items[first];
         sim_note_omission(
             run->sim, &run->sim->lanes[0], 0,

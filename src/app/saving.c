@@ -7,35 +7,41 @@
 #include "session.h"
 #include "ticklab/sim/save.h"
 
-static bool write_start(const Live *live, FILE *stream, const char *path,
-                        Diagnostics *diagnostics) {
+static bool write_start(const Live *live, const Replacement *file, Diagnostics *diagnostics) {
     Text bytes = {0};
     const bool has_extras = live_origin(live, live->listing)->takes_options;
     const SaveOutcome outcome =
         editor_write_text(ui_editor(live->ui), has_extras ? &live->app->extras : NULL, &bytes);
-    fwrite(text_string(&bytes), 1, bytes.length, stream);
+    fwrite(text_string(&bytes), 1, bytes.length, file->stream);
     text_free(&bytes);
     if (outcome == SAVED_RESHUFFLED) {
         text_add(&diagnostics->text,
                  ". Its scattered bodies get new random places when it is opened");
     }
     return outcome != SAVED_NOTHING ||
-           diagnostics_error(diagnostics, (Place){.file = path},
+           diagnostics_error(diagnostics, (Place){.file = file->path},
                              "these edits cannot be made in the scene's text; Esc, and then K "
                              "saves them as a recording");
 }
 
-static bool write_run(const Live *live, RequestKind kind, FILE *stream, const char *path,
+/* The beginning of a run that is too long is kept, unless it would replace a file. */
+static bool write_run(const Live *live, RequestKind kind, const Replacement *file,
                       Diagnostics *diagnostics) {
-    const bool is_whole = kind == REQUEST_SAVE_MOMENT
-                              ? sim_write_moment(stream, live->run.sim, ui_view(live->ui)->zoom)
-                              : sim_write_recording(stream, live->run.sim);
-    return is_whole || diagnostics_error(diagnostics, (Place){.file = path},
-                                         "the run is too long for one file");
+    const bool is_whole =
+        kind == REQUEST_SAVE_MOMENT
+            ? sim_write_moment(file->stream, live->run.sim, ui_view(live->ui)->zoom)
+            : sim_write_recording(file->stream, live->run.sim);
+    if (!is_whole && replacement_has_old_file(file)) {
+        return diagnostics_error(diagnostics, (Place){.file = file->path},
+                                 "the run is too long for one file");
+    }
+    if (!is_whole) {
+        text_add(&diagnostics->text, ", but only its beginning: the run is too long for one file");
+    }
+    return true;
 }
 
-/* After a success, `diagnostics` may have the end of a sentence about the file. The beginning of a
- * run that is too long replaces no file. */
+/* After a success, `diagnostics` may have the end of a sentence about the file. */
 static bool write_file(const Live *live, RequestKind kind, const char *path,
                        Diagnostics *diagnostics) {
     Replacement file;
@@ -44,21 +50,17 @@ static bool write_file(const Live *live, RequestKind kind, const char *path,
         !replacement_begin(&file, path, diagnostics)) {
         return false;
     }
-    bool is_whole = true;
+    bool good = true;
     if (kind == REQUEST_SAVE_START) {
-        is_whole = write_start(live, file.stream, path, diagnostics);
+        good = write_start(live, &file, diagnostics);
     } else if (kind == REQUEST_SAVE_PICTURE) {
         fputs(text_string(&live->picture), file.stream);
     } else {
-        is_whole = write_run(live, kind, file.stream, path, diagnostics);
+        good = write_run(live, kind, &file, diagnostics);
     }
-    if (!is_whole && (kind == REQUEST_SAVE_START || replacement_has_old_file(&file))) {
+    if (!good) {
         replacement_discard(&file);
         return false;
-    }
-    if (!is_whole) {
-        diagnostics_free(diagnostics);
-        text_add(&diagnostics->text, ", but only its beginning: the run is too long for one file");
     }
     return replacement_commit(&file, diagnostics);
 }

@@ -27,7 +27,7 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
 void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Report *report);
 /* Takes what a run has left in `renewed`. */
 void update_take_scene(Update *update, const char *path, const Text *renewed, Report *report);
-/* Puts the files in their places if all else held, and says what changed. It releases them. */
+/* If all else held, hands the new files to the report and says what changed. It frees `update`. */
 void update_finish(Update *update, Report *report);
 void update_free(Update *update);
 

@@ -3,8 +3,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "ticklab/base/memory.h"
+
+const char *text_after_prefix(const char *text, const char *prefix) {
+    const size_t length = strlen(prefix);
+    return strncasecmp(text, prefix, length) == 0 ? text + length : text;
+}
 
 bool text_same_word(const char *a, const char *b) {
     for (; ascii_lower(*a) == ascii_lower(*b); a++, b++) {

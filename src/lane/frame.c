@@ -80,7 +80,7 @@ static void take_tick(Lane *lane, Span dt) {
 }
 
 /* The frame that is running becomes the last one before a saved moment. */
-static void take_moments_clock(Lane *lane) {
+static void restore_saved_clock(Lane *lane) {
     const Resume *const resume = &lane->scene->lanes[lane->index].resume;
     lane->origin = lane->machine.last_end - resume->real;
     lane->totals.frames = int64_max(0, resume->frames - 1);
@@ -93,7 +93,7 @@ static void take_moments_clock(Lane *lane) {
 static void pass_moment(Lane *lane) {
     const RealTime lacking = lane->scene->lanes[lane->index].resume.real - lane_instant(lane).real;
     if (lacking > span_ceil(lane->loop.dt)) {
-        take_moments_clock(lane);
+        restore_saved_clock(lane);
     }
     lane->resume_tick = NO_RESUME;
 }
@@ -108,7 +108,7 @@ static bool run_tick_to_resume(Lane *lane) {
         const Span owed = lane->scene->lanes[lane->index].resume.owed.time;
         lane->loop.accumulator = span_compare(owed, lane->loop.dt) < 0 ? owed : (Span){0};
         lane->loop.frame.is_played = false;
-        take_moments_clock(lane);
+        restore_saved_clock(lane);
         return false;
     }
     if (lane->tick_order == TICKS_GO_ON) {

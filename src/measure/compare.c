@@ -195,7 +195,7 @@ static int64_t stride_of(const Comparison *comparison, int index) {
 }
 
 bool comparison_layout(Comparison *comparison, LogLayout *layout, bool *is_wider) {
-    *is_wider = comparison->log.columns.lacks_only_variables;
+    *is_wider = comparison->log.columns.missing_variables.count > 0;
     const bool good = saved_log_layout(&comparison->log, layout);
     layout->every = has_counter(comparison) ? stride_of(comparison, 0) : comparison->leniency.every;
     return good;

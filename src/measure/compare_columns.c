@@ -53,8 +53,12 @@ static void locate_others(Columns *columns, Csv *csv, const Scene *scene) {
         }
     }
     for (size_t i = 0; i < count && !columns->lacking; i++) {
-        columns->lacking = is_there[i] ? NULL : scene_variable_name(scene, i);
-        columns->lacks_only_variables = !is_there[i];
+        if (!is_there[i]) {
+            ARRAY_PUSH(columns->missing_variables, (int32_t)i);
+        }
+    }
+    if (columns->missing_variables.count > 0) {
+        columns->lacking = scene_variable_name(scene, (size_t)columns->missing_variables.items[0]);
     }
     free(is_there);
 }
@@ -93,7 +97,7 @@ bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
 }
 
 void columns_free(Columns *columns) {
-    FREE_ALL(columns->variables.items, columns->unknown.items);
+    FREE_ALL(columns->variables.items, columns->unknown.items, columns->missing_variables.items);
 }
 
 int columns_filled_unknown(const Columns *columns, const Csv *csv) {

@@ -18,7 +18,7 @@ typedef struct {
     ARRAY_OF(VariableColumn) variables;
     ARRAY_OF(int) unknown;
     const char *lacking; /* the name of a column of the log that the file does not have, or NULL */
-    bool lacks_only_variables;
+    ARRAY_OF(int32_t) missing_variables; /* empty unless the file has all of the other columns */
 } Columns;
 
 /* Reports and returns false if nothing could be compared. Call columns_free either way. */

@@ -152,20 +152,6 @@ void saved_log_close(SavedLog *log) {
     columns_free(&log->columns);
 }
 
-static void add_missing_variables(const SavedLog *log, LogLayout *layout) {
-    const size_t count = log->scene->logic.variables.count;
-    bool *const is_there = memory_alloc(count, sizeof *is_there);
-    for (size_t i = 0; i < log->columns.variables.count; i++) {
-        is_there[log->columns.variables.items[i].variable] = true;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!is_there[i]) {
-            log_layout_add_variable(layout, log->scene, (int32_t)i);
-        }
-    }
-    free(is_there);
-}
-
 bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
     const Csv *const csv = &log->lanes[0].csv;
     *layout = columns_layout(&log->columns, csv);
@@ -181,8 +167,8 @@ bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
     }
     text_free(&line);
     lines_close(&lines);
-    if (log->columns.lacks_only_variables) {
-        add_missing_variables(log, layout);
+    for (size_t i = 0; i < log->columns.missing_variables.count; i++) {
+        log_layout_add_variable(layout, log->scene, log->columns.missing_variables.items[i]);
     }
     if (log->comment_line != 0) {
         return diagnostics_error(

@@ -1,8 +1,6 @@
 #include "ticklab/measure/row.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "ticklab/text/csv.h"
 
@@ -44,11 +42,9 @@ bool log_has_heading(const char *heading) {
 }
 
 int32_t log_variable_headed(const Scene *scene, const char *heading) {
-    const size_t prefix = strlen(VARIABLE_PREFIX);
-    const bool has_prefix = strncasecmp(heading, VARIABLE_PREFIX, prefix) == 0;
-    return scene->logic.variables.count == 0 || (!has_prefix && log_has_heading(heading))
-               ? -1
-               : scene_find_variable(scene, heading + (has_prefix ? prefix : 0));
+    const char *const name = text_after_prefix(heading, VARIABLE_PREFIX);
+    const bool is_logs_own = name == heading && log_has_heading(heading);
+    return scene->logic.variables.count == 0 || is_logs_own ? -1 : scene_find_variable(scene, name);
 }
 
 static void add_column(LogLayout *layout, LogColumn column, const char *heading) {

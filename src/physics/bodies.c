@@ -97,7 +97,6 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
     ARRAY_PUSH(world->colliders, collider_for(world, def));
     ARRAY_PUSH(world->cold_data, (ColdData){.mass = def->mass,
                                             .density = def->density,
-
                                             .life = def->life,
                                             .group = def->group,
                                             .force = def->force,

@@ -1,7 +1,6 @@
 /* The swept keys, their values, and the points that they make. */
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "range.h"
 #include "ticklab/scene/key.h"
@@ -91,13 +90,9 @@ static bool check_grid(const ValueContext *context, const Sweep *sweep) {
                        MAX_SWEEP_POINTS);
 }
 
-static const char *after_prefix(const char *name, const char *prefix) {
-    return strncasecmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
-}
-
 static void name_key(SweptKey *key, const char *typed) {
-    const char *const variable = after_prefix(typed, VARIABLE_PREFIX);
-    const char *const setting = after_prefix(typed, SETTING_PREFIX);
+    const char *const variable = text_after_prefix(typed, VARIABLE_PREFIX);
+    const char *const setting = text_after_prefix(typed, SETTING_PREFIX);
     const int row =
         variable > typed ? -1 : key_find(&SETTING_KEYS, ALL_KEYS, setting + strspn(setting, "-"));
     key->is_setting = row >= 0;

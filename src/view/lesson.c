@@ -1,17 +1,12 @@
 #include "ticklab/view/lesson.h"
 
 #include <string.h>
-#include <strings.h>
-
-static const char *after_prefix(const char *text, const char *prefix) {
-    return strncasecmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
-}
 
 /* "wrong: bug=no-snap" becomes "no-snap", and "right" nothing. "right wheel" stays. */
 static const char *without_verdict(const char *label) {
-    const char *rest = after_prefix(after_prefix(label, "right"), "wrong");
+    const char *rest = text_after_prefix(text_after_prefix(label, "right"), "wrong");
     rest = *rest == ':' || *rest == '\0' ? rest + strspn(rest, ": ") : label;
-    return after_prefix(rest, "bug=");
+    return text_after_prefix(rest, "bug=");
 }
 
 static const Note *first_reveal(const Scene *scene) {

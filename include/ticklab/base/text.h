@@ -31,6 +31,8 @@ static inline char ascii_lower(char c) {
 
 /* Ignores the case of ASCII letters. */
 bool text_same_word(const char *a, const char *b);
+/* What follows `prefix`, in either case. If the text does not start with it, the text itself. */
+const char *text_after_prefix(const char *text, const char *prefix);
 
 /* A growing string. All zeros is empty. */
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include "ticklab/scene/write.h"
 #include "ticklab/text/spelling.h"
@@ -121,7 +120,8 @@ static const Word CHECK_TIMES[] = {
 
 bool value_when(const ValueContext *context, const char *text, bool for_check, When *out) {
     const Word *const word = for_check ? word_find(CHECK_TIMES, text) : NULL;
-    const char *const real = strncasecmp(text, "real:", 5) == 0 ? skip_spaces(text + 5) : NULL;
+    const char *const after_real = text_after_prefix(text, "real:");
+    const char *const real = after_real > text ? skip_spaces(after_real) : NULL;
     if (word || real) {
         *out = (When){.kind = word ? (WhenKind)word->value : WHEN_REAL};
         return word || value_duration(context, real, UNIT_SECONDS_BY_DEFAULT, &out->time);
