@@ -12,6 +12,7 @@ build curses       libncurses-dev ncurses-devel      ncurses ncurses
 test  cmocka.h     libcmocka-dev  libcmocka-devel    cmocka  cmocka
 test  python3      python3        python3            python  python
 test  tmux         tmux           tmux               tmux    tmux
+test  prove        perl           perl-Test-Harness  perl    perl
 test  screen       screen         screen             screen  screen
 ci    mandoc       mandoc         mandoc             -       mandoc
 ci    gcc          gcc            gcc                gcc     gcc

@@ -1,9 +1,7 @@
 """`expect`, TAP, --compare, and the exit status."""
 
 import json
-import shutil
 import subprocess
-import unittest
 
 from cli import DRIFTER, PINBALL, CliTest
 from support import PROGRAM
@@ -73,7 +71,6 @@ class Tap(CliTest):
             "1..4",
         ])
 
-    @unittest.skipUnless(shutil.which("prove"), "needs Perl's prove")
     def test_prove_passes_fails_and_shows_a_skip(self):
         def prove(*texts):
             names = [self.write(f"{i}.scene", DRIFTER + text) for i, text in enumerate(texts)]

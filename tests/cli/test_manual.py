@@ -2,9 +2,7 @@
 
 import os
 import re
-import shutil
 import subprocess
-import unittest
 
 from cli import LESSONS, CliTest
 from figures import svg_screen
@@ -23,7 +21,6 @@ def examples(blocks):
     return [command for block in blocks for command in re.findall(r"(?m)^\$ (.*(?:\n +.*)*)", block)]
 
 
-@unittest.skipUnless(shutil.which("prove"), "needs Perl's prove")
 class Examples(CliTest):
     def run_all(self, commands):
         self.assertGreater(len(commands), 3)

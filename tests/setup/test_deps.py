@@ -14,7 +14,7 @@ PROBE = 'for gone in $(cat "$HOME/missing"); do case "$* $(cat)" in *"$gone"*) e
 MANAGER = """echo "${0##*/} $*" >> "$HOME/log"
 case $* in *install* | -S*)
     : > "$HOME/missing"
-    for tool in cc pkg-config python3 tmux screen; do ln -sf ../probe "$HOME/bin/$tool"; done
+    for tool in cc pkg-config python3 tmux screen prove; do ln -sf ../probe "$HOME/bin/$tool"; done
 esac"""
 
 
@@ -46,7 +46,7 @@ class DepsTest(unittest.TestCase):
         return done.returncode, (self.home / "log").read_text(), done.stderr
 
     def test_a_complete_machine_is_left_alone(self):
-        self.machine("apt-get", ["cc", "pkg-config", "python3", "tmux", "screen"])
+        self.machine("apt-get", ["cc", "pkg-config", "python3", "tmux", "screen", "prove"])
         self.assertEqual(self.deps("build", "test"), (0, "", ""))
 
     def test_building_needs_no_test_packages(self):
@@ -61,7 +61,7 @@ class DepsTest(unittest.TestCase):
             ("brew", "brew install cmocka tmux\n"),
         ]:
             with self.subTest(manager):
-                self.machine(manager, ["cc", "pkg-config", "python3", "screen"], missing="cmocka")
+                self.machine(manager, ["cc", "pkg-config", "python3", "screen", "prove"], missing="cmocka")
                 status, log, _ = self.deps("test")
                 self.assertEqual(status, 0)
                 self.assertTrue(log.endswith(ending), log)
