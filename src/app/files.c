@@ -65,7 +65,7 @@ bool file_holds(const char *path, const char *bytes, size_t length) {
     return holds;
 }
 
-bool input_open(Input *input, const char *path, size_t limit, const char *what,
+bool input_open(InputFile *input, const char *path, size_t limit, const char *what,
                 Diagnostics *diagnostics) {
     struct stat status;
     const bool is_regular =
@@ -80,7 +80,7 @@ bool input_open(Input *input, const char *path, size_t limit, const char *what,
     return good;
 }
 
-void input_close(Input *input) {
+void input_close(InputFile *input) {
     if (input->source.stream) {
         fclose(input->source.stream);
     }

@@ -23,12 +23,12 @@ Source file_source(const char *path, const Text *bytes);
 typedef struct {
     Source source;
     Text bytes;
-} Input;
+} InputFile;
 
 /* `limit` and `what` are for a pipe. Close it either way. */
-bool input_open(Input *input, const char *path, size_t limit, const char *what,
+bool input_open(InputFile *input, const char *path, size_t limit, const char *what,
                 Diagnostics *diagnostics);
-void input_close(Input *input);
+void input_close(InputFile *input);
 
 /* Sets `out` to the first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that is no
  * file yet. */

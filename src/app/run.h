@@ -25,7 +25,7 @@ typedef struct {
     Sim *sim;
     Logs logs;
     Replacement log_files[LOG_KIND_COUNT];
-    Input compared;
+    InputFile compared;
     bool has_outputs; /* the command line's logs, comparison and recording are this run's */
     bool has_failed;  /* it could not be brought to its end */
     bool is_finished;

@@ -3,6 +3,7 @@
 #include "lag.h"
 #include "rules.h"
 #include "step.h"
+#include "tape.h"
 
 /* Someone else's alpha is drawn as it is given, as far as places stay finite. */
 #define WILDEST_BLEND 1e6
@@ -11,6 +12,7 @@ void lane_begin_frame(Lane *lane, RealTime end) {
     machine_end_frame(&lane->machine, end);
     loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
     lane_sample_input(lane, false);
+    tape_offer_frame(lane);
     loop_feed(&lane->loop);
     lag_begin_frame(lane);
     lane->stage = STAGE_TICKING;
@@ -72,18 +74,14 @@ static void take_tick(Lane *lane, Span dt) {
     lane->ticked_paused = lane->loop.paused;
     input_begin_tick(lane);
     lag_begin_tick(lane);
-    const bool is_new = lane_ticks_behind(lane) == 0;
     lane_step(lane, dt);
-    if (is_new && lane->phase == LANE_RUNNING) {
-        lane_keep_tick(lane);
-    }
     lane->shows_tick = false;
     lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
 }
 
 /* The frame that is running becomes the last one before a saved moment. */
 static void restore_saved_clock(Lane *lane) {
-    const Resume *const resume = &lane->scene->lanes[lane->index].resume;
+    const Resume *const resume = &lane_def(lane)->resume;
     lane->origin = lane->machine.last_end - resume->real;
     lane->totals.frames = int64_max(0, resume->frames - 1);
     machine_seek_pattern(&lane->machine, resume->frames);
@@ -93,7 +91,7 @@ static void restore_saved_clock(Lane *lane) {
 /* Headless, a moment is played like any recording. That leaves out the pauses before it, whose time
  * the scene's real times must still count. */
 static void pass_moment(Lane *lane) {
-    const RealTime lacking = lane->scene->lanes[lane->index].resume.real - lane_instant(lane).real;
+    const RealTime lacking = lane_def(lane)->resume.real - lane_instant(lane).real;
     if (lacking > span_ceil(lane->loop.dt)) {
         restore_saved_clock(lane);
     }
@@ -107,7 +105,7 @@ static bool run_tick_to_resume(Lane *lane) {
         rules_catch_up(lane);
         lane_settle(lane);
         /* A whole tick that was owed would run in spite of the pause. */
-        const Span owed = lane->scene->lanes[lane->index].resume.owed.time;
+        const Span owed = lane_def(lane)->resume.owed.time;
         lane->loop.accumulator = span_compare(owed, lane->loop.dt) < 0 ? owed : (Span){0};
         lane->loop.frame.is_played = false;
         restore_saved_clock(lane);
@@ -172,12 +170,13 @@ static void record_frame(Lane *lane) {
     const Machine *const machine = &lane->machine;
     const bool is_work = is_paced(&loop->def) && span_is_positive(machine->last_work) &&
                          machine_is_simulated(machine);
-    journal_add_frame(&lane->journal, lane->state.tick,
+    const FrameKind kind = is_foreign ? FRAME_EXTERNAL
+                           : loop_is_plain(&loop->def) && !lane_tapes_frames(lane)
+                               ? FRAMES_EVEN
+                               : FRAMES_MEASURED;
+    journal_add_frame(&lane->journal, kind,
                       is_work ? machine->last_work : span_from_ns(machine->last_length),
-                      is_foreign || !loop_is_plain(&loop->def) || lane_tapes_frames(lane));
-    if (is_foreign) {
-        ARRAY_PUSH(lane->journal.alphas, (ForeignFrame){lane->state.tick, loop->frame.alpha});
-    }
+                      loop->frame.alpha);
 }
 
 static LaneNews draw(Lane *lane) {
@@ -188,6 +187,7 @@ static LaneNews draw(Lane *lane) {
         loop_drop_backlog(loop);
     }
     input_end_frame(lane);
+    lane->state.frames_used += loop->stepper->is_foreign && !loop->recorded.is_offered;
     lane->frame_number++;
     lane->totals.frames++;
     lane->totals.cap_hits += loop->frame.capped;

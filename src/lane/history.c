@@ -1,7 +1,5 @@
 #include "ticklab/lane/history.h"
 
-#include "ticklab/lane/journal.h"
-
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
 /* Bodies times ticks between snapshots: about what can be replayed before a key feels slow. */

@@ -11,129 +11,124 @@ void input_branch(Lane *lane, size_t keep_below) {
     agenda_reopen(&lane->cues, lane->last_branch);
 }
 
-static void become_newest(Lane *lane) {
+void input_add_to_journal(Lane *lane, const Input *input) {
     if (lane_ticks_behind(lane) > 0) {
+        if (!command_changes_world(&input->command) &&
+            !(command_settings(&input->command) & REWOUND_SETTINGS)) {
+            return;
+        }
         input_branch(lane, 0);
     }
-}
-
-void input_queue(Lane *lane, const Command *command, EntrySource source) {
-    become_newest(lane);
-    ARRAY_PUSH(lane->journal.entries, (Entry){lane->state.tick, true, source, *command});
-}
-
-void input_note(Lane *lane, const Command *command, EntrySource source) {
-    if (lane_ticks_behind(lane) == 0) {
-        ARRAY_PUSH(lane->journal.entries, (Entry){lane->state.tick, false, source, *command});
-    }
+    Input stamped = *input;
+    stamped.tick = lane->state.tick;
+    journal_add_input(&lane->journal, &stamped);
 }
 
 void input_keep_controls(Lane *lane) {
-    Controls *const controls = &lane->controls;
-    controls->tick = lane->state.tick;
+    Controls *const controls = &lane->state.controls;
     controls->hz = lane->loop.def.hz;
     controls->step = lane->loop.def.step;
     controls->faults = lane->loop.def.faults;
-    lane->journal.controls.count = COUNT_BEFORE(lane->journal.controls, controls->tick);
-    ARRAY_PUSH(lane->journal.controls, *controls);
 }
 
-static Command setting_of(const SettingChanges *changes, SettingSet which) {
-    return (Command){.kind = COMMAND_SET, .set = {changes->given & which, changes->values}};
+void input_replay_controls(Lane *lane) {
+    Controls *const controls = &lane->state.controls;
+    Settings then = {
+        .loop = {.hz = controls->hz, .step = controls->step, .faults = controls->faults}};
+    const InputRange inputs = journal_inputs_at(&lane->journal, lane->state.tick);
+    for (size_t i = 0; i < inputs.count; i++) {
+        const Command *const command = &inputs.items[i].command;
+        if (command->kind == COMMAND_SET) {
+            settings_apply(&then, &command->set);
+        } else if (command->kind == COMMAND_SELECT) {
+            controls->selected = command->body;
+        }
+    }
+    Settings now = {.loop = lane->loop.def};
+    settings_apply(&now, &(SettingChanges){REWOUND_SETTINGS, then});
+    loop_configure(&lane->loop, &now.loop);
+    input_keep_controls(lane);
 }
 
-void input_set(Lane *lane, const SettingChanges *changes, EntrySource source) {
-    const SettingChanges expanded = settings_expanded(changes);
-    const Command of_world = setting_of(&expanded, WORLD_SETTINGS);
-    const Command of_loop = setting_of(changes, LOOP_SETTINGS);
+void input_set(Lane *lane, const Input *input) {
+    const SettingChanges *const changes = &input->command.set;
     Settings settings = {.loop = lane->loop.def};
     settings_apply(&settings, changes);
     loop_configure(&lane->loop, &settings.loop);
-    if (expanded.given & (REWOUND_SETTINGS | WORLD_SETTINGS)) {
-        become_newest(lane);
+    input_keep_controls(lane);
+    if (changes->given != 0) {
+        input_add_to_journal(lane, input);
     }
-    if (expanded.given & REWOUND_SETTINGS) {
-        input_keep_controls(lane);
-    }
-    /* The world's part comes last, so that an integrator given beside an engine wins. */
-    if (of_loop.set.given != 0) {
-        input_note(lane, &of_loop, source);
-    }
-    if (of_world.set.given != 0) {
-        input_queue(lane, &of_world, source);
-    }
-    if (source != FROM_SCENE) {
+    if (input->source != FROM_SCENE) {
         settings_apply(&lane->chosen,
                        &(SettingChanges){changes->given & LANE_SETTINGS, changes->values});
     }
 }
 
-static void settle_choice(Lane *lane) {
+static void settle_choice(Lane *lane, InputSource source) {
     if (lane->has_choice && lane_ticks_behind(lane) == 0) {
         lane->has_choice = false;
-        lane->controls.selected = lane->choice;
-        input_keep_controls(lane);
+        lane->state.controls.selected = lane->choice;
+        input_add_to_journal(
+            lane, &(Input){.source = source, .command = {COMMAND_SELECT, .body = lane->choice}});
     }
 }
 
-void lane_select(Lane *lane, BodyRef body, EntrySource source) {
+void input_select(Lane *lane, BodyRef body, InputSource source) {
     lane->has_choice = true;
     lane->choice = body;
     if (source == FROM_SCENE) {
-        settle_choice(lane);
+        settle_choice(lane, source);
     }
 }
 
-/* The timescale and the like do not rewind, but their notes in the journal do. */
-static void note_settings_again(Lane *lane) {
-    Settings noted = lane->started_with;
-    for (size_t i = 0; i < lane->journal.entries.count; i++) {
-        const Command *const command = &lane->journal.entries.items[i].command;
+/* Settings such as the timescale do not rewind, but a branch drops the inputs that changed them.
+ * A recording needs those changes, so they are entered again. */
+static void enter_lost_settings(Lane *lane) {
+    Settings known = lane->started_with;
+    for (size_t i = 0; i < lane->journal.inputs.count; i++) {
+        const Command *const command = &lane->journal.inputs.items[i].command;
         if (command->kind == COMMAND_SET) {
-            settings_apply(&noted, &command->set);
+            settings_apply(&known, &command->set);
         }
     }
-    const Settings present = {lane->loop.def, noted.world};
-    const SettingChanges changes = settings_changes(&noted, &present);
-    if (changes.given != 0) {
-        input_note(lane, &(Command){.kind = COMMAND_SET, .set = changes}, FROM_USER);
+    const Settings present = {lane->loop.def, known.world};
+    const Command lost = {COMMAND_SET, .set = settings_changes(&known, &present)};
+    if (lost.set.given != 0) {
+        input_add_to_journal(lane, &(Input){.source = FROM_USER, .command = lost});
     }
     lane->was_rewound = false;
 }
 
-/* Keeps only the waiting presses whose `is_for_tick` has this value. */
-static void keep_pushes(Lane *lane, bool for_tick) {
+/* Keeps either the arrows that a frame has sampled, or those that a scene has timed for a tick. */
+static void keep_arrows(Lane *lane, bool sampled) {
     size_t kept = 0;
-    for (size_t i = 0; i < lane->pushes.count; i++) {
-        if (lane->pushes.items[i].is_for_tick == for_tick) {
-            lane->pushes.items[kept++] = lane->pushes.items[i];
+    for (size_t i = 0; i < lane->arrows.count; i++) {
+        if ((lane->arrows.items[i].tick == NEXT_FRAME) == sampled) {
+            lane->arrows.items[kept++] = lane->arrows.items[i];
         }
     }
-    lane->pushes.count = kept;
+    lane->arrows.count = kept;
 }
 
 void input_end_frame(Lane *lane) {
     if (loop_polls_input(&lane->loop.def)) {
-        keep_pushes(lane, true);
+        keep_arrows(lane, false);
     }
 }
 
 void input_begin_tick(Lane *lane) {
-    for (size_t i = 0; i < lane->pushes.count; i++) {
-        input_queue(lane, &lane->pushes.items[i].command, lane->pushes.items[i].source);
+    for (size_t i = 0; i < lane->arrows.count; i++) {
+        input_add_to_journal(lane, &lane->arrows.items[i]);
     }
     /* A press acts once, unless input is polled: then every tick of its frame sees it. */
     if (loop_polls_input(&lane->loop.def)) {
-        keep_pushes(lane, false);
+        keep_arrows(lane, true);
     } else {
-        lane->pushes.count = 0;
+        lane->arrows.count = 0;
     }
-    settle_choice(lane);
+    settle_choice(lane, FROM_USER);
     if (lane->was_rewound && lane->options.recordable && lane_ticks_behind(lane) == 0) {
-        note_settings_again(lane);
+        enter_lost_settings(lane);
     }
-}
-
-void lane_post(Lane *lane, const Command *command, EntrySource source) {
-    ARRAY_PUSH(lane->inbox, (Order){*command, source, false});
 }

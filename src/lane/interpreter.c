@@ -47,8 +47,8 @@ static double measure(const Interpreter *interpreter, const Op *op) {
 }
 
 /* A tick's presses are commands, which the journal has already. */
-static double was_pressed(const Call *call, int32_t arrow) {
-    const double pressed = call->buttons >> arrow & 1;
+static double was_pressed(const Call *call, int32_t bit) {
+    const double pressed = call->buttons >> bit & 1;
     return call->callback == EACH_FRAME ? from_frames(call, pressed) : pressed;
 }
 

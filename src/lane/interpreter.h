@@ -10,7 +10,7 @@ typedef struct {
     Lane *lane;
     Callback callback;
     double dt;
-    unsigned buttons; /* bit n: arrow n was pressed */
+    ButtonSet buttons; /* those that were pressed */
 } Call;
 
 /* Does nothing if a body or a motor that it names is not there. Returns false, and goes no further,

@@ -3,22 +3,10 @@
 
 #include "input.h"
 #include "step.h"
+#include "tape.h"
 
 static bool is_taken_by(const Cue *cue, int lane) {
     return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
-}
-
-static void prescribe_steps(Stretches *steps, const StepList *list) {
-    int64_t tick = list->tick;
-    steps->count = COUNT_BEFORE(*steps, tick); /* Where lists overlap, the later one takes over. */
-    for (size_t i = 0; i < list->lengths.count; i++) {
-        const PatternItem item = list->lengths.items[i];
-        ARRAY_PUSH(*steps, (Stretch){tick, item, true});
-        if (item.repeat > INT64_MAX - tick) {
-            return;
-        }
-        tick += item.repeat;
-    }
 }
 
 static void start_machine(Lane *lane, RealTime now) {
@@ -33,8 +21,7 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         .label = scene->lanes[index].label,
         .options = *options,
         .history.budget = options->history_bytes,
-        .loop = {.substitute = {options->stepper, scene->lanes[index].answers},
-                 .paused = options->start_paused},
+        .loop = {.external = options->stepper, .paused = options->start_paused},
         .chosen = scene_lane_settings(scene, index),
         .camera = scene->camera,
     };
@@ -44,11 +31,6 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         }
     }
     agenda_sort(&lane->cues);
-    for (size_t i = 0; i < scene->steps.count && !options->stepper; i++) {
-        if (is_for_lane(scene->steps.items[i].lane, index)) {
-            prescribe_steps(&lane->prescribed, &scene->steps.items[i]);
-        }
-    }
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         const Rule *const rule = &scene->logic.rules.items[i];
         lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
@@ -96,11 +78,11 @@ void lane_restart(Lane *lane, RealTime now) {
         world_limit_contacts(world, lane->options.max_contacts);
     }
     world_destroy(lane->state.world);
-    lane->state = (LaneState){.world = world};
     const Vec2 gravity = lane->chosen.world.gravity;
-    lane->controls =
-        (Controls){.selected = lane->scene->view.select,
-                   .usual_gravity = vec_is_zero(gravity) ? world_def_default().gravity : gravity};
+    lane->state =
+        (LaneState){.world = world,
+                    .controls.selected = lane->scene->view.select,
+                    .last_gravity = vec_is_zero(gravity) ? world_def_default().gravity : gravity};
     lane->phase = LANE_RUNNING;
     lane->stage = STAGE_PLANNED;
     lane->blend = lane->drawn_alpha = 0;
@@ -111,32 +93,33 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_choice = lane->has_lost_stepper = lane->has_played_tape = false;
-    const Resume *const resume = &lane->scene->lanes[lane->index].resume;
+    const Resume *const resume = &lane_def(lane)->resume;
     lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
-    lane->pushes.count = lane->frame_buttons = 0;
+    lane->arrows.count = lane->frame_buttons = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_forget_after(&lane->history, -1);
     agenda_restart(&lane->cues);
     input_keep_controls(lane);
+    tape_fill(lane);
+    tape_offer_frame(lane);
     lane_keep_tick(lane);
 }
 
-/* Applies X to each array that a lane owns. */
+/* Applies X to each array that a lane owns, other than its journal. */
 /* clang-format off */
 #define EACH_ARRAY(X)                                                                   \
-    X(journal.entries) X(journal.controls) X(journal.steps) X(journal.frames)           \
-    X(journal.alphas) X(journal.tape) X(journal.checkpoints) X(history.snapshots)       \
-    X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) X(prescribed)        \
-    X(inbox) X(pushes) X(waiting_cues) X(missed)
+    X(history.snapshots) X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) \
+    X(inbox) X(arrows) X(waiting_cues) X(missed)
 /* clang-format on */
 
 void lane_copy(Lane *copy, const Lane *lane) {
     *copy = *lane;
 #define UNSHARE(array) ARRAY_UNSHARE(copy->array);
     EACH_ARRAY(UNSHARE)
+    copy->journal = journal_copy(&lane->journal);
     copy->state.world = world_copy(lane->state.world);
     for (size_t i = 0; i < lane->history.snapshots.count; i++) {
         copy->history.snapshots.items[i].world = world_copy(lane->history.snapshots.items[i].world);
@@ -146,6 +129,7 @@ void lane_copy(Lane *copy, const Lane *lane) {
 void lane_free(Lane *lane) {
     world_destroy(lane->state.world);
     history_forget_after(&lane->history, -1);
+    journal_free(&lane->journal);
 #define RELEASE(array) free(lane->array.items);
     EACH_ARRAY(RELEASE)
 }

@@ -46,19 +46,30 @@ static int64_t toggled_cap(Lane *lane) {
     return MAX_STEPS_OFF;
 }
 
-static Vec2 toggled_gravity(Lane *lane, Vec2 gravity) {
-    if (vec_is_zero(gravity)) {
-        return lane->controls.usual_gravity;
+static Vec2 toggled_gravity(const Lane *lane) {
+    Vec2 last = lane->state.last_gravity;
+    const InputRange pending = lane_pending_inputs(lane);
+    for (size_t i = 0; i < pending.count; i++) {
+        const Command *const command = &pending.items[i].command;
+        if (command_settings(command) & SETTING_BIT(SETTING_GRAVITY) &&
+            !vec_is_zero(command->set.values.world.gravity)) {
+            last = command->set.values.world.gravity;
+        }
     }
-    lane->controls.usual_gravity = gravity;
-    return (Vec2){0, 0};
+    return vec_is_zero(lane_settings(lane).world.gravity) ? last : (Vec2){0, 0};
 }
 
-static void change_setting(Lane *lane, Action action, EntrySource source) {
+/* The input that a key turns into. */
+static Input with_command(const Input *key, Command command) {
+    command.line = key->command.line;
+    return (Input){key->tick, key->player, key->source, command};
+}
+
+static void change_setting(Lane *lane, const Input *key) {
     const Settings before = lane_settings(lane);
     Settings after = before;
     LoopDef *const def = &after.loop;
-    switch (action) {
+    switch (key->command.action) {
     case ACTION_FASTER:
         def->timescale = timescale_times(def->timescale, 2, 1);
         break;
@@ -84,24 +95,25 @@ static void change_setting(Lane *lane, Action action, EntrySource source) {
         def->hz = rate_beside(def->hz, 1);
         break;
     case ACTION_GRAVITY:
-        after.world.gravity = toggled_gravity(lane, after.world.gravity);
+        after.world.gravity = toggled_gravity(lane);
         break;
     default:
         after.world.gravity = vec_perp(after.world.gravity);
         break;
     }
-    input_set(lane, &(SettingChanges){settings_differing(&before, &after), after}, source);
-    if (action == ACTION_GRAVITY) {
-        input_keep_controls(lane);
-    }
+    const Input set = with_command(
+        key, (Command){COMMAND_SET, .set = {settings_differing(&before, &after), after}});
+    input_set(lane, &set);
 }
 
-static bool is_waiting(const Lane *lane, const Command *push) {
-    for (size_t i = 0; i < lane->pushes.count; i++) {
-        const Command *const other = &lane->pushes.items[i].command;
-        if (other->kind == push->kind && body_name_equal(other->body.name, push->body.name) &&
-            (push->kind == COMMAND_BUTTON ? other->action == push->action
-                                          : vec_equal(other->vector, push->vector))) {
+static bool is_waiting(const Lane *lane, const Input *arrow) {
+    const Command *const command = &arrow->command;
+    for (size_t i = 0; i < lane->arrows.count; i++) {
+        const Command *const other = &lane->arrows.items[i].command;
+        if (lane->arrows.items[i].player == arrow->player && other->kind == command->kind &&
+            body_name_equal(other->body.name, command->body.name) &&
+            (command->kind == COMMAND_BUTTON ? other->action == command->action
+                                             : vec_equal(other->vector, command->vector))) {
             return true;
         }
     }
@@ -109,39 +121,36 @@ static bool is_waiting(const Lane *lane, const Command *push) {
 }
 
 /* Takes note of a key that needs the selected body, and has none. */
-static bool has_selection(Lane *lane, const Command *key) {
+static bool has_selection(Lane *lane, const Input *key) {
     const bool has = lane_selected_body(lane) != NULL;
     if (!has) {
-        ARRAY_PUSH(lane->missed, *key);
+        ARRAY_PUSH(lane->missed, key->command);
     }
     return has;
 }
 
-/* A key that is held down while time stands still would otherwise store up a shot. */
-static void queue_push(Lane *lane, const Order *order, bool held) {
-    const Command *const key = &order->command;
+/* While time stands still, a key that is held down would otherwise add up to a huge push. */
+static void push_selected(Lane *lane, const Input *key, bool held) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
-    const Command push = {
-        .kind = COMMAND_PUSH,
-        .body = lane_selected_ref(lane),
-        .vector = vec_scale(directions[key->action - ACTION_LEFT], PUSH_SPEED),
-        .line = key->line,
-    };
+    const Vec2 change = vec_scale(directions[key->command.action - ACTION_LEFT], PUSH_SPEED);
+    const Input push =
+        with_command(key, (Command){COMMAND_PUSH, lane_selected_ref(lane), .vector = change});
     if (has_selection(lane, key) && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
-        ARRAY_PUSH(lane->pushes, (Order){push, order->source, order->is_for_tick});
+        ARRAY_PUSH(lane->arrows, push);
     }
 }
 
-static void press_arrow(Lane *lane, const Order *order, bool held) {
-    const Action action = order->command.action;
-    const Command button = {.kind = COMMAND_BUTTON, .action = action};
-    if (!(lane->scene->logic.buttons & button_of(action))) {
-        queue_push(lane, order, held);
+/* An arrow is a button for the rules if one of them asks about it, and else pushes a body. */
+static void press_arrow(Lane *lane, const Input *key, bool held) {
+    const ButtonSet button = button_of(key->player, key->command.action);
+    if (!(lane->scene->logic.buttons & button)) {
+        push_selected(lane, key, held);
         return;
     }
-    lane->frame_buttons |= button_of(action);
-    if (!is_waiting(lane, &button)) {
-        ARRAY_PUSH(lane->pushes, (Order){button, order->source, order->is_for_tick});
+    const Input press = with_command(key, (Command){COMMAND_BUTTON, .action = key->command.action});
+    lane->frame_buttons |= button;
+    if (!is_waiting(lane, &press)) {
+        ARRAY_PUSH(lane->arrows, press);
     }
 }
 
@@ -153,24 +162,24 @@ static void time_scenes_press(Lane *lane) {
     }
 }
 
-static void select_body(Lane *lane, BodyRef body, EntrySource source) {
+static void select_neighbour(Lane *lane, const Input *key) {
+    const BodyRef body = lane_neighbour(lane, key->command.action == ACTION_SELECT_NEXT ? 1 : -1);
     if (body.name.stem != 0) {
-        lane_select(lane, body, source);
-        input_note(lane, &(Command){.kind = COMMAND_SELECT, .body = body}, source);
+        input_select(lane, body, key->source);
     }
 }
 
-static void delete_selected(Lane *lane, const Command *key, EntrySource source) {
+static void delete_selected(Lane *lane, const Input *key) {
     if (has_selection(lane, key)) {
-        input_queue(lane, &(Command){COMMAND_REMOVE, lane_selected_ref(lane), .line = key->line},
-                    source);
-        lane_select(lane, NO_BODY_REF, source);
+        const Input removal =
+            with_command(key, (Command){COMMAND_REMOVE, .body = lane_selected_ref(lane)});
+        input_add_to_journal(lane, &removal);
+        input_select(lane, NO_BODY_REF, key->source);
     }
 }
 
-static void press(Lane *lane, const Order *order, bool held) {
-    const Action action = order->command.action;
-    const EntrySource source = order->source;
+static void press(Lane *lane, const Input *key, bool held) {
+    const Action action = key->command.action;
     Loop *const loop = &lane->loop;
     switch (action) {
     case ACTION_PAUSE:
@@ -196,53 +205,58 @@ static void press(Lane *lane, const Order *order, bool held) {
     case ACTION_RIGHT:
     case ACTION_UP:
     case ACTION_DOWN:
-        if (source == FROM_SCENE) {
+        if (key->source == FROM_SCENE) {
             time_scenes_press(lane);
         }
-        press_arrow(lane, order, held);
+        press_arrow(lane, key, held);
         break;
     case ACTION_SELECT_NEXT:
     case ACTION_SELECT_PREVIOUS:
-        select_body(lane, lane_neighbour(lane, action == ACTION_SELECT_NEXT ? 1 : -1), source);
+        select_neighbour(lane, key);
         break;
     case ACTION_DELETE:
-        delete_selected(lane, &order->command, source);
+        delete_selected(lane, key);
         break;
     default:
-        change_setting(lane, action, source);
+        change_setting(lane, key);
         break;
     }
 }
 
-static void take(Lane *lane, const Order *order, bool held) {
-    const Command *const command = &order->command;
-    const EntrySource source = order->source;
-    switch (command->kind) {
+static void take(Lane *lane, const Input *input, bool held) {
+    switch (input->command.kind) {
     case COMMAND_SET:
-        input_set(lane, &command->set, source);
+        input_set(lane, input);
         break;
     case COMMAND_PRESS:
-        press(lane, order, held);
+        press(lane, input, held);
         break;
     case COMMAND_SELECT:
-        select_body(lane, command->body, source);
+        input_select(lane, input->command.body, input->source);
         break;
     case COMMAND_CAMERA:
-        lane->camera = command->camera;
-        input_note(lane, command, source);
+        lane->camera = input->command.camera;
+        input_add_to_journal(lane, input);
         break;
     default:
-        input_queue(lane, command, source);
+        input_add_to_journal(lane, input);
         break;
     }
 }
 
-void lane_take(Lane *lane, const Command *command, EntrySource source) {
-    take(lane, &(Order){*command, source, false}, false);
+void lane_submit(Lane *lane, const Input *input) {
+    if (input->tick == NEXT_FRAME) {
+        ARRAY_PUSH(lane->inbox, *input);
+    } else {
+        take(lane, input, false);
+    }
 }
 
+/* A line at a real time belongs to no tick, so a loop that polls its input can lose or repeat it.
+ */
 void input_take_cue(Lane *lane, const Cue *cue) {
-    take(lane, &(Order){cue->command, FROM_SCENE, cue->when.kind != WHEN_REAL}, false);
+    const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;
+    take(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
 }
 
 void lane_sample_input(Lane *lane, bool held) {

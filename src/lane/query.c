@@ -28,7 +28,7 @@ const Body *lane_find_body(const Lane *lane, BodyRef body) {
 }
 
 static BodyRef selection(const Lane *lane) {
-    return lane->has_choice ? lane->choice : lane->controls.selected;
+    return lane->has_choice ? lane->choice : lane->state.controls.selected;
 }
 
 bool lane_has_selected(const Lane *lane, BodyName name) {
@@ -69,33 +69,34 @@ BodyRef lane_neighbour(const Lane *lane, int direction) {
     return NO_BODY_REF;
 }
 
-/* While a lane is rewound, the entries at its tick are history, and none is pending. */
-static size_t first_pending(const Lane *lane) {
-    const Journal *const journal = &lane->journal;
-    return COUNT_BEFORE(journal->entries, journal->end_tick + (lane_ticks_behind(lane) > 0));
+InputRange lane_pending_inputs(const Lane *lane) {
+    return lane_ticks_behind(lane) == 0 ? journal_inputs_at(&lane->journal, lane->state.tick)
+                                        : (InputRange){0};
 }
 
 Settings lane_settings(const Lane *lane) {
-    Settings settings = {lane->loop.def, *world_def(lane->state.world)};
-    for (size_t i = first_pending(lane); i < lane->journal.entries.count; i++) {
-        const Entry *const entry = &lane->journal.entries.items[i];
-        if (entry->acts && entry->command.kind == COMMAND_SET) {
-            settings_apply(&settings, &entry->command.set);
+    Settings settings = {.world = *world_def(lane->state.world)};
+    const InputRange pending = lane_pending_inputs(lane);
+    for (size_t i = 0; i < pending.count; i++) {
+        if (pending.items[i].command.kind == COMMAND_SET) {
+            settings_apply(&settings, &pending.items[i].command.set);
         }
     }
+    settings.loop = lane->loop.def;
     return settings;
 }
 
 size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
     size_t count = 0;
-    for (size_t i = first_pending(lane); i < lane->journal.entries.count && count < most; i++) {
-        const Entry *const entry = &lane->journal.entries.items[i];
-        if (entry->acts && entry->source != FROM_SCENE) {
-            commands[count++] = entry->command;
+    const InputRange pending = lane_pending_inputs(lane);
+    for (size_t i = 0; i < pending.count && count < most; i++) {
+        const Input *const input = &pending.items[i];
+        if (input->source != FROM_SCENE && command_changes_world(&input->command)) {
+            commands[count++] = input->command;
         }
     }
-    for (size_t i = 0; i < lane->pushes.count && count < most; i++) {
-        commands[count++] = lane->pushes.items[i].command;
+    for (size_t i = 0; i < lane->arrows.count && count < most; i++) {
+        commands[count++] = lane->arrows.items[i].command;
     }
     for (size_t i = 0; i < lane->inbox.count && count < most; i++) {
         if (lane->inbox.items[i].command.kind != COMMAND_PRESS) {
@@ -106,8 +107,7 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
 }
 
 size_t lane_backlog(const Lane *lane) {
-    return lane->journal.entries.count - first_pending(lane) + lane->pushes.count +
-           lane->inbox.count;
+    return lane_pending_inputs(lane).count + lane->arrows.count + lane->inbox.count;
 }
 
 bool lane_passed_a_limit(const Lane *lane) {

@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "input.h"
+#include "rules.h"
 #include "step.h"
+#include "tape.h"
 
 static void restore(Lane *lane, const LaneState *snapshot) {
     World *const world = world_copy(snapshot->world);
@@ -11,7 +13,7 @@ static void restore(Lane *lane, const LaneState *snapshot) {
     lane->state.world = world;
     lane->phase = LANE_RUNNING;
     lane->was_rewound = true;
-    lane_restore_controls(lane);
+    input_replay_controls(lane);
 }
 
 static bool is_within(const LaneState *state, Instant last) {
@@ -22,21 +24,21 @@ static bool can_step_within(const Lane *lane, Instant last) {
     if (lane->phase != LANE_RUNNING || lane_ticks_behind(lane) == 0) {
         return false;
     }
-    const Span step = stretches_find(&lane->journal.steps, lane->state.tick)->item.length;
+    const Span step = journal_step_after(&lane->journal, lane->state.tick)->item.length;
     const LaneState next = {.tick = lane->state.tick + 1,
                             .time = {span_add(lane->state.time.elapsed, step)}};
     return is_within(&next, last);
 }
 
-/* The user's pushes are given up. The scene's belong to this tick, and their cues will not come
+/* The user's arrows are given up. The scene's belong to this tick, and their cues will not come
  * again, so they must be there when a replay gets here. */
-static void leave_pushes(Lane *lane) {
-    for (size_t i = 0; i < lane->pushes.count && lane_ticks_behind(lane) == 0; i++) {
-        if (lane->pushes.items[i].source == FROM_SCENE) {
-            input_queue(lane, &lane->pushes.items[i].command, FROM_SCENE);
+static void leave_arrows(Lane *lane) {
+    for (size_t i = 0; i < lane->arrows.count && lane_ticks_behind(lane) == 0; i++) {
+        if (lane->arrows.items[i].source == FROM_SCENE) {
+            input_add_to_journal(lane, &lane->arrows.items[i]);
         }
     }
-    lane->pushes.count = lane->frame_buttons = 0;
+    lane->arrows.count = lane->frame_buttons = 0;
 }
 
 static void seek(Lane *lane, Instant last) {
@@ -48,7 +50,7 @@ static void seek(Lane *lane, Instant last) {
     while (nearest > history->snapshots.items && !is_within(nearest, last)) {
         nearest--;
     }
-    leave_pushes(lane);
+    leave_arrows(lane);
     lane->cuts++;
     if (!is_within(&lane->state, last) || nearest->tick > lane->state.tick) {
         restore(lane, nearest);
@@ -70,18 +72,19 @@ bool lane_seek_tick(Lane *lane, int64_t tick) {
 }
 
 bool lane_undo(Lane *lane) {
-    for (size_t i = lane->pushes.count; i-- > 0;) {
-        Order *const push = &lane->pushes.items[i];
-        if (push->source != FROM_SCENE) {
-            memmove(push, push + 1, (--lane->pushes.count - i) * sizeof *push);
+    for (size_t i = lane->arrows.count; i-- > 0;) {
+        Input *const arrow = &lane->arrows.items[i];
+        if (arrow->source != FROM_SCENE) {
+            memmove(arrow, arrow + 1, (--lane->arrows.count - i) * sizeof *arrow);
             return true;
         }
     }
     const Journal *const journal = &lane->journal;
     const int64_t newest = lane->state.tick - (lane_ticks_behind(lane) > 0);
-    for (size_t i = COUNT_BEFORE(journal->entries, newest + 1); i-- > 0;) {
-        if (journal->entries.items[i].acts && journal->entries.items[i].source == FROM_USER) {
-            const bool is_kept = lane_seek_tick(lane, journal->entries.items[i].tick);
+    for (size_t i = COUNT_BEFORE(journal->inputs, newest + 1); i-- > 0;) {
+        const Input *const input = &journal->inputs.items[i];
+        if (input->source == FROM_USER && input_can_be_undone(input)) {
+            const bool is_kept = lane_seek_tick(lane, input->tick);
             if (is_kept) {
                 input_branch(lane, i);
             }
@@ -91,8 +94,38 @@ bool lane_undo(Lane *lane) {
     return false;
 }
 
+/* From the newest snapshot back to the present tick. The loop takes no notice of it. */
+static void simulate_again(Lane *lane) {
+    const int64_t present = lane->state.tick;
+    const Loop loop = lane->loop;
+    restore(lane, ARRAY_LAST(lane->history.snapshots));
+    while (lane->state.tick < present && lane->phase == LANE_RUNNING) {
+        lane_step(lane, loop.dt);
+    }
+    lane->loop = loop;
+    if (lane->state.tick < present) {
+        input_branch(lane, 0); /* It has blown up on the way, so the later ticks never happen. */
+    } else if (tape_is_open(lane)) {
+        rules_catch_up(lane);
+    }
+}
+
+bool lane_insert(Lane *lane, const Input *input) {
+    if (input->tick < lane_oldest_tick(lane) || lane->phase == LANE_FINISHED ||
+        !command_changes_only_world(&input->command)) {
+        return false;
+    }
+    journal_add_input(&lane->journal, input);
+    history_forget_after(&lane->history, input->tick);
+    lane->journal.hashes.count = COUNT_BEFORE(lane->journal.hashes, input->tick + 1);
+    if (input->tick < lane->state.tick) {
+        simulate_again(lane);
+    }
+    return true;
+}
+
 void lane_settle(Lane *lane) {
-    leave_pushes(lane);
+    leave_arrows(lane);
     lane->loop.paused = true;
     lane->lag.is_following = false;
     loop_forget_time(&lane->loop);

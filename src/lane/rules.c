@@ -21,7 +21,7 @@ static void run_rules(const Call *call) {
     lane->phase = is_sound(lane) ? lane->phase : LANE_HALTED;
 }
 
-void rules_run_tick(Lane *lane, double dt, unsigned buttons) {
+void rules_run_tick(Lane *lane, double dt, ButtonSet buttons) {
     if (lane->has_rules[EACH_TICK] && is_sound(lane)) {
         run_rules(&(Call){lane, EACH_TICK, dt, buttons});
     }
@@ -29,11 +29,11 @@ void rules_run_tick(Lane *lane, double dt, unsigned buttons) {
 
 /* A recording's tape has its frames even if an edit has removed the rules that ran in them. */
 static bool uses_frames(const Lane *lane) {
-    return lane_tapes_frames(lane) || lane->scene->lanes[lane->index].tape.count > 0;
+    return lane_tapes_frames(lane) || lane_def(lane)->recorded.tape.count > 0;
 }
 
 /* Returns false if the tape has none. */
-static bool run_next_frame(Lane *lane, unsigned buttons) {
+static bool run_next_frame(Lane *lane, ButtonSet buttons) {
     const bool is_first = lane->state.tape_used == 0;
     Call call = {lane, EACH_FRAME, 0, buttons};
     if (!uses_frames(lane) || !is_sound(lane) || !tape_next_frame(lane, &call.dt)) {
@@ -70,8 +70,7 @@ static void run_frame(Lane *lane) {
     }
     const bool is_last = lane->tick_order != TICKS_GO_ON;
     /* A saved moment's tape ends between two ticks, and the frames go on from there. */
-    const bool resumes =
-        lane->scene->lanes[lane->index].resume.is_given && !is_last && tape_is_used_up(lane);
+    const bool resumes = lane_def(lane)->resume.is_given && !is_last && tape_is_used_up(lane);
     const bool is_open = tape_is_open(lane) || resumes;
     if (is_open || is_last) {
         rules_catch_up(lane);

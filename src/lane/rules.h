@@ -5,7 +5,7 @@
 #include "ticklab/lane/lane.h"
 
 /* After the tick's commands, and before or after its step. */
-void rules_run_tick(Lane *lane, double dt, unsigned buttons);
+void rules_run_tick(Lane *lane, double dt, ButtonSet buttons);
 /* One of these two runs a frame's rules: before its ticks, or after them. A replay has its frames
  * from the tape, and takes the next. */
 void rules_begin_frame(Lane *lane);

@@ -1,45 +1,46 @@
 #include "step.h"
 
+#include "input.h"
 #include "rules.h"
+#include "tape.h"
 #include "ticklab/lane/apply.h"
 
-/* Returns the buttons among them. */
-static unsigned take_commands(Lane *lane, bool is_replay) {
-    unsigned buttons = 0;
-    const Journal *const journal = &lane->journal;
-    const size_t end = COUNT_BEFORE(journal->entries, lane->state.tick + 1);
-    for (size_t i = COUNT_BEFORE(journal->entries, lane->state.tick); i < end; i++) {
-        const Entry *const entry = &journal->entries.items[i];
-        if (!entry->acts) {
+/* Applies this tick's inputs to the world, and returns the buttons among them. */
+static ButtonSet apply_inputs(Lane *lane, bool is_replay) {
+    LaneState *const state = &lane->state;
+    ButtonSet buttons = 0;
+    const InputRange inputs = journal_inputs_at(&lane->journal, state->tick);
+    for (size_t i = 0; i < inputs.count; i++) {
+        const Command *const command = &inputs.items[i].command;
+        if (!command_changes_world(command)) {
             continue;
         }
-        if (entry->command.kind == COMMAND_BUTTON) {
-            buttons |= button_of(entry->command.action);
-            continue;
+        if (command->kind == COMMAND_BUTTON) {
+            buttons |= button_of(inputs.items[i].player, command->action);
         }
-        lane->state.pushes +=
-            entry->command.kind == COMMAND_PUSH && lane_find_body(lane, entry->command.body);
-        if (!command_apply(&entry->command, lane->state.world) && !is_replay &&
-            world_status(lane->state.world).condition == WORLD_SOUND) {
-            ARRAY_PUSH(lane->missed, entry->command);
+        state->pushes += command->kind == COMMAND_PUSH && lane_find_body(lane, command->body);
+        if (!command_apply(command, state->world) && !is_replay &&
+            world_status(state->world).condition == WORLD_SOUND) {
+            ARRAY_PUSH(lane->missed, *command);
         }
+        const Vec2 gravity = world_def(state->world)->gravity;
+        state->last_gravity = vec_is_zero(gravity) ? state->last_gravity : gravity;
     }
-    world_sweep(lane->state.world);
+    world_sweep(state->world);
     return buttons;
 }
 
-static Span choose_length(Lane *lane, Span dt) {
-    if (lane_ticks_behind(lane) > 0) {
-        return stretches_find(&lane->journal.steps, lane->state.tick)->item.length;
-    }
-    const Stretch *const prescribed = stretches_find(&lane->prescribed, lane->state.tick);
-    const Span length = prescribed ? prescribed->item.length : dt;
-    /* A length that the timescale stretches is not the rate's: that does not rewind. */
+/* Enters a new tick's step in the journal: the one that a recording has, or else the loop's. */
+static void add_step(Lane *lane, Span dt) {
+    const StepRun *const recorded =
+        lane->loop.external ? NULL
+                            : journal_step_after(&lane_def(lane)->recorded, lane->state.tick);
+    const Span length = recorded ? recorded->item.length : dt;
+    /* A length that the timescale stretches must be stated, since the timescale does not rewind. */
     const LoopDef *const def = &lane->loop.def;
     const bool is_regular =
         def->step == STEP_FIXED && !loop_scales_dt(def) && span_compare(length, lane->loop.dt) == 0;
     journal_add_step(&lane->journal, length, !is_regular);
-    return length;
 }
 
 static void round_velocities(World *world) {
@@ -49,24 +50,16 @@ static void round_velocities(World *world) {
     }
 }
 
-void lane_restore_controls(Lane *lane) {
-    const Journal *const journal = &lane->journal;
-    LoopDef def = lane->loop.def;
-    lane->controls =
-        journal->controls.items[COUNT_BEFORE(journal->controls, lane->state.tick + 1) - 1];
-    def.hz = lane->controls.hz;
-    def.step = lane->controls.step;
-    def.faults = lane->controls.faults;
-    loop_configure(&lane->loop, &def);
-}
-
 void lane_step(Lane *lane, Span dt) {
     const bool is_replay = lane_ticks_behind(lane) > 0;
     LaneState *const state = &lane->state;
     rules_catch_up(lane);
     world_begin_tick(state->world);
-    const unsigned buttons = take_commands(lane, is_replay);
-    state->last_step = choose_length(lane, dt);
+    const ButtonSet buttons = apply_inputs(lane, is_replay);
+    if (!is_replay) {
+        add_step(lane, dt);
+    }
+    state->last_step = journal_step_after(&lane->journal, state->tick)->item.length;
     const double seconds = span_seconds(state->last_step);
     const bool steps_first = world_def(state->world)->rule_order == RULES_STEP_FIRST;
     if (!steps_first) {
@@ -76,7 +69,7 @@ void lane_step(Lane *lane, Span dt) {
     if (!lane_keeps_forces(lane)) {
         world_clear_forces(state->world);
     }
-    if (has_fault(lane->controls.faults, FAULT_ROUND_VELOCITY)) {
+    if (has_fault(state->controls.faults, FAULT_ROUND_VELOCITY)) {
         round_velocities(state->world);
     }
     if (steps_first) {
@@ -84,11 +77,15 @@ void lane_step(Lane *lane, Span dt) {
     }
     state->tick++;
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);
-    state->tape_used = 0;
+    state->tape_used = state->frames_used = 0;
     if (is_replay) {
-        lane_restore_controls(lane);
+        input_replay_controls(lane);
+    } else {
+        tape_fill(lane);
     }
-    if (world_status(state->world).condition != WORLD_SOUND) {
+    if (world_status(state->world).condition == WORLD_SOUND) {
+        lane_keep_tick(lane);
+    } else {
         lane->phase = LANE_HALTED;
     }
 }
@@ -98,7 +95,7 @@ void lane_keep_tick(Lane *lane) {
     history_keep(&lane->history, &lane->state);
     if (!lane->options.recordable) {
         journal_trim(&lane->journal, lane_oldest_tick(lane));
-    } else if (journal_wants_checkpoint(&lane->journal, tick)) {
-        journal_add_checkpoint(&lane->journal, (Checkpoint){tick, world_hash(lane->state.world)});
+    } else if (journal_lacks_hash(&lane->journal, tick)) {
+        journal_add_hash(&lane->journal, (TickHash){tick, world_hash(lane->state.world)});
     }
 }

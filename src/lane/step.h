@@ -4,12 +4,11 @@
 
 #include "ticklab/lane/lane.h"
 
-/* Takes the commands queued for this tick and steps, by `dt` unless the journal or the scene
- * prescribes another length. */
+/* Runs the next tick as the journal has it. A new tick is first entered there, with the length `dt`
+ * unless a recording gives another. */
 void lane_step(Lane *lane, Span dt);
-/* At a tick that is not being replayed: keeps what a rewind and a recording will need. */
+/* Keeps what a rewind and a recording will need of the present tick, unless that is kept already.
+ */
 void lane_keep_tick(Lane *lane);
-/* Puts the controls that the journal has for this tick into force. */
-void lane_restore_controls(Lane *lane);
 
 #endif

@@ -1,40 +1,35 @@
 #include "tape.h"
 
-static const Tape *recorded(const Lane *lane) {
-    return &lane->scene->lanes[lane->index].tape;
-}
-
 bool tape_is_open(const Lane *lane) {
-    return lane_ticks_behind(lane) == 0 && lane->state.tick >= recorded(lane)->ticks;
+    return lane_ticks_behind(lane) == 0 && lane->state.tick >= lane_def(lane)->taped_ticks;
 }
 
 bool tape_is_at_last_tick(const Lane *lane) {
-    return lane->state.tick + 1 == recorded(lane)->ticks;
+    return lane->state.tick + 1 == lane_def(lane)->taped_ticks;
+}
+
+/* Of the next item that the lane will read. */
+static size_t position(const Lane *lane) {
+    return COUNT_BEFORE(lane->journal.tape, lane->state.tick) + lane->state.tape_used;
 }
 
 bool tape_is_used_up(const Lane *lane) {
-    const Tape *const tape = recorded(lane);
     return lane_ticks_behind(lane) == 0 && tape_is_at_last_tick(lane) &&
-           COUNT_BEFORE(*tape, lane->state.tick) + lane->state.tape_used >= tape->count;
+           position(lane) == lane->journal.tape.count;
 }
 
-/* Copies what a recording has for this tick, as far as that has not been done. */
-static void follow_recording(Lane *lane, size_t first) {
-    const Tape *const tape = recorded(lane);
-    const int64_t tick = lane->state.tick;
-    const size_t end = COUNT_BEFORE(*tape, tick + 1);
-    for (size_t i = COUNT_BEFORE(*tape, tick) + lane->journal.tape.count - first; i < end; i++) {
-        ARRAY_PUSH(lane->journal.tape, tape->items[i]);
+void tape_fill(Lane *lane) {
+    const Journal *const recorded = &lane_def(lane)->recorded;
+    const size_t end = COUNT_BEFORE(recorded->tape, lane->state.tick + 1);
+    for (size_t i = COUNT_BEFORE(recorded->tape, lane->state.tick) + lane->state.tape_used; i < end;
+         i++) {
+        ARRAY_PUSH(lane->journal.tape, recorded->tape.items[i]);
     }
 }
 
 /* NULL if this tick has no more. */
-static const TapeItem *next_item(Lane *lane) {
-    const size_t first = COUNT_BEFORE(lane->journal.tape, lane->state.tick);
-    const size_t index = first + lane->state.tape_used;
-    if (index == lane->journal.tape.count) {
-        follow_recording(lane, first);
-    }
+static const TapeItem *next_item(const Lane *lane) {
+    const size_t index = position(lane);
     const bool is_there = index < lane->journal.tape.count &&
                           lane->journal.tape.items[index].tick == lane->state.tick;
     return is_there ? &lane->journal.tape.items[index] : NULL;
@@ -44,7 +39,8 @@ void tape_add_frame(Lane *lane, double dt) {
     ARRAY_PUSH(lane->journal.tape, (TapeItem){lane->state.tick, TAPE_FRAME, dt});
 }
 
-/* Values are left over only where someone has changed a recording's rules. */
+/* Values are left over only if the rules now take another path: a recording has been edited, or an
+ * input has been inserted in the past. */
 bool tape_next_frame(Lane *lane, double *dt) {
     for (const TapeItem *item = NULL; (item = next_item(lane)) && item->kind != TAPE_TICK_VALUE;) {
         lane->state.tape_used++;
@@ -58,19 +54,25 @@ bool tape_next_frame(Lane *lane, double *dt) {
 
 double tape_pass(Lane *lane, TapeKind kind, double present) {
     const TapeItem *const item = next_item(lane);
-    if (item && item->kind == kind) {
-        lane->state.tape_used++;
-        return item->value;
+    const size_t index = position(lane);
+    if (!item || item->kind != kind) {
+        ARRAY_INSERT(lane->journal.tape, index, (TapeItem){lane->state.tick, kind, present});
     }
-    if (!item &&
-        COUNT_BEFORE(lane->journal.tape, lane->state.tick + 1) == lane->journal.tape.count) {
-        ARRAY_PUSH(lane->journal.tape, (TapeItem){lane->state.tick, kind, present});
-        lane->state.tape_used++;
-    }
-    return present;
+    lane->state.tape_used++;
+    return lane->journal.tape.items[index].value;
 }
 
 void tape_cut(Lane *lane) {
-    lane->journal.tape.count =
-        COUNT_BEFORE(lane->journal.tape, lane->state.tick) + lane->state.tape_used;
+    lane->journal.tape.count = position(lane);
+    tape_fill(lane);
+}
+
+void tape_offer_frame(Lane *lane) {
+    const Journal *const recorded = &lane_def(lane)->recorded;
+    const size_t next = COUNT_BEFORE(recorded->frames, lane->state.tick) + lane->state.frames_used;
+    const FrameRun *const frame =
+        next < recorded->frames.count ? &recorded->frames.items[next] : NULL;
+    loop_offer_frame(&lane->loop,
+                     frame ? (RecordedFrame){true, frame->tick - lane->state.tick, frame->alpha}
+                           : (RecordedFrame){0});
 }

@@ -15,7 +15,11 @@ void tape_add_frame(Lane *lane, double dt);
 bool tape_next_frame(Lane *lane, double *dt);
 /* Gives what the tape has here, or else puts the `present` value on it and gives that. */
 double tape_pass(Lane *lane, TapeKind kind, double present);
-/* Forgets all from here on. */
+/* Gives the loop the next frame of an external loop, if a recording has one. */
+void tape_offer_frame(Lane *lane);
+/* At a new tick: copies a recording's items for that tick into the lane's journal. */
+void tape_fill(Lane *lane);
+/* Forgets all from here on, other than what a recording has for this tick. */
 void tape_cut(Lane *lane);
 
 #endif

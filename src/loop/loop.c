@@ -4,17 +4,19 @@
 #include "steppers.h"
 
 static void choose_stepper(Loop *loop) {
-    const Substitute *const substitute = &loop->substitute;
-    const bool has_answers =
-        loop->answers_used < substitute->answers.count || loop->answered_steps > 0;
-    loop->stepper = substitute->stepper ? substitute->stepper
-                    : has_answers       ? &ANSWERS_STEPPER
-                                        : stepper_for(loop->def.step);
+    loop->stepper = loop->external              ? loop->external
+                    : loop->recorded.is_offered ? &RECORDED_STEPPER
+                                                : stepper_for(loop->def.step);
+}
+
+void loop_offer_frame(Loop *loop, RecordedFrame frame) {
+    loop->recorded = frame;
+    choose_stepper(loop);
 }
 
 /* An external loop does its own clamping, filtering and scaling, so turn ours off. */
 static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
-    if (loop->substitute.stepper) {
+    if (loop->external) {
         def.step = STEP_FIXED;
         def.engine = ENGINE_NONE;
         def.deltas = DELTAS_RAW;
@@ -32,7 +34,7 @@ static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
 
 void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
     *loop = (Loop){.def = def_that_applies(loop, *def),
-                   .substitute = loop->substitute,
+                   .external = loop->external,
                    .dt = span_period(def->hz),
                    .last_reading = now,
                    .fed_timescale = def->timescale,

@@ -104,3 +104,34 @@ const Stepper *stepper_for(StepMode step) {
     };
     return &steppers[step];
 }
+
+static void take_recorded_frame(Loop *loop, Span feed) {
+    if (!loop->paused || span_is_positive(feed)) {
+        loop->recorded.is_offered = false;
+        loop->recorded_alpha = loop->recorded.alpha;
+    }
+}
+
+/* Where the loop stepped by another length, the recording has `steps` lines to say so. */
+static bool next_recorded_step(Loop *loop, Span *dt) {
+    const bool has_one = !loop->recorded.is_offered && loop->recorded.steps > 0;
+    loop->recorded.steps -= has_one;
+    *dt = loop->dt;
+    return has_one;
+}
+
+static double recorded_alpha(const Loop *loop) {
+    return loop->recorded_alpha;
+}
+
+/* Steps that are left over are not lost: the next recorded frame runs up to its own tick. */
+static Span drop_no_steps(Loop *loop) {
+    loop->recorded.steps = 0;
+    return (Span){0};
+}
+
+const Stepper RECORDED_STEPPER = {.begin = take_recorded_frame,
+                                  .next = next_recorded_step,
+                                  .alpha = recorded_alpha,
+                                  .drop = drop_no_steps,
+                                  .is_foreign = true};

@@ -5,8 +5,8 @@
 #include "ticklab/loop/loop.h"
 
 const Stepper *stepper_for(StepMode step);
-/* answers.c: does what a recording says that someone else's loop did. */
-extern const Stepper ANSWERS_STEPPER;
+/* Does what a recording says that an external loop did. */
+extern const Stepper RECORDED_STEPPER;
 /* Takes them out of the accumulator and leaves the fraction. */
 Span take_whole_ticks(Loop *loop);
 /* For steps that will never run. Returns the game time that they would have been. */

@@ -6,6 +6,9 @@ void scene_destroy(Scene *scene) {
     if (!scene) {
         return;
     }
+    for (int lane = 0; lane < MAX_LANES; lane++) {
+        journal_free(&scene->lanes[lane].recorded);
+    }
     arena_free(&scene->arena);
     names_destroy(scene->names);
     names_destroy(scene->group_names);
@@ -14,24 +17,14 @@ void scene_destroy(Scene *scene) {
     names_destroy(scene->logic.crowd_names);
     FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
-             scene->cues.items, scene->checks.items, scene->notes.items, scene->steps.items,
-             scene->mentions.items, scene);
+             scene->cues.items, scene->checks.items, scene->notes.items, scene->mentions.items,
+             scene);
 }
 
 void scene_keep_source(Scene *scene, const Source *source) {
     scene->source =
         (Source){scene->file, arena_string(&scene->arena, source->bytes, source->length),
                  source->length, NULL};
-}
-
-static int compare_steps(const void *left, const void *right) {
-    const StepList *const a = left;
-    const StepList *const b = right;
-    return a->tick != b->tick ? ORDER_OF(a->tick, b->tick) : ORDER_OF(a->number, b->number);
-}
-
-void scene_sort_steps(Scene *scene) {
-    ARRAY_SORT(scene->steps, compare_steps);
 }
 
 bool scene_is_of_other_physics(const Scene *scene) {
@@ -64,15 +57,14 @@ Settings scene_lane_settings(const Scene *scene, int lane) {
 }
 
 void scene_add_twin(Scene *scene) {
-    scene->lanes[scene->lane_count++] = scene->lanes[0];
+    LaneDef *const twin = &scene->lanes[scene->lane_count++];
+    *twin = scene->lanes[0];
+    twin->recorded = journal_copy(&twin->recorded);
     for (size_t i = 0; i < scene->cues.count; i++) {
         scene->cues.items[i].lane = EVERY_LANE;
     }
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         scene->logic.rules.items[i].lane = EVERY_LANE;
-    }
-    for (size_t i = 0; i < scene->steps.count; i++) {
-        scene->steps.items[i].lane = EVERY_LANE;
     }
     for (size_t i = 0; i < scene->checks.count; i++) {
         Check *const check = &scene->checks.items[i];
@@ -110,4 +102,12 @@ SettingSet command_settings(const Command *command) {
                              : command->kind == COMMAND_PRESS ? of_keys[command->action]
                                                               : 0;
     return given | (given & SETTING_BIT(SETTING_ENGINE) ? PRESET_SETTINGS : 0);
+}
+
+bool command_changes_world(const Command *command) {
+    if (command->kind == COMMAND_SET) {
+        return command_settings(command) & WORLD_SETTINGS;
+    }
+    return command->kind != COMMAND_CAMERA && command->kind != COMMAND_SELECT &&
+           command->kind != COMMAND_PRESS;
 }

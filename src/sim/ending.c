@@ -57,7 +57,7 @@ static void cover_frames(Ending *ending, const Lane *lane, bool has_capture) {
 }
 
 Ending ending_plan(const Lane *lane, const RunRequest *request) {
-    const When length = lane->scene->lanes[lane->index].length;
+    const When length = lane_def(lane)->length;
     Ending ending = {.is_stated = true, .last_key = NO_LIMIT};
     if (request->stop_tick != NO_LIMIT) {
         ending.tick = (When){WHEN_TICK, .tick = request->stop_tick};

@@ -80,7 +80,7 @@ static void note_other_rate(Sim *sim, const Lane *lane) {
 }
 
 static bool is_guest(const Lane *lane) {
-    return lane->scene->lanes[lane->index].is_guest;
+    return lane_def(lane)->is_guest;
 }
 
 static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
@@ -157,7 +157,7 @@ static const char *why_missed(const Lane *lane, const Command *command) {
 /* A recording repeats what a user did, even where that did nothing. After a saved moment, its lines
  * are the scene's own again. */
 static bool is_recorded(const Sim *sim, const Lane *lane, int64_t tick) {
-    const Resume *const resume = &sim->scene->lanes[lane->index].resume;
+    const Resume *const resume = &lane_def(lane)->resume;
     return sim->is_recording && (!resume->is_given || tick <= resume->tick);
 }
 

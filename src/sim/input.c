@@ -27,7 +27,8 @@ void sim_command(Sim *sim, int to, const Command *command, bool continues) {
         first = first ? first : lane;
         /* Where some lanes are paused and some are not, a pause for all brings them together. */
         if (action != ACTION_PAUSE || lane->loop.paused == first->loop.paused) {
-            lane_post(lane, command, continues ? FROM_USER_CONTINUED : FROM_USER);
+            lane_submit(lane, &(Input){NEXT_FRAME, 0, continues ? FROM_USER_CONTINUED : FROM_USER,
+                                       *command});
         }
     }
 }

@@ -5,7 +5,7 @@
 
 /* Generous lengths of what is written, to keep the file within what can be read back. */
 enum {
-    BYTES_PER_ENTRY = 200,
+    BYTES_PER_INPUT = 200,
     BYTES_PER_STEP = 48,
     BYTES_PER_FRAME = 16,
     BYTES_PER_TAPE_ITEM = 24,
@@ -15,10 +15,12 @@ enum {
 
 static bool fits(const Lane *lane, int64_t tick) {
     const Journal *const journal = &lane->journal;
-    return COUNT_BEFORE(journal->entries, tick) * BYTES_PER_ENTRY +
+    const bool is_external =
+        journal->frames.count > 0 && journal->frames.items->kind == FRAME_EXTERNAL;
+    return COUNT_BEFORE(journal->inputs, tick) * BYTES_PER_INPUT +
                COUNT_BEFORE(journal->steps, tick) * BYTES_PER_STEP +
-               COUNT_BEFORE(journal->frames, tick) * BYTES_PER_FRAME +
-               COUNT_BEFORE(journal->alphas, tick) * BYTES_PER_ANSWER +
+               COUNT_BEFORE(journal->frames, tick) *
+                   (size_t)(BYTES_PER_FRAME + is_external * BYTES_PER_ANSWER) +
                COUNT_BEFORE(journal->tape, tick) * BYTES_PER_TAPE_ITEM <=
            JOURNAL_BYTES / (size_t)lane->scene->lane_count;
 }
@@ -28,13 +30,13 @@ static uint64_t hash_after_tick(const Lane *lane) {
     return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
-/* The present, or else the last checkpoint that fits. */
-static Checkpoint end_of_recording(const Lane *lane, bool abandoned) {
-    const Checkpoint never = {INT64_MAX, 0};
-    Checkpoint end = abandoned ? never : (Checkpoint){lane->state.tick, hash_after_tick(lane)};
-    for (size_t i = lane->journal.checkpoints.count;
+/* The present, or else the last hash that fits. */
+static TickHash end_of_recording(const Lane *lane, bool abandoned) {
+    const TickHash never = {INT64_MAX, 0};
+    TickHash end = abandoned ? never : (TickHash){lane->state.tick, hash_after_tick(lane)};
+    for (size_t i = lane->journal.hashes.count;
          i > 0 && (end.tick > lane->state.tick || !fits(lane, end.tick)); i--) {
-        end = lane->journal.checkpoints.items[i - 1];
+        end = lane->journal.hashes.items[i - 1];
     }
     return end;
 }
@@ -43,82 +45,72 @@ static int lane_key(const Lane *lane) {
     return lane->scene->lane_count > 1 ? lane->index : EVERY_LANE;
 }
 
-/* A `last` above 0 is one more item. */
-static Pattern pattern_of(Scene *recording, const Stretch *stretches, size_t count, Span last) {
-    PatternItem *const items = arena_alloc(&recording->arena, count + 1, sizeof *items);
-    for (size_t i = 0; i < count; i++) {
-        items[i] = stretches[i].item;
-    }
-    items[count] = (PatternItem){last, 1};
-    return (Pattern){items, count + span_is_positive(last)};
-}
-
-static void add_steps(Scene *recording, const Lane *lane, int64_t end) {
-    const Stretch *const stretches = lane->journal.steps.items;
-    const size_t count = COUNT_BEFORE(lane->journal.steps, end);
-    for (size_t first = 0, past = 0; first < count; first = past) {
-        while (past < count && stretches[past].irregular == stretches[first].irregular) {
-            past++;
-        }
-        if (stretches[first].irregular) {
-            const StepList list = {
-                stretches[first].tick, lane_key(lane),
-                pattern_of(recording, stretches + first, past - first, (Span){0}),
-                recording->steps.count};
-            ARRAY_PUSH(recording->steps, list);
+/* The frames up to `end` as a pattern for a simulated machine. Even frames at the end are left out,
+ * so a run that never depended on its frames has none. */
+static Pattern frames_up_to(Scene *recording, const Lane *lane, int64_t end) {
+    const FrameRun *const runs = lane->journal.frames.items;
+    size_t run_count = COUNT_BEFORE(lane->journal.frames, end + 1);
+    run_count -= run_count > 0 && runs[run_count - 1].kind == FRAMES_EVEN;
+    PatternItem *const items = arena_alloc(&recording->arena, run_count + 1, sizeof *items);
+    size_t count = 0;
+    for (size_t i = 0; i < run_count; i++) {
+        if (count > 0 && span_compare(items[count - 1].length, runs[i].item.length) == 0) {
+            items[count - 1].repeat += runs[i].item.repeat;
+        } else {
+            items[count++] = runs[i].item;
         }
     }
-}
-
-/* The frames after the last tick go in too, so that a replay ends as the run did. */
-static void add_tape(Scene *recording, const Lane *lane, int64_t end) {
-    const size_t count = COUNT_BEFORE(lane->journal.tape, end) +
-                         (end == lane->state.tick ? lane->state.tape_used : 0);
-    if (count > 0 || lane_tapes_frames(lane)) {
-        recording->lanes[lane->index].tape = (Tape){lane->journal.tape.items, count, end + 1};
+    /* On a display, the last picture is shown after the work that follows it. */
+    if (count > 0 && has_display(&lane->loop.def) && span_is_positive(lane->machine.next_length)) {
+        items[count++] = (PatternItem){lane->machine.next_length, 1};
     }
+    return (Pattern){items, count};
 }
 
-static void add_answers(Scene *recording, const Lane *lane, int64_t end) {
-    const ForeignFrame *const frames = lane->journal.alphas.items;
-    const size_t count = COUNT_BEFORE(lane->journal.alphas, end + 1);
-    Answer *const answers = arena_alloc(&recording->arena, count, sizeof *answers);
-    for (size_t i = 0; i < count; i++) {
-        answers[i] = (Answer){frames[i].tick - (i > 0 ? frames[i - 1].tick : 0), frames[i].alpha};
-    }
-    recording->lanes[lane->index].answers = (Answers){answers, count};
+/* The recording borrows the lane's lists, up to `end`. The tape has the frames after the last tick
+ * too, so that a replay ends as the run did. A saved moment goes on under a loop of its own. */
+static void add_journal(Scene *recording, const Lane *lane, int64_t end, bool is_moment) {
+    LaneDef *const def = &recording->lanes[lane->index];
+    Journal *const journal = &def->recorded;
+    *journal = lane->journal;
+    journal->steps.count = COUNT_BEFORE(journal->steps, end);
+    journal->frames.count = is_moment ? 0 : COUNT_BEFORE(journal->frames, end + 1);
+    journal->tape.count =
+        COUNT_BEFORE(journal->tape, end) + (end == lane->state.tick ? lane->state.tape_used : 0);
+    def->taped_ticks = journal->tape.count > 0 || lane_tapes_frames(lane) ? end + 1 : 0;
 }
 
-static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Command *command) {
-    ARRAY_PUSH(recording->cues, (Cue){{.kind = WHEN_TICK, .tick = tick}, lane_key(lane), *command});
+static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Input *input) {
+    ARRAY_PUSH(
+        recording->cues,
+        (Cue){{.kind = WHEN_TICK, .tick = tick}, lane_key(lane), input->command, input->player});
 }
 
 /* What is pending goes in too. It acts after the last hash, when the recording is played on. In a
  * lane that is rewound, the user's commands at that tick are a future that is left behind. */
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
-    for (size_t i = 0; i < COUNT_BEFORE(lane->journal.entries, end + 1); i++) {
-        const Entry *const entry = &lane->journal.entries.items[i];
-        if (entry->tick < end || end == lane->journal.end_tick || entry->source == FROM_SCENE) {
-            add_cue(recording, lane, entry->tick, &entry->command);
+    for (size_t i = 0; i < COUNT_BEFORE(lane->journal.inputs, end + 1); i++) {
+        const Input *const input = &lane->journal.inputs.items[i];
+        if (input->tick < end || end == lane->journal.end_tick || input->source == FROM_SCENE) {
+            add_cue(recording, lane, input->tick, input);
         }
     }
-    for (size_t i = 0; i < lane->pushes.count && end == lane->state.tick; i++) {
-        add_cue(recording, lane, end, &lane->pushes.items[i].command);
+    for (size_t i = 0; i < lane->arrows.count && end == lane->state.tick; i++) {
+        add_cue(recording, lane, end, &lane->arrows.items[i]);
     }
 }
 
-static void add_hash(Scene *recording, const Lane *lane, Checkpoint checkpoint) {
-    ARRAY_PUSH(recording->checks, (Check){.when = {.kind = WHEN_TICK, .tick = checkpoint.tick},
+static void add_hash(Scene *recording, const Lane *lane, TickHash hash) {
+    ARRAY_PUSH(recording->checks, (Check){.when = {.kind = WHEN_TICK, .tick = hash.tick},
                                           .lane = lane_key(lane),
                                           .probe.quantity = QUANTITY_HASH,
-                                          .hash = checkpoint.hash});
+                                          .hash = hash.hash});
 }
 
-static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
+static void add_checks(Scene *recording, const Lane *lane, TickHash end) {
     const Journal *const journal = &lane->journal;
-    for (size_t i = 0;
-         i < journal->checkpoints.count && journal->checkpoints.items[i].tick < end.tick; i++) {
-        add_hash(recording, lane, journal->checkpoints.items[i]);
+    for (size_t i = 0; i < journal->hashes.count && journal->hashes.items[i].tick < end.tick; i++) {
+        add_hash(recording, lane, journal->hashes.items[i]);
     }
     add_hash(recording, lane, end);
     if (end.tick == lane->state.tick && lane->state.tape_used > 0) {
@@ -138,16 +130,14 @@ static void add_checks(Scene *recording, const Lane *lane, Checkpoint end) {
 
 /* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
 static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool has_frames) {
-    const Stretches *const frames = &lane->journal.frames;
+    const Pattern frames = has_frames ? frames_up_to(recording, lane, end) : (Pattern){0};
     Settings settings = lane->started_with;
     LaneDef *const def = &recording->lanes[lane->index];
     *def = (LaneDef){
         .label = lane->label, .frames = settings.loop.frames, .length = {WHEN_TICK, .tick = end}};
     settings.loop.frames = (Pattern){0};
-    if (has_frames && COUNT_BEFORE(*frames, end + 1) > 0) {
-        /* On a display, the last picture is shown after the work that follows it. */
-        const Span next = has_display(&lane->loop.def) ? lane->machine.next_length : (Span){0};
-        def->frames = pattern_of(recording, frames->items, COUNT_BEFORE(*frames, end + 1), next);
+    if (frames.count > 0) {
+        def->frames = frames;
         /* Unless they are only the work, the jitter is in those frames already. */
         settings.loop.jitter = is_paced(&settings.loop) ? settings.loop.jitter : (Span){0};
     }
@@ -168,8 +158,9 @@ static void add_future_cues(Scene *recording, const Lane *lane) {
     agenda_mark_to_come(&lane->cues, lane_instant(lane), is_to_come);
     for (size_t i = 0; i < scene->cues.count; i++) {
         if (is_to_come[i]) {
-            ARRAY_PUSH(recording->cues, (Cue){scene->cues.items[i].when, lane_key(lane),
-                                              scene->cues.items[i].command});
+            Cue cue = scene->cues.items[i];
+            cue.lane = lane_key(lane);
+            ARRAY_PUSH(recording->cues, cue);
         }
     }
     free(is_to_come);
@@ -178,15 +169,15 @@ static void add_future_cues(Scene *recording, const Lane *lane) {
 /* A moment goes on under the lane's own loop and machine, and not under the frames so far. */
 static void add_future(Scene *recording, const Lane *lane) {
     LaneDef *const def = &recording->lanes[lane->index];
-    const BodyRef selected = lane_selected_ref(lane);
     def->length = (When){.kind = WHEN_UNTIMED};
     def->resume =
         (Resume){true, lane->state.tick, lane_instant(lane).real, .frames = lane->totals.frames};
     if (span_is_positive(lane->loop.accumulator)) {
         def->resume.owed = (When){WHEN_GAME, .time = span_reduced(lane->loop.accumulator)};
     }
-    if (selected.name.stem != 0 && lane_has_selected(lane, selected.name)) {
-        add_cue(recording, lane, lane->state.tick, &(Command){COMMAND_SELECT, .body = selected});
+    if (lane->has_choice) {
+        add_cue(recording, lane, lane->state.tick,
+                &(Input){.command = {COMMAND_SELECT, .body = lane->choice}});
     }
     add_future_cues(recording, lane);
 }
@@ -197,26 +188,21 @@ static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment
     recording.arena = (Arena){0};
     ARRAY_FORGET(recording.cues);
     ARRAY_FORGET(recording.checks);
-    ARRAY_FORGET(recording.steps);
     bool whole = true;
     for (int i = 0; i < sim->lane_count; i++) {
         const Lane *const lane = &sim->lanes[i];
-        const Checkpoint end = end_of_recording(lane, sim->abandoned);
+        const TickHash end = end_of_recording(lane, sim->abandoned);
         whole = whole && end.tick == lane->state.tick;
         add_settings(&recording, lane, end.tick, !is_moment);
-        add_steps(&recording, lane, end.tick);
-        add_tape(&recording, lane, end.tick);
+        add_journal(&recording, lane, end.tick, is_moment);
         add_cues(&recording, lane, end.tick);
         add_checks(&recording, lane, end);
         if (is_moment) {
             add_future(&recording, lane);
-        } else {
-            add_answers(&recording, lane, end.tick);
         }
     }
-    scene_sort_steps(&recording);
     scene_write(out, &recording);
-    FREE_ALL(recording.cues.items, recording.checks.items, recording.steps.items);
+    FREE_ALL(recording.cues.items, recording.checks.items);
     arena_free(&recording.arena);
     return whole;
 }

@@ -73,10 +73,8 @@ static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedP
 static bool is_not_recorded(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
     SettingSet recorded = scene_is_recording(scene) ? SETTING_BIT(SETTING_SEED) : 0;
     for (int lane = 0; lane < scene->lane_count; lane++) {
-        const LaneDef *const def = &scene->lanes[lane];
-        recorded |= scene->steps.count > 0 || def->tape.count > 0 || def->answers.count > 0
-                        ? LOOP_SETTINGS
-                        : 0;
+        const Journal *const run = &scene->lanes[lane].recorded;
+        recorded |= run->steps.count + run->tape.count + run->frames.count > 0 ? LOOP_SETTINGS : 0;
     }
     return !(recorded & SETTING_BIT(key->setting)) ||
            diagnostics_error(diagnostics, (Place){.file = scene->file},

@@ -55,7 +55,8 @@ void control_press(Ui *ui, Action action) {
 
 void control_command(Ui *ui, const Command *command, bool continues) {
     if (ui->stands_in) {
-        lane_take(focused_lane(ui), command, FROM_SCENE);
+        lane_submit(focused_lane(ui),
+                    &(Input){focused_lane(ui)->state.tick, 0, FROM_SCENE, *command});
     } else {
         sim_command(ui->sim, ui->view.focus, command, continues);
     }
@@ -68,7 +69,11 @@ static bool reaches(const Ui *ui, int lane) {
 void control_select(Ui *ui, BodyRef body) {
     for (int i = 0; i < ui->sim->lane_count; i++) {
         if (reaches(ui, i)) {
-            lane_select(&ui->sim->lanes[i], body, ui->stands_in ? FROM_SCENE : FROM_USER);
+            Lane *const lane = &ui->sim->lanes[i];
+            lane_submit(lane, &(Input){lane->state.tick,
+                                       0,
+                                       ui->stands_in ? FROM_SCENE : FROM_USER,
+                                       {COMMAND_SELECT, .body = body}});
         }
     }
 }

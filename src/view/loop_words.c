@@ -86,7 +86,7 @@ void describe_loop(Text *out, int cols, const Lane *lane) {
     } else {
         wanted = (wanted | SETTING_BIT(SETTING_INTEGRATOR)) & ~SETTING_BIT(SETTING_STEP);
         if (lane->loop.stepper->is_foreign) {
-            text_add(out, lane->loop.substitute.stepper ? " your loop" : " a recorded loop");
+            text_add(out, lane->loop.external ? " your loop" : " a recorded loop");
         } else {
             text_format(out, def->step != STEP_VARIABLE ? " %.5g Hz " : " ", ratio_value(def->hz));
             setting_write(out, &settings, SETTING_STEP);

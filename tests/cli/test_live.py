@@ -180,7 +180,7 @@ class Building(LiveTest):
         session.send(".")
         session.wait_gone("pending")
         recording = self.save(session, "K", "run.scene")
-        self.assertEqual(re.findall(r"(?m)^at 0t (\w+)", recording), "spawn spawn rod rope hinge pin blast teleport remove".split())
+        self.assertEqual(re.findall(r"(?m)^at 0t (\w+)", recording), "spawn spawn rod rope hinge pin blast teleport remove select".split())
         self.assertEqual(self.summary(recording)["bodies"], 2)
         self.quit(session)
 

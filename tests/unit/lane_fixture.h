@@ -38,8 +38,12 @@ static inline void run_to(Lane *lane, int64_t tick) {
     }
 }
 
+static inline void submit_now(Lane *lane, Command command, InputSource source) {
+    lane_submit(lane, &(Input){lane->state.tick, 0, source, command});
+}
+
 static inline void press(Lane *lane, Action action) {
-    lane_take(lane, &(Command){.kind = COMMAND_PRESS, .action = action}, FROM_USER);
+    submit_now(lane, (Command){.kind = COMMAND_PRESS, .action = action}, FROM_USER);
 }
 
 static inline const Body *body_of(const Lane *lane, BodyIndex index) {
@@ -51,8 +55,8 @@ static inline BodyRef ref_of(const Lane *lane, BodyIndex index) {
     return (BodyRef){body_of(lane, index)->name, index};
 }
 
-static inline void push(Lane *lane, BodyIndex body, Vec2 by, EntrySource source) {
-    lane_take(lane, &(Command){COMMAND_PUSH, ref_of(lane, body), .vector = by}, source);
+static inline void push(Lane *lane, BodyIndex body, Vec2 by, InputSource source) {
+    submit_now(lane, (Command){COMMAND_PUSH, ref_of(lane, body), .vector = by}, source);
 }
 
 static inline uint64_t hash_of(const Lane *lane) {

@@ -131,7 +131,7 @@ TEST(a_choice_made_to_watch_a_body_outlasts_scrubbing) {
     Lane lane;
     start_lane(&lane, TWO_BODIES, (LaneOptions){0});
     run_to(&lane, 40);
-    lane_select(&lane, ref_of(&lane, 1), FROM_USER);
+    submit_now(&lane, (Command){COMMAND_SELECT, .body = ref_of(&lane, 1)}, FROM_USER);
     lane_seek_tick(&lane, 10);
     assert_ptr_equal(lane_selected_body(&lane), body_of(&lane, 1));
     run_to(&lane, 50);

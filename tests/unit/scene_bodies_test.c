@@ -280,7 +280,7 @@ TEST(timed_links_are_among_the_lines_that_go_with_a_body) {
 TEST(a_twin_lane_gets_the_steps_and_checks_that_name_the_first) {
     parse("lane a\nsteps 0t 5ms lane=a\nexpect 1t ticks=1 lane=a");
     scene_add_twin(last_scene);
-    assert_true(is_for_lane(last_scene->steps.items[0].lane, 1));
+    assert_int_equal(last_scene->lanes[1].recorded.steps.count, 1);
     assert_true(is_for_lane(last_scene->checks.items[0].lane, 1));
 }
 

@@ -102,8 +102,9 @@ TEST(frames_lines_are_joined_and_steps_are_sorted) {
     assert_int_equal(joined.items[1].repeat, 2);
     assert_span(joined.items[2].length, 7 * MILLISECOND, 1);
     assert_span(scene_lane_settings(scene, 1).loop.frames.items[0].length, SECOND, 10);
-    assert_true(scene->steps.items[0].tick == 2 && scene->steps.items[0].lane == 1);
-    assert_span(scene->steps.items[0].lengths.items[0].length, 1, 3);
+    const StepRun *const first = scene->lanes[1].recorded.steps.items;
+    assert_true(first->tick == 2 && scene->lanes[0].recorded.steps.items->tick > 2);
+    assert_span(first->item.length, 1, 3);
 }
 
 TEST(camera_view_and_readout_say_what_is_shown) {

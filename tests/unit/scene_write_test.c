@@ -245,7 +245,7 @@ TEST(a_tidy_file_is_written_as_it_was_read) {
         "at 11t camera\nat 12t pin p\nat 13t unpin p\nat 14t select q\nat 15t remove e_4\n\n"
         "expect always max(p.y)<3 within=0.5 from=1s\nexpect end hash=000000000000abcd "
         "lane=\"one\"\n\n"
-        "frames 60x3,7ms lane=\"two\"\n\nsteps 4t 1/3ns\n";
+        "frames 60x3,7ms lane=\"two\"\n\nsteps 4t 1/3ns lane=\"one\"\n";
     char *const found = written(parse(text));
     assert_string_equal(found, text);
     free(found);
@@ -259,20 +259,22 @@ TEST(long_lists_are_split_over_lines) {
     scene->lanes[1].changes.given = SETTING_BIT(SETTING_FRAMES);
     scene->lanes[1].changes.values.loop.frames = any_pattern(&random, &scene->arena, ITEMS);
     const Pattern steps = any_pattern(&random, &scene->arena, ITEMS);
-    ARRAY_PUSH(scene->steps, (StepList){7, 1, steps, 0});
+    Journal *const journal = &scene->lanes[1].recorded;
+    int64_t tick = 7;
+    for (size_t i = 0; i < ITEMS; i++) {
+        ARRAY_PUSH(journal->steps, (StepRun){tick, steps.items[i], true});
+        tick += steps.items[i].repeat;
+    }
     const Scene *const again = read_back(scene);
     assert_same_scene(scene, again);
-    int64_t tick = 7;
-    const PatternItem *wanted = steps.items;
-    for (const StepList *list = again->steps.items; list < again->steps.items + again->steps.count;
-         list++) {
-        assert_true(list->tick == tick && list->lane == 1);
-        for (size_t i = 0; i < list->lengths.count; i++, wanted++) {
-            assert_int_equal(span_compare(list->lengths.items[i].length, wanted->length), 0);
-            tick += list->lengths.items[i].repeat;
-        }
+    assert_int_equal(again->lanes[0].recorded.steps.count, 0);
+    assert_int_equal(again->lanes[1].recorded.steps.count, ITEMS);
+    for (size_t i = 0; i < ITEMS; i++) {
+        const StepRun *const run = &again->lanes[1].recorded.steps.items[i];
+        assert_int_equal(run->tick, journal->steps.items[i].tick);
+        assert_int_equal(run->item.repeat, steps.items[i].repeat);
+        assert_int_equal(span_compare(run->item.length, steps.items[i].length), 0);
     }
-    assert_ptr_equal(wanted, steps.items + ITEMS);
     scene_destroy(scene);
 }
 

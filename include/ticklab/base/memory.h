@@ -5,6 +5,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -50,6 +51,16 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 /* The value must not be read from `array` itself, which may move. */
 #define ARRAY_PUSH(array, ...) \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
+
+/* Moves the items from `index` on up by one. The value must not be read from `array` either. */
+#define ARRAY_INSERT(array, index, ...)                            \
+    (ARRAY_RESERVE(array, (array).count + 1),                      \
+     memmove((array).items + (index) + 1, (array).items + (index), \
+             ((array).count++ - (index)) * sizeof *(array).items), \
+     (array).items[index] = (__VA_ARGS__))
+
+/* A pointer to the last item, or NULL if there is none. */
+#define ARRAY_LAST(array) ((array).count > 0 ? &(array).items[(array).count - 1] : NULL)
 
 /* Replaces its items with copies of `number` others. */
 #define ARRAY_ASSIGN(array, others, number)                                             \

@@ -5,7 +5,6 @@
 
 #include "ticklab/lane/agenda.h"
 #include "ticklab/lane/history.h"
-#include "ticklab/lane/journal.h"
 #include "ticklab/lane/picture.h"
 #include "ticklab/loop/machine.h"
 
@@ -41,12 +40,6 @@ typedef enum {
     TICKS_CUT,  /* it is dropped, and the picture comes at once */
 } TickOrder;
 
-typedef struct {
-    Command command;
-    EntrySource source;
-    bool is_for_tick; /* a scene timed it by the game's clock, so no frame can lose or repeat it */
-} Order;
-
 /* Since the last restart. No rewind lowers them. */
 typedef struct {
     int64_t frames;
@@ -78,7 +71,6 @@ struct Lane {
 
     /* What a rewind takes back, and what it does that with. */
     LaneState state;
-    Controls controls;
     Journal journal;
     History history;
     Agenda cues;
@@ -88,10 +80,9 @@ struct Lane {
     /* How time comes in. */
     Loop loop;
     Machine machine;
-    RealTime origin;      /* where the scene's real times count from: the last restart */
-    int64_t resume_tick;  /* of a saved moment that is still to be reached, or NO_RESUME */
-    Stretches prescribed; /* the lengths of a recording's steps */
-    uint64_t tape_hash;   /* of the world, once it `has_played_tape` */
+    RealTime origin;     /* where the scene's real times count from: the last restart */
+    int64_t resume_tick; /* of a saved moment that is still to be reached, or NO_RESUME */
+    uint64_t tape_hash;  /* of the world, once it `has_played_tape` */
     LaneStage stage;
     TickOrder tick_order;
     bool ran_frame_rules;  /* in the frame that is running, before its ticks */
@@ -103,11 +94,11 @@ struct Lane {
     LaneTotals totals;
     int64_t frame_number; /* of the last frame. It counts on through restarts, as real time does */
 
-    /* Input on its way. */
-    ARRAY_OF(Order) inbox;  /* each frame samples it */
-    ARRAY_OF(Order) pushes; /* the arrow keys, as a game's buttons: sampled, and not yet used */
-    unsigned frame_buttons; /* the same for the frame rules, by bit */
-    /* The user's selection. It joins the controls with the next new tick, and until then outlasts a
+    /* Input on its way to the journal. */
+    ARRAY_OF(Input) inbox;   /* not sampled yet */
+    ARRAY_OF(Input) arrows;  /* sampled presses of the arrow keys, which wait for a tick */
+    ButtonSet frame_buttons; /* the same presses, for the frame rules */
+    /* The user's selection. It enters the journal with the next new tick, and until then outlasts a
      * rewind, so that one body can be watched while scrubbing. */
     bool has_choice;
     BodyRef choice;
@@ -161,17 +152,15 @@ void lane_end_ticks(Lane *lane, TickOrder how);
 /* rules.c: as the run ends, plays the frames that a recording has after the present tick. */
 void lane_finish_frames(Lane *lane);
 
-/* input.c and presses.c */
+/* input.c and presses.c: the way in for every command and key, whether a user's or a scene's. */
 
-/* For the next frame to sample. A key's action must have ACTION_FOR_LANES. */
-void lane_post(Lane *lane, const Command *command, EntrySource source);
-/* Samples the inbox now. While time is `held`, as in a pause, a repeated push counts once. */
+/* With NEXT_FRAME for its tick, the input waits in the inbox. With the lane's present tick, it is
+ * taken now. In a rewound lane, an input that changes the result starts a branch: the old future is
+ * forgotten. A key's action must have ACTION_FOR_LANES. */
+void lane_submit(Lane *lane, const Input *input);
+/* Takes all that is in the inbox. Each frame begins with this. While time is `held`, as in a pause,
+ * a repeated push counts once. */
 void lane_sample_input(Lane *lane, bool held);
-/* Takes the command at the present tick, without waiting for a frame to sample it. */
-void lane_take(Lane *lane, const Command *command, EntrySource source);
-/* With no name, it goes back to the first dynamic body. */
-void lane_select(Lane *lane, BodyRef body, EntrySource source);
-
 /* lag.c: an arrow key was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
 
@@ -184,6 +173,10 @@ void lane_seek(Lane *lane, GameTime target);
 bool lane_seek_tick(Lane *lane, int64_t tick);
 /* Goes back to before the user's last gesture, and forgets it. Returns false if none is kept. */
 bool lane_undo(Lane *lane);
+/* Adds an input at its own tick, past or future, and keeps all later ones. For a past tick, the
+ * lane is simulated again from there to the present. Returns false, and changes nothing, if that
+ * tick is no longer kept, or if the command is not one for the world alone. */
+bool lane_insert(Lane *lane, const Input *input);
 /* After seeking: pauses, with the picture on the tick itself. */
 void lane_settle(Lane *lane);
 
@@ -205,6 +198,8 @@ BodyRef lane_selected_ref(const Lane *lane);
 bool lane_has_selected(const Lane *lane, BodyName name);
 /* The next body that is not static, 1 or -1 from the selected one; nameless if there is none. */
 BodyRef lane_neighbour(const Lane *lane, int direction);
+/* The inputs in its journal that wait for the next tick. A rewound lane has none. */
+InputRange lane_pending_inputs(const Lane *lane);
 /* Its settings, with those that are still pending. */
 Settings lane_settings(const Lane *lane);
 /* Writes up to `most` of the user's commands that wait for the next tick, and returns how many. */
@@ -241,6 +236,11 @@ static inline bool lane_keeps_forces(const Lane *lane) {
 /* Whether its frames change its world, so that they must go on the tape. */
 static inline bool lane_tapes_frames(const Lane *lane) {
     return lane->has_rules[EACH_FRAME] || lane_keeps_forces(lane);
+}
+
+/* What the scene has for this lane, such as a recorded journal. */
+static inline const LaneDef *lane_def(const Lane *lane) {
+    return &lane->scene->lanes[lane->index];
 }
 
 /* How many ticks it has been rewound by. */

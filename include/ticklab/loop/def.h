@@ -91,18 +91,6 @@ typedef struct {
     size_t count;
 } Pattern;
 
-/* What someone else's loop did in one frame of a recording. */
-typedef struct {
-    int64_t steps;
-    double alpha;
-} Answer;
-
-/* It does not own its items. */
-typedef struct {
-    const Answer *items;
-    size_t count;
-} Answers;
-
 typedef struct {
     Ratio hz;
     Ratio timescale;

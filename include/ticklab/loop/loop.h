@@ -70,17 +70,18 @@ typedef struct {
     void *context;
 } Stepper;
 
-/* What takes the place of the `step` setting. All zeros is nothing. */
+/* What an external loop did in one frame of a recording. */
 typedef struct {
-    const Stepper *stepper;
-    Answers answers; /* played until they run out */
-} Substitute;
+    bool is_offered; /* for the coming frame, which has not taken it yet */
+    int64_t steps;
+    double alpha;
+} RecordedFrame;
 
 struct Loop {
-    LoopDef def; /* change it with loop_configure */
-    Substitute substitute;
-    size_t answers_used;
-    int64_t answered_steps; /* that have not run yet */
+    LoopDef def;             /* change it with loop_configure */
+    const Stepper *external; /* in place of the `step` setting; or NULL */
+    RecordedFrame recorded;
+    double recorded_alpha;  /* of the last one that was taken */
     const Stepper *stepper; /* of this frame */
     Span dt;
     Span accumulator; /* game time that is owed */
@@ -99,13 +100,15 @@ struct Loop {
     Frame frame;       /* the one that is running, or else the last */
 };
 
-/* Starts afresh, but stays paused if it is, and keeps its substitute. */
+/* Starts afresh, but stays paused if it is, and keeps its external stepper. */
 void loop_start(Loop *loop, const LoopDef *def, Clocks now);
 /* May be called between the ticks of a frame. The time owed is kept. */
 void loop_configure(Loop *loop, const LoopDef *def);
 /* Forgets all time owed, as after a rewind. */
 void loop_forget_time(Loop *loop);
 
+/* The coming frame repeats this one, unless there is an external stepper or it is paused. */
+void loop_offer_frame(Loop *loop, RecordedFrame frame);
 void loop_read_clock(Loop *loop, Clocks now);
 void loop_feed(Loop *loop);
 /* Steps may be taken only while it is ready. */

@@ -28,7 +28,7 @@ typedef enum {
     COMMAND_BLAST,    /* blast pos=x,y [radius=5] [speed=20] */
     COMMAND_SET,      /* set KEY=VALUE ... */
     COMMAND_CAMERA,   /* camera ... */
-    COMMAND_SELECT,   /* select NAME */
+    COMMAND_SELECT,   /* select [NAME] */
     COMMAND_PRESS,    /* press ACTION, or the action's name alone */
     COMMAND_BUTTON,   /* button ARROW: for the next tick's rules alone */
 } CommandKind;
@@ -57,13 +57,28 @@ typedef struct {
 bool command_names_body(CommandKind kind);
 /* The settings that it may change, with those that an engine brings. */
 SettingSet command_settings(const Command *command);
+/* Whether it acts on the world or its rules as a tick starts. The others act on the loop, the
+ * selection or the camera, and do so at once. A `set` may do both. */
+bool command_changes_world(const Command *command);
+
+static inline bool command_changes_only_world(const Command *command) {
+    return command_changes_world(command) && !(command_settings(command) & LOOP_SETTINGS);
+}
 
 static inline bool command_presses(const Command *command, Action action) {
     return command->kind == COMMAND_PRESS && command->action == action;
 }
 
-static inline unsigned button_of(Action arrow) {
-    return 1U << (arrow - ACTION_LEFT);
+/* Each player has the four arrows as buttons. A set has one bit for each button of each player. */
+enum { MAX_PLAYERS = 4, BUTTONS_A_PLAYER = 4 };
+typedef uint32_t ButtonSet;
+
+static inline int32_t button_bit(int player, Action arrow) {
+    return player * BUTTONS_A_PLAYER + (int32_t)(arrow - ACTION_LEFT);
+}
+
+static inline ButtonSet button_of(int player, Action arrow) {
+    return (ButtonSet)1 << button_bit(player, arrow);
 }
 
 #endif

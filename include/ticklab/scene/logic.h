@@ -2,7 +2,7 @@
 #ifndef TICKLAB_SCENE_LOGIC_H
 #define TICKLAB_SCENE_LOGIC_H
 
-#include "ticklab/base/memory.h"
+#include "ticklab/scene/command.h"
 #include "ticklab/scene/names.h"
 #include "ticklab/scene/probe.h"
 
@@ -41,7 +41,7 @@ typedef enum {
     OP_LOAD,     /* variable `index` */
     OP_GET,      /* `quantity` of subject `index` */
     OP_MEASURE,  /* `quantity` of the lane */
-    OP_PRESSED,  /* the arrow `index`, counted from ACTION_LEFT */
+    OP_PRESSED,  /* the button that is bit `index` of a ButtonSet */
     OP_TOUCHING, /* subjects `index` and `other` */
     /* These replace the top one. */
     OP_NEGATE,
@@ -115,29 +115,8 @@ typedef struct {
     ARRAY_OF(double) variables; /* at the start */
     ARRAY_OF(Rule) rules;
     ARRAY_OF(uint32_t) crowds; /* by a body's stem: its crowd's number, or 0 */
-    unsigned buttons;          /* bit n: a rule asks about arrow n, which then pushes nothing */
+    ButtonSet buttons;         /* those that a rule asks about, which then push no body */
     bool asks_touching;
 } Logic;
-
-typedef enum {
-    TAPE_FRAME,       /* the frame rules ran, with `value` for dt */
-    TAPE_FRAME_VALUE, /* they read this */
-    TAPE_TICK_VALUE,  /* the rules of the next tick did */
-} TapeKind;
-
-/* Rules depend on the frames, which a rewind and a recording do not have. So all that they take
- * from there goes on a tape, from which it can be taken again. */
-typedef struct {
-    int64_t tick; /* after this many */
-    TapeKind kind;
-    double value;
-} TapeItem;
-
-/* A lane's `tape` lines. It does not own its items. */
-typedef struct {
-    const TapeItem *items;
-    size_t count;
-    int64_t ticks; /* it has all frames that came after fewer ticks than this */
-} Tape;
 
 #endif

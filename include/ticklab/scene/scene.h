@@ -3,7 +3,7 @@
 #ifndef TICKLAB_SCENE_SCENE_H
 #define TICKLAB_SCENE_SCENE_H
 
-#include "ticklab/scene/command.h"
+#include "ticklab/scene/journal.h"
 #include "ticklab/scene/logic.h"
 #include "ticklab/text/lines.h"
 
@@ -37,11 +37,12 @@ typedef struct {
     Span time;
 } When;
 
-/* An `at` line. */
+/* An `at` line: an input that the scene submits when its time comes. */
 typedef struct {
     When when;
     int lane; /* an index, or EVERY_LANE */
     Command command;
+    int player; /* from 0 */
 } Cue;
 
 typedef enum { RELATION_EQUAL, RELATION_LESS, RELATION_GREATER } Relation;
@@ -147,20 +148,15 @@ typedef struct {
     /* From `frames LIST [lane=]` lines, joined: a pattern too long for one line. It stands where
      * the `loop` line's does, so the option and the lane's own key win over it. */
     Pattern frames;
-    Tape tape;
-    Answers answers;
-    When length; /* from `run`: how long a headless run lasts */
+    /* From its `steps`, `tape` and `answers` lines. The lane's own journal is filled from this,
+     * tick by tick. A recording's inputs and hashes are ordinary `at` and `expect` lines. */
+    Journal recorded;
+    int64_t
+        taped_ticks; /* the recorded tape has all frames that came after fewer ticks than this */
+    When length;     /* from `run`: how long a headless run lasts */
     Resume resume;
     bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
-
-/* steps TICK LIST [lane=]: the ticks after that one have these lengths, whatever the loop says. */
-typedef struct {
-    int64_t tick;
-    int lane; /* an index, or EVERY_LANE */
-    Pattern lengths;
-    size_t number; /* in the order of writing */
-} StepList;
 
 /* A line's use of the name of a body, a motor or a crowd. The line depends on that being there. */
 typedef struct {
@@ -171,7 +167,7 @@ typedef struct {
     const char *key;  /* that has the name, if the line can do without that key; or NULL */
 } Mention;
 
-/* Lists are in the order of the file, but `steps` is in the order of its ticks. */
+/* Lists are in the order of the file. */
 typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
     Names *names, *group_names;
@@ -197,7 +193,6 @@ typedef struct {
     ARRAY_OF(Cue) cues;
     ARRAY_OF(Check) checks;
     ARRAY_OF(Note) notes;
-    ARRAY_OF(StepList) steps;
     ARRAY_OF(Mention) mentions; /* in no order, but those of one line are together */
     Logic logic;
 } Scene;
@@ -227,8 +222,6 @@ const char *scene_group(Scene *scene, const char *name);
 /* The index of a variable, or -1. */
 int32_t scene_find_variable(const Scene *scene, const char *name);
 const char *scene_variable_name(const Scene *scene, size_t index);
-/* By tick, and then as they were written. */
-void scene_sort_steps(Scene *scene);
 /* Whether its `physics` line names another revision than this program's. */
 bool scene_is_of_other_physics(const Scene *scene);
 /* Whether --record wrote it: it states its format and physics, and has the hash of tick 0. */

@@ -103,7 +103,7 @@ bool sim_is_resuming(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
 /* When memory has run out, perhaps within a step: gives back what it can. The only call allowed
- * after this is sim_write_recording, which then ends at the last checkpoint. */
+ * after this is sim_write_recording, which then ends at the last hash in the journal. */
 void sim_abandon(Sim *sim);
 
 /* input.c and moves.c. `to` is a lane's index, or EVERY_LANE. */

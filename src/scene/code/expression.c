@@ -78,7 +78,7 @@ static bool compile_arguments(Scanner *scanner, const Term *function) {
 
 static bool compile_pressed(Scanner *scanner) {
     Op op = {.kind = OP_PRESSED};
-    if (!term_take_arrow(scanner, &op.index)) {
+    if (!term_take_button(scanner, &op.index)) {
         return false;
     }
     scanner->reader->scene->logic.buttons |= 1U << op.index;

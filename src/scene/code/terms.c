@@ -309,7 +309,7 @@ bool term_take_emitter(Scanner *scanner, int32_t *index) {
                        advice_text(&advice, "write one as: emitter gun rate=off"));
 }
 
-bool term_take_arrow(Scanner *scanner, int32_t *index) {
+bool term_take_button(Scanner *scanner, int32_t *bit) {
     Spelt word;
     ValueContext context;
     int arrow = 0;
@@ -317,6 +317,17 @@ bool term_take_arrow(Scanner *scanner, int32_t *index) {
         !value_choice(&context, word.text, ARROW_WORDS, &arrow)) {
         return false;
     }
-    *index = arrow - ACTION_LEFT;
+    double player = 1;
+    if (scan_take(scanner, ",")) {
+        const char *const at = scanner->at;
+        if (!(scan_is_at_number(scanner) ? scan_number(scanner, &player)
+                                         : scan_expected(scanner, "a player's number"))) {
+            return false;
+        }
+        if (player < 1 || player > MAX_PLAYERS || player != floor(player)) {
+            return scan_error(scanner, at, "the players are numbered from 1 to %d", MAX_PLAYERS);
+        }
+    }
+    *bit = button_bit((int)player - 1, (Action)arrow);
     return true;
 }

@@ -28,7 +28,7 @@ bool term_take(Scanner *scanner, const char *wanted, Term *out);
 /* Moves past a body, an emitter, a crowd or `walls`, and sets its index among the subjects. */
 bool term_take_touched(Scanner *scanner, int32_t *index);
 bool term_take_emitter(Scanner *scanner, int32_t *index);
-bool term_take_arrow(Scanner *scanner, int32_t *index);
+bool term_take_button(Scanner *scanner, int32_t *bit);
 /* Whether a variable of that name could not be told from a word of the language. */
 bool term_is_reserved(const char *name);
 

@@ -28,7 +28,8 @@ static const struct {
 };
 
 static bool read_plain_command(Reader *reader, Command *command) {
-    if (command_names_body(command->kind)) {
+    const bool omits_name = command->kind == COMMAND_SELECT && !reader_peek_word(reader);
+    if (command_names_body(command->kind) && !omits_name) {
         const Item *const name = reader_take_word(reader, "the name of a body");
         if (!name) {
             return false;

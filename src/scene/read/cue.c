@@ -7,7 +7,7 @@
 typedef struct {
     When when, every;
     int lane;
-    int64_t repeat;
+    int64_t repeat, player;
     bool is_repeated;
 } Schedule;
 
@@ -17,6 +17,7 @@ static const Key CUE[] = {
     [KEY_REPEAT] = {KEY("repeat", field_count, Schedule, repeat), .range = {1, SCENE_MAX_TIMED}},
     [KEY_EVERY] = {KEY("every", field_when, Schedule, every)},
     {KEY("lane", field_lane, Schedule, lane)},
+    {KEY("player", field_count, Schedule, player), .range = {1, MAX_PLAYERS}},
 };
 
 const KeyTable CUE_KEYS = {CUE, COUNT_OF(CUE)};
@@ -51,7 +52,7 @@ static bool check_repeats(const Reader *reader, const Schedule *schedule) {
 
 static void read_schedule(Reader *reader, const Item *time, Schedule *out) {
     const KeySet both = KEY_BIT(KEY_REPEAT) | KEY_BIT(KEY_EVERY);
-    *out = (Schedule){.lane = EVERY_LANE, .repeat = 1};
+    *out = (Schedule){.lane = EVERY_LANE, .repeat = 1, .player = 1};
     const ValueContext context = reader_item_context(reader, time);
     value_when(&context, time->value, false, &out->when);
     const KeySet given = reader_take_keys(reader, &CUE_KEYS, ALL_KEYS, out);
@@ -65,7 +66,7 @@ static void read_schedule(Reader *reader, const Item *time, Schedule *out) {
 static void add_cue(Reader *reader, const Schedule *schedule, int64_t turn,
                     const Command *command) {
     if (schedule->lane != LANE_GONE) {
-        Cue cue = {time_of(schedule, turn), schedule->lane, *command};
+        Cue cue = {time_of(schedule, turn), schedule->lane, *command, (int)schedule->player - 1};
         cue.command.line = reader->line->number;
         ARRAY_PUSH(reader->scene->cues, cue);
     }

@@ -105,11 +105,10 @@ static void reader_free(Reader *reader) {
     arena_free(&reader->scratch);
     statement_free(&reader->statement);
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        FREE_ALL(reader->lane_frames[lane].items, reader->tapes[lane].items.items,
-                 reader->answers[lane].items);
+        free(reader->lane_frames[lane].items);
     }
     names_destroy(reader->doubtful);
-    FREE_ALL(reader->lines.items, reader->spawned.items);
+    FREE_ALL(reader->lines.items, reader->spawned.items, reader->step_lists.items);
 }
 
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {

@@ -69,12 +69,13 @@ typedef struct {
     Phase phase;
 } Line;
 
-/* A lane's `tape` lines, so far. */
+/* A `frames` or `steps` line. */
 typedef struct {
-    ARRAY_OF(TapeItem) items;
-    int64_t ticks;
-    bool is_given, in_frame;
-} TapeDraft;
+    int64_t tick; /* that the first step follows */
+    int lane;     /* an index, or EVERY_LANE */
+    Pattern lengths;
+    size_t number; /* in the order of writing */
+} LengthList;
 
 enum { MAX_KEY_TABLES = 4 };
 
@@ -105,8 +106,8 @@ struct Reader {
     int last_replaced; /* the one that was last named */
     bool warned_of_replaced[MAX_LANES];
     PatternItems lane_frames[MAX_LANES];
-    TapeDraft tapes[MAX_LANES];
-    ARRAY_OF(Answer) answers[MAX_LANES];
+    ARRAY_OF(LengthList) step_lists;
+    bool tape_is_in_frame[MAX_LANES]; /* a frame has begun since the tape's last tick */
     size_t pattern_items, operations;
     Names *doubtful; /* words of failed statements: using one as a name is no second mistake */
     BodyDefs spawned;

@@ -1,5 +1,5 @@
-/* What only recordings hold: the `tape` of what rules took from the frames, the `answers` of
- * someone else's loop, and where a saved moment is to `resume`. */
+/* What only recordings hold: the `tape` of what rules read from the frames, the `answers` of an
+ * external loop, and where a saved moment is to `resume`. The lists go into each lane's journal. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,34 +10,31 @@ enum { MOST_ANSWERED_STEPS = 10000000 };
 /* Adds one item of a list to what a lane has so far. */
 typedef bool ItemReader(Reader *reader, int lane, const ValueContext *context, char *text);
 
-static bool read_ticks(const ValueContext *context, const char *text, TapeDraft *draft) {
-    Int128 count = 1;
-    if (*text && !value_whole(context, text, 1, MAX_TICK - draft->ticks, &count)) {
-        return false;
-    }
-    draft->ticks += (int64_t)count;
-    draft->in_frame = false;
-    return true;
-}
-
 static bool read_tape_item(Reader *reader, int lane, const ValueContext *context, char *text) {
-    TapeDraft *const draft = &reader->tapes[lane];
-    draft->is_given = true;
+    LaneDef *const def = &reader->scene->lanes[lane];
+    bool *const in_frame = &reader->tape_is_in_frame[lane];
+    def->taped_ticks = int64_max(def->taped_ticks, 1);
+    const int64_t ticks_begun = def->taped_ticks - 1;
     if (ascii_lower(*text) == 't') {
-        return read_ticks(context, text + 1, draft);
+        Int128 count = 1;
+        const bool good =
+            !text[1] || value_whole(context, text + 1, 1, MAX_TICK - ticks_begun, &count);
+        def->taped_ticks += good ? (int64_t)count : 0;
+        *in_frame = false;
+        return good;
     }
     const bool is_frame = ascii_lower(*text) == 'f';
-    draft->in_frame = draft->in_frame || is_frame;
-    TapeItem item = {draft->ticks - !draft->in_frame,
-                     is_frame          ? TAPE_FRAME
-                     : draft->in_frame ? TAPE_FRAME_VALUE
-                                       : TAPE_TICK_VALUE,
+    *in_frame = *in_frame || is_frame;
+    TapeItem item = {ticks_begun - !*in_frame,
+                     is_frame    ? TAPE_FRAME
+                     : *in_frame ? TAPE_FRAME_VALUE
+                                 : TAPE_TICK_VALUE,
                      0};
     if (item.tick < 0) {
         return value_error(context, "starts with a frame, such as f0.02, or with t for a tick");
     }
     const bool good = value_real(context, text + is_frame, (Range)RANGE_ANY, NULL, &item.value);
-    ARRAY_PUSH(draft->items, item);
+    ARRAY_PUSH(def->recorded.tape, item);
     reader->pattern_items++;
     return good;
 }
@@ -52,7 +49,9 @@ static bool read_answer(Reader *reader, int lane, const ValueContext *context, c
     double alpha = 0;
     const bool good = value_whole(context, text, 0, MOST_ANSWERED_STEPS, &steps) &&
                       value_real(context, colon + 1, (Range)RANGE_ANY, NULL, &alpha);
-    ARRAY_PUSH(reader->answers[lane], (Answer){(int64_t)steps, alpha});
+    Journal *const recorded = &reader->scene->lanes[lane].recorded;
+    recorded->end_tick += (int64_t)steps;
+    journal_add_frame(recorded, FRAME_EXTERNAL, (Span){0}, alpha);
     reader->pattern_items++;
     return good;
 }
@@ -114,12 +113,13 @@ void read_resume(Reader *reader) {
 /* Recordings from before version 2.0.0 state no length. Their tape marks where frames end only if
  * the scene has frame rules. */
 static bool is_old_tape_without_frames(const LaneDef *lane) {
-    for (size_t i = 0; i < lane->tape.count; i++) {
-        if (lane->tape.items[i].kind == TAPE_FRAME) {
+    for (size_t i = 0; i < lane->recorded.tape.count; i++) {
+        if (lane->recorded.tape.items[i].kind == TAPE_FRAME) {
             return false;
         }
     }
-    return lane->tape.count > 0 && lane->length.kind == WHEN_UNTIMED && !lane->resume.is_given;
+    return lane->recorded.tape.count > 0 && lane->length.kind == WHEN_UNTIMED &&
+           !lane->resume.is_given;
 }
 
 static void end_forces_with_each_tick(SettingChanges *changes) {
@@ -140,19 +140,37 @@ static void migrate_forces(Scene *scene, int lane) {
     }
 }
 
+static int compare_step_lists(const void *left, const void *right) {
+    const LengthList *const a = left;
+    const LengthList *const b = right;
+    return a->tick != b->tick ? ORDER_OF(a->tick, b->tick) : ORDER_OF(a->number, b->number);
+}
+
+/* Where lists overlap, the later one takes over. */
+static void add_steps(Journal *journal, const LengthList *list) {
+    int64_t tick = list->tick;
+    journal->steps.count = COUNT_BEFORE(journal->steps, tick);
+    for (size_t i = 0; i < list->lengths.count; i++) {
+        const PatternItem item = list->lengths.items[i];
+        ARRAY_PUSH(journal->steps, (StepRun){tick, item, true});
+        if (item.repeat > INT64_MAX - tick) {
+            return;
+        }
+        tick += item.repeat;
+    }
+}
+
 void reader_complete_recorded(Reader *reader) {
-    Arena *const arena = &reader->scene->arena;
-    for (int i = 0; i < reader->scene->lane_count; i++) {
-        LaneDef *const lane = &reader->scene->lanes[i];
-        const TapeDraft *const draft = &reader->tapes[i];
-        const size_t count = draft->items.count;
-        lane->tape = (Tape){arena_copy(arena, draft->items.items, count, sizeof(TapeItem)), count,
-                            draft->ticks + draft->is_given};
-        lane->answers = (Answers){
-            arena_copy(arena, reader->answers[i].items, reader->answers[i].count, sizeof(Answer)),
-            reader->answers[i].count};
-        if (is_old_tape_without_frames(lane)) {
-            migrate_forces(reader->scene, i);
+    ARRAY_SORT(reader->step_lists, compare_step_lists);
+    for (int lane = 0; lane < reader->scene->lane_count; lane++) {
+        LaneDef *const def = &reader->scene->lanes[lane];
+        for (size_t i = 0; i < reader->step_lists.count; i++) {
+            if (is_for_lane(reader->step_lists.items[i].lane, lane)) {
+                add_steps(&def->recorded, &reader->step_lists.items[i]);
+            }
+        }
+        if (is_old_tape_without_frames(def)) {
+            migrate_forces(reader->scene, lane);
         }
     }
 }

@@ -195,7 +195,7 @@ int reader_take_lane(Reader *reader) {
 }
 
 /* Reads the rest of a frames or steps line. Returns false if it is bad or its lane is gone. */
-static bool read_list(Reader *reader, PatternKind kind, StepList *list, PatternItems *items) {
+static bool read_list(Reader *reader, PatternKind kind, LengthList *list, PatternItems *items) {
     const Item *const text = reader_take_word(reader, "a list such as 60x120,250ms");
     if (!text) {
         return false;
@@ -214,7 +214,7 @@ static bool read_list(Reader *reader, PatternKind kind, StepList *list, PatternI
 }
 
 void read_frames(Reader *reader) {
-    StepList list = {.lane = EVERY_LANE};
+    LengthList list = {.lane = EVERY_LANE};
     PatternItems items = {0};
     const bool wanted = read_list(reader, PATTERN_OF_FRAMES, &list, &items);
     for (int lane = 0; wanted && lane < reader->scene->lane_count; lane++) {
@@ -240,14 +240,14 @@ bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out) {
 }
 
 void read_steps(Reader *reader) {
-    StepList list = {.lane = EVERY_LANE, .number = reader->scene->steps.count};
+    LengthList list = {.lane = EVERY_LANE, .number = reader->step_lists.count};
     if (!reader_take_tick(reader, "a tick and a list, as in: steps 120t 7ms,9ms", &list.tick)) {
         return;
     }
     PatternItems items = {0};
     if (read_list(reader, PATTERN_OF_STEPS, &list, &items)) {
-        list.lengths = pattern_keep(&reader->scene->arena, &items);
-        ARRAY_PUSH(reader->scene->steps, list);
+        list.lengths = pattern_keep(&reader->scratch, &items);
+        ARRAY_PUSH(reader->step_lists, list);
     }
     free(items.items);
 }
@@ -277,5 +277,4 @@ void reader_complete_patterns(Reader *reader) {
     for (int lane = 0; lane < scene->lane_count; lane++) {
         scene->lanes[lane].frames = pattern_keep(&scene->arena, &reader->lane_frames[lane]);
     }
-    scene_sort_steps(scene);
 }

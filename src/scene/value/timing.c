@@ -290,7 +290,7 @@ Pattern pattern_keep(Arena *arena, const PatternItems *items) {
 }
 
 /* Returns true if it ends in a bare rate, after which a comma alone could be a decimal one. */
-static bool write_item(Text *out, PatternItem item) {
+const char *write_pattern_item(Text *out, PatternItem item) {
     Ratio rate;
     const bool is_rate = is_period(item.length, &rate) && ratio_compare(rate, RATE_MIN) >= 0 &&
                          ratio_compare(rate, RATE_MAX) <= 0;
@@ -302,14 +302,14 @@ static bool write_item(Text *out, PatternItem item) {
     if (item.repeat > 1) {
         text_format(out, "x%" PRId64, item.repeat);
     }
-    return is_rate && item.repeat == 1;
+    return is_rate && item.repeat == 1 ? ", " : ",";
 }
 
 Pattern write_pattern(Text *out, Pattern pattern, size_t length) {
     const char *separator = "";
     while (pattern.count > 0 && (!*separator || out->length < length)) {
         text_add(out, separator);
-        separator = write_item(out, *pattern.items) ? ", " : ",";
+        separator = write_pattern_item(out, *pattern.items);
         pattern = (Pattern){pattern.items + 1, pattern.count - 1};
     }
     return pattern;

@@ -34,5 +34,7 @@ bool value_pattern(const ValueContext *context, const char *text, PatternKind ki
 Pattern pattern_keep(Arena *arena, const PatternItems *items);
 /* Writes items from the first until `out` is `length` long or more, and returns the others. */
 Pattern write_pattern(Text *out, Pattern pattern, size_t length);
+/* Returns the separator that must come before a further item. */
+const char *write_pattern_item(Text *out, PatternItem item);
 
 #endif

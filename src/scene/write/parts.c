@@ -316,7 +316,7 @@ void scene_write_command(Text *out, const Names *names, const Command *command) 
         return;
     }
     text_add(out, word_for(COMMAND_WORDS, (int)command->kind));
-    if (command_names_body(command->kind)) {
+    if (command_names_body(command->kind) && command->body.name.stem != 0) {
         text_format(out, " %s", names_text(names, command->body.name).text);
     }
     add_command_keys(out, names, command);
@@ -327,6 +327,7 @@ void write_cue(Text *out, const Names *names, const Cue *cue) {
     scene_write_when(out, cue->when);
     text_add(out, " ");
     scene_write_command(out, names, &cue->command);
+    write_number_key(out, "player", cue->player + 1, 1);
 }
 
 void scene_write_check(Text *out, const Names *names, const Check *check) {

@@ -1,4 +1,4 @@
-/* The lists that only recordings hold: `tape` and `answers`. */
+/* The lists that only recordings hold: `steps`, `tape` and `answers`. */
 #ifndef SCENE_WRITE_RECORDED_H
 #define SCENE_WRITE_RECORDED_H
 

@@ -252,28 +252,10 @@ static void write_frames(Writer *writer) {
     }
 }
 
-static void write_steps(Writer *writer) {
-    for (size_t i = 0; i < writer->scene->steps.count; i++) {
-        const StepList *const list = &writer->scene->steps.items[i];
-        When when = {.kind = WHEN_TICK, .tick = list->tick};
-        for (Pattern rest = list->lengths; rest.count > 0;) {
-            start_line(writer, "steps ");
-            scene_write_when(&writer->line, when);
-            text_add(&writer->line, " ");
-            const PatternItem *item = rest.items;
-            rest = write_pattern(&writer->line, rest, LIST_WIDTH);
-            end_line_for_lane(writer, list->lane);
-            for (; item < rest.items; item++) {
-                when.tick += item->repeat;
-            }
-        }
-    }
-}
-
 void scene_write(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
-        write_setup, write_display, write_bodies, write_links, write_logic,
-        write_cues,  write_checks,  write_frames, write_steps, write_recorded,
+        write_setup, write_display, write_bodies, write_links,    write_logic,
+        write_cues,  write_checks,  write_frames, write_recorded,
     };
     Writer writer = {.out = out,
                      .scene = scene,
