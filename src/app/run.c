@@ -179,8 +179,8 @@ void run_show(Run *run, Ui *ui, int listing) {
 
 const TimedPress *run_due_press(const Run *run, RealTime clock) {
     const TimedPresses *const presses = &run->app->options.presses;
-    const bool is_due =
-        run->next_press < presses->count && presses->items[run->next_press].time <= clock;
+    const bool is_due = run->next_press < presses->count &&
+                        presses->items[run->next_press].time <= clock && !sim_is_resuming(run->sim);
     return is_due ? &presses->items[run->next_press] : NULL;
 }
 

@@ -44,7 +44,8 @@ bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
 void run_start(Run *run);
 /* Attaches it to the interface. The sandbox opens with the tools out. */
 void run_show(Run *run, Ui *ui, int listing);
-/* The one of --keys at `next_press`, if its time is at or before `clock`. */
+/* The one of --keys at `next_press`, if its time is at or before `clock`. Keys wait until a saved
+ * moment has been reached. */
 const TimedPress *run_due_press(const Run *run, RealTime clock);
 /* Returns false once an output has failed. */
 bool run_outputs_are_sound(Run *run);

@@ -15,7 +15,6 @@ typedef struct {
     uint32_t line;  /* of its definition */
     int32_t index;  /* among the initial bodies, or NOT_INITIAL; or among the emitters */
     uint32_t lanes; /* in which a body is spawned: bit n stands for lane n */
-    bool is_shared; /* see names_add_unnamed */
 } NameEntry;
 
 Names *names_create(void);

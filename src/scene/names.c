@@ -155,24 +155,21 @@ NameText names_text(const Names *names, BodyName name) {
     return name_numbered(name.stem ? names_entry(names, name.stem)->text : "", name.number);
 }
 
-static uint32_t add_next_free(Names *names, const char *stem, uint32_t *last_number, bool shared) {
+static uint32_t add_next_free(Names *names, const char *stem, uint32_t *last_number) {
     for (const uint32_t taken = names_count(names);;) {
         const uint32_t found = names_intern(names, name_numbered(stem, ++*last_number).text);
-        NameEntry *const entry = names_entry(names, found);
-        if (found > taken || (shared && entry->is_shared)) {
-            entry->is_shared = shared;
+        if (found > taken) {
             return found;
         }
     }
 }
 
-BodyName names_add_unnamed(Names *names, ShapeKind shape, uint32_t own_numbers[SHAPE_KINDS]) {
-    uint32_t *const numbers = own_numbers ? own_numbers : names->unnamed;
-    return (BodyName){add_next_free(names, shape_keyword(shape), &numbers[shape], own_numbers), 0};
+BodyName names_add_unnamed(Names *names, ShapeKind shape) {
+    return (BodyName){add_next_free(names, shape_keyword(shape), &names->unnamed[shape]), 0};
 }
 
 uint32_t names_add_unnamed_emitter(Names *names) {
-    return add_next_free(names, "emitter", &names->unnamed_emitters, false);
+    return add_next_free(names, "emitter", &names->unnamed_emitters);
 }
 
 /* The length of NAME in NAME_5, or of all of `text` if it ends in no such number. */

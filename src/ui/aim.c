@@ -5,9 +5,7 @@
 
 /* In columns. */
 #define PICK_MARGIN 1.2
-#define SNAP_DISTANCE 1.5
-#define BUILDING_SNAP 1.9 /* a corner may lie in the next row */
-#define LEAST_DRAG 0.9
+#define SNAP_DISTANCE 1.9 /* a corner may lie in the next row */
 #define LEAST_GRID 0.6
 
 const Lane *aim_lane(const Ui *ui) {
@@ -25,7 +23,7 @@ double tidy(double value, double precision) {
 
 /* Halves of the grid must come out exact. */
 double aim_tidy(const Ui *ui, double metres) {
-    return tidy(metres, aim_span(ui, ui->builder.is_on ? 0.1 : 1));
+    return tidy(metres, aim_span(ui, 0.1));
 }
 
 Vec2 aim_tidy_point(const Ui *ui, Vec2 point) {
@@ -42,11 +40,9 @@ double aim_grain(const Ui *ui) {
 
 /* The middle of a cell often lies halfway between two points, and must always go the same way. */
 Vec2 aim_on_grid(const Ui *ui, Vec2 point) {
-    if (ui->builder.is_on) {
-        const double step = axis_round_step(aim_span(ui, LEAST_GRID));
-        point = (Vec2){step * floor(point.x / step + 0.499), step * floor(point.y / step + 0.499)};
-    }
-    return aim_tidy_point(ui, point);
+    const double step = axis_round_step(aim_span(ui, LEAST_GRID));
+    return aim_tidy_point(
+        ui, (Vec2){step * floor(point.x / step + 0.499), step * floor(point.y / step + 0.499)});
 }
 
 Vec2 aim_cursor(const Ui *ui) {
@@ -58,8 +54,7 @@ Vec2 aim_anchor(const Ui *ui) {
 }
 
 bool aim_was_dragged(const Ui *ui) {
-    return vec_distance(aim_anchor(ui), aim_cursor(ui)) >=
-           aim_span(ui, ui->builder.is_on ? LEAST_GRID / 2 : LEAST_DRAG);
+    return vec_distance(aim_anchor(ui), aim_cursor(ui)) >= aim_span(ui, LEAST_GRID / 2);
 }
 
 /* What waits to be spawned is on the screen, but is no part of the scene to edit. */
@@ -80,10 +75,9 @@ Part aim_part(const Ui *ui) {
 
 bool aim_snaps(const Ui *ui, const Pick *pick, Vec2 *local) {
     Vec2 points[MAX_POLYGON_POINTS + 1];
-    const int32_t corners = ui->builder.is_on ? shape_corners(&pick->shape, points) : 0;
+    const int32_t corners = shape_corners(&pick->shape, points);
     points[corners] = (Vec2){0, 0};
-    double nearest =
-        is_something(pick) ? aim_span(ui, ui->builder.is_on ? BUILDING_SNAP : SNAP_DISTANCE) : 0;
+    double nearest = is_something(pick) ? aim_span(ui, SNAP_DISTANCE) : 0;
     bool snaps = false;
     for (int32_t i = corners; i >= 0; i--) {
         const double distance =

@@ -15,7 +15,7 @@ Vec2 aim_tidy_point(const Ui *ui, Vec2 point);
 double aim_tidy_span(const Ui *ui, double columns);
 /* A power of ten that is too small to be seen. */
 double aim_grain(const Ui *ui);
-/* While building, the nearest point of a grid of about a column. */
+/* The nearest point of a grid of about a column. */
 Vec2 aim_on_grid(const Ui *ui, Vec2 point);
 Vec2 aim_cursor(const Ui *ui);
 Vec2 aim_anchor(const Ui *ui);
@@ -23,7 +23,7 @@ bool aim_was_dragged(const Ui *ui);
 Pick aim_pick(const Ui *ui, BodyName except);
 /* At the start. Its index is -1 if nothing is there. */
 Part aim_part(const Ui *ui);
-/* Whether the cursor is near the body's centre or, while building, a corner; and then which. */
+/* Whether the cursor is near the body's centre or a corner; and then which. */
 bool aim_snaps(const Ui *ui, const Pick *pick, Vec2 *local);
 /* Such a point, in the world. */
 Vec2 aim_place(const Ui *ui, const Pick *pick, Vec2 local);

@@ -34,7 +34,7 @@ bool builder_is_at_start(const Ui *ui) {
 bool builder_has_unsaved_work(const Ui *ui) {
     const Builder *const builder = &ui->builder;
     return builder->carried.count > builder->saved_carried ||
-           (builder->editor && editor_version(builder->editor) != builder->saved_version);
+           editor_version(builder->editor) != builder->saved_version;
 }
 
 void builder_note_saved(Builder *builder, bool has_the_start) {

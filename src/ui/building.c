@@ -83,12 +83,12 @@ bool building_act(Ui *ui, Action action) {
 /* The next of that digit's family, or else its first. */
 static int tool_for_digit(const Toolbox *toolbox, int digit) {
     const int next = toolbox->current + 1;
-    if (toolbox->family_of(toolbox->current) == digit && next < toolbox->count &&
-        toolbox->family_of(next) == digit) {
+    if (toolbox->label_of(toolbox->current).digit == digit && next < toolbox->count &&
+        toolbox->label_of(next).digit == digit) {
         return next;
     }
     int first = 0;
-    while (first < toolbox->count && toolbox->family_of(first) != digit) {
+    while (first < toolbox->count && toolbox->label_of(first).digit != digit) {
         first++;
     }
     return first < toolbox->count ? first : -1;
@@ -102,7 +102,7 @@ bool building_handle_key(Ui *ui, uint32_t key) {
     if (panel_handle_key(ui, key)) {
         return true;
     }
-    const bool picks = toolbox->name_of && toolbox->family_of && key >= '1' && key <= '9';
+    const bool picks = toolbox->is_out && key >= '1' && key <= '9';
     const int tool = picks ? tool_for_digit(toolbox, (int)(key - '0')) : -1;
     if (tool >= 0) {
         tools_choose(ui, tool);

@@ -7,9 +7,8 @@
 enum { PANS_ACROSS_A_PANE = 8 };
 
 Viewport camera_viewport(const Ui *ui, const Lane *lane) {
-    return ui->stands_in ? view_viewport(&ui->view, lane, 1, 0, ui->cols, ui->rows)
-                         : view_viewport(&ui->view, ui->sim->lanes, ui->sim->lane_count,
-                                         lane->index, ui->cols, ui->rows);
+    return view_viewport(&ui->view, ui->sim->lanes, ui->sim->lane_count, lane->index, ui->cols,
+                         ui->rows);
 }
 
 static Vec2 centre_of(const Ui *ui) {
@@ -56,7 +55,7 @@ bool camera_act(Ui *ui, Action action) {
     const Toolbox *const toolbox = &ui->view.toolbox;
     if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
         camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
-                    toolbox->name_of ? toolbox->cursor : centre_of(ui));
+                    toolbox->is_out ? toolbox->cursor : centre_of(ui));
     } else if (action >= ACTION_PAN_LEFT && action <= ACTION_PAN_DOWN) {
         pan_a_step(ui, action);
     } else if (action == ACTION_FOLLOW) {

@@ -13,14 +13,13 @@ static bool was_carried(const Builder *builder, BodyRef body) {
     return found;
 }
 
-/* To remove, pin or move an older body is play. A script carries nothing until it builds. */
+/* Changes to bodies that existed at the start are not kept as edits. */
 static bool is_carried(const Ui *ui, const Command *command) {
     const bool is_stopped = ui->view.held || focused_lane(ui)->loop.paused;
     const bool builds = command->kind == COMMAND_SPAWN || command->kind == COMMAND_LINK ||
                         (command_names_body(command->kind) && command->kind != COMMAND_GRAB &&
                          was_carried(&ui->builder, command->body));
-    return builds &&
-           (ui->builder.is_on || (ui->is_by_hand && (is_stopped || builder_is_in_use(ui)))) &&
+    return builds && (is_stopped || builder_is_in_use(ui)) &&
            ui->builder.carried.count < 2 * (size_t)ui->options.max_built;
 }
 

@@ -1,17 +1,5 @@
-/* Keys and commands on their way to the lanes. A stand-in reaches only its own, and at once. */
+/* Keys and commands on their way to the lanes. */
 #include "state.h"
-
-/* A zoom that the scene's own lines made goes with them. One that the viewer made stays. */
-static void restart_stand_ins(Ui *ui) {
-    for (int i = 0; i < MAX_LANES; i++) {
-        StandIn *const stand_in = &ui->stand_ins[i];
-        if (stand_in->ui.view.zoom == ui->view.zoom && !ui->builder.is_on) {
-            ui->view.zoom = ui->sim->scene->camera.zoom;
-        }
-        stand_in->ui = (Ui){0};
-        stand_in->changes.count = 0;
-    }
-}
 
 void control_follow_move(Ui *ui, Action action) {
     for (int i = 0; i < ui->sim->lane_count && ui->sim->options.observed; i++) {
@@ -25,14 +13,13 @@ void control_follow_move(Ui *ui, Action action) {
         ui->has_built = ui->unsaved = false;
         ui->commands_built = 0;
         playback_start(ui);
-        restart_stand_ins(ui);
     } else if (focused_lane(ui)->loop.paused) {
         ui->view.held = false;
     }
 }
 
 void control_press(Ui *ui, Action action) {
-    if (ui->is_by_hand && sim_is_resuming(ui->sim)) {
+    if (sim_is_resuming(ui->sim)) {
         ui_say(ui, "The saved moment is still being reached.");
         return;
     }
@@ -54,34 +41,20 @@ void control_press(Ui *ui, Action action) {
 }
 
 void control_command(Ui *ui, const Command *command, bool continues) {
-    if (ui->stands_in) {
-        lane_submit(focused_lane(ui),
-                    &(Input){focused_lane(ui)->state.tick, 0, FROM_SCENE, *command});
-    } else {
-        sim_command(ui->sim, ui->view.focus, command, continues);
-    }
-}
-
-static bool reaches(const Ui *ui, int lane) {
-    return !ui->stands_in || lane == ui->view.focus;
+    sim_command(ui->sim, ui->view.focus, command, continues);
 }
 
 void control_select(Ui *ui, BodyRef body) {
     for (int i = 0; i < ui->sim->lane_count; i++) {
-        if (reaches(ui, i)) {
-            Lane *const lane = &ui->sim->lanes[i];
-            lane_submit(lane, &(Input){lane->state.tick,
-                                       0,
-                                       ui->stands_in ? FROM_SCENE : FROM_USER,
-                                       {COMMAND_SELECT, .body = body}});
-        }
+        Lane *const lane = &ui->sim->lanes[i];
+        lane_sample_input(lane,
+                          ui->view.held); /* What was typed first acts on the old selection. */
+        lane_submit(lane, &(Input){lane->state.tick, 0, FROM_USER, {COMMAND_SELECT, .body = body}});
     }
 }
 
 void control_aim(Ui *ui, CameraDef camera) {
     for (int i = 0; i < ui->sim->lane_count; i++) {
-        if (reaches(ui, i)) {
-            ui->sim->lanes[i].camera = camera;
-        }
+        ui->sim->lanes[i].camera = camera;
     }
 }

@@ -1,5 +1,5 @@
 /* The cursor. Keys move it and Enter presses and releases; the mouse does both at once. */
-#include "state.h"
+#include "orders.h"
 
 #define WHEEL_ZOOM 1.25
 /* A cell is twice as tall as it is wide, so this is the same distance both ways. */
@@ -12,9 +12,9 @@ static Vec2 middle_of_cell(int col, int row) {
 /* A cursor that is out of sight goes to the middle. */
 bool cursor_show(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    const bool was_out = toolbox->name_of != NULL;
+    const bool was_out = toolbox->is_out;
     const bool is_placed = was_out || !vec_is_zero(toolbox->cursor);
-    tools_take_out(ui);
+    toolbox->is_out = true;
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     const Rect rect = viewport.rect;
     if (!is_placed || !rect_holds(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
@@ -63,7 +63,7 @@ static void cancel(Ui *ui) {
     }
     tools_choose(ui, 0);
     if (!builder_is_at_start(ui)) {
-        ui->view.toolbox.name_of = NULL;
+        ui->view.toolbox.is_out = false;
     }
     ui->view.shown &= ~(1U << INSTRUMENT_INSPECT);
     ui->view.help_page = 0;
@@ -96,8 +96,13 @@ bool cursor_act(Ui *ui, Action action) {
         cancel(ui);
         return true;
     case ACTION_DELETE:
-        tools_delete(ui);
-        return true;
+        if (builder_is_at_start(ui)) {
+            tools_delete(ui);
+            return true;
+        }
+        order_note_change(ui,
+                          &(Command){COMMAND_REMOVE, .body = lane_selected_ref(focused_lane(ui))});
+        return false;
     default:
         return false;
     }

@@ -12,12 +12,6 @@ static void call(ToolStep *step, Ui *ui) {
     }
 }
 
-void tools_take_out(Ui *ui) {
-    Toolbox *const toolbox = &ui->view.toolbox;
-    tools_offer(toolbox, ui->builder.is_on);
-    toolbox->hint = ui->gesture.active ? in_hand(ui)->ending : in_hand(ui)->starting;
-}
-
 void tools_choose(Ui *ui, int tool) {
     tools_cancel(ui);
     ui->view.toolbox.current = tool;
@@ -94,6 +88,10 @@ static void return_for_edit(Ui *ui) {
 void tools_press(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
     const Tool *const tool = in_hand(ui);
+    if (tool->use == TOOL_EDITS && !ui->builder.is_on) {
+        ui_say(ui, "This tool changes how the scene starts. B goes there.");
+        return;
+    }
     if (tool->use == TOOL_EDITS && !builder_is_at_start(ui)) {
         return_for_edit(ui);
         return;
@@ -105,7 +103,7 @@ void tools_press(Ui *ui) {
     ui_say_nothing(ui);
     pick_under_cursor(ui);
     if (tool->needs_body && !is_something(&ui->gesture.picked)) {
-        if (toolbox->name_of) {
+        if (toolbox->is_out) {
             ui_say(ui, NO_BODY_THERE);
         }
         end_gesture(ui);
@@ -149,22 +147,12 @@ void tools_cancel(Ui *ui) {
     end_gesture(ui);
 }
 
-/* A gesture that only plays goes on, since a script may delete a body in the middle of one. */
 void tools_delete(Ui *ui) {
-    const bool edits = builder_is_at_start(ui);
-    if (edits) {
-        tools_cancel(ui);
-        begin_gesture(ui, true);
-    }
-    const Pick before = ui->gesture.picked;
-    const Pick under = edits ? aim_pick(ui, (BodyName){0, 0}) : (Pick){0};
+    tools_cancel(ui);
+    begin_gesture(ui, true);
+    const Pick under = aim_pick(ui, (BodyName){0, 0});
     ui->gesture.picked.body =
         is_something(&under) ? under.body : lane_selected_ref(focused_lane(ui));
-    if (edits || is_something(&ui->gesture.picked)) {
-        tool_delete(ui);
-    }
-    ui->gesture.picked = before;
-    if (edits) {
-        end_gesture(ui);
-    }
+    tool_delete(ui);
+    end_gesture(ui);
 }

@@ -51,9 +51,6 @@ static void show_next_plot(Ui *ui) {
 }
 
 static void change_code_room(Ui *ui) {
-    if (ui->stands_in) {
-        return; /* A scene's cursor must not depend on how the code is laid out. */
-    }
     if (ui->sim->scene->logic.rules.count > 0) {
         ui->view.code = (ui->view.code + 1) % CODE_ROOM_COUNT;
     } else {

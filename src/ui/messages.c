@@ -4,9 +4,6 @@
 #define MESSAGE_SHOWN_FOR (4 * SECOND)
 
 void ui_say(Ui *ui, const char *format, ...) {
-    if (ui->stands_in) {
-        return;
-    }
     va_list arguments;
     va_start(arguments, format);
     text_clear(&ui->message);

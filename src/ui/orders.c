@@ -10,16 +10,20 @@ static void note_built(Ui *ui, bool is_carried) {
     ui->unsaved = ui->unsaved || !(is_carried || ui->builder.is_on);
 }
 
+void order_note_change(Ui *ui, const Command *command) {
+    const bool is_carried = carry_note(ui, command);
+    if (command->kind != COMMAND_TELEPORT) {
+        note_built(ui, is_carried);
+    }
+}
+
 void order_change(Ui *ui, Command command) {
     if (ui->gesture.edits) {
         edit_apply(ui->builder.editor, &command);
-        return;
+    } else {
+        order_note_change(ui, &command);
+        order_play(ui, command);
     }
-    const bool is_carried = carry_note(ui, &command);
-    if (command.kind != COMMAND_TELEPORT) {
-        note_built(ui, is_carried);
-    }
-    order_play(ui, command);
 }
 
 /* What is built while paused is not in the world yet, so the commands are counted too. */
@@ -42,8 +46,7 @@ bool order_has_room(Ui *ui, int32_t bodies, int32_t links) {
 static bool give_name(Ui *ui, BodyDef *body) {
     const bool has_room = order_has_room(ui, 1, 0);
     if (has_room && !ui->gesture.edits) {
-        body->name = names_add_unnamed(ui->sim->scene->names, body->shape.kind,
-                                       ui->stands_in ? ui->last_numbers : NULL);
+        body->name = names_add_unnamed(ui->sim->scene->names, body->shape.kind);
     }
     return has_room;
 }

@@ -55,7 +55,7 @@ bool playback_press(Ui *ui, Action action) {
 /* On the question it starts the run, so that one key leads through a whole lesson. */
 bool playback_lead(Ui *ui) {
     const int left = lesson_steps_left(&ui->view, ui->sim->scene);
-    if (left + ui->view.steps_told == 0 || ui->view.toolbox.name_of) {
+    if (left + ui->view.steps_told == 0 || ui->view.toolbox.is_out) {
         return false;
     }
     if (!view_has_seen(&ui->view, &ui->sim->lanes[0])) {

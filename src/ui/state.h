@@ -65,7 +65,7 @@ typedef struct {
 /* While it is on, the tools change how the scene starts, and a restart keeps what they did. */
 typedef struct {
     bool is_on;
-    Editor *editor; /* NULL in a stand-in */
+    Editor *editor;
     uint64_t shown_version, saved_version;
     size_t saved_carried;
     uint64_t polygon_version; /* with the polygon that is being drawn */
@@ -104,9 +104,6 @@ struct Ui {
     RealTime clock;
     Playback playback;
     size_t events_seen;
-    struct StandIn *stand_ins; /* one for each lane; see cues.c */
-    bool stands_in;
-    uint32_t last_numbers[SHAPE_KINDS]; /* in the names of a stand-in's bodies */
     Request request;
     bool unicode;
     bool has_built, unsaved; /* since the last restart, and since it was saved */
@@ -116,7 +113,6 @@ struct Ui {
     Prompt prompt;
     Gesture gesture;
     Builder builder;
-    bool is_by_hand; /* what is being done comes from a person, and not from a script */
     Tour tour;
     Random random;
     int commands_built; /* in this scene */
@@ -124,18 +120,6 @@ struct Ui {
     DragKind drag;
     Vec2 drag_cell;
 };
-
-/* A stand-in as it was before it changed at that tick. */
-typedef struct {
-    int64_t tick;
-    Ui before;
-} StandInChange;
-
-typedef struct StandIn {
-    Ui ui;                           /* it has no sim until the first cue */
-    ARRAY_OF(StandInChange) changes; /* as far back as the lane can be rewound */
-    int64_t branches;                /* of the lane, that it has followed */
-} StandIn;
 
 static inline Lane *focused_lane(const Ui *ui) {
     return &ui->sim->lanes[sim_leader(ui->view.focus)];
@@ -150,7 +134,6 @@ static inline bool builder_is_in_use(const Ui *ui) {
 
 /* cues.c: the keys that a scene presses. */
 void cues_take(Ui *ui, const Lane *lane, const Cue *cue);
-void cues_after_tick(Ui *ui, const Lane *lane);
 
 /* actions.c: what any key does. */
 void actions_do(Ui *ui, Action action);
@@ -197,7 +180,7 @@ void cursor_handle_mouse(Ui *ui, const InputEvent *event);
 bool cursor_show(Ui *ui);
 
 /* gesture.c: each works at the toolbox's cursor. */
-void tools_take_out(Ui *ui);
+Toolbox toolbox_create(void);
 void tools_choose(Ui *ui, int tool);
 void tools_press(Ui *ui);
 void tools_drag(Ui *ui);
@@ -206,7 +189,7 @@ void tools_cancel(Ui *ui);
 /* Whether a tool that is held down has something to do, and doing it. */
 bool tools_are_due(const Ui *ui);
 void tools_update(Ui *ui);
-/* What is under the cursor at the start, and else the selected body. */
+/* At the start: deletes what is under the cursor, or else the selected body. */
 void tools_delete(Ui *ui);
 
 /* panel.c: the keys of one part. It shows only at the start. */

@@ -56,7 +56,7 @@ void tool_rope(Ui *ui) {
 /* A centre wins over a corner, since a wheel must run true. */
 static Vec2 pivot_for(const Ui *ui, const Pick *picks[2]) {
     Vec2 pivot = aim_cursor(ui);
-    for (int i = 0; i < 2 && ui->builder.is_on; i++) {
+    for (int i = 0; i < 2; i++) {
         Vec2 local;
         if (aim_snaps(ui, picks[i], &local)) {
             if (vec_is_zero(local)) {
@@ -68,11 +68,11 @@ static Vec2 pivot_for(const Ui *ui, const Pick *picks[2]) {
     return pivot;
 }
 
-/* While building, a lone body is b, as in a file, so that a motor turns it the way that it says. */
+/* A lone body is b, as in a file, so that a motor turns it the way that it says. */
 void tool_hinge(Ui *ui) {
     const Pick *const first = &ui->gesture.picked;
     const Pick second = other_body(ui);
-    const bool is_swapped = ui->builder.is_on ? !is_something(&second) : !is_something(first);
+    const bool is_swapped = !is_something(&second);
     if (linked_mass(ui, &second, true) > 0) {
         order_link(ui, (LinkDef){.kind = LINK_HINGE,
                                  .a.body = is_swapped ? second.body : first->body,

@@ -29,7 +29,8 @@ void tool_circle(Ui *ui) {
 }
 
 /* It fills all cells from the anchor's to the cursor's, so it stands flush on what is below. */
-static void fill_cells(const Ui *ui, BodyDef *box) {
+void tool_box(Ui *ui) {
+    BodyDef box = body_def_default(SHAPE_BOX);
     const Vec2 from = ui->view.toolbox.anchor;
     const Vec2 to = ui->view.toolbox.cursor;
     const Vec2 spare = aim_was_dragged(ui) ? (Vec2){aim_span(ui, 0.5), aim_span(ui, 1)}
@@ -39,31 +40,15 @@ static void fill_cells(const Ui *ui, BodyDef *box) {
     const Vec2 size = vec_sub(
         aim_on_grid(ui, vec_add((Vec2){max_of(from.x, to.x), max_of(from.y, to.y)}, spare)), low);
     const double least = aim_tidy_span(ui, aim_was_dragged(ui) ? 1 : 4);
-    box->shape.half =
+    box.shape.half =
         aim_tidy_point(ui, (Vec2){max_of(least, size.x) / 2, max_of(least, size.y) / 2});
-    box->pose.pos = aim_tidy_point(ui, vec_add(low, box->shape.half));
-}
-
-static Vec2 half_of_drag(const Ui *ui) {
-    return aim_tidy_point(ui, vec_scale(vec_sub(aim_cursor(ui), aim_anchor(ui)), 0.5));
-}
-
-void tool_box(Ui *ui) {
-    BodyDef body = body_def_default(SHAPE_BOX);
-    if (ui->builder.is_on) {
-        fill_cells(ui, &body);
-    } else {
-        const Vec2 half = half_of_drag(ui);
-        const double least = aim_tidy_span(ui, aim_was_dragged(ui) ? 1 : USUAL_HALF_SIZE);
-        body.pose.pos = aim_tidy_point(ui, vec_add(aim_anchor(ui), half));
-        body.shape.half = (Vec2){max_of(least, fabs(half.x)), max_of(least, fabs(half.y))};
-    }
-    order_body(ui, body);
+    box.pose.pos = aim_tidy_point(ui, vec_add(low, box.shape.half));
+    order_body(ui, box);
 }
 
 void tool_wall(Ui *ui) {
     BodyDef body = body_def_default(SHAPE_SEGMENT);
-    body.shape.half = half_of_drag(ui);
+    body.shape.half = aim_tidy_point(ui, vec_scale(dragged_motion(ui).shift, 0.5));
     body.pose.pos = aim_tidy_point(ui, vec_add(aim_anchor(ui), body.shape.half));
     if (aim_was_dragged(ui)) {
         order_body(ui, body);

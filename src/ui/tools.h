@@ -1,4 +1,4 @@
-/* The tools, and the two orders in which they are offered. */
+/* The table of tools. */
 #ifndef UI_TOOLS_H
 #define UI_TOOLS_H
 
@@ -15,7 +15,7 @@ typedef void ToolStep(Ui *ui);
 /* A tool without `ending` acts at once. Any of the steps may be NULL. While it edits, `release` is
  * tried at each move and taken back at the next, so the picture shows what it will do. */
 typedef struct {
-    const char *name;
+    ToolLabel label;
     const char *starting, *ending; /* hints */
     ToolUse use;
     bool needs_body; /* under the cursor, when it is pressed */
@@ -23,8 +23,6 @@ typedef struct {
     ToolStep *click; /* after an edit that went nowhere */
 } Tool;
 
-/* tools.c. The first of either set is the one that the mouse has while the tools are put away. */
-void tools_offer(Toolbox *toolbox, bool for_building);
 const Tool *tool_in_hand(const Toolbox *toolbox);
 
 #endif

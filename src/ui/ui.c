@@ -6,7 +6,6 @@
 Ui *ui_create(const UiOptions *options) {
     Ui *const ui = memory_alloc(1, sizeof *ui);
     ui->options = *options;
-    ui->stand_ins = memory_alloc(MAX_LANES, sizeof *ui->stand_ins);
     ui->view.glyphs = options->glyphs;
     ui->unicode = true;
     ui->tour = (Tour){options->tour_count > 0, .last_lesson = -1, .last_in_gallery = -1};
@@ -22,14 +21,11 @@ static void free_telemetry(View *view) {
 void ui_destroy(Ui *ui) {
     free_telemetry(&ui->view);
     builder_free(&ui->builder);
-    for (int i = 0; i < MAX_LANES; i++) {
-        free(ui->stand_ins[i].changes.items);
-    }
     text_free(&ui->message);
     arena_free(&ui->menu.texts);
     text_free(&ui->prompt.path);
     text_free(&ui->prompt.line);
-    FREE_ALL(ui->menu.items.items, ui->menu.meanings.items, ui->stand_ins, ui);
+    FREE_ALL(ui->menu.items.items, ui->menu.meanings.items, ui);
 }
 
 /* Whatever has been switched by a key stays as it is. */
@@ -47,6 +43,7 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     free_telemetry(&ui->view);
     ui->view = view_for(sim->scene);
     ui->view.glyphs = glyphs;
+    ui->view.toolbox = toolbox_create();
     for (int i = 0; i < sim->lane_count && sim->options.observed; i++) {
         ui->view.telemetry[i] = memory_alloc(1, sizeof(Telemetry));
         telemetry_replot(ui->view.telemetry[i], ui->view.plot);
@@ -101,8 +98,6 @@ SimNews ui_advance(Ui *ui, RealTime clock) {
     const SimNews news = playback_advance(ui, clock);
     if (news.kind == LANE_CUED) {
         cues_take(ui, news.lane, news.cue);
-    } else if (news.kind == LANE_TICKED) {
-        cues_after_tick(ui, news.lane);
     } else if (news.kind == LANE_DREW && ui->sim->options.observed) {
         telemetry_after_frame(view->telemetry[news.lane->index], news.lane,
                               view_shows(view, INSTRUMENT_TRAILS),
@@ -161,14 +156,12 @@ static void give_to_topmost(Ui *ui, const InputEvent *event) {
 void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
     ui->clock = clock;
     ui->tour.running = false;
-    ui->is_by_hand = true;
     /* A drag goes on behind whatever has opened since it began, or its tool would stay down. */
     if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
         cursor_handle_mouse(ui, event);
     } else {
         give_to_topmost(ui, event);
     }
-    ui->is_by_hand = false;
     note_building(ui);
 }
 

@@ -105,7 +105,7 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                           cap_matters ? tools : cap,
                           restart};
     const bool can_tell = lesson_steps_left(view, lane->scene) > 0 && view_has_seen(view, lane) &&
-                          !view->toolbox.name_of;
+                          !view->toolbox.is_out;
     const Hint lesson[] = {pause,
                            can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
                            next,

@@ -1,4 +1,3 @@
-/* Scripts that use the cursor count on where this puts the world at 80x24. A test pins that. */
 #include "layout.h"
 
 #include "listing.h"
@@ -37,7 +36,7 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
 /* It gives way to the tools, and to any use of the camera. */
 static bool is_close_up(const View *view, const Lane *lane) {
     return lane->scene->view.has_close_up && view_has_seen(view, lane) && view->zoom == 1 &&
-           !lane->camera.has_centre && lane->camera.follow.name.stem == 0 && !view->toolbox.name_of;
+           !lane->camera.has_centre && lane->camera.follow.name.stem == 0 && !view->toolbox.is_out;
 }
 
 Viewport layout_viewport(const View *view, const Lane *lane, Rect rect) {
@@ -192,14 +191,11 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
 }
 
-/* While building, the whole palette takes the place of the status, so the picture stays put when it
- * runs. */
+/* At the start of a construction, the tools take the place of the status. While that runs, they
+ * give those rows back, so that the picture stays where it is. */
 int layout_tool_rows(const View *view, int cols) {
-    if (!view->toolbox.name_of || !view->toolbox.family_of) {
-        return view->toolbox.name_of ? TOOLBAR_ROWS : 0;
-    }
     const int rows = (cols < COLS_FOR_TWO_ROWS ? 3 : 2) + 1;
-    return view->building == BUILDING_AT_START ? rows : rows - STATUS_ROWS;
+    return !view->toolbox.is_out ? 0 : view->building == BUILDING_RUNS ? rows - STATUS_ROWS : rows;
 }
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows) {
@@ -208,8 +204,8 @@ Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, i
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
     layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, cols));
-    layout.status =
-        rect_take_bottom(&rest, rows_if_room(rest, layout.tools.rows <= TOOLBAR_ROWS, STATUS_ROWS));
+    const bool has_status = !view->toolbox.is_out || view->building != BUILDING_AT_START;
+    layout.status = rect_take_bottom(&rest, rows_if_room(rest, has_status, STATUS_ROWS));
     layout.notes = rect_take_top(
         &rest, view->notes ? int_min(notes_rows(lanes->scene, cols), rest.rows / 2) : 0);
     layout.log = rect_take_bottom(

@@ -17,7 +17,7 @@ typedef struct {
     bool overlaid;
 } Layout;
 
-enum { BIG_DIGIT_ROWS = 5, TOOLBAR_ROWS = 2 };
+enum { BIG_DIGIT_ROWS = 5 };
 
 Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
 /* How that part of the screen shows the lane's world. */

@@ -30,7 +30,7 @@ static void draw_markers(const Screen *screen, const Lane *lane) {
 static void draw_selection(const Screen *screen, const Lane *lane) {
     const Body *const body = lane_selected_body(lane);
     const bool is_for_tools =
-        screen->view->toolbox.name_of && screen->view->building == BUILDING_OFF;
+        screen->view->toolbox.is_out && screen->view->building == BUILDING_OFF;
     if (!body || !(is_for_tools || view_shows(screen->view, INSTRUMENT_INSPECT))) {
         return;
     }
@@ -71,7 +71,7 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
                    world_cell(screen, lane, grab.target));
     }
     /* At the start, the part itself shows what the tool will do. */
-    if (toolbox->name_of && toolbox->has_anchor && screen->view->building != BUILDING_AT_START) {
+    if (toolbox->is_out && toolbox->has_anchor && screen->view->building != BUILDING_AT_START) {
         brush_line(&brush, world_cell(screen, lane, toolbox->anchor),
                    world_cell(screen, lane, toolbox->cursor));
         brush_put(&brush, world_cell(screen, lane, toolbox->anchor), 'x');
@@ -79,7 +79,7 @@ static void draw_tool(const Screen *screen, const Lane *lane) {
     for (int i = 0; i < toolbox->corner_count; i++) {
         brush_put(&brush, world_cell(screen, lane, toolbox->corners[i]), 'x');
     }
-    if (toolbox->name_of &&
+    if (toolbox->is_out &&
         (screen->view->focus == EVERY_LANE || screen->view->focus == lane->index)) {
         brush.ink = INK_BAR;
         brush_put(&brush, world_cell(screen, lane, toolbox->cursor), '+');

@@ -113,7 +113,7 @@ void notes_draw(Canvas *canvas, Rect rect, const View *view, const Lane *lane) {
     const size_t untold = first_untold(view, scene);
     const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
     const int rows = write_notes(canvas, rect, scene, latest_note(view, lane, end), end);
-    if (lesson_awaits_key(view, lane) && !view->toolbox.name_of) {
+    if (lesson_awaits_key(view, lane) && !view->toolbox.is_out) {
         write_prompt(pen_at(canvas, rect, rows), view, lane, scene->notes.items[untold].text);
     }
 }

@@ -77,7 +77,7 @@ class Clips(CliTest):
 
     def test_filming_changes_no_result(self):
         options = ("--frames", "7,41ms", "--seconds", 3, "--step", "variable", "--keys",
-                   "0s=tool-next,0s=tool-next,0s=tool-next,0s=tool-next,0.2s=use,1s=use")
+                   "0s=tool-previous,0s=tool-previous,0s=tool-previous,0.2s=use,1s=use")
         plain = self.summary(PINBALL, *options)
         self.assertGreater(plain["bodies"], 8)
         self.assertEqual(self.summary(PINBALL, *options, "--clip", "c.svg"), plain)

@@ -149,33 +149,34 @@ class Building(LiveTest):
         session.send("..")
         session.wait_gone("pending")
         self.quit(session)
-        self.assertRegex(self.read("run.scene"), r"(?s)t grab ball.*t drag to=30\.\d+,4\.5.*t release")
+        self.assertRegex(self.read("run.scene"), r"(?s)t grab ball.*t drag to=30,4\.5.*t release")
         self.ticklab("--headless", "--frames", 23, "--compare", "run.csv", "run.scene")
 
     def test_what_is_built_while_paused_is_pending_and_saved(self):
         session = self.start("--paused", self.write("room.scene", ROOM))
         session.send(drag((10.25, 9.5), (20.25, 4.5)))
-        session.wait_for("1 pending: teleport ball to=20.3,4.5")
+        session.wait_for("1 pending: teleport ball to=20,4.5")
         session.send(".")
         session.wait_gone("pending")
-        session.send("tt" + ENTER + "dd" + ENTER)
+        session.send("tttt" + ENTER + "dd" + ENTER)
         session.wait_for("1 pending: spawn circle circle_1")
-        session.send("tttt" + ENTER + "a" * 8 + ENTER)
+        session.send("t" * 9 + ENTER + "a" * 8 + ENTER)
         session.wait_for("2 pending: spring")
         saved = self.save(session, "M", "built.scene")
-        self.assertRegex(saved, r"(?s)teleport ball to=20.3,4.5.*circle circle_1 .*spring a=circle_1@")
+        self.assertRegex(saved, r"(?s)teleport ball to=20,4.5.*circle circle_1 .*spring a=circle_1@")
         self.assertEqual(self.summary(saved + "expect 2t links=1")["bodies"], 2)
         self.quit(session)
 
     def test_each_tool_by_mouse(self):
-        session = self.start("--paused", self.write("room.scene", ROOM), size=(80, 26))
+        session = self.start("--paused", self.write("room.scene", ROOM), size=(80, 27))
         session.send("t")
-        bar = session.wait_for(re.compile(r"(?m)^.grab.*$"))[0]
+        rows = session.wait_for(re.compile(r"(?m)^(.*grab.*)\n(.*blast.*)$")).groups()
         uses = {"box": drag((24, 8), (28, 11)), "wall": drag((2, 2), (12, 3)), "rod": drag((10.25, 9.5), (26, 9.5)),
                 "rope": drag((10.25, 9.5), (10, 16)), "hinge": click(27, 9), "pin": click(10.25, 9.5),
                 "blast": click(20, 5), "teleport": drag((26, 9), (30, 12)), "delete": click(7, 2.5)}
         for count, (tool, use) in enumerate(uses.items(), 1):
-            session.send(mouse("press", bar.index(tool) + 1, 23) + mouse("release", bar.index(tool) + 1, 23) + use)
+            place = next((names.index(tool) + 1, row) for row, names in enumerate(rows, 23) if tool in names)
+            session.send(mouse("press", *place) + mouse("release", *place) + use)
             session.wait_for(f"{count} pending")
         session.send(".")
         session.wait_gone("pending")
@@ -187,7 +188,7 @@ class Building(LiveTest):
     def test_it_asks_before_it_overwrites_and_before_work_is_lost(self):
         self.write("old.scene", "old")
         session = self.start(self.write("room.scene", ROOM))
-        session.send("tt" + ENTER + ENTER + "q")
+        session.send("tttt" + ENTER + ENTER + "q")
         session.wait_for("not saved")
         session.send(f"kold.scene{ENTER}")
         session.wait_for("Overwrite")
@@ -209,7 +210,7 @@ class Reloading(LiveTest):
         self.write("room.scene", ROOM + "at 0.5s restart\n")
         for kiosk in ((), ("--kiosk",)):
             session = self.start("--paused", "--json", *kiosk, "room.scene")
-            session.send(f"tt{ENTER}{ENTER} ")
+            session.send(f"tttt{ENTER}{ENTER} ")
             session.wait_for(lambda text: number_after("game", text) > 0.7)
             self.quit(session, "q" if kiosk else "qy")
             self.assertIn(b'"bodies":2,', session.output)

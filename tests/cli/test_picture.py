@@ -80,16 +80,6 @@ class Screen(CliTest):
         for label, before in labelled:
             self.assertAlmostEqual(len(before), int(label), delta=8)  # a column is 1 m
 
-    def test_scripted_tools_build_where_they_did_in_the_first_release(self):
-        """The places were taken from that program."""
-        presses = "tool-next tool-next cursor-up cursor-left use use".split()
-        cues = "".join(f"at 1t {press}\n" for press in presses)
-        cases = {"": (19.1, 10.6), 'note "a"\nnote "b"\nview show=timeline,alpha\n': (18.5, 11),
-                 'readout "e" energy\nview plot=energy\n': (18.1, 11.3)}
-        for more, place in cases.items():
-            first = self.trace("world gravity=0,0\n" + cues + more, "--ticks", 2)[0]
-            self.assertEqual((first["x"], first["y"]), place)
-
 
 class Gallery(CliTest):
     def test_no_note_is_cut_or_wrapped_at_80_columns(self):

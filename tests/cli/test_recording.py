@@ -133,7 +133,7 @@ class Rewinding(CliTest):
         self.assertEqual(column(lanes, "ticks"), [19, 95])
 
     def test_undo_takes_back_one_gesture_at_a_time(self):
-        pour = "0s=tool-next," * 4 + "1s=use,1.95s=use,3s=delete"
+        pour = "0s=tool-previous," * 3 + "1s=use,1.95s=use,3s=delete"
         self.assertEqual(self.summary(PINBALL, "--seconds", 4, "--keys", pour)["bodies"], 8 + 10 - 1)
         self.assertEqual(self.summary(PINBALL, "--seconds", 4, "--keys", pour + ",3.5s=undo")["bodies"], 8 + 10)
         undone = self.summary(PINBALL, "--ticks", 400, "--keys", pour + ",3.5s=undo,3.6s=undo,3.7s=pause")

@@ -148,9 +148,9 @@ class Cycle(LiveTest):
 class Scripts(CliTest):
     BOX = "0s=tool-next,0s=tool-next,0s=tool-next,0s=use,0s=use"
 
-    def test_a_scripts_restart_drops_what_it_built_unless_it_asked_to_build(self):
-        for first, bodies in (("0s=pause", 1), ("0s=build", 2)):
-            keys = f"{first},{self.BOX},0.5s=pause,1s=restart"
+    def test_a_restart_keeps_what_a_script_added_in_a_pause_or_while_building(self):
+        for first, bodies in (("0s=log", 1), ("0s=pause", 2), ("0s=build", 2)):
+            keys = f"{first},{self.BOX.replace('0s', '0.2s')},0.5s=pause,1s=restart"
             summary = self.summary("circle", "--seconds", 2, "--keys", keys)
             self.assertEqual(summary["bodies"], bodies)
 

@@ -82,7 +82,7 @@ class UnsavedWork(BuildingTest):
 
     def test_what_was_thrown_in_while_it_ran_is_kept_as_a_moment(self):
         session = self.start("bounce")
-        session.send("tt" + ENTER * 2 + "q")
+        session.send("tttt" + ENTER * 2 + "q")
         session.wait_for("not saved")
         session.send("\x03")
         session.wait_exit()

@@ -59,7 +59,7 @@ class Golden(CliTest):
             "overload": (swing, "--seconds=6", at_once("overload", "log")),
             "instruments": (swing, "--seconds=3.1", at_once("timeline", "alpha", "markers", "trails"), at_once("hitch", time="2s")),
             "plot": (swing, "--seconds=7", at_once(*["plot"] * 4, "inspect")),
-            "pending": (swing, "--seconds=1", "--paused", at_once("tool-next", "tool-next", "use", "use", "up")),
+            "pending": (swing, "--seconds=1", "--paused", at_once(*["tool-next"] * 4, "use", "use", "up")),
             "help": (swing, "--seconds=1", at_once("help")),
             "help-2": (swing, "--seconds=1", at_once("help", "help")),
             "faults": (swing, "--seconds=1", "--bug=no-snap", at_once("faults")),

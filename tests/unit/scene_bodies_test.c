@@ -45,7 +45,7 @@ TEST(unnamed_bodies_are_numbered_by_shape_around_names_that_are_taken) {
     assert_named(scene, scene->bodies.items[1].name, "box_1");
     assert_named(scene, scene->bodies.items[2].name, "circle_3");
     assert_named(scene, scene->cues.items[0].command.spawn.name, "circle_4");
-    assert_named(scene, names_add_unnamed(scene->names, SHAPE_CIRCLE, NULL), "circle_5");
+    assert_named(scene, names_add_unnamed(scene->names, SHAPE_CIRCLE), "circle_5");
 }
 
 TEST(a_polygon_is_moved_to_its_centroid_and_wound_counter_clockwise) {

@@ -52,25 +52,22 @@ static size_t pick(Random *random, size_t count) {
     return (size_t)(random_next(random) % count);
 }
 
-/* Left out are those that end the run, and `frame`, whose meaning is one frame of any length. A
- * rewind takes all lanes along by design. */
+/* Left out are those that end the run; `frame`, whose meaning is one frame of any length; and
+ * `use`, which works through a viewer's cursor. A rewind takes all lanes along by design. */
 static bool may_be_scripted(Action action, bool with_rewinds) {
     const bool rewinds = action >= ACTION_BACK && action <= ACTION_UNDO;
     const bool ends = action == ACTION_RESTART || (action >= ACTION_NEXT && action <= ACTION_QUIT);
     const bool builds = action_info(action)->group == ACTION_GROUP_BUILD;
-    return !ends && !builds && action != ACTION_FRAME && (with_rewinds || !rewinds);
+    return !ends && !builds && action != ACTION_FRAME && action != ACTION_USE &&
+           (with_rewinds || !rewinds);
 }
 
-/* The tools get extra turns, since it takes several presses to make anything with them. */
 static const char *pick_cue(Random *random, bool with_rewinds) {
-    static const Action tools[] = {ACTION_USE, ACTION_USE, ACTION_TOOL_NEXT, ACTION_CURSOR_LEFT};
-    const size_t kind = pick(random, 3);
-    if (kind == 0) {
+    if (pick(random, 2) == 0) {
         return COMMANDS[pick(random, COUNT_OF(COMMANDS))];
     }
     for (;;) {
-        const Action action =
-            kind == 1 ? tools[pick(random, COUNT_OF(tools))] : (Action)pick(random, ACTION_COUNT);
+        const Action action = (Action)pick(random, ACTION_COUNT);
         if (may_be_scripted(action, with_rewinds)) {
             return action_info(action)->name;
         }

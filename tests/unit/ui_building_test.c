@@ -33,7 +33,7 @@ static void click(double x, double y) {
 
 static void take(const char *name) {
     const Toolbox *const toolbox = &ui_view(ui)->toolbox;
-    for (int presses = 0; strcmp(toolbox->name_of(toolbox->current), name) != 0; presses++) {
+    for (int presses = 0; strcmp(toolbox->label_of(toolbox->current).name, name) != 0; presses++) {
         assert_true(presses <= toolbox->count);
         act(ACTION_TOOL_NEXT);
     }
@@ -302,7 +302,7 @@ TEST(gravity_comes_back_as_the_scene_had_it) {
 
 TEST(saving_does_not_drop_what_was_thrown_in_before_a_pause) {
     open_scene_as(ROOM "loop frames=60", NO_LIMIT, true);
-    type("tt\n\n ");
+    type("ttt\n\n ");
     wait_ms(100);
     type("aaaaaa\n\nk\n");
     assert_int_equal(ui_take_request(ui).kind, REQUEST_SAVE_MOMENT);

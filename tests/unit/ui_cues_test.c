@@ -42,16 +42,6 @@ TEST(keys_about_the_selection_land_on_their_tick) {
     }
 }
 
-TEST(tools_land_on_their_tick) {
-    for (size_t i = 0; i < COUNT_OF(RATES); i++) {
-        open_at_rate("at 10t tool-next\nat 11t tool-next\nat 12t use\nat 61t use\n"
-                     "expect 61t bodies=2\nexpect 62t bodies=3\n",
-                     RATES[i], 70);
-        wait_ms(4000);
-        assert_int_equal(checks_tally(&sim->measures[0].checks).passed, 2);
-    }
-}
-
 TEST(quit_and_rewinds_land_on_their_tick) {
     for (size_t i = 0; i < COUNT_OF(RATES); i++) {
         open_at_rate("at 61t quit\n", RATES[i], INT64_MAX);
@@ -85,24 +75,6 @@ TEST(the_viewer_gets_a_cue_once_however_many_lanes_there_are) {
     assert_near(ui_view(ui)->zoom, 1.5, 0);
 }
 
-TEST(what_the_viewer_does_to_the_view_changes_no_scripted_tool) {
-    uint64_t hashes[2];
-    for (int meddles = 0; meddles < 2; meddles++) {
-        open_scene_until(TWO_BODIES "at 10t tool-next repeat=2 every=1t\nat 15t cursor-left\n"
-                                    "at 20t use repeat=2 every=1t\n",
-                         30);
-        if (meddles) {
-            ui_resize(ui, 200, 60);
-            act(ACTION_TIMELINE);
-            act(ACTION_CURSOR_UP);
-        }
-        wait_ms(1000);
-        assert_int_equal(bodies_in(0), 3);
-        hashes[meddles] = hash_of(first());
-    }
-    assert_int_equal(hashes[0], hashes[1]);
-}
-
 TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
     for (int branches = 0; branches < 2; branches++) {
         open_scene(TWO_BODIES "at 90t push b by=1,0\n");
@@ -115,27 +87,6 @@ TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
         assert_int_equal(first()->branches, branches);
         assert_vector(body_of(first(), 1)->vel, 1, 0);
     }
-}
-
-TEST(scripted_tools_do_the_same_again_in_a_new_branch) {
-    uint64_t hashes[2];
-    for (int branches = 0; branches < 2; branches++) {
-        open_scene_until(TWO_BODIES "at 10t tool-next repeat=4 every=1t\nat 20t use\n"
-                                    "at 30t cursor-left repeat=9 every=10t\nat 100t use\n"
-                                    "at 110t tool-previous\nat 111t use repeat=2 every=1t\n",
-                         150);
-        wait_ms(2000);
-        if (branches) {
-            act(ACTION_SCRUB_BACK);
-            act(ACTION_PAUSE);
-            sim_command(sim, 0, &(Command){.kind = COMMAND_RELEASE}, false); /* It does nothing. */
-        }
-        wait_ms(2000);
-        assert_int_equal(first()->branches, branches);
-        assert_int_equal(bodies_in(0), 2 + 14 + 1); /* poured at the ticks 20, 26, ... 98; a box */
-        hashes[branches] = hash_of(first());
-    }
-    assert_int_equal(hashes[0], hashes[1]);
 }
 
 TEST(tools_that_a_scene_took_out_are_still_drawn_after_a_restart) {
@@ -158,16 +109,6 @@ TEST(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed) {
     }
 }
 
-TEST(a_scripted_tool_names_its_bodies_alike_in_every_lane) {
-    open_scene("box\ncircle\nlane x\nlane y timescale=3\n"
-               "at 1t tool-next repeat=2 every=1t\nat 3t use repeat=4 every=1t\n");
-    wait_ms(500);
-    for (int lane = 0; lane < 2; lane++) {
-        assert_named(sim->scene, body_of(&sim->lanes[lane], 2)->name, "circle_2");
-        assert_named(sim->scene, body_of(&sim->lanes[lane], 3)->name, "circle_3");
-    }
-}
-
 TEST(a_key_that_turns_out_to_do_nothing_costs_no_game_time) {
     static const char *const scenes[] = {TWO_BODIES "loop frames=15\nat 61t undo\n",
                                          TWO_BODIES "loop frames=15\nat 61t next\n"};
@@ -186,20 +127,28 @@ TEST(a_restart_does_not_swallow_the_cues_behind_it) {
     assert_int_equal(first()->frame_number, 10);
 }
 
-TEST(a_restart_takes_back_the_scenes_zoom_but_not_the_viewers) {
-    static const char *const scenes[] = {TWO_BODIES "camera zoom=2\nat 30t zoom-in\n",
-                                         TWO_BODIES "camera zoom=2\nat 30t camera zoom=3\n"};
-    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
-        open_scene(scenes[i]);
+TEST(a_scenes_cursor_keys_do_what_the_users_do_once_for_all_lanes) {
+    static const Action keys[] = {ACTION_TOOL_NEXT,   ACTION_TOOL_NEXT, ACTION_TOOL_NEXT,
+                                  ACTION_CURSOR_LEFT, ACTION_USE,       ACTION_USE};
+    uint64_t hashes[2];
+    for (int by_scene = 0; by_scene < 2; by_scene++) {
+        Text text = {0};
+        text_add(&text, TWO_BODIES "lane x\nlane y\n");
+        for (size_t i = 0; i < COUNT_OF(keys) && by_scene; i++) {
+            text_format(&text, "at 30t %s\n", action_info(keys[i])->name);
+        }
+        open_scene_until(text_string(&text), 60);
+        text_free(&text);
+        wait_ms(501);
+        for (size_t i = 0; i < COUNT_OF(keys) && !by_scene; i++) {
+            act(keys[i]);
+        }
         wait_ms(1000);
-        assert_near(ui_view(ui)->zoom, 3, 0);
-        act(ACTION_RESTART);
-        assert_near(ui_view(ui)->zoom, 2, 0);
-        wait_ms(1000);
-        act(ACTION_ZOOM_IN);
-        act(ACTION_RESTART);
-        assert_near(ui_view(ui)->zoom, 3 * 1.5, 0);
+        assert_true(bodies_in(0) == 3 && bodies_in(1) == 3);
+        assert_named(sim->scene, body_of(first(), 2)->name, "box_1");
+        hashes[by_scene] = hash_of(first());
     }
+    assert_int_equal(hashes[0], hashes[1]);
 }
 
 int main(void) {
@@ -207,19 +156,15 @@ int main(void) {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
         cmocka_unit_test(a_real_time_comes_to_a_paused_lane),
         cmocka_unit_test(keys_about_the_selection_land_on_their_tick),
-        cmocka_unit_test(tools_land_on_their_tick),
         cmocka_unit_test(quit_and_rewinds_land_on_their_tick),
         cmocka_unit_test(a_cue_for_one_lane_leaves_the_other_alone),
         cmocka_unit_test(the_viewer_gets_a_cue_once_however_many_lanes_there_are),
-        cmocka_unit_test(what_the_viewer_does_to_the_view_changes_no_scripted_tool),
         cmocka_unit_test(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch),
-        cmocka_unit_test(scripted_tools_do_the_same_again_in_a_new_branch),
         cmocka_unit_test(tools_that_a_scene_took_out_are_still_drawn_after_a_restart),
         cmocka_unit_test(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed),
-        cmocka_unit_test(a_scripted_tool_names_its_bodies_alike_in_every_lane),
         cmocka_unit_test(a_key_that_turns_out_to_do_nothing_costs_no_game_time),
         cmocka_unit_test(a_restart_does_not_swallow_the_cues_behind_it),
-        cmocka_unit_test(a_restart_takes_back_the_scenes_zoom_but_not_the_viewers),
+        cmocka_unit_test(a_scenes_cursor_keys_do_what_the_users_do_once_for_all_lanes),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

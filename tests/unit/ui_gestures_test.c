@@ -2,10 +2,10 @@
 #include "ui_fixture.h"
 
 /* At 80x24 this world has two columns and one row a metre. Places in the tests are the middles of
- * cells: x ends in .25 or .75, and y in .5. The tools round them to a tenth. */
+ * cells: x ends in .25 or .75, and y in .5. The tools snap them to a grid of 0.5 m. */
 #define ROOM "world size=39,18 gravity=0,0\ncircle ball pos=10.25,9.5 radius=1.5\n"
 #define BALL ((Vec2){10.25, 9.5})
-#define ROUNDING 0.11
+#define ROUNDING 0.25
 
 static const Lane *lane(void) {
     return &sim->lanes[0];
@@ -30,7 +30,7 @@ static void choose_tool(const char *name) {
     do {
         act(ACTION_TOOL_NEXT);
         assert_true(presses++ <= toolbox->count);
-    } while (strcmp(toolbox->name_of(toolbox->current), name) != 0);
+    } while (strcmp(toolbox->label_of(toolbox->current).name, name) != 0);
 }
 
 /* The toolbar takes rows from the picture, so a cell is then a little over a metre tall. */
@@ -45,7 +45,7 @@ TEST(a_grabbed_body_follows_the_mouse_until_it_is_let_go) {
     mouse(INPUT_MOUSE_DRAG, 0, (Vec2){20.25, 5.5});
     wait_ms(3000);
     assert_int_equal(world_grabbed(lane()->state.world).body, 0);
-    assert_near(vec_distance(body_of(lane(), 0)->pose.pos, (Vec2){20.25, 5.5}), 0, ROUNDING);
+    assert_near(vec_distance(body_of(lane(), 0)->pose.pos, (Vec2){20, 5.5}), 0, 1e-6);
     mouse(INPUT_MOUSE_RELEASE, 0, (Vec2){20.25, 5.5});
     wait_ms(50);
     assert_int_equal(world_grabbed(lane()->state.world).body, NO_BODY);
@@ -77,7 +77,7 @@ TEST(in_a_pause_a_drag_puts_the_body_there_with_the_next_tick) {
     assert_vector(body_of(lane(), 0)->pose.pos, BALL.x, BALL.y);
     act(ACTION_TICK);
     wait_ms(50);
-    assert_near(vec_distance(body_of(lane(), 0)->pose.pos, (Vec2){30.25, 4.5}), 0, ROUNDING);
+    assert_vector(body_of(lane(), 0)->pose.pos, 30, 4.5);
     assert_vector(body_of(lane(), 0)->vel, 0, 0);
 }
 
@@ -188,6 +188,47 @@ TEST(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone) {
     assert_in_cell(body_of(lane(), 1)->shape.half, (Vec2){1.5, 0});
 }
 
+TEST(a_tool_makes_the_same_shape_whether_or_not_the_scene_is_being_built) {
+    static const char *const tools[] = {"box", "circle", "wall"};
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        Body made[2];
+        for (int building = 0; building < 2; building++) {
+            open_scene("world size=39,8 gravity=0,0\n");
+            act(building ? ACTION_BUILD : ACTION_PAUSE);
+            choose_tool(tools[i]);
+            drag((Vec2){20.25, 2.5}, (Vec2){22.75, 4.5});
+            act(ACTION_TICK);
+            wait_ms(50);
+            made[building] = *body_of(lane(), 0);
+        }
+        assert_vector(made[0].shape.half, made[1].shape.half.x, made[1].shape.half.y);
+        assert_near(made[0].shape.radius, made[1].shape.radius, 0);
+        assert_near(made[0].pose.pos.x, made[1].pose.pos.x, 0);
+    }
+}
+
+TEST(a_tool_that_edits_the_start_leaves_a_running_scene_alone) {
+    open_scene(ROOM);
+    wait_ms(500);
+    choose_tool("rotate");
+    drag(BALL, (Vec2){20, 4});
+    assert_int_equal(lane()->state.tick, 30);
+    assert_true(screen_has("B goes there"));
+}
+
+TEST(keys_within_one_frame_act_on_the_selection_in_their_order) {
+    open_scene(TWO_BODIES "circle c pos=15,15\n");
+    wait_ms(20);
+    act(ACTION_UP);
+    act(ACTION_SELECT_NEXT);
+    act(ACTION_DELETE);
+    act(ACTION_SELECT_PREVIOUS);
+    wait_ms(50);
+    assert_int_equal(bodies_in(0), 2);
+    assert_vector(body_of(lane(), 0)->vel, 0, 5);
+    assert_vector(body_of(lane(), 1)->pose.pos, 15, 15);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grabbed_body_follows_the_mouse_until_it_is_let_go),
@@ -202,6 +243,9 @@ int main(void) {
         cmocka_unit_test(a_tool_acts_in_every_lane_or_in_the_one_with_the_focus),
         cmocka_unit_test(a_button_that_comes_up_behind_a_menu_or_a_question_lets_go),
         cmocka_unit_test(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone),
+        cmocka_unit_test(a_tool_makes_the_same_shape_whether_or_not_the_scene_is_being_built),
+        cmocka_unit_test(a_tool_that_edits_the_start_leaves_a_running_scene_alone),
+        cmocka_unit_test(keys_within_one_frame_act_on_the_selection_in_their_order),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -18,9 +18,8 @@ NameText names_text(const Names *names, BodyName name);
 /* Orders names and lanes' labels like strcmp, but whatever their letter case and their kinds of
  * space, dash and quote. */
 int names_compare(const char *a, const char *b);
-/* Takes the next free name of the form circle_1, circle_2, ... for a body made while running.
- * Callers who count with `own_numbers`, not NULL, share their names, so that lanes get the same. */
-BodyName names_add_unnamed(Names *names, ShapeKind shape, uint32_t own_numbers[SHAPE_KINDS]);
+/* Takes the next free name of the form circle_1, circle_2, ... for a body made while running. */
+BodyName names_add_unnamed(Names *names, ShapeKind shape);
 /* The statement's keyword: "circle", "box", ... */
 const char *shape_keyword(ShapeKind shape);
 

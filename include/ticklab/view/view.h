@@ -35,11 +35,15 @@ typedef struct {
     bool leaves_picture;
 } Menu;
 
+typedef struct {
+    const char *name;
+    int digit; /* the key that picks it while building. Tools with the same one are a family */
+} ToolLabel;
+
 /* The cursor and the tool in hand. */
 typedef struct {
-    const char *(*name_of)(int tool); /* NULL while the tools are put away */
-    /* Of the larger set, for building: the digit that leads to each. NULL for the usual set. */
-    int (*family_of)(int tool);
+    bool is_out;
+    ToolLabel (*label_of)(int tool);
     int count, current;
     const char *hint;
     Vec2 cursor;

@@ -140,7 +140,7 @@ void editor_name_bodies(Editor *editor) {
             body->name = is_taken[name.stem] ? body->name : name;
         }
         if (body->name.stem == 0) {
-            body->name = names_add_unnamed(scene->names, shape, NULL);
+            body->name = names_add_unnamed(scene->names, shape);
             ARRAY_PUSH(editor->names[shape], body->name);
             next[shape]++;
         }

@@ -28,16 +28,15 @@ uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEn
                     known->line);
         return 0;
     }
-    *known = (NameEntry){
-        known->text, entry.kind, reader->line->number, entry.index, known->lanes | entry.lanes,
-        false};
+    *known = (NameEntry){known->text, entry.kind, reader->line->number, entry.index,
+                         known->lanes | entry.lanes};
     return stem;
 }
 
 static void name_bodies(Names *names, BodyDef *bodies, size_t count, bool initial) {
     for (size_t i = 0; i < count; i++) {
         if (bodies[i].name.stem == 0) {
-            bodies[i].name = names_add_unnamed(names, bodies[i].shape.kind, NULL);
+            bodies[i].name = names_add_unnamed(names, bodies[i].shape.kind);
             names_entry(names, bodies[i].name.stem)->index = initial ? (int32_t)i : NOT_INITIAL;
         }
     }
