@@ -62,7 +62,8 @@ static void sample_state(Headless *headless, const Lane *lane) {
 /* Time stops for each screen of a clip. The interface is not told, so the run stays the same. */
 static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
-    SimNews news = ui_advance(headless->ui, int64_min(until, due));
+    SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
+    ui_observe(headless->ui, news);
     if (news.kind == LANE_TICKED) {
         sample_state(headless, news.lane);
     }

@@ -50,14 +50,15 @@ static bool must_yield(Live *live) {
 
 /* Returns false if it had to yield before it got there, and so does catch_up. */
 static bool advance(Live *live, RealTime clock) {
-    for (LaneNews news; (news = ui_advance(live->ui, clock).kind) != LANE_WAITS;) {
-        if (news == LANE_CUED) {
+    for (SimNews news; (news = sim_advance(live->run.sim, clock)).kind != LANE_WAITS;) {
+        ui_observe(live->ui, news);
+        if (news.kind == LANE_CUED) {
             schedule_note_input(&live->schedule, live->last_pass);
         }
-        if (news == LANE_BLOCKED) {
+        if (news.kind == LANE_BLOCKED) {
             live->target = live->last_pass - live->epoch;
         }
-        if (news == LANE_BLOCKED || must_yield(live)) {
+        if (news.kind == LANE_BLOCKED || must_yield(live)) {
             return false;
         }
     }
@@ -114,8 +115,9 @@ static void mind_idleness(Live *live, RealTime now) {
 
 static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
-    const RealTime due = ui_next_due(live->ui);
-    RealTime deadline = schedule_next_pass(&live->schedule, live->last_pass, ui_is_still(live->ui));
+    const RealTime due = sim_next_due(live->run.sim);
+    RealTime deadline =
+        schedule_next_pass(&live->schedule, live->last_pass, sim_is_still(live->run.sim));
     if (live->schedule.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
         deadline = now + BUSY_LINK_NAP;
     }

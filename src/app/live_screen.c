@@ -23,7 +23,7 @@ void live_draw(Live *live, bool with_instruments) {
 }
 
 bool live_present(Live *live, RealTime now) {
-    if (!schedule_wants_draw(&live->schedule, now, ui_is_still(live->ui)) ||
+    if (!schedule_wants_draw(&live->schedule, now, sim_is_still(live->run.sim)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }

@@ -184,7 +184,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     text_add(&report->messages.text, text_string(&sim->reports.text));
     for (int i = 0; i < sim->lane_count; i++) {
         const Checks *const checks = &sim->measures[i].checks;
-        if (judged || sim->handling == HANDS_OFF) {
+        if (judged || sim->interference == RUN_UNTOUCHED) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
         }

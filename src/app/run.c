@@ -7,6 +7,8 @@
 #define LARGEST_CAPTURE ((size_t)512 << 20)
 #define LARGEST_COMPARED ((size_t)2048 << 20)
 #define HISTORY_BYTES ((size_t)256 << 20)
+#define EDITOR_BYTES ((size_t)64 << 20)
+#define KIOSK_EDITOR_BYTES ((size_t)1 << 20)
 #define KIOSK_HISTORY_BYTES ((size_t)2 << 20)
 enum { KIOSK_MAX_BODIES = 1500, KIOSK_MAX_CONTACTS = 30000, KIOSK_MAX_BACKLOG = 2000 };
 
@@ -76,7 +78,6 @@ Ui *app_create_ui(const App *app, int tour_count) {
         .sandbox = catalog_find_builtin(&app->catalog, SANDBOX_SCENE),
         .glyphs = app->options.glyphs,
         .kiosk = app->options.kiosk,
-        .max_built = app->options.kiosk ? KIOSK_MAX_BODIES : MAX_BODIES,
     });
 }
 
@@ -158,16 +159,26 @@ void run_start(Run *run) {
     const RunRequest request = {options->ticks, options->seconds,
                                 keys->count > 0 ? keys->items[keys->count - 1].time : NO_LIMIT,
                                 options->capture != NULL, options->agree};
-    run->sim = sim_create(
-        run->scene, &(SimOptions){lanes, observed, request, options->kiosk ? KIOSK_MAX_BACKLOG : 0,
-                                  has_logs ? &run->logs : NULL, options->loop, options->checks});
+    const SimOptions sim_options = {
+        .lanes = lanes,
+        .observed = observed,
+        .request = request,
+        .max_backlog = options->kiosk ? KIOSK_MAX_BACKLOG : 0,
+        .logs = has_logs ? &run->logs : NULL,
+        .guest_command = options->loop,
+        .checks = options->checks,
+        .max_built = options->kiosk ? KIOSK_MAX_BODIES : MAX_BODIES,
+        .editor_bytes = options->kiosk ? KIOSK_EDITOR_BYTES : EDITOR_BYTES,
+    };
+    run->sim = sim_create(run->scene, &sim_options);
+    run->controller = controller_create(run->sim, 0);
 }
 
 /* Building pauses the sandbox. A run that must end, with no key or clock to end it, is resumed. */
 void run_show(Run *run, Ui *ui, int listing) {
     const Options *const options = &run->app->options;
     const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];
-    ui_attach(ui, run->sim, listing);
+    ui_attach(ui, run->controller, listing);
     if (origin->is_builtin && text_same_word(origin->name, SANDBOX_SCENE)) {
         ui_act(ui, ACTION_BUILD, 0);
         if (options_give_an_end(options) && options->presses.count == 0 &&
@@ -305,6 +316,7 @@ void run_close(Run *run) {
 
 void run_discard(Run *run) {
     if (run->sim) {
+        free(run->controller);
         sim_destroy(run->sim);
     }
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {

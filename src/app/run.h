@@ -23,6 +23,7 @@ typedef struct {
     App *app;
     Scene *scene;
     Sim *sim;
+    Controller *controller; /* for the keyboard and --keys */
     Logs logs;
     Replacement log_files[LOG_KIND_COUNT];
     InputFile compared;

@@ -10,8 +10,8 @@
 static bool write_start(const Live *live, const Replacement *file, Diagnostics *diagnostics) {
     Text bytes = {0};
     const bool has_extras = live_origin(live, live->listing)->takes_options;
-    const SaveOutcome outcome =
-        editor_write_text(ui_editor(live->ui), has_extras ? &live->app->extras : NULL, &bytes);
+    const SaveOutcome outcome = editor_write_text(live->run.sim->construction.editor,
+                                                  has_extras ? &live->app->extras : NULL, &bytes);
     fwrite(text_string(&bytes), 1, bytes.length, file->stream);
     text_free(&bytes);
     if (outcome == SAVED_RESHUFFLED) {
@@ -29,7 +29,8 @@ static bool write_run(const Live *live, RequestKind kind, const Replacement *fil
                       Diagnostics *diagnostics) {
     const bool is_whole =
         kind == REQUEST_SAVE_MOMENT
-            ? sim_write_moment(file->stream, live->run.sim, ui_view(live->ui)->zoom)
+            ? sim_write_moment(file->stream, live->run.sim,
+                               view_camera(ui_view(live->ui), &live->run.sim->lanes[0])->zoom)
             : sim_write_recording(file->stream, live->run.sim);
     if (!is_whole && replacement_has_old_file(file)) {
         return diagnostics_error(diagnostics, (Place){.file = file->path},
@@ -107,10 +108,16 @@ static const char *loss_in_open_file(const Live *live, RequestKind kind, const c
                                                  "be lost. Enter saves under this other name.";
 }
 
+static void note_saved(Live *live, RequestKind kind) {
+    if (kind != REQUEST_SAVE_PICTURE) {
+        sim_note_saved(live->run.sim, kind != REQUEST_SAVE_MOMENT);
+    }
+}
+
 static void save_as(Live *live, RequestKind kind, const char *path, bool is_open_file) {
     Diagnostics diagnostics = {0};
     if (write_file(live, kind, path, &diagnostics)) {
-        ui_note_saved(live->ui, kind);
+        note_saved(live, kind);
         ui_say(live->ui, "Saved %s%s", path, text_string(&diagnostics.text));
         if (kind == REQUEST_SAVE_START || is_open_file) {
             adopt_file(live, path);
@@ -166,7 +173,7 @@ void live_rescue_work(Live *live) {
     if (write_file(live, kind, path, &diagnostics) ||
         (kind == REQUEST_SAVE_START &&
          write_file(live, REQUEST_SAVE_RECORDING, path, &diagnostics))) {
-        ui_note_saved(live->ui, kind);
+        note_saved(live, kind);
         diagnostics_error(&report->messages, NO_PLACE,
                           "what you built was not saved, and is now in %s", path);
     } else {

@@ -104,6 +104,10 @@ bool action_is_move(Action action) {
     return action >= ACTION_BACK && action <= ACTION_RESTART;
 }
 
+bool action_is_arrow(Action action) {
+    return action >= ACTION_LEFT && action <= ACTION_DOWN;
+}
+
 const char *action_group_title(ActionGroup group) {
     static const char *const titles[ACTION_GROUP_COUNT] = {
         [LOOP] = "The loop",       [TIME] = "Step and rewind",

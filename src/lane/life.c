@@ -23,7 +23,6 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         .history.budget = options->history_bytes,
         .loop = {.external = options->stepper, .paused = options->start_paused},
         .chosen = scene_lane_settings(scene, index),
-        .camera = scene->camera,
     };
     for (size_t i = 0; i < scene->cues.count; i++) {
         if (is_taken_by(&scene->cues.items[i], index)) {
@@ -88,6 +87,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->blend = lane->drawn_alpha = 0;
     lane->shows_tick = false;
     lane->cuts++;
+    lane->camera = lane->scene->camera;
     lane->energy_start = world_energy(world).total;
     lane->started_with = lane->chosen;
     lane->overloaded =

@@ -1,4 +1,5 @@
-/* Where things are drawn: interpolation and the camera. Nothing here feeds back into the world. */
+/* Where things are drawn: interpolation and the camera. Rules can read this too, as in `screen-x`,
+ * so a lane's picture must never depend on a viewer. */
 #include "ticklab/lane/lane.h"
 
 Vec2 picture_blend_origin(const Picture *picture, const Body *body) {
@@ -23,16 +24,35 @@ Pose picture_pose(const Picture *picture, const Body *body) {
                   prev + (angle_to_blend(picture, body->pose.angle) - prev) * picture->blend};
 }
 
-static void aim_camera(Picture *picture, const Lane *lane) {
+const Body *picture_find_body(const Picture *picture, BodyRef body) {
+    const BodyIndex index = body.name.stem != 0 ? world_find(picture->world, body) : NO_BODY;
+    return index == NO_BODY ? NULL : &world_bodies(picture->world)[index];
+}
+
+const Body *picture_selected_body(const Picture *picture) {
+    if (picture->selected.name.stem != 0) {
+        return picture_find_body(picture, picture->selected);
+    }
+    const Body *const bodies = world_bodies(picture->world);
+    const int32_t count = world_body_count(picture->world);
+    for (BodyIndex i = 0; i < count; i++) {
+        if (bodies[i].type == BODY_DYNAMIC) {
+            return &bodies[i];
+        }
+    }
+    return NULL;
+}
+
+void picture_aim(Picture *picture, const CameraDef *camera) {
     const WorldDef *const world = world_def(picture->world);
-    const Body *const followed = lane_find_body(lane, lane->camera.follow);
+    const Body *const followed = picture_find_body(picture, camera->follow);
     picture->follows = followed != NULL;
     if (followed) {
         const bool is_early = has_fault(picture->faults, FAULT_EARLY_CAMERA);
         picture->camera = is_early ? followed->pose.pos : picture_pose(picture, followed).pos;
     } else {
-        picture->camera = lane->camera.has_centre ? lane->camera.centre
-                                                  : vec_add_scaled(world->origin, world->size, 0.5);
+        picture->camera =
+            camera->has_centre ? camera->centre : vec_add_scaled(world->origin, world->size, 0.5);
     }
 }
 
@@ -41,19 +61,22 @@ Picture lane_picture(const Lane *lane) {
     const Interp interp = def->step == STEP_FIXED ? def->interp : INTERP_OFF;
     const double stretch = loop_scales_dt(def) ? ratio_value(def->timescale) : 1;
     Picture picture = {
+        .lane = lane->index,
         .number = lane->frame_number,
         .real = lane->machine.last_end,
         .length = lane->machine.last_length,
+        .time = lane->state.time,
         .cuts = lane->cuts,
         .frame = lane->loop.frame,
         .world = lane->state.world,
         .blend = interp == INTERP_ON ? lane->blend : 1,
         .extrapolates = interp == INTERP_EXTRAPOLATE,
         .faults = def->faults,
+        .selected = lane_selection(lane),
     };
     if (picture.extrapolates) {
         picture.ahead = picture.frame.alpha / ratio_value(def->hz) * stretch;
     }
-    aim_camera(&picture, lane);
+    picture_aim(&picture, &lane->camera);
     return picture;
 }

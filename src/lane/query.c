@@ -23,30 +23,12 @@ int64_t lane_oldest_tick(const Lane *lane) {
 }
 
 const Body *lane_find_body(const Lane *lane, BodyRef body) {
-    const BodyIndex index = body.name.stem != 0 ? world_find(lane->state.world, body) : NO_BODY;
-    return index == NO_BODY ? NULL : &world_bodies(lane->state.world)[index];
-}
-
-static BodyRef selection(const Lane *lane) {
-    return lane->has_choice ? lane->choice : lane->state.controls.selected;
-}
-
-bool lane_has_selected(const Lane *lane, BodyName name) {
-    return body_name_equal(selection(lane).name, name);
+    return picture_find_body(&(Picture){.world = lane->state.world}, body);
 }
 
 const Body *lane_selected_body(const Lane *lane) {
-    if (selection(lane).name.stem != 0) {
-        return lane_find_body(lane, selection(lane));
-    }
-    const Body *const bodies = world_bodies(lane->state.world);
-    const int32_t count = world_body_count(lane->state.world);
-    for (BodyIndex i = 0; i < count; i++) {
-        if (bodies[i].type == BODY_DYNAMIC) {
-            return &bodies[i];
-        }
-    }
-    return NULL;
+    return picture_selected_body(
+        &(Picture){.world = lane->state.world, .selected = lane_selection(lane)});
 }
 
 BodyRef lane_selected_ref(const Lane *lane) {

@@ -1,6 +1,7 @@
 /* Which lane's frame comes next, and when a run is over. */
 #include <inttypes.h>
 
+#include "internal.h"
 #include "measuring.h"
 
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
@@ -59,7 +60,7 @@ static bool ends_at_restart(const Sim *sim, SimNews news) {
     return ends;
 }
 
-SimNews sim_advance(Sim *sim, RealTime until) {
+SimNews advance_lanes(Sim *sim, RealTime until) {
     do {
         for (int i = 0; i < sim->lane_count; i++) {
             Lane *const lane = &sim->lanes[i];
@@ -86,7 +87,7 @@ bool sim_is_still(const Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         still = still && lane_is_still(&sim->lanes[i]);
     }
-    return still;
+    return still || sim->playback.held;
 }
 
 bool sim_is_resuming(const Sim *sim) {

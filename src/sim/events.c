@@ -171,7 +171,7 @@ static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
     scene_write_command(&text, sim->scene->names, command);
     sim_note_omission(sim, lane, command->line, "at tick %" PRId64 ", '%s' did nothing: %s", tick,
                       text_string(&text), why_missed(lane, command));
-    if (sim->handling == HANDS_OFF) {
+    if (sim->interference == RUN_UNTOUCHED) {
         sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 " did nothing: %s",
                        command->line, why_missed(lane, command));
     }
@@ -194,7 +194,7 @@ void events_after_tick(Sim *sim, const Lane *lane) {
 void events_tell_failures(Sim *sim, const Lane *lane) {
     const CheckResult *result = NULL;
     while ((result = checks_take_failure(&sim->measures[lane->index].checks))) {
-        if (sim->options.observed && sim->handling == HANDS_OFF) {
+        if (sim->options.observed && sim->interference == RUN_UNTOUCHED) {
             Text text = {0};
             checks_explain(&text, lane, result);
             sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",

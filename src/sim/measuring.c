@@ -71,6 +71,9 @@ void measure_end_frame(Sim *sim, Lane *lane) {
 }
 
 void measure_move(Sim *sim, const Lane *lane) {
+    if (sim->options.observed) {
+        telemetry_after_rewind(sim->measures[lane->index].telemetry, lane);
+    }
     checks_follow_rewind(&up_to_date(sim, lane)->checks);
     read_out(sim, lane, false);
 }

@@ -1,8 +1,27 @@
 /* Restarts, rewinds and undo. */
+#include "internal.h"
 #include "measuring.h"
 
+void moves_start(Sim *sim) {
+    Construction *const construction = &sim->construction;
+    construction->has_added = construction->would_lose = false;
+    construction->parts_added = 0;
+    /* A restart with other settings follows the answer's "Try", which should stay in view. */
+    const int steps_told = sim->interference == RUN_CHANGED ? sim->playback.steps_told : 0;
+    const bool is_led = is_watched_lesson(sim);
+    sim->playback = (Playback){sim->playback.slipped, sim->now, .held = is_led, .is_led = is_led,
+                               .steps_told = steps_told};
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        lane->loop.paused = lane->loop.paused && !is_led;
+        if (sim->options.observed) {
+            telemetry_start(sim->measures[i].telemetry, lane);
+        }
+    }
+}
+
 static void restart(Sim *sim) {
-    bool as_written = !sim->is_edited;
+    bool as_written = sim->construction.shown_version == 0;
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         const Settings written = scene_lane_settings(sim->scene, i);
@@ -12,9 +31,11 @@ static void restart(Sim *sim) {
             measure_start(sim, lane);
         }
     }
-    if (as_written && sim->handling == HANDS_CHANGED) {
-        sim->handling = HANDS_PACED;
+    if (as_written && sim->interference == RUN_CHANGED) {
+        sim->interference = RUN_PAUSED_OR_REWOUND;
     }
+    sim->restarts++;
+    moves_start(sim);
 }
 
 /* No lane goes against the direction of the move, even if that would bring it nearer. */
@@ -69,21 +90,20 @@ static void end_frames(Sim *sim) {
     }
 }
 
-void sim_stop_at_start(Sim *sim, bool is_edited) {
+void moves_stop_at_start(Sim *sim) {
     end_frames(sim);
-    sim->is_edited = is_edited;
-    sim->handling = HANDS_CHANGED;
+    sim->interference = RUN_CHANGED;
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
     }
     restart(sim);
     for (int i = 0; i < sim->lane_count; i++) {
-        sim->lanes[i].loop.paused = true;
+        sim->lanes[i].loop.paused = !sim->playback.held;
         sim->lanes[i].resume_tick = NO_RESUME;
     }
 }
 
-void sim_move(Sim *sim, int to, Action action) {
+void moves_make(Sim *sim, int to, Action action) {
     end_frames(sim);
     if (action == ACTION_RESTART) {
         restart(sim);
@@ -98,4 +118,6 @@ void sim_move(Sim *sim, int to, Action action) {
     for (int i = 0; i < sim->lane_count; i++) {
         measure_move(sim, &sim->lanes[i]);
     }
+    /* The lanes' own pause takes over from a lesson's. */
+    sim->playback.held = sim->playback.held && !sim->lanes[sim_leader(to)].loop.paused;
 }

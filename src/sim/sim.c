@@ -1,6 +1,7 @@
 /* A sim's life. */
 #include <stdlib.h>
 
+#include "internal.h"
 #include "measuring.h"
 
 static const Stepper *invite_guest(Sim *sim) {
@@ -14,6 +15,8 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     sim->scene = scene;
     sim->options = *options;
     sim->lane_count = scene->lane_count;
+    sim->construction.editor = editor_create(scene, options->editor_bytes);
+    sim->construction.last_gravity = world_def_default().gravity;
     LaneOptions of_lane = options->lanes;
     of_lane.history_bytes /= (size_t)sim->lane_count;
     sim->is_recording = scene_is_recording(scene);
@@ -25,8 +28,10 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
         lane_init(&sim->lanes[i], scene, i, &of_lane);
         checks_init(&sim->measures[i].checks, &sim->lanes[i], options->checks);
         sim->measures[i].ending = ending_plan(&sim->lanes[i], &options->request);
+        sim->measures[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
         measure_start(sim, &sim->lanes[i]);
     }
+    moves_start(sim);
     return sim;
 }
 
@@ -35,8 +40,11 @@ void sim_destroy(Sim *sim) {
         checks_free(&sim->measures[i].checks);
         readouts_free(&sim->measures[i].readouts);
         free(sim->measures[i].omissions.items);
+        telemetry_destroy(sim->measures[i].telemetry);
         lane_free(&sim->lanes[i]);
     }
+    editor_destroy(sim->construction.editor);
+    free(sim->construction.carried.items);
     guest_destroy(sim->guest);
     diagnostics_free(&sim->reports);
     free(sim);

@@ -2,7 +2,7 @@
 #include "state.h"
 
 static void focus_next(Ui *ui) {
-    Sim *const sim = ui->sim;
+    const Sim *const sim = ui->sim;
     if (sim->lane_count == 1) {
         ui_say(ui, "There is one lane. The last line of the m menu adds the right loop beside it.");
         return;
@@ -10,9 +10,9 @@ static void focus_next(Ui *ui) {
     tools_cancel(ui);
     ui->view.focus = ui->view.focus + 1 < sim->lane_count ? ui->view.focus + 1 : EVERY_LANE;
     if (ui->view.focus == EVERY_LANE) {
-        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "keys act on all lanes");
+        ui_say(ui, "Keys act on all lanes.");
     } else {
-        sim_note_event(sim, ui->view.focus, EVENT_NOTICE, "keys act on this lane only");
+        ui_say(ui, "Keys act on lane %d only.", ui->view.focus + 1);
     }
 }
 
@@ -21,7 +21,7 @@ static void change_layout(Ui *ui) {
                                                     "overlaid"};
     LaneLayout *const layout = &ui->view.layout;
     *layout = *layout == LAYOUT_AUTO ? LAYOUT_OVERLAID : *layout - 1;
-    sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "lanes %s", names[*layout]);
+    ui_say(ui, "Lanes %s.", names[*layout]);
 }
 
 static void change_glyphs(Ui *ui) {
@@ -76,7 +76,7 @@ static bool act_on_program(Ui *ui, Action action) {
         prompts_leave(ui, action, (Request){.kind = REQUEST_QUIT});
         return true;
     case ACTION_USE:
-        return playback_lead(ui);
+        return control_lead_lesson(ui);
     case ACTION_FOCUS:
         focus_next(ui);
         return true;

@@ -1,54 +1,14 @@
 /* The keys that mean something else while building. */
-#include "state.h"
+#include "aim.h"
 
 void building_begin(Ui *ui) {
-    const bool carries = ui->builder.carried.count > 0;
+    const bool carries = ui->sim->construction.carried.count > 0;
     tools_cancel(ui);
-    builder_return(ui);
+    controller_go_to_start(ui->controller, aim_grain(ui));
     cursor_show(ui);
     if (carries) {
         ui_say(ui, "Back at the start, with what you added. u takes that away, and space runs it.");
     }
-}
-
-static void step_through_edits(Ui *ui, bool (*step)(Editor *editor), const char *word) {
-    if (step(ui->builder.editor)) {
-        builder_refresh(ui);
-    } else {
-        sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "nothing to %s", word);
-    }
-}
-
-static void undo(Ui *ui) {
-    if (builder_is_at_start(ui)) {
-        step_through_edits(ui, editor_undo, "undo");
-    } else {
-        control_press(ui, ACTION_UNDO);
-        carry_follow_undo(ui);
-    }
-}
-
-static void redo(Ui *ui) {
-    if (builder_is_at_start(ui)) {
-        step_through_edits(ui, editor_redo, "redo");
-    } else {
-        ui_say(ui, "Edits are redone at the start, where B goes. Here, > goes forward again.");
-    }
-}
-
-static void change_gravity(Ui *ui, Action action) {
-    const Vec2 old = ui->sim->scene->settings.world.gravity;
-    const Vec2 gravity = action == ACTION_GRAVITY_TURN ? vec_perp(old)
-                         : vec_is_zero(old)            ? ui->builder.usual_gravity
-                                                       : (Vec2){0, 0};
-    if (!vec_is_zero(old)) {
-        ui->builder.usual_gravity = old;
-    }
-    editor_begin(ui->builder.editor);
-    edit_set_gravity(ui->builder.editor, gravity);
-    builder_end_edit(ui);
-    sim_note_event(ui->sim, EVERY_LANE, EVENT_NOTICE, "gravity=%s,%s", number_exact(gravity.x).text,
-                   number_exact(gravity.y).text);
 }
 
 /* An edit that is half made must not be left behind when time moves, or be saved. */
@@ -59,7 +19,7 @@ static bool ends_an_edit(Action action) {
 }
 
 bool building_act(Ui *ui, Action action) {
-    if (action >= ACTION_LEFT && action <= ACTION_DOWN && builder_is_at_start(ui)) {
+    if (action >= ACTION_LEFT && action <= ACTION_DOWN && is_at_start(ui)) {
         return cursor_act(ui, (Action)(action - ACTION_LEFT + ACTION_CURSOR_LEFT));
     }
     if (ends_an_edit(action)) {
@@ -68,16 +28,11 @@ bool building_act(Ui *ui, Action action) {
     if (ends_an_edit(action) && ui->gesture.edits) {
         tools_cancel(ui);
     }
-    if ((action == ACTION_GRAVITY || action == ACTION_GRAVITY_TURN) && builder_is_at_start(ui)) {
-        change_gravity(ui, action);
-    } else if (action == ACTION_REDO) {
-        redo(ui);
-    } else if (action == ACTION_UNDO && builder_is_in_use(ui)) {
-        undo(ui);
-    } else {
-        return false;
+    if (action == ACTION_REDO && !is_at_start(ui)) {
+        ui_say(ui, "Edits are redone at the start, where B goes. Here, > goes forward again.");
+        return true;
     }
-    return true;
+    return false;
 }
 
 /* The next of that digit's family, or else its first. */
@@ -96,7 +51,7 @@ static int tool_for_digit(const Toolbox *toolbox, int digit) {
 
 bool building_handle_key(Ui *ui, uint32_t key) {
     const Toolbox *const toolbox = &ui->view.toolbox;
-    if (!ui->builder.is_on || ui->view.help_page > 0) {
+    if (!ui->sim->construction.is_on || ui->view.help_page > 0) {
         return false;
     }
     if (panel_handle_key(ui, key)) {

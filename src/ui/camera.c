@@ -1,4 +1,4 @@
-/* Panning, zooming and following. The aim is each lane's, as its draw log shows it. */
+/* Panning, zooming and following. This camera is the viewer's own: no lane knows of it. */
 #include "state.h"
 
 #define ZOOM_STEP 1.5
@@ -7,16 +7,26 @@
 enum { PANS_ACROSS_A_PANE = 8 };
 
 Viewport camera_viewport(const Ui *ui, const Lane *lane) {
-    return view_viewport(&ui->view, ui->sim->lanes, ui->sim->lane_count, lane->index, ui->cols,
-                         ui->rows);
+    return view_viewport(&ui->view, ui->sim, lane->index, ui->cols, ui->rows);
 }
 
 static Vec2 centre_of(const Ui *ui) {
-    return lane_picture(focused_lane(ui)).camera;
+    return view_picture(&ui->view, focused_lane(ui)).camera;
+}
+
+CameraDef *camera_take_over(Ui *ui) {
+    ui->view.camera = *view_camera(&ui->view, focused_lane(ui));
+    ui->view.has_camera = true;
+    return &ui->view.camera;
 }
 
 static void set_centre(Ui *ui, Vec2 centre) {
-    control_aim(ui, (CameraDef){.has_centre = true, .centre = centre});
+    CameraDef *const camera = camera_take_over(ui);
+    *camera = (CameraDef){.has_centre = true, .centre = centre, .zoom = camera->zoom};
+}
+
+void camera_stand_still(Ui *ui) {
+    set_centre(ui, centre_of(ui));
 }
 
 void camera_pan(Ui *ui, Vec2 cells) {
@@ -34,20 +44,20 @@ static void pan_a_step(Ui *ui, Action action) {
 }
 
 void camera_zoom(Ui *ui, double factor, Vec2 about) {
-    const double zoom = clamp(ui->view.zoom * factor, LEAST_ZOOM, MOST_ZOOM);
-    if (focused_lane(ui)->camera.follow.name.stem == 0) {
-        set_centre(ui, vec_lerp(about, centre_of(ui), ui->view.zoom / zoom));
+    CameraDef *const camera = camera_take_over(ui);
+    const double zoom = clamp(camera->zoom * factor, LEAST_ZOOM, MOST_ZOOM);
+    if (camera->follow.name.stem == 0) {
+        set_centre(ui, vec_lerp(about, centre_of(ui), camera->zoom / zoom));
     }
-    ui->view.zoom = zoom;
+    camera->zoom = zoom;
 }
 
 static void toggle_follow(Ui *ui) {
-    CameraDef camera = focused_lane(ui)->camera;
-    if (camera.follow.name.stem != 0) {
-        set_centre(ui, centre_of(ui));
+    CameraDef *const camera = camera_take_over(ui);
+    if (camera->follow.name.stem != 0) {
+        camera_stand_still(ui);
     } else {
-        camera.follow = lane_selected_ref(focused_lane(ui));
-        control_aim(ui, camera);
+        camera->follow = lane_selected_ref(focused_lane(ui));
     }
 }
 
@@ -61,8 +71,7 @@ bool camera_act(Ui *ui, Action action) {
     } else if (action == ACTION_FOLLOW) {
         toggle_follow(ui);
     } else if (action == ACTION_FIT) {
-        control_aim(ui, (CameraDef){0});
-        ui->view.zoom = 1;
+        *camera_take_over(ui) = (CameraDef){.zoom = 1};
     } else {
         return false;
     }

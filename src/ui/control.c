@@ -1,60 +1,33 @@
-/* Keys and commands on their way to the lanes. */
+/* What the viewer adds to its controller's calls: the focus, and messages. */
 #include "state.h"
-
-void control_follow_move(Ui *ui, Action action) {
-    for (int i = 0; i < ui->sim->lane_count && ui->sim->options.observed; i++) {
-        if (action == ACTION_RESTART) {
-            telemetry_start(ui->view.telemetry[i], &ui->sim->lanes[i]);
-        } else {
-            telemetry_after_rewind(ui->view.telemetry[i], &ui->sim->lanes[i]);
-        }
-    }
-    if (action == ACTION_RESTART) {
-        ui->has_built = ui->unsaved = false;
-        ui->commands_built = 0;
-        playback_start(ui);
-    } else if (focused_lane(ui)->loop.paused) {
-        ui->view.held = false;
-    }
-}
+#include "ticklab/sim/lesson.h"
 
 void control_press(Ui *ui, Action action) {
     if (sim_is_resuming(ui->sim)) {
         ui_say(ui, "The saved moment is still being reached.");
-        return;
-    }
-    if (playback_press(ui, action)) {
-        return;
-    }
-    const bool is_move = action_is_move(action);
-    if ((action_info(action)->flags & ACTION_CUTS_WAIT) && !ui->view.held) {
-        sim_cut_short(ui->sim, is_move ? EVERY_LANE : ui->view.focus,
-                      ui->clock - ui->playback.slipped);
-    }
-    if (action >= ACTION_LEFT && action <= ACTION_DOWN && !ui->view.held) {
-        sim_time_press(ui->sim, ui->view.focus, ui->clock - ui->playback.slipped);
-    }
-    sim_press(ui->sim, ui->view.focus, action);
-    if (is_move) {
-        control_follow_move(ui, action);
+    } else {
+        controller_press(ui->controller, ui->view.focus, action, ui->clock);
     }
 }
 
-void control_command(Ui *ui, const Command *command, bool continues) {
-    sim_command(ui->sim, ui->view.focus, command, continues);
-}
-
-void control_select(Ui *ui, BodyRef body) {
-    for (int i = 0; i < ui->sim->lane_count; i++) {
-        Lane *const lane = &ui->sim->lanes[i];
-        lane_sample_input(lane,
-                          ui->view.held); /* What was typed first acts on the old selection. */
-        lane_submit(lane, &(Input){lane->state.tick, 0, FROM_USER, {COMMAND_SELECT, .body = body}});
+bool control_lead_lesson(Ui *ui) {
+    const int left = lesson_steps_left(ui->sim);
+    if (left + ui->sim->playback.steps_told == 0 || ui->view.toolbox.is_out) {
+        return false;
     }
+    if (left == 0 && sim_has_drawn(ui->sim, &ui->sim->lanes[0])) {
+        ui_say(ui, "That is all of it. n goes on to the next.");
+    }
+    controller_lead_lesson(ui->controller);
+    ui->view.notes = ui->view.notes || lesson_steps_left(ui->sim) < left;
+    return true;
 }
 
-void control_aim(Ui *ui, CameraDef camera) {
-    for (int i = 0; i < ui->sim->lane_count; i++) {
-        ui->sim->lanes[i].camera = camera;
+void control_remove_body(Ui *ui, BodyRef body) {
+    const size_t lines = scene_lines_naming(ui->sim->scene, body.name);
+    edit_apply(editor_of(ui), &(Command){.kind = COMMAND_REMOVE, .body = body});
+    if (lines > 0) {
+        ui_say(ui, "%zu of the scene's rules, actions and checks go with it; u brings all back.",
+               lines);
     }
 }

@@ -1,5 +1,5 @@
 /* The cursor. Keys move it and Enter presses and releases; the mouse does both at once. */
-#include "orders.h"
+#include "state.h"
 
 #define WHEEL_ZOOM 1.25
 /* A cell is twice as tall as it is wide, so this is the same distance both ways. */
@@ -62,7 +62,7 @@ static void cancel(Ui *ui) {
         return;
     }
     tools_choose(ui, 0);
-    if (!builder_is_at_start(ui)) {
+    if (!is_at_start(ui)) {
         ui->view.toolbox.is_out = false;
     }
     ui->view.shown &= ~(1U << INSTRUMENT_INSPECT);
@@ -96,12 +96,10 @@ bool cursor_act(Ui *ui, Action action) {
         cancel(ui);
         return true;
     case ACTION_DELETE:
-        if (builder_is_at_start(ui)) {
+        if (is_at_start(ui)) {
             tools_delete(ui);
             return true;
         }
-        order_note_change(ui,
-                          &(Command){COMMAND_REMOVE, .body = lane_selected_ref(focused_lane(ui))});
         return false;
     default:
         return false;
@@ -127,7 +125,7 @@ static Vec2 world_under(const Ui *ui, int lane, const InputEvent *event) {
 }
 
 static void press_button(Ui *ui, const InputEvent *event) {
-    const int tool = view_tool_at(&ui->view, ui->cols, ui->rows, event->col, event->row);
+    const int tool = view_tool_at(&ui->view, ui->sim, ui->cols, ui->rows, event->col, event->row);
     const int lane = lane_under(ui, event);
     tools_cancel(ui);
     ui->drag = event->button == MOUSE_LEFT ? DRAG_TOOL : DRAG_PAN;

@@ -17,31 +17,32 @@ void tools_choose(Ui *ui, int tool) {
     ui->view.toolbox.current = tool;
     ui->view.toolbox.corner_count = 0;
     ui->view.toolbox.hint = in_hand(ui)->starting;
-    ui->builder.panel.is_open = false;
+    ui->panel.is_open = false;
     ui_say_nothing(ui);
 }
 
-/* The camera stands still meanwhile, or it would chase the body that is being moved. */
+/* During an edit the camera stands still, or it would chase the body that is being moved. */
 static void begin_gesture(Ui *ui, bool edits) {
-    ui->gesture = (Gesture){.active = true, .edits = edits, .camera = focused_lane(ui)->camera};
+    ui->gesture = (Gesture){.active = true, .edits = edits};
     if (edits) {
-        editor_begin(ui->builder.editor);
+        editor_begin(editor_of(ui));
+        ui->gesture.followed = view_camera(&ui->view, focused_lane(ui))->follow;
     }
-    if (edits && ui->gesture.camera.follow.name.stem != 0) {
-        control_aim(
-            ui, (CameraDef){.has_centre = true, .centre = lane_picture(focused_lane(ui)).camera});
+    if (ui->gesture.followed.name.stem != 0) {
+        camera_stand_still(ui);
     }
 }
 
 static void end_gesture(Ui *ui) {
     if (ui->gesture.holding) {
-        control_command(ui, &(Command){.kind = COMMAND_RELEASE}, true);
+        controller_command(ui->controller, ui->view.focus, (Command){.kind = COMMAND_RELEASE},
+                           COMMAND_CONTINUES);
     }
     if (ui->gesture.edits) {
-        builder_end_edit(ui);
+        end_edit(ui);
     }
-    if (ui->gesture.edits && ui->gesture.camera.follow.name.stem != 0) {
-        control_aim(ui, ui->gesture.camera);
+    if (ui->gesture.followed.name.stem != 0) {
+        camera_take_over(ui)->follow = ui->gesture.followed;
     }
     ui->gesture = (Gesture){0};
     ui->view.toolbox.has_anchor = false;
@@ -60,7 +61,7 @@ static void pick_under_cursor(Ui *ui) {
 
 static void try_release(Ui *ui) {
     if (ui->gesture.edits) {
-        editor_revert(ui->builder.editor);
+        editor_revert(editor_of(ui));
     }
     call(in_hand(ui)->release, ui);
 }
@@ -68,7 +69,7 @@ static void try_release(Ui *ui) {
 static void preview(Ui *ui) {
     if (ui->gesture.edits) {
         try_release(ui);
-        builder_refresh(ui);
+        controller_show_edits(ui->controller);
         ui_say_nothing(ui);
     }
 }
@@ -76,7 +77,7 @@ static void preview(Ui *ui) {
 /* What was under the cursor is elsewhere at the start, so the cursor goes along with it. */
 static void return_for_edit(Ui *ui) {
     const BodyRef picked = aim_pick(ui, (BodyName){0, 0}).body;
-    builder_return(ui);
+    controller_go_to_start(ui->controller, aim_grain(ui));
     const Body *const body = picked.name.stem != 0 ? lane_find_body(aim_lane(ui), picked) : NULL;
     if (body) {
         ui->view.toolbox.cursor = body->pose.pos;
@@ -88,15 +89,15 @@ static void return_for_edit(Ui *ui) {
 void tools_press(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
     const Tool *const tool = in_hand(ui);
-    if (tool->use == TOOL_EDITS && !ui->builder.is_on) {
+    if (tool->use == TOOL_EDITS && !ui->sim->construction.is_on) {
         ui_say(ui, "This tool changes how the scene starts. B goes there.");
         return;
     }
-    if (tool->use == TOOL_EDITS && !builder_is_at_start(ui)) {
+    if (tool->use == TOOL_EDITS && !is_at_start(ui)) {
         return_for_edit(ui);
         return;
     }
-    begin_gesture(ui, tool->use != TOOL_PLAYS && builder_is_at_start(ui));
+    begin_gesture(ui, tool->use != TOOL_PLAYS && is_at_start(ui));
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
@@ -142,7 +143,7 @@ void tools_release(Ui *ui) {
 
 void tools_cancel(Ui *ui) {
     if (ui->gesture.edits) {
-        editor_revert(ui->builder.editor);
+        editor_revert(editor_of(ui));
     }
     end_gesture(ui);
 }

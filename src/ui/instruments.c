@@ -14,8 +14,8 @@ static void plot(Ui *ui, Quantity quantity) {
     const bool of_body = quantity_info(quantity)->of_body;
     ui->view.plot = (Probe){.quantity = quantity,
                             .body = of_body ? lane_selected_ref(focused_lane(ui)) : NO_BODY_REF};
-    for (int i = 0; i < MAX_LANES && ui->view.telemetry[i]; i++) {
-        telemetry_replot(ui->view.telemetry[i], ui->view.plot);
+    for (int i = 0; i < ui->sim->lane_count && ui->view.tracks; i++) {
+        tracks_replot(&ui->view.tracks[i], ui->view.plot);
     }
 }
 
@@ -67,7 +67,7 @@ static void plot_the_selected(Ui *ui) {
 }
 
 void instruments_select(Ui *ui, BodyRef body) {
-    control_select(ui, body);
+    controller_select(ui->controller, body);
     plot_the_selected(ui);
 }
 
@@ -91,11 +91,7 @@ bool instruments_act(Ui *ui, Action action) {
     } else if (action_info(action)->group == ACTION_GROUP_INSTRUMENTS) {
         toggle_instrument(ui, (Instrument)(action - ACTION_TIMELINE));
     } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
-        const BodyRef next =
-            lane_neighbour(focused_lane(ui), action == ACTION_SELECT_NEXT ? 1 : -1);
-        if (next.name.stem != 0) {
-            control_select(ui, next);
-        }
+        control_press(ui, action);
         instruments_show_selection(ui);
     } else {
         return false;

@@ -7,15 +7,11 @@
 
 /* What only plays with the world, and never outlasts a restart. */
 void order_play(Ui *ui, Command command);
-/* Takes note of a change that goes to the lanes, for a restart and for saving. */
-void order_note_change(Ui *ui, const Command *command);
 void order_change(Ui *ui, Command command);
 /* Whether so many more are within the limit. If not, it says so. */
 bool order_has_room(Ui *ui, int32_t bodies, int32_t links);
 /* Returns it, or past the limit nothing. */
 BodyRef order_body(Ui *ui, BodyDef body);
-/* One that is only play. */
-void order_poured_body(Ui *ui, BodyDef body);
 void order_link(Ui *ui, LinkDef link);
 
 #endif

@@ -12,14 +12,14 @@ static bool is_on_body(const LinkDef *link, int32_t body) {
 }
 
 static void show_part(Ui *ui, Part part) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     panel->part = part;
     panel->is_typing = false;
     panel->shown.current = 0;
 }
 
 void panel_open(Ui *ui, Part part) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     const LinkDef *const link = part.is_link ? &ui->sim->scene->links.items[part.index] : NULL;
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
     panel->is_open = true;
@@ -32,11 +32,11 @@ void panel_open(Ui *ui, Part part) {
 }
 
 const Panel *panel_refresh(Ui *ui) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     const Scene *const scene = ui->sim->scene;
     const World *const world = focused_lane(ui)->state.world;
     Part *const part = &panel->part;
-    if (!panel->is_open || !builder_is_at_start(ui)) {
+    if (!panel->is_open || !is_at_start(ui)) {
         return NULL;
     }
     if (panel->body >= (int32_t)scene->bodies.count ||
@@ -57,7 +57,7 @@ const Panel *panel_refresh(Ui *ui) {
 
 /* From a body through its links, and back to it. */
 static void show_next_part(Ui *ui) {
-    const PanelState *const panel = &ui->builder.panel;
+    const PanelState *const panel = &ui->panel;
     const Scene *const scene = ui->sim->scene;
     const World *const world = focused_lane(ui)->state.world;
     int32_t next = panel->part.is_link ? panel->part.index + 1 : 0;
@@ -72,21 +72,21 @@ static void show_next_part(Ui *ui) {
 }
 
 static void step_value(Ui *ui, int direction) {
-    const PanelState *const panel = &ui->builder.panel;
-    editor_begin(ui->builder.editor);
-    edit_step_property(ui->builder.editor, panel->part, panel->shown.current, direction);
-    builder_end_edit(ui);
+    const PanelState *const panel = &ui->panel;
+    editor_begin(editor_of(ui));
+    edit_step_property(editor_of(ui), panel->part, panel->shown.current, direction);
+    end_edit(ui);
 }
 
 /* After a mistake the text stays, to be mended. */
 static void enter_typed(Ui *ui) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     Diagnostics diagnostics = {0};
-    editor_begin(ui->builder.editor);
+    editor_begin(editor_of(ui));
     panel->is_typing = panel->typed.length > 0 &&
-                       !edit_set_property(ui->builder.editor, panel->part, panel->shown.current,
+                       !edit_set_property(editor_of(ui), panel->part, panel->shown.current,
                                           text_string(&panel->typed), &diagnostics);
-    builder_end_edit(ui);
+    end_edit(ui);
     ui_say_nothing(ui);
     if (panel->is_typing) {
         ui_say(ui, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
@@ -95,19 +95,20 @@ static void enter_typed(Ui *ui) {
 }
 
 static void delete_part(Ui *ui) {
-    PanelState *const panel = &ui->builder.panel;
-    editor_begin(ui->builder.editor);
+    PanelState *const panel = &ui->panel;
+    editor_begin(editor_of(ui));
     if (panel->part.is_link) {
-        edit_remove_link(ui->builder.editor, panel->part.index);
+        edit_remove_link(editor_of(ui), panel->part.index);
     } else {
-        builder_remove(ui, (BodyRef){ui->sim->scene->bodies.items[panel->body].name, panel->body});
+        control_remove_body(ui,
+                            (BodyRef){ui->sim->scene->bodies.items[panel->body].name, panel->body});
     }
     panel->is_open = false;
-    builder_end_edit(ui);
+    end_edit(ui);
 }
 
 static void type_key(Ui *ui, uint32_t key) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     if (key == INPUT_KEY_ENTER) {
         enter_typed(ui);
     } else if (key == INPUT_KEY_ESCAPE) {
@@ -122,8 +123,8 @@ static void type_key(Ui *ui, uint32_t key) {
 }
 
 static void begin_typing(Ui *ui) {
-    ui->builder.panel.is_typing = true;
-    text_clear(&ui->builder.panel.typed);
+    ui->panel.is_typing = true;
+    text_clear(&ui->panel.typed);
 }
 
 static void step_row(Panel *shown, int direction) {
@@ -132,7 +133,7 @@ static void step_row(Panel *shown, int direction) {
 
 /* Returns false for an action that is not its own. One that has to do with the tools closes it. */
 static bool act(Ui *ui, Action action) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     if (action == ACTION_UP || action == ACTION_CURSOR_UP || action == ACTION_DOWN ||
         action == ACTION_CURSOR_DOWN) {
         step_row(&panel->shown, action == ACTION_UP || action == ACTION_CURSOR_UP ? -1 : 1);
@@ -156,14 +157,14 @@ bool panel_handle_key(Ui *ui, uint32_t key) {
     if (!panel_refresh(ui)) {
         return false;
     }
-    if (!ui->builder.panel.is_typing && ((key >= '0' && key <= '9') || key == '-' || key == '.')) {
+    if (!ui->panel.is_typing && ((key >= '0' && key <= '9') || key == '-' || key == '.')) {
         begin_typing(ui);
     }
-    if (ui->builder.panel.is_typing && key == ' ') {
+    if (ui->panel.is_typing && key == ' ') {
         enter_typed(ui);
-        return ui->builder.panel.is_typing;
+        return ui->panel.is_typing;
     }
-    if (ui->builder.panel.is_typing) {
+    if (ui->panel.is_typing) {
         type_key(ui, key);
         return true;
     }
@@ -171,7 +172,7 @@ bool panel_handle_key(Ui *ui, uint32_t key) {
 }
 
 bool panel_handle_mouse(Ui *ui, const InputEvent *event) {
-    PanelState *const panel = &ui->builder.panel;
+    PanelState *const panel = &ui->panel;
     const bool is_wheel = event->kind == INPUT_WHEEL_UP || event->kind == INPUT_WHEEL_DOWN;
     if (!panel_refresh(ui)) {
         return false;

@@ -27,10 +27,10 @@ void prompts_ask_path(Ui *ui, RequestKind kind) {
 
 /* Going to the start would drop what is not carried there, so then the moment is saved. */
 RequestKind ui_prepare_to_save(Ui *ui) {
-    if (ui->builder.carried.count > 0 && !ui->unsaved) {
+    if (ui->sim->construction.carried.count > 0 && !ui->sim->construction.would_lose) {
         building_begin(ui);
     }
-    return ui->builder.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;
+    return ui->sim->construction.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;
 }
 
 void prompts_ask_to_save(Ui *ui) {
@@ -43,14 +43,14 @@ bool ui_is_asking(const Ui *ui) {
 
 /* A kiosk saves nothing, so there only a construction is worth a question. */
 bool ui_has_unsaved_work(const Ui *ui) {
-    const bool has_work = ui->options.kiosk ? ui->builder.is_on && builder_has_unsaved_work(ui)
-                                            : ui->unsaved || builder_has_unsaved_work(ui);
+    const bool has_work = ui->options.kiosk
+                              ? ui->sim->construction.is_on && sim_has_unsaved_edits(ui->sim)
+                              : ui->sim->construction.would_lose || sim_has_unsaved_edits(ui->sim);
     return has_work && ui->sim->options.lanes.has_real_clock;
 }
 
 static void go_ahead(Ui *ui, Action action, Request request) {
-    ui->unsaved = false;
-    if (action == ACTION_BUILD || (action == ACTION_RESTART && builder_is_in_use(ui))) {
+    if (action == ACTION_BUILD || (action == ACTION_RESTART && sim_restart_keeps_work(ui->sim))) {
         building_begin(ui);
     } else if (action == ACTION_RESTART) {
         tools_cancel(ui);
@@ -62,7 +62,8 @@ static void go_ahead(Ui *ui, Action action, Request request) {
 
 void prompts_leave(Ui *ui, Action action, Request request) {
     const bool keeps_construction = action == ACTION_RESTART || action == ACTION_BUILD;
-    if (ui_has_unsaved_work(ui) && (!keeps_construction || (ui->unsaved && !ui->options.kiosk))) {
+    if (ui_has_unsaved_work(ui) &&
+        (!keeps_construction || (ui->sim->construction.would_lose && !ui->options.kiosk))) {
         ui->prompt.kind = PROMPT_DISCARD;
         ui->prompt.action = action;
         ui->prompt.request = request;

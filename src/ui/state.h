@@ -44,15 +44,8 @@ typedef struct {
     bool has_snapped;  /* that is its centre or a corner */
     double next_pour;  /* game time */
     bool edits;        /* it changes how the scene starts, and not the lanes */
-    CameraDef camera;  /* to go back to after that */
+    BodyRef followed;  /* by the camera, which goes back to it after that */
 } Gesture;
-
-/* What was built in mid-run, on its way to the start. */
-typedef struct {
-    Command command;
-    int64_t tick;
-    Pose ends[2]; /* of a link's bodies, then */
-} Carried;
 
 typedef struct {
     bool is_open, is_typing;
@@ -61,18 +54,6 @@ typedef struct {
     Panel shown;
     Text title, typed;
 } PanelState;
-
-/* While it is on, the tools change how the scene starts, and a restart keeps what they did. */
-typedef struct {
-    bool is_on;
-    Editor *editor;
-    uint64_t shown_version, saved_version;
-    size_t saved_carried;
-    uint64_t polygon_version; /* with the polygon that is being drawn */
-    Vec2 usual_gravity;       /* to go back to when it is switched on again */
-    ARRAY_OF(Carried) carried;
-    PanelState panel;
-} Builder;
 
 typedef struct {
     bool running;
@@ -85,55 +66,51 @@ typedef struct {
 /* What the mouse's button does until it comes up. A press that a menu or a key took leaves none. */
 typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
 
-/* How the viewer's clock becomes the sim's time. */
-typedef struct {
-    RealTime slipped;              /* the clock less the sim's time */
-    RealTime until;                /* what the sim is working towards */
-    bool has_stopped;              /* at the scene's `stop` */
-    int ticks_asked, frames_asked; /* single steps, while it is held */
-    bool is_stepping;
-} Playback;
-
 struct Ui {
     UiOptions options;
-    Sim *sim;
+    const Sim *sim;
+    Controller *controller;
     int listing;
     View view;
     int cols, rows;
     uint32_t spare_shown; /* the instruments that are on only because there is room */
     RealTime clock;
-    Playback playback;
     size_t events_seen;
     Request request;
     bool unicode;
-    bool has_built, unsaved; /* since the last restart, and since it was saved */
     Text message;
     RealTime message_ends;
     MenuState menu;
     Prompt prompt;
     Gesture gesture;
-    Builder builder;
+    PanelState panel;
+    uint64_t polygon_version; /* the editor's, with the polygon that is being drawn */
     Tour tour;
     Random random;
-    int commands_built; /* in this scene */
     int mouse_lane;
     DragKind drag;
     Vec2 drag_cell;
 };
 
-static inline Lane *focused_lane(const Ui *ui) {
+static inline const Lane *focused_lane(const Ui *ui) {
     return &ui->sim->lanes[sim_leader(ui->view.focus)];
 }
 
-/* Whether a restart would keep what has been built. */
-static inline bool builder_is_in_use(const Ui *ui) {
-    return ui->builder.is_on || ui->builder.carried.count > 0;
+static inline bool is_at_start(const Ui *ui) {
+    return sim_building(ui->sim) == BUILDING_AT_START;
+}
+
+static inline Editor *editor_of(const Ui *ui) {
+    return controller_editor(ui->controller);
+}
+
+/* Ends the editor's edit, and shows it. */
+static inline void end_edit(const Ui *ui) {
+    editor_end(editor_of(ui));
+    controller_show_edits(ui->controller);
 }
 
 /* Each file below calls only those after it. */
-
-/* cues.c: the keys that a scene presses. */
-void cues_take(Ui *ui, const Lane *lane, const Cue *cue);
 
 /* actions.c: what any key does. */
 void actions_do(Ui *ui, Action action);
@@ -200,27 +177,6 @@ bool panel_handle_mouse(Ui *ui, const InputEvent *event);
 /* NULL if it does not show. */
 const Panel *panel_refresh(Ui *ui);
 
-/* builder.c */
-void builder_attach(Ui *ui);
-void builder_free(Builder *builder);
-bool builder_is_at_start(const Ui *ui);
-bool builder_has_unsaved_work(const Ui *ui);
-void builder_note_saved(Builder *builder, bool has_the_start);
-/* Goes to the start, with what was built on the way, and stops there. */
-void builder_return(Ui *ui);
-/* As part of an edit. It says what else goes with the body. */
-void builder_remove(Ui *ui, BodyRef body);
-/* At the start: shows the scene as the editor has it now. */
-void builder_refresh(Ui *ui);
-/* Ends the editor's edit, and shows it. */
-void builder_end_edit(Ui *ui);
-
-/* carry.c: takes note of a command if it is to outlast a restart, and returns whether it is. */
-bool carry_note(Ui *ui, const Command *command);
-void carry_follow_undo(Ui *ui);
-/* As one edit. */
-void carry_to_start(Ui *ui);
-
 /* pick.c: the body drawn at or near a point of the world, other than `except`. */
 Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except);
 /* The link whose pivot is that near, or off all bodies its line; or -1. */
@@ -237,26 +193,19 @@ void instruments_show_selection(Ui *ui);
 /* camera.c. Returns false for another action. */
 bool camera_act(Ui *ui, Action action);
 Viewport camera_viewport(const Ui *ui, const Lane *lane);
+/* Gives the viewer a camera of its own, like the one in use, and returns that. */
+CameraDef *camera_take_over(Ui *ui);
+/* Keeps the picture where it is, and follows no body. */
+void camera_stand_still(Ui *ui);
 void camera_pan(Ui *ui, Vec2 cells);
 /* Keeps that point of the world where it is on the screen. */
 void camera_zoom(Ui *ui, double factor, Vec2 about);
 
-/* control.c: keys and commands on their way to the lanes. */
+/* control.c: presses a key in the lanes that have the focus. */
 void control_press(Ui *ui, Action action);
-/* After a restart, a rewind or an undo. */
-void control_follow_move(Ui *ui, Action action);
-void control_command(Ui *ui, const Command *command, bool continues);
-/* These two go to all lanes, whichever has the focus. */
-void control_select(Ui *ui, BodyRef body);
-void control_aim(Ui *ui, CameraDef camera);
-
-/* playback.c */
-/* At tick 0. */
-void playback_start(Ui *ui);
-SimNews playback_advance(Ui *ui, RealTime clock);
-/* Returns false unless the key holds a lesson, lets it go or steps it. */
-bool playback_press(Ui *ui, Action action);
 /* Takes a lesson one step on. Returns false if it has no steps, or the tools are out. */
-bool playback_lead(Ui *ui);
+bool control_lead_lesson(Ui *ui);
+/* As part of an edit. It says what else goes with the body. */
+void control_remove_body(Ui *ui, BodyRef body);
 
 #endif

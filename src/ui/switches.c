@@ -1,7 +1,7 @@
 /* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
 #include "state.h"
 #include "ticklab/scene/engine.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 typedef struct {
     const char *name, *summary;
@@ -122,7 +122,7 @@ void switches_list(Ui *ui) {
     ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
                           : ui->view.focus == EVERY_LANE
                               ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
-                              : lesson_lane_label(&ui->view, focused_lane(ui));
+                              : lesson_lane_label(ui->sim, focused_lane(ui));
     ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int meaning = 0; meaning < SPLIT; meaning++) {
         if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {
@@ -153,11 +153,12 @@ static Settings switched_off(const Switch *entry, int meaning, const Lane *lane)
 }
 
 /* Lane by lane, since each has its own engine and its own other faults. */
-static void set_switch(Sim *sim, const Lane *lane, int meaning, bool on) {
+static void set_switch(Ui *ui, const Lane *lane, int meaning, bool on) {
     const Switch entry = switch_for(meaning, lane);
     const SettingChanges changes = {SETTING_BIT(entry.setting),
                                     on ? entry.on : switched_off(&entry, meaning, lane)};
-    sim_command(sim, lane->index, &(Command){.kind = COMMAND_SET, .set = changes}, false);
+    controller_command(ui->controller, lane->index, (Command){.kind = COMMAND_SET, .set = changes},
+                       0);
 }
 
 void switches_flip(Ui *ui, int meaning) {
@@ -169,7 +170,7 @@ void switches_flip(Ui *ui, int meaning) {
     const bool was_on = is_on(meaning, focused_lane(ui));
     for (int i = 0; i < ui->sim->lane_count; i++) {
         if (sim_addresses(ui->view.focus, &ui->sim->lanes[i])) {
-            set_switch(ui->sim, &ui->sim->lanes[i], meaning, !was_on);
+            set_switch(ui, &ui->sim->lanes[i], meaning, !was_on);
         }
     }
 }

@@ -36,8 +36,8 @@ void tool_rotate(Ui *ui) {
         from = vec_rotate((Vec2){1, 0}, rotation_from_degrees(ui->gesture.picked.pose.angle));
     }
     if (aim_was_dragged(ui)) {
-        edit_turn(ui->builder.editor, body,
-                  round_turn(from, vec_sub(ui->view.toolbox.cursor, about)), aim_grain(ui));
+        edit_turn(editor_of(ui), body, round_turn(from, vec_sub(ui->view.toolbox.cursor, about)),
+                  aim_grain(ui));
     }
 }
 
@@ -51,7 +51,7 @@ static bool scale_polygon(const Ui *ui, Shape *shape, double reach) {
         points.points[i] = vec_scale(shape->points[i], reach / old_reach);
     }
     BodyDef scaled = {.shape = *shape};
-    const bool good = edit_make_polygon(ui->builder.editor, &points, &scaled);
+    const bool good = edit_make_polygon(editor_of(ui), &points, &scaled);
     *shape = scaled.shape;
     return good;
 }
@@ -77,7 +77,7 @@ void tool_resize(Ui *ui) {
     } else if (shape.kind == SHAPE_SEGMENT) {
         shape.half = aim_tidy_point(ui, vec_scale(shape.half, reach / vec_length(shape.half)));
     }
-    edit_reshape(ui->builder.editor, picked_index(ui), &shape);
+    edit_reshape(editor_of(ui), picked_index(ui), &shape);
 }
 
 /* Unless it is dragged, the copy stands right beside the original. */
@@ -88,7 +88,6 @@ void tool_copy(Ui *ui) {
         motion.shift = (Vec2){max_of(size.high - size.low, aim_tidy_span(ui, 1)), 0};
     }
     if (order_has_room(ui, size.bodies, size.links)) {
-        edit_move_assembly(ui->builder.editor, edit_duplicate(ui->builder.editor, picked_index(ui)),
-                           &motion);
+        edit_move_assembly(editor_of(ui), edit_duplicate(editor_of(ui), picked_index(ui)), &motion);
     }
 }

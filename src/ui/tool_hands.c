@@ -13,14 +13,14 @@ void tool_teleport(Ui *ui) {
                      (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = aim_cursor(ui)});
     } else if (is_something(picked)) {
         const Motion motion = dragged_motion(ui);
-        edit_move_alone(ui->builder.editor, picked_index(ui), &motion);
+        edit_move_alone(editor_of(ui), picked_index(ui), &motion);
     }
 }
 
 void tool_hold(Ui *ui) {
     Gesture *const gesture = &ui->gesture;
-    if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC && !ui->view.held &&
-        !focused_lane(ui)->loop.paused) {
+    if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC &&
+        !sim_is_paused(ui->sim, focused_lane(ui))) {
         gesture->holding = true;
         order_play(ui, (Command){.kind = COMMAND_GRAB,
                                  .body = gesture->picked.body,
@@ -37,7 +37,7 @@ void tool_hold(Ui *ui) {
 void tool_let_go(Ui *ui) {
     if (ui->gesture.edits) {
         const Motion motion = dragged_motion(ui);
-        edit_move_assembly(ui->builder.editor, picked_index(ui), &motion);
+        edit_move_assembly(editor_of(ui), picked_index(ui), &motion);
     } else if (!aim_was_dragged(ui)) {
         ui->view.shown |= 1U << INSTRUMENT_INSPECT;
     } else if (!ui->gesture.holding) {
@@ -55,15 +55,15 @@ void tool_delete(Ui *ui) {
     const BodyRef body = ui->gesture.picked.body;
     const Part part = ui->gesture.edits ? aim_part(ui) : (Part){0};
     if (part.is_link) {
-        edit_remove_link(ui->builder.editor, part.index);
+        edit_remove_link(editor_of(ui), part.index);
     } else if (body.name.stem == 0) {
         ui_say(ui, NO_BODY_THERE);
     } else if (ui->gesture.edits) {
-        builder_remove(ui, body);
+        control_remove_body(ui, body);
     } else {
         order_change(ui, (Command){.kind = COMMAND_REMOVE, .body = body});
         if (lane_has_selected(focused_lane(ui), body.name)) {
-            control_select(ui, NO_BODY_REF);
+            controller_select(ui->controller, NO_BODY_REF);
         }
     }
 }

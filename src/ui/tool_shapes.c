@@ -66,7 +66,7 @@ static bool is_a_corner(const Toolbox *toolbox, Vec2 point) {
 /* The polygon is there from its third corner, and each later one takes the place of that edit. */
 static void draw_polygon(Ui *ui) {
     const Toolbox *const toolbox = &ui->view.toolbox;
-    Editor *const editor = ui->builder.editor;
+    Editor *const editor = editor_of(ui);
     PointList points = {.count = toolbox->corner_count};
     for (int i = 0; i < points.count; i++) {
         points.points[i] = toolbox->corners[i];
@@ -75,17 +75,17 @@ static void draw_polygon(Ui *ui) {
     if (!edit_make_polygon(editor, &points, &body)) {
         return;
     }
-    if (ui->builder.polygon_version != 0 && ui->builder.polygon_version == editor_version(editor)) {
+    if (ui->polygon_version != 0 && ui->polygon_version == editor_version(editor)) {
         editor_end(editor);
         editor_undo(editor);
         editor_begin(editor);
     }
-    ui->builder.polygon_version = order_body(ui, body).name.stem != 0 ? editor_version(editor) : 0;
+    ui->polygon_version = order_body(ui, body).name.stem != 0 ? editor_version(editor) : 0;
 }
 
 void tool_corner(Ui *ui) {
     Toolbox *const toolbox = &ui->view.toolbox;
-    ui->builder.polygon_version = toolbox->corner_count > 0 ? ui->builder.polygon_version : 0;
+    ui->polygon_version = toolbox->corner_count > 0 ? ui->polygon_version : 0;
     if (is_a_corner(toolbox, aim_cursor(ui))) {
         toolbox->corner_count = 0;
         return;
@@ -129,5 +129,7 @@ void tool_pour(Ui *ui) {
     body.shape.radius = aim_tidy(ui, aim_span(ui, POURED_RADIUS));
     body.bounce = 0.2;
     ui->gesture.next_pour = span_seconds(aim_lane(ui)->state.time.elapsed) + POUR_INTERVAL * 0.99;
-    order_poured_body(ui, body);
+    if (order_has_room(ui, 1, 0)) {
+        order_play(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
+    }
 }

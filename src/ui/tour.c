@@ -2,7 +2,7 @@
  * ones first shows the loop on the opening scene, and then takes the gallery and the lessons by
  * turns. */
 #include "state.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 #define SCENE_TIME (15 * SECOND)
 #define QUESTION_TIME (5 * SECOND)
@@ -114,22 +114,22 @@ static void demonstrate(Ui *ui) {
 static bool has_told_all(const Ui *ui) {
     const Sim *const sim = ui->sim;
     const size_t count = sim->scene->notes.count;
-    return lesson_steps_left(&ui->view, sim->scene) == 0 &&
+    return lesson_steps_left(sim) == 0 &&
            (count == 0 ||
             lane_has_reached(&sim->lanes[0], sim->scene->notes.items[count - 1].when));
 }
 
 static void lead_lesson(Ui *ui) {
     Tour *const tour = &ui->tour;
-    if (ui->view.held && tour->step == 0 && ui->clock >= QUESTION_TIME) {
+    if (ui->sim->playback.held && tour->step == 0 && ui->clock >= QUESTION_TIME) {
         tour->step++;
         control_press(ui, ACTION_PAUSE);
     }
-    if (!lesson_awaits_key(&ui->view, &ui->sim->lanes[0])) {
+    if (!lesson_awaits_key(ui->sim, &ui->sim->lanes[0])) {
         tour->told_at = ui->clock;
     } else if (ui->clock >= tour->told_at + STEP_TIME) {
         tour->told_at = ui->clock;
-        playback_lead(ui);
+        control_lead_lesson(ui);
     }
     if (tour->step > 0 && has_told_all(ui)) {
         tour->ends_at = int64_min(tour->ends_at, ui->clock + ANSWER_TIME);

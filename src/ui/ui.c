@@ -1,4 +1,4 @@
-/* The interface's life, and the doors that time and events come in by. */
+/* A viewer's life, and where news and the terminal's events come in. */
 #include <stdlib.h>
 
 #include "state.h"
@@ -12,15 +12,10 @@ Ui *ui_create(const UiOptions *options) {
     return ui;
 }
 
-static void free_telemetry(View *view) {
-    for (int i = 0; i < MAX_LANES; i++) {
-        telemetry_destroy(view->telemetry[i]);
-    }
-}
-
 void ui_destroy(Ui *ui) {
-    free_telemetry(&ui->view);
-    builder_free(&ui->builder);
+    view_free(&ui->view);
+    text_free(&ui->panel.title);
+    text_free(&ui->panel.typed);
     text_free(&ui->message);
     arena_free(&ui->menu.texts);
     text_free(&ui->prompt.path);
@@ -32,25 +27,23 @@ void ui_destroy(Ui *ui) {
 static void use_spare_rows(Ui *ui) {
     if (ui->sim && (ui->view.shown & ui->spare_shown) == ui->spare_shown) {
         ui->view.shown &= ~ui->spare_shown;
-        ui->spare_shown = view_spare_instruments(&ui->view, ui->sim->lanes, ui->sim->lane_count,
-                                                 ui->cols, ui->rows);
+        ui->spare_shown = view_spare_instruments(&ui->view, ui->sim, ui->cols, ui->rows);
         ui->view.shown |= ui->spare_shown;
     }
 }
 
-void ui_attach(Ui *ui, Sim *sim, int listing) {
+void ui_attach(Ui *ui, Controller *controller, int listing) {
+    const Sim *const sim = controller_sim(controller);
     const Glyphs glyphs = ui->view.glyphs;
-    free_telemetry(&ui->view);
-    ui->view = view_for(sim->scene);
+    view_free(&ui->view);
+    ui->view = view_create(sim);
     ui->view.glyphs = glyphs;
     ui->view.toolbox = toolbox_create();
-    for (int i = 0; i < sim->lane_count && sim->options.observed; i++) {
-        ui->view.telemetry[i] = memory_alloc(1, sizeof(Telemetry));
-        telemetry_replot(ui->view.telemetry[i], ui->view.plot);
-    }
+    ui->controller = controller;
     ui->sim = sim;
     ui->listing = listing;
-    ui->clock = ui->playback.slipped = 0;
+    ui->clock = 0;
+    ui->panel.is_open = false;
     ui->events_seen = 0;
     ui->mouse_lane = 0;
     ui->drag = DRAG_NONE;
@@ -60,8 +53,6 @@ void ui_attach(Ui *ui, Sim *sim, int listing) {
     ui->spare_shown = 0;
     use_spare_rows(ui);
     ui_say_nothing(ui);
-    builder_attach(ui);
-    control_follow_move(ui, ACTION_RESTART);
     tour_begin_scene(ui);
 }
 
@@ -87,31 +78,46 @@ static void see_events(Ui *ui) {
     }
 }
 
-static void note_building(Ui *ui) {
-    ui->view.building = builder_is_at_start(ui) ? BUILDING_AT_START
-                        : ui->builder.is_on     ? BUILDING_RUNS
-                                                : BUILDING_OFF;
+static void follow_moves(Ui *ui) {
+    for (int i = 0; i < ui->sim->lane_count && ui->view.tracks; i++) {
+        tracks_follow(&ui->view.tracks[i], ui->sim, &ui->sim->lanes[i]);
+    }
 }
 
-SimNews ui_advance(Ui *ui, RealTime clock) {
-    const View *const view = &ui->view;
-    const SimNews news = playback_advance(ui, clock);
-    if (news.kind == LANE_CUED) {
-        cues_take(ui, news.lane, news.cue);
-    } else if (news.kind == LANE_DREW && ui->sim->options.observed) {
-        telemetry_after_frame(view->telemetry[news.lane->index], news.lane,
-                              view_shows(view, INSTRUMENT_TRAILS),
-                              view_shows(view, INSTRUMENT_PLOT));
+/* An `at` line that concerns the viewer. One for all lanes is taken once, from the first. While
+ * someone builds, the tools are theirs, and the scene's keys are ignored. */
+static void take_cue(Ui *ui, const Lane *lane, const Cue *cue) {
+    if ((cue->lane == EVERY_LANE && lane->index > 0) || ui->sim->construction.is_on) {
+        return;
     }
-    note_building(ui);
-    return news;
+    if (cue->command.kind == COMMAND_CAMERA) {
+        ui->view.has_camera = false;
+        return;
+    }
+    const Action action = cue->command.action;
+    const ActionInfo *const info = action_info(action);
+    const bool only_shows =
+        info->group == ACTION_GROUP_INSTRUMENTS || info->group == ACTION_GROUP_VIEW;
+    if (info->flags & ACTION_SHOWS_SELECTION) {
+        instruments_show_selection(ui);
+    } else if (!action_is_move(action) && (only_shows || !ui->options.is_follower)) {
+        actions_do(ui, action);
+    }
+}
+
+void ui_observe(Ui *ui, SimNews news) {
+    follow_moves(ui);
+    if (news.kind == LANE_CUED) {
+        take_cue(ui, news.lane, news.cue);
+    } else if (news.kind == LANE_DREW && ui->view.tracks) {
+        tracks_add_frame(&ui->view.tracks[news.lane->index], ui->sim, news.lane, ui->view.shown);
+    }
 }
 
 void ui_act(Ui *ui, Action action, RealTime clock) {
     ui->clock = clock;
     actions_do(ui, action);
     see_events(ui);
-    note_building(ui);
 }
 
 static void handle_key(Ui *ui, uint32_t key) {
@@ -129,7 +135,7 @@ static void handle_key(Ui *ui, uint32_t key) {
 }
 
 static void click_key(Ui *ui, int col) {
-    const Action action = view_key_at(&ui->view, focused_lane(ui), ui->cols, col);
+    const Action action = view_key_at(&ui->view, ui->sim, ui->cols, col);
     if (action != ACTION_NONE) {
         ui_act(ui, action, ui->clock);
     }
@@ -162,7 +168,6 @@ void ui_handle(Ui *ui, const InputEvent *event, RealTime clock) {
     } else {
         give_to_topmost(ui, event);
     }
-    note_building(ui);
 }
 
 void ui_update(Ui *ui, RealTime clock) {
@@ -185,17 +190,11 @@ Request ui_take_request(Ui *ui) {
     return request;
 }
 
-void ui_note_saved(Ui *ui, RequestKind kind) {
-    if (kind != REQUEST_SAVE_PICTURE) {
-        ui->unsaved = false;
-        builder_note_saved(&ui->builder, kind != REQUEST_SAVE_MOMENT);
-    }
-}
-
 void ui_draw(Ui *ui, const Display *display, Canvas *canvas) {
     View *const view = &ui->view;
     ui->unicode = display->unicode;
     see_events(ui);
+    follow_moves(ui);
     menus_refresh(ui);
     view->display = *display;
     view->menu = ui->menu.kind != MENU_NONE ? &ui->menu.menu : NULL;

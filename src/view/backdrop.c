@@ -95,55 +95,55 @@ static bool is_terrain(const WorldDef *world, const Body *line, int32_t length) 
             (length > 2 && world->walls == WALLS_NONE && span >= world->size.x / 2));
 }
 
-static void paint_ground_under(const Screen *screen, const Lane *lane, const Body *line) {
-    const Raster *const raster = &screen->rasters[lane->index];
-    const WorldDef *const world = world_def(lane->state.world);
+static void paint_ground_under(const Screen *screen, const Picture *picture, const Body *line) {
+    const Raster *const raster = &screen->rasters[picture->lane];
+    const WorldDef *const world = world_def(picture->world);
     const bool has_floor = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR;
-    const double bottom = has_floor ? world_cell(screen, lane, world->origin).y
+    const double bottom = has_floor ? world_cell(screen, picture, world->origin).y
                                     : raster->clip.row + raster->clip.rows;
-    const Vec2 left = world_cell(screen, lane, end_of(line, -1));
-    const Vec2 right = world_cell(screen, lane, end_of(line, 1));
+    const Vec2 left = world_cell(screen, picture, end_of(line, -1));
+    const Vec2 right = world_cell(screen, picture, end_of(line, 1));
     const Vec2 corners[] = {
         left, right, {right.x, max_of(bottom, right.y)}, {left.x, max_of(bottom, left.y)}};
     raster_fill(raster, (Outline){corners, 4, 0},
-                scenery_paint(raster, world_body_color(screen, lane, line), ROLE_SCENERY));
+                scenery_paint(raster, world_body_color(screen, picture, line), ROLE_SCENERY));
 }
 
-static void paint_ground(const Screen *screen, const Lane *lane) {
-    const Body *const bodies = world_bodies(lane->state.world);
-    const int32_t count = world_body_count(lane->state.world);
+static void paint_ground(const Screen *screen, const Picture *picture) {
+    const Body *const bodies = world_bodies(picture->world);
+    const int32_t count = world_body_count(picture->world);
     for (BodyIndex first = 0, length = 1; first < count; first += length) {
         length = is_fixed_line(&bodies[first]) ? line_length(&bodies[first], count - first) : 1;
         if (is_fixed_line(&bodies[first]) &&
-            is_terrain(world_def(lane->state.world), &bodies[first], length)) {
+            is_terrain(world_def(picture->world), &bodies[first], length)) {
             for (BodyIndex i = first; i < first + length; i++) {
-                paint_ground_under(screen, lane, &bodies[i]);
+                paint_ground_under(screen, picture, &bodies[i]);
             }
         }
     }
 }
 
-static void paint_decor(const Screen *screen, const Lane *lane) {
-    for (size_t i = 0; i < lane->scene->decor.count; i++) {
-        const BodyDef *const piece = &lane->scene->decor.items[i];
+static void paint_decor(const Screen *screen, const Picture *picture) {
+    for (size_t i = 0; i < screen->sim->scene->decor.count; i++) {
+        const BodyDef *const piece = &screen->sim->scene->decor.items[i];
         const Color color =
             piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
-        shape_paint(&screen->rasters[lane->index], viewport_of(screen, lane), &piece->shape,
+        shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &piece->shape,
                     piece->pose,
                     (Finish){color, 0, glyph_of(screen, piece->look), ROLE_DECOR, true});
     }
 }
 
-void backdrop_draw(const Screen *screen, const Lane *lane) {
-    if (screen->layout->overlaid && lane->index > 0) {
+void backdrop_draw(const Screen *screen, const Picture *picture) {
+    if (screen->layout->overlaid && picture->lane > 0) {
         return;
     }
-    const Brush brush = world_brush(screen, lane, INK_FAINT);
-    const Brush for_walls = world_brush(screen, lane, brush.dots ? INK_RULE : INK_FAINT);
-    if (picture_of(screen, lane)->follows) {
-        draw_grid(&brush, viewport_of(screen, lane));
+    const Brush brush = world_brush(screen, picture, INK_FAINT);
+    const Brush for_walls = world_brush(screen, picture, brush.dots ? INK_RULE : INK_FAINT);
+    if (picture->follows) {
+        draw_grid(&brush, viewport_of(screen, picture));
     }
-    paint_decor(screen, lane);
-    paint_ground(screen, lane);
-    draw_walls(&for_walls, viewport_of(screen, lane), world_def(lane->state.world));
+    paint_decor(screen, picture);
+    paint_ground(screen, picture);
+    draw_walls(&for_walls, viewport_of(screen, picture), world_def(picture->world));
 }

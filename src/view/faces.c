@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
     const Screen *screen;
-    const Lane *lane;
+    const Picture *picture;
     const Body *bodies;
     Neighbours *neighbours; /* of each body, up to the last that has any */
     BodyIndex count;
@@ -46,10 +46,10 @@ static bool are_linked(const Net *net, BodyIndex a, BodyIndex b) {
 
 static void paint_face(const Net *net, const BodyIndex *ring, int count) {
     const Screen *const screen = net->screen;
-    const Raster *const raster = &screen->rasters[net->lane->index];
+    const Raster *const raster = &screen->rasters[net->picture->lane];
     Vec2 corners[4];
     for (int i = 0; i < count; i++) {
-        corners[i] = body_cell(screen, net->lane, &net->bodies[ring[i]]);
+        corners[i] = body_cell(screen, net->picture, &net->bodies[ring[i]]);
     }
     raster_fill(raster, (Outline){corners, count, 0},
                 scenery_paint(raster, (Color)net->bodies[*ring].look.color, ROLE_SCENERY));
@@ -85,12 +85,12 @@ static void find_neighbours(Net *net, const World *world) {
     }
 }
 
-void faces_paint(const Screen *screen, const Lane *lane) {
-    const World *const world = lane->state.world;
+void faces_paint(const Screen *screen, const Picture *picture) {
+    const World *const world = picture->world;
     if (world_link_count(world) > MOST_LINKS || screen->layout->overlaid) {
         return;
     }
-    Net net = {screen, lane, world_bodies(world), NULL, 0};
+    Net net = {screen, picture, world_bodies(world), NULL, 0};
     find_neighbours(&net, world);
     for (BodyIndex a = 0; a < net.count; a++) {
         const Neighbours *const around = &net.neighbours[a];

@@ -3,7 +3,7 @@
 
 #include "parts.h"
 #include "ticklab/base/trig.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 enum { ROOM_BESIDE_LABEL = 20 };
 
@@ -19,19 +19,18 @@ static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_ca
 
 /* The farthest that any body is drawn from its twin in the first lane. */
 static double distance_from_first(const Screen *screen, const Lane *lane) {
-    const Lane *const first = &screen->shown[0];
-    const Picture *const own = picture_of(screen, lane);
-    const Picture *const other = picture_of(screen, first);
-    const Body *const bodies = world_bodies(lane->state.world);
-    const int32_t count = world_body_count(lane->state.world);
-    const Vec2 between_cameras = vec_sub(own->camera, other->camera);
+    const Picture *const own = &screen->pictures[lane->index];
+    const Picture *const first = &screen->pictures[0];
+    const Body *const bodies = world_bodies(own->world);
+    const int32_t count = world_body_count(own->world);
+    const Vec2 between_cameras = vec_sub(own->camera, first->camera);
     double farthest = 0;
     for (BodyIndex i = 0; i < count; i++) {
-        const Body *const twin = lane_find_body(first, (BodyRef){bodies[i].name, i});
+        const Body *const twin = picture_find_body(first, (BodyRef){bodies[i].name, i});
         if (twin) {
             farthest =
                 max_of(farthest, distance_between(&bodies[i], picture_pose(own, &bodies[i]),
-                                                  picture_pose(other, twin), between_cameras));
+                                                  picture_pose(first, twin), between_cameras));
         }
     }
     return farthest;
@@ -44,7 +43,7 @@ void header_draw(const Screen *screen, const Lane *lane) {
     }
     const bool focused = screen->view->focus == lane->index;
     const Ink label = ink_reversed(ink_for_lane(lane->index));
-    const char *const name = lesson_lane_label(screen->view, lane);
+    const char *const name = lesson_lane_label(screen->sim, lane);
     Pen pen = pen_at(screen->canvas, rect, 0);
     char text[80];
     if (lane->index > 0) {
@@ -64,9 +63,9 @@ void header_draw(const Screen *screen, const Lane *lane) {
         pen_write_whole(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {
         pen_write_whole(&pen, INK_NOTICE, " paused ");
-    } else if (view_has_seen(screen->view, lane)) {
+    } else if (sim_has_drawn(screen->sim, lane)) {
         if (telemetry_shows_spiral(telemetry_of(screen, lane), lane) &&
-            !lesson_hides_verdict(screen->view, lane)) {
+            !lesson_hides_verdict(screen->sim, lane)) {
             pen_write_whole(&pen, INK_ALARM, " SPIRAL ");
         }
         const Rates rates = telemetry_rates(telemetry_of(screen, lane), lane);

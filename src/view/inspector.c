@@ -30,13 +30,13 @@ static const char *state_of(const Body *body) {
     return body->asleep ? ", asleep" : "";
 }
 
-void inspector_draw(const Screen *screen, const Lane *lane) {
-    const Rect pane = viewport_of(screen, lane)->rect;
-    const bool hidden = screen->layout->overlaid && lane->index != focused_lane(screen)->index;
+void inspector_draw(const Screen *screen, const Picture *picture) {
+    const Rect pane = viewport_of(screen, picture)->rect;
+    const bool hidden = screen->layout->overlaid && picture->lane != focused_lane(screen)->index;
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;
     }
-    const Body *const body = lane_selected_body(lane);
+    const Body *const body = picture_selected_body(picture);
     const int totals = 1 + (body ? BODY_ROWS : 0);
     const int cols = int_min(INSPECTOR_COLS, pane.cols);
     const Rect rect = {pane.col + pane.cols - cols, pane.row, cols,
@@ -56,8 +56,8 @@ void inspector_draw(const Screen *screen, const Lane *lane) {
         write_value(pen_at(canvas, rect, 5), "mass", body->mass, "kg");
     }
     write_heading(pen_at(canvas, rect, totals), "the whole world", "");
-    write_value(pen_at(canvas, rect, totals + 1), "energy", world_energy(lane->state.world).total,
+    write_value(pen_at(canvas, rect, totals + 1), "energy", world_energy(picture->world).total,
                 "J");
-    write_pair(pen_at(canvas, rect, totals + 2), "momentum",
-               world_momentum(lane->state.world).linear, "N s");
+    write_pair(pen_at(canvas, rect, totals + 2), "momentum", world_momentum(picture->world).linear,
+               "N s");
 }

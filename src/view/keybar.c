@@ -1,6 +1,6 @@
 /* The bottom line: the main keys, or a prompt. */
 #include "parts.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 typedef struct {
     Action action;
@@ -57,9 +57,9 @@ static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
     return buttons;
 }
 
-static Buttons buttons_for_building(const View *view, const Lane *lane, int cols) {
-    const bool is_at_start = view->building == BUILDING_AT_START;
-    const Hint hints[] = {{ACTION_PAUSE, "pause", view_is_paused(view, lane) ? "run" : NULL},
+static Buttons buttons_for_building(const Sim *sim, const Lane *lane, int cols) {
+    const bool is_at_start = sim_building(sim) == BUILDING_AT_START;
+    const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "run" : NULL},
                           is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
                                       : (Hint){ACTION_RESTART, "back to the start", NULL},
                           is_at_start ? (Hint){ACTION_REDO, "redo", NULL}
@@ -72,13 +72,14 @@ static Buttons buttons_for_building(const View *view, const Lane *lane, int cols
     return buttons_that_fit(hints, COUNT_OF(hints), cols);
 }
 
-static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
-    if (view->building != BUILDING_OFF) {
-        return buttons_for_building(view, lane, cols);
+static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
+    const Lane *const lane = &sim->lanes[sim_leader(view->focus)];
+    if (sim_building(sim) != BUILDING_OFF) {
+        return buttons_for_building(sim, lane, cols);
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
-    const Hint pause = {ACTION_PAUSE, "pause", view_is_paused(view, lane) ? "play" : NULL};
+    const Hint pause = {ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "play" : NULL};
     const Hint overload = {ACTION_OVERLOAD, "overload", lane->overloaded ? "OVERLOAD" : NULL};
     const Hint cap = {ACTION_CAP, "cap", uncapped ? "NO CAP" : NULL};
     const Hint interp = {ACTION_INTERP, "interp", def->interp == INTERP_OFF ? "NO INTERP" : NULL};
@@ -104,8 +105,8 @@ static Buttons buttons_for(const View *view, const Lane *lane, int cols) {
                           {ACTION_HITCH, "hitch", NULL},
                           cap_matters ? tools : cap,
                           restart};
-    const bool can_tell = lesson_steps_left(view, lane->scene) > 0 && view_has_seen(view, lane) &&
-                          !view->toolbox.is_out;
+    const bool can_tell =
+        lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_out;
     const Hint lesson[] = {pause,
                            can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
                            next,
@@ -129,7 +130,7 @@ void keybar_draw(const Screen *screen) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
         return;
     }
-    const Buttons buttons = buttons_for(screen->view, focused_lane(screen), screen->canvas->cols);
+    const Buttons buttons = buttons_for(screen->view, screen->sim, screen->canvas->cols);
     for (int i = 0; i < buttons.count; i++) {
         const Hint *const hint = &buttons.items[i].hint;
         pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
@@ -138,8 +139,8 @@ void keybar_draw(const Screen *screen) {
     }
 }
 
-Action view_key_at(const View *view, const Lane *lane, int cols, int col) {
-    const Buttons buttons = buttons_for(view, lane, cols);
+Action view_key_at(const View *view, const Sim *sim, int cols, int col) {
+    const Buttons buttons = buttons_for(view, sim, cols);
     for (int i = 0; i < buttons.count; i++) {
         const Button *const button = &buttons.items[i];
         if (col >= button->col && col < button->end) {

@@ -34,22 +34,23 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
 }
 
 /* It gives way to the tools, and to any use of the camera. */
-static bool is_close_up(const View *view, const Lane *lane) {
-    return lane->scene->view.has_close_up && view_has_seen(view, lane) && view->zoom == 1 &&
-           !lane->camera.has_centre && lane->camera.follow.name.stem == 0 && !view->toolbox.is_out;
+static bool is_close_up(const View *view, const Sim *sim, const Lane *lane) {
+    const CameraDef *const camera = view_camera(view, lane);
+    return sim->scene->view.has_close_up && sim_has_drawn(sim, lane) && camera->zoom == 1 &&
+           !camera->has_centre && camera->follow.name.stem == 0 && !view->toolbox.is_out;
 }
 
-Viewport layout_viewport(const View *view, const Lane *lane, Rect rect) {
-    const bool is_close = is_close_up(view, lane);
-    const double zoom = is_close ? CLOSE_UP_ZOOM : view->zoom;
-    const Picture picture = lane_picture(lane);
-    const WorldDef *const world = world_def(lane->state.world);
+Viewport layout_viewport(const View *view, const Sim *sim, const Picture *picture, Rect rect) {
+    const Lane *const lane = &sim->lanes[picture->lane];
+    const bool is_close = is_close_up(view, sim, lane);
+    const double zoom = is_close ? CLOSE_UP_ZOOM : view_camera(view, lane)->zoom;
+    const WorldDef *const world = world_def(picture->world);
     Viewport viewport = {rect, {0, 0}, fitting_scale(world, rect.cols, rect.rows) * zoom};
     const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
     viewport.origin =
         vec_sub(middle, viewport_to_cell(&viewport,
-                                         is_close ? lane->scene->view.close_up : picture.camera));
-    if (!picture.follows) {
+                                         is_close ? lane->scene->view.close_up : picture->camera));
+    if (!picture->follows) {
         /* The floor and the left wall go on cell boundaries, so that bodies rest right on them. */
         const Vec2 corner = viewport_to_cell(&viewport, world->origin);
         viewport.origin = vec_add(viewport.origin,
@@ -169,7 +170,9 @@ static Rect take_code(Rect *rect, Split split) {
     return (Rect){rect->col + rect->cols + 1, rect->row, split.cols, rect->rows};
 }
 
-static void place_panes(Layout *layout, const View *view, const Lane *lanes, int count) {
+static void place_panes(Layout *layout, const View *view, const Sim *sim, const Picture *pictures) {
+    const Lane *const lanes = sim->lanes;
+    const int count = sim->lane_count;
     const Tiling tiling = choose_tiling(view, world_def(lanes->state.world), count, layout->stage);
     Rect rects[MAX_LANES];
     for (int i = 0; i < count; i++) {
@@ -187,50 +190,55 @@ static void place_panes(Layout *layout, const View *view, const Lane *lanes, int
     }
     for (int i = 0; i < count; i++) {
         layout->panes[i].viewport =
-            layout_viewport(view, &lanes[i], rects[layout->overlaid ? 0 : i]);
+            layout_viewport(view, sim, &pictures[i], rects[layout->overlaid ? 0 : i]);
     }
 }
 
 /* At the start of a construction, the tools take the place of the status. While that runs, they
  * give those rows back, so that the picture stays where it is. */
-int layout_tool_rows(const View *view, int cols) {
+int layout_tool_rows(const View *view, const Sim *sim, int cols) {
     const int rows = (cols < COLS_FOR_TWO_ROWS ? 3 : 2) + 1;
-    return !view->toolbox.is_out ? 0 : view->building == BUILDING_RUNS ? rows - STATUS_ROWS : rows;
+    return !view->toolbox.is_out                ? 0
+           : sim_building(sim) == BUILDING_RUNS ? rows - STATUS_ROWS
+                                                : rows;
 }
 
-Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows) {
-    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && count > 1};
+Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols,
+                     int rows) {
+    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && sim->lane_count > 1};
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
-    layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, cols));
-    const bool has_status = !view->toolbox.is_out || view->building != BUILDING_AT_START;
+    layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, sim, cols));
+    const bool has_status = !view->toolbox.is_out || sim_building(sim) != BUILDING_AT_START;
     layout.status = rect_take_bottom(&rest, rows_if_room(rest, has_status, STATUS_ROWS));
     layout.notes = rect_take_top(
-        &rest, view->notes ? int_min(notes_rows(lanes->scene, cols), rest.rows / 2) : 0);
+        &rest, view->notes ? int_min(notes_rows(sim->scene, cols), rest.rows / 2) : 0);
     layout.log = rect_take_bottom(
         &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
     layout.plot =
         rect_take_bottom(&rest, rows_if_room(rest, view_shows(view, INSTRUMENT_PLOT),
                                              int_max(LEAST_PLOT_ROWS, rest.rows * 2 / 5)));
     layout.stage = rest;
-    place_panes(&layout, view, lanes, count);
+    place_panes(&layout, view, sim, pictures);
     return layout;
 }
 
-Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
-                       int rows) {
-    return layout_screen(view, lanes, count, cols, rows).panes[index].viewport;
+Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows) {
+    Picture pictures[MAX_LANES];
+    for (int i = 0; i < sim->lane_count; i++) {
+        pictures[i] = view_picture(view, &sim->lanes[i]);
+    }
+    return layout_screen(view, sim, pictures, cols, rows).panes[lane].viewport;
 }
 
-uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, int cols,
-                                int rows) {
+uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int rows) {
     const uint32_t wanted = 1U << INSTRUMENT_TIMELINE | 1U << INSTRUMENT_ALPHA;
     View with = *view;
     with.shown |= wanted;
-    const double shrunk = view_viewport(&with, lanes, count, 0, cols, rows).scale /
-                          view_viewport(view, lanes, count, 0, cols, rows).scale;
-    const bool has_code = lanes->scene->logic.rules.count > 0; /* It needs the rows more. */
+    const double shrunk = view_viewport(&with, sim, 0, cols, rows).scale /
+                          view_viewport(view, sim, 0, cols, rows).scale;
+    const bool has_code = sim->scene->logic.rules.count > 0; /* It needs the rows more. */
     return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK && !has_code ? wanted & ~view->shown
                                                                            : 0;
 }

@@ -19,9 +19,10 @@ typedef struct {
 
 enum { BIG_DIGIT_ROWS = 5 };
 
-Layout layout_screen(const View *view, const Lane *lanes, int count, int cols, int rows);
-/* How that part of the screen shows the lane's world. */
-Viewport layout_viewport(const View *view, const Lane *lane, Rect rect);
-int layout_tool_rows(const View *view, int cols);
+/* `pictures` has one for each lane. */
+Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols, int rows);
+/* How that part of the screen shows the picture. */
+Viewport layout_viewport(const View *view, const Sim *sim, const Picture *picture, Rect rect);
+int layout_tool_rows(const View *view, const Sim *sim, int cols);
 
 #endif

@@ -72,12 +72,12 @@ static void draw_rope(const Brush *brush, const Viewport *viewport, Vec2 from, V
 }
 
 /* A link has its bodies' colour where the scene gives them one, so a net reads as one thing. */
-static Ink ink_of(const Screen *screen, const Lane *lane, Link link) {
-    const Body *const bodies = world_bodies(lane->state.world);
+static Ink ink_of(const Screen *screen, const Picture *picture, Link link) {
+    const Body *const bodies = world_bodies(picture->world);
     const Body *const a = link.a == NO_BODY ? NULL : &bodies[link.a];
     const Body *const b = link.b == NO_BODY ? a : &bodies[link.b];
     if (screen->layout->overlaid) {
-        return ink_for_lane(lane->index);
+        return ink_for_lane(picture->lane);
     }
     const bool is_of_a_piece = b && b->look.color != LOOK_COLOR_AUTO &&
                                (a ? a->look.color == b->look.color : b->reach == 0);
@@ -89,17 +89,16 @@ static double drawn_angle(const Picture *picture, BodyIndex body) {
 }
 
 /* It reaches as far as the body can go, and a stop marks each end of a range. */
-static void draw_rail(const Screen *screen, const Lane *lane, Link link) {
-    const Picture *const picture = picture_of(screen, lane);
-    const Brush brush = world_brush(screen, lane, INK_FAINT);
+static void draw_rail(const Screen *screen, const Picture *picture, Link link) {
+    const Brush brush = world_brush(screen, picture, INK_FAINT);
     const Vec2 axis = vec_rotate(link.axis, rotation_from_degrees(drawn_angle(picture, link.b)));
     const Vec2 origin = drawn_end(picture, link.b, link.point_b);
     const double travel = vec_dot(vec_sub(drawn_end(picture, link.a, link.point_a), origin), axis);
-    const double spare = ENDLESS_RAIL / viewport_of(screen, lane)->scale +
+    const double spare = ENDLESS_RAIL / viewport_of(screen, picture)->scale +
                          world_bodies(picture->world)[link.a].reach;
     const Range range = link.has_range ? link.range : (Range){travel - spare, travel + spare};
-    const Vec2 from = world_cell(screen, lane, vec_add_scaled(origin, axis, range.low));
-    const Vec2 to = world_cell(screen, lane, vec_add_scaled(origin, axis, range.high));
+    const Vec2 from = world_cell(screen, picture, vec_add_scaled(origin, axis, range.low));
+    const Vec2 to = world_cell(screen, picture, vec_add_scaled(origin, axis, range.high));
     brush_line(&brush, from, to);
     if (link.has_range) {
         brush_put(&brush, from, '+');
@@ -108,22 +107,21 @@ static void draw_rail(const Screen *screen, const Lane *lane, Link link) {
 }
 
 /* Welded bodies may lie apart, and then need something between them. */
-static void draw_strut(const Screen *screen, const Lane *lane, const Brush *brush, Link link) {
-    const Picture *const picture = picture_of(screen, lane);
+static void draw_strut(const Screen *screen, const Picture *picture, const Brush *brush,
+                       Link link) {
     const Body *const bodies = world_bodies(picture->world);
     const Vec2 a = drawn_end(picture, link.a, (Vec2){0, 0});
     const Vec2 b = link.b == NO_BODY ? a : drawn_end(picture, link.b, (Vec2){0, 0});
     if (link.b != NO_BODY && vec_distance(a, b) > bodies[link.a].reach + bodies[link.b].reach) {
-        brush_line(brush, world_cell(screen, lane, a), world_cell(screen, lane, b));
+        brush_line(brush, world_cell(screen, picture, a), world_cell(screen, picture, b));
     }
 }
 
-void links_draw(const Screen *screen, const Lane *lane) {
-    const Picture *const picture = picture_of(screen, lane);
-    const Viewport *const viewport = viewport_of(screen, lane);
+void links_draw(const Screen *screen, const Picture *picture) {
+    const Viewport *const viewport = viewport_of(screen, picture);
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
         const Link link = world_link(picture->world, i);
-        const Brush brush = world_brush(screen, lane, ink_of(screen, lane, link));
+        const Brush brush = world_brush(screen, picture, ink_of(screen, picture, link));
         const Vec2 from = drawn_end(picture, link.a, link.point_a);
         const Vec2 to = drawn_end(picture, link.b, link.point_b);
         if (link.kind == LINK_SPRING) {
@@ -134,18 +132,17 @@ void links_draw(const Screen *screen, const Lane *lane) {
         } else if (link.kind == LINK_ROD) {
             brush_line(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to));
         } else if (link.kind == LINK_SLIDER) {
-            draw_rail(screen, lane, link);
+            draw_rail(screen, picture, link);
         } else if (link.kind == LINK_WELD) {
-            draw_strut(screen, lane, &brush, link);
+            draw_strut(screen, picture, &brush, link);
         }
     }
 }
 
 /* A motor's cross turns as it does. */
-static void draw_hinge(const Screen *screen, const Lane *lane, Link link) {
-    const Picture *const picture = picture_of(screen, lane);
-    const Vec2 at = world_cell(screen, lane, drawn_end(picture, link.a, link.point_a));
-    const Brush brush = world_brush(screen, lane, INK_STRONG);
+static void draw_hinge(const Screen *screen, const Picture *picture, Link link) {
+    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
     if (!link.has_motor) {
         brush_put(&brush, at, brush.dots ? SMALL_BULLET : '*');
         return;
@@ -155,27 +152,26 @@ static void draw_hinge(const Screen *screen, const Lane *lane, Link link) {
 }
 
 /* A weld shows only while building, where it can be picked. */
-static void draw_fastening(const Screen *screen, const Lane *lane, Link link) {
-    const Brush brush = world_brush(screen, lane, INK_STRONG);
-    const Vec2 at =
-        world_cell(screen, lane, drawn_end(picture_of(screen, lane), link.a, link.point_a));
-    if (link.kind == LINK_SLIDER || screen->view->building != BUILDING_OFF) {
+static void draw_fastening(const Screen *screen, const Picture *picture, Link link) {
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
+    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
+    if (link.kind == LINK_SLIDER || sim_building(screen->sim) != BUILDING_OFF) {
         brush_put(&brush, at, link.kind == LINK_SLIDER ? 'H' : 'w');
     }
 }
 
-void pivots_draw(const Screen *screen, const Lane *lane) {
-    const World *const world = lane->state.world;
-    const Brush brush = world_brush(screen, lane, INK_STRONG);
+void pivots_draw(const Screen *screen, const Picture *picture) {
+    const World *const world = picture->world;
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
         if (link.kind == LINK_HINGE) {
-            draw_hinge(screen, lane, link);
+            draw_hinge(screen, picture, link);
         } else if (link_is_fitting(link.kind)) {
-            draw_fastening(screen, lane, link);
+            draw_fastening(screen, picture, link);
         } else if (link.a == NO_BODY || link.b == NO_BODY) {
             brush_put(&brush,
-                      world_cell(screen, lane, link.a == NO_BODY ? link.point_a : link.point_b),
+                      world_cell(screen, picture, link.a == NO_BODY ? link.point_a : link.point_b),
                       '+');
         }
     }

@@ -67,7 +67,7 @@ static void draw_event(const Screen *screen, const Lane *lane) {
         return;
     }
     const Ink ink = event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE;
-    const Rect rect = viewport_of(screen, lane)->rect;
+    const Rect rect = pane_of(screen, lane);
     if (lane->has_lost_stepper) {
         draw_paragraph(screen->canvas, rect, ink, event->text);
     } else {
@@ -80,11 +80,11 @@ static void draw_event(const Screen *screen, const Lane *lane) {
 static void draw_pending(const Screen *screen, const Lane *lane) {
     Command pending[MOST_PENDING_COUNTED];
     const size_t count =
-        view_is_paused(screen->view, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
+        sim_is_paused(screen->sim, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
     if (count == 0) {
         return;
     }
-    const Rect rect = viewport_of(screen, lane)->rect;
+    const Rect rect = pane_of(screen, lane);
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
     Text text = {0};
     scene_write_command(&text, screen->sim->scene->names, &pending[count - 1]);
@@ -105,9 +105,9 @@ static void draw_invitation(const Screen *screen) {
         "A car: press 2 and drag out a box; press 3 and click its lower corners.\n"
         "Space runs it, and r comes back here. 5 changes a mass or a motor.\n"
         "Without a mouse, the arrows move the cursor and Enter is its button.";
-    const Rect pane = viewport_of(screen, focused_lane(screen))->rect;
-    const Vec2 wall = world_cell(screen, focused_lane(screen),
-                                 world_def(focused_lane(screen)->state.world)->origin);
+    const Rect pane = pane_of(screen, focused_lane(screen));
+    const Picture *const picture = &screen->pictures[focused_lane(screen)->index];
+    const Vec2 wall = world_cell(screen, picture, world_def(picture->world)->origin);
     const int margin = int_max((int)clamp(wall.x - pane.col, 0, pane.cols / 4.0) + 1,
                                (pane.cols - (int)strcspn(text, "\n")) / 2);
     canvas_write_wrapped(screen->canvas,
@@ -120,7 +120,7 @@ void messages_draw(const Screen *screen) {
         draw_event(screen, &screen->sim->lanes[i]);
         draw_pending(screen, &screen->sim->lanes[i]);
     }
-    if (screen->view->building == BUILDING_AT_START && screen->sim->scene->bodies.count == 0) {
+    if (sim_building(screen->sim) == BUILDING_AT_START && screen->sim->scene->bodies.count == 0) {
         draw_invitation(screen);
     }
     if (screen->view->message) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 /* More than this is no narration, and would be slow to lay out for every frame. */
 enum { MOST_NOTES = 400 };
@@ -63,9 +63,10 @@ static double seconds_of(const Lane *lane, When when) {
 }
 
 /* The `reveal` that comes next, or the count of the notes if it is all told. */
-static size_t first_untold(const View *view, const Scene *scene) {
+static size_t first_untold(const Sim *sim) {
+    const Scene *const scene = sim->scene;
     size_t untold = scene->notes.count;
-    int left = lesson_steps_left(view, scene);
+    int left = lesson_steps_left(sim);
     for (size_t i = scene->notes.count; i > 0 && left > 0; i--) {
         if (scene->notes.items[i - 1].is_reveal) {
             untold = i - 1;
@@ -76,12 +77,12 @@ static size_t first_untold(const View *view, const Scene *scene) {
 }
 
 /* What the lecturer has asked for does not wait for its time. Returns `end` if none has come. */
-static size_t latest_note(const View *view, const Lane *lane, size_t end) {
+static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
     const Note *const notes = lane->scene->notes.items;
     size_t latest = end;
     for (size_t i = 0; i < end; i++) {
         const bool has_come =
-            (view->is_led && notes[i].is_reveal) || lane_has_reached(lane, notes[i].when);
+            (sim->playback.is_led && notes[i].is_reveal) || lane_has_reached(lane, notes[i].when);
         if (has_come && (latest == end ||
                          seconds_of(lane, notes[i].when) > seconds_of(lane, notes[latest].when))) {
             latest = i;
@@ -94,9 +95,9 @@ static size_t latest_note(const View *view, const Lane *lane, size_t end) {
 }
 
 /* A line that starts "Cause:" is announced as "Cause?". */
-static void write_prompt(Pen pen, const View *view, const Lane *lane, const char *next) {
+static void write_prompt(Pen pen, const Sim *sim, const Lane *lane, const char *next) {
     const size_t topic = strcspn(next, ":");
-    if (lesson_hides_verdict(view, lane)) {
+    if (lesson_hides_verdict(sim, lane)) {
         pen_write(&pen, INK_NOTICE,
                   lane->scene->lane_count > 1 ? " Which lane is wrong?" : " Is it right?");
     } else if (next[topic] == ':' && topic <= LONGEST_TOPIC) {
@@ -108,12 +109,13 @@ static void write_prompt(Pen pen, const View *view, const Lane *lane, const char
     pen_write(&pen, INK_FAINT, " tells.");
 }
 
-void notes_draw(Canvas *canvas, Rect rect, const View *view, const Lane *lane) {
+void notes_draw(Canvas *canvas, Rect rect, const View *view, const Sim *sim) {
+    const Lane *const lane = &sim->lanes[0];
     const Scene *const scene = lane->scene;
-    const size_t untold = first_untold(view, scene);
+    const size_t untold = first_untold(sim);
     const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
-    const int rows = write_notes(canvas, rect, scene, latest_note(view, lane, end), end);
-    if (lesson_awaits_key(view, lane) && !view->toolbox.is_out) {
-        write_prompt(pen_at(canvas, rect, rows), view, lane, scene->notes.items[untold].text);
+    const int rows = write_notes(canvas, rect, scene, latest_note(sim, lane, end), end);
+    if (lesson_awaits_key(sim, lane) && !view->toolbox.is_out) {
+        write_prompt(pen_at(canvas, rect, rows), sim, lane, scene->notes.items[untold].text);
     }
 }

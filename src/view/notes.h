@@ -6,7 +6,7 @@
 
 /* Of the tallest note, so that the picture keeps its size. */
 int notes_rows(const Scene *scene, int cols);
-/* The latest whose time has come in this lane, as far as a lesson has told them. */
-void notes_draw(Canvas *canvas, Rect rect, const View *view, const Lane *lane);
+/* The latest whose time has come in the first lane, as far as a lesson has told them. */
+void notes_draw(Canvas *canvas, Rect rect, const View *view, const Sim *sim);
 
 #endif

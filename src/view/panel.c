@@ -35,7 +35,7 @@ void panel_draw(const Screen *screen) {
     if (!panel) {
         return;
     }
-    const Rect rect = rect_of(panel, viewport_of(screen, focused_lane(screen))->rect);
+    const Rect rect = rect_of(panel, pane_of(screen, focused_lane(screen)));
     canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
     Pen pen = pen_at(screen->canvas, rect, 0);
     pen_format(&pen, INK_HEADING, " %s", panel->title);

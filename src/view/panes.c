@@ -3,21 +3,21 @@
 
 #include "parts.h"
 
-typedef void Layer(const Screen *screen, const Lane *lane);
+typedef void Layer(const Screen *screen, const Picture *picture);
 
-static void paint_scenery(const Screen *screen, const Lane *lane) {
-    world_paint_bodies(screen, lane, true);
+static void paint_scenery(const Screen *screen, const Picture *picture) {
+    world_paint_bodies(screen, picture, true);
 }
 
-static void paint_bodies(const Screen *screen, const Lane *lane) {
-    world_paint_bodies(screen, lane, false);
+static void paint_bodies(const Screen *screen, const Picture *picture) {
+    world_paint_bodies(screen, picture, false);
 }
 
 /* Layer by layer across the lanes, because overlaid ones share their cells. */
 static void draw_layers(const Screen *screen, Layer *const *layers, int first, int end) {
     for (; *layers; layers++) {
         for (int i = first; i < end; i++) {
-            (*layers)(screen, &screen->shown[i]);
+            (*layers)(screen, &screen->pictures[i]);
         }
     }
 }
@@ -42,12 +42,11 @@ static void draw_worlds(const Screen *screen, int first, int end) {
 static void draw_band(const Screen *screen, int index, Band band, Canvas *spare) {
     const Rect rect = screen->rasters[index].clip;
     Screen other = *screen;
-    other.shown[index] = still_as_lane(band.still, &screen->sim->lanes[index]);
+    other.pictures[index] = band.picture;
     Layout layout = *screen->layout;
-    layout.panes[index].viewport = layout_viewport(screen->view, &other.shown[index], rect);
+    layout.panes[index].viewport = layout_viewport(screen->view, screen->sim, &band.picture, rect);
     other.layout = &layout;
     other.canvas = other.rasters[index].canvas = spare;
-    other.pictures[index] = lane_picture(&other.shown[index]);
     canvas_resize(spare, screen->canvas->cols, screen->canvas->rows);
     draw_worlds(&other, index, index + 1);
     const int tear = rect.row + (int)lround(band.top * rect.rows);

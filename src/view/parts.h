@@ -13,10 +13,9 @@ typedef struct {
     const Layout *layout;
     Canvas *canvas;
     Glyphs glyphs;
-    Band bands[MAX_LANES][STILLS_KEPT];
+    Band bands[MAX_LANES][PICTURES_KEPT];
     int band_counts[MAX_LANES];
-    Lane shown[MAX_LANES]; /* each lane as its display shows it, at the top of its pane */
-    Picture pictures[MAX_LANES];
+    Picture pictures[MAX_LANES]; /* what each lane's display shows at the top of its pane */
     Raster rasters[MAX_LANES];
 } Screen;
 
@@ -24,41 +23,41 @@ static inline const Lane *focused_lane(const Screen *screen) {
     return &screen->sim->lanes[sim_leader(screen->view->focus)];
 }
 
-static inline const Picture *picture_of(const Screen *screen, const Lane *lane) {
-    return &screen->pictures[lane->index];
+static inline const Tracks *tracks_of(const Screen *screen, int lane) {
+    return &screen->view->tracks[lane];
 }
 
 static inline const Telemetry *telemetry_of(const Screen *screen, const Lane *lane) {
-    return screen->view->telemetry[lane->index];
+    return sim_telemetry(screen->sim, lane);
 }
 
 void panes_draw(const Screen *screen);
 
 /* world.c */
-Brush world_brush(const Screen *screen, const Lane *lane, Ink ink);
-Color world_body_color(const Screen *screen, const Lane *lane, const Body *body);
+Brush world_brush(const Screen *screen, const Picture *picture, Ink ink);
+Color world_body_color(const Screen *screen, const Picture *picture, const Body *body);
 /* The static ones, or the others. A point goes with those, so that its links do not hide it. */
-void world_paint_bodies(const Screen *screen, const Lane *lane, bool fixed);
+void world_paint_bodies(const Screen *screen, const Picture *picture, bool fixed);
 /* In overlaid lanes, each body's lane; and pins. */
-void world_label_bodies(const Screen *screen, const Lane *lane);
+void world_label_bodies(const Screen *screen, const Picture *picture);
 
-void backdrop_draw(const Screen *screen, const Lane *lane);
-void faces_paint(const Screen *screen, const Lane *lane);
+void backdrop_draw(const Screen *screen, const Picture *picture);
+void faces_paint(const Screen *screen, const Picture *picture);
 /* links.c: the links themselves lie behind the bodies, and their pivots in front. */
-void links_draw(const Screen *screen, const Lane *lane);
-void pivots_draw(const Screen *screen, const Lane *lane);
+void links_draw(const Screen *screen, const Picture *picture);
+void pivots_draw(const Screen *screen, const Picture *picture);
 
-static inline const Viewport *viewport_of(const Screen *screen, const Lane *lane) {
-    return &screen->layout->panes[lane->index].viewport;
+static inline const Viewport *viewport_of(const Screen *screen, const Picture *picture) {
+    return &screen->layout->panes[picture->lane].viewport;
 }
 
-static inline Vec2 world_cell(const Screen *screen, const Lane *lane, Vec2 point) {
-    return viewport_to_cell(viewport_of(screen, lane), point);
+static inline Vec2 world_cell(const Screen *screen, const Picture *picture, Vec2 point) {
+    return viewport_to_cell(viewport_of(screen, picture), point);
 }
 
-/* Where the lane's picture has the body's centre. */
-static inline Vec2 body_cell(const Screen *screen, const Lane *lane, const Body *body) {
-    return world_cell(screen, lane, picture_pose(picture_of(screen, lane), body).pos);
+/* Where the picture has the body's centre. */
+static inline Vec2 body_cell(const Screen *screen, const Picture *picture, const Body *body) {
+    return world_cell(screen, picture, picture_pose(picture, body).pos);
 }
 
 static inline uint32_t glyph_of(const Screen *screen, Look look) {
@@ -77,11 +76,16 @@ static inline uint32_t arrow_along(Vec2 direction) {
     return direction.y > 0 ? '^' : 'v';
 }
 
-void trails_draw(const Screen *screen, const Lane *lane);
+/* Where the lane's world is on the screen. */
+static inline Rect pane_of(const Screen *screen, const Lane *lane) {
+    return screen->layout->panes[lane->index].viewport.rect;
+}
+
+void trails_draw(const Screen *screen, const Picture *picture);
 /* pending.c: a world to show in place of the lane's, to be destroyed; or NULL. */
-World *pending_world(const View *view, const Lane *lane);
-void pending_draw(const Screen *screen, const Lane *lane);
-void marks_draw(const Screen *screen, const Lane *lane);
+World *pending_world(const Sim *sim, const Lane *lane);
+void pending_draw(const Screen *screen, const Picture *picture);
+void marks_draw(const Screen *screen, const Picture *picture);
 void header_draw(const Screen *screen, const Lane *lane);
 void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
@@ -91,11 +95,6 @@ void timeline_draw(const Screen *screen, const Lane *lane);
 NumberText tick_count_label(const FrameSample *frame);
 Ink tick_count_ink(const FrameSample *frame);
 
-/* Someone else's alpha may be anything. This is from 0 to just below 1. */
-static inline double share_within_one(double share) {
-    return clamp(share, 0, 1 - DBL_EPSILON);
-}
-
 /* loop_words.c: these fill an empty text. An engine's settings are in its own words. */
 void describe_loop(Text *out, int cols, const Lane *lane);
 void describe_engine(Text *out, int cols, const LoopDef *def);
@@ -104,7 +103,7 @@ void lag_draw_legs(const Screen *screen, const Lane *lane);
 /* pacing.c: in the timeline's two rows, for a machine with a display or a limiter. */
 void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen ticks);
 void alpha_draw(const Screen *screen, const Lane *lane);
-void inspector_draw(const Screen *screen, const Lane *lane);
+void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
 void title_draw(const Screen *screen);
 void status_draw(const Screen *screen);

@@ -9,10 +9,10 @@ static bool changes_the_picture(CommandKind kind) {
 }
 
 /* While the loop runs, the wait is too short to be worth a copy of the world. */
-World *pending_world(const View *view, const Lane *lane) {
+World *pending_world(const Sim *sim, const Lane *lane) {
     Command pending[MOST_PENDING_SHOWN];
     const size_t count =
-        view_is_paused(view, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
+        sim_is_paused(sim, lane) ? lane_pending(lane, pending, COUNT_OF(pending)) : 0;
     for (size_t i = 0; i < count; i++) {
         if (changes_the_picture(pending[i].kind)) {
             return lane_world_with_pending(lane);
@@ -21,22 +21,23 @@ World *pending_world(const View *view, const Lane *lane) {
     return NULL;
 }
 
-static void draw_mark(const Screen *screen, const Lane *lane, const Command *command) {
-    const Brush brush = world_brush(screen, lane, INK_NOTICE);
+static void draw_mark(const Screen *screen, const Picture *picture, const Command *command) {
+    const Brush brush = world_brush(screen, picture, INK_NOTICE);
     const Body *const pushed =
-        command->kind == COMMAND_PUSH ? lane_find_body(lane, command->body) : NULL;
+        command->kind == COMMAND_PUSH ? picture_find_body(picture, command->body) : NULL;
     if (pushed) {
-        brush_put(&brush, body_cell(screen, lane, pushed), arrow_along(command->vector));
+        brush_put(&brush, body_cell(screen, picture, pushed), arrow_along(command->vector));
     } else if (command->kind == COMMAND_BLAST) {
-        brush_circle(&brush, world_cell(screen, lane, command->blast.centre),
-                     command->blast.radius * viewport_of(screen, lane)->scale);
+        brush_circle(&brush, world_cell(screen, picture, command->blast.centre),
+                     command->blast.radius * viewport_of(screen, picture)->scale);
     }
 }
 
-void pending_draw(const Screen *screen, const Lane *lane) {
+void pending_draw(const Screen *screen, const Picture *picture) {
     Command pending[MOST_PENDING_SHOWN];
-    const size_t count = lane_pending(lane, pending, COUNT_OF(pending));
+    const size_t count =
+        lane_pending(&screen->sim->lanes[picture->lane], pending, COUNT_OF(pending));
     for (size_t i = 0; i < count; i++) {
-        draw_mark(screen, lane, &pending[i]);
+        draw_mark(screen, picture, &pending[i]);
     }
 }

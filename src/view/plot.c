@@ -8,6 +8,18 @@
 #define LEAST_SPAN 1e-3
 enum { LABEL_COLS = 3 };
 
+/* One lane's line. */
+typedef struct {
+    const Telemetry *telemetry;
+    const Tracks *tracks;
+} Curve;
+
+/* A point of a curve. */
+typedef struct {
+    RealTime time;
+    double value; /* NaN leaves a gap, as for a body that is gone */
+} Sample;
+
 typedef struct {
     Rect area;
     RealTime start;
@@ -15,42 +27,44 @@ typedef struct {
     ValueAxis values;
 } Axes;
 
+static Curve curve_of(const Screen *screen, int lane) {
+    return (Curve){telemetry_of(screen, &screen->sim->lanes[lane]), tracks_of(screen, lane)};
+}
+
 static RealTime newest_time(const Screen *screen) {
     RealTime newest = 0;
     for (int i = 0; i < screen->sim->lane_count; i++) {
-        const FrameSample *const frame = telemetry_frame(screen->view->telemetry[i], 0);
+        const FrameSample *const frame = telemetry_frame(curve_of(screen, i).telemetry, 0);
         newest = frame && frame->active_time > newest ? frame->active_time : newest;
     }
     return newest;
 }
 
-static const FrameSample *frame_in_window(const Axes *axes, const Telemetry *telemetry,
-                                          size_t age) {
-    const FrameSample *const frame = telemetry_frame(telemetry, age);
-    return frame && frame->active_time >= axes->start ? frame : NULL;
-}
-
-/* A frame without a value, such as that of a body that is gone, leaves a gap. */
-static bool has_value(const FrameSample *frame) {
-    return frame && isfinite(frame->plotted);
+/* The sample of the frame that is so many before the newest. Returns false past the left edge. */
+static bool sample_at(const Axes *axes, Curve curve, size_t age, Sample *sample) {
+    const FrameSample *const frame = telemetry_frame(curve.telemetry, age);
+    if (!frame || frame->active_time < axes->start) {
+        return false;
+    }
+    *sample = (Sample){frame->active_time, tracks_plotted(curve.tracks, frame) * axes->unit};
+    return true;
 }
 
 static Range range_of_values(const Axes *axes, const Screen *screen) {
     Range range = {HUGE_VAL, -HUGE_VAL};
     for (int i = 0; i < screen->sim->lane_count; i++) {
-        const FrameSample *frame = NULL;
-        for (size_t age = 0; (frame = frame_in_window(axes, screen->view->telemetry[i], age));
-             age++) {
-            range.low = fmin(range.low, frame->plotted * axes->unit);
-            range.high = fmax(range.high, frame->plotted * axes->unit);
+        Sample sample;
+        for (size_t age = 0; sample_at(axes, curve_of(screen, i), age, &sample); age++) {
+            range.low = fmin(range.low, sample.value);
+            range.high = fmax(range.high, sample.value);
         }
     }
     return range;
 }
 
-static Vec2 point_of(const Axes *axes, const FrameSample *frame) {
-    const double place = (double)(frame->active_time - axes->start) / (double)WINDOW;
-    return axis_point(&axes->values, axes->area, place, frame->plotted * axes->unit);
+static Vec2 point_of(const Axes *axes, Sample sample) {
+    const double place = (double)(sample.time - axes->start) / (double)WINDOW;
+    return axis_point(&axes->values, axes->area, place, sample.value);
 }
 
 /* Its lane's number stands at the end, moved aside for the lanes before it that end there too. */
@@ -70,29 +84,29 @@ static Brush brush_for(const Screen *screen, const Axes *axes, int lane) {
 }
 
 /* A stretch between two frames may be too short to leave a character, so each column gets one. */
-static void mark_columns(const Brush *brush, const Axes *axes, const Telemetry *telemetry) {
+static void mark_columns(const Brush *brush, const Axes *axes, Curve curve) {
     double marked = HUGE_VAL;
-    const FrameSample *frame = NULL;
-    for (size_t age = 0; (frame = frame_in_window(axes, telemetry, age)); age++) {
-        const Vec2 at = point_of(axes, frame);
-        if (has_value(frame) && at.x < marked) {
+    Sample sample;
+    for (size_t age = 0; sample_at(axes, curve, age, &sample); age++) {
+        const Vec2 at = point_of(axes, sample);
+        if (isfinite(sample.value) && at.x < marked) {
             marked = floor(at.x);
             brush_line(brush, (Vec2){marked, at.y}, (Vec2){marked + 1, at.y});
         }
     }
 }
 
-static void draw_curve(const Brush *brush, const Axes *axes, const Telemetry *telemetry) {
+static void draw_curve(const Brush *brush, const Axes *axes, Curve curve) {
     if (!brush->dots) {
-        mark_columns(brush, axes, telemetry);
+        mark_columns(brush, axes, curve);
     }
-    const FrameSample *newer = frame_in_window(axes, telemetry, 0);
-    const FrameSample *frame = NULL;
-    for (size_t age = 1; newer && (frame = frame_in_window(axes, telemetry, age)); age++) {
-        if (has_value(frame) && has_value(newer)) {
-            brush_line(brush, point_of(axes, frame), point_of(axes, newer));
+    Sample newer = {0, (double)NAN};
+    Sample sample;
+    for (size_t age = 0; sample_at(axes, curve, age, &sample); age++) {
+        if (isfinite(sample.value) && isfinite(newer.value)) {
+            brush_line(brush, point_of(axes, sample), point_of(axes, newer));
         }
-        newer = frame;
+        newer = sample;
     }
 }
 
@@ -100,11 +114,11 @@ static void draw_curves(const Screen *screen, const Axes *axes) {
     const int count = screen->sim->lane_count;
     for (int i = count - 1; i >= 0; i--) {
         const Brush brush = brush_for(screen, axes, i);
-        draw_curve(&brush, axes, screen->view->telemetry[i]);
+        draw_curve(&brush, axes, curve_of(screen, i));
     }
     for (int i = 0; i < count && count > 1; i++) {
-        const FrameSample *const newest = frame_in_window(axes, screen->view->telemetry[i], 0);
-        if (has_value(newest)) {
+        Sample newest;
+        if (sample_at(axes, curve_of(screen, i), 0, &newest) && isfinite(newest.value)) {
             label_curve(screen, brush_for(screen, axes, i), point_of(axes, newest), i);
         }
     }
@@ -129,9 +143,10 @@ static void draw_time_axis(const Screen *screen, const Axes *axes) {
 /* In a pause no frame is added, but the plot may have been opened, or the world rewound. */
 static double present_value(const Screen *screen, const Lane *lane, const FrameSample *newest) {
     Gauge gauge = {.probe = screen->view->plot};
-    const bool is_read_anew =
-        view_is_paused(screen->view, lane) && !probe_is_per_frame(gauge.probe);
-    return is_read_anew && gauge_sample(&gauge, lane, true) ? gauge.value : newest->plotted;
+    const bool is_read_anew = sim_is_paused(screen->sim, lane) && !probe_is_per_frame(gauge.probe);
+    return is_read_anew && gauge_sample(&gauge, lane, true)
+               ? gauge.value
+               : tracks_plotted(tracks_of(screen, lane->index), newest);
 }
 
 static void draw_caption(const Screen *screen, const Axes *axes) {
@@ -146,7 +161,7 @@ static void draw_caption(const Screen *screen, const Axes *axes) {
                unit[0] ? " in " : "", unit);
     pen_write(&pen, INK_PLAIN, axes->values.logarithmic ? ", log scale;  now" : ";  now");
     for (int i = 0; i < sim->lane_count; i++) {
-        const FrameSample *const frame = telemetry_frame(screen->view->telemetry[i], 0);
+        const FrameSample *const frame = telemetry_frame(curve_of(screen, i).telemetry, 0);
         if (frame && sim->lane_count > 1) {
             pen_format(&pen, ink_for_lane(i), "  %d:", i + 1);
         }
@@ -177,7 +192,7 @@ void plot_draw(const Screen *screen) {
     axis_draw(&axes.values, screen->canvas, axes.area, screen->glyphs);
     draw_time_axis(screen, &axes);
     draw_curves(screen, &axes);
-    if (range.low > range.high && view_is_paused(screen->view, focused_lane(screen))) {
+    if (range.low > range.high && sim_is_paused(screen->sim, focused_lane(screen))) {
         Pen pen = pen_at(screen->canvas, axes.area, 0);
         pen_write(&pen, INK_FAINT, " The line starts when time goes on.");
     }

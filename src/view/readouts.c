@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "parts.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 /* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
 enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40, LEAST_COLS_BESIDE = 30 };
@@ -19,7 +19,7 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
 
 /* Before the first frame, a readout would give a lesson's answer away. */
 static bool is_secret(const Screen *screen, const Lane *lane) {
-    return lane->state.tick == 0 && !view_has_seen(screen->view, lane);
+    return lane->state.tick == 0 && !sim_has_drawn(screen->sim, lane);
 }
 
 static const Reading *reading_of(const Screen *screen, const Lane *lane, int index) {
@@ -33,8 +33,8 @@ static NumberText value_text(const Screen *screen, const Lane *lane, int index) 
 }
 
 static bool shows_truth(const Screen *screen, const Lane *lane, int index) {
-    return lane->scene->readouts[index].has_truth && screen->sim->handling != HANDS_CHANGED &&
-           !lesson_hides_verdict(screen->view, lane);
+    return lane->scene->readouts[index].has_truth && screen->sim->interference != RUN_CHANGED &&
+           !lesson_hides_verdict(screen->sim, lane);
 }
 
 /* A number that is still on its way to `until` does not differ yet. */

@@ -40,9 +40,9 @@ static NumberText count_text(int64_t count) {
 static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     const Display *const display = &screen->view->display;
     const Rates rates =
-        screen->view->held ? (Rates){0} : telemetry_rates(telemetry_of(screen, lane), lane);
+        screen->sim->playback.held ? (Rates){0} : telemetry_rates(telemetry_of(screen, lane), lane);
     const double asked = ratio_value(lane->loop.def.timescale);
-    const bool is_moving = !view_is_paused(screen->view, lane) && lane->totals.frames > 0;
+    const bool is_moving = !sim_is_paused(screen->sim, lane) && lane->totals.frames > 0;
     const bool is_slow = is_moving && rates.speed < asked * SLOW_SPEED_SHARE;
     write_field(&pen, "game", INK_STRONG, 7,
                 with_unit(span_seconds(lane->state.time.elapsed), 2, 's').text);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "parts.h"
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 /* Returns whether it is trouble. */
 static bool describe_state(Text *out, const Screen *screen) {
@@ -19,9 +19,9 @@ static bool describe_state(Text *out, const Screen *screen) {
     } else if (behind > 0) {
         text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
                     behind, behind == 1 ? "" : "s");
-    } else if (screen->view->building == BUILDING_AT_START) {
+    } else if (sim_building(screen->sim) == BUILDING_AT_START) {
         text_add(out, "BUILDING");
-    } else if (view_is_paused(screen->view, lane)) {
+    } else if (sim_is_paused(screen->sim, lane)) {
         text_add(out, "PAUSED");
     } else if (is_alone && telemetry_shows_spiral(telemetry_of(screen, lane), lane)) {
         text_add(out, "SPIRAL OF DEATH");
@@ -75,7 +75,7 @@ void title_draw(const Screen *screen) {
     pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
     const bool is_one_lane = sim->lane_count == 1 || screen->view->focus != EVERY_LANE;
-    if (is_one_lane && !lesson_hides_verdict(screen->view, focused_lane(screen))) {
+    if (is_one_lane && !lesson_hides_verdict(screen->sim, focused_lane(screen))) {
         describe_loop(&text, pen_room(&pen), focused_lane(screen));
     } else {
         describe_rates(&text, sim);

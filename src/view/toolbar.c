@@ -9,8 +9,8 @@ typedef struct {
 } Places;
 
 /* The last row is for the hint, unless there is only one. */
-static int list_rows(const View *view, int cols) {
-    return int_max(1, layout_tool_rows(view, cols) - 1);
+static int list_rows(const View *view, const Sim *sim, int cols) {
+    return int_max(1, layout_tool_rows(view, sim, cols) - 1);
 }
 
 static bool starts_family(const View *view, int tool) {
@@ -32,7 +32,7 @@ static int width_of_family(const View *view, int first) {
 }
 
 /* Rows that do not fit are out of sight, but that of the tool in hand always shows. */
-static Places places_of(const View *view, int cols) {
+static Places places_of(const View *view, const Sim *sim, int cols) {
     Places places = {{0}, {0}};
     for (int i = 0, col = -1, row = 0; i < view->toolbox.count; i++) {
         if (col > 0 && starts_family(view, i) && col + width_of_family(view, i) >= cols) {
@@ -43,7 +43,8 @@ static Places places_of(const View *view, int cols) {
         places.cols[i] = col - text_width(view->toolbox.label_of(i).name);
         places.rows[i] = row;
     }
-    const int hidden = int_max(0, places.rows[view->toolbox.current] + 1 - list_rows(view, cols));
+    const int hidden =
+        int_max(0, places.rows[view->toolbox.current] + 1 - list_rows(view, sim, cols));
     for (int i = 0; i < view->toolbox.count; i++) {
         places.rows[i] -= hidden;
     }
@@ -54,7 +55,7 @@ static void draw_tool(const Screen *screen, Rect list, const Places *places, int
     const Toolbox *const toolbox = &screen->view->toolbox;
     const bool is_in_hand = tool == toolbox->current;
     Pen pen = pen_at(screen->canvas, list, places->rows[tool]);
-    if (starts_family(screen->view, tool) && screen->view->building != BUILDING_OFF) {
+    if (starts_family(screen->view, tool) && sim_building(screen->sim) != BUILDING_OFF) {
         pen.col = places->cols[tool] - DIGIT_COLS;
         pen_format(&pen, INK_KEY, "%d", toolbox->label_of(tool).digit);
     }
@@ -70,8 +71,8 @@ void toolbar_draw(const Screen *screen) {
         return;
     }
     Rect rest = screen->layout->tools;
-    const Rect list = rect_take_top(&rest, list_rows(view, rest.cols));
-    const Places places = places_of(view, list.cols);
+    const Rect list = rect_take_top(&rest, list_rows(view, screen->sim, rest.cols));
+    const Places places = places_of(view, screen->sim, list.cols);
     for (int i = 0; i < view->toolbox.count; i++) {
         draw_tool(screen, list, &places, i);
     }
@@ -80,17 +81,17 @@ void toolbar_draw(const Screen *screen) {
                view->panel ? "Up and Down choose; Left and Right change, or type; Esc closes"
                            : view->toolbox.hint);
     pen_write_right(&pen, INK_KEY,
-                    view->panel                           ? ""
-                    : view->building == BUILDING_AT_START ? " arrows move  digits pick "
-                                                          : " wasd move  t tool  Esc ");
+                    view->panel                                      ? ""
+                    : sim_building(screen->sim) == BUILDING_AT_START ? " arrows move  digits pick "
+                                                                     : " wasd move  t tool  Esc ");
 }
 
-int view_tool_at(const View *view, int cols, int rows, int col, int row) {
-    const int list_row = row - (rows - 1 - layout_tool_rows(view, cols));
-    if (!view->toolbox.is_out || list_row < 0 || list_row >= list_rows(view, cols)) {
+int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row) {
+    const int list_row = row - (rows - 1 - layout_tool_rows(view, sim, cols));
+    if (!view->toolbox.is_out || list_row < 0 || list_row >= list_rows(view, sim, cols)) {
         return -1;
     }
-    const Places places = places_of(view, cols);
+    const Places places = places_of(view, sim, cols);
     for (int i = 0; i < view->toolbox.count; i++) {
         if (places.rows[i] == list_row &&
             col < places.cols[i] + text_width(view->toolbox.label_of(i).name)) {

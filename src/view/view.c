@@ -2,14 +2,25 @@
 #include "notes.h"
 #include "parts.h"
 
-View view_for(const Scene *scene) {
-    return (View){.focus = EVERY_LANE,
-                  .zoom = scene->camera.zoom,
-                  .plot = scene->view.plot,
-                  .shown = scene->view.shown,
-                  .layout = scene->view.layout,
-                  .code = scene->view.hides_code ? CODE_HIDDEN : CODE_BESIDE,
-                  .notes = true};
+View view_create(const Sim *sim) {
+    const ViewDef *const wanted = &sim->scene->view;
+    View view = {.focus = EVERY_LANE,
+                 .plot = wanted->plot,
+                 .shown = wanted->shown,
+                 .layout = wanted->layout,
+                 .code = wanted->hides_code ? CODE_HIDDEN : CODE_BESIDE,
+                 .notes = true};
+    if (sim->options.observed) {
+        view.tracks = memory_alloc((size_t)sim->lane_count, sizeof *view.tracks);
+        for (int i = 0; i < sim->lane_count; i++) {
+            tracks_replot(&view.tracks[i], view.plot);
+        }
+    }
+    return view;
+}
+
+void view_free(View *view) {
+    free(view->tracks);
 }
 
 static void draw_too_small(Canvas *canvas) {
@@ -41,14 +52,14 @@ static void draw_instruments(const Screen *screen) {
         canvas_write_wrapped(screen->canvas, (Rect){1, notes.row, notes.cols - 2, notes.rows}, 0,
                              INK_STRONG, screen->view->caption);
     } else {
-        notes_draw(screen->canvas, notes, screen->view, &screen->sim->lanes[0]);
+        notes_draw(screen->canvas, notes, screen->view, screen->sim);
     }
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];
         const Pane *const pane = &screen->layout->panes[i];
         draw_divider(screen, pane->header.col - 1, pane->header.row,
                      pane->lag.row + pane->lag.rows);
-        header_draw(screen, &screen->shown[i]);
+        header_draw(screen, lane);
         readouts_draw(screen, lane);
         draw_code(screen, lane);
         timeline_draw(screen, lane);
@@ -62,14 +73,21 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
-/* Returns a world that it has made for that, or NULL. */
-static World *choose_shown(Screen *screen, const Lane *lane) {
-    const int i = lane->index;
-    World *const pending = pending_world(screen->view, lane);
-    screen->band_counts[i] = scanout_bands(&screen->view->telemetry[i]->scanout, lane,
-                                           screen->sim->now, screen->bands[i]);
-    screen->shown[i] = still_as_lane(screen->bands[i][0].still, lane);
-    screen->shown[i].state.world = pending ? pending : screen->shown[i].state.world;
+/* Finds what the lane's display shows, and aims it with the viewer's camera. Returns a world that
+ * it has made for that, or NULL. */
+static World *choose_pictures(Screen *screen, const Lane *lane) {
+    const int index = lane->index;
+    Band *const bands = screen->bands[index];
+    World *const pending = pending_world(screen->sim, lane);
+    screen->band_counts[index] =
+        scanout_bands(&telemetry_of(screen, lane)->scanout, lane, screen->sim->now, bands);
+    bands[0].picture.world = pending ? pending : bands[0].picture.world;
+    for (int i = 0; i < screen->band_counts[index]; i++) {
+        bands[i].picture.selected = lane_selection(lane);
+        bands[i].picture.time = lane->state.time;
+        picture_aim(&bands[i].picture, view_camera(screen->view, lane));
+    }
+    screen->pictures[index] = bands[0].picture;
     return pending;
 }
 
@@ -81,14 +99,12 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     Screen screen = {view, sim, .canvas = canvas, .glyphs = view_glyphs(view)};
     World *pending[MAX_LANES] = {0};
     for (int i = 0; i < sim->lane_count; i++) {
-        pending[i] = choose_shown(&screen, &sim->lanes[i]);
+        pending[i] = choose_pictures(&screen, &sim->lanes[i]);
     }
-    const Layout layout =
-        layout_screen(view, screen.shown, sim->lane_count, canvas->cols, canvas->rows);
+    const Layout layout = layout_screen(view, sim, screen.pictures, canvas->cols, canvas->rows);
     screen.layout = &layout;
     canvas->needs_shades = screen.glyphs == GLYPHS_BLOCKS;
     for (int i = 0; i < sim->lane_count; i++) {
-        screen.pictures[i] = lane_picture(&screen.shown[i]);
         screen.rasters[i] =
             (Raster){canvas, layout.panes[i].viewport.rect, screen.glyphs, view->display.depth};
     }

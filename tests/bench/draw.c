@@ -41,15 +41,15 @@ typedef struct {
 static Stage open_stage(Scene *scene, int cols, int rows) {
     const SimOptions options = {.observed = true,
                                 .request = {INT64_MAX, NO_LIMIT, .last_key = NO_LIMIT}};
-    Stage stage = {sim_create(scene, &options), view_for(scene), {0}};
+    Sim *const sim = sim_create(scene, &options);
+    Stage stage = {sim, view_create(sim), {0}};
     stage.view.display = (Display){.unicode = true, .depth = DEPTH_SHADES};
-    stage.view.telemetry[0] = memory_alloc(1, sizeof(Telemetry));
     canvas_resize(&stage.canvas, cols, rows);
     return stage;
 }
 
 static void close_stage(Stage *stage) {
-    free(stage->view.telemetry[0]);
+    view_free(&stage->view);
     canvas_free(&stage->canvas);
     sim_destroy(stage->sim);
 }
@@ -57,7 +57,7 @@ static void close_stage(Stage *stage) {
 static void run_until(Stage *stage, RealTime time) {
     for (SimNews news; (news = sim_advance(stage->sim, time)).kind != LANE_WAITS;) {
         if (news.kind == LANE_DREW) {
-            telemetry_after_frame(stage->view.telemetry[0], news.lane, false, false);
+            tracks_add_frame(stage->view.tracks, stage->sim, news.lane, stage->view.shown);
         }
     }
     stage->view.display.clock = time;
@@ -98,7 +98,8 @@ static void time_views(Scene *scene) {
     View view = stage.view;
     const Sim *const sim = stage.sim;
     for (size_t i = 0; i < COUNT_OF(zooms); i++) {
-        view.zoom = zooms[i];
+        view.has_camera = true;
+        view.camera = (CameraDef){.zoom = zooms[i]};
         printf("drawing %d bodies at zoom %2.0f:", world_body_count(sim->lanes[0].state.world),
                zooms[i]);
         for (view.glyphs = 0; view.glyphs < GLYPHS_COUNT; view.glyphs++) {

@@ -32,11 +32,23 @@ static Scene *load(const char *path) {
     return scene;
 }
 
+/* A restart would throw away the ticks whose result is to be compared. */
+static void drop_restarts(Scene *scene) {
+    size_t kept = 0;
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        if (!command_presses(&scene->cues.items[i].command, ACTION_RESTART)) {
+            scene->cues.items[kept++] = scene->cues.items[i];
+        }
+    }
+    scene->cues.count = kept;
+}
+
 static bool print_hashes(const char *path) {
     Scene *const scene = load(path);
     if (!scene) {
         return false;
     }
+    drop_restarts(scene);
     Sim *const sim =
         sim_create(scene, &(SimOptions){.request = {NO_LIMIT, RUN_TIME, .last_key = NO_LIMIT}});
     while (sim_advance(sim, RUN_TIME).kind != LANE_WAITS) {

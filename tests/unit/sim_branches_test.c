@@ -63,16 +63,16 @@ TEST(other_lanes_follow_a_rewind_by_game_time) {
 
 TEST(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed) {
     open_scene(TWO_BODIES);
-    assert_int_equal(sim->handling, HANDS_OFF);
+    assert_int_equal(sim->interference, RUN_UNTOUCHED);
     act(ACTION_TICK);
-    assert_int_equal(sim->handling, HANDS_PACED);
+    assert_int_equal(sim->interference, RUN_PAUSED_OR_REWOUND);
     act(ACTION_UP);
-    assert_int_equal(sim->handling, HANDS_CHANGED);
+    assert_int_equal(sim->interference, RUN_CHANGED);
     act(ACTION_RESTART);
-    assert_int_equal(sim->handling, HANDS_PACED);
+    assert_int_equal(sim->interference, RUN_PAUSED_OR_REWOUND);
     act(ACTION_HZ_UP);
     act(ACTION_RESTART);
-    assert_int_equal(sim->handling, HANDS_CHANGED);
+    assert_int_equal(sim->interference, RUN_CHANGED);
 }
 
 /* The first frame ends at 20 ms with one tick, so its picture is shown 50 ms later. */
@@ -81,7 +81,7 @@ TEST(cutting_a_frame_short_leaves_the_times_of_the_one_before) {
     while (sim->lanes[0].state.tick < 2) {
         sim_advance(sim, SECOND);
     }
-    sim_cut_short(sim, EVERY_LANE, sim->now + 10 * MILLISECOND);
+    controller_press(controller, EVERY_LANE, ACTION_INTERP, sim->now + 10 * MILLISECOND);
     assert_int_equal(sim->lanes[0].machine.timing.shown, 70 * MILLISECOND);
     assert_int_equal(sim->lanes[0].machine.timing.ready, 70 * MILLISECOND);
 }

@@ -86,7 +86,7 @@ static void add_cues(Text *scene, Random *random, bool with_rewinds, const char 
 /* As a user would, who sees a lane stand still. */
 static void resume_if_still(const Lane *lane) {
     if (lane->phase == LANE_RUNNING && lane_is_still(lane)) {
-        sim_press(sim, lane->index, ACTION_PAUSE);
+        controller_press(controller, lane->index, ACTION_PAUSE, sim->now);
     }
 }
 
@@ -97,7 +97,7 @@ static uint64_t fingerprint(const char *lanes, const Text *script, int index) {
     open_scene_until(text_string(&scene), TICKS);
     text_free(&scene);
     uint64_t print = HASH_START;
-    for (SimNews news; (news = ui_advance(ui, DAY)).kind != LANE_WAITS; ui_update(ui, sim->now)) {
+    for (SimNews news; (news = advance(DAY)).kind != LANE_WAITS; ui_update(ui, sim->now)) {
         if (news.kind == LANE_TICKED && news.lane->index == index) {
             print = hash_byte(print ^ hash_of(news.lane), 0);
         } else if (news.kind == LANE_DREW) {

@@ -42,7 +42,7 @@ static void take(const char *name) {
 /* To be freed. */
 static char *saved(void) {
     Text text = {0};
-    assert_int_equal(editor_write_text(ui_editor(ui), NULL, &text), SAVED_EXACTLY);
+    assert_int_equal(editor_write_text(sim->construction.editor, NULL, &text), SAVED_EXACTLY);
     return text.bytes;
 }
 
@@ -215,7 +215,7 @@ TEST(what_names_a_deleted_body_becomes_a_comment) {
     build_in(ROOM "box a pos=5,5\ncircle c grid=1x1 pos=20,8.5\nvar n\nreadout \"x\" c_1.x\n"
                   "each tick: if touching(a, c): n += 1\nat 1s push c_1 by=1,0\nexpect 1s c_1.x=3\n"
                   "expect 1s a.x=5\nexpect 1s hash=0123456789abcdef");
-    const Viewport viewport = view_viewport(ui_view(ui), sim->lanes, 1, 0, USUAL_COLS, USUAL_ROWS);
+    const Viewport viewport = view_viewport(ui_view(ui), sim, 0, USUAL_COLS, USUAL_ROWS);
     const Vec2 cell = viewport_to_cell(&viewport, (Vec2){20, 8.5});
     take("delete");
     mouse_at(INPUT_MOUSE_PRESS, (int)cell.x, (int)cell.y);

@@ -72,7 +72,7 @@ TEST(the_viewer_gets_a_cue_once_however_many_lanes_there_are) {
     open_scene(TWO_BODIES "lane x\nlane y\nat 5t timeline\nat 5t zoom-in\n");
     wait_ms(100);
     assert_true(view_shows(ui_view(ui), INSTRUMENT_TIMELINE));
-    assert_near(ui_view(ui)->zoom, 1.5, 0);
+    assert_near(view_camera(ui_view(ui), first())->zoom, 1.5, 0);
 }
 
 TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
@@ -105,7 +105,7 @@ TEST(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed) {
         assert_true(screen_has(signs[i]));
         wait_ms(1000);
         assert_false(screen_has(signs[i]));
-        assert_near(ui_view(ui)->zoom, 1, 0);
+        assert_near(view_camera(ui_view(ui), first())->zoom, 1, 0);
     }
 }
 
@@ -151,6 +151,16 @@ TEST(a_scenes_cursor_keys_do_what_the_users_do_once_for_all_lanes) {
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+TEST(a_scenes_camera_line_takes_the_view_back_and_a_restart_undoes_it) {
+    open_scene(TWO_BODIES "camera zoom=2\nat 30t camera zoom=5\n");
+    act(ACTION_ZOOM_IN);
+    assert_near(view_camera(ui_view(ui), first())->zoom, 2 * 1.5, 0);
+    wait_ms(1000);
+    assert_near(view_camera(ui_view(ui), first())->zoom, 5, 0);
+    act(ACTION_RESTART);
+    assert_near(view_camera(ui_view(ui), first())->zoom, 2, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ticks_and_game_times_that_fall_together_keep_the_order_of_the_file),
@@ -165,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_key_that_turns_out_to_do_nothing_costs_no_game_time),
         cmocka_unit_test(a_restart_does_not_swallow_the_cues_behind_it),
         cmocka_unit_test(a_scenes_cursor_keys_do_what_the_users_do_once_for_all_lanes),
+        cmocka_unit_test(a_scenes_camera_line_takes_the_view_back_and_a_restart_undoes_it),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -6,11 +6,13 @@
 #include "ticklab/ui/ui.h"
 
 static Sim *sim;
+static Controller *controller;
 static Ui *ui;
 
 static inline int close_scene(void **state __attribute__((unused))) {
     if (sim) {
         ui_destroy(ui);
+        free(controller);
         sim_destroy(sim);
         sim = NULL;
     }
@@ -22,14 +24,17 @@ static inline void open_scene_as(const char *text, int64_t last_tick, bool is_wa
     close_scene(NULL);
     parse(text);
     scene_keep_source(last_scene, &(Source){"t.scene", text, strlen(text), NULL});
-    sim = sim_create(last_scene,
-                     &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
-                                   .lanes.has_real_clock = is_watched,
-                                   .observed = true,
-                                   .request = {last_tick, NO_LIMIT, .last_key = NO_LIMIT}});
-    ui = ui_create(&(UiOptions){.sandbox = -1, .max_built = MAX_BODIES});
+    sim =
+        sim_create(last_scene, &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
+                                             .lanes.has_real_clock = is_watched,
+                                             .observed = true,
+                                             .request = {last_tick, NO_LIMIT, .last_key = NO_LIMIT},
+                                             .max_built = MAX_BODIES,
+                                             .editor_bytes = AMPLE_HISTORY});
+    controller = controller_create(sim, 0);
+    ui = ui_create(&(UiOptions){.sandbox = -1});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, sim, 0);
+    ui_attach(ui, controller, 0);
 }
 
 static inline void open_scene_until(const char *text, int64_t last_tick) {
@@ -40,10 +45,16 @@ static inline void open_scene(const char *text) {
     open_scene_until(text, INT64_MAX);
 }
 
+static inline SimNews advance(RealTime clock) {
+    const SimNews news = sim_advance(sim, clock);
+    ui_observe(ui, news);
+    return news;
+}
+
 /* Stops early for a request, such as to quit. */
 static inline void wait_ms(int64_t milliseconds) {
     const RealTime until = sim->now + milliseconds * MILLISECOND;
-    while (!ui_has_request(ui) && ui_advance(ui, until).kind != LANE_WAITS) {
+    while (!ui_has_request(ui) && advance(until).kind != LANE_WAITS) {
         ui_update(ui, sim->now);
     }
 }

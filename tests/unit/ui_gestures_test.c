@@ -12,8 +12,7 @@ static const Lane *lane(void) {
 }
 
 static void mouse(InputKind kind, int index, Vec2 point) {
-    const Viewport viewport =
-        view_viewport(ui_view(ui), sim->lanes, sim->lane_count, index, USUAL_COLS, USUAL_ROWS);
+    const Viewport viewport = view_viewport(ui_view(ui), sim, index, USUAL_COLS, USUAL_ROWS);
     const Vec2 cell = viewport_to_cell(&viewport, point);
     ui_handle(ui, &(InputEvent){kind, .col = (int)cell.x, .row = (int)cell.y}, sim->now);
 }

@@ -25,7 +25,7 @@ static void open_lesson(const char *text) {
 static void watch_for(int seconds) {
     for (int i = 0; i < 10 * seconds && !ui_has_request(ui); i++) {
         watchers_clock += SECOND / 10;
-        while (ui_advance(ui, watchers_clock).kind != LANE_WAITS) {
+        while (advance(watchers_clock).kind != LANE_WAITS) {
         }
         ui_update(ui, watchers_clock);
     }
@@ -118,7 +118,7 @@ TEST(the_tour_tells_it_all_before_it_moves_on) {
     ui_destroy(ui);
     ui = ui_create(&(UiOptions){listings, 2, 2, .opening = -1, .sandbox = -1});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, sim, 0);
+    ui_attach(ui, controller, 0);
     int seconds_to_read = 0;
     while (!ui_has_request(ui)) {
         watch_for(1);
@@ -128,7 +128,7 @@ TEST(the_tour_tells_it_all_before_it_moves_on) {
 }
 
 static double scale_on_show(void) {
-    return view_viewport(ui_view(ui), sim->lanes, sim->lane_count, 0, USUAL_COLS, USUAL_ROWS).scale;
+    return view_viewport(ui_view(ui), sim, 0, USUAL_COLS, USUAL_ROWS).scale;
 }
 
 TEST(the_close_up_is_for_the_run_and_gives_way_to_the_camera) {

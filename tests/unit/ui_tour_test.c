@@ -14,7 +14,7 @@ static void begin_tour(void) {
     ui = ui_create(&(UiOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS),
                                 .opening = OPENING, .sandbox = -1});
     ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, sim, OPENING);
+    ui_attach(ui, controller, OPENING);
 }
 
 /* The states in the top line come from what the loop really does. */
@@ -41,7 +41,7 @@ TEST(then_the_gallery_and_the_lessons_take_turns) {
             ui_update(ui, clock);
         }
         assert_int_equal(ui_take_request(ui).listing, order[i]);
-        ui_attach(ui, sim, order[i]);
+        ui_attach(ui, controller, order[i]);
     }
 }
 

@@ -115,7 +115,7 @@ struct Lane {
     bool overloaded;
 
     /* The picture. */
-    CameraDef camera;   /* the viewer may move it, and has a zoom of its own */
+    CameraDef camera;   /* the game's, which only the scene moves */
     double blend;       /* from prev to curr */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
     int64_t cuts;       /* see Picture */
@@ -194,8 +194,6 @@ const Body *lane_find_body(const Lane *lane, BodyRef body);
 const Body *lane_selected_body(const Lane *lane);
 /* The same for a command; without a name if there is none. */
 BodyRef lane_selected_ref(const Lane *lane);
-/* Whether it is selected by name, and not for being the first dynamic one. */
-bool lane_has_selected(const Lane *lane, BodyName name);
 /* The next body that is not static, 1 or -1 from the selected one; nameless if there is none. */
 BodyRef lane_neighbour(const Lane *lane, int direction);
 /* The inputs in its journal that wait for the next tick. A rewound lane has none. */
@@ -241,6 +239,16 @@ static inline bool lane_tapes_frames(const Lane *lane) {
 /* What the scene has for this lane, such as a recorded journal. */
 static inline const LaneDef *lane_def(const Lane *lane) {
     return &lane->scene->lanes[lane->index];
+}
+
+/* No name stands for the first dynamic body. */
+static inline BodyRef lane_selection(const Lane *lane) {
+    return lane->has_choice ? lane->choice : lane->state.controls.selected;
+}
+
+/* Whether it is selected by name, and not for being the first dynamic one. */
+static inline bool lane_has_selected(const Lane *lane, BodyName name) {
+    return body_name_equal(lane_selection(lane).name, name);
 }
 
 /* How many ticks it has been rewound by. */

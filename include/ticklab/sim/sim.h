@@ -1,6 +1,6 @@
-/* A scene as it runs: up to four lanes on one timeline, and what is measured of them. Time and
- * input come in through this one door, so a headless run and an interactive one are the same code.
- * It calls nobody back: each sim_advance does a little, and returns what happened. */
+/* A sim is a scene as it runs: up to four lanes on one timeline, with what is measured of them, the
+ * playback clock and the editor. It knows of no viewer, so any number can watch it, or none. Time
+ * comes in through sim_advance, and input through a Controller (controller.h). */
 #ifndef TICKLAB_SIM_SIM_H
 #define TICKLAB_SIM_SIM_H
 
@@ -8,24 +8,29 @@
 #include "ticklab/measure/checks.h"
 #include "ticklab/measure/logs.h"
 #include "ticklab/measure/readouts.h"
+#include "ticklab/scene/edit.h"
 #include "ticklab/sim/ending.h"
+#include "ticklab/sim/telemetry.h"
 
 typedef struct {
     LaneOptions lanes; /* its history is shared among them */
-    bool observed;     /* keep the readouts up to date, and note failed checks as events */
+    bool observed;     /* it will be drawn: keep telemetry and readouts, and note failed checks as
+                          events */
     RunRequest request;
     size_t max_backlog;        /* of the user's commands, while time stands still; 0: no limit */
     Logs *logs;                /* may be NULL */
     const char *guest_command; /* for the lane that the scene has for it, if it has one */
     CheckPolicy checks;
+    int32_t max_built;   /* the most bodies, and the most links, that tools may make */
+    size_t editor_bytes; /* for undoing edits */
 } SimOptions;
 
 /* How far the user has taken the run from what the scene says. */
 typedef enum {
-    HANDS_OFF,     /* its checks should hold */
-    HANDS_PACED,   /* paused, stepped, rewound or restarted: its true values still hold */
-    HANDS_CHANGED, /* a change to the world or a setting is in force */
-} Handling;
+    RUN_UNTOUCHED,         /* its checks should hold */
+    RUN_PAUSED_OR_REWOUND, /* or stepped, or restarted: its true values still hold */
+    RUN_CHANGED,           /* a change to the world or a setting is in force */
+} Interference;
 
 typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE } EventKind;
 
@@ -53,13 +58,55 @@ typedef struct {
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Checks checks;
     Readouts readouts;
-    int64_t branches; /* the lane's count of them, when the measures last caught up */
+    Telemetry *telemetry; /* NULL unless the sim is `observed` */
+    int64_t branches;     /* the lane's count of them, when the measures last caught up */
     int64_t overloads_told;
     RealTime last_told;
 } Measures;
 
+/* How the real clock becomes the sim's time, and how far a lesson has been told. */
 typedef struct {
-    Scene *scene;
+    RealTime slipped;              /* the clock less the sim's time */
+    RealTime until;                /* what the sim is working towards */
+    bool held;                     /* the sim is given no time: this is a lesson's pause */
+    bool has_stopped;              /* at the scene's `stop` */
+    int ticks_asked, frames_asked; /* single steps, while it is held */
+    int stepped_lane;              /* whose ticks and frames those are */
+    bool is_stepping;
+    bool is_led; /* a lesson's answer waits for a key; see lesson.h */
+    int steps_told;
+} Playback;
+
+/* A change that was made in mid-run, and that will become an edit at the next restart. */
+typedef struct {
+    Command command;
+    int64_t tick;
+    Pose ends[2]; /* of a link's bodies, at that tick */
+} Carried;
+
+/* What the user has built. */
+typedef struct {
+    bool is_on; /* the tools change how the scene starts, and a restart keeps what they did */
+    Editor *editor;
+    uint64_t
+        shown_version; /* the editor's, when the lanes last started: 0 is the scene as written */
+    uint64_t saved_version;
+    ARRAY_OF(Carried) carried;
+    size_t saved_carried;
+    Vec2 last_gravity; /* to go back to when it is switched on again */
+    bool has_added;    /* something in mid-run, since the last restart */
+    bool would_lose;   /* a restart would drop some of that, and it has not been saved */
+    int32_t parts_added;
+} Construction;
+
+typedef enum {
+    BUILDING_OFF,
+    BUILDING_AT_START, /* the tools change how the scene starts */
+    BUILDING_RUNS,
+} Building;
+
+typedef struct {
+    const Scene *scene;
     SimOptions options;
     Lane lanes[MAX_LANES];
     Measures measures[MAX_LANES];
@@ -68,9 +115,11 @@ typedef struct {
     Stepper guest_stepper;
     size_t remarks_told;
     RealTime now; /* of the run */
-    Handling handling;
+    Playback playback;
+    Construction construction;
+    Interference interference;
+    int64_t restarts;
     bool is_recording;
-    bool is_edited; /* the scene no longer starts as it was written */
     bool abandoned;
     Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];
@@ -81,16 +130,20 @@ typedef struct {
 Sim *sim_create(Scene *scene, const SimOptions *options);
 void sim_destroy(Sim *sim);
 
-/* advance.c */
+/* playback.c and advance.c */
 
 typedef struct {
     LaneNews kind; /* LANE_WAITS: every frame that ends in time has run */
-    Lane *lane;
+    const Lane *lane;
     const Cue *cue;
 } SimNews;
 
-/* Works towards the time `until` of the run, and returns after at most one tick. */
-SimNews sim_advance(Sim *sim, RealTime until);
+/* Works towards that reading of the clock, which is 0 when the sim is created. It returns after at
+ * most one tick, with what happened, which the caller passes on to each viewer. */
+SimNews sim_advance(Sim *sim, RealTime clock);
+/* The reading of the clock at which a waiting lane's frame ends, or END_OF_TIME. A lane on the real
+ * clock that is not waiting wants a frame whenever the caller is ready, and is left out. */
+RealTime sim_next_due(const Sim *sim);
 /* When the lane's next frame ends. On the real clock, one that may end does so `now`. */
 RealTime sim_frame_end(const Lane *lane, RealTime now);
 /* Whether it has reached the end of its run, other than by --seconds. */
@@ -106,21 +159,30 @@ void sim_finish(Sim *sim);
  * after this is sim_write_recording, which then ends at the last hash in the journal. */
 void sim_abandon(Sim *sim);
 
-/* input.c and moves.c. `to` is a lane's index, or EVERY_LANE. */
+/* construction.c */
 
-/* The user's. `continues` makes it part of the same gesture as the command before, for undo. */
-void sim_command(Sim *sim, int to, const Command *command, bool continues);
-/* The user's key: one with ACTION_FOR_LANES, or one for sim_move. */
-void sim_press(Sim *sim, int to, Action action);
-/* For an arrow key: when it was pressed, which is where its lag counts from. */
-void sim_time_press(Sim *sim, int to, RealTime now);
-/* For a key with ACTION_CUTS_WAIT: ends a frame that is running, and a step-cost wait at `now`. */
-void sim_cut_short(Sim *sim, int to, RealTime now);
-/* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
-void sim_move(Sim *sim, int to, Action action);
-/* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
-void sim_stop_at_start(Sim *sim, bool is_edited);
+Building sim_building(const Sim *sim);
+/* Whether a restart goes to the start of a construction, and so keeps what has been built. */
+bool sim_restart_keeps_work(const Sim *sim);
+bool sim_has_unsaved_edits(const Sim *sim);
+/* After a file has been saved. A saved moment does not have the edits as a scene to build on. */
+void sim_note_saved(Sim *sim, bool has_the_start);
 
+/* By the lane's own pause, or because the whole sim is held. */
+static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
+    return lane->loop.paused || sim->playback.held;
+}
+
+static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {
+    return sim->measures[lane->index].telemetry;
+}
+
+/* Whether an observed lane has drawn a frame since its last start. */
+static inline bool sim_has_drawn(const Sim *sim, const Lane *lane) {
+    return sim->options.observed && sim_telemetry(sim, lane)->frame_count > 0;
+}
+
+/* `to` is a lane's index, or EVERY_LANE. */
 static inline bool sim_addresses(int to, const Lane *lane) {
     return lane->phase != LANE_FINISHED && (to == EVERY_LANE || to == lane->index);
 }

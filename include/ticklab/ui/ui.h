@@ -1,12 +1,11 @@
-/* Keys and the mouse, turned into actions on a sim and a view. It touches no file and no terminal:
- * what needs one is handed to the caller as a request. */
+/* A viewer is one person's screen onto a sim: its size, camera, instruments, menus and tools. It
+ * reads the sim, and changes it only through a Controller. It touches no file and no terminal: what
+ * needs one is handed to the caller as a request. */
 #ifndef TICKLAB_UI_UI_H
 #define TICKLAB_UI_UI_H
 
-#include <string.h>
-
 #include "ticklab/base/input.h"
-#include "ticklab/scene/edit.h"
+#include "ticklab/sim/controller.h"
 #include "ticklab/view/view.h"
 
 typedef struct Ui Ui;
@@ -32,7 +31,9 @@ typedef struct {
     int sandbox;    /* the listing of the empty world; or -1 */
     Glyphs glyphs;
     bool kiosk;
-    int32_t max_built; /* the most bodies, and the most links, that the tools may make */
+    /* A scene's own keys may use the tools or ask to quit. Of several viewers, only one may carry
+     * those out, so the others take just the keys for the instruments and the view. */
+    bool is_follower;
 } UiOptions;
 
 typedef enum {
@@ -55,23 +56,16 @@ typedef struct {
 
 Ui *ui_create(const UiOptions *options);
 void ui_destroy(Ui *ui);
-/* Begins to show a sim that has not run yet, at its clock's 0. It must last until the next one is
- * attached. */
-void ui_attach(Ui *ui, Sim *sim, int listing);
+/* Begins to show the controller's sim. Both must last until the next one is attached. */
+void ui_attach(Ui *ui, Controller *controller, int listing);
 /* The listings have grown, and the scene on show is now that one. */
 void ui_relist(Ui *ui, const Listing *listings, int count, int listing);
 void ui_resize(Ui *ui, int cols, int rows);
 
-/* Takes the sim one sim_advance towards `clock`, and sees to what comes of it. Returns LANE_WAITS
- * once it has caught up. */
-SimNews ui_advance(Ui *ui, RealTime clock);
-/* The reading of the clock at which a waiting lane's frame ends, or END_OF_TIME. A lane on the real
- * clock that is not waiting wants a frame whenever the caller is ready, and is left out. */
-RealTime ui_next_due(const Ui *ui);
-/* Whether nothing will move until a key is pressed. */
-bool ui_is_still(const Ui *ui);
+/* Tells it what a call of sim_advance has returned. */
+void ui_observe(Ui *ui, SimNews news);
 
-/* These may be called between any two of those calls. */
+/* These may be called between any two calls of sim_advance, and take the same clock. */
 void ui_handle(Ui *ui, const InputEvent *event, RealTime clock);
 void ui_act(Ui *ui, Action action, RealTime clock);
 /* For what goes on by itself: the tour, a stream being poured, messages that pass. */
@@ -83,7 +77,6 @@ Request ui_take_request(Ui *ui);
 void ui_ask_to_overwrite(Ui *ui, const Request *request);
 /* `suggestion` is NULL to leave the path as it was typed. */
 void ui_ask_for_another_path(Ui *ui, const char *why, const char *suggestion);
-void ui_note_saved(Ui *ui, RequestKind kind);
 
 /* Shows lines of text for a while, or until ui_say_nothing. */
 void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);
@@ -95,7 +88,6 @@ bool ui_has_unsaved_work(const Ui *ui);
 /* Brings what has been built to where it can be saved, and returns the kind of save that keeps it.
  */
 RequestKind ui_prepare_to_save(Ui *ui);
-const Editor *ui_editor(const Ui *ui);
 bool ui_is_asking(const Ui *ui);
 bool ui_is_touring(const Ui *ui);
 void ui_resume_tour(Ui *ui);

@@ -3,9 +3,7 @@
 #define TICKLAB_VIEW_VIEW_H
 
 #include "ticklab/base/cell.h"
-#include "ticklab/scene/edit.h"
-#include "ticklab/sim/sim.h"
-#include "ticklab/view/telemetry.h"
+#include "ticklab/view/tracks.h"
 
 enum { VIEW_MIN_COLS = 30, VIEW_MIN_ROWS = 8 };
 
@@ -71,12 +69,6 @@ typedef enum {
     PANEL_FOOTER
 } PanelSpot;
 
-typedef enum {
-    BUILDING_OFF,
-    BUILDING_AT_START, /* the tools change how the scene starts */
-    BUILDING_RUNS,
-} Building;
-
 typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
 
 /* How much room a scene's rules may take from the picture. */
@@ -94,16 +86,14 @@ typedef struct {
     bool keep_instruments; /* to save bytes: leave all but the panes as the canvas has them */
 } Display;
 
-/* All that belongs to whoever is watching. None of it changes a result. */
+/* How one viewer wants the sim drawn. The sim never reads any of it. */
 typedef struct {
     Display display;
-    int focus;   /* the lane that input goes to, or EVERY_LANE */
-    double zoom; /* 1 fits the world */
-    bool held;   /* the sim is given no time */
-    bool is_led; /* a lesson's answer waits for a key; see lesson.h */
-    int steps_told;
+    int focus;       /* the lane that input goes to, or EVERY_LANE */
+    bool has_camera; /* it has panned or zoomed, so `camera` takes the place of each lane's */
+    CameraDef camera;
     Probe plot;
-    Telemetry *telemetry[MAX_LANES];
+    Tracks *tracks;                     /* one for each lane, if the sim is `observed` */
     RealTime event_clocks[EVENTS_KEPT]; /* by an event's number: the display's clock as it came */
     uint32_t shown;                     /* bit n stands for Instrument n */
     LaneLayout layout;
@@ -111,7 +101,6 @@ typedef struct {
     bool notes;
     CodeRoom code;
     Toolbox toolbox;
-    Building building;
     int help_page;    /* from 1; 0: none */
     const Menu *menu; /* may be NULL, like the next five */
     const Panel *panel;
@@ -122,9 +111,10 @@ typedef struct {
 } View;
 
 /* The instruments that a tall screen has rows to spare for: bit n stands for Instrument n. */
-uint32_t view_spare_instruments(const View *view, const Lane *lanes, int count, int cols, int rows);
-/* As the scene asks to be seen at first. It has no telemetry yet. */
-View view_for(const Scene *scene);
+uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int rows);
+/* As the scene asks to be seen at first. Release it with view_free. */
+View view_create(const Sim *sim);
+void view_free(View *view);
 
 /* What the picture is made of. Blocks need colour, which a thin link cannot afford. */
 static inline Glyphs view_glyphs(const View *view) {
@@ -136,14 +126,15 @@ static inline bool view_shows(const View *view, Instrument instrument) {
     return view->shown >> instrument & 1;
 }
 
-/* By the lane's own pause, or by the viewer's hold on the whole sim. */
-static inline bool view_is_paused(const View *view, const Lane *lane) {
-    return lane->loop.paused || view->held;
+static inline const CameraDef *view_camera(const View *view, const Lane *lane) {
+    return view->has_camera ? &view->camera : &lane->camera;
 }
 
-/* Whether a frame of the lane has been seen since its last start. */
-static inline bool view_has_seen(const View *view, const Lane *lane) {
-    return view->telemetry[lane->index] && view->telemetry[lane->index]->frame_count > 0;
+/* The lane's last frame, through this view's camera. */
+static inline Picture view_picture(const View *view, const Lane *lane) {
+    Picture picture = lane_picture(lane);
+    picture_aim(&picture, view_camera(view, lane));
+    return picture;
 }
 
 /* Gives the canvas that size, and keeps its cells if it has it. */
@@ -153,18 +144,17 @@ void canvas_free(Canvas *canvas);
 void canvas_to_text(const Canvas *canvas, Text *out);
 
 void view_draw(const View *view, const Sim *sim, Canvas *canvas);
-/* Where view_draw would put the world of one of these lanes, on a screen of that size. */
-Viewport view_viewport(const View *view, const Lane *lanes, int count, int index, int cols,
-                       int rows);
+/* Where view_draw would put the world of a lane, on a screen of that size. */
+Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows);
 int view_help_pages(int cols, int rows);
 /* The item that a menu shows at a cell of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);
 /* The item in the next column to the left (-1) or right (1) of the current one, or else that. */
 int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction);
 /* The key that the bottom line shows at a column, for the focused lane; or ACTION_NONE. */
-Action view_key_at(const View *view, const Lane *lane, int cols, int col);
+Action view_key_at(const View *view, const Sim *sim, int cols, int col);
 /* The tool whose name is at a cell of the screen, or -1. */
-int view_tool_at(const View *view, int cols, int rows, int col, int row);
+int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row);
 /* For a spot in one of its rows, it sets `row` to that. */
 PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row);
 

@@ -1,14 +1,9 @@
-#include "ticklab/view/telemetry.h"
+#include "ticklab/sim/telemetry.h"
 
-#include "parts.h"
-
-enum { MOST_TRAILS = 48 };
 /* Without a cap, frames that have grown three times running, to this long, are a spiral. */
 #define SPIRAL_FRAME (150 * MILLISECOND)
 /* Rates that have held for this long since a freeze say more than an average with it. */
 #define RECOVERY_TIME (SECOND / 4)
-/* A frame that moves a body by more than this many times its due is a jump. */
-#define LEAST_JUMP 1.5
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
     if (lane->loop.paused || lane->phase == LANE_HALTED) {
@@ -48,68 +43,16 @@ void telemetry_destroy(Telemetry *telemetry) {
     }
 }
 
-void telemetry_replot(Telemetry *telemetry, Probe probe) {
-    telemetry->plot = (Gauge){.probe = probe};
-    for (size_t i = 0; i < telemetry->frame_count && i < FRAMES_KEPT; i++) {
-        FrameSample *const frame = &telemetry->frames[i];
-        frame->plotted = probe.quantity == QUANTITY_DELTA   ? real_seconds(frame->delta)
-                         : probe.quantity == QUANTITY_STEPS ? (double)frame->steps
-                                                            : (double)NAN;
-    }
-}
-
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane) {
     telemetry->game_before = span_seconds(lane->state.time.elapsed);
     telemetry->alpha_before = 0;
     scanout_clear(&telemetry->scanout);
-    size_t future = 0;
-    const TrailPoint *point = NULL;
-    while ((point = telemetry_trail_point(telemetry, future)) &&
-           point->game_time > telemetry->game_before) {
-        future++;
-    }
-    /* Once the ring has gone round, stepping back would uncover those same points as old ones. */
-    telemetry->point_count =
-        telemetry->point_count > TRAIL_POINTS_KEPT ? 0 : telemetry->point_count - future;
 }
 
 void telemetry_start(Telemetry *telemetry, const Lane *lane) {
-    telemetry->frame_count = telemetry->point_count = 0;
-    telemetry_replot(telemetry, telemetry->plot.probe);
+    telemetry->frame_count = 0;
     telemetry_after_rewind(telemetry, lane);
     scanout_add(&telemetry->scanout, lane);
-}
-
-static void add_trail_points(Telemetry *telemetry, const Lane *lane, bool all_trails) {
-    const Picture picture = lane_picture(lane);
-    const double game_time = span_seconds(lane->state.time.elapsed);
-    const Body *const bodies = world_bodies(lane->state.world);
-    const Body *const selected = lane_selected_body(lane);
-    const int32_t count = world_body_count(lane->state.world);
-    const double due = real_seconds(picture.length) * ratio_value(lane->loop.def.timescale);
-    int trails = 0;
-    for (BodyIndex i = 0; i < count; i++) {
-        const Body *const body = &bodies[i];
-        const bool wanted = body->look.trail > 0 || (all_trails && body->type != BODY_STATIC);
-        if (body == selected || (wanted && trails++ < MOST_TRAILS)) {
-            const Vec2 pos = picture_pose(&picture, body).pos;
-            telemetry->longest_trail = max_of(telemetry->longest_trail, (double)body->look.trail);
-            telemetry->points[telemetry->point_count++ % TRAIL_POINTS_KEPT] =
-                (TrailPoint){{body->name, i},
-                             (float)pos.x,
-                             (float)pos.y,
-                             (float)(LEAST_JUMP * due * vec_length(body->vel)),
-                             game_time};
-        }
-    }
-}
-
-/* Energy is dear to find, and cannot have changed without a tick. */
-static double plotted_value(Gauge *plot, const Lane *lane) {
-    if (lane->loop.frame.steps > 0 || !plot->has_value || gauge_is_due(plot->probe, lane, true)) {
-        gauge_sample(plot, lane, true);
-    }
-    return plot->has_value ? plot->value : (double)NAN;
 }
 
 /* It runs more ticks than the usual cap would allow, with no cap of its own; or it leaves some
@@ -122,7 +65,7 @@ static bool is_racing(const Loop *loop) {
             loop->frame.steps > loop_cap(&capped));
 }
 
-static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain, bool plotting) {
+static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain) {
     const double game = span_seconds(lane->state.time.elapsed);
     const Loop *const loop = &lane->loop;
     const double step = span_seconds(loop->stepper->is_foreign ? lane->state.last_step
@@ -132,6 +75,7 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
     const RealTime length = lane->machine.last_length;
     const RealTime cost = loop_cost(loop).ns;
     const FrameSample sample = {
+        .number = telemetry->frame_count,
         .active_time = (before ? before->active_time : 0) + length,
         .length = length,
         .delta = frame->delta,
@@ -143,7 +87,6 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
         .ticks_fed = (double)frame->steps + alpha_gain,
         .game_fed = game - telemetry->game_before + alpha_gain * step,
         .alpha = frame->alpha,
-        .plotted = plotting ? plotted_value(&telemetry->plot, lane) : (double)NAN,
         .dropped = span_is_positive(frame->dropped),
         .races = is_racing(loop),
         .hitch = lane->machine.hitching,
@@ -151,12 +94,11 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain,
     telemetry->frames[telemetry->frame_count++ % FRAMES_KEPT] = sample;
 }
 
-void telemetry_after_frame(Telemetry *telemetry, const Lane *lane, bool all_trails, bool plotting) {
+void telemetry_after_frame(Telemetry *telemetry, const Lane *lane) {
     const double alpha = share_within_one(lane->loop.frame.alpha);
     const double alpha_gain = alpha - telemetry->alpha_before;
     if (!lane->loop.paused || lane->loop.frame.steps > 0 || alpha_gain != 0) {
-        add_frame(telemetry, lane, alpha_gain, plotting);
-        add_trail_points(telemetry, lane, all_trails);
+        add_frame(telemetry, lane, alpha_gain);
     }
     scanout_add(&telemetry->scanout, lane);
     telemetry->game_before = span_seconds(lane->state.time.elapsed);

@@ -1,4 +1,4 @@
-#include "ticklab/view/lesson.h"
+#include "ticklab/sim/lesson.h"
 
 #include <string.h>
 
@@ -37,21 +37,23 @@ static int step_count(const Scene *scene) {
     return count;
 }
 
-int lesson_steps_left(const View *view, const Scene *scene) {
-    return view->is_led ? step_count(scene) - view->steps_told : 0;
+int lesson_steps_left(const Sim *sim) {
+    return sim->playback.is_led ? step_count(sim->scene) - sim->playback.steps_told : 0;
 }
 
 /* With nobody to lead, only the question is shown without it. */
-bool lesson_hides_verdict(const View *view, const Lane *lane) {
-    const bool is_untold = view->is_led ? view->steps_told == 0 : !view_has_seen(view, lane);
+bool lesson_hides_verdict(const Sim *sim, const Lane *lane) {
+    const bool is_untold =
+        sim->playback.is_led ? sim->playback.steps_told == 0 : !sim_has_drawn(sim, lane);
     return is_untold && has_verdict(lane->scene);
 }
 
-bool lesson_awaits_key(const View *view, const Lane *lane) {
-    return lesson_steps_left(view, lane->scene) > 0 && view_has_seen(view, lane) &&
-           (view->steps_told > 0 || lane_has_reached(lane, first_reveal(lane->scene)->when));
+bool lesson_awaits_key(const Sim *sim, const Lane *lane) {
+    return lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) &&
+           (sim->playback.steps_told > 0 ||
+            lane_has_reached(lane, first_reveal(lane->scene)->when));
 }
 
-const char *lesson_lane_label(const View *view, const Lane *lane) {
-    return lesson_hides_verdict(view, lane) ? without_verdict(lane->label) : lane->label;
+const char *lesson_lane_label(const Sim *sim, const Lane *lane) {
+    return lesson_hides_verdict(sim, lane) ? without_verdict(lane->label) : lane->label;
 }

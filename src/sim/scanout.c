@@ -1,11 +1,11 @@
-#include "ticklab/view/scanout.h"
+#include "ticklab/sim/scanout.h"
 
 #include <string.h>
 
 static void drop_oldest(Scanout *scanout) {
-    world_destroy(scanout->stills[0].world);
+    world_destroy(scanout->kept[0].world);
     scanout->count--;
-    memmove(scanout->stills, scanout->stills + 1, (size_t)scanout->count * sizeof(Still));
+    memmove(scanout->kept, scanout->kept + 1, (size_t)scanout->count * sizeof(KeptPicture));
 }
 
 void scanout_clear(Scanout *scanout) {
@@ -18,10 +18,10 @@ static bool may_tear(const LoopDef *def) {
     return has_display(def) && def->vsync == VSYNC_OFF;
 }
 
-/* The newest still's time is the machine's to say, until the next frame is drawn. */
+/* The newest picture's time is the machine's to say, until the next frame is drawn. */
 static RealTime flip_of(const Scanout *scanout, const Lane *lane, int index) {
     const bool is_planned = index + 1 == scanout->count && scanout->count > 1;
-    return !is_planned                  ? scanout->stills[index].flipped
+    return !is_planned                  ? scanout->kept[index].flipped
            : lane->stage == STAGE_DRAWN ? lane_timing(lane).flipped
                                         : lane->machine.timing.flipped;
 }
@@ -30,14 +30,14 @@ static RealTime flip_of(const Scanout *scanout, const Lane *lane, int index) {
 static void make_room(Scanout *scanout, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
     const RealTime scans = may_tear(def) ? 2 * span_ceil(display_period(def)) : 0;
-    while (scanout->count > 1 && scanout->stills[1].flipped <= lane->machine.last_end - scans) {
+    while (scanout->count > 1 && scanout->kept[1].flipped <= lane->machine.last_end - scans) {
         drop_oldest(scanout);
     }
-    const Still *const stills = scanout->stills;
+    const KeptPicture *const kept = scanout->kept;
     const int last = scanout->count - 1;
-    if (scanout->count == STILLS_KEPT ||
-        (last > 1 && stills[last].flipped - stills[last - 1].flipped < scans / (STILLS_KEPT - 2))) {
-        world_destroy(stills[--scanout->count].world);
+    if (scanout->count == PICTURES_KEPT ||
+        (last > 1 && kept[last].flipped - kept[last - 1].flipped < scans / (PICTURES_KEPT - 2))) {
+        world_destroy(kept[--scanout->count].world);
     }
 }
 
@@ -48,11 +48,12 @@ void scanout_add(Scanout *scanout, const Lane *lane) {
         return;
     }
     if (scanout->count > 1) {
-        scanout->stills[scanout->count - 1].flipped = lane->machine.timing.flipped;
+        scanout->kept[scanout->count - 1].flipped = lane->machine.timing.flipped;
     }
     make_room(scanout, lane);
-    scanout->stills[scanout->count++] =
-        (Still){world_copy(lane->state.world), lane->blend, lane->loop.frame.alpha, 0};
+    KeptPicture *const newest = &scanout->kept[scanout->count++];
+    *newest = (KeptPicture){lane_picture(lane), world_copy(lane->state.world), 0};
+    newest->picture.world = newest->world;
 }
 
 static int last_flipped_by(const Scanout *scanout, const Lane *lane, RealTime time) {
@@ -76,34 +77,25 @@ static int torn_bands(const Scanout *scanout, const Lane *lane, RealTime now, Ba
     const int last = last_flipped_by(scanout, lane, end - 1);
     const int first = last_flipped_by(scanout, lane, start);
     if (first == last) {
-        bands[0] = (Band){0, &scanout->stills[newest]};
+        bands[0] = (Band){0, scanout->kept[newest].picture};
         return 1;
     }
     for (int i = first; i <= last; i++) {
         const double top = (double)(flip_of(scanout, lane, i) - start) / (double)(end - start);
-        bands[i - first] = (Band){i > first ? top : 0, &scanout->stills[i]};
+        bands[i - first] = (Band){i > first ? top : 0, scanout->kept[i].picture};
     }
     return last - first + 1;
 }
 
-int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now, Band bands[STILLS_KEPT]) {
+int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
+                  Band bands[PICTURES_KEPT]) {
     if (scanout->count == 0 || lane->phase == LANE_HALTED) {
-        bands[0] = (Band){0, NULL};
+        bands[0] = (Band){0, lane_picture(lane)};
         return 1;
     }
     if (may_tear(&lane->loop.def)) {
         return torn_bands(scanout, lane, now, bands);
     }
-    bands[0] = (Band){0, &scanout->stills[last_flipped_by(scanout, lane, now)]};
+    bands[0] = (Band){0, scanout->kept[last_flipped_by(scanout, lane, now)].picture};
     return 1;
-}
-
-Lane still_as_lane(const Still *still, const Lane *lane) {
-    Lane then = *lane;
-    if (still) {
-        then.state.world = still->world;
-        then.blend = still->blend;
-        then.loop.frame.alpha = still->alpha;
-    }
-    return then;
 }

@@ -1,0 +1,42 @@
+/* What one viewer has collected from a lane's frames: the points of trails, and the plot's values.
+ * They depend on which instruments it shows, so the sim does not keep them. */
+#ifndef TICKLAB_VIEW_TRACKS_H
+#define TICKLAB_VIEW_TRACKS_H
+
+#include "ticklab/sim/sim.h"
+
+enum { TRAIL_POINTS_KEPT = 16384 };
+
+/* Where a frame drew a body. */
+typedef struct {
+    BodyRef body;
+    float x, y;
+    float longest_step; /* from the frame before, that its speed accounts for */
+    double game_time;
+} TrailPoint;
+
+/* All zeros is empty. The arrays are rings. */
+typedef struct {
+    int64_t restarts, cuts;      /* of the sim and the lane, when it last looked */
+    size_t plot_start, plot_end; /* the numbers of the frames that `plotted` has values for */
+    Gauge plot;
+    size_t point_count;   /* ever added */
+    double longest_trail; /* in seconds, among the bodies that ask for one */
+    double plotted[FRAMES_KEPT];
+    TrailPoint points[TRAIL_POINTS_KEPT];
+} Tracks;
+
+/* Drops what a restart or a rewind has taken back since the last call. */
+void tracks_follow(Tracks *tracks, const Sim *sim, const Lane *lane);
+/* After a frame. Bit n of `shown` stands for Instrument n. */
+void tracks_add_frame(Tracks *tracks, const Sim *sim, const Lane *lane, uint32_t shown);
+/* The plot has a new quantity. Only the frames' own, delta and steps, are known for the past. */
+void tracks_replot(Tracks *tracks, Probe probe);
+/* NaN if that frame has no value. */
+double tracks_plotted(const Tracks *tracks, const FrameSample *frame);
+
+static inline const TrailPoint *tracks_trail_point(const Tracks *tracks, size_t age) {
+    return RING_ITEM(tracks->points, tracks->point_count, age);
+}
+
+#endif

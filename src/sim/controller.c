@@ -1,0 +1,159 @@
+/* A player's keys and commands, on their way to the lanes. */
+#include "ticklab/sim/controller.h"
+
+#include "internal.h"
+#include "ticklab/sim/lesson.h"
+
+struct Controller {
+    Sim *sim;
+    int player;
+};
+
+Controller *controller_create(Sim *sim, int player) {
+    return memory_duplicate(&(Controller){sim, player}, 1, sizeof(Controller));
+}
+
+const Sim *controller_sim(const Controller *controller) {
+    return controller->sim;
+}
+
+static void note_interference(Sim *sim, Interference interference) {
+    sim->interference = interference > sim->interference ? interference : sim->interference;
+    for (int i = 0; i < sim->lane_count && interference == RUN_CHANGED; i++) {
+        readouts_outdate(&sim->measures[i].readouts);
+    }
+}
+
+/* Returns false past the limit on inputs that wait for one tick. */
+static bool submit(const Controller *controller, int to, const Command *command,
+                   InputSource source) {
+    Sim *const sim = controller->sim;
+    const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
+    const bool only_waits =
+        action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
+    const size_t most = sim->options.max_backlog;
+    if (!only_waits && most > 0 && lane_backlog(&sim->lanes[sim_leader(to)]) >= most) {
+        sim_note_event(sim, to, EVENT_NOTICE, "past the limit of %zu commands for one tick", most);
+        return false;
+    }
+    note_interference(sim, only_waits ? RUN_PAUSED_OR_REWOUND : RUN_CHANGED);
+    const Lane *first = NULL;
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        if (!sim_addresses(to, lane)) {
+            continue;
+        }
+        first = first ? first : lane;
+        /* Where some lanes are paused and some are not, a pause for all brings them together. */
+        if (action != ACTION_PAUSE || lane->loop.paused == first->loop.paused) {
+            lane_submit(lane, &(Input){NEXT_FRAME, controller->player, source, *command});
+        }
+    }
+    return true;
+}
+
+BodyName controller_command(Controller *controller, int to, Command command, unsigned flags) {
+    Sim *const sim = controller->sim;
+    BodyName name = {0, 0};
+    if (command.kind == COMMAND_SPAWN) {
+        name = command.spawn.name = names_add_unnamed(sim->scene->names, command.spawn.shape.kind);
+    }
+    if (submit(controller, to, &command,
+               flags & COMMAND_CONTINUES ? FROM_USER_CONTINUED : FROM_USER)) {
+        construction_note(sim, &sim->lanes[sim_leader(to)], &command, flags & COMMAND_ONLY_PLAYS);
+    }
+    return name;
+}
+
+/* The selection changes at once, since the tools work with it. What was typed before still acts on
+ * the old one. */
+void controller_select(Controller *controller, BodyRef body) {
+    Sim *const sim = controller->sim;
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        lane_sample_input(lane, sim->playback.held);
+        lane_submit(lane, &(Input){lane->state.tick,
+                                   controller->player,
+                                   FROM_USER,
+                                   {COMMAND_SELECT, .body = body}});
+    }
+}
+
+/* All lanes get the same body: the one beside that which `leader` has selected. */
+static void select_neighbour(Controller *controller, Lane *leader, Action action) {
+    lane_sample_input(leader, controller->sim->playback.held);
+    const BodyRef body = lane_neighbour(leader, action == ACTION_SELECT_NEXT ? 1 : -1);
+    if (body.name.stem != 0) {
+        controller_select(controller, body);
+    }
+}
+
+/* Ends the frames that are running, and the step-cost waits of the lanes that are addressed. */
+static void cut_short(Sim *sim, int to, RealTime now) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        lane_end_ticks(lane, TICKS_CUT);
+        /* Within a frame, the machine's wait is the one that is over, whose times the log needs. */
+        if (sim_addresses(to, lane) && lane->stage != STAGE_TICKING) {
+            machine_cut_wait(&lane->machine, &lane->loop.def, now);
+        }
+    }
+}
+
+/* What a key does at the very time of its press, before any frame has sampled it. */
+static void note_time_of_press(Sim *sim, int to, Action action, RealTime now) {
+    if (action_info(action)->flags & ACTION_CUTS_WAIT) {
+        cut_short(sim, action_is_move(action) ? EVERY_LANE : to, now);
+    }
+    for (int i = 0; i < sim->lane_count && action_is_arrow(action); i++) {
+        if (sim_addresses(to, &sim->lanes[i])) {
+            lane_time_press(&sim->lanes[i], now);
+        }
+    }
+}
+
+void controller_press(Controller *controller, int to, Action action, RealTime clock) {
+    Sim *const sim = controller->sim;
+    Lane *const leader = &sim->lanes[sim_leader(to)];
+    if (construction_press(sim, action) || playback_press(sim, to, action)) {
+        return;
+    }
+    if (!sim->playback.held) {
+        note_time_of_press(sim, to, action, clock - sim->playback.slipped);
+    }
+    if (action_is_move(action)) {
+        note_interference(sim, RUN_PAUSED_OR_REWOUND);
+        moves_make(sim, to, action);
+    } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
+        select_neighbour(controller, leader, action);
+    } else if (action_info(action)->flags & ACTION_FOR_LANES) {
+        submit(controller, to, &(Command){COMMAND_PRESS, .action = action}, FROM_USER);
+    }
+    if (action == ACTION_UNDO) {
+        construction_follow_undo(sim, leader);
+    } else if (action == ACTION_DELETE && lane_selected_body(leader)) {
+        construction_note(sim, leader,
+                          &(Command){COMMAND_REMOVE, .body = lane_selected_ref(leader)}, false);
+    }
+}
+
+void controller_lead_lesson(Controller *controller) {
+    Sim *const sim = controller->sim;
+    if (!sim_has_drawn(sim, &sim->lanes[0])) {
+        playback_hold(sim, false);
+    } else if (lesson_steps_left(sim) > 0) {
+        sim->playback.steps_told++;
+    }
+}
+
+void controller_go_to_start(Controller *controller, double grain) {
+    construction_go_to_start(controller->sim, grain);
+}
+
+Editor *controller_editor(Controller *controller) {
+    return controller->sim->construction.editor;
+}
+
+void controller_show_edits(Controller *controller) {
+    construction_show_edits(controller->sim);
+}

@@ -1,0 +1,37 @@
+/* What the sim's files call of one another. Each calls only those after it. */
+#ifndef SIM_INTERNAL_H
+#define SIM_INTERNAL_H
+
+#include "ticklab/sim/sim.h"
+
+/* playback.c: returns false unless the key holds a lesson, lets it go or steps it. */
+bool playback_press(Sim *sim, int to, Action action);
+void playback_hold(Sim *sim, bool held);
+
+/* construction.c */
+/* Takes note of a user's command in mid-run, for the next restart and for saving. */
+void construction_note(Sim *sim, const Lane *lane, const Command *command, bool only_plays);
+/* After an undo in mid-run: forgets the notes of what it took back. */
+void construction_follow_undo(Sim *sim, const Lane *lane);
+/* At the start. Returns false for a key that makes no edit. */
+bool construction_press(Sim *sim, Action action);
+void construction_go_to_start(Sim *sim, double grain);
+void construction_show_edits(Sim *sim);
+
+/* advance.c: works towards the time `until` of the run, and returns after at most one tick. */
+SimNews advance_lanes(Sim *sim, RealTime until);
+
+/* moves.c */
+/* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
+void moves_make(Sim *sim, int to, Action action);
+/* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
+void moves_stop_at_start(Sim *sim);
+/* What a new sim and a restarted one have in common, once the lanes are at tick 0. */
+void moves_start(Sim *sim);
+
+/* A lesson on the real clock has a lecturer, who starts it and tells its answer. */
+static inline bool is_watched_lesson(const Sim *sim) {
+    return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* How the real clock becomes the sim's time: it may slip, and in a lesson it may be held.
+ *
+ * A lane's pause is part of its loop, and its machine goes on making frames. That would change a
+ * lesson's numbers, so there the pause key withholds time from the whole sim instead. */
+#include "internal.h"
+
+/* Simulated machines skip no frame. When the real one cannot keep up, their time slips instead. */
+#define LONGEST_BACKLOG (250 * MILLISECOND)
+/* A lane whose next frame is further off than this samples its input early, to show it at once. */
+#define NOTICEABLE_WAIT (40 * MILLISECOND)
+#define HELD_FRAME_LENGTH (SECOND / 60)
+
+void playback_hold(Sim *sim, bool held) {
+    sim->playback.until = sim->playback.held ? sim->playback.until : sim->now;
+    sim->playback.held = held;
+}
+
+/* A fault in the pause itself can only be shown by a real one. */
+static bool can_hold(const Sim *sim, int to) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        const Loop *const loop = &sim->lanes[i].loop;
+        if (loop->paused || has_fault(loop->def.faults, FAULT_SKIP_PAUSE)) {
+            return false;
+        }
+    }
+    return is_watched_lesson(sim) && to == EVERY_LANE;
+}
+
+bool playback_press(Sim *sim, int to, Action action) {
+    const bool is_single_step = action == ACTION_TICK || action == ACTION_FRAME;
+    if ((action != ACTION_PAUSE && !is_single_step) || !(sim->playback.held || can_hold(sim, to))) {
+        return false;
+    }
+    playback_hold(sim, is_single_step || !sim->playback.held);
+    sim->playback.stepped_lane = sim_leader(to);
+    sim->playback.ticks_asked += action == ACTION_TICK;
+    sim->playback.frames_asked += action == ACTION_FRAME;
+    return true;
+}
+
+/* Counts the frame that has just run, and lets the next one run if more are asked for. */
+static bool take_single_step(Sim *sim) {
+    Playback *const playback = &sim->playback;
+    const Lane *const lane = &sim->lanes[playback->stepped_lane];
+    if (playback->is_stepping && playback->frames_asked > 0) {
+        playback->frames_asked--;
+    } else if (playback->is_stepping && lane->loop.frame.steps > 0) {
+        playback->ticks_asked--;
+    }
+    playback->is_stepping = playback->ticks_asked + playback->frames_asked > 0 &&
+                            sim->playback.held && lane->phase == LANE_RUNNING && !lane->loop.paused;
+    if (playback->is_stepping) {
+        playback->until = sim_frame_end(lane, sim->now + HELD_FRAME_LENGTH);
+    } else {
+        playback->ticks_asked = playback->frames_asked = 0;
+    }
+    return playback->is_stepping;
+}
+
+static void follow_clock(Playback *playback, const Sim *sim, RealTime clock) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        const Lane *const lane = &sim->lanes[i];
+        if (lane->phase == LANE_RUNNING && machine_is_simulated(&lane->machine)) {
+            playback->slipped =
+                int64_max(playback->slipped, clock - lane->machine.next_end - LONGEST_BACKLOG);
+        }
+    }
+    playback->until = clock - playback->slipped;
+}
+
+/* The frames that end together with this one still run. A run that was given an end must get there
+ * without a key. */
+static void stop_on_evidence(Sim *sim) {
+    const When stop = sim->scene->view.stop;
+    if (stop.kind != WHEN_UNTIMED && !sim->playback.has_stopped && is_watched_lesson(sim) &&
+        !sim->measures[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
+        sim->playback.has_stopped = true;
+        playback_hold(sim, true);
+    }
+}
+
+static void wait_for_time(Sim *sim, RealTime clock) {
+    const bool held = sim->playback.held;
+    /* A held lesson's own time stands still, but a limit in real seconds still ends the run. */
+    const RealTime stop_time = sim->options.request.stop_time;
+    if (held && stop_time != NO_LIMIT && clock >= stop_time) {
+        sim_finish(sim);
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        if (held || lane->phase == LANE_HALTED ||
+            lane->machine.next_end - sim->now > NOTICEABLE_WAIT) {
+            lane_sample_input(lane, held);
+        }
+    }
+}
+
+static SimNews follow_real_clock(Sim *sim, RealTime clock) {
+    Playback *const playback = &sim->playback;
+    if (!sim->playback.held) {
+        follow_clock(playback, sim, clock);
+    }
+    SimNews news = advance_lanes(sim, playback->until);
+    while (news.kind == LANE_WAITS && take_single_step(sim)) {
+        news = advance_lanes(sim, playback->until);
+    }
+    if (news.kind == LANE_WAITS) {
+        wait_for_time(sim, clock);
+    } else if (news.kind == LANE_BLOCKED && news.lane->state.tick == 0) {
+        /* The time that a program takes to start is no part of the run. */
+        playback->slipped = int64_max(playback->slipped, clock - sim->now);
+    } else {
+        stop_on_evidence(sim);
+    }
+    playback->slipped = sim->playback.held ? clock - sim->now : playback->slipped;
+    return news;
+}
+
+/* A scene that restarts or rewinds itself must not take away what someone has built in it. */
+static void make_scenes_move(Sim *sim, Action action) {
+    if ((sim->construction.has_added || sim->construction.is_on) &&
+        sim->options.lanes.has_real_clock) {
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
+                       "the scene's own %s is left out, to keep what you built",
+                       action_info(action)->name);
+    } else {
+        moves_make(sim, EVERY_LANE, action);
+    }
+}
+
+SimNews sim_advance(Sim *sim, RealTime clock) {
+    const SimNews news = sim->options.lanes.has_real_clock ? follow_real_clock(sim, clock)
+                                                           : advance_lanes(sim, clock);
+    if (news.kind == LANE_DREW && sim->options.observed) {
+        telemetry_after_frame(sim->measures[news.lane->index].telemetry, news.lane);
+    } else if (news.kind == LANE_CUED && news.cue->command.kind == COMMAND_PRESS &&
+               action_is_move(news.cue->command.action)) {
+        make_scenes_move(sim, news.cue->command.action);
+    }
+    return news;
+}
+
+RealTime sim_next_due(const Sim *sim) {
+    RealTime due = END_OF_TIME;
+    for (int i = 0; i < sim->lane_count && !sim->playback.held; i++) {
+        const Machine *const machine = &sim->lanes[i].machine;
+        const bool waits = machine_is_simulated(machine) || machine->next_end > sim->now + 1;
+        if (sim->lanes[i].phase == LANE_RUNNING && waits &&
+            machine->next_end < due - sim->playback.slipped) {
+            due = machine->next_end + sim->playback.slipped;
+        }
+    }
+    return due;
+}
