@@ -11,30 +11,6 @@ void building_begin(Ui *ui) {
     }
 }
 
-/* An edit that is half made must not be left behind when time moves, or be saved. */
-static bool ends_an_edit(Action action) {
-    const ActionInfo *const info = action_info(action);
-    return info->group <= ACTION_GROUP_PROGRAM || info->group == ACTION_GROUP_BUILD ||
-           info->flags & ACTION_FOR_LANES;
-}
-
-bool building_act(Ui *ui, Action action) {
-    if (action >= ACTION_LEFT && action <= ACTION_DOWN && is_at_start(ui)) {
-        return cursor_act(ui, (Action)(action - ACTION_LEFT + ACTION_CURSOR_LEFT));
-    }
-    if (ends_an_edit(action)) {
-        ui->view.toolbox.corner_count = 0;
-    }
-    if (ends_an_edit(action) && ui->gesture.edits) {
-        tools_cancel(ui);
-    }
-    if (action == ACTION_REDO && !is_at_start(ui)) {
-        ui_say(ui, "Edits are redone at the start, where B goes. Here, > goes forward again.");
-        return true;
-    }
-    return false;
-}
-
 /* The next of that digit's family, or else its first. */
 static int tool_for_digit(const Toolbox *toolbox, int digit) {
     const int next = toolbox->current + 1;

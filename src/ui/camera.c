@@ -34,7 +34,7 @@ void camera_pan(Ui *ui, Vec2 cells) {
     set_centre(ui, vec_add_scaled(centre_of(ui), (Vec2){cells.x, -2 * cells.y}, 1 / scale));
 }
 
-static void pan_a_step(Ui *ui, Action action) {
+void camera_pan_a_step(Ui *ui, Action action) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const Vec2 direction = directions[action - ACTION_PAN_LEFT];
     const Rect rect = camera_viewport(ui, focused_lane(ui)).rect;
@@ -52,7 +52,7 @@ void camera_zoom(Ui *ui, double factor, Vec2 about) {
     camera->zoom = zoom;
 }
 
-static void toggle_follow(Ui *ui) {
+void camera_toggle_follow(Ui *ui, UNUSED Action action) {
     CameraDef *const camera = camera_take_over(ui);
     if (camera->follow.name.stem != 0) {
         camera_stand_still(ui);
@@ -61,19 +61,12 @@ static void toggle_follow(Ui *ui) {
     }
 }
 
-bool camera_act(Ui *ui, Action action) {
+void camera_zoom_a_step(Ui *ui, Action action) {
     const Toolbox *const toolbox = &ui->view.toolbox;
-    if (action == ACTION_ZOOM_IN || action == ACTION_ZOOM_OUT) {
-        camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
-                    toolbox->is_out ? toolbox->cursor : centre_of(ui));
-    } else if (action >= ACTION_PAN_LEFT && action <= ACTION_PAN_DOWN) {
-        pan_a_step(ui, action);
-    } else if (action == ACTION_FOLLOW) {
-        toggle_follow(ui);
-    } else if (action == ACTION_FIT) {
-        *camera_take_over(ui) = (CameraDef){.zoom = 1};
-    } else {
-        return false;
-    }
-    return true;
+    camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
+                toolbox->is_out ? toolbox->cursor : centre_of(ui));
+}
+
+void camera_fit(Ui *ui, UNUSED Action action) {
+    *camera_take_over(ui) = (CameraDef){.zoom = 1};
 }

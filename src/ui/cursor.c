@@ -25,7 +25,12 @@ bool cursor_show(Ui *ui) {
 }
 
 /* At the pane's edge it takes the view along. */
-static void move_cursor(Ui *ui, Vec2 cells) {
+void cursor_move(Ui *ui, Action action) {
+    static const Vec2 steps[] = {{-CURSOR_STEP_COLS, 0},
+                                 {CURSOR_STEP_COLS, 0},
+                                 {0, -CURSOR_STEP_ROWS},
+                                 {0, CURSOR_STEP_ROWS}};
+    const Vec2 cells = steps[action - ACTION_CURSOR_LEFT];
     Toolbox *const toolbox = &ui->view.toolbox;
     cursor_show(ui);
     const Viewport viewport = camera_viewport(ui, focused_lane(ui));
@@ -37,14 +42,15 @@ static void move_cursor(Ui *ui, Vec2 cells) {
     tools_drag(ui);
 }
 
-static void change_tool(Ui *ui, int step) {
+void cursor_change_tool(Ui *ui, Action action) {
+    const int step = action == ACTION_TOOL_NEXT ? 1 : -1;
     const Toolbox *const toolbox = &ui->view.toolbox;
     if (cursor_show(ui)) {
         tools_choose(ui, (toolbox->current + toolbox->count + step) % toolbox->count);
     }
 }
 
-static void use_tool(Ui *ui) {
+void cursor_use_tool(Ui *ui) {
     if (!cursor_show(ui)) {
         return;
     }
@@ -55,7 +61,7 @@ static void use_tool(Ui *ui) {
     }
 }
 
-static void cancel(Ui *ui) {
+void cursor_cancel(Ui *ui, UNUSED Action action) {
     if (ui->gesture.active || ui->view.toolbox.corner_count > 0) {
         ui->view.toolbox.corner_count = 0;
         tools_cancel(ui);
@@ -69,41 +75,6 @@ static void cancel(Ui *ui) {
     ui->view.help_page = 0;
     ui->menu.kind = MENU_NONE;
     ui_say_nothing(ui);
-}
-
-bool cursor_act(Ui *ui, Action action) {
-    static const Vec2 steps[] = {{-CURSOR_STEP_COLS, 0},
-                                 {CURSOR_STEP_COLS, 0},
-                                 {0, -CURSOR_STEP_ROWS},
-                                 {0, CURSOR_STEP_ROWS}};
-    switch (action) {
-    case ACTION_CURSOR_LEFT:
-    case ACTION_CURSOR_RIGHT:
-    case ACTION_CURSOR_UP:
-    case ACTION_CURSOR_DOWN:
-        move_cursor(ui, steps[action - ACTION_CURSOR_LEFT]);
-        return true;
-    case ACTION_TOOL_NEXT:
-        change_tool(ui, 1);
-        return true;
-    case ACTION_TOOL_PREVIOUS:
-        change_tool(ui, -1);
-        return true;
-    case ACTION_USE:
-        use_tool(ui);
-        return true;
-    case ACTION_CANCEL:
-        cancel(ui);
-        return true;
-    case ACTION_DELETE:
-        if (is_at_start(ui)) {
-            tools_delete(ui);
-            return true;
-        }
-        return false;
-    default:
-        return false;
-    }
 }
 
 /* Overlaid lanes all lie under the mouse, so the focused one is asked first. */

@@ -20,7 +20,8 @@ static void plot(Ui *ui, Quantity quantity) {
 }
 
 /* These take rows from the picture, and are left out where it has none to spare. */
-static void toggle_instrument(Ui *ui, Instrument instrument) {
+void instruments_toggle(Ui *ui, Action action) {
+    const Instrument instrument = (Instrument)(action - ACTION_TIMELINE);
     const int rows_before = camera_viewport(ui, focused_lane(ui)).rect.rows;
     ui->view.shown ^= 1U << instrument;
     const bool takes_rows = instrument == INSTRUMENT_TIMELINE || instrument == INSTRUMENT_ALPHA ||
@@ -33,9 +34,9 @@ static void toggle_instrument(Ui *ui, Instrument instrument) {
 }
 
 /* Each press shows the next plot, and after the last one, none. */
-static void show_next_plot(Ui *ui) {
+void instruments_next_plot(Ui *ui, Action action) {
     if (!view_shows(&ui->view, INSTRUMENT_PLOT)) {
-        toggle_instrument(ui, INSTRUMENT_PLOT);
+        instruments_toggle(ui, action);
         return;
     }
     size_t next = 0;
@@ -48,14 +49,6 @@ static void show_next_plot(Ui *ui) {
         next = 0;
     }
     plot(ui, PLOTS[next]);
-}
-
-static void change_code_room(Ui *ui) {
-    if (ui->sim->scene->logic.rules.count > 0) {
-        ui->view.code = (ui->view.code + 1) % CODE_ROOM_COUNT;
-    } else {
-        ui_say(ui, "This scene has no rules. man ticklab-rules shows how to write some.");
-    }
 }
 
 static void plot_the_selected(Ui *ui) {
@@ -79,22 +72,4 @@ void instruments_show_selection(Ui *ui) {
         plot_the_selected(ui);
     }
     ui->view.shown |= 1U << INSTRUMENT_INSPECT;
-}
-
-bool instruments_act(Ui *ui, Action action) {
-    if (action == ACTION_PLOT) {
-        show_next_plot(ui);
-    } else if (action == ACTION_NOTES) {
-        ui->view.notes = !ui->view.notes;
-    } else if (action == ACTION_CODE) {
-        change_code_room(ui);
-    } else if (action_info(action)->group == ACTION_GROUP_INSTRUMENTS) {
-        toggle_instrument(ui, (Instrument)(action - ACTION_TIMELINE));
-    } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
-        control_press(ui, action);
-        instruments_show_selection(ui);
-    } else {
-        return false;
-    }
-    return true;
 }

@@ -110,6 +110,9 @@ static inline void end_edit(const Ui *ui) {
     controller_show_edits(ui->controller);
 }
 
+/* What the table of actions names for each key. */
+typedef void ActionHandler(Ui *ui, Action action);
+
 /* Each file below calls only those after it. */
 
 /* actions.c: what any key does. */
@@ -144,14 +147,15 @@ void prompts_handle(Ui *ui, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Ui *ui);
 
-/* building.c: the keys that mean something else while building. Returns false for another. */
-bool building_act(Ui *ui, Action action);
+/* building.c */
+/* The panel's keys and the tools' digits, which only building has. Returns false for another. */
 bool building_handle_key(Ui *ui, uint32_t key);
 /* Goes to the start with all that was built, and stops there with the tools out. */
 void building_begin(Ui *ui);
 
-/* cursor.c: the keyboard's and the mouse's ways to the tools. Returns false for another action. */
-bool cursor_act(Ui *ui, Action action);
+/* cursor.c: the keyboard's and the mouse's ways to the tools. */
+ActionHandler cursor_move, cursor_change_tool, cursor_cancel;
+void cursor_use_tool(Ui *ui);
 void cursor_handle_mouse(Ui *ui, const InputEvent *event);
 /* Takes the tools out, and returns whether they were out already. */
 bool cursor_show(Ui *ui);
@@ -184,14 +188,14 @@ int32_t pick_link_at(const Lane *lane, Vec2 point, double margin);
 /* Where a link is best pointed at. */
 Vec2 pick_link_handle(const World *world, int32_t index);
 
-/* instruments.c. Returns false for another action. */
-bool instruments_act(Ui *ui, Action action);
+/* instruments.c */
+ActionHandler instruments_toggle, instruments_next_plot;
 void instruments_select(Ui *ui, BodyRef body);
 /* Takes the cursor, the inspector and the plot to the selected body. */
 void instruments_show_selection(Ui *ui);
 
-/* camera.c. Returns false for another action. */
-bool camera_act(Ui *ui, Action action);
+/* camera.c */
+ActionHandler camera_zoom_a_step, camera_pan_a_step, camera_toggle_follow, camera_fit;
 Viewport camera_viewport(const Ui *ui, const Lane *lane);
 /* Gives the viewer a camera of its own, like the one in use, and returns that. */
 CameraDef *camera_take_over(Ui *ui);
@@ -202,7 +206,7 @@ void camera_pan(Ui *ui, Vec2 cells);
 void camera_zoom(Ui *ui, double factor, Vec2 about);
 
 /* control.c: presses a key in the lanes that have the focus. */
-void control_press(Ui *ui, Action action);
+ActionHandler control_press;
 /* Takes a lesson one step on. Returns false if it has no steps, or the tools are out. */
 bool control_lead_lesson(Ui *ui);
 /* As part of an edit. It says what else goes with the body. */

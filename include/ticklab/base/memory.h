@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define UNUSED __attribute__((unused))
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* In an array that has been filled round and round with `count` items: the newest at an `age` of 0,

@@ -2,7 +2,7 @@
 #ifndef TICKLAB_SCENE_COMMAND_H
 #define TICKLAB_SCENE_COMMAND_H
 
-#include "ticklab/base/action.h"
+#include "ticklab/scene/action.h"
 #include "ticklab/scene/settings.h"
 
 #define NO_BODY_REF ((BodyRef){{0, 0}, 0})

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "ticklab/base/action.h"
 #include "ticklab/base/text.h"
+#include "ticklab/scene/action.h"
 
 TEST(each_key_and_name_leads_to_its_own_action) {
     for (Action action = 0; action < ACTION_COUNT; action++) {

@@ -1,0 +1,57 @@
+/* An action is what a key does. One table serves the keyboard, --keys, `at` lines and the help. */
+#ifndef TICKLAB_SCENE_ACTION_H
+#define TICKLAB_SCENE_ACTION_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+#define ACTION(id, ...) ACTION_##id,
+#include "ticklab/scene/action_table.h"
+    ACTION_COUNT,
+    ACTION_NONE = ACTION_COUNT
+} Action;
+
+typedef enum {
+    ACTION_GROUP_LOOP,
+    ACTION_GROUP_TIME,
+    ACTION_GROUP_PROGRAM,
+    ACTION_GROUP_INSTRUMENTS,
+    ACTION_GROUP_VIEW,
+    ACTION_GROUP_PLAY,
+    ACTION_GROUP_BUILD,
+    ACTION_GROUP_COUNT
+} ActionGroup;
+
+enum {
+    ACTION_FOR_LANES = 1,       /* a lane carries it out */
+    ACTION_CUTS_WAIT = 2,       /* it ends a step-cost wait, and a frame that is running long */
+    ACTION_TOUCHES_FILE = 4,    /* refused in scenes, in --keys and in a kiosk */
+    ACTION_SHOWS_SELECTION = 8, /* the viewer goes to the body that a lane has selected */
+};
+
+typedef struct {
+    const char *name;
+    uint32_t keys[2]; /* the second may be 0 */
+    ActionGroup group;
+    unsigned flags;
+    const char *help;
+} ActionInfo;
+
+const ActionInfo *action_info(Action action);
+/* A rewind, an undo or a restart: it acts on all lanes, and between frames. */
+bool action_is_move(Action action);
+bool action_is_arrow(Action action);
+const char *action_group_title(ActionGroup group);
+
+typedef struct {
+    char text[12];
+} KeyName;
+
+/* As the help shows a key: "space", "Left", "q". */
+KeyName key_name(uint32_t key);
+
+/* ACTION_NONE if the key has none. */
+Action action_for_key(uint32_t key);
+
+#endif

@@ -1,0 +1,98 @@
+/* Everything that a key can do, one row each. A file defines the macro ACTION to pick the columns
+ * that it needs, and then includes this one. The columns are:
+ *
+ *   id          ACTION_ and this is its constant
+ *   name        as --keys and `at` lines spell it
+ *   two keys    the second may be 0
+ *   group       ACTION_GROUP_ and this is its section in the help
+ *   flags       LANES, CUTS, FILES and SHOWS are short for the flags in action.h
+ *   handler     the viewer's function for it; control_press hands it on to the sim
+ *   help        at most 28 characters */
+
+/* clang-format off */
+ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, control_press, "pause and resume")
+ACTION(FASTER, "faster", '+', '=', LOOP, LANES | CUTS, control_press, "double the timescale")
+ACTION(SLOWER, "slower", '-', 0, LOOP, LANES | CUTS, control_press, "halve the timescale")
+ACTION(NORMAL, "normal", '0', 0, LOOP, LANES | CUTS, control_press, "normal speed")
+ACTION(OVERLOAD, "overload", 'o', 0, LOOP, LANES | CUTS, control_press, "overload the machine")
+ACTION(INTERP, "interp", 'i', 0, LOOP, LANES | CUTS, control_press, "interpolation on, off")
+ACTION(CAP, "cap", 'c', 0, LOOP, LANES | CUTS, control_press, "cap on ticks a frame on, off")
+ACTION(HITCH, "hitch", 'h', 0, LOOP, LANES, control_press, "hitch: one 250 ms frame")
+ACTION(HZ_DOWN, "hz-down", '[', 0, LOOP, LANES | CUTS, control_press, "lower tick rate")
+ACTION(HZ_UP, "hz-up", ']', 0, LOOP, LANES | CUTS, control_press, "higher tick rate")
+ACTION(CLOCK_BACK, "clock-back", '{', 0, LOOP, LANES, control_press, "wall clock 2 s back")
+ACTION(CLOCK_FORWARD, "clock-forward", '}', 0, LOOP, LANES, control_press, "wall clock 2 s forward")
+ACTION(FAULTS, "faults", 'm', 0, LOOP, 0, open_menu, "menu: faults, vsync, engines")
+
+ACTION(TICK, "tick", '.', 0, TIME, LANES | CUTS, control_press, "one tick")
+ACTION(FRAME, "frame", 'f', 0, TIME, LANES | CUTS, control_press, "one frame")
+ACTION(BACK, "back", ',', 0, TIME, CUTS, control_press, "one tick back")
+ACTION(SCRUB_BACK, "scrub-back", '<', 0, TIME, CUTS, control_press, "a second back")
+ACTION(SCRUB_FORWARD, "scrub-forward", '>', 0, TIME, CUTS, control_press, "a second forward again")
+ACTION(UNDO, "undo", 'u', 0, TIME, CUTS, control_press, "undo your last change")
+ACTION(RESTART, "restart", 'r', 0, TIME, CUTS, leave, "restart")
+
+ACTION(HELP, "help", '?', 0, PROGRAM, 0, show_help, "this help")
+ACTION(SCENES, "scenes", 'l', 0, PROGRAM, 0, open_menu, "list of lessons and scenes")
+ACTION(NEXT, "next", 'n', INPUT_KEY_PAGE_DOWN, PROGRAM, CUTS, leave, "next lesson or scene")
+ACTION(PREVIOUS, "previous", 'b', INPUT_KEY_PAGE_UP, PROGRAM, CUTS, leave, "the one before")
+ACTION(SAVE, "save", 'k', 0, PROGRAM, FILES, save, "keep: save as a scene")
+ACTION(SAVE_MOMENT, "save-moment", 'M', 0, PROGRAM, FILES, save, "save this very moment")
+ACTION(SAVE_RECORDING, "save-recording", 'K', 0, PROGRAM, FILES, save, "save the run so far")
+ACTION(SAVE_PICTURE, "save-picture", 'P', 0, PROGRAM, FILES, save, "save the screen as SVG")
+ACTION(QUIT, "quit", 'q', 0, PROGRAM, CUTS, leave, "quit")
+
+ACTION(TIMELINE, "timeline", '1', 0, INSTRUMENTS, 0, instruments_toggle,
+       "timeline of frames and ticks")
+ACTION(ALPHA, "alpha", '2', 0, INSTRUMENTS, 0, instruments_toggle, "accumulator and alpha")
+ACTION(MARKERS, "markers", '3', 0, INSTRUMENTS, 0, instruments_toggle, "mark prev, curr and drawn")
+ACTION(TRAILS, "trails", '4', 0, INSTRUMENTS, 0, instruments_toggle, "trails")
+ACTION(STROBE, "strobe", '5', 0, INSTRUMENTS, 0, instruments_toggle, "strobe: a mark each frame")
+ACTION(PLOT, "plot", '6', 0, INSTRUMENTS, 0, instruments_next_plot, "plot; again for the next")
+ACTION(LOG, "log", '7', 0, INSTRUMENTS, 0, instruments_toggle, "event log")
+ACTION(INSPECT, "inspect", '8', 0, INSTRUMENTS, 0, instruments_toggle,
+       "the selected body's numbers")
+ACTION(LAG, "lag", 'L', 0, INSTRUMENTS, 0, instruments_toggle, "input lag of the arrow keys")
+ACTION(NOTES, "notes", '9', 0, INSTRUMENTS, 0, toggle_notes, "the scene's notes")
+ACTION(CODE, "code", 'C', 0, INSTRUMENTS, 0, resize_code, "its rules: large, off, on")
+
+ACTION(FOCUS, "focus", INPUT_KEY_TAB, 0, VIEW, 0, focus_next, "keys to one lane, or all")
+ACTION(LAYOUT, "layout", 'v', 0, VIEW, 0, change_layout, "tile or overlay the lanes")
+ACTION(GLYPHS, "glyphs", 'g', 0, VIEW, 0, change_glyphs, "ASCII, blocks or braille")
+ACTION(ZOOM_IN, "zoom-in", 'z', 0, VIEW, 0, camera_zoom_a_step, "zoom in")
+ACTION(ZOOM_OUT, "zoom-out", 'Z', 0, VIEW, 0, camera_zoom_a_step, "zoom out")
+ACTION(PAN_LEFT, "pan-left", 'A', INPUT_KEY_SHIFT_LEFT, VIEW, 0, camera_pan_a_step, "pan left")
+ACTION(PAN_RIGHT, "pan-right", 'D', INPUT_KEY_SHIFT_RIGHT, VIEW, 0, camera_pan_a_step, "pan right")
+ACTION(PAN_UP, "pan-up", 'W', INPUT_KEY_SHIFT_UP, VIEW, 0, camera_pan_a_step, "pan up")
+ACTION(PAN_DOWN, "pan-down", 'S', INPUT_KEY_SHIFT_DOWN, VIEW, 0, camera_pan_a_step, "pan down")
+ACTION(FOLLOW, "follow", 'F', 0, VIEW, 0, camera_toggle_follow, "follow the selected body")
+ACTION(FIT, "fit", 'V', INPUT_KEY_HOME, VIEW, 0, camera_fit, "fit the world")
+
+ACTION(LEFT, "left", INPUT_KEY_LEFT, 0, PLAY, LANES, press_arrow, "push the selected body left")
+ACTION(RIGHT, "right", INPUT_KEY_RIGHT, 0, PLAY, LANES, press_arrow, "push it right")
+ACTION(UP, "up", INPUT_KEY_UP, 0, PLAY, LANES, press_arrow, "push it up")
+ACTION(DOWN, "down", INPUT_KEY_DOWN, 0, PLAY, LANES, press_arrow, "push it down")
+ACTION(SELECT_NEXT, "select-next", 'e', 0, PLAY, LANES | SHOWS, select_neighbour,
+       "select the next body")
+ACTION(SELECT_PREVIOUS, "select-previous", 'E', 0, PLAY, LANES | SHOWS, select_neighbour,
+       "select the one before")
+ACTION(CURSOR_LEFT, "cursor-left", 'a', 0, PLAY, 0, cursor_move, "cursor left")
+ACTION(CURSOR_RIGHT, "cursor-right", 'd', 0, PLAY, 0, cursor_move, "cursor right")
+ACTION(CURSOR_UP, "cursor-up", 'w', 0, PLAY, 0, cursor_move, "cursor up")
+ACTION(CURSOR_DOWN, "cursor-down", 's', 0, PLAY, 0, cursor_move, "cursor down")
+ACTION(TOOL_NEXT, "tool-next", 't', 0, PLAY, 0, cursor_change_tool, "tools; again for the next")
+ACTION(TOOL_PREVIOUS, "tool-previous", 'T', 0, PLAY, 0, cursor_change_tool, "the tool before")
+ACTION(USE, "use", INPUT_KEY_ENTER, 0, PLAY, 0, use, "use the tool; tell an answer")
+ACTION(CANCEL, "cancel", INPUT_KEY_ESCAPE, 0, PLAY, 0, cursor_cancel, "put the tools away")
+ACTION(DELETE, "delete", 'x', INPUT_KEY_DELETE, PLAY, LANES, delete_part,
+       "delete the selected body")
+ACTION(GRAVITY, "gravity", 'G', 0, PLAY, LANES, control_press, "gravity off, on")
+ACTION(GRAVITY_TURN, "gravity-turn", 'R', 0, PLAY, LANES, control_press,
+       "turn gravity by a quarter")
+
+ACTION(SANDBOX, "sandbox", 'N', 0, BUILD, CUTS, leave, "a new, empty world")
+ACTION(BUILD, "build", 'B', 0, BUILD, 0, leave, "to the start, to build there")
+ACTION(REDO, "redo", 'U', 0, BUILD, 0, redo, "redo an edit; u undoes")
+/* clang-format on */
+
+#undef ACTION
