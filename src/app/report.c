@@ -74,8 +74,8 @@ void report_add_lane_name(Text *out, const Scene *scene, int lane) {
     }
 }
 
-static void report_check_as_tap(Report *report, const Lane *lane, const CheckResult *result) {
-    const bool ok = !check_result_fails(result);
+static void report_check_as_tap(Report *report, const Lane *lane, const Measurement *result) {
+    const bool ok = !check_fails(result);
     Text text = {0};
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
     if (result->check->lane != LANE_GONE) {
@@ -85,7 +85,7 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
     report_tap_point(report, ok, result->check->place.file, text_string(&text), result->excuse);
     if (!ok) {
         text_clear(&text);
-        checks_explain(&text, lane, result);
+        check_explain(&text, lane, result);
         text_add(&report->out, "# ");
         text_add_printable(&report->out, text_string(&text));
         text_add(&report->out, "\n");
@@ -93,13 +93,13 @@ static void report_check_as_tap(Report *report, const Lane *lane, const CheckRes
     text_free(&text);
 }
 
-static void report_failure(Report *report, const Lane *lane, const CheckResult *result) {
+static void report_failure(Report *report, const Lane *lane, const Measurement *result) {
     const Scene *const scene = lane->scene;
     Text text = {0};
     if (result->check->lane != LANE_GONE) {
         report_add_lane_name(&text, scene, lane->index);
     }
-    checks_explain(&text, lane, result);
+    check_explain(&text, lane, result);
     if (result->verdict == VERDICT_FAILED && result->check->probe.quantity == QUANTITY_HASH &&
         scene_is_of_other_physics(scene)) {
         text_format(&text,
@@ -113,15 +113,16 @@ static void report_failure(Report *report, const Lane *lane, const CheckResult *
 }
 
 /* Once one hash differs the later ones do too, so only the first is worth reading. */
-static void report_checks(Report *report, const Lane *lane, const Checks *checks, bool judged) {
+static void report_checks(Report *report, const Lane *lane, const Measurements *checks,
+                          bool judged) {
     size_t differing_hashes = 0;
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        const CheckResult *const result = &checks->trials.items[i].result;
+    for (size_t i = 0; i < checks->check_count; i++) {
+        const Measurement *const result = &checks->list.items[i];
         const bool is_hash = result->check->probe.quantity == QUANTITY_HASH;
         if (report->options->tap) {
             report_check_as_tap(report, lane, result);
         }
-        if (judged ? check_result_fails(result) : result->verdict == VERDICT_FAILED) {
+        if (judged ? check_fails(result) : result->verdict == VERDICT_FAILED) {
             report_raise(report, STATUS_FAILED);
             if (!is_hash || differing_hashes++ == 0) {
                 report_failure(report, lane, result);
@@ -134,7 +135,7 @@ static void report_checks(Report *report, const Lane *lane, const Checks *checks
     }
 }
 
-static void report_halt(Report *report, const Lane *lane, const Checks *checks) {
+static void report_halt(Report *report, const Lane *lane, const Measurements *checks) {
     if (lane_passed_a_limit(lane)) {
         report_bad_scene(report, lane->scene->file);
     } else if (world_status(lane->state.world).condition == WORLD_BLOWN_UP &&
@@ -183,7 +184,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     }
     text_add(&report->messages.text, text_string(&sim->reports.text));
     for (int i = 0; i < sim->lane_count; i++) {
-        const Checks *const checks = &sim->measures[i].checks;
+        const Measurements *const checks = &sim->measures[i].measurements;
         if (judged || sim->interference == RUN_UNTOUCHED) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);

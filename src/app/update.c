@@ -73,9 +73,9 @@ static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnos
         hashes[i] = scene->checks.items[i].hash;
     }
     for (int lane = 0; lane < sim->lane_count; lane++) {
-        const Checks *const checks = &sim->measures[lane].checks;
-        for (size_t i = 0; i < checks->trials.count; i++) {
-            const CheckResult *const result = &checks->trials.items[i].result;
+        const Measurements *const checks = &sim->measures[lane].measurements;
+        for (size_t i = 0; i < checks->check_count; i++) {
+            const Measurement *const result = &checks->list.items[i];
             const Check *const check = result->check;
             uint64_t *const hash = &hashes[check - scene->checks.items];
             if (result->verdict != VERDICT_PASSED || !check_is_renewable(check)) {

@@ -12,7 +12,7 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
     const Measures *const measures = &sim->measures[lane->index];
     const bool awaits_frame =
-        !measures->ending.is_stated && measures->checks.awaiting_frame.count > 0;
+        !measures->ending.is_stated && checks_await_frame(&measures->measurements);
     return !awaits_frame && ending_is_reached(&measures->ending, lane);
 }
 
@@ -115,8 +115,8 @@ static void note_early_end(Sim *sim, const Lane *lane) {
                           (stop_time == NO_LIMIT || sim_frame_end(lane, sim->now) < stop_time);
     measures->has_quit_early |= is_early;
     const Check *open = NULL;
-    for (size_t i = 0; i < measures->checks.trials.count && is_early && !open; i++) {
-        const CheckResult *const result = &measures->checks.trials.items[i].result;
+    for (size_t i = 0; i < measures->measurements.check_count && is_early && !open; i++) {
+        const Measurement *const result = &measures->measurements.list.items[i];
         open = result->verdict == VERDICT_UNREACHED && check_is_open_ended(result->check)
                    ? result->check
                    : NULL;

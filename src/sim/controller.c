@@ -20,7 +20,7 @@ const Sim *controller_sim(const Controller *controller) {
 static void note_interference(Sim *sim, Interference interference) {
     sim->interference = interference > sim->interference ? interference : sim->interference;
     for (int i = 0; i < sim->lane_count && interference == RUN_CHANGED; i++) {
-        readouts_outdate(&sim->measures[i].readouts);
+        measurements_outdate(&sim->measures[i].measurements);
     }
 }
 

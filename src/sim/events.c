@@ -192,11 +192,11 @@ void events_after_tick(Sim *sim, const Lane *lane) {
 }
 
 void events_tell_failures(Sim *sim, const Lane *lane) {
-    const CheckResult *result = NULL;
-    while ((result = checks_take_failure(&sim->measures[lane->index].checks))) {
+    const Measurement *result = NULL;
+    while ((result = checks_take_failure(&sim->measures[lane->index].measurements))) {
         if (sim->options.observed && sim->interference == RUN_UNTOUCHED) {
             Text text = {0};
-            checks_explain(&text, lane, result);
+            check_explain(&text, lane, result);
             sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
                            result->check->place.line, text_string(&text));
             text_free(&text);

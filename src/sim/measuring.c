@@ -8,23 +8,16 @@ static Measures *up_to_date(Sim *sim, const Lane *lane) {
     if (measures->branches != lane->branches) {
         measures->branches = lane->branches;
         measures->omissions.count = COUNT_BEFORE(measures->omissions, lane->last_branch.tick + 1);
-        checks_follow_branch(&measures->checks);
-        readouts_follow_branch(&measures->readouts, lane);
+        measurements_follow_branch(&measures->measurements);
     }
     return measures;
-}
-
-static void read_out(Sim *sim, const Lane *lane, bool after_frame) {
-    readouts_sample(&sim->measures[lane->index].readouts, lane, after_frame, sim->options.observed);
-    events_tell_failures(sim, lane);
 }
 
 void measure_start(Sim *sim, const Lane *lane) {
     Measures *const measures = &sim->measures[lane->index];
     measures->branches = lane->branches;
-    readouts_start(&measures->readouts, lane);
-    checks_start(&measures->checks);
-    read_out(sim, lane, false);
+    measurements_start(&measures->measurements);
+    events_tell_failures(sim, lane);
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
     }
@@ -34,8 +27,8 @@ static void measure_tick(Sim *sim, const Lane *lane) {
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
     }
-    checks_after_tick(&up_to_date(sim, lane)->checks);
-    read_out(sim, lane, false);
+    measurements_after_tick(&up_to_date(sim, lane)->measurements);
+    events_tell_failures(sim, lane);
     events_after_tick(sim, lane);
 }
 
@@ -44,8 +37,8 @@ static void measure_frame(Sim *sim, const Lane *lane) {
     if (sim->options.logs) {
         logs_after_frame(sim->options.logs, lane);
     }
-    checks_after_frame(&up_to_date(sim, lane)->checks);
-    read_out(sim, lane, true);
+    measurements_after_frame(&up_to_date(sim, lane)->measurements);
+    events_tell_failures(sim, lane);
 }
 
 SimNews measure_advance(Sim *sim, Lane *lane) {
@@ -74,8 +67,8 @@ void measure_move(Sim *sim, const Lane *lane) {
     if (sim->options.observed) {
         telemetry_after_rewind(sim->measures[lane->index].telemetry, lane);
     }
-    checks_follow_rewind(&up_to_date(sim, lane)->checks);
-    read_out(sim, lane, false);
+    measurements_follow_rewind(&up_to_date(sim, lane)->measurements);
+    events_tell_failures(sim, lane);
 }
 
 void measure_finish(Sim *sim, Lane *lane) {
@@ -85,8 +78,7 @@ void measure_finish(Sim *sim, Lane *lane) {
     measure_end_frame(sim, lane);
     lane_finish_frames(lane);
     lane->phase = LANE_FINISHED;
-    checks_finish(&up_to_date(sim, lane)->checks);
-    readouts_finish(&sim->measures[lane->index].readouts, lane);
+    measurements_finish(&up_to_date(sim, lane)->measurements);
     events_tell_failures(sim, lane);
     if (sim->options.logs) {
         logs_finish(sim->options.logs, lane);

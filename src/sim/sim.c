@@ -26,7 +26,8 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     for (int i = 0; i < sim->lane_count; i++) {
         of_lane.stepper = scene->lanes[i].is_guest ? invite_guest(sim) : NULL;
         lane_init(&sim->lanes[i], scene, i, &of_lane);
-        checks_init(&sim->measures[i].checks, &sim->lanes[i], options->checks);
+        measurements_init(&sim->measures[i].measurements, &sim->lanes[i], options->checks,
+                          options->observed);
         sim->measures[i].ending = ending_plan(&sim->lanes[i], &options->request);
         sim->measures[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
         measure_start(sim, &sim->lanes[i]);
@@ -37,8 +38,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
 
 void sim_destroy(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
-        checks_free(&sim->measures[i].checks);
-        readouts_free(&sim->measures[i].readouts);
+        measurements_free(&sim->measures[i].measurements);
         free(sim->measures[i].omissions.items);
         telemetry_destroy(sim->measures[i].telemetry);
         lane_free(&sim->lanes[i]);

@@ -15,7 +15,7 @@ Summary sim_summary(const Sim *sim, int index) {
     const Lane *const lane = &sim->lanes[index];
     const Measures *const measures = &sim->measures[index];
     const World *const world = lane->state.world;
-    const CheckCounts checks = checks_tally(&measures->checks);
+    const CheckCounts checks = checks_tally(&measures->measurements);
     const Momentum momentum = world_momentum(world);
     Summary summary = {
         .numbers =
@@ -42,8 +42,8 @@ Summary sim_summary(const Sim *sim, int index) {
     };
     snprintf(summary.hash.text, sizeof summary.hash.text, "%016" PRIx64, world_hash(world));
     for (int i = 0; i < sim->scene->readout_count; i++) {
-        summary.readouts[i] = readout_value(&measures->readouts, lane, i);
-        summary.readout_texts[i] = readout_text(&measures->readouts, lane, i);
+        summary.readouts[i] = readout_value(&measures->measurements, i);
+        summary.readout_texts[i] = readout_text(&measures->measurements, i);
     }
     return summary;
 }

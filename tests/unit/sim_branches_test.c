@@ -8,9 +8,7 @@
                "expect always a.vx=0\nexpect 90t a.x=5\nexpect end range(a.drawn-x)=0\n"
 
 static double reading(int index) {
-    double value = (double)NAN;
-    gauge_read(&sim->measures[0].readouts.readings[index].gauge, sim->lanes[0].state.tick, &value);
-    return value;
+    return readout_value(&sim->measures[0].measurements, index);
 }
 
 static void push_at_one_second_and_wait_two(Action arrow) {
@@ -34,7 +32,7 @@ TEST(a_rewind_shows_the_extremes_as_they_were) {
 TEST(checks_fail_for_a_push_that_stands) {
     push_at_one_second_and_wait_two(ACTION_RIGHT);
     sim_finish(sim);
-    assert_int_equal(checks_tally(&sim->measures[0].checks).failed, 4);
+    assert_int_equal(checks_tally(&sim->measures[0].measurements).failed, 4);
 }
 
 TEST(checks_and_readouts_forget_a_push_that_is_undone) {
@@ -48,7 +46,7 @@ TEST(checks_and_readouts_forget_a_push_that_is_undone) {
         assert_near(reading(0), 5, 0);
         assert_near(reading(1), 0, 0);
         assert_near(reading(2), 0, 0);
-        assert_int_equal(checks_tally(&sim->measures[0].checks).passed, 4);
+        assert_int_equal(checks_tally(&sim->measures[0].measurements).passed, 4);
     }
 }
 
@@ -86,6 +84,19 @@ TEST(cutting_a_frame_short_leaves_the_times_of_the_one_before) {
     assert_int_equal(sim->lanes[0].machine.timing.ready, 70 * MILLISECOND);
 }
 
+/* The frame that reaches tick 10 goes on to tick 12, and the branch begins between the two. */
+TEST(a_check_that_waited_for_a_frame_is_made_again_after_a_branch_within_that_frame) {
+    open_scene(TWO_BODIES "loop frames=15\nexpect 10t steps=4\n");
+    wait_ms(201);
+    act(ACTION_BACK);
+    assert_int_equal(sim->lanes[0].state.tick, 11);
+    act(ACTION_PAUSE);
+    act(ACTION_UP);
+    wait_ms(1000);
+    assert_int_equal(sim->lanes[0].branches, 1);
+    assert_int_equal(checks_tally(&sim->measures[0].measurements).passed, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rewind_shows_the_extremes_as_they_were),
@@ -94,6 +105,8 @@ int main(void) {
         cmocka_unit_test(other_lanes_follow_a_rewind_by_game_time),
         cmocka_unit_test(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed),
         cmocka_unit_test(cutting_a_frame_short_leaves_the_times_of_the_one_before),
+        cmocka_unit_test(
+            a_check_that_waited_for_a_frame_is_made_again_after_a_branch_within_that_frame),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -5,9 +5,8 @@
 #define TICKLAB_SIM_SIM_H
 
 #include "ticklab/guest/guest.h"
-#include "ticklab/measure/checks.h"
 #include "ticklab/measure/logs.h"
-#include "ticklab/measure/readouts.h"
+#include "ticklab/measure/measurements.h"
 #include "ticklab/scene/edit.h"
 #include "ticklab/sim/ending.h"
 #include "ticklab/sim/telemetry.h"
@@ -56,8 +55,7 @@ typedef struct {
     Ending ending;
     bool has_quit_early;          /* before a stated end */
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
-    Checks checks;
-    Readouts readouts;
+    Measurements measurements;
     Telemetry *telemetry; /* NULL unless the sim is `observed` */
     int64_t branches;     /* the lane's count of them, when the measures last caught up */
     int64_t overloads_told;

@@ -1,17 +1,18 @@
-/* Checks' results, counted and put into words. */
+/* The results of checks and readouts, counted and put into words. */
 #include <inttypes.h>
+#include <stdio.h>
 
-#include "ticklab/measure/checks.h"
+#include "ticklab/measure/measurements.h"
 #include "ticklab/scene/write.h"
 
-bool check_result_fails(const CheckResult *result) {
+bool check_fails(const Measurement *result) {
     return result->verdict != VERDICT_PASSED && !result->excuse;
 }
 
-CheckCounts checks_tally(const Checks *checks) {
+CheckCounts checks_tally(const Measurements *all) {
     CheckCounts counts = {0};
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        const Verdict verdict = checks->trials.items[i].result.verdict;
+    for (size_t i = 0; i < all->check_count; i++) {
+        const Verdict verdict = all->list.items[i].verdict;
         counts.passed += verdict == VERDICT_PASSED;
         counts.failed += verdict == VERDICT_FAILED;
         counts.unreached += verdict == VERDICT_UNREACHED;
@@ -20,9 +21,9 @@ CheckCounts checks_tally(const Checks *checks) {
     return counts;
 }
 
-bool checks_expect_blow_up(const Checks *checks) {
-    for (size_t i = 0; i < checks->trials.count; i++) {
-        const CheckResult *const result = &checks->trials.items[i].result;
+bool checks_expect_blow_up(const Measurements *all) {
+    for (size_t i = 0; i < all->check_count; i++) {
+        const Measurement *const result = &all->list.items[i];
         if (result->check->probe.quantity == QUANTITY_BLOWN_UP &&
             result->verdict == VERDICT_PASSED && result->value != 0) {
             return true;
@@ -44,7 +45,7 @@ static void add_wanted(Text *out, const Check *check) {
     }
 }
 
-static void add_found(Text *out, const CheckResult *result) {
+static void add_found(Text *out, const Measurement *result) {
     const Quantity quantity = result->check->probe.quantity;
     if (quantity == QUANTITY_HASH) {
         text_format(out, " is %016" PRIx64, result->hash);
@@ -59,7 +60,7 @@ static void add_found(Text *out, const CheckResult *result) {
     }
 }
 
-void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
+void check_explain(Text *out, const Lane *lane, const Measurement *result) {
     const Scene *const scene = lane->scene;
     if (result->verdict == VERDICT_UNREACHED || result->verdict == VERDICT_SKIPPED) {
         text_add(out, "expect ");
@@ -81,4 +82,19 @@ void checks_explain(Text *out, const Lane *lane, const CheckResult *result) {
         text_add(out, "; wanted ");
         add_wanted(out, result->check);
     }
+}
+
+double readout_value(const Measurements *all, int index) {
+    const Measurement readout = readout_now(all, index);
+    return readout.has_value ? readout.value : (double)NAN;
+}
+
+NumberText readout_text(const Measurements *all, int index) {
+    const Measurement readout = readout_now(all, index);
+    NumberText text =
+        number_rounded(readout_value(all, index), all->lane->scene->readouts[index].decimals);
+    if (readout.has_value && readout.probe->quantity == QUANTITY_HASH) {
+        snprintf(text.text, sizeof text.text, "%016" PRIx64, readout.hash);
+    }
+    return text;
 }

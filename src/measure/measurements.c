@@ -1,0 +1,294 @@
+#include "samplers.h"
+
+#define NOT_YET INT64_MAX
+
+static const When AT_THE_END = {.kind = WHEN_END};
+
+static const char *excuse_for(const Check *check, const Scene *scene, CheckPolicy policy) {
+    const bool is_stale_hash = check->probe.quantity == QUANTITY_HASH &&
+                               (check->lane == LANE_GONE || scene_is_of_other_physics(scene));
+    return policy.ignores_own && check->part == 0         ? "--no-checks"
+           : policy.ignores_stale_hashes && is_stale_hash ? "--allow-physics-change"
+                                                          : NULL;
+}
+
+static void add(Measurements *all, Measurement measurement) {
+    measurement.held_since = NOT_YET;
+    agenda_add(&all->ends, measurement.until, all->list.count);
+    ARRAY_PUSH(all->list, measurement);
+}
+
+/* The first lane answers for the checks of lanes that are gone. */
+void measurements_init(Measurements *all, const Lane *lane, CheckPolicy policy, bool is_shown) {
+    const Scene *const scene = lane->scene;
+    *all = (Measurements){.lane = lane, .policy = policy};
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        const Check *const check = &scene->checks.items[i];
+        const bool is_gone = check->lane == LANE_GONE;
+        const char *const excuse = excuse_for(check, scene, policy);
+        if (is_gone ? lane->index == 0 : is_for_lane(check->lane, lane->index)) {
+            add(all, (Measurement){
+                         &check->probe, &check->from, is_gone ? &AT_THE_END : &check->when, check,
+                         .verdict = is_gone || excuse ? VERDICT_SKIPPED : VERDICT_UNREACHED,
+                         .excuse = excuse});
+        }
+    }
+    all->check_count = all->list.count;
+    for (int i = 0; i < scene->readout_count; i++) {
+        const Readout *const readout = &scene->readouts[i];
+        const When *const until =
+            readout->until.kind == WHEN_UNTIMED ? &AT_THE_END : &readout->until;
+        add(all, (Measurement){&readout->probe, &readout->from, until, .check = NULL});
+    }
+    agenda_sort(&all->ends);
+    samplers_init(all, is_shown);
+}
+
+void measurements_free(Measurements *all) {
+    samplers_free(&all->samplers);
+    agenda_free(&all->ends);
+    FREE_ALL(all->failures.items, all->list.items, all->awaiting_frame.items);
+}
+
+static void read_gauge(Measurement *measurement, const Gauge *gauge, const Lane *lane) {
+    const int64_t tick = measurement->tick = lane->state.tick;
+    measurement->is_undefined = gauge_is_undefined(gauge, tick);
+    measurement->undefined_at = gauge->undefined_at;
+    measurement->has_value =
+        gauge_read(gauge, tick, &measurement->value) && lane_has_reached(lane, *measurement->from);
+    measurement->hash = measurement->until->kind == WHEN_TAPE ? lane->tape_hash : gauge->hash;
+}
+
+/* Takes its value at the present tick. */
+static void measure(const Measurements *all, Measurement *measurement) {
+    if (measurement->until->kind == WHEN_ALWAYS || gauge_needs_history(*measurement->probe)) {
+        read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, all->lane);
+    } else {
+        Gauge fresh = {.probe = *measurement->probe};
+        gauge_sample(&fresh, all->lane, true);
+        read_gauge(measurement, &fresh, all->lane);
+    }
+}
+
+static bool holds(const Measurement *result) {
+    const Check *const check = result->check;
+    if (!result->has_value) {
+        return false;
+    }
+    if (check->probe.quantity == QUANTITY_HASH) {
+        return result->hash == check->hash;
+    }
+    switch (check->relation) {
+    case RELATION_LESS:
+        return result->value < check->value + check->within;
+    case RELATION_GREATER:
+        return result->value > check->value - check->within;
+    default:
+        return fabs(result->value - check->value) <= check->within;
+    }
+}
+
+static void conclude(Measurements *all, size_t index, bool passed) {
+    Measurement *const measurement = &all->list.items[index];
+    measurement->verdict = passed ? VERDICT_PASSED : VERDICT_FAILED;
+    samplers_count_user(&all->samplers, measurement->sampler, -1);
+    if (!passed) {
+        ARRAY_PUSH(all->failures, index);
+    }
+}
+
+/* Its window ends now. */
+static void take_final_value(Measurements *all, size_t index) {
+    Measurement *const measurement = &all->list.items[index];
+    const Check *const check = measurement->check;
+    if (measurement->verdict == VERDICT_UNREACHED) {
+        measure(all, measurement);
+        conclude(all, index,
+                 !check || holds(measurement) ||
+                     (all->policy.renews_hashes && check_is_renewable(check)));
+    }
+}
+
+/* Narrows the range to values that lie between the check's bounds by more than rounding. */
+static void narrow(Range *safe, const Check *check) {
+    const double reach = check->within - 2 * DBL_EPSILON * (fabs(check->value) + check->within);
+    if (check->relation != RELATION_GREATER) {
+        safe->high = min_of(safe->high, check->value + reach);
+    }
+    if (check->relation != RELATION_LESS) {
+        safe->low = max_of(safe->low, check->value - reach);
+    }
+}
+
+static bool is_known_to_hold(Sampler *sampler, int64_t tick) {
+    const double before = sampler->last_value;
+    const bool has_value = gauge_read(&sampler->gauge, tick, &sampler->last_value);
+    const double value = sampler->last_value;
+    return has_value && !sampler->gauge.is_undefined &&
+           sampler->gauge.probe.quantity != QUANTITY_HASH &&
+           (value == before || (value > sampler->safe.low && value < sampler->safe.high));
+}
+
+/* Most samples need only be compared with the narrowest bounds, however many checks there are. */
+static void test_always_checks(Measurements *all, Sampler *sampler) {
+    Indices *const standing = &sampler->standing;
+    if (!is_known_to_hold(sampler, all->lane->state.tick) || sampler->tested == 0) {
+        sampler->tested = 0;
+        sampler->safe = (Range){-HUGE_VAL, HUGE_VAL};
+    }
+    for (size_t i = sampler->tested; i < standing->count; i++) {
+        Measurement *const measurement = &all->list.items[standing->items[i]];
+        if (measurement->verdict != VERDICT_UNREACHED) {
+            continue;
+        }
+        measure(all, measurement);
+        if (holds(measurement)) {
+            measurement->held_since = int64_min(measurement->held_since, measurement->tick);
+            narrow(&sampler->safe, measurement->check);
+            standing->items[sampler->tested++] = standing->items[i];
+        } else {
+            conclude(all, standing->items[i], false);
+        }
+    }
+    standing->count = sampler->tested;
+}
+
+static void run_samplers(Measurements *all, Instant now, bool after_frame) {
+    Samplers *const samplers = &all->samplers;
+    if (samplers->list.count > 0) {
+        samplers_update(all, now);
+    }
+    for (size_t i = 0; i < samplers->running.count; i++) {
+        Sampler *const sampler = &samplers->list.items[samplers->running.items[i]];
+        if (gauge_is_due(sampler->gauge.probe, all->lane, after_frame) &&
+            (gauge_sample(&sampler->gauge, all->lane, when_has_come(*sampler->from, now)) ||
+             sampler->gauge.is_undefined)) {
+            test_always_checks(all, sampler);
+        }
+    }
+}
+
+static void end_those_awaiting_frame(Measurements *all) {
+    for (size_t i = 0; i < all->awaiting_frame.count; i++) {
+        take_final_value(all, all->awaiting_frame.items[i]);
+    }
+    all->awaiting_frame.count = 0;
+}
+
+static bool has_fixed_end(const Measurement *measurement) {
+    return measurement->until->kind == WHEN_TICK || measurement->until->kind == WHEN_GAME;
+}
+
+static void reopen(Measurement *measurement) {
+    measurement->verdict = VERDICT_UNREACHED;
+    measurement->is_stale = false;
+}
+
+void measurements_start(Measurements *all) {
+    for (size_t i = all->check_count; i < all->list.count; i++) {
+        reopen(&all->list.items[i]);
+    }
+    agenda_restart(&all->ends);
+    samplers_go_back(all, -1);
+    measurements_after_tick(all);
+    end_those_awaiting_frame(all);
+}
+
+/* Real time does not come again, so a window that it has ended stays as it is. */
+void measurements_follow_branch(Measurements *all) {
+    const Instant branch = all->lane->last_branch;
+    agenda_reopen(&all->ends, branch);
+    for (size_t i = 0; i < all->list.count; i++) {
+        Measurement *const measurement = &all->list.items[i];
+        if (measurement->held_since > branch.tick) {
+            measurement->held_since = NOT_YET;
+        }
+        if (measurement->verdict != VERDICT_SKIPPED && measurement->until->kind != WHEN_REAL &&
+            measurement->tick > branch.tick) {
+            reopen(measurement);
+            /* Its tick stays, but the frame that it had waited for does not. */
+            if (has_fixed_end(measurement) && when_has_come(*measurement->until, branch)) {
+                ARRAY_PUSH(all->awaiting_frame, i);
+            }
+        }
+    }
+    samplers_go_back(all, branch.tick);
+}
+
+/* The lane may now stand before the `from` of an `always` check, which need not hold there. */
+void measurements_follow_rewind(Measurements *all) {
+    samplers_restart_always(&all->samplers);
+    for (size_t i = all->check_count; i < all->list.count; i++) {
+        const Measurement *const readout = &all->list.items[i];
+        if (readout->sampler != NO_SAMPLER && !gauge_needs_history(*readout->probe)) {
+            gauge_sample(&all->samplers.list.items[readout->sampler].gauge, all->lane, true);
+        }
+    }
+}
+
+void measurements_after_tick(Measurements *all) {
+    const Instant now = lane_instant(all->lane);
+    run_samplers(all, now, false);
+    for (size_t index = 0; agenda_take_at_tick(&all->ends, now, &index);) {
+        if (probe_is_per_frame(*all->list.items[index].probe)) {
+            ARRAY_PUSH(all->awaiting_frame, index);
+        } else {
+            take_final_value(all, index);
+        }
+    }
+}
+
+void measurements_after_frame(Measurements *all) {
+    const Instant now = lane_instant(all->lane);
+    run_samplers(all, now, true);
+    end_those_awaiting_frame(all);
+    for (size_t index = 0; agenda_take_at_frame(&all->ends, now, &index);) {
+        take_final_value(all, index);
+    }
+}
+
+void measurements_finish(Measurements *all) {
+    const bool blown_up = world_status(all->lane->state.world).condition == WORLD_BLOWN_UP;
+    for (size_t i = 0; i < all->list.count; i++) {
+        const Measurement *const measurement = &all->list.items[i];
+        const WhenKind until = measurement->until->kind;
+        /* A lane that has blown up stays so at every later time. */
+        const bool settled_early = blown_up && measurement->probe->quantity == QUANTITY_BLOWN_UP;
+        const bool is_played = until == WHEN_TAPE && all->lane->has_played_tape;
+        if (!measurement->check || until == WHEN_END || settled_early || is_played) {
+            take_final_value(all, i);
+        } else if (measurement->held_since != NOT_YET &&
+                   measurement->verdict == VERDICT_UNREACHED) {
+            conclude(all, i, true);
+        }
+    }
+}
+
+void measurements_outdate(Measurements *all) {
+    for (size_t i = all->check_count; i < all->list.count; i++) {
+        all->list.items[i].is_stale = all->list.items[i].verdict != VERDICT_UNREACHED;
+    }
+}
+
+bool checks_await_frame(const Measurements *all) {
+    bool awaits = false;
+    for (size_t i = 0; i < all->awaiting_frame.count && !awaits; i++) {
+        awaits = all->awaiting_frame.items[i] < all->check_count;
+    }
+    return awaits;
+}
+
+const Measurement *checks_take_failure(Measurements *all) {
+    Indices *const failures = &all->failures;
+    return failures->count > 0 ? &all->list.items[failures->items[--failures->count]] : NULL;
+}
+
+/* After a rewind, even a summary that is final shows what it was at that tick. */
+Measurement readout_now(const Measurements *all, int index) {
+    Measurement readout = all->list.items[all->check_count + (size_t)index];
+    const bool is_summary = readout.probe->summary != SUMMARY_NONE;
+    if ((readout.verdict == VERDICT_UNREACHED || is_summary) && readout.sampler != NO_SAMPLER) {
+        read_gauge(&readout, &all->samplers.list.items[readout.sampler].gauge, all->lane);
+    }
+    return readout;
+}
