@@ -19,15 +19,40 @@ typedef struct {
 /* Reports and returns false if the text is bad. */
 typedef bool FieldReader(const Field *field, void *out);
 
+/* The kinds of value that the keys of bodies and links have. */
+typedef enum {
+    FORM_OTHER, /* the key has its own `write` */
+    FORM_NUMBER,
+    FORM_SECONDS,
+    FORM_VECTOR,
+    FORM_RANGE,
+    FORM_WORD,
+    FORM_NAME,
+} ValueForm;
+
+/* What a key of a body or a link has besides, for writing it and for the sandbox's panel. */
+typedef struct {
+    ValueForm form;
+    unsigned kinds;    /* bit n: the ShapeKind or LinkKind n has this key. 0: all of them do */
+    unsigned required; /* likewise: that kind must give it */
+    bool (*matters)(const void *part); /* if not NULL: whether its value has any effect */
+    size_t flag;      /* the offset of a bool that says whether it is given; or 0 */
+    const char *none; /* the panel's word for leaving it out; NULL if that only means a default */
+    double unset;     /* a number's value then */
+    int panel_row;    /* its place in the panel, from 1; 0: it is not there */
+    double step;      /* in the panel; 0: through 1, 2, 5, 10 and so on */
+} PartKey;
+
 struct Key {
     SettingInfo info; /* only settings and options have more than a name */
     const char *alias;
     FieldReader *read;
-    void (*write)(Text *out, const void *value); /* for settings without `words` */
+    void (*write)(Text *out, const void *value); /* for a value that has no `words` and no form */
     size_t offset, size;
     Range range;
     const Word *words;
     const char *unit;
+    PartKey part;
 };
 
 /* Starts a row: the key `key_name`, read by `reader` into `member` of a `Type`. */

@@ -1,75 +1,39 @@
-/* The keys that can be changed on a part. The file's own tables read them, and know their limits
- * and units; this one adds only how a key steps, and what stands for none. */
+/* The rows of the sandbox's panel: a part's keys, shown, typed and stepped. */
 #include <stdio.h>
 #include <string.h>
 
 #include "editor.h"
-#include "scene/read/body.h"
-#include "scene/read/link.h"
+#include "scene/read/part_keys.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
-
-typedef enum { FORM_NUMBER, FORM_VECTOR, FORM_RANGE, FORM_TYPE, FORM_COLOR, FORM_GROUP } Form;
-
-typedef struct {
-    const char *name;
-    Form form;
-    double step;      /* 0: through 1, 2, 5, 10 and so on */
-    const char *none; /* the word for leaving the key out; NULL where that only means a default */
-    double unset;     /* a number then */
-    size_t flag;      /* the offset of a bool that is false then, or 0 */
-} Tweak;
 
 /* A hinge's steps are so many times a slider's. */
 #define DEGREES_FOR_A_METRE 15.0
 #define FIRST_EFFORT 100.0
 #define LEAST_ON_LADDER 0.01
 
-static const Tweak OF_BODIES[MOST_PROPERTIES] = {
-    {"mass", .none = "auto"},        {"bounce", .step = 0.1},
-    {"friction", .step = 0.2},       {"color", .form = FORM_COLOR},
-    {"type", .form = FORM_TYPE},     {"group", FORM_GROUP, .none = "off"},
-    {"vel", FORM_VECTOR, .step = 2}, {"spin", .step = 90},
-};
-
-static const Tweak OF_LINKS[MOST_PROPERTIES] = {
-    {"stiffness", .step = 0},
-    {"damping", .step = 0},
-    {"length", .step = 0.5, .none = "auto", .unset = LENGTH_AS_PLACED},
-    {"motor", .step = 2, .none = "off", .flag = offsetof(LinkDef, has_motor)},
-    {"torque", .none = "off"},
-    {"force", .none = "off"},
-    {"range", FORM_RANGE, .step = 1, .none = "off", .flag = offsetof(LinkDef, has_range)},
-    {"break", .none = "off"},
-};
-
-/* A key of one part. Both tables of keys begin with the definition, so their offsets hold in it. */
+/* A key of one part. */
 typedef struct {
-    const Tweak *tweak;
     const Key *key;
-    char *def;
+    char *def; /* its BodyDef or LinkDef */
     double step, implied;
 } PropertyEntry;
 
-static bool is_offered(const LinkDef *link, const Key *key) {
-    const bool is_idle_effort = key->offset == offsetof(LinkDef, motor_effort) && !link->has_motor;
-    return !is_idle_effort &&
-           !(key->offset == offsetof(LinkDef, length) && link_is_fitting(link->kind));
-}
-
 static int entries_of(const Scene *scene, Part part, PropertyEntry entries[MOST_PROPERTIES]) {
     LinkDef *const link = part.is_link ? &scene->links.items[part.index] : NULL;
+    BodyDef *const body = link ? NULL : &scene->bodies.items[part.index];
+    char *const def = link ? (char *)link : (char *)body;
     const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
+    const KeySet rows = part_keys_of(table, link ? link->kind : body->shape.kind);
     const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
     int count = 0;
-    for (int i = 0; i < MOST_PROPERTIES; i++) {
-        const Tweak *const tweak = link ? &OF_LINKS[i] : &OF_BODIES[i];
-        const int row = key_find(table, link ? link_keys_of(link->kind) : ALL_KEYS, tweak->name);
-        if (row >= 0 && (!link || is_offered(link, &table->keys[row]))) {
-            entries[count++] =
-                (PropertyEntry){tweak, &table->keys[row],
-                                link ? (char *)link : (char *)&scene->bodies.items[part.index],
-                                tweak->step * scale, part.implied};
+    for (int place = 1; place <= MOST_PROPERTIES; place++) {
+        for (size_t row = 0; row < table->count; row++) {
+            const Key *const key = &table->keys[row];
+            if (key->part.panel_row == place && rows & KEY_BIT(row) &&
+                (!key->part.matters || key->part.matters(def))) {
+                entries[count++] = (PropertyEntry){key, def, key->part.step * scale, part.implied};
+            }
         }
     }
     return count;
@@ -80,22 +44,11 @@ static void *value_of(const PropertyEntry *entry) {
 }
 
 static bool is_unset(const PropertyEntry *entry) {
-    const Tweak *const tweak = entry->tweak;
-    if (tweak->flag != 0) {
-        return !entry->def[tweak->flag];
-    }
-    return tweak->form == FORM_GROUP
-               ? !*(const char **)value_of(entry)
-               : tweak->none && *(const double *)value_of(entry) == tweak->unset;
+    return part_key_is_unset(entry->key, entry->def);
 }
 
 static bool is_implied(const PropertyEntry *entry) {
-    return is_unset(entry) && strcmp(entry->tweak->none, "auto") == 0;
-}
-
-static int choice_of(const PropertyEntry *entry) {
-    return entry->tweak->form == FORM_COLOR ? *(const uint8_t *)value_of(entry)
-                                            : (int)*(const BodyType *)value_of(entry);
+    return is_unset(entry) && strcmp(entry->key->part.none, "auto") == 0;
 }
 
 PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
@@ -107,23 +60,20 @@ PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
     return text;
 }
 
+static NumberText in_six_digits(double value) {
+    return formatted("%.6g", value);
+}
+
 static NumberText text_of(const PropertyEntry *entry) {
-    const double *const numbers = value_of(entry);
     if (is_unset(entry)) {
         return is_implied(entry) ? formatted("%.4g", entry->implied)
-                                 : formatted("%s", entry->tweak->none);
+                                 : formatted("%s", entry->key->part.none);
     }
-    switch (entry->tweak->form) {
-    case FORM_NUMBER:
-        return formatted("%.6g", numbers[0]);
-    case FORM_VECTOR:
-    case FORM_RANGE:
-        return formatted("%.6g,%.6g", numbers[0], numbers[1]);
-    case FORM_GROUP:
-        return formatted("%s", *(const char **)value_of(entry));
-    default:
-        return formatted("%s", word_for(entry->key->words, choice_of(entry)));
-    }
+    Text text = {0};
+    part_key_write(&text, entry->key, entry->def, in_six_digits);
+    const NumberText shown = formatted("%s", text_string(&text));
+    text_free(&text);
+    return shown;
 }
 
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
@@ -132,7 +82,7 @@ int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]
     for (int i = 0; i < count; i++) {
         const bool has_unit =
             entries[i].key->unit && (!is_unset(&entries[i]) || is_implied(&entries[i]));
-        out[i] = (Property){entries[i].tweak->name, has_unit ? entries[i].key->unit : "",
+        out[i] = (Property){entries[i].key->info.name, has_unit ? entries[i].key->unit : "",
                             text_of(&entries[i]), is_implied(&entries[i])};
     }
     return count;
@@ -152,10 +102,10 @@ void part_write_title(Text *out, const Scene *scene, Part part) {
 
 static void unset(const PropertyEntry *entry) {
     memset(value_of(entry), 0, entry->key->size);
-    if (entry->tweak->form == FORM_NUMBER) {
-        *(double *)value_of(entry) = entry->tweak->unset;
+    if (entry->key->part.form == FORM_NUMBER) {
+        *(double *)value_of(entry) = entry->key->part.unset;
     }
-    if (entry->tweak->flag == offsetof(LinkDef, has_motor)) {
+    if (entry->key->part.flag == offsetof(LinkDef, has_motor)) {
         LinkDef *const link = (LinkDef *)entry->def;
         link->motor_effort = 0;
         link->motor_name = (MotorName){0};
@@ -164,10 +114,10 @@ static void unset(const PropertyEntry *entry) {
 
 static bool read_value(Editor *editor, const PropertyEntry *entry, const char *text,
                        Diagnostics *diagnostics) {
-    const ValueContext context = {entry->tweak->name, NO_PLACE, diagnostics};
+    const ValueContext context = {entry->key->info.name, NO_PLACE, diagnostics};
     Arena arena = {0};
     bool good = key_parse(entry->key, context, text, &arena, entry->def);
-    if (good && entry->tweak->form == FORM_GROUP) {
+    if (good && entry->key->part.form == FORM_NAME) {
         const char **const group = value_of(entry);
         good = editor_may_keep(editor, NAME_MAX_BYTES) ||
                value_error(&context, "there is no room for more names");
@@ -180,14 +130,14 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
 static bool set_value(Editor *editor, const PropertyEntry *entry, size_t def_size, const char *text,
                       Diagnostics *diagnostics) {
     char *const before = memory_duplicate(entry->def, def_size, 1);
-    const bool is_none =
-        entry->tweak->none && (spelling_is(text, entry->tweak->none) || spelling_is(text, "off"));
+    const bool is_none = entry->key->part.none &&
+                         (spelling_is(text, entry->key->part.none) || spelling_is(text, "off"));
     const bool good = is_none || read_value(editor, entry, text, diagnostics);
     if (is_none) {
         unset(entry);
     }
-    if (entry->tweak->flag != 0) {
-        entry->def[entry->tweak->flag] = (char)!is_none;
+    if (entry->key->part.flag != 0) {
+        entry->def[entry->key->part.flag] = (char)!is_none;
     }
     if (!good) {
         memcpy(entry->def, before, def_size);
@@ -227,7 +177,7 @@ static NumberText next_number(const PropertyEntry *entry, int direction) {
     const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
                         : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
                                                                 : next_on_ladder(value, direction);
-    return next == 0 && entry->tweak->none ? formatted("off") : formatted("%.12g", next);
+    return next == 0 && entry->key->part.none ? formatted("off") : formatted("%.12g", next);
 }
 
 /* Each value once, without its synonyms. */
@@ -236,7 +186,7 @@ static NumberText next_word(const PropertyEntry *entry, int direction) {
     int count = 1;
     int present = 0;
     for (; words[count].word && word_for(words, words[count].value) == words[count].word; count++) {
-        present = words[count].value == choice_of(entry) ? count : present;
+        present = words[count].value == part_key_choice(entry->key, entry->def) ? count : present;
     }
     return formatted("%s", words[(present + count + direction) % count].word);
 }
@@ -250,7 +200,7 @@ static NumberText next_group(const PropertyEntry *entry, int direction) {
 static NumberText next_text(const PropertyEntry *entry, int direction) {
     const double *const numbers = value_of(entry);
     const double step = direction * entry->step;
-    switch (entry->tweak->form) {
+    switch (entry->key->part.form) {
     case FORM_NUMBER:
         return next_number(entry, direction);
     case FORM_VECTOR:
@@ -259,7 +209,7 @@ static NumberText next_text(const PropertyEntry *entry, int direction) {
         return numbers[0] - step < numbers[1] + step
                    ? formatted("%.8g,%.8g", numbers[0] - step, numbers[1] + step)
                    : formatted("off");
-    case FORM_GROUP:
+    case FORM_NAME:
         return next_group(entry, direction);
     default:
         return next_word(entry, direction);

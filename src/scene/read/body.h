@@ -2,32 +2,7 @@
 #ifndef SCENE_READ_BODY_H
 #define SCENE_READ_BODY_H
 
-#include "reader.h"
-
-/* The rows of BODY_KEYS. */
-enum {
-    BODY_KEY_POS,
-    BODY_KEY_RADIUS,
-    BODY_KEY_SEGMENT_RADIUS,
-    BODY_KEY_SIZE,
-    BODY_KEY_POINTS,
-    BODY_KEY_FROM,
-    BODY_KEY_TO,
-    BODY_KEY_VEL,
-    BODY_KEY_ANGLE,
-    BODY_KEY_SPIN,
-    BODY_KEY_MASS,
-    BODY_KEY_DENSITY,
-    BODY_KEY_TYPE,
-};
-
-typedef struct {
-    BodyDef body;
-    KeySet given;
-    KeySet allowed;
-    Vec2 size, from, to;
-    Vec2 centroid; /* of a polygon's points as they were typed */
-} BodyKeys;
+#include "part_keys.h"
 
 /* Takes the name that follows the keyword. Returns NULL if there is none, or it is bad. */
 const Item *reader_take_name(Reader *reader, NameKind kind);

@@ -2,15 +2,10 @@
 #ifndef SCENE_READ_LINK_H
 #define SCENE_READ_LINK_H
 
-#include "reader.h"
+#include "part_keys.h"
 
-/* The rows of LINK_KEYS that such a link takes. Those of its values lie in a LinkDef. */
-KeySet link_keys_of(LinkKind kind);
 /* Reads the rest of the statement. */
 bool link_read(Reader *reader, LinkKind kind, LinkDef *out);
-/* NAME, NAME@dx,dy or x,y. An `initial` link joins only bodies that are there at the start. */
-bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,
-                   LinkEnd *out);
 /* Takes stiffness, damping and break for a statement that makes many links. */
 KeySet link_take_shared_keys(Reader *reader, LinkDef *link);
 /* After reader_finish: a spring needs its stiffness, and no other link has one. `link` is NULL if

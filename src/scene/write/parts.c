@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "scene/read/part_keys.h"
 #include "scene/value/words.h"
-
-/* No number equals it, so the key is always written. */
-#define NO_DEFAULT ((double)NAN)
 
 void write_quoted(Text *out, const char *text) {
     text_add(out, "\"");
@@ -82,90 +80,35 @@ void write_camera(Text *out, const Names *names, const CameraDef *camera) {
     }
 }
 
-/* By its ends in the world, where they give the same bits back; or else about its centre. */
-static void add_segment(Text *out, const BodyDef *body) {
-    const Vec2 half = body->shape.half;
-    Vec2 from = vec_sub(body->pose.pos, half);
-    Vec2 to = vec_add(body->pose.pos, half);
-    const double farthest = max_of(vec_length(from), vec_length(to));
-    if (!vec_equal(vec_scale(vec_add(from, to), 0.5), body->pose.pos) ||
-        !vec_equal(vec_scale(vec_sub(to, from), 0.5), half) || farthest > BLOW_UP_SIZE) {
-        add_point_key(out, "pos", body->pose.pos);
-        from = vec_scale(half, -1);
-        to = half;
-    }
-    add_point_key(out, "from", from);
-    add_point_key(out, "to", to);
+/* A segment is written by its ends in the world, where they give the same bits back. Otherwise they
+ * are written about its centre, and this returns false. */
+static bool place_ends_in_world(BodyKeys *keys) {
+    const Vec2 pos = keys->body.pose.pos;
+    const Vec2 half = keys->body.shape.half;
+    const Vec2 from = vec_sub(pos, half);
+    const Vec2 to = vec_add(pos, half);
+    const bool is_exact = vec_equal(vec_scale(vec_add(from, to), 0.5), pos) &&
+                          vec_equal(vec_scale(vec_sub(to, from), 0.5), half) &&
+                          max_of(vec_length(from), vec_length(to)) <= BLOW_UP_SIZE;
+    keys->from = is_exact ? from : vec_scale(half, -1);
+    keys->to = is_exact ? to : half;
+    return is_exact;
 }
 
-static void add_shape(Text *out, const BodyDef *body, const Shape *usual) {
-    const Shape *const shape = &body->shape;
-    if (shape->kind == SHAPE_SEGMENT) {
-        add_segment(out, body);
-    } else {
-        add_point_key(out, "pos", body->pose.pos);
-    }
-    if (shape->kind == SHAPE_CIRCLE || shape->kind == SHAPE_SEGMENT) {
-        write_number_key(out, "radius", shape->radius, usual->radius);
-    }
-    if (shape->kind == SHAPE_BOX && !vec_equal(shape->half, usual->half)) {
-        add_point_key(out, "size", vec_scale(shape->half, 2));
-    }
-    for (int i = 0; shape->kind == SHAPE_POLYGON && i < shape->point_count; i++) {
-        text_add(out, i == 0 ? " points=" : ", ");
-        add_vector(out, shape->points[i]);
-    }
-}
-
-/* The double with the fewest digits that rounds to `value`. */
-static double shortest_for(float value) {
-    NumberText number;
-    for (int digits = 1;; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, (double)value);
-        const double read = strtod(number.text, NULL);
-        if ((float)read == value || digits == DBL_DECIMAL_DIG) {
-            return read;
-        }
-    }
-}
-
-static void add_look(Text *out, const Look *look) {
-    if (look->color != LOOK_COLOR_AUTO) {
-        text_format(out, " color=%s", word_for(COLOR_WORDS, look->color));
-    }
-    if (look->glyph != 0) {
-        char glyph[UTF8_MAX + 1] = {0};
-        utf8_encode(look->glyph, glyph);
-        add_key(out, "glyph");
-        write_quoted(out, glyph);
-    }
-    if (look->trail > 0) {
-        add_seconds_key(out, "trail", shortest_for(look->trail));
-    }
+static BodyKeys as_typed(BodyDef body) {
+    return (BodyKeys){body, .size = vec_scale(body.shape.half, 2)};
 }
 
 static void add_body_keys(Text *out, const BodyDef *body) {
-    const BodyDef usual = body_def_default(body->shape.kind);
-    add_shape(out, body, &usual.shape);
-    write_number_key(out, "angle", body->pose.angle, 0);
-    write_vector_key(out, "vel", body->vel);
-    write_number_key(out, "spin", body->spin, 0);
-    write_vector_key(out, "force", body->force);
-    if (body->type != usual.type) {
-        text_format(out, " type=%s", word_for(TYPE_WORDS, (int)body->type));
+    const ShapeKind shape = body->shape.kind;
+    const BodyKeys usual = as_typed(body_def_default(shape));
+    BodyKeys keys = as_typed(*body);
+    KeySet rows = part_keys_of(&BODY_KEYS, shape);
+    if (shape == SHAPE_SEGMENT && place_ends_in_world(&keys)) {
+        rows &= ~KEY_BIT(BODY_KEY_POS);
     }
-    if (body->mass > 0) {
-        write_number_key(out, "mass", body->mass, usual.mass);
-    } else if (body->shape.kind != SHAPE_PARTICLE) {
-        write_number_key(out, "density", body->density, usual.density);
-    }
-    write_number_key(out, "bounce", body->bounce, usual.bounce);
-    write_number_key(out, "friction", body->friction, usual.friction);
-    if (body->group) {
-        text_format(out, " group=%s", body->group);
-    }
-    add_seconds_key(out, "life", body->life);
-    add_look(out, &body->look);
+    part_keys_write(out, &BODY_KEYS, rows,
+                    part_keys_required(&BODY_KEYS, shape) | KEY_BIT(BODY_KEY_POS), &keys, &usual);
 }
 
 void write_body(Text *out, const Names *names, const BodyDef *body) {
@@ -215,36 +158,16 @@ static void add_ends(Text *out, const Names *names, const LinkDef *link) {
     }
 }
 
-static void add_fitting_keys(Text *out, const LinkDef *link) {
-    if (link->has_pivot) {
-        add_point_key(out, "at", link->pivot);
-    }
-    write_vector_key(out, "axis", link->axis);
-    if (link->has_range) {
-        add_point_key(out, "range", (Vec2){link->range.low, link->range.high});
-    }
-    if (link->has_motor) {
-        write_number_key(out, "motor", link->motor_speed, NO_DEFAULT);
-        write_number_key(out, link->kind == LINK_HINGE ? "torque" : "force", link->motor_effort, 0);
-    }
-}
-
 void write_link(Text *out, const Names *names, const LinkDef *link) {
     text_add(out, word_for(LINK_WORDS, (int)link->kind));
     if (link->motor_name.text) {
         text_format(out, " %s", link->motor_name.text);
     }
     add_ends(out, names, link);
-    if (link_is_fitting(link->kind)) {
-        add_fitting_keys(out, link);
-    } else {
-        write_number_key(out, "length", link->length, LENGTH_AS_PLACED);
-    }
-    if (link->kind == LINK_SPRING) {
-        write_number_key(out, "stiffness", link->stiffness, NO_DEFAULT);
-        write_number_key(out, "damping", link->damping, 0);
-    }
-    write_number_key(out, "break", link->strength, 0);
+    const KeySet ends = KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B);
+    part_keys_write(out, &LINK_KEYS, part_keys_of(&LINK_KEYS, link->kind) & ~ends,
+                    part_keys_required(&LINK_KEYS, link->kind), link,
+                    &(LinkDef){.length = LENGTH_AS_PLACED});
 }
 
 static void add_command_keys(Text *out, const Names *names, const Command *command) {
