@@ -2,7 +2,7 @@
 #ifndef APP_CATALOG_H
 #define APP_CATALOG_H
 
-#include "options.h"
+#include "app/cli/options.h"
 #include "ticklab/ui/ui.h"
 
 /* Without a scene: what a terminal opens, and what a headless run takes. */

@@ -3,7 +3,7 @@
 #define APP_FIGURES_H
 
 #include "outputs.h"
-#include "ticklab/figure/figure.h"
+#include "ticklab/export/export.h"
 
 /* All zeros makes none. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "app/cli/usage.h"
 #include "run.h"
-#include "usage.h"
 
 static volatile sig_atomic_t pipe_was_closed;
 

@@ -2,7 +2,7 @@
 #ifndef APP_REPORT_H
 #define APP_REPORT_H
 
-#include "options.h"
+#include "app/cli/options.h"
 #include "replacement.h"
 #include "ticklab/sim/sim.h"
 

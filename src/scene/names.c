@@ -1,4 +1,4 @@
-#include "name_table.h"
+#include "ticklab/scene/names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "ticklab/scene/scene.h"
 
-#include "name_table.h"
+#include "ticklab/scene/names.h"
 
 void scene_destroy(Scene *scene) {
     if (!scene) {

@@ -1,7 +1,7 @@
 #include "layout.h"
 
-#include "listing.h"
-#include "notes.h"
+#include "view/chrome/notes.h"
+#include "view/instruments/listing.h"
 
 enum {
     TIMELINE_ROWS = 2,

@@ -1,6 +1,6 @@
-#include "listing.h"
-#include "notes.h"
 #include "parts.h"
+#include "view/chrome/notes.h"
+#include "view/instruments/listing.h"
 
 View view_create(const Sim *sim) {
     const ViewDef *const wanted = &sim->scene->view;

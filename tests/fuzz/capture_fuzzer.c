@@ -1,6 +1,6 @@
 /* A capture that reads gives at least one frame, and each frame takes time. */
 #include "fuzz.h"
-#include "ticklab/scene/capture.h"
+#include "ticklab/capture/capture.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Source source = source_of(data, size);

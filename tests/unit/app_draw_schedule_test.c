@@ -1,7 +1,7 @@
 /* The live loop's schedule, on a made-up clock. */
 #include "unit.h"
 
-#include "app/draw_schedule.h"
+#include "app/live/draw_schedule.h"
 
 #define TRIAL (100 * SECOND)
 #define WAKES_LATE_BY (70 * MICROSECOND)

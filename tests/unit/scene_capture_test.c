@@ -1,5 +1,5 @@
 #include "scene_fixture.h"
-#include "ticklab/scene/capture.h"
+#include "ticklab/capture/capture.h"
 
 /* The frames in milliseconds with spaces between, or "" if the file is refused. */
 static const char *frames_as(const char *text, CaptureOptions options) {

@@ -23,4 +23,41 @@ BodyName names_add_unnamed(Names *names, ShapeKind shape);
 /* The statement's keyword: "circle", "box", ... */
 const char *shape_keyword(ShapeKind shape);
 
+/* The table behind Names, as the readers of this folder use it. */
+
+typedef enum { NAME_BODY, NAME_GROUP, NAME_EMITTER } NameKind;
+
+/* The hint for a body that is not there at the start. */
+#define NOT_INITIAL INT32_MAX
+
+typedef struct {
+    const char *text;
+    NameKind kind;
+    uint32_t line;  /* of its definition */
+    int32_t index;  /* among the initial bodies, or NOT_INITIAL; or among the emitters */
+    uint32_t lanes; /* in which a body is spawned: bit n stands for lane n */
+} NameEntry;
+
+Names *names_create(void);
+void names_destroy(Names *names);
+/* Stems run from 1 to this. */
+uint32_t names_count(const Names *names);
+/* The pointer lasts until a name is added. */
+NameEntry *names_entry(const Names *names, uint32_t stem);
+/* Returns the stem, or 0. */
+uint32_t names_find(const Names *names, const char *text);
+/* Returns the stem of `text`, which is added as a body that is not initial if it is new. */
+uint32_t names_intern(Names *names, const char *text);
+/* Takes the next free one of emitter_1, emitter_2, ... */
+uint32_t names_add_unnamed_emitter(Names *names);
+/* For NAME_5, returns the stem of NAME and sets `number`. Returns 0 if there is no such stem. */
+uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number);
+NameText name_numbered(const char *stem, uint32_t number);
+/* The NAME of NAME_5; empty for a name without a number. */
+NameText name_without_number(const char *text);
+bool may_start_name(uint32_t code);
+bool may_continue_name(uint32_t code);
+/* Returns why `text` cannot be a name of that kind, or NULL if it can. */
+const char *name_fault(const char *text, NameKind kind);
+
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scene/name_table.h"
+#include "ticklab/scene/names.h"
 
 enum { MOST_EDITS_KEPT = 1000 };
 

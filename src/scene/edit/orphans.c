@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "line.h"
-#include "scene/name_table.h"
 #include "scene/value/words.h"
 #include "scene/write/parts.h"
 #include "scene/write/writer.h"
+#include "ticklab/scene/names.h"
 
 #define DISABLED "# (names a deleted part) "
 

@@ -2,9 +2,9 @@
 #ifndef SCENE_PLACING_CROWD_H
 #define SCENE_PLACING_CROWD_H
 
-#include "scene/name_table.h"
 #include "ticklab/base/memory.h"
 #include "ticklab/base/random.h"
+#include "ticklab/scene/names.h"
 
 /* Tests against other bodies in a whole scene, after which scatters mind only their own. */
 enum { MOST_SCATTER_EFFORT = 20000000 };

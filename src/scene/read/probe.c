@@ -1,7 +1,7 @@
 /* A quantity, a variable or an expression, as `expect`, `readout` and `view` name it. */
 #include <string.h>
 
-#include "scene/code/compile.h"
+#include "scene/rules/compile.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "scene/code/compile.h"
-#include "scene/code/terms.h"
+#include "scene/rules/compile.h"
+#include "scene/rules/terms.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "scene/name_table.h"
 #include "scene/value/words.h"
+#include "ticklab/scene/names.h"
 #include "ticklab/text/spelling.h"
 
 enum { DEGREE_SIGN = 0xb0, MICRO_SIGN = 0xb5, TIMES_SIGN = 0xd7, AT_MOST = 0x2264, AT_LEAST };

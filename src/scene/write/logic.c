@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "scene/name_table.h"
 #include "scene/value/words.h"
+#include "ticklab/scene/names.h"
 
 static void write_variables(Writer *writer) {
     const Logic *const logic = &writer->scene->logic;

@@ -1,7 +1,7 @@
 #include "writer.h"
 
 #include "parts.h"
-#include "scene/name_table.h"
+#include "ticklab/scene/names.h"
 
 bool *defined_stems(const Scene *scene) {
     bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);

@@ -1,0 +1,20 @@
+/* A real game's frame times: a list of lengths or of time stamps, or a profiler's CSV. */
+#ifndef TICKLAB_CAPTURE_CAPTURE_H
+#define TICKLAB_CAPTURE_CAPTURE_H
+
+#include "ticklab/scene/scene.h"
+
+/* What the user says about the file. All zeros leaves everything to the file itself. */
+typedef struct {
+    const char *column;     /* the heading above the times */
+    const char *swap_chain; /* an application, a process id or an address */
+    int unit;               /* in nanoseconds */
+    bool stamps, lengths;   /* what the times are; at most one is set */
+} CaptureOptions;
+
+/* The items go into `arena`. Reports and returns false if the file is bad, is ambiguous, or does
+ * not hold each of the game's frames. */
+bool capture_parse(const Source *source, const CaptureOptions *options, Arena *arena,
+                   Pattern *frames, Diagnostics *diagnostics);
+
+#endif

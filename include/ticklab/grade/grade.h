@@ -1,0 +1,112 @@
+/* Marks someone's loop by what it does on simulated machines. Nothing here is held against one
+ * right answer: any rate, arithmetic, cap or clamp will do that keeps time. */
+#ifndef TICKLAB_GRADE_GRADE_H
+#define TICKLAB_GRADE_GRADE_H
+
+#include "ticklab/base/text.h"
+
+/* A cause comes before what it may hide. */
+typedef enum {
+    MISTAKE_OWN_CLOCK,
+    MISTAKE_VARIABLE_STEP,
+    MISTAKE_PER_FRAME,
+    MISTAKE_WRONG_RATE,
+    MISTAKE_LOST_REMAINDER,
+    MISTAKE_ONE_STEP,
+    MISTAKE_WRONG_SPEED,
+    MISTAKE_NO_CAP,
+    MISTAKE_KEPT_DEBT,
+    MISTAKE_SLOW_MOTION,
+    MISTAKE_SCALED_DT,
+    MISTAKE_NO_TIMESCALE,
+    MISTAKE_PAUSE_BURST,
+    MISTAKE_NO_INTERPOLATION,
+    MISTAKE_BAD_ALPHA,
+    MISTAKE_COARSE_CLOCK,
+    MISTAKE_COUNT
+} Mistake;
+
+typedef struct {
+    const char *name, *summary;
+    const char *likely_line, *fix;
+    const char *lesson; /* a command that explains it */
+} MistakeInfo;
+
+enum { USUAL_MIN_FPS = 30 };
+
+/* What an exercise asks for. */
+typedef struct {
+    double hz;       /* 0: any rate will do */
+    double min_fps;  /* the slowest machine on which the loop must keep time */
+    uint32_t waived; /* bit n stands for Mistake n, which then is no failure */
+} Exercise;
+
+/* Where a loop's game time kept up with the clock. All zeros: in no range of frame rates. */
+typedef struct {
+    double min_fps, max_fps;
+    double min_timescale, max_timescale; /* at `timescale_fps` */
+    double timescale_fps;
+} KeptTime;
+
+typedef enum {
+    PART_STEP,
+    PART_ACCUMULATOR,
+    PART_CAP,
+    PART_TIMESCALE,
+    PART_PAUSE,
+    PART_ALPHA,
+    PART_CLOCK,
+    PART_COUNT
+} LoopPart;
+
+typedef struct {
+    const char *name;
+    int points;
+} LoopPartInfo;
+
+typedef enum {
+    GRADE_HIDDEN, /* it cannot be judged until another mistake is mended */
+    GRADE_RIGHT,
+    GRADE_WRONG,
+} Grade;
+
+typedef struct {
+    bool is_found, is_waived;
+    LoopPart part;
+    const char *likely_line, *fix;
+    Text evidence;
+    Text options; /* of a run that shows it; empty if none would */
+} Finding;
+
+typedef struct {
+    const char *command;
+    Text error;      /* if not empty, it could not be marked */
+    Text last_words; /* then: its last few lines */
+    Grade grades[PART_COUNT];
+    Text remarks[PART_COUNT]; /* on a part that has no finding */
+    Finding findings[MISTAKE_COUNT];
+    KeptTime kept;
+} Marks;
+
+/* Asked all along; anything but 0 gives up the marking. */
+typedef int Interruption(void);
+
+/* `command` must outlive the marks. */
+Marks mark_loop(const char *command, const Exercise *exercise, Interruption *interruption);
+void marks_free(Marks *marks);
+/* All of a part's points if it is right, and else none. */
+int marks_points(const Marks *marks, LoopPart part);
+/* Their sum, from 0 to 100. */
+int marks_score(const Marks *marks);
+int marks_count_findings(const Marks *marks);
+/* Whether it could be marked, and any findings are waived. */
+bool marks_pass(const Marks *marks);
+
+static inline bool marks_are_given(const Marks *marks) {
+    return marks->error.length == 0;
+}
+
+const MistakeInfo *mistake_info(Mistake mistake);
+const LoopPartInfo *loop_part_info(LoopPart part);
+
+#endif

@@ -1,0 +1,206 @@
+/* Runs on a simulated clock: time jumps from key to key, and then to the end. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "app/run.h"
+#include "progress.h"
+
+#define LONGEST_RUN (END_OF_TIME / 2)
+enum { MOST_EMPTY_FRAMES = 2000000 };
+
+typedef struct {
+    Run run;
+    Ui *ui;
+    StateLog *states; /* may be NULL */
+    bool has_quit;
+    int restarts;                    /* by the scene, since the last key */
+    int64_t empty_frames[MAX_LANES]; /* in a row, whose length the loop read as 0 */
+    Progress progress;
+    Figures figures;
+    Canvas canvas;
+} Headless;
+
+static void show_progress(Headless *headless) {
+    const Options *const options = &headless->run.app->options;
+    const Lane *const lane = &headless->run.sim->lanes[0];
+    const double by_ticks =
+        options->ticks > 0 ? (double)lane->state.tick / (double)options->ticks : 0;
+    const double by_time =
+        options->seconds > 0 ? (double)lane->machine.last_end / (double)options->seconds : 0;
+    const double percent = floor(100 * max_of(by_ticks, by_time));
+    const bool is_known = options->ticks > 0 || options->seconds > 0;
+    progress_show(&headless->progress,
+                  is_known ? "running: tick %" PRId64 ", %.1f s of game time, %.0f%%"
+                           : "running: tick %" PRId64 ", %.1f s of game time",
+                  lane->state.tick, span_seconds(lane->state.time.elapsed), percent);
+}
+
+static const Canvas *draw(Headless *headless, Depth depth) {
+    ui_draw(headless->ui,
+            &(Display){.clock = headless->run.sim->now, .unicode = true, .depth = depth},
+            &headless->canvas);
+    return &headless->canvas;
+}
+
+static const Canvas *draw_figure(Headless *headless) {
+    return draw(headless, headless->run.app->options.no_color ? DEPTH_MONO : DEPTH_SHADES);
+}
+
+/* A scene that goes on to another one ends here, as if it had quit. */
+static bool may_go_on(Headless *headless) {
+    headless->has_quit = headless->has_quit || ui_has_request(headless->ui);
+    return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
+}
+
+static void sample_state(Headless *headless, const Lane *lane) {
+    if (headless->states && !state_log_sample(headless->states, lane)) {
+        headless->has_quit = true;
+    }
+}
+
+/* Time stops for each screen of a clip. The interface is not told, so the run stays the same. */
+static SimNews advance(Headless *headless, RealTime until) {
+    const RealTime due = figures_next_due(&headless->figures);
+    SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
+    ui_observe(headless->ui, news);
+    if (news.kind == LANE_TICKED) {
+        sample_state(headless, news.lane);
+    }
+    if (news.kind == LANE_WAITS && due < until && !sim_is_over(headless->run.sim)) {
+        headless->has_quit = !figures_add(&headless->figures, draw_figure(headless), due);
+        news.kind = LANE_BLOCKED;
+    } else {
+        ui_update(headless->ui, headless->run.sim->now);
+    }
+    if (progress_is_due(&headless->progress)) {
+        show_progress(headless);
+    }
+    return news;
+}
+
+/* Returns false if the run ends before the last of them. */
+static bool press_keys(Headless *headless) {
+    Run *const run = &headless->run;
+    for (const TimedPress *press = NULL; (press = run_due_press(run, END_OF_TIME));) {
+        if (!may_go_on(headless) || sim_is_over(run->sim)) {
+            return false;
+        }
+        /* The frame that ends at this very time is the one that samples the key. */
+        if (advance(headless, press->time - 1).kind == LANE_WAITS && !sim_is_over(run->sim)) {
+            ui_act(headless->ui, press->action, press->time);
+            run->next_press++;
+        }
+    }
+    return true;
+}
+
+/* Once no key is left: why the run cannot reach its end, or NULL while it still may. */
+static const char *reason_for_no_end(Headless *headless, SimNews news) {
+    const Sim *const sim = headless->run.sim;
+    if (sim->options.request.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
+        news.kind == LANE_BLOCKED) {
+        return NULL;
+    }
+    if (news.kind == LANE_WAITS) {
+        return sim_is_over(sim) ? NULL : "it would take over 70 years of real time";
+    }
+    const Ending *const ending = &sim->measures[news.lane->index].ending;
+    if (news.kind == LANE_CUED) {
+        headless->restarts +=
+            ending->has_frames && command_presses(&news.cue->command, ACTION_RESTART);
+        return headless->restarts > 1 ? "the scene restarts itself before the end" : NULL;
+    }
+    const bool ends_by_real_time = ending_awaits_frames(ending, news.lane);
+    int64_t *const empty = &headless->empty_frames[news.lane->index];
+    *empty = ends_by_real_time || news.lane->loop.paused || news.lane->loop.frame.delta != 0
+                 ? 0
+                 : *empty + 1;
+    if (*empty > MOST_EMPTY_FRAMES) {
+        return "its loop reads every frame's length as 0";
+    }
+    const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_still(sim) &&
+                          !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
+    return is_stuck ? "it is paused and nothing resumes it" : NULL;
+}
+
+static void run_to_the_end(Headless *headless) {
+    Sim *const sim = headless->run.sim;
+    int64_t tick = 0;
+    for (bool goes_on = press_keys(headless); goes_on && may_go_on(headless);) {
+        const SimNews news = advance(headless, LONGEST_RUN);
+        const char *const reason = reason_for_no_end(headless, news);
+        tick = news.kind == LANE_DREW ? news.lane->state.tick : tick;
+        if (reason) {
+            diagnostics_error(&sim->reports, (Place){.file = sim->scene->file},
+                              "the run would never end: at tick %" PRId64
+                              " %s; give --seconds to end it by real time",
+                              tick, reason);
+            headless->run.has_failed = true;
+        }
+        goes_on = news.kind != LANE_WAITS;
+    }
+}
+
+static void rescue(void *context) {
+    Headless *const headless = context;
+    figures_abandon(&headless->figures);
+    run_rescue(&headless->run);
+}
+
+static void start(Headless *headless, int listing) {
+    const Options *const options = &headless->run.app->options;
+    signals_catch_endings();
+    run_start(&headless->run);
+    ui_resize(headless->ui, options_cols(options), options_rows(options));
+    run_show(&headless->run, headless->ui, listing);
+    for (int i = 0; i < headless->run.sim->lane_count; i++) {
+        sample_state(headless, &headless->run.sim->lanes[i]);
+    }
+}
+
+static void finish_pictures(Headless *headless) {
+    Run *const run = &headless->run;
+    Report *const report = &run->app->report;
+    const bool is_drawn = run_has_results(run) && options_draw_screen(report->options);
+    if (is_drawn && !run->has_failed && options_print_screen(report->options)) {
+        canvas_to_text(draw(headless, DEPTH_MONO), &report->out);
+    }
+    figures_close(&headless->figures, is_drawn ? draw_figure(headless) : NULL,
+                  is_drawn ? run->sim->now : 0, report);
+    canvas_free(&headless->canvas);
+}
+
+static bool take_summaries(Run *run, StateLog *states, Summary *summaries) {
+    if (!summaries || run->has_failed || signals_ending() != 0 || run_was_cut_short(run)) {
+        return false;
+    }
+    run_finish(run);
+    for (int i = 0; i < run->sim->lane_count; i++) {
+        summaries[i] = sim_summary(run->sim, i);
+    }
+    run->has_failed = states && !state_log_end(states, run->sim, &run->app->report.messages);
+    return !run->has_failed;
+}
+
+bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries) {
+    const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
+    Headless headless = {.ui = app_create_ui(app, 0),
+                         .states = states,
+                         .progress = progress_start(!shares_terminal && !app->report.in_worker)};
+    Run *const run = &headless.run;
+    memory_on_failure(rescue, &headless);
+    run->has_failed = !run_prepare(run, app, scene, true) ||
+                      !figures_open(&headless.figures, &app->options, scene, &app->report.messages);
+    if (!run->has_failed) {
+        start(&headless, listing);
+        run_to_the_end(&headless);
+        progress_erase(&headless.progress);
+    }
+    finish_pictures(&headless);
+    const bool has_summaries = take_summaries(run, states, summaries);
+    memory_on_failure(NULL, NULL);
+    run_close(run);
+    ui_destroy(headless.ui);
+    return has_summaries;
+}

@@ -1,0 +1,211 @@
+/* What options mean together, and which do not go together. */
+#include <unistd.h>
+
+#include "app/files.h"
+#include "options.h"
+#include "ticklab/text/spelling.h"
+
+typedef struct {
+    bool applies;
+    const char *message;
+} Clash;
+
+bool options_print_screen(const Options *options) {
+    return options->screen[0] > 0 && options->swept.count == 0;
+}
+
+bool options_are_for_people(const Options *options) {
+    return !options->json && !options->tap;
+}
+
+bool options_give_an_end(const Options *options) {
+    return options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
+}
+
+bool options_draw_screen(const Options *options) {
+    return (options->screen[0] > 0 || options->svg || options->clip) && options->swept.count == 0;
+}
+
+int options_cols(const Options *options) {
+    return options->screen[0] > 0 ? (int)options->screen[0] : USUAL_COLS;
+}
+
+int options_rows(const Options *options) {
+    return options->screen[0] > 0 ? (int)options->screen[1] : USUAL_ROWS;
+}
+
+bool options_output_at(const Options *options, size_t index, OutputFile *out) {
+    const OutputFile others[] = {{options->record, "recording"},
+                                 {options->table, "table"},
+                                 {options->svg, "picture"},
+                                 {options->clip, "clip"}};
+    if (index >= LOG_KIND_COUNT + COUNT_OF(others)) {
+        return false;
+    }
+    *out = index < LOG_KIND_COUNT
+               ? (OutputFile){options->logs[index], log_format((LogKind)index)->title}
+               : others[index - LOG_KIND_COUNT];
+    return true;
+}
+
+static int outputs_to_stdout(const Options *options) {
+    int count = 0;
+    OutputFile output;
+    for (size_t i = 0; options_output_at(options, i, &output); i++) {
+        count += file_is_dash(output.path);
+    }
+    return count;
+}
+
+bool options_take_stdout(const Options *options) {
+    return outputs_to_stdout(options) > 0;
+}
+
+static int inputs_from_stdin(const Options *options) {
+    int count = file_is_dash(options->compare) + file_is_dash(options->capture);
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        count += file_is_dash(options->scenes.items[i]);
+    }
+    for (size_t i = 0; i < options->expect_files.count; i++) {
+        count += file_is_dash(options->expect_files.items[i]);
+    }
+    return count;
+}
+
+bool options_have_logs(const Options *options) {
+    return options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
+}
+
+static bool has_key_to_other_scene(const Options *options) {
+    bool has = false;
+    for (size_t i = 0; i < options->presses.count; i++) {
+        const Action action = options->presses.items[i].action;
+        has = has || action == ACTION_NEXT || action == ACTION_PREVIOUS || action == ACTION_SANDBOX;
+    }
+    return has;
+}
+
+static void report_clashes(const Clash *clashes, size_t count, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < count; i++) {
+        if (clashes[i].applies) {
+            diagnostics_error(diagnostics, NO_PLACE, "%s", clashes[i].message);
+        }
+    }
+}
+
+static void check_files(const Options *options, Diagnostics *diagnostics) {
+    const bool several = options->scenes.count > 1 || options->tour;
+    const CaptureOptions *const reading = &options->capture_options;
+    const Clash clashes[] = {
+        {several && options_have_logs(options),
+         "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
+        {several && (options->record || options->compare),
+         "--record and --compare take one scene; run the scenes one at a time"},
+        {several && options->headless && (options->table || options->svg || options->clip),
+         "--table, --svg and --clip take one scene; run the scenes one at a time"},
+        {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
+        {inputs_from_stdin(options) > 1,
+         "only one input can come from '-'; give the others a file"},
+        {options->within >= 0 && !options->compare && !options->agree,
+         "--within is the tolerance of --compare or --agree, and neither is given; an `expect` "
+         "line takes within="},
+        {!options->capture && (reading->column || reading->unit != 0 || reading->stamps ||
+                               reading->lengths || reading->swap_chain),
+         "--column, --unit, --stamps, --lengths and --swap-chain say how to read a capture: give "
+         "--frames @FILE"},
+        {reading->stamps && reading->lengths,
+         "a capture's times are --stamps or --lengths; give one of them"},
+        {!options_are_for_people(options) && options_print_screen(options),
+         "--screen prints the last frame in the place of --json and --tap; give one of them"},
+        {options->headless && has_key_to_other_scene(options),
+         "--keys: next, previous and sandbox open another scene, which a headless run cannot; "
+         "name the scenes on the command line"},
+        {options->table && !options->headless && options->marked.count == 0,
+         "--table is for --sweep, --headless or --mark; give one of them"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+}
+
+/* A capture joins the settings only once it has been read. */
+static SettingSet given_settings(const Options *options) {
+    return options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
+}
+
+static void check_marking(const Options *options, Diagnostics *diagnostics) {
+    const bool marks = options->marked.count > 0;
+    const Clash clashes[] = {
+        {options->kiosk && (options->loop || marks),
+         "--kiosk starts no programs, so it takes neither --loop nor --mark"},
+        {marks && (options->loop || options->scenes.count > 0 ||
+                   (given_settings(options) & ~SETTING_BIT(SETTING_HZ)) != 0 ||
+                   options->lanes.count > 0 || options->swept.count > 0),
+         "--mark makes its own machines, and takes no scene, --lane or --loop, and no setting but "
+         "--hz; quote a command of several words, and give --mark once for each"},
+        {!marks && (options->min_fps > 0 || options->waived != 0),
+         "--min-fps and --waive set the terms of --mark; give --mark COMMAND"},
+        {marks && (options->ticks != NO_LIMIT || options->seconds != NO_LIMIT ||
+                   options->presses.count > 0 || options->expect_files.count > 0),
+         "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "
+         "run of your own use --loop"},
+        {marks && (options_have_logs(options) || options->record || options->compare ||
+                   options->svg || options->clip || options->screen[0] > 0),
+         "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+}
+
+static void check_update(const Options *options, Diagnostics *diagnostics) {
+    const CheckPolicy *const checks = &options->checks;
+    const Clash clashes[] = {
+        {options->swept.count > 0 || options->table || options->marked.count > 0,
+         "--update takes its hashes from one run of each scene, and goes with neither --sweep, "
+         "--table nor --mark"},
+        {checks->ignores_own || checks->ignores_stale_hashes,
+         "--update renews the hashes that --no-checks and --allow-physics-change ignore; give one "
+         "of them"},
+        {file_is_dash(options->compare),
+         "--update rewrites the --compare file, so that cannot be '-'"},
+    };
+    report_clashes(clashes, checks->renews_hashes ? COUNT_OF(clashes) : 0, diagnostics);
+}
+
+static bool has_number_for_scene(const Options *options) {
+    bool has = false;
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        const char *const name = options->scenes.items[i];
+        has = has || (is_digit(first_byte(name)) && access(name, F_OK) != 0);
+    }
+    return has;
+}
+
+static void check_sweep(const Options *options, Diagnostics *diagnostics) {
+    const Sweep *const sweep = &options->sweep;
+    const Clash clashes[] = {
+        {sweep->key_count > 0 &&
+             (options_have_logs(options) || options->record || options->compare || options->clip),
+         "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
+         "writes --table, --svg, --json and --tap"},
+        {sweep->key_count > 0 && has_number_for_scene(options),
+         "a number stands where a scene should; put the values in quotes: --sweep 'frames=30 60'"},
+        {options->agree && sweep_point_count(sweep) < 2,
+         "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
+        if (key->is_setting && (given_settings(options) & SETTING_BIT(key->setting))) {
+            diagnostics_error(diagnostics, NO_PLACE, "--%s is given and swept too; keep one",
+                              key->name);
+        }
+    }
+}
+
+void options_check_combinations(const Options *options, Diagnostics *diagnostics) {
+    if (options->lanes.count > MAX_LANES) {
+        diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
+                          MAX_LANES);
+    }
+    check_files(options, diagnostics);
+    check_marking(options, diagnostics);
+    check_update(options, diagnostics);
+    check_sweep(options, diagnostics);
+}

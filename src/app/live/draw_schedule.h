@@ -1,0 +1,37 @@
+/* When a live run passes through its loop, draws and sleeps. Arithmetic only: no clock is read. */
+#ifndef APP_LIVE_DRAW_SCHEDULE_H
+#define APP_LIVE_DRAW_SCHEDULE_H
+
+#include "ticklab/base/time.h"
+
+typedef struct {
+    RealTime pass_period, draw_period; /* 0: as often as can be */
+    RealTime next_pass, next_draw;
+    RealTime last_draw, last_full_draw;
+    RealTime lively_until; /* for a while after input, even a paused screen is drawn in full */
+    RealTime window_start;
+    int window_draws;
+    double draw_rate;
+} DrawSchedule;
+
+/* `max_fps` may be infinite. */
+DrawSchedule schedule_start(double max_fps, RealTime now);
+void schedule_note_input(DrawSchedule *schedule, RealTime now);
+/* A `still` screen changes only in its clock, so it is drawn a few times a second. */
+bool schedule_wants_draw(const DrawSchedule *schedule, RealTime now, bool still);
+/* On a `low_bandwidth` link the instruments are drawn less often than the picture. */
+bool schedule_wants_instruments(const DrawSchedule *schedule, RealTime now, bool low_bandwidth);
+void schedule_note_draw(DrawSchedule *schedule, RealTime now, bool with_instruments);
+/* When the pass after the one at `now` is due. */
+RealTime schedule_next_pass(DrawSchedule *schedule, RealTime now, bool still);
+
+/* Holds a process to a share of one processor. */
+typedef struct {
+    RealTime last_now, last_used;
+    RealTime debt; /* processor time used beyond its share */
+} Throttle;
+
+/* Given the processor time used so far, returns how long to rest. */
+RealTime throttle_rest(Throttle *throttle, RealTime now, RealTime used);
+
+#endif

@@ -1,0 +1,152 @@
+/* The bottom line: the main keys, or a prompt. */
+#include "ticklab/sim/lesson.h"
+#include "view/parts.h"
+
+typedef struct {
+    Action action;
+    const char *label;
+    const char *lit; /* the label once it has been switched away from the usual, or NULL */
+} Hint;
+
+enum { MOST_HINTS = 15 };
+
+/* A hint that is shown, from its first column up to `end`. */
+typedef struct {
+    Hint hint;
+    int col, end;
+} Button;
+
+typedef struct {
+    Button items[MOST_HINTS];
+    int count;
+} Buttons;
+
+/* The two keys for the speed share a hint. */
+static KeyName keys_of(Action action) {
+    KeyName name = key_name(action_info(action)->keys[0]);
+    if (action == ACTION_FASTER) {
+        name.text[1] = '/';
+        name.text[2] = key_name(action_info(ACTION_SLOWER)->keys[0]).text[0];
+    }
+    return name;
+}
+
+static const char *label_of(const Hint *hint) {
+    return hint->lit ? hint->lit : hint->label;
+}
+
+static int width_of(const Hint *hint) {
+    return text_width(keys_of(hint->action).text) + text_width(label_of(hint)) + 3;
+}
+
+static void add_button(Buttons *buttons, const Hint *hint) {
+    const int col = buttons->count > 0 ? buttons->items[buttons->count - 1].end : 0;
+    buttons->items[buttons->count++] = (Button){*hint, col, col + width_of(hint)};
+}
+
+/* The way to the rest, and the way out, are always there. The others go in as far as they fit. */
+static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
+    static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
+    Buttons buttons = {.count = 0};
+    int room = cols + 1 - width_of(&always[0]) - width_of(&always[1]);
+    for (size_t i = 0; i < count && (room -= width_of(&hints[i])) >= 0; i++) {
+        add_button(&buttons, &hints[i]);
+    }
+    add_button(&buttons, &always[0]);
+    add_button(&buttons, &always[1]);
+    return buttons;
+}
+
+static Buttons buttons_for_building(const Sim *sim, const Lane *lane, int cols) {
+    const bool is_at_start = sim_building(sim) == BUILDING_AT_START;
+    const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "run" : NULL},
+                          is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
+                                      : (Hint){ACTION_RESTART, "back to the start", NULL},
+                          is_at_start ? (Hint){ACTION_REDO, "redo", NULL}
+                                      : (Hint){ACTION_FASTER, "speed", NULL},
+                          {ACTION_SAVE, "save", NULL},
+                          {ACTION_GLYPHS, "look", NULL},
+                          {ACTION_SANDBOX, "new", NULL},
+                          {ACTION_SCENES, "scenes", NULL},
+                          {ACTION_SAVE_MOMENT, "save this moment", NULL}};
+    return buttons_that_fit(hints, COUNT_OF(hints), cols);
+}
+
+static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
+    const Lane *const lane = &sim->lanes[sim_leader(view->focus)];
+    if (sim_building(sim) != BUILDING_OFF) {
+        return buttons_for_building(sim, lane, cols);
+    }
+    const LoopDef *const def = &lane->loop.def;
+    const bool uncapped = def->max_steps == MAX_STEPS_OFF;
+    const Hint pause = {ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "play" : NULL};
+    const Hint overload = {ACTION_OVERLOAD, "overload", lane->overloaded ? "OVERLOAD" : NULL};
+    const Hint cap = {ACTION_CAP, "cap", uncapped ? "NO CAP" : NULL};
+    const Hint interp = {ACTION_INTERP, "interp", def->interp == INTERP_OFF ? "NO INTERP" : NULL};
+    const Hint speed = {ACTION_FASTER, "speed", NULL};
+    const Hint list = {ACTION_SCENES, "scenes", NULL};
+    const Hint tools = {ACTION_TOOL_NEXT, "tools", NULL};
+    const Hint faults = {ACTION_FAULTS, "faults", NULL};
+    const Hint restart = {ACTION_RESTART, "restart", NULL};
+    const Hint look = {ACTION_GLYPHS, "look", NULL};
+    const Hint next = {ACTION_NEXT, "next", NULL};
+    /* The cap matters only under overload, and then it comes before the rest. */
+    const bool cap_matters = lane->overloaded || uncapped;
+    const Hint usual[] = {pause,
+                          speed,
+                          overload,
+                          cap_matters ? cap : interp,
+                          cap_matters ? interp : list,
+                          cap_matters ? list : tools,
+                          {ACTION_SANDBOX, "sandbox", NULL},
+                          look,
+                          next,
+                          faults,
+                          {ACTION_HITCH, "hitch", NULL},
+                          cap_matters ? tools : cap,
+                          restart};
+    const bool can_tell =
+        lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_out;
+    const Hint lesson[] = {pause,
+                           can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
+                           next,
+                           can_tell ? restart : (Hint){ACTION_PREVIOUS, "back", NULL},
+                           speed,
+                           list,
+                           {ACTION_FRAME, "frame", NULL},
+                           overload,
+                           cap,
+                           interp,
+                           faults,
+                           look,
+                           tools};
+    return lane->scene->lesson.number > 0 ? buttons_that_fit(lesson, COUNT_OF(lesson), cols)
+                                          : buttons_that_fit(usual, COUNT_OF(usual), cols);
+}
+
+void keybar_draw(const Screen *screen) {
+    Pen pen = pen_at(screen->canvas, screen->layout->keys, 0);
+    if (screen->view->prompt) {
+        pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
+        return;
+    }
+    const Buttons buttons = buttons_for(screen->view, screen->sim, screen->canvas->cols);
+    for (int i = 0; i < buttons.count; i++) {
+        const Hint *const hint = &buttons.items[i].hint;
+        pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
+        pen_write(&pen, hint->lit ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
+        pen_put(&pen, INK_PLAIN, ' ');
+    }
+}
+
+Action view_key_at(const View *view, const Sim *sim, int cols, int col) {
+    const Buttons buttons = buttons_for(view, sim, cols);
+    for (int i = 0; i < buttons.count; i++) {
+        const Button *const button = &buttons.items[i];
+        if (col >= button->col && col < button->end) {
+            const bool is_on_minus = button->hint.action == ACTION_FASTER && col == button->col + 3;
+            return is_on_minus ? ACTION_SLOWER : button->hint.action;
+        }
+    }
+    return ACTION_NONE;
+}

@@ -1,0 +1,102 @@
+/* The tools, when they are out: a list that flows over some rows, and a hint below. */
+#include "view/parts.h"
+
+enum { MOST_TOOLS = 32, DIGIT_COLS = 2 };
+
+/* Where each name begins, with a column before it for a bracket. */
+typedef struct {
+    int cols[MOST_TOOLS], rows[MOST_TOOLS];
+} Places;
+
+/* The last row is for the hint, unless there is only one. */
+static int list_rows(const View *view, const Sim *sim, int cols) {
+    return int_max(1, layout_tool_rows(view, sim, cols) - 1);
+}
+
+static bool starts_family(const View *view, int tool) {
+    ToolLabel (*const label_of)(int) = view->toolbox.label_of;
+    return tool == 0 || label_of(tool).digit != label_of(tool - 1).digit;
+}
+
+static int width_of(const View *view, int tool) {
+    return text_width(view->toolbox.label_of(tool).name) + 1 +
+           (starts_family(view, tool) ? DIGIT_COLS + 1 : 0);
+}
+
+static int width_of_family(const View *view, int first) {
+    int width = width_of(view, first);
+    for (int i = first + 1; i < view->toolbox.count && !starts_family(view, i); i++) {
+        width += width_of(view, i);
+    }
+    return width;
+}
+
+/* Rows that do not fit are out of sight, but that of the tool in hand always shows. */
+static Places places_of(const View *view, const Sim *sim, int cols) {
+    Places places = {{0}, {0}};
+    for (int i = 0, col = -1, row = 0; i < view->toolbox.count; i++) {
+        if (col > 0 && starts_family(view, i) && col + width_of_family(view, i) >= cols) {
+            col = -1;
+            row++;
+        }
+        col += width_of(view, i);
+        places.cols[i] = col - text_width(view->toolbox.label_of(i).name);
+        places.rows[i] = row;
+    }
+    const int hidden =
+        int_max(0, places.rows[view->toolbox.current] + 1 - list_rows(view, sim, cols));
+    for (int i = 0; i < view->toolbox.count; i++) {
+        places.rows[i] -= hidden;
+    }
+    return places;
+}
+
+static void draw_tool(const Screen *screen, Rect list, const Places *places, int tool) {
+    const Toolbox *const toolbox = &screen->view->toolbox;
+    const bool is_in_hand = tool == toolbox->current;
+    Pen pen = pen_at(screen->canvas, list, places->rows[tool]);
+    if (starts_family(screen->view, tool) && sim_building(screen->sim) != BUILDING_OFF) {
+        pen.col = places->cols[tool] - DIGIT_COLS;
+        pen_format(&pen, INK_KEY, "%d", toolbox->label_of(tool).digit);
+    }
+    pen.col = places->cols[tool] - is_in_hand;
+    pen_write(&pen, INK_PLAIN, is_in_hand ? "[" : "");
+    pen_write(&pen, is_in_hand ? INK_BAR : INK_PLAIN, toolbox->label_of(tool).name);
+    pen_write(&pen, INK_PLAIN, is_in_hand ? "]" : "");
+}
+
+void toolbar_draw(const Screen *screen) {
+    const View *const view = screen->view;
+    if (!view->toolbox.is_out) {
+        return;
+    }
+    Rect rest = screen->layout->tools;
+    const Rect list = rect_take_top(&rest, list_rows(view, screen->sim, rest.cols));
+    const Places places = places_of(view, screen->sim, list.cols);
+    for (int i = 0; i < view->toolbox.count; i++) {
+        draw_tool(screen, list, &places, i);
+    }
+    Pen pen = pen_at(screen->canvas, rest, 0);
+    pen_format(&pen, INK_NOTICE, " %s",
+               view->panel ? "Up and Down choose; Left and Right change, or type; Esc closes"
+                           : view->toolbox.hint);
+    pen_write_right(&pen, INK_KEY,
+                    view->panel                                      ? ""
+                    : sim_building(screen->sim) == BUILDING_AT_START ? " arrows move  digits pick "
+                                                                     : " wasd move  t tool  Esc ");
+}
+
+int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row) {
+    const int list_row = row - (rows - 1 - layout_tool_rows(view, sim, cols));
+    if (!view->toolbox.is_out || list_row < 0 || list_row >= list_rows(view, sim, cols)) {
+        return -1;
+    }
+    const Places places = places_of(view, sim, cols);
+    for (int i = 0; i < view->toolbox.count; i++) {
+        if (places.rows[i] == list_row &&
+            col < places.cols[i] + text_width(view->toolbox.label_of(i).name)) {
+            return i;
+        }
+    }
+    return -1;
+}

@@ -1,0 +1,149 @@
+/* What lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
+#include "ticklab/base/trig.h"
+#include "view/paint/shapes.h"
+#include "view/parts.h"
+
+enum { GRID_SPACING_COLS = 10 };
+/* Between walls, a line of segments is terrain only if it spans this much of the world. */
+#define TERRAIN_SPAN 0.9
+
+/* The floor, the right wall, the ceiling, the left wall, and then the corners from the lower left.
+ */
+static const uint32_t ASCII_WALLS[] = {'=', '|', '-', '|', '+', '+', '+', '+'};
+static const uint32_t BLOCK_WALLS[] = {0x2580, 0x258c, 0x2582, 0x2590, 0x259d, 0x2598, ' ', ' '};
+
+static void draw_line_of(Brush brush, uint32_t glyph, Vec2 from, Vec2 to) {
+    brush.glyph = glyph;
+    brush_line(&brush, from, to);
+}
+
+/* The walls lie in the cells just outside the world. */
+static void draw_walls(const Brush *brush, const Viewport *viewport, const WorldDef *world) {
+    const uint32_t *const glyphs = brush->dots ? BLOCK_WALLS : ASCII_WALLS;
+    const Vec2 low = vec_add(viewport_to_cell(viewport, world->origin), (Vec2){-0.5, 0.5});
+    const Vec2 high = vec_add(viewport_to_cell(viewport, vec_add(world->origin, world->size)),
+                              (Vec2){0.49, -0.49});
+    const Vec2 corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+    if (world->walls == WALLS_FLOOR) {
+        const Rect clip = brush->clip;
+        draw_line_of(*brush, glyphs[0], (Vec2){clip.col, low.y},
+                     (Vec2){clip.col + clip.cols, low.y});
+    } else if (world->walls == WALLS_WRAP) {
+        draw_line_of(*brush, ':', corners[1], corners[2]);
+        draw_line_of(*brush, ':', corners[3], corners[0]);
+    } else if (world->walls == WALLS_BOX) {
+        for (size_t i = 0; i < COUNT_OF(corners); i++) {
+            draw_line_of(*brush, glyphs[i], corners[i], corners[(i + 1) % COUNT_OF(corners)]);
+        }
+        for (size_t i = 0; i < COUNT_OF(corners); i++) {
+            brush_put(brush, corners[i], glyphs[COUNT_OF(corners) + i]);
+        }
+    }
+}
+
+/* Under a following camera, only something fixed in the world shows that the body moves. */
+static void draw_grid(const Brush *brush, const Viewport *viewport) {
+    const Rect rect = viewport->rect;
+    const double spacing = exp2(ceil(log2(GRID_SPACING_COLS / viewport->scale)));
+    const Vec2 corner = viewport_to_world(viewport, (Vec2){rect.col, rect.row + rect.rows});
+    const Vec2 first = {floor(corner.x / spacing) * spacing, floor(corner.y / spacing) * spacing};
+    for (int across = 0; across <= rect.cols / GRID_SPACING_COLS + 1; across++) {
+        for (int up = 0; up <= 2 * rect.rows / GRID_SPACING_COLS + 1; up++) {
+            brush_dot(brush, viewport_to_cell(viewport,
+                                              vec_add_scaled(first, (Vec2){across, up}, spacing)));
+        }
+    }
+}
+
+static bool is_fixed_line(const Body *body) {
+    return body->type == BODY_STATIC && body->shape.kind == SHAPE_SEGMENT;
+}
+
+/* Its left end for -1, and its right end for 1. */
+static Vec2 end_of(const Body *line, double side) {
+    const Vec2 half = vec_rotate(line->shape.half, rotation_from_degrees(line->pose.angle));
+    return vec_add_scaled(line->pose.pos, half, half.x < 0 ? -side : side);
+}
+
+/* Whether the second goes on, to the left or the right, where the first ends. A cliff is either. */
+static bool continues(const Body *first, const Body *second, double side) {
+    const double near = 1e-3 * (first->reach + second->reach);
+    const Vec2 joint = end_of(first, side);
+    const Vec2 start = end_of(second, -side);
+    const bool is_cliff = fabs(end_of(first, -side).x - joint.x) < near ||
+                          fabs(end_of(second, side).x - start.x) < near;
+    return is_fixed_line(second) && fabs(joint.x - start.x) < near &&
+           (is_cliff || fabs(joint.y - start.y) < near);
+}
+
+/* How many static segments, from this one on, make one line that never turns back. */
+static int32_t line_length(const Body *bodies, int32_t left) {
+    const double side = left > 1 && continues(bodies, bodies + 1, -1) ? -1 : 1;
+    int32_t length = 1;
+    while (length < left && continues(&bodies[length - 1], &bodies[length], side)) {
+        length++;
+    }
+    return length;
+}
+
+static bool is_terrain(const WorldDef *world, const Body *line, int32_t length) {
+    const Body *const last = &line[length - 1];
+    const double span =
+        max_of(end_of(last, 1).x - end_of(line, -1).x, end_of(line, 1).x - end_of(last, -1).x);
+    return world->gravity.y < 0 &&
+           (span >= TERRAIN_SPAN * world->size.x ||
+            (length > 2 && world->walls == WALLS_NONE && span >= world->size.x / 2));
+}
+
+static void paint_ground_under(const Screen *screen, const Picture *picture, const Body *line) {
+    const Raster *const raster = &screen->rasters[picture->lane];
+    const WorldDef *const world = world_def(picture->world);
+    const bool has_floor = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR;
+    const double bottom = has_floor ? world_cell(screen, picture, world->origin).y
+                                    : raster->clip.row + raster->clip.rows;
+    const Vec2 left = world_cell(screen, picture, end_of(line, -1));
+    const Vec2 right = world_cell(screen, picture, end_of(line, 1));
+    const Vec2 corners[] = {
+        left, right, {right.x, max_of(bottom, right.y)}, {left.x, max_of(bottom, left.y)}};
+    raster_fill(raster, (Outline){corners, 4, 0},
+                scenery_paint(raster, world_body_color(screen, picture, line), ROLE_SCENERY));
+}
+
+static void paint_ground(const Screen *screen, const Picture *picture) {
+    const Body *const bodies = world_bodies(picture->world);
+    const int32_t count = world_body_count(picture->world);
+    for (BodyIndex first = 0, length = 1; first < count; first += length) {
+        length = is_fixed_line(&bodies[first]) ? line_length(&bodies[first], count - first) : 1;
+        if (is_fixed_line(&bodies[first]) &&
+            is_terrain(world_def(picture->world), &bodies[first], length)) {
+            for (BodyIndex i = first; i < first + length; i++) {
+                paint_ground_under(screen, picture, &bodies[i]);
+            }
+        }
+    }
+}
+
+static void paint_decor(const Screen *screen, const Picture *picture) {
+    for (size_t i = 0; i < screen->sim->scene->decor.count; i++) {
+        const BodyDef *const piece = &screen->sim->scene->decor.items[i];
+        const Color color =
+            piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
+        shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &piece->shape,
+                    piece->pose,
+                    (Finish){color, 0, glyph_of(screen, piece->look), ROLE_DECOR, true});
+    }
+}
+
+void backdrop_draw(const Screen *screen, const Picture *picture) {
+    if (screen->layout->overlaid && picture->lane > 0) {
+        return;
+    }
+    const Brush brush = world_brush(screen, picture, INK_FAINT);
+    const Brush for_walls = world_brush(screen, picture, brush.dots ? INK_RULE : INK_FAINT);
+    if (picture->follows) {
+        draw_grid(&brush, viewport_of(screen, picture));
+    }
+    paint_decor(screen, picture);
+    paint_ground(screen, picture);
+    draw_walls(&for_walls, viewport_of(screen, picture), world_def(picture->world));
+}

@@ -1,0 +1,101 @@
+/* A lane's bodies. */
+#include "view/paint/shapes.h"
+#include "view/parts.h"
+
+#define STEADY_COLS_A_SECOND 1.0
+
+Brush world_brush(const Screen *screen, const Picture *picture, Ink ink) {
+    return (Brush){screen->canvas, viewport_of(screen, picture)->rect, ink,
+                   screen->glyphs != GLYPHS_ASCII, 0};
+}
+
+/* It stays the same while others come and go, and differs from that of the body made before. */
+static uint32_t number_of(const Body *body) {
+    return body->name.stem - 1 + body->name.number;
+}
+
+Color world_body_color(const Screen *screen, const Picture *picture, const Body *body) {
+    static const Color hues[] = {COLOR_HUE_RED,     COLOR_HUE_CYAN,  COLOR_HUE_YELLOW,
+                                 COLOR_HUE_MAGENTA, COLOR_HUE_GREEN, COLOR_HUE_ORANGE,
+                                 COLOR_HUE_BLUE};
+    const bool automatic = body->look.color == LOOK_COLOR_AUTO;
+    if (body->type == BODY_STATIC) {
+        return automatic ? COLOR_HUE_GREY : (Color)body->look.color;
+    }
+    if (screen->layout->overlaid || (automatic && screen->sim->lane_count > 1)) {
+        return (Color)ink_for_lane(picture->lane).color;
+    }
+    return automatic ? hues[number_of(body) % COUNT_OF(hues)] : (Color)body->look.color;
+}
+
+/* The part of the world that a pane shows, with a margin for marks that overhang. */
+typedef struct {
+    Vec2 centre, half;
+    double ahead;
+} Sight;
+
+static Sight sight_of(const Viewport *viewport, const Picture *picture) {
+    const Rect rect = viewport->rect;
+    return (Sight){
+        viewport_to_world(viewport, (Vec2){rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0}),
+        vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale),
+        fabs(picture->ahead)};
+}
+
+/* Cheaper than finding the drawn place, which is never farther from curr than this allows. */
+static bool may_be_seen(const Sight *sight, const Body *body) {
+    const Vec2 pos = body->pose.pos;
+    const Vec2 leeway = {fabs(pos.x - body->prev.pos.x) + fabs(pos.x - body->unsnapped.x) +
+                             fabs(body->vel.x) * sight->ahead,
+                         fabs(pos.y - body->prev.pos.y) + fabs(pos.y - body->unsnapped.y) +
+                             fabs(body->vel.y) * sight->ahead};
+    return fabs(pos.x - sight->centre.x) < sight->half.x + body->reach + leeway.x &&
+           fabs(pos.y - sight->centre.y) < sight->half.y + body->reach + leeway.y;
+}
+
+static Role role_of(const Screen *screen, const Picture *picture, const Body *body) {
+    if (body->type == BODY_STATIC) {
+        return world_body_color(screen, picture, body) == COLOR_HUE_GREY ? ROLE_SCENERY
+                                                                         : ROLE_FIXED;
+    }
+    return screen->layout->overlaid ? ROLE_UNMARKED : ROLE_MOVING;
+}
+
+static void paint_body(const Screen *screen, const Picture *picture, const Body *body) {
+    const Finish finish = {
+        .color = world_body_color(screen, picture, body),
+        .number = number_of(body),
+        .glyph = glyph_of(screen, body->look),
+        .role = role_of(screen, picture, body),
+        .is_steady = fabs(body->vel.y) * viewport_of(screen, picture)->scale < STEADY_COLS_A_SECOND,
+    };
+    shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &body->shape,
+                picture_pose(picture, body), finish);
+}
+
+void world_paint_bodies(const Screen *screen, const Picture *picture, bool fixed) {
+    const Body *const bodies = world_bodies(picture->world);
+    const int32_t count = world_body_count(picture->world);
+    const Sight sight = sight_of(viewport_of(screen, picture), picture);
+    for (BodyIndex i = 0; i < count; i++) {
+        if ((bodies[i].type == BODY_STATIC && bodies[i].reach > 0) == fixed &&
+            may_be_seen(&sight, &bodies[i])) {
+            paint_body(screen, picture, &bodies[i]);
+        }
+    }
+}
+
+void world_label_bodies(const Screen *screen, const Picture *picture) {
+    const Body *const bodies = world_bodies(picture->world);
+    const int32_t count = world_body_count(picture->world);
+    for (BodyIndex i = 0; i < count; i++) {
+        const Body *const body = &bodies[i];
+        if (body->pinned || (screen->layout->overlaid && body->type != BODY_STATIC)) {
+            const Ink ink = {(Tint)world_body_color(screen, picture, body),
+                             STYLE_BOLD | STYLE_REVERSE};
+            const Brush brush = world_brush(screen, picture, ink);
+            brush_put(&brush, body_cell(screen, picture, body),
+                      body->pinned ? 'X' : (uint32_t)('1' + picture->lane));
+        }
+    }
+}

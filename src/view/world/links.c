@@ -1,0 +1,178 @@
+/* Springs, rods, ropes and rails, and the points that hinges, welds and sliders hold by. */
+#include "ticklab/base/trig.h"
+#include "view/parts.h"
+
+/* In columns. */
+#define COIL_LENGTH 1.6 /* half a turn, at rest */
+#define COIL_RADIUS 0.9
+#define ENDLESS_RAIL 6.0 /* on each side of the body */
+enum { LEAST_COILS = 6, MOST_COILS = 40, ROPE_PIECES = 16 };
+
+static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
+    if (body == NO_BODY) {
+        return point;
+    }
+    const Pose pose = picture_pose(picture, &world_bodies(picture->world)[body]);
+    return vec_is_zero(point) ? pose.pos : pose_place(pose, point);
+}
+
+/* The zigzag is of characters, so it has one for each cell that it crosses. */
+static void draw_ascii_spring(Brush brush, Vec2 from, Vec2 to) {
+    const Vec2 along = vec_sub(to, from);
+    const bool is_upright = 2 * fabs(along.y) > fabs(along.x);
+    const double cells = max_of(fabs(along.x), fabs(along.y));
+    const int count = (int)min_of(cells, 4 * brush.clip.cols) + 1;
+    for (int i = 0; i <= count; i++) {
+        const Vec2 at = vec_lerp(from, to, (double)i / count);
+        const bool odd = fmod(fabs(floor(is_upright ? at.y : at.x)), 2) == 1;
+        brush_put(&brush, at, is_upright ? (odd ? '>' : '<') : (odd ? '/' : '\\'));
+    }
+}
+
+/* The number of turns stays, so they crowd and spread as a real spring's do. */
+static void draw_spring(const Brush *brush, Vec2 from, Vec2 to, double rest_cols) {
+    const Vec2 along = {to.x - from.x, 2 * (to.y - from.y)};
+    const double length = vec_length(along);
+    if (!brush->dots || length < 1) {
+        draw_ascii_spring(*brush, from, to);
+        return;
+    }
+    const int coils = rest_cols > 0 ? (int)clamp(rest_cols / COIL_LENGTH, LEAST_COILS, MOST_COILS)
+                                    : 2 * LEAST_COILS;
+    const double radius = min_of(COIL_RADIUS, length / LEAST_COILS);
+    const Vec2 side = {-along.y / length * radius, along.x / length * radius / 2};
+    Vec2 before = from;
+    for (int i = 0; i < coils; i++) {
+        const Vec2 next =
+            vec_add_scaled(vec_lerp(from, to, (i + 0.5) / coils), side, i % 2 ? 1 : -1);
+        brush_line(brush, before, next);
+        before = next;
+    }
+    brush_line(brush, before, to);
+}
+
+/* A shallow parabola of depth s over a span d is 8 s^2 / 3 d longer than the span. */
+static void draw_rope(const Brush *brush, const Viewport *viewport, Vec2 from, Vec2 to,
+                      double length, Vec2 gravity) {
+    const double span = vec_distance(from, to);
+    const double slack = max_of(0, length - span);
+    const double depth = max_of(sqrt(3 * span * slack / 8), slack / 2);
+    const Vec2 down =
+        vec_is_zero(gravity) ? (Vec2){0, -1} : vec_scale(gravity, 1 / vec_length(gravity));
+    const int pieces = depth * viewport->scale < 0.25 ? 1 : ROPE_PIECES;
+    Vec2 before = viewport_to_cell(viewport, from);
+    for (int i = 1; i <= pieces; i++) {
+        const double share = (double)i / pieces;
+        const Vec2 next =
+            viewport_to_cell(viewport, vec_add_scaled(vec_lerp(from, to, share), down,
+                                                      4 * depth * share * (1 - share)));
+        brush_line(brush, before, next);
+        before = next;
+    }
+}
+
+/* A link has its bodies' colour where the scene gives them one, so a net reads as one thing. */
+static Ink ink_of(const Screen *screen, const Picture *picture, Link link) {
+    const Body *const bodies = world_bodies(picture->world);
+    const Body *const a = link.a == NO_BODY ? NULL : &bodies[link.a];
+    const Body *const b = link.b == NO_BODY ? a : &bodies[link.b];
+    if (screen->layout->overlaid) {
+        return ink_for_lane(picture->lane);
+    }
+    const bool is_of_a_piece = b && b->look.color != LOOK_COLOR_AUTO &&
+                               (a ? a->look.color == b->look.color : b->reach == 0);
+    return is_of_a_piece ? (Ink){b->look.color, 0} : INK_PLAIN;
+}
+
+static double drawn_angle(const Picture *picture, BodyIndex body) {
+    return body == NO_BODY ? 0 : picture_pose(picture, &world_bodies(picture->world)[body]).angle;
+}
+
+/* It reaches as far as the body can go, and a stop marks each end of a range. */
+static void draw_rail(const Screen *screen, const Picture *picture, Link link) {
+    const Brush brush = world_brush(screen, picture, INK_FAINT);
+    const Vec2 axis = vec_rotate(link.axis, rotation_from_degrees(drawn_angle(picture, link.b)));
+    const Vec2 origin = drawn_end(picture, link.b, link.point_b);
+    const double travel = vec_dot(vec_sub(drawn_end(picture, link.a, link.point_a), origin), axis);
+    const double spare = ENDLESS_RAIL / viewport_of(screen, picture)->scale +
+                         world_bodies(picture->world)[link.a].reach;
+    const Range range = link.has_range ? link.range : (Range){travel - spare, travel + spare};
+    const Vec2 from = world_cell(screen, picture, vec_add_scaled(origin, axis, range.low));
+    const Vec2 to = world_cell(screen, picture, vec_add_scaled(origin, axis, range.high));
+    brush_line(&brush, from, to);
+    if (link.has_range) {
+        brush_put(&brush, from, '+');
+        brush_put(&brush, to, '+');
+    }
+}
+
+/* Welded bodies may lie apart, and then need something between them. */
+static void draw_strut(const Screen *screen, const Picture *picture, const Brush *brush,
+                       Link link) {
+    const Body *const bodies = world_bodies(picture->world);
+    const Vec2 a = drawn_end(picture, link.a, (Vec2){0, 0});
+    const Vec2 b = link.b == NO_BODY ? a : drawn_end(picture, link.b, (Vec2){0, 0});
+    if (link.b != NO_BODY && vec_distance(a, b) > bodies[link.a].reach + bodies[link.b].reach) {
+        brush_line(brush, world_cell(screen, picture, a), world_cell(screen, picture, b));
+    }
+}
+
+void links_draw(const Screen *screen, const Picture *picture) {
+    const Viewport *const viewport = viewport_of(screen, picture);
+    for (int32_t i = 0; i < world_link_count(picture->world); i++) {
+        const Link link = world_link(picture->world, i);
+        const Brush brush = world_brush(screen, picture, ink_of(screen, picture, link));
+        const Vec2 from = drawn_end(picture, link.a, link.point_a);
+        const Vec2 to = drawn_end(picture, link.b, link.point_b);
+        if (link.kind == LINK_SPRING) {
+            draw_spring(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to),
+                        link.length * viewport->scale);
+        } else if (link.kind == LINK_ROPE) {
+            draw_rope(&brush, viewport, from, to, link.length, world_def(picture->world)->gravity);
+        } else if (link.kind == LINK_ROD) {
+            brush_line(&brush, viewport_to_cell(viewport, from), viewport_to_cell(viewport, to));
+        } else if (link.kind == LINK_SLIDER) {
+            draw_rail(screen, picture, link);
+        } else if (link.kind == LINK_WELD) {
+            draw_strut(screen, picture, &brush, link);
+        }
+    }
+}
+
+/* A motor's cross turns as it does. */
+static void draw_hinge(const Screen *screen, const Picture *picture, Link link) {
+    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
+    if (!link.has_motor) {
+        brush_put(&brush, at, brush.dots ? SMALL_BULLET : '*');
+        return;
+    }
+    const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
+    brush_put(&brush, at, fabs(remainder(angle, 90)) < 22.5 ? '+' : 'x');
+}
+
+/* A weld shows only while building, where it can be picked. */
+static void draw_fastening(const Screen *screen, const Picture *picture, Link link) {
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
+    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
+    if (link.kind == LINK_SLIDER || sim_building(screen->sim) != BUILDING_OFF) {
+        brush_put(&brush, at, link.kind == LINK_SLIDER ? 'H' : 'w');
+    }
+}
+
+void pivots_draw(const Screen *screen, const Picture *picture) {
+    const World *const world = picture->world;
+    const Brush brush = world_brush(screen, picture, INK_STRONG);
+    for (int32_t i = 0; i < world_link_count(world); i++) {
+        const Link link = world_link(world, i);
+        if (link.kind == LINK_HINGE) {
+            draw_hinge(screen, picture, link);
+        } else if (link_is_fitting(link.kind)) {
+            draw_fastening(screen, picture, link);
+        } else if (link.a == NO_BODY || link.b == NO_BODY) {
+            brush_put(&brush,
+                      world_cell(screen, picture, link.a == NO_BODY ? link.point_a : link.point_b),
+                      '+');
+        }
+    }
+}
