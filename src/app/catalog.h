@@ -7,7 +7,6 @@
 
 /* Without a scene: what a terminal opens, and what a headless run takes. */
 #define OPENING_SCENE "welcome"
-#define HEADLESS_SCENE "bounce"
 #define SANDBOX_SCENE "sandbox"
 
 typedef struct {

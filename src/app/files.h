@@ -1,10 +1,11 @@
-/* Reading files, and telling which file a path leads to. */
+/* Files: reading them, noticing that they change, and replacing them safely. */
 #ifndef APP_FILES_H
 #define APP_FILES_H
 
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "ticklab/base/time.h"
 #include "ticklab/scene/scene.h"
 
 /* A path of "-" is standard input or output. Each call that returns bool reports a failure with the
@@ -33,11 +34,63 @@ void input_close(InputFile *input);
 /* Sets `out` to the first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that is no
  * file yet. */
 void file_find_free_path(Text *out, const char *path, const char *suffix);
-/* Follows the symbolic links at the path's end, even to a file that is not there. */
-void file_add_link_target(Text *out, const char *path);
 
 /* Whether both paths lead to one regular file, or would once it is made. `a` and `b` stand for the
  * descriptors `a_dash` and `b_dash` when they are "-". */
 bool file_is_same(const char *a, int a_dash, const char *b, int b_dash);
+
+/* Notices that a file has changed, by looking at its path a few times a second. That also sees an
+ * editor that saves by renaming, and works on every system and file system. */
+
+typedef struct {
+    const char *path;     /* NULL: nothing is watched */
+    uint64_t known, seen; /* fingerprints: of the file that is loaded, and at the last look */
+    RealTime next_look;
+} Watch;
+
+/* It changes whenever the file does. It is 0 if no regular file is there. */
+uint64_t file_fingerprint(const char *path);
+/* Takes the file as it is now for known. Only a regular file is watched. */
+Watch watch_start(const char *path);
+/* True when the file differs and has stood still between two looks, so that it is not caught half
+ * written. It stays true until watch_start is called again. */
+bool watch_has_changed(Watch *watch, RealTime now);
+
+/* Writing a file so that an old one of that name stays whole until the new one is complete. */
+
+/* Added to a file's name for unfinished work that must not take its place. */
+#define PARTIAL_SUFFIX ".partial"
+
+/* A file being written beside the one that it will replace. Devices, pipes and files that this
+ * process was given open, as by `>> log`, are written to directly. All zeros is none.
+ *
+ * Each call that returns bool reports a failure with the path, unless `diagnostics` is NULL. */
+typedef struct {
+    FILE *stream; /* NULL once it is closed */
+    const char *path;
+    Text target, temporary; /* empty for what is written in place */
+    bool is_new, was_empty; /* there was no file, or one with nothing to lose */
+} Replacement;
+
+bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics);
+/* The same, but a file with nothing to lose is written in place, so that it can be read meanwhile.
+ */
+bool replacement_begin_stream(Replacement *replacement, const char *path, Diagnostics *diagnostics);
+/* Ends the writing. After a failure, only replacement_discard may follow. */
+bool replacement_close(Replacement *replacement, Diagnostics *diagnostics);
+/* Whether to commit it would lose what a file holds. */
+bool replacement_has_old_file(const Replacement *replacement);
+
+/* Each of these ends it, and leaves all zeros. */
+bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics);
+void replacement_discard(Replacement *replacement);
+
+/* Begins, writes the bytes and closes. After a failure it is discarded. */
+bool replacement_write(Replacement *replacement, const char *path, const Text *bytes,
+                       Diagnostics *diagnostics);
+/* Tries what replacement_begin would, and leaves nothing behind. */
+bool replacement_is_possible(const char *path, Diagnostics *diagnostics);
+/* Reports errno, unless that is a closed pipe. Returns false. */
+bool file_report_unwritable(const char *path, Diagnostics *diagnostics);
 
 #endif

@@ -3,8 +3,10 @@
 #define APP_REPORT_H
 
 #include "app/cli/options.h"
-#include "replacement.h"
+#include "files.h"
+#include "ticklab/measure/compare.h"
 #include "ticklab/sim/sim.h"
+#include "ticklab/sweep/sweep.h"
 
 typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
 

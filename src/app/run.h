@@ -3,7 +3,6 @@
 #define APP_RUN_H
 
 #include "catalog.h"
-#include "figures.h"
 #include "outputs.h"
 #include "report.h"
 #include "ticklab/term/signals.h"
@@ -66,10 +65,8 @@ void run_rescue(Run *run);
 /* headless.c: takes the scene over, runs it to its end and reports. If it got there, and
  * `summaries` is not NULL, it fills in one for each lane and returns true. `states` may be NULL. */
 bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries);
-/* sweeping.c: the same at each point of --sweep, and then --agree, --table and the chart. */
-void sweep_scene(App *app, int listing);
 
-/* batch.c, live_main.c and marking.c */
+/* batch/batch.c, live/live.c and batch/grading.c */
 void batch_main(App *app);
 void live_main(App *app);
 void marking_main(App *app);

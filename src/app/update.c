@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "files.h"
 #include "ticklab/scene/edit.h"
-#include "watch.h"
 
 bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *report) {
     const Options *const options = report->options;

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "internal.h"
 #include "ticklab/scene/value.h"
 #include "ticklab/text/spelling.h"
-#include "times.h"
 
 static const int64_t UNITS[] = {SECOND, MILLISECOND, MICROSECOND, 1};
 

@@ -1,4 +1,4 @@
-#include "format.h"
+#include "internal.h"
 
 #include <string.h>
 

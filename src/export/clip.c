@@ -1,6 +1,242 @@
+/* A clip, which is a series of screens: as an animated SVG, or as asciicast. */
+#include <inttypes.h>
+
+#include "ticklab/text/json.h"
+#include "tiles.h"
+
+#define BLANK_TILE ((Tile){' ', PLAIN_STYLE})
+
+static bool same_size(const Layer *a, const Layer *b) {
+    return a->cols == b->cols && a->rows == b->rows;
+}
+
+static bool same_tile(Tile a, Tile b) {
+    return a.glyph == b.glyph && same_style(a.style, b.style);
+}
+
+/* What all of some screens in a row have in common. */
+typedef struct {
+    Layer layer;
+    RealTime begin, end;
+    int64_t screens;
+} Shot;
+
+typedef struct {
+    Theme theme;
+    int cols, rows;
+    ARRAY_OF(Shot) open; /* each has more screens than the next */
+} Animation;
+
+typedef struct {
+    Style style;
+    int col, row; /* of the cursor */
+} Cast;
+
+/* A clip as SVG: groups of cells, each of which SMIL shows for a stretch of time.
+ *
+ * Screens are merged in pairs, the pairs in pairs, and so on, like the digits of a binary counter.
+ * What two halves share goes on to the next round, and the rest of each is written. So a cell that
+ * stays is written only a few times, and there are at most two groups for each screen. */
+
+enum { LEAST_RUN = 10 };
+
+/* The last screen stays for a while before it all starts again. */
+#define LAST_LOOK SECOND
+
+static Animation animation_begin(Text *out, const Layer *first, Theme theme) {
+    svg_begin(out, first->cols, first->rows, theme);
+    text_add(out, "<g " TILE_FRAME ">\n");
+    return (Animation){theme, first->cols, .rows = first->rows};
+}
+
+/* In whole milliseconds, so that one group ends exactly where the next begins. */
+static double seconds_of(RealTime from, RealTime to) {
+    const int64_t milliseconds = to / MILLISECOND - from / MILLISECOND;
+    return (double)milliseconds / 1000;
+}
+
+/* A screen that has grown since the start is shrunk to fit. */
+static void open_group(const Animation *animation, const Shot *shot, Text *out) {
+    const double scale = min_of((double)animation->cols / shot->layer.cols,
+                                (double)animation->rows / shot->layer.rows);
+    text_add(out, shot->begin > 0 ? "<g display=\"none\"" : "<g");
+    if (scale < 1) {
+        text_format(out, " transform=\"scale(%.4f)\"", scale);
+    }
+    text_add(out, ">");
+}
+
+/* The first screen is there without SMIL, for viewers that do not play it. */
+static void add_timing(const Shot *shot, Text *out) {
+    text_add(out, shot->begin == 0 ? "<set attributeName=\"display\" to=\"none\"/>" : "");
+    text_format(
+        out, "<set attributeName=\"display\" to=\"inline\" begin=\"t.begin+%.10g\" dur=\"%.10g\"/>",
+        seconds_of(0, shot->begin), seconds_of(shot->begin, shot->end));
+}
+
+static void write_shot(const Animation *animation, const Shot *shot, Text *out) {
+    Text cells = {0};
+    if (seconds_of(shot->begin, shot->end) > 0) {
+        svg_add_layer(&cells, &shot->layer, animation->theme, shot->begin > 0 ? LEAST_RUN : 1);
+    }
+    if (cells.length > 0) {
+        open_group(animation, shot, out);
+        add_timing(shot, out);
+        text_add(out, text_string(&cells));
+        text_add(out, "</g>\n");
+    }
+    text_free(&cells);
+    free(shot->layer.tiles);
+}
+
+/* Both halves of a wide character go together. */
+static Layer take_shared(const Layer *a, const Layer *b) {
+    const int count = b->cols * b->rows;
+    const Layer shared = {memory_alloc((size_t)count, sizeof(Tile)), b->cols, b->rows};
+    bool is_shared = false;
+    for (int i = 0; i < count; i++) {
+        if (b->tiles[i].glyph != GLYPH_COVERED) {
+            is_shared = same_size(a, b) && same_tile(a->tiles[i], b->tiles[i]);
+        }
+        shared.tiles[i] = is_shared ? b->tiles[i] : BLANK_TILE;
+        if (is_shared) {
+            a->tiles[i] = b->tiles[i] = BLANK_TILE;
+        }
+    }
+    return shared;
+}
+
+static void merge_last_two(Animation *animation, Text *out) {
+    const Shot later = animation->open.items[--animation->open.count];
+    Shot *const earlier = &animation->open.items[animation->open.count - 1];
+    const Shot both = {take_shared(&earlier->layer, &later.layer), earlier->begin, later.end,
+                       earlier->screens + later.screens};
+    write_shot(animation, earlier, out);
+    write_shot(animation, &later, out);
+    *earlier = both;
+}
+
+static bool last_two_match(const Animation *animation) {
+    const size_t count = animation->open.count;
+    return count > 1 &&
+           animation->open.items[count - 1].screens == animation->open.items[count - 2].screens;
+}
+
+/* Takes the screen's tiles over. */
+static void animation_add(Animation *animation, Layer screen, RealTime begin, RealTime end,
+                          Text *out) {
+    while (last_two_match(animation)) {
+        merge_last_two(animation, out);
+    }
+    ARRAY_PUSH(animation->open, (Shot){screen, begin, end, 1});
+}
+
+/* `t` is the clock that all groups go by. Only now is its length known. */
+static void animation_end(Animation *animation, RealTime time, Text *out) {
+    animation->open.items[animation->open.count - 1].end += LAST_LOOK;
+    while (animation->open.count > 1) {
+        merge_last_two(animation, out);
+    }
+    write_shot(animation, animation->open.items, out);
+    text_format(out,
+                "<set id=\"t\" attributeName=\"opacity\" to=\"1\" begin=\"0;t.end\" "
+                "dur=\"%.10g\"/>\n</g>\n",
+                seconds_of(0, time + LAST_LOOK));
+    svg_end(out);
+    free(animation->open.items);
+}
+
+/* asciicast v2: a line of JSON about the terminal, and then one for each piece of its output. */
+
+/* Writing so many cells again takes fewer bytes than moving the cursor past them. */
+enum { SHORT_GAP = 8 };
+
+static void add_event(Text *out, RealTime time, const char *kind, const char *data) {
+    text_format(out, "[%.3f,\"%s\",", real_seconds(time), kind);
+    json_add_quoted(out, data);
+    text_add(out, "]\n");
+}
+
+/* A theme must have a palette, though no cell uses these eight. */
+static Cast cast_begin(Text *out, const Layer *first, Theme theme) {
+    text_add(out, "{");
+    json_add_count(out, "version", 2);
+    json_add_count(out, "width", first->cols);
+    json_add_count(out, "height", first->rows);
+    json_add_string(out, "title", theme.title);
+    text_format(out,
+                "\"env\":{\"TERM\":\"xterm-256color\"},\"theme\":{\"fg\":\"#%06" PRIx32
+                "\",\"bg\":\"#%06" PRIx32 "\",\"palette\":\"#000000:#cd0000:#00cd00:#cdcd00:"
+                "#0000ee:#cd00cd:#00cdcd:#e5e5e5\"}}\n",
+                theme_color(theme, PALETTE_DEFAULT), theme_paper(theme));
+    return (Cast){PLAIN_STYLE, 0, 0};
+}
+
+static bool can_write_gap(const Cast *cast, const Tile *tiles, int col) {
+    bool can = col - cast->col <= SHORT_GAP;
+    for (int i = cast->col; can && i < col; i++) {
+        const bool is_blank = tiles[i].glyph == ' ' && !cast->style.is_reversed &&
+                              !tiles[i].style.is_reversed &&
+                              tiles[i].style.back == cast->style.back;
+        can = is_blank || (tiles[i].glyph > ' ' && tiles[i].glyph <= '~' &&
+                           same_style(tiles[i].style, cast->style));
+    }
+    return can;
+}
+
+static void move_cursor(Cast *cast, const Tile *tiles, int col, int row, Text *data) {
+    if (row != cast->row || col < cast->col) {
+        text_format(data, "\x1b[%d;%dH", row + 1, col + 1);
+    } else if (can_write_gap(cast, tiles, col)) {
+        for (int i = cast->col; i < col; i++) {
+            text_add_character(data, tiles[i].glyph);
+        }
+    } else {
+        text_format(data, "\x1b[%dG", col + 1);
+    }
+    cast->col = col;
+    cast->row = row;
+}
+
+static void update_row(Cast *cast, const Tile *before, const Layer *screen, int row, Text *data) {
+    const Tile *const tiles = row_of(screen, row);
+    for (int col = 0; col < screen->cols; col++) {
+        if (tiles[col].glyph != GLYPH_COVERED &&
+            !same_tile(tiles[col], before ? before[col] : BLANK_TILE)) {
+            move_cursor(cast, tiles, col, row, data);
+            ansi_add_tile(data, &cast->style, tiles[col]);
+            cast->col += character_width(tiles[col].glyph);
+        }
+    }
+}
+
+/* `before` has no tiles for the first. */
+static void cast_add(Cast *cast, const Layer *before, const Layer *screen, RealTime time,
+                     Text *out) {
+    const bool is_afresh = !same_size(before, screen);
+    Text data = {0};
+    if (is_afresh && before->tiles) {
+        text_format(&data, "%dx%d", screen->cols, screen->rows);
+        add_event(out, time, "r", text_string(&data));
+        text_clear(&data);
+    }
+    if (is_afresh) {
+        text_add(&data, "\x1b[m\x1b[?25l\x1b[H\x1b[2J");
+        *cast = (Cast){PLAIN_STYLE, 0, 0};
+    }
+    for (int row = 0; row < screen->rows; row++) {
+        update_row(cast, is_afresh ? NULL : row_of(before, row), screen, row, &data);
+    }
+    add_event(out, time, "o", text_string(&data));
+    text_free(&data);
+}
+
+/* The cursor comes back on the last row, for the prompt of whoever played it. */
+static void cast_end(RealTime time, Text *out) {
+    add_event(out, time, "o", "\x1b[m\x1b[?25h\x1b[9999;9999H");
+}
+
 /* Hands each screen that differs from the one before to the clip's format. */
-#include "animation.h"
-#include "cast.h"
 
 struct Clip {
     ClipFormat format;

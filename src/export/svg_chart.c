@@ -1,7 +1,7 @@
 /* Charts as SVG, in lines and not in cells. */
 #include <inttypes.h>
 
-#include "svg.h"
+#include "tiles.h"
 
 enum { LEFT = 9, RIGHT = 3, TITLE_HEIGHT = 4, AXIS_HEIGHT = 6, AXIS_ROWS = 15, KEY_WIDTH = 5 };
 enum { LEAST_COLS = 60, LEAST_ROWS = 12, MOST_MARKED_POINTS = 40 };

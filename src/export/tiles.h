@@ -2,6 +2,7 @@
 #ifndef EXPORT_TILES_H
 #define EXPORT_TILES_H
 
+#include "ticklab/base/text.h"
 #include "ticklab/export/export.h"
 
 /* Colours are numbers of the terminal's 256, or PALETTE_DEFAULT. */
@@ -17,9 +18,6 @@ typedef struct {
     Style style;
 } Tile;
 
-/* Cells that look the same give equal tiles. */
-Tile tile_of(Cell cell, Background background, bool has_color);
-
 static inline Background theme_background(Theme theme) {
     return theme.is_light ? BACKGROUND_LIGHT : BACKGROUND_DARK;
 }
@@ -29,16 +27,10 @@ typedef struct {
     int cols, rows;
 } Layer;
 
-#define BLANK_TILE ((Tile){' ', PLAIN_STYLE})
-
 Layer layer_of(const Canvas *canvas, Theme theme);
 
 static inline Tile *row_of(const Layer *layer, int row) {
     return &layer->tiles[(ptrdiff_t)row * layer->cols];
-}
-
-static inline bool same_size(const Layer *a, const Layer *b) {
-    return a->cols == b->cols && a->rows == b->rows;
 }
 
 static inline bool same_style(Style a, Style b) {
@@ -46,15 +38,26 @@ static inline bool same_style(Style a, Style b) {
            a.is_reversed == b.is_reversed;
 }
 
-static inline bool same_tile(Tile a, Tile b) {
-    return a.glyph == b.glyph && same_style(a.style, b.style);
-}
-
 /* As 0xRRGGBB. */
 uint32_t theme_paper(Theme theme);
 uint32_t theme_color(Theme theme, int number);
 
-/* ansi.c: changes the terminal's style from `*present` to one in which the tile looks right. */
+/* Changes the terminal's style from `*present` to one in which the tile looks right. */
 void ansi_add_tile(Text *out, Style *present, Tile tile);
+
+/* svg.c */
+
+/* Opens a picture of that many cells, with a margin around them. */
+void svg_begin(Text *out, int cols, int rows, Theme theme);
+void svg_end(Text *out);
+/* These keep users' text as text. */
+void svg_add_text(Text *out, const char *text);
+
+/* Tiles go into a group with this attribute, so that whole numbers place their characters. */
+#define TILE_FRAME "transform=\"translate(.5 1.5)\""
+
+/* Text is written as runs that are stretched to their cells. Shorter ones than `least_run` go into
+ * lists with a place for each character, which take fewer bytes but need a browser. */
+void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run);
 
 #endif

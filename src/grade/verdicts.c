@@ -1,5 +1,120 @@
-/* Putting a judge's verdict on the present part into the marks. */
+/* What a report says of each mistake, and how a verdict enters the marks. */
 #include "exam.h"
+#include "ticklab/grade/grade.h"
+
+/* What a report says of each mistake, and what each part of a loop is worth. */
+
+static const MistakeInfo MISTAKES[MISTAKE_COUNT] = {
+    [MISTAKE_OWN_CLOCK] = {"own-clock", "reads its own clock, and ignores the NOW that it is given",
+                           "time.time(), performance.now(), clock_gettime() or a sleep",
+                           "take the time from the first number of each line, and never sleep",
+                           "man ticklab-yours"},
+    [MISTAKE_VARIABLE_STEP] = {"variable-step", "steps by the frame's length", "update(delta)",
+                               "acc += delta; while acc >= dt: update(dt); acc -= dt",
+                               "ticklab jump"},
+    [MISTAKE_PER_FRAME] = {"per-frame", "steps in every frame, whatever the time",
+                           "update(dt), with no look at the clock",
+                           "acc += delta; while acc >= dt: update(dt); acc -= dt", "ticklab speed"},
+    [MISTAKE_WRONG_RATE] = {"wrong-rate", "steps at another rate than the exercise asks for",
+                            "the line that sets dt; 16 ms is not 1/60 s",
+                            "dt = 1.0 / rate, without rounding", "ticklab jump"},
+    [MISTAKE_LOST_REMAINDER] = {"lost-remainder", "clears the accumulator", "acc = 0",
+                                "acc -= dt, after each step; what is left is for the next frame",
+                                "ticklab whole-ms"},
+    [MISTAKE_ONE_STEP] = {"one-step", "takes at most one step in a frame",
+                          "if acc >= dt:", "while acc >= dt:", "ticklab fast-forward"},
+    [MISTAKE_WRONG_SPEED] = {"wrong-speed", "gains or loses time",
+                             "delta = int(delta * 1000), or acc -= 16 beside update(1/60)",
+                             "feed all of the time, and take from acc just the dt that you step by",
+                             "ticklab whole-ms"},
+    [MISTAKE_NO_CAP] = {"no-cap", "runs all the steps that it owes",
+                        "a `while acc >= dt` that nothing else ends",
+                        "delta = min(delta, 0.25), or stop after 5 steps and drop the rest",
+                        "ticklab spiral"},
+    [MISTAKE_KEPT_DEBT] = {"kept-debt", "caps a frame, and races afterwards",
+                           "if steps == MAX: break", "at the cap, drop what is owed: acc %= dt",
+                           "ticklab debt"},
+    [MISTAKE_SLOW_MOTION] =
+        {"slow-motion", "loses time on a slow machine",
+         "a cap of too few steps, or a clamp on delta that is too short",
+         "allow for a slow frame: delta = min(delta, 0.25), and as many steps as that takes",
+         "ticklab fast-forward"},
+    [MISTAKE_SCALED_DT] = {"scaled-dt", "puts the timescale on dt", "update(dt * scale)",
+                           "acc += delta * scale, and always update(dt)", "ticklab timescale"},
+    [MISTAKE_NO_TIMESCALE] = {"no-timescale", "ignores SCALE", "acc += delta",
+                              "acc += delta * scale; a pause is a scale of 0", "ticklab timescale"},
+    [MISTAKE_PAUSE_BURST] = {"pause-burst", "saves time up during a pause",
+                             "if paused: continue, before last = now",
+                             "last = now in every frame, and feed nothing while paused",
+                             "ticklab pause"},
+    [MISTAKE_NO_INTERPOLATION] = {"no-interpolation", "gives a constant alpha", "render(1)",
+                                  "render(acc / dt)", "ticklab stutter"},
+    [MISTAKE_BAD_ALPHA] = {"bad-alpha", "gives an alpha that is not the remainder",
+                           "render(acc), render(1 - acc / dt), or alpha from before the steps",
+                           "render(acc / dt), after the steps", "ticklab stutter"},
+    [MISTAKE_COARSE_CLOCK] = {"coarse-clock", "fails on a clock that is days old",
+                              "float now, or last = 0",
+                              "keep the clock in 64 bits, and begin at its first reading",
+                              "ticklab old-clock"},
+};
+
+static const LoopPartInfo PARTS[PART_COUNT] = {
+    [PART_STEP] = {"step", 25},  [PART_ACCUMULATOR] = {"accumulator", 25},
+    [PART_CAP] = {"cap", 15},    [PART_TIMESCALE] = {"timescale", 8},
+    [PART_PAUSE] = {"pause", 6}, [PART_ALPHA] = {"interpolation", 15},
+    [PART_CLOCK] = {"clock", 6},
+};
+
+const MistakeInfo *mistake_info(Mistake mistake) {
+    return &MISTAKES[mistake];
+}
+
+const LoopPartInfo *loop_part_info(LoopPart part) {
+    return &PARTS[part];
+}
+
+int marks_points(const Marks *marks, LoopPart part) {
+    return marks->grades[part] == GRADE_RIGHT ? PARTS[part].points : 0;
+}
+
+int marks_score(const Marks *marks) {
+    int score = 0;
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        score += marks_points(marks, part);
+    }
+    return score;
+}
+
+int marks_count_findings(const Marks *marks) {
+    int count = 0;
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        count += marks->findings[mistake].is_found;
+    }
+    return count;
+}
+
+bool marks_pass(const Marks *marks) {
+    bool passes = marks_are_given(marks);
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        passes =
+            passes && (!marks->findings[mistake].is_found || marks->findings[mistake].is_waived);
+    }
+    return passes;
+}
+
+void marks_free(Marks *marks) {
+    text_free(&marks->error);
+    text_free(&marks->last_words);
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_free(&marks->remarks[part]);
+    }
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        text_free(&marks->findings[mistake].evidence);
+        text_free(&marks->findings[mistake].options);
+    }
+}
+
+/* Putting a judge's verdict on the present part into the marks. */
 
 /* At its own speed, a tick is over too soon to see what is drawn within it. */
 static const char SLOW_MOTION[] = " --timescale 1/8";

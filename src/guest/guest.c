@@ -1,13 +1,106 @@
-/* The conversation with the program: one line out, then its answer, and only then the next. */
+/* A guest: the conversation with the program, what is said when it breaks the protocol, and its
+ * place as a lane's stepper. */
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "state.h"
 #include "ticklab/base/vec.h"
+#include "ticklab/guest/guest.h"
+
+/* The first leaves a compiler or a virtual machine time to start. */
+#define PATIENCE_TO_READ (10 * SECOND)
+
+#define PATIENCE_TO_ANSWER (3 * SECOND)
+
+/* After the end of its input, a program writes out what it has held back. */
+#define PATIENCE_TO_FLUSH (SECOND / 2)
+
+/* What one answer's steps may add up to, beyond all the time that the program was ever given. */
+#define MOST_UNEARNED_SECONDS 10.0
+
+/* What is said of a program that breaks the protocol: the frame, the cause, and the likely cure. */
+
+/* A shell reports the signal that ended its command as this much above the signal's number. */
+enum { SIGNAL_STATUS = 128, NOT_RUNNABLE_STATUS = 126, NOT_FOUND_STATUS = 127, MOST_SIGNALS = 32 };
+
+void fail(Guest *guest, const char *format, ...) {
+    if (guest->phase == PHASE_BROKEN) {
+        return;
+    }
+    guest->phase = PHASE_BROKEN;
+    if (guest->frame == 0) {
+        text_add(&guest->failure, "failed before frame 1: ");
+    } else {
+        text_format(&guest->failure, "failed in frame %" PRId64 ": ", guest->frame);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&guest->failure, format, arguments);
+    va_end(arguments);
+    child_kill(&guest->child);
+}
+
+static void add_last_words(Guest *guest) {
+    const Text *const last = RING_ITEM(guest->remarks, guest->remark_count, 0);
+    if (last) {
+        text_format(&guest->failure, "; its last line was '%s'", text_string(last));
+    }
+}
+
+static void fail_for_ending(Guest *guest) {
+    const int status = guest->child.status;
+    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status);
+    if (!guest->child.has_ended) {
+        fail(guest, "it closed its output");
+    } else if (code > SIGNAL_STATUS && code < SIGNAL_STATUS + MOST_SIGNALS) {
+        fail(guest, "it crashed with signal %d (%s)", code - SIGNAL_STATUS,
+             strsignal(code - SIGNAL_STATUS));
+    } else if (code == NOT_FOUND_STATUS || code == NOT_RUNNABLE_STATUS) {
+        fail(guest, "the shell could not %s it", code == NOT_FOUND_STATUS ? "find" : "run");
+    } else {
+        fail(guest, "it exited with status %d%s", code,
+             code == 0 ? ", and must go on until its input ends" : "");
+    }
+    add_last_words(guest);
+}
+
+static void fail_for_silence(Guest *guest) {
+    if (guest->phase == PHASE_UNREAD) {
+        fail(guest, "it hangs: it has not read its first line in %.0f s",
+             real_seconds(PATIENCE_TO_READ));
+    } else if (guest->output.length > 0) {
+        fail(guest, "it did not end its line in %.0f s; each needs a newline",
+             real_seconds(PATIENCE_TO_ANSWER));
+    } else {
+        fail(guest,
+             "it hangs, or does not flush: no `render` came in %.0f s, and every line needs one%s",
+             real_seconds(PATIENCE_TO_ANSWER), guest->frame == 0 ? ", the first too" : "");
+    }
+    add_last_words(guest);
+}
+
+static void fail_for_absurd_step(Guest *guest, double dt) {
+    if (dt < 0) {
+        fail(guest, "it asked for a step of %g s, which is back in time", dt);
+    } else if (dt >= 1) {
+        fail(guest, "it asked for a step of %g s, with %.3g s gone by; is DT in seconds?", dt,
+             guest->earned);
+    } else {
+        fail(guest,
+             "it floods: %" PRId64
+             " steps in one frame, %.3g s in all, with %.3g s gone by; are all "
+             "times in seconds, and does each step take dt from the accumulator?",
+             guest->updates, guest->stepped, guest->earned);
+    }
+}
+
+/* The conversation with the program: one line out, then its answer, and only then the next. */
 
 #define MOMENT (10 * MILLISECOND)
 #define GRACE (150 * MILLISECOND)
@@ -237,4 +330,53 @@ const char *guest_take_remark(Guest *guest) {
 
 const char *guest_failure(const Guest *guest) {
     return guest->phase == PHASE_BROKEN ? text_string(&guest->failure) : NULL;
+}
+
+/* A guest in the place of a lane's accumulator. */
+
+static Guest *guest_of(const Loop *loop) {
+    return loop->stepper->context;
+}
+
+static void start(Loop *loop) {
+    guest_start(guest_of(loop), loop->last_reading.monotonic,
+                loop->paused ? 0 : ratio_value(loop->def.timescale));
+}
+
+/* The protocol has no single step. During a pause, one is a frame at the scale that feeds it. */
+static void begin(Loop *loop, Span feed) {
+    const double length = real_seconds(int64_max(1, loop->frame.delta));
+    guest_ask(guest_of(loop), loop->last_reading.monotonic,
+              loop->paused ? span_seconds(feed) / length : ratio_value(loop->def.timescale));
+}
+
+static StepperState wait_for_answer(Loop *loop) {
+    return guest_wait(guest_of(loop));
+}
+
+static bool next(Loop *loop, Span *dt) {
+    double seconds = 0;
+    if (!guest_take_step(guest_of(loop), &seconds)) {
+        return false;
+    }
+    const bool is_own = fabs(seconds - span_seconds(loop->dt)) <= GUEST_DT_TOLERANCE;
+    *dt = is_own ? loop->dt
+                 : span_from_ns(llrint(fmin(seconds * (double)SECOND, (double)LONGEST_DURATION)));
+    return true;
+}
+
+static double alpha(const Loop *loop) {
+    return guest_alpha(guest_of(loop));
+}
+
+static Span drop(Loop *loop) {
+    Span owed = {0};
+    for (Span dt; next(loop, &dt);) {
+        owed = span_add(owed, dt);
+    }
+    return owed;
+}
+
+Stepper guest_stepper(Guest *guest) {
+    return (Stepper){begin, next, alpha, drop, start, wait_for_answer, true, guest};
 }

@@ -7,14 +7,6 @@
 #include "ticklab/base/memory.h"
 #include "ticklab/guest/guest.h"
 
-/* The first leaves a compiler or a virtual machine time to start. */
-#define PATIENCE_TO_READ (10 * SECOND)
-#define PATIENCE_TO_ANSWER (3 * SECOND)
-/* After the end of its input, a program writes out what it has held back. */
-#define PATIENCE_TO_FLUSH (SECOND / 2)
-/* What one answer's steps may add up to, beyond all the time that the program was ever given. */
-#define MOST_UNEARNED_SECONDS 10.0
-
 enum { MOST_ANSWER_BYTES = 16 << 20, REMARKS_KEPT = 16, CHUNK_BYTES = 16 << 10 };
 
 typedef enum {
@@ -58,10 +50,7 @@ struct Guest {
     size_t remark_count, remarks_taken;
 };
 
-/* failures.c. Each breaks the guest, unless it is broken already. */
+/* Each breaks the guest, unless it is broken already. */
 void fail(Guest *guest, const char *format, ...) PRINTF_LIKE(2);
-void fail_for_ending(Guest *guest);
-void fail_for_silence(Guest *guest);
-void fail_for_absurd_step(Guest *guest, double dt);
 
 #endif

@@ -1,4 +1,5 @@
-#include "ticklab/lane/apply.h"
+/* What each command does to a world. */
+#include "internal.h"
 
 static void apply_settings(const SettingChanges *changes, World *world) {
     Settings settings = {.world = *world_def(world)};

@@ -1,6 +1,7 @@
-#include "input.h"
+/* The way from an input to the journal, and what each key means to a lane. */
+#include "internal.h"
 
-#include "tape.h"
+/* The way from a command to the journal. */
 
 void input_branch(Lane *lane, size_t keep_below) {
     journal_branch(&lane->journal, lane->state.tick, keep_below);
@@ -50,7 +51,8 @@ void input_replay_controls(Lane *lane) {
     input_keep_controls(lane);
 }
 
-void input_set(Lane *lane, const Input *input) {
+/* Carries out a `set`. Its loop settings act at once, and its world settings with the next tick. */
+static void input_set(Lane *lane, const Input *input) {
     const SettingChanges *const changes = &input->command.set;
     Settings settings = {.loop = lane->loop.def};
     settings_apply(&settings, changes);
@@ -74,7 +76,8 @@ static void settle_choice(Lane *lane, InputSource source) {
     }
 }
 
-void input_select(Lane *lane, BodyRef body, InputSource source) {
+/* With no name, it goes back to the first dynamic body. */
+static void input_select(Lane *lane, BodyRef body, InputSource source) {
     lane->has_choice = true;
     lane->choice = body;
     if (source == FROM_SCENE) {
@@ -131,4 +134,270 @@ void input_begin_tick(Lane *lane) {
     if (lane->was_rewound && lane->options.recordable && lane_ticks_behind(lane) == 0) {
         enter_lost_settings(lane);
     }
+}
+
+/* What each command and key means to a lane. */
+
+#define WALL_CLOCK_JUMP (2 * SECOND)
+#define PUSH_SPEED 5.0
+
+static const int64_t ROUND_RATES[] = {2, 3, 5, 8, 10, 12, 15, 20, 30, 60, 120, 240};
+
+static Ratio rate_beside(Ratio hz, int direction) {
+    const size_t count = COUNT_OF(ROUND_RATES);
+    for (size_t i = 0; i < count; i++) {
+        const Ratio rate = {ROUND_RATES[direction > 0 ? i : count - 1 - i], 1};
+        if (ratio_compare(rate, hz) == direction) {
+            return rate;
+        }
+    }
+    return hz;
+}
+
+static Ratio timescale_times(Ratio timescale, int64_t num, int64_t den) {
+    const Ratio scaled = ratio_make((Int128)timescale.num * num, (Int128)timescale.den * den);
+    if (ratio_compare(scaled, TIMESCALE_MAX) > 0) {
+        return TIMESCALE_MAX;
+    }
+    return ratio_compare(scaled, TIMESCALE_MIN) < 0 ? TIMESCALE_MIN : scaled;
+}
+
+static Span toggled_step_cost(Lane *lane) {
+    const LoopDef *const def = &lane->loop.def;
+    lane->overloaded = !lane->overloaded;
+    if (!lane->overloaded) {
+        return lane->usual_step_cost;
+    }
+    lane->usual_step_cost = def->step_cost;
+    const Span tick_in_real_time =
+        span_scale(lane->loop.dt, (Ratio){def->timescale.den, def->timescale.num});
+    return span_scale(tick_in_real_time, (Ratio){3, 2});
+}
+
+static int64_t toggled_cap(Lane *lane) {
+    if (lane->loop.def.max_steps == MAX_STEPS_OFF) {
+        return lane->usual_max_steps;
+    }
+    lane->usual_max_steps = lane->loop.def.max_steps;
+    return MAX_STEPS_OFF;
+}
+
+static Vec2 toggled_gravity(const Lane *lane) {
+    Vec2 last = lane->state.last_gravity;
+    const InputRange pending = lane_pending_inputs(lane);
+    for (size_t i = 0; i < pending.count; i++) {
+        const Command *const command = &pending.items[i].command;
+        if (command_settings(command) & SETTING_BIT(SETTING_GRAVITY) &&
+            !vec_is_zero(command->set.values.world.gravity)) {
+            last = command->set.values.world.gravity;
+        }
+    }
+    return vec_is_zero(lane_settings(lane).world.gravity) ? last : (Vec2){0, 0};
+}
+
+/* The input that a key turns into. */
+static Input with_command(const Input *key, Command command) {
+    command.line = key->command.line;
+    return (Input){key->tick, key->player, key->source, command};
+}
+
+static void change_setting(Lane *lane, const Input *key) {
+    const Settings before = lane_settings(lane);
+    Settings after = before;
+    LoopDef *const def = &after.loop;
+    switch (key->command.action) {
+    case ACTION_FASTER:
+        def->timescale = timescale_times(def->timescale, 2, 1);
+        break;
+    case ACTION_SLOWER:
+        def->timescale = timescale_times(def->timescale, 1, 2);
+        break;
+    case ACTION_NORMAL:
+        def->timescale = (Ratio){1, 1};
+        break;
+    case ACTION_OVERLOAD:
+        def->step_cost = toggled_step_cost(lane);
+        break;
+    case ACTION_INTERP:
+        def->interp = def->interp == INTERP_OFF ? INTERP_ON : INTERP_OFF;
+        break;
+    case ACTION_CAP:
+        def->max_steps = toggled_cap(lane);
+        break;
+    case ACTION_HZ_DOWN:
+        def->hz = rate_beside(def->hz, -1);
+        break;
+    case ACTION_HZ_UP:
+        def->hz = rate_beside(def->hz, 1);
+        break;
+    case ACTION_GRAVITY:
+        after.world.gravity = toggled_gravity(lane);
+        break;
+    default:
+        after.world.gravity = vec_perp(after.world.gravity);
+        break;
+    }
+    const Input set = with_command(
+        key, (Command){COMMAND_SET, .set = {settings_differing(&before, &after), after}});
+    input_set(lane, &set);
+}
+
+static bool is_waiting(const Lane *lane, const Input *arrow) {
+    const Command *const command = &arrow->command;
+    for (size_t i = 0; i < lane->arrows.count; i++) {
+        const Command *const other = &lane->arrows.items[i].command;
+        if (lane->arrows.items[i].player == arrow->player && other->kind == command->kind &&
+            body_name_equal(other->body.name, command->body.name) &&
+            (command->kind == COMMAND_BUTTON ? other->action == command->action
+                                             : vec_equal(other->vector, command->vector))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Takes note of a key that needs the selected body, and has none. */
+static bool has_selection(Lane *lane, const Input *key) {
+    const bool has = lane_selected_body(lane) != NULL;
+    if (!has) {
+        ARRAY_PUSH(lane->missed, key->command);
+    }
+    return has;
+}
+
+/* While time stands still, a key that is held down would otherwise add up to a huge push. */
+static void push_selected(Lane *lane, const Input *key, bool held) {
+    static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
+    const Vec2 change = vec_scale(directions[key->command.action - ACTION_LEFT], PUSH_SPEED);
+    const Input push =
+        with_command(key, (Command){COMMAND_PUSH, lane_selected_ref(lane), .vector = change});
+    if (has_selection(lane, key) && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
+        ARRAY_PUSH(lane->arrows, push);
+    }
+}
+
+/* An arrow is a button for the rules if one of them asks about it, and else pushes a body. */
+static void press_arrow(Lane *lane, const Input *key, bool held) {
+    const ButtonSet button = button_of(key->player, key->command.action);
+    if (!(lane->scene->logic.buttons & button)) {
+        push_selected(lane, key, held);
+        return;
+    }
+    const Input press = with_command(key, (Command){COMMAND_BUTTON, .action = key->command.action});
+    lane->frame_buttons |= button;
+    if (!is_waiting(lane, &press)) {
+        ARRAY_PUSH(lane->arrows, press);
+    }
+}
+
+/* It comes just after the frame that took its line, or in the middle of that frame's ticks. */
+static void time_scenes_press(Lane *lane) {
+    lane_time_press(lane, lane->machine.last_end);
+    if (lane->stage == STAGE_TICKING) {
+        lag_begin_frame(lane);
+    }
+}
+
+static void select_neighbour(Lane *lane, const Input *key) {
+    const BodyRef body = lane_neighbour(lane, key->command.action == ACTION_SELECT_NEXT ? 1 : -1);
+    if (body.name.stem != 0) {
+        input_select(lane, body, key->source);
+    }
+}
+
+static void delete_selected(Lane *lane, const Input *key) {
+    if (has_selection(lane, key)) {
+        const Input removal =
+            with_command(key, (Command){COMMAND_REMOVE, .body = lane_selected_ref(lane)});
+        input_add_to_journal(lane, &removal);
+        input_select(lane, NO_BODY_REF, key->source);
+    }
+}
+
+static void press(Lane *lane, const Input *key, bool held) {
+    const Action action = key->command.action;
+    Loop *const loop = &lane->loop;
+    switch (action) {
+    case ACTION_PAUSE:
+        loop->paused = !loop->paused;
+        loop->ticks_asked = 0;
+        loop->frame_asked = false;
+        break;
+    case ACTION_TICK:
+    case ACTION_FRAME:
+        loop->paused = true;
+        loop->ticks_asked += action == ACTION_TICK;
+        loop->frame_asked = loop->frame_asked || action == ACTION_FRAME;
+        break;
+    case ACTION_HITCH:
+        lane->machine.hitch_asked = true;
+        break;
+    case ACTION_CLOCK_BACK:
+    case ACTION_CLOCK_FORWARD:
+        lane->machine.wall_offset +=
+            action == ACTION_CLOCK_BACK ? -WALL_CLOCK_JUMP : WALL_CLOCK_JUMP;
+        break;
+    case ACTION_LEFT:
+    case ACTION_RIGHT:
+    case ACTION_UP:
+    case ACTION_DOWN:
+        if (key->source == FROM_SCENE) {
+            time_scenes_press(lane);
+        }
+        press_arrow(lane, key, held);
+        break;
+    case ACTION_SELECT_NEXT:
+    case ACTION_SELECT_PREVIOUS:
+        select_neighbour(lane, key);
+        break;
+    case ACTION_DELETE:
+        delete_selected(lane, key);
+        break;
+    default:
+        change_setting(lane, key);
+        break;
+    }
+}
+
+static void take(Lane *lane, const Input *input, bool held) {
+    switch (input->command.kind) {
+    case COMMAND_SET:
+        input_set(lane, input);
+        break;
+    case COMMAND_PRESS:
+        press(lane, input, held);
+        break;
+    case COMMAND_SELECT:
+        input_select(lane, input->command.body, input->source);
+        break;
+    case COMMAND_CAMERA:
+        lane->camera = input->command.camera;
+        input_add_to_journal(lane, input);
+        break;
+    default:
+        input_add_to_journal(lane, input);
+        break;
+    }
+}
+
+void lane_submit(Lane *lane, const Input *input) {
+    if (input->tick == NEXT_FRAME) {
+        ARRAY_PUSH(lane->inbox, *input);
+    } else {
+        take(lane, input, false);
+    }
+}
+
+/* A line at a real time belongs to no tick, so a loop that polls its input can lose or repeat it.
+ */
+void input_take_cue(Lane *lane, const Cue *cue) {
+    const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;
+    take(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
+}
+
+void lane_sample_input(Lane *lane, bool held) {
+    for (size_t i = 0; i < lane->inbox.count; i++) {
+        take(lane, &lane->inbox.items[i], held);
+    }
+    lane->inbox.count = 0;
 }

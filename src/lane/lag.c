@@ -1,4 +1,4 @@
-#include "lag.h"
+#include "internal.h"
 
 static void end_leg(Lag *lag, RealTime now) {
     lag->legs[lag->leg++] = now - lag->since;

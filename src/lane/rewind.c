@@ -1,10 +1,7 @@
 /* Going back, and forward again: from the nearest snapshot, by replaying the journal. */
 #include <string.h>
 
-#include "input.h"
-#include "rules.h"
-#include "step.h"
-#include "tape.h"
+#include "internal.h"
 
 static void restore(Lane *lane, const LaneState *snapshot) {
     World *const world = world_copy(snapshot->world);

@@ -1,7 +1,4 @@
-#include "rules.h"
-
-#include "interpreter.h"
-#include "tape.h"
+#include "internal.h"
 
 static bool is_sound(const Lane *lane) {
     return world_status(lane->state.world).condition == WORLD_SOUND;

@@ -1,9 +1,4 @@
-#include "step.h"
-
-#include "input.h"
-#include "rules.h"
-#include "tape.h"
-#include "ticklab/lane/apply.h"
+#include "internal.h"
 
 /* Applies this tick's inputs to the world, and returns the buttons among them. */
 static ButtonSet apply_inputs(Lane *lane, bool is_replay) {

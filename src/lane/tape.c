@@ -1,4 +1,4 @@
-#include "tape.h"
+#include "internal.h"
 
 bool tape_is_open(const Lane *lane) {
     return lane_ticks_behind(lane) == 0 && lane->state.tick >= lane_def(lane)->taped_ticks;

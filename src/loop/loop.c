@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "deltas.h"
-#include "steppers.h"
+#include "internal.h"
 
 static void choose_stepper(Loop *loop) {
     loop->stepper = loop->external              ? loop->external

@@ -1,4 +1,4 @@
-#include "steppers.h"
+#include "internal.h"
 
 #include "ticklab/base/vec.h"
 

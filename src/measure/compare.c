@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare_log.h"
+#include "saved_log.h"
 
 /* A difference this small, as a share of the value, is probably a file's rounding. */
 #define ROUNDING 1e-5

@@ -365,7 +365,8 @@ static void copy_settings(Settings *to, const Settings *from, SettingSet which) 
     }
 }
 
-SettingChanges settings_expanded(const SettingChanges *changes) {
+/* If the changes name an engine, adds each setting of its preset that they do not give. */
+static SettingChanges settings_expanded(const SettingChanges *changes) {
     SettingChanges expanded = *changes;
     if (changes->given & SETTING_BIT(SETTING_ENGINE)) {
         copy_settings(&expanded.values, &engine_info(changes->values.loop.engine)->preset,

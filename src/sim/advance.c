@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "internal.h"
-#include "measuring.h"
 
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
     const RealTime earliest = lane->machine.next_end;

@@ -1,4 +1,4 @@
-#include "events.h"
+#include "internal.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,4 @@
-#include "measuring.h"
-
-#include "events.h"
+#include "internal.h"
 
 /* Before anything is measured, what was measured in a future that is gone has to go too. */
 static Measures *up_to_date(Sim *sim, const Lane *lane) {

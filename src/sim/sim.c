@@ -1,8 +1,132 @@
-/* A sim's life. */
+/* Making and releasing a sim, and its moves through time: restarts, rewinds and undo. */
 #include <stdlib.h>
 
 #include "internal.h"
-#include "measuring.h"
+
+/* Restarts, rewinds and undo. */
+
+/* What a new sim and a restarted one have in common, once the lanes are at tick 0. */
+static void moves_start(Sim *sim) {
+    Construction *const construction = &sim->construction;
+    construction->has_added = construction->would_lose = false;
+    construction->parts_added = 0;
+    /* A restart with other settings follows the answer's "Try", which should stay in view. */
+    const int steps_told = sim->interference == RUN_CHANGED ? sim->playback.steps_told : 0;
+    const bool is_led = is_watched_lesson(sim);
+    sim->playback = (Playback){sim->playback.slipped, sim->now, .held = is_led, .is_led = is_led,
+                               .steps_told = steps_told};
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        lane->loop.paused = lane->loop.paused && !is_led;
+        if (sim->options.observed) {
+            telemetry_start(sim->measures[i].telemetry, lane);
+        }
+    }
+}
+
+static void restart(Sim *sim) {
+    bool as_written = sim->construction.shown_version == 0;
+    for (int i = 0; i < sim->lane_count; i++) {
+        Lane *const lane = &sim->lanes[i];
+        const Settings written = scene_lane_settings(sim->scene, i);
+        as_written = as_written && settings_differing(&written, &lane->chosen) == 0;
+        if (lane->phase != LANE_FINISHED) {
+            lane_restart(lane, sim->now);
+            measure_start(sim, lane);
+        }
+    }
+    if (as_written && sim->interference == RUN_CHANGED) {
+        sim->interference = RUN_PAUSED_OR_REWOUND;
+    }
+    sim->restarts++;
+    moves_start(sim);
+}
+
+/* No lane goes against the direction of the move, even if that would bring it nearer. */
+static void bring_others_along(Sim *sim, const Lane *leader, bool is_forward) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        const int order =
+            span_compare(leader->state.time.elapsed, sim->lanes[i].state.time.elapsed);
+        if (is_forward ? order > 0 : order < 0) {
+            lane_seek(&sim->lanes[i], leader->state.time);
+        }
+        lane_settle(&sim->lanes[i]);
+    }
+}
+
+static void rewind_lanes(Sim *sim, Lane *leader, Action action) {
+    const int64_t before = leader->state.tick;
+    if (action == ACTION_BACK) {
+        lane_seek_tick(leader, before - 1);
+    } else {
+        /* At least a tick, since one may be longer than a second. */
+        const Span stride = span_max(leader->loop.dt, span_from_ns(SECOND));
+        const Span time = leader->state.time.elapsed;
+        lane_seek(leader, (GameTime){action == ACTION_SCRUB_BACK ? span_sub(time, stride)
+                                                                 : span_add(time, stride)});
+    }
+    bring_others_along(sim, leader, action == ACTION_SCRUB_FORWARD);
+    if (leader->state.tick == before) {
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
+                       action == ACTION_SCRUB_FORWARD ? "this is the newest tick"
+                                                      : "no earlier tick is kept");
+    }
+}
+
+static void undo(Sim *sim, int to) {
+    const Lane *const leader = &sim->lanes[sim_leader(to)];
+    const int64_t before = leader->state.tick;
+    bool undone = false;
+    for (int i = 0; i < sim->lane_count; i++) {
+        undone = (sim_addresses(to, &sim->lanes[i]) && lane_undo(&sim->lanes[i])) || undone;
+    }
+    if (leader->state.tick != before) {
+        bring_others_along(sim, leader, false);
+    }
+    sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "%s",
+                   undone ? "undone" : "nothing to undo in the history that is kept");
+}
+
+static void end_frames(Sim *sim) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        measure_end_frame(sim, &sim->lanes[i]);
+        lane_sample_input(&sim->lanes[i], false); /* What was typed first acts first. */
+    }
+}
+
+void moves_stop_at_start(Sim *sim) {
+    end_frames(sim);
+    sim->interference = RUN_CHANGED;
+    for (int i = 0; i < sim->lane_count; i++) {
+        sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
+    }
+    restart(sim);
+    for (int i = 0; i < sim->lane_count; i++) {
+        sim->lanes[i].loop.paused = !sim->playback.held;
+        sim->lanes[i].resume_tick = NO_RESUME;
+    }
+}
+
+void moves_make(Sim *sim, int to, Action action) {
+    end_frames(sim);
+    if (action == ACTION_RESTART) {
+        restart(sim);
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
+        return;
+    }
+    if (action == ACTION_UNDO) {
+        undo(sim, to);
+    } else {
+        rewind_lanes(sim, &sim->lanes[sim_leader(to)], action);
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        measure_move(sim, &sim->lanes[i]);
+    }
+    /* The lanes' own pause takes over from a lesson's. */
+    sim->playback.held = sim->playback.held && !sim->lanes[sim_leader(to)].loop.paused;
+}
+
+/* A sim's life. */
 
 static const Stepper *invite_guest(Sim *sim) {
     sim->guest = guest_create(sim->options.guest_command);

@@ -4,8 +4,18 @@
 #define TERM_CHANNEL_H
 
 #include "decoder.h"
-#include "multiplexer.h"
+#include "pacer.h"
 #include "ticklab/base/palette.h"
+
+/* tmux and screen on this side of the link, which would answer a query themselves. */
+
+/* What takes a query through. Both are empty if there is no multiplexer. */
+typedef struct {
+    const char *before, *after;
+} Wrapping;
+
+/* Only tmux itself knows who would answer, so it is asked, if a program `may_start`. */
+Route multiplexer_route(bool may_start);
 
 enum { CHANNEL_TOKENS = 1024 };
 

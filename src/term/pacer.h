@@ -1,3 +1,25 @@
+/* When a frame may be sent, and whether the link is so thin that frames should be made cheaper. */
+#ifndef TERM_PACER_H
+#define TERM_PACER_H
+
+#include <stddef.h>
+
+#include "ticklab/base/time.h"
+
+/* Whether the link is so thin that frames should be made cheaper. It is quick to say so and slow to
+ * take it back, because a picture that keeps gaining and losing its colours is worse than either.
+ */
+
+/* All zeros is the start. */
+typedef struct {
+    bool low_bandwidth;
+    bool started;
+    RealTime strain; /* the link's time for the latest run of slow frames */
+    RealTime usual;  /* a running mean of `took` */
+    double low_rate;
+    RealTime calm_since, calm_needed;
+} Bandwidth;
+
 /* When a frame may be sent. Pure: no I/O and no clock.
  *
  * A write never tells that the viewer is behind, because sshd takes megabytes without blocking. So
@@ -6,12 +28,6 @@
  * has been sent, and frames are skipped until shortly before then.
  *
  * A function that returns a Query has counted it as sent: the caller must send it. */
-#ifndef TERM_PACER_H
-#define TERM_PACER_H
-
-#include "bandwidth.h"
-
-#include <stddef.h>
 
 /* Answers carry no number. There are two kinds so that one can show that the other was lost. */
 typedef enum { QUERY_NONE, QUERY_STATUS, QUERY_POSITION } Query;

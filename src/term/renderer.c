@@ -2,11 +2,6 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
 #define NCURSES_WIDECHAR 1
 
-#include "renderer.h"
-
-#include "colors.h"
-#include "ticklab/base/memory.h"
-
 #include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
@@ -17,6 +12,179 @@
 #include <wchar.h>
 
 #include <curses.h>
+#include <term.h>
+
+#include "renderer.h"
+#include "ticklab/base/memory.h"
+
+/* A cell's colours as one of curses' pairs, which are made as they are first needed. */
+typedef struct {
+    Depth depth;
+    Background background;
+    bool paints_background;
+    short pairs[TINT_COUNT][TINT_COUNT]; /* by colour and back; 0 while there is none */
+    short pair_count;
+} Colors;
+
+static const short OF_EIGHT[COLOR_COUNT] = {
+    [COLOR_PLAIN] = PALETTE_DEFAULT,    [COLOR_HUE_RED] = COLOR_RED,
+    [COLOR_HUE_ORANGE] = COLOR_YELLOW,  [COLOR_HUE_YELLOW] = COLOR_YELLOW,
+    [COLOR_HUE_GREEN] = COLOR_GREEN,    [COLOR_HUE_CYAN] = COLOR_CYAN,
+    [COLOR_HUE_BLUE] = COLOR_BLUE,      [COLOR_HUE_MAGENTA] = COLOR_MAGENTA,
+    [COLOR_HUE_GREY] = PALETTE_DEFAULT, [COLOR_HUE_INK] = PALETTE_DEFAULT,
+};
+
+/* After curses has started. Unless they are `wanted`, there are none. */
+static void colors_start(Colors *colors, bool wanted) {
+    if (wanted && has_colors() && start_color() == OK && COLORS >= 8 &&
+        use_default_colors() == OK) {
+        colors->depth =
+            COLORS == 256 && COLOR_PAIRS > TINT_COUNT * TINT_COUNT ? DEPTH_SHADES : DEPTH_HUES;
+    }
+}
+
+/* Returns true if that changes what any tint is, so that the pairs on the screen are out of date.
+ */
+static bool colors_choose(Colors *colors, Background background, bool needs_shades) {
+    const bool paints = needs_shades && background == BACKGROUND_UNKNOWN;
+    background = paints ? BACKGROUND_DARK : background;
+    if (colors->depth != DEPTH_SHADES ||
+        (background == colors->background && paints == colors->paints_background)) {
+        return false;
+    }
+    *colors = (Colors){DEPTH_SHADES, background, paints, .pair_count = 0};
+    reset_color_pairs(); /* Curses leaks a pair that is defined a second time. */
+    assume_default_colors(paints ? palette_number(COLOR_HUE_INK, background) : PALETTE_DEFAULT,
+                          paints ? PALETTE_BLACK : PALETTE_DEFAULT);
+    return true;
+}
+
+static short make_pair(Colors *colors, Tint color, Tint back) {
+    int front = OF_EIGHT[tint_color(color)];
+    int behind = PALETTE_DEFAULT;
+    if (colors->depth == DEPTH_SHADES) {
+        const bool paints = colors->paints_background;
+        front = palette_number(paints && color == COLOR_PLAIN ? COLOR_HUE_INK : color,
+                               colors->background);
+        behind = paints && back == COLOR_PLAIN ? PALETTE_BLACK
+                                               : palette_number(back, colors->background);
+    }
+    init_pair(++colors->pair_count, (short)front, (short)behind);
+    return colors->pair_count;
+}
+
+static short colors_pair(Colors *colors, Cell cell) {
+    const bool has_shades = colors->background != BACKGROUND_UNKNOWN;
+    const Tint color = has_shades ? cell.color : (Tint)tint_color(cell.color);
+    const Tint back = has_shades ? cell.back : COLOR_PLAIN;
+    if (colors->depth == DEPTH_MONO || (color == COLOR_PLAIN && back == COLOR_PLAIN)) {
+        return 0;
+    }
+    short *const pair = &colors->pairs[color][back];
+    if (*pair == 0) {
+        *pair = make_pair(colors, color, back);
+    }
+    return *pair;
+}
+
+/* Of the eight colours, blue is too dark on black unless it is bold. */
+static bool colors_need_bold(const Colors *colors, Cell cell) {
+    return colors->depth == DEPTH_HUES && tint_color(cell.color) == COLOR_HUE_BLUE;
+}
+
+/* Presses, drags and their SGR encoding, which curses does not ask for; and marks around pastes. */
+#define REPORTS_ON "\033[?1000h\033[?1002h\033[?1006h\033[?2004h"
+#define REPORTS_OFF "\033[?2004l\033[?1006l\033[?1002l\033[?1000l"
+#define WHOLE_REGION "\033[r"
+#define ASK_BACKGROUND "\033]11;?\033\\"
+
+/* Terminals that are too new for a server's database all imitate xterm. */
+static const char *const STAND_INS[] = {"xterm-256color", "xterm", "vt100"};
+
+typedef enum { ENTRY_UNKNOWN, ENTRY_UNUSABLE, ENTRY_USABLE } EntryStatus;
+
+static EntryStatus look_up(const char *name, int fd) {
+    int found = 0;
+    if (setupterm(name, fd, &found) != OK) {
+        return found == 1 ? ENTRY_UNUSABLE : ENTRY_UNKNOWN;
+    }
+    const bool usable = cursor_address && clear_screen;
+    del_curterm(cur_term);
+    return usable ? ENTRY_USABLE : ENTRY_UNUSABLE;
+}
+
+static const char *stand_in_for(const char *name, int fd, Text *notice, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < COUNT_OF(STAND_INS); i++) {
+        if (look_up(STAND_INS[i], fd) == ENTRY_USABLE) {
+            text_add(notice, "TERM=");
+            text_add_printable(notice, name);
+            text_format(notice, " is unknown here; using %s", STAND_INS[i]);
+            return STAND_INS[i];
+        }
+    }
+    diagnostics_error(diagnostics, NO_PLACE,
+                      "neither TERM=%s nor xterm is in the terminfo database; install ncurses' "
+                      "terminal descriptions, or use --headless",
+                      name);
+    return NULL;
+}
+
+/* The name of the entry to use: TERM, or a stand-in with a line in `notice`. Reports and returns
+ * NULL if there is none. `fd` is any open file. */
+static const char *entry_choose(int fd, Text *notice, Diagnostics *diagnostics) {
+    static const char advice[] = "set it to your terminal's type, such as xterm, or use --headless";
+    const char *const name = getenv("TERM");
+    if (!name || !*name) {
+        diagnostics_error(diagnostics, NO_PLACE, "TERM is not set; %s", advice);
+        return NULL;
+    }
+    const EntryStatus status = look_up(name, fd);
+    if (status == ENTRY_UNUSABLE) {
+        diagnostics_error(diagnostics, NO_PLACE, "TERM=%s cannot move the cursor; %s", name,
+                          advice);
+        return NULL;
+    }
+    return status == ENTRY_USABLE ? name : stand_in_for(name, fd, notice, diagnostics);
+}
+
+/* Leaves out delays, written $<5>, which only a terminal without flow control ever needed. */
+static void add_capability(Text *text, const char *capability) {
+    while (capability && *capability) {
+        const char *const delay = strstr(capability, "$<");
+        const char *const delay_end = delay ? strchr(delay, '>') : NULL;
+        text_add_bytes(text, capability,
+                       delay_end ? (size_t)(delay - capability) : strlen(capability));
+        capability = delay_end ? delay_end + 1 : NULL;
+    }
+}
+
+/* These two work on the entry that curses has loaded. The first needs the depth. */
+static void entry_describe(RendererTraits *traits) {
+    traits->ansi = strncmp(cursor_address, "\033[", 2) == 0;
+    const bool reports = traits->ansi && key_mouse;
+
+    add_capability(&traits->enter, enter_ca_mode);
+    add_capability(&traits->enter, exit_attribute_mode);
+    add_capability(&traits->enter, cursor_invisible);
+    add_capability(&traits->enter, reports ? REPORTS_ON : NULL);
+    /* screen would keep the question, and put it again whenever its window comes back. */
+    const bool may_ask =
+        reports && traits->depth == DEPTH_SHADES && strncmp(termname(), "screen", 6) != 0;
+    add_capability(&traits->enter, may_ask ? ASK_BACKGROUND : NULL);
+
+    add_capability(&traits->leave, exit_attribute_mode);
+    add_capability(&traits->leave, reports ? REPORTS_OFF : NULL);
+    add_capability(&traits->leave, enter_am_mode);
+    add_capability(&traits->leave, traits->ansi && change_scroll_region ? WHOLE_REGION : NULL);
+    /* An entry may promise a second screen that the terminal has switched off. */
+    add_capability(&traits->leave, clear_screen);
+    add_capability(&traits->leave, cursor_normal);
+    add_capability(&traits->leave, exit_ca_mode);
+}
+
+static void entry_add_scroll_region(Text *out, int rows) {
+    add_capability(out, change_scroll_region ? tiparm(change_scroll_region, 0, rows - 1) : NULL);
+}
 
 struct Renderer {
     SCREEN *curses;

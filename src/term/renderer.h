@@ -4,8 +4,18 @@
 #ifndef TERM_RENDERER_H
 #define TERM_RENDERER_H
 
-#include "entry.h"
 #include "ticklab/base/cell.h"
+#include "ticklab/base/diagnostics.h"
+
+/* What the terminal's entry in the terminfo database says. */
+typedef struct {
+    bool unicode;
+    Depth depth;
+    bool ansi;   /* it takes ECMA-48 sequences, and so can be sent queries */
+    Text notice; /* empty, or a line for the user */
+    Text enter;  /* takes the screen over */
+    Text leave;  /* hands it back, also from the middle of a frame */
+} RendererTraits;
 
 typedef struct Renderer Renderer;
 

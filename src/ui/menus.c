@@ -1,5 +1,188 @@
-/* Moving about in a menu, and the menu of scenes. */
+/* The menus: of wrong loops and faults, and of scenes. */
 #include "state.h"
+#include "ticklab/scene/engine.h"
+#include "ticklab/sim/lesson.h"
+
+static void menus_add(Ui *ui, MenuItem item, int meaning) {
+    ARRAY_PUSH(ui->menu.items, item);
+    ARRAY_PUSH(ui->menu.meanings, meaning);
+}
+
+/* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
+
+typedef struct {
+    const char *name, *summary;
+    SettingId setting;
+    Settings on; /* only `setting` counts */
+} Switch;
+
+static const Switch SWITCHES[] = {
+    {"per-frame", "one step of dt a frame: speed follows the machine", SETTING_STEP,
+     .on.loop.step = STEP_PER_FRAME},
+    {"variable", "one step as long as the frame: results vary", SETTING_STEP,
+     .on.loop.step = STEP_VARIABLE},
+    {"semi-fixed", "steps of dt, then the frame's remainder", SETTING_STEP,
+     .on.loop.step = STEP_SEMI_FIXED},
+    {"no interp", "draws the last tick as it is: stutter", SETTING_INTERP,
+     .on.loop.interp = INTERP_OFF},
+    {"extrapolate", "draws a guess ahead of the last tick", SETTING_INTERP,
+     .on.loop.interp = INTERP_EXTRAPOLATE},
+    {"no cap", "runs every tick that is owed: overload spirals", SETTING_MAX_STEPS,
+     .on.loop.max_steps = MAX_STEPS_OFF},
+    {"literal cap", "5 ticks a frame at any timescale: eats fast-forward", SETTING_MAX_STEPS,
+     .on.loop.max_steps = 5},
+    {"no ccd", "tests for overlap only: fast bodies tunnel", SETTING_CCD, .on.world.ccd = false},
+    {"euler", "moves by the old velocity: springs gain energy", SETTING_INTEGRATOR,
+     .on.world.integrator = INTEGRATOR_EULER},
+    {"semi-implicit", "first order, but bounded below its stability limit", SETTING_INTEGRATOR,
+     .on.world.integrator = INTEGRATOR_SEMI_IMPLICIT},
+    {"rk4", "fourth order, but slowly loses energy", SETTING_INTEGRATOR,
+     .on.world.integrator = INTEGRATOR_RK4},
+};
+
+static const PatternItem SLOW_FRAME = {{.ns = 17 * MILLISECOND}, 1};
+static const PatternItem FAST_FRAME = {{.ns = 7 * MILLISECOND}, 1};
+
+static const Switch MACHINES[] = {
+    {"17 ms frames", "work that just misses 60 fps", SETTING_FRAMES,
+     .on.loop.frames = {&SLOW_FRAME, 1}},
+    {"7 ms frames", "work for 143 fps", SETTING_FRAMES, .on.loop.frames = {&FAST_FRAME, 1}},
+    {"jitter", "0.05 ms of noise on the clock", SETTING_JITTER,
+     .on.loop.jitter.ns = 50 * MICROSECOND},
+    {"display", "60 Hz: without vsync, the picture tears", SETTING_DISPLAY,
+     .on.loop.display = {60, 1}},
+    {"vsync", "a frame waits for the next refresh", SETTING_VSYNC, .on.loop.vsync = VSYNC_ON},
+    {"vrr", "the refresh waits for the frame", SETTING_VSYNC, .on.loop.vsync = VSYNC_VRR},
+    {"limit", "sleeps to keep to 60 fps", SETTING_LIMIT, .on.loop.limit = {60, 1}},
+    {"max-delta", "clamps a frame's length to 50 ms", SETTING_MAX_DELTA,
+     .on.loop.max_delta.ns = 50 * MILLISECOND},
+    {"mean deltas", "feeds the mean of the last 10 lengths", SETTING_DELTAS,
+     .on.loop.deltas = DELTAS_MEAN},
+    {"snap deltas", "takes a length near whole refreshes for those", SETTING_DELTAS,
+     .on.loop.deltas = DELTAS_SNAP},
+};
+
+/* A line's meaning is its place in all these lists. */
+enum {
+    FIRST_FAULT = COUNT_OF(SWITCHES),
+    FIRST_MACHINE = FIRST_FAULT + FAULT_COUNT,
+    FIRST_ENGINE = FIRST_MACHINE + COUNT_OF(MACHINES),
+    SPLIT = FIRST_ENGINE + ENGINE_COUNT - 1
+};
+
+/* A fault's switch keeps the other faults that the lane has. */
+static Switch switch_for(int meaning, const Lane *lane) {
+    if (meaning >= FIRST_ENGINE) {
+        const Engine engine = (Engine)(meaning - FIRST_ENGINE + 1);
+        const EngineInfo *const info = engine_info(engine);
+        return (Switch){info->title, info->summary, SETTING_ENGINE, .on.loop.engine = engine};
+    }
+    if (meaning >= FIRST_FAULT && meaning < FIRST_MACHINE) {
+        const Fault fault = (Fault)(meaning - FIRST_FAULT);
+        return (Switch){fault_name(fault), fault_summary(fault), SETTING_BUG,
+                        .on.loop.faults = lane->loop.def.faults | 1U << fault};
+    }
+    return meaning < FIRST_FAULT ? SWITCHES[meaning] : MACHINES[meaning - FIRST_MACHINE];
+}
+
+static bool holds_in(const Switch *entry, const Settings *settings) {
+    return !(settings_differing(settings, &entry->on) & SETTING_BIT(entry->setting));
+}
+
+static bool is_on(int meaning, const Lane *lane) {
+    const Switch entry = switch_for(meaning, lane);
+    const Settings settings = lane_settings(lane);
+    return holds_in(&entry, &settings);
+}
+
+/* Among the lanes that the keys go to: on in all, in some, or in none. */
+static const char *mark(int meaning, const Ui *ui) {
+    const Sim *const sim = ui->sim;
+    const bool in_first = is_on(meaning, focused_lane(ui));
+    for (int i = 1; i < sim->lane_count && ui->view.focus == EVERY_LANE; i++) {
+        if (is_on(meaning, &sim->lanes[i]) != in_first) {
+            return "[~]";
+        }
+    }
+    return in_first ? "[x]" : "[ ]";
+}
+
+static const char *engines_word(const Lane *lane, SettingId setting) {
+    const EngineWords *const words = &engine_info(lane->loop.def.engine)->words;
+    return setting == SETTING_MAX_STEPS   ? words->cap
+           : setting == SETTING_MAX_DELTA ? words->clamp
+           : setting == SETTING_INTERP    ? words->interp
+                                          : NULL;
+}
+
+static void list_switch(Ui *ui, int meaning) {
+    const Switch entry = switch_for(meaning, focused_lane(ui));
+    const char *const word = engines_word(focused_lane(ui), entry.setting);
+    Text detail = {0};
+    text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
+    const char *const kept = text_keep(&ui->menu.texts, &detail);
+    menus_add(ui, (MenuItem){entry.name, kept, mark(meaning, ui), NULL}, meaning);
+}
+
+static void switches_list(Ui *ui) {
+    const Sim *const sim = ui->sim;
+    ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
+                          : ui->view.focus == EVERY_LANE
+                              ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
+                              : lesson_lane_label(ui->sim, focused_lane(ui));
+    ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
+    for (int meaning = 0; meaning < SPLIT; meaning++) {
+        if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {
+            const char *const heading =
+                meaning == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
+            menus_add(ui, (MenuItem){heading, NULL, "", NULL}, -1);
+        }
+        list_switch(ui, meaning);
+    }
+    if (sim->lane_count == 1) {
+        menus_add(ui,
+                  (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
+                             NULL},
+                  SPLIT);
+    }
+}
+
+/* Back to what the lane's engine has, unless that is what is being switched off. */
+static Settings switched_off(const Switch *entry, int meaning, const Lane *lane) {
+    Settings settings = settings_default();
+    if (entry->setting == SETTING_BUG) {
+        settings.loop.faults = entry->on.loop.faults & ~(1U << (meaning - FIRST_FAULT));
+        return settings;
+    }
+    settings_apply(&settings,
+                   &(SettingChanges){SETTING_BIT(SETTING_ENGINE), {.loop = lane->loop.def}});
+    return holds_in(entry, &settings) ? settings_default() : settings;
+}
+
+/* Lane by lane, since each has its own engine and its own other faults. */
+static void set_switch(Ui *ui, const Lane *lane, int meaning, bool on) {
+    const Switch entry = switch_for(meaning, lane);
+    const SettingChanges changes = {SETTING_BIT(entry.setting),
+                                    on ? entry.on : switched_off(&entry, meaning, lane)};
+    controller_command(ui->controller, lane->index, (Command){.kind = COMMAND_SET, .set = changes},
+                       0);
+}
+
+static void switches_flip(Ui *ui, int meaning) {
+    if (meaning == SPLIT) {
+        ui->menu.kind = MENU_NONE;
+        prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
+        return;
+    }
+    const bool was_on = is_on(meaning, focused_lane(ui));
+    for (int i = 0; i < ui->sim->lane_count; i++) {
+        if (sim_addresses(ui->view.focus, &ui->sim->lanes[i])) {
+            set_switch(ui, &ui->sim->lanes[i], meaning, !was_on);
+        }
+    }
+}
+
+/* Moving about in a menu, and the menu of scenes. */
 
 enum { PAGE_STEP = 10 };
 

@@ -124,18 +124,11 @@ void tour_update(Ui *ui);
 /* NULL if it has nothing to say. */
 const char *tour_caption(const Ui *ui);
 
-/* menus.c and switches.c */
+/* menus.c */
 void menus_open(Ui *ui, MenuKind kind);
 /* Returns false for a key that the menu has no use for. */
 bool menus_handle(Ui *ui, const InputEvent *event);
 void menus_refresh(Ui *ui);
-void switches_list(Ui *ui);
-void switches_flip(Ui *ui, int meaning);
-
-static inline void menus_add(Ui *ui, MenuItem item, int meaning) {
-    ARRAY_PUSH(ui->menu.items, item);
-    ARRAY_PUSH(ui->menu.meanings, meaning);
-}
 
 /* prompts.c */
 void prompts_ask_path(Ui *ui, RequestKind kind);
@@ -147,33 +140,26 @@ void prompts_handle(Ui *ui, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Ui *ui);
 
-/* building.c */
+/* tools/cursor.c */
 /* The panel's keys and the tools' digits, which only building has. Returns false for another. */
 bool building_handle_key(Ui *ui, uint32_t key);
 /* Goes to the start with all that was built, and stops there with the tools out. */
 void building_begin(Ui *ui);
 
-/* cursor.c: the keyboard's and the mouse's ways to the tools. */
+/* The keyboard's and the mouse's ways to the tools. */
 ActionHandler cursor_move, cursor_change_tool, cursor_cancel;
 void cursor_use_tool(Ui *ui);
 void cursor_handle_mouse(Ui *ui, const InputEvent *event);
-/* Takes the tools out, and returns whether they were out already. */
-bool cursor_show(Ui *ui);
 
-/* gesture.c: each works at the toolbox's cursor. */
-Toolbox toolbox_create(void);
-void tools_choose(Ui *ui, int tool);
-void tools_press(Ui *ui);
-void tools_drag(Ui *ui);
-void tools_release(Ui *ui);
 void tools_cancel(Ui *ui);
-/* Whether a tool that is held down has something to do, and doing it. */
-bool tools_are_due(const Ui *ui);
 void tools_update(Ui *ui);
 /* At the start: deletes what is under the cursor, or else the selected body. */
 void tools_delete(Ui *ui);
 
-/* panel.c: the keys of one part. It shows only at the start. */
+/* tools/tools.c */
+Toolbox toolbox_create(void);
+
+/* tools/panel.c: the keys of one part. It shows only at the start. */
 void panel_open(Ui *ui, Part part);
 /* These return false for what it has no use for. */
 bool panel_handle_key(Ui *ui, uint32_t key);
@@ -181,11 +167,7 @@ bool panel_handle_mouse(Ui *ui, const InputEvent *event);
 /* NULL if it does not show. */
 const Panel *panel_refresh(Ui *ui);
 
-/* pick.c: the body drawn at or near a point of the world, other than `except`. */
-Pick pick_at(const Lane *lane, Vec2 point, double margin, BodyName except);
-/* The link whose pivot is that near, or off all bodies its line; or -1. */
-int32_t pick_link_at(const Lane *lane, Vec2 point, double margin);
-/* Where a link is best pointed at. */
+/* tools/aim.c: where a link is best pointed at. */
 Vec2 pick_link_handle(const World *world, int32_t index);
 
 /* instruments.c */

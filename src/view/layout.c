@@ -1,7 +1,4 @@
-#include "layout.h"
-
-#include "view/chrome/notes.h"
-#include "view/instruments/listing.h"
+#include "parts.h"
 
 enum {
     TIMELINE_ROWS = 2,

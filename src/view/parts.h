@@ -1,10 +1,36 @@
-/* The parts of the screen, a file each. A part draws on blank cells inside its rectangle. */
+/* The parts of the screen, and where each goes. A part draws on blank cells inside its rectangle.
+ * One that is not shown has no rows. */
 #ifndef VIEW_PARTS_H
 #define VIEW_PARTS_H
 
-#include "layout.h"
+#include "ticklab/scene/scene.h"
+#include "ticklab/view/chart.h"
 #include "view/paint/brush.h"
+#include "view/paint/canvas.h"
 #include "view/paint/raster.h"
+
+/* layout.c */
+
+typedef struct {
+    Rect header, readouts, code, timeline, alpha, lag;
+    Viewport viewport;
+    bool big_readout;
+    bool readouts_in_header;
+} Pane;
+
+typedef struct {
+    Rect title, notes, stage, plot, log, status, tools, keys;
+    Pane panes[MAX_LANES]; /* when overlaid, they share one rectangle for the world */
+    bool overlaid;
+} Layout;
+
+enum { BIG_DIGIT_ROWS = 5 };
+
+/* `pictures` has one for each lane. */
+Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols, int rows);
+/* How that part of the screen shows the picture. */
+Viewport layout_viewport(const View *view, const Sim *sim, const Picture *picture, Rect rect);
+int layout_tool_rows(const View *view, const Sim *sim, int cols);
 
 /* What every part reads, and what it draws on. */
 typedef struct {
@@ -33,7 +59,7 @@ static inline const Telemetry *telemetry_of(const Screen *screen, const Lane *la
 
 void panes_draw(const Screen *screen);
 
-/* world.c */
+/* world/bodies.c */
 Brush world_brush(const Screen *screen, const Picture *picture, Ink ink);
 Color world_body_color(const Screen *screen, const Picture *picture, const Body *body);
 /* The static ones, or the others. A point goes with those, so that its links do not hide it. */
@@ -68,21 +94,13 @@ static inline uint32_t level_rule(const Screen *screen) {
     return screen->glyphs == GLYPHS_ASCII ? '-' : 0x2500;
 }
 
-/* `direction` has y up. */
-static inline uint32_t arrow_along(Vec2 direction) {
-    if (fabs(direction.x) > fabs(direction.y)) {
-        return direction.x > 0 ? '>' : '<';
-    }
-    return direction.y > 0 ? '^' : 'v';
-}
-
 /* Where the lane's world is on the screen. */
 static inline Rect pane_of(const Screen *screen, const Lane *lane) {
     return screen->layout->panes[lane->index].viewport.rect;
 }
 
 void trails_draw(const Screen *screen, const Picture *picture);
-/* pending.c: a world to show in place of the lane's, to be destroyed; or NULL. */
+/* A world to show in place of the lane's, to be destroyed; or NULL. */
 World *pending_world(const Sim *sim, const Lane *lane);
 void pending_draw(const Screen *screen, const Picture *picture);
 void marks_draw(const Screen *screen, const Picture *picture);
@@ -91,17 +109,7 @@ void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
 
-/* tick_count.c: with "c" if the frame gave time up, and "!" if it raced to make time up. */
-NumberText tick_count_label(const FrameSample *frame);
-Ink tick_count_ink(const FrameSample *frame);
-
-/* loop_words.c: these fill an empty text. An engine's settings are in its own words. */
-void describe_loop(Text *out, int cols, const Lane *lane);
-void describe_engine(Text *out, int cols, const LoopDef *def);
-
 void lag_draw_legs(const Screen *screen, const Lane *lane);
-/* pacing.c: in the timeline's two rows, for a machine with a display or a limiter. */
-void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen ticks);
 void alpha_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
@@ -116,15 +124,41 @@ void keybar_draw(const Screen *screen);
 void toolbar_draw(const Screen *screen);
 void panel_draw(const Screen *screen);
 
-/* In a list that runs down one column after another, as those of the next two do. */
-typedef struct {
-    int column, row;
-} FlowPosition;
-
 void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 
 /* status.c: a bar of `width` cells in brackets, filled to `share`. */
 void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share);
+
+/* messages.c */
+
+/* Of the tallest note, so that the picture keeps its size. */
+int notes_rows(const Scene *scene, int cols);
+/* The latest whose time has come in the first lane, as far as a lesson has told them. */
+void notes_draw(Canvas *canvas, Rect rect, const View *view, const Sim *sim);
+
+/* listing.c */
+
+enum { LEAST_CODE_COLS = 24 };
+
+/* The columns that it takes without wrapping a rule, and the rows that it takes in `cols`. */
+int listing_cols(const Lane *lane);
+int listing_rows(const Lane *lane, int cols);
+/* Where the room is short, it keeps to the rules that differ between the lanes. */
+void listing_draw(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room);
+
+/* chart.c */
+
+enum { AXIS_COLS = 9 };
+
+typedef struct {
+    uint32_t upright, tick, corner, level, mark;
+} AxisGlyphs;
+
+AxisGlyphs axis_glyphs(Glyphs glyphs);
+/* In the AXIS_COLS columns to the left of `area`. */
+void axis_draw(const ValueAxis *axis, Canvas *canvas, Rect area, Glyphs glyphs);
+/* The cell coordinates of a value, at a place from 0 to 1 across `area`. */
+Vec2 axis_point(const ValueAxis *axis, Rect area, double place, double value);
 
 #endif

@@ -1,6 +1,4 @@
 #include "parts.h"
-#include "view/chrome/notes.h"
-#include "view/instruments/listing.h"
 
 View view_create(const Sim *sim) {
     const ViewDef *const wanted = &sim->scene->view;

@@ -33,7 +33,7 @@ const char *guest_take_remark(Guest *guest);
 /* NULL, or what it did wrong and where, in words that can follow "the program". */
 const char *guest_failure(const Guest *guest);
 
-/* stepper.c: the guest as a lane's loop. */
+/* The guest as a lane's loop. */
 Stepper guest_stepper(Guest *guest);
 
 #endif

@@ -122,7 +122,7 @@ struct Lane {
     double energy_start;
 };
 
-/* life.c. The scene must outlive the lane. */
+/* lane.c. The scene must outlive the lane. */
 
 void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options);
 /* The copy has the original's past too, and goes on as it would. */
@@ -130,8 +130,6 @@ void lane_copy(Lane *copy, const Lane *lane);
 void lane_free(Lane *lane);
 /* Between frames, at the time `now` of the run. It keeps the settings that the user chose. */
 void lane_restart(Lane *lane, RealTime now);
-
-/* frame.c */
 
 typedef enum {
     LANE_WAITS,   /* for its next frame */
@@ -152,7 +150,7 @@ void lane_end_ticks(Lane *lane, TickOrder how);
 /* rules.c: as the run ends, plays the frames that a recording has after the present tick. */
 void lane_finish_frames(Lane *lane);
 
-/* input.c and presses.c: the way in for every command and key, whether a user's or a scene's. */
+/* input.c: the way in for every command and key, whether a user's or a scene's. */
 
 /* With NEXT_FRAME for its tick, the input waits in the inbox. With the lane's present tick, it is
  * taken now. In a rewound lane, an input that changes the result starts a branch: the old future is
@@ -211,7 +209,7 @@ bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
 bool lane_is_still(const Lane *lane);
 
-/* quantities.c and interpreter.c. Each gives NaN where there is no value. */
+/* The numbers that a scene can name. Each gives NaN where there is no value. */
 
 /* Not for drawn-speed and drawn-spin, which need the frame before. */
 double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity);

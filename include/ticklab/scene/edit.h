@@ -35,7 +35,7 @@ typedef enum {
  * part, and all other bytes stay. `extras` are those that the scene was read with, or NULL. */
 SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, Text *bytes);
 
-/* hashes.c: the scene's `source` with these hashes, one for each of its checks, and with this
+/* The scene's `source` with these hashes, one for each of its checks, and with this
  * engine's revision on its `physics` line. Adds a line to `changes` for each of the first few.
  * Returns false if nothing changes. */
 bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes);
@@ -62,8 +62,6 @@ AssemblySize scene_assembly_size(const Scene *scene, int32_t body);
 /* Copies the assembly, and returns the copy of that body. */
 int32_t edit_duplicate(Editor *editor, int32_t body);
 
-/* moves.c */
-
 /* A turn about a point, and then a shift. Places are rounded to a multiple of `grain`. */
 typedef struct {
     Vec2 about;
@@ -83,7 +81,7 @@ void edit_turn(Editor *editor, int32_t body, double turn, double grain);
 /* To a shape of the same kind. The ends of links keep their places on it. */
 void edit_reshape(Editor *editor, int32_t body, const Shape *shape);
 
-/* outline.c: gives the body the convex hull of some points about its `pose.pos`, and moves that to
+/* Gives the body the convex hull of some points about its `pose.pos`, and moves that to
  * the centroid. Returns false if they make no polygon, or there is no room for more shapes. */
 bool edit_make_polygon(Editor *editor, const PointList *points, BodyDef *body);
 

@@ -87,8 +87,6 @@ typedef struct {
 
 const SettingInfo *setting_info(SettingId id);
 Settings settings_default(void);
-/* If the changes name an engine, adds each setting of its preset that they do not give. */
-SettingChanges settings_expanded(const SettingChanges *changes);
 void settings_apply(Settings *settings, const SettingChanges *changes);
 SettingSet settings_differing(const Settings *a, const Settings *b);
 /* The fewest changes that make `from` into `to`. */

@@ -46,14 +46,11 @@ size_t sweep_stride(const Sweep *sweep, int key);
 SweepPoint sweep_point(const Sweep *sweep, size_t index);
 /* As "frames=30 hz=10". */
 void sweep_write_point(Text *out, const SweepPoint *point);
-/* A value of a key that is no setting. Reports and returns false. */
-bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
-                         Diagnostics *diagnostics);
 /* Before the scene is read, and after. `arena` must outlive the scene. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena);
 void sweep_set_variables(const SweepPoint *point, Scene *scene);
 
-/* fit.c: likewise for a key that would not hold in this scene, under these --keys. */
+/* Likewise for a key that would not hold in this scene, under these --keys. */
 bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
                       Diagnostics *diagnostics);
 
@@ -115,7 +112,7 @@ static inline bool point_has_summaries(const PointResult *point) {
     return point->state == POINT_HELD || point->state == POINT_FAILED;
 }
 
-/* table.c and csv.c */
+/* tables.c */
 void sweep_write_table(Text *out, const SweepResults *results);
 void sweep_write_csv(Text *out, const SweepResults *results);
 

@@ -42,7 +42,6 @@ typedef struct {
  * of one cell. `source` must outlive the table. */
 void csv_open(Csv *csv, const Source *source, CsvWanted wanted, Diagnostics *diagnostics);
 void csv_close(Csv *csv);
-bool csv_wants(const Csv *csv, const char *heading);
 
 /* Ignores letter case, punctuation, spaces, and a unit in brackets. */
 bool csv_heading_is(const char *heading, const char *name);

@@ -4,7 +4,7 @@
 
 #include "ticklab/view/view.h"
 
-/* axes.c. Round values on whole rows. On a logarithmic axis, heights are the values' logarithms. */
+/* Round values on whole rows. On a logarithmic axis, heights are the values' logarithms. */
 typedef struct {
     int rows;
     bool logarithmic;
@@ -28,7 +28,7 @@ NumberText axis_label(const ValueAxis *axis, int row);
 /* The least of 1, 2 and 5 times a power of ten that is not below `least`. */
 double axis_round_step(double least);
 
-/* chart.c. Places across a chart go from 0 to 1. */
+/* Places across a chart go from 0 to 1. */
 
 enum { MAX_SERIES = 8, MAX_CHART_TICKS = 24 };
 

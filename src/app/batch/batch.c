@@ -1,6 +1,281 @@
-/* A headless run of all scenes that the command line names. */
+/* A headless run of all scenes that the command line names, each at every point of --sweep. */
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 #include "app/run.h"
 #include "jobs.h"
+#include "ticklab/term/terminal.h"
+
+#define HEADLESS_SCENE "bounce"
+
+/* Runs a scene at each point of the sweep, and reports on them together. Without --sweep there is
+ * one point, for --table. */
+
+/* Of --screen's rows, a chart's labels take about so many. */
+enum { CHART_LABEL_ROWS = 9, LEAST_CHART_ROWS = 9 };
+
+typedef struct {
+    App *app;
+    int listing;
+    Scene *scene; /* without the sweep */
+    PointResult *points;
+    StateLog *states; /* for --agree */
+    size_t first_job; /* the point that the jobs count from */
+} Sweeping;
+
+/* Messages name their point at the end, since editors look for a file's name at the start. */
+static void name_point(Text *messages, const SweepPoint *point) {
+    Text named = {0};
+    Text name = {0};
+    sweep_write_point(&name, point);
+    for (const char *line = text_string(messages); *line; line += strcspn(line, "\n") + 1) {
+        text_add_bytes(&named, line, strcspn(line, "\n"));
+        if (*line != ' ' && name.length > 0) {
+            text_add(&named, " [");
+            text_add_printable(&named, text_string(&name));
+            text_add(&named, "]");
+        }
+        text_add(&named, "\n");
+    }
+    text_free(&name);
+    text_free(messages);
+    *messages = named;
+}
+
+/* Its warnings have been given once, for the scene without the sweep. */
+static Scene *load_point(const Sweeping *sweeping, const SweepPoint *point) {
+    App *const app = sweeping->app;
+    const SceneExtras usual = app->extras;
+    Diagnostics diagnostics = {0};
+    sweep_set_options(point, &app->extras, &app->options.arena);
+    Scene *const scene =
+        app_load_scene(app, &app->catalog.origins.items[sweeping->listing], &diagnostics);
+    app->extras = usual;
+    if (scene) {
+        sweep_set_variables(point, scene);
+    } else {
+        text_add(&app->report.messages.text, text_string(&diagnostics.text));
+        report_bad_scene(&app->report, sweeping->scene->file);
+    }
+    diagnostics_free(&diagnostics);
+    return scene;
+}
+
+static bool run_at(const Sweeping *sweeping, size_t index, const SweepPoint *point,
+                   PointResult *outcome) {
+    Scene *const scene = load_point(sweeping, point);
+    if (sweeping->states) {
+        state_log_begin(sweeping->states, index == 0);
+    }
+    const bool has_ended = scene && headless_run(sweeping->app, scene, sweeping->listing,
+                                                 sweeping->states, outcome->lanes);
+    for (int lane = 0; lane < MAX_LANES && sweeping->states; lane++) {
+        outcome->mismatches[lane] = state_log_mismatch(sweeping->states, lane);
+    }
+    return has_ended;
+}
+
+static void run_point(void *context, size_t job, Text *result) {
+    const Sweeping *const sweeping = context;
+    Report *const report = &sweeping->app->report;
+    const size_t index = sweeping->first_job + job;
+    const SweepPoint point = sweep_point(&report->options->sweep, index);
+    const Status before = report->status;
+    PointResult outcome = {.state = POINT_BROKEN};
+    report->status = STATUS_HELD;
+    report->point = point.sweep->key_count > 0 ? &point : NULL;
+    if (run_at(sweeping, index, &point, &outcome)) {
+        outcome.state = report->status == STATUS_HELD ? POINT_HELD : POINT_FAILED;
+    } else if (signals_ending() != 0) {
+        outcome.state = POINT_NOT_RUN;
+    }
+    name_point(&report->messages.text, &point);
+    report->point = NULL;
+    report_raise(report, before);
+    text_add_bytes(result, (const char *)&outcome, sizeof outcome);
+}
+
+static void take_point(void *context, size_t job, const Text *result, const char *cause) {
+    const Sweeping *const sweeping = context;
+    const size_t index = sweeping->first_job + job;
+    Report *const report = &sweeping->app->report;
+    PointResult *const outcome = &sweeping->points[index];
+    if (result) {
+        memcpy(outcome, result->bytes, sizeof *outcome);
+    } else {
+        const SweepPoint point = sweep_point(&report->options->sweep, index);
+        outcome->state = POINT_BROKEN;
+        report->point = &point;
+        report_death(report, sweeping->scene->file, cause);
+        name_point(&report->messages.text, &point);
+        report->point = NULL;
+    }
+}
+
+/* Only a digest of each state was kept. So the two points run again, unreported, up to the moment
+ * at which they differ. */
+static void find_differing_value(const Sweeping *sweeping, const SweepResults *results, int lane) {
+    const size_t pair[] = {0, sweep_first_mismatch(results, lane)};
+    Mismatch *const mismatch = &sweeping->points[pair[1]].mismatches[lane];
+    if (!mismatch->is_found || *mismatch->what) {
+        return;
+    }
+    Report *const report = &sweeping->app->report;
+    const Report kept = *report;
+    PointResult again = {0};
+    state_log_examine(sweeping->states, lane, mismatch->position);
+    for (size_t i = 0; i < COUNT_OF(pair); i++) {
+        const SweepPoint point = sweep_point(results->sweep, pair[i]);
+        *report = (Report){.options = kept.options, .point = &point};
+        run_at(sweeping, pair[i], &point, &again);
+        text_free(&report->out);
+        diagnostics_free(&report->messages);
+    }
+    *report = kept;
+    if (again.mismatches[lane].is_found) {
+        again.mismatches[lane].position = mismatch->position;
+        again.mismatches[lane].tick = mismatch->tick;
+        *mismatch = again.mismatches[lane];
+    }
+}
+
+static void report_agreement(Report *report, const SweepResults *results, int lane) {
+    const char *const file = results->scene->file;
+    Text reason = {0};
+    text_add(&reason, ": ");
+    report_add_lane_name(&reason, results->scene, lane);
+    const bool agrees = sweep_agrees(results, lane, report->options->within, &reason);
+    report_tap_point(report, agrees, file, text_string(&reason), NULL);
+    if (!agrees) {
+        report_raise(report, STATUS_FAILED);
+        diagnostics_error(&report->messages, (Place){.file = file}, "the points do not agree%s",
+                          text_string(&reason));
+    } else if (options_are_for_people(report->options)) {
+        text_add_printable(&report->out, file);
+        text_add_printable(&report->out, text_string(&reason));
+        text_add(&report->out, "\n");
+    }
+    text_free(&reason);
+}
+
+static int chart_cols(const Options *options) {
+    struct winsize size;
+    const bool is_narrow = options->screen[0] == 0 &&
+                           ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
+                           size.ws_col < USUAL_COLS;
+    return is_narrow ? size.ws_col : options_cols(options);
+}
+
+static bool prints_color(const Options *options) {
+    return !options->no_color && !terminal_color_is_unwanted() &&
+           isatty(options_take_stdout(options) ? STDERR_FILENO : STDOUT_FILENO);
+}
+
+static void print_charts(Report *report, const Charts *charts) {
+    const Options *const options = report->options;
+    const int rows = (options_rows(options) - CHART_LABEL_ROWS) / charts->count;
+    for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
+        Canvas canvas;
+        chart_draw(chart, options->glyphs, chart_cols(options),
+                   rows > LEAST_CHART_ROWS ? rows : LEAST_CHART_ROWS, &canvas);
+        text_add(&report->out, "\n");
+        if (prints_color(options)) {
+            figure_write_ansi(&report->out, &canvas);
+        } else {
+            canvas_to_text(&canvas, &report->out);
+        }
+        canvas_free(&canvas);
+    }
+}
+
+static void show_sweep(Report *report, const SweepResults *results) {
+    const Options *const options = report->options;
+    Charts charts = sweep_charts(results);
+    if (options_are_for_people(options)) {
+        sweep_write_table(&report->out, results);
+        print_charts(report, &charts);
+        text_add(&report->out, options->agree ? "\n" : "");
+    }
+    if (options->svg) {
+        Text svg = {0};
+        figure_write_charts(&svg, &charts, options_cols(options), options_rows(options),
+                            figures_theme(options, results->scene));
+        outputs_hold_bytes(report, options->svg, &svg);
+    }
+    arena_free(&charts.arena);
+}
+
+static bool any_has_summaries(const SweepResults *results) {
+    bool any = false;
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        any = any || point_has_summaries(&results->points[i]);
+    }
+    return any;
+}
+
+/* Where no point came to its end, there is nothing to write. */
+static void conclude(const Sweeping *sweeping) {
+    Report *const report = &sweeping->app->report;
+    const Options *const options = report->options;
+    const SweepResults results = {&options->sweep, sweeping->scene, sweeping->points};
+    const bool has_results = any_has_summaries(&results);
+    if (has_results && options->swept.count > 0) {
+        show_sweep(report, &results);
+    }
+    if (has_results && options->table) {
+        Text csv = {0};
+        sweep_write_csv(&csv, &results);
+        outputs_hold_bytes(report, options->table, &csv);
+    }
+    report_flush(report);
+    for (int i = 0; options->agree && signals_ending() == 0 && i < sweeping->scene->lane_count;
+         i++) {
+        find_differing_value(sweeping, &results, i);
+        report_agreement(report, &results, i);
+    }
+}
+
+static bool can_begin(const Scene *scene, const Options *options, Diagnostics *messages) {
+    return sweep_fits_scene(&options->sweep, scene, &options->presses, messages) &&
+           outputs_are_possible(options, messages);
+}
+
+/* Under --agree the first point runs alone, since the others are compared with it. */
+static void run_points(Sweeping *sweeping, size_t count) {
+    Report *const report = &sweeping->app->report;
+    const Options *const options = report->options;
+    if (options->agree) {
+        sweeping->states = state_log_create(&options->sweep, sweeping->scene, options->within);
+        jobs_run(&(Jobs){1, "points", sweeping, run_point, take_point}, report);
+        sweeping->first_job = 1;
+    }
+    if (signals_ending() == 0) {
+        jobs_run(&(Jobs){count - sweeping->first_job, "points", sweeping, run_point, take_point},
+                 report);
+    }
+}
+
+/* The same at each point of --sweep, and then --agree, --table and the chart. */
+static void sweep_scene(App *app, int listing) {
+    SceneOrigin *const origin = &app->catalog.origins.items[listing];
+    const size_t count = sweep_point_count(&app->options.sweep);
+    origin->is_read_once = true;
+    Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
+                         .points = memory_alloc(count, sizeof(PointResult))};
+    if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
+        run_points(&sweeping, count);
+        conclude(&sweeping);
+    } else {
+        report_bad_scene(&app->report, origin->name);
+    }
+    state_log_destroy(sweeping.states);
+    scene_destroy(sweeping.scene);
+    text_free(&origin->kept);
+    free(sweeping.points);
+}
+
+/* A headless run of all scenes that the command line names. */
 
 static void run_scene(void *context, size_t index, Text *result) {
     App *const app = context;

@@ -4,6 +4,7 @@
 #define APP_BATCH_JOBS_H
 
 #include "app/report.h"
+#include "ticklab/grade/grade.h"
 
 typedef struct {
     size_t count;

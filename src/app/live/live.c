@@ -1,7 +1,63 @@
-/* One pass of the loop on the real clock: read the clock, take input, advance, present, sleep. */
+/* A run on a terminal: what it draws, each pass of its loop, and how it begins and ends. */
 #include <time.h>
 
 #include "session.h"
+
+/* What a live run draws: for the terminal, for a clip, and for the key that saves a picture. */
+
+static void live_fit_terminal(Live *live) {
+    const TerminalTraits traits = terminal_traits(live->terminal);
+    ui_resize(live->ui, traits.cols, traits.rows);
+}
+
+/* Into `canvas`. */
+static void live_draw(Live *live, bool with_instruments) {
+    const TerminalTraits traits = terminal_traits(live->terminal);
+    const LinkReport link = terminal_link(live->terminal);
+    const Display display = {
+        .clock = live->last_pass - live->epoch,
+        .is_live = true,
+        .unicode = traits.unicode,
+        .depth = traits.depth,
+        .low_bandwidth = link.low_bandwidth,
+        .presented_rate = live->schedule.draw_rate,
+        .round_trip = link.round_trip,
+        .keep_instruments = !with_instruments,
+    };
+    ui_draw(live->ui, &display, &live->canvas);
+}
+
+/* Skips a frame that is not due, or that the link cannot take, and then returns false. */
+static bool live_present(Live *live, RealTime now) {
+    if (!schedule_wants_draw(&live->schedule, now, sim_is_still(live->run.sim)) ||
+        !terminal_ready(live->terminal)) {
+        return false;
+    }
+    const bool with_instruments = schedule_wants_instruments(
+        &live->schedule, now, terminal_link(live->terminal).low_bandwidth);
+    live_draw(live, with_instruments);
+    terminal_present(live->terminal, &live->canvas);
+    if (now - live->opened >= figures_next_due(&live->figures)) {
+        live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
+    }
+    logs_mark_presented(&live->run.logs);
+    schedule_note_draw(&live->schedule, now, with_instruments);
+    return true;
+}
+
+/* Before the interface sees the event: if it is the key that saves a picture, this takes one, since
+ * the scene runs on while the file's name is typed. */
+static void live_keep_picture_for(Live *live, const InputEvent *event) {
+    if (event->kind == INPUT_KEY && action_for_key(event->key) == ACTION_SAVE_PICTURE &&
+        !ui_is_asking(live->ui)) {
+        live_draw(live, true);
+        text_clear(&live->picture);
+        figure_write_svg(&live->picture, &live->canvas,
+                         figures_theme(&live->app->options, live->run.scene));
+    }
+}
+
+/* One pass of the loop on the real clock: read the clock, take input, advance, present, sleep. */
 
 /* How long a pass may keep the keys and the screen waiting. A longer frame goes on in the next. */
 #define PASS_BUDGET (40 * MILLISECOND)
@@ -124,7 +180,8 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
 }
 
-void live_run_pass(Live *live) {
+/* live.c */
+static void live_run_pass(Live *live) {
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
@@ -145,4 +202,133 @@ void live_run_pass(Live *live) {
             sleep_until_next_pass(live, has_presented);
         }
     }
+}
+
+/* How a run with a terminal begins and ends. */
+
+enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
+
+static void rescue(void *context) {
+    Live *const live = context;
+    terminal_close(live->terminal);
+    figures_abandon(&live->figures);
+    run_rescue(&live->run);
+}
+
+/* Returns the listing to start with. A lone built-in scene keeps its place among the others, so
+ * that `next` goes on from there. */
+static int fill_catalog(App *app) {
+    const Strings *const given = &app->options.scenes;
+    const bool is_lone_builtin =
+        given->count == 0 || (given->count == 1 && origin_names_builtin(given->items[0]));
+    for (size_t i = 0; i < given->count && !is_lone_builtin; i++) {
+        catalog_add_given(&app->catalog, given->items[i]);
+    }
+    catalog_add_builtins(&app->catalog);
+    const int first = is_lone_builtin
+                          ? catalog_find_builtin(&app->catalog,
+                                                 given->count > 0 ? given->items[0] : OPENING_SCENE)
+                          : 0;
+    app->catalog.origins.items[first].takes_options = true;
+    return first;
+}
+
+static int tour_length(const App *app) {
+    const Catalog *const catalog = &app->catalog;
+    if (!app->options.tour) {
+        return 0;
+    }
+    return catalog->given_count > 0 ? catalog->given_count : (int)catalog->listings.count;
+}
+
+static Terminal *open_terminal(App *app) {
+    const Options *const options = &app->options;
+    return terminal_open(
+        &(TerminalOptions){
+            .clock = clock_now,
+            .color = !options->no_color,
+            .background = options->background,
+            .stdout_taken = options_take_stdout(options),
+            .kiosk = options->kiosk,
+            .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
+            .max_rows = options->kiosk ? KIOSK_ROWS : MOST_ROWS,
+        },
+        &app->report.messages);
+}
+
+static void greet(Live *live) {
+    const TerminalTraits traits = terminal_traits(live->terminal);
+    if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
+        ui_say(live->ui,
+               "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
+               traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
+    } else if (traits.notice) {
+        ui_say(live->ui, "%s", traits.notice);
+    }
+}
+
+static void watch_until_the_end(Live *live, int first) {
+    live->ui = app_create_ui(live->app, tour_length(live->app));
+    live->opened = live->last_key = clock_now();
+    live->schedule = schedule_start(live->app->options.max_fps, live->last_key);
+    live_fit_terminal(live);
+    live_begin_run(live, first);
+    greet(live);
+    while (!live->is_ending) {
+        live_run_pass(live);
+    }
+    if (live->app->options.svg || live->app->options.clip) {
+        live_draw(live, true);
+    }
+    /* To quit, the user has agreed to drop it. What only --keys built can be built again. */
+    if (!live->has_quit && (live->has_had_keys || !sim_is_over(live->run.sim))) {
+        live_rescue_work(live);
+    }
+    ui_destroy(live->ui);
+}
+
+/* No key of a kiosk reads a file, so all its own scenes are read, and checked, before it opens.
+ * Reports and returns NULL. */
+static Scene *load_first_scene(App *app, int first) {
+    SceneOrigin *const origins = app->catalog.origins.items;
+    Diagnostics *const messages = &app->report.messages;
+    const int stocked = app->options.kiosk ? app->catalog.given_count : 0;
+    for (int i = 0; i < stocked; i++) {
+        origins[i].is_read_once = true;
+    }
+    Scene *const scene = app_load_scene(app, &origins[first], messages);
+    for (int i = first + 1; i < stocked; i++) {
+        scene_destroy(app_load_scene(app, &origins[i], messages));
+    }
+    if (messages->errors > 0) {
+        scene_destroy(scene);
+        return NULL;
+    }
+    return scene;
+}
+
+void live_main(App *app) {
+    Live live = {.app = app};
+    const int first = fill_catalog(app);
+    Scene *const scene = load_first_scene(app, first);
+    live.terminal = scene ? open_terminal(app) : NULL;
+    if (!live.terminal) {
+        report_bad_scene(&app->report, app->catalog.origins.items[first].name);
+        scene_destroy(scene);
+        return;
+    }
+    memory_on_failure(rescue, &live);
+    live.run.has_failed = !run_prepare(&live.run, app, scene, true) ||
+                          !figures_open(&live.figures, &app->options, scene, &app->report.messages);
+    if (!live.run.has_failed) {
+        watch_until_the_end(&live, first);
+    }
+    memory_on_failure(NULL, NULL);
+    terminal_close(live.terminal);
+    figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
+                  live.last_pass - live.opened, &app->report);
+    canvas_free(&live.canvas);
+    text_free(&live.picture);
+    text_free(&live.on_disk);
+    run_close(&live.run);
 }

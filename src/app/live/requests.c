@@ -1,6 +1,210 @@
-/* What a live run asks of files: another scene, or this one again. */
+/* What a viewer asks of the app: to save a file, or to open another scene or this one again. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "session.h"
+#include "ticklab/sim/save.h"
+
+static SceneOrigin *live_origin(const Live *live, int listing) {
+    return &live->app->catalog.origins.items[listing];
+}
+
+/* The files that a live run saves: when a key asks for one, and when work would otherwise be lost.
+ */
+
+static bool write_start(const Live *live, const Replacement *file, Diagnostics *diagnostics) {
+    Text bytes = {0};
+    const bool has_extras = live_origin(live, live->listing)->takes_options;
+    const SaveOutcome outcome = editor_write_text(live->run.sim->construction.editor,
+                                                  has_extras ? &live->app->extras : NULL, &bytes);
+    fwrite(text_string(&bytes), 1, bytes.length, file->stream);
+    text_free(&bytes);
+    if (outcome == SAVED_RESHUFFLED) {
+        text_add(&diagnostics->text,
+                 ". Its scattered bodies get new random places when it is opened");
+    }
+    return outcome != SAVED_NOTHING ||
+           diagnostics_error(diagnostics, (Place){.file = file->path},
+                             "these edits cannot be made in the scene's text; Esc, and then K "
+                             "saves them as a recording");
+}
+
+/* The beginning of a run that is too long is kept, unless it would replace a file. */
+static bool write_run(const Live *live, RequestKind kind, const Replacement *file,
+                      Diagnostics *diagnostics) {
+    const bool is_whole =
+        kind == REQUEST_SAVE_MOMENT
+            ? sim_write_moment(file->stream, live->run.sim,
+                               view_camera(ui_view(live->ui), &live->run.sim->lanes[0])->zoom)
+            : sim_write_recording(file->stream, live->run.sim);
+    if (!is_whole && replacement_has_old_file(file)) {
+        return diagnostics_error(diagnostics, (Place){.file = file->path},
+                                 "the run is too long for one file");
+    }
+    if (!is_whole) {
+        text_add(&diagnostics->text, ", but only its beginning: the run is too long for one file");
+    }
+    return true;
+}
+
+/* After a success, `diagnostics` may have the end of a sentence about the file. */
+static bool write_file(const Live *live, RequestKind kind, const char *path,
+                       Diagnostics *diagnostics) {
+    Replacement file;
+    if (!outputs_allow_saving(path, &live->app->options, kind != REQUEST_SAVE_PICTURE,
+                              diagnostics) ||
+        !replacement_begin(&file, path, diagnostics)) {
+        return false;
+    }
+    bool good = true;
+    if (kind == REQUEST_SAVE_START) {
+        good = write_start(live, &file, diagnostics);
+    } else if (kind == REQUEST_SAVE_PICTURE) {
+        fputs(text_string(&live->picture), file.stream);
+    } else {
+        good = write_run(live, kind, &file, diagnostics);
+    }
+    if (!good) {
+        replacement_discard(&file);
+        return false;
+    }
+    return replacement_commit(&file, diagnostics);
+}
+
+/* There is no shell here to expand a ~, and "-" would be the screen. */
+static void add_typed_path(Text *out, const char *typed) {
+    const char *const home = getenv("HOME");
+    if (home && strncmp(typed, "~/", 2) == 0) {
+        text_format(out, "%s%s", home, typed + 1);
+    } else {
+        text_format(out, "%s%s", file_is_dash(typed) ? "./" : "", typed);
+    }
+}
+
+/* From now on it is the open file. */
+static void adopt_file(Live *live, const char *path) {
+    Diagnostics unused = {0};
+    Catalog *const catalog = &live->app->catalog;
+    live->listing =
+        catalog_add_saved(catalog, path, live_origin(live, live->listing)->takes_options);
+    live->run.scene->file = live_origin(live, live->listing)->name;
+    live->watch = watch_start(live->run.scene->file);
+    text_clear(&live->on_disk);
+    if (live->watch.path) {
+        file_read(path, SCENE_MAX_BYTES, "a scene", &live->on_disk, &unused);
+    }
+    diagnostics_free(&unused);
+    ui_relist(live->ui, catalog->listings.items, (int)catalog->listings.count, live->listing);
+}
+
+/* Why saving over the open file would lose something of it, or NULL if it would not. */
+static const char *loss_in_open_file(const Live *live, RequestKind kind, const char *path) {
+    if (!file_holds(path, text_string(&live->on_disk), live->on_disk.length)) {
+        return "The file was changed elsewhere since it was opened, and that would be lost. Enter "
+               "saves under this other name.";
+    }
+    if (kind == REQUEST_SAVE_START) {
+        return live->has_later_run ? "The run that you saved in that file would be lost. Enter "
+                                     "saves under this other name."
+                                   : NULL;
+    }
+    return scene_is_recording(live->run.scene) ? NULL
+                                               : "That is the scene's own file, whose text would "
+                                                 "be lost. Enter saves under this other name.";
+}
+
+static void note_saved(Live *live, RequestKind kind) {
+    if (kind != REQUEST_SAVE_PICTURE) {
+        sim_note_saved(live->run.sim, kind != REQUEST_SAVE_MOMENT);
+    }
+}
+
+static void save_as(Live *live, RequestKind kind, const char *path, bool is_open_file) {
+    Diagnostics diagnostics = {0};
+    if (write_file(live, kind, path, &diagnostics)) {
+        note_saved(live, kind);
+        ui_say(live->ui, "Saved %s%s", path, text_string(&diagnostics.text));
+        if (kind == REQUEST_SAVE_START || is_open_file) {
+            adopt_file(live, path);
+            live->has_later_run = kind != REQUEST_SAVE_START;
+        }
+    } else {
+        ui_ask_for_another_path(live->ui, text_string(&diagnostics.text), NULL);
+    }
+    diagnostics_free(&diagnostics);
+}
+
+static void live_save(Live *live, const Request *request) {
+    Text full = {0};
+    Text other = {0};
+    add_typed_path(&full, request->path);
+    const char *const path = text_string(&full);
+    const bool exists = access(path, F_OK) == 0;
+    const bool is_open_file = exists && request->kind != REQUEST_SAVE_PICTURE && live->watch.path &&
+                              file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO);
+    const char *const loss = is_open_file ? loss_in_open_file(live, request->kind, path) : NULL;
+    if (loss) {
+        file_find_free_path(&other, path, "");
+        ui_ask_for_another_path(live->ui, loss, text_string(&other));
+    } else if (exists && !request->may_overwrite &&
+               !(is_open_file && request->kind == REQUEST_SAVE_START)) {
+        ui_ask_to_overwrite(live->ui, request);
+    } else {
+        save_as(live, request->kind, path, is_open_file);
+    }
+    text_free(&full);
+    text_free(&other);
+}
+
+/* A scene that is no file stands for one in the current folder. */
+static void add_scene_path(Text *out, const Live *live) {
+    const SceneOrigin *const origin = live_origin(live, live->listing);
+    const char *const name = origin->is_builtin || live->watch.path ? origin->name : "saved";
+    text_format(out, "%s%s", name, live->watch.path ? "" : ".scene");
+}
+
+void live_rescue_work(Live *live) {
+    if (live->app->options.kiosk || !ui_has_unsaved_work(live->ui)) {
+        return;
+    }
+    Report *const report = &live->app->report;
+    Diagnostics diagnostics = {0};
+    Text scene = {0};
+    Text partial = {0};
+    add_scene_path(&scene, live);
+    file_find_free_path(&partial, text_string(&scene), PARTIAL_SUFFIX);
+    const char *const path = text_string(&partial);
+    const RequestKind kind = ui_prepare_to_save(live->ui);
+    if (write_file(live, kind, path, &diagnostics) ||
+        (kind == REQUEST_SAVE_START &&
+         write_file(live, REQUEST_SAVE_RECORDING, path, &diagnostics))) {
+        note_saved(live, kind);
+        diagnostics_error(&report->messages, NO_PLACE,
+                          "what you built was not saved, and is now in %s", path);
+    } else {
+        text_add(&report->messages.text, text_string(&diagnostics.text));
+        diagnostics_error(&report->messages, NO_PLACE, "what you built could not be kept");
+    }
+    text_free(&scene);
+    text_free(&partial);
+    diagnostics_free(&diagnostics);
+}
+
+/* Tells of such a file beside the scene that has just been opened. After a hang-up, nobody saw the
+ * message. */
+static void live_mention_rescued_work(Live *live) {
+    Text path = {0};
+    add_scene_path(&path, live);
+    text_add(&path, PARTIAL_SUFFIX);
+    if (!live->app->options.kiosk && access(text_string(&path), F_OK) == 0) {
+        ui_say(live->ui, "%s has unfinished work. Open it as a scene, or delete it.",
+               text_string(&path));
+    }
+    text_free(&path);
+}
+
+/* What a live run asks of files: another scene, or this one again. */
 
 static Watch watch_origin(const Live *live, int listing) {
     const SceneOrigin *const origin = live_origin(live, listing);

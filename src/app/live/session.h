@@ -2,8 +2,8 @@
 #ifndef APP_LIVE_SESSION_H
 #define APP_LIVE_SESSION_H
 
+#include "app/files.h"
 #include "app/run.h"
-#include "app/watch.h"
 #include "draw_schedule.h"
 #include "ticklab/term/terminal.h"
 
@@ -30,32 +30,11 @@ typedef struct {
     bool has_quit, has_had_keys; /* both by the user */
 } Live;
 
-/* live.c */
-void live_run_pass(Live *live);
+/* requests.c */
 
-/* live_screen.c */
-void live_fit_terminal(Live *live);
-/* Into `canvas`. */
-void live_draw(Live *live, bool with_instruments);
-/* Skips a frame that is not due, or that the link cannot take, and then returns false. */
-bool live_present(Live *live, RealTime now);
-/* Before the interface sees the event: if it is the key that saves a picture, this takes one, since
- * the scene runs on while the file's name is typed. */
-void live_keep_picture_for(Live *live, const InputEvent *event);
-
-/* saving.c */
-
-void live_save(Live *live, const Request *request);
 /* Writes what has been built and not saved to NAME.partial, and says so in the report. */
 void live_rescue_work(Live *live);
-/* Tells of such a file beside the scene that has just been opened. */
-void live_mention_rescued_work(Live *live);
 
-static inline SceneOrigin *live_origin(const Live *live, int listing) {
-    return &live->app->catalog.origins.items[listing];
-}
-
-/* requests.c */
 /* Starts the prepared run, and shows it. */
 void live_begin_run(Live *live, int listing);
 void live_serve(Live *live, Request request);

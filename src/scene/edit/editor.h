@@ -1,7 +1,9 @@
+/* The editor's state, and what the files that edit a scene share. */
 #ifndef SCENE_EDIT_EDITOR_H
 #define SCENE_EDIT_EDITOR_H
 
 #include "ticklab/scene/edit.h"
+#include "ticklab/text/document.h"
 
 typedef struct {
     BodyDef *bodies;
@@ -33,8 +35,20 @@ bool editor_may_keep(Editor *editor, size_t bytes);
 /* Those that have no name. */
 void editor_name_bodies(Editor *editor);
 
-static inline bool end_is_among(LinkEnd end, const bool *bodies) {
-    return !end_is_fixed(end) && bodies[end.body.hint];
-}
+/* orphans.c */
+
+/* By stem: whether the text has that body, and the edited scene does not. Release it with free().
+ */
+bool *deleted_bodies(const Editor *editor);
+
+/* A line that names a deleted body or motor becomes a comment, or loses just that key if it can.
+ * Lines that make bodies and links are left alone. */
+void orphans_disable(const Editor *editor, const bool *is_deleted, Document *document);
+
+/* By stem: whether it is a body without a name of its own that is referred to as circle_2 or the
+ * like, and that a deletion would give another number. Release it with free(). */
+bool *bodies_needing_names(const Editor *editor, const bool *is_deleted);
+/* Writes those names into the `at` lines that spawn such bodies. */
+void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document);
 
 #endif

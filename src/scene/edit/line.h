@@ -12,7 +12,6 @@ bool line_has_key(const Text *line, const KeyTable *keys, const char *key);
 void line_set_key(Text *line, const KeyTable *keys, const char *key, const char *value);
 /* Makes the changes to the keys that turn the statement `before` into `after`. */
 void line_change_keys(Text *line, const KeyTable *keys, const Text *before, const Text *after);
-void line_set_last_value(Text *line, const char *value);
 void line_insert_name(Text *line, const char *name);
 /* Puts statements, with \n between them, in its place. The first keeps its comment. */
 void line_replace_statement(Text *line, const char *statements);

@@ -1,11 +1,10 @@
-#include "orphans.h"
+#include "editor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "line.h"
 #include "scene/value/words.h"
-#include "scene/write/parts.h"
 #include "scene/write/writer.h"
 #include "ticklab/scene/names.h"
 

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "editor.h"
 #include "line.h"
-#include "orphans.h"
 #include "scene/read/reader.h"
-#include "scene/write/parts.h"
+#include "scene/write/writer.h"
 
 enum { MOST_ROUNDS = 20 };
 

@@ -1,8 +1,243 @@
-/* Reads a scene, phase by phase. */
+/* Reads a scene: first a look at which statements the file has, and then those, phase by phase. */
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "reader.h"
+#include "ticklab/text/spelling.h"
+
+/* The first look at a file: whether it is a scene at all, and which statements it has. */
+
+const Keyword KEYWORDS[] = {
+    {"circle", read_bodies, PHASE_BODIES, TALLY_BODIES},
+    {"box", read_bodies, PHASE_BODIES, TALLY_BODIES},
+    {"polygon", read_bodies, PHASE_BODIES, TALLY_BODIES},
+    {"segment", read_bodies, PHASE_BODIES, TALLY_BODIES},
+    {"particle", read_bodies, PHASE_BODIES, TALLY_BODIES},
+    {"chain", read_chain, PHASE_BODIES, TALLY_BODIES},
+    {"emitter", read_emitter, PHASE_BODIES, TALLY_EMITTERS},
+    {"spring", read_link, PHASE_REST, TALLY_LINKS},
+    {"rod", read_link, PHASE_REST, TALLY_LINKS},
+    {"rope", read_link, PHASE_REST, TALLY_LINKS},
+    {"hinge", read_link, PHASE_REST, TALLY_LINKS},
+    {"weld", read_link, PHASE_REST, TALLY_LINKS},
+    {"slider", read_link, PHASE_REST, TALLY_LINKS},
+    {"at", read_at, PHASE_SPAWNS, TALLY_CUES},
+    {"expect", read_expect, PHASE_QUANTITIES, TALLY_CHECKS},
+    {"var", read_var, PHASE_SETTINGS, TALLY_VARIABLES},
+    {"each", read_each, PHASE_QUANTITIES, TALLY_RULES},
+    {"world", read_world, PHASE_SETTINGS, TALLY_SETTINGS},
+    {"loop", read_loop, PHASE_SETTINGS, TALLY_SETTINGS},
+    {"lane", read_lane, PHASE_SETTINGS, TALLY_LANES},
+    {"frames", read_frames, PHASE_REST, TALLY_LISTS},
+    {"steps", read_steps, PHASE_REST, TALLY_LISTS},
+    {"tape", read_tape, PHASE_REST, TALLY_LISTS},
+    {"answers", read_answers, PHASE_REST, TALLY_LISTS},
+    {"run", read_run, PHASE_REST, TALLY_RUNS},
+    {"resume", read_resume, PHASE_REST, TALLY_RESUMES},
+    {"format", read_format, PHASE_SETTINGS, TALLY_ONCE},
+    {"physics", read_physics, PHASE_SETTINGS, TALLY_ONCE},
+    {"title", read_title, PHASE_SETTINGS, TALLY_ONCE},
+    {"about", read_about, PHASE_SETTINGS, TALLY_ONCE},
+    {"lesson", read_lesson, PHASE_SETTINGS, TALLY_ONCE},
+    {"note", read_note, PHASE_SETTINGS, TALLY_NOTES},
+    {"reveal", read_reveal, PHASE_SETTINGS, TALLY_NOTES},
+    {"camera", read_camera, PHASE_REST, TALLY_ONCE},
+    {"decor", read_decor, PHASE_REST, TALLY_DECOR},
+    {"view", read_view, PHASE_QUANTITIES, TALLY_ONCE},
+    {"readout", read_readout, PHASE_QUANTITIES, TALLY_READOUTS},
+};
+
+const size_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
+
+static const Keyword *keyword_spelt(const char *typed) {
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+        if (spelling_is(typed, KEYWORDS[i].name)) {
+            return &KEYWORDS[i];
+        }
+    }
+    return NULL;
+}
+
+static void report_unknown(Reader *reader) {
+    const Item *const first = reader->statement.items.items;
+    const char *const word = first->key ? first->key : first->value;
+    const Place place = reader_context(reader).place;
+    const char *const home = setting_home(word);
+    if (home || first->key) {
+        diagnostics_error(reader->diagnostics, place,
+                          "'%.60s' is a key, not a keyword; it goes on the line of %s", word,
+                          home ? home : "its statement");
+    } else if (!is_letter(first_byte(word))) {
+        diagnostics_error(reader->diagnostics, place,
+                          "'%.60s' is not a keyword; a line starts with one, such as circle, and a "
+                          "comment with #",
+                          word);
+    } else {
+        Advice advice = {.word = word};
+        for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+            advice_list(&advice, KEYWORDS[i].name);
+        }
+        diagnostics_error(reader->diagnostics, place, "unknown keyword '%.60s'; %s", word,
+                          advice_text(&advice, "the keywords are"));
+    }
+}
+
+static void report_misplaced(Reader *reader) {
+    reader_error(reader, NULL, "a file for --expect may hold only expect lines");
+}
+
+static void report_repeated(Reader *reader) {
+    const Line *first = reader->lines.items;
+    while (first->keyword != reader->line->keyword) {
+        first++;
+    }
+    reader_error(reader, NULL, "already given on line %" PRIu32 "; keep one", first->number);
+}
+
+static void report_surplus(Reader *reader) {
+    const Tally tally = reader->line->keyword->tally;
+    reader_has_room(reader, tally, (size_t)reader_limit(reader, tally), 1);
+}
+
+typedef struct {
+    Reader *reader;
+    const char *file;
+    int part;
+    size_t known, faulty;
+    bool past_limit;
+    int64_t tallies[TALLY_COUNT];
+    bool seen[COUNT_OF(KEYWORDS)];
+} Collector;
+
+/* Returns NULL if the line is to be read as its keyword says. */
+static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
+    collector->known++;
+    if (collector->part > 0 && keyword->read != read_expect) {
+        return report_misplaced;
+    }
+    if (keyword->tally == TALLY_ONCE) {
+        const bool repeated = collector->seen[keyword - KEYWORDS];
+        collector->seen[keyword - KEYWORDS] = true;
+        return repeated ? report_repeated : NULL;
+    }
+    collector->past_limit |=
+        ++collector->tallies[keyword->tally] > reader_limit(collector->reader, keyword->tally);
+    return collector->past_limit ? report_surplus : NULL;
+}
+
+/* A later format may mean anything, so its number is looked at before all else. */
+static void check_format(Reader *reader, Line line) {
+    Diagnostics *const diagnostics = reader->diagnostics;
+    Diagnostics unheard = {0};
+    reader->diagnostics = &unheard;
+    reader_begin(reader, &line, NULL);
+    reader->diagnostics = diagnostics;
+    diagnostics_free(&unheard);
+    const Item *const item = reader_peek_word(reader);
+    const char *digits = item ? item->value : "";
+    Decimal number;
+    if (item && decimal_scan(&digits, &number) && number.value > SCENE_FORMAT) {
+        const ValueContext context = reader_item_context(reader, item);
+        value_error(&context,
+                    "%.60s is later than %d, the latest that this ticklab reads; get a newer one",
+                    item->value, SCENE_FORMAT);
+        reader->stopped = true;
+    }
+    reader->line = NULL;
+}
+
+/* `text` is NULL for a line that is too long. */
+static void collect_line(Collector *collector, const char *text, uint32_t number) {
+    Reader *const reader = collector->reader;
+    FirstWord word = {""};
+    if (text && !statement_first_word(text, &word)) {
+        return;
+    }
+    Line line = {.text = text, .file = collector->file, .number = number, .part = collector->part};
+    line.keyword = keyword_spelt(word.text);
+    if (line.keyword && line.keyword->read == read_format) {
+        check_format(reader, line);
+    }
+    if (collector->past_limit || collector->faulty > DIAGNOSTICS_MAX_SHOWN) {
+        return;
+    }
+    StatementReader *const objection =
+        line.keyword ? objection_to(collector, line.keyword) : report_unknown;
+    collector->faulty += objection != NULL;
+    line.read = objection ? objection : line.keyword->read;
+    line.phase = objection ? PHASE_SETTINGS : line.keyword->phase;
+    line.text = text ? arena_string(&reader->scratch, text, strlen(text)) : NULL;
+    ARRAY_PUSH(reader->lines, line);
+}
+
+/* For a file without one known keyword. Returns NULL if it may still be meant as a scene. */
+static const char *other_kind_of_file(const char *first_line) {
+    if (!first_line) {
+        return NULL;
+    }
+    if (strncmp(first_line, "{\\rtf", strlen("{\\rtf")) == 0) {
+        return "this is a rich-text document; save it as plain text";
+    }
+    const char after_first_cell = first_line[strcspn(first_line, ",;\t ")];
+    const bool is_table = !strchr(first_line, '=') && after_first_cell && after_first_cell != ' ';
+    return is_table || is_digit(first_byte(first_line))
+               ? "this looks like a CSV table, not a scene; a log goes after --compare, and frame "
+                 "times after --frames @"
+               : NULL;
+}
+
+static void refuse(Reader *reader, const char *file, const char *why) {
+    diagnostics_error(reader->diagnostics, (Place){.file = file}, "%s", why);
+    reader->stopped = true;
+}
+
+static void collect_lines(Collector *collector, const Source *source) {
+    Lines lines = lines_open(*source);
+    Text text = {0};
+    while (!collector->reader->stopped) {
+        const LineStatus status = lines_next(&lines, &text);
+        if (status == LINE_NONE) {
+            break;
+        }
+        if (status == LINE_BINARY) {
+            refuse(
+                collector->reader, collector->file,
+                "this is a binary file; a scene is plain text, in UTF-8, UTF-16 or Windows-1252");
+        } else {
+            collect_line(collector, status == LINE_READ ? text_string(&text) : NULL,
+                         lines.next.number);
+        }
+    }
+    text_free(&text);
+    lines_close(&lines);
+}
+
+/* Adds the file's statements to `lines`, or reports a file that is no scene. */
+static void reader_collect(Reader *reader, const Source *source, int part) {
+    const char *const file =
+        arena_string(&reader->scene->arena, source->name, strlen(source->name));
+    if (source->length > SCENE_MAX_BYTES) {
+        refuse(reader, file, "the file is larger than the limit of 64 MB");
+        return;
+    }
+    Collector collector = {.reader = reader, .file = file, .part = part};
+    const size_t first = reader->lines.count;
+    collect_lines(&collector, source);
+    if (reader->stopped || collector.known > 0) {
+        return;
+    }
+    const char *const empty =
+        part > 0 ? "there is no expect line in this file"
+                 : "there is no statement in this file; a scene has lines such as: circle pos=5,8";
+    const char *const why =
+        reader->lines.count == first ? empty : other_kind_of_file(reader->lines.items[first].text);
+    if (why) {
+        refuse(reader, file, why);
+    }
+}
+
+/* Reads a scene, phase by phase. */
 
 /* What one line added to the diagnostics' text. */
 typedef struct {

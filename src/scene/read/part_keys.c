@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "scene/placing/geometry.h"
+#include "scene/geometry.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -1,8 +1,11 @@
-/* The keys of bodies and links. One row for each says how it is read, written and edited. */
+/* The keys of bodies and links, and reading one part from them. One row of a table says how each
+ * key is read, written and edited. */
 #ifndef SCENE_READ_PART_KEYS_H
 #define SCENE_READ_PART_KEYS_H
 
 #include "reader.h"
+
+/* part_keys.c */
 
 /* Those rows of BODY_KEYS and LINK_KEYS that other code refers to. */
 enum {
@@ -73,5 +76,35 @@ void part_keys_write(Text *out, const KeyTable *table, KeySet rows, KeySet alway
 /* NAME, NAME@dx,dy or x,y. An `initial` link joins only bodies that are there at the start. */
 bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,
                    LinkEnd *out);
+
+/* parts.c: one body, whether alone, in a crowd or a chain, or to be emitted. */
+
+/* Takes the name that follows the keyword. Returns NULL if there is none, or it is bad. */
+const Item *reader_take_name(Reader *reader, NameKind kind);
+/* Takes all the keys of that shape but those in `except`. */
+void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *out);
+/* After reader_finish: checks the keys against each other and completes `body`. */
+bool body_complete(Reader *reader, BodyKeys *keys);
+/* Reports and returns false if laying out has taken a body past the limits of the keys. */
+bool bodies_are_in_range(const Reader *reader, const BodyDef *bodies, size_t count);
+/* Gives the bodies `name`, which may be NULL, or in a group NAME_1, NAME_2, ... `first` describes
+ * the first one. */
+void bodies_name(Reader *reader, const Item *name, bool is_group, BodyDef *bodies, size_t count,
+                 NameEntry first);
+/* Adds named but unplaced copies of `body` to the scene. Returns false past the limit. */
+bool bodies_add(Reader *reader, const BodyDef *body, int64_t count, const Item *name,
+                bool is_group);
+
+/* Links, alone on a line, after `at`, or between the bodies of a grid or chain. */
+
+/* Reads the rest of the statement. */
+bool link_read(Reader *reader, LinkKind kind, LinkDef *out);
+/* Takes stiffness, damping and break for a statement that makes many links. */
+KeySet link_take_shared_keys(Reader *reader, LinkDef *link);
+/* After reader_finish: a spring needs its stiffness, and no other link has one. `link` is NULL if
+ * the statement makes none. */
+bool link_check_shared_keys(const Reader *reader, KeySet given, const LinkDef *link);
+/* Adds them to the scene, if they are within its limit. */
+void links_add(Reader *reader, const LinkDef *links, size_t count);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef SCENE_READ_READER_H
 #define SCENE_READ_READER_H
 
-#include "scene/placing/crowd.h"
+#include "placing.h"
 #include "scene/value/timing.h"
 #include "statement.h"
 #include "ticklab/scene/key.h"
@@ -19,9 +19,6 @@ typedef enum {
     PHASE_QUANTITIES, /* what names them, now that the motors are known */
     PHASE_DONE,
 } Phase;
-
-/* How often PHASE_PLACES may run, which keeps loading linear. */
-enum { MAX_PLACING_ROUNDS = 16 };
 
 typedef void StatementReader(Reader *reader);
 
@@ -115,9 +112,6 @@ struct Reader {
     int64_t scatter_effort;
 };
 
-/* collect.c: adds the file's statements to `lines`, or reports a file that is no scene. */
-void reader_collect(Reader *reader, const Source *source, int part);
-
 /* reader.c */
 
 /* Splits the line, and takes its keyword if `subject` is NULL. Returns false after a mistake. */
@@ -149,8 +143,6 @@ bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, K
 /* Reports and returns false if any of `keys` was `given`, which `reason` says is wrong. */
 bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, KeySet keys,
                    const char *reason);
-
-/* unknown_keys.c */
 
 /* Reports the items that nothing took. Returns true if the statement is good so far. */
 bool reader_finish(Reader *reader);
@@ -194,16 +186,13 @@ bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out);
 StatementReader read_var, read_each, read_tape, read_answers, read_resume;
 void reader_complete_recorded(Reader *reader);
 
-/* heading.c */
+/* display.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note,
     read_reveal;
 
 /* display.c */
 StatementReader read_camera, read_view, read_readout, read_decor;
 bool camera_read(Reader *reader, CameraDef *out);
-
-/* command.c: reads the rest of an `at` statement, other than a spawn. */
-bool command_read(Reader *reader, const Item *action, Command *out);
 
 /* bodies.c */
 StatementReader read_bodies;
@@ -215,7 +204,7 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
 void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
                     BodyDef *bodies);
 
-/* check.c, emitter.c, chain.c, link.c and cue.c */
+/* check.c, bodies.c, parts.c and cue.c */
 StatementReader read_expect, read_emitter, read_chain, read_link, read_at;
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scene/rules/compile.h"
-#include "scene/rules/terms.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -1,8 +1,75 @@
-/* A rule's statements, or an expression, from text to code in the scene's arena. */
+/* The compiler of rules and expressions, and what its files share. lane/interpreter.c runs the
+ * code. */
 #ifndef SCENE_RULES_COMPILE_H
 #define SCENE_RULES_COMPILE_H
 
 #include "scene/read/reader.h"
+
+/* scanner.c */
+
+typedef struct {
+    Reader *reader;
+    ValueContext context; /* its column is where `text` begins */
+    const char *text;     /* in plain characters */
+    const char *at;       /* never on a space */
+    int nesting;
+    bool in_rule;
+    bool per_frame;
+    ARRAY_OF(Op) ops;
+    ARRAY_OF(Subject) subjects;
+} Scanner;
+
+/* These report and return false. The second is "expected WANTED, found" what is at `at`. */
+bool scan_error(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
+bool scan_expected(const Scanner *scanner, const char *wanted);
+ValueContext scan_context(const Scanner *scanner, const char *at);
+
+void scan_move_to(Scanner *scanner, const char *at);
+bool scan_is_at_end(const Scanner *scanner);
+/* Moves past `sign` if it is next. */
+bool scan_take(Scanner *scanner, const char *sign);
+bool scan_require(Scanner *scanner, const char *sign, const char *wanted);
+bool scan_is_at_number(const Scanner *scanner);
+bool scan_number(Scanner *scanner, double *out);
+/* Past all that could belong to a name that starts at `at`; `at` itself if none does. */
+const char *scan_name_end(const char *at);
+
+/* Returns its index. */
+int32_t scan_emit(Scanner *scanner, Op op);
+/* Sets `*index`. Reports and returns false if the line has too many. */
+bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index);
+
+/* terms.c */
+
+typedef enum {
+    TERM_UNKNOWN,
+    TERM_VALUE,    /* `op` pushes it */
+    TERM_FUNCTION, /* `op` follows the arguments */
+    TERM_KEYWORD,  /* and, or, not, if and emit, by their `op` */
+} TermKind;
+
+enum { TWO_OR_MORE = -1 };
+
+typedef struct {
+    TermKind kind;
+    Op op;
+    int arguments;   /* of a function */
+    Subject subject; /* of OP_GET */
+    const char *start, *end;
+} Term;
+
+bool term_take_keyword(Scanner *scanner, OpKind keyword);
+/* Moves past a name that is no keyword, and adds its subject. Reports that `wanted` is missing, or
+ * that the name is unknown. */
+bool term_take(Scanner *scanner, const char *wanted, Term *out);
+/* Moves past a body, an emitter, a crowd or `walls`, and sets its index among the subjects. */
+bool term_take_touched(Scanner *scanner, int32_t *index);
+bool term_take_emitter(Scanner *scanner, int32_t *index);
+bool term_take_button(Scanner *scanner, int32_t *bit);
+/* Whether a variable of that name could not be told from a word of the language. */
+bool term_is_reserved(const char *name);
+
+/* A rule's statements, or an expression, from text to code in the scene's arena. */
 
 /* The context's column is where `text` begins. Each reports and returns false. */
 bool compile_rule(Reader *reader, const ValueContext *context, const char *text, Code *out);

@@ -1,4 +1,4 @@
-#include "scanner.h"
+#include "compile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "terms.h"
+#include "compile.h"
 
 #include <string.h>
 

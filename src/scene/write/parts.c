@@ -1,4 +1,4 @@
-#include "parts.h"
+#include "writer.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

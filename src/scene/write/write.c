@@ -1,12 +1,138 @@
-#include "ticklab/scene/write.h"
-
+#include <inttypes.h>
 #include <stdlib.h>
 
-#include "logic.h"
-#include "parts.h"
-#include "recorded.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
+#include "ticklab/scene/names.h"
+#include "ticklab/scene/write.h"
+#include "writer.h"
+
+/* A list goes on to a new line at this column. */
+enum { LIST_WIDTH = 88 };
+
+/* Writes a scene's variables and rules. */
+
+static void write_variables(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    for (uint32_t i = 0; i < logic->variables.count; i++) {
+        text_format(&writer->line, "%s %s=%s", writer->line.length == 0 ? "var" : "",
+                    scene_variable_name(writer->scene, i),
+                    number_exact(logic->variables.items[i]).text);
+        if (writer->line.length >= LIST_WIDTH || i + 1 == logic->variables.count) {
+            end_line(writer);
+        }
+    }
+}
+
+static void write_empty_crowds(Writer *writer) {
+    bool *const is_empty = empty_crowds(writer->scene, writer->defined);
+    for (uint32_t crowd = 1; crowd <= names_count(writer->scene->logic.crowd_names); crowd++) {
+        if (is_empty[crowd]) {
+            write_empty_crowd(&writer->line, writer->scene, crowd);
+            end_line(writer);
+        }
+    }
+    free(is_empty);
+}
+
+static void write_logic(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    write_empty_crowds(writer);
+    write_variables(writer);
+    for (size_t i = 0; i < logic->rules.count; i++) {
+        const Rule *const rule = &logic->rules.items[i];
+        if (can_run(writer, &rule->code)) {
+            text_format(&writer->line, "each %s", word_for(CALLBACK_WORDS, (int)rule->callback));
+            add_lane_key(writer, rule->lane);
+            text_format(&writer->line, ": %s", rule->code.text);
+            end_line(writer);
+        }
+    }
+}
+
+/* The lists that only recordings hold: `steps`, `tape` and `answers`. */
+
+static void begin_item(Writer *writer, const char *keyword, int lane) {
+    if (writer->line.length >= LIST_WIDTH) {
+        end_line_for_lane(writer, lane);
+    }
+    text_add(&writer->line, writer->line.length == 0 ? keyword : ",");
+}
+
+static void end_list(Writer *writer, int lane) {
+    if (writer->line.length > 0) {
+        end_line_for_lane(writer, lane);
+    }
+}
+
+static void add_ticks(Writer *writer, int lane, int64_t count) {
+    if (count > 0) {
+        begin_item(writer, "tape ", lane);
+        text_format(&writer->line, count > 1 ? "t%" PRId64 : "t", count);
+    }
+}
+
+static void write_tape(Writer *writer, int lane) {
+    const LaneDef *const def = &writer->scene->lanes[lane];
+    int64_t ticks = 0;
+    for (size_t i = 0; i < def->recorded.tape.count; i++) {
+        const TapeItem *const item = &def->recorded.tape.items[i];
+        const int64_t begun = item->tick + (item->kind == TAPE_TICK_VALUE);
+        add_ticks(writer, lane, begun - ticks);
+        ticks = begun;
+        begin_item(writer, "tape ", lane);
+        text_add(&writer->line, item->kind == TAPE_FRAME ? "f" : "");
+        text_add(&writer->line, number_exact(item->value).text);
+    }
+    add_ticks(writer, lane, def->taped_ticks - 1 - ticks);
+    end_list(writer, lane);
+}
+
+static void write_answers(Writer *writer, int lane) {
+    const Journal *const journal = &writer->scene->lanes[lane].recorded;
+    int64_t tick = 0;
+    for (size_t i = 0; i < journal->frames.count; i++) {
+        const FrameRun *const frame = &journal->frames.items[i];
+        if (frame->kind == FRAME_EXTERNAL) {
+            begin_item(writer, "answers ", lane);
+            text_format(&writer->line, "%" PRId64 ":%s", frame->tick - tick,
+                        number_exact(frame->alpha).text);
+            tick = frame->tick;
+        }
+    }
+    end_list(writer, lane);
+}
+
+/* A line has runs that follow one another without a gap. */
+static void write_steps(Writer *writer, int lane) {
+    const Journal *const journal = &writer->scene->lanes[lane].recorded;
+    const StepRun *before = NULL;
+    const char *separator = "";
+    for (size_t i = 0; i < journal->steps.count; i++) {
+        const StepRun *const run = &journal->steps.items[i];
+        if (!run->irregular) {
+            continue;
+        }
+        if (before && writer->line.length < LIST_WIDTH &&
+            run->tick - before->tick == before->item.repeat) {
+            text_add(&writer->line, separator);
+        } else {
+            end_list(writer, lane);
+            text_format(&writer->line, "steps %" PRId64 "t ", run->tick);
+        }
+        separator = write_pattern_item(&writer->line, run->item);
+        before = run;
+    }
+    end_list(writer, lane);
+}
+
+static void write_recorded(Writer *writer) {
+    for (int lane = 0; lane < writer->scene->lane_count; lane++) {
+        write_steps(writer, lane);
+        write_tape(writer, lane);
+        write_answers(writer, lane);
+    }
+}
 
 /* A pattern of more items is not made a key. */
 enum { MOST_ITEMS_IN_KEY = 100 };

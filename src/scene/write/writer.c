@@ -1,6 +1,5 @@
 #include "writer.h"
 
-#include "parts.h"
 #include "ticklab/scene/names.h"
 
 bool *defined_stems(const Scene *scene) {

@@ -2,6 +2,7 @@
 #ifndef UI_TOOLS_TOOLS_H
 #define UI_TOOLS_TOOLS_H
 
+#include "aim.h"
 #include "ui/state.h"
 
 typedef enum {
@@ -24,5 +25,9 @@ typedef struct {
 } Tool;
 
 const Tool *tool_in_hand(const Toolbox *toolbox);
+
+#define NO_BODY_THERE "There is no body under the cursor; e moves it to the next one."
+
+void tool_delete(Ui *ui);
 
 #endif

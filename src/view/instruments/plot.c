@@ -1,5 +1,4 @@
 /* One quantity against real time, as a line for each lane. */
-#include "axes.h"
 #include "ticklab/scene/write.h"
 #include "view/parts.h"
 

@@ -52,18 +52,6 @@ static inline Mask cover_mask(const Cover *cover) {
     return cover->masks[0] | cover->masks[1] | cover->masks[2];
 }
 
-/* Whether it lies within a pile. */
-static inline bool cover_is_crowded(const Cover *cover) {
-    Mask bodies = 0;
-    int count = 0;
-    for (int i = 0; i < LAYERS; i++) {
-        const bool is_body = cover->masks[i] != 0 && cover->paints[i].grain != GRAIN_GROUND;
-        bodies |= is_body ? cover->masks[i] : 0;
-        count += is_body;
-    }
-    return count > 1 && mask_count(bodies) >= SAMPLES * SAMPLES / 2;
-}
-
 /* The layer that covers the most. */
 static inline int cover_main_layer(const Cover *cover) {
     int best = 0;
@@ -74,5 +62,19 @@ static inline int cover_main_layer(const Cover *cover) {
     }
     return best;
 }
+
+/* The character that best shows what covers a cell, in each of the three looks. */
+
+/* One colour for all, since the bodies' own would make a tartan. */
+#define BEHIND_A_PILE tint_of(COLOR_HUE_GREY, SHADE_FAINT)
+
+/* Each is NULL at the edge of the picture. */
+typedef struct {
+    const Cover *left, *right, *above;
+} Surroundings;
+
+Cell glyph_in_ascii(const Cover *cover, Surroundings around);
+Cell glyph_in_blocks(const Cover *cover, Depth depth);
+Cell glyph_in_braille(const Cover *cover);
 
 #endif

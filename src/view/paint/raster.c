@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "brush.h"
-#include "glyphs.h"
+#include "cover.h"
 
 /* A solid that covers this many of a cell's samples wipes out a stroke there. */
 enum { HIDES_A_STROKE = 20, HIDES_IN_BLOCKS = 8 };

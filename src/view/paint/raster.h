@@ -29,8 +29,4 @@ void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink
 /* Turns it into glyphs, and leaves no cover. */
 void raster_resolve(const Raster *raster);
 
-static inline bool raster_has_shades(const Raster *raster) {
-    return raster->glyphs == GLYPHS_BLOCKS && raster->depth == DEPTH_SHADES;
-}
-
 #endif

@@ -1,6 +1,8 @@
-/* A lane's bodies. */
+/* A lane's bodies, and the skins of cloths and soft bodies. */
 #include "view/paint/shapes.h"
 #include "view/parts.h"
+
+/* A lane's bodies. */
 
 #define STEADY_COLS_A_SECOND 1.0
 
@@ -98,4 +100,109 @@ void world_label_bodies(const Screen *screen, const Picture *picture) {
                       body->pinned ? 'X' : (uint32_t)('1' + picture->lane));
         }
     }
+}
+
+/* The skin of a cloth or a soft body: each triangle or four-sided mesh of links, among beads that
+ * the scene has given one colour, is filled in. */
+
+/* A larger net is too fine for its meshes to show. */
+enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };
+
+typedef struct {
+    BodyIndex items[MOST_NEIGHBOURS];
+    int count;
+} Neighbours;
+
+typedef struct {
+    const Screen *screen;
+    const Picture *picture;
+    const Body *bodies;
+    Neighbours *neighbours; /* of each body, up to the last that has any */
+    BodyIndex count;
+} Net;
+
+static bool is_bead(const Body *body) {
+    return body->look.color != LOOK_COLOR_AUTO &&
+           (body->shape.kind == SHAPE_PARTICLE || body->shape.kind == SHAPE_CIRCLE);
+}
+
+static bool is_thread(const Net *net, Link link) {
+    return link.a != NO_BODY && link.b != NO_BODY && is_bead(&net->bodies[link.a]) &&
+           is_bead(&net->bodies[link.b]) &&
+           net->bodies[link.a].look.color == net->bodies[link.b].look.color;
+}
+
+static void add_neighbour(Neighbours *neighbours, BodyIndex body) {
+    if (neighbours->count < MOST_NEIGHBOURS) {
+        neighbours->items[neighbours->count++] = body;
+    }
+}
+
+static bool are_linked(const Net *net, BodyIndex a, BodyIndex b) {
+    bool found = false;
+    for (int i = 0; i < net->neighbours[a].count; i++) {
+        found = found || net->neighbours[a].items[i] == b;
+    }
+    return found;
+}
+
+static void paint_face(const Net *net, const BodyIndex *ring, int count) {
+    const Screen *const screen = net->screen;
+    const Raster *const raster = &screen->rasters[net->picture->lane];
+    Vec2 corners[4];
+    for (int i = 0; i < count; i++) {
+        corners[i] = body_cell(screen, net->picture, &net->bodies[ring[i]]);
+    }
+    raster_fill(raster, (Outline){corners, count, 0},
+                scenery_paint(raster, (Color)net->bodies[*ring].look.color, ROLE_SCENERY));
+}
+
+/* Those that have b, a and c as corners in a row. Each is found from its first body. */
+static void paint_faces_at(const Net *net, BodyIndex b, BodyIndex a, BodyIndex c) {
+    if (are_linked(net, b, c)) {
+        paint_face(net, (const BodyIndex[]){a, b, c}, 3);
+        return;
+    }
+    for (int i = 0; i < net->neighbours[b].count; i++) {
+        const BodyIndex d = net->neighbours[b].items[i];
+        if (d > a && are_linked(net, c, d) && !are_linked(net, a, d)) {
+            paint_face(net, (const BodyIndex[]){a, b, d, c}, 4);
+        }
+    }
+}
+
+static void find_neighbours(Net *net, const World *world) {
+    for (int32_t i = 0; i < world_link_count(world); i++) {
+        const Link link = world_link(world, i);
+        net->count =
+            is_thread(net, link) ? int_max(net->count, int_max(link.a, link.b) + 1) : net->count;
+    }
+    net->neighbours = memory_alloc((size_t)net->count, sizeof *net->neighbours);
+    for (int32_t i = 0; i < world_link_count(world); i++) {
+        const Link link = world_link(world, i);
+        if (is_thread(net, link)) {
+            add_neighbour(&net->neighbours[link.a], link.b);
+            add_neighbour(&net->neighbours[link.b], link.a);
+        }
+    }
+}
+
+void faces_paint(const Screen *screen, const Picture *picture) {
+    const World *const world = picture->world;
+    if (world_link_count(world) > MOST_LINKS || screen->layout->overlaid) {
+        return;
+    }
+    Net net = {screen, picture, world_bodies(world), NULL, 0};
+    find_neighbours(&net, world);
+    for (BodyIndex a = 0; a < net.count; a++) {
+        const Neighbours *const around = &net.neighbours[a];
+        for (int i = 0; i < around->count; i++) {
+            for (int j = 0; j < i && around->items[i] > a; j++) {
+                if (around->items[j] > a) {
+                    paint_faces_at(&net, around->items[i], a, around->items[j]);
+                }
+            }
+        }
+    }
+    free(net.neighbours);
 }

@@ -1,0 +1,352 @@
+/* --mark: grades each program, and then reports on the class. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/run.h"
+#include "jobs.h"
+#include "ticklab/text/csv.h"
+#include "ticklab/text/json.h"
+
+/* Marks as text: one loop's report, a class's table, JSON and CSV. */
+
+enum { LINE_COLS = 79, LABEL_COLS = 12 };
+
+/* A steady runner and a jumper, with the timeline on show. */
+static const char WATCHING_SCENE[] = "track";
+
+typedef enum { NAMES_PLAIN, NAMES_WAIVED, NAMES_FOR_PEOPLE } Naming;
+
+/* Those of one part, or with PART_COUNT all. In JSON, `quote` goes around each. */
+static void add_names(Text *out, const Marks *marks, LoopPart part, Naming naming,
+                      const char *between, const char *quote) {
+    const char *separator = "";
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        const Finding *const finding = &marks->findings[mistake];
+        if (finding->is_found && (part == PART_COUNT || finding->part == part) &&
+            (naming != NAMES_WAIVED || finding->is_waived)) {
+            text_format(out, "%s%s%s%s%s", separator, quote, mistake_info(mistake)->name, quote,
+                        naming == NAMES_FOR_PEOPLE && finding->is_waived ? " (waived)" : "");
+            separator = between;
+        }
+    }
+}
+
+/* The members of KeptTime, as JSON and CSV name them. */
+static const struct {
+    const char *name;
+    size_t offset;
+} LIMITS[] = {{"min_fps", offsetof(KeptTime, min_fps)},
+              {"max_fps", offsetof(KeptTime, max_fps)},
+              {"min_timescale", offsetof(KeptTime, min_timescale)},
+              {"max_timescale", offsetof(KeptTime, max_timescale)}};
+
+/* NaN if it kept time in no range. */
+static double limit_of(const Marks *marks, size_t index) {
+    double limit = 0;
+    memcpy(&limit, (const char *)&marks->kept + LIMITS[index].offset, sizeof limit);
+    return limit > 0 ? limit : (double)NAN;
+}
+
+static void add_label(Text *out, const char *margin, const char *label) {
+    text_format(out, "%s  %-*s", margin, LABEL_COLS - 2, label);
+}
+
+static void add_paragraph(Text *out, const char *margin, const char *label, const char *text) {
+    for (; *text; label = "") {
+        size_t length = strlen(text);
+        if (length > LINE_COLS - LABEL_COLS) {
+            length = LINE_COLS - LABEL_COLS;
+            while (length > 0 && text[length] != ' ') {
+                length--;
+            }
+            length = length > 0 ? length : strcspn(text, " ");
+        }
+        add_label(out, margin, label);
+        text_format(out, "%.*s\n", (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+static void add_for_shell(Text *out, const char *command) {
+    Text printable = {0};
+    text_add_printable(&printable, command);
+    text_add(out, "'");
+    for (const char *rest = text_string(&printable); *rest; rest++) {
+        text_format(out, *rest == '\'' ? "'\\'%c" : "%c", *rest);
+    }
+    text_add(out, "'");
+    text_free(&printable);
+}
+
+static void add_finding(Text *out, const Marks *marks, Mistake mistake, const char *margin) {
+    const MistakeInfo *const info = mistake_info(mistake);
+    const Finding *const finding = &marks->findings[mistake];
+    text_format(out, "%s\n%s%s%s: the loop %s\n", margin, margin, info->name,
+                finding->is_waived ? " (waived)" : "", info->summary);
+    add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
+    add_paragraph(out, margin, "look for", finding->likely_line);
+    add_paragraph(out, margin, "fix", finding->fix);
+    add_label(out, margin, "lesson");
+    text_format(out, "%s\n", info->lesson);
+    if (finding->options.length == 0) {
+        return;
+    }
+    add_label(out, margin, "watch it");
+    text_format(out, "ticklab %s%s --loop ", WATCHING_SCENE, text_string(&finding->options));
+    add_for_shell(out, marks->command);
+    text_add(out, "\n");
+}
+
+/* Its line on where the loop kept time. */
+static void sheet_write_range(Text *out, const Marks *marks, const char *margin) {
+    const KeptTime *const kept = &marks->kept;
+    if (kept->min_fps == 0) {
+        text_format(out,
+                    "%sThere is no range of frame rates or timescales in which it kept time.\n",
+                    margin);
+        return;
+    }
+    text_format(out, "%sIt kept time from %g to %g fps, and ", margin, kept->min_fps,
+                kept->max_fps);
+    if (kept->min_timescale == kept->max_timescale) {
+        text_add(out, "only at timescale 1.\n");
+    } else {
+        text_format(out, "at timescales %g to %g at %g fps.\n", kept->min_timescale,
+                    kept->max_timescale, kept->timescale_fps);
+    }
+}
+
+/* Each line begins with `margin`. */
+static void sheet_write_report(Text *out, const Marks *marks, const char *margin) {
+    static const char *const grades[] = {
+        [GRADE_HIDDEN] = "-", [GRADE_RIGHT] = "ok", [GRADE_WRONG] = "WRONG"};
+    text_add(out, margin);
+    text_add_printable(out, marks->command);
+    text_format(out, ": %d of 100\n", marks_score(marks));
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_format(out, "%s  %-5s %-13s %s", margin, grades[marks->grades[part]],
+                    loop_part_info(part)->name, text_string(&marks->remarks[part]));
+        add_names(out, marks, part, NAMES_FOR_PEOPLE, ", ", "");
+        text_add(out, "\n");
+    }
+    sheet_write_range(out, marks, margin);
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        if (marks->findings[mistake].is_found) {
+            add_finding(out, marks, mistake, margin);
+        }
+    }
+}
+
+static void add_class_row(Text *out, const Marks *marks, int cols) {
+    const size_t start = out->length;
+    text_add_printable(out, marks->command);
+    const int width = text_width(text_string(out) + start);
+    text_format(out, "%*s", width < cols ? cols - width : 0, "");
+    const KeptTime *const kept = &marks->kept;
+    char rates[32] = "-";
+    char scales[32] = "-";
+    if (kept->min_fps > 0) {
+        snprintf(rates, sizeof rates, "%g-%g", kept->min_fps, kept->max_fps);
+        snprintf(scales, sizeof scales, "%g-%g", kept->min_timescale, kept->max_timescale);
+    }
+    text_format(out, "  %-9s  %-9s", rates, scales);
+    if (marks_are_given(marks)) {
+        text_format(out, "  %5d  %s", marks_score(marks),
+                    marks_count_findings(marks) == 0 ? "-" : "");
+        add_names(out, marks, PART_COUNT, NAMES_FOR_PEOPLE, ", ", "");
+    } else {
+        text_add(out, "      -  could not be marked");
+    }
+    text_add(out, "\n");
+}
+
+/* What to teach again: the commonest first. */
+static void add_tally(Text *out, const Marks *all, size_t count) {
+    size_t loops[MISTAKE_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+            loops[mistake] += all[i].findings[mistake].is_found;
+        }
+    }
+    for (size_t wanted = count; wanted > 0; wanted--) {
+        for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+            if (loops[mistake] == wanted) {
+                text_format(out, "%4zu  %-17s see: %s\n", wanted, mistake_info(mistake)->name,
+                            mistake_info(mistake)->lesson);
+            }
+        }
+    }
+}
+
+static void sheet_write_class(Text *out, const Marks *all, size_t count) {
+    int cols = (int)strlen("loop");
+    size_t right = 0;
+    for (size_t i = 0; i < count; i++) {
+        const int width = text_width(all[i].command);
+        cols = width > cols ? width : cols;
+        right += marks_pass(&all[i]);
+    }
+    text_format(out, "%-*s  kept time at\n%-*s  fps        timescale  score  findings\n", cols, "",
+                cols, "loop");
+    for (size_t i = 0; i < count; i++) {
+        add_class_row(out, &all[i], cols);
+    }
+    text_format(out, "\n%zu of %zu pass. Mark one alone for its report.\n", right, count);
+    add_tally(out, all, count);
+}
+
+static void sheet_write_json(Text *out, const Marks *marks) {
+    text_add(out, "{");
+    json_add_string(out, "loop", marks->command);
+    json_add_number(out, "score", marks_are_given(marks) ? marks_score(marks) : (double)NAN);
+    text_add(out, "\"findings\":[");
+    add_names(out, marks, PART_COUNT, NAMES_PLAIN, ",", "\"");
+    text_add(out, "],\"waived\":[");
+    add_names(out, marks, PART_COUNT, NAMES_WAIVED, ",", "\"");
+    text_add(out, "],");
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        json_add_number(out, LIMITS[i].name, limit_of(marks, i));
+    }
+    text_add(out, "\"error\":");
+    if (marks_are_given(marks)) {
+        text_add(out, "null");
+    } else {
+        json_add_quoted(out, text_string(&marks->error));
+    }
+    text_add(out, "}\n");
+}
+
+static void add_csv_row(Text *out, const Marks *marks) {
+    csv_add_text(out, marks->command);
+    text_format(out, ",%s,", marks_are_given(marks) ? number_exact(marks_score(marks)).text : "");
+    add_names(out, marks, PART_COUNT, NAMES_PLAIN, " ", "");
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        const int points = marks_points(marks, part);
+        text_format(out, ",%s",
+                    marks->grades[part] != GRADE_HIDDEN ? number_exact(points).text : "");
+    }
+    text_add(out, ",");
+    csv_add_text(out, text_string(&marks->error));
+    text_add(out, ",");
+    add_names(out, marks, PART_COUNT, NAMES_WAIVED, " ", "");
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        text_format(out, ",%s",
+                    isnan(limit_of(marks, i)) ? "" : number_exact(limit_of(marks, i)).text);
+    }
+    text_add(out, "\n");
+}
+
+static void sheet_write_csv(Text *out, const Marks *all, size_t count) {
+    text_add(out, "loop,score,findings");
+    for (LoopPart part = 0; part < PART_COUNT; part++) {
+        text_format(out, ",%s", loop_part_info(part)->name);
+    }
+    text_add(out, ",error,waived");
+    for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
+        text_format(out, ",%s", LIMITS[i].name);
+    }
+    text_add(out, "\n");
+    for (size_t i = 0; i < count; i++) {
+        add_csv_row(out, &all[i]);
+    }
+}
+
+/* --mark: each program, and then the class. */
+
+typedef struct {
+    Report *report;
+    Marks *all; /* without their texts, but for the error */
+} Class;
+
+static void report_marks(Report *report, const Marks *marks) {
+    const Options *const options = report->options;
+    const bool is_marked = marks_are_given(marks);
+    const bool is_right = marks_pass(marks);
+    report_raise(report, is_right ? STATUS_HELD : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT);
+    report_tap_point(report, is_right, marks->command, is_marked ? "" : " could not be marked",
+                     NULL);
+    if (!is_marked) {
+        diagnostics_error(&report->messages, (Place){.file = marks->command}, "%s",
+                          text_string(&marks->error));
+        text_add(&report->messages.text, text_string(&marks->last_words));
+    }
+    if (options->json) {
+        text_add(&report->out, options->tap ? "# " : "");
+        sheet_write_json(&report->out, marks);
+    } else if (is_marked && options->tap && marks_count_findings(marks) == 0) {
+        sheet_write_range(&report->out, marks, "# ");
+    } else if (is_marked && (options->tap || options->marked.count == 1)) {
+        sheet_write_report(&report->out, marks, options->tap ? "# " : "");
+    }
+}
+
+/* What the class's sheets need: the marks as plain data, and then the error. */
+static void pack(Text *out, const Marks *marks) {
+    Marks plain = {.kept = marks->kept};
+    memcpy(plain.grades, marks->grades, sizeof plain.grades);
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        plain.findings[mistake].is_found = marks->findings[mistake].is_found;
+        plain.findings[mistake].is_waived = marks->findings[mistake].is_waived;
+        plain.findings[mistake].part = marks->findings[mistake].part;
+    }
+    text_add_bytes(out, (const char *)&plain, sizeof plain);
+    text_add(out, text_string(&marks->error));
+}
+
+static void mark_one(void *context, size_t index, Text *result) {
+    Report *const report = ((const Class *)context)->report;
+    const Options *const options = report->options;
+    const bool has_rate = options->settings.given & SETTING_BIT(SETTING_HZ);
+    const Exercise exercise = {.hz = has_rate ? ratio_value(options->settings.values.loop.hz) : 0,
+                               .min_fps = options->min_fps > 0 ? options->min_fps : USUAL_MIN_FPS,
+                               .waived = options->waived};
+    Marks marks = mark_loop(options->marked.items[index], &exercise, signals_ending);
+    report_marks(report, &marks);
+    pack(result, &marks);
+    marks_free(&marks);
+}
+
+static void take_marks(void *context, size_t index, const Text *result, const char *cause) {
+    const Class *const class = context;
+    Marks *const marks = &class->all[index];
+    if (result) {
+        memcpy(marks, result->bytes, sizeof *marks);
+    }
+    marks->command = class->report->options->marked.items[index];
+    text_add(&marks->error, result ? result->bytes + sizeof *marks : cause);
+    if (!result) {
+        report_marks(class->report, marks);
+    }
+}
+
+static void report_class(Report *report, const Marks *all) {
+    const Options *const options = report->options;
+    const size_t count = options->marked.count;
+    if (count > 1 && options_are_for_people(options)) {
+        sheet_write_class(&report->out, all, count);
+    }
+    if (options->table) {
+        Text csv = {0};
+        sheet_write_csv(&csv, all, count);
+        outputs_hold_bytes(report, options->table, &csv);
+    }
+}
+
+void marking_main(App *app) {
+    const size_t count = app->options.marked.count;
+    if (!outputs_are_possible(&app->options, &app->report.messages)) {
+        report_bad_scene(&app->report, "the marking");
+        return;
+    }
+    signals_catch_endings();
+    Class class = {&app->report, memory_alloc(count, sizeof(Marks))};
+    jobs_run(&(Jobs){count, "loops", &class, mark_one, take_marks}, &app->report);
+    if (signals_ending() == 0 && !ferror(stdout)) {
+        report_class(&app->report, class.all);
+    }
+    for (size_t i = 0; i < count; i++) {
+        marks_free(&class.all[i]);
+    }
+    free(class.all);
+}

@@ -1,0 +1,461 @@
+/* From a capture's rows to the lengths of the game's frames: the choice of a swap chain, the checks
+ * for missing rows, and the times. */
+#include <math.h>
+#include <string.h>
+
+#include "internal.h"
+#include "ticklab/scene/names.h"
+#include "ticklab/text/decimal.h"
+#include "ticklab/text/spelling.h"
+
+/* Whether a capture has a row for each frame, by the clock or the count of frames in its rows. */
+
+/* By how much the sum of the frames may differ from what the file's own clock or count shows. */
+#define TOLERANCE 0.05
+
+/* MangoHud's, PresentMon's, and those of people's own logs. */
+static const char *const CLOCK_HEADINGS[] = {"elapsed",      "TimeInSeconds", "TimeInMs",
+                                             "CPUStartTime", "time",          "timestamp"};
+
+double leading_number(const char *cell) {
+    char plain[64];
+    size_t length = 0;
+    for (; cell[length] && length + 1 < sizeof plain; length++) {
+        plain[length] = (char)(cell[length] == ',' ? '.' : cell[length]);
+    }
+    plain[length] = '\0';
+    const char *rest = plain;
+    Decimal number;
+    /* A second mark shows that the first one was between thousands. */
+    return decimal_scan(&rest, &number) && *rest != '.' ? number.value : (double)NAN;
+}
+
+/* The seconds of a time such as 14:05:09 anywhere in the cell, or NaN. */
+static double time_of_day(const char *cell) {
+    const char *const colon = strchr(cell, ':');
+    if (!colon || colon == cell || strspn(colon, "0123456789:") < 6 || colon[3] != ':') {
+        return (double)NAN;
+    }
+    const char *const hours = colon - 1 - (colon - cell > 1 && is_digit(first_byte(colon - 2)));
+    return (leading_number(hours) * 60 + leading_number(colon + 1)) * 60 +
+           leading_number(colon + 4);
+}
+
+static int column_beside_times(Csv *csv, const Format *format, const char *heading) {
+    const int column = csv_column(csv, heading);
+    return column == format->column ? CSV_NO_COLUMN : column;
+}
+
+static Gaps gaps_start(Csv *csv, const Format *format) {
+    Gaps gaps = {.clock.column = CSV_NO_COLUMN,
+                 .counter.column = column_beside_times(csv, format, "frame")};
+    for (size_t i = 0; i < COUNT_OF(CLOCK_HEADINGS) && gaps.clock.column == CSV_NO_COLUMN; i++) {
+        gaps.clock.column = column_beside_times(csv, format, CLOCK_HEADINGS[i]);
+    }
+    return gaps;
+}
+
+static void advance(Progress *progress, size_t row, double value) {
+    if (!isfinite(value)) {
+        return;
+    }
+    if (progress->values++ > 0) {
+        progress->total_rise += fmax(0, value - progress->last);
+        progress->rises += value > progress->last;
+        progress->falls += value < progress->last;
+    } else {
+        progress->first_row = row;
+    }
+    progress->last = value;
+    progress->last_row = row;
+}
+
+/* From the first row to the last, even if those have no number. */
+static double whole_rise(const Progress *progress, size_t rows) {
+    return progress->total_rise * (double)(rows - 1) /
+           (double)(progress->last_row - progress->first_row);
+}
+
+void gaps_read_row(Gaps *gaps, const Csv *csv) {
+    for (int i = 0; gaps->rows == 0 && i < csv_column_count(csv) && !gaps->is_time_of_day; i++) {
+        gaps->is_time_of_day = !isnan(time_of_day(csv_text(csv, i)));
+        gaps->clock.column = gaps->is_time_of_day ? i : gaps->clock.column;
+    }
+    const char *const clock = csv_text(csv, gaps->clock.column);
+    advance(&gaps->clock, gaps->rows,
+            gaps->is_time_of_day ? time_of_day(clock) : leading_number(clock));
+    advance(&gaps->counter, gaps->rows, leading_number(csv_text(csv, gaps->counter.column)));
+    gaps->rows++;
+}
+
+/* A column that is often unreadable, or often falls, is something else by the same name. */
+static bool is_evidence(const Progress *progress, size_t rows) {
+    return progress->total_rise > 0 && isfinite(progress->total_rise) &&
+           progress->falls * 10 <= progress->rises && progress->values * 10 >= rows * 9;
+}
+
+static bool check_counter(const Gaps *gaps, const Csv *csv, TimeKind kind) {
+    const Progress *const counter = &gaps->counter;
+    const double missing = whole_rise(counter, gaps->rows) - (double)(gaps->rows - 1);
+    /* Between time stamps, a single missing row would look like a long frame. */
+    const double allowed = kind == TIMES_STAMPS ? 0 : TOLERANCE * counter->total_rise;
+    return !is_evidence(counter, gaps->rows) || missing < 1 || missing <= allowed ||
+           diagnostics_error(csv->diagnostics, (Place){.file = csv->lines.source.name},
+                             "this is not one row a frame: by the column '%.60s', %.0f frames are "
+                             "missing; log every frame",
+                             csv_heading(csv, counter->column), missing);
+}
+
+/* Whether frames that add up to `covered` seconds fit the clock, if that counts in `unit` seconds.
+ */
+static bool fits_clock(const Gaps *gaps, Pattern frames, double covered, double unit) {
+    const double passed = whole_rise(&gaps->clock, gaps->rows) * unit;
+    const bool is_whole_units = gaps->is_time_of_day || gaps->clock.rises * 2 < gaps->rows - 1;
+    const double allowed = TOLERANCE * passed + (is_whole_units ? unit : 0);
+    /* The clock is read at each frame's start or end, so it leaves out the last or the first. */
+    const Span left_out = span_max(frames.items[0].length, frames.items[frames.count - 1].length);
+    return covered >= passed - allowed &&
+           covered <= passed + allowed + span_seconds(left_out) * (double)(1 + gaps->clock.falls);
+}
+
+static bool check_clock(const Gaps *gaps, const Csv *csv, Pattern frames) {
+    static const double units[] = {1, 1e-3, 1e-6, 1e-9};
+    double covered = 0;
+    for (size_t i = 0; i < frames.count; i++) {
+        covered += span_seconds(frames.items[i].length);
+    }
+    bool fits = !is_evidence(&gaps->clock, gaps->rows);
+    double passed = HUGE_VAL; /* for the message, in the first unit that is not absurd */
+    for (size_t i = 0; i < (gaps->is_time_of_day ? 1 : COUNT_OF(units)); i++) {
+        fits = fits || fits_clock(gaps, frames, covered, units[i]);
+        passed = passed > 200 * covered ? gaps->clock.total_rise * units[i] : passed;
+    }
+    if (fits) {
+        return true;
+    }
+    const char *const heading = csv_heading(csv, gaps->clock.column);
+    return diagnostics_error(
+        csv->diagnostics, (Place){.file = csv->lines.source.name},
+        "this is not one row a frame: the frames add up to %.3g s, but %.3g s pass by the column "
+        "'%.60s'; %s",
+        covered, passed, heading,
+        csv_heading_is(heading, "elapsed") ? "capture again with MangoHud's log_interval=0"
+                                           : "log every frame, as PresentMon does by default");
+}
+
+bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind) {
+    return check_counter(gaps, csv, kind) && check_clock(gaps, csv, frames);
+}
+
+/* A swap chain is the series of pictures that one window presents. PresentMon mixes the rows of
+ * all that are open, and Android prints a table for each. Any other capture is a single one. */
+
+/* The main chain has this many times the rows of all others together, and none of those presents
+ * as often as a slow game would. */
+enum { MAIN_CHAIN_LEAD = 5, SLOW_GAME_FPS = 20 };
+enum { CHAINS_LISTED = 12 };
+
+Chains chains_start(Csv *csv, const Format *format, const char *asked) {
+    return (Chains){.asked = asked,
+                    .columns = {[APPLICATION] = csv_column(csv, "Application"),
+                                [PROCESS] = csv_column(csv, "ProcessID"),
+                                [ADDRESS] = csv_column(csv, "SwapChainAddress")},
+                    .no_gaps = gaps_start(csv, format),
+                    .labels = names_create()};
+}
+
+void chains_free(Chains *chains) {
+    for (size_t i = 0; i < chains->list.count; i++) {
+        free(chains->list.items[i].rows.items);
+    }
+    free(chains->list.items);
+    names_destroy(chains->labels);
+    text_free(&chains->label);
+}
+
+/* PresentMon's versions pad addresses with zeros differently. */
+static const char *address_digits(const char *address) {
+    address = text_after_prefix(address, "0x");
+    while (address[0] == '0' && address[1]) {
+        address++;
+    }
+    return address;
+}
+
+static bool is_asked_for(const Chains *chains, const char *const cells[CHAIN_PARTS]) {
+    const char *const asked = chains->asked;
+    NameText program = name_numbered(cells[APPLICATION], 0);
+    char *const extension = strrchr(program.text, '.');
+    if (extension) {
+        *extension = '\0';
+    }
+    return !asked || names_compare(asked, chains->label.bytes) == 0 ||
+           names_compare(asked, cells[APPLICATION]) == 0 ||
+           names_compare(asked, program.text) == 0 || strcmp(asked, cells[PROCESS]) == 0 ||
+           (*cells[ADDRESS] &&
+            text_same_word(address_digits(asked), address_digits(cells[ADDRESS])));
+}
+
+SwapChain *chains_find(Chains *chains, const Csv *csv, size_t table) {
+    const char *cells[CHAIN_PARTS];
+    for (int part = 0; part < CHAIN_PARTS; part++) {
+        cells[part] = csv_text(csv, chains->columns[part]);
+    }
+    NumberText number;
+    if (table > 0) {
+        number = number_exact((double)table);
+        cells[APPLICATION] = "table";
+        cells[PROCESS] = number.text;
+    }
+    Text *const label = &chains->label;
+    text_clear(label);
+    for (int part = 0; part < CHAIN_PARTS; part++) {
+        text_add(label, *cells[part] && label->length > 0 ? " " : "");
+        text_add(label, cells[part]);
+    }
+    const uint32_t stem = names_intern(chains->labels, label->bytes);
+    if (stem > chains->list.count) {
+        ARRAY_PUSH(chains->list,
+                   (SwapChain){.label = names_entry(chains->labels, stem)->text,
+                               .is_asked_for = is_asked_for(chains, cells),
+                               .is_compositor = text_same_word(cells[APPLICATION], "dwm.exe"),
+                               .gaps = chains->no_gaps});
+    }
+    return &chains->list.items[stem - 1];
+}
+
+/* The likeliest game comes first: one that was asked for, is not the compositor, and has most rows.
+ */
+static int compare_chains(const void *first, const void *second) {
+    const SwapChain *const a = *(const SwapChain *const *)first;
+    const SwapChain *const b = *(const SwapChain *const *)second;
+    if (a->is_asked_for != b->is_asked_for) {
+        return a->is_asked_for ? -1 : 1;
+    }
+    if (a->is_compositor != b->is_compositor) {
+        return a->is_compositor ? 1 : -1;
+    }
+    if (a->rows.count != b->rows.count) {
+        return a->rows.count > b->rows.count ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+/* The time from its first frame to its last. */
+static double seconds_of(const SwapChain *chain, const Format *format) {
+    const Rows *const rows = &chain->rows;
+    if (format->kind == TIMES_STAMPS) {
+        return span_seconds(span_sub(rows->items[rows->count - 1].time, rows->items[0].time));
+    }
+    double sum = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        sum += span_seconds(rows->items[i].time);
+    }
+    return sum;
+}
+
+static bool first_is_main(const SwapChain *const *ranked, size_t count, const Format *format) {
+    size_t rival_rows = 0;
+    for (size_t i = 1; i < count; i++) {
+        const bool is_rival =
+            ranked[i]->is_asked_for && ranked[i]->is_compositor == ranked[0]->is_compositor;
+        rival_rows += is_rival ? ranked[i]->rows.count : 0;
+    }
+    return rival_rows == 0 ||
+           (ranked[0]->rows.count >= MAIN_CHAIN_LEAD * rival_rows &&
+            (double)ranked[1]->rows.count < SLOW_GAME_FPS * seconds_of(ranked[0], format));
+}
+
+static Text list_of(const SwapChain *const *ranked, size_t count) {
+    Text list = {0};
+    for (size_t i = 0; i < count && i < CHAINS_LISTED; i++) {
+        text_format(&list, "%s%.100s (%zu%s)", i > 0 ? ", " : "", ranked[i]->label,
+                    ranked[i]->rows.count, ranked[i]->is_compositor ? ", Windows' compositor" : "");
+    }
+    text_add(&list, count > CHAINS_LISTED ? ", ..." : "");
+    return list;
+}
+
+const SwapChain *chains_choose(const Chains *chains, const Format *format, Place place,
+                               Diagnostics *diagnostics) {
+    const size_t count = chains->list.count;
+    const SwapChain **const ranked = memory_alloc(count, sizeof(const SwapChain *));
+    for (size_t i = 0; i < count; i++) {
+        ranked[i] = &chains->list.items[i];
+    }
+    qsort(ranked, count, sizeof(const SwapChain *), compare_chains);
+    const SwapChain *chosen = NULL;
+    Text list = list_of(ranked, count);
+    if (!ranked[0]->is_asked_for) {
+        diagnostics_error(diagnostics, place, "no swap chain matches '%.100s'; %s%s", chains->asked,
+                          *ranked[0]->label ? "there are " : "the file names none",
+                          *ranked[0]->label ? list.bytes : "");
+    } else if (!first_is_main(ranked, count, format)) {
+        diagnostics_error(
+            diagnostics, place,
+            "there are several swap chains, and none is plainly the game's; give --swap-chain a "
+            "name, number or address from this list, which has their counts of rows: %s",
+            list.bytes);
+    } else {
+        chosen = ranked[0];
+    }
+    if (chosen && count > 1 && ranked[1]->is_asked_for) {
+        diagnostics_warning(diagnostics, place,
+                            "using the first of these swap chains; --swap-chain picks another: %s",
+                            list.bytes);
+    }
+    text_free(&list);
+    free(ranked);
+    return chosen;
+}
+
+/* From the times in a swap chain's rows to the lengths of the game's frames. */
+
+/* A column with fewer rises than this holds lengths. One with just this many is ambiguous, and one
+ * with more may hold time stamps. */
+enum { SUSPECT_RISES = 3 };
+
+static Span time_at(const Rows *rows, size_t index) {
+    return rows->items[index].time;
+}
+
+/* Stamps only rise, but for where logs were joined. Lengths that do so are rare, and they cannot
+ * start at 0 or mostly be over a second. Returns TIMES_UNSTATED if both readings are possible. */
+static TimeKind evident_kind(const Rows *rows) {
+    const bool starts_at_zero = rows->items[0].has_time && !span_is_positive(time_at(rows, 0));
+    size_t rises = starts_at_zero;
+    size_t falls = 0;
+    Span last = time_at(rows, 0);
+    for (size_t i = 1; i < rows->count; i++) {
+        if (span_is_positive(time_at(rows, i))) {
+            rises += span_compare(time_at(rows, i), last) > 0;
+            falls += span_compare(time_at(rows, i), last) < 0;
+            last = time_at(rows, i);
+        }
+    }
+    if (rises < SUSPECT_RISES || falls * 10 > rises ||
+        (last.ns < SECOND && rises * 2 < rows->count)) {
+        return TIMES_LENGTHS;
+    }
+    const bool are_no_lengths = starts_at_zero || time_at(rows, rows->count / 2).ns > SECOND;
+    return are_no_lengths && falls == 0 && rises > SUSPECT_RISES ? TIMES_STAMPS : TIMES_UNSTATED;
+}
+
+typedef struct {
+    PatternItem *items;
+    size_t count;
+    size_t left_out;  /* rows between two frames that give none */
+    size_t unsettled; /* such rows since the last frame */
+} Frames;
+
+static void add_frame(Frames *frames, Span length) {
+    if (length.ns == 0) {
+        frames->unsettled += frames->count > 0;
+        return;
+    }
+    frames->items[frames->count++] = (PatternItem){span_reduced(length), 1};
+    frames->left_out += frames->unsettled;
+    frames->unsettled = 0;
+}
+
+/* A generated picture's time belongs to the game's frame before it. PresentMon gives it none. */
+static void add_lengths(Frames *frames, const Rows *rows) {
+    for (size_t i = 0; i < rows->count; i++) {
+        if (!rows->items[i].is_generated) {
+            add_frame(frames, time_at(rows, i));
+        } else if (frames->count > 0) {
+            Span *const length = &frames->items[frames->count - 1].length;
+            *length = span_reduced(span_add(*length, time_at(rows, i)));
+        }
+    }
+}
+
+static bool add_differences(Frames *frames, const Rows *rows, const Format *format, Place place,
+                            Diagnostics *diagnostics) {
+    const Row *last = NULL;
+    const Row *blank = NULL; /* the first row without a time stamp that follows one with */
+    for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
+        /* Android leaves a stamp at 0 in a row that it has not filled. */
+        if (row->is_generated || (format->is_android && !span_is_positive(row->time))) {
+            continue;
+        }
+        if (!row->has_time) {
+            blank = last && !blank ? row : blank;
+            continue;
+        }
+        if (blank) {
+            place.line = blank->line;
+            return diagnostics_error(
+                diagnostics, place,
+                "this row has no time stamp, so two frames would be read as "
+                "one long one; fill it in, or delete the row if it is no frame");
+        }
+        if (last && span_compare(row->time, last->time) < 0) {
+            place.line = row->line;
+            return diagnostics_error(diagnostics, place,
+                                     "the time goes back here; if these are the frames' lengths "
+                                     "and not time stamps, give --lengths");
+        }
+        if (last) {
+            add_frame(frames, span_sub(row->time, last->time));
+        }
+        last = row;
+    }
+    return frames->left_out <= 1 + frames->count / 10 ||
+           diagnostics_error(diagnostics, place,
+                             "%zu time stamps repeat the one before, so they are too coarse to "
+                             "tell the frames apart; has a spreadsheet rounded them?",
+                             frames->left_out);
+}
+
+/* A file that states no unit was read as milliseconds. That is accepted only if most frames then
+ * last from 1 ms to 1 s, since any other unit would put them outside that range. */
+static bool check_unit(const Frames *frames, const Format *format, Place place,
+                       Diagnostics *diagnostics) {
+    size_t slow = 0;
+    size_t fast = 0;
+    for (size_t i = 0; i < frames->count; i++) {
+        slow += frames->items[i].length.ns > SECOND;
+        fast += frames->items[i].length.ns < MILLISECOND;
+        if (frames->items[i].length.ns > LONGEST_DURATION) {
+            return diagnostics_error(diagnostics, place,
+                                     "a frame would last over 1000 days; say what the numbers are "
+                                     "with --unit s|ms|us|ns, and --stamps for time stamps");
+        }
+    }
+    return format->unit != 0 || (slow <= frames->count / 2 && fast <= frames->count / 2) ||
+           diagnostics_error(diagnostics, place,
+                             "if the numbers were milliseconds, most frames would be %s; give "
+                             "their unit with --unit s|ms|us|ns%s",
+                             slow > fast ? "over a second long" : "under 1 ms long",
+                             format->kind == TIMES_STAMPS ? ", and --stamps for time stamps" : "");
+}
+
+bool times_to_frames(const Rows *rows, Format *format, Arena *arena, Pattern *pattern, Place place,
+                     Diagnostics *diagnostics) {
+    format->kind = format->kind == TIMES_UNSTATED ? evident_kind(rows) : format->kind;
+    if (format->kind == TIMES_UNSTATED) {
+        return diagnostics_error(diagnostics, place,
+                                 "the numbers keep rising; give --stamps if each is the time at "
+                                 "which a frame began, or --lengths if it is how long a frame "
+                                 "took, and --unit unless they are milliseconds");
+    }
+    Frames frames = {.items = arena_alloc(arena, rows->count, sizeof(PatternItem))};
+    if (format->kind == TIMES_LENGTHS) {
+        add_lengths(&frames, rows);
+    } else if (!add_differences(&frames, rows, format, place, diagnostics)) {
+        return false;
+    }
+    if (frames.count == 0) {
+        return diagnostics_error(diagnostics, place, "%s",
+                                 format->kind == TIMES_STAMPS
+                                     ? "it takes two different time stamps to make a frame"
+                                     : "there are no frame times in this file");
+    }
+    if (frames.left_out > 0) {
+        diagnostics_warning(diagnostics, place, "rows without a frame time are left out: %zu",
+                            frames.left_out);
+    }
+    *pattern = (Pattern){frames.items, frames.count};
+    return check_unit(&frames, format, place, diagnostics);
+}

@@ -1,0 +1,96 @@
+/* What the files that read a capture share. */
+#ifndef CAPTURE_INTERNAL_H
+#define CAPTURE_INTERNAL_H
+
+#include "ticklab/capture/capture.h"
+#include "ticklab/text/csv.h"
+
+/* format.c */
+
+/* A length is how long a frame took. A time stamp is when it began. */
+typedef enum { TIMES_UNSTATED, TIMES_LENGTHS, TIMES_STAMPS } TimeKind;
+
+typedef struct {
+    int column;
+    int addend_column; /* of a second part of each length, or CSV_NO_COLUMN */
+    int64_t unit;      /* in nanoseconds; 0 if nothing states it */
+    TimeKind kind;
+    bool is_per_present; /* it times generated frames as if they were the game's */
+    int game_column;     /* one that does not, for use if there are such frames; or CSV_NO_COLUMN */
+    bool is_unreal, is_android;
+} Format;
+
+/* Opens the table and finds its format. Reports and returns false if there is none. Call csv_close
+ * either way. */
+bool format_open(Format *format, Csv *csv, const Source *source, const CaptureOptions *options,
+                 Diagnostics *diagnostics);
+/* Always returns false. For a file without a header, the present row is the one that is no time. */
+bool format_report_no_column(Csv *csv, const CaptureOptions *options);
+
+/* frames.c */
+
+/* How far the numbers in a column have risen. A fall, as where logs were joined, adds nothing. */
+typedef struct {
+    int column;
+    double last, total_rise;
+    size_t values, rises, falls;
+    size_t first_row, last_row; /* that had a number */
+} Progress;
+
+typedef struct {
+    Progress clock, counter;
+    bool is_time_of_day; /* of the clock; or else it is a number in any unit */
+    size_t rows;
+} Gaps;
+
+void gaps_read_row(Gaps *gaps, const Csv *csv);
+/* `frames` came from those rows. Reports and returns false if some are missing or repeated. */
+bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind);
+/* NaN if there is none. These cells only serve as evidence, so other text is no mistake. */
+double leading_number(const char *cell);
+
+typedef struct {
+    Span time;        /* 0 if the row has none */
+    RealTime game_ns; /* from the format's `game_column` */
+    uint32_t line;
+    bool has_time;
+    bool is_generated; /* a driver made the picture, and the game's loop did not run for it */
+} Row;
+
+typedef ARRAY_OF(Row) Rows;
+
+typedef struct {
+    const char *label; /* such as "game.exe 1564 0x2408E0B7CA0" */
+    bool is_asked_for, is_compositor;
+    Rows rows;
+    bool has_generated;
+    uint32_t multiplied_line; /* of the first row that says frames are generated, but not which */
+    Gaps gaps;
+} SwapChain;
+
+enum { APPLICATION, PROCESS, ADDRESS, CHAIN_PARTS };
+
+typedef struct {
+    const char *asked;
+    int columns[CHAIN_PARTS];
+    Gaps no_gaps;  /* what each chain starts with */
+    Names *labels; /* a label's stem is its chain's index plus one */
+    Text label;
+    ARRAY_OF(SwapChain) list;
+} Chains;
+
+/* `asked` may be NULL. */
+Chains chains_start(Csv *csv, const Format *format, const char *asked);
+void chains_free(Chains *chains);
+/* The chain of the present row. `table` counts Android's tables from 1, and is otherwise 0. */
+SwapChain *chains_find(Chains *chains, const Csv *csv, size_t table);
+/* The game's. Reports and returns NULL if that is not plain. */
+const SwapChain *chains_choose(const Chains *chains, const Format *format, Place place,
+                               Diagnostics *diagnostics);
+
+/* The rows were read as milliseconds if the format has no unit. Settles `format->kind`. Reports and
+ * returns false if the times could mean something else. */
+bool times_to_frames(const Rows *rows, Format *format, Arena *arena, Pattern *pattern, Place place,
+                     Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,448 @@
+/* Trials: which simulated machines a program is run on, one run on each, and what is read from the
+ * runs. */
+#include <math.h>
+#include <time.h>
+
+#include "exam.h"
+#include "ticklab/loop/machine.h"
+
+/* Before any key changes it. */
+static Ratio setup_timescale(const Setup *setup) {
+    return setup->timescale.num > 0 ? setup->timescale : (Ratio){1, 1};
+}
+
+/* One run of the program on one simulated machine, and sums over its frames. Times are seconds. */
+
+/* A trial ends early at either, so that no rate and no runaway loop makes the marking slow. */
+enum { MOST_FRAMES = 30000, MOST_STEPS = 300000, JITTER_SEED = 1 };
+
+static LoopDef machine_of(const Setup *setup) {
+    LoopDef def = loop_def_default();
+    def.frames.items = setup->frames;
+    while (def.frames.count < MOST_SETUP_ITEMS && setup->frames[def.frames.count].repeat > 0) {
+        def.frames.count++;
+    }
+    def.jitter = span_from_ns(setup->jitter);
+    def.step_cost = span_from_ns(setup->step_cost);
+    def.uptime = span_from_ns(setup->uptime);
+    def.timescale = setup_timescale(setup);
+    return def;
+}
+
+void setup_write(Text *out, const Setup *setup) {
+    const Settings usual = settings_default();
+    const Settings settings = {machine_of(setup), usual.world};
+    const SettingSet given = settings_differing(&usual, &settings);
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (given & SETTING_BIT(id)) {
+            text_format(out, " --%s ", setting_info(id)->name);
+            setting_write(out, &settings, id);
+        }
+    }
+    for (int i = 0; i < MOST_SETUP_ITEMS && setup->presses[i].time > 0; i++) {
+        text_format(out, "%s%gs=%s", i == 0 ? " --keys " : ",",
+                    real_seconds(setup->presses[i].time),
+                    action_info(setup->presses[i].action)->name);
+    }
+}
+
+static double scale_at(const Setup *setup, RealTime time) {
+    double scale = ratio_value(setup_timescale(setup));
+    bool is_paused = false;
+    for (int i = 0; i < MOST_SETUP_ITEMS; i++) {
+        const TimedPress press = setup->presses[i];
+        if (press.time > 0 && press.time <= time) {
+            is_paused = is_paused != (press.action == ACTION_PAUSE);
+            scale *= press.action == ACTION_FASTER ? 2 : press.action == ACTION_SLOWER ? 0.5 : 1;
+        }
+    }
+    return is_paused ? 0 : scale;
+}
+
+static bool await_answer(const Candidate *candidate) {
+    StepperState state = STEPPER_BUSY;
+    while (state == STEPPER_BUSY && candidate->interruption() == 0) {
+        state = guest_wait(candidate->guest);
+    }
+    return state == STEPPER_READY;
+}
+
+static Sample take_answer(MarkTrial *trial, Guest *guest, const Machine *machine) {
+    Sample sample = {real_seconds(machine->last_end), real_seconds(machine->last_length),
+                     .alpha = guest_alpha(guest)};
+    for (double dt = 0; guest_take_step(guest, &dt); sample.steps++) {
+        sample.stepped += dt;
+        trial->least_dt = trial->most_dt > 0 ? fmin(trial->least_dt, dt) : dt;
+        trial->most_dt = fmax(trial->most_dt, dt);
+    }
+    return sample;
+}
+
+void trial_restart(const Setup *setup, Candidate *candidate) {
+    candidate->clock = setup->uptime;
+    guest_start(candidate->guest, candidate->clock, 1);
+}
+
+MarkTrial trial_run(Setup setup, Candidate *candidate) {
+    MarkTrial trial = {.setup = setup};
+    const LoopDef def = machine_of(&setup);
+    Machine machine;
+    machine_start(&machine, &def, false, JITTER_SEED, 0);
+    for (int64_t steps = 0; real_seconds(machine.last_end) < setup.seconds &&
+                            trial.samples.count < MOST_FRAMES && steps < MOST_STEPS;) {
+        machine_end_frame(&machine, machine.next_end);
+        candidate->clock += machine.last_length;
+        if (setup.real_wait > 0) {
+            nanosleep(&(struct timespec){.tv_nsec = (long)setup.real_wait}, NULL);
+        }
+        guest_ask(candidate->guest, candidate->clock, scale_at(&setup, machine.last_end));
+        if (!await_answer(candidate)) {
+            break;
+        }
+        const Sample sample = take_answer(&trial, candidate->guest, &machine);
+        ARRAY_PUSH(trial.samples, sample);
+        machine_plan_next(&machine, &def, sample.steps, (Span){0});
+        steps += sample.steps;
+    }
+    return trial;
+}
+
+FrameRange trial_window(const MarkTrial *trial, double from, double until) {
+    FrameRange window = {0};
+    for (size_t i = 0; i < trial->samples.count; i++) {
+        const Sample *const sample = &trial->samples.items[i];
+        if (sample->end <= from || sample->end > until) {
+            continue;
+        }
+        window.least_steps =
+            window.first ? int64_min(window.least_steps, sample->steps) : sample->steps;
+        window.first = window.first ? window.first : sample;
+        window.past = sample + 1;
+        window.real += sample->length;
+        window.stepped += sample->stepped;
+        window.steps += sample->steps;
+        window.most_stepped = fmax(window.most_stepped, sample->stepped);
+        window.most_steps = int64_max(window.most_steps, sample->steps);
+    }
+    return window;
+}
+
+FrameRange trial_whole(const MarkTrial *trial) {
+    return trial_window(trial, 0, HUGE_VAL);
+}
+
+FrameRange trial_settled(const MarkTrial *trial, double from, double until) {
+    const FrameRange whole = trial_window(trial, from, until);
+    return trial_window(trial, from + whole.real / 4, until);
+}
+
+/* What several judges read from the trials. */
+
+/* A slow loop is taken to follow frames up to this long: those of 60 fps, under noise too. */
+#define SHORTEST_CLAMP 0.017
+/* A loop that smooths its clock runs late by a few frames, which is no loss of time. */
+enum { SMOOTHING_FRAMES = 6 };
+
+bool steps_agree(double a, double b) {
+    return fabs(a - b) <= 2 * GUEST_DT_TOLERANCE + 1e-3 * a;
+}
+
+bool keeps_time(const Exam *exam, FrameRange window) {
+    return fabs(window.stepped - window.real) <=
+           exam->dt + CLOCK_GRAIN + SPEED_TOLERANCE * window.real;
+}
+
+bool keeps_time_throughout(const Exam *exam, const MarkTrial *trial) {
+    const double scale = ratio_value(setup_timescale(&trial->setup));
+    const FrameRange whole = trial_whole(trial);
+    const FrameRange late = trial_settled(trial, 0, HUGE_VAL);
+    if (!late.first) {
+        return false;
+    }
+    /* Where the timescale is on dt, a step is as much longer. */
+    const double slack =
+        fmax(1, scale) * (exam->dt + CLOCK_GRAIN) + SPEED_TOLERANCE * scale * late.real;
+    const double lateness = SMOOTHING_FRAMES * scale * late.first->length;
+    return fabs(late.stepped - scale * late.real) <= slack &&
+           fabs(whole.stepped - scale * whole.real) <= slack + lateness;
+}
+
+double calm_speed(const Exam *exam) {
+    const FrameRange calm = settled(exam, TRIAL_CALM);
+    return keeps_time(exam, calm) ? 1 : window_speed(calm);
+}
+
+int64_t most_steps(const Exam *exam) {
+    int64_t most = 0;
+    for (TrialId id = 0; id <= TRIAL_FREEZE; id++) {
+        most = int64_max(most, trial_whole(&exam->trials[id]).most_steps);
+    }
+    return most / exam->substeps;
+}
+
+/* The last step of the most that were seen may have come from a remainder. A slow loop that never
+ * takes two may have a clamp that is shorter than its step. */
+bool is_within_reach(const Exam *exam, double length) {
+    const double steps = (double)most_steps(exam) - 1;
+    if (!exam->has_fixed_dt) {
+        return length <= exam->dt * 1.01;
+    }
+    return length <= (steps > 0 ? steps * exam->dt : fmin(0.95 * exam->dt, SHORTEST_CLAMP));
+}
+
+bool is_wild(const Exam *exam) {
+    const FrameRange calm = settled(exam, TRIAL_CALM);
+    const double calm_most = exam->dt + frame_length(exam, TRIAL_CALM) + CLOCK_GRAIN;
+    return calm.steps == 0 || calm.most_stepped > 2 * calm_most;
+}
+
+/* The long frame ends a second after its own length. */
+FrameRange frozen_frame(const Exam *exam) {
+    return trial_window(&exam->trials[TRIAL_FREEZE], exam->freeze,
+                        1 + exam->freeze + frame_length(exam, TRIAL_FREEZE) / 2);
+}
+
+FrameRange after_freeze(const Exam *exam) {
+    return trial_window(&exam->trials[TRIAL_FREEZE],
+                        1 + exam->freeze + frame_length(exam, TRIAL_FREEZE) / 2, HUGE_VAL);
+}
+
+double race_after_freeze(const Exam *exam) {
+    const FrameRange after = after_freeze(exam);
+    return after.stepped - calm_speed(exam) * after.real;
+}
+
+FrameRange late_in_pause(const Exam *exam) {
+    return trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
+}
+
+/* Which machines a program is tried on. */
+
+#define USUAL_DT (1.0 / 60)
+#define REAL_WAIT (50 * MILLISECOND)
+
+/* A step is only known to have been late once the next one is, so a trial needs many of them. */
+enum { LEAST_STEPS = 20, LEAST_FRAMES = 40, USUAL_SECONDS = 3, LONG_SECONDS = 20 };
+enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOR_GOOD = 99999, MOST_SUBSTEPS = 16 };
+enum { QUICK_FRAMES = 60, WAITED_FRAMES = 6 };
+
+static Setup steady(Ratio rate, double seconds) {
+    return (Setup){.frames = {{span_period(rate), 1}}, .seconds = seconds};
+}
+
+static RealTime whole_microseconds(double seconds) {
+    return int64_max(1, llrint(seconds * 1e6)) * MICROSECOND;
+}
+
+/* Where a frame is a whole number of steps, a loop that starts with nothing owed stays right on a
+ * step's edge, and the last bit of its arithmetic would decide whether it hits its cap. A shorter
+ * first frame moves it to the middle of a step. */
+Setup steady_setup(const Exam *exam, double fps, double seconds) {
+    const Span length = span_period(ratio_make(int64_max(1, llrint(fps * 1000)), 1000));
+    const Span shift = span_from_ns(whole_microseconds(fmin(exam->dt, 1 / fps) / 2));
+    return (Setup){.frames = {{span_sub(length, shift), 1}, {length, FOR_GOOD}},
+                   .seconds = fmax(fmax(seconds, exam->third), LEAST_FRAMES / fps)};
+}
+
+static Setup remainder_setup(double period) {
+    static const double shares[MOST_SETUP_ITEMS] = {0.7, 0.4, 0.9};
+    Setup setup = {0};
+    for (int i = 0; i < MOST_SETUP_ITEMS; i++) {
+        const RealTime length = whole_microseconds(shares[i] * period);
+        setup.frames[i] = (PatternItem){span_from_ns(length), REMAINDER_FRAMES};
+        setup.seconds += real_seconds(length) * (REMAINDER_FRAMES - 0.25);
+    }
+    return setup;
+}
+
+static Ratio calm_rate(double period) {
+    static const int64_t rates[] = {60, 144, 480, 1200, 2400};
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(rates) && 2.2 / (double)rates[i] > period) {
+        i++;
+    }
+    return (Ratio){rates[i], 1};
+}
+
+static Setup fitted_setup(const Exam *exam, TrialId id) {
+    const Ratio rate = calm_rate(exam->period);
+    const RealTime third = (RealTime)exam->third * SECOND;
+    Setup setup =
+        steady(rate, id == TRIAL_TIMESCALE || id == TRIAL_PAUSE ? 3 * exam->third : exam->third);
+    if (id == TRIAL_FREEZE) {
+        setup.frames[0].repeat = rate.num;
+        setup.frames[1] = (PatternItem){span_from_ns((RealTime)exam->freeze * SECOND), 1};
+        setup.frames[2] = (PatternItem){span_period(rate), FOR_GOOD};
+        setup.seconds = 1 + exam->freeze + fmax(USUAL_SECONDS, exam->third);
+    } else if (id == TRIAL_OVERLOAD) {
+        setup.seconds = fmax(USUAL_SECONDS, exam->third);
+        setup.step_cost = whole_microseconds(1.5 * exam->dt);
+    } else if (id == TRIAL_TIMESCALE) {
+        setup.presses[0] = (TimedPress){third, ACTION_SLOWER};
+        setup.presses[1] = setup.presses[2] = (TimedPress){2 * third, ACTION_FASTER};
+    } else if (id == TRIAL_PAUSE) {
+        setup.presses[0] = (TimedPress){third, ACTION_PAUSE};
+        setup.presses[1] = (TimedPress){2 * third, ACTION_PAUSE};
+    } else if (id == TRIAL_OLD_CLOCK) {
+        setup.uptime = OLD_CLOCK_DAYS * DAY;
+    }
+    return setup;
+}
+
+static Setup setup_for(const Exam *exam, TrialId id) {
+    static const Ratio rates[] = {
+        [TRIAL_60] = {60, 1},    [TRIAL_144] = {144, 1},    [TRIAL_30] = {30, 1},
+        [TRIAL_15] = {15, 1},    [TRIAL_NTSC] = {2997, 50}, [TRIAL_1000] = {1000, 1},
+        [TRIAL_NOISE] = {100, 1}};
+    if (id == TRIAL_MIN_FPS) {
+        return steady_setup(exam, exam->exercise->min_fps, LONG_SECONDS);
+    }
+    if (id == TRIAL_LONG_FRAMES) {
+        return steady_setup(exam, 1 / (3 * exam->dt), 0);
+    }
+    if (id > TRIAL_NOISE) {
+        return id == TRIAL_REMAINDER ? remainder_setup(exam->period) : fitted_setup(exam, id);
+    }
+    const double seconds = id == TRIAL_60 ? LONG_SECONDS : id == TRIAL_1000 ? 1 : USUAL_SECONDS;
+    Setup setup = steady(rates[id], fmax(seconds, exam->third));
+    setup.jitter = id == TRIAL_NOISE ? 3 * MILLISECOND : 0;
+    return setup;
+}
+
+/* From the trials so far. */
+static void learn_the_step(Exam *exam) {
+    double least = HUGE_VAL;
+    double most = 0;
+    Int128 divisor = 0;
+    for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
+        const MarkTrial *const trial = &exam->trials[id];
+        least = trial->most_dt > 0 ? fmin(least, trial->least_dt) : least;
+        most = fmax(most, trial->most_dt);
+        for (size_t i = 0; i < trial->samples.count && divisor != 1; i++) {
+            divisor = common_divisor(divisor, trial->samples.items[i].steps);
+        }
+    }
+    exam->takes_steps = most > 0;
+    exam->has_fixed_dt = exam->takes_steps && steps_agree(least, most);
+    /* A loop that is at its cap in every frame would look the same. */
+    const bool rests = trial_whole(&exam->trials[TRIAL_1000]).least_steps == 0;
+    exam->substeps = exam->has_fixed_dt && rests && divisor <= MOST_SUBSTEPS ? (int64_t)divisor : 1;
+    exam->dt = exam->has_fixed_dt ? most * (double)exam->substeps : USUAL_DT;
+    const FrameRange usual = settled(exam, TRIAL_60);
+    const bool is_fast = exam->has_fixed_dt && window_speed(usual) > 1 && !keeps_time(exam, usual);
+    exam->period = is_fast ? exam->dt / window_speed(usual) : exam->dt;
+    exam->third = ceil(LEAST_STEPS * exam->dt);
+    exam->freeze = ceil(fmax(FREEZE_SECONDS, FREEZE_STEPS * exam->dt));
+}
+
+/* `trial` is NULL for a program that fails before the trials begin. */
+static void note_failure(Marks *marks, Guest *guest, const MarkTrial *trial) {
+    text_format(&marks->error, "the program %s", guest_failure(guest));
+    if (trial) {
+        text_add(&marks->error, " (under");
+        setup_write(&marks->error, &trial->setup);
+        text_add(&marks->error, ")");
+    }
+    for (const char *remark = NULL; (remark = guest_take_remark(guest));) {
+        text_format(&marks->last_words, "  | %s\n", remark);
+    }
+}
+
+/* A start may take long, so trials share one wherever no debt from one can spoil the next. */
+static const struct {
+    TrialId id;
+    bool afresh;
+} TIMETABLE[TRIAL_COUNT] = {
+    {TRIAL_1000, true},       {TRIAL_144, false},      {TRIAL_NOISE, false},
+    {TRIAL_60, false},        {TRIAL_NTSC, false},     {TRIAL_30, false},
+    {TRIAL_15, false},        {TRIAL_REMAINDER, true}, {TRIAL_CALM, false},
+    {TRIAL_TIMESCALE, false}, {TRIAL_PAUSE, false},    {TRIAL_FREEZE, true},
+    {TRIAL_OVERLOAD, false},  {TRIAL_MIN_FPS, true},   {TRIAL_LONG_FRAMES, false},
+    {TRIAL_OLD_CLOCK, true},
+};
+
+static void sit_trial(Exam *exam, size_t turn) {
+    Candidate *const candidate = &exam->candidate;
+    const TrialId id = TIMETABLE[turn].id;
+    const Setup setup = setup_for(exam, id);
+    if (TIMETABLE[turn].afresh) {
+        trial_restart(&setup, candidate);
+    }
+    exam->trials[id] = trial_run(setup, candidate);
+    if (turn + 1 == TRIAL_COUNT || TIMETABLE[turn + 1].afresh) {
+        guest_stop(candidate->guest);
+    }
+    learn_the_step(exam);
+    if (candidate->interruption() != 0) {
+        text_add(&exam->marks->error, "interrupted");
+    } else if (guest_failure(candidate->guest) && id == TRIAL_OLD_CLOCK) {
+        /* To fail only there is a finding, and no reason to give up. */
+        text_add(&exam->old_clock_failure, guest_failure(candidate->guest));
+    } else if (guest_failure(candidate->guest)) {
+        note_failure(exam->marks, candidate->guest, &exam->trials[id]);
+    }
+}
+
+static bool can_tell_anything(const Exam *exam, TrialId id) {
+    const bool is_of_the_cap = id == TRIAL_FREEZE || id == TRIAL_OVERLOAD;
+    return id <= TRIAL_NOISE || (is_of_the_cap ? exam->has_fixed_dt : exam->takes_steps);
+}
+
+/* The game time that it runs in a frame, on average, while the given clock hardly moves. */
+static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_wait) {
+    const Setup setup = {.frames = {{span_from_ns(MICROSECOND), 1}},
+                         .seconds = real_seconds(frames * MICROSECOND),
+                         .real_wait = real_wait};
+    const MarkTrial trial = trial_run(setup, &exam->candidate);
+    const double stepped = trial_whole(&trial).stepped;
+    free(trial.samples.items);
+    return stepped / (double)frames;
+}
+
+/* Only a program with a clock of its own can tell frames that come at once from frames that are
+ * really waited for. It has to do so twice, since a single step could fall there by chance. */
+static void look_for_own_clock(Exam *exam) {
+    trial_restart(&(Setup){0}, &exam->candidate);
+    const double least =
+        stepped_on_still_clock(exam, QUICK_FRAMES, 0) + real_seconds(REAL_WAIT) / 5;
+    double stepped = stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT);
+    stepped = stepped > least ? stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT) : 0;
+    exam->own_clock_waited = real_seconds(WAITED_FRAMES * REAL_WAIT);
+    exam->own_clock_stepped = stepped > least ? stepped * WAITED_FRAMES : 0;
+    guest_stop(exam->candidate.guest);
+}
+
+/* A quick test, so that a right loop does not sit through the real waits of look_for_own_clock. A
+ * loop that sleeps in each frame may seem to keep time here, so slow answers are a sign too. */
+static bool may_have_own_clock(Exam *exam) {
+    const Setup setup = steady((Ratio){100, 1}, 1);
+    const RealTime began = clock_now();
+    trial_restart(&setup, &exam->candidate);
+    const MarkTrial trial = trial_run(setup, &exam->candidate);
+    const bool was_slow = real_seconds(clock_now() - began) > setup.seconds / 2;
+    const double speed = window_speed(trial_settled(&trial, 0, HUGE_VAL));
+    free(trial.samples.items);
+    guest_stop(exam->candidate.guest);
+    return !guest_failure(exam->candidate.guest) && (was_slow || fabs(speed - 1) > 0.1);
+}
+
+bool exam_sit(Exam *exam) {
+    learn_the_step(exam);
+    if (may_have_own_clock(exam)) {
+        look_for_own_clock(exam);
+    }
+    if (guest_failure(exam->candidate.guest)) {
+        note_failure(exam->marks, exam->candidate.guest, NULL);
+    }
+    for (size_t turn = 0;
+         turn < TRIAL_COUNT && marks_are_given(exam->marks) && !reads_own_clock(exam); turn++) {
+        if (can_tell_anything(exam, TIMETABLE[turn].id)) {
+            sit_trial(exam, turn);
+        }
+    }
+    for (const char *remark = NULL; (remark = guest_take_remark(exam->candidate.guest));) {
+        text_clear(&exam->last_remark);
+        text_add(&exam->last_remark, remark);
+    }
+    return marks_are_given(exam->marks);
+}

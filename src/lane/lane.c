@@ -1,0 +1,385 @@
+/* A lane's frames, and making, restarting, copying and releasing it. */
+#include <stdlib.h>
+
+#include "internal.h"
+
+/* A scene's key that is for the whole run. It is pressed once, when the frame is over. */
+static bool ends_frame(const Command *command) {
+    return command->kind == COMMAND_PRESS &&
+           (action_is_move(command->action) || command->action == ACTION_QUIT);
+}
+
+/* A lane's frame, in pieces: its caller has control again after every tick. */
+
+/* Someone else's alpha is drawn as it is given, as far as places stay finite. */
+#define WILDEST_BLEND 1e6
+
+void lane_begin_frame(Lane *lane, RealTime end) {
+    machine_end_frame(&lane->machine, end);
+    loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
+    lane_sample_input(lane, false);
+    tape_offer_frame(lane);
+    loop_feed(&lane->loop);
+    lag_begin_frame(lane);
+    lane->stage = STAGE_TICKING;
+    lane->tick_order = TICKS_GO_ON;
+    rules_begin_frame(lane);
+}
+
+void lane_end_ticks(Lane *lane, TickOrder how) {
+    lane->tick_order = how > lane->tick_order ? how : lane->tick_order;
+}
+
+/* Returns whether the viewer must hear of the cue now. */
+static bool take_cue(Lane *lane, size_t index) {
+    const Cue *const cue = &lane->scene->cues.items[index];
+    const Command *const command = &cue->command;
+    if (command->kind != COMMAND_PRESS) {
+        input_take_cue(lane, cue);
+        return command->kind == COMMAND_CAMERA;
+    }
+    const unsigned flags = action_info(command->action)->flags;
+    if (flags & ACTION_FOR_LANES) {
+        input_take_cue(lane, cue);
+        return flags & ACTION_SHOWS_SELECTION;
+    }
+    if (ends_frame(command)) {
+        ARRAY_PUSH(lane->waiting_cues, index);
+        return false;
+    }
+    return true;
+}
+
+/* Takes those that are due, up to the first that concerns the viewer, which it returns. */
+static const Cue *take_cues(Lane *lane) {
+    const Instant now = lane_instant(lane);
+    size_t index = 0;
+    while ((lane->phase == LANE_RUNNING && agenda_take_at_tick(&lane->cues, now, &index)) ||
+           (lane->stage == STAGE_DRAWN && agenda_take_at_frame(&lane->cues, now, &index))) {
+        if (take_cue(lane, index)) {
+            return &lane->scene->cues.items[index];
+        }
+    }
+    return NULL;
+}
+
+static bool ends_after_this_tick(Lane *lane) {
+    Loop *const loop = &lane->loop;
+    if (loop->paused && !lane->ticked_paused) {
+        /* The scene paused at this tick, so the rest of the frame's time came during the pause. */
+        loop_forget_time(loop);
+        return true;
+    }
+    /* A frame that has run all it may goes on to the cap, which has to count what it drops. */
+    const bool is_at_cap = loop->def.step == STEP_FIXED && !loop->stepper->is_foreign &&
+                           loop->frame.steps >= loop->allowance;
+    return lane->phase != LANE_RUNNING || (lane->tick_order == TICKS_STOP && !is_at_cap);
+}
+
+static void take_tick(Lane *lane, Span dt) {
+    lane->ticked_paused = lane->loop.paused;
+    input_begin_tick(lane);
+    lag_begin_tick(lane);
+    lane_step(lane, dt);
+    lane->shows_tick = false;
+    lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
+}
+
+/* The frame that is running becomes the last one before a saved moment. */
+static void restore_saved_clock(Lane *lane) {
+    const Resume *const resume = &lane_def(lane)->resume;
+    lane->origin = lane->machine.last_end - resume->real;
+    lane->totals.frames = int64_max(0, resume->frames - 1);
+    machine_seek_pattern(&lane->machine, resume->frames);
+    lane->resume_tick = NO_RESUME;
+}
+
+/* Headless, a moment is played like any recording. That leaves out the pauses before it, whose time
+ * the scene's real times must still count. */
+static void pass_moment(Lane *lane) {
+    const RealTime lacking = lane_def(lane)->resume.real - lane_instant(lane).real;
+    if (lacking > span_ceil(lane->loop.dt)) {
+        restore_saved_clock(lane);
+    }
+    lane->resume_tick = NO_RESUME;
+}
+
+/* On a terminal, a saved moment is reached by running its ticks, whatever the clock says, and then
+ * pausing. Returns false once it is there, or the frame has to end. */
+static bool run_tick_to_resume(Lane *lane) {
+    if (lane->state.tick >= lane->resume_tick) {
+        rules_catch_up(lane);
+        lane_settle(lane);
+        /* A whole tick that was owed would run in spite of the pause. */
+        const Span owed = lane_def(lane)->resume.owed.time;
+        lane->loop.accumulator = span_compare(owed, lane->loop.dt) < 0 ? owed : (Span){0};
+        lane->loop.frame.is_played = false;
+        restore_saved_clock(lane);
+        return false;
+    }
+    if (lane->tick_order == TICKS_GO_ON) {
+        take_tick(lane, loop_step_length(&lane->loop, lane->loop.dt));
+    }
+    return lane->tick_order == TICKS_GO_ON;
+}
+
+/* Returns false if the frame has no more. */
+static bool run_tick(Lane *lane) {
+    if (lane_is_resuming(lane)) {
+        return run_tick_to_resume(lane);
+    }
+    if (lane->state.tick == lane->resume_tick && lane->phase == LANE_RUNNING) {
+        pass_moment(lane);
+    }
+    const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
+    if (lane->waiting_cues.count > 0) {
+        /* The ticks that this puts off are no overload. */
+        lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
+        return false;
+    }
+    Span dt;
+    if (has_ended || lane->phase != LANE_RUNNING || !loop_next_step(&lane->loop, &dt)) {
+        return false;
+    }
+    take_tick(lane, dt);
+    return true;
+}
+
+/* Just after the rate has changed, prev and curr are still an old dt apart. Measuring by that keeps
+ * the picture from stepping back. */
+static void choose_blend(Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    const double alpha = loop->frame.alpha;
+    const Span nominal = loop_step_length(loop, loop->dt);
+    const Span last = lane->state.last_step;
+    const bool ended_early = span_compare(loop->accumulator, loop->dt) >= 0;
+    if (lane->phase == LANE_HALTED || ended_early || lane->shows_tick) {
+        lane->blend = 1;
+    } else if (loop->paused && loop->frame.steps == 0 && alpha == lane->drawn_alpha) {
+        return; /* A pause holds the picture. */
+    } else if (!loop->stepper->is_foreign && span_is_positive(last) &&
+               span_compare(last, nominal) != 0) {
+        lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
+    } else {
+        lane->blend = clamp(alpha, -WILDEST_BLEND, WILDEST_BLEND);
+    }
+    lane->drawn_alpha = alpha;
+}
+
+static void record_frame(Lane *lane) {
+    const Loop *const loop = &lane->loop;
+    const bool is_foreign = loop->stepper->is_foreign;
+    if (loop->paused && !(is_foreign && loop->frame.steps > 0)) {
+        return;
+    }
+    /* A replay waits for the display and the limiter again, so it needs only the work. */
+    const Machine *const machine = &lane->machine;
+    const bool is_work = is_paced(&loop->def) && span_is_positive(machine->last_work) &&
+                         machine_is_simulated(machine);
+    const FrameKind kind = is_foreign ? FRAME_EXTERNAL
+                           : loop_is_plain(&loop->def) && !lane_tapes_frames(lane)
+                               ? FRAMES_EVEN
+                               : FRAMES_MEASURED;
+    journal_add_frame(&lane->journal, kind,
+                      is_work ? machine->last_work : span_from_ns(machine->last_length),
+                      loop->frame.alpha);
+}
+
+static LaneNews draw(Lane *lane) {
+    Loop *const loop = &lane->loop;
+    loop_end_frame(loop);
+    choose_blend(lane);
+    if (lane->tick_order == TICKS_CUT) {
+        loop_drop_backlog(loop);
+    }
+    input_end_frame(lane);
+    lane->state.frames_used += loop->stepper->is_foreign && !loop->recorded.is_offered;
+    lane->frame_number++;
+    lane->totals.frames++;
+    lane->totals.cap_hits += loop->frame.capped;
+    lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
+    lag_draw(lane);
+    rules_end_frame(lane);
+    if (lane->options.recordable && lane_ticks_behind(lane) == 0) {
+        record_frame(lane);
+    }
+    if (machine_is_too_fast(&lane->machine)) {
+        lane->phase = LANE_HALTED;
+    }
+    lane->stage = STAGE_DRAWN;
+    return LANE_DREW;
+}
+
+/* Once the first is taken the others follow, even if it was a restart. */
+static const Cue *take_waiting_cue(Lane *lane) {
+    if (lane->waiting_taken == lane->waiting_cues.count) {
+        lane->waiting_cues.count = lane->waiting_taken = 0;
+        return NULL;
+    }
+    return &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
+}
+
+static LaneNews tick_or_draw(Lane *lane) {
+    const StepperState state = loop_wait(&lane->loop);
+    if (state == STEPPER_BUSY) {
+        return LANE_BLOCKED;
+    }
+    if (state == STEPPER_BROKEN) {
+        lane->has_lost_stepper = true;
+        lane->phase = LANE_HALTED;
+    }
+    return state == STEPPER_READY && run_tick(lane) ? LANE_TICKED : draw(lane);
+}
+
+LaneNews lane_advance(Lane *lane, const Cue **cue) {
+    if (lane->stage == STAGE_TICKING && lane->tick_order == TICKS_CUT) {
+        return draw(lane);
+    }
+    *cue = lane->waiting_taken > 0 ? take_waiting_cue(lane) : NULL;
+    *cue = *cue ? *cue : take_cues(lane);
+    if (*cue) {
+        return LANE_CUED;
+    }
+    if (lane->stage == STAGE_TICKING) {
+        return tick_or_draw(lane);
+    }
+    if (lane->stage == STAGE_DRAWN) {
+        machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps,
+                          lane->loop.accumulator);
+        lane->stage = STAGE_PLANNED;
+        *cue = take_waiting_cue(lane);
+    }
+    lane->stage = *cue ? lane->stage : STAGE_WAITING;
+    return *cue ? LANE_CUED : LANE_WAITS;
+}
+
+/* Making, restarting, copying and releasing a lane. */
+
+static bool is_taken_by(const Cue *cue, int lane) {
+    return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
+}
+
+static void start_machine(Lane *lane, RealTime now) {
+    machine_start(&lane->machine, &lane->chosen.loop, lane->options.has_real_clock,
+                  lane->chosen.world.seed, now);
+}
+
+void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options) {
+    *lane = (Lane){
+        .scene = scene,
+        .index = index,
+        .label = scene->lanes[index].label,
+        .options = *options,
+        .history.budget = options->history_bytes,
+        .loop = {.external = options->stepper, .paused = options->start_paused},
+        .chosen = scene_lane_settings(scene, index),
+    };
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        if (is_taken_by(&scene->cues.items[i], index)) {
+            agenda_add(&lane->cues, &scene->cues.items[i].when, i);
+        }
+    }
+    agenda_sort(&lane->cues);
+    for (size_t i = 0; i < scene->logic.rules.count; i++) {
+        const Rule *const rule = &scene->logic.rules.items[i];
+        lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
+    }
+    start_machine(lane, 0);
+    lane_restart(lane, 0);
+}
+
+static World *build_world(const Scene *scene, const WorldDef *def) {
+    World *const world = world_create(def);
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        world_add_body(world, &scene->bodies.items[i]);
+    }
+    for (size_t i = 0; i < scene->links.count; i++) {
+        world_add_link(world, &scene->links.items[i]);
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        world_add_emitter(world, &scene->emitters.items[i]);
+    }
+    for (size_t i = 0; i < scene->logic.variables.count; i++) {
+        world_add_variable(world, scene->logic.variables.items[i]);
+    }
+    if (scene->logic.asks_touching) {
+        world_note_blows(world);
+    }
+    world_begin_tick(world); /* Before the first tick, prev equals curr. */
+    return world;
+}
+
+/* Watched live, a simulated machine begins afresh, so that a lesson comes out the same again. The
+ * real clock goes on, and so do headless frames, which --keys and the logs count on. */
+static void restart_clock(Lane *lane, RealTime now) {
+    Machine *const machine = &lane->machine;
+    const LoopDef *const def = &lane->chosen.loop;
+    if (machine->has_real_clock) {
+        start_machine(lane, now);
+    }
+    loop_start(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
+    lane->origin = machine->last_end;
+}
+
+void lane_restart(Lane *lane, RealTime now) {
+    World *const world = build_world(lane->scene, &lane->chosen.world);
+    if (lane->options.max_contacts > 0) {
+        world_limit_contacts(world, lane->options.max_contacts);
+    }
+    world_destroy(lane->state.world);
+    const Vec2 gravity = lane->chosen.world.gravity;
+    lane->state =
+        (LaneState){.world = world,
+                    .controls.selected = lane->scene->view.select,
+                    .last_gravity = vec_is_zero(gravity) ? world_def_default().gravity : gravity};
+    lane->phase = LANE_RUNNING;
+    lane->stage = STAGE_PLANNED;
+    lane->blend = lane->drawn_alpha = 0;
+    lane->shows_tick = false;
+    lane->cuts++;
+    lane->camera = lane->scene->camera;
+    lane->energy_start = world_energy(world).total;
+    lane->started_with = lane->chosen;
+    lane->overloaded =
+        lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
+    lane->has_choice = lane->has_lost_stepper = lane->has_played_tape = false;
+    const Resume *const resume = &lane_def(lane)->resume;
+    lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
+    lane->lag = (Lag){0};
+    lane->totals = (LaneTotals){0};
+    lane->arrows.count = lane->frame_buttons = 0;
+    restart_clock(lane, now);
+    journal_free(&lane->journal);
+    history_forget_after(&lane->history, -1);
+    agenda_restart(&lane->cues);
+    input_keep_controls(lane);
+    tape_fill(lane);
+    tape_offer_frame(lane);
+    lane_keep_tick(lane);
+}
+
+/* Applies X to each array that a lane owns, other than its journal. */
+/* clang-format off */
+#define EACH_ARRAY(X)                                                                   \
+    X(history.snapshots) X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) \
+    X(inbox) X(arrows) X(waiting_cues) X(missed)
+/* clang-format on */
+
+void lane_copy(Lane *copy, const Lane *lane) {
+    *copy = *lane;
+#define UNSHARE(array) ARRAY_UNSHARE(copy->array);
+    EACH_ARRAY(UNSHARE)
+    copy->journal = journal_copy(&lane->journal);
+    copy->state.world = world_copy(lane->state.world);
+    for (size_t i = 0; i < lane->history.snapshots.count; i++) {
+        copy->history.snapshots.items[i].world = world_copy(lane->history.snapshots.items[i].world);
+    }
+}
+
+void lane_free(Lane *lane) {
+    world_destroy(lane->state.world);
+    history_forget_after(&lane->history, -1);
+    journal_free(&lane->journal);
+#define RELEASE(array) free(lane->array.items);
+    EACH_ARRAY(RELEASE)
+}

@@ -1,0 +1,402 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "saved_log.h"
+
+/* The first kind that has the most of the file's columns. */
+static LogKind kind_of(const Csv *csv) {
+    LogKind best = 0;
+    int best_count = 0;
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        int count = 0;
+        for (int column = 0; column < csv_column_count(csv); column++) {
+            count += log_column_headed(kind, csv_heading(csv, column)).role != COLUMN_OTHER;
+        }
+        if (count > best_count) {
+            best = kind;
+            best_count = count;
+        }
+    }
+    return best;
+}
+
+static int find_needed(Columns *columns, Csv *csv, const char *name) {
+    const int column = csv_column(csv, name);
+    columns->lacking = column == CSV_NO_COLUMN && !columns->lacking ? name : columns->lacking;
+    return column;
+}
+
+static void locate_own(Columns *columns, Csv *csv) {
+    const LogFormat *const format = log_format(columns->kind);
+    for (int turn = 1; turn <= LOG_MAX_VALUES; turn++) {
+        const int i = turn % LOG_MAX_VALUES; /* The time is the least likely to be missed. */
+        /* Whether a frame reached a terminal is up to the link, not to the loop. */
+        const bool counts = i < format->value_count && strcmp(format->values[i], "presented") != 0;
+        columns->values[i] = counts ? find_needed(columns, csv, format->values[i]) : CSV_NO_COLUMN;
+    }
+    columns->lane = csv_column(csv, "lane");
+    columns->counter = find_needed(columns, csv, format->counter);
+    columns->body = format->has_body ? find_needed(columns, csv, "body") : CSV_NO_COLUMN;
+}
+
+static void locate_others(Columns *columns, Csv *csv, const Scene *scene) {
+    const size_t count = columns->kind == LOG_TRACE ? scene->logic.variables.count : 0;
+    bool *const is_there = memory_alloc(count, sizeof *is_there);
+    for (int column = 0; column < csv_column_count(csv); column++) {
+        const char *const heading = csv_heading(csv, column);
+        const int32_t variable = count > 0 ? log_variable_headed(scene, heading) : -1;
+        if (variable >= 0) {
+            ARRAY_PUSH(columns->variables, (VariableColumn){column, variable});
+            is_there[variable] = true;
+        } else if (log_column_headed(columns->kind, heading).role == COLUMN_OTHER) {
+            ARRAY_PUSH(columns->unknown, column);
+        }
+    }
+    for (size_t i = 0; i < count && !columns->lacking; i++) {
+        if (!is_there[i]) {
+            ARRAY_PUSH(columns->missing_variables, (int32_t)i);
+        }
+    }
+    if (columns->missing_variables.count > 0) {
+        columns->lacking = scene_variable_name(scene, (size_t)columns->missing_variables.items[0]);
+    }
+    free(is_there);
+}
+
+static bool has_any_value(const Columns *columns) {
+    bool has = columns->variables.count > 0;
+    for (int i = 0; i < LOG_MAX_VALUES; i++) {
+        has = has || columns->values[i] != CSV_NO_COLUMN;
+    }
+    return has;
+}
+
+/* For such a column: reports and returns false if it may be meant as one that the file lacks. */
+static bool columns_may_ignore(const Columns *columns, Csv *csv, int column) {
+    if (!columns->lacking) {
+        return true;
+    }
+    const char *const heading = csv_heading(csv, column);
+    const char *const title = log_format(columns->kind)->title;
+    Text problem = {0};
+    if (*heading) {
+        text_format(&problem, "a %s has no column '%.60s'", title, heading);
+    } else {
+        text_format(&problem, "column %d has values but no heading", column + 1);
+    }
+    csv->row_line = csv->header_line;
+    csv_error(csv,
+              "%s, so it cannot be compared; name it after one that the file lacks, such as '%s', "
+              "or take it out",
+              text_string(&problem), columns->lacking);
+    text_free(&problem);
+    return false;
+}
+
+/* Reports and returns false if nothing could be compared. Call columns_free either way. */
+static bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
+    if (csv->header_line == 0) {
+        return !csv->failed && csv_error(csv, "there is no header that names a log's columns, such "
+                                              "as tick,body,x,y or frame,steps,alpha");
+    }
+    columns->kind = kind_of(csv);
+    locate_own(columns, csv);
+    locate_others(columns, csv, scene);
+    const LogFormat *const format = log_format(columns->kind);
+    if (!csv->failed && !has_any_value(columns) && columns->unknown.count > 0) {
+        columns_may_ignore(columns, csv, columns->unknown.items[0]);
+    }
+    if (!csv->failed && !has_any_value(columns)) {
+        csv_error(csv, "there is no column to compare, such as a %s's %s or %s", format->title,
+                  format->values[1], format->values[2]);
+    }
+    if (!csv->failed && columns->lane == CSV_NO_COLUMN && scene->lane_count > 1) {
+        csv_error(csv,
+                  "there is no column 'lane', but the run has %d lanes; add it, or run one lane "
+                  "with --lane",
+                  scene->lane_count);
+    }
+    return !csv->failed;
+}
+
+static void columns_free(Columns *columns) {
+    FREE_ALL(columns->variables.items, columns->unknown.items, columns->missing_variables.items);
+}
+
+/* The first unknown column that has anything in the present row, or CSV_NO_COLUMN. */
+static int columns_filled_unknown(const Columns *columns, const Csv *csv) {
+    for (size_t i = 0; i < columns->unknown.count; i++) {
+        if (*csv_text(csv, columns->unknown.items[i])) {
+            return columns->unknown.items[i];
+        }
+    }
+    return CSV_NO_COLUMN;
+}
+
+/* What a row of the file holds, column by column. It has no header, and every tick. */
+static LogLayout columns_layout(const Columns *columns, const Csv *csv) {
+    LogLayout layout = {.kind = columns->kind,
+                        .line_ending = "\n",
+                        .separator = csv->separator,
+                        .decimal_mark = '.',
+                        .every = 1};
+    size_t next = 0; /* the variables are listed in the order of their columns */
+    for (int column = 0; column < csv_column_count(csv); column++) {
+        LogColumn meaning = log_column_headed(columns->kind, csv_heading(csv, column));
+        if (next < columns->variables.count && columns->variables.items[next].column == column) {
+            meaning = (LogColumn){COLUMN_VARIABLE, columns->variables.items[next++].variable};
+        }
+        ARRAY_PUSH(layout.columns, meaning);
+    }
+    return layout;
+}
+
+/* Without the apostrophe that keeps a spreadsheet from running it as a formula. */
+static const char *unguarded(const char *cell) {
+    return cell + (*cell == '\'');
+}
+
+/* A spreadsheet may have taken the apostrophe off, and the spaces around the label. */
+static bool is_label(const char *cell, const char *label) {
+    label += strspn(label, " ");
+    Text trimmed = {0};
+    size_t length = strlen(label);
+    while (length > 0 && label[length - 1] == ' ') {
+        length--;
+    }
+    text_add_bytes(&trimmed, label, length);
+    const bool same = names_compare(cell, trimmed.bytes) == 0;
+    text_free(&trimmed);
+    return same;
+}
+
+static int lane_of_row(const SavedLog *log, Csv *csv) {
+    const Scene *const scene = log->scene;
+    const char *const cell = csv_text(csv, log->columns.lane);
+    if (log->columns.lane == CSV_NO_COLUMN) {
+        return 0;
+    }
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        if (strcmp(unguarded(cell), scene->lanes[lane].label) == 0) {
+            return lane;
+        }
+    }
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        const char *const label = scene->lanes[lane].label;
+        if (is_label(unguarded(cell), label) || is_label(cell, label)) {
+            return lane;
+        }
+    }
+    csv_error(csv, "lane: the run has no lane labelled '%.60s'", unguarded(cell));
+    return 0;
+}
+
+static int64_t counter_of_row(const SavedLog *log, Csv *csv) {
+    int64_t counter = 0;
+    if (log->columns.counter != CSV_NO_COLUMN && !csv->failed) {
+        csv_count(csv, log->columns.counter, &counter);
+    }
+    return counter;
+}
+
+/* All but its body. Only a row without a body may leave a body's values empty. */
+static SavedRow read_row(SavedLog *log, Csv *csv, int index) {
+    const Columns *const columns = &log->columns;
+    SavedLane *const lane = &log->lanes[index];
+    SavedRow saved = {{.lane = index, .counter = counter_of_row(log, csv)},
+                      lane->variables.count,
+                      .line = csv->row_line};
+    const bool may_be_empty = columns->variables.count > 0 && !*csv_text(csv, columns->body);
+    for (int i = 0; i < LOG_MAX_VALUES && !csv->failed; i++) {
+        saved.row.values[i] = (double)NAN;
+        if (columns->values[i] != CSV_NO_COLUMN &&
+            (!may_be_empty || *csv_text(csv, columns->values[i]))) {
+            csv_number(csv, columns->values[i], &saved.row.values[i]);
+        }
+    }
+    for (size_t i = 0; i < columns->variables.count; i++) {
+        double value = 0;
+        if (!csv->failed) {
+            csv_number(csv, columns->variables.items[i].column, &value);
+        }
+        ARRAY_PUSH(lane->variables, value);
+    }
+    return saved;
+}
+
+/* What matters only for writing the file again, and the columns that are not compared. */
+static void survey_form(SavedLog *log, Csv *csv) {
+    for (int i = 0; i < LOG_MAX_VALUES && csv->separator != ','; i++) {
+        log->has_decimal_commas |= strchr(csv_text(csv, log->columns.values[i]), ',') != NULL;
+    }
+    if (log->ignored_column == CSV_NO_COLUMN && !csv->failed) {
+        log->ignored_column = columns_filled_unknown(&log->columns, csv);
+        if (log->ignored_column != CSV_NO_COLUMN) {
+            columns_may_ignore(&log->columns, csv, log->ignored_column);
+        }
+    }
+}
+
+static void survey_row(SavedLane *lane, const SavedRow *saved) {
+    const int64_t counter = saved->row.counter;
+    const int64_t highest = lane->last.row.counter;
+    lane->row_count++;
+    lane->is_streamed = lane->is_streamed && counter >= highest;
+    if (counter != highest) {
+        lane->stride = (int64_t)common_divisor(int64_min(counter, highest), lane->stride);
+    }
+    if (counter >= highest) {
+        lane->last = *saved;
+    }
+}
+
+static bool survey(SavedLog *log, Csv *csv) {
+    bool has_rows = false;
+    while (csv_next_row(csv)) {
+        const int lane = lane_of_row(log, csv);
+        const SavedRow saved = read_row(log, csv, lane);
+        log->lanes[lane].variables.count = 0;
+        survey_row(&log->lanes[lane], &saved);
+        survey_form(log, csv);
+        has_rows = true;
+    }
+    log->comment_line = csv->comment_line;
+    return !csv->failed &&
+           (has_rows ||
+            csv_error(csv, "there are no rows under the header, so nothing to compare"));
+}
+
+static void find_next_row(SavedLog *log, int index) {
+    SavedLane *const lane = &log->lanes[index];
+    do {
+        lane->has_next = csv_next_row(&lane->csv);
+    } while (lane->has_next && lane_of_row(log, &lane->csv) != index);
+}
+
+bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
+                    Diagnostics *diagnostics) {
+    *log = (SavedLog){.scene = scene, .ignored_column = CSV_NO_COLUMN};
+    for (int i = 0; i < scene->lane_count; i++) {
+        log->lanes[i].is_streamed = true;
+    }
+    Csv csv;
+    csv_open(&csv, source, (CsvWanted){log_has_heading, NULL}, diagnostics);
+    const bool good = columns_find(&log->columns, &csv, scene) && survey(log, &csv);
+    csv_close(&csv);
+    for (int i = 0; i < scene->lane_count && good; i++) {
+        csv_open(&log->lanes[i].csv, source, (CsvWanted){log_has_heading, NULL}, diagnostics);
+        find_next_row(log, i);
+        saved_log_advance(log, i);
+    }
+    return good;
+}
+
+void saved_log_close(SavedLog *log) {
+    for (int i = 0; i < MAX_LANES; i++) {
+        csv_close(&log->lanes[i].csv);
+        text_free(&log->lanes[i].names);
+        FREE_ALL(log->lanes[i].rows.items, log->lanes[i].variables.items);
+    }
+    columns_free(&log->columns);
+}
+
+bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
+    const Csv *const csv = &log->lanes[0].csv;
+    *layout = columns_layout(&log->columns, csv);
+    layout->decimal_mark = log->has_decimal_commas ? ',' : '.';
+    Lines lines = lines_open(csv->lines.source);
+    Text line = {0};
+    lines.longest = csv->lines.longest;
+    text_add(&layout->header, lines.next.offset > 0 ? "\xef\xbb\xbf" : ""); /* a byte order mark */
+    while (lines.next.number < csv->header_line && lines_next(&lines, &line) == LINE_READ) {
+        layout->line_ending = lines.ending;
+        text_format(&layout->header, "%s%s", text_string(&line),
+                    lines.next.number < csv->header_line ? lines.ending : "");
+    }
+    text_free(&line);
+    lines_close(&lines);
+    for (size_t i = 0; i < log->columns.missing_variables.count; i++) {
+        log_layout_add_variable(layout, log->scene, log->columns.missing_variables.items[i]);
+    }
+    if (log->comment_line != 0) {
+        return diagnostics_error(
+            csv->diagnostics, (Place){csv->lines.source.name, .line = log->comment_line},
+            "--update would lose this comment; move it above the header first");
+    }
+    return log->ignored_column == CSV_NO_COLUMN ||
+           diagnostics_error(csv->diagnostics,
+                             (Place){csv->lines.source.name, .line = csv->header_line},
+                             "--update would lose what is in the column '%.60s', which is none of "
+                             "the run's; take it out first",
+                             csv_heading(csv, log->ignored_column));
+}
+
+static bool belongs_with_rows(const SavedLog *log, SavedLane *lane) {
+    return lane->rows.count == 0 || !lane->is_streamed ||
+           (log->columns.counter != CSV_NO_COLUMN &&
+            counter_of_row(log, &lane->csv) == lane->rows.items[0].row.counter);
+}
+
+bool saved_log_advance(SavedLog *log, int index) {
+    SavedLane *const lane = &log->lanes[index];
+    if (!lane->has_next) {
+        return false;
+    }
+    lane->rows.count = lane->variables.count = lane->names.length = lane->turn = 0;
+    lane->is_sorted = false;
+    for (; lane->has_next && belongs_with_rows(log, lane); find_next_row(log, index)) {
+        const char *const body = unguarded(csv_text(&lane->csv, log->columns.body));
+        text_add_bytes(&lane->names, body, strlen(body) + 1);
+        ARRAY_PUSH(lane->rows, read_row(log, &lane->csv, index));
+    }
+    const char *name = lane->names.bytes;
+    for (size_t i = 0; i < lane->rows.count && log->columns.body != CSV_NO_COLUMN; i++) {
+        lane->rows.items[i].row.body = name;
+        name += strlen(name) + 1;
+    }
+    return true;
+}
+
+/* By counter and then by body, unless either body is NULL. */
+static int order_of(const LogRow *row, int64_t counter, const char *body) {
+    if (row->counter != counter) {
+        return ORDER_OF(row->counter, counter);
+    }
+    return row->body && body ? names_compare(row->body, body) : 0;
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const SavedRow *const a = left;
+    const SavedRow *const b = right;
+    const int order = order_of(&a->row, b->row.counter, b->row.body);
+    return order != 0 ? order : ORDER_OF(a->line, b->line);
+}
+
+static SavedRow *search(const SavedLane *lane, int64_t counter, const char *body) {
+    SavedRow *const rows = lane->rows.items;
+    size_t low = 0;
+    for (size_t high = lane->rows.count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const int order = order_of(&rows[middle].row, counter, body);
+        /* Equal rows are matched in turn, so those that are used up come first. */
+        if (order < 0 || (order == 0 && body && rows[middle].matched)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < lane->rows.count && order_of(&rows[low].row, counter, body) == 0 ? &rows[low]
+                                                                                  : NULL;
+}
+
+SavedRow *saved_lane_find(SavedLane *lane, int64_t counter, const char *body) {
+    if (!lane->is_sorted && body && lane->turn < lane->rows.count &&
+        order_of(&lane->rows.items[lane->turn].row, counter, body) == 0) {
+        return &lane->rows.items[lane->turn++];
+    }
+    if (!lane->is_sorted) {
+        ARRAY_SORT(lane->rows, compare_rows);
+        lane->is_sorted = true;
+    }
+    return search(lane, counter, body);
+}

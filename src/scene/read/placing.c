@@ -1,0 +1,211 @@
+/* Lays out grids, pyramids and scatters. */
+#include <stdlib.h>
+
+#include "placing.h"
+#include "scene/geometry.h"
+
+/* Random places without overlap, in linear time. The area is cut into cells that each hold one
+ * body, each cell gets a random spot, spots that touch other bodies are struck out, and the places
+ * are drawn from the rest. Throwing darts would jam at about half cover; this fills every cell. */
+
+/* With several cells for each body, the lattice does not show. */
+enum { CELLS_PER_BODY = 4, REFINEMENTS = 4, MOST_CELLS = 4 * MAX_BODIES };
+
+typedef struct {
+    Vec2 corner, cell;
+    Vec2 slack; /* how far a spot may be from its cell's middle */
+    int64_t columns, rows;
+    uint64_t seed;
+} Lattice;
+
+/* How many cells of at least `least` fit in `length`: 1 or more, and at most `most` rounded up. */
+static int64_t cells_along(double length, double least, double most) {
+    const double fitting = least > 0 ? floor(length / least * (1 + 4 * DBL_EPSILON)) : most;
+    return length > 0 ? (int64_t)clamp(min_of(fitting, ceil(most)), 1, MOST_CELLS) : 1;
+}
+
+static Lattice lattice_of(const Crowd *crowd, double cells, uint64_t seed) {
+    const Vec2 area = crowd->area;
+    const Vec2 size = vec_scale(body_half_extent(&crowd->body), 2);
+    const double if_square = area.y > 0 ? min_of(sqrt(cells * area.x / area.y), cells) : cells;
+    const int64_t rows =
+        cells_along(area.y, size.y, cells / (double)cells_along(area.x, size.x, if_square));
+    const int64_t columns = cells_along(area.x, size.x, cells / (double)rows);
+    const Vec2 cell = {area.x / (double)columns, area.y / (double)rows};
+    return (Lattice){
+        .corner = vec_add_scaled(crowd->body.pose.pos, area, -0.5),
+        .cell = cell,
+        .slack = {max_of(0, (cell.x - size.x) / 2), max_of(0, (cell.y - size.y) / 2)},
+        .columns = columns,
+        .rows = rows,
+        .seed = seed,
+    };
+}
+
+static Vec2 spot_in(const Lattice *lattice, int64_t cell, Random *random) {
+    const int64_t row = cell / lattice->columns;
+    Vec2 spot = {((double)(cell % lattice->columns) + 0.5) * lattice->cell.x,
+                 ((double)row + 0.5) * lattice->cell.y};
+    spot.x += random_between(random, -lattice->slack.x, lattice->slack.x);
+    spot.y += random_between(random, -lattice->slack.y, lattice->slack.y);
+    return vec_add(lattice->corner, spot);
+}
+
+static Vec2 spot_of(const Lattice *lattice, int64_t cell) {
+    Random random = {lattice->seed + (uint64_t)cell};
+    return spot_in(lattice, cell, &random);
+}
+
+static int64_t cell_at(double offset, double size, int64_t count) {
+    return size > 0 ? (int64_t)clamp(offset / size, 0, (double)(count - 1)) : 0;
+}
+
+/* Returns the number of cells that it looked at. */
+static int64_t strike_out(const Lattice *lattice, const BodyDef *obstacle, double reach,
+                          bool *struck) {
+    const Vec2 half = vec_add(body_half_extent(obstacle), (Vec2){reach, reach});
+    const Vec2 centre = vec_sub(obstacle->pose.pos, lattice->corner);
+    const int64_t left = cell_at(centre.x - half.x, lattice->cell.x, lattice->columns);
+    const int64_t right = cell_at(centre.x + half.x, lattice->cell.x, lattice->columns);
+    const int64_t bottom = cell_at(centre.y - half.y, lattice->cell.y, lattice->rows);
+    const int64_t top = cell_at(centre.y + half.y, lattice->cell.y, lattice->rows);
+    for (int64_t row = bottom; row <= top; row++) {
+        for (int64_t cell = row * lattice->columns + left; cell <= row * lattice->columns + right;
+             cell++) {
+            struck[cell] = struck[cell] || body_clearance(obstacle, spot_of(lattice, cell)) < reach;
+        }
+    }
+    return (right - left + 1) * (top - bottom + 1);
+}
+
+typedef ARRAY_OF(int32_t) Cells;
+
+static void list_free_cells(const Crowd *crowd, const Lattice *lattice, const BodyDefs *obstacles,
+                            int64_t *effort, Cells *cells) {
+    const int32_t count = (int32_t)(lattice->columns * lattice->rows);
+    bool *const struck = memory_alloc((size_t)count, sizeof *struck);
+    const double reach = body_reach(&crowd->body);
+    for (size_t i = 0; reach > 0 && i < obstacles->count && *effort < MOST_SCATTER_EFFORT; i++) {
+        const BodyDef *const obstacle = &obstacles->items[i];
+        const bool solid = body_is_placed(obstacle) && obstacle->shape.kind != SHAPE_PARTICLE;
+        *effort += solid ? strike_out(lattice, obstacle, reach, struck) : 1;
+    }
+    cells->count = 0;
+    for (int32_t cell = 0; cell < count; cell++) {
+        if (!struck[cell]) {
+            ARRAY_PUSH(*cells, cell);
+        }
+    }
+    free(struck);
+}
+
+/* Where other bodies take most of the area, a finer lattice finds the gaps between them. */
+static Lattice find_room(const Crowd *crowd, uint64_t seed, const BodyDefs *obstacles,
+                         int64_t *effort, Cells *cells) {
+    double wanted = (double)(CELLS_PER_BODY * crowd->count);
+    for (int refinement = 0;; refinement++) {
+        const Lattice lattice = lattice_of(crowd, wanted, seed);
+        list_free_cells(crowd, &lattice, obstacles, effort, cells);
+        const bool is_finest = (double)(lattice.columns * lattice.rows) < wanted ||
+                               wanted >= MOST_CELLS || refinement == REFINEMENTS;
+        if ((int64_t)cells->count >= crowd->count || is_finest) {
+            return lattice;
+        }
+        wanted = min_of(wanted * CELLS_PER_BODY, MOST_CELLS);
+    }
+}
+
+/* Writes `count` places, and returns false if there was no room to keep them apart. */
+static bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *obstacles,
+                           int64_t *effort, Vec2 *places) {
+    Cells cells = {0};
+    const Lattice lattice = find_room(crowd, random_next(random), obstacles, effort, &cells);
+    const bool has_room = (int64_t)cells.count >= crowd->count;
+    const Lattice whole = lattice_of(crowd, 1, 0);
+    for (int64_t i = 0; i < crowd->count; i++) {
+        if (cells.count > 0) {
+            const size_t drawn = random_next(random) % cells.count;
+            places[i] = spot_of(&lattice, cells.items[drawn]);
+            cells.items[drawn] = cells.items[--cells.count];
+        } else {
+            places[i] = spot_in(&whole, 0, random);
+        }
+    }
+    free(cells.items);
+    return has_room || crowd->body.shape.kind == SHAPE_PARTICLE;
+}
+
+/* Lays out grids, pyramids and scatters. */
+
+static bool is_held(const Crowd *crowd, int64_t column, int64_t row) {
+    const bool at_first = column == 0;
+    const bool at_last = column == crowd->grid.columns - 1;
+    const int64_t top = crowd->spacing.y < 0 ? 0 : crowd->grid.rows - 1;
+    const bool edges[] = {
+        [HOLD_TOP] = row == top,
+        [HOLD_CORNERS] = row == top && (at_first || at_last),
+        [HOLD_BOTTOM] = row == crowd->grid.rows - 1 - top,
+        [HOLD_LEFT] = crowd->spacing.x < 0 ? at_last : at_first,
+        [HOLD_RIGHT] = crowd->spacing.x < 0 ? at_first : at_last,
+    };
+    for (size_t hold = 0; hold < COUNT_OF(edges); hold++) {
+        if (edges[hold] && (crowd->held >> hold & 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void lay_out_rows(const Crowd *crowd, BodyDef *body) {
+    for (int64_t row = 0; row < crowd->grid.rows; row++) {
+        const int64_t half_steps = crowd->pyramid ? row : row % 2 * crowd->stagger;
+        const int64_t columns = crowd->grid.columns - (crowd->pyramid ? row : 0);
+        for (int64_t column = 0; column < columns; column++, body++) {
+            body->pose.pos.x += ((double)column + (double)half_steps / 2) * crowd->spacing.x;
+            body->pose.pos.y += (double)row * crowd->spacing.y;
+            body->type = is_held(crowd, column, row) ? BODY_STATIC : body->type;
+        }
+    }
+}
+
+static Vec2 varied(Vec2 value, Vec2 spread, Random *random) {
+    if (spread.x > 0 || spread.y > 0) {
+        value.x += random_between(random, -spread.x, spread.x);
+        value.y += random_between(random, -spread.y, spread.y);
+    }
+    return value;
+}
+
+bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
+                   BodyDef *bodies) {
+    Vec2 *const places = crowd->scatter ? memory_alloc((size_t)crowd->count, sizeof *places) : NULL;
+    const bool has_room = !places || scatter_places(crowd, &random, obstacles, effort, places);
+    for (int64_t i = 0; i < crowd->count; i++) {
+        const BodyDef named = bodies[i];
+        bodies[i] = crowd->body;
+        bodies[i].name = named.name;
+        bodies[i].line = named.line;
+        bodies[i].pose.pos =
+            varied(places ? places[i] : crowd->body.pose.pos, crowd->pos_spread, &random);
+        bodies[i].vel = varied(crowd->body.vel, crowd->vel_spread, &random);
+    }
+    free(places);
+    lay_out_rows(crowd, bodies);
+    return has_room;
+}
+
+void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links) {
+    const int32_t columns = (int32_t)crowd->grid.columns;
+    for (int32_t b = 0; crowd->is_linked && b < crowd->count; b++) {
+        const int32_t neighbours[] = {b % columns > 0 ? b - 1 : -1, b - columns};
+        for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+            const int32_t a = neighbours[i];
+            if (a >= 0 && (bodies[a].type == BODY_DYNAMIC || bodies[b].type == BODY_DYNAMIC)) {
+                LinkDef link = crowd->link;
+                link.a.body = (BodyRef){bodies[a].name, first == NOT_INITIAL ? first : first + a};
+                link.b.body = (BodyRef){bodies[b].name, first == NOT_INITIAL ? first : first + b};
+                ARRAY_PUSH(*links, link);
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+/* A body statement, which makes one body or many: a grid, a pyramid or a scatter. */
+#ifndef SCENE_READ_PLACING_H
+#define SCENE_READ_PLACING_H
+
+#include "ticklab/base/memory.h"
+#include "ticklab/base/random.h"
+#include "ticklab/scene/names.h"
+
+/* Tests against other bodies in a whole scene, after which scatters mind only their own. */
+enum { MOST_SCATTER_EFFORT = 20000000 };
+
+typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
+
+typedef struct {
+    int64_t columns, rows;
+} Grid;
+
+typedef struct {
+    BodyDef body;
+    int64_t count;
+    bool is_group; /* its bodies are numbered, even if there is just one */
+    Vec2 pos_spread, vel_spread;
+
+    Grid grid; /* a pyramid's is its base by its height */
+    int64_t pyramid;
+    Vec2 spacing;
+    bool stagger;
+    uint32_t held; /* bit n stands for Hold n */
+    bool is_linked;
+    LinkDef link;
+
+    int64_t scatter;
+    Vec2 area; /* about the body's position */
+} Crowd;
+
+typedef ARRAY_OF(BodyDef) BodyDefs;
+typedef ARRAY_OF(LinkDef) LinkDefs;
+
+/* Writes `count` bodies. A scatter keeps clear of the `obstacles`, while its `effort` lasts, and
+ * returns false if there was no room to. */
+bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
+                   BodyDef *bodies);
+/* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
+void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links);
+
+static inline bool body_is_placed(const BodyDef *body) {
+    return !isnan(body->pose.pos.x);
+}
+
+#endif

@@ -1,0 +1,262 @@
+/* A sweep's results as tables. */
+#include "ticklab/sweep/sweep.h"
+#include "ticklab/text/csv.h"
+#include "ticklab/text/decimal.h"
+
+/* The results as CSV, with a row for each point and lane. */
+
+static const char *const LAST_COLUMNS[] = {"blown_up", "hash", "status"};
+
+typedef struct {
+    Arena arena;
+    ARRAY_OF(const char *) names;
+} Header;
+
+static bool has_name(const Header *header, const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < header->names.count; i++) {
+        found = found || names_compare(header->names.items[i], name) == 0;
+    }
+    return found;
+}
+
+/* Columns are read by name, so one that comes again gets a number. */
+static void add_name(Header *header, const char *wanted) {
+    Text name = {0};
+    text_add(&name, wanted);
+    for (int copy = 2; has_name(header, text_string(&name)); copy++) {
+        text_clear(&name);
+        text_format(&name, "%s (%d)", wanted, copy);
+    }
+    ARRAY_PUSH(header->names, text_keep(&header->arena, &name));
+}
+
+static void add_header(Text *out, const SweepResults *results) {
+    Header header = {0};
+    for (int i = 0; i < results->sweep->key_count; i++) {
+        add_name(&header, results->sweep->keys[i].name);
+    }
+    add_name(&header, "lane");
+    for (int i = 0; i < results->scene->readout_count; i++) {
+        add_name(&header, results->scene->readouts[i].key);
+    }
+    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
+        add_name(&header, summary_number_name(number));
+    }
+    for (size_t i = 0; i < COUNT_OF(LAST_COLUMNS); i++) {
+        add_name(&header, LAST_COLUMNS[i]);
+    }
+    for (size_t i = 0; i < header.names.count; i++) {
+        csv_add_text(out, header.names.items[i]);
+        text_add(out, i + 1 < header.names.count ? "," : "\n");
+    }
+    arena_free(&header.arena);
+    free(header.names.items);
+}
+
+/* A negative number must not get the apostrophe that keeps text from being a formula. */
+static void add_value(Text *out, const char *value) {
+    const char *rest = value;
+    Decimal number;
+    if (decimal_scan(&rest, &number) && number.den == 1 && *rest == '\0') {
+        text_add(out, value);
+    } else {
+        csv_add_text(out, value);
+    }
+    text_add(out, ",");
+}
+
+static void add_number(Text *out, double value) {
+    text_format(out, ",%s", isfinite(value) ? number_exact(value).text : "");
+}
+
+static void add_summary_cells(Text *out, const Scene *scene, const Summary *summary) {
+    for (int i = 0; i < scene->readout_count; i++) {
+        if (readout_is_hash(&scene->readouts[i]) && isfinite(summary->readouts[i])) {
+            text_format(out, ",%s", summary->readout_texts[i].text);
+        } else {
+            add_number(out, summary->readouts[i]);
+        }
+    }
+    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
+        add_number(out, summary->numbers[number]);
+    }
+    text_format(out, ",%d,%s", summary->blown_up, summary->hash.text);
+}
+
+static void add_row(Text *out, const SweepResults *results, size_t index, int lane) {
+    const SweepPoint point = sweep_point(results->sweep, index);
+    const PointResult *const result = &results->points[index];
+    const Scene *const scene = results->scene;
+    for (int i = 0; i < results->sweep->key_count; i++) {
+        add_value(out, point.values[i]);
+    }
+    csv_add_text(out, scene->lanes[lane].label);
+    if (point_has_summaries(result)) {
+        add_summary_cells(out, scene, &result->lanes[lane]);
+    } else {
+        const int cells =
+            scene->readout_count + SUMMARY_NUMBER_COUNT + (int)COUNT_OF(LAST_COLUMNS) - 1;
+        for (int i = 0; i < cells; i++) {
+            text_add(out, ",");
+        }
+    }
+    text_format(out, ",%d\n", (int)(result->state - POINT_HELD));
+}
+
+void sweep_write_csv(Text *out, const SweepResults *results) {
+    add_header(out, results);
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        for (int lane = 0; lane < results->scene->lane_count; lane++) {
+            if (results->points[i].state != POINT_NOT_RUN) {
+                add_row(out, results, i, lane);
+            }
+        }
+    }
+}
+
+/* The results as a table for people: lane by lane, with a row for each point. */
+
+enum { MOST_COLUMNS = MAX_SWEPT_KEYS + MAX_READOUTS + 5, HASH_DIGITS = 8 };
+
+/* It is gone through twice: to find the widths, and then to write. */
+typedef struct {
+    const SweepResults *results;
+    Text *out; /* NULL the first time */
+    int widths[MOST_COLUMNS];
+    int column;
+    Text cell;
+    bool has_failed_check;
+} Table;
+
+PRINTF_LIKE(2) static void add_cell(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_clear(&table->cell);
+    text_vformat(&table->cell, format, arguments);
+    va_end(arguments);
+    const int width = text_width(text_string(&table->cell));
+    int *const widest = &table->widths[table->column++];
+    *widest = width > *widest ? width : *widest;
+    if (table->out) {
+        text_format(table->out, "  %*s", *widest - width, "");
+        text_add_printable(table->out, text_string(&table->cell));
+    }
+}
+
+static void end_row(Table *table, const char *remark) {
+    table->column = 0;
+    if (table->out) {
+        text_format(table->out, "%s%s\n", *remark ? "  " : "", remark);
+    }
+}
+
+static void add_heading(Table *table) {
+    const Sweep *const sweep = table->results->sweep;
+    const Scene *const scene = table->results->scene;
+    for (int i = 0; i < sweep->key_count; i++) {
+        add_cell(table, "%s", sweep->keys[i].name);
+    }
+    for (int i = 0; i < scene->readout_count; i++) {
+        const char *const unit = readout_unit(&scene->readouts[i]);
+        add_cell(table, *unit ? "%s (%s)" : "%s", scene->readouts[i].key, unit);
+    }
+    if (scene->readout_count == 0) {
+        add_cell(table, "energy (J)");
+    }
+    add_cell(table, "ticks");
+    add_cell(table, "game (s)");
+    add_cell(table, "dropped (s)");
+    add_cell(table, "hash");
+    end_row(table, "");
+}
+
+static void add_summary(Table *table, const Summary *summary) {
+    const int readout_count = table->results->scene->readout_count;
+    const double *const numbers = summary->numbers;
+    for (int i = 0; i < readout_count; i++) {
+        add_cell(table, "%s", summary->readout_texts[i].text);
+    }
+    if (readout_count == 0) {
+        add_cell(table, "%s", number_rounded(numbers[SUMMARY_ENERGY], 3).text);
+    }
+    add_cell(table, "%.0f", numbers[SUMMARY_TICKS]);
+    add_cell(table, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
+    add_cell(table, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
+    add_cell(table, "%.*s", HASH_DIGITS, summary->hash.text);
+    const bool has_failed = !summary->blown_up && numbers[SUMMARY_FAILED] > 0;
+    table->has_failed_check = table->has_failed_check || has_failed;
+    end_row(table, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");
+}
+
+static void add_point(Table *table, size_t index, int lane) {
+    const SweepPoint point = sweep_point(table->results->sweep, index);
+    const PointResult *const result = &table->results->points[index];
+    for (int i = 0; i < point.sweep->key_count; i++) {
+        add_cell(table, "%s", point.values[i]);
+    }
+    if (point_has_summaries(result)) {
+        add_summary(table, &result->lanes[lane]);
+    } else {
+        end_row(table, "could not be run to its end");
+    }
+}
+
+static bool has_truth_of_kind(const Readout *readout, bool is_reference) {
+    return readout->has_truth && readout->is_reference == is_reference;
+}
+
+/* A row of the true values, or of the references. */
+static void add_truths(Table *table, bool is_reference) {
+    const Scene *const scene = table->results->scene;
+    int past = scene->readout_count;
+    while (past > 0 && !has_truth_of_kind(&scene->readouts[past - 1], is_reference)) {
+        past--;
+    }
+    if (past == 0) {
+        return;
+    }
+    for (int keys = table->results->sweep->key_count; keys > 0; keys--) {
+        add_cell(table, "%s", keys == 1 ? readout_truth_word(&scene->readouts[past - 1]) : "");
+    }
+    for (const Readout *readout = scene->readouts; readout < scene->readouts + past; readout++) {
+        add_cell(table, "%s",
+                 has_truth_of_kind(readout, is_reference)
+                     ? number_rounded(readout->truth, readout->decimals).text
+                     : "");
+    }
+    end_row(table, "");
+}
+
+static void add_lane(Table *table, int lane) {
+    const SweepResults *const results = table->results;
+    const char *const label = results->scene->lanes[lane].label;
+    if (table->out) {
+        text_add(table->out, lane > 0 ? "\n" : "");
+        text_add_printable(table->out, results->scene->file);
+        text_format(table->out, *label ? ", lane \"%s\"\n" : "%s\n", label);
+    }
+    add_heading(table);
+    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
+        if (results->points[i].state != POINT_NOT_RUN) {
+            add_point(table, i, lane);
+        }
+    }
+    add_truths(table, false);
+    add_truths(table, true);
+}
+
+void sweep_write_table(Text *out, const SweepResults *results) {
+    Table table = {.results = results};
+    for (int pass = 0; pass < 2; pass++, table.out = out) {
+        for (int lane = 0; lane < results->scene->lane_count; lane++) {
+            add_lane(&table, lane);
+        }
+    }
+    if (table.has_failed_check) {
+        text_add(out,
+                 "\ncheck failed: each expect line is held against every point, even one that\n"
+                 "was written for the scene's own settings. --no-checks ignores them.\n");
+    }
+    text_free(&table.cell);
+}

@@ -1,0 +1,265 @@
+/* The lines that say how a loop is set and how it runs: the top line, and that over each lane. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "ticklab/base/trig.h"
+#include "ticklab/scene/engine.h"
+#include "ticklab/sim/lesson.h"
+#include "view/parts.h"
+
+/* How a lane's loop is set, in so many columns. A phrase that has no room is left out. */
+
+static void add_if_room(Text *out, int cols, const char *format, ...) PRINTF_LIKE(3);
+
+/* A column stays free, for the space at the end. */
+static void add_if_room(Text *out, int cols, const char *format, ...) {
+    const size_t before = out->length;
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(out, format, arguments);
+    va_end(arguments);
+    if (text_width(text_string(out)) >= cols) {
+        out->bytes[out->length = before] = '\0';
+    }
+}
+
+static void add_engine_step(Text *out, int cols, const LoopDef *def) {
+    add_if_room(out, cols, " %s", engine_info(def->engine)->words.tick);
+    if (out->length > 0 && def->step != STEP_VARIABLE) {
+        add_if_room(out, cols, " %.5g Hz", ratio_value(def->hz));
+    }
+}
+
+static void add_engine_limits(Text *out, int cols, const LoopDef *def) {
+    const EngineWords *const words = &engine_info(def->engine)->words;
+    if (words->cap && def->max_steps > 0) {
+        add_if_room(out, cols, ", %s %" PRId64, words->cap, def->max_steps);
+    }
+    if (words->clamp && span_is_positive(def->max_delta)) {
+        add_if_room(out, cols, ", %s %.3g s", words->clamp, span_seconds(def->max_delta));
+    }
+    if (words->interp && def->interp == INTERP_ON) {
+        add_if_room(out, cols, ", %s", words->interp);
+    }
+}
+
+static void describe_engine(Text *out, int cols, const LoopDef *def) {
+    add_engine_step(out, cols, def);
+    if (out->length > 0) {
+        add_engine_limits(out, cols, def);
+        text_add(out, " ");
+    }
+}
+
+/* Those that differ from the engine's own, and that its words do not say. */
+static SettingSet unusual_settings(const Settings *settings) {
+    Settings usual = settings_default();
+    settings_apply(&usual, &(SettingChanges){SETTING_BIT(SETTING_ENGINE), *settings});
+    const SettingSet differing = settings_differing(&usual, settings);
+    return engine_info(settings->loop.engine)->words.clamp
+               ? differing & ~SETTING_BIT(SETTING_MAX_DELTA)
+               : differing;
+}
+
+static void add_settings(Text *out, int cols, const Settings *settings, SettingSet wanted) {
+    static const SettingId order[] = {
+        SETTING_STEP,         SETTING_INTEGRATOR,  SETTING_BUG,        SETTING_MAX_DELTA,
+        SETTING_DELTAS,       SETTING_DISPLAY,     SETTING_VSYNC,      SETTING_LIMIT,
+        SETTING_PRESS_LASTS,  SETTING_FORCE_LASTS, SETTING_RULE_ORDER, SETTING_TIMESCALE_ON,
+        SETTING_CLAMP_ON,     SETTING_DELTA_RANGE, SETTING_FRAME_DT,   SETTING_JITTER_FIX,
+        SETTING_WAIT_FOR_TICK};
+    Text value = {0};
+    for (const SettingId *id = order; id < order + COUNT_OF(order); id++) {
+        const bool needs_name = *id != SETTING_STEP && *id != SETTING_INTEGRATOR;
+        if (wanted & SETTING_BIT(*id)) {
+            text_clear(&value);
+            setting_write(&value, settings, *id);
+            add_if_room(out, cols, ", %s%s%s", needs_name ? setting_info(*id)->name : "",
+                        needs_name ? " " : "", text_string(&value));
+        }
+    }
+    text_free(&value);
+}
+
+/* These fill an empty text. An engine's settings are in its own words. */
+static void describe_loop(Text *out, int cols, const Lane *lane) {
+    const Settings settings = lane_settings(lane);
+    const LoopDef *const def = &settings.loop;
+    SettingSet wanted = unusual_settings(&settings);
+    if (def->engine != ENGINE_NONE) {
+        text_format(out, " %s:", engine_info(def->engine)->title);
+        add_engine_step(out, cols, def);
+    } else {
+        wanted = (wanted | SETTING_BIT(SETTING_INTEGRATOR)) & ~SETTING_BIT(SETTING_STEP);
+        if (lane->loop.stepper->is_foreign) {
+            text_add(out, lane->loop.external ? " your loop" : " a recorded loop");
+        } else {
+            text_format(out, def->step != STEP_VARIABLE ? " %.5g Hz " : " ", ratio_value(def->hz));
+            setting_write(out, &settings, SETTING_STEP);
+        }
+    }
+    add_settings(out, cols, &settings, wanted);
+    add_engine_limits(out, cols, def);
+    text_add(out, " ");
+}
+
+/* The top line: the scene, what state the loop is in, and how it is set. */
+
+/* Returns whether it is trouble. */
+static bool describe_state(Text *out, const Screen *screen) {
+    const Lane *const lane = focused_lane(screen);
+    const LoopDef *const def = &lane->loop.def;
+    const int64_t behind = lane_ticks_behind(lane);
+    const bool is_alone = screen->sim->lane_count == 1;
+    if (lane->phase == LANE_HALTED) {
+        text_add(out, "HALTED");
+        return true;
+    }
+    if (sim_is_resuming(screen->sim)) {
+        text_add(out, "OPENING");
+    } else if (behind > 0) {
+        text_format(out, "%s %" PRId64 " tick%s back", lane->loop.paused ? "PAUSED" : "REPLAY",
+                    behind, behind == 1 ? "" : "s");
+    } else if (sim_building(screen->sim) == BUILDING_AT_START) {
+        text_add(out, "BUILDING");
+    } else if (sim_is_paused(screen->sim, lane)) {
+        text_add(out, "PAUSED");
+    } else if (is_alone && telemetry_shows_spiral(telemetry_of(screen, lane), lane)) {
+        text_add(out, "SPIRAL OF DEATH");
+        return true;
+    } else if (is_alone && span_is_positive(def->step_cost)) {
+        text_format(out, "a tick costs %.4g ms", span_seconds(def->step_cost) * 1000);
+    } else if (is_alone && def->interp == INTERP_OFF && def->engine == ENGINE_NONE) {
+        text_add(out, "NO INTERPOLATION");
+    } else if (is_alone && def->timescale.num != def->timescale.den) {
+        text_format(out, "%s %.3gx", def->timescale.num > def->timescale.den ? "FAST" : "SLOW",
+                    ratio_value(def->timescale));
+    }
+    return false;
+}
+
+/* Each rate once, in the order of the lanes. */
+static void describe_rates(Text *out, const Sim *sim) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        const Ratio hz = sim->lanes[i].loop.def.hz;
+        int first = 0;
+        while (ratio_compare(sim->lanes[first].loop.def.hz, hz) != 0) {
+            first++;
+        }
+        if (first == i) {
+            text_format(out, "%s %.5g", i > 0 ? "," : "", ratio_value(hz));
+        }
+    }
+    text_add(out, " Hz ");
+}
+
+void title_draw(const Screen *screen) {
+    const Sim *const sim = screen->sim;
+    const Scene *const scene = sim->scene;
+    Pen pen = pen_at(screen->canvas, screen->layout->title, 0);
+    Text text = {0};
+    text_add(&text, " ");
+    const bool is_trouble = describe_state(&text, screen);
+    text_add(&text, " ");
+    if (text.length > 2) {
+        pen_write_right(&pen, ink_reversed(is_trouble ? INK_ALARM : INK_NOTICE),
+                        text_string(&text));
+    }
+    if (screen->view->badge) {
+        pen_write_right(&pen, INK_NOTICE, screen->view->badge);
+    }
+    pen_put(&pen, INK_HEADING, ' ');
+    if (scene->lesson.number > 0) {
+        pen_format(&pen, INK_HEADING, "Lesson %d: ", scene->lesson.number);
+    }
+    pen_write(&pen, INK_HEADING, scene->title[0] ? scene->title : scene->file);
+    pen_put(&pen, INK_HEADING, ' ');
+    text_clear(&text);
+    const bool is_one_lane = sim->lane_count == 1 || screen->view->focus != EVERY_LANE;
+    if (is_one_lane && !lesson_hides_verdict(screen->sim, focused_lane(screen))) {
+        describe_loop(&text, pen_room(&pen), focused_lane(screen));
+    } else {
+        describe_rates(&text, sim);
+    }
+    pen_write_right(&pen, INK_FAINT, text_string(&text));
+    text_free(&text);
+}
+
+/* The line over each of several lanes: its label, how it runs, and how far it has strayed. */
+
+enum { ROOM_BESIDE_LABEL = 20 };
+
+/* In the world or on the screen, whichever is more, with what a turn adds at its far corner. */
+static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_cameras) {
+    const Vec2 apart = vec_sub(a.pos, b.pos);
+    const bool shows_angle = body->shape.kind != SHAPE_CIRCLE && a.angle != b.angle;
+    const double turn =
+        shows_angle ? 2 * body->reach * fabs(rotation_from_degrees((a.angle - b.angle) / 2).sin)
+                    : 0;
+    return max_of(vec_length(apart), vec_distance(apart, between_cameras)) + turn;
+}
+
+/* The farthest that any body is drawn from its twin in the first lane. */
+static double distance_from_first(const Screen *screen, const Lane *lane) {
+    const Picture *const own = &screen->pictures[lane->index];
+    const Picture *const first = &screen->pictures[0];
+    const Body *const bodies = world_bodies(own->world);
+    const int32_t count = world_body_count(own->world);
+    const Vec2 between_cameras = vec_sub(own->camera, first->camera);
+    double farthest = 0;
+    for (BodyIndex i = 0; i < count; i++) {
+        const Body *const twin = picture_find_body(first, (BodyRef){bodies[i].name, i});
+        if (twin) {
+            farthest =
+                max_of(farthest, distance_between(&bodies[i], picture_pose(own, &bodies[i]),
+                                                  picture_pose(first, twin), between_cameras));
+        }
+    }
+    return farthest;
+}
+
+void header_draw(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout->panes[lane->index].header;
+    if (rect.rows == 0) {
+        return;
+    }
+    const bool focused = screen->view->focus == lane->index;
+    const Ink label = ink_reversed(ink_for_lane(lane->index));
+    const char *const name = lesson_lane_label(screen->sim, lane);
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    char text[80];
+    if (lane->index > 0) {
+        const bool is_narrow = rect.cols < text_width(lane->label) + ROOM_BESIDE_LABEL;
+        snprintf(text, sizeof text, is_narrow ? " %sm" : " %s m from 1 ",
+                 number_rounded(distance_from_first(screen, lane), is_narrow ? 1 : 2).text);
+        pen_write_right(&pen, INK_PLAIN, text);
+    }
+    pen_format(&pen, label, "%c%d)%s", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "");
+    pen_write(&pen, label, name);
+    pen_put(&pen, label, focused ? '<' : ' ');
+    if (screen->layout->panes[lane->index].readouts_in_header) {
+        readout_write(&pen, screen, lane, 0);
+        pen_put(&pen, INK_PLAIN, ' ');
+    }
+    if (lane->phase == LANE_HALTED) {
+        pen_write_whole(&pen, INK_ALARM, " HALTED ");
+    } else if (lane->loop.paused) {
+        pen_write_whole(&pen, INK_NOTICE, " paused ");
+    } else if (sim_has_drawn(screen->sim, lane)) {
+        if (telemetry_shows_spiral(telemetry_of(screen, lane), lane) &&
+            !lesson_hides_verdict(screen->sim, lane)) {
+            pen_write_whole(&pen, INK_ALARM, " SPIRAL ");
+        }
+        const Rates rates = telemetry_rates(telemetry_of(screen, lane), lane);
+        snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
+                 rates.speed);
+        pen_write_right(&pen, INK_FAINT, text);
+    }
+    if (lane->loop.def.engine != ENGINE_NONE) {
+        Text words = {0};
+        describe_engine(&words, pen_room(&pen), &lane->loop.def);
+        pen_write(&pen, INK_PLAIN, text_string(&words));
+        text_free(&words);
+    }
+    pen_fill_to(&pen, INK_RULE, focused ? '=' : level_rule(screen), pen.end);
+}
