@@ -3,7 +3,7 @@
 #define APP_CATALOG_H
 
 #include "app/cli/options.h"
-#include "ticklab/ui/ui.h"
+#include "ticklab/ui/viewer.h"
 
 /* Without a scene: what a terminal opens, and what a headless run takes. */
 #define OPENING_SCENE "welcome"

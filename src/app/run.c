@@ -68,8 +68,8 @@ Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics) {
     return scene;
 }
 
-Ui *app_create_ui(const App *app, int tour_count) {
-    return ui_create(&(UiOptions){
+Viewer *app_create_viewer(const App *app, int tour_count) {
+    return viewer_create(&(ViewerOptions){
         .listings = app->catalog.listings.items,
         .listing_count = (int)app->catalog.listings.count,
         .tour_count = tour_count,
@@ -175,15 +175,15 @@ void run_start(Run *run) {
 }
 
 /* Building pauses the sandbox. A run that must end, with no key or clock to end it, is resumed. */
-void run_show(Run *run, Ui *ui, int listing) {
+void run_show(Run *run, Viewer *viewer, int listing) {
     const Options *const options = &run->app->options;
     const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];
-    ui_attach(ui, run->controller, listing);
+    viewer_attach(viewer, run->controller, listing);
     if (origin->is_builtin && text_same_word(origin->name, SANDBOX_SCENE)) {
-        ui_act(ui, ACTION_BUILD, 0);
+        viewer_act(viewer, ACTION_BUILD, 0);
         if (options_give_an_end(options) && options->presses.count == 0 &&
             options->seconds == NO_LIMIT) {
-            ui_act(ui, ACTION_PAUSE, 0);
+            viewer_act(viewer, ACTION_PAUSE, 0);
         }
     }
 }

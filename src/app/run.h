@@ -36,14 +36,14 @@ typedef struct {
 bool app_read_inputs(App *app);
 /* Reports and returns NULL. */
 Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics);
-Ui *app_create_ui(const App *app, int tour_count);
+Viewer *app_create_viewer(const App *app, int tour_count);
 
 /* Takes the scene over. With `has_outputs` it opens them, and if it cannot, it reports that and
  * returns false. Call run_close either way. */
 bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
 void run_start(Run *run);
-/* Attaches it to the interface. The sandbox opens with the tools out. */
-void run_show(Run *run, Ui *ui, int listing);
+/* Attaches it to the viewer. The sandbox opens with the tools out. */
+void run_show(Run *run, Viewer *viewer, int listing);
 /* The one of --keys at `next_press`, if its time is at or before `clock`. Keys wait until a saved
  * moment has been reached. */
 const TimedPress *run_due_press(const Run *run, RealTime clock);

@@ -9,7 +9,7 @@ void input_branch(Lane *lane, size_t keep_below) {
     history_forget_after(&lane->history, lane->state.tick);
     lane->last_branch = lane_instant(lane);
     lane->branches++;
-    agenda_reopen(&lane->cues, lane->last_branch);
+    schedule_reopen(&lane->cues, lane->last_branch);
 }
 
 void input_add_to_journal(Lane *lane, const Input *input) {

@@ -54,8 +54,8 @@ static bool take_cue(Lane *lane, size_t index) {
 static const Cue *take_cues(Lane *lane) {
     const Instant now = lane_instant(lane);
     size_t index = 0;
-    while ((lane->phase == LANE_RUNNING && agenda_take_at_tick(&lane->cues, now, &index)) ||
-           (lane->stage == STAGE_DRAWN && agenda_take_at_frame(&lane->cues, now, &index))) {
+    while ((lane->phase == LANE_RUNNING && schedule_take_at_tick(&lane->cues, now, &index)) ||
+           (lane->stage == STAGE_DRAWN && schedule_take_at_frame(&lane->cues, now, &index))) {
         if (take_cue(lane, index)) {
             return &lane->scene->cues.items[index];
         }
@@ -276,10 +276,10 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
     };
     for (size_t i = 0; i < scene->cues.count; i++) {
         if (is_taken_by(&scene->cues.items[i], index)) {
-            agenda_add(&lane->cues, &scene->cues.items[i].when, i);
+            schedule_add(&lane->cues, &scene->cues.items[i].when, i);
         }
     }
-    agenda_sort(&lane->cues);
+    schedule_sort(&lane->cues);
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         const Rule *const rule = &scene->logic.rules.items[i];
         lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
@@ -303,7 +303,7 @@ static World *build_world(const Scene *scene, const WorldDef *def) {
         world_add_variable(world, scene->logic.variables.items[i]);
     }
     if (scene->logic.asks_touching) {
-        world_note_blows(world);
+        world_keep_hit_events(world);
     }
     world_begin_tick(world); /* Before the first tick, prev equals curr. */
     return world;
@@ -351,7 +351,7 @@ void lane_restart(Lane *lane, RealTime now) {
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_forget_after(&lane->history, -1);
-    agenda_restart(&lane->cues);
+    schedule_restart(&lane->cues);
     input_keep_controls(lane);
     tape_fill(lane);
     tape_offer_frame(lane);

@@ -105,7 +105,7 @@ bool lane_is_still(const Lane *lane) {
     return lane->phase != LANE_RUNNING ||
            (loop->paused && !lane_is_resuming(lane) && loop->ticks_asked == 0 &&
             !loop->frame_asked && lane->inbox.count == 0 && lane->waiting_cues.count == 0 &&
-            !agenda_awaits_real_time(&lane->cues));
+            !schedule_awaits_real_time(&lane->cues));
 }
 
 World *lane_world_with_pending(const Lane *lane) {

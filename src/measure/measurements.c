@@ -65,7 +65,7 @@ static int compare_users(const void *left, const void *right) {
 static size_t add_sampler(Samplers *samplers, Probe probe, const When *from, size_t feeder) {
     const size_t index = samplers->list.count;
     ARRAY_PUSH(samplers->list, (Sampler){.gauge.probe = probe, .from = from, .feeder = feeder});
-    agenda_add(&samplers->starts, from, index);
+    schedule_add(&samplers->starts, from, index);
     return index;
 }
 
@@ -78,7 +78,7 @@ static void samplers_init(Measurements *all, bool is_shown) {
         Measurement *const measurement = &all->list.items[i];
         measurement->sampler = NO_SAMPLER;
         if (is_always(measurement)) {
-            agenda_add(&samplers->always_starts, timed(measurement->from), i);
+            schedule_add(&samplers->always_starts, timed(measurement->from), i);
         }
         if (is_always(measurement) || gauge_needs_history(*measurement->probe) ||
             (is_shown && !measurement->check)) {
@@ -102,8 +102,8 @@ static void samplers_init(Measurements *all, bool is_shown) {
         }
         user->measurement->sampler = samplers->list.count - 1;
     }
-    agenda_sort(&samplers->starts);
-    agenda_sort(&samplers->always_starts);
+    schedule_sort(&samplers->starts);
+    schedule_sort(&samplers->always_starts);
     free(users.items);
 }
 
@@ -112,8 +112,8 @@ static void samplers_free(Samplers *samplers) {
         gauge_clear(&samplers->list.items[i].gauge);
         free(samplers->list.items[i].standing.items);
     }
-    agenda_free(&samplers->starts);
-    agenda_free(&samplers->always_starts);
+    schedule_free(&samplers->starts);
+    schedule_free(&samplers->always_starts);
     FREE_ALL(samplers->list.items, samplers->running.items);
 }
 
@@ -129,7 +129,7 @@ static void samplers_restart_always(Samplers *samplers) {
     for (size_t i = 0; i < samplers->list.count; i++) {
         samplers->list.items[i].standing.count = samplers->list.items[i].tested = 0;
     }
-    agenda_restart(&samplers->always_starts);
+    schedule_restart(&samplers->always_starts);
 }
 
 /* Finds again which samplers are still needed, and makes those forget their samples after a tick.
@@ -149,12 +149,13 @@ static void samplers_go_back(Measurements *all, int64_t tick) {
         }
     }
     samplers->running.count = 0;
-    agenda_restart(&samplers->starts);
+    schedule_restart(&samplers->starts);
     samplers_restart_always(samplers);
 }
 
-static bool take_due(Agenda *agenda, Instant now, size_t *index) {
-    return agenda_take_at_tick(agenda, now, index) || agenda_take_at_frame(agenda, now, index);
+static bool take_due(Schedule *schedule, Instant now, size_t *index) {
+    return schedule_take_at_tick(schedule, now, index) ||
+           schedule_take_at_frame(schedule, now, index);
 }
 
 /* Starts those whose time has come, and stops those that nothing needs any more. */
@@ -195,7 +196,7 @@ static const char *excuse_for(const Check *check, const Scene *scene, CheckPolic
 
 static void add(Measurements *all, Measurement measurement) {
     measurement.held_since = NOT_YET;
-    agenda_add(&all->ends, measurement.until, all->list.count);
+    schedule_add(&all->ends, measurement.until, all->list.count);
     ARRAY_PUSH(all->list, measurement);
 }
 
@@ -221,13 +222,13 @@ void measurements_init(Measurements *all, const Lane *lane, CheckPolicy policy, 
             readout->until.kind == WHEN_UNTIMED ? &AT_THE_END : &readout->until;
         add(all, (Measurement){&readout->probe, &readout->from, until, .check = NULL});
     }
-    agenda_sort(&all->ends);
+    schedule_sort(&all->ends);
     samplers_init(all, is_shown);
 }
 
 void measurements_free(Measurements *all) {
     samplers_free(&all->samplers);
-    agenda_free(&all->ends);
+    schedule_free(&all->ends);
     FREE_ALL(all->failures.items, all->list.items, all->awaiting_frame.items);
 }
 
@@ -369,7 +370,7 @@ void measurements_start(Measurements *all) {
     for (size_t i = all->check_count; i < all->list.count; i++) {
         reopen(&all->list.items[i]);
     }
-    agenda_restart(&all->ends);
+    schedule_restart(&all->ends);
     samplers_go_back(all, -1);
     measurements_after_tick(all);
     end_those_awaiting_frame(all);
@@ -378,7 +379,7 @@ void measurements_start(Measurements *all) {
 /* Real time does not come again, so a window that it has ended stays as it is. */
 void measurements_follow_branch(Measurements *all) {
     const Instant branch = all->lane->last_branch;
-    agenda_reopen(&all->ends, branch);
+    schedule_reopen(&all->ends, branch);
     for (size_t i = 0; i < all->list.count; i++) {
         Measurement *const measurement = &all->list.items[i];
         if (measurement->held_since > branch.tick) {
@@ -410,7 +411,7 @@ void measurements_follow_rewind(Measurements *all) {
 void measurements_after_tick(Measurements *all) {
     const Instant now = lane_instant(all->lane);
     run_samplers(all, now, false);
-    for (size_t index = 0; agenda_take_at_tick(&all->ends, now, &index);) {
+    for (size_t index = 0; schedule_take_at_tick(&all->ends, now, &index);) {
         if (probe_is_per_frame(*all->list.items[index].probe)) {
             ARRAY_PUSH(all->awaiting_frame, index);
         } else {
@@ -423,7 +424,7 @@ void measurements_after_frame(Measurements *all) {
     const Instant now = lane_instant(all->lane);
     run_samplers(all, now, true);
     end_those_awaiting_frame(all);
-    for (size_t index = 0; agenda_take_at_frame(&all->ends, now, &index);) {
+    for (size_t index = 0; schedule_take_at_frame(&all->ends, now, &index);) {
         take_final_value(all, index);
     }
 }

@@ -129,7 +129,7 @@ typedef struct {
 /* Two bodies that met in an impact. The walls have no name. */
 typedef struct {
     BodyName a, b;
-} Blow;
+} HitEvent;
 
 /* See regions.h. */
 typedef struct {
@@ -157,8 +157,8 @@ struct World {
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Region) regions;
     IndexList homes; /* the regions that began as a group of placed bodies; at most MOST_HOMES */
-    ARRAY_OF(Motor) motors; /* by the number of their name */
-    ARRAY_OF(Blow) blows;   /* of the last step, sorted */
+    ARRAY_OF(Motor) motors;        /* by the number of their name */
+    ARRAY_OF(HitEvent) hit_events; /* of the last step, sorted */
     ARRAY_OF(double) variables;
     IndexList directory;
     Grab grab;
@@ -167,7 +167,7 @@ struct World {
     int32_t spring_count, weld_count, breakable_count; /* of the links */
     bool has_groups;
     bool has_forces; /* some body may have a `force` */
-    bool notes_blows;
+    bool keeps_hit_events;
     bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */
     unsigned stale;
     struct Scratch *scratch; /* NULL until the first step */

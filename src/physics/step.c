@@ -186,11 +186,11 @@ void world_step(World *world, double dt) {
     links_break(world);
     emitters_run(world, dt);
     scratch_prepare(world);
-    world->blows.count = 0;
+    world->hit_events.count = 0;
     if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {
         advance(world, dt);
     }
-    touch_sort_blows(world);
+    touch_sort_hits(world);
     if (world->status.condition == WORLD_SOUND) {
         links_break(world);
         bodies_age(world, dt);

@@ -9,7 +9,7 @@
 /* clang-format off */
 #define EACH_ARRAY(X) \
     X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) \
-    X(regions) X(homes) X(motors) X(blows) X(variables) X(directory)
+    X(regions) X(homes) X(motors) X(hit_events) X(variables) X(directory)
 /* clang-format on */
 
 World *world_create(const WorldDef *def) {

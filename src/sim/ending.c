@@ -78,7 +78,7 @@ Ending ending_plan(const Lane *lane, const RunRequest *request) {
 void ending_follow(Ending *ending, const Lane *lane, LaneNews news) {
     const bool awaits_key = !ending->has_frames && ending->last_key != NO_LIMIT &&
                             lane->machine.last_end - lane->machine.last_length <= ending->last_key;
-    if (ending->lasts_past_actions && (awaits_key || !agenda_is_done(&lane->cues))) {
+    if (ending->lasts_past_actions && (awaits_key || !schedule_is_done(&lane->cues))) {
         ending->last_action = lane_instant(lane);
     }
     if (news == LANE_DREW) {
@@ -109,6 +109,6 @@ bool ending_is_reached(const Ending *ending, const Lane *lane) {
 
 bool ending_awaits_frames(const Ending *ending, const Lane *lane) {
     return !ending->has_frames || !ending->has_real_time ||
-           (lane->loop.paused && agenda_is_done(&lane->cues) &&
+           (lane->loop.paused && schedule_is_done(&lane->cues) &&
             !is_a_second_past_actions(ending, lane));
 }

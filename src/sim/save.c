@@ -155,7 +155,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool h
 static void add_future_cues(Scene *recording, const Lane *lane) {
     const Scene *const scene = lane->scene;
     bool *const is_to_come = memory_alloc(scene->cues.count, sizeof *is_to_come);
-    agenda_mark_to_come(&lane->cues, lane_instant(lane), is_to_come);
+    schedule_mark_to_come(&lane->cues, lane_instant(lane), is_to_come);
     for (size_t i = 0; i < scene->cues.count; i++) {
         if (is_to_come[i]) {
             Cue cue = scene->cues.items[i];

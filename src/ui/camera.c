@@ -6,67 +6,67 @@
 #define MOST_ZOOM 1e3
 enum { PANS_ACROSS_A_PANE = 8 };
 
-Viewport camera_viewport(const Ui *ui, const Lane *lane) {
-    return view_viewport(&ui->view, ui->sim, lane->index, ui->cols, ui->rows);
+Viewport camera_viewport(const Viewer *viewer, const Lane *lane) {
+    return view_viewport(&viewer->view, viewer->sim, lane->index, viewer->cols, viewer->rows);
 }
 
-static Vec2 centre_of(const Ui *ui) {
-    return view_picture(&ui->view, focused_lane(ui)).camera;
+static Vec2 centre_of(const Viewer *viewer) {
+    return view_picture(&viewer->view, focused_lane(viewer)).camera;
 }
 
-CameraDef *camera_take_over(Ui *ui) {
-    ui->view.camera = *view_camera(&ui->view, focused_lane(ui));
-    ui->view.has_camera = true;
-    return &ui->view.camera;
+CameraDef *camera_take_over(Viewer *viewer) {
+    viewer->view.camera = *view_camera(&viewer->view, focused_lane(viewer));
+    viewer->view.has_camera = true;
+    return &viewer->view.camera;
 }
 
-static void set_centre(Ui *ui, Vec2 centre) {
-    CameraDef *const camera = camera_take_over(ui);
+static void set_centre(Viewer *viewer, Vec2 centre) {
+    CameraDef *const camera = camera_take_over(viewer);
     *camera = (CameraDef){.has_centre = true, .centre = centre, .zoom = camera->zoom};
 }
 
-void camera_stand_still(Ui *ui) {
-    set_centre(ui, centre_of(ui));
+void camera_stand_still(Viewer *viewer) {
+    set_centre(viewer, centre_of(viewer));
 }
 
-void camera_pan(Ui *ui, Vec2 cells) {
-    const double scale = camera_viewport(ui, focused_lane(ui)).scale;
-    set_centre(ui, vec_add_scaled(centre_of(ui), (Vec2){cells.x, -2 * cells.y}, 1 / scale));
+void camera_pan(Viewer *viewer, Vec2 cells) {
+    const double scale = camera_viewport(viewer, focused_lane(viewer)).scale;
+    set_centre(viewer, vec_add_scaled(centre_of(viewer), (Vec2){cells.x, -2 * cells.y}, 1 / scale));
 }
 
-void camera_pan_a_step(Ui *ui, Action action) {
+void camera_pan_a_step(Viewer *viewer, Action action) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     const Vec2 direction = directions[action - ACTION_PAN_LEFT];
-    const Rect rect = camera_viewport(ui, focused_lane(ui)).rect;
+    const Rect rect = camera_viewport(viewer, focused_lane(viewer)).rect;
     const int cols = rect.cols / PANS_ACROSS_A_PANE + 1;
     const int rows = rect.rows / PANS_ACROSS_A_PANE + 1;
-    camera_pan(ui, (Vec2){direction.x * cols, direction.y * rows});
+    camera_pan(viewer, (Vec2){direction.x * cols, direction.y * rows});
 }
 
-void camera_zoom(Ui *ui, double factor, Vec2 about) {
-    CameraDef *const camera = camera_take_over(ui);
+void camera_zoom(Viewer *viewer, double factor, Vec2 about) {
+    CameraDef *const camera = camera_take_over(viewer);
     const double zoom = clamp(camera->zoom * factor, LEAST_ZOOM, MOST_ZOOM);
     if (camera->follow.name.stem == 0) {
-        set_centre(ui, vec_lerp(about, centre_of(ui), camera->zoom / zoom));
+        set_centre(viewer, vec_lerp(about, centre_of(viewer), camera->zoom / zoom));
     }
     camera->zoom = zoom;
 }
 
-void camera_toggle_follow(Ui *ui, UNUSED Action action) {
-    CameraDef *const camera = camera_take_over(ui);
+void camera_toggle_follow(Viewer *viewer, UNUSED Action action) {
+    CameraDef *const camera = camera_take_over(viewer);
     if (camera->follow.name.stem != 0) {
-        camera_stand_still(ui);
+        camera_stand_still(viewer);
     } else {
-        camera->follow = lane_selected_ref(focused_lane(ui));
+        camera->follow = lane_selected_ref(focused_lane(viewer));
     }
 }
 
-void camera_zoom_a_step(Ui *ui, Action action) {
-    const Toolbox *const toolbox = &ui->view.toolbox;
-    camera_zoom(ui, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
-                toolbox->is_out ? toolbox->cursor : centre_of(ui));
+void camera_zoom_a_step(Viewer *viewer, Action action) {
+    const Toolbox *const toolbox = &viewer->view.toolbox;
+    camera_zoom(viewer, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
+                toolbox->is_out ? toolbox->cursor : centre_of(viewer));
 }
 
-void camera_fit(Ui *ui, UNUSED Action action) {
-    *camera_take_over(ui) = (CameraDef){.zoom = 1};
+void camera_fit(Viewer *viewer, UNUSED Action action) {
+    *camera_take_over(viewer) = (CameraDef){.zoom = 1};
 }

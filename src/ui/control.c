@@ -6,52 +6,53 @@
 
 #define MESSAGE_SHOWN_FOR (4 * SECOND)
 
-void ui_say(Ui *ui, const char *format, ...) {
+void viewer_say(Viewer *viewer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    text_clear(&ui->message);
-    text_vformat(&ui->message, format, arguments);
+    text_clear(&viewer->message);
+    text_vformat(&viewer->message, format, arguments);
     va_end(arguments);
-    ui->message_ends = ui->clock + MESSAGE_SHOWN_FOR;
+    viewer->message_ends = viewer->clock + MESSAGE_SHOWN_FOR;
 }
 
-void ui_say_until_mended(Ui *ui, const char *text) {
-    ui_say(ui, "%s", text);
-    ui->message_ends = END_OF_TIME;
+void viewer_say_until_mended(Viewer *viewer, const char *text) {
+    viewer_say(viewer, "%s", text);
+    viewer->message_ends = END_OF_TIME;
 }
 
-void ui_say_nothing(Ui *ui) {
-    text_clear(&ui->message);
+void viewer_say_nothing(Viewer *viewer) {
+    text_clear(&viewer->message);
 }
 
 /* What the viewer adds to its controller's calls: the focus, and messages. */
 
-void control_press(Ui *ui, Action action) {
-    if (sim_is_resuming(ui->sim)) {
-        ui_say(ui, "The saved moment is still being reached.");
+void control_press(Viewer *viewer, Action action) {
+    if (sim_is_resuming(viewer->sim)) {
+        viewer_say(viewer, "The saved moment is still being reached.");
     } else {
-        controller_press(ui->controller, ui->view.focus, action, ui->clock);
+        controller_press(viewer->controller, viewer->view.focus, action, viewer->clock);
     }
 }
 
-bool control_lead_lesson(Ui *ui) {
-    const int left = lesson_steps_left(ui->sim);
-    if (left + ui->sim->playback.steps_told == 0 || ui->view.toolbox.is_out) {
+bool control_lead_lesson(Viewer *viewer) {
+    const int left = lesson_steps_left(viewer->sim);
+    if (left + viewer->sim->playback.steps_told == 0 || viewer->view.toolbox.is_out) {
         return false;
     }
-    if (left == 0 && sim_has_drawn(ui->sim, &ui->sim->lanes[0])) {
-        ui_say(ui, "That is all of it. n goes on to the next.");
+    if (left == 0 && sim_has_drawn(viewer->sim, &viewer->sim->lanes[0])) {
+        viewer_say(viewer, "That is all of it. n goes on to the next.");
     }
-    controller_lead_lesson(ui->controller);
-    ui->view.notes = ui->view.notes || lesson_steps_left(ui->sim) < left;
+    controller_lead_lesson(viewer->controller);
+    viewer->view.notes = viewer->view.notes || lesson_steps_left(viewer->sim) < left;
     return true;
 }
 
-void control_remove_body(Ui *ui, BodyRef body) {
-    const size_t lines = scene_lines_naming(ui->sim->scene, body.name);
-    edit_apply(editor_of(ui), &(Command){.kind = COMMAND_REMOVE, .body = body});
+void control_remove_body(Viewer *viewer, BodyRef body) {
+    const size_t lines = scene_lines_naming(viewer->sim->scene, body.name);
+    edit_apply(editor_of(viewer), &(Command){.kind = COMMAND_REMOVE, .body = body});
     if (lines > 0) {
-        ui_say(ui, "%zu of the scene's rules, actions and checks go with it; u brings all back.",
-               lines);
+        viewer_say(viewer,
+                   "%zu of the scene's rules, actions and checks go with it; u brings all back.",
+                   lines);
     }
 }

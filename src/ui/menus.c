@@ -3,9 +3,9 @@
 #include "ticklab/scene/engine.h"
 #include "ticklab/sim/lesson.h"
 
-static void menus_add(Ui *ui, MenuItem item, int meaning) {
-    ARRAY_PUSH(ui->menu.items, item);
-    ARRAY_PUSH(ui->menu.meanings, meaning);
+static void menus_add(Viewer *viewer, MenuItem item, int meaning) {
+    ARRAY_PUSH(viewer->menu.items, item);
+    ARRAY_PUSH(viewer->menu.meanings, meaning);
 }
 
 /* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
@@ -96,10 +96,10 @@ static bool is_on(int meaning, const Lane *lane) {
 }
 
 /* Among the lanes that the keys go to: on in all, in some, or in none. */
-static const char *mark(int meaning, const Ui *ui) {
-    const Sim *const sim = ui->sim;
-    const bool in_first = is_on(meaning, focused_lane(ui));
-    for (int i = 1; i < sim->lane_count && ui->view.focus == EVERY_LANE; i++) {
+static const char *mark(int meaning, const Viewer *viewer) {
+    const Sim *const sim = viewer->sim;
+    const bool in_first = is_on(meaning, focused_lane(viewer));
+    for (int i = 1; i < sim->lane_count && viewer->view.focus == EVERY_LANE; i++) {
         if (is_on(meaning, &sim->lanes[i]) != in_first) {
             return "[~]";
         }
@@ -115,32 +115,33 @@ static const char *engines_word(const Lane *lane, SettingId setting) {
                                           : NULL;
 }
 
-static void list_switch(Ui *ui, int meaning) {
-    const Switch entry = switch_for(meaning, focused_lane(ui));
-    const char *const word = engines_word(focused_lane(ui), entry.setting);
+static void list_switch(Viewer *viewer, int meaning) {
+    const Switch entry = switch_for(meaning, focused_lane(viewer));
+    const char *const word = engines_word(focused_lane(viewer), entry.setting);
     Text detail = {0};
     text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
-    const char *const kept = text_keep(&ui->menu.texts, &detail);
-    menus_add(ui, (MenuItem){entry.name, kept, mark(meaning, ui), NULL}, meaning);
+    const char *const kept = text_keep(&viewer->menu.texts, &detail);
+    menus_add(viewer, (MenuItem){entry.name, kept, mark(meaning, viewer), NULL}, meaning);
 }
 
-static void switches_list(Ui *ui) {
-    const Sim *const sim = ui->sim;
-    ui->menu.menu.title = sim->lane_count == 1 ? "Wrong loops and faults"
-                          : ui->view.focus == EVERY_LANE
-                              ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
-                              : lesson_lane_label(ui->sim, focused_lane(ui));
-    ui->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
+static void switches_list(Viewer *viewer) {
+    const Sim *const sim = viewer->sim;
+    viewer->menu.menu.title =
+        sim->lane_count == 1 ? "Wrong loops and faults"
+        : viewer->view.focus == EVERY_LANE
+            ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
+            : lesson_lane_label(viewer->sim, focused_lane(viewer));
+    viewer->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int meaning = 0; meaning < SPLIT; meaning++) {
         if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {
             const char *const heading =
                 meaning == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
-            menus_add(ui, (MenuItem){heading, NULL, "", NULL}, -1);
+            menus_add(viewer, (MenuItem){heading, NULL, "", NULL}, -1);
         }
-        list_switch(ui, meaning);
+        list_switch(viewer, meaning);
     }
     if (sim->lane_count == 1) {
-        menus_add(ui,
+        menus_add(viewer,
                   (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
                              NULL},
                   SPLIT);
@@ -160,24 +161,24 @@ static Settings switched_off(const Switch *entry, int meaning, const Lane *lane)
 }
 
 /* Lane by lane, since each has its own engine and its own other faults. */
-static void set_switch(Ui *ui, const Lane *lane, int meaning, bool on) {
+static void set_switch(Viewer *viewer, const Lane *lane, int meaning, bool on) {
     const Switch entry = switch_for(meaning, lane);
     const SettingChanges changes = {SETTING_BIT(entry.setting),
                                     on ? entry.on : switched_off(&entry, meaning, lane)};
-    controller_command(ui->controller, lane->index, (Command){.kind = COMMAND_SET, .set = changes},
-                       0);
+    controller_command(viewer->controller, lane->index,
+                       (Command){.kind = COMMAND_SET, .set = changes}, 0);
 }
 
-static void switches_flip(Ui *ui, int meaning) {
+static void switches_flip(Viewer *viewer, int meaning) {
     if (meaning == SPLIT) {
-        ui->menu.kind = MENU_NONE;
-        prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
+        viewer->menu.kind = MENU_NONE;
+        prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
         return;
     }
-    const bool was_on = is_on(meaning, focused_lane(ui));
-    for (int i = 0; i < ui->sim->lane_count; i++) {
-        if (sim_addresses(ui->view.focus, &ui->sim->lanes[i])) {
-            set_switch(ui, &ui->sim->lanes[i], meaning, !was_on);
+    const bool was_on = is_on(meaning, focused_lane(viewer));
+    for (int i = 0; i < viewer->sim->lane_count; i++) {
+        if (sim_addresses(viewer->view.focus, &viewer->sim->lanes[i])) {
+            set_switch(viewer, &viewer->sim->lanes[i], meaning, !was_on);
         }
     }
 }
@@ -186,33 +187,33 @@ static void switches_flip(Ui *ui, int meaning) {
 
 enum { PAGE_STEP = 10 };
 
-static void list_scenes(Ui *ui) {
-    const Listing *const listings = ui->options.listings;
-    ui->menu.menu.title = "Lessons and scenes";
-    ui->menu.menu.footer = "Arrows choose, Enter opens, Esc closes. * is the short path";
-    for (int i = 0; i < ui->options.listing_count; i++) {
+static void list_scenes(Viewer *viewer) {
+    const Listing *const listings = viewer->options.listings;
+    viewer->menu.menu.title = "Lessons and scenes";
+    viewer->menu.menu.footer = "Arrows choose, Enter opens, Esc closes. * is the short path";
+    for (int i = 0; i < viewer->options.listing_count; i++) {
         if (listing_starts_section(listings, (size_t)i)) {
-            menus_add(ui, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
+            menus_add(viewer, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
         }
         /* In the gallery a title only repeats the name. */
         const char *const brief = listings[i].is_lesson ? listings[i].title : "";
         Text label = {0};
         text_format(&label, "%s%s", listings[i].name, listings[i].is_essential ? " *" : "");
-        menus_add(ui,
-                  (MenuItem){text_keep(&ui->menu.texts, &label), listings[i].about,
+        menus_add(viewer,
+                  (MenuItem){text_keep(&viewer->menu.texts, &label), listings[i].about,
                              listings[i].number, brief},
                   i);
     }
 }
 
-void menus_refresh(Ui *ui) {
-    MenuState *const state = &ui->menu;
+void menus_refresh(Viewer *viewer) {
+    MenuState *const state = &viewer->menu;
     state->items.count = state->meanings.count = 0;
     arena_free(&state->texts);
     if (state->kind == MENU_SCENES) {
-        list_scenes(ui);
+        list_scenes(viewer);
     } else if (state->kind == MENU_FAULTS) {
-        switches_list(ui);
+        switches_list(viewer);
     }
     state->menu.leaves_picture = state->kind == MENU_FAULTS;
     state->menu.items = state->items.items;
@@ -242,67 +243,68 @@ static void step_choice(Menu *menu, int direction) {
     }
 }
 
-void menus_open(Ui *ui, MenuKind kind) {
-    MenuState *const state = &ui->menu;
+void menus_open(Viewer *viewer, MenuKind kind) {
+    MenuState *const state = &viewer->menu;
     state->kind = state->kind == kind ? MENU_NONE : kind;
-    menus_refresh(ui);
+    menus_refresh(viewer);
     state->menu.current = -1;
     move_choice(&state->menu, 1);
     for (int i = 0; i < state->menu.count && kind == MENU_SCENES; i++) {
-        state->menu.current = state->meanings.items[i] == ui->listing ? i : state->menu.current;
+        state->menu.current = state->meanings.items[i] == viewer->listing ? i : state->menu.current;
     }
 }
 
-static void choose(Ui *ui) {
-    MenuState *const state = &ui->menu;
+static void choose(Viewer *viewer) {
+    MenuState *const state = &viewer->menu;
     const int meaning = state->meanings.items[state->menu.current];
     if (state->kind == MENU_FAULTS) {
-        switches_flip(ui, meaning);
+        switches_flip(viewer, meaning);
     } else {
         state->kind = MENU_NONE;
-        prompts_leave(ui, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
+        prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
     }
 }
 
-static bool handle_key(Ui *ui, uint32_t key) {
-    Menu *const menu = &ui->menu.menu;
+static bool handle_key(Viewer *viewer, uint32_t key) {
+    Menu *const menu = &viewer->menu.menu;
     if (key == INPUT_KEY_UP || key == 'k') {
         step_choice(menu, -1);
     } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);
     } else if (key == INPUT_KEY_LEFT || key == INPUT_KEY_RIGHT) {
         menu->current =
-            view_menu_item_beside(menu, ui->cols, ui->rows, key == INPUT_KEY_LEFT ? -1 : 1);
+            view_menu_item_beside(menu, viewer->cols, viewer->rows, key == INPUT_KEY_LEFT ? -1 : 1);
     } else if (key == INPUT_KEY_PAGE_UP || key == INPUT_KEY_PAGE_DOWN) {
         move_choice(menu, key == INPUT_KEY_PAGE_UP ? -PAGE_STEP : PAGE_STEP);
     } else if (key == INPUT_KEY_HOME || key == INPUT_KEY_END) {
         move_choice(menu, key == INPUT_KEY_HOME ? -menu->count : menu->count);
     } else if (key == INPUT_KEY_ENTER || key == ' ') {
-        choose(ui);
+        choose(viewer);
     } else {
         const Action action = action_for_key(key);
         if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_FOCUS) {
-            ui->menu.kind = MENU_NONE;
+            viewer->menu.kind = MENU_NONE;
         }
         return key == INPUT_KEY_ESCAPE;
     }
     return true;
 }
 
-bool menus_handle(Ui *ui, const InputEvent *event) {
-    Menu *const menu = &ui->menu.menu;
+bool menus_handle(Viewer *viewer, const InputEvent *event) {
+    Menu *const menu = &viewer->menu.menu;
     if (event->kind == INPUT_KEY) {
-        return handle_key(ui, event->key);
+        return handle_key(viewer, event->key);
     }
     if (event->kind == INPUT_WHEEL_UP || event->kind == INPUT_WHEEL_DOWN) {
         move_choice(menu, event->kind == INPUT_WHEEL_UP ? -1 : 1);
     } else if (event->kind == INPUT_MOUSE_PRESS) {
-        const int item = view_menu_item_at(menu, ui->cols, ui->rows, event->col, event->row);
+        const int item =
+            view_menu_item_at(menu, viewer->cols, viewer->rows, event->col, event->row);
         if (item < 0) {
-            ui->menu.kind = MENU_NONE;
+            viewer->menu.kind = MENU_NONE;
         } else if (menu->items[item].detail) {
             menu->current = item;
-            choose(ui);
+            choose(viewer);
         }
     }
     return true;

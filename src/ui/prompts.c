@@ -12,89 +12,92 @@ static const struct {
     [REQUEST_SAVE_PICTURE] = {"picture", "picture.svg"},
 };
 
-void prompts_ask_path(Ui *ui, RequestKind kind) {
-    Prompt *const prompt = &ui->prompt;
+void prompts_ask_path(Viewer *viewer, RequestKind kind) {
+    Prompt *const prompt = &viewer->prompt;
     prompt->kind = PROMPT_PATH;
     prompt->request = (Request){.kind = kind};
     prompt->path_is_suggested = true;
     text_clear(&prompt->path);
     const bool is_in_place = kind == REQUEST_SAVE_START &&
-                             ui->listing < ui->options.listing_count &&
-                             ui->options.listings[ui->listing].is_file;
+                             viewer->listing < viewer->options.listing_count &&
+                             viewer->options.listings[viewer->listing].is_file;
     text_add(&prompt->path,
-             is_in_place ? ui->options.listings[ui->listing].name : SAVES[kind].suggestion);
+             is_in_place ? viewer->options.listings[viewer->listing].name : SAVES[kind].suggestion);
 }
 
 /* Going to the start would drop what is not carried there, so then the moment is saved. */
-RequestKind ui_prepare_to_save(Ui *ui) {
-    if (ui->sim->construction.carried.count > 0 && !ui->sim->construction.would_lose) {
-        building_begin(ui);
+RequestKind viewer_prepare_to_save(Viewer *viewer) {
+    if (viewer->sim->construction.carried.count > 0 && !viewer->sim->construction.would_lose) {
+        building_begin(viewer);
     }
-    return ui->sim->construction.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;
+    return viewer->sim->construction.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;
 }
 
-void prompts_ask_to_save(Ui *ui) {
-    prompts_ask_path(ui, ui_prepare_to_save(ui));
+void prompts_ask_to_save(Viewer *viewer) {
+    prompts_ask_path(viewer, viewer_prepare_to_save(viewer));
 }
 
-bool ui_is_asking(const Ui *ui) {
-    return ui->prompt.kind != PROMPT_NONE;
+bool viewer_is_asking(const Viewer *viewer) {
+    return viewer->prompt.kind != PROMPT_NONE;
 }
 
 /* A kiosk saves nothing, so there only a construction is worth a question. */
-bool ui_has_unsaved_work(const Ui *ui) {
-    const bool has_work = ui->options.kiosk
-                              ? ui->sim->construction.is_on && sim_has_unsaved_edits(ui->sim)
-                              : ui->sim->construction.would_lose || sim_has_unsaved_edits(ui->sim);
-    return has_work && ui->sim->options.lanes.has_real_clock;
+bool viewer_has_unsaved_work(const Viewer *viewer) {
+    const bool has_work =
+        viewer->options.kiosk
+            ? viewer->sim->construction.is_on && sim_has_unsaved_edits(viewer->sim)
+            : viewer->sim->construction.would_lose || sim_has_unsaved_edits(viewer->sim);
+    return has_work && viewer->sim->options.lanes.has_real_clock;
 }
 
-static void go_ahead(Ui *ui, Action action, Request request) {
-    if (action == ACTION_BUILD || (action == ACTION_RESTART && sim_restart_keeps_work(ui->sim))) {
-        building_begin(ui);
+static void go_ahead(Viewer *viewer, Action action, Request request) {
+    if (action == ACTION_BUILD ||
+        (action == ACTION_RESTART && sim_restart_keeps_work(viewer->sim))) {
+        building_begin(viewer);
     } else if (action == ACTION_RESTART) {
-        tools_cancel(ui);
-        control_press(ui, action);
+        tools_cancel(viewer);
+        control_press(viewer, action);
     } else {
-        ui->request = request;
+        viewer->request = request;
     }
 }
 
-void prompts_leave(Ui *ui, Action action, Request request) {
+void prompts_leave(Viewer *viewer, Action action, Request request) {
     const bool keeps_construction = action == ACTION_RESTART || action == ACTION_BUILD;
-    if (ui_has_unsaved_work(ui) &&
-        (!keeps_construction || (ui->sim->construction.would_lose && !ui->options.kiosk))) {
-        ui->prompt.kind = PROMPT_DISCARD;
-        ui->prompt.action = action;
-        ui->prompt.request = request;
+    if (viewer_has_unsaved_work(viewer) &&
+        (!keeps_construction || (viewer->sim->construction.would_lose && !viewer->options.kiosk))) {
+        viewer->prompt.kind = PROMPT_DISCARD;
+        viewer->prompt.action = action;
+        viewer->prompt.request = request;
     } else {
-        go_ahead(ui, action, request);
+        go_ahead(viewer, action, request);
     }
 }
 
-void ui_ask_to_overwrite(Ui *ui, const Request *request) {
-    ui->prompt.kind = PROMPT_OVERWRITE;
-    ui->prompt.request = *request;
-    ui->prompt.request.may_overwrite = true;
+void viewer_ask_to_overwrite(Viewer *viewer, const Request *request) {
+    viewer->prompt.kind = PROMPT_OVERWRITE;
+    viewer->prompt.request = *request;
+    viewer->prompt.request.may_overwrite = true;
 }
 
-void ui_ask_for_another_path(Ui *ui, const char *why, const char *suggestion) {
-    ui_say(ui, "%s", why);
-    ui->prompt.kind = PROMPT_PATH;
+void viewer_ask_for_another_path(Viewer *viewer, const char *why, const char *suggestion) {
+    viewer_say(viewer, "%s", why);
+    viewer->prompt.kind = PROMPT_PATH;
     if (suggestion) {
-        text_clear(&ui->prompt.path);
-        text_add(&ui->prompt.path, suggestion);
-        ui->prompt.path_is_suggested = true;
+        text_clear(&viewer->prompt.path);
+        text_add(&viewer->prompt.path, suggestion);
+        viewer->prompt.path_is_suggested = true;
     }
 }
 
-static void edit_path(Ui *ui, uint32_t key) {
-    Prompt *const prompt = &ui->prompt;
+static void edit_path(Viewer *viewer, uint32_t key) {
+    Prompt *const prompt = &viewer->prompt;
     if (key == INPUT_KEY_ESCAPE) {
         prompt->kind = PROMPT_NONE;
     } else if (key == INPUT_KEY_ENTER && prompt->path.length > 0) {
         prompt->kind = PROMPT_NONE;
-        ui->request = (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
+        viewer->request =
+            (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
     } else if (key == INPUT_KEY_BACKSPACE) {
         text_erase_last(&prompt->path);
     } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
@@ -111,44 +114,44 @@ static bool is_yes(uint32_t key) {
     return key == 'y' || key == 'Y';
 }
 
-static void answer_discard(Ui *ui, uint32_t key) {
-    Prompt *const prompt = &ui->prompt;
+static void answer_discard(Viewer *viewer, uint32_t key) {
+    Prompt *const prompt = &viewer->prompt;
     const Action action = action_for_key(key);
     prompt->kind = PROMPT_NONE;
     /* `n` is also the key for the next scene, but here it must mean no. */
     if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
-        go_ahead(ui, prompt->action, prompt->request);
-    } else if (action == ACTION_SAVE && !ui->options.kiosk) {
-        prompts_ask_to_save(ui);
+        go_ahead(viewer, prompt->action, prompt->request);
+    } else if (action == ACTION_SAVE && !viewer->options.kiosk) {
+        prompts_ask_to_save(viewer);
     }
 }
 
-void prompts_handle(Ui *ui, uint32_t key) {
-    Prompt *const prompt = &ui->prompt;
+void prompts_handle(Viewer *viewer, uint32_t key) {
+    Prompt *const prompt = &viewer->prompt;
     if (prompt->kind == PROMPT_PATH) {
-        edit_path(ui, key);
+        edit_path(viewer, key);
     } else if (prompt->kind == PROMPT_DISCARD) {
-        answer_discard(ui, key);
+        answer_discard(viewer, key);
     } else if (is_yes(key)) {
         prompt->kind = PROMPT_NONE;
-        ui->request = prompt->request;
+        viewer->request = prompt->request;
     } else {
         prompt->kind = PROMPT_PATH;
     }
 }
 
 /* The end of a long path is the part being typed. */
-static const char *visible_path(const Ui *ui) {
-    const char *path = text_string(&ui->prompt.path);
-    const int room = ui->cols > PROMPT_MARGIN + 16 ? ui->cols - PROMPT_MARGIN : 16;
+static const char *visible_path(const Viewer *viewer) {
+    const char *path = text_string(&viewer->prompt.path);
+    const int room = viewer->cols > PROMPT_MARGIN + 16 ? viewer->cols - PROMPT_MARGIN : 16;
     while (text_width(path) > room) {
         utf8_next(&path);
     }
     return path;
 }
 
-const char *prompts_line(Ui *ui) {
-    Prompt *const prompt = &ui->prompt;
+const char *prompts_line(Viewer *viewer) {
+    Prompt *const prompt = &viewer->prompt;
     Text *const line = &prompt->line;
     text_clear(line);
     switch (prompt->kind) {
@@ -156,17 +159,17 @@ const char *prompts_line(Ui *ui) {
         return NULL;
     case PROMPT_PATH:
         text_format(line, "Save %s as: %s_  (Enter, or Esc)", SAVES[prompt->request.kind].what,
-                    visible_path(ui));
+                    visible_path(viewer));
         break;
     case PROMPT_OVERWRITE:
-        text_format(line, "%s exists. Overwrite it? (y or n)", visible_path(ui));
+        text_format(line, "%s exists. Overwrite it? (y or n)", visible_path(viewer));
         break;
     case PROMPT_DISCARD:
         text_format(line, "What you built is not saved. %s anyway? (y or n%s)",
                     prompt->action == ACTION_QUIT                                        ? "Quit"
                     : prompt->action == ACTION_RESTART || prompt->action == ACTION_BUILD ? "Restart"
                                                                                          : "Leave",
-                    ui->options.kiosk ? "" : "; k saves");
+                    viewer->options.kiosk ? "" : "; k saves");
         break;
     }
     return text_string(line);

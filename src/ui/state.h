@@ -1,9 +1,9 @@
-/* The interface's state, and what its files call of one another. */
+/* The viewer's state, and what its files call of one another. */
 #ifndef UI_STATE_H
 #define UI_STATE_H
 
 #include "ticklab/base/random.h"
-#include "ticklab/ui/ui.h"
+#include "ticklab/ui/viewer.h"
 
 typedef enum { MENU_NONE, MENU_SCENES, MENU_FAULTS } MenuKind;
 
@@ -66,8 +66,8 @@ typedef struct {
 /* What the mouse's button does until it comes up. A press that a menu or a key took leaves none. */
 typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
 
-struct Ui {
-    UiOptions options;
+struct Viewer {
+    ViewerOptions options;
     const Sim *sim;
     Controller *controller;
     int listing;
@@ -92,106 +92,106 @@ struct Ui {
     Vec2 drag_cell;
 };
 
-static inline const Lane *focused_lane(const Ui *ui) {
-    return &ui->sim->lanes[sim_leader(ui->view.focus)];
+static inline const Lane *focused_lane(const Viewer *viewer) {
+    return &viewer->sim->lanes[sim_leader(viewer->view.focus)];
 }
 
-static inline bool is_at_start(const Ui *ui) {
-    return sim_building(ui->sim) == BUILDING_AT_START;
+static inline bool is_at_start(const Viewer *viewer) {
+    return sim_building(viewer->sim) == BUILDING_AT_START;
 }
 
-static inline Editor *editor_of(const Ui *ui) {
-    return controller_editor(ui->controller);
+static inline Editor *editor_of(const Viewer *viewer) {
+    return controller_editor(viewer->controller);
 }
 
 /* Ends the editor's edit, and shows it. */
-static inline void end_edit(const Ui *ui) {
-    editor_end(editor_of(ui));
-    controller_show_edits(ui->controller);
+static inline void end_edit(const Viewer *viewer) {
+    editor_end(editor_of(viewer));
+    controller_show_edits(viewer->controller);
 }
 
 /* What the table of actions names for each key. */
-typedef void ActionHandler(Ui *ui, Action action);
+typedef void ActionHandler(Viewer *viewer, Action action);
 
 /* Each file below calls only those after it. */
 
 /* actions.c: what any key does. */
-void actions_do(Ui *ui, Action action);
+void actions_do(Viewer *viewer, Action action);
 
 /* tour.c */
-void tour_begin_scene(Ui *ui);
-void tour_update(Ui *ui);
+void tour_begin_scene(Viewer *viewer);
+void tour_update(Viewer *viewer);
 /* NULL if it has nothing to say. */
-const char *tour_caption(const Ui *ui);
+const char *tour_caption(const Viewer *viewer);
 
 /* menus.c */
-void menus_open(Ui *ui, MenuKind kind);
+void menus_open(Viewer *viewer, MenuKind kind);
 /* Returns false for a key that the menu has no use for. */
-bool menus_handle(Ui *ui, const InputEvent *event);
-void menus_refresh(Ui *ui);
+bool menus_handle(Viewer *viewer, const InputEvent *event);
+void menus_refresh(Viewer *viewer);
 
 /* prompts.c */
-void prompts_ask_path(Ui *ui, RequestKind kind);
+void prompts_ask_path(Viewer *viewer, RequestKind kind);
 /* For the start of a construction, and else for the present moment. */
-void prompts_ask_to_save(Ui *ui);
+void prompts_ask_to_save(Viewer *viewer);
 /* Asks first if that would lose a construction. Unless it goes to the start, `request` is made. */
-void prompts_leave(Ui *ui, Action action, Request request);
-void prompts_handle(Ui *ui, uint32_t key);
+void prompts_leave(Viewer *viewer, Action action, Request request);
+void prompts_handle(Viewer *viewer, uint32_t key);
 /* NULL if there is none. */
-const char *prompts_line(Ui *ui);
+const char *prompts_line(Viewer *viewer);
 
 /* tools/cursor.c */
 /* The panel's keys and the tools' digits, which only building has. Returns false for another. */
-bool building_handle_key(Ui *ui, uint32_t key);
+bool building_handle_key(Viewer *viewer, uint32_t key);
 /* Goes to the start with all that was built, and stops there with the tools out. */
-void building_begin(Ui *ui);
+void building_begin(Viewer *viewer);
 
 /* The keyboard's and the mouse's ways to the tools. */
 ActionHandler cursor_move, cursor_change_tool, cursor_cancel;
-void cursor_use_tool(Ui *ui);
-void cursor_handle_mouse(Ui *ui, const InputEvent *event);
+void cursor_use_tool(Viewer *viewer);
+void cursor_handle_mouse(Viewer *viewer, const InputEvent *event);
 
-void tools_cancel(Ui *ui);
-void tools_update(Ui *ui);
+void tools_cancel(Viewer *viewer);
+void tools_update(Viewer *viewer);
 /* At the start: deletes what is under the cursor, or else the selected body. */
-void tools_delete(Ui *ui);
+void tools_delete(Viewer *viewer);
 
 /* tools/tools.c */
 Toolbox toolbox_create(void);
 
 /* tools/panel.c: the keys of one part. It shows only at the start. */
-void panel_open(Ui *ui, Part part);
+void panel_open(Viewer *viewer, Part part);
 /* These return false for what it has no use for. */
-bool panel_handle_key(Ui *ui, uint32_t key);
-bool panel_handle_mouse(Ui *ui, const InputEvent *event);
+bool panel_handle_key(Viewer *viewer, uint32_t key);
+bool panel_handle_mouse(Viewer *viewer, const InputEvent *event);
 /* NULL if it does not show. */
-const Panel *panel_refresh(Ui *ui);
+const Panel *panel_refresh(Viewer *viewer);
 
 /* tools/aim.c: where a link is best pointed at. */
 Vec2 pick_link_handle(const World *world, int32_t index);
 
 /* instruments.c */
 ActionHandler instruments_toggle, instruments_next_plot;
-void instruments_select(Ui *ui, BodyRef body);
+void instruments_select(Viewer *viewer, BodyRef body);
 /* Takes the cursor, the inspector and the plot to the selected body. */
-void instruments_show_selection(Ui *ui);
+void instruments_show_selection(Viewer *viewer);
 
 /* camera.c */
 ActionHandler camera_zoom_a_step, camera_pan_a_step, camera_toggle_follow, camera_fit;
-Viewport camera_viewport(const Ui *ui, const Lane *lane);
+Viewport camera_viewport(const Viewer *viewer, const Lane *lane);
 /* Gives the viewer a camera of its own, like the one in use, and returns that. */
-CameraDef *camera_take_over(Ui *ui);
+CameraDef *camera_take_over(Viewer *viewer);
 /* Keeps the picture where it is, and follows no body. */
-void camera_stand_still(Ui *ui);
-void camera_pan(Ui *ui, Vec2 cells);
+void camera_stand_still(Viewer *viewer);
+void camera_pan(Viewer *viewer, Vec2 cells);
 /* Keeps that point of the world where it is on the screen. */
-void camera_zoom(Ui *ui, double factor, Vec2 about);
+void camera_zoom(Viewer *viewer, double factor, Vec2 about);
 
 /* control.c: presses a key in the lanes that have the focus. */
 ActionHandler control_press;
 /* Takes a lesson one step on. Returns false if it has no steps, or the tools are out. */
-bool control_lead_lesson(Ui *ui);
+bool control_lead_lesson(Viewer *viewer);
 /* As part of an edit. It says what else goes with the body. */
-void control_remove_body(Ui *ui, BodyRef body);
+void control_remove_body(Viewer *viewer, BodyRef body);
 
 #endif

@@ -43,21 +43,22 @@ static const struct {
     {49, {ACTION_NONE, ACTION_NONE}, NULL},
 };
 
-bool ui_is_touring(const Ui *ui) {
-    return ui->tour.running;
+bool viewer_is_touring(const Viewer *viewer) {
+    return viewer->tour.running;
 }
 
-static bool is_demonstrating(const Ui *ui) {
-    return ui->tour.running && ui->listing == ui->options.opening;
+static bool is_demonstrating(const Viewer *viewer) {
+    return viewer->tour.running && viewer->listing == viewer->options.opening;
 }
 
-const char *tour_caption(const Ui *ui) {
-    return is_demonstrating(ui) && ui->tour.step > 0 ? DEMONSTRATION[ui->tour.step - 1].caption
-                                                     : NULL;
+const char *tour_caption(const Viewer *viewer) {
+    return is_demonstrating(viewer) && viewer->tour.step > 0
+               ? DEMONSTRATION[viewer->tour.step - 1].caption
+               : NULL;
 }
 
 /* The next lesson, or the next of the gallery, after `*last`. */
-static int next_of_kind(const UiOptions *options, int *last, bool is_lesson) {
+static int next_of_kind(const ViewerOptions *options, int *last, bool is_lesson) {
     do {
         *last = (*last + 1) % options->tour_count;
     } while (options->listings[*last].is_lesson != is_lesson || *last == options->opening ||
@@ -66,89 +67,89 @@ static int next_of_kind(const UiOptions *options, int *last, bool is_lesson) {
 }
 
 /* After the last lesson, it begins again with the loop. */
-static int next_listing(Ui *ui) {
-    const UiOptions *const options = &ui->options;
-    Tour *const tour = &ui->tour;
+static int next_listing(Viewer *viewer) {
+    const ViewerOptions *const options = &viewer->options;
+    Tour *const tour = &viewer->tour;
     if (options->opening < 0) {
-        return (ui->listing + 1) % options->tour_count;
+        return (viewer->listing + 1) % options->tour_count;
     }
-    if (ui->listing != options->opening && !options->listings[ui->listing].is_lesson) {
+    if (viewer->listing != options->opening && !options->listings[viewer->listing].is_lesson) {
         return next_of_kind(options, &tour->last_lesson, true);
     }
-    const bool is_over =
-        options->listings[ui->listing].is_lesson && !options->listings[ui->listing + 1].is_lesson;
+    const bool is_over = options->listings[viewer->listing].is_lesson &&
+                         !options->listings[viewer->listing + 1].is_lesson;
     return is_over ? options->opening : next_of_kind(options, &tour->last_in_gallery, false);
 }
 
-void ui_resume_tour(Ui *ui) {
-    ui->tour.running = true;
-    ui->request =
-        (Request){.kind = REQUEST_OPEN,
-                  .listing = ui->options.opening >= 0 ? ui->options.opening : next_listing(ui)};
+void viewer_resume_tour(Viewer *viewer) {
+    viewer->tour.running = true;
+    viewer->request = (Request){.kind = REQUEST_OPEN,
+                                .listing = viewer->options.opening >= 0 ? viewer->options.opening
+                                                                        : next_listing(viewer)};
 }
 
-void tour_begin_scene(Ui *ui) {
-    ui->tour.step = 0;
-    ui->tour.ends_at = is_demonstrating(ui)
-                           ? DEMONSTRATION[COUNT_OF(DEMONSTRATION) - 1].seconds * SECOND
-                       : ui->sim->scene->lesson.number > 0 ? LONGEST_LESSON
-                                                           : SCENE_TIME;
+void tour_begin_scene(Viewer *viewer) {
+    viewer->tour.step = 0;
+    viewer->tour.ends_at = is_demonstrating(viewer)
+                               ? DEMONSTRATION[COUNT_OF(DEMONSTRATION) - 1].seconds * SECOND
+                           : viewer->sim->scene->lesson.number > 0 ? LONGEST_LESSON
+                                                                   : SCENE_TIME;
 }
 
-static void demonstrate(Ui *ui) {
-    const size_t step = ui->tour.step;
-    if (step == COUNT_OF(DEMONSTRATION) || ui->clock < DEMONSTRATION[step].seconds * SECOND) {
+static void demonstrate(Viewer *viewer) {
+    const size_t step = viewer->tour.step;
+    if (step == COUNT_OF(DEMONSTRATION) || viewer->clock < DEMONSTRATION[step].seconds * SECOND) {
         return;
     }
     for (size_t i = 0; i < COUNT_OF(DEMONSTRATION[step].keys); i++) {
         const Action key = DEMONSTRATION[step].keys[i];
         if (key == ACTION_TIMELINE) {
-            ui->view.shown |= 1U << INSTRUMENT_TIMELINE;
+            viewer->view.shown |= 1U << INSTRUMENT_TIMELINE;
         } else if (key != ACTION_NONE) {
-            control_press(ui, key);
+            control_press(viewer, key);
         }
     }
-    ui->tour.step++;
+    viewer->tour.step++;
 }
 
-static bool has_told_all(const Ui *ui) {
-    const Sim *const sim = ui->sim;
+static bool has_told_all(const Viewer *viewer) {
+    const Sim *const sim = viewer->sim;
     const size_t count = sim->scene->notes.count;
     return lesson_steps_left(sim) == 0 &&
            (count == 0 ||
             lane_has_reached(&sim->lanes[0], sim->scene->notes.items[count - 1].when));
 }
 
-static void lead_lesson(Ui *ui) {
-    Tour *const tour = &ui->tour;
-    if (ui->sim->playback.held && tour->step == 0 && ui->clock >= QUESTION_TIME) {
+static void lead_lesson(Viewer *viewer) {
+    Tour *const tour = &viewer->tour;
+    if (viewer->sim->playback.held && tour->step == 0 && viewer->clock >= QUESTION_TIME) {
         tour->step++;
-        control_press(ui, ACTION_PAUSE);
+        control_press(viewer, ACTION_PAUSE);
     }
-    if (!lesson_awaits_key(ui->sim, &ui->sim->lanes[0])) {
-        tour->told_at = ui->clock;
-    } else if (ui->clock >= tour->told_at + STEP_TIME) {
-        tour->told_at = ui->clock;
-        control_lead_lesson(ui);
+    if (!lesson_awaits_key(viewer->sim, &viewer->sim->lanes[0])) {
+        tour->told_at = viewer->clock;
+    } else if (viewer->clock >= tour->told_at + STEP_TIME) {
+        tour->told_at = viewer->clock;
+        control_lead_lesson(viewer);
     }
-    if (tour->step > 0 && has_told_all(ui)) {
-        tour->ends_at = int64_min(tour->ends_at, ui->clock + ANSWER_TIME);
+    if (tour->step > 0 && has_told_all(viewer)) {
+        tour->ends_at = int64_min(tour->ends_at, viewer->clock + ANSWER_TIME);
     }
 }
 
-void tour_update(Ui *ui) {
-    if (!ui->tour.running) {
+void tour_update(Viewer *viewer) {
+    if (!viewer->tour.running) {
         return;
     }
-    if (is_demonstrating(ui)) {
-        demonstrate(ui);
+    if (is_demonstrating(viewer)) {
+        demonstrate(viewer);
     } else {
-        lead_lesson(ui);
+        lead_lesson(viewer);
     }
-    if (ui->clock >= ui->tour.ends_at) {
+    if (viewer->clock >= viewer->tour.ends_at) {
         /* Should the next scene fail to open, the one after it gets its turn in time. */
-        ui->tour.ends_at = ui->clock + QUESTION_TIME;
-        ui->listing = next_listing(ui);
-        ui->request = (Request){.kind = REQUEST_OPEN, .listing = ui->listing};
+        viewer->tour.ends_at = viewer->clock + QUESTION_TIME;
+        viewer->listing = next_listing(viewer);
+        viewer->request = (Request){.kind = REQUEST_OPEN, .listing = viewer->listing};
     }
 }

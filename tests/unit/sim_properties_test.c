@@ -97,7 +97,7 @@ static uint64_t fingerprint(const char *lanes, const Text *script, int index) {
     open_scene_until(text_string(&scene), TICKS);
     text_free(&scene);
     uint64_t print = HASH_START;
-    for (SimNews news; (news = advance(DAY)).kind != LANE_WAITS; ui_update(ui, sim->now)) {
+    for (SimNews news; (news = advance(DAY)).kind != LANE_WAITS; viewer_update(viewer, sim->now)) {
         if (news.kind == LANE_TICKED && news.lane->index == index) {
             print = hash_byte(print ^ hash_of(news.lane), 0);
         } else if (news.kind == LANE_DREW) {

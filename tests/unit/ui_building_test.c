@@ -14,7 +14,7 @@ static void build_in(const char *text) {
 }
 
 static void mouse_at(InputKind kind, int col, int row) {
-    ui_handle(ui, &(InputEvent){kind, .col = col, .row = row}, sim->now);
+    viewer_handle(viewer, &(InputEvent){kind, .col = col, .row = row}, sim->now);
 }
 
 static void mouse(InputKind kind, double x, double y) {
@@ -32,7 +32,7 @@ static void click(double x, double y) {
 }
 
 static void take(const char *name) {
-    const Toolbox *const toolbox = &ui_view(ui)->toolbox;
+    const Toolbox *const toolbox = &viewer_view(viewer)->toolbox;
     for (int presses = 0; strcmp(toolbox->label_of(toolbox->current).name, name) != 0; presses++) {
         assert_true(presses <= toolbox->count);
         act(ACTION_TOOL_NEXT);
@@ -215,7 +215,7 @@ TEST(what_names_a_deleted_body_becomes_a_comment) {
     build_in(ROOM "box a pos=5,5\ncircle c grid=1x1 pos=20,8.5\nvar n\nreadout \"x\" c_1.x\n"
                   "each tick: if touching(a, c): n += 1\nat 1s push c_1 by=1,0\nexpect 1s c_1.x=3\n"
                   "expect 1s a.x=5\nexpect 1s hash=0123456789abcdef");
-    const Viewport viewport = view_viewport(ui_view(ui), sim, 0, USUAL_COLS, USUAL_ROWS);
+    const Viewport viewport = view_viewport(viewer_view(viewer), sim, 0, USUAL_COLS, USUAL_ROWS);
     const Vec2 cell = viewport_to_cell(&viewport, (Vec2){20, 8.5});
     take("delete");
     mouse_at(INPUT_MOUSE_PRESS, (int)cell.x, (int)cell.y);
@@ -305,7 +305,7 @@ TEST(saving_does_not_drop_what_was_thrown_in_before_a_pause) {
     type("ttt\n\n ");
     wait_ms(100);
     type("aaaaaa\n\nk\n");
-    assert_int_equal(ui_take_request(ui).kind, REQUEST_SAVE_MOMENT);
+    assert_int_equal(viewer_take_request(viewer).kind, REQUEST_SAVE_MOMENT);
     type(".");
     wait_ms(100);
     assert_int_equal(bodies_in(0), 2);

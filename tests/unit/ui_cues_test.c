@@ -46,7 +46,7 @@ TEST(quit_and_rewinds_land_on_their_tick) {
     for (size_t i = 0; i < COUNT_OF(RATES); i++) {
         open_at_rate("at 61t quit\n", RATES[i], INT64_MAX);
         wait_ms(4000);
-        assert_int_equal(ui_take_request(ui).kind, REQUEST_QUIT);
+        assert_int_equal(viewer_take_request(viewer).kind, REQUEST_QUIT);
         assert_int_equal(first()->state.tick, 61);
         open_at_rate("at 0t quit\n", RATES[i], INT64_MAX);
         wait_ms(4000);
@@ -71,8 +71,8 @@ TEST(a_cue_for_one_lane_leaves_the_other_alone) {
 TEST(the_viewer_gets_a_cue_once_however_many_lanes_there_are) {
     open_scene(TWO_BODIES "lane x\nlane y\nat 5t timeline\nat 5t zoom-in\n");
     wait_ms(100);
-    assert_true(view_shows(ui_view(ui), INSTRUMENT_TIMELINE));
-    assert_near(view_camera(ui_view(ui), first())->zoom, 1.5, 0);
+    assert_true(view_shows(viewer_view(viewer), INSTRUMENT_TIMELINE));
+    assert_near(view_camera(viewer_view(viewer), first())->zoom, 1.5, 0);
 }
 
 TEST(a_cue_acts_once_in_a_replay_and_again_in_a_new_branch) {
@@ -105,7 +105,7 @@ TEST(a_scene_closes_and_fits_what_the_viewer_has_opened_and_zoomed) {
         assert_true(screen_has(signs[i]));
         wait_ms(1000);
         assert_false(screen_has(signs[i]));
-        assert_near(view_camera(ui_view(ui), first())->zoom, 1, 0);
+        assert_near(view_camera(viewer_view(viewer), first())->zoom, 1, 0);
     }
 }
 
@@ -123,7 +123,7 @@ TEST(a_key_that_turns_out_to_do_nothing_costs_no_game_time) {
 TEST(a_restart_does_not_swallow_the_cues_behind_it) {
     open_scene(TWO_BODIES "at 10t restart\nat 10t quit\n");
     wait_ms(1000);
-    assert_int_equal(ui_take_request(ui).kind, REQUEST_QUIT);
+    assert_int_equal(viewer_take_request(viewer).kind, REQUEST_QUIT);
     assert_int_equal(first()->frame_number, 10);
 }
 
@@ -154,11 +154,11 @@ TEST(a_scenes_cursor_keys_do_what_the_users_do_once_for_all_lanes) {
 TEST(a_scenes_camera_line_takes_the_view_back_and_a_restart_undoes_it) {
     open_scene(TWO_BODIES "camera zoom=2\nat 30t camera zoom=5\n");
     act(ACTION_ZOOM_IN);
-    assert_near(view_camera(ui_view(ui), first())->zoom, 2 * 1.5, 0);
+    assert_near(view_camera(viewer_view(viewer), first())->zoom, 2 * 1.5, 0);
     wait_ms(1000);
-    assert_near(view_camera(ui_view(ui), first())->zoom, 5, 0);
+    assert_near(view_camera(viewer_view(viewer), first())->zoom, 5, 0);
     act(ACTION_RESTART);
-    assert_near(view_camera(ui_view(ui), first())->zoom, 2, 0);
+    assert_near(view_camera(viewer_view(viewer), first())->zoom, 2, 0);
 }
 
 int main(void) {

@@ -1,17 +1,17 @@
-/* A scene, a sim and an interface on a simulated clock, with no terminal. One is open at a time. */
+/* A scene, a sim and a viewer on a simulated clock, with no terminal. One is open at a time. */
 #ifndef TESTS_UI_FIXTURE_H
 #define TESTS_UI_FIXTURE_H
 
 #include "lane_fixture.h"
-#include "ticklab/ui/ui.h"
+#include "ticklab/ui/viewer.h"
 
 static Sim *sim;
 static Controller *controller;
-static Ui *ui;
+static Viewer *viewer;
 
 static inline int close_scene(void **state __attribute__((unused))) {
     if (sim) {
-        ui_destroy(ui);
+        viewer_destroy(viewer);
         free(controller);
         sim_destroy(sim);
         sim = NULL;
@@ -32,9 +32,9 @@ static inline void open_scene_as(const char *text, int64_t last_tick, bool is_wa
                                              .max_built = MAX_BODIES,
                                              .editor_bytes = AMPLE_HISTORY});
     controller = controller_create(sim, 0);
-    ui = ui_create(&(UiOptions){.sandbox = -1});
-    ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, controller, 0);
+    viewer = viewer_create(&(ViewerOptions){.sandbox = -1});
+    viewer_resize(viewer, USUAL_COLS, USUAL_ROWS);
+    viewer_attach(viewer, controller, 0);
 }
 
 static inline void open_scene_until(const char *text, int64_t last_tick) {
@@ -47,24 +47,24 @@ static inline void open_scene(const char *text) {
 
 static inline SimNews advance(RealTime clock) {
     const SimNews news = sim_advance(sim, clock);
-    ui_observe(ui, news);
+    viewer_observe(viewer, news);
     return news;
 }
 
 /* Stops early for a request, such as to quit. */
 static inline void wait_ms(int64_t milliseconds) {
     const RealTime until = sim->now + milliseconds * MILLISECOND;
-    while (!ui_has_request(ui) && advance(until).kind != LANE_WAITS) {
-        ui_update(ui, sim->now);
+    while (!viewer_has_request(viewer) && advance(until).kind != LANE_WAITS) {
+        viewer_update(viewer, sim->now);
     }
 }
 
 static inline void act(Action action) {
-    ui_act(ui, action, sim->now);
+    viewer_act(viewer, action, sim->now);
 }
 
 static inline void press_key(uint32_t key) {
-    ui_handle(ui, &(InputEvent){INPUT_KEY, .key = key}, sim->now);
+    viewer_handle(viewer, &(InputEvent){INPUT_KEY, .key = key}, sim->now);
 }
 
 static inline void type(const char *keys) {
@@ -76,7 +76,7 @@ static inline void type(const char *keys) {
 static inline bool screen_has(const char *words) {
     Canvas canvas = {0};
     Text text = {0};
-    ui_draw(ui, &(Display){.clock = sim->now}, &canvas);
+    viewer_draw(viewer, &(Display){.clock = sim->now}, &canvas);
     canvas_to_text(&canvas, &text);
     const bool found = strstr(text_string(&text), words) != NULL;
     text_free(&text);

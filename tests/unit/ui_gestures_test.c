@@ -12,9 +12,10 @@ static const Lane *lane(void) {
 }
 
 static void mouse(InputKind kind, int index, Vec2 point) {
-    const Viewport viewport = view_viewport(ui_view(ui), sim, index, USUAL_COLS, USUAL_ROWS);
+    const Viewport viewport =
+        view_viewport(viewer_view(viewer), sim, index, USUAL_COLS, USUAL_ROWS);
     const Vec2 cell = viewport_to_cell(&viewport, point);
-    ui_handle(ui, &(InputEvent){kind, .col = (int)cell.x, .row = (int)cell.y}, sim->now);
+    viewer_handle(viewer, &(InputEvent){kind, .col = (int)cell.x, .row = (int)cell.y}, sim->now);
 }
 
 static void drag(Vec2 from, Vec2 to) {
@@ -24,7 +25,7 @@ static void drag(Vec2 from, Vec2 to) {
 }
 
 static void choose_tool(const char *name) {
-    const Toolbox *const toolbox = &ui_view(ui)->toolbox;
+    const Toolbox *const toolbox = &viewer_view(viewer)->toolbox;
     int presses = 0;
     do {
         act(ACTION_TOOL_NEXT);
@@ -84,7 +85,7 @@ TEST(a_click_selects_and_inspects) {
     open_scene(ROOM "circle other pos=30.25,9.5\n");
     drag((Vec2){30.25, 9.5}, (Vec2){30.25, 9.5});
     assert_ptr_equal(lane_selected_body(lane()), body_of(lane(), 1));
-    assert_true(view_shows(ui_view(ui), INSTRUMENT_INSPECT));
+    assert_true(view_shows(viewer_view(viewer), INSTRUMENT_INSPECT));
 }
 
 TEST(a_drag_sizes_a_box) {
@@ -178,8 +179,8 @@ TEST(a_click_on_the_bottom_line_leaves_a_gesture_by_keys_alone) {
     open_scene(ROOM);
     choose_tool("wall");
     type("\nddd");
-    ui_handle(ui, &(InputEvent){INPUT_MOUSE_PRESS, .row = USUAL_ROWS - 1}, sim->now);
-    ui_handle(ui, &(InputEvent){INPUT_MOUSE_RELEASE, .row = USUAL_ROWS - 1}, sim->now);
+    viewer_handle(viewer, &(InputEvent){INPUT_MOUSE_PRESS, .row = USUAL_ROWS - 1}, sim->now);
+    viewer_handle(viewer, &(InputEvent){INPUT_MOUSE_RELEASE, .row = USUAL_ROWS - 1}, sim->now);
     wait_ms(50);
     assert_true(lane()->loop.paused);
     type("\n.");

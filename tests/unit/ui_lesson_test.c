@@ -23,16 +23,16 @@ static void open_lesson(const char *text) {
 }
 
 static void watch_for(int seconds) {
-    for (int i = 0; i < 10 * seconds && !ui_has_request(ui); i++) {
+    for (int i = 0; i < 10 * seconds && !viewer_has_request(viewer); i++) {
         watchers_clock += SECOND / 10;
         while (advance(watchers_clock).kind != LANE_WAITS) {
         }
-        ui_update(ui, watchers_clock);
+        viewer_update(viewer, watchers_clock);
     }
 }
 
 static void hit(Action action) {
-    ui_act(ui, action, watchers_clock);
+    viewer_act(viewer, action, watchers_clock);
 }
 
 static void assert_all_hidden(void) {
@@ -115,12 +115,12 @@ TEST(only_a_verdict_is_taken_out_of_a_label) {
 TEST(the_tour_tells_it_all_before_it_moves_on) {
     static const Listing listings[] = {{"a", .is_lesson = true}, {"b", .is_lesson = true}};
     open_lesson(LESSON);
-    ui_destroy(ui);
-    ui = ui_create(&(UiOptions){listings, 2, 2, .opening = -1, .sandbox = -1});
-    ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, controller, 0);
+    viewer_destroy(viewer);
+    viewer = viewer_create(&(ViewerOptions){listings, 2, 2, .opening = -1, .sandbox = -1});
+    viewer_resize(viewer, USUAL_COLS, USUAL_ROWS);
+    viewer_attach(viewer, controller, 0);
     int seconds_to_read = 0;
-    while (!ui_has_request(ui)) {
+    while (!viewer_has_request(viewer)) {
         watch_for(1);
         seconds_to_read += screen_has("Try: three");
     }
@@ -128,7 +128,7 @@ TEST(the_tour_tells_it_all_before_it_moves_on) {
 }
 
 static double scale_on_show(void) {
-    return view_viewport(ui_view(ui), sim, 0, USUAL_COLS, USUAL_ROWS).scale;
+    return view_viewport(viewer_view(viewer), sim, 0, USUAL_COLS, USUAL_ROWS).scale;
 }
 
 TEST(the_close_up_is_for_the_run_and_gives_way_to_the_camera) {

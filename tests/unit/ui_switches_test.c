@@ -3,7 +3,7 @@
 
 static void flip(const char *name) {
     screen_has("");
-    const Menu *const menu = ui_view(ui)->menu;
+    const Menu *const menu = viewer_view(viewer)->menu;
     for (int presses = 0; strcmp(menu->items[menu->current].label, name) != 0; presses++) {
         assert_true(presses < menu->count);
         press_key(INPUT_KEY_DOWN);

@@ -10,11 +10,11 @@ static const Listing LISTINGS[] = {
 
 static void begin_tour(void) {
     open_scene("loop hz=15\ncircle pos=5,5 bounce=1\nnote \"one\"\nnote \"two\"");
-    ui_destroy(ui);
-    ui = ui_create(&(UiOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS),
-                                .opening = OPENING, .sandbox = -1});
-    ui_resize(ui, USUAL_COLS, USUAL_ROWS);
-    ui_attach(ui, controller, OPENING);
+    viewer_destroy(viewer);
+    viewer = viewer_create(&(ViewerOptions){LISTINGS, COUNT_OF(LISTINGS), COUNT_OF(LISTINGS),
+                                            .opening = OPENING, .sandbox = -1});
+    viewer_resize(viewer, USUAL_COLS, USUAL_ROWS);
+    viewer_attach(viewer, controller, OPENING);
 }
 
 /* The states in the top line come from what the loop really does. */
@@ -24,24 +24,24 @@ TEST(its_first_minute_shows_stutter_overload_and_the_spiral) {
                                         "speed 1.00x"};
     size_t seen = 0;
     begin_tour();
-    while (!ui_has_request(ui) && sim->now < 60 * SECOND) {
+    while (!viewer_has_request(viewer) && sim->now < 60 * SECOND) {
         wait_ms(100);
-        ui_update(ui, sim->now);
+        viewer_update(viewer, sim->now);
         seen += seen < COUNT_OF(signs) && screen_has(signs[seen]);
     }
     assert_int_equal(seen, COUNT_OF(signs));
-    assert_true(ui_has_request(ui));
+    assert_true(viewer_has_request(viewer));
 }
 
 TEST(then_the_gallery_and_the_lessons_take_turns) {
     static const int order[] = {4, 0, 5, 1, 4, 2, OPENING, 5, 0};
     begin_tour();
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        for (RealTime clock = 0; !ui_has_request(ui); clock += SECOND) {
-            ui_update(ui, clock);
+        for (RealTime clock = 0; !viewer_has_request(viewer); clock += SECOND) {
+            viewer_update(viewer, clock);
         }
-        assert_int_equal(ui_take_request(ui).listing, order[i]);
-        ui_attach(ui, controller, order[i]);
+        assert_int_equal(viewer_take_request(viewer).listing, order[i]);
+        viewer_attach(viewer, controller, order[i]);
     }
 }
 

@@ -18,7 +18,7 @@ static const char SCENE[] = "world size=30,15\nloop frames=50\n"
                             "at 2s select-next\nat 2.5s up\n";
 
 typedef struct {
-    Ui *viewers[VIEWERS];
+    Viewer *viewers[VIEWERS];
     Canvas canvases[VIEWERS];
     int count;
 } Audience;
@@ -26,16 +26,16 @@ typedef struct {
 static Audience attach_viewers(int count) {
     Audience audience = {.count = count};
     for (int i = 0; i < count; i++) {
-        audience.viewers[i] = ui_create(&(UiOptions){.sandbox = -1, .is_follower = i > 0});
-        ui_resize(audience.viewers[i], SIZES[i][0], SIZES[i][1]);
-        ui_attach(audience.viewers[i], controller, 0);
+        audience.viewers[i] = viewer_create(&(ViewerOptions){.sandbox = -1, .is_follower = i > 0});
+        viewer_resize(audience.viewers[i], SIZES[i][0], SIZES[i][1]);
+        viewer_attach(audience.viewers[i], controller, 0);
     }
     return audience;
 }
 
 static void release(Audience *audience) {
     for (int i = 0; i < audience->count; i++) {
-        ui_destroy(audience->viewers[i]);
+        viewer_destroy(audience->viewers[i]);
         canvas_free(&audience->canvases[i]);
     }
 }
@@ -44,33 +44,33 @@ static void release(Audience *audience) {
 static SimNews advance_for(Audience *audience, RealTime clock) {
     const SimNews news = sim_advance(sim, clock);
     for (int i = 0; i < audience->count; i++) {
-        ui_observe(audience->viewers[i], news);
+        viewer_observe(audience->viewers[i], news);
     }
     return news;
 }
 
-static bool shows(Audience *audience, int viewer, const char *words) {
+static bool shows(Audience *audience, int index, const char *words) {
     Text text = {0};
-    ui_draw(audience->viewers[viewer], &(Display){.clock = sim->now, .unicode = true},
-            &audience->canvases[viewer]);
-    canvas_to_text(&audience->canvases[viewer], &text);
+    viewer_draw(audience->viewers[index], &(Display){.clock = sim->now, .unicode = true},
+                &audience->canvases[index]);
+    canvas_to_text(&audience->canvases[index], &text);
     const bool found = strstr(text_string(&text), words) != NULL;
     text_free(&text);
     return found;
 }
 
 /* Any key for the instruments, the view or the cursor, or the mouse's ways to pan and zoom. */
-static void look_around(Ui *viewer, Random *random) {
+static void look_around(Viewer *watcher, Random *random) {
     const Action action = (Action)(random_next(random) % ACTION_COUNT);
     const ActionGroup group = action_info(action)->group;
     const int col = (int)(random_next(random) % 40);
     if (group == ACTION_GROUP_INSTRUMENTS || group == ACTION_GROUP_VIEW ||
         (action >= ACTION_CURSOR_LEFT && action <= ACTION_TOOL_PREVIOUS)) {
-        ui_act(viewer, action, sim->now);
+        viewer_act(watcher, action, sim->now);
     } else {
-        ui_handle(viewer, &(InputEvent){INPUT_WHEEL_UP, .col = col, .row = 5}, sim->now);
-        ui_handle(viewer, &(InputEvent){INPUT_MOUSE_PRESS, 0, MOUSE_RIGHT, col, 4}, sim->now);
-        ui_handle(viewer, &(InputEvent){INPUT_MOUSE_RELEASE, 0, MOUSE_RIGHT, 9, 6}, sim->now);
+        viewer_handle(watcher, &(InputEvent){INPUT_WHEEL_UP, .col = col, .row = 5}, sim->now);
+        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_PRESS, 0, MOUSE_RIGHT, col, 4}, sim->now);
+        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_RELEASE, 0, MOUSE_RIGHT, 9, 6}, sim->now);
     }
 }
 
@@ -107,13 +107,13 @@ TEST(three_viewers_of_different_sizes_give_the_result_of_a_run_that_nobody_watch
 TEST(each_viewer_has_its_own_camera_and_instruments_and_all_see_the_same_run) {
     open_scene(TWO_BODIES "loop frames=60\n");
     Audience audience = attach_viewers(VIEWERS);
-    ui_act(audience.viewers[0], ACTION_PAN_RIGHT, 0);
-    ui_act(audience.viewers[1], ACTION_INSPECT, 0);
+    viewer_act(audience.viewers[0], ACTION_PAN_RIGHT, 0);
+    viewer_act(audience.viewers[1], ACTION_INSPECT, 0);
     while (advance_for(&audience, 2 * SECOND).kind != LANE_WAITS) {
     }
-    ui_act(audience.viewers[2], ACTION_SCRUB_BACK, sim->now);
+    viewer_act(audience.viewers[2], ACTION_SCRUB_BACK, sim->now);
     for (int i = 0; i < VIEWERS; i++) {
-        const View *const view = ui_view(audience.viewers[i]);
+        const View *const view = viewer_view(audience.viewers[i]);
         assert_int_equal(view_picture(view, sim->lanes).camera.x > 20, i == 0);
         assert_int_equal(shows(&audience, i, "the whole world"), i == 1);
         assert_true(shows(&audience, i, "game 1.00s") && shows(&audience, i, "60 ticks back"));
@@ -137,7 +137,7 @@ TEST(only_one_viewer_carries_out_a_scenes_tool_keys_and_all_show_its_instruments
     }
     assert_int_equal(bodies_in(0), 2 + 1);
     for (int i = 0; i < VIEWERS; i++) {
-        assert_true(view_shows(ui_view(audience.viewers[i]), INSTRUMENT_INSPECT));
+        assert_true(view_shows(viewer_view(audience.viewers[i]), INSTRUMENT_INSPECT));
     }
     release(&audience);
 }

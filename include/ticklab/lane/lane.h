@@ -3,9 +3,9 @@
 #ifndef TICKLAB_LANE_LANE_H
 #define TICKLAB_LANE_LANE_H
 
-#include "ticklab/lane/agenda.h"
 #include "ticklab/lane/history.h"
 #include "ticklab/lane/picture.h"
+#include "ticklab/lane/schedule.h"
 #include "ticklab/loop/machine.h"
 
 typedef struct Lane Lane;
@@ -73,7 +73,7 @@ struct Lane {
     LaneState state;
     Journal journal;
     History history;
-    Agenda cues;
+    Schedule cues;
     int64_t branches;    /* how often a future has been forgotten */
     Instant last_branch; /* and where that last was */
 

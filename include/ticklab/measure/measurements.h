@@ -57,8 +57,8 @@ typedef struct {
 
 typedef struct {
     ARRAY_OF(Sampler) list;
-    Agenda starts;        /* of the samplers */
-    Agenda always_starts; /* of the `always` checks */
+    Schedule starts;        /* of the samplers */
+    Schedule always_starts; /* of the `always` checks */
     Indices running;
 } Samplers;
 
@@ -68,7 +68,7 @@ typedef struct {
     ARRAY_OF(Measurement)
     list; /* the lane's checks in the order of the file, and then the readouts */
     size_t check_count;
-    Agenda ends; /* of their windows */
+    Schedule ends; /* of their windows */
     Samplers samplers;
     Indices awaiting_frame; /* due at a tick, but about what its frame does */
     Indices failures;       /* that have not been taken */

@@ -131,8 +131,8 @@ void world_drive(World *world, uint32_t motor, double speed);
 void world_add_variable(World *world, double value);
 double *world_variables(const World *world);
 void world_blame_rule(World *world, uint32_t line);
-/* From now on, world_touching also knows of the blows within the last step. */
-void world_note_blows(World *world);
+/* From now on, world_touching also knows of the hits within the last step. */
+void world_keep_hit_events(World *world);
 
 /* Reading. Pointers last until the next change or step. */
 

@@ -11,7 +11,7 @@ enum { MOST_EMPTY_FRAMES = 2000000 };
 
 typedef struct {
     Run run;
-    Ui *ui;
+    Viewer *viewer;
     StateLog *states; /* may be NULL */
     bool has_quit;
     int restarts;                    /* by the scene, since the last key */
@@ -37,9 +37,9 @@ static void show_progress(Headless *headless) {
 }
 
 static const Canvas *draw(Headless *headless, Depth depth) {
-    ui_draw(headless->ui,
-            &(Display){.clock = headless->run.sim->now, .unicode = true, .depth = depth},
-            &headless->canvas);
+    viewer_draw(headless->viewer,
+                &(Display){.clock = headless->run.sim->now, .unicode = true, .depth = depth},
+                &headless->canvas);
     return &headless->canvas;
 }
 
@@ -49,7 +49,7 @@ static const Canvas *draw_figure(Headless *headless) {
 
 /* A scene that goes on to another one ends here, as if it had quit. */
 static bool may_go_on(Headless *headless) {
-    headless->has_quit = headless->has_quit || ui_has_request(headless->ui);
+    headless->has_quit = headless->has_quit || viewer_has_request(headless->viewer);
     return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
 }
 
@@ -59,11 +59,11 @@ static void sample_state(Headless *headless, const Lane *lane) {
     }
 }
 
-/* Time stops for each screen of a clip. The interface is not told, so the run stays the same. */
+/* Time stops for each screen of a clip. The viewer is not told, so the run stays the same. */
 static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
     SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
-    ui_observe(headless->ui, news);
+    viewer_observe(headless->viewer, news);
     if (news.kind == LANE_TICKED) {
         sample_state(headless, news.lane);
     }
@@ -71,7 +71,7 @@ static SimNews advance(Headless *headless, RealTime until) {
         headless->has_quit = !figures_add(&headless->figures, draw_figure(headless), due);
         news.kind = LANE_BLOCKED;
     } else {
-        ui_update(headless->ui, headless->run.sim->now);
+        viewer_update(headless->viewer, headless->run.sim->now);
     }
     if (progress_is_due(&headless->progress)) {
         show_progress(headless);
@@ -88,7 +88,7 @@ static bool press_keys(Headless *headless) {
         }
         /* The frame that ends at this very time is the one that samples the key. */
         if (advance(headless, press->time - 1).kind == LANE_WAITS && !sim_is_over(run->sim)) {
-            ui_act(headless->ui, press->action, press->time);
+            viewer_act(headless->viewer, press->action, press->time);
             run->next_press++;
         }
     }
@@ -152,8 +152,8 @@ static void start(Headless *headless, int listing) {
     const Options *const options = &headless->run.app->options;
     signals_catch_endings();
     run_start(&headless->run);
-    ui_resize(headless->ui, options_cols(options), options_rows(options));
-    run_show(&headless->run, headless->ui, listing);
+    viewer_resize(headless->viewer, options_cols(options), options_rows(options));
+    run_show(&headless->run, headless->viewer, listing);
     for (int i = 0; i < headless->run.sim->lane_count; i++) {
         sample_state(headless, &headless->run.sim->lanes[i]);
     }
@@ -185,7 +185,7 @@ static bool take_summaries(Run *run, StateLog *states, Summary *summaries) {
 
 bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries) {
     const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
-    Headless headless = {.ui = app_create_ui(app, 0),
+    Headless headless = {.viewer = app_create_viewer(app, 0),
                          .states = states,
                          .progress = progress_start(!shares_terminal && !app->report.in_worker)};
     Run *const run = &headless.run;
@@ -201,6 +201,6 @@ bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary
     const bool has_summaries = take_summaries(run, states, summaries);
     memory_on_failure(NULL, NULL);
     run_close(run);
-    ui_destroy(headless.ui);
+    viewer_destroy(headless.viewer);
     return has_summaries;
 }

@@ -7,7 +7,7 @@
 
 static void live_fit_terminal(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);
-    ui_resize(live->ui, traits.cols, traits.rows);
+    viewer_resize(live->viewer, traits.cols, traits.rows);
 }
 
 /* Into `canvas`. */
@@ -20,36 +20,36 @@ static void live_draw(Live *live, bool with_instruments) {
         .unicode = traits.unicode,
         .depth = traits.depth,
         .low_bandwidth = link.low_bandwidth,
-        .presented_rate = live->schedule.draw_rate,
+        .presented_rate = live->timer.draw_rate,
         .round_trip = link.round_trip,
         .keep_instruments = !with_instruments,
     };
-    ui_draw(live->ui, &display, &live->canvas);
+    viewer_draw(live->viewer, &display, &live->canvas);
 }
 
 /* Skips a frame that is not due, or that the link cannot take, and then returns false. */
 static bool live_present(Live *live, RealTime now) {
-    if (!schedule_wants_draw(&live->schedule, now, sim_is_still(live->run.sim)) ||
+    if (!draw_timer_wants_draw(&live->timer, now, sim_is_still(live->run.sim)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }
-    const bool with_instruments = schedule_wants_instruments(
-        &live->schedule, now, terminal_link(live->terminal).low_bandwidth);
+    const bool with_instruments = draw_timer_wants_instruments(
+        &live->timer, now, terminal_link(live->terminal).low_bandwidth);
     live_draw(live, with_instruments);
     terminal_present(live->terminal, &live->canvas);
     if (now - live->opened >= figures_next_due(&live->figures)) {
         live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
     }
     logs_mark_presented(&live->run.logs);
-    schedule_note_draw(&live->schedule, now, with_instruments);
+    draw_timer_note_draw(&live->timer, now, with_instruments);
     return true;
 }
 
-/* Before the interface sees the event: if it is the key that saves a picture, this takes one, since
+/* Before the viewer sees the event: if it is the key that saves a picture, this takes one, since
  * the scene runs on while the file's name is typed. */
 static void live_keep_picture_for(Live *live, const InputEvent *event) {
     if (event->kind == INPUT_KEY && action_for_key(event->key) == ACTION_SAVE_PICTURE &&
-        !ui_is_asking(live->ui)) {
+        !viewer_is_asking(live->viewer)) {
         live_draw(live, true);
         text_clear(&live->picture);
         figure_write_svg(&live->picture, &live->canvas,
@@ -64,7 +64,7 @@ static void live_keep_picture_for(Live *live, const InputEvent *event) {
 #define BUSY_LINK_NAP MILLISECOND
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
-    schedule_note_input(&live->schedule, now);
+    draw_timer_note_input(&live->timer, now);
     if (event->kind == INPUT_END) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
@@ -73,7 +73,7 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
         live->last_key = now;
         live->has_had_keys = true;
         live_keep_picture_for(live, event);
-        ui_handle(live->ui, event, now - live->epoch);
+        viewer_handle(live->viewer, event, now - live->epoch);
     }
 }
 
@@ -83,7 +83,7 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
 static void read_clock_and_input(Live *live) {
     RealTime now = clock_now();
     InputEvent event;
-    while (!ui_has_request(live->ui) && terminal_next_event(live->terminal, &event)) {
+    while (!viewer_has_request(live->viewer) && terminal_next_event(live->terminal, &event)) {
         if (event.kind == INPUT_RESUME) {
             /* The scene's clock goes on from its last reading, as if no time had passed. */
             now = live->last_key = clock_now();
@@ -100,16 +100,16 @@ static void read_clock_and_input(Live *live) {
 }
 
 static bool must_yield(Live *live) {
-    return ui_has_request(live->ui) || !run_outputs_are_sound(&live->run) ||
+    return viewer_has_request(live->viewer) || !run_outputs_are_sound(&live->run) ||
            clock_now() - live->last_pass >= PASS_BUDGET;
 }
 
 /* Returns false if it had to yield before it got there, and so does catch_up. */
 static bool advance(Live *live, RealTime clock) {
     for (SimNews news; (news = sim_advance(live->run.sim, clock)).kind != LANE_WAITS;) {
-        ui_observe(live->ui, news);
+        viewer_observe(live->viewer, news);
         if (news.kind == LANE_CUED) {
-            schedule_note_input(&live->schedule, live->last_pass);
+            draw_timer_note_input(&live->timer, live->last_pass);
         }
         if (news.kind == LANE_BLOCKED) {
             live->target = live->last_pass - live->epoch;
@@ -133,8 +133,8 @@ static bool catch_up(Live *live, RealTime clock) {
             return false;
         }
         run->next_press++;
-        ui_act(live->ui, press->action, press->time);
-        schedule_note_input(&live->schedule, live->last_pass);
+        viewer_act(live->viewer, press->action, press->time);
+        draw_timer_note_input(&live->timer, live->last_pass);
         if (must_yield(live)) {
             return false;
         }
@@ -156,12 +156,12 @@ static void keep_to_kiosk_share(Live *live) {
 
 static void mind_idleness(Live *live, RealTime now) {
     const Options *const options = &live->app->options;
-    if (now - live->last_key < options->idle || ui_is_touring(live->ui)) {
+    if (now - live->last_key < options->idle || viewer_is_touring(live->viewer)) {
         return;
     }
     if (options->tour) {
         live_rescue_work(live);
-        ui_resume_tour(live->ui);
+        viewer_resume_tour(live->viewer);
     } else {
         text_format(&live->app->report.messages.text, "ticklab: ended after %s s without a key\n",
                     number_exact(real_seconds(options->idle)).text);
@@ -173,8 +173,8 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
     const RealTime due = sim_next_due(live->run.sim);
     RealTime deadline =
-        schedule_next_pass(&live->schedule, live->last_pass, sim_is_still(live->run.sim));
-    if (live->schedule.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
+        draw_timer_next_pass(&live->timer, live->last_pass, sim_is_still(live->run.sim));
+    if (live->timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
         deadline = now + BUSY_LINK_NAP;
     }
     terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
@@ -185,15 +185,15 @@ static void live_run_pass(Live *live) {
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
-    ui_update(live->ui, clock);
-    if (!live->is_ending && !ui_has_request(live->ui)) {
+    viewer_update(live->viewer, clock);
+    if (!live->is_ending && !viewer_has_request(live->viewer)) {
         live->is_behind = !catch_up(live, clock);
     }
     mind_idleness(live, now);
     live->is_ending =
         live->is_ending || sim_is_over(live->run.sim) || !run_outputs_are_sound(&live->run);
-    if (ui_has_request(live->ui)) {
-        live_serve(live, ui_take_request(live->ui));
+    if (viewer_has_request(live->viewer)) {
+        live_serve(live, viewer_take_request(live->viewer));
     } else if (!live->is_ending) {
         live_follow_file(live, now);
         const bool has_presented = live_present(live, now);
@@ -259,18 +259,19 @@ static Terminal *open_terminal(App *app) {
 static void greet(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);
     if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
-        ui_say(live->ui,
-               "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
-               traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
+        viewer_say(
+            live->viewer,
+            "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
+            traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
     } else if (traits.notice) {
-        ui_say(live->ui, "%s", traits.notice);
+        viewer_say(live->viewer, "%s", traits.notice);
     }
 }
 
 static void watch_until_the_end(Live *live, int first) {
-    live->ui = app_create_ui(live->app, tour_length(live->app));
+    live->viewer = app_create_viewer(live->app, tour_length(live->app));
     live->opened = live->last_key = clock_now();
-    live->schedule = schedule_start(live->app->options.max_fps, live->last_key);
+    live->timer = draw_timer_start(live->app->options.max_fps, live->last_key);
     live_fit_terminal(live);
     live_begin_run(live, first);
     greet(live);
@@ -284,7 +285,7 @@ static void watch_until_the_end(Live *live, int first) {
     if (!live->has_quit && (live->has_had_keys || !sim_is_over(live->run.sim))) {
         live_rescue_work(live);
     }
-    ui_destroy(live->ui);
+    viewer_destroy(live->viewer);
 }
 
 /* No key of a kiosk reads a file, so all its own scenes are read, and checked, before it opens.

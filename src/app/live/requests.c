@@ -35,8 +35,9 @@ static bool write_run(const Live *live, RequestKind kind, const Replacement *fil
                       Diagnostics *diagnostics) {
     const bool is_whole =
         kind == REQUEST_SAVE_MOMENT
-            ? sim_write_moment(file->stream, live->run.sim,
-                               view_camera(ui_view(live->ui), &live->run.sim->lanes[0])->zoom)
+            ? sim_write_moment(
+                  file->stream, live->run.sim,
+                  view_camera(viewer_view(live->viewer), &live->run.sim->lanes[0])->zoom)
             : sim_write_recording(file->stream, live->run.sim);
     if (!is_whole && replacement_has_old_file(file)) {
         return diagnostics_error(diagnostics, (Place){.file = file->path},
@@ -95,7 +96,8 @@ static void adopt_file(Live *live, const char *path) {
         file_read(path, SCENE_MAX_BYTES, "a scene", &live->on_disk, &unused);
     }
     diagnostics_free(&unused);
-    ui_relist(live->ui, catalog->listings.items, (int)catalog->listings.count, live->listing);
+    viewer_relist(live->viewer, catalog->listings.items, (int)catalog->listings.count,
+                  live->listing);
 }
 
 /* Why saving over the open file would lose something of it, or NULL if it would not. */
@@ -124,13 +126,13 @@ static void save_as(Live *live, RequestKind kind, const char *path, bool is_open
     Diagnostics diagnostics = {0};
     if (write_file(live, kind, path, &diagnostics)) {
         note_saved(live, kind);
-        ui_say(live->ui, "Saved %s%s", path, text_string(&diagnostics.text));
+        viewer_say(live->viewer, "Saved %s%s", path, text_string(&diagnostics.text));
         if (kind == REQUEST_SAVE_START || is_open_file) {
             adopt_file(live, path);
             live->has_later_run = kind != REQUEST_SAVE_START;
         }
     } else {
-        ui_ask_for_another_path(live->ui, text_string(&diagnostics.text), NULL);
+        viewer_ask_for_another_path(live->viewer, text_string(&diagnostics.text), NULL);
     }
     diagnostics_free(&diagnostics);
 }
@@ -146,10 +148,10 @@ static void live_save(Live *live, const Request *request) {
     const char *const loss = is_open_file ? loss_in_open_file(live, request->kind, path) : NULL;
     if (loss) {
         file_find_free_path(&other, path, "");
-        ui_ask_for_another_path(live->ui, loss, text_string(&other));
+        viewer_ask_for_another_path(live->viewer, loss, text_string(&other));
     } else if (exists && !request->may_overwrite &&
                !(is_open_file && request->kind == REQUEST_SAVE_START)) {
-        ui_ask_to_overwrite(live->ui, request);
+        viewer_ask_to_overwrite(live->viewer, request);
     } else {
         save_as(live, request->kind, path, is_open_file);
     }
@@ -165,7 +167,7 @@ static void add_scene_path(Text *out, const Live *live) {
 }
 
 void live_rescue_work(Live *live) {
-    if (live->app->options.kiosk || !ui_has_unsaved_work(live->ui)) {
+    if (live->app->options.kiosk || !viewer_has_unsaved_work(live->viewer)) {
         return;
     }
     Report *const report = &live->app->report;
@@ -175,7 +177,7 @@ void live_rescue_work(Live *live) {
     add_scene_path(&scene, live);
     file_find_free_path(&partial, text_string(&scene), PARTIAL_SUFFIX);
     const char *const path = text_string(&partial);
-    const RequestKind kind = ui_prepare_to_save(live->ui);
+    const RequestKind kind = viewer_prepare_to_save(live->viewer);
     if (write_file(live, kind, path, &diagnostics) ||
         (kind == REQUEST_SAVE_START &&
          write_file(live, REQUEST_SAVE_RECORDING, path, &diagnostics))) {
@@ -198,8 +200,8 @@ static void live_mention_rescued_work(Live *live) {
     add_scene_path(&path, live);
     text_add(&path, PARTIAL_SUFFIX);
     if (!live->app->options.kiosk && access(text_string(&path), F_OK) == 0) {
-        ui_say(live->ui, "%s has unfinished work. Open it as a scene, or delete it.",
-               text_string(&path));
+        viewer_say(live->viewer, "%s has unfinished work. Open it as a scene, or delete it.",
+                   text_string(&path));
     }
     text_free(&path);
 }
@@ -217,16 +219,17 @@ void live_begin_run(Live *live, int listing) {
     live->listing = listing;
     live->watch = watch_origin(live, listing);
     run_start(&live->run);
-    run_show(&live->run, live->ui, listing);
+    run_show(&live->run, live->viewer, listing);
     live->has_later_run = false;
     text_clear(&live->on_disk);
     text_add_bytes(&live->on_disk, scene->source.bytes, scene->source.length);
     live->epoch = live->last_pass = clock_now();
     live->is_behind = false;
-    schedule_note_input(&live->schedule, live->epoch);
+    draw_timer_note_input(&live->timer, live->epoch);
     if (scene_is_of_other_physics(scene)) {
-        ui_say(live->ui, "Made with physics %d, and this is %d: it may move differently now.",
-               scene->physics, PHYSICS_REVISION);
+        viewer_say(live->viewer,
+                   "Made with physics %d, and this is %d: it may move differently now.",
+                   scene->physics, PHYSICS_REVISION);
     }
     live_mention_rescued_work(live);
 }
@@ -248,7 +251,7 @@ static void replace_run(Live *live, Scene *scene, int listing) {
     run_prepare(&live->run, live->app, scene, false);
     live_begin_run(live, listing);
     if (wrote_files) {
-        ui_say(live->ui, "The logs and the recording ended with the scene before.");
+        viewer_say(live->viewer, "The logs and the recording ended with the scene before.");
     }
 }
 
@@ -257,7 +260,7 @@ static Scene *load_or_say_why(Live *live, int listing) {
     Diagnostics diagnostics = {0};
     Scene *const scene = app_load_scene(live->app, live_origin(live, listing), &diagnostics);
     if (!scene) {
-        ui_say_until_mended(live->ui, text_string(&diagnostics.text));
+        viewer_say_until_mended(live->viewer, text_string(&diagnostics.text));
     }
     diagnostics_free(&diagnostics);
     return scene;
@@ -277,18 +280,19 @@ static bool open_scene(Live *live, int listing) {
 
 void live_follow_file(Live *live, RealTime now) {
     /* A question may be about that very change, and its answer about the scene that is open. */
-    if (ui_is_asking(live->ui) || !watch_has_changed(&live->watch, now)) {
+    if (viewer_is_asking(live->viewer) || !watch_has_changed(&live->watch, now)) {
         return;
     }
-    if (ui_has_unsaved_work(live->ui)) {
-        ui_say(live->ui, "The file has changed. k saves what you built under another name, and l "
-                         "opens the file again without it.");
+    if (viewer_has_unsaved_work(live->viewer)) {
+        viewer_say(live->viewer,
+                   "The file has changed. k saves what you built under another name, and l "
+                   "opens the file again without it.");
     } else {
         const bool wrote_files = writes_files(&live->run);
         if (open_scene(live, live->listing) && !wrote_files) {
             sim_note_event(live->run.sim, EVERY_LANE, EVENT_NOTICE, "reloaded");
         }
-        schedule_note_input(&live->schedule, now);
+        draw_timer_note_input(&live->timer, now);
     }
 }
 
@@ -311,7 +315,7 @@ static void split_scene(Live *live) {
     scene->lanes[1].label = "yours";
     scene->lanes[1].changes = (SettingChanges){LANE_SETTINGS, present};
     replace_run(live, scene, live->listing);
-    ui_view(live->ui)->focus = 1;
+    viewer_view(live->viewer)->focus = 1;
 }
 
 void live_serve(Live *live, Request request) {

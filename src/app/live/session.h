@@ -4,13 +4,13 @@
 
 #include "app/files.h"
 #include "app/run.h"
-#include "draw_schedule.h"
+#include "draw_timer.h"
 #include "ticklab/term/terminal.h"
 
 typedef struct {
     App *app;
     Terminal *terminal;
-    Ui *ui;
+    Viewer *viewer;
     Run run;
     int listing;
     Watch watch;
@@ -20,7 +20,7 @@ typedef struct {
     Figures figures;
     Text picture;    /* as SVG, from when its key was last pressed */
     RealTime opened; /* on the machine's clock, without suspensions: the clip's 0 */
-    DrawSchedule schedule;
+    DrawTimer timer;
     Throttle throttle;
     RealTime epoch;               /* the machine's clock when the scene's was 0 */
     RealTime last_pass, last_key; /* on the machine's clock */

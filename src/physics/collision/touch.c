@@ -3,31 +3,32 @@
 #include "narrow.h"
 #include "physics/shape.h"
 
-void world_note_blows(World *world) {
-    world->notes_blows = true;
+void world_keep_hit_events(World *world) {
+    world->keeps_hit_events = true;
 }
 
 static uint64_t key_of(BodyName name) {
     return (uint64_t)name.stem << 32 | name.number;
 }
 
-static int compare_blows(const void *left, const void *right) {
-    const Blow *const x = left;
-    const Blow *const y = right;
+static int compare_hits(const void *left, const void *right) {
+    const HitEvent *const x = left;
+    const HitEvent *const y = right;
     return body_name_equal(x->a, y->a) ? ORDER_OF(key_of(x->b), key_of(y->b))
                                        : ORDER_OF(key_of(x->a), key_of(y->a));
 }
 
-void touch_sort_blows(World *world) {
-    ARRAY_SORT(world->blows, compare_blows);
+void touch_sort_hits(World *world) {
+    ARRAY_SORT(world->hit_events, compare_hits);
 }
 
 /* A pair has its earlier slot first, and bodies keep their order. */
 static bool have_struck(const World *world, Slot a, Slot b) {
-    const Blow blow = {world->bodies.items[a < b ? a : b].name,
-                       world->bodies.items[a < b ? b : a].name};
-    return world->blows.count > 0 &&
-           bsearch(&blow, world->blows.items, world->blows.count, sizeof blow, compare_blows);
+    const HitEvent hit = {world->bodies.items[a < b ? a : b].name,
+                          world->bodies.items[a < b ? b : a].name};
+    return world->hit_events.count > 0 &&
+           bsearch(&hit, world->hit_events.items, world->hit_events.count, sizeof hit,
+                   compare_hits);
 }
 
 static Hull hull_at(const World *world, Slot slot, Vec2 shift) {

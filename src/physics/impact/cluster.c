@@ -64,7 +64,7 @@ static void consider(Gathering *gathering, const Pair *pair) {
     const double approach = moment_approach(&moment, slop);
     const bool is_blow = approach > FAINT_BLOW * gathering->speed;
     if (is_blow) {
-        touch_note_blow(world, pair);
+        touch_note_hit(world, pair);
         gathering->blows++;
         gathering->refused |=
             !gathering->pinches &&

@@ -211,7 +211,7 @@ static void resolve_event(World *world, ImpactEvent event) {
     if (!ruling.needed) {
         return;
     }
-    touch_note_blow(world, &pair);
+    touch_note_hit(world, &pair);
     world->scratch->cut_short |= drags_a_link(world, &pair);
     if (!can_afford(world, &pair, ruling.vital)) {
         start_cooldown(world, &pair, event.time, ruling.must_block);

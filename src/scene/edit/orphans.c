@@ -5,7 +5,7 @@
 
 #include "line.h"
 #include "scene/value/words.h"
-#include "scene/write/writer.h"
+#include "scene/write/internal.h"
 #include "ticklab/scene/names.h"
 
 #define DISABLED "# (names a deleted part) "

@@ -9,7 +9,7 @@
 #include "editor.h"
 #include "line.h"
 #include "scene/read/reader.h"
-#include "scene/write/writer.h"
+#include "scene/write/internal.h"
 
 enum { MOST_ROUNDS = 20 };
 

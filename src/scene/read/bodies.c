@@ -392,7 +392,7 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
     if (body_is_placed(body)) {
         return true;
     }
-    return !reader_doubts(reader, names_text(reader->scene->names, body->name).text) &&
+    return !reader_is_failed_word(reader, names_text(reader->scene->names, body->name).text) &&
            reader->round == MAX_PLACING_ROUNDS &&
            value_error(&context,
                        "'%.60s' has no place yet; chains cannot hang from each other in a ring, "

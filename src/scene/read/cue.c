@@ -127,32 +127,32 @@ typedef struct {
     int lane;
     int64_t repeat, player;
     bool is_repeated;
-} Schedule;
+} CueKeys;
 
 enum { KEY_REPEAT, KEY_EVERY };
 
 static const Key CUE[] = {
-    [KEY_REPEAT] = {KEY("repeat", field_count, Schedule, repeat), .range = {1, SCENE_MAX_TIMED}},
-    [KEY_EVERY] = {KEY("every", field_when, Schedule, every)},
-    {KEY("lane", field_lane, Schedule, lane)},
-    {KEY("player", field_count, Schedule, player), .range = {1, MAX_PLAYERS}},
+    [KEY_REPEAT] = {KEY("repeat", field_count, CueKeys, repeat), .range = {1, SCENE_MAX_TIMED}},
+    [KEY_EVERY] = {KEY("every", field_when, CueKeys, every)},
+    {KEY("lane", field_lane, CueKeys, lane)},
+    {KEY("player", field_count, CueKeys, player), .range = {1, MAX_PLAYERS}},
 };
 
 const KeyTable CUE_KEYS = {CUE, COUNT_OF(CUE)};
 
-static When time_of(const Schedule *schedule, int64_t turn) {
-    When when = schedule->when;
+static When time_of(const CueKeys *keys, int64_t turn) {
+    When when = keys->when;
     if (turn > 0) {
-        when.tick += turn * schedule->every.tick;
-        when.time = span_reduced(span_add(when.time, span_times(schedule->every.time, turn)));
+        when.tick += turn * keys->every.tick;
+        when.time = span_reduced(span_add(when.time, span_times(keys->every.time, turn)));
     }
     return when;
 }
 
-static bool check_repeats(const Reader *reader, const Schedule *schedule) {
-    const When every = schedule->every;
-    if ((every.kind == WHEN_TICK) != (schedule->when.kind == WHEN_TICK) ||
-        (every.kind == WHEN_REAL && schedule->when.kind != WHEN_REAL)) {
+static bool check_repeats(const Reader *reader, const CueKeys *keys) {
+    const When every = keys->every;
+    if ((every.kind == WHEN_TICK) != (keys->when.kind == WHEN_TICK) ||
+        (every.kind == WHEN_REAL && keys->when.kind != WHEN_REAL)) {
         return reader_error(
             reader, "every",
             "must count as the time does, as in: at 0t every=5t, or at 0s every=1s");
@@ -160,17 +160,17 @@ static bool check_repeats(const Reader *reader, const Schedule *schedule) {
     if (every.tick == 0 && !span_is_positive(every.time)) {
         return reader_error(reader, "every", "must be above 0");
     }
-    const int64_t more = schedule->repeat - 1;
-    if ((more > 0 && every.tick > (MAX_TICK - schedule->when.tick) / more) ||
-        span_compare(time_of(schedule, more).time, span_from_ns(LONGEST_DURATION)) > 0) {
+    const int64_t more = keys->repeat - 1;
+    if ((more > 0 && every.tick > (MAX_TICK - keys->when.tick) / more) ||
+        span_compare(time_of(keys, more).time, span_from_ns(LONGEST_DURATION)) > 0) {
         return reader_error(reader, "repeat", "the last time is past 1000 days or 1e15 ticks");
     }
     return true;
 }
 
-static void read_schedule(Reader *reader, const Item *time, Schedule *out) {
+static void read_cue_keys(Reader *reader, const Item *time, CueKeys *out) {
     const KeySet both = KEY_BIT(KEY_REPEAT) | KEY_BIT(KEY_EVERY);
-    *out = (Schedule){.lane = EVERY_LANE, .repeat = 1, .player = 1};
+    *out = (CueKeys){.lane = EVERY_LANE, .repeat = 1, .player = 1};
     const ValueContext context = reader_item_context(reader, time);
     value_when(&context, time->value, false, &out->when);
     const KeySet given = reader_take_keys(reader, &CUE_KEYS, ALL_KEYS, out);
@@ -181,10 +181,9 @@ static void read_schedule(Reader *reader, const Item *time, Schedule *out) {
     }
 }
 
-static void add_cue(Reader *reader, const Schedule *schedule, int64_t turn,
-                    const Command *command) {
-    if (schedule->lane != LANE_GONE) {
-        Cue cue = {time_of(schedule, turn), schedule->lane, *command, (int)schedule->player - 1};
+static void add_cue(Reader *reader, const CueKeys *keys, int64_t turn, const Command *command) {
+    if (keys->lane != LANE_GONE) {
+        Cue cue = {time_of(keys, turn), keys->lane, *command, (int)keys->player - 1};
         cue.command.line = reader->line->number;
         ARRAY_PUSH(reader->scene->cues, cue);
     }
@@ -197,7 +196,7 @@ static bool promise_cues(Reader *reader, int64_t count) {
 }
 
 typedef struct {
-    Schedule schedule;
+    CueKeys keys;
     Crowd crowd;
     size_t first; /* among the reader's spawned bodies */
 } Spawn;
@@ -205,18 +204,17 @@ typedef struct {
 static void resume_spawn(Reader *reader) {
     const Spawn *const spawn = reader->line->data;
     LinkDefs links = {0};
-    for (int64_t turn = 0; turn < spawn->schedule.repeat && !reader->stopped; turn++) {
+    for (int64_t turn = 0; turn < spawn->keys.repeat && !reader->stopped; turn++) {
         const BodyDef *const bodies =
             reader->spawned.items + spawn->first + turn * spawn->crowd.count;
         for (int64_t i = 0; i < spawn->crowd.count; i++) {
-            add_cue(reader, &spawn->schedule, turn, &(Command){COMMAND_SPAWN, .spawn = bodies[i]});
+            add_cue(reader, &spawn->keys, turn, &(Command){COMMAND_SPAWN, .spawn = bodies[i]});
         }
         links.count = 0;
         crowd_link(&spawn->crowd, bodies, NOT_INITIAL, &links);
         const bool fit = promise_cues(reader, (int64_t)links.count);
         for (size_t i = 0; fit && i < links.count; i++) {
-            add_cue(reader, &spawn->schedule, turn,
-                    &(Command){COMMAND_LINK, .link = links.items[i]});
+            add_cue(reader, &spawn->keys, turn, &(Command){COMMAND_LINK, .link = links.items[i]});
         }
     }
     free(links.items);
@@ -224,7 +222,7 @@ static void resume_spawn(Reader *reader) {
 
 static void lay_out_spawn(Reader *reader, const Spawn *spawn) {
     static const BodyDefs no_obstacles;
-    for (int64_t turn = 0; turn < spawn->schedule.repeat && !reader_failed(reader); turn++) {
+    for (int64_t turn = 0; turn < spawn->keys.repeat && !reader_failed(reader); turn++) {
         const size_t first = reader->spawned.count;
         for (int64_t i = 0; i < spawn->crowd.count; i++) {
             ARRAY_PUSH(reader->spawned, spawn->crowd.body);
@@ -234,23 +232,22 @@ static void lay_out_spawn(Reader *reader, const Spawn *spawn) {
     }
 }
 
-static void read_spawn(Reader *reader, const Schedule *schedule) {
+static void read_spawn(Reader *reader, const CueKeys *keys) {
     ShapeKind shape = SHAPE_CIRCLE;
     if (!reader_take_shape(reader, "a body, as in: spawn circle pos=5,8", &shape)) {
         return;
     }
     const Item *const name = reader_take_name(reader, NAME_BODY);
-    Spawn spawn = {.schedule = *schedule, .first = reader->spawned.count};
+    Spawn spawn = {.keys = *keys, .first = reader->spawned.count};
     if (!crowd_read(reader, shape, &spawn.crowd) ||
         !reader_has_room(reader, TALLY_BODIES, 0, spawn.crowd.count) ||
-        !promise_cues(reader, spawn.crowd.count * schedule->repeat)) {
+        !promise_cues(reader, spawn.crowd.count * keys->repeat)) {
         return;
     }
     lay_out_spawn(reader, &spawn);
-    const int lane =
-        schedule->lane == LANE_GONE ? MAX_LANES + reader->last_replaced : schedule->lane;
+    const int lane = keys->lane == LANE_GONE ? MAX_LANES + reader->last_replaced : keys->lane;
     const NameEntry entry = {.index = NOT_INITIAL, .lanes = lane == EVERY_LANE ? ~0U : 1U << lane};
-    bodies_name(reader, name, spawn.crowd.is_group || schedule->is_repeated,
+    bodies_name(reader, name, spawn.crowd.is_group || keys->is_repeated,
                 reader->spawned.items + spawn.first, reader->spawned.count - spawn.first, entry);
     if (!reader_failed(reader)) {
         reader_resume(reader, PHASE_REST, resume_spawn, &spawn, sizeof spawn);
@@ -264,17 +261,17 @@ static void read_whole_cue(Reader *reader) {
     if (!action) {
         return;
     }
-    Schedule schedule;
-    read_schedule(reader, time, &schedule);
+    CueKeys keys;
+    read_cue_keys(reader, time, &keys);
     if (spelling_is(action->value, "spawn")) {
         reader->subject = "spawn";
-        read_spawn(reader, &schedule);
+        read_spawn(reader, &keys);
         return;
     }
     Command command = {0};
-    if (command_read(reader, action, &command) && promise_cues(reader, schedule.repeat)) {
-        for (int64_t turn = 0; turn < schedule.repeat; turn++) {
-            add_cue(reader, &schedule, turn, &command);
+    if (command_read(reader, action, &command) && promise_cues(reader, keys.repeat)) {
+        for (int64_t turn = 0; turn < keys.repeat; turn++) {
+            add_cue(reader, &keys, turn, &command);
         }
     }
 }

@@ -92,24 +92,24 @@ void reader_complete_names(Reader *reader) {
     }
 }
 
-void reader_doubt_words(Reader *reader) {
-    if (!reader->doubtful) {
-        reader->doubtful = names_create();
+void reader_note_failed_words(Reader *reader) {
+    if (!reader->failed_words) {
+        reader->failed_words = names_create();
     }
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         if (!reader->statement.items.items[i].key) {
-            names_intern(reader->doubtful, reader->statement.items.items[i].value);
+            names_intern(reader->failed_words, reader->statement.items.items[i].value);
         }
     }
 }
 
-bool reader_doubts(Reader *reader, const char *text) {
+bool reader_is_failed_word(Reader *reader, const char *text) {
     uint32_t number = 0;
-    const bool doubtful =
-        reader->doubtful && (names_find(reader->doubtful, text) ||
-                             names_find_numbered(reader->doubtful, text, &number));
-    reader->failed_quietly |= doubtful;
-    return doubtful;
+    const bool is_failed =
+        reader->failed_words && (names_find(reader->failed_words, text) ||
+                                 names_find_numbered(reader->failed_words, text, &number));
+    reader->failed_quietly |= is_failed;
+    return is_failed;
 }
 
 static bool report_unknown(const Names *names, const ValueContext *context, const char *text) {
@@ -182,7 +182,8 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
     const EmitterDef *const emitter = emitter_of(scene, text, &number);
     return emitter ? value_error(context, "there will be no '%s'; its emitter stops at %" PRId64,
                                  text, last_number(emitter))
-                   : !reader_doubts(reader, text) && report_unknown(scene->names, context, text);
+                   : !reader_is_failed_word(reader, text) &&
+                         report_unknown(scene->names, context, text);
 }
 
 bool field_body(const Field *field, void *out) {

@@ -290,7 +290,7 @@ static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
             line->read(reader);
         }
         if (reader_failed(reader) && phase <= PHASE_PLACES) {
-            reader_doubt_words(reader);
+            reader_note_failed_words(reader);
         }
         again |= line->phase == phase;
         reader->stopped |= reader->diagnostics->errors > DIAGNOSTICS_MAX_SHOWN;
@@ -342,7 +342,7 @@ static void reader_free(Reader *reader) {
     for (int lane = 0; lane < MAX_LANES; lane++) {
         free(reader->lane_frames[lane].items);
     }
-    names_destroy(reader->doubtful);
+    names_destroy(reader->failed_words);
     FREE_ALL(reader->lines.items, reader->spawned.items, reader->step_lists.items);
 }
 

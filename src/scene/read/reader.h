@@ -106,7 +106,7 @@ struct Reader {
     ARRAY_OF(LengthList) step_lists;
     bool tape_is_in_frame[MAX_LANES]; /* a frame has begun since the tape's last tick */
     size_t pattern_items, operations;
-    Names *doubtful; /* words of failed statements: using one as a name is no second mistake */
+    Names *failed_words; /* words of failed statements: using one as a name is no second mistake */
     BodyDefs spawned;
     int64_t cues_promised;
     int64_t scatter_effort;
@@ -155,9 +155,9 @@ const char *setting_home(const char *typed);
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry);
 /* Names what has no name, and checks that no emitter will make a name that is taken. */
 void reader_complete_names(Reader *reader);
-void reader_doubt_words(Reader *reader);
+void reader_note_failed_words(Reader *reader);
 /* If `text` is such a word, fails the statement without a message and returns true. */
-bool reader_doubts(Reader *reader, const char *text);
+bool reader_is_failed_word(Reader *reader, const char *text);
 /* The first of these two reports nothing. */
 bool scene_find_body(const Scene *scene, const char *text, BodyRef *out);
 bool reader_find_body(Reader *reader, const ValueContext *context, const char *text, BodyRef *out);

@@ -179,8 +179,9 @@ bool field_lane(const Field *field, void *out) {
     const char *const label = text_string(&printable);
     const int lane = lane_labelled(field->reader->scene, label);
     *(int *)out = lane >= 0 ? lane : LANE_GONE;
-    const bool good = lane >= 0 || was_replaced(field, label) ||
-                      (!reader_doubts(field->reader, label) && report_unknown_lane(field, label));
+    const bool good =
+        lane >= 0 || was_replaced(field, label) ||
+        (!reader_is_failed_word(field->reader, label) && report_unknown_lane(field, label));
     text_free(&printable);
     return good;
 }

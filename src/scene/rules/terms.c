@@ -203,7 +203,8 @@ static bool report_unknown(Scanner *scanner) {
     word.text[dash ? (size_t)(dash - word.text) : strlen(word.text)] = '\0';
     char *const dot = strrchr(word.text, '.');
     if (!dot) {
-        return !reader_doubts(scanner->reader, word.text) && report_plain(scanner, word.text);
+        return !reader_is_failed_word(scanner->reader, word.text) &&
+               report_plain(scanner, word.text);
     }
     *dot = '\0';
     return report_field(scanner, word.text, dot + 1);
@@ -304,7 +305,7 @@ bool term_take_emitter(Scanner *scanner, int32_t *index) {
         advice_offer(&advice,
                      names_entry(scene->names, scene->emitters.items[i].body.name.stem)->text);
     }
-    return !reader_doubts(scanner->reader, word.text) &&
+    return !reader_is_failed_word(scanner->reader, word.text) &&
            value_error(&context, "no emitter is named '%.60s'; %s", word.text,
                        advice_text(&advice, "write one as: emitter gun rate=off"));
 }

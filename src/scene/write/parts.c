@@ -1,4 +1,4 @@
-#include "writer.h"
+#include "internal.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "internal.h"
 #include "scene/value/timing.h"
 #include "scene/value/words.h"
 #include "ticklab/scene/names.h"
 #include "ticklab/scene/write.h"
-#include "writer.h"
 
 /* A list goes on to a new line at this column. */
 enum { LIST_WIDTH = 88 };

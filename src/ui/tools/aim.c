@@ -95,12 +95,13 @@ static int32_t pick_link_at(const Lane *lane, Vec2 point, double margin) {
 #define SNAP_DISTANCE 1.9 /* a corner may lie in the next row */
 #define LEAST_GRID 0.6
 
-const Lane *aim_lane(const Ui *ui) {
-    return ui->view.focus == EVERY_LANE ? &ui->sim->lanes[ui->mouse_lane] : focused_lane(ui);
+const Lane *aim_lane(const Viewer *viewer) {
+    return viewer->view.focus == EVERY_LANE ? &viewer->sim->lanes[viewer->mouse_lane]
+                                            : focused_lane(viewer);
 }
 
-double aim_span(const Ui *ui, double columns) {
-    return columns / camera_viewport(ui, aim_lane(ui)).scale;
+double aim_span(const Viewer *viewer, double columns) {
+    return columns / camera_viewport(viewer, aim_lane(viewer)).scale;
 }
 
 double tidy(double value, double precision) {
@@ -109,66 +110,67 @@ double tidy(double value, double precision) {
 }
 
 /* Halves of the grid must come out exact. */
-double aim_tidy(const Ui *ui, double metres) {
-    return tidy(metres, aim_span(ui, 0.1));
+double aim_tidy(const Viewer *viewer, double metres) {
+    return tidy(metres, aim_span(viewer, 0.1));
 }
 
-Vec2 aim_tidy_point(const Ui *ui, Vec2 point) {
-    return (Vec2){aim_tidy(ui, point.x), aim_tidy(ui, point.y)};
+Vec2 aim_tidy_point(const Viewer *viewer, Vec2 point) {
+    return (Vec2){aim_tidy(viewer, point.x), aim_tidy(viewer, point.y)};
 }
 
-double aim_tidy_span(const Ui *ui, double columns) {
-    return aim_on_grid(ui, (Vec2){aim_span(ui, columns), 0}).x;
+double aim_tidy_span(const Viewer *viewer, double columns) {
+    return aim_on_grid(viewer, (Vec2){aim_span(viewer, columns), 0}).x;
 }
 
-double aim_grain(const Ui *ui) {
-    return pow(10, floor(log10(aim_span(ui, 0.001))));
+double aim_grain(const Viewer *viewer) {
+    return pow(10, floor(log10(aim_span(viewer, 0.001))));
 }
 
 /* The middle of a cell often lies halfway between two points, and must always go the same way. */
-Vec2 aim_on_grid(const Ui *ui, Vec2 point) {
-    const double step = axis_round_step(aim_span(ui, LEAST_GRID));
+Vec2 aim_on_grid(const Viewer *viewer, Vec2 point) {
+    const double step = axis_round_step(aim_span(viewer, LEAST_GRID));
     return aim_tidy_point(
-        ui, (Vec2){step * floor(point.x / step + 0.499), step * floor(point.y / step + 0.499)});
+        viewer, (Vec2){step * floor(point.x / step + 0.499), step * floor(point.y / step + 0.499)});
 }
 
-Vec2 aim_cursor(const Ui *ui) {
-    return aim_on_grid(ui, ui->view.toolbox.cursor);
+Vec2 aim_cursor(const Viewer *viewer) {
+    return aim_on_grid(viewer, viewer->view.toolbox.cursor);
 }
 
-Vec2 aim_anchor(const Ui *ui) {
-    return aim_on_grid(ui, ui->view.toolbox.anchor);
+Vec2 aim_anchor(const Viewer *viewer) {
+    return aim_on_grid(viewer, viewer->view.toolbox.anchor);
 }
 
-bool aim_was_dragged(const Ui *ui) {
-    return vec_distance(aim_anchor(ui), aim_cursor(ui)) >= aim_span(ui, LEAST_GRID / 2);
+bool aim_was_dragged(const Viewer *viewer) {
+    return vec_distance(aim_anchor(viewer), aim_cursor(viewer)) >= aim_span(viewer, LEAST_GRID / 2);
 }
 
 /* What waits to be spawned is on the screen, but is no part of the scene to edit. */
-Pick aim_pick(const Ui *ui, BodyName except) {
-    const Pick pick =
-        pick_at(aim_lane(ui), ui->view.toolbox.cursor, aim_span(ui, PICK_MARGIN), except);
-    return ui->gesture.edits && scene_body_index(ui->sim->scene, pick.body) < 0 ? (Pick){0} : pick;
+Pick aim_pick(const Viewer *viewer, BodyName except) {
+    const Pick pick = pick_at(aim_lane(viewer), viewer->view.toolbox.cursor,
+                              aim_span(viewer, PICK_MARGIN), except);
+    return viewer->gesture.edits && scene_body_index(viewer->sim->scene, pick.body) < 0 ? (Pick){0}
+                                                                                        : pick;
 }
 
-Part aim_part(const Ui *ui) {
+Part aim_part(const Viewer *viewer) {
     const int32_t link =
-        pick_link_at(aim_lane(ui), ui->view.toolbox.cursor, aim_span(ui, PICK_MARGIN));
-    return (Part){link >= 0, .index = link >= 0
-                                          ? link
-                                          : scene_body_index(ui->sim->scene,
-                                                             aim_pick(ui, (BodyName){0, 0}).body)};
+        pick_link_at(aim_lane(viewer), viewer->view.toolbox.cursor, aim_span(viewer, PICK_MARGIN));
+    return (Part){link >= 0,
+                  .index = link >= 0 ? link
+                                     : scene_body_index(viewer->sim->scene,
+                                                        aim_pick(viewer, (BodyName){0, 0}).body)};
 }
 
-bool aim_snaps(const Ui *ui, const Pick *pick, Vec2 *local) {
+bool aim_snaps(const Viewer *viewer, const Pick *pick, Vec2 *local) {
     Vec2 points[MAX_POLYGON_POINTS + 1];
     const int32_t corners = shape_corners(&pick->shape, points);
     points[corners] = (Vec2){0, 0};
-    double nearest = is_something(pick) ? aim_span(ui, SNAP_DISTANCE) : 0;
+    double nearest = is_something(pick) ? aim_span(viewer, SNAP_DISTANCE) : 0;
     bool snaps = false;
     for (int32_t i = corners; i >= 0; i--) {
         const double distance =
-            vec_distance(ui->view.toolbox.cursor, pose_place(pick->pose, points[i]));
+            vec_distance(viewer->view.toolbox.cursor, pose_place(pick->pose, points[i]));
         if (distance < nearest * (snaps ? 0.999 : 1)) {
             nearest = distance;
             snaps = true;
@@ -178,17 +180,19 @@ bool aim_snaps(const Ui *ui, const Pick *pick, Vec2 *local) {
     return snaps;
 }
 
-Vec2 aim_place(const Ui *ui, const Pick *pick, Vec2 local) {
-    return motion_of_point(&(Motion){.grain = aim_grain(ui)}, pose_place(pick->simulated, local));
+Vec2 aim_place(const Viewer *viewer, const Pick *pick, Vec2 local) {
+    return motion_of_point(&(Motion){.grain = aim_grain(viewer)},
+                           pose_place(pick->simulated, local));
 }
 
-Vec2 aim_point_on(const Ui *ui, const Pick *pick) {
+Vec2 aim_point_on(const Viewer *viewer, const Pick *pick) {
     Vec2 local;
-    if (aim_snaps(ui, pick, &local)) {
+    if (aim_snaps(viewer, pick, &local)) {
         return local;
     }
-    const Vec2 offset = vec_sub(ui->view.toolbox.cursor, pick->pose.pos);
+    const Vec2 offset = vec_sub(viewer->view.toolbox.cursor, pick->pose.pos);
     return is_something(pick)
-               ? aim_tidy_point(ui, vec_unrotate(offset, rotation_from_degrees(pick->pose.angle)))
-               : aim_cursor(ui);
+               ? aim_tidy_point(viewer,
+                                vec_unrotate(offset, rotation_from_degrees(pick->pose.angle)))
+               : aim_cursor(viewer);
 }

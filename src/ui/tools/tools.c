@@ -4,68 +4,69 @@
 #include "ticklab/base/trig.h"
 
 /* Its place in the scene, while a gesture edits. */
-static int32_t picked_index(const Ui *ui) {
-    return scene_body_index(ui->sim->scene, ui->gesture.picked.body);
+static int32_t picked_index(const Viewer *viewer) {
+    return scene_body_index(viewer->sim->scene, viewer->gesture.picked.body);
 }
 
 /* From where the gesture began to the cursor. */
-static Motion dragged_motion(const Ui *ui) {
-    return (Motion){.shift = vec_sub(aim_cursor(ui), aim_anchor(ui)), .grain = aim_grain(ui)};
+static Motion dragged_motion(const Viewer *viewer) {
+    return (Motion){.shift = vec_sub(aim_cursor(viewer), aim_anchor(viewer)),
+                    .grain = aim_grain(viewer)};
 }
 
 /* Returns the name of a body that it spawns. */
-static BodyName submit(Ui *ui, Command command, unsigned flags) {
-    flags |= ui->gesture.has_commanded ? COMMAND_CONTINUES : 0;
-    ui->gesture.has_commanded = ui->gesture.active;
-    return controller_command(ui->controller, ui->view.focus, command, flags);
+static BodyName submit(Viewer *viewer, Command command, unsigned flags) {
+    flags |= viewer->gesture.has_commanded ? COMMAND_CONTINUES : 0;
+    viewer->gesture.has_commanded = viewer->gesture.active;
+    return controller_command(viewer->controller, viewer->view.focus, command, flags);
 }
 
 /* What only plays with the world, and never outlasts a restart. */
-static void order_play(Ui *ui, Command command) {
-    submit(ui, command, COMMAND_ONLY_PLAYS);
+static void order_play(Viewer *viewer, Command command) {
+    submit(viewer, command, COMMAND_ONLY_PLAYS);
 }
 
-static void order_change(Ui *ui, Command command) {
-    if (ui->gesture.edits) {
-        edit_apply(editor_of(ui), &command);
+static void order_change(Viewer *viewer, Command command) {
+    if (viewer->gesture.edits) {
+        edit_apply(editor_of(viewer), &command);
     } else {
-        submit(ui, command, 0);
+        submit(viewer, command, 0);
     }
 }
 
 /* Whether so many more are within the limit. If not, it says so. What is built while paused is not
  * in the world yet, so the commands are counted too. */
-static bool order_has_room(Ui *ui, int32_t bodies, int32_t links) {
-    const World *const world = aim_lane(ui)->state.world;
-    const Scene *const scene = ui->sim->scene;
-    const int32_t most = ui->sim->options.max_built;
-    const bool has_room = ui->gesture.edits
+static bool order_has_room(Viewer *viewer, int32_t bodies, int32_t links) {
+    const World *const world = aim_lane(viewer)->state.world;
+    const Scene *const scene = viewer->sim->scene;
+    const int32_t most = viewer->sim->options.max_built;
+    const bool has_room = viewer->gesture.edits
                               ? (int32_t)scene->bodies.count + bodies <= most &&
                                     (int32_t)scene->links.count + links <= most
                               : world_body_count(world) < most && world_link_count(world) < most &&
-                                    ui->sim->construction.parts_added < most;
+                                    viewer->sim->construction.parts_added < most;
     if (!has_room) {
-        ui_say(ui, "That is the limit: %d bodies or links.", most);
+        viewer_say(viewer, "That is the limit: %d bodies or links.", most);
     }
     return has_room;
 }
 
 /* Returns it, or past the limit nothing. */
-static BodyRef order_body(Ui *ui, BodyDef body) {
+static BodyRef order_body(Viewer *viewer, BodyDef body) {
     const Command spawn = {.kind = COMMAND_SPAWN, .spawn = body};
-    if (!order_has_room(ui, 1, 0)) {
+    if (!order_has_room(viewer, 1, 0)) {
         return NO_BODY_REF;
     }
-    if (!ui->gesture.edits) {
-        return (BodyRef){submit(ui, spawn, 0), INT32_MAX};
+    if (!viewer->gesture.edits) {
+        return (BodyRef){submit(viewer, spawn, 0), INT32_MAX};
     }
-    edit_apply(editor_of(ui), &spawn);
-    return (BodyRef){ARRAY_LAST(ui->sim->scene->bodies)->name, INT32_MAX};
+    edit_apply(editor_of(viewer), &spawn);
+    return (BodyRef){ARRAY_LAST(viewer->sim->scene->bodies)->name, INT32_MAX};
 }
 
-static void order_link(Ui *ui, LinkDef link) {
-    if (order_has_room(ui, 0, 1)) {
-        order_change(ui, (Command){.kind = COMMAND_LINK, .link = link});
+static void order_link(Viewer *viewer, LinkDef link) {
+    if (order_has_room(viewer, 0, 1)) {
+        order_change(viewer, (Command){.kind = COMMAND_LINK, .link = link});
     }
 }
 
@@ -82,45 +83,46 @@ static void order_link(Ui *ui, LinkDef link) {
 #define DRIVING_PUSH 4.0
 #define ROUND_SPIN 30.0
 
-static BodyDef circle_at(const Ui *ui, Vec2 centre) {
+static BodyDef circle_at(const Viewer *viewer, Vec2 centre) {
     BodyDef body = body_def_default(SHAPE_CIRCLE);
-    const double dragged = vec_distance(aim_anchor(ui), aim_cursor(ui));
+    const double dragged = vec_distance(aim_anchor(viewer), aim_cursor(viewer));
     body.pose.pos = centre;
-    body.shape.radius = aim_was_dragged(ui) ? aim_on_grid(ui, (Vec2){dragged, 0}).x
-                                            : aim_tidy_span(ui, USUAL_HALF_SIZE);
+    body.shape.radius = aim_was_dragged(viewer) ? aim_on_grid(viewer, (Vec2){dragged, 0}).x
+                                                : aim_tidy_span(viewer, USUAL_HALF_SIZE);
     return body;
 }
 
-static void tool_circle(Ui *ui) {
-    BodyDef body = circle_at(ui, aim_anchor(ui));
+static void tool_circle(Viewer *viewer) {
+    BodyDef body = circle_at(viewer, aim_anchor(viewer));
     body.bounce = 0.5;
-    order_body(ui, body);
+    order_body(viewer, body);
 }
 
 /* It fills all cells from the anchor's to the cursor's, so it stands flush on what is below. */
-static void tool_box(Ui *ui) {
+static void tool_box(Viewer *viewer) {
     BodyDef box = body_def_default(SHAPE_BOX);
-    const Vec2 from = ui->view.toolbox.anchor;
-    const Vec2 to = ui->view.toolbox.cursor;
-    const Vec2 spare = aim_was_dragged(ui) ? (Vec2){aim_span(ui, 0.5), aim_span(ui, 1)}
-                                           : (Vec2){aim_span(ui, 1.5), aim_span(ui, 1)};
+    const Vec2 from = viewer->view.toolbox.anchor;
+    const Vec2 to = viewer->view.toolbox.cursor;
+    const Vec2 spare = aim_was_dragged(viewer) ? (Vec2){aim_span(viewer, 0.5), aim_span(viewer, 1)}
+                                               : (Vec2){aim_span(viewer, 1.5), aim_span(viewer, 1)};
     const Vec2 low =
-        aim_on_grid(ui, vec_sub((Vec2){min_of(from.x, to.x), min_of(from.y, to.y)}, spare));
+        aim_on_grid(viewer, vec_sub((Vec2){min_of(from.x, to.x), min_of(from.y, to.y)}, spare));
     const Vec2 size = vec_sub(
-        aim_on_grid(ui, vec_add((Vec2){max_of(from.x, to.x), max_of(from.y, to.y)}, spare)), low);
-    const double least = aim_tidy_span(ui, aim_was_dragged(ui) ? 1 : 4);
+        aim_on_grid(viewer, vec_add((Vec2){max_of(from.x, to.x), max_of(from.y, to.y)}, spare)),
+        low);
+    const double least = aim_tidy_span(viewer, aim_was_dragged(viewer) ? 1 : 4);
     box.shape.half =
-        aim_tidy_point(ui, (Vec2){max_of(least, size.x) / 2, max_of(least, size.y) / 2});
-    box.pose.pos = aim_tidy_point(ui, vec_add(low, box.shape.half));
-    order_body(ui, box);
+        aim_tidy_point(viewer, (Vec2){max_of(least, size.x) / 2, max_of(least, size.y) / 2});
+    box.pose.pos = aim_tidy_point(viewer, vec_add(low, box.shape.half));
+    order_body(viewer, box);
 }
 
-static void tool_wall(Ui *ui) {
+static void tool_wall(Viewer *viewer) {
     BodyDef body = body_def_default(SHAPE_SEGMENT);
-    body.shape.half = aim_tidy_point(ui, vec_scale(dragged_motion(ui).shift, 0.5));
-    body.pose.pos = aim_tidy_point(ui, vec_add(aim_anchor(ui), body.shape.half));
-    if (aim_was_dragged(ui)) {
-        order_body(ui, body);
+    body.shape.half = aim_tidy_point(viewer, vec_scale(dragged_motion(viewer).shift, 0.5));
+    body.pose.pos = aim_tidy_point(viewer, vec_add(aim_anchor(viewer), body.shape.half));
+    if (aim_was_dragged(viewer)) {
+        order_body(viewer, body);
     }
 }
 
@@ -133,9 +135,9 @@ static bool is_a_corner(const Toolbox *toolbox, Vec2 point) {
 }
 
 /* The polygon is there from its third corner, and each later one takes the place of that edit. */
-static void draw_polygon(Ui *ui) {
-    const Toolbox *const toolbox = &ui->view.toolbox;
-    Editor *const editor = editor_of(ui);
+static void draw_polygon(Viewer *viewer) {
+    const Toolbox *const toolbox = &viewer->view.toolbox;
+    Editor *const editor = editor_of(viewer);
     PointList points = {.count = toolbox->corner_count};
     for (int i = 0; i < points.count; i++) {
         points.points[i] = toolbox->corners[i];
@@ -144,40 +146,41 @@ static void draw_polygon(Ui *ui) {
     if (!edit_make_polygon(editor, &points, &body)) {
         return;
     }
-    if (ui->polygon_version != 0 && ui->polygon_version == editor_version(editor)) {
+    if (viewer->polygon_version != 0 && viewer->polygon_version == editor_version(editor)) {
         editor_end(editor);
         editor_undo(editor);
         editor_begin(editor);
     }
-    ui->polygon_version = order_body(ui, body).name.stem != 0 ? editor_version(editor) : 0;
+    viewer->polygon_version = order_body(viewer, body).name.stem != 0 ? editor_version(editor) : 0;
 }
 
-static void tool_corner(Ui *ui) {
-    Toolbox *const toolbox = &ui->view.toolbox;
-    ui->polygon_version = toolbox->corner_count > 0 ? ui->polygon_version : 0;
-    if (is_a_corner(toolbox, aim_cursor(ui))) {
+static void tool_corner(Viewer *viewer) {
+    Toolbox *const toolbox = &viewer->view.toolbox;
+    viewer->polygon_version = toolbox->corner_count > 0 ? viewer->polygon_version : 0;
+    if (is_a_corner(toolbox, aim_cursor(viewer))) {
         toolbox->corner_count = 0;
         return;
     }
-    toolbox->corners[toolbox->corner_count++] = aim_cursor(ui);
-    draw_polygon(ui);
+    toolbox->corners[toolbox->corner_count++] = aim_cursor(viewer);
+    draw_polygon(viewer);
     toolbox->corner_count %= MAX_POLYGON_POINTS;
 }
 
 /* It drives to the right. */
-static void tool_wheel(Ui *ui) {
-    const Pick *const frame = &ui->gesture.picked;
-    const Vec2 centre =
-        ui->gesture.has_snapped ? aim_place(ui, frame, ui->gesture.picked_point) : aim_anchor(ui);
-    BodyDef wheel = circle_at(ui, centre);
+static void tool_wheel(Viewer *viewer) {
+    const Pick *const frame = &viewer->gesture.picked;
+    const Vec2 centre = viewer->gesture.has_snapped
+                            ? aim_place(viewer, frame, viewer->gesture.picked_point)
+                            : aim_anchor(viewer);
+    BodyDef wheel = circle_at(viewer, centre);
     wheel.friction = TYRE_FRICTION;
     const double radius = wheel.shape.radius;
-    const double spin = aim_span(ui, DRIVING_SPEED) / radius * DEGREES_PER_RADIAN;
+    const double spin = aim_span(viewer, DRIVING_SPEED) / radius * DEGREES_PER_RADIAN;
     const double torque =
         (frame->mass + wheel.density * PI * radius * radius) * DRIVING_PUSH * radius;
     const LinkDef axle = {.kind = LINK_HINGE,
                           .a.body = frame->body,
-                          .b.body = order_body(ui, wheel),
+                          .b.body = order_body(viewer, wheel),
                           .length = LENGTH_AS_PLACED,
                           .has_pivot = true,
                           .pivot = centre,
@@ -185,21 +188,22 @@ static void tool_wheel(Ui *ui) {
                           .motor_speed = -ROUND_SPIN * ceil(spin / ROUND_SPIN),
                           .motor_effort = tidy(torque, torque)};
     if (axle.b.body.name.stem != 0) {
-        order_link(ui, axle);
+        order_link(viewer, axle);
     }
 }
 
 /* By game time, so that a pause does not heap the poured bodies up in one place. */
-static void tool_pour(Ui *ui) {
+static void tool_pour(Viewer *viewer) {
     BodyDef body = body_def_default(SHAPE_CIRCLE);
-    const double aside = aim_span(ui, random_between(&ui->random, -1, 1));
-    body.pose.pos = aim_tidy_point(ui, vec_add(aim_cursor(ui), (Vec2){aside, 0}));
-    body.vel.y = -aim_tidy(ui, aim_span(ui, 2 * POURED_RADIUS / POUR_INTERVAL));
-    body.shape.radius = aim_tidy(ui, aim_span(ui, POURED_RADIUS));
+    const double aside = aim_span(viewer, random_between(&viewer->random, -1, 1));
+    body.pose.pos = aim_tidy_point(viewer, vec_add(aim_cursor(viewer), (Vec2){aside, 0}));
+    body.vel.y = -aim_tidy(viewer, aim_span(viewer, 2 * POURED_RADIUS / POUR_INTERVAL));
+    body.shape.radius = aim_tidy(viewer, aim_span(viewer, POURED_RADIUS));
     body.bounce = 0.2;
-    ui->gesture.next_pour = span_seconds(aim_lane(ui)->state.time.elapsed) + POUR_INTERVAL * 0.99;
-    if (order_has_room(ui, 1, 0)) {
-        order_play(ui, (Command){.kind = COMMAND_SPAWN, .spawn = body});
+    viewer->gesture.next_pour =
+        span_seconds(aim_lane(viewer)->state.time.elapsed) + POUR_INTERVAL * 0.99;
+    if (order_has_room(viewer, 1, 0)) {
+        order_play(viewer, (Command){.kind = COMMAND_SPAWN, .spawn = body});
     }
 }
 
@@ -213,27 +217,27 @@ static double moving_mass(const Pick *pick) {
     return is_something(pick) && pick->type == BODY_DYNAMIC ? pick->mass : HUGE_VAL;
 }
 
-static Pick other_body(const Ui *ui) {
-    return aim_pick(ui, ui->gesture.picked.body.name);
+static Pick other_body(const Viewer *viewer) {
+    return aim_pick(viewer, viewer->gesture.picked.body.name);
 }
 
 /* The lighter of the two that can move. If there is none, or no link, it says so. */
-static double linked_mass(Ui *ui, const Pick *second, bool is_a_link) {
-    const double mass = min_of(moving_mass(&ui->gesture.picked), moving_mass(second));
+static double linked_mass(Viewer *viewer, const Pick *second, bool is_a_link) {
+    const double mass = min_of(moving_mass(&viewer->gesture.picked), moving_mass(second));
     if (!isfinite(mass) || !is_a_link) {
-        ui_say(ui, "Start on one body and end on another, or on a fixed point.");
+        viewer_say(viewer, "Start on one body and end on another, or on a fixed point.");
         return 0;
     }
     return mass;
 }
 
-static void join_ends(Ui *ui, LinkKind kind) {
-    const Pick second = other_body(ui);
-    const double mass = linked_mass(ui, &second, aim_was_dragged(ui));
+static void join_ends(Viewer *viewer, LinkKind kind) {
+    const Pick second = other_body(viewer);
+    const double mass = linked_mass(viewer, &second, aim_was_dragged(viewer));
     LinkDef link = {
         .kind = kind,
-        .a = {ui->gesture.picked.body, ui->gesture.picked_point},
-        .b = {second.body, aim_point_on(ui, &second)},
+        .a = {viewer->gesture.picked.body, viewer->gesture.picked_point},
+        .b = {second.body, aim_point_on(viewer, &second)},
         .length = LENGTH_AS_PLACED,
     };
     if (mass > 0 && kind == LINK_SPRING) {
@@ -241,80 +245,80 @@ static void join_ends(Ui *ui, LinkKind kind) {
         link.damping = tidy(mass * SPRING_DAMPING_PER_KG, mass / 10);
     }
     if (mass > 0) {
-        order_link(ui, link);
+        order_link(viewer, link);
     }
 }
 
-static void tool_spring(Ui *ui) {
-    join_ends(ui, LINK_SPRING);
+static void tool_spring(Viewer *viewer) {
+    join_ends(viewer, LINK_SPRING);
 }
 
-static void tool_rod(Ui *ui) {
-    join_ends(ui, LINK_ROD);
+static void tool_rod(Viewer *viewer) {
+    join_ends(viewer, LINK_ROD);
 }
 
-static void tool_rope(Ui *ui) {
-    join_ends(ui, LINK_ROPE);
+static void tool_rope(Viewer *viewer) {
+    join_ends(viewer, LINK_ROPE);
 }
 
 /* A centre wins over a corner, since a wheel must run true. */
-static Vec2 pivot_for(const Ui *ui, const Pick *picks[2]) {
-    Vec2 pivot = aim_cursor(ui);
+static Vec2 pivot_for(const Viewer *viewer, const Pick *picks[2]) {
+    Vec2 pivot = aim_cursor(viewer);
     for (int i = 0; i < 2; i++) {
         Vec2 local;
-        if (aim_snaps(ui, picks[i], &local)) {
+        if (aim_snaps(viewer, picks[i], &local)) {
             if (vec_is_zero(local)) {
                 return picks[i]->simulated.pos;
             }
-            pivot = aim_place(ui, picks[i], local);
+            pivot = aim_place(viewer, picks[i], local);
         }
     }
     return pivot;
 }
 
 /* A lone body is b, as in a file, so that a motor turns it the way that it says. */
-static void tool_hinge(Ui *ui) {
-    const Pick *const first = &ui->gesture.picked;
-    const Pick second = other_body(ui);
+static void tool_hinge(Viewer *viewer) {
+    const Pick *const first = &viewer->gesture.picked;
+    const Pick second = other_body(viewer);
     const bool is_swapped = !is_something(&second);
-    if (linked_mass(ui, &second, true) > 0) {
-        order_link(ui, (LinkDef){.kind = LINK_HINGE,
-                                 .a.body = is_swapped ? second.body : first->body,
-                                 .b.body = is_swapped ? first->body : second.body,
-                                 .length = LENGTH_AS_PLACED,
-                                 .has_pivot = true,
-                                 .pivot = pivot_for(ui, (const Pick *[]){first, &second})});
+    if (linked_mass(viewer, &second, true) > 0) {
+        order_link(viewer, (LinkDef){.kind = LINK_HINGE,
+                                     .a.body = is_swapped ? second.body : first->body,
+                                     .b.body = is_swapped ? first->body : second.body,
+                                     .length = LENGTH_AS_PLACED,
+                                     .has_pivot = true,
+                                     .pivot = pivot_for(viewer, (const Pick *[]){first, &second})});
     }
 }
 
-static void tool_weld(Ui *ui) {
-    const Pick *const first = &ui->gesture.picked;
-    const Pick second = other_body(ui);
+static void tool_weld(Viewer *viewer) {
+    const Pick *const first = &viewer->gesture.picked;
+    const Pick second = other_body(viewer);
     if (!is_something(&second) ||
         (first->shape.kind == SHAPE_PARTICLE && second.shape.kind == SHAPE_PARTICLE)) {
-        ui_say(ui, "A weld joins two bodies: start on one and end on the other.");
-    } else if (linked_mass(ui, &second, true) > 0) {
-        order_link(ui, (LinkDef){.kind = LINK_WELD,
-                                 .a.body = first->body,
-                                 .b.body = second.body,
-                                 .length = LENGTH_AS_PLACED});
+        viewer_say(viewer, "A weld joins two bodies: start on one and end on the other.");
+    } else if (linked_mass(viewer, &second, true) > 0) {
+        order_link(viewer, (LinkDef){.kind = LINK_WELD,
+                                     .a.body = first->body,
+                                     .b.body = second.body,
+                                     .length = LENGTH_AS_PLACED});
     }
 }
 
 /* The rail is fixed in the body that the drag ends on, or else in the world. */
-static void tool_slider(Ui *ui) {
-    const Pick second = other_body(ui);
-    const Vec2 axis = aim_tidy_point(ui, dragged_motion(ui).shift);
-    if (!aim_was_dragged(ui)) {
-        ui_say(ui, "Start on a body, and end as far away as it may slide.");
-    } else if (linked_mass(ui, &second, true) > 0) {
-        order_link(ui, (LinkDef){.kind = LINK_SLIDER,
-                                 .a.body = ui->gesture.picked.body,
-                                 .b.body = second.body,
-                                 .length = LENGTH_AS_PLACED,
-                                 .axis = axis,
-                                 .has_range = true,
-                                 .range = {0, aim_tidy(ui, vec_length(axis))}});
+static void tool_slider(Viewer *viewer) {
+    const Pick second = other_body(viewer);
+    const Vec2 axis = aim_tidy_point(viewer, dragged_motion(viewer).shift);
+    if (!aim_was_dragged(viewer)) {
+        viewer_say(viewer, "Start on a body, and end as far away as it may slide.");
+    } else if (linked_mass(viewer, &second, true) > 0) {
+        order_link(viewer, (LinkDef){.kind = LINK_SLIDER,
+                                     .a.body = viewer->gesture.picked.body,
+                                     .b.body = second.body,
+                                     .length = LENGTH_AS_PLACED,
+                                     .axis = axis,
+                                     .has_range = true,
+                                     .range = {0, aim_tidy(viewer, vec_length(axis))}});
     }
 }
 
@@ -324,73 +328,74 @@ static void tool_slider(Ui *ui) {
 #define BLAST_RADIUS 20.0
 #define BLAST_SPEED 40.0
 
-static void tool_teleport(Ui *ui) {
-    const Pick *const picked = &ui->gesture.picked;
-    const BodyRef body = is_something(picked) ? picked->body : lane_selected_ref(aim_lane(ui));
-    if (!ui->gesture.edits && body.name.stem != 0) {
-        order_change(ui,
-                     (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = aim_cursor(ui)});
+static void tool_teleport(Viewer *viewer) {
+    const Pick *const picked = &viewer->gesture.picked;
+    const BodyRef body = is_something(picked) ? picked->body : lane_selected_ref(aim_lane(viewer));
+    if (!viewer->gesture.edits && body.name.stem != 0) {
+        order_change(
+            viewer,
+            (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = aim_cursor(viewer)});
     } else if (is_something(picked)) {
-        const Motion motion = dragged_motion(ui);
-        edit_move_alone(editor_of(ui), picked_index(ui), &motion);
+        const Motion motion = dragged_motion(viewer);
+        edit_move_alone(editor_of(viewer), picked_index(viewer), &motion);
     }
 }
 
-static void tool_hold(Ui *ui) {
-    Gesture *const gesture = &ui->gesture;
+static void tool_hold(Viewer *viewer) {
+    Gesture *const gesture = &viewer->gesture;
     if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC &&
-        !sim_is_paused(ui->sim, focused_lane(ui))) {
+        !sim_is_paused(viewer->sim, focused_lane(viewer))) {
         gesture->holding = true;
-        order_play(ui, (Command){.kind = COMMAND_GRAB,
-                                 .body = gesture->picked.body,
-                                 .vector = gesture->picked_point});
+        order_play(viewer, (Command){.kind = COMMAND_GRAB,
+                                     .body = gesture->picked.body,
+                                     .vector = gesture->picked_point});
     }
     if (gesture->holding) {
-        ui->view.toolbox.has_anchor = false;
-        order_play(ui, (Command){.kind = COMMAND_DRAG, .vector = aim_cursor(ui)});
+        viewer->view.toolbox.has_anchor = false;
+        order_play(viewer, (Command){.kind = COMMAND_DRAG, .vector = aim_cursor(viewer)});
     }
 }
 
 /* Nothing can be pulled while time stands still, so then it is simply put there. A mere click
  * shows the body's numbers. */
-static void tool_let_go(Ui *ui) {
-    if (ui->gesture.edits) {
-        const Motion motion = dragged_motion(ui);
-        edit_move_assembly(editor_of(ui), picked_index(ui), &motion);
-    } else if (!aim_was_dragged(ui)) {
-        ui->view.shown |= 1U << INSTRUMENT_INSPECT;
-    } else if (!ui->gesture.holding) {
-        tool_teleport(ui);
+static void tool_let_go(Viewer *viewer) {
+    if (viewer->gesture.edits) {
+        const Motion motion = dragged_motion(viewer);
+        edit_move_assembly(editor_of(viewer), picked_index(viewer), &motion);
+    } else if (!aim_was_dragged(viewer)) {
+        viewer->view.shown |= 1U << INSTRUMENT_INSPECT;
+    } else if (!viewer->gesture.holding) {
+        tool_teleport(viewer);
     }
 }
 
-static void tool_pin(Ui *ui) {
-    const Pick *const pick = &ui->gesture.picked;
-    order_change(ui, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
-                               .body = pick->body});
+static void tool_pin(Viewer *viewer) {
+    const Pick *const pick = &viewer->gesture.picked;
+    order_change(viewer, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
+                                   .body = pick->body});
 }
 
-void tool_delete(Ui *ui) {
-    const BodyRef body = ui->gesture.picked.body;
-    const Part part = ui->gesture.edits ? aim_part(ui) : (Part){0};
+void tool_delete(Viewer *viewer) {
+    const BodyRef body = viewer->gesture.picked.body;
+    const Part part = viewer->gesture.edits ? aim_part(viewer) : (Part){0};
     if (part.is_link) {
-        edit_remove_link(editor_of(ui), part.index);
+        edit_remove_link(editor_of(viewer), part.index);
     } else if (body.name.stem == 0) {
-        ui_say(ui, NO_BODY_THERE);
-    } else if (ui->gesture.edits) {
-        control_remove_body(ui, body);
+        viewer_say(viewer, NO_BODY_THERE);
+    } else if (viewer->gesture.edits) {
+        control_remove_body(viewer, body);
     } else {
-        order_change(ui, (Command){.kind = COMMAND_REMOVE, .body = body});
-        if (lane_has_selected(focused_lane(ui), body.name)) {
-            controller_select(ui->controller, NO_BODY_REF);
+        order_change(viewer, (Command){.kind = COMMAND_REMOVE, .body = body});
+        if (lane_has_selected(focused_lane(viewer), body.name)) {
+            controller_select(viewer->controller, NO_BODY_REF);
         }
     }
 }
 
-static void tool_blast(Ui *ui) {
-    order_play(ui, (Command){.kind = COMMAND_BLAST,
-                             .blast = {aim_cursor(ui), aim_tidy_span(ui, BLAST_RADIUS),
-                                       aim_tidy_span(ui, BLAST_SPEED)}});
+static void tool_blast(Viewer *viewer) {
+    order_play(viewer, (Command){.kind = COMMAND_BLAST,
+                                 .blast = {aim_cursor(viewer), aim_tidy_span(viewer, BLAST_RADIUS),
+                                           aim_tidy_span(viewer, BLAST_SPEED)}});
 }
 
 /* The tools that work only on the start of a construction. */
@@ -398,12 +403,13 @@ static void tool_blast(Ui *ui) {
 #define ROUND_TURN 5.0      /* degrees */
 #define NEAR_THE_MIDDLE 1.5 /* columns */
 
-static void tool_panel(Ui *ui) {
-    const Part part = aim_part(ui);
+static void tool_panel(Viewer *viewer) {
+    const Part part = aim_part(viewer);
     if (part.index >= 0) {
-        panel_open(ui, part);
+        panel_open(viewer, part);
     } else {
-        ui_say(ui, "There is no body or link under the cursor; e moves it to the next body.");
+        viewer_say(viewer,
+                   "There is no body or link under the cursor; e moves it to the next body.");
     }
 }
 
@@ -421,20 +427,20 @@ static double round_turn(Vec2 from, Vec2 to) {
 }
 
 /* Taken by its very middle, it points to the cursor. */
-static void tool_rotate(Ui *ui) {
-    const int32_t body = picked_index(ui);
-    const Vec2 about = scene_turning_point(ui->sim->scene, body);
-    Vec2 from = vec_sub(ui->view.toolbox.anchor, about);
-    if (vec_length(from) < aim_span(ui, NEAR_THE_MIDDLE)) {
-        from = vec_rotate((Vec2){1, 0}, rotation_from_degrees(ui->gesture.picked.pose.angle));
+static void tool_rotate(Viewer *viewer) {
+    const int32_t body = picked_index(viewer);
+    const Vec2 about = scene_turning_point(viewer->sim->scene, body);
+    Vec2 from = vec_sub(viewer->view.toolbox.anchor, about);
+    if (vec_length(from) < aim_span(viewer, NEAR_THE_MIDDLE)) {
+        from = vec_rotate((Vec2){1, 0}, rotation_from_degrees(viewer->gesture.picked.pose.angle));
     }
-    if (aim_was_dragged(ui)) {
-        edit_turn(editor_of(ui), body, round_turn(from, vec_sub(ui->view.toolbox.cursor, about)),
-                  aim_grain(ui));
+    if (aim_was_dragged(viewer)) {
+        edit_turn(editor_of(viewer), body,
+                  round_turn(from, vec_sub(viewer->view.toolbox.cursor, about)), aim_grain(viewer));
     }
 }
 
-static bool scale_polygon(const Ui *ui, Shape *shape, double reach) {
+static bool scale_polygon(const Viewer *viewer, Shape *shape, double reach) {
     PointList points = {.count = shape->point_count};
     double old_reach = 0;
     for (int i = 0; i < points.count; i++) {
@@ -444,23 +450,23 @@ static bool scale_polygon(const Ui *ui, Shape *shape, double reach) {
         points.points[i] = vec_scale(shape->points[i], reach / old_reach);
     }
     BodyDef scaled = {.shape = *shape};
-    const bool good = edit_make_polygon(editor_of(ui), &points, &scaled);
+    const bool good = edit_make_polygon(editor_of(viewer), &points, &scaled);
     *shape = scaled.shape;
     return good;
 }
 
 /* About its centre, so that its corner, end or rim comes to the cursor. */
-static void tool_resize(Ui *ui) {
-    const Pick *const picked = &ui->gesture.picked;
-    const Vec2 offset = vec_sub(ui->view.toolbox.cursor, picked->pose.pos);
+static void tool_resize(Viewer *viewer) {
+    const Pick *const picked = &viewer->gesture.picked;
+    const Vec2 offset = vec_sub(viewer->view.toolbox.cursor, picked->pose.pos);
     const Vec2 local = vec_unrotate(offset, rotation_from_degrees(picked->pose.angle));
-    const double least = aim_tidy_span(ui, 1);
-    const double reach = max_of(least, aim_on_grid(ui, (Vec2){vec_length(offset), 0}).x);
-    const Vec2 half =
-        aim_on_grid(ui, (Vec2){fabs(local.x) + aim_span(ui, 0.5), fabs(local.y) + aim_span(ui, 1)});
+    const double least = aim_tidy_span(viewer, 1);
+    const double reach = max_of(least, aim_on_grid(viewer, (Vec2){vec_length(offset), 0}).x);
+    const Vec2 half = aim_on_grid(
+        viewer, (Vec2){fabs(local.x) + aim_span(viewer, 0.5), fabs(local.y) + aim_span(viewer, 1)});
     Shape shape = picked->shape;
-    if (!aim_was_dragged(ui) || shape.kind == SHAPE_PARTICLE ||
-        (shape.kind == SHAPE_POLYGON && !scale_polygon(ui, &shape, reach))) {
+    if (!aim_was_dragged(viewer) || shape.kind == SHAPE_PARTICLE ||
+        (shape.kind == SHAPE_POLYGON && !scale_polygon(viewer, &shape, reach))) {
         return;
     }
     if (shape.kind == SHAPE_CIRCLE) {
@@ -468,20 +474,21 @@ static void tool_resize(Ui *ui) {
     } else if (shape.kind == SHAPE_BOX) {
         shape.half = (Vec2){max_of(least / 2, half.x), max_of(least / 2, half.y)};
     } else if (shape.kind == SHAPE_SEGMENT) {
-        shape.half = aim_tidy_point(ui, vec_scale(shape.half, reach / vec_length(shape.half)));
+        shape.half = aim_tidy_point(viewer, vec_scale(shape.half, reach / vec_length(shape.half)));
     }
-    edit_reshape(editor_of(ui), picked_index(ui), &shape);
+    edit_reshape(editor_of(viewer), picked_index(viewer), &shape);
 }
 
 /* Unless it is dragged, the copy stands right beside the original. */
-static void tool_copy(Ui *ui) {
-    const AssemblySize size = scene_assembly_size(ui->sim->scene, picked_index(ui));
-    Motion motion = dragged_motion(ui);
-    if (!aim_was_dragged(ui)) {
-        motion.shift = (Vec2){max_of(size.high - size.low, aim_tidy_span(ui, 1)), 0};
+static void tool_copy(Viewer *viewer) {
+    const AssemblySize size = scene_assembly_size(viewer->sim->scene, picked_index(viewer));
+    Motion motion = dragged_motion(viewer);
+    if (!aim_was_dragged(viewer)) {
+        motion.shift = (Vec2){max_of(size.high - size.low, aim_tidy_span(viewer, 1)), 0};
     }
-    if (order_has_room(ui, size.bodies, size.links)) {
-        edit_move_assembly(editor_of(ui), edit_duplicate(editor_of(ui), picked_index(ui)), &motion);
+    if (order_has_room(viewer, size.bodies, size.links)) {
+        edit_move_assembly(editor_of(viewer),
+                           edit_duplicate(editor_of(viewer), picked_index(viewer)), &motion);
     }
 }
 

@@ -11,7 +11,7 @@ typedef enum {
     TOOL_EDITS,  /* it only edits, and so goes back to the start first */
 } ToolUse;
 
-typedef void ToolStep(Ui *ui);
+typedef void ToolStep(Viewer *viewer);
 
 /* A tool without `ending` acts at once. Any of the steps may be NULL. While it edits, `release` is
  * tried at each move and taken back at the next, so the picture shows what it will do. */
@@ -28,6 +28,6 @@ const Tool *tool_in_hand(const Toolbox *toolbox);
 
 #define NO_BODY_THERE "There is no body under the cursor; e moves it to the next one."
 
-void tool_delete(Ui *ui);
+void tool_delete(Viewer *viewer);
 
 #endif

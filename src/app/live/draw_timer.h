@@ -1,6 +1,6 @@
 /* When a live run passes through its loop, draws and sleeps. Arithmetic only: no clock is read. */
-#ifndef APP_LIVE_DRAW_SCHEDULE_H
-#define APP_LIVE_DRAW_SCHEDULE_H
+#ifndef APP_LIVE_DRAW_TIMER_H
+#define APP_LIVE_DRAW_TIMER_H
 
 #include "ticklab/base/time.h"
 
@@ -12,18 +12,18 @@ typedef struct {
     RealTime window_start;
     int window_draws;
     double draw_rate;
-} DrawSchedule;
+} DrawTimer;
 
 /* `max_fps` may be infinite. */
-DrawSchedule schedule_start(double max_fps, RealTime now);
-void schedule_note_input(DrawSchedule *schedule, RealTime now);
+DrawTimer draw_timer_start(double max_fps, RealTime now);
+void draw_timer_note_input(DrawTimer *timer, RealTime now);
 /* A `still` screen changes only in its clock, so it is drawn a few times a second. */
-bool schedule_wants_draw(const DrawSchedule *schedule, RealTime now, bool still);
+bool draw_timer_wants_draw(const DrawTimer *timer, RealTime now, bool still);
 /* On a `low_bandwidth` link the instruments are drawn less often than the picture. */
-bool schedule_wants_instruments(const DrawSchedule *schedule, RealTime now, bool low_bandwidth);
-void schedule_note_draw(DrawSchedule *schedule, RealTime now, bool with_instruments);
+bool draw_timer_wants_instruments(const DrawTimer *timer, RealTime now, bool low_bandwidth);
+void draw_timer_note_draw(DrawTimer *timer, RealTime now, bool with_instruments);
 /* When the pass after the one at `now` is due. */
-RealTime schedule_next_pass(DrawSchedule *schedule, RealTime now, bool still);
+RealTime draw_timer_next_pass(DrawTimer *timer, RealTime now, bool still);
 
 /* Holds a process to a share of one processor. */
 typedef struct {

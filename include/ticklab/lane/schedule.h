@@ -1,6 +1,6 @@
 /* Things that fall due at a tick, a game time or a real time, handed out in order. */
-#ifndef TICKLAB_LANE_AGENDA_H
-#define TICKLAB_LANE_AGENDA_H
+#ifndef TICKLAB_LANE_SCHEDULE_H
+#define TICKLAB_LANE_SCHEDULE_H
 
 #include "ticklab/scene/scene.h"
 
@@ -19,36 +19,36 @@ bool when_has_come(When when, Instant now);
 typedef struct {
     const When *when;
     size_t index;
-} Appointment;
+} Scheduled;
 
 typedef struct {
-    ARRAY_OF(Appointment) list;
+    ARRAY_OF(Scheduled) list;
     size_t next;
-} AgendaQueue;
+} ScheduleQueue;
 
 /* All zeros is empty. The three kinds of time cannot be ordered in advance, so each has a queue. */
 typedef struct {
-    AgendaQueue by_tick, by_game, by_real;
-} Agenda;
+    ScheduleQueue by_tick, by_game, by_real;
+} Schedule;
 
-/* `when` must outlive the agenda. Other kinds of time than those three are left out. */
-void agenda_add(Agenda *agenda, const When *when, size_t index);
+/* `when` must outlive the schedule. Other kinds of time than those three are left out. */
+void schedule_add(Schedule *schedule, const When *when, size_t index);
 /* Call it once, after adding. */
-void agenda_sort(Agenda *agenda);
-void agenda_free(Agenda *agenda);
+void schedule_sort(Schedule *schedule);
+void schedule_free(Schedule *schedule);
 
 /* Each gives the index of the next thing that is due, or returns false. */
-bool agenda_take_at_tick(Agenda *agenda, Instant now, size_t *index);
-bool agenda_take_at_frame(Agenda *agenda, Instant now, size_t *index);
+bool schedule_take_at_tick(Schedule *schedule, Instant now, size_t *index);
+bool schedule_take_at_frame(Schedule *schedule, Instant now, size_t *index);
 
-void agenda_restart(Agenda *agenda);
+void schedule_restart(Schedule *schedule);
 /* After a branch: the ticks and game times beyond `now` fall due again. */
-void agenda_reopen(Agenda *agenda, Instant now);
+void schedule_reopen(Schedule *schedule, Instant now);
 /* Sets, by index, what has not been taken, and the ticks and game times beyond `now`. */
-void agenda_mark_to_come(const Agenda *agenda, Instant now, bool *is_to_come);
+void schedule_mark_to_come(const Schedule *schedule, Instant now, bool *is_to_come);
 /* Whether something still waits for a real time. */
-bool agenda_awaits_real_time(const Agenda *agenda);
+bool schedule_awaits_real_time(const Schedule *schedule);
 /* Whether everything has been taken. */
-bool agenda_is_done(const Agenda *agenda);
+bool schedule_is_done(const Schedule *schedule);
 
 #endif

@@ -1,6 +1,6 @@
 /* A scene on its way out, line by line. */
-#ifndef SCENE_WRITE_WRITER_H
-#define SCENE_WRITE_WRITER_H
+#ifndef SCENE_WRITE_INTERNAL_H
+#define SCENE_WRITE_INTERNAL_H
 
 #include "ticklab/scene/write.h"
 

@@ -1,7 +1,7 @@
-/* The live loop's schedule, on a made-up clock. */
+/* The live loop's timer, on a made-up clock. */
 #include "unit.h"
 
-#include "app/live/draw_schedule.h"
+#include "app/live/draw_timer.h"
 
 #define TRIAL (100 * SECOND)
 #define WAKES_LATE_BY (70 * MICROSECOND)
@@ -11,13 +11,13 @@ typedef struct {
 } Rates;
 
 static Rates rates_at(double max_fps, bool still) {
-    DrawSchedule schedule = schedule_start(max_fps, 0);
+    DrawTimer timer = draw_timer_start(max_fps, 0);
     Rates counts = {0, 0};
     for (RealTime now = 0; now < TRIAL;
-         now = schedule_next_pass(&schedule, now, still) + WAKES_LATE_BY) {
+         now = draw_timer_next_pass(&timer, now, still) + WAKES_LATE_BY) {
         counts.passes++;
-        if (schedule_wants_draw(&schedule, now, still)) {
-            schedule_note_draw(&schedule, now, true);
+        if (draw_timer_wants_draw(&timer, now, still)) {
+            draw_timer_note_draw(&timer, now, true);
             counts.draws++;
         }
     }

@@ -1,14 +1,14 @@
 /* A viewer is one person's screen onto a sim: its size, camera, instruments, menus and tools. It
  * reads the sim, and changes it only through a Controller. It touches no file and no terminal: what
  * needs one is handed to the caller as a request. */
-#ifndef TICKLAB_UI_UI_H
-#define TICKLAB_UI_UI_H
+#ifndef TICKLAB_UI_VIEWER_H
+#define TICKLAB_UI_VIEWER_H
 
 #include "ticklab/base/input.h"
 #include "ticklab/sim/controller.h"
 #include "ticklab/view/view.h"
 
-typedef struct Ui Ui;
+typedef struct Viewer Viewer;
 
 /* A scene that can be picked. */
 typedef struct {
@@ -24,7 +24,7 @@ static inline bool listing_starts_section(const Listing *listings, size_t index)
 }
 
 typedef struct {
-    const Listing *listings; /* must outlive the interface */
+    const Listing *listings; /* must outlive the viewer */
     int listing_count;
     int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
     int opening;    /* the listing on which a tour of them all shows the loop; or -1 */
@@ -34,7 +34,7 @@ typedef struct {
     /* A scene's own keys may use the tools or ask to quit. Of several viewers, only one may carry
      * those out, so the others take just the keys for the instruments and the view. */
     bool is_follower;
-} UiOptions;
+} ViewerOptions;
 
 typedef enum {
     REQUEST_NONE,
@@ -54,43 +54,43 @@ typedef struct {
     bool may_overwrite;
 } Request;
 
-Ui *ui_create(const UiOptions *options);
-void ui_destroy(Ui *ui);
+Viewer *viewer_create(const ViewerOptions *options);
+void viewer_destroy(Viewer *viewer);
 /* Begins to show the controller's sim. Both must last until the next one is attached. */
-void ui_attach(Ui *ui, Controller *controller, int listing);
+void viewer_attach(Viewer *viewer, Controller *controller, int listing);
 /* The listings have grown, and the scene on show is now that one. */
-void ui_relist(Ui *ui, const Listing *listings, int count, int listing);
-void ui_resize(Ui *ui, int cols, int rows);
+void viewer_relist(Viewer *viewer, const Listing *listings, int count, int listing);
+void viewer_resize(Viewer *viewer, int cols, int rows);
 
 /* Tells it what a call of sim_advance has returned. */
-void ui_observe(Ui *ui, SimNews news);
+void viewer_observe(Viewer *viewer, SimNews news);
 
 /* These may be called between any two calls of sim_advance, and take the same clock. */
-void ui_handle(Ui *ui, const InputEvent *event, RealTime clock);
-void ui_act(Ui *ui, Action action, RealTime clock);
+void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock);
+void viewer_act(Viewer *viewer, Action action, RealTime clock);
 /* For what goes on by itself: the tour, a stream being poured, messages that pass. */
-void ui_update(Ui *ui, RealTime clock);
+void viewer_update(Viewer *viewer, RealTime clock);
 
-bool ui_has_request(const Ui *ui);
-Request ui_take_request(Ui *ui);
+bool viewer_has_request(const Viewer *viewer);
+Request viewer_take_request(Viewer *viewer);
 /* The answers to a request to save. */
-void ui_ask_to_overwrite(Ui *ui, const Request *request);
+void viewer_ask_to_overwrite(Viewer *viewer, const Request *request);
 /* `suggestion` is NULL to leave the path as it was typed. */
-void ui_ask_for_another_path(Ui *ui, const char *why, const char *suggestion);
+void viewer_ask_for_another_path(Viewer *viewer, const char *why, const char *suggestion);
 
-/* Shows lines of text for a while, or until ui_say_nothing. */
-void ui_say(Ui *ui, const char *format, ...) PRINTF_LIKE(2);
-void ui_say_until_mended(Ui *ui, const char *text);
-void ui_say_nothing(Ui *ui);
+/* Shows lines of text for a while, or until viewer_say_nothing. */
+void viewer_say(Viewer *viewer, const char *format, ...) PRINTF_LIKE(2);
+void viewer_say_until_mended(Viewer *viewer, const char *text);
+void viewer_say_nothing(Viewer *viewer);
 
-View *ui_view(Ui *ui);
-bool ui_has_unsaved_work(const Ui *ui);
+View *viewer_view(Viewer *viewer);
+bool viewer_has_unsaved_work(const Viewer *viewer);
 /* Brings what has been built to where it can be saved, and returns the kind of save that keeps it.
  */
-RequestKind ui_prepare_to_save(Ui *ui);
-bool ui_is_asking(const Ui *ui);
-bool ui_is_touring(const Ui *ui);
-void ui_resume_tour(Ui *ui);
-void ui_draw(Ui *ui, const Display *display, Canvas *canvas);
+RequestKind viewer_prepare_to_save(Viewer *viewer);
+bool viewer_is_asking(const Viewer *viewer);
+bool viewer_is_touring(const Viewer *viewer);
+void viewer_resume_tour(Viewer *viewer);
+void viewer_draw(Viewer *viewer, const Display *display, Canvas *canvas);
 
 #endif
