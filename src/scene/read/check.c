@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "reader.h"
-#include "scene/rules/compile.h"
+#include "scene/rules/compiler.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "scene/rules/compile.h"
+#include "scene/rules/compiler.h"
 #include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 

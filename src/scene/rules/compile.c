@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile.h"
+#include "compiler.h"
 #include "ticklab/text/spelling.h"
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it. */

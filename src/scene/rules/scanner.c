@@ -1,4 +1,4 @@
-#include "compile.h"
+#include "compiler.h"
 
 #include <stdlib.h>
 #include <string.h>

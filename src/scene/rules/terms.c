@@ -1,4 +1,4 @@
-#include "compile.h"
+#include "compiler.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The compiler of rules and expressions, and what its files share. lane/interpreter.c runs the
  * code. */
-#ifndef SCENE_RULES_COMPILE_H
-#define SCENE_RULES_COMPILE_H
+#ifndef SCENE_RULES_COMPILER_H
+#define SCENE_RULES_COMPILER_H
 
 #include "scene/read/reader.h"
 
