@@ -87,3 +87,19 @@ class Tables(CliTest):
         path = re.search(r"!\[.*\]\((.*)\)", (ROOT / "README.md").read_text())[1]
         first_frame = self.ticklab("--screen", "80x24", "--seconds", 0, "welcome").stdout
         self.assertEqual(svg_screen(ROOT / path, 0), first_frame, "`make picture` renews it")
+
+
+class SourceGuide(CliTest):
+    quoted = set(re.findall(r"`([^`\s]+)`", (ROOT / "src/README.md").read_text()))
+
+    def test_each_file_and_folder_that_it_names_exists(self):
+        paths = [name for name in self.quoted if "/" in name]
+        homes = [ROOT / home for home in (".", "src", "src/physics", "include/ticklab")]
+        self.assertGreater(len(paths), 50)
+        self.assertEqual([path for path in paths if not any((home / path).exists() for home in homes)], [])
+
+    def test_each_function_and_type_that_it_names_exists(self):
+        names = {name for name in self.quoted if re.fullmatch(r"\w+_\w+|[A-Z][a-z]\w+", name)}
+        source = " ".join(path.read_text() for top in ("src", "include") for path in (ROOT / top).rglob("*.[ch]"))
+        self.assertGreater(len(names), 20)
+        self.assertEqual(names - set(re.findall(r"\w+", source)), set())
