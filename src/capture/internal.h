@@ -43,6 +43,7 @@ typedef struct {
     size_t rows;
 } Gaps;
 
+Gaps gaps_start(Csv *csv, const Format *format);
 void gaps_read_row(Gaps *gaps, const Csv *csv);
 /* `frames` came from those rows. Reports and returns false if some are missing or repeated. */
 bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind);
@@ -58,35 +59,6 @@ typedef struct {
 } Row;
 
 typedef ARRAY_OF(Row) Rows;
-
-typedef struct {
-    const char *label; /* such as "game.exe 1564 0x2408E0B7CA0" */
-    bool is_asked_for, is_compositor;
-    Rows rows;
-    bool has_generated;
-    uint32_t multiplied_line; /* of the first row that says frames are generated, but not which */
-    Gaps gaps;
-} SwapChain;
-
-enum { APPLICATION, PROCESS, ADDRESS, CHAIN_PARTS };
-
-typedef struct {
-    const char *asked;
-    int columns[CHAIN_PARTS];
-    Gaps no_gaps;  /* what each chain starts with */
-    Names *labels; /* a label's stem is its chain's index plus one */
-    Text label;
-    ARRAY_OF(SwapChain) list;
-} Chains;
-
-/* `asked` may be NULL. */
-Chains chains_start(Csv *csv, const Format *format, const char *asked);
-void chains_free(Chains *chains);
-/* The chain of the present row. `table` counts Android's tables from 1, and is otherwise 0. */
-SwapChain *chains_find(Chains *chains, const Csv *csv, size_t table);
-/* The game's. Reports and returns NULL if that is not plain. */
-const SwapChain *chains_choose(const Chains *chains, const Format *format, Place place,
-                               Diagnostics *diagnostics);
 
 /* The rows were read as milliseconds if the format has no unit. Settles `format->kind`. Reports and
  * returns false if the times could mean something else. */

@@ -85,6 +85,12 @@ const char *scene_group(Scene *scene, const char *name) {
                 : NULL;
 }
 
+bool command_names_body(CommandKind kind) {
+    return kind == COMMAND_TELEPORT || kind == COMMAND_PUSH || kind == COMMAND_REMOVE ||
+           kind == COMMAND_PIN || kind == COMMAND_UNPIN || kind == COMMAND_GRAB ||
+           kind == COMMAND_SELECT;
+}
+
 SettingSet command_settings(const Command *command) {
     static const SettingSet of_keys[ACTION_COUNT] = {
         [ACTION_FASTER] = SETTING_BIT(SETTING_TIMESCALE),

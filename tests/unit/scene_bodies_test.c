@@ -1,5 +1,5 @@
 #include "scene/geometry.h"
-#include "scene/read/placing.h"
+#include "scene/read/formation.h"
 #include "scene_fixture.h"
 #include "ticklab/base/cell.h"
 #include "ticklab/scene/edit.h"

@@ -2,7 +2,6 @@
  * root.
  */
 #include "scene/read/reader.h"
-#include "scene/value/words.h"
 #include "scene_fixture.h"
 #include "ticklab/text/spelling.h"
 

@@ -67,4 +67,12 @@ void write_choices(Text *out, const Word *words, uint32_t set);
 /* Moves `*list` past its next item, which replaces `item`. Returns false when there is none. */
 bool list_next(const char **list, Text *item);
 
+extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
+    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[], ARROW_WORDS[], CALLBACK_WORDS[];
+
+/* What a statement means where it says nothing. */
+#define DEFAULT_WITHIN 1e-9
+#define DEFAULT_BLAST ((Blast){.radius = 5, .speed = 20})
+enum { DEFAULT_DECIMALS = 2 };
+
 #endif

@@ -4,7 +4,6 @@
 
 #include "editor.h"
 #include "scene/read/part_keys.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 /* A hinge's steps are so many times a slider's. */

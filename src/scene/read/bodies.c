@@ -3,7 +3,6 @@
 
 #include "part_keys.h"
 #include "scene/geometry.h"
-#include "scene/value/words.h"
 #include "ticklab/base/trig.h"
 #include "ticklab/text/spelling.h"
 

@@ -4,7 +4,6 @@
 
 #include "reader.h"
 #include "scene/rules/compiler.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 /* A quantity, a variable or an expression, as `expect`, `readout` and `view` name it. */

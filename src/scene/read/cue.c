@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "part_keys.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 /* What follows `at TIME`, other than a spawn. */

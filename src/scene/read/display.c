@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "reader.h"
-#include "scene/value/words.h"
 
 /* The statements that hold a number or a text: format, physics, lesson, title, about, note and
  * reveal. */

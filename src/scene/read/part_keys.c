@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "scene/geometry.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 #define TRAIL_SECONDS 2.0F

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "part_keys.h"
-#include "scene/value/words.h"
 #include "ticklab/base/trig.h"
 
 #define SEGMENT_ENDS (KEY_BIT(BODY_KEY_FROM) | KEY_BIT(BODY_KEY_TO))

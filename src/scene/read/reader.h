@@ -5,9 +5,9 @@
 #ifndef SCENE_READ_READER_H
 #define SCENE_READ_READER_H
 
-#include "placing.h"
+#include "formation.h"
+#include "lexer.h"
 #include "scene/value/timing.h"
-#include "statement.h"
 #include "ticklab/scene/key.h"
 
 typedef enum {
@@ -179,8 +179,6 @@ void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
-/* Takes the next word as a time in ticks. Returns false if there is none. */
-bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out);
 
 /* rules.c and recorded.c */
 StatementReader read_var, read_each, read_tape, read_answers, read_resume;

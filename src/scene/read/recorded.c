@@ -7,6 +7,91 @@
 
 enum { MOST_ANSWERED_STEPS = 10000000 };
 
+/* Reads the rest of a frames or steps line. Returns false if it is bad or its lane is gone. */
+static bool read_lengths(Reader *reader, PatternKind kind, LengthList *list, PatternItems *items) {
+    const Item *const text = reader_take_word(reader, "a list such as 60x120,250ms");
+    if (!text) {
+        return false;
+    }
+    const ValueContext context = reader_item_context(reader, text);
+    value_pattern(&context, text->value, kind, items);
+    list->lane = reader_take_lane(reader);
+    const bool copied = kind == PATTERN_OF_FRAMES && list->lane == EVERY_LANE;
+    const size_t added = items->count * (size_t)(copied ? reader->scene->lane_count : 1);
+    if (!reader_finish(reader) ||
+        !reader_has_room(reader, TALLY_LIST_ITEMS, reader->pattern_items, (int64_t)added)) {
+        return false;
+    }
+    reader->pattern_items += added;
+    return list->lane != LANE_GONE;
+}
+
+void read_frames(Reader *reader) {
+    LengthList list = {.lane = EVERY_LANE};
+    PatternItems items = {0};
+    const bool wanted = read_lengths(reader, PATTERN_OF_FRAMES, &list, &items);
+    for (int lane = 0; wanted && lane < reader->scene->lane_count; lane++) {
+        for (size_t i = 0; i < items.count && is_for_lane(list.lane, lane); i++) {
+            ARRAY_PUSH(reader->lane_frames[lane], items.items[i]);
+        }
+    }
+    free(items.items);
+}
+
+static bool reader_take_tick(Reader *reader, const char *wanted, int64_t *out) {
+    const Item *const time = reader_take_word(reader, wanted);
+    if (!time) {
+        return false;
+    }
+    const ValueContext context = reader_item_context(reader, time);
+    When when = {0};
+    if (value_when(&context, time->value, false, &when) && when.kind != WHEN_TICK) {
+        value_error(&context, "starts at a tick, such as 120t, not at %.60s", time->value);
+    }
+    *out = when.tick;
+    return true;
+}
+
+void read_steps(Reader *reader) {
+    LengthList list = {.lane = EVERY_LANE, .number = reader->step_lists.count};
+    if (!reader_take_tick(reader, "a tick and a list, as in: steps 120t 7ms,9ms", &list.tick)) {
+        return;
+    }
+    PatternItems items = {0};
+    if (read_lengths(reader, PATTERN_OF_STEPS, &list, &items)) {
+        list.lengths = pattern_keep(&reader->scratch, &items);
+        ARRAY_PUSH(reader->step_lists, list);
+    }
+    free(items.items);
+}
+
+void read_run(Reader *reader) {
+    const Item *const time = reader_take_word(reader, "a time, such as 600t, 10s or real:10s");
+    if (!time) {
+        return;
+    }
+    const ValueContext context = reader_item_context(reader, time);
+    When length = {0};
+    value_when(&context, time->value, false, &length);
+    const int only = reader_take_lane(reader);
+    bool good = reader_finish(reader);
+    for (int lane = 0; good && lane < reader->scene->lane_count; lane++) {
+        When *const stated = &reader->scene->lanes[lane].length;
+        if (is_for_lane(only, lane)) {
+            good = stated->kind == WHEN_UNTIMED ||
+                   reader_error(reader, NULL, "already given on an earlier line; keep one");
+            *stated = length;
+        }
+    }
+}
+
+void reader_complete_patterns(Reader *reader) {
+    Scene *const scene = reader->scene;
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        scene->lanes[lane].frames = pattern_keep(&scene->arena, &reader->lane_frames[lane]);
+    }
+}
+
 /* Adds one item of a list to what a lane has so far. */
 typedef bool ItemReader(Reader *reader, int lane, const ValueContext *context, char *text);
 

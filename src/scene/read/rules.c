@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scene/rules/compiler.h"
-#include "scene/value/words.h"
 #include "ticklab/text/spelling.h"
 
 /* A recording checks `hash` and `blown-up`, and the keys of `expect` stand where a variable would.

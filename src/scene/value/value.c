@@ -3,7 +3,6 @@
 #include "ticklab/base/cell.h"
 #include "ticklab/scene/value.h"
 #include "ticklab/text/spelling.h"
-#include "words.h"
 
 const Word SWITCH_WORDS[] = {{"on", 1},    {"off", 0}, {"yes", 1}, {"no", 0}, {"true", 1},
                              {"false", 0}, {"1", 1},   {"0", 0},   {0}};
@@ -304,12 +303,6 @@ const Word CALLBACK_WORDS[] = {{"tick", EACH_TICK}, {"frame", EACH_FRAME}, {0}};
 
 const Word SUMMARY_WORDS[] = {
     {"min", SUMMARY_MIN}, {"max", SUMMARY_MAX}, {"range", SUMMARY_RANGE}, {0}};
-
-bool command_names_body(CommandKind kind) {
-    return kind == COMMAND_TELEPORT || kind == COMMAND_PUSH || kind == COMMAND_REMOVE ||
-           kind == COMMAND_PIN || kind == COMMAND_UNPIN || kind == COMMAND_GRAB ||
-           kind == COMMAND_SELECT;
-}
 
 const char *shape_keyword(ShapeKind shape) {
     return word_for(SHAPE_WORDS, (int)shape);

@@ -1,11 +1,10 @@
-#include "internal.h"
+#include "parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "scene/read/part_keys.h"
-#include "scene/value/words.h"
 
 void write_quoted(Text *out, const char *text) {
     text_add(out, "\"");
@@ -268,4 +267,53 @@ void scene_write_check(Text *out, const Names *names, const Check *check) {
                          check->relation == RELATION_EQUAL ? DEFAULT_WITHIN : 0);
     }
     write_when_key(out, "from", check->from);
+}
+
+bool *defined_stems(const Scene *scene) {
+    bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);
+    defined[0] = true;
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        defined[scene->bodies.items[i].name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->emitters.count; i++) {
+        defined[scene->emitters.items[i].body.name.stem] = true;
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        const Command *const command = &scene->cues.items[i].command;
+        defined[command->kind == COMMAND_SPAWN ? command->spawn.name.stem : 0] = true;
+    }
+    return defined;
+}
+
+bool *defined_motors(const Scene *scene) {
+    bool *const defined =
+        memory_alloc((size_t)names_count(scene->logic.motor_names) + 1, sizeof *defined);
+    for (size_t i = 0; i < scene->links.count; i++) {
+        defined[scene->links.items[i].motor_name.number] = true;
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        const Command *const command = &scene->cues.items[i].command;
+        defined[command->kind == COMMAND_LINK ? command->link.motor_name.number : 0] = true;
+    }
+    return defined;
+}
+
+bool *empty_crowds(const Scene *scene, const bool *defined) {
+    const Logic *const logic = &scene->logic;
+    bool *const is_empty =
+        memory_alloc((size_t)names_count(logic->crowd_names) + 1, sizeof *is_empty);
+    for (uint32_t crowd = 1; crowd <= names_count(logic->crowd_names); crowd++) {
+        const uint32_t namesake =
+            names_find(scene->names, names_entry(logic->crowd_names, crowd)->text);
+        is_empty[crowd] = namesake == 0 || !defined[namesake];
+    }
+    for (size_t stem = 0; stem < logic->crowds.count; stem++) {
+        is_empty[logic->crowds.items[stem]] &= !defined[stem];
+    }
+    return is_empty;
+}
+
+void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd) {
+    text_format(out, "emitter %s rate=off count=0",
+                names_entry(scene->logic.crowd_names, crowd)->text);
 }

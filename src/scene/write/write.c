@@ -1,14 +1,85 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "internal.h"
+#include "parts.h"
 #include "scene/value/timing.h"
-#include "scene/value/words.h"
 #include "ticklab/scene/names.h"
 #include "ticklab/scene/write.h"
 
 /* A list goes on to a new line at this column. */
 enum { LIST_WIDTH = 88 };
+
+typedef struct {
+    FILE *out;
+    const Scene *scene;
+    bool has_lanes;  /* one lane without a label goes unmentioned */
+    bool *defined;   /* by stem */
+    bool *has_motor; /* by the number of its name */
+    Text line;
+    bool wants_gap; /* before the next line */
+} Writer;
+
+/* A recording that stops early lacks the later spawns, and must not mention their bodies. */
+static bool is_defined(const Writer *writer, BodyRef body) {
+    return writer->defined[body.name.stem];
+}
+
+/* Code that names a body or a motor which never comes would never run. */
+static bool can_run(const Writer *writer, const Code *code) {
+    for (int32_t i = 0; i < code->subject_count; i++) {
+        const Subject *const subject = &code->subjects[i];
+        if (!is_defined(writer, subject->body) ||
+            (subject->kind == SUBJECT_MOTOR && !writer->has_motor[subject->number])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool can_measure(const Writer *writer, Probe probe) {
+    return probe.formula ? can_run(writer, probe.formula) : is_defined(writer, probe.body);
+}
+
+static void end_line(Writer *writer) {
+    fputs(writer->wants_gap ? "\n" : "", writer->out);
+    fputs(text_string(&writer->line), writer->out);
+    fputc('\n', writer->out);
+    text_clear(&writer->line);
+    writer->wants_gap = false;
+}
+
+static void end_line_if_longer(Writer *writer, size_t bare_length) {
+    if (writer->line.length > bare_length) {
+        end_line(writer);
+    }
+    text_clear(&writer->line);
+}
+
+static size_t start_line(Writer *writer, const char *keyword) {
+    text_add(&writer->line, keyword);
+    return writer->line.length;
+}
+
+static void add_label(Writer *writer, int lane) {
+    const char *const label = writer->scene->lanes[lane].label;
+    if (*label) {
+        write_quoted(&writer->line, label);
+    } else {
+        text_format(&writer->line, "\"lane %d\"", lane + 1);
+    }
+}
+
+static void add_lane_key(Writer *writer, int lane) {
+    if (lane != EVERY_LANE && writer->has_lanes) {
+        text_add(&writer->line, " lane=");
+        add_label(writer, lane);
+    }
+}
+
+static void end_line_for_lane(Writer *writer, int lane) {
+    add_lane_key(writer, lane);
+    end_line(writer);
+}
 
 /* Writes a scene's variables and rules. */
 

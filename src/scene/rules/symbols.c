@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "scene/value/words.h"
 #include "ticklab/base/trig.h"
 #include "ticklab/text/spelling.h"
 

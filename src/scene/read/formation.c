@@ -1,7 +1,7 @@
 /* Lays out grids, pyramids and scatters. */
 #include <stdlib.h>
 
-#include "placing.h"
+#include "formation.h"
 #include "scene/geometry.h"
 
 /* Random places without overlap, in linear time. The area is cut into cells that each hold one

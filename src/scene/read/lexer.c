@@ -1,9 +1,9 @@
-#include "statement.h"
+#include "lexer.h"
 
 #include <string.h>
 
-#include "scene/value/words.h"
 #include "ticklab/scene/names.h"
+#include "ticklab/scene/value.h"
 #include "ticklab/text/spelling.h"
 
 enum { DEGREE_SIGN = 0xb0, MICRO_SIGN = 0xb5, TIMES_SIGN = 0xd7, AT_MOST = 0x2264, AT_LEAST };

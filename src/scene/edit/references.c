@@ -3,9 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "line.h"
-#include "scene/value/words.h"
-#include "scene/write/internal.h"
+#include "scene/write/parts.h"
 #include "ticklab/scene/names.h"
 
 #define DISABLED "# (names a deleted part) "

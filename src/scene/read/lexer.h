@@ -1,6 +1,6 @@
 /* One line of a scene, split into words and key=value pairs. */
-#ifndef SCENE_READ_STATEMENT_H
-#define SCENE_READ_STATEMENT_H
+#ifndef SCENE_READ_LEXER_H
+#define SCENE_READ_LEXER_H
 
 #include "ticklab/base/diagnostics.h"
 #include "ticklab/base/memory.h"

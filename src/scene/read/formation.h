@@ -1,6 +1,6 @@
 /* A body statement, which makes one body or many: a grid, a pyramid or a scatter. */
-#ifndef SCENE_READ_PLACING_H
-#define SCENE_READ_PLACING_H
+#ifndef SCENE_READ_FORMATION_H
+#define SCENE_READ_FORMATION_H
 
 #include "ticklab/base/memory.h"
 #include "ticklab/base/random.h"
