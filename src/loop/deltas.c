@@ -1,7 +1,7 @@
 /* Filters: from a frame's length as it was read to the length that the loop goes by. */
 #include <math.h>
 
-#include "internal.h"
+#include "deltas.h"
 #include "ticklab/base/vec.h"
 
 /* This counts as Godot does, in doubles and on a clock of microseconds: its clamps put the

@@ -3,6 +3,7 @@
 #define TICKLAB_BASE_HASH_H
 
 #include <stdint.h>
+#include <string.h>
 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 
@@ -11,6 +12,15 @@ static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
 }
 
 /* Adds the eight bytes of an IEEE double, lowest first, with -0 as 0. */
-uint64_t hash_double(uint64_t hash, double value);
+static inline uint64_t hash_double(uint64_t hash, double value) {
+    uint64_t bits = 0;
+    if (value != 0) {
+        memcpy(&bits, &value, sizeof bits);
+    }
+    for (int shift = 0; shift < 64; shift += 8) {
+        hash = hash_byte(hash, (uint8_t)(bits >> shift));
+    }
+    return hash;
+}
 
 #endif

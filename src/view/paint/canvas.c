@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "cover.h"
+
 enum { LONGEST_FORMATTED = 512 };
 
 /* The first two are a lesson's right and wrong lanes, so their colours must not say which. */
@@ -9,6 +11,20 @@ Ink ink_for_lane(int lane) {
     static const uint8_t colors[MAX_LANES] = {COLOR_HUE_CYAN, COLOR_HUE_YELLOW, COLOR_HUE_GREEN,
                                               COLOR_HUE_MAGENTA};
     return (Ink){colors[lane], STYLE_BOLD};
+}
+
+void canvas_resize(Canvas *canvas, int cols, int rows) {
+    if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
+        const size_t count = (size_t)cols * (size_t)rows;
+        canvas_free(canvas);
+        *canvas = (Canvas){memory_alloc(count, sizeof(Cell)), cols, rows,
+                           .covers = memory_alloc(count, sizeof(Cover))};
+        canvas_fill(canvas, (Rect){0, 0, cols, rows}, ' ', INK_PLAIN);
+    }
+}
+
+void canvas_free(Canvas *canvas) {
+    FREE_ALL(canvas->cells, canvas->covers);
 }
 
 void canvas_to_text(const Canvas *canvas, Text *out) {

@@ -13,20 +13,6 @@ typedef struct {
     int first, past;
 } SampleRange;
 
-void canvas_resize(Canvas *canvas, int cols, int rows) {
-    if (!canvas->cells || canvas->cols != cols || canvas->rows != rows) {
-        const size_t count = (size_t)cols * (size_t)rows;
-        canvas_free(canvas);
-        *canvas = (Canvas){memory_alloc(count, sizeof(Cell)), cols, rows,
-                           .covers = memory_alloc(count, sizeof(Cover))};
-        canvas_fill(canvas, (Rect){0, 0, cols, rows}, ' ', INK_PLAIN);
-    }
-}
-
-void canvas_free(Canvas *canvas) {
-    FREE_ALL(canvas->cells, canvas->covers);
-}
-
 static Cover *cover_at(const Raster *raster, int col, int row) {
     const size_t width = (size_t)raster->canvas->cols;
     return &raster->canvas->covers[(size_t)(raster->clip.row + row) * width +
