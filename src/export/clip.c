@@ -63,17 +63,14 @@ static void open_group(const Animation *animation, const Shot *shot, Text *out) 
     if (scale < 1) {
         text_format(out, " transform=\"scale(%.4f)\"", scale);
     }
-    text_add(out, ">");
-}
-
-/* The first screen is there without SMIL, for viewers that do not play it. */
-static void add_timing(const Shot *shot, Text *out) {
-    text_add(out, shot->begin == 0 ? "<set attributeName=\"display\" to=\"none\"/>" : "");
+    /* The first screen is visible by default, for viewers that do not play SMIL. */
+    text_add(out, shot->begin == 0 ? "><set attributeName=\"display\" to=\"none\"/>" : ">");
     text_format(
         out, "<set attributeName=\"display\" to=\"inline\" begin=\"t.begin+%.10g\" dur=\"%.10g\"/>",
         seconds_of(0, shot->begin), seconds_of(shot->begin, shot->end));
 }
 
+/* Also frees its tiles. */
 static void write_shot(const Animation *animation, const Shot *shot, Text *out) {
     Text cells = {0};
     if (seconds_of(shot->begin, shot->end) > 0) {
@@ -81,9 +78,7 @@ static void write_shot(const Animation *animation, const Shot *shot, Text *out) 
     }
     if (cells.length > 0) {
         open_group(animation, shot, out);
-        add_timing(shot, out);
-        text_add(out, text_string(&cells));
-        text_add(out, "</g>\n");
+        text_format(out, "%s</g>\n", text_string(&cells));
     }
     text_free(&cells);
     free(shot->layer.tiles);

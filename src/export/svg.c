@@ -1,7 +1,6 @@
 /* A screen as SVG. */
 #include <inttypes.h>
 
-#include "ticklab/base/memory.h"
 #include "tiles.h"
 
 #define FIGURE_CELL_PIXELS 9
@@ -11,7 +10,7 @@ enum { CELL_WIDTH = 8, CELL_HEIGHT = 16 };
 
 /* Blocks, lines and braille as shapes, since fonts draw them with seams or lack them. */
 
-enum { FIRST_BRAILLE = 0x2800, LOWER_EIGHTH = 0x2581, FULL_BLOCK = 0x2588, LEFT_EIGHTH = 0x258f };
+enum { LEFT_EIGHTH = 0x258f };
 
 typedef struct {
     uint8_t x, y, width, height;
@@ -47,11 +46,11 @@ static const Block BLOCKS[] = {
 
 /* Its glyph is 0 if there is none. */
 static Block block_for(uint32_t glyph) {
-    if (glyph >= LOWER_EIGHTH && glyph <= FULL_BLOCK) {
-        const uint8_t height = (uint8_t)(2 * (glyph - LOWER_EIGHTH + 1));
+    if (glyph >= GLYPH_LOWER_EIGHTH && glyph <= GLYPH_FULL_BLOCK) {
+        const uint8_t height = (uint8_t)(2 * (glyph - GLYPH_LOWER_EIGHTH + 1));
         return (Block){glyph, {{0, (uint8_t)(CELL_HEIGHT - height), CELL_WIDTH, height}}};
     }
-    if (glyph > FULL_BLOCK && glyph <= LEFT_EIGHTH) {
+    if (glyph > GLYPH_FULL_BLOCK && glyph <= LEFT_EIGHTH) {
         return (Block){glyph, {{0, 0, (uint8_t)(LEFT_EIGHTH - glyph + 1), CELL_HEIGHT}}};
     }
     for (size_t i = 0; i < COUNT_OF(BLOCKS) && glyph >= BLOCKS[i].glyph; i++) {
@@ -62,12 +61,8 @@ static Block block_for(uint32_t glyph) {
     return (Block){0};
 }
 
-static bool glyph_is_block(uint32_t glyph) {
-    return block_for(glyph).glyph != 0;
-}
-
-static bool glyph_is_dots(uint32_t glyph) {
-    return glyph >> 8 == FIRST_BRAILLE >> 8;
+static bool is_shape(uint32_t glyph) {
+    return is_braille(glyph) || block_for(glyph).glyph != 0;
 }
 
 static void path_add_rect(Text *path, int x, int y, int width, int height) {
@@ -185,10 +180,6 @@ static void find_backs(Strokes *strokes, const Layer *layer, int row, Theme them
     }
 }
 
-static bool is_shape(uint32_t glyph) {
-    return glyph_is_block(glyph) || glyph_is_dots(glyph);
-}
-
 /* Letters of one style and width, with single spaces between them. */
 static int run_length(const Tile *tiles, int room) {
     const int width = character_width(tiles[0].glyph) == 2 ? 2 : 1;
@@ -213,7 +204,7 @@ static void find_fronts(Strokes *strokes, const Layer *layer, int row, Theme the
             continue;
         }
         if (is_shape(tile.glyph)) {
-            stroke.kind = glyph_is_dots(tile.glyph) ? STROKE_DOTS : STROKE_BLOCK;
+            stroke.kind = is_braille(tile.glyph) ? STROKE_DOTS : STROKE_BLOCK;
         } else {
             const int length = run_length(&tiles[col], layer->cols - col);
             const bool is_run = length >= least_run || tile.glyph > '~';

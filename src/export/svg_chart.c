@@ -167,15 +167,14 @@ static double add_chart(const Sheet *sheet) {
 static int least_cols(const Chart *chart) {
     int cols = LEAST_COLS;
     for (int i = 0; i < chart->series_count; i++) {
-        const int needed = LEFT + KEY_WIDTH + text_width(chart->series[i].label);
-        cols = needed > cols ? needed : cols;
+        cols = int_max(cols, LEFT + KEY_WIDTH + text_width(chart->series[i].label));
     }
     return cols;
 }
 
 void figure_write_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme) {
-    cols = cols > least_cols(charts->items) ? cols : least_cols(charts->items);
-    rows = rows > LEAST_ROWS ? rows : LEAST_ROWS;
+    cols = int_max(cols, least_cols(charts->items));
+    rows = int_max(rows, LEAST_ROWS);
     Text body = {0};
     double edge = 0;
     for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {

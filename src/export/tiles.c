@@ -94,12 +94,9 @@ void ansi_add_tile(Text *out, Style *present, Tile tile) {
 
 void figure_write_ansi(Text *out, const Canvas *canvas) {
     for (int row = 0; row < canvas->rows; row++) {
-        const Cell *const cells = &canvas->cells[(ptrdiff_t)row * canvas->cols];
+        const Cell *const cells = canvas_cell(canvas, 0, row);
+        const int length = canvas_row_length(canvas, row);
         Style style = PLAIN_STYLE;
-        int length = canvas->cols;
-        while (length > 0 && cells[length - 1].glyph == ' ') {
-            length--;
-        }
         for (int col = 0; col < length; col++) {
             ansi_add_tile(out, &style, tile_of(cells[col], BACKGROUND_UNKNOWN, true));
         }

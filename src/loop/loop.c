@@ -92,21 +92,14 @@ static bool steps_of_at_most_dt(Loop *loop, Span *dt) {
     return true;
 }
 
-#define OWN_STEPPER(its_begin, its_next)                                      \
-    {                                                                         \
-        .begin = (its_begin), .next = (its_next), .alpha = remainder_over_dt, \
-        .drop = take_whole_ticks                                              \
-    }
-
-static const Stepper *stepper_for(StepMode step) {
-    static const Stepper steppers[] = {
-        [STEP_FIXED] = OWN_STEPPER(accumulate, next_fixed_step),
-        [STEP_VARIABLE] = OWN_STEPPER(spend_the_feed, all_in_one_step),
-        [STEP_SEMI_FIXED] = OWN_STEPPER(spend_the_feed, steps_of_at_most_dt),
-        [STEP_PER_FRAME] = OWN_STEPPER(spend_one_dt, all_in_one_step),
-    };
-    return &steppers[step];
-}
+static const Stepper STEPPERS[] = {
+    [STEP_FIXED] = {accumulate, next_fixed_step, remainder_over_dt, .drop = take_whole_ticks},
+    [STEP_VARIABLE] = {spend_the_feed, all_in_one_step, remainder_over_dt,
+                       .drop = take_whole_ticks},
+    [STEP_SEMI_FIXED] = {spend_the_feed, steps_of_at_most_dt, remainder_over_dt,
+                         .drop = take_whole_ticks},
+    [STEP_PER_FRAME] = {spend_one_dt, all_in_one_step, remainder_over_dt, .drop = take_whole_ticks},
+};
 
 static void take_recorded_frame(Loop *loop, Span feed) {
     if (!loop->paused || span_is_positive(feed)) {
@@ -123,7 +116,7 @@ static bool next_recorded_step(Loop *loop, Span *dt) {
     return has_one;
 }
 
-static double recorded_alpha(const Loop *loop) {
+static double last_recorded_alpha(const Loop *loop) {
     return loop->recorded_alpha;
 }
 
@@ -134,16 +127,13 @@ static Span drop_no_steps(Loop *loop) {
 }
 
 /* Does what a recording says that an external loop did. */
-static const Stepper RECORDED_STEPPER = {.begin = take_recorded_frame,
-                                         .next = next_recorded_step,
-                                         .alpha = recorded_alpha,
-                                         .drop = drop_no_steps,
-                                         .is_foreign = true};
+static const Stepper RECORDED_STEPPER = {take_recorded_frame, next_recorded_step,
+                                         last_recorded_alpha, drop_no_steps, .is_foreign = true};
 
 static void choose_stepper(Loop *loop) {
     loop->stepper = loop->external              ? loop->external
                     : loop->recorded.is_offered ? &RECORDED_STEPPER
-                                                : stepper_for(loop->def.step);
+                                                : &STEPPERS[loop->def.step];
 }
 
 void loop_offer_frame(Loop *loop, RecordedFrame frame) {

@@ -51,14 +51,10 @@ static Span limiter_deadline(const Machine *machine, const LoopDef *def, Span re
 }
 
 static Span flip_time(const Machine *machine, const LoopDef *def, Span slept) {
-    switch (def->vsync) {
-    case VSYNC_ON:
-        return machine_refresh_after(machine, def, slept);
-    case VSYNC_VRR:
+    if (def->vsync == VSYNC_VRR) {
         return span_max(slept, span_add(machine->nominal_end, display_period(def)));
-    default:
-        return slept;
     }
+    return def->vsync == VSYNC_ON ? machine_refresh_after(machine, def, slept) : slept;
 }
 
 /* Without a display, only the ticks are work: the rest of a frame's length is just how long it is.

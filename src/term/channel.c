@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "channel.h"
+#include "ticklab/base/vec.h"
 #include "ticklab/term/signals.h"
 
 /* Prints a digit each: whether our pane has the keyboard, and whether several clients watch. */
@@ -25,19 +26,12 @@ static bool is_in_tmux(void) {
     return is_set("TMUX") && (!is_set("STY") || (term && strncmp(term, "tmux", 4) == 0));
 }
 
-static Wrapping multiplexer_wrapping(void) {
-    if (is_in_tmux()) {
-        return (Wrapping){"\033Ptmux;\033", "\033\\"};
-    }
-    return is_set("STY") ? (Wrapping){"\033P", "\033\\"} : (Wrapping){"", ""};
-}
-
-Route multiplexer_route(bool may_start) {
+Route multiplexer_route(bool may_run_tmux) {
     if (!is_in_tmux()) {
         return is_set("STY") ? ROUTE_RELAYED : ROUTE_DIRECT;
     }
     char answer[4] = "00";
-    FILE *const tmux = may_start ? popen(QUESTION, "r") : NULL; /* NOLINT(cert-env33-c): fixed */
+    FILE *const tmux = may_run_tmux ? popen(QUESTION, "r") : NULL; /* NOLINT(cert-env33-c): fixed */
     if (tmux) {
         answer[fread(answer, 1, 2, tmux)] = '\0';
         pclose(tmux);
@@ -45,14 +39,12 @@ Route multiplexer_route(bool may_start) {
     return answer[1] == '1' ? ROUTE_SHARED : answer[0] == '0' ? ROUTE_ASIDE : ROUTE_RELAYED;
 }
 
-static const char *const QUERIES[] = {[QUERY_STATUS] = "\033[5n", [QUERY_POSITION] = "\033[6n"};
-
-void channel_init(Channel *channel, int fd, RealTime (*clock)(void)) {
-    *channel = (Channel){.fd = fd, .clock = clock, .wrapping = multiplexer_wrapping()};
-}
-
-void channel_free(Channel *channel) {
-    text_free(&channel->out);
+/* A multiplexer would answer a query itself, so it is wrapped in a passthrough sequence. */
+static void add_query(Text *out, Query query) {
+    const char *const passthrough = is_in_tmux() ? "\033Ptmux;\033" : is_set("STY") ? "\033P" : "";
+    text_add(out, passthrough);
+    text_add(out, query == QUERY_STATUS ? "\033[5n" : "\033[6n");
+    text_add(out, *passthrough ? "\033\\" : "");
 }
 
 void channel_restart(Channel *channel, const Text *greeting, Route route) {
@@ -60,7 +52,7 @@ void channel_restart(Channel *channel, const Text *greeting, Route route) {
     channel->token_count = channel->tokens_taken = channel->written = 0;
     text_clear(&channel->out);
     text_add(&channel->out, text_string(greeting));
-    channel_flush(channel, pacer_start(&channel->pacer, route, channel->clock()));
+    channel_flush(channel, pacer_start(&channel->pacer, route, clock_now()));
 }
 
 static bool is_passing(int error) {
@@ -70,9 +62,7 @@ static bool is_passing(int error) {
 void channel_flush(Channel *channel, Query query) {
     Text *const out = &channel->out;
     if (query != QUERY_NONE) {
-        text_add(out, channel->wrapping.before);
-        text_add(out, QUERIES[query]);
-        text_add(out, channel->wrapping.after);
+        add_query(out, query);
     }
     if (channel_is_flushed(channel)) {
         return;
@@ -150,13 +140,13 @@ static bool await(const Channel *channel, RealTime length, fd_set *readable) {
     if (!channel_is_flushed(channel)) {
         FD_SET(channel->fd, &writable);
     }
-    const int highest = wakeup > channel->fd ? wakeup : channel->fd;
-    return pselect(highest + 1, readable, &writable, NULL, &timeout, NULL) >= 0 &&
+    return pselect(int_max(wakeup, channel->fd) + 1, readable, &writable, NULL, &timeout, NULL) >=
+               0 &&
            !FD_ISSET(wakeup, readable);
 }
 
 bool channel_exchange(Channel *channel, RealTime deadline) {
-    const RealTime now = channel->clock();
+    const RealTime now = clock_now();
     const RealTime until = int64_min(input_deadline(channel, now), deadline);
     fd_set readable;
     /* The signal goes first, because after a stop the terminal may be someone else's. */
@@ -164,7 +154,7 @@ bool channel_exchange(Channel *channel, RealTime deadline) {
         signals_clear_wakeup();
         return false;
     }
-    channel->read_at = channel->clock();
+    channel->read_at = clock_now();
     if (FD_ISSET(channel->fd, &readable)) {
         read_input(channel);
     } else if (room_for_bytes(channel) > 0) {

@@ -7,22 +7,11 @@
 #include "pacer.h"
 #include "ticklab/base/palette.h"
 
-/* tmux and screen on this side of the link, which would answer a query themselves. */
-
-/* What takes a query through. Both are empty if there is no multiplexer. */
-typedef struct {
-    const char *before, *after;
-} Wrapping;
-
-/* Only tmux itself knows who would answer, so it is asked, if a program `may_start`. */
-Route multiplexer_route(bool may_start);
-
 enum { CHANNEL_TOKENS = 1024 };
 
+/* To start, set `fd` and leave the rest zero. To finish, free `out`. */
 typedef struct {
     int fd;
-    RealTime (*clock)(void);
-    Wrapping wrapping;
     bool hung_up;
     Background background; /* as the terminal has answered */
 
@@ -36,10 +25,11 @@ typedef struct {
     RealTime read_at;
 } Channel;
 
-/* Release with channel_free. */
-void channel_init(Channel *channel, int fd, RealTime (*clock)(void));
-void channel_free(Channel *channel);
-/* Forgets all that is under way, in both directions. */
+/* Finds out whether we run inside tmux or screen. Only tmux knows which terminals would answer a
+ * query, so this runs `tmux` to ask, if `may_run_tmux` allows it. */
+Route multiplexer_route(bool may_run_tmux);
+
+/* Discards all unsent output and unread input, and then sends `greeting` and the first query. */
 void channel_restart(Channel *channel, const Text *greeting, Route route);
 
 /* Adds the query, if it is one, and writes what the device will take. */

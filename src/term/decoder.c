@@ -1,7 +1,5 @@
 #include "decoder.h"
 
-#include "ticklab/base/memory.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

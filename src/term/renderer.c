@@ -15,7 +15,7 @@
 #include <term.h>
 
 #include "renderer.h"
-#include "ticklab/base/memory.h"
+#include "ticklab/base/vec.h"
 
 /* A cell's colours as one of curses' pairs, which are made as they are first needed. */
 typedef struct {
@@ -182,10 +182,6 @@ static void entry_describe(RendererTraits *traits) {
     add_capability(&traits->leave, exit_ca_mode);
 }
 
-static void entry_add_scroll_region(Text *out, int rows) {
-    add_capability(out, change_scroll_region ? tiparm(change_scroll_region, 0, rows - 1) : NULL);
-}
-
 struct Renderer {
     SCREEN *curses;
     FILE *spool; /* what curses takes for the terminal */
@@ -347,7 +343,7 @@ static void put_cell(Colors *colors, int row, int col, Cell cell) {
 
 /* Returns whether the cell changed. */
 static bool update_cell(Renderer *renderer, int row, int col, Cell cell) {
-    Cell *const shown = &renderer->shown.cells[(ptrdiff_t)row * renderer->shown.cols + col];
+    Cell *const shown = canvas_cell(&renderer->shown, col, row);
     if (same_cell(cell, *shown)) {
         return false;
     }
@@ -358,10 +354,9 @@ static bool update_cell(Renderer *renderer, int row, int col, Cell cell) {
 
 static bool update_row(Renderer *renderer, const Canvas *canvas, int row, bool plain) {
     const int cols = renderer->shown.cols;
-    const int fitting = canvas->cols < cols ? canvas->cols : cols;
-    const int drawn = row < canvas->rows ? fitting : 0;
-    const Cell *const wanted = drawn > 0 ? &canvas->cells[(ptrdiff_t)row * canvas->cols] : NULL;
-    const Cell *const shown = &renderer->shown.cells[(ptrdiff_t)row * cols];
+    const int drawn = row < canvas->rows ? int_min(canvas->cols, cols) : 0;
+    const Cell *const wanted = drawn > 0 ? canvas_cell(canvas, 0, row) : NULL;
+    const Cell *const shown = canvas_cell(&renderer->shown, 0, row);
     bool changed = false;
     for (int col = 0; col < cols; col++) {
         if (col < drawn && !is_blank(wanted[col])) {
@@ -383,9 +378,9 @@ void renderer_render(Renderer *renderer, const Canvas *canvas, Background backgr
     for (int row = 0; row < renderer->shown.rows; row++) {
         changed = update_row(renderer, canvas, row, plain) || changed;
     }
-    if (renderer->stale) {
+    if (renderer->stale && change_scroll_region) {
         /* Curses scrolls at what it takes for the last row, and the terminal may have more. */
-        entry_add_scroll_region(out, renderer->shown.rows);
+        add_capability(out, tiparm(change_scroll_region, 0, renderer->shown.rows - 1));
     }
     if (changed) {
         refresh();

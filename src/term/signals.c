@@ -15,13 +15,11 @@ typedef enum {
     ROLE_FATAL, /* like a crash, unless the program has made its own arrangement */
 } SignalRole;
 
-typedef struct {
+static const struct {
     int number;
     SignalRole role;
     Notice notice;
-} Caught;
-
-static const Caught CAUGHT[] = {
+} CAUGHT[] = {
     {SIGWINCH, ROLE_NOTICE, NOTICE_RESIZED},
     {SIGCONT, ROLE_NOTICE, NOTICE_CONTINUED},
     {SIGTSTP, ROLE_NOTICE, NOTICE_STOP_ASKED},

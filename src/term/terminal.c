@@ -2,7 +2,7 @@
 
 #include "channel.h"
 #include "renderer.h"
-#include "ticklab/base/memory.h"
+#include "ticklab/base/vec.h"
 #include "ticklab/term/signals.h"
 #include "tty.h"
 
@@ -42,8 +42,7 @@ static bool is_ending(const Terminal *terminal) {
 }
 
 static int within(int side, int limit) {
-    const int most = limit > 0 && limit < LARGEST_SIDE ? limit : LARGEST_SIDE;
-    return side < most ? side : most;
+    return int_min(side, limit > 0 ? int_min(limit, LARGEST_SIDE) : LARGEST_SIDE);
 }
 
 static void start_afresh(Terminal *terminal) {
@@ -73,7 +72,7 @@ static void take_over(Terminal *terminal) {
 /* Answers that are not read here would be typed into the user's shell. */
 static void await_last_answers(Terminal *terminal) {
     Channel *const channel = &terminal->channel;
-    const RealTime start = channel->clock();
+    const RealTime start = clock_now();
     RealTime now = start;
     channel_flush(channel, pacer_finish(&channel->pacer, now));
     while (!channel->hung_up && now < start + (signals_ending() ? HURRIED_FAREWELL : FAREWELL) &&
@@ -85,7 +84,7 @@ static void await_last_answers(Terminal *terminal) {
             channel_flush(channel, pacer_poll(&channel->pacer, now));
         }
         channel_exchange(channel, now + FAREWELL_STEP);
-        now = channel->clock();
+        now = clock_now();
     }
 }
 
@@ -167,7 +166,7 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
         free(terminal);
         return NULL;
     }
-    channel_init(&terminal->channel, tty.fd, options->clock);
+    terminal->channel.fd = tty.fd;
     take_over(terminal);
     reserve_farewell(terminal);
     terminal->resized = false;
@@ -180,7 +179,7 @@ void terminal_close(Terminal *terminal) {
     }
     signals_release();
     renderer_close(terminal->renderer);
-    channel_free(&terminal->channel);
+    text_free(&terminal->channel.out);
     tty_close(&terminal->tty);
     free(terminal);
 }
@@ -198,14 +197,14 @@ TerminalTraits terminal_traits(const Terminal *terminal) {
 
 LinkReport terminal_link(const Terminal *terminal) {
     const Pacer *const pacer = &terminal->channel.pacer;
-    const bool answers = pacer_hears(pacer, terminal->options.clock());
-    return (LinkReport){answers, answers ? pacer->round_trip : 0, pacer->bandwidth.low_bandwidth};
+    return (LinkReport){pacer_hears(pacer, clock_now()) ? pacer->round_trip : 0,
+                        pacer->bandwidth.low_bandwidth};
 }
 
 void terminal_wait(Terminal *terminal, RealTime deadline) {
     Channel *const channel = &terminal->channel;
     while (!is_ending(terminal) && !terminal->resumed && !terminal->resized &&
-           !channel_has_token(channel) && channel->clock() < deadline &&
+           !channel_has_token(channel) && clock_now() < deadline &&
            channel_exchange(channel, deadline)) {
     }
 }
@@ -252,7 +251,7 @@ bool terminal_next_event(Terminal *terminal, InputEvent *event) {
             return false;
         }
         if (!channel_next_token(channel, &token)) {
-            if (channel->clock() < channel->read_at + READ_INTERVAL) {
+            if (clock_now() < channel->read_at + READ_INTERVAL) {
                 return false;
             }
             channel_exchange(channel, 0);
@@ -273,7 +272,7 @@ bool terminal_ready(Terminal *terminal) {
     if (is_ending(terminal)) {
         return false;
     }
-    const RealTime now = channel->clock();
+    const RealTime now = clock_now();
     if (channel_is_flushed(channel)) {
         channel_flush(channel, pacer_poll(&channel->pacer, now));
     }
@@ -292,7 +291,7 @@ void terminal_present(Terminal *terminal, const Canvas *canvas) {
                     channel->pacer.bandwidth.low_bandwidth, &channel->out);
     const size_t bytes = channel->out.length - before;
     if (bytes > 0) {
-        channel_flush(channel, pacer_sent(&channel->pacer, bytes, channel->clock()));
+        channel_flush(channel, pacer_sent(&channel->pacer, bytes, clock_now()));
         reserve_farewell(terminal);
         terminal->round_trip_ms = (sig_atomic_t)(channel->pacer.round_trip / MILLISECOND);
     }

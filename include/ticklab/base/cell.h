@@ -3,13 +3,22 @@
 #define TICKLAB_BASE_CELL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "ticklab/base/palette.h"
 
 enum { STYLE_BOLD = 1, STYLE_REVERSE = 2 };
 
-/* The glyph of the cell that the right half of a wide character covers. */
-enum { GLYPH_COVERED = 0, GLYPH_FULL_BLOCK = 0x2588 };
+enum {
+    GLYPH_COVERED = 0,           /* in the cell that the right half of a wide character covers */
+    GLYPH_LOWER_EIGHTH = 0x2581, /* the next seven characters are each an eighth taller */
+    GLYPH_FULL_BLOCK = 0x2588,
+    GLYPH_BRAILLE_BLANK = 0x2800, /* add one bit for each of the eight dots */
+};
+
+static inline bool is_braille(uint32_t glyph) {
+    return glyph >> 8 == GLYPH_BRAILLE_BLANK >> 8;
+}
 
 typedef struct {
     uint32_t glyph; /* a Unicode character, never a control */
@@ -31,5 +40,18 @@ typedef struct {
     bool needs_shades;    /* where the background is unknown, the terminal paints a dark one */
     struct Cover *covers; /* the view's own, for each cell */
 } Canvas;
+
+static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
+    return &canvas->cells[(size_t)row * (size_t)canvas->cols + (size_t)col];
+}
+
+/* The number of cells in a row, without its trailing spaces. */
+static inline int canvas_row_length(const Canvas *canvas, int row) {
+    int length = canvas->cols;
+    while (length > 0 && canvas_cell(canvas, length - 1, row)->glyph == ' ') {
+        length--;
+    }
+    return length;
+}
 
 #endif

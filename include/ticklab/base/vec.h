@@ -94,6 +94,14 @@ static inline double max_of(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline int int_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int int_max(int a, int b) {
+    return a > b ? a : b;
+}
+
 static inline double clamp(double value, double low, double high) {
     return min_of(max_of(value, low), high);
 }

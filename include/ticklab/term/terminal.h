@@ -11,7 +11,6 @@
 typedef struct Terminal Terminal;
 
 typedef struct {
-    RealTime (*clock)(void);
     bool color;            /* false: none, whatever the terminal has. NO_COLOR is read here too */
     Background background; /* if it is unknown, the terminal is asked */
     bool stdout_taken; /* standard output carries data, so the screen is the controlling terminal */
@@ -27,7 +26,6 @@ typedef struct {
 } TerminalTraits;
 
 typedef struct {
-    bool answers;        /* false: frames are sent on a byte budget */
     RealTime round_trip; /* 0 while unknown */
     bool low_bandwidth;  /* frames are being skipped for lack of bandwidth: draw cheaper ones */
 } LinkReport;

@@ -245,7 +245,6 @@ static Terminal *open_terminal(App *app) {
     const Options *const options = &app->options;
     return terminal_open(
         &(TerminalOptions){
-            .clock = clock_now,
             .color = !options->no_color,
             .background = options->background,
             .stdout_taken = options_take_stdout(options),

@@ -130,7 +130,6 @@ static void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen 
 
 /* A frame takes one column, and a long one more, in proportion. */
 #define TIME_PER_COLUMN (SECOND / 40)
-enum { LOWEST_BLOCK = 0x2581 };
 
 static void draw_frame_length(Pen pen, const FrameSample *frame) {
     const Ink ink = frame->hitch ? INK_NOTICE : (Ink){COLOR_HUE_BLUE, 0};
@@ -197,7 +196,7 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
         const double alpha = share_within_one(frame->alpha);
         const uint32_t glyph = screen->glyphs == GLYPHS_ASCII
                                    ? (uint32_t)levels[(int)(alpha * (sizeof levels - 1))]
-                                   : LOWEST_BLOCK + (uint32_t)(alpha * 7);
+                                   : GLYPH_LOWER_EIGHTH + (uint32_t)(alpha * 7);
         *canvas_cell(screen->canvas, --pen.end, pen.row) =
             cell_of(glyph, (Ink){tint_of(COLOR_HUE_GREEN, SHADE_SOFT), 0});
     }

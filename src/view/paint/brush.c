@@ -55,7 +55,7 @@ static void add_braille_dot(const Brush *brush, Vec2 at) {
     const Cell *const cell = cell_at(brush, at);
     if (cell) {
         brush_put(brush, at,
-                  (is_braille(cell->glyph) ? cell->glyph : BRAILLE_BLANK) |
+                  (is_braille(cell->glyph) ? cell->glyph : GLYPH_BRAILLE_BLANK) |
                       braille_dot((int)(at.x * 2) % 2, (int)(at.y * 4) % 4));
     }
 }

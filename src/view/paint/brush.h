@@ -5,8 +5,6 @@
 
 #include "canvas.h"
 
-enum { BRAILLE_BLANK = 0x2800 };
-
 typedef struct {
     Canvas *canvas;
     Rect clip;
@@ -18,10 +16,6 @@ typedef struct {
 static inline uint32_t braille_dot(int across, int down) {
     static const uint8_t bits[4][2] = {{0x01, 0x08}, {0x02, 0x10}, {0x04, 0x20}, {0x40, 0x80}};
     return bits[down][across];
-}
-
-static inline bool is_braille(uint32_t glyph) {
-    return glyph >> 8 == BRAILLE_BLANK >> 8;
 }
 
 /* On a cell that is all one block, the glyph keeps that colour behind it. */

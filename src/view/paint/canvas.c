@@ -29,10 +29,7 @@ void canvas_free(Canvas *canvas) {
 
 void canvas_to_text(const Canvas *canvas, Text *out) {
     for (int row = 0; row < canvas->rows; row++) {
-        int length = canvas->cols;
-        while (length > 0 && canvas_cell(canvas, length - 1, row)->glyph == ' ') {
-            length--;
-        }
+        const int length = canvas_row_length(canvas, row);
         for (int col = 0; col < length; col++) {
             if (canvas_cell(canvas, col, row)->glyph != GLYPH_COVERED) {
                 text_add_character(out, canvas_cell(canvas, col, row)->glyph);

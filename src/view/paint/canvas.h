@@ -35,20 +35,8 @@ typedef struct {
     int end; /* the first column that is not its own */
 } Pen;
 
-static inline int int_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int int_max(int a, int b) {
-    return a > b ? a : b;
-}
-
 static inline Cell cell_of(uint32_t glyph, Ink ink) {
     return (Cell){glyph, ink.color, ink.style, COLOR_PLAIN};
-}
-
-static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {
-    return &canvas->cells[(size_t)row * (size_t)canvas->cols + (size_t)col];
 }
 
 static inline void canvas_put(Canvas *canvas, Rect clip, int col, int row, uint32_t glyph,

@@ -356,6 +356,6 @@ Cell glyph_in_braille(const Cover *cover) {
     }
     const Mask ground = cover_mask(cover) & ~solid;
     const uint32_t dots = dots_of(solid) | (ground ? dots_of(ground) & checkered : 0);
-    return dots ? cell_of(BRAILLE_BLANK | dots, (Ink){paint.color, STYLE_BOLD})
+    return dots ? cell_of(GLYPH_BRAILLE_BLANK | dots, (Ink){paint.color, STYLE_BOLD})
                 : cell_of(' ', INK_PLAIN);
 }
