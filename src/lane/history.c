@@ -2,7 +2,7 @@
 
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
-/* Bodies times ticks between snapshots: about what can be replayed before a key feels slow. */
+/* The work between two snapshots is bodies times ticks. A rewind may have to repeat that much, and more would make its key feel slow. */
 enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
 
 static size_t bytes_of(const LaneState *state) {
@@ -19,6 +19,21 @@ void history_forget_after(History *history, int64_t tick) {
     while (history->snapshots.count > kept) {
         release(history, &history->snapshots.items[--history->snapshots.count]);
     }
+}
+
+void history_clear(History *history) {
+    history_forget_after(history, -1);
+    free(history->snapshots.items);
+    ARRAY_FORGET(history->snapshots);
+}
+
+History history_copy(const History *history) {
+    History copy = *history;
+    ARRAY_UNSHARE(copy.snapshots);
+    for (size_t i = 0; i < copy.snapshots.count; i++) {
+        copy.snapshots.items[i].world = world_copy(history->snapshots.items[i].world);
+    }
+    return copy;
 }
 
 static RealTime age_of(const LaneState *snapshot, const LaneState *state) {

@@ -350,7 +350,7 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->arrows.count = lane->frame_buttons = 0;
     restart_clock(lane, now);
     journal_free(&lane->journal);
-    history_forget_after(&lane->history, -1);
+    history_clear(&lane->history);
     schedule_restart(&lane->cues);
     input_keep_controls(lane);
     tape_fill(lane);
@@ -358,28 +358,22 @@ void lane_restart(Lane *lane, RealTime now) {
     lane_keep_tick(lane);
 }
 
-/* Applies X to each array that a lane owns, other than its journal. */
-/* clang-format off */
-#define EACH_ARRAY(X)                                                                   \
-    X(history.snapshots) X(cues.by_tick.list) X(cues.by_game.list) X(cues.by_real.list) \
-    X(inbox) X(arrows) X(waiting_cues) X(missed)
-/* clang-format on */
-
 void lane_copy(Lane *copy, const Lane *lane) {
     *copy = *lane;
-#define UNSHARE(array) ARRAY_UNSHARE(copy->array);
-    EACH_ARRAY(UNSHARE)
-    copy->journal = journal_copy(&lane->journal);
     copy->state.world = world_copy(lane->state.world);
-    for (size_t i = 0; i < lane->history.snapshots.count; i++) {
-        copy->history.snapshots.items[i].world = world_copy(lane->history.snapshots.items[i].world);
-    }
+    copy->journal = journal_copy(&lane->journal);
+    copy->history = history_copy(&lane->history);
+    copy->cues = schedule_copy(&lane->cues);
+    ARRAY_UNSHARE(copy->inbox);
+    ARRAY_UNSHARE(copy->arrows);
+    ARRAY_UNSHARE(copy->waiting_cues);
+    ARRAY_UNSHARE(copy->missed);
 }
 
 void lane_free(Lane *lane) {
     world_destroy(lane->state.world);
-    history_forget_after(&lane->history, -1);
     journal_free(&lane->journal);
-#define RELEASE(array) free(lane->array.items);
-    EACH_ARRAY(RELEASE)
+    history_clear(&lane->history);
+    schedule_free(&lane->cues);
+    FREE_ALL(lane->inbox.items, lane->arrows.items, lane->waiting_cues.items, lane->missed.items);
 }

@@ -21,12 +21,12 @@ bool when_has_come(When when, Instant now) {
 }
 
 void schedule_add(Schedule *schedule, const When *when, size_t index) {
-    ScheduleQueue *const queue = when->kind == WHEN_TICK   ? &schedule->by_tick
-                                 : when->kind == WHEN_GAME ? &schedule->by_game
-                                 : when->kind == WHEN_REAL ? &schedule->by_real
-                                                           : NULL;
-    if (queue) {
-        ARRAY_PUSH(queue->list, (Scheduled){when, index});
+    const int queue = when->kind == WHEN_TICK   ? BY_TICK
+                      : when->kind == WHEN_GAME ? BY_GAME_TIME
+                      : when->kind == WHEN_REAL ? BY_REAL_TIME
+                                                : QUEUE_COUNT;
+    if (queue < QUEUE_COUNT) {
+        ARRAY_PUSH(schedule->queues[queue].list, (Scheduled){when, index});
     }
 }
 
@@ -38,23 +38,33 @@ static int compare_scheduled(const void *left, const void *right) {
 }
 
 void schedule_sort(Schedule *schedule) {
-    ARRAY_SORT(schedule->by_tick.list, compare_scheduled);
-    ARRAY_SORT(schedule->by_game.list, compare_scheduled);
-    ARRAY_SORT(schedule->by_real.list, compare_scheduled);
+    for (int i = 0; i < QUEUE_COUNT; i++) {
+        ARRAY_SORT(schedule->queues[i].list, compare_scheduled);
+    }
+}
+
+Schedule schedule_copy(const Schedule *schedule) {
+    Schedule copy = *schedule;
+    for (int i = 0; i < QUEUE_COUNT; i++) {
+        ARRAY_UNSHARE(copy.queues[i].list);
+    }
+    return copy;
 }
 
 void schedule_free(Schedule *schedule) {
-    FREE_ALL(schedule->by_tick.list.items, schedule->by_game.list.items,
-             schedule->by_real.list.items);
+    for (int i = 0; i < QUEUE_COUNT; i++) {
+        free(schedule->queues[i].list.items);
+    }
 }
 
-/* SIZE_MAX if nothing is due. */
+static bool has_more(const ScheduleQueue *queue) {
+    return queue->next < queue->list.count;
+}
+
+/* Returns SIZE_MAX if nothing is due. */
 static size_t due_index(const ScheduleQueue *queue, Instant now) {
-    if (queue->next == queue->list.count) {
-        return SIZE_MAX;
-    }
-    const Scheduled *const head = &queue->list.items[queue->next];
-    return when_has_come(*head->when, now) ? head->index : SIZE_MAX;
+    const bool is_due = has_more(queue) && when_has_come(*queue->list.items[queue->next].when, now);
+    return is_due ? queue->list.items[queue->next].index : SIZE_MAX;
 }
 
 static bool take(ScheduleQueue *queue, size_t due, size_t *index) {
@@ -63,19 +73,23 @@ static bool take(ScheduleQueue *queue, size_t due, size_t *index) {
     return due != SIZE_MAX;
 }
 
+/* If both queues have something due, the lower index goes first. */
 bool schedule_take_at_tick(Schedule *schedule, Instant now, size_t *index) {
-    const size_t by_tick = due_index(&schedule->by_tick, now);
-    const size_t by_game = due_index(&schedule->by_game, now);
-    return by_tick < by_game ? take(&schedule->by_tick, by_tick, index)
-                             : take(&schedule->by_game, by_game, index);
+    const size_t by_tick = due_index(&schedule->queues[BY_TICK], now);
+    const size_t by_game_time = due_index(&schedule->queues[BY_GAME_TIME], now);
+    return by_tick < by_game_time ? take(&schedule->queues[BY_TICK], by_tick, index)
+                                  : take(&schedule->queues[BY_GAME_TIME], by_game_time, index);
 }
 
 bool schedule_take_at_frame(Schedule *schedule, Instant now, size_t *index) {
-    return take(&schedule->by_real, due_index(&schedule->by_real, now), index);
+    ScheduleQueue *const queue = &schedule->queues[BY_REAL_TIME];
+    return take(queue, due_index(queue, now), index);
 }
 
 void schedule_restart(Schedule *schedule) {
-    schedule->by_tick.next = schedule->by_game.next = schedule->by_real.next = 0;
+    for (int i = 0; i < QUEUE_COUNT; i++) {
+        schedule->queues[i].next = 0;
+    }
 }
 
 static void reopen_queue(ScheduleQueue *queue, Instant now) {
@@ -85,27 +99,26 @@ static void reopen_queue(ScheduleQueue *queue, Instant now) {
 }
 
 void schedule_reopen(Schedule *schedule, Instant now) {
-    reopen_queue(&schedule->by_tick, now);
-    reopen_queue(&schedule->by_game, now);
+    reopen_queue(&schedule->queues[BY_TICK], now);
+    reopen_queue(&schedule->queues[BY_GAME_TIME], now);
 }
 
 void schedule_mark_to_come(const Schedule *schedule, Instant now, bool *is_to_come) {
     Schedule reopened = *schedule;
     schedule_reopen(&reopened, now);
-    const ScheduleQueue *const queues[] = {&reopened.by_tick, &reopened.by_game, &reopened.by_real};
-    for (size_t i = 0; i < COUNT_OF(queues); i++) {
-        for (size_t next = queues[i]->next; next < queues[i]->list.count; next++) {
-            is_to_come[queues[i]->list.items[next].index] = true;
+    for (int i = 0; i < QUEUE_COUNT; i++) {
+        const ScheduleQueue *const queue = &reopened.queues[i];
+        for (size_t next = queue->next; next < queue->list.count; next++) {
+            is_to_come[queue->list.items[next].index] = true;
         }
     }
 }
 
 bool schedule_is_done(const Schedule *schedule) {
-    return schedule->by_tick.next == schedule->by_tick.list.count &&
-           schedule->by_game.next == schedule->by_game.list.count &&
+    return !has_more(&schedule->queues[BY_TICK]) && !has_more(&schedule->queues[BY_GAME_TIME]) &&
            !schedule_awaits_real_time(schedule);
 }
 
 bool schedule_awaits_real_time(const Schedule *schedule) {
-    return schedule->by_real.next < schedule->by_real.list.count;
+    return has_more(&schedule->queues[BY_REAL_TIME]);
 }

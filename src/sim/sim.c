@@ -177,6 +177,6 @@ void sim_destroy(Sim *sim) {
 void sim_abandon(Sim *sim) {
     sim->abandoned = true;
     for (int i = 0; i < sim->lane_count; i++) {
-        history_forget_after(&sim->lanes[i].history, -1);
+        history_clear(&sim->lanes[i].history);
     }
 }

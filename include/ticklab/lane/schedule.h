@@ -1,4 +1,5 @@
-/* Things that fall due at a tick, a game time or a real time, handed out in order. */
+/* A schedule holds things that fall due at a tick, a game time or a real time, such as a scene's
+ * `at` lines, and hands them out in order. It knows each thing only by the caller's index. */
 #ifndef TICKLAB_LANE_SCHEDULE_H
 #define TICKLAB_LANE_SCHEDULE_H
 
@@ -11,9 +12,9 @@ typedef struct {
     RealTime real;
 } Instant;
 
-/* By kind, and then by time. */
+/* Orders by the kind of time, and then by the time. */
 int when_compare(const When *a, const When *b);
-/* True for a When without a time. */
+/* A When without a time has always come. */
 bool when_has_come(When when, Instant now);
 
 typedef struct {
@@ -23,28 +24,32 @@ typedef struct {
 
 typedef struct {
     ARRAY_OF(Scheduled) list;
-    size_t next;
+    size_t next; /* the first that has not been taken */
 } ScheduleQueue;
+
+enum { BY_TICK, BY_GAME_TIME, BY_REAL_TIME, QUEUE_COUNT };
 
 /* All zeros is empty. The three kinds of time cannot be ordered in advance, so each has a queue. */
 typedef struct {
-    ScheduleQueue by_tick, by_game, by_real;
+    ScheduleQueue queues[QUEUE_COUNT];
 } Schedule;
 
-/* `when` must outlive the schedule. Other kinds of time than those three are left out. */
+/* `when` must outlive the schedule. Any other kind of time, such as `end`, is ignored. */
 void schedule_add(Schedule *schedule, const When *when, size_t index);
-/* Call it once, after adding. */
+/* Call it once, after the last schedule_add. */
 void schedule_sort(Schedule *schedule);
+Schedule schedule_copy(const Schedule *schedule);
 void schedule_free(Schedule *schedule);
 
-/* Each gives the index of the next thing that is due, or returns false. */
+/* These set `*index` to the next thing that is due, or return false. Ticks and game times fall due
+ * after a tick, and real times after a frame. */
 bool schedule_take_at_tick(Schedule *schedule, Instant now, size_t *index);
 bool schedule_take_at_frame(Schedule *schedule, Instant now, size_t *index);
 
 void schedule_restart(Schedule *schedule);
-/* After a branch: the ticks and game times beyond `now` fall due again. */
+/* After a branch: the ticks and game times beyond `now` will fall due again. */
 void schedule_reopen(Schedule *schedule, Instant now);
-/* Sets, by index, what has not been taken, and the ticks and game times beyond `now`. */
+/* Sets `is_to_come[index]` for each thing that has not been taken, or lies beyond `now`. */
 void schedule_mark_to_come(const Schedule *schedule, Instant now, bool *is_to_come);
 /* Whether something still waits for a real time. */
 bool schedule_awaits_real_time(const Schedule *schedule);
