@@ -333,6 +333,15 @@ TEST(a_tidy_lesson_is_written_as_it_was_read) {
     free(found);
 }
 
+TEST(a_check_for_a_replaced_lane_is_not_written) {
+    const SceneExtras extras = {.lanes = {"kept"}, .lane_count = 1};
+    char *const found = written(parse_with(
+        "lane kept\nlane gone\nexpect end ticks>1 lane=gone\nexpect end ticks>2 lane=kept",
+        &extras));
+    assert_string_equal(found, "format 1\n\nlane \"kept\"\n\nexpect end ticks>2 lane=\"kept\"\n");
+    free(found);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenes_read_back_bit_for_bit),
@@ -343,7 +352,7 @@ int main(void) {
         cmocka_unit_test(bodies_that_were_emitted_are_written_by_their_numbers),
         cmocka_unit_test(a_body_that_is_never_made_goes_unmentioned),
         cmocka_unit_test(an_emitter_reads_back_at_its_highest_number),
-
+        cmocka_unit_test(a_check_for_a_replaced_lane_is_not_written),
         cmocka_unit_test(a_tidy_lesson_is_written_as_it_was_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -420,7 +420,7 @@ static void write_checks(Writer *writer) {
     write_lengths(writer);
     for (size_t i = 0; i < writer->scene->checks.count; i++) {
         const Check *const check = &writer->scene->checks.items[i];
-        if (!can_measure(writer, check->probe)) {
+        if (check->lane == LANE_GONE || !can_measure(writer, check->probe)) {
             continue;
         }
         start_line(writer, "expect ");
