@@ -2,7 +2,8 @@
 
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
-/* The work between two snapshots is bodies times ticks. A rewind may have to repeat that much, and more would make its key feel slow. */
+/* The work between two snapshots is bodies times ticks. A rewind may have to repeat that much, and
+ * more would make its key feel slow. */
 enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
 
 static size_t bytes_of(const LaneState *state) {

@@ -118,41 +118,42 @@ typedef struct {
     double scale;   /* of the world */
 } Split;
 
-static int most_listing_rows(const Lane *lanes, int count, int cols) {
+static int most_listing_rows(const Sim *sim, int cols) {
     int rows = 0;
-    for (int i = 0; i < count; i++) {
-        rows = int_max(rows, listing_rows(&lanes[i], cols));
+    for (int i = 0; i < sim->lane_count; i++) {
+        rows = int_max(rows, listing_rows(&sim->lanes[i], cols));
     }
     return rows;
 }
 
-static Split split_beside(const Lane *lanes, int count, Rect rect, bool is_large) {
+static Split split_beside(const Sim *sim, Rect rect, bool is_large) {
     int cols = 0;
-    for (int i = 0; i < count; i++) {
-        cols = int_max(cols, listing_cols(&lanes[i]));
+    for (int i = 0; i < sim->lane_count; i++) {
+        cols = int_max(cols, listing_cols(&sim->lanes[i]));
     }
     cols = int_min(cols, is_large ? rect.cols - LEAST_WORLD_COLS : rect.cols / 2);
     const double shown =
-        cols < LEAST_CODE_COLS ? 0 : (double)rect.rows / most_listing_rows(lanes, count, cols);
-    return (Split){cols, 0, min_of(1, shown),
-                   fitting_scale(world_def(lanes->state.world), rect.cols - cols - 1, rect.rows)};
+        cols < LEAST_CODE_COLS ? 0 : (double)rect.rows / most_listing_rows(sim, cols);
+    return (Split){
+        cols, 0, min_of(1, shown),
+        fitting_scale(world_def(sim->lanes->state.world), rect.cols - cols - 1, rect.rows)};
 }
 
-static Split split_above(const Lane *lanes, int count, Rect rect, bool is_large) {
-    const int wanted = most_listing_rows(lanes, count, rect.cols);
+static Split split_above(const Sim *sim, Rect rect, bool is_large) {
+    const int wanted = most_listing_rows(sim, rect.cols);
     const int most = int_min(rect.rows - LEAST_WORLD_ROWS, is_large ? rect.rows : rect.rows / 2);
     const int rows = int_max(0, int_min(wanted, most));
     return (Split){0, rows, (double)rows / wanted,
-                   fitting_scale(world_def(lanes->state.world), rect.cols, rect.rows - rows)};
+                   fitting_scale(world_def(sim->lanes->state.world), rect.cols, rect.rows - rows)};
 }
 
 /* Where more of the code fits, or else where the world stays larger. It is alike in all panes. */
-static Split choose_split(const View *view, const Lane *lanes, int count, Rect rect) {
-    if (view->code == CODE_HIDDEN || lanes->scene->logic.rules.count == 0) {
+static Split choose_split(const View *view, const Sim *sim, Rect rect) {
+    if (view->code == CODE_HIDDEN || sim->lanes->scene->logic.rules.count == 0) {
         return (Split){0};
     }
-    const Split beside = split_beside(lanes, count, rect, view->code == CODE_LARGE);
-    const Split above = split_above(lanes, count, rect, view->code == CODE_LARGE);
+    const Split beside = split_beside(sim, rect, view->code == CODE_LARGE);
+    const Split above = split_above(sim, rect, view->code == CODE_LARGE);
     if (beside.shown != above.shown) {
         return beside.shown > above.shown ? beside : above;
     }
@@ -180,7 +181,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, const 
     for (int i = count - 1; i >= 0; i--) {
         take_rows_below(&layout->panes[i], view, &rects[layout->overlaid ? 0 : i]);
     }
-    const Split split = choose_split(view, lanes, count, rects[0]);
+    const Split split = choose_split(view, sim, rects[0]);
     for (int i = 0; i < (layout->overlaid ? 1 : count); i++) {
         layout->panes[layout->overlaid ? sim_leader(view->focus) : i].code =
             take_code(&rects[i], split);

@@ -32,34 +32,23 @@ static void draw_too_small(Canvas *canvas) {
 
 static void draw_divider(const Screen *screen, int col, int first_row, int end_row) {
     for (int row = first_row; row < end_row; row++) {
-        canvas_put(screen->canvas, screen->layout->stage, col, row,
+        canvas_put(screen->canvas, screen->layout.stage, col, row,
                    screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502, INK_RULE);
     }
 }
 
-static void draw_code(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout->panes[lane->index].code;
-    draw_divider(screen, rect.col - 1, rect.row, rect.row + rect.rows);
-    listing_draw(screen->canvas, rect, lane, screen->view->code);
-}
-
 static void draw_instruments(const Screen *screen) {
     title_draw(screen);
-    const Rect notes = screen->layout->notes;
-    if (screen->view->caption) {
-        canvas_write_wrapped(screen->canvas, (Rect){1, notes.row, notes.cols - 2, notes.rows}, 0,
-                             INK_STRONG, screen->view->caption);
-    } else {
-        notes_draw(screen->canvas, notes, screen->view, screen->sim);
-    }
+    notes_draw(screen);
     for (int i = 0; i < screen->sim->lane_count; i++) {
         const Lane *const lane = &screen->sim->lanes[i];
-        const Pane *const pane = &screen->layout->panes[i];
+        const Pane *const pane = &screen->layout.panes[i];
         draw_divider(screen, pane->header.col - 1, pane->header.row,
                      pane->lag.row + pane->lag.rows);
         header_draw(screen, lane);
         readouts_draw(screen, lane);
-        draw_code(screen, lane);
+        draw_divider(screen, pane->code.col - 1, pane->code.row, pane->code.row + pane->code.rows);
+        listing_draw(screen, lane);
         timeline_draw(screen, lane);
         alpha_draw(screen, lane);
         lag_draw_legs(screen, lane);
@@ -78,7 +67,7 @@ static World *choose_pictures(Screen *screen, const Lane *lane) {
     Band *const bands = screen->bands[index];
     World *const pending = pending_world(screen->sim, lane);
     screen->band_counts[index] =
-        scanout_bands(&telemetry_of(screen, lane)->scanout, lane, screen->sim->now, bands);
+        scanout_bands(&sim_telemetry(screen->sim, lane)->scanout, lane, screen->sim->now, bands);
     bands[0].picture.world = pending ? pending : bands[0].picture.world;
     for (int i = 0; i < screen->band_counts[index]; i++) {
         bands[i].picture.selected = lane_selection(lane);
@@ -99,12 +88,11 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     for (int i = 0; i < sim->lane_count; i++) {
         pending[i] = choose_pictures(&screen, &sim->lanes[i]);
     }
-    const Layout layout = layout_screen(view, sim, screen.pictures, canvas->cols, canvas->rows);
-    screen.layout = &layout;
+    screen.layout = layout_screen(view, sim, screen.pictures, canvas->cols, canvas->rows);
     canvas->needs_shades = screen.glyphs == GLYPHS_BLOCKS;
     for (int i = 0; i < sim->lane_count; i++) {
-        screen.rasters[i] =
-            (Raster){canvas, layout.panes[i].viewport.rect, screen.glyphs, view->display.depth};
+        screen.rasters[i] = (Raster){canvas, world_rect(&screen, &sim->lanes[i]), screen.glyphs,
+                                     view->display.depth};
     }
     if (!view->display.keep_instruments) {
         canvas_fill(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, ' ', INK_PLAIN);

@@ -1,11 +1,13 @@
-/* A history holds snapshots of a lane's state. A rewind restores the nearest earlier one and replays the journal from there, so it can reach any tick since the oldest. */
+/* A history holds snapshots of a lane's state. A rewind restores the nearest earlier one and
+ * replays the journal from there, so it can reach any tick since the oldest. */
 #ifndef TICKLAB_LANE_HISTORY_H
 #define TICKLAB_LANE_HISTORY_H
 
 #include "ticklab/physics/world.h"
 #include "ticklab/scene/journal.h"
 
-/* The settings that affect the result but are not part of the world. An input changes them at once, and a rewind restores them. */
+/* The settings that affect the result but are not part of the world. An input changes them at once,
+ * and a rewind restores them. */
 typedef struct {
     Ratio hz;
     StepMode step;
@@ -20,8 +22,8 @@ typedef struct {
     GameTime time;
     Span last_step; /* the length of the last tick */
     Controls controls;
-    Vec2 last_gravity; /* the last that was not zero: the `gravity` key goes back to it */
-    int64_t pushes; /* how many `push` commands have acted */
+    Vec2 last_gravity;  /* the last that was not zero: the `gravity` key goes back to it */
+    int64_t pushes;     /* how many `push` commands have acted */
     size_t tape_used;   /* how many items of the journal's tape were read since this tick */
     size_t frames_used; /* the same for the recorded frames of an external loop */
     uint64_t tick_hash; /* from before frame rules changed the world; set if `tape_used` > 0 */

@@ -9,9 +9,8 @@
 
 /* How a lane's loop is set, in so many columns. A phrase that has no room is left out. */
 
-static void add_if_room(Text *out, int cols, const char *format, ...) PRINTF_LIKE(3);
-
 /* A column stays free, for the space at the end. */
+PRINTF_LIKE(3)
 static void add_if_room(Text *out, int cols, const char *format, ...) {
     const size_t before = out->length;
     va_list arguments;
@@ -43,12 +42,14 @@ static void add_engine_limits(Text *out, int cols, const LoopDef *def) {
     }
 }
 
-static void describe_engine(Text *out, int cols, const LoopDef *def) {
-    add_engine_step(out, cols, def);
-    if (out->length > 0) {
-        add_engine_limits(out, cols, def);
-        text_add(out, " ");
+static void write_engine(Pen *pen, const LoopDef *def) {
+    Text words = {0};
+    add_engine_step(&words, pen_room(pen), def);
+    if (words.length > 0) {
+        add_engine_limits(&words, pen_room(pen), def);
+        pen_format(pen, INK_PLAIN, "%s ", text_string(&words));
     }
+    text_free(&words);
 }
 
 /* Those that differ from the engine's own, and that its words do not say. */
@@ -124,7 +125,7 @@ static bool describe_state(Text *out, const Screen *screen) {
         text_add(out, "BUILDING");
     } else if (sim_is_paused(screen->sim, lane)) {
         text_add(out, "PAUSED");
-    } else if (is_alone && telemetry_shows_spiral(telemetry_of(screen, lane), lane)) {
+    } else if (is_alone && telemetry_shows_spiral(sim_telemetry(screen->sim, lane), lane)) {
         text_add(out, "SPIRAL OF DEATH");
         return true;
     } else if (is_alone && span_is_positive(def->step_cost)) {
@@ -156,7 +157,7 @@ static void describe_rates(Text *out, const Sim *sim) {
 void title_draw(const Screen *screen) {
     const Sim *const sim = screen->sim;
     const Scene *const scene = sim->scene;
-    Pen pen = pen_at(screen->canvas, screen->layout->title, 0);
+    Pen pen = pen_at(screen->canvas, screen->layout.title, 0);
     Text text = {0};
     text_add(&text, " ");
     const bool is_trouble = describe_state(&text, screen);
@@ -219,7 +220,7 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
 }
 
 void header_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout->panes[lane->index].header;
+    const Rect rect = screen->layout.panes[lane->index].header;
     if (rect.rows == 0) {
         return;
     }
@@ -237,7 +238,7 @@ void header_draw(const Screen *screen, const Lane *lane) {
     pen_format(&pen, label, "%c%d)%s", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "");
     pen_write(&pen, label, name);
     pen_put(&pen, label, focused ? '<' : ' ');
-    if (screen->layout->panes[lane->index].readouts_in_header) {
+    if (screen->layout.panes[lane->index].readouts_in_header) {
         readout_write(&pen, screen, lane, 0);
         pen_put(&pen, INK_PLAIN, ' ');
     }
@@ -246,20 +247,17 @@ void header_draw(const Screen *screen, const Lane *lane) {
     } else if (lane->loop.paused) {
         pen_write_whole(&pen, INK_NOTICE, " paused ");
     } else if (sim_has_drawn(screen->sim, lane)) {
-        if (telemetry_shows_spiral(telemetry_of(screen, lane), lane) &&
+        if (telemetry_shows_spiral(sim_telemetry(screen->sim, lane), lane) &&
             !lesson_hides_verdict(screen->sim, lane)) {
             pen_write_whole(&pen, INK_ALARM, " SPIRAL ");
         }
-        const Rates rates = telemetry_rates(telemetry_of(screen, lane), lane);
+        const Rates rates = telemetry_rates(sim_telemetry(screen->sim, lane), lane);
         snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
                  rates.speed);
         pen_write_right(&pen, INK_FAINT, text);
     }
     if (lane->loop.def.engine != ENGINE_NONE) {
-        Text words = {0};
-        describe_engine(&words, pen_room(&pen), &lane->loop.def);
-        pen_write(&pen, INK_PLAIN, text_string(&words));
-        text_free(&words);
+        write_engine(&pen, &lane->loop.def);
     }
-    pen_fill_to(&pen, INK_RULE, focused ? '=' : level_rule(screen), pen.end);
+    pen_fill_to(&pen, INK_RULE, focused ? '=' : line_glyph(screen), pen.end);
 }

@@ -125,7 +125,7 @@ static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
 }
 
 void keybar_draw(const Screen *screen) {
-    Pen pen = pen_at(screen->canvas, screen->layout->keys, 0);
+    Pen pen = pen_at(screen->canvas, screen->layout.keys, 0);
     if (screen->view->prompt) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
         return;

@@ -171,7 +171,7 @@ void menu_draw(const Screen *screen) {
                     : page.first_column > 0                        ? " more above "
                                                                    : "");
     pen_format(&pen, INK_FAINT, " %s ", menu->footer);
-    pen_fill_to(&pen, INK_RULE, level_rule(screen), pen.end);
+    pen_fill_to(&pen, INK_RULE, line_glyph(screen), pen.end);
 }
 
 /* The help screen: the table of actions, flowed into columns and pages. */
@@ -205,56 +205,67 @@ static void write_action(Pen pen, const ActionInfo *info) {
     pen_write(&pen, INK_PLAIN, info->help);
 }
 
-/* The pen for the next line, which writes nothing if that is on another page. */
-static Pen next_line(Canvas *canvas, Rect body, int page, FlowPosition *spot) {
-    const int per_page = int_max(1, body.cols / HELP_COLUMN_COLS);
-    if (spot->row >= body.rows) {
-        *spot = (FlowPosition){spot->column + 1, 0};
-    }
-    const Rect column = {spot->column % per_page * HELP_COLUMN_COLS, body.row,
-                         int_min(HELP_COLUMN_COLS, body.cols), body.rows};
-    return pen_at(spot->column / per_page + 1 == page ? canvas : NULL, column, spot->row++);
+/* Lays lines out down one column after another, and draws those that fall on `page`. */
+typedef struct {
+    Canvas *canvas;
+    int cols, rows; /* between the title and the footer */
+    int page;
+    FlowPosition next;
+} HelpFlow;
+
+static int columns_per_page(const HelpFlow *flow) {
+    return int_max(1, flow->cols / HELP_COLUMN_COLS);
 }
 
-/* A group that does not fit starts the next column. */
-static void begin_group(Canvas *canvas, Rect body, int page, FlowPosition *spot, const char *title,
-                        int rows) {
-    const int spare = body.rows - spot->row - rows;
-    if (spot->row > 0) {
-        spot->row += spare < 0 ? body.rows : spare > 0;
+static int current_page(const HelpFlow *flow) {
+    return flow->next.column / columns_per_page(flow) + 1;
+}
+
+/* The pen for the next line. It writes nothing if that line is on another page. */
+static Pen next_line(HelpFlow *flow) {
+    if (flow->next.row >= flow->rows) {
+        flow->next = (FlowPosition){flow->next.column + 1, 0};
     }
-    Pen heading = next_line(canvas, body, page, spot);
+    const Rect column = {flow->next.column % columns_per_page(flow) * HELP_COLUMN_COLS, 1,
+                         int_min(HELP_COLUMN_COLS, flow->cols), flow->rows};
+    Canvas *const canvas = current_page(flow) == flow->page ? flow->canvas : NULL;
+    return pen_at(canvas, column, flow->next.row++);
+}
+
+/* A group that does not fit in the rest of this column starts the next one. */
+static void begin_group(HelpFlow *flow, const char *title, int rows) {
+    const int spare = flow->rows - flow->next.row - rows;
+    if (flow->next.row > 0) {
+        flow->next.row += spare < 0 ? flow->rows : spare > 0;
+    }
+    Pen heading = next_line(flow);
     pen_format(&heading, INK_STRONG, " %s", title);
 }
 
 /* Draws one page, and returns how many there are. With no canvas it only counts. */
-static int flow(Canvas *canvas, Rect body, int page) {
-    FlowPosition spot = {0, 0};
+static int write_help(Canvas *canvas, int cols, int rows, int page) {
+    HelpFlow flow = {canvas, cols, int_max(1, rows - 2), page, {0, 0}};
     for (ActionGroup group = 0; group < ACTION_GROUP_COUNT; group++) {
-        begin_group(canvas, body, page, &spot, action_group_title(group), group_rows(group));
+        begin_group(&flow, action_group_title(group), group_rows(group));
         for (Action action = 0; action < ACTION_COUNT; action++) {
             if (action_info(action)->group == group) {
-                write_action(next_line(canvas, body, page, &spot), action_info(action));
+                write_action(next_line(&flow), action_info(action));
             }
         }
         if (group == ACTION_GROUP_LOOP) {
-            begin_group(canvas, body, page, &spot, "The mouse", 1 + COUNT_OF(MOUSE));
+            begin_group(&flow, "The mouse", 1 + COUNT_OF(MOUSE));
             for (size_t i = 0; i < COUNT_OF(MOUSE); i++) {
-                Pen pen = next_line(canvas, body, page, &spot);
+                Pen pen = next_line(&flow);
                 pen_format(&pen, INK_KEY, "  %-*s", KEY_COLS - 2, MOUSE[i][0]);
                 pen_write(&pen, INK_PLAIN, MOUSE[i][1]);
             }
         }
     }
-    return spot.column / int_max(1, body.cols / HELP_COLUMN_COLS) + 1;
-}
-
-static Rect body_of(int cols, int rows) {
-    return (Rect){0, 1, cols, int_max(1, rows - 2)};
+    return current_page(&flow);
 }
 
 int view_help_pages(int cols, int rows) {
-    return flow(NULL, body_of(cols, rows), 0);
+    return write_help(NULL, cols, rows, 0);
 }
 
 void help_draw(const Screen *screen) {
@@ -266,7 +277,7 @@ void help_draw(const Screen *screen) {
     const int pages = view_help_pages(all.cols, all.rows);
     const int page = int_min(screen->view->help_page, pages);
     canvas_fill(canvas, all, ' ', INK_PLAIN);
-    flow(canvas, body_of(all.cols, all.rows), page);
+    write_help(canvas, all.cols, all.rows, page);
     Pen pen = pen_at(canvas, all, 0);
     pen_format(&pen, INK_HEADING, " Keys and mouse, page %d of %d ", page, pages);
     pen_write_right(&pen, INK_FAINT, "the manual: man ticklab ");

@@ -11,6 +11,10 @@
 enum { MOST_NOTES = 400 };
 enum { LONGEST_TOPIC = 16 };
 
+static Rect without_margins(Rect rect) {
+    return (Rect){rect.col + 1, rect.row, rect.cols - 2, rect.rows};
+}
+
 static bool same_time(When a, When b) {
     return a.kind == b.kind && a.tick == b.tick && span_compare(a.time, b.time) == 0;
 }
@@ -22,8 +26,7 @@ static size_t note_count(const Scene *scene) {
 /* Writes those up to `end` that have the first one's time, and returns their rows. With no canvas
  * it only counts. */
 static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t first, size_t end) {
-    rect.col++;
-    rect.cols -= 2;
+    rect = without_margins(rect);
     int rows = 0;
     for (size_t i = first; i < end; i++) {
         const Note *const note = &scene->notes.items[i];
@@ -112,7 +115,15 @@ static void write_prompt(Pen pen, const Sim *sim, const Lane *lane, const char *
     pen_write(&pen, INK_FAINT, " tells.");
 }
 
-void notes_draw(Canvas *canvas, Rect rect, const View *view, const Sim *sim) {
+void notes_draw(const Screen *screen) {
+    const View *const view = screen->view;
+    const Sim *const sim = screen->sim;
+    Canvas *const canvas = screen->canvas;
+    const Rect rect = screen->layout.notes;
+    if (view->caption) {
+        canvas_write_wrapped(canvas, without_margins(rect), 0, INK_STRONG, view->caption);
+        return;
+    }
     const Lane *const lane = &sim->lanes[0];
     const Scene *const scene = lane->scene;
     const size_t untold = first_untold(sim);
@@ -136,10 +147,10 @@ static void write_event(Pen *pen, const Sim *sim, const Event *event) {
 }
 
 void log_draw(const Screen *screen) {
-    const Rect rect = screen->layout->log;
+    const Rect rect = screen->layout.log;
     Pen heading = pen_at(screen->canvas, rect, 0);
     pen_write(&heading, INK_FAINT, " events ");
-    pen_fill_to(&heading, INK_RULE, level_rule(screen), heading.end);
+    pen_fill_to(&heading, INK_RULE, line_glyph(screen), heading.end);
     const Event *event = NULL;
     for (int age = 0; age < rect.rows - 1 && (event = sim_event(screen->sim, (size_t)age)); age++) {
         Pen pen = pen_at(screen->canvas, rect, rect.rows - 1 - age);
@@ -165,9 +176,9 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
         const bool is_ours =
             event->lane == lane->index || (event->lane == EVERY_LANE && lane->index == 0);
         if (is_recent && is_ours) {
-            const bool is_shown_elsewhere = screen->layout->log.rows > 0 ||
+            const bool is_shown_elsewhere = screen->layout.log.rows > 0 ||
                                             (event->kind == EVENT_OVERLOAD &&
-                                             screen->layout->panes[lane->index].timeline.rows > 0);
+                                             screen->layout.panes[lane->index].timeline.rows > 0);
             return is_shown_elsewhere ? NULL : event;
         }
     }
@@ -176,7 +187,7 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
 
 /* At the top of `rect`, over as many rows as it needs. */
 static void draw_paragraph(Canvas *canvas, Rect rect, Ink ink, const char *text) {
-    const Rect inner = {rect.col + 1, rect.row, rect.cols - 2, rect.rows};
+    const Rect inner = without_margins(rect);
     rect.rows = int_min(rect.rows, canvas_write_wrapped(NULL, inner, 0, ink, text));
     canvas_fill(canvas, rect, ' ', INK_PLAIN);
     canvas_write_wrapped(canvas, inner, 0, ink, text);
@@ -188,11 +199,11 @@ static void draw_event(const Screen *screen, const Lane *lane) {
         return;
     }
     const Ink ink = event->kind != EVENT_NOTICE ? INK_ALARM : INK_NOTICE;
-    const Rect rect = pane_of(screen, lane);
+    const Rect rect = world_rect(screen, lane);
     if (lane->has_lost_stepper) {
         draw_paragraph(screen->canvas, rect, ink, event->text);
     } else {
-        Pen pen = pen_at(screen->canvas, rect, screen->layout->overlaid ? lane->index : 0);
+        Pen pen = pen_at(screen->canvas, rect, screen->layout.overlaid ? lane->index : 0);
         pen_format(&pen, ink, " %s ", event->text);
     }
 }
@@ -205,7 +216,7 @@ static void draw_pending(const Screen *screen, const Lane *lane) {
     if (count == 0) {
         return;
     }
-    const Rect rect = pane_of(screen, lane);
+    const Rect rect = world_rect(screen, lane);
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
     Text text = {0};
     scene_write_command(&text, screen->sim->scene->names, &pending[count - 1]);
@@ -215,9 +226,9 @@ static void draw_pending(const Screen *screen, const Lane *lane) {
 }
 
 static void draw_message(const Screen *screen) {
-    Rect rect = screen->layout->panes[0].viewport.rect;
-    rect.cols = screen->layout->stage.cols;
-    rect.rows = screen->layout->stage.row + screen->layout->stage.rows - rect.row;
+    Rect rect = screen->layout.panes[0].viewport.rect;
+    rect.cols = screen->layout.stage.cols;
+    rect.rows = screen->layout.stage.row + screen->layout.stage.rows - rect.row;
     draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
 }
 
@@ -226,9 +237,10 @@ static void draw_invitation(const Screen *screen) {
         "A car: press 2 and drag out a box; press 3 and click its lower corners.\n"
         "Space runs it, and r comes back here. 5 changes a mass or a motor.\n"
         "Without a mouse, the arrows move the cursor and Enter is its button.";
-    const Rect pane = pane_of(screen, focused_lane(screen));
-    const Picture *const picture = &screen->pictures[focused_lane(screen)->index];
-    const Vec2 wall = world_cell(screen, picture, world_def(picture->world)->origin);
+    const int lane = focused_lane(screen)->index;
+    const Viewport *const viewport = &screen->layout.panes[lane].viewport;
+    const Rect pane = viewport->rect;
+    const Vec2 wall = viewport_to_cell(viewport, world_def(screen->pictures[lane].world)->origin);
     const int margin = int_max((int)clamp(wall.x - pane.col, 0, pane.cols / 4.0) + 1,
                                (pane.cols - (int)strcspn(text, "\n")) / 2);
     canvas_write_wrapped(screen->canvas,

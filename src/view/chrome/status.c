@@ -13,7 +13,7 @@ void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share) {
     pen_put(pen, INK_FAINT, '[');
     pen_fill_to(pen, INK_GAUGE, in_ascii ? '#' : HEAVY_RULE,
                 start + (int)(share_within_one(share) * width + 0.5));
-    pen_fill_to(pen, INK_RULE, in_ascii ? '.' : level_rule(screen), start + width);
+    pen_fill_to(pen, INK_RULE, in_ascii ? '.' : line_glyph(screen), start + width);
     pen_put(pen, INK_FAINT, ']');
 }
 
@@ -39,8 +39,9 @@ static NumberText count_text(int64_t count) {
 
 static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     const Display *const display = &screen->view->display;
-    const Rates rates =
-        screen->sim->playback.held ? (Rates){0} : telemetry_rates(telemetry_of(screen, lane), lane);
+    const Rates rates = screen->sim->playback.held
+                            ? (Rates){0}
+                            : telemetry_rates(sim_telemetry(screen->sim, lane), lane);
     const double asked = ratio_value(lane->loop.def.timescale);
     const bool is_moving = !sim_is_paused(screen->sim, lane) && lane->totals.frames > 0;
     const bool is_slow = is_moving && rates.speed < asked * SLOW_SPEED_SHARE;
@@ -100,7 +101,7 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
 }
 
 void status_draw(const Screen *screen) {
-    const Rect rect = screen->layout->status;
+    const Rect rect = screen->layout.status;
     const Lane *const lane = focused_lane(screen);
     Pen pen = pen_at(screen->canvas, rect, 0);
     if (screen->sim->lane_count > 1) {

@@ -72,7 +72,7 @@ void toolbar_draw(const Screen *screen) {
     if (!view->toolbox.is_out) {
         return;
     }
-    Rect rest = screen->layout->tools;
+    Rect rest = screen->layout.tools;
     const Rect list = rect_take_top(&rest, list_rows(view, screen->sim, rest.cols));
     const Places places = places_of(view, screen->sim, list.cols);
     for (int i = 0; i < view->toolbox.count; i++) {
@@ -139,7 +139,7 @@ void panel_draw(const Screen *screen) {
     if (!panel) {
         return;
     }
-    const Rect rect = rect_of(panel, pane_of(screen, focused_lane(screen)));
+    const Rect rect = rect_of(panel, world_rect(screen, focused_lane(screen)));
     canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
     Pen pen = pen_at(screen->canvas, rect, 0);
     pen_format(&pen, INK_HEADING, " %s", panel->title);

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "view/paint/brush.h"
 #include "view/parts.h"
 
 /* The two axes of a plot or a chart, in cells. */
@@ -100,7 +99,7 @@ void axis_draw(const ValueAxis *axis, Canvas *canvas, Rect area, Glyphs glyphs) 
         Pen pen = pen_at(canvas, rect, rect.rows - 1 - up);
         const NumberText label = axis_label(axis, up);
         canvas_put(canvas, rect, --pen.end, pen.row,
-                   label.text[0] ? axis_glyphs(glyphs).tick : axis_glyphs(glyphs).upright,
+                   label.text[0] ? axis_glyphs(glyphs).y_tick : axis_glyphs(glyphs).y_line,
                    INK_FAINT);
         pen.end -= text_width(label.text) < pen_room(&pen);
         pen_write_right(&pen, INK_PLAIN, label.text);
@@ -236,13 +235,13 @@ static void draw_place_axis(const Drawing *drawing) {
         const int width = text_width(tick->label);
         const int start = int_min(int_max(below.col, col - (width - 1) / 2), labels.end - width);
         if (start >= labels.col && col >= rule.col) {
-            pen_fill_to(&rule, INK_FAINT, glyphs.level, col);
-            pen_put(&rule, INK_FAINT, glyphs.mark);
+            pen_fill_to(&rule, INK_FAINT, glyphs.x_line, col);
+            pen_put(&rule, INK_FAINT, glyphs.x_tick);
             labels.col = start;
             pen_format(&labels, INK_PLAIN, "%s ", tick->label);
         }
     }
-    pen_fill_to(&rule, INK_FAINT, glyphs.level, area.col + area.cols);
+    pen_fill_to(&rule, INK_FAINT, glyphs.x_line, area.col + area.cols);
     Pen name = pen_at(drawing->canvas, below, 2);
     name.col += int_max(0, (area.cols - text_width(across->label)) / 2);
     pen_write(&name, INK_PLAIN, across->label);

@@ -31,8 +31,8 @@ static const char *state_of(const Body *body) {
 }
 
 void inspector_draw(const Screen *screen, const Picture *picture) {
-    const Rect pane = viewport_of(screen, picture)->rect;
-    const bool hidden = screen->layout->overlaid && picture->lane != focused_lane(screen)->index;
+    const Rect pane = screen->layout.panes[picture->lane].viewport.rect;
+    const bool hidden = screen->layout.overlaid && picture->lane != focused_lane(screen)->index;
     if (!view_shows(screen->view, INSTRUMENT_INSPECT) || hidden) {
         return;
     }

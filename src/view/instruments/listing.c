@@ -238,15 +238,16 @@ static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom 
     pen_write_right(&heading, INK_KEY, room == CODE_LARGE ? "" : "C");
 }
 
-void listing_draw(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room) {
+void listing_draw(const Screen *screen, const Lane *lane) {
+    const Rect rect = screen->layout.panes[lane->index].code;
     if (rect.rows == 0 || rect.cols == 0) {
         return;
     }
     if (listing_rows(lane, rect.cols) > rect.rows) {
-        draw_abridged(canvas, rect, lane, room);
+        draw_abridged(screen->canvas, rect, lane, screen->view->code);
         return;
     }
-    RowWriter writer = {canvas, rect, 0};
+    RowWriter writer = {screen->canvas, rect, 0};
     write_rules(&writer, lane, false);
     write_variables(&writer, lane);
 }

@@ -120,7 +120,7 @@ static int draw_big_number(const Screen *screen, Rect rect, const Lane *lane) {
 }
 
 void readouts_draw(const Screen *screen, const Lane *lane) {
-    const Pane *const pane = &screen->layout->panes[lane->index];
+    const Pane *const pane = &screen->layout.panes[lane->index];
     const int count = screen->sim->scene->readout_count;
     Rect rect = pane->readouts;
     if (rect.rows == 0) {

@@ -113,7 +113,7 @@ static void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen 
     int64_t end = frames.end;
     size_t age = 0;
     for (const FrameSample *frame = NULL;
-         end > frames.col && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
+         end > frames.col && (frame = recent_frame(screen, lane, age++));) {
         const double length = real_seconds(frame->end - frame->timing.began);
         const int64_t count = int64_max(1, llrint(length * columns_a_second));
         const Strip strip = {frame, end - count, count};
@@ -163,13 +163,13 @@ static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next
 }
 
 void timeline_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout->panes[lane->index].timeline;
+    const Rect rect = screen->layout.panes[lane->index].timeline;
     if (rect.rows == 0) {
         return;
     }
     Pen frames = pen_at(screen->canvas, rect, 0);
     Pen ticks = pen_at(screen->canvas, rect, 1);
-    if (screen->layout->overlaid) {
+    if (screen->layout.overlaid) {
         pen_format(&frames, ink_for_lane(lane->index), " %d", lane->index + 1);
         ticks.col = frames.col;
     }
@@ -182,7 +182,7 @@ void timeline_draw(const Screen *screen, const Lane *lane) {
     size_t age = 0;
     int columns = 0;
     for (const FrameSample *frame = NULL;
-         pen_room(&frames) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
+         pen_room(&frames) > 0 && (frame = recent_frame(screen, lane, age++));) {
         columns = draw_frame(frames, ticks, frame, columns == 1);
         frames.end -= columns;
     }
@@ -192,7 +192,7 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
     static const char levels[] = "_.-'\"";
     size_t age = 0;
     for (const FrameSample *frame = NULL;
-         pen_room(&pen) > 0 && (frame = telemetry_frame(telemetry_of(screen, lane), age++));) {
+         pen_room(&pen) > 0 && (frame = recent_frame(screen, lane, age++));) {
         const double alpha = share_within_one(frame->alpha);
         const uint32_t glyph = screen->glyphs == GLYPHS_ASCII
                                    ? (uint32_t)levels[(int)(alpha * (sizeof levels - 1))]
@@ -203,7 +203,7 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
 }
 
 void alpha_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout->panes[lane->index].alpha;
+    const Rect rect = screen->layout.panes[lane->index].alpha;
     if (rect.rows == 0) {
         return;
     }
@@ -250,7 +250,7 @@ static NumberText in_milliseconds(RealTime time) {
 }
 
 void lag_draw_legs(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout->panes[lane->index].lag;
+    const Rect rect = screen->layout.panes[lane->index].lag;
     if (rect.rows == 0) {
         return;
     }

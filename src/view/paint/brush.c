@@ -9,6 +9,7 @@ enum { CIRCLE_STEP = 10 }; /* degrees */
 
 /* In rows a column. A slash has slope 1. */
 #define STEEP_SLOPE 0.72
+#define STEEP_SLOPE_OF_DOTS 0.5
 #define UPRIGHT_SLOPE 2.4
 
 /* The centres of the marks that lie between two coordinates and within the clip. */
@@ -23,14 +24,6 @@ static Stops stops_between(double a, double b, int clip_first, int clip_count, i
     const double first = ceil(low - 0.5);
     const double count = low <= high ? floor(high - 0.5) - first + 1 : 0;
     return (Stops){(first + 0.5) / per_cell, 1.0 / per_cell, (int)count};
-}
-
-static Stops columns_between(const Brush *brush, double a, double b, bool fine) {
-    return stops_between(a, b, brush->clip.col, brush->clip.cols, fine ? 2 : 1);
-}
-
-static Stops rows_between(const Brush *brush, double a, double b, bool fine) {
-    return stops_between(a, b, brush->clip.row, brush->clip.rows, fine ? 4 : 1);
 }
 
 static bool uses_dots(const Brush *brush) {
@@ -98,22 +91,20 @@ static void mark_steep(const Brush *brush, Vec2 at, double run) {
     }
 }
 
-static double steep_from(const Brush *brush) {
-    return uses_dots(brush) ? 0.5 : STEEP_SLOPE;
-}
-
 void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
+    const Rect clip = brush->clip;
+    const bool dots = uses_dots(brush);
     const Vec2 along = vec_sub(to, from);
-    if (fabs(along.y) > steep_from(brush) * fabs(along.x)) {
+    if (fabs(along.y) > (dots ? STEEP_SLOPE_OF_DOTS : STEEP_SLOPE) * fabs(along.x)) {
         const double run = along.x / along.y;
-        const Stops rows = rows_between(brush, from.y, to.y, uses_dots(brush));
+        const Stops rows = stops_between(from.y, to.y, clip.row, clip.rows, dots ? 4 : 1);
         for (int i = 0; i < rows.count; i++) {
             const double y = rows.first + i * rows.step;
             mark_steep(brush, (Vec2){from.x + (y - from.y) * run, y}, run);
         }
     } else if (along.x != 0) {
         const double slope = along.y / along.x;
-        const Stops columns = columns_between(brush, from.x, to.x, uses_dots(brush));
+        const Stops columns = stops_between(from.x, to.x, clip.col, clip.cols, dots ? 2 : 1);
         for (int i = 0; i < columns.count; i++) {
             const double x = columns.first + i * columns.step;
             mark_flat(brush, (Vec2){x, from.y + (x - from.x) * slope}, slope);

@@ -4,7 +4,8 @@
 
 #include "canvas.h"
 
-enum { SAMPLES = 8, LAYERS = 3, SMALL_BULLET = 0x2022, BULLET = 0x25cf };
+enum { SAMPLES = 8, ALL_SAMPLES = SAMPLES * SAMPLES, LAYERS = 3 };
+enum { SMALL_BULLET = 0x2022, BULLET = 0x25cf };
 
 /* Bit x of byte y is the sample x from the left and y from the top. */
 typedef uint64_t Mask;

@@ -11,7 +11,7 @@ static bool cover_is_crowded(const Cover *cover) {
         bodies |= is_body ? cover->masks[i] : 0;
         count += is_body;
     }
-    return count > 1 && mask_count(bodies) >= SAMPLES * SAMPLES / 2;
+    return count > 1 && mask_count(bodies) >= ALL_SAMPLES / 2;
 }
 
 /* A cell shows the body that covers most of it. How much that is, and on which side, picks the
@@ -50,7 +50,7 @@ static const char EDGES[][5] = {
 static Side side_of(Mask mask, int count) {
     const int down = 2 * mask_count(mask & LOWER_HALF) - count;
     const int right = 2 * mask_count(mask & RIGHT_HALF) - count;
-    if (abs(down) + abs(right) < int_min(count, SAMPLES * SAMPLES - count) / 3) {
+    if (abs(down) + abs(right) < int_min(count, ALL_SAMPLES - count) / 3) {
         return AMID;
     }
     if (2 * abs(down) > 5 * abs(right)) {
@@ -154,7 +154,7 @@ Cell glyph_in_ascii(const Cover *cover, Surroundings around) {
  * one is taken that leaves the parts most nearly uniform. A part then has the colour that is
  * commonest in it, and the less of it is covered, the nearer that is shaded to the background. */
 
-enum { CUTS = 19, ALL_SAMPLES = SAMPLES * SAMPLES, MEDIUM_SHADE = 0x2592 };
+enum { CUTS = 19, MEDIUM_SHADE = 0x2592 };
 
 /* The part that the glyph draws. The opposite glyph, if Unicode has it, draws the other. */
 static const struct {

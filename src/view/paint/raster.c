@@ -129,20 +129,12 @@ static void paint_row(const Raster *raster, Outline outline, SampleRange rows, c
     }
 }
 
-static void scan(const Raster *raster, Outline outline, const Paint *paint) {
+void raster_fill(const Raster *raster, Outline outline, const Paint *paint) {
     const SampleRange rows = rows_of(raster, outline);
     for (int first = rows.first, past = 0; first < rows.past; first = past) {
         past = int_min(rows.past, (first / SAMPLES + 1) * SAMPLES);
         paint_row(raster, outline, (SampleRange){first, past}, paint);
     }
-}
-
-void raster_fill(const Raster *raster, Outline outline, Paint paint) {
-    scan(raster, outline, &paint);
-}
-
-void raster_cut(const Raster *raster, Outline outline) {
-    scan(raster, outline, NULL);
 }
 
 void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink) {
@@ -176,7 +168,7 @@ static void put_behind(Cell *stroke, Cell solid, const Cover *cover) {
     } else if (solid.glyph == BULLET) {
         stroke->back = BEHIND_A_PILE;
     } else if (solid.glyph > '~' && !is_braille(solid.glyph) &&
-               mask_count(cover_mask(cover)) > SAMPLES * SAMPLES / 2) {
+               mask_count(cover_mask(cover)) > ALL_SAMPLES / 2) {
         stroke->back = cover->paints[cover_main_layer(cover)].color;
     }
 }

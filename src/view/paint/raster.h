@@ -22,8 +22,8 @@ typedef struct {
     double radius;
 } Outline;
 
-void raster_fill(const Raster *raster, Outline outline, Paint paint);
-void raster_cut(const Raster *raster, Outline outline);
+/* With NULL for `paint`, it cuts a hole in what has been painted. */
+void raster_fill(const Raster *raster, Outline outline, const Paint *paint);
 /* Puts that glyph in each cell whose middle is inside. */
 void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink);
 /* Turns it into glyphs, and leaves no cover. */

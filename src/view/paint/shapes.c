@@ -48,13 +48,18 @@ static Sizes sizes_for(const Raster *raster, Role role) {
     return role >= ROLE_FIXED ? (Sizes){0, sizes.least_half, 0} : sizes;
 }
 
-Paint scenery_paint(const Raster *raster, Color color, Role role) {
+static Paint scenery_paint(const Raster *raster, Color color, Role role) {
     /* Blocks fill all of a cell, and so need a fainter shade than dots do. */
     const bool is_solid = raster->glyphs == GLYPHS_BLOCKS;
     const Shade shade = role == ROLE_DECOR ? (is_solid ? SHADE_FAINT : SHADE_HALF)
                                            : (is_solid ? SHADE_HALF : SHADE_FULL);
     return (Paint){UINT32_MAX, tint_of(color == COLOR_PLAIN ? COLOR_HUE_INK : color, shade),
                    GRAIN_GROUND, ':'};
+}
+
+void scenery_fill(const Raster *raster, Outline outline, Color color) {
+    const Paint paint = scenery_paint(raster, color, ROLE_SCENERY);
+    raster_fill(raster, outline, &paint);
 }
 
 static Paint paint_for(const Raster *raster, Finish finish, bool is_round) {
@@ -101,10 +106,8 @@ static Painter painter_for(const Raster *raster, Finish finish, bool is_round) {
 static void fill(const Painter *painter, Outline outline) {
     if (painter->brush.glyph) {
         raster_stamp(painter->raster, outline, painter->brush.glyph, painter->brush.ink);
-    } else if (painter->cuts) {
-        raster_cut(painter->raster, outline);
     } else {
-        raster_fill(painter->raster, outline, painter->paint);
+        raster_fill(painter->raster, outline, painter->cuts ? NULL : &painter->paint);
     }
 }
 
@@ -131,7 +134,7 @@ static void painter_fill(const Painter *painter, Outline outline, Vec2 centre, d
     }
     Paint rim = painter->paint;
     rim.color = tint_of(tint_color(rim.color), SHADE_SHADOW);
-    raster_fill(painter->raster, outline, rim);
+    raster_fill(painter->raster, outline, &rim);
     fill(painter, (Outline){corners, outline.count, max_of(0, outline.radius - inset)});
 }
 
@@ -148,7 +151,7 @@ static void fill_gaps(const Painter *painter, Vec2 centre, double radius) {
     if (radius >= (painter->raster->glyphs == GLYPHS_ASCII ? LETTER_RADIUS : BEAD_RADIUS)) {
         Paint speck = painter->paint;
         speck.grain = GRAIN_SPECK;
-        raster_fill(painter->raster, (Outline){&centre, 1, radius}, speck);
+        raster_fill(painter->raster, (Outline){&centre, 1, radius}, &speck);
     }
 }
 
@@ -349,10 +352,8 @@ static void draw_spot(const Painter *painter, const Placing *placing, double rad
     if (raster->glyphs == GLYPHS_ASCII) {
         raster_stamp(raster, (Outline){&centre, 1, spot.radius - 0.3}, 'o', INK_STRONG);
         brush_put(&(Brush){raster->canvas, raster->clip, INK_STRONG, false, 0}, centre, 'o');
-    } else if (raster_has_shades(raster)) {
-        raster_fill(raster, spot, gloss);
     } else {
-        raster_cut(raster, spot);
+        raster_fill(raster, spot, raster_has_shades(raster) ? &gloss : NULL);
     }
 }
 

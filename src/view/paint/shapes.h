@@ -25,11 +25,8 @@ typedef struct {
     bool is_steady; /* it is hardly rising or falling, so it may be fitted to the rows */
 } Finish;
 
-/* What scenery or decor of that colour is painted with. */
-Paint scenery_paint(const Raster *raster, Color color, Role role);
-
-/* A body's shape at any size: a letter, a line, or a solid with a spot that turns with it. */
-
+/* Fills the outline with the faint paint of ROLE_SCENERY. */
+void scenery_fill(const Raster *raster, Outline outline, Color color);
 void shape_paint(const Raster *raster, const Viewport *viewport, const Shape *shape, Pose pose,
                  Finish finish);
 

@@ -1,7 +1,7 @@
 /* What lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
+#include "layers.h"
 #include "ticklab/base/trig.h"
 #include "view/paint/shapes.h"
-#include "view/parts.h"
 
 enum { GRID_SPACING_COLS = 10 };
 /* Between walls, a line of segments is terrain only if it spans this much of the world. */
@@ -105,17 +105,16 @@ static void paint_ground_under(const Screen *screen, const Picture *picture, con
     const Vec2 right = world_cell(screen, picture, end_of(line, 1));
     const Vec2 corners[] = {
         left, right, {right.x, max_of(bottom, right.y)}, {left.x, max_of(bottom, left.y)}};
-    raster_fill(raster, (Outline){corners, 4, 0},
-                scenery_paint(raster, world_body_color(screen, picture, line), ROLE_SCENERY));
+    scenery_fill(raster, (Outline){corners, 4, 0}, world_body_color(screen, picture, line));
 }
 
 static void paint_ground(const Screen *screen, const Picture *picture) {
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);
     for (BodyIndex first = 0, length = 1; first < count; first += length) {
-        length = is_fixed_line(&bodies[first]) ? line_length(&bodies[first], count - first) : 1;
-        if (is_fixed_line(&bodies[first]) &&
-            is_terrain(world_def(picture->world), &bodies[first], length)) {
+        const bool is_line = is_fixed_line(&bodies[first]);
+        length = is_line ? line_length(&bodies[first], count - first) : 1;
+        if (is_line && is_terrain(world_def(picture->world), &bodies[first], length)) {
             for (BodyIndex i = first; i < first + length; i++) {
                 paint_ground_under(screen, picture, &bodies[i]);
             }
@@ -135,7 +134,7 @@ static void paint_decor(const Screen *screen, const Picture *picture) {
 }
 
 void backdrop_draw(const Screen *screen, const Picture *picture) {
-    if (screen->layout->overlaid && picture->lane > 0) {
+    if (screen->layout.overlaid && picture->lane > 0) {
         return;
     }
     const Brush brush = world_brush(screen, picture, INK_FAINT);

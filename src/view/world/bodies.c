@@ -1,15 +1,10 @@
 /* A lane's bodies, and the skins of cloths and soft bodies. */
+#include "layers.h"
 #include "view/paint/shapes.h"
-#include "view/parts.h"
 
 /* A lane's bodies. */
 
 #define STEADY_COLS_A_SECOND 1.0
-
-Brush world_brush(const Screen *screen, const Picture *picture, Ink ink) {
-    return (Brush){screen->canvas, viewport_of(screen, picture)->rect, ink,
-                   screen->glyphs != GLYPHS_ASCII, 0};
-}
 
 /* It stays the same while others come and go, and differs from that of the body made before. */
 static uint32_t number_of(const Body *body) {
@@ -24,7 +19,7 @@ Color world_body_color(const Screen *screen, const Picture *picture, const Body 
     if (body->type == BODY_STATIC) {
         return automatic ? COLOR_HUE_GREY : (Color)body->look.color;
     }
-    if (screen->layout->overlaid || (automatic && screen->sim->lane_count > 1)) {
+    if (screen->layout.overlaid || (automatic && screen->sim->lane_count > 1)) {
         return (Color)ink_for_lane(picture->lane).color;
     }
     return automatic ? hues[number_of(body) % COUNT_OF(hues)] : (Color)body->look.color;
@@ -60,7 +55,7 @@ static Role role_of(const Screen *screen, const Picture *picture, const Body *bo
         return world_body_color(screen, picture, body) == COLOR_HUE_GREY ? ROLE_SCENERY
                                                                          : ROLE_FIXED;
     }
-    return screen->layout->overlaid ? ROLE_UNMARKED : ROLE_MOVING;
+    return screen->layout.overlaid ? ROLE_UNMARKED : ROLE_MOVING;
 }
 
 static void paint_body(const Screen *screen, const Picture *picture, const Body *body) {
@@ -75,7 +70,7 @@ static void paint_body(const Screen *screen, const Picture *picture, const Body 
                 picture_pose(picture, body), finish);
 }
 
-void world_paint_bodies(const Screen *screen, const Picture *picture, bool fixed) {
+static void paint_bodies(const Screen *screen, const Picture *picture, bool fixed) {
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);
     const Sight sight = sight_of(viewport_of(screen, picture), picture);
@@ -87,12 +82,20 @@ void world_paint_bodies(const Screen *screen, const Picture *picture, bool fixed
     }
 }
 
-void world_label_bodies(const Screen *screen, const Picture *picture) {
+void static_bodies_draw(const Screen *screen, const Picture *picture) {
+    paint_bodies(screen, picture, true);
+}
+
+void moving_bodies_draw(const Screen *screen, const Picture *picture) {
+    paint_bodies(screen, picture, false);
+}
+
+void body_labels_draw(const Screen *screen, const Picture *picture) {
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);
     for (BodyIndex i = 0; i < count; i++) {
         const Body *const body = &bodies[i];
-        if (body->pinned || (screen->layout->overlaid && body->type != BODY_STATIC)) {
+        if (body->pinned || (screen->layout.overlaid && body->type != BODY_STATIC)) {
             const Ink ink = {(Tint)world_body_color(screen, picture, body),
                              STYLE_BOLD | STYLE_REVERSE};
             const Brush brush = world_brush(screen, picture, ink);
@@ -153,8 +156,7 @@ static void paint_face(const Net *net, const BodyIndex *ring, int count) {
     for (int i = 0; i < count; i++) {
         corners[i] = body_cell(screen, net->picture, &net->bodies[ring[i]]);
     }
-    raster_fill(raster, (Outline){corners, count, 0},
-                scenery_paint(raster, (Color)net->bodies[*ring].look.color, ROLE_SCENERY));
+    scenery_fill(raster, (Outline){corners, count, 0}, (Color)net->bodies[*ring].look.color);
 }
 
 /* Those that have b, a and c as corners in a row. Each is found from its first body. */
@@ -187,9 +189,9 @@ static void find_neighbours(Net *net, const World *world) {
     }
 }
 
-void faces_paint(const Screen *screen, const Picture *picture) {
+void faces_draw(const Screen *screen, const Picture *picture) {
     const World *const world = picture->world;
-    if (world_link_count(world) > MOST_LINKS || screen->layout->overlaid) {
+    if (world_link_count(world) > MOST_LINKS || screen->layout.overlaid) {
         return;
     }
     Net net = {screen, picture, world_bodies(world), NULL, 0};

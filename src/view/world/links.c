@@ -1,6 +1,6 @@
 /* Springs, rods, ropes and rails, and the points that hinges, welds and sliders hold by. */
+#include "layers.h"
 #include "ticklab/base/trig.h"
-#include "view/parts.h"
 
 /* In columns. */
 #define COIL_LENGTH 1.6 /* half a turn, at rest */
@@ -76,7 +76,7 @@ static Ink ink_of(const Screen *screen, const Picture *picture, Link link) {
     const Body *const bodies = world_bodies(picture->world);
     const Body *const a = link.a == NO_BODY ? NULL : &bodies[link.a];
     const Body *const b = link.b == NO_BODY ? a : &bodies[link.b];
-    if (screen->layout->overlaid) {
+    if (screen->layout.overlaid) {
         return ink_for_lane(picture->lane);
     }
     const bool is_of_a_piece = b && b->look.color != LOOK_COLOR_AUTO &&
@@ -139,40 +139,36 @@ void links_draw(const Screen *screen, const Picture *picture) {
     }
 }
 
-/* A motor's cross turns as it does. */
-static void draw_hinge(const Screen *screen, const Picture *picture, Link link) {
-    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
-    const Brush brush = world_brush(screen, picture, INK_STRONG);
-    if (!link.has_motor) {
-        brush_put(&brush, at, brush.dots ? SMALL_BULLET : '*');
-        return;
+/* The character that marks where a link is attached, or 0 if it gets no mark. */
+static uint32_t pivot_glyph(const Screen *screen, const Picture *picture, Link link) {
+    if (link.kind == LINK_HINGE && link.has_motor) {
+        /* A cross that turns with the motor. */
+        const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
+        return fabs(remainder(angle, 90)) < 22.5 ? '+' : 'x';
     }
-    const double angle = drawn_angle(picture, link.b == NO_BODY ? link.a : link.b);
-    brush_put(&brush, at, fabs(remainder(angle, 90)) < 22.5 ? '+' : 'x');
+    switch (link.kind) {
+    case LINK_HINGE:
+        return screen->glyphs == GLYPHS_ASCII ? '*' : SMALL_BULLET;
+    case LINK_SLIDER:
+        return 'H';
+    case LINK_WELD:
+        /* It is shown only while building, so that it can be picked. */
+        return sim_building(screen->sim) != BUILDING_OFF ? 'w' : 0;
+    default:
+        return link.a == NO_BODY || link.b == NO_BODY ? '+' : 0;
+    }
 }
 
-/* A weld shows only while building, where it can be picked. */
-static void draw_fastening(const Screen *screen, const Picture *picture, Link link) {
-    const Brush brush = world_brush(screen, picture, INK_STRONG);
-    const Vec2 at = world_cell(screen, picture, drawn_end(picture, link.a, link.point_a));
-    if (link.kind == LINK_SLIDER || sim_building(screen->sim) != BUILDING_OFF) {
-        brush_put(&brush, at, link.kind == LINK_SLIDER ? 'H' : 'w');
-    }
-}
-
+/* A spring, rod or rope is marked at the end that is fixed to the world, other links at end a. */
 void pivots_draw(const Screen *screen, const Picture *picture) {
-    const World *const world = picture->world;
     const Brush brush = world_brush(screen, picture, INK_STRONG);
-    for (int32_t i = 0; i < world_link_count(world); i++) {
-        const Link link = world_link(world, i);
-        if (link.kind == LINK_HINGE) {
-            draw_hinge(screen, picture, link);
-        } else if (link_is_fitting(link.kind)) {
-            draw_fastening(screen, picture, link);
-        } else if (link.a == NO_BODY || link.b == NO_BODY) {
-            brush_put(&brush,
-                      world_cell(screen, picture, link.a == NO_BODY ? link.point_a : link.point_b),
-                      '+');
+    for (int32_t i = 0; i < world_link_count(picture->world); i++) {
+        const Link link = world_link(picture->world, i);
+        const uint32_t glyph = pivot_glyph(screen, picture, link);
+        if (glyph != 0) {
+            const bool is_at_a = link_is_fitting(link.kind) || link.a == NO_BODY;
+            const Vec2 at = is_at_a ? drawn_end(picture, link.a, link.point_a) : link.point_b;
+            brush_put(&brush, world_cell(screen, picture, at), glyph);
         }
     }
 }

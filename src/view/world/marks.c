@@ -1,7 +1,7 @@
 /* What is drawn beside the bodies: trails, pending commands, markers, the selection and the tool.
  */
+#include "layers.h"
 #include "ticklab/base/trig.h"
-#include "view/parts.h"
 
 /* `direction` has y up. */
 static uint32_t arrow_along(Vec2 direction) {
@@ -21,20 +21,19 @@ static Vec2 cell_of_point(const Screen *screen, const Picture *picture, const Tr
 }
 
 static void draw_trails(const Screen *screen, const Picture *picture) {
+    const Tracks *const tracks = &screen->view->tracks[picture->lane];
     const double now = span_seconds(picture->time.elapsed);
     const double least = view_shows(screen->view, INSTRUMENT_TRAILS) ? DEFAULT_TRAIL_SECONDS : 0;
-    const double longest = max_of(least, tracks_of(screen, picture->lane)->longest_trail);
+    const double longest = max_of(least, tracks->longest_trail);
     Brush brush = world_brush(screen, picture, INK_FAINT);
     const TrailPoint *point = NULL;
-    for (size_t age = 0; (point = tracks_trail_point(tracks_of(screen, picture->lane), age)) &&
-                         now - point->game_time < longest;
-         age++) {
+    for (size_t age = 0;
+         (point = tracks_trail_point(tracks, age)) && now - point->game_time < longest; age++) {
         const Body *const body = picture_find_body(picture, point->body);
-        if (body && now - point->game_time < max_of(least, (double)body->look.trail)) {
-            const Color color = world_body_color(screen, picture, body);
-            const bool is_old =
-                2 * (now - point->game_time) > max_of(least, (double)body->look.trail);
-            brush.ink = (Ink){tint_of(color, is_old ? SHADE_SOFT : SHADE_FULL), 0};
+        const double lifetime = body ? max_of(least, (double)body->look.trail) : 0;
+        if (body && now - point->game_time < lifetime) {
+            const Shade shade = 2 * (now - point->game_time) > lifetime ? SHADE_SOFT : SHADE_FULL;
+            brush.ink.color = tint_of(world_body_color(screen, picture, body), shade);
             brush_dot(&brush, cell_of_point(screen, picture, point));
         }
     }
@@ -59,15 +58,15 @@ static void join_marks(const Screen *screen, const Picture *picture, const Trail
  * their number, so a still picture tells stutter from slow, even motion. A line under the bars
  * joins them, so that at any scale a gap means a jump. */
 static void draw_strobe(const Screen *screen, const Picture *picture, bool lines) {
+    const Tracks *const tracks = &screen->view->tracks[picture->lane];
     const Body *const body = picture_selected_body(picture);
     const double now = span_seconds(picture->time.elapsed);
     const Brush brush = world_brush(screen, picture, INK_NOTICE);
     const TrailPoint *newer = NULL;
     const TrailPoint *point = NULL;
     int frames = 0;
-    for (size_t age = 0;
-         body && (point = tracks_trail_point(tracks_of(screen, picture->lane), age)) &&
-         now - point->game_time < STROBE_SECONDS;
+    for (size_t age = 0; body && (point = tracks_trail_point(tracks, age)) &&
+                         now - point->game_time < STROBE_SECONDS;
          age++) {
         if (!body_name_equal(point->body.name, body->name)) {
             continue;

@@ -1,17 +1,9 @@
 /* The lanes' worlds in their panes, layer by layer, and band by band where a picture is torn. */
 #include <string.h>
 
-#include "view/parts.h"
+#include "layers.h"
 
 typedef void Layer(const Screen *screen, const Picture *picture);
-
-static void paint_scenery(const Screen *screen, const Picture *picture) {
-    world_paint_bodies(screen, picture, true);
-}
-
-static void paint_bodies(const Screen *screen, const Picture *picture) {
-    world_paint_bodies(screen, picture, false);
-}
 
 /* Layer by layer across the lanes, because overlaid ones share their cells. */
 static void draw_layers(const Screen *screen, Layer *const *layers, int first, int end) {
@@ -23,11 +15,11 @@ static void draw_layers(const Screen *screen, Layer *const *layers, int first, i
 }
 
 static void draw_worlds(const Screen *screen, int first, int end) {
-    static Layer *const solids[] = {backdrop_draw, paint_scenery, faces_paint, trails_draw,
-                                    links_draw,    paint_bodies,  NULL};
-    static Layer *const in_front[] = {pivots_draw, world_label_bodies, pending_draw,
-                                      marks_draw,  inspector_draw,     NULL};
-    const int end_of_panes = screen->layout->overlaid ? 1 : end;
+    static Layer *const solids[] = {backdrop_draw, static_bodies_draw, faces_draw, trails_draw,
+                                    links_draw,    moving_bodies_draw, NULL};
+    static Layer *const in_front[] = {pivots_draw, body_labels_draw, pending_draw,
+                                      marks_draw,  inspector_draw,   NULL};
+    const int end_of_panes = screen->layout.overlaid ? 1 : end;
     for (int i = first; i < end_of_panes; i++) {
         canvas_fill(screen->canvas, screen->rasters[i].clip, ' ', INK_PLAIN);
     }
@@ -43,9 +35,8 @@ static void draw_band(const Screen *screen, int index, Band band, Canvas *spare)
     const Rect rect = screen->rasters[index].clip;
     Screen other = *screen;
     other.pictures[index] = band.picture;
-    Layout layout = *screen->layout;
-    layout.panes[index].viewport = layout_viewport(screen->view, screen->sim, &band.picture, rect);
-    other.layout = &layout;
+    other.layout.panes[index].viewport =
+        layout_viewport(screen->view, screen->sim, &band.picture, rect);
     other.canvas = other.rasters[index].canvas = spare;
     canvas_resize(spare, screen->canvas->cols, screen->canvas->rows);
     draw_worlds(&other, index, index + 1);
@@ -62,7 +53,7 @@ void panes_draw(const Screen *screen) {
     const Sim *const sim = screen->sim;
     draw_worlds(screen, 0, sim->lane_count);
     Canvas spare = {0};
-    for (int i = 0; i < sim->lane_count && !screen->layout->overlaid; i++) {
+    for (int i = 0; i < sim->lane_count && !screen->layout.overlaid; i++) {
         for (int band = 1; band < screen->band_counts[i]; band++) {
             draw_band(screen, i, screen->bands[i][band], &spare);
         }

@@ -1,0 +1,46 @@
+/* The layers of a lane's picture, from back to front, and the helpers that they share. */
+#ifndef VIEW_WORLD_LAYERS_H
+#define VIEW_WORLD_LAYERS_H
+
+#include "view/parts.h"
+
+void backdrop_draw(const Screen *screen, const Picture *picture);
+void static_bodies_draw(const Screen *screen, const Picture *picture);
+void faces_draw(const Screen *screen, const Picture *picture);
+void trails_draw(const Screen *screen, const Picture *picture);
+void links_draw(const Screen *screen, const Picture *picture);
+/* Also draws static particles, which their own links would otherwise hide. */
+void moving_bodies_draw(const Screen *screen, const Picture *picture);
+void pivots_draw(const Screen *screen, const Picture *picture);
+/* An X on each pinned body. When lanes are overlaid, also the lane's number on each moving body. */
+void body_labels_draw(const Screen *screen, const Picture *picture);
+void pending_draw(const Screen *screen, const Picture *picture);
+void marks_draw(const Screen *screen, const Picture *picture);
+
+Color world_body_color(const Screen *screen, const Picture *picture, const Body *body);
+
+static inline const Viewport *viewport_of(const Screen *screen, const Picture *picture) {
+    return &screen->layout.panes[picture->lane].viewport;
+}
+
+static inline Brush world_brush(const Screen *screen, const Picture *picture, Ink ink) {
+    return (Brush){screen->canvas, viewport_of(screen, picture)->rect, ink,
+                   screen->glyphs != GLYPHS_ASCII, 0};
+}
+
+/* The cell coordinates of a point of the world. */
+static inline Vec2 world_cell(const Screen *screen, const Picture *picture, Vec2 point) {
+    return viewport_to_cell(viewport_of(screen, picture), point);
+}
+
+/* The cell coordinates at which the body's centre is drawn. */
+static inline Vec2 body_cell(const Screen *screen, const Picture *picture, const Body *body) {
+    return world_cell(screen, picture, picture_pose(picture, body).pos);
+}
+
+/* The character that the scene gives a body, or 0 if it has none that this terminal can show. */
+static inline uint32_t glyph_of(const Screen *screen, Look look) {
+    return look.glyph > '~' && !screen->view->display.unicode ? 0 : look.glyph;
+}
+
+#endif
