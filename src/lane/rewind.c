@@ -13,6 +13,11 @@ static void restore(Lane *lane, const LaneState *snapshot) {
     input_replay_controls(lane);
 }
 
+/* There must be one. */
+static const LaneState *newest_snapshot(const History *history) {
+    return &history->snapshots.items[history->snapshots.count - 1];
+}
+
 static bool is_within(const LaneState *state, Instant last) {
     return state->tick <= last.tick && span_compare(state->time.elapsed, last.game.elapsed) <= 0;
 }
@@ -43,7 +48,7 @@ static void seek(Lane *lane, Instant last) {
     if (history->snapshots.count == 0 || lane->phase == LANE_FINISHED) {
         return;
     }
-    const LaneState *nearest = &history->snapshots.items[history->snapshots.count - 1];
+    const LaneState *nearest = newest_snapshot(history);
     while (nearest > history->snapshots.items && !is_within(nearest, last)) {
         nearest--;
     }
@@ -95,7 +100,7 @@ bool lane_undo(Lane *lane) {
 static void simulate_again(Lane *lane) {
     const int64_t present = lane->state.tick;
     const Loop loop = lane->loop;
-    restore(lane, ARRAY_LAST(lane->history.snapshots));
+    restore(lane, newest_snapshot(&lane->history));
     while (lane->state.tick < present && lane->phase == LANE_RUNNING) {
         lane_step(lane, loop.dt);
     }

@@ -116,7 +116,7 @@ void messages_draw(const Screen *screen);
 void notes_draw(const Screen *screen);
 /* The rows of the tallest note. They are always reserved, so that the picture keeps its size. */
 int notes_rows(const Scene *scene, int cols);
-/* A progress bar of `width` cells between brackets. `fraction` of it is filled. */
-void pen_draw_bar(Pen *pen, const Screen *screen, int width, double fraction);
+/* A progress bar of `width` cells between brackets. `share` of it is filled. */
+void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share);
 
 #endif

@@ -144,7 +144,7 @@ TEST(a_branch_drops_the_frames_of_the_future_that_it_discards) {
         /* 20 frames had ended by tick 40. Even ones are half as long, and the last may be cut. */
         const int64_t wanted = kind == FRAMES_EVEN ? 40 : 20;
         assert_in_range(frame_count(&journal), wanted - (kind == FRAMES_EVEN), wanted);
-        assert_int_equal(ARRAY_LAST(journal.frames)->last_tick, 40);
+        assert_int_equal(journal.frames.items[journal.frames.count - 1].last_tick, 40);
         journal_free(&journal);
     }
 }

@@ -8,7 +8,6 @@
 #include "ticklab/scene/command.h"
 
 typedef struct {
-    int lane;        /* its index */
     int64_t number;  /* of the frame, from 1 */
     RealTime real;   /* when the frame read the run's clock */
     RealTime length; /* since the frame before */
@@ -18,11 +17,12 @@ typedef struct {
     const World *world; /* it lasts until the lane next changes */
     double blend;       /* from prev to curr */
     double ahead; /* seconds by which curr is moved on; an external loop may make it negative */
-    bool extrapolates;
+    Vec2 camera;  /* the point of the world in the middle */
+    int lane;     /* its index */
     FaultSet faults;
     BodyRef selected; /* no name: the first dynamic body */
-    Vec2 camera;      /* the point of the world in the middle */
     bool follows;     /* the camera is on a body */
+    bool extrapolates;
 } Picture;
 
 /* Where a body of its world is drawn, and where that is blended from. */

@@ -23,7 +23,8 @@ static int entries_of(const Scene *scene, Part part, PropertyEntry entries[MOST_
     BodyDef *const body = link ? NULL : &scene->bodies.items[part.index];
     char *const def = link ? (char *)link : (char *)body;
     const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
-    const KeySet rows = part_keys_of(table, link ? link->kind : body->shape.kind);
+    const KeySet rows =
+        part_keys_of(table, link ? (unsigned)link->kind : (unsigned)body->shape.kind);
     const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
     int count = 0;
     for (int place = 1; place <= MOST_PROPERTIES; place++) {

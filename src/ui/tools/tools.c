@@ -61,7 +61,8 @@ static BodyRef order_body(Viewer *viewer, BodyDef body) {
         return (BodyRef){submit(viewer, spawn, 0), INT32_MAX};
     }
     edit_apply(editor_of(viewer), &spawn);
-    return (BodyRef){ARRAY_LAST(viewer->sim->scene->bodies)->name, INT32_MAX};
+    const Scene *const scene = viewer->sim->scene;
+    return (BodyRef){scene->bodies.items[scene->bodies.count - 1].name, INT32_MAX};
 }
 
 static void order_link(Viewer *viewer, LinkDef link) {

@@ -2,7 +2,7 @@
 #ifndef VIEW_PAINT_COVER_H
 #define VIEW_PAINT_COVER_H
 
-#include "canvas.h"
+#include "ticklab/base/cell.h"
 
 enum { SAMPLES = 8, ALL_SAMPLES = SAMPLES * SAMPLES, LAYERS = 3 };
 enum { SMALL_BULLET = 0x2022, BULLET = 0x25cf };

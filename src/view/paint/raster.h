@@ -6,6 +6,7 @@
 #ifndef VIEW_PAINT_RASTER_H
 #define VIEW_PAINT_RASTER_H
 
+#include "canvas.h"
 #include "cover.h"
 
 typedef struct {
