@@ -266,9 +266,9 @@ static void report_halt(Report *report, const Lane *lane, const Measurements *ch
     }
 }
 
-static void report_omissions(Report *report, const Lane *lane, const Measures *measures) {
-    for (size_t i = 0; i < measures->omissions.count; i++) {
-        const Omission *const omission = &measures->omissions.items[i];
+static void report_omissions(Report *report, const Lane *lane, const LaneMonitor *monitor) {
+    for (size_t i = 0; i < monitor->omissions.count; i++) {
+        const Omission *const omission = &monitor->omissions.items[i];
         const Place place = {lane->scene->file, .line = omission->line};
         Text text = {0};
         text_add(&text, ": ");
@@ -305,13 +305,13 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     }
     text_add(&report->messages.text, text_string(&sim->reports.text));
     for (int i = 0; i < sim->lane_count; i++) {
-        const Measurements *const checks = &sim->measures[i].measurements;
+        const Measurements *const checks = &sim->monitors[i].measurements;
         if (judged || sim->interference == RUN_UNTOUCHED) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
         }
         if (judged) {
-            report_omissions(report, &sim->lanes[i], &sim->measures[i]);
+            report_omissions(report, &sim->lanes[i], &sim->monitors[i]);
         }
     }
     const bool has_points = report->out.length > out_before;

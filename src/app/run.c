@@ -126,7 +126,7 @@ bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
 }
 
 static bool rewinds(Action action) {
-    return action_is_move(action) && action != ACTION_RESTART;
+    return action_is_jump(action) && action != ACTION_RESTART;
 }
 
 /* Snapshots cost time, and headless it is known in advance whether any is wanted. */

@@ -30,7 +30,7 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
 static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *report) {
     bool has_stated_length = true;
     for (int i = 0; i < sim->lane_count; i++) {
-        has_stated_length &= sim->measures[i].ending.is_stated && !sim->measures[i].has_quit_early;
+        has_stated_length &= sim->monitors[i].ending.is_stated && !sim->monitors[i].has_quit_early;
     }
     if (has_stated_length) {
         return true;
@@ -73,7 +73,7 @@ static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnos
         hashes[i] = scene->checks.items[i].hash;
     }
     for (int lane = 0; lane < sim->lane_count; lane++) {
-        const Measurements *const checks = &sim->measures[lane].measurements;
+        const Measurements *const checks = &sim->monitors[lane].measurements;
         for (size_t i = 0; i < checks->check_count; i++) {
             const Measurement *const result = &checks->list.items[i];
             const Check *const check = result->check;

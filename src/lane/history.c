@@ -1,3 +1,4 @@
+/* When a snapshot is taken, and when it is dropped. */
 #include "ticklab/lane/history.h"
 
 #define HISTORY_LENGTH (60 * SECOND)

@@ -1,7 +1,5 @@
-/* The way from an input to the journal, and what each key means to a lane. */
+/* How an input reaches the journal, and what each key does to a lane. */
 #include "internal.h"
-
-/* The way from a command to the journal. */
 
 void input_branch(Lane *lane, size_t keep_below) {
     journal_branch(&lane->journal, lane->state.tick, keep_below);
@@ -67,21 +65,22 @@ static void input_set(Lane *lane, const Input *input) {
     }
 }
 
-static void settle_choice(Lane *lane, InputSource source) {
-    if (lane->has_choice && lane_ticks_behind(lane) == 0) {
-        lane->has_choice = false;
-        lane->state.controls.selected = lane->choice;
+static void record_selection(Lane *lane, InputSource source) {
+    if (lane->has_new_selection && lane_ticks_behind(lane) == 0) {
+        lane->has_new_selection = false;
+        lane->state.controls.selected = lane->new_selection;
         input_add_to_journal(
-            lane, &(Input){.source = source, .command = {COMMAND_SELECT, .body = lane->choice}});
+            lane,
+            &(Input){.source = source, .command = {COMMAND_SELECT, .body = lane->new_selection}});
     }
 }
 
 /* With no name, it goes back to the first dynamic body. */
 static void input_select(Lane *lane, BodyRef body, InputSource source) {
-    lane->has_choice = true;
-    lane->choice = body;
+    lane->has_new_selection = true;
+    lane->new_selection = body;
     if (source == FROM_SCENE) {
-        settle_choice(lane, source);
+        record_selection(lane, source);
     }
 }
 
@@ -103,7 +102,7 @@ static void enter_lost_settings(Lane *lane) {
     lane->was_rewound = false;
 }
 
-/* Keeps either the arrows that a frame has sampled, or those that a scene has timed for a tick. */
+/* Keeps only the arrows that a frame has sampled, or only those that a scene timed for a tick. */
 static void keep_arrows(Lane *lane, bool sampled) {
     size_t kept = 0;
     for (size_t i = 0; i < lane->arrows.count; i++) {
@@ -130,7 +129,7 @@ void input_begin_tick(Lane *lane) {
     } else {
         lane->arrows.count = 0;
     }
-    settle_choice(lane, FROM_USER);
+    record_selection(lane, FROM_USER);
     if (lane->was_rewound && lane->options.recordable && lane_ticks_behind(lane) == 0) {
         enter_lost_settings(lane);
     }
@@ -256,7 +255,7 @@ static bool is_waiting(const Lane *lane, const Input *arrow) {
     return false;
 }
 
-/* Takes note of a key that needs the selected body, and has none. */
+/* Whether a body is selected. If none is, the key is noted as one that could not act. */
 static bool has_selection(Lane *lane, const Input *key) {
     const bool has = lane_selected_body(lane) != NULL;
     if (!has) {
@@ -290,7 +289,7 @@ static void press_arrow(Lane *lane, const Input *key, bool held) {
     }
 }
 
-/* It comes just after the frame that took its line, or in the middle of that frame's ticks. */
+/* A scene's press counts as made just after the frame that took its cue, or during that frame. */
 static void time_scenes_press(Lane *lane) {
     lane_time_press(lane, lane->machine.last_end);
     if (lane->stage == STAGE_TICKING) {
@@ -388,7 +387,7 @@ void lane_submit(Lane *lane, const Input *input) {
     }
 }
 
-/* A line at a real time belongs to no tick, so a loop that polls its input can lose or repeat it.
+/* A cue with a real time belongs to no tick, so a loop that polls its input can lose or repeat it.
  */
 void input_take_cue(Lane *lane, const Cue *cue) {
     const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;

@@ -35,16 +35,15 @@ void lag_draw(Lane *lane);
 /* Runs the next tick as the journal has it. A new tick is first entered there, with the length `dt`
  * unless a recording gives another. */
 void lane_step(Lane *lane, Span dt);
-/* Keeps what a rewind and a recording will need of the present tick, unless that is kept already.
- */
+/* Takes a snapshot and a hash of the present tick, if they are due and not yet taken. */
 void lane_keep_tick(Lane *lane);
 
 /* rules.c */
 
 /* After the tick's commands, and before or after its step. */
 void rules_run_tick(Lane *lane, double dt, ButtonSet buttons);
-/* One of these two runs a frame's rules: before its ticks, or after them. A replay has its frames
- * from the tape, and takes the next. */
+/* A frame's rules run in one of these two: before the frame's ticks, or after them. In a replay
+ * they run for the next frame on the tape. */
 void rules_begin_frame(Lane *lane);
 void rules_end_frame(Lane *lane);
 /* Runs the frames that are left on the tape before the next tick. */
@@ -66,7 +65,7 @@ bool interpret(const Call *call, const Code *code);
 
 /* tape.c */
 
-/* Whether frames are to go on it now: it is the newest tick, and no recording has them. */
+/* Whether new frames are added to the tape: the lane is at its newest tick, past any recording. */
 bool tape_is_open(const Lane *lane);
 /* Whether the lane stands at the last tick of a recording's tape. */
 bool tape_is_at_last_tick(const Lane *lane);
@@ -75,13 +74,13 @@ bool tape_is_used_up(const Lane *lane);
 void tape_add_frame(Lane *lane, double dt);
 /* Moves past the next frame that came after the present tick. Returns false if there is none. */
 bool tape_next_frame(Lane *lane, double *dt);
-/* Gives what the tape has here, or else puts the `present` value on it and gives that. */
-double tape_pass(Lane *lane, TapeKind kind, double present);
+/* In a replay, returns the value on the tape. Otherwise records `present` and returns it. */
+double tape_read_or_record(Lane *lane, TapeKind kind, double present);
 /* Gives the loop the next frame of an external loop, if a recording has one. */
 void tape_offer_frame(Lane *lane);
 /* At a new tick: copies a recording's items for that tick into the lane's journal. */
 void tape_fill(Lane *lane);
-/* Forgets all from here on, other than what a recording has for this tick. */
+/* Discards the rest of the tape, except what a recording has for this tick. */
 void tape_cut(Lane *lane);
 
 /* apply.c */

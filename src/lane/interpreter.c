@@ -1,12 +1,12 @@
-/* The stack machine that runs a rule or an expression. It has no jump backwards, so it always ends.
- */
+/* Runs the bytecode of a rule or an expression on a stack machine. No operation jumps backwards, so
+ * it always ends. */
 #include "internal.h"
 #include "ticklab/base/exponential.h"
 #include "ticklab/base/trig.h"
 
 enum { SUBJECT_ABSENT = -1 };
 
-/* A subject, with the index of its body or link. */
+/* A subject is a body, emitter or motor that the code names. This adds its index in the world. */
 typedef struct {
     const Subject *subject;
     int32_t index; /* or SUBJECT_ABSENT */
@@ -21,7 +21,7 @@ static Found subject_find(const World *world, const Subject *subject) {
                                 : (int32_t)subject->number};
 }
 
-/* What a rule can write of a body, and but for the force, of an emitter. */
+/* The values of a body that a rule can set. An emitter has the same, except the force. */
 typedef struct {
     Pose pose;
     Vec2 vel;
@@ -77,7 +77,7 @@ static void set_of_body(World *world, BodyIndex index, Quantity quantity, double
     }
 }
 
-/* With `at_once`, a new place is not interpolated. */
+/* With `at_once`, the body is drawn at its new position without interpolation. */
 static void subject_set(World *world, Found found, Quantity quantity, double value, bool at_once) {
     if (found.subject->kind == SUBJECT_BODY) {
         set_of_body(world, found.index, quantity, value, at_once);
@@ -90,7 +90,8 @@ static void subject_set(World *world, Found found, Quantity quantity, double val
     }
 }
 
-/* Asked about anything, a point does not count: it collides with nothing. */
+/* Whether the body is one of `many`. `anything` leaves out particles, which collide with nothing.
+ */
 static bool is_among(const Logic *logic, const Subject *many, const Body *body) {
     if (many->kind == SUBJECT_ANYTHING) {
         return body->reach > 0;
@@ -114,11 +115,11 @@ static bool subject_touches(const Lane *lane, BodyIndex body, Found other) {
     return touches;
 }
 
-/* The stack machine that runs a rule or an expression. It has no jump backwards, so it always ends.
- */
+/* The stack machine. */
 
-/* The compiler sees to it that the stack holds what each operation takes, and that an expression
- * has none that needs a call. The analyser cannot know that. NOLINTBEGIN(clang-analyzer-core.*) */
+/* The compiler ensures that the stack holds each operation's arguments, and that an expression has
+ * no operation that needs a Call. The analyser cannot know that. NOLINTBEGIN(clang-analyzer-core.*)
+ */
 
 typedef struct {
     const Lane *lane;
@@ -128,7 +129,8 @@ typedef struct {
     double stack[CODE_STACK_SIZE];
 } Interpreter;
 
-/* Returns false if one of the code's subjects is not there. The arrays are too long to clear. */
+/* Returns false if one of the code's subjects is not there. For speed, it does not zero the arrays.
+ */
 static bool prepare(Interpreter *interpreter, const Lane *lane, const Call *call,
                     const Code *code) {
     interpreter->lane = lane;
@@ -143,9 +145,11 @@ static bool prepare(Interpreter *interpreter, const Lane *lane, const Call *call
     return true;
 }
 
+/* A value that depends on the frames goes through the tape, so that a replay reads it again. */
 static double from_frames(const Call *call, double value) {
-    return tape_pass(call->lane, call->callback == EACH_FRAME ? TAPE_FRAME_VALUE : TAPE_TICK_VALUE,
-                     isfinite(value) ? value : 0);
+    return tape_read_or_record(call->lane,
+                               call->callback == EACH_FRAME ? TAPE_FRAME_VALUE : TAPE_TICK_VALUE,
+                               isfinite(value) ? value : 0);
 }
 
 static double measure(const Interpreter *interpreter, const Op *op) {
@@ -255,7 +259,7 @@ static double *compute(const Interpreter *interpreter, const Op *op, double *top
     return top;
 }
 
-/* Returns whether it jumps. */
+/* Runs `and`, `or` or a link in a chain of comparisons. Returns whether the rest is skipped. */
 static bool decide(const Op *op, double **top) {
     double *const last = *top;
     if (op->kind == OP_CHAIN) {
@@ -279,8 +283,8 @@ static bool set(const Interpreter *interpreter, const Op *op, double value) {
     return true;
 }
 
-/* Returns the operation whose value was not sound, or NULL. An expression leaves its value in
- * stack[1]. */
+/* Returns the operation whose value was not finite or too large, or NULL. An expression leaves its
+ * value in stack[1]. */
 static const Op *run(Interpreter *interpreter, const Code *code) {
     double *top = interpreter->stack;
     const Op *op = NULL;

@@ -1,18 +1,17 @@
-/* A lane's frames, and making, restarting, copying and releasing it. */
-#include <stdlib.h>
+/* Runs a lane's frames, in pieces so that the caller has control again after every tick. Also
+ * creates, restarts, copies and frees a lane. */
 
 #include "internal.h"
 
-/* A scene's key that is for the whole run. It is pressed once, when the frame is over. */
+/* Whether a scene's key acts on all lanes, as `restart` does. Such a key waits for the frame's end.
+ */
 static bool ends_frame(const Command *command) {
     return command->kind == COMMAND_PRESS &&
-           (action_is_move(command->action) || command->action == ACTION_QUIT);
+           (action_is_jump(command->action) || command->action == ACTION_QUIT);
 }
 
-/* A lane's frame, in pieces: its caller has control again after every tick. */
-
-/* Someone else's alpha is drawn as it is given, as far as places stay finite. */
-#define WILDEST_BLEND 1e6
+/* A guest's alpha is used as given, up to this limit, which keeps positions finite. */
+#define MAX_BLEND 1e6
 
 void lane_begin_frame(Lane *lane, RealTime end) {
     machine_end_frame(&lane->machine, end);
@@ -22,15 +21,15 @@ void lane_begin_frame(Lane *lane, RealTime end) {
     loop_feed(&lane->loop);
     lag_begin_frame(lane);
     lane->stage = STAGE_TICKING;
-    lane->tick_order = TICKS_GO_ON;
+    lane->tick_control = TICKS_GO_ON;
     rules_begin_frame(lane);
 }
 
-void lane_end_ticks(Lane *lane, TickOrder how) {
-    lane->tick_order = how > lane->tick_order ? how : lane->tick_order;
+void lane_end_ticks(Lane *lane, TickControl how) {
+    lane->tick_control = how > lane->tick_control ? how : lane->tick_control;
 }
 
-/* Returns whether the viewer must hear of the cue now. */
+/* Returns whether the caller of lane_advance must be told of the cue now. */
 static bool take_cue(Lane *lane, size_t index) {
     const Cue *const cue = &lane->scene->cues.items[index];
     const Command *const command = &cue->command;
@@ -50,7 +49,8 @@ static bool take_cue(Lane *lane, size_t index) {
     return true;
 }
 
-/* Takes those that are due, up to the first that concerns the viewer, which it returns. */
+/* Carries out the cues that are due. It stops at one that the caller must be told of, and returns
+ * it. */
 static const Cue *take_cues(Lane *lane) {
     const Instant now = lane_instant(lane);
     size_t index = 0;
@@ -70,10 +70,10 @@ static bool ends_after_this_tick(Lane *lane) {
         loop_forget_time(loop);
         return true;
     }
-    /* A frame that has run all it may goes on to the cap, which has to count what it drops. */
+    /* A frame that has reached the cap must go on to it, so that the dropped time is counted. */
     const bool is_at_cap = loop->def.step == STEP_FIXED && !loop->stepper->is_foreign &&
                            loop->frame.steps >= loop->allowance;
-    return lane->phase != LANE_RUNNING || (lane->tick_order == TICKS_STOP && !is_at_cap);
+    return lane->phase != LANE_RUNNING || (lane->tick_control == TICKS_STOP && !is_at_cap);
 }
 
 static void take_tick(Lane *lane, Span dt) {
@@ -85,7 +85,7 @@ static void take_tick(Lane *lane, Span dt) {
     lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
 }
 
-/* The frame that is running becomes the last one before a saved moment. */
+/* Sets the clock so that the present frame is the last one before the saved moment. */
 static void restore_saved_clock(Lane *lane) {
     const Resume *const resume = &lane_def(lane)->resume;
     lane->origin = lane->machine.last_end - resume->real;
@@ -94,8 +94,8 @@ static void restore_saved_clock(Lane *lane) {
     lane->resume_tick = NO_RESUME;
 }
 
-/* Headless, a moment is played like any recording. That leaves out the pauses before it, whose time
- * the scene's real times must still count. */
+/* Headless, a saved moment is played like any recording, without the pauses that came before it.
+ * The scene's real times must still count those pauses, so the clock is moved on. */
 static void pass_moment(Lane *lane) {
     const RealTime lacking = lane_def(lane)->resume.real - lane_instant(lane).real;
     if (lacking > span_ceil(lane->loop.dt)) {
@@ -109,7 +109,7 @@ static void pass_moment(Lane *lane) {
 static bool run_tick_to_resume(Lane *lane) {
     if (lane->state.tick >= lane->resume_tick) {
         rules_catch_up(lane);
-        lane_settle(lane);
+        lane_pause_at_tick(lane);
         /* A whole tick that was owed would run in spite of the pause. */
         const Span owed = lane_def(lane)->resume.owed.time;
         lane->loop.accumulator = span_compare(owed, lane->loop.dt) < 0 ? owed : (Span){0};
@@ -117,13 +117,13 @@ static bool run_tick_to_resume(Lane *lane) {
         restore_saved_clock(lane);
         return false;
     }
-    if (lane->tick_order == TICKS_GO_ON) {
+    if (lane->tick_control == TICKS_GO_ON) {
         take_tick(lane, loop_step_length(&lane->loop, lane->loop.dt));
     }
-    return lane->tick_order == TICKS_GO_ON;
+    return lane->tick_control == TICKS_GO_ON;
 }
 
-/* Returns false if the frame has no more. */
+/* Runs the frame's next tick. Returns false if it has no more. */
 static bool run_tick(Lane *lane) {
     if (lane_is_resuming(lane)) {
         return run_tick_to_resume(lane);
@@ -133,7 +133,7 @@ static bool run_tick(Lane *lane) {
     }
     const bool has_ended = lane->loop.frame.steps > 0 && ends_after_this_tick(lane);
     if (lane->waiting_cues.count > 0) {
-        /* The ticks that this puts off are no overload. */
+        /* The ticks that are put off here must not count towards the next frame's cap. */
         lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
         return false;
     }
@@ -145,8 +145,8 @@ static bool run_tick(Lane *lane) {
     return true;
 }
 
-/* Just after the rate has changed, prev and curr are still an old dt apart. Measuring by that keeps
- * the picture from stepping back. */
+/* Just after the tick rate has changed, the last two states are still one old step apart. Scaling
+ * alpha by that step keeps the picture from jumping back. */
 static void choose_blend(Lane *lane) {
     const Loop *const loop = &lane->loop;
     const double alpha = loop->frame.alpha;
@@ -161,7 +161,7 @@ static void choose_blend(Lane *lane) {
                span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
     } else {
-        lane->blend = clamp(alpha, -WILDEST_BLEND, WILDEST_BLEND);
+        lane->blend = clamp(alpha, -MAX_BLEND, MAX_BLEND);
     }
     lane->drawn_alpha = alpha;
 }
@@ -189,7 +189,7 @@ static LaneNews draw(Lane *lane) {
     Loop *const loop = &lane->loop;
     loop_end_frame(loop);
     choose_blend(lane);
-    if (lane->tick_order == TICKS_CUT) {
+    if (lane->tick_control == TICKS_CUT) {
         loop_drop_backlog(loop);
     }
     input_end_frame(lane);
@@ -210,7 +210,7 @@ static LaneNews draw(Lane *lane) {
     return LANE_DREW;
 }
 
-/* Once the first is taken the others follow, even if it was a restart. */
+/* The waiting cues are all handed out, even if the first of them restarts the lane. */
 static const Cue *take_waiting_cue(Lane *lane) {
     if (lane->waiting_taken == lane->waiting_cues.count) {
         lane->waiting_cues.count = lane->waiting_taken = 0;
@@ -232,7 +232,7 @@ static LaneNews tick_or_draw(Lane *lane) {
 }
 
 LaneNews lane_advance(Lane *lane, const Cue **cue) {
-    if (lane->stage == STAGE_TICKING && lane->tick_order == TICKS_CUT) {
+    if (lane->stage == STAGE_TICKING && lane->tick_control == TICKS_CUT) {
         return draw(lane);
     }
     *cue = lane->waiting_taken > 0 ? take_waiting_cue(lane) : NULL;
@@ -253,7 +253,7 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
     return *cue ? LANE_CUED : LANE_WAITS;
 }
 
-/* Making, restarting, copying and releasing a lane. */
+/* Creating, restarting, copying and freeing a lane. */
 
 static bool is_taken_by(const Cue *cue, int lane) {
     return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
@@ -309,8 +309,9 @@ static World *build_world(const Scene *scene, const WorldDef *def) {
     return world;
 }
 
-/* Watched live, a simulated machine begins afresh, so that a lesson comes out the same again. The
- * real clock goes on, and so do headless frames, which --keys and the logs count on. */
+/* On a terminal, a simulated machine starts again, so that a lesson gives the same numbers each
+ * time. The real clock keeps counting, and so do headless frames, since --keys and the logs use
+ * their times. */
 static void restart_clock(Lane *lane, RealTime now) {
     Machine *const machine = &lane->machine;
     const LoopDef *const def = &lane->chosen.loop;
@@ -336,13 +337,13 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->stage = STAGE_PLANNED;
     lane->blend = lane->drawn_alpha = 0;
     lane->shows_tick = false;
-    lane->cuts++;
+    lane->jumps++;
     lane->camera = lane->scene->camera;
     lane->energy_start = world_energy(world).total;
     lane->started_with = lane->chosen;
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
-    lane->has_choice = lane->has_lost_stepper = lane->has_played_tape = false;
+    lane->has_new_selection = lane->has_lost_stepper = lane->has_played_tape = false;
     const Resume *const resume = &lane_def(lane)->resume;
     lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};

@@ -66,7 +66,7 @@ Picture lane_picture(const Lane *lane) {
         .real = lane->machine.last_end,
         .length = lane->machine.last_length,
         .time = lane->state.time,
-        .cuts = lane->cuts,
+        .jumps = lane->jumps,
         .frame = lane->loop.frame,
         .world = lane->state.world,
         .blend = interp == INTERP_ON ? lane->blend : 1,

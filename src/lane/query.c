@@ -1,15 +1,11 @@
-/* What can be read from a lane, beyond its members. */
+/* Questions about a lane, and the values of the quantities that a scene can name. */
 #include "internal.h"
-#include "ticklab/lane/lane.h"
-
-/* What can be read from a lane, beyond its members. */
 
 Instant lane_instant(const Lane *lane) {
     return (Instant){lane->state.tick, lane->state.time, lane->machine.last_end - lane->origin};
 }
 
-/* The next frame is planned only after the cues that follow this one, so until then it is a
- * forecast. */
+/* The machine plans the next frame only after this frame's cues. Until then, plan on a copy. */
 Timing lane_timing(const Lane *lane) {
     Machine machine = lane->machine;
     if (lane->stage == STAGE_TICKING || lane->stage == STAGE_DRAWN) {
@@ -39,7 +35,7 @@ BodyRef lane_selected_ref(const Lane *lane) {
                 : NO_BODY_REF;
 }
 
-/* Static bodies are passed over: a board of pegs would be in the way. The mouse reaches them. */
+/* It skips static bodies, since a board of pegs would be in the way. The mouse can select those. */
 BodyRef lane_neighbour(const Lane *lane, int direction) {
     const Body *const bodies = world_bodies(lane->state.world);
     const int32_t count = world_body_count(lane->state.world);
@@ -100,7 +96,7 @@ bool lane_passed_a_limit(const Lane *lane) {
            machine_is_too_fast(&lane->machine) || lane->has_lost_stepper;
 }
 
-bool lane_is_still(const Lane *lane) {
+bool lane_is_idle(const Lane *lane) {
     const Loop *const loop = &lane->loop;
     return lane->phase != LANE_RUNNING ||
            (loop->paused && !lane_is_resuming(lane) && loop->ticks_asked == 0 &&
@@ -196,15 +192,15 @@ static double world_value(const Lane *lane, Quantity quantity) {
     case QUANTITY_PUSHES:
         return (double)lane->state.pushes;
     default:
-        return 0; /* A hash is no number: the gauge keeps it apart. */
+        return 0; /* A hash does not fit a double, so its checks call world_hash. */
     }
 }
 
 static double lag_value(const Lag *lag, Quantity quantity) {
     RealTime sum = 0;
-    for (LagLeg leg = 0; leg < LAG_LEGS; leg++) {
-        const bool counts = quantity == QUANTITY_LAG || quantity - QUANTITY_LAG_FRAME == leg;
-        sum += counts ? lag->result[leg] : 0;
+    for (LagStage stage = 0; stage < LAG_STAGES; stage++) {
+        const bool counts = quantity == QUANTITY_LAG || quantity - QUANTITY_LAG_FRAME == stage;
+        sum += counts ? lag->result[stage] : 0;
     }
     return lag->has_result ? real_seconds(sum) : (double)NAN;
 }

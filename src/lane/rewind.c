@@ -1,4 +1,4 @@
-/* Going back, and forward again: from the nearest snapshot, by replaying the journal. */
+/* Moves a lane to another tick, by restoring the nearest snapshot and replaying the journal. */
 #include <string.h>
 
 #include "internal.h"
@@ -32,8 +32,8 @@ static bool can_step_within(const Lane *lane, Instant last) {
     return is_within(&next, last);
 }
 
-/* The user's arrows are given up. The scene's belong to this tick, and their cues will not come
- * again, so they must be there when a replay gets here. */
+/* Drops the user's waiting arrow presses. The scene's presses go into the journal, since their cues
+ * will not come again and a replay of this tick needs them. */
 static void leave_arrows(Lane *lane) {
     for (size_t i = 0; i < lane->arrows.count && lane_ticks_behind(lane) == 0; i++) {
         if (lane->arrows.items[i].source == FROM_SCENE) {
@@ -53,7 +53,7 @@ static void seek(Lane *lane, Instant last) {
         nearest--;
     }
     leave_arrows(lane);
-    lane->cuts++;
+    lane->jumps++;
     if (!is_within(&lane->state, last) || nearest->tick > lane->state.tick) {
         restore(lane, nearest);
     }
@@ -96,7 +96,7 @@ bool lane_undo(Lane *lane) {
     return false;
 }
 
-/* From the newest snapshot back to the present tick. The loop takes no notice of it. */
+/* Simulates from the newest snapshot up to the present tick, leaving the loop's state as it is. */
 static void simulate_again(Lane *lane) {
     const int64_t present = lane->state.tick;
     const Loop loop = lane->loop;
@@ -126,12 +126,12 @@ bool lane_insert(Lane *lane, const Input *input) {
     return true;
 }
 
-void lane_settle(Lane *lane) {
+void lane_pause_at_tick(Lane *lane) {
     leave_arrows(lane);
     lane->loop.paused = true;
     lane->lag.is_following = false;
     loop_forget_time(&lane->loop);
     lane->blend = 1;
     lane->shows_tick = true;
-    lane->cuts++;
+    lane->jumps++;
 }

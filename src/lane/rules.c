@@ -1,3 +1,4 @@
+/* Decides when a scene's rules run: in each tick, or in each frame by way of the tape. */
 #include "internal.h"
 
 static bool is_sound(const Lane *lane) {
@@ -29,7 +30,7 @@ static bool uses_frames(const Lane *lane) {
     return lane_tapes_frames(lane) || lane_def(lane)->recorded.tape.count > 0;
 }
 
-/* Returns false if the tape has none. */
+/* Runs the frame rules for the next frame on the tape. Returns false if there is none. */
 static bool run_next_frame(Lane *lane, ButtonSet buttons) {
     const bool is_first = lane->state.tape_used == 0;
     Call call = {lane, EACH_FRAME, 0, buttons};
@@ -65,8 +66,8 @@ static void run_frame(Lane *lane) {
     if (!lane_tapes_frames(lane) || lane->phase != LANE_RUNNING) {
         return;
     }
-    const bool is_last = lane->tick_order != TICKS_GO_ON;
-    /* A saved moment's tape ends between two ticks, and the frames go on from there. */
+    const bool is_last = lane->tick_control != TICKS_GO_ON;
+    /* A saved moment's tape ends between two ticks, and new frames are added from there. */
     const bool resumes = lane_def(lane)->resume.is_given && !is_last && tape_is_used_up(lane);
     const bool is_open = tape_is_open(lane) || resumes;
     if (is_open || is_last) {

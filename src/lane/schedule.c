@@ -1,3 +1,4 @@
+/* A schedule's three queues, one for each kind of time. */
 #include "ticklab/lane/schedule.h"
 
 int when_compare(const When *a, const When *b) {

@@ -1,3 +1,4 @@
+/* One tick of a lane: the journal's inputs, the rules, and the world's step. */
 #include "internal.h"
 
 /* Applies this tick's inputs to the world, and returns the buttons among them. */

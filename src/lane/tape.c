@@ -1,3 +1,5 @@
+/* Writes and reads the journal's tape: the frames between two ticks, and the values that rules read
+ * from them. */
 #include "internal.h"
 
 bool tape_is_open(const Lane *lane) {
@@ -8,7 +10,7 @@ bool tape_is_at_last_tick(const Lane *lane) {
     return lane->state.tick + 1 == lane_def(lane)->taped_ticks;
 }
 
-/* Of the next item that the lane will read. */
+/* The index of the next item that the lane will read. */
 static size_t position(const Lane *lane) {
     return COUNT_BEFORE(lane->journal.tape, lane->state.tick) + lane->state.tape_used;
 }
@@ -52,7 +54,7 @@ bool tape_next_frame(Lane *lane, double *dt) {
     return false;
 }
 
-double tape_pass(Lane *lane, TapeKind kind, double present) {
+double tape_read_or_record(Lane *lane, TapeKind kind, double present) {
     const TapeItem *const item = next_item(lane);
     const size_t index = position(lane);
     if (!item || item->kind != kind) {

@@ -22,11 +22,12 @@ bool gauge_is_due(Probe probe, const Lane *lane, bool after_frame) {
 static double drawn_rate(Gauge *gauge, Picture picture, BodyIndex body) {
     const Pose drawn = picture_pose(&picture, &world_bodies(picture.world)[body]);
     const Pose before = gauge->pose;
-    const double seconds =
-        gauge->has_pose && gauge->cuts == picture.cuts ? real_seconds(picture.length) : (double)NAN;
+    const double seconds = gauge->has_pose && gauge->jumps == picture.jumps
+                               ? real_seconds(picture.length)
+                               : (double)NAN;
     gauge->pose = drawn;
     gauge->has_pose = true;
-    gauge->cuts = picture.cuts;
+    gauge->jumps = picture.jumps;
     return gauge->probe.quantity == QUANTITY_DRAWN_SPEED
                ? vec_distance(drawn.pos, before.pos) / seconds
                : remainder(drawn.angle - before.angle, 360) / seconds;

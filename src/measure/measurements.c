@@ -170,7 +170,7 @@ static void samplers_update(Measurements *all, Instant now) {
             const Gauge *const fed = &samplers->list.items[sampler->feeder].gauge;
             sampler->gauge.has_pose = fed->has_pose;
             sampler->gauge.pose = fed->pose;
-            sampler->gauge.cuts = fed->cuts;
+            sampler->gauge.jumps = fed->jumps;
         }
         ARRAY_PUSH(samplers->running, index);
     }

@@ -18,7 +18,7 @@ const ActionInfo *action_info(Action action) {
     return &ACTIONS[action];
 }
 
-bool action_is_move(Action action) {
+bool action_is_jump(Action action) {
     return action >= ACTION_BACK && action <= ACTION_RESTART;
 }
 

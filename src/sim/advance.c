@@ -9,16 +9,16 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 }
 
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
-    const Measures *const measures = &sim->measures[lane->index];
+    const LaneMonitor *const monitor = &sim->monitors[lane->index];
     const bool awaits_frame =
-        !measures->ending.is_stated && checks_await_frame(&measures->measurements);
-    return !awaits_frame && ending_is_reached(&measures->ending, lane);
+        !monitor->ending.is_stated && checks_await_frame(&monitor->measurements);
+    return !awaits_frame && ending_is_reached(&monitor->ending, lane);
 }
 
 /* Live, a halted lane stays on the screen, where a restart or a rewind can revive it. */
 static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
     const RunRequest *const request = &sim->options.request;
-    const bool has_an_end = !sim->options.lanes.has_real_clock || sim->measures[0].ending.is_stated;
+    const bool has_an_end = !sim->options.lanes.has_real_clock || sim->monitors[0].ending.is_stated;
     const bool time_is_up = request->stop_time != NO_LIMIT && now >= request->stop_time;
     for (int i = 0; i < sim->lane_count && has_an_end; i++) {
         Lane *const lane = &sim->lanes[i];
@@ -29,7 +29,7 @@ static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
     }
 }
 
-/* Returns false if none ends by `now`. */
+/* Begins the frame that ends first. Returns false if no lane has one that ends by `now`. */
 static bool begin_next_frame(Sim *sim, RealTime now) {
     finish_lanes_that_are_done(sim, now);
     Lane *next = NULL;
@@ -52,7 +52,7 @@ static bool begin_next_frame(Sim *sim, RealTime now) {
 static bool ends_at_restart(const Sim *sim, SimNews news) {
     bool ends = news.kind == LANE_CUED && command_presses(&news.cue->command, ACTION_RESTART);
     for (int i = 0; i < sim->lane_count && ends; i++) {
-        const Ending *const ending = &sim->measures[i].ending;
+        const Ending *const ending = &sim->monitors[i].ending;
         ends = sim->lanes[i].phase == LANE_FINISHED ||
                (!ending->is_stated && ending_is_covered(ending, &sim->lanes[i]));
     }
@@ -81,10 +81,10 @@ SimNews advance_lanes(Sim *sim, RealTime until) {
     return (SimNews){LANE_WAITS, NULL, NULL};
 }
 
-bool sim_is_still(const Sim *sim) {
+bool sim_is_idle(const Sim *sim) {
     bool still = true;
     for (int i = 0; i < sim->lane_count; i++) {
-        still = still && lane_is_still(&sim->lanes[i]);
+        still = still && lane_is_idle(&sim->lanes[i]);
     }
     return still || sim->playback.held;
 }
@@ -105,17 +105,17 @@ bool sim_is_over(const Sim *sim) {
     return over;
 }
 
-/* An open-ended check says nothing about the part of a stated length that never ran. */
+/* An `always` or `end` check must not pass if the run quit before its stated end. */
 static void note_early_end(Sim *sim, const Lane *lane) {
-    Measures *const measures = &sim->measures[lane->index];
+    LaneMonitor *const monitor = &sim->monitors[lane->index];
     const RealTime stop_time = sim->options.request.stop_time;
-    const bool is_early = lane->phase == LANE_RUNNING && measures->ending.is_stated &&
+    const bool is_early = lane->phase == LANE_RUNNING && monitor->ending.is_stated &&
                           !sim_has_done_enough(sim, lane) &&
                           (stop_time == NO_LIMIT || sim_frame_end(lane, sim->now) < stop_time);
-    measures->has_quit_early |= is_early;
+    monitor->has_quit_early |= is_early;
     const Check *open = NULL;
-    for (size_t i = 0; i < measures->measurements.check_count && is_early && !open; i++) {
-        const Measurement *const result = &measures->measurements.list.items[i];
+    for (size_t i = 0; i < monitor->measurements.check_count && is_early && !open; i++) {
+        const Measurement *const result = &monitor->measurements.list.items[i];
         open = result->verdict == VERDICT_UNREACHED && check_is_open_ended(result->check)
                    ? result->check
                    : NULL;

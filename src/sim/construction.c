@@ -1,5 +1,5 @@
-/* The scene as something that the user builds. At the start, edits change the scene itself. What is
- * built in mid-run acts at once, and is carried to the start by the next restart. */
+/* Building a scene with the tools. At the start of a run, an edit changes the scene itself. What is
+ * built in mid-run acts on the lanes at once, and the next restart turns it into edits. */
 #include "internal.h"
 #include "ticklab/base/trig.h"
 
@@ -15,12 +15,12 @@ Building sim_building(const Sim *sim) {
 }
 
 bool sim_restart_keeps_work(const Sim *sim) {
-    return sim->construction.is_on || sim->construction.carried.count > 0;
+    return sim->construction.is_on || sim->construction.pending.count > 0;
 }
 
 bool sim_has_unsaved_edits(const Sim *sim) {
     const Construction *const construction = &sim->construction;
-    return construction->carried.count > construction->saved_carried ||
+    return construction->pending.count > construction->saved_pending ||
            editor_version(construction->editor) != construction->saved_version;
 }
 
@@ -29,14 +29,14 @@ void sim_note_saved(Sim *sim, bool has_the_start) {
     if (has_the_start) {
         construction->saved_version = editor_version(construction->editor);
     }
-    construction->saved_carried = construction->carried.count;
+    construction->saved_pending = construction->pending.count;
     construction->would_lose = false;
 }
 
-static bool was_carried(const Construction *construction, BodyRef body) {
+static bool was_added_in_run(const Construction *construction, BodyRef body) {
     bool found = false;
-    for (size_t i = 0; i < construction->carried.count; i++) {
-        const Command *const command = &construction->carried.items[i].command;
+    for (size_t i = 0; i < construction->pending.count; i++) {
+        const Command *const command = &construction->pending.items[i].command;
         found = found ||
                 (command->kind == COMMAND_SPAWN && body_name_equal(command->spawn.name, body.name));
     }
@@ -44,12 +44,12 @@ static bool was_carried(const Construction *construction, BodyRef body) {
 }
 
 /* Changes to bodies that existed at the start are not kept as edits. */
-static bool is_carried(const Sim *sim, const Lane *lane, const Command *command) {
+static bool becomes_edit(const Sim *sim, const Lane *lane, const Command *command) {
     const bool builds =
         command->kind == COMMAND_SPAWN || command->kind == COMMAND_LINK ||
-        (command_names_body(command->kind) && was_carried(&sim->construction, command->body));
+        (command_names_body(command->kind) && was_added_in_run(&sim->construction, command->body));
     return builds && (sim_is_paused(sim, lane) || sim_restart_keeps_work(sim)) &&
-           sim->construction.carried.count < 2 * (size_t)sim->options.max_built;
+           sim->construction.pending.count < 2 * (size_t)sim->options.max_built;
 }
 
 static Pose pose_in(const World *world, BodyRef body) {
@@ -57,15 +57,15 @@ static Pose pose_in(const World *world, BodyRef body) {
     return index == NO_BODY ? (Pose){{0, 0}, 0} : world_bodies(world)[index].pose;
 }
 
-static void carry(Construction *construction, const Lane *lane, const Command *command) {
-    Carried carried = {*command, .tick = lane->state.tick};
+static void add_pending_edit(Construction *construction, const Lane *lane, const Command *command) {
+    PendingEdit edit = {*command, .tick = lane->state.tick};
     if (command->kind == COMMAND_LINK) {
         World *const world = lane_world_with_pending(lane);
-        carried.ends[0] = pose_in(world, command->link.a.body);
-        carried.ends[1] = pose_in(world, command->link.b.body);
+        edit.ends[0] = pose_in(world, command->link.a.body);
+        edit.ends[1] = pose_in(world, command->link.b.body);
         world_destroy(world);
     }
-    ARRAY_PUSH(construction->carried, carried);
+    ARRAY_PUSH(construction->pending, edit);
 }
 
 void construction_note(Sim *sim, const Lane *lane, const Command *command, bool only_plays) {
@@ -75,9 +75,9 @@ void construction_note(Sim *sim, const Lane *lane, const Command *command, bool 
     const bool builds =
         adds_part || kind == COMMAND_REMOVE || kind == COMMAND_PIN || kind == COMMAND_UNPIN;
     const bool is_kept =
-        (builds || kind == COMMAND_TELEPORT) && !only_plays && is_carried(sim, lane, command);
+        (builds || kind == COMMAND_TELEPORT) && !only_plays && becomes_edit(sim, lane, command);
     if (is_kept) {
-        carry(construction, lane, command);
+        add_pending_edit(construction, lane, command);
     }
     construction->parts_added += adds_part;
     construction->has_added |= builds;
@@ -97,17 +97,17 @@ static bool are_alike(const Command *a, const Command *b) {
 void construction_follow_undo(Sim *sim, const Lane *lane) {
     Command *const pending = memory_alloc(lane_backlog(lane), sizeof *pending);
     const size_t count = lane_pending(lane, pending, lane_backlog(lane));
-    for (bool stands = false; sim->construction.carried.count > 0 && !stands;) {
-        const Carried *const last =
-            &sim->construction.carried.items[sim->construction.carried.count - 1];
+    for (bool stands = false; sim->construction.pending.count > 0 && !stands;) {
+        const PendingEdit *const last =
+            &sim->construction.pending.items[sim->construction.pending.count - 1];
         stands = last->tick < lane->state.tick;
         for (size_t i = 0; i < count; i++) {
             stands = stands || are_alike(&last->command, &pending[i]);
         }
-        sim->construction.carried.count -= !stands;
+        sim->construction.pending.count -= !stands;
     }
-    if (sim->construction.saved_carried > sim->construction.carried.count) {
-        sim->construction.saved_carried = sim->construction.carried.count;
+    if (sim->construction.saved_pending > sim->construction.pending.count) {
+        sim->construction.saved_pending = sim->construction.pending.count;
     }
     free(pending);
 }
@@ -116,35 +116,36 @@ static Motion motion_between(Pose from, Pose to, double grain) {
     return (Motion){from.pos, to.angle - from.angle, vec_sub(to.pos, from.pos), grain};
 }
 
-/* The oldest body of its assembly. The world is older than any. */
+/* The index of the oldest body that is linked to this one, however indirectly. The world is -1. */
 static int32_t oldest_with(const Scene *scene, int32_t body) {
     return body < 0 ? -1 : scene_assembly_size(scene, body).first;
 }
 
-/* A new part that was linked to an older one goes along to where that one starts. */
-static void carry_link(Sim *sim, Carried carried, int32_t first_new, double grain) {
+/* If a new body was linked to an older one, it is moved to keep its place beside the older one's
+ * starting position. */
+static void apply_link(Sim *sim, PendingEdit edit, int32_t first_new, double grain) {
     const Scene *const scene = sim->scene;
-    LinkDef *const link = &carried.command.link;
+    LinkDef *const link = &edit.command.link;
     const int32_t bodies[2] = {scene_body_index(scene, link->a.body),
                                scene_body_index(scene, link->b.body)};
     const int32_t oldest[2] = {oldest_with(scene, bodies[0]), oldest_with(scene, bodies[1])};
     const int newer = oldest[1] > oldest[0];
     const int base = bodies[!newer] < 0 && oldest[newer] < first_new ? newer : !newer;
-    const Pose then = carried.ends[base];
+    const Pose then = edit.ends[base];
     const Motion back = motion_between(
         then, bodies[base] < 0 ? then : scene->bodies.items[bodies[base]].pose, grain);
     if (oldest[newer] >= first_new && oldest[0] != oldest[1]) {
-        const Pose to = {motion_of_point(&back, carried.ends[newer].pos),
-                         carried.ends[newer].angle + back.turn};
+        const Pose to = {motion_of_point(&back, edit.ends[newer].pos),
+                         edit.ends[newer].angle + back.turn};
         const Motion along = motion_between(scene->bodies.items[bodies[newer]].pose, to, grain);
         edit_move_assembly(sim->construction.editor, bodies[newer], &along);
     }
     link->pivot = link->has_pivot ? motion_of_point(&back, link->pivot) : link->pivot;
     link->axis = vec_rotate(link->axis, rotation_from_degrees(back.turn));
-    edit_apply(sim->construction.editor, &carried.command);
+    edit_apply(sim->construction.editor, &edit.command);
 }
 
-static void carry_teleport(Sim *sim, const Command *command, double grain) {
+static void apply_teleport(Sim *sim, const Command *command, double grain) {
     const int32_t body = scene_body_index(sim->scene, command->body);
     if (body >= 0) {
         const Pose from = sim->scene->bodies.items[body].pose;
@@ -153,29 +154,29 @@ static void carry_teleport(Sim *sim, const Command *command, double grain) {
     }
 }
 
-static void carry_to_start(Sim *sim, double grain) {
+static void apply_pending_edits(Sim *sim, double grain) {
     Construction *const construction = &sim->construction;
     const int32_t first_new = (int32_t)sim->scene->bodies.count;
     editor_begin(construction->editor);
-    for (size_t i = 0; i < construction->carried.count; i++) {
-        const Carried *const carried = &construction->carried.items[i];
-        if (carried->command.kind == COMMAND_LINK) {
-            carry_link(sim, *carried, first_new, grain);
-        } else if (carried->command.kind == COMMAND_TELEPORT) {
-            carry_teleport(sim, &carried->command, grain);
+    for (size_t i = 0; i < construction->pending.count; i++) {
+        const PendingEdit *const edit = &construction->pending.items[i];
+        if (edit->command.kind == COMMAND_LINK) {
+            apply_link(sim, *edit, first_new, grain);
+        } else if (edit->command.kind == COMMAND_TELEPORT) {
+            apply_teleport(sim, &edit->command, grain);
         } else {
-            edit_apply(construction->editor, &carried->command);
+            edit_apply(construction->editor, &edit->command);
         }
     }
     editor_end(construction->editor);
-    construction->carried.count = construction->saved_carried = 0;
+    construction->pending.count = construction->saved_pending = 0;
 }
 
 /* The body that the user has selected stays selected. */
 static void show_start(Sim *sim) {
     const BodyRef selected = lane_selection(&sim->lanes[0]);
     sim->construction.shown_version = editor_version(sim->construction.editor);
-    moves_stop_at_start(sim);
+    jump_to_paused_start(sim);
     for (int i = 0; i < sim->lane_count && lane_find_body(&sim->lanes[0], selected); i++) {
         lane_submit(&sim->lanes[i], &(Input){0, 0, FROM_USER, {COMMAND_SELECT, .body = selected}});
     }
@@ -183,7 +184,7 @@ static void show_start(Sim *sim) {
 
 void construction_go_to_start(Sim *sim, double grain) {
     sim->construction.is_on = true;
-    carry_to_start(sim, grain);
+    apply_pending_edits(sim, grain);
     show_start(sim);
 }
 

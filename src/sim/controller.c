@@ -20,11 +20,11 @@ const Sim *controller_sim(const Controller *controller) {
 static void note_interference(Sim *sim, Interference interference) {
     sim->interference = interference > sim->interference ? interference : sim->interference;
     for (int i = 0; i < sim->lane_count && interference == RUN_CHANGED; i++) {
-        measurements_outdate(&sim->measures[i].measurements);
+        measurements_outdate(&sim->monitors[i].measurements);
     }
 }
 
-/* Returns false past the limit on inputs that wait for one tick. */
+/* Returns false, and submits nothing, if too many inputs are already waiting for a tick. */
 static bool submit(const Controller *controller, int to, const Command *command,
                    InputSource source) {
     Sim *const sim = controller->sim;
@@ -65,8 +65,8 @@ BodyName controller_command(Controller *controller, int to, Command command, uns
     return name;
 }
 
-/* The selection changes at once, since the tools work with it. What was typed before still acts on
- * the old one. */
+/* The selection changes at once, since the tools need it. Keys that were typed earlier still act on
+ * the old selection. */
 void controller_select(Controller *controller, BodyRef body) {
     Sim *const sim = controller->sim;
     for (int i = 0; i < sim->lane_count; i++) {
@@ -79,7 +79,7 @@ void controller_select(Controller *controller, BodyRef body) {
     }
 }
 
-/* All lanes get the same body: the one beside that which `leader` has selected. */
+/* All lanes select the same body: the one after or before that of `leader`. */
 static void select_neighbour(Controller *controller, Lane *leader, Action action) {
     lane_sample_input(leader, controller->sim->playback.held);
     const BodyRef body = lane_neighbour(leader, action == ACTION_SELECT_NEXT ? 1 : -1);
@@ -93,7 +93,8 @@ static void cut_short(Sim *sim, int to, RealTime now) {
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane_end_ticks(lane, TICKS_CUT);
-        /* Within a frame, the machine's wait is the one that is over, whose times the log needs. */
+        /* During a frame's ticks the machine has no wait to cut, and the log needs the last one's
+         * times. */
         if (sim_addresses(to, lane) && lane->stage != STAGE_TICKING) {
             machine_cut_wait(&lane->machine, &lane->loop.def, now);
         }
@@ -103,7 +104,7 @@ static void cut_short(Sim *sim, int to, RealTime now) {
 /* What a key does at the very time of its press, before any frame has sampled it. */
 static void note_time_of_press(Sim *sim, int to, Action action, RealTime now) {
     if (action_info(action)->flags & ACTION_CUTS_WAIT) {
-        cut_short(sim, action_is_move(action) ? EVERY_LANE : to, now);
+        cut_short(sim, action_is_jump(action) ? EVERY_LANE : to, now);
     }
     for (int i = 0; i < sim->lane_count && action_is_arrow(action); i++) {
         if (sim_addresses(to, &sim->lanes[i])) {
@@ -121,9 +122,9 @@ void controller_press(Controller *controller, int to, Action action, RealTime cl
     if (!sim->playback.held) {
         note_time_of_press(sim, to, action, clock - sim->playback.slipped);
     }
-    if (action_is_move(action)) {
+    if (action_is_jump(action)) {
         note_interference(sim, RUN_PAUSED_OR_REWOUND);
-        moves_make(sim, to, action);
+        jump_lanes(sim, to, action);
     } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
         select_neighbour(controller, leader, action);
     } else if (action_info(action)->flags & ACTION_FOR_LANES) {
@@ -142,7 +143,7 @@ void controller_lead_lesson(Controller *controller) {
     if (!sim_has_drawn(sim, &sim->lanes[0])) {
         playback_hold(sim, false);
     } else if (lesson_steps_left(sim) > 0) {
-        sim->playback.steps_told++;
+        sim->playback.steps_revealed++;
     }
 }
 

@@ -1,8 +1,9 @@
+/* Works out how long a run must last, from its options, its checks and its frames. */
 #include "ticklab/sim/ending.h"
 
 enum { USUAL_TICKS = 600 };
 
-/* Makes the run last until then. Returns false if that is no time, as `end` is not. */
+/* Makes the run last at least until then. Returns false if `when` is not a time, such as `end`. */
 static bool extend_to(Ending *ending, When when) {
     When *const latest = when.kind == WHEN_TICK   ? &ending->tick
                          : when.kind == WHEN_GAME ? &ending->game
@@ -22,8 +23,8 @@ static bool has_own_checks(const Lane *lane) {
     return has;
 }
 
-/* A lane without checks of its own goes by those of the others. A recording that blew up says so
- * with an `end` check, and ends at its last hash all the same. */
+/* Makes the run long enough for the lane's checks, or for those of the other lanes if it has none.
+ * A recording that blew up has an `end` check for that, but still ends at its last hash. */
 static void cover_checks(Ending *ending, const Lane *lane) {
     const Scene *const scene = lane->scene;
     const bool has_own = has_own_checks(lane);
@@ -93,7 +94,7 @@ bool ending_is_covered(const Ending *ending, const Lane *lane) {
            lane_has_reached(lane, ending->tick) && lane_has_reached(lane, ending->game);
 }
 
-/* It is a second of game time, so that the last tick does not depend on the frames. */
+/* It counts game time, so that the last tick does not depend on the frames. */
 static bool is_a_second_past_actions(const Ending *ending, const Lane *lane) {
     const Instant now = lane_instant(lane);
     const Instant last = ending->last_action;

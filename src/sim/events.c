@@ -1,3 +1,5 @@
+/* Tells the user what happens in a run: as events for the screen, and as lines for standard error.
+ */
 #include "internal.h"
 
 #include <inttypes.h>
@@ -20,7 +22,8 @@ void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...)
     va_end(arguments);
 }
 
-/* Not a warning: there is no limit on these, and none may crowd out a halt. */
+/* Adds a line for standard error. Warnings have a limit, which might hide a halt, so it bypasses
+ * them. */
 static void report(Sim *sim, const Lane *lane, uint32_t line, const char *message) {
     Text *const out = &sim->reports.text;
     text_add_printable(out, lane->scene->file);
@@ -36,10 +39,10 @@ static void report(Sim *sim, const Lane *lane, uint32_t line, const char *messag
 }
 
 static void note_overload(Sim *sim, const Lane *lane) {
-    Measures *const measures = &sim->measures[lane->index];
+    LaneMonitor *const monitor = &sim->monitors[lane->index];
     const Frame *const frame = &lane->loop.frame;
-    const bool is_too_soon =
-        measures->overloads_told > 0 && lane->machine.last_end - measures->last_told < SECOND;
+    const bool is_too_soon = monitor->overloads_reported > 0 &&
+                             lane->machine.last_end - monitor->last_overload_time < SECOND;
     if (is_too_soon || !(frame->capped || span_is_positive(frame->dropped))) {
         return;
     }
@@ -52,20 +55,20 @@ static void note_overload(Sim *sim, const Lane *lane) {
              real_seconds(lane->machine.last_end), frame->steps, span_seconds(frame->dropped));
     sim_note_event(sim, lane->index, EVENT_OVERLOAD, "%s: dropped %.3f s", what,
                    span_seconds(frame->dropped));
-    if (measures->overloads_told < MOST_OVERLOAD_REPORTS) {
+    if (monitor->overloads_reported < MOST_OVERLOAD_REPORTS) {
         report(sim, lane, 0, message);
     }
-    measures->overloads_told++;
-    measures->last_told = lane->machine.last_end;
+    monitor->overloads_reported++;
+    monitor->last_overload_time = lane->machine.last_end;
 }
 
-/* Its last words always reach standard error, since they may be a traceback. */
+/* A failed guest's last lines always reach standard error, since they may be a traceback. */
 static void note_remarks(Sim *sim, const Lane *lane) {
     for (const char *remark = NULL; (remark = guest_take_remark(sim->guest));) {
         sim_note_event(sim, lane->index, EVENT_NOTICE, "%s", remark);
-        if (sim->remarks_told++ < MOST_REMARK_REPORTS || lane->has_lost_stepper) {
+        if (sim->remarks_reported++ < MOST_REMARK_REPORTS || lane->has_lost_stepper) {
             report(sim, lane, 0, remark);
-        } else if (sim->remarks_told == MOST_REMARK_REPORTS + 1) {
+        } else if (sim->remarks_reported == MOST_REMARK_REPORTS + 1) {
             report(sim, lane, 0, "the program's later lines go only to the event log");
         }
     }
@@ -135,14 +138,14 @@ void events_after_frame(Sim *sim, const Lane *lane) {
 }
 
 void sim_note_omission(Sim *sim, const Lane *lane, uint32_t line, const char *format, ...) {
-    Measures *const measures = &sim->measures[lane->index];
+    LaneMonitor *const monitor = &sim->monitors[lane->index];
     Omission omission = {lane->state.tick, line, ""};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(omission.text, sizeof omission.text, format, arguments);
     va_end(arguments);
-    if (measures->omissions.count < DIAGNOSTICS_MAX_SHOWN) {
-        ARRAY_PUSH(measures->omissions, omission);
+    if (monitor->omissions.count < DIAGNOSTICS_MAX_SHOWN) {
+        ARRAY_PUSH(monitor->omissions, omission);
     }
 }
 
@@ -191,9 +194,9 @@ void events_after_tick(Sim *sim, const Lane *lane) {
     }
 }
 
-void events_tell_failures(Sim *sim, const Lane *lane) {
+void events_note_failures(Sim *sim, const Lane *lane) {
     const Measurement *result = NULL;
-    while ((result = checks_take_failure(&sim->measures[lane->index].measurements))) {
+    while ((result = checks_take_failure(&sim->monitors[lane->index].measurements))) {
         if (sim->options.observed && sim->interference == RUN_UNTOUCHED) {
             Text text = {0};
             check_explain(&text, lane, result);

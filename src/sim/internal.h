@@ -4,7 +4,7 @@
 
 #include "ticklab/sim/sim.h"
 
-/* playback.c: returns false unless the key holds a lesson, lets it go or steps it. */
+/* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
 bool playback_press(Sim *sim, int to, Action action);
 void playback_hold(Sim *sim, bool held);
 
@@ -13,7 +13,7 @@ void playback_hold(Sim *sim, bool held);
 void construction_note(Sim *sim, const Lane *lane, const Command *command, bool only_plays);
 /* After an undo in mid-run: forgets the notes of what it took back. */
 void construction_follow_undo(Sim *sim, const Lane *lane);
-/* At the start. Returns false for a key that makes no edit. */
+/* Carries out a key that edits the scene at BUILDING_AT_START. Returns false for any other. */
 bool construction_press(Sim *sim, Action action);
 void construction_go_to_start(Sim *sim, double grain);
 void construction_show_edits(Sim *sim);
@@ -22,12 +22,13 @@ void construction_show_edits(Sim *sim);
 SimNews advance_lanes(Sim *sim, RealTime until);
 
 /* sim.c */
-/* A restart, a rewind or an undo, at once. The other lanes follow the game time of `to`. */
-void moves_make(Sim *sim, int to, Action action);
+/* A jump is a restart, a rewind or an undo. It acts at once, and the other lanes go to the same
+ * game time as lane `to`. */
+void jump_lanes(Sim *sim, int to, Action action);
 /* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
-void moves_stop_at_start(Sim *sim);
+void jump_to_paused_start(Sim *sim);
 
-/* A lesson on the real clock has a lecturer, who starts it and tells its answer. */
+/* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */
 static inline bool is_watched_lesson(const Sim *sim) {
     return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
 }
@@ -41,19 +42,20 @@ SimNews measure_advance(Sim *sim, Lane *lane);
 /* Brings a frame that is running to its picture at once. */
 void measure_end_frame(Sim *sim, Lane *lane);
 /* After a rewind or an undo. */
-void measure_move(Sim *sim, const Lane *lane);
+void measure_jump(Sim *sim, const Lane *lane);
 void measure_finish(Sim *sim, Lane *lane);
 
 /* events.c */
 
-/* The scene's `at` lines that could not act. It empties the lane's list of them. */
+/* Notes the scene's cues that could not act, and empties the lane's list of them. */
 void events_note_missed(Sim *sim, Lane *lane);
-/* A guest that steps at another rate. */
+/* Notes a guest whose step differs from the scene's. */
 void events_after_tick(Sim *sim, const Lane *lane);
-/* A frame that hit the cap or dropped time, once a second at most; a guest's lines; a halt. */
+/* Notes a frame that hit the cap or dropped time (at most once a second), a guest's output, and a
+ * halt. */
 void events_after_frame(Sim *sim, const Lane *lane);
-void events_tell_failures(Sim *sim, const Lane *lane);
-/* The overload's total, and the halt. */
+void events_note_failures(Sim *sim, const Lane *lane);
+/* Reports the total time that was dropped, and why the lane halted. */
 void events_finish(Sim *sim, const Lane *lane);
 
 #endif

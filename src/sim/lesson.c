@@ -1,3 +1,4 @@
+/* Which parts of a lesson's answer are still hidden. */
 #include "ticklab/sim/lesson.h"
 
 #include <string.h>
@@ -38,19 +39,19 @@ static int step_count(const Scene *scene) {
 }
 
 int lesson_steps_left(const Sim *sim) {
-    return sim->playback.is_led ? step_count(sim->scene) - sim->playback.steps_told : 0;
+    return sim->playback.has_lecturer ? step_count(sim->scene) - sim->playback.steps_revealed : 0;
 }
 
-/* With nobody to lead, only the question is shown without it. */
+/* Without a lecturer, the verdict is hidden only until the first frame. */
 bool lesson_hides_verdict(const Sim *sim, const Lane *lane) {
     const bool is_untold =
-        sim->playback.is_led ? sim->playback.steps_told == 0 : !sim_has_drawn(sim, lane);
+        sim->playback.has_lecturer ? sim->playback.steps_revealed == 0 : !sim_has_drawn(sim, lane);
     return is_untold && has_verdict(lane->scene);
 }
 
 bool lesson_awaits_key(const Sim *sim, const Lane *lane) {
     return lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) &&
-           (sim->playback.steps_told > 0 ||
+           (sim->playback.steps_revealed > 0 ||
             lane_has_reached(lane, first_reveal(lane->scene)->when));
 }
 

@@ -1,21 +1,23 @@
+/* Advances a lane, and passes each tick and frame to the logs, the checks and the events. */
 #include "internal.h"
 
-/* Before anything is measured, what was measured in a future that is gone has to go too. */
-static Measures *up_to_date(Sim *sim, const Lane *lane) {
-    Measures *const measures = &sim->measures[lane->index];
-    if (measures->branches != lane->branches) {
-        measures->branches = lane->branches;
-        measures->omissions.count = COUNT_BEFORE(measures->omissions, lane->last_branch.tick + 1);
-        measurements_follow_branch(&measures->measurements);
+/* Returns the lane's monitor, after dropping what it measured in ticks that a branch has discarded.
+ */
+static LaneMonitor *up_to_date(Sim *sim, const Lane *lane) {
+    LaneMonitor *const monitor = &sim->monitors[lane->index];
+    if (monitor->branches != lane->branches) {
+        monitor->branches = lane->branches;
+        monitor->omissions.count = COUNT_BEFORE(monitor->omissions, lane->last_branch.tick + 1);
+        measurements_follow_branch(&monitor->measurements);
     }
-    return measures;
+    return monitor;
 }
 
 void measure_start(Sim *sim, const Lane *lane) {
-    Measures *const measures = &sim->measures[lane->index];
-    measures->branches = lane->branches;
-    measurements_start(&measures->measurements);
-    events_tell_failures(sim, lane);
+    LaneMonitor *const monitor = &sim->monitors[lane->index];
+    monitor->branches = lane->branches;
+    measurements_start(&monitor->measurements);
+    events_note_failures(sim, lane);
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
     }
@@ -26,7 +28,7 @@ static void measure_tick(Sim *sim, const Lane *lane) {
         logs_after_tick(sim->options.logs, lane);
     }
     measurements_after_tick(&up_to_date(sim, lane)->measurements);
-    events_tell_failures(sim, lane);
+    events_note_failures(sim, lane);
     events_after_tick(sim, lane);
 }
 
@@ -36,7 +38,7 @@ static void measure_frame(Sim *sim, const Lane *lane) {
         logs_after_frame(sim->options.logs, lane);
     }
     measurements_after_frame(&up_to_date(sim, lane)->measurements);
-    events_tell_failures(sim, lane);
+    events_note_failures(sim, lane);
 }
 
 SimNews measure_advance(Sim *sim, Lane *lane) {
@@ -50,7 +52,7 @@ SimNews measure_advance(Sim *sim, Lane *lane) {
         up_to_date(sim, lane);
     }
     events_note_missed(sim, lane);
-    ending_follow(&sim->measures[lane->index].ending, lane, news.kind);
+    ending_follow(&sim->monitors[lane->index].ending, lane, news.kind);
     return news;
 }
 
@@ -61,12 +63,12 @@ void measure_end_frame(Sim *sim, Lane *lane) {
     }
 }
 
-void measure_move(Sim *sim, const Lane *lane) {
+void measure_jump(Sim *sim, const Lane *lane) {
     if (sim->options.observed) {
-        telemetry_after_rewind(sim->measures[lane->index].telemetry, lane);
+        telemetry_after_rewind(sim->monitors[lane->index].telemetry, lane);
     }
     measurements_follow_rewind(&up_to_date(sim, lane)->measurements);
-    events_tell_failures(sim, lane);
+    events_note_failures(sim, lane);
 }
 
 void measure_finish(Sim *sim, Lane *lane) {
@@ -77,7 +79,7 @@ void measure_finish(Sim *sim, Lane *lane) {
     lane_finish_frames(lane);
     lane->phase = LANE_FINISHED;
     measurements_finish(&up_to_date(sim, lane)->measurements);
-    events_tell_failures(sim, lane);
+    events_note_failures(sim, lane);
     if (sim->options.logs) {
         logs_finish(sim->options.logs, lane);
     }

@@ -4,7 +4,8 @@
  * lesson's numbers, so there the pause key withholds time from the whole sim instead. */
 #include "internal.h"
 
-/* Simulated machines skip no frame. When the real one cannot keep up, their time slips instead. */
+/* A simulated machine never skips a frame. If this computer falls further behind than this, the
+ * sim's time slips instead. */
 #define LONGEST_BACKLOG (250 * MILLISECOND)
 /* A lane whose next frame is further off than this samples its input early, to show it at once. */
 #define NOTICEABLE_WAIT (40 * MILLISECOND)
@@ -15,7 +16,7 @@ void playback_hold(Sim *sim, bool held) {
     sim->playback.held = held;
 }
 
-/* A fault in the pause itself can only be shown by a real one. */
+/* The fault skip-pause only shows in a lane's own pause, so a lesson with it is never held. */
 static bool can_hold(const Sim *sim, int to) {
     for (int i = 0; i < sim->lane_count; i++) {
         const Loop *const loop = &sim->lanes[i].loop;
@@ -68,12 +69,12 @@ static void follow_clock(Playback *playback, const Sim *sim, RealTime clock) {
     playback->until = clock - playback->slipped;
 }
 
-/* The frames that end together with this one still run. A run that was given an end must get there
- * without a key. */
-static void stop_on_evidence(Sim *sim) {
+/* Holds a lesson at its `stop` time. Other lanes' frames that end at the same time still run. A run
+ * with a stated length is not held, since it must end without a key. */
+static void pause_at_scene_stop(Sim *sim) {
     const When stop = sim->scene->view.stop;
     if (stop.kind != WHEN_UNTIMED && !sim->playback.has_stopped && is_watched_lesson(sim) &&
-        !sim->measures[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
+        !sim->monitors[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
         sim->playback.has_stopped = true;
         playback_hold(sim, true);
     }
@@ -110,21 +111,21 @@ static SimNews follow_real_clock(Sim *sim, RealTime clock) {
         /* The time that a program takes to start is no part of the run. */
         playback->slipped = int64_max(playback->slipped, clock - sim->now);
     } else {
-        stop_on_evidence(sim);
+        pause_at_scene_stop(sim);
     }
     playback->slipped = sim->playback.held ? clock - sim->now : playback->slipped;
     return news;
 }
 
 /* A scene that restarts or rewinds itself must not take away what someone has built in it. */
-static void make_scenes_move(Sim *sim, Action action) {
+static void jump_for_scene(Sim *sim, Action action) {
     if ((sim->construction.has_added || sim->construction.is_on) &&
         sim->options.lanes.has_real_clock) {
         sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
                        "the scene's own %s is left out, to keep what you built",
                        action_info(action)->name);
     } else {
-        moves_make(sim, EVERY_LANE, action);
+        jump_lanes(sim, EVERY_LANE, action);
     }
 }
 
@@ -132,10 +133,10 @@ SimNews sim_advance(Sim *sim, RealTime clock) {
     const SimNews news = sim->options.lanes.has_real_clock ? follow_real_clock(sim, clock)
                                                            : advance_lanes(sim, clock);
     if (news.kind == LANE_DREW && sim->options.observed) {
-        telemetry_after_frame(sim->measures[news.lane->index].telemetry, news.lane);
+        telemetry_after_frame(sim->monitors[news.lane->index].telemetry, news.lane);
     } else if (news.kind == LANE_CUED && news.cue->command.kind == COMMAND_PRESS &&
-               action_is_move(news.cue->command.action)) {
-        make_scenes_move(sim, news.cue->command.action);
+               action_is_jump(news.cue->command.action)) {
+        jump_for_scene(sim, news.cue->command.action);
     }
     return news;
 }

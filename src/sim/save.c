@@ -1,9 +1,11 @@
-/* A recording is the scene again, with the journal in place of its cues and checks. */
+/* Writes a run as a recording: the scene again, with the journal in place of its cues and checks.
+ */
 
 #include "ticklab/sim/save.h"
 #include "ticklab/scene/write.h"
 
-/* Generous lengths of what is written, to keep the file within what can be read back. */
+/* Upper estimates of the text for each item, to keep the file within the size that can be read
+ * back. */
 enum {
     BYTES_PER_INPUT = 200,
     BYTES_PER_STEP = 48,
@@ -30,7 +32,8 @@ static uint64_t hash_after_tick(const Lane *lane) {
     return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
-/* The present, or else the last hash that fits. */
+/* The present tick, or for a run that is too long, the last tick with a hash that fits in the file.
+ */
 static TickHash end_of_recording(const Lane *lane, bool abandoned) {
     const TickHash never = {INT64_MAX, 0};
     TickHash end = abandoned ? never : (TickHash){lane->state.tick, hash_after_tick(lane)};
@@ -86,8 +89,8 @@ static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Inpu
         (Cue){{.kind = WHEN_TICK, .tick = tick}, lane_key(lane), input->command, input->player});
 }
 
-/* What is pending goes in too. It acts after the last hash, when the recording is played on. In a
- * lane that is rewound, the user's commands at that tick are a future that is left behind. */
+/* Pending inputs are written too. They act after the last hash, if the run goes on. In a rewound
+ * lane, the user's commands at the last tick belong to the later ticks, and are left out. */
 static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
     for (size_t i = 0; i < COUNT_BEFORE(lane->journal.inputs, end + 1); i++) {
         const Input *const input = &lane->journal.inputs.items[i];
@@ -138,7 +141,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool h
     settings.loop.frames = (Pattern){0};
     if (frames.count > 0) {
         def->frames = frames;
-        /* Unless they are only the work, the jitter is in those frames already. */
+        /* The recorded frames include their jitter, unless they only hold each frame's work. */
         settings.loop.jitter = is_paced(&settings.loop) ? settings.loop.jitter : (Span){0};
     }
     if (lane->scene->lane_count == 1) {
@@ -166,7 +169,7 @@ static void add_future_cues(Scene *recording, const Lane *lane) {
     free(is_to_come);
 }
 
-/* A moment goes on under the lane's own loop and machine, and not under the frames so far. */
+/* After a saved moment, the lane runs on its own loop and machine, and not on recorded frames. */
 static void add_future(Scene *recording, const Lane *lane) {
     LaneDef *const def = &recording->lanes[lane->index];
     def->length = (When){.kind = WHEN_UNTIMED};
@@ -175,9 +178,9 @@ static void add_future(Scene *recording, const Lane *lane) {
     if (span_is_positive(lane->loop.accumulator)) {
         def->resume.owed = (When){WHEN_GAME, .time = span_reduced(lane->loop.accumulator)};
     }
-    if (lane->has_choice) {
+    if (lane->has_new_selection) {
         add_cue(recording, lane, lane->state.tick,
-                &(Input){.command = {COMMAND_SELECT, .body = lane->choice}});
+                &(Input){.command = {COMMAND_SELECT, .body = lane->new_selection}});
     }
     add_future_cues(recording, lane);
 }

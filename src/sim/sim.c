@@ -1,25 +1,24 @@
-/* Making and releasing a sim, and its moves through time: restarts, rewinds and undo. */
+/* Creates and frees a sim, and makes its jumps in time: restarts, rewinds and undo. */
 #include <stdlib.h>
 
 #include "internal.h"
 
-/* Restarts, rewinds and undo. */
-
 /* What a new sim and a restarted one have in common, once the lanes are at tick 0. */
-static void moves_start(Sim *sim) {
+static void begin_run(Sim *sim) {
     Construction *const construction = &sim->construction;
     construction->has_added = construction->would_lose = false;
     construction->parts_added = 0;
-    /* A restart with other settings follows the answer's "Try", which should stay in view. */
-    const int steps_told = sim->interference == RUN_CHANGED ? sim->playback.steps_told : 0;
-    const bool is_led = is_watched_lesson(sim);
-    sim->playback = (Playback){sim->playback.slipped, sim->now, .held = is_led, .is_led = is_led,
-                               .steps_told = steps_told};
+    /* An answer may suggest trying other settings. It stays on the screen when the user does that.
+     */
+    const int steps_revealed = sim->interference == RUN_CHANGED ? sim->playback.steps_revealed : 0;
+    const bool has_lecturer = is_watched_lesson(sim);
+    sim->playback = (Playback){sim->playback.slipped, sim->now, .held = has_lecturer,
+                               .has_lecturer = has_lecturer, .steps_revealed = steps_revealed};
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
-        lane->loop.paused = lane->loop.paused && !is_led;
+        lane->loop.paused = lane->loop.paused && !has_lecturer;
         if (sim->options.observed) {
-            telemetry_start(sim->measures[i].telemetry, lane);
+            telemetry_start(sim->monitors[i].telemetry, lane);
         }
     }
 }
@@ -39,10 +38,10 @@ static void restart(Sim *sim) {
         sim->interference = RUN_PAUSED_OR_REWOUND;
     }
     sim->restarts++;
-    moves_start(sim);
+    begin_run(sim);
 }
 
-/* No lane goes against the direction of the move, even if that would bring it nearer. */
+/* Moves the other lanes to the leader's game time, but only in the direction of the jump. */
 static void bring_others_along(Sim *sim, const Lane *leader, bool is_forward) {
     for (int i = 0; i < sim->lane_count; i++) {
         const int order =
@@ -50,7 +49,7 @@ static void bring_others_along(Sim *sim, const Lane *leader, bool is_forward) {
         if (is_forward ? order > 0 : order < 0) {
             lane_seek(&sim->lanes[i], leader->state.time);
         }
-        lane_settle(&sim->lanes[i]);
+        lane_pause_at_tick(&sim->lanes[i]);
     }
 }
 
@@ -94,7 +93,7 @@ static void end_frames(Sim *sim) {
     }
 }
 
-void moves_stop_at_start(Sim *sim) {
+void jump_to_paused_start(Sim *sim) {
     end_frames(sim);
     sim->interference = RUN_CHANGED;
     for (int i = 0; i < sim->lane_count; i++) {
@@ -107,7 +106,7 @@ void moves_stop_at_start(Sim *sim) {
     }
 }
 
-void moves_make(Sim *sim, int to, Action action) {
+void jump_lanes(Sim *sim, int to, Action action) {
     end_frames(sim);
     if (action == ACTION_RESTART) {
         restart(sim);
@@ -120,15 +119,15 @@ void moves_make(Sim *sim, int to, Action action) {
         rewind_lanes(sim, &sim->lanes[sim_leader(to)], action);
     }
     for (int i = 0; i < sim->lane_count; i++) {
-        measure_move(sim, &sim->lanes[i]);
+        measure_jump(sim, &sim->lanes[i]);
     }
     /* The lanes' own pause takes over from a lesson's. */
     sim->playback.held = sim->playback.held && !sim->lanes[sim_leader(to)].loop.paused;
 }
 
-/* A sim's life. */
+/* Creating and freeing a sim. */
 
-static const Stepper *invite_guest(Sim *sim) {
+static const Stepper *start_guest(Sim *sim) {
     sim->guest = guest_create(sim->options.guest_command);
     sim->guest_stepper = guest_stepper(sim->guest);
     return &sim->guest_stepper;
@@ -148,27 +147,27 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
         logs_write_headers(options->logs);
     }
     for (int i = 0; i < sim->lane_count; i++) {
-        of_lane.stepper = scene->lanes[i].is_guest ? invite_guest(sim) : NULL;
+        of_lane.stepper = scene->lanes[i].is_guest ? start_guest(sim) : NULL;
         lane_init(&sim->lanes[i], scene, i, &of_lane);
-        measurements_init(&sim->measures[i].measurements, &sim->lanes[i], options->checks,
+        measurements_init(&sim->monitors[i].measurements, &sim->lanes[i], options->checks,
                           options->observed);
-        sim->measures[i].ending = ending_plan(&sim->lanes[i], &options->request);
-        sim->measures[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
+        sim->monitors[i].ending = ending_plan(&sim->lanes[i], &options->request);
+        sim->monitors[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
         measure_start(sim, &sim->lanes[i]);
     }
-    moves_start(sim);
+    begin_run(sim);
     return sim;
 }
 
 void sim_destroy(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
-        measurements_free(&sim->measures[i].measurements);
-        free(sim->measures[i].omissions.items);
-        telemetry_destroy(sim->measures[i].telemetry);
+        measurements_free(&sim->monitors[i].measurements);
+        free(sim->monitors[i].omissions.items);
+        telemetry_destroy(sim->monitors[i].telemetry);
         lane_free(&sim->lanes[i]);
     }
     editor_destroy(sim->construction.editor);
-    free(sim->construction.carried.items);
+    free(sim->construction.pending.items);
     guest_destroy(sim->guest);
     diagnostics_free(&sim->reports);
     free(sim);

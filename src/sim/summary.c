@@ -1,3 +1,4 @@
+/* Collects the figures of a finished lane. */
 #include "ticklab/sim/summary.h"
 
 #include <inttypes.h>
@@ -13,9 +14,9 @@ const char *summary_number_name(SummaryNumber number) {
 
 Summary sim_summary(const Sim *sim, int index) {
     const Lane *const lane = &sim->lanes[index];
-    const Measures *const measures = &sim->measures[index];
+    const LaneMonitor *const monitor = &sim->monitors[index];
     const World *const world = lane->state.world;
-    const CheckCounts checks = checks_tally(&measures->measurements);
+    const CheckCounts checks = checks_tally(&monitor->measurements);
     const Momentum momentum = world_momentum(world);
     Summary summary = {
         .numbers =
@@ -35,15 +36,15 @@ Summary sim_summary(const Sim *sim, int index) {
                 [SUMMARY_PHYSICS] = PHYSICS_REVISION,
                 [SUMMARY_PASSED] = (double)checks.passed,
                 [SUMMARY_FAILED] =
-                    (double)(checks.failed + checks.unreached + measures->omissions.count),
+                    (double)(checks.failed + checks.unreached + monitor->omissions.count),
                 [SUMMARY_SKIPPED] = (double)checks.skipped,
             },
         .blown_up = world_status(world).condition == WORLD_BLOWN_UP,
     };
     snprintf(summary.hash.text, sizeof summary.hash.text, "%016" PRIx64, world_hash(world));
     for (int i = 0; i < sim->scene->readout_count; i++) {
-        summary.readouts[i] = readout_value(&measures->measurements, i);
-        summary.readout_texts[i] = readout_text(&measures->measurements, i);
+        summary.readouts[i] = readout_value(&monitor->measurements, i);
+        summary.readout_texts[i] = readout_text(&monitor->measurements, i);
     }
     return summary;
 }

@@ -1,3 +1,4 @@
+/* Keeps a lane's recent pictures and frames, and works out its rates from them. */
 #include <string.h>
 
 #include "ticklab/sim/telemetry.h"
@@ -18,7 +19,7 @@ static bool may_tear(const LoopDef *def) {
     return has_display(def) && def->vsync == VSYNC_OFF;
 }
 
-/* The newest picture's time is the machine's to say, until the next frame is drawn. */
+/* When a picture replaced the one before. For the newest, the machine knows that. */
 static RealTime flip_of(const Scanout *scanout, const Lane *lane, int index) {
     const bool is_planned = index + 1 == scanout->count && scanout->count > 1;
     return !is_planned                  ? scanout->kept[index].flipped
@@ -26,7 +27,8 @@ static RealTime flip_of(const Scanout *scanout, const Lane *lane, int index) {
                                         : lane->machine.timing.flipped;
 }
 
-/* Of very many frames to a refresh, only some are kept. A pane has few rows anyway. */
+/* Drops pictures that the display has passed. If one refresh has very many, only some are kept,
+ * since a pane has few rows to show them in. */
 static void make_room(Scanout *scanout, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
     const RealTime scans = may_tear(def) ? 2 * span_ceil(display_period(def)) : 0;
@@ -65,9 +67,9 @@ static int last_flipped_by(const Scanout *scanout, const Lane *lane, RealTime ti
     return index;
 }
 
-/* The last whole scan, which ended at a refresh. Each flip during it took over at the beam's row.
- * If there was none, one at that refresh shows already, as it would under vsync.
- */
+/* The bands of the last complete scan of the display. A picture that was flipped during the scan
+ * starts at the row that the beam had reached. If none was, the picture of the last refresh is
+ * shown, as under vsync. */
 static int torn_bands(const Scanout *scanout, const Lane *lane, RealTime now, Band *bands) {
     const LoopDef *const def = &lane->loop.def;
     const Span period = display_period(def);
@@ -101,9 +103,10 @@ int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
     return 1;
 }
 
-/* Without a cap, frames that have grown three times running, to this long, are a spiral. */
+/* Without a cap, it is a spiral of death if the frames keep growing and are this long. */
 #define SPIRAL_FRAME (150 * MILLISECOND)
-/* Rates that have held for this long since a freeze say more than an average with it. */
+/* After a freeze, once the rates have been normal for this long, the average leaves the freeze out.
+ */
 #define RECOVERY_TIME (SECOND / 4)
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {
@@ -156,8 +159,8 @@ void telemetry_start(Telemetry *telemetry, const Lane *lane) {
     scanout_add(&telemetry->scanout, lane);
 }
 
-/* It runs more ticks than the usual cap would allow, with no cap of its own; or it leaves some
- * owed. */
+/* Whether the loop is catching up: it runs more ticks than the default cap allows, or still owes
+ * some. */
 static bool is_racing(const Loop *loop) {
     LoopDef capped = loop->def;
     capped.max_steps = MAX_STEPS_AUTO;
@@ -196,7 +199,7 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain)
 }
 
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane) {
-    const double alpha = share_within_one(lane->loop.frame.alpha);
+    const double alpha = clamp_below_one(lane->loop.frame.alpha);
     const double alpha_gain = alpha - telemetry->alpha_before;
     if (!lane->loop.paused || lane->loop.frame.steps > 0 || alpha_gain != 0) {
         add_frame(telemetry, lane, alpha_gain);

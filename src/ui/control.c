@@ -36,7 +36,7 @@ void control_press(Viewer *viewer, Action action) {
 
 bool control_lead_lesson(Viewer *viewer) {
     const int left = lesson_steps_left(viewer->sim);
-    if (left + viewer->sim->playback.steps_told == 0 || viewer->view.toolbox.is_out) {
+    if (left + viewer->sim->playback.steps_revealed == 0 || viewer->view.toolbox.is_out) {
         return false;
     }
     if (left == 0 && sim_has_drawn(viewer->sim, &viewer->sim->lanes[0])) {

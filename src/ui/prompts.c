@@ -27,7 +27,7 @@ void prompts_ask_path(Viewer *viewer, RequestKind kind) {
 
 /* Going to the start would drop what is not carried there, so then the moment is saved. */
 RequestKind viewer_prepare_to_save(Viewer *viewer) {
-    if (viewer->sim->construction.carried.count > 0 && !viewer->sim->construction.would_lose) {
+    if (viewer->sim->construction.pending.count > 0 && !viewer->sim->construction.would_lose) {
         building_begin(viewer);
     }
     return viewer->sim->construction.is_on ? REQUEST_SAVE_START : REQUEST_SAVE_MOMENT;

@@ -79,7 +79,7 @@ static void see_events(Viewer *viewer) {
     }
 }
 
-static void follow_moves(Viewer *viewer) {
+static void follow_jumps(Viewer *viewer) {
     for (int i = 0; i < viewer->sim->lane_count && viewer->view.tracks; i++) {
         tracks_follow(&viewer->view.tracks[i], viewer->sim, &viewer->sim->lanes[i]);
     }
@@ -101,13 +101,13 @@ static void take_cue(Viewer *viewer, const Lane *lane, const Cue *cue) {
         info->group == ACTION_GROUP_INSTRUMENTS || info->group == ACTION_GROUP_VIEW;
     if (info->flags & ACTION_SHOWS_SELECTION) {
         instruments_show_selection(viewer);
-    } else if (!action_is_move(action) && (only_shows || !viewer->options.is_follower)) {
+    } else if (!action_is_jump(action) && (only_shows || !viewer->options.is_follower)) {
         actions_do(viewer, action);
     }
 }
 
 void viewer_observe(Viewer *viewer, SimNews news) {
-    follow_moves(viewer);
+    follow_jumps(viewer);
     if (news.kind == LANE_CUED) {
         take_cue(viewer, news.lane, news.cue);
     } else if (news.kind == LANE_DREW && viewer->view.tracks) {
@@ -196,7 +196,7 @@ void viewer_draw(Viewer *viewer, const Display *display, Canvas *canvas) {
     View *const view = &viewer->view;
     viewer->unicode = display->unicode;
     see_events(viewer);
-    follow_moves(viewer);
+    follow_jumps(viewer);
     menus_refresh(viewer);
     view->display = *display;
     view->menu = viewer->menu.kind != MENU_NONE ? &viewer->menu.menu : NULL;

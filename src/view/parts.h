@@ -77,7 +77,7 @@ void readouts_draw(const Screen *screen, const Lane *lane);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane);
 void alpha_draw(const Screen *screen, const Lane *lane);
-void lag_draw_legs(const Screen *screen, const Lane *lane);
+void lag_stages_draw(const Screen *screen, const Lane *lane);
 void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
 

@@ -51,7 +51,7 @@ static void draw_instruments(const Screen *screen) {
         listing_draw(screen, lane);
         timeline_draw(screen, lane);
         alpha_draw(screen, lane);
-        lag_draw_legs(screen, lane);
+        lag_stages_draw(screen, lane);
     }
     plot_draw(screen);
     log_draw(screen);

@@ -19,7 +19,7 @@ TEST(advancing_returns_after_every_tick_and_then_for_the_picture) {
 }
 
 TEST(a_frame_that_is_ended_early_keeps_or_drops_what_it_owes) {
-    for (TickOrder how = TICKS_STOP; how <= TICKS_CUT; how++) {
+    for (TickControl how = TICKS_STOP; how <= TICKS_CUT; how++) {
         Lane lane;
         const Cue *cue = NULL;
         start_lane(&lane, MOVER "loop hz=10 frames=400ms,100ms\n", (LaneOptions){0});

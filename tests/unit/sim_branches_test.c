@@ -8,7 +8,7 @@
                "expect always a.vx=0\nexpect 90t a.x=5\nexpect end range(a.drawn-x)=0\n"
 
 static double reading(int index) {
-    return readout_value(&sim->measures[0].measurements, index);
+    return readout_value(&sim->monitors[0].measurements, index);
 }
 
 static void push_at_one_second_and_wait_two(Action arrow) {
@@ -32,7 +32,7 @@ TEST(a_rewind_shows_the_extremes_as_they_were) {
 TEST(checks_fail_for_a_push_that_stands) {
     push_at_one_second_and_wait_two(ACTION_RIGHT);
     sim_finish(sim);
-    assert_int_equal(checks_tally(&sim->measures[0].measurements).failed, 4);
+    assert_int_equal(checks_tally(&sim->monitors[0].measurements).failed, 4);
 }
 
 TEST(checks_and_readouts_forget_a_push_that_is_undone) {
@@ -46,7 +46,7 @@ TEST(checks_and_readouts_forget_a_push_that_is_undone) {
         assert_near(reading(0), 5, 0);
         assert_near(reading(1), 0, 0);
         assert_near(reading(2), 0, 0);
-        assert_int_equal(checks_tally(&sim->measures[0].measurements).passed, 4);
+        assert_int_equal(checks_tally(&sim->monitors[0].measurements).passed, 4);
     }
 }
 
@@ -56,7 +56,7 @@ TEST(other_lanes_follow_a_rewind_by_game_time) {
     act(ACTION_SCRUB_BACK);
     assert_int_equal(sim->lanes[0].state.tick, 120);
     assert_int_equal(sim->lanes[1].state.tick, 50);
-    assert_true(sim_is_still(sim));
+    assert_true(sim_is_idle(sim));
 }
 
 TEST(a_restart_makes_the_run_the_scenes_again_unless_a_setting_stays_changed) {
@@ -94,7 +94,7 @@ TEST(a_check_that_waited_for_a_frame_is_made_again_after_a_branch_within_that_fr
     act(ACTION_UP);
     wait_ms(1000);
     assert_int_equal(sim->lanes[0].branches, 1);
-    assert_int_equal(checks_tally(&sim->measures[0].measurements).passed, 1);
+    assert_int_equal(checks_tally(&sim->monitors[0].measurements).passed, 1);
 }
 
 int main(void) {

@@ -85,7 +85,7 @@ static void add_cues(Text *scene, Random *random, bool with_rewinds, const char 
 
 /* As a user would, who sees a lane stand still. */
 static void resume_if_still(const Lane *lane) {
-    if (lane->phase == LANE_RUNNING && lane_is_still(lane)) {
+    if (lane->phase == LANE_RUNNING && lane_is_idle(lane)) {
         controller_press(controller, lane->index, ACTION_PAUSE, sim->now);
     }
 }

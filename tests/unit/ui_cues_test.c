@@ -37,7 +37,7 @@ TEST(keys_about_the_selection_land_on_their_tick) {
                      "expect 71t bodies=2\nexpect 72t bodies=1\n",
                      RATES[i], 122);
         wait_ms(4000);
-        assert_int_equal(checks_tally(&sim->measures[0].measurements).passed, 2);
+        assert_int_equal(checks_tally(&sim->monitors[0].measurements).passed, 2);
         assert_vector(body_of(first(), 0)->pose.pos, 10, 15);
     }
 }

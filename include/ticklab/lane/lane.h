@@ -10,12 +10,12 @@
 
 typedef struct Lane Lane;
 
-/* All zeros is a headless lane that keeps no past. */
+/* All zeros gives a headless lane that cannot be rewound. */
 typedef struct {
     bool has_real_clock;
-    bool recordable; /* keep every command */
+    bool recordable; /* keep the whole journal, so that it can be saved */
     bool start_paused;
-    size_t history_bytes;   /* for rewinding */
+    size_t history_bytes;   /* the most that snapshots may take */
     size_t max_contacts;    /* 0: MAX_CONTACTS */
     const Stepper *stepper; /* NULL: as the `step` setting says */
 } LaneOptions;
@@ -26,37 +26,39 @@ typedef enum {
     LANE_FINISHED, /* it has reached the end of the run */
 } LanePhase;
 
-/* Where lane_advance goes on. */
+/* How far a lane is through its frame, so that lane_advance can continue there. */
 typedef enum {
-    STAGE_WAITING, /* for lane_begin_frame */
-    STAGE_TICKING,
-    STAGE_DRAWN,   /* the cues in real time are due, and the next frame is not planned */
-    STAGE_PLANNED, /* it is, but cues may be due: those of tick 0, or that waited for the frame */
+    STAGE_WAITING, /* for the next call of lane_begin_frame */
+    STAGE_TICKING, /* the frame's ticks are running */
+    STAGE_DRAWN,   /* the picture is done; cues with a real time are taken now */
+    STAGE_PLANNED, /* the next frame is planned; cues at tick 0, or deferred ones, remain */
 } LaneStage;
 
 typedef enum {
-    TICKS_GO_ON,
-    TICKS_STOP, /* what the frame still owes stays owed */
-    TICKS_CUT,  /* it is dropped, and the picture comes at once */
-} TickOrder;
+    TICKS_GO_ON, /* run all ticks that are due */
+    TICKS_STOP,  /* run no more in this frame; their time stays in the accumulator */
+    TICKS_CUT,   /* drop their time, and draw at once */
+} TickControl;
 
-/* Since the last restart. No rewind lowers them. */
+/* Counted since the last restart. A rewind does not lower them. */
 typedef struct {
     int64_t frames;
     int64_t cap_hits;
     Span dropped;
 } LaneTotals;
 
-/* The way of a press of an arrow key to the screen, leg by leg. */
-typedef enum { LAG_FRAME, LAG_TICK, LAG_INTERP, LAG_DISPLAY, LAG_LEGS } LagLeg;
+/* Input lag is the time from a press of an arrow key until its effect is on the screen. It has four
+ * stages: waiting for a frame, for a tick, for interpolation to reach that tick, and for the
+ * display. */
+typedef enum { LAG_FRAME, LAG_TICK, LAG_INTERP, LAG_DISPLAY, LAG_STAGES } LagStage;
 
-/* One press is followed at a time. All zeros has measured none. */
+/* The measurement of input lag, for one press at a time. All zeros has no result yet. */
 typedef struct {
     bool is_following, has_result;
-    LagLeg leg;
-    RealTime since; /* when that leg began */
-    int64_t tick;   /* that took the press */
-    RealTime legs[LAG_LEGS], result[LAG_LEGS];
+    LagStage stage;
+    RealTime since; /* when that stage began */
+    int64_t tick;   /* the tick that acted on the press */
+    RealTime stages[LAG_STAGES], result[LAG_STAGES];
 } Lag;
 
 enum { NO_RESUME = -1 };
@@ -69,46 +71,46 @@ struct Lane {
     LanePhase phase;
     bool has_rules[EACH_FRAME + 1];
 
-    /* What a rewind takes back, and what it does that with. */
+    /* The state that a rewind restores, and the records from which it does so. */
     LaneState state;
     Journal journal;
     History history;
     Schedule cues;
-    int64_t branches;    /* how often a future has been forgotten */
-    Instant last_branch; /* and where that last was */
+    int64_t branches;    /* how often new input after a rewind has discarded later ticks */
+    Instant last_branch; /* the moment at which that last happened */
 
-    /* How time comes in. */
+    /* The game loop and its clock. */
     Loop loop;
     Machine machine;
-    RealTime origin;     /* where the scene's real times count from: the last restart */
-    int64_t resume_tick; /* of a saved moment that is still to be reached, or NO_RESUME */
-    uint64_t tape_hash;  /* of the world, once it `has_played_tape` */
+    RealTime origin;     /* the time of the last restart, which is `real:0s` in the scene */
+    int64_t resume_tick; /* where a saved moment pauses; NO_RESUME once that is reached */
+    uint64_t tape_hash;  /* the world's hash when `has_played_tape` became true */
     LaneStage stage;
-    TickOrder tick_order;
-    bool ran_frame_rules;  /* in the frame that is running, before its ticks */
-    bool has_played_tape;  /* a recording's, to its last frame */
-    bool has_lost_stepper; /* it broke, and only a restart brings it back */
-    bool was_rewound;      /* since the last new tick */
-    bool ticked_paused;    /* it was paused already as the last tick ran */
-    bool shows_tick;       /* after a rewind the picture is the tick itself, until the next one */
+    TickControl tick_control;
+    bool ran_frame_rules;  /* they ran before the ticks of the present frame */
+    bool has_played_tape;  /* all frames of a recording's tape have been played */
+    bool has_lost_stepper; /* its guest has failed, and only a restart starts it again */
+    bool was_rewound;      /* since it last ran a new tick */
+    bool ticked_paused;    /* the last tick was a single step during a pause */
+    bool shows_tick;       /* after a rewind, draw the tick itself without interpolating */
     LaneTotals totals;
-    int64_t frame_number; /* of the last frame. It counts on through restarts, as real time does */
+    int64_t frame_number; /* of the last frame; a restart does not reset it */
 
     /* Input on its way to the journal. */
     ARRAY_OF(Input) inbox;   /* not sampled yet */
     ARRAY_OF(Input) arrows;  /* sampled presses of the arrow keys, which wait for a tick */
     ButtonSet frame_buttons; /* the same presses, for the frame rules */
-    /* The user's selection. It enters the journal with the next new tick, and until then outlasts a
-     * rewind, so that one body can be watched while scrubbing. */
-    bool has_choice;
-    BodyRef choice;
-    ARRAY_OF(size_t) waiting_cues; /* those that end the frame, such as `restart` */
+    /* A body that the user has just selected. It enters the journal with the next new tick. Until
+     * then a rewind does not undo it, so the user can watch one body while going back and forth. */
+    bool has_new_selection;
+    BodyRef new_selection;
+    ARRAY_OF(size_t) waiting_cues; /* cues such as `restart`, which wait for the frame to end */
     size_t waiting_taken;
-    ARRAY_OF(Command) missed; /* those that could not act, until the caller empties the list */
+    ARRAY_OF(Command) missed; /* commands that could not act; the caller empties this */
     Lag lag;
 
-    /* The user's settings, and what their toggles go back to. */
-    Settings chosen; /* the scene's, with the user's changes: what a restart begins with */
+    /* The user's settings, and the values that the `overload` and `cap` keys switch back to. */
+    Settings chosen; /* for the next restart: the scene's, with the user's changes */
     Settings started_with;
     Span usual_step_cost;
     int64_t usual_max_steps;
@@ -116,50 +118,50 @@ struct Lane {
 
     /* The picture. */
     CameraDef camera;   /* the game's, which only the scene moves */
-    double blend;       /* from prev to curr */
+    double blend;       /* 0 draws the previous tick, and 1 the current one */
     double drawn_alpha; /* the loop's alpha when `blend` was set */
-    int64_t cuts;       /* see Picture */
+    int64_t jumps;      /* see Picture */
     double energy_start;
 };
 
 /* lane.c. The scene must outlive the lane. */
 
 void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *options);
-/* The copy has the original's past too, and goes on as it would. */
+/* The copy includes the history, and behaves exactly as the original would. */
 void lane_copy(Lane *copy, const Lane *lane);
 void lane_free(Lane *lane);
-/* Between frames, at the time `now` of the run. It keeps the settings that the user chose. */
+/* Call it between frames, with the sim's time. It keeps the settings that the user chose. */
 void lane_restart(Lane *lane, RealTime now);
 
 typedef enum {
     LANE_WAITS,   /* for its next frame */
-    LANE_TICKED,  /* a tick has run, and the cues at that tick have not */
+    LANE_TICKED,  /* a tick has run; the cues for that tick come next */
     LANE_DREW,    /* a frame's picture is ready */
-    LANE_CUED,    /* a cue concerns the viewer */
+    LANE_CUED,    /* a cue is due that the sim or a viewer must carry out */
     LANE_BLOCKED, /* its stepper has not answered yet */
 } LaneNews;
 
 /* Reads the clock and the inbox for the frame that ends at `end`: machine.next_end, or on the real
  * clock any time since. */
 void lane_begin_frame(Lane *lane, RealTime end);
-/* Goes on until there is news, which is at most one tick away. Sets `*cue` for LANE_CUED. */
+/* Continues until something happens, running at most one tick. Sets `*cue` for LANE_CUED. */
 LaneNews lane_advance(Lane *lane, const Cue **cue);
 /* Ends the ticks of the frame that is running, if there is one. */
-void lane_end_ticks(Lane *lane, TickOrder how);
+void lane_end_ticks(Lane *lane, TickControl how);
 
 /* rules.c: as the run ends, plays the frames that a recording has after the present tick. */
 void lane_finish_frames(Lane *lane);
 
 /* input.c: the way in for every command and key, whether a user's or a scene's. */
 
-/* With NEXT_FRAME for its tick, the input waits in the inbox. With the lane's present tick, it is
- * taken now. In a rewound lane, an input that changes the result starts a branch: the old future is
- * forgotten. A key's action must have ACTION_FOR_LANES. */
+/* An input whose tick is NEXT_FRAME waits in the inbox. One with the lane's present tick is carried
+ * out now. In a rewound lane, an input that changes the result starts a branch: the ticks after
+ * this one are discarded. If the input is a key, its action must have ACTION_FOR_LANES. */
 void lane_submit(Lane *lane, const Input *input);
-/* Takes all that is in the inbox. Each frame begins with this. While time is `held`, as in a pause,
- * a repeated push counts once. */
+/* Carries out all inputs in the inbox, as each frame does first. Pass `held` while the sim's clock
+ * is stopped: then, as in a pause, a repeated push counts only once. */
 void lane_sample_input(Lane *lane, bool held);
-/* lag.c: an arrow key was pressed at that time of the run. */
+/* lag.c: starts to measure the lag of an arrow key that was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
 
 /* rewind.c. These are for between frames. Going forward again replays the journal, until a command
@@ -169,18 +171,19 @@ void lane_time_press(Lane *lane, RealTime pressed);
 void lane_seek(Lane *lane, GameTime target);
 /* Goes back to a tick. Returns false, and stays, if that is no longer kept. */
 bool lane_seek_tick(Lane *lane, int64_t tick);
-/* Goes back to before the user's last gesture, and forgets it. Returns false if none is kept. */
+/* Goes back to before the user's last change, and discards it. Returns false if the history has
+ * none. */
 bool lane_undo(Lane *lane);
 /* Adds an input at its own tick, past or future, and keeps all later ones. For a past tick, the
  * lane is simulated again from there to the present. Returns false, and changes nothing, if that
  * tick is no longer kept, or if the command is not one for the world alone. */
 bool lane_insert(Lane *lane, const Input *input);
-/* After seeking: pauses, with the picture on the tick itself. */
-void lane_settle(Lane *lane);
+/* Pauses after a seek, and draws the present tick without interpolating. */
+void lane_pause_at_tick(Lane *lane);
 
 /* query.c and picture.c. Pointers to bodies last until the lane next changes. */
 
-/* Its last frame. Between the ticks of one, that of the last tick at an alpha of 0. */
+/* The last frame's picture. In the middle of a frame, it shows the last tick at an alpha of 0. */
 Picture lane_picture(const Lane *lane);
 /* When that frame's picture is ready and shown. */
 Timing lane_timing(const Lane *lane);
@@ -190,9 +193,9 @@ int64_t lane_oldest_tick(const Lane *lane);
 /* NULL if it is not there. */
 const Body *lane_find_body(const Lane *lane, BodyRef body);
 const Body *lane_selected_body(const Lane *lane);
-/* The same for a command; without a name if there is none. */
+/* The selected body as a command names it, or NO_BODY_REF. */
 BodyRef lane_selected_ref(const Lane *lane);
-/* The next body that is not static, 1 or -1 from the selected one; nameless if there is none. */
+/* The next (1) or previous (-1) body after the selected one that is not static, or NO_BODY_REF. */
 BodyRef lane_neighbour(const Lane *lane, int direction);
 /* The inputs in its journal that wait for the next tick. A rewound lane has none. */
 InputRange lane_pending_inputs(const Lane *lane);
@@ -207,17 +210,17 @@ size_t lane_backlog(const Lane *lane);
 /* Whether a limit or a broken stepper, rather than a blow-up, has halted it. */
 bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
-bool lane_is_still(const Lane *lane);
+bool lane_is_idle(const Lane *lane);
 
 /* The numbers that a scene can name. Each gives NaN where there is no value. */
 
 /* Not for drawn-speed and drawn-spin, which need the frame before. */
 double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity);
 double lane_value(const Lane *lane, Quantity quantity);
-/* Infinite if all that it reads has a value, and its own arithmetic is not finite. */
+/* Returns NaN if something that it reads has no value, and infinity if its own arithmetic fails. */
 double lane_evaluate(const Lane *lane, const Code *formula);
 
-/* Whether it is watched, and still on its way to a saved moment. */
+/* Whether it is on a terminal, and still running the ticks that lead up to a saved moment. */
 static inline bool lane_is_resuming(const Lane *lane) {
     return lane->resume_tick != NO_RESUME && lane->options.has_real_clock &&
            lane->phase == LANE_RUNNING;
@@ -229,7 +232,7 @@ static inline bool lane_keeps_forces(const Lane *lane) {
            world_def(lane->state.world)->force_lasts == LASTS_FRAME;
 }
 
-/* Whether its frames change its world, so that they must go on the tape. */
+/* Whether frames change its world, so that a replay needs them on the tape (see journal.h). */
 static inline bool lane_tapes_frames(const Lane *lane) {
     return lane->has_rules[EACH_FRAME] || lane_keeps_forces(lane);
 }
@@ -241,7 +244,7 @@ static inline const LaneDef *lane_def(const Lane *lane) {
 
 /* No name stands for the first dynamic body. */
 static inline BodyRef lane_selection(const Lane *lane) {
-    return lane->has_choice ? lane->choice : lane->state.controls.selected;
+    return lane->has_new_selection ? lane->new_selection : lane->state.controls.selected;
 }
 
 /* Whether it is selected by name, and not for being the first dynamic one. */

@@ -12,20 +12,20 @@ typedef struct {
     RealTime real;   /* when the frame read the run's clock */
     RealTime length; /* since the frame before */
     GameTime time;
-    int64_t cuts; /* how often a rewind or a restart has made the picture leap */
+    int64_t jumps; /* counts restarts and rewinds, across which no speed is measured */
     Frame frame;
-    const World *world; /* it lasts until the lane next changes */
-    double blend;       /* from prev to curr */
-    double ahead; /* seconds by which curr is moved on; an external loop may make it negative */
-    Vec2 camera;  /* the point of the world in the middle */
-    int lane;     /* its index */
+    const World *world; /* valid until the lane next changes */
+    double blend;       /* 0 draws the previous tick, and 1 the current one */
+    double ahead;       /* seconds to extrapolate by; a guest may make it negative */
+    Vec2 camera;        /* the point of the world at the centre of the screen */
+    int lane;           /* its index */
     FaultSet faults;
     BodyRef selected; /* no name: the first dynamic body */
     bool follows;     /* the camera is on a body */
     bool extrapolates;
 } Picture;
 
-/* Where a body of its world is drawn, and where that is blended from. */
+/* Where a body of the picture's world is drawn, and the position that it is interpolated from. */
 Pose picture_pose(const Picture *picture, const Body *body);
 Vec2 picture_blend_origin(const Picture *picture, const Body *body);
 /* These return NULL if the body is not there. */

@@ -22,8 +22,8 @@ typedef struct {
     bool is_undefined;
     int64_t undefined_at; /* the tick of that sample, or of the first such */
     bool has_pose;
-    Pose pose;    /* as the frame before drew it */
-    int64_t cuts; /* of that frame's picture. A leap between the two is no motion */
+    Pose pose;     /* as the frame before drew it */
+    int64_t jumps; /* of that frame's picture. A leap between the two is no motion */
 } Gauge;
 
 /* Forgets every sample, and releases what it holds. */

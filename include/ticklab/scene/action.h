@@ -40,7 +40,7 @@ typedef struct {
 
 const ActionInfo *action_info(Action action);
 /* A rewind, an undo or a restart: it acts on all lanes, and between frames. */
-bool action_is_move(Action action);
+bool action_is_jump(Action action);
 bool action_is_arrow(Action action);
 const char *action_group_title(ActionGroup group);
 

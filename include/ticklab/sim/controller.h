@@ -14,24 +14,26 @@ const Sim *controller_sim(const Controller *controller);
 /* A key with ACTION_FOR_LANES, a restart, a rewind, an undo or a redo. `clock` is the time of the
  * press, as for sim_advance. At the start of a construction, the keys for gravity and undo edit. */
 void controller_press(Controller *controller, int to, Action action, RealTime clock);
-/* Takes a lesson one step on. On its question, that starts the run. */
+/* Starts a lesson that shows its question, or else reveals the next part of its answer. */
 void controller_lead_lesson(Controller *controller);
-/* In all lanes, at once. With no name, it goes back to the first dynamic body. */
+/* Selects the body in all lanes, at once. NO_BODY_REF selects the first dynamic body. */
 void controller_select(Controller *controller, BodyRef body);
 
 enum {
-    COMMAND_CONTINUES =
-        1, /* it is part of the same gesture as the one before, and undone with it */
-    COMMAND_ONLY_PLAYS = 2, /* what it makes is not kept by a restart */
+    /* It is part of the same gesture as the command before, and is undone with it. */
+    COMMAND_CONTINUES = 1,
+    /* It never becomes an edit, so a restart does not keep what it makes. */
+    COMMAND_ONLY_PLAYS = 2,
 };
 
-/* For the next frame to sample. A body to be spawned is given a name, which is returned. */
+/* Submits a command for the next frame. A `spawn` gets a new name for its body, which is returned.
+ */
 BodyName controller_command(Controller *controller, int to, Command command, unsigned flags);
 
 /* Switches building on, and stops at the start. What was built in mid-run becomes one edit, with
  * its places rounded to a multiple of `grain`. */
 void controller_go_to_start(Controller *controller, double grain);
-/* For changing how the scene starts, at the start of a construction. */
+/* The editor, which changes how the scene starts. Use it only at BUILDING_AT_START. */
 Editor *controller_editor(Controller *controller);
 /* Restarts the lanes if the editor has changed the scene, so that they show the change. */
 void controller_show_edits(Controller *controller);

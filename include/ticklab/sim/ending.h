@@ -12,21 +12,22 @@ typedef struct {
     int64_t stop_tick;
     RealTime stop_time;
     RealTime last_key; /* the time of the last of --keys */
-    bool has_capture;  /* the option --frames has its pattern from a file */
+    bool has_capture;  /* --frames names a file of captured frame times */
     bool is_compared;  /* --agree looks at all of the run, as an `always` check does */
 } RunRequest;
 
 typedef struct {
     bool is_stated;  /* by an option or a `run` line */
-    bool is_endless; /* it is watched, or only --seconds ends it */
+    bool is_endless; /* it is on a terminal, or only --seconds ends it */
 
     /* The lane must reach all of these. */
     When tick, game, real;
     int64_t frames;
     RealTime last_key;
-    bool has_frames, has_real_time; /* it has reached the last two, and `real`, in whole frames */
+    bool has_frames, has_real_time; /* after a frame, it had reached those above */
 
-    /* Without a stated length it goes on for these too, unless the scene restarts itself. */
+    /* Without a stated length it also runs for this many ticks, and perhaps for a second after the
+     * last key or cue, unless the scene restarts itself. */
     int64_t least_ticks;
     bool lasts_past_actions;
     Instant last_action; /* the latest moment at which a key or an `at` line was still to come */

@@ -12,13 +12,12 @@
 #include "ticklab/sim/telemetry.h"
 
 typedef struct {
-    LaneOptions lanes; /* its history is shared among them */
-    bool observed;     /* it will be drawn: keep telemetry and readouts, and note failed checks as
-                          events */
+    LaneOptions lanes; /* history_bytes is divided among the lanes */
+    bool observed;     /* it will be drawn, so keep telemetry, readouts and events */
     RunRequest request;
-    size_t max_backlog;        /* of the user's commands, while time stands still; 0: no limit */
+    size_t max_backlog;        /* the most inputs that may wait for one tick, or 0 */
     Logs *logs;                /* may be NULL */
-    const char *guest_command; /* for the lane that the scene has for it, if it has one */
+    const char *guest_command; /* the program that runs the guest's lane, if any */
     CheckPolicy checks;
     int32_t max_built;   /* the most bodies, and the most links, that tools may make */
     size_t editor_bytes; /* for undoing edits */
@@ -50,29 +49,29 @@ typedef struct {
     char text[EVENT_TEXT_BYTES];
 } Omission;
 
-/* What is kept about a lane, beside it. */
+/* What the sim measures and remembers about one lane. */
 typedef struct {
     Ending ending;
     bool has_quit_early;          /* before a stated end */
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Measurements measurements;
     Telemetry *telemetry; /* NULL unless the sim is `observed` */
-    int64_t branches;     /* the lane's count of them, when the measures last caught up */
-    int64_t overloads_told;
-    RealTime last_told;
-} Measures;
+    int64_t branches;     /* Lane.branches, as last seen here */
+    int64_t overloads_reported;
+    RealTime last_overload_time;
+} LaneMonitor;
 
-/* How the real clock becomes the sim's time, and how far a lesson has been told. */
+/* How the real clock becomes the sim's time, and how much of a lesson has been revealed. */
 typedef struct {
-    RealTime slipped;              /* the clock less the sim's time */
-    RealTime until;                /* what the sim is working towards */
+    RealTime slipped;              /* the clock minus the sim's time */
+    RealTime until;                /* the time that the sim is catching up to */
     bool held;                     /* the sim is given no time: this is a lesson's pause */
     bool has_stopped;              /* at the scene's `stop` */
     int ticks_asked, frames_asked; /* single steps, while it is held */
     int stepped_lane;              /* whose ticks and frames those are */
     bool is_stepping;
-    bool is_led; /* a lesson's answer waits for a key; see lesson.h */
-    int steps_told;
+    bool has_lecturer; /* a lesson's answer waits for a key; see lesson.h */
+    int steps_revealed;
 } Playback;
 
 /* A change that was made in mid-run, and that will become an edit at the next restart. */
@@ -80,20 +79,19 @@ typedef struct {
     Command command;
     int64_t tick;
     Pose ends[2]; /* of a link's bodies, at that tick */
-} Carried;
+} PendingEdit;
 
-/* What the user has built. */
+/* The construction: what the user has built with the tools. */
 typedef struct {
     bool is_on; /* the tools change how the scene starts, and a restart keeps what they did */
     Editor *editor;
-    uint64_t
-        shown_version; /* the editor's, when the lanes last started: 0 is the scene as written */
-    uint64_t saved_version;
-    ARRAY_OF(Carried) carried;
-    size_t saved_carried;
-    Vec2 last_gravity; /* to go back to when it is switched on again */
-    bool has_added;    /* something in mid-run, since the last restart */
-    bool would_lose;   /* a restart would drop some of that, and it has not been saved */
+    /* The editor's version at the last restart and the last save. 0 is the scene as written. */
+    uint64_t shown_version, saved_version;
+    ARRAY_OF(PendingEdit) pending;
+    size_t saved_pending; /* how many of those a saved file has */
+    Vec2 last_gravity;    /* to go back to when it is switched on again */
+    bool has_added;       /* the user has built in mid-run, since the last restart */
+    bool would_lose;      /* a restart would drop some of that, and it has not been saved */
     int32_t parts_added;
 } Construction;
 
@@ -107,11 +105,11 @@ typedef struct {
     const Scene *scene;
     SimOptions options;
     Lane lanes[MAX_LANES];
-    Measures measures[MAX_LANES];
+    LaneMonitor monitors[MAX_LANES];
     int lane_count;
     Guest *guest; /* or NULL */
     Stepper guest_stepper;
-    size_t remarks_told;
+    size_t remarks_reported;
     RealTime now; /* of the run */
     Playback playback;
     Construction construction;
@@ -136,24 +134,24 @@ typedef struct {
     const Cue *cue;
 } SimNews;
 
-/* Works towards that reading of the clock, which is 0 when the sim is created. It returns after at
- * most one tick, with what happened, which the caller passes on to each viewer. */
+/* Catches up with that reading of the clock, which is 0 when the sim is created. It returns after
+ * at most one tick, with what happened, which the caller passes on to each viewer. */
 SimNews sim_advance(Sim *sim, RealTime clock);
-/* The reading of the clock at which a waiting lane's frame ends, or END_OF_TIME. A lane on the real
- * clock that is not waiting wants a frame whenever the caller is ready, and is left out. */
+/* The reading of the clock at which the next frame is due, or END_OF_TIME. It ignores a lane on the
+ * real clock that has no wait, since that one runs a frame whenever the caller is ready. */
 RealTime sim_next_due(const Sim *sim);
-/* When the lane's next frame ends. On the real clock, one that may end does so `now`. */
+/* When the lane's next frame ends. On the real clock that is `now`, unless it must wait longer. */
 RealTime sim_frame_end(const Lane *lane, RealTime now);
 /* Whether it has reached the end of its run, other than by --seconds. */
 bool sim_has_done_enough(const Sim *sim, const Lane *lane);
 bool sim_is_over(const Sim *sim);
 /* Whether no lane will move until it gets input. */
-bool sim_is_still(const Sim *sim);
-/* Whether a lane that is watched is still on its way to a saved moment. */
+bool sim_is_idle(const Sim *sim);
+/* Whether any lane is still running the ticks that lead up to a saved moment. */
 bool sim_is_resuming(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
-/* When memory has run out, perhaps within a step: gives back what it can. The only call allowed
+/* For when memory has run out, perhaps within a step: frees the histories. The only call allowed
  * after this is sim_write_recording, which then ends at the last hash in the journal. */
 void sim_abandon(Sim *sim);
 
@@ -163,7 +161,8 @@ Building sim_building(const Sim *sim);
 /* Whether a restart goes to the start of a construction, and so keeps what has been built. */
 bool sim_restart_keeps_work(const Sim *sim);
 bool sim_has_unsaved_edits(const Sim *sim);
-/* After a file has been saved. A saved moment does not have the edits as a scene to build on. */
+/* Call it after a file has been saved. `has_the_start` is false for a saved moment, which is not a
+ * scene that can be edited further. */
 void sim_note_saved(Sim *sim, bool has_the_start);
 
 /* By the lane's own pause, or because the whole sim is held. */
@@ -172,7 +171,7 @@ static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
 }
 
 static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {
-    return sim->measures[lane->index].telemetry;
+    return sim->monitors[lane->index].telemetry;
 }
 
 /* Whether an observed lane has drawn a frame since its last start. */
@@ -185,7 +184,7 @@ static inline bool sim_addresses(int to, const Lane *lane) {
     return lane->phase != LANE_FINISHED && (to == EVERY_LANE || to == lane->index);
 }
 
-/* The index of the lane that stands for those addressed. */
+/* The index of the lane that represents `to`. */
 static inline int sim_leader(int to) {
     return to == EVERY_LANE ? 0 : to;
 }

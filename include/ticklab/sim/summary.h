@@ -33,7 +33,7 @@ typedef struct {
 } Summary;
 
 Summary sim_summary(const Sim *sim, int index);
-/* As scripts know it. */
+/* Its name in the printed summary and in JSON. */
 const char *summary_number_name(SummaryNumber number);
 
 #endif

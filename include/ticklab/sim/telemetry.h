@@ -4,10 +4,9 @@
 
 #include "ticklab/lane/lane.h"
 
-/* Scanout: which pictures a lane's simulated display shows. A picture appears only after its work
- * is done, so that may be an earlier frame than the lane's last. Without vsync, it is parts of
- * several.
- */
+/* The scanout tracks which pictures a lane's simulated display shows. A picture appears only after
+ * its work is done, so the display may show an earlier frame than the lane's last. Without vsync it
+ * shows bands of several frames, which is tearing. */
 
 enum { PICTURES_KEPT = 8 };
 
@@ -17,7 +16,7 @@ typedef struct {
     RealTime flipped;
 } KeptPicture;
 
-/* The oldest first. All zeros is empty, and it stays so while pictures show at once. */
+/* The oldest is first. It stays empty if pictures appear without delay. */
 typedef struct {
     KeptPicture kept[PICTURES_KEPT];
     int count;
@@ -29,7 +28,7 @@ typedef struct {
     Picture picture;
 } Band;
 
-/* Returns how many, which is 1 unless the picture is torn. */
+/* Fills `bands` and returns how many there are: 1, unless the picture is torn. */
 int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
                   Band bands[PICTURES_KEPT]);
 
@@ -38,19 +37,20 @@ int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
 enum { FRAMES_KEPT = 2048 };
 
 typedef struct {
-    size_t number;             /* from 0, since the last restart */
-    RealTime active_time;      /* real time since the start, without pauses */
-    RealTime length, delta;    /* as it was, and as the loop read it */
-    RealTime cost, since_done; /* of its ticks; and from when the last frame's were paid for */
-    Timing timing;             /* of the time that led up to it */
+    size_t number;          /* from 0, since the last restart */
+    RealTime active_time;   /* real time since the start, without pauses */
+    RealTime length, delta; /* its true length, and the length that the loop measured */
+    RealTime cost;          /* the real time that its ticks take */
+    RealTime since_done;    /* from the end of the last frame's ticks to the end of its own */
+    Timing timing;          /* of the time that led up to it */
     RealTime end;
     int64_t steps;
-    double ticks_fed, game_fed; /* what the frame achieved, with the change in the accumulator */
+    double ticks_fed, game_fed; /* its ticks and game time, plus the accumulator's change */
     double alpha;
     bool dropped, races, hitch;
 } FrameSample;
 
-/* Over about the last second, with each frame at the time when its ticks are paid for. */
+/* Averages over about the last second. A frame counts at the time when its ticks end. */
 typedef struct {
     double frames, ticks; /* a second */
     double speed;         /* game time over real time */
@@ -79,8 +79,8 @@ static inline const FrameSample *telemetry_frame(const Telemetry *telemetry, siz
     return RING_ITEM(telemetry->frames, telemetry->frame_count, age);
 }
 
-/* An external loop's alpha may be anything. This is from 0 to just below 1. */
-static inline double share_within_one(double share) {
+/* Clamps from 0 to just below 1. A guest's alpha needs this, since it may be anything. */
+static inline double clamp_below_one(double share) {
     return clamp(share, 0, 1 - DBL_EPSILON);
 }
 

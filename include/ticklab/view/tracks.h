@@ -17,7 +17,7 @@ typedef struct {
 
 /* All zeros is empty. The arrays are rings. */
 typedef struct {
-    int64_t restarts, cuts;      /* of the sim and the lane, when it last looked */
+    int64_t restarts, jumps;     /* of the sim and the lane, when it last looked */
     size_t plot_start, plot_end; /* the numbers of the frames that `plotted` has values for */
     Gauge plot;
     size_t point_count;   /* ever added */

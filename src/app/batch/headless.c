@@ -105,7 +105,7 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     if (news.kind == LANE_WAITS) {
         return sim_is_over(sim) ? NULL : "it would take over 70 years of real time";
     }
-    const Ending *const ending = &sim->measures[news.lane->index].ending;
+    const Ending *const ending = &sim->monitors[news.lane->index].ending;
     if (news.kind == LANE_CUED) {
         headless->restarts +=
             ending->has_frames && command_presses(&news.cue->command, ACTION_RESTART);
@@ -119,7 +119,7 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     if (*empty > MOST_EMPTY_FRAMES) {
         return "its loop reads every frame's length as 0";
     }
-    const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_still(sim) &&
+    const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_idle(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
     return is_stuck ? "it is paused and nothing resumes it" : NULL;
 }

@@ -29,7 +29,7 @@ static void live_draw(Live *live, bool with_instruments) {
 
 /* Skips a frame that is not due, or that the link cannot take, and then returns false. */
 static bool live_present(Live *live, RealTime now) {
-    if (!draw_timer_wants_draw(&live->timer, now, sim_is_still(live->run.sim)) ||
+    if (!draw_timer_wants_draw(&live->timer, now, sim_is_idle(live->run.sim)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }
@@ -173,7 +173,7 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
     const RealTime due = sim_next_due(live->run.sim);
     RealTime deadline =
-        draw_timer_next_pass(&live->timer, live->last_pass, sim_is_still(live->run.sim));
+        draw_timer_next_pass(&live->timer, live->last_pass, sim_is_idle(live->run.sim));
     if (live->timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
         deadline = now + BUSY_LINK_NAP;
     }

@@ -322,7 +322,7 @@ void cursor_handle_mouse(Viewer *viewer, const InputEvent *event) {
 /* The keys that mean something else while building. */
 
 void building_begin(Viewer *viewer) {
-    const bool carries = viewer->sim->construction.carried.count > 0;
+    const bool carries = viewer->sim->construction.pending.count > 0;
     tools_cancel(viewer);
     controller_go_to_start(viewer->controller, aim_grain(viewer));
     cursor_show(viewer);

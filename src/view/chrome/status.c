@@ -12,7 +12,7 @@ void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share) {
     const int start = pen->col + 1;
     pen_put(pen, INK_FAINT, '[');
     pen_fill_to(pen, INK_GAUGE, in_ascii ? '#' : HEAVY_RULE,
-                start + (int)(share_within_one(share) * width + 0.5));
+                start + (int)(clamp_below_one(share) * width + 0.5));
     pen_fill_to(pen, INK_RULE, in_ascii ? '.' : line_glyph(screen), start + width);
     pen_put(pen, INK_FAINT, ']');
 }

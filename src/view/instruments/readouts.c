@@ -25,7 +25,7 @@ static bool is_secret(const Screen *screen, const Lane *lane) {
 static NumberText value_text(const Screen *screen, const Lane *lane, int index) {
     return is_secret(screen, lane)
                ? number_rounded((double)NAN, 0)
-               : readout_text(&screen->sim->measures[lane->index].measurements, index);
+               : readout_text(&screen->sim->monitors[lane->index].measurements, index);
 }
 
 static bool shows_truth(const Screen *screen, const Lane *lane, int index) {
@@ -77,7 +77,7 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
     pen_format(pen, ink_of(screen, lane, index), "%s%s%s%s", value.text,
                unit[0] && strcmp(unit, "x") != 0 ? " " : "", unit,
                differs(screen, lane, index) && !readout->is_reference ? " !" : "");
-    if (readout_now(&screen->sim->measures[lane->index].measurements, index).is_stale) {
+    if (readout_now(&screen->sim->monitors[lane->index].measurements, index).is_stale) {
         pen_write_whole(pen, INK_NOTICE, " (old; r redoes it)");
     } else if (shows_truth(screen, lane, index)) {
         write_truth(pen, readout);

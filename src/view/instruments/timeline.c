@@ -193,7 +193,7 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          pen_room(&pen) > 0 && (frame = recent_frame(screen, lane, age++));) {
-        const double alpha = share_within_one(frame->alpha);
+        const double alpha = clamp_below_one(frame->alpha);
         const uint32_t glyph = screen->glyphs == GLYPHS_ASCII
                                    ? (uint32_t)levels[(int)(alpha * (sizeof levels - 1))]
                                    : GLYPH_LOWER_EIGHTH + (uint32_t)(alpha * 7);
@@ -228,7 +228,7 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
     draw_alpha_history(screen, pen, lane);
 }
 
-/* The instrument for input lag: the last press's legs, as numbers and as one bar. */
+/* The instrument for input lag: the last press's stages, as numbers and as one bar. */
 
 /* It is the same in every lane, so that their bars can be compared. */
 #define LAG_PER_COLUMN (5 * MILLISECOND)
@@ -236,7 +236,7 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
 static const struct {
     const char *name;
     Color color;
-} LEGS[LAG_LEGS] = {
+} STAGES[LAG_STAGES] = {
     [LAG_FRAME] = {"frame", COLOR_HUE_BLUE},
     [LAG_TICK] = {"tick", COLOR_HUE_GREEN},
     [LAG_INTERP] = {"interp", COLOR_HUE_ORANGE},
@@ -249,12 +249,12 @@ static NumberText in_milliseconds(RealTime time) {
     return number_rounded(real_seconds(time) * 1000, 0);
 }
 
-void lag_draw_legs(const Screen *screen, const Lane *lane) {
+void lag_stages_draw(const Screen *screen, const Lane *lane) {
     const Rect rect = screen->layout.panes[lane->index].lag;
     if (rect.rows == 0) {
         return;
     }
-    const RealTime *const legs = lane->lag.result;
+    const RealTime *const stages = lane->lag.result;
     Pen pen = pen_at(screen->canvas, rect, 0);
     pen_write(&pen, INK_FAINT, " lag ");
     if (!lane->lag.has_result) {
@@ -263,17 +263,18 @@ void lag_draw_legs(const Screen *screen, const Lane *lane) {
     }
     pen_format(&pen, INK_STRONG, "%3s ms",
                number_rounded(lane_value(lane, QUANTITY_LAG) * 1000, 0).text);
-    for (LagLeg leg = 0; leg < LAG_LEGS; leg++) {
-        pen_format(&pen, (Ink){(Tint)LEGS[leg].color, 0}, " %.*s %-2s",
-                   rect.cols < COLS_FOR_NAMES ? 1 : 9, LEGS[leg].name,
-                   in_milliseconds(legs[leg]).text);
+    for (LagStage stage = 0; stage < LAG_STAGES; stage++) {
+        pen_format(&pen, (Ink){(Tint)STAGES[stage].color, 0}, " %.*s %-2s",
+                   rect.cols < COLS_FOR_NAMES ? 1 : 9, STAGES[stage].name,
+                   in_milliseconds(stages[stage]).text);
     }
     pen_put(&pen, INK_PLAIN, ' ');
     const int start = pen.col;
     RealTime sum = LAG_PER_COLUMN / 2;
-    for (LagLeg leg = 0; leg < LAG_LEGS; leg++) {
-        sum += legs[leg];
-        pen_fill_to(&pen, (Ink){(Tint)LEGS[leg].color, STYLE_REVERSE}, (uint32_t)LEGS[leg].name[0],
+    for (LagStage stage = 0; stage < LAG_STAGES; stage++) {
+        sum += stages[stage];
+        pen_fill_to(&pen, (Ink){(Tint)STAGES[stage].color, STYLE_REVERSE},
+                    (uint32_t)STAGES[stage].name[0],
                     start + (int)int64_min(sum / LAG_PER_COLUMN, rect.cols));
     }
 }

@@ -24,11 +24,11 @@ void tracks_follow(Tracks *tracks, const Sim *sim, const Lane *lane) {
     if (tracks->restarts != sim->restarts) {
         tracks->plot_end = tracks->point_count = 0;
         tracks_replot(tracks, tracks->plot.probe);
-    } else if (tracks->cuts != lane->cuts) {
+    } else if (tracks->jumps != lane->jumps) {
         drop_points_after(tracks, span_seconds(lane->state.time.elapsed));
     }
     tracks->restarts = sim->restarts;
-    tracks->cuts = lane->cuts;
+    tracks->jumps = lane->jumps;
 }
 
 static void add_trail_points(Tracks *tracks, const Lane *lane, bool all_trails) {
