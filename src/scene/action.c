@@ -1,3 +1,4 @@
+/* Looks actions up in their table, and names their keys. */
 #include "ticklab/scene/action.h"
 
 #include "ticklab/base/input.h"

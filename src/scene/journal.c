@@ -1,3 +1,4 @@
+/* Adds to a journal's lists, searches them, and cuts them for a branch. */
 #include "ticklab/scene/journal.h"
 
 #include <string.h>

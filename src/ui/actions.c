@@ -1,4 +1,5 @@
-/* Calls each action's handler, as scene/action_table.h names it, and has the smaller handlers. */
+/* Calls the handler that scene/action_table.h names for an action. The small handlers are here too.
+ */
 #include "state.h"
 
 static void focus_next(Viewer *viewer, UNUSED Action action) {
@@ -123,7 +124,8 @@ static ActionHandler *const HANDLERS[ACTION_COUNT] = {
 #include "ticklab/scene/action_table.h"
 };
 
-/* An edit that is half made must not be left behind when time moves, or be saved. */
+/* Whether the action cancels an unfinished edit, which must not be saved or outlast a jump in time.
+ */
 static bool ends_an_edit(const Viewer *viewer, Action action) {
     const ActionInfo *const info = action_info(action);
     return info->group <= ACTION_GROUP_PROGRAM || info->group == ACTION_GROUP_BUILD ||

@@ -64,7 +64,7 @@ void camera_toggle_follow(Viewer *viewer, UNUSED Action action) {
 void camera_zoom_a_step(Viewer *viewer, Action action) {
     const Toolbox *const toolbox = &viewer->view.toolbox;
     camera_zoom(viewer, action == ACTION_ZOOM_IN ? ZOOM_STEP : 1 / ZOOM_STEP,
-                toolbox->is_out ? toolbox->cursor : centre_of(viewer));
+                toolbox->is_open ? toolbox->cursor : centre_of(viewer));
 }
 
 void camera_fit(Viewer *viewer, UNUSED Action action) {

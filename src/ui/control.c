@@ -1,8 +1,7 @@
-/* What a viewer says to its user, and to its controller. */
+/* A viewer's messages to its user, and its calls to the controller that add the focus or a message.
+ */
 #include "state.h"
 #include "ticklab/sim/lesson.h"
-
-/* The lines of text that lie over the picture for a while. */
 
 #define MESSAGE_SHOWN_FOR (4 * SECOND)
 
@@ -15,16 +14,14 @@ void viewer_say(Viewer *viewer, const char *format, ...) {
     viewer->message_ends = viewer->clock + MESSAGE_SHOWN_FOR;
 }
 
-void viewer_say_until_mended(Viewer *viewer, const char *text) {
+void viewer_say_until_cleared(Viewer *viewer, const char *text) {
     viewer_say(viewer, "%s", text);
     viewer->message_ends = END_OF_TIME;
 }
 
-void viewer_say_nothing(Viewer *viewer) {
+void viewer_clear_message(Viewer *viewer) {
     text_clear(&viewer->message);
 }
-
-/* What the viewer adds to its controller's calls: the focus, and messages. */
 
 void control_press(Viewer *viewer, Action action) {
     if (sim_is_resuming(viewer->sim)) {
@@ -36,7 +33,7 @@ void control_press(Viewer *viewer, Action action) {
 
 bool control_lead_lesson(Viewer *viewer) {
     const int left = lesson_steps_left(viewer->sim);
-    if (left + viewer->sim->playback.steps_revealed == 0 || viewer->view.toolbox.is_out) {
+    if (left + viewer->sim->playback.steps_revealed == 0 || viewer->view.toolbox.is_open) {
         return false;
     }
     if (left == 0 && sim_has_drawn(viewer->sim, &viewer->sim->lanes[0])) {

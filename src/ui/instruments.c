@@ -20,7 +20,7 @@ static void plot(Viewer *viewer, Quantity quantity) {
     }
 }
 
-/* These take rows from the picture, and are left out where it has none to spare. */
+/* Some instruments take rows from the picture, and are not drawn if it has none to spare. */
 void instruments_toggle(Viewer *viewer, Action action) {
     const Instrument instrument = (Instrument)(action - ACTION_TIMELINE);
     const int rows_before = camera_viewport(viewer, focused_lane(viewer)).rect.rows;

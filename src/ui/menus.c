@@ -3,9 +3,9 @@
 #include "ticklab/scene/engine.h"
 #include "ticklab/sim/lesson.h"
 
-static void menus_add(Viewer *viewer, MenuItem item, int meaning) {
+static void add_item(Viewer *viewer, MenuItem item, int entry_id) {
     ARRAY_PUSH(viewer->menu.items, item);
-    ARRAY_PUSH(viewer->menu.meanings, meaning);
+    ARRAY_PUSH(viewer->menu.entry_ids, entry_id);
 }
 
 /* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
@@ -62,7 +62,7 @@ static const Switch MACHINES[] = {
      .on.loop.deltas = DELTAS_SNAP},
 };
 
-/* A line's meaning is its place in all these lists. */
+/* A line's entry_id is its index in all these lists, one after another. */
 enum {
     FIRST_FAULT = COUNT_OF(SWITCHES),
     FIRST_MACHINE = FIRST_FAULT + FAULT_COUNT,
@@ -71,36 +71,36 @@ enum {
 };
 
 /* A fault's switch keeps the other faults that the lane has. */
-static Switch switch_for(int meaning, const Lane *lane) {
-    if (meaning >= FIRST_ENGINE) {
-        const Engine engine = (Engine)(meaning - FIRST_ENGINE + 1);
+static Switch switch_for(int entry_id, const Lane *lane) {
+    if (entry_id >= FIRST_ENGINE) {
+        const Engine engine = (Engine)(entry_id - FIRST_ENGINE + 1);
         const EngineInfo *const info = engine_info(engine);
         return (Switch){info->title, info->summary, SETTING_ENGINE, .on.loop.engine = engine};
     }
-    if (meaning >= FIRST_FAULT && meaning < FIRST_MACHINE) {
-        const Fault fault = (Fault)(meaning - FIRST_FAULT);
+    if (entry_id >= FIRST_FAULT && entry_id < FIRST_MACHINE) {
+        const Fault fault = (Fault)(entry_id - FIRST_FAULT);
         return (Switch){fault_name(fault), fault_summary(fault), SETTING_BUG,
                         .on.loop.faults = lane->loop.def.faults | 1U << fault};
     }
-    return meaning < FIRST_FAULT ? SWITCHES[meaning] : MACHINES[meaning - FIRST_MACHINE];
+    return entry_id < FIRST_FAULT ? SWITCHES[entry_id] : MACHINES[entry_id - FIRST_MACHINE];
 }
 
 static bool holds_in(const Switch *entry, const Settings *settings) {
     return !(settings_differing(settings, &entry->on) & SETTING_BIT(entry->setting));
 }
 
-static bool is_on(int meaning, const Lane *lane) {
-    const Switch entry = switch_for(meaning, lane);
+static bool is_on(int entry_id, const Lane *lane) {
+    const Switch entry = switch_for(entry_id, lane);
     const Settings settings = lane_settings(lane);
     return holds_in(&entry, &settings);
 }
 
-/* Among the lanes that the keys go to: on in all, in some, or in none. */
-static const char *mark(int meaning, const Viewer *viewer) {
+/* Shows whether the switch is on in all of the focused lanes, in some, or in none. */
+static const char *mark(int entry_id, const Viewer *viewer) {
     const Sim *const sim = viewer->sim;
-    const bool in_first = is_on(meaning, focused_lane(viewer));
+    const bool in_first = is_on(entry_id, focused_lane(viewer));
     for (int i = 1; i < sim->lane_count && viewer->view.focus == EVERY_LANE; i++) {
-        if (is_on(meaning, &sim->lanes[i]) != in_first) {
+        if (is_on(entry_id, &sim->lanes[i]) != in_first) {
             return "[~]";
         }
     }
@@ -115,16 +115,16 @@ static const char *engines_word(const Lane *lane, SettingId setting) {
                                           : NULL;
 }
 
-static void list_switch(Viewer *viewer, int meaning) {
-    const Switch entry = switch_for(meaning, focused_lane(viewer));
+static void list_switch(Viewer *viewer, int entry_id) {
+    const Switch entry = switch_for(entry_id, focused_lane(viewer));
     const char *const word = engines_word(focused_lane(viewer), entry.setting);
     Text detail = {0};
     text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
     const char *const kept = text_keep(&viewer->menu.texts, &detail);
-    menus_add(viewer, (MenuItem){entry.name, kept, mark(meaning, viewer), NULL}, meaning);
+    add_item(viewer, (MenuItem){entry.name, kept, mark(entry_id, viewer), NULL}, entry_id);
 }
 
-static void switches_list(Viewer *viewer) {
+static void list_switches(Viewer *viewer) {
     const Sim *const sim = viewer->sim;
     viewer->menu.menu.title =
         sim->lane_count == 1 ? "Wrong loops and faults"
@@ -132,27 +132,28 @@ static void switches_list(Viewer *viewer) {
             ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
             : lesson_lane_label(viewer->sim, focused_lane(viewer));
     viewer->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
-    for (int meaning = 0; meaning < SPLIT; meaning++) {
-        if (meaning == FIRST_MACHINE || meaning == FIRST_ENGINE) {
+    for (int entry_id = 0; entry_id < SPLIT; entry_id++) {
+        if (entry_id == FIRST_MACHINE || entry_id == FIRST_ENGINE) {
             const char *const heading =
-                meaning == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
-            menus_add(viewer, (MenuItem){heading, NULL, "", NULL}, -1);
+                entry_id == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
+            add_item(viewer, (MenuItem){heading, NULL, "", NULL}, -1);
         }
-        list_switch(viewer, meaning);
+        list_switch(viewer, entry_id);
     }
     if (sim->lane_count == 1) {
-        menus_add(viewer,
-                  (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
-                             NULL},
-                  SPLIT);
+        add_item(viewer,
+                 (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
+                            NULL},
+                 SPLIT);
     }
 }
 
-/* Back to what the lane's engine has, unless that is what is being switched off. */
-static Settings switched_off(const Switch *entry, int meaning, const Lane *lane) {
+/* The setting goes back to the value of the lane's engine, or to the default if the engine has it
+ * on. */
+static Settings switched_off(const Switch *entry, int entry_id, const Lane *lane) {
     Settings settings = settings_default();
     if (entry->setting == SETTING_BUG) {
-        settings.loop.faults = entry->on.loop.faults & ~(1U << (meaning - FIRST_FAULT));
+        settings.loop.faults = entry->on.loop.faults & ~(1U << (entry_id - FIRST_FAULT));
         return settings;
     }
     settings_apply(&settings,
@@ -160,25 +161,25 @@ static Settings switched_off(const Switch *entry, int meaning, const Lane *lane)
     return holds_in(entry, &settings) ? settings_default() : settings;
 }
 
-/* Lane by lane, since each has its own engine and its own other faults. */
-static void set_switch(Viewer *viewer, const Lane *lane, int meaning, bool on) {
-    const Switch entry = switch_for(meaning, lane);
+/* It is set for each lane separately, since each has its own engine and its own other faults. */
+static void set_switch(Viewer *viewer, const Lane *lane, int entry_id, bool on) {
+    const Switch entry = switch_for(entry_id, lane);
     const SettingChanges changes = {SETTING_BIT(entry.setting),
-                                    on ? entry.on : switched_off(&entry, meaning, lane)};
+                                    on ? entry.on : switched_off(&entry, entry_id, lane)};
     controller_command(viewer->controller, lane->index,
                        (Command){.kind = COMMAND_SET, .set = changes}, 0);
 }
 
-static void switches_flip(Viewer *viewer, int meaning) {
-    if (meaning == SPLIT) {
+static void flip_switch(Viewer *viewer, int entry_id) {
+    if (entry_id == SPLIT) {
         viewer->menu.kind = MENU_NONE;
         prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_SPLIT});
         return;
     }
-    const bool was_on = is_on(meaning, focused_lane(viewer));
+    const bool was_on = is_on(entry_id, focused_lane(viewer));
     for (int i = 0; i < viewer->sim->lane_count; i++) {
         if (sim_addresses(viewer->view.focus, &viewer->sim->lanes[i])) {
-            set_switch(viewer, &viewer->sim->lanes[i], meaning, !was_on);
+            set_switch(viewer, &viewer->sim->lanes[i], entry_id, !was_on);
         }
     }
 }
@@ -193,27 +194,27 @@ static void list_scenes(Viewer *viewer) {
     viewer->menu.menu.footer = "Arrows choose, Enter opens, Esc closes. * is the short path";
     for (int i = 0; i < viewer->options.listing_count; i++) {
         if (listing_starts_section(listings, (size_t)i)) {
-            menus_add(viewer, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
+            add_item(viewer, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
         }
         /* In the gallery a title only repeats the name. */
         const char *const brief = listings[i].is_lesson ? listings[i].title : "";
         Text label = {0};
         text_format(&label, "%s%s", listings[i].name, listings[i].is_essential ? " *" : "");
-        menus_add(viewer,
-                  (MenuItem){text_keep(&viewer->menu.texts, &label), listings[i].about,
-                             listings[i].number, brief},
-                  i);
+        add_item(viewer,
+                 (MenuItem){text_keep(&viewer->menu.texts, &label), listings[i].about,
+                            listings[i].number, brief},
+                 i);
     }
 }
 
 void menus_refresh(Viewer *viewer) {
     MenuState *const state = &viewer->menu;
-    state->items.count = state->meanings.count = 0;
+    state->items.count = state->entry_ids.count = 0;
     arena_free(&state->texts);
     if (state->kind == MENU_SCENES) {
         list_scenes(viewer);
     } else if (state->kind == MENU_FAULTS) {
-        switches_list(viewer);
+        list_switches(viewer);
     }
     state->menu.leaves_picture = state->kind == MENU_FAULTS;
     state->menu.items = state->items.items;
@@ -234,7 +235,7 @@ static void move_choice(Menu *menu, int steps) {
     }
 }
 
-/* Past either end, it comes round to the other. */
+/* It wraps around at either end. */
 static void step_choice(Menu *menu, int direction) {
     const int before = menu->current;
     move_choice(menu, direction);
@@ -250,18 +251,19 @@ void menus_open(Viewer *viewer, MenuKind kind) {
     state->menu.current = -1;
     move_choice(&state->menu, 1);
     for (int i = 0; i < state->menu.count && kind == MENU_SCENES; i++) {
-        state->menu.current = state->meanings.items[i] == viewer->listing ? i : state->menu.current;
+        state->menu.current =
+            state->entry_ids.items[i] == viewer->listing ? i : state->menu.current;
     }
 }
 
 static void choose(Viewer *viewer) {
     MenuState *const state = &viewer->menu;
-    const int meaning = state->meanings.items[state->menu.current];
+    const int entry_id = state->entry_ids.items[state->menu.current];
     if (state->kind == MENU_FAULTS) {
-        switches_flip(viewer, meaning);
+        flip_switch(viewer, entry_id);
     } else {
         state->kind = MENU_NONE;
-        prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = meaning});
+        prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = entry_id});
     }
 }
 

@@ -25,7 +25,7 @@ void prompts_ask_path(Viewer *viewer, RequestKind kind) {
              is_in_place ? viewer->options.listings[viewer->listing].name : SAVES[kind].suggestion);
 }
 
-/* Going to the start would drop what is not carried there, so then the moment is saved. */
+/* If going to the start would lose something, the present moment is saved instead. */
 RequestKind viewer_prepare_to_save(Viewer *viewer) {
     if (viewer->sim->construction.pending.count > 0 && !viewer->sim->construction.would_lose) {
         building_begin(viewer);
@@ -50,7 +50,7 @@ bool viewer_has_unsaved_work(const Viewer *viewer) {
     return has_work && viewer->sim->options.lanes.has_real_clock;
 }
 
-static void go_ahead(Viewer *viewer, Action action, Request request) {
+static void carry_out(Viewer *viewer, Action action, Request request) {
     if (action == ACTION_BUILD ||
         (action == ACTION_RESTART && sim_restart_keeps_work(viewer->sim))) {
         building_begin(viewer);
@@ -70,7 +70,7 @@ void prompts_leave(Viewer *viewer, Action action, Request request) {
         viewer->prompt.action = action;
         viewer->prompt.request = request;
     } else {
-        go_ahead(viewer, action, request);
+        carry_out(viewer, action, request);
     }
 }
 
@@ -120,7 +120,7 @@ static void answer_discard(Viewer *viewer, uint32_t key) {
     prompt->kind = PROMPT_NONE;
     /* `n` is also the key for the next scene, but here it must mean no. */
     if (is_yes(key) || (action == prompt->action && action != ACTION_NONE && key != 'n')) {
-        go_ahead(viewer, prompt->action, prompt->request);
+        carry_out(viewer, prompt->action, prompt->request);
     } else if (action == ACTION_SAVE && !viewer->options.kiosk) {
         prompts_ask_to_save(viewer);
     }

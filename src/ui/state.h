@@ -11,15 +11,15 @@ typedef struct {
     MenuKind kind;
     Menu menu;
     ARRAY_OF(MenuItem) items;
-    Arena texts;            /* those of them that are made up */
-    ARRAY_OF(int) meanings; /* of each item: a listing, or a switch */
+    Arena texts;             /* the items' texts that are not constants */
+    ARRAY_OF(int) entry_ids; /* for each item, the index of its listing or its switch */
 } MenuState;
 
 typedef enum { PROMPT_NONE, PROMPT_PATH, PROMPT_OVERWRITE, PROMPT_DISCARD } PromptKind;
 
 typedef struct {
     PromptKind kind;
-    Request request; /* what an answer of yes sets off, unless it is `action` */
+    Request request; /* what a yes carries out, unless that is `action` */
     Action action;
     Text path, line;
     bool path_is_suggested; /* typing replaces it */
@@ -41,16 +41,16 @@ typedef struct {
     bool holding;
     Pick picked;
     Vec2 picked_point; /* in its own frame */
-    bool has_snapped;  /* that is its centre or a corner */
+    bool has_snapped;  /* picked_point is its centre or a corner */
     double next_pour;  /* game time */
     bool edits;        /* it changes how the scene starts, and not the lanes */
-    BodyRef followed;  /* by the camera, which goes back to it after that */
+    BodyRef followed;  /* the body that the camera follows again after the gesture */
 } Gesture;
 
 typedef struct {
     bool is_open, is_typing;
     Part part;
-    int32_t body; /* the part, or the one among whose links it is */
+    int32_t body; /* the body that is shown, or whose link is shown */
     Panel shown;
     Text title, typed;
 } PanelState;
@@ -59,11 +59,12 @@ typedef struct {
     bool running;
     size_t step; /* how far it has come in this scene */
     int last_lesson, last_in_gallery;
-    RealTime told_at; /* when a lesson last had something new to show */
+    RealTime last_reveal; /* when a lesson last had something new to show */
     RealTime ends_at;
 } Tour;
 
-/* What the mouse's button does until it comes up. A press that a menu or a key took leaves none. */
+/* What the mouse does while its button is down. It is DRAG_NONE if a menu or the key bar took the
+ * press. */
 typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
 
 struct Viewer {
@@ -84,7 +85,7 @@ struct Viewer {
     Prompt prompt;
     Gesture gesture;
     PanelState panel;
-    uint64_t polygon_version; /* the editor's, with the polygon that is being drawn */
+    uint64_t polygon_version; /* the editor's version after the unfinished polygon was added */
     Tour tour;
     Random random;
     int mouse_lane;
@@ -104,13 +105,13 @@ static inline Editor *editor_of(const Viewer *viewer) {
     return controller_editor(viewer->controller);
 }
 
-/* Ends the editor's edit, and shows it. */
+/* Ends the edit that editor_begin started, and restarts the lanes to show it. */
 static inline void end_edit(const Viewer *viewer) {
     editor_end(editor_of(viewer));
     controller_show_edits(viewer->controller);
 }
 
-/* What the table of actions names for each key. */
+/* The type of the handlers that scene/action_table.h names. */
 typedef void ActionHandler(Viewer *viewer, Action action);
 
 /* Each file below calls only those after it. */
@@ -126,27 +127,29 @@ const char *tour_caption(const Viewer *viewer);
 
 /* menus.c */
 void menus_open(Viewer *viewer, MenuKind kind);
-/* Returns false for a key that the menu has no use for. */
+/* Returns false if the menu does not use the event. */
 bool menus_handle(Viewer *viewer, const InputEvent *event);
 void menus_refresh(Viewer *viewer);
 
 /* prompts.c */
 void prompts_ask_path(Viewer *viewer, RequestKind kind);
-/* For the start of a construction, and else for the present moment. */
+/* Asks for a path to save to: for the start of a construction, or else for the present moment. */
 void prompts_ask_to_save(Viewer *viewer);
-/* Asks first if that would lose a construction. Unless it goes to the start, `request` is made. */
+/* Carries out an action that leaves this run, but asks first if unsaved work would be lost. A
+ * restart happens here, and anything else becomes `request`. */
 void prompts_leave(Viewer *viewer, Action action, Request request);
 void prompts_handle(Viewer *viewer, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Viewer *viewer);
 
 /* tools/cursor.c */
-/* The panel's keys and the tools' digits, which only building has. Returns false for another. */
+/* Handles the keys that only building has: those of the panel, and the tools' digits. Returns false
+ * for any other. */
 bool building_handle_key(Viewer *viewer, uint32_t key);
-/* Goes to the start with all that was built, and stops there with the tools out. */
+/* Restarts with everything that was built, pauses there, and opens the toolbox. */
 void building_begin(Viewer *viewer);
 
-/* The keyboard's and the mouse's ways to the tools. */
+/* How the keyboard and the mouse move the cursor and use the tools. */
 ActionHandler cursor_move, cursor_change_tool, cursor_cancel;
 void cursor_use_tool(Viewer *viewer);
 void cursor_handle_mouse(Viewer *viewer, const InputEvent *event);
@@ -159,15 +162,15 @@ void tools_delete(Viewer *viewer);
 /* tools/tools.c */
 Toolbox toolbox_create(void);
 
-/* tools/panel.c: the keys of one part. It shows only at the start. */
+/* tools/panel.c: the panel that edits one body or link. It is shown only at the start. */
 void panel_open(Viewer *viewer, Part part);
-/* These return false for what it has no use for. */
+/* These return false if the panel does not use the event. */
 bool panel_handle_key(Viewer *viewer, uint32_t key);
 bool panel_handle_mouse(Viewer *viewer, const InputEvent *event);
 /* NULL if it does not show. */
 const Panel *panel_refresh(Viewer *viewer);
 
-/* tools/aim.c: where a link is best pointed at. */
+/* tools/aim.c: the point at which the cursor picks a link. */
 Vec2 pick_link_handle(const World *world, int32_t index);
 
 /* instruments.c */
@@ -189,9 +192,10 @@ void camera_zoom(Viewer *viewer, double factor, Vec2 about);
 
 /* control.c: presses a key in the lanes that have the focus. */
 ActionHandler control_press;
-/* Takes a lesson one step on. Returns false if it has no steps, or the tools are out. */
+/* Starts a lesson or reveals more of its answer. Returns false if there is no answer, or the
+ * toolbox is open. */
 bool control_lead_lesson(Viewer *viewer);
-/* As part of an edit. It says what else goes with the body. */
+/* Removes a body as part of an edit, and tells the user what else is removed with it. */
 void control_remove_body(Viewer *viewer, BodyRef body);
 
 #endif

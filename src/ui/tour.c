@@ -1,6 +1,6 @@
-/* Plays one scene after another, unattended, until a key takes over. A tour of all the built-in
- * ones first shows the loop on the opening scene, and then takes the gallery and the lessons by
- * turns. */
+/* The tour plays one scene after another, unattended, until a key is pressed. A tour of the
+ * built-in scenes first demonstrates the loop, and then alternates between the gallery and the
+ * lessons. */
 #include "state.h"
 #include "ticklab/sim/lesson.h"
 
@@ -112,7 +112,7 @@ static void demonstrate(Viewer *viewer) {
     viewer->tour.step++;
 }
 
-static bool has_told_all(const Viewer *viewer) {
+static bool has_revealed_all(const Viewer *viewer) {
     const Sim *const sim = viewer->sim;
     const size_t count = sim->scene->notes.count;
     return lesson_steps_left(sim) == 0 &&
@@ -127,12 +127,12 @@ static void lead_lesson(Viewer *viewer) {
         control_press(viewer, ACTION_PAUSE);
     }
     if (!lesson_awaits_key(viewer->sim, &viewer->sim->lanes[0])) {
-        tour->told_at = viewer->clock;
-    } else if (viewer->clock >= tour->told_at + STEP_TIME) {
-        tour->told_at = viewer->clock;
+        tour->last_reveal = viewer->clock;
+    } else if (viewer->clock >= tour->last_reveal + STEP_TIME) {
+        tour->last_reveal = viewer->clock;
         control_lead_lesson(viewer);
     }
-    if (tour->step > 0 && has_told_all(viewer)) {
+    if (tour->step > 0 && has_revealed_all(viewer)) {
         tour->ends_at = int64_min(tour->ends_at, viewer->clock + ANSWER_TIME);
     }
 }
@@ -147,7 +147,7 @@ void tour_update(Viewer *viewer) {
         lead_lesson(viewer);
     }
     if (viewer->clock >= viewer->tour.ends_at) {
-        /* Should the next scene fail to open, the one after it gets its turn in time. */
+        /* If the next scene fails to open, the one after it is tried after this delay. */
         viewer->tour.ends_at = viewer->clock + QUESTION_TIME;
         viewer->listing = next_listing(viewer);
         viewer->request = (Request){.kind = REQUEST_OPEN, .listing = viewer->listing};

@@ -1,4 +1,5 @@
-/* A viewer's life, and where news and the terminal's events come in. */
+/* Creates and draws a viewer, and passes on what reaches it: the sim's news and the terminal's
+ * events. */
 #include <stdlib.h>
 
 #include "state.h"
@@ -20,10 +21,10 @@ void viewer_destroy(Viewer *viewer) {
     arena_free(&viewer->menu.texts);
     text_free(&viewer->prompt.path);
     text_free(&viewer->prompt.line);
-    FREE_ALL(viewer->menu.items.items, viewer->menu.meanings.items, viewer);
+    FREE_ALL(viewer->menu.items.items, viewer->menu.entry_ids.items, viewer);
 }
 
-/* Whatever has been switched by a key stays as it is. */
+/* Shows more instruments if there is room, unless the user has switched one of those off. */
 static void use_spare_rows(Viewer *viewer) {
     if (viewer->sim && (viewer->view.shown & viewer->spare_shown) == viewer->spare_shown) {
         viewer->view.shown &= ~viewer->spare_shown;
@@ -53,7 +54,7 @@ void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     viewer->prompt.kind = PROMPT_NONE;
     viewer->spare_shown = 0;
     use_spare_rows(viewer);
-    viewer_say_nothing(viewer);
+    viewer_clear_message(viewer);
     tour_begin_scene(viewer);
 }
 
@@ -85,8 +86,8 @@ static void follow_jumps(Viewer *viewer) {
     }
 }
 
-/* An `at` line that concerns the viewer. One for all lanes is taken once, from the first. While
- * someone builds, the tools are theirs, and the scene's keys are ignored. */
+/* Carries out a cue that is for the viewer. Each lane reports a cue for all lanes, so only the
+ * first lane's counts. While the user is building, cues are ignored. */
 static void take_cue(Viewer *viewer, const Lane *lane, const Cue *cue) {
     if ((cue->lane == EVERY_LANE && lane->index > 0) || viewer->sim->construction.is_on) {
         return;
@@ -143,7 +144,7 @@ static void click_key(Viewer *viewer, int col) {
     }
 }
 
-static void give_to_topmost(Viewer *viewer, const InputEvent *event) {
+static void route_event(Viewer *viewer, const InputEvent *event) {
     if (viewer->prompt.kind != PROMPT_NONE) {
         if (event->kind == INPUT_KEY) {
             prompts_handle(viewer, event->key);
@@ -164,18 +165,19 @@ static void give_to_topmost(Viewer *viewer, const InputEvent *event) {
 void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock) {
     viewer->clock = clock;
     viewer->tour.running = false;
-    /* A drag goes on behind whatever has opened since it began, or its tool would stay down. */
+    /* A drag continues even if a menu has opened since it began, or its tool would never be
+     * released. */
     if (event->kind == INPUT_MOUSE_DRAG || event->kind == INPUT_MOUSE_RELEASE) {
         cursor_handle_mouse(viewer, event);
     } else {
-        give_to_topmost(viewer, event);
+        route_event(viewer, event);
     }
 }
 
 void viewer_update(Viewer *viewer, RealTime clock) {
     viewer->clock = clock;
     if (clock >= viewer->message_ends) {
-        viewer_say_nothing(viewer);
+        viewer_clear_message(viewer);
     }
     see_events(viewer);
     tools_update(viewer);

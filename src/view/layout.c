@@ -34,7 +34,7 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
 static bool is_close_up(const View *view, const Sim *sim, const Lane *lane) {
     const CameraDef *const camera = view_camera(view, lane);
     return sim->scene->view.has_close_up && sim_has_drawn(sim, lane) && camera->zoom == 1 &&
-           !camera->has_centre && camera->follow.name.stem == 0 && !view->toolbox.is_out;
+           !camera->has_centre && camera->follow.name.stem == 0 && !view->toolbox.is_open;
 }
 
 Viewport layout_viewport(const View *view, const Sim *sim, const Picture *picture, Rect rect) {
@@ -196,7 +196,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, const 
  * give those rows back, so that the picture stays where it is. */
 int layout_tool_rows(const View *view, const Sim *sim, int cols) {
     const int rows = (cols < COLS_FOR_TWO_ROWS ? 3 : 2) + 1;
-    return !view->toolbox.is_out                ? 0
+    return !view->toolbox.is_open               ? 0
            : sim_building(sim) == BUILDING_RUNS ? rows - STATUS_ROWS
                                                 : rows;
 }
@@ -208,7 +208,7 @@ Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, 
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
     layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, sim, cols));
-    const bool has_status = !view->toolbox.is_out || sim_building(sim) != BUILDING_AT_START;
+    const bool has_status = !view->toolbox.is_open || sim_building(sim) != BUILDING_AT_START;
     layout.status = rect_take_bottom(&rest, rows_if_room(rest, has_status, STATUS_ROWS));
     layout.notes = rect_take_top(
         &rest, view->notes ? int_min(notes_rows(sim->scene, cols), rest.rows / 2) : 0);

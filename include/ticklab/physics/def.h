@@ -85,7 +85,7 @@ typedef enum { BODY_DYNAMIC, BODY_STATIC, BODY_KINEMATIC } BodyType;
 
 enum { LOOK_COLOR_AUTO = 0xff };
 
-/* PendingEdit for the view; the physics never reads it. */
+/* Carried for the view; the physics never reads it. */
 typedef struct {
     uint32_t glyph; /* 0: drawn by its shape */
     float trail;    /* seconds of trail; 0: none */

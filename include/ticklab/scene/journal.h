@@ -1,7 +1,6 @@
 /* A journal is the record of one lane's run: everything that is needed, besides the scene, to
  * repeat it. A lane reads its journal to run each tick, whether that tick is new or is replayed
- * after a rewind. A recording is a journal written out as lines of a scene, and read back into one.
- */
+ * after a rewind. A recording is a journal that has been written out as lines of a scene. */
 #ifndef TICKLAB_SCENE_JOURNAL_H
 #define TICKLAB_SCENE_JOURNAL_H
 
@@ -77,12 +76,12 @@ typedef struct {
     ARRAY_OF(TapeItem) tape;
     ARRAY_OF(TickHash) hashes;
     int64_t end_tick;   /* how many ticks have run */
-    Span uncounted;     /* the time of the latest FRAMES_EVEN that makes no whole frame yet */
+    Span uncounted;     /* time of FRAMES_EVEN that does not yet add up to a frame */
     int hash_thinnings; /* how often every second hash has been dropped */
 } Journal;
 
-/* For any array whose items begin with their tick and are in its order: how many lie before a tick,
- * and dropping the first so many. */
+/* For any array that is sorted by tick, and whose items begin with their tick. COUNT_BEFORE counts
+ * the items before a tick, and DROP_FIRST removes items from the front. */
 #define COUNT_BEFORE(array, tick) \
     count_before((array).items, (array).count, sizeof *(array).items, (tick))
 #define DROP_FIRST(array, number) \

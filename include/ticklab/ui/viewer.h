@@ -10,7 +10,7 @@
 
 typedef struct Viewer Viewer;
 
-/* A scene that can be picked. */
+/* One entry in the list of scenes that the user can open. */
 typedef struct {
     const char *name, *about, *title;
     char number[6]; /* of a lesson, or empty */
@@ -26,13 +26,13 @@ static inline bool listing_starts_section(const Listing *listings, size_t index)
 typedef struct {
     const Listing *listings; /* must outlive the viewer */
     int listing_count;
-    int tour_count; /* the tour goes round this many listings, from the first; 0: no tour */
-    int opening;    /* the listing on which a tour of them all shows the loop; or -1 */
+    int tour_count; /* the tour cycles through this many listings; 0: no tour */
+    int opening;    /* the listing with which the tour demonstrates the loop; or -1 */
     int sandbox;    /* the listing of the empty world; or -1 */
     Glyphs glyphs;
     bool kiosk;
-    /* A scene's own keys may use the tools or ask to quit. Of several viewers, only one may carry
-     * those out, so the others take just the keys for the instruments and the view. */
+    /* A scene's cues may use the tools or quit, and only one viewer may carry those out. The others
+     * are followers, which take only the cues for the instruments and the view. */
     bool is_follower;
 } ViewerOptions;
 
@@ -56,9 +56,9 @@ typedef struct {
 
 Viewer *viewer_create(const ViewerOptions *options);
 void viewer_destroy(Viewer *viewer);
-/* Begins to show the controller's sim. Both must last until the next one is attached. */
+/* Starts to show the controller's sim. Both must stay valid until another is attached. */
 void viewer_attach(Viewer *viewer, Controller *controller, int listing);
-/* The listings have grown, and the scene on show is now that one. */
+/* Replaces the listings. `listing` is the index of the scene that is being shown. */
 void viewer_relist(Viewer *viewer, const Listing *listings, int count, int listing);
 void viewer_resize(Viewer *viewer, int cols, int rows);
 
@@ -68,25 +68,25 @@ void viewer_observe(Viewer *viewer, SimNews news);
 /* These may be called between any two calls of sim_advance, and take the same clock. */
 void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock);
 void viewer_act(Viewer *viewer, Action action, RealTime clock);
-/* For what goes on by itself: the tour, a stream being poured, messages that pass. */
+/* Advances what happens without input: the tour, the pouring tool, and the expiry of messages. */
 void viewer_update(Viewer *viewer, RealTime clock);
 
 bool viewer_has_request(const Viewer *viewer);
 Request viewer_take_request(Viewer *viewer);
-/* The answers to a request to save. */
+/* The caller uses these two if it could not save as requested. */
 void viewer_ask_to_overwrite(Viewer *viewer, const Request *request);
 /* `suggestion` is NULL to leave the path as it was typed. */
 void viewer_ask_for_another_path(Viewer *viewer, const char *why, const char *suggestion);
 
-/* Shows lines of text for a while, or until viewer_say_nothing. */
+/* Shows lines of text for a while, or until viewer_clear_message. */
 void viewer_say(Viewer *viewer, const char *format, ...) PRINTF_LIKE(2);
-void viewer_say_until_mended(Viewer *viewer, const char *text);
-void viewer_say_nothing(Viewer *viewer);
+void viewer_say_until_cleared(Viewer *viewer, const char *text);
+void viewer_clear_message(Viewer *viewer);
 
 View *viewer_view(Viewer *viewer);
 bool viewer_has_unsaved_work(const Viewer *viewer);
-/* Brings what has been built to where it can be saved, and returns the kind of save that keeps it.
- */
+/* Turns pending edits into edits if nothing is lost by that, and returns the kind of save that
+ * keeps the user's work. */
 RequestKind viewer_prepare_to_save(Viewer *viewer);
 bool viewer_is_asking(const Viewer *viewer);
 bool viewer_is_touring(const Viewer *viewer);

@@ -40,7 +40,7 @@ typedef struct {
 
 /* The cursor and the tool in hand. */
 typedef struct {
-    bool is_out;
+    bool is_open;
     ToolLabel (*label_of)(int tool);
     int count, current;
     const char *hint;

@@ -260,7 +260,7 @@ static Scene *load_or_say_why(Live *live, int listing) {
     Diagnostics diagnostics = {0};
     Scene *const scene = app_load_scene(live->app, live_origin(live, listing), &diagnostics);
     if (!scene) {
-        viewer_say_until_mended(live->viewer, text_string(&diagnostics.text));
+        viewer_say_until_cleared(live->viewer, text_string(&diagnostics.text));
     }
     diagnostics_free(&diagnostics);
     return scene;

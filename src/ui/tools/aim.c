@@ -1,9 +1,8 @@
+/* Picks bodies and links by where they are drawn, which at a low tick rate is far from where they
+ * are simulated, and rounds the cursor's position. */
 #include "aim.h"
 #include "ticklab/base/trig.h"
 #include "ticklab/view/chart.h"
-#include "ui/state.h"
-
-/* Finds a body by where it is drawn, which at a low rate is far from where it is simulated. */
 
 enum { MOST_PENDING_PICKED = 256 };
 
@@ -25,7 +24,7 @@ static void offer(Search *search, Pick pick) {
     }
 }
 
-/* This is only for choosing a spring or a motor. */
+/* An estimate for a body that is not in the world yet. It only sizes a spring or a motor. */
 static double rough_mass(const BodyDef *def) {
     const Shape *const shape = &def->shape;
     const double radius = shape->point_count > 0 ? vec_length(shape->points[0]) : shape->radius;
@@ -74,7 +73,7 @@ static double distance_to_link(const World *world, Link link, Vec2 point) {
     return vec_distance(point, vec_equal(from, to) ? from : nearest_on_segment(point, from, to));
 }
 
-/* The link whose pivot is that near, or off all bodies its line; or -1. */
+/* The nearest link within `margin`, or -1. Over a body, only hinges, welds and sliders count. */
 static int32_t pick_link_at(const Lane *lane, Vec2 point, double margin) {
     const World *const world = lane->state.world;
     const bool is_on_body = pick_at(lane, point, 0, (BodyName){0, 0}).body.name.stem != 0;
@@ -100,36 +99,36 @@ const Lane *aim_lane(const Viewer *viewer) {
                                             : focused_lane(viewer);
 }
 
-double aim_span(const Viewer *viewer, double columns) {
+double aim_metres(const Viewer *viewer, double columns) {
     return columns / camera_viewport(viewer, aim_lane(viewer)).scale;
 }
 
-double tidy(double value, double precision) {
+double round_to_precision(double value, double precision) {
     const double digits = ceil(-log10(precision / 4));
     return digits > 0 ? round(value * pow(10, digits)) / pow(10, digits) : round(value);
 }
 
 /* Halves of the grid must come out exact. */
-double aim_tidy(const Viewer *viewer, double metres) {
-    return tidy(metres, aim_span(viewer, 0.1));
+double aim_round(const Viewer *viewer, double metres) {
+    return round_to_precision(metres, aim_metres(viewer, 0.1));
 }
 
-Vec2 aim_tidy_point(const Viewer *viewer, Vec2 point) {
-    return (Vec2){aim_tidy(viewer, point.x), aim_tidy(viewer, point.y)};
+Vec2 aim_round_point(const Viewer *viewer, Vec2 point) {
+    return (Vec2){aim_round(viewer, point.x), aim_round(viewer, point.y)};
 }
 
-double aim_tidy_span(const Viewer *viewer, double columns) {
-    return aim_on_grid(viewer, (Vec2){aim_span(viewer, columns), 0}).x;
+double aim_metres_on_grid(const Viewer *viewer, double columns) {
+    return aim_on_grid(viewer, (Vec2){aim_metres(viewer, columns), 0}).x;
 }
 
-double aim_grain(const Viewer *viewer) {
-    return pow(10, floor(log10(aim_span(viewer, 0.001))));
+double aim_precision(const Viewer *viewer) {
+    return pow(10, floor(log10(aim_metres(viewer, 0.001))));
 }
 
 /* The middle of a cell often lies halfway between two points, and must always go the same way. */
 Vec2 aim_on_grid(const Viewer *viewer, Vec2 point) {
-    const double step = axis_round_step(aim_span(viewer, LEAST_GRID));
-    return aim_tidy_point(
+    const double step = axis_round_step(aim_metres(viewer, LEAST_GRID));
+    return aim_round_point(
         viewer, (Vec2){step * floor(point.x / step + 0.499), step * floor(point.y / step + 0.499)});
 }
 
@@ -142,20 +141,22 @@ Vec2 aim_anchor(const Viewer *viewer) {
 }
 
 bool aim_was_dragged(const Viewer *viewer) {
-    return vec_distance(aim_anchor(viewer), aim_cursor(viewer)) >= aim_span(viewer, LEAST_GRID / 2);
+    return vec_distance(aim_anchor(viewer), aim_cursor(viewer)) >=
+           aim_metres(viewer, LEAST_GRID / 2);
 }
 
-/* What waits to be spawned is on the screen, but is no part of the scene to edit. */
+/* A body that waits to be spawned is on the screen, but is not in the scene, so it cannot be
+ * edited. */
 Pick aim_pick(const Viewer *viewer, BodyName except) {
     const Pick pick = pick_at(aim_lane(viewer), viewer->view.toolbox.cursor,
-                              aim_span(viewer, PICK_MARGIN), except);
+                              aim_metres(viewer, PICK_MARGIN), except);
     return viewer->gesture.edits && scene_body_index(viewer->sim->scene, pick.body) < 0 ? (Pick){0}
                                                                                         : pick;
 }
 
 Part aim_part(const Viewer *viewer) {
-    const int32_t link =
-        pick_link_at(aim_lane(viewer), viewer->view.toolbox.cursor, aim_span(viewer, PICK_MARGIN));
+    const int32_t link = pick_link_at(aim_lane(viewer), viewer->view.toolbox.cursor,
+                                      aim_metres(viewer, PICK_MARGIN));
     return (Part){link >= 0,
                   .index = link >= 0 ? link
                                      : scene_body_index(viewer->sim->scene,
@@ -166,7 +167,7 @@ bool aim_snaps(const Viewer *viewer, const Pick *pick, Vec2 *local) {
     Vec2 points[MAX_POLYGON_POINTS + 1];
     const int32_t corners = shape_corners(&pick->shape, points);
     points[corners] = (Vec2){0, 0};
-    double nearest = is_something(pick) ? aim_span(viewer, SNAP_DISTANCE) : 0;
+    double nearest = has_body(pick) ? aim_metres(viewer, SNAP_DISTANCE) : 0;
     bool snaps = false;
     for (int32_t i = corners; i >= 0; i--) {
         const double distance =
@@ -181,7 +182,7 @@ bool aim_snaps(const Viewer *viewer, const Pick *pick, Vec2 *local) {
 }
 
 Vec2 aim_place(const Viewer *viewer, const Pick *pick, Vec2 local) {
-    return motion_of_point(&(Motion){.grain = aim_grain(viewer)},
+    return motion_of_point(&(Motion){.grain = aim_precision(viewer)},
                            pose_place(pick->simulated, local));
 }
 
@@ -191,8 +192,8 @@ Vec2 aim_point_on(const Viewer *viewer, const Pick *pick) {
         return local;
     }
     const Vec2 offset = vec_sub(viewer->view.toolbox.cursor, pick->pose.pos);
-    return is_something(pick)
-               ? aim_tidy_point(viewer,
-                                vec_unrotate(offset, rotation_from_degrees(pick->pose.angle)))
+    return has_body(pick)
+               ? aim_round_point(viewer,
+                                 vec_unrotate(offset, rotation_from_degrees(pick->pose.angle)))
                : aim_cursor(viewer);
 }

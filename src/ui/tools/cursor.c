@@ -1,12 +1,8 @@
-/* Using the tools: gestures, and the keys and the mouse that make them. */
-#include "aim.h"
+/* The cursor and its gestures. A gesture is one use of a tool: press, drag and release. */
 #include "tools.h"
-#include "ui/state.h"
 
-/* One use of the tool in hand: press, drag, release. */
-
-static const Tool *in_hand(const Viewer *viewer) {
-    return tool_in_hand(&viewer->view.toolbox);
+static const Tool *tool_of(const Viewer *viewer) {
+    return current_tool(&viewer->view.toolbox);
 }
 
 static void call(ToolStep *step, Viewer *viewer) {
@@ -15,13 +11,13 @@ static void call(ToolStep *step, Viewer *viewer) {
     }
 }
 
-static void tools_choose(Viewer *viewer, int tool) {
+static void choose_tool(Viewer *viewer, int tool) {
     tools_cancel(viewer);
     viewer->view.toolbox.current = tool;
     viewer->view.toolbox.corner_count = 0;
-    viewer->view.toolbox.hint = in_hand(viewer)->starting;
+    viewer->view.toolbox.hint = tool_of(viewer)->starting;
     viewer->panel.is_open = false;
-    viewer_say_nothing(viewer);
+    viewer_clear_message(viewer);
 }
 
 /* During an edit the camera stands still, or it would chase the body that is being moved. */
@@ -49,7 +45,7 @@ static void end_gesture(Viewer *viewer) {
     }
     viewer->gesture = (Gesture){0};
     viewer->view.toolbox.has_anchor = false;
-    viewer->view.toolbox.hint = in_hand(viewer)->starting;
+    viewer->view.toolbox.hint = tool_of(viewer)->starting;
 }
 
 static void pick_under_cursor(Viewer *viewer) {
@@ -57,7 +53,7 @@ static void pick_under_cursor(Viewer *viewer) {
     gesture->picked = aim_pick(viewer, (BodyName){0, 0});
     gesture->picked_point = aim_point_on(viewer, &gesture->picked);
     gesture->has_snapped = aim_snaps(viewer, &gesture->picked, &(Vec2){0, 0});
-    if (is_something(&gesture->picked) && gesture->picked.type != BODY_STATIC) {
+    if (has_body(&gesture->picked) && gesture->picked.type != BODY_STATIC) {
         instruments_select(viewer, gesture->picked.body);
     }
 }
@@ -66,21 +62,22 @@ static void try_release(Viewer *viewer) {
     if (viewer->gesture.edits) {
         editor_revert(editor_of(viewer));
     }
-    call(in_hand(viewer)->release, viewer);
+    call(tool_of(viewer)->release, viewer);
 }
 
 static void preview(Viewer *viewer) {
     if (viewer->gesture.edits) {
         try_release(viewer);
         controller_show_edits(viewer->controller);
-        viewer_say_nothing(viewer);
+        viewer_clear_message(viewer);
     }
 }
 
-/* What was under the cursor is elsewhere at the start, so the cursor goes along with it. */
+/* Goes back to the start. The body under the cursor is elsewhere there, so the cursor follows it.
+ */
 static void return_for_edit(Viewer *viewer) {
     const BodyRef picked = aim_pick(viewer, (BodyName){0, 0}).body;
-    controller_go_to_start(viewer->controller, aim_grain(viewer));
+    controller_go_to_start(viewer->controller, aim_precision(viewer));
     const Body *const body =
         picked.name.stem != 0 ? lane_find_body(aim_lane(viewer), picked) : NULL;
     if (body) {
@@ -90,9 +87,9 @@ static void return_for_edit(Viewer *viewer) {
     viewer_say(viewer, "Back at the start, where this tool works.");
 }
 
-static void tools_press(Viewer *viewer) {
+static void press_tool(Viewer *viewer) {
     Toolbox *const toolbox = &viewer->view.toolbox;
-    const Tool *const tool = in_hand(viewer);
+    const Tool *const tool = tool_of(viewer);
     if (tool->use == TOOL_EDITS && !viewer->sim->construction.is_on) {
         viewer_say(viewer, "This tool changes how the scene starts. B goes there.");
         return;
@@ -105,10 +102,10 @@ static void tools_press(Viewer *viewer) {
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
-    viewer_say_nothing(viewer);
+    viewer_clear_message(viewer);
     pick_under_cursor(viewer);
-    if (tool->needs_body && !is_something(&viewer->gesture.picked)) {
-        if (toolbox->is_out) {
+    if (tool->needs_body && !has_body(&viewer->gesture.picked)) {
+        if (toolbox->is_open) {
             viewer_say(viewer, NO_BODY_THERE);
         }
         end_gesture(viewer);
@@ -121,27 +118,21 @@ static void tools_press(Viewer *viewer) {
     }
 }
 
-static void tools_drag(Viewer *viewer) {
-    call(in_hand(viewer)->drag, viewer);
+static void drag_tool(Viewer *viewer) {
+    call(tool_of(viewer)->drag, viewer);
     preview(viewer);
 }
 
-/* Whether a tool that is held down has something to do, and doing it. */
-static bool tools_are_due(const Viewer *viewer) {
-    return viewer->gesture.active && in_hand(viewer)->hold &&
-           span_seconds(aim_lane(viewer)->state.time.elapsed) >= viewer->gesture.next_pour;
-}
-
 void tools_update(Viewer *viewer) {
-    if (tools_are_due(viewer)) {
-        in_hand(viewer)->hold(viewer);
+    if (span_seconds(aim_lane(viewer)->state.time.elapsed) >= viewer->gesture.next_pour) {
+        call(tool_of(viewer)->hold, viewer);
     }
 }
 
-static void tools_release(Viewer *viewer) {
+static void release_tool(Viewer *viewer) {
     try_release(viewer);
     if (viewer->gesture.edits && !aim_was_dragged(viewer)) {
-        call(in_hand(viewer)->click, viewer);
+        call(tool_of(viewer)->click, viewer);
     }
     end_gesture(viewer);
 }
@@ -158,7 +149,7 @@ void tools_delete(Viewer *viewer) {
     begin_gesture(viewer, true);
     const Pick under = aim_pick(viewer, (BodyName){0, 0});
     viewer->gesture.picked.body =
-        is_something(&under) ? under.body : lane_selected_ref(focused_lane(viewer));
+        has_body(&under) ? under.body : lane_selected_ref(focused_lane(viewer));
     tool_delete(viewer);
     end_gesture(viewer);
 }
@@ -173,23 +164,23 @@ static Vec2 middle_of_cell(int col, int row) {
     return (Vec2){col + 0.5, row + 0.5};
 }
 
-/* Takes the tools out, and returns whether they were out already. A cursor that is out of sight
- * goes to the middle. */
-static bool cursor_show(Viewer *viewer) {
+/* Opens the toolbox, and returns whether it was open already. A cursor that is out of sight goes to
+ * the middle. */
+static bool open_toolbox(Viewer *viewer) {
     Toolbox *const toolbox = &viewer->view.toolbox;
-    const bool was_out = toolbox->is_out;
-    const bool is_placed = was_out || !vec_is_zero(toolbox->cursor);
-    toolbox->is_out = true;
+    const bool was_open = toolbox->is_open;
+    const bool is_placed = was_open || !vec_is_zero(toolbox->cursor);
+    toolbox->is_open = true;
     const Viewport viewport = camera_viewport(viewer, focused_lane(viewer));
     const Rect rect = viewport.rect;
     if (!is_placed || !rect_holds(rect, viewport_to_cell(&viewport, toolbox->cursor))) {
         toolbox->cursor = viewport_to_world(
             &viewport, middle_of_cell(rect.col + rect.cols / 2, rect.row + rect.rows / 2));
     }
-    return was_out;
+    return was_open;
 }
 
-/* At the pane's edge it takes the view along. */
+/* At the pane's edge, the camera pans to follow the cursor. */
 void cursor_move(Viewer *viewer, Action action) {
     static const Vec2 steps[] = {{-CURSOR_STEP_COLS, 0},
                                  {CURSOR_STEP_COLS, 0},
@@ -197,32 +188,32 @@ void cursor_move(Viewer *viewer, Action action) {
                                  {0, CURSOR_STEP_ROWS}};
     const Vec2 cells = steps[action - ACTION_CURSOR_LEFT];
     Toolbox *const toolbox = &viewer->view.toolbox;
-    cursor_show(viewer);
+    open_toolbox(viewer);
     const Viewport viewport = camera_viewport(viewer, focused_lane(viewer));
     const Vec2 cell = vec_add(viewport_to_cell(&viewport, toolbox->cursor), cells);
     toolbox->cursor = viewport_to_world(&viewport, cell);
     if (!rect_holds(viewport.rect, cell)) {
         camera_pan(viewer, cells);
     }
-    tools_drag(viewer);
+    drag_tool(viewer);
 }
 
 void cursor_change_tool(Viewer *viewer, Action action) {
     const int step = action == ACTION_TOOL_NEXT ? 1 : -1;
     const Toolbox *const toolbox = &viewer->view.toolbox;
-    if (cursor_show(viewer)) {
-        tools_choose(viewer, (toolbox->current + toolbox->count + step) % toolbox->count);
+    if (open_toolbox(viewer)) {
+        choose_tool(viewer, (toolbox->current + toolbox->count + step) % toolbox->count);
     }
 }
 
 void cursor_use_tool(Viewer *viewer) {
-    if (!cursor_show(viewer)) {
+    if (!open_toolbox(viewer)) {
         return;
     }
     if (viewer->gesture.active) {
-        tools_release(viewer);
+        release_tool(viewer);
     } else {
-        tools_press(viewer);
+        press_tool(viewer);
     }
 }
 
@@ -232,14 +223,14 @@ void cursor_cancel(Viewer *viewer, UNUSED Action action) {
         tools_cancel(viewer);
         return;
     }
-    tools_choose(viewer, 0);
+    choose_tool(viewer, 0);
     if (!is_at_start(viewer)) {
-        viewer->view.toolbox.is_out = false;
+        viewer->view.toolbox.is_open = false;
     }
     viewer->view.shown &= ~(1U << INSTRUMENT_INSPECT);
     viewer->view.help_page = 0;
     viewer->menu.kind = MENU_NONE;
-    viewer_say_nothing(viewer);
+    viewer_clear_message(viewer);
 }
 
 /* Overlaid lanes all lie under the mouse, so the focused one is asked first. */
@@ -268,12 +259,12 @@ static void press_button(Viewer *viewer, const InputEvent *event) {
     viewer->drag = event->button == MOUSE_LEFT ? DRAG_TOOL : DRAG_PAN;
     viewer->drag_cell = middle_of_cell(event->col, event->row);
     if (tool >= 0) {
-        tools_choose(viewer, tool);
+        choose_tool(viewer, tool);
     } else if (lane >= 0 && viewer->drag == DRAG_TOOL) {
         viewer->mouse_lane = lane;
         viewer->view.focus = viewer->view.focus == EVERY_LANE ? EVERY_LANE : lane;
         viewer->view.toolbox.cursor = world_under(viewer, lane, event);
-        tools_press(viewer);
+        press_tool(viewer);
     }
 }
 
@@ -297,7 +288,7 @@ static void move_with_button(Viewer *viewer, const InputEvent *event) {
     } else if (viewer->gesture.active) {
         const InputEvent aimed = viewer->gesture.edits ? kept_in_pane(viewer, *event) : *event;
         viewer->view.toolbox.cursor = world_under(viewer, viewer->mouse_lane, &aimed);
-        tools_drag(viewer);
+        drag_tool(viewer);
     }
 }
 
@@ -309,7 +300,7 @@ void cursor_handle_mouse(Viewer *viewer, const InputEvent *event) {
     } else if (event->kind == INPUT_MOUSE_RELEASE) {
         move_with_button(viewer, event);
         if (viewer->drag == DRAG_TOOL) {
-            tools_release(viewer);
+            release_tool(viewer);
         }
         viewer->drag = DRAG_NONE;
         viewer->mouse_lane = 0;
@@ -324,15 +315,15 @@ void cursor_handle_mouse(Viewer *viewer, const InputEvent *event) {
 void building_begin(Viewer *viewer) {
     const bool carries = viewer->sim->construction.pending.count > 0;
     tools_cancel(viewer);
-    controller_go_to_start(viewer->controller, aim_grain(viewer));
-    cursor_show(viewer);
+    controller_go_to_start(viewer->controller, aim_precision(viewer));
+    open_toolbox(viewer);
     if (carries) {
         viewer_say(viewer,
                    "Back at the start, with what you added. u takes that away, and space runs it.");
     }
 }
 
-/* The next of that digit's family, or else its first. */
+/* Several tools share a digit. Returns the next of them, or else the first, or -1. */
 static int tool_for_digit(const Toolbox *toolbox, int digit) {
     const int next = toolbox->current + 1;
     if (toolbox->label_of(toolbox->current).digit == digit && next < toolbox->count &&
@@ -354,10 +345,10 @@ bool building_handle_key(Viewer *viewer, uint32_t key) {
     if (panel_handle_key(viewer, key)) {
         return true;
     }
-    const bool picks = toolbox->is_out && key >= '1' && key <= '9';
+    const bool picks = toolbox->is_open && key >= '1' && key <= '9';
     const int tool = picks ? tool_for_digit(toolbox, (int)(key - '0')) : -1;
     if (tool >= 0) {
-        tools_choose(viewer, tool);
+        choose_tool(viewer, tool);
     }
     return tool >= 0;
 }

@@ -1,5 +1,5 @@
-/* The panel of a part's keys. It stays open through a run, so that one key can be tried at several
- * values. */
+/* The panel that edits the scene keys of a body or link. It stays open through a run, so that the
+ * user can try several values of one key. */
 #include <string.h>
 
 #include "ui/state.h"
@@ -55,7 +55,7 @@ const Panel *panel_refresh(Viewer *viewer) {
     return &panel->shown;
 }
 
-/* From a body through its links, and back to it. */
+/* Cycles from a body through its links, and back to the body. */
 static void show_next_part(Viewer *viewer) {
     const PanelState *const panel = &viewer->panel;
     const Scene *const scene = viewer->sim->scene;
@@ -78,7 +78,7 @@ static void step_value(Viewer *viewer, int direction) {
     end_edit(viewer);
 }
 
-/* After a mistake the text stays, to be mended. */
+/* After a mistake the text stays, so that it can be corrected. */
 static void enter_typed(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
     Diagnostics diagnostics = {0};
@@ -87,7 +87,7 @@ static void enter_typed(Viewer *viewer) {
                        !edit_set_property(editor_of(viewer), panel->part, panel->shown.current,
                                           text_string(&panel->typed), &diagnostics);
     end_edit(viewer);
-    viewer_say_nothing(viewer);
+    viewer_clear_message(viewer);
     if (panel->is_typing) {
         viewer_say(viewer, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
     }
@@ -113,7 +113,7 @@ static void type_key(Viewer *viewer, uint32_t key) {
         enter_typed(viewer);
     } else if (key == INPUT_KEY_ESCAPE) {
         panel->is_typing = false;
-        viewer_say_nothing(viewer);
+        viewer_clear_message(viewer);
     } else if (key == INPUT_KEY_BACKSPACE) {
         text_erase_last(&panel->typed);
     } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
@@ -131,7 +131,7 @@ static void step_row(Panel *shown, int direction) {
     shown->current = (shown->current + shown->count + direction) % shown->count;
 }
 
-/* Returns false for an action that is not its own. One that has to do with the tools closes it. */
+/* Returns false if the panel does not use the action. An action of the tools closes the panel. */
 static bool act(Viewer *viewer, Action action) {
     PanelState *const panel = &viewer->panel;
     if (action == ACTION_UP || action == ACTION_CURSOR_UP || action == ACTION_DOWN ||

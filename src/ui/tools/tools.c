@@ -3,7 +3,7 @@
 #include "tools.h"
 #include "ticklab/base/trig.h"
 
-/* Its place in the scene, while a gesture edits. */
+/* The index in the scene of the picked body, during an edit. */
 static int32_t picked_index(const Viewer *viewer) {
     return scene_body_index(viewer->sim->scene, viewer->gesture.picked.body);
 }
@@ -11,7 +11,7 @@ static int32_t picked_index(const Viewer *viewer) {
 /* From where the gesture began to the cursor. */
 static Motion dragged_motion(const Viewer *viewer) {
     return (Motion){.shift = vec_sub(aim_cursor(viewer), aim_anchor(viewer)),
-                    .grain = aim_grain(viewer)};
+                    .grain = aim_precision(viewer)};
 }
 
 /* Returns the name of a body that it spawns. */
@@ -21,12 +21,12 @@ static BodyName submit(Viewer *viewer, Command command, unsigned flags) {
     return controller_command(viewer->controller, viewer->view.focus, command, flags);
 }
 
-/* What only plays with the world, and never outlasts a restart. */
-static void order_play(Viewer *viewer, Command command) {
+/* Submits a command whose effect a restart does not keep. */
+static void submit_play(Viewer *viewer, Command command) {
     submit(viewer, command, COMMAND_ONLY_PLAYS);
 }
 
-static void order_change(Viewer *viewer, Command command) {
+static void apply_change(Viewer *viewer, Command command) {
     if (viewer->gesture.edits) {
         edit_apply(editor_of(viewer), &command);
     } else {
@@ -34,9 +34,9 @@ static void order_change(Viewer *viewer, Command command) {
     }
 }
 
-/* Whether so many more are within the limit. If not, it says so. What is built while paused is not
- * in the world yet, so the commands are counted too. */
-static bool order_has_room(Viewer *viewer, int32_t bodies, int32_t links) {
+/* Whether that many more bodies and links are within the limit. If not, it tells the user. What is
+ * built during a pause is not in the world yet, so the commands are counted too. */
+static bool has_room_for(Viewer *viewer, int32_t bodies, int32_t links) {
     const World *const world = aim_lane(viewer)->state.world;
     const Scene *const scene = viewer->sim->scene;
     const int32_t most = viewer->sim->options.max_built;
@@ -51,10 +51,10 @@ static bool order_has_room(Viewer *viewer, int32_t bodies, int32_t links) {
     return has_room;
 }
 
-/* Returns it, or past the limit nothing. */
-static BodyRef order_body(Viewer *viewer, BodyDef body) {
+/* Returns the new body, or NO_BODY_REF at the limit. */
+static BodyRef add_body(Viewer *viewer, BodyDef body) {
     const Command spawn = {.kind = COMMAND_SPAWN, .spawn = body};
-    if (!order_has_room(viewer, 1, 0)) {
+    if (!has_room_for(viewer, 1, 0)) {
         return NO_BODY_REF;
     }
     if (!viewer->gesture.edits) {
@@ -65,9 +65,9 @@ static BodyRef order_body(Viewer *viewer, BodyDef body) {
     return (BodyRef){scene->bodies.items[scene->bodies.count - 1].name, INT32_MAX};
 }
 
-static void order_link(Viewer *viewer, LinkDef link) {
-    if (order_has_room(viewer, 0, 1)) {
-        order_change(viewer, (Command){.kind = COMMAND_LINK, .link = link});
+static void add_link(Viewer *viewer, LinkDef link) {
+    if (has_room_for(viewer, 0, 1)) {
+        apply_change(viewer, (Command){.kind = COMMAND_LINK, .link = link});
     }
 }
 
@@ -89,14 +89,14 @@ static BodyDef circle_at(const Viewer *viewer, Vec2 centre) {
     const double dragged = vec_distance(aim_anchor(viewer), aim_cursor(viewer));
     body.pose.pos = centre;
     body.shape.radius = aim_was_dragged(viewer) ? aim_on_grid(viewer, (Vec2){dragged, 0}).x
-                                                : aim_tidy_span(viewer, USUAL_HALF_SIZE);
+                                                : aim_metres_on_grid(viewer, USUAL_HALF_SIZE);
     return body;
 }
 
 static void tool_circle(Viewer *viewer) {
     BodyDef body = circle_at(viewer, aim_anchor(viewer));
     body.bounce = 0.5;
-    order_body(viewer, body);
+    add_body(viewer, body);
 }
 
 /* It fills all cells from the anchor's to the cursor's, so it stands flush on what is below. */
@@ -104,26 +104,27 @@ static void tool_box(Viewer *viewer) {
     BodyDef box = body_def_default(SHAPE_BOX);
     const Vec2 from = viewer->view.toolbox.anchor;
     const Vec2 to = viewer->view.toolbox.cursor;
-    const Vec2 spare = aim_was_dragged(viewer) ? (Vec2){aim_span(viewer, 0.5), aim_span(viewer, 1)}
-                                               : (Vec2){aim_span(viewer, 1.5), aim_span(viewer, 1)};
+    const Vec2 spare = aim_was_dragged(viewer)
+                           ? (Vec2){aim_metres(viewer, 0.5), aim_metres(viewer, 1)}
+                           : (Vec2){aim_metres(viewer, 1.5), aim_metres(viewer, 1)};
     const Vec2 low =
         aim_on_grid(viewer, vec_sub((Vec2){min_of(from.x, to.x), min_of(from.y, to.y)}, spare));
     const Vec2 size = vec_sub(
         aim_on_grid(viewer, vec_add((Vec2){max_of(from.x, to.x), max_of(from.y, to.y)}, spare)),
         low);
-    const double least = aim_tidy_span(viewer, aim_was_dragged(viewer) ? 1 : 4);
+    const double least = aim_metres_on_grid(viewer, aim_was_dragged(viewer) ? 1 : 4);
     box.shape.half =
-        aim_tidy_point(viewer, (Vec2){max_of(least, size.x) / 2, max_of(least, size.y) / 2});
-    box.pose.pos = aim_tidy_point(viewer, vec_add(low, box.shape.half));
-    order_body(viewer, box);
+        aim_round_point(viewer, (Vec2){max_of(least, size.x) / 2, max_of(least, size.y) / 2});
+    box.pose.pos = aim_round_point(viewer, vec_add(low, box.shape.half));
+    add_body(viewer, box);
 }
 
 static void tool_wall(Viewer *viewer) {
     BodyDef body = body_def_default(SHAPE_SEGMENT);
-    body.shape.half = aim_tidy_point(viewer, vec_scale(dragged_motion(viewer).shift, 0.5));
-    body.pose.pos = aim_tidy_point(viewer, vec_add(aim_anchor(viewer), body.shape.half));
+    body.shape.half = aim_round_point(viewer, vec_scale(dragged_motion(viewer).shift, 0.5));
+    body.pose.pos = aim_round_point(viewer, vec_add(aim_anchor(viewer), body.shape.half));
     if (aim_was_dragged(viewer)) {
-        order_body(viewer, body);
+        add_body(viewer, body);
     }
 }
 
@@ -135,7 +136,8 @@ static bool is_a_corner(const Toolbox *toolbox, Vec2 point) {
     return found;
 }
 
-/* The polygon is there from its third corner, and each later one takes the place of that edit. */
+/* The polygon is added at its third corner. Each later corner undoes that edit and adds it again.
+ */
 static void draw_polygon(Viewer *viewer) {
     const Toolbox *const toolbox = &viewer->view.toolbox;
     Editor *const editor = editor_of(viewer);
@@ -152,7 +154,7 @@ static void draw_polygon(Viewer *viewer) {
         editor_undo(editor);
         editor_begin(editor);
     }
-    viewer->polygon_version = order_body(viewer, body).name.stem != 0 ? editor_version(editor) : 0;
+    viewer->polygon_version = add_body(viewer, body).name.stem != 0 ? editor_version(editor) : 0;
 }
 
 static void tool_corner(Viewer *viewer) {
@@ -176,35 +178,35 @@ static void tool_wheel(Viewer *viewer) {
     BodyDef wheel = circle_at(viewer, centre);
     wheel.friction = TYRE_FRICTION;
     const double radius = wheel.shape.radius;
-    const double spin = aim_span(viewer, DRIVING_SPEED) / radius * DEGREES_PER_RADIAN;
+    const double spin = aim_metres(viewer, DRIVING_SPEED) / radius * DEGREES_PER_RADIAN;
     const double torque =
         (frame->mass + wheel.density * PI * radius * radius) * DRIVING_PUSH * radius;
     const LinkDef axle = {.kind = LINK_HINGE,
                           .a.body = frame->body,
-                          .b.body = order_body(viewer, wheel),
+                          .b.body = add_body(viewer, wheel),
                           .length = LENGTH_AS_PLACED,
                           .has_pivot = true,
                           .pivot = centre,
                           .has_motor = true,
                           .motor_speed = -ROUND_SPIN * ceil(spin / ROUND_SPIN),
-                          .motor_effort = tidy(torque, torque)};
+                          .motor_effort = round_to_precision(torque, torque)};
     if (axle.b.body.name.stem != 0) {
-        order_link(viewer, axle);
+        add_link(viewer, axle);
     }
 }
 
 /* By game time, so that a pause does not heap the poured bodies up in one place. */
 static void tool_pour(Viewer *viewer) {
     BodyDef body = body_def_default(SHAPE_CIRCLE);
-    const double aside = aim_span(viewer, random_between(&viewer->random, -1, 1));
-    body.pose.pos = aim_tidy_point(viewer, vec_add(aim_cursor(viewer), (Vec2){aside, 0}));
-    body.vel.y = -aim_tidy(viewer, aim_span(viewer, 2 * POURED_RADIUS / POUR_INTERVAL));
-    body.shape.radius = aim_tidy(viewer, aim_span(viewer, POURED_RADIUS));
+    const double aside = aim_metres(viewer, random_between(&viewer->random, -1, 1));
+    body.pose.pos = aim_round_point(viewer, vec_add(aim_cursor(viewer), (Vec2){aside, 0}));
+    body.vel.y = -aim_round(viewer, aim_metres(viewer, 2 * POURED_RADIUS / POUR_INTERVAL));
+    body.shape.radius = aim_round(viewer, aim_metres(viewer, POURED_RADIUS));
     body.bounce = 0.2;
     viewer->gesture.next_pour =
         span_seconds(aim_lane(viewer)->state.time.elapsed) + POUR_INTERVAL * 0.99;
-    if (order_has_room(viewer, 1, 0)) {
-        order_play(viewer, (Command){.kind = COMMAND_SPAWN, .spawn = body});
+    if (has_room_for(viewer, 1, 0)) {
+        submit_play(viewer, (Command){.kind = COMMAND_SPAWN, .spawn = body});
     }
 }
 
@@ -215,14 +217,15 @@ static void tool_pour(Viewer *viewer) {
 #define SPRING_DAMPING_PER_KG 0.5
 
 static double moving_mass(const Pick *pick) {
-    return is_something(pick) && pick->type == BODY_DYNAMIC ? pick->mass : HUGE_VAL;
+    return has_body(pick) && pick->type == BODY_DYNAMIC ? pick->mass : HUGE_VAL;
 }
 
 static Pick other_body(const Viewer *viewer) {
     return aim_pick(viewer, viewer->gesture.picked.body.name);
 }
 
-/* The lighter of the two that can move. If there is none, or no link, it says so. */
+/* The mass of the lighter dynamic body of the two. If they cannot be linked, it tells the user and
+ * returns 0. */
 static double linked_mass(Viewer *viewer, const Pick *second, bool is_a_link) {
     const double mass = min_of(moving_mass(&viewer->gesture.picked), moving_mass(second));
     if (!isfinite(mass) || !is_a_link) {
@@ -242,11 +245,11 @@ static void join_ends(Viewer *viewer, LinkKind kind) {
         .length = LENGTH_AS_PLACED,
     };
     if (mass > 0 && kind == LINK_SPRING) {
-        link.stiffness = tidy(mass * SPRING_STIFFNESS_PER_KG, mass);
-        link.damping = tidy(mass * SPRING_DAMPING_PER_KG, mass / 10);
+        link.stiffness = round_to_precision(mass * SPRING_STIFFNESS_PER_KG, mass);
+        link.damping = round_to_precision(mass * SPRING_DAMPING_PER_KG, mass / 10);
     }
     if (mass > 0) {
-        order_link(viewer, link);
+        add_link(viewer, link);
     }
 }
 
@@ -262,7 +265,7 @@ static void tool_rope(Viewer *viewer) {
     join_ends(viewer, LINK_ROPE);
 }
 
-/* A centre wins over a corner, since a wheel must run true. */
+/* It prefers a centre to a corner, since a wheel must not wobble. */
 static Vec2 pivot_for(const Viewer *viewer, const Pick *picks[2]) {
     Vec2 pivot = aim_cursor(viewer);
     for (int i = 0; i < 2; i++) {
@@ -277,53 +280,54 @@ static Vec2 pivot_for(const Viewer *viewer, const Pick *picks[2]) {
     return pivot;
 }
 
-/* A lone body is b, as in a file, so that a motor turns it the way that it says. */
+/* A single body becomes end b, as in a scene file, so that a motor turns it in the stated
+ * direction. */
 static void tool_hinge(Viewer *viewer) {
     const Pick *const first = &viewer->gesture.picked;
     const Pick second = other_body(viewer);
-    const bool is_swapped = !is_something(&second);
+    const bool is_swapped = !has_body(&second);
     if (linked_mass(viewer, &second, true) > 0) {
-        order_link(viewer, (LinkDef){.kind = LINK_HINGE,
-                                     .a.body = is_swapped ? second.body : first->body,
-                                     .b.body = is_swapped ? first->body : second.body,
-                                     .length = LENGTH_AS_PLACED,
-                                     .has_pivot = true,
-                                     .pivot = pivot_for(viewer, (const Pick *[]){first, &second})});
+        add_link(viewer, (LinkDef){.kind = LINK_HINGE,
+                                   .a.body = is_swapped ? second.body : first->body,
+                                   .b.body = is_swapped ? first->body : second.body,
+                                   .length = LENGTH_AS_PLACED,
+                                   .has_pivot = true,
+                                   .pivot = pivot_for(viewer, (const Pick *[]){first, &second})});
     }
 }
 
 static void tool_weld(Viewer *viewer) {
     const Pick *const first = &viewer->gesture.picked;
     const Pick second = other_body(viewer);
-    if (!is_something(&second) ||
+    if (!has_body(&second) ||
         (first->shape.kind == SHAPE_PARTICLE && second.shape.kind == SHAPE_PARTICLE)) {
         viewer_say(viewer, "A weld joins two bodies: start on one and end on the other.");
     } else if (linked_mass(viewer, &second, true) > 0) {
-        order_link(viewer, (LinkDef){.kind = LINK_WELD,
-                                     .a.body = first->body,
-                                     .b.body = second.body,
-                                     .length = LENGTH_AS_PLACED});
+        add_link(viewer, (LinkDef){.kind = LINK_WELD,
+                                   .a.body = first->body,
+                                   .b.body = second.body,
+                                   .length = LENGTH_AS_PLACED});
     }
 }
 
 /* The rail is fixed in the body that the drag ends on, or else in the world. */
 static void tool_slider(Viewer *viewer) {
     const Pick second = other_body(viewer);
-    const Vec2 axis = aim_tidy_point(viewer, dragged_motion(viewer).shift);
+    const Vec2 axis = aim_round_point(viewer, dragged_motion(viewer).shift);
     if (!aim_was_dragged(viewer)) {
         viewer_say(viewer, "Start on a body, and end as far away as it may slide.");
     } else if (linked_mass(viewer, &second, true) > 0) {
-        order_link(viewer, (LinkDef){.kind = LINK_SLIDER,
-                                     .a.body = viewer->gesture.picked.body,
-                                     .b.body = second.body,
-                                     .length = LENGTH_AS_PLACED,
-                                     .axis = axis,
-                                     .has_range = true,
-                                     .range = {0, aim_tidy(viewer, vec_length(axis))}});
+        add_link(viewer, (LinkDef){.kind = LINK_SLIDER,
+                                   .a.body = viewer->gesture.picked.body,
+                                   .b.body = second.body,
+                                   .length = LENGTH_AS_PLACED,
+                                   .axis = axis,
+                                   .has_range = true,
+                                   .range = {0, aim_round(viewer, vec_length(axis))}});
     }
 }
 
-/* The tools that handle what is there. */
+/* The tools that act on existing bodies. */
 
 /* In columns. */
 #define BLAST_RADIUS 20.0
@@ -331,12 +335,12 @@ static void tool_slider(Viewer *viewer) {
 
 static void tool_teleport(Viewer *viewer) {
     const Pick *const picked = &viewer->gesture.picked;
-    const BodyRef body = is_something(picked) ? picked->body : lane_selected_ref(aim_lane(viewer));
+    const BodyRef body = has_body(picked) ? picked->body : lane_selected_ref(aim_lane(viewer));
     if (!viewer->gesture.edits && body.name.stem != 0) {
-        order_change(
+        apply_change(
             viewer,
             (Command){.kind = COMMAND_TELEPORT, .body = body, .vector = aim_cursor(viewer)});
-    } else if (is_something(picked)) {
+    } else if (has_body(picked)) {
         const Motion motion = dragged_motion(viewer);
         edit_move_alone(editor_of(viewer), picked_index(viewer), &motion);
     }
@@ -347,18 +351,17 @@ static void tool_hold(Viewer *viewer) {
     if (!gesture->holding && gesture->picked.type == BODY_DYNAMIC &&
         !sim_is_paused(viewer->sim, focused_lane(viewer))) {
         gesture->holding = true;
-        order_play(viewer, (Command){.kind = COMMAND_GRAB,
-                                     .body = gesture->picked.body,
-                                     .vector = gesture->picked_point});
+        submit_play(viewer, (Command){.kind = COMMAND_GRAB,
+                                      .body = gesture->picked.body,
+                                      .vector = gesture->picked_point});
     }
     if (gesture->holding) {
         viewer->view.toolbox.has_anchor = false;
-        order_play(viewer, (Command){.kind = COMMAND_DRAG, .vector = aim_cursor(viewer)});
+        submit_play(viewer, (Command){.kind = COMMAND_DRAG, .vector = aim_cursor(viewer)});
     }
 }
 
-/* Nothing can be pulled while time stands still, so then it is simply put there. A mere click
- * shows the body's numbers. */
+/* During a pause a body cannot be pulled, so it is teleported. A click shows the inspector. */
 static void tool_let_go(Viewer *viewer) {
     if (viewer->gesture.edits) {
         const Motion motion = dragged_motion(viewer);
@@ -372,7 +375,7 @@ static void tool_let_go(Viewer *viewer) {
 
 static void tool_pin(Viewer *viewer) {
     const Pick *const pick = &viewer->gesture.picked;
-    order_change(viewer, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
+    apply_change(viewer, (Command){.kind = pick->type == BODY_STATIC ? COMMAND_UNPIN : COMMAND_PIN,
                                    .body = pick->body});
 }
 
@@ -386,7 +389,7 @@ void tool_delete(Viewer *viewer) {
     } else if (viewer->gesture.edits) {
         control_remove_body(viewer, body);
     } else {
-        order_change(viewer, (Command){.kind = COMMAND_REMOVE, .body = body});
+        apply_change(viewer, (Command){.kind = COMMAND_REMOVE, .body = body});
         if (lane_has_selected(focused_lane(viewer), body.name)) {
             controller_select(viewer->controller, NO_BODY_REF);
         }
@@ -394,9 +397,10 @@ void tool_delete(Viewer *viewer) {
 }
 
 static void tool_blast(Viewer *viewer) {
-    order_play(viewer, (Command){.kind = COMMAND_BLAST,
-                                 .blast = {aim_cursor(viewer), aim_tidy_span(viewer, BLAST_RADIUS),
-                                           aim_tidy_span(viewer, BLAST_SPEED)}});
+    submit_play(viewer,
+                (Command){.kind = COMMAND_BLAST,
+                          .blast = {aim_cursor(viewer), aim_metres_on_grid(viewer, BLAST_RADIUS),
+                                    aim_metres_on_grid(viewer, BLAST_SPEED)}});
 }
 
 /* The tools that work only on the start of a construction. */
@@ -427,17 +431,18 @@ static double round_turn(Vec2 from, Vec2 to) {
     return best;
 }
 
-/* Taken by its very middle, it points to the cursor. */
+/* If the drag began at the body's centre, the body turns to point at the cursor. */
 static void tool_rotate(Viewer *viewer) {
     const int32_t body = picked_index(viewer);
     const Vec2 about = scene_turning_point(viewer->sim->scene, body);
     Vec2 from = vec_sub(viewer->view.toolbox.anchor, about);
-    if (vec_length(from) < aim_span(viewer, NEAR_THE_MIDDLE)) {
+    if (vec_length(from) < aim_metres(viewer, NEAR_THE_MIDDLE)) {
         from = vec_rotate((Vec2){1, 0}, rotation_from_degrees(viewer->gesture.picked.pose.angle));
     }
     if (aim_was_dragged(viewer)) {
         edit_turn(editor_of(viewer), body,
-                  round_turn(from, vec_sub(viewer->view.toolbox.cursor, about)), aim_grain(viewer));
+                  round_turn(from, vec_sub(viewer->view.toolbox.cursor, about)),
+                  aim_precision(viewer));
     }
 }
 
@@ -456,15 +461,15 @@ static bool scale_polygon(const Viewer *viewer, Shape *shape, double reach) {
     return good;
 }
 
-/* About its centre, so that its corner, end or rim comes to the cursor. */
+/* Resizes about the centre, so that the corner, end or rim reaches the cursor. */
 static void tool_resize(Viewer *viewer) {
     const Pick *const picked = &viewer->gesture.picked;
     const Vec2 offset = vec_sub(viewer->view.toolbox.cursor, picked->pose.pos);
     const Vec2 local = vec_unrotate(offset, rotation_from_degrees(picked->pose.angle));
-    const double least = aim_tidy_span(viewer, 1);
+    const double least = aim_metres_on_grid(viewer, 1);
     const double reach = max_of(least, aim_on_grid(viewer, (Vec2){vec_length(offset), 0}).x);
-    const Vec2 half = aim_on_grid(
-        viewer, (Vec2){fabs(local.x) + aim_span(viewer, 0.5), fabs(local.y) + aim_span(viewer, 1)});
+    const Vec2 half = aim_on_grid(viewer, (Vec2){fabs(local.x) + aim_metres(viewer, 0.5),
+                                                 fabs(local.y) + aim_metres(viewer, 1)});
     Shape shape = picked->shape;
     if (!aim_was_dragged(viewer) || shape.kind == SHAPE_PARTICLE ||
         (shape.kind == SHAPE_POLYGON && !scale_polygon(viewer, &shape, reach))) {
@@ -475,7 +480,7 @@ static void tool_resize(Viewer *viewer) {
     } else if (shape.kind == SHAPE_BOX) {
         shape.half = (Vec2){max_of(least / 2, half.x), max_of(least / 2, half.y)};
     } else if (shape.kind == SHAPE_SEGMENT) {
-        shape.half = aim_tidy_point(viewer, vec_scale(shape.half, reach / vec_length(shape.half)));
+        shape.half = aim_round_point(viewer, vec_scale(shape.half, reach / vec_length(shape.half)));
     }
     edit_reshape(editor_of(viewer), picked_index(viewer), &shape);
 }
@@ -485,9 +490,9 @@ static void tool_copy(Viewer *viewer) {
     const AssemblySize size = scene_assembly_size(viewer->sim->scene, picked_index(viewer));
     Motion motion = dragged_motion(viewer);
     if (!aim_was_dragged(viewer)) {
-        motion.shift = (Vec2){max_of(size.high - size.low, aim_tidy_span(viewer, 1)), 0};
+        motion.shift = (Vec2){max_of(size.high - size.low, aim_metres_on_grid(viewer, 1)), 0};
     }
-    if (order_has_room(viewer, size.bodies, size.links)) {
+    if (has_room_for(viewer, size.bodies, size.links)) {
         edit_move_assembly(editor_of(viewer),
                            edit_duplicate(editor_of(viewer), picked_index(viewer)), &motion);
     }
@@ -497,7 +502,7 @@ static const char ON_AN_END[] = "Enter or click on a body or a point";
 static const char JOINS[] = "move to another; Enter joins them";
 static const char SIZES[] = "move to size it, or not; Enter places it";
 
-/* The first is the one that the mouse has while the tools are put away. */
+/* The mouse uses the first tool while the toolbox is closed. */
 static const Tool TOOLS[] = {
     {{"grab", 1},
      "Enter or click takes hold of a body",
@@ -583,6 +588,6 @@ Toolbox toolbox_create(void) {
     return (Toolbox){.label_of = label_of, .count = COUNT_OF(TOOLS), .hint = TOOLS->starting};
 }
 
-const Tool *tool_in_hand(const Toolbox *toolbox) {
+const Tool *current_tool(const Toolbox *toolbox) {
     return &TOOLS[toolbox->current];
 }

@@ -6,25 +6,25 @@
 #include "ui/state.h"
 
 typedef enum {
-    TOOL_BUILDS, /* at the start of a construction it edits, and anywhere else it commands */
-    TOOL_PLAYS,  /* it only commands */
+    TOOL_BUILDS, /* it edits at the start of a construction, and else sends commands */
+    TOOL_PLAYS,  /* it only sends commands */
     TOOL_EDITS,  /* it only edits, and so goes back to the start first */
 } ToolUse;
 
 typedef void ToolStep(Viewer *viewer);
 
-/* A tool without `ending` acts at once. Any of the steps may be NULL. While it edits, `release` is
- * tried at each move and taken back at the next, so the picture shows what it will do. */
+/* A tool without an `ending` hint acts at once, and any step may be NULL. During an edit, `release`
+ * is called at each move and reverted at the next, so the picture previews the result. */
 typedef struct {
     ToolLabel label;
-    const char *starting, *ending; /* hints */
+    const char *starting, *ending; /* the hints before and during a gesture */
     ToolUse use;
     bool needs_body; /* under the cursor, when it is pressed */
     ToolStep *press, *drag, *hold, *release;
-    ToolStep *click; /* after an edit that went nowhere */
+    ToolStep *click; /* after an edit in which the cursor did not move */
 } Tool;
 
-const Tool *tool_in_hand(const Toolbox *toolbox);
+const Tool *current_tool(const Toolbox *toolbox);
 
 #define NO_BODY_THERE "There is no body under the cursor; e moves it to the next one."
 

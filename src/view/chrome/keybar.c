@@ -106,7 +106,7 @@ static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
                           cap_matters ? tools : cap,
                           restart};
     const bool can_tell =
-        lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_out;
+        lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_open;
     const Hint lesson[] = {pause,
                            can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
                            next,

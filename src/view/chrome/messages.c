@@ -129,7 +129,7 @@ void notes_draw(const Screen *screen) {
     const size_t untold = first_untold(sim);
     const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
     const int rows = write_notes(canvas, rect, scene, latest_note(sim, lane, end), end);
-    if (lesson_awaits_key(sim, lane) && !view->toolbox.is_out) {
+    if (lesson_awaits_key(sim, lane) && !view->toolbox.is_open) {
         write_prompt(pen_at(canvas, rect, rows), sim, lane, scene->notes.items[untold].text);
     }
 }

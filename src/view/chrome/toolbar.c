@@ -69,7 +69,7 @@ static void draw_tool(const Screen *screen, Rect list, const Places *places, int
 
 void toolbar_draw(const Screen *screen) {
     const View *const view = screen->view;
-    if (!view->toolbox.is_out) {
+    if (!view->toolbox.is_open) {
         return;
     }
     Rect rest = screen->layout.tools;
@@ -90,7 +90,7 @@ void toolbar_draw(const Screen *screen) {
 
 int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row) {
     const int list_row = row - (rows - 1 - layout_tool_rows(view, sim, cols));
-    if (!view->toolbox.is_out || list_row < 0 || list_row >= list_rows(view, sim, cols)) {
+    if (!view->toolbox.is_open || list_row < 0 || list_row >= list_rows(view, sim, cols)) {
         return -1;
     }
     const Places places = places_of(view, sim, cols);

@@ -161,7 +161,7 @@ static void draw_markers(const Screen *screen, const Picture *picture) {
 static void draw_selection(const Screen *screen, const Picture *picture) {
     const Body *const body = picture_selected_body(picture);
     const bool is_for_tools =
-        screen->view->toolbox.is_out && sim_building(screen->sim) == BUILDING_OFF;
+        screen->view->toolbox.is_open && sim_building(screen->sim) == BUILDING_OFF;
     if (!body || !(is_for_tools || view_shows(screen->view, INSTRUMENT_INSPECT))) {
         return;
     }
@@ -201,7 +201,7 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
                    world_cell(screen, picture, grab.target));
     }
     /* At the start, the part itself shows what the tool will do. */
-    if (toolbox->is_out && toolbox->has_anchor && sim_building(screen->sim) != BUILDING_AT_START) {
+    if (toolbox->is_open && toolbox->has_anchor && sim_building(screen->sim) != BUILDING_AT_START) {
         brush_line(&brush, world_cell(screen, picture, toolbox->anchor),
                    world_cell(screen, picture, toolbox->cursor));
         brush_put(&brush, world_cell(screen, picture, toolbox->anchor), 'x');
@@ -209,7 +209,7 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
     for (int i = 0; i < toolbox->corner_count; i++) {
         brush_put(&brush, world_cell(screen, picture, toolbox->corners[i]), 'x');
     }
-    if (toolbox->is_out &&
+    if (toolbox->is_open &&
         (screen->view->focus == EVERY_LANE || screen->view->focus == picture->lane)) {
         brush.ink = INK_BAR;
         brush_put(&brush, world_cell(screen, picture, toolbox->cursor), '+');
