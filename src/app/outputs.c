@@ -210,7 +210,7 @@ void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *
     }
     if (last && figures->options->svg) {
         Text bytes = {0};
-        figure_write_svg(&bytes, last, theme_of(figures));
+        export_svg(&bytes, last, theme_of(figures));
         outputs_hold_bytes(report, figures->options->svg, &bytes);
     }
     replacement_discard(&figures->clip_file);

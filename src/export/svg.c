@@ -334,7 +334,7 @@ void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run) {
     free(strokes.items);
 }
 
-void figure_write_svg(Text *out, const Canvas *canvas, Theme theme) {
+void export_svg(Text *out, const Canvas *canvas, Theme theme) {
     const Layer layer = layer_of(canvas, theme);
     svg_begin(out, canvas->cols, canvas->rows, theme);
     text_add(out, "<g " TILE_FRAME ">\n");

@@ -172,7 +172,7 @@ static int least_cols(const Chart *chart) {
     return cols;
 }
 
-void figure_write_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme) {
+void export_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme) {
     cols = int_max(cols, least_cols(charts->items));
     rows = int_max(rows, LEAST_ROWS);
     Text body = {0};

@@ -92,7 +92,7 @@ void ansi_add_tile(Text *out, Style *present, Tile tile) {
     }
 }
 
-void figure_write_ansi(Text *out, const Canvas *canvas) {
+void export_ansi(Text *out, const Canvas *canvas) {
     for (int row = 0; row < canvas->rows; row++) {
         const Cell *const cells = canvas_cell(canvas, 0, row);
         const int length = canvas_row_length(canvas, row);

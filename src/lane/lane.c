@@ -71,7 +71,7 @@ static bool ends_after_this_tick(Lane *lane) {
         return true;
     }
     /* A frame that has reached the cap must go on to it, so that the dropped time is counted. */
-    const bool is_at_cap = loop->def.step == STEP_FIXED && !loop->stepper->is_foreign &&
+    const bool is_at_cap = loop->def.step == STEP_FIXED && !loop->stepper->is_external &&
                            loop->frame.steps >= loop->allowance;
     return lane->phase != LANE_RUNNING || (lane->tick_control == TICKS_STOP && !is_at_cap);
 }
@@ -157,7 +157,7 @@ static void choose_blend(Lane *lane) {
         lane->blend = 1;
     } else if (loop->paused && loop->frame.steps == 0 && alpha == lane->drawn_alpha) {
         return; /* A pause holds the picture. */
-    } else if (!loop->stepper->is_foreign && span_is_positive(last) &&
+    } else if (!loop->stepper->is_external && span_is_positive(last) &&
                span_compare(last, nominal) != 0) {
         lane->blend = min_of(1, alpha * span_seconds(nominal) / span_seconds(last));
     } else {
@@ -168,15 +168,15 @@ static void choose_blend(Lane *lane) {
 
 static void record_frame(Lane *lane) {
     const Loop *const loop = &lane->loop;
-    const bool is_foreign = loop->stepper->is_foreign;
-    if (loop->paused && !(is_foreign && loop->frame.steps > 0)) {
+    const bool is_external = loop->stepper->is_external;
+    if (loop->paused && !(is_external && loop->frame.steps > 0)) {
         return;
     }
     /* A replay waits for the display and the limiter again, so it needs only the work. */
     const Machine *const machine = &lane->machine;
-    const bool is_work = is_paced(&loop->def) && span_is_positive(machine->last_work) &&
-                         machine_is_simulated(machine);
-    const FrameKind kind = is_foreign ? FRAME_EXTERNAL
+    const bool is_work =
+        is_paced(&loop->def) && span_is_positive(machine->last_work) && machine->is_simulated;
+    const FrameKind kind = is_external ? FRAME_EXTERNAL
                            : loop_is_plain(&loop->def) && !lane_tapes_frames(lane)
                                ? FRAMES_EVEN
                                : FRAMES_MEASURED;
@@ -193,7 +193,7 @@ static LaneNews draw(Lane *lane) {
         loop_drop_backlog(loop);
     }
     input_end_frame(lane);
-    lane->state.frames_used += loop->stepper->is_foreign && !loop->recorded.is_offered;
+    lane->state.frames_used += loop->stepper->is_external && !loop->recorded.is_offered;
     lane->frame_number++;
     lane->totals.frames++;
     lane->totals.cap_hits += loop->frame.capped;

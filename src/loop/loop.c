@@ -128,7 +128,7 @@ static Span drop_no_steps(Loop *loop) {
 
 /* Does what a recording says that an external loop did. */
 static const Stepper RECORDED_STEPPER = {take_recorded_frame, next_recorded_step,
-                                         last_recorded_alpha, drop_no_steps, .is_foreign = true};
+                                         last_recorded_alpha, drop_no_steps, .is_external = true};
 
 static void choose_stepper(Loop *loop) {
     loop->stepper = loop->external              ? loop->external

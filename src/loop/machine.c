@@ -140,8 +140,7 @@ Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now) 
 }
 
 void machine_end_frame(Machine *machine, RealTime end) {
-    machine->nominal_end =
-        machine_is_simulated(machine) ? machine->next_nominal_end : span_from_ns(end);
+    machine->nominal_end = machine->is_simulated ? machine->next_nominal_end : span_from_ns(end);
     machine->deadline = machine->next_deadline;
     machine->last_work = span_max(machine->next_length, machine->next_wait);
     machine->last_length = end - machine->last_end;

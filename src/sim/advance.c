@@ -5,7 +5,7 @@
 
 RealTime sim_frame_end(const Lane *lane, RealTime now) {
     const RealTime earliest = lane->machine.next_end;
-    return machine_is_simulated(&lane->machine) ? earliest : int64_max(earliest, now);
+    return lane->machine.is_simulated ? earliest : int64_max(earliest, now);
 }
 
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {

@@ -61,7 +61,7 @@ static bool take_single_step(Sim *sim) {
 static void follow_clock(Playback *playback, const Sim *sim, RealTime clock) {
     for (int i = 0; i < sim->lane_count; i++) {
         const Lane *const lane = &sim->lanes[i];
-        if (lane->phase == LANE_RUNNING && machine_is_simulated(&lane->machine)) {
+        if (lane->phase == LANE_RUNNING && lane->machine.is_simulated) {
             playback->slipped =
                 int64_max(playback->slipped, clock - lane->machine.next_end - LONGEST_BACKLOG);
         }
@@ -145,7 +145,7 @@ RealTime sim_next_due(const Sim *sim) {
     RealTime due = END_OF_TIME;
     for (int i = 0; i < sim->lane_count && !sim->playback.held; i++) {
         const Machine *const machine = &sim->lanes[i].machine;
-        const bool waits = machine_is_simulated(machine) || machine->next_end > sim->now + 1;
+        const bool waits = machine->is_simulated || machine->next_end > sim->now + 1;
         if (sim->lanes[i].phase == LANE_RUNNING && waits &&
             machine->next_end < due - sim->playback.slipped) {
             due = machine->next_end + sim->playback.slipped;

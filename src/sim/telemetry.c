@@ -135,7 +135,7 @@ bool telemetry_shows_spiral(const Telemetry *telemetry, const Lane *lane) {
     const FrameSample *const newest = telemetry_frame(telemetry, 0);
     const FrameSample *const older = telemetry_frame(telemetry, 2);
     const bool may_lack_cap =
-        loop_cap(&lane->loop.def) == INT64_MAX || lane->loop.stepper->is_foreign;
+        loop_cap(&lane->loop.def) == INT64_MAX || lane->loop.stepper->is_external;
     return may_lack_cap && older && newest->length > SPIRAL_FRAME && newest->steps > older->steps &&
            older->steps > 1;
 }
@@ -165,15 +165,15 @@ static bool is_racing(const Loop *loop) {
     LoopDef capped = loop->def;
     capped.max_steps = MAX_STEPS_AUTO;
     return span_is_positive(loop->debt) ||
-           (!loop->stepper->is_foreign && loop->def.max_steps == MAX_STEPS_OFF &&
+           (!loop->stepper->is_external && loop->def.max_steps == MAX_STEPS_OFF &&
             loop->frame.steps > loop_cap(&capped));
 }
 
 static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain) {
     const double game = span_seconds(lane->state.time.elapsed);
     const Loop *const loop = &lane->loop;
-    const double step = span_seconds(loop->stepper->is_foreign ? lane->state.last_step
-                                                               : loop_step_length(loop, loop->dt));
+    const double step = span_seconds(loop->stepper->is_external ? lane->state.last_step
+                                                                : loop_step_length(loop, loop->dt));
     const Frame *const frame = &loop->frame;
     const FrameSample *const before = telemetry_frame(telemetry, 0);
     const RealTime length = lane->machine.last_length;

@@ -11,10 +11,10 @@ typedef struct {
 } Theme;
 
 /* The rows as lines for a terminal of 256 colours, whatever its background. */
-void figure_write_ansi(Text *out, const Canvas *canvas);
-void figure_write_svg(Text *out, const Canvas *canvas, Theme theme);
+void export_ansi(Text *out, const Canvas *canvas);
+void export_svg(Text *out, const Canvas *canvas, Theme theme);
 /* One below the other, each on as much room as a screen of that size. */
-void figure_write_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme);
+void export_charts(Text *out, const Charts *charts, int cols, int rows, Theme theme);
 
 typedef enum { CLIP_ASCIICAST, CLIP_SVG } ClipFormat;
 

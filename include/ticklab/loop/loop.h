@@ -66,7 +66,7 @@ typedef struct {
     /* For one that lives outside: it starts afresh; and it is waited for, a moment at most. */
     void (*start)(Loop *loop);
     StepperState (*wait)(Loop *loop);
-    bool is_foreign; /* its accumulator and its cap cannot be seen, and its alpha may be anything */
+    bool is_external; /* we cannot see its accumulator or its cap, and its alpha may be anything */
     void *context;
 } Stepper;
 

@@ -50,10 +50,6 @@ typedef struct {
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
                    RealTime now);
 
-static inline bool machine_is_simulated(const Machine *machine) {
-    return machine->is_simulated;
-}
-
 static inline bool machine_is_too_fast(const Machine *machine) {
     return machine->frames_this_second > MAX_FRAMES_A_SECOND;
 }

@@ -181,7 +181,7 @@ static void print_charts(Report *report, const Charts *charts) {
                    rows > LEAST_CHART_ROWS ? rows : LEAST_CHART_ROWS, &canvas);
         text_add(&report->out, "\n");
         if (prints_color(options)) {
-            figure_write_ansi(&report->out, &canvas);
+            export_ansi(&report->out, &canvas);
         } else {
             canvas_to_text(&canvas, &report->out);
         }
@@ -199,8 +199,8 @@ static void show_sweep(Report *report, const SweepResults *results) {
     }
     if (options->svg) {
         Text svg = {0};
-        figure_write_charts(&svg, &charts, options_cols(options), options_rows(options),
-                            figures_theme(options, results->scene));
+        export_charts(&svg, &charts, options_cols(options), options_rows(options),
+                      figures_theme(options, results->scene));
         outputs_hold_bytes(report, options->svg, &svg);
     }
     arena_free(&charts.arena);

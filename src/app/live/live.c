@@ -52,8 +52,8 @@ static void live_keep_picture_for(Live *live, const InputEvent *event) {
         !viewer_is_asking(live->viewer)) {
         live_draw(live, true);
         text_clear(&live->picture);
-        figure_write_svg(&live->picture, &live->canvas,
-                         figures_theme(&live->app->options, live->run.scene));
+        export_svg(&live->picture, &live->canvas,
+                   figures_theme(&live->app->options, live->run.scene));
     }
 }
 
@@ -125,7 +125,7 @@ static bool advance(Live *live, RealTime clock) {
  * The target stays until it is reached, or a slow lane on the real clock would starve the rest. */
 static bool catch_up(Live *live, RealTime clock) {
     Run *const run = &live->run;
-    const bool is_simulated = machine_is_simulated(&run->sim->lanes[0].machine);
+    const bool is_simulated = run->sim->lanes[0].machine.is_simulated;
     live->target = live->is_behind ? live->target : clock;
     const TimedPress *press = NULL;
     while (run->has_outputs && (press = run_due_press(run, is_simulated ? live->target : clock))) {

@@ -80,10 +80,10 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     const LaneTotals *const totals = &lane->totals;
     const Ink overload = totals->cap_hits > 0 ? INK_NOTICE : INK_STRONG;
     const int64_t cap = loop_cap(&lane->loop.def);
-    const bool is_foreign = lane->loop.stepper->is_foreign;
+    const bool is_external = lane->loop.stepper->is_external;
     char ticks[72];
     snprintf(ticks, sizeof ticks, "%s/%s", count_text(frame->steps).text,
-             is_foreign         ? "?"
+             is_external        ? "?"
              : cap == INT64_MAX ? "-"
                                 : count_text(cap).text);
     pen_write(&pen, INK_FAINT, " acc ");
@@ -92,8 +92,8 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     const NumberText dropped =
         with_unit(span_seconds(totals->dropped), totals->dropped.ns < 10 * SECOND ? 2 : 1, 's');
     write_field(&pen, "cap hits", overload, 2,
-                is_foreign ? "?" : count_text(totals->cap_hits).text);
-    write_field(&pen, "dropped", overload, 5, is_foreign ? "?" : dropped.text);
+                is_external ? "?" : count_text(totals->cap_hits).text);
+    write_field(&pen, "dropped", overload, 5, is_external ? "?" : dropped.text);
     if (display->is_live) {
         pen_put(&pen, INK_PLAIN, ' ');
         draw_link(&pen, display);

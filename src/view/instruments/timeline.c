@@ -218,7 +218,7 @@ void alpha_draw(const Screen *screen, const Lane *lane) {
              number_rounded(span_seconds(span_add(loop->accumulator, loop->debt)) * 1000, 1).text,
              number_rounded(span_seconds(loop->dt) * 1000, 1).text);
     pen_write(&pen, INK_FAINT, " prev ");
-    pen_write_right(&pen, INK_PLAIN, loop->stepper->is_foreign ? " curr " : owed);
+    pen_write_right(&pen, INK_PLAIN, loop->stepper->is_external ? " curr " : owed);
     pen_draw_bar(&pen, screen, pen_room(&pen) - 2, loop->frame.alpha);
     pen = pen_at(screen->canvas, rect, 1);
     pen_write(&pen, INK_FAINT, " alpha ");
