@@ -1,15 +1,13 @@
-#include "bodies.h"
+/* Adding and removing bodies. */
+#include "internal.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "directory.h"
-#include "links.h"
 #include "physics/collision/broad.h"
-#include "physics/collision/pairs.h"
+#include "physics/collision/collision.h"
 #include "regions.h"
 #include "shape.h"
-#include "sleep.h"
 #include "tuning.h"
 
 static double mass_of(const ColdData *cold, BodyType type, double extent) {

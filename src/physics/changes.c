@@ -1,7 +1,5 @@
 /* What a user or a rule does to the bodies that are there. */
-#include "bodies.h"
-#include "links.h"
-#include "sleep.h"
+#include "internal.h"
 
 /* Call it before the move. */
 static Body *displace(World *world, Slot slot) {

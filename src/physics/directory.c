@@ -1,4 +1,5 @@
-#include "directory.h"
+/* Finds a body by its name: a hash table, chained through the bodies' cold data. */
+#include "internal.h"
 
 #include <string.h>
 

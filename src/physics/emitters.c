@@ -1,4 +1,5 @@
-#include "emitters.h"
+/* Emitters add bodies at a steady rate. */
+#include "internal.h"
 
 #include "ticklab/base/random.h"
 #include "tuning.h"

@@ -1,7 +1,7 @@
-#include "grab.h"
+/* The soft link by which a user holds a body. */
+#include "internal.h"
 
 #include "regions.h"
-#include "sleep.h"
 #include "tuning.h"
 
 void world_grab(World *world, BodyIndex body, Vec2 point) {

@@ -1,4 +1,5 @@
-#include "link_defs.h"
+/* A link's definition to its state, and back. */
+#include "internal.h"
 
 #include "scratch.h"
 

@@ -1,9 +1,8 @@
-#include "links.h"
+/* The list of links. Springs act in force/; all other kinds are joints, and act in joint/. */
+#include "internal.h"
 
-#include "link_defs.h"
 #include "physics/force/forces.h"
 #include "regions.h"
-#include "sleep.h"
 
 /* Puts a link at the head of its bodies' lists, and of its motor's. The ground keeps none. */
 static void add_to_lists(World *world, int32_t index) {

@@ -1,11 +1,12 @@
-#include "prepare.h"
+/* Makes the scratch memory, and keeps it in step with the world. */
+#include "internal.h"
 
 #include <stdlib.h>
 
 #include "islands.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/collision.h"
 #include "physics/collision/filter.h"
-#include "physics/collision/seam_search.h"
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/force/forces.h"

@@ -1,4 +1,5 @@
-#include "refine.h"
+/* Refinement: how finely a region's slices are cut into substeps. See tuning.h. */
+#include "internal.h"
 
 #include "islands.h"
 #include "physics/contact/contacts.h"

@@ -4,7 +4,7 @@
  * can change a bit within it. A body starts in the region of those that were placed near it, since
  * small islands fill the kernels' batches only together. An island moves to another region when it
  * meets a body of that one, and to a new one when its own cannot afford the substeps that it needs
- * (refine.h). */
+ * (refine.c). */
 #ifndef PHYSICS_REGIONS_H
 #define PHYSICS_REGIONS_H
 

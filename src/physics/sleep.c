@@ -1,4 +1,5 @@
-#include "sleep.h"
+/* Islands of bodies that have come to rest are left out of the step until something stirs them. */
+#include "internal.h"
 
 #include <stdlib.h>
 

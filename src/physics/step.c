@@ -5,23 +5,16 @@
  * contacts and which are watched for impacts (collide.c), and runs substeps in which contacts,
  * joints and impacts act. A body that none of them has touched ends with the integrator's own
  * result. */
-#include "bodies.h"
-#include "emitters.h"
-#include "grab.h"
+#include "internal.h"
 #include "islands.h"
-#include "links.h"
 #include "physics/collision/broad.h"
-#include "physics/collision/collide.h"
-#include "physics/collision/touch.h"
+#include "physics/collision/collision.h"
 #include "physics/contact/contacts.h"
-#include "physics/force/integrate.h"
+#include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
 #include "physics/joint/joints.h"
-#include "physics/simd/kernels.h"
-#include "prepare.h"
-#include "refine.h"
+#include "physics/simd/batches.h"
 #include "regions.h"
-#include "sleep.h"
 
 static void settle_prev(Body *body) {
     body->prev = body->pose;

@@ -135,7 +135,7 @@ enum {
 #define LEAST_BLOCK_MOBILITY 1e-9
 #define LEAST_JOINTED_MOBILITY 1e-4
 
-/* Impacts on one body at one moment; see impact/cluster.h. */
+/* Impacts on one body at one moment; see impact/cluster.c. */
 #define TIE_TIME 1e-6      /* s */
 #define SEAM_TIE_TIME 2e-4 /* s */
 #define LANDING_SPEED 0.5  /* sizes a second: a slower landing is left to the contact solver */

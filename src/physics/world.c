@@ -1,9 +1,8 @@
 /* A world's life: making, copying, configuring and ending it. */
 #include <stdlib.h>
 
-#include "physics/collision/pairs.h"
-#include "prepare.h"
-#include "sleep.h"
+#include "internal.h"
+#include "physics/collision/collision.h"
 
 /* Applies X to the name of each array that a world owns. */
 /* clang-format off */

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 #include "ticklab/sim/sim.h"
 
 #define RUN_TIME (10 * SECOND)

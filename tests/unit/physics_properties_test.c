@@ -1,6 +1,6 @@
 /* What must hold of any scene, tried on seeded random ones. */
 #include "physics/shape.h"
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
 

@@ -4,7 +4,7 @@
 #define PHYSICS_COLLISION_BOXES_H
 
 #include "manifold.h"
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 
 HOT void set_box_columns(HullColumns *columns, int elem, const Hull *box) {
     columns->x[elem] = box->pos.x;

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "collision.h"
 #include "filter.h"
-#include "pairs.h"
+#include "physics/internal.h"
 #include "physics/islands.h"
 #include "physics/regions.h"
-#include "physics/sleep.h"
 #include "physics/tuning.h"
 #include "physics/walls.h"
 #include "tree.h"

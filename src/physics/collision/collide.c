@@ -1,11 +1,12 @@
-#include "collide.h"
+/* The narrow phase: as a slice starts, finds the manifold of each near pair and gives it a role. */
+#include "collision.h"
 
 #include "broad.h"
 #include "narrow.h"
 #include "physics/contact/packing.h"
+#include "physics/internal.h"
 #include "physics/joint/joints.h"
 #include "physics/regions.h"
-#include "physics/sleep.h"
 #include "roles.h"
 #include "ties.h"
 

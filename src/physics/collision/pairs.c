@@ -1,4 +1,5 @@
-#include "pairs.h"
+/* The list of pairs, which lasts from tick to tick. */
+#include "collision.h"
 
 #include <stdlib.h>
 

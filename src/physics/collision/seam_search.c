@@ -1,4 +1,5 @@
-#include "seam_search.h"
+/* Finds the seams of seams.h. */
+#include "collision.h"
 
 #include "broad.h"
 #include "seams.h"

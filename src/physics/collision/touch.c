@@ -1,4 +1,6 @@
-#include "touch.h"
+/* Whether two bodies touch, for a game's rules. A bounce begins and ends within a step, so hit
+ * events are noted as they happen. Nothing here changes how anything moves. */
+#include "collision.h"
 
 #include "narrow.h"
 #include "physics/shape.h"

@@ -3,7 +3,7 @@
 #define PHYSICS_FORCE_ATTRACTION_H
 
 #include "physics/scratch.h"
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 
 /* All zeros is ready for use. */
 typedef struct {

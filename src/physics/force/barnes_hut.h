@@ -3,7 +3,7 @@
 #ifndef PHYSICS_FORCE_BARNES_HUT_H
 #define PHYSICS_FORCE_BARNES_HUT_H
 
-#include "physics/simd/kernels.h"
+#include "physics/simd/batches.h"
 
 void barnes_hut_sum_pulls(const Masses *masses);
 double barnes_hut_sum_binding(const Masses *masses);

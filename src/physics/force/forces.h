@@ -40,4 +40,11 @@ static inline Spatial forces_on(const World *world, Slot slot, Spatial vel) {
                : accel;
 }
 
+/* integrate.c */
+
+/* Loads each awake body's place, velocity and acceleration. */
+void integrate_begin(World *world, double dt);
+/* Writes the results into the bodies, or sets the status for one that has blown up. */
+void integrate_end(World *world, double dt);
+
 #endif

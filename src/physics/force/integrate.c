@@ -1,4 +1,9 @@
-#include "integrate.h"
+/* The four textbook integrators, at the two ends of a tick.
+ *
+ * In between, bodies fly at the acceleration that they began with, and contacts and joints act on
+ * them. One that gets no impulse ends with the textbook result, worked out afresh. One that does
+ * keeps what the solver gave it, and has its velocity corrected for the change in its acceleration
+ * as in velocity Verlet; under Euler's method it goes without, and gains energy as it should. */
 
 #include <string.h>
 

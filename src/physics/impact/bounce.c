@@ -1,4 +1,5 @@
-#include "bounce.h"
+/* The impulses of one impact. */
+#include "internal.h"
 
 enum { SLIDE = 2, DIRECTION_COUNT = 3 };
 

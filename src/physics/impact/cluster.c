@@ -1,9 +1,13 @@
-#include "cluster.h"
+/* Impacts that strike one body at one moment, as when it lands squarely on two supports.
+ *
+ * One after the other, the first would turn the body and, with friction, send it sideways. So they
+ * are solved as one system, together with whatever those bodies are pressed against. */
+#include "internal.h"
 
+#include "physics/collision/collision.h"
 #include "physics/collision/roles.h"
-#include "physics/collision/touch.h"
 #include "physics/islands.h"
-#include "physics/matrix/ordering.h"
+#include "physics/matrix/system.h"
 
 typedef struct {
     Cluster *cluster;

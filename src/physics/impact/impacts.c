@@ -1,14 +1,14 @@
 #include "impacts.h"
 
-#include "cluster.h"
+#include "internal.h"
 #include "physics/collision/broad.h"
+#include "physics/collision/collision.h"
 #include "physics/collision/margin.h"
 #include "physics/collision/roles.h"
 #include "physics/collision/ties.h"
-#include "physics/collision/touch.h"
 #include "physics/collision/tree.h"
+#include "physics/internal.h"
 #include "physics/islands.h"
-#include "physics/sleep.h"
 #include "queue.h"
 
 struct Impacts {

@@ -3,7 +3,7 @@
 #include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/islands.h"
-#include "physics/matrix/ordering.h"
+#include "physics/matrix/system.h"
 
 void assemblies_free(Joints *joints) {
     for (size_t i = 0; i < joints->assemblies.count; i++) {

@@ -1,4 +1,5 @@
-#include "implicit.h"
+/* The substep of an assembly. */
+#include "internal.h"
 
 #include "physics/collision/narrow.h"
 #include "rows.h"

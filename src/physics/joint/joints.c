@@ -1,12 +1,8 @@
 #include "joints.h"
 
-#include "implicit.h"
-#include "method.h"
+#include "internal.h"
 #include "physics/islands.h"
-#include "rattle.h"
 #include "rows.h"
-#include "solve.h"
-#include "strength.h"
 
 typedef void LinkageAction(World *world, Linkage *linkage);
 

@@ -1,4 +1,5 @@
-#include "method.h"
+/* The choice between RATTLE and backward Euler for a linkage. */
+#include "internal.h"
 
 #include "physics/collision/narrow.h"
 

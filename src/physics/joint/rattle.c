@@ -1,8 +1,8 @@
-#include "rattle.h"
+/* The substep of a linkage by RATTLE; see joints.h. For a net, these call nets.c instead. */
+#include "internal.h"
 
 #include "physics/collision/margin.h"
 #include "rows.h"
-#include "solve.h"
 
 bool rattle_aim(World *world, Row *row) {
     const Joints *const joints = world->scratch->joints;

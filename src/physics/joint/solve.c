@@ -1,4 +1,5 @@
-#include "solve.h"
+/* Finds the impulses that make one linkage fit. */
+#include "internal.h"
 
 #include "physics/impact/sweep.h"
 #include "rows.h"

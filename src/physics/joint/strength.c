@@ -1,4 +1,6 @@
-#include "strength.h"
+/* Links that break. Of those in a linkage that are overloaded in one substep, only the worst does,
+ * since that may relieve the others: a chain parts in one place. */
+#include "internal.h"
 
 #include "assembly.h"
 #include "rows.h"

@@ -1,4 +1,5 @@
-#include "ordering.h"
+/* Numbers a system's unknowns so that its matrix is narrow: reverse Cuthill-McKee. */
+#include "system.h"
 
 #include <string.h>
 

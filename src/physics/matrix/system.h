@@ -92,4 +92,10 @@ static inline double equation_speed(const System *system, const Equation *equati
                           &system->nodes.items[equation->b].vel);
 }
 
+/* ordering.c */
+
+/* Once all equations are there. Returns false, and makes no matrix, if factoring it would take more
+ * steps than `most_steps`. */
+bool system_order(System *system, double most_steps);
+
 #endif

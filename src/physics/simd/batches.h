@@ -196,4 +196,13 @@ static inline void *cache_aligned(void *block) {
     return (char *)block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE;
 }
 
+/* kernels.c */
+
+/* The sets that this processor can run, slowest first; NULL past the last. */
+const Kernels *kernels_available(size_t index);
+/* The fastest, unless another has been forced. */
+const Kernels *kernels_in_use(void);
+/* For tests, which show that the choice changes no result. NULL ends the forcing. */
+void kernels_force(const Kernels *kernels);
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef PHYSICS_SIMD_COLOURING_H
 #define PHYSICS_SIMD_COLOURING_H
 
-#include "kernels.h"
+#include "batches.h"
 
 /* The first colours are tracked exactly. A body with more constraints takes ever later ones. */
 enum { TRACKED_COLOURS = 32 };

@@ -1,4 +1,5 @@
-#include "kernels.h"
+/* Chooses the set of kernels for this processor. */
+#include "batches.h"
 
 static const Kernels *chosen;
 

@@ -1,0 +1,43 @@
+/* The list of pairs, the narrow phase and what they find. The broad phase is in broad.h. */
+#ifndef PHYSICS_COLLISION_COLLISION_H
+#define PHYSICS_COLLISION_COLLISION_H
+
+#include "physics/slice.h"
+#include "physics/state.h"
+
+/* collide.c */
+
+/* After broad_predict: fills the contact solver and the list of watched pairs, and wakes touched
+ * islands. */
+void collide(World *world, const Slice *slice);
+
+/* pairs.c */
+
+/* Appends a pair. Returns false, and sets the status, past the limit. */
+bool pairs_add(World *world, Slot a, Slot b, int side);
+/* In the regions that are due, drops the pairs that cannot meet any more, and sorts the rest so
+ * that neighbours in the list are neighbours in memory. */
+void pairs_prune(World *world);
+/* `moved` gives each slot's new number, or END_OF_LIST. */
+void pairs_renumber(World *world, const Slot *moved);
+/* For when the walls change: drops the pairs with walls and images, and has every body given new
+ * bounds. */
+void pairs_forget_sides(World *world);
+
+/* seam_search.c */
+
+/* Among all static bodies and the walls. The broad phase must have seen those bodies. */
+void seams_find(World *world);
+
+/* touch.c */
+
+static inline void touch_note_hit(World *world, const Pair *pair) {
+    if (world->keeps_hit_events) {
+        ARRAY_PUSH(world->hit_events, (HitEvent){world->bodies.items[pair->a].name,
+                                                 world->bodies.items[pair->b].name});
+    }
+}
+
+void touch_sort_hits(World *world);
+
+#endif

@@ -1,0 +1,73 @@
+/* What the files at the top of the engine call of one another. */
+#ifndef PHYSICS_INTERNAL_H
+#define PHYSICS_INTERNAL_H
+
+#include "scratch.h"
+#include "state.h"
+
+/* prepare.c */
+
+/* Creates the scratch memory if there is none, and updates what is stale in it. */
+void scratch_prepare(World *world);
+void scratch_destroy(Scratch *scratch);
+
+/* bodies.c */
+
+/* Works out the mass, and all else that follows from the body's type. */
+void body_take_type(World *world, Slot slot, BodyType type);
+/* Wakes or parks a kinematic body, as its velocity requires. */
+void body_note_velocity(World *world, Slot slot);
+/* Ages the bodies that have a life, and removes those whose life is over. */
+void bodies_age(World *world, double dt);
+
+/* directory.c */
+
+/* Adds the newest body to the hash table of names. */
+void directory_add(World *world);
+/* After bodies have changed their slots. */
+void directory_rebuild(World *world);
+
+/* links.c */
+
+/* `moved` gives each slot's new number, or END_OF_LIST for a body whose links go with it. */
+void links_renumber(World *world, const Slot *moved);
+/* After a body has been pinned or freed, which parts or joins what is welded to it. */
+void links_follow_type(World *world, Slot slot);
+/* Between steps: takes away the links that have been loaded past their strength. */
+void links_break(World *world);
+
+/* link_defs.c */
+
+/* The state of a new link between the bodies as they now lie. It is in no list yet. */
+LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot b);
+
+/* emitters.c */
+
+/* Adds the bodies that are due as a tick of `dt` seconds starts. */
+void emitters_run(World *world, double dt);
+
+/* grab.c */
+
+/* Adds one substep of the link's pull to the held body's velocity, if a body is held. */
+void grab_pull(World *world, double h);
+/* Whether a body is held in the region that is being stepped. */
+bool grab_is_in_region(const World *world);
+
+/* sleep.c */
+
+/* Wakes the body's island, if it sleeps. For use between steps. */
+void sleep_wake(World *world, Slot slot);
+/* Also wakes whatever touches the body or is linked to it. */
+void sleep_wake_around(World *world, Slot slot);
+/* Wakes the island of a sleeping body within a step. It moves from the next slice on. */
+void sleep_interrupt(World *world, Slot slot);
+/* At the end of a tick, puts to sleep the islands that have been still for long enough. */
+void sleep_update(World *world, double dt);
+
+/* refine.c */
+
+/* As a slice ends, chooses the region's next refinement. If the region cannot afford what its load
+ * asks for, each island that can goes on as a region of its own. */
+void refine_region(World *world, Load load);
+
+#endif
