@@ -232,9 +232,11 @@ static void change_setting(Lane *lane, const Input *key) {
     case ACTION_GRAVITY:
         after.world.gravity = toggled_gravity(lane);
         break;
-    default:
+    case ACTION_GRAVITY_TURN:
         after.world.gravity = vec_perp(after.world.gravity);
         break;
+    default:
+        return;
     }
     const Input set = with_command(
         key, (Command){COMMAND_SET, .set = {settings_differing(&before, &after), after}});
@@ -256,7 +258,7 @@ static bool is_waiting(const Lane *lane, const Input *arrow) {
 }
 
 /* Whether a body is selected. If none is, the key is noted as one that could not act. */
-static bool has_selection(Lane *lane, const Input *key) {
+static bool require_selection(Lane *lane, const Input *key) {
     const bool has = lane_selected_body(lane) != NULL;
     if (!has) {
         ARRAY_PUSH(lane->missed, key->command);
@@ -264,22 +266,23 @@ static bool has_selection(Lane *lane, const Input *key) {
     return has;
 }
 
-/* While time stands still, a key that is held down would otherwise add up to a huge push. */
-static void push_selected(Lane *lane, const Input *key, bool held) {
+/* While time stands still, a key that repeats would otherwise add up to a huge push. */
+static void push_selected(Lane *lane, const Input *key, bool clock_stopped) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
     const Vec2 change = vec_scale(directions[key->command.action - ACTION_LEFT], PUSH_SPEED);
     const Input push =
         with_command(key, (Command){COMMAND_PUSH, lane_selected_ref(lane), .vector = change});
-    if (has_selection(lane, key) && !((held || lane->loop.paused) && is_waiting(lane, &push))) {
+    if (require_selection(lane, key) &&
+        !((clock_stopped || lane->loop.paused) && is_waiting(lane, &push))) {
         ARRAY_PUSH(lane->arrows, push);
     }
 }
 
 /* An arrow is a button for the rules if one of them asks about it, and else pushes a body. */
-static void press_arrow(Lane *lane, const Input *key, bool held) {
+static void queue_arrow(Lane *lane, const Input *key, bool clock_stopped) {
     const ButtonSet button = button_of(key->player, key->command.action);
     if (!(lane->scene->logic.buttons & button)) {
-        push_selected(lane, key, held);
+        push_selected(lane, key, clock_stopped);
         return;
     }
     const Input press = with_command(key, (Command){COMMAND_BUTTON, .action = key->command.action});
@@ -305,7 +308,7 @@ static void select_neighbour(Lane *lane, const Input *key) {
 }
 
 static void delete_selected(Lane *lane, const Input *key) {
-    if (has_selection(lane, key)) {
+    if (require_selection(lane, key)) {
         const Input removal =
             with_command(key, (Command){COMMAND_REMOVE, .body = lane_selected_ref(lane)});
         input_add_to_journal(lane, &removal);
@@ -313,7 +316,7 @@ static void delete_selected(Lane *lane, const Input *key) {
     }
 }
 
-static void press(Lane *lane, const Input *key, bool held) {
+static void apply_action(Lane *lane, const Input *key, bool clock_stopped) {
     const Action action = key->command.action;
     Loop *const loop = &lane->loop;
     switch (action) {
@@ -343,7 +346,7 @@ static void press(Lane *lane, const Input *key, bool held) {
         if (key->source == FROM_SCENE) {
             time_scenes_press(lane);
         }
-        press_arrow(lane, key, held);
+        queue_arrow(lane, key, clock_stopped);
         break;
     case ACTION_SELECT_NEXT:
     case ACTION_SELECT_PREVIOUS:
@@ -358,13 +361,13 @@ static void press(Lane *lane, const Input *key, bool held) {
     }
 }
 
-static void take(Lane *lane, const Input *input, bool held) {
+static void dispatch_input(Lane *lane, const Input *input, bool clock_stopped) {
     switch (input->command.kind) {
     case COMMAND_SET:
         input_set(lane, input);
         break;
     case COMMAND_PRESS:
-        press(lane, input, held);
+        apply_action(lane, input, clock_stopped);
         break;
     case COMMAND_SELECT:
         input_select(lane, input->command.body, input->source);
@@ -383,7 +386,7 @@ void lane_submit(Lane *lane, const Input *input) {
     if (input->tick == NEXT_FRAME) {
         ARRAY_PUSH(lane->inbox, *input);
     } else {
-        take(lane, input, false);
+        dispatch_input(lane, input, false);
     }
 }
 
@@ -391,12 +394,12 @@ void lane_submit(Lane *lane, const Input *input) {
  */
 void input_take_cue(Lane *lane, const Cue *cue) {
     const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;
-    take(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
+    dispatch_input(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
 }
 
-void lane_sample_input(Lane *lane, bool held) {
+void lane_sample_input(Lane *lane, bool clock_stopped) {
     for (size_t i = 0; i < lane->inbox.count; i++) {
-        take(lane, &lane->inbox.items[i], held);
+        dispatch_input(lane, &lane->inbox.items[i], clock_stopped);
     }
     lane->inbox.count = 0;
 }

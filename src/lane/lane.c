@@ -185,7 +185,7 @@ static void record_frame(Lane *lane) {
                       loop->frame.alpha);
 }
 
-static LaneNews draw(Lane *lane) {
+static LaneNews finish_frame(Lane *lane) {
     Loop *const loop = &lane->loop;
     loop_end_frame(loop);
     choose_blend(lane);
@@ -219,7 +219,7 @@ static const Cue *take_waiting_cue(Lane *lane) {
     return &lane->scene->cues.items[lane->waiting_cues.items[lane->waiting_taken++]];
 }
 
-static LaneNews tick_or_draw(Lane *lane) {
+static LaneNews tick_or_finish(Lane *lane) {
     const StepperState state = loop_wait(&lane->loop);
     if (state == STEPPER_BUSY) {
         return LANE_BLOCKED;
@@ -228,12 +228,12 @@ static LaneNews tick_or_draw(Lane *lane) {
         lane->has_lost_stepper = true;
         lane->phase = LANE_HALTED;
     }
-    return state == STEPPER_READY && run_tick(lane) ? LANE_TICKED : draw(lane);
+    return state == STEPPER_READY && run_tick(lane) ? LANE_TICKED : finish_frame(lane);
 }
 
 LaneNews lane_advance(Lane *lane, const Cue **cue) {
     if (lane->stage == STAGE_TICKING && lane->tick_control == TICKS_CUT) {
-        return draw(lane);
+        return finish_frame(lane);
     }
     *cue = lane->waiting_taken > 0 ? take_waiting_cue(lane) : NULL;
     *cue = *cue ? *cue : take_cues(lane);
@@ -241,7 +241,7 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
         return LANE_CUED;
     }
     if (lane->stage == STAGE_TICKING) {
-        return tick_or_draw(lane);
+        return tick_or_finish(lane);
     }
     if (lane->stage == STAGE_DRAWN) {
         machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps,

@@ -66,7 +66,7 @@ SimNews advance_lanes(Sim *sim, RealTime until) {
             if (lane->stage == STAGE_WAITING || lane->phase == LANE_FINISHED) {
                 continue;
             }
-            const SimNews news = measure_advance(sim, lane);
+            const SimNews news = advance_and_measure(sim, lane);
             if (news.kind == LANE_TICKED && sim_has_done_enough(sim, lane)) {
                 lane_end_ticks(lane, TICKS_STOP);
             }

@@ -25,22 +25,23 @@ static void note_interference(Sim *sim, Interference interference) {
 }
 
 /* Returns false, and submits nothing, if too many inputs are already waiting for a tick. */
-static bool submit(const Controller *controller, int to, const Command *command,
+static bool submit(const Controller *controller, int target, const Command *command,
                    InputSource source) {
     Sim *const sim = controller->sim;
     const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
     const bool only_waits =
         action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
     const size_t most = sim->options.max_backlog;
-    if (!only_waits && most > 0 && lane_backlog(&sim->lanes[sim_leader(to)]) >= most) {
-        sim_note_event(sim, to, EVENT_NOTICE, "past the limit of %zu commands for one tick", most);
+    if (!only_waits && most > 0 && lane_backlog(&sim->lanes[first_target_lane(target)]) >= most) {
+        sim_note_event(sim, target, EVENT_NOTICE, "past the limit of %zu commands for one tick",
+                       most);
         return false;
     }
     note_interference(sim, only_waits ? RUN_PAUSED_OR_REWOUND : RUN_CHANGED);
     const Lane *first = NULL;
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
-        if (!sim_addresses(to, lane)) {
+        if (!is_target_lane(target, lane)) {
             continue;
         }
         first = first ? first : lane;
@@ -52,15 +53,16 @@ static bool submit(const Controller *controller, int to, const Command *command,
     return true;
 }
 
-BodyName controller_command(Controller *controller, int to, Command command, unsigned flags) {
+BodyName controller_command(Controller *controller, int target, Command command, unsigned flags) {
     Sim *const sim = controller->sim;
     BodyName name = {0, 0};
     if (command.kind == COMMAND_SPAWN) {
         name = command.spawn.name = names_add_unnamed(sim->scene->names, command.spawn.shape.kind);
     }
-    if (submit(controller, to, &command,
+    if (submit(controller, target, &command,
                flags & COMMAND_CONTINUES ? FROM_USER_CONTINUED : FROM_USER)) {
-        construction_note(sim, &sim->lanes[sim_leader(to)], &command, flags & COMMAND_ONLY_PLAYS);
+        construction_note(sim, &sim->lanes[first_target_lane(target)], &command,
+                          flags & COMMAND_ONLY_PLAYS);
     }
     return name;
 }
@@ -89,46 +91,46 @@ static void select_neighbour(Controller *controller, Lane *leader, Action action
 }
 
 /* Ends the frames that are running, and the step-cost waits of the lanes that are addressed. */
-static void cut_short(Sim *sim, int to, RealTime now) {
+static void cut_short(Sim *sim, int target, RealTime now) {
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane_end_ticks(lane, TICKS_CUT);
         /* During a frame's ticks the machine has no wait to cut, and the log needs the last one's
          * times. */
-        if (sim_addresses(to, lane) && lane->stage != STAGE_TICKING) {
+        if (is_target_lane(target, lane) && lane->stage != STAGE_TICKING) {
             machine_cut_wait(&lane->machine, &lane->loop.def, now);
         }
     }
 }
 
 /* What a key does at the very time of its press, before any frame has sampled it. */
-static void note_time_of_press(Sim *sim, int to, Action action, RealTime now) {
+static void note_time_of_press(Sim *sim, int target, Action action, RealTime now) {
     if (action_info(action)->flags & ACTION_CUTS_WAIT) {
-        cut_short(sim, action_is_jump(action) ? EVERY_LANE : to, now);
+        cut_short(sim, action_is_jump(action) ? EVERY_LANE : target, now);
     }
     for (int i = 0; i < sim->lane_count && action_is_arrow(action); i++) {
-        if (sim_addresses(to, &sim->lanes[i])) {
+        if (is_target_lane(target, &sim->lanes[i])) {
             lane_time_press(&sim->lanes[i], now);
         }
     }
 }
 
-void controller_press(Controller *controller, int to, Action action, RealTime clock) {
+void controller_press(Controller *controller, int target, Action action, RealTime clock) {
     Sim *const sim = controller->sim;
-    Lane *const leader = &sim->lanes[sim_leader(to)];
-    if (construction_press(sim, action) || playback_press(sim, to, action)) {
+    Lane *const leader = &sim->lanes[first_target_lane(target)];
+    if (construction_press(sim, action) || playback_press(sim, target, action)) {
         return;
     }
     if (!sim->playback.held) {
-        note_time_of_press(sim, to, action, clock - sim->playback.slipped);
+        note_time_of_press(sim, target, action, clock - sim->playback.slipped);
     }
     if (action_is_jump(action)) {
         note_interference(sim, RUN_PAUSED_OR_REWOUND);
-        jump_lanes(sim, to, action);
+        jump_lanes(sim, target, action);
     } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
         select_neighbour(controller, leader, action);
     } else if (action_info(action)->flags & ACTION_FOR_LANES) {
-        submit(controller, to, &(Command){COMMAND_PRESS, .action = action}, FROM_USER);
+        submit(controller, target, &(Command){COMMAND_PRESS, .action = action}, FROM_USER);
     }
     if (action == ACTION_UNDO) {
         construction_follow_undo(sim, leader);

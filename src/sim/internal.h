@@ -5,7 +5,7 @@
 #include "ticklab/sim/sim.h"
 
 /* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
-bool playback_press(Sim *sim, int to, Action action);
+bool playback_press(Sim *sim, int target, Action action);
 void playback_hold(Sim *sim, bool held);
 
 /* construction.c */
@@ -23,8 +23,8 @@ SimNews advance_lanes(Sim *sim, RealTime until);
 
 /* sim.c */
 /* A jump is a restart, a rewind or an undo. It acts at once, and the other lanes go to the same
- * game time as lane `to`. */
-void jump_lanes(Sim *sim, int to, Action action);
+ * game time as lane `target`. */
+void jump_lanes(Sim *sim, int target, Action action);
 /* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
 void jump_to_paused_start(Sim *sim);
 
@@ -38,7 +38,7 @@ static inline bool is_watched_lesson(const Sim *sim) {
 /* At tick 0. */
 void measure_start(Sim *sim, const Lane *lane);
 /* Advances the lane, and measures the tick or the frame that comes of it. */
-SimNews measure_advance(Sim *sim, Lane *lane);
+SimNews advance_and_measure(Sim *sim, Lane *lane);
 /* Brings a frame that is running to its picture at once. */
 void measure_end_frame(Sim *sim, Lane *lane);
 /* After a rewind or an undo. */

@@ -41,7 +41,7 @@ static void measure_frame(Sim *sim, const Lane *lane) {
     events_note_failures(sim, lane);
 }
 
-SimNews measure_advance(Sim *sim, Lane *lane) {
+SimNews advance_and_measure(Sim *sim, Lane *lane) {
     SimNews news = {.lane = lane};
     news.kind = lane_advance(lane, &news.cue);
     if (news.kind == LANE_TICKED) {
@@ -59,7 +59,7 @@ SimNews measure_advance(Sim *sim, Lane *lane) {
 void measure_end_frame(Sim *sim, Lane *lane) {
     if (lane->stage == STAGE_TICKING) {
         lane_end_ticks(lane, TICKS_CUT);
-        measure_advance(sim, lane);
+        advance_and_measure(sim, lane);
     }
 }
 

@@ -17,23 +17,24 @@ void playback_hold(Sim *sim, bool held) {
 }
 
 /* The fault skip-pause only shows in a lane's own pause, so a lesson with it is never held. */
-static bool can_hold(const Sim *sim, int to) {
+static bool can_hold(const Sim *sim, int target) {
     for (int i = 0; i < sim->lane_count; i++) {
         const Loop *const loop = &sim->lanes[i].loop;
         if (loop->paused || has_fault(loop->def.faults, FAULT_SKIP_PAUSE)) {
             return false;
         }
     }
-    return is_watched_lesson(sim) && to == EVERY_LANE;
+    return is_watched_lesson(sim) && target == EVERY_LANE;
 }
 
-bool playback_press(Sim *sim, int to, Action action) {
+bool playback_press(Sim *sim, int target, Action action) {
     const bool is_single_step = action == ACTION_TICK || action == ACTION_FRAME;
-    if ((action != ACTION_PAUSE && !is_single_step) || !(sim->playback.held || can_hold(sim, to))) {
+    if ((action != ACTION_PAUSE && !is_single_step) ||
+        !(sim->playback.held || can_hold(sim, target))) {
         return false;
     }
     playback_hold(sim, is_single_step || !sim->playback.held);
-    sim->playback.stepped_lane = sim_leader(to);
+    sim->playback.stepped_lane = first_target_lane(target);
     sim->playback.ticks_asked += action == ACTION_TICK;
     sim->playback.frames_asked += action == ACTION_FRAME;
     return true;

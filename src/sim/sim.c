@@ -72,12 +72,12 @@ static void rewind_lanes(Sim *sim, Lane *leader, Action action) {
     }
 }
 
-static void undo(Sim *sim, int to) {
-    const Lane *const leader = &sim->lanes[sim_leader(to)];
+static void undo(Sim *sim, int target) {
+    const Lane *const leader = &sim->lanes[first_target_lane(target)];
     const int64_t before = leader->state.tick;
     bool undone = false;
     for (int i = 0; i < sim->lane_count; i++) {
-        undone = (sim_addresses(to, &sim->lanes[i]) && lane_undo(&sim->lanes[i])) || undone;
+        undone = (is_target_lane(target, &sim->lanes[i]) && lane_undo(&sim->lanes[i])) || undone;
     }
     if (leader->state.tick != before) {
         bring_others_along(sim, leader, false);
@@ -106,7 +106,7 @@ void jump_to_paused_start(Sim *sim) {
     }
 }
 
-void jump_lanes(Sim *sim, int to, Action action) {
+void jump_lanes(Sim *sim, int target, Action action) {
     end_frames(sim);
     if (action == ACTION_RESTART) {
         restart(sim);
@@ -114,15 +114,15 @@ void jump_lanes(Sim *sim, int to, Action action) {
         return;
     }
     if (action == ACTION_UNDO) {
-        undo(sim, to);
+        undo(sim, target);
     } else {
-        rewind_lanes(sim, &sim->lanes[sim_leader(to)], action);
+        rewind_lanes(sim, &sim->lanes[first_target_lane(target)], action);
     }
     for (int i = 0; i < sim->lane_count; i++) {
         measure_jump(sim, &sim->lanes[i]);
     }
     /* The lanes' own pause takes over from a lesson's. */
-    sim->playback.held = sim->playback.held && !sim->lanes[sim_leader(to)].loop.paused;
+    sim->playback.held = sim->playback.held && !sim->lanes[first_target_lane(target)].loop.paused;
 }
 
 /* Creating and freeing a sim. */

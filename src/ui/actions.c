@@ -84,15 +84,15 @@ static void save(Viewer *viewer, Action action) {
 
 /* At the start of a construction, the arrows move the cursor. */
 static void press_arrow(Viewer *viewer, Action action) {
-    if (is_at_start(viewer)) {
+    if (is_editing_start(viewer)) {
         cursor_move(viewer, (Action)(action - ACTION_LEFT + ACTION_CURSOR_LEFT));
     } else {
-        control_press(viewer, action);
+        send_to_sim(viewer, action);
     }
 }
 
 static void select_neighbour(Viewer *viewer, Action action) {
-    control_press(viewer, action);
+    send_to_sim(viewer, action);
     instruments_show_selection(viewer);
 }
 
@@ -103,16 +103,16 @@ static void use(Viewer *viewer, UNUSED Action action) {
 }
 
 static void delete_part(Viewer *viewer, Action action) {
-    if (is_at_start(viewer)) {
+    if (is_editing_start(viewer)) {
         tools_delete(viewer);
     } else {
-        control_press(viewer, action);
+        send_to_sim(viewer, action);
     }
 }
 
 static void redo(Viewer *viewer, Action action) {
-    if (is_at_start(viewer)) {
-        control_press(viewer, action);
+    if (is_editing_start(viewer)) {
+        send_to_sim(viewer, action);
     } else {
         viewer_say(viewer,
                    "Edits are redone at the start, where B goes. Here, > goes forward again.");
@@ -129,7 +129,8 @@ static ActionHandler *const HANDLERS[ACTION_COUNT] = {
 static bool ends_an_edit(const Viewer *viewer, Action action) {
     const ActionInfo *const info = action_info(action);
     return info->group <= ACTION_GROUP_PROGRAM || info->group == ACTION_GROUP_BUILD ||
-           (info->flags & ACTION_FOR_LANES && !(action_is_arrow(action) && is_at_start(viewer)));
+           (info->flags & ACTION_FOR_LANES &&
+            !(action_is_arrow(action) && is_editing_start(viewer)));
 }
 
 void actions_do(Viewer *viewer, Action action) {

@@ -23,7 +23,7 @@ void viewer_clear_message(Viewer *viewer) {
     text_clear(&viewer->message);
 }
 
-void control_press(Viewer *viewer, Action action) {
+void send_to_sim(Viewer *viewer, Action action) {
     if (sim_is_resuming(viewer->sim)) {
         viewer_say(viewer, "The saved moment is still being reached.");
     } else {

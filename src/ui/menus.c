@@ -178,7 +178,7 @@ static void flip_switch(Viewer *viewer, int entry_id) {
     }
     const bool was_on = is_on(entry_id, focused_lane(viewer));
     for (int i = 0; i < viewer->sim->lane_count; i++) {
-        if (sim_addresses(viewer->view.focus, &viewer->sim->lanes[i])) {
+        if (is_target_lane(viewer->view.focus, &viewer->sim->lanes[i])) {
             set_switch(viewer, &viewer->sim->lanes[i], entry_id, !was_on);
         }
     }

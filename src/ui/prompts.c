@@ -56,7 +56,7 @@ static void carry_out(Viewer *viewer, Action action, Request request) {
         building_begin(viewer);
     } else if (action == ACTION_RESTART) {
         tools_cancel(viewer);
-        control_press(viewer, action);
+        send_to_sim(viewer, action);
     } else {
         viewer->request = request;
     }

@@ -94,10 +94,10 @@ struct Viewer {
 };
 
 static inline const Lane *focused_lane(const Viewer *viewer) {
-    return &viewer->sim->lanes[sim_leader(viewer->view.focus)];
+    return &viewer->sim->lanes[first_target_lane(viewer->view.focus)];
 }
 
-static inline bool is_at_start(const Viewer *viewer) {
+static inline bool is_editing_start(const Viewer *viewer) {
     return sim_building(viewer->sim) == BUILDING_AT_START;
 }
 
@@ -191,7 +191,7 @@ void camera_pan(Viewer *viewer, Vec2 cells);
 void camera_zoom(Viewer *viewer, double factor, Vec2 about);
 
 /* control.c: presses a key in the lanes that have the focus. */
-ActionHandler control_press;
+ActionHandler send_to_sim;
 /* Starts a lesson or reveals more of its answer. Returns false if there is no answer, or the
  * toolbox is open. */
 bool control_lead_lesson(Viewer *viewer);

@@ -106,7 +106,7 @@ static void demonstrate(Viewer *viewer) {
         if (key == ACTION_TIMELINE) {
             viewer->view.shown |= 1U << INSTRUMENT_TIMELINE;
         } else if (key != ACTION_NONE) {
-            control_press(viewer, key);
+            send_to_sim(viewer, key);
         }
     }
     viewer->tour.step++;
@@ -124,7 +124,7 @@ static void lead_lesson(Viewer *viewer) {
     Tour *const tour = &viewer->tour;
     if (viewer->sim->playback.held && tour->step == 0 && viewer->clock >= QUESTION_TIME) {
         tour->step++;
-        control_press(viewer, ACTION_PAUSE);
+        send_to_sim(viewer, ACTION_PAUSE);
     }
     if (!lesson_awaits_key(viewer->sim, &viewer->sim->lanes[0])) {
         tour->last_reveal = viewer->clock;

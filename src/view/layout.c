@@ -183,7 +183,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, const 
     }
     const Split split = choose_split(view, sim, rects[0]);
     for (int i = 0; i < (layout->overlaid ? 1 : count); i++) {
-        layout->panes[layout->overlaid ? sim_leader(view->focus) : i].code =
+        layout->panes[layout->overlaid ? first_target_lane(view->focus) : i].code =
             take_code(&rects[i], split);
     }
     for (int i = 0; i < count; i++) {

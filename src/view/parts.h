@@ -37,7 +37,7 @@ typedef struct {
 } Screen;
 
 static inline const Lane *focused_lane(const Screen *screen) {
-    return &screen->sim->lanes[sim_leader(screen->view->focus)];
+    return &screen->sim->lanes[first_target_lane(screen->view->focus)];
 }
 
 /* An age of 0 is the lane's newest frame. Returns NULL past the oldest that is kept. */

@@ -158,9 +158,9 @@ void lane_finish_frames(Lane *lane);
  * out now. In a rewound lane, an input that changes the result starts a branch: the ticks after
  * this one are discarded. If the input is a key, its action must have ACTION_FOR_LANES. */
 void lane_submit(Lane *lane, const Input *input);
-/* Carries out all inputs in the inbox, as each frame does first. Pass `held` while the sim's clock
- * is stopped: then, as in a pause, a repeated push counts only once. */
-void lane_sample_input(Lane *lane, bool held);
+/* Carries out all inputs in the inbox, as each frame does first. With `clock_stopped`, as in a
+ * pause, a repeated push counts only once. */
+void lane_sample_input(Lane *lane, bool clock_stopped);
 /* lag.c: starts to measure the lag of an arrow key that was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
 

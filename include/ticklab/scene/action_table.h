@@ -6,30 +6,33 @@
  *   two keys    the second may be 0
  *   group       ACTION_GROUP_ and this is its section in the help
  *   flags       LANES, CUTS, FILES and SHOWS are short for the flags in action.h
- *   handler     the viewer's function for it; control_press hands it on to the sim
- *   help        at most 28 characters */
+ *   handler     the viewer's function for it; send_to_sim hands it on to the sim
+ * help        at most 28 characters
+ *
+ * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, and
+ * each set of four directions. */
 
 /* clang-format off */
-ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, control_press, "pause and resume")
-ACTION(FASTER, "faster", '+', '=', LOOP, LANES | CUTS, control_press, "double the timescale")
-ACTION(SLOWER, "slower", '-', 0, LOOP, LANES | CUTS, control_press, "halve the timescale")
-ACTION(NORMAL, "normal", '0', 0, LOOP, LANES | CUTS, control_press, "normal speed")
-ACTION(OVERLOAD, "overload", 'o', 0, LOOP, LANES | CUTS, control_press, "overload the machine")
-ACTION(INTERP, "interp", 'i', 0, LOOP, LANES | CUTS, control_press, "interpolation on, off")
-ACTION(CAP, "cap", 'c', 0, LOOP, LANES | CUTS, control_press, "cap on ticks a frame on, off")
-ACTION(HITCH, "hitch", 'h', 0, LOOP, LANES, control_press, "hitch: one 250 ms frame")
-ACTION(HZ_DOWN, "hz-down", '[', 0, LOOP, LANES | CUTS, control_press, "lower tick rate")
-ACTION(HZ_UP, "hz-up", ']', 0, LOOP, LANES | CUTS, control_press, "higher tick rate")
-ACTION(CLOCK_BACK, "clock-back", '{', 0, LOOP, LANES, control_press, "wall clock 2 s back")
-ACTION(CLOCK_FORWARD, "clock-forward", '}', 0, LOOP, LANES, control_press, "wall clock 2 s forward")
+ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, send_to_sim, "pause and resume")
+ACTION(FASTER, "faster", '+', '=', LOOP, LANES | CUTS, send_to_sim, "double the timescale")
+ACTION(SLOWER, "slower", '-', 0, LOOP, LANES | CUTS, send_to_sim, "halve the timescale")
+ACTION(NORMAL, "normal", '0', 0, LOOP, LANES | CUTS, send_to_sim, "normal speed")
+ACTION(OVERLOAD, "overload", 'o', 0, LOOP, LANES | CUTS, send_to_sim, "overload the machine")
+ACTION(INTERP, "interp", 'i', 0, LOOP, LANES | CUTS, send_to_sim, "interpolation on, off")
+ACTION(CAP, "cap", 'c', 0, LOOP, LANES | CUTS, send_to_sim, "cap on ticks a frame on, off")
+ACTION(HITCH, "hitch", 'h', 0, LOOP, LANES, send_to_sim, "hitch: one 250 ms frame")
+ACTION(HZ_DOWN, "hz-down", '[', 0, LOOP, LANES | CUTS, send_to_sim, "lower tick rate")
+ACTION(HZ_UP, "hz-up", ']', 0, LOOP, LANES | CUTS, send_to_sim, "higher tick rate")
+ACTION(CLOCK_BACK, "clock-back", '{', 0, LOOP, LANES, send_to_sim, "wall clock 2 s back")
+ACTION(CLOCK_FORWARD, "clock-forward", '}', 0, LOOP, LANES, send_to_sim, "wall clock 2 s forward")
 ACTION(FAULTS, "faults", 'm', 0, LOOP, 0, open_menu, "menu: faults, vsync, engines")
 
-ACTION(TICK, "tick", '.', 0, TIME, LANES | CUTS, control_press, "one tick")
-ACTION(FRAME, "frame", 'f', 0, TIME, LANES | CUTS, control_press, "one frame")
-ACTION(BACK, "back", ',', 0, TIME, CUTS, control_press, "one tick back")
-ACTION(SCRUB_BACK, "scrub-back", '<', 0, TIME, CUTS, control_press, "a second back")
-ACTION(SCRUB_FORWARD, "scrub-forward", '>', 0, TIME, CUTS, control_press, "a second forward again")
-ACTION(UNDO, "undo", 'u', 0, TIME, CUTS, control_press, "undo your last change")
+ACTION(TICK, "tick", '.', 0, TIME, LANES | CUTS, send_to_sim, "one tick")
+ACTION(FRAME, "frame", 'f', 0, TIME, LANES | CUTS, send_to_sim, "one frame")
+ACTION(BACK, "back", ',', 0, TIME, CUTS, send_to_sim, "one tick back")
+ACTION(SCRUB_BACK, "scrub-back", '<', 0, TIME, CUTS, send_to_sim, "a second back")
+ACTION(SCRUB_FORWARD, "scrub-forward", '>', 0, TIME, CUTS, send_to_sim, "a second forward again")
+ACTION(UNDO, "undo", 'u', 0, TIME, CUTS, send_to_sim, "undo your last change")
 ACTION(RESTART, "restart", 'r', 0, TIME, CUTS, leave, "restart")
 
 ACTION(HELP, "help", '?', 0, PROGRAM, 0, show_help, "this help")
@@ -86,8 +89,8 @@ ACTION(USE, "use", INPUT_KEY_ENTER, 0, PLAY, 0, use, "use the tool; tell an answ
 ACTION(CANCEL, "cancel", INPUT_KEY_ESCAPE, 0, PLAY, 0, cursor_cancel, "put the tools away")
 ACTION(DELETE, "delete", 'x', INPUT_KEY_DELETE, PLAY, LANES, delete_part,
        "delete the selected body")
-ACTION(GRAVITY, "gravity", 'G', 0, PLAY, LANES, control_press, "gravity off, on")
-ACTION(GRAVITY_TURN, "gravity-turn", 'R', 0, PLAY, LANES, control_press,
+ACTION(GRAVITY, "gravity", 'G', 0, PLAY, LANES, send_to_sim, "gravity off, on")
+ACTION(GRAVITY_TURN, "gravity-turn", 'R', 0, PLAY, LANES, send_to_sim,
        "turn gravity by a quarter")
 
 ACTION(SANDBOX, "sandbox", 'N', 0, BUILD, CUTS, leave, "a new, empty world")

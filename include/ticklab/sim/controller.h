@@ -1,5 +1,5 @@
 /* A controller is one player's way into a sim. A viewer holds the sim as const, so these calls are
- * all that it can do to a run. In each, `to` is a lane's index or EVERY_LANE. */
+ * all that it can do to a run. In each, `target` is a lane's index or EVERY_LANE. */
 #ifndef TICKLAB_SIM_CONTROLLER_H
 #define TICKLAB_SIM_CONTROLLER_H
 
@@ -13,7 +13,7 @@ const Sim *controller_sim(const Controller *controller);
 
 /* A key with ACTION_FOR_LANES, a restart, a rewind, an undo or a redo. `clock` is the time of the
  * press, as for sim_advance. At the start of a construction, the keys for gravity and undo edit. */
-void controller_press(Controller *controller, int to, Action action, RealTime clock);
+void controller_press(Controller *controller, int target, Action action, RealTime clock);
 /* Starts a lesson that shows its question, or else reveals the next part of its answer. */
 void controller_lead_lesson(Controller *controller);
 /* Selects the body in all lanes, at once. NO_BODY_REF selects the first dynamic body. */
@@ -28,7 +28,7 @@ enum {
 
 /* Submits a command for the next frame. A `spawn` gets a new name for its body, which is returned.
  */
-BodyName controller_command(Controller *controller, int to, Command command, unsigned flags);
+BodyName controller_command(Controller *controller, int target, Command command, unsigned flags);
 
 /* Switches building on, and stops at the start. What was built in mid-run becomes one edit, with
  * its places rounded to a multiple of `grain`. */

@@ -179,14 +179,14 @@ static inline bool sim_has_drawn(const Sim *sim, const Lane *lane) {
     return sim->options.observed && sim_telemetry(sim, lane)->frame_count > 0;
 }
 
-/* `to` is a lane's index, or EVERY_LANE. */
-static inline bool sim_addresses(int to, const Lane *lane) {
-    return lane->phase != LANE_FINISHED && (to == EVERY_LANE || to == lane->index);
+/* `target` is a lane's index, or EVERY_LANE. */
+static inline bool is_target_lane(int target, const Lane *lane) {
+    return lane->phase != LANE_FINISHED && (target == EVERY_LANE || target == lane->index);
 }
 
-/* The index of the lane that represents `to`. */
-static inline int sim_leader(int to) {
-    return to == EVERY_LANE ? 0 : to;
+/* The index of the lane that represents `target`. */
+static inline int first_target_lane(int target) {
+    return target == EVERY_LANE ? 0 : target;
 }
 
 /* events.c. Age 0 is the newest; NULL past the oldest that is kept. */

@@ -94,11 +94,11 @@ static void press_tool(Viewer *viewer) {
         viewer_say(viewer, "This tool changes how the scene starts. B goes there.");
         return;
     }
-    if (tool->use == TOOL_EDITS && !is_at_start(viewer)) {
+    if (tool->use == TOOL_EDITS && !is_editing_start(viewer)) {
         return_for_edit(viewer);
         return;
     }
-    begin_gesture(viewer, tool->use != TOOL_PLAYS && is_at_start(viewer));
+    begin_gesture(viewer, tool->use != TOOL_PLAYS && is_editing_start(viewer));
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
@@ -224,7 +224,7 @@ void cursor_cancel(Viewer *viewer, UNUSED Action action) {
         return;
     }
     choose_tool(viewer, 0);
-    if (!is_at_start(viewer)) {
+    if (!is_editing_start(viewer)) {
         viewer->view.toolbox.is_open = false;
     }
     viewer->view.shown &= ~(1U << INSTRUMENT_INSPECT);

@@ -36,7 +36,7 @@ const Panel *panel_refresh(Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
     const World *const world = focused_lane(viewer)->state.world;
     Part *const part = &panel->part;
-    if (!panel->is_open || !is_at_start(viewer)) {
+    if (!panel->is_open || !is_editing_start(viewer)) {
         return NULL;
     }
     if (panel->body >= (int32_t)scene->bodies.count ||

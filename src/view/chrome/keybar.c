@@ -73,7 +73,7 @@ static Buttons buttons_for_building(const Sim *sim, const Lane *lane, int cols) 
 }
 
 static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
-    const Lane *const lane = &sim->lanes[sim_leader(view->focus)];
+    const Lane *const lane = &sim->lanes[first_target_lane(view->focus)];
     if (sim_building(sim) != BUILDING_OFF) {
         return buttons_for_building(sim, lane, cols);
     }
