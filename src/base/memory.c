@@ -3,8 +3,6 @@
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { FIRST_CAPACITY = 8, ARENA_CHUNK_BYTES = 32 << 10 };
 

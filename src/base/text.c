@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "ticklab/base/memory.h"
 #include "ticklab/base/text.h"
 #include "ticklab/base/time.h"
 

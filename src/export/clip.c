@@ -226,11 +226,6 @@ static void cast_add(Cast *cast, const Layer *before, const Layer *screen, RealT
     text_free(&data);
 }
 
-/* The cursor comes back on the last row, for the prompt of whoever played it. */
-static void cast_end(RealTime time, Text *out) {
-    add_event(out, time, "o", "\x1b[m\x1b[?25h\x1b[9999;9999H");
-}
-
 /* Hands each screen that differs from the one before to the clip's format. */
 
 struct Clip {
@@ -283,7 +278,8 @@ void clip_end(Clip *clip, RealTime time, Text *out) {
         animation_add(&clip->animation, clip->shown, clip->shown_since, time, out);
         animation_end(&clip->animation, time, out);
     } else {
-        cast_end(time, out);
+        /* Show the cursor again on the last row, for the shell prompt of whoever plays the clip. */
+        add_event(out, time, "o", "\x1b[m\x1b[?25h\x1b[9999;9999H");
         free(clip->shown.tiles);
     }
     free(clip);

@@ -189,14 +189,14 @@ static Outcome read_utf8(Decoder *decoder, uint8_t byte, Token *token) {
     if (decoder->count > 0 && (byte & 0xc0) != 0x80) {
         return abandon(decoder);
     }
-    decoder->character[decoder->count++] = (char)byte;
-    decoder->character[decoder->count] = '\0';
-    const uint8_t lead = (uint8_t)decoder->character[0];
+    decoder->text[decoder->count++] = (char)byte;
+    decoder->text[decoder->count] = '\0';
+    const uint8_t lead = (uint8_t)decoder->text[0];
     if (decoder->count < 2 + (lead >= 0xe0) + (lead >= 0xf0)) {
         return TAKEN;
     }
     decoder->state = DECODER_GROUND;
-    const char *text = decoder->character;
+    const char *text = decoder->text;
     const uint32_t code = utf8_next(&text);
     const bool usable = code != REPLACEMENT_CHARACTER && !character_is_control(code);
     return usable ? give_key(token, code) : TAKEN;
@@ -243,13 +243,13 @@ static bool read_background(const char *text, Token *token) {
 /* A string's usual end is ESC \, which then reads as an unknown sequence of its own. */
 static Outcome read_string(Decoder *decoder, uint8_t byte, Token *token) {
     if (byte != ESC && byte != '\a') {
-        decoder->string[decoder->count] = (char)byte;
-        decoder->count += decoder->count + 1 < (int)sizeof decoder->string;
+        decoder->text[decoder->count] = (char)byte;
+        decoder->count += decoder->count + 1 < (int)sizeof decoder->text;
         return TAKEN;
     }
-    decoder->string[decoder->count] = '\0';
+    decoder->text[decoder->count] = '\0';
     decoder->state = DECODER_GROUND;
-    return read_background(decoder->string, token) ? AGAIN_WITH_TOKEN : AGAIN;
+    return read_background(decoder->text, token) ? AGAIN_WITH_TOKEN : AGAIN;
 }
 
 static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {

@@ -43,9 +43,8 @@ typedef struct {
     uint8_t marker;     /* a private sequence's first byte, such as '<' */
     bool foreign;       /* the sequence has parts that none of ours has */
     int parameters[DECODER_PARAMETERS];
-    int count; /* of the parameters begun, or of the bytes in `character` or `string` */
-    char character[UTF8_MAX + 1];
-    char string[32];
+    int count;     /* of the parameters begun, or of the bytes in `text` */
+    char text[32]; /* a UTF-8 character, or a string */
 
     MouseButton held;    /* a legacy release does not name its button */
     bool has_had_status; /* until then, the background's colour may still be on its way */

@@ -87,11 +87,6 @@ static short colors_pair(Colors *colors, Cell cell) {
     return *pair;
 }
 
-/* Of the eight colours, blue is too dark on black unless it is bold. */
-static bool colors_need_bold(const Colors *colors, Cell cell) {
-    return colors->depth == DEPTH_HUES && tint_color(cell.color) == COLOR_HUE_BLUE;
-}
-
 /* Presses, drags and their SGR encoding, which curses does not ask for; and marks around pastes. */
 #define REPORTS_ON "\033[?1000h\033[?1002h\033[?1006h\033[?2004h"
 #define REPORTS_OFF "\033[?2004l\033[?1006l\033[?1002l\033[?1000l"
@@ -331,7 +326,9 @@ static void put_cell(Colors *colors, int row, int col, Cell cell) {
         cell = can_be_behind ? (Cell){' ', cell.color, 0, cell.color}
                              : (Cell){' ', cell.color, STYLE_REVERSE, COLOR_PLAIN};
     }
-    const bool bold = cell.style & STYLE_BOLD || colors_need_bold(colors, cell);
+    /* On a terminal with eight colours, blue is too dark on black unless it is bold. */
+    const bool is_dim = colors->depth == DEPTH_HUES && tint_color(cell.color) == COLOR_HUE_BLUE;
+    const bool bold = cell.style & STYLE_BOLD || is_dim;
     const attr_t style = (bold ? A_BOLD : 0) | (cell.style & STYLE_REVERSE ? A_REVERSE : 0);
     if (cell.glyph != GLYPH_COVERED) {
         cchar_t wide;

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/select.h>
+#include <unistd.h>
 
 /* How long the last answers are waited for. After a signal, the program must be gone in 2 s. */
 #define FAREWELL (3 * SECOND)
@@ -162,7 +163,7 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
     terminal->options = *options;
     terminal->tty = tty;
     if (!open_screen(terminal, diagnostics)) {
-        tty_close(&tty);
+        close(tty.fd);
         free(terminal);
         return NULL;
     }
@@ -180,7 +181,7 @@ void terminal_close(Terminal *terminal) {
     signals_release();
     renderer_close(terminal->renderer);
     text_free(&terminal->channel.out);
-    tty_close(&terminal->tty);
+    close(terminal->tty.fd);
     free(terminal);
 }
 

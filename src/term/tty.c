@@ -35,10 +35,6 @@ bool tty_open(Tty *tty, bool controlling, Diagnostics *diagnostics) {
     return true;
 }
 
-void tty_close(Tty *tty) {
-    close(tty->fd);
-}
-
 TtySize tty_size(const Tty *tty) {
     struct winsize size = {0};
     ioctl(tty->fd, TIOCGWINSZ, &size);
@@ -92,10 +88,6 @@ void tty_give_back(Tty *tty) {
     tty->taken = false;
 }
 
-static void nap(void) {
-    poll(NULL, 0, NAP_MS);
-}
-
 bool tty_force_out(const Tty *tty, const char *bytes, size_t length) {
     for (int naps = 0; naps < FORCE_NAPS; naps++) {
         const ssize_t written = write(tty->fd, bytes, length);
@@ -106,7 +98,7 @@ bool tty_force_out(const Tty *tty, const char *bytes, size_t length) {
             return false;
         }
         tcflush(tty->fd, TCOFLUSH);
-        nap();
+        poll(NULL, 0, NAP_MS);
     }
     return false;
 }
@@ -115,7 +107,7 @@ void tty_swallow_input(const Tty *tty, int quiet_ms) {
     int quiet = 0;
     for (int naps = 0; naps < SWALLOW_NAPS && quiet < quiet_ms && !tty_in_background(tty); naps++) {
         char bytes[4096];
-        nap();
+        poll(NULL, 0, NAP_MS);
         quiet = read(tty->fd, bytes, sizeof bytes) > 0 ? 0 : quiet + NAP_MS;
     }
 }

@@ -20,7 +20,6 @@ typedef struct {
 
 /* Standard output's terminal, or else the controlling one. Reports and returns false if none. */
 bool tty_open(Tty *tty, bool controlling, Diagnostics *diagnostics);
-void tty_close(Tty *tty);
 
 TtySize tty_size(const Tty *tty);
 /* Sends standard output and error to nowhere if they are terminals, so that they cannot block. */

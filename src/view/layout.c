@@ -86,11 +86,6 @@ static int rows_if_room(Rect rect, bool wanted, int rows) {
     return wanted && rect.rows - rows >= LEAST_WORLD_ROWS ? rows : 0;
 }
 
-static int readout_rows(const Pane *pane, int count, int cols) {
-    const int per_row = int_max(1, cols / WIDTH_OF_A_READOUT);
-    return pane->big_readout ? BIG_DIGIT_ROWS + 1 : (count + per_row - 1) / per_row;
-}
-
 static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rect, bool overlaid) {
     pane->header = rect_take_top(rect, count > 1);
     const int readouts = scene->readout_count;
@@ -98,8 +93,9 @@ static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rec
     pane->big_readout = readouts > 0 && !overlaid && is_wide && rect->rows >= ROOM_FOR_BIG_DIGITS;
     pane->readouts_in_header =
         readouts == 1 && is_wide && count > 1 && (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
-    pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header,
-                                                      readout_rows(pane, readouts, rect->cols)));
+    const int per_row = int_max(1, rect->cols / WIDTH_OF_A_READOUT);
+    const int rows = pane->big_readout ? BIG_DIGIT_ROWS + 1 : (readouts + per_row - 1) / per_row;
+    pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header, rows));
 }
 
 static void take_rows_below(Pane *pane, const View *view, Rect *rect) {

@@ -73,11 +73,11 @@ World *pending_world(const Sim *sim, const Lane *lane);
 
 /* instruments/ */
 
-void readouts_draw(const Screen *screen, const Lane *lane);
+void readouts_draw(const Screen *screen, const Lane *lane, Rect rect);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
-void timeline_draw(const Screen *screen, const Lane *lane);
-void alpha_draw(const Screen *screen, const Lane *lane);
-void lag_stages_draw(const Screen *screen, const Lane *lane);
+void timeline_draw(const Screen *screen, const Lane *lane, Rect rect);
+void alpha_draw(const Screen *screen, const Lane *lane, Rect rect);
+void lag_stages_draw(const Screen *screen, const Lane *lane, Rect rect);
 void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
 
@@ -86,7 +86,7 @@ void plot_draw(const Screen *screen);
 int listing_cols(const Lane *lane);
 int listing_rows(const Lane *lane, int cols);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */
-void listing_draw(const Screen *screen, const Lane *lane);
+void listing_draw(const Screen *screen, const Lane *lane, Rect rect);
 
 enum { AXIS_COLS = 9 };
 
@@ -103,7 +103,7 @@ Vec2 axis_point(const ValueAxis *axis, Rect area, double place, double value);
 /* chrome/ */
 
 void title_draw(const Screen *screen);
-void header_draw(const Screen *screen, const Lane *lane);
+void header_draw(const Screen *screen, const Lane *lane, Rect rect);
 void status_draw(const Screen *screen);
 void keybar_draw(const Screen *screen);
 void toolbar_draw(const Screen *screen);

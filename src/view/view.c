@@ -37,21 +37,30 @@ static void draw_divider(const Screen *screen, int col, int first_row, int end_r
     }
 }
 
+static void draw_lane_instruments(const Screen *screen, const Lane *lane) {
+    const Pane *const pane = &screen->layout.panes[lane->index];
+    const struct {
+        void (*draw)(const Screen *screen, const Lane *lane, Rect rect);
+        Rect rect;
+    } parts[] = {
+        {header_draw, pane->header}, {readouts_draw, pane->readouts},
+        {listing_draw, pane->code},  {timeline_draw, pane->timeline},
+        {alpha_draw, pane->alpha},   {lag_stages_draw, pane->lag},
+    };
+    draw_divider(screen, pane->header.col - 1, pane->header.row, pane->lag.row + pane->lag.rows);
+    draw_divider(screen, pane->code.col - 1, pane->code.row, pane->code.row + pane->code.rows);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (parts[i].rect.rows > 0 && parts[i].rect.cols > 0) {
+            parts[i].draw(screen, lane, parts[i].rect);
+        }
+    }
+}
+
 static void draw_instruments(const Screen *screen) {
     title_draw(screen);
     notes_draw(screen);
     for (int i = 0; i < screen->sim->lane_count; i++) {
-        const Lane *const lane = &screen->sim->lanes[i];
-        const Pane *const pane = &screen->layout.panes[i];
-        draw_divider(screen, pane->header.col - 1, pane->header.row,
-                     pane->lag.row + pane->lag.rows);
-        header_draw(screen, lane);
-        readouts_draw(screen, lane);
-        draw_divider(screen, pane->code.col - 1, pane->code.row, pane->code.row + pane->code.rows);
-        listing_draw(screen, lane);
-        timeline_draw(screen, lane);
-        alpha_draw(screen, lane);
-        lag_stages_draw(screen, lane);
+        draw_lane_instruments(screen, &screen->sim->lanes[i]);
     }
     plot_draw(screen);
     log_draw(screen);

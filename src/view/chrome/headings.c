@@ -219,11 +219,7 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
     return farthest;
 }
 
-void header_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout.panes[lane->index].header;
-    if (rect.rows == 0) {
-        return;
-    }
+void header_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const bool focused = screen->view->focus == lane->index;
     const Ink label = ink_reversed(ink_for_lane(lane->index));
     const char *const name = lesson_lane_label(screen->sim, lane);

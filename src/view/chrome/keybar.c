@@ -10,14 +10,9 @@ typedef struct {
 
 enum { MOST_HINTS = 15 };
 
-/* A hint that is shown, from its first column up to `end`. */
+/* The hints that fit in the line, from left to right. Each can be clicked. */
 typedef struct {
-    Hint hint;
-    int col, end;
-} Button;
-
-typedef struct {
-    Button items[MOST_HINTS];
+    Hint items[MOST_HINTS];
     int count;
 } Buttons;
 
@@ -39,21 +34,16 @@ static int width_of(const Hint *hint) {
     return text_width(keys_of(hint->action).text) + text_width(label_of(hint)) + 3;
 }
 
-static void add_button(Buttons *buttons, const Hint *hint) {
-    const int col = buttons->count > 0 ? buttons->items[buttons->count - 1].end : 0;
-    buttons->items[buttons->count++] = (Button){*hint, col, col + width_of(hint)};
-}
-
 /* The way to the rest, and the way out, are always there. The others go in as far as they fit. */
 static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
     static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
     Buttons buttons = {.count = 0};
     int room = cols + 1 - width_of(&always[0]) - width_of(&always[1]);
     for (size_t i = 0; i < count && (room -= width_of(&hints[i])) >= 0; i++) {
-        add_button(&buttons, &hints[i]);
+        buttons.items[buttons.count++] = hints[i];
     }
-    add_button(&buttons, &always[0]);
-    add_button(&buttons, &always[1]);
+    buttons.items[buttons.count++] = always[0];
+    buttons.items[buttons.count++] = always[1];
     return buttons;
 }
 
@@ -132,7 +122,7 @@ void keybar_draw(const Screen *screen) {
     }
     const Buttons buttons = buttons_for(screen->view, screen->sim, screen->canvas->cols);
     for (int i = 0; i < buttons.count; i++) {
-        const Hint *const hint = &buttons.items[i].hint;
+        const Hint *const hint = &buttons.items[i];
         pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
         pen_write(&pen, hint->lit ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
         pen_put(&pen, INK_PLAIN, ' ');
@@ -141,12 +131,13 @@ void keybar_draw(const Screen *screen) {
 
 Action view_key_at(const View *view, const Sim *sim, int cols, int col) {
     const Buttons buttons = buttons_for(view, sim, cols);
-    for (int i = 0; i < buttons.count; i++) {
-        const Button *const button = &buttons.items[i];
-        if (col >= button->col && col < button->end) {
-            const bool is_on_minus = button->hint.action == ACTION_FASTER && col == button->col + 3;
-            return is_on_minus ? ACTION_SLOWER : button->hint.action;
+    for (int i = 0; i < buttons.count && col >= 0; i++) {
+        const Hint *const hint = &buttons.items[i];
+        if (col < width_of(hint)) {
+            const bool is_on_minus = hint->action == ACTION_FASTER && col == 3;
+            return is_on_minus ? ACTION_SLOWER : hint->action;
         }
+        col -= width_of(hint);
     }
     return ACTION_NONE;
 }

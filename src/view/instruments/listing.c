@@ -238,11 +238,7 @@ static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom 
     pen_write_right(&heading, INK_KEY, room == CODE_LARGE ? "" : "C");
 }
 
-void listing_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout.panes[lane->index].code;
-    if (rect.rows == 0 || rect.cols == 0) {
-        return;
-    }
+void listing_draw(const Screen *screen, const Lane *lane, Rect rect) {
     if (listing_rows(lane, rect.cols) > rect.rows) {
         draw_abridged(screen->canvas, rect, lane, screen->view->code);
         return;

@@ -119,13 +119,9 @@ static int draw_big_number(const Screen *screen, Rect rect, const Lane *lane) {
     return end - rect.col;
 }
 
-void readouts_draw(const Screen *screen, const Lane *lane) {
+void readouts_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const Pane *const pane = &screen->layout.panes[lane->index];
     const int count = screen->sim->scene->readout_count;
-    Rect rect = pane->readouts;
-    if (rect.rows == 0) {
-        return;
-    }
     int first_row = 0;
     if (pane->big_readout && !readout_is_hash(&lane->scene->readouts[0])) {
         const int taken = draw_big_number(screen, rect, lane);

@@ -132,7 +132,7 @@ static void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen 
 #define TIME_PER_COLUMN (SECOND / 40)
 
 static void draw_frame_length(Pen pen, const FrameSample *frame) {
-    const Ink ink = frame->hitch ? INK_NOTICE : (Ink){COLOR_HUE_BLUE, 0};
+    const Ink ink = frame->hitch ? INK_NOTICE : INK_WORK;
     char label[48];
     if (pen_room(&pen) > 1 && snprintf(label, sizeof label, "%s%.0fms", frame->hitch ? "H" : "",
                                        real_seconds(frame->length) * 1000) < pen_room(&pen)) {
@@ -162,11 +162,7 @@ static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next
     return columns;
 }
 
-void timeline_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout.panes[lane->index].timeline;
-    if (rect.rows == 0) {
-        return;
-    }
+void timeline_draw(const Screen *screen, const Lane *lane, Rect rect) {
     Pen frames = pen_at(screen->canvas, rect, 0);
     Pen ticks = pen_at(screen->canvas, rect, 1);
     if (screen->layout.overlaid) {
@@ -202,11 +198,7 @@ static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) 
     }
 }
 
-void alpha_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout.panes[lane->index].alpha;
-    if (rect.rows == 0) {
-        return;
-    }
+void alpha_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const Loop *const loop = &lane->loop;
     Pen pen = pen_at(screen->canvas, rect, 0);
     if (loop->def.step != STEP_FIXED) {
@@ -245,15 +237,7 @@ static const struct {
 
 enum { COLS_FOR_NAMES = 60 };
 
-static NumberText in_milliseconds(RealTime time) {
-    return number_rounded(real_seconds(time) * 1000, 0);
-}
-
-void lag_stages_draw(const Screen *screen, const Lane *lane) {
-    const Rect rect = screen->layout.panes[lane->index].lag;
-    if (rect.rows == 0) {
-        return;
-    }
+void lag_stages_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const RealTime *const stages = lane->lag.result;
     Pen pen = pen_at(screen->canvas, rect, 0);
     pen_write(&pen, INK_FAINT, " lag ");
@@ -266,7 +250,7 @@ void lag_stages_draw(const Screen *screen, const Lane *lane) {
     for (LagStage stage = 0; stage < LAG_STAGES; stage++) {
         pen_format(&pen, (Ink){(Tint)STAGES[stage].color, 0}, " %.*s %-2s",
                    rect.cols < COLS_FOR_NAMES ? 1 : 9, STAGES[stage].name,
-                   in_milliseconds(stages[stage]).text);
+                   number_rounded(real_seconds(stages[stage]) * 1000, 0).text);
     }
     pen_put(&pen, INK_PLAIN, ' ');
     const int start = pen.col;

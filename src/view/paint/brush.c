@@ -82,25 +82,17 @@ static void mark_flat(const Brush *brush, Vec2 at, double slope) {
     }
 }
 
-/* `run` is the inverse of the slope, so that an upright edge is no special case. */
-static void mark_steep(const Brush *brush, Vec2 at, double run) {
-    if (fabs(run) * UPRIGHT_SLOPE < 1) {
-        mark(brush, at, '|');
-    } else {
-        mark(brush, at, run > 0 ? '\\' : '/');
-    }
-}
-
 void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
     const Rect clip = brush->clip;
     const bool dots = uses_dots(brush);
     const Vec2 along = vec_sub(to, from);
     if (fabs(along.y) > (dots ? STEEP_SLOPE_OF_DOTS : STEEP_SLOPE) * fabs(along.x)) {
-        const double run = along.x / along.y;
+        const double run = along.x / along.y; /* the inverse of the slope, which may be infinite */
+        const char glyph = (char)(fabs(run) * UPRIGHT_SLOPE < 1 ? '|' : run > 0 ? '\\' : '/');
         const Stops rows = stops_between(from.y, to.y, clip.row, clip.rows, dots ? 4 : 1);
         for (int i = 0; i < rows.count; i++) {
             const double y = rows.first + i * rows.step;
-            mark_steep(brush, (Vec2){from.x + (y - from.y) * run, y}, run);
+            mark(brush, (Vec2){from.x + (y - from.y) * run, y}, glyph);
         }
     } else if (along.x != 0) {
         const double slope = along.y / along.x;

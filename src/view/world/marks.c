@@ -111,24 +111,20 @@ World *pending_world(const Sim *sim, const Lane *lane) {
     return NULL;
 }
 
-static void draw_mark(const Screen *screen, const Picture *picture, const Command *command) {
-    const Brush brush = world_brush(screen, picture, INK_NOTICE);
-    const Body *const pushed =
-        command->kind == COMMAND_PUSH ? picture_find_body(picture, command->body) : NULL;
-    if (pushed) {
-        brush_put(&brush, body_cell(screen, picture, pushed), arrow_along(command->vector));
-    } else if (command->kind == COMMAND_BLAST) {
-        brush_circle(&brush, world_cell(screen, picture, command->blast.centre),
-                     command->blast.radius * viewport_of(screen, picture)->scale);
-    }
-}
-
 void pending_draw(const Screen *screen, const Picture *picture) {
+    const Brush brush = world_brush(screen, picture, INK_NOTICE);
     Command pending[MOST_PENDING_SHOWN];
     const size_t count =
         lane_pending(&screen->sim->lanes[picture->lane], pending, COUNT_OF(pending));
-    for (size_t i = 0; i < count; i++) {
-        draw_mark(screen, picture, &pending[i]);
+    for (const Command *command = pending; command < pending + count; command++) {
+        const Body *const pushed =
+            command->kind == COMMAND_PUSH ? picture_find_body(picture, command->body) : NULL;
+        if (pushed) {
+            brush_put(&brush, body_cell(screen, picture, pushed), arrow_along(command->vector));
+        } else if (command->kind == COMMAND_BLAST) {
+            brush_circle(&brush, world_cell(screen, picture, command->blast.centre),
+                         command->blast.radius * viewport_of(screen, picture)->scale);
+        }
     }
 }
 
