@@ -1,3 +1,4 @@
+/* Formats errors and warnings with their place in a file, and suggests corrections for typos. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -83,7 +84,7 @@ void diagnostics_free(Diagnostics *diagnostics) {
     *diagnostics = (Diagnostics){0};
 }
 
-/* "Did you mean", for every kind of word. */
+/* Suggestions for unknown words. */
 
 enum { LONGEST_SUGGESTED = 128 };
 
@@ -91,7 +92,8 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours, with three rows of the table. */
+/* Counts the insertions, deletions, replacements and swaps of neighbours that turn a into b. Only
+ * the last three rows of the usual table are kept. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
     size_t rows[3][LONGEST_SUGGESTED + 1];
     for (size_t i = 0; i <= a_length; i++) {

@@ -1,10 +1,12 @@
+/* exp and pow, computed in double-double arithmetic from operations that IEEE 754 defines
+ * exactly. */
 #include "ticklab/base/exponential.h"
 
 #include <math.h>
 #include <stdbool.h>
 
-/* Double-double: a number as a sum of two. pow multiplies the error of its logarithm by up to 700,
- * so that needs more digits than a double has. */
+/* A double-double: a number stored as the sum of two doubles. pow multiplies the error of its
+ * logarithm by up to 700, so the logarithm needs more digits than one double has. */
 typedef struct {
     double high, low;
 } Wide;
@@ -90,16 +92,16 @@ double exponential(double x) {
     return wide_exponential((Wide){x, 0});
 }
 
-static double power_of_size(double size, double exponent) {
-    if (size == 1 || exponent == 0) {
+static double power_of_magnitude(double magnitude, double exponent) {
+    if (magnitude == 1 || exponent == 0) {
         return 1;
     }
-    if (size == 0) {
+    if (magnitude == 0) {
         return exponent > 0 ? 0 : HUGE_VAL;
     }
-    const Wide log = logarithm(size);
+    const Wide log = logarithm(magnitude);
     const Wide rough = {log.high * exponent, 0};
-    /* The split of a huge exponent would overflow. */
+    /* A huge exponent would overflow in halves_of, and needs no precision. */
     return wide_exponential(
         fabs(rough.high) > WIDEST_EXPONENT ? rough : wide_multiply(log, (Wide){exponent, 0}));
 }
@@ -109,6 +111,6 @@ double power(double base, double exponent) {
         return (double)NAN;
     }
     const bool is_negative = base < 0 && fmod(exponent, 2) != 0;
-    const double size = power_of_size(fabs(base), exponent);
-    return is_negative ? -size : size;
+    const double magnitude = power_of_magnitude(fabs(base), exponent);
+    return is_negative ? -magnitude : magnitude;
 }

@@ -1,3 +1,4 @@
+/* Allocation that checks for overflow and failure, growing arrays, and arenas. */
 #include "ticklab/base/memory.h"
 
 #include <stdalign.h>
@@ -30,7 +31,7 @@ static _Noreturn void fail(void) {
     exit(2);
 }
 
-/* At least 1, so that NULL from the C library always means failure. */
+/* Returns at least 1, so that NULL from the C library always means failure. */
 static size_t bytes_for(size_t count, size_t size) {
     if (size != 0 && count > SIZE_MAX / 2 / size) {
         fail();

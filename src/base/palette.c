@@ -1,6 +1,8 @@
+/* The tables that map each colour and shade to one of a terminal's 256 colours. */
 #include "ticklab/base/palette.h"
 
-/* Chosen by eye, since the nearest of the 256 to a blend is often grey or of another hue. */
+/* These are not computed, because the nearest of the 256 colours to a blend with the background is
+ * often grey or of another hue. */
 /* clang-format off */
 static const uint8_t ON_DARK[COLOR_COUNT][SHADE_COUNT] = {
     [COLOR_HUE_RED] =     {203, 167, 124,  52, 217, 124},

@@ -1,3 +1,4 @@
+/* UTF-8 decoding and encoding, character widths, the string buffer, and number formatting. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,8 +17,8 @@ static const CodeRange CONTROLS[] = {
     {0x200e, 0x200f}, {0x2028, 0x202e}, {0x2066, 0x2069},
 };
 
-/* The common blocks only. wcwidth knows more, but its answer depends on the locale, and a headless
- * screen must not. */
+/* These tables have only the common Unicode blocks. wcwidth knows more, but its answer depends on
+ * the locale, and a headless screen must be the same everywhere. */
 static const CodeRange ZERO_WIDTH[] = {
     {0x300, 0x36f},   {0x483, 0x489},   {0x591, 0x5bd},   {0x64b, 0x65f},     {0x1ab0, 0x1aff},
     {0x1dc0, 0x1dff}, {0x200b, 0x200d}, {0x2060, 0x2064}, {0x20d0, 0x20ff},   {0x3099, 0x309a},
@@ -220,8 +221,9 @@ static NumberText by_printf(double value) {
     return number;
 }
 
-/* The value is mantissa / 2^shift. A decimal reads back as it if it is off by under half a unit of
- * the mantissa. Multiplied through by 2^shift and 10^places, all of that is in whole numbers. */
+/* The value is mantissa / 2^shift. A decimal parses back to that value if it differs from it by
+ * less than half a unit of the mantissa. Multiplying everything by 2^shift and 10^places lets this
+ * be tested in integers. */
 static FixedPoint shortest_decimal(int64_t mantissa, int shift) {
     const Int128 unit = (Int128)1 << shift;
     Int128 power = 1;
@@ -261,8 +263,8 @@ static NumberText decimal_text(FixedPoint decimal, bool is_negative) {
     return number;
 }
 
-/* A trace is mostly these calls, and going through printf and back is ten times as slow. That way
- * is left for what it writes with an exponent. */
+/* Writing a trace spends most of its time here, and printf followed by strtod is ten times as slow
+ * as shortest_decimal. So printf is used only for very small and very large numbers. */
 NumberText number_exact(double value) {
     if (value == 0) {
         return (NumberText){"0"};

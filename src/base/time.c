@@ -1,3 +1,4 @@
+/* Exact arithmetic on ratios and spans of time, and the real clock. */
 #include "ticklab/base/time.h"
 
 #include <time.h>
@@ -17,8 +18,8 @@ Int128 common_divisor(Int128 a, Int128 b) {
     return a < 0 ? -a : a;
 }
 
-/* Follows the continued fraction for as long as the terms fit. That finds 60000/1001 again in
- * 59.94005994005994. */
+/* Expands num / den as a continued fraction for as long as the terms fit. For example, that
+ * recovers 60000/1001 from 59.94005994005994. */
 Ratio ratio_make(Int128 num, Int128 den) {
     Ratio best = {1, 0};
     Ratio before = {0, 1};
@@ -78,7 +79,8 @@ static uint64_t in_finest_parts(Int128 part, Int128 parts) {
     return quotient + (part > 0);
 }
 
-/* ns + num / den, where the fraction may be negative, improper or too fine. */
+/* Makes a Span of ns + num / den. The fraction may be negative or above 1, and its denominator may
+ * be above PARTS_MAX. */
 static Span normalised(Int128 ns, Int128 num, Int128 den) {
     Int128 part = num % den;
     ns += num / den;
@@ -165,7 +167,8 @@ int64_t span_count(Span span, Span unit) {
     if (span_compare(span, unit) < 0) {
         return 0;
     }
-    /* Both in the unit's parts. Rounding `span` down to those cannot change the quotient. */
+    /* Express both in the unit's fractions of a nanosecond. That rounds `span` down, which cannot
+     * change the quotient. */
     const Int128 parts = parts_of(unit);
     const Int128 count =
         (span.ns * parts + span.part * parts / parts_of(span)) / (unit.ns * parts + unit.part);

@@ -1,3 +1,4 @@
+/* Sine and cosine of an angle in degrees: reduced to the nearest quarter turn, then by series. */
 #include "ticklab/base/trig.h"
 
 #include <stdint.h>

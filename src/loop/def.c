@@ -1,3 +1,4 @@
+/* The names of the faults, and the values that follow from a loop's settings. */
 #include "ticklab/loop/def.h"
 
 enum { LEAST_AUTO_CAP = 5, AUTO_CAP_FRAME_RATE = 12 };
@@ -36,6 +37,7 @@ Span display_period(const LoopDef *def) {
     return span_period(def->display.num > 0 ? def->display : (Ratio){60, 1});
 }
 
+/* The automatic cap lets the game keep up with real time down to AUTO_CAP_FRAME_RATE. */
 int64_t loop_cap(const LoopDef *def) {
     if (def->step != STEP_FIXED || def->max_steps == MAX_STEPS_OFF) {
         return INT64_MAX;

@@ -1,21 +1,27 @@
-/* Filters: from a frame's length as it was read to the length that the loop goes by. */
+/* Filters that turn a frame's measured length into the length that the loop uses: Godot's jitter
+ * fix, snapping to refreshes, clamps and means. */
 #include <math.h>
 
 #include "deltas.h"
 #include "ticklab/base/vec.h"
 
-/* This counts as Godot does, in doubles and on a clock of microseconds: its clamps put the
- * accumulator right on a step's boundary, where the last bit decides. */
+/* Godot's jitter fix. It learns how many steps the recent frames usually run, which is its
+ * "pattern". When a frame would break the pattern by a small margin, it moves a little time between
+ * that frame and the next.
+ *
+ * Like Godot, this code uses doubles and a clock of microseconds. The fix often leaves the
+ * accumulator exactly on a step's boundary, where the last bit decides the number of steps. */
 
-/* The pattern bounds the frame's length only if it fits more than this many windows. */
+/* A "window" is the last 1, 2, 3... frames. The pattern limits a frame's length only if more than
+ * TRUSTED_WINDOWS agree. A frame always keeps at least 1 / LEAST_SHARE of its measured length. */
 enum { TRUSTED_WINDOWS = 3, LEAST_SHARE = 8 };
 
 typedef struct {
     int64_t low, high;
-    bool is_whole; /* the history agrees with the pattern all the way back */
+    bool is_consistent; /* the history agrees with the pattern all the way back */
 } StepRange;
 
-/* Over the last i + 1 frames. */
+/* The number of steps in the last i + 1 frames. */
 static int64_t steps_of(const JitterFix *timer, int i) {
     return timer->steps[i] + i;
 }
@@ -24,12 +30,13 @@ static int64_t usual_of(const JitterFix *timer, int i) {
     return timer->usual[i] + i;
 }
 
+/* How many steps the next frame may run without breaking the pattern. */
 static StepRange usual_range(const JitterFix *timer) {
     StepRange range = {usual_of(timer, 0), usual_of(timer, 0) + 1, true};
-    for (int i = 0; i + 1 < PATTERN_FRAMES && range.is_whole; i++) {
+    for (int i = 0; i + 1 < PATTERN_FRAMES && range.is_consistent; i++) {
         const int64_t least = usual_of(timer, i + 1) - steps_of(timer, i);
-        range.is_whole = least <= range.high && least + 1 >= range.low;
-        if (range.is_whole) {
+        range.is_consistent = least <= range.high && least + 1 >= range.low;
+        if (range.is_consistent) {
             range.low = int64_max(range.low, least);
             range.high = int64_min(range.high, least + 1);
         }
@@ -37,7 +44,7 @@ static StepRange usual_range(const JitterFix *timer) {
     return range;
 }
 
-static void remember(JitterFix *timer, int64_t steps, bool learns) {
+static void record_steps(JitterFix *timer, int64_t steps, bool learns) {
     for (int i = PATTERN_FRAMES - 1; i > 0; i--) {
         timer->steps[i] = steps_of(timer, i - 1) + steps - i;
     }
@@ -57,12 +64,12 @@ static int64_t choose_steps(JitterFix *timer, double owed, double leeway) {
     } else if (steps > range.high) {
         steps = int64_max(range.high, (int64_t)floor(owed - leeway));
     }
-    const bool learns = !range.is_whole || steps < range.low || steps > range.high;
-    remember(timer, int64_max(0, steps), learns);
+    const bool learns = !range.is_consistent || steps < range.low || steps > range.high;
+    record_steps(timer, int64_max(0, steps), learns);
     return timer->steps[0];
 }
 
-static double as_the_pattern_allows(const JitterFix *timer, double delta, double dt) {
+static double clamp_to_pattern(const JitterFix *timer, double delta, double dt) {
     double low = (double)usual_of(timer, 0);
     double high = low + 1;
     int fitting = 1;
@@ -78,14 +85,14 @@ static double as_the_pattern_allows(const JitterFix *timer, double delta, double
     return fitting > TRUSTED_WINDOWS ? clamp(delta, low * dt, high * dt) : delta;
 }
 
-/* Returns the frame's steps. */
-static int64_t advance(JitterFix *timer, double measured, double hz, double leeway) {
+/* Adds a frame of `measured` seconds, and returns how many steps it runs. */
+static int64_t jitter_fix_advance(JitterFix *timer, double measured, double hz, double leeway) {
     const double dt = 1 / hz;
     const double due = measured + timer->deficit;
     const double owed = timer->accumulator + due;
     const int64_t steps = choose_steps(timer, owed * hz, leeway);
     const double least = due - (owed - (double)steps * dt);
-    double delta = as_the_pattern_allows(timer, due, dt);
+    double delta = clamp_to_pattern(timer, due, dt);
     delta = clamp(delta, due - leeway * dt, due + leeway * dt);
     delta = max_of(clamp(delta, least, least + dt), measured / LEAST_SHARE);
     timer->deficit = due - delta;
@@ -95,30 +102,32 @@ static int64_t advance(JitterFix *timer, double measured, double hz, double leew
     return steps + (int64_t)more;
 }
 
-static Span jitter_fix_bend(Loop *loop, Span measured) {
+/* Returns the feed that makes our own accumulator run the steps that Godot's would. */
+static Span apply_jitter_fix(Loop *loop, Span measured) {
     JitterFix *const timer = &loop->history.jitter_fix;
     const double owed = span_seconds(loop->accumulator);
     if (fabs(owed - timer->accumulator) > real_seconds(MICROSECOND)) {
-        timer->accumulator = owed; /* A key has changed it. */
+        timer->accumulator = owed; /* Something else, such as a rewind, has changed it. */
     }
     timer->unread += int64_max(0, measured.ns);
     const int64_t microseconds = timer->unread / MICROSECOND;
     timer->unread %= MICROSECOND;
-    const int64_t steps = advance(timer, (double)microseconds / 1e6, ratio_value(loop->def.hz),
-                                  loop->def.interp == INTERP_OFF ? loop->def.jitter_fix : 0);
-    /* A full accumulator is no step to Godot, but it would be one here. */
+    const int64_t steps =
+        jitter_fix_advance(timer, (double)microseconds / 1e6, ratio_value(loop->def.hz),
+                           loop->def.interp == INTERP_OFF ? loop->def.jitter_fix : 0);
+    /* Godot's accumulator may hold exactly dt without stepping, but ours would step. */
     const Span rest =
         span_min(span_from_ns((RealTime)(max_of(0, timer->accumulator) * (double)SECOND)),
                  span_sub(loop->dt, span_from_ns(1)));
     return span_sub(span_add(span_times(loop->dt, steps), rest), loop->accumulator);
 }
 
-/* From a frame's length as it was read to the length that the loop goes by. */
+/* The other filters. */
 
 #define SNAP_DISTANCE (200 * MICROSECOND)
 
-/* The guarded mean is Phaser's, and so are these numbers. */
-#define GUARD_USUAL span_period((Ratio){60, 1})
+/* The guarded mean is Phaser's filter, and these are its constants. */
+#define GUARD_TARGET span_period((Ratio){60, 1})
 #define GUARD_LONGEST span_from_ns(200 * MILLISECOND)
 enum { GUARD_FIRST_FRAMES = 120 };
 
@@ -126,6 +135,7 @@ enum { GUARD_FIRST_FRAMES = 120 };
 #define REFRESH_RATE_TOLERANCE 0.05
 enum { REFRESH_FIRST_FRAMES = 180, REFRESH_BLOCK_FRAMES = 64, REFRESH_LEAST_RATE = 50 };
 
+/* Rounds a delta to a whole number of refreshes, if it is within SNAP_DISTANCE of one. */
 static Span snapped(Span delta, Span period) {
     const Span near = span_from_ns(SNAP_DISTANCE);
     const Span whole =
@@ -150,31 +160,33 @@ static Span in_refreshes(RefreshCounter *counter, Span delta, Span period) {
         return delta;
     }
     const Span due = span_add(counter->carried, delta);
-    /* A clock that is read in nanoseconds may fall short of whole refreshes by one of those. */
+    /* Add 1 ns, because the clock's rounding may leave `due` that far short of a whole refresh. */
     const Span whole =
         span_times(period, int64_max(1, span_count(span_add(due, span_from_ns(1)), period)));
     counter->carried = span_sub(due, whole);
     return whole;
 }
 
-/* A frame of just that length may have been rounded up to a nanosecond, and is not too long. */
+/* Clamps a delta. The clock may round a frame of exactly `longest` up to a whole nanosecond, and
+ * that does not count as too long. */
 static Span at_most(Span delta, Span longest) {
     return delta.ns > span_ceil(longest) ? longest : delta;
 }
 
-/* Clamps the first frames to the usual length, and replaces a long one with an earlier one. */
+/* Clamps the first frames to GUARD_TARGET. After those, replaces a very long frame with the oldest
+ * one that is kept. */
 static Span guarded(DeltaHistory *history, Span delta) {
     while (history->count < DELTAS_KEPT) {
-        history->recent[history->count++] = GUARD_USUAL;
+        history->recent[history->count++] = GUARD_TARGET;
     }
     if (history->count - DELTAS_KEPT < GUARD_FIRST_FRAMES) {
-        return at_most(delta, GUARD_USUAL);
+        return at_most(delta, GUARD_TARGET);
     }
     return span_compare(delta, GUARD_LONGEST) > 0 ? history->recent[history->count % DELTAS_KEPT]
                                                   : delta;
 }
 
-static Span evened(Loop *loop, Span read) {
+static Span aligned_to_refreshes(Loop *loop, Span read) {
     const LoopDef *const def = &loop->def;
     if (loop_deltas(def) == DELTAS_REFRESHES) {
         return in_refreshes(&loop->history.refreshes, read, display_period(def));
@@ -211,16 +223,16 @@ static Span mean_of(const DeltaHistory *history) {
 Span deltas_filter(Loop *loop, Span *excess) {
     const LoopDef *const def = &loop->def;
     DeltaHistory *const history = &loop->history;
-    const Span whole = evened(loop, span_from_ns(loop->frame.delta));
+    const Span whole = aligned_to_refreshes(loop, span_from_ns(loop->frame.delta));
     const Span kept = clamped(loop, whole);
     *excess = span_sub(whole, kept);
     if (loop->paused) {
-        return kept; /* Remembered, a pause's time would be fed after it. */
+        return kept; /* Do not record it, or the mean would feed the pause's time later. */
     }
     history->recent[history->count++ % DELTAS_KEPT] = kept;
     const bool is_averaged = def->deltas == DELTAS_MEAN || def->deltas == DELTAS_GUARDED_MEAN;
     const Span delta = is_averaged ? mean_of(history) : kept;
-    return def->jitter_fix > 0 && def->step == STEP_FIXED ? jitter_fix_bend(loop, delta) : delta;
+    return def->jitter_fix > 0 && def->step == STEP_FIXED ? apply_jitter_fix(loop, delta) : delta;
 }
 
 Span deltas_for_ticks(const Loop *loop, Span delta) {

@@ -1,26 +1,28 @@
+/* The game loop: the built-in steppers, and the calls that make up one frame. */
 #include <math.h>
 
 #include "deltas.h"
 #include "ticklab/base/vec.h"
 
-/* A remainder shorter than this joins the step before it. */
+/* The semi-fixed stepper adds a remainder shorter than this to the step before it. */
 #define SHORTEST_REMAINDER MICROSECOND
 
-/* Takes them out of the accumulator and leaves the fraction. */
+/* Removes all whole ticks from the accumulator and returns their time. The fraction stays. */
 static Span take_whole_ticks(Loop *loop) {
     const Span whole = span_times(loop->dt, span_count(loop->accumulator, loop->dt));
     loop->accumulator = span_sub(loop->accumulator, whole);
     return whole;
 }
 
-/* For steps that will never run. Returns the game time that they would have been. */
+/* Records steps that will never run, and returns the game time that they would have covered. */
 static Span count_as_dropped(Loop *loop, Span owed) {
     const Span lost = loop_step_length(loop, owed);
     loop->frame.dropped = span_add(loop->frame.dropped, lost);
     return lost;
 }
 
-/* Catching up would make the next frame later still: slow down instead. */
+/* The frame has run all the ticks that it may. Catching up would make the next frame later still,
+ * so drop the rest and let the game slow down. */
 static void hit_cap(Loop *loop) {
     Frame *const frame = &loop->frame;
     const Span excess = take_whole_ticks(loop);
@@ -40,7 +42,7 @@ static void accumulate(Loop *loop, Span feed) {
     loop->accumulator = span_add(loop->accumulator, feed);
     loop->allowance = cap == INT64_MAX ? cap : cap + loop->grace;
     loop->grace = 0;
-    loop->slowest_dt = (Span){0};
+    loop->longest_dt = (Span){0};
 }
 
 static bool next_fixed_step(Loop *loop, Span *dt) {
@@ -68,11 +70,11 @@ static double remainder_over_dt(const Loop *loop) {
     return min_of(span_seconds(rest) / span_seconds(loop->dt), just_below_one);
 }
 
-static void spend_the_feed(Loop *loop, Span feed) {
+static void begin_with_feed(Loop *loop, Span feed) {
     loop->frame.unspent = feed;
 }
 
-static void spend_one_dt(Loop *loop, Span feed) {
+static void begin_with_dt(Loop *loop, Span feed) {
     loop->frame.unspent = !loop->paused || span_is_positive(feed) ? loop->dt : (Span){0};
 }
 
@@ -94,11 +96,12 @@ static bool steps_of_at_most_dt(Loop *loop, Span *dt) {
 
 static const Stepper STEPPERS[] = {
     [STEP_FIXED] = {accumulate, next_fixed_step, remainder_over_dt, .drop = take_whole_ticks},
-    [STEP_VARIABLE] = {spend_the_feed, all_in_one_step, remainder_over_dt,
+    [STEP_VARIABLE] = {begin_with_feed, all_in_one_step, remainder_over_dt,
                        .drop = take_whole_ticks},
-    [STEP_SEMI_FIXED] = {spend_the_feed, steps_of_at_most_dt, remainder_over_dt,
+    [STEP_SEMI_FIXED] = {begin_with_feed, steps_of_at_most_dt, remainder_over_dt,
                          .drop = take_whole_ticks},
-    [STEP_PER_FRAME] = {spend_one_dt, all_in_one_step, remainder_over_dt, .drop = take_whole_ticks},
+    [STEP_PER_FRAME] = {begin_with_dt, all_in_one_step, remainder_over_dt,
+                        .drop = take_whole_ticks},
 };
 
 static void take_recorded_frame(Loop *loop, Span feed) {
@@ -108,7 +111,8 @@ static void take_recorded_frame(Loop *loop, Span feed) {
     }
 }
 
-/* Where the loop stepped by another length, the recording has `steps` lines to say so. */
+/* This always gives our dt. If the recorded loop used another, the recording's `steps` lines
+ * override it. */
 static bool next_recorded_step(Loop *loop, Span *dt) {
     const bool has_one = !loop->recorded.is_offered && loop->recorded.steps > 0;
     loop->recorded.steps -= has_one;
@@ -126,7 +130,7 @@ static Span drop_no_steps(Loop *loop) {
     return (Span){0};
 }
 
-/* Does what a recording says that an external loop did. */
+/* Replays the frames that a recording has of an external loop. */
 static const Stepper RECORDED_STEPPER = {take_recorded_frame, next_recorded_step,
                                          last_recorded_alpha, drop_no_steps, .is_external = true};
 
@@ -142,7 +146,7 @@ void loop_offer_frame(Loop *loop, RecordedFrame frame) {
 }
 
 /* An external loop does its own clamping, filtering and scaling, so turn ours off. */
-static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
+static LoopDef effective_def(const Loop *loop, LoopDef def) {
     if (loop->external) {
         def.step = STEP_FIXED;
         def.engine = ENGINE_NONE;
@@ -160,7 +164,7 @@ static LoopDef def_that_applies(const Loop *loop, LoopDef def) {
 }
 
 void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
-    *loop = (Loop){.def = def_that_applies(loop, *def),
+    *loop = (Loop){.def = effective_def(loop, *def),
                    .external = loop->external,
                    .dt = span_period(def->hz),
                    .last_reading = now,
@@ -172,11 +176,12 @@ void loop_start(Loop *loop, const LoopDef *def, Clocks now) {
     }
 }
 
-/* Less than one tick of a slow rate may be many of a fast one. They are no sign of overload,
- * however many changes led there, and nor are the ticks that this frame has run already. */
-static void excuse_change_of_rate(Loop *loop, Span old_dt) {
-    loop->slowest_dt = span_max(loop->slowest_dt, old_dt);
-    const Span owed = span_min(loop->accumulator, loop->slowest_dt);
+/* When the tick rate rises, less than one old tick in the accumulator may be many new ticks. That
+ * is not an overload, so raise the automatic cap by that many, and by the ticks that this frame has
+ * already run. `longest_dt` makes this hold for several changes in a row. */
+static void allow_for_rate_change(Loop *loop, Span old_dt) {
+    loop->longest_dt = span_max(loop->longest_dt, old_dt);
+    const Span owed = span_min(loop->accumulator, loop->longest_dt);
     if (loop->def.max_steps == MAX_STEPS_AUTO && loop->def.step == STEP_FIXED) {
         loop->grace = int64_max(loop->grace, span_count(owed, loop->dt));
         loop->allowance =
@@ -186,7 +191,7 @@ static void excuse_change_of_rate(Loop *loop, Span old_dt) {
 
 void loop_configure(Loop *loop, const LoopDef *def) {
     const Span old_dt = loop->dt;
-    const LoopDef next = def_that_applies(loop, *def);
+    const LoopDef next = effective_def(loop, *def);
     if (next.step != loop->def.step) {
         loop_forget_time(loop);
     }
@@ -198,7 +203,7 @@ void loop_configure(Loop *loop, const LoopDef *def) {
     if (loop->paused) {
         take_whole_ticks(loop); /* A paused game must not move. */
     } else {
-        excuse_change_of_rate(loop, old_dt);
+        allow_for_rate_change(loop, old_dt);
     }
 }
 
@@ -218,17 +223,18 @@ static RealTime reading_of(Clocks clocks, FaultSet faults) {
     return llrint((double)seconds * (double)SECOND);
 }
 
-/* Both readings go through the present faults, so that switching one on causes no leap. */
+/* The current faults apply to both readings, so that switching one on does not make time jump. */
 void loop_read_clock(Loop *loop, Clocks now) {
     const FaultSet faults = loop->def.faults;
     const RealTime delta = reading_of(now, faults) - reading_of(loop->last_reading, faults);
     loop->frame =
         (Frame){.delta = delta - (has_fault(faults, FAULT_WHOLE_MS) ? delta % MILLISECOND : 0)};
-    loop->earlier_rounding = loop->last_reading.rounding;
+    loop->previous_rounding = loop->last_reading.rounding;
     loop->last_reading = now;
 }
 
-/* One tick a frame, so that no number of presses can reach the cap. */
+/* Returns the feed of a paused frame. It runs at most one requested tick, so that many presses
+ * cannot reach the cap. */
 static Span take_single_steps(Loop *loop, Span whole_frame) {
     if (loop->ticks_asked > 0) {
         loop->ticks_asked--;
@@ -239,27 +245,27 @@ static Span take_single_steps(Loop *loop, Span whole_frame) {
     return asked ? whole_frame : (Span){0};
 }
 
-/* The clock rounds each frame's end up, and the next frame is shorter by as much. So the
- * accumulator must hold that rounding when the next frame is fed, also after a pause, a rewind or a
- * change of timescale. If it lacked that part of a nanosecond, 60 Hz on 60 fps would run 0 and 2
- * ticks. */
+/* A simulated clock rounds each frame's end up to a whole nanosecond, and the next frame is shorter
+ * by as much. So the accumulator must still hold that fraction when the next frame is fed, even
+ * after a pause, a rewind or a change of timescale. Without it, 60 Hz at 60 fps would run 0 ticks
+ * in some frames and 2 in others. */
 static void carry_rounding(Loop *loop) {
     static const FaultSet misreading =
         1 << FAULT_SKIP_PAUSE | 1 << FAULT_FLOAT_TIME | 1 << FAULT_WHOLE_MS;
     const LoopDef *const def = &loop->def;
     const Ratio timescale = loop_scales_dt(def) ? (Ratio){1, 1} : def->timescale;
     const bool is_fed_as_read = loop_feeds_as_read(def) && !(def->faults & misreading);
-    if (is_fed_as_read && (span_compare(loop->fed_rounding, loop->earlier_rounding) != 0 ||
+    if (is_fed_as_read && (span_compare(loop->fed_rounding, loop->previous_rounding) != 0 ||
                            ratio_compare(loop->fed_timescale, timescale) != 0)) {
         const Span held = span_scale(loop->fed_rounding, loop->fed_timescale);
         loop->accumulator = span_add(span_sub(loop->accumulator, held),
-                                     span_scale(loop->earlier_rounding, timescale));
+                                     span_scale(loop->previous_rounding, timescale));
     }
     loop->fed_rounding = loop->last_reading.rounding;
     loop->fed_timescale = timescale;
 }
 
-/* Returns the game time that the frame has for its ticks, and notes what the clamps took. */
+/* Returns the frame's feed, and records the time that the clamps dropped. */
 static Span measure_frame(Loop *loop) {
     static const Ratio unscaled = {1, 1};
     const LoopDef *const def = &loop->def;
@@ -280,7 +286,7 @@ static Span measure_frame(Loop *loop) {
     return loop_scales_dt(def) ? for_ticks : scaled;
 }
 
-/* Pause and timescale change how much time goes in. In the right loop they never touch dt. */
+/* Pause and timescale change how much time is fed. In a correct loop they never change dt. */
 void loop_feed(Loop *loop) {
     const FaultSet faults = loop->def.faults;
     Span feed = measure_frame(loop);

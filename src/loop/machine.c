@@ -1,6 +1,7 @@
+/* Plans the end of each frame from the pattern, step cost, frame limiter, vsync and jitter. */
 #include "ticklab/loop/machine.h"
 
-static Span take_item(Machine *machine) {
+static Span next_pattern_length(Machine *machine) {
     const PatternItem *const item = &machine->frames.items[machine->item];
     if (++machine->repeats_done >= item->repeat) {
         machine->repeats_done = 0;
@@ -22,7 +23,7 @@ void machine_seek_pattern(Machine *machine, int64_t frames) {
     }
 }
 
-static RealTime draw_noise(Machine *machine, Span jitter) {
+static RealTime random_jitter(Machine *machine, Span jitter) {
     if (jitter.ns == 0) {
         return 0;
     }
@@ -37,8 +38,8 @@ Span machine_refresh_after(const Machine *machine, const LoopDef *def, Span time
     return span_compare(before, time) < 0 ? span_add(before, period) : before;
 }
 
-/* Each deadline follows from the last, so that no rounding adds up. One that has passed is given
- * up, or short frames would race to make up for a long one. */
+/* Each deadline is one period after the last, so that rounding does not add up. A missed deadline
+ * moves to the end of the work, or else short frames would race to make up for a long one. */
 static Span limiter_deadline(const Machine *machine, const LoopDef *def, Span ready) {
     if (def->limit.num == 0) {
         return ready;
@@ -57,12 +58,11 @@ static Span flip_time(const Machine *machine, const LoopDef *def, Span slept) {
     return def->vsync == VSYNC_ON ? machine_refresh_after(machine, def, slept) : slept;
 }
 
-/* Without a display, only the ticks are work: the rest of a frame's length is just how long it is.
- */
+/* Without a display, the picture counts as shown as soon as the ticks' step cost has passed. */
 static Timing timing_of(const Machine *machine, const LoopDef *def, Span ready, Span flipped) {
     if (!has_display(def)) {
-        const RealTime paid = machine->last_end + span_ceil(machine->next_wait);
-        return (Timing){span_ceil(machine->nominal_end), span_ceil(ready), paid, paid};
+        const RealTime worked = machine->last_end + span_ceil(machine->next_wait);
+        return (Timing){span_ceil(machine->nominal_end), span_ceil(ready), worked, worked};
     }
     const Span shown =
         def->vsync == VSYNC_VRR ? flipped : machine_refresh_after(machine, def, flipped);
@@ -70,16 +70,16 @@ static Timing timing_of(const Machine *machine, const LoopDef *def, Span ready, 
                     span_ceil(shown)};
 }
 
-/* The noise is added to the exact sum and never enters it, so it does not build up. */
+/* Jitter is added to `next_end` but never to the exact sum, so it does not accumulate. */
 static void set_next_end(Machine *machine, const LoopDef *def) {
     const Span ready =
         span_add(machine->nominal_end, span_max(machine->next_length, machine->next_wait));
     machine->next_deadline = limiter_deadline(machine, def, ready);
     const Span flipped = flip_time(machine, def, machine->next_deadline);
-    const RealTime earliest = machine->last_end + int64_max(1, span_ceil(machine->next_pause));
+    const RealTime earliest = machine->last_end + int64_max(1, span_ceil(machine->next_sleep));
     machine->timing = timing_of(machine, def, ready, flipped);
     machine->next_nominal_end =
-        span_is_positive(machine->next_pause) ? span_max(flipped, span_from_ns(earliest)) : flipped;
+        span_is_positive(machine->next_sleep) ? span_max(flipped, span_from_ns(earliest)) : flipped;
     machine->next_end =
         int64_max(span_ceil(machine->next_nominal_end) + machine->next_noise, earliest);
 }
@@ -94,8 +94,8 @@ static void choose_pattern(Machine *machine, const LoopDef *def) {
     }
 }
 
-/* For how long the loop sleeps, until a step is due. */
-static Span pause_of(const LoopDef *def, Span owed) {
+/* How long a loop with `waits_for_tick` sleeps until its next step is due. */
+static Span sleep_until_tick(const LoopDef *def, Span owed) {
     if (!def->waits_for_tick || def->step != STEP_FIXED) {
         return (Span){0};
     }
@@ -105,7 +105,7 @@ static Span pause_of(const LoopDef *def, Span owed) {
 
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed) {
     choose_pattern(machine, def);
-    machine->next_length = machine->frames.count > 0 ? take_item(machine)
+    machine->next_length = machine->frames.count > 0 ? next_pattern_length(machine)
                            : machine->is_simulated   ? display_period(def)
                                                      : (Span){0};
     machine->hitching = machine->hitch_asked;
@@ -114,8 +114,8 @@ void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span
         machine->next_length = span_max(machine->next_length, span_from_ns(HITCH_LENGTH));
     }
     machine->next_wait = span_times(def->step_cost, steps);
-    machine->next_pause = pause_of(def, owed);
-    machine->next_noise = draw_noise(machine, def->jitter);
+    machine->next_sleep = sleep_until_tick(def, owed);
+    machine->next_noise = random_jitter(machine, def->jitter);
     set_next_end(machine, def);
 }
 

@@ -1,4 +1,4 @@
-/* A screen as a plain array of cells: what `view` draws and `term` shows. */
+/* A screen as a plain array of character cells. `view` draws into it, and `term` displays it. */
 #ifndef TICKLAB_BASE_CELL_H
 #define TICKLAB_BASE_CELL_H
 
@@ -10,7 +10,7 @@
 enum { STYLE_BOLD = 1, STYLE_REVERSE = 2 };
 
 enum {
-    GLYPH_COVERED = 0,           /* in the cell that the right half of a wide character covers */
+    GLYPH_COVERED = 0,           /* fills the second cell of a double-width character */
     GLYPH_LOWER_EIGHTH = 0x2581, /* the next seven characters are each an eighth taller */
     GLYPH_FULL_BLOCK = 0x2588,
     GLYPH_BRAILLE_BLANK = 0x2800, /* add one bit for each of the eight dots */
@@ -21,24 +21,24 @@ static inline bool is_braille(uint32_t glyph) {
 }
 
 typedef struct {
-    uint32_t glyph; /* a Unicode character, never a control */
+    uint32_t glyph; /* a Unicode character, never a control character */
     Tint color;
     uint8_t style; /* STYLE_ bits */
-    Tint back;     /* shown only where there are shades */
+    Tint back;     /* the background colour, which only DEPTH_SHADES shows */
 } Cell;
 
-/* How many colours a screen has. */
+/* How many colours a screen has: none, the basic eight, or 256. */
 typedef enum { DEPTH_MONO, DEPTH_HUES, DEPTH_SHADES } Depth;
 
-/* Where a terminal does not tell its size, and where there is none. */
+/* The size to use when there is no terminal, or it does not report its size. */
 enum { USUAL_COLS = 80, USUAL_ROWS = 24 };
 
-/* Row by row from the top left. */
+/* The cells are stored row by row, from the top left. */
 typedef struct {
     Cell *cells;
     int cols, rows;
-    bool needs_shades;    /* where the background is unknown, the terminal paints a dark one */
-    struct Cover *covers; /* the view's own, for each cell */
+    bool needs_shades;    /* if the background colour is unknown, `term` paints it dark */
+    struct Cover *covers; /* work space of view/paint/raster.c, one for each cell */
 } Canvas;
 
 static inline Cell *canvas_cell(const Canvas *canvas, int col, int row) {

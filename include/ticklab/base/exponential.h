@@ -3,7 +3,7 @@
 #ifndef TICKLAB_BASE_EXPONENTIAL_H
 #define TICKLAB_BASE_EXPONENTIAL_H
 
-/* The arguments must be finite. What has no real result gives NaN, and an overflow infinity. */
+/* The arguments must be finite. The result is NaN if it is not real, and infinite on overflow. */
 double exponential(double x);
 double power(double base, double exponent);
 

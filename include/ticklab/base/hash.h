@@ -1,4 +1,4 @@
-/* 64-bit FNV-1a. */
+/* The 64-bit FNV-1a hash. */
 #ifndef TICKLAB_BASE_HASH_H
 #define TICKLAB_BASE_HASH_H
 

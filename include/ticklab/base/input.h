@@ -1,4 +1,4 @@
-/* What a terminal reports, free of any library's types. */
+/* Events from a terminal: keys, the mouse, and changes of state. They use no types from curses. */
 #ifndef TICKLAB_BASE_INPUT_H
 #define TICKLAB_BASE_INPUT_H
 
@@ -32,8 +32,8 @@ typedef enum {
     INPUT_MOUSE_RELEASE,
     INPUT_WHEEL_UP,
     INPUT_WHEEL_DOWN,
-    INPUT_RESIZE, /* the size changed, or the screen must be drawn afresh */
-    INPUT_RESUME, /* the process was stopped and goes on: the time away must not count */
+    INPUT_RESIZE, /* the size changed, or the whole screen must be redrawn */
+    INPUT_RESUME, /* the process continues after a stop, whose time must not count */
     INPUT_END,    /* a signal or a dropped connection asks the program to end now */
 } InputKind;
 

@@ -11,8 +11,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* In an array that has been filled round and round with `count` items: the newest at an `age` of 0,
- * and NULL past the oldest that is kept. */
+/* Reads a ring buffer to which `count` items have been added so far. An `age` of 0 gives a pointer
+ * to the newest item. The result is NULL if no item of that age is kept. */
 #define RING_ITEM(ring, count, age)                                                            \
     ((age) < (count) && (age) < COUNT_OF(ring) ? &(ring)[((count)-1 - (age)) % COUNT_OF(ring)] \
                                                : NULL)
@@ -64,29 +64,29 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 /* A pointer to the last item, or NULL if there is none. */
 #define ARRAY_LAST(array) ((array).count > 0 ? &(array).items[(array).count - 1] : NULL)
 
-/* Replaces its items with copies of `number` others. */
+/* Replaces the array's items with a copy of the `number` items at `others`. */
 #define ARRAY_ASSIGN(array, others, number)                                             \
     ((array).count = (number), ARRAY_RESERVE(array, (array).count),                     \
      (array).count > 0                                                                  \
          ? (void)memcpy((array).items, (others), (array).count * sizeof *(array).items) \
          : (void)0)
 
-/* qsort must not be given the NULL of an empty array. */
+/* Sorts the array. An empty one is skipped, because qsort must not be given NULL. */
 #define ARRAY_SORT(array, compare)                                                           \
     ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, compare) \
                        : (void)0)
 /* -1, 0 or 1, for comparators. */
 #define ORDER_OF(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Makes it empty without releasing anything, for a copy that must not share the items. */
+/* Empties the array without freeing its items. Use it on a copy that must not share them. */
 #define ARRAY_FORGET(array) ((array).items = NULL, (array).count = (array).capacity = 0)
 
-/* Gives a copy of the struct its own copy of the items. */
+/* Call this after copying an array by assignment, to give the copy items of its own. */
 #define ARRAY_UNSHARE(array)                                                                \
     ((array).items = memory_duplicate((array).items, (array).count, sizeof *(array).items), \
      (array).capacity = (array).count)
 
-/* Blocks that never move and are released together. All zeros is empty. */
+/* An arena allocator: its blocks never move, and are all freed together. All zeros is empty. */
 typedef struct {
     struct ArenaChunk *newest;
 } Arena;
@@ -94,7 +94,7 @@ typedef struct {
 /* Zeroed, and aligned for any type. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
-/* A terminated copy of `length` bytes. */
+/* Copies `length` bytes and adds a terminating NUL. */
 char *arena_string(Arena *arena, const char *text, size_t length);
 void arena_free(Arena *arena);
 

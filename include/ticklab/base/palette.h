@@ -1,11 +1,11 @@
-/* Colours by name, and which of a terminal's 256 each is on a given background. */
+/* Named colours and their shades, and which of a terminal's 256 colours shows each of them. */
 #ifndef TICKLAB_BASE_PALETTE_H
 #define TICKLAB_BASE_PALETTE_H
 
 #include <stdint.h>
 
 typedef enum {
-    COLOR_PLAIN, /* the terminal's own text colour, or behind a glyph its background */
+    COLOR_PLAIN, /* the terminal's default text colour, or its default background */
     COLOR_HUE_RED,
     COLOR_HUE_ORANGE,
     COLOR_HUE_YELLOW,
@@ -14,12 +14,12 @@ typedef enum {
     COLOR_HUE_BLUE,
     COLOR_HUE_MAGENTA,
     COLOR_HUE_GREY,
-    COLOR_HUE_INK, /* like the text colour, but it has shades and can be behind a glyph */
+    COLOR_HUE_INK, /* like the default text colour, but it has shades and can be a background */
     COLOR_COUNT
 } Color;
 
-/* From the full hue, each of the next three is a quarter nearer the background. The last two are
- * lighter and darker than it, on any background. */
+/* SOFT, HALF and FAINT are each a quarter nearer to the background than the shade before. GLOSS is
+ * lighter than FULL and SHADOW is darker, on any background. */
 typedef enum {
     SHADE_FULL,
     SHADE_SOFT,
@@ -30,7 +30,8 @@ typedef enum {
     SHADE_COUNT
 } Shade;
 
-/* A Color in a Shade. A plain Color is its own full shade. */
+/* A Color and a Shade packed in one byte. A Color can be used as a Tint, and then has
+ * SHADE_FULL. */
 typedef uint8_t Tint;
 enum { TINT_COUNT = COLOR_COUNT * SHADE_COUNT };
 
@@ -50,8 +51,9 @@ typedef enum { BACKGROUND_UNKNOWN, BACKGROUND_DARK, BACKGROUND_LIGHT } Backgroun
 
 enum { PALETTE_DEFAULT = -1, PALETTE_BLACK = 16 };
 
-/* PALETTE_DEFAULT for COLOR_PLAIN. On an unknown background there are no shades, and the hues can
- * be read on either. */
+/* Returns the tint's number among the 256 colours, or PALETTE_DEFAULT for COLOR_PLAIN. If the
+ * background is unknown, it ignores the shade and picks a colour that is legible on dark and
+ * light. */
 int palette_number(Tint tint, Background background);
 
 #endif

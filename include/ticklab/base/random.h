@@ -17,7 +17,8 @@ static inline uint64_t random_next(Random *random) {
     return bits ^ (bits >> 31);
 }
 
-/* Uniform in [low, high). Call it once a statement: C leaves the order of arguments open. */
+/* Uniform in [low, high). Call it at most once in a statement, because C does not define the order
+ * in which arguments are evaluated. */
 static inline double random_between(Random *random, double low, double high) {
     const double share = (double)(random_next(random) >> 11) * 0x1p-53;
     return low + (high - low) * share;

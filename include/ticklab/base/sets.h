@@ -1,4 +1,4 @@
-/* Disjoint sets of indices. Each set is known by its lowest member. */
+/* Disjoint sets of indices (union-find). The lowest member of a set represents it. */
 #ifndef TICKLAB_BASE_SETS_H
 #define TICKLAB_BASE_SETS_H
 
@@ -6,7 +6,7 @@
 
 #include "ticklab/base/memory.h"
 
-/* Every index in a set of its own. Release with free(). */
+/* Puts every index in a set of its own. Release the result with free(). */
 static inline int32_t *sets_create(int32_t count) {
     int32_t *const parents = memory_resize(NULL, (size_t)count, sizeof *parents);
     for (int32_t index = 0; index < count; index++) {

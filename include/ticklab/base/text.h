@@ -1,4 +1,4 @@
-/* UTF-8 text and numbers as text, whatever the locale. */
+/* UTF-8 strings, a string buffer, and number formatting, independent of the locale. */
 #ifndef TICKLAB_BASE_TEXT_H
 #define TICKLAB_BASE_TEXT_H
 
@@ -19,9 +19,10 @@ enum { REPLACEMENT_CHARACTER = 0xfffd, UTF8_MAX = 4 };
 uint32_t utf8_next(const char **text);
 /* Returns the number of bytes written; adds no terminator. */
 size_t utf8_encode(uint32_t code, char out[UTF8_MAX]);
-/* Control characters, and those that reorder or break a line: never to be sent to a terminal. */
+/* True for control characters and for those that reorder or break a line. They must never be sent
+ * to a terminal. */
 bool character_is_control(uint32_t code);
-/* Terminal cells taken: 0, 1 or 2. */
+/* The number of terminal cells that the character takes: 0, 1 or 2. */
 int character_width(uint32_t code);
 int text_width(const char *text);
 
@@ -29,9 +30,10 @@ static inline char ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-/* Ignores the case of ASCII letters. */
+/* Whether two strings are equal, ignoring the case of ASCII letters. */
 bool text_same_word(const char *a, const char *b);
-/* What follows `prefix`, in either case. If the text does not start with it, the text itself. */
+/* Returns what follows `prefix`, ignoring case, or the whole text if it does not start with
+ * that. */
 const char *text_after_prefix(const char *text, const char *prefix);
 
 /* A growing string. All zeros is empty. */
@@ -40,32 +42,34 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
-/* Terminated, and never NULL. */
+/* The result is NUL-terminated, and never NULL. */
 const char *text_string(const Text *text);
 void text_add_bytes(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_character(Text *text, uint32_t code);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 void text_vformat(Text *text, const char *format, va_list arguments) VPRINTF_LIKE(2);
-/* Adds users' text with tabs as spaces, and other control characters and bad bytes as '?'. */
+/* Adds text that came from a user. Tabs become spaces, and other control characters and invalid
+ * bytes become '?'. */
 void text_add_printable(Text *text, const char *string);
 /* The same, with `escape` before each of the `special` characters. */
 void text_add_escaped(Text *text, const char *string, const char *special, char escape);
-/* One character, if it has any. */
+/* Removes the last character, if there is one. */
 void text_erase_last(Text *text);
 void text_clear(Text *text);
 void text_free(Text *text);
-/* Moves it into the arena, and leaves it empty. */
+/* Returns a copy of the text in the arena, and frees the original. */
 const char *text_keep(Arena *arena, Text *text);
 
-/* A short string by value, for use as an argument. */
+/* A short string that is returned by value, so that a call can be an argument of printf. */
 typedef struct {
     char text[32];
 } NumberText;
 
 /* The fewest digits, from 15 to 17, that read back as exactly `value`. -0 is written as 0. */
 NumberText number_exact(double value);
-/* For people: `decimals` places, or an exponent where that would be long; "-" if not finite. */
+/* For display: `decimals` places, or an exponent if the number is large. "-" if it is not
+ * finite. */
 NumberText number_rounded(double value, int decimals);
 
 #endif

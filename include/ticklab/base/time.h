@@ -1,4 +1,5 @@
-/* Exact time. One second drained by 1/60 in doubles gives 59 ticks, so nothing here rounds. */
+/* Exact arithmetic on times and rates. Subtracting 1/60 from one second in doubles gives only 59
+ * ticks, so time is kept in integers and fractions. */
 #ifndef TICKLAB_BASE_TIME_H
 #define TICKLAB_BASE_TIME_H
 
@@ -14,9 +15,10 @@ typedef int64_t RealTime;
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 #define DAY (86400 * SECOND)
-/* The longest duration that a user may give. Times the top timescale, it still fits 63 bits. */
+/* The longest duration that a user may give. Multiplied by the largest timescale, it fits 63
+ * bits. */
 #define LONGEST_DURATION (1000 * DAY)
-/* Sums stop here, after 146 years, and never overflow. */
+/* Sums saturate at this value, about 146 years, so they never overflow. */
 #define END_OF_TIME (INT64_C(1) << 62)
 
 /* A positive rate or factor in lowest terms. Neither term is above RATIO_TERM_MAX. */
@@ -43,9 +45,9 @@ typedef enum { LASTS_TICK, LASTS_FRAME } Lasting;
 /* The real machine's monotonic clock. No result may depend on it. */
 RealTime clock_now(void);
 
-/* The greatest, of two numbers that are not negative. */
+/* The greatest common divisor of two numbers that are not negative. */
 Int128 common_divisor(Int128 a, Int128 b);
-/* num / den, both above 0. Where the terms are too large, a ratio very near it. */
+/* num / den, both above 0. If the reduced terms are too large, returns a close approximation. */
 Ratio ratio_make(Int128 num, Int128 den);
 int ratio_compare(Ratio a, Ratio b);
 int64_t ratio_ceil(Ratio ratio);
@@ -57,7 +59,7 @@ static inline Span span_from_ns(int64_t ns) {
 
 /* num / den nanoseconds; den is above 0. */
 Span span_from_fraction(Int128 num, Int128 den);
-/* One over a rate per second. */
+/* The period of a rate per second: 1/60 s for 60. */
 Span span_period(Ratio rate);
 
 /* Exact while the denominators have a common multiple below 2^62, which any two rates do. Past
@@ -88,7 +90,8 @@ static inline RealTime span_ceil(Span span) {
 
 /* The same value with its fraction in lowest terms. */
 Span span_reduced(Span span);
-/* Depends on the value alone, not on its terms: this is the dt that reaches the physics. */
+/* Equal spans give the same double, however their fractions are written. That matters, because this
+ * is the dt that the physics gets. */
 double span_seconds(Span span);
 
 static inline int64_t int64_max(int64_t a, int64_t b) {

@@ -8,10 +8,10 @@
 #define RADIANS_PER_DEGREE (PI / 180)
 #define DEGREES_PER_RADIAN (180 / PI)
 
-/* Accurate to 1e-15 at any size, and exact at multiples of 90. What is not finite counts as 0. */
+/* Accurate to 1e-15 at any size, and exact at multiples of 90. NaN and infinity count as 0. */
 Rotation rotation_from_degrees(double degrees);
 
-/* A point of a body's own frame, in the world. */
+/* Transforms a point from a body's local coordinates to the world's. */
 static inline Vec2 pose_place(Pose pose, Vec2 local) {
     return vec_add(pose.pos, vec_rotate(local, rotation_from_degrees(pose.angle)));
 }

@@ -1,4 +1,6 @@
-/* The settings of a loop and of the simulated machine that it runs on. */
+/* The settings of a loop and of the simulated machine that it runs on. ticklab-loop(7) describes
+ * each. A "delta" is the length of a frame as the loop reads it from the clock, and the "feed" is
+ * the game time that the frame gives to its ticks. */
 #ifndef TICKLAB_LOOP_DEF_H
 #define TICKLAB_LOOP_DEF_H
 
@@ -23,8 +25,8 @@ typedef enum { DELTAS_RAW, DELTAS_MEAN, DELTAS_SNAP, DELTAS_GUARDED_MEAN, DELTAS
 typedef enum {
     CLAMP_FRAME,         /* the frame's length, before the timescale */
     CLAMP_FRAME_OR_STEP, /* the same, but never to less than dt */
-    CLAMP_ACCUMULATOR,   /* all the time that is owed, but never to less than dt */
-    CLAMP_FEED,          /* what the ticks get, after the timescale; frame rules see all */
+    CLAMP_ACCUMULATOR,   /* the accumulator plus the frame, but never to less than dt */
+    CLAMP_FEED,          /* the feed, after the timescale; frame rules get the whole frame */
 } ClampTarget;
 
 /* What the timescale multiplies. */
@@ -37,7 +39,7 @@ typedef enum {
 /* What frame rules get for dt. */
 typedef enum {
     FRAME_DT_DELTA, /* the frame's length, filtered and scaled */
-    FRAME_DT_KEPT,  /* that, less what the cap dropped */
+    FRAME_DT_KEPT,  /* the same, minus the time that the cap dropped */
     FRAME_DT_STEPS, /* the sum of the frame's steps */
 } FrameDt;
 
@@ -99,14 +101,14 @@ typedef struct {
     StepMode step;
     Span max_delta; /* 0: no clamp */
     Deltas deltas;
-    SpanRange delta_range; /* a frame's length is held to this before all else */
+    SpanRange delta_range; /* a frame's length is clamped to this before `max_delta` applies */
     ClampTarget clamp_on;
     ScaleTarget timescale_on;
     FrameDt frame_dt;
-    double jitter_fix;   /* the share of a step that may be lent to a frame; 0: none */
+    double jitter_fix;   /* the fraction of a step that may move between frames; 0: none */
     bool waits_for_tick; /* a frame sleeps until a fixed step is due */
-    Lasting press_lasts; /* until one tick has taken it, or for all ticks of its frame */
-    Engine engine;       /* only for its name and words: what it does is in the other members */
+    Lasting press_lasts; /* a press is seen by one tick, or by all ticks of its frame */
+    Engine engine;       /* only for display: the other members decide what the loop does */
     Pattern frames;      /* empty: the real frames, or 60 a second when headless */
     Span jitter;
     Span step_cost;
@@ -124,7 +126,7 @@ static inline bool has_fault(FaultSet faults, Fault fault) {
     return faults >> fault & 1;
 }
 
-/* Whether the timescale stretches each step, in place of what is fed. */
+/* Whether the timescale multiplies each step's length instead of the feed. */
 static inline bool loop_scales_dt(const LoopDef *def) {
     return has_fault(def->faults, FAULT_SCALE_DT) || def->timescale_on == SCALE_DT;
 }
@@ -134,7 +136,7 @@ static inline bool loop_polls_input(const LoopDef *def) {
     return has_fault(def->faults, FAULT_FRAME_INPUT) || def->press_lasts == LASTS_FRAME;
 }
 
-/* The filter that is in force: whole refreshes are counted only under vsync. */
+/* The filter that applies. DELTAS_REFRESHES has no effect without vsync. */
 static inline Deltas loop_deltas(const LoopDef *def) {
     return def->deltas == DELTAS_REFRESHES && def->vsync != VSYNC_ON ? DELTAS_RAW : def->deltas;
 }
@@ -144,28 +146,28 @@ static inline bool loop_feeds_as_read(const LoopDef *def) {
     return def->step == STEP_FIXED && loop_deltas(def) == DELTAS_RAW && def->jitter_fix == 0;
 }
 
-/* Whether it looks the same on any frames that stay below its cap. */
+/* Whether the loop behaves the same at any frame rate, as long as no frame reaches its cap. */
 static inline bool loop_is_plain(const LoopDef *def) {
     return loop_feeds_as_read(def) && def->faults == 0 && !def->waits_for_tick &&
            def->press_lasts == LASTS_TICK && !span_is_positive(def->delta_range.shortest);
 }
 
-/* Vsync needs one, so it brings one. */
+/* Vsync needs a display, so it implies one. */
 static inline bool has_display(const LoopDef *def) {
     return def->display.num > 0 || def->vsync != VSYNC_OFF;
 }
 
-/* Whether a frame may wait after its work. */
+/* Whether a frame may wait after its work, for the display or for the frame limiter. */
 static inline bool is_paced(const LoopDef *def) {
     return has_display(def) || def->limit.num > 0;
 }
 
-/* 1/60 s where no rate is given. */
+/* The time between two refreshes of the display: 1/60 s if no rate is given. */
 Span display_period(const LoopDef *def);
 
-/* As written after `bug=`. */
+/* The fault's name, as written after `bug=`. */
 const char *fault_name(Fault fault);
-/* What it does, in one line. */
+/* What the fault does, in one line. */
 const char *fault_summary(Fault fault);
 
 #endif

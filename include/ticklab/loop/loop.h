@@ -1,6 +1,8 @@
-/* The lab's game loop: scenes/loops/right.c, cut up so that a frame can be left between any two
- * ticks, and with the mistakes that can be switched on. A frame is loop_read_clock, the input,
- * loop_feed, loop_next_step until it returns false, and loop_end_frame. */
+/* The game loop. It is scenes/loops/right.c, split into calls so that the caller can stop between
+ * any two ticks, and with faults that can be switched on.
+ *
+ * To run a frame, call loop_read_clock, sample the input, call loop_feed, call loop_next_step until
+ * it returns false, and then call loop_end_frame. */
 #ifndef TICKLAB_LOOP_LOOP_H
 #define TICKLAB_LOOP_LOOP_H
 
@@ -16,54 +18,58 @@ typedef struct {
 
 /* What one pass of the loop did. */
 typedef struct {
-    RealTime delta;  /* as the loop read it */
-    Span game_delta; /* what a game's code for the frame is told: filtered, times the timescale */
-    bool is_played;  /* that code runs: there is no pause, or this is a single frame within one */
+    RealTime delta;  /* the frame's length, as the loop read it */
+    Span game_delta; /* the dt that frame rules get: filtered, and times the timescale */
+    bool is_played;  /* frame rules run: the loop is not paused, or is stepping one frame */
     int64_t steps;
-    Span unspent; /* so far, in a loop that has no accumulator to keep it in */
+    Span unspent; /* time not yet stepped, in a loop that has no accumulator */
     bool capped, clamped;
-    Span dropped; /* game time */
-    double alpha; /* in [0, 1), unless the stepper is foreign */
+    Span dropped; /* game time that the cap or a clamp threw away */
+    double alpha; /* in [0, 1), unless the stepper is external */
 } Frame;
 
 enum { DELTAS_KEPT = 10, PATTERN_FRAMES = 12 };
 
+/* The state of Godot's "physics jitter fix", which deltas.c explains. */
 typedef struct {
-    /* For the last i + 1 frames: their steps, and the usual least of those, each less i. */
+    /* Element i is for the last i + 1 frames: how many steps they ran, and the fewest that so many
+     * frames usually run. Both are stored minus i, so that all zeros is a valid start. */
     int64_t steps[PATTERN_FRAMES], usual[PATTERN_FRAMES];
     double accumulator, deficit; /* seconds */
-    RealTime unread;             /* by its clock of whole microseconds */
+    RealTime unread;             /* the remainder, as Godot reads only whole microseconds */
 } JitterFix;
 
 /* Turns the frames' lengths into whole refreshes of the display. */
 typedef struct {
-    Span carried;    /* what has been read, and not yet passed on; it may be below 0 */
-    Span block_time; /* of the frames since the rate was last looked at */
+    Span carried;    /* time that has been read but not yet passed on; it may be negative */
+    Span block_time; /* the sum of the frames since the frame rate was last checked */
     int64_t frames;
     bool is_off_rate; /* the last block of frames did not keep to the display's rate */
 } RefreshCounter;
 
-/* What the filters of a frame's length remember. All zeros is the start. */
+/* The state of the filters in deltas.c. All zeros is the start. */
 typedef struct {
     int64_t count;
-    Span recent[DELTAS_KEPT]; /* a ring */
+    Span recent[DELTAS_KEPT]; /* a ring buffer */
     RefreshCounter refreshes;
     JitterFix jitter_fix;
 } DeltaHistory;
 
 typedef enum { STEPPER_READY, STEPPER_BUSY, STEPPER_BROKEN } StepperState;
 
-/* The seam for whatever turns a frame into ticks. Each `step` setting is one. */
+/* A stepper turns a frame's time into ticks. There is one for each `step` setting, one that replays
+ * a recording, and one for a guest. */
 typedef struct {
-    /* `feed` is the frame's game time. The loop has the clock's reading, the timescale and the
-     * pause that it came from. */
+    /* Starts a frame. `feed` is the game time that the frame adds. A stepper that needs the raw
+     * clock, the timescale or the pause can read them from the loop. */
     void (*begin)(Loop *loop, Span feed);
     /* Returns false when the frame has no more steps. */
     bool (*next)(Loop *loop, Span *dt);
     double (*alpha)(const Loop *loop);
-    /* Gives up the steps that are still owed, and returns their time. */
+    /* Discards the steps that are still due, and returns their time. */
     Span (*drop)(Loop *loop);
-    /* For one that lives outside: it starts afresh; and it is waited for, a moment at most. */
+    /* These two may be NULL. A stepper in another process is restarted by `start`, and `wait` waits
+     * briefly for its answer. */
     void (*start)(Loop *loop);
     StepperState (*wait)(Loop *loop);
     bool is_external; /* we cannot see its accumulator or its cap, and its alpha may be anything */
@@ -72,58 +78,60 @@ typedef struct {
 
 /* What an external loop did in one frame of a recording. */
 typedef struct {
-    bool is_offered; /* for the coming frame, which has not taken it yet */
+    bool is_offered; /* the next frame will replay this one, and has not begun yet */
     int64_t steps;
     double alpha;
 } RecordedFrame;
 
 struct Loop {
     LoopDef def;             /* change it with loop_configure */
-    const Stepper *external; /* in place of the `step` setting; or NULL */
+    const Stepper *external; /* overrides the `step` setting; may be NULL */
     RecordedFrame recorded;
-    double recorded_alpha;  /* of the last one that was taken */
+    double recorded_alpha;  /* of the last recorded frame that was replayed */
     const Stepper *stepper; /* of this frame */
     Span dt;
-    Span accumulator; /* game time that is owed */
-    Span debt;        /* time that a fault has kept and will feed later */
+    Span accumulator; /* game time that has been fed but not yet stepped */
+    Span debt;        /* time that a fault has held back and will feed later */
     Clocks last_reading;
-    Span earlier_rounding; /* of the reading before that one */
-    Span fed_rounding;     /* of the last reading whose frame was fed */
-    Ratio fed_timescale;   /* of that frame */
+    Span previous_rounding; /* Clocks.rounding of the reading before `last_reading` */
+    Span fed_rounding;      /* Clocks.rounding of the last frame that was played */
+    Ratio fed_timescale;    /* the timescale of that frame */
     DeltaHistory history;
     bool paused;
-    int64_t ticks_asked; /* single steps, while paused */
+    int64_t ticks_asked; /* single ticks that the user has asked for while paused */
     bool frame_asked;
     int64_t allowance; /* the most ticks in this frame */
-    int64_t grace;     /* ticks owed only for a rise of the rate or a cue, which are no overload */
-    Span slowest_dt;   /* among the rates left since the allowance was set */
-    Frame frame;       /* the one that is running, or else the last */
+    int64_t grace;   /* extra ticks that the next frame may run, after a change of rate or a cue */
+    Span longest_dt; /* the longest dt that was replaced since `allowance` was set */
+    Frame frame;     /* the one that is running, or else the last */
 };
 
-/* Starts afresh, but stays paused if it is, and keeps its external stepper. */
+/* Resets the loop. It stays paused if it was, and keeps its external stepper. */
 void loop_start(Loop *loop, const LoopDef *def, Clocks now);
-/* May be called between the ticks of a frame. The time owed is kept. */
+/* Changes the settings, and may be called between the ticks of a frame. The accumulator is kept
+ * unless `step` changes. */
 void loop_configure(Loop *loop, const LoopDef *def);
-/* Forgets all time owed, as after a rewind. */
+/* Empties the accumulator and the debt, as is needed after a rewind. */
 void loop_forget_time(Loop *loop);
 
-/* The coming frame repeats this one, unless there is an external stepper or it is paused. */
+/* Makes the next frame replay this one, unless the loop has an external stepper or is paused. */
 void loop_offer_frame(Loop *loop, RecordedFrame frame);
 void loop_read_clock(Loop *loop, Clocks now);
 void loop_feed(Loop *loop);
-/* Steps may be taken only while it is ready. */
+/* Call loop_next_step only after this has returned STEPPER_READY. */
 StepperState loop_wait(Loop *loop);
 bool loop_next_step(Loop *loop, Span *dt);
-/* May also be called while steps are left. An accumulator keeps them, unless they are dropped. */
+/* May be called while steps are still due. An accumulator then keeps them for the next frame,
+ * unless loop_drop_backlog discards them. */
 void loop_end_frame(Loop *loop);
 void loop_drop_backlog(Loop *loop);
 
-/* What the ticks of this frame cost the machine. */
+/* The time that this frame's ticks take on the simulated machine. */
 static inline Span loop_cost(const Loop *loop) {
     return span_times(loop->def.step_cost, loop->frame.steps);
 }
 
-/* What the world is stepped by when the loop spends `dt`. */
+/* The length of the world's step when the loop takes `dt` from its accumulator. */
 static inline Span loop_step_length(const Loop *loop, Span dt) {
     return loop_scales_dt(&loop->def) ? span_scale(dt, loop->def.timescale) : dt;
 }

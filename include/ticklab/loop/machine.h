@@ -1,5 +1,5 @@
-/* When a lane's frames end: on the real clock, or on a simulated machine that gives the same frames
- * whatever the real one does. Times count from the start of the run. */
+/* A machine decides when each of a lane's frames ends. It either follows the real clock, or is
+ * simulated and gives the same frames on any computer. Times count from the start of the run. */
 #ifndef TICKLAB_LOOP_MACHINE_H
 #define TICKLAB_LOOP_MACHINE_H
 
@@ -7,16 +7,17 @@
 #include "ticklab/loop/loop.h"
 
 #define HITCH_LENGTH (250 * MILLISECOND)
-/* Frames of a nanosecond would take days to make up one tick. */
+/* Without a limit, a pattern of nanosecond frames would take very long to add up to one tick. */
 enum { MAX_FRAMES_A_SECOND = 1000000 };
 
-/* The time between two readings of the clock. It goes to making the picture of the first: the work,
- * then any sleep of the limiter's, then any wait for the display. None of these has the jitter. */
+/* The stages of one frame, which lasts from one reading of the clock to the next: first the work,
+ * then any sleep of the frame limiter, then any wait for the display. These times have no
+ * jitter. */
 typedef struct {
     RealTime began;
     RealTime ready;   /* the work is done */
-    RealTime flipped; /* the picture is handed over */
-    RealTime shown;   /* and can be seen */
+    RealTime flipped; /* the picture is handed to the display */
+    RealTime shown;   /* the picture can be seen */
 } Timing;
 
 typedef struct {
@@ -24,29 +25,30 @@ typedef struct {
     RealTime started;
     bool is_simulated;
     Pattern frames;
-    size_t item;
+    size_t item; /* the current one in `frames` */
     int64_t repeats_done;
     Random random;
     Span nominal_end;    /* the exact sum of the frames so far, without jitter */
-    Span next_length;    /* of the coming frame, without any wait */
-    Span next_wait;      /* what the last frame's ticks cost */
-    Span next_pause;     /* how long it lasts at least, for the loop's own reasons */
-    RealTime next_noise; /* jitter on the coming frame's end */
+    Span next_length;    /* of the next frame, from the pattern and without any wait */
+    Span next_wait;      /* the step cost of the last frame's ticks */
+    Span next_sleep;     /* the least length of the next frame, under `waits_for_tick` */
+    RealTime next_noise; /* the jitter on the next frame's end */
     Span next_nominal_end;
-    Span deadline, next_deadline; /* the limiter's */
+    Span deadline, next_deadline; /* of the frame limiter */
     Span last_work;
-    Timing timing; /* of the coming frame, or until that is planned, of the last */
+    Timing timing; /* of the next frame once that is planned, and of the last one until then */
     RealTime last_end, last_length;
-    RealTime next_end; /* on the real clock: the earliest that it may be */
+    RealTime next_end; /* when the next frame ends; on the real clock, it may end later */
     RealTime wall_offset;
     RealTime second_began;
     int64_t frames_this_second;
     bool hitch_asked;
-    bool hitching; /* the coming frame is a hitch */
+    bool hitching; /* the next frame is a hitch */
 } Machine;
 
-/* Without `has_real_clock`, or with jitter or a display, no pattern means 60 frames a second, or
- * one for each refresh. */
+/* The machine is simulated if it has no real clock, or if `def` has a pattern of frames, jitter or
+ * a display. Without a pattern, it then makes one frame for each refresh, by default 60 a
+ * second. */
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
                    RealTime now);
 
@@ -56,16 +58,17 @@ static inline bool machine_is_too_fast(const Machine *machine) {
 
 /* What the clocks read at time `now` of the run. */
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now);
-/* The coming frame ends, at next_end or on the real clock at any time since. */
+/* Ends the planned frame. `end` is `next_end`, or on the real clock any later time. */
 void machine_end_frame(Machine *machine, RealTime end);
-/* After that frame has run `steps` ticks and left `owed` in the accumulator, sets when the next one
- * ends. */
+/* Plans when the next frame ends. The last one ran `steps` ticks and left `owed` in the
+ * accumulator. */
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed);
-/* Goes to the place in its pattern that follows so many frames. */
+/* Moves to the place in the pattern that comes after that many frames. */
 void machine_seek_pattern(Machine *machine, int64_t frames);
 /* The first refresh at or after a time. */
 Span machine_refresh_after(const Machine *machine, const LoopDef *def, Span time);
-/* Ends a step-cost wait at `now`, but no sooner than the frame would have ended without it. */
+/* Stops waiting for the step cost at `now`. The frame still lasts as long as it would have without
+ * that cost. */
 void machine_cut_wait(Machine *machine, const LoopDef *def, RealTime now);
 
 #endif
