@@ -1,4 +1,4 @@
-/* A clip, which is a series of screens: as an animated SVG, or as asciicast. */
+/* Writes a clip, which is a series of screens, as an animated SVG or as asciicast. */
 #include <inttypes.h>
 
 #include "ticklab/text/json.h"
@@ -6,7 +6,7 @@
 
 #define BLANK_TILE ((Tile){' ', PLAIN_STYLE})
 
-static bool same_size(const Layer *a, const Layer *b) {
+static bool same_size(const TileGrid *a, const TileGrid *b) {
     return a->cols == b->cols && a->rows == b->rows;
 }
 
@@ -14,9 +14,17 @@ static bool same_tile(Tile a, Tile b) {
     return a.glyph == b.glyph && same_style(a.style, b.style);
 }
 
-/* What all of some screens in a row have in common. */
+/* A clip as SVG consists of groups of cells. SMIL, which is SVG's animation, shows each group for
+ * an interval of time.
+ *
+ * Screens are merged in pairs, the pairs in pairs, and so on, like the carries of a binary counter.
+ * The cells that two halves share go on to the next round, and the rest of each half is written. So
+ * a cell that does not change is written only a few times, and there are at most two groups for
+ * each screen. */
+
+/* The tiles that stay the same during a series of consecutive screens. The others are blank. */
 typedef struct {
-    Layer layer;
+    TileGrid grid;
     RealTime begin, end;
     int64_t screens;
 } Shot;
@@ -24,28 +32,17 @@ typedef struct {
 typedef struct {
     Theme theme;
     int cols, rows;
-    ARRAY_OF(Shot) open; /* each has more screens than the next */
+    ARRAY_OF(Shot) open; /* not yet written, from the oldest and longest to the newest */
 } Animation;
-
-typedef struct {
-    Style style;
-    int col, row; /* of the cursor */
-} Cast;
-
-/* A clip as SVG: groups of cells, each of which SMIL shows for a stretch of time.
- *
- * Screens are merged in pairs, the pairs in pairs, and so on, like the digits of a binary counter.
- * What two halves share goes on to the next round, and the rest of each is written. So a cell that
- * stays is written only a few times, and there are at most two groups for each screen. */
 
 enum { LEAST_RUN = 10 };
 
-/* The last screen stays for a while before it all starts again. */
-#define LAST_LOOK SECOND
+/* The last screen stays this long before the animation repeats. */
+#define FINAL_HOLD SECOND
 
-static Animation animation_begin(Text *out, const Layer *first, Theme theme) {
+static Animation animation_begin(Text *out, const TileGrid *first, Theme theme) {
     svg_begin(out, first->cols, first->rows, theme);
-    text_add(out, "<g " TILE_FRAME ">\n");
+    text_add(out, "<g " TILE_TRANSFORM ">\n");
     return (Animation){theme, first->cols, .rows = first->rows};
 }
 
@@ -57,8 +54,8 @@ static double seconds_of(RealTime from, RealTime to) {
 
 /* A screen that has grown since the start is shrunk to fit. */
 static void open_group(const Animation *animation, const Shot *shot, Text *out) {
-    const double scale = min_of((double)animation->cols / shot->layer.cols,
-                                (double)animation->rows / shot->layer.rows);
+    const double scale = min_of((double)animation->cols / shot->grid.cols,
+                                (double)animation->rows / shot->grid.rows);
     text_add(out, shot->begin > 0 ? "<g display=\"none\"" : "<g");
     if (scale < 1) {
         text_format(out, " transform=\"scale(%.4f)\"", scale);
@@ -70,24 +67,25 @@ static void open_group(const Animation *animation, const Shot *shot, Text *out) 
         seconds_of(0, shot->begin), seconds_of(shot->begin, shot->end));
 }
 
-/* Also frees its tiles. */
+/* Also frees the shot's tiles. */
 static void write_shot(const Animation *animation, const Shot *shot, Text *out) {
     Text cells = {0};
     if (seconds_of(shot->begin, shot->end) > 0) {
-        svg_add_layer(&cells, &shot->layer, animation->theme, shot->begin > 0 ? LEAST_RUN : 1);
+        svg_add_grid(&cells, &shot->grid, animation->theme, shot->begin > 0 ? LEAST_RUN : 1);
     }
     if (cells.length > 0) {
         open_group(animation, shot, out);
         text_format(out, "%s</g>\n", text_string(&cells));
     }
     text_free(&cells);
-    free(shot->layer.tiles);
+    free(shot->grid.tiles);
 }
 
-/* Both halves of a wide character go together. */
-static Layer take_shared(const Layer *a, const Layer *b) {
+/* Moves the tiles that a and b share into a new grid. The two cells of a wide character stay
+ * together. */
+static TileGrid take_shared(const TileGrid *a, const TileGrid *b) {
     const int count = b->cols * b->rows;
-    const Layer shared = {memory_alloc((size_t)count, sizeof(Tile)), b->cols, b->rows};
+    const TileGrid shared = {memory_alloc((size_t)count, sizeof(Tile)), b->cols, b->rows};
     bool is_shared = false;
     for (int i = 0; i < count; i++) {
         if (b->tiles[i].glyph != GLYPH_COVERED) {
@@ -104,7 +102,7 @@ static Layer take_shared(const Layer *a, const Layer *b) {
 static void merge_last_two(Animation *animation, Text *out) {
     const Shot later = animation->open.items[--animation->open.count];
     Shot *const earlier = &animation->open.items[animation->open.count - 1];
-    const Shot both = {take_shared(&earlier->layer, &later.layer), earlier->begin, later.end,
+    const Shot both = {take_shared(&earlier->grid, &later.grid), earlier->begin, later.end,
                        earlier->screens + later.screens};
     write_shot(animation, earlier, out);
     write_shot(animation, &later, out);
@@ -117,8 +115,8 @@ static bool last_two_match(const Animation *animation) {
            animation->open.items[count - 1].screens == animation->open.items[count - 2].screens;
 }
 
-/* Takes the screen's tiles over. */
-static void animation_add(Animation *animation, Layer screen, RealTime begin, RealTime end,
+/* Takes ownership of the screen's tiles. */
+static void animation_add(Animation *animation, TileGrid screen, RealTime begin, RealTime end,
                           Text *out) {
     while (last_two_match(animation)) {
         merge_last_two(animation, out);
@@ -126,9 +124,9 @@ static void animation_add(Animation *animation, Layer screen, RealTime begin, Re
     ARRAY_PUSH(animation->open, (Shot){screen, begin, end, 1});
 }
 
-/* `t` is the clock that all groups go by. Only now is its length known. */
+/* All groups are timed from the element `t`. It is written last, when its duration is known. */
 static void animation_end(Animation *animation, RealTime time, Text *out) {
-    animation->open.items[animation->open.count - 1].end += LAST_LOOK;
+    animation->open.items[animation->open.count - 1].end += FINAL_HOLD;
     while (animation->open.count > 1) {
         merge_last_two(animation, out);
     }
@@ -136,14 +134,21 @@ static void animation_end(Animation *animation, RealTime time, Text *out) {
     text_format(out,
                 "<set id=\"t\" attributeName=\"opacity\" to=\"1\" begin=\"0;t.end\" "
                 "dur=\"%.10g\"/>\n</g>\n",
-                seconds_of(0, time + LAST_LOOK));
+                seconds_of(0, time + FINAL_HOLD));
     svg_end(out);
     free(animation->open.items);
 }
 
-/* asciicast v2: a line of JSON about the terminal, and then one for each piece of its output. */
+/* A clip as asciicast v2: a line of JSON about the terminal, and then one for each piece of
+ * output. */
 
-/* Writing so many cells again takes fewer bytes than moving the cursor past them. */
+/* The state of the terminal that plays the clip. */
+typedef struct {
+    Style style;
+    int col, row; /* of the cursor */
+} Cast;
+
+/* Rewriting up to this many unchanged cells takes fewer bytes than moving the cursor past them. */
 enum { SHORT_GAP = 8 };
 
 static void add_event(Text *out, RealTime time, const char *kind, const char *data) {
@@ -152,8 +157,8 @@ static void add_event(Text *out, RealTime time, const char *kind, const char *da
     text_add(out, "]\n");
 }
 
-/* A theme must have a palette, though no cell uses these eight. */
-static Cast cast_begin(Text *out, const Layer *first, Theme theme) {
+/* The format requires a theme to have a palette, though no cell uses these eight colours. */
+static Cast cast_begin(Text *out, const TileGrid *first, Theme theme) {
     text_add(out, "{");
     json_add_count(out, "version", 2);
     json_add_count(out, "width", first->cols);
@@ -163,7 +168,7 @@ static Cast cast_begin(Text *out, const Layer *first, Theme theme) {
                 "\"env\":{\"TERM\":\"xterm-256color\"},\"theme\":{\"fg\":\"#%06" PRIx32
                 "\",\"bg\":\"#%06" PRIx32 "\",\"palette\":\"#000000:#cd0000:#00cd00:#cdcd00:"
                 "#0000ee:#cd00cd:#00cdcd:#e5e5e5\"}}\n",
-                theme_color(theme, PALETTE_DEFAULT), theme_paper(theme));
+                theme_color(theme, PALETTE_DEFAULT), theme_background_rgb(theme));
     return (Cast){PLAIN_STYLE, 0, 0};
 }
 
@@ -193,7 +198,8 @@ static void move_cursor(Cast *cast, const Tile *tiles, int col, int row, Text *d
     cast->row = row;
 }
 
-static void update_row(Cast *cast, const Tile *before, const Layer *screen, int row, Text *data) {
+static void update_row(Cast *cast, const Tile *before, const TileGrid *screen, int row,
+                       Text *data) {
     const Tile *const tiles = row_of(screen, row);
     for (int col = 0; col < screen->cols; col++) {
         if (tiles[col].glyph != GLYPH_COVERED &&
@@ -205,33 +211,33 @@ static void update_row(Cast *cast, const Tile *before, const Layer *screen, int 
     }
 }
 
-/* `before` has no tiles for the first. */
-static void cast_add(Cast *cast, const Layer *before, const Layer *screen, RealTime time,
+/* For the first screen, `before` has no tiles. */
+static void cast_add(Cast *cast, const TileGrid *before, const TileGrid *screen, RealTime time,
                      Text *out) {
-    const bool is_afresh = !same_size(before, screen);
+    const bool redraws_all = !same_size(before, screen);
     Text data = {0};
-    if (is_afresh && before->tiles) {
+    if (redraws_all && before->tiles) {
         text_format(&data, "%dx%d", screen->cols, screen->rows);
         add_event(out, time, "r", text_string(&data));
         text_clear(&data);
     }
-    if (is_afresh) {
+    if (redraws_all) {
         text_add(&data, "\x1b[m\x1b[?25l\x1b[H\x1b[2J");
         *cast = (Cast){PLAIN_STYLE, 0, 0};
     }
     for (int row = 0; row < screen->rows; row++) {
-        update_row(cast, is_afresh ? NULL : row_of(before, row), screen, row, &data);
+        update_row(cast, redraws_all ? NULL : row_of(before, row), screen, row, &data);
     }
     add_event(out, time, "o", text_string(&data));
     text_free(&data);
 }
 
-/* Hands each screen that differs from the one before to the clip's format. */
+/* The public functions pass each screen that differs from the one before to the clip's format. */
 
 struct Clip {
     ClipFormat format;
     Theme theme;
-    Layer shown;
+    TileGrid shown;
     RealTime shown_since;
     Cast cast;
     Animation animation;
@@ -239,17 +245,17 @@ struct Clip {
 
 Clip *clip_begin(ClipFormat format, Theme theme, const Canvas *first, Text *out) {
     Clip *const clip = memory_alloc(1, sizeof *clip);
-    *clip = (Clip){format, theme, .shown = layer_of(first, theme)};
+    *clip = (Clip){format, theme, .shown = grid_of(first, theme)};
     if (format == CLIP_SVG) {
         clip->animation = animation_begin(out, &clip->shown, theme);
     } else {
         clip->cast = cast_begin(out, &clip->shown, theme);
-        cast_add(&clip->cast, &(Layer){0}, &clip->shown, 0, out);
+        cast_add(&clip->cast, &(TileGrid){0}, &clip->shown, 0, out);
     }
     return clip;
 }
 
-static bool same_screen(const Layer *a, const Layer *b) {
+static bool same_screen(const TileGrid *a, const TileGrid *b) {
     bool same = same_size(a, b);
     for (int i = 0; same && i < a->cols * a->rows; i++) {
         same = same_tile(a->tiles[i], b->tiles[i]);
@@ -258,7 +264,7 @@ static bool same_screen(const Layer *a, const Layer *b) {
 }
 
 void clip_add(Clip *clip, const Canvas *canvas, RealTime time, Text *out) {
-    const Layer screen = layer_of(canvas, clip->theme);
+    const TileGrid screen = grid_of(canvas, clip->theme);
     if (same_screen(&screen, &clip->shown)) {
         free(screen.tiles);
         return;

@@ -1,14 +1,15 @@
-/* A screen as SVG. */
+/* Writes a screen as SVG. */
 #include <inttypes.h>
 
 #include "tiles.h"
 
-#define FIGURE_CELL_PIXELS 9
+#define CELL_PIXELS 9
 
-/* Paths count in eighths of a column, from the top left of a cell at `x`, `y`. */
+/* The size of a cell in the units of paths. Below, `x` and `y` are a cell's top left corner. */
 enum { CELL_WIDTH = 8, CELL_HEIGHT = 16 };
 
-/* Blocks, lines and braille as shapes, since fonts draw them with seams or lack them. */
+/* Blocks, box-drawing lines and braille are drawn as paths, because fonts may lack them or leave
+ * gaps between them. */
 
 enum { LEFT_EIGHTH = 0x258f };
 
@@ -44,7 +45,7 @@ static const Block BLOCKS[] = {
     {0x259f, {{4, 0, 4, 8}, {0, 8, 8, 8}}},
 };
 
-/* Its glyph is 0 if there is none. */
+/* The result's glyph is 0 if the character is not a block or a line. */
 static Block block_for(uint32_t glyph) {
     if (glyph >= GLYPH_LOWER_EIGHTH && glyph <= GLYPH_FULL_BLOCK) {
         const uint8_t height = (uint8_t)(2 * (glyph - GLYPH_LOWER_EIGHTH + 1));
@@ -77,7 +78,7 @@ static void path_add_block(Text *path, int x, int y, uint32_t glyph) {
     }
 }
 
-/* As strokes without length, for round caps. */
+/* Draws each braille dot as a line of no length, which its round caps turn into a disc. */
 static void path_add_dots(Text *path, int x, int y, uint32_t glyph) {
     static const struct {
         int8_t x, y;
@@ -112,7 +113,7 @@ void svg_add_text(Text *out, const char *text) {
     }
 }
 
-/* At this size the usual monospace fonts advance by one unit. The others are spaced out to it. */
+/* At this font size, the usual monospace fonts advance by one unit. Others are stretched to fit. */
 void svg_begin(Text *out, int cols, int rows, Theme theme) {
     const int width = cols + 2;
     const int height = 2 * rows + 2;
@@ -121,7 +122,7 @@ void svg_begin(Text *out, int cols, int rows, Theme theme) {
                 "viewBox=\"-1 -1 %d %d\" role=\"img\" xml:space=\"preserve\" "
                 "font-family=\"'DejaVu Sans Mono',Menlo,Consolas,monospace\" font-size=\"1.66\" "
                 "text-anchor=\"middle\" text-rendering=\"geometricPrecision\">\n<title>",
-                width * FIGURE_CELL_PIXELS, height * FIGURE_CELL_PIXELS, width, height);
+                width * CELL_PIXELS, height * CELL_PIXELS, width, height);
     svg_add_text(out, theme.title);
     text_format(out,
                 "</title>\n<style>text{white-space:pre;font-variant-ligatures:none;"
@@ -129,7 +130,7 @@ void svg_begin(Text *out, int cols, int rows, Theme theme) {
                 ".d{stroke-width:3;stroke-linecap:round}</style>\n"
                 "<rect x=\"-1\" y=\"-1\" width=\"%d\" height=\"%d\" rx=\".6\" fill=\"#%06" PRIx32
                 "\"/>\n",
-                width, height, theme_paper(theme));
+                width, height, theme_background_rgb(theme));
 }
 
 void svg_end(Text *out) {
@@ -138,24 +139,25 @@ void svg_end(Text *out) {
 
 /* Cells as SVG. Every character is tied to its column, so that any font stays in line. */
 
-/* From TILE_FRAME to the units of paths. */
-#define PATH_FRAME "transform=\"matrix(.125 0 0 .125 -.5 -1.5)\""
+/* Converts from the coordinates of TILE_TRANSFORM to those of paths. */
+#define PATH_TRANSFORM "transform=\"matrix(.125 0 0 .125 -.5 -1.5)\""
 
-/* In the order of painting. */
-typedef enum { STROKE_BACK, STROKE_BLOCK, STROKE_DOTS, STROKE_RUN, STROKE_LETTER } StrokeKind;
+/* These are in the order in which they are painted. */
+typedef enum { PIECE_BACKGROUND, PIECE_BLOCK, PIECE_DOTS, PIECE_RUN, PIECE_LETTER } PieceKind;
 
 /* Neighbouring cells of a row that are painted alike. */
 typedef struct {
-    StrokeKind kind;
+    PieceKind kind;
     uint32_t color;
     bool is_bold;
     int row, col, cols;
-} Stroke;
+} Piece;
 
-typedef ARRAY_OF(Stroke) Strokes;
+typedef ARRAY_OF(Piece) Pieces;
 
 static uint32_t back_color(Style style, Theme theme) {
-    return style.back == PALETTE_DEFAULT ? theme_paper(theme) : theme_color(theme, style.back);
+    return style.back == PALETTE_DEFAULT ? theme_background_rgb(theme)
+                                         : theme_color(theme, style.back);
 }
 
 static uint32_t color_behind(Style style, Theme theme) {
@@ -166,21 +168,21 @@ static uint32_t color_in_front(Style style, Theme theme) {
     return style.is_reversed ? back_color(style, theme) : theme_color(theme, style.front);
 }
 
-static void find_backs(Strokes *strokes, const Layer *layer, int row, Theme theme) {
-    const Tile *const tiles = row_of(layer, row);
-    for (int col = 0, cols = 0; col < layer->cols; col += cols) {
+static void find_backgrounds(Pieces *pieces, const TileGrid *grid, int row, Theme theme) {
+    const Tile *const tiles = row_of(grid, row);
+    for (int col = 0, cols = 0; col < grid->cols; col += cols) {
         const uint32_t color = color_behind(tiles[col].style, theme);
         cols = 1;
-        while (col + cols < layer->cols && color_behind(tiles[col + cols].style, theme) == color) {
+        while (col + cols < grid->cols && color_behind(tiles[col + cols].style, theme) == color) {
             cols++;
         }
-        if (color != theme_paper(theme)) {
-            ARRAY_PUSH(*strokes, (Stroke){STROKE_BACK, color, false, row, col, cols});
+        if (color != theme_background_rgb(theme)) {
+            ARRAY_PUSH(*pieces, (Piece){PIECE_BACKGROUND, color, false, row, col, cols});
         }
     }
 }
 
-/* Letters of one style and width, with single spaces between them. */
+/* Counts the cells of a run: letters of one style and width, with at most single spaces between. */
 static int run_length(const Tile *tiles, int room) {
     const int width = character_width(tiles[0].glyph) == 2 ? 2 : 1;
     int length = width;
@@ -195,56 +197,58 @@ static int run_length(const Tile *tiles, int room) {
     }
 }
 
-static void find_fronts(Strokes *strokes, const Layer *layer, int row, Theme theme, int least_run) {
-    const Tile *const tiles = row_of(layer, row);
-    for (int col = 0; col < layer->cols; col++) {
+static void find_foregrounds(Pieces *pieces, const TileGrid *grid, int row, Theme theme,
+                             int least_run) {
+    const Tile *const tiles = row_of(grid, row);
+    for (int col = 0; col < grid->cols; col++) {
         const Tile tile = tiles[col];
-        Stroke stroke = {STROKE_RUN, color_in_front(tile.style, theme), false, row, col, 1};
+        Piece piece = {PIECE_RUN, color_in_front(tile.style, theme), false, row, col, 1};
         if (tile.glyph <= ' ') {
             continue;
         }
         if (is_shape(tile.glyph)) {
-            stroke.kind = is_braille(tile.glyph) ? STROKE_DOTS : STROKE_BLOCK;
+            piece.kind = is_braille(tile.glyph) ? PIECE_DOTS : PIECE_BLOCK;
         } else {
-            const int length = run_length(&tiles[col], layer->cols - col);
+            const int length = run_length(&tiles[col], grid->cols - col);
             const bool is_run = length >= least_run || tile.glyph > '~';
-            stroke.kind = is_run ? STROKE_RUN : STROKE_LETTER;
-            stroke.cols = is_run ? length : 1;
-            stroke.is_bold = tile.style.is_bold;
+            piece.kind = is_run ? PIECE_RUN : PIECE_LETTER;
+            piece.cols = is_run ? length : 1;
+            piece.is_bold = tile.style.is_bold;
         }
-        ARRAY_PUSH(*strokes, stroke);
-        col += stroke.cols - 1;
+        ARRAY_PUSH(*pieces, piece);
+        col += piece.cols - 1;
     }
 }
 
-static bool share_a_group(const Stroke *a, const Stroke *b) {
-    return a->kind == b->kind && (a->kind != STROKE_LETTER || a->is_bold == b->is_bold);
+static bool share_a_group(const Piece *a, const Piece *b) {
+    return a->kind == b->kind && (a->kind != PIECE_LETTER || a->is_bold == b->is_bold);
 }
 
-static int compare_paint(const Stroke *a, const Stroke *b) {
+static int compare_paint(const Piece *a, const Piece *b) {
     return a->kind != b->kind         ? ORDER_OF(a->kind, b->kind)
            : a->is_bold != b->is_bold ? ORDER_OF(a->is_bold, b->is_bold)
                                       : ORDER_OF(a->color, b->color);
 }
 
-/* Runs stay in the order of reading, so that they can be searched and copied. */
-static int compare_strokes(const void *left, const void *right) {
-    const Stroke *const a = left;
-    const Stroke *const b = right;
-    const int order = a->kind == STROKE_RUN && b->kind == STROKE_RUN ? 0 : compare_paint(a, b);
+/* Sorts pieces so that similar ones can share an element. Runs of text stay in reading order, so
+ * that they can be searched and copied. */
+static int compare_pieces(const void *left, const void *right) {
+    const Piece *const a = left;
+    const Piece *const b = right;
+    const int order = a->kind == PIECE_RUN && b->kind == PIECE_RUN ? 0 : compare_paint(a, b);
     return order != 0 ? order : a->row != b->row ? ORDER_OF(a->row, b->row) : a->col - b->col;
 }
 
-static void add_path(Text *out, const Layer *layer, const Stroke *strokes, size_t count) {
+static void add_path(Text *out, const TileGrid *grid, const Piece *pieces, size_t count) {
     text_format(out, "<path %s=\"#%06" PRIx32 "\" d=\"",
-                strokes->kind == STROKE_DOTS ? "stroke" : "fill", strokes->color);
-    for (const Stroke *stroke = strokes; stroke < strokes + count; stroke++) {
-        const uint32_t glyph = row_of(layer, stroke->row)[stroke->col].glyph;
-        const int x = stroke->col * CELL_WIDTH;
-        const int y = stroke->row * CELL_HEIGHT;
-        if (stroke->kind == STROKE_BACK) {
-            path_add_rect(out, x, y, stroke->cols * CELL_WIDTH, CELL_HEIGHT);
-        } else if (stroke->kind == STROKE_BLOCK) {
+                pieces->kind == PIECE_DOTS ? "stroke" : "fill", pieces->color);
+    for (const Piece *piece = pieces; piece < pieces + count; piece++) {
+        const uint32_t glyph = row_of(grid, piece->row)[piece->col].glyph;
+        const int x = piece->col * CELL_WIDTH;
+        const int y = piece->row * CELL_HEIGHT;
+        if (piece->kind == PIECE_BACKGROUND) {
+            path_add_rect(out, x, y, piece->cols * CELL_WIDTH, CELL_HEIGHT);
+        } else if (piece->kind == PIECE_BLOCK) {
             path_add_block(out, x, y, glyph);
         } else {
             path_add_dots(out, x, y, glyph);
@@ -253,14 +257,14 @@ static void add_path(Text *out, const Layer *layer, const Stroke *strokes, size_
     text_add(out, "\"/>");
 }
 
-static void begin_text(Text *out, const Stroke *stroke) {
-    const bool is_bold = stroke->is_bold && stroke->kind == STROKE_RUN;
+static void begin_text(Text *out, const Piece *piece) {
+    const bool is_bold = piece->is_bold && piece->kind == PIECE_RUN;
     text_format(out, "<text%s fill=\"#%06" PRIx32 "\"", is_bold ? " class=\"b\"" : "",
-                stroke->color);
+                piece->color);
 }
 
-static void add_run(Text *out, const Layer *layer, const Stroke *run) {
-    const Tile *const tiles = &row_of(layer, run->row)[run->col];
+static void add_run(Text *out, const TileGrid *grid, const Piece *run) {
+    const Tile *const tiles = &row_of(grid, run->row)[run->col];
     begin_text(out, run);
     text_format(out, " x=\"%g\" y=\"%d\"", run->col + (run->cols - 1) / 2.0, 2 * run->row);
     if (run->cols > character_width(tiles->glyph)) {
@@ -273,8 +277,9 @@ static void add_run(Text *out, const Layer *layer, const Stroke *run) {
     text_add(out, "</text>\n");
 }
 
-/* Those past the end of the list of rows stay on the last. */
-static void add_letters(Text *out, const Layer *layer, const Stroke *letters, size_t count) {
+/* Writes one element with a position for each letter. The list of y values may stop early, because
+ * SVG keeps the last one for the remaining letters. */
+static void add_letters(Text *out, const TileGrid *grid, const Piece *letters, size_t count) {
     begin_text(out, letters);
     for (size_t i = 0; i < count; i++) {
         text_format(out, i == 0 ? " x=\"%d" : " %d", letters[i].col);
@@ -284,62 +289,62 @@ static void add_letters(Text *out, const Layer *layer, const Stroke *letters, si
     }
     text_add(out, "\">");
     for (size_t i = 0; i < count; i++) {
-        svg_add_character(out, row_of(layer, letters[i].row)[letters[i].col].glyph);
+        svg_add_character(out, row_of(grid, letters[i].row)[letters[i].col].glyph);
     }
     text_add(out, "</text>");
 }
 
-/* Returns how many of the strokes went into it. */
-static size_t add_element(Text *out, const Layer *layer, const Stroke *first, size_t most) {
+/* Writes one element for `first` and the similar pieces after it, and returns how many it used. */
+static size_t add_element(Text *out, const TileGrid *grid, const Piece *first, size_t most) {
     size_t alike = 1;
-    while (first->kind != STROKE_RUN && alike < most && compare_paint(first, first + alike) == 0) {
+    while (first->kind != PIECE_RUN && alike < most && compare_paint(first, first + alike) == 0) {
         alike++;
     }
-    if (first->kind == STROKE_RUN) {
-        add_run(out, layer, first);
-    } else if (first->kind == STROKE_LETTER) {
-        add_letters(out, layer, first, alike);
+    if (first->kind == PIECE_RUN) {
+        add_run(out, grid, first);
+    } else if (first->kind == PIECE_LETTER) {
+        add_letters(out, grid, first, alike);
     } else {
-        add_path(out, layer, first, alike);
+        add_path(out, grid, first, alike);
     }
     return alike;
 }
 
-/* What the strokes of a group have in common; or NULL, where no group is needed. */
-static const char *group_attributes(const Stroke *stroke) {
-    return stroke->kind == STROKE_DOTS                        ? PATH_FRAME " class=\"d\""
-           : stroke->kind < STROKE_DOTS                       ? PATH_FRAME " class=\"r\""
-           : stroke->kind == STROKE_LETTER && stroke->is_bold ? "class=\"b\""
-                                                              : NULL;
+/* The attributes of the group that a piece belongs in, or NULL if it needs no group. */
+static const char *group_attributes(const Piece *piece) {
+    return piece->kind == PIECE_DOTS                       ? PATH_TRANSFORM " class=\"d\""
+           : piece->kind < PIECE_DOTS                      ? PATH_TRANSFORM " class=\"r\""
+           : piece->kind == PIECE_LETTER && piece->is_bold ? "class=\"b\""
+                                                           : NULL;
 }
 
-void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run) {
-    Strokes strokes = {0};
-    for (int row = 0; row < layer->rows; row++) {
-        find_backs(&strokes, layer, row, theme);
-        find_fronts(&strokes, layer, row, theme, least_run);
+void svg_add_grid(Text *out, const TileGrid *grid, Theme theme, int least_run) {
+    Pieces pieces = {0};
+    for (int row = 0; row < grid->rows; row++) {
+        find_backgrounds(&pieces, grid, row, theme);
+        find_foregrounds(&pieces, grid, row, theme, least_run);
     }
-    ARRAY_SORT(strokes, compare_strokes);
-    for (size_t i = 0; i < strokes.count;) {
-        const Stroke *const first = &strokes.items[i];
+    ARRAY_SORT(pieces, compare_pieces);
+    for (size_t i = 0; i < pieces.count;) {
+        const Piece *const first = &pieces.items[i];
         const char *const attributes = group_attributes(first);
         if (attributes) {
             text_format(out, "<g %s>", attributes);
         }
-        while (i < strokes.count && share_a_group(first, &strokes.items[i])) {
-            i += add_element(out, layer, &strokes.items[i], strokes.count - i);
+        while (i < pieces.count && share_a_group(first, &pieces.items[i])) {
+            i += add_element(out, grid, &pieces.items[i], pieces.count - i);
         }
         text_add(out, attributes ? "</g>" : "");
     }
-    free(strokes.items);
+    free(pieces.items);
 }
 
 void export_svg(Text *out, const Canvas *canvas, Theme theme) {
-    const Layer layer = layer_of(canvas, theme);
+    const TileGrid grid = grid_of(canvas, theme);
     svg_begin(out, canvas->cols, canvas->rows, theme);
-    text_add(out, "<g " TILE_FRAME ">\n");
-    svg_add_layer(out, &layer, theme, 1);
+    text_add(out, "<g " TILE_TRANSFORM ">\n");
+    svg_add_grid(out, &grid, theme, 1);
     text_add(out, "</g>\n");
     svg_end(out);
-    free(layer.tiles);
+    free(grid.tiles);
 }

@@ -1,4 +1,4 @@
-/* Charts as SVG, in lines and not in cells. */
+/* Writes charts as SVG, with real lines instead of character cells. */
 #include <inttypes.h>
 
 #include "tiles.h"
@@ -6,7 +6,7 @@
 enum { LEFT = 9, RIGHT = 3, TITLE_HEIGHT = 4, AXIS_HEIGHT = 6, AXIS_ROWS = 15, KEY_WIDTH = 5 };
 enum { LEAST_COLS = 60, LEAST_ROWS = 12, MOST_MARKED_POINTS = 40 };
 
-/* The lines go between these edges. */
+/* One chart that is being written. Its curves go between LEFT and these three edges. */
 typedef struct {
     Text *out;
     const Chart *chart;
@@ -28,15 +28,16 @@ static void add_label(const Sheet *sheet, Vec2 at, const char *attributes, const
     text_add(sheet->out, "</text>\n");
 }
 
-static void add_rule(const Sheet *sheet, Vec2 from, Vec2 to, Shade shade, const char *attributes) {
+static void add_axis_line(const Sheet *sheet, Vec2 from, Vec2 to, Shade shade,
+                          const char *attributes) {
     text_format(sheet->out,
                 "<path d=\"M%.2f %.2fL%.2f %.2f\" stroke=\"#%06" PRIx32
                 "\" stroke-width=\".12\"%s/>\n",
                 from.x, from.y, to.x, to.y, color_of(sheet, COLOR_HUE_GREY, shade), attributes);
 }
 
-static void add_truth_rule(const Sheet *sheet, Vec2 from, double right) {
-    add_rule(sheet, from, (Vec2){right, from.y}, SHADE_FULL, " stroke-dasharray=\".7 .4\"");
+static void add_truth_line(const Sheet *sheet, Vec2 from, double right) {
+    add_axis_line(sheet, from, (Vec2){right, from.y}, SHADE_FULL, " stroke-dasharray=\".7 .4\"");
 }
 
 static double x_of(const Sheet *sheet, double place) {
@@ -50,7 +51,7 @@ static double y_of_row(const Sheet *sheet, double row) {
 static void add_value_axis(const Sheet *sheet) {
     for (int row = 0; row < AXIS_ROWS; row += sheet->values.step_rows) {
         const double y = y_of_row(sheet, row);
-        add_rule(sheet, (Vec2){LEFT, y}, (Vec2){sheet->right, y}, SHADE_FAINT, "");
+        add_axis_line(sheet, (Vec2){LEFT, y}, (Vec2){sheet->right, y}, SHADE_FAINT, "");
         add_label(sheet, (Vec2){LEFT - 0.7, y}, " text-anchor=\"end\"",
                   axis_label(&sheet->values, row).text);
     }
@@ -60,13 +61,13 @@ static void add_place_axis(const Sheet *sheet) {
     const PlaceAxis *const across = &sheet->chart->across;
     const double y = sheet->bottom;
     double taken = 0;
-    add_rule(sheet, (Vec2){LEFT, y}, (Vec2){sheet->right, y}, SHADE_SOFT, "");
+    add_axis_line(sheet, (Vec2){LEFT, y}, (Vec2){sheet->right, y}, SHADE_SOFT, "");
     for (const ChartTick *tick = across->ticks; tick < across->ticks + across->tick_count; tick++) {
         const double x = x_of(sheet, tick->place);
         const double half = text_width(tick->label) / 2.0;
         const double middle = min_of(x, sheet->right + RIGHT - half);
         if (middle - half >= taken) {
-            add_rule(sheet, (Vec2){x, y}, (Vec2){x, y + 0.6}, SHADE_SOFT, "");
+            add_axis_line(sheet, (Vec2){x, y}, (Vec2){x, y + 0.6}, SHADE_SOFT, "");
             add_label(sheet, (Vec2){middle, y + 1.8}, "", tick->label);
             taken = middle + half + 1;
         }
@@ -74,7 +75,8 @@ static void add_place_axis(const Sheet *sheet) {
     add_label(sheet, (Vec2){x_of(sheet, 0.5), y + 4}, "", across->label);
 }
 
-/* Each line has dashes of its own, so that it shows without colour and where it covers another. */
+/* Each series has its own dashes, so that it can be told apart without colour or on top of
+ * another. */
 static void begin_line(const Sheet *sheet, int series) {
     static const char *const dashes[MAX_SERIES] = {
         "none", "1.6 .8", ".3 .6", "1.6 .6 .3 .6", "3 .8", ".8 .8", ".3 1.2", "2.4 .6 .3 .6 .3 .6"};
@@ -114,7 +116,7 @@ static void add_series(const Sheet *sheet, int series) {
     }
 }
 
-/* Returns where its sample goes, and moves `next` on. */
+/* Writes a label of the legend at `*next` and advances that. Returns where its sample line goes. */
 static Vec2 add_key(const Sheet *sheet, Vec2 *next, const char *label) {
     if (next->x > LEFT && next->x + KEY_WIDTH + text_width(label) > sheet->right + RIGHT) {
         *next = (Vec2){LEFT, next->y + 2};
@@ -125,7 +127,7 @@ static Vec2 add_key(const Sheet *sheet, Vec2 *next, const char *label) {
     return at;
 }
 
-/* Returns its lower edge. */
+/* Returns the y of the legend's lower edge. */
 static double add_legend(const Sheet *sheet) {
     const Chart *const chart = sheet->chart;
     Vec2 next = {LEFT, sheet->bottom + AXIS_HEIGHT + 1};
@@ -136,7 +138,7 @@ static double add_legend(const Sheet *sheet) {
     }
     if (chart->truth_label) {
         const Vec2 at = add_key(sheet, &next, chart->truth_label);
-        add_truth_rule(sheet, at, at.x + KEY_WIDTH - 1);
+        add_truth_line(sheet, at, at.x + KEY_WIDTH - 1);
     }
     if (chart->remark) {
         add_key(sheet, &next, chart->remark);
@@ -155,7 +157,7 @@ static double add_chart(const Sheet *sheet) {
     add_place_axis(sheet);
     if (chart_draws_truth(chart, &sheet->values)) {
         const double y = y_of_row(sheet, axis_height(&sheet->values, chart->truth));
-        add_truth_rule(sheet, (Vec2){LEFT, y}, sheet->right);
+        add_truth_line(sheet, (Vec2){LEFT, y}, sheet->right);
     }
     for (int i = 0; i < chart->series_count; i++) {
         add_series(sheet, i);
@@ -163,7 +165,7 @@ static double add_chart(const Sheet *sheet) {
     return add_legend(sheet);
 }
 
-/* All charts of a sweep have the same lines. */
+/* The width that the legend needs. All charts of a sweep have the same legend. */
 static int least_cols(const Chart *chart) {
     int cols = LEAST_COLS;
     for (int i = 0; i < chart->series_count; i++) {

@@ -1,3 +1,4 @@
+/* Turns cells into tiles, and writes tiles as text with ANSI escape sequences. */
 #include "tiles.h"
 
 enum { FIRST_OF_CUBE = 16, FIRST_GREY = 232 };
@@ -12,7 +13,7 @@ static Tile tile_of(Cell cell, Background background, bool has_color) {
         style->front = (int16_t)palette_number(cell.color, background);
         style->back = (int16_t)palette_number(cell.back, background);
     }
-    /* No font leaves seams in a space. */
+    /* Use a coloured space for a full block, because fonts may leave gaps between blocks. */
     if (cell.glyph == GLYPH_FULL_BLOCK) {
         const bool is_plain = style->front == PALETTE_DEFAULT;
         tile = (Tile){' ', {PALETTE_DEFAULT, style->front, false, is_plain}};
@@ -22,11 +23,12 @@ static Tile tile_of(Cell cell, Background background, bool has_color) {
     return tile;
 }
 
-uint32_t theme_paper(Theme theme) {
+uint32_t theme_background_rgb(Theme theme) {
     return theme.is_light ? 0xffffff : 0x111111;
 }
 
-/* xterm's: a cube of six levels, and then 24 greys. The palette uses none of the first 16. */
+/* xterm's 256 colours are 16 basic ones, which our palette does not use, a 6x6x6 cube and 24
+ * greys. */
 uint32_t theme_color(Theme theme, int number) {
     static const uint32_t levels[6] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
     if (number == PALETTE_DEFAULT) {
@@ -39,22 +41,22 @@ uint32_t theme_color(Theme theme, int number) {
     return levels[cube / 36] << 16 | levels[cube / 6 % 6] << 8 | levels[cube % 6];
 }
 
-Layer layer_of(const Canvas *canvas, Theme theme) {
+TileGrid grid_of(const Canvas *canvas, Theme theme) {
     const size_t count = (size_t)canvas->cols * (size_t)canvas->rows;
-    const Layer layer = {memory_alloc(count, sizeof(Tile)), canvas->cols, canvas->rows};
+    const TileGrid grid = {memory_alloc(count, sizeof(Tile)), canvas->cols, canvas->rows};
     for (size_t i = 0; i < count; i++) {
-        layer.tiles[i] = tile_of(canvas->cells[i], theme_background(theme), theme.has_color);
+        grid.tiles[i] = tile_of(canvas->cells[i], theme_background(theme), theme.has_color);
     }
-    return layer;
+    return grid;
 }
 
-/* Colours as the escape sequences of ECMA-48, which a recording must hold whatever TERM says. */
+/* Styles as ECMA-48 escape sequences. An exported file uses these whatever TERM says. */
 
 static void add_code(Text *out, size_t start, int code) {
     text_format(out, "%s%d", out->length == start ? "\x1b[" : ";", code);
 }
 
-/* `base` is 30 for the front and 40 for the back. */
+/* `base` is 30 for the foreground and 40 for the background. */
 static void add_color(Text *out, size_t start, int base, int number) {
     add_code(out, start, base + (number == PALETTE_DEFAULT ? 9 : 8));
     if (number != PALETTE_DEFAULT) {

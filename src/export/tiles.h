@@ -1,11 +1,12 @@
-/* Cells with their colours looked up, from which every kind of figure is written. */
+/* What the files in this folder share. A "tile" is a cell whose tints have been looked up as
+ * terminal colours. Every format is written from tiles. */
 #ifndef EXPORT_TILES_H
 #define EXPORT_TILES_H
 
 #include "ticklab/base/text.h"
 #include "ticklab/export/export.h"
 
-/* Colours are numbers of the terminal's 256, or PALETTE_DEFAULT. */
+/* The foreground and background are each one of a terminal's 256 colours, or PALETTE_DEFAULT. */
 typedef struct {
     int16_t front, back;
     bool is_bold, is_reversed;
@@ -23,14 +24,14 @@ static inline Background theme_background(Theme theme) {
 }
 
 typedef struct {
-    Tile *tiles; /* to be freed */
+    Tile *tiles; /* the owner frees them */
     int cols, rows;
-} Layer;
+} TileGrid;
 
-Layer layer_of(const Canvas *canvas, Theme theme);
+TileGrid grid_of(const Canvas *canvas, Theme theme);
 
-static inline Tile *row_of(const Layer *layer, int row) {
-    return &layer->tiles[(ptrdiff_t)row * layer->cols];
+static inline Tile *row_of(const TileGrid *grid, int row) {
+    return &grid->tiles[(ptrdiff_t)row * grid->cols];
 }
 
 static inline bool same_style(Style a, Style b) {
@@ -38,11 +39,12 @@ static inline bool same_style(Style a, Style b) {
            a.is_reversed == b.is_reversed;
 }
 
-/* As 0xRRGGBB. */
-uint32_t theme_paper(Theme theme);
+/* These two return colours as 0xRRGGBB. */
+uint32_t theme_background_rgb(Theme theme);
 uint32_t theme_color(Theme theme, int number);
 
-/* Changes the terminal's style from `*present` to one in which the tile looks right. */
+/* Writes the tile, after any escape sequence that is needed to change the terminal's style.
+ * `*present` is that style, and is updated. */
 void ansi_add_tile(Text *out, Style *present, Tile tile);
 
 /* svg.c */
@@ -50,14 +52,15 @@ void ansi_add_tile(Text *out, Style *present, Tile tile);
 /* Opens a picture of that many cells, with a margin around them. */
 void svg_begin(Text *out, int cols, int rows, Theme theme);
 void svg_end(Text *out);
-/* These keep users' text as text. */
+/* Escapes the text for XML, so that it may come from a user. */
 void svg_add_text(Text *out, const char *text);
 
-/* Tiles go into a group with this attribute, so that whole numbers place their characters. */
-#define TILE_FRAME "transform=\"translate(.5 1.5)\""
+/* Put tiles in a group with this attribute, so that their characters have integer coordinates. */
+#define TILE_TRANSFORM "transform=\"translate(.5 1.5)\""
 
-/* Text is written as runs that are stretched to their cells. Shorter ones than `least_run` go into
- * lists with a place for each character, which take fewer bytes but need a browser. */
-void svg_add_layer(Text *out, const Layer *layer, Theme theme, int least_run);
+/* Writes text as runs of characters, each stretched to fit its cells. The characters of runs
+ * shorter than `least_run` are instead listed with a position for each. That takes fewer bytes, but
+ * needs a browser to display it. */
+void svg_add_grid(Text *out, const TileGrid *grid, Theme theme, int least_run);
 
 #endif

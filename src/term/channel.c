@@ -1,3 +1,4 @@
+/* Reads from and writes to the terminal without blocking, and detects tmux and screen. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +10,8 @@
 #include "ticklab/base/vec.h"
 #include "ticklab/term/signals.h"
 
-/* Prints a digit each: whether our pane has the keyboard, and whether several clients watch. */
-#define QUESTION                                      \
+/* Prints two digits: whether our pane has the keyboard, and whether several clients show it. */
+#define TMUX_COMMAND                                  \
     "exec tmux display-message -p -t \"$TMUX_PANE\" " \
     "'#{&&:#{pane_active},#{window_active}}#{e|>:#{window_active_clients},1}' </dev/null 2>&1"
 
@@ -19,8 +20,8 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
-/* TERM alone would not do: it also comes over SSH from a multiplexer at the viewer's end, whose own
- * answers are just what is wanted. */
+/* TERM alone is not enough. SSH also passes it on from a multiplexer on the user's own computer,
+ * and that multiplexer's answers are the ones we want, since they cross the link. */
 static bool is_in_tmux(void) {
     const char *const term = getenv("TERM");
     return is_set("TMUX") && (!is_set("STY") || (term && strncmp(term, "tmux", 4) == 0));
@@ -31,12 +32,13 @@ Route multiplexer_route(bool may_run_tmux) {
         return is_set("STY") ? ROUTE_RELAYED : ROUTE_DIRECT;
     }
     char answer[4] = "00";
-    FILE *const tmux = may_run_tmux ? popen(QUESTION, "r") : NULL; /* NOLINT(cert-env33-c): fixed */
+    FILE *const tmux =
+        may_run_tmux ? popen(TMUX_COMMAND, "r") : NULL; /* NOLINT(cert-env33-c): fixed */
     if (tmux) {
         answer[fread(answer, 1, 2, tmux)] = '\0';
         pclose(tmux);
     }
-    return answer[1] == '1' ? ROUTE_SHARED : answer[0] == '0' ? ROUTE_ASIDE : ROUTE_RELAYED;
+    return answer[1] == '1' ? ROUTE_SHARED : answer[0] == '0' ? ROUTE_INACTIVE_PANE : ROUTE_RELAYED;
 }
 
 /* A multiplexer would answer a query itself, so it is wrapped in a passthrough sequence. */
@@ -55,7 +57,7 @@ void channel_restart(Channel *channel, const Text *greeting, Route route) {
     channel_flush(channel, pacer_start(&channel->pacer, route, clock_now()));
 }
 
-static bool is_passing(int error) {
+static bool is_transient(int error) {
     return error == EAGAIN || error == EINTR;
 }
 
@@ -71,7 +73,7 @@ void channel_flush(Channel *channel, Query query) {
         write(channel->fd, out->bytes + channel->written, out->length - channel->written);
     if (count >= 0) {
         channel->written += (size_t)count;
-    } else if (!is_passing(errno)) {
+    } else if (!is_transient(errno)) {
         channel->hung_up = true;
     }
     if (channel->written == out->length || channel->hung_up) {
@@ -91,12 +93,13 @@ static void accept_token(Channel *channel, const Token *token, RealTime now) {
     } else if (token->kind == TOKEN_DARK || token->kind == TOKEN_LIGHT) {
         channel->background = token->kind == TOKEN_DARK ? BACKGROUND_DARK : BACKGROUND_LIGHT;
     } else {
-        pacer_touched(&channel->pacer);
+        pacer_note_input(&channel->pacer);
         channel->tokens[channel->token_count++] = *token;
     }
 }
 
-/* Bytes give at most a token each, and one more for an Escape that came before them. */
+/* How many bytes we can read without overflowing the queue. Each byte gives at most one token, and
+ * an earlier Escape may give one more. */
 static size_t room_for_bytes(const Channel *channel) {
     return channel->token_count < CHANNEL_TOKENS ? CHANNEL_TOKENS - channel->token_count - 1 : 0;
 }
@@ -105,7 +108,7 @@ static void read_input(Channel *channel) {
     uint8_t bytes[CHANNEL_TOKENS];
     const ssize_t count = read(channel->fd, bytes, room_for_bytes(channel));
     if (count <= 0) {
-        channel->hung_up = channel->hung_up || count == 0 || !is_passing(errno);
+        channel->hung_up = channel->hung_up || count == 0 || !is_transient(errno);
         return;
     }
     ByteRange range = {bytes, bytes + count};
@@ -126,8 +129,9 @@ static void expire_input(Channel *channel, RealTime now) {
     }
 }
 
-/* pselect, because poll counts in whole milliseconds and on macOS does not work on terminals. */
-static bool await(const Channel *channel, RealTime length, fd_set *readable) {
+/* Returns false after a signal. It uses pselect because poll counts in whole milliseconds, and on
+ * macOS does not work on terminals. */
+static bool wait_for_io(const Channel *channel, RealTime length, fd_set *readable) {
     const int wakeup = signals_wakeup_fd();
     const struct timespec timeout = {(time_t)(length / SECOND), (long)(length % SECOND)};
     fd_set writable;
@@ -149,8 +153,8 @@ bool channel_exchange(Channel *channel, RealTime deadline) {
     const RealTime now = clock_now();
     const RealTime until = int64_min(input_deadline(channel, now), deadline);
     fd_set readable;
-    /* The signal goes first, because after a stop the terminal may be someone else's. */
-    if (!await(channel, int64_max(0, until - now), &readable)) {
+    /* Handle a signal before any I/O, because after a stop another job may own the terminal. */
+    if (!wait_for_io(channel, int64_max(0, until - now), &readable)) {
         signals_clear_wakeup();
         return false;
     }

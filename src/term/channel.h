@@ -1,5 +1,5 @@
-/* The conversation with the terminal: frames and queries out, events and answers in. Nothing here
- * blocks for longer than it is told to. */
+/* Non-blocking I/O with the terminal. Frames and the pacer's queries go out, and events and the
+ * answers to those queries come in. No call waits beyond the deadline that it is given. */
 #ifndef TERM_CHANNEL_H
 #define TERM_CHANNEL_H
 
@@ -20,7 +20,7 @@ typedef struct {
     size_t written;
 
     Decoder decoder;
-    Token tokens[CHANNEL_TOKENS]; /* all but answers */
+    Token tokens[CHANNEL_TOKENS]; /* the queue of decoded input, without answers to queries */
     size_t token_count, tokens_taken;
     RealTime read_at;
 } Channel;
@@ -32,12 +32,12 @@ Route multiplexer_route(bool may_run_tmux);
 /* Discards all unsent output and unread input, and then sends `greeting` and the first query. */
 void channel_restart(Channel *channel, const Text *greeting, Route route);
 
-/* Adds the query, if it is one, and writes what the device will take. */
+/* Appends the query, unless it is QUERY_NONE, and writes as much as the device accepts. */
 void channel_flush(Channel *channel, Query query);
 bool channel_is_flushed(const Channel *channel);
 
-/* Waits once for the device, a signal or the deadline, then reads and writes what can be. Returns
- * false if it was a signal. */
+/* Waits until the device is ready, a signal arrives or the deadline passes, and then reads and
+ * writes what it can. Returns false if a signal ended the wait. */
 bool channel_exchange(Channel *channel, RealTime deadline);
 bool channel_has_token(const Channel *channel);
 bool channel_next_token(Channel *channel, Token *token);

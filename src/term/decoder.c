@@ -1,10 +1,11 @@
+/* A state machine that reads escape sequences and UTF-8 from a terminal, one byte at a time. */
 #include "decoder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A key's bytes come closer together than this, and a person's keys do not. */
+/* The bytes of one escape sequence arrive closer together than this. Two key presses do not. */
 #define ESCAPE_DELAY (50 * MILLISECOND)
 #define SEQUENCE_DELAY SECOND
 /* A paste whose end was lost must not lock the keyboard. */
@@ -17,7 +18,7 @@ enum { ESC = 0x1b, PARAMETER_MAX = 99999, PASTE_BEGIN = 200, PASTE_END = 201, MO
 /* A mouse report's first number. */
 enum { BUTTON_MASK = 3, NO_BUTTON = 3, MOUSE_MOVED = 32, MOUSE_WHEEL = 64, MOUSE_EXTRA = 128 };
 
-/* What became of one byte. An AGAIN leaves it to be read in the new state. */
+/* The result of reading one byte. After AGAIN, the same byte is read again in the new state. */
 typedef enum { TAKEN, TAKEN_WITH_TOKEN, AGAIN, AGAIN_WITH_TOKEN } Outcome;
 
 typedef struct {
@@ -47,12 +48,12 @@ static const KeySequence KEY_SEQUENCES[] = {
     {'~', 8, INPUT_KEY_END, 0},
 };
 
-static Outcome give(Token *token, TokenKind kind) {
+static Outcome emit(Token *token, TokenKind kind) {
     *token = (Token){.kind = kind};
     return TAKEN_WITH_TOKEN;
 }
 
-static Outcome give_key(Token *token, uint32_t key) {
+static Outcome emit_key(Token *token, uint32_t key) {
     *token = (Token){.kind = TOKEN_EVENT, .event = {.kind = INPUT_KEY, .key = key}};
     return TAKEN_WITH_TOKEN;
 }
@@ -68,8 +69,8 @@ static Outcome abandon(Decoder *decoder) {
     return AGAIN;
 }
 
-/* The column and the row count from 1 here. */
-static Outcome give_mouse(Decoder *decoder, int code, bool released, Token *token) {
+/* The terminal counts columns and rows from 1. */
+static Outcome emit_mouse(Decoder *decoder, int code, bool released, Token *token) {
     const int button = code & BUTTON_MASK;
     InputEvent event = {.col = decoder->parameters[1] - 1, .row = decoder->parameters[2] - 1};
     if (code < 0 || code >= MOUSE_EXTRA || event.col < 0 || event.row < 0) {
@@ -98,13 +99,15 @@ static Outcome give_mouse(Decoder *decoder, int code, bool released, Token *toke
 static Outcome finish_key(const Decoder *decoder, uint8_t final, Token *token) {
     const int number = final == '~' ? decoder->parameters[0] : 0;
     const int modifier = decoder->parameters[decoder->count == 1 && final != '~' ? 0 : 1];
-    /* With numbers, rxvt's small letters are other things, such as a terminal's attributes. */
-    const bool foreign = decoder->count > 2 || (final >= 'a' && final != '~' && decoder->count > 0);
-    for (size_t i = 0; i < COUNT_OF(KEY_SEQUENCES) && !foreign; i++) {
+    /* rxvt's keys that end in a small letter have no parameters. With parameters, the same letters
+     * mean other things, such as a report of the terminal's attributes. */
+    const bool is_unknown =
+        decoder->count > 2 || (final >= 'a' && final != '~' && decoder->count > 0);
+    for (size_t i = 0; i < COUNT_OF(KEY_SEQUENCES) && !is_unknown; i++) {
         const KeySequence *const known = &KEY_SEQUENCES[i];
         if (known->final == final && known->number == number) {
             const bool shifted = modifier == MODIFIER_SHIFT && known->shifted != 0;
-            return give_key(token, shifted ? known->shifted : known->key);
+            return emit_key(token, shifted ? known->shifted : known->key);
         }
     }
     return TAKEN;
@@ -114,22 +117,22 @@ static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
     const int first = decoder->parameters[0];
     decoder->state = DECODER_GROUND;
     if (decoder->marker == '<' && decoder->count == 3 && (final == 'M' || final == 'm')) {
-        return give_mouse(decoder, first, final == 'm', token);
+        return emit_mouse(decoder, first, final == 'm', token);
     }
     if (decoder->marker != 0) {
         return TAKEN;
     }
     if (decoder->introducer == 'O') {
-        return final == 'M' ? give_key(token, INPUT_KEY_ENTER) : finish_key(decoder, final, token);
+        return final == 'M' ? emit_key(token, INPUT_KEY_ENTER) : finish_key(decoder, final, token);
     }
     if (decoder->count == 0 && (final == 'M' || final == '[')) {
         return enter(decoder, final == 'M' ? DECODER_LEGACY_MOUSE : DECODER_LAST_BYTE);
     }
     if (final == 'n' && decoder->count == 1) {
-        return give(token, TOKEN_STATUS);
+        return emit(token, TOKEN_STATUS);
     }
     if (final == 'R' && decoder->count == 2) {
-        return give(token, TOKEN_POSITION);
+        return emit(token, TOKEN_POSITION);
     }
     if (final == '~' && (first == PASTE_BEGIN || first == PASTE_END)) {
         decoder->pasting = first == PASTE_BEGIN;
@@ -150,7 +153,7 @@ static void add_to_parameters(Decoder *decoder, uint8_t byte) {
     } else if (decoder->count < DECODER_PARAMETERS) {
         decoder->count++;
     } else {
-        decoder->foreign = true;
+        decoder->is_unknown = true;
     }
 }
 
@@ -160,15 +163,15 @@ static Outcome read_sequence(Decoder *decoder, uint8_t byte, Token *token) {
     }
     /* Against the standard, rxvt ends some shifted keys with '$'. */
     if (byte >= '@' || (byte == '$' && decoder->marker == 0 && decoder->count == 1)) {
-        return decoder->foreign ? enter(decoder, DECODER_GROUND)
-                                : finish_sequence(decoder, byte, token);
+        return decoder->is_unknown ? enter(decoder, DECODER_GROUND)
+                                   : finish_sequence(decoder, byte, token);
     }
     if (byte == ';' || (byte >= '0' && byte <= '9')) {
         add_to_parameters(decoder, byte);
     } else if (byte >= '<' && decoder->count == 0 && decoder->marker == 0) {
         decoder->marker = byte;
     } else {
-        decoder->foreign = true;
+        decoder->is_unknown = true;
     }
     return TAKEN;
 }
@@ -182,7 +185,7 @@ static Outcome read_legacy_mouse(Decoder *decoder, uint8_t byte, Token *token) {
         return TAKEN;
     }
     decoder->state = DECODER_GROUND;
-    return give_mouse(decoder, decoder->parameters[0], false, token);
+    return emit_mouse(decoder, decoder->parameters[0], false, token);
 }
 
 static Outcome read_utf8(Decoder *decoder, uint8_t byte, Token *token) {
@@ -199,33 +202,35 @@ static Outcome read_utf8(Decoder *decoder, uint8_t byte, Token *token) {
     const char *text = decoder->text;
     const uint32_t code = utf8_next(&text);
     const bool usable = code != REPLACEMENT_CHARACTER && !character_is_control(code);
-    return usable ? give_key(token, code) : TAKEN;
+    return usable ? emit_key(token, code) : TAKEN;
 }
 
+/* Reads the byte after an ESC. `late` means that it came after ESCAPE_DELAY. */
 static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *token) {
     if (byte == '[' || (byte == 'O' && !late)) {
         decoder->introducer = byte;
         decoder->marker = 0;
-        decoder->foreign = false;
+        decoder->is_unknown = false;
         memset(decoder->parameters, 0, sizeof decoder->parameters);
         return enter(decoder, DECODER_SEQUENCE);
     }
     late = late && (byte != ']' || decoder->has_had_status);
     if (!late && byte != '\0' && strchr("]PX^_()", byte)) {
-        /* A string, or a character set's name. */
+        /* This starts a control string, or the name of a character set. */
         return enter(decoder, strchr("()", byte) ? DECODER_LAST_BYTE : DECODER_STRING);
     }
     if (!late && byte == '\\') {
         return enter(decoder, DECODER_GROUND); /* The end of a string. */
     }
-    /* This could be Alt with a key, which means nothing here, or two presses that a slow link has
-     * brought together, which must not be lost. */
+    /* This is either Alt with a key, which we do not use, or Escape and another key that a slow
+     * link delivered together. Report both keys, so that neither is lost. */
     decoder->state = DECODER_GROUND;
-    give_key(token, INPUT_KEY_ESCAPE);
+    emit_key(token, INPUT_KEY_ESCAPE);
     return AGAIN_WITH_TOKEN;
 }
 
-/* As in 11;rgb:ffff/ffff/dddd. Each part has up to four digits, and its first is enough here. */
+/* Parses an answer such as 11;rgb:ffff/ffff/dddd. The first hex digit of each colour is enough to
+ * tell dark from light. */
 static bool read_background(const char *text, Token *token) {
     char red[2];
     char green[2];
@@ -236,11 +241,11 @@ static bool read_background(const char *text, Token *token) {
     }
     const long luma =
         2 * strtol(red, NULL, 16) + 7 * strtol(green, NULL, 16) + strtol(blue, NULL, 16);
-    give(token, luma >= 10 * 0x8 ? TOKEN_LIGHT : TOKEN_DARK);
+    emit(token, luma >= 10 * 0x8 ? TOKEN_LIGHT : TOKEN_DARK);
     return true;
 }
 
-/* A string's usual end is ESC \, which then reads as an unknown sequence of its own. */
+/* A control string usually ends with ESC \, which is then read as a sequence of its own. */
 static Outcome read_string(Decoder *decoder, uint8_t byte, Token *token) {
     if (byte != ESC && byte != '\a') {
         decoder->text[decoder->count] = (char)byte;
@@ -258,15 +263,15 @@ static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {
         return enter(decoder, DECODER_ESCAPE);
     case '\r':
     case '\n':
-        return give_key(token, INPUT_KEY_ENTER);
+        return emit_key(token, INPUT_KEY_ENTER);
     case '\b':
-        return give_key(token, INPUT_KEY_BACKSPACE);
+        return emit_key(token, INPUT_KEY_BACKSPACE);
     case '\t':
-        return give_key(token, INPUT_KEY_TAB);
+        return emit_key(token, INPUT_KEY_TAB);
     case CONTROL('Z'):
-        return give(token, TOKEN_SUSPEND);
+        return emit(token, TOKEN_SUSPEND);
     case CONTROL('L'):
-        return give(token, TOKEN_REDRAW);
+        return emit(token, TOKEN_REDRAW);
     default:
         break;
     }
@@ -274,7 +279,7 @@ static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {
         enter(decoder, DECODER_UTF8);
         return AGAIN;
     }
-    return byte >= ' ' && byte < 0x80 ? give_key(token, byte) : TAKEN;
+    return byte >= ' ' && byte < 0x80 ? emit_key(token, byte) : TAKEN;
 }
 
 static Outcome read_byte(Decoder *decoder, uint8_t byte, bool late, Token *token) {
@@ -336,6 +341,6 @@ RealTime decoder_deadline(const Decoder *decoder, bool answer_expected) {
 bool decoder_expire(Decoder *decoder, Token *token) {
     const bool lone_escape = decoder->state == DECODER_ESCAPE && !decoder->pasting;
     decoder->state = DECODER_GROUND;
-    give_key(token, INPUT_KEY_ESCAPE);
+    emit_key(token, INPUT_KEY_ESCAPE);
     return lone_escape;
 }

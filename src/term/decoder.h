@@ -1,5 +1,6 @@
-/* Bytes from a terminal, turned into keys, mouse reports and answers. Pure: no I/O and no clock.
- * Any bytes are safe, split anywhere; pasted text and unknown sequences give nothing. */
+/* Decodes the bytes from a terminal into keys, mouse reports and answers to our queries. It does no
+ * I/O and reads no clock. Any bytes are safe, however they are split between calls. Pasted text and
+ * unknown sequences are ignored. */
 #ifndef TERM_DECODER_H
 #define TERM_DECODER_H
 
@@ -11,7 +12,7 @@ typedef enum {
     TOKEN_EVENT,
     TOKEN_STATUS,   /* the answer to ESC [ 5 n */
     TOKEN_POSITION, /* the answer to ESC [ 6 n */
-    TOKEN_DARK,     /* these two answer the question for the background colour */
+    TOKEN_DARK,     /* these two answer the query for the background colour */
     TOKEN_LIGHT,
     TOKEN_SUSPEND, /* Ctrl-Z */
     TOKEN_REDRAW,  /* Ctrl-L */
@@ -28,8 +29,8 @@ typedef enum {
     DECODER_ESCAPE,
     DECODER_SEQUENCE,     /* after ESC [ or ESC O */
     DECODER_LEGACY_MOUSE, /* after ESC [ M: three raw bytes */
-    DECODER_LAST_BYTE,    /* of a sequence that means nothing to us */
-    DECODER_STRING,       /* OSC, DCS and their kin */
+    DECODER_LAST_BYTE,    /* one byte is left of a sequence that we ignore */
+    DECODER_STRING,       /* inside a control string, such as OSC or DCS */
 } DecoderState;
 
 enum { DECODER_PARAMETERS = 3 };
@@ -41,13 +42,13 @@ typedef struct {
 
     uint8_t introducer; /* '[' or 'O' */
     uint8_t marker;     /* a private sequence's first byte, such as '<' */
-    bool foreign;       /* the sequence has parts that none of ours has */
+    bool is_unknown;    /* the sequence has parts that no sequence we know has */
     int parameters[DECODER_PARAMETERS];
     int count;     /* of the parameters begun, or of the bytes in `text` */
     char text[32]; /* a UTF-8 character, or a string */
 
     MouseButton held;    /* a legacy release does not name its button */
-    bool has_had_status; /* until then, the background's colour may still be on its way */
+    bool has_had_status; /* until the first status, the background colour may still arrive */
     bool pasting;
     RealTime pasted_at;
 } Decoder;
@@ -56,13 +57,13 @@ typedef struct {
     const uint8_t *next, *end;
 } ByteRange;
 
-/* Takes bytes that arrived at `now` up to the end of one token. Returns false when all are used. */
+/* Consumes bytes, which arrived at `now`, until it has a token. Returns false if they run out. */
 bool decoder_next(Decoder *decoder, ByteRange *bytes, RealTime now, Token *token);
 
-/* When to call decoder_expire if no byte comes; END_OF_TIME if there is no need. While an answer is
- * expected, what has been begun may be that answer, so it is kept however long the rest takes. */
+/* When to call decoder_expire if no more bytes arrive, or END_OF_TIME if there is no need. While an
+ * answer is expected, an unfinished sequence may be that answer, so it never expires. */
 RealTime decoder_deadline(const Decoder *decoder, bool answer_expected);
-/* Gives up on what has been begun. Returns true, with the key, if that was a lone Escape. */
+/* Discards an unfinished sequence. Returns true, with the key, if that was a lone Escape. */
 bool decoder_expire(Decoder *decoder, Token *token);
 
 #endif

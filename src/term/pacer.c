@@ -1,94 +1,102 @@
+/* Estimates a link's latency and rate from the terminal's answers, and paces frames by them.
+ * pacer.h describes the method and defines its terms. */
 #include "pacer.h"
 
 typedef struct {
-    RealTime took; /* the link's time for this frame */
-    double rate;   /* the link's, in bytes a second */
-    bool held;     /* a frame was skipped since the last one */
+    RealTime took; /* how long the link took to carry the frame */
+    double rate;   /* the link's rate, in bytes a second */
+    bool skipped;  /* a frame was skipped since the last one */
 } FrameCost;
 
-/* Slower than 25 frames a second is slow. Colour and bold make a frame up to four times as long, so
- * plain ones must be well clear of that before it comes back. */
+/* A frame is slow if the link could carry fewer than 25 of them a second. Colour and bold make a
+ * frame up to four times as large, so plain frames must be much quicker before colour returns. */
 #define SLOW_FRAME (40 * MILLISECOND)
 #define QUICK_FRAME (8 * MILLISECOND)
 
-/* One frame counts for less than the limit, so that a single stall is not taken for a thin link. */
-#define STRAIN_LIMIT (600 * MILLISECOND)
-#define STRAIN_OF_ONE (400 * MILLISECOND)
+/* This much time in slow frames means low bandwidth. One frame counts for less than the limit, so
+ * that a single stall is not mistaken for a slow link. */
+#define SLOW_TIME_LIMIT (600 * MILLISECOND)
+#define MOST_SLOW_TIME_A_FRAME (400 * MILLISECOND)
 
-#define FIRST_CALM (3 * SECOND)
-#define LONGEST_CALM (48 * SECOND)
+/* How long frames must be quick before colour returns. It doubles each time that colour is lost. */
+#define FIRST_RECOVERY (3 * SECOND)
+#define LONGEST_RECOVERY (48 * SECOND)
 
-static void watch_for_strain(Bandwidth *bandwidth, FrameCost cost, RealTime now) {
-    if (!cost.held || cost.took < SLOW_FRAME) {
-        bandwidth->strain = 0;
+static void watch_for_slow_frames(Bandwidth *bandwidth, FrameCost cost, RealTime now) {
+    if (!cost.skipped || cost.took < SLOW_FRAME) {
+        bandwidth->slow_time = 0;
         return;
     }
-    /* The first frame is believed: on a modem, a second opinion takes seconds. */
-    bandwidth->strain +=
-        bandwidth->started && cost.took > STRAIN_OF_ONE ? STRAIN_OF_ONE : cost.took;
-    if (bandwidth->strain < STRAIN_LIMIT) {
+    /* The first frame counts in full, because on a modem a second one would take seconds. */
+    bandwidth->slow_time += bandwidth->started && cost.took > MOST_SLOW_TIME_A_FRAME
+                                ? MOST_SLOW_TIME_A_FRAME
+                                : cost.took;
+    if (bandwidth->slow_time < SLOW_TIME_LIMIT) {
         return;
     }
     bandwidth->low_bandwidth = true;
-    bandwidth->strain = 0;
-    bandwidth->low_rate = cost.rate;
-    bandwidth->calm_since = now;
-    if (bandwidth->calm_needed < LONGEST_CALM) {
-        bandwidth->calm_needed = bandwidth->calm_needed ? 2 * bandwidth->calm_needed : FIRST_CALM;
+    bandwidth->slow_time = 0;
+    bandwidth->rate_when_slow = cost.rate;
+    bandwidth->quick_since = now;
+    if (bandwidth->quick_needed < LONGEST_RECOVERY) {
+        bandwidth->quick_needed =
+            bandwidth->quick_needed ? 2 * bandwidth->quick_needed : FIRST_RECOVERY;
     }
 }
 
-static void watch_for_calm(Bandwidth *bandwidth, FrameCost cost, RealTime now) {
-    /* Jitter can keep even small frames from looking quick, so a faster link counts too. */
-    const bool faster = bandwidth->usual < SLOW_FRAME / 2 && cost.rate > 3 * bandwidth->low_rate;
-    if (bandwidth->usual > QUICK_FRAME && !faster) {
-        bandwidth->calm_since = now;
+static void watch_for_quick_frames(Bandwidth *bandwidth, FrameCost cost, RealTime now) {
+    /* Jitter can keep even small frames from being quick, so a much higher rate also counts. */
+    const bool faster =
+        bandwidth->mean_time < SLOW_FRAME / 2 && cost.rate > 3 * bandwidth->rate_when_slow;
+    if (bandwidth->mean_time > QUICK_FRAME && !faster) {
+        bandwidth->quick_since = now;
     }
-    bandwidth->low_bandwidth = now - bandwidth->calm_since < bandwidth->calm_needed;
+    bandwidth->low_bandwidth = now - bandwidth->quick_since < bandwidth->quick_needed;
 }
 
 static void bandwidth_observe(Bandwidth *bandwidth, FrameCost cost, RealTime now) {
-    bandwidth->usual += (cost.took - bandwidth->usual) / 8;
+    bandwidth->mean_time += (cost.took - bandwidth->mean_time) / 8;
     if (bandwidth->low_bandwidth) {
-        watch_for_calm(bandwidth, cost, now);
+        watch_for_quick_frames(bandwidth, cost, now);
     } else {
-        watch_for_strain(bandwidth, cost, now);
+        watch_for_slow_frames(bandwidth, cost, now);
     }
     bandwidth->started = true;
 }
 
-/* The queue that is allowed, so that jitter and the draw schedule leave no gaps on the link. */
-#define SLACK (30 * MILLISECOND)
+/* This much may be queued, so that jitter and the draw timer do not leave the link idle. */
+#define ALLOWED_BACKLOG (30 * MILLISECOND)
 
-/* An answer this late may be lost. Asking again does no harm if it is not. The wait doubles
- * twice. */
-#define FIRST_REMINDER (250 * MILLISECOND)
+/* An answer this late may be lost, so we retry, which does no harm if it is not. The wait between
+ * retries doubles twice. */
+#define FIRST_RETRY (250 * MILLISECOND)
 
-/* An answer this late is no longer waited for: the first, one through a multiplexer, any other. */
-#define FIRST_PATIENCE SECOND
-#define RELAYED_PATIENCE (2 * SECOND)
-#define PATIENCE (5 * SECOND)
+/* When we stop waiting for the first answer, for one through a multiplexer, and for any other. */
+#define FIRST_TIMEOUT SECOND
+#define RELAYED_TIMEOUT (2 * SECOND)
+#define TIMEOUT (5 * SECOND)
 
-/* A link that has grown longer looks like one with a queue, until it is emptied and measured. That
- * leaves a gap, so it is done rarely and only while frames are being skipped. */
-#define SOUNDING_PERIOD (5 * SECOND)
-/* Keeps the next frame out of the sounding's packet. */
-#define SOUNDING_LEAD (10 * MILLISECOND)
+/* A rise in latency looks the same as a queue, until we let the link drain and probe it. That
+ * interrupts the picture, so we do it rarely, and only while frames are being skipped. */
+#define PROBE_PERIOD (5 * SECOND)
+/* The next frame waits this long after a probe, so that they do not share a packet. */
+#define PROBE_LEAD (10 * MILLISECOND)
 
-/* tmux drops what should pass through while it has a redraw to do, as it has when we start. So the
- * question is put again before the first frame, which a slow link takes seconds to carry. */
+/* tmux drops passthrough sequences while it has a redraw pending, as it has when we start. So we
+ * repeat the query after this long, before the first frame, which may take seconds on a slow
+ * link. */
 #define RELAY_SETTLING (60 * MILLISECOND)
 
-/* The weight that is left to earlier frames at each new one. */
-#define FADE 0.75
+/* Each new frame multiplies the weight of the earlier ones in the link's rate by this. */
+#define DECAY 0.75
 
 enum {
-    SOUNDING_LIMITED_FRAMES = 8,
-    SOUNDINGS_TO_BELIEVE = 3,
+    SKIPS_BEFORE_PROBE = 8,
+    PROBES_TO_CONFIRM = 3,
     MOST_SPEED_UP = 4,
-    MOST_PENDING_FRAMES = PACER_MOST_PENDING - 32, /* the rest is room for reminders */
-    UNHEARD_REMINDERS = 3,
-    /* Silence after answers is most likely a stalled link, which must carry all this later. */
+    MOST_PENDING_FRAMES = PACER_MOST_PENDING - 32, /* the rest is room for retries */
+    MOST_UNANSWERED_RETRIES = 3,
+    /* If answers stop, the link has probably stalled, and must later carry all that we send. */
     STALLED_BYTES_PER_SECOND = 1000,
 };
 
@@ -105,21 +113,22 @@ static void forget_pending(Pacer *pacer, size_t count) {
     pacer->count -= count;
 }
 
-static Query launch(Pacer *pacer, PendingQuery entry) {
+static Query add_pending(Pacer *pacer, PendingQuery entry) {
     if (pacer->count == PACER_MOST_PENDING) {
         forget_pending(pacer, 1);
     }
     pacer->pending[(pacer->oldest + pacer->count++) % PACER_MOST_PENDING] = entry;
-    pacer->surplus--;
+    pacer->extra_answers--;
     pacer->asked_at = entry.sent;
     pacer->asked_alone_at = entry.bytes == 0 ? entry.sent : pacer->asked_alone_at;
     return entry.query;
 }
 
-static Query sound(Pacer *pacer, RealTime now) {
-    pacer->sounded_at = now;
-    pacer->limited_frames = 0;
-    return launch(pacer, (PendingQuery){.sent = now, .query = pacer->routine, .sounding = true});
+static Query send_probe(Pacer *pacer, RealTime now) {
+    pacer->probed_at = now;
+    pacer->skips = 0;
+    return add_pending(pacer,
+                       (PendingQuery){.sent = now, .query = pacer->usual_query, .is_probe = true});
 }
 
 static bool knows_rate(const Pacer *pacer) {
@@ -128,15 +137,16 @@ static bool knows_rate(const Pacer *pacer) {
 
 static RealTime time_to_carry(const Pacer *pacer, size_t bytes) {
     if (!knows_rate(pacer)) {
-        return (RealTime)bytes * SECOND / PACER_MUTE_BYTES_PER_SECOND;
+        return (RealTime)bytes * SECOND / PACER_ASSUMED_BYTES_PER_SECOND;
     }
     return (RealTime)((double)bytes * pacer->carried_time / pacer->carried_bytes);
 }
 
-/* A frame starts to cross when it has been sent and the one before it is through. */
+/* When an answer should arrive. A frame starts to cross the link once it has been sent and the one
+ * before it has crossed. */
 static RealTime answer_due(const Pacer *pacer, const PendingQuery *entry,
                            RealTime previous_answer) {
-    return int64_max(entry->sent + pacer->base, previous_answer) +
+    return int64_max(entry->sent + pacer->base_rtt, previous_answer) +
            time_to_carry(pacer, entry->bytes);
 }
 
@@ -153,152 +163,159 @@ static RealTime backlog(const Pacer *pacer, RealTime now) {
     for (size_t i = 0; i < pacer->count; i++) {
         last_answer = answer_due(pacer, pending_at(pacer, i), last_answer);
     }
-    return last_answer + lateness(pacer, now) - pacer->base - now;
+    return last_answer + lateness(pacer, now) - pacer->base_rtt - now;
 }
 
 static bool may_ask(const Pacer *pacer) {
     return pacer->route == ROUTE_DIRECT || pacer->route == ROUTE_RELAYED;
 }
 
-static bool gave_up(const Pacer *pacer, RealTime now) {
-    const RealTime patience = pacer->route == ROUTE_RELAYED ? RELAYED_PATIENCE : PATIENCE;
-    return !may_ask(pacer) || lateness(pacer, now) > (pacer->heard ? patience : FIRST_PATIENCE);
+static bool has_timed_out(const Pacer *pacer, RealTime now) {
+    const RealTime timeout = pacer->route == ROUTE_RELAYED ? RELAYED_TIMEOUT : TIMEOUT;
+    return !may_ask(pacer) ||
+           lateness(pacer, now) > (pacer->has_answered ? timeout : FIRST_TIMEOUT);
 }
 
 static bool is_unpaced(const Pacer *pacer, RealTime now) {
-    return pacer->route >= ROUTE_ASIDE ||
-           (pacer->route == ROUTE_RELAYED && !pacer->heard && gave_up(pacer, now));
+    return pacer->route >= ROUTE_INACTIVE_PANE ||
+           (pacer->route == ROUTE_RELAYED && !pacer->has_answered && has_timed_out(pacer, now));
 }
 
 static bool is_settling(const Pacer *pacer) {
-    return pacer->route == ROUTE_RELAYED && !pacer->heard && pacer->reminders == 0;
+    return pacer->route == ROUTE_RELAYED && !pacer->has_answered && pacer->retries == 0;
 }
 
-static bool needs_sounding(const Pacer *pacer, RealTime now) {
-    return pacer->long_soundings > 0 || (pacer->limited_frames >= SOUNDING_LIMITED_FRAMES &&
-                                         now - pacer->sounded_at >= SOUNDING_PERIOD);
+static bool needs_probe(const Pacer *pacer, RealTime now) {
+    return pacer->long_probes > 0 ||
+           (pacer->skips >= SKIPS_BEFORE_PROBE && now - pacer->probed_at >= PROBE_PERIOD);
 }
 
 static bool link_has_room(const Pacer *pacer, RealTime now) {
     if (is_unpaced(pacer, now)) {
         return true;
     }
-    if (is_settling(pacer) || (pacer->count > 0 && now < pacer->asked_alone_at + SOUNDING_LEAD)) {
+    if (is_settling(pacer) || (pacer->count > 0 && now < pacer->asked_alone_at + PROBE_LEAD)) {
         return false;
     }
-    if (!pacer_hears(pacer, now)) {
+    if (!pacer_gets_answers(pacer, now)) {
         return now >= pacer->budget_free_at;
     }
-    if (needs_sounding(pacer, now) || pacer->count >= MOST_PENDING_FRAMES) {
+    if (needs_probe(pacer, now) || pacer->count >= MOST_PENDING_FRAMES) {
         return false;
     }
-    return pacer->count == 0 || (knows_rate(pacer) && backlog(pacer, now) <= SLACK);
+    return pacer->count == 0 || (knows_rate(pacer) && backlog(pacer, now) <= ALLOWED_BACKLOG);
 }
 
 static void account_for_frame(Pacer *pacer, RealTime took, double rate, RealTime now) {
-    bandwidth_observe(&pacer->bandwidth, (FrameCost){took, rate, pacer->held}, now);
-    if (pacer->held && pacer->limited_frames < SOUNDING_LIMITED_FRAMES) {
-        pacer->limited_frames++;
+    bandwidth_observe(&pacer->bandwidth, (FrameCost){took, rate, pacer->skipped}, now);
+    if (pacer->skipped && pacer->skips < SKIPS_BEFORE_PROBE) {
+        pacer->skips++;
     }
-    pacer->held = false;
+    pacer->skipped = false;
 }
 
+/* How long we assume that the link takes for a frame while no answers arrive. */
 static RealTime budgeted_time(const Pacer *pacer, size_t bytes) {
-    if (!pacer->heard) {
+    if (!pacer->has_answered) {
         return time_to_carry(pacer, bytes);
     }
-    /* A multiplexer may be giving the answers to another pane, while ours is still in sight. */
+    /* A multiplexer may be sending the answers to another pane while ours is still visible. */
     return pacer->route == ROUTE_RELAYED ? 2 * time_to_carry(pacer, bytes)
                                          : (RealTime)bytes * SECOND / STALLED_BYTES_PER_SECOND;
 }
 
 static void charge_budget(Pacer *pacer, size_t bytes, RealTime now) {
     const RealTime took = budgeted_time(pacer, bytes);
-    pacer->budget_free_at = int64_max(pacer->budget_free_at, now - SLACK) + took;
-    if (!pacer->heard && gave_up(pacer, now)) {
-        account_for_frame(pacer, took, PACER_MUTE_BYTES_PER_SECOND, now);
+    pacer->budget_free_at = int64_max(pacer->budget_free_at, now - ALLOWED_BACKLOG) + took;
+    if (!pacer->has_answered && has_timed_out(pacer, now)) {
+        account_for_frame(pacer, took, PACER_ASSUMED_BYTES_PER_SECOND, now);
     }
 }
 
-/* Taking a queue for length would make every later queue invisible. So a longer link is believed
- * only when soundings in a row, with no frame among them, have found it so. */
-static void measure_length(Pacer *pacer, RealTime round_trip) {
-    if (round_trip > pacer->base + SLACK) {
-        if (++pacer->long_soundings < SOUNDINGS_TO_BELIEVE) {
+/* If we mistook a queue for latency, we would never notice a queue of that size again. So we accept
+ * a higher latency only after several probes in a row, with no frames between them. */
+static void measure_latency(Pacer *pacer, RealTime round_trip) {
+    if (round_trip > pacer->base_rtt + ALLOWED_BACKLOG) {
+        if (++pacer->long_probes < PROBES_TO_CONFIRM) {
             return;
         }
-        pacer->carried_bytes = pacer->carried_time = 0; /* They took length for slowness. */
+        pacer->carried_bytes = pacer->carried_time = 0; /* These mistook latency for a low rate. */
     }
-    pacer->long_soundings = 0;
-    pacer->base = round_trip;
+    pacer->long_probes = 0;
+    pacer->base_rtt = round_trip;
 }
 
-/* Overrating the link floods it for a whole round trip, so the rate may only rise step by step. */
+/* Overestimating the rate floods the link for a whole round trip, so the estimate rises
+ * gradually. */
 static void measure_rate(Pacer *pacer, const PendingQuery *entry, RealTime now) {
-    const RealTime took = now - int64_max(entry->sent + pacer->base, pacer->answered_at);
+    const RealTime took = now - int64_max(entry->sent + pacer->base_rtt, pacer->answered_at);
     const RealTime least = time_to_carry(pacer, entry->bytes) / MOST_SPEED_UP + 1;
-    pacer->carried_bytes = pacer->carried_bytes * FADE + (double)entry->bytes;
-    pacer->carried_time = pacer->carried_time * FADE + (double)int64_max(took, least);
+    pacer->carried_bytes = pacer->carried_bytes * DECAY + (double)entry->bytes;
+    pacer->carried_time = pacer->carried_time * DECAY + (double)int64_max(took, least);
     account_for_frame(pacer, took, pacer->carried_bytes / pacer->carried_time * 1e9, now);
 }
 
 static void measure(Pacer *pacer, const PendingQuery *entry, RealTime now) {
     const RealTime round_trip = int64_max(1, now - entry->sent);
-    if (!pacer->heard || round_trip < pacer->base) {
-        pacer->base = round_trip;
+    if (!pacer->has_answered || round_trip < pacer->base_rtt) {
+        pacer->base_rtt = round_trip;
     }
-    /* An answer that is credited to a long-lost query must not move the mean far. */
+    /* Limit the rise, in case the answer was matched to a query that was lost long ago. */
     const RealTime rise = round_trip - pacer->round_trip;
-    pacer->round_trip += pacer->heard ? int64_min(rise, FIRST_REMINDER) / 4 : rise;
-    if (entry->sounding) {
-        measure_length(pacer, round_trip);
+    pacer->round_trip += pacer->has_answered ? int64_min(rise, FIRST_RETRY) / 4 : rise;
+    if (entry->is_probe) {
+        measure_latency(pacer, round_trip);
     } else if (entry->bytes > 0) {
         measure_rate(pacer, entry, now);
     }
 }
 
-static bool needs_reminder(const Pacer *pacer, RealTime now) {
+static bool needs_retry(const Pacer *pacer, RealTime now) {
     if (is_settling(pacer)) {
         return now - pacer->asked_at >= RELAY_SETTLING;
     }
-    const RealTime interval = FIRST_REMINDER << (pacer->reminders > 0 ? pacer->reminders - 1 : 0);
-    /* On a link that has grown longer, each late reminder would else cause the next. */
-    const RealTime usual = int64_max(0, pacer->round_trip - pacer->base);
-    if (lateness(pacer, now) < usual + FIRST_REMINDER || now - pacer->asked_at < interval) {
+    const RealTime interval = FIRST_RETRY << (pacer->retries > 0 ? pacer->retries - 1 : 0);
+    /* Allow for the usual extra delay. Otherwise, after a rise in latency, each retry would be late
+     * and cause another. */
+    const RealTime usual = int64_max(0, pacer->round_trip - pacer->base_rtt);
+    if (lateness(pacer, now) < usual + FIRST_RETRY || now - pacer->asked_at < interval) {
         return false;
     }
-    if (pacer->route == ROUTE_RELAYED && gave_up(pacer, now)) {
-        return pacer->touched; /* Otherwise the answer might be typed into another pane. */
+    if (pacer->route == ROUTE_RELAYED && has_timed_out(pacer, now)) {
+        return pacer->has_new_input; /* Otherwise the answer might be typed into another pane. */
     }
-    return pacer->heard || pacer->reminders < UNHEARD_REMINDERS;
+    return pacer->has_answered || pacer->retries < MOST_UNANSWERED_RETRIES;
 }
 
 Query pacer_start(Pacer *pacer, Route route, RealTime now) {
-    *pacer = (Pacer){.route = route, .routine = QUERY_STATUS, .answered_at = now};
-    return may_ask(pacer) ? sound(pacer, now) : QUERY_NONE;
+    *pacer = (Pacer){.route = route, .usual_query = QUERY_STATUS, .answered_at = now};
+    return may_ask(pacer) ? send_probe(pacer, now) : QUERY_NONE;
 }
 
-bool pacer_admits(Pacer *pacer, RealTime now) {
+bool pacer_may_send(Pacer *pacer, RealTime now) {
     const bool admitted = link_has_room(pacer, now);
-    pacer->held = pacer->held || !admitted;
+    pacer->skipped = pacer->skipped || !admitted;
     return admitted;
 }
 
 Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now) {
-    const bool unheeded = gave_up(pacer, now);
-    if (!pacer_hears(pacer, now) && !is_unpaced(pacer, now)) {
+    const bool timed_out = has_timed_out(pacer, now);
+    if (!pacer_gets_answers(pacer, now) && !is_unpaced(pacer, now)) {
         charge_budget(pacer, bytes, now);
     }
-    if (unheeded || pacer->count >= MOST_PENDING_FRAMES) {
+    if (timed_out || pacer->count >= MOST_PENDING_FRAMES) {
         return QUERY_NONE;
     }
-    return launch(pacer, (PendingQuery){.sent = now, .bytes = bytes, .query = pacer->routine});
+    return add_pending(pacer,
+                       (PendingQuery){.sent = now, .bytes = bytes, .query = pacer->usual_query});
 }
 
-/* Answers keep their order, so the queries before this one are lost. Behind a multiplexer that has
- * been silent, all of them most likely are. Returns `count` if there is no such query. */
+/* Returns the index of the pending query that an answer belongs to, or `count` if there is none.
+ * Answers arrive in order, so all earlier queries are lost. The oldest query of that kind is
+ * chosen, or the newest after a multiplexer has timed out, since it has probably dropped the
+ * others. */
 static size_t find_answered(const Pacer *pacer, Query query, RealTime now) {
-    const bool newest = pacer->route == ROUTE_RELAYED && gave_up(pacer, now);
+    const bool newest = pacer->route == ROUTE_RELAYED && has_timed_out(pacer, now);
     size_t found = pacer->count;
     for (size_t i = 0; i < pacer->count && (newest || found == pacer->count); i++) {
         found = pending_at(pacer, i)->query == query ? i : found;
@@ -308,13 +325,13 @@ static size_t find_answered(const Pacer *pacer, Query query, RealTime now) {
 
 void pacer_answered(Pacer *pacer, Query query, RealTime now) {
     const size_t lost = find_answered(pacer, query, now);
-    if (++pacer->surplus > 0 && pacer->route == ROUTE_RELAYED) {
+    if (++pacer->extra_answers > 0 && pacer->route == ROUTE_RELAYED) {
         pacer->route = ROUTE_SHARED;
         pacer->bandwidth = (Bandwidth){0};
     }
     if (pacer->route == ROUTE_SHARED) {
         pacer->answered_at = now;
-        pacer->heard = true;
+        pacer->has_answered = true;
         return;
     }
     if (lost == pacer->count) {
@@ -322,60 +339,62 @@ void pacer_answered(Pacer *pacer, Query query, RealTime now) {
     }
     /* After a loss it is not certain which query this answers, nor what the link has carried. */
     PendingQuery entry = *pending_at(pacer, lost);
-    entry.bytes = lost > 0 || gave_up(pacer, now) ? 0 : entry.bytes;
+    entry.bytes = lost > 0 || has_timed_out(pacer, now) ? 0 : entry.bytes;
     measure(pacer, &entry, now);
     forget_pending(pacer, lost + 1);
-    if (!pacer->heard) {
-        pacer->routine = query; /* Some terminals know only one kind. */
+    if (!pacer->has_answered) {
+        pacer->usual_query = query; /* Some terminals answer only one kind. */
     }
-    pacer->heard = true;
+    pacer->has_answered = true;
     pacer->answered_at = now;
     pacer->budget_free_at = now;
-    pacer->reminders = 0;
-    pacer->touched = false;
+    pacer->retries = 0;
+    pacer->has_new_input = false;
 }
 
-void pacer_touched(Pacer *pacer) {
-    pacer->touched = true;
+void pacer_note_input(Pacer *pacer) {
+    pacer->has_new_input = true;
 }
 
 Query pacer_poll(Pacer *pacer, RealTime now) {
     if (!may_ask(pacer)) {
-        return pacer->route == ROUTE_ASIDE && pacer->touched
+        return pacer->route == ROUTE_INACTIVE_PANE && pacer->has_new_input
                    ? pacer_start(pacer, ROUTE_RELAYED, now)
                    : QUERY_NONE;
     }
     if (pacer->count == 0) {
-        return pacer->heard && needs_sounding(pacer, now) ? sound(pacer, now) : QUERY_NONE;
+        return pacer->has_answered && needs_probe(pacer, now) ? send_probe(pacer, now) : QUERY_NONE;
     }
-    if (!needs_reminder(pacer, now)) {
+    if (!needs_retry(pacer, now)) {
         return QUERY_NONE;
     }
-    pacer->reminders += pacer->reminders < UNHEARD_REMINDERS;
-    pacer->touched = false;
-    return launch(pacer,
-                  (PendingQuery){.sent = now, .query = other_kind(pending_at(pacer, 0)->query)});
+    pacer->retries += pacer->retries < MOST_UNANSWERED_RETRIES;
+    pacer->has_new_input = false;
+    return add_pending(
+        pacer, (PendingQuery){.sent = now, .query = other_kind(pending_at(pacer, 0)->query)});
 }
 
 Query pacer_finish(Pacer *pacer, RealTime now) {
-    pacer->touched = false;
-    pacer->limited_frames = pacer->long_soundings = 0;
-    /* A multiplexer stops its reports at once, and would drop the query as it changes screens. */
-    if (pacer->route == ROUTE_RELAYED || !pacer_hears(pacer, now)) {
+    pacer->has_new_input = false;
+    pacer->skips = pacer->long_probes = 0;
+    /* A multiplexer needs no last query: it stops its mouse reports at once, and would drop the
+     * query as it switches screens. */
+    if (pacer->route == ROUTE_RELAYED || !pacer_gets_answers(pacer, now)) {
         return QUERY_NONE;
     }
-    return launch(pacer, (PendingQuery){.sent = now, .query = pacer->routine});
+    return add_pending(pacer, (PendingQuery){.sent = now, .query = pacer->usual_query});
 }
 
 bool pacer_expects_answer(const Pacer *pacer, RealTime now) {
     if (pacer->route == ROUTE_SHARED) {
-        /* How many are still to come is not known, and another terminal may be farther away. */
-        return pacer->heard && now < pacer->answered_at + FIRST_PATIENCE;
+        /* We cannot know how many answers are still to come, and another terminal may be slower. */
+        return pacer->has_answered && now < pacer->answered_at + FIRST_TIMEOUT;
     }
-    const bool just_asked = pacer->heard && now < pacer->asked_at + pacer->base + FIRST_REMINDER;
-    return pacer->count > 0 && (!gave_up(pacer, now) || just_asked);
+    const bool just_asked =
+        pacer->has_answered && now < pacer->asked_at + pacer->base_rtt + FIRST_RETRY;
+    return pacer->count > 0 && (!has_timed_out(pacer, now) || just_asked);
 }
 
-bool pacer_hears(const Pacer *pacer, RealTime now) {
-    return pacer->heard && !gave_up(pacer, now);
+bool pacer_gets_answers(const Pacer *pacer, RealTime now) {
+    return pacer->has_answered && !has_timed_out(pacer, now);
 }

@@ -1,4 +1,16 @@
-/* When a frame may be sent, and whether the link is so thin that frames should be made cheaper. */
+/* Flow control for the link to the terminal. The pacer decides when a frame may be sent, and
+ * whether the link is so slow that frames should be made smaller. It does no I/O and reads no
+ * clock.
+ *
+ * A write never shows that the terminal is behind, because sshd takes megabytes without blocking.
+ * So we send a query after each frame, and the terminal answers when it has read that far. The
+ * answers' times give the link's latency and its rate. From those two we predict when the link will
+ * have carried all that has been sent, and skip frames until shortly before then.
+ *
+ * A "probe" is a query that is sent alone on an idle link, to measure the latency. A "retry" is a
+ * query that is sent because an answer is overdue. A "multiplexer" is tmux or screen.
+ *
+ * A function that returns a Query has counted it as sent, so the caller must send it. */
 #ifndef TERM_PACER_H
 #define TERM_PACER_H
 
@@ -6,92 +18,84 @@
 
 #include "ticklab/base/time.h"
 
-/* Whether the link is so thin that frames should be made cheaper. It is quick to say so and slow to
- * take it back, because a picture that keeps gaining and losing its colours is worse than either.
- */
-
-/* All zeros is the start. */
+/* Decides whether the link has low bandwidth. It switches that on quickly and off slowly, because a
+ * picture that keeps gaining and losing its colours is worse than either. All zeros is the
+ * start. */
 typedef struct {
     bool low_bandwidth;
     bool started;
-    RealTime strain; /* the link's time for the latest run of slow frames */
-    RealTime usual;  /* a running mean of `took` */
-    double low_rate;
-    RealTime calm_since, calm_needed;
+    RealTime slow_time;    /* the link's total time for the latest run of slow frames */
+    RealTime mean_time;    /* a moving average of the link's time for one frame */
+    double rate_when_slow; /* bytes a second, when `low_bandwidth` was set */
+    RealTime quick_since, quick_needed; /* frames must stay quick this long to clear it */
 } Bandwidth;
 
-/* When a frame may be sent. Pure: no I/O and no clock.
- *
- * A write never tells that the viewer is behind, because sshd takes megabytes without blocking. So
- * a query follows each frame, and the terminal answers it on reading that far. The answers' times
- * give the length of the link and its rate, those two say when the link will have carried all that
- * has been sent, and frames are skipped until shortly before then.
- *
- * A function that returns a Query has counted it as sent: the caller must send it. */
-
-/* Answers carry no number. There are two kinds so that one can show that the other was lost. */
+/* Answers have no sequence number. There are two kinds of query so that an answer of one kind can
+ * show that an earlier query of the other kind was lost. */
 typedef enum { QUERY_NONE, QUERY_STATUS, QUERY_POSITION } Query;
 
+/* How queries reach the terminal. */
 typedef enum {
     ROUTE_NONE,    /* the terminal would not understand a query */
-    ROUTE_DIRECT,  /* without answers, frames get a byte budget */
+    ROUTE_DIRECT,  /* if no answers come, frames are limited to an assumed rate */
     ROUTE_RELAYED, /* through a multiplexer; if none ever answers, frames go at full rate */
-    /* These two are relayed too, but get no queries, and frames at full rate. */
-    ROUTE_ASIDE,  /* until a key shows that the answers would not go to another pane */
-    ROUTE_SHARED, /* several terminals would answer, and there is no one link to keep pace with */
+    /* These two also go through a multiplexer. They get no queries, and frames go at full rate. */
+    ROUTE_INACTIVE_PANE, /* answers would go to another pane, until a key shows otherwise */
+    ROUTE_SHARED,        /* several terminals would answer, each over its own link */
 } Route;
 
-enum { PACER_MOST_PENDING = 256, PACER_MUTE_BYTES_PER_SECOND = 16000 };
+enum { PACER_MOST_PENDING = 256, PACER_ASSUMED_BYTES_PER_SECOND = 16000 };
 
-/* An unanswered query, and the frame before it. */
+/* An unanswered query, and the size of the frame before it. */
 typedef struct {
     RealTime sent;
     size_t bytes;
     Query query;
-    bool sounding; /* sent alone on an empty link, to measure its length */
+    bool is_probe;
 } PendingQuery;
 
 typedef struct {
     Route route;
-    Query routine; /* the kind that follows frames */
-    PendingQuery pending[PACER_MOST_PENDING];
+    Query usual_query;                        /* the kind that is sent after each frame */
+    PendingQuery pending[PACER_MOST_PENDING]; /* a ring buffer */
     size_t oldest, count;
 
-    bool heard;
-    int64_t surplus; /* answers beyond the queries, which only a second terminal can give */
-    RealTime answered_at, asked_at, asked_alone_at, sounded_at;
-    RealTime base;                      /* the round trip of an empty link */
-    RealTime round_trip;                /* a running mean, frames included; 0 while unknown */
-    double carried_bytes, carried_time; /* fading sums, whose ratio is the link's rate */
+    bool has_answered;     /* the terminal has answered at least once */
+    int64_t extra_answers; /* answers minus queries; above 0, a second terminal is answering */
+    RealTime answered_at, asked_at, asked_alone_at, probed_at;
+    RealTime base_rtt;                  /* the round trip time of an idle link */
+    RealTime round_trip;                /* a moving average that includes frames; 0 while unknown */
+    double carried_bytes, carried_time; /* decaying sums, whose ratio is the link's rate */
 
-    RealTime budget_free_at;
-    bool held;          /* a frame was refused since the last one was accounted for */
-    int limited_frames; /* the times that happened since the last sounding */
-    int long_soundings; /* in a row, that found the link longer than `base` */
-    int reminders;      /* since the last answer */
-    bool touched;       /* the user has typed since the last reminder */
+    RealTime budget_free_at; /* without answers: when the next frame may be sent */
+    bool skipped;            /* a frame was skipped since the last one that was measured */
+    int skips;               /* how often that has happened since the last probe */
+    int long_probes;         /* probes in a row that took much longer than `base_rtt` */
+    int retries;             /* since the last answer */
+    bool has_new_input;      /* the user has typed since the last retry */
     Bandwidth bandwidth;
 } Pacer;
 
 /* Returns the first query. */
 Query pacer_start(Pacer *pacer, Route route, RealTime now);
 
-/* Asks on behalf of a frame that is waiting: a refusal counts as a skipped frame. */
-bool pacer_admits(Pacer *pacer, RealTime now);
+/* Call this only when a frame is waiting, because a refusal counts as a skipped frame. */
+bool pacer_may_send(Pacer *pacer, RealTime now);
 /* Returns the query to put after the frame. */
 Query pacer_sent(Pacer *pacer, size_t bytes, RealTime now);
 void pacer_answered(Pacer *pacer, Query query, RealTime now);
-/* A key shows that a multiplexer gives its input to us, so that it is safe to ask again. */
-void pacer_touched(Pacer *pacer);
+/* Call this for each key. It shows that a multiplexer sends its input to our pane, so that it is
+ * safe to send queries again. */
+void pacer_note_input(Pacer *pacer);
 
-/* Call this often. Returns a query that is due without a frame. */
+/* Call this often. Returns a probe or a retry, if one is due. */
 Query pacer_poll(Pacer *pacer, RealTime now);
 /* Returns a query whose answer shows that the terminal has read everything. */
 Query pacer_finish(Pacer *pacer, RealTime now);
 
 /* Whether an answer is thought to be on its way. */
 bool pacer_expects_answer(const Pacer *pacer, RealTime now);
-/* Whether frames are paced by answers at present. */
-bool pacer_hears(const Pacer *pacer, RealTime now);
+/* Whether answers are arriving, so that frames are paced by them. */
+bool pacer_gets_answers(const Pacer *pacer, RealTime now);
 
 #endif

@@ -1,3 +1,5 @@
+/* Chooses a terminfo entry, maps tints to curses' colour pairs, and has curses encode the cells
+ * that changed. */
 /* For memfd_create. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
 #define NCURSES_WIDECHAR 1
@@ -17,16 +19,16 @@
 #include "renderer.h"
 #include "ticklab/base/vec.h"
 
-/* A cell's colours as one of curses' pairs, which are made as they are first needed. */
+/* Maps a cell's two colours to a curses colour pair. Each pair is defined when first needed. */
 typedef struct {
     Depth depth;
     Background background;
     bool paints_background;
-    short pairs[TINT_COUNT][TINT_COUNT]; /* by colour and back; 0 while there is none */
+    short pairs[TINT_COUNT][TINT_COUNT]; /* by foreground and background; 0 if not yet defined */
     short pair_count;
 } Colors;
 
-static const short OF_EIGHT[COLOR_COUNT] = {
+static const short BASIC_COLORS[COLOR_COUNT] = {
     [COLOR_PLAIN] = PALETTE_DEFAULT,    [COLOR_HUE_RED] = COLOR_RED,
     [COLOR_HUE_ORANGE] = COLOR_YELLOW,  [COLOR_HUE_YELLOW] = COLOR_YELLOW,
     [COLOR_HUE_GREEN] = COLOR_GREEN,    [COLOR_HUE_CYAN] = COLOR_CYAN,
@@ -34,7 +36,7 @@ static const short OF_EIGHT[COLOR_COUNT] = {
     [COLOR_HUE_GREY] = PALETTE_DEFAULT, [COLOR_HUE_INK] = PALETTE_DEFAULT,
 };
 
-/* After curses has started. Unless they are `wanted`, there are none. */
+/* Call this after curses has started. Unless colours are `wanted`, the depth stays DEPTH_MONO. */
 static void colors_start(Colors *colors, bool wanted) {
     if (wanted && has_colors() && start_color() == OK && COLORS >= 8 &&
         use_default_colors() == OK) {
@@ -43,8 +45,7 @@ static void colors_start(Colors *colors, bool wanted) {
     }
 }
 
-/* Returns true if that changes what any tint is, so that the pairs on the screen are out of date.
- */
+/* Sets the background. Returns true if that changes the colours, so the screen must be redrawn. */
 static bool colors_choose(Colors *colors, Background background, bool needs_shades) {
     const bool paints = needs_shades && background == BACKGROUND_UNKNOWN;
     background = paints ? BACKGROUND_DARK : background;
@@ -60,7 +61,7 @@ static bool colors_choose(Colors *colors, Background background, bool needs_shad
 }
 
 static short make_pair(Colors *colors, Tint color, Tint back) {
-    int front = OF_EIGHT[tint_color(color)];
+    int front = BASIC_COLORS[tint_color(color)];
     int behind = PALETTE_DEFAULT;
     if (colors->depth == DEPTH_SHADES) {
         const bool paints = colors->paints_background;
@@ -87,14 +88,14 @@ static short colors_pair(Colors *colors, Cell cell) {
     return *pair;
 }
 
-/* Presses, drags and their SGR encoding, which curses does not ask for; and marks around pastes. */
+/* Mouse presses and drags in SGR encoding, which curses does not ask for, and bracketed paste. */
 #define REPORTS_ON "\033[?1000h\033[?1002h\033[?1006h\033[?2004h"
 #define REPORTS_OFF "\033[?2004l\033[?1006l\033[?1002l\033[?1000l"
 #define WHOLE_REGION "\033[r"
-#define ASK_BACKGROUND "\033]11;?\033\\"
+#define QUERY_BACKGROUND "\033]11;?\033\\"
 
 /* Terminals that are too new for a server's database all imitate xterm. */
-static const char *const STAND_INS[] = {"xterm-256color", "xterm", "vt100"};
+static const char *const FALLBACK_TERMS[] = {"xterm-256color", "xterm", "vt100"};
 
 typedef enum { ENTRY_UNKNOWN, ENTRY_UNUSABLE, ENTRY_USABLE } EntryStatus;
 
@@ -108,13 +109,13 @@ static EntryStatus look_up(const char *name, int fd) {
     return usable ? ENTRY_USABLE : ENTRY_UNUSABLE;
 }
 
-static const char *stand_in_for(const char *name, int fd, Text *notice, Diagnostics *diagnostics) {
-    for (size_t i = 0; i < COUNT_OF(STAND_INS); i++) {
-        if (look_up(STAND_INS[i], fd) == ENTRY_USABLE) {
+static const char *fallback_for(const char *name, int fd, Text *notice, Diagnostics *diagnostics) {
+    for (size_t i = 0; i < COUNT_OF(FALLBACK_TERMS); i++) {
+        if (look_up(FALLBACK_TERMS[i], fd) == ENTRY_USABLE) {
             text_add(notice, "TERM=");
             text_add_printable(notice, name);
-            text_format(notice, " is unknown here; using %s", STAND_INS[i]);
-            return STAND_INS[i];
+            text_format(notice, " is unknown here; using %s", FALLBACK_TERMS[i]);
+            return FALLBACK_TERMS[i];
         }
     }
     diagnostics_error(diagnostics, NO_PLACE,
@@ -124,8 +125,8 @@ static const char *stand_in_for(const char *name, int fd, Text *notice, Diagnost
     return NULL;
 }
 
-/* The name of the entry to use: TERM, or a stand-in with a line in `notice`. Reports and returns
- * NULL if there is none. `fd` is any open file. */
+/* Returns the name of the terminfo entry to use: TERM, or a fallback that it explains in `notice`.
+ * If there is none, it reports an error and returns NULL. `fd` is any open file. */
 static const char *entry_choose(int fd, Text *notice, Diagnostics *diagnostics) {
     static const char advice[] = "set it to your terminal's type, such as xterm, or use --headless";
     const char *const name = getenv("TERM");
@@ -139,7 +140,7 @@ static const char *entry_choose(int fd, Text *notice, Diagnostics *diagnostics) 
                           advice);
         return NULL;
     }
-    return status == ENTRY_USABLE ? name : stand_in_for(name, fd, notice, diagnostics);
+    return status == ENTRY_USABLE ? name : fallback_for(name, fd, notice, diagnostics);
 }
 
 /* Leaves out delays, written $<5>, which only a terminal without flow control ever needed. */
@@ -153,7 +154,7 @@ static void add_capability(Text *text, const char *capability) {
     }
 }
 
-/* These two work on the entry that curses has loaded. The first needs the depth. */
+/* Fills in the traits from the entry that curses has loaded. `depth` must be set already. */
 static void entry_describe(RendererTraits *traits) {
     traits->ansi = strncmp(cursor_address, "\033[", 2) == 0;
     const bool reports = traits->ansi && key_mouse;
@@ -162,16 +163,16 @@ static void entry_describe(RendererTraits *traits) {
     add_capability(&traits->enter, exit_attribute_mode);
     add_capability(&traits->enter, cursor_invisible);
     add_capability(&traits->enter, reports ? REPORTS_ON : NULL);
-    /* screen would keep the question, and put it again whenever its window comes back. */
+    /* GNU screen would store the query, and repeat it whenever its window is shown again. */
     const bool may_ask =
         reports && traits->depth == DEPTH_SHADES && strncmp(termname(), "screen", 6) != 0;
-    add_capability(&traits->enter, may_ask ? ASK_BACKGROUND : NULL);
+    add_capability(&traits->enter, may_ask ? QUERY_BACKGROUND : NULL);
 
     add_capability(&traits->leave, exit_attribute_mode);
     add_capability(&traits->leave, reports ? REPORTS_OFF : NULL);
     add_capability(&traits->leave, enter_am_mode);
     add_capability(&traits->leave, traits->ansi && change_scroll_region ? WHOLE_REGION : NULL);
-    /* An entry may promise a second screen that the terminal has switched off. */
+    /* Clear, because the terminal may have disabled the alternate screen that its entry lists. */
     add_capability(&traits->leave, clear_screen);
     add_capability(&traits->leave, cursor_normal);
     add_capability(&traits->leave, exit_ca_mode);
@@ -179,11 +180,11 @@ static void entry_describe(RendererTraits *traits) {
 
 struct Renderer {
     SCREEN *curses;
-    FILE *spool; /* what curses takes for the terminal */
+    FILE *spool; /* the file that curses writes to, as if it were the terminal */
     RendererTraits traits;
     Colors colors;
     Canvas shown;
-    bool stale; /* the terminal may show anything */
+    bool stale; /* we do not know what the terminal shows */
 };
 
 static const Cell BLANK = {.glyph = ' '};
@@ -217,8 +218,9 @@ static bool start_curses(Renderer *renderer, Diagnostics *diagnostics) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot make a buffer for the screen: %s",
                                  strerror(errno));
     }
-    /* Exported, these go stale at the first resize. use_env(FALSE) would ignore them too, but since
-     * ncurses 6.5 it leaves an entry that states no size, such as linux, without one. */
+    /* If these are exported, they are wrong after the first resize. use_env(FALSE) would ignore
+     * them too, but since ncurses 6.5 it leaves no size at all for an entry that states none, such
+     * as linux. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
     const char *const name =
@@ -244,7 +246,7 @@ Renderer *renderer_open(bool color, Diagnostics *diagnostics) {
     typeahead(-1);
     leaveok(stdscr, TRUE);
     idcok(stdscr, FALSE);
-    /* Until it has once been ended and resumed, ncurses makes a write of every cursor movement. */
+    /* Until ncurses has been ended and resumed once, it calls write for every cursor movement. */
     refresh();
     endwin();
     refresh();
@@ -297,7 +299,7 @@ static Cell showable(const Renderer *renderer, const Cell *row, int col, int col
     const int start = covered && col > 0 ? col - 1 : col;
     const int width = start + 1 < cols && row[start + 1].glyph == GLYPH_COVERED ? 2 : 1;
     const uint32_t glyph = row[start].glyph;
-    /* Where the C library disagrees about a width, the rest of the row would slip. */
+    /* If the C library disagrees with us about a width, the rest of the row would be shifted. */
     if (!renderer->traits.unicode || character_is_control(glyph) ||
         wcwidth((wchar_t)glyph) != width) {
         cell.glyph = covered ? ' ' : '?';
@@ -305,8 +307,9 @@ static Cell showable(const Renderer *renderer, const Cell *row, int col, int col
     return cell;
 }
 
-/* Bold costs as many bytes as a colour. Reverse stays, because it is what marks a choice. */
-static Cell plainly(Cell cell) {
+/* Removes bold too, which costs as many bytes as a colour. Reverse stays, as it marks
+ * selections. */
+static Cell without_color(Cell cell) {
     return (Cell){.glyph = cell.glyph, .style = cell.style & STYLE_REVERSE};
 }
 
@@ -319,7 +322,8 @@ static bool same_cell(Cell a, Cell b) {
 }
 
 static void put_cell(Colors *colors, int row, int col, Cell cell) {
-    /* A space on that colour takes a third of the bytes, and no font leaves seams in it. */
+    /* Draw a full block as a coloured space, which takes a third of the bytes and has no gaps in
+     * any font. */
     if (cell.glyph == GLYPH_FULL_BLOCK) {
         const bool can_be_behind =
             colors->background != BACKGROUND_UNKNOWN && cell.color != COLOR_PLAIN;
@@ -358,7 +362,8 @@ static bool update_row(Renderer *renderer, const Canvas *canvas, int row, bool p
     for (int col = 0; col < cols; col++) {
         if (col < drawn && !is_blank(wanted[col])) {
             const Cell cell = showable(renderer, wanted, col, drawn);
-            changed = update_cell(renderer, row, col, plain ? plainly(cell) : cell) || changed;
+            changed =
+                update_cell(renderer, row, col, plain ? without_color(cell) : cell) || changed;
         } else if (!is_blank(shown[col])) {
             changed = update_cell(renderer, row, col, BLANK) || changed;
         }
@@ -376,7 +381,8 @@ void renderer_render(Renderer *renderer, const Canvas *canvas, Background backgr
         changed = update_row(renderer, canvas, row, plain) || changed;
     }
     if (renderer->stale && change_scroll_region) {
-        /* Curses scrolls at what it takes for the last row, and the terminal may have more. */
+        /* Limit the scrolling region to our rows, because the terminal may have more than curses
+         * knows. */
         add_capability(out, tiparm(change_scroll_region, 0, renderer->shown.rows - 1));
     }
     if (changed) {

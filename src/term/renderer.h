@@ -1,6 +1,6 @@
-/* Cells to the bytes that show them, by way of curses. Curses never sees the terminal itself, since
- * it would block on a stalled one and does not tell how much it wrote. One may be open at a time.
- */
+/* Uses curses to turn cells into the bytes that display them. Curses writes to a temporary file and
+ * never to the terminal, because it would block on a stalled terminal and does not say how much it
+ * wrote. Only one renderer may be open at a time. */
 #ifndef TERM_RENDERER_H
 #define TERM_RENDERER_H
 
@@ -13,22 +13,22 @@ typedef struct {
     Depth depth;
     bool ansi;   /* it takes ECMA-48 sequences, and so can be sent queries */
     Text notice; /* empty, or a line for the user */
-    Text enter;  /* takes the screen over */
-    Text leave;  /* hands it back, also from the middle of a frame */
+    Text enter;  /* the bytes that set the screen up for drawing */
+    Text leave;  /* the bytes that restore it, even in the middle of a frame */
 } RendererTraits;
 
 typedef struct Renderer Renderer;
 
-/* Reads TERM and the locale. Reports and returns NULL if TERM is of no use. */
+/* Reads TERM and the locale. If TERM cannot be used, it reports an error and returns NULL. */
 Renderer *renderer_open(bool color, Diagnostics *diagnostics);
 void renderer_close(Renderer *renderer);
 
 const RendererTraits *renderer_traits(const Renderer *renderer);
 
-/* Also forgets what the terminal shows, so that the next frame is whole. With `cropped`, the
- * terminal goes on beyond this size. */
+/* Also makes the next frame redraw everything. `cropped` means that the terminal is wider than
+ * `cols`. */
 void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped);
-/* Adds what turns the last frame into this one, which is nothing if they are alike. A `plain`
+/* Appends the bytes that turn the last frame into this one, or none if they are the same. A `plain`
  * frame has neither colour nor bold. */
 void renderer_render(Renderer *renderer, const Canvas *canvas, Background background, bool plain,
                      Text *out);

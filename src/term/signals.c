@@ -1,3 +1,4 @@
+/* The signal handler, and the table of what it does for each signal. */
 #include "ticklab/term/signals.h"
 
 #include "ticklab/base/memory.h"
@@ -12,7 +13,7 @@ typedef enum {
     ROLE_NOTICE,
     ROLE_END,
     ROLE_CRASH,
-    ROLE_FATAL, /* like a crash, unless the program has made its own arrangement */
+    ROLE_FATAL, /* like a crash, but not caught if it is already ignored or handled */
 } SignalRole;
 
 static const struct {
@@ -42,18 +43,18 @@ static const struct {
     {SIGUSR2, ROLE_FATAL, 0},
 };
 
-/* Someone who asks again after this long has a program that is stuck, and means it. */
-#define INSISTENCE (3 * SECOND)
+/* A second request to end, this long after the first, means that we are stuck. It kills us. */
+#define FORCED_EXIT_DELAY (3 * SECOND)
 
-/* Handlers can reach nothing but globals. */
+/* These are global because a signal handler can reach nothing else. */
 static struct sigaction previous[COUNT_OF(CAUGHT)];
 static volatile sig_atomic_t noticed[NOTICE_COUNT];
 static volatile sig_atomic_t ending_signal;
-static RealTime ending_since; /* touched only by handlers, which exclude each other */
+static RealTime ending_since; /* used only in the handler, which blocks all other signals */
 static int wakeup[2] = {-1, -1};
 static Rescue *volatile rescue_function;
 static void *volatile rescue_context;
-static char crash_stack[1 << 16]; /* the crash may be that the usual one is full */
+static char crash_stack[1 << 16]; /* in case the crash is a stack overflow */
 
 static void run_rescue(void) {
     Rescue *const rescue = rescue_function;
@@ -75,7 +76,7 @@ static void note_ending(int number) {
     if (!ending_signal) {
         ending_signal = number;
         ending_since = now;
-    } else if (number != SIGHUP && now - ending_since >= INSISTENCE) {
+    } else if (number != SIGHUP && now - ending_since >= FORCED_EXIT_DELAY) {
         die_by(number);
     }
 }
@@ -93,11 +94,12 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     } else {
         run_rescue();
         if (previous[i].sa_flags & SA_SIGINFO) {
-            previous[i].sa_sigaction(number, info, context); /* a sanitizer's report */
+            previous[i].sa_sigaction(number, info, context); /* lets a sanitizer print its report */
         }
         die_by(number);
     }
-    const ssize_t written = write(wakeup[1], "", 1); /* A full pipe wakes the loop as well. */
+    /* If the pipe is full, the loop wakes anyway. */
+    const ssize_t written = write(wakeup[1], "", 1);
     (void)written;
     errno = saved_errno;
 }

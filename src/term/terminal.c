@@ -1,3 +1,5 @@
+/* Opens, suspends and restores the terminal. It joins the device (tty.c), the curses output
+ * (renderer.c) and the non-blocking I/O (channel.c). */
 #include "ticklab/term/terminal.h"
 
 #include "channel.h"
@@ -12,15 +14,16 @@
 #include <sys/select.h>
 #include <unistd.h>
 
-/* How long the last answers are waited for. After a signal, the program must be gone in 2 s. */
-#define FAREWELL (3 * SECOND)
-#define HURRIED_FAREWELL (1200 * MILLISECOND)
-#define FAREWELL_STEP (20 * MILLISECOND)
+/* How long we wait at exit for the terminal's last answers. After a signal, the program must have
+ * ended within 2 s. */
+#define EXIT_WAIT (3 * SECOND)
+#define EXIT_WAIT_AFTER_SIGNAL (1200 * MILLISECOND)
+#define EXIT_POLL_INTERVAL (20 * MILLISECOND)
 
-/* Events may be asked for after every tick, far more often than is worth a system call. */
+/* The app may ask for events after every tick. We read from the device at most this often. */
 #define READ_INTERVAL MILLISECOND
 
-enum { LARGEST_SIDE = 2000, FAREWELL_BYTES = 256, CRASH_QUIET_MS = 100 };
+enum { LARGEST_SIDE = 2000, EXIT_BYTES = 256, CRASH_QUIET_MS = 100 };
 
 struct Terminal {
     TerminalOptions options;
@@ -28,9 +31,9 @@ struct Terminal {
     Renderer *renderer;
     Channel channel;
     TtySize size;
-    bool resumed, resized; /* events still to be given */
+    bool resumed, resized; /* events that have not been delivered yet */
     bool end_given;
-    volatile sig_atomic_t round_trip_ms; /* for the rescue */
+    volatile sig_atomic_t round_trip_ms; /* a copy that `rescue` can read safely */
 };
 
 bool terminal_color_is_unwanted(void) {
@@ -42,23 +45,24 @@ static bool is_ending(const Terminal *terminal) {
     return signals_ending() != 0 || terminal->channel.hung_up;
 }
 
-static int within(int side, int limit) {
+static int limited_side(int side, int limit) {
     return int_min(side, limit > 0 ? int_min(limit, LARGEST_SIDE) : LARGEST_SIDE);
 }
 
-static void start_afresh(Terminal *terminal) {
+static void reset_screen(Terminal *terminal) {
     const TtySize whole = tty_size(&terminal->tty);
-    const TtySize used = {within(whole.cols, terminal->options.max_cols),
-                          within(whole.rows, terminal->options.max_rows)};
+    const TtySize used = {limited_side(whole.cols, terminal->options.max_cols),
+                          limited_side(whole.rows, terminal->options.max_rows)};
     renderer_resize(terminal->renderer, used.cols, used.rows, used.cols < whole.cols);
     terminal->size = used;
     terminal->resized = true;
 }
 
+/* Waits until we are the foreground job, and then sets the terminal up for drawing. */
 static void take_over(Terminal *terminal) {
     while (!is_ending(terminal) && tty_in_background(&terminal->tty)) {
         if (!signals_stop(SIGTTOU, true)) {
-            terminal->channel.hung_up = true; /* No shell is left to bring us to the front. */
+            terminal->channel.hung_up = true; /* No shell is left to put us in the foreground. */
         }
     }
     if (!is_ending(terminal)) {
@@ -67,7 +71,7 @@ static void take_over(Terminal *terminal) {
         channel_restart(&terminal->channel, &traits->enter,
                         traits->ansi ? multiplexer_route(!terminal->options.kiosk) : ROUTE_NONE);
     }
-    start_afresh(terminal);
+    reset_screen(terminal);
 }
 
 /* Answers that are not read here would be typed into the user's shell. */
@@ -76,20 +80,21 @@ static void await_last_answers(Terminal *terminal) {
     const RealTime start = clock_now();
     RealTime now = start;
     channel_flush(channel, pacer_finish(&channel->pacer, now));
-    while (!channel->hung_up && now < start + (signals_ending() ? HURRIED_FAREWELL : FAREWELL) &&
+    while (!channel->hung_up &&
+           now < start + (signals_ending() ? EXIT_WAIT_AFTER_SIGNAL : EXIT_WAIT) &&
            (!channel_is_flushed(channel) || pacer_expects_answer(&channel->pacer, now))) {
         Token ignored;
         while (channel_next_token(channel, &ignored)) {
         }
-        if (channel_is_flushed(channel) && pacer_hears(&channel->pacer, now)) {
+        if (channel_is_flushed(channel) && pacer_gets_answers(&channel->pacer, now)) {
             channel_flush(channel, pacer_poll(&channel->pacer, now));
         }
-        channel_exchange(channel, now + FAREWELL_STEP);
+        channel_exchange(channel, now + EXIT_POLL_INTERVAL);
         now = clock_now();
     }
 }
 
-/* Returns false if the terminal takes no output. */
+/* Undoes take_over. Returns false if the terminal accepts no output. */
 static bool hand_back(Terminal *terminal) {
     if (!terminal->tty.taken) {
         return true;
@@ -128,7 +133,7 @@ static void suspend(Terminal *terminal, bool whole_group) {
     terminal->resumed = true;
 }
 
-/* Signals come first: curses sets its own handlers wherever it finds none. */
+/* Catch signals first, because curses installs its own handlers wherever it finds none. */
 static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
     if (!signals_catch(rescue, terminal)) {
         return diagnostics_error(diagnostics, NO_PLACE, "cannot catch signals: %s",
@@ -146,11 +151,11 @@ static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
     return terminal->renderer != NULL;
 }
 
-/* So that closing needs no memory, which may be what has run out. */
-static void reserve_farewell(Terminal *terminal) {
+/* Reserves room for the output of terminal_close, which may run because memory has run out. */
+static void reserve_exit_output(Terminal *terminal) {
     Text *const out = &terminal->channel.out;
     const size_t needed =
-        out->length + renderer_traits(terminal->renderer)->leave.length + FAREWELL_BYTES;
+        out->length + renderer_traits(terminal->renderer)->leave.length + EXIT_BYTES;
     out->bytes = memory_reserve(out->bytes, &out->capacity, needed, 1);
 }
 
@@ -169,7 +174,7 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
     }
     terminal->channel.fd = tty.fd;
     take_over(terminal);
-    reserve_farewell(terminal);
+    reserve_exit_output(terminal);
     terminal->resized = false;
     return terminal;
 }
@@ -198,7 +203,7 @@ TerminalTraits terminal_traits(const Terminal *terminal) {
 
 LinkReport terminal_link(const Terminal *terminal) {
     const Pacer *const pacer = &terminal->channel.pacer;
-    return (LinkReport){pacer_hears(pacer, clock_now()) ? pacer->round_trip : 0,
+    return (LinkReport){pacer_gets_answers(pacer, clock_now()) ? pacer->round_trip : 0,
                         pacer->bandwidth.low_bandwidth};
 }
 
@@ -210,17 +215,17 @@ void terminal_wait(Terminal *terminal, RealTime deadline) {
     }
 }
 
-static void heed_signals(Terminal *terminal) {
+static void handle_signals(Terminal *terminal) {
     if (signals_take(NOTICE_STOP_ASKED)) {
         suspend(terminal, false);
     }
-    /* After a stop that could not be caught, the shell has put its own modes in place. */
+    /* After a SIGSTOP, which cannot be caught, the shell has set its own terminal modes. */
     if (signals_take(NOTICE_CONTINUED)) {
         take_over(terminal);
         terminal->resumed = true;
     }
     if (signals_take(NOTICE_RESIZED)) {
-        start_afresh(terminal);
+        reset_screen(terminal);
     }
 }
 
@@ -232,7 +237,7 @@ static bool take_flag(bool *flag, InputKind kind, InputEvent *event) {
 }
 
 static bool next_own_event(Terminal *terminal, InputEvent *event) {
-    heed_signals(terminal);
+    handle_signals(terminal);
     if (take_flag(&terminal->resumed, INPUT_RESUME, event)) {
         return true;
     }
@@ -259,7 +264,7 @@ bool terminal_next_event(Terminal *terminal, InputEvent *event) {
         } else if (token.kind == TOKEN_SUSPEND) {
             suspend(terminal, true);
         } else if (token.kind == TOKEN_REDRAW) {
-            start_afresh(terminal);
+            reset_screen(terminal);
         } else {
             *event = token.event;
             return true;
@@ -277,7 +282,7 @@ bool terminal_ready(Terminal *terminal) {
     if (channel_is_flushed(channel)) {
         channel_flush(channel, pacer_poll(&channel->pacer, now));
     }
-    return pacer_admits(&channel->pacer, now) && channel_is_flushed(channel);
+    return pacer_may_send(&channel->pacer, now) && channel_is_flushed(channel);
 }
 
 void terminal_present(Terminal *terminal, const Canvas *canvas) {
@@ -293,7 +298,7 @@ void terminal_present(Terminal *terminal, const Canvas *canvas) {
     const size_t bytes = channel->out.length - before;
     if (bytes > 0) {
         channel_flush(channel, pacer_sent(&channel->pacer, bytes, clock_now()));
-        reserve_farewell(terminal);
+        reserve_exit_output(terminal);
         terminal->round_trip_ms = (sig_atomic_t)(channel->pacer.round_trip / MILLISECOND);
     }
 }

@@ -1,3 +1,4 @@
+/* Opens the terminal device, and sets and restores its modes. */
 #include "tty.h"
 
 #include <errno.h>
@@ -9,10 +10,10 @@
 
 #include "ticklab/base/cell.h"
 
-enum { NAP_MS = 10, FORCE_NAPS = 10, SWALLOW_NAPS = 100 };
+enum { POLL_MS = 10, FORCE_TRIES = 10, SWALLOW_TRIES = 100 };
 
-/* A descriptor of our own can be made non-blocking without the shell's becoming so. After su, the
- * device may refuse to be opened again, and then a shared one has to do. */
+/* We open the device again so that making it non-blocking does not affect the shell. After su that
+ * may be refused, and then we have to duplicate standard output instead. */
 static int open_device(bool controlling) {
     const char *const path = controlling ? "/dev/tty" : ttyname(STDOUT_FILENO);
     const int fd = path ? open(path, O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC) : -1;
@@ -70,8 +71,8 @@ void tty_take(Tty *tty) {
     modes.c_lflag &= ~(tcflag_t)(ICANON | ECHO | ECHONL | IEXTEN);
     /* Without NOFLSH, Ctrl-C would cut a frame short and drop answers that we are counting. */
     modes.c_lflag |= ISIG | NOFLSH;
-    /* Ctrl-Z comes as a byte. As a signal it would stop a parent such as make at once, and the
-     * shell would have the terminal before we had restored it. */
+    /* Read Ctrl-Z as a byte. As a signal it would stop a parent such as make at once, and the shell
+     * would get the terminal back before we had restored it. */
     modes.c_cc[VSUSP] = _POSIX_VDISABLE;
     modes.c_cc[VMIN] = 1;
     modes.c_cc[VTIME] = 0;
@@ -89,7 +90,7 @@ void tty_give_back(Tty *tty) {
 }
 
 bool tty_force_out(const Tty *tty, const char *bytes, size_t length) {
-    for (int naps = 0; naps < FORCE_NAPS; naps++) {
+    for (int tries = 0; tries < FORCE_TRIES; tries++) {
         const ssize_t written = write(tty->fd, bytes, length);
         if (written == (ssize_t)length) {
             return true;
@@ -98,16 +99,17 @@ bool tty_force_out(const Tty *tty, const char *bytes, size_t length) {
             return false;
         }
         tcflush(tty->fd, TCOFLUSH);
-        poll(NULL, 0, NAP_MS);
+        poll(NULL, 0, POLL_MS);
     }
     return false;
 }
 
 void tty_swallow_input(const Tty *tty, int quiet_ms) {
     int quiet = 0;
-    for (int naps = 0; naps < SWALLOW_NAPS && quiet < quiet_ms && !tty_in_background(tty); naps++) {
+    for (int tries = 0; tries < SWALLOW_TRIES && quiet < quiet_ms && !tty_in_background(tty);
+         tries++) {
         char bytes[4096];
-        poll(NULL, 0, NAP_MS);
-        quiet = read(tty->fd, bytes, sizeof bytes) > 0 ? 0 : quiet + NAP_MS;
+        poll(NULL, 0, POLL_MS);
+        quiet = read(tty->fd, bytes, sizeof bytes) > 0 ? 0 : quiet + POLL_MS;
     }
 }

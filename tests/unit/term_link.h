@@ -85,7 +85,7 @@ static inline void receive(Link *link) {
 
 static inline void offer_frame(Link *link) {
     transmit(link, 0, pacer_poll(&link->pacer, link->now));
-    if (!pacer_admits(&link->pacer, link->now)) {
+    if (!pacer_may_send(&link->pacer, link->now)) {
         return;
     }
     const size_t bytes =

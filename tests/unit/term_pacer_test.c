@@ -91,7 +91,7 @@ TEST(it_follows_a_link_that_changes_length) {
     assert_lag_is_bounded(&link, run(&link, 10));
 }
 
-TEST(a_hiccup_during_a_sounding_is_not_taken_for_length) {
+TEST(a_stall_during_a_probe_is_not_mistaken_for_latency) {
     Link link = {.rate = THIN, .round_trip = 80 * MS, .frame_bytes = BIG_FRAME};
     connect_link(&link, ROUTE_DIRECT);
     run(&link, 4);
@@ -144,7 +144,7 @@ TEST(after_any_history_it_settles) {
         link.jitter = 0;
         run(&link, 1);
         run(&link, real_seconds(link.free_at - link.now) * 3 + 30);
-        pacer_touched(&link.pacer);
+        pacer_note_input(&link.pacer);
         run(&link, 20);
         const Seen seen = run(&link, 20);
         assert_lag_is_bounded(&link, seen);
@@ -157,7 +157,7 @@ TEST(a_lost_first_answer_is_made_up_for) {
     connect_link(&link, ROUTE_RELAYED);
     run(&link, 2);
     assert_true(run(&link, 5).fps > 100);
-    assert_true(pacer_hears(&link.pacer, link.now));
+    assert_true(pacer_gets_answers(&link.pacer, link.now));
 }
 
 TEST(split_answers_are_not_keys) {
@@ -189,7 +189,7 @@ TEST(a_mute_terminal_gets_a_budget_and_no_more_queries) {
         connect_link(&link, route);
         run(&link, 5);
         const Seen seen = run(&link, 60);
-        assert_near(seen.bytes_per_second, PACER_MUTE_BYTES_PER_SECOND, 100);
+        assert_near(seen.bytes_per_second, PACER_ASSUMED_BYTES_PER_SECOND, 100);
         assert_int_equal(seen.queries, 0);
         assert_lag_is_bounded(&link, seen);
         assert_true(link.pacer.bandwidth.low_bandwidth);
@@ -234,10 +234,10 @@ TEST(a_pane_that_loses_its_answers_stops_asking_until_a_key) {
     const Seen unfocused = run(&link, 10);
     assert_int_equal(unfocused.queries, 0);
     assert_true(unfocused.fps > 115);
-    pacer_touched(&link.pacer);
+    pacer_note_input(&link.pacer);
     run(&link, 3);
     assert_true(run(&link, 5).fps > 115);
-    assert_true(pacer_hears(&link.pacer, link.now));
+    assert_true(pacer_gets_answers(&link.pacer, link.now));
 }
 
 TEST(the_last_answer_is_awaited_and_no_longer) {
@@ -262,7 +262,7 @@ int main(void) {
         cmocka_unit_test(colours_do_not_flicker_at_any_frame_size),
         cmocka_unit_test(it_follows_a_link_that_changes_speed),
         cmocka_unit_test(it_follows_a_link_that_changes_length),
-        cmocka_unit_test(a_hiccup_during_a_sounding_is_not_taken_for_length),
+        cmocka_unit_test(a_stall_during_a_probe_is_not_mistaken_for_latency),
         cmocka_unit_test(lost_answers_cost_a_moment),
         cmocka_unit_test(steady_loss_never_freezes_the_picture),
         cmocka_unit_test(after_any_history_it_settles),

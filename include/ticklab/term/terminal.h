@@ -1,5 +1,5 @@
-/* The terminal: cells out, events in, at the pace that the link really takes. However the process
- * ends, the terminal is left as it was found. One may be open at a time. */
+/* The terminal: it displays cells and delivers events, no faster than the link to it allows.
+ * However the process ends, the terminal's state is restored. Only one may be open at a time. */
 #ifndef TICKLAB_TERM_TERMINAL_H
 #define TICKLAB_TERM_TERMINAL_H
 
@@ -11,11 +11,11 @@
 typedef struct Terminal Terminal;
 
 typedef struct {
-    bool color;            /* false: none, whatever the terminal has. NO_COLOR is read here too */
-    Background background; /* if it is unknown, the terminal is asked */
-    bool stdout_taken; /* standard output carries data, so the screen is the controlling terminal */
-    bool kiosk;        /* no suspending, and no program is started */
-    int max_cols, max_rows; /* a larger terminal is used only this far */
+    bool color;             /* false: use no colour. The variable NO_COLOR has the same effect */
+    Background background;  /* if it is unknown, the terminal is asked */
+    bool stdout_taken;      /* standard output carries data, so draw on /dev/tty instead */
+    bool kiosk;             /* never suspend, and never start another program */
+    int max_cols, max_rows; /* use at most this much of a larger terminal */
 } TerminalOptions;
 
 typedef struct {
@@ -27,16 +27,16 @@ typedef struct {
 
 typedef struct {
     RealTime round_trip; /* 0 while unknown */
-    bool low_bandwidth;  /* frames are being skipped for lack of bandwidth: draw cheaper ones */
+    bool low_bandwidth;  /* frames are being skipped for lack of bandwidth: draw smaller ones */
 } LinkReport;
 
-/* Keys come from the controlling terminal when standard input is not one. Reports and returns NULL
- * if there is no usable terminal. */
+/* Keys are read from the terminal itself, even if standard input is redirected. If there is no
+ * usable terminal, it reports an error and returns NULL. */
 Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics);
-/* Allocates nothing. If the terminal has stalled, standard output and error no longer lead to it.
- */
+/* Allocates no memory. If the terminal has stalled, this redirects standard output and standard
+ * error away from it, so that later writes cannot block. */
 void terminal_close(Terminal *terminal);
-/* Whether NO_COLOR asks for none. */
+/* Whether the environment variable NO_COLOR is set and not empty. */
 bool terminal_color_is_unwanted(void);
 
 TerminalTraits terminal_traits(const Terminal *terminal);
@@ -44,12 +44,12 @@ LinkReport terminal_link(const Terminal *terminal);
 
 /* Sleeps until the clock reads `deadline`, or until there may be an event. */
 void terminal_wait(Terminal *terminal, RealTime deadline);
-/* Never blocks, except that the process is suspended in here. Returns false when there are no more,
- * and always after INPUT_END. */
+/* Returns false when there are no more events, and always after INPUT_END. It never blocks, but
+ * Ctrl-Z suspends the process inside this call. */
 bool terminal_next_event(Terminal *terminal, InputEvent *event);
 
-/* Whether a frame presented now would be shown without queueing. If not, skip it. Ask only when a
- * frame is wanted: refusals are how a thin link is noticed. */
+/* Whether a frame presented now would be shown without queueing. If not, skip it. Ask only when you
+ * have a frame to show, because refusals are how a slow link is detected. */
 bool terminal_ready(Terminal *terminal);
 /* A canvas of another size than the terminal is cut or padded. Never blocks. */
 void terminal_present(Terminal *terminal, const Canvas *canvas);
