@@ -1,5 +1,4 @@
-/* exp and pow, computed in double-double arithmetic from operations that IEEE 754 defines
- * exactly. */
+/* exp and pow in double-double arithmetic, from operations that IEEE 754 defines exactly. */
 #include "ticklab/base/exponential.h"
 
 #include <math.h>

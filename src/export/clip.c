@@ -81,8 +81,7 @@ static void write_shot(const Animation *animation, const Shot *shot, Text *out) 
     free(shot->grid.tiles);
 }
 
-/* Moves the tiles that a and b share into a new grid. The two cells of a wide character stay
- * together. */
+/* Moves the tiles that a and b share into a new grid. A wide character's cells stay together. */
 static TileGrid take_shared(const TileGrid *a, const TileGrid *b) {
     const int count = b->cols * b->rows;
     const TileGrid shared = {memory_alloc((size_t)count, sizeof(Tile)), b->cols, b->rows};
@@ -139,8 +138,7 @@ static void animation_end(Animation *animation, RealTime time, Text *out) {
     free(animation->open.items);
 }
 
-/* A clip as asciicast v2: a line of JSON about the terminal, and then one for each piece of
- * output. */
+/* A clip as asciicast v2: a JSON line about the terminal, then one for each piece of output. */
 
 /* The state of the terminal that plays the clip. */
 typedef struct {

@@ -75,8 +75,7 @@ static void add_place_axis(const Sheet *sheet) {
     add_label(sheet, (Vec2){x_of(sheet, 0.5), y + 4}, "", across->label);
 }
 
-/* Each series has its own dashes, so that it can be told apart without colour or on top of
- * another. */
+/* Each series has its own dashes, so that it shows without colour or on top of another. */
 static void begin_line(const Sheet *sheet, int series) {
     static const char *const dashes[MAX_SERIES] = {
         "none", "1.6 .8", ".3 .6", "1.6 .6 .3 .6", "3 .8", ".8 .8", ".3 1.2", "2.4 .6 .3 .6 .3 .6"};

@@ -27,8 +27,7 @@ uint32_t theme_background_rgb(Theme theme) {
     return theme.is_light ? 0xffffff : 0x111111;
 }
 
-/* xterm's 256 colours are 16 basic ones, which our palette does not use, a 6x6x6 cube and 24
- * greys. */
+/* xterm has 16 basic colours, which our palette does not use, then a 6x6x6 cube and 24 greys. */
 uint32_t theme_color(Theme theme, int number) {
     static const uint32_t levels[6] = {0x00, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
     if (number == PALETTE_DEFAULT) {

@@ -245,8 +245,7 @@ static void measure_latency(Pacer *pacer, RealTime round_trip) {
     pacer->base_rtt = round_trip;
 }
 
-/* Overestimating the rate floods the link for a whole round trip, so the estimate rises
- * gradually. */
+/* Too high an estimate floods the link for a whole round trip, so it may only rise gradually. */
 static void measure_rate(Pacer *pacer, const PendingQuery *entry, RealTime now) {
     const RealTime took = now - int64_max(entry->sent + pacer->base_rtt, pacer->answered_at);
     const RealTime least = time_to_carry(pacer, entry->bytes) / MOST_SPEED_UP + 1;

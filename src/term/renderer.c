@@ -1,5 +1,5 @@
-/* Chooses a terminfo entry, maps tints to curses' colour pairs, and has curses encode the cells
- * that changed. */
+/* Chooses a terminfo entry and colour pairs, and has curses encode the cells that changed. */
+
 /* For memfd_create. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library asks for this name */
 #define NCURSES_WIDECHAR 1
@@ -307,8 +307,7 @@ static Cell showable(const Renderer *renderer, const Cell *row, int col, int col
     return cell;
 }
 
-/* Removes bold too, which costs as many bytes as a colour. Reverse stays, as it marks
- * selections. */
+/* Bold goes too, since it costs as many bytes as a colour. Reverse stays, to mark selections. */
 static Cell without_color(Cell cell) {
     return (Cell){.glyph = cell.glyph, .style = cell.style & STYLE_REVERSE};
 }
@@ -381,8 +380,7 @@ void renderer_render(Renderer *renderer, const Canvas *canvas, Background backgr
         changed = update_row(renderer, canvas, row, plain) || changed;
     }
     if (renderer->stale && change_scroll_region) {
-        /* Limit the scrolling region to our rows, because the terminal may have more than curses
-         * knows. */
+        /* Limit scrolling to our rows, because the terminal may have more than curses knows. */
         add_capability(out, tiparm(change_scroll_region, 0, renderer->shown.rows - 1));
     }
     if (changed) {

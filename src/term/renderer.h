@@ -25,8 +25,7 @@ void renderer_close(Renderer *renderer);
 
 const RendererTraits *renderer_traits(const Renderer *renderer);
 
-/* Also makes the next frame redraw everything. `cropped` means that the terminal is wider than
- * `cols`. */
+/* Also makes the next frame redraw everything. If `cropped`, the terminal is wider than `cols`. */
 void renderer_resize(Renderer *renderer, int cols, int rows, bool cropped);
 /* Appends the bytes that turn the last frame into this one, or none if they are the same. A `plain`
  * frame has neither colour nor bold. */

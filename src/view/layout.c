@@ -1,10 +1,11 @@
+/* Divides the screen into rectangles for its parts, and fits each lane's world into its pane. */
 #include "parts.h"
 
 enum {
     TIMELINE_ROWS = 2,
     ALPHA_ROWS = 2,
     STATUS_ROWS = 2,
-    COLS_FOR_TWO_ROWS = 77, /* of the palette */
+    COLS_FOR_TWO_TOOL_ROWS = 77,
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
@@ -14,15 +15,15 @@ enum {
     TALL_SCREEN_ROWS = 36,
 };
 
-/* Instruments that nobody asked for may leave the world this share of its size. */
-#define LEAST_SHRUNK 0.8
+/* Instruments are added unasked only if the world keeps at least this fraction of its size. */
+#define LEAST_WORLD_SHARE 0.8
 #define CLOSE_UP_ZOOM 2.5
 
 typedef struct {
     int across, down;
 } Tiling;
 
-/* Cells are left around the world for the walls that it has. */
+/* The scale at which the world fits in that many cells, with room around it for its walls. */
 static double fitting_scale(const WorldDef *world, int cols, int rows) {
     const int sides = world->walls == WALLS_BOX || world->walls == WALLS_WRAP ? 2 : 0;
     const int ends = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR ? 2 : 0;
@@ -30,7 +31,7 @@ static double fitting_scale(const WorldDef *world, int cols, int rows) {
                   2 * int_max(1, rows - ends) / world->size.y);
 }
 
-/* It gives way to the tools, and to any use of the camera. */
+/* Whether to show the scene's close-up. The tools, or any use of the camera, turn it off. */
 static bool is_close_up(const View *view, const Sim *sim, const Lane *lane) {
     const CameraDef *const camera = view_camera(view, lane);
     return sim->scene->view.has_close_up && sim_has_drawn(sim, lane) && camera->zoom == 1 &&
@@ -74,7 +75,7 @@ static Tiling choose_tiling(const View *view, const WorldDef *world, int count, 
     return best;
 }
 
-/* Tiles are all the same size, so that the lanes have one scale. A column divides them. */
+/* Tiles are all the same size, so that the lanes have the same scale. One column separates them. */
 static Rect tile(Rect stage, Tiling tiling, int index) {
     const int cols = (stage.cols + 1) / tiling.across;
     const int rows = stage.rows / tiling.down;
@@ -107,11 +108,12 @@ static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
         rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_TIMELINE), TIMELINE_ROWS));
 }
 
-/* One way to share a pane between the code and the world. */
+/* One way to divide a pane between the listing of the rules and the world. */
 typedef struct {
-    int cols, rows; /* one is the code's, and the other 0 */
-    double shown;   /* the share of its rows that fit */
-    double scale;   /* of the world */
+    /* The listing's width if it is beside, or its height if above; the other is 0. */
+    int cols, rows;
+    double shown; /* the fraction of the listing's rows that fit */
+    double scale; /* of the world */
 } Split;
 
 static int most_listing_rows(const Sim *sim, int cols) {
@@ -143,7 +145,8 @@ static Split split_above(const Sim *sim, Rect rect, bool is_large) {
                    fitting_scale(world_def(sim->lanes->state.world), rect.cols, rect.rows - rows)};
 }
 
-/* Where more of the code fits, or else where the world stays larger. It is alike in all panes. */
+/* Chooses the split that shows more of the listing or, in a tie, leaves the world larger. All panes
+ * use the same one. */
 static Split choose_split(const View *view, const Sim *sim, Rect rect) {
     if (view->code == CODE_HIDDEN || sim->lanes->scene->logic.rules.count == 0) {
         return (Split){0};
@@ -188,10 +191,11 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, const 
     }
 }
 
-/* At the start of a construction, the tools take the place of the status. While that runs, they
- * give those rows back, so that the picture stays where it is. */
+/* While the user builds, the tools replace the status lines. While the construction runs, the
+ * status lines are back and the tools get that many fewer rows, so that the picture does not
+ * move. */
 int layout_tool_rows(const View *view, const Sim *sim, int cols) {
-    const int rows = (cols < COLS_FOR_TWO_ROWS ? 3 : 2) + 1;
+    const int rows = (cols < COLS_FOR_TWO_TOOL_ROWS ? 3 : 2) + 1;
     return !view->toolbox.is_open               ? 0
            : sim_building(sim) == BUILDING_RUNS ? rows - STATUS_ROWS
                                                 : rows;
@@ -232,7 +236,8 @@ uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int 
     with.shown |= wanted;
     const double shrunk = view_viewport(&with, sim, 0, cols, rows).scale /
                           view_viewport(view, sim, 0, cols, rows).scale;
-    const bool has_code = sim->scene->logic.rules.count > 0; /* It needs the rows more. */
-    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_SHRUNK && !has_code ? wanted & ~view->shown
-                                                                           : 0;
+    const bool has_code = sim->scene->logic.rules.count > 0; /* The listing has priority. */
+    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_WORLD_SHARE && !has_code
+               ? wanted & ~view->shown
+               : 0;
 }

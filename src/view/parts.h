@@ -81,8 +81,7 @@ void lag_stages_draw(const Screen *screen, const Lane *lane, Rect rect);
 void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
 
-/* The columns that a lane's rules need so that none wraps, and the rows that they need in `cols`.
- */
+/* The columns that a lane's rules need so that none wraps, and their rows at a given width. */
 int listing_cols(const Lane *lane);
 int listing_rows(const Lane *lane, int cols);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */

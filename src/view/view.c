@@ -1,3 +1,4 @@
+/* Draws a whole screen: chooses each lane's picture, lays the screen out, and draws every part. */
 #include "parts.h"
 
 View view_create(const Sim *sim) {
@@ -69,8 +70,8 @@ static void draw_instruments(const Screen *screen) {
     keybar_draw(screen);
 }
 
-/* Finds what the lane's display shows, and aims it with the viewer's camera. Returns a world that
- * it has made for that, or NULL. */
+/* Finds the pictures that the lane's display shows, and aims them with the viewer's camera. If it
+ * made a copy of the world to show pending commands, it returns that for the caller to destroy. */
 static World *choose_pictures(Screen *screen, const Lane *lane) {
     const int index = lane->index;
     Band *const bands = screen->bands[index];
@@ -112,7 +113,7 @@ void view_draw(const View *view, const Sim *sim, Canvas *canvas) {
     messages_draw(&screen);
     help_draw(&screen);
     menu_draw(&screen);
-    canvas_mend_wide(canvas);
+    canvas_clear_split_wide(canvas);
     for (int i = 0; i < sim->lane_count; i++) {
         world_destroy(pending[i]);
     }

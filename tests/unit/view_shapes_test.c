@@ -20,7 +20,8 @@ static void begin(Glyphs glyphs, Depth depth) {
 }
 
 static void add(Shape shape, Pose pose, uint32_t number, Role role) {
-    shape_paint(&raster, &VIEWPORT, &shape, pose, (Finish){COLOR_HUE_RED, number, 0, role, true});
+    shape_paint(&raster, &VIEWPORT, &shape, pose,
+                (Appearance){COLOR_HUE_RED, number, 0, role, true});
 }
 
 static void draw(Glyphs glyphs, Depth depth, Shape shape, Pose pose, Role role) {

@@ -30,8 +30,7 @@ typedef enum {
     SHADE_COUNT
 } Shade;
 
-/* A Color and a Shade packed in one byte. A Color can be used as a Tint, and then has
- * SHADE_FULL. */
+/* A Color and a Shade packed in one byte. A Color that is used as a Tint has SHADE_FULL. */
 typedef uint8_t Tint;
 enum { TINT_COUNT = COLOR_COUNT * SHADE_COUNT };
 
@@ -51,9 +50,8 @@ typedef enum { BACKGROUND_UNKNOWN, BACKGROUND_DARK, BACKGROUND_LIGHT } Backgroun
 
 enum { PALETTE_DEFAULT = -1, PALETTE_BLACK = 16 };
 
-/* Returns the tint's number among the 256 colours, or PALETTE_DEFAULT for COLOR_PLAIN. If the
- * background is unknown, it ignores the shade and picks a colour that is legible on dark and
- * light. */
+/* Returns the tint's number among the 256 colours, or PALETTE_DEFAULT for COLOR_PLAIN. On an
+ * unknown background it ignores the shade, and picks a colour that suits dark and light. */
 int palette_number(Tint tint, Background background);
 
 #endif

@@ -32,8 +32,7 @@ static inline char ascii_lower(char c) {
 
 /* Whether two strings are equal, ignoring the case of ASCII letters. */
 bool text_same_word(const char *a, const char *b);
-/* Returns what follows `prefix`, ignoring case, or the whole text if it does not start with
- * that. */
+/* Returns what follows `prefix`, ignoring case. Without that prefix, returns the whole text. */
 const char *text_after_prefix(const char *text, const char *prefix);
 
 /* A growing string. All zeros is empty. */
@@ -68,8 +67,7 @@ typedef struct {
 
 /* The fewest digits, from 15 to 17, that read back as exactly `value`. -0 is written as 0. */
 NumberText number_exact(double value);
-/* For display: `decimals` places, or an exponent if the number is large. "-" if it is not
- * finite. */
+/* For display: `decimals` places, an exponent for a large number, or "-" if it is not finite. */
 NumberText number_rounded(double value, int decimals);
 
 #endif

@@ -15,8 +15,7 @@ typedef int64_t RealTime;
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 #define DAY (86400 * SECOND)
-/* The longest duration that a user may give. Multiplied by the largest timescale, it fits 63
- * bits. */
+/* The longest duration that a user may give. At the largest timescale it still fits 63 bits. */
 #define LONGEST_DURATION (1000 * DAY)
 /* Sums saturate at this value, about 146 years, so they never overflow. */
 #define END_OF_TIME (INT64_C(1) << 62)

@@ -10,9 +10,8 @@
 /* Without a limit, a pattern of nanosecond frames would take very long to add up to one tick. */
 enum { MAX_FRAMES_A_SECOND = 1000000 };
 
-/* The stages of one frame, which lasts from one reading of the clock to the next: first the work,
- * then any sleep of the frame limiter, then any wait for the display. These times have no
- * jitter. */
+/* The stages of one frame, from one reading of the clock to the next: first the work, then any
+ * sleep of the frame limiter, then any wait for the display. These times have no jitter. */
 typedef struct {
     RealTime began;
     RealTime ready;   /* the work is done */
@@ -47,8 +46,7 @@ typedef struct {
 } Machine;
 
 /* The machine is simulated if it has no real clock, or if `def` has a pattern of frames, jitter or
- * a display. Without a pattern, it then makes one frame for each refresh, by default 60 a
- * second. */
+ * a display. Without a pattern, it then makes one frame per refresh, by default 60 a second. */
 void machine_start(Machine *machine, const LoopDef *def, bool has_real_clock, uint64_t seed,
                    RealTime now);
 
@@ -60,8 +58,7 @@ static inline bool machine_is_too_fast(const Machine *machine) {
 Clocks machine_clocks(const Machine *machine, const LoopDef *def, RealTime now);
 /* Ends the planned frame. `end` is `next_end`, or on the real clock any later time. */
 void machine_end_frame(Machine *machine, RealTime end);
-/* Plans when the next frame ends. The last one ran `steps` ticks and left `owed` in the
- * accumulator. */
+/* Plans the next frame. The last one ran `steps` ticks and left `owed` in the accumulator. */
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed);
 /* Moves to the place in the pattern that comes after that many frames. */
 void machine_seek_pattern(Machine *machine, int64_t frames);

@@ -1,34 +1,36 @@
-/* Line charts, and the axis that they share with the plot. */
+/* Line charts of a sweep's results, and the vertical axis that they share with the live plot. */
 #ifndef TICKLAB_VIEW_CHART_H
 #define TICKLAB_VIEW_CHART_H
 
 #include "ticklab/view/view.h"
 
-/* Round values on whole rows. On a logarithmic axis, heights are the values' logarithms. */
+/* A vertical axis whose labels are round numbers that fall on whole rows. A value's "height" is the
+ * value itself, or on a logarithmic axis its logarithm. */
 typedef struct {
     int rows;
     bool logarithmic;
     double low;    /* the height at the middle of the lowest row */
-    double step;   /* from one label to the next */
-    int step_rows; /* likewise */
+    double step;   /* the height from one label to the next */
+    int step_rows; /* the rows from one label to the next */
 } ValueAxis;
 
 typedef struct {
-    /* So that noise does not fill the picture: a share of the values, and an amount. */
+    /* The axis spans at least `least_spread` times the top value, and at least `least_span`, so
+     * that noise is not magnified to fill the picture. */
     double least_spread, least_span;
     bool may_be_logarithmic;
 } AxisStyle;
 
-/* `values` may be empty, with its low above its high. */
+/* Chooses an axis that covers `values`. That range may be empty, with its low above its high. */
 ValueAxis axis_fit(Range values, int rows, AxisStyle style);
-/* In rows above the middle of the lowest. */
+/* How many rows above the middle of the lowest row a value is drawn. */
 double axis_height(const ValueAxis *axis, double value);
-/* Of the row that is so many above the lowest, in at most 8 characters; empty for most. */
+/* The label of a row, counted from the lowest: at most 8 characters, and empty for most rows. */
 NumberText axis_label(const ValueAxis *axis, int row);
-/* The least of 1, 2 and 5 times a power of ten that is not below `least`. */
+/* Rounds up to 1, 2 or 5 times a power of ten. */
 double axis_round_step(double least);
 
-/* Places across a chart go from 0 to 1. */
+/* A "place" is a horizontal position in a chart, from 0 at the left to 1 at the right. */
 
 enum { MAX_SERIES = 8, MAX_CHART_TICKS = 24 };
 
@@ -44,7 +46,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const double *places; /* rising */
+    const double *places; /* in ascending order */
     size_t count;
     ChartTick ticks[MAX_CHART_TICKS];
     int tick_count;

@@ -1,5 +1,5 @@
 /* What one viewer has collected from a lane's frames: the points of trails, and the plot's values.
- * They depend on which instruments it shows, so the sim does not keep them. */
+ * These depend on which instruments the viewer shows, so the sim does not keep them. */
 #ifndef TICKLAB_VIEW_TRACKS_H
 #define TICKLAB_VIEW_TRACKS_H
 
@@ -11,26 +11,27 @@ enum { TRAIL_POINTS_KEPT = 16384 };
 typedef struct {
     BodyRef body;
     float x, y;
-    float longest_step; /* from the frame before, that its speed accounts for */
+    float longest_step; /* a longer move since the frame before counts as a jump */
     double game_time;
 } TrailPoint;
 
-/* All zeros is empty. The arrays are rings. */
+/* All zeros is empty. The arrays are ring buffers. */
 typedef struct {
-    int64_t restarts, jumps;     /* of the sim and the lane, when it last looked */
+    int64_t restarts, jumps;     /* the sim's and the lane's counts at the last tracks_follow */
     size_t plot_start, plot_end; /* the numbers of the frames that `plotted` has values for */
     Gauge plot;
-    size_t point_count;   /* ever added */
+    size_t point_count;   /* how many were ever added */
     double longest_trail; /* in seconds, among the bodies that ask for one */
     double plotted[FRAMES_KEPT];
     TrailPoint points[TRAIL_POINTS_KEPT];
 } Tracks;
 
-/* Drops what a restart or a rewind has taken back since the last call. */
+/* Drops the points and values that a restart or a rewind has undone since the last call. */
 void tracks_follow(Tracks *tracks, const Sim *sim, const Lane *lane);
-/* After a frame. Bit n of `shown` stands for Instrument n. */
+/* Call this after each frame. Bit n of `shown` stands for Instrument n. */
 void tracks_add_frame(Tracks *tracks, const Sim *sim, const Lane *lane, uint32_t shown);
-/* The plot has a new quantity. Only the frames' own, delta and steps, are known for the past. */
+/* Switches the plot to another quantity. Its past values are unknown, except for delta and steps,
+ * which the sim keeps for each frame. */
 void tracks_replot(Tracks *tracks, Probe probe);
 /* NaN if that frame has no value. */
 double tracks_plotted(const Tracks *tracks, const FrameSample *frame);

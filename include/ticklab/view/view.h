@@ -1,4 +1,4 @@
-/* A sim, read-only, drawn into a plain array of cells. */
+/* Draws a sim into an array of cells without changing it, and tells what is under the mouse. */
 #ifndef TICKLAB_VIEW_VIEW_H
 #define TICKLAB_VIEW_VIEW_H
 
@@ -15,30 +15,31 @@ typedef struct {
 typedef struct {
     Rect rect;
     Vec2 origin;  /* the cell coordinates of the world's 0,0; rows count downwards */
-    double scale; /* columns a metre */
+    double scale; /* columns per metre */
 } Viewport;
 
 typedef struct {
     const char *label;
     const char *detail; /* NULL makes it a heading, which cannot be chosen */
     const char *mark;   /* such as "[x]", or "" */
-    const char *brief;  /* if not NULL, it stands for a detail that there is no room for */
+    const char *brief;  /* if not NULL, it is shown when there is no room for `detail` */
 } MenuItem;
 
 typedef struct {
     const char *title, *footer;
     const MenuItem *items;
     int count, current;
-    /* It takes only the top of the screen, so that its effect is seen. Any other is in columns. */
+    /* If true, the menu takes only the top of the screen, so that the user sees the effect of a
+     * choice. Otherwise it fills the screen with columns. */
     bool leaves_picture;
 } Menu;
 
 typedef struct {
     const char *name;
-    int digit; /* the key that picks it while building. Tools with the same one are a family */
+    int digit; /* its key while building; tools that share a key form a "family" */
 } ToolLabel;
 
-/* The cursor and the tool in hand. */
+/* The cursor and the current tool. */
 typedef struct {
     bool is_open;
     ToolLabel (*label_of)(int tool);
@@ -51,7 +52,7 @@ typedef struct {
     int corner_count;
 } Toolbox;
 
-/* A part's keys, in a corner of the picture. */
+/* The panel that edits the keys of a body or a link, in a corner of the picture. */
 typedef struct {
     const char *title;
     Property rows[MOST_PROPERTIES];
@@ -71,12 +72,12 @@ typedef enum {
 
 typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
 
-/* How much room a scene's rules may take from the picture. */
+/* How much of the picture the listing of a scene's rules may take. */
 typedef enum { CODE_BESIDE, CODE_LARGE, CODE_HIDDEN, CODE_ROOM_COUNT } CodeRoom;
 
 /* What the program knows of its screen. */
 typedef struct {
-    RealTime clock; /* since the scene was opened; it never stands still */
+    RealTime clock; /* real time since the scene was opened, including pauses */
     bool is_live;   /* false: a headless run's last frame */
     bool unicode;
     Depth depth;
@@ -90,36 +91,36 @@ typedef struct {
 typedef struct {
     Display display;
     int focus;       /* the lane that input goes to, or EVERY_LANE */
-    bool has_camera; /* it has panned or zoomed, so `camera` takes the place of each lane's */
+    bool has_camera; /* the user has panned or zoomed, so `camera` replaces each lane's */
     CameraDef camera;
     Probe plot;
     Tracks *tracks;                     /* one for each lane, if the sim is `observed` */
-    RealTime event_clocks[EVENTS_KEPT]; /* by an event's number: the display's clock as it came */
+    RealTime event_clocks[EVENTS_KEPT]; /* `display.clock` at each event, by its number */
     uint32_t shown;                     /* bit n stands for Instrument n */
     LaneLayout layout;
-    Glyphs glyphs; /* as asked for; see view_glyphs */
+    Glyphs glyphs; /* what the user chose; view_glyphs gives what is used */
     bool notes;
     CodeRoom code;
     Toolbox toolbox;
     int help_page;    /* from 1; 0: none */
     const Menu *menu; /* may be NULL, like the next five */
     const Panel *panel;
-    const char *prompt;  /* takes the place of the keys */
+    const char *prompt;  /* replaces the key bar */
     const char *message; /* lines over the top of the picture */
-    const char *caption; /* takes the place of the scene's notes */
+    const char *caption; /* replaces the scene's notes */
     const char *badge;   /* a word in the title bar */
 } View;
 
-/* The instruments that a tall screen has rows to spare for: bit n stands for Instrument n. */
+/* The extra instruments that a tall screen has room for. Bit n stands for Instrument n. */
 uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int rows);
-/* As the scene asks to be seen at first. Release it with view_free. */
+/* Creates the view that the scene asks for. Release it with view_free. */
 View view_create(const Sim *sim);
 void view_free(View *view);
 
-/* What the picture is made of. Blocks need colour, which a thin link cannot afford. */
+/* The glyphs to draw with. Blocks need colour, which takes too many bytes for a slow link. */
 static inline Glyphs view_glyphs(const View *view) {
-    const bool too_dear = view->glyphs == GLYPHS_BLOCKS && view->display.low_bandwidth;
-    return view->display.unicode && !too_dear ? view->glyphs : GLYPHS_ASCII;
+    const bool too_costly = view->glyphs == GLYPHS_BLOCKS && view->display.low_bandwidth;
+    return view->display.unicode && !too_costly ? view->glyphs : GLYPHS_ASCII;
 }
 
 static inline bool view_shows(const View *view, Instrument instrument) {
@@ -137,7 +138,7 @@ static inline Picture view_picture(const View *view, const Lane *lane) {
     return picture;
 }
 
-/* Gives the canvas that size, and keeps its cells if it has it. */
+/* Resizes and clears the canvas. If it already has that size, its cells are kept. */
 void canvas_resize(Canvas *canvas, int cols, int rows);
 void canvas_free(Canvas *canvas);
 /* Adds the rows as lines of UTF-8, without trailing spaces. */
@@ -149,13 +150,13 @@ Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int
 int view_help_pages(int cols, int rows);
 /* The item that a menu shows at a cell of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);
-/* The item in the next column to the left (-1) or right (1) of the current one, or else that. */
+/* The item to the left (-1) or right (1) of the current one, or the current one if none is. */
 int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction);
 /* The key that the bottom line shows at a column, for the focused lane; or ACTION_NONE. */
 Action view_key_at(const View *view, const Sim *sim, int cols, int col);
 /* The tool whose name is at a cell of the screen, or -1. */
 int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row);
-/* For a spot in one of its rows, it sets `row` to that. */
+/* The part of the panel that is at a cell. If that is in one of its rows, it also sets `*row`. */
 PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row);
 
 static inline Vec2 viewport_to_cell(const Viewport *viewport, Vec2 world) {

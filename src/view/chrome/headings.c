@@ -1,4 +1,4 @@
-/* The lines that say how a loop is set and how it runs: the top line, and that over each lane. */
+/* Draws the title line and each lane's header, which say how a loop is set and how it runs. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -7,9 +7,9 @@
 #include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
-/* How a lane's loop is set, in so many columns. A phrase that has no room is left out. */
+/* Descriptions of a loop's settings. A phrase that does not fit in `cols` columns is left out. */
 
-/* A column stays free, for the space at the end. */
+/* Keeps one column free, for the space at the end. */
 PRINTF_LIKE(3)
 static void add_if_room(Text *out, int cols, const char *format, ...) {
     const size_t before = out->length;
@@ -52,7 +52,7 @@ static void write_engine(Pen *pen, const LoopDef *def) {
     text_free(&words);
 }
 
-/* Those that differ from the engine's own, and that its words do not say. */
+/* The settings that differ from the engine's preset, except those that add_engine_limits names. */
 static SettingSet unusual_settings(const Settings *settings) {
     Settings usual = settings_default();
     settings_apply(&usual, &(SettingChanges){SETTING_BIT(SETTING_ENGINE), *settings});
@@ -82,7 +82,7 @@ static void add_settings(Text *out, int cols, const Settings *settings, SettingS
     text_free(&value);
 }
 
-/* These fill an empty text. An engine's settings are in its own words. */
+/* `out` must be empty. If the lane imitates an engine, its settings get that engine's names. */
 static void describe_loop(Text *out, int cols, const Lane *lane) {
     const Settings settings = lane_settings(lane);
     const LoopDef *const def = &settings.loop;
@@ -106,7 +106,7 @@ static void describe_loop(Text *out, int cols, const Lane *lane) {
 
 /* The top line: the scene, what state the loop is in, and how it is set. */
 
-/* Returns whether it is trouble. */
+/* Returns true if the state is an alarm. */
 static bool describe_state(Text *out, const Screen *screen) {
     const Lane *const lane = focused_lane(screen);
     const LoopDef *const def = &lane->loop.def;
@@ -139,7 +139,7 @@ static bool describe_state(Text *out, const Screen *screen) {
     return false;
 }
 
-/* Each rate once, in the order of the lanes. */
+/* Lists each different tick rate once, in the order of the lanes. */
 static void describe_rates(Text *out, const Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         const Ratio hz = sim->lanes[i].loop.def.hz;
@@ -160,11 +160,10 @@ void title_draw(const Screen *screen) {
     Pen pen = pen_at(screen->canvas, screen->layout.title, 0);
     Text text = {0};
     text_add(&text, " ");
-    const bool is_trouble = describe_state(&text, screen);
+    const bool is_alarm = describe_state(&text, screen);
     text_add(&text, " ");
     if (text.length > 2) {
-        pen_write_right(&pen, ink_reversed(is_trouble ? INK_ALARM : INK_NOTICE),
-                        text_string(&text));
+        pen_write_right(&pen, ink_reversed(is_alarm ? INK_ALARM : INK_NOTICE), text_string(&text));
     }
     if (screen->view->badge) {
         pen_write_right(&pen, INK_NOTICE, screen->view->badge);
@@ -186,11 +185,12 @@ void title_draw(const Screen *screen) {
     text_free(&text);
 }
 
-/* The line over each of several lanes: its label, how it runs, and how far it has strayed. */
+/* The header above each of several lanes: its label, its state, and its distance from lane 1. */
 
 enum { ROOM_BESIDE_LABEL = 20 };
 
-/* In the world or on the screen, whichever is more, with what a turn adds at its far corner. */
+/* How far apart two poses of a body are, in the world or relative to the cameras, whichever is
+ * more. A difference in angle adds the distance that it moves the body's farthest point. */
 static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_cameras) {
     const Vec2 apart = vec_sub(a.pos, b.pos);
     const bool shows_angle = body->shape.kind != SHAPE_CIRCLE && a.angle != b.angle;
@@ -200,7 +200,7 @@ static double distance_between(const Body *body, Pose a, Pose b, Vec2 between_ca
     return max_of(vec_length(apart), vec_distance(apart, between_cameras)) + turn;
 }
 
-/* The farthest that any body is drawn from its twin in the first lane. */
+/* The greatest distance between where this lane and the first lane draw the same body. */
 static double distance_from_first(const Screen *screen, const Lane *lane) {
     const Picture *const own = &screen->pictures[lane->index];
     const Picture *const first = &screen->pictures[0];
@@ -209,11 +209,11 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
     const Vec2 between_cameras = vec_sub(own->camera, first->camera);
     double farthest = 0;
     for (BodyIndex i = 0; i < count; i++) {
-        const Body *const twin = picture_find_body(first, (BodyRef){bodies[i].name, i});
-        if (twin) {
-            farthest =
-                max_of(farthest, distance_between(&bodies[i], picture_pose(own, &bodies[i]),
-                                                  picture_pose(first, twin), between_cameras));
+        const Body *const counterpart = picture_find_body(first, (BodyRef){bodies[i].name, i});
+        if (counterpart) {
+            farthest = max_of(farthest,
+                              distance_between(&bodies[i], picture_pose(own, &bodies[i]),
+                                               picture_pose(first, counterpart), between_cameras));
         }
     }
     return farthest;

@@ -1,11 +1,11 @@
-/* The bottom line: the main keys, or a prompt. */
+/* Draws the bottom line, which shows the main keys or a prompt, and finds the key under a click. */
 #include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
 typedef struct {
     Action action;
     const char *label;
-    const char *lit; /* the label once it has been switched away from the usual, or NULL */
+    const char *active_label; /* if not NULL, it replaces `label` and is highlighted */
 } Hint;
 
 enum { MOST_HINTS = 15 };
@@ -27,14 +27,14 @@ static KeyName keys_of(Action action) {
 }
 
 static const char *label_of(const Hint *hint) {
-    return hint->lit ? hint->lit : hint->label;
+    return hint->active_label ? hint->active_label : hint->label;
 }
 
 static int width_of(const Hint *hint) {
     return text_width(keys_of(hint->action).text) + text_width(label_of(hint)) + 3;
 }
 
-/* The way to the rest, and the way out, are always there. The others go in as far as they fit. */
+/* Help and quit are always shown. The other hints are added in order for as long as they fit. */
 static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
     static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
     Buttons buttons = {.count = 0};
@@ -95,12 +95,12 @@ static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
                           {ACTION_HITCH, "hitch", NULL},
                           cap_matters ? tools : cap,
                           restart};
-    const bool can_tell =
+    const bool has_answer =
         lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_open;
     const Hint lesson[] = {pause,
-                           can_tell ? (Hint){ACTION_USE, "answer", NULL} : restart,
+                           has_answer ? (Hint){ACTION_USE, "answer", NULL} : restart,
                            next,
-                           can_tell ? restart : (Hint){ACTION_PREVIOUS, "back", NULL},
+                           has_answer ? restart : (Hint){ACTION_PREVIOUS, "back", NULL},
                            speed,
                            list,
                            {ACTION_FRAME, "frame", NULL},
@@ -124,7 +124,7 @@ void keybar_draw(const Screen *screen) {
     for (int i = 0; i < buttons.count; i++) {
         const Hint *const hint = &buttons.items[i];
         pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
-        pen_write(&pen, hint->lit ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
+        pen_write(&pen, hint->active_label ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
         pen_put(&pen, INK_PLAIN, ' ');
     }
 }

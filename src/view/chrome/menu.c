@@ -1,19 +1,18 @@
-/* The screens that list things in columns: menus and the help. */
+/* Draws menus and the help, which both list their items in columns and pages. */
 #include "view/parts.h"
 
-/* In a list that runs down one column after another, as those of the next two do. */
+/* A position in a list that fills one column after another. */
 typedef struct {
     int column, row;
 } FlowPosition;
 
-/* A list to choose from, at the top of the screen. Its items run down columns, of which a page
- * shows as many as fit. Pages, and not scrolling, so that the list does not move under the mouse.
- */
+/* Menus. A page shows as many columns as fit. We turn pages instead of scrolling, so that the items
+ * do not move under the mouse. */
 
-/* The title above the items and the footer below; in columns, the current one's detail too. */
+/* FRAME_ROWS are the title above the items and the footer below them. */
 enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 3, LEAST_COLUMN_COLS = 20, MOST_ACROSS = 4 };
 
-/* What a column's items need. */
+/* The widths that a column's items need. */
 typedef struct {
     int label, detail, brief;
 } Widths;
@@ -28,7 +27,7 @@ typedef struct {
     int edges[MOST_ACROSS + 1];
 } Page;
 
-/* With its items. */
+/* The rows of a heading and its items. */
 static int rows_under(const Menu *menu, int heading) {
     int end = heading + 1;
     while (end < menu->count && menu->items[end].detail) {
@@ -38,15 +37,15 @@ static int rows_under(const Menu *menu, int heading) {
 }
 
 /* A heading starts a column, unless the rest of this one has room for all of its items. */
-static FlowPosition spot_of(const Page *page, int item) {
-    FlowPosition spot = {0, -1};
+static FlowPosition position_of(const Page *page, int item) {
+    FlowPosition position = {0, -1};
     for (int i = 0; i <= item; i++) {
         const int needed = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
-        const bool breaks = i > 0 && spot.row + needed >= page->rows;
-        spot =
-            breaks ? (FlowPosition){spot.column + 1, 0} : (FlowPosition){spot.column, spot.row + 1};
+        const bool breaks = i > 0 && position.row + needed >= page->rows;
+        position = breaks ? (FlowPosition){position.column + 1, 0}
+                          : (FlowPosition){position.column, position.row + 1};
     }
-    return spot;
+    return position;
 }
 
 static void add_up_columns(Page *page, bool with_briefs) {
@@ -56,11 +55,11 @@ static void add_up_columns(Page *page, bool with_briefs) {
     }
 }
 
-/* The screen is shared out by what each column needs. */
+/* Divides the screen's width among the page's columns, in proportion to what each needs. */
 static void measure_columns(Page *page, int cols) {
     for (int i = 0; i < page->menu->count; i++) {
         const MenuItem *const item = &page->menu->items[i];
-        const int place = spot_of(page, i).column - page->first_column;
+        const int place = position_of(page, i).column - page->first_column;
         if (item->detail && place >= 0 && place < page->across) {
             Widths *const widths = &page->widths[place];
             widths->label =
@@ -83,20 +82,20 @@ static Page page_of(const Menu *menu, int cols, int rows) {
     const int most_across =
         menu->leaves_picture ? 1 : int_min(MOST_ACROSS, cols / LEAST_COLUMN_COLS);
     Page page = {menu, .rows = int_max(1, height - FRAME_ROWS)};
-    page.columns = spot_of(&page, menu->count - 1).column + 1;
+    page.columns = position_of(&page, menu->count - 1).column + 1;
     page.across = int_max(1, int_min(page.columns, most_across));
-    page.first_column = spot_of(&page, menu->current).column / page.across * page.across;
+    page.first_column = position_of(&page, menu->current).column / page.across * page.across;
     measure_columns(&page, cols);
     return page;
 }
 
-/* Empty for one on another page. */
+/* The rectangle is empty if the item is on another page. */
 static Rect rect_of(const Page *page, int item) {
-    const FlowPosition spot = spot_of(page, item);
-    const int place = spot.column - page->first_column;
+    const FlowPosition position = position_of(page, item);
+    const int place = position.column - page->first_column;
     return place < 0 || place >= page->across
                ? (Rect){0}
-               : (Rect){page->edges[place], 1 + spot.row,
+               : (Rect){page->edges[place], 1 + position.row,
                         page->edges[place + 1] - page->edges[place], 1};
 }
 
@@ -111,12 +110,12 @@ int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row) {
 
 int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction) {
     const Page page = page_of(menu, cols, rows);
-    const FlowPosition from = spot_of(&page, menu->current);
+    const FlowPosition from = position_of(&page, menu->current);
     int found = menu->current;
     for (int i = 0; i < menu->count; i++) {
-        const FlowPosition spot = spot_of(&page, i);
-        if (spot.column == from.column + direction && menu->items[i].detail &&
-            (spot.row <= from.row || found == menu->current)) {
+        const FlowPosition position = position_of(&page, i);
+        if (position.column == from.column + direction && menu->items[i].detail &&
+            (position.row <= from.row || found == menu->current)) {
             found = i;
         }
     }
@@ -157,7 +156,7 @@ void menu_draw(const Screen *screen) {
         const Rect place = rect_of(&page, i);
         if (place.rows > 0) {
             write_item(pen_at(canvas, place, 0), &menu->items[i], i == menu->current,
-                       page.widths[spot_of(&page, i).column - page.first_column]);
+                       page.widths[position_of(&page, i).column - page.first_column]);
         }
     }
     if (!menu->leaves_picture) {

@@ -1,13 +1,13 @@
-/* Words around and over the picture: a scene's notes, the event log, and short messages. */
+/* Draws the text around and over the picture: a scene's notes, the event log, and messages. */
 #include <string.h>
 
 #include "ticklab/scene/write.h"
 #include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
-/* A scene's notes: a lesson's narration. */
+/* A scene's notes, which narrate a lesson. */
 
-/* More than this is no narration, and would be slow to lay out for every frame. */
+/* Further notes are ignored, because laying them out in every frame would be slow. */
 enum { MOST_NOTES = 400 };
 enum { LONGEST_TOPIC = 16 };
 
@@ -23,8 +23,8 @@ static size_t note_count(const Scene *scene) {
     return scene->notes.count < MOST_NOTES ? scene->notes.count : MOST_NOTES;
 }
 
-/* Writes those up to `end` that have the first one's time, and returns their rows. With no canvas
- * it only counts. */
+/* Writes the notes before `end` that have the same time as `first`, and returns how many rows they
+ * take. With no canvas it only counts. */
 static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t first, size_t end) {
     rect = without_margins(rect);
     int rows = 0;
@@ -43,7 +43,7 @@ static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t fir
     return rows;
 }
 
-static bool follows_its_like(const Scene *scene, size_t index) {
+static bool has_time_of_previous(const Scene *scene, size_t index) {
     return index > 0 &&
            same_time(scene->notes.items[index - 1].when, scene->notes.items[index].when);
 }
@@ -51,7 +51,7 @@ static bool follows_its_like(const Scene *scene, size_t index) {
 int notes_rows(const Scene *scene, int cols) {
     int most = 0;
     for (size_t i = 0; i < note_count(scene); i++) {
-        if (!follows_its_like(scene, i)) {
+        if (!has_time_of_previous(scene, i)) {
             most =
                 int_max(most, write_notes(NULL, (Rect){.cols = cols}, scene, i, note_count(scene)));
         }
@@ -59,7 +59,7 @@ int notes_rows(const Scene *scene, int cols) {
     return most;
 }
 
-/* Roughly, in seconds: only to tell which of two times that have come was the later. */
+/* An approximate time in seconds, used only to tell which of two notes is the later. */
 static double seconds_of(const Lane *lane, When when) {
     if (when.kind == WHEN_UNTIMED) {
         return -1;
@@ -68,21 +68,22 @@ static double seconds_of(const Lane *lane, When when) {
                                   : span_seconds(when.time);
 }
 
-/* The `reveal` that comes next, or the count of the notes if it is all told. */
-static size_t first_untold(const Sim *sim) {
+/* The index of the next `reveal` note, or the number of notes if all have been revealed. */
+static size_t first_hidden_note(const Sim *sim) {
     const Scene *const scene = sim->scene;
-    size_t untold = scene->notes.count;
+    size_t hidden = scene->notes.count;
     int left = lesson_steps_left(sim);
     for (size_t i = scene->notes.count; i > 0 && left > 0; i--) {
         if (scene->notes.items[i - 1].is_reveal) {
-            untold = i - 1;
+            hidden = i - 1;
             left--;
         }
     }
-    return untold;
+    return hidden;
 }
 
-/* What the lecturer has asked for does not wait for its time. Returns `end` if none has come. */
+/* The first of the latest notes whose time has come, or `end` if there are none. A `reveal` that
+ * the lecturer has asked for does not wait for its time. */
 static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
     const Note *const notes = lane->scene->notes.items;
     size_t latest = end;
@@ -94,13 +95,13 @@ static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
             latest = i;
         }
     }
-    while (latest < end && follows_its_like(lane->scene, latest)) {
+    while (latest < end && has_time_of_previous(lane->scene, latest)) {
         latest--;
     }
     return latest;
 }
 
-/* A line that starts "Cause:" is announced as "Cause?". */
+/* Tells the user that a key reveals more. A note that starts "Cause:" is announced as "Cause?". */
 static void write_prompt(Pen pen, const Sim *sim, const Lane *lane, const char *next) {
     const size_t topic = strcspn(next, ":");
     if (lesson_hides_verdict(sim, lane)) {
@@ -126,11 +127,11 @@ void notes_draw(const Screen *screen) {
     }
     const Lane *const lane = &sim->lanes[0];
     const Scene *const scene = lane->scene;
-    const size_t untold = first_untold(sim);
-    const size_t end = untold < MOST_NOTES ? untold : MOST_NOTES;
+    const size_t hidden = first_hidden_note(sim);
+    const size_t end = hidden < MOST_NOTES ? hidden : MOST_NOTES;
     const int rows = write_notes(canvas, rect, scene, latest_note(sim, lane, end), end);
     if (lesson_awaits_key(sim, lane) && !view->toolbox.is_open) {
-        write_prompt(pen_at(canvas, rect, rows), sim, lane, scene->notes.items[untold].text);
+        write_prompt(pen_at(canvas, rect, rows), sim, lane, scene->notes.items[hidden].text);
     }
 }
 
@@ -159,7 +160,7 @@ void log_draw(const Screen *screen) {
     }
 }
 
-/* A halt stays on show; other events pass. */
+/* The failure that halted a lane stays on the screen. Other events show for EVENT_SHOWN_FOR. */
 static const Event *event_to_show(const Screen *screen, const Lane *lane) {
     const Sim *const sim = screen->sim;
     const Event *event = NULL;
@@ -185,7 +186,7 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
     return NULL;
 }
 
-/* At the top of `rect`, over as many rows as it needs. */
+/* Draws the text at the top of `rect`, over as many rows as it needs. */
 static void draw_paragraph(Canvas *canvas, Rect rect, Ink ink, const char *text) {
     const Rect inner = without_margins(rect);
     rect.rows = int_min(rect.rows, canvas_write_wrapped(NULL, inner, 0, ink, text));
@@ -232,7 +233,7 @@ static void draw_message(const Screen *screen) {
     draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
 }
 
-static void draw_invitation(const Screen *screen) {
+static void draw_building_hint(const Screen *screen) {
     static const char text[] =
         "A car: press 2 and drag out a box; press 3 and click its lower corners.\n"
         "Space runs it, and r comes back here. 5 changes a mass or a motor.\n"
@@ -254,7 +255,7 @@ void messages_draw(const Screen *screen) {
         draw_pending(screen, &screen->sim->lanes[i]);
     }
     if (sim_building(screen->sim) == BUILDING_AT_START && screen->sim->scene->bodies.count == 0) {
-        draw_invitation(screen);
+        draw_building_hint(screen);
     }
     if (screen->view->message) {
         draw_message(screen);

@@ -1,4 +1,4 @@
-/* The two lines of numbers about the focused lane's loop. */
+/* Draws the status: two lines of numbers about the focused lane's loop. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -17,7 +17,7 @@ void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share) {
     pen_put(pen, INK_FAINT, ']');
 }
 
-/* Fields have least widths, so that a changing number does not push its neighbours about. */
+/* Pads the value to `width`, so that a changing number does not move the fields after it. */
 static void write_field(Pen *pen, const char *label, Ink ink, int width, const char *value) {
     pen_format(pen, INK_FAINT, " %s ", label);
     pen_format(pen, ink, "%-*s", width, value);
@@ -58,7 +58,7 @@ static void draw_times(Pen pen, const Screen *screen, const Lane *lane) {
     pen_write(&pen, INK_FAINT, pen_room(&pen) >= 6 ? " asked" : "");
 }
 
-static void draw_link(Pen *pen, const Display *display) {
+static void draw_link_stats(Pen *pen, const Display *display) {
     char text[96];
     int length =
         snprintf(text, sizeof text, "shown %s/s ", rate_text(display->presented_rate).text);
@@ -96,7 +96,7 @@ static void draw_accumulator(Pen pen, const Screen *screen, const Lane *lane) {
     write_field(&pen, "dropped", overload, 5, is_external ? "?" : dropped.text);
     if (display->is_live) {
         pen_put(&pen, INK_PLAIN, ' ');
-        draw_link(&pen, display);
+        draw_link_stats(&pen, display);
     }
 }
 

@@ -1,11 +1,11 @@
-/* The tools, and the panel of a part's keys. */
+/* Draws the list of tools and the panel that edits a body or a link, and finds what is clicked. */
 #include "view/parts.h"
 
-/* The tools, when they are out: a list that flows over some rows, and a hint below. */
+/* The toolbar: the tools' names, wrapped over a few rows, and a hint below them. */
 
 enum { MOST_TOOLS = 32, DIGIT_COLS = 2 };
 
-/* Where each name begins, with a column before it for a bracket. */
+/* Where each tool's name begins. The column before it is kept for a bracket. */
 typedef struct {
     int cols[MOST_TOOLS], rows[MOST_TOOLS];
 } Places;
@@ -33,7 +33,7 @@ static int width_of_family(const View *view, int first) {
     return width;
 }
 
-/* Rows that do not fit are out of sight, but that of the tool in hand always shows. */
+/* If the rows do not all fit, the list scrolls so that the current tool is visible. */
 static Places places_of(const View *view, const Sim *sim, int cols) {
     Places places = {{0}, {0}};
     for (int i = 0, col = -1, row = 0; i < view->toolbox.count; i++) {
@@ -55,16 +55,16 @@ static Places places_of(const View *view, const Sim *sim, int cols) {
 
 static void draw_tool(const Screen *screen, Rect list, const Places *places, int tool) {
     const Toolbox *const toolbox = &screen->view->toolbox;
-    const bool is_in_hand = tool == toolbox->current;
+    const bool is_current = tool == toolbox->current;
     Pen pen = pen_at(screen->canvas, list, places->rows[tool]);
     if (starts_family(screen->view, tool) && sim_building(screen->sim) != BUILDING_OFF) {
         pen.col = places->cols[tool] - DIGIT_COLS;
         pen_format(&pen, INK_KEY, "%d", toolbox->label_of(tool).digit);
     }
-    pen.col = places->cols[tool] - is_in_hand;
-    pen_write(&pen, INK_PLAIN, is_in_hand ? "[" : "");
-    pen_write(&pen, is_in_hand ? INK_BAR : INK_PLAIN, toolbox->label_of(tool).name);
-    pen_write(&pen, INK_PLAIN, is_in_hand ? "]" : "");
+    pen.col = places->cols[tool] - is_current;
+    pen_write(&pen, INK_PLAIN, is_current ? "[" : "");
+    pen_write(&pen, is_current ? INK_BAR : INK_PLAIN, toolbox->label_of(tool).name);
+    pen_write(&pen, INK_PLAIN, is_current ? "]" : "");
 }
 
 void toolbar_draw(const Screen *screen) {
@@ -103,7 +103,7 @@ int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, 
     return -1;
 }
 
-/* The keys of a body or a link, each between two arrows that can be clicked. */
+/* The panel: a row for each key of a body or a link, with its value between clickable arrows. */
 
 enum { PANEL_COLS = 32, LESS_COL = 11, MORE_COL = PANEL_COLS - 2 };
 
@@ -113,7 +113,7 @@ static Rect rect_of(const Panel *panel, Rect pane) {
                   int_min(panel->count + 2, pane.rows)};
 }
 
-/* In a low pane the rows scroll. */
+/* If the pane is too short for all rows, they scroll so that the current one is visible. */
 static int first_row(const Panel *panel, Rect rect) {
     return int_max(0, panel->current + 2 - rect.rows);
 }

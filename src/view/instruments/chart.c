@@ -1,10 +1,10 @@
-/* A line chart in cells, and the axes that it shares with the plot. */
+/* Draws a line chart in cells. It also has the vertical axis, which the plot uses too. */
 #include <stdio.h>
 #include <string.h>
 
 #include "view/parts.h"
 
-/* The two axes of a plot or a chart, in cells. */
+/* The vertical axis. */
 
 /* Values that span more than this factor get a logarithmic axis. */
 #define LOG_SCALE_SPREAD 300.0
@@ -16,13 +16,14 @@ double axis_round_step(double least) {
     return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
 }
 
-/* Takes the spacing that wastes the least room. The labels hold still while a curve wanders, too.
- */
+/* Chooses the spacing of labels that wastes the least room. Because the steps are round numbers,
+ * the labels stay the same while a curve changes a little. */
 static void choose_scale(ValueAxis *axis, double low, double high) {
     const int gaps = axis->rows - 1;
     double least_span = HUGE_VAL;
     for (int rows = gaps > 5 ? 2 : 1; rows <= int_min(gaps, 5); rows++) {
-        const double overhang = 0.45 / rows; /* steps, into the outer halves of the end rows */
+        /* In steps: values may use the end rows' outer halves. */
+        const double overhang = 0.45 / rows;
         const double needed = (high - low) * rows / (gaps + 1);
         double step = axis_round_step(axis->logarithmic ? max_of(1, needed) : needed);
         while (floor(low / step + overhang) + (double)gaps / rows + overhang < high / step) {
@@ -37,13 +38,13 @@ static void choose_scale(ValueAxis *axis, double low, double high) {
     }
 }
 
-static double within_reach(double value) {
+static double clamp_value(double value) {
     return clamp(value, -LARGEST_VALUE, LARGEST_VALUE);
 }
 
 ValueAxis axis_fit(Range values, int rows, AxisStyle style) {
-    const double low = values.low > values.high ? 0 : within_reach(values.low);
-    const double high = values.low > values.high ? 1 : within_reach(values.high);
+    const double low = values.low > values.high ? 0 : clamp_value(values.low);
+    const double high = values.low > values.high ? 1 : clamp_value(values.high);
     ValueAxis axis = {rows, style.may_be_logarithmic && low > 0 && high > low * LOG_SCALE_SPREAD,
                       .step = 1, .step_rows = 1};
     const double least_span = max_of(style.least_spread * fabs(high), style.least_span);
@@ -57,11 +58,11 @@ ValueAxis axis_fit(Range values, int rows, AxisStyle style) {
 }
 
 double axis_height(const ValueAxis *axis, double value) {
-    const double height = axis->logarithmic ? log10(within_reach(value)) : within_reach(value);
+    const double height = axis->logarithmic ? log10(clamp_value(value)) : clamp_value(value);
     return (height - axis->low) / axis->step * axis->step_rows;
 }
 
-/* With the exponent as short as it can be: 1.2e7. */
+/* Formats a number with the shortest exponent: 1.2e7, not 1.2e+07. */
 static NumberText with_digits(double value, int digits) {
     NumberText number;
     snprintf(number.text, sizeof number.text, "%.*g", digits, value);
@@ -111,13 +112,13 @@ Vec2 axis_point(const ValueAxis *axis, Rect area, double place, double value) {
                   area.row + area.rows - 0.5 - axis_height(axis, value)};
 }
 
-/* A line chart in cells. */
+/* The chart. */
 
 #define LEAST_SPREAD 1e-3
 #define LEAST_SPAN 1e-100
 enum { MARGIN_COLS = 6, SHARED_POINT = '*', LONE_POINT = 'o' };
 
-/* The area is where the lines go. */
+/* A chart that is being drawn. `area` is where its lines go. */
 typedef struct {
     const Chart *chart;
     Canvas *canvas;
@@ -165,12 +166,12 @@ static uint32_t mark_of(const Chart *chart, int series) {
     return chart->series_count > 1 ? (uint32_t)('1' + series) : LONE_POINT;
 }
 
-/* Its y is NaN in a gap. */
+/* The result's y is NaN if the series has a gap there. */
 static Vec2 point_of(const Drawing *drawing, int series, size_t index) {
     const double value = drawing->chart->series[series].values[index];
     const Vec2 point =
         axis_point(&drawing->values, drawing->area, drawing->chart->across.places[index], value);
-    /* At the very top of a cell, a level line would be drawn in the row above its marks. */
+    /* Avoid the top of the cell, where a level line would be drawn in the row above its points. */
     return (Vec2){point.x, isnan(value) ? value : max_of(point.y, floor(point.y) + 0.15)};
 }
 
@@ -190,12 +191,12 @@ static bool is_marked(const Drawing *drawing, int series, size_t index) {
     const size_t count = drawing->chart->across.count;
     const size_t every = 1 + 3 * count / (size_t)drawing->area.cols;
     const double *const values = drawing->chart->series[series].values;
-    const bool is_an_end =
+    const bool is_end =
         index == 0 || index + 1 == count || isnan(values[index - 1]) || isnan(values[index + 1]);
-    return is_an_end || index % every == 0;
+    return is_end || index % every == 0;
 }
 
-/* Returns whether any of them fell on another line's. */
+/* Returns whether any point fell on a point of another series. */
 static bool draw_points(const Drawing *drawing, int series) {
     const Brush brush = brush_for(drawing, series, STYLE_BOLD);
     const uint32_t mark = mark_of(drawing->chart, series);
@@ -247,7 +248,7 @@ static void draw_place_axis(const Drawing *drawing) {
     pen_write(&name, INK_PLAIN, across->label);
 }
 
-/* Moves to the next row if this one has no room. */
+/* Adds an entry to the legend, on the next row if this one has no room. */
 static void add_key(Pen *pen, Ink ink, uint32_t mark, const char *label) {
     if (pen->col > AXIS_COLS && text_width(label) + 2 > pen_room(pen)) {
         *pen = (Pen){pen->canvas, AXIS_COLS, pen->row + 1, pen->end};
@@ -256,7 +257,7 @@ static void add_key(Pen *pen, Ink ink, uint32_t mark, const char *label) {
     pen_format(pen, INK_PLAIN, " %s   ", label);
 }
 
-/* Returns the row after its last. */
+/* Returns the row below the legend. */
 static int draw_legend(const Drawing *drawing, int row, bool has_shared_points) {
     const Chart *const chart = drawing->chart;
     Pen pen = {drawing->canvas, AXIS_COLS, row, drawing->canvas->cols};
@@ -303,5 +304,5 @@ void chart_draw(const Chart *chart, Glyphs glyphs, int cols, int rows, Canvas *c
         has_shared_points = draw_points(&drawing, i) || has_shared_points;
     }
     canvas->rows = draw_legend(&drawing, TITLE_ROWS + rows + AXIS_ROWS, has_shared_points);
-    canvas_mend_wide(canvas);
+    canvas_clear_split_wide(canvas);
 }

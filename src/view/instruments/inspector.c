@@ -1,4 +1,4 @@
-/* The selected body's numbers and the world's totals, in a corner of the picture. */
+/* Draws the selected body's numbers and the world's totals, in a corner of the picture. */
 #include "view/parts.h"
 
 enum { INSPECTOR_COLS = 32, BODY_ROWS = 5, TOTAL_ROWS = 3 };

@@ -1,4 +1,4 @@
-/* The code that a lane runs, and its variables as they stand. */
+/* Draws a lane's rules and variables, and marks how the rules differ from those of other lanes. */
 #include <string.h>
 
 #include "ticklab/scene/engine.h"
@@ -9,8 +9,8 @@ enum { MOST_RULES_LISTED = 120 };
 
 typedef struct {
     bool differs;     /* another lane lacks the rule */
-    bool in_callback; /* the most similar one there runs in the other callback */
-    size_t from, to;  /* the bytes of its text that are not in that one, in whole words */
+    bool in_callback; /* the most similar rule of that lane runs in the other callback */
+    size_t from, to;  /* the bytes of its text that differ from that rule's */
 } RuleDiff;
 
 static size_t rules_listed(const Scene *scene) {
@@ -28,7 +28,7 @@ static size_t length_without_comment(const char *text) {
     return length;
 }
 
-/* What is left of the rule between the start and the end that it shares with the other. */
+/* Finds what is left of the rule's text without the prefix and suffix that the other shares. */
 static RuleDiff compare(const Rule *rule, const Rule *other) {
     const char *const a = rule->code.text;
     const char *const b = other->code.text;
@@ -87,7 +87,7 @@ static RuleDiff difference_of(const Scene *scene, int lane, const Rule *rule) {
     return widened_to_words(least, rule->code.text);
 }
 
-/* The code that a lane runs, and its variables as they stand. */
+/* The listing. */
 
 enum { GUTTER = 3, WRAP_INDENT = 2, VALUE_COLS = 7, MOST_VARIABLES_LISTED = 60 };
 
@@ -150,7 +150,7 @@ static bool belongs(const Rule *rule, const Lane *lane, Callback callback) {
     return rule->callback == callback && is_for_lane(rule->lane, lane->index);
 }
 
-/* Only drawing needs the marks, which take longer to find than all else. */
+/* Writes the rules of one callback. When only counting, it skips the slow comparison of lanes. */
 static void write_callback(RowWriter *writer, const Lane *lane, Callback callback,
                            bool only_differing) {
     const Scene *const scene = lane->scene;
@@ -176,7 +176,7 @@ static void write_callback(RowWriter *writer, const Lane *lane, Callback callbac
     }
 }
 
-/* Each has a place of its own, so that a changing number does not push its neighbours about. */
+/* Each variable has a fixed width, so that a changing number does not move those after it. */
 static void write_variables(RowWriter *writer, const Lane *lane) {
     const Logic *const logic = &lane->scene->logic;
     Pen pen = {0};

@@ -1,4 +1,4 @@
-/* One quantity against real time, as a line for each lane. */
+/* Draws the plot: one quantity against real time, with a line for each lane. */
 #include "ticklab/scene/write.h"
 #include "view/parts.h"
 
@@ -135,7 +135,8 @@ static void draw_time_axis(const Screen *screen, const Plot *plot) {
     pen_fill_to(&pen, INK_FAINT, glyphs.x_line, pen.end - LABEL_COLS);
 }
 
-/* In a pause no frame is added, but the plot may have been opened, or the world rewound. */
+/* The value for the caption. A pause adds no frames, but the user may have opened the plot or
+ * rewound since the last one, so then it is measured again. */
 static double present_value(const Screen *screen, const Lane *lane, const FrameSample *newest) {
     Gauge gauge = {.probe = screen->view->plot};
     const bool is_read_anew = sim_is_paused(screen->sim, lane) && !probe_is_per_frame(gauge.probe);

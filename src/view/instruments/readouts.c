@@ -1,11 +1,11 @@
-/* A scene's measured numbers beside the true ones: in large figures where there is space. */
+/* Draws a scene's readouts beside their true values, the first in large digits if it has room. */
 #include <stdio.h>
 #include <string.h>
 
 #include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
-/* A big character is 3 pixels wide and has one after it; a pixel is two columns. */
+/* A large character is 3 pixels wide, with a gap of one after it. A pixel is two columns wide. */
 enum { PIXEL_COLS = 2, PIXELS_ACROSS = 4, ROOM_FOR_BIG_NUMBER = 40, LEAST_COLS_BESIDE = 30 };
 
 static const char BIG_CHARACTERS[] = "0123456789-e+.";
@@ -18,12 +18,12 @@ static const char *const BIG_ROWS[BIG_DIGIT_ROWS] = {
 };
 
 /* Before the first frame, a readout would give a lesson's answer away. */
-static bool is_secret(const Screen *screen, const Lane *lane) {
+static bool is_hidden(const Screen *screen, const Lane *lane) {
     return lane->state.tick == 0 && !sim_has_drawn(screen->sim, lane);
 }
 
 static NumberText value_text(const Screen *screen, const Lane *lane, int index) {
-    return is_secret(screen, lane)
+    return is_hidden(screen, lane)
                ? number_rounded((double)NAN, 0)
                : readout_text(&screen->sim->monitors[lane->index].measurements, index);
 }
@@ -33,7 +33,7 @@ static bool shows_truth(const Screen *screen, const Lane *lane, int index) {
            !lesson_hides_verdict(screen->sim, lane);
 }
 
-/* A number that is still on its way to `until` does not differ yet. */
+/* Whether the value differs from the true one. Before the readout's `until`, it never does. */
 static bool differs(const Screen *screen, const Lane *lane, int index) {
     const Readout *const readout = &lane->scene->readouts[index];
     const NumberText value = value_text(screen, lane, index);
@@ -42,7 +42,7 @@ static bool differs(const Screen *screen, const Lane *lane, int index) {
            strcmp(value.text, number_rounded(readout->truth, readout->decimals).text) != 0;
 }
 
-/* To differ from a reference is not to be wrong: it may be nearer the truth. */
+/* A value that differs from a mere reference is no alarm, since it may be nearer the truth. */
 static Ink ink_of(const Screen *screen, const Lane *lane, int index) {
     return !differs(screen, lane, index)               ? INK_STRONG
            : lane->scene->readouts[index].is_reference ? INK_NOTICE
@@ -64,13 +64,13 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
     const Readout *const readout = &lane->scene->readouts[index];
     const char *const unit = readout_unit(readout);
     const NumberText value = value_text(screen, lane, index);
-    /* The label gives way, since a number that is cut reads as another. */
+    /* If room is short, cut the label, because a number that is cut would be misread. */
     Pen label = *pen;
     label.end -= text_width(value.text) + 1;
     pen_format(&label, INK_PLAIN, " %s", readout->label);
     pen->col = label.col;
     pen_put(pen, INK_PLAIN, ' ');
-    if (is_secret(screen, lane)) {
+    if (is_hidden(screen, lane)) {
         pen_write(pen, INK_STRONG, "?");
         return;
     }
@@ -97,16 +97,16 @@ static void draw_big_row(Pen *pen, const char *pixels, const char *number, Cell 
     }
 }
 
-/* Returns the columns that it takes: none if it would crowd out the lines beside it. */
+/* Returns the columns that it takes, or 0 if it would leave too few for the lines beside it. */
 static int draw_big_number(const Screen *screen, Rect rect, const Lane *lane) {
     const NumberText number =
-        is_secret(screen, lane) ? (NumberText){""} : value_text(screen, lane, 0);
+        is_hidden(screen, lane) ? (NumberText){""} : value_text(screen, lane, 0);
     const int cols = PIXEL_COLS * (1 + PIXELS_ACROSS * text_width(number.text));
     if (rect.cols - cols < LEAST_COLS_BESIDE) {
         return 0;
     }
     const Tint color = differs(screen, lane, 0) ? ink_of(screen, lane, 0).color : COLOR_HUE_INK;
-    /* Where there are shades, the same colour behind a # makes it solid. */
+    /* On a screen with shades, a # on a background of its own colour looks solid. */
     const Cell pixel = {screen->glyphs == GLYPHS_ASCII ? '#' : GLYPH_FULL_BLOCK, color, STYLE_BOLD,
                         color};
     int end = rect.col + ROOM_FOR_BIG_NUMBER;

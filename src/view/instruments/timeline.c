@@ -1,14 +1,13 @@
-/* The instruments that show a lane's frames: the timeline, alpha and input lag. */
+/* Draws the instruments that show a lane's frames: the timeline, alpha and input lag. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "view/parts.h"
 
-/* How both kinds of timeline show the number of a frame's ticks. */
-
-/* With "c" if the frame gave time up, and "!" if it raced to make time up. It is
- * asked for in every column of every frame, so the usual two avoid printf. */
+/* The number of a frame's ticks, followed by "c" if the frame dropped time or "!" if it ran extra
+ * ticks to catch up. This runs for every column of every frame, so the two usual labels avoid
+ * printf. */
 static NumberText tick_count_label(const FrameSample *frame) {
     NumberText label = {{frame->steps > 0 ? '1' : '.'}};
     if (frame->steps > 1 || (frame->steps > 0 && (frame->dropped || frame->races))) {
@@ -20,9 +19,9 @@ static NumberText tick_count_label(const FrameSample *frame) {
     return label;
 }
 
-/* A cap at work is the cure and not the illness, so it is calm. No tick and one tick share a
- * colour: the row scrolls in every frame, and a change of colour in each column would cost ten
- * times the bytes. */
+/* A frame that hit the cap gets a calm colour, because the cap is the remedy and not the problem.
+ * No tick and one tick share a colour: the row scrolls in every frame, and a change of colour in
+ * each column would cost ten times the bytes. */
 static Ink tick_count_ink(const FrameSample *frame) {
     return frame->races       ? INK_ALARM
            : frame->dropped   ? INK_KEY
@@ -30,8 +29,8 @@ static Ink tick_count_ink(const FrameSample *frame) {
                               : INK_GAUGE;
 }
 
-/* The timeline of a machine with a display or a limiter. Its columns are equal times, a few to a
- * period, so that work, waiting and refreshes can be told apart within a frame. */
+/* The timeline of a machine with a display or a frame limiter. Each column is a fixed fraction of
+ * the refresh period, so that work, waiting and refreshes can be told apart within a frame. */
 
 enum { COLUMNS_A_PERIOD = 6 };
 
@@ -65,8 +64,7 @@ static void draw_work(const Pen *row, Strip strip) {
     put(row, last, strip.frame->hitch ? 'H' : '|', strip.frame->hitch ? INK_NOTICE : INK_WORK);
 }
 
-/* A refresh has a torn picture if a frame has ended since the last, a new one if one ends on it,
- * and else the old one again. */
+/* Marks each refresh: / for a torn picture, ^ for a new one, and x for the old one again. */
 static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
     const Timing timing = strip.frame->timing;
@@ -92,7 +90,7 @@ static void draw_refreshes(const Pen *row, Strip strip, const Lane *lane) {
     }
 }
 
-/* In the last columns that no refresh has taken. */
+/* Writes the frame's number of ticks in its last columns that have no mark for a refresh. */
 static void draw_steps(const Pen *row, Strip strip) {
     const FrameSample *const frame = strip.frame;
     const NumberText label = frame->steps > 0 ? tick_count_label(frame) : (NumberText){"0"};
@@ -106,7 +104,7 @@ static void draw_steps(const Pen *row, Strip strip) {
     }
 }
 
-static void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen ticks) {
+static void draw_paced_timeline(const Screen *screen, const Lane *lane, Pen frames, Pen ticks) {
     const LoopDef *const def = &lane->loop.def;
     const Span period = has_display(def) ? display_period(def) : span_period(def->limit);
     const double columns_a_second = COLUMNS_A_PERIOD / span_seconds(period);
@@ -126,7 +124,7 @@ static void pacing_draw(const Screen *screen, const Lane *lane, Pen frames, Pen 
     }
 }
 
-/* Two instruments that scroll with the frames, the newest on the right: the timeline and alpha. */
+/* The usual timeline, and alpha. Both scroll with the frames, with the newest on the right. */
 
 /* A frame takes one column, and a long one more, in proportion. */
 #define TIME_PER_COLUMN (SECOND / 40)
@@ -144,8 +142,8 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
     pen_fill_to(&pen, INK_FAINT, '-', pen.end);
 }
 
-/* Draws at the right ends of the two rows, and returns how many columns it took. The count of a
- * frame of several columns is parted from its neighbours' by spaces. */
+/* Draws one frame at the right end of the two rows, and returns how many columns it took. A count
+ * of several characters gets spaces that separate it from its neighbours. */
 static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next_is_narrow) {
     const NumberText label = tick_count_label(frame);
     const int width = (int)strlen(label.text);
@@ -172,7 +170,7 @@ void timeline_draw(const Screen *screen, const Lane *lane, Rect rect) {
     pen_write(&frames, INK_FAINT, " frames ");
     pen_write(&ticks, INK_FAINT, " ticks  ");
     if (is_paced(&lane->loop.def)) {
-        pacing_draw(screen, lane, frames, ticks);
+        draw_paced_timeline(screen, lane, frames, ticks);
         return;
     }
     size_t age = 0;
@@ -222,7 +220,7 @@ void alpha_draw(const Screen *screen, const Lane *lane, Rect rect) {
 
 /* The instrument for input lag: the last press's stages, as numbers and as one bar. */
 
-/* It is the same in every lane, so that their bars can be compared. */
+/* The bar has the same scale in every lane, so that the lanes can be compared. */
 #define LAG_PER_COLUMN (5 * MILLISECOND)
 
 static const struct {

@@ -1,7 +1,8 @@
+/* Collects a viewer's trail points and plotted values from each frame of a lane. */
 #include "ticklab/view/tracks.h"
 
 enum { MOST_TRAILS = 48 };
-/* A frame that moves a body by more than this many times what its speed accounts for is a jump. */
+/* A frame that moves a body more than this many times as far as its speed explains is a jump. */
 #define LEAST_JUMP 1.5
 
 void tracks_replot(Tracks *tracks, Probe probe) {
@@ -15,7 +16,7 @@ static void drop_points_after(Tracks *tracks, double game_time) {
     while ((point = tracks_trail_point(tracks, future)) && point->game_time > game_time) {
         future++;
     }
-    /* Once the ring has gone round, stepping back would uncover those same points as old ones. */
+    /* If the ring buffer has wrapped, the dropped points would reappear as its oldest: drop all. */
     tracks->point_count =
         tracks->point_count > TRAIL_POINTS_KEPT ? 0 : tracks->point_count - future;
 }
@@ -55,7 +56,7 @@ static void add_trail_points(Tracks *tracks, const Lane *lane, bool all_trails) 
     }
 }
 
-/* Energy is costly to find, and cannot have changed without a tick. */
+/* Reuses the last value if no tick has run, because a quantity such as energy is slow to find. */
 static double sample_plot(Gauge *plot, const Lane *lane) {
     if (lane->loop.frame.steps > 0 || !plot->has_value || gauge_is_due(plot->probe, lane, true)) {
         gauge_sample(plot, lane, true);
@@ -69,7 +70,7 @@ void tracks_add_frame(Tracks *tracks, const Sim *sim, const Lane *lane, uint32_t
         return; /* The lane is paused. */
     }
     if (count != tracks->plot_end + 1) {
-        tracks->plot_start = count - 1; /* The viewer came late. */
+        tracks->plot_start = count - 1; /* The viewer has missed some frames. */
     }
     tracks->plot_end = count;
     tracks->plotted[(count - 1) % FRAMES_KEPT] =

@@ -1,29 +1,32 @@
-/* An edge gets one mark a column where it is flat and one a row where it is steep, which keeps it
- * thin and unbroken. In ASCII, a flat mark shows its height in the cell and a steep one its slope.
- * Braille does the same on a grid of 2 by 4 dots a cell. */
+/* Draws lines. A flat line gets one mark in each column and a steep line one in each row, which
+ * keeps it thin and unbroken. In ASCII, a flat line's character shows its height within the cell,
+ * and a steep line's shows its slope. Braille does the same on a grid of 2 by 4 dots in each
+ * cell. */
 #include "brush.h"
 
 #include "ticklab/base/trig.h"
 
 enum { CIRCLE_STEP = 10 }; /* degrees */
 
-/* In rows a column. A slash has slope 1. */
+/* Slopes are in rows per column. A slash has slope 1. */
 #define STEEP_SLOPE 0.72
 #define STEEP_SLOPE_OF_DOTS 0.5
 #define UPRIGHT_SLOPE 2.4
 
-/* The centres of the marks that lie between two coordinates and within the clip. */
+/* The centres of the cells or dots, along one axis, that lie between two coordinates and inside the
+ * clip. */
 typedef struct {
     double first, step;
     int count;
-} Stops;
+} Positions;
 
-static Stops stops_between(double a, double b, int clip_first, int clip_count, int per_cell) {
+static Positions positions_between(double a, double b, int clip_first, int clip_count,
+                                   int per_cell) {
     const double low = max_of(min_of(a, b), clip_first) * per_cell;
     const double high = min_of(max_of(a, b), clip_first + clip_count) * per_cell;
     const double first = ceil(low - 0.5);
     const double count = low <= high ? floor(high - 0.5) - first + 1 : 0;
-    return (Stops){(first + 0.5) / per_cell, 1.0 / per_cell, (int)count};
+    return (Positions){(first + 0.5) / per_cell, 1.0 / per_cell, (int)count};
 }
 
 static bool uses_dots(const Brush *brush) {
@@ -89,14 +92,15 @@ void brush_line(const Brush *brush, Vec2 from, Vec2 to) {
     if (fabs(along.y) > (dots ? STEEP_SLOPE_OF_DOTS : STEEP_SLOPE) * fabs(along.x)) {
         const double run = along.x / along.y; /* the inverse of the slope, which may be infinite */
         const char glyph = (char)(fabs(run) * UPRIGHT_SLOPE < 1 ? '|' : run > 0 ? '\\' : '/');
-        const Stops rows = stops_between(from.y, to.y, clip.row, clip.rows, dots ? 4 : 1);
+        const Positions rows = positions_between(from.y, to.y, clip.row, clip.rows, dots ? 4 : 1);
         for (int i = 0; i < rows.count; i++) {
             const double y = rows.first + i * rows.step;
             mark(brush, (Vec2){from.x + (y - from.y) * run, y}, glyph);
         }
     } else if (along.x != 0) {
         const double slope = along.y / along.x;
-        const Stops columns = stops_between(from.x, to.x, clip.col, clip.cols, dots ? 2 : 1);
+        const Positions columns =
+            positions_between(from.x, to.x, clip.col, clip.cols, dots ? 2 : 1);
         for (int i = 0; i < columns.count; i++) {
             const double x = columns.first + i * columns.step;
             mark_flat(brush, (Vec2){x, from.y + (x - from.x) * slope}, slope);

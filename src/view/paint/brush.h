@@ -1,5 +1,6 @@
-/* Thin strokes in cell coordinates: x counts columns and y counts rows downwards, with fractions.
- * Any finite coordinates will do, and the cost follows what is visible. */
+/* Draws thin lines and dots. Positions are in cell coordinates: x counts columns and y counts rows
+ * downwards, with fractions. Any finite coordinates are safe, and only the visible part takes
+ * time. */
 #ifndef VIEW_PAINT_BRUSH_H
 #define VIEW_PAINT_BRUSH_H
 
@@ -9,8 +10,8 @@ typedef struct {
     Canvas *canvas;
     Rect clip;
     Ink ink;
-    bool dots;      /* braille's, in place of ASCII marks */
-    uint32_t glyph; /* if not 0, every stroke is made of it */
+    bool dots;      /* use braille dots instead of ASCII characters */
+    uint32_t glyph; /* if not 0, every line is drawn with this character */
 } Brush;
 
 static inline uint32_t braille_dot(int across, int down) {
@@ -18,9 +19,9 @@ static inline uint32_t braille_dot(int across, int down) {
     return bits[down][across];
 }
 
-/* On a cell that is all one block, the glyph keeps that colour behind it. */
+/* Puts a glyph in a cell. If the cell held a full block, its colour becomes the background. */
 void brush_put(const Brush *brush, Vec2 at, uint32_t glyph);
-/* The smallest mark, placed within its cell. */
+/* Draws the smallest possible mark, as near to that point within its cell as the glyphs allow. */
 void brush_dot(const Brush *brush, Vec2 at);
 void brush_line(const Brush *brush, Vec2 from, Vec2 to);
 /* The radius is in columns. */

@@ -1,3 +1,4 @@
+/* The canvas's memory, rectangles, and pens that write text into cells. */
 #include "canvas.h"
 
 #include <stdio.h>
@@ -6,7 +7,7 @@
 
 enum { LONGEST_FORMATTED = 512 };
 
-/* The first two are a lesson's right and wrong lanes, so their colours must not say which. */
+/* A lesson's right and wrong lanes are the first two, so their colours must not give them away. */
 Ink ink_for_lane(int lane) {
     static const uint8_t colors[MAX_LANES] = {COLOR_HUE_CYAN, COLOR_HUE_YELLOW, COLOR_HUE_GREEN,
                                               COLOR_HUE_MAGENTA};
@@ -51,7 +52,7 @@ static bool is_wide(const Cell *cell) {
     return cell->glyph > 0xff && character_width(cell->glyph) == 2;
 }
 
-void canvas_mend_wide(Canvas *canvas) {
+void canvas_clear_split_wide(Canvas *canvas) {
     for (int row = 0; row < canvas->rows; row++) {
         for (int col = 0; col < canvas->cols; col++) {
             Cell *const cell = canvas_cell(canvas, col, row);

@@ -1,4 +1,4 @@
-/* Cells and text on a canvas, clipped to a rectangle that lies inside it. */
+/* Draws cells and text on a canvas, clipped to a rectangle that must lie inside the canvas. */
 #ifndef VIEW_CANVAS_H
 #define VIEW_CANVAS_H
 
@@ -9,7 +9,7 @@ typedef struct {
     uint8_t style;
 } Ink;
 
-/* Inks by role. Whatever a colour says, a word or a glyph says too. */
+/* An ink is a colour and a style. Colour is never the only cue: a word or a glyph says the same. */
 #define INK_PLAIN ((Ink){COLOR_PLAIN, 0})
 #define INK_STRONG ((Ink){COLOR_PLAIN, STYLE_BOLD})
 #define INK_FAINT ((Ink){COLOR_HUE_GREY, 0})
@@ -28,11 +28,11 @@ static inline Ink ink_reversed(Ink ink) {
     return (Ink){ink.color, ink.style | STYLE_REVERSE};
 }
 
-/* Writes along one row. */
+/* A pen writes along one row, and ignores whatever does not fit. */
 typedef struct {
     Canvas *canvas;
     int col, row;
-    int end; /* the first column that is not its own */
+    int end; /* the column after the last that it may write */
 } Pen;
 
 static inline Cell cell_of(uint32_t glyph, Ink ink) {
@@ -47,22 +47,22 @@ static inline void canvas_put(Canvas *canvas, Rect clip, int col, int row, uint3
 }
 
 void canvas_fill(Canvas *canvas, Rect rect, uint32_t glyph, Ink ink);
-/* Blanks the halves of wide characters whose other half was drawn over. */
-void canvas_mend_wide(Canvas *canvas);
+/* Blanks each half of a double-width character whose other half has been drawn over. */
+void canvas_clear_split_wide(Canvas *canvas);
 
 /* These cut up to `count` rows off a rectangle and return them. */
 Rect rect_take_top(Rect *rect, int count);
 Rect rect_take_bottom(Rect *rect, int count);
 
-/* At the start of a rectangle's row. Outside of it, the pen writes nothing. */
+/* A pen at the start of one of a rectangle's rows. If there is no such row, it writes nothing. */
 Pen pen_at(Canvas *canvas, Rect rect, int row);
 void pen_put(Pen *pen, Ink ink, uint32_t glyph);
-/* Users' text is safe here: control characters become '?'. */
+/* The text may come from a user: control characters become '?'. */
 void pen_write(Pen *pen, Ink ink, const char *text);
 void pen_format(Pen *pen, Ink ink, const char *format, ...) PRINTF_LIKE(3);
 /* Writes nothing if there is no room for all of it. */
 void pen_write_whole(Pen *pen, Ink ink, const char *text);
-/* Writes at the row's right end, if there is room, and gives that room up. */
+/* Writes at the right end of the row if the text fits, and shortens the row by that much. */
 void pen_write_right(Pen *pen, Ink ink, const char *text);
 void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col);
 
@@ -70,7 +70,7 @@ static inline int pen_room(const Pen *pen) {
     return pen->end - pen->col;
 }
 
-/* Where the first row of the text ends: after its last whole word that fits. */
+/* Returns where the text's first row ends, which is after the last whole word that fits. */
 const char *wrapped_row_end(const char *text, int cols);
 /* Writes text from the rectangle's row `first`, wrapped at spaces and line ends, and returns how
  * many rows it takes. With no canvas it only counts. */

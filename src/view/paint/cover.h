@@ -1,4 +1,5 @@
-/* What covers one cell: 8 by 8 samples, in a few layers of paint. */
+/* The coverage of one cell: which of its 8 by 8 sample points are inside a shape. A cell keeps up
+ * to three layers, each with a mask of samples and the paint of the shape that covers them. */
 #ifndef VIEW_PAINT_COVER_H
 #define VIEW_PAINT_COVER_H
 
@@ -7,32 +8,33 @@
 enum { SAMPLES = 8, ALL_SAMPLES = SAMPLES * SAMPLES, LAYERS = 3 };
 enum { SMALL_BULLET = 0x2022, BULLET = 0x25cf };
 
-/* Bit x of byte y is the sample x from the left and y from the top. */
+/* One bit for each sample. Bit x of byte y is column x from the left, in row y from the top. */
 typedef uint64_t Mask;
 
+/* The kind of shape that a paint belongs to. It affects which glyphs are chosen. */
 typedef enum {
-    GRAIN_FLAT,
-    GRAIN_ROUND,
-    GRAIN_FIXED,  /* flat, and with no mark where it meets more of its kind */
-    GRAIN_PLANK,  /* in ASCII it is all made of its fill, which shows its slope */
-    GRAIN_SPECK,  /* it has a glyph of its own, and its cover only fills gaps in a pile */
-    GRAIN_GROUND, /* a faint fill, whose parts join up */
-} Grain;
+    TEXTURE_FLAT,   /* a box or a polygon */
+    TEXTURE_ROUND,  /* a disc, or a bar with round ends */
+    TEXTURE_FIXED,  /* a static box or polygon; no edge is drawn between two of these */
+    TEXTURE_PLANK,  /* a thin bar, which in ASCII is drawn with the character of its slope */
+    TEXTURE_SPECK,  /* a tiny body that is drawn as one glyph; its samples only fill a pile */
+    TEXTURE_GROUND, /* scenery: a faint fill, with no edges between its parts */
+} Texture;
 
 typedef struct {
-    uint32_t owner; /* what is painted for one owner, in one colour, joins up */
+    uint32_t owner; /* samples with the same owner and colour merge into one layer */
     Tint color;
-    uint8_t grain;
-    char fill; /* its inside, in ASCII */
+    uint8_t texture;
+    char fill; /* the character for its inside, in ASCII */
 } Paint;
 
 typedef struct Cover {
     Mask masks[LAYERS]; /* they do not overlap, and may be empty */
     Paint paints[LAYERS];
-    bool row_is_used; /* in a pane's first column, so that empty rows need not be read */
+    bool row_is_used; /* set only in a pane's first column, so that empty rows can be skipped */
 } Cover;
 
-/* Samples in each nibble, in each byte, and in all. */
+/* These three count the set bits in each nibble, in each byte, and in the whole mask. */
 static inline Mask mask_count_nibbles(Mask mask) {
     mask -= mask >> 1 & UINT64_C(0x5555555555555555);
     return (mask & UINT64_C(0x3333333333333333)) + (mask >> 2 & UINT64_C(0x3333333333333333));
@@ -64,16 +66,15 @@ static inline int cover_main_layer(const Cover *cover) {
     return best;
 }
 
-/* The character that best shows what covers a cell, in each of the three looks. */
-
-/* One colour for all, since the bodies' own would make a tartan. */
+/* The background of a pile of tiny bodies. Their own colours would make a distracting patchwork. */
 #define BEHIND_A_PILE tint_of(COLOR_HUE_GREY, SHADE_FAINT)
 
-/* Each is NULL at the edge of the picture. */
+/* The neighbouring cells. Each is NULL at the edge of the picture. */
 typedef struct {
     const Cover *left, *right, *above;
 } Surroundings;
 
+/* These choose the cell that best shows a coverage. They are in glyphs.c. */
 Cell glyph_in_ascii(const Cover *cover, Surroundings around);
 Cell glyph_in_blocks(const Cover *cover, Depth depth);
 Cell glyph_in_braille(const Cover *cover);

@@ -1,26 +1,26 @@
-/* The character that best shows what covers a cell, in each of the three looks. */
+/* Chooses the character that best shows a cell's coverage: in ASCII, in blocks or in braille. */
 #include "brush.h"
 #include "cover.h"
 
-/* Whether it lies within a pile. */
+/* Whether the cell is inside a pile: several bodies together cover at least half of it. */
 static bool cover_is_crowded(const Cover *cover) {
     Mask bodies = 0;
     int count = 0;
     for (int i = 0; i < LAYERS; i++) {
-        const bool is_body = cover->masks[i] != 0 && cover->paints[i].grain != GRAIN_GROUND;
+        const bool is_body = cover->masks[i] != 0 && cover->paints[i].texture != TEXTURE_GROUND;
         bodies |= is_body ? cover->masks[i] : 0;
         count += is_body;
     }
     return count > 1 && mask_count(bodies) >= ALL_SAMPLES / 2;
 }
 
-/* A cell shows the body that covers most of it. How much that is, and on which side, picks the
+/* ASCII. A cell shows the body that covers most of it. The amount and the side decide the
  * character:   _.aa._
  *             d######b
  *             Y######P
  *              `"**"'       */
 
-/* Of a cell's 64 samples. */
+/* Thresholds of coverage, out of a cell's 64 samples. */
 enum { NOTHING = 5, LIGHT = 14, PLANK = 20, MEDIUM = 27, HEAVY = 40, FULL = 57 };
 
 typedef enum {
@@ -32,14 +32,15 @@ typedef enum {
     ABOVE_LEFT,
     LEFT,
     BELOW_LEFT,
-    AMID
+    CENTRE
 } Side;
 
-/* By the side that the body is on: up to LIGHT, MEDIUM, HEAVY and FULL. A # stands for its fill. */
+/* The character for a body's edge, by the side of the cell that the body is on. The four are for
+ * coverage up to LIGHT, MEDIUM, HEAVY and FULL. A # stands for the body's fill character. */
 static const char EDGES[][5] = {
     [BELOW] = "._a#",        [BELOW_RIGHT] = "..dd", [RIGHT] = "  ((",
     [ABOVE_RIGHT] = "'\"YY", [ABOVE] = "'\"*#",      [ABOVE_LEFT] = "'\"PP",
-    [LEFT] = "  ))",         [BELOW_LEFT] = "..bb",  [AMID] = "-=##",
+    [LEFT] = "  ))",         [BELOW_LEFT] = "..bb",  [CENTRE] = "-=##",
 };
 
 #define LOWER_HALF UINT64_C(0xffffffff00000000)
@@ -51,7 +52,7 @@ static Side side_of(Mask mask, int count) {
     const int down = 2 * mask_count(mask & LOWER_HALF) - count;
     const int right = 2 * mask_count(mask & RIGHT_HALF) - count;
     if (abs(down) + abs(right) < int_min(count, ALL_SAMPLES - count) / 3) {
-        return AMID;
+        return CENTRE;
     }
     if (2 * abs(down) > 5 * abs(right)) {
         return down > 0 ? BELOW : ABOVE;
@@ -63,29 +64,30 @@ static Side side_of(Mask mask, int count) {
                     : (right > 0 ? ABOVE_RIGHT : ABOVE_LEFT);
 }
 
-static bool lacks(const Cover *neighbour, Paint paint) {
+static bool lacks_body(const Cover *neighbour, Paint paint) {
     const int layer = cover_main_layer(neighbour);
     return neighbour->paints[layer].owner != paint.owner ||
            mask_count(neighbour->masks[layer]) <= NOTHING;
 }
 
-static bool lies_under_its_like(const Cover *above, Paint paint) {
+static bool is_under_same_fill(const Cover *above, Paint paint) {
     const int layer = cover_main_layer(above);
     return above->paints[layer].owner != paint.owner && above->paints[layer].fill == paint.fill &&
            mask_count(above->masks[layer]) > HEAVY;
 }
 
-/* Brackets close each row of a body, so that it stays apart from those beside it without colour. */
+/* The character for a cell inside a body. Each row of the body starts and ends with a bracket, so
+ * that it can be told from its neighbours without colour. */
 static char inside(Paint paint, Surroundings around) {
-    const bool is_first = around.left && lacks(around.left, paint);
-    const bool is_last = around.right && lacks(around.right, paint);
-    if (paint.grain == GRAIN_FIXED) {
+    const bool is_first = around.left && lacks_body(around.left, paint);
+    const bool is_last = around.right && lacks_body(around.right, paint);
+    if (paint.texture == TEXTURE_FIXED) {
         return paint.fill;
     }
     if (is_first != is_last) {
         return is_first ? '(' : ')';
     }
-    return (char)(around.above && lies_under_its_like(around.above, paint) ? 'a' : paint.fill);
+    return (char)(around.above && is_under_same_fill(around.above, paint) ? 'a' : paint.fill);
 }
 
 static char of_body(Mask mask, Paint paint, Surroundings around) {
@@ -94,10 +96,10 @@ static char of_body(Mask mask, Paint paint, Surroundings around) {
     char glyph = EDGES[side][(count > LIGHT) + (count > MEDIUM) + (count > HEAVY)];
     if (count >= FULL || glyph == '#') {
         glyph = inside(paint, around);
-    } else if (side == AMID && (mask & TOP_EDGE) && (mask & BOTTOM_EDGE)) {
+    } else if (side == CENTRE && (mask & TOP_EDGE) && (mask & BOTTOM_EDGE)) {
         glyph = '|';
     }
-    const bool is_squared = paint.grain != GRAIN_ROUND && (glyph == '(' || glyph == ')');
+    const bool is_squared = paint.texture != TEXTURE_ROUND && (glyph == '(' || glyph == ')');
     return (char)(!is_squared ? glyph : glyph == '(' ? '[' : ']');
 }
 
@@ -123,12 +125,12 @@ static char of_ground(Mask mask, char fill) {
 /* Even a little of a body matters more than the ground behind it. */
 static int layer_to_show(const Cover *cover) {
     int best = cover_main_layer(cover);
-    for (int i = 0; i < LAYERS && cover->paints[best].grain == GRAIN_GROUND; i++) {
-        const uint8_t grain = cover->paints[i].grain;
-        best =
-            grain != GRAIN_GROUND && grain != GRAIN_SPECK && mask_count(cover->masks[i]) > LIGHT / 2
-                ? i
-                : best;
+    for (int i = 0; i < LAYERS && cover->paints[best].texture == TEXTURE_GROUND; i++) {
+        const uint8_t texture = cover->paints[i].texture;
+        best = texture != TEXTURE_GROUND && texture != TEXTURE_SPECK &&
+                       mask_count(cover->masks[i]) > LIGHT / 2
+                   ? i
+                   : best;
     }
     return best;
 }
@@ -138,25 +140,26 @@ Cell glyph_in_ascii(const Cover *cover, Surroundings around) {
     const Paint paint = cover->paints[layer];
     const Mask mask = cover->masks[layer];
     char glyph = ' ';
-    if (paint.grain == GRAIN_SPECK) {
+    if (paint.texture == TEXTURE_SPECK) {
         glyph = cover_is_crowded(cover) ? 'o' : ' ';
-    } else if (paint.grain == GRAIN_PLANK) {
+    } else if (paint.texture == TEXTURE_PLANK) {
         glyph = of_plank(mask, paint.fill);
     } else if (mask_count(mask) > NOTHING) {
-        glyph = (char)(paint.grain == GRAIN_GROUND ? of_ground(mask, paint.fill)
-                                                   : of_body(mask, paint, around));
+        glyph = (char)(paint.texture == TEXTURE_GROUND ? of_ground(mask, paint.fill)
+                                                       : of_body(mask, paint, around));
     }
     return cell_of((uint32_t)glyph,
-                   (Ink){paint.color, paint.grain == GRAIN_GROUND ? 0 : STYLE_BOLD});
+                   (Ink){paint.color, paint.texture == TEXTURE_GROUND ? 0 : STYLE_BOLD});
 }
 
-/* A block character cuts a cell in two parts, each of one colour. Of the cuts that there are, the
- * one is taken that leaves the parts most nearly uniform. A part then has the colour that is
- * commonest in it, and the less of it is covered, the nearer that is shaded to the background. */
+/* Blocks. A block character cuts a cell into two parts, each of one colour. We choose the cut that
+ * leaves the parts most nearly uniform. Each part then gets its most common colour, faded towards
+ * the background if the part is only partly covered. */
 
 enum { CUTS = 19, MEDIUM_SHADE = 0x2592 };
 
-/* The part that the glyph draws. The opposite glyph, if Unicode has it, draws the other. */
+/* The possible cuts. `glyph` draws one part, which has `size` samples. `opposite` draws the other
+ * part, or is 0 if Unicode has no such character. */
 static const struct {
     uint16_t glyph, opposite;
     uint8_t size;
@@ -185,13 +188,14 @@ static const struct {
     {0x259a, 0x259e, 32},
 };
 
+/* How many of a mask's samples are inside the glyph's part of each cut, and in all. */
 typedef struct {
     uint8_t in[CUTS];
     int all;
-} Counts;
+} CutCounts;
 
-static Counts counts_of(Mask mask) {
-    Counts counts;
+static CutCounts count_cuts(Mask mask) {
+    CutCounts counts;
     const Mask from_top = mask_count_rows(mask) * EVERY_ROW;
     counts.all = (int)(from_top >> 56);
     int from_left = 0;
@@ -212,37 +216,37 @@ static Counts counts_of(Mask mask) {
     return counts;
 }
 
-/* The last is the background. */
+/* The counts for each layer of a cell, followed by those for its background. */
 typedef struct {
-    Counts counts[LAYERS + 1];
+    CutCounts counts[LAYERS + 1];
     Tint colors[LAYERS];
     int count;
-} Census;
+} LayerCounts;
 
-/* With fewer colours a cell has one body's colour, so the others count as that. */
-static Census census_of(const Cover *cover, Depth depth) {
-    Census census = {.count = 0};
+/* Without shades, a cell can show only one body's colour, so all layers count as the main one. */
+static LayerCounts count_layers(const Cover *cover, Depth depth) {
+    LayerCounts layers = {.count = 0};
     for (int i = 0; i < LAYERS && depth == DEPTH_SHADES; i++) {
         if (cover->masks[i]) {
-            census.colors[census.count] = cover->paints[i].color;
-            census.counts[census.count++] = counts_of(cover->masks[i]);
+            layers.colors[layers.count] = cover->paints[i].color;
+            layers.counts[layers.count++] = count_cuts(cover->masks[i]);
         }
     }
     if (depth != DEPTH_SHADES) {
-        census.colors[census.count] = cover->paints[cover_main_layer(cover)].color;
-        census.counts[census.count++] = counts_of(cover_mask(cover));
+        layers.colors[layers.count] = cover->paints[cover_main_layer(cover)].color;
+        layers.counts[layers.count++] = count_cuts(cover_mask(cover));
     }
-    census.counts[census.count] = counts_of(~cover_mask(cover));
-    return census;
+    layers.counts[layers.count] = count_cuts(~cover_mask(cover));
+    return layers;
 }
 
-/* The squared error of painting each part in its mean is least where this is greatest. */
-static float purity(const Census *census, int cut) {
+/* The greater this is, the less is the squared error of painting each part in its mean colour. */
+static float uniformity(const LayerCounts *layers, int cut) {
     int inside = 0;
     int outside = 0;
-    for (int i = 0; i <= census->count; i++) {
-        const int in = census->counts[i].in[cut];
-        const int out = census->counts[i].all - in;
+    for (int i = 0; i <= layers->count; i++) {
+        const int in = layers->counts[i].in[cut];
+        const int out = layers->counts[i].all - in;
         inside += in * in;
         outside += out * out;
     }
@@ -258,17 +262,17 @@ static Tint faded(Tint tint, int steps) {
     return steps == 0 ? tint : tint_of(tint_color(tint), (Shade)int_min(from + steps, SHADE_FAINT));
 }
 
-/* COLOR_PLAIN for the background. */
-static Tint color_of_part(const Census *census, int cut, bool inside, Depth depth) {
+/* The colour of one of the two parts of a cut. COLOR_PLAIN means the background. */
+static Tint color_of_part(const LayerCounts *layers, int cut, bool inside, Depth depth) {
     const int size = inside ? BLOCKS[cut].size : ALL_SAMPLES - BLOCKS[cut].size;
     int covered = 0;
     int most = 0;
     Tint color = COLOR_PLAIN;
-    for (int i = 0; i < census->count; i++) {
-        const Counts *const counts = &census->counts[i];
+    for (int i = 0; i < layers->count; i++) {
+        const CutCounts *const counts = &layers->counts[i];
         const int here = inside ? counts->in[cut] : counts->all - counts->in[cut];
         covered += here;
-        color = here > most ? census->colors[i] : color;
+        color = here > most ? layers->colors[i] : color;
         most = int_max(most, here);
     }
     if (depth != DEPTH_SHADES) {
@@ -279,10 +283,10 @@ static Tint color_of_part(const Census *census, int cut, bool inside, Depth dept
                         : faded(color, (percent < 86) + (percent < 64) + (percent < 38));
 }
 
-/* Without colour there is no reverse either, since a screen may be printed as text. */
-static bool can_draw(const Census *census, int cut, Depth depth) {
+/* Without colour we also avoid reverse video, because the screen may be printed as plain text. */
+static bool can_draw(const LayerCounts *layers, int cut, Depth depth) {
     return depth != DEPTH_MONO || BLOCKS[cut].opposite != 0 ||
-           color_of_part(census, cut, false, depth) == COLOR_PLAIN;
+           color_of_part(layers, cut, false, depth) == COLOR_PLAIN;
 }
 
 static Cell cell_for(int cut, Tint inside, Tint outside) {
@@ -298,11 +302,11 @@ static Cell cell_for(int cut, Tint inside, Tint outside) {
 
 Cell glyph_in_blocks(const Cover *cover, Depth depth) {
     const Paint paint = cover->paints[cover_main_layer(cover)];
-    if (paint.grain == GRAIN_SPECK) {
+    if (paint.texture == TEXTURE_SPECK) {
         return cover_is_crowded(cover) ? (Cell){BULLET, paint.color, 0, BEHIND_A_PILE}
                                        : cell_of(' ', INK_PLAIN);
     }
-    if (depth != DEPTH_SHADES && paint.grain == GRAIN_GROUND &&
+    if (depth != DEPTH_SHADES && paint.texture == TEXTURE_GROUND &&
         mask_count(cover_mask(cover)) > ALL_SAMPLES * 3 / 4) {
         /* A pattern stands in for its shade. */
         return (Cell){MEDIUM_SHADE, paint.color, 0, COLOR_PLAIN};
@@ -312,21 +316,21 @@ Cell glyph_in_blocks(const Cover *cover, Depth depth) {
             return (Cell){GLYPH_FULL_BLOCK, cover->paints[i].color, 0, COLOR_PLAIN};
         }
     }
-    const Census census = census_of(cover, depth);
+    const LayerCounts layers = count_layers(cover, depth);
     int best = 0;
-    float best_purity = 0;
+    float best_uniformity = 0;
     for (int cut = 0; cut < CUTS; cut++) {
-        const float found = purity(&census, cut);
-        if (found > best_purity && can_draw(&census, cut, depth)) {
+        const float found = uniformity(&layers, cut);
+        if (found > best_uniformity && can_draw(&layers, cut, depth)) {
             best = cut;
-            best_purity = found;
+            best_uniformity = found;
         }
     }
-    return cell_for(best, color_of_part(&census, best, true, depth),
-                    color_of_part(&census, best, false, depth));
+    return cell_for(best, color_of_part(&layers, best, true, depth),
+                    color_of_part(&layers, best, false, depth));
 }
 
-/* A dot for each eighth of a cell that is half covered. The ground has only every other one. */
+/* Braille. Each eighth of a cell gets a dot if it is half covered. Scenery gets every other dot. */
 
 enum { SAMPLES_A_DOT = 8 };
 
@@ -349,9 +353,9 @@ Cell glyph_in_braille(const Cover *cover) {
     Mask solid = 0;
     Paint paint = cover->paints[cover_main_layer(cover)];
     for (int i = 0; i < LAYERS; i++) {
-        if (cover->masks[i] && cover->paints[i].grain != GRAIN_GROUND) {
+        if (cover->masks[i] && cover->paints[i].texture != TEXTURE_GROUND) {
             solid |= cover->masks[i];
-            paint = paint.grain == GRAIN_GROUND && dots_of(solid) ? cover->paints[i] : paint;
+            paint = paint.texture == TEXTURE_GROUND && dots_of(solid) ? cover->paints[i] : paint;
         }
     }
     const Mask ground = cover_mask(cover) & ~solid;

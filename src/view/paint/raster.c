@@ -1,3 +1,4 @@
+/* Scan-converts polygons and discs into each cell's samples, and then resolves those to glyphs. */
 #include "raster.h"
 
 #include <string.h>
@@ -5,7 +6,7 @@
 #include "brush.h"
 #include "cover.h"
 
-/* A solid that covers this many of a cell's samples wipes out a stroke there. */
+/* A shape that covers this many of a cell's samples erases a stroke in that cell. */
 enum { HIDES_A_STROKE = 20, HIDES_IN_BLOCKS = 8 };
 
 /* The samples from `first` up to `past`, counted from the clip's left or top edge. */
@@ -62,8 +63,8 @@ static bool joins(Paint a, Paint b) {
     return a.owner == b.owner && a.color == b.color;
 }
 
-/* Frees the smallest layer, by giving its samples to another. A cell shows only two colours, so
- * little is lost. */
+/* Frees the smallest layer by giving its samples to another, and returns its index. A cell shows
+ * only two colours, so little is lost. */
 static int make_room(Cover *cover) {
     int least = 0;
     for (int i = 1; i < LAYERS; i++) {
@@ -74,7 +75,7 @@ static int make_room(Cover *cover) {
     return least;
 }
 
-/* With no paint it only takes cover away. */
+/* Paints the samples in `mask`, or erases them if `paint` is NULL. */
 static void cover_with(Cover *cover, Mask mask, const Paint *paint) {
     int layer = -1;
     for (int i = LAYERS - 1; i >= 0; i--) {
@@ -95,7 +96,7 @@ static Mask bits_before(int samples) {
     return (UINT64_C(1) << int_max(0, int_min(samples, SAMPLES))) - 1;
 }
 
-/* One row of cells: the rows of samples in `rows`, which lie within it. */
+/* Paints one row of cells. `rows` are the rows of samples in it that the outline reaches. */
 static void paint_row(const Raster *raster, Outline outline, SampleRange rows, const Paint *paint) {
     SampleRange runs[SAMPLES];
     SampleRange any = {INT32_MAX, 0};
@@ -121,7 +122,7 @@ static void paint_row(const Raster *raster, Outline outline, SampleRange rows, c
         cover_with(cover_at(raster, col, row), mask, paint);
         Cell *const cell =
             canvas_cell(raster->canvas, raster->clip.col + col, raster->clip.row + row);
-        if (cell->glyph != ' ' && paint && paint->grain != GRAIN_SPECK &&
+        if (cell->glyph != ' ' && paint && paint->texture != TEXTURE_SPECK &&
             mask_count(mask) >=
                 (raster->glyphs == GLYPHS_BLOCKS ? HIDES_IN_BLOCKS : HIDES_A_STROKE)) {
             *cell = cell_of(' ', INK_PLAIN);
@@ -162,6 +163,7 @@ static Cell glyph_for(const Raster *raster, int col, int row) {
                                            : glyph_in_braille(cover);
 }
 
+/* Combines a cell that holds a stroke with the glyph of the shapes behind it. */
 static void put_behind(Cell *stroke, Cell solid, const Cover *cover) {
     if (is_braille(stroke->glyph) && is_braille(solid.glyph)) {
         *stroke = (Cell){stroke->glyph | solid.glyph, solid.color, solid.style, COLOR_PLAIN};

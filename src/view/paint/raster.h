@@ -1,8 +1,9 @@
-/* Solids, sampled 8 by 8 times in each cell. What covers a cell is kept until all is painted, and
- * only then becomes a glyph, so ASCII, blocks and braille all come from the same shapes.
+/* Rasterises filled shapes, with 8 by 8 samples in each cell. The samples are collected until every
+ * shape is painted, and only then turned into glyphs. So ASCII, blocks and braille all come from
+ * the same shapes. Positions are in cell coordinates, as in brush.h.
  *
- * Strokes go straight to the canvas. They stay in front of what was painted before them, and a
- * later solid wipes out those that it covers. Coordinates are a brush's. */
+ * A brush's strokes go straight to the canvas. They stay in front of shapes that were painted
+ * before them, and are erased by a later shape that covers them. */
 #ifndef VIEW_PAINT_RASTER_H
 #define VIEW_PAINT_RASTER_H
 
@@ -16,18 +17,18 @@ typedef struct {
     Depth depth;
 } Raster;
 
-/* A convex polygon, or with one corner a disc whose radius is in columns. */
+/* A convex polygon or, if it has only one corner, a disc whose radius is in columns. */
 typedef struct {
     const Vec2 *corners;
     int count;
     double radius;
 } Outline;
 
-/* With NULL for `paint`, it cuts a hole in what has been painted. */
+/* If `paint` is NULL, it cuts a hole in what has been painted. */
 void raster_fill(const Raster *raster, Outline outline, const Paint *paint);
 /* Puts that glyph in each cell whose middle is inside. */
 void raster_stamp(const Raster *raster, Outline outline, uint32_t glyph, Ink ink);
-/* Turns it into glyphs, and leaves no cover. */
+/* Turns all samples into glyphs, and clears them for the next picture. */
 void raster_resolve(const Raster *raster);
 
 #endif

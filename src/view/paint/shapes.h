@@ -1,33 +1,30 @@
-/* A body's shape at any size and in any look: a letter, a line, or a solid with a spot that turns
- * with it. */
+/* Paints a body's shape at any size, in any kind of glyphs. A small one becomes a letter or a line.
+ * A large one is filled, and has a spot that shows how it turns. */
 #ifndef VIEW_PAINT_SHAPES_H
 #define VIEW_PAINT_SHAPES_H
 
 #include "brush.h"
 #include "raster.h"
 
-/* How one body is painted in one look, and the two things that any shape shrinks to: a disc and a
- * bar. All sizes are in columns. */
-
 typedef enum {
     ROLE_MOVING,
     ROLE_UNMARKED, /* it moves, but has no spot */
-    ROLE_FIXED,    /* such parts join up */
-    ROLE_SCENERY,  /* fixed and faint */
-    ROLE_DECOR,    /* fainter still; in COLOR_PLAIN, a hole */
+    ROLE_FIXED,    /* static; no edges are drawn between such bodies */
+    ROLE_SCENERY,  /* static and faint */
+    ROLE_DECOR,    /* fainter still; in COLOR_PLAIN, it cuts a hole */
 } Role;
 
 typedef struct {
     Color color;
-    uint32_t number; /* tells it from its neighbours, and picks its fill */
-    uint32_t glyph;  /* if not 0, it is made of this */
+    uint32_t number; /* tells it from its neighbours, and picks its fill character */
+    uint32_t glyph;  /* if not 0, it is drawn with this character */
     Role role;
-    bool is_steady; /* it is hardly rising or falling, so it may be fitted to the rows */
-} Finish;
+    bool is_steady; /* it hardly moves up or down, so its edges may be snapped to rows */
+} Appearance;
 
 /* Fills the outline with the faint paint of ROLE_SCENERY. */
 void scenery_fill(const Raster *raster, Outline outline, Color color);
 void shape_paint(const Raster *raster, const Viewport *viewport, const Shape *shape, Pose pose,
-                 Finish finish);
+                 Appearance appearance);
 
 #endif

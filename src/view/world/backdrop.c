@@ -1,4 +1,4 @@
-/* What lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
+/* Draws what lies behind the bodies: the walls, decor, the ground under terrain, and a grid. */
 #include "layers.h"
 #include "ticklab/base/trig.h"
 #include "view/paint/shapes.h"
@@ -7,8 +7,7 @@ enum { GRID_SPACING_COLS = 10 };
 /* Between walls, a line of segments is terrain only if it spans this much of the world. */
 #define TERRAIN_SPAN 0.9
 
-/* The floor, the right wall, the ceiling, the left wall, and then the corners from the lower left.
- */
+/* In order: the floor, right wall, ceiling and left wall, then the corners from the lower left. */
 static const uint32_t ASCII_WALLS[] = {'=', '|', '-', '|', '+', '+', '+', '+'};
 static const uint32_t BLOCK_WALLS[] = {0x2580, 0x258c, 0x2582, 0x2590, 0x259d, 0x2598, ' ', ' '};
 
@@ -41,7 +40,7 @@ static void draw_walls(const Brush *brush, const Viewport *viewport, const World
     }
 }
 
-/* Under a following camera, only something fixed in the world shows that the body moves. */
+/* When the camera follows a body, this grid of fixed dots shows that the body is moving. */
 static void draw_grid(const Brush *brush, const Viewport *viewport) {
     const Rect rect = viewport->rect;
     const double spacing = exp2(ceil(log2(GRID_SPACING_COLS / viewport->scale)));
@@ -59,13 +58,14 @@ static bool is_fixed_line(const Body *body) {
     return body->type == BODY_STATIC && body->shape.kind == SHAPE_SEGMENT;
 }
 
-/* Its left end for -1, and its right end for 1. */
+/* A segment's left end if `side` is -1, or its right end if it is 1. */
 static Vec2 end_of(const Body *line, double side) {
     const Vec2 half = vec_rotate(line->shape.half, rotation_from_degrees(line->pose.angle));
     return vec_add_scaled(line->pose.pos, half, half.x < 0 ? -side : side);
 }
 
-/* Whether the second goes on, to the left or the right, where the first ends. A cliff is either. */
+/* Whether the second segment starts where the first ends, on that side. If either is vertical, only
+ * their x must match. */
 static bool continues(const Body *first, const Body *second, double side) {
     const double near = 1e-3 * (first->reach + second->reach);
     const Vec2 joint = end_of(first, side);
@@ -76,7 +76,8 @@ static bool continues(const Body *first, const Body *second, double side) {
            (is_cliff || fabs(joint.y - start.y) < near);
 }
 
-/* How many static segments, from this one on, make one line that never turns back. */
+/* How many static segments, from the first of `bodies` on, form one line that never turns back.
+ * `left` is the number of bodies that remain. */
 static int32_t line_length(const Body *bodies, int32_t left) {
     const double side = left > 1 && continues(bodies, bodies + 1, -1) ? -1 : 1;
     int32_t length = 1;
@@ -129,7 +130,7 @@ static void paint_decor(const Screen *screen, const Picture *picture) {
             piece->look.color == LOOK_COLOR_AUTO ? COLOR_HUE_GREY : piece->look.color;
         shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &piece->shape,
                     piece->pose,
-                    (Finish){color, 0, glyph_of(screen, piece->look), ROLE_DECOR, true});
+                    (Appearance){color, 0, glyph_of(screen, piece->look), ROLE_DECOR, true});
     }
 }
 

@@ -1,12 +1,11 @@
-/* A lane's bodies, and the skins of cloths and soft bodies. */
+/* Draws a lane's bodies, and fills in the faces of cloths and soft bodies. */
 #include "layers.h"
 #include "view/paint/shapes.h"
 
-/* A lane's bodies. */
-
 #define STEADY_COLS_A_SECOND 1.0
 
-/* It stays the same while others come and go, and differs from that of the body made before. */
+/* A number that picks a body's colour and fill. It stays the same when other bodies come and go,
+ * and differs from that of the body made before it. */
 static uint32_t number_of(const Body *body) {
     return body->name.stem - 1 + body->name.number;
 }
@@ -29,25 +28,26 @@ Color world_body_color(const Screen *screen, const Picture *picture, const Body 
 typedef struct {
     Vec2 centre, half;
     double ahead;
-} Sight;
+} VisibleArea;
 
-static Sight sight_of(const Viewport *viewport, const Picture *picture) {
+static VisibleArea visible_area(const Viewport *viewport, const Picture *picture) {
     const Rect rect = viewport->rect;
-    return (Sight){
+    return (VisibleArea){
         viewport_to_world(viewport, (Vec2){rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0}),
         vec_scale((Vec2){rect.cols / 2.0 + 2, rect.rows + 4}, 1 / viewport->scale),
         fabs(picture->ahead)};
 }
 
-/* Cheaper than finding the drawn place, which is never farther from curr than this allows. */
-static bool may_be_seen(const Sight *sight, const Body *body) {
+/* A cheap test that avoids picture_pose. `leeway` bounds how far from its current position the body
+ * can be drawn. */
+static bool may_be_seen(const VisibleArea *area, const Body *body) {
     const Vec2 pos = body->pose.pos;
     const Vec2 leeway = {fabs(pos.x - body->prev.pos.x) + fabs(pos.x - body->unsnapped.x) +
-                             fabs(body->vel.x) * sight->ahead,
+                             fabs(body->vel.x) * area->ahead,
                          fabs(pos.y - body->prev.pos.y) + fabs(pos.y - body->unsnapped.y) +
-                             fabs(body->vel.y) * sight->ahead};
-    return fabs(pos.x - sight->centre.x) < sight->half.x + body->reach + leeway.x &&
-           fabs(pos.y - sight->centre.y) < sight->half.y + body->reach + leeway.y;
+                             fabs(body->vel.y) * area->ahead};
+    return fabs(pos.x - area->centre.x) < area->half.x + body->reach + leeway.x &&
+           fabs(pos.y - area->centre.y) < area->half.y + body->reach + leeway.y;
 }
 
 static Role role_of(const Screen *screen, const Picture *picture, const Body *body) {
@@ -59,7 +59,7 @@ static Role role_of(const Screen *screen, const Picture *picture, const Body *bo
 }
 
 static void paint_body(const Screen *screen, const Picture *picture, const Body *body) {
-    const Finish finish = {
+    const Appearance appearance = {
         .color = world_body_color(screen, picture, body),
         .number = number_of(body),
         .glyph = glyph_of(screen, body->look),
@@ -67,16 +67,16 @@ static void paint_body(const Screen *screen, const Picture *picture, const Body 
         .is_steady = fabs(body->vel.y) * viewport_of(screen, picture)->scale < STEADY_COLS_A_SECOND,
     };
     shape_paint(&screen->rasters[picture->lane], viewport_of(screen, picture), &body->shape,
-                picture_pose(picture, body), finish);
+                picture_pose(picture, body), appearance);
 }
 
 static void paint_bodies(const Screen *screen, const Picture *picture, bool fixed) {
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);
-    const Sight sight = sight_of(viewport_of(screen, picture), picture);
+    const VisibleArea area = visible_area(viewport_of(screen, picture), picture);
     for (BodyIndex i = 0; i < count; i++) {
         if ((bodies[i].type == BODY_STATIC && bodies[i].reach > 0) == fixed &&
-            may_be_seen(&sight, &bodies[i])) {
+            may_be_seen(&area, &bodies[i])) {
             paint_body(screen, picture, &bodies[i]);
         }
     }
@@ -105,10 +105,11 @@ void body_labels_draw(const Screen *screen, const Picture *picture) {
     }
 }
 
-/* The skin of a cloth or a soft body: each triangle or four-sided mesh of links, among beads that
- * the scene has given one colour, is filled in. */
+/* The faces of a cloth or a soft body. A "bead" is a particle or a circle to which the scene gives
+ * a colour. Where links join beads of one colour in a triangle or a quadrilateral, that is
+ * filled. */
 
-/* A larger net is too fine for its meshes to show. */
+/* A net with more links is too fine for its faces to show. */
 enum { MOST_LINKS = 4000, MOST_NEIGHBOURS = 12 };
 
 typedef struct {
@@ -129,7 +130,7 @@ static bool is_bead(const Body *body) {
            (body->shape.kind == SHAPE_PARTICLE || body->shape.kind == SHAPE_CIRCLE);
 }
 
-static bool is_thread(const Net *net, Link link) {
+static bool joins_beads(const Net *net, Link link) {
     return link.a != NO_BODY && link.b != NO_BODY && is_bead(&net->bodies[link.a]) &&
            is_bead(&net->bodies[link.b]) &&
            net->bodies[link.a].look.color == net->bodies[link.b].look.color;
@@ -159,7 +160,8 @@ static void paint_face(const Net *net, const BodyIndex *ring, int count) {
     scenery_fill(raster, (Outline){corners, count, 0}, (Color)net->bodies[*ring].look.color);
 }
 
-/* Those that have b, a and c as corners in a row. Each is found from its first body. */
+/* Paints the faces that have the corner `a` between `b` and `c`. So that each face is painted once,
+ * `a` must be its body with the lowest index. */
 static void paint_faces_at(const Net *net, BodyIndex b, BodyIndex a, BodyIndex c) {
     if (are_linked(net, b, c)) {
         paint_face(net, (const BodyIndex[]){a, b, c}, 3);
@@ -177,12 +179,12 @@ static void find_neighbours(Net *net, const World *world) {
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
         net->count =
-            is_thread(net, link) ? int_max(net->count, int_max(link.a, link.b) + 1) : net->count;
+            joins_beads(net, link) ? int_max(net->count, int_max(link.a, link.b) + 1) : net->count;
     }
     net->neighbours = memory_alloc((size_t)net->count, sizeof *net->neighbours);
     for (int32_t i = 0; i < world_link_count(world); i++) {
         const Link link = world_link(world, i);
-        if (is_thread(net, link)) {
+        if (joins_beads(net, link)) {
             add_neighbour(&net->neighbours[link.a], link.b);
             add_neighbour(&net->neighbours[link.b], link.a);
         }

@@ -12,7 +12,7 @@ void links_draw(const Screen *screen, const Picture *picture);
 /* Also draws static particles, which their own links would otherwise hide. */
 void moving_bodies_draw(const Screen *screen, const Picture *picture);
 void pivots_draw(const Screen *screen, const Picture *picture);
-/* An X on each pinned body. When lanes are overlaid, also the lane's number on each moving body. */
+/* Draws an X on each pinned body and, in overlaid lanes, the lane's number on each moving one. */
 void body_labels_draw(const Screen *screen, const Picture *picture);
 void pending_draw(const Screen *screen, const Picture *picture);
 void marks_draw(const Screen *screen, const Picture *picture);

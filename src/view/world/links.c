@@ -1,4 +1,4 @@
-/* Springs, rods, ropes and rails, and the points that hinges, welds and sliders hold by. */
+/* Draws springs, rods, ropes and rails, and marks where hinges, welds and sliders are attached. */
 #include "layers.h"
 #include "ticklab/base/trig.h"
 
@@ -16,7 +16,7 @@ static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
     return vec_is_zero(point) ? pose.pos : pose_place(pose, point);
 }
 
-/* The zigzag is of characters, so it has one for each cell that it crosses. */
+/* Draws a zigzag with one character in each cell that the spring crosses. */
 static void draw_ascii_spring(Brush brush, Vec2 from, Vec2 to) {
     const Vec2 along = vec_sub(to, from);
     const bool is_upright = 2 * fabs(along.y) > fabs(along.x);
@@ -29,7 +29,7 @@ static void draw_ascii_spring(Brush brush, Vec2 from, Vec2 to) {
     }
 }
 
-/* The number of turns stays, so they crowd and spread as a real spring's do. */
+/* The number of coils is constant, so they bunch up and spread out like those of a real spring. */
 static void draw_spring(const Brush *brush, Vec2 from, Vec2 to, double rest_cols) {
     const Vec2 along = {to.x - from.x, 2 * (to.y - from.y)};
     const double length = vec_length(along);
@@ -51,7 +51,7 @@ static void draw_spring(const Brush *brush, Vec2 from, Vec2 to, double rest_cols
     brush_line(brush, before, to);
 }
 
-/* A shallow parabola of depth s over a span d is 8 s^2 / 3 d longer than the span. */
+/* A slack rope hangs as a parabola. One of depth s over a span d is 8 s^2 / 3 d longer than d. */
 static void draw_rope(const Brush *brush, const Viewport *viewport, Vec2 from, Vec2 to,
                       double length, Vec2 gravity) {
     const double span = vec_distance(from, to);
@@ -71,7 +71,7 @@ static void draw_rope(const Brush *brush, const Viewport *viewport, Vec2 from, V
     }
 }
 
-/* A link has its bodies' colour where the scene gives them one, so a net reads as one thing. */
+/* A link takes the colour that the scene gives both its bodies, so a net looks like one thing. */
 static Ink ink_of(const Screen *screen, const Picture *picture, Link link) {
     const Body *const bodies = world_bodies(picture->world);
     const Body *const a = link.a == NO_BODY ? NULL : &bodies[link.a];
@@ -79,16 +79,16 @@ static Ink ink_of(const Screen *screen, const Picture *picture, Link link) {
     if (screen->layout.overlaid) {
         return ink_for_lane(picture->lane);
     }
-    const bool is_of_a_piece = b && b->look.color != LOOK_COLOR_AUTO &&
-                               (a ? a->look.color == b->look.color : b->reach == 0);
-    return is_of_a_piece ? (Ink){b->look.color, 0} : INK_PLAIN;
+    const bool shares_color = b && b->look.color != LOOK_COLOR_AUTO &&
+                              (a ? a->look.color == b->look.color : b->reach == 0);
+    return shares_color ? (Ink){b->look.color, 0} : INK_PLAIN;
 }
 
 static double drawn_angle(const Picture *picture, BodyIndex body) {
     return body == NO_BODY ? 0 : picture_pose(picture, &world_bodies(picture->world)[body]).angle;
 }
 
-/* It reaches as far as the body can go, and a stop marks each end of a range. */
+/* Draws a slider's rail as far as the body can travel, with a + at each end if it has a range. */
 static void draw_rail(const Screen *screen, const Picture *picture, Link link) {
     const Brush brush = world_brush(screen, picture, INK_FAINT);
     const Vec2 axis = vec_rotate(link.axis, rotation_from_degrees(drawn_angle(picture, link.b)));
@@ -106,7 +106,7 @@ static void draw_rail(const Screen *screen, const Picture *picture, Link link) {
     }
 }
 
-/* Welded bodies may lie apart, and then need something between them. */
+/* Draws a line between two welded bodies that are too far apart to touch. */
 static void draw_strut(const Screen *screen, const Picture *picture, const Brush *brush,
                        Link link) {
     const Body *const bodies = world_bodies(picture->world);

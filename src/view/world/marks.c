@@ -1,5 +1,4 @@
-/* What is drawn beside the bodies: trails, pending commands, markers, the selection and the tool.
- */
+/* Draws the marks around bodies: trails, pending commands, markers, the selection and the tool. */
 #include "layers.h"
 #include "ticklab/base/trig.h"
 
@@ -11,7 +10,7 @@ static uint32_t arrow_along(Vec2 direction) {
     return direction.y > 0 ? '^' : 'v';
 }
 
-/* Where bodies have been drawn: trails, and the strobe. */
+/* Trails and the strobe, which show where earlier frames drew the bodies. */
 
 #define DEFAULT_TRAIL_SECONDS 3.0
 #define STROBE_SECONDS 2.0
@@ -54,9 +53,9 @@ static void join_marks(const Screen *screen, const Picture *picture, const Trail
     }
 }
 
-/* A bar for each frame of the selected body. Frames that drew it in one and the same place show as
- * their number, so a still picture tells stutter from slow, even motion. A line under the bars
- * joins them, so that at any scale a gap means a jump. */
+/* Draws a bar where each recent frame drew the selected body, or the number of frames if several
+ * drew it in the same place. So a still picture can tell stutter from slow, even motion. With
+ * `lines`, it instead joins those places, except across a jump. */
 static void draw_strobe(const Screen *screen, const Picture *picture, bool lines) {
     const Tracks *const tracks = &screen->view->tracks[picture->lane];
     const Body *const body = picture_selected_body(picture);
@@ -89,7 +88,8 @@ void trails_draw(const Screen *screen, const Picture *picture) {
     }
 }
 
-/* Commands that wait for the next tick. What they build shows as it will; the rest get a mark. */
+/* Pending commands, which wait for the next tick. Those that change the bodies are shown as if they
+ * had run, and pushes and blasts get a mark. */
 
 enum { MOST_PENDING_SHOWN = 256 };
 
@@ -128,7 +128,7 @@ void pending_draw(const Screen *screen, const Picture *picture) {
     }
 }
 
-/* What points at a body: markers, the selection, the tool. */
+/* The markers, the selection and the tool. */
 
 enum { MOST_MARKED_BODIES = 8 };
 
@@ -168,8 +168,8 @@ static void draw_selection(const Screen *screen, const Picture *picture) {
     brush_put(&brush, vec_add(centre, aside), '<');
 }
 
-/* When the selected body has left the picture, an arrow at the edge points after it. */
-static void draw_runaway(const Screen *screen, const Picture *picture) {
+/* If the selected body has left the picture, an arrow at the edge points towards it. */
+static void draw_offscreen_arrow(const Screen *screen, const Picture *picture) {
     const Body *const body = picture_selected_body(picture);
     if (!body) {
         return;
@@ -196,7 +196,7 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
         brush_line(&brush, world_cell(screen, picture, pose_place(pose, grab.point)),
                    world_cell(screen, picture, grab.target));
     }
-    /* At the start, the part itself shows what the tool will do. */
+    /* While building, the new part is itself the preview, so it needs no line. */
     if (toolbox->is_open && toolbox->has_anchor && sim_building(screen->sim) != BUILDING_AT_START) {
         brush_line(&brush, world_cell(screen, picture, toolbox->anchor),
                    world_cell(screen, picture, toolbox->cursor));
@@ -217,6 +217,6 @@ void marks_draw(const Screen *screen, const Picture *picture) {
         draw_markers(screen, picture);
     }
     draw_selection(screen, picture);
-    draw_runaway(screen, picture);
+    draw_offscreen_arrow(screen, picture);
     draw_tool(screen, picture);
 }

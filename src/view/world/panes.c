@@ -1,11 +1,12 @@
-/* The lanes' worlds in their panes, layer by layer, and band by band where a picture is torn. */
+/* Draws each lane's world in its pane, layer by layer. If the lane's display shows a torn picture,
+ * it draws each band of that separately. */
 #include <string.h>
 
 #include "layers.h"
 
 typedef void Layer(const Screen *screen, const Picture *picture);
 
-/* Layer by layer across the lanes, because overlaid ones share their cells. */
+/* Draws a layer in every lane before the next layer, because overlaid lanes share their cells. */
 static void draw_layers(const Screen *screen, Layer *const *layers, int first, int end) {
     for (; *layers; layers++) {
         for (int i = first; i < end; i++) {
@@ -30,7 +31,7 @@ static void draw_worlds(const Screen *screen, int first, int end) {
     draw_layers(screen, in_front, first, end);
 }
 
-/* Draws all of the pane again on `spare`, and takes the rows from the tear down. */
+/* Draws the band's whole picture on `spare`, and copies the rows from the tear downwards. */
 static void draw_band(const Screen *screen, int index, Band band, Canvas *spare) {
     const Rect rect = screen->rasters[index].clip;
     Screen other = *screen;
