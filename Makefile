@@ -12,7 +12,7 @@ CFLAGS ?= -O2 -g
 PYTHON ?= python3
 PKG_CONFIG ?= pkg-config
 
-VERSION = $(shell sed -n 's/.*define TICKLAB_VERSION "\(.*\)".*/\1/p' src/app/version.h)
+VERSION = $(shell sed -n 's/.*define TICKLAB_VERSION "\(.*\)".*/\1/p' src/app/cli/usage.c)
 PROGRAM := $(BUILD)/ticklab
 LIBRARY := $(BUILD)/libticklab.a
 SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))

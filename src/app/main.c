@@ -1,7 +1,6 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include "app/cli/usage.h"
 #include "run.h"
 
 static volatile sig_atomic_t pipe_was_closed;
@@ -15,36 +14,6 @@ static void note_closed_pipe(int number) {
 static void survive_failed_writes(void) {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_closed_pipe}, NULL);
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
-}
-
-static void print_scene(App *app, const char *name) {
-    Source source;
-    if (builtin_read(name, &source, &app->report.messages)) {
-        text_add_bytes(&app->report.out, source.bytes, source.length);
-    } else {
-        report_raise(&app->report, STATUS_BAD_INPUT);
-    }
-}
-
-/* Returns false if the options ask for a run instead. */
-static bool describe_program(App *app) {
-    const Options *const options = &app->options;
-    Text *const out = &app->report.out;
-    if (options->help) {
-        usage_write_help(out);
-    } else if (options->version) {
-        usage_write_version(out);
-    } else if (options->completion) {
-        usage_write_completion(out);
-    } else if (options->list) {
-        catalog_add_builtins(&app->catalog);
-        usage_write_list(out, &app->catalog);
-    } else if (options->print) {
-        print_scene(app, options->print);
-    } else {
-        return false;
-    }
-    return true;
 }
 
 static void run_program(App *app) {

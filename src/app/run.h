@@ -66,6 +66,9 @@ void run_rescue(Run *run);
  * `summaries` is not NULL, it fills in one for each lane and returns true. `states` may be NULL. */
 bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries);
 
+/* Answers --help, --version, --completion, --list and --print. Returns false if none is given. */
+bool describe_program(App *app);
+
 /* batch/batch.c, live/live.c and batch/grading.c */
 void batch_main(App *app);
 void live_main(App *app);

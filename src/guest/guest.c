@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "state.h"
+#include "child.h"
+#include "protocol.h"
 #include "ticklab/base/vec.h"
 #include "ticklab/guest/guest.h"
 
@@ -24,12 +25,56 @@
 /* What one answer's steps may add up to, beyond all the time that the program was ever given. */
 #define MOST_UNEARNED_SECONDS 10.0
 
+enum { MOST_ANSWER_BYTES = 16 << 20, REMARKS_KEPT = 16, CHUNK_BYTES = 16 << 10 };
+
+typedef enum {
+    PHASE_ABSENT,
+    PHASE_IDLE,   /* every line has been answered */
+    PHASE_UNREAD, /* it has not read its first line yet */
+    PHASE_ASKED,
+    PHASE_FLUSHING, /* it was silent, so its input was closed to see what that brings out */
+    PHASE_LEAVING,  /* its output has ended */
+    PHASE_BROKEN,
+} GuestPhase;
+
+typedef struct {
+    RealTime now;
+    double scale;
+} Question;
+
+struct Guest {
+    const char *command;
+    Child child;
+    GuestPhase phase;
+    Text failure;
+
+    Question asked, next;
+    bool has_next;
+    int64_t frame;   /* of `asked`; 0 for the clock at the start */
+    double earned;   /* seconds, since the start */
+    RealTime waited; /* in this phase */
+
+    /* The answer so far. */
+    Listener output, errors;
+    size_t bytes;
+    double stepped;
+    int64_t updates;
+    int surplus_renders;
+
+    ARRAY_OF(double) steps;
+    size_t steps_taken;
+    double alpha;
+    Text remarks[REMARKS_KEPT];
+    size_t remark_count, remarks_taken;
+};
+
 /* What is said of a program that breaks the protocol: the frame, the cause, and the likely cure. */
 
 /* A shell reports the signal that ended its command as this much above the signal's number. */
 enum { SIGNAL_STATUS = 128, NOT_RUNNABLE_STATUS = 126, NOT_FOUND_STATUS = 127, MOST_SIGNALS = 32 };
 
-void fail(Guest *guest, const char *format, ...) {
+/* Marks the guest as broken and kills its program. Only the first failure is kept. */
+PRINTF_LIKE(2) static void fail(Guest *guest, const char *format, ...) {
     if (guest->phase == PHASE_BROKEN) {
         return;
     }

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "ticklab/sweep/sweep.h"
-#include "tolerance.h"
 
 /* One lane's final value of a readout, over all points. */
 typedef struct {

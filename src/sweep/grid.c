@@ -5,7 +5,6 @@
 #include "ticklab/scene/key.h"
 #include "ticklab/sweep/sweep.h"
 #include "ticklab/text/spelling.h"
-#include "tolerance.h"
 
 /* FROM..TO[:STEP], counted in exact fractions, so that 0.1..0.3:0.1 ends on 0.3. */
 

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 
 #include "ticklab/sweep/sweep.h"
-#include "tolerance.h"
 
 enum { BODY_VALUES = QUANTITY_SPIN + 1, EVERY_POSITION = -1 };
 

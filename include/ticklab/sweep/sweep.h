@@ -121,6 +121,11 @@ Charts sweep_charts(const SweepResults *results);
 
 /* agree.c */
 
+/* As typed, 1.1 is within 0.1 of 1. A tolerance of 0 asks for the very same number. */
+static inline bool is_too_far_above(double high, double low, double within) {
+    return high - low > within + (within > 0 ? DBL_EPSILON * max_of(fabs(high), fabs(low)) : 0);
+}
+
 /* The point whose lane is the first to differ from the first point's, or 0 if none does. */
 size_t sweep_first_mismatch(const SweepResults *results, int lane);
 /* Whether a lane is alike at every point: at every tick, and with a tolerance in its final readouts

@@ -5,6 +5,7 @@
 
 #include "app/run.h"
 #include "jobs.h"
+#include "ticklab/grade/grade.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/json.h"
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "app/run.h"
-#include "progress.h"
+#include "jobs.h"
 
 #define LONGEST_RUN (END_OF_TIME / 2)
 enum { MOST_EMPTY_FRAMES = 2000000 };

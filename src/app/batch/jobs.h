@@ -4,7 +4,6 @@
 #define APP_BATCH_JOBS_H
 
 #include "app/report.h"
-#include "ticklab/grade/grade.h"
 
 typedef struct {
     size_t count;
@@ -19,5 +18,17 @@ typedef struct {
 
 /* After a signal to end, or once nobody reads the report, it starts no more. */
 void jobs_run(const Jobs *jobs, Report *report);
+
+/* A line on standard error that says how far a long run has come, if that is a terminal. */
+typedef struct {
+    RealTime started, next; /* `next` is END_OF_TIME where nobody would see it */
+    int width;
+} Progress;
+
+Progress progress_start(bool is_wanted);
+bool progress_is_due(const Progress *progress);
+void progress_show(Progress *progress, const char *format, ...) PRINTF_LIKE(2);
+/* Before anything else is printed. */
+void progress_erase(Progress *progress);
 
 #endif

@@ -1,10 +1,9 @@
-#include "usage.h"
-
 #include <string.h>
 
 #include "app/builtin.h"
-#include "app/version.h"
-#include "options.h"
+#include "app/run.h"
+
+#define TICKLAB_VERSION "2.0.0"
 
 enum { HELP_COLUMN = 28, LINE_COLS = 79, LIST_NAME_COLS = 14 };
 
@@ -43,7 +42,7 @@ static void write_names(Text *out) {
     }
 }
 
-void usage_write_help(Text *out) {
+static void write_help(Text *out) {
     text_add(out, "Usage: ticklab [OPTIONS] [SCENE...]\n"
                   "A physics sandbox for the terminal that shows how a game loop works.\n"
                   "SCENE is a file, - for standard input, or the name of a built-in scene.\n");
@@ -62,12 +61,12 @@ void usage_write_help(Text *out) {
         "In the program, ? shows the keys. The manual is ticklab(1).\n");
 }
 
-void usage_write_version(Text *out) {
+static void write_version(Text *out) {
     text_format(out, "ticklab %s (scene format %d, physics %d)\n", TICKLAB_VERSION, SCENE_FORMAT,
                 PHYSICS_REVISION);
 }
 
-void usage_write_list(Text *out, const Catalog *catalog) {
+static void write_list(Text *out, const Catalog *catalog) {
     const Listing *const listings = catalog->listings.items;
     for (size_t i = 0; i < catalog->listings.count; i++) {
         const Listing *const listing = &listings[i];
@@ -122,7 +121,7 @@ static void write_completion_head(Text *out) {
                   "    case $before in\n");
 }
 
-void usage_write_completion(Text *out) {
+static void write_completion(Text *out) {
     Text names = {0};
     write_completion_head(out);
     Option option;
@@ -151,4 +150,33 @@ void usage_write_completion(Text *out) {
                   "}\n"
                   "complete -F _ticklab ticklab\n");
     text_free(&names);
+}
+
+static void print_scene(App *app, const char *name) {
+    Source source;
+    if (builtin_read(name, &source, &app->report.messages)) {
+        text_add_bytes(&app->report.out, source.bytes, source.length);
+    } else {
+        report_raise(&app->report, STATUS_BAD_INPUT);
+    }
+}
+
+bool describe_program(App *app) {
+    const Options *const options = &app->options;
+    Text *const out = &app->report.out;
+    if (options->help) {
+        write_help(out);
+    } else if (options->version) {
+        write_version(out);
+    } else if (options->completion) {
+        write_completion(out);
+    } else if (options->list) {
+        catalog_add_builtins(&app->catalog);
+        write_list(out, &app->catalog);
+    } else if (options->print) {
+        print_scene(app, options->print);
+    } else {
+        return false;
+    }
+    return true;
 }
