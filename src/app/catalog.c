@@ -49,21 +49,21 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
     catalog->given_count++;
 }
 
+static const char *kept(Catalog *catalog, const char *text) {
+    return arena_string(&catalog->arena, text, strlen(text));
+}
+
 int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
     for (size_t i = 0; i < catalog->listings.count; i++) {
         if (catalog->listings.items[i].is_file &&
-            file_is_same(path, STDOUT_FILENO, catalog->listings.items[i].name, STDOUT_FILENO)) {
+            file_is_same(path, catalog->listings.items[i].name, STDOUT_FILENO)) {
             return (int)i;
         }
     }
-    const char *const name = arena_string(&catalog->arena, path, strlen(path));
+    const char *const name = kept(catalog, path);
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
     ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", .is_file = true, .section = SAVED});
     return (int)catalog->listings.count - 1;
-}
-
-static const char *kept(Catalog *catalog, const char *text) {
-    return arena_string(&catalog->arena, text, strlen(text));
 }
 
 /* The opening scene and the sandbox lead the gallery. */

@@ -95,7 +95,7 @@ static bool find_status(const char *path, int dash, struct stat *status) {
 }
 
 /* Follows the symbolic links at the path's end, even to a file that is not there. */
-static void file_add_link_target(Text *out, const char *path) {
+static Text link_target(const char *path) {
     Text target = {0};
     text_add(&target, path);
     for (int followed = 0; followed < MOST_LINKS_FOLLOWED; followed++) {
@@ -108,14 +108,12 @@ static void file_add_link_target(Text *out, const char *path) {
         target.length = slash ? (size_t)(slash - target.bytes) + 1 : 0;
         text_add_bytes(&target, link, (size_t)length);
     }
-    text_add(out, text_string(&target));
-    text_free(&target);
+    return target;
 }
 
 /* The path without links or dots, also of a file that is still to be made. */
-static void add_resolved(Text *out, const char *typed) {
-    Text target = {0};
-    file_add_link_target(&target, typed);
+static Text canonical_path(const char *typed) {
+    Text target = link_target(typed);
     const char *const path = text_string(&target);
     char *resolved = realpath(path, NULL);
     const char *name = "";
@@ -127,41 +125,41 @@ static void add_resolved(Text *out, const char *typed) {
         resolved = realpath(text_string(&folder), NULL);
         text_free(&folder);
     }
-    text_format(out, "%s%s%s", resolved ? resolved : path, resolved && *name ? "/" : "",
+    Text canonical = {0};
+    text_format(&canonical, "%s%s%s", resolved ? resolved : path, resolved && *name ? "/" : "",
                 resolved ? name : "");
     free(resolved);
     text_free(&target);
+    return canonical;
 }
 
-bool file_is_same(const char *a, int a_dash, const char *b, int b_dash) {
-    struct stat a_status;
-    struct stat b_status;
-    const bool has_a = find_status(a, a_dash, &a_status);
-    const bool has_b = find_status(b, b_dash, &b_status);
+bool file_is_same(const char *output, const char *other, int other_dash) {
+    struct stat a;
+    struct stat b;
+    const bool has_a = find_status(output, STDOUT_FILENO, &a);
+    const bool has_b = find_status(other, other_dash, &b);
     if (has_a || has_b) {
-        return has_a && has_b && S_ISREG(a_status.st_mode) && a_status.st_dev == b_status.st_dev &&
-               a_status.st_ino == b_status.st_ino;
+        return has_a && has_b && S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
     }
-    Text a_path = {0};
-    Text b_path = {0};
-    add_resolved(&a_path, a);
-    add_resolved(&b_path, b);
+    Text a_path = canonical_path(output);
+    Text b_path = canonical_path(other);
     const bool same = strcmp(text_string(&a_path), text_string(&b_path)) == 0;
     text_free(&a_path);
     text_free(&b_path);
     return same;
 }
 
-void file_find_free_path(Text *out, const char *path, const char *suffix) {
+Text file_free_path(const char *path, const char *suffix) {
     const char *const dot = strrchr(path, '.');
     const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
     struct stat status;
-    text_clear(out);
-    text_format(out, "%s%s", path, suffix);
-    for (int copy = 2; lstat(text_string(out), &status) == 0; copy++) {
-        text_clear(out);
-        text_format(out, "%.*s-%d%s%s", stem, path, copy, path + stem, suffix);
+    Text name = {0};
+    text_format(&name, "%s%s", path, suffix);
+    for (int copy = 2; lstat(text_string(&name), &status) == 0; copy++) {
+        text_clear(&name);
+        text_format(&name, "%.*s-%d%s%s", stem, path, copy, path + stem, suffix);
     }
+    return name;
 }
 
 #define LOOK_EVERY (150 * MILLISECOND)
@@ -274,7 +272,7 @@ static int descriptor_for(const struct stat *file) {
     return -1;
 }
 
-static FILE *open_for(Replacement *replacement, bool is_streamed) {
+static FILE *open_for(Replacement *replacement, WriteMode mode) {
     const char *const path = replacement->path;
     struct stat status;
     const bool exists = stat(path, &status) == 0;
@@ -291,9 +289,9 @@ static FILE *open_for(Replacement *replacement, bool is_streamed) {
     if (exists && access(path, W_OK) != 0) {
         return NULL;
     }
-    file_add_link_target(&replacement->target, path);
+    replacement->target = link_target(path);
     const bool has_nothing = !exists || status.st_size == 0;
-    FILE *const stream = is_streamed && has_nothing
+    FILE *const stream = mode == WRITE_STREAMED && has_nothing
                              ? fopen(path, "w")
                              : open_temporary(replacement, exists ? status.st_mode & MODE_BITS
                                                                   : mode_for_new_file());
@@ -302,24 +300,15 @@ static FILE *open_for(Replacement *replacement, bool is_streamed) {
     return stream;
 }
 
-static bool begin(Replacement *replacement, const char *path, bool is_streamed,
-                  Diagnostics *diagnostics) {
+bool replacement_begin(Replacement *replacement, const char *path, WriteMode mode,
+                       Diagnostics *diagnostics) {
     *replacement = (Replacement){.path = path};
-    replacement->stream = file_is_dash(path) ? stdout : open_for(replacement, is_streamed);
+    replacement->stream = file_is_dash(path) ? stdout : open_for(replacement, mode);
     if (!replacement->stream) {
         replacement_discard(replacement);
         return file_report_unwritable(path, diagnostics);
     }
     return true;
-}
-
-bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics) {
-    return begin(replacement, path, false, diagnostics);
-}
-
-bool replacement_begin_stream(Replacement *replacement, const char *path,
-                              Diagnostics *diagnostics) {
-    return begin(replacement, path, true, diagnostics);
 }
 
 bool replacement_close(Replacement *replacement, Diagnostics *diagnostics) {
@@ -354,7 +343,7 @@ bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
 
 bool replacement_write(Replacement *replacement, const char *path, const Text *bytes,
                        Diagnostics *diagnostics) {
-    if (!replacement_begin(replacement, path, diagnostics)) {
+    if (!replacement_begin(replacement, path, WRITE_WHOLE, diagnostics)) {
         return false;
     }
     fwrite(text_string(bytes), 1, bytes->length, replacement->stream);
@@ -372,7 +361,7 @@ bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
         return true;
     }
     Replacement trial;
-    if (!replacement_begin(&trial, path, diagnostics)) {
+    if (!replacement_begin(&trial, path, WRITE_WHOLE, diagnostics)) {
         return false;
     }
     const bool has_room = trial.temporary.length == 0 ||

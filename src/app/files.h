@@ -31,13 +31,12 @@ bool input_open(InputFile *input, const char *path, size_t limit, const char *wh
                 Diagnostics *diagnostics);
 void input_close(InputFile *input);
 
-/* Sets `out` to the first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that is no
- * file yet. */
-void file_find_free_path(Text *out, const char *path, const char *suffix);
+/* The first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that does not exist yet. */
+Text file_free_path(const char *path, const char *suffix);
 
-/* Whether both paths lead to one regular file, or would once it is made. `a` and `b` stand for the
- * descriptors `a_dash` and `b_dash` when they are "-". */
-bool file_is_same(const char *a, int a_dash, const char *b, int b_dash);
+/* Whether both paths lead to one regular file, or would once it is made. A "-" means standard
+ * output for `output`, and the descriptor `other_dash` for `other`. */
+bool file_is_same(const char *output, const char *other, int other_dash);
 
 /* Notices that a file has changed, by looking at its path a few times a second. That also sees an
  * editor that saves by renaming, and works on every system and file system. */
@@ -72,10 +71,13 @@ typedef struct {
     bool is_new, was_empty; /* there was no file, or one with nothing to lose */
 } Replacement;
 
-bool replacement_begin(Replacement *replacement, const char *path, Diagnostics *diagnostics);
-/* The same, but a file with nothing to lose is written in place, so that it can be read meanwhile.
- */
-bool replacement_begin_stream(Replacement *replacement, const char *path, Diagnostics *diagnostics);
+typedef enum {
+    WRITE_WHOLE,
+    WRITE_STREAMED, /* a new or empty file is written in place, so that it can be read meanwhile */
+} WriteMode;
+
+bool replacement_begin(Replacement *replacement, const char *path, WriteMode mode,
+                       Diagnostics *diagnostics);
 /* Ends the writing. After a failure, only replacement_discard may follow. */
 bool replacement_close(Replacement *replacement, Diagnostics *diagnostics);
 /* Whether to commit it would lose what a file holds. */

@@ -6,76 +6,40 @@
 #include "outputs.h"
 #include "ticklab/term/signals.h"
 
-static bool spares(const char *output, const char *input, const char *what,
-                   Diagnostics *diagnostics) {
-    return !input || !file_is_same(output, STDOUT_FILENO, input, STDIN_FILENO) ||
-           diagnostics_error(diagnostics, (Place){.file = output},
-                             "writing it would overwrite %s of this run; give another file", what);
-}
-
-static bool spares_all(const char *output, const Strings *inputs, const char *what,
-                       Diagnostics *diagnostics) {
-    bool good = true;
-    for (size_t i = 0; i < inputs->count && good; i++) {
-        good = spares(output, inputs->items[i], what, diagnostics);
+/* Reports and returns false if writing `path` would overwrite that file. */
+static bool leaves_intact(const char *path, const NamedFile *file, Diagnostics *diagnostics) {
+    const Place place = {.file = path};
+    const bool is_output = file->use == USE_OUTPUT;
+    if ((file->use == USE_PROGRAM && access(file->path, F_OK) != 0) ||
+        !file_is_same(path, file->path, is_output ? STDOUT_FILENO : STDIN_FILENO)) {
+        return true;
     }
-    return good;
-}
-
-/* Any word of a command may be its program. */
-static bool spares_program(const char *output, const char *command, Diagnostics *diagnostics) {
-    static const char separators[] = " \t'\"<>|;&";
-    Text word = {0};
-    bool good = true;
-    while (command && *command && good) {
-        const size_t length = strcspn(command, separators);
-        text_clear(&word);
-        text_add_bytes(&word, command, length);
-        good = access(text_string(&word), F_OK) != 0 ||
-               spares(output, text_string(&word), "a program", diagnostics);
-        command += length + strspn(command + length, separators);
-    }
-    text_free(&word);
-    return good;
-}
-
-static bool spares_programs(const char *output, const Options *options, Diagnostics *diagnostics) {
-    bool good = spares_program(output, options->loop, diagnostics);
-    for (size_t i = 0; i < options->marked.count && good; i++) {
-        good = spares_program(output, options->marked.items[i], diagnostics);
-    }
-    return good;
-}
-
-/* `outputs_before` leaves out the output itself, and those that will be compared with it later. */
-static bool spares_other_files(const char *path, size_t outputs_before, const Options *options,
-                               Diagnostics *diagnostics) {
-    OutputFile other;
-    for (size_t i = 0; i < outputs_before && options_output_at(options, i, &other); i++) {
-        if (other.path && file_is_same(path, STDOUT_FILENO, other.path, STDOUT_FILENO)) {
-            return diagnostics_error(diagnostics, (Place){.file = path},
-                                     "the %s goes to this file too; give another", other.title);
-        }
-    }
-    return spares_programs(path, options, diagnostics) &&
-           spares(path, options->compare, "the --compare file", diagnostics) &&
-           spares(path, options->capture, "the --frames capture", diagnostics) &&
-           spares_all(path, &options->expect_files, "an --expect file", diagnostics);
+    return diagnostics_error(diagnostics, place,
+                             is_output
+                                 ? "the %s goes to this file too; give another"
+                                 : "writing it would overwrite %s of this run; give another file",
+                             file->title);
 }
 
 bool outputs_allow_saving(const char *path, const Options *options, bool is_scene,
                           Diagnostics *diagnostics) {
-    return (is_scene || spares_all(path, &options->scenes, "the scene", diagnostics)) &&
-           spares_other_files(path, SIZE_MAX, options, diagnostics);
+    bool good = true;
+    for (size_t i = 0; i < options->files.count && good; i++) {
+        const NamedFile *const file = &options->files.items[i];
+        good = (is_scene && file->use == USE_SCENE) || leaves_intact(path, file, diagnostics);
+    }
+    return good;
 }
 
 bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
-    OutputFile output;
+    const NamedFile *const files = options->files.items;
     bool good = true;
-    for (size_t i = 0; good && options_output_at(options, i, &output); i++) {
-        good =
-            !output.path || (spares_all(output.path, &options->scenes, "the scene", diagnostics) &&
-                             spares_other_files(output.path, i, options, diagnostics));
+    for (size_t i = 0; i < options->files.count; i++) {
+        for (size_t j = 0; files[i].use == USE_OUTPUT && j < options->files.count && good; j++) {
+            /* Two outputs are compared once, when `i` is the later of them. */
+            good = (files[j].use == USE_OUTPUT && j >= i) ||
+                   leaves_intact(files[i].path, &files[j], diagnostics);
+        }
     }
     const char *const written_last[] = {options->record, options->table, options->svg};
     for (size_t i = 0; good && i < COUNT_OF(written_last); i++) {
@@ -110,8 +74,7 @@ void outputs_hold_bytes(Report *report, const char *path, Text *bytes) {
 static bool set_aside(Report *report, Replacement *file) {
     if (file->path == report->options->record) {
         Text target = file->target;
-        file->target = (Text){0};
-        file_find_free_path(&file->target, text_string(&target), PARTIAL_SUFFIX);
+        file->target = file_free_path(text_string(&target), PARTIAL_SUFFIX);
         text_free(&target);
     } else {
         text_add(&file->target, PARTIAL_SUFFIX);
@@ -140,7 +103,7 @@ void outputs_place(Report *report, bool is_whole) {
 }
 
 bool outputs_are_whole(const Report *report) {
-    const bool is_usual_end = signals_ending() == SIGINT && !options_give_an_end(report->options);
+    const bool is_usual_end = signals_ending() == SIGINT && !report->options->has_end;
     return report->status != STATUS_BAD_INPUT && (signals_ending() == 0 || is_usual_end);
 }
 
@@ -157,7 +120,7 @@ bool figures_open(Figures *figures, const Options *options, const Scene *scene,
     *figures = (Figures){.options = options};
     text_add(&figures->title, figures_theme(options, scene).title);
     return !options->clip ||
-           replacement_begin_stream(&figures->clip_file, options->clip, diagnostics);
+           replacement_begin(&figures->clip_file, options->clip, WRITE_STREAMED, diagnostics);
 }
 
 RealTime figures_next_due(const Figures *figures) {
@@ -190,20 +153,14 @@ bool figures_add(Figures *figures, const Canvas *canvas, RealTime time) {
     return !ferror(figures->clip_file.stream);
 }
 
-static void end_clip(Figures *figures, const Canvas *last, RealTime time) {
-    Text bytes = {0};
-    if (last) {
+void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *report) {
+    if (last && figures->clip_file.stream) {
         figures_add(figures, last, time);
     }
     if (figures->clip) {
+        Text bytes = {0};
         clip_end(figures->clip, time, &bytes);
-    }
-    write_to_clip(figures, &bytes);
-}
-
-void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *report) {
-    if (figures->clip_file.stream) {
-        end_clip(figures, last, time);
+        write_to_clip(figures, &bytes);
     }
     if (last) {
         outputs_hold(report, &figures->clip_file, false);

@@ -165,17 +165,11 @@ void report_death(Report *report, const char *name, const char *cause) {
     report_bad_scene(report, name);
 }
 
-void report_interruption(Report *report, const Sim *sim) {
-    diagnostics_error(&report->messages, (Place){.file = sim->scene->file},
-                      "interrupted at tick %" PRId64, sim->lanes[0].state.tick);
-    report_bad_scene(report, sim->scene->file);
-}
-
 /* Where no summary or test point would say how much was compared, a message does. */
 static void report_comparison(Report *report, const Agreement *agreement) {
     const Options *const options = report->options;
     const bool is_told =
-        options->tap || ((options->json || options->headless) && !options_print_screen(options));
+        options->tap || ((options->json || options->headless) && !options->prints_screen);
     Text text = {0};
     text_add(&text,
              agreement->agrees || options->tap ? " agrees with the run, in " : " differs, after ");
@@ -195,13 +189,18 @@ void report_add_lane_name(Text *out, const Scene *scene, int lane) {
     }
 }
 
+/* A check of a lane that --lane has replaced belongs to no lane of this run. */
+static void add_lane_of_check(Text *out, const Lane *lane, const Check *check) {
+    if (check->lane != LANE_GONE) {
+        report_add_lane_name(out, lane->scene, lane->index);
+    }
+}
+
 static void report_check_as_tap(Report *report, const Lane *lane, const Measurement *result) {
     const bool ok = !check_fails(result);
     Text text = {0};
     text_format(&text, ":%" PRIu32 ": ", result->check->place.line);
-    if (result->check->lane != LANE_GONE) {
-        report_add_lane_name(&text, lane->scene, lane->index);
-    }
+    add_lane_of_check(&text, lane, result->check);
     scene_write_check(&text, lane->scene->names, result->check);
     report_tap_point(report, ok, result->check->place.file, text_string(&text), result->excuse);
     if (!ok) {
@@ -217,9 +216,7 @@ static void report_check_as_tap(Report *report, const Lane *lane, const Measurem
 static void report_failure(Report *report, const Lane *lane, const Measurement *result) {
     const Scene *const scene = lane->scene;
     Text text = {0};
-    if (result->check->lane != LANE_GONE) {
-        report_add_lane_name(&text, scene, lane->index);
-    }
+    add_lane_of_check(&text, lane, result->check);
     check_explain(&text, lane, result);
     if (result->verdict == VERDICT_FAILED && result->check->probe.quantity == QUANTITY_HASH &&
         scene_is_of_other_physics(scene)) {
@@ -284,7 +281,7 @@ static void report_omissions(Report *report, const Lane *lane, const LaneMonitor
 /* For people, a sweep has a table in place of the summaries. */
 static void report_summary(Report *report, const Sim *sim, int lane, const Agreement *agreement) {
     const Options *const options = report->options;
-    if (options_print_screen(options)) {
+    if (options->prints_screen) {
         return;
     }
     if (options->json) {
@@ -356,7 +353,7 @@ void report_flush(Report *report) {
     if (report->options->tap) {
         number_tap_points(report);
     }
-    FILE *const stream = options_take_stdout(report->options) ? stderr : stdout;
+    FILE *const stream = report->options->takes_stdout ? stderr : stdout;
     fputs(text_string(&report->messages.text), stderr);
     diagnostics_free(&report->messages);
     const size_t length = report->out.length;

@@ -31,7 +31,6 @@ void report_bad_scene(Report *report, const char *name);
 /* A finished run. Unless it is `judged`, it was only watched: checks that it did not reach, or that
  * the user's play upset, do not count. `comparison` may be NULL. */
 void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged);
-void report_interruption(Report *report, const Sim *sim);
 /* A run whose process died. */
 void report_death(Report *report, const char *name, const char *cause);
 void report_end(Report *report, bool was_interrupted);

@@ -1,5 +1,6 @@
 #include "run.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "ticklab/sim/save.h"
@@ -87,8 +88,8 @@ static bool open_comparison(Run *run) {
     if (input_open(&run->compared, options->compare, LARGEST_COMPARED, "a pipe to --compare",
                    messages)) {
         const Leniency leniency = {max_of(0, options->within), options->every};
-        run->logs.comparison =
-            comparison_open(&run->compared.source, run->scene, leniency, messages);
+        logs_add_comparison(&run->logs,
+                            comparison_open(&run->compared.source, run->scene, leniency, messages));
     }
     return run->logs.comparison != NULL;
 }
@@ -99,8 +100,8 @@ static bool open_logs(Run *run) {
     bool good = outputs_are_possible(options, messages);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
         Replacement *const file = &run->log_files[kind];
-        good =
-            !options->logs[kind] || replacement_begin_stream(file, options->logs[kind], messages);
+        good = !options->logs[kind] ||
+               replacement_begin(file, options->logs[kind], WRITE_STREAMED, messages);
         if (file->stream) {
             ARRAY_PUSH(run->logs.files,
                        (LogFile){file->stream, log_layout(kind, run->scene, options->every)});
@@ -145,7 +146,7 @@ static bool needs_history(const Run *run) {
 
 void run_start(Run *run) {
     const Options *const options = &run->app->options;
-    const bool has_logs = run->has_outputs && (options_have_logs(options) || options->compare);
+    const bool has_logs = run->has_outputs && (options->has_logs || options->compare);
     const size_t history_bytes = options->kiosk ? KIOSK_HISTORY_BYTES : HISTORY_BYTES;
     const LaneOptions lanes = {
         .has_real_clock = !options->headless,
@@ -154,7 +155,7 @@ void run_start(Run *run) {
         .history_bytes = needs_history(run) ? history_bytes : 0,
         .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
     };
-    const bool observed = !options->headless || options_draw_screen(options);
+    const bool observed = !options->headless || options->draws_screen;
     const TimedPresses *const keys = &options->presses;
     const RunRequest request = {options->ticks, options->seconds,
                                 keys->count > 0 ? keys->items[keys->count - 1].time : NO_LIMIT,
@@ -181,8 +182,7 @@ void run_show(Run *run, Viewer *viewer, int listing) {
     viewer_attach(viewer, run->controller, listing);
     if (origin->is_builtin && text_same_word(origin->name, SANDBOX_SCENE)) {
         viewer_act(viewer, ACTION_BUILD, 0);
-        if (options_give_an_end(options) && options->presses.count == 0 &&
-            options->seconds == NO_LIMIT) {
+        if (options->has_end && options->presses.count == 0 && options->seconds == NO_LIMIT) {
             viewer_act(viewer, ACTION_PAUSE, 0);
         }
     }
@@ -208,7 +208,7 @@ static bool write_recording(const Run *run) {
     Report *const report = &run->app->report;
     const char *const path = report->options->record;
     Replacement file;
-    if (!replacement_begin(&file, path, &report->messages)) {
+    if (!replacement_begin(&file, path, WRITE_WHOLE, &report->messages)) {
         return false;
     }
     const bool is_whole = sim_write_recording(file.stream, run->sim);
@@ -216,10 +216,6 @@ static bool write_recording(const Run *run) {
            (is_whole || diagnostics_error(&report->messages, (Place){.file = path},
                                           "only the beginning of the run is recorded: the rest "
                                           "would pass the limits of a scene file"));
-}
-
-static bool is_judged(const Options *options) {
-    return options->headless || options->json || options->tap || options->expect_files.count > 0;
 }
 
 bool run_was_cut_short(const Run *run) {
@@ -295,12 +291,16 @@ static void conclude(Run *run) {
         text_add(&report->messages.text,
                  run_was_cut_short(run) ? text_string(&run->sim->reports.text) : "");
     } else if (signals_ending() != 0 && options->headless) {
-        report_interruption(report, run->sim);
+        diagnostics_error(&report->messages, (Place){.file = run->scene->file},
+                          "interrupted at tick %" PRId64, run->sim->lanes[0].state.tick);
+        report_bad_scene(report, run->scene->file);
     } else if (options->checks.renews_hashes) {
         report_run(report, run->sim, NULL, true);
         update_after_run(&run->app->update, run->sim, run->logs.comparison, report);
     } else {
-        report_run(report, run->sim, run->logs.comparison, is_judged(options) && run->has_outputs);
+        const bool is_scripted =
+            options->headless || !options->is_for_people || options->expect_files.count > 0;
+        report_run(report, run->sim, run->logs.comparison, is_scripted && run->has_outputs);
     }
 }
 

@@ -17,7 +17,8 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
         layout = log_layout(LOG_TRACE, scene, options->every);
     }
     update->log.fingerprint = file_fingerprint(options->compare);
-    good = good && replacement_begin(&update->log.file, options->compare, &report->messages);
+    good = good &&
+           replacement_begin(&update->log.file, options->compare, WRITE_WHOLE, &report->messages);
     if (good) {
         ARRAY_PUSH(logs->files, (LogFile){update->log.file.stream, layout});
     } else {
@@ -153,7 +154,7 @@ void update_finish(Update *update, Report *report) {
     }
     const bool has_held = report->status == STATUS_HELD && outputs_are_whole(report);
     Text *const out =
-        has_held && options_are_for_people(report->options) ? &report->out : &report->messages.text;
+        has_held && report->options->is_for_people ? &report->out : &report->messages.text;
     text_add(out, !has_held ? "ticklab: --update has changed nothing, since the run failed\n"
                   : update->renewals.count > 0 ? text_string(&update->changes)
                                                : "Nothing needed an update.\n");

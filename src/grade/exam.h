@@ -147,7 +147,7 @@ void approve(Exam *exam, const char *remark, ...) PRINTF_LIKE(2);
 bool is_hidden_by(Exam *exam, Mistake mistake);
 
 static inline bool was_found(const Exam *exam, Mistake mistake) {
-    return exam->marks->findings[mistake].is_found;
+    return exam->marks->found & MISTAKE_BIT(mistake);
 }
 
 static inline double step_of(const Exam *exam) {

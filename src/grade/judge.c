@@ -69,7 +69,7 @@ static bool has_no_range(const Exam *exam) {
     const Finding *const wrong_speed = &exam->marks->findings[MISTAKE_WRONG_SPEED];
     return reads_own_clock(exam) || was_found(exam, MISTAKE_PER_FRAME) ||
            was_found(exam, MISTAKE_LOST_REMAINDER) ||
-           (wrong_speed->is_found && wrong_speed->part != PART_TIMESCALE);
+           (was_found(exam, MISTAKE_WRONG_SPEED) && wrong_speed->part != PART_TIMESCALE);
 }
 
 /* Once the parts are judged, finds where the loop keeps time, by further trials. */

@@ -1,6 +1,5 @@
 /* What a report says of each mistake, and how a verdict enters the marks. */
 #include "exam.h"
-#include "ticklab/grade/grade.h"
 
 /* What a report says of each mistake, and what each part of a loop is worth. */
 
@@ -85,23 +84,6 @@ int marks_score(const Marks *marks) {
     return score;
 }
 
-int marks_count_findings(const Marks *marks) {
-    int count = 0;
-    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-        count += marks->findings[mistake].is_found;
-    }
-    return count;
-}
-
-bool marks_pass(const Marks *marks) {
-    bool passes = marks_are_given(marks);
-    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-        passes =
-            passes && (!marks->findings[mistake].is_found || marks->findings[mistake].is_waived);
-    }
-    return passes;
-}
-
 void marks_free(Marks *marks) {
     text_free(&marks->error);
     text_free(&marks->last_words);
@@ -146,11 +128,11 @@ void advise(Exam *exam, Mistake mistake, const char *likely_line, const char *fi
 
 void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) {
     Finding *const finding = &exam->marks->findings[mistake];
-    if (finding->is_found) {
+    if (was_found(exam, mistake)) {
         return;
     }
-    finding->is_found = true;
-    finding->is_waived = exam->exercise->waived >> mistake & 1;
+    exam->marks->found |= MISTAKE_BIT(mistake);
+    exam->marks->waived = exam->marks->found & exam->exercise->waived;
     finding->part = exam->part;
     advise(exam, mistake, mistake_info(mistake)->likely_line, mistake_info(mistake)->fix);
     exam->marks->grades[exam->part] = GRADE_WRONG;

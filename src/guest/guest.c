@@ -91,6 +91,7 @@ PRINTF_LIKE(2) static void fail(Guest *guest, const char *format, ...) {
     child_kill(&guest->child);
 }
 
+/* The last thing that the program wrote is often its own error message. */
 static void add_last_words(Guest *guest) {
     const Text *const last = RING_ITEM(guest->remarks, guest->remark_count, 0);
     if (last) {
@@ -235,18 +236,14 @@ static void hear_render(Guest *guest, double alpha) {
     }
 }
 
-static void hear_remark(Guest *guest, const char *text) {
-    Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
-    text_clear(kept);
-    text_add(kept, text);
-}
-
 static void hear(Guest *guest, Saying saying, bool is_answer) {
     if (saying.kind == SAID_NOTHING) {
         return;
     }
     if (saying.kind == SAID_REMARK || !is_answer) {
-        hear_remark(guest, saying.text);
+        Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
+        text_clear(kept);
+        text_add(kept, saying.text);
     } else if (saying.kind == SAID_UPDATE) {
         hear_update(guest, saying.value);
     } else if (saying.kind == SAID_RENDER) {

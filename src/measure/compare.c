@@ -100,9 +100,8 @@ typedef struct {
     double saved, found;
 } Cell;
 
-static const char *cell_text(double value, NumberText *text) {
-    *text = number_exact(value);
-    return isnan(value) ? "nothing" : text->text;
+static NumberText cell_text(double value) {
+    return isnan(value) ? (NumberText){"nothing"} : number_exact(value);
 }
 
 static bool cell_agrees(Comparison *comparison, const LogRow *row, uint32_t line, Cell cell) {
@@ -111,10 +110,9 @@ static bool cell_agrees(Comparison *comparison, const LogRow *row, uint32_t line
     if (apart <= within || (isnan(cell.found) && isnan(cell.saved))) {
         return true;
     }
-    NumberText texts[2];
     Text *const message = differ_at(comparison, row, line);
     text_format(message, ", column %s: the file has %s and the run %s", cell.name,
-                cell_text(cell.saved, &texts[0]), cell_text(cell.found, &texts[1]));
+                cell_text(cell.saved).text, cell_text(cell.found).text);
     if (!isnan(apart)) {
         text_format(message, ", %.3g apart", apart);
     }

@@ -7,6 +7,13 @@
 
 enum { PRESENTED_VALUE = 6, SHOWN_VALUE = 7 };
 
+void logs_add_comparison(Logs *logs, Comparison *comparison) {
+    if (comparison) {
+        logs->comparison = comparison;
+        ARRAY_PUSH(logs->files, (LogFile){NULL, {.kind = comparison_kind(comparison), .every = 1}});
+    }
+}
+
 void logs_free(Logs *logs) {
     for (size_t i = 0; i < logs->files.count; i++) {
         log_layout_free(&logs->files.items[i].layout);
@@ -21,7 +28,10 @@ void logs_free(Logs *logs) {
 void logs_write_headers(const Logs *logs) {
     for (size_t i = 0; i < logs->files.count; i++) {
         const LogFile *const file = &logs->files.items[i];
-        fprintf(file->stream, "%s%s", text_string(&file->layout.header), file->layout.line_ending);
+        if (file->stream) {
+            fprintf(file->stream, "%s%s", text_string(&file->layout.header),
+                    file->layout.line_ending);
+        }
     }
 }
 
@@ -60,9 +70,8 @@ static void add_cell(Logs *logs, const Lane *lane, const LogRow *row, LogColumn 
     }
 }
 
-/* Where rows go: to a file, or with NULL to the comparison. */
 static void send(Logs *logs, const LogFile *file, const Lane *lane, const LogRow *row) {
-    if (!file) {
+    if (!file->stream) {
         comparison_add_row(logs->comparison, row);
         return;
     }
@@ -76,12 +85,8 @@ static void send(Logs *logs, const LogFile *file, const Lane *lane, const LogRow
     fwrite(logs->line.bytes, 1, logs->line.length, file->stream);
 }
 
-static bool is_compared(const Logs *logs, LogKind kind) {
-    return logs->comparison && comparison_kind(logs->comparison) == kind;
-}
-
 static bool is_wanted(const Logs *logs, LogKind kind) {
-    bool wanted = is_compared(logs, kind);
+    bool wanted = false;
     for (size_t i = 0; i < logs->files.count; i++) {
         wanted = wanted || logs->files.items[i].layout.kind == kind;
     }
@@ -113,8 +118,8 @@ static bool write_variables(Logs *logs, const LogLayout *layout, const TickState
 }
 
 static void send_tick(Logs *logs, const LogFile *file, const Lane *lane, const TickState *state) {
-    bool needs_row = file ? write_variables(logs, &file->layout, state)
-                          : comparison_has_variables(logs->comparison);
+    bool needs_row = file->stream ? write_variables(logs, &file->layout, state)
+                                  : comparison_has_variables(logs->comparison);
     for (size_t i = 0; i < state->bodies.count; i++) {
         const Body *const body = &state->bodies.items[i];
         if (body->type != BODY_STATIC) {
@@ -138,36 +143,25 @@ static void send_tick(Logs *logs, const LogFile *file, const Lane *lane, const T
     }
 }
 
-static bool lacks_tick(const LogFile *file, int64_t tick) {
+/* Whether it is a trace that --every makes skip this tick. */
+static bool skips_tick(const LogFile *file, int64_t tick) {
     return file->layout.kind == LOG_TRACE && tick % file->layout.every != 0;
 }
 
-static bool wants_tick(const Logs *logs, int64_t tick) {
-    bool wants = is_compared(logs, LOG_TRACE);
-    for (size_t i = 0; i < logs->files.count; i++) {
-        const LogFile *const file = &logs->files.items[i];
-        wants = wants || (file->layout.kind == LOG_TRACE && !lacks_tick(file, tick));
-    }
-    return wants;
-}
-
-/* Any tick may turn out to be the last. Unless frame rules change it, it can be read then. */
+/* A trace always has the last tick, and any tick may turn out to be that. If the scene has frame
+ * rules, they may change the world before the run ends, so then every tick is copied. */
 void logs_after_tick(Logs *logs, const Lane *lane) {
     TickState *const state = &logs->last_ticks[lane->index];
     state->tick = lane->state.tick;
-    if (!wants_tick(logs, state->tick) &&
-        !(lane->has_rules[EACH_FRAME] && is_wanted(logs, LOG_TRACE))) {
-        return;
-    }
-    copy_state(state, lane);
     for (size_t i = 0; i < logs->files.count; i++) {
         const LogFile *const file = &logs->files.items[i];
-        if (file->layout.kind == LOG_TRACE && !lacks_tick(file, state->tick)) {
+        const bool is_written = file->layout.kind == LOG_TRACE && !skips_tick(file, state->tick);
+        if (is_written || (skips_tick(file, state->tick) && lane->has_rules[EACH_FRAME])) {
+            copy_state(state, lane);
+        }
+        if (is_written) {
             send_tick(logs, file, lane, state);
         }
-    }
-    if (is_compared(logs, LOG_TRACE)) {
-        send_tick(logs, NULL, lane, state);
     }
 }
 
@@ -176,9 +170,6 @@ static void send_to_all(Logs *logs, LogKind kind, const Lane *lane, const LogRow
         if (logs->files.items[i].layout.kind == kind) {
             send(logs, &logs->files.items[i], lane, row);
         }
-    }
-    if (is_compared(logs, kind)) {
-        send(logs, NULL, lane, row);
     }
 }
 
@@ -237,7 +228,7 @@ void logs_finish(Logs *logs, const Lane *lane) {
         copy_state(last, lane);
     }
     for (size_t i = 0; i < logs->files.count; i++) {
-        if (lacks_tick(&logs->files.items[i], last_tick)) {
+        if (skips_tick(&logs->files.items[i], last_tick)) {
             send_tick(logs, &logs->files.items[i], lane, last);
         }
     }

@@ -243,7 +243,7 @@ static void read_gauge(Measurement *measurement, const Gauge *gauge, const Lane 
 
 /* Takes its value at the present tick. */
 static void measure(const Measurements *all, Measurement *measurement) {
-    if (measurement->until->kind == WHEN_ALWAYS || gauge_needs_history(*measurement->probe)) {
+    if (is_always(measurement) || gauge_needs_history(*measurement->probe)) {
         read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, all->lane);
     } else {
         Gauge fresh = {.probe = *measurement->probe};
@@ -357,10 +357,6 @@ static void end_those_awaiting_frame(Measurements *all) {
     all->awaiting_frame.count = 0;
 }
 
-static bool has_fixed_end(const Measurement *measurement) {
-    return measurement->until->kind == WHEN_TICK || measurement->until->kind == WHEN_GAME;
-}
-
 static void reopen(Measurement *measurement) {
     measurement->verdict = VERDICT_UNREACHED;
     measurement->is_stale = false;
@@ -389,7 +385,9 @@ void measurements_follow_branch(Measurements *all) {
             measurement->tick > branch.tick) {
             reopen(measurement);
             /* Its tick stays, but the frame that it had waited for does not. */
-            if (has_fixed_end(measurement) && when_has_come(*measurement->until, branch)) {
+            const When until = *measurement->until;
+            if ((until.kind == WHEN_TICK || until.kind == WHEN_GAME) &&
+                when_has_come(until, branch)) {
                 ARRAY_PUSH(all->awaiting_frame, i);
             }
         }

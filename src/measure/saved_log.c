@@ -45,10 +45,13 @@ static void locate_others(Columns *columns, Csv *csv, const Scene *scene) {
     for (int column = 0; column < csv_column_count(csv); column++) {
         const char *const heading = csv_heading(csv, column);
         const int32_t variable = count > 0 ? log_variable_headed(scene, heading) : -1;
+        const LogColumn meaning = variable >= 0 ? (LogColumn){COLUMN_VARIABLE, variable}
+                                                : log_column_headed(columns->kind, heading);
+        ARRAY_PUSH(columns->meanings, meaning);
         if (variable >= 0) {
             ARRAY_PUSH(columns->variables, (VariableColumn){column, variable});
             is_there[variable] = true;
-        } else if (log_column_headed(columns->kind, heading).role == COLUMN_OTHER) {
+        } else if (meaning.role == COLUMN_OTHER) {
             ARRAY_PUSH(columns->unknown, column);
         }
     }
@@ -71,10 +74,11 @@ static bool has_any_value(const Columns *columns) {
     return has;
 }
 
-/* For such a column: reports and returns false if it may be meant as one that the file lacks. */
-static bool columns_may_ignore(const Columns *columns, Csv *csv, int column) {
+/* An unknown column is ignored only if the file has all of the log's own. Otherwise it may be a
+ * misspelling of a missing one, and this reports it. */
+static void check_unknown_column(const Columns *columns, Csv *csv, int column) {
     if (!columns->lacking) {
-        return true;
+        return;
     }
     const char *const heading = csv_heading(csv, column);
     const char *const title = log_format(columns->kind)->title;
@@ -90,7 +94,6 @@ static bool columns_may_ignore(const Columns *columns, Csv *csv, int column) {
               "or take it out",
               text_string(&problem), columns->lacking);
     text_free(&problem);
-    return false;
 }
 
 /* Reports and returns false if nothing could be compared. Call columns_free either way. */
@@ -104,7 +107,7 @@ static bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
     locate_others(columns, csv, scene);
     const LogFormat *const format = log_format(columns->kind);
     if (!csv->failed && !has_any_value(columns) && columns->unknown.count > 0) {
-        columns_may_ignore(columns, csv, columns->unknown.items[0]);
+        check_unknown_column(columns, csv, columns->unknown.items[0]);
     }
     if (!csv->failed && !has_any_value(columns)) {
         csv_error(csv, "there is no column to compare, such as a %s's %s or %s", format->title,
@@ -117,38 +120,6 @@ static bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
                   scene->lane_count);
     }
     return !csv->failed;
-}
-
-static void columns_free(Columns *columns) {
-    FREE_ALL(columns->variables.items, columns->unknown.items, columns->missing_variables.items);
-}
-
-/* The first unknown column that has anything in the present row, or CSV_NO_COLUMN. */
-static int columns_filled_unknown(const Columns *columns, const Csv *csv) {
-    for (size_t i = 0; i < columns->unknown.count; i++) {
-        if (*csv_text(csv, columns->unknown.items[i])) {
-            return columns->unknown.items[i];
-        }
-    }
-    return CSV_NO_COLUMN;
-}
-
-/* What a row of the file holds, column by column. It has no header, and every tick. */
-static LogLayout columns_layout(const Columns *columns, const Csv *csv) {
-    LogLayout layout = {.kind = columns->kind,
-                        .line_ending = "\n",
-                        .separator = csv->separator,
-                        .decimal_mark = '.',
-                        .every = 1};
-    size_t next = 0; /* the variables are listed in the order of their columns */
-    for (int column = 0; column < csv_column_count(csv); column++) {
-        LogColumn meaning = log_column_headed(columns->kind, csv_heading(csv, column));
-        if (next < columns->variables.count && columns->variables.items[next].column == column) {
-            meaning = (LogColumn){COLUMN_VARIABLE, columns->variables.items[next++].variable};
-        }
-        ARRAY_PUSH(layout.columns, meaning);
-    }
-    return layout;
 }
 
 /* Without the apostrophe that keeps a spreadsheet from running it as a formula. */
@@ -229,10 +200,11 @@ static void survey_form(SavedLog *log, Csv *csv) {
     for (int i = 0; i < LOG_MAX_VALUES && csv->separator != ','; i++) {
         log->has_decimal_commas |= strchr(csv_text(csv, log->columns.values[i]), ',') != NULL;
     }
-    if (log->ignored_column == CSV_NO_COLUMN && !csv->failed) {
-        log->ignored_column = columns_filled_unknown(&log->columns, csv);
-        if (log->ignored_column != CSV_NO_COLUMN) {
-            columns_may_ignore(&log->columns, csv, log->ignored_column);
+    for (size_t i = 0; i < log->columns.unknown.count && !csv->failed; i++) {
+        const int column = log->columns.unknown.items[i];
+        if (log->ignored_column == CSV_NO_COLUMN && *csv_text(csv, column)) {
+            log->ignored_column = column;
+            check_unknown_column(&log->columns, csv, column);
         }
     }
 }
@@ -297,13 +269,17 @@ void saved_log_close(SavedLog *log) {
         text_free(&log->lanes[i].names);
         FREE_ALL(log->lanes[i].rows.items, log->lanes[i].variables.items);
     }
-    columns_free(&log->columns);
+    FREE_ALL(log->columns.meanings.items, log->columns.variables.items, log->columns.unknown.items,
+             log->columns.missing_variables.items);
 }
 
 bool saved_log_layout(const SavedLog *log, LogLayout *layout) {
     const Csv *const csv = &log->lanes[0].csv;
-    *layout = columns_layout(&log->columns, csv);
-    layout->decimal_mark = log->has_decimal_commas ? ',' : '.';
+    *layout = (LogLayout){.kind = log->columns.kind,
+                          .line_ending = "\n",
+                          .separator = csv->separator,
+                          .decimal_mark = log->has_decimal_commas ? ',' : '.'};
+    ARRAY_ASSIGN(layout->columns, log->columns.meanings.items, log->columns.meanings.count);
     Lines lines = lines_open(csv->lines.source);
     Text line = {0};
     lines.longest = csv->lines.longest;

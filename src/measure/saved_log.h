@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     LogKind kind;
     int lane, counter, body;
-    int values[LOG_MAX_VALUES]; /* those that are compared, in the order of the format */
+    int values[LOG_MAX_VALUES];   /* those that are compared, in the order of the format */
+    ARRAY_OF(LogColumn) meanings; /* what each column of the file holds */
     ARRAY_OF(VariableColumn) variables;
     ARRAY_OF(int) unknown;
     const char *lacking; /* the name of a column of the log that the file does not have, or NULL */

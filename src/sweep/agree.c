@@ -17,10 +17,6 @@ static const Summary *summary_at(const Column *column, size_t point) {
     return &column->results->points[point].lanes[column->lane];
 }
 
-static const char *digits_at(const Column *column, size_t point) {
-    return summary_at(column, point)->readout_texts[column->readout].text;
-}
-
 static double number_at(const Column *column, size_t point) {
     return summary_at(column, point)->readouts[column->readout];
 }
@@ -29,9 +25,14 @@ static bool is_hash(const Column *column) {
     return readout_is_hash(&column->results->scene->readouts[column->readout]);
 }
 
+static NumberText text_at(const Column *column, size_t point) {
+    return is_hash(column) ? summary_at(column, point)->readout_texts[column->readout]
+                           : number_exact(number_at(column, point));
+}
+
 static PointPair first_other_hash(const Column *column, size_t count) {
     for (size_t point = 1; point < count; point++) {
-        if (strcmp(digits_at(column, point), digits_at(column, 0)) != 0) {
+        if (strcmp(text_at(column, point).text, text_at(column, 0).text) != 0) {
             return (PointPair){0, point};
         }
     }
@@ -80,11 +81,6 @@ static void explain(Text *out, const SweepResults *results, int lane, PointPair 
                     number_rounded(later[SUMMARY_GAME_TIME], 4).text, earlier[SUMMARY_TICKS],
                     later[SUMMARY_TICKS]);
     }
-}
-
-static NumberText text_at(const Column *column, size_t point) {
-    return is_hash(column) ? summary_at(column, point)->readout_texts[column->readout]
-                           : number_exact(number_at(column, point));
 }
 
 static bool column_agrees(const Column *column, double within, Text *reason) {

@@ -201,7 +201,11 @@ static void add_all_series(Chart *chart, const Plan *plan, int readout) {
 
 /* A scene's true value may not hold once the world itself is changed. */
 static bool changes_the_world(const Sweep *sweep) {
-    return sweep_settings(sweep) & ~LANE_SETTINGS || sweep_has_variables(sweep);
+    bool changes = false;
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
+        changes = changes || !key->is_setting || !(SETTING_BIT(key->setting) & LANE_SETTINGS);
+    }
+    return changes;
 }
 
 static void describe_readout(Chart *chart, const Plan *plan, const Readout *readout) {

@@ -143,14 +143,10 @@ static bool range_expand(const ValueContext *context, const char *text, SweptKey
 
 /* The swept keys, their values, and the points that they make. */
 
-static ValueContext context_for(const char *what, Diagnostics *diagnostics) {
-    return (ValueContext){what, NO_PLACE, diagnostics};
-}
-
 /* A value of a key that is no setting. Reports and returns false. */
 static bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
                                 Diagnostics *diagnostics) {
-    const ValueContext context = context_for(key->name, diagnostics);
+    const ValueContext context = {key->name, NO_PLACE, diagnostics};
     const Word *const word = word_find(SWITCH_WORDS, text);
     *out = word ? word->value : 0;
     return word || value_real(&context, text, (Range)RANGE_ANY, NULL, out);
@@ -270,7 +266,7 @@ static bool read_key(const ValueContext *context, const char *text, Sweep *sweep
 }
 
 bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics) {
-    const ValueContext context = context_for("--sweep", diagnostics);
+    const ValueContext context = {"--sweep", NO_PLACE, diagnostics};
     Text tidied = {0};
     add_tidied(&tidied, text);
     const bool good = read_key(&context, text_string(&tidied), sweep);
@@ -283,22 +279,6 @@ void sweep_free(Sweep *sweep) {
         free(sweep->keys[i].values.items);
     }
     arena_free(&sweep->arena);
-}
-
-SettingSet sweep_settings(const Sweep *sweep) {
-    SettingSet settings = 0;
-    for (int i = 0; i < sweep->key_count; i++) {
-        settings |= sweep->keys[i].is_setting ? SETTING_BIT(sweep->keys[i].setting) : 0;
-    }
-    return settings;
-}
-
-bool sweep_has_variables(const Sweep *sweep) {
-    bool has = false;
-    for (int i = 0; i < sweep->key_count; i++) {
-        has = has || !sweep->keys[i].is_setting;
-    }
-    return has;
 }
 
 size_t sweep_stride(const Sweep *sweep, int key) {
@@ -331,10 +311,10 @@ void sweep_write_point(Text *out, const SweepPoint *point) {
 /* The values have been checked, so this and the next have nothing to report. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena) {
     Diagnostics unused = {0};
-    extras->swept = sweep_settings(point->sweep);
     for (int i = 0; i < point->sweep->key_count; i++) {
         const SweptKey *const key = &point->sweep->keys[i];
         if (key->is_setting) {
+            extras->swept |= SETTING_BIT(key->setting);
             setting_parse(&extras->options, key->setting, point->values[i], NO_PLACE, arena,
                           &unused);
         }

@@ -26,6 +26,10 @@ typedef enum {
     MISTAKE_COUNT
 } Mistake;
 
+typedef uint32_t MistakeSet;
+
+#define MISTAKE_BIT(mistake) ((MistakeSet)1 << (mistake))
+
 typedef struct {
     const char *name, *summary;
     const char *likely_line, *fix;
@@ -36,9 +40,9 @@ enum { USUAL_MIN_FPS = 30 };
 
 /* What an exercise asks for. */
 typedef struct {
-    double hz;       /* 0: any rate will do */
-    double min_fps;  /* the slowest machine on which the loop must keep time */
-    uint32_t waived; /* bit n stands for Mistake n, which then is no failure */
+    double hz;         /* 0: any rate will do */
+    double min_fps;    /* the slowest machine on which the loop must keep time */
+    MistakeSet waived; /* these are reported, but do not fail the loop */
 } Exercise;
 
 /* Where a loop's game time kept up with the clock. All zeros: in no range of frame rates. */
@@ -71,8 +75,7 @@ typedef enum {
 } Grade;
 
 typedef struct {
-    bool is_found, is_waived;
-    LoopPart part;
+    LoopPart part; /* in which it was found */
     const char *likely_line, *fix;
     Text evidence;
     Text options; /* of a run that shows it; empty if none would */
@@ -83,8 +86,9 @@ typedef struct {
     Text error;      /* if not empty, it could not be marked */
     Text last_words; /* then: its last few lines */
     Grade grades[PART_COUNT];
-    Text remarks[PART_COUNT]; /* on a part that has no finding */
-    Finding findings[MISTAKE_COUNT];
+    Text remarks[PART_COUNT];        /* on a part that has no finding */
+    MistakeSet found, waived;        /* `waived` is a subset of `found` */
+    Finding findings[MISTAKE_COUNT]; /* the details of those that were found */
     KeptTime kept;
 } Marks;
 
@@ -98,12 +102,13 @@ void marks_free(Marks *marks);
 int marks_points(const Marks *marks, LoopPart part);
 /* Their sum, from 0 to 100. */
 int marks_score(const Marks *marks);
-int marks_count_findings(const Marks *marks);
-/* Whether it could be marked, and any findings are waived. */
-bool marks_pass(const Marks *marks);
 
 static inline bool marks_are_given(const Marks *marks) {
     return marks->error.length == 0;
+}
+
+static inline bool marks_pass(const Marks *marks) {
+    return marks_are_given(marks) && marks->found == marks->waived;
 }
 
 const MistakeInfo *mistake_info(Mistake mistake);

@@ -8,7 +8,7 @@
 #include "ticklab/measure/compare.h"
 
 typedef struct {
-    FILE *stream;
+    FILE *stream; /* NULL if the rows go to the comparison instead */
     LogLayout layout;
 } LogFile;
 
@@ -36,6 +36,8 @@ typedef struct {
     ARRAY_OF(NumberText) variable_texts;
 } Logs;
 
+/* Sends the rows of its kind of log to the comparison. Does nothing for NULL. */
+void logs_add_comparison(Logs *logs, Comparison *comparison);
 void logs_free(Logs *logs);
 void logs_write_headers(const Logs *logs);
 void logs_after_tick(Logs *logs, const Lane *lane);

@@ -37,8 +37,6 @@ typedef struct {
 /* Reads KEY=VALUES. It reports each mistake, and returns false. */
 bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics);
 void sweep_free(Sweep *sweep);
-SettingSet sweep_settings(const Sweep *sweep);
-bool sweep_has_variables(const Sweep *sweep);
 
 size_t sweep_point_count(const Sweep *sweep);
 /* From one value of that key to its next. The last key changes fastest. */

@@ -151,7 +151,7 @@ static void report_agreement(Report *report, const SweepResults *results, int la
         report_raise(report, STATUS_FAILED);
         diagnostics_error(&report->messages, (Place){.file = file}, "the points do not agree%s",
                           text_string(&reason));
-    } else if (options_are_for_people(report->options)) {
+    } else if (report->options->is_for_people) {
         text_add_printable(&report->out, file);
         text_add_printable(&report->out, text_string(&reason));
         text_add(&report->out, "\n");
@@ -164,17 +164,17 @@ static int chart_cols(const Options *options) {
     const bool is_narrow = options->screen[0] == 0 &&
                            ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
                            size.ws_col < USUAL_COLS;
-    return is_narrow ? size.ws_col : options_cols(options);
+    return is_narrow ? size.ws_col : options->cols;
 }
 
 static bool prints_color(const Options *options) {
     return !options->no_color && !terminal_color_is_unwanted() &&
-           isatty(options_take_stdout(options) ? STDERR_FILENO : STDOUT_FILENO);
+           isatty(options->takes_stdout ? STDERR_FILENO : STDOUT_FILENO);
 }
 
 static void print_charts(Report *report, const Charts *charts) {
     const Options *const options = report->options;
-    const int rows = (options_rows(options) - CHART_LABEL_ROWS) / charts->count;
+    const int rows = (options->rows - CHART_LABEL_ROWS) / charts->count;
     for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
         Canvas canvas;
         chart_draw(chart, options->glyphs, chart_cols(options),
@@ -192,14 +192,14 @@ static void print_charts(Report *report, const Charts *charts) {
 static void show_sweep(Report *report, const SweepResults *results) {
     const Options *const options = report->options;
     Charts charts = sweep_charts(results);
-    if (options_are_for_people(options)) {
+    if (options->is_for_people) {
         sweep_write_table(&report->out, results);
         print_charts(report, &charts);
         text_add(&report->out, options->agree ? "\n" : "");
     }
     if (options->svg) {
         Text svg = {0};
-        export_charts(&svg, &charts, options_cols(options), options_rows(options),
+        export_charts(&svg, &charts, options->cols, options->rows,
                       figures_theme(options, results->scene));
         outputs_hold_bytes(report, options->svg, &svg);
     }
@@ -236,11 +236,6 @@ static void conclude(const Sweeping *sweeping) {
     }
 }
 
-static bool can_begin(const Scene *scene, const Options *options, Diagnostics *messages) {
-    return sweep_fits_scene(&options->sweep, scene, &options->presses, messages) &&
-           outputs_are_possible(options, messages);
-}
-
 /* Under --agree the first point runs alone, since the others are compared with it. */
 static void run_points(Sweeping *sweeping, size_t count) {
     Report *const report = &sweeping->app->report;
@@ -258,12 +253,16 @@ static void run_points(Sweeping *sweeping, size_t count) {
 
 /* The same at each point of --sweep, and then --agree, --table and the chart. */
 static void sweep_scene(App *app, int listing) {
+    const Options *const options = &app->options;
+    Diagnostics *const messages = &app->report.messages;
     SceneOrigin *const origin = &app->catalog.origins.items[listing];
-    const size_t count = sweep_point_count(&app->options.sweep);
+    const size_t count = sweep_point_count(&options->sweep);
     origin->is_read_once = true;
-    Sweeping sweeping = {app, listing, app_load_scene(app, origin, &app->report.messages),
+    Sweeping sweeping = {app, listing, app_load_scene(app, origin, messages),
                          .points = memory_alloc(count, sizeof(PointResult))};
-    if (sweeping.scene && can_begin(sweeping.scene, &app->options, &app->report.messages)) {
+    if (sweeping.scene &&
+        sweep_fits_scene(&options->sweep, sweeping.scene, &options->presses, messages) &&
+        outputs_are_possible(options, messages)) {
         run_points(&sweeping, count);
         conclude(&sweeping);
     } else {
@@ -323,7 +322,7 @@ void batch_main(App *app) {
         return;
     }
     for (size_t i = 0; i < count && signals_ending() == 0; i++) {
-        text_add(&app->report.out, i > 0 && options_are_for_people(&app->options) ? "\n" : "");
+        text_add(&app->report.out, i > 0 && app->options.is_for_people ? "\n" : "");
         sweep_scene(app, (int)i);
         report_flush(&app->report);
     }

@@ -16,37 +16,42 @@ enum { LINE_COLS = 79, LABEL_COLS = 12 };
 /* A steady runner and a jumper, with the timeline on show. */
 static const char WATCHING_SCENE[] = "track";
 
-typedef enum { NAMES_PLAIN, NAMES_WAIVED, NAMES_FOR_PEOPLE } Naming;
-
-/* Those of one part, or with PART_COUNT all. In JSON, `quote` goes around each. */
-static void add_names(Text *out, const Marks *marks, LoopPart part, Naming naming,
-                      const char *between, const char *quote) {
+/* Lists mistakes for a script to read, with `quote` around each name. */
+static void add_names(Text *out, MistakeSet mistakes, const char *between, const char *quote) {
     const char *separator = "";
     for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-        const Finding *const finding = &marks->findings[mistake];
-        if (finding->is_found && (part == PART_COUNT || finding->part == part) &&
-            (naming != NAMES_WAIVED || finding->is_waived)) {
-            text_format(out, "%s%s%s%s%s", separator, quote, mistake_info(mistake)->name, quote,
-                        naming == NAMES_FOR_PEOPLE && finding->is_waived ? " (waived)" : "");
+        if (mistakes & MISTAKE_BIT(mistake)) {
+            text_format(out, "%s%s%s%s", separator, quote, mistake_info(mistake)->name, quote);
             separator = between;
         }
     }
 }
 
-/* The members of KeptTime, as JSON and CSV name them. */
-static const struct {
-    const char *name;
-    size_t offset;
-} LIMITS[] = {{"min_fps", offsetof(KeptTime, min_fps)},
-              {"max_fps", offsetof(KeptTime, max_fps)},
-              {"min_timescale", offsetof(KeptTime, min_timescale)},
-              {"max_timescale", offsetof(KeptTime, max_timescale)}};
+static const char *waiver_note(const Marks *marks, Mistake mistake) {
+    return marks->waived & MISTAKE_BIT(mistake) ? " (waived)" : "";
+}
 
-/* NaN if it kept time in no range. */
+/* Lists for people the mistakes that were found in one part, or in all if `part` is PART_COUNT. */
+static void add_found(Text *out, const Marks *marks, LoopPart part) {
+    const char *separator = "";
+    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
+        if ((marks->found & MISTAKE_BIT(mistake)) &&
+            (part == PART_COUNT || marks->findings[mistake].part == part)) {
+            text_format(out, "%s%s%s", separator, mistake_info(mistake)->name,
+                        waiver_note(marks, mistake));
+            separator = ", ";
+        }
+    }
+}
+
+/* The limits of the range in which a loop kept time, as JSON and CSV name them. */
+static const char *const LIMITS[] = {"min_fps", "max_fps", "min_timescale", "max_timescale"};
+
+/* NaN if there is no such range. */
 static double limit_of(const Marks *marks, size_t index) {
-    double limit = 0;
-    memcpy(&limit, (const char *)&marks->kept + LIMITS[index].offset, sizeof limit);
-    return limit > 0 ? limit : (double)NAN;
+    const KeptTime kept = marks->kept;
+    const double limits[] = {kept.min_fps, kept.max_fps, kept.min_timescale, kept.max_timescale};
+    return limits[index] > 0 ? limits[index] : (double)NAN;
 }
 
 static void add_label(Text *out, const char *margin, const char *label) {
@@ -84,7 +89,7 @@ static void add_finding(Text *out, const Marks *marks, Mistake mistake, const ch
     const MistakeInfo *const info = mistake_info(mistake);
     const Finding *const finding = &marks->findings[mistake];
     text_format(out, "%s\n%s%s%s: the loop %s\n", margin, margin, info->name,
-                finding->is_waived ? " (waived)" : "", info->summary);
+                waiver_note(marks, mistake), info->summary);
     add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
     add_paragraph(out, margin, "look for", finding->likely_line);
     add_paragraph(out, margin, "fix", finding->fix);
@@ -128,12 +133,12 @@ static void sheet_write_report(Text *out, const Marks *marks, const char *margin
     for (LoopPart part = 0; part < PART_COUNT; part++) {
         text_format(out, "%s  %-5s %-13s %s", margin, grades[marks->grades[part]],
                     loop_part_info(part)->name, text_string(&marks->remarks[part]));
-        add_names(out, marks, part, NAMES_FOR_PEOPLE, ", ", "");
+        add_found(out, marks, part);
         text_add(out, "\n");
     }
     sheet_write_range(out, marks, margin);
     for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-        if (marks->findings[mistake].is_found) {
+        if (marks->found & MISTAKE_BIT(mistake)) {
             add_finding(out, marks, mistake, margin);
         }
     }
@@ -153,9 +158,8 @@ static void add_class_row(Text *out, const Marks *marks, int cols) {
     }
     text_format(out, "  %-9s  %-9s", rates, scales);
     if (marks_are_given(marks)) {
-        text_format(out, "  %5d  %s", marks_score(marks),
-                    marks_count_findings(marks) == 0 ? "-" : "");
-        add_names(out, marks, PART_COUNT, NAMES_FOR_PEOPLE, ", ", "");
+        text_format(out, "  %5d  %s", marks_score(marks), marks->found == 0 ? "-" : "");
+        add_found(out, marks, PART_COUNT);
     } else {
         text_add(out, "      -  could not be marked");
     }
@@ -167,7 +171,7 @@ static void add_tally(Text *out, const Marks *all, size_t count) {
     size_t loops[MISTAKE_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-            loops[mistake] += all[i].findings[mistake].is_found;
+            loops[mistake] += (all[i].found & MISTAKE_BIT(mistake)) != 0;
         }
     }
     for (size_t wanted = count; wanted > 0; wanted--) {
@@ -202,12 +206,12 @@ static void sheet_write_json(Text *out, const Marks *marks) {
     json_add_string(out, "loop", marks->command);
     json_add_number(out, "score", marks_are_given(marks) ? marks_score(marks) : (double)NAN);
     text_add(out, "\"findings\":[");
-    add_names(out, marks, PART_COUNT, NAMES_PLAIN, ",", "\"");
+    add_names(out, marks->found, ",", "\"");
     text_add(out, "],\"waived\":[");
-    add_names(out, marks, PART_COUNT, NAMES_WAIVED, ",", "\"");
+    add_names(out, marks->waived, ",", "\"");
     text_add(out, "],");
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
-        json_add_number(out, LIMITS[i].name, limit_of(marks, i));
+        json_add_number(out, LIMITS[i], limit_of(marks, i));
     }
     text_add(out, "\"error\":");
     if (marks_are_given(marks)) {
@@ -221,7 +225,7 @@ static void sheet_write_json(Text *out, const Marks *marks) {
 static void add_csv_row(Text *out, const Marks *marks) {
     csv_add_text(out, marks->command);
     text_format(out, ",%s,", marks_are_given(marks) ? number_exact(marks_score(marks)).text : "");
-    add_names(out, marks, PART_COUNT, NAMES_PLAIN, " ", "");
+    add_names(out, marks->found, " ", "");
     for (LoopPart part = 0; part < PART_COUNT; part++) {
         const int points = marks_points(marks, part);
         text_format(out, ",%s",
@@ -230,7 +234,7 @@ static void add_csv_row(Text *out, const Marks *marks) {
     text_add(out, ",");
     csv_add_text(out, text_string(&marks->error));
     text_add(out, ",");
-    add_names(out, marks, PART_COUNT, NAMES_WAIVED, " ", "");
+    add_names(out, marks->waived, " ", "");
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
         text_format(out, ",%s",
                     isnan(limit_of(marks, i)) ? "" : number_exact(limit_of(marks, i)).text);
@@ -245,7 +249,7 @@ static void sheet_write_csv(Text *out, const Marks *all, size_t count) {
     }
     text_add(out, ",error,waived");
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
-        text_format(out, ",%s", LIMITS[i].name);
+        text_format(out, ",%s", LIMITS[i]);
     }
     text_add(out, "\n");
     for (size_t i = 0; i < count; i++) {
@@ -275,24 +279,11 @@ static void report_marks(Report *report, const Marks *marks) {
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
         sheet_write_json(&report->out, marks);
-    } else if (is_marked && options->tap && marks_count_findings(marks) == 0) {
+    } else if (is_marked && options->tap && marks->found == 0) {
         sheet_write_range(&report->out, marks, "# ");
     } else if (is_marked && (options->tap || options->marked.count == 1)) {
         sheet_write_report(&report->out, marks, options->tap ? "# " : "");
     }
-}
-
-/* What the class's sheets need: the marks as plain data, and then the error. */
-static void pack(Text *out, const Marks *marks) {
-    Marks plain = {.kept = marks->kept};
-    memcpy(plain.grades, marks->grades, sizeof plain.grades);
-    for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
-        plain.findings[mistake].is_found = marks->findings[mistake].is_found;
-        plain.findings[mistake].is_waived = marks->findings[mistake].is_waived;
-        plain.findings[mistake].part = marks->findings[mistake].part;
-    }
-    text_add_bytes(out, (const char *)&plain, sizeof plain);
-    text_add(out, text_string(&marks->error));
 }
 
 static void mark_one(void *context, size_t index, Text *result) {
@@ -304,7 +295,11 @@ static void mark_one(void *context, size_t index, Text *result) {
                                .waived = options->waived};
     Marks marks = mark_loop(options->marked.items[index], &exercise, signals_ending);
     report_marks(report, &marks);
-    pack(result, &marks);
+    /* The class's table needs only the members that hold no pointer, and the error's text. */
+    Marks plain = {.found = marks.found, .waived = marks.waived, .kept = marks.kept};
+    memcpy(plain.grades, marks.grades, sizeof plain.grades);
+    text_add_bytes(result, (const char *)&plain, sizeof plain);
+    text_add(result, text_string(&marks.error));
     marks_free(&marks);
 }
 
@@ -324,7 +319,7 @@ static void take_marks(void *context, size_t index, const Text *result, const ch
 static void report_class(Report *report, const Marks *all) {
     const Options *const options = report->options;
     const size_t count = options->marked.count;
-    if (count > 1 && options_are_for_people(options)) {
+    if (count > 1 && options->is_for_people) {
         sheet_write_class(&report->out, all, count);
     }
     if (options->table) {

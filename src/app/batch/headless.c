@@ -152,7 +152,7 @@ static void start(Headless *headless, int listing) {
     const Options *const options = &headless->run.app->options;
     signals_catch_endings();
     run_start(&headless->run);
-    viewer_resize(headless->viewer, options_cols(options), options_rows(options));
+    viewer_resize(headless->viewer, options->cols, options->rows);
     run_show(&headless->run, headless->viewer, listing);
     for (int i = 0; i < headless->run.sim->lane_count; i++) {
         sample_state(headless, &headless->run.sim->lanes[i]);
@@ -162,8 +162,8 @@ static void start(Headless *headless, int listing) {
 static void finish_pictures(Headless *headless) {
     Run *const run = &headless->run;
     Report *const report = &run->app->report;
-    const bool is_drawn = run_has_results(run) && options_draw_screen(report->options);
-    if (is_drawn && !run->has_failed && options_print_screen(report->options)) {
+    const bool is_drawn = run_has_results(run) && report->options->draws_screen;
+    if (is_drawn && !run->has_failed && report->options->prints_screen) {
         canvas_to_text(draw(headless, DEPTH_MONO), &report->out);
     }
     figures_close(&headless->figures, is_drawn ? draw_figure(headless) : NULL,
@@ -184,7 +184,7 @@ static bool take_summaries(Run *run, StateLog *states, Summary *summaries) {
 }
 
 bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries) {
-    const bool shares_terminal = options_take_stdout(&app->options) && isatty(STDOUT_FILENO);
+    const bool shares_terminal = app->options.takes_stdout && isatty(STDOUT_FILENO);
     Headless headless = {.viewer = app_create_viewer(app, 0),
                          .states = states,
                          .progress = progress_start(!shares_terminal && !app->report.in_worker)};

@@ -5,76 +5,88 @@
 #include "options.h"
 #include "ticklab/text/spelling.h"
 
+#define USUAL_MAX_FPS 120.0
+#define USUAL_CLIP_FPS 30.0
+#define KIOSK_MAX_FPS 60.0
+#define KIOSK_IDLE (900 * SECOND)
+
+static void add_file(Options *options, const char *path, FileUse use, const char *title) {
+    if (path) {
+        ARRAY_PUSH(options->files, (NamedFile){path, use, title});
+    }
+}
+
+/* Any word of a shell command may name its program, so every word is added. */
+static void add_program(Options *options, const char *command) {
+    static const char separators[] = " \t'\"<>|;&";
+    while (command && *command) {
+        const size_t length = strcspn(command, separators);
+        add_file(options, arena_string(&options->arena, command, length), USE_PROGRAM, "a program");
+        command += length + strspn(command + length, separators);
+    }
+}
+
+static void list_files(Options *options) {
+    for (size_t i = 0; i < options->scenes.count; i++) {
+        add_file(options, options->scenes.items[i], USE_SCENE, "the scene");
+    }
+    for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
+        add_file(options, options->logs[kind], USE_OUTPUT, log_format(kind)->title);
+    }
+    add_file(options, options->record, USE_OUTPUT, "recording");
+    add_file(options, options->table, USE_OUTPUT, "table");
+    add_file(options, options->svg, USE_OUTPUT, "picture");
+    add_file(options, options->clip, USE_OUTPUT, "clip");
+    add_program(options, options->loop);
+    for (size_t i = 0; i < options->marked.count; i++) {
+        add_program(options, options->marked.items[i]);
+    }
+    add_file(options, options->compare, USE_OTHER_INPUT, "the --compare file");
+    add_file(options, options->capture, USE_OTHER_INPUT, "the --frames capture");
+    for (size_t i = 0; i < options->expect_files.count; i++) {
+        add_file(options, options->expect_files.items[i], USE_OTHER_INPUT, "an --expect file");
+    }
+}
+
+/* How many files of that use are given as "-". */
+static int count_dashes(const Options *options, FileUse use) {
+    int count = 0;
+    for (size_t i = 0; i < options->files.count; i++) {
+        count += options->files.items[i].use == use && file_is_dash(options->files.items[i].path);
+    }
+    return count;
+}
+
+void options_complete(Options *options) {
+    const bool has_screen = options->screen[0] > 0;
+    const bool sweeps = options->swept.count > 0;
+    options->headless = options->headless || has_screen || sweeps || options->checks.renews_hashes;
+    options->clip_fps =
+        options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
+    if (options->max_fps == 0) {
+        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
+    }
+    if (options->idle == 0) {
+        options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
+    }
+    list_files(options);
+    options->cols = has_screen ? (int)options->screen[0] : USUAL_COLS;
+    options->rows = has_screen ? (int)options->screen[1] : USUAL_ROWS;
+    options->has_logs =
+        options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
+    options->has_end =
+        options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
+    options->draws_screen = (has_screen || options->svg || options->clip) && !sweeps;
+    options->prints_screen = has_screen && !sweeps;
+    options->is_for_people = !options->json && !options->tap;
+    options->takes_stdout = count_dashes(options, USE_OUTPUT) > 0;
+}
+
+/* A combination of options that is refused. */
 typedef struct {
-    bool applies;
+    bool applies; /* to this command line */
     const char *message;
 } Clash;
-
-bool options_print_screen(const Options *options) {
-    return options->screen[0] > 0 && options->swept.count == 0;
-}
-
-bool options_are_for_people(const Options *options) {
-    return !options->json && !options->tap;
-}
-
-bool options_give_an_end(const Options *options) {
-    return options->headless || options->ticks != NO_LIMIT || options->seconds != NO_LIMIT;
-}
-
-bool options_draw_screen(const Options *options) {
-    return (options->screen[0] > 0 || options->svg || options->clip) && options->swept.count == 0;
-}
-
-int options_cols(const Options *options) {
-    return options->screen[0] > 0 ? (int)options->screen[0] : USUAL_COLS;
-}
-
-int options_rows(const Options *options) {
-    return options->screen[0] > 0 ? (int)options->screen[1] : USUAL_ROWS;
-}
-
-bool options_output_at(const Options *options, size_t index, OutputFile *out) {
-    const OutputFile others[] = {{options->record, "recording"},
-                                 {options->table, "table"},
-                                 {options->svg, "picture"},
-                                 {options->clip, "clip"}};
-    if (index >= LOG_KIND_COUNT + COUNT_OF(others)) {
-        return false;
-    }
-    *out = index < LOG_KIND_COUNT
-               ? (OutputFile){options->logs[index], log_format((LogKind)index)->title}
-               : others[index - LOG_KIND_COUNT];
-    return true;
-}
-
-static int outputs_to_stdout(const Options *options) {
-    int count = 0;
-    OutputFile output;
-    for (size_t i = 0; options_output_at(options, i, &output); i++) {
-        count += file_is_dash(output.path);
-    }
-    return count;
-}
-
-bool options_take_stdout(const Options *options) {
-    return outputs_to_stdout(options) > 0;
-}
-
-static int inputs_from_stdin(const Options *options) {
-    int count = file_is_dash(options->compare) + file_is_dash(options->capture);
-    for (size_t i = 0; i < options->scenes.count; i++) {
-        count += file_is_dash(options->scenes.items[i]);
-    }
-    for (size_t i = 0; i < options->expect_files.count; i++) {
-        count += file_is_dash(options->expect_files.items[i]);
-    }
-    return count;
-}
-
-bool options_have_logs(const Options *options) {
-    return options->logs[LOG_TRACE] || options->logs[LOG_FRAMES] || options->logs[LOG_DRAWN];
-}
 
 static bool has_key_to_other_scene(const Options *options) {
     bool has = false;
@@ -97,14 +109,15 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
     const bool several = options->scenes.count > 1 || options->tour;
     const CaptureOptions *const reading = &options->capture_options;
     const Clash clashes[] = {
-        {several && options_have_logs(options),
+        {several && options->has_logs,
          "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
         {several && (options->record || options->compare),
          "--record and --compare take one scene; run the scenes one at a time"},
         {several && options->headless && (options->table || options->svg || options->clip),
          "--table, --svg and --clip take one scene; run the scenes one at a time"},
-        {outputs_to_stdout(options) > 1, "only one output can go to '-'; give the others a file"},
-        {inputs_from_stdin(options) > 1,
+        {count_dashes(options, USE_OUTPUT) > 1,
+         "only one output can go to '-'; give the others a file"},
+        {count_dashes(options, USE_SCENE) + count_dashes(options, USE_OTHER_INPUT) > 1,
          "only one input can come from '-'; give the others a file"},
         {options->within >= 0 && !options->compare && !options->agree,
          "--within is the tolerance of --compare or --agree, and neither is given; an `expect` "
@@ -115,7 +128,7 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
          "--frames @FILE"},
         {reading->stamps && reading->lengths,
          "a capture's times are --stamps or --lengths; give one of them"},
-        {!options_are_for_people(options) && options_print_screen(options),
+        {!options->is_for_people && options->prints_screen,
          "--screen prints the last frame in the place of --json and --tap; give one of them"},
         {options->headless && has_key_to_other_scene(options),
          "--keys: next, previous and sandbox open another scene, which a headless run cannot; "
@@ -147,8 +160,8 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
                    options->presses.count > 0 || options->expect_files.count > 0),
          "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "
          "run of your own use --loop"},
-        {marks && (options_have_logs(options) || options->record || options->compare ||
-                   options->svg || options->clip || options->screen[0] > 0),
+        {marks && (options->has_logs || options->record || options->compare || options->svg ||
+                   options->clip || options->screen[0] > 0),
          "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
@@ -182,7 +195,7 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     const Sweep *const sweep = &options->sweep;
     const Clash clashes[] = {
         {sweep->key_count > 0 &&
-             (options_have_logs(options) || options->record || options->compare || options->clip),
+             (options->has_logs || options->record || options->compare || options->clip),
          "--sweep makes many runs, and logs, --record, --compare and --clip are of one; a sweep "
          "writes --table, --svg, --json and --tap"},
         {sweep->key_count > 0 && has_number_for_scene(options),

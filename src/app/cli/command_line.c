@@ -156,12 +156,7 @@ bool option_at(size_t index, Option *out) {
     return id <= SETTING_SEED;
 }
 
-/* Reads the arguments into Options. */
-
-#define USUAL_MAX_FPS 120.0
-#define USUAL_CLIP_FPS 30.0
-#define KIOSK_MAX_FPS 60.0
-#define KIOSK_IDLE (900 * SECOND)
+/* The parser. */
 
 static const struct {
     const char *typed, *meant;
@@ -340,19 +335,6 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
     }
 }
 
-static void fill_in_defaults(Options *options) {
-    options->headless = options->headless || options->screen[0] > 0 || options->swept.count > 0 ||
-                        options->checks.renews_hashes;
-    options->clip_fps =
-        options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
-    if (options->max_fps == 0) {
-        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
-    }
-    if (options->idle == 0) {
-        options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
-    }
-}
-
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
     *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1, .within = -1};
     Parser parser = {options, diagnostics, .rest = argv + (argc > 0)};
@@ -375,7 +357,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
         choose_clip_format(options, diagnostics);
     }
     check_output_names(options, diagnostics);
-    fill_in_defaults(options);
+    options_complete(options);
     if (diagnostics->errors == 0) {
         options_check_combinations(options, diagnostics);
     }
@@ -386,5 +368,6 @@ void options_free(Options *options) {
     arena_free(&options->arena);
     sweep_free(&options->sweep);
     FREE_ALL(options->scenes.items, options->expect_files.items, options->lanes.items,
-             options->marked.items, options->swept.items, options->presses.items);
+             options->marked.items, options->swept.items, options->presses.items,
+             options->files.items);
 }

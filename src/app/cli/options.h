@@ -9,7 +9,16 @@
 
 typedef ARRAY_OF(const char *) Strings;
 
-/* Strings point into argv. */
+typedef enum { USE_SCENE, USE_OUTPUT, USE_PROGRAM, USE_OTHER_INPUT } FileUse;
+
+/* A file that the command line names. */
+typedef struct {
+    const char *path;
+    FileUse use;
+    const char *title; /* what messages call it */
+} NamedFile;
+
+/* Strings point into argv or into `arena`. */
 typedef struct {
     Arena arena;
     Strings scenes, expect_files, lanes, marked, swept;
@@ -18,8 +27,6 @@ typedef struct {
     double min_fps;  /* 0 if it is not given */
     uint32_t waived; /* as in Exercise */
     const char *loop, *table, *svg, *clip;
-    ClipFormat clip_format;
-    double clip_fps;
     SettingChanges settings;
     const char *capture;
     CaptureOptions capture_options;
@@ -40,6 +47,18 @@ typedef struct {
     int completion; /* 0 or 1 */
     bool help, version, list;
     const char *print;
+
+    /* The rest is worked out from the options above. */
+    ARRAY_OF(NamedFile) files; /* in the order of FileUse */
+    ClipFormat clip_format;
+    double clip_fps;
+    int cols, rows;     /* the size of a headless run's screen, or of a chart */
+    bool has_logs;      /* --trace, --frame-log or --draw-log is given */
+    bool has_end;       /* the run ends by itself: it is headless, or has --ticks or --seconds */
+    bool draws_screen;  /* for --screen, --svg or --clip */
+    bool prints_screen; /* the last frame is printed in place of the summary */
+    bool is_for_people; /* neither --json nor --tap is given */
+    bool takes_stdout;  /* an output goes to standard output, so the summary goes to stderr */
 } Options;
 
 /* Without `info.values` it is a flag, and without `read` its value is kept as it was typed. */
@@ -58,29 +77,9 @@ bool option_at(size_t index, Option *out);
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);
 void options_free(Options *options);
 
-/* combinations.c */
+/* Fills in the defaults, and the members that follow from the options that were given. */
+void options_complete(Options *options);
+/* Reports each set of options that cannot be used together. */
 void options_check_combinations(const Options *options, Diagnostics *diagnostics);
-/* Whether the last frame is printed in place of the summary. */
-bool options_print_screen(const Options *options);
-/* Whether neither --json nor --tap is given. */
-bool options_are_for_people(const Options *options);
-/* Whether the run ends by itself: it is headless, or has --ticks or --seconds. */
-bool options_give_an_end(const Options *options);
-/* Whether a headless run draws any. */
-bool options_draw_screen(const Options *options);
-/* Its size, or that of a chart. */
-int options_cols(const Options *options);
-int options_rows(const Options *options);
-
-typedef struct {
-    const char *path; /* NULL if it is not asked for */
-    const char *title;
-} OutputFile;
-
-/* The logs come first, by their LogKind. Returns false past the last. */
-bool options_output_at(const Options *options, size_t index, OutputFile *out);
-bool options_have_logs(const Options *options);
-/* Whether an output goes to standard output, so that the summary must go to standard error. */
-bool options_take_stdout(const Options *options);
 
 #endif

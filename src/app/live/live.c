@@ -247,7 +247,7 @@ static Terminal *open_terminal(App *app) {
         &(TerminalOptions){
             .color = !options->no_color,
             .background = options->background,
-            .stdout_taken = options_take_stdout(options),
+            .stdout_taken = options->takes_stdout,
             .kiosk = options->kiosk,
             .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
             .max_rows = options->kiosk ? KIOSK_ROWS : MOST_ROWS,

@@ -55,7 +55,7 @@ static bool write_file(const Live *live, RequestKind kind, const char *path,
     Replacement file;
     if (!outputs_allow_saving(path, &live->app->options, kind != REQUEST_SAVE_PICTURE,
                               diagnostics) ||
-        !replacement_begin(&file, path, diagnostics)) {
+        !replacement_begin(&file, path, WRITE_WHOLE, diagnostics)) {
         return false;
     }
     bool good = true;
@@ -139,16 +139,16 @@ static void save_as(Live *live, RequestKind kind, const char *path, bool is_open
 
 static void live_save(Live *live, const Request *request) {
     Text full = {0};
-    Text other = {0};
     add_typed_path(&full, request->path);
     const char *const path = text_string(&full);
     const bool exists = access(path, F_OK) == 0;
     const bool is_open_file = exists && request->kind != REQUEST_SAVE_PICTURE && live->watch.path &&
-                              file_is_same(path, STDOUT_FILENO, live->watch.path, STDIN_FILENO);
+                              file_is_same(path, live->watch.path, STDIN_FILENO);
     const char *const loss = is_open_file ? loss_in_open_file(live, request->kind, path) : NULL;
     if (loss) {
-        file_find_free_path(&other, path, "");
+        Text other = file_free_path(path, "");
         viewer_ask_for_another_path(live->viewer, loss, text_string(&other));
+        text_free(&other);
     } else if (exists && !request->may_overwrite &&
                !(is_open_file && request->kind == REQUEST_SAVE_START)) {
         viewer_ask_to_overwrite(live->viewer, request);
@@ -156,7 +156,6 @@ static void live_save(Live *live, const Request *request) {
         save_as(live, request->kind, path, is_open_file);
     }
     text_free(&full);
-    text_free(&other);
 }
 
 /* A scene that is no file stands for one in the current folder. */
@@ -173,9 +172,8 @@ void live_rescue_work(Live *live) {
     Report *const report = &live->app->report;
     Diagnostics diagnostics = {0};
     Text scene = {0};
-    Text partial = {0};
     add_scene_path(&scene, live);
-    file_find_free_path(&partial, text_string(&scene), PARTIAL_SUFFIX);
+    Text partial = file_free_path(text_string(&scene), PARTIAL_SUFFIX);
     const char *const path = text_string(&partial);
     const RequestKind kind = viewer_prepare_to_save(live->viewer);
     if (write_file(live, kind, path, &diagnostics) ||
@@ -236,7 +234,7 @@ void live_begin_run(Live *live, int listing) {
 
 static bool writes_files(const Run *run) {
     const Options *const options = &run->app->options;
-    return run->has_outputs && (options->record || options_have_logs(options));
+    return run->has_outputs && (options->record || options->has_logs);
 }
 
 /* A scene that was only visited leaves no report, or a tour would gather them for days. */
