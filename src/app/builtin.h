@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 typedef struct {
-    const char *name; /* the file's, without its folder, and a scene's without .scene */
+    const char *name; /* the file's name without its folder; for a scene, also without .scene */
     const unsigned char *bytes;
     size_t length;
 } BuiltinFile;

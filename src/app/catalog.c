@@ -1,3 +1,4 @@
+/* Lists the scenes that can be opened, and reads their text from a file or from the program. */
 #include "catalog.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ typedef struct {
     int rank;
 } RankedListing;
 
+/* Looks only at the first `among` files, so that a search can leave out the programs. */
 static const BuiltinFile *builtin_named(const char *name, size_t among) {
     for (size_t i = 0; i < among; i++) {
         if (text_same_word(BUILTIN_FILES[i].name, name)) {
@@ -49,7 +51,7 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
     catalog->given_count++;
 }
 
-static const char *kept(Catalog *catalog, const char *text) {
+static const char *keep_text(Catalog *catalog, const char *text) {
     return arena_string(&catalog->arena, text, strlen(text));
 }
 
@@ -60,7 +62,7 @@ int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
             return (int)i;
         }
     }
-    const char *const name = kept(catalog, path);
+    const char *const name = keep_text(catalog, path);
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
     ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", .is_file = true, .section = SAVED});
     return (int)catalog->listings.count - 1;
@@ -75,13 +77,13 @@ static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     const Source source = source_of(builtin);
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
-    Listing listing = {builtin->name, kept(catalog, scene ? scene->about : ""),
-                       kept(catalog, scene ? scene->title : ""), .section = GALLERY};
+    Listing listing = {builtin->name, keep_text(catalog, scene ? scene->about : ""),
+                       keep_text(catalog, scene ? scene->title : ""), .section = GALLERY};
     const LessonDef lesson = scene ? scene->lesson : (LessonDef){0};
     if (lesson.number > 0) {
         listing.is_lesson = true;
         listing.is_essential = lesson.is_essential;
-        listing.section = kept(catalog, lesson.chapter ? lesson.chapter : "Other lessons");
+        listing.section = keep_text(catalog, lesson.chapter ? lesson.chapter : "Other lessons");
         snprintf(listing.number, sizeof listing.number, "%2d", lesson.number % 10000);
     }
     diagnostics_free(&diagnostics);

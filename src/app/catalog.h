@@ -1,44 +1,47 @@
-/* The scenes within reach: those on the command line, and the built-in ones. */
+/* The scenes that can be opened: those on the command line, the built-in ones, and those saved
+ * during this run. */
 #ifndef APP_CATALOG_H
 #define APP_CATALOG_H
 
 #include "app/cli/options.h"
 #include "ticklab/ui/viewer.h"
 
-/* Without a scene: what a terminal opens, and what a headless run takes. */
+/* A terminal opens this scene when the command line names none. */
 #define OPENING_SCENE "welcome"
 #define SANDBOX_SCENE "sandbox"
 
+/* Where a scene's text comes from. */
 typedef struct {
     const char *name; /* as typed, or a built-in scene's */
     bool is_builtin;
-    bool takes_options; /* it was asked for, so the command line's settings are meant for it */
-    bool is_read_once;  /* standard input is, and so is every file in a kiosk */
-    Text kept;
+    bool takes_options; /* the command line's settings apply to it, since the user named it */
+    bool is_read_once;  /* true for standard input, in a sweep, and for every file in a kiosk */
+    Text kept;          /* its bytes, if it is read only once */
 } SceneOrigin;
 
-/* The two lists run in step. All zeros is empty. */
+/* origins[i] and listings[i] describe the same scene. All zeros is an empty catalog. */
 typedef struct {
     Arena arena;
-    int given_count; /* the first so many are from the command line */
+    int given_count; /* this many scenes, at the start, are from the command line */
     ARRAY_OF(SceneOrigin) origins;
     ARRAY_OF(Listing) listings;
 } Catalog;
 
 void catalog_add_given(Catalog *catalog, const char *argument);
-/* Returns its index. A file that is there already keeps its place. */
+/* Adds a file that the user has just saved, unless it is listed already. Returns its index. */
 int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options);
-/* The lessons in their order, then the gallery. It reads them all, for their `about` lines. */
+/* Adds the lessons in order, and then the gallery. Each scene is parsed for its `about` line. */
 void catalog_add_builtins(Catalog *catalog);
 /* The index of a built-in scene, or -1. */
 int catalog_find_builtin(const Catalog *catalog, const char *name);
 void catalog_free(Catalog *catalog);
 
-/* Reports and returns false if there is none of that name. */
+/* Finds a built-in scene or program. Reports and returns false if none has that name. */
 bool builtin_read(const char *name, Source *source, Diagnostics *diagnostics);
 /* Whether an argument means a built-in scene: one has that name, and no file does. */
 bool origin_names_builtin(const char *argument);
-/* The source may point into `bytes`, which the caller releases. Reports and returns false. */
+/* Reads a scene's text. `source` may point into `bytes`, which the caller frees. Reports and
+ * returns false if it cannot be read. */
 bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *diagnostics);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads files, compares paths, polls for changes, and replaces files through temporary ones. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -111,7 +112,7 @@ static Text link_target(const char *path) {
     return target;
 }
 
-/* The path without links or dots, also of a file that is still to be made. */
+/* The absolute path without links or dots. This works for a file that does not exist yet too. */
 static Text canonical_path(const char *typed) {
     Text target = link_target(typed);
     const char *const path = text_string(&target);
@@ -162,7 +163,7 @@ Text file_free_path(const char *path, const char *suffix) {
     return name;
 }
 
-#define LOOK_EVERY (150 * MILLISECOND)
+#define POLL_PERIOD (150 * MILLISECOND)
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -192,11 +193,11 @@ Watch watch_start(const char *path) {
 }
 
 bool watch_has_changed(Watch *watch, RealTime now) {
-    if (!watch->path || now < watch->next_look) {
+    if (!watch->path || now < watch->next_poll) {
         return false;
     }
     const uint64_t before = watch->seen;
-    watch->next_look = now + LOOK_EVERY;
+    watch->next_poll = now + POLL_PERIOD;
     watch->seen = file_fingerprint(watch->path);
     return watch->seen != 0 && watch->seen != watch->known && watch->seen == before;
 }
@@ -245,7 +246,7 @@ static mode_t mode_for_new_file(void) {
     return NEW_FILE_MODE & ~mask;
 }
 
-/* In the target's own folder, since a rename is atomic only within one file system. */
+/* It is made in the target's folder, since a rename is atomic only within one file system. */
 static FILE *open_temporary(Replacement *replacement, mode_t mode) {
     const char *const target = text_string(&replacement->target);
     const char *const slash = strrchr(target, '/');
@@ -261,7 +262,7 @@ static FILE *open_temporary(Replacement *replacement, mode_t mode) {
 }
 
 /* A descriptor that is open for writing to that file, as /dev/stdout may be; or -1. */
-static int descriptor_for(const struct stat *file) {
+static int inherited_descriptor(const struct stat *file) {
     for (int descriptor = 0; descriptor < INHERITED_DESCRIPTORS; descriptor++) {
         struct stat status;
         if (fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
@@ -279,7 +280,7 @@ static FILE *open_for(Replacement *replacement, WriteMode mode) {
     if (!exists && errno != ENOENT) {
         return NULL;
     }
-    const int descriptor = exists ? descriptor_for(&status) : -1;
+    const int descriptor = exists ? inherited_descriptor(&status) : -1;
     if (descriptor >= 0) {
         return fdopen(dup(descriptor), "w");
     }
@@ -356,7 +357,7 @@ bool replacement_write(Replacement *replacement, const char *path, const Text *b
 
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
     struct stat status;
-    /* Opening and closing a pipe would end its reader. */
+    /* A named pipe is not tried: closing it would give its reader an end of file. */
     if (file_is_dash(path) || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))) {
         return true;
     }

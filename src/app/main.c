@@ -1,3 +1,5 @@
+/* The program's entry point: reads the command line, starts the kind of run that it asks for, and
+ * sets the exit status. */
 #include <signal.h>
 #include <stdlib.h>
 
@@ -10,7 +12,8 @@ static void note_closed_pipe(int number) {
     pipe_was_closed = 1;
 }
 
-/* A write then fails like any other, and the other outputs can still be made whole. */
+/* A closed pipe or a file size limit would kill the process. With these handlers the write just
+ * fails, so the other outputs can still be finished. */
 static void survive_failed_writes(void) {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = note_closed_pipe}, NULL);
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
@@ -27,9 +30,9 @@ static void run_program(App *app) {
         live_main(app);
     }
     report_end(&app->report, signals_ending() != 0);
-    report_flush(&app->report); /* Its failure is one more reason to replace no file. */
+    report_flush(&app->report); /* If printing fails, no file is replaced either. */
     update_finish(&app->update, &app->report);
-    outputs_place(&app->report, outputs_are_whole(&app->report));
+    outputs_commit(&app->report, outputs_are_complete(&app->report));
 }
 
 int main(int argc, char **argv) {
@@ -44,7 +47,8 @@ int main(int argc, char **argv) {
     catalog_free(&app.catalog);
     free(app.expect_sources.items);
     options_free(&app.options);
-    /* Ending by the signal itself tells a shell why, so that it stops a loop or stays quiet. */
+    /* Dying of the signal itself tells the shell what happened, so that it stops a loop after
+     * Ctrl-C and stays quiet about a closed pipe. */
     const int ending_signal = signals_ending() != 0 ? signals_ending()
                               : pipe_was_closed     ? SIGPIPE
                                                     : 0;

@@ -1,3 +1,5 @@
+/* Keeps outputs from overwriting the run's other files, commits them once the outcome is known, and
+ * writes the picture and the clip. */
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +33,7 @@ bool outputs_allow_saving(const char *path, const Options *options, bool is_scen
     return good;
 }
 
-bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
+bool outputs_can_be_written(const Options *options, Diagnostics *diagnostics) {
     const NamedFile *const files = options->files.items;
     bool good = true;
     for (size_t i = 0; i < options->files.count; i++) {
@@ -48,30 +50,31 @@ bool outputs_are_possible(const Options *options, Diagnostics *diagnostics) {
     return good;
 }
 
-bool outputs_hold(Report *report, Replacement *file, bool is_known) {
-    const bool written = replacement_close(file, is_known ? NULL : &report->messages);
+bool outputs_add_pending(Report *report, Replacement *file, bool is_reported) {
+    const bool written = replacement_close(file, is_reported ? NULL : &report->messages);
     if (written && file->path) {
-        ARRAY_PUSH(report->held_files, *file);
+        ARRAY_PUSH(report->pending_files, *file);
         *file = (Replacement){0};
     }
     replacement_discard(file);
-    report_raise(report, written ? STATUS_HELD : STATUS_BAD_INPUT);
+    report_raise(report, written ? STATUS_OK : STATUS_BAD_INPUT);
     return written;
 }
 
-void outputs_hold_bytes(Report *report, const char *path, Text *bytes) {
+void outputs_write_pending(Report *report, const char *path, Text *bytes) {
     Replacement file;
     if (replacement_write(&file, path, bytes, &report->messages)) {
-        outputs_hold(report, &file, false);
+        outputs_add_pending(report, &file, false);
     } else {
         report_raise(report, STATUS_BAD_INPUT);
     }
     text_free(bytes);
 }
 
-/* Turns it towards NAME.partial. Returns false if that is a file of this run. Beside a scene, such
- * a file may hold someone's unsaved work, so a recording takes a name that is free. */
-static bool set_aside(Report *report, Replacement *file) {
+/* Changes the file's target to NAME.partial. Returns false if the command line names that file. A
+ * NAME.scene.partial may hold someone's unsaved work, so a recording gets a name that is not in
+ * use. */
+static bool redirect_to_partial(Report *report, Replacement *file) {
     if (file->path == report->options->record) {
         Text target = file->target;
         file->target = file_free_path(text_string(&target), PARTIAL_SUFFIX);
@@ -89,20 +92,20 @@ static bool set_aside(Report *report, Replacement *file) {
     return true;
 }
 
-void outputs_place(Report *report, bool is_whole) {
-    for (size_t i = 0; i < report->held_files.count; i++) {
-        Replacement *const file = &report->held_files.items[i];
-        if (!is_whole && replacement_has_old_file(file) && !set_aside(report, file)) {
+void outputs_commit(Report *report, bool is_complete) {
+    for (size_t i = 0; i < report->pending_files.count; i++) {
+        Replacement *const file = &report->pending_files.items[i];
+        if (!is_complete && replacement_has_old_file(file) && !redirect_to_partial(report, file)) {
             replacement_discard(file);
         } else if (!replacement_commit(file, &report->messages)) {
             report_raise(report, STATUS_BAD_INPUT);
         }
     }
-    free(report->held_files.items);
-    ARRAY_FORGET(report->held_files);
+    free(report->pending_files.items);
+    ARRAY_FORGET(report->pending_files);
 }
 
-bool outputs_are_whole(const Report *report) {
+bool outputs_are_complete(const Report *report) {
     const bool is_usual_end = signals_ending() == SIGINT && !report->options->has_end;
     return report->status != STATUS_BAD_INPUT && (signals_ending() == 0 || is_usual_end);
 }
@@ -137,7 +140,8 @@ static void write_to_clip(const Figures *figures, Text *bytes) {
     text_free(bytes);
 }
 
-/* Times are rounded up, like the ends of frames, so that a screen has the frame that ends then. */
+/* The next screen's time is rounded up, as the ends of frames are, so that the screen shows the
+ * frame that ends at that moment. */
 bool figures_add(Figures *figures, const Canvas *canvas, RealTime time) {
     const double rate = figures->options->clip_fps;
     Text bytes = {0};
@@ -163,12 +167,12 @@ void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *
         write_to_clip(figures, &bytes);
     }
     if (last) {
-        outputs_hold(report, &figures->clip_file, false);
+        outputs_add_pending(report, &figures->clip_file, false);
     }
     if (last && figures->options->svg) {
         Text bytes = {0};
         export_svg(&bytes, last, theme_of(figures));
-        outputs_hold_bytes(report, figures->options->svg, &bytes);
+        outputs_write_pending(report, figures->options->svg, &bytes);
     }
     replacement_discard(&figures->clip_file);
     text_free(&figures->title);

@@ -1,40 +1,40 @@
-/* The files that the command line asks a run to write. One that has been written is held back until
- * the outcome is known, so that an unfinished run replaces nothing. */
+/* The files that the command line asks a run to write. A finished file stays pending under a
+ * temporary name until the outcome is known, so that an unfinished run replaces nothing. */
 #ifndef APP_OUTPUTS_H
 #define APP_OUTPUTS_H
 
 #include "report.h"
 #include "ticklab/export/export.h"
 
-/* Reports and returns false if an output would overwrite an input or another output, or if one that
- * is written at the end could not be. */
-bool outputs_are_possible(const Options *options, Diagnostics *diagnostics);
-/* Reports and returns false if writing `path` would overwrite an output or an input of the run.
- * Only a scene may take the place of a scene. */
+/* Called before a run. Reports and returns false if an output would overwrite an input or another
+ * output, or if a file that is written only at the end cannot be written. */
+bool outputs_can_be_written(const Options *options, Diagnostics *diagnostics);
+/* Reports and returns false if writing `path` would overwrite a file on the command line. If `path`
+ * will be a scene, it may overwrite a scene. */
 bool outputs_allow_saving(const char *path, const Options *options, bool is_scene,
                           Diagnostics *diagnostics);
 
-/* Closes a file that has been written, and takes it over. It may be none. A failure raises the
- * report's status, and is reported unless the stream's error `is_known`. It then returns false. */
-bool outputs_hold(Report *report, Replacement *file, bool is_known);
-/* The same for a file of these bytes, which it releases. */
-void outputs_hold_bytes(Report *report, const char *path, Text *bytes);
-/* Gives the files that are held their names. Unless the run `is_whole`, one that would replace a
- * file becomes NAME.partial. */
-void outputs_place(Report *report, bool is_whole);
-/* Whether it was neither interrupted nor failed with status 2. Ctrl-C is the usual end of a run
- * that is watched without --ticks or --seconds. */
-bool outputs_are_whole(const Report *report);
+/* Closes a written file and moves it to the report's pending files. `file` may be all zeros. If
+ * writing failed, this sets the exit status and returns false, and reports the error unless it
+ * `is_reported` already. */
+bool outputs_add_pending(Report *report, Replacement *file, bool is_reported);
+/* Writes the bytes as a pending file, and frees them. */
+void outputs_write_pending(Report *report, const char *path, Text *bytes);
+/* Gives the pending files their final names. If the run is not complete, a file that would replace
+ * an old one becomes NAME.partial instead. */
+void outputs_commit(Report *report, bool is_complete);
+/* Whether the run was not interrupted and had no error of status 2. Ctrl-C is no interruption for a
+ * live run without --ticks or --seconds, since that is how such a run usually ends. */
+bool outputs_are_complete(const Report *report);
 
-/* The files of --svg and --clip, which last through all scenes that are watched. */
-
-/* All zeros makes none. */
+/* The picture of --svg and the clip of --clip. In a live run they go on when another scene is
+ * opened. All zeros writes neither. */
 typedef struct {
     const Options *options;
     Text title;
     Replacement clip_file;
     Clip *clip;      /* NULL until its first screen */
-    RealTime next;   /* when the clip wants its next screen, in its own time */
+    RealTime next;   /* when the next screen is due, counted from the clip's start */
     int64_t screens; /* the number of that screen, at the clip's rate */
 } Figures;
 
@@ -43,13 +43,15 @@ Theme figures_theme(const Options *options, const Scene *scene);
 /* Reports and returns false. Call figures_close either way. */
 bool figures_open(Figures *figures, const Options *options, const Scene *scene,
                   Diagnostics *diagnostics);
-/* END_OF_TIME without a clip. */
+/* When the clip's next screen is due, or END_OF_TIME if there is no clip. */
 RealTime figures_next_due(const Figures *figures);
-/* Returns false if the clip cannot be written, which figures_close will report. */
+/* Adds a screen to the clip. Returns false if writing failed, which figures_close will report. */
 bool figures_add(Figures *figures, const Canvas *canvas, RealTime time);
-/* Hands the files over to the report. Without a `last` screen it leaves them as they were. */
+/* Finishes the files with the `last` screen and makes them pending. If `last` is NULL, they are
+ * discarded. */
 void figures_close(Figures *figures, const Canvas *last, RealTime time, Report *report);
-/* When memory has run out: an old clip stays, and so does what there is of a new one. */
+/* Called when memory has run out. If the clip would replace an old one, it is discarded. Otherwise
+ * what has been written of it stays. */
 void figures_abandon(Figures *figures);
 
 #endif

@@ -1,3 +1,4 @@
+/* Turns the results of runs into summaries, JSON, TAP and error messages, and prints them. */
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
@@ -146,7 +147,7 @@ void report_tap_point(Report *report, bool ok, const char *name, const char *wha
         text_add(&point, "]");
     }
     text_add(out, ok ? "ok - " : "not ok - ");
-    /* A # would begin a directive, such as one that excuses a failure. */
+    /* In TAP a # begins a directive such as "# TODO", which would excuse a failure. */
     text_add_escaped(out, name, "#\\", '\\');
     text_add_escaped(out, what, "#\\", '\\');
     text_add_escaped(out, text_string(&point), "#\\", '\\');
@@ -165,18 +166,19 @@ void report_death(Report *report, const char *name, const char *cause) {
     report_bad_scene(report, name);
 }
 
-/* Where no summary or test point would say how much was compared, a message does. */
+/* The summary or the TAP result says how much was compared. If neither is printed, a message on
+ * standard error says it. */
 static void report_comparison(Report *report, const Agreement *agreement) {
     const Options *const options = report->options;
-    const bool is_told =
+    const bool is_said_elsewhere =
         options->tap || ((options->json || options->headless) && !options->prints_screen);
     Text text = {0};
     text_add(&text,
              agreement->agrees || options->tap ? " agrees with the run, in " : " differs, after ");
     agreement_write_extent(&text, agreement, EVERY_LANE);
-    report_raise(report, agreement->agrees ? STATUS_HELD : STATUS_FAILED);
+    report_raise(report, agreement->agrees ? STATUS_OK : STATUS_FAILED);
     report_tap_point(report, agreement->agrees, agreement->file, text_string(&text), NULL);
-    if (!is_told) {
+    if (!is_said_elsewhere) {
         text_add_printable(&report->messages.text, agreement->file);
         text_format(&report->messages.text, "%s\n", text_string(&text));
     }
@@ -253,6 +255,7 @@ static void report_checks(Report *report, const Lane *lane, const Measurements *
     }
 }
 
+/* A lane that stopped early fails the run, unless a check expected it to blow up. */
 static void report_halt(Report *report, const Lane *lane, const Measurements *checks) {
     if (lane_passed_a_limit(lane)) {
         report_bad_scene(report, lane->scene->file);
@@ -263,6 +266,7 @@ static void report_halt(Report *report, const Lane *lane, const Measurements *ch
     }
 }
 
+/* An omission is something that was asked for and never done, such as a key of --keys. */
 static void report_omissions(Report *report, const Lane *lane, const LaneMonitor *monitor) {
     for (size_t i = 0; i < monitor->omissions.count; i++) {
         const Omission *const omission = &monitor->omissions.items[i];
@@ -278,7 +282,7 @@ static void report_omissions(Report *report, const Lane *lane, const LaneMonitor
     }
 }
 
-/* For people, a sweep has a table in place of the summaries. */
+/* In a sweep, one table replaces the text summaries. */
 static void report_summary(Report *report, const Sim *sim, int lane, const Agreement *agreement) {
     const Options *const options = report->options;
     if (options->prints_screen) {
@@ -315,7 +319,8 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     for (int i = 0; i < sim->lane_count; i++) {
         report_summary(report, sim, i, comparison ? &agreement : NULL);
     }
-    /* A lone scene is skipped by the plan instead, which is how `prove` comes to show it. */
+    /* For a single scene without checks, report_end writes the plan "1..0 # SKIP" instead, which
+     * `prove` shows as a skipped file. */
     if (!has_points && (options->scenes.count > 1 || options->tour || report->point)) {
         report_tap_point(report, true, sim->scene->file, "", "no checks");
     }
@@ -331,6 +336,7 @@ void report_end(Report *report, bool was_interrupted) {
     }
 }
 
+/* Workers cannot know how many results come before theirs, so the numbers are added last. */
 static void number_tap_points(Report *report) {
     Text numbered = {0};
     for (const char *line = text_string(&report->out); *line;) {

@@ -1,4 +1,4 @@
-/* How runs came out: for people, as JSON or as TAP, with failures on standard error. */
+/* The outcome of the runs: summaries as text, JSON or TAP, error messages, and the exit status. */
 #ifndef APP_REPORT_H
 #define APP_REPORT_H
 
@@ -8,36 +8,41 @@
 #include "ticklab/sim/sim.h"
 #include "ticklab/sweep/sweep.h"
 
-typedef enum { STATUS_HELD, STATUS_FAILED, STATUS_BAD_INPUT } Status;
+/* The exit statuses 0, 1 and 2. */
+typedef enum { STATUS_OK, STATUS_FAILED, STATUS_BAD_INPUT } Status;
 
-/* Text gathers here, because a live run can print only once the screen is given back. */
+/* Text is collected here and printed later, because a live run can print only after it has restored
+ * the terminal. */
 typedef struct {
     const Options *options;
-    Text out;                         /* the summary, or what takes its place */
-    Diagnostics messages;             /* for standard error */
-    Status status;                    /* the worst so far */
-    const SweepPoint *point;          /* that is being run, or NULL */
-    size_t tap_points;                /* so far printed. Those in `out` get their numbers then */
-    bool in_worker;                   /* it is a worker's, and the pool's process prints it */
-    ARRAY_OF(Replacement) held_files; /* see outputs.h */
+    Text out;                /* the summary, or what takes its place */
+    Diagnostics messages;    /* for standard error */
+    Status status;           /* the worst so far */
+    const SweepPoint *point; /* the sweep's point that is being run, or NULL */
+    size_t tap_points;       /* how many TAP results have been printed and numbered */
+    bool in_worker;          /* this is a worker process, whose parent prints the report */
+    ARRAY_OF(Replacement) pending_files; /* see outputs.h */
 } Report;
 
+/* Sets the exit status, unless it is worse already. */
 void report_raise(Report *report, Status status);
-/* Does nothing without --tap. `skipped_because` may be NULL. */
+/* Adds one TAP result, if --tap is given. `skipped_because` may be NULL. */
 void report_tap_point(Report *report, bool ok, const char *name, const char *what,
                       const char *skipped_because);
 /* A scene that could not be run, or not to its end. The cause is in `messages` already. */
 void report_bad_scene(Report *report, const char *name);
-/* A finished run. Unless it is `judged`, it was only watched: checks that it did not reach, or that
- * the user's play upset, do not count. `comparison` may be NULL. */
+/* Reports a finished run. `judged` is true for a run from a script, in which every check must pass.
+ * If someone only watched it, a check does not count when the run ended before it, or when the user
+ * changed the run. `comparison` may be NULL. */
 void report_run(Report *report, const Sim *sim, Comparison *comparison, bool judged);
-/* A run whose process died. */
+/* Reports a run whose worker process died. */
 void report_death(Report *report, const char *name, const char *cause);
+/* Adds TAP's last line. */
 void report_end(Report *report, bool was_interrupted);
 
-/* Adds `lane "LABEL": `, if there are several. */
+/* Adds `lane "LABEL": ` if the scene has several lanes. */
 void report_add_lane_name(Text *out, const Scene *scene, int lane);
-/* Prints what has gathered. */
+/* Prints the text that has been collected, and empties it. */
 void report_flush(Report *report);
 
 #endif

@@ -1,3 +1,4 @@
+/* Sets up one scene's run from the options, and closes it: its files, its checks and its report. */
 #include "run.h"
 
 #include <inttypes.h>
@@ -87,9 +88,9 @@ static bool open_comparison(Run *run) {
     Diagnostics *const messages = &run->app->report.messages;
     if (input_open(&run->compared, options->compare, LARGEST_COMPARED, "a pipe to --compare",
                    messages)) {
-        const Leniency leniency = {max_of(0, options->within), options->every};
-        logs_add_comparison(&run->logs,
-                            comparison_open(&run->compared.source, run->scene, leniency, messages));
+        const CompareOptions compare_options = {max_of(0, options->within), options->every};
+        logs_add_comparison(&run->logs, comparison_open(&run->compared.source, run->scene,
+                                                        compare_options, messages));
     }
     return run->logs.comparison != NULL;
 }
@@ -97,7 +98,7 @@ static bool open_comparison(Run *run) {
 static bool open_logs(Run *run) {
     const Options *const options = &run->app->options;
     Diagnostics *const messages = &run->app->report.messages;
-    bool good = outputs_are_possible(options, messages);
+    bool good = outputs_can_be_written(options, messages);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
         Replacement *const file = &run->log_files[kind];
         good = !options->logs[kind] ||
@@ -130,7 +131,7 @@ static bool rewinds(Action action) {
     return action_is_jump(action) && action != ACTION_RESTART;
 }
 
-/* Snapshots cost time, and headless it is known in advance whether any is wanted. */
+/* Snapshots for rewinding take time. A headless run needs them only if one of its keys rewinds. */
 static bool needs_history(const Run *run) {
     const Options *const options = &run->app->options;
     bool needed = !options->headless;
@@ -175,7 +176,8 @@ void run_start(Run *run) {
     run->controller = controller_create(run->sim, 0);
 }
 
-/* Building pauses the sandbox. A run that must end, with no key or clock to end it, is resumed. */
+/* Building mode pauses the sandbox. A run that must end by itself, and has no --keys or --seconds,
+ * would then never end, so it is unpaused. */
 void run_show(Run *run, Viewer *viewer, int listing) {
     const Options *const options = &run->app->options;
     const SceneOrigin *const origin = &run->app->catalog.origins.items[listing];
@@ -195,7 +197,7 @@ const TimedPress *run_due_press(const Run *run, RealTime clock) {
     return is_due ? &presses->items[run->next_press] : NULL;
 }
 
-bool run_outputs_are_sound(Run *run) {
+bool run_logs_are_ok(Run *run) {
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && !run->has_failed; kind++) {
         const Replacement *const file = &run->log_files[kind];
         run->has_failed = file->stream && ferror(file->stream) &&
@@ -212,7 +214,7 @@ static bool write_recording(const Run *run) {
         return false;
     }
     const bool is_whole = sim_write_recording(file.stream, run->sim);
-    return outputs_hold(report, &file, false) &&
+    return outputs_add_pending(report, &file, false) &&
            (is_whole || diagnostics_error(&report->messages, (Place){.file = path},
                                           "only the beginning of the run is recorded: the rest "
                                           "would pass the limits of a scene file"));
@@ -240,7 +242,7 @@ static bool complete_files(Run *run) {
     Report *const report = &run->app->report;
     bool good = true;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
-        good = outputs_hold(report, &run->log_files[kind], run->has_failed) && good;
+        good = outputs_add_pending(report, &run->log_files[kind], run->has_failed) && good;
     }
     return (!run->has_outputs || !report->options->record || write_recording(run)) && good;
 }
@@ -333,7 +335,7 @@ void run_rescue(Run *run) {
     if (run->sim) {
         sim_abandon(run->sim);
         complete_files(run);
-        outputs_place(&run->app->report, false);
+        outputs_commit(&run->app->report, false);
     }
     update_free(&run->app->update);
 }

@@ -27,49 +27,52 @@ typedef struct {
     Replacement log_files[LOG_KIND_COUNT];
     InputFile compared;
     bool has_outputs; /* the command line's logs, comparison and recording are this run's */
-    bool has_failed;  /* it could not be brought to its end */
+    bool has_failed;  /* an error stopped the run before its end */
     bool is_finished;
-    size_t next_press;
+    size_t next_press; /* the index of the next key of --keys */
 } Run;
 
-/* Reads the files that options name for every scene. Reports and returns false. */
+/* Reads the --frames capture and the --expect files, which apply to every scene. Reports an error
+ * and returns false if one cannot be read. */
 bool app_read_inputs(App *app);
-/* Reports and returns NULL. */
+/* Reports the scene's errors and returns NULL if it has any. */
 Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics);
 Viewer *app_create_viewer(const App *app, int tour_count);
 
-/* Takes the scene over. With `has_outputs` it opens them, and if it cannot, it reports that and
- * returns false. Call run_close either way. */
+/* The run becomes the scene's owner. With `has_outputs` this opens the command line's output files;
+ * if that fails, it reports the error and returns false. Call run_close either way. */
 bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
 void run_start(Run *run);
-/* Attaches it to the viewer. The sandbox opens with the tools out. */
+/* Attaches the run to the viewer. `listing` is the scene's index in the catalog. The sandbox starts
+ * in building mode. */
 void run_show(Run *run, Viewer *viewer, int listing);
-/* The one of --keys at `next_press`, if its time is at or before `clock`. Keys wait until a saved
- * moment has been reached. */
+/* The next key of --keys if it is due by `clock`, or else NULL. No key is due while the sim is
+ * still replaying up to a saved moment. */
 const TimedPress *run_due_press(const Run *run, RealTime clock);
-/* Returns false once an output has failed. */
-bool run_outputs_are_sound(Run *run);
-/* Whether it had no end, or passed a limit. */
+/* Returns false, and reports the error once, if writing a log has failed. */
+bool run_logs_are_ok(Run *run);
+/* Whether the run was stopped by an error, such as having no end or exceeding a limit. */
 bool run_was_cut_short(const Run *run);
-/* False if it was refused at its start, which leaves no file behind. */
+/* False if the run failed before it got going. Such a run writes no files. */
 bool run_has_results(const Run *run);
-/* Ends the sim, and takes note of keys that were never pressed. It may be called again. */
+/* Ends the sim. A key of --keys that was never pressed is a failure. Later calls do nothing. */
 void run_finish(Run *run);
 /* Ends the sim, completes the outputs and reports. */
 void run_close(Run *run);
-/* Releases it without a report. */
+/* Frees the run without reporting on it. */
 void run_discard(Run *run);
-/* When memory has run out: makes the logs and the recording whole, as far as can be. */
+/* Called when memory has run out: finishes the logs and the recording as far as possible. */
 void run_rescue(Run *run);
 
-/* headless.c: takes the scene over, runs it to its end and reports. If it got there, and
- * `summaries` is not NULL, it fills in one for each lane and returns true. `states` may be NULL. */
+/* Runs the scene to its end without a terminal, reports on it and frees it. Returns true if the run
+ * reached its end and `summaries` is not NULL, which then holds one for each lane. `states` is for
+ * --agree, and may be NULL. */
 bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries);
 
 /* Answers --help, --version, --completion, --list and --print. Returns false if none is given. */
 bool describe_program(App *app);
 
-/* batch/batch.c, live/live.c and batch/grading.c */
+/* The three kinds of run: headless, on a terminal, and --mark. */
 void batch_main(App *app);
 void live_main(App *app);
 void marking_main(App *app);

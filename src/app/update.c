@@ -1,3 +1,4 @@
+/* --update: works out each scene's new hashes and the new --compare file, and writes them. */
 #include "update.h"
 
 #include <inttypes.h>
@@ -27,7 +28,8 @@ bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *re
     return good;
 }
 
-/* A run that was only not told its length must not cut a good log short. */
+/* A saved log is shortened only if the run's length was stated. Otherwise a forgotten --ticks would
+ * destroy the end of a good log. */
 static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *report) {
     bool has_stated_length = true;
     for (int i = 0; i < sim->lane_count; i++) {
@@ -43,7 +45,7 @@ static bool may_shorten(const Sim *sim, const Diagnostics *difference, Report *r
         "it is longer than the run; --update shortens it only to a length that is stated");
 }
 
-static void keep_log(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
+static void finish_log(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
     Diagnostics difference = {0};
     const Agreement agreement =
         comparison ? comparison_finish(comparison, &difference) : (Agreement){0};
@@ -65,8 +67,8 @@ static void keep_log(Update *update, const Sim *sim, Comparison *comparison, Rep
     diagnostics_free(&difference);
 }
 
-/* Sets the hash that each check has found, by its place among the scene's. Reports and returns
- * false if lanes that share a check found different ones. */
+/* Sets hashes[i] to the hash that the run found for the scene's check i. Reports and returns false
+ * if lanes that share a check found different ones. */
 static bool gather_hashes(const Sim *sim, uint64_t *hashes, Diagnostics *diagnostics) {
     const Scene *const scene = sim->scene;
     bool good = true;
@@ -104,7 +106,7 @@ static void report_changed(const char *path, Report *report) {
 void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
     const Scene *const scene = sim->scene;
     if (update->log.file.stream) {
-        keep_log(update, sim, comparison, report);
+        finish_log(update, sim, comparison, report);
     }
     uint64_t *const hashes = memory_alloc(scene->checks.count, sizeof *hashes);
     Text bytes = {0};
@@ -126,7 +128,7 @@ void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Re
 }
 
 void update_take_scene(Update *update, const char *path, const Text *renewed, Report *report) {
-    if (renewed->length == 0 || report->status != STATUS_HELD) {
+    if (renewed->length == 0 || report->status != STATUS_OK) {
         return;
     }
     Renewal renewal;
@@ -152,14 +154,14 @@ void update_finish(Update *update, Report *report) {
             report_changed(renewal->file.path, report);
         }
     }
-    const bool has_held = report->status == STATUS_HELD && outputs_are_whole(report);
+    const bool succeeded = report->status == STATUS_OK && outputs_are_complete(report);
     Text *const out =
-        has_held && report->options->is_for_people ? &report->out : &report->messages.text;
-    text_add(out, !has_held ? "ticklab: --update has changed nothing, since the run failed\n"
+        succeeded && report->options->is_for_people ? &report->out : &report->messages.text;
+    text_add(out, !succeeded ? "ticklab: --update has changed nothing, since the run failed\n"
                   : update->renewals.count > 0 ? text_string(&update->changes)
                                                : "Nothing needed an update.\n");
-    for (size_t i = 0; i < update->renewals.count && has_held; i++) {
-        outputs_hold(report, &update->renewals.items[i].file, false);
+    for (size_t i = 0; i < update->renewals.count && succeeded; i++) {
+        outputs_add_pending(report, &update->renewals.items[i].file, false);
     }
     update_free(update);
 }

@@ -1,4 +1,6 @@
-/* The trials of one program, and what the judges of its parts share. */
+/* The state of grading one program. A trial is one run of the program on one simulated machine.
+ * trials.c runs them all, and then a judge function for each part of the loop reads their results.
+ * Times are in seconds unless their type says otherwise. */
 #ifndef GRADE_EXAM_H
 #define GRADE_EXAM_H
 
@@ -6,24 +8,23 @@
 #include "ticklab/guest/guest.h"
 #include "ticklab/scene/key.h"
 
-/* trials.c */
-
 enum { MOST_SETUP_ITEMS = 3 };
 
-/* It can be given as options, so that --loop shows the same run. */
+/* A trial's machine and keys. It can be written as options, so that --loop shows the same run. */
 typedef struct {
-    PatternItem frames[MOST_SETUP_ITEMS]; /* those that repeat at least once */
+    PatternItem frames[MOST_SETUP_ITEMS]; /* an item with a `repeat` of 0 is unused */
     RealTime jitter, step_cost, uptime;
     Ratio timescale;                      /* all zeros: 1 */
-    TimedPress presses[MOST_SETUP_ITEMS]; /* those after time 0: pause, slower or faster */
+    TimedPress presses[MOST_SETUP_ITEMS]; /* pause, slower or faster; one at time 0 is unused */
     double seconds;
-    RealTime real_wait; /* on the real clock, before each frame; this alone has no option */
+    RealTime real_wait; /* a real sleep before each frame; no option can express this */
 } Setup;
 
+/* One frame, and the program's answer to it. */
 typedef struct {
     double end, length;
     int64_t steps;
-    double stepped; /* their sum */
+    double stepped; /* the sum of those steps */
     double alpha;
 } Sample;
 
@@ -31,7 +32,7 @@ typedef struct {
     Setup setup;
     ARRAY_OF(Sample) samples;
     double least_dt, most_dt; /* 0 if it took no step */
-} MarkTrial;
+} Trial;
 
 /* A program that is running, and what its clock reads. */
 typedef struct {
@@ -42,23 +43,25 @@ typedef struct {
 
 /* Starts the program afresh, with its clock at the setup's uptime. */
 void trial_restart(const Setup *setup, Candidate *candidate);
-/* It goes on from where the program is, and ends early if that fails. Free the samples. */
-MarkTrial trial_run(Setup setup, Candidate *candidate);
-/* Each option with a space before it. */
+/* Runs a trial without restarting the program, and ends early if the program fails. The caller
+ * frees the samples. */
+Trial trial_run(Setup setup, Candidate *candidate);
+/* Writes the setup as command-line options, with a space before each. */
 void setup_write(Text *out, const Setup *setup);
 
-/* The frames that end after one time and up to another. */
+/* Totals over some consecutive frames of a trial. */
 typedef struct {
-    const Sample *first, *past;
-    double real, stepped;
-    double most_stepped; /* in one frame */
+    const Sample *first, *past; /* both NULL if there are none */
+    double real, stepped; /* the frames' total length, and the game time that was run in them */
+    double most_stepped;  /* in one frame */
     int64_t steps, least_steps, most_steps;
 } FrameRange;
 
-FrameRange trial_window(const MarkTrial *trial, double from, double until);
-FrameRange trial_whole(const MarkTrial *trial);
+/* The frames that end after `from` and no later than `until`. */
+FrameRange trial_window(const Trial *trial, double from, double until);
+FrameRange trial_whole(const Trial *trial);
 /* The same without the first quarter, in which a loop that smooths its clock may settle. */
-FrameRange trial_settled(const MarkTrial *trial, double from, double until);
+FrameRange trial_settled(const Trial *trial, double from, double until);
 
 static inline double window_speed(FrameRange window) {
     return window.real > 0 ? window.stepped / window.real : 0;
@@ -73,24 +76,23 @@ typedef enum {
     TRIAL_NTSC,
     TRIAL_1000,
     TRIAL_NOISE,
-    /* These fit the loop's own dt. From the calm one on, two frames are shorter than a step, so
-     * that no cap can act unless something has gone wrong. */
-    TRIAL_REMAINDER, /* three runs of frames, each shorter than a step */
-    TRIAL_CALM,
-    TRIAL_FREEZE,
-    TRIAL_OVERLOAD,
-    TRIAL_TIMESCALE, /* thirds at 1, 1/2 and 2 */
-    TRIAL_PAUSE,     /* in the middle third */
-    TRIAL_OLD_CLOCK,
-    TRIAL_MIN_FPS,     /* from a fresh start */
+    /* These are scaled to the loop's own dt. From TRIAL_CALM to TRIAL_OLD_CLOCK, two usual frames
+       are shorter than one step, so no cap can act unless something has gone wrong. */
+    TRIAL_REMAINDER,   /* three runs of frames, each shorter than a step */
+    TRIAL_CALM,        /* steady fast frames, as a baseline for the trials below */
+    TRIAL_FREEZE,      /* one very long frame */
+    TRIAL_OVERLOAD,    /* each step costs more real time than it simulates */
+    TRIAL_TIMESCALE,   /* a third of the time each at the timescales 1, 1/2 and 2 */
+    TRIAL_PAUSE,       /* paused for the middle third of the time */
+    TRIAL_OLD_CLOCK,   /* the clock starts at OLD_CLOCK_DAYS */
+    TRIAL_MIN_FPS,     /* the slowest machine that the exercise asks for, from a fresh start */
     TRIAL_LONG_FRAMES, /* each is worth several steps, however the loop smooths them */
     TRIAL_COUNT
 } TrialId;
 
 enum { OLD_CLOCK_DAYS = 20, REMAINDER_FRAMES = 60 };
 
-/* A clock that counts whole milliseconds is a right one, and a reading of it may be this far off.
- */
+/* A clock that counts whole milliseconds is acceptable, so any reading may be off by this much. */
 #define CLOCK_GRAIN 1.1e-3
 /* A loop that takes 59.94 for 60, or prints dt to four places, is off by less than this share. */
 #define SPEED_TOLERANCE 0.0025
@@ -99,51 +101,58 @@ typedef struct {
     Marks *marks;
     const Exercise *exercise;
     Candidate candidate;
-    MarkTrial trials[TRIAL_COUNT];
-    Text old_clock_failure, last_remark;
-    /* Game time that it ran while real time passed and the given clock stood still; else 0. */
+    Trial trials[TRIAL_COUNT];
+    Text old_clock_failure; /* how the program failed in TRIAL_OLD_CLOCK, if it did */
+    Text last_remark;       /* its last line that was not `update` or `render` */
+    /* The game time that it ran while the clock that we gave it stood still, and the real time that
+     * passed meanwhile. The first is 0 unless it reads a clock of its own. */
     double own_clock_stepped, own_clock_waited;
     bool takes_steps;
     bool has_fixed_dt; /* at the steady rates and under noise */
     int64_t substeps;  /* it takes its steps this many at a time */
-    double dt;         /* of those together. Without a fixed one, the usual one, as a yardstick */
+    double dt;         /* the length of such a group; 1/60 if the steps vary */
     double period;     /* the real time from step to step, if that is less than dt */
-    double third;      /* of the trials that have thirds */
-    double freeze;     /* its length */
-    LoopPart part;     /* that is being judged */
+    double third;      /* the length of a third of TRIAL_TIMESCALE and TRIAL_PAUSE */
+    double freeze;     /* the length of the long frame in TRIAL_FREEZE */
+    LoopPart part;     /* the part that is being judged */
 } Exam;
 
-/* trials.c. Returns false if the program could not be marked. */
-bool exam_sit(Exam *exam);
-/* For a fresh start at a steady frame rate, for at least so long. */
+/* Runs all the trials. Returns false if the program could not be marked. */
+bool run_all_trials(Exam *exam);
+/* A steady frame rate for at least `seconds`, for a program that has just been started. */
 Setup steady_setup(const Exam *exam, double fps, double seconds);
 
+/* Whether two step lengths are the same but for rounding. */
 bool steps_agree(double a, double b);
 bool keeps_time(const Exam *exam, FrameRange window);
-/* Of a whole trial at a steady frame rate and timescale, counted from its first frame. */
-bool keeps_time_throughout(const Exam *exam, const MarkTrial *trial);
-/* When nothing happens: exactly 1, unless it does not keep time. */
+/* Like keeps_time, but for all of a trial at a steady frame rate and timescale. */
+bool keeps_time_throughout(const Exam *exam, const Trial *trial);
+/* Game time per real time in TRIAL_CALM. It is exactly 1 if the loop keeps time. */
 double calm_speed(const Exam *exam);
-/* In one frame, at a timescale of 1. Substeps count as one. */
+/* The most steps that it took in one frame at timescale 1. A group of substeps counts as one. */
 int64_t most_steps(const Exam *exam);
-/* Whether the loop can keep up with frames this long. Past its cap, a right one slows down. */
+/* Whether the loop can keep up with frames this long. Beyond its cap, even a correct loop slows
+ * down. */
 bool is_within_reach(const Exam *exam, double length);
-/* Whether it stands still or leaps on calm frames. */
-bool is_wild(const Exam *exam);
+/* Whether it takes no steps, or far too many at once, even in TRIAL_CALM. */
+bool is_erratic(const Exam *exam);
 FrameRange frozen_frame(const Exam *exam);
 FrameRange after_freeze(const Exam *exam);
-/* The game time that it ran after the freeze, beyond what that time was good for. */
+/* How much more game time it ran after the freeze than those frames called for. */
 double race_after_freeze(const Exam *exam);
-/* By then even a loop that smooths its feed has come to rest. */
+/* The later part of the pause, when even a loop that smooths its frame times has stopped. */
 FrameRange late_in_pause(const Exam *exam);
 
-/* verdicts.c: on the present part. `shown_by` is TRIAL_COUNT if no trial shows it. */
-void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) PRINTF_LIKE(4);
-/* For a mistake that was just found, where the usual advice would mislead. */
-void advise(Exam *exam, Mistake mistake, const char *likely_line, const char *fix);
-/* Unless something was found in it. */
-void approve(Exam *exam, const char *remark, ...) PRINTF_LIKE(2);
-/* If that mistake was found, the part is left unjudged. */
+/* Records a mistake in the part that is being judged, unless that mistake is recorded already.
+ * `shown_by` is the trial in which a user can watch it, or TRIAL_COUNT if there is none. */
+void record_mistake(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...)
+    PRINTF_LIKE(4);
+/* Replaces the usual advice for a mistake that was just recorded, where that would mislead. */
+void replace_advice(Exam *exam, Mistake mistake, const char *likely_line, const char *fix);
+/* Grades the present part as right, unless a mistake was recorded in it. */
+void approve_part(Exam *exam, const char *remark, ...) PRINTF_LIKE(2);
+/* Whether that mistake was found. If so, the report says that it keeps the present part from being
+ * judged. */
 bool is_hidden_by(Exam *exam, Mistake mistake);
 
 static inline bool was_found(const Exam *exam, Mistake mistake) {
@@ -158,7 +167,7 @@ static inline bool reads_own_clock(const Exam *exam) {
     return exam->own_clock_stepped > 0;
 }
 
-/* Of the trial's first frames. */
+/* The length of the trial's first frames. */
 static inline double frame_length(const Exam *exam, TrialId id) {
     return span_seconds(exam->trials[id].setup.frames[0].length);
 }

@@ -1,12 +1,13 @@
-/* What a loop does with a freeze, a slow machine, a timescale and a pause. */
+/* Judges the cap, the timescale and the pause: what a loop does with a freeze, a slow machine, slow
+ * or fast motion, and a timescale of 0. */
 #include <inttypes.h>
 
 #include "exam.h"
 
-/* A freeze may cost a second, or in a slow loop a few steps. */
+/* After a freeze a loop may catch up by a second of game time, or by ten steps if that is more. */
 enum { KEPT_SECONDS = 1, KEPT_STEPS = 10 };
 
-static double longest_frame(const MarkTrial *trial) {
+static double longest_frame(const Trial *trial) {
     double longest = 0;
     for (size_t i = 0; i < trial->samples.count; i++) {
         longest = fmax(longest, trial->samples.items[i].length);
@@ -15,28 +16,30 @@ static double longest_frame(const MarkTrial *trial) {
 }
 
 static void look_for_slow_motion(Exam *exam) {
-    const MarkTrial *const slowest = &exam->trials[TRIAL_MIN_FPS];
+    const Trial *const slowest = &exam->trials[TRIAL_MIN_FPS];
     const FrameRange whole = trial_whole(slowest);
     const FrameRange late = trial_settled(slowest, 0, HUGE_VAL);
     const FrameRange at_15 = settled(exam, TRIAL_15);
     if (whole.stepped < whole.real && !keeps_time_throughout(exam, slowest)) {
         const bool is_at_start = keeps_time(exam, late);
-        find(exam, MISTAKE_SLOW_MOTION, TRIAL_MIN_FPS,
-             "At a steady %.4g fps it ran %.2f s of game in its first %.2f s, which is %.3fx.%s",
-             exam->exercise->min_fps, whole.stepped, whole.real, window_speed(whole),
-             is_at_start ? " It lost that time at the start, and kept time later." : "");
+        record_mistake(
+            exam, MISTAKE_SLOW_MOTION, TRIAL_MIN_FPS,
+            "At a steady %.4g fps it ran %.2f s of game in its first %.2f s, which is %.3fx.%s",
+            exam->exercise->min_fps, whole.stepped, whole.real, window_speed(whole),
+            is_at_start ? " It lost that time at the start, and kept time later." : "");
         if (is_at_start) {
-            advise(exam, MISTAKE_SLOW_MOTION,
-                   "a shorter clamp in the first frames, or a mean over many frames",
-                   "treat the first frames like all others");
+            replace_advice(exam, MISTAKE_SLOW_MOTION,
+                           "a shorter clamp in the first frames, or a mean over many frames",
+                           "treat the first frames like all others");
         }
     } else if (at_15.steps == 0) {
-        find(exam, MISTAKE_SLOW_MOTION, TRIAL_15,
-             "At a steady 15 fps it took no step in %.1f s, so the game stands still.", at_15.real);
+        record_mistake(exam, MISTAKE_SLOW_MOTION, TRIAL_15,
+                       "At a steady 15 fps it took no step in %.1f s, so the game stands still.",
+                       at_15.real);
     }
     if (at_15.steps == 0) {
-        advise(exam, MISTAKE_SLOW_MOTION, "if delta > limit: delta = 0",
-               "clamp a long frame, and do not skip it: delta = min(delta, 0.25)");
+        replace_advice(exam, MISTAKE_SLOW_MOTION, "if delta > limit: delta = 0",
+                       "clamp a long frame, and do not skip it: delta = min(delta, 0.25)");
     }
 }
 
@@ -53,24 +56,27 @@ void judge_cap(Exam *exam) {
     const bool races = race > allowed / 2 && frozen.stepped < exam->freeze * 0.9;
     if (frozen.stepped + race > allowed && (races || frozen.stepped <= allowed)) {
         const FrameRange after = after_freeze(exam);
-        find(exam, MISTAKE_KEPT_DEBT, TRIAL_FREEZE,
-             "After a freeze of %.0f s it stopped at %" PRId64 " steps, but kept the rest: in the "
-             "next %.1f s it ran %.1f s of game.",
-             exam->freeze, frozen.steps, after.real, after.stepped);
+        record_mistake(exam, MISTAKE_KEPT_DEBT, TRIAL_FREEZE,
+                       "After a freeze of %.0f s it stopped at %" PRId64
+                       " steps, but kept the rest: in the "
+                       "next %.1f s it ran %.1f s of game.",
+                       exam->freeze, frozen.steps, after.real, after.stepped);
     } else if (frozen.stepped > allowed) {
-        find(exam, MISTAKE_NO_CAP, longest > allowed / 4 ? TRIAL_OVERLOAD : TRIAL_FREEZE,
-             "After a freeze of %.0f s it ran %" PRId64
-             " steps in one frame, which is %.1f s of game; "
-             "a second is the most. Where a step costs 1.5 dt, its longest frame took %.2f s.",
-             exam->freeze, frozen.steps, frozen.stepped, longest);
+        record_mistake(
+            exam, MISTAKE_NO_CAP, longest > allowed / 4 ? TRIAL_OVERLOAD : TRIAL_FREEZE,
+            "After a freeze of %.0f s it ran %" PRId64
+            " steps in one frame, which is %.1f s of game; "
+            "a second is the most. Where a step costs 1.5 dt, its longest frame took %.2f s.",
+            exam->freeze, frozen.steps, frozen.stepped, longest);
     }
     if (exam->marks->grades[PART_ACCUMULATOR] != GRADE_WRONG) {
         look_for_slow_motion(exam);
     }
-    approve(exam, "keeps %.2f s of a %.0f s freeze; overloaded frames stay within %.2f s",
-            frozen.stepped + (race > 2 * exam->dt ? race : 0), exam->freeze, longest);
+    approve_part(exam, "keeps %.2f s of a %.0f s freeze; overloaded frames stay within %.2f s",
+                 frozen.stepped + (race > 2 * exam->dt ? race : 0), exam->freeze, longest);
 }
 
+/* The frames of one third of a trial, counted from 0. */
 static FrameRange third_of(const Exam *exam, TrialId id, int third) {
     /* A key acts in the frame that ends at its time. */
     const double start = exam->third * third - frame_length(exam, id) / 2;
@@ -82,7 +88,8 @@ static FrameRange settled_third(const Exam *exam, TrialId id, int third) {
     return trial_settled(&exam->trials[id], start, start + exam->third - frame_length(exam, id));
 }
 
-/* A loop that loses time loses another share of it at another speed. */
+/* Whether the loop ran at that timescale. One that loses time anyway loses a different share at
+ * each speed, so it gets a wider tolerance. */
 static bool runs_at(const Exam *exam, FrameRange window, double scale) {
     const double wanted = calm_speed(exam) * scale * window.real;
     const double share = calm_speed(exam) == 1 ? 0.02 : 0.3;
@@ -94,8 +101,9 @@ static void look_for_steps_in_pause(Exam *exam) {
     const bool runs = paused.stepped > paused.real / 4 * fmin(1, calm_speed(exam)) + exam->dt;
     const bool creeps = late_in_pause(exam).stepped > 1.5 * exam->dt;
     if (runs || creeps) {
-        find(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
-             "With SCALE at 0, which is a pause, the game ran on at %.2fx.", window_speed(paused));
+        record_mistake(exam, MISTAKE_NO_TIMESCALE, TRIAL_PAUSE,
+                       "With SCALE at 0, which is a pause, the game ran on at %.2fx.",
+                       window_speed(paused));
     }
 }
 
@@ -110,12 +118,13 @@ static bool judge_speeds(Exam *exam) {
     if (!ignores && exam->marks->grades[PART_ACCUMULATOR] == GRADE_WRONG) {
         return false;
     }
-    find(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
-         "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
-         window_speed(slow), window_speed(fast));
+    record_mistake(exam, ignores ? MISTAKE_NO_TIMESCALE : MISTAKE_WRONG_SPEED, TRIAL_TIMESCALE,
+                   "With SCALE at 0.5 the game ran at %.2fx, and with SCALE at 2 at %.2fx.",
+                   window_speed(slow), window_speed(fast));
     if (!ignores) {
-        advise(exam, MISTAKE_WRONG_SPEED, "delta / scale, acc * scale, or the scale in two places",
-               "acc += delta * scale, and use it nowhere else");
+        replace_advice(exam, MISTAKE_WRONG_SPEED,
+                       "delta / scale, acc * scale, or the scale in two places",
+                       "acc += delta * scale, and use it nowhere else");
     }
     return true;
 }
@@ -126,13 +135,14 @@ static bool is_hidden_by_accumulator(Exam *exam) {
 }
 
 void judge_timescale(Exam *exam) {
-    const MarkTrial *const trial = &exam->trials[TRIAL_TIMESCALE];
+    const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
     bool can_be_told = true;
     if (!was_found(exam, MISTAKE_VARIABLE_STEP) && !steps_agree(trial->least_dt, trial->most_dt)) {
-        find(exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
-             "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
-             "changes the result.",
-             step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
+        record_mistake(
+            exam, MISTAKE_SCALED_DT, TRIAL_TIMESCALE,
+            "Its step of %.5g ms became %.5g ms and %.5g ms under SCALE 0.5 and 2, so slow motion "
+            "changes the result.",
+            step_of(exam) * 1000, trial->least_dt * 1000, trial->most_dt * 1000);
     } else if (is_within_reach(exam, 2 * frame_length(exam, TRIAL_TIMESCALE))) {
         can_be_told = judge_speeds(exam);
     }
@@ -140,7 +150,7 @@ void judge_timescale(Exam *exam) {
     if (!can_be_told && !was_found(exam, MISTAKE_NO_TIMESCALE) && is_hidden_by_accumulator(exam)) {
         return;
     }
-    approve(exam, "follows SCALE at 0.5 and at 2");
+    approve_part(exam, "follows SCALE at 0.5 and at 2");
 }
 
 void judge_pause(Exam *exam) {
@@ -157,10 +167,11 @@ void judge_pause(Exam *exam) {
     const double slack =
         3 * exam->dt + CLOCK_GRAIN + (calm_speed(exam) == 1 ? 0.01 : 0.1) * after.stepped;
     if (first > usual_most || gain > slack) {
-        find(exam, MISTAKE_PAUSE_BURST, TRIAL_PAUSE,
-             "After a pause of %.0f s, a frame of %.3g ms ran %.4g ms of game, and %.0f s ran %.2f "
-             "s.",
-             exam->third, length * 1000, first * 1000, exam->third, after.stepped);
+        record_mistake(
+            exam, MISTAKE_PAUSE_BURST, TRIAL_PAUSE,
+            "After a pause of %.0f s, a frame of %.3g ms ran %.4g ms of game, and %.0f s ran %.2f "
+            "s.",
+            exam->third, length * 1000, first * 1000, exam->third, after.stepped);
     }
-    approve(exam, "takes no step for %.0f s, and no burst of them afterwards", exam->third);
+    approve_part(exam, "takes no step for %.0f s, and no burst of them afterwards", exam->third);
 }

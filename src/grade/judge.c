@@ -1,7 +1,6 @@
-/* Grades a program, part by part. */
+/* Grades a program: has its trials run, judges each part of its loop, and then finds the range of
+ * frame rates and timescales in which it keeps time. */
 #include "exam.h"
-
-/* The range of frame rates and timescales in which a loop keeps time. */
 
 enum { SECONDS_EACH = 3, USUAL_FPS = 60 };
 
@@ -10,20 +9,21 @@ static const double FRAME_RATES[] = {1000, 480, 240, 144, 120, 100, 60, 50, 40, 
 static const Ratio FASTER[] = {{2, 1}, {4, 1}, {8, 1}};
 static const Ratio SLOWER[] = {{1, 2}, {1, 4}, {1, 8}};
 
-/* A program that breaks here has not kept time, but it has still been marked. */
+/* Runs one more trial. A program that fails in it has not kept time there, but keeps its marks. */
 static bool passes(Exam *exam, Setup setup, bool afresh) {
     if (afresh) {
         guest_stop(exam->candidate.guest);
         trial_restart(&setup, &exam->candidate);
     }
-    const MarkTrial trial = trial_run(setup, &exam->candidate);
+    const Trial trial = trial_run(setup, &exam->candidate);
     const bool kept = !guest_failure(exam->candidate.guest) && keeps_time_throughout(exam, &trial);
     free(trial.samples.items);
     return kept;
 }
 
-/* By bisection, since a loop that follows a slow machine follows a faster one too. Each rate gets a
- * fresh start, as some loops lose time only in their first frames. Returns 0 if none will do. */
+/* The lowest frame rate at which the loop keeps time, or 0. Bisection works because a loop that
+ * follows a slow machine follows a faster one too. The program is restarted for each rate, since
+ * some loops lose time only in their first frames. */
 static double lowest_frame_rate(Exam *exam) {
     const double asked = exam->exercise->min_fps;
     const bool keeps_asked = keeps_time_throughout(exam, &exam->trials[TRIAL_MIN_FPS]);
@@ -72,7 +72,7 @@ static bool has_no_range(const Exam *exam) {
            (was_found(exam, MISTAKE_WRONG_SPEED) && wrong_speed->part != PART_TIMESCALE);
 }
 
-/* Once the parts are judged, finds where the loop keeps time, by further trials. */
+/* Finds where the loop keeps time, by further trials. Call it after the parts are judged. */
 static KeptTime find_range(Exam *exam) {
     const double lowest = has_no_range(exam) ? 0 : lowest_frame_rate(exam);
     if (lowest == 0) {
@@ -85,17 +85,15 @@ static KeptTime find_range(Exam *exam) {
     return kept;
 }
 
-/* Goes through the parts of a loop. Each judge knows what the earlier ones found, and passes over
- * what would only follow from that. */
-
-/* A loop that never looks at the clock, or makes no sense of it, shows nothing more. */
-static bool shows_nothing(Exam *exam) {
-    const bool is_lost = !exam->takes_steps || (exam->part > PART_ACCUMULATOR && is_wild(exam));
+/* If a loop ignores the given clock or misreads it wildly, its later parts cannot be judged. */
+static bool cannot_be_judged(Exam *exam) {
+    const bool is_lost = !exam->takes_steps || (exam->part > PART_ACCUMULATOR && is_erratic(exam));
     return is_hidden_by(exam, MISTAKE_OWN_CLOCK) || is_hidden_by(exam, MISTAKE_PER_FRAME) ||
            (is_lost && (is_hidden_by(exam, MISTAKE_LOST_REMAINDER) ||
                         is_hidden_by(exam, MISTAKE_WRONG_SPEED)));
 }
 
+/* Each judge knows what the earlier ones found, and skips what would only follow from that. */
 static void judge(Exam *exam) {
     static Judge *const judges[PART_COUNT] = {
         [PART_STEP] = judge_step,   [PART_ACCUMULATOR] = judge_accumulator,
@@ -104,7 +102,7 @@ static void judge(Exam *exam) {
         [PART_CLOCK] = judge_clock,
     };
     for (exam->part = 0; exam->part < PART_COUNT; exam->part++) {
-        if (!shows_nothing(exam)) {
+        if (!cannot_be_judged(exam)) {
             judges[exam->part](exam);
         }
     }
@@ -115,7 +113,7 @@ Marks mark_loop(const char *command, const Exercise *exercise, Interruption *int
     Exam exam = {.marks = &marks,
                  .exercise = exercise,
                  .candidate = {guest_create(command), 0, interruption}};
-    if (exam_sit(&exam)) {
+    if (run_all_trials(&exam)) {
         judge(&exam);
         marks.kept = find_range(&exam);
     }

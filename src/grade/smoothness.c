@@ -1,12 +1,13 @@
-/* Whether equal frames move the picture on by equal amounts, on a new clock and on an old one. */
+/* Judges interpolation and the clock: whether equal frames move the picture by equal amounts, on a
+ * clock that has just started and on one that is days old. */
 #include <inttypes.h>
 
 #include "exam.h"
 
-/* Of a step: an alpha may be printed to two places. */
+/* As a share of a step. It allows for an alpha that is printed to two places. */
 #define ALPHA_TOLERANCE 0.02
 
-/* The frame that moves the picture furthest from the usual amount. */
+/* How far one frame moved the picture, and how far a frame usually does. */
 typedef struct {
     const Sample *frame;
     double advance, usual; /* in seconds of game time */
@@ -16,12 +17,14 @@ static double size_of(Jerk jerk) {
     return fabs(jerk.advance - jerk.usual);
 }
 
-/* The picture is alpha of the way through the last step. `frame` is not its trial's first. */
+/* How far a frame moved the picture, which is drawn alpha of the way through the last step. `frame`
+ * must not be its trial's first. */
 static double advance_of(const Exam *exam, const Sample *frame) {
     return frame->stepped + (exam->has_fixed_dt ? (frame->alpha - frame[-1].alpha) * exam->dt : 0);
 }
 
-/* A loop that clears its accumulator jerks at every step for that reason, so those are left out. */
+/* The most uneven frame. A loop that clears its accumulator jerks at every step for that reason
+ * alone, so then the frames with a step are left out. */
 static Jerk worst_jerk(const Exam *exam, FrameRange window) {
     const bool skips_steps = was_found(exam, MISTAKE_LOST_REMAINDER);
     double sum = 0;
@@ -66,27 +69,27 @@ static void look_for_bad_alpha(Exam *exam, TrialId id, FrameRange window, double
                                           : " with SCALE at 2";
     for (const Sample *frame = window.first; frame < window.past; frame++) {
         if (frame->alpha < -ALPHA_TOLERANCE || frame->alpha > 1 + ALPHA_TOLERANCE) {
-            find(exam, MISTAKE_BAD_ALPHA, id,
-                 "At %.4g fps%s, a frame had an alpha of %.4g. The remainder is from 0 to 1.",
-                 frame_rate(exam, id), where, frame->alpha);
+            record_mistake(
+                exam, MISTAKE_BAD_ALPHA, id,
+                "At %.4g fps%s, a frame had an alpha of %.4g. The remainder is from 0 to 1.",
+                frame_rate(exam, id), where, frame->alpha);
         }
     }
     const Jerk jerk = worst_jerk(exam, window);
     const bool can_be_told = window.steps > 0 || !was_found(exam, MISTAKE_LOST_REMAINDER);
     if (can_be_told && size_of(jerk) > fmax(1, scale) * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt) {
-        find(exam, MISTAKE_BAD_ALPHA, id,
-             "At %.4g fps%s, a frame took %" PRId64
-             " step%s and alpha went from %.3g to %.3g. That "
-             "moves the picture by %.1f ms, where each frame should move it by %.1f ms.",
-             frame_rate(exam, id), where, jerk.frame->steps, jerk.frame->steps == 1 ? "" : "s",
-             jerk.frame[-1].alpha, jerk.frame->alpha, jerk.advance * 1000, jerk.usual * 1000);
+        record_mistake(
+            exam, MISTAKE_BAD_ALPHA, id,
+            "At %.4g fps%s, a frame took %" PRId64 " step%s and alpha went from %.3g to %.3g. That "
+            "moves the picture by %.1f ms, where each frame should move it by %.1f ms.",
+            frame_rate(exam, id), where, jerk.frame->steps, jerk.frame->steps == 1 ? "" : "s",
+            jerk.frame[-1].alpha, jerk.frame->alpha, jerk.advance * 1000, jerk.usual * 1000);
     }
 }
 
-/* Only the second half of each timescale counts, so that a loop that smooths its feed has settled.
- */
+/* Only the second half of each timescale counts, so that a smoothing loop has settled. */
 static void look_for_scaled_alpha(Exam *exam) {
-    const MarkTrial *const trial = &exam->trials[TRIAL_TIMESCALE];
+    const Trial *const trial = &exam->trials[TRIAL_TIMESCALE];
     const double length = frame_length(exam, TRIAL_TIMESCALE);
     if (was_found(exam, MISTAKE_BAD_ALPHA) || was_found(exam, MISTAKE_LOST_REMAINDER) ||
         exam->marks->grades[PART_TIMESCALE] != GRADE_RIGHT || !is_within_reach(exam, 2 * length)) {
@@ -96,8 +99,9 @@ static void look_for_scaled_alpha(Exam *exam) {
                        trial_window(trial, 1.5 * exam->third, 2 * exam->third - length), 0.5);
     look_for_bad_alpha(exam, TRIAL_TIMESCALE, trial_window(trial, 2.5 * exam->third, HUGE_VAL), 2);
     if (was_found(exam, MISTAKE_BAD_ALPHA)) {
-        advise(exam, MISTAKE_BAD_ALPHA, "render(acc / dt * scale), or render(acc / (dt * scale))",
-               "render(acc / dt); the scale is in acc already");
+        replace_advice(exam, MISTAKE_BAD_ALPHA,
+                       "render(acc / dt * scale), or render(acc / (dt * scale))",
+                       "render(acc / dt); the scale is in acc already");
     }
 }
 
@@ -107,10 +111,11 @@ static void look_for_drift_in_pause(Exam *exam) {
     for (const Sample *frame = paused.first; frame < paused.past; frame++) {
         if (grades[PART_PAUSE] == GRADE_RIGHT && grades[PART_TIMESCALE] == GRADE_RIGHT &&
             fabs(frame->alpha - paused.first->alpha) > ALPHA_TOLERANCE) {
-            find(exam, MISTAKE_BAD_ALPHA, TRIAL_PAUSE,
-                 "During a pause alpha went from %.3g to %.3g, so the picture moves while the game "
-                 "stands still.",
-                 paused.first->alpha, frame->alpha);
+            record_mistake(
+                exam, MISTAKE_BAD_ALPHA, TRIAL_PAUSE,
+                "During a pause alpha went from %.3g to %.3g, so the picture moves while the game "
+                "stands still.",
+                paused.first->alpha, frame->alpha);
         }
     }
 }
@@ -123,11 +128,12 @@ void judge_alpha(Exam *exam) {
     if (has_constant_alpha(exam, &alpha)) {
         const FrameRange calm = settled(exam, TRIAL_CALM);
         const double moves = (double)calm.steps / (double)exam->substeps;
-        find(exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
-             "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
-             "before.",
-             alpha, frame_rate(exam, TRIAL_CALM),
-             100 * (1 - moves / (double)(calm.past - calm.first)));
+        record_mistake(
+            exam, MISTAKE_NO_INTERPOLATION, TRIAL_CALM,
+            "Alpha was %.3g in every frame. At %.4g fps, %.0f%% of the frames repeat the picture "
+            "before.",
+            alpha, frame_rate(exam, TRIAL_CALM),
+            100 * (1 - moves / (double)(calm.past - calm.first)));
         return;
     }
     for (TrialId id = TRIAL_CALM + 1; id-- > 0;) {
@@ -137,7 +143,7 @@ void judge_alpha(Exam *exam) {
     }
     look_for_scaled_alpha(exam);
     look_for_drift_in_pause(exam);
-    approve(exam, "alpha is the remainder, so equal frames move the picture equally");
+    approve_part(exam, "alpha is the remainder, so equal frames move the picture equally");
 }
 
 void judge_clock(Exam *exam) {
@@ -150,13 +156,13 @@ void judge_clock(Exam *exam) {
     const bool is_exact = calm_speed(exam) == 1 && shows_alpha(exam, TRIAL_CALM);
     const double slack = 2 * (exam->dt + CLOCK_GRAIN) + (is_exact ? 0.01 : 0.5) * young.stepped;
     if (exam->old_clock_failure.length > 0) {
-        find(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
-             "On a clock %d days old, and only there, it %s", OLD_CLOCK_DAYS,
-             text_string(&exam->old_clock_failure));
+        record_mistake(exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
+                       "On a clock %d days old, and only there, it %s", OLD_CLOCK_DAYS,
+                       text_string(&exam->old_clock_failure));
     } else if (old.most_stepped > young.most_stepped + exam->dt * 1.5 + 2 * CLOCK_GRAIN ||
                size_of(jerk) > 1.5 * usual_jerk + 2 * CLOCK_GRAIN + ALPHA_TOLERANCE * exam->dt ||
                fabs(old.stepped - young.stepped) > slack) {
-        find(
+        record_mistake(
             exam, MISTAKE_COARSE_CLOCK, TRIAL_OLD_CLOCK,
             "On a clock %d days old it ran at %.2fx, with up to %.4g ms of game in a frame of %.3g "
             "ms. On a new clock that was %.2fx and %.4g ms.",
@@ -164,5 +170,5 @@ void judge_clock(Exam *exam) {
             frame_length(exam, TRIAL_OLD_CLOCK) * 1000, window_speed(young),
             young.most_stepped * 1000);
     }
-    approve(exam, "runs the same on one that is %d days old", OLD_CLOCK_DAYS);
+    approve_part(exam, "runs the same on one that is %d days old", OLD_CLOCK_DAYS);
 }

@@ -1,19 +1,20 @@
-/* Trials: which simulated machines a program is run on, one run on each, and what is read from the
- * runs. */
+/* Trials: running a program on a simulated machine, reading totals from the result, and choosing
+ * which machines to try. */
 #include <math.h>
 #include <time.h>
 
 #include "exam.h"
 #include "ticklab/loop/machine.h"
 
-/* Before any key changes it. */
+/* The timescale at the start, before any key changes it. */
 static Ratio setup_timescale(const Setup *setup) {
     return setup->timescale.num > 0 ? setup->timescale : (Ratio){1, 1};
 }
 
-/* One run of the program on one simulated machine, and sums over its frames. Times are seconds. */
+/* Running one trial. */
 
-/* A trial ends early at either, so that no rate and no runaway loop makes the marking slow. */
+/* A trial ends early at either limit, so that a very high rate or a runaway loop cannot make the
+ * marking slow. */
 enum { MOST_FRAMES = 30000, MOST_STEPS = 300000, JITTER_SEED = 1 };
 
 static LoopDef machine_of(const Setup *setup) {
@@ -67,7 +68,7 @@ static bool await_answer(const Candidate *candidate) {
     return state == STEPPER_READY;
 }
 
-static Sample take_answer(MarkTrial *trial, Guest *guest, const Machine *machine) {
+static Sample take_answer(Trial *trial, Guest *guest, const Machine *machine) {
     Sample sample = {real_seconds(machine->last_end), real_seconds(machine->last_length),
                      .alpha = guest_alpha(guest)};
     for (double dt = 0; guest_take_step(guest, &dt); sample.steps++) {
@@ -83,8 +84,8 @@ void trial_restart(const Setup *setup, Candidate *candidate) {
     guest_start(candidate->guest, candidate->clock, 1);
 }
 
-MarkTrial trial_run(Setup setup, Candidate *candidate) {
-    MarkTrial trial = {.setup = setup};
+Trial trial_run(Setup setup, Candidate *candidate) {
+    Trial trial = {.setup = setup};
     const LoopDef def = machine_of(&setup);
     Machine machine;
     machine_start(&machine, &def, false, JITTER_SEED, 0);
@@ -107,7 +108,7 @@ MarkTrial trial_run(Setup setup, Candidate *candidate) {
     return trial;
 }
 
-FrameRange trial_window(const MarkTrial *trial, double from, double until) {
+FrameRange trial_window(const Trial *trial, double from, double until) {
     FrameRange window = {0};
     for (size_t i = 0; i < trial->samples.count; i++) {
         const Sample *const sample = &trial->samples.items[i];
@@ -127,18 +128,18 @@ FrameRange trial_window(const MarkTrial *trial, double from, double until) {
     return window;
 }
 
-FrameRange trial_whole(const MarkTrial *trial) {
+FrameRange trial_whole(const Trial *trial) {
     return trial_window(trial, 0, HUGE_VAL);
 }
 
-FrameRange trial_settled(const MarkTrial *trial, double from, double until) {
+FrameRange trial_settled(const Trial *trial, double from, double until) {
     const FrameRange whole = trial_window(trial, from, until);
     return trial_window(trial, from + whole.real / 4, until);
 }
 
 /* What several judges read from the trials. */
 
-/* A slow loop is taken to follow frames up to this long: those of 60 fps, under noise too. */
+/* A loop with a long step is assumed to follow frames up to this length: a little over 1/60 s. */
 #define SHORTEST_CLAMP 0.017
 /* A loop that smooths its clock runs late by a few frames, which is no loss of time. */
 enum { SMOOTHING_FRAMES = 6 };
@@ -152,7 +153,7 @@ bool keeps_time(const Exam *exam, FrameRange window) {
            exam->dt + CLOCK_GRAIN + SPEED_TOLERANCE * window.real;
 }
 
-bool keeps_time_throughout(const Exam *exam, const MarkTrial *trial) {
+bool keeps_time_throughout(const Exam *exam, const Trial *trial) {
     const double scale = ratio_value(setup_timescale(&trial->setup));
     const FrameRange whole = trial_whole(trial);
     const FrameRange late = trial_settled(trial, 0, HUGE_VAL);
@@ -180,8 +181,8 @@ int64_t most_steps(const Exam *exam) {
     return most / exam->substeps;
 }
 
-/* The last step of the most that were seen may have come from a remainder. A slow loop that never
- * takes two may have a clamp that is shorter than its step. */
+/* Of the most steps seen in one frame, the last may have come from a remainder, so it is not
+ * counted. A loop that never takes two steps may have a clamp that is shorter than its step. */
 bool is_within_reach(const Exam *exam, double length) {
     const double steps = (double)most_steps(exam) - 1;
     if (!exam->has_fixed_dt) {
@@ -190,13 +191,13 @@ bool is_within_reach(const Exam *exam, double length) {
     return length <= (steps > 0 ? steps * exam->dt : fmin(0.95 * exam->dt, SHORTEST_CLAMP));
 }
 
-bool is_wild(const Exam *exam) {
+bool is_erratic(const Exam *exam) {
     const FrameRange calm = settled(exam, TRIAL_CALM);
     const double calm_most = exam->dt + frame_length(exam, TRIAL_CALM) + CLOCK_GRAIN;
     return calm.steps == 0 || calm.most_stepped > 2 * calm_most;
 }
 
-/* The long frame ends a second after its own length. */
+/* The long frame starts after one second, so it ends at 1 + freeze. */
 FrameRange frozen_frame(const Exam *exam) {
     return trial_window(&exam->trials[TRIAL_FREEZE], exam->freeze,
                         1 + exam->freeze + frame_length(exam, TRIAL_FREEZE) / 2);
@@ -216,14 +217,14 @@ FrameRange late_in_pause(const Exam *exam) {
     return trial_window(&exam->trials[TRIAL_PAUSE], 1.5 * exam->third, 1.9 * exam->third);
 }
 
-/* Which machines a program is tried on. */
+/* Choosing the machines. */
 
 #define USUAL_DT (1.0 / 60)
 #define REAL_WAIT (50 * MILLISECOND)
 
 /* A step is only known to have been late once the next one is, so a trial needs many of them. */
 enum { LEAST_STEPS = 20, LEAST_FRAMES = 40, USUAL_SECONDS = 3, LONG_SECONDS = 20 };
-enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOR_GOOD = 99999, MOST_SUBSTEPS = 16 };
+enum { FREEZE_SECONDS = 10, FREEZE_STEPS = 40, FOREVER = 99999, MOST_SUBSTEPS = 16 };
 enum { QUICK_FRAMES = 60, WAITED_FRAMES = 6 };
 
 static Setup steady(Ratio rate, double seconds) {
@@ -234,13 +235,13 @@ static RealTime whole_microseconds(double seconds) {
     return int64_max(1, llrint(seconds * 1e6)) * MICROSECOND;
 }
 
-/* Where a frame is a whole number of steps, a loop that starts with nothing owed stays right on a
- * step's edge, and the last bit of its arithmetic would decide whether it hits its cap. A shorter
- * first frame moves it to the middle of a step. */
+/* If a frame is a whole number of steps, a loop that starts with an empty accumulator stays exactly
+ * on the boundary between steps, and rounding would decide whether it hits its cap. A shorter first
+ * frame moves it to the middle of a step. */
 Setup steady_setup(const Exam *exam, double fps, double seconds) {
     const Span length = span_period(ratio_make(int64_max(1, llrint(fps * 1000)), 1000));
     const Span shift = span_from_ns(whole_microseconds(fmin(exam->dt, 1 / fps) / 2));
-    return (Setup){.frames = {{span_sub(length, shift), 1}, {length, FOR_GOOD}},
+    return (Setup){.frames = {{span_sub(length, shift), 1}, {length, FOREVER}},
                    .seconds = fmax(fmax(seconds, exam->third), LEAST_FRAMES / fps)};
 }
 
@@ -255,6 +256,7 @@ static Setup remainder_setup(double period) {
     return setup;
 }
 
+/* A common frame rate at which two frames are shorter than the time between steps. */
 static Ratio calm_rate(double period) {
     static const int64_t rates[] = {60, 144, 480, 1200, 2400};
     size_t i = 0;
@@ -272,7 +274,7 @@ static Setup fitted_setup(const Exam *exam, TrialId id) {
     if (id == TRIAL_FREEZE) {
         setup.frames[0].repeat = rate.num;
         setup.frames[1] = (PatternItem){span_from_ns((RealTime)exam->freeze * SECOND), 1};
-        setup.frames[2] = (PatternItem){span_period(rate), FOR_GOOD};
+        setup.frames[2] = (PatternItem){span_period(rate), FOREVER};
         setup.seconds = 1 + exam->freeze + fmax(USUAL_SECONDS, exam->third);
     } else if (id == TRIAL_OVERLOAD) {
         setup.seconds = fmax(USUAL_SECONDS, exam->third);
@@ -309,13 +311,13 @@ static Setup setup_for(const Exam *exam, TrialId id) {
     return setup;
 }
 
-/* From the trials so far. */
+/* Works out the loop's step, and the lengths of later trials, from the trials so far. */
 static void learn_the_step(Exam *exam) {
     double least = HUGE_VAL;
     double most = 0;
     Int128 divisor = 0;
     for (TrialId id = 0; id <= TRIAL_NOISE; id++) {
-        const MarkTrial *const trial = &exam->trials[id];
+        const Trial *const trial = &exam->trials[id];
         least = trial->most_dt > 0 ? fmin(least, trial->least_dt) : least;
         most = fmax(most, trial->most_dt);
         for (size_t i = 0; i < trial->samples.count && divisor != 1; i++) {
@@ -324,9 +326,11 @@ static void learn_the_step(Exam *exam) {
     }
     exam->takes_steps = most > 0;
     exam->has_fixed_dt = exam->takes_steps && steps_agree(least, most);
-    /* A loop that is at its cap in every frame would look the same. */
-    const bool rests = trial_whole(&exam->trials[TRIAL_1000]).least_steps == 0;
-    exam->substeps = exam->has_fixed_dt && rests && divisor <= MOST_SUBSTEPS ? (int64_t)divisor : 1;
+    /* Steps that always come in multiples of n are substeps. But a loop that is at its cap in every
+     * frame would look the same, so some frame must have had no step. */
+    const bool has_idle_frame = trial_whole(&exam->trials[TRIAL_1000]).least_steps == 0;
+    exam->substeps =
+        exam->has_fixed_dt && has_idle_frame && divisor <= MOST_SUBSTEPS ? (int64_t)divisor : 1;
     exam->dt = exam->has_fixed_dt ? most * (double)exam->substeps : USUAL_DT;
     const FrameRange usual = settled(exam, TRIAL_60);
     const bool is_fast = exam->has_fixed_dt && window_speed(usual) > 1 && !keeps_time(exam, usual);
@@ -336,7 +340,7 @@ static void learn_the_step(Exam *exam) {
 }
 
 /* `trial` is NULL for a program that fails before the trials begin. */
-static void note_failure(Marks *marks, Guest *guest, const MarkTrial *trial) {
+static void note_failure(Marks *marks, Guest *guest, const Trial *trial) {
     text_format(&marks->error, "the program %s", guest_failure(guest));
     if (trial) {
         text_add(&marks->error, " (under");
@@ -344,15 +348,16 @@ static void note_failure(Marks *marks, Guest *guest, const MarkTrial *trial) {
         text_add(&marks->error, ")");
     }
     for (const char *remark = NULL; (remark = guest_take_remark(guest));) {
-        text_format(&marks->last_words, "  | %s\n", remark);
+        text_format(&marks->last_output, "  | %s\n", remark);
     }
 }
 
-/* A start may take long, so trials share one wherever no debt from one can spoil the next. */
+/* Starting a program may be slow, so it is restarted only where time that is left in its
+ * accumulator could spoil the next trial. */
 static const struct {
     TrialId id;
     bool afresh;
-} TIMETABLE[TRIAL_COUNT] = {
+} TRIAL_ORDER[TRIAL_COUNT] = {
     {TRIAL_1000, true},       {TRIAL_144, false},      {TRIAL_NOISE, false},
     {TRIAL_60, false},        {TRIAL_NTSC, false},     {TRIAL_30, false},
     {TRIAL_15, false},        {TRIAL_REMAINDER, true}, {TRIAL_CALM, false},
@@ -361,29 +366,29 @@ static const struct {
     {TRIAL_OLD_CLOCK, true},
 };
 
-static void sit_trial(Exam *exam, size_t turn) {
+static void run_trial_in_turn(Exam *exam, size_t turn) {
     Candidate *const candidate = &exam->candidate;
-    const TrialId id = TIMETABLE[turn].id;
+    const TrialId id = TRIAL_ORDER[turn].id;
     const Setup setup = setup_for(exam, id);
-    if (TIMETABLE[turn].afresh) {
+    if (TRIAL_ORDER[turn].afresh) {
         trial_restart(&setup, candidate);
     }
     exam->trials[id] = trial_run(setup, candidate);
-    if (turn + 1 == TRIAL_COUNT || TIMETABLE[turn + 1].afresh) {
+    if (turn + 1 == TRIAL_COUNT || TRIAL_ORDER[turn + 1].afresh) {
         guest_stop(candidate->guest);
     }
     learn_the_step(exam);
     if (candidate->interruption() != 0) {
         text_add(&exam->marks->error, "interrupted");
     } else if (guest_failure(candidate->guest) && id == TRIAL_OLD_CLOCK) {
-        /* To fail only there is a finding, and no reason to give up. */
+        /* Failing only on the old clock is a mistake to report, and the marking goes on. */
         text_add(&exam->old_clock_failure, guest_failure(candidate->guest));
     } else if (guest_failure(candidate->guest)) {
         note_failure(exam->marks, candidate->guest, &exam->trials[id]);
     }
 }
 
-static bool can_tell_anything(const Exam *exam, TrialId id) {
+static bool is_trial_useful(const Exam *exam, TrialId id) {
     const bool is_of_the_cap = id == TRIAL_FREEZE || id == TRIAL_OVERLOAD;
     return id <= TRIAL_NOISE || (is_of_the_cap ? exam->has_fixed_dt : exam->takes_steps);
 }
@@ -393,14 +398,14 @@ static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_w
     const Setup setup = {.frames = {{span_from_ns(MICROSECOND), 1}},
                          .seconds = real_seconds(frames * MICROSECOND),
                          .real_wait = real_wait};
-    const MarkTrial trial = trial_run(setup, &exam->candidate);
+    const Trial trial = trial_run(setup, &exam->candidate);
     const double stepped = trial_whole(&trial).stepped;
     free(trial.samples.items);
     return stepped / (double)frames;
 }
 
-/* Only a program with a clock of its own can tell frames that come at once from frames that are
- * really waited for. It has to do so twice, since a single step could fall there by chance. */
+/* Only a program that reads a clock of its own can tell whether we really sleep between frames. The
+ * test is made twice, since a single step could fall in it by chance. */
 static void look_for_own_clock(Exam *exam) {
     trial_restart(&(Setup){0}, &exam->candidate);
     const double least =
@@ -418,7 +423,7 @@ static bool may_have_own_clock(Exam *exam) {
     const Setup setup = steady((Ratio){100, 1}, 1);
     const RealTime began = clock_now();
     trial_restart(&setup, &exam->candidate);
-    const MarkTrial trial = trial_run(setup, &exam->candidate);
+    const Trial trial = trial_run(setup, &exam->candidate);
     const bool was_slow = real_seconds(clock_now() - began) > setup.seconds / 2;
     const double speed = window_speed(trial_settled(&trial, 0, HUGE_VAL));
     free(trial.samples.items);
@@ -426,7 +431,7 @@ static bool may_have_own_clock(Exam *exam) {
     return !guest_failure(exam->candidate.guest) && (was_slow || fabs(speed - 1) > 0.1);
 }
 
-bool exam_sit(Exam *exam) {
+bool run_all_trials(Exam *exam) {
     learn_the_step(exam);
     if (may_have_own_clock(exam)) {
         look_for_own_clock(exam);
@@ -436,8 +441,8 @@ bool exam_sit(Exam *exam) {
     }
     for (size_t turn = 0;
          turn < TRIAL_COUNT && marks_are_given(exam->marks) && !reads_own_clock(exam); turn++) {
-        if (can_tell_anything(exam, TIMETABLE[turn].id)) {
-            sit_trial(exam, turn);
+        if (is_trial_useful(exam, TRIAL_ORDER[turn].id)) {
+            run_trial_in_turn(exam, turn);
         }
     }
     for (const char *remark = NULL; (remark = guest_take_remark(exam->candidate.guest));) {

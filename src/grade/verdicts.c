@@ -1,7 +1,6 @@
-/* What a report says of each mistake, and how a verdict enters the marks. */
+/* The advice for each mistake, the points for each part of a loop, and the functions with which the
+ * judges record their verdicts. */
 #include "exam.h"
-
-/* What a report says of each mistake, and what each part of a loop is worth. */
 
 static const MistakeInfo MISTAKES[MISTAKE_COUNT] = {
     [MISTAKE_OWN_CLOCK] = {"own-clock", "reads its own clock, and ignores the NOW that it is given",
@@ -86,7 +85,7 @@ int marks_score(const Marks *marks) {
 
 void marks_free(Marks *marks) {
     text_free(&marks->error);
-    text_free(&marks->last_words);
+    text_free(&marks->last_output);
     for (LoopPart part = 0; part < PART_COUNT; part++) {
         text_free(&marks->remarks[part]);
     }
@@ -96,11 +95,12 @@ void marks_free(Marks *marks) {
     }
 }
 
-/* Putting a judge's verdict on the present part into the marks. */
+/* Recording verdicts. */
 
-/* At its own speed, a tick is over too soon to see what is drawn within it. */
+/* At normal speed, a tick is over too soon to see how it is interpolated. */
 static const char SLOW_MOTION[] = " --timescale 1/8";
 
+/* The options of a run in which a user can watch the mistake. */
 static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId id) {
     const double hz = mistake == MISTAKE_WRONG_RATE ? exam->exercise->hz : 1 / step_of(exam);
     if (exam->has_fixed_dt && !steps_agree(1 / hz, 1.0 / 60)) {
@@ -108,7 +108,7 @@ static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId 
     }
     Setup setup = exam->trials[id].setup;
     if (id == TRIAL_FREEZE) {
-        /* Nobody wants to watch all of it. */
+        /* A shorter freeze shows the same, with less waiting. */
         setup.frames[1].length = span_scale(setup.frames[1].length, (Ratio){1, 5});
     } else if (id == TRIAL_MIN_FPS) {
         setup = (Setup){.frames = {{setup.frames[1].length, 1}}};
@@ -121,12 +121,12 @@ static void write_options(Text *out, const Exam *exam, Mistake mistake, TrialId 
                       : "");
 }
 
-void advise(Exam *exam, Mistake mistake, const char *likely_line, const char *fix) {
+void replace_advice(Exam *exam, Mistake mistake, const char *likely_line, const char *fix) {
     exam->marks->findings[mistake].likely_line = likely_line;
     exam->marks->findings[mistake].fix = fix;
 }
 
-void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) {
+void record_mistake(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, ...) {
     Finding *const finding = &exam->marks->findings[mistake];
     if (was_found(exam, mistake)) {
         return;
@@ -134,7 +134,7 @@ void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, .
     exam->marks->found |= MISTAKE_BIT(mistake);
     exam->marks->waived = exam->marks->found & exam->exercise->waived;
     finding->part = exam->part;
-    advise(exam, mistake, mistake_info(mistake)->likely_line, mistake_info(mistake)->fix);
+    replace_advice(exam, mistake, mistake_info(mistake)->likely_line, mistake_info(mistake)->fix);
     exam->marks->grades[exam->part] = GRADE_WRONG;
     if (shown_by != TRIAL_COUNT) {
         write_options(&finding->options, exam, mistake, shown_by);
@@ -145,7 +145,7 @@ void find(Exam *exam, Mistake mistake, TrialId shown_by, const char *evidence, .
     va_end(arguments);
 }
 
-void approve(Exam *exam, const char *remark, ...) {
+void approve_part(Exam *exam, const char *remark, ...) {
     if (exam->marks->grades[exam->part] == GRADE_WRONG) {
         return;
     }

@@ -1,3 +1,4 @@
+/* Starts a shell command on pipes, and makes sure that it and all its children end with us. */
 #include "child.h"
 
 #include <errno.h>
@@ -16,7 +17,8 @@ extern char **environ; /* NOLINT(readability-redundant-declaration): POSIX has i
 
 enum { STREAM_COUNT = 3 };
 
-/* It leads the group. No handler of ours could do this after SIGKILL. */
+/* This shell leads the child's process group. It waits until our end of its pipe closes, and then
+ * kills the group. That works even if we get SIGKILL, which no handler of ours would see. */
 static const char WATCHDOG[] = "read -r _; kill -s KILL 0";
 
 /* A `group` of 0 is a new one. Returns 0 or an errno. */

@@ -7,7 +7,7 @@
 
 typedef enum {
     END_TO_STDIN,
-    END_OF_STDIN, /* the child's own end: it shows what is unread, and no write raises SIGPIPE */
+    END_OF_STDIN, /* our copy of the child's end, to see what is unread and to avoid SIGPIPE */
     END_FROM_STDOUT,
     END_FROM_STDERR,
     END_LIFELINE, /* when it closes, for whatever reason, a watchdog ends the whole group */
@@ -26,7 +26,7 @@ int child_start(Child *child, const char *command);
 void child_close(Child *child, PipeEnd end);
 bool child_has_unread_input(const Child *child);
 bool child_has_ended(Child *child);
-/* Also all that it has started. */
+/* Kills the child and every process that it has started. */
 void child_kill(Child *child);
 
 #endif

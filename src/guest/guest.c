@@ -1,5 +1,5 @@
-/* A guest: the conversation with the program, what is said when it breaks the protocol, and its
- * place as a lane's stepper. */
+/* Talks to a guest: sends one line, waits for its answer, and only then sends the next. It also
+ * explains what a program did wrong, and lets a guest stand in for a lane's loop. */
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -14,26 +14,24 @@
 #include "ticklab/base/vec.h"
 #include "ticklab/guest/guest.h"
 
-/* The first leaves a compiler or a virtual machine time to start. */
-#define PATIENCE_TO_READ (10 * SECOND)
+/* For reading the first line. It is long, so that a compiler or a virtual machine can start. */
+#define START_TIMEOUT (10 * SECOND)
+#define ANSWER_TIMEOUT (3 * SECOND)
+/* For writing out buffered output, after its input has been closed. */
+#define FLUSH_TIMEOUT (SECOND / 2)
 
-#define PATIENCE_TO_ANSWER (3 * SECOND)
-
-/* After the end of its input, a program writes out what it has held back. */
-#define PATIENCE_TO_FLUSH (SECOND / 2)
-
-/* What one answer's steps may add up to, beyond all the time that the program was ever given. */
-#define MOST_UNEARNED_SECONDS 10.0
+/* One answer's steps may exceed all the time that the program has been given by this much. */
+#define MOST_EXTRA_SECONDS 10.0
 
 enum { MOST_ANSWER_BYTES = 16 << 20, REMARKS_KEPT = 16, CHUNK_BYTES = 16 << 10 };
 
 typedef enum {
-    PHASE_ABSENT,
-    PHASE_IDLE,   /* every line has been answered */
-    PHASE_UNREAD, /* it has not read its first line yet */
-    PHASE_ASKED,
-    PHASE_FLUSHING, /* it was silent, so its input was closed to see what that brings out */
-    PHASE_LEAVING,  /* its output has ended */
+    PHASE_ABSENT,   /* it has not been started, or has been stopped */
+    PHASE_IDLE,     /* every line has been answered */
+    PHASE_UNREAD,   /* it has not read its first line yet */
+    PHASE_ASKED,    /* we are waiting for its answer */
+    PHASE_FLUSHING, /* it was silent, so we closed its input to see if it had buffered its answer */
+    PHASE_LEAVING,  /* it has closed its output, and we are waiting for it to exit */
     PHASE_BROKEN,
 } GuestPhase;
 
@@ -50,14 +48,14 @@ struct Guest {
 
     Question asked, next;
     bool has_next;
-    int64_t frame;   /* of `asked`; 0 for the clock at the start */
-    double earned;   /* seconds, since the start */
-    RealTime waited; /* in this phase */
+    int64_t frame;     /* of `asked`; 0 for the clock at the start */
+    double time_given; /* all the seconds that it has been given since it started */
+    RealTime waited;   /* in this phase */
 
     /* The answer so far. */
-    Listener output, errors;
+    ReplyReader output, errors;
     size_t bytes;
-    double stepped;
+    double stepped; /* the sum of its steps */
     int64_t updates;
     int surplus_renders;
 
@@ -68,7 +66,7 @@ struct Guest {
     size_t remark_count, remarks_taken;
 };
 
-/* What is said of a program that breaks the protocol: the frame, the cause, and the likely cure. */
+/* Failures. Each message names the frame, the cause, and the likely cure. */
 
 /* A shell reports the signal that ended its command as this much above the signal's number. */
 enum { SIGNAL_STATUS = 128, NOT_RUNNABLE_STATUS = 126, NOT_FOUND_STATUS = 127, MOST_SIGNALS = 32 };
@@ -92,7 +90,7 @@ PRINTF_LIKE(2) static void fail(Guest *guest, const char *format, ...) {
 }
 
 /* The last thing that the program wrote is often its own error message. */
-static void add_last_words(Guest *guest) {
+static void add_last_line(Guest *guest) {
     const Text *const last = RING_ITEM(guest->remarks, guest->remark_count, 0);
     if (last) {
         text_format(&guest->failure, "; its last line was '%s'", text_string(last));
@@ -113,22 +111,22 @@ static void fail_for_ending(Guest *guest) {
         fail(guest, "it exited with status %d%s", code,
              code == 0 ? ", and must go on until its input ends" : "");
     }
-    add_last_words(guest);
+    add_last_line(guest);
 }
 
 static void fail_for_silence(Guest *guest) {
     if (guest->phase == PHASE_UNREAD) {
         fail(guest, "it hangs: it has not read its first line in %.0f s",
-             real_seconds(PATIENCE_TO_READ));
+             real_seconds(START_TIMEOUT));
     } else if (guest->output.length > 0) {
         fail(guest, "it did not end its line in %.0f s; each needs a newline",
-             real_seconds(PATIENCE_TO_ANSWER));
+             real_seconds(ANSWER_TIMEOUT));
     } else {
         fail(guest,
              "it hangs, or does not flush: no `render` came in %.0f s, and every line needs one%s",
-             real_seconds(PATIENCE_TO_ANSWER), guest->frame == 0 ? ", the first too" : "");
+             real_seconds(ANSWER_TIMEOUT), guest->frame == 0 ? ", the first too" : "");
     }
-    add_last_words(guest);
+    add_last_line(guest);
 }
 
 static void fail_for_absurd_step(Guest *guest, double dt) {
@@ -136,20 +134,20 @@ static void fail_for_absurd_step(Guest *guest, double dt) {
         fail(guest, "it asked for a step of %g s, which is back in time", dt);
     } else if (dt >= 1) {
         fail(guest, "it asked for a step of %g s, with %.3g s gone by; is DT in seconds?", dt,
-             guest->earned);
+             guest->time_given);
     } else {
         fail(guest,
              "it floods: %" PRId64
              " steps in one frame, %.3g s in all, with %.3g s gone by; are all "
              "times in seconds, and does each step take dt from the accumulator?",
-             guest->updates, guest->stepped, guest->earned);
+             guest->updates, guest->stepped, guest->time_given);
     }
 }
 
-/* The conversation with the program: one line out, then its answer, and only then the next. */
+/* The exchange of lines. */
 
-#define MOMENT (10 * MILLISECOND)
-#define GRACE (150 * MILLISECOND)
+#define LONGEST_WAIT (10 * MILLISECOND)
+#define EXIT_TIMEOUT (150 * MILLISECOND)
 
 Guest *guest_create(const char *command) {
     Guest *const guest = memory_alloc(1, sizeof *guest);
@@ -157,11 +155,11 @@ Guest *guest_create(const char *command) {
     return guest;
 }
 
-static void forget(Guest *guest) {
+static void reset(Guest *guest) {
     guest_stop(guest);
     text_free(&guest->failure);
-    listener_free(&guest->output);
-    listener_free(&guest->errors);
+    reply_reader_free(&guest->output);
+    reply_reader_free(&guest->errors);
     for (size_t i = 0; i < REMARKS_KEPT; i++) {
         text_free(&guest->remarks[i]);
     }
@@ -171,12 +169,12 @@ static void forget(Guest *guest) {
 
 void guest_destroy(Guest *guest) {
     if (guest) {
-        forget(guest);
+        reset(guest);
         free(guest);
     }
 }
 
-static void enter(Guest *guest, GuestPhase phase) {
+static void enter_phase(Guest *guest, GuestPhase phase) {
     guest->phase = phase;
     guest->waited = 0;
 }
@@ -186,19 +184,19 @@ static void send_question(Guest *guest, Question question, GuestPhase phase) {
     const int length =
         snprintf(line, sizeof line, "%" PRId64 ".%09" PRId64 " %s\n", question.now / SECOND,
                  question.now % SECOND, number_exact(question.scale).text);
-    guest->earned += real_seconds(question.now - guest->asked.now) * max_of(1, question.scale);
+    guest->time_given += real_seconds(question.now - guest->asked.now) * max_of(1, question.scale);
     guest->asked = question;
     guest->bytes = 0;
     guest->stepped = 0;
     guest->updates = 0;
-    enter(guest, phase);
+    enter_phase(guest, phase);
     if (write(guest->child.ends[END_TO_STDIN], line, (size_t)length) != length) {
         fail(guest, "it answers without reading its input");
     }
 }
 
 void guest_start(Guest *guest, RealTime now, double scale) {
-    forget(guest);
+    reset(guest);
     guest->asked = (Question){now, scale};
     const int error = child_start(&guest->child, guest->command);
     if (error != 0) {
@@ -213,57 +211,58 @@ void guest_ask(Guest *guest, RealTime now, double scale) {
     guest->has_next = true;
 }
 
-static void hear_update(Guest *guest, double dt) {
+static void handle_update(Guest *guest, double dt) {
     guest->updates++;
     guest->stepped += dt;
-    if (dt < 0 || guest->stepped > guest->earned + MOST_UNEARNED_SECONDS) {
+    if (dt < 0 || guest->stepped > guest->time_given + MOST_EXTRA_SECONDS) {
         fail_for_absurd_step(guest, dt);
     } else if (dt * (double)SECOND >= 1) {
         ARRAY_PUSH(guest->steps, dt);
     }
 }
 
-static void hear_render(Guest *guest, double alpha) {
+static void handle_render(Guest *guest, double alpha) {
     if (guest->phase == PHASE_FLUSHING) {
         fail(guest, "its answer came only when its input ended: flush the output after `render`, "
                     "and answer each line before reading on");
     } else if (guest->phase == PHASE_ASKED || guest->phase == PHASE_UNREAD) {
         guest->alpha = alpha;
-        enter(guest, PHASE_IDLE);
+        enter_phase(guest, PHASE_IDLE);
     } else if (guest->child.ends[END_TO_STDIN] >= 0 || ++guest->surplus_renders > 1) {
-        /* One may come as it quits. */
+        /* One extra `render` is allowed once its input has ended, since some loops draw as they
+         * quit. */
         fail(guest, "it wrote `render` more than once for one line");
     }
 }
 
-static void hear(Guest *guest, Saying saying, bool is_answer) {
-    if (saying.kind == SAID_NOTHING) {
+static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
+    if (reply.kind == REPLY_NONE) {
         return;
     }
-    if (saying.kind == SAID_REMARK || !is_answer) {
+    if (reply.kind == REPLY_REMARK || !is_answer) {
         Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
         text_clear(kept);
-        text_add(kept, saying.text);
-    } else if (saying.kind == SAID_UPDATE) {
-        hear_update(guest, saying.value);
-    } else if (saying.kind == SAID_RENDER) {
-        hear_render(guest, saying.value);
+        text_add(kept, reply.text);
+    } else if (reply.kind == REPLY_UPDATE) {
+        handle_update(guest, reply.value);
+    } else if (reply.kind == REPLY_RENDER) {
+        handle_render(guest, reply.value);
     } else {
         fail(guest, "it wrote '%.80s', but `update` and `render` each take one finite number",
-             saying.text);
+             reply.text);
     }
 }
 
 static void read_from(Guest *guest, PipeEnd end) {
     char chunk[CHUNK_BYTES];
     const bool is_answer = end == END_FROM_STDOUT;
-    Listener *const listener = is_answer ? &guest->output : &guest->errors;
+    ReplyReader *const reader = is_answer ? &guest->output : &guest->errors;
     const ssize_t count = read(guest->child.ends[end], chunk, sizeof chunk);
     if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) {
         child_close(&guest->child, end);
     }
     for (const char *rest = chunk; count > 0 && rest < chunk + count && !guest_failure(guest);) {
-        hear(guest, listener_take(listener, &rest, chunk + count), is_answer);
+        handle_reply(guest, reply_read(reader, &rest, chunk + count), is_answer);
     }
     guest->bytes += count > 0 ? (size_t)count : 0;
     if (guest->bytes > MOST_ANSWER_BYTES) {
@@ -271,42 +270,44 @@ static void read_from(Guest *guest, PipeEnd end) {
     }
 }
 
-/* Returns false if nothing came. A suspension of this process does not count as waiting. */
-static bool listen_for(Guest *guest, RealTime longest) {
+/* Waits for output and handles it. Returns false if none came. The wait is counted only up to a
+ * limit, so that suspending this process does not time the program out. */
+static bool poll_output(Guest *guest, RealTime longest) {
     const int *const ends = guest->child.ends;
     struct pollfd sources[] = {{ends[END_FROM_STDERR], POLLIN, 0},
                                {ends[END_FROM_STDOUT], POLLIN, 0}};
     const RealTime began = clock_now();
-    const bool has_news = poll(sources, COUNT_OF(sources), (int)(longest / MILLISECOND)) > 0;
-    guest->waited += int64_min(clock_now() - began, 2 * MOMENT);
+    const bool had_output = poll(sources, COUNT_OF(sources), (int)(longest / MILLISECOND)) > 0;
+    guest->waited += int64_min(clock_now() - began, 2 * LONGEST_WAIT);
     if (sources[0].revents) {
         read_from(guest, END_FROM_STDERR);
     }
     if (sources[1].revents && !guest_failure(guest)) {
         read_from(guest, END_FROM_STDOUT);
     }
-    return has_news;
+    return had_output;
 }
 
-/* `has_news` means that more may be in the pipes, such as the rest of a program's last words. */
-static void mind_the_time(Guest *guest, bool has_news) {
+/* Moves to the next phase, or fails, when the program has ended or a timeout has passed.
+ * `had_output` means that the pipes may hold more, so an exit is not acted on yet. */
+static void check_progress(Guest *guest, bool had_output) {
     Child *const child = &guest->child;
-    const bool is_over = !has_news && child_has_ended(child);
+    const bool is_over = !had_output && child_has_ended(child);
     if (guest->phase == PHASE_FLUSHING) {
-        if (is_over || guest->waited > PATIENCE_TO_FLUSH) {
+        if (is_over || guest->waited > FLUSH_TIMEOUT) {
             fail_for_silence(guest);
         }
-    } else if (is_over || (guest->phase == PHASE_LEAVING && guest->waited > PATIENCE_TO_FLUSH)) {
+    } else if (is_over || (guest->phase == PHASE_LEAVING && guest->waited > FLUSH_TIMEOUT)) {
         fail_for_ending(guest);
     } else if (guest->phase != PHASE_LEAVING && child->ends[END_FROM_STDOUT] < 0) {
-        enter(guest, PHASE_LEAVING);
+        enter_phase(guest, PHASE_LEAVING);
     } else if (guest->phase == PHASE_UNREAD && !child_has_unread_input(child)) {
-        enter(guest, PHASE_ASKED);
-    } else if (guest->phase == PHASE_UNREAD && guest->waited > PATIENCE_TO_READ) {
+        enter_phase(guest, PHASE_ASKED);
+    } else if (guest->phase == PHASE_UNREAD && guest->waited > START_TIMEOUT) {
         fail_for_silence(guest);
-    } else if (guest->phase == PHASE_ASKED && guest->waited > PATIENCE_TO_ANSWER) {
+    } else if (guest->phase == PHASE_ASKED && guest->waited > ANSWER_TIMEOUT) {
         child_close(child, END_TO_STDIN);
-        enter(guest, PHASE_FLUSHING);
+        enter_phase(guest, PHASE_FLUSHING);
     }
 }
 
@@ -323,12 +324,12 @@ StepperState guest_wait(Guest *guest) {
             send_question(guest, guest->next, PHASE_ASKED);
             continue;
         }
-        if (clock_now() - began >= MOMENT) {
+        if (clock_now() - began >= LONGEST_WAIT) {
             return STEPPER_BUSY;
         }
-        const bool has_news = listen_for(guest, MOMENT);
+        const bool had_output = poll_output(guest, LONGEST_WAIT);
         if (is_awaited(guest)) {
-            mind_the_time(guest, has_news);
+            check_progress(guest, had_output);
         }
     }
     return guest->phase == PHASE_IDLE ? STEPPER_READY : STEPPER_BROKEN;
@@ -341,8 +342,8 @@ void guest_stop(Guest *guest) {
     Child *const child = &guest->child;
     child_close(child, END_TO_STDIN);
     const RealTime began = clock_now();
-    while (guest->phase == PHASE_IDLE && clock_now() - began < GRACE &&
-           (listen_for(guest, MILLISECOND) || !child_has_ended(child))) {
+    while (guest->phase == PHASE_IDLE && clock_now() - began < EXIT_TIMEOUT &&
+           (poll_output(guest, MILLISECOND) || !child_has_ended(child))) {
     }
     child_kill(child);
     guest->phase = guest->phase == PHASE_BROKEN ? PHASE_BROKEN : PHASE_ABSENT;
@@ -374,7 +375,7 @@ const char *guest_failure(const Guest *guest) {
     return guest->phase == PHASE_BROKEN ? text_string(&guest->failure) : NULL;
 }
 
-/* A guest in the place of a lane's accumulator. */
+/* The Stepper, through which a guest replaces a lane's accumulator. */
 
 static Guest *guest_of(const Loop *loop) {
     return loop->stepper->context;
@@ -385,7 +386,8 @@ static void start(Loop *loop) {
                 loop->paused ? 0 : ratio_value(loop->def.timescale));
 }
 
-/* The protocol has no single step. During a pause, one is a frame at the scale that feeds it. */
+/* The protocol has no command for a single step. During a pause, one is sent as a frame whose
+ * timescale gives the program just that much time. */
 static void begin(Loop *loop, Span feed) {
     const double length = real_seconds(int64_max(1, loop->frame.delta));
     guest_ask(guest_of(loop), loop->last_reading.monotonic,

@@ -1,3 +1,4 @@
+/* Parses the lines that a guest writes, however the pipe cuts them up. */
 #include "protocol.h"
 
 #include <math.h>
@@ -9,12 +10,12 @@
 
 enum { KEYWORD_LENGTH = 6 };
 
-static SayingKind kind_of(const char *line) {
-    const SayingKind kind = strncasecmp(line, "update", KEYWORD_LENGTH) == 0   ? SAID_UPDATE
-                            : strncasecmp(line, "render", KEYWORD_LENGTH) == 0 ? SAID_RENDER
-                                                                               : SAID_REMARK;
-    const bool is_whole_word = kind != SAID_REMARK && strchr(" ", line[KEYWORD_LENGTH]);
-    return is_whole_word ? kind : *line ? SAID_REMARK : SAID_NOTHING;
+static ReplyKind kind_of(const char *line) {
+    const ReplyKind kind = strncasecmp(line, "update", KEYWORD_LENGTH) == 0   ? REPLY_UPDATE
+                           : strncasecmp(line, "render", KEYWORD_LENGTH) == 0 ? REPLY_RENDER
+                                                                              : REPLY_REMARK;
+    const bool is_whole_word = kind != REPLY_REMARK && strchr(" ", line[KEYWORD_LENGTH]);
+    return is_whole_word ? kind : *line ? REPLY_REMARK : REPLY_NONE;
 }
 
 /* In much of the world, Java and C# print a decimal comma unless they are told not to. */
@@ -32,41 +33,40 @@ static bool read_number(char *text, double *out) {
     return !*rest && isfinite(*out);
 }
 
-static Saying understand(Listener *listener) {
-    text_clear(&listener->plain);
-    text_clear(&listener->printable);
-    spelling_add_plain(&listener->plain, listener->line);
-    text_add_printable(&listener->printable, listener->line);
-    Saying saying = {kind_of(text_string(&listener->plain)), 0, text_string(&listener->printable)};
-    if ((saying.kind == SAID_UPDATE || saying.kind == SAID_RENDER) &&
-        (listener->was_cut ||
-         !read_number(listener->plain.bytes + KEYWORD_LENGTH, &saying.value))) {
-        saying.kind = SAID_NONSENSE;
+static Reply parse_line(ReplyReader *reader) {
+    text_clear(&reader->plain);
+    text_clear(&reader->printable);
+    spelling_add_plain(&reader->plain, reader->line);
+    text_add_printable(&reader->printable, reader->line);
+    Reply reply = {kind_of(text_string(&reader->plain)), 0, text_string(&reader->printable)};
+    if ((reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER) &&
+        (reader->was_cut || !read_number(reader->plain.bytes + KEYWORD_LENGTH, &reply.value))) {
+        reply.kind = REPLY_MALFORMED;
     }
-    return saying;
+    return reply;
 }
 
-Saying listener_take(Listener *listener, const char **bytes, const char *end) {
+Reply reply_read(ReplyReader *reader, const char **bytes, const char *end) {
     while (*bytes < end) {
         const char byte = *(*bytes)++;
-        /* Both together make an empty line, which is nothing. */
+        /* "\r\n" ends a line and then an empty one, which is ignored. */
         if (byte == '\n' || byte == '\r') {
-            listener->line[listener->length] = '\0';
-            const Saying saying = understand(listener);
-            listener->length = 0;
-            listener->was_cut = false;
-            return saying;
+            reader->line[reader->length] = '\0';
+            const Reply reply = parse_line(reader);
+            reader->length = 0;
+            reader->was_cut = false;
+            return reply;
         }
-        if (listener->length == GUEST_LINE_BYTES) {
-            listener->was_cut = true;
+        if (reader->length == GUEST_LINE_BYTES) {
+            reader->was_cut = true;
         } else {
-            listener->line[listener->length++] = (char)(byte == '\0' ? '?' : byte);
+            reader->line[reader->length++] = (char)(byte == '\0' ? '?' : byte);
         }
     }
-    return (Saying){SAID_NOTHING, 0, ""};
+    return (Reply){REPLY_NONE, 0, ""};
 }
 
-void listener_free(Listener *listener) {
-    text_free(&listener->plain);
-    text_free(&listener->printable);
+void reply_reader_free(ReplyReader *reader) {
+    text_free(&reader->plain);
+    text_free(&reader->printable);
 }

@@ -1,5 +1,5 @@
-/* What a program that is someone's loop writes: `update DT` and `render ALPHA`, among any other
- * lines. ticklab-yours(7) has the protocol. */
+/* Splits a guest's output into lines, and parses `update DT` and `render ALPHA`. ticklab-yours(7)
+ * describes the protocol. */
 #ifndef GUEST_PROTOCOL_H
 #define GUEST_PROTOCOL_H
 
@@ -9,18 +9,18 @@
 enum { GUEST_LINE_BYTES = 400 };
 
 typedef enum {
-    SAID_NOTHING, /* no whole line yet, or an empty one */
-    SAID_REMARK,
-    SAID_UPDATE,
-    SAID_RENDER,
-    SAID_NONSENSE, /* one of those two words, without one finite number after it */
-} SayingKind;
+    REPLY_NONE,   /* no whole line yet, or an empty one */
+    REPLY_REMARK, /* any other line */
+    REPLY_UPDATE,
+    REPLY_RENDER,
+    REPLY_MALFORMED, /* one of those two words, without one finite number after it */
+} ReplyKind;
 
 typedef struct {
-    SayingKind kind;
+    ReplyKind kind;
     double value;
-    const char *text; /* the line, made printable. It lasts until the listener is next used */
-} Saying;
+    const char *text; /* the line, made printable. It lasts until the reader is next used */
+} Reply;
 
 /* All zeros is at the start of a line. */
 typedef struct {
@@ -28,10 +28,11 @@ typedef struct {
     size_t length;
     bool was_cut;
     Text plain, printable;
-} Listener;
+} ReplyReader;
 
-/* Moves `*bytes` on to `end`, or past the first line end before that. */
-Saying listener_take(Listener *listener, const char **bytes, const char *end);
-void listener_free(Listener *listener);
+/* Reads up to the first line ending, or to `end` if there is none, and moves `*bytes` past what it
+ * read. */
+Reply reply_read(ReplyReader *reader, const char **bytes, const char *end);
+void reply_reader_free(ReplyReader *reader);
 
 #endif

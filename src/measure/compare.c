@@ -1,3 +1,5 @@
+/* Matches a run's rows with those of a saved log, and describes the first difference. A counter is
+ * a tick or frame number. A file's stride is the spacing of its counters, as set by --every. */
 #include "ticklab/measure/compare.h"
 
 #include <inttypes.h>
@@ -18,13 +20,14 @@ typedef struct {
     Text message;
 } Difference;
 
-/* Each counter may be NONE. */
+/* How far one lane's comparison has come. Each counter may be NONE. */
 typedef struct {
     size_t compared;
-    int64_t last_row, last_matched; /* of the run's rows */
-    int64_t passed;                 /* the last of the file's that is no longer at hand */
+    int64_t last_row, last_matched; /* the counters of the run's last row, and last matched row */
+    int64_t passed;                 /* the last counter of the file that has been read past */
     int64_t end;                    /* the run's last tick or frame, which may have no rows */
-    /* Of the run's rows since the last match, those that the file's stride would have had. */
+    /* The run's first and last counter since the last match that the file lacks, although they fall
+     * on its stride. */
     int64_t first_missed, last_missed;
     Difference first;
 } LaneMatch;
@@ -32,15 +35,15 @@ typedef struct {
 struct Comparison {
     SavedLog log;
     const char *file;
-    Leniency leniency;
+    CompareOptions options;
     LaneMatch lanes[MAX_LANES];
     ARRAY_OF(const char *) column_names;
 };
 
-Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
+Comparison *comparison_open(const Source *source, const Scene *scene, CompareOptions options,
                             Diagnostics *diagnostics) {
     Comparison *const comparison = memory_alloc(1, sizeof *comparison);
-    *comparison = (Comparison){.file = source->name, .leniency = leniency};
+    *comparison = (Comparison){.file = source->name, .options = options};
     for (int lane = 0; lane < MAX_LANES; lane++) {
         comparison->lanes[lane] = (LaneMatch){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
     }
@@ -77,7 +80,8 @@ static bool has_counter(const Comparison *comparison) {
     return comparison->log.columns.counter != CSV_NO_COLUMN;
 }
 
-/* Makes this the lane's first difference, and returns its message, which names the place so far. */
+/* Records this row as the lane's first difference. Returns the message, which so far names the
+ * place, for the caller to complete. */
 static Text *differ_at(Comparison *comparison, const LogRow *row, uint32_t line) {
     const Scene *const scene = comparison->log.scene;
     Difference *const first = &comparison->lanes[row->lane].first;
@@ -105,7 +109,7 @@ static NumberText cell_text(double value) {
 }
 
 static bool cell_agrees(Comparison *comparison, const LogRow *row, uint32_t line, Cell cell) {
-    const double within = comparison->leniency.within;
+    const double within = comparison->options.within;
     const double apart = fabs(cell.found - cell.saved);
     if (apart <= within || (isnan(cell.found) && isnan(cell.saved))) {
         return true;
@@ -147,7 +151,7 @@ static void compare_values(Comparison *comparison, const LogRow *row, const Save
     }
 }
 
-/* Then one row of the file may stand for all bodies of its tick. */
+/* Whether the file has only variables. One of its rows then stands for all bodies of its tick. */
 static bool has_nothing_of_bodies(const Columns *columns) {
     bool has_nothing = columns->variables.count > 0 && columns->body == CSV_NO_COLUMN;
     for (int i = 1; i < LOG_MAX_VALUES; i++) {
@@ -156,7 +160,7 @@ static bool has_nothing_of_bodies(const Columns *columns) {
     return has_nothing;
 }
 
-/* Of the rows at hand, the earliest; or NULL. */
+/* The earliest unmatched row of those in memory, or NULL. */
 static const SavedRow *unmatched_row(const SavedLane *lane) {
     const SavedRow *found = NULL;
     for (size_t i = 0; i < lane->rows.count; i++) {
@@ -168,16 +172,16 @@ static const SavedRow *unmatched_row(const SavedLane *lane) {
     return found;
 }
 
-static void differ_for_want_of(Comparison *comparison, const SavedRow *saved) {
+static void differ_by_missing_row(Comparison *comparison, const SavedRow *saved) {
     text_add(differ_at(comparison, &saved->row, saved->line), ": the run has no such row");
 }
 
-/* Reads a streamed file on, up to this counter. Returns false if that shows a difference. */
-static bool keep_up_with(Comparison *comparison, int index, int64_t counter) {
+/* Reads a streamed file up to this counter. Returns false if it passes a row that the run lacks. */
+static bool read_up_to(Comparison *comparison, int index, int64_t counter) {
     const SavedLane *const lane = &comparison->log.lanes[index];
     while (lane->has_next && lane->rows.items[0].row.counter < counter) {
         if (unmatched_row(lane)) {
-            differ_for_want_of(comparison, unmatched_row(lane));
+            differ_by_missing_row(comparison, unmatched_row(lane));
             return false;
         }
         comparison->lanes[index].passed = lane->rows.items[0].row.counter;
@@ -189,13 +193,13 @@ static bool keep_up_with(Comparison *comparison, int index, int64_t counter) {
 static int64_t stride_of(const Comparison *comparison, int index) {
     const SavedLane *const lane = &comparison->log.lanes[index];
     const int64_t stride = lane->stride > 0 ? lane->stride : lane->last.row.counter;
-    return stride > 0 ? stride : comparison->leniency.every;
+    return stride > 0 ? stride : comparison->options.every;
 }
 
 bool comparison_layout(Comparison *comparison, LogLayout *layout, bool *is_wider) {
     *is_wider = comparison->log.columns.missing_variables.count > 0;
     const bool good = saved_log_layout(&comparison->log, layout);
-    layout->every = has_counter(comparison) ? stride_of(comparison, 0) : comparison->leniency.every;
+    layout->every = has_counter(comparison) ? stride_of(comparison, 0) : comparison->options.every;
     return good;
 }
 
@@ -207,9 +211,9 @@ static void note_missed(Comparison *comparison, const LogRow *row) {
     }
 }
 
-/* A log has no rows for a tick without bodies, which looks just like a tick that was left out. If
- * the run had none just before the file goes on, the gap is of that kind, and must be so all along.
- */
+/* A log has no rows for a tick without bodies, which looks just like a tick that was left out on
+ * purpose. If the run had no bodies just before the file's rows resume, the gap is taken to be one
+ * without bodies. Then it is a difference if the run had bodies anywhere in it. */
 static void close_gap(Comparison *comparison, const SavedRow *saved) {
     const int index = saved->row.lane;
     LaneMatch *const match = &comparison->lanes[index];
@@ -225,7 +229,7 @@ static void close_gap(Comparison *comparison, const SavedRow *saved) {
 
 static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
     SavedLane *const lane = &comparison->log.lanes[row->lane];
-    if (!keep_up_with(comparison, row->lane, row->counter)) {
+    if (!read_up_to(comparison, row->lane, row->counter)) {
         return NULL;
     }
     if (row->counter <= comparison->lanes[row->lane].passed) {
@@ -248,6 +252,7 @@ static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {
     return saved;
 }
 
+/* For a file without a counter, whose rows are matched in order. */
 static SavedRow *find_in_turn(Comparison *comparison, const LogRow *row) {
     SavedLane *const lane = &comparison->log.lanes[row->lane];
     if (lane->rows.items[0].matched && !saved_log_advance(&comparison->log, row->lane)) {
@@ -342,7 +347,7 @@ static void finish_lane(Comparison *comparison, int index) {
                          (match->last_row == match->end && match->last_matched != match->end);
     if (left && has_counter(comparison) && left->row.counter <= match->end) {
         if (!match->first.found || left->row.counter < match->first.counter) {
-            differ_for_want_of(comparison, left);
+            differ_by_missing_row(comparison, left);
         }
     } else if (match->first.found) {
         return;

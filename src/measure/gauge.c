@@ -1,3 +1,4 @@
+/* Samples one quantity of a lane, and keeps its extremes in a form that can be rewound. */
 #include "ticklab/measure/gauge.h"
 
 #include <stdlib.h>
@@ -43,7 +44,8 @@ static double body_value(Gauge *gauge, const Lane *lane) {
                                           : lane_body_value(lane, body, gauge->probe.quantity);
 }
 
-/* Samples of a replay are filed under the newest tick, which keeps the records in order. */
+/* Widens the extremes to include the value. While old ticks are being replayed, a sample is
+ * recorded under the newest tick, which keeps the records in order. */
 static void widen(Gauge *gauge, const Lane *lane, double value) {
     const Extremes old = gauge->has_value ? gauge->latest : (Extremes){-1, HUGE_VAL, -HUGE_VAL};
     if (value >= old.lowest && value <= old.highest) {

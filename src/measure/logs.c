@@ -1,3 +1,5 @@
+/* Turns each tick and frame of a lane into rows, and sends them to the log files and the
+ * comparison. */
 #include "ticklab/measure/logs.h"
 
 #include <stdlib.h>
@@ -101,9 +103,9 @@ static void copy_state(TickState *state, const Lane *lane) {
     ARRAY_ASSIGN(state->variables, world_variables(world), lane->scene->logic.variables.count);
 }
 
-/* Every row of a tick has the same variables, so they become text once. Returns false if the file
- * has none. */
-static bool write_variables(Logs *logs, const LogLayout *layout, const TickState *state) {
+/* Every row of a tick has the same variables, so they are formatted once. Returns false if the file
+ * has no column for any. */
+static bool format_variables(Logs *logs, const LogLayout *layout, const TickState *state) {
     bool has_any = false;
     ARRAY_RESERVE(logs->variable_texts, state->variables.count);
     for (size_t i = 0; i < layout->columns.count; i++) {
@@ -118,7 +120,7 @@ static bool write_variables(Logs *logs, const LogLayout *layout, const TickState
 }
 
 static void send_tick(Logs *logs, const LogFile *file, const Lane *lane, const TickState *state) {
-    bool needs_row = file->stream ? write_variables(logs, &file->layout, state)
+    bool needs_row = file->stream ? format_variables(logs, &file->layout, state)
                                   : comparison_has_variables(logs->comparison);
     for (size_t i = 0; i < state->bodies.count; i++) {
         const Body *const body = &state->bodies.items[i];

@@ -1,11 +1,9 @@
-/* Measurements, and the samplers that they share. A sampler runs from the start of the earliest
- * window that needs it to the end of the last. */
+/* Takes a lane's checks and readouts at the right ticks and frames. The first half manages the
+ * samplers that they share. A sampler runs from the start of the earliest window that needs it to
+ * the end of the last. */
 #include "ticklab/measure/measurements.h"
 
 #define NO_SAMPLER SIZE_MAX
-
-/* Which samplers the measurements need, and when each runs: from the start of the earliest window
- * that needs it to the end of the last. */
 
 static const When FROM_THE_START = {.kind = WHEN_TICK};
 
@@ -36,12 +34,13 @@ static const When *start_of(const Measurement *measurement) {
                : timed(measurement->from);
 }
 
+/* A measurement that needs a sampler. */
 typedef struct {
     Measurement *measurement;
 } User;
 
-/* 0 for two checks that can share a sampler. A readout needs its own, which stops with its window.
- */
+/* Sorts the users so that those that can share a sampler are adjacent, and compare as equal. A
+ * readout never shares, since its sampler must stop when its window ends. */
 static int compare_users(const void *left, const void *right) {
     const Measurement *const a = ((const User *)left)->measurement;
     const Measurement *const b = ((const User *)right)->measurement;
@@ -62,15 +61,15 @@ static int compare_users(const void *left, const void *right) {
     return orders[i];
 }
 
-static size_t add_sampler(Samplers *samplers, Probe probe, const When *from, size_t feeder) {
+static size_t add_sampler(Samplers *samplers, Probe probe, const When *from, size_t pose_source) {
     const size_t index = samplers->list.count;
-    ARRAY_PUSH(samplers->list, (Sampler){.gauge.probe = probe, .from = from, .feeder = feeder});
+    ARRAY_PUSH(samplers->list,
+               (Sampler){.gauge.probe = probe, .from = from, .pose_source = pose_source});
     schedule_add(&samplers->starts, from, index);
     return index;
 }
 
-/* Gives each measurement its sampler, if it needs one. Call samplers_go_back before the first use.
- */
+/* Gives each measurement a sampler if it needs one. Call samplers_go_back before using them. */
 static void samplers_init(Measurements *all, bool is_shown) {
     Samplers *const samplers = &all->samplers;
     ARRAY_OF(User) users = {0};
@@ -86,19 +85,19 @@ static void samplers_init(Measurements *all, bool is_shown) {
         }
     }
     ARRAY_SORT(users, compare_users);
-    size_t feeder = NO_SAMPLER;
+    size_t pose_source = NO_SAMPLER;
     for (size_t i = 0; i < users.count; i++) {
         const User *const user = &users.items[i];
         const Probe *const probe = user->measurement->probe;
         if (i == 0 || compare_subjects(user[-1].measurement->probe, probe) != 0) {
             Probe plain = *probe;
             plain.summary = SUMMARY_NONE;
-            feeder = gauge_needs_history(plain)
-                         ? add_sampler(samplers, plain, &FROM_THE_START, NO_SAMPLER)
-                         : NO_SAMPLER;
+            pose_source = gauge_needs_history(plain)
+                              ? add_sampler(samplers, plain, &FROM_THE_START, NO_SAMPLER)
+                              : NO_SAMPLER;
         }
         if (i == 0 || compare_users(user - 1, user) != 0) {
-            add_sampler(samplers, *probe, start_of(user->measurement), feeder);
+            add_sampler(samplers, *probe, start_of(user->measurement), pose_source);
         }
         user->measurement->sampler = samplers->list.count - 1;
     }
@@ -110,7 +109,7 @@ static void samplers_init(Measurements *all, bool is_shown) {
 static void samplers_free(Samplers *samplers) {
     for (size_t i = 0; i < samplers->list.count; i++) {
         gauge_clear(&samplers->list.items[i].gauge);
-        free(samplers->list.items[i].standing.items);
+        free(samplers->list.items[i].always_checks.items);
     }
     schedule_free(&samplers->starts);
     schedule_free(&samplers->always_starts);
@@ -119,7 +118,7 @@ static void samplers_free(Samplers *samplers) {
 
 /* `index` may be NO_SAMPLER. */
 static void samplers_count_user(Samplers *samplers, size_t index, int change) {
-    for (; index != NO_SAMPLER; index = samplers->list.items[index].feeder) {
+    for (; index != NO_SAMPLER; index = samplers->list.items[index].pose_source) {
         samplers->list.items[index].users += change;
     }
 }
@@ -127,13 +126,12 @@ static void samplers_count_user(Samplers *samplers, size_t index, int change) {
 /* Makes each `always` check wait for its `from` again. */
 static void samplers_restart_always(Samplers *samplers) {
     for (size_t i = 0; i < samplers->list.count; i++) {
-        samplers->list.items[i].standing.count = samplers->list.items[i].tested = 0;
+        samplers->list.items[i].always_checks.count = samplers->list.items[i].tested = 0;
     }
     schedule_restart(&samplers->always_starts);
 }
 
-/* Finds again which samplers are still needed, and makes those forget their samples after a tick.
- */
+/* Recounts which samplers are still needed, and makes those forget their samples after `tick`. */
 static void samplers_go_back(Measurements *all, int64_t tick) {
     Samplers *const samplers = &all->samplers;
     for (size_t i = 0; i < samplers->list.count; i++) {
@@ -162,15 +160,15 @@ static bool take_due(Schedule *schedule, Instant now, size_t *index) {
 static void samplers_update(Measurements *all, Instant now) {
     Samplers *const samplers = &all->samplers;
     for (size_t index = 0; take_due(&samplers->always_starts, now, &index);) {
-        ARRAY_PUSH(samplers->list.items[all->list.items[index].sampler].standing, index);
+        ARRAY_PUSH(samplers->list.items[all->list.items[index].sampler].always_checks, index);
     }
     for (size_t index = 0; take_due(&samplers->starts, now, &index);) {
         Sampler *const sampler = &samplers->list.items[index];
-        if (sampler->feeder != NO_SAMPLER) {
-            const Gauge *const fed = &samplers->list.items[sampler->feeder].gauge;
-            sampler->gauge.has_pose = fed->has_pose;
-            sampler->gauge.pose = fed->pose;
-            sampler->gauge.jumps = fed->jumps;
+        if (sampler->pose_source != NO_SAMPLER) {
+            const Gauge *const source = &samplers->list.items[sampler->pose_source].gauge;
+            sampler->gauge.has_pose = source->has_pose;
+            sampler->gauge.pose = source->pose;
+            sampler->gauge.jumps = source->jumps;
         }
         ARRAY_PUSH(samplers->running, index);
     }
@@ -200,7 +198,7 @@ static void add(Measurements *all, Measurement measurement) {
     ARRAY_PUSH(all->list, measurement);
 }
 
-/* The first lane answers for the checks of lanes that are gone. */
+/* The checks of lanes that --lane has replaced are reported with the first lane. */
 void measurements_init(Measurements *all, const Lane *lane, CheckPolicy policy, bool is_shown) {
     const Scene *const scene = lane->scene;
     *all = (Measurements){.lane = lane, .policy = policy};
@@ -279,7 +277,7 @@ static void conclude(Measurements *all, size_t index, bool passed) {
     }
 }
 
-/* Its window ends now. */
+/* Called when a measurement's window ends. */
 static void take_final_value(Measurements *all, size_t index) {
     Measurement *const measurement = &all->list.items[index];
     const Check *const check = measurement->check;
@@ -302,6 +300,7 @@ static void narrow(Range *safe, const Check *check) {
     }
 }
 
+/* Whether `safe` alone shows that the new sample passes the checks that the last one passed. */
 static bool is_known_to_hold(Sampler *sampler, int64_t tick) {
     const double before = sampler->last_value;
     const bool has_value = gauge_read(&sampler->gauge, tick, &sampler->last_value);
@@ -313,13 +312,13 @@ static bool is_known_to_hold(Sampler *sampler, int64_t tick) {
 
 /* Most samples need only be compared with the narrowest bounds, however many checks there are. */
 static void test_always_checks(Measurements *all, Sampler *sampler) {
-    Indices *const standing = &sampler->standing;
+    Indices *const always_checks = &sampler->always_checks;
     if (!is_known_to_hold(sampler, all->lane->state.tick) || sampler->tested == 0) {
         sampler->tested = 0;
         sampler->safe = (Range){-HUGE_VAL, HUGE_VAL};
     }
-    for (size_t i = sampler->tested; i < standing->count; i++) {
-        Measurement *const measurement = &all->list.items[standing->items[i]];
+    for (size_t i = sampler->tested; i < always_checks->count; i++) {
+        Measurement *const measurement = &all->list.items[always_checks->items[i]];
         if (measurement->verdict != VERDICT_UNREACHED) {
             continue;
         }
@@ -327,12 +326,12 @@ static void test_always_checks(Measurements *all, Sampler *sampler) {
         if (holds(measurement)) {
             measurement->held_since = int64_min(measurement->held_since, measurement->tick);
             narrow(&sampler->safe, measurement->check);
-            standing->items[sampler->tested++] = standing->items[i];
+            always_checks->items[sampler->tested++] = always_checks->items[i];
         } else {
-            conclude(all, standing->items[i], false);
+            conclude(all, always_checks->items[i], false);
         }
     }
-    standing->count = sampler->tested;
+    always_checks->count = sampler->tested;
 }
 
 static void run_samplers(Measurements *all, Instant now, bool after_frame) {
@@ -372,7 +371,7 @@ void measurements_start(Measurements *all) {
     end_those_awaiting_frame(all);
 }
 
-/* Real time does not come again, so a window that it has ended stays as it is. */
+/* Real time cannot be rewound, so a window that ended at a real time keeps its result. */
 void measurements_follow_branch(Measurements *all) {
     const Instant branch = all->lane->last_branch;
     schedule_reopen(&all->ends, branch);
@@ -384,7 +383,7 @@ void measurements_follow_branch(Measurements *all) {
         if (measurement->verdict != VERDICT_SKIPPED && measurement->until->kind != WHEN_REAL &&
             measurement->tick > branch.tick) {
             reopen(measurement);
-            /* Its tick stays, but the frame that it had waited for does not. */
+            /* Its tick is before the branch, but the frame that it had waited for was discarded. */
             const When until = *measurement->until;
             if ((until.kind == WHEN_TICK || until.kind == WHEN_GAME) &&
                 when_has_come(until, branch)) {
@@ -395,7 +394,7 @@ void measurements_follow_branch(Measurements *all) {
     samplers_go_back(all, branch.tick);
 }
 
-/* The lane may now stand before the `from` of an `always` check, which need not hold there. */
+/* The lane may now be before the `from` of an `always` check, where that check need not hold. */
 void measurements_follow_rewind(Measurements *all) {
     samplers_restart_always(&all->samplers);
     for (size_t i = all->check_count; i < all->list.count; i++) {

@@ -1,3 +1,4 @@
+/* The columns of each kind of log, and their headings. */
 #include "ticklab/measure/row.h"
 
 #include <stdlib.h>

@@ -1,3 +1,5 @@
+/* Reads a saved log: works out what its columns are, checks its rows, and gives them out as the
+ * comparison asks for them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,16 +22,18 @@ static LogKind kind_of(const Csv *csv) {
     return best;
 }
 
+/* Finds a column, and remembers the first one that the file lacks. */
 static int find_needed(Columns *columns, Csv *csv, const char *name) {
     const int column = csv_column(csv, name);
     columns->lacking = column == CSV_NO_COLUMN && !columns->lacking ? name : columns->lacking;
     return column;
 }
 
-static void locate_own(Columns *columns, Csv *csv) {
+static void find_standard_columns(Columns *columns, Csv *csv) {
     const LogFormat *const format = log_format(columns->kind);
     for (int turn = 1; turn <= LOG_MAX_VALUES; turn++) {
-        const int i = turn % LOG_MAX_VALUES; /* The time is the least likely to be missed. */
+        /* The time, at index 0, comes last, so that a message suggests other columns first. */
+        const int i = turn % LOG_MAX_VALUES;
         /* Whether a frame reached a terminal is up to the link, not to the loop. */
         const bool counts = i < format->value_count && strcmp(format->values[i], "presented") != 0;
         columns->values[i] = counts ? find_needed(columns, csv, format->values[i]) : CSV_NO_COLUMN;
@@ -39,7 +43,7 @@ static void locate_own(Columns *columns, Csv *csv) {
     columns->body = format->has_body ? find_needed(columns, csv, "body") : CSV_NO_COLUMN;
 }
 
-static void locate_others(Columns *columns, Csv *csv, const Scene *scene) {
+static void find_other_columns(Columns *columns, Csv *csv, const Scene *scene) {
     const size_t count = columns->kind == LOG_TRACE ? scene->logic.variables.count : 0;
     bool *const is_there = memory_alloc(count, sizeof *is_there);
     for (int column = 0; column < csv_column_count(csv); column++) {
@@ -96,15 +100,15 @@ static void check_unknown_column(const Columns *columns, Csv *csv, int column) {
     text_free(&problem);
 }
 
-/* Reports and returns false if nothing could be compared. Call columns_free either way. */
-static bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
+/* Reports and returns false if the file has nothing that could be compared. */
+static bool find_columns(Columns *columns, Csv *csv, const Scene *scene) {
     if (csv->header_line == 0) {
         return !csv->failed && csv_error(csv, "there is no header that names a log's columns, such "
                                               "as tick,body,x,y or frame,steps,alpha");
     }
     columns->kind = kind_of(csv);
-    locate_own(columns, csv);
-    locate_others(columns, csv, scene);
+    find_standard_columns(columns, csv);
+    find_other_columns(columns, csv, scene);
     const LogFormat *const format = log_format(columns->kind);
     if (!csv->failed && !has_any_value(columns) && columns->unknown.count > 0) {
         check_unknown_column(columns, csv, columns->unknown.items[0]);
@@ -123,7 +127,7 @@ static bool columns_find(Columns *columns, Csv *csv, const Scene *scene) {
 }
 
 /* Without the apostrophe that keeps a spreadsheet from running it as a formula. */
-static const char *unguarded(const char *cell) {
+static const char *without_apostrophe(const char *cell) {
     return cell + (*cell == '\'');
 }
 
@@ -148,17 +152,17 @@ static int lane_of_row(const SavedLog *log, Csv *csv) {
         return 0;
     }
     for (int lane = 0; lane < scene->lane_count; lane++) {
-        if (strcmp(unguarded(cell), scene->lanes[lane].label) == 0) {
+        if (strcmp(without_apostrophe(cell), scene->lanes[lane].label) == 0) {
             return lane;
         }
     }
     for (int lane = 0; lane < scene->lane_count; lane++) {
         const char *const label = scene->lanes[lane].label;
-        if (is_label(unguarded(cell), label) || is_label(cell, label)) {
+        if (is_label(without_apostrophe(cell), label) || is_label(cell, label)) {
             return lane;
         }
     }
-    csv_error(csv, "lane: the run has no lane labelled '%.60s'", unguarded(cell));
+    csv_error(csv, "lane: the run has no lane labelled '%.60s'", without_apostrophe(cell));
     return 0;
 }
 
@@ -170,7 +174,8 @@ static int64_t counter_of_row(const SavedLog *log, Csv *csv) {
     return counter;
 }
 
-/* All but its body. Only a row without a body may leave a body's values empty. */
+/* Reads all of the present row except its body's name. Only a row without a body may leave a body's
+ * values empty. */
 static SavedRow read_row(SavedLog *log, Csv *csv, int index) {
     const Columns *const columns = &log->columns;
     SavedLane *const lane = &log->lanes[index];
@@ -195,8 +200,8 @@ static SavedRow read_row(SavedLog *log, Csv *csv, int index) {
     return saved;
 }
 
-/* What matters only for writing the file again, and the columns that are not compared. */
-static void survey_form(SavedLog *log, Csv *csv) {
+/* Notes decimal commas, for writing the file again, and anything in an unknown column. */
+static void scan_format(SavedLog *log, Csv *csv) {
     for (int i = 0; i < LOG_MAX_VALUES && csv->separator != ','; i++) {
         log->has_decimal_commas |= strchr(csv_text(csv, log->columns.values[i]), ',') != NULL;
     }
@@ -209,7 +214,7 @@ static void survey_form(SavedLog *log, Csv *csv) {
     }
 }
 
-static void survey_row(SavedLane *lane, const SavedRow *saved) {
+static void scan_row(SavedLane *lane, const SavedRow *saved) {
     const int64_t counter = saved->row.counter;
     const int64_t highest = lane->last.row.counter;
     lane->row_count++;
@@ -222,14 +227,15 @@ static void survey_row(SavedLane *lane, const SavedRow *saved) {
     }
 }
 
-static bool survey(SavedLog *log, Csv *csv) {
+/* The first reading of the whole file. */
+static bool scan_file(SavedLog *log, Csv *csv) {
     bool has_rows = false;
     while (csv_next_row(csv)) {
         const int lane = lane_of_row(log, csv);
         const SavedRow saved = read_row(log, csv, lane);
         log->lanes[lane].variables.count = 0;
-        survey_row(&log->lanes[lane], &saved);
-        survey_form(log, csv);
+        scan_row(&log->lanes[lane], &saved);
+        scan_format(log, csv);
         has_rows = true;
     }
     log->comment_line = csv->comment_line;
@@ -253,7 +259,7 @@ bool saved_log_open(SavedLog *log, const Source *source, const Scene *scene,
     }
     Csv csv;
     csv_open(&csv, source, (CsvWanted){log_has_heading, NULL}, diagnostics);
-    const bool good = columns_find(&log->columns, &csv, scene) && survey(log, &csv);
+    const bool good = find_columns(&log->columns, &csv, scene) && scan_file(log, &csv);
     csv_close(&csv);
     for (int i = 0; i < scene->lane_count && good; i++) {
         csv_open(&log->lanes[i].csv, source, (CsvWanted){log_has_heading, NULL}, diagnostics);
@@ -321,7 +327,7 @@ bool saved_log_advance(SavedLog *log, int index) {
     lane->rows.count = lane->variables.count = lane->names.length = lane->turn = 0;
     lane->is_sorted = false;
     for (; lane->has_next && belongs_with_rows(log, lane); find_next_row(log, index)) {
-        const char *const body = unguarded(csv_text(&lane->csv, log->columns.body));
+        const char *const body = without_apostrophe(csv_text(&lane->csv, log->columns.body));
         text_add_bytes(&lane->names, body, strlen(body) + 1);
         ARRAY_PUSH(lane->rows, read_row(log, &lane->csv, index));
     }
@@ -333,7 +339,7 @@ bool saved_log_advance(SavedLog *log, int index) {
     return true;
 }
 
-/* By counter and then by body, unless either body is NULL. */
+/* Orders by counter, and then by body unless either body is NULL. */
 static int order_of(const LogRow *row, int64_t counter, const char *body) {
     if (row->counter != counter) {
         return ORDER_OF(row->counter, counter);

@@ -1,4 +1,9 @@
-/* A trace, frame log or draw log that is read back from a file. */
+/* A trace, frame log or draw log that is read back from a file. A row's counter is its tick or
+ * frame number.
+ *
+ * The file is first read through once, to find its errors and its order. If a lane's rows are in
+ * order, they are then streamed: read again one tick at a time, as the run goes on. Otherwise they
+ * are all held in memory. */
 #ifndef MEASURE_SAVED_LOG_H
 #define MEASURE_SAVED_LOG_H
 
@@ -6,33 +11,27 @@
 #include "ticklab/scene/scene.h"
 #include "ticklab/text/csv.h"
 
-/* What a saved log's header says: its kind, and where each column is. */
-
 typedef struct {
     int column;
     int32_t variable;
 } VariableColumn;
 
-/* Each `int` is a column of the file, or CSV_NO_COLUMN. */
+/* What the file's header says. Each `int` is a column's index in the file, or CSV_NO_COLUMN. */
 typedef struct {
     LogKind kind;
     int lane, counter, body;
     int values[LOG_MAX_VALUES];   /* those that are compared, in the order of the format */
     ARRAY_OF(LogColumn) meanings; /* what each column of the file holds */
     ARRAY_OF(VariableColumn) variables;
-    ARRAY_OF(int) unknown;
+    ARRAY_OF(int) unknown; /* columns that this kind of log does not have */
     const char *lacking; /* the name of a column of the log that the file does not have, or NULL */
     ARRAY_OF(int32_t) missing_variables; /* empty unless the file has all of the other columns */
 } Columns;
 
-/* A trace, frame log or draw log that is read back from a file.
- *
- * The file is read through once, to find its mistakes and its order. A lane whose rows are in order
- * is then read again a tick at a time, as the run goes on. Any other is held whole. */
-
 typedef struct {
-    LogRow row;            /* its counter is 0 and its body NULL if the file has no such column */
-    size_t first_variable; /* among its lane's; the others follow, in the order of their columns */
+    LogRow row; /* its counter is 0 and its body NULL if the file has no such column */
+    size_t
+        first_variable; /* an index into its lane's `variables`, which holds them in column order */
     uint32_t line;
     bool matched; /* with a row of the run */
 } SavedRow;
@@ -44,21 +43,22 @@ typedef struct {
     int64_t stride; /* the greatest common divisor of the counters below that one */
 
     Csv csv;
-    bool has_next; /* `csv` stands on the lane's next row */
-    /* One tick's rows, or all, or without a counter just one. They are in the order of the file for
-     * as long as that is the run's, and then by counter, body and line. */
+    bool has_next; /* `csv` is at the lane's next row */
+    /* The rows in memory: one tick's if the lane is streamed, and otherwise all. A file without a
+     * counter is read one row at a time. They stay in the file's order while the run asks for them
+     * in that order, and are otherwise sorted by counter, body and line. */
     ARRAY_OF(SavedRow) rows;
-    Text names;
+    Text names; /* the bodies' names that `rows` point to */
     ARRAY_OF(double) variables;
     bool is_sorted;
-    size_t turn;
+    size_t turn; /* the next row, while they are not sorted */
 } SavedLane;
 
 typedef struct {
     const Scene *scene;
     Columns columns;
     int ignored_column;    /* an unknown one that holds something, or CSV_NO_COLUMN */
-    uint32_t comment_line; /* of one among the rows, or 0 */
+    uint32_t comment_line; /* the line of a comment among the rows, or 0 */
     bool has_decimal_commas;
     SavedLane lanes[MAX_LANES];
 } SavedLog;

@@ -1,3 +1,4 @@
+/* The verdict of --agree: whether all points gave the same result, or where they differ. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -39,7 +40,8 @@ static PointPair first_other_hash(const Column *column, size_t count) {
     return (PointPair){0, 0};
 }
 
-/* Every two points must be within the tolerance, so each is held against both extremes. */
+/* Every two points must be within the tolerance, so each is compared with the lowest and the
+ * highest so far. */
 static PointPair first_too_far(const Column *column, size_t count, double within) {
     size_t least = 0;
     size_t most = 0;
@@ -103,7 +105,7 @@ static bool column_agrees(const Column *column, double within, Text *reason) {
     return points.earlier == points.later;
 }
 
-static bool all_ran_whole(const SweepResults *results, int lane, Text *reason) {
+static bool all_finished(const SweepResults *results, int lane, Text *reason) {
     for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
         const PointResult *const point = &results->points[i];
         if (!point_has_summaries(point) || point->lanes[lane].blown_up) {
@@ -144,7 +146,7 @@ static bool ticks_agree(const SweepResults *results, int lane, Text *reason) {
 
 bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason) {
     const int readout_count = within < 0 ? 0 : results->scene->readout_count;
-    bool agrees = all_ran_whole(results, lane, reason);
+    bool agrees = all_finished(results, lane, reason);
     for (int readout = 0; readout < readout_count && agrees; readout++) {
         agrees = column_agrees(&(Column){results, lane, readout}, within, reason);
     }

@@ -1,39 +1,40 @@
-/* The results as charts: one key goes across, and each lane has a line for each value of the rest.
- */
+/* Makes charts of a sweep's results. One swept key is the x axis, and there is a line for each lane
+ * and each combination of the other keys. */
 #include <string.h>
 
 #include "ticklab/sweep/sweep.h"
 
-/* With more values, round numbers mark the axis in place of the values themselves. */
+/* Up to MOST_OWN_TICKS swept values label the x axis themselves. With more, round numbers do. */
 enum { MOST_OWN_TICKS = 12, ROUND_TICKS = 8, THE_ENERGY = -1 };
 /* Values that span less than this factor never get a logarithmic axis. */
 #define LEAST_LOG_SPREAD 8.0
 
+/* One value of the key on the x axis. */
 typedef struct {
-    double size; /* in seconds, if it is a duration */
-    size_t index;
-} Stop;
+    double size;  /* in seconds, if it is a duration */
+    size_t index; /* among the key's values, as they were typed */
+} XValue;
 
-/* The key that goes across. Values that are not all numbers of one kind stand evenly apart. */
+/* The key on the x axis. If its values are not all numbers of one kind, they are evenly spaced. */
 typedef struct {
     int key;
-    Stop *stops; /* by size */
+    XValue *values; /* sorted by size */
     size_t count;
     bool is_numeric, is_logarithmic;
     const char *unit; /* of the first value that is not 0 */
-} Across;
+} XAxis;
 
 static double seconds_in(const char *unit) {
     return duration_unit(unit) > 0 ? real_seconds(duration_unit(unit)) : 1;
 }
 
-static int compare_stops(const void *left, const void *right) {
-    const Stop *const a = left;
-    const Stop *const b = right;
+static int compare_x_values(const void *left, const void *right) {
+    const XValue *const a = left;
+    const XValue *const b = right;
     return a->size != b->size ? ORDER_OF(a->size, b->size) : ORDER_OF(a->index, b->index);
 }
 
-static bool read_size(Across *across, const char *text, double *size) {
+static bool read_size(XAxis *across, const char *text, double *size) {
     Decimal number;
     if (!decimal_scan(&text, &number) || strpbrk(text, "0123456789")) {
         return false;
@@ -48,57 +49,58 @@ static bool read_size(Across *across, const char *text, double *size) {
 }
 
 /* Whether the middle value is nearer the middle of a logarithmic axis than of a linear one. */
-static bool looks_geometric(const Across *across) {
-    const double low = across->stops[0].size;
-    const double high = across->stops[across->count - 1].size;
+static bool looks_geometric(const XAxis *across) {
+    const double low = across->values[0].size;
+    const double high = across->values[across->count - 1].size;
     const double middle =
-        (across->stops[across->count / 2].size + across->stops[(across->count - 1) / 2].size) / 2;
+        (across->values[across->count / 2].size + across->values[(across->count - 1) / 2].size) / 2;
     return low > 0 && high >= LEAST_LOG_SPREAD * low &&
            fabs(log(middle / low) / log(high / low) - 0.5) <
                fabs((middle - low) / (high - low) - 0.5);
 }
 
-static Across across_for(const Sweep *sweep, int key, Arena *arena) {
+static XAxis x_axis_for(const Sweep *sweep, int key, Arena *arena) {
     const size_t count = sweep->keys[key].values.count;
-    Across across = {key, arena_alloc(arena, count, sizeof(Stop)), count, .is_numeric = true};
+    XAxis across = {key, arena_alloc(arena, count, sizeof(XValue)), count, .is_numeric = true};
     for (size_t i = 0; i < count; i++) {
-        across.stops[i].index = i;
+        across.values[i].index = i;
         across.is_numeric =
             across.is_numeric &&
-            read_size(&across, sweep->keys[key].values.items[i], &across.stops[i].size);
+            read_size(&across, sweep->keys[key].values.items[i], &across.values[i].size);
     }
     for (size_t i = 0; i < count && !across.is_numeric; i++) {
-        across.stops[i].size = (double)i;
+        across.values[i].size = (double)i;
     }
     across.unit = across.unit ? across.unit : "";
-    qsort(across.stops, count, sizeof(Stop), compare_stops);
+    qsort(across.values, count, sizeof(XValue), compare_x_values);
     across.is_logarithmic = across.is_numeric && looks_geometric(&across);
     return across;
 }
 
 /* The first key that has several numbers, or else the first. */
-static Across choose_across(const Sweep *sweep, Arena *arena) {
+static XAxis choose_x_axis(const Sweep *sweep, Arena *arena) {
     for (int key = 0; key < sweep->key_count; key++) {
-        const Across across = across_for(sweep, key, arena);
+        const XAxis across = x_axis_for(sweep, key, arena);
         if (across.is_numeric && across.count > 1) {
             return across;
         }
     }
-    return across_for(sweep, 0, arena);
+    return x_axis_for(sweep, 0, arena);
 }
 
-static double place_of(const Across *across, double size) {
-    const double low = across->stops[0].size;
-    const double high = across->stops[across->count - 1].size;
+/* The position along the axis, from 0 to 1. */
+static double place_of(const XAxis *across, double size) {
+    const double low = across->values[0].size;
+    const double high = across->values[across->count - 1].size;
     const double place =
         across->is_logarithmic ? log(size / low) / log(high / low) : (size - low) / (high - low);
     return isfinite(place) ? clamp(place, 0, 1) : 0.5;
 }
 
-static void add_round_ticks(PlaceAxis *axis, const Across *across, Arena *arena) {
+static void add_round_ticks(PlaceAxis *axis, const XAxis *across, Arena *arena) {
     const double unit = seconds_in(across->unit);
-    const double low = across->stops[0].size / unit;
-    const double high = across->stops[across->count - 1].size / unit;
+    const double low = across->values[0].size / unit;
+    const double high = across->values[across->count - 1].size / unit;
     const double step = axis_round_step((high - low) / ROUND_TICKS);
     for (int i = 0; i <= ROUND_TICKS; i++) {
         const double value = (ceil(low / step - 1e-9) + i) * step;
@@ -111,16 +113,16 @@ static void add_round_ticks(PlaceAxis *axis, const Across *across, Arena *arena)
     }
 }
 
-static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *arena) {
+static PlaceAxis place_axis(const Sweep *sweep, const XAxis *across, Arena *arena) {
     const SweptKey *const key = &sweep->keys[across->key];
     double *const places = arena_alloc(arena, across->count, sizeof *places);
     for (size_t i = 0; i < across->count; i++) {
-        places[i] = place_of(across, across->stops[i].size);
+        places[i] = place_of(across, across->values[i].size);
     }
     Text label = {0};
     text_format(&label, "%s%s", key->name, across->is_logarithmic ? ", log scale" : "");
     PlaceAxis axis = {text_keep(arena, &label), places, .count = across->count};
-    const double spread = across->stops[across->count - 1].size - across->stops[0].size;
+    const double spread = across->values[across->count - 1].size - across->values[0].size;
     if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS &&
         isnormal(spread)) {
         add_round_ticks(&axis, across, arena);
@@ -128,7 +130,7 @@ static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *are
     }
     for (size_t i = 0; i < across->count; i += 1 + (across->count - 1) / MAX_CHART_TICKS) {
         axis.ticks[axis.tick_count++] =
-            (ChartTick){places[i], key->values.items[across->stops[i].index]};
+            (ChartTick){places[i], key->values.items[across->values[i].index]};
     }
     return axis;
 }
@@ -136,7 +138,7 @@ static PlaceAxis place_axis(const Sweep *sweep, const Across *across, Arena *are
 /* What all charts of a sweep share. */
 typedef struct {
     const SweepResults *results;
-    Across across;
+    XAxis across;
     Arena *arena;
 } Plan;
 
@@ -158,17 +160,17 @@ static Series series_for(const Plan *plan, size_t first_point, int lane, int rea
     double *const values = arena_alloc(plan->arena, plan->across.count, sizeof *values);
     for (size_t i = 0; i < plan->across.count; i++) {
         const PointResult *const point =
-            &plan->results->points[first_point + plan->across.stops[i].index * stride];
+            &plan->results->points[first_point + plan->across.values[i].index * stride];
         const Summary *const summary = &point->lanes[lane];
         const double value =
             readout == THE_ENERGY ? summary->numbers[SUMMARY_ENERGY] : summary->readouts[readout];
-        const bool is_sound = point_has_summaries(point) && !summary->blown_up && isfinite(value);
-        values[i] = is_sound ? value : (double)NAN;
+        const bool is_valid = point_has_summaries(point) && !summary->blown_up && isfinite(value);
+        values[i] = is_valid ? value : (double)NAN;
     }
     return (Series){series_label(plan, first_point, lane), values};
 }
 
-/* NULL if nothing is missing. */
+/* A note on the points and lines that the chart leaves out, or NULL if there are none. */
 static const char *remark_on(const Chart *chart, size_t lines, Arena *arena) {
     size_t gaps = 0;
     for (size_t i = 0; i < (size_t)chart->series_count * chart->across.count; i++) {
@@ -191,7 +193,7 @@ static void add_all_series(Chart *chart, const Plan *plan, int readout) {
     const size_t stride = sweep_stride(sweep, plan->across.key);
     const size_t lines = sweep_point_count(sweep) / plan->across.count * lanes;
     for (size_t line = 0; line < lines && line < MAX_SERIES; line++) {
-        const size_t other = line / lanes;
+        const size_t other = line / lanes; /* counts the combinations of the other keys */
         const size_t first_point = other / stride * stride * plan->across.count + other % stride;
         chart->series[chart->series_count++] =
             series_for(plan, first_point, (int)(line % lanes), readout);
@@ -225,7 +227,7 @@ static void describe_readout(Chart *chart, const Plan *plan, const Readout *read
 
 Charts sweep_charts(const SweepResults *results) {
     Charts charts = {0};
-    const Plan plan = {results, choose_across(results->sweep, &charts.arena), &charts.arena};
+    const Plan plan = {results, choose_x_axis(results->sweep, &charts.arena), &charts.arena};
     const Chart blank = {.title = "energy at the end in J",
                          .across = place_axis(results->sweep, &plan.across, &charts.arena)};
     for (int i = 0; i < results->scene->readout_count; i++) {

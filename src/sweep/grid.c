@@ -1,4 +1,5 @@
-/* The swept keys, their values, and the points that they make. */
+/* Parses --sweep into keys and values, lists the points that they make, and checks that they suit a
+ * scene. */
 #include <stdio.h>
 #include <string.h>
 
@@ -6,7 +7,7 @@
 #include "ticklab/sweep/sweep.h"
 #include "ticklab/text/spelling.h"
 
-/* FROM..TO[:STEP], counted in exact fractions, so that 0.1..0.3:0.1 ends on 0.3. */
+/* Ranges, FROM..TO[:STEP], are counted in exact fractions, so that 0.1..0.3:0.1 ends on 0.3. */
 
 /* Sums of such numbers, and ten times them, still fit an Int128. */
 #define LARGEST_TERM 1e36
@@ -17,7 +18,7 @@ typedef struct {
     const char *unit; /* may be empty */
 } RangeTerm;
 
-/* The terms as multiples of one over `den`. */
+/* FROM, TO and STEP as fractions with a common denominator and a common unit. */
 typedef struct {
     Int128 nums[TERM_COUNT], den;
     const char *unit;
@@ -38,7 +39,8 @@ static bool read_terms(const char *text, Arena *arena, RangeTerm terms[TERM_COUN
            read_term(step, strlen(step), arena, &terms[STEP]);
 }
 
-/* A bare number has the first unit that is given. Returns the smallest, or NULL if they clash. */
+/* Gives each term without a unit the first unit that was typed. Returns the smallest unit, or NULL
+ * if the units cannot be converted into each other. */
 static const char *share_unit(RangeTerm terms[TERM_COUNT]) {
     const char *const first = terms[*terms[FROM].unit ? FROM : *terms[TO].unit ? TO : STEP].unit;
     const char *smallest = first;
@@ -53,12 +55,14 @@ static const char *share_unit(RangeTerm terms[TERM_COUNT]) {
     return smallest;
 }
 
+/* Returns false, and leaves the product as it was, if it would be too large. */
 static bool multiply(Int128 *product, Int128 factor) {
     const bool fits = fabs((double)*product) * (double)factor < LARGEST_TERM;
     *product *= fits ? factor : 1;
     return fits;
 }
 
+/* Divides one term exactly, by multiplying the denominator and the other terms. */
 static bool divide_term(Progression *progression, int term, Int128 divisor) {
     bool fits = multiply(&progression->den, divisor);
     for (int other = 0; other < TERM_COUNT; other++) {
@@ -85,15 +89,16 @@ static bool share_denominator(const RangeTerm terms[TERM_COUNT], Progression *ou
     return fits;
 }
 
-static Int128 size_of(Int128 value) {
+static Int128 magnitude(Int128 value) {
     return value < 0 ? -value : value;
 }
 
 static const char *value_text(const Progression *progression, Int128 num, Arena *arena) {
-    const Int128 divisor = common_divisor(size_of(num), progression->den);
+    const Int128 divisor = common_divisor(magnitude(num), progression->den);
     Text text = {0};
     text_add(&text, num < 0 ? "-" : "");
-    decimal_write_fraction(&text, size_of(num) / divisor, progression->den / divisor, MOST_PLACES);
+    decimal_write_fraction(&text, magnitude(num) / divisor, progression->den / divisor,
+                           MOST_PLACES);
     text_add(&text, progression->unit);
     return text_keep(arena, &text);
 }
@@ -101,13 +106,13 @@ static const char *value_text(const Progression *progression, Int128 num, Arena 
 static bool add_values(const ValueContext *context, const char *text,
                        const Progression *progression, SweptKey *key, Arena *arena) {
     const Int128 length = progression->nums[TO] - progression->nums[FROM];
-    const Int128 step = size_of(progression->nums[STEP]);
-    if (step == 0 || (length != 0 && step > size_of(length))) {
+    const Int128 step = magnitude(progression->nums[STEP]);
+    if (step == 0 || (length != 0 && step > magnitude(length))) {
         return value_error(context,
                            "'%.60s' needs a step above 0 and within its length, as in 0.1..0.5:0.1",
                            text);
     }
-    const Int128 count = size_of(length) / step + 1;
+    const Int128 count = magnitude(length) / step + 1;
     if (count + key->values.count > MAX_SWEEP_POINTS) {
         return value_error(context,
                            "'%.60s' makes %.6g points, and the limit is %d; give a larger step",
@@ -120,8 +125,8 @@ static bool add_values(const ValueContext *context, const char *text,
     return true;
 }
 
-/* Adds its values to the key. Reports and returns false if it is bad. */
-static bool range_expand(const ValueContext *context, const char *text, SweptKey *key,
+/* Adds the range's values to the key. Reports and returns false if the range is bad. */
+static bool expand_range(const ValueContext *context, const char *text, SweptKey *key,
                          Arena *arena) {
     RangeTerm terms[TERM_COUNT];
     if (strstr(text, "...")) {
@@ -141,11 +146,12 @@ static bool range_expand(const ValueContext *context, const char *text, SweptKey
     return add_values(context, text, &progression, key, arena);
 }
 
-/* The swept keys, their values, and the points that they make. */
+/* Keys and points. */
 
-/* A value of a key that is no setting. Reports and returns false. */
-static bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
-                                Diagnostics *diagnostics) {
+/* Reads a number, or a word such as on or off, for a swept variable. Reports and returns false if
+ * it is neither. */
+static bool read_variable(const SweptKey *key, const char *text, double *out,
+                          Diagnostics *diagnostics) {
     const ValueContext context = {key->name, NO_PLACE, diagnostics};
     const Word *const word = word_find(SWITCH_WORDS, text);
     *out = word ? word->value : 0;
@@ -159,8 +165,8 @@ static bool begins_with_unit(const char *text) {
            text_same_word(word.text, "fps");
 }
 
-/* In plain characters, and without the spaces that people put around =, in a range and before a
- * unit. */
+/* Adds the text with typographic characters made plain, and without the spaces that people put
+ * around =, inside a range and before a unit. */
 static void add_tidied(Text *out, const char *typed) {
     Text plain = {0};
     spelling_add_plain(&plain, typed);
@@ -190,7 +196,7 @@ static bool read_values(const ValueContext *context, const char *list, SweptKey 
         const char *const value = arena_string(arena, list, length - (list[length - 1] == ','));
         /* Each value of delta-range is itself a range, and is not counted through. */
         if (strstr(value, "..") && key->setting != SETTING_DELTA_RANGE) {
-            good = range_expand(context, value, key, arena);
+            good = expand_range(context, value, key, arena);
         } else if (*value) {
             ARRAY_PUSH(key->values, value);
         }
@@ -308,7 +314,7 @@ void sweep_write_point(Text *out, const SweepPoint *point) {
     }
 }
 
-/* The values have been checked, so this and the next have nothing to report. */
+/* The values were checked when they were parsed, so neither of these two functions can fail. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena) {
     Diagnostics unused = {0};
     for (int i = 0; i < point->sweep->key_count; i++) {
@@ -327,15 +333,15 @@ void sweep_set_variables(const SweepPoint *point, Scene *scene) {
     for (int i = 0; i < point->sweep->key_count; i++) {
         const SweptKey *const key = &point->sweep->keys[i];
         if (!key->is_setting) {
-            sweep_read_variable(
-                key, point->values[i],
-                &scene->logic.variables.items[scene_find_variable(scene, key->name)], &unused);
+            read_variable(key, point->values[i],
+                          &scene->logic.variables.items[scene_find_variable(scene, key->name)],
+                          &unused);
         }
     }
     diagnostics_free(&unused);
 }
 
-/* Whether each swept value would really be in force in a scene. */
+/* Checking that each swept value would really take effect in a scene. */
 
 static bool report_unknown(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
     Advice advice = {.word = key->name};
@@ -354,12 +360,13 @@ static bool variable_fits(const SweptKey *key, const Scene *scene, Diagnostics *
     bool good =
         scene_find_variable(scene, key->name) >= 0 || report_unknown(key, scene, diagnostics);
     for (size_t i = 0; i < key->values.count && good; i++) {
-        good = sweep_read_variable(key, key->values.items[i], &(double){0}, diagnostics);
+        good = read_variable(key, key->values.items[i], &(double){0}, diagnostics);
     }
     return good;
 }
 
-/* A row that says frames=30 has run at 30, whatever its lane's label says. */
+/* A swept setting overrides a lane's own, so that a row with frames=30 really ran at 30. The lane's
+ * label may then mislead, which deserves a warning. */
 static void warn_of_replaced_keys(const SweptKey *key, const Scene *scene,
                                   Diagnostics *diagnostics) {
     for (int lane = 0; lane < scene->lane_count; lane++) {
@@ -405,7 +412,8 @@ static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedP
     return true;
 }
 
-/* A recording has its scatters laid out. It may also hold the steps and the frames of its run. */
+/* In a recording the scattered bodies are already placed, so the seed has no effect. If it also
+ * holds the steps and frames of its run, the loop's settings have none either. */
 static bool is_not_recorded(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
     SettingSet recorded = scene_is_recording(scene) ? SETTING_BIT(SETTING_SEED) : 0;
     for (int lane = 0; lane < scene->lane_count; lane++) {

@@ -1,3 +1,4 @@
+/* For --agree: saves each lane's state at every tick, and finds where two runs first differ. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,27 +8,28 @@
 
 enum { BODY_VALUES = QUANTITY_SPIN + 1, EVERY_POSITION = -1 };
 
-/* A body's values, in the order of Quantity. With no stem it is the variable or the readout
- * `name.number`, or a digest, which has one value. */
+/* One item of a state. For a body it holds the values in the order of Quantity. If `name.stem` is
+ * 0, it holds only one value: of the variable or readout with the index `name.number`, or the
+ * digest. */
 typedef struct {
     BodyName name;
     double values[BODY_VALUES];
 } Row;
 
-/* In the file, its rows follow it. */
+/* In the file, each state is this header followed by its rows. */
 typedef struct {
     int64_t position, tick;
     size_t row_count;
-} Heading;
+} StateHeader;
 
 typedef struct {
-    Heading heading;
+    StateHeader header;
     const Row *rows;
 } State;
 
 typedef ARRAY_OF(Row) Rows;
 
-/* Four states of one run in a row. A moment of another run lies between the middle two. */
+/* Four consecutive states of one run. The other run's state lies between the middle two in time. */
 typedef struct {
     State earlier, before, after, later;
 } Neighbours;
@@ -35,27 +37,28 @@ typedef struct {
 /* A lane's states in one run, in a temporary file. All zeros is none. */
 typedef struct {
     FILE *file;
-    char *bytes; /* the file, once the run has ended */
+    char *bytes; /* the file mapped into memory, once the run has ended */
     size_t length;
 } StateFile;
 
 typedef struct {
-    StateFile first;
-    /* Of the point that is running. */
+    StateFile first; /* of the first point */
+    /* The rest belongs to the point that is running. */
     StateFile own;
     int64_t samples;
-    Span played;
+    Span played; /* the sum of all steps, also those before a restart or a rewind */
     Mismatch mismatch;
 } LaneStates;
 
 struct StateLog {
     const Scene *scene;
     double within;
-    bool *is_swept; /* by variable. Those differ on purpose */
+    bool *is_swept; /* for each variable; a swept one differs on purpose, and is left out */
     bool is_first;
     LaneStates lanes[MAX_LANES];
     Rows rows;
 
+    /* See state_log_examine. */
     int examined_lane;
     int64_t examined_position; /* or EVERY_POSITION */
     bool has_examined;
@@ -120,8 +123,8 @@ static bool compares_readouts(const StateLog *log) {
     return log->within >= 0 && log->scene->readout_count > 0;
 }
 
-/* The others sum up a part of the run, or are about frames, and are compared at the end alone. A
- * body is drawn somewhere even between the ticks of a frame. */
+/* Readouts that summarise part of the run, or that measure frames, are compared only at the end. A
+ * body's drawn position counts as having a value at every tick. */
 static bool has_value_at_each_tick(const Readout *readout) {
     const Probe probe = readout->probe;
     return !gauge_needs_history(probe) &&
@@ -156,7 +159,8 @@ static void add_world(StateLog *log, const World *world) {
     }
 }
 
-/* It takes a whole value at a time, since it runs at every tick. 53 bits of it fit a double. */
+/* This runs at every tick, so it mixes in 64 bits at a time and not a byte. 53 bits of the result
+ * are kept, which a double holds exactly. */
 static Row digest_of(const Rows *rows) {
     uint64_t digest = rows->count;
     for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
@@ -187,10 +191,11 @@ static State read_lane(StateLog *log, const Lane *lane, int64_t position) {
 
 /* Comparing two states. */
 
-/* The first row that is not of the same thing in both, or else their count. */
+/* The index of the first row that belongs to different bodies in the two states, or the number of
+ * rows that both have. */
 static size_t first_other_row(State a, State b) {
     size_t i = 0;
-    while (i < a.heading.row_count && i < b.heading.row_count &&
+    while (i < a.header.row_count && i < b.header.row_count &&
            body_name_equal(a.rows[i].name, b.rows[i].name)) {
         i++;
     }
@@ -198,21 +203,20 @@ static size_t first_other_row(State a, State b) {
 }
 
 static bool have_same_rows(State a, State b) {
-    return a.heading.row_count == b.heading.row_count &&
-           first_other_row(a, b) == a.heading.row_count;
+    return a.header.row_count == b.header.row_count && first_other_row(a, b) == a.header.row_count;
 }
 
 static NumberText body_count_of(State state) {
     size_t count = 0;
-    while (count < state.heading.row_count && state.rows[count].name.stem != 0) {
+    while (count < state.header.row_count && state.rows[count].name.stem != 0) {
         count++;
     }
     return number_exact((double)count);
 }
 
-/* Only the names of the point that is running are known here. */
+/* Describes two states with different bodies. Only the running point's names are known here. */
 static void describe_bodies(Mismatch *mismatch, const Scene *scene, State first, State own) {
-    if (first.heading.row_count != own.heading.row_count) {
+    if (first.header.row_count != own.header.row_count) {
         snprintf(mismatch->what, sizeof mismatch->what, "the number of bodies");
         mismatch->first = body_count_of(first);
         mismatch->own = body_count_of(own);
@@ -236,10 +240,10 @@ static void name_value(Mismatch *mismatch, const StateLog *log, const Scene *sce
     }
 }
 
-/* Whether a value fits between the middle two of four, give or take the tolerance. Where those four
- * turn round, as at the top of a jump, the turning point may lie beyond all of them by as much as
- * they change in a tick. */
-static bool fits(double value, const double near[4], double within) {
+/* Whether a value lies between near[1] and near[2], give or take the tolerance. If the four values
+ * change direction, as at the top of a jump, the true peak may lie between two ticks. The tolerance
+ * is then widened by the change in one tick. */
+static bool lies_between(double value, const double near[4], double within) {
     if (isnan(value) || (isnan(near[1]) && isnan(near[2]))) {
         return isnan(value) && (isnan(near[1]) || isnan(near[2]));
     }
@@ -251,7 +255,7 @@ static bool fits(double value, const double near[4], double within) {
            !is_too_far_above(fmin(near[1], near[2]), value, allowed);
 }
 
-/* A state in which a body has come or gone gives way to its neighbour. */
+/* Replaces each neighbour that has other bodies than `state` by the next nearest one. */
 static Neighbours with_same_rows(Neighbours near, State state) {
     near.before = have_same_rows(near.before, state) ? near.before : near.after;
     near.after = have_same_rows(near.after, state) ? near.after : near.before;
@@ -260,24 +264,24 @@ static Neighbours with_same_rows(Neighbours near, State state) {
     return near;
 }
 
-/* Compares one run's state with the other run's around it. `is_own` if the first is of the point
- * that is running. */
+/* Compares one run's state with the other run's states around that time. `is_own` is true if
+ * `state` belongs to the running point, and false if it belongs to the first point. */
 static Mismatch compare(const StateLog *log, const Scene *scene, State state, Neighbours other,
                         bool is_own) {
-    Mismatch mismatch = {true, state.heading.position, state.heading.tick, .what = ""};
+    Mismatch mismatch = {true, state.header.position, state.header.tick, .what = ""};
     other = with_same_rows(other, state);
     if (!have_same_rows(other.after, state)) {
         describe_bodies(&mismatch, scene, is_own ? other.after : state,
                         is_own ? state : other.after);
         return mismatch;
     }
-    for (size_t row = 0; row < state.heading.row_count; row++) {
+    for (size_t row = 0; row < state.header.row_count; row++) {
         for (int i = 0; i < BODY_VALUES; i++) {
             const double value = state.rows[row].values[i];
             const double near[] = {
                 other.earlier.rows[row].values[i], other.before.rows[row].values[i],
                 other.after.rows[row].values[i], other.later.rows[row].values[i]};
-            if (value != near[2] && !fits(value, near, fmax(0, log->within))) {
+            if (value != near[2] && !lies_between(value, near, fmax(0, log->within))) {
                 const double nearest =
                     fabs(near[1] - value) < fabs(near[2] - value) ? near[1] : near[2];
                 name_value(&mismatch, log, scene, state.rows[row].name, i);
@@ -296,11 +300,11 @@ static Neighbours alone(State state) {
 
 /* Comparing two runs. */
 
-/* Moves `*offset` past it. */
+/* Reads the state at `*offset`, and moves the offset past it. */
 static State read_state(const StateFile *states, size_t *offset) {
-    State state = {.rows = (const void *)(states->bytes + *offset + sizeof(Heading))};
-    memcpy(&state.heading, states->bytes + *offset, sizeof(Heading));
-    *offset += sizeof(Heading) + state.heading.row_count * sizeof(Row);
+    State state = {.rows = (const void *)(states->bytes + *offset + sizeof(StateHeader))};
+    memcpy(&state.header, states->bytes + *offset, sizeof(StateHeader));
+    *offset += sizeof(StateHeader) + state.header.row_count * sizeof(Row);
     return state;
 }
 
@@ -311,7 +315,7 @@ static State next_state(const StateFile *states, size_t *offset, State last) {
 
 /* The first state of one run that does not fit the other. Each run's last state is at STATE_AT_END,
  * so the rest of a longer run is compared with that. */
-static Mismatch first_misfit(const StateLog *log, const Lane *lane, bool is_own) {
+static Mismatch first_mismatch(const StateLog *log, const Lane *lane, bool is_own) {
     const LaneStates *const states = &log->lanes[lane->index];
     const StateFile *const run = is_own ? &states->own : &states->first;
     const StateFile *const other = is_own ? &states->first : &states->own;
@@ -321,32 +325,32 @@ static Mismatch first_misfit(const StateLog *log, const Lane *lane, bool is_own)
     Mismatch mismatch = {0};
     for (size_t offset = 0; offset < run->length && !mismatch.is_found;) {
         const State state = read_state(run, &offset);
-        while (near.after.heading.position < state.heading.position) {
+        while (near.after.header.position < state.header.position) {
             near = (Neighbours){near.before, near.after, near.later,
                                 next_state(other, &other_offset, near.later)};
         }
         const bool is_between_two =
-            log->within >= 0 && near.after.heading.position != state.heading.position;
+            log->within >= 0 && near.after.header.position != state.header.position;
         mismatch =
             compare(log, lane->scene, state, is_between_two ? near : alone(near.after), is_own);
     }
     return mismatch;
 }
 
-/* Each run may have ticks that the other lacks. */
+/* Each run may have ticks that the other lacks, so they are compared in both directions. */
 static Mismatch compare_runs(const StateLog *log, const Lane *lane) {
-    const Mismatch of_own = first_misfit(log, lane, true);
-    const Mismatch of_first = first_misfit(log, lane, false);
+    const Mismatch of_own = first_mismatch(log, lane, true);
+    const Mismatch of_first = first_mismatch(log, lane, false);
     return of_first.is_found && (!of_own.is_found || of_first.position < of_own.position) ? of_first
                                                                                           : of_own;
 }
 
-/* Following a run. */
+/* Recording a run. */
 
 static void examine(StateLog *log, const Lane *lane, State own) {
     log->has_examined = true;
     if (log->is_first) {
-        ARRAY_ASSIGN(log->examined_first, own.rows, own.heading.row_count);
+        ARRAY_ASSIGN(log->examined_first, own.rows, own.header.row_count);
     } else {
         const State first = {{0, 0, log->examined_first.count}, log->examined_first.items};
         log->lanes[lane->index].mismatch = compare(log, lane->scene, own, alone(first), true);
@@ -362,14 +366,14 @@ static void take_state(StateLog *log, const Lane *lane, int64_t position) {
         }
     } else if (states->own.file) {
         const State own = read_lane(log, lane, position);
-        fwrite(&own.heading, sizeof own.heading, 1, states->own.file);
-        for (size_t i = 0; i < own.heading.row_count; i++) {
+        fwrite(&own.header, sizeof own.header, 1, states->own.file);
+        for (size_t i = 0; i < own.header.row_count; i++) {
             fwrite(&own.rows[i], sizeof(Row), 1, states->own.file);
         }
     }
 }
 
-/* Positions count the ticks that ran, so they rise through restarts and rewinds. */
+/* Positions count every tick that ran, so they keep rising through restarts and rewinds. */
 bool state_log_sample(StateLog *log, const Lane *lane) {
     LaneStates *const states = &log->lanes[lane->index];
     states->played = span_add(states->played, lane->state.last_step);

@@ -1,4 +1,4 @@
-/* A sweep's results as tables. */
+/* Writes a sweep's results as CSV and as an aligned table for people. */
 #include "ticklab/sweep/sweep.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/decimal.h"
@@ -20,7 +20,7 @@ static bool has_name(const Header *header, const char *name) {
     return found;
 }
 
-/* Columns are read by name, so one that comes again gets a number. */
+/* Scripts find columns by name, so a repeated name gets a number, as in "ticks (2)". */
 static void add_name(Header *header, const char *wanted) {
     Text name = {0};
     text_add(&name, wanted);
@@ -101,7 +101,7 @@ static void add_row(Text *out, const SweepResults *results, size_t index, int la
             text_add(out, ",");
         }
     }
-    text_format(out, ",%d\n", (int)(result->state - POINT_HELD));
+    text_format(out, ",%d\n", (int)(result->state - POINT_PASSED));
 }
 
 void sweep_write_csv(Text *out, const SweepResults *results) {
@@ -119,7 +119,7 @@ void sweep_write_csv(Text *out, const SweepResults *results) {
 
 enum { MOST_COLUMNS = MAX_SWEPT_KEYS + MAX_READOUTS + 5, HASH_DIGITS = 8 };
 
-/* It is gone through twice: to find the widths, and then to write. */
+/* The table is built twice: first to measure the columns' widths, and then to write them. */
 typedef struct {
     const SweepResults *results;
     Text *out; /* NULL the first time */
@@ -206,7 +206,7 @@ static bool has_truth_of_kind(const Readout *readout, bool is_reference) {
     return readout->has_truth && readout->is_reference == is_reference;
 }
 
-/* A row of the true values, or of the references. */
+/* Adds a row with the readouts' true values, or with their reference values, if any has one. */
 static void add_truths(Table *table, bool is_reference) {
     const Scene *const scene = table->results->scene;
     int past = scene->readout_count;

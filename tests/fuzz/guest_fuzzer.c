@@ -6,22 +6,22 @@
 #include "guest/protocol.h"
 
 static void transcribe(Text *out, const uint8_t *data, size_t size, size_t chunk) {
-    Listener listener = {0};
+    ReplyReader reader = {0};
     const char *rest = (const char *)data;
     for (const char *const end = rest + size; rest < end;) {
-        const Saying saying =
-            listener_take(&listener, &rest, (size_t)(end - rest) < chunk ? end : rest + chunk);
-        const bool has_number = saying.kind == SAID_UPDATE || saying.kind == SAID_RENDER;
-        require(!has_number || isfinite(saying.value), "a number is finite");
-        require(strlen(saying.text) <= GUEST_LINE_BYTES, "a line is cut to its limit");
-        for (const char *text = saying.text; *text;) {
+        const Reply reply =
+            reply_read(&reader, &rest, (size_t)(end - rest) < chunk ? end : rest + chunk);
+        const bool has_number = reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER;
+        require(!has_number || isfinite(reply.value), "a number is finite");
+        require(strlen(reply.text) <= GUEST_LINE_BYTES, "a line is cut to its limit");
+        for (const char *text = reply.text; *text;) {
             require(!character_is_control(utf8_next(&text)), "a line holds no control character");
         }
-        if (saying.kind != SAID_NOTHING) {
-            text_format(out, "%d %a %s\n", (int)saying.kind, saying.value, saying.text);
+        if (reply.kind != REPLY_NONE) {
+            text_format(out, "%d %a %s\n", (int)reply.kind, reply.value, reply.text);
         }
     }
-    listener_free(&listener);
+    reply_reader_free(&reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

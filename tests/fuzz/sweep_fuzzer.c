@@ -10,7 +10,7 @@ static void chart(const Sweep *sweep) {
     const size_t count = sweep_point_count(sweep);
     PointResult *const points = memory_alloc(count, sizeof *points);
     for (size_t i = 0; i < count; i++) {
-        points[i].state = POINT_HELD;
+        points[i].state = POINT_PASSED;
         points[i].lanes[0].numbers[SUMMARY_ENERGY] = strtod(sweep_point(sweep, i).values[0], NULL);
     }
     Charts charts = sweep_charts(&(SweepResults){sweep, scene, points});

@@ -27,9 +27,9 @@ static void add_rows(Comparison *comparison, int lane, int64_t counter) {
 }
 
 static Comparison *opened(const char *text, Run run) {
-    return comparison_open(&(Source){"f.csv", text, strlen(text), NULL},
-                           run.scene ? run.scene : &ONE_LANE,
-                           (Leniency){run.within, run.every + !run.every}, fresh_diagnostics());
+    return comparison_open(
+        &(Source){"f.csv", text, strlen(text), NULL}, run.scene ? run.scene : &ONE_LANE,
+        (CompareOptions){run.within, run.every + !run.every}, fresh_diagnostics());
 }
 
 static bool agrees(const char *text, Run run) {

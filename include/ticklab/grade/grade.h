@@ -1,11 +1,12 @@
-/* Marks someone's loop by what it does on simulated machines. Nothing here is held against one
- * right answer: any rate, arithmetic, cap or clamp will do that keeps time. */
+/* Grades someone's game loop by what it does on simulated machines. There is no single right
+ * answer: any rate, arithmetic, cap or clamp passes if the loop keeps time, which means that its
+ * game time keeps pace with the clock. */
 #ifndef TICKLAB_GRADE_GRADE_H
 #define TICKLAB_GRADE_GRADE_H
 
 #include "ticklab/base/text.h"
 
-/* A cause comes before what it may hide. */
+/* The order is that of a report: a mistake comes before those that it may hide. */
 typedef enum {
     MISTAKE_OWN_CLOCK,
     MISTAKE_VARIABLE_STEP,
@@ -45,13 +46,14 @@ typedef struct {
     MistakeSet waived; /* these are reported, but do not fail the loop */
 } Exercise;
 
-/* Where a loop's game time kept up with the clock. All zeros: in no range of frame rates. */
+/* The frame rates and timescales at which a loop kept time. All zeros: there are none. */
 typedef struct {
     double min_fps, max_fps;
     double min_timescale, max_timescale; /* at `timescale_fps` */
     double timescale_fps;
 } KeptTime;
 
+/* The parts of a loop, which are graded separately and in this order. */
 typedef enum {
     PART_STEP,
     PART_ACCUMULATOR,
@@ -69,22 +71,23 @@ typedef struct {
 } LoopPartInfo;
 
 typedef enum {
-    GRADE_HIDDEN, /* it cannot be judged until another mistake is mended */
+    GRADE_HIDDEN, /* it cannot be judged until another mistake is fixed */
     GRADE_RIGHT,
     GRADE_WRONG,
 } Grade;
 
+/* What a report says about one mistake that was found. */
 typedef struct {
     LoopPart part; /* in which it was found */
     const char *likely_line, *fix;
     Text evidence;
-    Text options; /* of a run that shows it; empty if none would */
+    Text options; /* the command-line options of a run that shows it; empty if none would */
 } Finding;
 
 typedef struct {
     const char *command;
-    Text error;      /* if not empty, it could not be marked */
-    Text last_words; /* then: its last few lines */
+    Text error;       /* if not empty, it could not be marked */
+    Text last_output; /* after an error: the last few lines that the program wrote */
     Grade grades[PART_COUNT];
     Text remarks[PART_COUNT];        /* on a part that has no finding */
     MistakeSet found, waived;        /* `waived` is a subset of `found` */
@@ -92,7 +95,7 @@ typedef struct {
     KeptTime kept;
 } Marks;
 
-/* Asked all along; anything but 0 gives up the marking. */
+/* This is polled during the marking, which stops as soon as it returns anything but 0. */
 typedef int Interruption(void);
 
 /* `command` must outlive the marks. */
@@ -103,6 +106,7 @@ int marks_points(const Marks *marks, LoopPart part);
 /* Their sum, from 0 to 100. */
 int marks_score(const Marks *marks);
 
+/* Whether the program could be marked at all. */
 static inline bool marks_are_given(const Marks *marks) {
     return marks->error.length == 0;
 }

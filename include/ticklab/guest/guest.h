@@ -1,12 +1,14 @@
-/* Someone else's loop: a program that is told the time, line by line, and answers with its steps.
- * Whatever it does, no call here waits for more than a moment. */
+/* A guest is someone else's program that acts as a game loop. For each frame we send it a line with
+ * the time and the timescale, and it answers with `update DT` lines and one `render ALPHA` line.
+ * Any other line that it writes is called a remark. No function here blocks for long, whatever the
+ * program does. */
 #ifndef TICKLAB_GUEST_GUEST_H
 #define TICKLAB_GUEST_GUEST_H
 
 #include "ticklab/base/text.h"
 #include "ticklab/loop/loop.h"
 
-/* A step this near to a fixed dt is that dt, printed with few digits. */
+/* A step this close to the lane's dt is taken to be that dt, printed with few digits. */
 #define GUEST_DT_TOLERANCE 1e-6
 
 typedef struct Guest Guest;
@@ -16,19 +18,23 @@ Guest *guest_create(const char *command);
 /* NULL is allowed. */
 void guest_destroy(Guest *guest);
 
-/* Starts the program afresh, with the clock at the start. */
+/* Starts or restarts the program, and sends it the clock's first reading. */
 void guest_start(Guest *guest, RealTime now, double scale);
-/* Gives it a frame. The line goes out once the one before has been answered. */
+/* Queues a frame. Its line is sent once the previous one has been answered. */
 void guest_ask(Guest *guest, RealTime now, double scale);
-/* It is ready when every line has been answered. */
+/* Sends and reads lines for about 10 ms at most. Returns STEPPER_READY once every line has been
+ * answered. */
 StepperState guest_wait(Guest *guest);
-/* Ends its input, gives it a moment to go, and kills it. It may turn out broken even now. */
+/* Closes the program's input, gives it a moment to exit, and kills it. Its last output may still
+ * break the protocol. */
 void guest_stop(Guest *guest);
 
-/* The oldest step that it has asked for and that is not taken yet, in seconds and above 0. */
+/* Takes the oldest step that the program has asked for, in seconds and above 0. Returns false if
+ * there is none. */
 bool guest_take_step(Guest *guest, double *dt);
 double guest_alpha(const Guest *guest);
-/* The oldest of its last few other lines, or NULL. It lasts until the guest is next used. */
+/* Takes the oldest of the last few remarks, or returns NULL. The string lasts until the guest is
+ * next used. */
 const char *guest_take_remark(Guest *guest);
 /* NULL, or what it did wrong and where, in words that can follow "the program". */
 const char *guest_failure(const Guest *guest);

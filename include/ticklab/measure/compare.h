@@ -9,24 +9,25 @@ typedef struct Comparison Comparison;
 
 typedef struct {
     double within;
-    int64_t every; /* how far apart the file's ticks are, where it has too few to show that */
-} Leniency;
+    int64_t every; /* the spacing of the file's ticks, if it has too few rows to show that */
+} CompareOptions;
 
-/* Tells the kind of log from its columns, which go by name and may be a subset. Reports and returns
- * NULL if the file is bad. The first, second and last argument must outlive the comparison. */
-Comparison *comparison_open(const Source *source, const Scene *scene, Leniency leniency,
+/* Opens a saved log, and tells its kind from its header. The columns may be in any order, and some
+ * may be missing. Reports and returns NULL if the file is bad. `source`, `scene` and `diagnostics`
+ * must outlive the comparison. */
+Comparison *comparison_open(const Source *source, const Scene *scene, CompareOptions options,
                             Diagnostics *diagnostics);
 void comparison_destroy(Comparison *comparison);
 LogKind comparison_kind(const Comparison *comparison);
 bool comparison_has_variables(const Comparison *comparison);
-/* For writing the file again in its own form: its header, columns, separator and spacing. A trace
- * that lacks only variables gets their columns, which sets `*is_wider`. Reports and returns false
- * if the file has a column that would be lost. */
+/* Gives the layout in which --update rewrites the file: its own header, columns, separator and
+ * spacing of ticks. If a trace lacks only the variables, they are added and `*is_wider` is set.
+ * Reports and returns false if rewriting would lose a column or a comment. */
 bool comparison_layout(Comparison *comparison, LogLayout *layout, bool *is_wider);
 
 /* Give it every row of that kind, for every tick or frame, in the order of the run. */
 void comparison_add_row(Comparison *comparison, const LogRow *row);
-/* Says where a lane stopped, which its rows do not show once all its moving bodies are gone. */
+/* Says where a lane stopped. Its rows do not show that if it had no moving body by then. */
 void comparison_end_lane(Comparison *comparison, int lane, int64_t ticks, int64_t frames);
 
 typedef struct {
@@ -38,10 +39,10 @@ typedef struct {
     int column_count;
 } Agreement;
 
-/* After the last row. It reports the first difference. The file may leave out ticks or frames, but
- * it ends where the run does. */
+/* Call this after the last row. It reports the first difference. The file may leave out ticks or
+ * frames, but must end where the run does. */
 Agreement comparison_finish(Comparison *comparison, Diagnostics *diagnostics);
-/* Adds such as "12 rows of x, y", for one lane or EVERY_LANE. */
+/* Adds how much was compared, such as "12 rows of x, y", for one lane or EVERY_LANE. */
 void agreement_write_extent(Text *out, const Agreement *agreement, int lane);
 
 #endif

@@ -1,4 +1,5 @@
-/* The trace, the frame log and the draw log, streamed as CSV or held against a saved one. */
+/* The trace, the frame log and the draw log. Their rows are written as CSV, or compared with a
+ * saved log, as the run goes on. */
 #ifndef TICKLAB_MEASURE_LOGS_H
 #define TICKLAB_MEASURE_LOGS_H
 
@@ -20,17 +21,17 @@ typedef struct {
     ARRAY_OF(double) variables;
 } TickState;
 
-/* All zeros has no log. The caller adds the files and the comparison, and owns their streams and
- * that. It checks the streams for errors. */
+/* All zeros has no logs. The caller adds the files and the comparison, checks the streams for
+ * errors, and closes both. */
 typedef struct {
     ARRAY_OF(LogFile) files;
     Comparison *comparison; /* may be NULL */
 
-    /* A frame's row waits until it is known whether the frame was presented, and when it is shown.
-     */
+    /* A frame's row is written one frame late, when it is known whether the frame reached the
+     * terminal and when the display showed it. */
     LogRow waiting[MAX_LANES];
     bool is_waiting[MAX_LANES];
-    /* A trace ends with the last tick as it was before the frame rules that follow it. */
+    /* A trace ends with the last tick, as it was before any frame rules ran after it. */
     TickState last_ticks[MAX_LANES];
     Text line; /* the row being written */
     ARRAY_OF(NumberText) variable_texts;
@@ -43,7 +44,7 @@ void logs_write_headers(const Logs *logs);
 void logs_after_tick(Logs *logs, const Lane *lane);
 void logs_after_frame(Logs *logs, const Lane *lane);
 void logs_finish(Logs *logs, const Lane *lane);
-/* Each lane's latest frame has gone to a terminal. */
+/* Notes that each lane's latest frame has been sent to a terminal. */
 void logs_mark_presented(Logs *logs);
 
 #endif

@@ -6,25 +6,25 @@
 
 #include "ticklab/measure/gauge.h"
 
-/* What the command line says about checks. All zeros makes every one. */
+/* What the command line says about checks. All zeros runs every check. */
 typedef struct {
-    bool ignores_own;          /* those in the scene's file */
-    bool ignores_stale_hashes; /* of another physics revision, or of a lane that is gone */
-    bool renews_hashes;        /* one that differs passes, since its line will be rewritten */
+    bool ignores_own;          /* skip the checks in the scene's own file */
+    bool ignores_stale_hashes; /* skip hashes from another engine, or of a replaced lane */
+    bool renews_hashes;        /* a hash that differs passes, since --update will rewrite it */
 } CheckPolicy;
 
 typedef enum {
     VERDICT_UNREACHED, /* its window has not ended. A check counts as failed once the run is over */
     VERDICT_PASSED,    /* for a readout: its value is final */
     VERDICT_FAILED,
-    VERDICT_SKIPPED, /* it fails the run, unless it has an excuse */
+    VERDICT_SKIPPED, /* it fails the run, unless an option asked to skip it */
 } Verdict;
 
 typedef struct {
     const Probe *probe;
     const When *from, *until; /* its window; `until` may also be `always`, `end` or `tape` */
     const Check *check;       /* NULL for a readout */
-    size_t sampler;           /* its index, if the quantity must be sampled all along */
+    size_t sampler;           /* its sampler's index, if the quantity must be sampled all along */
 
     Verdict verdict;
     const char *excuse; /* the option that asked to skip it, or NULL */
@@ -40,16 +40,16 @@ typedef struct {
 
 typedef ARRAY_OF(size_t) Indices;
 
-/* A gauge that is read after every tick or frame. Checks of the same thing share one, which
- * keeps many checks cheap. */
+/* A gauge that is sampled after every tick or frame. Checks of the same quantity share one, so that
+ * many checks cost little more than one. */
 typedef struct {
     Gauge gauge;
     const When *from;
-    /* A rate needs the frame before its first. This other sampler, if any, has been keeping that.
-     */
-    size_t feeder;
-    Indices standing; /* its `always` checks whose `from` has come */
-    size_t tested;    /* how many of them hold for any value in `safe`, and for the last sample */
+    /* A drawn speed or spin needs the pose from the frame before its window. This is the index of
+     * another sampler that runs from the start to provide it, if one is needed. */
+    size_t pose_source;
+    Indices always_checks; /* its `always` checks whose `from` has come */
+    size_t tested; /* the first this many hold for the last sample and for any value in `safe` */
     Range safe;
     double last_value;
     int users; /* measurements whose window has not ended */
@@ -65,23 +65,25 @@ typedef struct {
 typedef struct {
     const Lane *lane;
     CheckPolicy policy;
-    ARRAY_OF(Measurement)
-    list; /* the lane's checks in the order of the file, and then the readouts */
+    /* The lane's checks in the order of the file, and then the readouts. */
+    ARRAY_OF(Measurement) list;
     size_t check_count;
     Schedule ends; /* of their windows */
     Samplers samplers;
-    Indices awaiting_frame; /* due at a tick, but about what its frame does */
-    Indices failures;       /* that have not been taken */
+    Indices awaiting_frame; /* their tick has come, but they measure the frame that it is in */
+    Indices failures;       /* those that checks_take_failure has not returned yet */
 } Measurements;
 
-/* measurements.c. The lane must outlive them. Some quantities cost as much as a step, so a readout
- * has a value before its window ends only if the lane `is_shown`. */
+/* The lane must outlive the measurements. Some quantities cost as much as a step, so a readout has
+ * a value before its window ends only if the lane `is_shown`. */
 void measurements_init(Measurements *all, const Lane *lane, CheckPolicy policy, bool is_shown);
 void measurements_free(Measurements *all);
 
-/* At tick 0. After a restart the readouts begin again, but the verdicts that were reached stand. */
+/* Call this at tick 0. After a restart the readouts begin again, but the checks keep their
+ * verdicts. */
 void measurements_start(Measurements *all);
-/* What was measured after the lane's last branch is forgotten, and measured again. */
+/* Call this when a rewound run takes a new course. What was measured after that tick is forgotten,
+ * and measured again. */
 void measurements_follow_branch(Measurements *all);
 void measurements_follow_rewind(Measurements *all);
 void measurements_after_tick(Measurements *all);
@@ -97,7 +99,7 @@ const Measurement *checks_take_failure(Measurements *all);
 /* That readout, with its value at the lane's present tick. */
 Measurement readout_now(const Measurements *all, int index);
 
-/* results.c */
+/* Counting and describing the results, in results.c. */
 
 typedef struct {
     size_t passed, failed, unreached, skipped;
@@ -108,9 +110,9 @@ bool check_fails(const Measurement *result);
 CheckCounts checks_tally(const Measurements *all);
 /* Whether a check asked for the lane's blow-up. */
 bool checks_expect_blow_up(const Measurements *all);
-/* Of one that failed or was not made: adds what was wanted and what was found, in one line. */
+/* For a check that failed or was not made, adds what was wanted and what was found, in one line. */
 void check_explain(Text *out, const Lane *lane, const Measurement *result);
-/* NaN if it has none. */
+/* A readout's value, or NaN if it has none. */
 double readout_value(const Measurements *all, int index);
 /* For people: rounded, a hash as its digits, and "-" for none. */
 NumberText readout_text(const Measurements *all, int index);

@@ -36,7 +36,7 @@ typedef enum {
     COLUMN_BODY,
     COLUMN_VALUE,
     COLUMN_VARIABLE,
-    COLUMN_OTHER, /* it is none of the log's */
+    COLUMN_OTHER, /* a column that this kind of log does not have */
 } ColumnRole;
 
 typedef struct {
@@ -44,17 +44,17 @@ typedef struct {
     int32_t index; /* of the value or the variable */
 } LogColumn;
 
-/* What a file has of a log, and how it writes that. Release it with log_layout_free. */
+/* Which of a log's columns a file has, and how it is formatted. Free it with log_layout_free. */
 typedef struct {
     LogKind kind;
     ARRAY_OF(LogColumn) columns;
     Text header; /* all lines above the rows, without the last one's ending */
     const char *line_ending;
     char separator, decimal_mark;
-    int64_t every; /* a trace has every such tick, and the last */
+    int64_t every; /* a trace has the ticks that are multiples of this, and the last */
 } LogLayout;
 
-/* As --trace and the others write it. */
+/* The layout that --trace, --frame-log and --draw-log write. */
 LogLayout log_layout(LogKind kind, const Scene *scene, int64_t every);
 /* Adds a column for a variable, with its heading. */
 void log_layout_add_variable(LogLayout *layout, const Scene *scene, int32_t variable);
@@ -64,8 +64,8 @@ void log_layout_free(LogLayout *layout);
 LogColumn log_column_headed(LogKind kind, const char *heading);
 /* Whether any kind of log has it. */
 bool log_has_heading(const char *heading);
-/* The variable whose column has this heading, or -1. That is its name; or if a log has such a
- * column of its own, as with `y`, its name after "var.". */
+/* The variable whose column has this heading, or -1. A variable's heading is its name, with "var."
+ * in front if a log has a column of that name itself, such as `y`. */
 int32_t log_variable_headed(const Scene *scene, const char *heading);
 
 #endif

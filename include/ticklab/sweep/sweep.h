@@ -1,4 +1,5 @@
-/* One scene at each point of a grid of values, and what is made of the results. */
+/* A sweep runs one scene many times with different values. Each swept key is a setting or a
+ * variable with a list of values, and a point is one combination of those values. */
 #ifndef TICKLAB_SWEEP_SWEEP_H
 #define TICKLAB_SWEEP_SWEEP_H
 
@@ -12,7 +13,7 @@ enum { MAX_SWEPT_KEYS = 4, MAX_SWEEP_POINTS = 10000 };
 /* Before a swept name, this tells the setting from a variable of the same name. */
 #define SETTING_PREFIX "setting."
 
-/* grid.c */
+/* The keys and the points, in grid.c. */
 
 typedef struct {
     const char *name;
@@ -39,35 +40,39 @@ bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics);
 void sweep_free(Sweep *sweep);
 
 size_t sweep_point_count(const Sweep *sweep);
-/* From one value of that key to its next. The last key changes fastest. */
+/* How far apart two points' indices are if they differ by one step in that key. The last key
+ * changes fastest. */
 size_t sweep_stride(const Sweep *sweep, int key);
 SweepPoint sweep_point(const Sweep *sweep, size_t index);
-/* As "frames=30 hz=10". */
+/* Writes it as "frames=30 hz=10". */
 void sweep_write_point(Text *out, const SweepPoint *point);
-/* Before the scene is read, and after. `arena` must outlive the scene. */
+/* A point's settings are applied before the scene is parsed, and its variables afterwards. `arena`
+ * must outlive the scene. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena);
 void sweep_set_variables(const SweepPoint *point, Scene *scene);
 
-/* Likewise for a key that would not hold in this scene, under these --keys. */
+/* Reports and returns false if a swept key is unknown in this scene, or if the scene or one of the
+ * --keys would override its values. */
 bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
                       Diagnostics *diagnostics);
 
-/* states.c: what --agree compares at every tick.
+/* What --agree compares at every tick, in states.c.
  *
- * Each point's states go to a temporary file, which is compared with the first point's when its run
- * ends. Without a tolerance, states are matched tick by tick and only a digest of each is kept.
- * With one they are matched by game time, and hold the readouts, or without any the bodies and
- * variables. */
+ * A state is what one lane holds at one tick. Each point writes its states to a temporary file, and
+ * when its run ends they are compared with the first point's. Without a tolerance, states are
+ * matched tick by tick, and only a digest (a hash) of each is kept. With a tolerance they are
+ * matched by game time, and hold the scene's readouts, or the bodies and variables if it has no
+ * readouts. */
 
 typedef struct StateLog StateLog;
 
 /* Where a lane first differs from the first point's. */
 typedef struct {
     bool is_found;
-    int64_t position; /* orders them: the ticks or nanoseconds run so far, or STATE_AT_END */
+    int64_t position; /* the ticks or nanoseconds run so far, or STATE_AT_END */
     int64_t tick;
     char what[2 * NAME_MAX_BYTES]; /* empty if only the digests are known to differ */
-    NumberText first, own;
+    NumberText first, own;         /* the value at the first point, and at this one */
 } Mismatch;
 
 #define STATE_AT_END INT64_MAX
@@ -76,21 +81,22 @@ typedef struct {
 StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within);
 /* NULL is allowed. */
 void state_log_destroy(StateLog *log);
-/* Before each run. */
+/* Call this before each run. `is_first` is true for the first point. */
 void state_log_begin(StateLog *log, bool is_first);
-/* At tick 0 and after each tick. Returns false once the rest of the run is of no interest. */
+/* Call this at tick 0 and after each tick. Returns false once the run need not go on. */
 bool state_log_sample(StateLog *log, const Lane *lane);
-/* After a run that came to its end. Reports and returns false if the file failed. */
+/* Call this after a run that reached its end. Reports and returns false if the temporary file could
+ * not be written. */
 bool state_log_end(StateLog *log, const Sim *sim, Diagnostics *diagnostics);
 Mismatch state_log_mismatch(const StateLog *log, int lane);
-/* Makes the next two runs, the first point's and the other's, look only at that moment, so that the
- * lane's mismatch then names the value. */
+/* Prepares to run the first point and a differing one again. Those runs keep only the state at
+ * `position`, but in full, so that the lane's mismatch can name the value that differs. */
 void state_log_examine(StateLog *log, int lane, int64_t position);
 
 typedef enum {
     POINT_NOT_RUN,
-    POINT_HELD,
-    POINT_FAILED, /* a check did, or the world blew up */
+    POINT_PASSED,
+    POINT_FAILED, /* a check failed, or the world blew up */
     POINT_BROKEN, /* it could not be run to its end, and has no summaries */
 } PointState;
 
@@ -102,32 +108,32 @@ typedef struct {
 
 typedef struct {
     const Sweep *sweep;
-    const Scene *scene; /* without the sweep */
+    const Scene *scene; /* as it is written, without the swept values */
     const PointResult *points;
 } SweepResults;
 
 static inline bool point_has_summaries(const PointResult *point) {
-    return point->state == POINT_HELD || point->state == POINT_FAILED;
+    return point->state == POINT_PASSED || point->state == POINT_FAILED;
 }
 
-/* tables.c */
+/* The results as a table for people and as CSV, in tables.c. */
 void sweep_write_table(Text *out, const SweepResults *results);
 void sweep_write_csv(Text *out, const SweepResults *results);
 
-/* charts.c: one for each readout, or else of the energy. Release their arena. */
+/* One chart for each readout, or one of the energy if there is none. Free their arena. */
 Charts sweep_charts(const SweepResults *results);
 
-/* agree.c */
+/* The verdict of --agree, in agree.c. */
 
-/* As typed, 1.1 is within 0.1 of 1. A tolerance of 0 asks for the very same number. */
+/* This allows for rounding, so that 1.1 is within 0.1 of 1. A tolerance of 0 allows for none. */
 static inline bool is_too_far_above(double high, double low, double within) {
     return high - low > within + (within > 0 ? DBL_EPSILON * max_of(fabs(high), fabs(low)) : 0);
 }
 
 /* The point whose lane is the first to differ from the first point's, or 0 if none does. */
 size_t sweep_first_mismatch(const SweepResults *results, int lane);
-/* Whether a lane is alike at every point: at every tick, and with a tolerance in its final readouts
- * too. Adds the reason for either answer. */
+/* Whether a lane is the same at every point: at every tick, and with a tolerance also in its final
+ * readouts. Either way, a sentence that explains the answer is added to `reason`. */
 bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason);
 
 #endif

@@ -1,4 +1,5 @@
-/* A headless run of all scenes that the command line names, each at every point of --sweep. */
+/* Runs all scenes of a headless command line, in parallel. With --sweep, each scene runs at every
+ * point of the sweep, and the results go into tables and charts. */
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -9,22 +10,21 @@
 
 #define HEADLESS_SCENE "bounce"
 
-/* Runs a scene at each point of the sweep, and reports on them together. Without --sweep there is
- * one point, for --table. */
-
-/* Of --screen's rows, a chart's labels take about so many. */
+/* A chart's title and labels take about CHART_LABEL_ROWS of the screen's rows. */
 enum { CHART_LABEL_ROWS = 9, LEAST_CHART_ROWS = 9 };
 
+/* One scene's sweep. --table without --sweep is a sweep with a single point. */
 typedef struct {
     App *app;
     int listing;
-    Scene *scene; /* without the sweep */
+    Scene *scene; /* as it is written, without the swept values */
     PointResult *points;
     StateLog *states; /* for --agree */
-    size_t first_job; /* the point that the jobs count from */
-} Sweeping;
+    size_t first_job; /* the index of the point that job 0 runs */
+} SweepRun;
 
-/* Messages name their point at the end, since editors look for a file's name at the start. */
+/* Adds the point to each message. It goes at the end, because editors look for a file's name at the
+ * start. */
 static void name_point(Text *messages, const SweepPoint *point) {
     Text named = {0};
     Text name = {0};
@@ -43,50 +43,51 @@ static void name_point(Text *messages, const SweepPoint *point) {
     *messages = named;
 }
 
-/* Its warnings have been given once, for the scene without the sweep. */
-static Scene *load_point(const Sweeping *sweeping, const SweepPoint *point) {
-    App *const app = sweeping->app;
+/* Loads the scene with this point's values. Warnings are dropped, since they were shown when the
+ * scene was first loaded. */
+static Scene *load_point(const SweepRun *sweep_run, const SweepPoint *point) {
+    App *const app = sweep_run->app;
     const SceneExtras usual = app->extras;
     Diagnostics diagnostics = {0};
     sweep_set_options(point, &app->extras, &app->options.arena);
     Scene *const scene =
-        app_load_scene(app, &app->catalog.origins.items[sweeping->listing], &diagnostics);
+        app_load_scene(app, &app->catalog.origins.items[sweep_run->listing], &diagnostics);
     app->extras = usual;
     if (scene) {
         sweep_set_variables(point, scene);
     } else {
         text_add(&app->report.messages.text, text_string(&diagnostics.text));
-        report_bad_scene(&app->report, sweeping->scene->file);
+        report_bad_scene(&app->report, sweep_run->scene->file);
     }
     diagnostics_free(&diagnostics);
     return scene;
 }
 
-static bool run_at(const Sweeping *sweeping, size_t index, const SweepPoint *point,
+static bool run_at(const SweepRun *sweep_run, size_t index, const SweepPoint *point,
                    PointResult *outcome) {
-    Scene *const scene = load_point(sweeping, point);
-    if (sweeping->states) {
-        state_log_begin(sweeping->states, index == 0);
+    Scene *const scene = load_point(sweep_run, point);
+    if (sweep_run->states) {
+        state_log_begin(sweep_run->states, index == 0);
     }
-    const bool has_ended = scene && headless_run(sweeping->app, scene, sweeping->listing,
-                                                 sweeping->states, outcome->lanes);
-    for (int lane = 0; lane < MAX_LANES && sweeping->states; lane++) {
-        outcome->mismatches[lane] = state_log_mismatch(sweeping->states, lane);
+    const bool has_ended = scene && headless_run(sweep_run->app, scene, sweep_run->listing,
+                                                 sweep_run->states, outcome->lanes);
+    for (int lane = 0; lane < MAX_LANES && sweep_run->states; lane++) {
+        outcome->mismatches[lane] = state_log_mismatch(sweep_run->states, lane);
     }
     return has_ended;
 }
 
 static void run_point(void *context, size_t job, Text *result) {
-    const Sweeping *const sweeping = context;
-    Report *const report = &sweeping->app->report;
-    const size_t index = sweeping->first_job + job;
+    const SweepRun *const sweep_run = context;
+    Report *const report = &sweep_run->app->report;
+    const size_t index = sweep_run->first_job + job;
     const SweepPoint point = sweep_point(&report->options->sweep, index);
     const Status before = report->status;
     PointResult outcome = {.state = POINT_BROKEN};
-    report->status = STATUS_HELD;
+    report->status = STATUS_OK;
     report->point = point.sweep->key_count > 0 ? &point : NULL;
-    if (run_at(sweeping, index, &point, &outcome)) {
-        outcome.state = report->status == STATUS_HELD ? POINT_HELD : POINT_FAILED;
+    if (run_at(sweep_run, index, &point, &outcome)) {
+        outcome.state = report->status == STATUS_OK ? POINT_PASSED : POINT_FAILED;
     } else if (signals_ending() != 0) {
         outcome.state = POINT_NOT_RUN;
     }
@@ -97,38 +98,38 @@ static void run_point(void *context, size_t job, Text *result) {
 }
 
 static void take_point(void *context, size_t job, const Text *result, const char *cause) {
-    const Sweeping *const sweeping = context;
-    const size_t index = sweeping->first_job + job;
-    Report *const report = &sweeping->app->report;
-    PointResult *const outcome = &sweeping->points[index];
+    const SweepRun *const sweep_run = context;
+    const size_t index = sweep_run->first_job + job;
+    Report *const report = &sweep_run->app->report;
+    PointResult *const outcome = &sweep_run->points[index];
     if (result) {
         memcpy(outcome, result->bytes, sizeof *outcome);
     } else {
         const SweepPoint point = sweep_point(&report->options->sweep, index);
         outcome->state = POINT_BROKEN;
         report->point = &point;
-        report_death(report, sweeping->scene->file, cause);
+        report_death(report, sweep_run->scene->file, cause);
         name_point(&report->messages.text, &point);
         report->point = NULL;
     }
 }
 
-/* Only a digest of each state was kept. So the two points run again, unreported, up to the moment
- * at which they differ. */
-static void find_differing_value(const Sweeping *sweeping, const SweepResults *results, int lane) {
+/* Without --within, only a hash of each state was kept. To name the value that differs, this runs
+ * the two points again up to that moment, and discards their reports. */
+static void find_differing_value(const SweepRun *sweep_run, const SweepResults *results, int lane) {
     const size_t pair[] = {0, sweep_first_mismatch(results, lane)};
-    Mismatch *const mismatch = &sweeping->points[pair[1]].mismatches[lane];
+    Mismatch *const mismatch = &sweep_run->points[pair[1]].mismatches[lane];
     if (!mismatch->is_found || *mismatch->what) {
         return;
     }
-    Report *const report = &sweeping->app->report;
+    Report *const report = &sweep_run->app->report;
     const Report kept = *report;
     PointResult again = {0};
-    state_log_examine(sweeping->states, lane, mismatch->position);
+    state_log_examine(sweep_run->states, lane, mismatch->position);
     for (size_t i = 0; i < COUNT_OF(pair); i++) {
         const SweepPoint point = sweep_point(results->sweep, pair[i]);
         *report = (Report){.options = kept.options, .point = &point};
-        run_at(sweeping, pair[i], &point, &again);
+        run_at(sweep_run, pair[i], &point, &again);
         text_free(&report->out);
         diagnostics_free(&report->messages);
     }
@@ -201,7 +202,7 @@ static void show_sweep(Report *report, const SweepResults *results) {
         Text svg = {0};
         export_charts(&svg, &charts, options->cols, options->rows,
                       figures_theme(options, results->scene));
-        outputs_hold_bytes(report, options->svg, &svg);
+        outputs_write_pending(report, options->svg, &svg);
     }
     arena_free(&charts.arena);
 }
@@ -214,11 +215,11 @@ static bool any_has_summaries(const SweepResults *results) {
     return any;
 }
 
-/* Where no point came to its end, there is nothing to write. */
-static void conclude(const Sweeping *sweeping) {
-    Report *const report = &sweeping->app->report;
+/* Writes the tables and charts, unless no point ran to its end, and then the result of --agree. */
+static void report_sweep(const SweepRun *sweep_run) {
+    Report *const report = &sweep_run->app->report;
     const Options *const options = report->options;
-    const SweepResults results = {&options->sweep, sweeping->scene, sweeping->points};
+    const SweepResults results = {&options->sweep, sweep_run->scene, sweep_run->points};
     const bool has_results = any_has_summaries(&results);
     if (has_results && options->swept.count > 0) {
         show_sweep(report, &results);
@@ -226,55 +227,55 @@ static void conclude(const Sweeping *sweeping) {
     if (has_results && options->table) {
         Text csv = {0};
         sweep_write_csv(&csv, &results);
-        outputs_hold_bytes(report, options->table, &csv);
+        outputs_write_pending(report, options->table, &csv);
     }
     report_flush(report);
-    for (int i = 0; options->agree && signals_ending() == 0 && i < sweeping->scene->lane_count;
+    for (int i = 0; options->agree && signals_ending() == 0 && i < sweep_run->scene->lane_count;
          i++) {
-        find_differing_value(sweeping, &results, i);
+        find_differing_value(sweep_run, &results, i);
         report_agreement(report, &results, i);
     }
 }
 
 /* Under --agree the first point runs alone, since the others are compared with it. */
-static void run_points(Sweeping *sweeping, size_t count) {
-    Report *const report = &sweeping->app->report;
+static void run_points(SweepRun *sweep_run, size_t count) {
+    Report *const report = &sweep_run->app->report;
     const Options *const options = report->options;
     if (options->agree) {
-        sweeping->states = state_log_create(&options->sweep, sweeping->scene, options->within);
-        jobs_run(&(Jobs){1, "points", sweeping, run_point, take_point}, report);
-        sweeping->first_job = 1;
+        sweep_run->states = state_log_create(&options->sweep, sweep_run->scene, options->within);
+        jobs_run(&(Jobs){1, "points", sweep_run, run_point, take_point}, report);
+        sweep_run->first_job = 1;
     }
     if (signals_ending() == 0) {
-        jobs_run(&(Jobs){count - sweeping->first_job, "points", sweeping, run_point, take_point},
+        jobs_run(&(Jobs){count - sweep_run->first_job, "points", sweep_run, run_point, take_point},
                  report);
     }
 }
 
-/* The same at each point of --sweep, and then --agree, --table and the chart. */
+/* Runs one scene at each point of the sweep, and reports on them together. */
 static void sweep_scene(App *app, int listing) {
     const Options *const options = &app->options;
     Diagnostics *const messages = &app->report.messages;
     SceneOrigin *const origin = &app->catalog.origins.items[listing];
     const size_t count = sweep_point_count(&options->sweep);
     origin->is_read_once = true;
-    Sweeping sweeping = {app, listing, app_load_scene(app, origin, messages),
-                         .points = memory_alloc(count, sizeof(PointResult))};
-    if (sweeping.scene &&
-        sweep_fits_scene(&options->sweep, sweeping.scene, &options->presses, messages) &&
-        outputs_are_possible(options, messages)) {
-        run_points(&sweeping, count);
-        conclude(&sweeping);
+    SweepRun sweep_run = {app, listing, app_load_scene(app, origin, messages),
+                          .points = memory_alloc(count, sizeof(PointResult))};
+    if (sweep_run.scene &&
+        sweep_fits_scene(&options->sweep, sweep_run.scene, &options->presses, messages) &&
+        outputs_can_be_written(options, messages)) {
+        run_points(&sweep_run, count);
+        report_sweep(&sweep_run);
     } else {
         report_bad_scene(&app->report, origin->name);
     }
-    state_log_destroy(sweeping.states);
-    scene_destroy(sweeping.scene);
+    state_log_destroy(sweep_run.states);
+    scene_destroy(sweep_run.scene);
     text_free(&origin->kept);
-    free(sweeping.points);
+    free(sweep_run.points);
 }
 
-/* A headless run of all scenes that the command line names. */
+/* Without a sweep, each scene is one job. */
 
 static void run_scene(void *context, size_t index, Text *result) {
     App *const app = context;

@@ -1,4 +1,5 @@
-/* --mark: grades each program, and then reports on the class. */
+/* --mark: grades each program, and writes the results as one loop's report, a class's table, JSON
+ * or CSV. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,11 +10,10 @@
 #include "ticklab/text/csv.h"
 #include "ticklab/text/json.h"
 
-/* Marks as text: one loop's report, a class's table, JSON and CSV. */
-
 enum { LINE_COLS = 79, LABEL_COLS = 12 };
 
-/* A steady runner and a jumper, with the timeline on show. */
+/* The scene for a report's "watch it" command: a steady runner and a jumper, with the timeline
+ * shown. */
 static const char WATCHING_SCENE[] = "track";
 
 /* Lists mistakes for a script to read, with `quote` around each name. */
@@ -58,6 +58,7 @@ static void add_label(Text *out, const char *margin, const char *label) {
     text_format(out, "%s  %-*s", margin, LABEL_COLS - 2, label);
 }
 
+/* Wraps the text at spaces. Only the first line has the label. */
 static void add_paragraph(Text *out, const char *margin, const char *label, const char *text) {
     for (; *text; label = "") {
         size_t length = strlen(text);
@@ -104,8 +105,8 @@ static void add_finding(Text *out, const Marks *marks, Mistake mistake, const ch
     text_add(out, "\n");
 }
 
-/* Its line on where the loop kept time. */
-static void sheet_write_range(Text *out, const Marks *marks, const char *margin) {
+/* The line that says at which frame rates and timescales the loop kept time. */
+static void write_range(Text *out, const Marks *marks, const char *margin) {
     const KeptTime *const kept = &marks->kept;
     if (kept->min_fps == 0) {
         text_format(out,
@@ -124,7 +125,7 @@ static void sheet_write_range(Text *out, const Marks *marks, const char *margin)
 }
 
 /* Each line begins with `margin`. */
-static void sheet_write_report(Text *out, const Marks *marks, const char *margin) {
+static void write_report(Text *out, const Marks *marks, const char *margin) {
     static const char *const grades[] = {
         [GRADE_HIDDEN] = "-", [GRADE_RIGHT] = "ok", [GRADE_WRONG] = "WRONG"};
     text_add(out, margin);
@@ -136,7 +137,7 @@ static void sheet_write_report(Text *out, const Marks *marks, const char *margin
         add_found(out, marks, part);
         text_add(out, "\n");
     }
-    sheet_write_range(out, marks, margin);
+    write_range(out, marks, margin);
     for (Mistake mistake = 0; mistake < MISTAKE_COUNT; mistake++) {
         if (marks->found & MISTAKE_BIT(mistake)) {
             add_finding(out, marks, mistake, margin);
@@ -166,7 +167,7 @@ static void add_class_row(Text *out, const Marks *marks, int cols) {
     text_add(out, "\n");
 }
 
-/* What to teach again: the commonest first. */
+/* How many loops made each mistake, the commonest first. */
 static void add_tally(Text *out, const Marks *all, size_t count) {
     size_t loops[MISTAKE_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -184,7 +185,7 @@ static void add_tally(Text *out, const Marks *all, size_t count) {
     }
 }
 
-static void sheet_write_class(Text *out, const Marks *all, size_t count) {
+static void write_class_table(Text *out, const Marks *all, size_t count) {
     int cols = (int)strlen("loop");
     size_t right = 0;
     for (size_t i = 0; i < count; i++) {
@@ -201,7 +202,7 @@ static void sheet_write_class(Text *out, const Marks *all, size_t count) {
     add_tally(out, all, count);
 }
 
-static void sheet_write_json(Text *out, const Marks *marks) {
+static void write_json(Text *out, const Marks *marks) {
     text_add(out, "{");
     json_add_string(out, "loop", marks->command);
     json_add_number(out, "score", marks_are_given(marks) ? marks_score(marks) : (double)NAN);
@@ -242,7 +243,7 @@ static void add_csv_row(Text *out, const Marks *marks) {
     text_add(out, "\n");
 }
 
-static void sheet_write_csv(Text *out, const Marks *all, size_t count) {
+static void write_csv(Text *out, const Marks *all, size_t count) {
     text_add(out, "loop,score,findings");
     for (LoopPart part = 0; part < PART_COUNT; part++) {
         text_format(out, ",%s", loop_part_info(part)->name);
@@ -257,32 +258,32 @@ static void sheet_write_csv(Text *out, const Marks *all, size_t count) {
     }
 }
 
-/* --mark: each program, and then the class. */
+/* Running the programs. */
 
 typedef struct {
     Report *report;
-    Marks *all; /* without their texts, but for the error */
+    Marks *all; /* one for each program; of their texts, only `error` is filled in */
 } Class;
 
 static void report_marks(Report *report, const Marks *marks) {
     const Options *const options = report->options;
     const bool is_marked = marks_are_given(marks);
     const bool is_right = marks_pass(marks);
-    report_raise(report, is_right ? STATUS_HELD : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT);
+    report_raise(report, is_right ? STATUS_OK : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT);
     report_tap_point(report, is_right, marks->command, is_marked ? "" : " could not be marked",
                      NULL);
     if (!is_marked) {
         diagnostics_error(&report->messages, (Place){.file = marks->command}, "%s",
                           text_string(&marks->error));
-        text_add(&report->messages.text, text_string(&marks->last_words));
+        text_add(&report->messages.text, text_string(&marks->last_output));
     }
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
-        sheet_write_json(&report->out, marks);
+        write_json(&report->out, marks);
     } else if (is_marked && options->tap && marks->found == 0) {
-        sheet_write_range(&report->out, marks, "# ");
+        write_range(&report->out, marks, "# ");
     } else if (is_marked && (options->tap || options->marked.count == 1)) {
-        sheet_write_report(&report->out, marks, options->tap ? "# " : "");
+        write_report(&report->out, marks, options->tap ? "# " : "");
     }
 }
 
@@ -320,18 +321,18 @@ static void report_class(Report *report, const Marks *all) {
     const Options *const options = report->options;
     const size_t count = options->marked.count;
     if (count > 1 && options->is_for_people) {
-        sheet_write_class(&report->out, all, count);
+        write_class_table(&report->out, all, count);
     }
     if (options->table) {
         Text csv = {0};
-        sheet_write_csv(&csv, all, count);
-        outputs_hold_bytes(report, options->table, &csv);
+        write_csv(&csv, all, count);
+        outputs_write_pending(report, options->table, &csv);
     }
 }
 
 void marking_main(App *app) {
     const size_t count = app->options.marked.count;
-    if (!outputs_are_possible(&app->options, &app->report.messages)) {
+    if (!outputs_can_be_written(&app->options, &app->report.messages)) {
         report_bad_scene(&app->report, "the marking");
         return;
     }

@@ -1,4 +1,5 @@
-/* Runs on a simulated clock: time jumps from key to key, and then to the end. */
+/* Runs one scene without a terminal. The clock is simulated: it jumps to each key of --keys, and
+ * then to the end. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -14,8 +15,8 @@ typedef struct {
     Viewer *viewer;
     StateLog *states; /* may be NULL */
     bool has_quit;
-    int restarts;                    /* by the scene, since the last key */
-    int64_t empty_frames[MAX_LANES]; /* in a row, whose length the loop read as 0 */
+    int restarts;                    /* how often the scene restarted itself after the last key */
+    int64_t empty_frames[MAX_LANES]; /* consecutive frames whose length the loop read as 0 */
     Progress progress;
     Figures figures;
     Canvas canvas;
@@ -47,10 +48,10 @@ static const Canvas *draw_figure(Headless *headless) {
     return draw(headless, headless->run.app->options.no_color ? DEPTH_MONO : DEPTH_SHADES);
 }
 
-/* A scene that goes on to another one ends here, as if it had quit. */
+/* A scene that asks to open another scene ends here, as if it had quit. */
 static bool may_go_on(Headless *headless) {
     headless->has_quit = headless->has_quit || viewer_has_request(headless->viewer);
-    return !headless->has_quit && signals_ending() == 0 && run_outputs_are_sound(&headless->run);
+    return !headless->has_quit && signals_ending() == 0 && run_logs_are_ok(&headless->run);
 }
 
 static void sample_state(Headless *headless, const Lane *lane) {
@@ -59,7 +60,8 @@ static void sample_state(Headless *headless, const Lane *lane) {
     }
 }
 
-/* Time stops for each screen of a clip. The viewer is not told, so the run stays the same. */
+/* Advances the sim by one call, but never past the time of the clip's next screen. Stopping for a
+ * screen does not update the viewer, so that --clip cannot change the run. */
 static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
     SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
@@ -79,7 +81,7 @@ static SimNews advance(Headless *headless, RealTime until) {
     return news;
 }
 
-/* Returns false if the run ends before the last of them. */
+/* Runs up to each key of --keys and presses it. Returns false if the run ends first. */
 static bool press_keys(Headless *headless) {
     Run *const run = &headless->run;
     for (const TimedPress *press = NULL; (press = run_due_press(run, END_OF_TIME));) {
@@ -95,7 +97,7 @@ static bool press_keys(Headless *headless) {
     return true;
 }
 
-/* Once no key is left: why the run cannot reach its end, or NULL while it still may. */
+/* Called after the last key. Returns why the run can never end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const Sim *const sim = headless->run.sim;
     if (sim->options.request.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||

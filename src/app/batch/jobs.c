@@ -1,3 +1,4 @@
+/* The pool of worker processes, and the line that shows a long run's progress. */
 #include "jobs.h"
 
 #include <errno.h>
@@ -42,29 +43,30 @@ void progress_erase(Progress *progress) {
 
 enum { POLL_MILLISECONDS = 100, READ_CHUNK = 16 << 10 };
 
-/* What a worker sends: this, and then the three texts. */
+/* A worker sends this header down its pipe, followed by the three texts. */
 typedef struct {
     Status status;
     size_t out, messages, result; /* their lengths */
-} Receipt;
+} OutputHeader;
 
+/* What has been received from one job's worker. */
 typedef struct {
     Text bytes;
     bool is_done;
-    int error, signal; /* why it could not start, or what ended it; mostly 0 */
-} Parcel;
+    int error, signal; /* the errno if it could not start; the signal if one killed it */
+} JobOutput;
 
 typedef struct {
     pid_t pid;
     size_t job;
 } Worker;
 
-/* A worker and its pipe have the same index. */
+/* workers[i] writes to pipes[i]. They are two arrays because poll needs the second. */
 typedef struct {
     const Jobs *jobs;
     Report *report;
-    Parcel *parcels;
-    size_t started, done, taken;
+    JobOutput *outputs;
+    size_t started, done, taken; /* counts of jobs */
     ARRAY_OF(Worker) workers;
     ARRAY_OF(struct pollfd) pipes;
     bool has_passed_signal;
@@ -73,8 +75,9 @@ typedef struct {
 
 static pid_t pool_pid; /* for the handler */
 
-/* A pool that gets SIGKILL cannot end its workers, so each looks for it once a second. */
-static void mind_the_pool(int number) {
+/* A parent that gets SIGKILL cannot end its workers, so each checks once a second that its parent
+ * is still there. */
+static void exit_if_orphaned(int number) {
     (void)number;
     if (getppid() != pool_pid) {
         _exit(STATUS_BAD_INPUT);
@@ -86,8 +89,9 @@ static void send_report(int pipe_end, const Report *report, const Text *result) 
     const Text *const texts[] = {&report->out, &report->messages.text, result};
     FILE *const stream = fdopen(pipe_end, "w");
     if (stream) {
-        fwrite(&(Receipt){report->status, texts[0]->length, texts[1]->length, texts[2]->length},
-               sizeof(Receipt), 1, stream);
+        fwrite(
+            &(OutputHeader){report->status, texts[0]->length, texts[1]->length, texts[2]->length},
+            sizeof(OutputHeader), 1, stream);
         for (size_t i = 0; i < COUNT_OF(texts); i++) {
             fwrite(text_string(texts[i]), 1, texts[i]->length, stream);
         }
@@ -95,11 +99,11 @@ static void send_report(int pipe_end, const Report *report, const Text *result) 
     }
 }
 
-static _Noreturn void be_worker(const Pool *pool, int pipe_end) {
+static _Noreturn void run_worker(const Pool *pool, int pipe_end) {
     for (size_t i = 0; i < pool->pipes.count; i++) {
         close(pool->pipes.items[i].fd);
     }
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = mind_the_pool, .sa_flags = SA_RESTART},
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_if_orphaned, .sa_flags = SA_RESTART},
               NULL);
     alarm(1);
     *pool->report = (Report){.options = pool->report->options, .in_worker = true};
@@ -120,7 +124,7 @@ static int start_worker(Pool *pool) {
     const int error = errno;
     if (pid == 0) {
         close(ends[0]);
-        be_worker(pool, ends[1]);
+        run_worker(pool, ends[1]);
     }
     close(ends[1]);
     if (pid < 0) {
@@ -136,7 +140,7 @@ static bool wants_more(const Pool *pool) {
     return pool->started < pool->jobs->count && signals_ending() == 0 && !ferror(stdout);
 }
 
-/* Where the system has no room for another worker, the job waits for one to end. */
+/* If the system refuses another process, the job waits until a running worker has ended. */
 static void start_workers(Pool *pool) {
     const int64_t asked = pool->report->options->jobs;
     const int64_t most = asked > 0 ? asked : int64_max(1, sysconf(_SC_NPROCESSORS_ONLN));
@@ -146,29 +150,30 @@ static void start_workers(Pool *pool) {
             return;
         }
         pool->done += error != 0;
-        pool->parcels[pool->started++] = (Parcel){.is_done = error != 0, .error = error};
+        pool->outputs[pool->started++] = (JobOutput){.is_done = error != 0, .error = error};
     }
 }
 
-static void hear_worker(Pool *pool, size_t index) {
-    Parcel *const parcel = &pool->parcels[pool->workers.items[index].job];
+static void read_from_worker(Pool *pool, size_t index) {
+    JobOutput *const output = &pool->outputs[pool->workers.items[index].job];
     char chunk[READ_CHUNK];
     const ssize_t count = read(pool->pipes.items[index].fd, chunk, sizeof chunk);
     if (count > 0) {
-        text_add_bytes(&parcel->bytes, chunk, (size_t)count);
+        text_add_bytes(&output->bytes, chunk, (size_t)count);
         return;
     }
     int status = 0;
     close(pool->pipes.items[index].fd);
     waitpid(pool->workers.items[index].pid, &status, 0);
-    parcel->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    parcel->is_done = true;
+    output->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    output->is_done = true;
     pool->done++;
     pool->workers.items[index] = pool->workers.items[--pool->workers.count];
     pool->pipes.items[index] = pool->pipes.items[--pool->pipes.count];
 }
 
-/* A terminal signals the workers too, but `kill` does not. */
+/* A terminal sends Ctrl-C to the workers too, but `kill` reaches only the parent, which passes the
+ * signal on. */
 static void wait_for_workers(Pool *pool) {
     if (signals_ending() != 0 && !pool->has_passed_signal) {
         pool->has_passed_signal = true;
@@ -180,37 +185,37 @@ static void wait_for_workers(Pool *pool) {
         poll(pool->pipes.items, (nfds_t)pool->pipes.count, POLL_MILLISECONDS) > 0) {
         for (size_t i = pool->pipes.count; i-- > 0;) {
             if (pool->pipes.items[i].revents != 0) {
-                hear_worker(pool, i);
+                read_from_worker(pool, i);
             }
         }
     }
 }
 
-/* Returns false if it is not whole. */
+/* Adds a worker's output to the report and to `result`. Returns false if it is incomplete. */
 static bool unpack(const Text *bytes, Report *report, Text *result) {
-    Receipt receipt;
-    if (bytes->length < sizeof receipt) {
+    OutputHeader header;
+    if (bytes->length < sizeof header) {
         return false;
     }
-    memcpy(&receipt, bytes->bytes, sizeof receipt);
-    if (bytes->length != sizeof receipt + receipt.out + receipt.messages + receipt.result) {
+    memcpy(&header, bytes->bytes, sizeof header);
+    if (bytes->length != sizeof header + header.out + header.messages + header.result) {
         return false;
     }
-    const char *const out = bytes->bytes + sizeof receipt;
-    report_raise(report, receipt.status);
-    text_add_bytes(&report->out, out, receipt.out);
-    text_add_bytes(&report->messages.text, out + receipt.out, receipt.messages);
-    text_add_bytes(result, out + receipt.out + receipt.messages, receipt.result);
+    const char *const out = bytes->bytes + sizeof header;
+    report_raise(report, header.status);
+    text_add_bytes(&report->out, out, header.out);
+    text_add_bytes(&report->messages.text, out + header.out, header.messages);
+    text_add_bytes(result, out + header.out + header.messages, header.result);
     return true;
 }
 
-static void take_parcel(Pool *pool) {
-    Parcel *const parcel = &pool->parcels[pool->taken];
+static void take_output(Pool *pool) {
+    JobOutput *const output = &pool->outputs[pool->taken];
     Report *const report = pool->report;
     Text result = {0};
-    const bool is_whole = unpack(&parcel->bytes, report, &result);
-    const char *const cause = parcel->error != 0    ? strerror(parcel->error)
-                              : parcel->signal != 0 ? strsignal(parcel->signal)
+    const bool is_whole = unpack(&output->bytes, report, &result);
+    const char *const cause = output->error != 0    ? strerror(output->error)
+                              : output->signal != 0 ? strsignal(output->signal)
                                                     : "out of memory";
     pool->jobs->take(pool->jobs->context, pool->taken++, is_whole ? &result : NULL, cause);
     if (report->out.length + report->messages.text.length > 0) {
@@ -218,7 +223,7 @@ static void take_parcel(Pool *pool) {
         report_flush(report);
     }
     text_free(&result);
-    text_free(&parcel->bytes);
+    text_free(&output->bytes);
 }
 
 static void show_progress(Pool *pool) {
@@ -229,22 +234,22 @@ static void show_progress(Pool *pool) {
 }
 
 static void run_pool(const Jobs *jobs, Report *report) {
-    Pool pool = {jobs, report, memory_alloc(jobs->count, sizeof(Parcel)),
+    Pool pool = {jobs, report, memory_alloc(jobs->count, sizeof(JobOutput)),
                  .progress = progress_start(true)};
     pool_pid = getpid();
     signals_catch_endings();
     while (wants_more(&pool) || pool.taken < pool.started) {
         start_workers(&pool);
         wait_for_workers(&pool);
-        while (pool.taken < pool.started && pool.parcels[pool.taken].is_done) {
-            take_parcel(&pool);
+        while (pool.taken < pool.started && pool.outputs[pool.taken].is_done) {
+            take_output(&pool);
         }
         if (progress_is_due(&pool.progress)) {
             show_progress(&pool);
         }
     }
     progress_erase(&pool.progress);
-    FREE_ALL(pool.parcels, pool.workers.items, pool.pipes.items);
+    FREE_ALL(pool.outputs, pool.workers.items, pool.pipes.items);
 }
 
 void jobs_run(const Jobs *jobs, Report *report) {

@@ -1,4 +1,5 @@
-/* What options mean together, and which do not go together. */
+/* What options mean together: the defaults that depend on other options, and the combinations that
+ * are refused. */
 #include <unistd.h>
 
 #include "app/files.h"
@@ -139,7 +140,7 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
 
-/* A capture joins the settings only once it has been read. */
+/* A capture is added to `settings` only when it is read, which is after these checks. */
 static SettingSet given_settings(const Options *options) {
     return options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
 }
@@ -182,6 +183,7 @@ static void check_update(const Options *options, Diagnostics *diagnostics) {
     report_clashes(clashes, checks->renews_hashes ? COUNT_OF(clashes) : 0, diagnostics);
 }
 
+/* In `--sweep frames=30 60` without quotes, the 60 would be taken for a scene. */
 static bool has_number_for_scene(const Options *options) {
     bool has = false;
     for (size_t i = 0; i < options->scenes.count; i++) {

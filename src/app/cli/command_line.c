@@ -1,11 +1,9 @@
-/* The table of options, which --help, completion and the parser all go by, and the parser. */
+/* The table of options and the parser. --help and the completion script use the same table. */
 #include <string.h>
 
 #include "app/files.h"
 #include "options.h"
 #include "ticklab/grade/grade.h"
-
-/* Each option's name, help and reader. --help, completion and the parser all go by this table. */
 
 static const Word GLYPHS[] = {
     {"ascii", GLYPHS_ASCII}, {"blocks", GLYPHS_BLOCKS}, {"braille", GLYPHS_BRAILLE}, {0}};
@@ -68,13 +66,13 @@ static const Option OPTIONS[] = {
             "what the picture is made of (ascii)"),
      .key.words = GLYPHS},
     {OPTION("background", "dark|light|auto", background, field_choice,
-            "the terminal's, for the colours (auto)"),
+            "the background of your terminal (auto)"),
      .key.words = BACKGROUNDS},
     {OPTION("no-color", NULL, no_color, NULL, "use no colour")},
-    {OPTION("max-fps", "N|off", max_fps, field_max_fps, "most frames drawn a second (120)"),
+    {OPTION("max-fps", "N|off", max_fps, field_max_fps, "draw at most N frames a second (120)"),
      .key.range = RANGE_ANY},
     {OPTION("tour", NULL, tour, NULL, "play the scenes in turn until a key is pressed")},
-    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no files, and limits")},
+    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no file access, limited load")},
     {OPTION("idle", "TIME|off", idle, field_idle,
             "end after this long without a key (kiosk: 900)")},
 
@@ -85,7 +83,8 @@ static const Option OPTIONS[] = {
     {OPTION("seconds", "S", seconds, field_real_time, "stop after S real seconds")},
     {OPTION("keys", "TIME=ACTION,...", presses, field_presses,
             "press keys at real times: 1s=pause,2s=pause")},
-    {OPTION("expect", "FILE", expect_files, NULL, "more `expect` lines"), .repeats = true},
+    {OPTION("expect", "FILE", expect_files, NULL, "also make the checks in that file"),
+     .repeats = true},
     {OPTION("compare", "FILE", compare, NULL, "compare the run with a saved CSV log")},
     {OPTION("within", "TOL", within, field_number, "the tolerance of --compare (0) or --agree"),
      .key.range = {0, DBL_MAX}},
@@ -98,28 +97,29 @@ static const Option OPTIONS[] = {
     {OPTION("column", "NAME", capture_options.column, NULL, "the column that holds the times"),
      .heading = "Reading a capture (--frames @FILE)"},
     {OPTION("unit", "s|ms|us|ns", capture_options.unit, field_choice,
-            "their unit (the format's, or ms)"),
+            "the unit of the times (from the format, or ms)"),
      .key.words = UNITS},
     {OPTION("stamps", NULL, capture_options.stamps, NULL, "each time is when a frame began")},
     {OPTION("lengths", NULL, capture_options.lengths, NULL, "each time is how long a frame took")},
     {OPTION("swap-chain", "WHICH", capture_options.swap_chain, NULL,
-            "which window to take, if it has several")},
+            "which window to use, if the capture has several")},
 
-    {OPTION("sweep", "'KEY=VALUES'", swept, NULL, "a run for each: 'frames=30 60' or hz=10..60:10"),
+    {OPTION("sweep", "'KEY=VALUES'", swept, NULL,
+            "a run for each value: 'frames=30 60', hz=10..60:10"),
      .heading = "Many runs", .repeats = true},
-    {OPTION("agree", NULL, agree, NULL, "fail unless all points are alike at every tick")},
-    {OPTION("jobs", "N", jobs, field_count, "how many run at once (one a processor)"),
+    {OPTION("agree", NULL, agree, NULL, "fail unless all runs are the same at every tick")},
+    {OPTION("jobs", "N", jobs, field_count, "how many runs go in parallel (one per processor)"),
      .key.range = {1, 1024}},
 
     {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane"),
      .heading = "Your own loop"},
-    {OPTION("mark", "COMMAND", marked, NULL, "name what is wrong with its loop; repeatable"),
+    {OPTION("mark", "COMMAND", marked, NULL, "grade that program's loop; may be repeated"),
      .repeats = true},
     {OPTION("min-fps", "N", min_fps, field_number,
-            "a marked loop must keep time down to this (30)"),
+            "a marked loop must keep time down to N fps (30)"),
      .key.range = {1, 1000}},
     {OPTION("waive", "NAME,...", waived, field_mistakes,
-            "findings that do not fail a marked loop")},
+            "mistakes that do not fail a marked loop")},
 
     {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},
@@ -321,7 +321,8 @@ static void check_csv_name(const char *path, const char *title, Diagnostics *dia
     }
 }
 
-/* An output whose name is left out takes the scene's, and would replace it. */
+/* In `--svg my.scene` the output's name was forgotten, and the scene would be overwritten. Such
+ * names are refused. */
 static void check_output_names(const Options *options, Diagnostics *diagnostics) {
     const char *const svg = options->svg;
     const char *const dot = svg ? strrchr(svg, '.') : NULL;

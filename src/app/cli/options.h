@@ -1,4 +1,4 @@
-/* The command line. */
+/* The command line: its options, and what follows from them. */
 #ifndef APP_CLI_OPTIONS_H
 #define APP_CLI_OPTIONS_H
 
@@ -25,7 +25,7 @@ typedef struct {
     Sweep sweep;     /* what `swept` says */
     int64_t jobs;    /* 0 if it is not given */
     double min_fps;  /* 0 if it is not given */
-    uint32_t waived; /* as in Exercise */
+    uint32_t waived; /* a MistakeSet */
     const char *loop, *table, *svg, *clip;
     SettingChanges settings;
     const char *capture;
@@ -61,16 +61,18 @@ typedef struct {
     bool takes_stdout;  /* an output goes to standard output, so the summary goes to stderr */
 } Options;
 
-/* Without `info.values` it is a flag, and without `read` its value is kept as it was typed. */
+/* A row of the table of options. If `key.info.values` is NULL, the option is a flag. If `key.read`
+ * is NULL, its value is stored as the string that was typed. */
 typedef struct {
     Key key;
     const char *heading; /* in --help, above this option; mostly NULL */
     bool repeats;        /* its member is a list of Strings */
-    bool is_setting;     /* in place of a member */
+    bool is_setting;     /* it sets `setting`, and has no member in Options */
     SettingId setting;
 } Option;
 
-/* The options, and then the settings that are options too. Returns false past the last. */
+/* Gives each option in turn, ending with the scene settings that are also options. Returns false
+ * past the last. */
 bool option_at(size_t index, Option *out);
 
 /* Reports every mistake and returns false. Call options_free either way. */

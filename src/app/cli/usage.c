@@ -1,3 +1,5 @@
+/* What the program prints about itself: --help, --version, --list, --print and the completion
+ * script. All of it comes from the tables that also drive the program. */
 #include <string.h>
 
 #include "app/builtin.h"
@@ -54,11 +56,9 @@ static void write_help(Text *out) {
         write_option(out, option.key.info.name, option.key.info.values, option.key.info.help);
     }
     write_names(out);
-    text_add(
-        out,
-        "\n\nExit status: 0 all was done and held; 1 a check failed, something was left undone,\n"
-        "runs differed or a loop has a finding; 2 bad usage, bad input or failed I/O.\n"
-        "In the program, ? shows the keys. The manual is ticklab(1).\n");
+    text_add(out, "\n\nExit status: 0 success; 1 a check failed, something was left undone, runs\n"
+                  "differed or a marked loop has a mistake; 2 bad usage, bad input or failed I/O.\n"
+                  "In the program, ? shows the keys. The manual is ticklab(1).\n");
 }
 
 static void write_version(Text *out) {
@@ -81,7 +81,8 @@ static void write_list(Text *out, const Catalog *catalog) {
     }
 }
 
-/* Among the alternatives of a value, those in lower case are literal. */
+/* Writes one option's case in the completion script. In a description such as "N|off", the words in
+ * lower case can be typed as they are, so those are offered. */
 static void write_choices_of(Text *out, const char *name, const char *value) {
     if (strcmp(value, "FILE") == 0) {
         text_format(out, "    --%s) files=yes ;;\n", name);

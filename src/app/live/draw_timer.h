@@ -1,17 +1,18 @@
-/* When a live run passes through its loop, draws and sleeps. Arithmetic only: no clock is read. */
+/* Decides when a live run wakes up, draws and sleeps. A pass is one round of the app's main loop,
+ * which may or may not draw. This is only arithmetic: the caller reads the clock. */
 #ifndef APP_LIVE_DRAW_TIMER_H
 #define APP_LIVE_DRAW_TIMER_H
 
 #include "ticklab/base/time.h"
 
 typedef struct {
-    RealTime pass_period, draw_period; /* 0: as often as can be */
+    RealTime pass_period, draw_period; /* 0: as often as possible */
     RealTime next_pass, next_draw;
-    RealTime last_draw, last_full_draw;
-    RealTime lively_until; /* for a while after input, even a paused screen is drawn in full */
-    RealTime window_start;
+    RealTime last_draw, last_full_draw; /* a full draw includes the instruments */
+    RealTime input_until;  /* until then, just after input, even a paused screen is fully drawn */
+    RealTime window_start; /* of the second in which `window_draws` are being counted */
     int window_draws;
-    double draw_rate;
+    double draw_rate; /* draws per second, in the last such window */
 } DrawTimer;
 
 /* `max_fps` may be infinite. */
@@ -25,13 +26,13 @@ void draw_timer_note_draw(DrawTimer *timer, RealTime now, bool with_instruments)
 /* When the pass after the one at `now` is due. */
 RealTime draw_timer_next_pass(DrawTimer *timer, RealTime now, bool still);
 
-/* Holds a process to a share of one processor. */
+/* Limits a kiosk's process to a quarter of one processor. */
 typedef struct {
     RealTime last_now, last_used;
     RealTime debt; /* processor time used beyond its share */
 } Throttle;
 
-/* Given the processor time used so far, returns how long to rest. */
+/* Given the processor time used so far, returns how long to sleep. */
 RealTime throttle_rest(Throttle *throttle, RealTime now, RealTime used);
 
 #endif

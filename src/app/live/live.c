@@ -1,17 +1,18 @@
-/* A run on a terminal: what it draws, each pass of its loop, and how it begins and ends. */
+/* A run on a terminal. Each pass of its main loop reads the clock, takes input, advances the sim,
+ * draws and sleeps. "The link" is the connection to the terminal, which may be slow. */
 #include <time.h>
 
 #include "session.h"
 
-/* What a live run draws: for the terminal, for a clip, and for the key that saves a picture. */
+/* Drawing. */
 
-static void live_fit_terminal(Live *live) {
+static void fit_terminal(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);
     viewer_resize(live->viewer, traits.cols, traits.rows);
 }
 
-/* Into `canvas`. */
-static void live_draw(Live *live, bool with_instruments) {
+/* Draws the screen into `live->canvas`. */
+static void draw_screen(Live *live, bool with_instruments) {
     const TerminalTraits traits = terminal_traits(live->terminal);
     const LinkReport link = terminal_link(live->terminal);
     const Display display = {
@@ -27,15 +28,16 @@ static void live_draw(Live *live, bool with_instruments) {
     viewer_draw(live->viewer, &display, &live->canvas);
 }
 
-/* Skips a frame that is not due, or that the link cannot take, and then returns false. */
-static bool live_present(Live *live, RealTime now) {
+/* Draws a frame and sends it to the terminal. Returns false without drawing if no frame is due or
+ * the link is busy. */
+static bool present(Live *live, RealTime now) {
     if (!draw_timer_wants_draw(&live->timer, now, sim_is_idle(live->run.sim)) ||
         !terminal_ready(live->terminal)) {
         return false;
     }
     const bool with_instruments = draw_timer_wants_instruments(
         &live->timer, now, terminal_link(live->terminal).low_bandwidth);
-    live_draw(live, with_instruments);
+    draw_screen(live, with_instruments);
     terminal_present(live->terminal, &live->canvas);
     if (now - live->opened >= figures_next_due(&live->figures)) {
         live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
@@ -45,41 +47,45 @@ static bool live_present(Live *live, RealTime now) {
     return true;
 }
 
-/* Before the viewer sees the event: if it is the key that saves a picture, this takes one, since
- * the scene runs on while the file's name is typed. */
-static void live_keep_picture_for(Live *live, const InputEvent *event) {
+/* The scene goes on running while the user types a picture's file name. So the picture is taken as
+ * soon as its key is pressed, before the viewer opens the prompt. */
+static void take_picture_if_asked(Live *live, const InputEvent *event) {
     if (event->kind == INPUT_KEY && action_for_key(event->key) == ACTION_SAVE_PICTURE &&
         !viewer_is_asking(live->viewer)) {
-        live_draw(live, true);
+        draw_screen(live, true);
         text_clear(&live->picture);
         export_svg(&live->picture, &live->canvas,
                    figures_theme(&live->app->options, live->run.scene));
     }
 }
 
-/* One pass of the loop on the real clock: read the clock, take input, advance, present, sleep. */
+/* The main loop. */
 
-/* How long a pass may keep the keys and the screen waiting. A longer frame goes on in the next. */
+/* The longest that a pass may keep the keys and the screen waiting. A frame that takes longer
+ * continues in the next pass. */
 #define PASS_BUDGET (40 * MILLISECOND)
-#define BUSY_LINK_NAP MILLISECOND
+#define BUSY_LINK_SLEEP MILLISECOND
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
     draw_timer_note_input(&live->timer, now);
     if (event->kind == INPUT_END) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
-        live_fit_terminal(live);
+        fit_terminal(live);
     } else {
         live->last_key = now;
         live->has_had_keys = true;
-        live_keep_picture_for(live, event);
+        take_picture_if_asked(live, event);
         viewer_handle(live->viewer, event, now - live->epoch);
     }
 }
 
-/* The clock is read first, so that a suspension is never in the reading without its event.
- * Keys after one that makes a request wait for it: they are meant for what it opens. A burst of
- * costly ones, such as rewinds, is spread over several passes. */
+/* The clock is read before the events. If the process was suspended before that reading, the resume
+ * event is then sure to be seen too.
+ *
+ * Reading stops at a key that makes a request, such as opening a scene, since the later keys are
+ * meant for the new scene. It also stops at the pass's budget, so that a burst of slow keys, such
+ * as rewinds, is spread over several passes. */
 static void read_clock_and_input(Live *live) {
     RealTime now = clock_now();
     InputEvent event;
@@ -100,11 +106,11 @@ static void read_clock_and_input(Live *live) {
 }
 
 static bool must_yield(Live *live) {
-    return viewer_has_request(live->viewer) || !run_outputs_are_sound(&live->run) ||
+    return viewer_has_request(live->viewer) || !run_logs_are_ok(&live->run) ||
            clock_now() - live->last_pass >= PASS_BUDGET;
 }
 
-/* Returns false if it had to yield before it got there, and so does catch_up. */
+/* Advances the sim to that time. Returns false if it had to stop early, to let the pass end. */
 static bool advance(Live *live, RealTime clock) {
     for (SimNews news; (news = sim_advance(live->run.sim, clock)).kind != LANE_WAITS;) {
         viewer_observe(live->viewer, news);
@@ -121,8 +127,12 @@ static bool advance(Live *live, RealTime clock) {
     return true;
 }
 
-/* A simulated machine's frames up to the time of one of --keys must not see it, so they run first.
- * The target stays until it is reached, or a slow lane on the real clock would starve the rest. */
+/* Presses the --keys that are due, and advances the sim to `clock`. Returns false if it had to stop
+ * early.
+ *
+ * On a simulated machine, the frames that end before a key's time must not see that key, so they
+ * run first. The target time does not move until it is reached. Otherwise a slow lane on the real
+ * clock would leave no time for the other lanes. */
 static bool catch_up(Live *live, RealTime clock) {
     Run *const run = &live->run;
     const bool is_simulated = run->sim->lanes[0].machine.is_simulated;
@@ -142,8 +152,8 @@ static bool catch_up(Live *live, RealTime clock) {
     return advance(live, live->target);
 }
 
-/* Input does not wake it, or a stream of keys would lift the limit. */
-static void keep_to_kiosk_share(Live *live) {
+/* Input does not interrupt this sleep, or a stream of keys would defeat the limit. */
+static void throttle_kiosk(Live *live) {
     struct timespec used;
     if (live->app->options.kiosk && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) == 0) {
         const RealTime rest =
@@ -154,7 +164,7 @@ static void keep_to_kiosk_share(Live *live) {
     }
 }
 
-static void mind_idleness(Live *live, RealTime now) {
+static void check_idle_time(Live *live, RealTime now) {
     const Options *const options = &live->app->options;
     if (now - live->last_key < options->idle || viewer_is_touring(live->viewer)) {
         return;
@@ -174,14 +184,13 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime due = sim_next_due(live->run.sim);
     RealTime deadline =
         draw_timer_next_pass(&live->timer, live->last_pass, sim_is_idle(live->run.sim));
-    if (live->timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_NAP) {
-        deadline = now + BUSY_LINK_NAP;
+    if (live->timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_SLEEP) {
+        deadline = now + BUSY_LINK_SLEEP;
     }
     terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
 }
 
-/* live.c */
-static void live_run_pass(Live *live) {
+static void run_pass(Live *live) {
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
@@ -189,22 +198,21 @@ static void live_run_pass(Live *live) {
     if (!live->is_ending && !viewer_has_request(live->viewer)) {
         live->is_behind = !catch_up(live, clock);
     }
-    mind_idleness(live, now);
-    live->is_ending =
-        live->is_ending || sim_is_over(live->run.sim) || !run_outputs_are_sound(&live->run);
+    check_idle_time(live, now);
+    live->is_ending = live->is_ending || sim_is_over(live->run.sim) || !run_logs_are_ok(&live->run);
     if (viewer_has_request(live->viewer)) {
         live_serve(live, viewer_take_request(live->viewer));
     } else if (!live->is_ending) {
         live_follow_file(live, now);
-        const bool has_presented = live_present(live, now);
-        keep_to_kiosk_share(live);
+        const bool has_presented = present(live, now);
+        throttle_kiosk(live);
         if (!live->is_behind) {
             sleep_until_next_pass(live, has_presented);
         }
     }
 }
 
-/* How a run with a terminal begins and ends. */
+/* Starting and ending. */
 
 enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
 
@@ -215,8 +223,8 @@ static void rescue(void *context) {
     run_rescue(&live->run);
 }
 
-/* Returns the listing to start with. A lone built-in scene keeps its place among the others, so
- * that `next` goes on from there. */
+/* Returns the index of the first scene to open. A single built-in scene keeps its place among the
+ * other built-in ones, so that the `next` key continues from there. */
 static int fill_catalog(App *app) {
     const Strings *const given = &app->options.scenes;
     const bool is_lone_builtin =
@@ -255,7 +263,7 @@ static Terminal *open_terminal(App *app) {
         &app->report.messages);
 }
 
-static void greet(Live *live) {
+static void show_terminal_notices(Live *live) {
     const TerminalTraits traits = terminal_traits(live->terminal);
     if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
         viewer_say(
@@ -267,37 +275,37 @@ static void greet(Live *live) {
     }
 }
 
-static void watch_until_the_end(Live *live, int first) {
+static void run_main_loop(Live *live, int first) {
     live->viewer = app_create_viewer(live->app, tour_length(live->app));
     live->opened = live->last_key = clock_now();
     live->timer = draw_timer_start(live->app->options.max_fps, live->last_key);
-    live_fit_terminal(live);
+    fit_terminal(live);
     live_begin_run(live, first);
-    greet(live);
+    show_terminal_notices(live);
     while (!live->is_ending) {
-        live_run_pass(live);
+        run_pass(live);
     }
     if (live->app->options.svg || live->app->options.clip) {
-        live_draw(live, true);
+        draw_screen(live, true);
     }
-    /* To quit, the user has agreed to drop it. What only --keys built can be built again. */
+    /* A user who quits has agreed to lose unsaved work. What --keys built can be built again. */
     if (!live->has_quit && (live->has_had_keys || !sim_is_over(live->run.sim))) {
         live_rescue_work(live);
     }
     viewer_destroy(live->viewer);
 }
 
-/* No key of a kiosk reads a file, so all its own scenes are read, and checked, before it opens.
- * Reports and returns NULL. */
+/* A kiosk must read no file once it is open, so all its scenes are read and checked now. Reports
+ * and returns NULL if any is bad. */
 static Scene *load_first_scene(App *app, int first) {
     SceneOrigin *const origins = app->catalog.origins.items;
     Diagnostics *const messages = &app->report.messages;
-    const int stocked = app->options.kiosk ? app->catalog.given_count : 0;
-    for (int i = 0; i < stocked; i++) {
+    const int preloaded = app->options.kiosk ? app->catalog.given_count : 0;
+    for (int i = 0; i < preloaded; i++) {
         origins[i].is_read_once = true;
     }
     Scene *const scene = app_load_scene(app, &origins[first], messages);
-    for (int i = first + 1; i < stocked; i++) {
+    for (int i = first + 1; i < preloaded; i++) {
         scene_destroy(app_load_scene(app, &origins[i], messages));
     }
     if (messages->errors > 0) {
@@ -321,7 +329,7 @@ void live_main(App *app) {
     live.run.has_failed = !run_prepare(&live.run, app, scene, true) ||
                           !figures_open(&live.figures, &app->options, scene, &app->report.messages);
     if (!live.run.has_failed) {
-        watch_until_the_end(&live, first);
+        run_main_loop(&live, first);
     }
     memory_on_failure(NULL, NULL);
     terminal_close(live.terminal);

@@ -6,16 +6,16 @@
 #include "session.h"
 #include "ticklab/sim/save.h"
 
-static SceneOrigin *live_origin(const Live *live, int listing) {
+static SceneOrigin *origin_of(const Live *live, int listing) {
     return &live->app->catalog.origins.items[listing];
 }
 
-/* The files that a live run saves: when a key asks for one, and when work would otherwise be lost.
- */
+/* Saving files. */
 
+/* Writes the scene's text with the user's edits to its start. */
 static bool write_start(const Live *live, const Replacement *file, Diagnostics *diagnostics) {
     Text bytes = {0};
-    const bool has_extras = live_origin(live, live->listing)->takes_options;
+    const bool has_extras = origin_of(live, live->listing)->takes_options;
     const SaveOutcome outcome = editor_write_text(live->run.sim->construction.editor,
                                                   has_extras ? &live->app->extras : NULL, &bytes);
     fwrite(text_string(&bytes), 1, bytes.length, file->stream);
@@ -30,7 +30,8 @@ static bool write_start(const Live *live, const Replacement *file, Diagnostics *
                              "saves them as a recording");
 }
 
-/* The beginning of a run that is too long is kept, unless it would replace a file. */
+/* Writes a recording or a saved moment. If the run is too long for one file, only its beginning is
+ * written, which is refused if that would replace an existing file. */
 static bool write_run(const Live *live, RequestKind kind, const Replacement *file,
                       Diagnostics *diagnostics) {
     const bool is_whole =
@@ -49,7 +50,7 @@ static bool write_run(const Live *live, RequestKind kind, const Replacement *fil
     return true;
 }
 
-/* After a success, `diagnostics` may have the end of a sentence about the file. */
+/* After a success, `diagnostics` may hold a remark to put after the words "Saved NAME". */
 static bool write_file(const Live *live, RequestKind kind, const char *path,
                        Diagnostics *diagnostics) {
     Replacement file;
@@ -83,13 +84,12 @@ static void add_typed_path(Text *out, const char *typed) {
     }
 }
 
-/* From now on it is the open file. */
+/* Makes a file that was just saved the open file, which is watched for changes. */
 static void adopt_file(Live *live, const char *path) {
     Diagnostics unused = {0};
     Catalog *const catalog = &live->app->catalog;
-    live->listing =
-        catalog_add_saved(catalog, path, live_origin(live, live->listing)->takes_options);
-    live->run.scene->file = live_origin(live, live->listing)->name;
+    live->listing = catalog_add_saved(catalog, path, origin_of(live, live->listing)->takes_options);
+    live->run.scene->file = origin_of(live, live->listing)->name;
     live->watch = watch_start(live->run.scene->file);
     text_clear(&live->on_disk);
     if (live->watch.path) {
@@ -137,7 +137,7 @@ static void save_as(Live *live, RequestKind kind, const char *path, bool is_open
     diagnostics_free(&diagnostics);
 }
 
-static void live_save(Live *live, const Request *request) {
+static void save_or_ask(Live *live, const Request *request) {
     Text full = {0};
     add_typed_path(&full, request->path);
     const char *const path = text_string(&full);
@@ -158,9 +158,9 @@ static void live_save(Live *live, const Request *request) {
     text_free(&full);
 }
 
-/* A scene that is no file stands for one in the current folder. */
+/* The open scene's path. If it is not from a file, this is a name in the current folder. */
 static void add_scene_path(Text *out, const Live *live) {
-    const SceneOrigin *const origin = live_origin(live, live->listing);
+    const SceneOrigin *const origin = origin_of(live, live->listing);
     const char *const name = origin->is_builtin || live->watch.path ? origin->name : "saved";
     text_format(out, "%s%s", name, live->watch.path ? "" : ".scene");
 }
@@ -191,9 +191,9 @@ void live_rescue_work(Live *live) {
     diagnostics_free(&diagnostics);
 }
 
-/* Tells of such a file beside the scene that has just been opened. After a hang-up, nobody saw the
- * message. */
-static void live_mention_rescued_work(Live *live) {
+/* Tells the user if live_rescue_work once left a file for the scene that was just opened. After a
+ * lost connection, nobody saw the message that was printed then. */
+static void mention_rescued_work(Live *live) {
     Text path = {0};
     add_scene_path(&path, live);
     text_add(&path, PARTIAL_SUFFIX);
@@ -204,10 +204,10 @@ static void live_mention_rescued_work(Live *live) {
     text_free(&path);
 }
 
-/* What a live run asks of files: another scene, or this one again. */
+/* Opening scenes. */
 
 static Watch watch_origin(const Live *live, int listing) {
-    const SceneOrigin *const origin = live_origin(live, listing);
+    const SceneOrigin *const origin = origin_of(live, listing);
     const bool is_watched = !origin->is_builtin && !origin->is_read_once;
     return watch_start(is_watched ? origin->name : NULL);
 }
@@ -229,7 +229,7 @@ void live_begin_run(Live *live, int listing) {
                    "Made with physics %d, and this is %d: it may move differently now.",
                    scene->physics, PHYSICS_REVISION);
     }
-    live_mention_rescued_work(live);
+    mention_rescued_work(live);
 }
 
 static bool writes_files(const Run *run) {
@@ -237,12 +237,12 @@ static bool writes_files(const Run *run) {
     return run->has_outputs && (options->record || options->has_logs);
 }
 
-/* A scene that was only visited leaves no report, or a tour would gather them for days. */
+/* Only the first scene is reported on. A tour would otherwise collect reports for days. */
 static void replace_run(Live *live, Scene *scene, int listing) {
     const bool wrote_files = writes_files(&live->run);
     if (live->run.has_outputs) {
         run_close(&live->run);
-        outputs_place(&live->app->report, outputs_are_whole(&live->app->report));
+        outputs_commit(&live->app->report, outputs_are_complete(&live->app->report));
     } else {
         run_discard(&live->run);
     }
@@ -253,10 +253,10 @@ static void replace_run(Live *live, Scene *scene, int listing) {
     }
 }
 
-/* A broken file leaves the running scene alone. */
+/* If the file has errors, this shows them and returns NULL, and the present scene keeps running. */
 static Scene *load_or_say_why(Live *live, int listing) {
     Diagnostics diagnostics = {0};
-    Scene *const scene = app_load_scene(live->app, live_origin(live, listing), &diagnostics);
+    Scene *const scene = app_load_scene(live->app, origin_of(live, listing), &diagnostics);
     if (!scene) {
         viewer_say_until_cleared(live->viewer, text_string(&diagnostics.text));
     }
@@ -277,7 +277,7 @@ static bool open_scene(Live *live, int listing) {
 }
 
 void live_follow_file(Live *live, RealTime now) {
-    /* A question may be about that very change, and its answer about the scene that is open. */
+    /* Nothing is reloaded while a question is open, since its answer is about the present scene. */
     if (viewer_is_asking(live->viewer) || !watch_has_changed(&live->watch, now)) {
         return;
     }
@@ -294,7 +294,8 @@ void live_follow_file(Live *live, RealTime now) {
     }
 }
 
-/* The first lane keeps the rate, the timescale and the machine, and drops what is wrong. */
+/* Opens the scene again with two lanes. "yours" has the present settings. "right" has a correct
+ * loop, with the same tick rate, timescale and machine. */
 static void split_scene(Live *live) {
     const SettingSet shared =
         SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_TIMESCALE) | MACHINE_SETTINGS;
@@ -303,7 +304,7 @@ static void split_scene(Live *live) {
     if (!scene) {
         return;
     }
-    Pattern *const frames = &present.loop.frames; /* They may be the old scene's. */
+    Pattern *const frames = &present.loop.frames; /* The old scene may own these items. */
     frames->items = arena_copy(&scene->arena, frames->items, frames->count, sizeof *frames->items);
     SettingChanges right = {LANE_SETTINGS, settings_default()};
     settings_apply(&right.values, &(SettingChanges){shared, present});
@@ -333,7 +334,7 @@ void live_serve(Live *live, Request request) {
     case REQUEST_SAVE_MOMENT:
     case REQUEST_SAVE_RECORDING:
     case REQUEST_SAVE_PICTURE:
-        live_save(live, &request);
+        save_or_ask(live, &request);
         break;
     }
 }
