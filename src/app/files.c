@@ -150,7 +150,7 @@ bool file_is_same(const char *output, const char *other, int other_dash) {
     return same;
 }
 
-Text file_free_path(const char *path, const char *suffix) {
+Text file_unused_path(const char *path, const char *suffix) {
     const char *const dot = strrchr(path, '.');
     const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
     struct stat status;

@@ -32,7 +32,7 @@ bool input_open(InputFile *input, const char *path, size_t limit, const char *wh
 void input_close(InputFile *input);
 
 /* The first of NAME.EXT, NAME-2.EXT and so on, with `suffix` after it, that does not exist yet. */
-Text file_free_path(const char *path, const char *suffix);
+Text file_unused_path(const char *path, const char *suffix);
 
 /* Whether both paths lead to one regular file, or would once it is made. A "-" means standard
  * output for `output`, and the descriptor `other_dash` for `other`. */

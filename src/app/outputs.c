@@ -77,7 +77,7 @@ void outputs_write_pending(Report *report, const char *path, Text *bytes) {
 static bool redirect_to_partial(Report *report, Replacement *file) {
     if (file->path == report->options->record) {
         Text target = file->target;
-        file->target = file_free_path(text_string(&target), PARTIAL_SUFFIX);
+        file->target = file_unused_path(text_string(&target), PARTIAL_SUFFIX);
         text_free(&target);
     } else {
         text_add(&file->target, PARTIAL_SUFFIX);

@@ -34,18 +34,6 @@ typedef struct {
     double least_dt, most_dt; /* 0 if it took no step */
 } Trial;
 
-/* A program that is running, and what its clock reads. */
-typedef struct {
-    Guest *guest;
-    RealTime clock;
-    Interruption *interruption;
-} Candidate;
-
-/* Starts the program afresh, with its clock at the setup's uptime. */
-void trial_restart(const Setup *setup, Candidate *candidate);
-/* Runs a trial without restarting the program, and ends early if the program fails. The caller
- * frees the samples. */
-Trial trial_run(Setup setup, Candidate *candidate);
 /* Writes the setup as command-line options, with a space before each. */
 void setup_write(Text *out, const Setup *setup);
 
@@ -77,7 +65,7 @@ typedef enum {
     TRIAL_1000,
     TRIAL_NOISE,
     /* These are scaled to the loop's own dt. From TRIAL_CALM to TRIAL_OLD_CLOCK, two usual frames
-       are shorter than one step, so no cap can act unless something has gone wrong. */
+     * are shorter than one step, so no cap can act unless something has gone wrong. */
     TRIAL_REMAINDER,   /* three runs of frames, each shorter than a step */
     TRIAL_CALM,        /* steady fast frames, as a baseline for the trials below */
     TRIAL_FREEZE,      /* one very long frame */
@@ -100,7 +88,9 @@ enum { OLD_CLOCK_DAYS = 20, REMAINDER_FRAMES = 60 };
 typedef struct {
     Marks *marks;
     const Exercise *exercise;
-    Candidate candidate;
+    Guest *guest;
+    RealTime clock; /* the last reading that the program was given */
+    Interruption *interruption;
     Trial trials[TRIAL_COUNT];
     Text old_clock_failure; /* how the program failed in TRIAL_OLD_CLOCK, if it did */
     Text last_remark;       /* its last line that was not `update` or `render` */
@@ -117,6 +107,11 @@ typedef struct {
     LoopPart part;     /* the part that is being judged */
 } Exam;
 
+/* Restarts the program, with its clock at the setup's uptime. */
+void trial_restart(Exam *exam, const Setup *setup);
+/* Runs a trial without restarting the program, and ends early if the program fails. The caller
+ * frees the samples. */
+Trial trial_run(Exam *exam, Setup setup);
 /* Runs all the trials. Returns false if the program could not be marked. */
 bool run_all_trials(Exam *exam);
 /* A steady frame rate for at least `seconds`, for a program that has just been started. */

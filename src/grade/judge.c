@@ -12,11 +12,11 @@ static const Ratio SLOWER[] = {{1, 2}, {1, 4}, {1, 8}};
 /* Runs one more trial. A program that fails in it has not kept time there, but keeps its marks. */
 static bool passes(Exam *exam, Setup setup, bool afresh) {
     if (afresh) {
-        guest_stop(exam->candidate.guest);
-        trial_restart(&setup, &exam->candidate);
+        guest_stop(exam->guest);
+        trial_restart(exam, &setup);
     }
-    const Trial trial = trial_run(setup, &exam->candidate);
-    const bool kept = !guest_failure(exam->candidate.guest) && keeps_time_throughout(exam, &trial);
+    const Trial trial = trial_run(exam, setup);
+    const bool kept = !guest_failure(exam->guest) && keeps_time_throughout(exam, &trial);
     free(trial.samples.items);
     return kept;
 }
@@ -81,7 +81,7 @@ static KeptTime find_range(Exam *exam) {
     KeptTime kept = {lowest, FRAME_RATES[0], .timescale_fps = fmax(USUAL_FPS, lowest)};
     kept.min_timescale = furthest_timescale(exam, kept.timescale_fps, SLOWER, COUNT_OF(SLOWER));
     kept.max_timescale = furthest_timescale(exam, kept.timescale_fps, FASTER, COUNT_OF(FASTER));
-    guest_stop(exam->candidate.guest);
+    guest_stop(exam->guest);
     return kept;
 }
 
@@ -110,9 +110,7 @@ static void judge(Exam *exam) {
 
 Marks mark_loop(const char *command, const Exercise *exercise, Interruption *interruption) {
     Marks marks = {.command = command};
-    Exam exam = {.marks = &marks,
-                 .exercise = exercise,
-                 .candidate = {guest_create(command), 0, interruption}};
+    Exam exam = {&marks, exercise, guest_create(command), .interruption = interruption};
     if (run_all_trials(&exam)) {
         judge(&exam);
         marks.kept = find_range(&exam);
@@ -120,7 +118,7 @@ Marks mark_loop(const char *command, const Exercise *exercise, Interruption *int
     if (marks_are_given(&marks) && interruption() != 0) {
         text_add(&marks.error, "interrupted");
     }
-    guest_destroy(exam.candidate.guest);
+    guest_destroy(exam.guest);
     for (TrialId id = 0; id < TRIAL_COUNT; id++) {
         free(exam.trials[id].samples.items);
     }

@@ -60,10 +60,10 @@ static double scale_at(const Setup *setup, RealTime time) {
     return is_paused ? 0 : scale;
 }
 
-static bool await_answer(const Candidate *candidate) {
+static bool await_answer(const Exam *exam) {
     StepperState state = STEPPER_BUSY;
-    while (state == STEPPER_BUSY && candidate->interruption() == 0) {
-        state = guest_wait(candidate->guest);
+    while (state == STEPPER_BUSY && exam->interruption() == 0) {
+        state = guest_wait(exam->guest);
     }
     return state == STEPPER_READY;
 }
@@ -79,12 +79,12 @@ static Sample take_answer(Trial *trial, Guest *guest, const Machine *machine) {
     return sample;
 }
 
-void trial_restart(const Setup *setup, Candidate *candidate) {
-    candidate->clock = setup->uptime;
-    guest_start(candidate->guest, candidate->clock, 1);
+void trial_restart(Exam *exam, const Setup *setup) {
+    exam->clock = setup->uptime;
+    guest_start(exam->guest, exam->clock, 1);
 }
 
-Trial trial_run(Setup setup, Candidate *candidate) {
+Trial trial_run(Exam *exam, Setup setup) {
     Trial trial = {.setup = setup};
     const LoopDef def = machine_of(&setup);
     Machine machine;
@@ -92,15 +92,15 @@ Trial trial_run(Setup setup, Candidate *candidate) {
     for (int64_t steps = 0; real_seconds(machine.last_end) < setup.seconds &&
                             trial.samples.count < MOST_FRAMES && steps < MOST_STEPS;) {
         machine_end_frame(&machine, machine.next_end);
-        candidate->clock += machine.last_length;
+        exam->clock += machine.last_length;
         if (setup.real_wait > 0) {
             nanosleep(&(struct timespec){.tv_nsec = (long)setup.real_wait}, NULL);
         }
-        guest_ask(candidate->guest, candidate->clock, scale_at(&setup, machine.last_end));
-        if (!await_answer(candidate)) {
+        guest_ask(exam->guest, exam->clock, scale_at(&setup, machine.last_end));
+        if (!await_answer(exam)) {
             break;
         }
-        const Sample sample = take_answer(&trial, candidate->guest, &machine);
+        const Sample sample = take_answer(&trial, exam->guest, &machine);
         ARRAY_PUSH(trial.samples, sample);
         machine_plan_next(&machine, &def, sample.steps, (Span){0});
         steps += sample.steps;
@@ -340,14 +340,15 @@ static void learn_the_step(Exam *exam) {
 }
 
 /* `trial` is NULL for a program that fails before the trials begin. */
-static void note_failure(Marks *marks, Guest *guest, const Trial *trial) {
-    text_format(&marks->error, "the program %s", guest_failure(guest));
+static void note_failure(const Exam *exam, const Trial *trial) {
+    Marks *const marks = exam->marks;
+    text_format(&marks->error, "the program %s", guest_failure(exam->guest));
     if (trial) {
         text_add(&marks->error, " (under");
         setup_write(&marks->error, &trial->setup);
         text_add(&marks->error, ")");
     }
-    for (const char *remark = NULL; (remark = guest_take_remark(guest));) {
+    for (const char *remark = NULL; (remark = guest_take_remark(exam->guest));) {
         text_format(&marks->last_output, "  | %s\n", remark);
     }
 }
@@ -367,24 +368,23 @@ static const struct {
 };
 
 static void run_trial_in_turn(Exam *exam, size_t turn) {
-    Candidate *const candidate = &exam->candidate;
     const TrialId id = TRIAL_ORDER[turn].id;
     const Setup setup = setup_for(exam, id);
     if (TRIAL_ORDER[turn].afresh) {
-        trial_restart(&setup, candidate);
+        trial_restart(exam, &setup);
     }
-    exam->trials[id] = trial_run(setup, candidate);
+    exam->trials[id] = trial_run(exam, setup);
     if (turn + 1 == TRIAL_COUNT || TRIAL_ORDER[turn + 1].afresh) {
-        guest_stop(candidate->guest);
+        guest_stop(exam->guest);
     }
     learn_the_step(exam);
-    if (candidate->interruption() != 0) {
+    if (exam->interruption() != 0) {
         text_add(&exam->marks->error, "interrupted");
-    } else if (guest_failure(candidate->guest) && id == TRIAL_OLD_CLOCK) {
+    } else if (guest_failure(exam->guest) && id == TRIAL_OLD_CLOCK) {
         /* Failing only on the old clock is a mistake to report, and the marking goes on. */
-        text_add(&exam->old_clock_failure, guest_failure(candidate->guest));
-    } else if (guest_failure(candidate->guest)) {
-        note_failure(exam->marks, candidate->guest, &exam->trials[id]);
+        text_add(&exam->old_clock_failure, guest_failure(exam->guest));
+    } else if (guest_failure(exam->guest)) {
+        note_failure(exam, &exam->trials[id]);
     }
 }
 
@@ -398,7 +398,7 @@ static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_w
     const Setup setup = {.frames = {{span_from_ns(MICROSECOND), 1}},
                          .seconds = real_seconds(frames * MICROSECOND),
                          .real_wait = real_wait};
-    const Trial trial = trial_run(setup, &exam->candidate);
+    const Trial trial = trial_run(exam, setup);
     const double stepped = trial_whole(&trial).stepped;
     free(trial.samples.items);
     return stepped / (double)frames;
@@ -407,14 +407,14 @@ static double stepped_on_still_clock(Exam *exam, int64_t frames, RealTime real_w
 /* Only a program that reads a clock of its own can tell whether we really sleep between frames. The
  * test is made twice, since a single step could fall in it by chance. */
 static void look_for_own_clock(Exam *exam) {
-    trial_restart(&(Setup){0}, &exam->candidate);
+    trial_restart(exam, &(Setup){0});
     const double least =
         stepped_on_still_clock(exam, QUICK_FRAMES, 0) + real_seconds(REAL_WAIT) / 5;
     double stepped = stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT);
     stepped = stepped > least ? stepped_on_still_clock(exam, WAITED_FRAMES, REAL_WAIT) : 0;
     exam->own_clock_waited = real_seconds(WAITED_FRAMES * REAL_WAIT);
     exam->own_clock_stepped = stepped > least ? stepped * WAITED_FRAMES : 0;
-    guest_stop(exam->candidate.guest);
+    guest_stop(exam->guest);
 }
 
 /* A quick test, so that a right loop does not sit through the real waits of look_for_own_clock. A
@@ -422,13 +422,13 @@ static void look_for_own_clock(Exam *exam) {
 static bool may_have_own_clock(Exam *exam) {
     const Setup setup = steady((Ratio){100, 1}, 1);
     const RealTime began = clock_now();
-    trial_restart(&setup, &exam->candidate);
-    const Trial trial = trial_run(setup, &exam->candidate);
+    trial_restart(exam, &setup);
+    const Trial trial = trial_run(exam, setup);
     const bool was_slow = real_seconds(clock_now() - began) > setup.seconds / 2;
     const double speed = window_speed(trial_settled(&trial, 0, HUGE_VAL));
     free(trial.samples.items);
-    guest_stop(exam->candidate.guest);
-    return !guest_failure(exam->candidate.guest) && (was_slow || fabs(speed - 1) > 0.1);
+    guest_stop(exam->guest);
+    return !guest_failure(exam->guest) && (was_slow || fabs(speed - 1) > 0.1);
 }
 
 bool run_all_trials(Exam *exam) {
@@ -436,8 +436,8 @@ bool run_all_trials(Exam *exam) {
     if (may_have_own_clock(exam)) {
         look_for_own_clock(exam);
     }
-    if (guest_failure(exam->candidate.guest)) {
-        note_failure(exam->marks, exam->candidate.guest, NULL);
+    if (guest_failure(exam->guest)) {
+        note_failure(exam, NULL);
     }
     for (size_t turn = 0;
          turn < TRIAL_COUNT && marks_are_given(exam->marks) && !reads_own_clock(exam); turn++) {
@@ -445,7 +445,7 @@ bool run_all_trials(Exam *exam) {
             run_trial_in_turn(exam, turn);
         }
     }
-    for (const char *remark = NULL; (remark = guest_take_remark(exam->candidate.guest));) {
+    for (const char *remark = NULL; (remark = guest_take_remark(exam->guest));) {
         text_clear(&exam->last_remark);
         text_add(&exam->last_remark, remark);
     }

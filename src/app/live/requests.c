@@ -146,7 +146,7 @@ static void save_or_ask(Live *live, const Request *request) {
                               file_is_same(path, live->watch.path, STDIN_FILENO);
     const char *const loss = is_open_file ? loss_in_open_file(live, request->kind, path) : NULL;
     if (loss) {
-        Text other = file_free_path(path, "");
+        Text other = file_unused_path(path, "");
         viewer_ask_for_another_path(live->viewer, loss, text_string(&other));
         text_free(&other);
     } else if (exists && !request->may_overwrite &&
@@ -173,7 +173,7 @@ void live_rescue_work(Live *live) {
     Diagnostics diagnostics = {0};
     Text scene = {0};
     add_scene_path(&scene, live);
-    Text partial = file_free_path(text_string(&scene), PARTIAL_SUFFIX);
+    Text partial = file_unused_path(text_string(&scene), PARTIAL_SUFFIX);
     const char *const path = text_string(&partial);
     const RequestKind kind = viewer_prepare_to_save(live->viewer);
     if (write_file(live, kind, path, &diagnostics) ||
