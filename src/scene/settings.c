@@ -1,3 +1,4 @@
+/* The table of settings, and the code that reads, writes, compares and combines them. */
 #include "ticklab/scene/settings.h"
 
 #include <stdlib.h>
@@ -208,21 +209,8 @@ static void put_faults(Text *out, const void *value) {
     write_choices(out, list.words, *(const FaultSet *)value);
 }
 
-static void put_switch(Text *out, const void *value) {
-    text_add(out, word_for(SWITCH_WORDS, *(const bool *)value));
-}
-
 static void put_seed(Text *out, const void *value) {
     decimal_write_integer(out, *(const uint64_t *)value);
-}
-
-static void put_number(Text *out, const void *value) {
-    text_add(out, number_exact(*(const double *)value).text);
-}
-
-static void put_vector(Text *out, const void *value) {
-    const Vec2 *const vector = value;
-    text_format(out, "%s,%s", number_exact(vector->x).text, number_exact(vector->y).text);
 }
 
 #define SETTING(name, member, reader, writer, its_values, its_help)                      \
@@ -268,12 +256,11 @@ static const Key SETTINGS[SETTING_COUNT] = {
     [SETTING_FRAME_DT] = {SETTING("frame-dt", loop.frame_dt, field_choice, NULL, "delta|kept|steps",
                                   "what frame rules get for dt (delta)"),
                           .words = FRAME_DT_WORDS},
-    [SETTING_JITTER_FIX] = {SETTING("jitter-fix", loop.jitter_fix, field_number, put_number,
-                                    "STEPS", "time lent to even out the ticks per frame (0)"),
+    [SETTING_JITTER_FIX] = {SETTING("jitter-fix", loop.jitter_fix, field_number, NULL, "STEPS",
+                                    "time lent to even out the ticks per frame (0)"),
                             .range = {0, 2}},
-    [SETTING_WAIT_FOR_TICK] = {SETTING("wait-for-tick", loop.waits_for_tick, field_switch,
-                                       put_switch, "on|off",
-                                       "a frame sleeps until a tick is due (off)")},
+    [SETTING_WAIT_FOR_TICK] = {SETTING("wait-for-tick", loop.waits_for_tick, field_switch, NULL,
+                                       "on|off", "a frame sleeps until a tick is due (off)")},
     [SETTING_PRESS_LASTS] = {SETTING("press-lasts", loop.press_lasts, field_choice, NULL,
                                      "tick|frame", "for how long tick rules see a press (tick)"),
                              .words = LASTING_WORDS},
@@ -300,7 +287,7 @@ static const Key SETTINGS[SETTING_COUNT] = {
                                     "euler|semi-implicit|verlet|rk4",
                                     "how forces move bodies (verlet)"),
                             .words = INTEGRATOR_WORDS},
-    [SETTING_CCD] = {SETTING("ccd", world.ccd, field_switch, put_switch, "on|off",
+    [SETTING_CCD] = {SETTING("ccd", world.ccd, field_switch, NULL, "on|off",
                              "continuous collision detection (on)")},
     [SETTING_FORCE_LASTS] = {SETTING("force-lasts", world.force_lasts, field_choice, NULL,
                                      "tick|frame", "for how long a rule's force acts (tick)"),
@@ -311,31 +298,31 @@ static const Key SETTINGS[SETTING_COUNT] = {
                             .words = ORDER_WORDS},
     [SETTING_SEED] = {SETTING("seed", world.seed, field_seed, put_seed, "N",
                               "for scatters, emitters and jitter (1)")},
-    [SETTING_SIZE] = {SETTING("size", world.size, field_vector, put_vector, "W,H",
+    [SETTING_SIZE] = {SETTING("size", world.size, field_vector, NULL, "W,H",
                               "the world's width and height (40,20)"),
                       .range = RANGE_SIZE},
-    [SETTING_ORIGIN] = {SETTING("origin", world.origin, field_vector, put_vector, "X,Y",
+    [SETTING_ORIGIN] = {SETTING("origin", world.origin, field_vector, NULL, "X,Y",
                                 "its lower left corner (0,0)"),
                         .range = RANGE_COORDINATE},
     [SETTING_WALLS] = {SETTING("walls", world.walls, field_choice, NULL, "box|floor|wrap|none",
                                "what is at its edges (box)"),
                        .words = WALLS_WORDS},
-    [SETTING_FRICTION] = {SETTING("friction", world.friction, field_number, put_number, "N",
+    [SETTING_FRICTION] = {SETTING("friction", world.friction, field_number, NULL, "N",
                                   "the friction of the walls (0.6)"),
                           .range = RANGE_AMOUNT},
-    [SETTING_GRAVITY] = {SETTING("gravity", world.gravity, field_vector, put_vector, "X,Y",
+    [SETTING_GRAVITY] = {SETTING("gravity", world.gravity, field_vector, NULL, "X,Y",
                                  "every body's acceleration (0,-9.81)"),
                          .range = {-1e40, 1e40}},
-    [SETTING_ATTRACTION] = {SETTING("attraction", world.attraction, field_number, put_number, "G",
+    [SETTING_ATTRACTION] = {SETTING("attraction", world.attraction, field_number, NULL, "G",
                                     "Newton's constant between all bodies (0)"),
                             .range = RANGE_AMOUNT},
-    [SETTING_SOFTENING] = {SETTING("softening", world.softening, field_number, put_number, "METRES",
+    [SETTING_SOFTENING] = {SETTING("softening", world.softening, field_number, NULL, "METRES",
                                    "tames attraction at short range (0)"),
                            .range = RANGE_DISTANCE, .unit = "m"},
-    [SETTING_DRAG] = {SETTING("drag", world.drag, field_number, put_number, "N",
+    [SETTING_DRAG] = {SETTING("drag", world.drag, field_number, NULL, "N",
                               "slows each body by drag x velocity (0)"),
                       .range = RANGE_AMOUNT},
-    [SETTING_SLEEP] = {SETTING("sleep", world.sleep, field_switch, put_switch, "on|off",
+    [SETTING_SLEEP] = {SETTING("sleep", world.sleep, field_switch, NULL, "on|off",
                                "bodies at rest stop being simulated (on)")},
 };
 
@@ -349,36 +336,21 @@ Settings settings_default(void) {
     return (Settings){loop_def_default(), world_def_default()};
 }
 
-static const void *value_in(const Settings *settings, SettingId id) {
-    return (const char *)settings + SETTINGS[id].offset;
-}
-
-static void copy_setting(Settings *to, const Settings *from, SettingId id) {
-    memcpy((char *)to + SETTINGS[id].offset, value_in(from, id), SETTINGS[id].size);
-}
-
 static void copy_settings(Settings *to, const Settings *from, SettingSet which) {
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         if (which & SETTING_BIT(id)) {
-            copy_setting(to, from, id);
+            const Key *const key = &SETTINGS[id];
+            memcpy((char *)to + key->offset, key_value(key, from), key->size);
         }
     }
 }
 
-/* If the changes name an engine, adds each setting of its preset that they do not give. */
-static SettingChanges settings_expanded(const SettingChanges *changes) {
-    SettingChanges expanded = *changes;
-    if (changes->given & SETTING_BIT(SETTING_ENGINE)) {
-        copy_settings(&expanded.values, &engine_info(changes->values.loop.engine)->preset,
-                      PRESET_SETTINGS & ~changes->given);
-        expanded.given |= PRESET_SETTINGS;
-    }
-    return expanded;
-}
-
 void settings_apply(Settings *settings, const SettingChanges *changes) {
-    const SettingChanges expanded = settings_expanded(changes);
-    copy_settings(settings, &expanded.values, expanded.given);
+    if (changes->given & SETTING_BIT(SETTING_ENGINE)) {
+        copy_settings(settings, &engine_info(changes->values.loop.engine)->preset,
+                      PRESET_SETTINGS & ~changes->given);
+    }
+    copy_settings(settings, &changes->values, changes->given);
 }
 
 static bool same_pattern(const Pattern *a, const Pattern *b) {
@@ -407,16 +379,14 @@ static bool same_value(const Key *key, const void *a, const void *b) {
         return span_compare(first->shortest, second->shortest) == 0 &&
                span_compare(first->longest, second->longest) == 0;
     }
-    if (key->read == field_vector) {
-        return vec_equal(*(const Vec2 *)a, *(const Vec2 *)b);
-    }
-    return memcmp(a, b, key->size) == 0;
+    return key_values_equal(key, a, b);
 }
 
 SettingSet settings_differing(const Settings *a, const Settings *b) {
     SettingSet differing = 0;
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (!same_value(&SETTINGS[id], value_in(a, id), value_in(b, id))) {
+        const Key *const key = &SETTINGS[id];
+        if (!same_value(key, key_value(key, a), key_value(key, b))) {
             differing |= SETTING_BIT(id);
         }
     }
@@ -437,17 +407,12 @@ bool setting_parse(SettingChanges *changes, SettingId id, const char *value, Pla
     const bool good =
         key_parse(key, (ValueContext){key->info.name, place, diagnostics}, value, arena, &read);
     if (good) {
-        copy_setting(&changes->values, &read, id);
+        copy_settings(&changes->values, &read, SETTING_BIT(id));
         changes->given |= SETTING_BIT(id);
     }
     return good;
 }
 
 void setting_write(Text *out, const Settings *settings, SettingId id) {
-    const Key *const key = &SETTINGS[id];
-    if (key->words) {
-        text_add(out, word_for(key->words, *(const int *)value_in(settings, id)));
-    } else {
-        key->write(out, value_in(settings, id));
-    }
+    key_write(out, &SETTINGS[id], settings);
 }

@@ -24,15 +24,15 @@ static int entries_of(const Scene *scene, Part part, PropertyEntry entries[MOST_
     char *const def = link ? (char *)link : (char *)body;
     const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
     const KeySet rows =
-        part_keys_of(table, link ? (unsigned)link->kind : (unsigned)body->shape.kind);
+        keys_allowed(table, link ? (unsigned)link->kind : (unsigned)body->shape.kind);
     const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
     int count = 0;
     for (int place = 1; place <= MOST_PROPERTIES; place++) {
         for (size_t row = 0; row < table->count; row++) {
             const Key *const key = &table->keys[row];
-            if (key->part.panel_row == place && rows & KEY_BIT(row) &&
-                (!key->part.matters || key->part.matters(def))) {
-                entries[count++] = (PropertyEntry){key, def, key->part.step * scale, part.implied};
+            if (key->panel_row == place && rows & KEY_BIT(row) &&
+                (!key->matters || key->matters(def))) {
+                entries[count++] = (PropertyEntry){key, def, key->step * scale, part.implied};
             }
         }
     }
@@ -44,11 +44,11 @@ static void *value_of(const PropertyEntry *entry) {
 }
 
 static bool is_unset(const PropertyEntry *entry) {
-    return part_key_is_unset(entry->key, entry->def);
+    return key_is_unset(entry->key, entry->def);
 }
 
 static bool is_implied(const PropertyEntry *entry) {
-    return is_unset(entry) && strcmp(entry->key->part.none, "auto") == 0;
+    return is_unset(entry) && strcmp(entry->key->none, "auto") == 0;
 }
 
 PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
@@ -60,20 +60,20 @@ PRINTF_LIKE(1) static NumberText formatted(const char *format, ...) {
     return text;
 }
 
-static NumberText in_six_digits(double value) {
-    return formatted("%.6g", value);
-}
-
 static NumberText text_of(const PropertyEntry *entry) {
+    const Key *const key = entry->key;
+    const double *const numbers = value_of(entry);
     if (is_unset(entry)) {
-        return is_implied(entry) ? formatted("%.4g", entry->implied)
-                                 : formatted("%s", entry->key->part.none);
+        return is_implied(entry) ? formatted("%.4g", entry->implied) : formatted("%s", key->none);
     }
-    Text text = {0};
-    part_key_write(&text, entry->key, entry->def, in_six_digits);
-    const NumberText shown = formatted("%s", text_string(&text));
-    text_free(&text);
-    return shown;
+    if (key->read == field_number) {
+        return formatted("%.6g", numbers[0]);
+    }
+    if (key->read == field_vector || key->read == field_range) {
+        return formatted("%.6g,%.6g", numbers[0], numbers[1]);
+    }
+    return formatted("%s", key->words ? word_for(key->words, key_choice(key, entry->def))
+                                      : *(const char **)value_of(entry));
 }
 
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
@@ -102,10 +102,13 @@ void part_write_title(Text *out, const Scene *scene, Part part) {
 
 static void unset(const PropertyEntry *entry) {
     memset(value_of(entry), 0, entry->key->size);
-    if (entry->key->part.form == FORM_NUMBER) {
-        *(double *)value_of(entry) = entry->key->part.unset;
+    if (entry->key->read == field_number) {
+        *(double *)value_of(entry) = entry->key->unset;
     }
-    if (entry->key->part.flag == offsetof(LinkDef, has_motor)) {
+    if (entry->key->flag != 0) {
+        entry->def[entry->key->flag] = false;
+    }
+    if (entry->key->flag == offsetof(LinkDef, has_motor)) {
         LinkDef *const link = (LinkDef *)entry->def;
         link->motor_effort = 0;
         link->motor_name = (MotorName){0};
@@ -117,7 +120,7 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
     const ValueContext context = {entry->key->info.name, NO_PLACE, diagnostics};
     Arena arena = {0};
     bool good = key_parse(entry->key, context, text, &arena, entry->def);
-    if (good && entry->key->part.form == FORM_NAME) {
+    if (good && entry->key->read == field_group) {
         const char **const group = value_of(entry);
         good = editor_may_keep(editor, NAME_MAX_BYTES) ||
                value_error(&context, "there is no room for more names");
@@ -130,14 +133,11 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
 static bool set_value(Editor *editor, const PropertyEntry *entry, size_t def_size, const char *text,
                       Diagnostics *diagnostics) {
     char *const before = memory_duplicate(entry->def, def_size, 1);
-    const bool is_none = entry->key->part.none &&
-                         (spelling_is(text, entry->key->part.none) || spelling_is(text, "off"));
+    const bool is_none =
+        entry->key->none && (spelling_is(text, entry->key->none) || spelling_is(text, "off"));
     const bool good = is_none || read_value(editor, entry, text, diagnostics);
     if (is_none) {
         unset(entry);
-    }
-    if (entry->key->part.flag != 0) {
-        entry->def[entry->key->part.flag] = (char)!is_none;
     }
     if (!good) {
         memcpy(entry->def, before, def_size);
@@ -177,7 +177,7 @@ static NumberText next_number(const PropertyEntry *entry, int direction) {
     const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
                         : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
                                                                 : next_on_ladder(value, direction);
-    return next == 0 && entry->key->part.none ? formatted("off") : formatted("%.12g", next);
+    return next == 0 && entry->key->none ? formatted("off") : formatted("%.12g", next);
 }
 
 /* Each value once, without its synonyms. */
@@ -186,7 +186,7 @@ static NumberText next_word(const PropertyEntry *entry, int direction) {
     int count = 1;
     int present = 0;
     for (; words[count].word && word_for(words, words[count].value) == words[count].word; count++) {
-        present = words[count].value == part_key_choice(entry->key, entry->def) ? count : present;
+        present = words[count].value == key_choice(entry->key, entry->def) ? count : present;
     }
     return formatted("%s", words[(present + count + direction) % count].word);
 }
@@ -200,20 +200,19 @@ static NumberText next_group(const PropertyEntry *entry, int direction) {
 static NumberText next_text(const PropertyEntry *entry, int direction) {
     const double *const numbers = value_of(entry);
     const double step = direction * entry->step;
-    switch (entry->key->part.form) {
-    case FORM_NUMBER:
+    FieldReader *const read = entry->key->read;
+    if (read == field_number) {
         return next_number(entry, direction);
-    case FORM_VECTOR:
+    }
+    if (read == field_vector) {
         return formatted("%.8g,%.8g", numbers[0] + step, numbers[1]);
-    case FORM_RANGE:
+    }
+    if (read == field_range) {
         return numbers[0] - step < numbers[1] + step
                    ? formatted("%.8g,%.8g", numbers[0] - step, numbers[1] + step)
                    : formatted("off");
-    case FORM_NAME:
-        return next_group(entry, direction);
-    default:
-        return next_word(entry, direction);
     }
+    return read == field_group ? next_group(entry, direction) : next_word(entry, direction);
 }
 
 /* A step past the key's limits does nothing. */

@@ -6,30 +6,23 @@
 
 /* What follows `at TIME`, other than a spawn. */
 
-enum { KEY_TO, KEY_BY, KEY_POINT, KEY_POS, KEY_RADIUS, KEY_SPEED };
+#define MOVES (KIND_BIT(COMMAND_TELEPORT) | KIND_BIT(COMMAND_DRAG))
 
 static const Key COMMAND[] = {
-    [KEY_TO] = {KEY("to", field_vector, Command, vector), .range = RANGE_COORDINATE},
-    [KEY_BY] = {KEY("by", field_vector, Command, vector), .range = RANGE_COORDINATE},
-    [KEY_POINT] = {KEY("point", field_vector, Command, vector), .range = RANGE_COORDINATE},
-    [KEY_POS] = {KEY("pos", field_vector, Command, blast.centre), .range = RANGE_COORDINATE},
-    [KEY_RADIUS] = {KEY("radius", field_number, Command, blast.radius), .range = RANGE_SIZE,
-                    .unit = "m"},
-    [KEY_SPEED] = {KEY("speed", field_number, Command, blast.speed), .range = RANGE_COORDINATE,
-                   .unit = "m/s"},
+    {KEY("to", field_vector, Command, vector), .range = RANGE_COORDINATE, .kinds = MOVES,
+     .required = MOVES},
+    {KEY("by", field_vector, Command, vector), .range = RANGE_COORDINATE,
+     REQUIRED_BY(COMMAND_PUSH)},
+    {KEY("point", field_vector, Command, vector), .range = RANGE_COORDINATE, ONLY(COMMAND_GRAB)},
+    {KEY("pos", field_vector, Command, blast.centre), .range = RANGE_COORDINATE,
+     REQUIRED_BY(COMMAND_BLAST)},
+    {KEY("radius", field_number, Command, blast.radius), .range = RANGE_SIZE, .unit = "m",
+     ONLY(COMMAND_BLAST)},
+    {KEY("speed", field_number, Command, blast.speed), .range = RANGE_COORDINATE, .unit = "m/s",
+     ONLY(COMMAND_BLAST)},
 };
 
 const KeyTable COMMAND_KEYS = {COMMAND, COUNT_OF(COMMAND)};
-
-static const struct {
-    KeySet required, optional;
-} FORMS[COMMAND_PRESS + 1] = {
-    [COMMAND_TELEPORT] = {.required = KEY_BIT(KEY_TO)},
-    [COMMAND_PUSH] = {.required = KEY_BIT(KEY_BY)},
-    [COMMAND_GRAB] = {.optional = KEY_BIT(KEY_POINT)},
-    [COMMAND_DRAG] = {.required = KEY_BIT(KEY_TO)},
-    [COMMAND_BLAST] = {KEY_BIT(KEY_POS), KEY_BIT(KEY_RADIUS) | KEY_BIT(KEY_SPEED)},
-};
 
 static bool read_plain_command(Reader *reader, Command *command) {
     const bool omits_name = command->kind == COMMAND_SELECT && !reader_peek_word(reader);
@@ -44,10 +37,10 @@ static bool read_plain_command(Reader *reader, Command *command) {
     if (command->kind == COMMAND_BLAST) {
         command->blast = DEFAULT_BLAST;
     }
-    const KeySet required = FORMS[command->kind].required;
-    const KeySet given =
-        reader_take_keys(reader, &COMMAND_KEYS, required | FORMS[command->kind].optional, command);
-    return reader_finish(reader) && reader_require(reader, &COMMAND_KEYS, given, required);
+    const KeySet given = reader_take_keys(reader, &COMMAND_KEYS,
+                                          keys_allowed(&COMMAND_KEYS, command->kind), command);
+    return reader_finish(reader) && reader_require(reader, &COMMAND_KEYS, given,
+                                                   keys_required(&COMMAND_KEYS, command->kind));
 }
 
 static bool read_set(Reader *reader, SettingChanges *changes) {

@@ -76,21 +76,18 @@ void read_reveal(Reader *reader) {
 
 /* The statements that say what is shown: camera, view, readout and decor. */
 
-enum { CAMERA_FOLLOW, CAMERA_ZOOM, CAMERA_CENTRE };
-
 static const Key CAMERA[] = {
-    [CAMERA_FOLLOW] = {KEY("follow", field_body, CameraDef, follow)},
-    [CAMERA_ZOOM] = {KEY("zoom", field_number, CameraDef, zoom), .range = {1e-9, 1e9}, .unit = "x"},
-    [CAMERA_CENTRE] = {KEY("centre", field_vector, CameraDef, centre), .range = RANGE_COORDINATE,
-                       .alias = "center"},
+    {KEY("follow", field_body, CameraDef, follow)},
+    {KEY("zoom", field_number, CameraDef, zoom), .range = {1e-9, 1e9}, .unit = "x"},
+    {KEY("centre", field_vector, CameraDef, centre), .range = RANGE_COORDINATE, .alias = "center",
+     .flag = offsetof(CameraDef, has_centre)},
 };
 
 const KeyTable CAMERA_KEYS = {CAMERA, COUNT_OF(CAMERA)};
 
 bool camera_read(Reader *reader, CameraDef *out) {
     *out = (CameraDef){.zoom = 1};
-    out->has_centre =
-        reader_take_keys(reader, &CAMERA_KEYS, ALL_KEYS, out) & KEY_BIT(CAMERA_CENTRE);
+    reader_take_keys(reader, &CAMERA_KEYS, ALL_KEYS, out);
     return reader_finish(reader);
 }
 
@@ -109,15 +106,16 @@ static bool field_plot(const Field *field, void *out) {
                        field->text);
 }
 
-enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT, VIEW_SELECT, VIEW_STOP, VIEW_CLOSE_UP };
+enum { VIEW_LAYOUT, VIEW_SHOW, VIEW_PLOT };
 
 static const Key VIEW[] = {
     [VIEW_LAYOUT] = {KEY("layout", field_choice, ViewDef, layout), .words = LAYOUT_WORDS},
     [VIEW_SHOW] = {KEY("show", field_choices, ViewDef, shown), .words = INSTRUMENT_WORDS},
     [VIEW_PLOT] = {KEY("plot", field_plot, ViewDef, plot)},
-    [VIEW_SELECT] = {KEY("select", field_body, ViewDef, select)},
-    [VIEW_STOP] = {KEY("stop", field_when, ViewDef, stop)},
-    [VIEW_CLOSE_UP] = {KEY("close-up", field_vector, ViewDef, close_up), .range = RANGE_COORDINATE},
+    {KEY("select", field_body, ViewDef, select)},
+    {KEY("stop", field_when, ViewDef, stop)},
+    {KEY("close-up", field_vector, ViewDef, close_up), .range = RANGE_COORDINATE,
+     .flag = offsetof(ViewDef, has_close_up)},
     {KEY("hide-code", field_switch, ViewDef, hides_code)},
 };
 
@@ -125,9 +123,7 @@ const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};
 
 void read_view(Reader *reader) {
     ViewDef *const view = &reader->scene->view;
-    const KeySet given = reader_take_keys(reader, &VIEW_KEYS, ALL_KEYS, view);
-    view->has_close_up = given & KEY_BIT(VIEW_CLOSE_UP);
-    if (given & KEY_BIT(VIEW_PLOT)) {
+    if (reader_take_keys(reader, &VIEW_KEYS, ALL_KEYS, view) & KEY_BIT(VIEW_PLOT)) {
         view->shown |= 1U << INSTRUMENT_PLOT;
     }
     reader_finish(reader);

@@ -1,3 +1,5 @@
+/* The tables of the keys of bodies and links, with the readers and writers of their special
+ * values. */
 #include "part_keys.h"
 
 #include <stdio.h>
@@ -47,14 +49,7 @@ static bool field_glyph(const Field *field, void *out) {
                             "one printable character that is one cell wide");
 }
 
-static bool field_color(const Field *field, void *out) {
-    int color = 0;
-    const bool good = field_choice(field, &color);
-    *(uint8_t *)out = (uint8_t)color;
-    return good;
-}
-
-static bool field_group(const Field *field, void *out) {
+bool field_group(const Field *field, void *out) {
     const char *const fault = name_fault(field->text, NAME_BODY);
     *(const char **)out = arena_string(field->arena, field->text, strlen(field->text));
     return !fault ||
@@ -88,7 +83,7 @@ static bool field_end(const Field *field, void *out) {
     return link_end_read(field->reader, &field->context, field->text, initial, &typed->end);
 }
 
-static bool field_range(const Field *field, void *out) {
+bool field_range(const Field *field, void *out) {
     Vec2 ends;
     if (!field_vector(field, &ends)) {
         return false;
@@ -104,17 +99,19 @@ static bool field_axis(const Field *field, void *out) {
             value_error(&field->context, "needs a direction, such as 1,0"));
 }
 
-static void write_pair(Text *out, const double pair[2], NumberText (*format)(double)) {
-    text_add(out, format(pair[0]).text);
-    text_add(out, ",");
-    text_add(out, format(pair[1]).text);
+static void write_name(Text *out, const void *value) {
+    text_add(out, *(const char *const *)value);
+}
+
+static void write_seconds(Text *out, const void *value) {
+    text_format(out, "%ss", number_exact(*(const double *)value).text);
 }
 
 static void write_points(Text *out, const void *value) {
     const Shape *const shape = &((const BodyKeys *)value)->body.shape;
     for (int i = 0; i < shape->point_count; i++) {
         text_add(out, i > 0 ? ", " : "");
-        write_pair(out, (const double[]){shape->points[i].x, shape->points[i].y}, number_exact);
+        key_write_pair(out, &shape->points[i]);
     }
 }
 
@@ -153,59 +150,46 @@ static bool has_length(const void *part) {
     return !link_is_fitting(((const LinkDef *)part)->kind);
 }
 
-#define ONLY(kind) (1U << (kind))
 #define OF_BODY(name, reader, member) KEY(name, reader, BodyKeys, member)
 #define OF_LINK(name, reader, member) KEY(name, reader, LinkKeys, member)
-#define SPANS (ONLY(LINK_SPRING) | ONLY(LINK_ROD) | ONLY(LINK_ROPE))
+#define LINKS_WITH_LENGTH (KIND_BIT(LINK_SPRING) | KIND_BIT(LINK_ROD) | KIND_BIT(LINK_ROPE))
 
-/* In the order in which they are written. */
+/* Both tables are in the order in which the keys are written. */
 static const Key BODY[] = {
-    [BODY_KEY_POS] = {OF_BODY("pos", field_vector, body.pose.pos), .range = RANGE_COORDINATE,
-                      .part = {.form = FORM_VECTOR}},
+    [BODY_KEY_POS] = {OF_BODY("pos", field_vector, body.pose.pos), .range = RANGE_COORDINATE},
     [BODY_KEY_FROM] = {OF_BODY("from", field_vector, from), .range = RANGE_COORDINATE,
-                       .part = {.form = FORM_VECTOR,
-                                .kinds = ONLY(SHAPE_SEGMENT),
-                                .required = ONLY(SHAPE_SEGMENT)}},
+                       REQUIRED_BY(SHAPE_SEGMENT)},
     [BODY_KEY_TO] = {OF_BODY("to", field_vector, to), .range = RANGE_COORDINATE,
-                     .part = {.form = FORM_VECTOR,
-                              .kinds = ONLY(SHAPE_SEGMENT),
-                              .required = ONLY(SHAPE_SEGMENT)}},
+                     REQUIRED_BY(SHAPE_SEGMENT)},
     [BODY_KEY_RADIUS] = {OF_BODY("radius", field_number, body.shape.radius), .range = RANGE_SIZE,
-                         .unit = "m", .part = {.form = FORM_NUMBER, .kinds = ONLY(SHAPE_CIRCLE)}},
+                         .unit = "m", ONLY(SHAPE_CIRCLE)},
     [BODY_KEY_SEGMENT_RADIUS] = {OF_BODY("radius", field_number, body.shape.radius),
-                                 .range = RANGE_DISTANCE, .unit = "m",
-                                 .part = {.form = FORM_NUMBER, .kinds = ONLY(SHAPE_SEGMENT)}},
-    [BODY_KEY_SIZE] = {OF_BODY("size", field_vector, size), .range = RANGE_SIZE,
-                       .part = {.form = FORM_VECTOR, .kinds = ONLY(SHAPE_BOX)}},
+                                 .range = RANGE_DISTANCE, .unit = "m", ONLY(SHAPE_SEGMENT)},
+    [BODY_KEY_SIZE] = {OF_BODY("size", field_vector, size), .range = RANGE_SIZE, ONLY(SHAPE_BOX)},
     [BODY_KEY_POINTS] = {.info.name = "points",
                          .read = field_points,
                          .write = write_points,
-                         .part = {.form = FORM_OTHER,
-                                  .kinds = ONLY(SHAPE_POLYGON),
-                                  .required = ONLY(SHAPE_POLYGON)}},
+                         REQUIRED_BY(SHAPE_POLYGON)},
     [BODY_KEY_ANGLE] = {OF_BODY("angle", field_number, body.pose.angle), .range = RANGE_ANGLE,
-                        .unit = "deg", .part = {.form = FORM_NUMBER}},
+                        .unit = "deg"},
     [BODY_KEY_VEL] = {OF_BODY("vel", field_vector, body.vel), .range = RANGE_COORDINATE,
-                      .part = {.form = FORM_VECTOR, .panel_row = 7, .step = 2}},
+                      .panel_row = 7, .step = 2},
     [BODY_KEY_SPIN] = {OF_BODY("spin", field_number, body.spin), .range = RANGE_ANGLE,
-                       .unit = "deg/s", .part = {.form = FORM_NUMBER, .panel_row = 8, .step = 90}},
-    [BODY_KEY_FORCE] = {OF_BODY("force", field_vector, body.force), .range = RANGE_ANY,
-                        .part = {.form = FORM_VECTOR}},
+                       .unit = "deg/s", .panel_row = 8, .step = 90},
+    [BODY_KEY_FORCE] = {OF_BODY("force", field_vector, body.force), .range = RANGE_ANY},
     [BODY_KEY_TYPE] = {OF_BODY("type", field_choice, body.type), .words = TYPE_WORDS,
-                       .part = {.form = FORM_WORD, .panel_row = 5}},
+                       .panel_row = 5},
     [BODY_KEY_MASS] = {OF_BODY("mass", field_number, body.mass), .range = RANGE_POSITIVE,
-                       .unit = "kg", .part = {.form = FORM_NUMBER, .none = "auto", .panel_row = 1}},
+                       .unit = "kg", .none = "auto", .panel_row = 1},
     [BODY_KEY_DENSITY] = {OF_BODY("density", field_number, body.density), .range = RANGE_POSITIVE,
-                          .part = {.form = FORM_NUMBER, .matters = has_no_mass}},
-    {OF_BODY("bounce", field_number, body.bounce), .range = {0, 1},
-     .part = {.form = FORM_NUMBER, .panel_row = 2, .step = 0.1}},
-    {OF_BODY("friction", field_number, body.friction), .range = RANGE_AMOUNT,
-     .part = {.form = FORM_NUMBER, .panel_row = 3, .step = 0.2}},
-    {OF_BODY("group", field_group, body.group),
-     .part = {.form = FORM_NAME, .none = "off", .panel_row = 6}},
-    {OF_BODY("life", field_life, body.life), .part = {.form = FORM_SECONDS}},
-    {OF_BODY("color", field_color, body.look.color), .words = COLOR_WORDS, .alias = "colour",
-     .part = {.form = FORM_WORD, .panel_row = 4}},
+                          .matters = has_no_mass},
+    {OF_BODY("bounce", field_number, body.bounce), .range = {0, 1}, .panel_row = 2, .step = 0.1},
+    {OF_BODY("friction", field_number, body.friction), .range = RANGE_AMOUNT, .panel_row = 3,
+     .step = 0.2},
+    {OF_BODY("group", field_group, body.group), .write = write_name, .none = "off", .panel_row = 6},
+    {OF_BODY("life", field_life, body.life), .write = write_seconds},
+    {OF_BODY("color", field_choice, body.look.color), .words = COLOR_WORDS, .alias = "colour",
+     .panel_row = 4},
     {OF_BODY("glyph", field_glyph, body.look.glyph), .write = write_glyph},
     {OF_BODY("trail", field_trail, body.look.trail), .write = write_trail},
 };
@@ -213,158 +197,43 @@ static const Key BODY[] = {
 /* The ends name bodies, so write_link writes those itself. */
 static const Key LINK[] = {
     [LINK_KEY_A] = {OF_LINK("a", field_end, a),
-                    .part.required = SPANS | ONLY(LINK_WELD) | ONLY(LINK_SLIDER)},
-    [LINK_KEY_B] = {OF_LINK("b", field_end, b), .part.required = SPANS},
+                    .required = LINKS_WITH_LENGTH | KIND_BIT(LINK_WELD) | KIND_BIT(LINK_SLIDER)},
+    [LINK_KEY_B] = {OF_LINK("b", field_end, b), .required = LINKS_WITH_LENGTH},
     [LINK_KEY_AT] = {OF_LINK("at", field_vector, link.pivot), .range = RANGE_COORDINATE,
-                     .part = {.form = FORM_VECTOR,
-                              .kinds = ONLY(LINK_HINGE),
-                              .flag = offsetof(LinkDef, has_pivot)}},
-    [LINK_KEY_AXIS] = {OF_LINK("axis", field_axis, link.axis), .range = RANGE_COORDINATE,
-                       .part = {.form = FORM_VECTOR,
-                                .kinds = ONLY(LINK_SLIDER),
-                                .required = ONLY(LINK_SLIDER)}},
-    [LINK_KEY_RANGE] = {OF_LINK("range", field_range, link.range), .range = RANGE_COORDINATE,
-                        .part = {.form = FORM_RANGE,
-                                 .kinds = ONLY(LINK_HINGE) | ONLY(LINK_SLIDER),
-                                 .flag = offsetof(LinkDef, has_range),
-                                 .none = "off",
-                                 .panel_row = 6,
-                                 .step = 1}},
+                     ONLY(LINK_HINGE), .flag = offsetof(LinkDef, has_pivot)},
+    [LINK_KEY_AXIS] = {OF_LINK("axis", field_axis, link.axis), .write = key_write_pair,
+                       .range = RANGE_COORDINATE, REQUIRED_BY(LINK_SLIDER)},
+    [LINK_KEY_RANGE] = {OF_LINK("range", field_range, link.range), .write = key_write_pair,
+                        .range = RANGE_COORDINATE,
+                        .kinds = KIND_BIT(LINK_HINGE) | KIND_BIT(LINK_SLIDER),
+                        .flag = offsetof(LinkDef, has_range), .none = "off", .panel_row = 6,
+                        .step = 1},
     [LINK_KEY_TURNING] = {OF_LINK("motor", field_number, link.motor_speed),
-                          .range = RANGE_COORDINATE, .unit = "deg/s",
-                          .part = {.form = FORM_NUMBER,
-                                   .kinds = ONLY(LINK_HINGE),
-                                   .flag = offsetof(LinkDef, has_motor),
-                                   .none = "off",
-                                   .panel_row = 4,
-                                   .step = 2}},
+                          .range = RANGE_COORDINATE, .unit = "deg/s", ONLY(LINK_HINGE),
+                          .flag = offsetof(LinkDef, has_motor), .none = "off", .panel_row = 4,
+                          .step = 2},
     [LINK_KEY_SLIDING] = {OF_LINK("motor", field_number, link.motor_speed),
-                          .range = RANGE_COORDINATE, .unit = "m/s",
-                          .part = {.form = FORM_NUMBER,
-                                   .kinds = ONLY(LINK_SLIDER),
-                                   .flag = offsetof(LinkDef, has_motor),
-                                   .none = "off",
-                                   .panel_row = 4,
-                                   .step = 2}},
+                          .range = RANGE_COORDINATE, .unit = "m/s", ONLY(LINK_SLIDER),
+                          .flag = offsetof(LinkDef, has_motor), .none = "off", .panel_row = 4,
+                          .step = 2},
     [LINK_KEY_TORQUE] = {OF_LINK("torque", field_number, link.motor_effort),
-                         .range = RANGE_POSITIVE, .unit = "Nm",
-                         .part = {.form = FORM_NUMBER,
-                                  .kinds = ONLY(LINK_HINGE),
-                                  .matters = has_motor,
-                                  .none = "off",
-                                  .panel_row = 5}},
+                         .range = RANGE_POSITIVE, .unit = "Nm", ONLY(LINK_HINGE),
+                         .matters = has_motor, .none = "off", .panel_row = 5},
     [LINK_KEY_FORCE] = {OF_LINK("force", field_number, link.motor_effort), .range = RANGE_POSITIVE,
-                        .unit = "N",
-                        .part = {.form = FORM_NUMBER,
-                                 .kinds = ONLY(LINK_SLIDER),
-                                 .matters = has_motor,
-                                 .none = "off",
-                                 .panel_row = 5}},
+                        .unit = "N", ONLY(LINK_SLIDER), .matters = has_motor, .none = "off",
+                        .panel_row = 5},
     [LINK_KEY_LENGTH] = {OF_LINK("length", field_number, link.length), .range = RANGE_DISTANCE,
-                         .unit = "m",
-                         .part = {.form = FORM_NUMBER,
-                                  .kinds = SPANS | ONLY(LINK_HINGE),
-                                  .matters = has_length,
-                                  .none = "auto",
-                                  .unset = LENGTH_AS_PLACED,
-                                  .panel_row = 3,
-                                  .step = 0.5}},
+                         .unit = "m", .kinds = LINKS_WITH_LENGTH | KIND_BIT(LINK_HINGE),
+                         .matters = has_length, .none = "auto", .unset = LENGTH_AS_PLACED,
+                         .panel_row = 3, .step = 0.5},
     [LINK_KEY_STIFFNESS] = {OF_LINK("stiffness", field_number, link.stiffness),
-                            .range = RANGE_AMOUNT, .unit = "N/m",
-                            .part = {.form = FORM_NUMBER,
-                                     .kinds = ONLY(LINK_SPRING),
-                                     .required = ONLY(LINK_SPRING),
-                                     .panel_row = 1}},
+                            .range = RANGE_AMOUNT, .unit = "N/m", REQUIRED_BY(LINK_SPRING),
+                            .panel_row = 1},
     [LINK_KEY_DAMPING] = {OF_LINK("damping", field_number, link.damping), .range = RANGE_AMOUNT,
-                          .part = {.form = FORM_NUMBER,
-                                   .kinds = ONLY(LINK_SPRING),
-                                   .panel_row = 2}},
+                          ONLY(LINK_SPRING), .panel_row = 2},
     [LINK_KEY_BREAK] = {OF_LINK("break", field_number, link.strength), .range = RANGE_POSITIVE,
-                        .unit = "N", .part = {.form = FORM_NUMBER, .none = "off", .panel_row = 7}},
+                        .unit = "N", .none = "off", .panel_row = 7},
 };
 
 const KeyTable BODY_KEYS = {BODY, COUNT_OF(BODY)};
 const KeyTable LINK_KEYS = {LINK, COUNT_OF(LINK)};
-
-KeySet part_keys_of(const KeyTable *table, unsigned kind) {
-    KeySet rows = 0;
-    for (size_t row = 0; row < table->count; row++) {
-        const unsigned kinds = table->keys[row].part.kinds;
-        rows |= kinds == 0 || kinds & ONLY(kind) ? KEY_BIT(row) : 0;
-    }
-    return rows;
-}
-
-KeySet part_keys_required(const KeyTable *table, unsigned kind) {
-    KeySet rows = 0;
-    for (size_t row = 0; row < table->count; row++) {
-        rows |= table->keys[row].part.required & ONLY(kind) ? KEY_BIT(row) : 0;
-    }
-    return rows;
-}
-
-static const void *value_in(const void *part, const Key *key) {
-    return (const char *)part + key->offset;
-}
-
-bool part_key_is_unset(const Key *key, const void *part) {
-    if (key->part.flag != 0) {
-        return !((const char *)part)[key->part.flag];
-    }
-    return key->part.form == FORM_NAME
-               ? !*(const char *const *)value_in(part, key)
-               : key->part.none && *(const double *)value_in(part, key) == key->part.unset;
-}
-
-int part_key_choice(const Key *key, const void *part) {
-    const void *const value = value_in(part, key);
-    return key->size == sizeof(uint8_t) ? *(const uint8_t *)value : (int)*(const BodyType *)value;
-}
-
-void part_key_write(Text *out, const Key *key, const void *part, NumberText (*format)(double)) {
-    const void *const value = value_in(part, key);
-    switch (key->part.form) {
-    case FORM_NUMBER:
-    case FORM_SECONDS:
-        text_add(out, format(*(const double *)value).text);
-        text_add(out, key->part.form == FORM_SECONDS ? "s" : "");
-        break;
-    case FORM_VECTOR:
-    case FORM_RANGE:
-        write_pair(out, value, format);
-        break;
-    case FORM_WORD:
-        text_add(out, word_for(key->words, part_key_choice(key, part)));
-        break;
-    case FORM_NAME:
-        text_add(out, *(const char *const *)value);
-        break;
-    case FORM_OTHER:
-        key->write(out, value);
-        break;
-    }
-}
-
-/* Numbers are compared as numbers, so that -0 is the usual 0. */
-static bool is_usual(const Key *key, const void *part, const void *usual) {
-    const void *const a = value_in(part, key);
-    const void *const b = value_in(usual, key);
-    return key->part.form == FORM_NUMBER   ? *(const double *)a == *(const double *)b
-           : key->part.form == FORM_VECTOR ? vec_equal(*(const Vec2 *)a, *(const Vec2 *)b)
-                                           : memcmp(a, b, key->size) == 0;
-}
-
-void part_keys_write(Text *out, const KeyTable *table, KeySet rows, KeySet always, const void *part,
-                     const void *usual) {
-    for (size_t row = 0; row < table->count; row++) {
-        const Key *const key = &table->keys[row];
-        if (rows & KEY_BIT(row) && !part_key_is_unset(key, part) &&
-            (!key->part.matters || key->part.matters(part)) &&
-            (always & KEY_BIT(row) || key->part.flag != 0 || !is_usual(key, part, usual))) {
-            text_add(out, " ");
-            text_add(out, key->info.name);
-            text_add(out, "=");
-            part_key_write(out, key, part, number_exact);
-        }
-    }
-}

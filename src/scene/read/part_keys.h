@@ -59,19 +59,8 @@ typedef struct {
     TypedEnd a, b;
 } LinkKeys;
 
-/* The rows that a ShapeKind or a LinkKind may have, and those that it must. */
-KeySet part_keys_of(const KeyTable *table, unsigned kind);
-KeySet part_keys_required(const KeyTable *table, unsigned kind);
-/* Whether the part leaves the key out, where that means something else than a default value. */
-bool part_key_is_unset(const Key *key, const void *part);
-/* For a key of FORM_WORD. */
-int part_key_choice(const Key *key, const void *part);
-/* Adds the value alone, with its numbers in that format. */
-void part_key_write(Text *out, const Key *key, const void *part, NumberText (*format)(double));
-/* Adds " key=value" for each of the `rows` that is in `always`, or differs from the `usual` part.
- */
-void part_keys_write(Text *out, const KeyTable *table, KeySet rows, KeySet always, const void *part,
-                     const void *usual);
+FieldReader field_group; /* const char *: the name of a collision group */
+FieldReader field_range; /* Range */
 
 /* NAME, NAME@dx,dy or x,y. An `initial` link joins only bodies that are there at the start. */
 bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,

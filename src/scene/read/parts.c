@@ -8,7 +8,7 @@
 
 void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *out) {
     *out = (BodyKeys){.body = body_def_default(shape),
-                      .allowed = part_keys_of(&BODY_KEYS, shape) & ~except};
+                      .allowed = keys_allowed(&BODY_KEYS, shape) & ~except};
     out->given = reader_take_keys(reader, &BODY_KEYS, out->allowed, out);
     out->body.group = scene_group(reader->scene, out->body.group);
 }
@@ -32,7 +32,7 @@ bool body_complete(Reader *reader, BodyKeys *keys) {
     BodyDef *const body = &keys->body;
     const KeySet given = keys->given;
     if (!reader_require(reader, &BODY_KEYS, given,
-                        keys->allowed & part_keys_required(&BODY_KEYS, body->shape.kind))) {
+                        keys->allowed & keys_required(&BODY_KEYS, body->shape.kind))) {
         return false;
     }
     if (given & KEY_BIT(BODY_KEY_DENSITY) && body->mass > 0) {
@@ -125,15 +125,10 @@ const Item *reader_take_name(Reader *reader, NameKind kind) {
 
 #define ENDS (KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B))
 #define SPRING_KEYS (KEY_BIT(LINK_KEY_STIFFNESS) | KEY_BIT(LINK_KEY_DAMPING))
-#define MOTORS (KEY_BIT(LINK_KEY_TURNING) | KEY_BIT(LINK_KEY_SLIDING))
 #define EFFORTS (KEY_BIT(LINK_KEY_TORQUE) | KEY_BIT(LINK_KEY_FORCE))
 
 KeySet link_take_shared_keys(Reader *reader, LinkDef *link) {
-    LinkKeys keys = {.link = *link};
-    const KeySet given =
-        reader_take_keys(reader, &LINK_KEYS, SPRING_KEYS | KEY_BIT(LINK_KEY_BREAK), &keys);
-    *link = keys.link;
-    return given;
+    return reader_take_keys(reader, &LINK_KEYS, SPRING_KEYS | KEY_BIT(LINK_KEY_BREAK), link);
 }
 
 bool link_check_shared_keys(const Reader *reader, KeySet given, const LinkDef *link) {
@@ -151,8 +146,7 @@ static bool is_fixed(const TypedEnd *typed) {
 /* Unless an end has an offset, a fixed end is the pivot. */
 static bool find_pivot(const Reader *reader, KeySet given, LinkKeys *keys) {
     const bool has_offset = keys->a.has_offset || keys->b.has_offset;
-    if (given & KEY_BIT(LINK_KEY_AT)) {
-        keys->link.has_pivot = true;
+    if (keys->link.has_pivot) {
         return !has_offset || reader_error(reader, "at", "give at, or ends with @, not both");
     }
     if ((given & ENDS) != ENDS || (!has_offset && !is_fixed(&keys->a) && !is_fixed(&keys->b))) {
@@ -203,8 +197,6 @@ static bool check_whole_bodies(const Reader *reader, KeySet given, const LinkKey
 
 static bool complete_fitting(const Reader *reader, KeySet given, LinkKeys *keys) {
     const bool is_hinge = keys->link.kind == LINK_HINGE;
-    keys->link.has_motor = given & MOTORS;
-    keys->link.has_range = given & KEY_BIT(LINK_KEY_RANGE);
     return (is_hinge ? complete_hinge(reader, given, keys)
                      : check_whole_bodies(reader, given, keys)) &&
            (keys->link.has_motor ||
@@ -217,9 +209,9 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
     LinkKeys keys = {.link = {.kind = kind, .length = LENGTH_AS_PLACED}};
     const Item *const name = reader_take_name(reader, NAME_BODY);
     const KeySet given =
-        reader_take_keys(reader, &LINK_KEYS, part_keys_of(&LINK_KEYS, kind), &keys);
+        reader_take_keys(reader, &LINK_KEYS, keys_allowed(&LINK_KEYS, kind), &keys);
     const KeySet required =
-        part_keys_required(&LINK_KEYS, kind) | (given & ENDS ? 0 : KEY_BIT(LINK_KEY_A));
+        keys_required(&LINK_KEYS, kind) | (given & ENDS ? 0 : KEY_BIT(LINK_KEY_A));
     if (!reader_finish(reader) || !reader_require(reader, &LINK_KEYS, given, required) ||
         (link_is_fitting(kind) && !complete_fitting(reader, given, &keys))) {
         return false;

@@ -159,7 +159,7 @@ static void read_field(Reader *reader, const Key *key, const Item *item, void *t
     if (item->key && item->relation != '=') {
         value_error(&field.context, "write = before the value, not %c", item->relation);
     } else {
-        key->read(&field, (char *)target + key->offset);
+        key_read(&field, target);
     }
 }
 

@@ -52,13 +52,10 @@ void read_lane(Reader *reader) {
 }
 
 static void describe_lane(Text *label, const SettingChanges *changes) {
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (changes->given & SETTING_BIT(id)) {
-            text_format(label, "%s%s=", label->length > 0 ? " " : "", setting_info(id)->name);
-            setting_write(label, &changes->values, id);
-        }
-    }
-    text_add(label, label->length == 0 ? "default" : "");
+    Text keys = {0};
+    keys_write(&keys, &SETTING_KEYS, changes->given, &changes->values);
+    text_add(label, keys.length > 0 ? keys.bytes + strlen(" ") : "default");
+    text_free(&keys);
     if (label->length > LONGEST_MADE_LABEL) {
         label->length = LONGEST_MADE_LABEL;
         text_add(label, "...");

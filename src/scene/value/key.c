@@ -1,10 +1,11 @@
+/* Finds, reads and writes the keys of any table, and has the readers for the standard values. */
 #include <string.h>
 
 #include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"
 #include "timing.h"
 
-_Static_assert(sizeof(Walls) == sizeof(int), "field_choice stores every enum as an int");
+_Static_assert(sizeof(Walls) == sizeof(int), "field_choice stores an enum as an int");
 
 int key_find(const KeyTable *table, KeySet allowed, const char *typed) {
     const char initial = ascii_lower(*typed);
@@ -19,13 +20,104 @@ int key_find(const KeyTable *table, KeySet allowed, const char *typed) {
     return -1;
 }
 
+KeySet keys_allowed(const KeyTable *table, unsigned kind) {
+    KeySet rows = 0;
+    for (size_t row = 0; row < table->count; row++) {
+        const unsigned kinds = table->keys[row].kinds;
+        rows |= kinds == 0 || kinds & KIND_BIT(kind) ? KEY_BIT(row) : 0;
+    }
+    return rows;
+}
+
+KeySet keys_required(const KeyTable *table, unsigned kind) {
+    KeySet rows = 0;
+    for (size_t row = 0; row < table->count; row++) {
+        rows |= table->keys[row].required & KIND_BIT(kind) ? KEY_BIT(row) : 0;
+    }
+    return rows;
+}
+
+bool key_read(const Field *field, void *target) {
+    if (field->key->flag != 0) {
+        *((bool *)target + field->key->flag) = true;
+    }
+    return field->key->read(field, (char *)target + field->key->offset);
+}
+
 bool key_parse(const Key *key, ValueContext context, const char *text, Arena *arena, void *target) {
     Text plain = {0};
     spelling_add_plain(&plain, text);
-    const Field field = {context, text_string(&plain), key, arena, NULL};
-    const bool good = key->read(&field, (char *)target + key->offset);
+    const bool good = key_read(&(Field){context, text_string(&plain), key, arena, NULL}, target);
     text_free(&plain);
     return good;
+}
+
+int key_choice(const Key *key, const void *target) {
+    const void *const value = key_value(key, target);
+    return key->size == sizeof(uint8_t) ? *(const uint8_t *)value : *(const int *)value;
+}
+
+bool key_is_unset(const Key *key, const void *target) {
+    if (key->flag != 0) {
+        return !*((const bool *)target + key->flag);
+    }
+    /* A key that has a word for none holds either a number or a name. */
+    const void *const value = key_value(key, target);
+    return key->none && (key->read == field_number ? *(const double *)value == key->unset
+                                                   : !*(const char *const *)value);
+}
+
+bool key_values_equal(const Key *key, const void *a, const void *b) {
+    return key->read == field_number   ? *(const double *)a == *(const double *)b
+           : key->read == field_vector ? vec_equal(*(const Vec2 *)a, *(const Vec2 *)b)
+                                       : memcmp(a, b, key->size) == 0;
+}
+
+void key_write_pair(Text *out, const void *value) {
+    const double *const pair = value;
+    text_add(out, number_exact(pair[0]).text);
+    text_add(out, ",");
+    text_add(out, number_exact(pair[1]).text);
+}
+
+void key_write(Text *out, const Key *key, const void *target) {
+    const void *const value = key_value(key, target);
+    if (key->read == field_number) {
+        text_add(out, number_exact(*(const double *)value).text);
+    } else if (key->read == field_vector) {
+        key_write_pair(out, value);
+    } else if (key->read == field_switch) {
+        text_add(out, *(const bool *)value ? "on" : "off");
+    } else if (key->words) {
+        text_add(out, word_for(key->words, key_choice(key, target)));
+    } else {
+        key->write(out, value);
+    }
+}
+
+KeySet keys_to_write(const KeyTable *table, unsigned kind, const void *target,
+                     const void *defaults) {
+    KeySet rows = keys_required(table, kind);
+    for (size_t row = 0; row < table->count; row++) {
+        const Key *const key = &table->keys[row];
+        const bool has_effect =
+            !key_is_unset(key, target) && (!key->matters || key->matters(target));
+        const bool is_default = key->flag == 0 && key_values_equal(key, key_value(key, target),
+                                                                   key_value(key, defaults));
+        rows |= has_effect && !is_default ? KEY_BIT(row) : 0;
+    }
+    return rows & keys_allowed(table, kind);
+}
+
+void keys_write(Text *out, const KeyTable *table, KeySet rows, const void *target) {
+    for (size_t row = 0; row < table->count; row++) {
+        if (rows & KEY_BIT(row)) {
+            text_add(out, " ");
+            text_add(out, table->keys[row].info.name);
+            text_add(out, "=");
+            key_write(out, &table->keys[row], target);
+        }
+    }
 }
 
 bool field_number(const Field *field, void *out) {
@@ -58,7 +150,13 @@ bool field_count(const Field *field, void *out) {
 }
 
 bool field_choice(const Field *field, void *out) {
-    return value_choice(&field->context, field->text, field->key->words, out);
+    if (field->key->size != sizeof(uint8_t)) {
+        return value_choice(&field->context, field->text, field->key->words, out);
+    }
+    int choice = 0;
+    const bool good = value_choice(&field->context, field->text, field->key->words, &choice);
+    *(uint8_t *)out = (uint8_t)choice;
+    return good;
 }
 
 bool field_choices(const Field *field, void *out) {
@@ -139,12 +237,11 @@ static bool read_press(const ValueContext *context, char *text, TimedPress *out)
 }
 
 static void insert_in_order(TimedPresses *presses, TimedPress press) {
-    ARRAY_PUSH(*presses, press);
-    size_t place = presses->count - 1;
-    for (; place > 0 && presses->items[place - 1].time > press.time; place--) {
-        presses->items[place] = presses->items[place - 1];
+    size_t place = presses->count;
+    while (place > 0 && presses->items[place - 1].time > press.time) {
+        place--;
     }
-    presses->items[place] = press;
+    ARRAY_INSERT(*presses, place, press);
 }
 
 bool field_presses(const Field *field, void *out) {

@@ -18,15 +18,9 @@ static void add_key(Text *out, const char *key) {
     text_add(out, "=");
 }
 
-static void add_vector(Text *out, Vec2 value) {
-    text_add(out, number_exact(value.x).text);
-    text_add(out, ",");
-    text_add(out, number_exact(value.y).text);
-}
-
-static void add_point_key(Text *out, const char *key, Vec2 value) {
+void write_point_key(Text *out, const char *key, Vec2 value) {
     add_key(out, key);
-    add_vector(out, value);
+    key_write_pair(out, &value);
 }
 
 void write_number_key(Text *out, const char *key, double value, double usual) {
@@ -38,7 +32,7 @@ void write_number_key(Text *out, const char *key, double value, double usual) {
 
 static void write_vector_key(Text *out, const char *key, Vec2 value) {
     if (!vec_is_zero(value)) {
-        add_point_key(out, key, value);
+        write_point_key(out, key, value);
     }
 }
 
@@ -56,26 +50,11 @@ void write_body_key(Text *out, const char *key, const Names *names, BodyRef body
     }
 }
 
-static void add_seconds_key(Text *out, const char *key, double seconds) {
-    if (seconds != 0) {
-        text_format(out, " %s=%ss", key, number_exact(seconds).text);
-    }
-}
-
-void write_settings(Text *out, const Settings *settings, SettingSet which) {
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        if (which & SETTING_BIT(id)) {
-            add_key(out, setting_info(id)->name);
-            setting_write(out, settings, id);
-        }
-    }
-}
-
 void write_camera(Text *out, const Names *names, const CameraDef *camera) {
     write_body_key(out, "follow", names, camera->follow);
     write_number_key(out, "zoom", camera->zoom, 1);
     if (camera->has_centre) {
-        add_point_key(out, "centre", camera->centre);
+        write_point_key(out, "centre", camera->centre);
     }
 }
 
@@ -100,14 +79,12 @@ static BodyKeys as_typed(BodyDef body) {
 
 static void add_body_keys(Text *out, const BodyDef *body) {
     const ShapeKind shape = body->shape.kind;
-    const BodyKeys usual = as_typed(body_def_default(shape));
+    const BodyKeys defaults = as_typed(body_def_default(shape));
     BodyKeys keys = as_typed(*body);
-    KeySet rows = part_keys_of(&BODY_KEYS, shape);
-    if (shape == SHAPE_SEGMENT && place_ends_in_world(&keys)) {
-        rows &= ~KEY_BIT(BODY_KEY_POS);
-    }
-    part_keys_write(out, &BODY_KEYS, rows,
-                    part_keys_required(&BODY_KEYS, shape) | KEY_BIT(BODY_KEY_POS), &keys, &usual);
+    const bool omits_pos = shape == SHAPE_SEGMENT && place_ends_in_world(&keys);
+    const KeySet rows = keys_to_write(&BODY_KEYS, shape, &keys, &defaults);
+    const KeySet pos = KEY_BIT(BODY_KEY_POS);
+    keys_write(out, &BODY_KEYS, omits_pos ? rows & ~pos : rows | pos, &keys);
 }
 
 void write_body(Text *out, const Names *names, const BodyDef *body) {
@@ -123,7 +100,9 @@ void write_emitter(Text *out, const Names *names, const EmitterDef *emitter) {
                 shape_keyword(body->shape.kind));
     text_format(out, " rate=%s", emitter->rate > 0 ? number_exact(emitter->rate).text : "off");
     write_number_key(out, "count", (double)emitter->count, EMITTER_ENDLESS);
-    add_seconds_key(out, "delay", emitter->delay);
+    if (emitter->delay != 0) {
+        text_format(out, " delay=%ss", number_exact(emitter->delay).text);
+    }
     write_number_key(out, "first", max_of(body->name.number, 1), 1);
     add_body_keys(out, body);
     write_vector_key(out, "pos-spread", emitter->pos_spread);
@@ -135,13 +114,13 @@ static void add_end(Text *out, const char *key, const Names *names, const LinkDe
     const bool is_hinge = link->kind == LINK_HINGE;
     const bool has_pivot = is_hinge && link->has_pivot;
     if (end_is_fixed(end)) {
-        add_point_key(out, key, has_pivot ? link->pivot : end.point);
+        write_point_key(out, key, has_pivot ? link->pivot : end.point);
         return;
     }
     write_body_key(out, key, names, end.body);
     if (!has_pivot && (is_hinge || !vec_is_zero(end.point))) {
         text_add(out, "@");
-        add_vector(out, end.point);
+        key_write_pair(out, &end.point);
     }
 }
 
@@ -163,33 +142,21 @@ void write_link(Text *out, const Names *names, const LinkDef *link) {
         text_format(out, " %s", link->motor_name.text);
     }
     add_ends(out, names, link);
-    const KeySet ends = KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B);
-    part_keys_write(out, &LINK_KEYS, part_keys_of(&LINK_KEYS, link->kind) & ~ends,
-                    part_keys_required(&LINK_KEYS, link->kind), link,
-                    &(LinkDef){.length = LENGTH_AS_PLACED});
+    const LinkKeys keys = {.link = *link};
+    const LinkKeys defaults = {.link.length = LENGTH_AS_PLACED};
+    const KeySet rows = keys_to_write(&LINK_KEYS, link->kind, &keys, &defaults);
+    keys_write(out, &LINK_KEYS, rows & ~(KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B)), &keys);
 }
 
 static void add_command_keys(Text *out, const Names *names, const Command *command) {
+    const Command defaults = {.blast = DEFAULT_BLAST};
     switch (command->kind) {
-    case COMMAND_TELEPORT:
-    case COMMAND_DRAG:
-    case COMMAND_PUSH:
-        add_point_key(out, command->kind == COMMAND_PUSH ? "by" : "to", command->vector);
-        break;
-    case COMMAND_GRAB:
-        write_vector_key(out, "point", command->vector);
-        break;
     case COMMAND_SPAWN:
         text_add(out, " ");
         write_body(out, names, &command->spawn);
         break;
-    case COMMAND_BLAST:
-        add_point_key(out, "pos", command->blast.centre);
-        write_number_key(out, "radius", command->blast.radius, DEFAULT_BLAST.radius);
-        write_number_key(out, "speed", command->blast.speed, DEFAULT_BLAST.speed);
-        break;
     case COMMAND_SET:
-        write_settings(out, &command->set.values, command->set.given);
+        keys_write(out, &SETTING_KEYS, command->set.given, &command->set.values);
         break;
     case COMMAND_CAMERA:
         write_camera(out, names, &command->camera);
@@ -199,6 +166,8 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
         text_format(out, " %s", action_info(command->action)->name);
         break;
     default:
+        keys_write(out, &COMMAND_KEYS,
+                   keys_to_write(&COMMAND_KEYS, command->kind, command, &defaults), command);
         break;
     }
 }

@@ -12,12 +12,12 @@ bool *empty_crowds(const Scene *scene, const bool *defined);
 /* A rule may ask about such a crowd. An idle emitter keeps the name known. */
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
 void write_quoted(Text *out, const char *text);
+void write_point_key(Text *out, const char *key, Vec2 value);
 /* These write nothing for the `usual` number, for no time and for no body. */
 void write_number_key(Text *out, const char *key, double value, double usual);
 void write_when_key(Text *out, const char *key, When when);
 void write_body_key(Text *out, const char *key, const Names *names, BodyRef body);
 
-void write_settings(Text *out, const Settings *settings, SettingSet which);
 void write_camera(Text *out, const Names *names, const CameraDef *camera);
 void write_body(Text *out, const Names *names, const BodyDef *body);
 void write_emitter(Text *out, const Names *names, const EmitterDef *emitter);

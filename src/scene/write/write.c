@@ -3,7 +3,7 @@
 
 #include "parts.h"
 #include "scene/value/timing.h"
-#include "ticklab/scene/names.h"
+#include "ticklab/scene/key.h"
 #include "ticklab/scene/write.h"
 
 /* A list goes on to a new line at this column. */
@@ -271,7 +271,8 @@ static bool is_long(Pattern pattern) {
 }
 
 static void write_settings_line(Writer *writer, const Settings *settings, SettingSet which) {
-    write_settings(&writer->line, settings, which & ~(is_long(settings->loop.frames) ? FRAMES : 0));
+    const SettingSet left_out = is_long(settings->loop.frames) ? FRAMES : 0;
+    keys_write(&writer->line, &SETTING_KEYS, which & ~left_out, settings);
 }
 
 static void write_setup(Writer *writer) {
@@ -316,8 +317,7 @@ static void write_view(Writer *writer) {
     write_body_key(&writer->line, "select", scene->names, if_defined(writer, view->select));
     write_when_key(&writer->line, "stop", view->stop);
     if (view->has_close_up) {
-        text_format(&writer->line, " close-up=%s,%s", number_exact(view->close_up.x).text,
-                    number_exact(view->close_up.y).text);
+        write_point_key(&writer->line, "close-up", view->close_up);
     }
     text_add(&writer->line, view->hides_code ? " hide-code=on" : "");
     end_line_if_longer(writer, bare);
