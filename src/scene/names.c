@@ -86,6 +86,10 @@ uint32_t names_count(const Names *names) {
     return (uint32_t)names->entries.count;
 }
 
+bool *names_flags(const Names *names) {
+    return memory_alloc(names->entries.count + 1, sizeof(bool));
+}
+
 NameEntry *names_entry(const Names *names, uint32_t stem) {
     return &names->entries.items[stem - 1];
 }
@@ -172,34 +176,23 @@ uint32_t names_add_unnamed_emitter(Names *names) {
     return add_next_free(names, "emitter", &names->unnamed_emitters);
 }
 
-/* The length of NAME in NAME_5, or of all of `text` if it ends in no such number. */
-static size_t stem_length(const char *text, uint32_t *number) {
+NameText name_without_number(const char *text, uint32_t *number) {
+    NameText start = {""};
     const char *const mark = strrchr(text, '_');
     const size_t digits = mark ? strspn(mark + 1, "0123456789") : 0;
     if (digits == 0 || digits > MAX_NUMBER_DIGITS || mark[1] == '0' || mark[1 + digits] != '\0') {
-        return strlen(text);
+        return start;
     }
     const unsigned long long value = strtoull(mark + 1, NULL, 10);
     *number = (uint32_t)value;
-    return value <= UINT32_MAX ? (size_t)(mark - text) : strlen(text);
-}
-
-static NameText stem_of(const char *text, uint32_t *number) {
-    const size_t length = stem_length(text, number);
-    NameText stem = {""};
-    if (text[length] != '\0' && length < sizeof stem.text) {
-        memcpy(stem.text, text, length);
+    if (value <= UINT32_MAX && (size_t)(mark - text) < sizeof start.text) {
+        memcpy(start.text, text, (size_t)(mark - text));
     }
-    return stem;
-}
-
-NameText name_without_number(const char *text) {
-    uint32_t number = 0;
-    return stem_of(text, &number);
+    return start;
 }
 
 uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number) {
-    const NameText stem = stem_of(text, number);
+    const NameText stem = name_without_number(text, number);
     return stem.text[0] ? names_find(names, stem.text) : 0;
 }
 
@@ -228,7 +221,8 @@ const char *name_fault(const char *text, NameKind kind) {
     }
     /* A member of a group is written out as a body, so its number does not count. */
     uint32_t number = 0;
-    const bool too_long = rest - text > NAME_MAX_BYTES &&
-                          (kind != NAME_BODY || stem_length(text, &number) > NAME_MAX_BYTES);
-    return too_long ? "a name has at most 100 bytes" : NULL;
+    const size_t unnumbered =
+        kind == NAME_BODY ? strlen(name_without_number(text, &number).text) : 0;
+    const size_t length = unnumbered > 0 ? unnumbered : strlen(text);
+    return length > NAME_MAX_BYTES ? "a name has at most 100 bytes" : NULL;
 }

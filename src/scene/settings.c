@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/value/timing.h"
 #include "ticklab/scene/engine.h"
 #include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"

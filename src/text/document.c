@@ -1,20 +1,21 @@
+/* Keeps the changes to a file's lines, and writes the file again with only those lines changed. */
 #include "ticklab/text/document.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    size_t start;
+    size_t start; /* its offset in the reader's bytes */
     bool is_changed;
-    const char *replacement; /* NULL if it is removed */
+    Text replacement; /* empty if the line is removed */
 } DocumentLine;
 
 struct Document {
     Lines reader;
     Source original;
-    Arena arena;
     ARRAY_OF(DocumentLine) lines; /* and one more, which starts at the end */
-    Text appended;
+    Text tail;
+    Text last_read; /* what document_line last returned */
     bool is_narrow; /* it has a line in NARROW_ENCODING */
     bool is_changed;
 };
@@ -41,21 +42,23 @@ Document *document_open(Source source) {
     document->original = source;
     *reader = lines_open(source);
     ARRAY_PUSH(document->lines, (DocumentLine){.start = reader->next.offset});
-    Text line = {0};
-    while (lines_next(reader, &line) != LINE_NONE) {
+    Text *const line = &document->last_read;
+    while (lines_next(reader, line) != LINE_NONE) {
         const size_t next = reader->next.offset;
         const size_t end = reader->source.length;
         ARRAY_PUSH(document->lines, (DocumentLine){.start = next < end ? next : end});
-        document->is_narrow |= line.length > bytes_of(document, reader->next.number).length;
+        document->is_narrow |= line->length > bytes_of(document, reader->next.number).length;
     }
-    text_free(&line);
     return document;
 }
 
 void document_close(Document *document) {
     lines_close(&document->reader);
-    arena_free(&document->arena);
-    text_free(&document->appended);
+    for (size_t i = 0; i < document->lines.count; i++) {
+        text_free(&document->lines.items[i].replacement);
+    }
+    text_free(&document->tail);
+    text_free(&document->last_read);
     FREE_ALL(document->lines.items, document);
 }
 
@@ -63,28 +66,30 @@ uint32_t document_line_count(const Document *document) {
     return (uint32_t)document->lines.count - 1;
 }
 
-void document_read(Document *document, uint32_t number, Text *line) {
+const char *document_line(Document *document, uint32_t number) {
     const DocumentLine *const entry = &document->lines.items[number - 1];
-    document->reader.next = (LinePosition){entry->start, number - 1};
-    lines_next(&document->reader, line);
     if (entry->is_changed) {
-        text_clear(line);
-        text_add(line, entry->replacement ? entry->replacement : "");
+        return text_string(&entry->replacement);
     }
+    document->reader.next = (LinePosition){entry->start, number - 1};
+    lines_next(&document->reader, &document->last_read);
+    return text_string(&document->last_read);
 }
 
-void document_replace(Document *document, uint32_t number, const char *lines) {
+Text *document_edit(Document *document, uint32_t number) {
     DocumentLine *const entry = &document->lines.items[number - 1];
-    entry->is_changed = document->is_changed = true;
-    entry->replacement = lines ? arena_string(&document->arena, lines, strlen(lines)) : NULL;
+    if (!entry->is_changed) {
+        text_add(&entry->replacement, document_line(document, number));
+        entry->is_changed = document->is_changed = true;
+    }
+    return &entry->replacement;
 }
 
-void document_append(Document *document, const char *line) {
-    text_format(&document->appended, "%s%s", document->appended.length > 0 ? "\n" : "", line);
-    document->is_changed = true;
+Text *document_tail(Document *document) {
+    return &document->tail;
 }
 
-/* That of the first line. */
+/* New lines end in the same way as the file's first line. */
 static void add_usual_ending(const Document *document, Text *out) {
     const LineBytes first =
         document_line_count(document) > 0 ? bytes_of(document, 1) : (LineBytes){0};
@@ -123,25 +128,22 @@ static void add_all_lines(const Document *document, Text *out) {
         const LineBytes bytes = bytes_of(document, number);
         if (!entry->is_changed) {
             text_add_bytes(out, bytes.start, bytes.length);
-        } else if (entry->replacement) {
-            add_new_lines(document, entry->replacement, out);
+        } else if (entry->replacement.length > 0) {
+            add_new_lines(document, entry->replacement.bytes, out);
         } else {
             continue;
         }
         text_add_bytes(out, bytes.start + bytes.length, bytes.ending_length);
         ends_a_line = bytes.ending_length > 0;
     }
-    if (document->appended.length > 0) {
-        if (!ends_a_line) {
-            add_usual_ending(document, out);
-        }
-        add_new_lines(document, text_string(&document->appended), out);
+    if (document->tail.length > 0 && !ends_a_line) {
         add_usual_ending(document, out);
     }
+    add_new_lines(document, text_string(&document->tail), out);
 }
 
 void document_write(const Document *document, Text *out) {
-    if (!document->is_changed) {
+    if (!document->is_changed && document->tail.length == 0) {
         text_add_bytes(out, document->original.bytes, document->original.length);
     } else if (document->reader.wide_encoding) {
         Text utf8 = {0};

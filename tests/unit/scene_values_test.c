@@ -1,7 +1,7 @@
-#include "scene/value/timing.h"
 #include "scene_fixture.h"
 #include "ticklab/base/random.h"
 #include "ticklab/scene/key.h"
+#include "ticklab/scene/value.h"
 
 static bool read_option(FieldReader *read, Range range, const char *text, void *out) {
     const ValueContext context = {"--option", NO_PLACE, fresh_diagnostics()};

@@ -42,6 +42,8 @@ Names *names_create(void);
 void names_destroy(Names *names);
 /* Stems run from 1 to this. */
 uint32_t names_count(const Names *names);
+/* An array with a false for each stem, and one for 0. Release it with free(). */
+bool *names_flags(const Names *names);
 /* The pointer lasts until a name is added. */
 NameEntry *names_entry(const Names *names, uint32_t stem);
 /* Returns the stem, or 0. */
@@ -53,8 +55,8 @@ uint32_t names_add_unnamed_emitter(Names *names);
 /* For NAME_5, returns the stem of NAME and sets `number`. Returns 0 if there is no such stem. */
 uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number);
 NameText name_numbered(const char *stem, uint32_t number);
-/* The NAME of NAME_5; empty for a name without a number. */
-NameText name_without_number(const char *text);
+/* For NAME_5, returns NAME and sets `number`. Returns "" for a name without a number. */
+NameText name_without_number(const char *text, uint32_t *number);
 bool may_start_name(uint32_t code);
 bool may_continue_name(uint32_t code);
 /* Returns why `text` cannot be a name of that kind, or NULL if it can. */

@@ -167,6 +167,9 @@ typedef struct {
     const char *key;  /* that has the name, if the line can do without that key; or NULL */
 } Mention;
 
+typedef ARRAY_OF(BodyDef) BodyDefs;
+typedef ARRAY_OF(LinkDef) LinkDefs;
+
 /* Lists are in the order of the file. */
 typedef struct {
     Arena arena; /* owns the strings, patterns and polygon points */
@@ -186,9 +189,9 @@ typedef struct {
     ViewDef view;
     Readout readouts[MAX_READOUTS];
     int readout_count;
-    ARRAY_OF(BodyDef) bodies;
-    ARRAY_OF(BodyDef) decor; /* only drawn */
-    ARRAY_OF(LinkDef) links;
+    BodyDefs bodies;
+    BodyDefs decor; /* only drawn */
+    LinkDefs links;
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Cue) cues;
     ARRAY_OF(Check) checks;

@@ -19,4 +19,25 @@ void scene_write_command(Text *out, const Names *names, const Command *command);
 /* What follows `expect`, without `lane=`. */
 void scene_write_check(Text *out, const Names *names, const Check *check);
 
+/* For `defined` and `has_motor`. Release them with free(). */
+bool *defined_stems(const Scene *scene);
+bool *defined_motors(const Scene *scene);
+/* By a crowd's number: whether none of its bodies is `defined`. Release it with free(). */
+bool *empty_crowds(const Scene *scene, const bool *defined);
+/* A rule may ask about such a crowd. An idle emitter keeps the name known. */
+void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
+void write_quoted(Text *out, const char *text);
+void write_point_key(Text *out, const char *key, Vec2 value);
+/* These write nothing for the `usual` number, for no time and for no body. */
+void write_number_key(Text *out, const char *key, double value, double usual);
+void write_when_key(Text *out, const char *key, When when);
+void write_body_key(Text *out, const char *key, const Names *names, BodyRef body);
+
+void write_camera(Text *out, const Names *names, const CameraDef *camera);
+void write_body(Text *out, const Names *names, const BodyDef *body);
+void write_emitter(Text *out, const Names *names, const EmitterDef *emitter);
+/* Without `lane=`. */
+void write_cue(Text *out, const Names *names, const Cue *cue);
+void write_link(Text *out, const Names *names, const LinkDef *link);
+
 #endif

@@ -13,11 +13,13 @@ void document_close(Document *document);
 
 /* Lines count from 1, and keep their numbers through all changes. */
 uint32_t document_line_count(const Document *document);
-/* Replaces `line` with that line in UTF-8, as it is after any change. */
-void document_read(Document *document, uint32_t number, Text *line);
-/* `lines` is UTF-8, with \n between several. If it is NULL, the line is removed. */
-void document_replace(Document *document, uint32_t number, const char *lines);
-void document_append(Document *document, const char *line);
+/* Returns that line in UTF-8, with any change. The string lasts until the next call. */
+const char *document_line(Document *document, uint32_t number);
+/* Returns that line in UTF-8 for the caller to change. The caller may put several lines there, with
+ * \n between them, or leave it empty to remove the line. */
+Text *document_edit(Document *document, uint32_t number);
+/* Returns the text that goes after the last line. The caller adds lines that each end in \n. */
+Text *document_tail(Document *document);
 
 /* Adds the bytes of the changed file. */
 void document_write(const Document *document, Text *out);

@@ -1,8 +1,7 @@
+/* The editor's undo history, its memory budget, and the names that it gives to new bodies. */
 #include "editor.h"
 
 #include <string.h>
-
-#include "ticklab/scene/names.h"
 
 enum { MOST_EDITS_KEPT = 1000 };
 
@@ -14,7 +13,7 @@ Editor *editor_create(Scene *scene, size_t bytes) {
 }
 
 static void draft_free(Draft draft) {
-    FREE_ALL(draft.bodies, draft.links);
+    FREE_ALL(draft.bodies.items, draft.links.items);
 }
 
 static void forget(Drafts *drafts) {
@@ -38,21 +37,16 @@ void editor_destroy(Editor *editor) {
 
 static Draft present_draft(const Editor *editor) {
     const Scene *const scene = editor->scene;
-    return (Draft){memory_duplicate(scene->bodies.items, scene->bodies.count, sizeof(BodyDef)),
-                   memory_duplicate(scene->links.items, scene->links.count, sizeof(LinkDef)),
-                   scene->bodies.count,
-                   scene->links.count,
-                   scene->settings.world.gravity,
-                   editor->version};
+    Draft draft = {.gravity = scene->settings.world.gravity, .version = editor->version};
+    ARRAY_ASSIGN(draft.bodies, scene->bodies.items, scene->bodies.count);
+    ARRAY_ASSIGN(draft.links, scene->links.items, scene->links.count);
+    return draft;
 }
 
 static void restore(Editor *editor, Draft draft) {
     Scene *const scene = editor->scene;
-    FREE_ALL(scene->bodies.items, scene->links.items);
-    scene->bodies.items = memory_duplicate(draft.bodies, draft.body_count, sizeof(BodyDef));
-    scene->links.items = memory_duplicate(draft.links, draft.link_count, sizeof(LinkDef));
-    scene->bodies.count = scene->bodies.capacity = draft.body_count;
-    scene->links.count = scene->links.capacity = draft.link_count;
+    ARRAY_ASSIGN(scene->bodies, draft.bodies.items, draft.bodies.count);
+    ARRAY_ASSIGN(scene->links, draft.links.items, draft.links.count);
     scene->settings.world.gravity = draft.gravity;
     editor->version = draft.version;
 }
@@ -78,14 +72,13 @@ static void forget_the_oldest(Drafts *drafts, size_t budget) {
     for (size_t bytes = 0; kept < drafts->count && kept < MOST_EDITS_KEPT && bytes < budget;
          kept++) {
         const Draft *const draft = &drafts->items[drafts->count - 1 - kept];
-        bytes += draft->body_count * sizeof(BodyDef) + draft->link_count * sizeof(LinkDef);
+        bytes += draft->bodies.count * sizeof(BodyDef) + draft->links.count * sizeof(LinkDef);
     }
     const size_t dropped = drafts->count - kept;
     for (size_t i = 0; i < dropped; i++) {
         draft_free(drafts->items[i]);
     }
-    memmove(drafts->items, drafts->items + dropped, kept * sizeof(Draft));
-    drafts->count = kept;
+    DROP_FIRST(*drafts, dropped);
 }
 
 void editor_end(Editor *editor) {
@@ -127,7 +120,7 @@ bool editor_may_keep(Editor *editor, size_t bytes) {
 
 void editor_name_bodies(Editor *editor) {
     Scene *const scene = editor->scene;
-    bool *const is_taken = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *is_taken);
+    bool *const is_taken = names_flags(scene->names);
     for (size_t i = 0; i < scene->bodies.count; i++) {
         is_taken[scene->bodies.items[i].name.stem] = true;
     }

@@ -7,9 +7,8 @@
 #include "ticklab/text/document.h"
 
 typedef struct {
-    BodyDef *bodies;
-    LinkDef *links;
-    size_t body_count, link_count;
+    BodyDefs bodies;
+    LinkDefs links;
     Vec2 gravity;
     uint64_t version;
 } Draft;
@@ -38,17 +37,19 @@ void editor_name_bodies(Editor *editor);
 
 /* line.c */
 
-/* The line must be a good statement. `keys`, which may be NULL, knows other spellings of a key. */
+/* Each `line` must hold a statement without mistakes. */
 
-bool line_starts_with(const Text *line, const char *keyword);
-bool line_has_key(const Text *line, const KeyTable *keys, const char *key);
+bool line_starts_with(const char *line, const char *keyword);
+bool line_has_key(const char *line, const char *key);
 /* Adds the key if it is not there. A NULL `value` removes it. */
-void line_set_key(Text *line, const KeyTable *keys, const char *key, const char *value);
-/* Makes the changes to the keys that turn the statement `before` into `after`. */
+void line_set_key(Text *line, const char *key, const char *value);
+/* Finds the keys that differ between the statements `before` and `after`, and changes those in the
+ * line. `keys` gives the other spellings that the line may use, such as colour for color. */
 void line_change_keys(Text *line, const KeyTable *keys, const Text *before, const Text *after);
 void line_set_last_value(Text *line, const char *value);
 void line_insert_name(Text *line, const char *name);
-/* Puts statements, with \n between them, in its place. The first keeps its comment. */
+void line_add_prefix(Text *line, const char *prefix);
+/* Replaces the statement with others, which each end in \n. The first gets the line's comment. */
 void line_replace_statement(Text *line, const char *statements);
 
 /* orphans.c */

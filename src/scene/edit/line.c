@@ -1,3 +1,4 @@
+/* Changes one statement in a line of a scene file, and leaves its spacing and comment as typed. */
 #include <string.h>
 
 #include "editor.h"
@@ -9,10 +10,10 @@ typedef struct {
     size_t start, end;
 } Extent;
 
-static Statement split(const Text *line) {
+static Statement split(const char *line) {
     Statement statement = {0};
     Diagnostics unused = {0};
-    statement_split(&statement, (Place){.line_text = text_string(line)}, SYNTAX_USUAL, &unused);
+    statement_split(&statement, (Place){.line_text = line}, SYNTAX_USUAL, &unused);
     diagnostics_free(&unused);
     return statement;
 }
@@ -65,20 +66,20 @@ static const Item *find_key(const Statement *statement, const KeyTable *keys, co
     return NULL;
 }
 
-bool line_starts_with(const Text *line, const char *keyword) {
+bool line_starts_with(const char *line, const char *keyword) {
     FirstWord word;
-    return statement_first_word(text_string(line), &word) && spelling_is(word.text, keyword);
+    return statement_first_word(line, &word) && spelling_is(word.text, keyword);
 }
 
-bool line_has_key(const Text *line, const KeyTable *keys, const char *key) {
+bool line_has_key(const char *line, const char *key) {
     Statement statement = split(line);
-    const bool has = find_key(&statement, keys, key) != NULL;
+    const bool has = find_key(&statement, NULL, key) != NULL;
     statement_free(&statement);
     return has;
 }
 
-void line_set_key(Text *line, const KeyTable *keys, const char *key, const char *value) {
-    Statement statement = split(line);
+static void set_key(Text *line, const KeyTable *keys, const char *key, const char *value) {
+    Statement statement = split(line->bytes);
     const Item *const item = find_key(&statement, keys, key);
     if (item && value) {
         splice(line, value_of(line, item), value);
@@ -90,13 +91,17 @@ void line_set_key(Text *line, const KeyTable *keys, const char *key, const char 
     statement_free(&statement);
 }
 
+void line_set_key(Text *line, const char *key, const char *value) {
+    set_key(line, NULL, key, value);
+}
+
 void line_change_keys(Text *line, const KeyTable *keys, const Text *before, const Text *after) {
-    Statement old = split(before);
-    Statement new = split(after);
+    Statement old = split(before->bytes);
+    Statement new = split(after->bytes);
     Text typed = {0};
     for (const Item *item = old.items.items; item <= last_item(&old); item++) {
         if (item->key && !find_key(&new, NULL, item->key)) {
-            line_set_key(line, keys, item->key, NULL);
+            set_key(line, keys, item->key, NULL);
         }
     }
     for (const Item *item = new.items.items; item <= last_item(&new); item++) {
@@ -105,7 +110,7 @@ void line_change_keys(Text *line, const KeyTable *keys, const Text *before, cons
             const Extent value = value_of(after, item);
             text_clear(&typed);
             text_add_bytes(&typed, after->bytes + value.start, value.end - value.start);
-            line_set_key(line, keys, item->key, text_string(&typed));
+            set_key(line, keys, item->key, text_string(&typed));
         }
     }
     text_free(&typed);
@@ -114,19 +119,23 @@ void line_change_keys(Text *line, const KeyTable *keys, const Text *before, cons
 }
 
 void line_set_last_value(Text *line, const char *value) {
-    Statement statement = split(line);
+    Statement statement = split(line->bytes);
     splice(line, value_of(line, last_item(&statement)), value);
     statement_free(&statement);
 }
 
 void line_insert_name(Text *line, const char *name) {
-    Statement statement = split(line);
+    Statement statement = split(line->bytes);
     insert_after(line, statement.items.items, "", name);
     statement_free(&statement);
 }
 
+void line_add_prefix(Text *line, const char *prefix) {
+    splice(line, (Extent){0, 0}, prefix);
+}
+
 void line_replace_statement(Text *line, const char *statements) {
-    Statement statement = split(line);
+    Statement statement = split(line->bytes);
     const size_t indent = offset_of(line, statement.items.items[0].column);
     const char *comment = line->bytes + offset_of(line, last_item(&statement)->end_column);
     Text replaced = {0};

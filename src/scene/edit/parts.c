@@ -262,15 +262,15 @@ static const LinkDef *only_hinge(const Scene *scene, const bool *bodies) {
     return count == 1 ? hinge : NULL;
 }
 
-static Vec2 pivot_of(const Scene *scene, const LinkDef *hinge) {
+/* The hinge's pivot, or the body's centre if `hinge` is NULL. */
+static Vec2 turning_point(const Scene *scene, int32_t body, const LinkDef *hinge) {
+    if (!hinge) {
+        return scene->bodies.items[body].pose.pos;
+    }
     if (hinge->has_pivot || end_is_fixed(hinge->a)) {
         return hinge->has_pivot ? hinge->pivot : hinge->a.point;
     }
     return pose_place(scene->bodies.items[hinge->a.body.hint].pose, hinge->a.point);
-}
-
-static Vec2 turning_point(const Scene *scene, int32_t body, const LinkDef *hinge) {
-    return hinge ? pivot_of(scene, hinge) : scene->bodies.items[body].pose.pos;
 }
 
 Vec2 scene_turning_point(const Scene *scene, int32_t body) {

@@ -3,20 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scene/write/parts.h"
-#include "ticklab/scene/names.h"
+#include "ticklab/scene/write.h"
 
 #define DISABLED "# (names a deleted part) "
 
-static bool *flags_for(const Names *names) {
-    return memory_alloc((size_t)names_count(names) + 1, sizeof(bool));
-}
-
 bool *deleted_bodies(const Editor *editor) {
     const Scene *const scene = editor->scene;
-    bool *const is_deleted = flags_for(scene->names);
-    for (size_t i = 0; i < editor->original.body_count; i++) {
-        is_deleted[editor->original.bodies[i].name.stem] = true;
+    bool *const is_deleted = names_flags(scene->names);
+    for (size_t i = 0; i < editor->original.bodies.count; i++) {
+        is_deleted[editor->original.bodies.items[i].name.stem] = true;
     }
     for (size_t i = 0; i < scene->bodies.count; i++) {
         is_deleted[scene->bodies.items[i].name.stem] = false;
@@ -26,35 +21,30 @@ bool *deleted_bodies(const Editor *editor) {
 
 static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *is_gone,
                              Document *document) {
-    Text line = {0};
-    Text comment = {0};
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
         if (mention->kind != kind || !is_gone[mention->number] || mention->makes_parts) {
             continue;
         }
-        document_read(document, mention->line, &line);
-        if (strncmp(text_string(&line), DISABLED, strlen(DISABLED)) == 0) {
+        Text *const line = document_edit(document, mention->line);
+        if (strncmp(line->bytes, DISABLED, strlen(DISABLED)) == 0) {
             continue;
         }
         if (mention->key) {
-            line_set_key(&line, NULL, mention->key, NULL);
+            line_set_key(line, mention->key, NULL);
+        } else {
+            line_add_prefix(line, DISABLED);
         }
-        text_clear(&comment);
-        text_format(&comment, "%s%s", mention->key ? "" : DISABLED, text_string(&line));
-        document_replace(document, mention->line, text_string(&comment));
     }
-    text_free(&line);
-    text_free(&comment);
 }
 
 /* A motor goes with its link, and a link that an `at` line adds goes with either of its bodies. */
 static bool *deleted_motors(const Editor *editor, const bool *is_deleted) {
     const Scene *const scene = editor->scene;
-    bool *const is_gone = flags_for(scene->logic.motor_names);
-    bool *const is_there = flags_for(scene->logic.motor_names);
-    for (size_t i = 0; i < editor->original.link_count; i++) {
-        is_gone[editor->original.links[i].motor_name.number] = true;
+    bool *const is_gone = names_flags(scene->logic.motor_names);
+    bool *const is_there = names_flags(scene->logic.motor_names);
+    for (size_t i = 0; i < editor->original.links.count; i++) {
+        is_gone[editor->original.links.items[i].motor_name.number] = true;
     }
     for (size_t i = 0; i < scene->links.count; i++) {
         is_there[scene->links.items[i].motor_name.number] = true;
@@ -79,17 +69,14 @@ static bool *deleted_motors(const Editor *editor, const bool *is_deleted) {
 static void keep_empty_crowds(const Scene *scene, Document *document) {
     bool *const defined = defined_stems(scene);
     bool *const is_empty = empty_crowds(scene, defined);
-    Text line = {0};
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
         if (mention->kind == SUBJECT_CROWD && is_empty[mention->number]) {
             is_empty[mention->number] = false;
-            text_clear(&line);
-            write_empty_crowd(&line, scene, mention->number);
-            document_append(document, text_string(&line));
+            write_empty_crowd(document_tail(document), scene, mention->number);
+            text_add(document_tail(document), "\n");
         }
     }
-    text_free(&line);
     FREE_ALL(defined, is_empty);
 }
 
@@ -102,16 +89,16 @@ void orphans_disable(const Editor *editor, const bool *is_deleted, Document *doc
 }
 
 /* For circle_5 and the like, sets the shape and returns 5. Returns 0 for any other name. */
-static unsigned long automatic_number(const Names *names, uint32_t stem, ShapeKind *shape) {
-    const char *const text = names_entry(names, stem)->text;
-    const NameText start = name_without_number(text);
+static uint32_t automatic_number(const Names *names, uint32_t stem, ShapeKind *shape) {
+    uint32_t number = 0;
+    const NameText start = name_without_number(names_entry(names, stem)->text, &number);
     const Word *const word = word_find(SHAPE_WORDS, start.text);
     *shape = word ? (ShapeKind)word->value : SHAPE_CIRCLE;
-    return word ? strtoul(text + strlen(start.text) + 1, NULL, 10) : 0;
+    return word ? number : 0;
 }
 
 static bool *referred_bodies(const Scene *scene) {
-    bool *const is_referred = flags_for(scene->names);
+    bool *const is_referred = names_flags(scene->names);
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
         is_referred[mention->kind == SUBJECT_BODY ? mention->number : 0] = true;
@@ -126,10 +113,10 @@ static bool *referred_bodies(const Scene *scene) {
 
 bool *bodies_needing_names(const Editor *editor, const bool *is_deleted) {
     const Names *const names = editor->scene->names;
-    unsigned long first_free[SHAPE_KINDS] = {0};
+    uint32_t first_free[SHAPE_KINDS] = {0};
     ShapeKind shape = SHAPE_CIRCLE;
     for (uint32_t stem = 1; stem <= names_count(names); stem++) {
-        const unsigned long number = is_deleted[stem] ? automatic_number(names, stem, &shape) : 0;
+        const uint32_t number = is_deleted[stem] ? automatic_number(names, stem, &shape) : 0;
         if (number > 0 && (first_free[shape] == 0 || number < first_free[shape])) {
             first_free[shape] = number;
         }
@@ -138,7 +125,7 @@ bool *bodies_needing_names(const Editor *editor, const bool *is_deleted) {
     needs[0] = false;
     for (uint32_t stem = 1; stem <= names_count(names); stem++) {
         const bool is_unnamed = needs[stem] && names_entry(names, stem)->line == 0;
-        const unsigned long number = is_unnamed ? automatic_number(names, stem, &shape) : 0;
+        const uint32_t number = is_unnamed ? automatic_number(names, stem, &shape) : 0;
         needs[stem] = first_free[shape] > 0 && number > first_free[shape];
     }
     return needs;
@@ -157,7 +144,6 @@ static void add_cue(Text *out, const Scene *scene, const Cue *cue) {
 void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document) {
     const Cue *const cues = scene->cues.items;
     Text statements = {0};
-    Text line = {0};
     for (size_t first = 0, past = 0; first < scene->cues.count; first = past) {
         const uint32_t number = cues[first].command.line;
         bool needs_any = false;
@@ -170,11 +156,8 @@ void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *d
             for (size_t i = first; i < past; i++) {
                 add_cue(&statements, scene, &cues[i]);
             }
-            document_read(document, number, &line);
-            line_replace_statement(&line, text_string(&statements));
-            document_replace(document, number, text_string(&line));
+            line_replace_statement(document_edit(document, number), statements.bytes);
         }
     }
     text_free(&statements);
-    text_free(&line);
 }

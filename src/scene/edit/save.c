@@ -10,7 +10,7 @@
 
 #include "editor.h"
 #include "scene/read/reader.h"
-#include "scene/write/parts.h"
+#include "ticklab/scene/write.h"
 
 enum { MOST_ROUNDS = 20 };
 
@@ -69,11 +69,11 @@ static void note_tie(Saving *saving, const LinkDef *link, LinkEnd end) {
 static void find_origins(Saving *saving) {
     const Draft *const original = &saving->editor->original;
     const Scene *const scene = saving->scene;
-    for (size_t i = 0; i < original->body_count; i++) {
-        extend(&saving->origins[original->bodies[i].line].old_bodies, i);
+    for (size_t i = 0; i < original->bodies.count; i++) {
+        extend(&saving->origins[original->bodies.items[i].line].old_bodies, i);
     }
-    for (size_t i = 0; i < original->link_count; i++) {
-        extend(&saving->origins[original->links[i].line].old_links, i);
+    for (size_t i = 0; i < original->links.count; i++) {
+        extend(&saving->origins[original->links.items[i].line].old_links, i);
     }
     for (size_t i = 0; i < scene->bodies.count; i++) {
         extend(&saving->origins[scene->bodies.items[i].line].bodies, i);
@@ -92,11 +92,12 @@ static bool is_edited(Saving *saving, const Origin *origin) {
     bool edited = false;
     for (size_t i = 0; i < origin->bodies.count && !edited; i++) {
         const BodyDef *const body = &saving->scene->bodies.items[origin->bodies.first + i];
-        edited = bodies_differ(saving, &original->bodies[origin->old_bodies.first + i], body) ||
-                 saving->needs_name[body->name.stem];
+        edited =
+            bodies_differ(saving, &original->bodies.items[origin->old_bodies.first + i], body) ||
+            saving->needs_name[body->name.stem];
     }
     for (size_t i = 0; i < origin->links.count && !edited; i++) {
-        edited = links_differ(saving, &original->links[origin->old_links.first + i],
+        edited = links_differ(saving, &original->links.items[origin->old_links.first + i],
                               &saving->scene->links.items[origin->links.first + i]);
     }
     return edited;
@@ -125,12 +126,12 @@ static void plan(Saving *saving) {
 
 static void add_parts(Text *out, const Scene *scene, const Origin *origin) {
     for (size_t i = 0; i < origin->bodies.count; i++) {
-        text_add(out, out->length > 0 ? "\n" : "");
         write_body(out, scene->names, &scene->bodies.items[origin->bodies.first + i]);
+        text_add(out, "\n");
     }
     for (size_t i = 0; i < origin->links.count; i++) {
-        text_add(out, out->length > 0 ? "\n" : "");
         write_link(out, scene->names, &scene->links.items[origin->links.first + i]);
+        text_add(out, "\n");
     }
 }
 
@@ -147,7 +148,7 @@ static void write_body_statements(Saving *saving, const BodyDef *before, const B
     const bool has_moved = has_outline && bodies_differ(saving, before, &placed);
     bodies_differ(saving, before, after);
     for (size_t i = 0; i < COUNT_OF(keys) && has_moved; i++) {
-        line_set_key(&saving->before, NULL, keys[i], "?");
+        line_set_key(&saving->before, keys[i], "?");
     }
 }
 
@@ -159,9 +160,10 @@ static void change_keys(Saving *saving, const Origin *origin, Text *line) {
         return;
     }
     const BodyDef *const body = &scene->bodies.items[origin->bodies.first];
-    write_body_statements(saving, &saving->editor->original.bodies[origin->old_bodies.first], body);
+    write_body_statements(saving, &saving->editor->original.bodies.items[origin->old_bodies.first],
+                          body);
     if (body->mass > 0) {
-        line_set_key(line, NULL, "density", NULL);
+        line_set_key(line, "density", NULL);
     }
     line_change_keys(line, &BODY_KEYS, &saving->before, &saving->after);
     if (saving->needs_name[body->name.stem]) {
@@ -170,73 +172,47 @@ static void change_keys(Saving *saving, const Origin *origin, Text *line) {
 }
 
 static void change_part_lines(Saving *saving, Document *document) {
-    Text line = {0};
     Text statements = {0};
     for (uint32_t number = 1; number <= saving->line_count; number++) {
         const Origin *const origin = &saving->origins[number];
-        if (origin->treatment == KEEP_LINE) {
-            continue;
-        }
-        document_read(document, number, &line);
         if (origin->treatment == CHANGE_KEYS) {
-            change_keys(saving, origin, &line);
-        } else {
+            change_keys(saving, origin, document_edit(document, number));
+        } else if (origin->treatment == WRITE_OUT) {
             text_clear(&statements);
             add_parts(&statements, saving->scene, origin);
-            line_replace_statement(&line, text_string(&statements));
+            line_replace_statement(document_edit(document, number), text_string(&statements));
         }
-        document_replace(document, number, line.length > 0 ? text_string(&line) : NULL);
     }
-    text_clear(&statements);
-    add_parts(&statements, saving->scene, &saving->origins[0]);
-    if (statements.length > 0) {
-        document_append(document, text_string(&statements));
-    }
-    text_free(&line);
+    add_parts(document_tail(document), saving->scene, &saving->origins[0]);
     text_free(&statements);
 }
 
-/* On the `world` line that has it, or else the first, or else a new one. */
+/* Sets it on the `world` line that has the key, or else on the first one, or else on a new one. */
 static void change_gravity(const Scene *scene, Document *document) {
-    Text line = {0};
-    Text value = {0};
     uint32_t chosen = 0;
     for (uint32_t number = 1; number <= document_line_count(document); number++) {
-        document_read(document, number, &line);
-        if (line_starts_with(&line, "world") &&
-            (chosen == 0 || line_has_key(&line, NULL, "gravity"))) {
+        const char *const line = document_line(document, number);
+        if (line_starts_with(line, "world") && (chosen == 0 || line_has_key(line, "gravity"))) {
             chosen = number;
         }
     }
-    text_clear(&line);
-    text_add(&line, "world");
-    if (chosen > 0) {
-        document_read(document, chosen, &line);
-    }
+    Text value = {0};
     setting_write(&value, &scene->settings, SETTING_GRAVITY);
-    line_set_key(&line, NULL, "gravity", text_string(&value));
     if (chosen > 0) {
-        document_replace(document, chosen, text_string(&line));
+        line_set_key(document_edit(document, chosen), "gravity", value.bytes);
     } else {
-        document_append(document, text_string(&line));
+        text_format(document_tail(document), "world gravity=%s\n", value.bytes);
     }
-    text_free(&line);
     text_free(&value);
 }
 
-/* A file without any is no scene. */
-static void keep_one_statement(Document *document) {
-    Text line = {0};
+static bool has_statement(Document *document) {
     FirstWord word;
-    bool has_one = false;
-    for (uint32_t number = 1; number <= document_line_count(document) && !has_one; number++) {
-        document_read(document, number, &line);
-        has_one = statement_first_word(text_string(&line), &word);
+    bool found = false;
+    for (uint32_t number = 1; number <= document_line_count(document) && !found; number++) {
+        found = statement_first_word(document_line(document, number), &word);
     }
-    if (!has_one) {
-        document_append(document, "world");
-    }
-    text_free(&line);
+    return found;
 }
 
 static void write_text(Saving *saving, Text *bytes) {
@@ -248,8 +224,9 @@ static void write_text(Saving *saving, Text *bytes) {
     change_part_lines(saving, document);
     orphans_name_spawns(scene, saving->needs_name, document);
     orphans_disable(saving->editor, saving->is_deleted, document);
-    if (scene->bodies.count == 0) {
-        keep_one_statement(document);
+    if (scene->bodies.count == 0 && !has_statement(document)) {
+        /* A file without any statement would be refused as no scene. */
+        text_add(document_tail(document), "world\n");
     }
     text_clear(bytes);
     document_write(document, bytes);
@@ -276,13 +253,9 @@ static bool may_reshuffle(const Saving *saving, Document *document, uint32_t num
     if (number == 0 || origin->treatment != KEEP_LINE || origin->is_tied) {
         return false;
     }
-    Text line = {0};
-    document_read(document, number, &line);
-    const bool is_random = line_has_key(&line, NULL, "scatter") ||
-                           line_has_key(&line, NULL, "pos-spread") ||
-                           line_has_key(&line, NULL, "vel-spread");
-    text_free(&line);
-    return is_random;
+    const char *const line = document_line(document, number);
+    return line_has_key(line, "scatter") || line_has_key(line, "pos-spread") ||
+           line_has_key(line, "vel-spread");
 }
 
 /* Bodies that nothing refers to may have other automatic names, so parts go by their places. */
@@ -386,21 +359,17 @@ static void describe(Text *changes, const Scene *scene, uint32_t line) {
 }
 
 static void renew_physics(Document *document, const Scene *scene, Text *changes) {
-    Text line = {0};
-    uint32_t number = 0;
-    do {
-        document_read(document, ++number, &line);
-    } while (!line_starts_with(&line, "physics"));
-    line_set_last_value(&line, number_exact(PHYSICS_REVISION).text);
-    document_replace(document, number, text_string(&line));
+    uint32_t number = 1;
+    while (!line_starts_with(document_line(document, number), "physics")) {
+        number++;
+    }
+    line_set_last_value(document_edit(document, number), number_exact(PHYSICS_REVISION).text);
     describe(changes, scene, number);
     text_format(changes, "physics %d is now %d\n", scene->physics, PHYSICS_REVISION);
-    text_free(&line);
 }
 
 bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes) {
     Document *const document = document_open(scene->source);
-    Text line = {0};
     size_t count = 0;
     if (scene_is_of_other_physics(scene)) {
         renew_physics(document, scene, changes);
@@ -412,9 +381,7 @@ bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes,
         }
         NumberText digits;
         snprintf(digits.text, sizeof digits.text, "%016" PRIx64, hashes[i]);
-        document_read(document, check->place.line, &line);
-        line_set_key(&line, NULL, "hash", digits.text);
-        document_replace(document, check->place.line, text_string(&line));
+        line_set_key(document_edit(document, check->place.line), "hash", digits.text);
         if (count++ < MOST_HASHES_NAMED) {
             describe(changes, scene, check->place.line);
             text_format(changes, "hash %016" PRIx64 " is now %s\n", check->hash, digits.text);
@@ -426,6 +393,5 @@ bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes,
     }
     document_write(document, bytes);
     document_close(document);
-    text_free(&line);
     return count > 0 || scene_is_of_other_physics(scene);
 }

@@ -54,7 +54,8 @@ static const Key CROWD[] = {
     [SCATTER] = {KEY("scatter", field_count, Crowd, scatter), .range = {1, MOST_TYPED}},
     [SPACING] = {KEY("spacing", field_pair, Crowd, spacing), .range = RANGE_COORDINATE},
     [STAGGER] = {KEY("stagger", field_switch, Crowd, stagger)},
-    [LINK] = {KEY("link", field_choice, Crowd, link.kind), .words = CLOTH_WORDS},
+    [LINK] = {KEY("link", field_choice, Crowd, link.kind), .words = CLOTH_WORDS,
+              .flag = offsetof(Crowd, is_linked)},
     [HOLD] = {KEY("hold", field_choices, Crowd, held), .words = HOLD_WORDS},
     [AREA] = {KEY("area", field_vector, Crowd, area), .range = RANGE_DISTANCE},
     {KEY("pos-spread", field_pair, Crowd, pos_spread), .range = RANGE_DISTANCE},
@@ -127,7 +128,6 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out) {
     *out = (Crowd){.link.length = LENGTH_AS_PLACED};
     const KeySet given = reader_take_keys(reader, &CROWD_KEYS, ALL_KEYS, out);
     const KeySet link_keys = link_take_shared_keys(reader, &out->link);
-    out->is_linked = given & KEY_BIT(LINK);
     if (!reader_finish(reader) || !body_complete(reader, &keys) || !keys_agree(reader, given) ||
         !link_check_shared_keys(reader, link_keys, out->is_linked ? &out->link : NULL)) {
         return false;
@@ -142,8 +142,8 @@ static void warn_of_scatter(const Reader *reader, const char *message) {
                         "scatter: %s", message);
 }
 
-void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
-                    BodyDef *bodies) {
+static void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt,
+                           const BodyDefs *obstacles, BodyDef *bodies) {
     const Scene *const scene = reader->scene;
     const bool overridden = scene->options.given & SETTING_BIT(SETTING_SEED);
     Random mixer = {overridden ? scene->options.values.world.seed : scene->settings.world.seed};
@@ -160,6 +160,14 @@ void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const Bod
     bodies_are_in_range(reader, bodies, (size_t)crowd->count);
 }
 
+void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, BodyDefs *bodies) {
+    const size_t first = bodies->count;
+    for (int64_t i = 0; i < crowd->count; i++) {
+        ARRAY_PUSH(*bodies, crowd->body);
+    }
+    reader_lay_out(reader, crowd, salt, &(BodyDefs){0}, &bodies->items[first]);
+}
+
 typedef struct {
     Crowd crowd;
     size_t first;
@@ -167,8 +175,7 @@ typedef struct {
 
 static void lay_out(Reader *reader, const Group *group) {
     Scene *const scene = reader->scene;
-    const BodyDefs others = {scene->bodies.items, scene->bodies.count, 0};
-    reader_lay_out(reader, &group->crowd, group->first, &others,
+    reader_lay_out(reader, &group->crowd, group->first, &scene->bodies,
                    &scene->bodies.items[group->first]);
 }
 
@@ -382,7 +389,7 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
     if (!link_end_read(reader, &context, text, true, end)) {
         return false;
     }
-    if (end->body.name.stem == 0) {
+    if (end_is_fixed(*end)) {
         *point = end->point;
         return true;
     }

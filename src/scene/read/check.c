@@ -8,16 +8,14 @@
 
 /* A quantity, a variable or an expression, as `expect`, `readout` and `view` name it. */
 
-/* Of a body, unless there are `variables`. */
+/* Reads a quantity of a body if `variables` is NULL, and otherwise one of the whole lane. */
 static bool read_quantity(const ValueContext *context, const char *text, const Names *variables,
                           Quantity *out) {
-    const Quantity quantity = quantity_spelt(text);
-    if (quantity == QUANTITY_COUNT) {
-        *out = QUANTITY_ENERGY;
+    *out = quantity_spelt(text);
+    if (*out == QUANTITY_COUNT) {
         return report_unknown_quantity(context, text, variables);
     }
-    const QuantityInfo *const info = quantity_info(quantity);
-    *out = quantity;
+    const QuantityInfo *const info = quantity_info(*out);
     return info->of_body == !variables ||
            value_error(context,
                        variables ? "%s is a body's; write NAME.%s"
@@ -25,7 +23,7 @@ static bool read_quantity(const ValueContext *context, const char *text, const N
                        info->name, info->name);
 }
 
-/* `text` is cut up here. */
+/* Reads `energy` or `ball.y`. It overwrites `text`. */
 static bool read_plain(Reader *reader, const ValueContext *context, char *text, Probe *out) {
     char *end = text;
     for (const char *at = text; *at; at++) {
@@ -55,7 +53,7 @@ static bool read_value(Reader *reader, const ValueContext *context, char *text, 
     Code *const formula = arena_alloc(&reader->scene->arena, 1, sizeof *formula);
     out->quantity = QUANTITY_FORMULA;
     out->formula = formula;
-    return compile_formula(reader, context, text, formula);
+    return compile_code(reader, context, CODE_FORMULA, text, formula);
 }
 
 static char *trimmed(char *start, char *end) {
@@ -117,7 +115,7 @@ static const Key CHECK[] = {
 const KeyTable CHECK_KEYS = {CHECK, COUNT_OF(CHECK)};
 
 static void read_hash(const ValueContext *context, const char *text, Check *check) {
-    const char *const digits = text[0] == '0' && ascii_lower(text[1]) == 'x' ? text + 2 : text;
+    const char *const digits = text_after_prefix(text, "0x");
     if (check->relation != RELATION_EQUAL) {
         value_error(context, "a hash is only equal or not; write hash=");
     } else if (strspn(digits, "0123456789abcdefABCDEF") != HASH_DIGITS || digits[HASH_DIGITS]) {

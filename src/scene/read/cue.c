@@ -212,18 +212,6 @@ static void resume_spawn(Reader *reader) {
     free(links.items);
 }
 
-static void lay_out_spawn(Reader *reader, const Spawn *spawn) {
-    static const BodyDefs no_obstacles;
-    for (int64_t turn = 0; turn < spawn->keys.repeat && !reader_failed(reader); turn++) {
-        const size_t first = reader->spawned.count;
-        for (int64_t i = 0; i < spawn->crowd.count; i++) {
-            ARRAY_PUSH(reader->spawned, spawn->crowd.body);
-        }
-        reader_lay_out(reader, &spawn->crowd, MAX_BODIES + first, &no_obstacles,
-                       &reader->spawned.items[first]);
-    }
-}
-
 static void read_spawn(Reader *reader, const CueKeys *keys) {
     ShapeKind shape = SHAPE_CIRCLE;
     if (!reader_take_shape(reader, "a body, as in: spawn circle pos=5,8", &shape)) {
@@ -236,7 +224,10 @@ static void read_spawn(Reader *reader, const CueKeys *keys) {
         !promise_cues(reader, spawn.crowd.count * keys->repeat)) {
         return;
     }
-    lay_out_spawn(reader, &spawn);
+    for (int64_t turn = 0; turn < keys->repeat && !reader_failed(reader); turn++) {
+        reader_add_laid_out(reader, &spawn.crowd, MAX_BODIES + reader->spawned.count,
+                            &reader->spawned);
+    }
     const int lane = keys->lane == LANE_GONE ? MAX_LANES + reader->last_replaced : keys->lane;
     const NameEntry entry = {.index = NOT_INITIAL, .lanes = lane == EVERY_LANE ? ~0U : 1U << lane};
     bodies_name(reader, name, spawn.crowd.is_group || keys->is_repeated,

@@ -193,7 +193,6 @@ void read_readout(Reader *reader) {
 }
 
 void read_decor(Reader *reader) {
-    static const BodyDefs no_obstacles;
     Scene *const scene = reader->scene;
     const size_t first = scene->decor.count;
     ShapeKind shape = SHAPE_CIRCLE;
@@ -207,8 +206,5 @@ void read_decor(Reader *reader) {
         reader_error(reader, "link", "decor is only drawn, and cannot be linked");
         return;
     }
-    for (int64_t i = 0; i < crowd.count; i++) {
-        ARRAY_PUSH(scene->decor, crowd.body);
-    }
-    reader_lay_out(reader, &crowd, first, &no_obstacles, &scene->decor.items[first]);
+    reader_add_laid_out(reader, &crowd, first, &scene->decor);
 }

@@ -2,9 +2,8 @@
 #ifndef SCENE_READ_FORMATION_H
 #define SCENE_READ_FORMATION_H
 
-#include "ticklab/base/memory.h"
 #include "ticklab/base/random.h"
-#include "ticklab/scene/names.h"
+#include "ticklab/scene/scene.h"
 
 /* Tests against other bodies in a whole scene, after which scatters mind only their own. */
 enum { MOST_SCATTER_EFFORT = 20000000 };
@@ -32,9 +31,6 @@ typedef struct {
     int64_t scatter;
     Vec2 area; /* about the body's position */
 } Crowd;
-
-typedef ARRAY_OF(BodyDef) BodyDefs;
-typedef ARRAY_OF(LinkDef) LinkDefs;
 
 /* Writes `count` bodies. A scatter keeps clear of the `obstacles`, while its `effort` lasts, and
  * returns false if there was no room to. */

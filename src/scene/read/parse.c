@@ -303,7 +303,6 @@ static void read_phases(Reader *reader) {
     static void (*const after[PHASE_DONE])(Reader *) = {
         [PHASE_SETTINGS] = reader_complete_lanes,
         [PHASE_SPAWNS] = reader_complete_names,
-        [PHASE_REST] = reader_complete_patterns,
         [PHASE_QUANTITIES] = reader_complete_recorded,
     };
     Remarks remarks = {0};

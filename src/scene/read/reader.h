@@ -7,7 +7,6 @@
 
 #include "formation.h"
 #include "lexer.h"
-#include "scene/value/timing.h"
 #include "ticklab/scene/key.h"
 
 typedef enum {
@@ -175,7 +174,6 @@ bool probe_read(Reader *reader, const ValueContext *context, const char *text, P
 /* settings.c */
 StatementReader read_world, read_loop, read_lane, read_frames, read_steps, read_run;
 void reader_complete_lanes(Reader *reader);
-void reader_complete_patterns(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
@@ -198,9 +196,9 @@ StatementReader read_bodies;
 bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out);
 /* Reads the rest of the statement, after its name. */
 bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
-/* Its random numbers depend on the world's seed and on `salt` alone. */
-void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt, const BodyDefs *obstacles,
-                    BodyDef *bodies);
+/* Lays out bodies that need not avoid any others, and adds them to the list. Their random numbers
+ * depend only on the world's seed and on `salt`. */
+void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, BodyDefs *bodies);
 
 /* check.c, bodies.c, parts.c and cue.c */
 StatementReader read_expect, read_emitter, read_chain, read_link, read_at;

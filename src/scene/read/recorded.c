@@ -85,13 +85,6 @@ void read_run(Reader *reader) {
     }
 }
 
-void reader_complete_patterns(Reader *reader) {
-    Scene *const scene = reader->scene;
-    for (int lane = 0; lane < scene->lane_count; lane++) {
-        scene->lanes[lane].frames = pattern_keep(&scene->arena, &reader->lane_frames[lane]);
-    }
-}
-
 /* Adds one item of a list to what a lane has so far. */
 typedef bool ItemReader(Reader *reader, int lane, const ValueContext *context, char *text);
 
@@ -249,6 +242,7 @@ void reader_complete_recorded(Reader *reader) {
     ARRAY_SORT(reader->step_lists, compare_step_lists);
     for (int lane = 0; lane < reader->scene->lane_count; lane++) {
         LaneDef *const def = &reader->scene->lanes[lane];
+        def->frames = pattern_keep(&reader->scene->arena, &reader->lane_frames[lane]);
         for (size_t i = 0; i < reader->step_lists.count; i++) {
             if (is_for_lane(reader->step_lists.items[i].lane, lane)) {
                 add_steps(&def->recorded, &reader->step_lists.items[i]);

@@ -73,7 +73,8 @@ void read_each(Reader *reader) {
     Rule rule = {(Callback)callback, reader_take_lane(reader), .line = reader->line->number};
     ValueContext context = reader_context(reader);
     context.place.column = statement->code_column;
-    if (reader_finish(reader) && compile_rule(reader, &context, statement->code, &rule.code) &&
+    if (reader_finish(reader) &&
+        compile_code(reader, &context, CODE_RULE, statement->code, &rule.code) &&
         rule.lane != LANE_GONE) {
         ARRAY_PUSH(reader->scene->logic.rules, rule);
     }

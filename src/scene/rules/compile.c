@@ -5,8 +5,6 @@
 #include "compiler.h"
 #include "ticklab/text/spelling.h"
 
-/* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it. */
-
 typedef bool Parser(Scanner *scanner);
 
 typedef struct {
@@ -14,11 +12,7 @@ typedef struct {
     Op op;
 } Operator;
 
-#define LESS ORDER_LESS
-#define EQUAL ORDER_EQUAL
-#define GREATER ORDER_GREATER
-
-static bool expression_compile(Scanner *scanner);
+static bool compile_expression(Scanner *scanner);
 
 /* Each list ends with a NULL, and has the longer of two signs first. */
 static const Operator PRODUCTS[] = {{"*", {.kind = OP_MULTIPLY}},
@@ -28,17 +22,22 @@ static const Operator PRODUCTS[] = {{"*", {.kind = OP_MULTIPLY}},
                                     {0}};
 static const Operator SUMS[] = {{"+", {.kind = OP_ADD}}, {"-", {.kind = OP_SUBTRACT}}, {0}};
 static const Operator COMPARISONS[] = {
-    {"<=", {OP_COMPARE, .orders = LESS | EQUAL}},
-    {"\u2264", {OP_COMPARE, .orders = LESS | EQUAL}},
-    {">=", {OP_COMPARE, .orders = GREATER | EQUAL}},
-    {"\u2265", {OP_COMPARE, .orders = GREATER | EQUAL}},
-    {"!=", {OP_COMPARE, .orders = LESS | GREATER}},
-    {"\u2260", {OP_COMPARE, .orders = LESS | GREATER}},
-    {"==", {OP_COMPARE, .orders = EQUAL}},
-    {"<", {OP_COMPARE, .orders = LESS}},
-    {">", {OP_COMPARE, .orders = GREATER}},
+    {"<=", {OP_COMPARE, .orders = ORDER_LESS | ORDER_EQUAL}},
+    {"\u2264", {OP_COMPARE, .orders = ORDER_LESS | ORDER_EQUAL}},
+    {">=", {OP_COMPARE, .orders = ORDER_GREATER | ORDER_EQUAL}},
+    {"\u2265", {OP_COMPARE, .orders = ORDER_GREATER | ORDER_EQUAL}},
+    {"!=", {OP_COMPARE, .orders = ORDER_LESS | ORDER_GREATER}},
+    {"\u2260", {OP_COMPARE, .orders = ORDER_LESS | ORDER_GREATER}},
+    {"==", {OP_COMPARE, .orders = ORDER_EQUAL}},
+    {"<", {OP_COMPARE, .orders = ORDER_LESS}},
+    {">", {OP_COMPARE, .orders = ORDER_GREATER}},
     {0},
 };
+static const Operator UPDATES[] = {{"+=", {.kind = OP_ADD}},
+                                   {"-=", {.kind = OP_SUBTRACT}},
+                                   {"*=", {.kind = OP_MULTIPLY}},
+                                   {"/=", {.kind = OP_DIVIDE}},
+                                   {0}};
 
 static const Operator *take_operator(Scanner *scanner, const Operator *list) {
     while (list->sign && !scan_take(scanner, list->sign)) {
@@ -62,7 +61,7 @@ static bool compile_arguments(Scanner *scanner, const Term *function) {
     const bool folds = function->arguments == TWO_OR_MORE;
     int count = 0;
     do {
-        if (!nested(scanner, expression_compile)) {
+        if (!nested(scanner, compile_expression)) {
             return false;
         }
         if (++count > 1 && (folds || count == function->arguments)) {
@@ -125,7 +124,7 @@ static bool compile_call(Scanner *scanner, const Term *function) {
 
 static bool compile_primary(Scanner *scanner) {
     if (scan_take(scanner, "(")) {
-        return nested(scanner, expression_compile) && scan_require(scanner, ")", "a closing )");
+        return nested(scanner, compile_expression) && scan_require(scanner, ")", "a closing )");
     }
     Term term = {TERM_VALUE, .op.kind = OP_NUMBER};
     if (!(scan_is_at_number(scanner) ? scan_number(scanner, &term.op.number)
@@ -220,13 +219,12 @@ static bool compile_conjunction(Scanner *scanner) {
 }
 
 /* Reports and returns false. */
-static bool expression_compile(Scanner *scanner) {
+static bool compile_expression(Scanner *scanner) {
     return compile_logical(scanner, OP_OR, "||", compile_conjunction);
 }
-/* NOLINTEND(misc-no-recursion) */
 
 static bool compile_condition(Scanner *scanner) {
-    if (!expression_compile(scanner)) {
+    if (!compile_expression(scanner)) {
         return false;
     }
     scan_emit(scanner, (Op){.kind = OP_IF});
@@ -251,10 +249,6 @@ static bool can_be_set(const Term *term) {
 }
 
 static bool compile_assignment(Scanner *scanner) {
-    static const struct {
-        const char *sign;
-        OpKind kind;
-    } updates[] = {{"+=", OP_ADD}, {"-=", OP_SUBTRACT}, {"*=", OP_MULTIPLY}, {"/=", OP_DIVIDE}};
     Term target;
     if (!term_take(scanner, "a statement, such as ball.vx *= 0.99", &target)) {
         return false;
@@ -265,18 +259,15 @@ static bool compile_assignment(Scanner *scanner) {
                           "spin, fx or fy",
                           (int)(target.end - target.start), target.start);
     }
-    size_t update = 0;
-    while (update < COUNT_OF(updates) && !scan_take(scanner, updates[update].sign)) {
-        update++;
-    }
-    if (update < COUNT_OF(updates)) {
+    const Operator *const update = take_operator(scanner, UPDATES);
+    if (update) {
         scan_emit(scanner, target.op);
     } else if (!scan_require(scanner, "=", "=, +=, -=, *= or /=")) {
         return false;
     }
-    const bool good = expression_compile(scanner);
-    if (update < COUNT_OF(updates)) {
-        scan_emit(scanner, (Op){.kind = updates[update].kind});
+    const bool good = compile_expression(scanner);
+    if (update) {
+        scan_emit(scanner, update->op);
     }
     target.op.kind = target.op.kind == OP_LOAD ? OP_STORE : OP_SET;
     scan_emit(scanner, target.op);
@@ -299,12 +290,7 @@ static bool compile_statements(Scanner *scanner) {
             return false;
         }
     } while (scan_take(scanner, ";") && !scan_is_at_end(scanner));
-    return scan_is_at_end(scanner) || scan_expected(scanner, "an operator or ;");
-}
-
-static bool compile_whole_expression(Scanner *scanner) {
-    return expression_compile(scanner) &&
-           (scan_is_at_end(scanner) || scan_expected(scanner, "an operator"));
+    return true;
 }
 
 static Code keep_code(const Scanner *scanner) {
@@ -318,13 +304,16 @@ static Code keep_code(const Scanner *scanner) {
         scanner->per_frame};
 }
 
-static bool compile(Scanner scanner, const char *text, Code *out) {
-    Reader *const reader = scanner.reader;
+bool compile_code(Reader *reader, const ValueContext *context, CodeKind kind, const char *text,
+                  Code *out) {
     Text plain = {0};
     spelling_add_plain(&plain, text);
-    scanner.text = scanner.at = text_string(&plain);
+    Scanner scanner = {reader, *context, text_string(&plain), text_string(&plain),
+                       .in_rule = kind == CODE_RULE};
     const bool good =
-        (scanner.in_rule ? compile_statements(&scanner) : compile_whole_expression(&scanner)) &&
+        (scanner.in_rule ? compile_statements(&scanner) : compile_expression(&scanner)) &&
+        (scan_is_at_end(&scanner) ||
+         scan_expected(&scanner, scanner.in_rule ? "an operator or ;" : "an operator")) &&
         reader_has_room(reader, TALLY_OPERATIONS, reader->operations, (int64_t)scanner.ops.count);
     reader->operations += scanner.ops.count;
     if (good) {
@@ -333,12 +322,4 @@ static bool compile(Scanner scanner, const char *text, Code *out) {
     FREE_ALL(scanner.ops.items, scanner.subjects.items);
     text_free(&plain);
     return good;
-}
-
-bool compile_rule(Reader *reader, const ValueContext *context, const char *text, Code *out) {
-    return compile((Scanner){reader, *context, .in_rule = true}, text, out);
-}
-
-bool compile_formula(Reader *reader, const ValueContext *context, const char *text, Code *out) {
-    return compile((Scanner){reader, *context, .in_rule = false}, text, out);
 }

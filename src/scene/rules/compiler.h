@@ -69,10 +69,14 @@ bool term_take_button(Scanner *scanner, int32_t *bit);
 /* Whether a variable of that name could not be told from a word of the language. */
 bool term_is_reserved(const char *name);
 
-/* A rule's statements, or an expression, from text to code in the scene's arena. */
+/* compile.c */
 
-/* The context's column is where `text` begins. Each reports and returns false. */
-bool compile_rule(Reader *reader, const ValueContext *context, const char *text, Code *out);
-bool compile_formula(Reader *reader, const ValueContext *context, const char *text, Code *out);
+/* A rule is a list of statements. A formula is one expression, in a check, a readout or a plot. */
+typedef enum { CODE_RULE, CODE_FORMULA } CodeKind;
+
+/* Puts the code in the scene's arena. The context's column is where `text` begins. Reports and
+ * returns false if the text has a mistake. */
+bool compile_code(Reader *reader, const ValueContext *context, CodeKind kind, const char *text,
+                  Code *out);
 
 #endif

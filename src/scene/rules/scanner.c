@@ -127,7 +127,7 @@ bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index) {
         }
     }
     ARRAY_PUSH(scanner->subjects, subject);
-    reader_mention(scanner->reader, scan_context(scanner, scanner->at).what, subject.kind,
+    reader_mention(scanner->reader, scanner->context.what, subject.kind,
                    subject.kind == SUBJECT_BODY ? subject.body.name.stem : subject.number);
     return *index < MAX_SUBJECTS ||
            scan_error(scanner, scanner->at, "past the limit of %d bodies in one line",

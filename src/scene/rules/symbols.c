@@ -244,8 +244,10 @@ static void find_crowds(Scene *scene) {
     ARRAY_PUSH(logic->crowds, 0);
     for (uint32_t stem = 1; stem <= names_count(scene->names); stem++) {
         const NameEntry *const entry = names_entry(scene->names, stem);
-        const NameText crowd = entry->kind == NAME_EMITTER ? name_numbered(entry->text, 0)
-                                                           : name_without_number(entry->text);
+        uint32_t member = 0;
+        const NameText crowd = entry->kind == NAME_EMITTER
+                                   ? name_numbered(entry->text, 0)
+                                   : name_without_number(entry->text, &member);
         const bool has_crowd = crowd.text[0] && !word_find(SHAPE_WORDS, crowd.text);
         const uint32_t number = has_crowd ? names_intern(logic->crowd_names, crowd.text) : 0;
         ARRAY_PUSH(logic->crowds, number);

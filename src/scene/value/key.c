@@ -3,7 +3,6 @@
 
 #include "ticklab/scene/key.h"
 #include "ticklab/text/spelling.h"
-#include "timing.h"
 
 _Static_assert(sizeof(Walls) == sizeof(int), "field_choice stores an enum as an int");
 

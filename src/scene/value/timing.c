@@ -1,4 +1,5 @@
-#include "timing.h"
+/* Reads and writes rates, durations, times and patterns of frames, without rounding. */
+#include "ticklab/scene/value.h"
 
 #include <inttypes.h>
 #include <math.h>

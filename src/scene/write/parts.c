@@ -1,4 +1,5 @@
-#include "parts.h"
+/* Writes single statements and their keys: bodies, links, emitters, commands and checks. */
+#include "ticklab/scene/write.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -239,7 +240,7 @@ void scene_write_check(Text *out, const Names *names, const Check *check) {
 }
 
 bool *defined_stems(const Scene *scene) {
-    bool *const defined = memory_alloc((size_t)names_count(scene->names) + 1, sizeof *defined);
+    bool *const defined = names_flags(scene->names);
     defined[0] = true;
     for (size_t i = 0; i < scene->bodies.count; i++) {
         defined[scene->bodies.items[i].name.stem] = true;
@@ -255,8 +256,7 @@ bool *defined_stems(const Scene *scene) {
 }
 
 bool *defined_motors(const Scene *scene) {
-    bool *const defined =
-        memory_alloc((size_t)names_count(scene->logic.motor_names) + 1, sizeof *defined);
+    bool *const defined = names_flags(scene->logic.motor_names);
     for (size_t i = 0; i < scene->links.count; i++) {
         defined[scene->links.items[i].motor_name.number] = true;
     }
@@ -269,8 +269,7 @@ bool *defined_motors(const Scene *scene) {
 
 bool *empty_crowds(const Scene *scene, const bool *defined) {
     const Logic *const logic = &scene->logic;
-    bool *const is_empty =
-        memory_alloc((size_t)names_count(logic->crowd_names) + 1, sizeof *is_empty);
+    bool *const is_empty = names_flags(logic->crowd_names);
     for (uint32_t crowd = 1; crowd <= names_count(logic->crowd_names); crowd++) {
         const uint32_t namesake =
             names_find(scene->names, names_entry(logic->crowd_names, crowd)->text);

@@ -1,8 +1,7 @@
+/* Writes a whole scene as a file, one paragraph for each kind of statement. */
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "parts.h"
-#include "scene/value/timing.h"
 #include "ticklab/scene/key.h"
 #include "ticklab/scene/write.h"
 
@@ -229,13 +228,6 @@ static void write_text_line(Writer *writer, const char *keyword, const char *tex
     }
 }
 
-static void write_number_line(Writer *writer, const char *keyword, int number) {
-    if (number != 0) {
-        text_format(&writer->line, "%s %d", keyword, number);
-        end_line(writer);
-    }
-}
-
 static void write_lesson(Writer *writer, const LessonDef *lesson) {
     if (lesson->number == 0) {
         return;
@@ -251,8 +243,10 @@ static void write_lesson(Writer *writer, const LessonDef *lesson) {
 
 static void write_heading(Writer *writer) {
     const Scene *const scene = writer->scene;
-    write_number_line(writer, "format", SCENE_FORMAT);
-    write_number_line(writer, "physics", scene->physics);
+    fprintf(writer->out, "format %d\n", SCENE_FORMAT);
+    if (scene->physics != 0) {
+        fprintf(writer->out, "physics %d\n", scene->physics);
+    }
     write_text_line(writer, "title", scene->title);
     write_text_line(writer, "about", scene->about);
     write_lesson(writer, &scene->lesson);
