@@ -1,4 +1,7 @@
-/* Reads a capture's rows, and takes them through the choice of a swap chain and the checks. */
+/* Reads a capture's rows, sorts them by swap chain, and chooses the chain that is the game's.
+ *
+ * A swap chain is the series of pictures that one window presents. PresentMon mixes the rows of all
+ * open windows, and Android prints a table for each. Any other capture has a single chain. */
 #include <math.h>
 #include <string.h>
 
@@ -13,7 +16,7 @@ typedef struct {
     bool is_asked_for, is_compositor;
     Rows rows;
     bool has_generated;
-    uint32_t multiplied_line; /* of the first row that says frames are generated, but not which */
+    uint32_t multiplied_line; /* the first row that says some frames are generated, or 0 */
     Gaps gaps;
 } SwapChain;
 
@@ -23,7 +26,7 @@ typedef struct {
     const char *asked;
     int columns[CHAIN_PARTS];
     Gaps no_gaps;  /* what each chain starts with */
-    Names *labels; /* a label's stem is its chain's index plus one */
+    Names *labels; /* a hash table of the labels, in the same order as `list` */
     Text label;
     ARRAY_OF(SwapChain) list;
 } Chains;
@@ -35,15 +38,12 @@ typedef struct {
     Chains chains;
     int fps_column, type_column, multiplier_column;
     size_t unit_votes[COUNT_OF(UNITS)];
-    size_t table; /* which of Android's is being read */
+    size_t table; /* which of Android's tables is being read, from 1; 0 for other formats */
     size_t row_count;
 } Capture;
 
-/* A swap chain is the series of pictures that one window presents. PresentMon mixes the rows of
- * all that are open, and Android prints a table for each. Any other capture is a single one. */
-
-/* The main chain has this many times the rows of all others together, and none of those presents
- * as often as a slow game would. */
+/* A chain is taken for the game's if it has MAIN_CHAIN_LEAD times as many rows as all others
+ * together, and none of the others reaches SLOW_GAME_FPS. */
 enum { MAIN_CHAIN_LEAD = 5, SLOW_GAME_FPS = 20 };
 enum { CHAINS_LISTED = 12 };
 
@@ -88,6 +88,7 @@ static bool is_asked_for(const Chains *chains, const char *const cells[CHAIN_PAR
             text_same_word(address_digits(asked), address_digits(cells[ADDRESS])));
 }
 
+/* Returns the chain of the present row, and adds it if it is new. */
 static SwapChain *chains_find(Chains *chains, const Csv *csv, size_t table) {
     const char *cells[CHAIN_PARTS];
     for (int part = 0; part < CHAIN_PARTS; part++) {
@@ -116,8 +117,7 @@ static SwapChain *chains_find(Chains *chains, const Csv *csv, size_t table) {
     return &chains->list.items[stem - 1];
 }
 
-/* The likeliest game comes first: one that was asked for, is not the compositor, and has most rows.
- */
+/* Puts the likeliest game first: it was asked for, is not the compositor, and has the most rows. */
 static int compare_chains(const void *first, const void *second) {
     const SwapChain *const a = *(const SwapChain *const *)first;
     const SwapChain *const b = *(const SwapChain *const *)second;
@@ -236,6 +236,7 @@ static void vote_on_unit(Capture *capture, Span as_milliseconds) {
     }
 }
 
+/* If most rows agree on a unit, converts the rows, which were read as milliseconds. */
 static void take_voted_unit(Capture *capture, const Rows *rows) {
     for (size_t i = 0; i < COUNT_OF(UNITS) && capture->format.unit == 0; i++) {
         capture->format.unit = capture->unit_votes[i] * 2 > capture->row_count ? UNITS[i] : 0;
@@ -322,7 +323,8 @@ static const SwapChain *read_rows(Capture *capture, Place place) {
                : chains_choose(&capture->chains, &capture->format, place, csv->diagnostics);
 }
 
-/* Reports and returns false if the chain has generated frames, and the game's own are unknown. */
+/* Where the format's usual column counts generated frames too, takes the times from the one that
+ * does not. Reports and returns false if the lengths of the game's own frames are unknown. */
 static bool take_games_times(const Format *format, const SwapChain *chain, Place place,
                              Diagnostics *diagnostics) {
     const bool needs_column = chain->has_generated && format->is_per_present;

@@ -1,3 +1,4 @@
+/* Recognises which program wrote a capture, and finds its column of times and their unit. */
 #include "internal.h"
 
 #include <string.h>
@@ -87,7 +88,7 @@ bool format_report_no_column(Csv *csv, const CaptureOptions *options) {
     return false;
 }
 
-/* It may be all one line, so the first byte that is no blank and no byte order mark decides. */
+/* JSON may be one line that is too long to read, so this looks only at the first visible byte. */
 static bool is_json(const Source *source) {
     size_t i = 0;
     while (i < source->length && !(source->bytes[i] > ' ' && source->bytes[i] <= '~')) {
@@ -123,7 +124,7 @@ static const TimeColumn *find_known_column(Csv *csv) {
     return NULL;
 }
 
-/* The format as the file alone gives it, in the column that the user may have named. */
+/* The format that the headings imply. `named` is the column that the user chose, or NULL. */
 static Format format_of_file(Csv *csv, const char *named) {
     const TimeColumn *const known = named ? known_column(named) : find_known_column(csv);
     Format format = {.column = csv->header_line == 0 ? 0 : CSV_NO_COLUMN,

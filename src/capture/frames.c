@@ -1,5 +1,4 @@
-/* From a capture's rows to the lengths of the game's frames: the choice of a swap chain, the checks
- * for missing rows, and the times. */
+/* Turns the rows of one swap chain into frame lengths, and checks that no rows are missing. */
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +6,8 @@
 #include "ticklab/text/decimal.h"
 #include "ticklab/text/spelling.h"
 
-/* Whether a capture has a row for each frame, by the clock or the count of frames in its rows. */
+/* Finding gaps. Many captures also have a clock or a frame counter. If that advances by more than
+ * the rows account for, some frames were not logged. */
 
 /* By how much the sum of the frames may differ from what the file's own clock or count shows. */
 #define TOLERANCE 0.05
@@ -69,7 +69,7 @@ static void advance(Progress *progress, size_t row, double value) {
     progress->last_row = row;
 }
 
-/* From the first row to the last, even if those have no number. */
+/* The rise from the first row to the last, extrapolated where those rows have no number. */
 static double whole_rise(const Progress *progress, size_t rows) {
     return progress->total_rise * (double)(rows - 1) /
            (double)(progress->last_row - progress->first_row);
@@ -87,7 +87,7 @@ void gaps_read_row(Gaps *gaps, const Csv *csv) {
     gaps->rows++;
 }
 
-/* A column that is often unreadable, or often falls, is something else by the same name. */
+/* A column that is often unreadable, or often falls, is no clock or counter despite its name. */
 static bool is_evidence(const Progress *progress, size_t rows) {
     return progress->total_rise > 0 && isfinite(progress->total_rise) &&
            progress->falls * 10 <= progress->rises && progress->values * 10 >= rows * 9;
@@ -105,8 +105,7 @@ static bool check_counter(const Gaps *gaps, const Csv *csv, TimeKind kind) {
                              csv_heading(csv, counter->column), missing);
 }
 
-/* Whether frames that add up to `covered` seconds fit the clock, if that counts in `unit` seconds.
- */
+/* Whether frames that add up to `covered` seconds fit a clock that counts in `unit` seconds. */
 static bool fits_clock(const Gaps *gaps, Pattern frames, double covered, double unit) {
     const double passed = whole_rise(&gaps->clock, gaps->rows) * unit;
     const bool is_whole_units = gaps->is_time_of_day || gaps->clock.rises * 2 < gaps->rows - 1;
@@ -146,7 +145,7 @@ bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind)
     return check_counter(gaps, csv, kind) && check_clock(gaps, csv, frames);
 }
 
-/* From the times in a swap chain's rows to the lengths of the game's frames. */
+/* Making frames. A row's time is either the length of a frame or a time stamp. */
 
 /* A column with fewer rises than this holds lengths. One with just this many is ambiguous, and one
  * with more may hold time stamps. */
@@ -156,8 +155,9 @@ static Span time_at(const Rows *rows, size_t index) {
     return rows->items[index].time;
 }
 
-/* Stamps only rise, but for where logs were joined. Lengths that do so are rare, and they cannot
- * start at 0 or mostly be over a second. Returns TIMES_UNSTATED if both readings are possible. */
+/* Guesses the kind of the times. Time stamps always rise, except where logs were joined. Lengths
+ * rarely do, and they cannot start at 0 or mostly be over a second. Returns TIMES_UNSTATED if the
+ * times could be either. */
 static TimeKind evident_kind(const Rows *rows) {
     const bool starts_at_zero = rows->items[0].has_time && !span_is_positive(time_at(rows, 0));
     size_t rises = starts_at_zero;
@@ -181,8 +181,8 @@ static TimeKind evident_kind(const Rows *rows) {
 typedef struct {
     PatternItem *items;
     size_t count;
-    size_t left_out;  /* rows between two frames that give none */
-    size_t unsettled; /* such rows since the last frame */
+    size_t left_out;  /* rows without a time that lie between two frames */
+    size_t unsettled; /* rows without a time since the last frame; at the end they do not count */
 } Frames;
 
 static void add_frame(Frames *frames, Span length) {

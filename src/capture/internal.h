@@ -15,8 +15,8 @@ typedef struct {
     int addend_column; /* of a second part of each length, or CSV_NO_COLUMN */
     int64_t unit;      /* in nanoseconds; 0 if nothing states it */
     TimeKind kind;
-    bool is_per_present; /* it times generated frames as if they were the game's */
-    int game_column;     /* one that does not, for use if there are such frames; or CSV_NO_COLUMN */
+    bool is_per_present; /* `column` times generated frames as if they were the game's */
+    int game_column;     /* a column that times only the game's own frames, or CSV_NO_COLUMN */
     bool is_unreal, is_android;
 } Format;
 
@@ -24,7 +24,8 @@ typedef struct {
  * either way. */
 bool format_open(Format *format, Csv *csv, const Source *source, const CaptureOptions *options,
                  Diagnostics *diagnostics);
-/* Always returns false. For a file without a header, the present row is the one that is no time. */
+/* Reports that the column of times was not found, lists the headings, and returns false. In a file
+ * without a header, it shows the present row instead. */
 bool format_report_no_column(Csv *csv, const CaptureOptions *options);
 
 /* frames.c */
@@ -37,9 +38,10 @@ typedef struct {
     size_t first_row, last_row; /* that had a number */
 } Progress;
 
+/* What a capture's own clock and frame counter show, to find gaps where rows are missing. */
 typedef struct {
     Progress clock, counter;
-    bool is_time_of_day; /* of the clock; or else it is a number in any unit */
+    bool is_time_of_day; /* the clock is like 14:05:09, and not a number in some unit */
     size_t rows;
 } Gaps;
 
@@ -47,7 +49,8 @@ Gaps gaps_start(Csv *csv, const Format *format);
 void gaps_read_row(Gaps *gaps, const Csv *csv);
 /* `frames` came from those rows. Reports and returns false if some are missing or repeated. */
 bool gaps_check(const Gaps *gaps, const Csv *csv, Pattern frames, TimeKind kind);
-/* NaN if there is none. These cells only serve as evidence, so other text is no mistake. */
+/* The number at the start of a cell, or NaN. It is for cells that are only used to check the frame
+ * times, so it reports nothing. */
 double leading_number(const char *cell);
 
 typedef struct {
@@ -60,7 +63,7 @@ typedef struct {
 
 typedef ARRAY_OF(Row) Rows;
 
-/* The rows were read as milliseconds if the format has no unit. Settles `format->kind`. Reports and
+/* The rows were read as milliseconds if the format has no unit. Sets `format->kind`. Reports and
  * returns false if the times could mean something else. */
 bool times_to_frames(const Rows *rows, Format *format, Arena *arena, Pattern *pattern, Place place,
                      Diagnostics *diagnostics);

@@ -1,4 +1,4 @@
-/* An engine is a row of this table. Other code uses only its settings and its words. */
+/* The table of game engines that ticklab can imitate: each one's settings and its own terms. */
 #include "ticklab/scene/engine.h"
 
 #define SIXTY .hz = {60, 1}

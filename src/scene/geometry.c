@@ -1,3 +1,4 @@
+/* Checks and centres polygons, and measures bodies so that they can be placed. */
 #include "geometry.h"
 
 #include <string.h>
@@ -23,7 +24,8 @@ static bool adds_nothing(const PointList *list, int index, double shortest_edge)
            fabs(vec_cross(in, out)) <= STRAIGHT * vec_length(in) * vec_length(out);
 }
 
-/* A closing point that has been computed misses the first one by a rounding. */
+/* Drops repeated points, and those on a straight edge. The test has a tolerance, because a program
+ * that closes an outline may miss its first point by a rounding error. */
 static void drop_idle_points(PointList *list) {
     double span = 0;
     for (int i = 1; i < list->count; i++) {
@@ -182,7 +184,8 @@ double body_clearance(const BodyDef *body, Vec2 point) {
     return vec_distance(local, vec_scale(shape->half, along)) - shape->radius;
 }
 
-/* From the nearest axis, each step turns by the sine of what is left, which cubes the error. */
+/* Starts at the nearest axis. Each step turns by the sine of the angle left, which cubes the error.
+ */
 double direction_angle(Vec2 direction) {
     const double length = vec_length(direction);
     double angle = direction.y > 0 ? 90 : -90;

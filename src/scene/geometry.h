@@ -4,17 +4,18 @@
 
 #include "ticklab/scene/value.h"
 
-/* Leaves the corners, counter-clockwise about their centroid, which goes into `centroid`. What it
- * leaves, it would leave unchanged. Reports and returns false if they make no convex polygon. */
+/* Drops the points that are no corners, puts the others in counter-clockwise order, and moves them
+ * so that their centroid is at 0,0. `centroid` gets where it was. A second call would change
+ * nothing. Reports and returns false if the points make no convex polygon. */
 bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centroid);
 
-/* Half the size of the upright box about the body's centre that holds it. */
+/* Half the size of the smallest axis-aligned box that has the body's centre and contains it. */
 Vec2 body_half_extent(const BodyDef *body);
-/* From its centre to its farthest point. */
+/* The distance from its centre to its farthest point. */
 double body_reach(const BodyDef *body);
-/* Never more than the distance from `point` to the body, and negative inside it. */
+/* A lower bound on the distance from `point` to the body. It is negative inside the body. */
 double body_clearance(const BodyDef *body, Vec2 point);
-/* In degrees, with the same bits everywhere. */
+/* Like atan2, but in degrees, and with the same bits on every machine. */
 double direction_angle(Vec2 direction);
 
 #endif

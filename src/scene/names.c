@@ -1,3 +1,4 @@
+/* The hash table of names, and the rules for what a name may be. */
 #include "ticklab/scene/names.h"
 
 #include <stdlib.h>
@@ -43,7 +44,7 @@ static uint32_t next_in_lower_case(const char **text) {
 }
 
 int names_compare(const char *a, const char *b) {
-    /* Names often share a long start. Its last letter may yet take an accent. */
+    /* Names often share a long start. Skip it, except a letter that an accent may follow. */
     while (a[0] == b[0] && a[0] != '\0' && a[1] == b[1] && first_byte(a) < 0x80 &&
            first_byte(a + 1) < 0x80) {
         a++;

@@ -1,3 +1,4 @@
+/* The table of quantities: their names and units, and when they are measured. */
 #include "ticklab/scene/logic.h"
 #include "ticklab/text/spelling.h"
 

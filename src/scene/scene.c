@@ -1,6 +1,5 @@
+/* Questions about a scene and its commands, and the few changes made to a scene after reading. */
 #include "ticklab/scene/scene.h"
-
-#include "ticklab/scene/names.h"
 
 void scene_destroy(Scene *scene) {
     if (!scene) {

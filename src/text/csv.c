@@ -1,3 +1,4 @@
+/* Finds a CSV table's header and separator, splits its rows, and reads the numbers in its cells. */
 #include <math.h>
 #include <string.h>
 
@@ -6,8 +7,8 @@
 #include "ticklab/text/spelling.h"
 
 enum {
-    HEADER_LINES = 100,     /* how far down a better header is looked for */
-    PREAMBLE_LINES = 1000,  /* and how far down a first one */
+    HEADER_LINES = 100,     /* how many lines are searched for a better header */
+    PREAMBLE_LINES = 1000,  /* how many are searched while none has been found */
     MAX_ROW_BYTES = 2 << 20 /* a trace of the most variables, with the longest names, fits */
 };
 
@@ -20,7 +21,7 @@ static const char *cell_of(const CsvRow *row, int column) {
                                                    : "";
 }
 
-/* Up to the last that holds anything. */
+/* The number of cells, without the empty ones at the end. */
 static int filled_cells(const CsvRow *row) {
     int count = cell_count(row);
     while (count > 0 && !*cell_of(row, count - 1)) {
@@ -115,7 +116,7 @@ static bool join_lines(Csv *csv) {
     return !csv->failed && csv_error(csv, "a quote in this row is never closed");
 }
 
-/* A label may start with # too, but its row has all its cells. */
+/* A row whose first cell starts with # is no comment if it has as many cells as the header. */
 static bool is_comment(const Csv *csv) {
     const char *const line = skip_blanks(text_string(&csv->line), '\0');
     const bool is_whole = csv->separator != 0 && cell_count(&csv->row) == cell_count(&csv->header);
@@ -187,7 +188,7 @@ static int count_wanted(Csv *csv, char separator) {
     for (int column = 0; column < cell_count(&csv->row); column++) {
         count += csv_wants(csv, cell_of(&csv->row, column));
     }
-    /* Spaces part cells only where nothing else could, or any sentence might be a header. */
+    /* Spaces count as separators only as a last resort, or any sentence could be the header. */
     return separator == ' ' && (count == 1 || strpbrk(csv->line.bytes, ",;\t|")) ? 0 : count;
 }
 
@@ -311,7 +312,7 @@ static bool is_grouped(const char *digits, char mark) {
     return ascii_lower(*digits) != 'e';
 }
 
-/* The decimal mark that a cell shows beyond doubt, or '?'. */
+/* Returns the cell's decimal mark, or '?' if it has none or could be read in two ways. */
 static int evident_mark(const char *cell) {
     const char *const digits = cell + strspn(cell, "'+-");
     const char *const first = digits + strspn(digits, DIGITS " '");
@@ -325,6 +326,7 @@ static int evident_mark(const char *cell) {
     return strpbrk(first + 1, ".,") ? other : '?';
 }
 
+/* The decimal mark of the first number in the file that shows one clearly, or '?'. */
 static int mark_of_file(Csv *csv) {
     if (csv->decimal_mark == 0) {
         Diagnostics unheard = {0};
@@ -344,7 +346,9 @@ static int mark_of_file(Csv *csv) {
     return csv->decimal_mark;
 }
 
-/* 1,234 could be either. The file's other numbers decide, and failing that the kind of column. */
+/* Whether `first`, the first mark among the digits, separates thousands. In 1,234 it could also be
+ * a decimal mark. The file's other numbers then decide, or else whether the column is of whole
+ * numbers. */
 static bool marks_thousands(Csv *csv, const char *digits, char first, bool is_whole) {
     if (first == '\0' || !strchr(".,' ", first) || !is_grouped(digits, first)) {
         return false;

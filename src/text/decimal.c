@@ -1,3 +1,4 @@
+/* Reads decimal numbers and fractions exactly, converts them, and writes them again. */
 #include "ticklab/text/decimal.h"
 
 #include <stdlib.h>
@@ -9,7 +10,8 @@
 /* Terms stay below this, which leaves the arithmetic of spans room to double them. */
 #define TERM_LIMIT (TEN_TO_18 * TEN_TO_18 * 10)
 
-/* An exponent's limit is above the length of any line, and so above any count of digits. */
+/* EXPONENT_LIMIT is more than the digits on any line, so they cannot make up for a clamped
+ * exponent. Past USEFUL_EXPONENT, a further power of ten changes no Fraction. */
 enum { EXPONENT_LIMIT = 1000000, USEFUL_EXPONENT = 80 };
 
 static const char *scan_digits(const char *text, Decimal *decimal, bool after_point) {
@@ -95,6 +97,7 @@ static void shift_digits(Int128 *grown, Int128 *other, int power) {
     }
 }
 
+/* The decimal's absolute value times `factor`. */
 static Fraction scaled(const Decimal *decimal, int64_t factor) {
     Fraction fraction = {decimal->num, decimal->den};
     int exponent = decimal->exponent;

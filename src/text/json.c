@@ -1,3 +1,4 @@
+/* Writes the strings and members of JSON objects. */
 #include "ticklab/text/json.h"
 
 #include <inttypes.h>

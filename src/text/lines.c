@@ -1,3 +1,4 @@
+/* Detects a file's encoding, and reads the file line by line as UTF-8. */
 #include "ticklab/text/lines.h"
 
 #include <errno.h>
@@ -27,8 +28,8 @@ static void close_converter(iconv_t converter) {
     }
 }
 
-/* Adds the bytes as UTF-8. Each `unit` of them that is no character becomes the mark for that,
- * and less than a unit at the end is left out. */
+/* Converts the bytes to UTF-8 and adds them. Each `unit` bytes that are no character become a
+ * REPLACEMENT_CHARACTER. An incomplete unit at the end is left out. */
 static void decode(Text *out, const char *encoding, size_t unit, const char *bytes, size_t length) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     size_t left = convert(out, converter, bytes, length);
@@ -79,7 +80,7 @@ static bool starts_with(Bytes bytes, const char *mark) {
     return bytes.length >= strlen(mark) && memcmp(bytes.start, mark, strlen(mark)) == 0;
 }
 
-/* Without a byte order mark, UTF-16 shows by the zero that each ASCII character has on one side. */
+/* UTF-16 without a byte order mark is recognised by the zero byte in each ASCII character. */
 Lines lines_open(Source source) {
     Lines lines = {.source = source};
     const Bytes head = look_ahead(&lines, SAMPLE_BYTES);
@@ -124,10 +125,10 @@ LineStatus lines_next(Lines *lines, Text *line) {
     if (lines->next.offset >= lines->source.length) {
         return LINE_NONE;
     }
-    /* Two more bytes than the line has show how it ends. */
+    /* Look two bytes past the end of the line, to tell \r\n from \r. */
     Bytes ahead = {"", 0};
     size_t length = 0;
-    unsigned bits = 0;
+    unsigned bits = 0; /* of all its bytes together, to see whether any is outside ASCII */
     while (length + 2 > ahead.length && ahead.length < lines->source.length - lines->next.offset &&
            length <= lines->longest) {
         const size_t seen = ahead.length;

@@ -1,3 +1,4 @@
+/* Replaces characters by the ASCII ones that they look like, and compares words in any case. */
 #include "ticklab/text/spelling.h"
 
 #include "ticklab/base/memory.h"
@@ -49,7 +50,7 @@ void spelling_add_plain(Text *out, const char *text) {
     }
 }
 
-/* Where `stride` is 2, capitals and small letters take turns. */
+/* Adding `shift` to a capital gives its small letter. Where `stride` is 2, the two alternate. */
 static const struct {
     uint32_t first, last, stride, shift;
 } CAPITALS[] = {

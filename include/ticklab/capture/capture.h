@@ -1,4 +1,5 @@
-/* A real game's frame times: a list of lengths or of time stamps, or a profiler's CSV. */
+/* Reads a capture: a file of a real game's frame times. It is either a profiler's CSV, or a list of
+ * frame lengths or time stamps. */
 #ifndef TICKLAB_CAPTURE_CAPTURE_H
 #define TICKLAB_CAPTURE_CAPTURE_H
 

@@ -8,19 +8,21 @@
 
 typedef struct Editor Editor;
 
-/* `bytes` is the most that its history takes, and as much again for shapes and names. */
+/* The undo history may take `bytes` of memory. New polygons and names may take as much again. */
 Editor *editor_create(Scene *scene, size_t bytes);
 /* NULL is allowed. */
 void editor_destroy(Editor *editor);
-/* All changes between these two are one edit. If there are none, it leaves no trace. */
+/* All changes between these two calls are one edit. Without any, the undo history stays as it is.
+ */
 void editor_begin(Editor *editor);
 void editor_end(Editor *editor);
 /* Takes back the changes since editor_begin. */
 void editor_revert(Editor *editor);
-/* These return false if there is none. */
+/* These return false if there is no edit to undo or redo. */
 bool editor_undo(Editor *editor);
 bool editor_redo(Editor *editor);
-/* It differs whenever the scene may, and comes back with an undo. It is 0 at first. */
+/* A number for the scene's state. It is 0 at first, is new after each change, and an undo restores
+ * it. */
 uint64_t editor_version(const Editor *editor);
 
 /* save.c */
@@ -35,24 +37,24 @@ typedef enum {
  * part, and all other bytes stay. `extras` are those that the scene was read with, or NULL. */
 SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, Text *bytes);
 
-/* The scene's `source` with these hashes, one for each of its checks, and with this
- * engine's revision on its `physics` line. Adds a line to `changes` for each of the first few.
- * Returns false if nothing changes. */
+/* Adds the scene's `source` to `bytes`, with new `hashes` (one for each check) and with this
+ * program's revision on its `physics` line. Describes the first few changes in `changes`. Returns
+ * false if nothing changes. */
 bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes);
 
-/* parts.c. Bodies and links go by their places in the scene's lists. */
+/* parts.c. A part is a body or a link. These functions take its index in the scene's list. */
 
 /* -1 if it is not there. */
 int32_t scene_body_index(const Scene *scene, BodyRef body);
-/* A spawn, a link, a removal, a pin or an unpin. A body without a name gets one. What names a body
- * that is not there does nothing. */
+/* Applies a spawn, a link, a removal, a pin or an unpin. A new body without a name gets one. A
+ * command does nothing if its body is not there. */
 void edit_apply(Editor *editor, const Command *command);
 void edit_remove_link(Editor *editor, int32_t link);
 void edit_set_gravity(Editor *editor, Vec2 gravity);
-/* Rules, timed actions, checks and readouts, which saving turns into comments once the body is
- * gone. */
+/* Counts the rules, `at` lines, checks and readouts that name the body. If it is deleted, saving
+ * turns them into comments. */
 size_t scene_lines_naming(const Scene *scene, BodyName body);
-/* A body's assembly is all that is linked to it, however far. */
+/* A body's assembly is the body and everything that is linked to it, directly or not. */
 typedef struct {
     int32_t bodies, links;
     int32_t first;    /* the body that was made first */
@@ -72,25 +74,26 @@ typedef struct {
 
 Vec2 motion_of_point(const Motion *motion, Vec2 point);
 void edit_move_assembly(Editor *editor, int32_t body, const Motion *motion);
-/* Its links stay, as they are placed afterwards. */
+/* Moves only that body. It keeps its links. */
 void edit_move_alone(Editor *editor, int32_t body, const Motion *motion);
 /* A body with one hinge turns about that, with what is welded to it. Any other turns about its
  * centre, with its assembly. */
 Vec2 scene_turning_point(const Scene *scene, int32_t body);
 void edit_turn(Editor *editor, int32_t body, double turn, double grain);
-/* To a shape of the same kind. The ends of links keep their places on it. */
+/* The new shape must be of the same kind. The ends of links on the body are scaled with it. */
 void edit_reshape(Editor *editor, int32_t body, const Shape *shape);
 
-/* Gives the body the convex hull of some points about its `pose.pos`, and moves that to
- * the centroid. Returns false if they make no polygon, or there is no room for more shapes. */
+/* Gives the body the shape of the convex hull of `points`, which are relative to its position, and
+ * moves its position to the centroid. Returns false if the points make no polygon, or if the editor
+ * has no memory left for shapes. */
 bool edit_make_polygon(Editor *editor, const PointList *points, BodyDef *body);
 
-/* properties.c: a part's keys, as a file has them. */
+/* properties.c. A property is a key of a part that the sandbox's panel shows. */
 
 typedef struct {
     bool is_link;
     int32_t index;
-    double implied; /* a body's mass or a link's length, where that is not given */
+    double implied; /* the mass or length that it has if that key is left out */
 } Part;
 
 enum { MOST_PROPERTIES = 8 };
@@ -105,7 +108,7 @@ typedef struct {
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]);
 /* Its keyword, and its name or those of its ends. */
 void part_write_title(Text *out, const Scene *scene, Part part);
-/* As it would be typed in a file, or `off`. Reports and returns false if it is bad. */
+/* `text` is the value as in a scene file, or `off`. Reports and returns false if it is bad. */
 bool edit_set_property(Editor *editor, Part part, int row, const char *text,
                        Diagnostics *diagnostics);
 /* To the next round value, up (1) or down (-1). */

@@ -4,7 +4,7 @@
 
 #include "ticklab/scene/settings.h"
 
-/* Its own name for each thing; NULL where it has none. */
+/* What the engine itself calls each of these; NULL where it has no such thing. */
 typedef struct {
     const char *tick, *frame; /* the callbacks */
     const char *cap, *clamp, *interp;

@@ -11,7 +11,7 @@ enum {
     MAX_VARIABLES = 10000,
     MAX_OPERATIONS = 500000, /* in all of a scene's code */
     MAX_NESTING = 64,        /* brackets, calls and signs within each other */
-    MAX_SUBJECTS = 256,      /* different ones in one line */
+    MAX_SUBJECTS = 256,      /* different subjects in one line */
     /* A level of nesting holds at most a comparison's, a sum's and a product's left side, and two
      * arguments. */
     CODE_STACK_SIZE = 5 * (MAX_NESTING + 2),
@@ -22,12 +22,13 @@ typedef enum {
     SUBJECT_EMITTER,
     SUBJECT_MOTOR,
     /* These are only for `touching`. */
-    SUBJECT_CROWD, /* the bodies NAME_1, NAME_2 and so on */
+    SUBJECT_CROWD, /* a crowd is all the bodies called NAME_1, NAME_2 and so on */
     SUBJECT_WALLS,
     SUBJECT_ANYTHING,
 } SubjectKind;
 
-/* What a line names. Each is looked up once, before the line runs. */
+/* A subject is a thing in the world that a line of code names. Each is looked up once, before the
+ * line runs. */
 typedef struct {
     SubjectKind kind;
     BodyRef body;
@@ -69,7 +70,7 @@ typedef enum {
     /* These may jump to operation `index`. */
     OP_AND,   /* if the top is 0; otherwise it is popped */
     OP_OR,    /* if it is not */
-    OP_CHAIN, /* the a < b of a < b < c: if it fails, with 0 for both; otherwise b stays */
+    OP_CHAIN, /* for a < b < c: pops a and b. If a < b it pushes b, or else pushes 0 and jumps */
     /* These are statements. */
     OP_IF,    /* pops, and ends the line on 0 */
     OP_STORE, /* pops into variable `index` */
@@ -109,10 +110,10 @@ typedef struct {
     Code code;
 } Rule;
 
-/* All zeros has nothing. Names count from 1, and variables from 0. */
+/* All zeros is a scene without logic. A variable's index is the stem of its name, less one. */
 typedef struct {
     Names *variable_names, *motor_names, *crowd_names;
-    ARRAY_OF(double) variables; /* at the start */
+    ARRAY_OF(double) variables; /* their values at the start */
     ARRAY_OF(Rule) rules;
     ARRAY_OF(uint32_t) crowds; /* by a body's stem: its crowd's number, or 0 */
     ButtonSet buttons;         /* those that a rule asks about, which then push no body */

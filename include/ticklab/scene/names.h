@@ -1,5 +1,6 @@
-/* The names of a scene's bodies and emitters. They match in any letter case and keep the spelling
- * of their definition. */
+/* A table of names, such as those of a scene's bodies and emitters. Each name has a number from 1,
+ * called its stem. Names match in any letter case, and keep the spelling that they were added with.
+ */
 #ifndef TICKLAB_SCENE_NAMES_H
 #define TICKLAB_SCENE_NAMES_H
 
@@ -23,11 +24,10 @@ BodyName names_add_unnamed(Names *names, ShapeKind shape);
 /* The statement's keyword: "circle", "box", ... */
 const char *shape_keyword(ShapeKind shape);
 
-/* The table behind Names, as the readers of this folder use it. */
-
+/* NAME_GROUP is the NAME of a statement that makes many bodies, called NAME_1, NAME_2 and so on. */
 typedef enum { NAME_BODY, NAME_GROUP, NAME_EMITTER } NameKind;
 
-/* The hint for a body that is not there at the start. */
+/* In place of the index of a body that is not there at the start of the run. */
 #define NOT_INITIAL INT32_MAX
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     NameKind kind;
     uint32_t line;  /* of its definition */
     int32_t index;  /* among the initial bodies, or NOT_INITIAL; or among the emitters */
-    uint32_t lanes; /* in which a body is spawned: bit n stands for lane n */
+    uint32_t lanes; /* bit n is set if lane n spawns the body */
 } NameEntry;
 
 Names *names_create(void);
@@ -54,6 +54,7 @@ uint32_t names_intern(Names *names, const char *text);
 uint32_t names_add_unnamed_emitter(Names *names);
 /* For NAME_5, returns the stem of NAME and sets `number`. Returns 0 if there is no such stem. */
 uint32_t names_find_numbered(const Names *names, const char *text, uint32_t *number);
+/* NAME_5 from NAME and 5. With a `number` of 0, it only copies the name. */
 NameText name_numbered(const char *stem, uint32_t number);
 /* For NAME_5, returns NAME and sets `number`. Returns "" for a name without a number. */
 NameText name_without_number(const char *text, uint32_t *number);

@@ -47,7 +47,7 @@ typedef enum {
     QUANTITY_CAP_HITS,
     QUANTITY_DROPPED,
     QUANTITY_PACE, /* game time over real time, since the start */
-    QUANTITY_LAG,  /* of the last press that was shown; then its legs, in their order */
+    QUANTITY_LAG,  /* of the last press that was shown; the next four are its parts, in order */
     QUANTITY_LAG_FRAME,
     QUANTITY_LAG_TICK,
     QUANTITY_LAG_INTERP,
@@ -67,11 +67,12 @@ const QuantityInfo *quantity_info(Quantity quantity);
 /* QUANTITY_COUNT if there is none. */
 Quantity quantity_spelt(const char *typed);
 
-/* Written around a quantity, as in max(ball.y): over all the values so far. */
+/* A summary reduces all values of a quantity so far to one, as in max(ball.y). */
 typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSummary;
 
 typedef struct Code Code;
 
+/* A probe says what to measure: a quantity, whose body it is of, and any summary of it. */
 typedef struct {
     Quantity quantity;
     ProbeSummary summary;

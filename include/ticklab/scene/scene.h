@@ -52,7 +52,7 @@ typedef struct {
     When when;
     When from; /* `from=`: where `always` and a probe's summary begin */
     int lane;  /* an index, EVERY_LANE or LANE_GONE */
-    int part;  /* 0 in the scene, and from 1 in each file for --expect */
+    int part;  /* which file has it: 0 is the scene, and the --expect files count from 1 */
     Probe probe;
     Relation relation;
     double value, within;
@@ -114,14 +114,14 @@ typedef enum {
     INSTRUMENT_COUNT
 } Instrument;
 
-/* The `view` statement. */
+/* The `view` statement: how a viewer shows the scene at first. */
 typedef struct {
     LaneLayout layout;
     uint32_t shown; /* bit n stands for Instrument n; `plot=` sets the plot's */
     Probe plot;     /* energy unless given; never a summary or the hash */
     BodyRef select; /* no name: the first dynamic body */
     bool hides_code;
-    When stop; /* a lesson that is watched pauses here, on its evidence */
+    When stop; /* on a terminal, a lesson pauses at this time, when its effect is visible */
     bool has_close_up;
     Vec2 close_up; /* shown enlarged once the run has begun. Unlike the camera, it is in no log */
 } ViewDef;
@@ -145,26 +145,27 @@ typedef struct {
 typedef struct {
     const char *label; /* never NULL. "" for the one lane of a scene that declares none */
     SettingChanges changes;
-    /* From `frames LIST [lane=]` lines, joined: a pattern too long for one line. It stands where
-     * the `loop` line's does, so the option and the lane's own key win over it. */
+    /* The `frames LIST [lane=]` lines, joined. They hold a pattern that is too long for one line.
+     * It replaces that of the `loop` line; --frames and the lane's own key override it. */
     Pattern frames;
     /* From its `steps`, `tape` and `answers` lines. The lane's own journal is filled from this,
      * tick by tick. A recording's inputs and hashes are ordinary `at` and `expect` lines. */
     Journal recorded;
-    int64_t
-        taped_ticks; /* the recorded tape has all frames that came after fewer ticks than this */
-    When length;     /* from `run`: how long a headless run lasts */
+    /* The recorded tape has every frame that came after fewer ticks than this. */
+    int64_t taped_ticks;
+    When length; /* from `run`: how long a headless run lasts */
     Resume resume;
     bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
 
-/* A line's use of the name of a body, a motor or a crowd. The line depends on that being there. */
+/* Records that a line names a body, a motor or a crowd. If the user deletes that in the editor,
+ * saving must change the line. */
 typedef struct {
     uint32_t line;
     SubjectKind kind;
     uint32_t number;  /* a body's stem, or as in a Subject */
     bool makes_parts; /* the line is a link or a chain */
-    const char *key;  /* that has the name, if the line can do without that key; or NULL */
+    const char *key;  /* the key with the name, if the line still works without it; or NULL */
 } Mention;
 
 typedef ARRAY_OF(BodyDef) BodyDefs;
@@ -177,12 +178,12 @@ typedef struct {
     const char *file;
     Source source; /* see scene_keep_source */
     bool states_format;
-    int physics;       /* the engine revision that its hashes are of; 0 if not stated */
+    int physics;       /* the PHYSICS_REVISION that made its hashes; 0 if not stated */
     const char *title; /* "" if not stated, like `about` */
     const char *about; /* about "...": one line for --list and the picker */
     LessonDef lesson;
-    Settings settings; /* the defaults, under the `world` and `loop` lines */
-    SettingChanges options;
+    Settings settings;      /* the defaults, as changed by the `world` and `loop` lines */
+    SettingChanges options; /* from the command line */
     LaneDef lanes[MAX_LANES];
     int lane_count; /* at least 1 */
     CameraDef camera;
@@ -203,7 +204,8 @@ typedef struct {
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
 typedef struct {
     SettingChanges options;
-    /* The options that win over a lane's own keys too, and may be any of `world`. */
+    /* The options that --sweep sets. They override a lane's own keys, and may be any `world` key.
+     */
     SettingSet swept;
     const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
     int lane_count;
@@ -218,9 +220,9 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
 void scene_destroy(Scene *scene);
 /* Copies the text that it was read from, in which its edits or new hashes will be saved. */
 void scene_keep_source(Scene *scene, const Source *source);
-/* The one pointer that all bodies of that group share. NULL stays NULL. */
+/* Returns the one pointer that all bodies of that collision group share. NULL stays NULL. */
 const char *scene_group(Scene *scene, const char *name);
-/* Before a variable's name, this tells it from a setting or a column that has the same. */
+/* Written before a variable's name, to tell it from a setting or a column of the same name. */
 #define VARIABLE_PREFIX "var."
 /* The index of a variable, or -1. */
 int32_t scene_find_variable(const Scene *scene, const char *name);
@@ -229,9 +231,9 @@ const char *scene_variable_name(const Scene *scene, size_t index);
 bool scene_is_of_other_physics(const Scene *scene);
 /* Whether --record wrote it: it states its format and physics, and has the hash of tick 0. */
 bool scene_is_recording(const Scene *scene);
-/* The scene's settings, under the options, under the lane's own keys. */
+/* The scene's settings, overridden by the options, and those by the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
-/* Adds a lane like the first, which must be the only one, with all that is written for that. */
+/* Adds a copy of the scene's only lane. Its cues, rules and checks then apply to both. */
 void scene_add_twin(Scene *scene);
 
 static inline bool is_for_lane(int written_for, int lane) {

@@ -63,7 +63,7 @@ typedef uint64_t SettingSet;
     (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_BUG))
 
 #define MACHINE_SETTINGS (SETTING_BIT(SETTING_BUG) - SETTING_BIT(SETTING_FRAMES))
-/* What an engine sets, under whatever else is given with it. */
+/* The settings that an engine's preset has. A key that is given with `engine` overrides them. */
 #define PRESET_SETTINGS                                                 \
     (LANE_SETTINGS & ~MACHINE_SETTINGS & ~SETTING_BIT(SETTING_ENGINE) & \
      ~SETTING_BIT(SETTING_TIMESCALE) & ~SETTING_BIT(SETTING_BUG))
@@ -73,7 +73,7 @@ typedef struct {
     WorldDef world;
 } Settings;
 
-/* Some settings, to be laid over others. All zeros changes nothing. */
+/* New values for the settings that are `given`. All zeros changes nothing. */
 typedef struct {
     SettingSet given;
     Settings values;
@@ -87,6 +87,7 @@ typedef struct {
 
 const SettingInfo *setting_info(SettingId id);
 Settings settings_default(void);
+/* If the changes name an engine, its preset is applied too. */
 void settings_apply(Settings *settings, const SettingChanges *changes);
 SettingSet settings_differing(const Settings *a, const Settings *b);
 /* The fewest changes that make `from` into `to`. */

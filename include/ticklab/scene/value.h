@@ -1,11 +1,13 @@
-/* The kinds of value that keys take. The text is in plain characters. Each call reports at the
- * context's place and returns false if the text is bad. */
+/* Parsers for single values, such as a number, a vector, a time or a word from a list. The text
+ * must be in plain characters (see spelling.h). If it is bad, each reports that and returns false.
+ */
 #ifndef TICKLAB_SCENE_VALUE_H
 #define TICKLAB_SCENE_VALUE_H
 
 #include "ticklab/scene/scene.h"
 #include "ticklab/text/decimal.h"
 
+/* Where a value was typed, for messages about it. */
 typedef struct {
     const char *what; /* the key or option, such as "--ticks" */
     Place place;
@@ -33,14 +35,14 @@ bool value_unreadable(const ValueContext *context, const char *text, const char 
 #define RANGE_ANY \
     { -DBL_MAX, DBL_MAX }
 
-/* `unit`, which may be NULL, is one that may follow the number. */
+/* The number may be followed by `unit`, unless that is NULL. */
 bool value_real(const ValueContext *context, const char *text, Range range, const char *unit,
                 double *out);
 bool value_whole(const ValueContext *context, const char *text, Int128 low, Int128 high,
                  Int128 *out);
 bool value_vector(const ValueContext *context, const char *text, Range range, Vec2 *out);
 
-/* More than a polygon has, since points on its edges do not count. */
+/* This is more than MAX_POLYGON_POINTS, because typed points that lie on an edge are dropped. */
 enum { MAX_TYPED_POINTS = 64 };
 
 typedef struct {
@@ -64,13 +66,14 @@ bool value_choice(const ValueContext *context, const char *text, const Word *wor
 /* Words with commas between, or "none", as a set in which bit n stands for value n. */
 bool value_choices(const ValueContext *context, const char *text, const Word *words, uint32_t *out);
 void write_choices(Text *out, const Word *words, uint32_t set);
-/* Moves `*list` past its next item, which replaces `item`. Returns false when there is none. */
+/* Copies the next item of a list with commas into `item`, and moves `*list` past it. Returns false
+ * at the end of the list. */
 bool list_next(const char **list, Text *item);
 
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
     INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[], ARROW_WORDS[], CALLBACK_WORDS[];
 
-/* What a statement means where it says nothing. */
+/* The defaults of some keys, which both the reader and the writer need. */
 #define DEFAULT_WITHIN 1e-9
 #define DEFAULT_BLAST ((Blast){.radius = 5, .speed = 20})
 enum { DEFAULT_DECIMALS = 2 };
@@ -79,17 +82,19 @@ enum { DEFAULT_DECIMALS = 2 };
 
 #define MAX_TICK INT64_C(1000000000000000)
 
-/* `unit` is one that may follow the number. */
+/* The number may be followed by `unit`. */
 bool value_ratio(const ValueContext *context, const char *text, Ratio low, Ratio high,
                  const char *unit, Ratio *out);
 void write_ratio(Text *out, Ratio ratio);
 
-/* Where 20 might as well mean milliseconds or ticks, only 0 may go without a unit. */
+/* UNIT_REQUIRED is for keys where a bare 20 could as well mean milliseconds. 0 never needs a unit.
+ */
 typedef enum { UNIT_REQUIRED, UNIT_SECONDS_BY_DEFAULT } UnitRule;
 
 /* From 0 to LONGEST_DURATION. */
 bool value_duration(const ValueContext *context, const char *text, UnitRule rule, Span *out);
-/* A duration for the physics, which counts in doubles: one in seconds gives the nearest double. */
+/* A duration in seconds as a double, for the physics. Typed in seconds, it is the nearest double.
+ */
 bool value_real_seconds(const ValueContext *context, const char *text, double *out);
 void write_duration(Text *out, Span span);
 
@@ -98,14 +103,15 @@ bool value_when(const ValueContext *context, const char *text, bool for_check, W
 
 typedef ARRAY_OF(PatternItem) PatternItems;
 
-/* A frame is at least a nanosecond; a step, which a timescale may have shrunk, is just above 0. */
+/* A frame lasts at least a nanosecond. A step need only be above 0, as a timescale may shrink it.
+ */
 typedef enum { PATTERN_OF_FRAMES, PATTERN_OF_STEPS } PatternKind;
 
 /* Adds the items of a list such as 60x120,250ms. */
 bool value_pattern(const ValueContext *context, const char *text, PatternKind kind,
                    PatternItems *items);
 Pattern pattern_keep(Arena *arena, const PatternItems *items);
-/* Writes items from the first until `out` is `length` long or more, and returns the others. */
+/* Writes items until `out` is at least `length` bytes long, and returns the items that are left. */
 Pattern write_pattern(Text *out, Pattern pattern, size_t length);
 /* Returns the separator that must come before a further item. */
 const char *write_pattern_item(Text *out, PatternItem item);

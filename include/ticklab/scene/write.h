@@ -1,4 +1,4 @@
-/* A description back to text. Reading what is written here gives the same values, bit for bit. */
+/* Writes a scene as text. Reading what is written here gives the same values, bit for bit. */
 #ifndef TICKLAB_SCENE_WRITE_H
 #define TICKLAB_SCENE_WRITE_H
 
@@ -7,8 +7,8 @@
 #include "ticklab/scene/scene.h"
 
 /* Writes a tidy scene file: `format` first, defaults left out, long lists split over lines.
- * `options` is not written, nor what acts on or shows a body that the scene never makes. The caller
- * checks the stream for errors. */
+ * It leaves out `options`, and every line or key that names a body which the scene never makes. The
+ * caller checks the stream for errors. */
 void scene_write(FILE *out, const Scene *scene);
 
 /* Parts of statements, also for messages. None adds a line end. */
@@ -19,13 +19,14 @@ void scene_write_command(Text *out, const Names *names, const Command *command);
 /* What follows `expect`, without `lane=`. */
 void scene_write_check(Text *out, const Names *names, const Check *check);
 
-/* For `defined` and `has_motor`. Release them with free(). */
+/* Each returns an array by stem, to be released with free(). They say whether the scene ever makes
+ * that body or motor, and whether none of that crowd's bodies is `defined`. */
 bool *defined_stems(const Scene *scene);
 bool *defined_motors(const Scene *scene);
-/* By a crowd's number: whether none of its bodies is `defined`. Release it with free(). */
 bool *empty_crowds(const Scene *scene, const bool *defined);
-/* A rule may ask about such a crowd. An idle emitter keeps the name known. */
+/* A rule may still name an empty crowd, so this declares the name as an emitter of nothing. */
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
+
 void write_quoted(Text *out, const char *text);
 void write_point_key(Text *out, const char *key, Vec2 value);
 /* These write nothing for the `usual` number, for no time and for no body. */

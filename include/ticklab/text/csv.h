@@ -1,5 +1,6 @@
-/* Tables as programs write them and as spreadsheets save them again: any separator, quotes, decimal
- * commas, marks between thousands, empty rows, and lines above the header. */
+/* Reads CSV tables, both as programs write them and as spreadsheets save them again. It accepts any
+ * separator, quotes, decimal commas, thousands separators, empty rows, and lines above the header.
+ */
 #ifndef TICKLAB_TEXT_CSV_H
 #define TICKLAB_TEXT_CSV_H
 
@@ -15,26 +16,26 @@ typedef struct {
     ARRAY_OF(size_t) starts;
 } CsvRow;
 
-/* The columns that the caller has a use for. */
+/* The headings that the caller looks for. They show which line is the header. */
 typedef struct {
     bool (*is_known)(const char *heading);
-    const char *name; /* of one more, or NULL */
+    const char *name; /* one more heading, or NULL */
 } CsvWanted;
 
-/* Holds one row at a time. The last five members are for the caller, who may also put `lines.next`
- * back to where it once was. */
+/* A table that is being read, one row at a time. The caller may use the last five members, and may
+ * go back to an earlier row by restoring `lines.next`. */
 typedef struct {
     Lines lines;
     CsvWanted wanted;
     Diagnostics *diagnostics;
     char separator;    /* 0: there is one column */
-    char decimal_mark; /* 0 until it is needed; '?' if no number shows it */
+    char decimal_mark; /* '.' or ','; 0 until it is needed; '?' if no number shows which */
     Text line, scratch;
     CsvRow header, row;
     uint32_t header_line; /* 0 if there is no header */
     uint32_t row_line;
     uint32_t comment_line; /* of the last comment that was passed over, or 0 */
-    bool rows_may_grow;    /* past the header's cells */
+    bool rows_may_grow;    /* a row may have more cells than the header */
     bool failed;           /* a mistake has been reported */
 } Csv;
 
@@ -45,7 +46,7 @@ void csv_close(Csv *csv);
 
 /* Ignores letter case, punctuation, spaces, and a unit in brackets. */
 bool csv_heading_is(const char *heading, const char *name);
-/* The nanoseconds of the unit in a heading such as "FrameTime (us)", or 0. */
+/* Returns how many nanoseconds the unit has in a heading such as "FrameTime (us)", or 0. */
 int64_t csv_heading_unit(const char *heading);
 int csv_column_count(const Csv *csv);
 const char *csv_heading(const Csv *csv, int column);
@@ -65,8 +66,8 @@ bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);
 bool csv_number(Csv *csv, int column, double *out);
 /* A whole number from 0 to 2^53. */
 bool csv_count(Csv *csv, int column, int64_t *out);
-/* From 0 up, exactly, in the cell's own unit or else in one of `unit` ns. Too much gives
- * END_OF_TIME. */
+/* A duration that is not negative, without rounding. If the cell states no unit, it counts in units
+ * of `unit` nanoseconds. A duration that is too long gives END_OF_TIME. */
 bool csv_duration(Csv *csv, int column, int64_t unit, Span *out);
 
 /* For writing: adds a cell that stays text in a spreadsheet. */

@@ -18,9 +18,9 @@ typedef struct {
 bool decimal_scan(const char **text, Decimal *out);
 /* The nanoseconds in a unit such as "ms", or 0 if `text` is none. */
 int64_t duration_unit(const char *text);
-/* Its size in a unit of `unit` nanoseconds. Too much gives END_OF_TIME. */
+/* Its absolute value as a duration, in units of `unit` nanoseconds. At most END_OF_TIME. */
 Span decimal_span(const Decimal *decimal, int64_t unit);
-/* Its size. Zero and what is out of reach give the nearest Ratio there is. */
+/* Its absolute value. Zero, and a value that no Ratio can hold, give the nearest Ratio. */
 Ratio decimal_ratio(const Decimal *decimal);
 /* Returns false if it is not whole, or has more than 30 digits. */
 bool decimal_integer(const Decimal *decimal, Int128 *out);

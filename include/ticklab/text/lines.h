@@ -8,8 +8,7 @@
 
 enum { MAX_LINE_BYTES = 64 << 10 };
 
-/* A file's bytes, which need no terminator; or without them, a stream that can be read at any
- * place. */
+/* A file to read: either its bytes, which need no terminator, or a stream that can seek. */
 typedef struct {
     const char *name; /* for messages */
     const char *bytes;
@@ -19,7 +18,7 @@ typedef struct {
 
 typedef enum {
     LINE_READ,
-    LINE_TOO_LONG, /* past `longest`: it is skipped, but in a stream perhaps only in part */
+    LINE_TOO_LONG, /* longer than `longest`. It is skipped, but in a stream perhaps only in part */
     LINE_BINARY,   /* it holds a zero, which no text does */
     LINE_LOST,     /* the stream cannot be read any further */
     LINE_NONE,     /* the file is over */
@@ -32,7 +31,7 @@ typedef struct {
 
 typedef struct {
     Source source;
-    LinePosition next; /* may be set to one that it had before */
+    LinePosition next; /* the caller may restore an earlier value, to read from there again */
     Text window;       /* a part of the stream, or all of a file that was in UTF-16 */
     size_t window_offset;
     const char *ending;        /* of the last line that was read: "\r\n", or else "\n" */
@@ -46,7 +45,8 @@ void lines_close(Lines *lines);
 LineStatus lines_next(Lines *lines, Text *line);
 
 #define NARROW_ENCODING "WINDOWS-1252" /* of a line that is not UTF-8 */
-/* Adds UTF-8 in that encoding. Returns false, having added a part, if it lacks a character. */
+/* Converts UTF-8 to that encoding and adds it. If the encoding lacks a character, this stops there
+ * and returns false. */
 bool lines_encode(Text *out, const char *encoding, const Text *utf8);
 
 #endif

@@ -1,5 +1,6 @@
-/* The many ways to type the same thing: letter case, and what slides and word processors make of
- * spaces, dashes and quotes. */
+/* The many ways to type the same thing: letter case, and the spaces, dashes and quotes that slides
+ * and word processors put in place of ASCII ones. Text is in "plain characters" once those have
+ * been turned back into ASCII. */
 #ifndef TICKLAB_TEXT_SPELLING_H
 #define TICKLAB_TEXT_SPELLING_H
 

@@ -27,12 +27,12 @@ void editor_destroy(Editor *editor) {
         return;
     }
     draft_free(editor->original);
-    forget(&editor->before);
-    forget(&editor->after);
+    forget(&editor->undo);
+    forget(&editor->redo);
     for (int shape = 0; shape < SHAPE_KINDS; shape++) {
         free(editor->names[shape].items);
     }
-    FREE_ALL(editor->before.items, editor->after.items, editor);
+    FREE_ALL(editor->undo.items, editor->redo.items, editor);
 }
 
 static Draft present_draft(const Editor *editor) {
@@ -56,11 +56,11 @@ void editor_begin(Editor *editor) {
         editor->original = present_draft(editor);
         editor->has_original = true;
     }
-    ARRAY_PUSH(editor->before, present_draft(editor));
+    ARRAY_PUSH(editor->undo, present_draft(editor));
 }
 
 void editor_revert(Editor *editor) {
-    const Draft draft = editor->before.items[editor->before.count - 1];
+    const Draft draft = editor->undo.items[editor->undo.count - 1];
     if (draft.version != editor->version) {
         restore(editor, draft);
     }
@@ -82,14 +82,15 @@ static void forget_the_oldest(Drafts *drafts, size_t budget) {
 }
 
 void editor_end(Editor *editor) {
-    if (editor->before.items[editor->before.count - 1].version == editor->version) {
-        draft_free(editor->before.items[--editor->before.count]);
+    if (editor->undo.items[editor->undo.count - 1].version == editor->version) {
+        draft_free(editor->undo.items[--editor->undo.count]);
     } else {
-        forget(&editor->after);
-        forget_the_oldest(&editor->before, editor->budget);
+        forget(&editor->redo);
+        forget_the_oldest(&editor->undo, editor->budget);
     }
 }
 
+/* Pushes the present state on `behind`, and pops the new one from `ahead`. */
 static bool go_to_last(Editor *editor, Drafts *ahead, Drafts *behind) {
     if (ahead->count == 0) {
         return false;
@@ -101,11 +102,11 @@ static bool go_to_last(Editor *editor, Drafts *ahead, Drafts *behind) {
 }
 
 bool editor_undo(Editor *editor) {
-    return go_to_last(editor, &editor->before, &editor->after);
+    return go_to_last(editor, &editor->undo, &editor->redo);
 }
 
 bool editor_redo(Editor *editor) {
-    return go_to_last(editor, &editor->after, &editor->before);
+    return go_to_last(editor, &editor->redo, &editor->undo);
 }
 
 uint64_t editor_version(const Editor *editor) {

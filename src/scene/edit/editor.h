@@ -6,6 +6,7 @@
 #include "ticklab/scene/key.h"
 #include "ticklab/text/document.h"
 
+/* A copy of everything in a scene that can be edited. */
 typedef struct {
     BodyDefs bodies;
     LinkDefs links;
@@ -15,24 +16,26 @@ typedef struct {
 
 typedef ARRAY_OF(Draft) Drafts;
 
-/* The hints in the scene's links are kept right. */
+/* After every edit, the `hint` of each link's end is the index of its body. */
 struct Editor {
     Scene *scene;
-    size_t budget, kept_bytes;
-    Draft original; /* the scene as its text has it, once there has been an edit */
+    size_t budget;     /* in bytes */
+    size_t kept_bytes; /* how much editor_may_keep has granted */
+    Draft original;    /* the scene as its text has it, once there has been an edit */
     bool has_original;
-    Drafts before, after; /* the nearest last */
+    Drafts undo, redo; /* stacks */
     uint64_t version, last_version;
-    ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* that it has made, and uses again when they are free */
+    ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* the names it has made, to use again when free */
 };
 
 static inline void editor_note_change(Editor *editor) {
     editor->version = ++editor->last_version;
 }
 
-/* For what stays as long as the scene, whatever is undone. Returns false once there is no room. */
+/* Asks for memory that lasts as long as the scene, even after an undo. Returns false once the
+ * budget is used up. */
 bool editor_may_keep(Editor *editor, size_t bytes);
-/* Those that have no name. */
+/* Names the bodies that have no name yet. */
 void editor_name_bodies(Editor *editor);
 
 /* line.c */
@@ -52,18 +55,18 @@ void line_add_prefix(Text *line, const char *prefix);
 /* Replaces the statement with others, which each end in \n. The first gets the line's comment. */
 void line_replace_statement(Text *line, const char *statements);
 
-/* orphans.c */
+/* references.c */
 
-/* By stem: whether the text has that body, and the edited scene does not. Release it with free().
- */
+/* By stem: whether the edits have deleted that body. Release it with free(). */
 bool *deleted_bodies(const Editor *editor);
 
 /* A line that names a deleted body or motor becomes a comment, or loses just that key if it can.
  * Lines that make bodies and links are left alone. */
 void orphans_disable(const Editor *editor, const bool *is_deleted, Document *document);
 
-/* By stem: whether it is a body without a name of its own that is referred to as circle_2 or the
- * like, and that a deletion would give another number. Release it with free(). */
+/* An unnamed body is called circle_2 or the like by its order in the file, so deleting an earlier
+ * one would rename it. Returns, by stem, whether a line refers to such a body, which then needs its
+ * name written out. Release it with free(). */
 bool *bodies_needing_names(const Editor *editor, const bool *is_deleted);
 /* Writes those names into the `at` lines that spawn such bodies. */
 void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document);

@@ -26,7 +26,7 @@ static size_t offset_of(const Text *line, uint32_t column) {
     return (size_t)(rest - text_string(line));
 }
 
-/* A comma or a semicolon that parts it from the next item is not the value's. */
+/* Where an item's value is, without a comma or a semicolon that follows it. */
 static Extent value_of(const Text *line, const Item *item) {
     Extent value = {offset_of(line, item->value_column), offset_of(line, item->end_column)};
     while (value.end > value.start + 1 && strchr(",; ", line->bytes[value.end - 1])) {

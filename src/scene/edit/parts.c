@@ -54,7 +54,7 @@ static void add_link(Editor *editor, LinkDef link) {
     }
 }
 
-/* Returns false if it was on that body. */
+/* Corrects the end's index now that `body` is removed. Returns false if it was on that body. */
 static bool close_gap(LinkEnd *end, int32_t body) {
     const bool stays = end_is_fixed(*end) || end->body.hint != body;
     end->body.hint -= end->body.hint > body;
@@ -180,7 +180,8 @@ int32_t edit_duplicate(Editor *editor, int32_t body) {
 
 #define ANGLE_GRAIN 0.001
 
-/* A grain is a power of ten, and only dividing by a whole one gives the nearest double. */
+/* Rounds to a multiple of `grain`, a power of ten. It divides by 100 and does not multiply by 0.01,
+ * because only that gives the double nearest to the decimal. */
 static double rounded(double value, double grain) {
     const double near =
         grain < 1 ? round(value * round(1 / grain)) / round(1 / grain) : round(value);
@@ -212,8 +213,9 @@ static bool is_axle_of(const Scene *scene, const LinkDef *link, LinkEnd end, con
            vec_equal(scene->bodies.items[end.body.hint].pose.pos, link->pivot);
 }
 
-/* Only a whole assembly takes its fixed points along. A wheel always takes its axle. It releases
- * `moved`. */
+/* Moves the bodies that are marked in `moved`, and frees that array. Points where links are fixed
+ * to the world move only if `is_whole`, which is for a whole assembly. A hinge at the centre of a
+ * moved body is its axle, and always moves. */
 static void move(Editor *editor, bool *moved, bool is_whole, const Motion *motion) {
     Scene *const scene = editor->scene;
     const bool is_idle = motion->turn == 0 && vec_is_zero(motion->shift);
@@ -247,7 +249,7 @@ void edit_move_alone(Editor *editor, int32_t body, const Motion *motion) {
     move(editor, moved, false, motion);
 }
 
-/* Between those bodies and the rest; NULL unless there is just one. */
+/* The hinge that joins those bodies to the rest of the scene; NULL unless there is exactly one. */
 static const LinkDef *only_hinge(const Scene *scene, const bool *bodies) {
     const LinkDef *hinge = NULL;
     int count = 0;

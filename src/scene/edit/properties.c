@@ -6,8 +6,10 @@
 #include "scene/read/part_keys.h"
 #include "ticklab/text/spelling.h"
 
-/* A hinge's steps are so many times a slider's. */
+/* The table gives a slider's steps in metres. A hinge's are this many times as large, in degrees.
+ */
 #define DEGREES_FOR_A_METRE 15.0
+/* The first step from `off` gives this torque, force or breaking strength. */
 #define FIRST_EFFORT 100.0
 #define LEAST_ON_LADDER 0.01
 
@@ -156,7 +158,7 @@ bool edit_set_property(Editor *editor, Part part, int row, const char *text,
                      diagnostics);
 }
 
-/* Below its lowest rung is 0. */
+/* The next number up or down in the series 0, 0.01, 0.02, 0.05, 0.1, 0.2 and so on. */
 static double next_on_ladder(double value, int direction) {
     double below = 0;
     double rung = LEAST_ON_LADDER;
@@ -180,7 +182,7 @@ static NumberText next_number(const PropertyEntry *entry, int direction) {
     return next == 0 && entry->key->none ? formatted("off") : formatted("%.12g", next);
 }
 
-/* Each value once, without its synonyms. */
+/* Cycles through the key's words, and skips the synonyms at the end of its list. */
 static NumberText next_word(const PropertyEntry *entry, int direction) {
     const Word *const words = entry->key->words;
     int count = 1;

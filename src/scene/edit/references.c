@@ -1,3 +1,5 @@
+/* When saving, repairs the lines that refer to deleted parts, or to bodies that a deletion renames.
+ */
 #include "editor.h"
 
 #include <stdlib.h>
@@ -38,7 +40,7 @@ static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *i
     }
 }
 
-/* A motor goes with its link, and a link that an `at` line adds goes with either of its bodies. */
+/* A motor is deleted with its last link. A link on an `at` line is deleted with either body. */
 static bool *deleted_motors(const Editor *editor, const bool *is_deleted) {
     const Scene *const scene = editor->scene;
     bool *const is_gone = names_flags(scene->logic.motor_names);
@@ -140,7 +142,7 @@ static void add_cue(Text *out, const Scene *scene, const Cue *cue) {
     text_add(out, "\n");
 }
 
-/* The cues of one line are together. */
+/* The cues that one line made are neighbours in the list, from `first` to before `past`. */
 void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document) {
     const Cue *const cues = scene->cues.items;
     Text statements = {0};

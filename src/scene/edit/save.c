@@ -1,8 +1,9 @@
 /* Makes an editor's changes in the text that its scene was read from.
  *
- * Each statement that makes bodies or links gets the smallest change that may do. The new text is
- * then read back, and a statement that does not give the edited parts is written out part by part.
- * That is how a chain is found that hangs from a body which has moved. */
+ * First, each line that makes bodies or links gets the smallest change that might be enough. The
+ * new text is then parsed and compared with the edited scene. A line that gives the wrong parts is
+ * replaced by one statement for each part, and the text is tried again. This catches indirect
+ * effects, such as a chain that hangs from a body which has moved. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,9 +15,13 @@
 
 enum { MOST_ROUNDS = 20 };
 
-typedef enum { KEEP_LINE, CHANGE_KEYS, WRITE_OUT } Treatment;
+typedef enum {
+    KEEP_LINE,
+    CHANGE_KEYS,
+    WRITE_OUT, /* replace the line by one statement for each part that is left */
+} Treatment;
 
-/* Some parts that stand together in a list. */
+/* A range in a list of bodies or links. */
 typedef struct {
     size_t first, count;
 } Parts;
@@ -32,9 +37,9 @@ typedef struct {
     const Editor *editor;
     const Scene *scene;
     bool *is_deleted, *needs_name; /* by stem */
-    Origin *origins;               /* by line. The first has the parts that are new */
+    Origin *origins;               /* by line number. Entry 0 has the parts that the editor added */
     uint32_t line_count;
-    Text before, after; /* of a part, as statements */
+    Text before, after; /* the statements of the two parts that were last compared */
     bool is_reshuffled;
 } Saving;
 
@@ -54,7 +59,7 @@ static bool links_differ(Saving *saving, const LinkDef *before, const LinkDef *a
     return strcmp(text_string(&saving->before), text_string(&saving->after)) != 0;
 }
 
-/* Planning. */
+/* Choosing the treatment of each line. */
 
 static void extend(Parts *parts, size_t index) {
     parts->first = parts->count++ == 0 ? index : parts->first;
@@ -122,7 +127,7 @@ static void plan(Saving *saving) {
     }
 }
 
-/* Writing. */
+/* Changing the text. */
 
 static void add_parts(Text *out, const Scene *scene, const Origin *origin) {
     for (size_t i = 0; i < origin->bodies.count; i++) {
@@ -135,9 +140,9 @@ static void add_parts(Text *out, const Scene *scene, const Origin *origin) {
     }
 }
 
-/* Sets `before` and `after`. A polygon's points and a segment's ends may be typed about any point,
- * and are written about the centre. So if one of those keys changes, all of them count as changed.
- */
+/* Sets `before` and `after`. A polygon's points and a segment's ends may be typed relative to any
+ * point, but are written relative to the centre. So if one of these keys changes, all of them must
+ * be written. Setting them to "?" in `before` makes them all differ. */
 static void write_body_statements(Saving *saving, const BodyDef *before, const BodyDef *after) {
     static const char *const keys[] = {"pos", "from", "to", "points"};
     BodyDef placed = *before;
@@ -233,11 +238,11 @@ static void write_text(Saving *saving, Text *bytes) {
     document_close(document);
 }
 
-/* Reading back. */
+/* Parsing the new text, and comparing it with the edited scene. */
 
 typedef struct {
     bool has_failed;   /* the text does not give the edited scene */
-    bool has_remedied; /* a statement will be written out next time */
+    bool has_remedied; /* a line's treatment has changed, so another round may succeed */
 } ReadBack;
 
 static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result) {
@@ -246,8 +251,8 @@ static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result)
     saving->origins[line].treatment = WRITE_OUT;
 }
 
-/* Random places depend on the scene's other bodies. Such a statement means any of them, unless
- * something is linked to where its bodies are now. */
+/* Whether a line may give other places than before. Random places depend on the scene's other
+ * bodies, and any are acceptable, unless another line links something to those bodies. */
 static bool may_reshuffle(const Saving *saving, Document *document, uint32_t number) {
     const Origin *const origin = &saving->origins[number];
     if (number == 0 || origin->treatment != KEEP_LINE || origin->is_tied) {
@@ -258,7 +263,7 @@ static bool may_reshuffle(const Saving *saving, Document *document, uint32_t num
            line_has_key(line, "vel-spread");
 }
 
-/* Bodies that nothing refers to may have other automatic names, so parts go by their places. */
+/* Matches bodies by index and ignores their names, since an automatic name may have changed. */
 static void compare_bodies(Saving *saving, Document *document, const Scene *read,
                            ReadBack *result) {
     uint32_t judged_line = UINT32_MAX;
@@ -348,7 +353,7 @@ SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, T
                                   : SAVED_EXACTLY;
 }
 
-/* Rewrites the hashes in a scene's text. */
+/* Renewing the hashes in a scene's text, for --update. */
 
 /* A recording may have thousands, and once one differs so do all later ones. */
 enum { MOST_HASHES_NAMED = 5 };

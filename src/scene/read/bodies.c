@@ -1,4 +1,4 @@
-/* The statements that make bodies: the shapes, `emitter` and `chain`. */
+/* Reads the statements that make bodies: the shapes, `emitter` and `chain`. */
 #include <string.h>
 
 #include "part_keys.h"
@@ -11,7 +11,8 @@ enum { MAX_PLACING_ROUNDS = 16 };
 
 /* The statements circle, box, polygon, segment and particle. */
 
-/* Far past the limit on bodies, which has its own message, yet a square of it does not overflow. */
+/* The largest count that a key accepts. Its square does not overflow, and it is far above
+ * MAX_BODIES so that too many bodies get that limit's clearer message. */
 #define MOST_TYPED 2000000000
 /* The height of a triangle of side 1, at which circles in staggered rows touch. */
 #define NESTED_HEIGHT 0.86602540378443871
@@ -86,7 +87,7 @@ static bool keys_agree(const Reader *reader, KeySet given) {
                          "give only one of grid, pyramid and scatter");
 }
 
-/* Bodies touch, unless they are linked or have no size. */
+/* Bodies touch, or if they are linked have a body's width between them. Particles are 1 m apart. */
 static Vec2 default_spacing(const Crowd *crowd) {
     const Vec2 size = vec_scale(body_half_extent(&crowd->body), crowd->is_linked ? 4 : 2);
     Vec2 spacing = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1};
@@ -168,6 +169,7 @@ void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, Body
     reader_lay_out(reader, crowd, salt, &(BodyDefs){0}, &bodies->items[first]);
 }
 
+/* A formation in the scene's list of bodies, from the index `first` on. */
 typedef struct {
     Crowd crowd;
     size_t first;
@@ -219,7 +221,8 @@ typedef struct {
     int64_t first;
 } EmitterKeys;
 
-/* A world that is saved between two ticks may have a body overdue. */
+/* The delay may be negative: in a world that was saved between ticks, the next body may be overdue.
+ */
 static bool field_delay(const Field *field, void *out) {
     double *const delay = out;
     const bool overdue = *field->text == '-';
@@ -275,7 +278,8 @@ void read_emitter(Reader *reader) {
     ARRAY_PUSH(scene->emitters, keys.emitter);
 }
 
-/* The chain statement: beads on links, or planks on hinges, in a row between two ends. */
+/* The chain statement makes a row of bodies between two ends. With hinges, the bodies are planks
+ * that lie end to end. With other links they are beads, with a link from each to the next. */
 
 /* Sizes that are not given, as shares of the distance from one body to the next. */
 #define BEAD_RADIUS 0.35
@@ -321,14 +325,15 @@ static bool has_planks(const Chain *chain) {
     return chain->link.kind == LINK_HINGE;
 }
 
-/* A bead sits on a loose end, and one link away from an end that is held. */
+/* How many equal intervals the chain has. A plank fills one. Beads lie between intervals: there is
+ * one on a loose end, but none on an end that is held. */
 static int64_t stretches(const Chain *chain) {
     const int64_t between_beads =
         chain->count - 1 + (chain->held & HOLDS_FROM) + (chain->held & HOLDS_TO) / HOLDS_TO;
     return has_planks(chain) || between_beads == 0 ? chain->count : between_beads;
 }
 
-/* The point after so many stretches, on a parabola that hangs `sag` below the straight line. */
+/* The point after so many intervals, on a parabola that hangs `sag` below the straight line. */
 static Vec2 point_along(const Chain *chain, int64_t passed) {
     const double share = (double)passed / (double)stretches(chain);
     Vec2 point = vec_lerp(chain->start, chain->finish, share);

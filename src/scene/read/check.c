@@ -1,12 +1,11 @@
-/* Quantities, and the `expect` statement. */
+/* Reads the `expect` statement, and the probes that it shares with `readout` and `view`. A probe is
+ * a quantity, a variable or an expression, perhaps inside min(), max() or range(). */
 #include <stdlib.h>
 #include <string.h>
 
 #include "reader.h"
 #include "scene/rules/compiler.h"
 #include "ticklab/text/spelling.h"
-
-/* A quantity, a variable or an expression, as `expect`, `readout` and `view` name it. */
 
 /* Reads a quantity of a body if `variables` is NULL, and otherwise one of the whole lane. */
 static bool read_quantity(const ValueContext *context, const char *text, const Names *variables,
@@ -197,7 +196,7 @@ void read_expect(Reader *reader) {
         value_error(&context, "only a hash can be checked at the end of the tape");
     }
     if (check.relation != RELATION_EQUAL && !(given & KEY_BIT(CHECK_WITHIN))) {
-        check.within = 0; /* Or bodies<3 would hold for 3. */
+        check.within = 0; /* With a tolerance, bodies<3 would pass for 3 bodies. */
     }
     check.place = reader_context(reader).place;
     check.place.line_text = NULL;

@@ -1,10 +1,8 @@
-/* The `at` statement, and the commands that follow it. */
+/* Reads the `at` statement: a time, the command that follows it, and any repeats. */
 #include <stdlib.h>
 
 #include "part_keys.h"
 #include "ticklab/text/spelling.h"
-
-/* What follows `at TIME`, other than a spawn. */
 
 #define MOVES (KIND_BIT(COMMAND_TELEPORT) | KIND_BIT(COMMAND_DRAG))
 
@@ -112,8 +110,7 @@ static bool command_read(Reader *reader, const Item *action, Command *out) {
     }
 }
 
-/* The at statement. */
-
+/* The keys that any `at` line may have. */
 typedef struct {
     When when, every;
     int lane;

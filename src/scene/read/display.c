@@ -1,10 +1,7 @@
-/* The statements that describe a scene, and those that say how it is shown. */
+/* Reads the statements that describe a scene, and those that say how it is shown. */
 #include <string.h>
 
 #include "reader.h"
-
-/* The statements that hold a number or a text: format, physics, lesson, title, about, note and
- * reveal. */
 
 enum { MAX_LESSON = 9999 };
 
@@ -182,7 +179,7 @@ void read_readout(Reader *reader) {
     reader_forbid(reader, &READOUT_KEYS, given, is_true ? KEY_BIT(READOUT_REFERENCE) : 0,
                   "a readout has either a true value or a reference");
     keys.readout.is_reference = given & KEY_BIT(READOUT_REFERENCE);
-    /* A hash is no number. */
+    /* A hash cannot be compared with a number. */
     keys.readout.has_truth =
         (is_true || keys.readout.is_reference) && !readout_is_hash(&keys.readout);
     keys.readout.decimals = (int)keys.decimals;

@@ -4,9 +4,10 @@
 #include "formation.h"
 #include "scene/geometry.h"
 
-/* Random places without overlap, in linear time. The area is cut into cells that each hold one
- * body, each cell gets a random spot, spots that touch other bodies are struck out, and the places
- * are drawn from the rest. Throwing darts would jam at about half cover; this fills every cell. */
+/* A scatter needs random places without overlap, in linear time. Its area is cut into a lattice of
+ * cells that can each hold one body, and each cell gets one random spot. Cells whose spot touches
+ * another body are blocked, and the places are drawn from the rest. This can fill every cell, while
+ * trying random points until one is free would stall at about half of the area. */
 
 /* With several cells for each body, the lattice does not show. */
 enum { CELLS_PER_BODY = 4, REFINEMENTS = 4, MOST_CELLS = 4 * MAX_BODIES };
@@ -60,7 +61,7 @@ static int64_t cell_at(double offset, double size, int64_t count) {
     return size > 0 ? (int64_t)clamp(offset / size, 0, (double)(count - 1)) : 0;
 }
 
-/* Returns the number of cells that it looked at. */
+/* Marks the cells whose spot is within `reach` of the obstacle. Returns how many it tested. */
 static int64_t strike_out(const Lattice *lattice, const BodyDef *obstacle, double reach,
                           bool *struck) {
     const Vec2 half = vec_add(body_half_extent(obstacle), (Vec2){reach, reach});
@@ -135,8 +136,7 @@ static bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *o
     return has_room || crowd->body.shape.kind == SHAPE_PARTICLE;
 }
 
-/* Lays out grids, pyramids and scatters. */
-
+/* Whether `hold=` makes the body at this place of a grid static. */
 static bool is_held(const Crowd *crowd, int64_t column, int64_t row) {
     const bool at_first = column == 0;
     const bool at_last = column == crowd->grid.columns - 1;

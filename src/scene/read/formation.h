@@ -1,11 +1,12 @@
-/* A body statement, which makes one body or many: a grid, a pyramid or a scatter. */
+/* A formation is what one body statement makes: a single body, a grid, a pyramid or a scatter. */
 #ifndef SCENE_READ_FORMATION_H
 #define SCENE_READ_FORMATION_H
 
 #include "ticklab/base/random.h"
 #include "ticklab/scene/scene.h"
 
-/* Tests against other bodies in a whole scene, after which scatters mind only their own. */
+/* How many tests for overlap with other bodies all scatters of a scene may make together. After
+ * that, a scatter only keeps its own bodies apart. */
 enum { MOST_SCATTER_EFFORT = 20000000 };
 
 typedef enum { HOLD_TOP, HOLD_CORNERS, HOLD_BOTTOM, HOLD_LEFT, HOLD_RIGHT } Hold;
@@ -32,13 +33,14 @@ typedef struct {
     Vec2 area; /* about the body's position */
 } Crowd;
 
-/* Writes `count` bodies. A scatter keeps clear of the `obstacles`, while its `effort` lasts, and
- * returns false if there was no room to. */
+/* Writes `count` bodies. A scatter avoids the `obstacles` and adds its tests to `effort`. It
+ * returns false if there was no room to keep all bodies apart. */
 bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
                    BodyDef *bodies);
 /* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
 void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links);
 
+/* A body's x is NaN until it has been laid out. */
 static inline bool body_is_placed(const BodyDef *body) {
     return !isnan(body->pose.pos.x);
 }

@@ -1,3 +1,5 @@
+/* Splits a line of a scene into items. Most of this decides whether a space ends an item, since
+ * people also type spaces inside values, as in "5, 8" and "20 ms". */
 #include "lexer.h"
 
 #include <string.h>
@@ -8,7 +10,7 @@
 
 enum { DEGREE_SIGN = 0xb0, MICRO_SIGN = 0xb5, TIMES_SIGN = 0xd7, AT_MOST = 0x2264, AT_LEAST };
 
-/* Stands on one character of the line. */
+/* One character of the line, as it was typed and as a plain character. */
 typedef struct {
     const char *rest;
     uint32_t typed, plain; /* 0 at the end */
@@ -19,7 +21,7 @@ typedef struct {
     Cursor at;
     Syntax syntax;
     bool at_keyword;
-    bool is_unbalanced; /* looking for the end of each later bracket would take too long */
+    bool is_unbalanced; /* a bracket is never closed. Searching again for each would be slow */
     char *out;
     Place place;
     Diagnostics *diagnostics;
@@ -161,7 +163,7 @@ static bool is_summary(const char *start, const char *end) {
     return word_find(SUMMARY_WORDS, word.text) != NULL;
 }
 
-/* Whether the text from `start` to `end` goes on at `next`, across spaces. */
+/* Whether the item that has been copied from `start` to `end` continues at `next`, after spaces. */
 static bool runs_on(const char *start, const char *end, Cursor next, bool is_value) {
     if (is_end(next.plain) || is_relation(next.plain) || is_quote(next.plain) || starts_key(next)) {
         return false;
@@ -183,7 +185,8 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
            ((is_value || wants_number) && starts_number(next.plain));
 }
 
-/* Letters, digits and the marks inside numbers, which are most of any file and need no thought. */
+/* Letters, digits and the marks inside numbers, which are most of a file and are copied in a run.
+ */
 static bool is_ordinary(uint32_t code) {
     return is_letter(code) || (code >= '+' && code <= '9') || code == '_';
 }
@@ -221,7 +224,7 @@ static bool copy_expression(Splitter *splitter) {
     return depth == 0;
 }
 
-/* `key` is NULL unless this is its value. */
+/* Reads text that is not in quotes. `key` is the key whose value this is, or NULL. */
 static const char *read_bare(Splitter *splitter, const char *key) {
     const bool is_value = key != NULL;
     const bool may_be_expression = !is_value || spelling_is(key, "plot");
@@ -254,7 +257,7 @@ static const char *read_bare(Splitter *splitter, const char *key) {
         copy_ordinary(splitter);
         advance(at);
     }
-    /* People part their keys with commas, and end lines with semicolons. */
+    /* People put commas between their keys, and end lines with semicolons. */
     while (splitter->out > start + 1 && strchr(",; ", splitter->out[-1])) {
         splitter->out--;
     }

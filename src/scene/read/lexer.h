@@ -5,8 +5,8 @@
 #include "ticklab/base/diagnostics.h"
 #include "ticklab/base/memory.h"
 
-/* Text in quotes is as typed. Other text is in plain characters, with single spaces where it runs
- * on, as in "(5, 8)" or "20 ms". */
+/* A word, or a key with its value. Text in quotes is kept as it was typed. Other text is in plain
+ * characters, and has a single space wherever one item spans several, as in "(5, 8)" or "20 ms". */
 typedef struct {
     const char *key; /* NULL for a word that stands alone */
     const char *value;
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     ARRAY_OF(Item) items;
     ARRAY_OF(char) strings;
-    const char *code; /* the rest of the line, as it was typed; NULL without a colon */
+    const char *code; /* of a rule: what follows its colon, as it was typed; otherwise NULL */
     uint32_t code_column;
 } Statement;
 

@@ -1,4 +1,4 @@
-/* Defining the names of bodies, and finding them again. */
+/* Defines the names of bodies and emitters, finds them again, and reports unknown names. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ enum { BYTES_OFFERED = 50000 };
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry) {
     Names *const names = reader->scene->names;
     const NameText text = name_numbered(name->value, number);
-    /* A body's name may be longer by its number; what only now proves to be a group's may not. */
+    /* The name was first checked as a body's, whose limit of length leaves out a final _5. */
     const char *const fault = entry.kind == NAME_GROUP ? name_fault(text.text, entry.kind) : NULL;
     const ValueContext context = reader_item_context(reader, name);
     if (fault) {
@@ -172,7 +172,8 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
     }
     const uint32_t stem = names_find(scene->names, text);
     if (stem != 0) {
-        /* Where only a body will do, rain_2 is one of rain's, even beside an emitter rain_2. */
+        /* A body is needed here. So if there are emitters rain and rain_2, this is a body of rain.
+         */
         const bool is_emitter = names_entry(scene->names, stem)->kind == NAME_EMITTER;
         return (is_emitter && find_emitted(scene, text, out)) ||
                value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,

@@ -1,12 +1,11 @@
-/* Reads a scene: first a look at which statements the file has, and then those, phase by phase. */
+/* Parses a scene. It first collects the lines and finds their keywords, and then reads them phase
+ * by phase, as reader.h describes. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "reader.h"
 #include "ticklab/text/spelling.h"
-
-/* The first look at a file: whether it is a scene at all, and which statements it has. */
 
 const Keyword KEYWORDS[] = {
     {"circle", read_bodies, PHASE_BODIES, TALLY_BODIES},
@@ -100,17 +99,18 @@ static void report_surplus(Reader *reader) {
     reader_has_room(reader, tally, (size_t)reader_limit(reader, tally), 1);
 }
 
+/* The state of collecting one file's lines. */
 typedef struct {
     Reader *reader;
     const char *file;
     int part;
-    size_t known, faulty;
+    size_t known, faulty; /* lines with a known keyword, and lines that will be reported */
     bool past_limit;
     int64_t tallies[TALLY_COUNT];
     bool seen[COUNT_OF(KEYWORDS)];
 } Collector;
 
-/* Returns NULL if the line is to be read as its keyword says. */
+/* If the line is not allowed here, returns the function that will report it. Otherwise NULL. */
 static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
     collector->known++;
     if (collector->part > 0 && keyword->read != read_expect) {
@@ -126,7 +126,7 @@ static StatementReader *objection_to(Collector *collector, const Keyword *keywor
     return collector->past_limit ? report_surplus : NULL;
 }
 
-/* A later format may mean anything, so its number is looked at before all else. */
+/* Stops at a file in a newer format before any other message, since its lines may mean anything. */
 static void check_format(Reader *reader, Line line) {
     Diagnostics *const diagnostics = reader->diagnostics;
     Diagnostics unheard = {0};
@@ -171,7 +171,7 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
     ARRAY_PUSH(reader->lines, line);
 }
 
-/* For a file without one known keyword. Returns NULL if it may still be meant as a scene. */
+/* Says what a file without any known keyword seems to be. Returns NULL if it may be a scene. */
 static const char *other_kind_of_file(const char *first_line) {
     if (!first_line) {
         return NULL;
@@ -237,9 +237,7 @@ static void reader_collect(Reader *reader, const Source *source, int part) {
     }
 }
 
-/* Reads a scene, phase by phase. */
-
-/* What one line added to the diagnostics' text. */
+/* The bytes of the diagnostics' text that belong to one line of the scene. */
 typedef struct {
     size_t line, start, end;
 } Remark;
@@ -252,7 +250,7 @@ static int compare_remarks(const void *left, const void *right) {
     return a->line != b->line ? ORDER_OF(a->line, b->line) : ORDER_OF(a->start, b->start);
 }
 
-/* Credits the text since the last remark to `line`. The word that there are more stays last. */
+/* Assigns the new part of the diagnostics' text to `line`. "There are more mistakes" sorts last. */
 static void add_remark(Remarks *remarks, const Diagnostics *diagnostics, size_t line) {
     const size_t start = remarks->items[remarks->count - 1].end;
     if (diagnostics->text.length > start) {
@@ -261,7 +259,7 @@ static void add_remark(Remarks *remarks, const Diagnostics *diagnostics, size_t 
     }
 }
 
-/* People mend a file from the top, whatever the order in which its mistakes were found. */
+/* The phases find mistakes in their own order, but people want them in the order of the file. */
 static void sort_remarks(Remarks *remarks, Text *text) {
     if (remarks->count <= 2) {
         return;
@@ -276,8 +274,8 @@ static void sort_remarks(Remarks *remarks, Text *text) {
     *text = sorted;
 }
 
-/* Returns true if a line asked to be resumed in the same phase. Every second round runs backwards,
- * so that two are enough where each line waits for the next. */
+/* Reads the lines of a phase once, and returns true if one deferred to the same phase. Every second
+ * round runs backwards, so that two rounds are enough even if each line waits for the one below. */
 static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
     bool again = false;
     for (size_t turn = 0; turn < reader->lines.count && !reader->stopped; turn++) {

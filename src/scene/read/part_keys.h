@@ -7,7 +7,7 @@
 
 /* part_keys.c */
 
-/* Those rows of BODY_KEYS and LINK_KEYS that other code refers to. */
+/* The first rows of BODY_KEYS and LINK_KEYS, as far as other code refers to them. */
 enum {
     BODY_KEY_POS,
     BODY_KEY_FROM,
@@ -40,8 +40,8 @@ enum {
     LINK_KEY_BREAK,
 };
 
-/* A body and a link as they are typed. Each begins with its definition, so a key that lies there
- * can also be read into a bare BodyDef or LinkDef. */
+/* The targets of BODY_KEYS and LINK_KEYS. Each starts with its BodyDef or LinkDef, so a key whose
+ * member lies in there can also be read into a bare BodyDef or LinkDef. */
 typedef struct {
     BodyDef body;
     KeySet given, allowed;
@@ -66,7 +66,7 @@ FieldReader field_range; /* Range */
 bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,
                    LinkEnd *out);
 
-/* parts.c: one body, whether alone, in a crowd or a chain, or to be emitted. */
+/* parts.c: one body, whether alone, in a formation or a chain, or to be emitted. */
 
 /* Takes the name that follows the keyword. Returns NULL if there is none, or it is bad. */
 const Item *reader_take_name(Reader *reader, NameKind kind);
@@ -76,8 +76,8 @@ void body_take_keys(Reader *reader, ShapeKind shape, KeySet except, BodyKeys *ou
 bool body_complete(Reader *reader, BodyKeys *keys);
 /* Reports and returns false if laying out has taken a body past the limits of the keys. */
 bool bodies_are_in_range(const Reader *reader, const BodyDef *bodies, size_t count);
-/* Gives the bodies `name`, which may be NULL, or in a group NAME_1, NAME_2, ... `first` describes
- * the first one. */
+/* Names the bodies NAME, or in a group NAME_1, NAME_2 and so on. It does nothing if `name` is NULL.
+ * `first` is the first body's entry in the table of names. */
 void bodies_name(Reader *reader, const Item *name, bool is_group, BodyDef *bodies, size_t count,
                  NameEntry first);
 /* Adds named but unplaced copies of `body` to the scene. Returns false past the limit. */

@@ -1,4 +1,4 @@
-/* One body or link from its keys, whether it stands alone, in a crowd or a chain, or after `at`. */
+/* Makes one body or link from its keys, and checks that the keys fit together. */
 #include <string.h>
 
 #include "part_keys.h"
@@ -92,14 +92,14 @@ bool bodies_add(Reader *reader, const BodyDef *body, int64_t count, const Item *
         BodyDef *const added = &scene->bodies.items[scene->bodies.count++];
         *added = *body;
         added->line = reader->line->number;
-        added->pose.pos.x = (double)NAN;
+        added->pose.pos.x = (double)NAN; /* See body_is_placed. */
     }
     bodies_name(reader, name, is_group, &scene->bodies.items[first], (size_t)count,
                 (NameEntry){.index = (int32_t)first});
     return true;
 }
 
-/* In "circle radius 2", radius is a key without its sign. */
+/* In "circle radius 2", radius is a key that lacks its =, and not the body's name. */
 static bool is_followed_by_number(const Reader *reader, const Item *item) {
     const Item *const end = reader->statement.items.items + reader->statement.items.count;
     const Item *const next = item + 1;
@@ -143,7 +143,7 @@ static bool is_fixed(const TypedEnd *typed) {
     return end_is_fixed(typed->end);
 }
 
-/* Unless an end has an offset, a fixed end is the pivot. */
+/* A hinge's pivot is given by `at`, by offsets on its ends, or else by its fixed end. */
 static bool find_pivot(const Reader *reader, KeySet given, LinkKeys *keys) {
     const bool has_offset = keys->a.has_offset || keys->b.has_offset;
     if (keys->link.has_pivot) {
@@ -181,6 +181,7 @@ static bool is_particle(const Reader *reader, const TypedEnd *typed) {
            reader->scene->bodies.items[index].shape.kind == SHAPE_PARTICLE;
 }
 
+/* A weld or a slider takes only the names of bodies, and no points. */
 static bool check_whole_bodies(const Reader *reader, KeySet given, const LinkKeys *keys) {
     const bool is_a_bad = is_fixed(&keys->a) || keys->a.has_offset;
     if (is_a_bad || keys->b.has_offset || (is_fixed(&keys->b) && given & KEY_BIT(LINK_KEY_B))) {

@@ -1,3 +1,4 @@
+/* What every statement's reader uses: taking words and keys, limits, and messages. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -29,7 +30,8 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
     const bool good =
         statement_split(&reader->statement, place_at(reader, 1), syntax, reader->diagnostics);
     if (!subject && line->keyword && reader->statement.items.count > 0) {
-        /* title = "..." can mean only one thing. */
+        /* Take the keyword. In title = "...", it was split as a key, so leave its value as a word.
+         */
         Item *const first = reader->statement.items.items;
         first->taken = !first->key;
         first->key = NULL;
@@ -200,7 +202,7 @@ bool reader_forbid(const Reader *reader, const KeyTable *table, KeySet given, Ke
     return !(keys & given) || reader_error(reader, first_key(table, keys & given), "%s", reason);
 }
 
-/* What to say about the parts of a statement that its reader had no use for. */
+/* The messages about the items of a statement that its reader did not take. */
 
 enum { MAX_OFFERED_KEYS = 64 };
 

@@ -1,7 +1,8 @@
 /* The state of reading a scene, and what the readers of statements share.
  *
- * Statements may come in any order, so the lines are read in phases. A statement that needs what
- * another phase provides asks to be resumed then. */
+ * Statements may come in any order, so the reader goes over the lines several times, in phases.
+ * Each keyword has the phase in which its lines are read. A statement that needs the results of a
+ * later phase defers the rest of its work until then. */
 #ifndef SCENE_READ_READER_H
 #define SCENE_READ_READER_H
 
@@ -10,18 +11,18 @@
 #include "ticklab/scene/key.h"
 
 typedef enum {
-    PHASE_SETTINGS, /* all that names no body or lane */
+    PHASE_SETTINGS, /* the statements that name no body or lane */
     PHASE_BODIES,   /* the initial bodies and the emitters */
-    PHASE_SPAWNS,   /* later bodies; after this, all names are known */
-    PHASE_PLACES,   /* what is laid out around other bodies; repeated while a line waits */
+    PHASE_SPAWNS,   /* the bodies that `at` lines spawn. After this, all bodies have names */
+    PHASE_PLACES,   /* scatters and chains, whose places depend on other bodies */
     PHASE_REST,
-    PHASE_QUANTITIES, /* what names them, now that the motors are known */
+    PHASE_QUANTITIES, /* the statements that name quantities, which may be those of motors */
     PHASE_DONE,
 } Phase;
 
 typedef void StatementReader(Reader *reader);
 
-/* The statements of one kind share a limit. */
+/* What a scene may have only so many of. A statement with TALLY_ONCE may appear only once. */
 typedef enum {
     TALLY_ONCE,
     TALLY_SETTINGS,
@@ -59,9 +60,9 @@ typedef struct {
     const char *file;
     const Keyword *keyword; /* NULL if it is unknown */
     StatementReader *read;
-    void *data; /* what the statement has kept for when it is resumed */
+    void *data; /* what the statement has kept for its deferred work */
     uint32_t number;
-    int part; /* as of a Check */
+    int part; /* which file has it, as in a Check */
     Phase phase;
 } Line;
 
@@ -82,14 +83,15 @@ struct Reader {
     Arena scratch; /* lasts until the reading is over */
     ARRAY_OF(Line) lines;
     bool stopped; /* by a limit, or a mistake that makes the rest meaningless */
-    int round;    /* of the phase, from 1 */
+    int round;    /* from 1. A phase has another round if a line defers to the same phase */
 
     /* The statement being read. */
     Line *line;
     Statement statement;
-    const char *subject; /* its keyword, or its action's */
+    const char *subject; /* what messages call it: its keyword, or the command after `at` */
     size_t errors_before;
-    bool failed_quietly;
+    bool failed_quietly; /* it depends on a statement whose mistake has been reported */
+    /* The keys that it could have had, for the message about an unknown one. */
     struct {
         const KeyTable *table;
         KeySet allowed;
@@ -97,7 +99,7 @@ struct Reader {
     int offered_count;
 
     SettingSet settings_given;
-    const char *replaced_lanes[MAX_LANES];
+    const char *replaced_lanes[MAX_LANES]; /* the labels of those that --lane has replaced */
     int replaced_count;
     int last_replaced; /* the one that was last named */
     bool warned_of_replaced[MAX_LANES];
@@ -105,17 +107,17 @@ struct Reader {
     ARRAY_OF(LengthList) step_lists;
     bool tape_is_in_frame[MAX_LANES]; /* a frame has begun since the tape's last tick */
     size_t pattern_items, operations;
-    Names *failed_words; /* words of failed statements: using one as a name is no second mistake */
+    Names *failed_words; /* see reader_note_failed_words */
     BodyDefs spawned;
-    int64_t cues_promised;
-    int64_t scatter_effort;
+    int64_t cues_promised;  /* counts deferred cues too */
+    int64_t scatter_effort; /* see MOST_SCATTER_EFFORT */
 };
 
 /* reader.c */
 
 /* Splits the line, and takes its keyword if `subject` is NULL. Returns false after a mistake. */
 bool reader_begin(Reader *reader, Line *line, const char *subject);
-/* Keeps a copy of `size` bytes as the line's `data`. */
+/* Has `read` called for this line in that phase. It finds a copy of `data` in the line's `data`. */
 void reader_resume(Reader *reader, Phase phase, StatementReader *read, const void *data,
                    size_t size);
 bool reader_failed(const Reader *reader);
@@ -129,13 +131,14 @@ bool reader_error(const Reader *reader, const char *key, const char *format, ...
 bool reader_has_room(Reader *reader, Tally tally, size_t present, int64_t more);
 int64_t reader_limit(const Reader *reader, Tally tally);
 
-/* The first item without a key that is not taken yet, or NULL. */
+/* A statement's reader takes the items that it understands, and reader_finish reports the rest.
+ * This returns the first item without a key that is not taken yet, or NULL. */
 Item *reader_peek_word(const Reader *reader);
 /* Takes that item. If there is none, reports that `wanted` is missing and returns NULL. */
 const Item *reader_take_word(Reader *reader, const char *wanted);
 bool reader_take_choice(Reader *reader, const char *wanted, const Word *words, int *out);
 /* Reads into `target` the items that have one of the `allowed` keys, and returns which they were.
- * A switch may stand alone for on. */
+ * The name of a switch alone means NAME=on. */
 KeySet reader_take_keys(Reader *reader, const KeyTable *table, KeySet allowed, void *target);
 /* Reports and returns false unless all of `required` were `given`. */
 bool reader_require(const Reader *reader, const KeyTable *table, KeySet given, KeySet required);
@@ -150,10 +153,14 @@ const char *setting_home(const char *typed);
 
 /* naming.c */
 
-/* Defines the name, or with a `number` that member of its group. Returns 0 if it is taken. */
+/* Defines NAME, or with a `number` NAME_number, and returns its stem. Reports and returns 0 if the
+ * name is already used. */
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry);
-/* Names what has no name, and checks that no emitter will make a name that is taken. */
+/* Names the unnamed bodies and emitters, and checks that no emitter will make a name that is used.
+ */
 void reader_complete_names(Reader *reader);
+/* Remembers the words of a statement that failed. One of them may be a name that it would have
+ * defined, and each use of that name should not get a message too. */
 void reader_note_failed_words(Reader *reader);
 /* If `text` is such a word, fails the statement without a message and returns true. */
 bool reader_is_failed_word(Reader *reader, const char *text);
@@ -163,35 +170,33 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
 FieldReader field_body;
 /* Notes that the line being read names that, in the value of `key`. */
 void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number);
-/* Offers the variables, and lists the quantities that need no body. */
+/* Adds the variables, and the quantities that need no body, to the advice on an unknown word. */
 void advise_of_lane_values(Advice *advice, const Names *variables);
-/* Of a body, unless there are `variables`. Returns false. */
+/* Suggests a body's quantities if `variables` is NULL, and otherwise a lane's. Returns false. */
 bool report_unknown_quantity(const ValueContext *context, const char *text, const Names *variables);
 
-/* probe.c */
+/* check.c */
+StatementReader read_expect;
 bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
 
 /* settings.c */
-StatementReader read_world, read_loop, read_lane, read_frames, read_steps, read_run;
+StatementReader read_world, read_loop, read_lane;
 void reader_complete_lanes(Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
 
-/* rules.c and recorded.c */
-StatementReader read_var, read_each, read_tape, read_answers, read_resume;
+/* recorded.c */
+StatementReader read_frames, read_steps, read_run, read_tape, read_answers, read_resume;
 void reader_complete_recorded(Reader *reader);
 
 /* display.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note,
-    read_reveal;
-
-/* display.c */
-StatementReader read_camera, read_view, read_readout, read_decor;
+    read_reveal, read_camera, read_view, read_readout, read_decor;
 bool camera_read(Reader *reader, CameraDef *out);
 
 /* bodies.c */
-StatementReader read_bodies;
+StatementReader read_bodies, read_emitter, read_chain;
 /* Takes the next word as a shape's keyword. Reports that `wanted` is missing, or a bad one. */
 bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out);
 /* Reads the rest of the statement, after its name. */
@@ -200,8 +205,8 @@ bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
  * depend only on the world's seed and on `salt`. */
 void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, BodyDefs *bodies);
 
-/* check.c, bodies.c, parts.c and cue.c */
-StatementReader read_expect, read_emitter, read_chain, read_link, read_at;
+/* parts.c, cue.c and rules.c */
+StatementReader read_link, read_at, read_var, read_each;
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
     BODY_KEYS, CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS, RESUME_KEYS;

@@ -1,5 +1,6 @@
-/* What only recordings hold: the `tape` of what rules read from the frames, the `answers` of an
- * external loop, and where a saved moment is to `resume`. The lists go into each lane's journal. */
+/* Reads the statements that recordings are made of. `frames` and `steps` list lengths of time, and
+ * `run` says how long the run was. `tape` has the values that rules read from the frames, `answers`
+ * what an external loop replied, and `resume` the moment at which a saved scene opens. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,6 +89,8 @@ void read_run(Reader *reader) {
 /* Adds one item of a list to what a lane has so far. */
 typedef bool ItemReader(Reader *reader, int lane, const ValueContext *context, char *text);
 
+/* t starts a tick, and t5 five ticks. f0.02 starts a frame with that dt. A bare number is a value
+ * that the rules of that tick or frame read. */
 static bool read_tape_item(Reader *reader, int lane, const ValueContext *context, char *text) {
     LaneDef *const def = &reader->scene->lanes[lane];
     bool *const in_frame = &reader->tape_is_in_frame[lane];

@@ -1,12 +1,12 @@
-/* The statements var and each. */
+/* Reads `var`, which declares variables, and `each`, which adds a rule. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "scene/rules/compiler.h"
 #include "ticklab/text/spelling.h"
 
-/* A recording checks `hash` and `blown-up`, and the keys of `expect` stand where a variable would.
- */
+/* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
+ * which every recording checks, and `expect` must be able to tell it from its own keys. */
 static const char *variable_fault(const char *name) {
     const Quantity quantity = quantity_spelt(name);
     if (term_is_reserved(name) || quantity == QUANTITY_HASH || quantity == QUANTITY_BLOWN_UP ||
@@ -16,7 +16,7 @@ static const char *variable_fault(const char *name) {
     return strchr(name, '.') ? "a variable has no dot" : name_fault(name, NAME_GROUP);
 }
 
-/* A variable with a bad value is still declared, so that its uses are no further mistakes. */
+/* A variable with a bad value is still declared, so that its uses get no further messages. */
 static void declare(Reader *reader, const Item *item) {
     Logic *const logic = &reader->scene->logic;
     const char *const name = item->key ? item->key : item->value;

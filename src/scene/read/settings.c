@@ -1,4 +1,4 @@
-/* The statements world, loop, lane, frames, steps and run. */
+/* Reads the statements world, loop and lane, labels the lanes, and finds them by their labels. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +51,7 @@ void read_lane(Reader *reader) {
     scene->lanes[scene->lane_count++] = lane;
 }
 
+/* A lane without a label is labelled with its settings. */
 static void describe_lane(Text *label, const SettingChanges *changes) {
     Text keys = {0};
     keys_write(&keys, &SETTING_KEYS, changes->given, &changes->values);
@@ -120,7 +121,7 @@ static void add_guest_lane(Reader *reader) {
 
 void reader_complete_lanes(Reader *reader) {
     Scene *const scene = reader->scene;
-    /* Only now is it known which keys an engine must leave alone. */
+    /* Apply the engine's preset last, when it is known which settings the scene gives itself. */
     settings_apply(&scene->settings, &(SettingChanges){reader->settings_given, scene->settings});
     label_lanes(scene);
     if (reader->extras->lane_count > 0) {

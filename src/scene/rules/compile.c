@@ -1,4 +1,5 @@
-/* The compiler: from the text of a rule or an expression to code in the scene's arena. */
+/* The grammar of rules and expressions, as a recursive-descent parser that emits code as it goes.
+ * Each compile_ function reports and returns false if it finds a mistake. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -46,6 +47,7 @@ static const Operator *take_operator(Scanner *scanner, const Operator *list) {
     return list->sign ? list : NULL;
 }
 
+/* Calls `parse` one level deeper. The limit bounds both the recursion and the code's stack. */
 static bool nested(Scanner *scanner, Parser *parse) {
     if (scanner->nesting == MAX_NESTING) {
         return scan_error(scanner, scanner->at, "past the limit of %d levels of nesting",
@@ -95,7 +97,7 @@ static bool is_body(const Scanner *scanner, int32_t subject) {
     return scanner->subjects.items[subject].kind == SUBJECT_BODY;
 }
 
-/* The body goes first. */
+/* OP_TOUCHING needs a single body as its first subject, so this may swap the arguments. */
 static bool compile_touching(Scanner *scanner, const Term *function) {
     int32_t a = 0;
     int32_t b = 0;
@@ -202,7 +204,7 @@ static bool compile_negation(Scanner *scanner) {
                                               : compile_comparison(scanner);
 }
 
-/* The right side runs only where the left has not settled it. */
+/* `and` and `or` short-circuit: they skip the right side if the left decides the result. */
 static bool compile_logical(Scanner *scanner, OpKind kind, const char *sign, Parser *operand) {
     bool good = operand(scanner);
     int32_t jumps = NO_JUMP;
@@ -218,7 +220,6 @@ static bool compile_conjunction(Scanner *scanner) {
     return compile_logical(scanner, OP_AND, "&&", compile_negation);
 }
 
-/* Reports and returns false. */
 static bool compile_expression(Scanner *scanner) {
     return compile_logical(scanner, OP_OR, "||", compile_conjunction);
 }

@@ -7,19 +7,20 @@
 
 /* scanner.c */
 
+/* The state of compiling one line. */
 typedef struct {
     Reader *reader;
     ValueContext context; /* its column is where `text` begins */
     const char *text;     /* in plain characters */
     const char *at;       /* never on a space */
     int nesting;
-    bool in_rule;
-    bool per_frame;
+    bool in_rule;   /* and not in a formula */
+    bool per_frame; /* the code reads a quantity of the frame */
     ARRAY_OF(Op) ops;
     ARRAY_OF(Subject) subjects;
 } Scanner;
 
-/* These report and return false. The second is "expected WANTED, found" what is at `at`. */
+/* These report and return false. The second says "expected WANTED, found" and the next word. */
 bool scan_error(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
 bool scan_expected(const Scanner *scanner, const char *wanted);
 ValueContext scan_context(const Scanner *scanner, const char *at);
@@ -31,15 +32,15 @@ bool scan_take(Scanner *scanner, const char *sign);
 bool scan_require(Scanner *scanner, const char *sign, const char *wanted);
 bool scan_is_at_number(const Scanner *scanner);
 bool scan_number(Scanner *scanner, double *out);
-/* Past all that could belong to a name that starts at `at`; `at` itself if none does. */
+/* The end of the longest text that could be a name from `at` on; `at` itself if there is none. */
 const char *scan_name_end(const char *at);
 
-/* Returns its index. */
+/* Adds an operation to the code, and returns its index. */
 int32_t scan_emit(Scanner *scanner, Op op);
 /* Sets `*index`. Reports and returns false if the line has too many. */
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index);
 
-/* terms.c */
+/* symbols.c. A term is a name in the code, together with what it means. */
 
 typedef enum {
     TERM_UNKNOWN,

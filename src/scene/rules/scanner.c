@@ -1,3 +1,4 @@
+/* Reads the signs and numbers of a rule, reports its mistakes, and collects the emitted code. */
 #include "compiler.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@ bool scan_error(const Scanner *scanner, const char *at, const char *format, ...)
     return false;
 }
 
-/* What other languages have, and rules write otherwise. Returns NULL for anything else. */
+/* For a sign from another language, says what to write in a rule. Returns NULL for other text. */
 static const char *advice_on_sign(const char *at) {
     static const char *const advice[][2] = {
         {"//", "a comment starts with #"},

@@ -1,3 +1,4 @@
+/* Looks up the names in a rule: built-in words, variables, quantities, bodies and motors. */
 #include "compiler.h"
 
 #include <string.h>
@@ -62,7 +63,8 @@ bool term_is_reserved(const char *name) {
     return term.kind == TERM_KEYWORD || term.op.kind == OP_DT;
 }
 
-/* A variable hides all but a call, so that a name which a later release adds breaks no scene. */
+/* A variable hides a quantity or a function of the same name, except where the function is called.
+ * So a name that a later release adds cannot break a scene. */
 static Term plain_term(const Logic *logic, const char *name, bool is_called) {
     const Term built_in = built_in_term(name);
     const uint32_t variable = names_find(logic->variable_names, name);
@@ -123,7 +125,8 @@ static const char *previous_dash(const char *start, const char *end) {
     return end;
 }
 
-/* The longest known name that is next. It neither moves on nor reports. */
+/* Finds the name that is next, without moving on or reporting. A - may be a part of a name or a
+ * minus sign, so this takes the longest name that is known. */
 static Term term_peek(const Scanner *scanner) {
     const char *const start = scanner->at;
     for (const char *end = scan_name_end(start); end > start; end = previous_dash(start, end)) {
@@ -192,7 +195,7 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
            report_unknown_quantity(&of_field, field, NULL);
 }
 
-/* Of gap-1, the name is likely to be gap. */
+/* In gap-1, the unknown name is probably gap. So the name is cut at a - that no letter follows. */
 static bool report_unknown(Scanner *scanner) {
     Spelt word = spelt(scanner->at, scan_name_end(scanner->at));
     char *dash = strchr(word.text, '-');
@@ -237,8 +240,8 @@ bool term_take(Scanner *scanner, const char *wanted, Term *out) {
     return (kind != OP_GET && kind != OP_MEASURE) || check_quantity(scanner, out);
 }
 
-/* A saved world lists its bodies one by one, so a crowd can only be known by their names. Bodies
- * without one, such as box_1, are no crowd: the tools make more of those. */
+/* Finds each body's crowd from its name, since a saved world lists the bodies one by one. Automatic
+ * names such as box_1 make no crowd, because the tools give such names to unrelated bodies. */
 static void find_crowds(Scene *scene) {
     Logic *const logic = &scene->logic;
     ARRAY_PUSH(logic->crowds, 0);

@@ -241,7 +241,8 @@ static bool starts_with_decimal_comma(const char *text) {
            is_display_period(whole.value + fraction.value * last_digit, last_digit);
 }
 
-/* A scene file of any release must open, so on one of its lines this is only a warning. */
+/* Reports a comma that may be a decimal comma. In an option that is an error. In a scene file it is
+ * only a warning, because the files of every earlier release must still open. */
 static bool check_commas(const ValueContext *context, const char *list) {
     const char *item = list;
     while (*item && !starts_with_decimal_comma(item)) {
@@ -290,7 +291,7 @@ Pattern pattern_keep(Arena *arena, const PatternItems *items) {
                      items->count};
 }
 
-/* Returns true if it ends in a bare rate, after which a comma alone could be a decimal one. */
+/* After a bare rate, the comma is followed by a space so that it cannot be a decimal comma. */
 const char *write_pattern_item(Text *out, PatternItem item) {
     Ratio rate;
     const bool is_rate = is_period(item.length, &rate) && ratio_compare(rate, RATE_MIN) >= 0 &&

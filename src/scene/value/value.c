@@ -1,3 +1,4 @@
+/* Reads numbers, vectors, lists of points and words, and has the format's lists of words. */
 #include <string.h>
 
 #include "ticklab/base/cell.h"
@@ -116,8 +117,9 @@ static Gap scan_gap(const char **text) {
     }
 }
 
-/* A comma parts x from y; spaces, semicolons or brackets will also do between pairs. Returns how
- * many numbers there are, of which it stores `capacity`, or -1 if this is no such list. */
+/* A comma separates x from y. Pairs may also be separated by spaces, semicolons or brackets.
+ * Returns how many numbers there are, and stores up to `capacity`. Returns -1 if this is no such
+ * list. */
 static int scan_pairs(const char *text, double *numbers, int capacity) {
     Gap gap = scan_gap(&text);
     int depth = gap.opened;
@@ -286,7 +288,7 @@ const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE}, {"alpha", IN
                                  {"log", INSTRUMENT_LOG},           {"inspect", INSTRUMENT_INSPECT},
                                  {"lag", INSTRUMENT_LAG},           {0}};
 
-/* A link goes by its own keyword. */
+/* COMMAND_LINK is not here: it is written with one of the LINK_WORDS. */
 const Word COMMAND_WORDS[] = {{"teleport", COMMAND_TELEPORT}, {"push", COMMAND_PUSH},
                               {"spawn", COMMAND_SPAWN},       {"remove", COMMAND_REMOVE},
                               {"pin", COMMAND_PIN},           {"unpin", COMMAND_UNPIN},

@@ -59,8 +59,8 @@ void write_camera(Text *out, const Names *names, const CameraDef *camera) {
     }
 }
 
-/* A segment is written by its ends in the world, where they give the same bits back. Otherwise they
- * are written about its centre, and this returns false. */
+/* Sets a segment's `from` and `to` to its ends in the world, if reading those gives the same bits
+ * back. Otherwise it sets them relative to the centre, and returns false: `pos` is then needed. */
 static bool place_ends_in_world(BodyKeys *keys) {
     const Vec2 pos = keys->body.pose.pos;
     const Vec2 half = keys->body.shape.half;
@@ -173,7 +173,8 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
     }
 }
 
-/* One that was typed in quotes may have a comment, or lack the brackets that keep it one word. */
+/* A formula that was typed in quotes may have a comment, which is dropped here. It may also have
+ * spaces or relations, and then needs brackets so that the lexer reads it as one word. */
 static void add_formula(Text *out, const char *text, bool is_bracketed) {
     static const char partings[] = " <=>\xe2"; /* The last begins the signs U+2264 and U+2265. */
     const size_t length = strcspn(text, "#");

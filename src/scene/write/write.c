@@ -11,11 +11,11 @@ enum { LIST_WIDTH = 88 };
 typedef struct {
     FILE *out;
     const Scene *scene;
-    bool has_lanes;  /* one lane without a label goes unmentioned */
+    bool has_lanes;  /* false for a single lane without a label, which needs no `lane` line */
     bool *defined;   /* by stem */
-    bool *has_motor; /* by the number of its name */
+    bool *has_motor; /* by the stem of the motor's name */
     Text line;
-    bool wants_gap; /* before the next line */
+    bool wants_gap; /* an empty line goes before the next one */
 } Writer;
 
 /* A recording that stops early lacks the later spawns, and must not mention their bodies. */
@@ -47,6 +47,7 @@ static void end_line(Writer *writer) {
     writer->wants_gap = false;
 }
 
+/* Drops the line if nothing has been added to its keyword. */
 static void end_line_if_longer(Writer *writer, size_t bare_length) {
     if (writer->line.length > bare_length) {
         end_line(writer);
@@ -80,7 +81,7 @@ static void end_line_for_lane(Writer *writer, int lane) {
     end_line(writer);
 }
 
-/* Writes a scene's variables and rules. */
+/* Variables and rules. */
 
 static void write_variables(Writer *writer) {
     const Logic *const logic = &writer->scene->logic;
@@ -173,7 +174,7 @@ static void write_answers(Writer *writer, int lane) {
     end_list(writer, lane);
 }
 
-/* A line has runs that follow one another without a gap. */
+/* A `steps` line starts at a tick, and lists steps until one is regular or the line is full. */
 static void write_steps(Writer *writer, int lane) {
     const Journal *const journal = &writer->scene->lanes[lane].recorded;
     const StepRun *before = NULL;
@@ -204,7 +205,9 @@ static void write_recorded(Writer *writer) {
     }
 }
 
-/* A pattern of more items is not made a key. */
+/* All other statements. */
+
+/* A pattern with more items is written on `frames` lines, and not as the key frames=. */
 enum { MOST_ITEMS_IN_KEY = 100 };
 
 #define FRAMES SETTING_BIT(SETTING_FRAMES)
