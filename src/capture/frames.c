@@ -54,25 +54,24 @@ Gaps gaps_start(Csv *csv, const Format *format) {
     return gaps;
 }
 
-static void advance(Progress *progress, size_t row, double value) {
+static void advance(RisingColumn *rising, size_t row, double value) {
     if (!isfinite(value)) {
         return;
     }
-    if (progress->values++ > 0) {
-        progress->total_rise += fmax(0, value - progress->last);
-        progress->rises += value > progress->last;
-        progress->falls += value < progress->last;
+    if (rising->values++ > 0) {
+        rising->total_rise += fmax(0, value - rising->last);
+        rising->rises += value > rising->last;
+        rising->falls += value < rising->last;
     } else {
-        progress->first_row = row;
+        rising->first_row = row;
     }
-    progress->last = value;
-    progress->last_row = row;
+    rising->last = value;
+    rising->last_row = row;
 }
 
 /* The rise from the first row to the last, extrapolated where those rows have no number. */
-static double whole_rise(const Progress *progress, size_t rows) {
-    return progress->total_rise * (double)(rows - 1) /
-           (double)(progress->last_row - progress->first_row);
+static double whole_rise(const RisingColumn *rising, size_t rows) {
+    return rising->total_rise * (double)(rows - 1) / (double)(rising->last_row - rising->first_row);
 }
 
 void gaps_read_row(Gaps *gaps, const Csv *csv) {
@@ -88,17 +87,17 @@ void gaps_read_row(Gaps *gaps, const Csv *csv) {
 }
 
 /* A column that is often unreadable, or often falls, is no clock or counter despite its name. */
-static bool is_evidence(const Progress *progress, size_t rows) {
-    return progress->total_rise > 0 && isfinite(progress->total_rise) &&
-           progress->falls * 10 <= progress->rises && progress->values * 10 >= rows * 9;
+static bool is_reliable(const RisingColumn *rising, size_t rows) {
+    return rising->total_rise > 0 && isfinite(rising->total_rise) &&
+           rising->falls * 10 <= rising->rises && rising->values * 10 >= rows * 9;
 }
 
 static bool check_counter(const Gaps *gaps, const Csv *csv, TimeKind kind) {
-    const Progress *const counter = &gaps->counter;
+    const RisingColumn *const counter = &gaps->counter;
     const double missing = whole_rise(counter, gaps->rows) - (double)(gaps->rows - 1);
     /* Between time stamps, a single missing row would look like a long frame. */
     const double allowed = kind == TIMES_STAMPS ? 0 : TOLERANCE * counter->total_rise;
-    return !is_evidence(counter, gaps->rows) || missing < 1 || missing <= allowed ||
+    return !is_reliable(counter, gaps->rows) || missing < 1 || missing <= allowed ||
            diagnostics_error(csv->diagnostics, (Place){.file = csv->lines.source.name},
                              "this is not one row a frame: by the column '%.60s', %.0f frames are "
                              "missing; log every frame",
@@ -122,7 +121,7 @@ static bool check_clock(const Gaps *gaps, const Csv *csv, Pattern frames) {
     for (size_t i = 0; i < frames.count; i++) {
         covered += span_seconds(frames.items[i].length);
     }
-    bool fits = !is_evidence(&gaps->clock, gaps->rows);
+    bool fits = !is_reliable(&gaps->clock, gaps->rows);
     double passed = HUGE_VAL; /* for the message, in the first unit that is not absurd */
     for (size_t i = 0; i < (gaps->is_time_of_day ? 1 : COUNT_OF(units)); i++) {
         fits = fits || fits_clock(gaps, frames, covered, units[i]);
@@ -158,7 +157,7 @@ static Span time_at(const Rows *rows, size_t index) {
 /* Guesses the kind of the times. Time stamps always rise, except where logs were joined. Lengths
  * rarely do, and they cannot start at 0 or mostly be over a second. Returns TIMES_UNSTATED if the
  * times could be either. */
-static TimeKind evident_kind(const Rows *rows) {
+static TimeKind guess_kind(const Rows *rows) {
     const bool starts_at_zero = rows->items[0].has_time && !span_is_positive(time_at(rows, 0));
     size_t rises = starts_at_zero;
     size_t falls = 0;
@@ -181,18 +180,18 @@ static TimeKind evident_kind(const Rows *rows) {
 typedef struct {
     PatternItem *items;
     size_t count;
-    size_t left_out;  /* rows without a time that lie between two frames */
-    size_t unsettled; /* rows without a time since the last frame; at the end they do not count */
+    size_t left_out; /* rows without a time that lie between two frames */
+    size_t trailing; /* rows without a time since the last frame; at the end they do not count */
 } Frames;
 
 static void add_frame(Frames *frames, Span length) {
     if (length.ns == 0) {
-        frames->unsettled += frames->count > 0;
+        frames->trailing += frames->count > 0;
         return;
     }
     frames->items[frames->count++] = (PatternItem){span_reduced(length), 1};
-    frames->left_out += frames->unsettled;
-    frames->unsettled = 0;
+    frames->left_out += frames->trailing;
+    frames->trailing = 0;
 }
 
 /* A generated picture's time belongs to the game's frame before it. PresentMon gives it none. */
@@ -270,7 +269,7 @@ static bool check_unit(const Frames *frames, const Format *format, Place place,
 
 bool times_to_frames(const Rows *rows, Format *format, Arena *arena, Pattern *pattern, Place place,
                      Diagnostics *diagnostics) {
-    format->kind = format->kind == TIMES_UNSTATED ? evident_kind(rows) : format->kind;
+    format->kind = format->kind == TIMES_UNSTATED ? guess_kind(rows) : format->kind;
     if (format->kind == TIMES_UNSTATED) {
         return diagnostics_error(diagnostics, place,
                                  "the numbers keep rising; give --stamps if each is the time at "

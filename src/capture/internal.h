@@ -36,11 +36,11 @@ typedef struct {
     double last, total_rise;
     size_t values, rises, falls;
     size_t first_row, last_row; /* that had a number */
-} Progress;
+} RisingColumn;
 
 /* What a capture's own clock and frame counter show, to find gaps where rows are missing. */
 typedef struct {
-    Progress clock, counter;
+    RisingColumn clock, counter;
     bool is_time_of_day; /* the clock is like 14:05:09, and not a number in some unit */
     size_t rows;
 } Gaps;

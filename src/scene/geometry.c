@@ -14,7 +14,7 @@ static Vec2 corner(const PointList *list, int index) {
     return list->points[(index + list->count) % list->count];
 }
 
-static bool adds_nothing(const PointList *list, int index, double shortest_edge) {
+static bool is_redundant(const PointList *list, int index, double shortest_edge) {
     const Vec2 in = vec_sub(corner(list, index), corner(list, index - 1));
     const Vec2 out = vec_sub(corner(list, index + 1), corner(list, index));
     if (vec_length(in) <= shortest_edge) {
@@ -26,13 +26,13 @@ static bool adds_nothing(const PointList *list, int index, double shortest_edge)
 
 /* Drops repeated points, and those on a straight edge. The test has a tolerance, because a program
  * that closes an outline may miss its first point by a rounding error. */
-static void drop_idle_points(PointList *list) {
+static void drop_redundant_points(PointList *list) {
     double span = 0;
     for (int i = 1; i < list->count; i++) {
         span = max_of(span, vec_distance(list->points[i], list->points[0]));
     }
     for (int i = list->count - 1; i >= 0 && list->count > 1; i--) {
-        if (adds_nothing(list, i, STRAIGHT * span)) {
+        if (is_redundant(list, i, STRAIGHT * span)) {
             list->count--;
             memmove(&list->points[i], &list->points[i + 1],
                     (size_t)(list->count - i) * sizeof *list->points);
@@ -118,7 +118,7 @@ static Vec2 recentre(PointList *list) {
 }
 
 bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centroid) {
-    drop_idle_points(list);
+    drop_redundant_points(list);
     if (list->count < 3 || is_flat(list)) {
         return value_error(context, "a polygon needs 3 or more corners that are not in one line");
     }
@@ -184,8 +184,8 @@ double body_clearance(const BodyDef *body, Vec2 point) {
     return vec_distance(local, vec_scale(shape->half, along)) - shape->radius;
 }
 
-/* Starts at the nearest axis. Each step turns by the sine of the angle left, which cubes the error.
- */
+/* Starts at the nearest axis. Each step turns by the sine of the angle that remains, which cubes
+ * the error. */
 double direction_angle(Vec2 direction) {
     const double length = vec_length(direction);
     double angle = direction.y > 0 ? 90 : -90;

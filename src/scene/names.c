@@ -210,7 +210,7 @@ bool may_continue_name(uint32_t code) {
     return may_start_name(code) || is_digit(code) || code == '-' || code == '.';
 }
 
-const char *name_fault(const char *text, NameKind kind) {
+const char *name_problem(const char *text, NameKind kind) {
     const char *rest = text;
     if (!may_start_name(utf8_next(&rest))) {
         return "a name starts with a letter";

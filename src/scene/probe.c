@@ -56,7 +56,7 @@ const QuantityInfo *quantity_info(Quantity quantity) {
     return &QUANTITIES[quantity];
 }
 
-Quantity quantity_spelt(const char *typed) {
+Quantity quantity_named(const char *typed) {
     Quantity quantity = 0;
     while (quantity < QUANTITY_COUNT && !spelling_is(typed, QUANTITIES[quantity].name)) {
         quantity++;

@@ -313,7 +313,7 @@ static bool is_grouped(const char *digits, char mark) {
 }
 
 /* Returns the cell's decimal mark, or '?' if it has none or could be read in two ways. */
-static int evident_mark(const char *cell) {
+static int mark_of_cell(const char *cell) {
     const char *const digits = cell + strspn(cell, "'+-");
     const char *const first = digits + strspn(digits, DIGITS " '");
     if ((*first != '.' && *first != ',') || !is_digit(first_byte(first + 1))) {
@@ -329,19 +329,19 @@ static int evident_mark(const char *cell) {
 /* The decimal mark of the first number in the file that shows one clearly, or '?'. */
 static int mark_of_file(Csv *csv) {
     if (csv->decimal_mark == 0) {
-        Diagnostics unheard = {0};
+        Diagnostics ignored = {0};
         Csv sample;
-        csv_open(&sample, &csv->lines.source, csv->wanted, &unheard);
+        csv_open(&sample, &csv->lines.source, csv->wanted, &ignored);
         int mark = '?';
         for (int row = 0; row < SAMPLE_ROWS && mark == '?' && csv_next_row(&sample); row++) {
             for (int i = 0; i < csv_column_count(csv) && mark == '?'; i++) {
                 const bool counts = csv->header_line == 0 || csv_wants(csv, csv_heading(csv, i));
-                mark = counts ? evident_mark(csv_text(&sample, i)) : mark;
+                mark = counts ? mark_of_cell(csv_text(&sample, i)) : mark;
             }
         }
         csv->decimal_mark = (char)mark;
         csv_close(&sample);
-        diagnostics_free(&unheard);
+        diagnostics_free(&ignored);
     }
     return csv->decimal_mark;
 }
@@ -353,7 +353,7 @@ static bool marks_thousands(Csv *csv, const char *digits, char first, bool is_wh
     if (first == '\0' || !strchr(".,' ", first) || !is_grouped(digits, first)) {
         return false;
     }
-    const int mark = evident_mark(digits) != '?' ? evident_mark(digits) : mark_of_file(csv);
+    const int mark = mark_of_cell(digits) != '?' ? mark_of_cell(digits) : mark_of_file(csv);
     return mark != '?' ? mark != first : is_whole || first == ' ' || first == '\'';
 }
 

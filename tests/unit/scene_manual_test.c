@@ -6,7 +6,7 @@
 #include "ticklab/text/spelling.h"
 
 static const KeyTable *const TABLES[] = {&SETTING_KEYS, &LANE_KEYS,   &CAMERA_KEYS, &VIEW_KEYS,
-                                         &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,   &CROWD_KEYS,
+                                         &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,   &FORMATION_KEYS,
                                          &EMITTER_KEYS, &CHAIN_KEYS,  &LINK_KEYS,   &CUE_KEYS,
                                          &COMMAND_KEYS, &RESUME_KEYS, &LESSON_KEYS};
 

@@ -12,8 +12,7 @@ typedef struct Editor Editor;
 Editor *editor_create(Scene *scene, size_t bytes);
 /* NULL is allowed. */
 void editor_destroy(Editor *editor);
-/* All changes between these two calls are one edit. Without any, the undo history stays as it is.
- */
+/* All changes between these two calls are one edit. An edit without changes is not kept. */
 void editor_begin(Editor *editor);
 void editor_end(Editor *editor);
 /* Takes back the changes since editor_begin. */

@@ -126,7 +126,7 @@ const char *keep_printable(Arena *arena, const char *text);
 /* Refuses the actions that touch a file. */
 bool value_action(const ValueContext *context, const char *text, Action *out);
 /* Returns ACTION_NONE if there is none. */
-Action action_spelt(const char *typed);
+Action action_named(const char *typed);
 
 extern const KeyTable SETTING_KEYS;
 

@@ -1,6 +1,5 @@
 /* A table of names, such as those of a scene's bodies and emitters. Each name has a number from 1,
- * called its stem. Names match in any letter case, and keep the spelling that they were added with.
- */
+ * called its stem. Names match in any letter case, and keep their first spelling. */
 #ifndef TICKLAB_SCENE_NAMES_H
 #define TICKLAB_SCENE_NAMES_H
 
@@ -61,6 +60,6 @@ NameText name_without_number(const char *text, uint32_t *number);
 bool may_start_name(uint32_t code);
 bool may_continue_name(uint32_t code);
 /* Returns why `text` cannot be a name of that kind, or NULL if it can. */
-const char *name_fault(const char *text, NameKind kind);
+const char *name_problem(const char *text, NameKind kind);
 
 #endif

@@ -65,7 +65,7 @@ typedef struct {
 
 const QuantityInfo *quantity_info(Quantity quantity);
 /* QUANTITY_COUNT if there is none. */
-Quantity quantity_spelt(const char *typed);
+Quantity quantity_named(const char *typed);
 
 /* A summary reduces all values of a quantity so far to one, as in max(ball.y). */
 typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSummary;

@@ -204,8 +204,7 @@ typedef struct {
 /* What the command line adds. All zeros adds nothing. Patterns must outlive the scene. */
 typedef struct {
     SettingChanges options;
-    /* The options that --sweep sets. They override a lane's own keys, and may be any `world` key.
-     */
+    /* The options from --sweep. They override a lane's own keys, and may be any `world` key. */
     SettingSet swept;
     const char *lanes[MAX_LANES]; /* the texts of --lane: an optional label, then key=value ... */
     int lane_count;

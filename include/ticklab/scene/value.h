@@ -1,6 +1,6 @@
 /* Parsers for single values, such as a number, a vector, a time or a word from a list. The text
- * must be in plain characters (see spelling.h). If it is bad, each reports that and returns false.
- */
+ * must be in plain characters (see spelling.h). If it is bad, each parser reports that and returns
+ * false. */
 #ifndef TICKLAB_SCENE_VALUE_H
 #define TICKLAB_SCENE_VALUE_H
 
@@ -87,14 +87,12 @@ bool value_ratio(const ValueContext *context, const char *text, Ratio low, Ratio
                  const char *unit, Ratio *out);
 void write_ratio(Text *out, Ratio ratio);
 
-/* UNIT_REQUIRED is for keys where a bare 20 could as well mean milliseconds. 0 never needs a unit.
- */
+/* UNIT_REQUIRED is for keys where a bare 20 could mean milliseconds. 0 never needs a unit. */
 typedef enum { UNIT_REQUIRED, UNIT_SECONDS_BY_DEFAULT } UnitRule;
 
 /* From 0 to LONGEST_DURATION. */
 bool value_duration(const ValueContext *context, const char *text, UnitRule rule, Span *out);
-/* A duration in seconds as a double, for the physics. Typed in seconds, it is the nearest double.
- */
+/* A duration in seconds, for the physics. If it was typed in seconds, it is the nearest double. */
 bool value_real_seconds(const ValueContext *context, const char *text, double *out);
 void write_duration(Text *out, Span span);
 
@@ -103,8 +101,7 @@ bool value_when(const ValueContext *context, const char *text, bool for_check, W
 
 typedef ARRAY_OF(PatternItem) PatternItems;
 
-/* A frame lasts at least a nanosecond. A step need only be above 0, as a timescale may shrink it.
- */
+/* A frame lasts at least a nanosecond. A step, which a timescale may shrink, can be shorter. */
 typedef enum { PATTERN_OF_FRAMES, PATTERN_OF_STEPS } PatternKind;
 
 /* Adds the items of a list such as 60x120,250ms. */

@@ -1,6 +1,5 @@
 /* Reads CSV tables, both as programs write them and as spreadsheets save them again. It accepts any
- * separator, quotes, decimal commas, thousands separators, empty rows, and lines above the header.
- */
+ * separator, quotes, decimal commas, thousands separators, empty rows and a preamble. */
 #ifndef TICKLAB_TEXT_CSV_H
 #define TICKLAB_TEXT_CSV_H
 

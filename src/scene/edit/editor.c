@@ -12,13 +12,13 @@ Editor *editor_create(Scene *scene, size_t bytes) {
     return editor;
 }
 
-static void draft_free(Draft draft) {
-    FREE_ALL(draft.bodies.items, draft.links.items);
+static void backup_free(Backup backup) {
+    FREE_ALL(backup.bodies.items, backup.links.items);
 }
 
-static void forget(Drafts *drafts) {
-    while (drafts->count > 0) {
-        draft_free(drafts->items[--drafts->count]);
+static void forget(Backups *backups) {
+    while (backups->count > 0) {
+        backup_free(backups->items[--backups->count]);
     }
 }
 
@@ -26,7 +26,7 @@ void editor_destroy(Editor *editor) {
     if (!editor) {
         return;
     }
-    draft_free(editor->original);
+    backup_free(editor->original);
     forget(&editor->undo);
     forget(&editor->redo);
     for (int shape = 0; shape < SHAPE_KINDS; shape++) {
@@ -35,55 +35,55 @@ void editor_destroy(Editor *editor) {
     FREE_ALL(editor->undo.items, editor->redo.items, editor);
 }
 
-static Draft present_draft(const Editor *editor) {
+static Backup make_backup(const Editor *editor) {
     const Scene *const scene = editor->scene;
-    Draft draft = {.gravity = scene->settings.world.gravity, .version = editor->version};
-    ARRAY_ASSIGN(draft.bodies, scene->bodies.items, scene->bodies.count);
-    ARRAY_ASSIGN(draft.links, scene->links.items, scene->links.count);
-    return draft;
+    Backup backup = {.gravity = scene->settings.world.gravity, .version = editor->version};
+    ARRAY_ASSIGN(backup.bodies, scene->bodies.items, scene->bodies.count);
+    ARRAY_ASSIGN(backup.links, scene->links.items, scene->links.count);
+    return backup;
 }
 
-static void restore(Editor *editor, Draft draft) {
+static void restore(Editor *editor, Backup backup) {
     Scene *const scene = editor->scene;
-    ARRAY_ASSIGN(scene->bodies, draft.bodies.items, draft.bodies.count);
-    ARRAY_ASSIGN(scene->links, draft.links.items, draft.links.count);
-    scene->settings.world.gravity = draft.gravity;
-    editor->version = draft.version;
+    ARRAY_ASSIGN(scene->bodies, backup.bodies.items, backup.bodies.count);
+    ARRAY_ASSIGN(scene->links, backup.links.items, backup.links.count);
+    scene->settings.world.gravity = backup.gravity;
+    editor->version = backup.version;
 }
 
 void editor_begin(Editor *editor) {
     if (!editor->has_original) {
-        editor->original = present_draft(editor);
+        editor->original = make_backup(editor);
         editor->has_original = true;
     }
-    ARRAY_PUSH(editor->undo, present_draft(editor));
+    ARRAY_PUSH(editor->undo, make_backup(editor));
 }
 
 void editor_revert(Editor *editor) {
-    const Draft draft = editor->undo.items[editor->undo.count - 1];
-    if (draft.version != editor->version) {
-        restore(editor, draft);
+    const Backup backup = editor->undo.items[editor->undo.count - 1];
+    if (backup.version != editor->version) {
+        restore(editor, backup);
     }
 }
 
 /* The last edit can always be undone, however large the scene. */
-static void forget_the_oldest(Drafts *drafts, size_t budget) {
+static void forget_the_oldest(Backups *backups, size_t budget) {
     size_t kept = 0;
-    for (size_t bytes = 0; kept < drafts->count && kept < MOST_EDITS_KEPT && bytes < budget;
+    for (size_t bytes = 0; kept < backups->count && kept < MOST_EDITS_KEPT && bytes < budget;
          kept++) {
-        const Draft *const draft = &drafts->items[drafts->count - 1 - kept];
-        bytes += draft->bodies.count * sizeof(BodyDef) + draft->links.count * sizeof(LinkDef);
+        const Backup *const backup = &backups->items[backups->count - 1 - kept];
+        bytes += backup->bodies.count * sizeof(BodyDef) + backup->links.count * sizeof(LinkDef);
     }
-    const size_t dropped = drafts->count - kept;
+    const size_t dropped = backups->count - kept;
     for (size_t i = 0; i < dropped; i++) {
-        draft_free(drafts->items[i]);
+        backup_free(backups->items[i]);
     }
-    DROP_FIRST(*drafts, dropped);
+    DROP_FIRST(*backups, dropped);
 }
 
 void editor_end(Editor *editor) {
     if (editor->undo.items[editor->undo.count - 1].version == editor->version) {
-        draft_free(editor->undo.items[--editor->undo.count]);
+        backup_free(editor->undo.items[--editor->undo.count]);
     } else {
         forget(&editor->redo);
         forget_the_oldest(&editor->undo, editor->budget);
@@ -91,22 +91,22 @@ void editor_end(Editor *editor) {
 }
 
 /* Pushes the present state on `behind`, and pops the new one from `ahead`. */
-static bool go_to_last(Editor *editor, Drafts *ahead, Drafts *behind) {
+static bool restore_latest(Editor *editor, Backups *ahead, Backups *behind) {
     if (ahead->count == 0) {
         return false;
     }
-    ARRAY_PUSH(*behind, present_draft(editor));
+    ARRAY_PUSH(*behind, make_backup(editor));
     restore(editor, ahead->items[--ahead->count]);
-    draft_free(ahead->items[ahead->count]);
+    backup_free(ahead->items[ahead->count]);
     return true;
 }
 
 bool editor_undo(Editor *editor) {
-    return go_to_last(editor, &editor->undo, &editor->redo);
+    return restore_latest(editor, &editor->undo, &editor->redo);
 }
 
 bool editor_redo(Editor *editor) {
-    return go_to_last(editor, &editor->redo, &editor->undo);
+    return restore_latest(editor, &editor->redo, &editor->undo);
 }
 
 uint64_t editor_version(const Editor *editor) {

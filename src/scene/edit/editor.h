@@ -12,18 +12,18 @@ typedef struct {
     LinkDefs links;
     Vec2 gravity;
     uint64_t version;
-} Draft;
+} Backup;
 
-typedef ARRAY_OF(Draft) Drafts;
+typedef ARRAY_OF(Backup) Backups;
 
 /* After every edit, the `hint` of each link's end is the index of its body. */
 struct Editor {
     Scene *scene;
     size_t budget;     /* in bytes */
     size_t kept_bytes; /* how much editor_may_keep has granted */
-    Draft original;    /* the scene as its text has it, once there has been an edit */
+    Backup original;   /* the scene as its text has it, once there has been an edit */
     bool has_original;
-    Drafts undo, redo; /* stacks */
+    Backups undo, redo; /* stacks */
     uint64_t version, last_version;
     ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* the names it has made, to use again when free */
 };
@@ -62,13 +62,13 @@ bool *deleted_bodies(const Editor *editor);
 
 /* A line that names a deleted body or motor becomes a comment, or loses just that key if it can.
  * Lines that make bodies and links are left alone. */
-void orphans_disable(const Editor *editor, const bool *is_deleted, Document *document);
+void disable_broken_references(const Editor *editor, const bool *is_deleted, Document *document);
 
 /* An unnamed body is called circle_2 or the like by its order in the file, so deleting an earlier
  * one would rename it. Returns, by stem, whether a line refers to such a body, which then needs its
  * name written out. Release it with free(). */
 bool *bodies_needing_names(const Editor *editor, const bool *is_deleted);
 /* Writes those names into the `at` lines that spawn such bodies. */
-void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document);
+void write_names_of_spawns(const Scene *scene, const bool *needs_name, Document *document);
 
 #endif

@@ -55,7 +55,7 @@ static void add_link(Editor *editor, LinkDef link) {
 }
 
 /* Corrects the end's index now that `body` is removed. Returns false if it was on that body. */
-static bool close_gap(LinkEnd *end, int32_t body) {
+static bool renumber_end(LinkEnd *end, int32_t body) {
     const bool stays = end_is_fixed(*end) || end->body.hint != body;
     end->body.hint -= end->body.hint > body;
     return stays;
@@ -67,7 +67,7 @@ static void remove_body(Scene *scene, int32_t body) {
     size_t kept = 0;
     for (size_t i = 0; i < scene->links.count; i++) {
         LinkDef link = scene->links.items[i];
-        if (close_gap(&link.a, body) && close_gap(&link.b, body)) {
+        if (renumber_end(&link.a, body) && renumber_end(&link.b, body)) {
             scene->links.items[kept++] = link;
         }
     }

@@ -6,12 +6,11 @@
 #include "scene/read/part_keys.h"
 #include "ticklab/text/spelling.h"
 
-/* The table gives a slider's steps in metres. A hinge's are this many times as large, in degrees.
- */
+/* A hinge's steps, in degrees, are this many times the table's, which are in metres. */
 #define DEGREES_FOR_A_METRE 15.0
 /* The first step from `off` gives this torque, force or breaking strength. */
 #define FIRST_EFFORT 100.0
-#define LEAST_ON_LADDER 0.01
+#define SERIES_START 0.01
 
 /* A key of one part. */
 typedef struct {
@@ -159,14 +158,14 @@ bool edit_set_property(Editor *editor, Part part, int row, const char *text,
 }
 
 /* The next number up or down in the series 0, 0.01, 0.02, 0.05, 0.1, 0.2 and so on. */
-static double next_on_ladder(double value, int direction) {
+static double next_in_series(double value, int direction) {
     double below = 0;
-    double rung = LEAST_ON_LADDER;
-    for (int i = 0; direction > 0 ? rung <= value * (1 + 1e-9) : rung < value * (1 - 1e-9); i++) {
-        below = rung;
-        rung *= i % 3 == 1 ? 2.5 : 2;
+    double term = SERIES_START;
+    for (int i = 0; direction > 0 ? term <= value * (1 + 1e-9) : term < value * (1 - 1e-9); i++) {
+        below = term;
+        term *= i % 3 == 1 ? 2.5 : 2;
     }
-    return direction > 0 ? rung : below;
+    return direction > 0 ? term : below;
 }
 
 static double next_multiple(double value, double step, int direction) {
@@ -178,7 +177,7 @@ static NumberText next_number(const PropertyEntry *entry, int direction) {
     const double value = is_implied(entry) ? entry->implied : *(const double *)value_of(entry);
     const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
                         : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
-                                                                : next_on_ladder(value, direction);
+                                                                : next_in_series(value, direction);
     return next == 0 && entry->key->none ? formatted("off") : formatted("%.12g", next);
 }
 

@@ -1,5 +1,4 @@
-/* When saving, repairs the lines that refer to deleted parts, or to bodies that a deletion renames.
- */
+/* When saving, repairs the lines that name deleted parts, or bodies that a deletion renames. */
 #include "editor.h"
 
 #include <stdlib.h>
@@ -82,7 +81,7 @@ static void keep_empty_crowds(const Scene *scene, Document *document) {
     FREE_ALL(defined, is_empty);
 }
 
-void orphans_disable(const Editor *editor, const bool *is_deleted, Document *document) {
+void disable_broken_references(const Editor *editor, const bool *is_deleted, Document *document) {
     bool *const is_motor_gone = deleted_motors(editor, is_deleted);
     disable_mentions(editor->scene, SUBJECT_BODY, is_deleted, document);
     disable_mentions(editor->scene, SUBJECT_MOTOR, is_motor_gone, document);
@@ -143,7 +142,7 @@ static void add_cue(Text *out, const Scene *scene, const Cue *cue) {
 }
 
 /* The cues that one line made are neighbours in the list, from `first` to before `past`. */
-void orphans_name_spawns(const Scene *scene, const bool *needs_name, Document *document) {
+void write_names_of_spawns(const Scene *scene, const bool *needs_name, Document *document) {
     const Cue *const cues = scene->cues.items;
     Text statements = {0};
     for (size_t first = 0, past = 0; first < scene->cues.count; first = past) {

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     Parts old_bodies, old_links, bodies, links;
     Treatment treatment;
-    bool is_tied; /* a link from another line ends on one of its bodies */
+    bool has_outside_link; /* a link from another line ends on one of its bodies */
 } Origin;
 
 typedef struct {
@@ -65,14 +65,14 @@ static void extend(Parts *parts, size_t index) {
     parts->first = parts->count++ == 0 ? index : parts->first;
 }
 
-static void note_tie(Saving *saving, const LinkDef *link, LinkEnd end) {
+static void note_outside_link(Saving *saving, const LinkDef *link, LinkEnd end) {
     const uint32_t line =
         end_is_fixed(end) ? link->line : saving->scene->bodies.items[end.body.hint].line;
-    saving->origins[line].is_tied |= line != link->line;
+    saving->origins[line].has_outside_link |= line != link->line;
 }
 
 static void find_origins(Saving *saving) {
-    const Draft *const original = &saving->editor->original;
+    const Backup *const original = &saving->editor->original;
     const Scene *const scene = saving->scene;
     for (size_t i = 0; i < original->bodies.count; i++) {
         extend(&saving->origins[original->bodies.items[i].line].old_bodies, i);
@@ -86,14 +86,14 @@ static void find_origins(Saving *saving) {
     for (size_t i = 0; i < scene->links.count; i++) {
         const LinkDef *const link = &scene->links.items[i];
         extend(&saving->origins[link->line].links, i);
-        note_tie(saving, link, link->a);
-        note_tie(saving, link, link->b);
+        note_outside_link(saving, link, link->a);
+        note_outside_link(saving, link, link->b);
     }
 }
 
 /* It leaves the two statements of the first part that differs in `before` and `after`. */
 static bool is_edited(Saving *saving, const Origin *origin) {
-    const Draft *const original = &saving->editor->original;
+    const Backup *const original = &saving->editor->original;
     bool edited = false;
     for (size_t i = 0; i < origin->bodies.count && !edited; i++) {
         const BodyDef *const body = &saving->scene->bodies.items[origin->bodies.first + i];
@@ -227,8 +227,8 @@ static void write_text(Saving *saving, Text *bytes) {
         change_gravity(scene, document);
     }
     change_part_lines(saving, document);
-    orphans_name_spawns(scene, saving->needs_name, document);
-    orphans_disable(saving->editor, saving->is_deleted, document);
+    write_names_of_spawns(scene, saving->needs_name, document);
+    disable_broken_references(saving->editor, saving->is_deleted, document);
     if (scene->bodies.count == 0 && !has_statement(document)) {
         /* A file without any statement would be refused as no scene. */
         text_add(document_tail(document), "world\n");
@@ -241,13 +241,13 @@ static void write_text(Saving *saving, Text *bytes) {
 /* Parsing the new text, and comparing it with the edited scene. */
 
 typedef struct {
-    bool has_failed;   /* the text does not give the edited scene */
-    bool has_remedied; /* a line's treatment has changed, so another round may succeed */
+    bool has_failed; /* the text does not give the edited scene */
+    bool can_retry;  /* a line's treatment has changed, so another round may succeed */
 } ReadBack;
 
 static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result) {
     result->has_failed = true;
-    result->has_remedied |= line > 0 && saving->origins[line].treatment != WRITE_OUT;
+    result->can_retry |= line > 0 && saving->origins[line].treatment != WRITE_OUT;
     saving->origins[line].treatment = WRITE_OUT;
 }
 
@@ -255,7 +255,7 @@ static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result)
  * bodies, and any are acceptable, unless another line links something to those bodies. */
 static bool may_reshuffle(const Saving *saving, Document *document, uint32_t number) {
     const Origin *const origin = &saving->origins[number];
-    if (number == 0 || origin->treatment != KEEP_LINE || origin->is_tied) {
+    if (number == 0 || origin->treatment != KEEP_LINE || origin->has_outside_link) {
         return false;
     }
     const char *const line = document_line(document, number);
@@ -340,7 +340,7 @@ SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, T
     saving.origins = memory_alloc((size_t)saving.line_count + 1, sizeof *saving.origins);
     plan(&saving);
     ReadBack result = {true, true};
-    for (int round = 0; round < MOST_ROUNDS && result.has_failed && result.has_remedied; round++) {
+    for (int round = 0; round < MOST_ROUNDS && result.has_failed && result.can_retry; round++) {
         write_text(&saving, bytes);
         result = read_back(&saving, original, &own, bytes);
     }

@@ -49,21 +49,21 @@ static bool field_grid(const Field *field, void *out) {
 
 enum { GRID, PYRAMID, SCATTER, SPACING, STAGGER, LINK, HOLD, AREA };
 
-static const Key CROWD[] = {
-    [GRID] = {KEY("grid", field_grid, Crowd, grid)},
-    [PYRAMID] = {KEY("pyramid", field_count, Crowd, pyramid), .range = {1, MOST_TYPED}},
-    [SCATTER] = {KEY("scatter", field_count, Crowd, scatter), .range = {1, MOST_TYPED}},
-    [SPACING] = {KEY("spacing", field_pair, Crowd, spacing), .range = RANGE_COORDINATE},
-    [STAGGER] = {KEY("stagger", field_switch, Crowd, stagger)},
-    [LINK] = {KEY("link", field_choice, Crowd, link.kind), .words = CLOTH_WORDS,
-              .flag = offsetof(Crowd, is_linked)},
-    [HOLD] = {KEY("hold", field_choices, Crowd, held), .words = HOLD_WORDS},
-    [AREA] = {KEY("area", field_vector, Crowd, area), .range = RANGE_DISTANCE},
-    {KEY("pos-spread", field_pair, Crowd, pos_spread), .range = RANGE_DISTANCE},
-    {KEY("vel-spread", field_pair, Crowd, vel_spread), .range = RANGE_DISTANCE},
+static const Key FORMATION[] = {
+    [GRID] = {KEY("grid", field_grid, Formation, grid)},
+    [PYRAMID] = {KEY("pyramid", field_count, Formation, pyramid), .range = {1, MOST_TYPED}},
+    [SCATTER] = {KEY("scatter", field_count, Formation, scatter), .range = {1, MOST_TYPED}},
+    [SPACING] = {KEY("spacing", field_pair, Formation, spacing), .range = RANGE_COORDINATE},
+    [STAGGER] = {KEY("stagger", field_switch, Formation, stagger)},
+    [LINK] = {KEY("link", field_choice, Formation, link.kind), .words = CLOTH_WORDS,
+              .flag = offsetof(Formation, is_linked)},
+    [HOLD] = {KEY("hold", field_choices, Formation, held), .words = HOLD_WORDS},
+    [AREA] = {KEY("area", field_vector, Formation, area), .range = RANGE_DISTANCE},
+    {KEY("pos-spread", field_pair, Formation, pos_spread), .range = RANGE_DISTANCE},
+    {KEY("vel-spread", field_pair, Formation, vel_spread), .range = RANGE_DISTANCE},
 };
 
-const KeyTable CROWD_KEYS = {CROWD, COUNT_OF(CROWD)};
+const KeyTable FORMATION_KEYS = {FORMATION, COUNT_OF(FORMATION)};
 
 #define LAYOUTS (KEY_BIT(GRID) | KEY_BIT(PYRAMID) | KEY_BIT(SCATTER))
 
@@ -78,41 +78,42 @@ static bool keys_agree(const Reader *reader, KeySet given) {
     };
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (!(given & rules[i].need) &&
-            !reader_forbid(reader, &CROWD_KEYS, given, rules[i].keys, rules[i].reason)) {
+            !reader_forbid(reader, &FORMATION_KEYS, given, rules[i].keys, rules[i].reason)) {
             return false;
         }
     }
     const KeySet layouts = given & LAYOUTS;
-    return reader_forbid(reader, &CROWD_KEYS, given, layouts & (layouts - 1),
+    return reader_forbid(reader, &FORMATION_KEYS, given, layouts & (layouts - 1),
                          "give only one of grid, pyramid and scatter");
 }
 
 /* Bodies touch, or if they are linked have a body's width between them. Particles are 1 m apart. */
-static Vec2 default_spacing(const Crowd *crowd) {
-    const Vec2 size = vec_scale(body_half_extent(&crowd->body), crowd->is_linked ? 4 : 2);
+static Vec2 default_spacing(const Formation *formation) {
+    const Vec2 size = vec_scale(body_half_extent(&formation->body), formation->is_linked ? 4 : 2);
     Vec2 spacing = {size.x > 0 ? size.x : 1, size.y > 0 ? size.y : 1};
-    if (crowd->body.shape.kind == SHAPE_CIRCLE && (crowd->pyramid || crowd->stagger)) {
+    if (formation->body.shape.kind == SHAPE_CIRCLE && (formation->pyramid || formation->stagger)) {
         spacing.y *= NESTED_HEIGHT;
     }
     return spacing;
 }
 
-static void complete_layout(const WorldDef *world, KeySet given, bool has_pos, Crowd *crowd) {
-    crowd->is_group = given & LAYOUTS;
-    crowd->count = given & KEY_BIT(GRID) ? crowd->grid.columns * crowd->grid.rows : 1;
-    if (crowd->pyramid) {
-        crowd->grid = (Grid){crowd->pyramid, crowd->pyramid};
-        crowd->count = crowd->pyramid * (crowd->pyramid + 1) / 2;
+static void complete_layout(const WorldDef *world, KeySet given, bool has_pos,
+                            Formation *formation) {
+    formation->is_group = given & LAYOUTS;
+    formation->count = given & KEY_BIT(GRID) ? formation->grid.columns * formation->grid.rows : 1;
+    if (formation->pyramid) {
+        formation->grid = (Grid){formation->pyramid, formation->pyramid};
+        formation->count = formation->pyramid * (formation->pyramid + 1) / 2;
     }
-    if (crowd->scatter) {
-        crowd->count = crowd->scatter;
-        crowd->area = given & KEY_BIT(AREA) ? crowd->area : world->size;
+    if (formation->scatter) {
+        formation->count = formation->scatter;
+        formation->area = given & KEY_BIT(AREA) ? formation->area : world->size;
         if (!has_pos) {
-            crowd->body.pose.pos = vec_add_scaled(world->origin, world->size, 0.5);
+            formation->body.pose.pos = vec_add_scaled(world->origin, world->size, 0.5);
         }
     }
-    if (crowd->grid.rows > 0 && !(given & KEY_BIT(SPACING))) {
-        crowd->spacing = default_spacing(crowd);
+    if (formation->grid.rows > 0 && !(given & KEY_BIT(SPACING))) {
+        formation->spacing = default_spacing(formation);
     }
 }
 
@@ -123,11 +124,11 @@ bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out) {
     return good;
 }
 
-bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out) {
+bool formation_read(Reader *reader, ShapeKind shape, Formation *out) {
     BodyKeys keys;
     body_take_keys(reader, shape, 0, &keys);
-    *out = (Crowd){.link.length = LENGTH_AS_PLACED};
-    const KeySet given = reader_take_keys(reader, &CROWD_KEYS, ALL_KEYS, out);
+    *out = (Formation){.link.length = LENGTH_AS_PLACED};
+    const KeySet given = reader_take_keys(reader, &FORMATION_KEYS, ALL_KEYS, out);
     const KeySet link_keys = link_take_shared_keys(reader, &out->link);
     if (!reader_finish(reader) || !body_complete(reader, &keys) || !keys_agree(reader, given) ||
         !link_check_shared_keys(reader, link_keys, out->is_linked ? &out->link : NULL)) {
@@ -143,53 +144,55 @@ static void warn_of_scatter(const Reader *reader, const char *message) {
                         "scatter: %s", message);
 }
 
-static void reader_lay_out(Reader *reader, const Crowd *crowd, uint64_t salt,
+static void reader_lay_out(Reader *reader, const Formation *formation, uint64_t salt,
                            const BodyDefs *obstacles, BodyDef *bodies) {
     const Scene *const scene = reader->scene;
     const bool overridden = scene->options.given & SETTING_BIT(SETTING_SEED);
     Random mixer = {overridden ? scene->options.values.world.seed : scene->settings.world.seed};
     mixer.state = random_next(&mixer) ^ salt;
     const bool was_careful = reader->scatter_effort < MOST_SCATTER_EFFORT;
-    if (!crowd_lay_out(crowd, (Random){random_next(&mixer)}, obstacles, &reader->scatter_effort,
-                       bodies)) {
+    if (!formation_lay_out(formation, (Random){random_next(&mixer)}, obstacles,
+                           &reader->scatter_effort, bodies)) {
         warn_of_scatter(reader, "the area has no room for so many, and some overlap");
     }
     if (was_careful && reader->scatter_effort >= MOST_SCATTER_EFFORT) {
         warn_of_scatter(reader, "there are too many bodies to keep clear of, so this and later "
                                 "scatters may overlap others; use fewer and larger ones");
     }
-    bodies_are_in_range(reader, bodies, (size_t)crowd->count);
+    bodies_are_in_range(reader, bodies, (size_t)formation->count);
 }
 
-void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, BodyDefs *bodies) {
+void reader_add_laid_out(Reader *reader, const Formation *formation, uint64_t salt,
+                         BodyDefs *bodies) {
     const size_t first = bodies->count;
-    for (int64_t i = 0; i < crowd->count; i++) {
-        ARRAY_PUSH(*bodies, crowd->body);
+    for (int64_t i = 0; i < formation->count; i++) {
+        ARRAY_PUSH(*bodies, formation->body);
     }
-    reader_lay_out(reader, crowd, salt, &(BodyDefs){0}, &bodies->items[first]);
+    reader_lay_out(reader, formation, salt, &(BodyDefs){0}, &bodies->items[first]);
 }
 
 /* A formation in the scene's list of bodies, from the index `first` on. */
 typedef struct {
-    Crowd crowd;
+    Formation formation;
     size_t first;
 } Group;
 
 static void lay_out(Reader *reader, const Group *group) {
     Scene *const scene = reader->scene;
-    reader_lay_out(reader, &group->crowd, group->first, &scene->bodies,
+    reader_lay_out(reader, &group->formation, group->first, &scene->bodies,
                    &scene->bodies.items[group->first]);
 }
 
-static void resume_scatter(Reader *reader) {
+static void place_scatter(Reader *reader) {
     lay_out(reader, reader->line->data);
 }
 
-static void resume_links(Reader *reader) {
+static void add_grid_links(Reader *reader) {
     Scene *const scene = reader->scene;
     const Group *const group = reader->line->data;
     LinkDefs links = {0};
-    crowd_link(&group->crowd, &scene->bodies.items[group->first], (int32_t)group->first, &links);
+    formation_link(&group->formation, &scene->bodies.items[group->first], (int32_t)group->first,
+                   &links);
     links_add(reader, links.items, links.count);
     free(links.items);
 }
@@ -198,18 +201,19 @@ void read_bodies(Reader *reader) {
     Scene *const scene = reader->scene;
     const Item *const name = reader_take_name(reader, NAME_BODY);
     Group group = {.first = scene->bodies.count};
-    Crowd *const crowd = &group.crowd;
-    if (!crowd_read(reader, (ShapeKind)word_find(SHAPE_WORDS, reader->subject)->value, crowd) ||
-        !bodies_add(reader, &crowd->body, crowd->count, name, crowd->is_group)) {
+    Formation *const formation = &group.formation;
+    if (!formation_read(reader, (ShapeKind)word_find(SHAPE_WORDS, reader->statement_name)->value,
+                        formation) ||
+        !bodies_add(reader, &formation->body, formation->count, name, formation->is_group)) {
         return;
     }
-    if (crowd->scatter) {
-        reader_resume(reader, PHASE_PLACES, resume_scatter, &group, sizeof group);
+    if (formation->scatter) {
+        reader_defer(reader, PHASE_PLACES, place_scatter, &group, sizeof group);
         return;
     }
     lay_out(reader, &group);
-    if (crowd->is_linked) {
-        reader_resume(reader, PHASE_REST, resume_links, &group, sizeof group);
+    if (formation->is_linked) {
+        reader_defer(reader, PHASE_REST, add_grid_links, &group, sizeof group);
     }
 }
 
@@ -221,8 +225,7 @@ typedef struct {
     int64_t first;
 } EmitterKeys;
 
-/* The delay may be negative: in a world that was saved between ticks, the next body may be overdue.
- */
+/* The delay is negative if the world was saved between ticks while a body was overdue. */
 static bool field_delay(const Field *field, void *out) {
     double *const delay = out;
     const bool overdue = *field->text == '-';
@@ -327,7 +330,7 @@ static bool has_planks(const Chain *chain) {
 
 /* How many equal intervals the chain has. A plank fills one. Beads lie between intervals: there is
  * one on a loose end, but none on an end that is held. */
-static int64_t stretches(const Chain *chain) {
+static int64_t interval_count(const Chain *chain) {
     const int64_t between_beads =
         chain->count - 1 + (chain->held & HOLDS_FROM) + (chain->held & HOLDS_TO) / HOLDS_TO;
     return has_planks(chain) || between_beads == 0 ? chain->count : between_beads;
@@ -335,7 +338,7 @@ static int64_t stretches(const Chain *chain) {
 
 /* The point after so many intervals, on a parabola that hangs `sag` below the straight line. */
 static Vec2 point_along(const Chain *chain, int64_t passed) {
-    const double share = (double)passed / (double)stretches(chain);
+    const double share = (double)passed / (double)interval_count(chain);
     Vec2 point = vec_lerp(chain->start, chain->finish, share);
     point.y -= 4 * chain->sag * share * (1 - share);
     return point;
@@ -355,7 +358,7 @@ static void place_body(const Chain *chain, int64_t index, BodyDef *body) {
     const int64_t passed = has_planks(chain) ? index : index + (chain->held & HOLDS_FROM);
     const Vec2 here = point_along(chain, passed);
     const Vec2 onward = vec_sub(point_along(chain, passed + 1), here);
-    const double even = vec_distance(chain->start, chain->finish) / (double)stretches(chain);
+    const double even = vec_distance(chain->start, chain->finish) / (double)interval_count(chain);
     body->pose.pos = has_planks(chain) ? vec_add_scaled(here, onward, 0.5) : here;
     body->pose.angle = body->shape.kind == SHAPE_CIRCLE ? 0 : direction_angle(onward);
     fit_shape(&body->shape, chain->has_size, has_planks(chain) ? vec_length(onward) : even);
@@ -369,7 +372,7 @@ static LinkEnd end_at(const Scene *scene, const Chain *chain, int64_t index) {
     return (LinkEnd){.body = {scene->bodies.items[body].name, (int32_t)body}};
 }
 
-static void resume_chain_links(Reader *reader) {
+static void add_chain_links(Reader *reader) {
     const Chain *const chain = reader->line->data;
     const int64_t last = chain->held & HOLDS_TO ? chain->count : chain->count - 1;
     LinkDefs links = {0};
@@ -411,12 +414,12 @@ static bool find_end(Reader *reader, const char *key, const char *text, LinkEnd 
                        text);
 }
 
-static void resume_placing(Reader *reader) {
+static void place_chain(Reader *reader) {
     Chain *const chain = reader->line->data;
     if (!find_end(reader, "from", chain->from_text, &chain->from, &chain->start) ||
         !find_end(reader, "to", chain->to_text, &chain->to, &chain->finish)) {
         if (!reader_failed(reader)) {
-            reader_resume(reader, PHASE_PLACES, resume_placing, NULL, 0);
+            reader_defer(reader, PHASE_PLACES, place_chain, NULL, 0);
         }
         return;
     }
@@ -424,15 +427,16 @@ static void resume_placing(Reader *reader) {
     for (int64_t i = 0; i < chain->count; i++) {
         place_body(chain, i, &bodies[i]);
     }
-    const double stretch = vec_distance(chain->start, chain->finish) / (double)stretches(chain);
+    const double interval =
+        vec_distance(chain->start, chain->finish) / (double)interval_count(chain);
     const double farthest =
         max_of(vec_length(chain->start), vec_length(chain->finish)) + 4 * fabs(chain->sag);
-    if (stretch < max_of(1e-6, 1e-12 * farthest)) {
+    if (interval < max_of(1e-6, 1e-12 * farthest)) {
         reader_error(reader, "to", "the ends are too close for so many bodies");
     } else if (2 * farthest > BLOW_UP_SIZE) {
         reader_error(reader, NULL, "it reaches too far: past %g from 0,0", BLOW_UP_SIZE / 2);
     } else {
-        reader_resume(reader, PHASE_REST, resume_chain_links, NULL, 0);
+        reader_defer(reader, PHASE_REST, add_chain_links, NULL, 0);
     }
 }
 
@@ -458,6 +462,6 @@ void read_chain(Reader *reader) {
     keys.body.type = keys.given & KEY_BIT(BODY_KEY_TYPE) ? keys.body.type : BODY_DYNAMIC;
     chain.has_size = keys.given & (KEY_BIT(BODY_KEY_RADIUS) | KEY_BIT(BODY_KEY_SIZE));
     if (bodies_add(reader, &keys.body, chain.count, name, true)) {
-        reader_resume(reader, PHASE_PLACES, resume_placing, &chain, sizeof chain);
+        reader_defer(reader, PHASE_PLACES, place_chain, &chain, sizeof chain);
     }
 }

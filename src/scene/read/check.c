@@ -10,7 +10,7 @@
 /* Reads a quantity of a body if `variables` is NULL, and otherwise one of the whole lane. */
 static bool read_quantity(const ValueContext *context, const char *text, const Names *variables,
                           Quantity *out) {
-    *out = quantity_spelt(text);
+    *out = quantity_named(text);
     if (*out == QUANTITY_COUNT) {
         return report_unknown_quantity(context, text, variables);
     }
@@ -137,21 +137,21 @@ static void read_wanted(const ValueContext *context, const char *text, Check *ch
     }
 }
 
-static void read_claim(Reader *reader, Item *claim, Check *check) {
-    claim->taken = true;
-    check->relation = claim->relation == '='   ? RELATION_EQUAL
-                      : claim->relation == '<' ? RELATION_LESS
-                                               : RELATION_GREATER;
+static void read_comparison(Reader *reader, Item *comparison, Check *check) {
+    comparison->taken = true;
+    check->relation = comparison->relation == '='   ? RELATION_EQUAL
+                      : comparison->relation == '<' ? RELATION_LESS
+                                                    : RELATION_GREATER;
     ValueContext context = reader_context(reader);
-    context.place.column = claim->column;
-    if (probe_read(reader, &context, claim->key, &check->probe)) {
-        context = reader_item_context(reader, claim);
-        read_wanted(&context, claim->value, check);
+    context.place.column = comparison->column;
+    if (probe_read(reader, &context, comparison->key, &check->probe)) {
+        context = reader_item_context(reader, comparison);
+        read_wanted(&context, comparison->value, check);
     }
 }
 
 /* The next pair that is none of the statement's own keys. */
-static Item *next_claim(const Reader *reader) {
+static Item *next_comparison(const Reader *reader) {
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         Item *const item = &reader->statement.items.items[i];
         if (item->key && !item->taken) {
@@ -161,13 +161,13 @@ static Item *next_claim(const Reader *reader) {
     return NULL;
 }
 
-static bool read_only_claim(Reader *reader, Check *check) {
-    Item *const claim = next_claim(reader);
-    if (!claim) {
+static bool read_single_comparison(Reader *reader, Check *check) {
+    Item *const comparison = next_comparison(reader);
+    if (!comparison) {
         return reader_error(reader, NULL, "needs WHAT=VALUE, as in: expect 2s ball.y=0.5");
     }
-    read_claim(reader, claim, check);
-    const Item *const second = next_claim(reader);
+    read_comparison(reader, comparison, check);
+    const Item *const second = next_comparison(reader);
     if (second && strchr(second->key, '.')) {
         const ValueContext context = reader_item_context(reader, second);
         return value_error(&context, "each check needs an expect line of its own");
@@ -185,7 +185,7 @@ void read_expect(Reader *reader) {
     const ValueContext context = reader_item_context(reader, time);
     value_when(&context, time->value, true, &check.when);
     const KeySet given = reader_take_keys(reader, &CHECK_KEYS, ALL_KEYS, &check);
-    if (!read_only_claim(reader, &check) || !reader_finish(reader)) {
+    if (!read_single_comparison(reader, &check) || !reader_finish(reader)) {
         return;
     }
     if (check.when.kind != WHEN_ALWAYS && check.probe.summary == SUMMARY_NONE) {
@@ -200,7 +200,7 @@ void read_expect(Reader *reader) {
     }
     check.place = reader_context(reader).place;
     check.place.line_text = NULL;
-    if (reader_has_room(reader, TALLY_CHECKS, reader->scene->checks.count, 1)) {
+    if (reader_has_room(reader, QUOTA_CHECKS, reader->scene->checks.count, 1)) {
         ARRAY_PUSH(reader->scene->checks, check);
     }
 }

@@ -89,10 +89,10 @@ static bool command_read(Reader *reader, const Item *action, Command *out) {
     const Word *const link = word_find(LINK_WORDS, action->value);
     const Word *const word = link ? link : word_find(COMMAND_WORDS, action->value);
     if (!word) {
-        return action_spelt(action->value) == ACTION_NONE ? report_unknown(reader, action)
+        return action_named(action->value) == ACTION_NONE ? report_unknown(reader, action)
                                                           : read_press(reader, action, out);
     }
-    reader->subject = word->word;
+    reader->statement_name = word->word;
     out->kind = link ? COMMAND_LINK : (CommandKind)word->value;
     switch (out->kind) {
     case COMMAND_LINK:
@@ -178,30 +178,30 @@ static void add_cue(Reader *reader, const CueKeys *keys, int64_t turn, const Com
     }
 }
 
-static bool promise_cues(Reader *reader, int64_t count) {
-    const bool fit = reader_has_room(reader, TALLY_CUES, (size_t)reader->cues_promised, count);
-    reader->cues_promised += fit ? count : 0;
+static bool reserve_cues(Reader *reader, int64_t count) {
+    const bool fit = reader_has_room(reader, QUOTA_CUES, (size_t)reader->cues_reserved, count);
+    reader->cues_reserved += fit ? count : 0;
     return fit;
 }
 
 typedef struct {
     CueKeys keys;
-    Crowd crowd;
+    Formation formation;
     size_t first; /* among the reader's spawned bodies */
 } Spawn;
 
-static void resume_spawn(Reader *reader) {
+static void add_spawn_cues(Reader *reader) {
     const Spawn *const spawn = reader->line->data;
     LinkDefs links = {0};
     for (int64_t turn = 0; turn < spawn->keys.repeat && !reader->stopped; turn++) {
         const BodyDef *const bodies =
-            reader->spawned.items + spawn->first + turn * spawn->crowd.count;
-        for (int64_t i = 0; i < spawn->crowd.count; i++) {
+            reader->spawned.items + spawn->first + turn * spawn->formation.count;
+        for (int64_t i = 0; i < spawn->formation.count; i++) {
             add_cue(reader, &spawn->keys, turn, &(Command){COMMAND_SPAWN, .spawn = bodies[i]});
         }
         links.count = 0;
-        crowd_link(&spawn->crowd, bodies, NOT_INITIAL, &links);
-        const bool fit = promise_cues(reader, (int64_t)links.count);
+        formation_link(&spawn->formation, bodies, NOT_INITIAL, &links);
+        const bool fit = reserve_cues(reader, (int64_t)links.count);
         for (size_t i = 0; fit && i < links.count; i++) {
             add_cue(reader, &spawn->keys, turn, &(Command){COMMAND_LINK, .link = links.items[i]});
         }
@@ -216,21 +216,21 @@ static void read_spawn(Reader *reader, const CueKeys *keys) {
     }
     const Item *const name = reader_take_name(reader, NAME_BODY);
     Spawn spawn = {.keys = *keys, .first = reader->spawned.count};
-    if (!crowd_read(reader, shape, &spawn.crowd) ||
-        !reader_has_room(reader, TALLY_BODIES, 0, spawn.crowd.count) ||
-        !promise_cues(reader, spawn.crowd.count * keys->repeat)) {
+    if (!formation_read(reader, shape, &spawn.formation) ||
+        !reader_has_room(reader, QUOTA_BODIES, 0, spawn.formation.count) ||
+        !reserve_cues(reader, spawn.formation.count * keys->repeat)) {
         return;
     }
     for (int64_t turn = 0; turn < keys->repeat && !reader_failed(reader); turn++) {
-        reader_add_laid_out(reader, &spawn.crowd, MAX_BODIES + reader->spawned.count,
+        reader_add_laid_out(reader, &spawn.formation, MAX_BODIES + reader->spawned.count,
                             &reader->spawned);
     }
     const int lane = keys->lane == LANE_GONE ? MAX_LANES + reader->last_replaced : keys->lane;
     const NameEntry entry = {.index = NOT_INITIAL, .lanes = lane == EVERY_LANE ? ~0U : 1U << lane};
-    bodies_name(reader, name, spawn.crowd.is_group || keys->is_repeated,
+    bodies_name(reader, name, spawn.formation.is_group || keys->is_repeated,
                 reader->spawned.items + spawn.first, reader->spawned.count - spawn.first, entry);
     if (!reader_failed(reader)) {
-        reader_resume(reader, PHASE_REST, resume_spawn, &spawn, sizeof spawn);
+        reader_defer(reader, PHASE_REST, add_spawn_cues, &spawn, sizeof spawn);
     }
 }
 
@@ -244,12 +244,12 @@ static void read_whole_cue(Reader *reader) {
     CueKeys keys;
     read_cue_keys(reader, time, &keys);
     if (spelling_is(action->value, "spawn")) {
-        reader->subject = "spawn";
+        reader->statement_name = "spawn";
         read_spawn(reader, &keys);
         return;
     }
     Command command = {0};
-    if (command_read(reader, action, &command) && promise_cues(reader, keys.repeat)) {
+    if (command_read(reader, action, &command) && reserve_cues(reader, keys.repeat)) {
         for (int64_t turn = 0; turn < keys.repeat; turn++) {
             add_cue(reader, &keys, turn, &command);
         }
@@ -266,5 +266,5 @@ void read_at(Reader *reader) {
             return;
         }
     }
-    reader_resume(reader, PHASE_REST, read_whole_cue, NULL, 0);
+    reader_defer(reader, PHASE_REST, read_whole_cue, NULL, 0);
 }

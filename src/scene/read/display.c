@@ -145,7 +145,7 @@ static const Key READOUT[] = {
 
 const KeyTable READOUT_KEYS = {READOUT, COUNT_OF(READOUT)};
 
-static bool is_a_key(const Scene *scene, const char *text) {
+static bool is_key_in_use(const Scene *scene, const char *text) {
     bool found = false;
     for (int i = 0; i < scene->readout_count; i++) {
         found = found || strcmp(scene->readouts[i].key, text) == 0;
@@ -156,7 +156,7 @@ static bool is_a_key(const Scene *scene, const char *text) {
 static const char *unique_key(Scene *scene, const char *label) {
     Text key = {0};
     text_add(&key, label);
-    for (int copy = 2; is_a_key(scene, text_string(&key)); copy++) {
+    for (int copy = 2; is_key_in_use(scene, text_string(&key)); copy++) {
         text_clear(&key);
         text_format(&key, "%s (%d)", label, copy);
     }
@@ -193,15 +193,15 @@ void read_decor(Reader *reader) {
     Scene *const scene = reader->scene;
     const size_t first = scene->decor.count;
     ShapeKind shape = SHAPE_CIRCLE;
-    Crowd crowd;
+    Formation formation;
     if (!reader_take_shape(reader, "a shape, as in: decor circle pos=5,8", &shape) ||
-        !crowd_read(reader, shape, &crowd) ||
-        !reader_has_room(reader, TALLY_DECOR, first, crowd.count)) {
+        !formation_read(reader, shape, &formation) ||
+        !reader_has_room(reader, QUOTA_DECOR, first, formation.count)) {
         return;
     }
-    if (crowd.is_linked) {
+    if (formation.is_linked) {
         reader_error(reader, "link", "decor is only drawn, and cannot be linked");
         return;
     }
-    reader_add_laid_out(reader, &crowd, first, &scene->decor);
+    reader_add_laid_out(reader, &formation, first, &scene->decor);
 }

@@ -25,16 +25,16 @@ static int64_t cells_along(double length, double least, double most) {
     return length > 0 ? (int64_t)clamp(min_of(fitting, ceil(most)), 1, MOST_CELLS) : 1;
 }
 
-static Lattice lattice_of(const Crowd *crowd, double cells, uint64_t seed) {
-    const Vec2 area = crowd->area;
-    const Vec2 size = vec_scale(body_half_extent(&crowd->body), 2);
+static Lattice lattice_of(const Formation *formation, double cells, uint64_t seed) {
+    const Vec2 area = formation->area;
+    const Vec2 size = vec_scale(body_half_extent(&formation->body), 2);
     const double if_square = area.y > 0 ? min_of(sqrt(cells * area.x / area.y), cells) : cells;
     const int64_t rows =
         cells_along(area.y, size.y, cells / (double)cells_along(area.x, size.x, if_square));
     const int64_t columns = cells_along(area.x, size.x, cells / (double)rows);
     const Vec2 cell = {area.x / (double)columns, area.y / (double)rows};
     return (Lattice){
-        .corner = vec_add_scaled(crowd->body.pose.pos, area, -0.5),
+        .corner = vec_add_scaled(formation->body.pose.pos, area, -0.5),
         .cell = cell,
         .slack = {max_of(0, (cell.x - size.x) / 2), max_of(0, (cell.y - size.y) / 2)},
         .columns = columns,
@@ -62,8 +62,8 @@ static int64_t cell_at(double offset, double size, int64_t count) {
 }
 
 /* Marks the cells whose spot is within `reach` of the obstacle. Returns how many it tested. */
-static int64_t strike_out(const Lattice *lattice, const BodyDef *obstacle, double reach,
-                          bool *struck) {
+static int64_t block_cells(const Lattice *lattice, const BodyDef *obstacle, double reach,
+                           bool *blocked) {
     const Vec2 half = vec_add(body_half_extent(obstacle), (Vec2){reach, reach});
     const Vec2 centre = vec_sub(obstacle->pose.pos, lattice->corner);
     const int64_t left = cell_at(centre.x - half.x, lattice->cell.x, lattice->columns);
@@ -73,7 +73,8 @@ static int64_t strike_out(const Lattice *lattice, const BodyDef *obstacle, doubl
     for (int64_t row = bottom; row <= top; row++) {
         for (int64_t cell = row * lattice->columns + left; cell <= row * lattice->columns + right;
              cell++) {
-            struck[cell] = struck[cell] || body_clearance(obstacle, spot_of(lattice, cell)) < reach;
+            blocked[cell] =
+                blocked[cell] || body_clearance(obstacle, spot_of(lattice, cell)) < reach;
         }
     }
     return (right - left + 1) * (top - bottom + 1);
@@ -81,35 +82,35 @@ static int64_t strike_out(const Lattice *lattice, const BodyDef *obstacle, doubl
 
 typedef ARRAY_OF(int32_t) Cells;
 
-static void list_free_cells(const Crowd *crowd, const Lattice *lattice, const BodyDefs *obstacles,
-                            int64_t *effort, Cells *cells) {
+static void list_free_cells(const Formation *formation, const Lattice *lattice,
+                            const BodyDefs *obstacles, int64_t *effort, Cells *cells) {
     const int32_t count = (int32_t)(lattice->columns * lattice->rows);
-    bool *const struck = memory_alloc((size_t)count, sizeof *struck);
-    const double reach = body_reach(&crowd->body);
+    bool *const blocked = memory_alloc((size_t)count, sizeof *blocked);
+    const double reach = body_reach(&formation->body);
     for (size_t i = 0; reach > 0 && i < obstacles->count && *effort < MOST_SCATTER_EFFORT; i++) {
         const BodyDef *const obstacle = &obstacles->items[i];
         const bool solid = body_is_placed(obstacle) && obstacle->shape.kind != SHAPE_PARTICLE;
-        *effort += solid ? strike_out(lattice, obstacle, reach, struck) : 1;
+        *effort += solid ? block_cells(lattice, obstacle, reach, blocked) : 1;
     }
     cells->count = 0;
     for (int32_t cell = 0; cell < count; cell++) {
-        if (!struck[cell]) {
+        if (!blocked[cell]) {
             ARRAY_PUSH(*cells, cell);
         }
     }
-    free(struck);
+    free(blocked);
 }
 
 /* Where other bodies take most of the area, a finer lattice finds the gaps between them. */
-static Lattice find_room(const Crowd *crowd, uint64_t seed, const BodyDefs *obstacles,
+static Lattice find_room(const Formation *formation, uint64_t seed, const BodyDefs *obstacles,
                          int64_t *effort, Cells *cells) {
-    double wanted = (double)(CELLS_PER_BODY * crowd->count);
+    double wanted = (double)(CELLS_PER_BODY * formation->count);
     for (int refinement = 0;; refinement++) {
-        const Lattice lattice = lattice_of(crowd, wanted, seed);
-        list_free_cells(crowd, &lattice, obstacles, effort, cells);
+        const Lattice lattice = lattice_of(formation, wanted, seed);
+        list_free_cells(formation, &lattice, obstacles, effort, cells);
         const bool is_finest = (double)(lattice.columns * lattice.rows) < wanted ||
                                wanted >= MOST_CELLS || refinement == REFINEMENTS;
-        if ((int64_t)cells->count >= crowd->count || is_finest) {
+        if ((int64_t)cells->count >= formation->count || is_finest) {
             return lattice;
         }
         wanted = min_of(wanted * CELLS_PER_BODY, MOST_CELLS);
@@ -117,13 +118,13 @@ static Lattice find_room(const Crowd *crowd, uint64_t seed, const BodyDefs *obst
 }
 
 /* Writes `count` places, and returns false if there was no room to keep them apart. */
-static bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *obstacles,
+static bool scatter_places(const Formation *formation, Random *random, const BodyDefs *obstacles,
                            int64_t *effort, Vec2 *places) {
     Cells cells = {0};
-    const Lattice lattice = find_room(crowd, random_next(random), obstacles, effort, &cells);
-    const bool has_room = (int64_t)cells.count >= crowd->count;
-    const Lattice whole = lattice_of(crowd, 1, 0);
-    for (int64_t i = 0; i < crowd->count; i++) {
+    const Lattice lattice = find_room(formation, random_next(random), obstacles, effort, &cells);
+    const bool has_room = (int64_t)cells.count >= formation->count;
+    const Lattice whole = lattice_of(formation, 1, 0);
+    for (int64_t i = 0; i < formation->count; i++) {
         if (cells.count > 0) {
             const size_t drawn = random_next(random) % cells.count;
             places[i] = spot_of(&lattice, cells.items[drawn]);
@@ -133,37 +134,37 @@ static bool scatter_places(const Crowd *crowd, Random *random, const BodyDefs *o
         }
     }
     free(cells.items);
-    return has_room || crowd->body.shape.kind == SHAPE_PARTICLE;
+    return has_room || formation->body.shape.kind == SHAPE_PARTICLE;
 }
 
 /* Whether `hold=` makes the body at this place of a grid static. */
-static bool is_held(const Crowd *crowd, int64_t column, int64_t row) {
+static bool is_held(const Formation *formation, int64_t column, int64_t row) {
     const bool at_first = column == 0;
-    const bool at_last = column == crowd->grid.columns - 1;
-    const int64_t top = crowd->spacing.y < 0 ? 0 : crowd->grid.rows - 1;
+    const bool at_last = column == formation->grid.columns - 1;
+    const int64_t top = formation->spacing.y < 0 ? 0 : formation->grid.rows - 1;
     const bool edges[] = {
         [HOLD_TOP] = row == top,
         [HOLD_CORNERS] = row == top && (at_first || at_last),
-        [HOLD_BOTTOM] = row == crowd->grid.rows - 1 - top,
-        [HOLD_LEFT] = crowd->spacing.x < 0 ? at_last : at_first,
-        [HOLD_RIGHT] = crowd->spacing.x < 0 ? at_first : at_last,
+        [HOLD_BOTTOM] = row == formation->grid.rows - 1 - top,
+        [HOLD_LEFT] = formation->spacing.x < 0 ? at_last : at_first,
+        [HOLD_RIGHT] = formation->spacing.x < 0 ? at_first : at_last,
     };
     for (size_t hold = 0; hold < COUNT_OF(edges); hold++) {
-        if (edges[hold] && (crowd->held >> hold & 1)) {
+        if (edges[hold] && (formation->held >> hold & 1)) {
             return true;
         }
     }
     return false;
 }
 
-static void lay_out_rows(const Crowd *crowd, BodyDef *body) {
-    for (int64_t row = 0; row < crowd->grid.rows; row++) {
-        const int64_t half_steps = crowd->pyramid ? row : row % 2 * crowd->stagger;
-        const int64_t columns = crowd->grid.columns - (crowd->pyramid ? row : 0);
+static void lay_out_rows(const Formation *formation, BodyDef *body) {
+    for (int64_t row = 0; row < formation->grid.rows; row++) {
+        const int64_t half_steps = formation->pyramid ? row : row % 2 * formation->stagger;
+        const int64_t columns = formation->grid.columns - (formation->pyramid ? row : 0);
         for (int64_t column = 0; column < columns; column++, body++) {
-            body->pose.pos.x += ((double)column + (double)half_steps / 2) * crowd->spacing.x;
-            body->pose.pos.y += (double)row * crowd->spacing.y;
-            body->type = is_held(crowd, column, row) ? BODY_STATIC : body->type;
+            body->pose.pos.x += ((double)column + (double)half_steps / 2) * formation->spacing.x;
+            body->pose.pos.y += (double)row * formation->spacing.y;
+            body->type = is_held(formation, column, row) ? BODY_STATIC : body->type;
         }
     }
 }
@@ -176,32 +177,34 @@ static Vec2 varied(Vec2 value, Vec2 spread, Random *random) {
     return value;
 }
 
-bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
-                   BodyDef *bodies) {
-    Vec2 *const places = crowd->scatter ? memory_alloc((size_t)crowd->count, sizeof *places) : NULL;
-    const bool has_room = !places || scatter_places(crowd, &random, obstacles, effort, places);
-    for (int64_t i = 0; i < crowd->count; i++) {
+bool formation_lay_out(const Formation *formation, Random random, const BodyDefs *obstacles,
+                       int64_t *effort, BodyDef *bodies) {
+    Vec2 *const places =
+        formation->scatter ? memory_alloc((size_t)formation->count, sizeof *places) : NULL;
+    const bool has_room = !places || scatter_places(formation, &random, obstacles, effort, places);
+    for (int64_t i = 0; i < formation->count; i++) {
         const BodyDef named = bodies[i];
-        bodies[i] = crowd->body;
+        bodies[i] = formation->body;
         bodies[i].name = named.name;
         bodies[i].line = named.line;
         bodies[i].pose.pos =
-            varied(places ? places[i] : crowd->body.pose.pos, crowd->pos_spread, &random);
-        bodies[i].vel = varied(crowd->body.vel, crowd->vel_spread, &random);
+            varied(places ? places[i] : formation->body.pose.pos, formation->pos_spread, &random);
+        bodies[i].vel = varied(formation->body.vel, formation->vel_spread, &random);
     }
     free(places);
-    lay_out_rows(crowd, bodies);
+    lay_out_rows(formation, bodies);
     return has_room;
 }
 
-void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links) {
-    const int32_t columns = (int32_t)crowd->grid.columns;
-    for (int32_t b = 0; crowd->is_linked && b < crowd->count; b++) {
+void formation_link(const Formation *formation, const BodyDef *bodies, int32_t first,
+                    LinkDefs *links) {
+    const int32_t columns = (int32_t)formation->grid.columns;
+    for (int32_t b = 0; formation->is_linked && b < formation->count; b++) {
         const int32_t neighbours[] = {b % columns > 0 ? b - 1 : -1, b - columns};
         for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
             const int32_t a = neighbours[i];
             if (a >= 0 && (bodies[a].type == BODY_DYNAMIC || bodies[b].type == BODY_DYNAMIC)) {
-                LinkDef link = crowd->link;
+                LinkDef link = formation->link;
                 link.a.body = (BodyRef){bodies[a].name, first == NOT_INITIAL ? first : first + a};
                 link.b.body = (BodyRef){bodies[b].name, first == NOT_INITIAL ? first : first + b};
                 ARRAY_PUSH(*links, link);

@@ -31,14 +31,15 @@ typedef struct {
 
     int64_t scatter;
     Vec2 area; /* about the body's position */
-} Crowd;
+} Formation;
 
 /* Writes `count` bodies. A scatter avoids the `obstacles` and adds its tests to `effort`. It
  * returns false if there was no room to keep all bodies apart. */
-bool crowd_lay_out(const Crowd *crowd, Random random, const BodyDefs *obstacles, int64_t *effort,
-                   BodyDef *bodies);
+bool formation_lay_out(const Formation *formation, Random random, const BodyDefs *obstacles,
+                       int64_t *effort, BodyDef *bodies);
 /* Adds the links between neighbours. `first` is the first body's index, or NOT_INITIAL. */
-void crowd_link(const Crowd *crowd, const BodyDef *bodies, int32_t first, LinkDefs *links);
+void formation_link(const Formation *formation, const BodyDef *bodies, int32_t first,
+                    LinkDefs *links);
 
 /* A body's x is NaN until it has been laid out. */
 static inline bool body_is_placed(const BodyDef *body) {

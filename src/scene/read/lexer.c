@@ -25,7 +25,7 @@ typedef struct {
     char *out;
     Place place;
     Diagnostics *diagnostics;
-} Splitter;
+} Lexer;
 
 static inline void advance(Cursor *at) {
     at->column++;
@@ -93,18 +93,18 @@ bool statement_first_word(const char *line, FirstWord *word) {
     return !is_end(start.plain) && !is_code_fence(line);
 }
 
-static bool fail(const Splitter *splitter, uint32_t column, const char *key, const char *message) {
-    Place place = splitter->place;
+static bool fail(const Lexer *lexer, uint32_t column, const char *key, const char *message) {
+    Place place = lexer->place;
     place.column = column;
-    return diagnostics_error(splitter->diagnostics, place, "%.60s%s%s", key ? key : "",
+    return diagnostics_error(lexer->diagnostics, place, "%.60s%s%s", key ? key : "",
                              key ? ": " : "", message);
 }
 
-static void emit(Splitter *splitter, uint32_t code) {
+static void emit(Lexer *lexer, uint32_t code) {
     if (code < 0x80) {
-        *splitter->out++ = (char)code;
+        *lexer->out++ = (char)code;
     } else {
-        splitter->out += utf8_encode(code, splitter->out);
+        lexer->out += utf8_encode(code, lexer->out);
     }
 }
 
@@ -164,7 +164,7 @@ static bool is_summary(const char *start, const char *end) {
 }
 
 /* Whether the item that has been copied from `start` to `end` continues at `next`, after spaces. */
-static bool runs_on(const char *start, const char *end, Cursor next, bool is_value) {
+static bool continues_after_space(const char *start, const char *end, Cursor next, bool is_value) {
     if (is_end(next.plain) || is_relation(next.plain) || is_quote(next.plain) || starts_key(next)) {
         return false;
     }
@@ -185,90 +185,89 @@ static bool runs_on(const char *start, const char *end, Cursor next, bool is_val
            ((is_value || wants_number) && starts_number(next.plain));
 }
 
-/* Letters, digits and the marks inside numbers, which are most of a file and are copied in a run.
- */
+/* Letters, digits and the marks inside numbers, which are most of a file and need no tests. */
 static bool is_ordinary(uint32_t code) {
     return is_letter(code) || (code >= '+' && code <= '9') || code == '_';
 }
 
-static void copy_ordinary(Splitter *splitter) {
-    const char *rest = splitter->at.rest;
-    char *out = splitter->out;
+static void copy_ordinary(Lexer *lexer) {
+    const char *rest = lexer->at.rest;
+    char *out = lexer->out;
     while (is_ordinary(first_byte(rest))) {
         *out++ = *rest++;
     }
-    splitter->at.column += (uint32_t)(rest - splitter->at.rest);
-    splitter->at.rest = rest;
-    splitter->out = out;
+    lexer->at.column += (uint32_t)(rest - lexer->at.rest);
+    lexer->at.rest = rest;
+    lexer->out = out;
 }
 
-static bool is_at_code(const Splitter *splitter) {
-    return splitter->syntax == SYNTAX_RULE && splitter->at.plain == ':';
+static bool is_at_code(const Lexer *lexer) {
+    return lexer->syntax == SYNTAX_RULE && lexer->at.plain == ':';
 }
 
 /* An expression may hold spaces and relations. Returns false if its bracket is never closed. */
-static bool copy_expression(Splitter *splitter) {
-    const Splitter before = *splitter;
+static bool copy_expression(Lexer *lexer) {
+    const Lexer before = *lexer;
     int depth = 0;
     do {
-        depth += (splitter->at.plain == '(') - (splitter->at.plain == ')');
-        if (splitter->at.plain != INVISIBLE) {
-            emit(splitter, splitter->at.plain);
+        depth += (lexer->at.plain == '(') - (lexer->at.plain == ')');
+        if (lexer->at.plain != INVISIBLE) {
+            emit(lexer, lexer->at.plain);
         }
-        advance(&splitter->at);
-    } while (depth > 0 && !is_end(splitter->at.plain));
+        advance(&lexer->at);
+    } while (depth > 0 && !is_end(lexer->at.plain));
     if (depth > 0) {
-        *splitter = before;
-        splitter->is_unbalanced = true;
+        *lexer = before;
+        lexer->is_unbalanced = true;
     }
     return depth == 0;
 }
 
 /* Reads text that is not in quotes. `key` is the key whose value this is, or NULL. */
-static const char *read_bare(Splitter *splitter, const char *key) {
+static const char *read_bare(Lexer *lexer, const char *key) {
     const bool is_value = key != NULL;
     const bool may_be_expression = !is_value || spelling_is(key, "plot");
-    char *const start = splitter->out;
-    Cursor *const at = &splitter->at;
+    char *const start = lexer->out;
+    Cursor *const at = &lexer->at;
     int depth = 0;
     while (!is_end(at->plain) && !is_relation(at->plain) && at->plain != '"' &&
-           !is_at_code(splitter)) {
-        if (at->plain == '(' && may_be_expression && !splitter->is_unbalanced &&
-            copy_expression(splitter)) {
+           !is_at_code(lexer)) {
+        if (at->plain == '(' && may_be_expression && !lexer->is_unbalanced &&
+            copy_expression(lexer)) {
             continue;
         }
         if (at->plain == ' ') {
             const Cursor next = past_spaces(*at);
             const bool bracketed = depth > 0 && !is_end(next.plain) && !starts_key(next);
             const bool is_next_name =
-                splitter->syntax == SYNTAX_VARIABLES && may_start_name(next.plain);
-            if ((splitter->at_keyword && !is_value) || is_next_name ||
-                (!bracketed && !runs_on(start, splitter->out, next, is_value))) {
+                lexer->syntax == SYNTAX_VARIABLES && may_start_name(next.plain);
+            if ((lexer->at_keyword && !is_value) || is_next_name ||
+                (!bracketed && !continues_after_space(start, lexer->out, next, is_value))) {
                 break;
             }
-            emit(splitter, ' ');
+            emit(lexer, ' ');
             *at = next;
             continue;
         }
         if (at->plain != INVISIBLE) {
             depth += is_opening(at->plain) - is_closing(at->plain);
-            emit(splitter, at->plain);
+            emit(lexer, at->plain);
         }
-        copy_ordinary(splitter);
+        copy_ordinary(lexer);
         advance(at);
     }
     /* People put commas between their keys, and end lines with semicolons. */
-    while (splitter->out > start + 1 && strchr(",; ", splitter->out[-1])) {
-        splitter->out--;
+    while (lexer->out > start + 1 && strchr(",; ", lexer->out[-1])) {
+        lexer->out--;
     }
-    emit(splitter, 0);
+    emit(lexer, 0);
     return start;
 }
 
 /* Between straight double quotes, only a straight one counts, and two stand for one. Other quotes
  * also serve as apostrophes, so they close only at the end of a word. */
-static bool read_to_closing_quote(Splitter *splitter, bool straight) {
-    Cursor *const at = &splitter->at;
+static bool read_to_closing_quote(Lexer *lexer, bool straight) {
+    Cursor *const at = &lexer->at;
     const uint32_t quote = at->plain;
     for (advance(at); at->typed != 0;) {
         const Cursor here = *at;
@@ -279,83 +278,83 @@ static bool read_to_closing_quote(Splitter *splitter, bool straight) {
             }
             advance(at);
         } else if (!straight && here.plain == quote &&
-                   (at->plain == ' ' || is_end(at->plain) || is_at_code(splitter))) {
+                   (at->plain == ' ' || is_end(at->plain) || is_at_code(lexer))) {
             return true;
         }
-        emit(splitter, here.typed);
+        emit(lexer, here.typed);
     }
     return false;
 }
 
-static const char *read_quoted(Splitter *splitter, const char *key) {
-    const Splitter before = *splitter;
-    if (before.at.typed != '"' || !read_to_closing_quote(splitter, true)) {
-        *splitter = before;
-        if (!read_to_closing_quote(splitter, false)) {
-            fail(splitter, before.at.column, key, "this quote is never closed");
+static const char *read_quoted(Lexer *lexer, const char *key) {
+    const Lexer before = *lexer;
+    if (before.at.typed != '"' || !read_to_closing_quote(lexer, true)) {
+        *lexer = before;
+        if (!read_to_closing_quote(lexer, false)) {
+            fail(lexer, before.at.column, key, "this quote is never closed");
             return NULL;
         }
     }
-    emit(splitter, 0);
-    if (splitter->at.plain == ',' || splitter->at.plain == ';') {
-        advance(&splitter->at);
+    emit(lexer, 0);
+    if (lexer->at.plain == ',' || lexer->at.plain == ';') {
+        advance(&lexer->at);
     }
     return before.out;
 }
 
-static bool read_text(Splitter *splitter, Item *item) {
-    item->value_column = splitter->at.column;
-    item->quoted = is_quote(splitter->at.plain);
-    item->value = item->quoted ? read_quoted(splitter, item->key) : read_bare(splitter, item->key);
-    item->end_column = splitter->at.column;
+static bool read_text(Lexer *lexer, Item *item) {
+    item->value_column = lexer->at.column;
+    item->quoted = is_quote(lexer->at.plain);
+    item->value = item->quoted ? read_quoted(lexer, item->key) : read_bare(lexer, item->key);
+    item->end_column = lexer->at.column;
     return item->value != NULL;
 }
 
-static bool read_relation(Splitter *splitter, Item *item) {
-    const Cursor sign = splitter->at;
-    advance(&splitter->at);
-    const bool doubled = splitter->at.plain == '=';
+static bool read_relation(Lexer *lexer, Item *item) {
+    const Cursor sign = lexer->at;
+    advance(&lexer->at);
+    const bool doubled = lexer->at.plain == '=';
     if (sign.plain >= AT_MOST || (doubled && sign.plain != '=')) {
-        return fail(splitter, sign.column, item->key,
+        return fail(lexer, sign.column, item->key,
                     "there is no <= or >=; the relations are =, < and >");
     }
     if (doubled) {
-        advance(&splitter->at);
+        advance(&lexer->at);
     }
     item->relation = (char)sign.plain;
     return true;
 }
 
-static bool read_value(Splitter *splitter, Item *item) {
+static bool read_value(Lexer *lexer, Item *item) {
     item->key = item->value;
-    if (!read_relation(splitter, item)) {
+    if (!read_relation(lexer, item)) {
         return false;
     }
-    const Cursor next = past_spaces(splitter->at);
-    const bool spaced = next.column > splitter->at.column;
+    const Cursor next = past_spaces(lexer->at);
+    const bool spaced = next.column > lexer->at.column;
     if (next.plain == '#' || is_relation(next.plain)) {
-        return fail(splitter, next.column, item->key,
+        return fail(lexer, next.column, item->key,
                     "the value is missing; # starts a comment, and as values # = < > need quotes");
     }
     if (next.plain == 0 || (spaced && starts_key(next))) {
-        return fail(splitter, item->column, item->key, "the value is missing");
+        return fail(lexer, item->column, item->key, "the value is missing");
     }
-    splitter->at = next;
-    return read_text(splitter, item);
+    lexer->at = next;
+    return read_text(lexer, item);
 }
 
-static bool read_item(Splitter *splitter, Item *item) {
-    *item = (Item){.column = splitter->at.column};
-    if (is_relation(splitter->at.plain)) {
+static bool read_item(Lexer *lexer, Item *item) {
+    *item = (Item){.column = lexer->at.column};
+    if (is_relation(lexer->at.plain)) {
         return fail(
-            splitter, item->column, NULL,
+            lexer, item->column, NULL,
             "a key is missing before this sign; write key=value, with spaces between pairs");
     }
-    if (!read_text(splitter, item)) {
+    if (!read_text(lexer, item)) {
         return false;
     }
-    splitter->at = past_spaces(splitter->at);
-    return item->quoted || !is_relation(splitter->at.plain) || read_value(splitter, item);
+    lexer->at = past_spaces(lexer->at);
+    return item->quoted || !is_relation(lexer->at.plain) || read_value(lexer, item);
 }
 
 static bool has_colon(Cursor at) {
@@ -376,28 +375,27 @@ bool statement_split(Statement *statement, Place place, Syntax syntax, Diagnosti
     ARRAY_RESERVE(statement->strings, 4 * strlen(place.line_text) + 1);
     statement->items.count = 0;
     statement->code = NULL;
-    Splitter splitter = {
-        start_of(place.line_text),       syntax,         .at_keyword = true,
-        .out = statement->strings.items, .place = place, .diagnostics = diagnostics};
-    if (syntax == SYNTAX_RULE && !has_colon(splitter.at)) {
-        return fail(&splitter, past_spaces(splitter.at).column, "each",
+    Lexer lexer = {start_of(place.line_text),       syntax,         .at_keyword = true,
+                   .out = statement->strings.items, .place = place, .diagnostics = diagnostics};
+    if (syntax == SYNTAX_RULE && !has_colon(lexer.at)) {
+        return fail(&lexer, past_spaces(lexer.at).column, "each",
                     "needs tick or frame and a colon, as in: each tick: ball.vx *= 0.99");
     }
     for (;;) {
-        splitter.at = past_spaces(splitter.at);
-        if (is_end(splitter.at.plain)) {
+        lexer.at = past_spaces(lexer.at);
+        if (is_end(lexer.at.plain)) {
             return true;
         }
-        if (is_at_code(&splitter)) {
-            keep_code(statement, splitter.at);
+        if (is_at_code(&lexer)) {
+            keep_code(statement, lexer.at);
             return true;
         }
         Item item;
-        if (!read_item(&splitter, &item)) {
+        if (!read_item(&lexer, &item)) {
             return false;
         }
         ARRAY_PUSH(statement->items, item);
-        splitter.at_keyword = false;
+        lexer.at_keyword = false;
     }
 }
 

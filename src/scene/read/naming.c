@@ -12,10 +12,11 @@ uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEn
     Names *const names = reader->scene->names;
     const NameText text = name_numbered(name->value, number);
     /* The name was first checked as a body's, whose limit of length leaves out a final _5. */
-    const char *const fault = entry.kind == NAME_GROUP ? name_fault(text.text, entry.kind) : NULL;
+    const char *const problem =
+        entry.kind == NAME_GROUP ? name_problem(text.text, entry.kind) : NULL;
     const ValueContext context = reader_item_context(reader, name);
-    if (fault) {
-        value_error(&context, "%s", fault);
+    if (problem) {
+        value_error(&context, "%s", problem);
         return 0;
     }
     const uint32_t stem = names_intern(names, text.text);
@@ -151,12 +152,13 @@ bool scene_find_body(const Scene *scene, const char *text, BodyRef *out) {
 void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number) {
     static const char *const optional_keys[] = {"follow", "plot", "select"};
     const Line *const line = reader->line;
-    const Tally tally = line->keyword->tally;
-    Mention mention = {line->number, kind, number, tally == TALLY_LINKS || tally == TALLY_BODIES,
+    const Quota quota = line->keyword->quota;
+    Mention mention = {line->number, kind, number, quota == QUOTA_LINKS || quota == QUOTA_BODIES,
                        NULL};
     for (size_t i = 0; i < COUNT_OF(optional_keys); i++) {
         /* In `at 1s select ball`, select is the action and no key. */
-        const bool is_key = strcmp(key, optional_keys[i]) == 0 && strcmp(key, reader->subject) != 0;
+        const bool is_key =
+            strcmp(key, optional_keys[i]) == 0 && strcmp(key, reader->statement_name) != 0;
         mention.key = is_key ? optional_keys[i] : mention.key;
     }
     if (line->part == 0) {
@@ -172,8 +174,7 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
     }
     const uint32_t stem = names_find(scene->names, text);
     if (stem != 0) {
-        /* A body is needed here. So if there are emitters rain and rain_2, this is a body of rain.
-         */
+        /* A body is needed here. So with emitters rain and rain_2, this is a body of rain. */
         const bool is_emitter = names_entry(scene->names, stem)->kind == NAME_EMITTER;
         return (is_emitter && find_emitted(scene, text, out)) ||
                value_error(context, "'%s' stands for many bodies; name one, such as %s_1", text,

@@ -8,48 +8,48 @@
 #include "ticklab/text/spelling.h"
 
 const Keyword KEYWORDS[] = {
-    {"circle", read_bodies, PHASE_BODIES, TALLY_BODIES},
-    {"box", read_bodies, PHASE_BODIES, TALLY_BODIES},
-    {"polygon", read_bodies, PHASE_BODIES, TALLY_BODIES},
-    {"segment", read_bodies, PHASE_BODIES, TALLY_BODIES},
-    {"particle", read_bodies, PHASE_BODIES, TALLY_BODIES},
-    {"chain", read_chain, PHASE_BODIES, TALLY_BODIES},
-    {"emitter", read_emitter, PHASE_BODIES, TALLY_EMITTERS},
-    {"spring", read_link, PHASE_REST, TALLY_LINKS},
-    {"rod", read_link, PHASE_REST, TALLY_LINKS},
-    {"rope", read_link, PHASE_REST, TALLY_LINKS},
-    {"hinge", read_link, PHASE_REST, TALLY_LINKS},
-    {"weld", read_link, PHASE_REST, TALLY_LINKS},
-    {"slider", read_link, PHASE_REST, TALLY_LINKS},
-    {"at", read_at, PHASE_SPAWNS, TALLY_CUES},
-    {"expect", read_expect, PHASE_QUANTITIES, TALLY_CHECKS},
-    {"var", read_var, PHASE_SETTINGS, TALLY_VARIABLES},
-    {"each", read_each, PHASE_QUANTITIES, TALLY_RULES},
-    {"world", read_world, PHASE_SETTINGS, TALLY_SETTINGS},
-    {"loop", read_loop, PHASE_SETTINGS, TALLY_SETTINGS},
-    {"lane", read_lane, PHASE_SETTINGS, TALLY_LANES},
-    {"frames", read_frames, PHASE_REST, TALLY_LISTS},
-    {"steps", read_steps, PHASE_REST, TALLY_LISTS},
-    {"tape", read_tape, PHASE_REST, TALLY_LISTS},
-    {"answers", read_answers, PHASE_REST, TALLY_LISTS},
-    {"run", read_run, PHASE_REST, TALLY_RUNS},
-    {"resume", read_resume, PHASE_REST, TALLY_RESUMES},
-    {"format", read_format, PHASE_SETTINGS, TALLY_ONCE},
-    {"physics", read_physics, PHASE_SETTINGS, TALLY_ONCE},
-    {"title", read_title, PHASE_SETTINGS, TALLY_ONCE},
-    {"about", read_about, PHASE_SETTINGS, TALLY_ONCE},
-    {"lesson", read_lesson, PHASE_SETTINGS, TALLY_ONCE},
-    {"note", read_note, PHASE_SETTINGS, TALLY_NOTES},
-    {"reveal", read_reveal, PHASE_SETTINGS, TALLY_NOTES},
-    {"camera", read_camera, PHASE_REST, TALLY_ONCE},
-    {"decor", read_decor, PHASE_REST, TALLY_DECOR},
-    {"view", read_view, PHASE_QUANTITIES, TALLY_ONCE},
-    {"readout", read_readout, PHASE_QUANTITIES, TALLY_READOUTS},
+    {"circle", read_bodies, PHASE_BODIES, QUOTA_BODIES},
+    {"box", read_bodies, PHASE_BODIES, QUOTA_BODIES},
+    {"polygon", read_bodies, PHASE_BODIES, QUOTA_BODIES},
+    {"segment", read_bodies, PHASE_BODIES, QUOTA_BODIES},
+    {"particle", read_bodies, PHASE_BODIES, QUOTA_BODIES},
+    {"chain", read_chain, PHASE_BODIES, QUOTA_BODIES},
+    {"emitter", read_emitter, PHASE_BODIES, QUOTA_EMITTERS},
+    {"spring", read_link, PHASE_REST, QUOTA_LINKS},
+    {"rod", read_link, PHASE_REST, QUOTA_LINKS},
+    {"rope", read_link, PHASE_REST, QUOTA_LINKS},
+    {"hinge", read_link, PHASE_REST, QUOTA_LINKS},
+    {"weld", read_link, PHASE_REST, QUOTA_LINKS},
+    {"slider", read_link, PHASE_REST, QUOTA_LINKS},
+    {"at", read_at, PHASE_SPAWNS, QUOTA_CUES},
+    {"expect", read_expect, PHASE_QUANTITIES, QUOTA_CHECKS},
+    {"var", read_var, PHASE_SETTINGS, QUOTA_VARIABLES},
+    {"each", read_each, PHASE_QUANTITIES, QUOTA_RULES},
+    {"world", read_world, PHASE_SETTINGS, QUOTA_SETTINGS},
+    {"loop", read_loop, PHASE_SETTINGS, QUOTA_SETTINGS},
+    {"lane", read_lane, PHASE_SETTINGS, QUOTA_LANES},
+    {"frames", read_frames, PHASE_REST, QUOTA_LISTS},
+    {"steps", read_steps, PHASE_REST, QUOTA_LISTS},
+    {"tape", read_tape, PHASE_REST, QUOTA_LISTS},
+    {"answers", read_answers, PHASE_REST, QUOTA_LISTS},
+    {"run", read_run, PHASE_REST, QUOTA_RUNS},
+    {"resume", read_resume, PHASE_REST, QUOTA_RESUMES},
+    {"format", read_format, PHASE_SETTINGS, QUOTA_ONCE},
+    {"physics", read_physics, PHASE_SETTINGS, QUOTA_ONCE},
+    {"title", read_title, PHASE_SETTINGS, QUOTA_ONCE},
+    {"about", read_about, PHASE_SETTINGS, QUOTA_ONCE},
+    {"lesson", read_lesson, PHASE_SETTINGS, QUOTA_ONCE},
+    {"note", read_note, PHASE_SETTINGS, QUOTA_NOTES},
+    {"reveal", read_reveal, PHASE_SETTINGS, QUOTA_NOTES},
+    {"camera", read_camera, PHASE_REST, QUOTA_ONCE},
+    {"decor", read_decor, PHASE_REST, QUOTA_DECOR},
+    {"view", read_view, PHASE_QUANTITIES, QUOTA_ONCE},
+    {"readout", read_readout, PHASE_QUANTITIES, QUOTA_READOUTS},
 };
 
 const size_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
 
-static const Keyword *keyword_spelt(const char *typed) {
+static const Keyword *keyword_named(const char *typed) {
     for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
         if (spelling_is(typed, KEYWORDS[i].name)) {
             return &KEYWORDS[i];
@@ -95,8 +95,8 @@ static void report_repeated(Reader *reader) {
 }
 
 static void report_surplus(Reader *reader) {
-    const Tally tally = reader->line->keyword->tally;
-    reader_has_room(reader, tally, (size_t)reader_limit(reader, tally), 1);
+    const Quota quota = reader->line->keyword->quota;
+    reader_has_room(reader, quota, (size_t)reader_limit(reader, quota), 1);
 }
 
 /* The state of collecting one file's lines. */
@@ -106,34 +106,34 @@ typedef struct {
     int part;
     size_t known, faulty; /* lines with a known keyword, and lines that will be reported */
     bool past_limit;
-    int64_t tallies[TALLY_COUNT];
+    int64_t counts[QUOTA_COUNT];
     bool seen[COUNT_OF(KEYWORDS)];
 } Collector;
 
 /* If the line is not allowed here, returns the function that will report it. Otherwise NULL. */
-static StatementReader *objection_to(Collector *collector, const Keyword *keyword) {
+static StatementReader *rejection_of(Collector *collector, const Keyword *keyword) {
     collector->known++;
     if (collector->part > 0 && keyword->read != read_expect) {
         return report_misplaced;
     }
-    if (keyword->tally == TALLY_ONCE) {
+    if (keyword->quota == QUOTA_ONCE) {
         const bool repeated = collector->seen[keyword - KEYWORDS];
         collector->seen[keyword - KEYWORDS] = true;
         return repeated ? report_repeated : NULL;
     }
     collector->past_limit |=
-        ++collector->tallies[keyword->tally] > reader_limit(collector->reader, keyword->tally);
+        ++collector->counts[keyword->quota] > reader_limit(collector->reader, keyword->quota);
     return collector->past_limit ? report_surplus : NULL;
 }
 
 /* Stops at a file in a newer format before any other message, since its lines may mean anything. */
 static void check_format(Reader *reader, Line line) {
     Diagnostics *const diagnostics = reader->diagnostics;
-    Diagnostics unheard = {0};
-    reader->diagnostics = &unheard;
+    Diagnostics ignored = {0};
+    reader->diagnostics = &ignored;
     reader_begin(reader, &line, NULL);
     reader->diagnostics = diagnostics;
-    diagnostics_free(&unheard);
+    diagnostics_free(&ignored);
     const Item *const item = reader_peek_word(reader);
     const char *digits = item ? item->value : "";
     Decimal number;
@@ -155,18 +155,18 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
         return;
     }
     Line line = {.text = text, .file = collector->file, .number = number, .part = collector->part};
-    line.keyword = keyword_spelt(word.text);
+    line.keyword = keyword_named(word.text);
     if (line.keyword && line.keyword->read == read_format) {
         check_format(reader, line);
     }
     if (collector->past_limit || collector->faulty > DIAGNOSTICS_MAX_SHOWN) {
         return;
     }
-    StatementReader *const objection =
-        line.keyword ? objection_to(collector, line.keyword) : report_unknown;
-    collector->faulty += objection != NULL;
-    line.read = objection ? objection : line.keyword->read;
-    line.phase = objection ? PHASE_SETTINGS : line.keyword->phase;
+    StatementReader *const rejection =
+        line.keyword ? rejection_of(collector, line.keyword) : report_unknown;
+    collector->faulty += rejection != NULL;
+    line.read = rejection ? rejection : line.keyword->read;
+    line.phase = rejection ? PHASE_SETTINGS : line.keyword->phase;
     line.text = text ? arena_string(&reader->scratch, text, strlen(text)) : NULL;
     ARRAY_PUSH(reader->lines, line);
 }
@@ -240,35 +240,36 @@ static void reader_collect(Reader *reader, const Source *source, int part) {
 /* The bytes of the diagnostics' text that belong to one line of the scene. */
 typedef struct {
     size_t line, start, end;
-} Remark;
+} Message;
 
-typedef ARRAY_OF(Remark) Remarks;
+typedef ARRAY_OF(Message) Messages;
 
-static int compare_remarks(const void *left, const void *right) {
-    const Remark *const a = left;
-    const Remark *const b = right;
+static int compare_messages(const void *left, const void *right) {
+    const Message *const a = left;
+    const Message *const b = right;
     return a->line != b->line ? ORDER_OF(a->line, b->line) : ORDER_OF(a->start, b->start);
 }
 
 /* Assigns the new part of the diagnostics' text to `line`. "There are more mistakes" sorts last. */
-static void add_remark(Remarks *remarks, const Diagnostics *diagnostics, size_t line) {
-    const size_t start = remarks->items[remarks->count - 1].end;
+static void add_message(Messages *messages, const Diagnostics *diagnostics, size_t line) {
+    const size_t start = messages->items[messages->count - 1].end;
     if (diagnostics->text.length > start) {
         const bool is_last = diagnostics->errors > DIAGNOSTICS_MAX_SHOWN;
-        ARRAY_PUSH(*remarks, (Remark){is_last ? SIZE_MAX : line, start, diagnostics->text.length});
+        ARRAY_PUSH(*messages,
+                   (Message){is_last ? SIZE_MAX : line, start, diagnostics->text.length});
     }
 }
 
 /* The phases find mistakes in their own order, but people want them in the order of the file. */
-static void sort_remarks(Remarks *remarks, Text *text) {
-    if (remarks->count <= 2) {
+static void sort_messages(Messages *messages, Text *text) {
+    if (messages->count <= 2) {
         return;
     }
-    ARRAY_SORT(*remarks, compare_remarks);
+    ARRAY_SORT(*messages, compare_messages);
     Text sorted = {0};
-    for (const Remark *remark = remarks->items; remark < remarks->items + remarks->count;
-         remark++) {
-        text_add_bytes(&sorted, text->bytes + remark->start, remark->end - remark->start);
+    for (const Message *message = messages->items; message < messages->items + messages->count;
+         message++) {
+        text_add_bytes(&sorted, text->bytes + message->start, message->end - message->start);
     }
     text_free(text);
     *text = sorted;
@@ -276,7 +277,7 @@ static void sort_remarks(Remarks *remarks, Text *text) {
 
 /* Reads the lines of a phase once, and returns true if one deferred to the same phase. Every second
  * round runs backwards, so that two rounds are enough even if each line waits for the one below. */
-static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
+static bool read_round(Reader *reader, Phase phase, Messages *messages) {
     bool again = false;
     for (size_t turn = 0; turn < reader->lines.count && !reader->stopped; turn++) {
         const size_t i = reader->round % 2 ? turn : reader->lines.count - 1 - turn;
@@ -292,7 +293,7 @@ static bool read_round(Reader *reader, Phase phase, Remarks *remarks) {
         }
         again |= line->phase == phase;
         reader->stopped |= reader->diagnostics->errors > DIAGNOSTICS_MAX_SHOWN;
-        add_remark(remarks, reader->diagnostics, i);
+        add_message(messages, reader->diagnostics, i);
     }
     return again;
 }
@@ -303,20 +304,20 @@ static void read_phases(Reader *reader) {
         [PHASE_SPAWNS] = reader_complete_names,
         [PHASE_QUANTITIES] = reader_complete_recorded,
     };
-    Remarks remarks = {0};
-    ARRAY_PUSH(remarks, (Remark){.end = reader->diagnostics->text.length});
+    Messages messages = {0};
+    ARRAY_PUSH(messages, (Message){.end = reader->diagnostics->text.length});
     for (Phase phase = 0; phase < PHASE_DONE; phase++) {
         reader->round = 1;
-        while (read_round(reader, phase, &remarks)) {
+        while (read_round(reader, phase, &messages)) {
             reader->round++;
         }
         if (after[phase] && !reader->stopped) {
             after[phase](reader);
-            add_remark(&remarks, reader->diagnostics, reader->lines.count);
+            add_message(&messages, reader->diagnostics, reader->lines.count);
         }
     }
-    sort_remarks(&remarks, &reader->diagnostics->text);
-    free(remarks.items);
+    sort_messages(&messages, &reader->diagnostics->text);
+    free(messages.items);
 }
 
 static Scene *scene_create(const char *file, const SceneExtras *extras) {

@@ -50,10 +50,10 @@ static bool field_glyph(const Field *field, void *out) {
 }
 
 bool field_group(const Field *field, void *out) {
-    const char *const fault = name_fault(field->text, NAME_BODY);
+    const char *const problem = name_problem(field->text, NAME_BODY);
     *(const char **)out = arena_string(field->arena, field->text, strlen(field->text));
-    return !fault ||
-           value_error(&field->context, "'%.60s' cannot be a name: %s", field->text, fault);
+    return !problem ||
+           value_error(&field->context, "'%.60s' cannot be a name: %s", field->text, problem);
 }
 
 bool link_end_read(Reader *reader, const ValueContext *context, const char *text, bool initial,
@@ -69,9 +69,9 @@ bool link_end_read(Reader *reader, const ValueContext *context, const char *text
         return false;
     }
     if (initial && out->body.hint == NOT_INITIAL) {
-        return value_error(context, "'%s' is not there at the start; link it with: at TIME %s ...",
-                           name.text,
-                           word_find(LINK_WORDS, reader->subject) ? reader->subject : "rod");
+        return value_error(
+            context, "'%s' is not there at the start; link it with: at TIME %s ...", name.text,
+            word_find(LINK_WORDS, reader->statement_name) ? reader->statement_name : "rod");
     }
     return !offset || value_vector(context, offset + 1, (Range)RANGE_COORDINATE, &out->point);
 }

@@ -84,7 +84,7 @@ bool bodies_add(Reader *reader, const BodyDef *body, int64_t count, const Item *
                 bool is_group) {
     Scene *const scene = reader->scene;
     const size_t first = scene->bodies.count;
-    if (!reader_has_room(reader, TALLY_BODIES, first, count)) {
+    if (!reader_has_room(reader, QUOTA_BODIES, first, count)) {
         return false;
     }
     ARRAY_RESERVE(scene->bodies, first + (size_t)count);
@@ -114,10 +114,10 @@ const Item *reader_take_name(Reader *reader, NameKind kind) {
         return NULL;
     }
     item->taken = true;
-    const char *const fault = name_fault(item->value, kind);
-    if (fault) {
+    const char *const problem = name_problem(item->value, kind);
+    if (problem) {
         const ValueContext context = reader_item_context(reader, item);
-        value_error(&context, "'%.60s' is neither key=value nor a name: %s", item->value, fault);
+        value_error(&context, "'%.60s' is neither key=value nor a name: %s", item->value, problem);
         return NULL;
     }
     return item;
@@ -189,7 +189,7 @@ static bool check_whole_bodies(const Reader *reader, KeySet given, const LinkKey
             reader, is_a_bad ? "a" : "b",
             "a %s holds whole bodies, where they are: give just a name, and leave b "
             "out for the world",
-            reader->subject);
+            reader->statement_name);
     }
     return keys->link.kind != LINK_WELD || !is_particle(reader, &keys->a) ||
            !is_particle(reader, &keys->b) ||
@@ -233,7 +233,7 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
 
 void links_add(Reader *reader, const LinkDef *links, size_t count) {
     Scene *const scene = reader->scene;
-    if (reader_has_room(reader, TALLY_LINKS, scene->links.count, (int64_t)count)) {
+    if (reader_has_room(reader, QUOTA_LINKS, scene->links.count, (int64_t)count)) {
         for (size_t i = 0; i < count; i++) {
             ARRAY_PUSH(scene->links, links[i]);
             scene->links.items[scene->links.count - 1].line = reader->line->number;
@@ -243,7 +243,7 @@ void links_add(Reader *reader, const LinkDef *links, size_t count) {
 
 void read_link(Reader *reader) {
     LinkDef link;
-    if (link_read(reader, (LinkKind)word_find(LINK_WORDS, reader->subject)->value, &link)) {
+    if (link_read(reader, (LinkKind)word_find(LINK_WORDS, reader->statement_name)->value, &link)) {
         links_add(reader, &link, 1);
     }
 }

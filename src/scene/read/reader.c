@@ -10,9 +10,11 @@ static Place place_at(const Reader *reader, uint32_t column) {
     return (Place){line->file, line->number, column, line->text};
 }
 
-bool reader_begin(Reader *reader, Line *line, const char *subject) {
+bool reader_begin(Reader *reader, Line *line, const char *statement_name) {
     reader->line = line;
-    reader->subject = subject ? subject : line->keyword ? line->keyword->name : "";
+    reader->statement_name = statement_name  ? statement_name
+                             : line->keyword ? line->keyword->name
+                                             : "";
     reader->errors_before = reader->diagnostics->errors;
     reader->failed_quietly = false;
     reader->offered_count = 0;
@@ -23,15 +25,14 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
                                  "the line is longer than the limit of %d kB",
                                  MAX_LINE_BYTES >> 10);
     }
-    const Tally tally = line->keyword ? line->keyword->tally : TALLY_ONCE;
-    const Syntax syntax = tally == TALLY_RULES       ? SYNTAX_RULE
-                          : tally == TALLY_VARIABLES ? SYNTAX_VARIABLES
+    const Quota quota = line->keyword ? line->keyword->quota : QUOTA_ONCE;
+    const Syntax syntax = quota == QUOTA_RULES       ? SYNTAX_RULE
+                          : quota == QUOTA_VARIABLES ? SYNTAX_VARIABLES
                                                      : SYNTAX_USUAL;
     const bool good =
         statement_split(&reader->statement, place_at(reader, 1), syntax, reader->diagnostics);
-    if (!subject && line->keyword && reader->statement.items.count > 0) {
-        /* Take the keyword. In title = "...", it was split as a key, so leave its value as a word.
-         */
+    if (!statement_name && line->keyword && reader->statement.items.count > 0) {
+        /* Take the keyword. In title = "...", it looks like a key: keep its value as a word. */
         Item *const first = reader->statement.items.items;
         first->taken = !first->key;
         first->key = NULL;
@@ -39,8 +40,8 @@ bool reader_begin(Reader *reader, Line *line, const char *subject) {
     return good;
 }
 
-void reader_resume(Reader *reader, Phase phase, StatementReader *read, const void *data,
-                   size_t size) {
+void reader_defer(Reader *reader, Phase phase, StatementReader *read, const void *data,
+                  size_t size) {
     reader->line->phase = phase;
     reader->line->read = read;
     if (size > 0) {
@@ -55,11 +56,11 @@ bool reader_failed(const Reader *reader) {
 ValueContext reader_context(const Reader *reader) {
     const Statement *const statement = &reader->statement;
     const uint32_t column = statement->items.count > 0 ? statement->items.items[0].column : 1;
-    return (ValueContext){reader->subject, place_at(reader, column), reader->diagnostics};
+    return (ValueContext){reader->statement_name, place_at(reader, column), reader->diagnostics};
 }
 
 ValueContext reader_item_context(const Reader *reader, const Item *item) {
-    return (ValueContext){item->key ? item->key : reader->subject,
+    return (ValueContext){item->key ? item->key : reader->statement_name,
                           place_at(reader, item->value_column), reader->diagnostics};
 }
 
@@ -85,40 +86,40 @@ bool reader_error(const Reader *reader, const char *key, const char *format, ...
 static const struct {
     int64_t most;
     const char *things;
-} LIMITS[TALLY_COUNT] = {
-    [TALLY_SETTINGS] = {100, "world and loop lines"},
-    [TALLY_BODIES] = {MAX_BODIES, "bodies"},
-    [TALLY_LINKS] = {MAX_LINKS, "links"},
-    [TALLY_EMITTERS] = {SCENE_MAX_EMITTERS, "emitters"},
-    [TALLY_CUES] = {SCENE_MAX_TIMED, "timed actions"},
-    [TALLY_CHECKS] = {SCENE_MAX_TIMED, "checks"},
-    [TALLY_NOTES] = {SCENE_MAX_NOTES, "notes"},
-    [TALLY_DECOR] = {SCENE_MAX_DECOR, "pieces of decor"},
-    [TALLY_LISTS] = {SCENE_MAX_TIMED, "frames, steps, tape and answers lines"},
-    [TALLY_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS,
+} LIMITS[QUOTA_COUNT] = {
+    [QUOTA_SETTINGS] = {100, "world and loop lines"},
+    [QUOTA_BODIES] = {MAX_BODIES, "bodies"},
+    [QUOTA_LINKS] = {MAX_LINKS, "links"},
+    [QUOTA_EMITTERS] = {SCENE_MAX_EMITTERS, "emitters"},
+    [QUOTA_CUES] = {SCENE_MAX_TIMED, "timed actions"},
+    [QUOTA_CHECKS] = {SCENE_MAX_TIMED, "checks"},
+    [QUOTA_NOTES] = {SCENE_MAX_NOTES, "notes"},
+    [QUOTA_DECOR] = {SCENE_MAX_DECOR, "pieces of decor"},
+    [QUOTA_LISTS] = {SCENE_MAX_TIMED, "frames, steps, tape and answers lines"},
+    [QUOTA_LIST_ITEMS] = {SCENE_MAX_PATTERN_ITEMS,
                           "items in frames, steps, tape and answers lines"},
-    [TALLY_LANES] = {MAX_LANES, "lanes"},
-    [TALLY_RUNS] = {MAX_LANES, "run lines"},
-    [TALLY_RESUMES] = {MAX_LANES, "resume lines"},
-    [TALLY_READOUTS] = {MAX_READOUTS, "readouts"},
-    [TALLY_VARIABLES] = {MAX_VARIABLES, "variables"},
-    [TALLY_RULES] = {MAX_RULES, "rules"},
-    [TALLY_OPERATIONS] = {MAX_OPERATIONS, "operations in rules and expressions"},
+    [QUOTA_LANES] = {MAX_LANES, "lanes"},
+    [QUOTA_RUNS] = {MAX_LANES, "run lines"},
+    [QUOTA_RESUMES] = {MAX_LANES, "resume lines"},
+    [QUOTA_READOUTS] = {MAX_READOUTS, "readouts"},
+    [QUOTA_VARIABLES] = {MAX_VARIABLES, "variables"},
+    [QUOTA_RULES] = {MAX_RULES, "rules"},
+    [QUOTA_OPERATIONS] = {MAX_OPERATIONS, "operations in rules and expressions"},
 };
 
-int64_t reader_limit(const Reader *reader, Tally tally) {
-    const int64_t asked = tally == TALLY_BODIES ? reader->extras->max_bodies : 0;
-    return asked > 0 && asked < LIMITS[tally].most ? asked : LIMITS[tally].most;
+int64_t reader_limit(const Reader *reader, Quota quota) {
+    const int64_t asked = quota == QUOTA_BODIES ? reader->extras->max_bodies : 0;
+    return asked > 0 && asked < LIMITS[quota].most ? asked : LIMITS[quota].most;
 }
 
-bool reader_has_room(Reader *reader, Tally tally, size_t present, int64_t more) {
-    const int64_t limit = reader_limit(reader, tally);
+bool reader_has_room(Reader *reader, Quota quota, size_t present, int64_t more) {
+    const int64_t limit = reader_limit(reader, quota);
     if (more <= limit - (int64_t)present) {
         return true;
     }
     reader->stopped = true;
     return reader_error(reader, NULL, "this makes %" PRId64 " %s, past the limit of %" PRId64,
-                        (int64_t)present + more, LIMITS[tally].things, limit);
+                        (int64_t)present + more, LIMITS[quota].things, limit);
 }
 
 Item *reader_peek_word(const Reader *reader) {

@@ -22,34 +22,34 @@ typedef enum {
 
 typedef void StatementReader(Reader *reader);
 
-/* What a scene may have only so many of. A statement with TALLY_ONCE may appear only once. */
+/* What a scene may have only so many of. A statement with QUOTA_ONCE may appear only once. */
 typedef enum {
-    TALLY_ONCE,
-    TALLY_SETTINGS,
-    TALLY_BODIES,
-    TALLY_LINKS,
-    TALLY_EMITTERS,
-    TALLY_CUES,
-    TALLY_CHECKS,
-    TALLY_NOTES,
-    TALLY_DECOR,
-    TALLY_LISTS,
-    TALLY_LIST_ITEMS,
-    TALLY_LANES,
-    TALLY_RUNS,
-    TALLY_RESUMES,
-    TALLY_READOUTS,
-    TALLY_VARIABLES,
-    TALLY_RULES,
-    TALLY_OPERATIONS,
-    TALLY_COUNT
-} Tally;
+    QUOTA_ONCE,
+    QUOTA_SETTINGS,
+    QUOTA_BODIES,
+    QUOTA_LINKS,
+    QUOTA_EMITTERS,
+    QUOTA_CUES,
+    QUOTA_CHECKS,
+    QUOTA_NOTES,
+    QUOTA_DECOR,
+    QUOTA_LISTS,
+    QUOTA_LIST_ITEMS,
+    QUOTA_LANES,
+    QUOTA_RUNS,
+    QUOTA_RESUMES,
+    QUOTA_READOUTS,
+    QUOTA_VARIABLES,
+    QUOTA_RULES,
+    QUOTA_OPERATIONS,
+    QUOTA_COUNT
+} Quota;
 
 typedef struct {
     const char *name;
     StatementReader *read;
     Phase phase;
-    Tally tally;
+    Quota quota;
 } Keyword;
 
 extern const Keyword KEYWORDS[];
@@ -88,7 +88,7 @@ struct Reader {
     /* The statement being read. */
     Line *line;
     Statement statement;
-    const char *subject; /* what messages call it: its keyword, or the command after `at` */
+    const char *statement_name; /* what messages call it: its keyword, or the command after `at` */
     size_t errors_before;
     bool failed_quietly; /* it depends on a statement whose mistake has been reported */
     /* The keys that it could have had, for the message about an unknown one. */
@@ -109,17 +109,17 @@ struct Reader {
     size_t pattern_items, operations;
     Names *failed_words; /* see reader_note_failed_words */
     BodyDefs spawned;
-    int64_t cues_promised;  /* counts deferred cues too */
+    int64_t cues_reserved;  /* counts deferred cues too */
     int64_t scatter_effort; /* see MOST_SCATTER_EFFORT */
 };
 
 /* reader.c */
 
 /* Splits the line, and takes its keyword if `subject` is NULL. Returns false after a mistake. */
-bool reader_begin(Reader *reader, Line *line, const char *subject);
+bool reader_begin(Reader *reader, Line *line, const char *statement_name);
 /* Has `read` called for this line in that phase. It finds a copy of `data` in the line's `data`. */
-void reader_resume(Reader *reader, Phase phase, StatementReader *read, const void *data,
-                   size_t size);
+void reader_defer(Reader *reader, Phase phase, StatementReader *read, const void *data,
+                  size_t size);
 bool reader_failed(const Reader *reader);
 /* For messages about the statement as a whole, about an item, and about the value of a key. */
 ValueContext reader_context(const Reader *reader);
@@ -128,8 +128,8 @@ ValueContext reader_key_context(const Reader *reader, const char *key);
 /* Reports at a key's value, or with NULL at the statement. Returns false. */
 bool reader_error(const Reader *reader, const char *key, const char *format, ...) PRINTF_LIKE(3);
 /* Whether `more` fit beside the `present` ones. If not, reports and stops the reading. */
-bool reader_has_room(Reader *reader, Tally tally, size_t present, int64_t more);
-int64_t reader_limit(const Reader *reader, Tally tally);
+bool reader_has_room(Reader *reader, Quota quota, size_t present, int64_t more);
+int64_t reader_limit(const Reader *reader, Quota quota);
 
 /* A statement's reader takes the items that it understands, and reader_finish reports the rest.
  * This returns the first item without a key that is not taken yet, or NULL. */
@@ -156,8 +156,7 @@ const char *setting_home(const char *typed);
 /* Defines NAME, or with a `number` NAME_number, and returns its stem. Reports and returns 0 if the
  * name is already used. */
 uint32_t reader_define(Reader *reader, const Item *name, uint32_t number, NameEntry entry);
-/* Names the unnamed bodies and emitters, and checks that no emitter will make a name that is used.
- */
+/* Names the unnamed bodies and emitters, and checks that no emitter will reuse a name. */
 void reader_complete_names(Reader *reader);
 /* Remembers the words of a statement that failed. One of them may be a name that it would have
  * defined, and each use of that name should not get a message too. */
@@ -200,15 +199,17 @@ StatementReader read_bodies, read_emitter, read_chain;
 /* Takes the next word as a shape's keyword. Reports that `wanted` is missing, or a bad one. */
 bool reader_take_shape(Reader *reader, const char *wanted, ShapeKind *out);
 /* Reads the rest of the statement, after its name. */
-bool crowd_read(Reader *reader, ShapeKind shape, Crowd *out);
+bool formation_read(Reader *reader, ShapeKind shape, Formation *out);
 /* Lays out bodies that need not avoid any others, and adds them to the list. Their random numbers
  * depend only on the world's seed and on `salt`. */
-void reader_add_laid_out(Reader *reader, const Crowd *crowd, uint64_t salt, BodyDefs *bodies);
+void reader_add_laid_out(Reader *reader, const Formation *formation, uint64_t salt,
+                         BodyDefs *bodies);
 
 /* parts.c, cue.c and rules.c */
 StatementReader read_link, read_at, read_var, read_each;
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
-    BODY_KEYS, CROWD_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS, RESUME_KEYS;
+    BODY_KEYS, FORMATION_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS,
+    RESUME_KEYS;
 
 #endif

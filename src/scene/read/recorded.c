@@ -20,7 +20,7 @@ static bool read_lengths(Reader *reader, PatternKind kind, LengthList *list, Pat
     const bool copied = kind == PATTERN_OF_FRAMES && list->lane == EVERY_LANE;
     const size_t added = items->count * (size_t)(copied ? reader->scene->lane_count : 1);
     if (!reader_finish(reader) ||
-        !reader_has_room(reader, TALLY_LIST_ITEMS, reader->pattern_items, (int64_t)added)) {
+        !reader_has_room(reader, QUOTA_LIST_ITEMS, reader->pattern_items, (int64_t)added)) {
         return false;
     }
     reader->pattern_items += added;
@@ -146,7 +146,7 @@ static bool read_items(Reader *reader, const Item *list, int lane, ItemReader *r
         good = read_item(reader, lane, &context, item.bytes);
     }
     text_free(&item);
-    return good && reader_has_room(reader, TALLY_LIST_ITEMS, before,
+    return good && reader_has_room(reader, QUOTA_LIST_ITEMS, before,
                                    (int64_t)(reader->pattern_items - before));
 }
 

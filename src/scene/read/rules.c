@@ -7,13 +7,13 @@
 
 /* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
  * which every recording checks, and `expect` must be able to tell it from its own keys. */
-static const char *variable_fault(const char *name) {
-    const Quantity quantity = quantity_spelt(name);
+static const char *variable_problem(const char *name) {
+    const Quantity quantity = quantity_named(name);
     if (term_is_reserved(name) || quantity == QUANTITY_HASH || quantity == QUANTITY_BLOWN_UP ||
         key_find(&CHECK_KEYS, ALL_KEYS, name) >= 0) {
         return "that word has a meaning of its own";
     }
-    return strchr(name, '.') ? "a variable has no dot" : name_fault(name, NAME_GROUP);
+    return strchr(name, '.') ? "a variable has no dot" : name_problem(name, NAME_GROUP);
 }
 
 /* A variable with a bad value is still declared, so that its uses get no further messages. */
@@ -22,9 +22,9 @@ static void declare(Reader *reader, const Item *item) {
     const char *const name = item->key ? item->key : item->value;
     ValueContext context = reader_context(reader);
     context.place.column = item->column;
-    const char *const fault = variable_fault(name);
-    if (fault) {
-        value_error(&context, "'%.60s' cannot be a variable: %s", name, fault);
+    const char *const problem = variable_problem(name);
+    if (problem) {
+        value_error(&context, "'%.60s' cannot be a variable: %s", name, problem);
         return;
     }
     NameEntry *const entry =
@@ -50,7 +50,7 @@ void read_var(Reader *reader) {
     if (count == 0) {
         reader_error(reader, NULL, "needs a name and a number, as in: var shots=0");
     }
-    if (!reader_has_room(reader, TALLY_VARIABLES, reader->scene->logic.variables.count,
+    if (!reader_has_room(reader, QUOTA_VARIABLES, reader->scene->logic.variables.count,
                          (int64_t)count)) {
         return;
     }

@@ -315,7 +315,7 @@ bool compile_code(Reader *reader, const ValueContext *context, CodeKind kind, co
         (scanner.in_rule ? compile_statements(&scanner) : compile_expression(&scanner)) &&
         (scan_is_at_end(&scanner) ||
          scan_expected(&scanner, scanner.in_rule ? "an operator or ;" : "an operator")) &&
-        reader_has_room(reader, TALLY_OPERATIONS, reader->operations, (int64_t)scanner.ops.count);
+        reader_has_room(reader, QUOTA_OPERATIONS, reader->operations, (int64_t)scanner.ops.count);
     reader->operations += scanner.ops.count;
     if (good) {
         *out = keep_code(&scanner);

@@ -40,10 +40,10 @@ static const struct {
 /* A name with its quantity, by value. */
 typedef struct {
     char text[2 * NAME_MAX_BYTES + UTF8_MAX + 1];
-} Spelt;
+} Identifier;
 
-static Spelt spelt(const char *start, const char *end) {
-    Spelt word;
+static Identifier identifier_between(const char *start, const char *end) {
+    Identifier word;
     memcpy(word.text, start, (size_t)(end - start));
     word.text[end - start] = '\0';
     return word;
@@ -71,7 +71,7 @@ static Term plain_term(const Logic *logic, const char *name, bool is_called) {
     if (variable != 0 && !(is_called && built_in.kind == TERM_FUNCTION)) {
         return (Term){TERM_VALUE, .op = {OP_LOAD, .index = (int32_t)variable - 1}};
     }
-    const Quantity quantity = quantity_spelt(name);
+    const Quantity quantity = quantity_named(name);
     return quantity == QUANTITY_COUNT || quantity_info(quantity)->of_body
                ? built_in
                : (Term){TERM_VALUE, .op = {OP_MEASURE, .quantity = quantity}};
@@ -94,7 +94,7 @@ static bool find_body(const Scene *scene, const char *name, Subject *out) {
 }
 
 static Term term_of_subject(const Scene *scene, const char *name, const char *field) {
-    Term term = {TERM_VALUE, .op = {OP_GET, .quantity = quantity_spelt(field)}};
+    Term term = {TERM_VALUE, .op = {OP_GET, .quantity = quantity_named(field)}};
     bool is_known = false;
     if (spelling_is(field, "motor")) {
         term.subject =
@@ -108,7 +108,7 @@ static Term term_of_subject(const Scene *scene, const char *name, const char *fi
 }
 
 static Term term_between(const Scene *scene, const char *start, const char *end) {
-    Spelt word = spelt(start, end);
+    Identifier word = identifier_between(start, end);
     char *const dot = strrchr(word.text, '.');
     if (!dot) {
         return plain_term(&scene->logic, word.text, *skip_spaces(end) == '(');
@@ -156,7 +156,7 @@ static bool report_plain(Scanner *scanner, const char *name) {
             scanner, scanner->at,
             "there is no %s: a rule has no loops, and another case takes another line", name);
     }
-    if (quantity_info(quantity_spelt(name))->of_body) {
+    if (quantity_info(quantity_named(name))->of_body) {
         return scan_error(scanner, scanner->at,
                           "%s is a body's; write NAME.%s, or declare it with: var %s=0", name, name,
                           name);
@@ -197,7 +197,7 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
 
 /* In gap-1, the unknown name is probably gap. So the name is cut at a - that no letter follows. */
 static bool report_unknown(Scanner *scanner) {
-    Spelt word = spelt(scanner->at, scan_name_end(scanner->at));
+    Identifier word = identifier_between(scanner->at, scan_name_end(scanner->at));
     char *dash = strchr(word.text, '-');
     while (dash && is_letter(first_byte(dash + 1))) {
         dash = strchr(dash + 1, '-');
@@ -265,9 +265,10 @@ static bool find_crowd(Scene *scene, const char *name, Subject *out) {
     return out->number != 0;
 }
 
-static bool take_word(Scanner *scanner, const char *wanted, Spelt *word, ValueContext *context) {
+static bool take_word(Scanner *scanner, const char *wanted, Identifier *word,
+                      ValueContext *context) {
     const char *const end = scan_name_end(scanner->at);
-    *word = spelt(scanner->at, end);
+    *word = identifier_between(scanner->at, end);
     *context = scan_context(scanner, scanner->at);
     if (end == scanner->at) {
         return scan_expected(scanner, wanted);
@@ -278,7 +279,7 @@ static bool take_word(Scanner *scanner, const char *wanted, Spelt *word, ValueCo
 
 bool term_take_touched(Scanner *scanner, int32_t *index) {
     Scene *const scene = scanner->reader->scene;
-    Spelt word;
+    Identifier word;
     ValueContext context;
     Subject subject;
     if (!take_word(scanner, "the name of a body", &word, &context)) {
@@ -295,7 +296,7 @@ bool term_take_touched(Scanner *scanner, int32_t *index) {
 
 bool term_take_emitter(Scanner *scanner, int32_t *index) {
     const Scene *const scene = scanner->reader->scene;
-    Spelt word;
+    Identifier word;
     ValueContext context;
     Subject subject;
     if (!take_word(scanner, "the name of an emitter", &word, &context)) {
@@ -315,7 +316,7 @@ bool term_take_emitter(Scanner *scanner, int32_t *index) {
 }
 
 bool term_take_button(Scanner *scanner, int32_t *bit) {
-    Spelt word;
+    Identifier word;
     ValueContext context;
     int arrow = 0;
     if (!take_word(scanner, "left, right, up or down", &word, &context) ||

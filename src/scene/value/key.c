@@ -195,7 +195,7 @@ bool field_text(const Field *field, void *out) {
     return true;
 }
 
-Action action_spelt(const char *typed) {
+Action action_named(const char *typed) {
     Action action = 0;
     while (action < ACTION_COUNT && !spelling_is(typed, action_info(action)->name)) {
         action++;
@@ -204,7 +204,7 @@ Action action_spelt(const char *typed) {
 }
 
 bool value_action(const ValueContext *context, const char *text, Action *out) {
-    *out = action_spelt(text);
+    *out = action_named(text);
     if (*out != ACTION_NONE) {
         return !(action_info(*out)->flags & ACTION_TOUCHES_FILE) ||
                value_error(context, "'%s' writes a file, which only the keyboard may ask for",

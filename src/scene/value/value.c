@@ -98,22 +98,22 @@ bool value_whole(const ValueContext *context, const char *text, Int128 low, Int1
 typedef struct {
     int commas, others;
     int opened; /* brackets, less those closed */
-} Gap;
+} Separator;
 
-static Gap scan_gap(const char **text) {
-    Gap gap = {0};
+static Separator scan_separator(const char **text) {
+    Separator separator = {0};
     for (;; (*text)++) {
         const char c = **text;
         if (c == ',') {
-            gap.commas++;
+            separator.commas++;
         } else if (c == '(' || c == '[' || c == '{') {
-            gap.opened++;
+            separator.opened++;
         } else if (c == ')' || c == ']' || c == '}') {
-            gap.opened--;
+            separator.opened--;
         } else if (c != ' ' && c != ';') {
-            return gap;
+            return separator;
         }
-        gap.others += c != ',';
+        separator.others += c != ',';
     }
 }
 
@@ -121,19 +121,20 @@ static Gap scan_gap(const char **text) {
  * Returns how many numbers there are, and stores up to `capacity`. Returns -1 if this is no such
  * list. */
 static int scan_pairs(const char *text, double *numbers, int capacity) {
-    Gap gap = scan_gap(&text);
-    int depth = gap.opened;
+    Separator separator = scan_separator(&text);
+    int depth = separator.opened;
     int count = 0;
     Decimal number;
-    bool parted = gap.commas == 0;
-    while (parted && decimal_scan(&text, &number)) {
+    bool is_separated = separator.commas == 0;
+    while (is_separated && decimal_scan(&text, &number)) {
         if (count < capacity) {
             numbers[count] = number.value;
         }
         count++;
-        gap = scan_gap(&text);
-        depth += gap.opened;
-        parted = gap.commas == 1 || (gap.commas == 0 && gap.others > 0 && count % 2 == 0);
+        separator = scan_separator(&text);
+        depth += separator.opened;
+        is_separated = separator.commas == 1 ||
+                       (separator.commas == 0 && separator.others > 0 && count % 2 == 0);
     }
     return *text || depth != 0 ? -1 : count;
 }

@@ -176,15 +176,15 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
 /* A formula that was typed in quotes may have a comment, which is dropped here. It may also have
  * spaces or relations, and then needs brackets so that the lexer reads it as one word. */
 static void add_formula(Text *out, const char *text, bool is_bracketed) {
-    static const char partings[] = " <=>\xe2"; /* The last begins the signs U+2264 and U+2265. */
+    static const char separators[] = " <=>\xe2"; /* The last begins the signs U+2264 and U+2265. */
     const size_t length = strcspn(text, "#");
     int depth = is_bracketed;
-    bool falls_apart = false;
+    bool needs_brackets = false;
     for (size_t i = 0; i < length; i++) {
         depth += (text[i] == '(') - (text[i] == ')');
-        falls_apart = falls_apart || (depth == 0 && strchr(partings, text[i]));
+        needs_brackets = needs_brackets || (depth == 0 && strchr(separators, text[i]));
     }
-    text_format(out, falls_apart ? "(%.*s)" : "%.*s", (int)length, text);
+    text_format(out, needs_brackets ? "(%.*s)" : "%.*s", (int)length, text);
 }
 
 void scene_write_probe(Text *out, const Names *names, Probe probe) {
