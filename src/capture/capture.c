@@ -2,7 +2,6 @@
  *
  * A swap chain is the series of pictures that one window presents. PresentMon mixes the rows of all
  * open windows, and Android prints a table for each. Any other capture has a single chain. */
-#include <math.h>
 #include <string.h>
 
 #include "internal.h"

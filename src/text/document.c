@@ -1,7 +1,6 @@
 /* Keeps the changes to a file's lines, and writes the file again with only those lines changed. */
 #include "ticklab/text/document.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {

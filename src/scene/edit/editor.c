@@ -1,8 +1,6 @@
 /* The editor's undo history, its memory budget, and the names that it gives to new bodies. */
 #include "editor.h"
 
-#include <string.h>
-
 enum { MOST_EDITS_KEPT = 1000 };
 
 Editor *editor_create(Scene *scene, size_t bytes) {

@@ -6,7 +6,6 @@
  * effects, such as a chain that hangs from a body which has moved. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "editor.h"

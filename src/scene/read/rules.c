@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scene/rules/compiler.h"
-#include "ticklab/text/spelling.h"
 
 /* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
  * which every recording checks, and `expect` must be able to tell it from its own keys. */

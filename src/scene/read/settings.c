@@ -1,5 +1,4 @@
 /* Reads the statements world, loop and lane, labels the lanes, and finds them by their labels. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "reader.h"

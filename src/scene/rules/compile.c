@@ -1,7 +1,5 @@
 /* The grammar of rules and expressions, as a recursive-descent parser that emits code as it goes.
  * Each compile_ function reports and returns false if it finds a mistake. */
-#include <stdlib.h>
-#include <string.h>
 
 #include "compiler.h"
 #include "ticklab/text/spelling.h"

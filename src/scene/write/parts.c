@@ -2,7 +2,6 @@
 #include "ticklab/scene/write.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "scene/read/part_keys.h"
