@@ -55,6 +55,13 @@ class Recordings(CliTest):
         first = self.frames(DRIFTER, *options)
         self.assertEqual(self.frames(self.read("run.scene")), first)
 
+    def test_single_steps_of_a_loop_that_stands_still_are_replayed(self):
+        options = ("--bug", "whole-ms", "--frames", 2000, "--seconds", 1, "--record", "run.scene")
+        first = self.lanes(DRIFTER, *options, "--keys", "0.1s=tick,0.2s=tick,0.3s=tick")
+        self.assertEqual(first[0]["ticks"], 3)
+        self.assertEqual(outcome(self.lanes(self.read("run.scene"))), outcome(first))
+        self.assertIn("never end: at tick 3", self.headless(self.read("run.scene"), "--ticks", 4, status=2).stderr)
+
     def test_the_first_checkpoint_that_differs_is_named(self):
         self.headless(PINBALL, "--record", "run.scene")
         said = self.headless(self.read("run.scene") + "at 100t push b_1 by=0,1e-9\n", status=1).stderr

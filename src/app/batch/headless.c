@@ -97,6 +97,18 @@ static bool press_keys(Headless *headless) {
     return true;
 }
 
+/* A loop that reads every frame as 0 runs no tick by itself, so the ticks that a recording has for
+ * it were single steps. Presses that key again, or returns false past the recording's end. */
+static bool repeat_single_step(Headless *headless, const Lane *lane) {
+    const LaneDef *const def = lane_def(lane);
+    const int64_t end = def->resume.is_given ? def->resume.tick : def->length.tick;
+    if (!headless->run.sim->is_recording || lane->state.tick >= end) {
+        return false;
+    }
+    controller_press(headless->run.controller, lane->index, ACTION_TICK, headless->run.sim->now);
+    return true;
+}
+
 /* Called after the last key. Returns why the run can never end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const Sim *const sim = headless->run.sim;
@@ -115,12 +127,14 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     }
     const bool ends_by_real_time = ending_awaits_frames(ending, news.lane);
     int64_t *const empty = &headless->empty_frames[news.lane->index];
+    if (*empty > MOST_EMPTY_FRAMES) {
+        const bool can_end =
+            sim_has_done_enough(sim, news.lane) || repeat_single_step(headless, news.lane);
+        return can_end ? NULL : "its loop reads every frame's length as 0";
+    }
     *empty = ends_by_real_time || news.lane->loop.paused || news.lane->loop.frame.delta != 0
                  ? 0
                  : *empty + 1;
-    if (*empty > MOST_EMPTY_FRAMES) {
-        return "its loop reads every frame's length as 0";
-    }
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_idle(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
     return is_stuck ? "it is paused and nothing resumes it" : NULL;
