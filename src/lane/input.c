@@ -390,8 +390,7 @@ void lane_submit(Lane *lane, const Input *input) {
     }
 }
 
-/* A cue with a real time belongs to no tick, so a loop that polls its input can lose or repeat it.
- */
+/* A cue with a real time has no tick, so a loop that polls its input can lose or repeat it. */
 void input_take_cue(Lane *lane, const Cue *cue) {
     const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;
     dispatch_input(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);

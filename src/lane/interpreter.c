@@ -90,8 +90,7 @@ static void subject_set(World *world, Found found, Quantity quantity, double val
     }
 }
 
-/* Whether the body is one of `many`. `anything` leaves out particles, which collide with nothing.
- */
+/* Whether the body is one of `many`. `anything` omits particles, as they collide with nothing. */
 static bool is_among(const Logic *logic, const Subject *many, const Body *body) {
     if (many->kind == SUBJECT_ANYTHING) {
         return body->reach > 0;
@@ -129,8 +128,7 @@ typedef struct {
     double stack[CODE_STACK_SIZE];
 } Interpreter;
 
-/* Returns false if one of the code's subjects is not there. For speed, it does not zero the arrays.
- */
+/* Returns false if a subject of the code is not there. For speed, the arrays are not zeroed. */
 static bool prepare(Interpreter *interpreter, const Lane *lane, const Call *call,
                     const Code *code) {
     interpreter->lane = lane;

@@ -3,8 +3,7 @@
 
 #include "internal.h"
 
-/* Whether a scene's key acts on all lanes, as `restart` does. Such a key waits for the frame's end.
- */
+/* Whether a scene's key acts on all lanes, as `restart` does, and so waits for the frame's end. */
 static bool ends_frame(const Command *command) {
     return command->kind == COMMAND_PRESS &&
            (action_is_jump(command->action) || command->action == ACTION_QUIT);

@@ -24,17 +24,12 @@ Pose picture_pose(const Picture *picture, const Body *body) {
                   prev + (angle_to_blend(picture, body->pose.angle) - prev) * picture->blend};
 }
 
-const Body *picture_find_body(const Picture *picture, BodyRef body) {
-    const BodyIndex index = body.name.stem != 0 ? world_find(picture->world, body) : NO_BODY;
-    return index == NO_BODY ? NULL : &world_bodies(picture->world)[index];
-}
-
-const Body *picture_selected_body(const Picture *picture) {
-    if (picture->selected.name.stem != 0) {
-        return picture_find_body(picture, picture->selected);
+static const Body *selected_in(const World *world, BodyRef selected) {
+    if (selected.name.stem != 0) {
+        return world_find_body(world, selected);
     }
-    const Body *const bodies = world_bodies(picture->world);
-    const int32_t count = world_body_count(picture->world);
+    const Body *const bodies = world_bodies(world);
+    const int32_t count = world_body_count(world);
     for (BodyIndex i = 0; i < count; i++) {
         if (bodies[i].type == BODY_DYNAMIC) {
             return &bodies[i];
@@ -43,9 +38,17 @@ const Body *picture_selected_body(const Picture *picture) {
     return NULL;
 }
 
+const Body *picture_selected_body(const Picture *picture) {
+    return selected_in(picture->world, picture->selected);
+}
+
+const Body *lane_selected_body(const Lane *lane) {
+    return selected_in(lane->state.world, lane_selection(lane));
+}
+
 void picture_aim(Picture *picture, const CameraDef *camera) {
     const WorldDef *const world = world_def(picture->world);
-    const Body *const followed = picture_find_body(picture, camera->follow);
+    const Body *const followed = world_find_body(picture->world, camera->follow);
     picture->follows = followed != NULL;
     if (followed) {
         const bool is_early = has_fault(picture->faults, FAULT_EARLY_CAMERA);

@@ -21,12 +21,7 @@ int64_t lane_oldest_tick(const Lane *lane) {
 }
 
 const Body *lane_find_body(const Lane *lane, BodyRef body) {
-    return picture_find_body(&(Picture){.world = lane->state.world}, body);
-}
-
-const Body *lane_selected_body(const Lane *lane) {
-    return picture_selected_body(
-        &(Picture){.world = lane->state.world, .selected = lane_selection(lane)});
+    return world_find_body(lane->state.world, body);
 }
 
 BodyRef lane_selected_ref(const Lane *lane) {

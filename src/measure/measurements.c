@@ -27,6 +27,11 @@ static bool is_always(const Measurement *measurement) {
     return measurement->until->kind == WHEN_ALWAYS;
 }
 
+/* Whether its value depends on earlier ticks or frames, so that one sample is not enough. */
+static bool needs_sampler(const Measurement *measurement) {
+    return is_always(measurement) || gauge_needs_history(*measurement->probe);
+}
+
 /* `always` checks of a plain quantity can share a sampler, wherever their own windows start. */
 static const When *start_of(const Measurement *measurement) {
     return measurement->probe->summary == SUMMARY_NONE && is_always(measurement)
@@ -79,8 +84,7 @@ static void samplers_init(Measurements *all, bool is_shown) {
         if (is_always(measurement)) {
             schedule_add(&samplers->always_starts, timed(measurement->from), i);
         }
-        if (is_always(measurement) || gauge_needs_history(*measurement->probe) ||
-            (is_shown && !measurement->check)) {
+        if (needs_sampler(measurement) || (is_shown && !measurement->check)) {
             ARRAY_PUSH(users, (User){measurement});
         }
     }
@@ -241,7 +245,7 @@ static void read_gauge(Measurement *measurement, const Gauge *gauge, const Lane 
 
 /* Takes its value at the present tick. */
 static void measure(const Measurements *all, Measurement *measurement) {
-    if (is_always(measurement) || gauge_needs_history(*measurement->probe)) {
+    if (needs_sampler(measurement)) {
         read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, all->lane);
     } else {
         Gauge fresh = {.probe = *measurement->probe};

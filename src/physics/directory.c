@@ -52,3 +52,8 @@ BodyIndex world_find(const World *world, BodyRef body) {
     }
     return slot - 1;
 }
+
+const Body *world_find_body(const World *world, BodyRef body) {
+    const BodyIndex index = body.name.stem != 0 ? world_find(world, body) : NO_BODY;
+    return index == NO_BODY ? NULL : &world_bodies(world)[index];
+}

@@ -53,8 +53,8 @@ static bool becomes_edit(const Sim *sim, const Lane *lane, const Command *comman
 }
 
 static Pose pose_in(const World *world, BodyRef body) {
-    const BodyIndex index = body.name.stem != 0 ? world_find(world, body) : NO_BODY;
-    return index == NO_BODY ? (Pose){{0, 0}, 0} : world_bodies(world)[index].pose;
+    const Body *const found = world_find_body(world, body);
+    return found ? found->pose : (Pose){{0, 0}, 0};
 }
 
 static void add_pending_edit(Construction *construction, const Lane *lane, const Command *command) {

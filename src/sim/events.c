@@ -1,5 +1,4 @@
-/* Tells the user what happens in a run: as events for the screen, and as lines for standard error.
- */
+/* Tells the user what happens in a run, in events on the screen and lines on standard error. */
 #include "internal.h"
 
 #include <inttypes.h>

@@ -28,11 +28,6 @@ void jump_lanes(Sim *sim, int target, Action action);
 /* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
 void jump_to_paused_start(Sim *sim);
 
-/* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */
-static inline bool is_watched_lesson(const Sim *sim) {
-    return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
-}
-
 /* measuring.c */
 
 /* At tick 0. */

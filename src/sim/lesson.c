@@ -39,13 +39,13 @@ static int step_count(const Scene *scene) {
 }
 
 int lesson_steps_left(const Sim *sim) {
-    return sim->playback.has_lecturer ? step_count(sim->scene) - sim->playback.steps_revealed : 0;
+    return sim_has_lecturer(sim) ? step_count(sim->scene) - sim->playback.steps_revealed : 0;
 }
 
 /* Without a lecturer, the verdict is hidden only until the first frame. */
 bool lesson_hides_verdict(const Sim *sim, const Lane *lane) {
     const bool is_untold =
-        sim->playback.has_lecturer ? sim->playback.steps_revealed == 0 : !sim_has_drawn(sim, lane);
+        sim_has_lecturer(sim) ? sim->playback.steps_revealed == 0 : !sim_has_drawn(sim, lane);
     return is_untold && has_verdict(lane->scene);
 }
 

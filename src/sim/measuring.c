@@ -1,8 +1,7 @@
 /* Advances a lane, and passes each tick and frame to the logs, the checks and the events. */
 #include "internal.h"
 
-/* Returns the lane's monitor, after dropping what it measured in ticks that a branch has discarded.
- */
+/* Returns the lane's monitor, without what it measured in ticks that a branch has discarded. */
 static LaneMonitor *up_to_date(Sim *sim, const Lane *lane) {
     LaneMonitor *const monitor = &sim->monitors[lane->index];
     if (monitor->branches != lane->branches) {

@@ -24,7 +24,7 @@ static bool can_hold(const Sim *sim, int target) {
             return false;
         }
     }
-    return is_watched_lesson(sim) && target == EVERY_LANE;
+    return sim_has_lecturer(sim) && target == EVERY_LANE;
 }
 
 bool playback_press(Sim *sim, int target, Action action) {
@@ -74,7 +74,7 @@ static void follow_clock(Playback *playback, const Sim *sim, RealTime clock) {
  * with a stated length is not held, since it must end without a key. */
 static void pause_at_scene_stop(Sim *sim) {
     const When stop = sim->scene->view.stop;
-    if (stop.kind != WHEN_UNTIMED && !sim->playback.has_stopped && is_watched_lesson(sim) &&
+    if (stop.kind != WHEN_UNTIMED && !sim->playback.has_stopped && sim_has_lecturer(sim) &&
         !sim->monitors[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
         sim->playback.has_stopped = true;
         playback_hold(sim, true);

@@ -1,5 +1,4 @@
-/* Writes a run as a recording: the scene again, with the journal in place of its cues and checks.
- */
+/* Writes a run as a recording: the scene, with the journal in place of its cues and checks. */
 
 #include "ticklab/sim/save.h"
 #include "ticklab/scene/write.h"
@@ -32,8 +31,7 @@ static uint64_t hash_after_tick(const Lane *lane) {
     return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
-/* The present tick, or for a run that is too long, the last tick with a hash that fits in the file.
- */
+/* The present tick, or if the run is too long for a file, the last hashed tick that fits. */
 static TickHash end_of_recording(const Lane *lane, bool abandoned) {
     const TickHash never = {INT64_MAX, 0};
     TickHash end = abandoned ? never : (TickHash){lane->state.tick, hash_after_tick(lane)};

@@ -11,9 +11,9 @@ static void begin_run(Sim *sim) {
     /* An answer may suggest trying other settings. It stays on the screen when the user does that.
      */
     const int steps_revealed = sim->interference == RUN_CHANGED ? sim->playback.steps_revealed : 0;
-    const bool has_lecturer = is_watched_lesson(sim);
+    const bool has_lecturer = sim_has_lecturer(sim);
     sim->playback = (Playback){sim->playback.slipped, sim->now, .held = has_lecturer,
-                               .has_lecturer = has_lecturer, .steps_revealed = steps_revealed};
+                               .steps_revealed = steps_revealed};
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane->loop.paused = lane->loop.paused && !has_lecturer;

@@ -105,8 +105,7 @@ int scanout_bands(const Scanout *scanout, const Lane *lane, RealTime now,
 
 /* Without a cap, it is a spiral of death if the frames keep growing and are this long. */
 #define SPIRAL_FRAME (150 * MILLISECOND)
-/* After a freeze, once the rates have been normal for this long, the average leaves the freeze out.
- */
+/* Once the rates have been normal for this long after a freeze, the average ignores the freeze. */
 #define RECOVERY_TIME (SECOND / 4)
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane) {

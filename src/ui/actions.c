@@ -1,5 +1,4 @@
-/* Calls the handler that scene/action_table.h names for an action. The small handlers are here too.
- */
+/* Calls the handler that scene/action_table.h names for an action, and has the small handlers. */
 #include "state.h"
 
 static void focus_next(Viewer *viewer, UNUSED Action action) {
@@ -124,8 +123,7 @@ static ActionHandler *const HANDLERS[ACTION_COUNT] = {
 #include "ticklab/scene/action_table.h"
 };
 
-/* Whether the action cancels an unfinished edit, which must not be saved or outlast a jump in time.
- */
+/* Whether the action cancels an unfinished edit, which must not be saved or survive a rewind. */
 static bool ends_an_edit(const Viewer *viewer, Action action) {
     const ActionInfo *const info = action_info(action);
     return info->group <= ACTION_GROUP_PROGRAM || info->group == ACTION_GROUP_BUILD ||

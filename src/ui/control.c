@@ -1,5 +1,4 @@
-/* A viewer's messages to its user, and its calls to the controller that add the focus or a message.
- */
+/* A viewer's messages to its user, and its calls to the controller. */
 #include "state.h"
 #include "ticklab/sim/lesson.h"
 

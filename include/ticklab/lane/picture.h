@@ -28,8 +28,7 @@ typedef struct {
 /* Where a body of the picture's world is drawn, and the position that it is interpolated from. */
 Pose picture_pose(const Picture *picture, const Body *body);
 Vec2 picture_blend_origin(const Picture *picture, const Body *body);
-/* These return NULL if the body is not there. */
-const Body *picture_find_body(const Picture *picture, BodyRef body);
+/* NULL if the body is not there. */
 const Body *picture_selected_body(const Picture *picture);
 /* Sets `camera` and `follows`. A lane's picture has the game's camera, and a viewer may aim its own
  * copy of the picture elsewhere. */

@@ -149,6 +149,8 @@ EmitterDef world_describe_emitter(const World *world, int32_t index);
 Grab world_grabbed(const World *world);
 /* Returns NO_BODY if it is not there. */
 BodyIndex world_find(const World *world, BodyRef body);
+/* The same as a pointer, which is NULL if the body is not there or `body` has no name. */
+const Body *world_find_body(const World *world, BodyRef body);
 Vec2 world_force(const World *world, BodyIndex body);
 /* The first link of that motor's name, or -1. */
 int32_t world_find_motor(const World *world, uint32_t motor);

@@ -7,7 +7,7 @@
  *   group       ACTION_GROUP_ and this is its section in the help
  *   flags       LANES, CUTS, FILES and SHOWS are short for the flags in action.h
  *   handler     the viewer's function for it; send_to_sim hands it on to the sim
- * help        at most 28 characters
+ *   help        at most 28 characters
  *
  * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, and
  * each set of four directions. */

@@ -26,8 +26,7 @@ enum {
     COMMAND_ONLY_PLAYS = 2,
 };
 
-/* Submits a command for the next frame. A `spawn` gets a new name for its body, which is returned.
- */
+/* Submits a command for the next frame. For a `spawn`, returns the name given to its body. */
 BodyName controller_command(Controller *controller, int target, Command command, unsigned flags);
 
 /* Switches building on, and stops at the start. What was built in mid-run becomes one edit, with

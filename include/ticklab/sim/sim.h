@@ -70,8 +70,7 @@ typedef struct {
     int ticks_asked, frames_asked; /* single steps, while it is held */
     int stepped_lane;              /* whose ticks and frames those are */
     bool is_stepping;
-    bool has_lecturer; /* a lesson's answer waits for a key; see lesson.h */
-    int steps_revealed;
+    int steps_revealed; /* of a lesson's answer; see lesson.h */
 } Playback;
 
 /* A change that was made in mid-run, and that will become an edit at the next restart. */
@@ -168,6 +167,11 @@ void sim_note_saved(Sim *sim, bool has_the_start);
 /* By the lane's own pause, or because the whole sim is held. */
 static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
     return lane->loop.paused || sim->playback.held;
+}
+
+/* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */
+static inline bool sim_has_lecturer(const Sim *sim) {
+    return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
 }
 
 static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {

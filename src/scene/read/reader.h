@@ -115,7 +115,8 @@ struct Reader {
 
 /* reader.c */
 
-/* Splits the line, and takes its keyword if `subject` is NULL. Returns false after a mistake. */
+/* Splits the line, and takes its keyword if `statement_name` is NULL. Returns false after a mistake
+ * in the line. */
 bool reader_begin(Reader *reader, Line *line, const char *statement_name);
 /* Has `read` called for this line in that phase. It finds a copy of `data` in the line's `data`. */
 void reader_defer(Reader *reader, Phase phase, StatementReader *read, const void *data,

@@ -73,13 +73,11 @@ static void preview(Viewer *viewer) {
     }
 }
 
-/* Goes back to the start. The body under the cursor is elsewhere there, so the cursor follows it.
- */
+/* Goes back to the start, and moves the cursor to where its body is there. */
 static void return_for_edit(Viewer *viewer) {
     const BodyRef picked = aim_pick(viewer, (BodyName){0, 0}).body;
     controller_go_to_start(viewer->controller, aim_precision(viewer));
-    const Body *const body =
-        picked.name.stem != 0 ? lane_find_body(aim_lane(viewer), picked) : NULL;
+    const Body *const body = lane_find_body(aim_lane(viewer), picked);
     if (body) {
         viewer->view.toolbox.cursor = body->pose.pos;
         instruments_select(viewer, picked);

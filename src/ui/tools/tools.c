@@ -136,8 +136,7 @@ static bool is_a_corner(const Toolbox *toolbox, Vec2 point) {
     return found;
 }
 
-/* The polygon is added at its third corner. Each later corner undoes that edit and adds it again.
- */
+/* The polygon is added at its third corner. Each later corner replaces it with a new one. */
 static void draw_polygon(Viewer *viewer) {
     const Toolbox *const toolbox = &viewer->view.toolbox;
     Editor *const editor = editor_of(viewer);

@@ -209,7 +209,7 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
     const Vec2 between_cameras = vec_sub(own->camera, first->camera);
     double farthest = 0;
     for (BodyIndex i = 0; i < count; i++) {
-        const Body *const counterpart = picture_find_body(first, (BodyRef){bodies[i].name, i});
+        const Body *const counterpart = world_find_body(first->world, (BodyRef){bodies[i].name, i});
         if (counterpart) {
             farthest = max_of(farthest,
                               distance_between(&bodies[i], picture_pose(own, &bodies[i]),

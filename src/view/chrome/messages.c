@@ -88,8 +88,8 @@ static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
     const Note *const notes = lane->scene->notes.items;
     size_t latest = end;
     for (size_t i = 0; i < end; i++) {
-        const bool has_come = (sim->playback.has_lecturer && notes[i].is_reveal) ||
-                              lane_has_reached(lane, notes[i].when);
+        const bool has_come =
+            (sim_has_lecturer(sim) && notes[i].is_reveal) || lane_has_reached(lane, notes[i].when);
         if (has_come && (latest == end ||
                          seconds_of(lane, notes[i].when) > seconds_of(lane, notes[latest].when))) {
             latest = i;

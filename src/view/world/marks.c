@@ -28,7 +28,7 @@ static void draw_trails(const Screen *screen, const Picture *picture) {
     const TrailPoint *point = NULL;
     for (size_t age = 0;
          (point = tracks_trail_point(tracks, age)) && now - point->game_time < longest; age++) {
-        const Body *const body = picture_find_body(picture, point->body);
+        const Body *const body = world_find_body(picture->world, point->body);
         const double lifetime = body ? max_of(least, (double)body->look.trail) : 0;
         if (body && now - point->game_time < lifetime) {
             const Shade shade = 2 * (now - point->game_time) > lifetime ? SHADE_SOFT : SHADE_FULL;
@@ -118,7 +118,7 @@ void pending_draw(const Screen *screen, const Picture *picture) {
         lane_pending(&screen->sim->lanes[picture->lane], pending, COUNT_OF(pending));
     for (const Command *command = pending; command < pending + count; command++) {
         const Body *const pushed =
-            command->kind == COMMAND_PUSH ? picture_find_body(picture, command->body) : NULL;
+            command->kind == COMMAND_PUSH ? world_find_body(picture->world, command->body) : NULL;
         if (pushed) {
             brush_put(&brush, body_cell(screen, picture, pushed), arrow_along(command->vector));
         } else if (command->kind == COMMAND_BLAST) {
