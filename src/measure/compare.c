@@ -29,6 +29,7 @@ typedef struct {
     /* The run's first and last counter since the last match that the file lacks, although they fall
      * on its stride. */
     int64_t first_missed, last_missed;
+    int64_t missed_count; /* how many such counters there are */
     Difference first;
 } LaneMatch;
 
@@ -45,7 +46,7 @@ Comparison *comparison_open(const Source *source, const Scene *scene, CompareOpt
     Comparison *const comparison = memory_alloc(1, sizeof *comparison);
     *comparison = (Comparison){.file = source->name, .options = options};
     for (int lane = 0; lane < MAX_LANES; lane++) {
-        comparison->lanes[lane] = (LaneMatch){0, NONE, NONE, NONE, NONE, NONE, NONE, {0}};
+        comparison->lanes[lane] = (LaneMatch){0, NONE, NONE, NONE, NONE, NONE, NONE, 0, {0}};
     }
     if (!saved_log_open(&comparison->log, source, scene, diagnostics)) {
         comparison_destroy(comparison);
@@ -205,26 +206,39 @@ bool comparison_layout(Comparison *comparison, LogLayout *layout, bool *is_wider
 
 static void note_missed(Comparison *comparison, const LogRow *row) {
     LaneMatch *const match = &comparison->lanes[row->lane];
-    if (row->counter % stride_of(comparison, row->lane) == 0) {
+    if (row->counter > match->last_missed && row->counter % stride_of(comparison, row->lane) == 0) {
+        match->missed_count++;
         match->last_missed = row->counter;
         match->first_missed = match->first_missed == NONE ? row->counter : match->first_missed;
     }
 }
 
-/* A log has no rows for a tick without bodies, which looks just like a tick that was left out on
- * purpose. If the run had no bodies just before the file's rows resume, the gap is taken to be one
- * without bodies. Then it is a difference if the run had bodies anywhere in it. */
+/* Counts 0, stride, 2 * stride and so on, up to but not including `end`. */
+static int64_t multiples_below(int64_t end, int64_t stride) {
+    return (end + stride - 1) / stride;
+}
+
+/* A gap in the file is either ticks that were left out on purpose, or ticks without bodies, which
+ * have no rows. So the run must have bodies at all of the gap's ticks, or at none. */
 static void close_gap(Comparison *comparison, const SavedRow *saved) {
     const int index = saved->row.lane;
     LaneMatch *const match = &comparison->lanes[index];
-    if (match->first_missed != NONE &&
-        match->last_missed + stride_of(comparison, index) < saved->row.counter) {
+    if (match->first_missed == NONE) {
+        return;
+    }
+    const int64_t stride = stride_of(comparison, index);
+    const int64_t first_counter = comparison_kind(comparison) == LOG_TRACE ? 0 : 1;
+    const int64_t start = match->last_matched == NONE ? first_counter : match->last_matched + 1;
+    const int64_t gap =
+        multiples_below(saved->row.counter, stride) - multiples_below(start, stride);
+    if (match->missed_count < gap) {
         const LogRow place = {.lane = index, .counter = match->first_missed};
         text_format(differ_at(comparison, &place, saved->line),
                     ": it has bodies, but the file has none until %s %" PRId64,
                     format_of(comparison)->counter, saved->row.counter);
     }
     match->first_missed = NONE;
+    match->missed_count = 0;
 }
 
 static SavedRow *find_by_counter(Comparison *comparison, const LogRow *row) {

@@ -13,6 +13,29 @@ GUN = "var shots=0 y=5\neach tick: shots += {}\n"
 STALE = "0123456789abcdef"
 
 
+class Gaps(CliTest):
+    def test_a_resting_body_that_appears_too_early_differs(self):
+        scene = "world gravity=0,0\n{}at {}t spawn circle c pos=5,5\n"
+        logs = (("--trace",), ("--trace", "--every", 5), ("--draw-log",))
+        for before in ("", "circle first pos=9,9 life=0.05\n"):
+            for log, *every in logs:
+                with self.subTest(before=before, log=log, every=every):
+                    golden = scene.format(before, 20)
+                    self.headless(golden, "--ticks", 60, log, "golden.csv", *every)
+                    options = ("--ticks", 60, "--compare", "golden.csv")
+                    self.headless(golden, *options)
+                    said = self.headless(scene.format(before, 10), *options, status=1).stderr
+                    self.assertIn("it has bodies, but the file has none", said)
+
+    def test_ticks_that_all_have_bodies_may_be_left_out(self):
+        for log in ("--trace", "--draw-log"):
+            with self.subTest(log):
+                self.headless(DRIFTER, "--ticks", 30, log, "whole.csv")
+                header, *rows = self.read("whole.csv").splitlines()
+                self.write("some.csv", "\n".join([header, *rows[7:9], *rows[20:]]))
+                self.headless(DRIFTER, "--ticks", 30, "--compare", "some.csv")
+
+
 class Variables(CliTest):
     def test_a_trace_has_their_columns_and_a_row_even_without_bodies(self):
         rows = self.trace(DRIFTER + GUN.format(2) + "at 1t remove p", "--ticks", 2)
