@@ -53,6 +53,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     collider->inv_mass = dynamic ? 1 / mass : 0;
     collider->inv_inertia =
         dynamic && measures.gyration > 0 ? 1 / max_of(mass * measures.gyration, LEAST_MASS) : 0;
+    collider->undecided = dynamic;
     collider->arm = measures.arm;
     collider->radius = dynamic && bare_line ? LINE_SKIN * 2 * measures.arm : measures.radius;
     collider->size = dynamic ? max_of(measures.inner, LEAST_SIZE * body->reach) : HUGE_VAL;

@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include "physics/force/forces.h"
+#include "physics/joint/rows.h"
 #include "regions.h"
 
 /* Puts a link at the head of its bodies' lists, and of its motor's. The ground keeps none. */
@@ -167,6 +168,8 @@ bool world_add_link(World *world, const LinkDef *def) {
     sleep_wake(world, b);
     add_motor_name(world, def->motor_name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
+    world->colliders.items[a].has_arms |= link_turns_with(ARRAY_LAST(world->links), false);
+    world->colliders.items[b].has_arms |= link_turns_with(ARRAY_LAST(world->links), true);
     add_to_lists(world, (int32_t)world->links.count - 1);
     count_link(world, &world->links.items[world->links.count - 1], 1);
     prune_soon(world, a, b);
@@ -186,7 +189,6 @@ void world_drive(World *world, uint32_t motor, double speed) {
             link->motor_speed = speed;
             sleep_wake(world, link->a);
             sleep_wake(world, link->b);
-            world->stale |= STALE_BODIES | STALE_JOINTS;
         }
     }
 }

@@ -11,10 +11,10 @@
 #include "physics/contact/packing.h"
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
-#include "physics/joint/joints.h"
-#include "physics/joint/linkage.h"
+#include "physics/joint/linkages.h"
 #include "physics/simd/batches.h"
 #include "regions.h"
+#include "solvers.h"
 
 static Scratch *scratch_create(void) {
     Scratch *const scratch = memory_alloc(1, sizeof *scratch);
@@ -25,7 +25,9 @@ static Scratch *scratch_create(void) {
     scratch->packing = packing_create();
     scratch->contacts = contacts_create();
     scratch->impacts = impacts_create();
-    scratch->joints = memory_alloc(1, sizeof(Joints));
+    scratch->linkages = memory_alloc(1, sizeof(Linkages));
+    scratch->solvers = solvers_create();
+    scratch->joint_colouring = memory_alloc(1, sizeof(Colouring));
     return scratch;
 }
 
@@ -40,7 +42,9 @@ void scratch_destroy(Scratch *scratch) {
     packing_destroy(scratch->packing);
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
-    joints_destroy(scratch->joints);
+    linkages_destroy(scratch->linkages);
+    solvers_destroy(scratch->solvers);
+    colouring_free(scratch->joint_colouring);
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         free(scratch->near[kind].items);
     }
@@ -51,13 +55,12 @@ void scratch_destroy(Scratch *scratch) {
     FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
              scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
              scratch->watched.items, scratch->off_course.items, scratch->strays.items,
-             scratch->block, scratch);
+             scratch->node_of.items, scratch->joint_colouring, scratch->block, scratch);
 }
 
 static void make_room(Scratch *scratch, size_t slots) {
-    while (scratch->first_meetings.count < slots) {
-        ARRAY_PUSH(scratch->first_meetings, (FirstMeeting){0});
-    }
+    ARRAY_EXTEND(scratch->first_meetings, slots);
+    ARRAY_EXTEND(scratch->node_of, slots);
     if (slots <= scratch->capacity) {
         return;
     }
@@ -85,7 +88,7 @@ static void load_resting_bodies(World *world) {
         scratch->place[slot] = place;
         scratch->vel[slot] = (Spatial){0};
         scratch->body_steps[slot] = (BodyStep){.origin = place};
-        if (collider->corner_count > 0) {
+        if (needs_rotation(world, slot)) {
             scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
         }
     }
@@ -96,7 +99,7 @@ void scratch_prepare(World *world) {
         world->scratch = scratch_create();
     }
     if (world->stale & STALE_JOINTS) {
-        joints_plan(world);
+        linkages_find(world);
         filter_plan(world);
         compounds_plan(&world->scratch->forces->compounds, world);
     }

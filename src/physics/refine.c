@@ -2,9 +2,8 @@
 #include "internal.h"
 
 #include "islands.h"
-#include "physics/contact/contacts.h"
-#include "physics/joint/joints.h"
 #include "regions.h"
+#include "solvers.h"
 
 /* Stiffness goes with the refinement to the power of 3/2. */
 static int32_t refinement_for(Load load) {
@@ -42,8 +41,7 @@ static Load *tally_islands(World *world) {
     for (size_t i = 0; i < movers.count; i++) {
         loads[island_of(world, movers.items[i])].work++;
     }
-    contacts_tally(world, loads);
-    joints_tally(world, loads);
+    solvers_tally(world, loads);
     return loads;
 }
 

@@ -29,7 +29,7 @@ typedef struct {
     Spatial unpressed;
     /* The straight path predicted at the start of the slice. */
     Spatial origin, course;
-    Rotation rotation; /* at the start of the slice; only of bodies with corners */
+    Rotation rotation; /* at the start of the slice; only if needs_rotation */
     double margin;
     uint16_t impacts; /* counts up, which outdates what was predicted before */
     bool touched;     /* it has had an impulse in this tick */
@@ -37,7 +37,8 @@ typedef struct {
     bool off_course;  /* it has left its motion margin in this slice */
     bool pinched;     /* a much heavier body has struck it in this slice */
     bool lands;       /* it meets two others at one moment in this slice */
-    bool stopped;     /* it stays where it is for the rest of the substep */
+    bool direct : 1;  /* the direct solver moves it in this slice */
+    bool stopped : 1; /* it stays where it is for the rest of the substep */
 } BodyStep;
 
 _Static_assert(sizeof(BodyStep) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
@@ -88,6 +89,7 @@ typedef struct Scratch {
     ARRAY_OF(Load) loads; /* by island */
     ARRAY_OF(struct Seam) seams;
     ARRAY_OF(FirstMeeting) first_meetings; /* by slot: all zeros between uses */
+    IndexList node_of;                     /* by slot; see assembly_node */
     IndexList landings; /* pairs with a fixed body that will meet in this slice */
 
     IndexList awake;            /* slots, ascending */
@@ -97,6 +99,7 @@ typedef struct Scratch {
     IndexList off_course;       /* slots */
     IndexList strays;           /* slots whose centres have ended the tick outside the walls */
     double rest_time;           /* of this slice; see tuning.h */
+    bool sorts_contacts;        /* in this slice, between the two solvers */
     bool cut_short;             /* the slice is to end with this substep */
     bool woke;                  /* an island has woken since these lists were made */
     bool woke_elsewhere;        /* and some of it lies in another region */
@@ -109,7 +112,9 @@ typedef struct Scratch {
     struct Packing *packing;
     struct Contacts *contacts;
     struct Impacts *impacts;
-    struct Joints *joints;
+    struct Linkages *linkages;
+    struct Solvers *solvers;
+    struct Colouring *joint_colouring;
 } Scratch;
 
 /* max_of(value, 0), in a form that no compiler turns into a branch. */
@@ -147,6 +152,10 @@ static inline Spatial spatial_add_scaled(Spatial a, Spatial b, double factor) {
                      a.y + b.y * factor,
                      a.angle + b.angle * factor,
                      {a.load + b.load * factor}};
+}
+
+static inline Spatial spatial_scale(Spatial s, double factor) {
+    return (Spatial){s.x * factor, s.y * factor, s.angle * factor, {s.load * factor}};
 }
 
 static inline Spatial spatial_sub(Spatial a, Spatial b) {
@@ -210,6 +219,31 @@ static inline Spatial response_to(const Collider *collider, Vec2 offset, Vec2 im
 
 static inline Rotation rotation_after(const World *world, Slot slot, double turn) {
     return rotation_from_degrees(world->bodies.items[slot].pose.angle + turn * DEGREES_PER_RADIAN);
+}
+
+/* Most turns within a slice are small, and need only a few terms of the series. */
+HOT Rotation rotation_turned(Rotation rotation, double x) {
+    const double xx = x * x;
+    const Rotation turn =
+        fabs(x) < SMALL_TURN
+            ? (Rotation){1 + xx * (-1.0 / 2 +
+                                   xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320)))),
+                         x + x * xx *
+                                 (-1.0 / 6 +
+                                  xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880))))}
+            : rotation_from_degrees(x * DEGREES_PER_RADIAN);
+    const Vec2 turned = vec_rotate((Vec2){turn.cos, turn.sin}, rotation);
+    return (Rotation){turned.x, turned.y};
+}
+
+static inline bool needs_rotation(const World *world, Slot slot) {
+    return world->colliders.items[slot].corner_count > 0 || world->colliders.items[slot].has_arms;
+}
+
+/* Of a body that needs_rotation, when its place has this angle. */
+HOT Rotation rotation_at(const Scratch *scratch, Slot slot, double angle) {
+    const BodyStep *const body_step = &scratch->body_steps[slot];
+    return rotation_turned(body_step->rotation, angle - body_step->origin.angle);
 }
 
 /* From the body's centre to a point of its own frame. Most links hold a body by its centre. */

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "tuning.h"
+
 typedef struct {
     double duration; /* seconds */
     double substep;
@@ -15,6 +17,11 @@ typedef struct {
     double new_share;    /* of the impulse that was found, per second */
     bool opens_tick;
 } Slice;
+
+/* Into how many equal pieces a length of time must be cut. */
+static inline int pieces_of(double length, double longest) {
+    return 1 + (int)(length / (longest * (1 + LEEWAY)));
+}
 
 static inline double slice_force(const Slice *slice, double old_force, double impulse) {
     return old_force * slice->old_share + impulse * slice->new_share;

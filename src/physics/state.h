@@ -3,14 +3,12 @@
 #ifndef PHYSICS_STATE_H
 #define PHYSICS_STATE_H
 
-#include "ticklab/base/memory.h"
+#include "indices.h"
 #include "ticklab/physics/world.h"
 
 /* A body's index plus 1. Slot 0 is the ground: the walls, and the fixed ends of links. */
 typedef int32_t Slot;
 enum { GROUND = 0, END_OF_LIST = -1, NO_REGION = -1 };
-
-typedef ARRAY_OF(int32_t) IndexList;
 
 /* A corner of a convex outline, with the outward normal of the edge to the next corner. */
 typedef struct {
@@ -31,7 +29,9 @@ typedef struct {
     uint8_t corner_count;
     uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
-    uint8_t implicit; /* slices for which its linkage is in an assembly; see joint/assembly.h */
+    uint8_t opened;   /* slices for which its linkage stays with the direct solver; see solvers.h */
+    bool undecided;   /* it is dynamic, and not known to be in a crowd */
+    bool has_arms;    /* a link has held it off its centre */
     bool is_box;
     bool collides;
     bool has_seams;    /* see collision/seams.h */
@@ -101,7 +101,7 @@ typedef struct {
     double force, torque, friction;
 } Pair;
 
-enum { MOST_LINK_ROWS = 5 };
+enum { MOST_LINK_ROWS = 4 };
 
 typedef struct {
     LinkKind kind;
@@ -117,8 +117,7 @@ typedef struct {
     double rest_angle; /* of b against a, as it was placed */
     Range range;
     double motor_speed, motor_effort, strength;
-    /* Of each of a joint's rows: the force to start from, and the one last found. */
-    double force[MOST_LINK_ROWS], last_force[MOST_LINK_ROWS];
+    double force[MOST_LINK_ROWS]; /* what each of a joint's rows last bore */
 } LinkState;
 
 /* The links that share a motor's name. */
@@ -139,6 +138,8 @@ typedef struct {
     double sleep_clock;
     int64_t overlap_debt; /* see FAIR_CONTACTS */
     int32_t refinement, calm_slices, crowded_slices;
+    int32_t review_in; /* slices until the bodies of its crowds are looked at again */
+    bool loaded;       /* it may have a stack for the direct solver */
 } Region;
 
 /* Which parts of the scratch memory no longer match the world. */

@@ -12,9 +12,9 @@
 #include "physics/contact/contacts.h"
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
-#include "physics/joint/joints.h"
 #include "physics/simd/batches.h"
 #include "regions.h"
+#include "solvers.h"
 
 static void settle_prev(Body *body) {
     body->prev = body->pose;
@@ -34,35 +34,14 @@ void world_begin_tick(World *world) {
     world->prev_settled = true;
 }
 
-static void run_substep(World *world, const Slice *slice, int index, bool jointed) {
+static void run_substep(World *world, const Slice *slice, int index, int count) {
     const double h = slice->substep;
     const Kernels *const kernels = kernels_in_use();
     kernels->accelerate(world->scratch, h, index > 0);
-    if (index == 0) {
-        contacts_start(world, slice);
-    }
-    grab_pull(world, h);
-    if (jointed) {
-        joints_pull(world);
-    }
-    contacts_push(world);
-    if (jointed) {
-        joints_solve_assemblies(world);
-    }
+    solvers_push(world, slice, index == 0, count - index);
     kernels->move(world->scratch, h, (index + 1) * h);
-    if (jointed) {
-        joints_fit_places(world, (index + 1) * h);
-    }
     impacts_resolve(world, h);
-    if (jointed) {
-        joints_fit_velocities(world);
-        joints_test_strength(world);
-    }
-    contacts_relax(world);
-}
-
-static int pieces_of(double length, double longest) {
-    return 1 + (int)(length / (longest * (1 + LEEWAY)));
+    solvers_relax(world);
 }
 
 static Slice slice_of(Region *region, double duration, int substeps, bool opens_tick) {
@@ -88,23 +67,21 @@ static double run_slice(World *world, double duration, bool opens_tick) {
     scratch->rest_time = max_of(duration, LEAST_REST_TIME);
     collide(world, &slice);
     islands_start_slice(world);
-    const size_t rows = joints_start(world, &slice);
-    const size_t constraints = contacts_count(world) + rows;
+    const SolverCounts counts = solvers_assign(world);
     contacts_limit_overlap(world);
     /* With nothing to solve, the paths are parabolas however long they are. */
-    if (constraints == 0 && !grab_is_in_region(world)) {
+    if (counts.soft + counts.direct == 0 && !grab_is_in_region(world)) {
         substeps = 1;
         slice.substep = duration;
     }
     int done = 0;
     scratch->cut_short = false;
     while (done < substeps && !scratch->cut_short && world->status.condition == WORLD_SOUND) {
-        run_substep(world, &slice, done++, rows > 0);
+        run_substep(world, &slice, done++, substeps);
     }
     if (world->status.condition == WORLD_SOUND) {
-        const double strain = contacts_finish(world, &slice);
-        const Load load = {max_of(strain, joints_finish(world, &slice)),
-                           constraints + scratch->movers.count};
+        Load load = solvers_finish(world, &slice);
+        load.work += scratch->movers.count;
         impacts_finish(world);
         refine_region(world, load);
     }

@@ -28,7 +28,7 @@ enum { MOST_HOMES = 64 };   /* regions that start so; later bodies join the near
 
 #define MOST_STRAIN 0.004
 #define MOST_FACE_SAG 0.001 /* m: where faces meet, as in towers, which buckle if too soft */
-#define EASY_TENSION 0.05
+#define NET_TENSION 0.05
 enum {
     MOST_REFINEMENT = 16,
     REFINEMENT_BUDGET = 2048,  /* moving bodies, contacts and joint rows, times the refinement */
@@ -102,6 +102,8 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 #define SLOW_PASSING 0.1      /* of size, in a slice */
 /* An overlap that the bodies' own speed does not clear in this time is pushed apart. */
 #define CLEARING_TIME 0.25 /* s */
+/* Sizes a second. Without bounce, a slower approach can wait for the next slice's contact. */
+#define HARMLESS_SPEED 1.0
 #define SUNK 0.03 /* of size: impacts let a pair sink this far only if a load keeps pressing it */
 #define DEEP 0.25 /* of size, in a substep: too fast an approach for the contact solver */
 
@@ -112,7 +114,6 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
 /* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
  * throw it back. Impacts go to and fro instead. */
 #define LOPSIDED 8.0
-#define DRAGGING 2.0 /* times as heavy as a link of an assembly: see drags_a_link */
 
 /* Impacts. Each body counts its recent ones, and each slice takes a quarter of the count away. Past
  * its limit, a body draws on its island's pool, which is filled each slice; when that is empty, it
@@ -131,20 +132,24 @@ enum {
     STICKING_ROUNDS = 6,  /* between friction and the normal impulse, in an impact without bounce */
     MOST_RESPONDING = 128 /* bodies that one impact moves through their joints */
 };
-/* Below these shares of their usual mobility, two points act as one, and joints count as rigid. */
+/* Below this share of their usual mobility, two points act as one. */
 #define LEAST_BLOCK_MOBILITY 1e-9
-#define LEAST_JOINTED_MOBILITY 1e-4
 
 /* Impacts on one body at one moment; see impact/cluster.c. */
 #define TIE_TIME 1e-6      /* s */
 #define SEAM_TIE_TIME 2e-4 /* s */
 #define LANDING_SPEED 0.5  /* sizes a second: a slower landing is left to the contact solver */
 #define FRESH_DEPTH 1e-6   /* of size: a pair that is deeper has not just met */
-#define FAINT_BLOW 0.1     /* of the first one's speed: a slower approach is a rest */
+#define FAINT_IMPACT 0.1   /* of the first one's speed: a slower approach is a rest */
 /* Of the cluster's mass. With more, points that nearly repeat take turns for ever. */
 #define CLUSTER_STIFFNESS 4.0
 #define CLUSTER_TOLERANCE 1e-9 /* of the speed of the blow */
-enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256, CLUSTER_STEPS = 50000 };
+enum {
+    MOST_CLUSTER_ROUNDS = 40,
+    MOST_NEIGHBOURS = 8,
+    MOST_CLUSTER_PAIRS = 256,
+    CLUSTER_COST = 2000
+};
 
 /* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
  * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method ends it. */
@@ -158,63 +163,69 @@ enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000,
  * comes near it. */
 enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 
-/* Joints */
+/* The choice of a solver; see solvers.h. */
 
-/* A linkage is solved exactly if factoring it takes no more steps than these allow. */
-enum { EXACT_STEPS_PER_ROW = 48, EXACT_STEPS = 6000, MOST_NEWTON_ROUNDS = 16 };
-#define FIT_TOLERANCE 1e-8  /* m, and as much again for each metre of length */
-#define ROUNDING_DRIFT 3e-5 /* m/s, likewise */
-#define LEAST_PIVOT 1e-10   /* of its entry in the matrix: less is rounding error */
-/* A warm start is at most this many times the impulse of the substep before, so that one jerk is
- * not repeated on the contacts. */
-#define FASTEST_GROWTH 2.0
-/* Tension makes a chain vibrate sideways. A substep is stable while impulse x substep /
- * (mass x length) stays below 2. */
-#define MOST_TENSION 1.5
-#define MOST_CARRIED_TENSION 0.25
-/* A joint gives by this share of what its force would move its bodies in half of the longest
- * substep: some nanometres. Without that, a straight chain would need endless tension. */
-#define JOINT_GIVE 1e-4
-#define MOST_JOINT_GIVE 0.03
-/* Of its strength: a link that can break gives no more than this, so a blow tears through it. */
-#define BREAKING_RESERVE 2.0
+/* The most that factoring may cost, in products of blocks. A square net of 7 by 7 bodies can. */
+enum { DIRECT_COST = 200, DIRECT_COST_PER_BODY = 12 };
+/* The loops that contacts may close in a group with joints: a few, and more for its jointed bodies.
+ */
+enum { FEW_LOOPS = 4, BODIES_PER_LOOP = 2 };
+enum { LEAST_CROWD = 24 };    /* bodies */
+enum { CROWD_PATIENCE = 16 }; /* slices between two looks at whether a crowd still is one */
+#define HEAVY_LOAD 0.5        /* of MOST_STRAIN: a stack goes to the direct solver from there on */
+#define UNEVEN_LINKAGE 50.0   /* times the mass of its lightest member: too much for soft joints */
+#define MOST_OPENING 0.08     /* of a soft joint's extent */
+enum { OPENED_SLICES = 30 };  /* that a linkage then spends in the direct solver */
+#define HEAVIER 2.0           /* times the mass of a linkage's member: a load on it */
+#define DEEP_OVERLAP 0.5      /* of size */
+enum { SLACK_LINKAGE = 5, MOST_SOFT_MEMBERS = 16 };
+enum { WORK_OF_A_ROW = 8 };                  /* for REFINEMENT_BUDGET */
+enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an impact at once */
+
+/* Soft joints */
+
+#define JOINT_PULL_RATE 16.0   /* per second: as PUSH_RATE */
+#define BREAKING_RESERVE 2.0   /* of its strength: the most that a link gives before it breaks */
 #define STRENGTH_ROUNDING 1e-6 /* of it: a load that is just its strength does not break it */
-#define JOINT_MEND_RATE 10.0   /* per second: how fast a large error shrinks */
-#define NET_PULL_RATE 16.0     /* per second: as PUSH_RATE, for the joints of a net */
 
-/* Which linkages are implicit; see joint/assembly.h. A long one always is. Another becomes so when
- * RATTLE finds no answer and it is fragile or a joint has opened, or when a body is dragged into
- * what it touches. A fragile one then stays so. */
-enum { LONG_LINKAGE = MOST_RESPONDING / 2, FRAGILE_LINKAGE = 24, IMPLICIT_SLICES = 120 };
-#define OPEN_JOINT 0.01 /* of its length and its shorter arm */
-#define DRAGGED_IN 0.2  /* of size */
-/* A linkage of some length also does before a body reaches it that is this many times as heavy as
- * the link, or heavier and fast enough to cross it in a substep. */
-#define CRUSHING 50.0
-enum { SLACK_LINKAGE = 5 };
+/* The direct solver's steps; see direct/groups.h. A step's tension is the square of its length
+ * times a row's force and sway. RATTLE is stable while that stays below 2. */
 
-/* Contacts that would make factoring an assembly take more steps are left to the contact solver. */
-enum { ASSEMBLY_STEPS = 10000, ASSEMBLY_STEPS_PER_BODY = 100, MOST_IMPLICIT_ROUNDS = 8 };
-/* Of the assembly's mass. Under the whole weight of it, a joint then gives by 0.02 mm. */
-#define ASSEMBLY_STIFFNESS 250.0
-#define SETTLED_TURN 0.003 /* radians: after a smaller step, joints are off by some micrometres */
+#define FREE_TURN 0.02    /* radians: the most in a step that spans substeps, if energy is kept */
+#define PRESSED_TURN 0.1  /* the same, if it is not */
+#define MOST_TURN 0.1     /* in any step, if shorter ones can be afforded */
+#define EASY_TENSION 0.1  /* likewise */
+#define HARD_TENSION 0.25 /* backward Euler takes over from there on */
+#define MOST_TENSION 1.5  /* a step of RATTLE that ends with more has failed */
+enum { DIRECT_REFINEMENT_BUDGET = 128 }; /* a group's bodies, times its steps in LONGEST_SUBSTEP */
+enum { MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
+#define FIT_TOLERANCE 2e-6 /* m or radians */
+#define OPEN_JOINT 1e-4    /* likewise: impulses close a smaller error, and a shift a larger one */
+#define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
+#define ABRUPT_SPEED 0.01    /* m/s: stopping a slower approach leaves a step smooth */
+#define SETTLED_TURN                                                                             \
+    0.003                  /* radians: after a smaller round, joints are off by some micrometres \
+                            */
 #define USABLE_TURN 0.05   /* the most in the last round, for its answer to be kept */
 #define WILD_TURN 1.0      /* the method has gone astray */
-#define NEARLY_TAUT 1e-4   /* of a rope's length */
 #define IMPLICIT_PUSH 0.5  /* sizes a second: the speed stays, so it is gentler than GENTLE_PUSH */
-#define CARRIED_SPEED 0.5  /* m/s: the most that a warm start gives bodies, beside their load */
 #define DEEP_PUSH_RATE 4.0 /* per second: what a deep overlap adds to that */
 
-/* Newton's method on a system; see matrix/system.h. */
+/* The direct solver's equations; see direct/system.h. Stiffnesses are of the whole system's mass.
+ */
 
+#define RIGID_JOINT 1e5
+#define RIGID_CONTACT 1e3    /* less, so that where the two conflict, the joint holds */
+#define YIELDING_JOINT 250.0 /* under the weight of the whole, a joint then gives by 0.02 mm */
 /* Of an equation's own mass. With more, rounding would lose the bodies' masses in the matrix. */
 #define MOST_STIFFNESS 1e8
-#define STICKING_SLIP 0.03 /* sizes a second: the speed that brings on full friction */
-#define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
-#define MOTOR_LEEWAY 0.05  /* radians a second */
-#define SETTLED_SPEED 1e-4 /* m/s: a push or a pull that is wrong by less needs no more rounds */
-#define LIMIT_LEEWAY 0.05  /* of a limit, likewise */
-enum { MOST_SETTLING_ROUNDS = 6 };
+#define SETTLED_SPEED 1e-4  /* m/s: an equation that is wrong by less needs no more rounds */
+#define LIMIT_LEEWAY 0.002  /* of a limit, likewise */
+#define SMOOTH_LEEWAY 0.05  /* the same, under the smooth law */
+#define STICKING_SLIP 0.03  /* sizes a second: the speed at which that law gives full friction */
+#define MOTOR_SLIP 0.003    /* radians a second: likewise, a motor's full torque */
+#define STICKING_SHARE 0.99 /* of its limit: an impulse that was smaller probably holds again */
+enum { ROUNDS_OF_A_KIND = 6 };
 
 /* The grab */
 

@@ -83,7 +83,10 @@ class Recordings(CliTest):
         self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, PHYSICS)] * 2)
 
     def test_a_recording_with_rules_and_parts_still_plays(self):
-        lanes = self.lanes((ROOT / "tests/formats/recording-2.scene").read_text())
+        self.write("old.scene", (ROOT / "tests/formats/recording-2.scene").read_text())
+        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
+        self.ticklab("--update", "old.scene")
+        lanes = self.lanes(self.read("old.scene"))
         found = [[lane[key] for key in ("ticks", "passed", "skipped", "physics")] for lane in lanes]
         self.assertEqual(found, [[147, 6, 0, PHYSICS], [101, 5, 0, PHYSICS]])
 

@@ -326,7 +326,9 @@ class Screen(RulesTest):
         self.assertNotIn("each", self.screen(scene, "--keys", "0s=code,0s=code"))
 
     def test_only_the_logic_in_ticks_wins_the_game(self):
-        game = (ROOT / "scenes" / "platformer.scene").read_text() + """
+        # A crate that the opening shots send flying could land as a step under the hero.
+        scene = (ROOT / "scenes" / "platformer.scene").read_text()
+        game = scene.replace("at 2.2s down", "# at 2.2s down") + """
             readout "wins" wins
             at 3s teleport hero to=70,1
             at 3s right

@@ -1,11 +1,13 @@
 /* The engine's inner parts, each against a slower way to the same answer. */
 #include "physics/collision/boxes.h"
 #include "physics/collision/partition.h"
-#include "physics/matrix/envelope.h"
+#include "physics/direct/sparse.h"
 #include "physics/shape.h"
 #include "physics/simd/colouring.h"
 #include "physics_fixture.h"
 #include "ticklab/base/random.h"
+
+enum { VERTICES = 12 };
 
 static Vec2 random_vec(Random *random, double low, double high) {
     const double x = random_between(random, low, high);
@@ -93,17 +95,75 @@ TEST(capsules_are_as_far_apart_as_their_nearest_points) {
     }
 }
 
-TEST(an_envelope_solves_its_system_and_skips_a_repeated_row) {
-    /* Rows 4 1 0 0, 1 3 1 1, and twice 0 1 2 2. */
-    static const EnvelopeRow rows[] = {{0, 0}, {0, 2}, {1, 4}, {1, 7}};
-    double values[] = {4, 1, 3, 1, 2, 1, 2, 2};
-    double solution[] = {6, 10, 8, 8};
-    const Envelope matrix = {rows, 4, values};
-    envelope_factor(matrix);
-    envelope_solve(matrix, solution);
-    for (int i = 0; i < 4; i++) {
-        assert_near(solution[i], (i + 1) % 4, 1e-12);
+/* Adds the square of a random row on two vertices, to the matrix and to a dense copy of it. */
+static void add_random_square(SparseMatrix *matrix, double dense[][3 * VERTICES], Edge edge,
+                              Random *random) {
+    const int32_t a = matrix->rank_of.items[edge.a];
+    const int32_t b = matrix->rank_of.items[edge.b];
+    double row[3 * VERTICES] = {0};
+    for (int i = 0; i < 3; i++) {
+        row[3 * a + i] = random_between(random, -3, 3);
+        row[3 * b + i] = random_between(random, -3, 3);
     }
+    for (int i = 0; i < 3 * VERTICES; i++) {
+        for (int j = 0; j < 3 * VERTICES; j++) {
+            dense[i][j] += row[i] * row[j];
+        }
+    }
+}
+
+static void copy_dense(SparseMatrix *matrix, double dense[][3 * VERTICES]) {
+    for (int32_t rank = 0; rank < VERTICES; rank++) {
+        const int x = 3 * rank;
+        matrix->diagonal.items[rank] =
+            (DiagonalBlock){dense[x][x],     dense[x + 1][x],     dense[x + 1][x + 1],
+                            dense[x + 2][x], dense[x + 2][x + 1], dense[x + 2][x + 2]};
+        for (int32_t k = matrix->starts.items[rank]; k < matrix->starts.items[rank + 1]; k++) {
+            for (int i = 0; i < 9; i++) {
+                matrix->blocks.items[k].at[i / 3][i % 3] =
+                    dense[3 * matrix->rows.items[k] + i / 3][x + i % 3];
+            }
+        }
+    }
+}
+
+TEST(a_sparse_matrix_solves_its_system_on_any_graph) {
+    Random random = {5};
+    SparseMatrix matrix = {0};
+    for (int edges = 0; edges < 3 * VERTICES; edges++) {
+        double dense[3 * VERTICES][3 * VERTICES] = {{0}};
+        assert_true(sparse_order(&matrix, VERTICES, INT64_MAX));
+        for (int i = 0; i < edges; i++) {
+            add_random_square(&matrix, dense, matrix.edges.items[i], &random);
+        }
+        for (int i = 0; i < 3 * VERTICES; i++) {
+            dense[i][i] += 1;
+            matrix.values.items[i / 3].at[i % 3] = 0;
+            for (int j = 0; j < 3 * VERTICES; j++) {
+                matrix.values.items[i / 3].at[i % 3] += dense[i][j] * j;
+            }
+        }
+        copy_dense(&matrix, dense);
+        sparse_factor(&matrix);
+        sparse_solve(&matrix);
+        for (int i = 0; i < 3 * VERTICES; i++) {
+            assert_near(matrix.values.items[i / 3].at[i % 3], i, 1e-10);
+        }
+        const int32_t a = (int32_t)(random_next(&random) % VERTICES);
+        const int32_t step = 1 + (int32_t)(random_next(&random) % (VERTICES - 1));
+        ARRAY_PUSH(matrix.edges, (Edge){a, (a + step) % VERTICES});
+    }
+    sparse_free(&matrix);
+}
+
+TEST(factoring_a_tree_costs_one_product_for_each_edge) {
+    SparseMatrix matrix = {0};
+    for (int32_t i = 1; i < 1000; i++) {
+        ARRAY_PUSH(matrix.edges, (Edge){i, i / 7});
+    }
+    assert_false(sparse_order(&matrix, 1000, 998));
+    assert_true(sparse_order(&matrix, 1000, 999));
+    sparse_free(&matrix);
 }
 
 TEST(a_partition_splits_at_its_rank_even_among_equals) {
@@ -148,7 +208,8 @@ int main(void) {
         cmocka_unit_test(the_shortcuts_for_boxes_agree_with_polygons),
         cmocka_unit_test(sharp_corners_that_overlap_always_have_a_point),
         cmocka_unit_test(capsules_are_as_far_apart_as_their_nearest_points),
-        cmocka_unit_test(an_envelope_solves_its_system_and_skips_a_repeated_row),
+        cmocka_unit_test(a_sparse_matrix_solves_its_system_on_any_graph),
+        cmocka_unit_test(factoring_a_tree_costs_one_product_for_each_edge),
         cmocka_unit_test(a_partition_splits_at_its_rank_even_among_equals),
         cmocka_unit_test(no_colour_has_a_dynamic_body_twice),
     };

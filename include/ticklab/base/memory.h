@@ -54,6 +54,13 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
 #define ARRAY_PUSH(array, ...) \
     (ARRAY_RESERVE(array, (array).count + 1), (array).items[(array).count++] = (__VA_ARGS__))
 
+/* Adds items of all zeros, if there are fewer than `needed`. */
+#define ARRAY_EXTEND(array, needed)                                                          \
+    ((array).count < (needed) ? (memset(ARRAY_RESERVE(array, needed) + (array).count, 0,     \
+                                        ((needed) - (array).count) * sizeof *(array).items), \
+                                 (void)((array).count = (needed)))                           \
+                              : (void)0)
+
 /* Moves the items from `index` on up by one. The value must not be read from `array` either. */
 #define ARRAY_INSERT(array, index, ...)                            \
     (ARRAY_RESERVE(array, (array).count + 1),                      \

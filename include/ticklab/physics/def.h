@@ -13,7 +13,7 @@
 
 /* Rises whenever a release changes any result. Files that hold hashes state it, so that a hash that
  * differs can be explained. */
-enum { PHYSICS_REVISION = 3 };
+enum { PHYSICS_REVISION = 4 };
 
 enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
 

@@ -78,25 +78,6 @@ static void add_pair(World *world, Slot a, Slot b, int side) {
     }
 }
 
-static int compare_slots(const void *a, const void *b) {
-    return *(const Slot *)a - *(const Slot *)b;
-}
-
-static void sort_slots(Slot *slots, size_t count) {
-    if (count > SHORT_LIST) {
-        qsort(slots, count, sizeof *slots, compare_slots);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const Slot slot = slots[i];
-        size_t hole = i;
-        for (; hole > 0 && slots[hole - 1] > slot; hole--) {
-            slots[hole] = slots[hole - 1];
-        }
-        slots[hole] = slot;
-    }
-}
-
 /* Bodies that pass through each other still cost a search, so they count against the limit. */
 static size_t drop_the_filtered(World *world, Slot slot, Slot *found, size_t count) {
     Broad *const broad = world->scratch->broad;
@@ -127,7 +108,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
                  (dynamic || collider_is_dynamic(&world->colliders.items[other]));
     }
     count = filter_is_needed(world) ? drop_the_filtered(world, slot, found, count) : count;
-    sort_slots(found, count);
+    sort_indices(found, count);
     for (size_t i = 0; i < count; i++) {
         if (found[i] < slot) {
             add_pair(world, found[i], slot, image);
@@ -247,7 +228,7 @@ static void predict(World *world, Slot slot, double duration) {
     body_step->margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
                             (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
                         accel * duration * duration / 2;
-    body_step->lands = false;
+    body_step->lands = body_step->direct = false;
     body_step->origin = *place;
     body_step->course = vel;
     body_step->course.arm = collider->arm;
@@ -277,7 +258,7 @@ static void find_rotations(World *world) {
     size_t count = 0;
     for (size_t i = 0; i < movers.count; i++) {
         cornered[count] = movers.items[i];
-        count += world->colliders.items[movers.items[i]].corner_count > 0;
+        count += needs_rotation(world, movers.items[i]);
     }
     for (size_t i = 0; i < count; i++) {
         scratch->body_steps[cornered[i]].rotation =
@@ -287,7 +268,7 @@ static void find_rotations(World *world) {
 
 void broad_predict(World *world, double duration) {
     const IndexList movers = world->scratch->movers;
-    if (world->corners.count > 0) {
+    if (world->corners.count > 0 || world->links.count > 0) {
         find_rotations(world);
     }
     for (size_t i = 0; i < movers.count; i++) {
@@ -295,6 +276,8 @@ void broad_predict(World *world, double duration) {
             predict(world, movers.items[i], duration);
         } else {
             world->scratch->body_steps[movers.items[i]].margin = HUGE_VAL;
+            world->scratch->body_steps[movers.items[i]].origin =
+                world->scratch->place[movers.items[i]];
         }
     }
     find_pairs_of_moved(world);

@@ -3,10 +3,11 @@
 
 #include "broad.h"
 #include "narrow.h"
+#include "physics/contact/contacts.h"
 #include "physics/contact/packing.h"
 #include "physics/internal.h"
-#include "physics/joint/joints.h"
 #include "physics/regions.h"
+#include "physics/solvers.h"
 #include "roles.h"
 #include "ties.h"
 
@@ -66,10 +67,13 @@ HOT void wake_if_asleep(World *world, Slot slot) {
     }
 }
 
-/* A linkage that slept until it was struck would not hold the struck link back. */
-static void wake_before_blow(World *world, Slot slot) {
-    if (joints_may_be_dragged(world, slot)) {
-        wake_if_asleep(world, slot);
+/* The copy lets the manifold of the common case stay in registers. */
+HOT void keep_contact(World *world, const PairView *view, const Manifold *manifold, bool tangled) {
+    if (world->scratch->sorts_contacts & (view->of_a->undecided | view->of_b->undecided)) {
+        const Manifold copy = *manifold;
+        solvers_add_contact(world, view->index, &copy, false);
+    } else {
+        pack_contact(world->scratch->packing, view, manifold, tangled);
     }
 }
 
@@ -115,16 +119,23 @@ HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, co
     Pair *const pair = view.pair;
     Encounter meeting = encounter_of(world, &view, manifold, round);
     survey(&meeting, slice->duration);
-    const PairRole role = role_of(world, pair, &meeting, slice);
+    PairRole role = role_of(world, pair, &meeting, slice);
+    const bool pinches = role == PAIR_CONTACT && starts_a_pinch(world, pair, &meeting, slice);
+    if (pinches &&
+        !(meeting.a->undecided && meeting.b->undecided && meeting.closing < meeting.size)) {
+        role = PAIR_WATCHED;
+    } else if (pinches) {
+        world->regions.items[world->scratch->region].loaded = true;
+    }
     pair->tangled =
         (manifold->distance < -TANGLE * meeting.size) & (pair->tangled | (pair->role == PAIR_IDLE));
     if (role == PAIR_CONTACT) {
         wake_if_asleep(world, pair->a);
         wake_if_asleep(world, pair->b);
-        if (meeting.a->implicit | meeting.b->implicit) {
-            joints_add_contact(world, index, manifold);
+        if (pinches) {
+            solvers_add_contact(world, index, manifold, true);
         } else {
-            pack_contact(world->scratch->packing, &view, manifold, pair->tangled);
+            keep_contact(world, &view, manifold, slides_apart(world, pair));
         }
     } else if (pair->role == PAIR_CONTACT) {
         pair->force = pair->torque = pair->friction = 0;
@@ -134,9 +145,6 @@ HOT void assign_afresh(World *world, int32_t index, const Manifold *manifold, co
     }
     if (role == PAIR_WATCHED) {
         ARRAY_PUSH(world->scratch->watched, index);
-        if (!(meeting.a->awake & meeting.b->awake) && pair_is_lopsided(world, pair)) {
-            wake_before_blow(world, pair_lighter(world, pair));
-        }
     }
     pair->role = (uint8_t)role;
     pair->clearance = (float)manifold->distance;
@@ -162,7 +170,7 @@ HOT void assign(World *world, const PairView *view, const Manifold *manifold, co
                 bool round) {
     if (stays_a_contact(world, view, manifold, slice, round)) {
         view->pair->clearance = (float)manifold->distance;
-        pack_contact(world->scratch->packing, view, manifold, false);
+        keep_contact(world, view, manifold, false);
     } else {
         const Manifold copy = *manifold;
         (round ? assign_circles_afresh : assign_others_afresh)(world, view->index, &copy, slice);
@@ -263,7 +271,7 @@ static void assign_near(World *world, const Slice *slice) {
 
 static void assign_all(World *world, const Slice *slice) {
     packing_clear(world);
-    joints_gather(world);
+    solvers_prepare(world);
     world->scratch->watched.count = 0;
     if (world->status.condition == WORLD_SOUND) {
         sort_out_near(world, slice->duration);
@@ -273,7 +281,9 @@ static void assign_all(World *world, const Slice *slice) {
 
 void collide(World *world, const Slice *slice) {
     assign_all(world, slice);
-    while (mark_landings(world) || world->scratch->woke) {
+    while (
+        mark_landings(world) || world->scratch->woke ||
+        (world->regions.items[world->scratch->region].loaded && !world->scratch->sorts_contacts)) {
         if (world->scratch->woke) {
             rebuild_awake_lists(world);
             broad_predict(world, slice->duration);

@@ -15,6 +15,7 @@
 #define PHYSICS_COLLISION_ROLES_H
 
 #include "narrow.h"
+#include "physics/joint/linkages.h"
 
 /* What is known of a pair whose shapes are near. */
 typedef struct {
@@ -37,17 +38,20 @@ static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
     return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
 }
 
-/* An impact moves a body of an assembly without the rest, so a much heavier one would carry it off.
- * The assembly's own contacts stop any mass, so such an impact ends the slice to make one. */
+/* An impact moves a body of a long linkage without the rest, so a heavier one would carry it off. A
+ * contact in the direct solver stops any mass, so such an impact ends the slice to make one. */
 static inline bool drags_a_link(const World *world, const Pair *pair) {
-    const Collider *const a = &world->colliders.items[pair->a];
-    const Collider *const b = &world->colliders.items[pair->b];
-    if (!(a->implicit | b->implicit)) {
+    if (!world->scratch->sorts_contacts) {
         return false;
     }
-    const Collider *const light = a->inv_mass > b->inv_mass ? a : b;
-    const double heavy = min_of(a->inv_mass, b->inv_mass);
-    return light->implicit > 0 && heavy > 0 && light->inv_mass > DRAGGING * heavy;
+    const Slot light = pair_lighter(world, pair);
+    const Linkage *const linkage = linkage_of(world, light);
+    const double heavy = world->colliders.items[pair_other(pair, light)].inv_mass;
+    if (!linkage || linkage->is_net || linkage->member_count < SLACK_LINKAGE || heavy == 0) {
+        return false;
+    }
+    const double ratio = linkage->member_count >= LONG_LINKAGE ? HEAVIER : UNEVEN_LINKAGE;
+    return world->colliders.items[light].inv_mass > ratio * heavy;
 }
 
 /* Half the acceleration with which the pair's load would bring it together. */
@@ -171,14 +175,22 @@ HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meet
         return PAIR_WATCHED;
     }
     const bool bounces = meeting->a->bounce > 0 || meeting->b->bounce > 0;
-    if ((pair_is_lopsided(world, pair) && closes_at(GENTLE_PUSH, pair, meeting, slice)) ||
-        (is_landing(pair, meeting, slice) && lands_squarely(world->scratch, pair))) {
+    if (is_landing(pair, meeting, slice) && lands_squarely(world->scratch, pair) &&
+        !linkage_of(world, pair_lighter(world, pair))) {
         return PAIR_WATCHED;
     }
     const bool lasts =
         bounces ? lies_still(world, pair, meeting) || comes_to_rest(world, pair, meeting, slice)
                 : normal_holds(pair, meeting);
     return lasts ? PAIR_CONTACT : PAIR_WATCHED;
+}
+
+/* Of a contact: whether a heavy body is closing on a much lighter one. */
+HOT bool starts_a_pinch(const World *world, const Pair *pair, const Encounter *meeting,
+                        const Slice *slice) {
+    return closes_at(GENTLE_PUSH, pair, meeting, slice) && pair_is_lopsided(world, pair) &&
+           !in_cooldown(world, pair) && !drags_a_link(world, pair) &&
+           !linkage_of(world, pair_lighter(world, pair));
 }
 
 HOT Encounter encounter_of(const World *world, const PairView *view, const Manifold *manifold,
@@ -198,8 +210,8 @@ HOT bool stays_a_contact(const World *world, const PairView *view, const Manifol
                          const Slice *slice, bool round) {
     const Pair *const pair = view->pair;
     const Encounter meeting = encounter_of(world, view, manifold, round);
-    if (pair->role != PAIR_CONTACT || (pair->tangled | meeting.a->implicit | meeting.b->implicit) ||
-        manifold->count == 0 || spins_too_fast(&meeting, slice->duration)) {
+    if (pair->role != PAIR_CONTACT || pair->tangled || manifold->count == 0 ||
+        spins_too_fast(&meeting, slice->duration)) {
         return false;
     }
     const bool touches =

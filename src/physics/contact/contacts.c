@@ -152,7 +152,7 @@ static void undo_overlaps(World *world, const Slice *slice) {
 /* Lists the contact for undo_overlaps, if it is tangled or has a side that cannot give way. */
 static void note_overlap(World *world, const Pair *pair, Overlap overlap) {
     Contacts *const contacts = world->scratch->contacts;
-    if (pair->tangled) {
+    if (slides_apart(world, pair)) {
         ARRAY_PUSH(contacts->tangles, overlap);
     }
     if (pair_has_fixed_side(world, pair)) {
@@ -191,16 +191,14 @@ HOT double finish_element(Pair *pair, const Batch *batch, int elem, bool two_poi
                           const Slice *slice) {
     double impulse = batch->points[0].impulse[elem];
     double moment = impulse * batch->points[0].lever_b[elem];
-    double allowed = MOST_STRAIN * batch->size[elem];
     if (two_points) {
         impulse += batch->points[1].impulse[elem];
         moment += batch->points[1].impulse[elem] * batch->points[1].lever_b[elem];
-        allowed = min_of(allowed, MOST_FACE_SAG);
     }
     const double inv_mass = batch->bodies.inv_mass_a[elem] + batch->bodies.inv_mass_b[elem];
     const double before = pair->force;
     pair_remember(pair, slice, impulse, moment, batch->slide_impulse[elem]);
-    return min_of(before, pair->force) * inv_mass / allowed;
+    return strain_of(min_of(before, pair->force) * inv_mass, batch->size[elem], two_points);
 }
 
 /* Returns the worst strain, and leaves each contact's in its batch. */
@@ -236,16 +234,13 @@ HOT double finish_set(World *world, const Slice slice, bool two_points) {
     return worst;
 }
 
-/* The sag at the longest substep, from a force over a mass. */
-#define SAG_PER_ACCELERATION (LONGEST_SUBSTEP * LEAK / PUSH_RATE)
-
 double contacts_finish(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->tangles.count = contacts->backstops.count = 0;
     const double of_points = finish_set(world, *slice, false);
     const double of_faces = finish_set(world, *slice, true);
     undo_overlaps(world, slice);
-    return max_of(of_points, of_faces) * SAG_PER_ACCELERATION;
+    return max_of(of_points, of_faces);
 }
 
 void contacts_tally(World *world, Load *loads) {
@@ -256,8 +251,7 @@ void contacts_tally(World *world, Load *loads) {
             for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
                 const Slot slot = dynamic_end(world, slot_at(batch->bodies.a[elem]),
                                               slot_at(batch->bodies.b[elem]));
-                load_add(&loads[island_of(world, slot)],
-                         (Load){batch->strain[elem] * SAG_PER_ACCELERATION, 1});
+                load_add(&loads[island_of(world, slot)], (Load){batch->strain[elem], 1});
             }
         }
     }

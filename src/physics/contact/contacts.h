@@ -5,6 +5,7 @@
 #define PHYSICS_CONTACT_CONTACTS_H
 
 #include "physics/collision/narrow.h"
+#include "physics/joint/linkages.h"
 #include "physics/slice.h"
 
 typedef struct Contacts Contacts;
@@ -25,6 +26,18 @@ void contacts_relax(World *world);
 double contacts_finish(World *world, const Slice *slice);
 /* After that, adds each contact to the load of its island. */
 void contacts_tally(World *world, Load *loads);
+
+/* How far a contact sags at the longest substep, over what is allowed. `load` is its force times
+ * the sum of its bodies' inverse masses. */
+static inline double strain_of(double load, double size, bool two_points) {
+    const double allowed = min_of(MOST_STRAIN * size, two_points ? MOST_FACE_SAG : HUGE_VAL);
+    return load * (LONGEST_SUBSTEP * LEAK / PUSH_RATE) / allowed;
+}
+
+/* Whether a shift of its bodies undoes the pair's overlap. That would pull joints open. */
+static inline bool slides_apart(const World *world, const Pair *pair) {
+    return pair->tangled && !linkage_of(world, pair->a) && !linkage_of(world, pair->b);
+}
 
 /* From the impulses of a slice's last substep. */
 static inline void pair_remember(Pair *pair, const Slice *slice, double impulse, double moment,

@@ -46,27 +46,13 @@ static void set_directions(Impact *impact, const Moment *moment, double touch) {
                   manifold->slide_lever_b);
 }
 
-/* Fills the response with what these impulses do. */
-static void respond(ImpactResponse *response, World *world, Spatial on_a, Spatial on_b,
-                    bool through_joints) {
-    response->count = 2;
-    response->work = 0;
-    response->changes[0] = over_mass(&world->colliders.items[response->slots[0]], on_a);
-    response->changes[1] = over_mass(&world->colliders.items[response->slots[1]], on_b);
-    if (through_joints) {
-        joints_pass_on(world, response);
-    }
-}
-
-static void measure_mobility(Impact *impact, ImpactResponse *response, World *world,
-                             bool through_joints) {
+static void measure_mobility(Impact *impact, const Collider *a, const Collider *b) {
     for (int i = 0; i < DIRECTION_COUNT; i++) {
-        const bool used = i < impact->point_count || i == SLIDE;
-        respond(response, world, impact->on_a[i], impact->on_b[i], through_joints && used);
-        impact->speed[i] += response->work;
-        for (int j = 0; j < DIRECTION_COUNT; j++) {
-            impact->mobility[j][i] = spatial_dot(impact->on_a[j], response->changes[0]) +
-                                     spatial_dot(impact->on_b[j], response->changes[1]);
+        const Spatial on_a = over_mass(a, impact->on_a[i]);
+        const Spatial on_b = over_mass(b, impact->on_b[i]);
+        for (int j = 0; j <= i; j++) {
+            impact->mobility[i][j] = impact->mobility[j][i] =
+                spatial_dot(impact->on_a[j], on_a) + spatial_dot(impact->on_b[j], on_b);
         }
     }
 }
@@ -123,21 +109,9 @@ void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, co
                     double touch, double bounce) {
     Impact impact;
     set_directions(&impact, moment, touch);
-    response->slots[0] = pair->a;
-    response->slots[1] = pair->b;
-    bool through_joints = joints_can_pass_on(world, pair->a) || joints_can_pass_on(world, pair->b);
-    measure_mobility(&impact, response, world, through_joints);
-    /* Where the joints leave no way to yield, it is they that must give. */
-    const double inv_masses =
-        world->colliders.items[pair->a].inv_mass + world->colliders.items[pair->b].inv_mass;
-    if (through_joints &&
-        min_of(impact.mobility[0][0],
-               impact.mobility[impact.point_count == 2][impact.point_count == 2]) <
-            LEAST_JOINTED_MOBILITY * inv_masses) {
-        through_joints = false;
-        set_directions(&impact, moment, touch);
-        measure_mobility(&impact, response, world, false);
-    }
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
+    measure_mobility(&impact, a, b);
     solve(&impact, bounce, pair_friction(world, pair));
     Spatial on_a = {0};
     Spatial on_b = {0};
@@ -145,5 +119,9 @@ void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, co
         on_a = spatial_add_scaled(on_a, impact.on_a[i], impact.impulse[i]);
         on_b = spatial_add_scaled(on_b, impact.on_b[i], impact.impulse[i]);
     }
-    respond(response, world, on_a, on_b, through_joints);
+    response->count = 2;
+    response->slots[0] = pair->a;
+    response->slots[1] = pair->b;
+    response->changes[0] = over_mass(a, on_a);
+    response->changes[1] = over_mass(b, on_b);
 }

@@ -1,51 +1,62 @@
-/* Impacts that strike one body at one moment, as when it lands squarely on two supports.
+/* An impact that the direct solver resolves, together with all that takes part in it: the joints of
+ * the bodies, what they are pressed against, and what else strikes them at the same moment.
  *
- * One after the other, the first would turn the body and, with friction, send it sideways. So they
- * are solved as one system, together with whatever those bodies are pressed against. */
+ * A body that lands squarely on two supports is the simplest case. One after the other, the first
+ * impact would turn the body and, with friction, send it sideways. */
 #include "internal.h"
 
 #include "physics/collision/collision.h"
 #include "physics/collision/roles.h"
 #include "physics/islands.h"
-#include "physics/matrix/system.h"
 
 typedef struct {
     Cluster *cluster;
     World *world;
+    const Pair *first;
     double time, inv_step;
-    double speed, bounce; /* of the first blow */
+    double speed, bounce; /* of the first impact */
     bool pinches;
-    int blows, pairs;
+    bool held;  /* see is_held */
+    bool alone; /* only the first pair and the joints take part */
+    int impacts;
     bool refused;
 } Gathering;
 
 void cluster_free(Cluster *cluster) {
-    system_free(&cluster->system);
-    free(cluster->node_of.items);
+    assembly_free(&cluster->assembly);
+    free(cluster->touches.items);
 }
 
-static int32_t node_for(Gathering *gathering, Slot slot, Spatial vel) {
-    System *const system = &gathering->cluster->system;
-    const int32_t node = system_node(system, gathering->world, &gathering->cluster->node_of, slot);
-    system->nodes.items[node].free = system->nodes.items[node].vel = spatial_motion(vel);
-    return node;
+/* A linkage that can break takes no part, or the impact would never load the links that it should
+ * break. Nor does one in a crowd, where impacts are many and no one of them matters. */
+static bool includes_joints(const World *world, Slot slot) {
+    const Linkage *const linkage = linkage_of(world, slot);
+    return linkage && world->colliders.items[slot].undecided && !linkage->is_net &&
+           !linkage->breakable && linkage->member_count < LONG_LINKAGE;
 }
 
-static void add_touch(Gathering *gathering, const Pair *pair, const Moment *moment) {
-    System *const system = &gathering->cluster->system;
-    const double size = pair_size(gathering->world, pair);
-    const int32_t a = node_for(gathering, pair->a, moment->vel_a);
-    const int32_t b = node_for(gathering, pair->b, moment->vel_b);
-    int points = 0;
-    for (int i = 0; i < moment->manifold.count; i++) {
-        if (moment->manifold.points[i].gap <= SLOP * size) {
-            system_add_point(system, a, b, &moment->manifold, i);
-            points++;
-        }
+/* The direct solver would otherwise undo in its next step what the impact had done to one body. */
+static bool is_held(const World *world, Slot slot) {
+    return linkage_of(world, slot) ? includes_joints(world, slot)
+                                   : world->scratch->body_steps[slot].direct;
+}
+
+/* A linkage comes in whole, with its first body. */
+static void add_body(Gathering *gathering, Slot slot) {
+    Assembly *const assembly = &gathering->cluster->assembly;
+    const size_t count = assembly->system.nodes.count;
+    assembly_node(assembly, gathering->world, slot);
+    if (assembly->system.nodes.count > count && includes_joints(gathering->world, slot)) {
+        const Linkage *const linkage = linkage_of(gathering->world, slot);
+        assembly_add_rows(assembly, gathering->world, linkage_rows(gathering->world, linkage),
+                          (size_t)linkage->row_count);
     }
-    system_add_friction(system, &moment->manifold, points, pair_friction(gathering->world, pair),
-                        size);
-    gathering->pairs++;
+}
+
+static void add_touch(Gathering *gathering, const Pair *pair, const Manifold *manifold) {
+    add_body(gathering, pair->a);
+    add_body(gathering, pair->b);
+    ARRAY_PUSH(gathering->cluster->touches, (Touch){*manifold, pair});
 }
 
 static bool touches(const Manifold *manifold, double slop) {
@@ -53,12 +64,16 @@ static bool touches(const Manifold *manifold, double slop) {
            (manifold->count > 1 && manifold->points[1].gap <= slop);
 }
 
-/* Adds the pair if it touches. The cluster is refused if its blows differ in bounce, which could
- * add energy. A resting pair that can bounce is left out, and passes the blow on afterwards. A
+/* Adds the pair if it touches. The cluster is refused if its impacts differ in bounce, which could
+ * add energy. A resting pair that can bounce is left out, and passes the impact on afterwards. A
  * pinch is excepted from both, since in turn its light body would rattle to and fro. */
 static void consider(Gathering *gathering, const Pair *pair) {
     World *const world = gathering->world;
     const double slop = SLOP * pair_size(world, pair);
+    if (pair->role != PAIR_CONTACT &&
+        sweep_rules_out(world, pair, gathering->time, gathering->inv_step)) {
+        return;
+    }
     Moment moment;
     sweep_moment(&moment, world, pair, gathering->time, gathering->inv_step);
     *island_effort(world, dynamic_end(world, pair->a, pair->b)) -= EFFORT_OF_A_STRIDE;
@@ -66,54 +81,55 @@ static void consider(Gathering *gathering, const Pair *pair) {
         return;
     }
     const double approach = moment_approach(&moment, slop);
-    const bool is_blow = approach > FAINT_BLOW * gathering->speed;
-    if (is_blow) {
+    const bool is_impact = approach > FAINT_IMPACT * gathering->speed;
+    if (is_impact) {
         touch_note_hit(world, pair);
-        gathering->blows++;
+        gathering->impacts++;
         gathering->refused |=
             !gathering->pinches &&
             rule_on_impact(world, pair, moment.manifold.normal, approach).bounce !=
                 gathering->bounce;
     }
-    if (is_blow || gathering->pinches || pair_bounce(world, pair) == 0) {
-        add_touch(gathering, pair, &moment);
+    if (is_impact || gathering->pinches || pair_bounce(world, pair) == 0) {
+        add_touch(gathering, pair, &moment.manifold);
     }
 }
 
 /* Whether the pairs of this body have all been considered, when it is the turn of node `now`. */
-static bool is_done(const Cluster *cluster, Slot slot, size_t now) {
-    const size_t node =
-        (size_t)slot < cluster->node_of.count ? (size_t)cluster->node_of.items[slot] : now;
-    return node < now && cluster->system.nodes.items[node].slot == slot &&
-           cluster->system.nodes.items[node].mass > 0;
+static bool is_done(const Gathering *gathering, Slot slot, size_t now) {
+    const Node *const nodes = gathering->cluster->assembly.system.nodes.items;
+    const size_t node = (size_t)gathering->world->scratch->node_of.items[slot];
+    return node < now && nodes[node].slot == slot && nodes[node].mass > 0;
 }
 
-/* Breadth first through dynamic bodies. A linkage can share only a single impact, so a body of one
- * refuses the cluster. */
+/* Breadth first through dynamic bodies. */
 static void gather(Gathering *gathering) {
     const World *const world = gathering->world;
-    const System *const system = &gathering->cluster->system;
+    const System *const system = &gathering->cluster->assembly.system;
+    const size_t most_nodes =
+        system->equations.count > 0 ? system->nodes.count + MOST_NEIGHBOURS : MOST_RESPONDING;
     for (size_t next = 0; next < system->nodes.count && !gathering->refused; next++) {
         const Slot slot = system->nodes.items[next].slot;
         if (system->nodes.items[next].mass == 0) {
             continue;
         }
         gathering->refused =
-            joints_can_pass_on(world, slot) || world->scratch->body_steps[slot].stopped;
+            world->scratch->body_steps[slot].stopped ||
+            (system->equations.count > 0 && !world->colliders.items[slot].undecided);
         for (int32_t i = world->proxies.items[slot].first_pair;
              i != END_OF_LIST && !gathering->refused; i = pair_next(&world->pairs.items[i], slot)) {
             const Pair *const pair = &world->pairs.items[i];
-            if (!is_done(gathering->cluster, pair_other(pair, slot), next)) {
+            if (pair != gathering->first && !is_done(gathering, pair_other(pair, slot), next)) {
                 consider(gathering, pair);
             }
-            gathering->refused |=
-                system->nodes.count > MOST_RESPONDING || gathering->pairs > MOST_CLUSTER_PAIRS;
+            gathering->refused |= system->nodes.count > most_nodes ||
+                                  gathering->cluster->touches.count > MOST_CLUSTER_PAIRS;
         }
     }
 }
 
-/* Whether it is just two blows through the bodies' centres, in line or at right angles. Those give
- * the same result one after the other. Each has two equations: its push and its friction. */
+/* Whether it is just two impacts through the bodies' centres, in line or at right angles. Those
+ * give the same result one after the other. Each has two equations: its push and its friction. */
 static bool is_separable(const System *system) {
     const Equation *const equations = system->equations.items;
     if (system->equations.count != 4) {
@@ -130,78 +146,127 @@ static bool is_separable(const System *system) {
     return fabs(vec_dot(first, second) * vec_cross(first, second)) <= NORMAL_ROUNDING;
 }
 
-/* Each round starts from the impulses of the last, which makes the springs rigid in the end: the
- * method of multipliers. Returns how many it took. */
+/* Returns whether it is worth solving, and can be. */
+static bool build(Gathering *gathering, const Pair *pair, const Moment *moment, double touch) {
+    World *const world = gathering->world;
+    Cluster *const cluster = gathering->cluster;
+    Assembly *const assembly = &cluster->assembly;
+    assembly_clear(assembly);
+    cluster->touches.count = 0;
+    add_touch(gathering, pair, &moment->manifold);
+    if (!gathering->alone) {
+        gather(gathering);
+    }
+    const bool jointed = assembly->rows.count > 0;
+    if (gathering->refused || assembly->system.nodes.count > MOST_RESPONDING ||
+        (gathering->impacts == 0 && !jointed &&
+         (!gathering->held || cluster->touches.count == 1))) {
+        return false;
+    }
+    for (size_t i = 0; i < cluster->touches.count; i++) {
+        const Touch *const other = &cluster->touches.items[i];
+        assembly_add_contact(assembly, world, other->pair, &other->manifold,
+                             i == 0 ? touch : SLOP * pair_size(world, other->pair));
+    }
+    return (gathering->held || !is_separable(&assembly->system)) &&
+           system_order(&assembly->system, CLUSTER_COST);
+}
+
+/* Each solve starts from the impulses of the last, which makes the springs rigid in the end: the
+ * method of multipliers. Returns the rounds that it took. */
 static int converge(System *system, double tolerance) {
-    for (int round = 0; round < MOST_CLUSTER_ROUNDS; round++) {
-        bool settled = system_solve(system);
+    int rounds = 0;
+    for (bool moving = true; moving && rounds < MOST_CLUSTER_ROUNDS;) {
+        rounds += system_solve(system, ROUND_EXACT);
+        moving = false;
         for (size_t i = 0; i < system->equations.count; i++) {
-            system->equations.items[i].base = system->equations.items[i].impulse;
-        }
-        for (size_t i = 0; i < system->nodes.count; i++) {
-            const Spatial step = system->nodes.items[i].step;
-            settled = settled && fabs(step.x) + fabs(step.y) <= tolerance;
-        }
-        if (settled) {
-            return round + 1;
+            Equation *const equation = &system->equations.items[i];
+            const double change = fabs(equation->impulse - equation->base);
+            moving |= equation->weight > 0 && change > tolerance * equation->stiffness;
+            equation->base = equation->impulse;
         }
     }
-    system_settle(system);
-    return MOST_CLUSTER_ROUNDS;
+    return rounds;
 }
 
 /* As in bounce.c: goes on beyond the stop by the share `bounce`, and leaves only friction to find.
  */
-static void mirror(System *system, double bounce) {
+static void mirror(Assembly *assembly, double bounce) {
+    System *const system = &assembly->system;
     for (Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
          node++) {
         node->free = node->vel =
             spatial_add_scaled(node->vel, spatial_sub(node->vel, node->free), bounce);
     }
     double pressure = 0;
-    for (Equation *equation = system->equations.items;
-         equation < system->equations.items + system->equations.count; equation++) {
-        equation->error = equation_speed(system, equation);
-        if (equation->kind == EQUATION_PUSH) {
-            pressure += equation->impulse * (1 + bounce);
-            equation->kind = EQUATION_STIFFEN;
-            equation->weight = 0;
+    for (size_t i = 0; i < system->equations.count; i++) {
+        Equation *const equation = &system->equations.items[i];
+        equation->speed = equation_speed(system, equation);
+        if (i < assembly->rows.count) {
+            /* What the mirror has left of a joint's speed stays, or it would lose energy. */
+            equation->least = equation->kind == EQUATION_EXACT ? equation->speed : equation->least;
+            equation->base = 0;
+        } else if (equation->kind == EQUATION_RANGE) {
+            pressure += max_of(equation->impulse, 0) * (1 + bounce);
+            equation_disable(equation);
         } else {
             equation->limit = equation->friction * pressure;
             pressure = 0;
         }
     }
+    system->factored = false;
 }
 
-static void set_friction(System *system, EquationKind kind) {
-    for (size_t i = 0; i < system->equations.count; i++) {
-        Equation *const equation = &system->equations.items[i];
-        equation->kind = equation->points > 0 ? (uint8_t)kind : equation->kind;
+static void set_friction(Assembly *assembly, bool acts) {
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        const AssemblyContact *const contact = &assembly->contacts.items[i];
+        assembly->system.equations.items[contact->first_equation + contact->point_count].points =
+            (uint8_t)(acts ? contact->point_count : 0);
     }
 }
 
-/* Friction waits, with a limit of 0, until it is known which points bear the blow. Returns the
- * rounds. */
-static int solve(System *system, double bounce, double tolerance) {
-    system_stiffen(system, CLUSTER_STIFFNESS);
+static void start_system(const Gathering *gathering) {
+    Assembly *const assembly = &gathering->cluster->assembly;
+    System *const system = &assembly->system;
+    const Scratch *const scratch = gathering->world->scratch;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        Node *const node = &system->nodes.items[i];
+        node->free = node->vel =
+            velocity_before(scratch, node->slot, gathering->time, gathering->inv_step);
+        assembly_place(assembly, gathering->world, i,
+                       place_before(scratch, node->slot, gathering->time, gathering->inv_step));
+    }
+    assembly_measure(assembly);
+    assembly_aim(assembly);
+    assembly_hold_rows(assembly, gathering->inv_step);
+    assembly_stiffen(assembly, RIGID_JOINT,
+                     assembly->rows.count > 0 ? RIGID_CONTACT : CLUSTER_STIFFNESS);
     for (size_t i = 0; i < system->equations.count; i++) {
-        Equation *const equation = &system->equations.items[i];
-        equation->error = equation_speed(system, equation);
-        equation->active = true;
+        system->equations.items[i].speed = equation_speed(system, &system->equations.items[i]);
     }
-    set_friction(system, EQUATION_LIMITED);
-    const int rounds = converge(system, tolerance);
-    if (bounce > 0) {
-        mirror(system, bounce);
-    } else {
-        set_friction(system, EQUATION_FRICTION);
+}
+
+/* With a bounce, friction waits until it is known which points bear the impact. Returns the rounds.
+ */
+static int solve(const Gathering *gathering) {
+    Assembly *const assembly = &gathering->cluster->assembly;
+    const bool is_rigid_at_once = assembly->rows.count > 0 && gathering->bounce == 0;
+    const double tolerance = is_rigid_at_once ? HUGE_VAL : CLUSTER_TOLERANCE * gathering->speed;
+    start_system(gathering);
+    set_friction(assembly, gathering->bounce == 0);
+    system_guess(&assembly->system);
+    const int rounds = converge(&assembly->system, tolerance);
+    if (gathering->bounce == 0) {
+        return rounds;
     }
-    return rounds + converge(system, tolerance);
+    mirror(assembly, gathering->bounce);
+    system_guess(&assembly->system);
+    return rounds + converge(&assembly->system, tolerance);
 }
 
 /* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
-static bool is_fresh_blow(const World *world, const Pair *pair, const Moment *moment,
-                          double speed) {
+static bool is_fresh_impact(const World *world, const Pair *pair, const Moment *moment,
+                            double speed) {
     return moment->manifold.distance >= -FRESH_DEPTH * pair_size(world, pair) &&
            speed > bounce_threshold(world, pair, moment->manifold.normal);
 }
@@ -209,50 +274,57 @@ static bool is_fresh_blow(const World *world, const Pair *pair, const Moment *mo
 /* It also marks the bodies, so that their next impacts in this slice can be clusters too. */
 static void fill_response(ImpactResponse *response, const Gathering *gathering) {
     const Scratch *const scratch = gathering->world->scratch;
-    const System *const system = &gathering->cluster->system;
+    const System *const system = &gathering->cluster->assembly.system;
     response->count = (int)system->nodes.count;
     for (int i = 0; i < response->count; i++) {
         const Node *const node = &system->nodes.items[i];
         const Spatial before =
             velocity_before(scratch, node->slot, gathering->time, gathering->inv_step);
         response->slots[i] = node->slot;
-        response->changes[i] = spatial_sub(node->vel, spatial_motion(before));
-        if (node->mass > 0) {
+        response->changes[i] = spatial_motion(spatial_sub(node->vel, before));
+        if (node->mass > 0 && gathering->impacts > 0) {
             scratch->body_steps[node->slot].lands = true;
             scratch->body_steps[node->slot].pinched |= gathering->pinches;
         }
     }
 }
 
-bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, int32_t pair_index,
-                     const Moment *moment, double bounce, double inv_step) {
-    const Pair *const pair = &world->pairs.items[pair_index];
-    const double slop = SLOP * pair_size(world, pair);
-    const double speed = moment_approach(moment, slop);
-    const bool pinches = pair_is_lopsided(world, pair) || is_pinched(world->scratch, pair);
-    if (!is_fresh_blow(world, pair, moment, speed) &&
-        !(pinches && lands_squarely(world->scratch, pair))) {
+bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, const Pair *pair,
+                     const Moment *moment, double touch, double bounce, bool tied,
+                     double inv_step) {
+    const bool held = is_held(world, pair->a) || is_held(world, pair->b);
+    if (!held && !tied &&
+        !(lands_squarely(world->scratch, pair) && is_pinched(world->scratch, pair))) {
         return false;
     }
-    System *const system = &cluster->system;
+    const double speed = moment_approach(moment, touch);
+    const bool pinches = pair_is_lopsided(world, pair) || is_pinched(world->scratch, pair);
+    if (!touches(&moment->manifold, touch) ||
+        (!held && !is_fresh_impact(world, pair, moment, speed) &&
+         !(pinches && lands_squarely(world->scratch, pair)))) {
+        return false;
+    }
     Gathering gathering = {.cluster = cluster,
                            .world = world,
+                           .first = pair,
                            .time = response->time,
                            .inv_step = inv_step,
                            .speed = speed,
                            .bounce = bounce,
-                           .pinches = pinches};
-    system_clear(system);
-    node_for(&gathering, pair->a, moment->vel_a);
-    node_for(&gathering, pair->b, moment->vel_b);
-    gather(&gathering);
-    if (gathering.refused || gathering.blows < 2 || is_separable(system) ||
-        !system_order(system, CLUSTER_STEPS)) {
-        return false;
+                           .pinches = pinches,
+                           .held = held};
+    if (!build(&gathering, pair, moment, touch)) {
+        gathering.alone = true;
+        gathering.refused = false;
+        gathering.impacts = 0;
+        if (!held || !build(&gathering, pair, moment, touch)) {
+            return false;
+        }
     }
-    const int64_t rounds = solve(system, bounce, CLUSTER_TOLERANCE * gathering.speed);
+    const System *const system = &cluster->assembly.system;
+    const int64_t rounds = solve(&gathering);
     *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
-        rounds * (int64_t)(system->matrix.count + EFFORT_OF_A_STRIDE * system->equations.count);
+        rounds * (system->matrix.cost + (int64_t)system->equations.count) * EFFORT_OF_A_STRIDE;
     fill_response(response, &gathering);
     return true;
 }

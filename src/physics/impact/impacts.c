@@ -151,6 +151,7 @@ static void start_cooldown(World *world, const Pair *pair, double time, bool mus
         if (must_stop) {
             scratch->place[slot] = place_before(scratch, slot, time, scratch->impacts->inv_step);
             scratch->body_steps[slot].stopped = scratch->body_steps[slot].touched = true;
+            scratch->body_steps[slot].impacts++;
             set_off_course(scratch, slot);
         }
     }
@@ -169,11 +170,12 @@ static void apply(World *world, Slot slot, Spatial change, double time) {
     body_step->impacts++;
 }
 
-static void strike(World *world, const ImpactResponse *response, double time) {
+static void strike(World *world, const Pair *pair, const ImpactResponse *response, double time) {
     for (int i = 0; i < response->count; i++) {
         Collider *const collider = &world->colliders.items[response->slots[i]];
         if (collider_is_dynamic(collider)) {
-            const bool counts = i < 2 && collider->recent_impacts < UINT16_MAX / 2;
+            const bool counts = (response->slots[i] == pair->a || response->slots[i] == pair->b) &&
+                                collider->recent_impacts < UINT16_MAX / 2;
             collider->recent_impacts = (uint16_t)(collider->recent_impacts + counts * ONE_IMPACT);
             apply(world, response->slots[i], response->changes[i], time);
         }
@@ -222,13 +224,12 @@ static void resolve_event(World *world, ImpactEvent event) {
     }
     ImpactResponse response;
     response.time = event.time;
-    const bool simultaneous =
-        tied_a || tied_b || (lands_squarely(scratch, &pair) && is_pinched(scratch, &pair));
-    if (!simultaneous || !cluster_resolve(&scratch->impacts->cluster, &response, world, event.pair,
-                                          &moment, ruling.bounce, scratch->impacts->inv_step)) {
+    if (!cluster_resolve(&scratch->impacts->cluster, &response, world,
+                         &world->pairs.items[event.pair], &moment, touch, ruling.bounce,
+                         tied_a || tied_b, scratch->impacts->inv_step)) {
         bounce_resolve(&response, world, &pair, &moment, touch, ruling.bounce);
     }
-    strike(world, &response, event.time);
+    strike(world, &pair, &response, event.time);
 }
 
 /* The top of the heap is next, and one of the two below it comes after that. */
@@ -295,7 +296,6 @@ void impacts_finish(World *world) {
         Collider *const collider = &world->colliders.items[scratch->movers.items[i]];
         collider->recent_impacts = (uint16_t)(collider->recent_impacts * 3 / 4);
         collider->cooldown = (uint8_t)(collider->cooldown - (collider->cooldown > 0));
-        collider->implicit = (uint8_t)(collider->implicit - (collider->implicit > 0));
         collider->jostled = (uint8_t)(collider->jostled - (collider->jostled > 0));
     }
     scratch->off_course.count = 0;

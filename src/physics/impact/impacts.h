@@ -13,7 +13,7 @@ void impacts_destroy(Impacts *impacts);
 /* For a substep of `h` seconds, to whose end the bodies have been moved. */
 void impacts_resolve(World *world, double h);
 /* As a slice ends: forgets who was off course, and counts down each mover's `recent_impacts`,
- * `cooldown`, `jostled` and `implicit`. */
+ * `cooldown` and `jostled`. */
 void impacts_finish(World *world);
 
 #endif

@@ -2,9 +2,16 @@
 #ifndef PHYSICS_IMPACT_INTERNAL_H
 #define PHYSICS_IMPACT_INTERNAL_H
 
-#include "physics/joint/joints.h"
-#include "physics/matrix/system.h"
+#include "physics/direct/assembly.h"
 #include "sweep.h"
+
+/* The bodies that an impact moves. */
+typedef struct {
+    double time; /* of the impact, as in sweep.h */
+    int count;
+    Slot slots[MOST_RESPONDING];
+    Spatial changes[MOST_RESPONDING]; /* in velocity */
+} ImpactResponse;
 
 /* bounce.c */
 
@@ -15,16 +22,21 @@ void bounce_resolve(ImpactResponse *response, World *world, const Pair *pair, co
 
 /* cluster.c */
 
+typedef struct {
+    Manifold manifold;
+    const Pair *pair;
+} Touch;
+
 /* The memory that it works in. All zeros is a start. */
 typedef struct {
-    System system;
-    IndexList node_of;
+    Assembly assembly;
+    ARRAY_OF(Touch) touches;
 } Cluster;
 
 void cluster_free(Cluster *cluster);
-/* As bounce_resolve, for a pair that meets in `moment`. Returns false if the impacts are to be
- * resolved in turn after all. */
-bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, int32_t pair,
-                     const Moment *moment, double bounce, double inv_step);
+/* As bounce_resolve. `tied` says that one of the bodies meets another at the same moment. Returns
+ * false if the impact is to be resolved by bounce_resolve after all. */
+bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, const Pair *pair,
+                     const Moment *moment, double touch, double bounce, bool tied, double inv_step);
 
 #endif

@@ -1,26 +1,12 @@
 #include "sweep.h"
 
+#include "physics/collision/roles.h"
 #include "physics/islands.h"
-
-/* Most turns within a slice are small, and need only a few terms of the series. */
-HOT Rotation rotation_at(const World *world, Slot slot, double angle) {
-    const BodyStep *const body_step = &world->scratch->body_steps[slot];
-    const double x = angle - body_step->origin.angle;
-    if (!(fabs(x) < SMALL_TURN)) {
-        return rotation_after(world, slot, angle);
-    }
-    const double xx = x * x;
-    const Vec2 turn = {
-        1 + xx * (-1.0 / 2 + xx * (1.0 / 24 + xx * (-1.0 / 720 + xx * (1.0 / 40320)))),
-        x + x * xx * (-1.0 / 6 + xx * (1.0 / 120 + xx * (-1.0 / 5040 + xx * (1.0 / 362880))))};
-    const Vec2 turned = vec_rotate(turn, body_step->rotation);
-    return (Rotation){turned.x, turned.y};
-}
 
 HOT Hull hull_before(const World *world, Slot slot, Spatial place, Vec2 pos) {
     const bool turns = world->colliders.items[slot].corner_count > 0;
     return hull_of(world, slot, pos,
-                   turns ? rotation_at(world, slot, place.angle) : (Rotation){1, 0});
+                   turns ? rotation_at(world->scratch, slot, place.angle) : (Rotation){1, 0});
 }
 
 void sweep_moment(Moment *moment, const World *world, const Pair *pair, double time,
@@ -138,7 +124,8 @@ static double stride_of(Closing closing, double distance, double size, int step,
 }
 
 /* Whether the axis that parted the shapes as the slice started still does at this time. */
-HOT bool stays_parted(const World *world, const Pair *pair, double time, double inv_step) {
+HOT bool stays_parted(const World *world, const Pair *pair, double time, double inv_step,
+                      double margin) {
     const BodyStep *const body_steps = world->scratch->body_steps;
     const Spatial a = spatial_sub(place_before(world->scratch, pair->a, time, inv_step),
                                   body_steps[pair->a].origin);
@@ -148,25 +135,35 @@ HOT bool stays_parted(const World *world, const Pair *pair, double time, double 
                          fabs(b.angle) * world->colliders.items[pair->b].arm;
     return (double)pair->clearance + (b.x - a.x) * (double)pair->axis_x +
                (b.y - a.y) * (double)pair->axis_y >
-           swing;
+           swing + margin;
+}
+
+bool sweep_rules_out(const World *world, const Pair *pair, double time, double inv_step) {
+    const BodyStep *const body_steps = world->scratch->body_steps;
+    return (pair->role == PAIR_IDLE && !body_steps[pair->a].off_course &&
+            !body_steps[pair->b].off_course) ||
+           (pair->has_axis &&
+            stays_parted(world, pair, time, inv_step, SLOP * pair_size(world, pair)));
 }
 
 /* Conservative advancement: each step is as long as the shapes are sure to stay apart. */
 double sweep_pair(World *world, const Pair *pair, double start, double inv_step) {
-    if (pair->has_axis && stays_parted(world, pair, 0, inv_step) &&
-        stays_parted(world, pair, start, inv_step)) {
+    if (pair->has_axis && stays_parted(world, pair, 0, inv_step, 0) &&
+        stays_parted(world, pair, start, inv_step, 0)) {
         return NEVER;
     }
     const double size = pair_size(world, pair);
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
     const Slot slot = dynamic_end(world, pair->a, pair->b);
+    const double least_approach =
+        (pair_bounce(world, pair) > 0 ? REST_SPEED : HARMLESS_SPEED) * size;
     double earliest = start;
     for (int step = 0; time >= 0 && (step < LEAST_STEPS || *island_effort(world, slot) > 0);
          step++) {
         *island_effort(world, slot) -= EFFORT_OF_A_STRIDE;
         Moment moment;
         sweep_moment(&moment, world, pair, time, inv_step);
-        if (moment_approach(&moment, EXACT_GAP * size) > REST_SPEED * size) {
+        if (moment_approach(&moment, EXACT_GAP * size) > least_approach) {
             return polish(world, pair, &moment, time, earliest, inv_step);
         }
         const Closing closing = closing_bound(world, pair, &moment);

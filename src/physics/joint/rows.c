@@ -1,90 +1,101 @@
 #include "rows.h"
 
-Vec2 joint_turned(World *world, Slot slot, Vec2 point) {
-    KnownRotation *const known = &world->scratch->joints->rotations.items[slot];
-    const double degrees = world->bodies.items[slot].pose.angle +
-                           world->scratch->place[slot].angle * DEGREES_PER_RADIAN;
-    if (degrees != known->degrees) {
-        *known = (KnownRotation){degrees, rotation_from_degrees(degrees)};
+/* The rows that have been written for one link. */
+typedef struct {
+    Row *rows;
+    Row pattern; /* what they share. Its index is that of the next */
+} RowWriter;
+
+static Row *add_row(RowWriter *writer, Measure measure, Range range) {
+    Row *const row = &writer->rows[writer->pattern.index];
+    *row = writer->pattern;
+    row->measure = (uint8_t)measure;
+    row->range = range;
+    if (measure == MEASURE_TURN) {
+        row->sway = 0;
+        row->inv_extent = 1 / PI;
     }
-    return vec_rotate(point, known->rotation);
+    writer->pattern.index++;
+    return row;
 }
 
-double row_travel(World *world, const Row *row, Vec2 span, const Vec2 offsets[2],
-                  Jacobian *jacobian) {
-    const LinkState *const link = &world->links.items[row->link];
-    const double sign = row->negated ? -1 : 1;
-    if (row->measure == MEASURE_TURN) {
-        const Spatial *const place = world->scratch->place;
-        const double at_start = world->bodies.items[row->b].pose.angle -
-                                world->bodies.items[row->a].pose.angle - link->rest_angle;
-        *jacobian = (Jacobian){{0, 0}, sign, sign};
-        return sign * (at_start * RADIANS_PER_DEGREE + (place[row->b].angle - place[row->a].angle));
+/* A particle has no angle to hold, and would keep the other body from turning. */
+static bool has_angle(const Collider *collider) {
+    return !collider_is_dynamic(collider) || collider->inv_inertia > 0;
+}
+
+static void add_fitting(RowWriter *writer, const LinkState *link, bool have_angles) {
+    const bool slides = link->kind == LINK_SLIDER;
+    const Measure travel = slides ? MEASURE_ALONG : MEASURE_TURN;
+    const double unit = slides ? 1 : RADIANS_PER_DEGREE;
+    const Range range = link->has_range ? (Range){link->range.low * unit, link->range.high * unit}
+                                        : (Range){-HUGE_VAL, HUGE_VAL};
+    add_row(writer, slides ? MEASURE_ACROSS : MEASURE_X, (Range){0, 0});
+    if (!slides) {
+        add_row(writer, MEASURE_Y, (Range){0, 0});
     }
-    /* It is a that travels, and the span leads from it. The rail bears on b where a is. */
-    const Vec2 along = vec_scale(joint_offset(world, row->b, link->axis), -sign);
-    const Vec2 axis = row->measure == MEASURE_ALONG ? along : vec_perp(along);
-    *jacobian =
-        (Jacobian){axis, vec_cross(offsets[0], axis), vec_cross(vec_sub(offsets[1], span), axis)};
-    return vec_dot(span, axis);
-}
-
-static double present_travel(World *world, const Row *row) {
-    Vec2 offsets[2];
-    const Vec2 span = row_span(world, row, offsets);
-    return row_travel(world, row, span, offsets, &(Jacobian){0});
-}
-
-/* Otherwise a motor without a limit would force its way past the stop. */
-void row_keep_in_range(World *world, Row *row) {
-    const LinkState *const link = &world->links.items[row->link];
-    if (link->has_range) {
-        const double unit = row->measure == MEASURE_TURN ? RADIANS_PER_DEGREE : 1;
-        const double travel = present_travel(world, row);
-        const double h = world->scratch->joints->substep;
-        row->length =
-            clamp(link->motor_speed * unit, min_of(0, link->range.low * unit - travel) / h,
-                  max_of(0, link->range.high * unit - travel) / h);
+    if ((slides || link->kind == LINK_WELD) && have_angles) {
+        add_row(writer, MEASURE_TURN, (Range){0, 0});
+    }
+    if (link->has_motor) {
+        add_row(writer, travel, range)->is_motor = true;
+    }
+    if (link->has_range && (slides || have_angles)) {
+        add_row(writer, travel, range);
     }
 }
 
-double row_aim(World *world, Row *row) {
-    const Collider *const a = &world->colliders.items[row->a];
-    const Collider *const b = &world->colliders.items[row->b];
-    Vec2 offsets[2];
-    const Vec2 span = row_span(world, row, offsets);
-    Jacobian jacobian;
-    const double extent = row_extent(world, row, span, offsets, &jacobian);
-    row->jacobian.axis = jacobian.axis;
-    if (row->measure == MEASURE_TURN) {
-        row->jacobian = jacobian;
-        row->mass = inverse_or_zero(a->inv_inertia + b->inv_inertia);
-    } else if (!row->centred) {
-        row->jacobian = jacobian;
-        row->mass =
-            1 / (a->inv_mass + b->inv_mass + a->inv_inertia * jacobian.lever_a * jacobian.lever_a +
-                 b->inv_inertia * jacobian.lever_b * jacobian.lever_b);
+static double sway_of(const LinkState *link, const Collider *a, const Collider *b) {
+    const double arm_a = collider_is_dynamic(a) ? vec_length(link->point_a) : 0;
+    const double arm_b = collider_is_dynamic(b) ? vec_length(link->point_b) : 0;
+    if (link->kind == LINK_WELD || link->kind == LINK_SLIDER) {
+        /* Its bodies turn together. */
+        return (arm_a + arm_b) * min_of(a->inv_inertia, b->inv_inertia);
     }
-    if (row->law == LAW_SPEED) {
-        row_keep_in_range(world, row);
-        return 0;
-    }
-    return extent - row->length;
+    return a->inv_inertia * arm_a + b->inv_inertia * arm_b +
+           (a->inv_mass + b->inv_mass) * inverse_or_zero(link->length);
 }
 
-double row_progress(World *world, const Row *row) {
-    const Spatial *const place = world->scratch->place;
-    return row->law == LAW_SPEED && row->measure == MEASURE_TURN
-               ? place[row->b].angle - place[row->a].angle
-               : present_travel(world, row);
+int rows_of_link(const World *world, int32_t link, int32_t linkage, Row rows[MOST_LINK_ROWS]) {
+    const LinkState *const state = &world->links.items[link];
+    const Collider *const a = &world->colliders.items[state->a];
+    const Collider *const b = &world->colliders.items[state->b];
+    const double extent = state->length + world->bodies.items[state->a].reach * (a->inv_mass > 0) +
+                          world->bodies.items[state->b].reach * (b->inv_mass > 0);
+    RowWriter writer = {rows,
+                        {.sway = sway_of(state, a, b),
+                         .inv_extent = inverse_or_zero(extent),
+                         .link = link,
+                         .linkage = linkage}};
+    if (state->length > 0) {
+        add_row(&writer, MEASURE_DISTANCE,
+                (Range){state->kind == LINK_ROPE ? -HUGE_VAL : state->length, state->length});
+    } else {
+        /* A rod or a rope of no length is a hinge. */
+        add_fitting(&writer, state, has_angle(a) && has_angle(b));
+    }
+    rows[writer.pattern.index - 1].is_last = true;
+    return writer.pattern.index;
 }
 
-void row_set_bounds(Row *row, const LinkState *link, double h) {
-    double force = row->law == LAW_SPEED && link->motor_effort > 0 ? link->motor_effort : HUGE_VAL;
-    if (link->strength > 0 && row->measure != MEASURE_TURN) {
-        force = min_of(force, BREAKING_RESERVE * link->strength);
+bool weakest_link_consider(WeakestLink *weakest, const Row *row, LinkState *link, double force) {
+    if (row->index == 0) {
+        memset(weakest->forces, 0, sizeof weakest->forces);
     }
-    row->most = link->broken ? 0 : force * h / 2;
-    row->low = -row->most;
-    row->high = row->law == LAW_AT_MOST ? 0 : row->most;
+    weakest->forces[row->measure] += force;
+    if (!row->is_last || link->strength == 0 || link->broken) {
+        return false;
+    }
+    /* A link's measures are at right angles, and a torque is no part of its force. */
+    double squared = 0;
+    for (Measure measure = 0; measure < MEASURE_TURN; measure++) {
+        squared += weakest->forces[measure] * weakest->forces[measure];
+    }
+    const double overload = link_overload(link, sqrt(squared));
+    if (overload <= max_of(weakest->overload, 1)) {
+        return false;
+    }
+    weakest->link = link;
+    weakest->overload = overload;
+    return true;
 }

@@ -100,22 +100,22 @@ typedef struct {
     double kept;               /* the share of an impulse that does not leak */
 } KernelStep;
 
-/* Of the rows of a net's joints. */
+/* Of the rows of soft joints. */
 typedef struct {
     BatchBodies bodies;
-    BatchColumn axis_x, axis_y, mass, length;
-    BatchColumn error;
-    BatchColumn slackens; /* 1 for a rope, else 0 */
-    BatchColumn impulse, low, high;
-    /* By quad: it has levers or motors, and the caller aims it. */
-    _Alignas(sizeof(BatchColumn)) bool turns[BATCH_WIDTH / QUAD];
-    _Alignas(sizeof(BatchColumn)) BatchColumn lever_a, lever_b, speed;
+    BatchColumn axis_x, axis_y, mass;
+    BatchColumn measure, low, high; /* all 0 for a motor */
+    BatchColumn impulse, limit;
+    BatchColumn given_x, given_y; /* the impulse that b has had from it in this substep */
+    /* Rows between centres need none of these. */
+    BatchColumn lever_a, lever_b, given_a, given_b;
+    BatchColumn speed; /* of a motor */
 } RowBatch;
 
 typedef struct {
     RowBatch *batches;
     size_t count;
-    KernelStep step;
+    bool centred;
 } RowRun;
 
 typedef struct {
@@ -158,12 +158,10 @@ typedef struct {
     void (*move)(Scratch *scratch, double h, double elapsed);
     /* Finds the manifolds of `count` pairs of boxes. The rest of the last quad must be set too. */
     void (*meet_boxes)(BoxBatch *batches, size_t count);
-    /* Finds axes and errors. */
-    void (*aim_rows)(RowRun run);
-    /* Before bodies move: applies the last impulses again, and draws errors in. */
-    void (*pull_rows)(RowRun run);
-    /* After they have moved: aims, and takes the speed of that pull away again. */
-    void (*relax_rows)(RowRun run);
+    /* These three do for soft joints what the contact kernels do for contacts. */
+    void (*start_rows)(RowRun run, const KernelStep *step);
+    void (*pull_rows)(RowRun run, const KernelStep *step);
+    void (*relax_rows)(RowRun run, const KernelStep *step);
     /* Writes the pull on each dynamic mass. */
     void (*sum_pulls)(const Masses *masses);
     /* The sum of m m / r over the pairs with a dynamic mass in them. */

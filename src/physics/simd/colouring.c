@@ -21,7 +21,7 @@ size_t colouring_colour_count(const Colouring *colouring) {
     return count;
 }
 
-void colouring_restart(Colouring *colouring) {
+static void restart(Colouring *colouring) {
     make_cursors(colouring, TRACKED_COLOURS);
     for (size_t i = 0; i < colouring->colour_of.count; i++) {
         colouring->cursors.items[colouring->colour_of.items[i]] = 0;
@@ -41,7 +41,7 @@ void colouring_clear(Colouring *colouring, const World *world, IndexList slots) 
     for (size_t i = 0; i < slots.count; i++) {
         sets[slots.items[i]] = (ColourSet){0, 0};
     }
-    colouring_restart(colouring);
+    restart(colouring);
 }
 
 size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, bool dynamic_b) {

@@ -17,23 +17,16 @@ typedef struct {
 typedef uint32_t BatchPosition;
 
 /* All zeros is ready for colouring_clear. */
-typedef struct {
+typedef struct Colouring {
     ARRAY_OF(ColourSet) colour_sets; /* by slot */
     /* By colour, the position after the last that it gave. */
     ARRAY_OF(BatchPosition) cursors;
     IndexList colour_of; /* by batch */
 } Colouring;
 
-typedef struct {
-    int32_t batch; /* numbered in the order in which they were first needed */
-    int elem;
-} BatchSlot;
-
 void colouring_free(Colouring *colouring);
 /* Starts again, for these bodies and any that it has never seen. */
 void colouring_clear(Colouring *colouring, const World *world, IndexList slots);
-/* Starts again, for bodies that it has not seen since it was cleared. */
-void colouring_restart(Colouring *colouring);
 size_t colouring_colour_count(const Colouring *colouring);
 /* Lists the batches colour by colour. If `in_twos`, END_OF_LIST makes each colour's number even. */
 void colouring_order(const Colouring *colouring, bool in_twos, IndexList *order);

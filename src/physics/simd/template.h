@@ -12,12 +12,12 @@ KERNEL_PART Wide wide_abs(Wide value) {
 #include "template_bodies.h"
 #include "template_boxes.h"
 #include "template_contacts.h"
-#include "template_nets.h"
+#include "template_joints.h"
 
 static const ContactKernels contact_kernels = {start_contacts, push_contacts, relax_contacts};
 
-#define KERNEL_SET(name, contacts)                                                                \
-    {                                                                                             \
-        name, contacts, accelerate, move, meet_boxes, aim_rows, pull_rows, relax_rows, sum_pulls, \
-            sum_binding                                                                           \
+#define KERNEL_SET(name, contacts)                                                       \
+    {                                                                                    \
+        name, contacts, accelerate, move, meet_boxes, start_rows, pull_rows, relax_rows, \
+            sum_pulls, sum_binding                                                       \
     }

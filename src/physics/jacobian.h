@@ -1,8 +1,8 @@
 /* The direction in which a constraint acts on two bodies. */
-#ifndef PHYSICS_MATRIX_JACOBIAN_H
-#define PHYSICS_MATRIX_JACOBIAN_H
+#ifndef PHYSICS_JACOBIAN_H
+#define PHYSICS_JACOBIAN_H
 
-#include "physics/scratch.h"
+#include "scratch.h"
 
 /* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
 typedef struct {

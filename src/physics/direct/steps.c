@@ -1,0 +1,376 @@
+#include "steps.h"
+
+/* Puts each body where its velocity so far takes it in this time, and measures the rows there. */
+static void try_move(Assembly *assembly, double time) {
+    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
+        AssemblyBody *const body = &assembly->bodies.items[i];
+        const Spatial *const vel = &assembly->system.nodes.items[i].vel;
+        body->now.place.x = body->start.place.x + vel->x * time;
+        body->now.place.y = body->start.place.y + vel->y * time;
+        body->now.place.angle = body->start.place.angle + vel->angle * time;
+        if (body->turns) {
+            body->now.rotation = rotation_turned(body->start.rotation, vel->angle * time);
+        }
+    }
+    assembly_measure(assembly);
+}
+
+/* How fast a step undoes an error: at `rate` times the error, but no faster than `fastest`. */
+typedef struct {
+    double rate, fastest;
+} Correction;
+
+/* The least speed at which a measure must rise, if it is `room` above its lower bound. */
+HOT double least_speed(double room, double inv_step, Correction correction) {
+    return room > 0 ? -room * inv_step : min_of(-room * correction.rate, correction.fastest);
+}
+
+/* Asks each row for the mean speed that ends the step within its range. */
+static void ask_of_rows(Assembly *assembly, double h, Correction correction) {
+    const double inv_step = 1 / h;
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        AssemblyRow *const row = &assembly->rows.items[i];
+        const Range range = row->row->range;
+        Equation *const equation = &assembly->system.equations.items[i];
+        row->start = row->measure;
+        if (row->row->is_motor) {
+            equation->least = row_motor_speed(row->row, row->link, row->start, inv_step);
+            equation->limit = row->link->motor_effort * h;
+        } else if (equation->kind == EQUATION_RANGE) {
+            equation->least = least_speed(row->start - range.low, inv_step, correction);
+            equation->most = -least_speed(range.high - row->start, inv_step, correction);
+        } else {
+            equation->least = clamp((range.low - row->start) * correction.rate, -correction.fastest,
+                                    correction.fastest);
+        }
+    }
+}
+
+HOT double gap_at(const Equation *point, double gap_base, const Placement *a, const Placement *b) {
+    return gap_base + jacobian_speed(&point->jacobian, &a->place, &b->place);
+}
+
+/* A gap may close within the step, and an overlap shrinks by at most `sizes` a second. */
+static void ask_of_contacts(Assembly *assembly, double h, double rate, double sizes) {
+    const AssemblyBody *const bodies = assembly->bodies.items;
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        const AssemblyContact *const contact = &assembly->contacts.items[i];
+        Equation *const points = &assembly->system.equations.items[contact->first_equation];
+        for (int32_t p = 0; p < contact->point_count; p++) {
+            const double gap = gap_at(&points[p], contact->gap_bases[p], &bodies[points->a].start,
+                                      &bodies[points->b].start);
+            const double gentle = sizes * contact->size - gap * DEEP_PUSH_RATE;
+            points[p].least =
+                least_speed(gap, 1 / h, (Correction){rate, min_of(gentle, FASTEST_PUSH)});
+        }
+    }
+}
+
+/* Gives each row the mean speed with which it got to where it now is. Returns whether that is, to
+ * within the tolerance, what the last round took it to be. */
+static bool update_row_speeds(Assembly *assembly, double h) {
+    const double inv_step = 1 / h;
+    bool fits = true;
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const AssemblyRow *const row = &assembly->rows.items[i];
+        Equation *const equation = &assembly->system.equations.items[i];
+        if (!row->row->is_motor) {
+            const double speed = (row->measure - row->start) * inv_step;
+            const bool slack = equation->kind == EQUATION_STIFFEN ||
+                               (equation->kind == EQUATION_RANGE && equation->side == 0 &&
+                                speed >= equation->least && speed <= equation->most);
+            fits &= slack || fabs(speed - equation->speed) * h <= FIT_TOLERANCE;
+            equation->speed = speed;
+        }
+    }
+    return fits;
+}
+
+/* Starts each equation from its speed at the nodes' `vel`, and from its last force for this time.
+ */
+static void start_equations(System *system, double time) {
+    for (size_t i = 0; i < system->equations.count; i++) {
+        Equation *const equation = &system->equations.items[i];
+        equation->speed = equation_speed(system, equation);
+        equation->base = equation->force * time;
+    }
+}
+
+static void scale_motor_limits(Assembly *assembly, double factor) {
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        assembly->system.equations.items[i].limit *= factor;
+    }
+}
+
+/* RATTLE's first impulse. The directions stay those of the step's start, so the matrix does too. */
+static bool fit_places(Assembly *assembly, double h) {
+    System *const system = &assembly->system;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        const AssemblyBody *const body = &assembly->bodies.items[i];
+        system->nodes.items[i].vel = body->start_vel;
+        system->nodes.items[i].free = spatial_add_scaled(body->start_vel, body->accel, h / 2);
+    }
+    ask_of_rows(assembly, h, (Correction){1 / h, OPEN_JOINT / h});
+    ask_of_contacts(assembly, h, 1 / h, GENTLE_PUSH);
+    scale_motor_limits(assembly, 0.5);
+    start_equations(system, h / 2);
+    try_move(assembly, h);
+    update_row_speeds(assembly, h);
+    system_guess(system);
+    for (int round = 0; round < MOST_NEWTON_ROUNDS; round++) {
+        system_solve(system, ROUND_EXACT);
+        try_move(assembly, h);
+        if (update_row_speeds(assembly, h)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static StepOutcome outcome_of_fit(const Assembly *assembly, double h) {
+    const AssemblyBody *const bodies = assembly->bodies.items;
+    StepOutcome outcome = STEP_SMOOTH;
+    for (size_t i = 0; i < assembly->system.equations.count; i++) {
+        const Equation *const equation = &assembly->system.equations.items[i];
+        if (i < assembly->rows.count &&
+            !(2 * fabs(equation->impulse) * assembly->rows.items[i].row->sway * h <=
+              MOST_TENSION)) {
+            return STEP_FAILED;
+        }
+        if (equation->kind == EQUATION_RANGE && equation->side != 0 &&
+            fabs(jacobian_speed(&equation->jacobian, &bodies[equation->a].start_vel,
+                                &bodies[equation->b].start_vel)) > ABRUPT_SPEED) {
+            outcome = STEP_ABRUPT;
+        }
+    }
+    return outcome;
+}
+
+/* The second solve finds the whole impulse of the step along the new directions, so that it can
+ * take back the push that undid an error. What the first gave along the old ones, and not the new,
+ * then counts as part of the free velocities. */
+static void turn_rows(Assembly *assembly) {
+    Node *const nodes = assembly->system.nodes.items;
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const Equation *const equation = &assembly->system.equations.items[i];
+        const Jacobian *const old = &equation->jacobian;
+        const Jacobian *const new = &assembly->rows.items[i].jacobian;
+        const Vec2 impulse = vec_scale(vec_sub(old->axis, new->axis), equation->impulse);
+        Node *const a = &nodes[equation->a];
+        Node *const b = &nodes[equation->b];
+        a->free.x -= impulse.x * a->inv_mass;
+        a->free.y -= impulse.y * a->inv_mass;
+        a->free.angle -= (old->lever_a - new->lever_a) * equation->impulse * a->inv_inertia;
+        b->free.x += impulse.x * b->inv_mass;
+        b->free.y += impulse.y * b->inv_mass;
+        b->free.angle += (old->lever_b - new->lever_b) * equation->impulse * b->inv_inertia;
+    }
+    assembly_aim(assembly);
+}
+
+/* Only the points that have met may not approach. */
+static void hold_contacts(Assembly *assembly) {
+    const AssemblyBody *const bodies = assembly->bodies.items;
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        const AssemblyContact *const contact = &assembly->contacts.items[i];
+        Equation *const points = &assembly->system.equations.items[contact->first_equation];
+        for (int32_t p = 0; p < contact->point_count; p++) {
+            const bool met = points[p].side != 0 ||
+                             gap_at(&points[p], contact->gap_bases[p], &bodies[points->a].now,
+                                    &bodies[points->b].now) <= FIT_TOLERANCE;
+            points[p].least = met ? 0 : -HUGE_VAL;
+        }
+    }
+}
+
+static void fit_velocities(Assembly *assembly, double h) {
+    System *const system = &assembly->system;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        const AssemblyBody *const body = &assembly->bodies.items[i];
+        system->nodes.items[i].free = spatial_add_scaled(body->start_vel, body->accel, h);
+    }
+    turn_rows(assembly);
+    assembly_hold_rows(assembly, 1 / h);
+    hold_contacts(assembly);
+    for (size_t i = 0; i < system->equations.count; i++) {
+        Equation *const equation = &system->equations.items[i];
+        equation->speed = equation_speed(system, equation);
+        assembly_note_load(assembly, equation);
+        equation->base = 2 * equation->impulse;
+        equation->limit *= 2;
+        /* A base that is too large would leave the bodies parting, as if they had bounced. */
+        if (equation->kind == EQUATION_RANGE && fabs(equation->base) > fabs(equation->force * h)) {
+            equation->base = equation->force * h;
+        }
+    }
+    system_solve(system, ROUND_EXACT);
+}
+
+StepOutcome step_by_rattle(Assembly *assembly, double h) {
+    if (assembly->stiffness != RIGID_JOINT) {
+        assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
+    }
+    const StepOutcome outcome = fit_places(assembly, h) ? outcome_of_fit(assembly, h) : STEP_FAILED;
+    if (outcome != STEP_FAILED) {
+        fit_velocities(assembly, h);
+    }
+    return outcome;
+}
+
+/* Each rod or rope gets one more equation, across itself, for its geometric stiffness. */
+static void add_stiffeners(Assembly *assembly) {
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        if (assembly->rows.items[i].row->measure == MEASURE_DISTANCE) {
+            Equation stiffener = assembly->system.equations.items[i];
+            equation_disable(&stiffener);
+            ARRAY_PUSH(assembly->system.equations, stiffener);
+        }
+    }
+}
+
+/* The geometric stiffness: a joint under tension resists turning, of its bodies and of itself.
+ * Under pressure it helps, but counting that as resistance too keeps the steps short. */
+static void set_geometric_stiffness(Assembly *assembly, Equation *stiffeners, double h) {
+    Node *const nodes = assembly->system.nodes.items;
+    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
+        nodes[i].stiffening = 0;
+    }
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const AssemblyRow *const row = &assembly->rows.items[i];
+        const Equation *const equation = &assembly->system.equations.items[i];
+        const Vec2 axis = equation->jacobian.axis;
+        const double pull = h * equation->impulse;
+        const double along_a = vec_dot(
+            axis, vec_rotate(row->link->point_a, assembly->bodies.items[equation->a].now.rotation));
+        const double along_b = vec_dot(
+            axis, vec_rotate(row->link->point_b, assembly->bodies.items[equation->b].now.rotation));
+        nodes[equation->a].stiffening -= pull * along_a;
+        nodes[equation->b].stiffening += pull * along_b;
+        if (row->row->measure == MEASURE_DISTANCE) {
+            stiffeners->jacobian = (Jacobian){vec_perp(axis), along_a, along_b};
+            stiffeners->weight = fabs(pull) / row->link->length;
+            stiffeners++->speed = 0;
+        }
+    }
+}
+
+/* The most that the last round changed how fast a joint or its arm turns. */
+static double largest_turn(const Assembly *assembly, const Equation *stiffeners) {
+    double fastest = 0;
+    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
+        if (assembly->bodies.items[i].turns) {
+            fastest = max_of(fabs(assembly->system.nodes.items[i].step.angle), fastest);
+        }
+    }
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const AssemblyRow *const row = &assembly->rows.items[i];
+        if (row->row->measure == MEASURE_DISTANCE) {
+            fastest = max_of(fabs(stiffeners++->speed) / row->link->length, fastest);
+        }
+    }
+    return fastest;
+}
+
+/* Newton's method. Returns whether it has left velocities that are good enough to keep. */
+static bool fit_new_places(Assembly *assembly, Equation *stiffeners, double h) {
+    double turn = 0;
+    for (int round = 0; round < MOST_IMPLICIT_ROUNDS && turn <= WILD_TURN; round++) {
+        try_move(assembly, h);
+        assembly_aim(assembly);
+        update_row_speeds(assembly, h);
+        set_geometric_stiffness(assembly, stiffeners, h);
+        const bool settled = system_round(&assembly->system, ROUND_SMOOTH);
+        turn = largest_turn(assembly, stiffeners) * h;
+        if (settled && turn <= SETTLED_TURN) {
+            return true;
+        }
+    }
+    if (!(turn <= USABLE_TURN)) {
+        return false;
+    }
+    system_solve(&assembly->system, ROUND_RELEASE);
+    return true;
+}
+
+/* Without a base, an equation is a spring that gives a little under its load. A chain that is
+ * pulled straight would otherwise need endless tension. */
+static void start_as_springs(System *system, double h) {
+    start_equations(system, h);
+    system_guess(system);
+    for (size_t i = 0; i < system->equations.count; i++) {
+        system->equations.items[i].base *= system->equations.items[i].kind == EQUATION_LIMITED;
+    }
+}
+
+void step_by_backward_euler(Assembly *assembly, double h) {
+    System *const system = &assembly->system;
+    const size_t count = system->equations.count;
+    if (assembly->stiffness != YIELDING_JOINT) {
+        assembly_stiffen(assembly, YIELDING_JOINT, YIELDING_JOINT);
+    }
+    ask_of_rows(assembly, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
+    ask_of_contacts(assembly, h, PUSH_RATE, IMPLICIT_PUSH);
+    start_as_springs(system, h);
+    add_stiffeners(assembly);
+    const bool fits = fit_new_places(assembly, system->equations.items + count, h);
+    system->equations.count = count;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        system->nodes.items[i].stiffening = 0;
+    }
+    /* Where the places will not fit, the velocities still can, along the joints as they lay at the
+     * start. That problem is linear, and its answer has less energy than the free velocities. */
+    if (!fits) {
+        for (size_t i = 0; i < system->nodes.count; i++) {
+            system->nodes.items[i].vel = assembly->bodies.items[i].start_vel;
+        }
+        try_move(assembly, 0);
+        assembly_aim(assembly);
+        start_as_springs(system, h);
+        system_solve(system, ROUND_SMOOTH);
+    }
+    try_move(assembly, h);
+    assembly_aim(assembly);
+}
+
+static double widest_opening(const Assembly *assembly) {
+    double widest = 0;
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const AssemblyRow *const row = &assembly->rows.items[i];
+        const double opening =
+            max_of(row->row->range.low - row->measure, row->measure - row->row->range.high);
+        widest = row->link->broken ? widest : max_of(opening, widest);
+    }
+    return widest;
+}
+
+bool step_close_joints(Assembly *assembly, double h) {
+    System *const system = &assembly->system;
+    const double opening = widest_opening(assembly);
+    if (opening <= OPEN_JOINT) {
+        return false;
+    }
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        system->nodes.items[i].vel = system->nodes.items[i].free = (Spatial){0};
+    }
+    assembly_aim(assembly);
+    assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
+    ask_of_rows(assembly, h, (Correction){1 / h, HUGE_VAL});
+    ask_of_contacts(assembly, h, 0, 0);
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        system->equations.items[i].least *= !assembly->rows.items[i].row->is_motor;
+    }
+    start_equations(system, 0);
+    system_guess(system);
+    system_solve(system, ROUND_SMOOTH);
+    const double fastest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * opening);
+    double overshoot = 1;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        const Spatial vel = system->nodes.items[i].vel;
+        overshoot = max_of(
+            max_of(vec_length(spatial_linear(vel)) / fastest, fabs(vel.angle) / JOINT_MEND_RATE),
+            overshoot);
+    }
+    try_move(assembly, h / overshoot);
+    assembly_aim(assembly);
+    return true;
+}

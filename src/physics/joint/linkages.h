@@ -1,0 +1,57 @@
+/* Linkages: the sets of dynamic bodies that joints connect. A joint is any link but a spring. */
+#ifndef PHYSICS_JOINT_LINKAGES_H
+#define PHYSICS_JOINT_LINKAGES_H
+
+#include "rows.h"
+
+typedef struct {
+    int32_t first_row, row_count;
+    int32_t first_member,
+        member_count; /* its dynamic bodies, of which the first has the lowest slot */
+    int32_t anchors;  /* joints to what is not dynamic */
+    bool is_net;      /* it has so many loops that the direct solver would take too long */
+    bool is_uneven;   /* it is far heavier than its lightest member, as a long chain is */
+    bool breakable;   /* some link is */
+    /* After a slice in the soft solver, the worst of its rows: force times sway, and the error as a
+     * share of the extent. */
+    double swaying, opening;
+} Linkage;
+
+/* All zeros is empty. */
+typedef struct Linkages {
+    ARRAY_OF(Linkage) all;
+    ARRAY_OF(Row) rows;
+    IndexList members;
+    IndexList linkage_of;           /* by slot, as far as it goes; END_OF_LIST for none */
+    ARRAY_OF(Placement) placements; /* by slot: where the soft solver measures joints */
+    uint64_t plan;                  /* counts the searches */
+} Linkages;
+
+void linkages_destroy(Linkages *linkages);
+/* It depends on the links and on which bodies are dynamic. */
+void linkages_find(World *world);
+
+/* NULL for a body that has no joint, or is not dynamic. */
+static inline const Linkage *linkage_of(const World *world, Slot slot) {
+    const Linkages *const linkages = world->scratch->linkages;
+    if ((size_t)slot >= linkages->linkage_of.count ||
+        linkages->linkage_of.items[slot] == END_OF_LIST) {
+        return NULL;
+    }
+    return &linkages->all.items[linkages->linkage_of.items[slot]];
+}
+
+static inline const Row *linkage_rows(const World *world, const Linkage *linkage) {
+    return world->scratch->linkages->rows.items + linkage->first_row;
+}
+
+static inline const Slot *linkage_members(const World *world, const Linkage *linkage) {
+    return world->scratch->linkages->members.items + linkage->first_member;
+}
+
+/* The most that factoring may cost for so many bodies; see direct/sparse.h. */
+static inline int64_t affordable_cost(size_t bodies) {
+    return DIRECT_COST + DIRECT_COST_PER_BODY * (int64_t)bodies;
+}
+
+#endif
