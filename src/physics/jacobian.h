@@ -3,6 +3,7 @@
 #define PHYSICS_JACOBIAN_H
 
 #include "scratch.h"
+#include "two.h"
 
 /* A unit impulse pushes b along the axis and a against it; the levers are its torques. */
 typedef struct {
@@ -11,8 +12,8 @@ typedef struct {
 } Jacobian;
 
 static inline double jacobian_speed(const Jacobian *jacobian, const Spatial *a, const Spatial *b) {
-    return ((b->x - a->x) * jacobian->axis.x + (b->y - a->y) * jacobian->axis.y) +
-           (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
+    const Two linear = (READ_TWO(b->x) - READ_TWO(a->x)) * READ_TWO(jacobian->axis);
+    return (linear[0] + linear[1]) + (b->angle * jacobian->lever_b - a->angle * jacobian->lever_a);
 }
 
 #endif

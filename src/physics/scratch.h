@@ -89,7 +89,7 @@ typedef struct Scratch {
     ARRAY_OF(Load) loads; /* by island */
     ARRAY_OF(struct Seam) seams;
     ARRAY_OF(FirstMeeting) first_meetings; /* by slot: all zeros between uses */
-    IndexList node_of;                     /* by slot; see assembly_node */
+    IndexList node_of;                     /* by slot; see assembly_add_body */
     IndexList landings; /* pairs with a fixed body that will meet in this slice */
 
     IndexList awake;            /* slots, ascending */

@@ -15,6 +15,16 @@ typedef struct {
     bool pinches; /* see solvers_add_contact */
 } Contact;
 
+/* What has been noticed of a group. */
+enum {
+    SIGN_CROWD = 1,     /* it includes a body that is known to be in a crowd */
+    SIGN_TANGLED = 2,   /* some of its bodies are being slid apart, which is for the soft solver */
+    SIGN_LOADED = 4,    /* a contact would sag in the soft solver */
+    SIGN_PINCHED = 8,   /* a heavy body is about to strike a light one */
+    SIGN_PRESSED = 16,  /* a contact bears a load */
+    SIGN_DEMANDING = 32 /* soft joints would be noticed */
+};
+
 /* By slot: a set of bodies, as in base/sets.h. Only its root has the counts. */
 typedef struct {
     uint64_t slice; /* the one that this is of */
@@ -22,9 +32,7 @@ typedef struct {
     int32_t bodies, loops;
     int32_t jointed, firm; /* bodies in linkages, and in those that need the direct solver */
     int32_t direct;        /* its DirectGroup, or END_OF_LIST */
-    bool in_crowd;         /* it includes a body that is known to be in one */
-    bool loaded;           /* a contact of it would sag in the soft solver */
-    bool pinched;          /* a heavy body in it is about to strike a light one */
+    uint8_t signs;
 } Group;
 
 /* What a DirectGroup is to be built from. */
@@ -97,9 +105,11 @@ void solvers_add_contact(World *world, int32_t pair, const Manifold *manifold, b
     ARRAY_PUSH(world->scratch->solvers->contacts, (Contact){*manifold, pair, END_OF_LIST, pinches});
 }
 
-/* Whether soft joints would give too much. In a bridge or a hanging chain, their errors add up. */
-static bool needs_direct(const World *world, const Linkage *linkage) {
-    return linkage->is_uneven || linkage->anchors > 0 || first_member(world, linkage)->opened > 0;
+/* Whether soft joints would give too much even in a crowd. In a long chain, or one that hangs from
+ * something, their errors add up. */
+static bool is_firm(const Linkage *linkage) {
+    return linkage->unevenness > UNEVEN_LINKAGE || linkage->member_count > MOST_SOFT_MEMBERS ||
+           linkage->anchors > 0;
 }
 
 /* The root of a dynamic body's group. */
@@ -109,14 +119,16 @@ static Group *group_of(const World *world, Slot slot) {
     const Linkage *const linkage = linkage_of(world, slot);
     slot = linkage ? linkage_members(world, linkage)[0] : slot;
     if (groups[slot].slice != solvers->slice) {
-        groups[slot] = (Group){
-            .slice = solvers->slice,
-            .parent = slot,
-            .bodies = linkage ? linkage->member_count : 1,
-            .jointed = linkage ? linkage->member_count : 0,
-            .firm = linkage && needs_direct(world, linkage) ? linkage->member_count : 0,
-            .direct = END_OF_LIST,
-            .in_crowd = !world->colliders.items[slot].undecided || (linkage && linkage->is_net)};
+        groups[slot] =
+            (Group){.slice = solvers->slice,
+                    .parent = slot,
+                    .bodies = linkage ? linkage->member_count : 1,
+                    .jointed = linkage ? linkage->member_count : 0,
+                    .firm = linkage && is_firm(linkage) ? linkage->member_count : 0,
+                    .direct = END_OF_LIST,
+                    .signs = !world->colliders.items[slot].undecided || (linkage && linkage->is_net)
+                                 ? SIGN_CROWD
+                                 : 0};
     }
     while (groups[slot].parent != slot) {
         slot = groups[slot].parent = groups[groups[slot].parent].parent;
@@ -124,41 +136,79 @@ static Group *group_of(const World *world, Slot slot) {
     return &groups[slot];
 }
 
+/* Whether a point closes within the slice, and hard enough to set soft joints ringing. */
+static bool strikes(const World *world, const Pair *pair, const Manifold *manifold) {
+    const Spatial *const vel = world->scratch->vel;
+    for (int i = 0; i < manifold->count; i++) {
+        const double approach = -parting_speed(manifold, i, vel[pair->a], vel[pair->b]);
+        if (approach >
+            max_of(GENTLE_APPROACH, manifold->points[i].gap / world->scratch->rest_time / 2)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint8_t signs_of(const World *world, const Contact *contact, bool jointed) {
+    const Pair *const pair = &world->pairs.items[contact->pair];
+    const double strain =
+        strain_of(pair_load(world, pair), pair_size(world, pair), contact->manifold.count == 2);
+    const bool demanding = jointed && (pair->tangled || strikes(world, pair, &contact->manifold));
+    return (uint8_t)((slides_apart(world, pair) ? SIGN_TANGLED : 0) |
+                     (strain > HEAVY_LOAD ? SIGN_LOADED : 0) |
+                     (contact->pinches ? SIGN_PINCHED : 0) |
+                     (pair_is_pressed(world, pair) ? SIGN_PRESSED : 0) |
+                     (demanding ? SIGN_DEMANDING : 0));
+}
+
 static void join_by_contact(const World *world, const Contact *contact) {
     const Pair *const pair = &world->pairs.items[contact->pair];
     Group *const group = group_of(world, dynamic_end(world, pair->a, pair->b));
-    const double load = pair->force * (world->colliders.items[pair->a].inv_mass +
-                                       world->colliders.items[pair->b].inv_mass);
-    group->loaded |=
-        strain_of(load, pair_size(world, pair), contact->manifold.count == 2) > HEAVY_LOAD;
-    group->pinched |= contact->pinches;
-    if (pair_has_fixed_side(world, pair)) {
-        return;
-    }
-    Group *const other = group_of(world, pair->a);
+    Group *const other = pair_has_fixed_side(world, pair) ? NULL : group_of(world, pair->a);
     if (other == group) {
         group->loops++;
-        return;
+    } else if (other) {
+        other->parent = group->parent;
+        group->bodies += other->bodies;
+        group->jointed += other->jointed;
+        group->firm += other->firm;
+        group->loops += other->loops;
+        group->signs |= other->signs;
     }
-    other->parent = group->parent;
-    group->bodies += other->bodies;
-    group->jointed += other->jointed;
-    group->firm += other->firm;
-    group->loops += other->loops;
-    group->in_crowd |= other->in_crowd;
-    group->loaded |= other->loaded;
-    group->pinched |= other->pinched;
+    if (!(group->signs & SIGN_CROWD)) {
+        group->signs |= signs_of(world, contact, group->jointed > 0);
+    }
 }
 
-static bool has_many_loops(const Group *group) {
-    const int32_t allowed =
-        group->jointed > 0 || group->pinched ? FEW_LOOPS + group->firm / BODIES_PER_LOOP : 0;
-    return group->in_crowd || group->loops > allowed ||
-           (group->jointed > 0 && group->bodies - group->firm >= LEAST_CROWD);
+/* A cart of like masses that rolls along is no worse off with soft joints than with soft contacts.
+ */
+static void note_demands(const World *world, const Linkage *linkage) {
+    Group *const group = group_of(world, linkage_members(world, linkage)[0]);
+    if (!(group->signs & (SIGN_CROWD | SIGN_DEMANDING)) &&
+        (is_firm(linkage) || linkage->unevenness > EVEN_LINKAGE || linkage->breakable ||
+         linkage->has_stops || !(group->signs & SIGN_PRESSED) ||
+         linkage_load(world, linkage).opening > UNSEEN_OPENING)) {
+        group->signs |= SIGN_DEMANDING;
+    }
 }
 
 static bool is_crowd(const Group *group) {
-    return group->in_crowd || (group->bodies >= LEAST_CROWD && has_many_loops(group));
+    const int32_t loops = group->jointed > 0 ? FEW_LOOPS + group->firm : 0;
+    const bool mostly_soft = group->jointed > 0 && group->bodies >= LEAST_CROWD + 2 * group->firm;
+    return (group->signs & SIGN_CROWD) || mostly_soft ||
+           (group->bodies >= LEAST_CROWD && group->loops > loops);
+}
+
+/* Whether the direct solver takes all of its contacts. */
+static bool is_direct(const Group *group) {
+    if ((group->signs & SIGN_TANGLED) || is_crowd(group)) {
+        return false;
+    }
+    if (group->jointed > 0) {
+        return group->signs & (SIGN_DEMANDING | SIGN_LOADED | SIGN_PINCHED);
+    }
+    return ((group->signs & SIGN_PINCHED) && group->loops <= FEW_LOOPS) ||
+           ((group->signs & SIGN_LOADED) && group->loops == 0 && group->bodies > 1);
 }
 
 static DirectPlan *plan_for(Solvers *solvers, Group *group) {
@@ -169,13 +219,31 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
         group->direct = (int32_t)solvers->plan_count++;
         DirectPlan *const plan = &solvers->plans.items[group->direct];
         plan->linkages.count = 0;
+        plan->group.assembly.system.may_rest = true;
         plan->first_contact = END_OF_LIST;
-        plan->group.mixed = has_many_loops(group);
+        plan->group.mixed = !is_direct(group);
         plan->group.anchors = 0;
+        plan->group.pressed = group->signs & SIGN_PRESSED;
         plan->group.breakable = plan->group.grabbed = false;
-        plan->group.span = plan->group.followed = 0;
+        plan->group.span = plan->group.followed = plan->group.steps = plan->group.taut = 0;
     }
     return &solvers->plans.items[group->direct];
+}
+
+/* Whether a linkage in a crowd needs the direct solver. It does for a while, once its joints have
+ * stayed open for longer than an impact would explain. */
+static bool stands_out(const World *world, const Linkage *linkage) {
+    uint8_t *const opened = &first_member(world, linkage)->opened;
+    if (linkage->is_net || is_firm(linkage)) {
+        return !linkage->is_net;
+    }
+    if (linkage_load(world, linkage).opening > MOST_OPENING) {
+        *opened =
+            (uint8_t)(*opened < OPENED_PATIENCE ? *opened + 1 : OPENED_PATIENCE + OPENED_SLICES);
+    } else {
+        *opened = (uint8_t)(*opened > OPENED_PATIENCE ? *opened - 1 : 0);
+    }
+    return *opened > OPENED_PATIENCE;
 }
 
 static void assign_linkage(World *world, int32_t index) {
@@ -183,12 +251,11 @@ static void assign_linkage(World *world, int32_t index) {
     const Slot *const members = linkage_members(world, linkage);
     Collider *const first = first_member(world, linkage);
     Group *const group = group_of(world, members[0]);
-    const bool is_soft = linkage->is_net || (is_crowd(group) && !needs_direct(world, linkage));
-    first->opened = (uint8_t)(first->opened - (first->opened > 0));
+    const bool joins_crowd = is_crowd(group) && !stands_out(world, linkage);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        world->colliders.items[members[i]].undecided = !is_soft;
+        world->colliders.items[members[i]].undecided = !joins_crowd;
     }
-    if (is_soft) {
+    if (joins_crowd || !(is_crowd(group) || (group->signs & SIGN_TANGLED) || is_direct(group))) {
         ARRAY_PUSH(soft_joints_of(world)->linkages, index);
         return;
     }
@@ -196,6 +263,7 @@ static void assign_linkage(World *world, int32_t index) {
     ARRAY_PUSH(plan->linkages, index);
     plan->group.anchors = int_max(linkage->anchors, plan->group.anchors);
     plan->group.breakable |= linkage->breakable;
+    plan->group.taut = int_max(first->taut - 1, plan->group.taut);
 }
 
 /* How much a contact adds to the cost of a direct group, the cheapest first. */
@@ -217,8 +285,19 @@ static ContactClass class_of(const World *world, const Pair *pair) {
     return world->colliders.items[light].inv_mass > HEAVIER * heavy ? WITH_LOAD : WITH_ANY;
 }
 
+/* The soft solver would take the force of an impact for a lasting load, and throw the bodies apart.
+ */
+static void hand_to_soft(const World *world, Pair *pair) {
+    const double load = pair_load(world, pair);
+    if (pair->direct && load > HANDED_LOAD) {
+        pair_scale_force(pair, HANDED_LOAD / load);
+    }
+    pair->direct = false;
+}
+
 static void pack(World *world, const Contact *contact) {
     const PairView view = pair_view(world, contact->pair);
+    hand_to_soft(world, view.pair);
     if (contact->pinches) {
         view.pair->role = PAIR_WATCHED;
         ARRAY_PUSH(world->scratch->watched, contact->pair);
@@ -228,15 +307,20 @@ static void pack(World *world, const Contact *contact) {
     }
 }
 
-/* Bodies that lie in each other may have no way out that their joints allow. A soft contact then
- * gives way, where a rigid one would force the joints open. */
+static bool is_tied_down(const World *world, Slot slot) {
+    const Linkage *const linkage = linkage_of(world, slot);
+    return linkage ? linkage->anchors > 0 : !collider_is_dynamic(&world->colliders.items[slot]);
+}
+
+/* Bodies that lie in each other may have no way out that their joints allow. To push them apart
+ * would then force the joints open. */
 static bool may_be_jammed(const World *world, const Pair *pair, const Contact *contact) {
     if (!pair->tangled && contact->manifold.distance >= -DEEP_OVERLAP * pair_size(world, pair)) {
         return false;
     }
-    const Linkage *const a = linkage_of(world, pair->a);
-    const Linkage *const b = linkage_of(world, pair->b);
-    return a == b || (a && a->anchors > 0) || (b && b->anchors > 0);
+    const Linkage *const linkage = linkage_of(world, pair->a);
+    return (linkage && linkage == linkage_of(world, pair->b)) ||
+           (is_tied_down(world, pair->a) && is_tied_down(world, pair->b));
 }
 
 static void assign_contact(World *world, int32_t index) {
@@ -244,15 +328,14 @@ static void assign_contact(World *world, int32_t index) {
     const Contact *const contact = &solvers->contacts.items[index];
     const Pair *const pair = &world->pairs.items[contact->pair];
     Group *const group = group_of(world, dynamic_end(world, pair->a, pair->b));
-    const bool whole = !has_many_loops(group);
-    if (whole && group->jointed == 0 && (group->loaded || group->pinched) && group->bodies > 1) {
+    const bool whole = is_direct(group);
+    if (whole && group->jointed == 0) {
         plan_for(solvers, group);
         world->regions.items[world->scratch->region].loaded = true;
     }
     DirectPlan *const plan =
         group->direct == END_OF_LIST ? NULL : &solvers->plans.items[group->direct];
-    if (plan && (whole || class_of(world, pair) != WITH_ANY) &&
-        !may_be_jammed(world, pair, contact)) {
+    if (plan && (whole || class_of(world, pair) != WITH_ANY)) {
         *(plan->first_contact == END_OF_LIST ? &plan->first_contact
                                              : &solvers->contacts.items[plan->last_contact].next) =
             index;
@@ -281,14 +364,14 @@ static bool try_building(World *world, DirectPlan *plan, ContactClass most) {
     for (int32_t i = plan->first_contact; i != END_OF_LIST; i = contacts[i].next) {
         const Pair *const pair = &world->pairs.items[contacts[i].pair];
         if (most == WITH_ANY || class_of(world, pair) <= most) {
-            assembly_add_contact(assembly, world, pair, &contacts[i].manifold, HUGE_VAL);
+            assembly_add_contact(assembly, world, pair, &contacts[i].manifold, HUGE_VAL)->jammed =
+                may_be_jammed(world, pair, &contacts[i]);
         } else if (class_of(world, pair) == most + 1) {
             pack(world, &contacts[i]);
         }
     }
-    return system_order(&assembly->system, most == WITH_FIXED
-                                               ? INT64_MAX
-                                               : affordable_cost(assembly->system.nodes.count));
+    return assembly_order(
+        assembly, world, most == WITH_FIXED ? INT64_MAX : affordable_cost(assembly->dynamic.count));
 }
 
 /* Contacts that would make the group cost too much go to the soft solver after all. */
@@ -296,10 +379,9 @@ static void build(World *world, DirectPlan *plan) {
     for (ContactClass most = WITH_ANY; !try_building(world, plan, most); most--) {
         plan->group.mixed = true;
     }
-    const System *const system = &plan->group.assembly.system;
-    for (size_t i = 0; i < system->nodes.count; i++) {
-        world->scratch->body_steps[system->nodes.items[i].slot].direct =
-            system->nodes.items[i].mass > 0;
+    const IndexList slots = plan->group.assembly.dynamic;
+    for (size_t i = 0; i < slots.count; i++) {
+        world->scratch->body_steps[slots.items[i]].direct = true;
     }
 }
 
@@ -315,6 +397,9 @@ SolverCounts solvers_assign(World *world) {
     region->review_in = (region->review_in + CROWD_PATIENCE - 1) % CROWD_PATIENCE;
     for (size_t i = 0; i < solvers->contacts.count; i++) {
         join_by_contact(world, &solvers->contacts.items[i]);
+    }
+    for (size_t i = 0; i < solvers->linkages.count; i++) {
+        note_demands(world, linkage_at(world, solvers->linkages.items[i]));
     }
     for (size_t i = 0; i < solvers->linkages.count; i++) {
         assign_linkage(world, solvers->linkages.items[i]);
@@ -369,15 +454,45 @@ void solvers_relax(World *world) {
 
 /* Finer substeps help a net, which has no other remedy. They would cost a heap of other linkages
  * too much, so those count as far more work. */
-static Load load_of_linkage(const Linkage *linkage) {
+static Load load_of_linkage(const World *world, const Linkage *linkage) {
     const size_t rows = (size_t)linkage->row_count;
-    return linkage->is_net
-               ? (Load){linkage->swaying * (LONGEST_SUBSTEP * LONGEST_SUBSTEP / NET_TENSION), rows}
-               : (Load){0, rows * WORK_OF_A_ROW};
+    return linkage->is_net ? (Load){linkage_load(world, linkage).swaying *
+                                        (LONGEST_SUBSTEP * LONGEST_SUBSTEP / NET_TENSION),
+                                    rows}
+                           : (Load){0, rows * WORK_OF_A_ROW};
 }
 
 static Load load_of_group(const DirectGroup *group) {
     return (Load){0, group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
+}
+
+/* Where bodies slide on each other, the direct solver may need many rounds. Those without joints
+ * then count as a crowd. */
+static void finish_plan(World *world, DirectPlan *plan) {
+    DirectGroup *const group = &plan->group;
+    const System *const system = &group->assembly.system;
+    group_finish(world, group);
+    for (size_t i = 0; i < plan->linkages.count; i++) {
+        first_member(world, linkage_at(world, plan->linkages.items[i]))->taut =
+            (uint8_t)group->taut;
+    }
+    double lightest = HUGE_VAL;
+    if (group->mixed || system->rounds <= MOST_ROUNDS_A_STEP * group->steps) {
+        return;
+    }
+    double heaviest = 0;
+    for (const Node *node = system->nodes.items; node < system->nodes.items + system->dynamic_count;
+         node++) {
+        lightest = min_of(node->mass, lightest);
+        heaviest = max_of(node->mass, heaviest);
+    }
+    for (size_t i = 0; i < system->dynamic_count && heaviest < LOPSIDED * lightest; i++) {
+        const Slot slot = group->assembly.dynamic.items[i];
+        world->colliders.items[slot].undecided &= linkage_of(world, slot) != NULL;
+    }
+    for (size_t i = 0; i < group->assembly.contacts.count && heaviest < LOPSIDED * lightest; i++) {
+        hand_to_soft(world, &world->pairs.items[group->assembly.contacts.items[i].pair]);
+    }
 }
 
 Load solvers_finish(World *world, const Slice *slice) {
@@ -386,17 +501,14 @@ Load solvers_finish(World *world, const Slice *slice) {
     Load load = {contacts_finish(world, slice), contacts_count(world)};
     world->regions.items[world->scratch->region].loaded |= load.strain > HEAVY_LOAD;
     if (soft_joints->linkages.count > 0) {
-        soft_joints_finish(world, soft_joints, slice);
+        soft_joints_finish(soft_joints, slice);
     }
     for (size_t i = 0; i < soft_joints->linkages.count; i++) {
         const Linkage *const linkage = linkage_at(world, soft_joints->linkages.items[i]);
-        load_add(&load, load_of_linkage(linkage));
-        if (linkage->opening > MOST_OPENING && !linkage->is_net) {
-            first_member(world, linkage)->opened = OPENED_SLICES;
-        }
+        load_add(&load, load_of_linkage(world, linkage));
     }
     for (size_t i = 0; i < solvers->plan_count; i++) {
-        group_finish(world, &solvers->plans.items[i].group);
+        finish_plan(world, &solvers->plans.items[i]);
         load_add(&load, load_of_group(&solvers->plans.items[i].group));
     }
     return load;
@@ -409,13 +521,12 @@ void solvers_tally(World *world, Load *loads) {
     for (size_t i = 0; i < soft.count; i++) {
         const Linkage *const linkage = linkage_at(world, soft.items[i]);
         load_add(&loads[island_of(world, linkage_members(world, linkage)[0])],
-                 load_of_linkage(linkage));
+                 load_of_linkage(world, linkage));
     }
     for (size_t i = 0; i < solvers->plan_count; i++) {
         const DirectGroup *const group = &solvers->plans.items[i].group;
-        if (group->assembly.system.equations.count > 0) {
-            const Node *const nodes = group->assembly.system.nodes.items;
-            load_add(&loads[island_of(world, dynamic_end(world, nodes[0].slot, nodes[1].slot))],
+        if (group->assembly.dynamic.count > 0) {
+            load_add(&loads[island_of(world, group->assembly.dynamic.items[0])],
                      load_of_group(group));
         }
     }

@@ -30,6 +30,7 @@ typedef struct {
     uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
     uint8_t opened;   /* slices for which its linkage stays with the direct solver; see solvers.h */
+    uint8_t taut;     /* see DirectGroup. It and `opened` are kept by the first member */
     bool undecided;   /* it is dynamic, and not known to be in a crowd */
     bool has_arms;    /* a link has held it off its centre */
     bool is_box;
@@ -94,6 +95,7 @@ typedef struct {
     uint8_t role;
     uint8_t kind; /* KIND_EDGE is any pair with a wall or an image */
     bool tangled; /* it was found overlapping, and is being slid apart without any speed */
+    bool direct;  /* the direct solver found its force */
     /* How far apart the shapes lay when last seen: if `has_axis`, in this slice, on this axis. */
     bool has_axis;
     float clearance, axis_x, axis_y;
@@ -101,7 +103,8 @@ typedef struct {
     double force, torque, friction;
 } Pair;
 
-enum { MOST_LINK_ROWS = 4 };
+/* A joint has at most one row of each kind; see joint/rows.h. A hinge's axis is x. */
+enum { ROW_ALONG, ROW_ACROSS, ROW_TURN, ROW_MOTOR, MOST_LINK_ROWS };
 
 typedef struct {
     LinkKind kind;
@@ -192,6 +195,12 @@ static inline Slot pair_other(const Pair *pair, Slot slot) {
 
 static inline int32_t pair_next(const Pair *pair, Slot slot) {
     return pair->next[pair->b == slot];
+}
+
+static inline void pair_scale_force(Pair *pair, double factor) {
+    pair->force *= factor;
+    pair->torque *= factor;
+    pair->friction *= factor;
 }
 
 static inline Slot link_other(const LinkState *link, Slot slot) {

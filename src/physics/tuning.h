@@ -169,15 +169,18 @@ enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 enum { DIRECT_COST = 200, DIRECT_COST_PER_BODY = 12 };
 /* The loops that contacts may close in a group with joints: a few, and more for its jointed bodies.
  */
-enum { FEW_LOOPS = 4, BODIES_PER_LOOP = 2 };
+enum { FEW_LOOPS = 4 };
 enum { LEAST_CROWD = 24 };    /* bodies */
 enum { CROWD_PATIENCE = 16 }; /* slices between two looks at whether a crowd still is one */
 #define HEAVY_LOAD 0.5        /* of MOST_STRAIN: a stack goes to the direct solver from there on */
 #define UNEVEN_LINKAGE 50.0   /* times the mass of its lightest member: too much for soft joints */
 #define MOST_OPENING 0.08     /* of a soft joint's extent */
-enum { OPENED_SLICES = 30 };  /* that a linkage then spends in the direct solver */
-#define HEAVIER 2.0           /* times the mass of a linkage's member: a load on it */
-#define DEEP_OVERLAP 0.5      /* of size */
+enum {
+    OPENED_PATIENCE = 20,
+    OPENED_SLICES = 60
+};                       /* that a linkage then spends in the direct solver */
+#define HEAVIER 2.0      /* times the mass of a linkage's member: a load on it */
+#define DEEP_OVERLAP 0.5 /* of size */
 enum { SLACK_LINKAGE = 5, MOST_SOFT_MEMBERS = 16 };
 enum { WORK_OF_A_ROW = 8 };                  /* for REFINEMENT_BUDGET */
 enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an impact at once */
@@ -191,16 +194,26 @@ enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an imp
 /* The direct solver's steps; see direct/groups.h. A step's tension is the square of its length
  * times a row's force and sway. RATTLE is stable while that stays below 2. */
 
-#define FREE_TURN 0.02    /* radians: the most in a step that spans substeps, if energy is kept */
-#define PRESSED_TURN 0.1  /* the same, if it is not */
-#define MOST_TURN 0.1     /* in any step, if shorter ones can be afforded */
-#define EASY_TENSION 0.1  /* likewise */
-#define HARD_TENSION 0.25 /* backward Euler takes over from there on */
-#define MOST_TENSION 1.5  /* a step of RATTLE that ends with more has failed */
+#define FREE_TURN 0.02 /* radians: the most in a step that spans substeps, if energy is kept */
+#define CARRIED_ACCELERATION 2.0
+#define HANDED_LOAD 200.0
+#define YIELDING_CONTACT 25.0
+#define GENTLE_APPROACH 0.2
+#define EVEN_LINKAGE 16.0
+#define UNSEEN_OPENING 5e-4
+#define TAUT_TURN 0.03 /* likewise, under backward Euler */
+enum { TAUT_SLICES = 30 };
+#define FINAL_TOLERANCE 1e-9
+#define PRESSED_TOLERANCE 1e-4
+#define PASSING_TOLERANCE 0.02
+#define MOST_TURN 0.12                   /* in any step, if shorter ones can be afforded */
+#define EASY_TENSION 0.25                /* likewise */
+#define HARD_TENSION 0.5                 /* backward Euler takes over from there on */
+#define MOST_TENSION 1.5                 /* a step of RATTLE that ends with more has failed */
 enum { DIRECT_REFINEMENT_BUDGET = 128 }; /* a group's bodies, times its steps in LONGEST_SUBSTEP */
 enum { MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
 #define FIT_TOLERANCE 2e-6 /* m or radians */
-#define OPEN_JOINT 1e-4    /* likewise: impulses close a smaller error, and a shift a larger one */
+#define OPEN_JOINT 1e-5    /* likewise: impulses close a smaller error, and a shift a larger one */
 #define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
 #define ABRUPT_SPEED 0.01    /* m/s: stopping a slower approach leaves a step smooth */
 #define SETTLED_TURN                                                                             \
@@ -219,12 +232,12 @@ enum { MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
 #define YIELDING_JOINT 250.0 /* under the weight of the whole, a joint then gives by 0.02 mm */
 /* Of an equation's own mass. With more, rounding would lose the bodies' masses in the matrix. */
 #define MOST_STIFFNESS 1e8
-#define SETTLED_SPEED 1e-4  /* m/s: an equation that is wrong by less needs no more rounds */
-#define LIMIT_LEEWAY 0.002  /* of a limit, likewise */
-#define SMOOTH_LEEWAY 0.05  /* the same, under the smooth law */
-#define STICKING_SLIP 0.03  /* sizes a second: the speed at which that law gives full friction */
-#define MOTOR_SLIP 0.003    /* radians a second: likewise, a motor's full torque */
-#define STICKING_SHARE 0.99 /* of its limit: an impulse that was smaller probably holds again */
+#define SETTLED_SPEED 1e-4 /* m/s: an equation that is wrong by less needs no more rounds */
+#define LIMIT_LEEWAY 0.05  /* of a limit, likewise */
+#define STICKING_SLIP 0.03 /* sizes a second: the speed at which that law gives full friction */
+#define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
+#define BALANCED_SHARE 1e-5
+enum { MOST_ROUNDS_A_STEP = 14 };
 enum { ROUNDS_OF_A_KIND = 6 };
 
 /* The grab */

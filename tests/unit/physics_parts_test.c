@@ -116,15 +116,22 @@ static void copy_dense(SparseMatrix *matrix, double dense[][3 * VERTICES]) {
     for (int32_t rank = 0; rank < VERTICES; rank++) {
         const int x = 3 * rank;
         matrix->diagonal.items[rank] =
-            (DiagonalBlock){dense[x][x],     dense[x + 1][x],     dense[x + 1][x + 1],
-                            dense[x + 2][x], dense[x + 2][x + 1], dense[x + 2][x + 2]};
+            (DiagonalBlock){dense[x][x],         dense[x + 1][x + 1], dense[x + 2][x],
+                            dense[x + 2][x + 1], dense[x + 1][x],     dense[x + 2][x + 2]};
         for (int32_t k = matrix->starts.items[rank]; k < matrix->starts.items[rank + 1]; k++) {
-            for (int i = 0; i < 9; i++) {
-                matrix->blocks.items[k].at[i / 3][i % 3] =
-                    dense[3 * matrix->rows.items[k] + i / 3][x + i % 3];
+            const int row = 3 * matrix->rows.items[k];
+            for (int i = 0; i < 3; i++) {
+                matrix->blocks.items[k].linear[i] =
+                    (Vec2){dense[row][x + i], dense[row + 1][x + i]};
+                matrix->blocks.items[k].angle[i] = dense[row + 2][x + i];
             }
         }
     }
+}
+
+static double *unknown(const SparseMatrix *matrix, int index) {
+    Spatial *const value = &matrix->values.items[index / 3];
+    return (double *[]){&value->x, &value->y, &value->angle}[index % 3];
 }
 
 TEST(a_sparse_matrix_solves_its_system_on_any_graph) {
@@ -138,16 +145,16 @@ TEST(a_sparse_matrix_solves_its_system_on_any_graph) {
         }
         for (int i = 0; i < 3 * VERTICES; i++) {
             dense[i][i] += 1;
-            matrix.values.items[i / 3].at[i % 3] = 0;
+            *unknown(&matrix, i) = 0;
             for (int j = 0; j < 3 * VERTICES; j++) {
-                matrix.values.items[i / 3].at[i % 3] += dense[i][j] * j;
+                *unknown(&matrix, i) += dense[i][j] * j;
             }
         }
         copy_dense(&matrix, dense);
         sparse_factor(&matrix);
         sparse_solve(&matrix);
         for (int i = 0; i < 3 * VERTICES; i++) {
-            assert_near(matrix.values.items[i / 3].at[i % 3], i, 1e-10);
+            assert_near(*unknown(&matrix, i), i, 1e-10);
         }
         const int32_t a = (int32_t)(random_next(&random) % VERTICES);
         const int32_t step = 1 + (int32_t)(random_next(&random) % (VERTICES - 1));

@@ -15,6 +15,12 @@ static inline double pair_friction(const World *world, const Pair *pair) {
            world->colliders.items[pair->b].sqrt_friction;
 }
 
+/* The acceleration with which its force would bring the pair together. */
+static inline double pair_load(const World *world, const Pair *pair) {
+    return pair->force *
+           (world->colliders.items[pair->a].inv_mass + world->colliders.items[pair->b].inv_mass);
+}
+
 /* Whether one side cannot give way: a wall, or a static or kinematic body. */
 static inline bool pair_has_fixed_side(const World *world, const Pair *pair) {
     return !collider_is_dynamic(&world->colliders.items[pair->a]) ||

@@ -50,15 +50,13 @@ static inline bool drags_a_link(const World *world, const Pair *pair) {
     if (!linkage || linkage->is_net || linkage->member_count < SLACK_LINKAGE || heavy == 0) {
         return false;
     }
-    const double ratio = linkage->member_count >= LONG_LINKAGE ? HEAVIER : UNEVEN_LINKAGE;
-    return world->colliders.items[light].inv_mass > ratio * heavy;
-}
-
-/* Half the acceleration with which the pair's load would bring it together. */
-HOT double pressing_of(const World *world, const Pair *pair) {
-    return pair->force *
-           (world->colliders.items[pair->a].inv_mass + world->colliders.items[pair->b].inv_mass) /
-           2;
+    const Collider *const link = &world->colliders.items[light];
+    const double speed = vec_distance(spatial_linear(world->scratch->vel[pair->a]),
+                                      spatial_linear(world->scratch->vel[pair->b]));
+    const double ratio = speed * LONGEST_SUBSTEP > link->size    ? 1
+                         : linkage->member_count >= LONG_LINKAGE ? HEAVIER
+                                                                 : UNEVEN_LINKAGE;
+    return link->inv_mass > ratio * heavy && linkage != linkage_of(world, pair_other(pair, light));
 }
 
 /* The speed of approach along `normal` at or below which the pair does not bounce. */
@@ -69,7 +67,8 @@ HOT double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
     /* In a lossy pile, the sideways contacts would chatter for ever. */
     const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
     const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
-    return max_of(max_of(falling, chatter), pressing_of(world, pair)) * world->scratch->rest_time +
+    return max_of(max_of(falling, chatter), pair_load(world, pair) / 2) *
+               world->scratch->rest_time +
            REST_SPEED * pair_size(world, pair);
 }
 
@@ -109,7 +108,7 @@ HOT bool lies_still(const World *world, const Pair *pair, const Encounter *meeti
     const Manifold *const manifold = meeting->manifold;
     return manifold->count == 1 && manifold->distance < SLOP * meeting->size &&
            fabs(parting_speed(manifold, 0, *meeting->vel_a, *meeting->vel_b)) <=
-               pressing_of(world, pair) * world->scratch->rest_time + REST_SPEED * meeting->size;
+               pair_load(world, pair) / 2 * world->scratch->rest_time + REST_SPEED * meeting->size;
 }
 
 /* Of a pair with bounce: whether it touches, and too gently to bounce. */

@@ -4,8 +4,8 @@
 
 #include "partition.h"
 #include "physics/tuning.h"
+#include "physics/two.h"
 
-typedef double Two __attribute__((vector_size(16), aligned(8), may_alias));
 typedef int64_t TwoFlags __attribute__((vector_size(16)));
 
 void tree_free(Tree *tree) {

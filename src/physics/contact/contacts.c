@@ -15,7 +15,7 @@ typedef struct {
 struct Contacts {
     ARRAY_OF(Overlap) tangles, backstops; /* the latter against bodies that cannot give way */
     KernelStep step;
-    const ContactKernels *kernels;
+    const SolverKernels *kernels;
 };
 
 Contacts *contacts_create(void) {
@@ -52,7 +52,7 @@ HOT void run_kernel(const World *world, void (*kernel)(BatchRun, const KernelSte
 
 void contacts_start(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
-    contacts->kernels = kernels_in_use()->contacts;
+    contacts->kernels = kernels_in_use()->solver;
     contacts->step = kernel_step(world, slice);
     packing_close(world);
     run_kernel(world, contacts->kernels->start);

@@ -39,6 +39,14 @@ static inline bool slides_apart(const World *world, const Pair *pair) {
     return pair->tangled && !linkage_of(world, pair->a) && !linkage_of(world, pair->b);
 }
 
+/* Whether it bears a load from outside a linkage, and so takes energy from it anyway. */
+static inline bool pair_is_pressed(const World *world, const Pair *pair) {
+    const Collider *const colliders = world->colliders.items;
+    const Linkage *const linkage = linkage_of(world, pair->a);
+    return pair->force > 0 && colliders[pair->a].bounce < 1 && colliders[pair->b].bounce < 1 &&
+           (!linkage || linkage != linkage_of(world, pair->b));
+}
+
 /* From the impulses of a slice's last substep. */
 static inline void pair_remember(Pair *pair, const Slice *slice, double impulse, double moment,
                                  double friction) {

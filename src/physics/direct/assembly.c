@@ -4,45 +4,48 @@
 
 void assembly_free(Assembly *assembly) {
     system_free(&assembly->system);
-    FREE_ALL(assembly->bodies.items, assembly->rows.items, assembly->contacts.items);
+    FREE_ALL(assembly->dynamic.items, assembly->fixed.items, assembly->bodies.items,
+             assembly->rows.items, assembly->contacts.items);
 }
 
 void assembly_clear(Assembly *assembly) {
-    assembly->system.nodes.count = assembly->system.equations.count = 0;
+    assembly->dynamic.count = assembly->fixed.count = 0;
+    assembly->system.equations.count = assembly->system.matrix.edges.count = 0;
     assembly->rows.count = assembly->contacts.count = 0;
     assembly->mass = assembly->stiffness = 0;
+    assembly->system.rounds = 0;
+    assembly->system.scaled = false;
 }
 
-/* `node_of` serves all assemblies and is never cleared: an entry counts only if its node agrees. */
-int32_t assembly_node(Assembly *assembly, World *world, Slot slot) {
-    System *const system = &assembly->system;
+/* `node_of` serves all assemblies and is never cleared: an entry counts only if the list agrees. */
+int32_t assembly_add_body(Assembly *assembly, const World *world, Slot slot) {
+    const bool dynamic = collider_is_dynamic(&world->colliders.items[slot]);
+    IndexList *const list = dynamic ? &assembly->dynamic : &assembly->fixed;
     int32_t *const known = &world->scratch->node_of.items[slot];
-    if ((size_t)*known < system->nodes.count && system->nodes.items[*known].slot == slot) {
-        return *known;
+    if ((size_t)*known >= list->count || list->items[*known] != slot) {
+        *known = (int32_t)list->count;
+        ARRAY_PUSH(*list, slot);
     }
-    const Collider *const collider = &world->colliders.items[slot];
-    *known = (int32_t)system->nodes.count++;
-    Node *const node = &ARRAY_RESERVE(system->nodes, system->nodes.count)[*known];
-    node->step = (Spatial){0};
-    node->mass = inverse_or_zero(collider->inv_mass);
-    node->inertia = collider->inv_inertia > 0 ? 1 / collider->inv_inertia : MOST_MASS;
-    node->inv_mass = collider->inv_mass;
-    node->inv_inertia = collider->inv_inertia;
-    node->stiffening = 0;
-    node->slot = slot;
-    ARRAY_RESERVE(assembly->bodies, system->nodes.count)[*known].turns = false;
-    assembly->mass += node->mass;
-    return *known;
+    return dynamic ? *known : ~*known;
 }
 
-HOT Equation *add_equation(System *system, EquationKind kind, int32_t a, int32_t b) {
-    Equation *const equation =
-        &ARRAY_RESERVE(system->equations, system->equations.count + 1)[system->equations.count];
-    system->equations.count++;
-    equation->least = equation->base = equation->weight = equation->limit = 0;
+HOT Edge add_edge(Assembly *assembly, const World *world, Slot a, Slot b) {
+    Edge edge;
+    edge.a = assembly_add_body(assembly, world, a);
+    edge.b = assembly_add_body(assembly, world, b);
+    if (edge.a >= 0 && edge.b >= 0) {
+        ARRAY_PUSH(assembly->system.matrix.edges, edge);
+    }
+    return edge;
+}
+
+/* There must be room for it. */
+HOT Equation *add_equation(System *system, EquationKind kind, Edge edge) {
+    Equation *const equation = &system->equations.items[system->equations.count++];
+    equation->least = equation->weight = equation->limit = 0;
     equation->most = HUGE_VAL;
-    equation->a = a;
-    equation->b = b;
+    equation->a = edge.a;
+    equation->b = edge.b;
     equation->kind = (uint8_t)kind;
     equation->points = 0;
     equation->side = 0;
@@ -50,7 +53,7 @@ HOT Equation *add_equation(System *system, EquationKind kind, int32_t a, int32_t
 }
 
 static EquationKind kind_of_row(const Row *row, const LinkState *link) {
-    if (row->is_motor) {
+    if (row->index == ROW_MOTOR) {
         return link->motor_effort > 0 ? EQUATION_LIMITED : EQUATION_EXACT;
     }
     return row->range.low < row->range.high ? EQUATION_RANGE : EQUATION_EXACT;
@@ -58,23 +61,22 @@ static EquationKind kind_of_row(const Row *row, const LinkState *link) {
 
 void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t count) {
     ARRAY_RESERVE(assembly->rows, assembly->rows.count + count);
-    int32_t a = 0;
-    int32_t b = 0;
+    ARRAY_RESERVE(assembly->system.equations, assembly->rows.count + count);
+    Edge edge = {0, 0};
     for (const Row *row = rows; row < rows + count; row++) {
         LinkState *const link = &world->links.items[row->link];
-        if (row->index == 0) {
-            a = assembly_node(assembly, world, link->a);
-            b = assembly_node(assembly, world, link->b);
-            assembly->bodies.items[a].turns |= link_turns_with(link, false);
-            assembly->bodies.items[b].turns |= link_turns_with(link, true);
+        if (row == rows || row[-1].is_last) {
+            edge = add_edge(assembly, world, link->a, link->b);
         }
-        Equation *const equation = add_equation(&assembly->system, kind_of_row(row, link), a, b);
+        Equation *const equation = add_equation(&assembly->system, kind_of_row(row, link), edge);
         equation->force = link->force[row->index];
-        equation->slip = MOTOR_SLIP;
+        equation->inv_slip = 1 / MOTOR_SLIP;
         if (link->broken) {
             equation_disable(equation);
         }
-        assembly->rows.items[assembly->rows.count].row = row;
+        assembly->rows.items[assembly->rows.count].row = *row;
+        assembly->rows.items[assembly->rows.count].turn =
+            row->measure == MEASURE_TURN ? link_turn(world, link) : 0;
         assembly->rows.items[assembly->rows.count++].link = link;
     }
 }
@@ -88,72 +90,129 @@ static void share_force(Equation points[2], const Pair *pair) {
     points[0].force = pair->force - points[1].force;
 }
 
-void assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
-                          const Manifold *manifold, double widest) {
+/* For a contact, the ground can stand for any body that does not move. */
+static Slot unless_still(const World *world, Slot slot) {
+    const Collider *const collider = &world->colliders.items[slot];
+    return collider->awake || collider_is_dynamic(collider) ? slot : GROUND;
+}
+
+AssemblyContact *assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
+                                      const Manifold *manifold, double widest) {
     System *const system = &assembly->system;
+    const Slot a = unless_still(world, pair->a);
+    const Slot b = unless_still(world, pair->b);
+    const Edge edge = add_edge(assembly, world, a, b);
+    ARRAY_RESERVE(system->equations, system->equations.count + 3);
     const Spatial *const place = world->scratch->place;
-    const int32_t a = assembly_node(assembly, world, pair->a);
-    const int32_t b = assembly_node(assembly, world, pair->b);
-    const Spatial place_a = placement_of(world, pair->a, place[pair->a]).place;
-    const Spatial place_b = placement_of(world, pair->b, place[pair->b]).place;
     AssemblyContact *const contact =
         &ARRAY_RESERVE(assembly->contacts, assembly->contacts.count + 1)[assembly->contacts.count];
     assembly->contacts.count++;
     contact->pair = (int32_t)(pair - world->pairs.items);
     contact->first_equation = (int32_t)system->equations.count;
     contact->point_count = 0;
+    contact->jammed = false;
     contact->size = pair_size(world, pair);
     for (int i = 0; i < manifold->count; i++) {
         const ContactPoint point = manifold->points[i];
         if (point.gap <= widest) {
-            Equation *const push = add_equation(system, EQUATION_RANGE, a, b);
+            Equation *const push = add_equation(system, EQUATION_RANGE, edge);
             push->jacobian = (Jacobian){manifold->normal, point.lever_a, point.lever_b};
             push->force = pair->force;
             contact->gap_bases[contact->point_count++] =
-                point.gap - parting_speed(manifold, i, place_a, place_b);
+                point.gap - parting_speed(manifold, i, place[a], place[b]);
         }
     }
     if (contact->point_count == 2) {
         share_force(&system->equations.items[contact->first_equation], pair);
     }
-    Equation *const friction = add_equation(system, EQUATION_LIMITED, a, b);
+    Equation *const friction = add_equation(system, EQUATION_LIMITED, edge);
     friction->jacobian =
         (Jacobian){vec_perp(manifold->normal), manifold->slide_lever_a, manifold->slide_lever_b};
     friction->force = pair->friction;
     friction->friction = pair_friction(world, pair);
-    friction->slip = STICKING_SLIP * contact->size;
+    friction->inv_slip = 1 / (STICKING_SLIP * contact->size);
     friction->points = (uint8_t)contact->point_count;
+    return contact;
 }
 
-void assembly_place(Assembly *assembly, const World *world, size_t node, Spatial place) {
-    const Slot slot = assembly->system.nodes.items[node].slot;
-    AssemblyBody *const body = &assembly->bodies.items[node];
-    body->now = placement_of(world, slot, place);
-    if (body->turns) {
-        body->now.rotation = rotation_at(world->scratch, slot, place.angle);
+HOT void make_node(Assembly *assembly, const World *world, size_t index, Slot slot) {
+    const Collider *const collider = &world->colliders.items[slot];
+    Node *const node = &assembly->system.nodes.items[index];
+    node->inv_mass = collider->inv_mass;
+    node->inv_inertia = collider->inv_inertia;
+    node->stiffening = 0;
+    assembly->bodies.items[index].slot = slot;
+    assembly->bodies.items[index].turns = collider->has_arms;
+}
+
+static void make_nodes(Assembly *assembly, const World *world) {
+    System *const system = &assembly->system;
+    system->dynamic_count = assembly->moving_count = assembly->dynamic.count;
+    system->nodes.count = assembly->dynamic.count + assembly->fixed.count;
+    ARRAY_RESERVE(system->nodes, system->nodes.count);
+    ARRAY_RESERVE(assembly->bodies, system->nodes.count);
+    ARRAY_RESERVE(system->matrix.values, system->nodes.count);
+    for (size_t i = 0; i < assembly->dynamic.count; i++) {
+        const size_t rank = (size_t)system->matrix.rank_of.items[i];
+        Node *const node = &system->nodes.items[rank];
+        make_node(assembly, world, rank, assembly->dynamic.items[i]);
+        node->mass = 1 / node->inv_mass;
+        node->inertia = node->inv_inertia > 0 ? 1 / node->inv_inertia : MOST_MASS;
+        assembly->mass += node->mass;
     }
+    for (size_t i = 0; i < assembly->fixed.count; i++) {
+        const size_t index = system->dynamic_count + i;
+        make_node(assembly, world, index, assembly->fixed.items[i]);
+        system->matrix.values.items[index] = (Spatial){0};
+        if (world->colliders.items[assembly->fixed.items[i]].awake) {
+            assembly->moving_count = index + 1;
+        }
+    }
+}
+
+bool assembly_order(Assembly *assembly, const World *world, int64_t most_cost) {
+    SparseMatrix *const matrix = &assembly->system.matrix;
+    const int32_t count = (int32_t)assembly->dynamic.count;
+    if (!sparse_order(matrix, count, most_cost)) {
+        return false;
+    }
+    make_nodes(assembly, world);
+    Equation *const end = assembly->system.equations.items + assembly->system.equations.count;
+    for (Equation *equation = assembly->system.equations.items; equation < end; equation++) {
+        const int32_t a =
+            equation->a >= 0 ? matrix->rank_of.items[equation->a] : count + ~equation->a;
+        const int32_t b =
+            equation->b >= 0 ? matrix->rank_of.items[equation->b] : count + ~equation->b;
+        equation->a = a;
+        equation->b = b;
+        equation->block = int_max(a, b) < count ? sparse_block(matrix, int_max(a, b), int_min(a, b))
+                                                : END_OF_LIST;
+    }
+    return true;
 }
 
 void assembly_measure(Assembly *assembly) {
     const AssemblyBody *const bodies = assembly->bodies.items;
-    const size_t count = assembly->rows.count;
-    for (size_t i = 0; i < count;) {
-        const Equation *const first = &assembly->system.equations.items[i];
-        const LinkState *const link = assembly->rows.items[i].link;
+    const Equation *equation = assembly->system.equations.items;
+    AssemblyRow *const end = assembly->rows.items + assembly->rows.count;
+    for (AssemblyRow *row = assembly->rows.items; row < end; row++, equation++) {
+        const LinkState *const link = row->link;
         const LinkGeometry geometry =
-            link_geometry(link, &bodies[first->a].now, &bodies[first->b].now);
-        do {
-            AssemblyRow *const row = &assembly->rows.items[i];
-            row->measure = row_measure(row->row, link, &geometry, &row->jacobian);
-        } while (++i < count && assembly->rows.items[i].link == link);
+            link_geometry(link, &bodies[equation->a].now, &bodies[equation->b].now);
+        for (;; row++, equation++) {
+            row->measure = row->turn + row_measure(&row->row, link, &geometry, &row->jacobian);
+            if (row->row.is_last) {
+                break;
+            }
+        }
     }
 }
 
 void assembly_aim(Assembly *assembly) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
         assembly->system.equations.items[i].jacobian = assembly->rows.items[i].jacobian;
-        assembly->system.factored = false;
     }
+    assembly->system.factored &= assembly->rows.count == 0;
 }
 
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts) {
@@ -168,9 +227,10 @@ void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts) 
             (turns_only ? 0 : a->inv_mass + b->inv_mass) +
             (a->inv_inertia * j->lever_a * j->lever_a + b->inv_inertia * j->lever_b * j->lever_b);
         const double wanted = assembly->mass * (i < assembly->rows.count ? of_joints : of_contacts);
-        equation->mass = inverse_or_zero(mobility);
-        equation->stiffness =
-            min_of(turns_only ? HUGE_VAL : wanted, MOST_STIFFNESS * equation->mass);
+        equation->mobility = mobility;
+        equation->stiffness = turns_only || wanted * mobility > MOST_STIFFNESS
+                                  ? MOST_STIFFNESS * inverse_or_zero(mobility)
+                                  : wanted;
     }
     assembly->stiffness = of_joints;
     system->factored = false;
@@ -179,10 +239,10 @@ void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts) 
 void assembly_hold_rows(Assembly *assembly, double inv_step) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
-        const Range range = row->row->range;
+        const Range range = row->row.range;
         Equation *const equation = &assembly->system.equations.items[i];
-        if (row->row->is_motor) {
-            equation->least = row_motor_speed(row->row, row->link, row->measure, inv_step);
+        if (row->row.index == ROW_MOTOR) {
+            equation->least = row_motor_speed(&row->row, row->link, row->measure, inv_step);
         } else if (equation->kind == EQUATION_RANGE) {
             const bool low = equation->side > 0 || row->measure <= range.low + FIT_TOLERANCE;
             const bool high = equation->side < 0 || row->measure >= range.high - FIT_TOLERANCE;

@@ -8,8 +8,9 @@
 
 /* A row of a joint. Its equation has the same index. */
 typedef struct {
-    const Row *row;
+    Row row;
     LinkState *link;
+    double turn;           /* link_turn, for a row that measures it; otherwise 0 */
     double start, measure; /* what it measures as a step starts, and where the bodies now are */
     double impulse;        /* that it has given in the span so far, if its group is breakable */
     Jacobian jacobian;     /* where they now are */
@@ -21,6 +22,7 @@ typedef struct {
     int32_t point_count;
     double gap_bases[2]; /* as in a BatchPoint */
     double size;
+    bool jammed; /* an overlap is kept from growing, but not undone */
 } AssemblyContact;
 
 /* What is kept of a node beside its part in the system. */
@@ -29,15 +31,19 @@ typedef struct {
     Placement start;   /* of the step that is being tried */
     Spatial start_vel; /* likewise */
     Spatial accel;
+    Spatial mean_accel; /* over the last step, if that was smooth: a guess for the next */
     Spatial first_place, first_vel; /* at the start of a span; see groups.h */
-    bool turns;                     /* its rotation is needed */
-    bool loaded;                    /* some equation has acted on it */
+    Slot slot;
+    bool turns;  /* its rotation is needed */
+    bool loaded; /* some equation has acted on it */
 } AssemblyBody;
 
 /* All zeros is empty. */
 typedef struct {
+    IndexList dynamic, fixed; /* slots, in the order of their adding */
     System system;
     ARRAY_OF(AssemblyBody) bodies; /* by node */
+    size_t moving_count;           /* the nodes after these are static */
     ARRAY_OF(AssemblyRow) rows;
     ARRAY_OF(AssemblyContact) contacts;
     double mass;
@@ -46,16 +52,19 @@ typedef struct {
 
 void assembly_free(Assembly *assembly);
 void assembly_clear(Assembly *assembly);
-/* Returns the body's node, which is added if it has none. */
-int32_t assembly_node(Assembly *assembly, World *world, Slot slot);
+/* Returns the body's index in `dynamic`, or else the complement of that in `fixed`. It is added if
+ * it is not there. */
+int32_t assembly_add_body(Assembly *assembly, const World *world, Slot slot);
 /* All rows must be added before any contact. */
 void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t count);
 /* With those of its points whose gap is at most `widest`, of which there must be one. */
-void assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
-                          const Manifold *manifold, double widest);
+AssemblyContact *assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
+                                      const Manifold *manifold, double widest);
 
-/* Puts a body at a place of the scratch memory. */
-void assembly_place(Assembly *assembly, const World *world, size_t node, Spatial place);
+/* After all adding, makes the nodes. Returns false if factoring would cost more than `most_cost`.
+ */
+bool assembly_order(Assembly *assembly, const World *world, int64_t most_cost);
+
 /* Finds each row's measure and Jacobian where the bodies now are. */
 void assembly_measure(Assembly *assembly);
 /* Makes those Jacobians the equations'. */

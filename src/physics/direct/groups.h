@@ -12,14 +12,24 @@
 
 #include "assembly.h"
 
+/* Squares of angular frequencies, which a step must be short enough to follow. */
+typedef struct {
+    double turning, swaying;
+} Pace;
+
 typedef struct {
     Assembly assembly;
+    Pace pace;
     int32_t anchors; /* the most that one of its linkages has */
     bool mixed, breakable, grabbed;
     bool pressed;       /* a contact that loses energy bears a load */
     bool abrupt;        /* see StepOutcome */
     int span, followed; /* substeps: how many the last steps cover, and have passed */
-    uint32_t impacts;   /* the sum of its bodies' counts as they were taken */
+    int steps;          /* taken in this slice */
+    double step;        /* the length of the last */
+    int taut; /* slices for which it takes steps of backward Euler, since RATTLE could not hold it
+               */
+    uint32_t impacts; /* the sum of its bodies' counts as they were taken */
 } DirectGroup;
 
 /* Before the soft solver's pass of a substep of `h`, when `left` of the slice's are still to come.
@@ -28,6 +38,6 @@ void group_advance(World *world, DirectGroup *group, double h, int left);
 /* After that pass, for a mixed group. */
 void group_answer_soft(World *world, DirectGroup *group, double h);
 /* Hands the forces back to the links and pairs. */
-void group_finish(World *world, const DirectGroup *group);
+void group_finish(World *world, DirectGroup *group);
 
 #endif

@@ -1,6 +1,6 @@
 #include "sparse.h"
 
-#include "physics/scratch.h"
+#include "physics/two.h"
 
 void sparse_free(SparseMatrix *matrix) {
     FREE_ALL(matrix->edges.items, matrix->rank_of.items, matrix->starts.items, matrix->rows.items,
@@ -151,85 +151,123 @@ HOT DiagonalBlock factor_diagonal(DiagonalBlock d) {
     return f;
 }
 
-/* Forward substitution within a factored diagonal block. */
-HOT Triple substitute(const DiagonalBlock *f, const double values[3]) {
-    const double y = values[1] - f->yx * values[0];
-    return (Triple){{values[0], y, (values[2] - f->ax * values[0]) - f->ay * y}};
+/* Three numbers, for x, y and the angle. */
+typedef struct {
+    Two linear;
+    double angle;
+} Column;
+
+HOT Column column_of(const Block *block, int index) {
+    return (Column){READ_TWO(block->linear[index]), block->angle[index]};
 }
 
-HOT double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+HOT void set_column(Block *block, int index, Column column) {
+    TWO(block->linear[index]) = column.linear;
+    block->angle[index] = column.angle;
+}
+
+HOT Column scaled(Column column, double factor) {
+    return (Column){column.linear * factor, column.angle * factor};
+}
+
+HOT Column minus(Column a, Column b) {
+    return (Column){a.linear - b.linear, a.angle - b.angle};
+}
+
+/* A block's columns times three numbers. */
+HOT Column product(const Column columns[3], double x, double y, double angle) {
+    return (Column){columns[0].linear * x + columns[1].linear * y + columns[2].linear * angle,
+                    columns[0].angle * x + columns[1].angle * y + columns[2].angle * angle};
 }
 
 /* Turns a block into its part of L, and takes its products with the column's earlier blocks, and
  * with itself, from the rest of the matrix. */
-HOT void factor_block(SparseMatrix *matrix, const DiagonalBlock *f, int32_t first, int32_t index) {
-    Block *const blocks = matrix->blocks.items;
+HOT void factor_block(const SparseMatrix *matrix, DiagonalBlock f, int32_t first, int32_t index) {
+    Block *const block = &matrix->blocks.items[index];
     const int32_t row = matrix->rows.items[index];
-    Triple y[3];
-    Block l;
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        y[i] = substitute(f, blocks[index].at[i]);
-        blocks[index].at[i][0] = l.at[i][0] = y[i].at[0] * f->xx;
-        blocks[index].at[i][1] = l.at[i][1] = y[i].at[1] * f->yy;
-        blocks[index].at[i][2] = l.at[i][2] = y[i].at[2] * f->aa;
-    }
     DiagonalBlock *const d = &matrix->diagonal.items[row];
-    d->xx -= dot(y[0].at, l.at[0]);
-    d->yx -= dot(y[1].at, l.at[0]);
-    d->yy -= dot(y[1].at, l.at[1]);
-    d->ax -= dot(y[2].at, l.at[0]);
-    d->ay -= dot(y[2].at, l.at[1]);
-    d->aa -= dot(y[2].at, l.at[2]);
+    Column y[3] = {column_of(block, 0)};
+    y[1] = minus(column_of(block, 1), scaled(y[0], f.yx));
+    y[2] = minus(minus(column_of(block, 2), scaled(y[0], f.ax)), scaled(y[1], f.ay));
+    const Column l[3] = {scaled(y[0], f.xx), scaled(y[1], f.yy), scaled(y[2], f.aa)};
+    set_column(block, 0, l[0]);
+    set_column(block, 1, l[1]);
+    set_column(block, 2, l[2]);
+    const Column last = product(y, l[0].angle, l[1].angle, l[2].angle);
+    TWO(d->xx) -= y[0].linear * l[0].linear + y[1].linear * l[1].linear + y[2].linear * l[2].linear;
+    TWO(d->ax) -= last.linear;
+    d->yx -= y[0].linear[1] * l[0].linear[0] + y[1].linear[1] * l[1].linear[0] +
+             y[2].linear[1] * l[2].linear[0];
+    d->aa -= last.angle;
     for (int32_t earlier = first; earlier < index; earlier++) {
-        Block *const target = &blocks[sparse_block(matrix, row, matrix->rows.items[earlier])];
-#pragma GCC unroll 9
-        for (int i = 0; i < 9; i++) {
-            target->at[i / 3][i % 3] -= dot(y[i / 3].at, blocks[earlier].at[i % 3]);
+        const Block o = matrix->blocks.items[earlier];
+        Block *const target =
+            &matrix->blocks.items[sparse_block(matrix, row, matrix->rows.items[earlier])];
+        set_column(
+            target, 0,
+            minus(column_of(target, 0), product(y, o.linear[0].x, o.linear[1].x, o.linear[2].x)));
+        set_column(
+            target, 1,
+            minus(column_of(target, 1), product(y, o.linear[0].y, o.linear[1].y, o.linear[2].y)));
+        set_column(target, 2,
+                   minus(column_of(target, 2), product(y, o.angle[0], o.angle[1], o.angle[2])));
+    }
+}
+
+/* These two work on a copy of the matrix's pointers, which no store can then be taken to change. */
+void sparse_factor(const SparseMatrix *shared) {
+    const SparseMatrix matrix = *shared;
+    const int32_t *const starts = matrix.starts.items;
+    for (size_t rank = 0; rank < matrix.rank_of.count; rank++) {
+        const DiagonalBlock f = factor_diagonal(matrix.diagonal.items[rank]);
+        const int32_t first = starts[rank];
+        const int32_t end = starts[rank + 1];
+        matrix.diagonal.items[rank] = f;
+        for (int32_t index = first; index < end; index++) {
+            factor_block(&matrix, f, first, index);
         }
     }
 }
 
-void sparse_factor(SparseMatrix *matrix) {
-    const int32_t *const starts = matrix->starts.items;
-    for (size_t rank = 0; rank < matrix->rank_of.count; rank++) {
-        const DiagonalBlock f = factor_diagonal(matrix->diagonal.items[rank]);
-        matrix->diagonal.items[rank] = f;
-        for (int32_t index = starts[rank]; index < starts[rank + 1]; index++) {
-            factor_block(matrix, &f, starts[rank], index);
-        }
-    }
+HOT double dot(Column a, const Spatial *b) {
+    const Two linear = a.linear * READ_TWO(b->x);
+    return (linear[0] + linear[1]) + a.angle * b->angle;
 }
 
-void sparse_solve(SparseMatrix *matrix) {
-    const int32_t *const starts = matrix->starts.items;
-    Triple *const values = matrix->values.items;
-    for (size_t rank = 0; rank < matrix->rank_of.count; rank++) {
-        const DiagonalBlock *const f = &matrix->diagonal.items[rank];
-        const Triple y = substitute(f, values[rank].at);
-        values[rank] = (Triple){{y.at[0] * f->xx, y.at[1] * f->yy, y.at[2] * f->aa}};
-        for (int32_t index = starts[rank]; index < starts[rank + 1]; index++) {
-#pragma GCC unroll 3
-            for (int i = 0; i < 3; i++) {
-                values[matrix->rows.items[index]].at[i] -=
-                    dot(matrix->blocks.items[index].at[i], y.at);
-            }
+void sparse_solve(const SparseMatrix *shared) {
+    const SparseMatrix matrix = *shared;
+    const int32_t *const starts = matrix.starts.items;
+    Spatial *const values = matrix.values.items;
+    for (size_t rank = 0; rank < matrix.rank_of.count; rank++) {
+        const DiagonalBlock *const f = &matrix.diagonal.items[rank];
+        const double x = values[rank].x;
+        const double y = values[rank].y - f->yx * x;
+        const double angle = (values[rank].angle - f->ax * x) - f->ay * y;
+        TWO(values[rank].x) = (Two){x, y} * READ_TWO(f->xx);
+        values[rank].angle = angle * f->aa;
+        for (int32_t index = starts[rank], end = starts[rank + 1]; index < end; index++) {
+            const Block *const l = &matrix.blocks.items[index];
+            const Column change =
+                product((Column[]){column_of(l, 0), column_of(l, 1), column_of(l, 2)}, x, y, angle);
+            Spatial *const later = &values[matrix.rows.items[index]];
+            TWO(later->x) -= change.linear;
+            later->angle -= change.angle;
         }
     }
-    for (size_t rank = matrix->rank_of.count; rank-- > 0;) {
-        const DiagonalBlock *const f = &matrix->diagonal.items[rank];
-        Triple x = values[rank];
-        for (int32_t index = starts[rank]; index < starts[rank + 1]; index++) {
-            const Block *const l = &matrix->blocks.items[index];
-            const double *const later = values[matrix->rows.items[index]].at;
-#pragma GCC unroll 3
-            for (int i = 0; i < 3; i++) {
-                x.at[i] -= l->at[2][i] * later[2] + l->at[1][i] * later[1] + l->at[0][i] * later[0];
-            }
+    for (size_t rank = matrix.rank_of.count; rank-- > 0;) {
+        const DiagonalBlock *const f = &matrix.diagonal.items[rank];
+        double x = values[rank].x;
+        double y = values[rank].y;
+        double angle = values[rank].angle;
+        for (int32_t index = starts[rank], end = starts[rank + 1]; index < end; index++) {
+            const Block *const l = &matrix.blocks.items[index];
+            const Spatial *const later = &values[matrix.rows.items[index]];
+            x -= dot(column_of(l, 0), later);
+            y -= dot(column_of(l, 1), later);
+            angle -= dot(column_of(l, 2), later);
         }
-        x.at[1] -= f->ay * x.at[2];
-        x.at[0] -= f->ax * x.at[2] + f->yx * x.at[1];
-        values[rank] = x;
+        y -= f->ay * angle;
+        TWO(values[rank].x) = (Two){x - (f->ax * angle + f->yx * y), y};
+        values[rank].angle = angle;
     }
 }

@@ -6,7 +6,7 @@
 #ifndef PHYSICS_DIRECT_SPARSE_H
 #define PHYSICS_DIRECT_SPARSE_H
 
-#include "physics/state.h"
+#include "physics/scratch.h"
 
 typedef struct {
     int32_t a, b;
@@ -14,17 +14,14 @@ typedef struct {
 
 /* The lower triangle of a diagonal block, for x, y and the angle. */
 typedef struct {
-    double xx, yx, yy, ax, ay, aa;
+    double xx, yy, ax, ay, yx, aa;
 } DiagonalBlock;
 
-/* The rows belong to the vertex that is eliminated later, and the columns to the earlier one. */
+/* By column, which belongs to the vertex that is eliminated earlier. The rows are the other's. */
 typedef struct {
-    double at[3][3];
+    Vec2 linear[3];
+    double angle[3];
 } Block;
-
-typedef struct {
-    double at[3];
-} Triple;
 
 /* All zeros is empty. A vertex's rank is its position in the order of elimination. */
 typedef struct {
@@ -34,7 +31,7 @@ typedef struct {
     IndexList rows;       /* by block: a rank, ascending within each column */
     ARRAY_OF(DiagonalBlock) diagonal; /* by rank */
     ARRAY_OF(Block) blocks;
-    ARRAY_OF(Triple) values;      /* by rank: the right-hand side, and then the solution */
+    ARRAY_OF(Spatial) values;     /* by rank: the right-hand side, and then the solution */
     ARRAY_OF(Edge) ordered_edges; /* those for which the order was found */
     int64_t cost;                 /* of factoring, in products of blocks */
 } SparseMatrix;
@@ -43,9 +40,9 @@ void sparse_free(SparseMatrix *matrix);
 /* Finds the order of elimination. Returns false if factoring would cost more than `most_cost`. */
 bool sparse_order(SparseMatrix *matrix, int32_t vertex_count, int64_t most_cost);
 /* In place. The matrix must be positive definite. */
-void sparse_factor(SparseMatrix *matrix);
+void sparse_factor(const SparseMatrix *shared);
 /* Turns `values` from a right-hand side into the solution. */
-void sparse_solve(SparseMatrix *matrix);
+void sparse_solve(const SparseMatrix *shared);
 
 /* The index of the block between two ranks. It must exist, and `column` must be the lower. */
 static inline int32_t sparse_block(const SparseMatrix *matrix, int32_t row, int32_t column) {

@@ -2,11 +2,12 @@
 
 /* Puts each body where its velocity so far takes it in this time, and measures the rows there. */
 static void try_move(Assembly *assembly, double time) {
-    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
-        AssemblyBody *const body = &assembly->bodies.items[i];
-        const Spatial *const vel = &assembly->system.nodes.items[i].vel;
-        body->now.place.x = body->start.place.x + vel->x * time;
-        body->now.place.y = body->start.place.y + vel->y * time;
+    const Node *const nodes = assembly->system.nodes.items;
+    AssemblyBody *const bodies = assembly->bodies.items;
+    for (size_t i = 0, count = assembly->moving_count; i < count; i++) {
+        AssemblyBody *const body = &bodies[i];
+        const Spatial *const vel = &nodes[i].vel;
+        TWO(body->now.place) = READ_TWO(body->start.place) + READ_TWO(*vel) * time;
         body->now.place.angle = body->start.place.angle + vel->angle * time;
         if (body->turns) {
             body->now.rotation = rotation_turned(body->start.rotation, vel->angle * time);
@@ -26,16 +27,16 @@ HOT double least_speed(double room, double inv_step, Correction correction) {
 }
 
 /* Asks each row for the mean speed that ends the step within its range. */
-static void ask_of_rows(Assembly *assembly, double h, Correction correction) {
+static void ask_of_rows(Assembly *assembly, double h, double motor_time, Correction correction) {
     const double inv_step = 1 / h;
     for (size_t i = 0; i < assembly->rows.count; i++) {
         AssemblyRow *const row = &assembly->rows.items[i];
-        const Range range = row->row->range;
+        const Range range = row->row.range;
         Equation *const equation = &assembly->system.equations.items[i];
         row->start = row->measure;
-        if (row->row->is_motor) {
-            equation->least = row_motor_speed(row->row, row->link, row->start, inv_step);
-            equation->limit = row->link->motor_effort * h;
+        if (row->row.index == ROW_MOTOR) {
+            equation->least = row_motor_speed(&row->row, row->link, row->start, inv_step);
+            equation->limit = row->link->motor_effort * motor_time;
         } else if (equation->kind == EQUATION_RANGE) {
             equation->least = least_speed(row->start - range.low, inv_step, correction);
             equation->most = -least_speed(range.high - row->start, inv_step, correction);
@@ -60,8 +61,8 @@ static void ask_of_contacts(Assembly *assembly, double h, double rate, double si
             const double gap = gap_at(&points[p], contact->gap_bases[p], &bodies[points->a].start,
                                       &bodies[points->b].start);
             const double gentle = sizes * contact->size - gap * DEEP_PUSH_RATE;
-            points[p].least =
-                least_speed(gap, 1 / h, (Correction){rate, min_of(gentle, FASTEST_PUSH)});
+            points[p].least = least_speed(
+                gap, 1 / h, (Correction){contact->jammed ? 0 : rate, min_of(gentle, FASTEST_PUSH)});
         }
     }
 }
@@ -74,7 +75,7 @@ static bool update_row_speeds(Assembly *assembly, double h) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
         Equation *const equation = &assembly->system.equations.items[i];
-        if (!row->row->is_motor) {
+        if (row->row.index != ROW_MOTOR) {
             const double speed = (row->measure - row->start) * inv_step;
             const bool slack = equation->kind == EQUATION_STIFFEN ||
                                (equation->kind == EQUATION_RANGE && equation->side == 0 &&
@@ -86,39 +87,23 @@ static bool update_row_speeds(Assembly *assembly, double h) {
     return fits;
 }
 
-/* Starts each equation from its speed at the nodes' `vel`, and from its last force for this time.
- */
-static void start_equations(System *system, double time) {
-    for (size_t i = 0; i < system->equations.count; i++) {
-        Equation *const equation = &system->equations.items[i];
-        equation->speed = equation_speed(system, equation);
-        equation->base = equation->force * time;
-    }
-}
-
-static void scale_motor_limits(Assembly *assembly, double factor) {
-    for (size_t i = 0; i < assembly->rows.count; i++) {
-        assembly->system.equations.items[i].limit *= factor;
-    }
-}
-
 /* RATTLE's first impulse. The directions stay those of the step's start, so the matrix does too. */
 static bool fit_places(Assembly *assembly, double h) {
     System *const system = &assembly->system;
-    for (size_t i = 0; i < system->nodes.count; i++) {
+    for (size_t i = 0; i < system->dynamic_count; i++) {
         const AssemblyBody *const body = &assembly->bodies.items[i];
-        system->nodes.items[i].vel = body->start_vel;
+        system->nodes.items[i].vel = spatial_add_scaled(body->start_vel, body->mean_accel, h / 2);
         system->nodes.items[i].free = spatial_add_scaled(body->start_vel, body->accel, h / 2);
     }
-    ask_of_rows(assembly, h, (Correction){1 / h, OPEN_JOINT / h});
+    ask_of_rows(assembly, h, h / 2, (Correction){1 / h, OPEN_JOINT / h});
     ask_of_contacts(assembly, h, 1 / h, GENTLE_PUSH);
-    scale_motor_limits(assembly, 0.5);
-    start_equations(system, h / 2);
+    system_start(system, h / 2);
     try_move(assembly, h);
     update_row_speeds(assembly, h);
-    system_guess(system);
     for (int round = 0; round < MOST_NEWTON_ROUNDS; round++) {
-        system_solve(system, ROUND_EXACT);
+        if (!system_solve(system, ROUND_EXACT)) {
+            return false;
+        }
         try_move(assembly, h);
         if (update_row_speeds(assembly, h)) {
             return true;
@@ -133,39 +118,42 @@ static StepOutcome outcome_of_fit(const Assembly *assembly, double h) {
     for (size_t i = 0; i < assembly->system.equations.count; i++) {
         const Equation *const equation = &assembly->system.equations.items[i];
         if (i < assembly->rows.count &&
-            !(2 * fabs(equation->impulse) * assembly->rows.items[i].row->sway * h <=
-              MOST_TENSION)) {
+            !(2 * fabs(equation->impulse) * assembly->rows.items[i].row.sway * h <= MOST_TENSION)) {
             return STEP_FAILED;
         }
-        if (equation->kind == EQUATION_RANGE && equation->side != 0 &&
-            fabs(jacobian_speed(&equation->jacobian, &bodies[equation->a].start_vel,
-                                &bodies[equation->b].start_vel)) > ABRUPT_SPEED) {
-            outcome = STEP_ABRUPT;
+        const bool is_motor =
+            i < assembly->rows.count && assembly->rows.items[i].row.index == ROW_MOTOR;
+        if (equation->weight > 0 && (equation->kind != EQUATION_EXACT || is_motor)) {
+            const double before =
+                jacobian_speed(&equation->jacobian, &bodies[equation->a].start_vel,
+                               &bodies[equation->b].start_vel);
+            const double after = is_motor ? equation->least : 0;
+            outcome = fabs(before - after) > ABRUPT_SPEED ? STEP_ABRUPT : outcome;
         }
     }
     return outcome;
 }
 
-/* The second solve finds the whole impulse of the step along the new directions, so that it can
- * take back the push that undid an error. What the first gave along the old ones, and not the new,
- * then counts as part of the free velocities. */
+/* Adds to the nodes' `free` the momentum that the first impulse gave along the old directions and
+ * would not have given along the new ones. */
 static void turn_rows(Assembly *assembly) {
     Node *const nodes = assembly->system.nodes.items;
     for (size_t i = 0; i < assembly->rows.count; i++) {
-        const Equation *const equation = &assembly->system.equations.items[i];
-        const Jacobian *const old = &equation->jacobian;
-        const Jacobian *const new = &assembly->rows.items[i].jacobian;
-        const Vec2 impulse = vec_scale(vec_sub(old->axis, new->axis), equation->impulse);
-        Node *const a = &nodes[equation->a];
-        Node *const b = &nodes[equation->b];
-        a->free.x -= impulse.x * a->inv_mass;
-        a->free.y -= impulse.y * a->inv_mass;
-        a->free.angle -= (old->lever_a - new->lever_a) * equation->impulse * a->inv_inertia;
-        b->free.x += impulse.x * b->inv_mass;
-        b->free.y += impulse.y * b->inv_mass;
-        b->free.angle += (old->lever_b - new->lever_b) * equation->impulse * b->inv_inertia;
+        Equation *const equation = &assembly->system.equations.items[i];
+        const Jacobian *const now = &assembly->rows.items[i].jacobian;
+        const Two linear =
+            (READ_TWO(equation->jacobian.axis) - READ_TWO(now->axis)) * equation->impulse;
+        const Two torques =
+            (READ_TWO(equation->jacobian.lever_a) - READ_TWO(now->lever_a)) * equation->impulse;
+        Spatial *const a = &nodes[equation->a].free;
+        Spatial *const b = &nodes[equation->b].free;
+        equation->jacobian = *now;
+        TWO(a->x) -= linear;
+        a->angle -= torques[0];
+        TWO(b->x) += linear;
+        b->angle += torques[1];
     }
-    assembly_aim(assembly);
+    assembly->system.factored &= assembly->rows.count == 0;
 }
 
 /* Only the points that have met may not approach. */
@@ -183,36 +171,74 @@ static void hold_contacts(Assembly *assembly) {
     }
 }
 
-static void fit_velocities(Assembly *assembly, double h) {
+/* Sets the nodes' `vel` as if the second impulse were as large as the first, and their `free` for a
+ * solve that finds the sum of the two along the new directions. That lets it take back the push
+ * that undid an error. Returns the greatest speed. */
+static double estimate_velocities(Assembly *assembly, double h) {
     System *const system = &assembly->system;
     for (size_t i = 0; i < system->nodes.count; i++) {
-        const AssemblyBody *const body = &assembly->bodies.items[i];
-        system->nodes.items[i].free = spatial_add_scaled(body->start_vel, body->accel, h);
+        system->nodes.items[i].free = (Spatial){0};
     }
     turn_rows(assembly);
-    assembly_hold_rows(assembly, 1 / h);
-    hold_contacts(assembly);
-    for (size_t i = 0; i < system->equations.count; i++) {
-        Equation *const equation = &system->equations.items[i];
-        equation->speed = equation_speed(system, equation);
-        assembly_note_load(assembly, equation);
-        equation->base = 2 * equation->impulse;
-        equation->limit *= 2;
-        /* A base that is too large would leave the bodies parting, as if they had bounced. */
-        if (equation->kind == EQUATION_RANGE && fabs(equation->base) > fabs(equation->force * h)) {
-            equation->base = equation->force * h;
-        }
+    double fastest = 0;
+    for (size_t i = 0, count = system->dynamic_count; i < count; i++) {
+        const AssemblyBody *const body = &assembly->bodies.items[i];
+        Node *const node = &system->nodes.items[i];
+        const Two turned = READ_TWO(node->free) * node->inv_mass;
+        const double spun = node->free.angle * node->inv_inertia;
+        const Two vel = (2 * READ_TWO(node->vel) - READ_TWO(body->start_vel)) - turned;
+        TWO(node->free) = (READ_TWO(body->start_vel) + READ_TWO(body->accel) * h) + turned;
+        node->free.angle = (body->start_vel.angle + body->accel.angle * h) + spun;
+        TWO(node->vel) = vel;
+        node->vel.angle = (2 * node->vel.angle - body->start_vel.angle) - spun;
+        fastest = max_of(fabs(vel[0]) + fabs(vel[1]), fastest);
     }
-    system_solve(system, ROUND_EXACT);
+    return fastest;
 }
 
-StepOutcome step_by_rattle(Assembly *assembly, double h) {
+/* RATTLE's second impulse. In a smooth step the estimate is often good enough. */
+static void fit_velocities(Assembly *assembly, double h, double tolerance) {
+    System *const system = &assembly->system;
+    const double allowed = tolerance * estimate_velocities(assembly, h);
+    assembly_hold_rows(assembly, 1 / h);
+    hold_contacts(assembly);
+    bool fits = tolerance > 0;
+    for (Equation *equation = system->equations.items;
+         equation < system->equations.items + system->equations.count; equation++) {
+        equation->speed = equation_speed(system, equation);
+        assembly_note_load(assembly, equation);
+        equation->base = equation->impulse *= 2;
+        equation->limit *= 2;
+        const double error = equation->speed - equation->least;
+        if (equation->kind == EQUATION_LIMITED) {
+            fits &= equation->side == 0 ? fabs(error) * equation->inv_slip <= 1
+                                        : equation->side * error <= 0;
+        } else if (equation->kind == EQUATION_RANGE) {
+            /* A base that is too large would leave the bodies parting, as if they had bounced. */
+            const double before = equation->force * h;
+            const bool unloads = fabs(equation->base) < fabs(before) / 2;
+            equation->base = unloads                               ? 0
+                             : fabs(equation->base) > fabs(before) ? before
+                                                                   : equation->base;
+            fits &= equation->side == 0
+                        ? error >= -allowed && equation->speed - equation->most <= allowed
+                        : fabs(equation->speed) <= allowed && !unloads;
+        } else {
+            fits &= equation->kind == EQUATION_STIFFEN || fabs(error) <= allowed;
+        }
+    }
+    if (!fits) {
+        system_solve(system, ROUND_EXACT);
+    }
+}
+
+StepOutcome step_by_rattle(Assembly *assembly, double h, double tolerance) {
     if (assembly->stiffness != RIGID_JOINT) {
         assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
     }
     const StepOutcome outcome = fit_places(assembly, h) ? outcome_of_fit(assembly, h) : STEP_FAILED;
     if (outcome != STEP_FAILED) {
-        fit_velocities(assembly, h);
+        fit_velocities(assembly, h, outcome == STEP_SMOOTH ? tolerance : 0);
     }
     return outcome;
 }
@@ -220,7 +246,7 @@ StepOutcome step_by_rattle(Assembly *assembly, double h) {
 /* Each rod or rope gets one more equation, across itself, for its geometric stiffness. */
 static void add_stiffeners(Assembly *assembly) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
-        if (assembly->rows.items[i].row->measure == MEASURE_DISTANCE) {
+        if (assembly->rows.items[i].row.measure == MEASURE_DISTANCE) {
             Equation stiffener = assembly->system.equations.items[i];
             equation_disable(&stiffener);
             ARRAY_PUSH(assembly->system.equations, stiffener);
@@ -246,7 +272,7 @@ static void set_geometric_stiffness(Assembly *assembly, Equation *stiffeners, do
             axis, vec_rotate(row->link->point_b, assembly->bodies.items[equation->b].now.rotation));
         nodes[equation->a].stiffening -= pull * along_a;
         nodes[equation->b].stiffening += pull * along_b;
-        if (row->row->measure == MEASURE_DISTANCE) {
+        if (row->row.measure == MEASURE_DISTANCE) {
             stiffeners->jacobian = (Jacobian){vec_perp(axis), along_a, along_b};
             stiffeners->weight = fabs(pull) / row->link->length;
             stiffeners++->speed = 0;
@@ -257,14 +283,14 @@ static void set_geometric_stiffness(Assembly *assembly, Equation *stiffeners, do
 /* The most that the last round changed how fast a joint or its arm turns. */
 static double largest_turn(const Assembly *assembly, const Equation *stiffeners) {
     double fastest = 0;
-    for (size_t i = 0; i < assembly->system.nodes.count; i++) {
+    for (size_t i = 0; i < assembly->system.dynamic_count; i++) {
         if (assembly->bodies.items[i].turns) {
-            fastest = max_of(fabs(assembly->system.nodes.items[i].step.angle), fastest);
+            fastest = max_of(fabs(assembly->system.matrix.values.items[i].angle), fastest);
         }
     }
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
-        if (row->row->measure == MEASURE_DISTANCE) {
+        if (row->row.measure == MEASURE_DISTANCE) {
             fastest = max_of(fabs(stiffeners++->speed) / row->link->length, fastest);
         }
     }
@@ -295,20 +321,22 @@ static bool fit_new_places(Assembly *assembly, Equation *stiffeners, double h) {
 /* Without a base, an equation is a spring that gives a little under its load. A chain that is
  * pulled straight would otherwise need endless tension. */
 static void start_as_springs(System *system, double h) {
-    start_equations(system, h);
-    system_guess(system);
+    system_start(system, h);
     for (size_t i = 0; i < system->equations.count; i++) {
         system->equations.items[i].base *= system->equations.items[i].kind == EQUATION_LIMITED;
     }
 }
 
-void step_by_backward_euler(Assembly *assembly, double h) {
+StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail) {
     System *const system = &assembly->system;
     const size_t count = system->equations.count;
-    if (assembly->stiffness != YIELDING_JOINT) {
-        assembly_stiffen(assembly, YIELDING_JOINT, YIELDING_JOINT);
+    /* A step that spans several substeps makes the same springs. */
+    const double span = max_of(h / LONGEST_SUBSTEP, 1);
+    const double stiffness = YIELDING_JOINT * span * span;
+    if (assembly->stiffness != stiffness) {
+        assembly_stiffen(assembly, stiffness, stiffness * (YIELDING_CONTACT / YIELDING_JOINT));
     }
-    ask_of_rows(assembly, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
+    ask_of_rows(assembly, h, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
     ask_of_contacts(assembly, h, PUSH_RATE, IMPLICIT_PUSH);
     start_as_springs(system, h);
     add_stiffeners(assembly);
@@ -316,6 +344,9 @@ void step_by_backward_euler(Assembly *assembly, double h) {
     system->equations.count = count;
     for (size_t i = 0; i < system->nodes.count; i++) {
         system->nodes.items[i].stiffening = 0;
+    }
+    if (!fits && may_fail) {
+        return STEP_FAILED;
     }
     /* Where the places will not fit, the velocities still can, along the joints as they lay at the
      * start. That problem is linear, and its answer has less energy than the free velocities. */
@@ -325,11 +356,14 @@ void step_by_backward_euler(Assembly *assembly, double h) {
         }
         try_move(assembly, 0);
         assembly_aim(assembly);
+        ask_of_rows(assembly, h, h, (Correction){0, 0});
+        ask_of_contacts(assembly, h, 0, 0);
         start_as_springs(system, h);
         system_solve(system, ROUND_SMOOTH);
     }
     try_move(assembly, h);
     assembly_aim(assembly);
+    return STEP_ABRUPT;
 }
 
 static double widest_opening(const Assembly *assembly) {
@@ -337,7 +371,7 @@ static double widest_opening(const Assembly *assembly) {
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
         const double opening =
-            max_of(row->row->range.low - row->measure, row->measure - row->row->range.high);
+            max_of(row->row.range.low - row->measure, row->measure - row->row.range.high);
         widest = row->link->broken ? widest : max_of(opening, widest);
     }
     return widest;
@@ -354,13 +388,12 @@ bool step_close_joints(Assembly *assembly, double h) {
     }
     assembly_aim(assembly);
     assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
-    ask_of_rows(assembly, h, (Correction){1 / h, HUGE_VAL});
+    ask_of_rows(assembly, h, 0, (Correction){1 / h, HUGE_VAL});
     ask_of_contacts(assembly, h, 0, 0);
     for (size_t i = 0; i < assembly->rows.count; i++) {
-        system->equations.items[i].least *= !assembly->rows.items[i].row->is_motor;
+        system->equations.items[i].least *= assembly->rows.items[i].row.index != ROW_MOTOR;
     }
-    start_equations(system, 0);
-    system_guess(system);
+    system_start(system, 0);
     system_solve(system, ROUND_SMOOTH);
     const double fastest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * opening);
     double overshoot = 1;
@@ -372,5 +405,8 @@ bool step_close_joints(Assembly *assembly, double h) {
     }
     try_move(assembly, h / overshoot);
     assembly_aim(assembly);
+    for (size_t i = system->dynamic_count; i < system->nodes.count; i++) {
+        system->nodes.items[i].vel = assembly->bodies.items[i].start_vel;
+    }
     return true;
 }

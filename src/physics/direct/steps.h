@@ -15,12 +15,13 @@ typedef enum {
 
 /* RATTLE keeps energy. It gives each joint two impulses: one along its old direction, such that the
  * new places fit, and one along its new direction, such that the new velocities do. It fails if the
- * step is too long for the tension or for the turning. */
-StepOutcome step_by_rattle(Assembly *assembly, double h);
+ * step is too long for the tension or for the turning. The new velocities may be off by `tolerance`
+ * times the greatest. */
+StepOutcome step_by_rattle(Assembly *assembly, double h, double tolerance);
 /* Backward Euler is stable under any tension, but loses a little energy. It gives each joint one
  * impulse, along its new direction. The caller sets the nodes' `free`, and a guess in their `vel`.
  */
-void step_by_backward_euler(Assembly *assembly, double h);
+StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail);
 /* If some joint is open by more than RATTLE can close, moves the bodies' `now` a part of the way to
  * where it is shut, without giving them any speed. Returns whether it did. */
 bool step_close_joints(Assembly *assembly, double h);

@@ -5,86 +5,31 @@ void system_free(System *system) {
     FREE_ALL(system->nodes.items, system->equations.items);
 }
 
-bool system_order(System *system, int64_t most_cost) {
-    SparseMatrix *const matrix = &system->matrix;
-    Node *const nodes = system->nodes.items;
-    Equation *const equations = system->equations.items;
-    int32_t count = 0;
-    for (size_t i = 0; i < system->nodes.count; i++) {
-        nodes[i].rank = nodes[i].mass > 0 ? count++ : IMMOVABLE;
-    }
-    matrix->edges.count = 0;
-    for (size_t i = 0; i < system->equations.count; i++) {
-        const Edge edge = {nodes[equations[i].a].rank, nodes[equations[i].b].rank};
-        const bool repeats =
-            i > 0 && equations[i].a == equations[i - 1].a && equations[i].b == equations[i - 1].b;
-        if (edge.a != IMMOVABLE && edge.b != IMMOVABLE && !repeats) {
-            ARRAY_PUSH(matrix->edges, edge);
-        }
-    }
-    if (!sparse_order(matrix, count, most_cost)) {
-        return false;
-    }
-    for (size_t i = 0; i < system->nodes.count; i++) {
-        nodes[i].rank = nodes[i].mass > 0 ? matrix->rank_of.items[nodes[i].rank] : IMMOVABLE;
-    }
-    for (size_t i = 0; i < system->equations.count; i++) {
-        const int32_t a = equations[i].rank_a = nodes[equations[i].a].rank;
-        const int32_t b = equations[i].rank_b = nodes[equations[i].b].rank;
-        equations[i].block = a == IMMOVABLE || b == IMMOVABLE
-                                 ? END_OF_LIST
-                                 : sparse_block(matrix, int_max(a, b), int_min(a, b));
-    }
-    system->factored = false;
-    return true;
-}
-
-/* A point that has only just taken hold has no impulse yet, but its friction may hold with it. */
-HOT double limit_of(const Equation *equation) {
-    if (equation->points == 0) {
-        return equation->limit;
-    }
-    double pressure = 0;
-    for (const Equation *point = equation - equation->points; point < equation; point++) {
-        pressure += point->side != 0 ? max_of(point->impulse, LEAST_MASS) : 0;
-    }
-    return equation->friction * pressure;
-}
-
-/* The sign of an impulse that opposes the error, or 0 if there is hardly any. */
-HOT int8_t side_against(double error) {
-    return (int8_t)((error < -SETTLED_SPEED) - (error > SETTLED_SPEED));
-}
-
-void system_guess(System *system) {
-    for (Equation *equation = system->equations.items;
-         equation < system->equations.items + system->equations.count; equation++) {
-        equation->impulse = equation->base;
-        if (equation->kind == EQUATION_RANGE) {
-            const double unheld = equation->speed - equation->base / equation->mass;
-            equation->side = (int8_t)(unheld < equation->least + SETTLED_SPEED  ? 1
-                                      : unheld > equation->most - SETTLED_SPEED ? -1
-                                                                                : 0);
-        } else if (equation->kind == EQUATION_LIMITED) {
-            const double error = equation->speed - equation->least;
-            equation->limit = limit_of(equation);
-            equation->side = side_against(error);
-            if (fabs(equation->base - equation->mass * error) < STICKING_SHARE * equation->limit) {
-                equation->side = 0;
-            }
-        }
+void system_start(System *system, double time) {
+    Equation *const end = system->equations.items + system->equations.count;
+    for (Equation *equation = system->equations.items; equation < end; equation++) {
+        equation->speed = equation_speed(system, equation);
+        equation->base = equation->force * time;
+        equation_guess(equation);
     }
 }
 
-/* Past its limit, the weight is the slope of the line from 0 to the limited impulse. Unlike the
- * true slope, which is 0, that cannot overshoot: it is iteratively reweighted least squares. */
-static double weigh_smoothly(Equation *equation) {
-    const double stiffness = min_of(equation->stiffness, equation->limit / equation->slip);
-    const double wanted = clamp(equation->base, -equation->limit, equation->limit) -
-                          stiffness * (equation->speed - equation->least);
-    const double share = fabs(wanted) > equation->limit ? equation->limit / fabs(wanted) : 1;
-    equation->impulse = wanted * share;
-    return stiffness * share;
+HOT double weigh_limited(Equation *equation, RoundKind kind) {
+    const double limit = equation->limit;
+    if (kind == ROUND_EXACT && equation->side != 0) {
+        equation->impulse = equation->side * limit;
+        return 0;
+    }
+    equation->base = clamp(equation->base, -limit, limit);
+    equation->impulse = unlimited_impulse(equation);
+    if (kind == ROUND_EXACT || fabs(equation->impulse) <= limit) {
+        return limited_stiffness(equation);
+    }
+    /* The weight is the slope of the line from 0 to the limited impulse. Unlike the true slope,
+     * which is 0, that cannot overshoot: it is iteratively reweighted least squares. */
+    const double share = limit / fabs(equation->impulse);
+    equation->impulse *= share;
+    return limited_stiffness(equation) * share;
 }
 
 /* Sets the impulse at the present velocities, and returns how fast it falls with the speed. */
@@ -96,13 +41,7 @@ HOT double weigh(Equation *equation, RoundKind kind) {
         }
         wanted = equation->side > 0 ? equation->least : equation->most;
     } else if (equation->kind == EQUATION_LIMITED) {
-        if (kind != ROUND_EXACT) {
-            return weigh_smoothly(equation);
-        }
-        if (equation->side != 0 || equation->limit == 0) {
-            equation->impulse = equation->side * equation->limit;
-            return 0;
-        }
+        return weigh_limited(equation, kind);
     } else if (equation->kind == EQUATION_STIFFEN) {
         equation->impulse = 0;
         return equation->weight;
@@ -111,89 +50,87 @@ HOT double weigh(Equation *equation, RoundKind kind) {
     return equation->stiffness;
 }
 
-HOT void add_impulse(Triple *values, int32_t rank, Vec2 axis, double lever, double impulse) {
-    if (rank != IMMOVABLE) {
-        values[rank].at[0] += impulse * axis.x;
-        values[rank].at[1] += impulse * axis.y;
-        values[rank].at[2] += impulse * lever;
-    }
-}
-
-/* The right-hand side is the momentum that the bodies lack at their present velocities. */
+/* The right-hand side is the momentum that the bodies lack at their present velocities. That of a
+ * node that is not dynamic is written too, which saves a test for each equation. */
 static void find_residual(System *system, RoundKind kind) {
-    Triple *const values = system->matrix.values.items;
-    for (const Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
-         node++) {
-        if (node->rank != IMMOVABLE) {
-            values[node->rank] = (Triple){{node->mass * (node->free.x - node->vel.x),
-                                           node->mass * (node->free.y - node->vel.y),
-                                           node->inertia * (node->free.angle - node->vel.angle)}};
-        }
+    Spatial *const values = system->matrix.values.items;
+    const Node *const nodes = system->nodes.items;
+    for (size_t i = 0, count = system->dynamic_count; i < count; i++) {
+        TWO(values[i].x) = (READ_TWO(nodes[i].free) - READ_TWO(nodes[i].vel)) * nodes[i].mass;
+        values[i].angle = (nodes[i].free.angle - nodes[i].vel.angle) * nodes[i].inertia;
     }
     bool factored = system->factored;
     Equation *const end = system->equations.items + system->equations.count;
     for (Equation *equation = system->equations.items; equation < end; equation++) {
         const double weight = weigh(equation, kind);
         const double impulse = equation->impulse;
-        const Jacobian jacobian = equation->jacobian;
+        const Two linear = READ_TWO(equation->jacobian.axis) * impulse;
+        const Two torques = READ_TWO(equation->jacobian.lever_a) * impulse;
+        Spatial *const a = &values[equation->a];
+        Spatial *const b = &values[equation->b];
         factored &= weight == equation->weight;
         equation->weight = weight;
-        if (impulse != 0) {
-            add_impulse(values, equation->rank_a, jacobian.axis, jacobian.lever_a, -impulse);
-            add_impulse(values, equation->rank_b, jacobian.axis, jacobian.lever_b, impulse);
-        }
+        TWO(a->x) -= linear;
+        a->angle -= torques[0];
+        TWO(b->x) += linear;
+        b->angle += torques[1];
     }
     system->factored = factored;
 }
 
-HOT void add_to_diagonal(DiagonalBlock *block, Vec2 axis, double lever, double weight) {
-    const Vec2 weighted = vec_scale(axis, weight);
-    block->xx += weighted.x * axis.x;
-    block->yx += weighted.y * axis.x;
-    block->yy += weighted.y * axis.y;
-    block->ax += weighted.x * lever;
-    block->ay += weighted.y * lever;
-    block->aa += weight * lever * lever;
+HOT void add_to_diagonal(DiagonalBlock *block, Two squares, double yx, Two weighted, double lever,
+                         double weight) {
+    TWO(block->xx) += squares;
+    TWO(block->ax) += weighted * lever;
+    TWO(block->yx) += (Two){yx, weight * lever * lever};
 }
 
-HOT void add_to_matrix(SparseMatrix *matrix, const Equation *equation) {
-    const Jacobian j = equation->jacobian;
+HOT void add_to_matrix(DiagonalBlock *diagonal, Block *blocks, int32_t count,
+                       const Equation *equation) {
     const double weight = equation->weight;
-    if (equation->rank_a != IMMOVABLE) {
-        add_to_diagonal(&matrix->diagonal.items[equation->rank_a], j.axis, j.lever_a, weight);
-    }
-    if (equation->rank_b != IMMOVABLE) {
-        add_to_diagonal(&matrix->diagonal.items[equation->rank_b], j.axis, j.lever_b, weight);
-    }
+    const Two axis = READ_TWO(equation->jacobian.axis);
+    const Two weighted = axis * weight;
+    const Two squares = weighted * axis;
+    const double yx = weighted[1] * axis[0];
+    const double lever_a = equation->jacobian.lever_a;
+    const double lever_b = equation->jacobian.lever_b;
+    const int32_t a = equation->a;
+    const int32_t b = equation->b;
     if (equation->block != END_OF_LIST) {
-        const bool a_is_later = equation->rank_a > equation->rank_b;
-        const double row[3] = {j.axis.x, j.axis.y, a_is_later ? j.lever_a : j.lever_b};
-        const double column[3] = {j.axis.x, j.axis.y, a_is_later ? j.lever_b : j.lever_a};
-        Block *const block = &matrix->blocks.items[equation->block];
-#pragma GCC unroll 9
-        for (int i = 0; i < 9; i++) {
-            block->at[i / 3][i % 3] -= weight * row[i / 3] * column[i % 3];
-        }
+        Block *const block = &blocks[equation->block];
+        const double of_row = a > b ? lever_a : lever_b;
+        const double of_column = a > b ? lever_b : lever_a;
+        TWO(block->linear[0]) -= (Two){squares[0], yx};
+        TWO(block->linear[1]) -= (Two){yx, squares[1]};
+        TWO(block->linear[2]) -= weighted * of_column;
+        TWO(block->angle[0]) -= weighted * of_row;
+        block->angle[2] -= weight * lever_a * lever_b;
+    }
+    if (a < count) {
+        add_to_diagonal(&diagonal[a], squares, yx, weighted, lever_a, weight);
+    }
+    if (b < count) {
+        add_to_diagonal(&diagonal[b], squares, yx, weighted, lever_b, weight);
     }
 }
 
 static void factor(System *system) {
-    SparseMatrix *const matrix = &system->matrix;
-    memset(matrix->blocks.items, 0, matrix->rows.count * sizeof(Block));
-    for (const Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
-         node++) {
-        if (node->rank != IMMOVABLE) {
-            matrix->diagonal.items[node->rank] = (DiagonalBlock){
-                .xx = node->mass, .yy = node->mass, .aa = node->inertia + fabs(node->stiffening)};
-        }
+    DiagonalBlock *const diagonal = system->matrix.diagonal.items;
+    Block *const blocks = system->matrix.blocks.items;
+    const int32_t count = (int32_t)system->dynamic_count;
+    memset(blocks, 0, system->matrix.rows.count * sizeof(Block));
+    for (int32_t i = 0; i < count; i++) {
+        const Node *const node = &system->nodes.items[i];
+        diagonal[i] = (DiagonalBlock){
+            .xx = node->mass, .yy = node->mass, .aa = node->inertia + fabs(node->stiffening)};
     }
     const Equation *const end = system->equations.items + system->equations.count;
     for (const Equation *equation = system->equations.items; equation < end; equation++) {
         if (equation->weight > 0) {
-            add_to_matrix(matrix, equation);
+            add_to_matrix(diagonal, blocks, count, equation);
         }
     }
-    sparse_factor(matrix);
+    sparse_factor(&system->matrix);
     system->factored = true;
 }
 
@@ -201,7 +138,8 @@ static void factor(System *system) {
 
 HOT bool review_range(Equation *equation, RoundKind kind) {
     if (equation->side != 0) {
-        const bool right = equation->side * equation->impulse >= -SETTLED_SPEED * equation->mass;
+        const bool right =
+            equation->side * equation->impulse * equation->mobility >= -SETTLED_SPEED;
         equation->side = right ? equation->side : 0;
         return right;
     }
@@ -213,73 +151,86 @@ HOT bool review_range(Equation *equation, RoundKind kind) {
 }
 
 HOT bool review_limited(Equation *equation, RoundKind kind) {
-    const double impulse = equation->impulse;
-    const double error = equation->speed - equation->least;
-    const bool was_idle = equation->limit == 0;
-    const double limit = equation->limit = limit_of(equation);
-    const double spare = limit - fabs(impulse);
-    const int8_t sign = impulse > 0 ? 1 : -1;
-    equation->base = clamp(impulse, -limit, limit);
-    if (kind != ROUND_EXACT) {
-        const double leeway = SMOOTH_LEEWAY * limit + equation->slip * equation->mass;
-        equation->side = spare > leeway ? 0 : sign;
-        return spare >= -leeway && (spare <= leeway || fabs(error) <= equation->slip);
+    const double given = equation->impulse;
+    const double limit = equation->limit = equation_limit(equation);
+
+    const double wanted = unlimited_impulse(equation);
+    const double excess = fabs(given - clamp(wanted, -limit, limit)) - LIMIT_LEEWAY * limit;
+    const int8_t side = side_beyond(wanted, limit);
+    const bool sticks = (equation->side == 0 || kind != ROUND_EXACT) &&
+                        fabs(given) <= limit * (1 + LIMIT_LEEWAY) &&
+                        fabs(equation->speed - equation->least) * equation->inv_slip <= 1;
+    /* Between slipping one way and the other, it may hold. */
+    equation->side = side == -equation->side ? 0 : side;
+    equation->base = clamp(given, -limit, limit);
+    return excess * equation->mobility <= SETTLED_SPEED || sticks;
+}
+
+/* Whether the velocities are the answer already, as for bodies at rest. */
+static bool is_balanced(const System *system) {
+    for (size_t i = 0; i < system->dynamic_count; i++) {
+        const Node *const node = &system->nodes.items[i];
+        const Spatial lack = system->matrix.values.items[i];
+        const double pull = fabs(node->free.x - node->vel.x) + fabs(node->free.y - node->vel.y);
+        const double error =
+            (fabs(lack.x) + fabs(lack.y)) * node->inv_mass + fabs(lack.angle) * node->inv_inertia;
+        if (!(error <= BALANCED_SHARE * pull)) {
+            return false;
+        }
     }
-    const double leeway = LIMIT_LEEWAY * limit + SETTLED_SPEED * equation->mass;
-    if (was_idle || limit == 0) {
-        equation->side = side_against(error);
-        return fabs(spare) <= leeway || (was_idle && equation->side == 0);
-    }
-    if (equation->side == 0) {
-        equation->side = spare >= -leeway ? 0 : sign;
-        return equation->side == 0;
-    }
-    equation->side = equation->side * error > SETTLED_SPEED ? 0 : equation->side;
-    return equation->side != 0 &&
-           (fabs(spare) <= leeway || (spare > 0 && side_against(error) == 0));
+    return true;
 }
 
 /* Stiff equations magnify rounding. Where nothing fixed takes part, that must not add momentum. */
 static void keep_momentum(System *system) {
+    if (system->dynamic_count < system->nodes.count) {
+        return;
+    }
     Node *const end = system->nodes.items + system->nodes.count;
-    Vec2 gained = {0, 0};
+    Two gained = {0, 0};
     double mass = 0;
     for (const Node *node = system->nodes.items; node < end; node++) {
-        gained =
-            vec_add_scaled(gained, spatial_linear(spatial_sub(node->vel, node->free)), node->mass);
+        gained += (READ_TWO(node->vel) - READ_TWO(node->free)) * node->mass;
         mass += node->mass;
     }
-    const Vec2 excess = vec_scale(gained, 1 / mass);
+    const Two excess = gained / mass;
     for (Node *node = system->nodes.items; node < end; node++) {
-        node->vel.x -= excess.x;
-        node->vel.y -= excess.y;
+        TWO(node->vel) -= excess;
     }
 }
 
-bool system_round(System *system, RoundKind kind) {
-    find_residual(system, kind);
-    if (!system->factored) {
-        factor(system);
-    }
-    sparse_solve(&system->matrix);
+static void take_step(System *system) {
     Node *const nodes = system->nodes.items;
-    for (Node *node = nodes; node < nodes + system->nodes.count; node++) {
-        if (node->rank != IMMOVABLE) {
-            const double *const step = system->matrix.values.items[node->rank].at;
-            node->step = spatial_of((Vec2){step[0], step[1]}, step[2]);
-            node->vel.x += step[0];
-            node->vel.y += step[1];
-            node->vel.angle += step[2];
+    Spatial *const steps = system->matrix.values.items;
+    size_t moved = 0;
+    if (!system->may_rest || !is_balanced(system)) {
+        if (!system->factored) {
+            factor(system);
         }
+        sparse_solve(&system->matrix);
+        moved = system->dynamic_count;
     }
-    if (system->matrix.rank_of.count == system->nodes.count) {
-        keep_momentum(system);
+    for (size_t i = 0; i < moved; i++) {
+        TWO(nodes[i].vel) += READ_TWO(steps[i]);
+        nodes[i].vel.angle += steps[i].angle;
     }
+    for (size_t i = moved, count = system->nodes.count; i < count; i++) {
+        TWO(steps[i]) = (Two){0, 0};
+        steps[i].angle = 0;
+    }
+    keep_momentum(system);
+}
+
+bool system_round(System *system, RoundKind kind) {
+    system->rounds++;
+    find_residual(system, kind);
+    take_step(system);
+    const Spatial *const steps = system->matrix.values.items;
     bool settled = true;
     Equation *const end = system->equations.items + system->equations.count;
     for (Equation *equation = system->equations.items; equation < end; equation++) {
         const double change =
-            jacobian_speed(&equation->jacobian, &nodes[equation->a].step, &nodes[equation->b].step);
+            jacobian_speed(&equation->jacobian, &steps[equation->a], &steps[equation->b]);
         equation->speed += change;
         equation->impulse -= equation->weight * change;
         if (equation->kind == EQUATION_RANGE) {
@@ -291,15 +242,42 @@ bool system_round(System *system, RoundKind kind) {
     return settled;
 }
 
-int system_solve(System *system, RoundKind kind) {
-    int rounds = 0;
-    for (; kind <= ROUND_RELEASE; kind++) {
+static double mass_product(const Node *node, Spatial a, Spatial b) {
+    return node->mass * (a.x * b.x + a.y * b.y) +
+           (node->inv_inertia > 0 ? node->inertia * a.angle * b.angle : 0);
+}
+
+/* An answer that has not settled may have impulses that do work on the bodies. Scaling all its
+ * velocities alike keeps what equations it meets, and this scale leaves no work. */
+static void remove_work(System *system) {
+    Node *const end = system->nodes.items + system->dynamic_count;
+    double along = 0;
+    double squared = 0;
+    for (const Node *node = system->nodes.items; node < end; node++) {
+        along += mass_product(node, node->free, node->vel);
+        squared += mass_product(node, node->vel, node->vel);
+    }
+    if (squared <= max_of(along, 0)) {
+        return;
+    }
+    for (Node *node = system->nodes.items; node < end; node++) {
+        node->vel = spatial_scale(node->vel, max_of(along, 0) / squared);
+    }
+    system->scaled = true;
+    keep_momentum(system);
+    for (size_t i = 0; i < system->equations.count; i++) {
+        system->equations.items[i].speed = equation_speed(system, &system->equations.items[i]);
+    }
+}
+
+bool system_solve(System *system, RoundKind first) {
+    for (RoundKind kind = first; kind <= ROUND_RELEASE; kind++) {
         for (int round = 0; round < ROUNDS_OF_A_KIND; round++) {
-            rounds++;
             if (system_round(system, kind)) {
-                return rounds;
+                return kind != ROUND_RELEASE;
             }
         }
     }
-    return rounds;
+    remove_work(system);
+    return false;
 }

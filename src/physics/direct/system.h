@@ -11,19 +11,14 @@
 #include "physics/jacobian.h"
 #include "sparse.h"
 
-enum { IMMOVABLE = -1 };
-
 /* A body in a system. */
 typedef struct {
     Spatial free;         /* its velocity without the constraints */
     Spatial vel;          /* the answer so far */
-    Spatial step;         /* what the last round added to that */
-    double mass, inertia; /* the mass is 0 if it is not dynamic */
+    double mass, inertia; /* only of a dynamic one, like all that follow */
     double inv_mass, inv_inertia;
     /* Added to the inertia in the matrix: how the torque of the constraints grows as it turns. */
     double stiffening;
-    Slot slot;
-    int32_t rank; /* in the matrix, or IMMOVABLE */
 } Node;
 
 typedef enum {
@@ -41,13 +36,14 @@ typedef struct {
     double base, stiffness;
     double impulse;
     double weight; /* in the matrix */
-    double mass;   /* that its two bodies would have for it, if nothing else held them */
+    double
+        mobility; /* the speed that a unit impulse would give it, if nothing else held its bodies */
     double limit;
     double friction; /* if `points` is not 0, the limit is this times their impulses */
-    double slip;  /* the error at which the smoothed law of a limited impulse reaches its limit */
-    double force; /* the caller's: what it bore in the last step */
-    int32_t a, b; /* nodes */
-    int32_t rank_a, rank_b, block;
+    double inv_slip; /* one over the error at which a limited impulse goes from 0 to its limit */
+    double force;    /* the caller's: what it bore in the last step */
+    int32_t a, b;    /* nodes */
+    int32_t block;   /* between them in the matrix, or END_OF_LIST */
     uint8_t kind;
     uint8_t points; /* of friction: how many equations before it are its contact's points */
     /* The sign of the impulse. For a range, 0 means that it is slack. For a limited equation, 0
@@ -57,10 +53,14 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    ARRAY_OF(Node) nodes;
+    ARRAY_OF(Node) nodes; /* the dynamic ones first, by their rank in the matrix */
+    size_t dynamic_count;
     ARRAY_OF(Equation) equations;
-    SparseMatrix matrix;
-    bool factored; /* the caller clears it when it changes a Jacobian or a stiffness */
+    SparseMatrix matrix; /* its `values`, by node, are what the last round added to `vel` */
+    bool may_rest;       /* a round may leave velocities that are nearly right as they are */
+    bool scaled;    /* system_solve has changed velocities without impulses. The caller clears it */
+    int32_t rounds; /* counts up */
+    bool factored;  /* the caller clears it when it changes a Jacobian or a stiffness */
 } System;
 
 /* How a round treats inequalities. Each is safer and less exact than the one before. */
@@ -74,19 +74,56 @@ typedef enum {
 } RoundKind;
 
 void system_free(System *system);
-/* Once all equations are there. Returns false if factoring would cost more than `most_cost`. */
-bool system_order(System *system, int64_t most_cost);
-/* Guesses which equations hold, from their speeds and bases. */
-void system_guess(System *system);
+/* Starts each equation from its speed at the nodes' `vel`, with its `force` for this time as its
+ * base. */
+void system_start(System *system, double time);
 /* Updates the nodes' velocities and the equations' speeds and impulses. Returns whether the
  * equations that held, and the limits, were the right ones. */
 bool system_round(System *system, RoundKind kind);
-/* Runs rounds, from this kind on, until they settle. Returns how many it took. */
-int system_solve(System *system, RoundKind kind);
+/* Runs rounds, from this kind on, until they settle. Returns whether all equations are then met. If
+ * not, the answer still has no more energy than the free velocities. */
+bool system_solve(System *system, RoundKind first);
 
 static inline double equation_speed(const System *system, const Equation *equation) {
     return jacobian_speed(&equation->jacobian, &system->nodes.items[equation->a].vel,
                           &system->nodes.items[equation->b].vel);
+}
+
+/* A friction's limit follows the impulses of its points. */
+HOT double equation_limit(const Equation *equation) {
+    if (equation->points == 0) {
+        return equation->limit;
+    }
+    const double second = equation->points > 1 ? max_of(equation[-2].impulse, 0) : 0;
+    return equation->friction * (max_of(equation[-1].impulse, 0) + second);
+}
+
+/* A limited impulse gives a little before it reaches its limit. If it were rigid, two that oppose
+ * each other would jump between their limits at the least difference in speed. */
+HOT double limited_stiffness(const Equation *equation) {
+    return min_of(equation->stiffness, equation->limit * equation->inv_slip);
+}
+
+/* The impulse that a limited equation would give at its present speed, if it had no limit. */
+HOT double unlimited_impulse(const Equation *equation) {
+    return equation->base - limited_stiffness(equation) * (equation->speed - equation->least);
+}
+
+HOT int8_t side_beyond(double value, double limit) {
+    return (int8_t)((value > limit) - (value < -limit));
+}
+
+/* Guesses whether it holds, from its speed and its base. A friction comes after its points. */
+HOT void equation_guess(Equation *equation) {
+    equation->impulse = equation->base;
+    if (equation->kind == EQUATION_RANGE) {
+        const double unheld = equation->speed - equation->base * equation->mobility;
+        const bool low = unheld < equation->least + SETTLED_SPEED;
+        equation->side = (int8_t)(low - (!low & (unheld > equation->most - SETTLED_SPEED)));
+    } else if (equation->kind == EQUATION_LIMITED) {
+        equation->limit = equation_limit(equation);
+        equation->side = side_beyond(unlimited_impulse(equation), equation->limit);
+    }
 }
 
 /* It does nothing from then on. */

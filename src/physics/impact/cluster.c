@@ -44,9 +44,12 @@ static bool is_held(const World *world, Slot slot) {
 /* A linkage comes in whole, with its first body. */
 static void add_body(Gathering *gathering, Slot slot) {
     Assembly *const assembly = &gathering->cluster->assembly;
-    const size_t count = assembly->system.nodes.count;
-    assembly_node(assembly, gathering->world, slot);
-    if (assembly->system.nodes.count > count && includes_joints(gathering->world, slot)) {
+    const size_t count = assembly->dynamic.count;
+    if (!collider_is_dynamic(&gathering->world->colliders.items[slot])) {
+        return;
+    }
+    assembly_add_body(assembly, gathering->world, slot);
+    if (assembly->dynamic.count > count && includes_joints(gathering->world, slot)) {
         const Linkage *const linkage = linkage_of(gathering->world, slot);
         assembly_add_rows(assembly, gathering->world, linkage_rows(gathering->world, linkage),
                           (size_t)linkage->row_count);
@@ -97,22 +100,19 @@ static void consider(Gathering *gathering, const Pair *pair) {
 
 /* Whether the pairs of this body have all been considered, when it is the turn of node `now`. */
 static bool is_done(const Gathering *gathering, Slot slot, size_t now) {
-    const Node *const nodes = gathering->cluster->assembly.system.nodes.items;
-    const size_t node = (size_t)gathering->world->scratch->node_of.items[slot];
-    return node < now && nodes[node].slot == slot && nodes[node].mass > 0;
+    const size_t index = (size_t)gathering->world->scratch->node_of.items[slot];
+    return index < now && gathering->cluster->assembly.dynamic.items[index] == slot;
 }
 
 /* Breadth first through dynamic bodies. */
 static void gather(Gathering *gathering) {
     const World *const world = gathering->world;
     const System *const system = &gathering->cluster->assembly.system;
-    const size_t most_nodes =
-        system->equations.count > 0 ? system->nodes.count + MOST_NEIGHBOURS : MOST_RESPONDING;
-    for (size_t next = 0; next < system->nodes.count && !gathering->refused; next++) {
-        const Slot slot = system->nodes.items[next].slot;
-        if (system->nodes.items[next].mass == 0) {
-            continue;
-        }
+    const IndexList *const slots = &gathering->cluster->assembly.dynamic;
+    const size_t most_bodies =
+        system->equations.count > 0 ? slots->count + MOST_NEIGHBOURS : MOST_RESPONDING;
+    for (size_t next = 0; next < slots->count && !gathering->refused; next++) {
+        const Slot slot = slots->items[next];
         gathering->refused =
             world->scratch->body_steps[slot].stopped ||
             (system->equations.count > 0 && !world->colliders.items[slot].undecided);
@@ -122,7 +122,7 @@ static void gather(Gathering *gathering) {
             if (pair != gathering->first && !is_done(gathering, pair_other(pair, slot), next)) {
                 consider(gathering, pair);
             }
-            gathering->refused |= system->nodes.count > most_nodes ||
+            gathering->refused |= slots->count > most_bodies ||
                                   gathering->cluster->touches.count > MOST_CLUSTER_PAIRS;
         }
     }
@@ -136,8 +136,10 @@ static bool is_separable(const System *system) {
         return false;
     }
     for (int i = 0; i < 4; i += 2) {
-        if ((system->nodes.items[equations[i].a].mass > 0 && equations[i].jacobian.lever_a != 0) ||
-            (system->nodes.items[equations[i].b].mass > 0 && equations[i].jacobian.lever_b != 0)) {
+        if (((size_t)equations[i].a < system->dynamic_count &&
+             equations[i].jacobian.lever_a != 0) ||
+            ((size_t)equations[i].b < system->dynamic_count &&
+             equations[i].jacobian.lever_b != 0)) {
             return false;
         }
     }
@@ -158,7 +160,7 @@ static bool build(Gathering *gathering, const Pair *pair, const Moment *moment, 
         gather(gathering);
     }
     const bool jointed = assembly->rows.count > 0;
-    if (gathering->refused || assembly->system.nodes.count > MOST_RESPONDING ||
+    if (gathering->refused || assembly->dynamic.count > MOST_RESPONDING ||
         (gathering->impacts == 0 && !jointed &&
          (!gathering->held || cluster->touches.count == 1))) {
         return false;
@@ -168,32 +170,34 @@ static bool build(Gathering *gathering, const Pair *pair, const Moment *moment, 
         assembly_add_contact(assembly, world, other->pair, &other->manifold,
                              i == 0 ? touch : SLOP * pair_size(world, other->pair));
     }
-    return (gathering->held || !is_separable(&assembly->system)) &&
-           system_order(&assembly->system, CLUSTER_COST);
+    return assembly_order(assembly, world, CLUSTER_COST) &&
+           (gathering->held || !is_separable(&assembly->system));
 }
 
 /* Each solve starts from the impulses of the last, which makes the springs rigid in the end: the
- * method of multipliers. Returns the rounds that it took. */
-static int converge(System *system, double tolerance) {
-    int rounds = 0;
-    for (bool moving = true; moving && rounds < MOST_CLUSTER_ROUNDS;) {
-        rounds += system_solve(system, ROUND_EXACT);
+ * method of multipliers. */
+static void converge(System *system, double tolerance) {
+    const int32_t last = system->rounds + MOST_CLUSTER_ROUNDS;
+    for (bool moving = true; moving && system->rounds < last;) {
+        system_solve(system, ROUND_EXACT);
         moving = false;
         for (size_t i = 0; i < system->equations.count; i++) {
             Equation *const equation = &system->equations.items[i];
-            const double change = fabs(equation->impulse - equation->base);
-            moving |= equation->weight > 0 && change > tolerance * equation->stiffness;
+
+            const double error = equation->kind == EQUATION_RANGE && equation->side < 0
+                                     ? equation->speed - equation->most
+                                     : equation->speed - equation->least;
+            moving |= equation->weight > 0 && fabs(error) > tolerance;
             equation->base = equation->impulse;
         }
     }
-    return rounds;
 }
 
 /* As in bounce.c: goes on beyond the stop by the share `bounce`, and leaves only friction to find.
  */
 static void mirror(Assembly *assembly, double bounce) {
     System *const system = &assembly->system;
-    for (Node *node = system->nodes.items; node < system->nodes.items + system->nodes.count;
+    for (Node *node = system->nodes.items; node < system->nodes.items + system->dynamic_count;
          node++) {
         node->free = node->vel =
             spatial_add_scaled(node->vel, spatial_sub(node->vel, node->free), bounce);
@@ -205,7 +209,7 @@ static void mirror(Assembly *assembly, double bounce) {
         if (i < assembly->rows.count) {
             /* What the mirror has left of a joint's speed stays, or it would lose energy. */
             equation->least = equation->kind == EQUATION_EXACT ? equation->speed : equation->least;
-            equation->base = 0;
+
         } else if (equation->kind == EQUATION_RANGE) {
             pressure += max_of(equation->impulse, 0) * (1 + bounce);
             equation_disable(equation);
@@ -231,37 +235,34 @@ static void start_system(const Gathering *gathering) {
     const Scratch *const scratch = gathering->world->scratch;
     for (size_t i = 0; i < system->nodes.count; i++) {
         Node *const node = &system->nodes.items[i];
+        const Slot slot = assembly->bodies.items[i].slot;
         node->free = node->vel =
-            velocity_before(scratch, node->slot, gathering->time, gathering->inv_step);
-        assembly_place(assembly, gathering->world, i,
-                       place_before(scratch, node->slot, gathering->time, gathering->inv_step));
+            velocity_before(scratch, slot, gathering->time, gathering->inv_step);
+        assembly->bodies.items[i].now =
+            placement_at(gathering->world, slot,
+                         place_before(scratch, slot, gathering->time, gathering->inv_step));
     }
     assembly_measure(assembly);
     assembly_aim(assembly);
     assembly_hold_rows(assembly, gathering->inv_step);
     assembly_stiffen(assembly, RIGID_JOINT,
                      assembly->rows.count > 0 ? RIGID_CONTACT : CLUSTER_STIFFNESS);
-    for (size_t i = 0; i < system->equations.count; i++) {
-        system->equations.items[i].speed = equation_speed(system, &system->equations.items[i]);
-    }
 }
 
-/* With a bounce, friction waits until it is known which points bear the impact. Returns the rounds.
- */
-static int solve(const Gathering *gathering) {
+/* With a bounce, friction waits until it is known which points bear the impact. */
+static void solve(const Gathering *gathering) {
     Assembly *const assembly = &gathering->cluster->assembly;
     const bool is_rigid_at_once = assembly->rows.count > 0 && gathering->bounce == 0;
     const double tolerance = is_rigid_at_once ? HUGE_VAL : CLUSTER_TOLERANCE * gathering->speed;
     start_system(gathering);
     set_friction(assembly, gathering->bounce == 0);
-    system_guess(&assembly->system);
-    const int rounds = converge(&assembly->system, tolerance);
-    if (gathering->bounce == 0) {
-        return rounds;
+    system_start(&assembly->system, 0);
+    converge(&assembly->system, tolerance);
+    if (gathering->bounce > 0) {
+        mirror(assembly, gathering->bounce);
+        system_start(&assembly->system, 0);
+        converge(&assembly->system, tolerance);
     }
-    mirror(assembly, gathering->bounce);
-    system_guess(&assembly->system);
-    return rounds + converge(&assembly->system, tolerance);
 }
 
 /* Pairs that lie in each other tie all the time, since their impacts are all due at once. */
@@ -274,17 +275,16 @@ static bool is_fresh_impact(const World *world, const Pair *pair, const Moment *
 /* It also marks the bodies, so that their next impacts in this slice can be clusters too. */
 static void fill_response(ImpactResponse *response, const Gathering *gathering) {
     const Scratch *const scratch = gathering->world->scratch;
-    const System *const system = &gathering->cluster->assembly.system;
-    response->count = (int)system->nodes.count;
+    const Assembly *const assembly = &gathering->cluster->assembly;
+    response->count = (int)assembly->system.dynamic_count;
     for (int i = 0; i < response->count; i++) {
-        const Node *const node = &system->nodes.items[i];
-        const Spatial before =
-            velocity_before(scratch, node->slot, gathering->time, gathering->inv_step);
-        response->slots[i] = node->slot;
-        response->changes[i] = spatial_motion(spatial_sub(node->vel, before));
-        if (node->mass > 0 && gathering->impacts > 0) {
-            scratch->body_steps[node->slot].lands = true;
-            scratch->body_steps[node->slot].pinched |= gathering->pinches;
+        const Slot slot = response->slots[i] = assembly->bodies.items[i].slot;
+        const Spatial before = velocity_before(scratch, slot, gathering->time, gathering->inv_step);
+        response->changes[i] =
+            spatial_motion(spatial_sub(assembly->system.nodes.items[i].vel, before));
+        if (gathering->impacts > 0) {
+            scratch->body_steps[slot].lands = true;
+            scratch->body_steps[slot].pinched |= gathering->pinches;
         }
     }
 }
@@ -322,9 +322,10 @@ bool cluster_resolve(Cluster *cluster, ImpactResponse *response, World *world, c
         }
     }
     const System *const system = &cluster->assembly.system;
-    const int64_t rounds = solve(&gathering);
+    solve(&gathering);
     *island_effort(world, dynamic_end(world, pair->a, pair->b)) -=
-        rounds * (system->matrix.cost + (int64_t)system->equations.count) * EFFORT_OF_A_STRIDE;
+        system->rounds * (system->matrix.cost + (int64_t)system->equations.count) *
+        EFFORT_OF_A_STRIDE;
     fill_response(response, &gathering);
     return true;
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 void linkages_destroy(Linkages *linkages) {
     FREE_ALL(linkages->all.items, linkages->rows.items, linkages->members.items,
-             linkages->linkage_of.items, linkages->placements.items, linkages);
+             linkages->linkage_of.items, linkages);
 }
 
 static void add_member(Search *search, Linkage *linkage, Slot slot) {
@@ -30,11 +30,12 @@ static void add_joint(Search *search, Linkage *linkage, int32_t index, Slot from
     const Slot other = link_other(link, from);
     Linkages *const linkages = search->linkages;
     ARRAY_RESERVE(linkages->rows, linkages->rows.count + MOST_LINK_ROWS);
-    const int count = rows_of_link(search->world, index, (int32_t)linkages->all.count,
-                                   linkages->rows.items + linkages->rows.count);
+    const int count =
+        rows_of_link(search->world, index, linkages->rows.items + linkages->rows.count);
     linkages->rows.count += (size_t)count;
     linkage->row_count += count;
     linkage->breakable |= link->strength > 0;
+    linkage->has_stops |= link->has_range || link->kind == LINK_ROPE;
     if (collider_is_dynamic(&search->world->colliders.items[other])) {
         add_member(search, linkage, other);
         ARRAY_PUSH(search->graph.edges,
@@ -73,7 +74,7 @@ static void add_linkage(Search *search, Slot first) {
         return;
     }
     const size_t count = (size_t)linkage.member_count;
-    linkage.is_uneven = mass > UNEVEN_LINKAGE * lightest || count > MOST_SOFT_MEMBERS;
+    linkage.unevenness = mass / lightest;
     linkage.is_net = search->graph.edges.count > count &&
                      !sparse_order(&search->graph, linkage.member_count, affordable_cost(count));
     ARRAY_PUSH(linkages->all, linkage);
@@ -100,4 +101,15 @@ void linkages_find(World *world) {
     }
     sparse_free(&search.graph);
     FREE_ALL(search.position_of, search.link_seen);
+}
+
+LinkageLoad linkage_load(const World *world, const Linkage *linkage) {
+    const Row *const rows = linkage_rows(world, linkage);
+    LinkageLoad load = {0, 0};
+    for (const Row *row = rows; row < rows + linkage->row_count; row++) {
+        const double force = fabs(world->links.items[row->link].force[row->index]);
+        load.swaying = max_of(force * row->sway, load.swaying);
+        load.opening = max_of(force * row->give, load.opening);
+    }
+    return load;
 }

@@ -7,14 +7,11 @@
 typedef struct {
     int32_t first_row, row_count;
     int32_t first_member,
-        member_count; /* its dynamic bodies, of which the first has the lowest slot */
-    int32_t anchors;  /* joints to what is not dynamic */
-    bool is_net;      /* it has so many loops that the direct solver would take too long */
-    bool is_uneven;   /* it is far heavier than its lightest member, as a long chain is */
-    bool breakable;   /* some link is */
-    /* After a slice in the soft solver, the worst of its rows: force times sway, and the error as a
-     * share of the extent. */
-    double swaying, opening;
+        member_count;          /* its dynamic bodies, of which the first has the lowest slot */
+    int32_t anchors;           /* joints to what is not dynamic */
+    double unevenness;         /* its mass over that of its lightest member */
+    bool is_net;               /* it has so many loops that the direct solver would take too long */
+    bool breakable, has_stops; /* some link can break; some has a range, or is a rope */
 } Linkage;
 
 /* All zeros is empty. */
@@ -22,9 +19,8 @@ typedef struct Linkages {
     ARRAY_OF(Linkage) all;
     ARRAY_OF(Row) rows;
     IndexList members;
-    IndexList linkage_of;           /* by slot, as far as it goes; END_OF_LIST for none */
-    ARRAY_OF(Placement) placements; /* by slot: where the soft solver measures joints */
-    uint64_t plan;                  /* counts the searches */
+    IndexList linkage_of; /* by slot, as far as it goes; END_OF_LIST for none */
+    uint64_t plan;        /* counts the searches */
 } Linkages;
 
 void linkages_destroy(Linkages *linkages);
@@ -48,6 +44,13 @@ static inline const Row *linkage_rows(const World *world, const Linkage *linkage
 static inline const Slot *linkage_members(const World *world, const Linkage *linkage) {
     return world->scratch->linkages->members.items + linkage->first_member;
 }
+
+/* The worst of its rows, by the forces that they last bore. */
+typedef struct {
+    double swaying, opening; /* force times `sway`, and times `give` */
+} LinkageLoad;
+
+LinkageLoad linkage_load(const World *world, const Linkage *linkage);
 
 /* The most that factoring may cost for so many bodies; see direct/sparse.h. */
 static inline int64_t affordable_cost(size_t bodies) {

@@ -3,19 +3,23 @@
 /* The rows that have been written for one link. */
 typedef struct {
     Row *rows;
-    Row pattern; /* what they share. Its index is that of the next */
+    Row pattern; /* what they share */
+    double turning_give;
+    int count;
 } RowWriter;
 
 static Row *add_row(RowWriter *writer, Measure measure, Range range) {
-    Row *const row = &writer->rows[writer->pattern.index];
+    Row *const row = &writer->rows[writer->count++];
     *row = writer->pattern;
     row->measure = (uint8_t)measure;
     row->range = range;
+    row->index = measure == MEASURE_Y || measure == MEASURE_ACROSS ? ROW_ACROSS : ROW_ALONG;
     if (measure == MEASURE_TURN) {
+        row->index = ROW_TURN;
         row->sway = 0;
-        row->inv_extent = 1 / PI;
+        row->give = writer->turning_give;
     }
-    writer->pattern.index++;
+
     return row;
 }
 
@@ -38,7 +42,9 @@ static void add_fitting(RowWriter *writer, const LinkState *link, bool have_angl
         add_row(writer, MEASURE_TURN, (Range){0, 0});
     }
     if (link->has_motor) {
-        add_row(writer, travel, range)->is_motor = true;
+        Row *const motor = add_row(writer, travel, range);
+        motor->index = ROW_MOTOR;
+        motor->give = 0;
     }
     if (link->has_range && (slides || have_angles)) {
         add_row(writer, travel, range);
@@ -56,17 +62,19 @@ static double sway_of(const LinkState *link, const Collider *a, const Collider *
            (a->inv_mass + b->inv_mass) * inverse_or_zero(link->length);
 }
 
-int rows_of_link(const World *world, int32_t link, int32_t linkage, Row rows[MOST_LINK_ROWS]) {
+int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]) {
     const LinkState *const state = &world->links.items[link];
     const Collider *const a = &world->colliders.items[state->a];
     const Collider *const b = &world->colliders.items[state->b];
     const double extent = state->length + world->bodies.items[state->a].reach * (a->inv_mass > 0) +
                           world->bodies.items[state->b].reach * (b->inv_mass > 0);
+    const double softness = LONGEST_SUBSTEP * LEAK / JOINT_PULL_RATE;
     RowWriter writer = {rows,
                         {.sway = sway_of(state, a, b),
-                         .inv_extent = inverse_or_zero(extent),
-                         .link = link,
-                         .linkage = linkage}};
+                         .give = softness * (a->inv_mass + b->inv_mass) * inverse_or_zero(extent),
+                         .link = link},
+                        softness * (a->inv_inertia + b->inv_inertia) / PI,
+                        0};
     if (state->length > 0) {
         add_row(&writer, MEASURE_DISTANCE,
                 (Range){state->kind == LINK_ROPE ? -HUGE_VAL : state->length, state->length});
@@ -74,28 +82,15 @@ int rows_of_link(const World *world, int32_t link, int32_t linkage, Row rows[MOS
         /* A rod or a rope of no length is a hinge. */
         add_fitting(&writer, state, has_angle(a) && has_angle(b));
     }
-    rows[writer.pattern.index - 1].is_last = true;
-    return writer.pattern.index;
+    rows[writer.count - 1].is_last = true;
+    return writer.count;
 }
 
-bool weakest_link_consider(WeakestLink *weakest, const Row *row, LinkState *link, double force) {
-    if (row->index == 0) {
-        memset(weakest->forces, 0, sizeof weakest->forces);
+/* A torque is no part of a link's force. */
+double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]) {
+    if (link->strength == 0 || link->broken) {
+        return 0;
     }
-    weakest->forces[row->measure] += force;
-    if (!row->is_last || link->strength == 0 || link->broken) {
-        return false;
-    }
-    /* A link's measures are at right angles, and a torque is no part of its force. */
-    double squared = 0;
-    for (Measure measure = 0; measure < MEASURE_TURN; measure++) {
-        squared += weakest->forces[measure] * weakest->forces[measure];
-    }
-    const double overload = link_overload(link, sqrt(squared));
-    if (overload <= max_of(weakest->overload, 1)) {
-        return false;
-    }
-    weakest->link = link;
-    weakest->overload = overload;
-    return true;
+    const double along = forces[ROW_ALONG] + (link->kind == LINK_SLIDER ? forces[ROW_MOTOR] : 0);
+    return link_overload(link, vec_length((Vec2){along, forces[ROW_ACROSS]}));
 }

@@ -19,28 +19,27 @@ typedef struct {
     /* Tension makes a chain vibrate sideways. The row's force times this is the square of that
      * vibration's angular frequency. */
     double sway;
-    double inv_extent; /* one over the size against which an error is judged */
-    int32_t link, linkage;
+    /* Its force times this is how far it would open as a soft joint, as a share of the size of the
+     * link and its bodies. */
+    double give;
+    int32_t link;
     uint8_t measure;
-    uint8_t index; /* among its link's rows */
-    bool is_last;  /* of those */
-    bool is_motor; /* it sets the speed of its measure */
+    uint8_t index; /* such as ROW_ALONG. A motor's row sets the speed of its measure */
+    bool is_last;  /* of its link's rows */
 } Row;
 
+/* The link's next row, or NULL. */
+static inline const Row *row_next(const Row *row) {
+    return row->is_last ? NULL : row + 1;
+}
+
 /* Writes the rows of a link that is no spring, and returns how many there are. */
-int rows_of_link(const World *world, int32_t link, int32_t linkage, Row rows[MOST_LINK_ROWS]);
+int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]);
 
-/* A search for the link that is loaded farthest past its strength. All zeros is a start. */
-typedef struct {
-    LinkState *link; /* NULL while none is */
-    double overload;
-    double forces[MEASURE_TURN + 1]; /* of the link in hand */
-} WeakestLink;
+/* link_overload of a joint whose rows bear these forces; 0 if it cannot break, or has. */
+double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]);
 
-/* Takes the force of the next row. Returns whether that has made its link the weakest. */
-bool weakest_link_consider(WeakestLink *weakest, const Row *row, LinkState *link, double force);
-
-/* Where a body is. Unlike a place of the scratch memory, its angle is the whole one. */
+/* Where a body is. */
 typedef struct {
     Spatial place;
     Rotation rotation; /* kept up to date only for a body that link_turns_with */
@@ -51,9 +50,17 @@ static inline bool link_turns_with(const LinkState *link, bool end_b) {
                  : !vec_is_zero(link->point_a);
 }
 
-static inline Placement placement_of(const World *world, Slot slot, Spatial place) {
-    const double angle = world->bodies.items[slot].pose.angle * RADIANS_PER_DEGREE + place.angle;
-    return (Placement){spatial_of(spatial_linear(place), angle), {1, 0}};
+HOT Placement placement_at(const World *world, Slot slot, Spatial place) {
+    const bool turns = world->colliders.items[slot].has_arms;
+    return (Placement){place,
+                       turns ? rotation_at(world->scratch, slot, place.angle) : (Rotation){1, 0}};
+}
+
+/* The radians that b had turned against a as the tick started. */
+static inline double link_turn(const World *world, const LinkState *link) {
+    const Body *const bodies = world->bodies.items;
+    return (bodies[link->b].pose.angle - bodies[link->a].pose.angle - link->rest_angle) *
+           RADIANS_PER_DEGREE;
 }
 
 /* A link's geometry at one moment, which all of its rows share. */
@@ -61,16 +68,15 @@ typedef struct {
     Vec2 offset_a, offset_b; /* from each body's centre to its end */
     Vec2 span;               /* from a's end to b's */
     Rotation frame;          /* of b */
-    double turn;             /* of b against a, since the link was made */
+    double turn;             /* of b against a, since the tick started */
 } LinkGeometry;
 
 HOT LinkGeometry link_geometry(const LinkState *link, const Placement *a, const Placement *b) {
     const Vec2 offset_a = vec_rotate(link->point_a, a->rotation);
     const Vec2 offset_b = vec_rotate(link->point_b, b->rotation);
-    const Vec2 centres = vec_sub(spatial_linear(b->place), spatial_linear(a->place));
-    return (LinkGeometry){
-        offset_a, offset_b, vec_add(centres, vec_sub(offset_b, offset_a)), b->rotation,
-        (b->place.angle - a->place.angle) - link->rest_angle * RADIANS_PER_DEGREE};
+    const Vec2 centres = {b->place.x - a->place.x, b->place.y - a->place.y};
+    return (LinkGeometry){offset_a, offset_b, vec_add(centres, vec_sub(offset_b, offset_a)),
+                          b->rotation, b->place.angle - a->place.angle};
 }
 
 HOT Jacobian jacobian_along(Vec2 axis, const LinkGeometry *geometry) {
@@ -78,7 +84,7 @@ HOT Jacobian jacobian_along(Vec2 axis, const LinkGeometry *geometry) {
                       vec_cross(geometry->offset_b, axis)};
 }
 
-/* Returns the row's measure, and writes its Jacobian. */
+/* Returns the row's measure, and writes its Jacobian. To a turn, the caller adds link_turn. */
 HOT double row_measure(const Row *row, const LinkState *link, const LinkGeometry *geometry,
                        Jacobian *jacobian) {
     const Vec2 span = geometry->span;
@@ -108,11 +114,15 @@ HOT double row_measure(const Row *row, const LinkState *link, const LinkGeometry
     return vec_dot(span, axis);
 }
 
+/* In metres or radians a second. */
+static inline double link_motor_speed(const LinkState *link) {
+    return link->motor_speed * (link->kind == LINK_SLIDER ? 1 : RADIANS_PER_DEGREE);
+}
+
 /* A motor's speed, slowed so that a step of `h` takes it no farther than the end of its range.
  * Otherwise a motor without a limit would force its way past the stop. */
 HOT double row_motor_speed(const Row *row, const LinkState *link, double measure, double inv_step) {
-    const double unit = row->measure == MEASURE_TURN ? RADIANS_PER_DEGREE : 1;
-    return clamp(link->motor_speed * unit, min_of(row->range.low - measure, 0) * inv_step,
+    return clamp(link_motor_speed(link), min_of(row->range.low - measure, 0) * inv_step,
                  max_of(row->range.high - measure, 0) * inv_step);
 }
 

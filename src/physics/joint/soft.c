@@ -1,88 +1,83 @@
 #include "soft.h"
 
+#define ELEMENT(joint, column) (joint)->batch->column[(joint)->position]
+
 void soft_joints_free(SoftJoints *joints) {
-    FREE_ALL(joints->linkages.items, joints->packed.items, joints->centred.rows.items,
-             joints->centred.block, joints->others.rows.items, joints->others.block,
-             joints->turning.items, joints->placed.items);
+    const SoftJointSet *const sets[2] = {&joints->centred, &joints->others};
+    for (int i = 0; i < 2; i++) {
+        FREE_ALL(sets[i]->joints.items, sets[i]->block.items, sets[i]->order.items);
+    }
+    FREE_ALL(joints->linkages.items, joints->packed.items);
 }
 
-#define ELEMENT(set, soft, column) \
-    (set)->batches[(soft)->position / BATCH_WIDTH].column[(soft)->position % BATCH_WIDTH]
-
-static bool is_centred(const Row *row, const LinkState *link) {
-    return row->measure == MEASURE_DISTANCE && vec_is_zero(link->point_a) &&
-           vec_is_zero(link->point_b);
+static bool is_centred(const LinkState *link) {
+    return link->length > 0 && vec_is_zero(link->point_a) && vec_is_zero(link->point_b);
 }
 
-static void fill_element(const World *world, const SoftRowSet *set, const SoftRow *soft) {
-    const Collider *const a = &world->colliders.items[soft->link->a];
-    const Collider *const b = &world->colliders.items[soft->link->b];
-    batch_set_bodies(&set->batches[soft->position / BATCH_WIDTH].bodies,
-                     soft->position % BATCH_WIDTH, soft->link->a, soft->link->b);
-    ELEMENT(set, soft, bodies.inv_mass_a) = a->inv_mass;
-    ELEMENT(set, soft, bodies.inv_mass_b) = b->inv_mass;
-    ELEMENT(set, soft, bodies.inv_inertia_a) = a->inv_inertia;
-    ELEMENT(set, soft, bodies.inv_inertia_b) = b->inv_inertia;
-    ELEMENT(set, soft, mass) = 1 / (a->inv_mass + b->inv_mass);
-    ELEMENT(set, soft, low) = soft->row->is_motor ? 0 : soft->row->range.low;
-    ELEMENT(set, soft, high) = soft->row->is_motor ? 0 : soft->row->range.high;
+/* Writes what stays the same from slice to slice. */
+static void fill_element(const World *world, const SoftJoint *joint, bool centred) {
+    const LinkState *const link = joint->link;
+    const Collider *const a = &world->colliders.items[link->a];
+    const Collider *const b = &world->colliders.items[link->b];
+    JointBatch *const batch = joint->batch;
+    batch_set_bodies(&batch->bodies, joint->position, link->a, link->b);
+    ELEMENT(joint, bodies.inv_mass_a) = a->inv_mass;
+    ELEMENT(joint, bodies.inv_mass_b) = b->inv_mass;
+    ELEMENT(joint, bodies.inv_inertia_a) = a->inv_inertia;
+    ELEMENT(joint, bodies.inv_inertia_b) = b->inv_inertia;
+    ELEMENT(joint, rows[ROW_ALONG].mass) = 1 / (a->inv_mass + b->inv_mass);
+    for (const Row *row = joint->first_row; row; row = row_next(row)) {
+        /* The kernels multiply these by 0. */
+        ELEMENT(joint, rows[row->index].low) = max_of(row->range.low, -FARTHEST);
+        ELEMENT(joint, rows[row->index].high) = min_of(row->range.high, FARTHEST);
+        if (!centred) {
+            batch->has_motors |= row->index == ROW_MOTOR;
+            batch->holds_turns |= row->index == ROW_TURN;
+        }
+    }
+    if (!centred) {
+        ELEMENT(joint, rows[ROW_TURN].mass) = inverse_or_zero(a->inv_inertia + b->inv_inertia);
+        ELEMENT(joint, slides) = link->kind == LINK_SLIDER;
+        ELEMENT(joint, spans) = link->length > 0;
+        batch->has_axes |= link->kind == LINK_SLIDER || link->length > 0;
+    }
 }
 
-/* Gives each row its position, with the batches numbered in the order of solving. */
-static void pack_set(const World *world, SoftRowSet *set, IndexList slots) {
+/* Gives each joint its place in a batch, with the batches in the order of solving. */
+static void pack_set(const World *world, SoftJointSet *set, bool centred) {
     const Collider *const colliders = world->colliders.items;
     Colouring *const colouring = world->scratch->joint_colouring;
-    colouring_clear(colouring, world, slots);
-    colouring_reserve(colouring, set->rows.count);
-    for (size_t i = 0; i < set->rows.count; i++) {
-        const LinkState *const link = set->rows.items[i].link;
-        set->rows.items[i].position =
+    SoftJoint *const joints = set->joints.items;
+    colouring_clear(colouring, world,
+                    set->joints.count > 0 ? world->scratch->movers : (IndexList){0});
+    colouring_reserve(colouring, set->joints.count);
+    for (size_t i = 0; i < set->joints.count; i++) {
+        const LinkState *const link = joints[i].link;
+        joints[i].position =
             colouring_add(colouring, link->a, link->b, collider_is_dynamic(&colliders[link->a]),
                           collider_is_dynamic(&colliders[link->b]));
     }
-    IndexList order = {0};
-    colouring_order(colouring, false, &order);
-    BatchPosition *const firsts = memory_alloc(order.count, sizeof *firsts);
-    for (size_t i = 0; i < order.count; i++) {
-        firsts[order.items[i]] = (BatchPosition)i * BATCH_WIDTH;
+    colouring_order(colouring, false, &set->order);
+    const size_t count = set->order.count;
+    int32_t *const ranks = ARRAY_RESERVE(set->order, 2 * count + 1) + count;
+    for (size_t i = 0; i < count; i++) {
+        ranks[set->order.items[i]] = (int32_t)i;
     }
-    free(set->block);
-    set->batch_count = order.count;
-    set->block = memory_alloc(1, order.count * sizeof(RowBatch) + CACHE_LINE);
-    set->batches = cache_aligned(set->block);
-    for (size_t i = 0; i < set->rows.count; i++) {
-        SoftRow *const soft = &set->rows.items[i];
-        soft->position = firsts[soft->position / BATCH_WIDTH] + soft->position % BATCH_WIDTH;
-        fill_element(world, set, soft);
-    }
-    FREE_ALL(order.items, firsts);
-}
-
-static void drop_repeats(IndexList *slots) {
-    size_t count = 0;
-    sort_indices(slots->items, slots->count);
-    for (size_t i = 0; i < slots->count; i++) {
-        if (count == 0 || slots->items[i] != slots->items[count - 1]) {
-            slots->items[count++] = slots->items[i];
-        }
-    }
-    slots->count = count;
-}
-
-static void add_row(SoftJoints *joints, const Row *row, LinkState *link) {
-    SoftRowSet *const set = is_centred(row, link) ? &joints->centred : &joints->others;
-    ARRAY_PUSH(set->rows, (SoftRow){row, link, 0});
-    for (int end = 0; end < 2 && set == &joints->others && row->index == 0; end++) {
-        ARRAY_PUSH(joints->placed, end ? link->b : link->a);
-        if (link_turns_with(link, end)) {
-            ARRAY_PUSH(joints->turning, end ? link->b : link->a);
-        }
+    const size_t bytes = count * joint_batch_bytes(centred);
+    set->run = (JointRun){
+        cache_aligned(ARRAY_RESERVE(set->block, bytes + sizeof(JointBatch) + CACHE_LINE)), count,
+        centred};
+    memset(set->run.batches, 0, bytes);
+    for (size_t i = 0; i < set->joints.count; i++) {
+        joints[i].batch = joint_batch_at(set->run.batches,
+                                         (size_t)ranks[joints[i].position / BATCH_WIDTH], centred);
+        joints[i].position %= BATCH_WIDTH;
+        fill_element(world, &joints[i], centred);
     }
 }
 
 static void pack(World *world, SoftJoints *joints) {
-    joints->centred.rows.count = joints->others.rows.count = 0;
-    joints->turning.count = joints->placed.count = 0;
+    joints->centred.joints.count = joints->others.joints.count = 0;
     joints->breakable = false;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         const Linkage *const linkage =
@@ -90,71 +85,62 @@ static void pack(World *world, SoftJoints *joints) {
         const Row *const rows = linkage_rows(world, linkage);
         joints->breakable |= linkage->breakable;
         for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-            add_row(joints, row, &world->links.items[row->link]);
+            if (row == rows || row[-1].is_last) {
+                LinkState *const link = &world->links.items[row->link];
+                SoftJointSet *const set = is_centred(link) ? &joints->centred : &joints->others;
+                ARRAY_PUSH(set->joints, (SoftJoint){.first_row = row, .link = link});
+            }
         }
     }
-    drop_repeats(&joints->turning);
-    drop_repeats(&joints->placed);
-    pack_set(world, &joints->centred, world->scratch->movers);
-    pack_set(world, &joints->others, world->scratch->movers);
+    pack_set(world, &joints->centred, true);
+    pack_set(world, &joints->others, false);
     ARRAY_ASSIGN(joints->packed, joints->linkages.items, joints->linkages.count);
     joints->plan = world->scratch->linkages->plan;
 }
 
-/* Writes the Jacobians and measures of the rows that the kernels cannot measure. */
-static void measure_others(const World *world, const SoftJoints *joints) {
-    const Scratch *const scratch = world->scratch;
-    Placement *const placements = ARRAY_RESERVE(scratch->linkages->placements, world->bodies.count);
-    for (size_t i = 0; i < joints->placed.count; i++) {
-        const Slot slot = joints->placed.items[i];
-        placements[slot] = placement_of(world, slot, scratch->place[slot]);
-    }
-    for (size_t i = 0; i < joints->turning.count; i++) {
-        const Slot slot = joints->turning.items[i];
-        placements[slot].rotation = rotation_at(scratch, slot, scratch->place[slot].angle);
-    }
-    const SoftRowSet *const set = &joints->others;
-    const SoftRow *const end = set->rows.items + set->rows.count;
-    for (const SoftRow *soft = set->rows.items; soft < end;) {
-        const LinkState *const link = soft->link;
-        const LinkGeometry geometry =
-            link_geometry(link, &placements[link->a], &placements[link->b]);
-        do {
-            Jacobian jacobian;
-            double measure = row_measure(soft->row, link, &geometry, &jacobian);
-            if (soft->row->is_motor) {
-                ELEMENT(set, soft, speed) =
-                    row_motor_speed(soft->row, link, measure, joints->step.inv_step);
-                measure = 0;
-            }
-            ELEMENT(set, soft, measure) = measure;
-            ELEMENT(set, soft, axis_x) = jacobian.axis.x;
-            ELEMENT(set, soft, axis_y) = jacobian.axis.y;
-            ELEMENT(set, soft, lever_a) = jacobian.lever_a;
-            ELEMENT(set, soft, lever_b) = jacobian.lever_b;
-        } while (++soft < end && soft->link == link);
-    }
-}
-
-static void run_kernel(const SoftJoints *joints, void (*kernel)(RowRun, const KernelStep *)) {
-    kernel((RowRun){joints->centred.batches, joints->centred.batch_count, true}, &joints->step);
-    kernel((RowRun){joints->others.batches, joints->others.batch_count, false}, &joints->step);
+static void run_kernel(const SoftJoints *joints, void (*kernel)(JointRun, const KernelStep *)) {
+    kernel(joints->centred.run, &joints->step);
+    kernel(joints->others.run, &joints->step);
 }
 
 /* A link that can break gives only so much, so that a hard impact tears through it. */
 static double most_force(const Row *row, const LinkState *link) {
-    double force = row->is_motor && link->motor_effort > 0 ? link->motor_effort : HUGE_VAL;
+    double force =
+        row->index == ROW_MOTOR && link->motor_effort > 0 ? link->motor_effort : HUGE_VAL;
     if (link->strength > 0 && row->measure != MEASURE_TURN) {
         force = min_of(force, BREAKING_RESERVE * link->strength);
     }
     return link->broken ? 0 : force;
 }
 
-static void load_impulses(const SoftRowSet *set, const Slice *slice) {
-    for (const SoftRow *soft = set->rows.items; soft < set->rows.items + set->rows.count; soft++) {
-        ELEMENT(set, soft, impulse) = soft->link->force[soft->row->index] * slice->carried_step;
-        ELEMENT(set, soft, limit) = most_force(soft->row, soft->link) * slice->substep;
+static void load_impulses(const SoftJointSet *set, const Slice *slice) {
+    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
+         joint++) {
+        for (const Row *row = joint->first_row; row; row = row_next(row)) {
+            ELEMENT(joint, rows[row->index].impulse) =
+                joint->link->force[row->index] * slice->carried_step;
+            ELEMENT(joint, rows[row->index].limit) = most_force(row, joint->link) * slice->substep;
+        }
     }
+}
+
+static void load_geometry(const World *world, const SoftJoint *joint) {
+    const LinkState *const link = joint->link;
+    const BodyStep *const a = &world->scratch->body_steps[link->a];
+    const BodyStep *const b = &world->scratch->body_steps[link->b];
+    const Vec2 offset_a = vec_rotate(link->point_a, a->rotation);
+    const Vec2 offset_b = vec_rotate(link->point_b, b->rotation);
+    const Vec2 rail = vec_rotate(link->axis, b->rotation);
+    ELEMENT(joint, offset_a[0]) = offset_a.x;
+    ELEMENT(joint, offset_a[1]) = offset_a.y;
+    ELEMENT(joint, offset_b[0]) = offset_b.x;
+    ELEMENT(joint, offset_b[1]) = offset_b.y;
+    ELEMENT(joint, rail[0]) = -rail.x;
+    ELEMENT(joint, rail[1]) = -rail.y;
+    ELEMENT(joint, angle_a) = a->origin.angle;
+    ELEMENT(joint, angle_b) = b->origin.angle;
+    ELEMENT(joint, turn) = link_turn(world, link);
+    ELEMENT(joint, rows[ROW_MOTOR].measure) = link_motor_speed(link);
 }
 
 void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice) {
@@ -163,77 +149,71 @@ void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice) {
         pack(world, joints);
     }
     joints->step = kernel_step(world, slice);
-    joints->substep = slice->substep;
     load_impulses(&joints->centred, slice);
     load_impulses(&joints->others, slice);
-    measure_others(world, joints);
-    run_kernel(joints, kernels_in_use()->start_rows);
+    for (size_t i = 0; i < joints->others.joints.count; i++) {
+        load_geometry(world, &joints->others.joints.items[i]);
+    }
+    run_kernel(joints, kernels_in_use()->solver->start_joints);
 }
 
 void soft_joints_pull(const SoftJoints *joints) {
-    run_kernel(joints, kernels_in_use()->pull_rows);
+    run_kernel(joints, kernels_in_use()->solver->pull_joints);
+}
+
+static double overload_of(const SoftJoint *joint, double inv_step) {
+    double forces[MOST_LINK_ROWS] = {0};
+    for (const Row *row = joint->first_row; row; row = row_next(row)) {
+        forces[row->index] = ELEMENT(joint, rows[row->index].impulse) * inv_step;
+    }
+    return joint_overload(joint->link, forces);
 }
 
 /* Of a linkage's links that are overloaded in one substep, only the worst breaks, since that may
- * relieve the others. The broken link's last impulse is taken back by the next pass. */
-static void break_links(World *world, const SoftJoints *joints) {
-    const SoftRowSet *const sets[2] = {&joints->centred, &joints->others};
-    const SoftRow *next[2] = {sets[0]->rows.items, sets[1]->rows.items};
+ * relieve the others. The next pass takes back the broken link's last impulse. */
+static void break_links(const World *world, const SoftJoints *joints) {
+    const SoftJointSet *const sets[2] = {&joints->centred, &joints->others};
+    size_t next[2] = {0, 0};
     for (size_t i = 0; i < joints->linkages.count; i++) {
         const Linkage *const linkage =
             &world->scratch->linkages->all.items[joints->linkages.items[i]];
-        const Row *const rows = linkage_rows(world, linkage);
-        WeakestLink weakest = {0};
-        const SoftRowSet *weakest_set = NULL;
-        const SoftRow *weakest_row = NULL;
-        for (const Row *row = rows; row < rows + linkage->row_count; row++) {
-            LinkState *const link = &world->links.items[row->link];
-            const int kind = !is_centred(row, link);
-            const SoftRow *const soft = next[kind]++;
-            if (weakest_link_consider(&weakest, row, link,
-                                      ELEMENT(sets[kind], soft, impulse) / joints->substep)) {
-                weakest_set = sets[kind];
-                weakest_row = soft;
+        const Row *const end = linkage_rows(world, linkage) + linkage->row_count;
+        const SoftJoint *weakest = NULL;
+        double worst = 1;
+        for (int kind = 0; kind < 2; kind++) {
+            const SoftJoint *const all = sets[kind]->joints.items;
+            for (; next[kind] < sets[kind]->joints.count && all[next[kind]].first_row < end;
+                 next[kind]++) {
+                const double overload = overload_of(&all[next[kind]], joints->step.inv_step);
+                weakest = overload > worst ? &all[next[kind]] : weakest;
+                worst = max_of(overload, worst);
             }
         }
-        for (int back = 0; weakest_row && back <= weakest_row->row->index; back++) {
-            weakest.link->broken = true;
-            ELEMENT(weakest_set, weakest_row - back, limit) = 0;
+        for (const Row *row = weakest ? weakest->first_row : NULL; row; row = row_next(row)) {
+            weakest->link->broken = true;
+            ELEMENT(weakest, rows[row->index].limit) = 0;
         }
     }
 }
 
-void soft_joints_relax(World *world, SoftJoints *joints) {
-    measure_others(world, joints);
-    run_kernel(joints, kernels_in_use()->relax_rows);
+void soft_joints_relax(const World *world, const SoftJoints *joints) {
+    run_kernel(joints, kernels_in_use()->solver->relax_joints);
     if (joints->breakable) {
         break_links(world, joints);
     }
 }
 
-/* How far the joint is open, as a share of the length of its link and arms. */
-static double opening_of(const SoftRowSet *set, const SoftRow *soft) {
-    const double measure = ELEMENT(set, soft, measure);
-    return max_of(ELEMENT(set, soft, low) - measure, measure - ELEMENT(set, soft, high)) *
-           soft->row->inv_extent;
-}
-
-static void finish_set(World *world, const SoftRowSet *set, const Slice *slice) {
-    Linkage *const linkages = world->scratch->linkages->all.items;
-    for (const SoftRow *soft = set->rows.items; soft < set->rows.items + set->rows.count; soft++) {
-        double *const force = &soft->link->force[soft->row->index];
-        Linkage *const linkage = &linkages[soft->row->linkage];
-        *force = slice_force(slice, *force, ELEMENT(set, soft, impulse));
-        linkage->swaying = max_of(fabs(*force) * soft->row->sway, linkage->swaying);
-        linkage->opening = max_of(opening_of(set, soft), linkage->opening);
+static void store_forces(const SoftJointSet *set, const Slice *slice) {
+    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
+         joint++) {
+        for (const Row *row = joint->first_row; row; row = row_next(row)) {
+            double *const force = &joint->link->force[row->index];
+            *force = slice_force(slice, *force, ELEMENT(joint, rows[row->index].impulse));
+        }
     }
 }
 
-void soft_joints_finish(World *world, const SoftJoints *joints, const Slice *slice) {
-    for (size_t i = 0; i < joints->linkages.count; i++) {
-        Linkage *const linkage = &world->scratch->linkages->all.items[joints->linkages.items[i]];
-        linkage->swaying = linkage->opening = 0;
-    }
-    finish_set(world, &joints->centred, slice);
-    finish_set(world, &joints->others, slice);
+void soft_joints_finish(const SoftJoints *joints, const Slice *slice) {
+    store_forces(&joints->centred, slice);
+    store_forces(&joints->others, slice);
 }

@@ -6,29 +6,29 @@
 #include "physics/simd/colouring.h"
 
 typedef struct {
-    const Row *row;
+    const Row *first_row;
     LinkState *link;
-    BatchPosition position;
-} SoftRow;
+    JointBatch *batch;
+    BatchPosition position; /* within that */
+} SoftJoint;
 
-/* The rods and ropes between centres, which the kernels measure themselves, or all other rows. */
+/* The rods and ropes between centres, which need less work, or all other joints. */
 typedef struct {
-    ARRAY_OF(SoftRow) rows;
-    void *block;
-    RowBatch *batches; /* in the order of solving */
-    size_t batch_count;
-} SoftRowSet;
+    ARRAY_OF(SoftJoint) joints;
+    ARRAY_OF(char) block;
+    IndexList order;
+    JointRun run;
+} SoftJointSet;
 
 /* Those of one region. All zeros is empty. */
 typedef struct SoftJoints {
     IndexList linkages; /* set by the caller in each slice */
     IndexList packed;   /* those that the batches were made for */
     uint64_t plan;      /* Linkages.plan at that time */
-    SoftRowSet centred, others;
-    IndexList turning, placed; /* the slots of `others`: those whose rotation matters, and all */
+    SoftJointSet centred, others;
     bool breakable;
     KernelStep step;
-    double substep;
+
 } SoftJoints;
 
 void soft_joints_free(SoftJoints *joints);
@@ -36,7 +36,7 @@ void soft_joints_free(SoftJoints *joints);
  */
 void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice);
 void soft_joints_pull(const SoftJoints *joints);
-void soft_joints_relax(World *world, SoftJoints *joints);
-void soft_joints_finish(World *world, const SoftJoints *joints, const Slice *slice);
+void soft_joints_relax(const World *world, const SoftJoints *joints);
+void soft_joints_finish(const SoftJoints *joints, const Slice *slice);
 
 #endif

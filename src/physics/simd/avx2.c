@@ -64,6 +64,6 @@ KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const 
 
 #include "template.h"
 
-const Kernels avx2_kernels = KERNEL_SET("avx2", &contact_kernels);
-const Kernels avx512_kernels = KERNEL_SET("avx512", &avx512_contact_kernels);
+const Kernels avx2_kernels = KERNEL_SET("avx2", &solver_kernels);
+const Kernels avx512_kernels = KERNEL_SET("avx512", &avx512_solver_kernels);
 #endif

@@ -1,4 +1,5 @@
-/* The contact kernels eight elements wide. The others would gain little, and are those of AVX2. */
+/* The kernels of the soft solver, eight elements wide. The others would gain little, and are those
+ * of AVX2. */
 #include "batches.h"
 
 #ifdef __x86_64__
@@ -21,6 +22,14 @@ KERNEL_PART Wide wide_max(Wide a, Wide b) {
 
 KERNEL_PART Wide wide_min(Wide a, Wide b) {
     return _mm512_min_pd(a, b);
+}
+
+KERNEL_PART Wide wide_pick(WideMask first, Wide a, Wide b) {
+    return (Wide)((first & (WideMask)a) | (~first & (WideMask)b));
+}
+
+KERNEL_PART Wide wide_sqrt(Wide a) {
+    return _mm512_sqrt_pd(a);
 }
 
 /* Of the four by four matrix in each half. */
@@ -61,6 +70,7 @@ KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const 
 #include "template_ends.h"
 /* This needs that one. */
 #include "template_contacts.h"
+#include "template_joints.h"
 
-const ContactKernels avx512_contact_kernels = {start_contacts, push_contacts, relax_contacts};
+const SolverKernels avx512_solver_kernels = SOLVER_KERNELS;
 #endif

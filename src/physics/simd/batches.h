@@ -100,23 +100,43 @@ typedef struct {
     double kept;               /* the share of an impulse that does not leak */
 } KernelStep;
 
-/* Of the rows of soft joints. */
+typedef struct {
+    BatchColumn measure; /* of a motor, the speed that it is set to */
+    BatchColumn low, high;
+    BatchColumn mass, impulse;
+    BatchColumn limit; /* of the impulse: 0 for a row that the link does not have */
+} BatchRow;
+
+/* Of soft joints. */
 typedef struct {
     BatchBodies bodies;
-    BatchColumn axis_x, axis_y, mass;
-    BatchColumn measure, low, high; /* all 0 for a motor */
-    BatchColumn impulse, limit;
-    BatchColumn given_x, given_y; /* the impulse that b has had from it in this substep */
-    /* Rows between centres need none of these. */
-    BatchColumn lever_a, lever_b, given_a, given_b;
-    BatchColumn speed; /* of a motor */
-} RowBatch;
+    BatchColumn axis_x, axis_y;
+    BatchColumn given_x, given_y; /* the impulse that b has had from the link in this substep */
+    BatchRow rows[MOST_LINK_ROWS];
+    BatchColumn given_a, given_b;       /* the torques of that impulse */
+    BatchColumn lever_a[2], lever_b[2]; /* along the axis, and across it */
+    /* As the slice started: the arms, a slider's axis, the angles of the places, and link_turn. */
+    BatchColumn offset_a[2], offset_b[2], rail[2], angle_a, angle_b, turn;
+    BatchColumn slides, spans; /* 1 if the axis is a slider's, or from end to end. Else it is x */
+    /* Whether any element has one of those axes, a motor, or a row that holds its turn. */
+    _Alignas(sizeof(BatchColumn)) bool has_axes;
+    bool has_motors, holds_turns;
+} JointBatch;
+
+/* A batch of rods and ropes between centres is stored without all that follows its first row. */
+static inline size_t joint_batch_bytes(bool centred) {
+    return centred ? offsetof(JointBatch, rows[1]) : sizeof(JointBatch);
+}
+
+static inline JointBatch *joint_batch_at(JointBatch *first, size_t index, bool centred) {
+    return (JointBatch *)((char *)first + index * joint_batch_bytes(centred));
+}
 
 typedef struct {
-    RowBatch *batches;
+    JointBatch *batches;
     size_t count;
     bool centred;
-} RowRun;
+} JointRun;
 
 typedef struct {
     BatchColumn x, y, cos, sin, half_x, half_y;
@@ -146,11 +166,15 @@ typedef struct {
     void (*push)(BatchRun run, const KernelStep *step);
     /* After they have moved: updates the gaps, and takes the speed of that push away again. */
     void (*relax)(BatchRun run, const KernelStep *step);
-} ContactKernels;
+    /* These three do the same for soft joints. */
+    void (*start_joints)(JointRun run, const KernelStep *step);
+    void (*pull_joints)(JointRun run, const KernelStep *step);
+    void (*relax_joints)(JointRun run, const KernelStep *step);
+} SolverKernels;
 
 typedef struct {
     const char *name;
-    const ContactKernels *contacts;
+    const SolverKernels *solver;
     /* Gives each mover a substep of its acceleration. With `again`, the contacts' impulses of the
      * substep before are given too, as the solver's first guess. */
     void (*accelerate)(Scratch *scratch, double h, bool again);
@@ -158,10 +182,6 @@ typedef struct {
     void (*move)(Scratch *scratch, double h, double elapsed);
     /* Finds the manifolds of `count` pairs of boxes. The rest of the last quad must be set too. */
     void (*meet_boxes)(BoxBatch *batches, size_t count);
-    /* These three do for soft joints what the contact kernels do for contacts. */
-    void (*start_rows)(RowRun run, const KernelStep *step);
-    void (*pull_rows)(RowRun run, const KernelStep *step);
-    void (*relax_rows)(RowRun run, const KernelStep *step);
     /* Writes the pull on each dynamic mass. */
     void (*sum_pulls)(const Masses *masses);
     /* The sum of m m / r over the pairs with a dynamic mass in them. */
@@ -171,7 +191,7 @@ typedef struct {
 extern const Kernels portable_kernels;
 #ifdef __x86_64__
 extern const Kernels avx2_kernels, avx512_kernels;
-extern const ContactKernels avx512_contact_kernels;
+extern const SolverKernels avx512_solver_kernels;
 #endif
 
 static inline KernelStep kernel_step(const World *world, const Slice *slice) {

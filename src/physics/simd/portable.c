@@ -50,4 +50,4 @@ KERNEL_PART void wide_scatter(Spatial *all, const SpatialOffset *offsets, const 
 
 #include "template.h"
 
-const Kernels portable_kernels = KERNEL_SET("portable", &contact_kernels);
+const Kernels portable_kernels = KERNEL_SET("portable", &solver_kernels);

@@ -2,25 +2,12 @@
  * manifold.c gives for the same boxes as polygons, without a branch. */
 
 typedef struct {
-    Wide x, y;
-} WideVec;
-
-typedef struct {
     WideVec pos, axis, half; /* `axis` is the box's own x */
 } WideBox;
 
 /* `value`, negated where `sign` is negative. */
 KERNEL_PART Wide times_sign(Wide value, Wide sign) {
     return (Wide)((WideMask)value ^ ((WideMask)sign & (WideMask)wide_of(-0.0)));
-}
-
-KERNEL_PART WideVec pick_vec(WideMask first, WideVec a, WideVec b) {
-    return (WideVec){wide_pick(first, a.x, b.x), wide_pick(first, a.y, b.y)};
-}
-
-/* `v` in the frame whose x is `axis`. */
-KERNEL_PART WideVec seen_along(WideVec axis, WideVec v) {
-    return (WideVec){axis.x * v.x + axis.y * v.y, axis.x * v.y - axis.y * v.x};
 }
 
 KERNEL_PART WideBox load_box(HullColumns *hull, int elem) {

@@ -4,6 +4,23 @@
 
 enum { X, Y, ANGLE, LOAD };
 
+KERNEL_PART Wide wide_abs(Wide value) {
+    return (Wide)((WideMask)value & ~(WideMask)wide_of(-0.0));
+}
+
+typedef struct {
+    Wide x, y;
+} WideVec;
+
+KERNEL_PART WideVec pick_vec(WideMask first, WideVec a, WideVec b) {
+    return (WideVec){wide_pick(first, a.x, b.x), wide_pick(first, a.y, b.y)};
+}
+
+/* `v` in the frame whose x is `axis`. */
+KERNEL_PART WideVec seen_along(WideVec axis, WideVec v) {
+    return (WideVec){axis.x * v.x + axis.y * v.y, axis.x * v.y - axis.y * v.x};
+}
+
 /* The velocities, or the places, of the two bodies in each element. */
 typedef struct {
     Wide a[4], b[4];
