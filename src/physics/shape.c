@@ -86,12 +86,6 @@ ShapeMeasures shape_measure(const Shape *shape) {
     return measure_capsule(count == 2 ? vec_length(outline[0].point) : 0, radius_of(shape));
 }
 
-Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to) {
-    const Vec2 along = vec_sub(to, from);
-    const double share = vec_dot(vec_sub(point, from), along) / vec_dot(along, along);
-    return vec_add_scaled(from, along, clamp(share, 0, 1));
-}
-
 double shape_distance(const Shape *shape, Vec2 point) {
     Corner outline[MAX_POLYGON_POINTS];
     const int32_t count = shape_outline(shape, outline);

@@ -73,7 +73,9 @@ static double restlessness(const World *world, Slot slot) {
     const Pose rest = world->cold_data.items[slot].rest;
     const double turn = fabs(body->pose.angle - rest.angle) * RADIANS_PER_DEGREE;
     const double moved = vec_distance(body->pose.pos, rest.pos) + turn * body->reach;
-    return max_of(moved, vec_length(body->vel) * SLEEP_INTERVAL / 2) / limit;
+    /* Without any force, bodies that only touch each other would drift on for ever. */
+    return max_of(moved, vec_length(body->vel) * SLEEP_INTERVAL / 2) /
+           (fall == 0 ? WEIGHTLESS_STILL * limit : limit);
 }
 
 static uint8_t counted(uint8_t checks, bool passed) {

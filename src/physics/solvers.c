@@ -95,7 +95,7 @@ void solvers_prepare(World *world) {
         }
     }
     scratch->sorts_contacts = solvers->linkages.count > 0 || region->loaded;
-    for (size_t i = 0; i < movers.count && scratch->sorts_contacts && region->review_in == 0; i++) {
+    for (size_t i = 0; i < movers.count && region->review_in == 0; i++) {
         Collider *const collider = &world->colliders.items[movers.items[i]];
         collider->undecided = collider_is_dynamic(collider);
     }
@@ -153,9 +153,10 @@ static uint8_t signs_of(const World *world, const Contact *contact, bool jointed
     const Pair *const pair = &world->pairs.items[contact->pair];
     const double strain =
         strain_of(pair_load(world, pair), pair_size(world, pair), contact->manifold.count == 2);
+    const bool stacked = jointed || contact->manifold.count == 2;
     const bool demanding = jointed && (pair->tangled || strikes(world, pair, &contact->manifold));
     return (uint8_t)((slides_apart(world, pair) ? SIGN_TANGLED : 0) |
-                     (strain > HEAVY_LOAD ? SIGN_LOADED : 0) |
+                     (stacked && strain > HEAVY_LOAD ? SIGN_LOADED : 0) |
                      (contact->pinches ? SIGN_PINCHED : 0) |
                      (pair_is_pressed(world, pair) ? SIGN_PRESSED : 0) |
                      (demanding ? SIGN_DEMANDING : 0));

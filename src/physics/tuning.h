@@ -201,6 +201,8 @@ enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an imp
 #define GENTLE_APPROACH 0.2
 #define EVEN_LINKAGE 16.0
 #define UNSEEN_OPENING 5e-4
+#define LEAST_CROWD_BOUNCE 0.2
+#define PARALLEL_SINE 0.5
 #define TAUT_TURN 0.03 /* likewise, under backward Euler */
 enum { TAUT_SLICES = 30 };
 #define FINAL_TOLERANCE 1e-9
@@ -253,6 +255,7 @@ enum { ROUNDS_OF_A_KIND = 6 };
 #define STILL_DISTANCE 0.003       /* of size, between checks */
 #define MOST_STILL_DISTANCE 0.0015 /* m */
 #define PILE_LENIENCY 10.0
+#define WEIGHTLESS_STILL 1e-4 /* of that distance, for a body that no force acts on */
 enum { STILL_CHECKS = 2, LEAST_PILE = 10 };
 
 /* Attraction is summed over all pairs up to this many bodies, and through a tree beyond. */
@@ -270,7 +273,7 @@ enum {
     SHORT_LIST = 24,      /* slots, sorted by insertion */
     VISITS_PER_LEAF = 48, /* to nodes of the tree, which cost as much as building a leaf */
     SPARE_LEAVES = 16,
-    LARGE_WORLD = 768, /* bodies: more than a processor's own caches hold */
+    LARGE_WORLD = 3000, /* bodies: more than a processor's own caches hold */
     NEAR_CACHE_BYTES = 512 << 10,
     BATCHES_AHEAD = 4
 };

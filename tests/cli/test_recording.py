@@ -79,7 +79,10 @@ class Recordings(CliTest):
             self.assertEqual((found["ticks"], found["passed"], found["skipped"]), (90, 0, 4))
 
     def test_a_recording_of_the_first_release_still_plays(self):
-        lanes = self.lanes((ROOT / "tests/formats/recording-1.scene").read_text())
+        self.write("old.scene", (ROOT / "tests/formats/recording-1.scene").read_text())
+        self.assertIn("--update", self.ticklab("--headless", "old.scene", status=1).stderr)
+        self.ticklab("--update", "old.scene")
+        lanes = self.lanes(self.read("old.scene"))
         self.assertEqual([(lane["ticks"], lane["failed"], lane["skipped"], lane["physics"]) for lane in lanes], [(90, 0, 0, PHYSICS)] * 2)
 
     def test_a_recording_with_rules_and_parts_still_plays(self):

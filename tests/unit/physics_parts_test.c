@@ -44,10 +44,10 @@ TEST(the_shortcuts_for_boxes_agree_with_polygons) {
         Manifold quick;
         Manifold general;
         manifold_of_boxes(&quick, &a, &b, 1e-3);
-        manifold_of_hulls(&general, a, b, 1e-3);
+        manifold_of_hulls(&general, &a, &b, 1e-3);
         assert_same_manifold(&quick, &general);
         manifold_of_box_and_circle(&quick, &a, &circle);
-        manifold_of_hulls(&general, a, circle, 1e-3);
+        manifold_of_hulls(&general, &a, &circle, 1e-3);
         assert_same_manifold(&quick, &general);
     }
 }
@@ -63,7 +63,7 @@ TEST(sharp_corners_that_overlap_always_have_a_point) {
         const Hull turned = {corners, count, 0, pos,
                              rotation_from_degrees(random_between(&random, 0, 360))};
         Manifold manifold;
-        manifold_of_hulls(&manifold, (Hull){corners, count, 0, {0, 0}, {1, 0}}, turned, 1e-3);
+        manifold_of_hulls(&manifold, &(Hull){corners, count, 0, {0, 0}, {1, 0}}, &turned, 1e-3);
         assert_true(manifold.count > 0 || manifold.distance >= -1e-3);
     }
 }
@@ -90,7 +90,7 @@ TEST(capsules_are_as_far_apart_as_their_nearest_points) {
             nearest = min_of(nearest, shape_distance(&shapes[0], point) - 0.1);
         }
         Manifold manifold;
-        manifold_of_hulls(&manifold, hulls[0], hulls[1], 1e-4);
+        manifold_of_hulls(&manifold, &hulls[0], &hulls[1], 1e-4);
         assert_near(max_of(manifold.distance, -0.15), max_of(nearest, -0.15), 1e-4);
     }
 }

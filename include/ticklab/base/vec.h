@@ -106,4 +106,11 @@ static inline double clamp(double value, double low, double high) {
     return min_of(max_of(value, low), high);
 }
 
+/* The segment must have a length. */
+static inline Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to) {
+    const Vec2 along = vec_sub(to, from);
+    const double share = vec_dot(vec_sub(point, from), along) / vec_dot(along, along);
+    return vec_add_scaled(from, along, clamp(share, 0, 1));
+}
+
 #endif

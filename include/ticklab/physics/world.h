@@ -165,7 +165,5 @@ uint64_t world_hash(const World *world);
 
 /* From a point to the outline: negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);
-/* The segment must have a length. */
-Vec2 nearest_on_segment(Vec2 point, Vec2 from, Vec2 to);
 
 #endif

@@ -34,11 +34,11 @@ HOT Manifold box_batch_manifold(const BoxBatch *batch, int elem) {
 
 static inline void manifold_of_boxes(Manifold *manifold, const Hull *a, const Hull *b,
                                      double slop) {
+    /* The narrowest kernel is the quickest for a single pair. */
     BoxBatch batch;
-    for (int elem = 0; elem < QUAD; elem++) {
-        box_batch_set(&batch, elem, a, b, slop);
-    }
-    kernels_in_use()->meet_boxes(&batch, 1);
+    box_batch_set(&batch, 0, a, b, slop);
+    box_batch_set(&batch, 1, a, b, slop);
+    portable_kernels.meet_boxes(&batch, 1);
     *manifold = box_batch_manifold(&batch, 0);
 }
 

@@ -202,6 +202,33 @@ static void sort_out_near(World *world, double duration) {
     }
 }
 
+/* How far the hull reaches from its centre along a unit vector. */
+HOT double reach_along(const Hull *hull, Vec2 axis) {
+    const Vec2 own = vec_unrotate(axis, hull->rotation);
+    double farthest = 0;
+    for (int i = 0; i < hull->count; i++) {
+        farthest = max_of(vec_dot(hull->corners[i].point, own), farthest);
+    }
+    return farthest + hull->radius;
+}
+
+/* Whether the axis that parted an idle pair before still keeps it idle, which spares a manifold. */
+HOT bool stays_idle(const World *world, const PairView *view, const Hull hulls[2],
+                    double duration) {
+    Pair *const pair = view->pair;
+    if (pair->role != PAIR_IDLE) {
+        return false;
+    }
+    Manifold apart = {.normal = {(double)pair->axis_x, (double)pair->axis_y}};
+    apart.distance = vec_dot(vec_sub(hulls[1].pos, hulls[0].pos), apart.normal) -
+                     reach_along(&hulls[0], apart.normal) -
+                     reach_along(&hulls[1], vec_scale(apart.normal, -1));
+    Encounter meeting = encounter_of(world, view, &apart, false);
+    survey(&meeting, duration);
+    pair->clearance = (float)apart.distance;
+    return pair->has_axis = cannot_meet(world, pair, &meeting);
+}
+
 HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
     const IndexList pairs = world->scratch->near[kind];
     const bool large = world->bodies.count >= LARGE_WORLD;
@@ -213,6 +240,9 @@ HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
         Hull hulls[2];
         Manifold manifold;
         hulls_now(hulls, world, view.pair, kind);
+        if (kind == KIND_OTHER && stays_idle(world, &view, hulls, slice->duration)) {
+            continue;
+        }
         manifold_of_pair(&manifold, world, view.pair, kind, &hulls[0], &hulls[1]);
         assign(world, &view, &manifold, slice, kind == KIND_CIRCLES);
     }

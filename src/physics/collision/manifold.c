@@ -24,8 +24,8 @@ static void set_slide_levers(Manifold *manifold, double level, const Hull *b) {
     manifold->slide_lever_b = manifold->slide_lever_a - vec_dot(b->pos, manifold->normal);
 }
 
-static void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 core, Vec2 normal,
-                           double between_cores) {
+HOT void set_only_point(Manifold *manifold, const Hull *a, const Hull *b, Vec2 core, Vec2 normal,
+                        double between_cores) {
     manifold->normal = normal;
     manifold->distance = between_cores - (a->radius + b->radius);
     manifold->count = 1;
@@ -72,7 +72,7 @@ static inline double distance_beyond(Corner edge, const Hull *b) {
 }
 
 /* The edge of `a` that `b` lies farthest beyond. */
-static Face best_face(const Hull *a, const Hull *b) {
+HOT Face best_face(const Hull *a, const Hull *b) {
     Face best = {-HUGE_VAL, 0};
     for (int i = 0; i < a->count; i++) {
         const double distance = distance_beyond(a->corners[i], b);
@@ -176,7 +176,7 @@ static void face_and_outline(Manifold *manifold, const Hull *a, const Hull *b, F
     }
 }
 
-static Hull seen_from(const Hull *viewer, const Hull *hull) {
+HOT Hull seen_from(const Hull *viewer, const Hull *hull) {
     Hull outline = *hull;
     const Vec2 turn =
         vec_unrotate((Vec2){hull->rotation.cos, hull->rotation.sin}, viewer->rotation);
@@ -185,15 +185,84 @@ static Hull seen_from(const Hull *viewer, const Hull *hull) {
     return outline;
 }
 
-void manifold_of_hulls(Manifold *manifold, Hull a, Hull b, double slop) {
-    const Hull *const hulls[2] = {&a, &b};
-    int first = a.count == 0;
-    if (a.count == 0 || b.count == 0) {
+/* The core of a capsule or a line, in the world. */
+typedef struct {
+    Vec2 along; /* a unit vector */
+    double half, radius;
+} Core;
+
+HOT Core core_of(const Hull *hull) {
+    const Vec2 along = vec_perp(hull->corners[0].normal);
+    return (Core){vec_rotate(along, hull->rotation), vec_dot(hull->corners[1].point, along),
+                  hull->radius};
+}
+
+/* With a's side and the part of b, which is at `span` from a, that lies over it. */
+HOT void side_and_core(Manifold *manifold, Core a, Core b, Vec2 span, Vec2 apart) {
+    const Vec2 normal = vec_scale(vec_perp(a.along), vec_cross(a.along, apart) < 0 ? -1 : 1);
+    const Vec2 tangent = vec_perp(normal);
+    const Vec2 centre = {vec_dot(span, normal) - (a.radius + b.radius), vec_dot(span, tangent)};
+    const double slope = vec_dot(b.along, normal) / vec_dot(b.along, tangent);
+    const double width = b.half * fabs(vec_dot(b.along, tangent));
+    const double ends[2] = {max_of(centre.y - width, -a.half), min_of(centre.y + width, a.half)};
+    for (int i = 0; i < 2; i++) {
+        manifold->points[i] =
+            (ContactPoint){centre.x + (ends[i] - centre.y) * slope, -ends[i], centre.y - ends[i]};
+    }
+    manifold->normal = normal;
+    manifold->count = 2;
+    manifold->distance = min_of(manifold->points[0].gap, manifold->points[1].gap);
+    manifold->slide_lever_a = a.radius + manifold->distance;
+    manifold->slide_lever_b = manifold->slide_lever_a - vec_dot(span, normal);
+}
+
+/* A shortcut for two cores that do not cross. Returns false if they do. Only cores that are nearly
+ * parallel can touch in two places. */
+static bool two_capsules(Manifold *manifold, const Hull *hull_a, const Hull *hull_b, double slop) {
+    const Core a = core_of(hull_a);
+    const Core b = core_of(hull_b);
+    const Vec2 span = vec_sub(hull_b->pos, hull_a->pos);
+    const double cosine = vec_dot(a.along, b.along);
+    const double sine = vec_cross(a.along, b.along);
+    const double on_a = vec_dot(span, a.along);
+    const double on_b = vec_dot(span, b.along);
+    /* From the point of a's core that is nearest to b's line, to b's core and back again. */
+    const double first = sine != 0 ? clamp(vec_cross(span, b.along) / sine, -a.half, a.half) : 0;
+    const double t = clamp(first * cosine - on_b, -b.half, b.half);
+    const double s = clamp(t * cosine + on_a, -a.half, a.half);
+    const Vec2 nearest = vec_add_scaled(span, b.along, t);
+    const Vec2 apart = vec_add_scaled(nearest, a.along, -s);
+    const double length = vec_length(apart);
+    if (!(length > slop)) {
+        return false;
+    }
+    const bool parallel = fabs(sine) < PARALLEL_SINE;
+    const double overlap = min_of(on_a + b.half * fabs(cosine), a.half) -
+                           max_of(on_a - b.half * fabs(cosine), -a.half);
+    if (parallel && overlap > slop && fabs(vec_dot(apart, a.along)) <= FLUSH_BEND * length) {
+        side_and_core(manifold, a, b, span, apart);
+    } else if (parallel && overlap > slop && fabs(vec_dot(apart, b.along)) <= FLUSH_BEND * length) {
+        side_and_core(manifold, b, a, vec_scale(span, -1), vec_scale(apart, -1));
+        manifold_swap(manifold);
+    } else {
+        set_only_point(manifold, hull_a, &(Hull){.pos = span, .radius = b.radius}, nearest,
+                       vec_scale(apart, 1 / length), length);
+    }
+    return true;
+}
+
+void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
+    if (a->count == 2 && b->count == 2 && two_capsules(manifold, a, b, slop)) {
+        return;
+    }
+    const Hull *const hulls[2] = {a, b};
+    int first = a->count == 0;
+    if (a->count == 0 || b->count == 0) {
         const Hull circle = seen_from(hulls[first], hulls[1 - first]);
         outline_and_circle(manifold, hulls[first], &circle);
     } else {
-        const Hull others[2] = {seen_from(&a, &b), seen_from(&b, &a)};
-        const Face faces[2] = {best_face(&a, &others[0]), best_face(&b, &others[1])};
+        const Hull others[2] = {seen_from(a, b), seen_from(b, a)};
+        const Face faces[2] = {best_face(a, &others[0]), best_face(b, &others[1])};
         first = faces[1].distance > faces[0].distance + slop * FIRST_FACE_BONUS;
         face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
     }

@@ -86,7 +86,7 @@ HOT void manifold_of_pair(Manifold *manifold, const World *world, const Pair *pa
     } else if (kind == KIND_BOXES) {
         manifold_of_boxes(manifold, a, b, SLOP * pair_size(world, pair));
     } else {
-        manifold_of_hulls(manifold, *a, *b, SLOP * pair_size(world, pair));
+        manifold_of_hulls(manifold, a, b, SLOP * pair_size(world, pair));
     }
     if (kind != KIND_CIRCLES && pair_has_seams(world, pair)) {
         *manifold = seams_mend(*manifold, world, pair, *a, *b);

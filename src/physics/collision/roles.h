@@ -32,10 +32,19 @@ static inline double pair_bounce(const World *world, const Pair *pair) {
     return max_of(world->colliders.items[pair->a].bounce, world->colliders.items[pair->b].bounce);
 }
 
+/* Whether both can move, and both rest on or are jointed to something. */
+static inline bool in_a_pile(const Collider *a, const Collider *b) {
+    return a->held & b->held & collider_is_dynamic(a) & collider_is_dynamic(b);
+}
+
+/* In a crowd, a light body is seldom alone in bearing a heavy one. */
 static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
-    const double a = world->colliders.items[pair->a].inv_mass;
-    const double b = world->colliders.items[pair->b].inv_mass;
-    return max_of(a, b) > LOPSIDED * min_of(a, b) && min_of(a, b) > 0;
+    const Collider *const a = &world->colliders.items[pair->a];
+    const Collider *const b = &world->colliders.items[pair->b];
+    const double least = min_of(a->inv_mass, b->inv_mass);
+    return max_of(a->inv_mass, b->inv_mass) >
+               (a->undecided | b->undecided ? LOPSIDED : UNEVEN_LINKAGE) * least &&
+           least > 0;
 }
 
 /* An impact moves a body of a long linkage without the rest, so a heavier one would carry it off. A
@@ -67,9 +76,15 @@ HOT double bounce_threshold(const World *world, const Pair *pair, Vec2 normal) {
     /* In a lossy pile, the sideways contacts would chatter for ever. */
     const double weight = fabs(accel_a.x) + fabs(accel_a.y) + fabs(accel_b.x) + fabs(accel_b.y);
     const double chatter = (1 - pair_bounce(world, pair)) * weight / 2;
-    return max_of(max_of(falling, chatter), pair_load(world, pair) / 2) *
-               world->scratch->rest_time +
-           REST_SPEED * pair_size(world, pair);
+    const double rest_time = world->scratch->rest_time;
+    const double threshold =
+        max_of(max_of(falling, chatter), pair_load(world, pair) / 2) * rest_time +
+        REST_SPEED * pair_size(world, pair);
+    /* In a crowd, a rebound that is over within a slice would only set off others. */
+    const bool in_crowd =
+        !(world->colliders.items[pair->a].undecided | world->colliders.items[pair->b].undecided);
+    return in_crowd ? threshold / clamp(pair_bounce(world, pair), LEAST_CROWD_BOUNCE, 1)
+                    : threshold;
 }
 
 static inline bool in_cooldown(const World *world, const Pair *pair) {
@@ -98,8 +113,9 @@ HOT bool normal_holds(const Pair *pair, const Encounter *meeting) {
                                            2 * slop * (meeting->a->radius + meeting->b->radius)
                                      : meeting->passing < SLOW_PASSING * meeting->size;
     /* In a pile that is being shaken, nobody could tell a near miss from a hit. */
-    const bool crowded =
-        meeting->a->jostled + meeting->b->jostled > 0 && meeting->passing < meeting->size;
+    const bool in_pile =
+        meeting->a->jostled + meeting->b->jostled > 0 || in_a_pile(meeting->a, meeting->b);
+    const bool crowded = in_pile && meeting->passing < meeting->size;
     return slow || crowded || meeting->manifold->distance < slop || pair->a == GROUND;
 }
 
@@ -147,13 +163,17 @@ static inline bool lands_squarely(const Scratch *scratch, const Pair *pair) {
     return scratch->body_steps[pair->a].lands || scratch->body_steps[pair->b].lands;
 }
 
+HOT bool cannot_meet(const World *world, const Pair *pair, const Encounter *meeting) {
+    const BodyStep *const body_steps = world->scratch->body_steps;
+    return !(meeting->manifold->distance - meeting->closing <=
+             body_steps[pair->a].margin + body_steps[pair->b].margin);
+}
+
 /* The first decision, as a slice starts. */
 HOT PairRole role_of(const World *world, const Pair *pair, const Encounter *meeting,
                      const Slice *slice) {
     const Manifold *const manifold = meeting->manifold;
-    const double margins =
-        world->scratch->body_steps[pair->a].margin + world->scratch->body_steps[pair->b].margin;
-    if (!(manifold->distance - meeting->closing <= margins)) {
+    if (cannot_meet(world, pair, meeting)) {
         return PAIR_IDLE;
     }
     if (manifold->count == 0) {

@@ -77,7 +77,7 @@ static bool touches_image(const World *world, Slot a, Slot b, Vec2 shift) {
         return apart - of_a.radius - of_b.radius <= slop;
     }
     Manifold manifold;
-    manifold_of_hulls(&manifold, of_a, of_b, slop);
+    manifold_of_hulls(&manifold, &of_a, &of_b, slop);
     return manifold.distance <= slop;
 }
 

@@ -132,6 +132,10 @@ static bool can_afford(World *world, const Pair *pair, bool vital) {
         world->colliders.items[pair->b].recent_impacts < limit) {
         return true;
     }
+    /* Two bodies that do not bounce and keep meeting are rocking on each other. */
+    if (!vital && pair_bounce(world, pair) == 0) {
+        return false;
+    }
     Budget *const budget = island_budget(world, slot);
     return vital ? budget->vital_drawn++ < VITAL_POOL : budget->lossy_drawn++ < LOSSY_POOL;
 }

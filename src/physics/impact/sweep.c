@@ -156,7 +156,10 @@ double sweep_pair(World *world, const Pair *pair, double start, double inv_step)
     double time = pair->a == GROUND ? start : first_in_reach(world, pair, start, inv_step);
     const Slot slot = dynamic_end(world, pair->a, pair->b);
     const double least_approach =
-        (pair_bounce(world, pair) > 0 ? REST_SPEED : HARMLESS_SPEED) * size;
+        size * (pair_bounce(world, pair) > 0 ? REST_SPEED
+                : pair->role == PAIR_CONTACT && !is_pinched(world->scratch, pair)
+                    ? DEEP / LONGEST_SUBSTEP
+                    : HARMLESS_SPEED);
     double earliest = start;
     for (int step = 0; time >= 0 && (step < LEAST_STEPS || *island_effort(world, slot) > 0);
          step++) {
@@ -168,7 +171,9 @@ double sweep_pair(World *world, const Pair *pair, double start, double inv_step)
         }
         const Closing closing = closing_bound(world, pair, &moment);
         const double distance = moment.manifold.distance;
-        if (time == 0 || !((closing.linear + closing.turning) * time > max_of(distance, 0))) {
+        const double fastest = closing.linear + closing.turning;
+        if (time == 0 || !(fastest * time > max_of(distance, 0)) ||
+            (fastest < least_approach && fastest * time < SLOW_PASSING * size)) {
             break;
         }
         earliest = time;

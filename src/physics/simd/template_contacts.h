@@ -5,26 +5,27 @@ KERNEL_PART Wide along_normal(const WideEnds *ends, Batch *batch, int elem, int 
                  COLUMN(batch->points[point].lever_a), COLUMN(batch->points[point].lever_b));
 }
 
-KERNEL_PART void apply_normal(WideEnds *vel, Batch *batch, int elem, Wide first, Wide second,
-                              bool two_points) {
-    Wide total = first;
-    Wide torque_a = first * COLUMN(batch->points[0].lever_a);
-    Wide torque_b = first * COLUMN(batch->points[0].lever_b);
-    if (two_points) {
-        total += second;
-        torque_a += second * COLUMN(batch->points[1].lever_a);
-        torque_b += second * COLUMN(batch->points[1].lever_b);
-    }
-    apply_linear(vel, &batch->bodies, elem, total * COLUMN(batch->normal_x),
-                 total * COLUMN(batch->normal_y));
-    apply_torques(vel, &batch->bodies, elem, torque_a, torque_b);
-}
+/* Changes in a contact's impulses: at each point, and of friction. */
+typedef struct {
+    Wide first, second, slide;
+} Impulses;
 
-KERNEL_PART void apply_slide(WideEnds *vel, Batch *batch, int elem, Wide impulse) {
-    apply_linear(vel, &batch->bodies, elem, impulse * -COLUMN(batch->normal_y),
-                 impulse * COLUMN(batch->normal_x));
-    apply_torques(vel, &batch->bodies, elem, impulse * COLUMN(batch->slide_lever_a),
-                  impulse * COLUMN(batch->slide_lever_b));
+KERNEL_PART void apply_impulses(WideEnds *vel, Batch *batch, int elem, const Impulses *impulses,
+                                bool two_points) {
+    Wide total = impulses->first;
+    Wide torque_a = impulses->first * COLUMN(batch->points[0].lever_a);
+    Wide torque_b = impulses->first * COLUMN(batch->points[0].lever_b);
+    if (two_points) {
+        total += impulses->second;
+        torque_a += impulses->second * COLUMN(batch->points[1].lever_a);
+        torque_b += impulses->second * COLUMN(batch->points[1].lever_b);
+    }
+    const WideVec linear =
+        turned((WideVec){COLUMN(batch->normal_x), COLUMN(batch->normal_y)}, total, impulses->slide);
+    apply_linear(vel, &batch->bodies, elem, linear.x, linear.y);
+    apply_torques(vel, &batch->bodies, elem,
+                  torque_a + impulses->slide * COLUMN(batch->slide_lever_a),
+                  torque_b + impulses->slide * COLUMN(batch->slide_lever_b));
 }
 
 /* The relative velocity at one pair of levers from a unit impulse at another. */
@@ -101,9 +102,12 @@ KERNEL_PART void start_elements(Batch *batch, int elem, const KernelStep *step, 
         wide_inverse(mobility(batch, elem, lever_a * lever_a, lever_b * lever_b));
 
     WideEnds vel = gather_ends(step->vel, &batch->bodies, elem);
-    apply_normal(&vel, batch, elem, COLUMN(batch->points[0].impulse),
-                 two_points ? COLUMN(batch->points[1].impulse) : wide_of(0), two_points);
-    apply_slide(&vel, batch, elem, COLUMN(batch->slide_impulse));
+    Impulses impulses = {.first = COLUMN(batch->points[0].impulse),
+                         .slide = COLUMN(batch->slide_impulse)};
+    if (two_points) {
+        impulses.second = COLUMN(batch->points[1].impulse);
+    }
+    apply_impulses(&vel, batch, elem, &impulses, two_points);
     scatter_ends(step->vel, &batch->bodies, elem, &vel);
 }
 
@@ -117,44 +121,61 @@ KERNEL_PART Wide spare_speed(const WideEnds *vel, Batch *batch, int elem, int p,
     return along_normal(vel, batch, elem, p) + wide_max(gap * wide_of(step->inv_step), least);
 }
 
-/* Returns the contact's whole normal impulse. Two points are solved together and exactly: guess
- * the second's impulse as if both held, find the first's from that, and then the second's again. */
-KERNEL_PART Wide solve_normal(WideEnds *vel, Batch *batch, int elem, const KernelStep *step,
-                              bool two_points, bool pushing) {
+/* A contact that is being solved. */
+typedef struct {
+    WideEnds vel;
+    Wide spare[2], slip; /* speeds */
+    Wide pressure;       /* the whole normal impulse */
+    Impulses changes;
+} Solving;
+
+/* Two points are solved together and exactly: guess the second's impulse as if both held, find the
+ * first's from that, and then the second's again. */
+KERNEL_PART void solve_normal(Solving *contact, Batch *batch, int elem, Wide kept,
+                              bool two_points) {
     const Wide zero = wide_of(0);
-    const Wide kept = wide_of(pushing ? step->kept : 1);
     BatchPoint *const points = batch->points;
     const Wide old_first = COLUMN(points[0].impulse);
-    const Wide alone =
-        old_first - COLUMN(points[0].mass) * spare_speed(vel, batch, elem, 0, step, pushing);
+    const Wide alone = old_first - COLUMN(points[0].mass) * contact->spare[0];
     if (!two_points) {
-        const Wide impulse = wide_max(alone, zero) * kept;
-        COLUMN(points[0].impulse) = impulse;
-        apply_normal(vel, batch, elem, impulse - old_first, zero, false);
-        return impulse;
+        contact->pressure = COLUMN(points[0].impulse) = wide_max(alone, zero) * kept;
+        contact->changes.first = contact->pressure - old_first;
+        return;
     }
     const Wide old_second = COLUMN(points[1].impulse);
     const Wide coupling = COLUMN(batch->coupling);
-    const Wide spare = spare_speed(vel, batch, elem, 1, step, pushing);
-    const Wide guess = wide_max(
-        -COLUMN(batch->joint_mass) * (spare + coupling * (alone - old_first)), -old_second);
+    const Wide guess =
+        wide_max(-COLUMN(batch->joint_mass) * (contact->spare[1] + coupling * (alone - old_first)),
+                 -old_second);
     const Wide first = wide_max(alone - COLUMN(points[0].mass) * coupling * guess, zero);
     const Wide second = wide_max(
-        old_second - COLUMN(points[1].mass) * (spare + coupling * (first - old_first)), zero);
+        old_second - COLUMN(points[1].mass) * (contact->spare[1] + coupling * (first - old_first)),
+        zero);
     COLUMN(points[0].impulse) = first * kept;
     COLUMN(points[1].impulse) = second * kept;
-    apply_normal(vel, batch, elem, first * kept - old_first, second * kept - old_second, true);
-    return first * kept + second * kept;
+    contact->changes.first = first * kept - old_first;
+    contact->changes.second = second * kept - old_second;
+    contact->pressure = first * kept + second * kept;
 }
 
-KERNEL_PART void solve_slide(WideEnds *vel, Batch *batch, int elem, Wide pressure) {
-    const Wide speed = along(vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
-                             COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
-    const Wide limit = COLUMN(batch->friction) * pressure;
+/* The change in the slip from a unit impulse at a point. */
+KERNEL_PART Wide slide_coupling(Batch *batch, int elem, int p) {
+    return COLUMN(batch->bodies.inv_inertia_a) * COLUMN(batch->slide_lever_a) *
+               COLUMN(batch->points[p].lever_a) +
+           COLUMN(batch->bodies.inv_inertia_b) * COLUMN(batch->slide_lever_b) *
+               COLUMN(batch->points[p].lever_b);
+}
+
+KERNEL_PART void solve_slide(Solving *contact, Batch *batch, int elem, bool two_points) {
+    Wide slip = contact->slip + slide_coupling(batch, elem, 0) * contact->changes.first;
+    if (two_points) {
+        slip += slide_coupling(batch, elem, 1) * contact->changes.second;
+    }
+    const Wide limit = COLUMN(batch->friction) * contact->pressure;
     const Wide old = COLUMN(batch->slide_impulse);
-    const Wide impulse = wide_min(wide_max(old - COLUMN(batch->slide_mass) * speed, -limit), limit);
+    const Wide impulse = wide_min(wide_max(old - COLUMN(batch->slide_mass) * slip, -limit), limit);
     COLUMN(batch->slide_impulse) = impulse;
-    apply_slide(vel, batch, elem, impulse - old);
+    contact->changes.slide = impulse - old;
 }
 
 KERNEL_PART void update_gaps(Batch *batch, int elem, const KernelStep *step, bool two_points) {
@@ -167,47 +188,55 @@ KERNEL_PART void update_gaps(Batch *batch, int elem, const KernelStep *step, boo
     }
 }
 
-/* A contact half solved. */
-typedef struct {
-    WideEnds vel;
-    Wide pressure;
-} Pressed;
-
-KERNEL_PART Pressed press(Batch *batch, int elem, const KernelStep *step, bool two_points,
-                          bool pushing) {
-    if (!pushing) {
-        update_gaps(batch, elem, step, two_points);
-    }
-    Pressed pressed = {.vel = gather_ends(step->vel, &batch->bodies, elem)};
-    pressed.pressure = solve_normal(&pressed.vel, batch, elem, step, two_points, pushing);
-    return pressed;
-}
-
-KERNEL_PART void rub(Batch *batch, int elem, const KernelStep *step, Pressed *pressed) {
-    solve_slide(&pressed->vel, batch, elem, pressed->pressure);
-    add_load(&pressed->vel, &batch->bodies, elem, pressed->pressure);
-    scatter_ends(step->vel, &batch->bodies, elem, &pressed->vel);
-}
-
 typedef enum { PASS_START, PASS_PUSH, PASS_RELAX } Pass;
+
+enum { STAGES = 4 };
+
+KERNEL_PART void run_stage(Solving *contact, Batch *batch, int elem, const KernelStep *step,
+                           int stage, bool pushing, bool two_points) {
+    if (stage == 0) {
+        if (!pushing) {
+            update_gaps(batch, elem, step, two_points);
+        }
+        contact->vel = gather_ends(step->vel, &batch->bodies, elem);
+        contact->spare[0] = spare_speed(&contact->vel, batch, elem, 0, step, pushing);
+        if (two_points) {
+            contact->spare[1] = spare_speed(&contact->vel, batch, elem, 1, step, pushing);
+        }
+        contact->slip = along(&contact->vel, -COLUMN(batch->normal_y), COLUMN(batch->normal_x),
+                              COLUMN(batch->slide_lever_a), COLUMN(batch->slide_lever_b));
+    } else if (stage == 1) {
+        solve_normal(contact, batch, elem, wide_of(pushing ? step->kept : 1), two_points);
+    } else if (stage == 2) {
+        solve_slide(contact, batch, elem, two_points);
+    } else {
+        apply_impulses(&contact->vel, batch, elem, &contact->changes, two_points);
+        add_load(&contact->vel, &batch->bodies, elem, contact->pressure);
+        scatter_ends(step->vel, &batch->bodies, elem, &contact->vel);
+    }
+}
 
 /* Solving is one long chain of steps that wait for each other, so two vectors take turns. */
 KERNEL_PART void run_two(Batch *first, int elem, Batch *second, int other_elem,
                          const KernelStep *step, Pass pass, bool two_points) {
+    Solving one;
+    Solving other;
     if (pass == PASS_START) {
         start_elements(first, elem, step, two_points);
         if (second) {
             start_elements(second, other_elem, step, two_points);
         }
-        return;
-    }
-    Pressed one = press(first, elem, step, two_points, pass == PASS_PUSH);
-    if (second) {
-        Pressed other = press(second, other_elem, step, two_points, pass == PASS_PUSH);
-        rub(first, elem, step, &one);
-        rub(second, other_elem, step, &other);
+    } else if (second) {
+#pragma GCC unroll 4
+        for (int stage = 0; stage < STAGES; stage++) {
+            run_stage(&one, first, elem, step, stage, pass == PASS_PUSH, two_points);
+            run_stage(&other, second, other_elem, step, stage, pass == PASS_PUSH, two_points);
+        }
     } else {
-        rub(first, elem, step, &one);
+#pragma GCC unroll 4
+        for (int stage = 0; stage < STAGES; stage++) {
+            run_stage(&one, first, elem, step, stage, pass == PASS_PUSH, two_points);
+        }
     }
 }
 

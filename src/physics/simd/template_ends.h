@@ -21,6 +21,11 @@ KERNEL_PART WideVec seen_along(WideVec axis, WideVec v) {
     return (WideVec){axis.x * v.x + axis.y * v.y, axis.x * v.y - axis.y * v.x};
 }
 
+/* The opposite of seen_along. */
+KERNEL_PART WideVec turned(WideVec turn, Wide x, Wide y) {
+    return (WideVec){turn.x * x - turn.y * y, turn.y * x + turn.x * y};
+}
+
 /* The velocities, or the places, of the two bodies in each element. */
 typedef struct {
     Wide a[4], b[4];

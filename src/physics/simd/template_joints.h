@@ -9,10 +9,6 @@ KERNEL_PART WideVec turn_by(Wide angle) {
     return (WideVec){scale - wide_of(1), scale * tangent};
 }
 
-KERNEL_PART WideVec turned(WideVec turn, Wide x, Wide y) {
-    return (WideVec){turn.x * x - turn.y * y, turn.y * x + turn.x * y};
-}
-
 KERNEL_PART void measure_centred(JointBatch *batch, int elem, const KernelStep *step) {
     const WideEnds place = gather_ends(step->place, &batch->bodies, elem);
     const Wide x = place.b[X] - place.a[X];
@@ -126,16 +122,27 @@ KERNEL_PART Wide solve_row(BatchRow *row, int elem, Wide speed, Wide least, Wide
     return COLUMN(row->impulse) - old;
 }
 
-/* A measure may reach its bound within the substep. While pulling, one that is past it must return.
- */
+typedef struct {
+    Wide least, most;
+} WideRange;
+
+/* The speeds that the row's range allows. A measure may reach its bound within the substep. While
+ * pulling, one that is past it must return. */
+KERNEL_PART WideRange allowed_speeds(BatchRow *row, int elem, Wide measure, const KernelStep *step,
+                                     bool pulling) {
+    const Wide rate = wide_of(pulling ? JOINT_PULL_RATE : 0);
+    const Wide below = COLUMN(row->low) - measure;
+    const Wide above = COLUMN(row->high) - measure;
+    const Wide inv_step = wide_pick((WideMask)(below < above), wide_of(step->inv_step), rate);
+    return (WideRange){wide_min(below * inv_step, below * rate),
+                       wide_max(above * inv_step, above * rate)};
+}
+
 KERNEL_PART Wide solve_range(BatchRow *row, int elem, Wide speed, const KernelStep *step,
                              bool pulling) {
-    const Wide rate = wide_of(pulling ? JOINT_PULL_RATE : 0);
-    const Wide below = COLUMN(row->low) - COLUMN(row->measure);
-    const Wide above = COLUMN(row->high) - COLUMN(row->measure);
-    const Wide inv_step = wide_pick((WideMask)(below < above), wide_of(step->inv_step), rate);
-    return solve_row(row, elem, speed, wide_min(below * inv_step, below * rate),
-                     wide_max(above * inv_step, above * rate), wide_of(pulling ? step->kept : 1));
+    const WideRange allowed = allowed_speeds(row, elem, COLUMN(row->measure), step, pulling);
+    return solve_row(row, elem, speed, allowed.least, allowed.most,
+                     wide_of(pulling ? step->kept : 1));
 }
 
 KERNEL_PART void solve_linear(WideEnds *vel, JointBatch *batch, int elem, int row, Wide x, Wide y,
@@ -149,15 +156,14 @@ KERNEL_PART void solve_linear(WideEnds *vel, JointBatch *batch, int elem, int ro
 }
 
 /* As in row_motor_speed, it slows so as not to pass the end of its range. */
-KERNEL_PART void solve_motor(WideEnds *vel, JointBatch *batch, int elem, const KernelStep *step) {
+KERNEL_PART void solve_motor(WideEnds *vel, JointBatch *batch, int elem, const KernelStep *step,
+                             bool pulling) {
     BatchRow *const motor = &batch->rows[ROW_MOTOR];
     const WideMask slides = (WideMask)(COLUMN(batch->slides) > wide_of(0));
     const Wide travel = wide_pick(slides, COLUMN(batch->rows[ROW_ALONG].measure),
                                   COLUMN(batch->rows[ROW_TURN].measure));
-    const Wide wanted = wide_min(
-        wide_max(COLUMN(motor->measure),
-                 wide_min(COLUMN(motor->low) - travel, wide_of(0)) * wide_of(step->inv_step)),
-        wide_max(COLUMN(motor->high) - travel, wide_of(0)) * wide_of(step->inv_step));
+    const WideRange allowed = allowed_speeds(motor, elem, travel, step, pulling);
+    const Wide wanted = wide_min(wide_max(COLUMN(motor->measure), allowed.least), allowed.most);
     const WideWrench unit = wrench_of(batch, elem, COLUMN(batch->slides), wide_of(0),
                                       wide_of(1) - COLUMN(batch->slides));
     COLUMN(motor->mass) =
@@ -179,7 +185,7 @@ KERNEL_PART void solve_joint(WideEnds *vel, JointBatch *batch, int elem, const K
         return;
     }
     if (batch->has_motors) {
-        solve_motor(vel, batch, elem, step);
+        solve_motor(vel, batch, elem, step, pulling);
     }
     if (batch->holds_turns) {
         const Wide change =
