@@ -3,9 +3,11 @@
 
 #define HISTORY_LENGTH (60 * SECOND)
 #define LONGEST_GAP SECOND
-/* The work between two snapshots is bodies times ticks. A rewind may have to repeat that much, and
- * more would make its key feel slow. */
+/* The work between two snapshots is moving bodies times ticks. A rewind may have to repeat that
+ * much, and more would make its key feel slow. */
 enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
+/* A large world is costly to keep even while it sleeps, so this many bodies add one LONGEST_GAP. */
+enum { BODIES_PER_GAP = 500 };
 
 static size_t bytes_of(const LaneState *state) {
     return sizeof *state + world_copy_size(state->world);
@@ -48,9 +50,10 @@ static bool is_due(const History *history, const LaneState *state) {
     }
     const LaneState *const last = &history->snapshots.items[history->snapshots.count - 1];
     const int64_t ticks = state->tick - last->tick;
-    const int64_t work = ticks * (world_body_count(state->world) + 1);
-    return (work >= MOST_WORK_BETWEEN && ticks >= LEAST_TICKS_BETWEEN) ||
-           age_of(last, state) >= LONGEST_GAP;
+    const int64_t bodies = world_body_count(state->world);
+    const int64_t work = ticks * (world_awake_count(state->world) + 1);
+    return (work >= MOST_WORK_BETWEEN && work >= LEAST_TICKS_BETWEEN * bodies) ||
+           age_of(last, state) >= LONGEST_GAP * (1 + bodies / BODIES_PER_GAP);
 }
 
 static bool oldest_must_go(const History *history, const LaneState *state) {

@@ -23,15 +23,7 @@ void body_note_velocity(World *world, Slot slot) {
     const bool awake = body->type == BODY_DYNAMIC || (body->type == BODY_KINEMATIC && moving);
     if (awake != world->colliders.items[slot].awake) {
         world->colliders.items[slot].awake = awake;
-        world->stale |= STALE_BODIES;
-        world->prev_settled = false;
-    }
-}
-
-/* For a body that is removed or changes its type. The broad phase notes those that appear. */
-static void leave_scenery(World *world, Slot slot) {
-    if (world->bodies.items[slot].type == BODY_STATIC) {
-        world->stale |= STALE_SEAMS;
+        body_note_change(world, slot);
     }
 }
 
@@ -39,7 +31,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     Body *const body = &world->bodies.items[slot];
     Collider *const collider = &world->colliders.items[slot];
     const ShapeMeasures measures = shape_measure(&body->shape);
-    leave_scenery(world, slot);
+    seams_note_change(world, slot);
     body->type = type;
     body->reach = measures.arm + measures.radius;
     body->mass = mass_of(&world->cold_data.items[slot], type, measures.extent);
@@ -61,7 +53,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     collider->needs_bounds = collider->collides;
     body_note_velocity(world, slot);
     regions_admit(world, slot);
-    world->stale |= STALE_BODIES;
+    body_note_change(world, slot);
 }
 
 static Collider collider_for(World *world, const BodyDef *def) {
@@ -102,11 +94,9 @@ BodyIndex world_add_body(World *world, const BodyDef *def) {
                                             .rest = def->pose});
     ARRAY_PUSH(world->proxies, (Proxy){EMPTY_BOX, END_OF_LIST, END_OF_LIST, NO_REGION});
     body_take_type(world, slot, def->type);
-    directory_add(world);
+    directory_add(world, slot);
     world->has_forces |= !vec_is_zero(def->force);
     world->has_groups |= def->group != NULL;
-    world->mortal_count += def->life > 0;
-    world->prev_settled = false;
     return slot - 1;
 }
 
@@ -126,59 +116,74 @@ static void move_body(World *world, Slot from, Slot to, size_t *corner_count) {
     }
 }
 
-/* `moved` comes in as END_OF_LIST for each slot that is to go, and leaves with each new slot. */
-static void compact_bodies(World *world, Slot *moved) {
-    size_t count = 0;
-    size_t corner_count = 0;
-    for (Slot slot = 0; slot < slot_count(world); slot++) {
-        if (moved[slot] != END_OF_LIST) {
-            moved[slot] = (Slot)count++;
-            move_body(world, slot, moved[slot], &corner_count);
+/* Closes the gaps, and writes the new slots into `moved`. */
+static void compact_bodies(World *world, Slot first, Slot *moved) {
+    Slot count = first;
+    size_t corner_count = (size_t)world->colliders.items[first].first_corner;
+    for (Slot slot = first; slot < slot_count(world); slot++) {
+        moved[slot - first] = world->cold_data.items[slot].removed ? END_OF_LIST : count;
+        if (moved[slot - first] != END_OF_LIST) {
+            move_body(world, slot, count++, &corner_count);
         }
     }
     world->bodies.count = world->colliders.count = world->cold_data.count = world->proxies.count =
-        count;
+        (size_t)count;
     world->corners.count = corner_count;
-    for (size_t slot = 0; slot < count; slot++) {
-        ColdData *const cold = &world->cold_data.items[slot];
-        cold->next_sleeper = moved[cold->next_sleeper];
-    }
-    const Slot grabbed = moved[world->grab.body + 1];
-    world->grab.body = grabbed == END_OF_LIST ? NO_BODY : grabbed - 1;
-    directory_rebuild(world);
-    links_renumber(world, moved);
-    pairs_renumber(world, moved);
-    if (world->scratch) {
-        broad_renumber(world->scratch->broad, moved);
-    }
-    world->stale |= STALE_BODIES;
 }
 
 void world_remove_body(World *world, BodyIndex body) {
     ColdData *const cold = &world->cold_data.items[body + 1];
     sleep_wake_around(world, body + 1);
-    leave_scenery(world, body + 1);
-    world->mortal_count -= cold->life > 0;
+    seams_note_change(world, body + 1);
+    world->first_removed =
+        world->removed_count == 0 ? body + 1 : int_min(world->first_removed, body + 1);
+    cold->life = 0;
     world->removed_count++;
     cold->removed = true;
 }
 
+/* It takes time only for the bodies after the first that goes, which are few behind an emitter. */
 void world_sweep(World *world) {
     if (world->removed_count == 0) {
         return;
     }
-    Slot *const moved = memory_alloc(world->bodies.count, sizeof *moved);
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        moved[slot] = world->cold_data.items[slot].removed ? END_OF_LIST : slot;
+    const Slot first = world->first_removed;
+    bool any_linked = false;
+    bool any_asleep = false;
+    for (Slot slot = first; slot < slot_count(world); slot++) {
+        any_linked |= world->proxies.items[slot].first_link != END_OF_LIST;
+        any_asleep |= world->bodies.items[slot].asleep;
     }
-    compact_bodies(world, moved);
+    Slot *const moved = memory_alloc((size_t)(slot_count(world) - first), sizeof *moved);
+    const Renumbering renumbering = {first, moved};
+    const int32_t first_pair = pairs_unlist(world, first);
+    directory_remove(world, first);
+    compact_bodies(world, first, moved);
+    directory_add(world, first);
+    pairs_renumber(world, first_pair, renumbering);
+    bodies_note_changes_from(world, first);
+    for (Slot slot = 1; slot < slot_count(world) && any_asleep; slot++) {
+        ColdData *const cold = &world->cold_data.items[slot];
+        cold->next_sleeper = new_slot(renumbering, cold->next_sleeper);
+    }
+    const Slot grabbed = new_slot(renumbering, world->grab.body + 1);
+    world->grab.body = grabbed == END_OF_LIST ? NO_BODY : grabbed - 1;
+    if (any_linked) {
+        links_renumber(world, renumbering);
+    }
+    if (world->scratch) {
+        broad_renumber(world->scratch->broad, renumbering);
+        regions_unlist(world, first, first_pair);
+    }
+    world->first_mortal = int_min(world->first_mortal, first);
     world->removed_count = 0;
     free(moved);
 }
 
 void bodies_age(World *world, double dt) {
-    for (Slot slot = 1; slot < slot_count(world) && world->mortal_count > 0; slot++) {
+    for (Slot slot = world->first_mortal; slot < slot_count(world); slot++) {
         double *const life = &world->cold_data.items[slot].life;
+        world->first_mortal += slot == world->first_mortal && !(*life > 0);
         if (*life > 0 && *life - dt <= TIME_ROUNDING) {
             world_remove_body(world, slot - 1);
         } else if (*life > 0) {

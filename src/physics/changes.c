@@ -5,8 +5,7 @@
 static Body *displace(World *world, Slot slot) {
     sleep_wake_around(world, slot);
     world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
-    world->stale |= STALE_BODIES;
-    world->prev_settled = false;
+    body_note_change(world, slot);
     return &world->bodies.items[slot];
 }
 
@@ -93,7 +92,7 @@ void world_set_pinned(World *world, BodyIndex body, bool pinned) {
     world->bodies.items[slot].pinned = pinned;
     body_take_type(world, slot, type);
     links_follow_type(world, slot);
-    world->stale |= STALE_JOINTS;
+    world->joints_changed = true;
 }
 
 void world_blast(World *world, Vec2 centre, double radius, double speed) {

@@ -1,37 +1,32 @@
 /* Finds a body by its name: a hash table, chained through the bodies' cold data. */
 #include "internal.h"
 
-#include <string.h>
-
 /* An emitter's bodies count up, as a crowd's stems do, so neither collide among themselves. */
 static size_t bucket_of(const World *world, BodyName name) {
     return (name.stem * UINT32_C(0x9e3779b1) + name.number) & (world->directory.count - 1);
 }
 
-static void enter(World *world, Slot slot) {
-    Slot *const head = &world->directory.items[bucket_of(world, world->bodies.items[slot].name)];
-    world->cold_data.items[slot].next_in_bucket = *head;
-    *head = slot;
+static Slot *head_for(const World *world, Slot slot) {
+    return &world->directory.items[bucket_of(world, world->bodies.items[slot].name)];
 }
 
-void directory_rebuild(World *world) {
-    size_t buckets = 1;
-    while (buckets < world->bodies.count) {
-        buckets *= 2;
+void directory_add(World *world, Slot first) {
+    while (world->bodies.count > world->directory.count) {
+        const size_t buckets = world->directory.count > 0 ? 2 * world->directory.count : 1;
+        world->directory.count = 0;
+        ARRAY_EXTEND(world->directory, buckets);
+        first = 1;
     }
-    ARRAY_RESERVE(world->directory, buckets);
-    world->directory.count = buckets;
-    memset(world->directory.items, GROUND, buckets * sizeof(Slot));
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        enter(world, slot);
+    for (Slot slot = first; slot < slot_count(world); slot++) {
+        world->cold_data.items[slot].next_in_bucket = *head_for(world, slot);
+        *head_for(world, slot) = slot;
     }
 }
 
-void directory_add(World *world) {
-    if (world->bodies.count > world->directory.count) {
-        directory_rebuild(world);
-    } else {
-        enter(world, slot_count(world) - 1);
+/* A chain starts with its highest slot. */
+void directory_remove(World *world, Slot first) {
+    for (Slot slot = slot_count(world) - 1; slot >= first; slot--) {
+        *head_for(world, slot) = world->cold_data.items[slot].next_in_bucket;
     }
 }
 

@@ -10,6 +10,7 @@ void world_grab(World *world, BodyIndex body, Vec2 point) {
         return;
     }
     sleep_wake(world, body + 1);
+    body_note_change(world, body + 1);
     world->grab = (Grab){body, point, to_world(world, body + 1, point)};
 }
 
@@ -18,8 +19,8 @@ void world_drag(World *world, Vec2 target) {
 }
 
 void world_release(World *world) {
+    body_note_change(world, world->grab.body + 1);
     world->grab = (Grab){.body = NO_BODY};
-    world->stale |= STALE_BODIES;
 }
 
 Grab world_grabbed(const World *world) {

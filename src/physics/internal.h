@@ -10,6 +10,10 @@
 /* Creates the scratch memory if there is none, and updates what is stale in it. */
 void scratch_prepare(World *world);
 void scratch_destroy(Scratch *scratch);
+/* For a body that is new, has been moved between steps, or has changed its slot, type or region, or
+ * whether it is awake. A tick spends no time on a resting body that has not been noted so. */
+void body_note_change(World *world, Slot slot);
+void bodies_note_changes_from(World *world, Slot first);
 
 /* bodies.c */
 
@@ -22,15 +26,14 @@ void bodies_age(World *world, double dt);
 
 /* directory.c */
 
-/* Adds the newest body to the hash table of names. */
-void directory_add(World *world);
-/* After bodies have changed their slots. */
-void directory_rebuild(World *world);
+/* Adds the bodies from `first` on to the hash table of names, or takes them out of it. */
+void directory_add(World *world, Slot first);
+void directory_remove(World *world, Slot first);
 
 /* links.c */
 
-/* `moved` gives each slot's new number, or END_OF_LIST for a body whose links go with it. */
-void links_renumber(World *world, const Slot *moved);
+/* The links of a body that has gone go with it. */
+void links_renumber(World *world, Renumbering renumbering);
 /* After a body has been pinned or freed, which parts or joins what is welded to it. */
 void links_follow_type(World *world, Slot slot);
 /* Between steps: takes away the links that have been loaded past their strength. */

@@ -57,7 +57,7 @@ static void look_for_pairs(World *world, IndexList *slots) {
         }
         seen[slot] = true;
         world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;
-        world->stale |= STALE_BODIES;
+        body_note_change(world, slot);
         for (int32_t i = world->proxies.items[slot].first_link; i != END_OF_LIST;
              i = link_next(&world->links.items[i], slot)) {
             const LinkState *const link = &world->links.items[i];
@@ -101,7 +101,7 @@ static void compact(World *world) {
         }
     }
     world->links.count = kept;
-    world->stale |= STALE_JOINTS;
+    world->joints_changed = true;
 }
 
 static void add_ends(IndexList *slots, const LinkState *link) {
@@ -109,16 +109,15 @@ static void add_ends(IndexList *slots, const LinkState *link) {
     ARRAY_PUSH(*slots, link->b);
 }
 
-void links_renumber(World *world, const Slot *moved) {
-    if (world->links.count == 0) {
-        return;
-    }
+void links_renumber(World *world, Renumbering renumbering) {
     IndexList loosened = {0};
     for (size_t i = 0; i < world->links.count; i++) {
         LinkState *const link = &world->links.items[i];
-        link->broken = moved[link->a] == END_OF_LIST || moved[link->b] == END_OF_LIST;
-        link->a = moved[link->a] == END_OF_LIST ? GROUND : moved[link->a];
-        link->b = moved[link->b] == END_OF_LIST ? GROUND : moved[link->b];
+        const Slot a = new_slot(renumbering, link->a);
+        const Slot b = new_slot(renumbering, link->b);
+        link->broken = a == END_OF_LIST || b == END_OF_LIST;
+        link->a = a == END_OF_LIST ? GROUND : a;
+        link->b = b == END_OF_LIST ? GROUND : b;
         if (link->broken && link->kind == LINK_WELD) {
             add_ends(&loosened, link);
         }
@@ -173,7 +172,9 @@ bool world_add_link(World *world, const LinkDef *def) {
     add_to_lists(world, (int32_t)world->links.count - 1);
     count_link(world, &world->links.items[world->links.count - 1], 1);
     prune_soon(world, a, b);
-    world->stale |= STALE_BODIES | STALE_JOINTS;
+    body_note_change(world, a);
+    body_note_change(world, b);
+    world->joints_changed = true;
     return true;
 }
 

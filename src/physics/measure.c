@@ -68,6 +68,10 @@ int32_t world_body_count(const World *world) {
     return slot_count(world) - 1;
 }
 
+int32_t world_awake_count(const World *world) {
+    return world->scratch ? (int32_t)world->scratch->awake.count : world_body_count(world);
+}
+
 const Body *world_bodies(const World *world) {
     return world->bodies.items + 1;
 }

@@ -55,12 +55,58 @@ void scratch_destroy(Scratch *scratch) {
     FREE_ALL(scratch->awake.items, scratch->region_steps.items, scratch->loads.items,
              scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
              scratch->watched.items, scratch->off_course.items, scratch->strays.items,
-             scratch->node_of.items, scratch->joint_colouring, scratch->block, scratch);
+             scratch->node_of.items, scratch->changed.items, scratch->reshaped.items,
+             scratch->joint_colouring, scratch->block, scratch);
 }
 
-static void make_room(Scratch *scratch, size_t slots) {
+void body_note_change(World *world, Slot slot) {
+    if (world->scratch && world->colliders.items[slot].needs == 0) {
+        ARRAY_PUSH(world->scratch->changed, slot);
+    }
+    world->colliders.items[slot].needs = NEEDS_LOADING | NEEDS_SETTLING;
+}
+
+void bodies_note_changes_from(World *world, Slot first) {
+    if (!world->scratch) {
+        return;
+    }
+    IndexList *const changed = &world->scratch->changed;
+    ARRAY_KEEP_IF(*changed, i, changed->items[i] < first);
+    for (Slot slot = first; slot < slot_count(world); slot++) {
+        world->colliders.items[slot].needs = 0;
+        body_note_change(world, slot);
+    }
+}
+
+static void settle_prev(Body *body) {
+    body->prev = body->pose;
+    body->unsnapped = body->pose.pos;
+}
+
+void world_begin_tick(World *world) {
+    Scratch *const scratch = world->scratch;
+    for (Slot slot = 1; slot < slot_count(world) && !scratch; slot++) {
+        settle_prev(&world->bodies.items[slot]);
+    }
+    if (!scratch) {
+        return;
+    }
+    for (size_t i = 0; i < scratch->awake.count; i++) {
+        settle_prev(&world->bodies.items[scratch->awake.items[i]]);
+    }
+    for (size_t i = 0; i < scratch->changed.count; i++) {
+        settle_prev(&world->bodies.items[scratch->changed.items[i]]);
+        world->colliders.items[scratch->changed.items[i]].needs &= NEEDS_LOADING;
+    }
+    ARRAY_KEEP_IF(scratch->changed, i, world->colliders.items[scratch->changed.items[i]].needs);
+}
+
+static void make_room(World *world) {
+    Scratch *const scratch = world->scratch;
+    const size_t slots = world->bodies.count;
     ARRAY_EXTEND(scratch->first_meetings, slots);
     ARRAY_EXTEND(scratch->node_of, slots);
+    regions_make_steps(world);
     if (slots <= scratch->capacity) {
         return;
     }
@@ -72,47 +118,55 @@ static void make_room(Scratch *scratch, size_t slots) {
     scratch->vel = scratch->place + scratch->capacity;
     scratch->traits = scratch->vel + scratch->capacity;
     scratch->body_steps = (BodyStep *)(scratch->traits + scratch->capacity);
+    bodies_note_changes_from(world, GROUND);
 }
 
-/* Those that are awake are loaded at the start of every tick. */
-static void load_resting_bodies(World *world) {
+/* The motion of one that is awake is loaded at the start of every tick. */
+static void load_body(World *world, Slot slot) {
     Scratch *const scratch = world->scratch;
-    for (Slot slot = 0; slot < slot_count(world); slot++) {
-        const Collider *const collider = &world->colliders.items[slot];
-        scratch->traits[slot] = traits_of(collider);
-        if (collider->awake) {
-            continue;
-        }
-        const Pose pose = world->bodies.items[slot].pose;
-        const Spatial place = {pose.pos.x, pose.pos.y, 0, {collider->arm + collider->radius}};
-        scratch->place[slot] = place;
-        scratch->vel[slot] = (Spatial){0};
-        scratch->body_steps[slot] = (BodyStep){.origin = place};
-        if (needs_rotation(world, slot)) {
-            scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
-        }
+    const Collider *const collider = &world->colliders.items[slot];
+    const Pose pose = world->bodies.items[slot].pose;
+    const Spatial place = {pose.pos.x, pose.pos.y, 0, {collider->arm + collider->radius}};
+    scratch->traits[slot] = traits_of(collider);
+    scratch->place[slot] = place;
+    scratch->vel[slot] = (Spatial){0};
+    scratch->body_steps[slot] = (BodyStep){.origin = place};
+    if (!collider->awake && needs_rotation(world, slot)) {
+        scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
     }
+}
+
+/* Bounds come last, since they may wake bodies, which makes the list longer. */
+static void load_changed_bodies(World *world) {
+    IndexList *const changed = &world->scratch->changed;
+    sort_indices(changed->items, changed->count);
+    for (size_t i = 0; i < changed->count; i++) {
+        load_body(world, changed->items[i]);
+    }
+    islands_forget(world);
+    broad_add_resting(world);
+    regions_list_changed(world);
+    for (size_t i = 0; i < changed->count; i++) {
+        world->colliders.items[changed->items[i]].needs &= NEEDS_SETTLING;
+    }
+    ARRAY_KEEP_IF(*changed, i, world->colliders.items[changed->items[i]].needs);
 }
 
 void scratch_prepare(World *world) {
     if (!world->scratch) {
         world->scratch = scratch_create();
+        world->joints_changed = true;
     }
-    if (world->stale & STALE_JOINTS) {
+    if (world->joints_changed) {
         linkages_find(world);
         filter_plan(world);
         compounds_plan(&world->scratch->forces->compounds, world);
-    }
-    if (world->stale & STALE_BODIES) {
-        make_room(world->scratch, world->bodies.count);
-        load_resting_bodies(world);
         islands_forget(world);
-        regions_make_steps(world);
-        broad_add_resting(world);
-        regions_list_all(world);
+        world->joints_changed = false;
     }
-    if (world->stale & STALE_SEAMS) {
-        seams_find(world);
+    make_room(world);
+    if (world->scratch->changed.count > 0 || world->scratch->listed_slots != INT32_MAX) {
+        load_changed_bodies(world);
     }
-    world->stale = 0;
+    seams_update(world);
 }

@@ -86,8 +86,8 @@ static Load release_islands(World *world, int32_t shared) {
 
 static bool is_one_island(World *world) {
     const Scratch *const scratch = world->scratch;
-    return island_size(world, scratch->movers.items[0]) >=
-           scratch->region_steps.items[scratch->region].member_count;
+    return (size_t)island_size(world, scratch->movers.items[0]) >=
+           scratch->region_steps.items[scratch->region].slots.count;
 }
 
 void refine_region(World *world, Load load) {

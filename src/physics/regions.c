@@ -1,6 +1,8 @@
 #include "regions.h"
 
+#include "internal.h"
 #include "islands.h"
+#include "physics/collision/collision.h"
 #include "physics/collision/tree.h"
 
 static bool has_home(const Region *region) {
@@ -42,9 +44,11 @@ static void absorb_neighbours(World *world, int32_t index, Vec2 place) {
         }
         regions[index].home = box_union(regions[index].home, regions[other].home);
         regions[other].home = EMPTY_BOX;
-        for (Proxy *proxy = world->proxies.items; proxy < world->proxies.items + slot_count(world);
-             proxy++) {
-            proxy->region = proxy->region == other ? index : proxy->region;
+        for (Slot slot = 1; slot < slot_count(world); slot++) {
+            if (region_of(world, slot) == other) {
+                world->proxies.items[slot].region = index;
+                body_note_change(world, slot);
+            }
         }
     }
 }
@@ -62,9 +66,7 @@ void regions_admit(World *world, Slot slot) {
 }
 
 void regions_make_steps(World *world) {
-    while (world->scratch->region_steps.count < world->regions.count) {
-        ARRAY_PUSH(world->scratch->region_steps, (RegionStep){0});
-    }
+    ARRAY_EXTEND(world->scratch->region_steps, world->regions.count);
 }
 
 int32_t regions_branch(World *world, int32_t parent, int32_t from) {
@@ -73,8 +75,8 @@ int32_t regions_branch(World *world, int32_t parent, int32_t from) {
     region.home = EMPTY_BOX;
     region.prune_at = 0;
     size_t index = (size_t)from;
-    while (index < world->regions.count &&
-           (scratch->region_steps.items[index].in_use || has_home(&world->regions.items[index]))) {
+    while (index < world->regions.count && (scratch->region_steps.items[index].slots.count > 0 ||
+                                            has_home(&world->regions.items[index]))) {
         index++;
     }
     if (index == world->regions.count) {
@@ -83,7 +85,6 @@ int32_t regions_branch(World *world, int32_t parent, int32_t from) {
     }
     world->regions.items[index] = region;
     RegionStep *const step = &scratch->region_steps.items[index];
-    step->in_use = true;
     step->duration = 0;
     step->time_left = scratch->region_steps.items[parent].time_left;
     return (int32_t)index;
@@ -126,29 +127,14 @@ static bool spans_regions(const World *world, Slot a, Slot b) {
 /* Until the regions are regrouped, the bodies of a pair that spans two can only meet in impacts. */
 void list_pair(World *world, int32_t index) {
     const Pair *const pair = &world->pairs.items[index];
-    const bool several = world->regions.count > 1;
-    RegionStep *const step =
-        &world->scratch->region_steps.items[several ? pair_region(world, pair) : 0];
-    step->pair_count++;
-    if (several && spans_regions(world, pair->a, pair->b)) {
+    RegionStep *const step = &world->scratch->region_steps.items[pair_region(world, pair)];
+    if (world->regions.count > 1 && spans_regions(world, pair->a, pair->b)) {
         world->scratch->mingled = true;
         return;
     }
-    if (several) {
-        ARRAY_PUSH(step->pairs, index);
-    }
+    ARRAY_PUSH(step->pairs, index);
     if (pair_is_live(world, pair)) {
         ARRAY_PUSH(step->live, index);
-    }
-}
-
-void list_live_pairs(World *world) {
-    for (size_t i = 0; i < world->regions.count; i++) {
-        RegionStep *const step = &world->scratch->region_steps.items[i];
-        step->live.count = step->pairs.count = step->pair_count = 0;
-    }
-    for (size_t i = 0; i < world->pairs.count; i++) {
-        list_pair(world, (int32_t)i);
     }
 }
 
@@ -159,13 +145,9 @@ static bool may_get_impulse(const World *world, Slot slot) {
 
 static void list_body(World *world, Slot slot) {
     RegionStep *const step = &world->scratch->region_steps.items[region_of(world, slot)];
-    step->in_use = true;
-    step->member_count += joins_islands(world, slot);
-    if (world->regions.count > 1) {
-        ARRAY_PUSH(step->slots, slot);
-    }
+    ARRAY_PUSH(step->slots, slot);
     if (world->colliders.items[slot].awake) {
-        step->awake = true;
+        step->first_awake = step->first_awake == GROUND ? slot : step->first_awake;
         ARRAY_PUSH(world->scratch->awake, slot);
         if (may_get_impulse(world, slot)) {
             ARRAY_PUSH(step->movers, slot);
@@ -173,28 +155,68 @@ static void list_body(World *world, Slot slot) {
     }
 }
 
-void regions_list_all(World *world) {
+static void drop_from(IndexList *ascending, int32_t first) {
+    ascending->count = first == 0 ? 0 : ascending->count;
+    while (ascending->count > 0 && ascending->items[ascending->count - 1] >= first) {
+        ascending->count--;
+    }
+}
+
+void regions_unlist(World *world, Slot first_slot, int32_t first_pair) {
     Scratch *const scratch = world->scratch;
-    scratch->awake.count = 0;
-    scratch->woke = scratch->woke_elsewhere = scratch->awake_incomplete = scratch->mingled = false;
+    scratch->listed_slots = int_min(scratch->listed_slots, first_slot);
+    scratch->listed_pairs = int_min(scratch->listed_pairs, first_pair);
+    drop_from(&scratch->awake, first_slot);
+}
+
+void regions_relist(World *world, Slot first_slot, int32_t first_pair) {
+    Scratch *const scratch = world->scratch;
+    regions_unlist(world, first_slot, first_pair);
     for (size_t i = 0; i < world->regions.count; i++) {
         RegionStep *const step = &scratch->region_steps.items[i];
-        step->movers.count = step->slots.count = 0;
-        step->member_count = 0;
-        step->in_use = step->awake = false;
+        drop_from(&step->slots, scratch->listed_slots);
+        drop_from(&step->movers, scratch->listed_slots);
+        drop_from(&step->pairs, scratch->listed_pairs);
+        drop_from(&step->live, scratch->listed_pairs);
+        step->first_awake = step->first_awake < scratch->listed_slots ? step->first_awake : GROUND;
     }
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
+    for (Slot slot = scratch->listed_slots; slot < slot_count(world); slot++) {
         if (region_of(world, slot) != NO_REGION) {
             list_body(world, slot);
         }
     }
-    for (size_t i = 0; i < world->links.count && world->regions.count > 1; i++) {
-        scratch->mingled |= spans_regions(world, world->links.items[i].a, world->links.items[i].b);
+    for (size_t i = (size_t)scratch->listed_pairs; i < world->pairs.count; i++) {
+        list_pair(world, (int32_t)i);
     }
-    list_live_pairs(world);
+    scratch->listed_slots = scratch->listed_pairs = INT32_MAX;
     if (world->regions.count > 0) {
         regions_enter(world, scratch->region);
     }
+}
+
+static void note_spanning_links(World *world) {
+    for (size_t i = 0; i < world->links.count && world->regions.count > 1; i++) {
+        world->scratch->mingled |=
+            spans_regions(world, world->links.items[i].a, world->links.items[i].b);
+    }
+}
+
+void regions_list_all(World *world) {
+    Scratch *const scratch = world->scratch;
+    scratch->woke = scratch->woke_elsewhere = scratch->awake_incomplete = scratch->mingled = false;
+    regions_relist(world, GROUND, 0);
+    note_spanning_links(world);
+}
+
+void regions_list_changed(World *world) {
+    const IndexList changed = world->scratch->changed;
+    for (size_t i = 0; i < changed.count; i++) {
+        if (region_of(world, changed.items[i]) != NO_REGION) {
+            regions_unlist(world, changed.items[i], pairs_first_of(world, changed.items[i]));
+        }
+    }
+    regions_relist(world, slot_count(world), (int32_t)world->pairs.count);
+    note_spanning_links(world);
 }
 
 static void relist_region(const World *world, RegionStep *step) {
@@ -214,7 +236,7 @@ static void relist_region(const World *world, RegionStep *step) {
 
 void rebuild_awake_lists(World *world) {
     Scratch *const scratch = world->scratch;
-    if (world->regions.count == 1 || scratch->woke_elsewhere) {
+    if (scratch->woke_elsewhere) {
         regions_list_all(world);
         return;
     }

@@ -24,8 +24,11 @@ void regions_enter(World *world, int32_t region);
 
 /* Makes the lists of the bodies that are awake, and of each region's bodies and pairs. */
 void regions_list_all(World *world);
-/* Only those of the pairs. */
-void list_live_pairs(World *world);
+/* Only their ends, from a slot and a pair on. regions_unlist has it done at the next such call. */
+void regions_relist(World *world, Slot first_slot, int32_t first_pair);
+void regions_unlist(World *world, Slot first_slot, int32_t first_pair);
+/* Only as far back as the bodies that have changed require. */
+void regions_list_changed(World *world);
 /* Adds a new pair to those lists. */
 void list_pair(World *world, int32_t index);
 /* After islands have woken within a slice. Thousands of regions may wake in one round, so where it
@@ -42,6 +45,9 @@ static inline int32_t region_of(const World *world, Slot slot) {
 
 /* One of its bodies is dynamic or has been, and so has a region. */
 static inline int32_t pair_region(const World *world, const Pair *pair) {
+    if (world->regions.count == 1) {
+        return 0;
+    }
     const bool by_first = collider_is_dynamic(&world->colliders.items[pair->a]) ||
                           region_of(world, pair->b) == NO_REGION;
     return region_of(world, by_first ? pair->a : pair->b);

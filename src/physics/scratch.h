@@ -62,17 +62,14 @@ static inline void load_add(Load *load, Load more) {
 
 /* A region's part in a tick. */
 typedef struct {
-    IndexList movers; /* slots that are awake and may get an impulse, ascending */
-    IndexList live;   /* pairs with a body that is awake, ascending */
-    /* What those two are chosen from. Kept only where there are several regions. */
-    IndexList slots, pairs;
-    size_t pair_count;
-    int32_t member_count; /* of its islands */
-    double duration;      /* of its slice in this round; 0 if it has none */
-    double time_left;     /* of the tick, after that slice */
+    IndexList movers;       /* slots that are awake and may get an impulse, ascending */
+    IndexList live;         /* pairs with a body that is awake, ascending */
+    IndexList slots, pairs; /* what those two are chosen from */
+    Slot first_awake;       /* the ground if there is none */
+    double duration;        /* of its slice in this round; 0 if it has none */
+    double time_left;       /* of the tick, after that slice */
     bool opens_tick;
-    bool in_use, awake; /* it has any body, and one that is awake */
-    bool due;           /* for what is being done to some regions: pruning, or a check for sleep */
+    bool due; /* for what is being done to some regions: pruning, or a check for sleep */
 } RegionStep;
 
 typedef struct Scratch {
@@ -84,10 +81,14 @@ typedef struct Scratch {
     size_t capacity;
 
     ARRAY_OF(RegionStep) region_steps;
-    int32_t region;       /* the one that is being stepped */
-    bool mingled;         /* an island may lie in more than one */
-    ARRAY_OF(Load) loads; /* by island */
+    int32_t region;                     /* the one that is being stepped */
+    bool mingled;                       /* an island may lie in more than one */
+    ARRAY_OF(Load) loads;               /* by island */
+    IndexList changed;                  /* the slots whose Collider has any `needs` */
+    int32_t listed_slots, listed_pairs; /* the regions' lists are wrong from these on */
     ARRAY_OF(struct Seam) seams;
+    size_t seam_limit;      /* outdated seams are left in that list, until it is this long */
+    ARRAY_OF(Box) reshaped; /* where static bodies have come or gone */
     ARRAY_OF(FirstMeeting) first_meetings; /* by slot: all zeros between uses */
     IndexList node_of;                     /* by slot; see assembly_add_body */
     IndexList landings; /* pairs with a fixed body that will meet in this slice */

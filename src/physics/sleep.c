@@ -14,7 +14,7 @@ void sleep_wake(World *world, Slot slot) {
         ColdData *const cold = &world->cold_data.items[slot];
         world->bodies.items[slot].asleep = false;
         world->colliders.items[slot].awake = true;
-        world->stale |= STALE_BODIES;
+        body_note_change(world, slot);
         slot = cold->next_sleeper;
         cold->next_sleeper = GROUND;
         cold->still_checks = cold->quiet_checks = 0;
@@ -92,7 +92,7 @@ static bool advance_clocks(World *world, double dt) {
     for (size_t i = 0; i < world->regions.count; i++) {
         RegionStep *const step = &world->scratch->region_steps.items[i];
         double *const clock = &world->regions.items[i].sleep_clock;
-        *clock += step->awake ? dt : 0;
+        *clock += step->first_awake != GROUND ? dt : 0;
         step->due = *clock >= SLEEP_INTERVAL - TIME_ROUNDING;
         *clock = step->due ? 0 : *clock;
         any = any || step->due;
@@ -171,8 +171,7 @@ static void fall_asleep(World *world, Slot slot, Slot first) {
     world->colliders.items[slot].awake = false;
     world->cold_data.items[slot].next_sleeper = world->cold_data.items[first].next_sleeper;
     world->cold_data.items[first].next_sleeper = slot;
-    world->stale |= STALE_BODIES;
-    world->prev_settled = false;
+    body_note_change(world, slot);
 }
 
 void sleep_update(World *world, double dt) {

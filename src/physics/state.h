@@ -31,8 +31,9 @@ typedef struct {
     uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
     uint8_t opened;   /* slices for which its linkage stays with the direct solver; see solvers.h */
     uint8_t taut;     /* see DirectGroup. It and `opened` are kept by the first member */
-    bool undecided;   /* it is dynamic, and not known to be in a crowd */
-    bool has_arms;    /* a link has held it off its centre */
+    uint8_t needs;
+    bool undecided; /* it is dynamic, and not known to be in a crowd */
+    bool has_arms;  /* a link has held it off its centre */
     bool is_box;
     bool collides;
     bool has_seams;    /* see collision/seams.h */
@@ -145,8 +146,18 @@ typedef struct {
     bool loaded;       /* it may have a stack for the direct solver */
 } Region;
 
-/* Which parts of the scratch memory no longer match the world. */
-enum { STALE_BODIES = 1, STALE_JOINTS = 2, STALE_SEAMS = 4, STALE_ALL = 7 };
+/* What is left to do for a body that has changed; see body_note_change. */
+enum { NEEDS_LOADING = 1, NEEDS_SETTLING = 2 };
+
+/* The new slots after bodies have been removed. Those before `first` stay as they are. */
+typedef struct {
+    Slot first;
+    const Slot *moved; /* from `first` on; END_OF_LIST for a body that has gone */
+} Renumbering;
+
+static inline Slot new_slot(Renumbering renumbering, Slot slot) {
+    return slot < renumbering.first ? slot : renumbering.moved[slot - renumbering.first];
+}
 
 struct World {
     WorldDef def;
@@ -167,13 +178,13 @@ struct World {
     IndexList directory;
     Grab grab;
     size_t max_contacts;
-    int32_t mortal_count, removed_count;
+    int32_t removed_count;
+    Slot first_mortal, first_removed; /* no body before these has a life, or has been removed */
     int32_t spring_count, weld_count, breakable_count; /* of the links */
     bool has_groups;
     bool has_forces; /* some body may have a `force` */
     bool keeps_hit_events;
-    bool prev_settled; /* every body that is not awake has `prev` equal to `pose` */
-    unsigned stale;
+    bool joints_changed;     /* since the scratch memory was prepared */
     struct Scratch *scratch; /* NULL until the first step */
 };
 

@@ -16,24 +16,6 @@
 #include "regions.h"
 #include "solvers.h"
 
-static void settle_prev(Body *body) {
-    body->prev = body->pose;
-    body->unsnapped = body->pose.pos;
-}
-
-void world_begin_tick(World *world) {
-    if (world->prev_settled && !(world->stale & STALE_BODIES)) {
-        for (size_t i = 0; i < world->scratch->awake.count; i++) {
-            settle_prev(&world->bodies.items[world->scratch->awake.items[i]]);
-        }
-        return;
-    }
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        settle_prev(&world->bodies.items[slot]);
-    }
-    world->prev_settled = true;
-}
-
 static void run_substep(World *world, const Slice *slice, int index, int count) {
     const double h = slice->substep;
     const Kernels *const kernels = kernels_in_use();

@@ -16,7 +16,6 @@ World *world_create(const WorldDef *def) {
     world->def = *def;
     world->grab.body = NO_BODY;
     world->max_contacts = MAX_CONTACTS;
-    world->stale = STALE_ALL;
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
     ARRAY_PUSH(world->colliders,
                (Collider){.size = HUGE_VAL, .sqrt_friction = sqrt(def->friction)});
@@ -32,7 +31,6 @@ World *world_copy(const World *world) {
     EACH_ARRAY(DUPLICATE)
 #undef DUPLICATE
     copy->scratch = NULL;
-    copy->stale = STALE_ALL;
     return copy;
 }
 
@@ -73,10 +71,11 @@ void world_configure(World *world, const WorldDef *def) {
     }
     if (!same_walls(&world->def, def)) {
         pairs_forget_sides(world);
+        bodies_note_changes_from(world, GROUND);
     }
     world->def = *def;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
-    world->stale |= STALE_BODIES;
+    body_note_change(world, GROUND);
 }
 
 void world_limit_contacts(World *world, size_t most) {

@@ -78,6 +78,19 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
          ? (void)memcpy((array).items, (others), (array).count * sizeof *(array).items) \
          : (void)0)
 
+/* Drops the items for which `condition` is false, and keeps the order of the others. The condition
+ * finds its item at the index that is named `i`. */
+#define ARRAY_KEEP_IF(array, i, condition)                      \
+    do {                                                        \
+        size_t kept_count = 0;                                  \
+        for (size_t i = 0; (i) < (array).count; (i)++) {        \
+            if (condition) {                                    \
+                (array).items[kept_count++] = (array).items[i]; \
+            }                                                   \
+        }                                                       \
+        (array).count = kept_count;                             \
+    } while (0)
+
 /* Sorts the array. An empty one is skipped, because qsort must not be given NULL. */
 #define ARRAY_SORT(array, compare)                                                           \
     ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, compare) \

@@ -32,8 +32,8 @@ void broad_destroy(Broad *broad) {
     FREE_ALL(broad->moved.items, broad->found.items, broad->known.items, broad);
 }
 
-void broad_renumber(Broad *broad, const Slot *moved) {
-    tree_renumber(&broad->tree, moved);
+void broad_renumber(Broad *broad, Renumbering renumbering) {
+    tree_renumber(&broad->tree, renumbering);
 }
 
 IndexList broad_search(const World *world, Box box) {
@@ -200,11 +200,13 @@ static void wake_neighbours(World *world, Slot slot) {
 
 void broad_add_resting(World *world) {
     IndexList *const moved = &world->scratch->broad->moved;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
+    for (size_t i = 0; i < world->scratch->changed.count; i++) {
+        const Slot slot = world->scratch->changed.items[i];
         const Collider *const collider = &world->colliders.items[slot];
         if (collider->needs_bounds && !collider->awake) {
+            seams_note_change(world, slot);
             update_bounds(world, slot, box_padded(core_box(world, slot), collider->radius));
-            world->stale |= world->bodies.items[slot].type == BODY_STATIC ? STALE_SEAMS : 0;
+            seams_note_change(world, slot);
         }
     }
     const size_t count = moved->count;
@@ -288,13 +290,19 @@ void broad_prune(World *world, int32_t first, int32_t end) {
     bool any = false;
     for (int32_t i = 0; i < (int32_t)world->regions.count; i++) {
         steps[i].due = i >= first && i < end && region_has_slice(&steps[i]) &&
-                       steps[i].pair_count >= world->regions.items[i].prune_at;
+                       steps[i].pairs.count >= world->regions.items[i].prune_at;
         any = any || steps[i].due;
     }
-    if (any && world->status.condition == WORLD_SOUND) {
-        pairs_prune(world);
-        list_live_pairs(world);
-        islands_forget(world);
+    if (!any || world->status.condition != WORLD_SOUND) {
+        return;
+    }
+    pairs_prune(world);
+    regions_relist(world, slot_count(world), 0);
+    islands_forget(world);
+    for (int32_t i = first; i < end; i++) {
+        if (steps[i].due) {
+            world->regions.items[i].prune_at = steps[i].pairs.count * 4 / 3 + PRUNE_SLACK;
+        }
     }
 }
 

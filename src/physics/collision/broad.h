@@ -9,7 +9,7 @@ typedef struct Broad Broad;
 
 Broad *broad_create(void);
 void broad_destroy(Broad *broad);
-void broad_renumber(Broad *broad, const Slot *moved);
+void broad_renumber(Broad *broad, Renumbering renumbering);
 
 /* The slots whose bounds overlap the box, in no set order. The list lasts until the next search. */
 IndexList broad_search(const World *world, Box box);

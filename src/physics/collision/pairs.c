@@ -13,10 +13,8 @@
 static void add_to_lists(World *world, int32_t index) {
     Pair *const pair = &world->pairs.items[index];
     Proxy *const proxies = world->proxies.items;
-    if (pair->a != GROUND) {
-        pair->next[0] = proxies[pair->a].first_pair;
-        proxies[pair->a].first_pair = index;
-    }
+    pair->next[0] = proxies[pair->a].first_pair;
+    proxies[pair->a].first_pair = pair->a == GROUND ? END_OF_LIST : index;
     pair->next[1] = proxies[pair->b].first_pair;
     proxies[pair->b].first_pair = index;
 }
@@ -101,17 +99,16 @@ typedef ARRAY_OF(Pair) PairList;
 
 /* Of the regions that are due. The pairs of all others are taken out and returned. */
 static PairList drop_the_parted(World *world) {
-    RegionStep *const steps = world->scratch->region_steps.items;
+    const RegionStep *const steps = world->scratch->region_steps.items;
     PairList others = {0};
     size_t count = 0;
     for (size_t i = 0; i < world->pairs.count; i++) {
         const Pair pair = world->pairs.items[i];
-        RegionStep *const step = &steps[world->regions.count > 1 ? pair_region(world, &pair) : 0];
-        if (step->due) {
+        if (steps[pair_region(world, &pair)].due) {
             const bool kept = may_meet(world, &pair);
             world->pairs.items[count] = pair;
             count += kept;
-            step->pair_count -= !kept;
+
         } else {
             ARRAY_PUSH(others, pair);
         }
@@ -157,37 +154,49 @@ void pairs_prune(World *world) {
     }
     free(others.items);
     rebuild_lists(world);
-    for (size_t i = 0; i < world->regions.count; i++) {
-        const RegionStep *const step = &world->scratch->region_steps.items[i];
-        if (step->due) {
-            world->regions.items[i].prune_at =
-                step->pair_count + step->pair_count / 3 + PRUNE_SLACK;
-        }
-    }
 }
 
-void pairs_renumber(World *world, const Slot *moved) {
-    size_t count = 0;
-    for (size_t i = 0; i < world->pairs.count; i++) {
+int32_t pairs_first_of(const World *world, Slot slot) {
+    int32_t first = (int32_t)world->pairs.count;
+    for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
+         i = pair_next(&world->pairs.items[i], slot)) {
+        first = i;
+    }
+    return first;
+}
+
+int32_t pairs_unlist(World *world, Slot first_slot) {
+    int32_t first = (int32_t)world->pairs.count;
+    for (Slot slot = first_slot; slot < slot_count(world); slot++) {
+        first = int_min(first, pairs_first_of(world, slot));
+    }
+    for (int32_t i = (int32_t)world->pairs.count - 1; i >= first; i--) {
+        const Pair *const pair = &world->pairs.items[i];
+        world->proxies.items[pair->a].first_pair = pair->next[0];
+        world->proxies.items[pair->b].first_pair = pair->next[1];
+    }
+    return first;
+}
+
+void pairs_renumber(World *world, int32_t first, Renumbering renumbering) {
+    int32_t count = first;
+    for (size_t i = (size_t)first; i < world->pairs.count; i++) {
         Pair pair = world->pairs.items[i];
-        pair.a = moved[pair.a];
-        pair.b = moved[pair.b];
+        pair.a = new_slot(renumbering, pair.a);
+        pair.b = new_slot(renumbering, pair.b);
         if (pair.a != END_OF_LIST && pair.b != END_OF_LIST) {
-            world->pairs.items[count++] = pair;
+            world->pairs.items[count] = pair;
+            add_to_lists(world, count++);
         }
     }
-    world->pairs.count = count;
-    rebuild_lists(world);
+    world->pairs.count = (size_t)count;
 }
 
 void pairs_forget_sides(World *world) {
-    size_t count = 0;
-    for (size_t i = 0; i < world->pairs.count; i++) {
-        if (world->pairs.items[i].a != GROUND && world->pairs.items[i].side == 0) {
-            world->pairs.items[count++] = world->pairs.items[i];
-        }
+    ARRAY_KEEP_IF(world->pairs, i, world->pairs.items[i].kind != KIND_EDGE);
+    if (world->scratch) {
+        regions_unlist(world, GROUND, 0);
     }
-    world->pairs.count = count;
     rebuild_lists(world);
     for (Slot slot = 1; slot < slot_count(world); slot++) {
         world->colliders.items[slot].needs_bounds = world->colliders.items[slot].collides;

@@ -124,17 +124,57 @@ static void find_seams_at(World *world, const Tip *tip) {
     }
 }
 
-void seams_find(World *world) {
-    world->scratch->seams.count = 0;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        Collider *const collider = &world->colliders.items[slot];
-        ColdData *const cold = &world->cold_data.items[slot];
-        cold->first_seam = (int32_t)world->scratch->seams.count;
-        for (int32_t i = 0; i < collider->corner_count && has_fixed_outline(world, slot); i++) {
-            const Tip tip = tip_at(world, slot, i);
-            find_seams_at(world, &tip);
-        }
-        cold->seam_count = (int32_t)world->scratch->seams.count - cold->first_seam;
-        collider->has_seams = cold->seam_count > 0;
+static void find_seams_of(World *world, Slot slot) {
+    Collider *const collider = &world->colliders.items[slot];
+    ColdData *const cold = &world->cold_data.items[slot];
+    cold->first_seam = (int32_t)world->scratch->seams.count;
+    for (int32_t i = 0; i < collider->corner_count && has_fixed_outline(world, slot); i++) {
+        const Tip tip = tip_at(world, slot, i);
+        find_seams_at(world, &tip);
     }
+    cold->seam_count = (int32_t)world->scratch->seams.count - cold->first_seam;
+    collider->has_seams = cold->seam_count > 0;
+}
+
+void seams_note_change(World *world, Slot slot) {
+    if (world->scratch && has_fixed_outline(world, slot)) {
+        ARRAY_PUSH(world->scratch->reshaped,
+                   box_padded(world->proxies.items[slot].bounds, 2 * WIDEST_SEAM));
+    }
+}
+
+/* Returns false if they are so many that all may as well be searched. */
+static bool list_reshaped(const World *world, IndexList *slots) {
+    const Scratch *const scratch = world->scratch;
+    for (size_t i = 0; i < scratch->reshaped.count && slots->count < world->bodies.count; i++) {
+        for (int image = 0; image < image_count(&world->def); image++) {
+            const IndexList found = broad_search(
+                world, box_shifted(scratch->reshaped.items[i], image_shift(&world->def, image)));
+            for (size_t j = 0; j < found.count; j++) {
+                ARRAY_PUSH(*slots, found.items[j]);
+            }
+        }
+    }
+    return slots->count < world->bodies.count;
+}
+
+void seams_update(World *world) {
+    Scratch *const scratch = world->scratch;
+    IndexList slots = {0};
+    if (scratch->seams.count < scratch->seam_limit && list_reshaped(world, &slots)) {
+        sort_indices(slots.items, slots.count);
+        for (size_t i = 0; i < slots.count; i++) {
+            if (i == 0 || slots.items[i] != slots.items[i - 1]) {
+                find_seams_of(world, slots.items[i]);
+            }
+        }
+    } else {
+        scratch->seams.count = 0;
+        for (Slot slot = 1; slot < slot_count(world); slot++) {
+            find_seams_of(world, slot);
+        }
+        scratch->seam_limit = 2 * scratch->seams.count + world->bodies.count;
+    }
+    scratch->reshaped.count = 0;
+    free(slots.items);
 }

@@ -109,17 +109,19 @@ void tree_update(Tree *tree, Slot slot, Box bounds) {
     }
 }
 
-void tree_renumber(Tree *tree, const Slot *moved) {
-    size_t kept = 0;
-    for (size_t slot = 0; slot < tree->leaf_of_slot.count; slot++) {
+void tree_renumber(Tree *tree, Renumbering renumbering) {
+    const size_t count = tree->leaf_of_slot.count;
+    size_t kept = (size_t)renumbering.first < count ? (size_t)renumbering.first : count;
+    for (size_t slot = kept; slot < count; slot++) {
         const int32_t leaf = tree->leaf_of_slot.items[slot];
-        if (moved[slot] != END_OF_LIST) {
+        const Slot moved = new_slot(renumbering, (Slot)slot);
+        if (moved != END_OF_LIST) {
             tree->leaf_of_slot.items[kept++] = leaf;
         }
         if (leaf != END_OF_LIST) {
-            tree->slot_of_leaf.items[leaf] = moved[slot];
+            tree->slot_of_leaf.items[leaf] = moved;
         }
-        if (leaf != END_OF_LIST && moved[slot] == END_OF_LIST) {
+        if (leaf != END_OF_LIST && moved == END_OF_LIST) {
             set_entry(tree->nodes.items, (size_t)leaf, EMPTY_BOX);
         }
     }

@@ -26,8 +26,7 @@ typedef struct {
 void tree_free(Tree *tree);
 /* Takes note of a body's new bounds. */
 void tree_update(Tree *tree, Slot slot, Box bounds);
-/* `moved` gives each slot's new number, or END_OF_LIST. */
-void tree_renumber(Tree *tree, const Slot *moved);
+void tree_renumber(Tree *tree, Renumbering renumbering);
 /* Fills `found` with the slots whose bounds overlap `box`, in no set order. */
 void tree_search(Tree *tree, const World *world, Box box, IndexList *found);
 
