@@ -29,17 +29,10 @@ Rotation rotation_from_degrees(double degrees) {
         /* fmod is exact, so it is the same everywhere. */
         degrees = isfinite(degrees) ? fmod(degrees, 360) : 0;
     }
-    const int64_t quarters = (int64_t)(degrees * (1.0 / 90) + (degrees < 0 ? -0.5 : 0.5));
+    const int64_t quarters = (int64_t)(degrees * (1.0 / 90) + copysign(0.5, degrees));
     /* In degrees this subtraction is exact, which no multiple of pi would be. */
     const Rotation r = rotation_near_zero((degrees - 90 * (double)quarters) * RADIANS_PER_DEGREE);
-    switch ((uint64_t)quarters % 4) {
-    case 0:
-        return r;
-    case 1:
-        return (Rotation){-r.sin, r.cos};
-    case 2:
-        return (Rotation){-r.cos, -r.sin};
-    default:
-        return (Rotation){r.sin, -r.cos};
-    }
+    /* The quarter cannot be predicted, so this does not branch on it. */
+    const double values[4] = {r.cos, r.sin, -r.cos, -r.sin};
+    return (Rotation){values[(0 - (uint64_t)quarters) % 4], values[(1 - (uint64_t)quarters) % 4]};
 }

@@ -130,7 +130,7 @@ static void load_body(World *world, Slot slot) {
     scratch->traits[slot] = traits_of(collider);
     scratch->place[slot] = place;
     scratch->vel[slot] = (Spatial){0};
-    scratch->body_steps[slot] = (BodyStep){.origin = place};
+    scratch->body_steps[slot] = (BodyStep){.origin = spatial_motion(place)};
     if (!collider->awake && needs_rotation(world, slot)) {
         scratch->body_steps[slot].rotation = rotation_from_degrees(pose.angle);
     }

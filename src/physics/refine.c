@@ -17,7 +17,7 @@ static int32_t refinement_for(Load load) {
 
 static bool can_keep(const Region *region, Load load) {
     return region->refinement == 1 ||
-           (size_t)region->refinement * load.work <= 2 * REFINEMENT_BUDGET;
+           (size_t)region->refinement * load.work <= REFINEMENT_BUDGET * 5 / 4;
 }
 
 static void refine(Region *region, Load load) {
@@ -95,11 +95,14 @@ void refine_region(World *world, Load load) {
     Region *const region = &world->regions.items[index];
     Region shared = *region;
     refine(&shared, load);
-    if (shared.refinement < refinement_for((Load){load.strain, 0})) {
+    if (shared.refinement < refinement_for((Load){.strain = load.strain})) {
         /* Pairs that have parted may be all that holds an island together. */
         region->crowded_slices = (region->crowded_slices + 1) % CROWDED_PATIENCE;
         region->prune_at = region->crowded_slices == 0 ? 0 : region->prune_at;
-        load = is_one_island(world) ? load : release_islands(world, shared.refinement);
+        if ((load.urgent || region->crowded_slices == 1 + CROWDED_PATIENCE / 2) &&
+            !is_one_island(world)) {
+            load = release_islands(world, shared.refinement);
+        }
     }
     refine(&world->regions.items[index], load);
 }

@@ -14,34 +14,32 @@
 typedef struct {
     double x, y, angle;
     union {
-        double load;  /* of a velocity: above 0 once a contact has pressed it in this tick */
-        double arm;   /* of a course: the body's own */
-        double range; /* of a place, as a slice starts: the body's reach and its motion margin */
+        double load;   /* of a velocity: above 0 once a contact has pressed it in this tick */
+        double margin; /* of an origin: the body's motion margin */
+        double arm;    /* of a course: the body's own */
+        double range;  /* of a place, as a slice starts: the body's reach and its motion margin */
     };
 } Spatial;
 
 /* A body's motion within the tick, beside its place and velocity. */
 typedef struct {
-    Spatial accel; /* at the start of the tick */
     /* The velocity at the end of the substep less its mean over the substep. */
-    Spatial lag;
+    _Alignas(sizeof(Spatial)) Spatial lag;
     /* The velocity as it would be without this substep's contact impulses. */
     Spatial unpressed;
     /* The straight path predicted at the start of the slice. */
     Spatial origin, course;
+    Spatial accel;     /* at the start of the tick */
     Rotation rotation; /* at the start of the slice; only if needs_rotation */
-    double margin;
-    uint16_t impacts; /* counts up, which outdates what was predicted before */
-    bool touched;     /* it has had an impulse in this tick */
-    bool pressed;     /* a contact or a joint has acted on it in this tick */
-    bool off_course;  /* it has left its motion margin in this slice */
-    bool pinched;     /* a much heavier body has struck it in this slice */
-    bool lands;       /* it meets two others at one moment in this slice */
-    bool direct : 1;  /* the direct solver moves it in this slice */
-    bool stopped : 1; /* it stays where it is for the rest of the substep */
+    uint16_t impacts;  /* counts up, which outdates what was predicted before */
+    bool touched;      /* it has had an impulse in this tick */
+    bool pressed;      /* a contact or a joint has acted on it in this tick */
+    bool off_course;   /* it has left its motion margin in this slice */
+    bool pinched;      /* a much heavier body has struck it in this slice */
+    bool lands;        /* it meets two others at one moment in this slice */
+    bool direct : 1;   /* the direct solver moves it in this slice */
+    bool stopped : 1;  /* it stays where it is for the rest of the substep */
 } BodyStep;
-
-_Static_assert(sizeof(BodyStep) % sizeof(Spatial) == 0, "no Spatial may straddle two cache lines");
 
 /* The earliest meeting that has been predicted for a body; see collision/ties.h. */
 typedef struct {
@@ -54,10 +52,12 @@ typedef struct {
 typedef struct {
     double strain; /* the worst at the longest substep, over what is allowed */
     size_t work;   /* moving bodies, contacts and joint rows */
+    bool urgent;   /* a stack may buckle, or a net tear. Otherwise bodies only sink in a little */
 } Load;
 
 static inline void load_add(Load *load, Load more) {
-    *load = (Load){max_of(load->strain, more.strain), load->work + more.work};
+    *load = (Load){max_of(load->strain, more.strain), load->work + more.work,
+                   load->urgent || more.urgent};
 }
 
 /* A region's part in a tick. */
@@ -168,7 +168,7 @@ HOT void fetch_body(const World *world, Slot slot) {
     __builtin_prefetch(&scratch->place[slot]);
     __builtin_prefetch(&scratch->vel[slot]);
     __builtin_prefetch(&scratch->body_steps[slot].lag);
-    __builtin_prefetch(&scratch->body_steps[slot].margin);
+    __builtin_prefetch(&scratch->body_steps[slot].origin);
     __builtin_prefetch(&world->colliders.items[slot].inv_mass);
     __builtin_prefetch(&world->colliders.items[slot].cooldown);
 }

@@ -231,28 +231,12 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
     return &solvers->plans.items[group->direct];
 }
 
-/* Whether a linkage in a crowd needs the direct solver. It does for a while, once its joints have
- * stayed open for longer than an impact would explain. */
-static bool stands_out(const World *world, const Linkage *linkage) {
-    uint8_t *const opened = &first_member(world, linkage)->opened;
-    if (linkage->is_net || is_firm(linkage)) {
-        return !linkage->is_net;
-    }
-    if (linkage_load(world, linkage).opening > MOST_OPENING) {
-        *opened =
-            (uint8_t)(*opened < OPENED_PATIENCE ? *opened + 1 : OPENED_PATIENCE + OPENED_SLICES);
-    } else {
-        *opened = (uint8_t)(*opened > OPENED_PATIENCE ? *opened - 1 : 0);
-    }
-    return *opened > OPENED_PATIENCE;
-}
-
 static void assign_linkage(World *world, int32_t index) {
     const Linkage *const linkage = linkage_at(world, index);
     const Slot *const members = linkage_members(world, linkage);
-    Collider *const first = first_member(world, linkage);
+    const Collider *const first = first_member(world, linkage);
     Group *const group = group_of(world, members[0]);
-    const bool joins_crowd = is_crowd(group) && !stands_out(world, linkage);
+    const bool joins_crowd = is_crowd(group) && (linkage->is_net || !is_firm(linkage));
     for (int32_t i = 0; i < linkage->member_count; i++) {
         world->colliders.items[members[i]].undecided = !joins_crowd;
     }
@@ -459,12 +443,13 @@ static Load load_of_linkage(const World *world, const Linkage *linkage) {
     const size_t rows = (size_t)linkage->row_count;
     return linkage->is_net ? (Load){linkage_load(world, linkage).swaying *
                                         (LONGEST_SUBSTEP * LONGEST_SUBSTEP / NET_TENSION),
-                                    rows}
-                           : (Load){0, rows * WORK_OF_A_ROW};
+                                    rows, true}
+                           : (Load){.work = rows * WORK_OF_A_ROW};
 }
 
 static Load load_of_group(const DirectGroup *group) {
-    return (Load){0, group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
+    return (Load){.work =
+                      group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
 }
 
 /* Where bodies slide on each other, the direct solver may need many rounds. Those without joints
@@ -499,7 +484,7 @@ static void finish_plan(World *world, DirectPlan *plan) {
 Load solvers_finish(World *world, const Slice *slice) {
     const Solvers *const solvers = world->scratch->solvers;
     const SoftJoints *const soft_joints = soft_joints_of(world);
-    Load load = {contacts_finish(world, slice), contacts_count(world)};
+    Load load = contacts_finish(world, slice);
     world->regions.items[world->scratch->region].loaded |= load.strain > HEAVY_LOAD;
     if (soft_joints->linkages.count > 0) {
         soft_joints_finish(soft_joints, slice);

@@ -29,8 +29,7 @@ typedef struct {
     uint8_t corner_count;
     uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
-    uint8_t opened;   /* slices for which its linkage stays with the direct solver; see solvers.h */
-    uint8_t taut;     /* see DirectGroup. It and `opened` are kept by the first member */
+    uint8_t taut;     /* see DirectGroup. The first member of a linkage keeps it */
     uint8_t needs;
     bool undecided; /* it is dynamic, and not known to be in a crowd */
     bool has_arms;  /* a link has held it off its centre */

@@ -174,13 +174,8 @@ enum { LEAST_CROWD = 24 };    /* bodies */
 enum { CROWD_PATIENCE = 16 }; /* slices between two looks at whether a crowd still is one */
 #define HEAVY_LOAD 0.5        /* of MOST_STRAIN: a stack goes to the direct solver from there on */
 #define UNEVEN_LINKAGE 50.0   /* times the mass of its lightest member: too much for soft joints */
-#define MOST_OPENING 0.08     /* of a soft joint's extent */
-enum {
-    OPENED_PATIENCE = 20,
-    OPENED_SLICES = 60
-};                       /* that a linkage then spends in the direct solver */
-#define HEAVIER 2.0      /* times the mass of a linkage's member: a load on it */
-#define DEEP_OVERLAP 0.5 /* of size */
+#define HEAVIER 2.0           /* times the mass of a linkage's member: a load on it */
+#define DEEP_OVERLAP 0.5      /* of size */
 enum { SLACK_LINKAGE = 5, MOST_SOFT_MEMBERS = 16 };
 enum { WORK_OF_A_ROW = 8 };                  /* for REFINEMENT_BUDGET */
 enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an impact at once */

@@ -227,16 +227,17 @@ static void predict(World *world, Slot slot, double duration) {
     BodyStep *const body_step = &world->scratch->body_steps[slot];
     const double reach = collider->arm + collider->radius;
     const double accel = fabs(body_step->accel.x) + fabs(body_step->accel.y);
-    body_step->margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
-                            (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
-                        accel * duration * duration / 2;
+    const double margin = min_of(MOTION_MARGIN * collider->size, LARGEST_MOTION_MARGIN) *
+                              (collider->jostled > 0 ? JOSTLED_MARGIN : 1) +
+                          accel * duration * duration / 2;
     body_step->lands = body_step->direct = false;
     body_step->origin = *place;
+    body_step->origin.margin = margin;
     body_step->course = vel;
     body_step->course.arm = collider->arm;
-    place->range = reach + body_step->margin;
+    place->range = reach + margin;
     const double swing = min_of(fabs(vel.angle) * duration, 1) * collider->arm;
-    const Box now = box_padded(core_box(world, slot), collider->radius + body_step->margin + swing);
+    const Box now = box_padded(core_box(world, slot), collider->radius + margin + swing);
     const Box needed = swept(now, vec_scale(spatial_linear(vel), duration));
     const Box bounds = world->proxies.items[slot].bounds;
     const double speed = fabs(vel.x) + fabs(vel.y);
@@ -277,9 +278,9 @@ void broad_predict(World *world, double duration) {
         if (world->colliders.items[movers.items[i]].collides) {
             predict(world, movers.items[i], duration);
         } else {
-            world->scratch->body_steps[movers.items[i]].margin = HUGE_VAL;
-            world->scratch->body_steps[movers.items[i]].origin =
-                world->scratch->place[movers.items[i]];
+            Spatial *const origin = &world->scratch->body_steps[movers.items[i]].origin;
+            *origin = world->scratch->place[movers.items[i]];
+            origin->margin = HUGE_VAL;
         }
     }
     find_pairs_of_moved(world);

@@ -240,11 +240,34 @@ HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
         Hull hulls[2];
         Manifold manifold;
         hulls_now(hulls, world, view.pair, kind);
-        if (kind == KIND_OTHER && stays_idle(world, &view, hulls, slice->duration)) {
-            continue;
-        }
+
         manifold_of_pair(&manifold, world, view.pair, kind, &hulls[0], &hulls[1]);
         assign(world, &view, &manifold, slice, kind == KIND_CIRCLES);
+    }
+}
+
+/* A manifold is one long chain of operations. In a loop of their own, several run at once. */
+static void assign_outlines(World *world, const Slice *slice) {
+    enum { GROUP = 32 };
+    const IndexList pairs = world->scratch->near[KIND_OTHER];
+    for (size_t next = 0; next < pairs.count;) {
+        int32_t indices[GROUP];
+        Hull hulls[GROUP][2];
+        Manifold manifolds[GROUP];
+        size_t count = 0;
+        for (; next < pairs.count && count < GROUP; next++) {
+            const PairView view = pair_view(world, indices[count] = pairs.items[next]);
+            hulls_now(hulls[count], world, view.pair, KIND_OTHER);
+            count += !stays_idle(world, &view, hulls[count], slice->duration);
+        }
+        for (size_t i = 0; i < count; i++) {
+            manifold_of_pair(&manifolds[i], world, &world->pairs.items[indices[i]], KIND_OTHER,
+                             &hulls[i][0], &hulls[i][1]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            const PairView view = pair_view(world, indices[i]);
+            assign(world, &view, &manifolds[i], slice, false);
+        }
     }
 }
 
@@ -292,7 +315,7 @@ static void assign_boxes(World *world, const Slice *slice) {
 
 static void assign_near(World *world, const Slice *slice) {
     assign_kind(world, slice, KIND_EDGE);
-    assign_kind(world, slice, KIND_OTHER);
+    assign_outlines(world, slice);
     assign_boxes(world, slice);
     assign_kind(world, slice, KIND_BOX_CIRCLE);
     assign_kind(world, slice, KIND_CIRCLE_BOX);

@@ -16,7 +16,7 @@ static inline void set_off_course(Scratch *scratch, Slot slot) {
 
 /* `stray` is how far it is from its predicted place, in absolute values. */
 static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
-    return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->margin;
+    return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->origin.margin;
 }
 
 /* For a body that has been moved, `elapsed` seconds into the slice. */

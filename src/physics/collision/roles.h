@@ -166,7 +166,7 @@ static inline bool lands_squarely(const Scratch *scratch, const Pair *pair) {
 HOT bool cannot_meet(const World *world, const Pair *pair, const Encounter *meeting) {
     const BodyStep *const body_steps = world->scratch->body_steps;
     return !(meeting->manifold->distance - meeting->closing <=
-             body_steps[pair->a].margin + body_steps[pair->b].margin);
+             body_steps[pair->a].origin.margin + body_steps[pair->b].origin.margin);
 }
 
 /* The first decision, as a slice starts. */

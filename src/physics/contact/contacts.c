@@ -234,13 +234,13 @@ HOT double finish_set(World *world, const Slice slice, bool two_points) {
     return worst;
 }
 
-double contacts_finish(World *world, const Slice *slice) {
+Load contacts_finish(World *world, const Slice *slice) {
     Contacts *const contacts = world->scratch->contacts;
     contacts->tangles.count = contacts->backstops.count = 0;
     const double of_points = finish_set(world, *slice, false);
     const double of_faces = finish_set(world, *slice, true);
     undo_overlaps(world, slice);
-    return max_of(of_points, of_faces);
+    return (Load){max_of(of_points, of_faces), contacts_count(world), of_faces > 1};
 }
 
 void contacts_tally(World *world, Load *loads) {
@@ -251,7 +251,7 @@ void contacts_tally(World *world, Load *loads) {
             for (int elem = 0; elem < BATCH_WIDTH && batch->pair[elem] != END_OF_LIST; elem++) {
                 const Slot slot = dynamic_end(world, slot_at(batch->bodies.a[elem]),
                                               slot_at(batch->bodies.b[elem]));
-                load_add(&loads[island_of(world, slot)], (Load){batch->strain[elem], 1});
+                load_add(&loads[island_of(world, slot)], (Load){batch->strain[elem], 1, false});
             }
         }
     }

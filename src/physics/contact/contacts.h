@@ -22,8 +22,8 @@ void contacts_start(World *world, const Slice *slice);
 /* These two come before and after the bodies move, in each substep. */
 void contacts_push(World *world);
 void contacts_relax(World *world);
-/* Remembers the forces. Returns the worst strain at the longest substep, over what is allowed. */
-double contacts_finish(World *world, const Slice *slice);
+/* Remembers the forces. */
+Load contacts_finish(World *world, const Slice *slice);
 /* After that, adds each contact to the load of its island. */
 void contacts_tally(World *world, Load *loads);
 
