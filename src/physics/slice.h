@@ -11,7 +11,7 @@ typedef struct {
     double substep;
     double leak; /* see tuning.h */
     /* Forces are remembered from slice to slice. One that was found in a far shorter or longer
-     * substep is trusted less, since a blow would pass for a huge lasting force. */
+     * substep is trusted less, since an impact would pass for a huge lasting force. */
     double carried_step; /* times a remembered force, the impulse to start from */
     double old_share;    /* of the remembered force, in the next one */
     double new_share;    /* of the impulse that was found, per second */

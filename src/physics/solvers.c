@@ -1,39 +1,12 @@
 #include "solvers.h"
 
+#include "choice.h"
 #include "contact/contacts.h"
 #include "contact/packing.h"
 #include "direct/groups.h"
 #include "internal.h"
 #include "islands.h"
 #include "joint/soft.h"
-
-/* A contact that waits for a solver. */
-typedef struct {
-    Manifold manifold;
-    int32_t pair;
-    int32_t next; /* of its direct group */
-    bool pinches; /* see solvers_add_contact */
-} Contact;
-
-/* What has been noticed of a group. */
-enum {
-    SIGN_CROWD = 1,     /* it includes a body that is known to be in a crowd */
-    SIGN_TANGLED = 2,   /* some of its bodies are being slid apart, which is for the soft solver */
-    SIGN_LOADED = 4,    /* a contact would sag in the soft solver */
-    SIGN_PINCHED = 8,   /* a heavy body is about to strike a light one */
-    SIGN_PRESSED = 16,  /* a contact bears a load */
-    SIGN_DEMANDING = 32 /* soft joints would be noticed */
-};
-
-/* By slot: a set of bodies, as in base/sets.h. Only its root has the counts. */
-typedef struct {
-    uint64_t slice; /* the one that this is of */
-    Slot parent;
-    int32_t bodies, loops;
-    int32_t jointed, firm; /* bodies in linkages, and in those that need the direct solver */
-    int32_t direct;        /* its DirectGroup, or END_OF_LIST */
-    uint8_t signs;
-} Group;
 
 /* What a DirectGroup is to be built from. */
 typedef struct {
@@ -43,10 +16,7 @@ typedef struct {
 } DirectPlan;
 
 struct Solvers {
-    uint64_t slice;
-    IndexList linkages; /* of the region's movers */
-    ARRAY_OF(Contact) contacts;
-    ARRAY_OF(Group) groups;
+    Choice choice;
     ARRAY_OF(DirectPlan) plans; /* the first `plan_count` are in use */
     size_t plan_count;
     ARRAY_OF(SoftJoints) soft_joints; /* by region */
@@ -64,12 +34,9 @@ void solvers_destroy(Solvers *solvers) {
     for (size_t i = 0; i < solvers->soft_joints.count; i++) {
         soft_joints_free(&solvers->soft_joints.items[i]);
     }
-    FREE_ALL(solvers->linkages.items, solvers->contacts.items, solvers->groups.items,
-             solvers->plans.items, solvers->soft_joints.items, solvers);
-}
-
-static const Linkage *linkage_at(const World *world, int32_t index) {
-    return &world->scratch->linkages->all.items[index];
+    FREE_ALL(solvers->choice.linkages.items, solvers->choice.contacts.items,
+             solvers->choice.groups.items, solvers->plans.items, solvers->soft_joints.items,
+             solvers);
 }
 
 static Collider *first_member(const World *world, const Linkage *linkage) {
@@ -87,14 +54,14 @@ void solvers_prepare(World *world) {
     Solvers *const solvers = scratch->solvers;
     const Region *const region = &world->regions.items[scratch->region];
     const IndexList movers = scratch->movers;
-    solvers->linkages.count = solvers->contacts.count = 0;
+    solvers->choice.linkages.count = solvers->choice.contacts.count = 0;
     for (size_t i = 0; i < movers.count && scratch->linkages->all.count > 0; i++) {
         const Linkage *const linkage = linkage_of(world, movers.items[i]);
         if (linkage && linkage_members(world, linkage)[0] == movers.items[i]) {
-            ARRAY_PUSH(solvers->linkages, (int32_t)(linkage - scratch->linkages->all.items));
+            ARRAY_PUSH(solvers->choice.linkages, (int32_t)(linkage - scratch->linkages->all.items));
         }
     }
-    scratch->sorts_contacts = solvers->linkages.count > 0 || region->loaded;
+    scratch->sorts_contacts = solvers->choice.linkages.count > 0 || region->loaded;
     for (size_t i = 0; i < movers.count && region->review_in == 0; i++) {
         Collider *const collider = &world->colliders.items[movers.items[i]];
         collider->undecided = collider_is_dynamic(collider);
@@ -102,114 +69,8 @@ void solvers_prepare(World *world) {
 }
 
 void solvers_add_contact(World *world, int32_t pair, const Manifold *manifold, bool pinches) {
-    ARRAY_PUSH(world->scratch->solvers->contacts, (Contact){*manifold, pair, END_OF_LIST, pinches});
-}
-
-/* Whether soft joints would give too much even in a crowd. In a long chain, or one that hangs from
- * something, their errors add up. */
-static bool is_firm(const Linkage *linkage) {
-    return linkage->unevenness > UNEVEN_LINKAGE || linkage->member_count > MOST_SOFT_MEMBERS ||
-           linkage->anchors > 0;
-}
-
-/* The root of a dynamic body's group. */
-static Group *group_of(const World *world, Slot slot) {
-    const Solvers *const solvers = world->scratch->solvers;
-    Group *const groups = solvers->groups.items;
-    const Linkage *const linkage = linkage_of(world, slot);
-    slot = linkage ? linkage_members(world, linkage)[0] : slot;
-    if (groups[slot].slice != solvers->slice) {
-        groups[slot] =
-            (Group){.slice = solvers->slice,
-                    .parent = slot,
-                    .bodies = linkage ? linkage->member_count : 1,
-                    .jointed = linkage ? linkage->member_count : 0,
-                    .firm = linkage && is_firm(linkage) ? linkage->member_count : 0,
-                    .direct = END_OF_LIST,
-                    .signs = !world->colliders.items[slot].undecided || (linkage && linkage->is_net)
-                                 ? SIGN_CROWD
-                                 : 0};
-    }
-    while (groups[slot].parent != slot) {
-        slot = groups[slot].parent = groups[groups[slot].parent].parent;
-    }
-    return &groups[slot];
-}
-
-/* Whether a point closes within the slice, and hard enough to set soft joints ringing. */
-static bool strikes(const World *world, const Pair *pair, const Manifold *manifold) {
-    const Spatial *const vel = world->scratch->vel;
-    for (int i = 0; i < manifold->count; i++) {
-        const double approach = -parting_speed(manifold, i, vel[pair->a], vel[pair->b]);
-        if (approach >
-            max_of(GENTLE_APPROACH, manifold->points[i].gap / world->scratch->rest_time / 2)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static uint8_t signs_of(const World *world, const Contact *contact, bool jointed) {
-    const Pair *const pair = &world->pairs.items[contact->pair];
-    const double strain =
-        strain_of(pair_load(world, pair), pair_size(world, pair), contact->manifold.count == 2);
-    const bool stacked = jointed || contact->manifold.count == 2;
-    const bool demanding = jointed && (pair->tangled || strikes(world, pair, &contact->manifold));
-    return (uint8_t)((slides_apart(world, pair) ? SIGN_TANGLED : 0) |
-                     (stacked && strain > HEAVY_LOAD ? SIGN_LOADED : 0) |
-                     (contact->pinches ? SIGN_PINCHED : 0) |
-                     (pair_is_pressed(world, pair) ? SIGN_PRESSED : 0) |
-                     (demanding ? SIGN_DEMANDING : 0));
-}
-
-static void join_by_contact(const World *world, const Contact *contact) {
-    const Pair *const pair = &world->pairs.items[contact->pair];
-    Group *const group = group_of(world, dynamic_end(world, pair->a, pair->b));
-    Group *const other = pair_has_fixed_side(world, pair) ? NULL : group_of(world, pair->a);
-    if (other == group) {
-        group->loops++;
-    } else if (other) {
-        other->parent = group->parent;
-        group->bodies += other->bodies;
-        group->jointed += other->jointed;
-        group->firm += other->firm;
-        group->loops += other->loops;
-        group->signs |= other->signs;
-    }
-    if (!(group->signs & SIGN_CROWD)) {
-        group->signs |= signs_of(world, contact, group->jointed > 0);
-    }
-}
-
-/* A cart of like masses that rolls along is no worse off with soft joints than with soft contacts.
- */
-static void note_demands(const World *world, const Linkage *linkage) {
-    Group *const group = group_of(world, linkage_members(world, linkage)[0]);
-    if (!(group->signs & (SIGN_CROWD | SIGN_DEMANDING)) &&
-        (is_firm(linkage) || linkage->unevenness > EVEN_LINKAGE || linkage->breakable ||
-         linkage->has_stops || !(group->signs & SIGN_PRESSED) ||
-         linkage_load(world, linkage).opening > UNSEEN_OPENING)) {
-        group->signs |= SIGN_DEMANDING;
-    }
-}
-
-static bool is_crowd(const Group *group) {
-    const int32_t loops = group->jointed > 0 ? FEW_LOOPS + group->firm : 0;
-    const bool mostly_soft = group->jointed > 0 && group->bodies >= LEAST_CROWD + 2 * group->firm;
-    return (group->signs & SIGN_CROWD) || mostly_soft ||
-           (group->bodies >= LEAST_CROWD && group->loops > loops);
-}
-
-/* Whether the direct solver takes all of its contacts. */
-static bool is_direct(const Group *group) {
-    if ((group->signs & SIGN_TANGLED) || is_crowd(group)) {
-        return false;
-    }
-    if (group->jointed > 0) {
-        return group->signs & (SIGN_DEMANDING | SIGN_LOADED | SIGN_PINCHED);
-    }
-    return ((group->signs & SIGN_PINCHED) && group->loops <= FEW_LOOPS) ||
-           ((group->signs & SIGN_LOADED) && group->loops == 0 && group->bodies > 1);
+    ARRAY_PUSH(world->scratch->solvers->choice.contacts,
+               (Contact){*manifold, pair, END_OF_LIST, pinches});
 }
 
 static DirectPlan *plan_for(Solvers *solvers, Group *group) {
@@ -222,7 +83,7 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
         plan->linkages.count = 0;
         plan->group.assembly.system.may_rest = true;
         plan->first_contact = END_OF_LIST;
-        plan->group.mixed = !is_direct(group);
+        plan->group.mixed = !group_is_direct(group);
         plan->group.anchors = 0;
         plan->group.pressed = group->signs & SIGN_PRESSED;
         plan->group.breakable = plan->group.grabbed = false;
@@ -235,12 +96,12 @@ static void assign_linkage(World *world, int32_t index) {
     const Linkage *const linkage = linkage_at(world, index);
     const Slot *const members = linkage_members(world, linkage);
     const Collider *const first = first_member(world, linkage);
-    Group *const group = group_of(world, members[0]);
-    const bool joins_crowd = is_crowd(group) && (linkage->is_net || !is_firm(linkage));
+    Group *const group = choice_group_of(&world->scratch->solvers->choice, world, members[0]);
+    const bool direct = linkage_is_direct(group, linkage);
     for (int32_t i = 0; i < linkage->member_count; i++) {
-        world->colliders.items[members[i]].undecided = !joins_crowd;
+        world->colliders.items[members[i]].undecided = direct || !group_is_crowd(group);
     }
-    if (joins_crowd || !(is_crowd(group) || (group->signs & SIGN_TANGLED) || is_direct(group))) {
+    if (!direct) {
         ARRAY_PUSH(soft_joints_of(world)->linkages, index);
         return;
     }
@@ -270,8 +131,7 @@ static ContactClass class_of(const World *world, const Pair *pair) {
     return world->colliders.items[light].inv_mass > HEAVIER * heavy ? WITH_LOAD : WITH_ANY;
 }
 
-/* The soft solver would take the force of an impact for a lasting load, and throw the bodies apart.
- */
+/* The soft solver would take an impact for a lasting load, and throw the bodies apart. */
 static void hand_to_soft(const World *world, Pair *pair) {
     const double load = pair_load(world, pair);
     if (pair->direct && load > HANDED_LOAD) {
@@ -310,10 +170,11 @@ static bool may_be_jammed(const World *world, const Pair *pair, const Contact *c
 
 static void assign_contact(World *world, int32_t index) {
     Solvers *const solvers = world->scratch->solvers;
-    const Contact *const contact = &solvers->contacts.items[index];
+    const Contact *const contact = &solvers->choice.contacts.items[index];
     const Pair *const pair = &world->pairs.items[contact->pair];
-    Group *const group = group_of(world, dynamic_end(world, pair->a, pair->b));
-    const bool whole = is_direct(group);
+    Group *const group = choice_group_of(&world->scratch->solvers->choice, world,
+                                         dynamic_end(world, pair->a, pair->b));
+    const bool whole = group_is_direct(group);
     if (whole && group->jointed == 0) {
         plan_for(solvers, group);
         world->regions.items[world->scratch->region].loaded = true;
@@ -321,9 +182,9 @@ static void assign_contact(World *world, int32_t index) {
     DirectPlan *const plan =
         group->direct == END_OF_LIST ? NULL : &solvers->plans.items[group->direct];
     if (plan && (whole || class_of(world, pair) != WITH_ANY)) {
-        *(plan->first_contact == END_OF_LIST ? &plan->first_contact
-                                             : &solvers->contacts.items[plan->last_contact].next) =
-            index;
+        *(plan->first_contact == END_OF_LIST
+              ? &plan->first_contact
+              : &solvers->choice.contacts.items[plan->last_contact].next) = index;
         plan->last_contact = index;
         return;
     }
@@ -332,13 +193,13 @@ static void assign_contact(World *world, int32_t index) {
         plan->group.mixed = true;
     }
     const Slot ends[2] = {pair->a, pair->b};
-    for (int end = 0; end < 2 && is_crowd(group); end++) {
+    for (int end = 0; end < 2 && group_is_crowd(group); end++) {
         world->colliders.items[ends[end]].undecided &= linkage_of(world, ends[end]) != NULL;
     }
 }
 
 static bool try_building(World *world, DirectPlan *plan, ContactClass most) {
-    const Contact *const contacts = world->scratch->solvers->contacts.items;
+    const Contact *const contacts = world->scratch->solvers->choice.contacts.items;
     Assembly *const assembly = &plan->group.assembly;
     assembly_clear(assembly);
     for (size_t i = 0; i < plan->linkages.count; i++) {
@@ -373,27 +234,21 @@ static void build(World *world, DirectPlan *plan) {
 SolverCounts solvers_assign(World *world) {
     Solvers *const solvers = world->scratch->solvers;
     Region *const region = &world->regions.items[world->scratch->region];
-    solvers->slice++;
     solvers->plan_count = 0;
     ARRAY_EXTEND(solvers->soft_joints, world->regions.count);
-    ARRAY_EXTEND(solvers->groups, world->scratch->sorts_contacts ? world->bodies.count : 0);
     soft_joints_of(world)->linkages.count = 0;
     region->loaded = false;
     region->review_in = (region->review_in + CROWD_PATIENCE - 1) % CROWD_PATIENCE;
-    for (size_t i = 0; i < solvers->contacts.count; i++) {
-        join_by_contact(world, &solvers->contacts.items[i]);
+    choice_find_groups(&solvers->choice, world);
+    for (size_t i = 0; i < solvers->choice.linkages.count; i++) {
+        assign_linkage(world, solvers->choice.linkages.items[i]);
     }
-    for (size_t i = 0; i < solvers->linkages.count; i++) {
-        note_demands(world, linkage_at(world, solvers->linkages.items[i]));
-    }
-    for (size_t i = 0; i < solvers->linkages.count; i++) {
-        assign_linkage(world, solvers->linkages.items[i]);
-    }
-    for (size_t i = 0; i < solvers->contacts.count; i++) {
+    for (size_t i = 0; i < solvers->choice.contacts.count; i++) {
         assign_contact(world, (int32_t)i);
     }
     if (grab_is_in_region(world) && solvers->plan_count > 0) {
-        const int32_t held = group_of(world, world->grab.body + 1)->direct;
+        const int32_t held =
+            choice_group_of(&world->scratch->solvers->choice, world, world->grab.body + 1)->direct;
         if (held != END_OF_LIST) {
             solvers->plans.items[held].group.grabbed = true;
         }
@@ -452,32 +307,36 @@ static Load load_of_group(const DirectGroup *group) {
                       group->mixed ? group->assembly.system.equations.count * WORK_OF_A_ROW : 0};
 }
 
-/* Where bodies slide on each other, the direct solver may need many rounds. Those without joints
- * then count as a crowd. */
+static bool has_like_masses(const System *system) {
+    double lightest = HUGE_VAL;
+    double heaviest = 0;
+    for (size_t i = 0; i < system->dynamic_count; i++) {
+        lightest = min_of(system->nodes.items[i].mass, lightest);
+        heaviest = max_of(system->nodes.items[i].mass, heaviest);
+    }
+    return heaviest < LOPSIDED * lightest;
+}
+
+/* Where bodies slide on each other, the direct solver may need many rounds. If the soft solver can
+ * cope with their masses, those without joints then count as a crowd. */
 static void finish_plan(World *world, DirectPlan *plan) {
     DirectGroup *const group = &plan->group;
-    const System *const system = &group->assembly.system;
+    const Assembly *const assembly = &group->assembly;
     group_finish(world, group);
     for (size_t i = 0; i < plan->linkages.count; i++) {
         first_member(world, linkage_at(world, plan->linkages.items[i]))->taut =
             (uint8_t)group->taut;
     }
-    double lightest = HUGE_VAL;
-    if (group->mixed || system->rounds <= MOST_ROUNDS_A_STEP * group->steps) {
+    if (group->mixed || assembly->system.rounds <= MOST_ROUNDS_A_STEP * group->steps ||
+        !has_like_masses(&assembly->system)) {
         return;
     }
-    double heaviest = 0;
-    for (const Node *node = system->nodes.items; node < system->nodes.items + system->dynamic_count;
-         node++) {
-        lightest = min_of(node->mass, lightest);
-        heaviest = max_of(node->mass, heaviest);
-    }
-    for (size_t i = 0; i < system->dynamic_count && heaviest < LOPSIDED * lightest; i++) {
-        const Slot slot = group->assembly.dynamic.items[i];
+    for (size_t i = 0; i < assembly->dynamic.count; i++) {
+        const Slot slot = assembly->dynamic.items[i];
         world->colliders.items[slot].undecided &= linkage_of(world, slot) != NULL;
     }
-    for (size_t i = 0; i < group->assembly.contacts.count && heaviest < LOPSIDED * lightest; i++) {
-        hand_to_soft(world, &world->pairs.items[group->assembly.contacts.items[i].pair]);
+    for (size_t i = 0; i < assembly->contacts.count; i++) {
+        hand_to_soft(world, &world->pairs.items[assembly->contacts.items[i].pair]);
     }
 }
 

@@ -1,16 +1,10 @@
-/* The two solvers for joints and lasting contacts, and the choice between them.
+/* Runs the two solvers for joints and lasting contacts. choice.h says which gets what.
  *
  * The direct solver (direct/) finds the impulses of many constraints at once, whatever their
  * masses, but its cost grows quickly with the loops among them. The soft solver (contact/,
- * joint/soft.h) goes over the constraints one by one, which is cheap, and good enough where the
- * masses are alike.
- *
- * In each slice, bodies that joints and contacts connect form a group.
- *  - A group with few loops goes to the direct solver whole, if it has joints or a heavy load.
- *  - A large group with many loops is a crowd, and goes to the soft solver. So does a net.
- *  - A linkage whose joints would open there stays with the direct solver, and so does one in a
- * small group with many loops. It takes along its contacts with fixed bodies and with heavier ones.
- */
+ * joint/soft.h) goes over the constraints one by one. That is cheap, and good enough where the
+ * masses are alike. A direct linkage among soft contacts takes along its contacts with fixed bodies
+ * and with heavier ones, which the soft solver would get wrong. */
 #ifndef PHYSICS_SOLVERS_H
 #define PHYSICS_SOLVERS_H
 
@@ -22,7 +16,7 @@ typedef struct Solvers Solvers;
 Solvers *solvers_create(void);
 void solvers_destroy(Solvers *solvers);
 
-/* Before the narrow phase: sets each mover's `undecided`. */
+/* Before the narrow phase: decides whether it must sort the contacts between the solvers. */
 void solvers_prepare(World *world);
 /* From the narrow phase: a contact of an undecided body. All others go straight to pack_contact.
  * One that `pinches` is for the direct solver alone, and is otherwise watched for impacts. */

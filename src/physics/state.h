@@ -30,9 +30,9 @@ typedef struct {
     uint8_t cooldown; /* slices for which all its pairs are contacts */
     uint8_t jostled;  /* slices for which its motion margin is wider, since it strayed */
     uint8_t taut;     /* see DirectGroup. The first member of a linkage keeps it */
-    uint8_t needs;
-    bool undecided; /* it is dynamic, and not known to be in a crowd */
-    bool has_arms;  /* a link has held it off its centre */
+    uint8_t needs;    /* NEEDS_LOADING and NEEDS_SETTLING */
+    bool undecided;   /* it is dynamic, and not known to be in a crowd; see choice.h */
+    bool has_arms;    /* a link has held it off its centre */
     bool is_box;
     bool collides;
     bool has_seams;    /* see collision/seams.h */

@@ -2,9 +2,9 @@
  *
  * The integrator finds each body's acceleration (integrate.c). Each region (regions.h) then cuts
  * the tick into slices. Each slice brings the pairs up to date (broad.c), decides which are lasting
- * contacts and which are watched for impacts (collide.c), and runs substeps in which contacts,
- * joints and impacts act. A body that none of them has touched ends with the integrator's own
- * result. */
+ * contacts and which are watched for impacts (collide.c), gives contacts and joints to the solvers
+ * (solvers.h), and runs substeps in which those and the impacts act. A body that none of them has
+ * touched ends with the integrator's own result. */
 #include "internal.h"
 #include "islands.h"
 #include "physics/collision/broad.h"

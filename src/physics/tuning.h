@@ -28,12 +28,13 @@ enum { MOST_HOMES = 64 };   /* regions that start so; later bodies join the near
 
 #define MOST_STRAIN 0.004
 #define MOST_FACE_SAG 0.001 /* m: where faces meet, as in towers, which buckle if too soft */
-#define NET_TENSION 0.05
+#define NET_TENSION 0.05    /* the most in a substep of a net; see EASY_TENSION */
 enum {
+    WORK_OF_A_ROW = 8, /* in the budget, unless it is of a net */
     MOST_REFINEMENT = 16,
     REFINEMENT_BUDGET = 2048,  /* moving bodies, contacts and joint rows, times the refinement */
     REFINEMENT_PATIENCE = 120, /* slices with load to spare before substeps lengthen again */
-    CROWDED_PATIENCE = 60      /* slices over the budget before parted pairs are dropped */
+    CROWDED_PATIENCE = 60      /* slices over the budget between two attempts to split a region */
 };
 
 /* Shapes */
@@ -45,10 +46,8 @@ enum {
 #define LEAST_SIZE 0.02    /* of reach: the size that a sliver counts as having */
 #define LINE_SKIN 0.005    /* of length: a moving line's radius, without which it has no sides */
 #define SLOP 0.005         /* of size: a gap below this is a touch */
-#define CORNER_BONUS                                                      \
-    0.25 /* of slop: round corners meet as such only this far past a face \
-          */
-
+#define CORNER_BONUS 0.25  /* of slop: round corners meet only this far past a face */
+#define PARALLEL_SINE 0.5  /* two capsules at a greater angle touch in one point */
 /* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
 #define FIRST_FACE_BONUS 0.0625
 
@@ -111,9 +110,12 @@ enum { PRUNE_SLACK = 8, PAIRS_LEFT_BEHIND = 8 };
  * shorter ticks follow a dying bounce farther. */
 #define LEAST_REST_TIME (1.0 / 240) /* s: for shorter slices */
 #define REST_SPEED 0.002            /* sizes a second: nor does one slower than this */
-/* The solver is slow to stop a body this many times as heavy as the one it pinches, and would
- * throw it back. Impacts go to and fro instead. */
+/* In a crowd, that least speed is divided by the bounce, or by this if it is more. */
+#define LEAST_CROWD_BOUNCE 0.2
+/* The soft solver is slow to stop a body this many times as heavy as the one it pinches, and would
+ * throw it back. The direct solver takes it, or impacts go to and fro. */
 #define LOPSIDED 8.0
+#define LOPSIDED_IN_CROWD 50.0
 
 /* Impacts. Each body counts its recent ones, and each slice takes a quarter of the count away. Past
  * its limit, a body draws on its island's pool, which is filled each slice; when that is empty, it
@@ -143,13 +145,10 @@ enum {
 #define FAINT_IMPACT 0.1   /* of the first one's speed: a slower approach is a rest */
 /* Of the cluster's mass. With more, points that nearly repeat take turns for ever. */
 #define CLUSTER_STIFFNESS 4.0
-#define CLUSTER_TOLERANCE 1e-9 /* of the speed of the blow */
-enum {
-    MOST_CLUSTER_ROUNDS = 40,
-    MOST_NEIGHBOURS = 8,
-    MOST_CLUSTER_PAIRS = 256,
-    CLUSTER_COST = 2000
-};
+#define CLUSTER_TOLERANCE 1e-9 /* of the speed of the impact */
+enum { MOST_CLUSTER_ROUNDS = 40, MOST_CLUSTER_PAIRS = 256 };
+enum { MOST_NEIGHBOURS = 8 }; /* bodies that may join a struck linkage */
+enum { CLUSTER_COST = 2000 }; /* as DIRECT_COST */
 
 /* Conservative advancement takes LEAST_STEPS whatever the effort, and safe strides up to
  * CAREFUL_STEPS; after those, HASTY_STEPS would cover the substep. Newton's method ends it. */
@@ -163,22 +162,29 @@ enum { LEAST_STEPS = 3, CAREFUL_STEPS = 32, HASTY_STEPS = 32, MOST_STEPS = 1000,
  * comes near it. */
 enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 
-/* The choice of a solver; see solvers.h. */
+/* The choice of a solver; see choice.h. */
 
 /* The most that factoring may cost, in products of blocks. A square net of 7 by 7 bodies can. */
 enum { DIRECT_COST = 200, DIRECT_COST_PER_BODY = 12 };
-/* The loops that contacts may close in a group with joints: a few, and more for its jointed bodies.
- */
-enum { FEW_LOOPS = 4 };
-enum { LEAST_CROWD = 24 };    /* bodies */
-enum { CROWD_PATIENCE = 16 }; /* slices between two looks at whether a crowd still is one */
-#define HEAVY_LOAD 0.5        /* of MOST_STRAIN: a stack goes to the direct solver from there on */
-#define UNEVEN_LINKAGE 50.0   /* times the mass of its lightest member: too much for soft joints */
-#define HEAVIER 2.0           /* times the mass of a linkage's member: a load on it */
-#define DEEP_OVERLAP 0.5      /* of size */
-enum { SLACK_LINKAGE = 5, MOST_SOFT_MEMBERS = 16 };
-enum { WORK_OF_A_ROW = 8 };                  /* for REFINEMENT_BUDGET */
-enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an impact at once */
+enum {
+    LEAST_CROWD = 24,        /* bodies */
+    FEW_LOOPS = 4,           /* that contacts may close among joints without making a crowd */
+    CROWD_PATIENCE = 16,     /* slices between two looks at whether a crowd still is one */
+    MOST_ROUNDS_A_STEP = 14, /* of the direct solver, before it gives a group up as a crowd */
+    MOST_SOFT_MEMBERS = 16,  /* of a linkage that is not firm */
+    SLACK_LINKAGE = 5,       /* bodies: enough to fold, so that an impact can carry one off */
+    LONG_LINKAGE = MOST_RESPONDING / 2 /* bodies: too many to share an impact at once */
+};
+#define HEAVY_LOAD 0.5 /* of MOST_STRAIN: a stack goes to the direct solver from there on */
+/* A linkage's mass over its lightest member's. Soft joints will do up to the first in a crowd, and
+ * up to the second elsewhere, while they give little and nothing strikes them. */
+#define UNEVEN_LINKAGE 50.0
+#define EVEN_LINKAGE 16.0
+#define UNSEEN_OPENING 5e-4 /* of the size of a joint's bodies */
+#define GENTLE_APPROACH 0.2 /* m/s */
+#define HEAVIER 2.0         /* times the mass of a linkage's member: a load on it */
+#define DEEP_OVERLAP 0.5    /* of size: joints may leave it no way out */
+#define HANDED_LOAD 200.0   /* m/s^2: the most that a contact takes along to the soft solver */
 
 /* Soft joints */
 
@@ -189,52 +195,45 @@ enum { LONG_LINKAGE = MOST_RESPONDING / 2 }; /* bodies: too many to share an imp
 /* The direct solver's steps; see direct/groups.h. A step's tension is the square of its length
  * times a row's force and sway. RATTLE is stable while that stays below 2. */
 
-#define FREE_TURN 0.02 /* radians: the most in a step that spans substeps, if energy is kept */
-#define CARRIED_ACCELERATION 2.0
-#define HANDED_LOAD 200.0
-#define YIELDING_CONTACT 25.0
-#define GENTLE_APPROACH 0.2
-#define EVEN_LINKAGE 16.0
-#define UNSEEN_OPENING 5e-4
-#define LEAST_CROWD_BOUNCE 0.2
-#define PARALLEL_SINE 0.5
-#define TAUT_TURN 0.03 /* likewise, under backward Euler */
-enum { TAUT_SLICES = 30 };
-#define FINAL_TOLERANCE 1e-9
-#define PRESSED_TOLERANCE 1e-4
-#define PASSING_TOLERANCE 0.02
-#define MOST_TURN 0.12                   /* in any step, if shorter ones can be afforded */
-#define EASY_TENSION 0.25                /* likewise */
-#define HARD_TENSION 0.5                 /* backward Euler takes over from there on */
-#define MOST_TENSION 1.5                 /* a step of RATTLE that ends with more has failed */
+/* The most that a body may turn in a step, in radians. */
+#define FREE_TURN 0.02    /* one that spans substeps and must keep energy */
+#define TAUT_TURN 0.03    /* one of backward Euler that spans substeps */
+#define MOST_TURN 0.12    /* any other, if shorter ones can be afforded */
+#define EASY_TENSION 0.25 /* the most in a step, if shorter ones can be afforded */
+#define HARD_TENSION 0.5  /* backward Euler takes over from there on, for TAUT_SLICES */
+#define MOST_TENSION 1.5  /* a step of RATTLE that ends with more has failed */
 enum { DIRECT_REFINEMENT_BUDGET = 128 }; /* a group's bodies, times its steps in LONGEST_SUBSTEP */
-enum { MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
-#define FIT_TOLERANCE 2e-6 /* m or radians */
+enum { TAUT_SLICES = 30, MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
+/* How far RATTLE's velocities may be off, as a share of the greatest. */
+#define PASSING_TOLERANCE 0.02 /* within a slice, where the next step corrects them */
+#define PRESSED_TOLERANCE 1e-4 /* at its end, if a contact takes energy anyway */
+#define FINAL_TOLERANCE 1e-9
+#define FIT_TOLERANCE 2e-6 /* m or radians: how far its places may be off */
 #define OPEN_JOINT 1e-5    /* likewise: impulses close a smaller error, and a shift a larger one */
 #define JOINT_MEND_RATE 10.0 /* per second: how fast a large error shrinks */
 #define ABRUPT_SPEED 0.01    /* m/s: stopping a slower approach leaves a step smooth */
-#define SETTLED_TURN                                                                             \
-    0.003                  /* radians: after a smaller round, joints are off by some micrometres \
-                            */
+/* How far a round of backward Euler turns a body, in radians. */
+#define SETTLED_TURN 0.003 /* after less, joints are off by some micrometres */
 #define USABLE_TURN 0.05   /* the most in the last round, for its answer to be kept */
 #define WILD_TURN 1.0      /* the method has gone astray */
 #define IMPLICIT_PUSH 0.5  /* sizes a second: the speed stays, so it is gentler than GENTLE_PUSH */
 #define DEEP_PUSH_RATE 4.0 /* per second: what a deep overlap adds to that */
+/* A contact remembers no more force than gravity and this would put on its group. */
+#define CARRIED_ACCELERATION 2.0 /* m/s^2 */
 
-/* The direct solver's equations; see direct/system.h. Stiffnesses are of the whole system's mass.
- */
+/* The direct solver's equations; see direct/system.h. Stiffnesses are of the system's mass. */
 
 #define RIGID_JOINT 1e5
 #define RIGID_CONTACT 1e3    /* less, so that where the two conflict, the joint holds */
-#define YIELDING_JOINT 250.0 /* under the weight of the whole, a joint then gives by 0.02 mm */
+#define YIELDING_JOINT 250.0 /* in backward Euler: the whole weight opens it by 0.02 mm */
+#define YIELDING_CONTACT 25.0
 /* Of an equation's own mass. With more, rounding would lose the bodies' masses in the matrix. */
 #define MOST_STIFFNESS 1e8
-#define SETTLED_SPEED 1e-4 /* m/s: an equation that is wrong by less needs no more rounds */
-#define LIMIT_LEEWAY 0.05  /* of a limit, likewise */
-#define STICKING_SLIP 0.03 /* sizes a second: the speed at which that law gives full friction */
-#define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's full torque */
-#define BALANCED_SHARE 1e-5
-enum { MOST_ROUNDS_A_STEP = 14 };
+#define SETTLED_SPEED 1e-4  /* m/s: an equation that is wrong by less needs no more rounds */
+#define LIMIT_LEEWAY 0.05   /* of a limit, likewise */
+#define STICKING_SLIP 0.03  /* sizes a second: the slip at which friction is at its limit */
+#define MOTOR_SLIP 0.003    /* radians a second: likewise, a motor's torque */
+#define BALANCED_SHARE 1e-5 /* of what its forces would add: a body that is off by less rests */
 enum { ROUNDS_OF_A_KIND = 6 };
 
 /* The grab */

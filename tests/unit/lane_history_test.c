@@ -30,6 +30,16 @@ TEST(a_minute_is_kept_with_a_snapshot_each_second) {
     world_destroy(world);
 }
 
+/* At one snapshot a second, it would have 61. */
+TEST(a_large_world_that_sleeps_needs_few_snapshots) {
+    Lane lane;
+    start_lane(&lane, "world walls=floor\nbox pos=0,0.5 grid=2000x1 spacing=2", (LaneOptions){0});
+    run_to(&lane, 3600);
+    assert_in_range(lane.history.snapshots.count, 2, 15);
+    assert_int_equal(lane.history.snapshots.items[0].tick, 0);
+    lane_free(&lane);
+}
+
 TEST(the_oldest_make_room_within_the_budget) {
     World *const world = empty_world();
     const size_t each = sizeof(LaneState) + world_copy_size(world);
@@ -179,6 +189,7 @@ TEST(of_the_arrows_that_wait_for_a_tick_undo_takes_only_the_users) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_minute_is_kept_with_a_snapshot_each_second),
+        cmocka_unit_test(a_large_world_that_sleeps_needs_few_snapshots),
         cmocka_unit_test(the_oldest_make_room_within_the_budget),
         cmocka_unit_test(every_tick_comes_back_with_its_hash_under_any_loop),
         cmocka_unit_test(what_is_no_longer_kept_is_refused),

@@ -221,6 +221,35 @@ static void meddle(World *world, uint64_t seed) {
     }
 }
 
+/* A copy works everything out anew, and the original only what has changed. */
+TEST(keeping_up_with_changes_equals_starting_afresh) {
+    static const char surroundings[] =
+        "box pos=0.5,0.2 size=1,0.4 grid=12x1 type=static\nbox pos=300,0.5 grid=3x2\n"
+        "emitter pos=6,11 rate=7 life=0.9 vel-spread=4 radius=0.2";
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        World *const world = random_world(seed, (Recipe){seed % 2 ? "walls=floor" : "",
+                                                         seed % 3 == 0, false, true, surroundings});
+        for (uint64_t round = 0; round < 200; round++) {
+            World *const copy = world_copy(world);
+            World *const both[2] = {world, copy};
+            for (int i = 0; i < 2; i++) {
+                meddle(both[i], seed << 16 | round);
+                world_begin_tick(both[i]);
+                meddle(both[i], ~(seed << 16 | round));
+                world_step(both[i], fixture.dt);
+            }
+            expect_true(world_hash(world) == world_hash(copy));
+            for (BodyIndex i = 0; i < world_body_count(world); i++) {
+                const Body *const twin = &world_bodies(copy)[i];
+                expect_true(vec_equal(body(i)->prev.pos, twin->prev.pos));
+                expect_true(world->colliders.items[i + 1].has_seams ==
+                            copy->colliders.items[i + 1].has_seams);
+            }
+            world_destroy(copy);
+        }
+    }
+}
+
 /* The crowds need finer substeps, pass the budgets, and fall asleep and wake again. Not even
  * rounding differs, so the comparison holds however chaotic the scene is. */
 TEST(a_distant_crowd_changes_nothing) {
@@ -282,6 +311,7 @@ int main(void) {
         cmocka_unit_test(energy_does_not_grow_and_nothing_leaves_the_box),
         cmocka_unit_test(bodies_stay_out_of_each_other),
         cmocka_unit_test(the_broad_phase_agrees_with_brute_force),
+        cmocka_unit_test(keeping_up_with_changes_equals_starting_afresh),
         cmocka_unit_test(a_distant_crowd_changes_nothing),
         cmocka_unit_test(a_copy_steps_in_lockstep_on_every_set_of_kernels),
     };

@@ -5,7 +5,7 @@
  * if it rests, slides, or closes slowly without bounce. It is watched for impacts if it
  *  - bounces;
  *  - passes or spins so fast that a fixed normal would be wrong;
- *  - is a heavy body closing on a much lighter one, which the solver would be slow to stop; or
+ *  - is a heavy body closing on a much lighter one (a pinch), unless the direct solver takes it; or
  *  - has a body that lands on two fixed ones at one moment, which the solver would take in turn.
  *
  * A contact still gets an impact when a bounce or such a pinch reaches it through a neighbour, or
@@ -43,7 +43,7 @@ static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
     const Collider *const b = &world->colliders.items[pair->b];
     const double least = min_of(a->inv_mass, b->inv_mass);
     return max_of(a->inv_mass, b->inv_mass) >
-               (a->undecided | b->undecided ? LOPSIDED : UNEVEN_LINKAGE) * least &&
+               (a->undecided | b->undecided ? LOPSIDED : LOPSIDED_IN_CROWD) * least &&
            least > 0;
 }
 

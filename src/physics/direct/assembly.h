@@ -61,8 +61,7 @@ void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t
 AssemblyContact *assembly_add_contact(Assembly *assembly, World *world, const Pair *pair,
                                       const Manifold *manifold, double widest);
 
-/* After all adding, makes the nodes. Returns false if factoring would cost more than `most_cost`.
- */
+/* Then makes the nodes. Returns false if factoring would cost more than `most_cost`. */
 bool assembly_order(Assembly *assembly, const World *world, int64_t most_cost);
 
 /* Finds each row's measure and Jacobian where the bodies now are. */

@@ -50,8 +50,7 @@ static void return_to_start(Assembly *assembly) {
     assembly_aim(assembly);
 }
 
-/* The substep has already given each mover its acceleration, and twice its lag is what that added.
- */
+/* The substep has already accelerated each mover, by twice its lag. */
 static void load_bodies(World *world, Assembly *assembly) {
     const Scratch *const scratch = world->scratch;
     for (size_t i = 0; i < assembly->system.nodes.count; i++) {
@@ -255,8 +254,7 @@ static void start_span(DirectGroup *group) {
     }
 }
 
-/* Starts from where the bodies are, and chooses the length of the spans for the rest of the slice.
- */
+/* Starts from where the bodies are, and chooses the spans for the rest of the slice. */
 static void start_afresh(World *world, DirectGroup *group, double h, int left) {
     Assembly *const assembly = &group->assembly;
     load_bodies(world, assembly);
@@ -279,8 +277,7 @@ static void follow_span(const Scratch *scratch, DirectGroup *group, double h) {
     const double share = 1.0 / group->span;
     const double to_come = (group->span - ++group->followed) * share;
     const double lag_share = group->abrupt ? 0 : share / 2;
-    /* The move will add the velocity less the lag. This much of the gain in velocity corrects that.
-     */
+    /* The move will add the velocity less the lag. This share of the gain corrects that. */
     const double bend = (group->abrupt ? to_come : 0.5) * h;
     const Node *node = group->assembly.system.nodes.items;
     const AssemblyBody *const end =
@@ -308,8 +305,7 @@ static void follow_span(const Scratch *scratch, DirectGroup *group, double h) {
     }
 }
 
-/* Counts a change in velocity as not the soft solver's, which would repeat it in the next substep.
- */
+/* Changes `unpressed` too, or the soft solver would repeat the change in the next substep. */
 static void change_velocity(Scratch *scratch, const Assembly *assembly, size_t index, double sign) {
     const Node *const node = &assembly->system.nodes.items[index];
     const Slot slot = assembly->bodies.items[index].slot;
@@ -340,8 +336,7 @@ void group_advance(World *world, DirectGroup *group, double h, int left) {
                                  ? count_impacts(world, &group->assembly)
                                  : group->impacts;
     const bool ended = group->followed == group->span;
-    /* What the last span left in the assembly is still true, unless something else has had a say.
-     */
+    /* The assembly is still up to date, unless something else has acted on its bodies. */
     const bool outdated = group->span == 0 || impacts != group->impacts ||
                           (ended && (group->abrupt || group->grabbed));
     if (outdated) {
@@ -373,8 +368,7 @@ void group_answer_soft(World *world, DirectGroup *group, double h) {
         step_by_backward_euler(assembly, h, false);
     } while (group->breakable && break_weakest_link(assembly, h));
     keep_forces(assembly, h);
-    /* Backward Euler moves a body straight at its new velocity, so its lag has to come to nothing.
-     */
+    /* Backward Euler moves a body straight at its new velocity, so its lag must come to 0. */
     for (size_t i = 0; i < assembly->system.dynamic_count; i++) {
         const Slot slot = assembly->bodies.items[i].slot;
         BodyStep *const body_step = &scratch->body_steps[slot];
@@ -387,8 +381,7 @@ void group_answer_soft(World *world, DirectGroup *group, double h) {
     }
 }
 
-/* An impact moves the bodies along straight lines, which opens the joints of those that it turns.
- */
+/* An impact moves bodies in straight lines, which opens the joints of those that it turns. */
 static void close_after_impacts(World *world, DirectGroup *group) {
     Assembly *const assembly = &group->assembly;
     if (group->mixed || group->taut > 0 || count_impacts(world, assembly) == group->impacts) {

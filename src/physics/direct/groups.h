@@ -27,9 +27,8 @@ typedef struct {
     int span, followed; /* substeps: how many the last steps cover, and have passed */
     int steps;          /* taken in this slice */
     double step;        /* the length of the last */
-    int taut; /* slices for which it takes steps of backward Euler, since RATTLE could not hold it
-               */
-    uint32_t impacts; /* the sum of its bodies' counts as they were taken */
+    int taut;           /* slices left in which it is too taut for RATTLE */
+    uint32_t impacts;   /* the sum of its bodies' counts as they were taken */
 } DirectGroup;
 
 /* Before the soft solver's pass of a substep of `h`, when `left` of the slice's are still to come.

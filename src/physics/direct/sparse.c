@@ -17,8 +17,7 @@ typedef struct {
     int32_t to, next;
 } Arc;
 
-/* The graph of the vertices that are left. Arcs to the others stay in the lists, and are skipped.
- */
+/* The graph of the vertices that are left. Arcs to the others stay, and are skipped. */
 typedef struct {
     Vertex *vertices;
     ARRAY_OF(Arc) arcs;

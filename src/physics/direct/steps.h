@@ -19,8 +19,7 @@ typedef enum {
  * times the greatest. */
 StepOutcome step_by_rattle(Assembly *assembly, double h, double tolerance);
 /* Backward Euler is stable under any tension, but loses a little energy. It gives each joint one
- * impulse, along its new direction. The caller sets the nodes' `free`, and a guess in their `vel`.
- */
+ * impulse, along its new direction. The caller sets the nodes' `free` and guesses `vel`. */
 StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail);
 /* If some joint is open by more than RATTLE can close, moves the bodies' `now` a part of the way to
  * where it is shut, without giving them any speed. Returns whether it did. */

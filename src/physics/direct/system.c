@@ -153,7 +153,6 @@ HOT bool review_range(Equation *equation, RoundKind kind) {
 HOT bool review_limited(Equation *equation, RoundKind kind) {
     const double given = equation->impulse;
     const double limit = equation->limit = equation_limit(equation);
-
     const double wanted = unlimited_impulse(equation);
     const double excess = fabs(given - clamp(wanted, -limit, limit)) - LIMIT_LEEWAY * limit;
     const int8_t side = side_beyond(wanted, limit);

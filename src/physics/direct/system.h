@@ -35,9 +35,8 @@ typedef struct {
     double least, most;
     double base, stiffness;
     double impulse;
-    double weight; /* in the matrix */
-    double
-        mobility; /* the speed that a unit impulse would give it, if nothing else held its bodies */
+    double weight;   /* in the matrix */
+    double mobility; /* its speed from a unit impulse, if nothing else held its bodies */
     double limit;
     double friction; /* if `points` is not 0, the limit is this times their impulses */
     double inv_slip; /* one over the error at which a limited impulse goes from 0 to its limit */

@@ -183,7 +183,6 @@ static void converge(System *system, double tolerance) {
         moving = false;
         for (size_t i = 0; i < system->equations.count; i++) {
             Equation *const equation = &system->equations.items[i];
-
             const double error = equation->kind == EQUATION_RANGE && equation->side < 0
                                      ? equation->speed - equation->most
                                      : equation->speed - equation->least;
@@ -193,8 +192,7 @@ static void converge(System *system, double tolerance) {
     }
 }
 
-/* As in bounce.c: goes on beyond the stop by the share `bounce`, and leaves only friction to find.
- */
+/* As in bounce.c: goes beyond the stop by the share `bounce`. Only friction is left to find. */
 static void mirror(Assembly *assembly, double bounce) {
     System *const system = &assembly->system;
     for (Node *node = system->nodes.items; node < system->nodes.items + system->dynamic_count;
@@ -209,7 +207,6 @@ static void mirror(Assembly *assembly, double bounce) {
         if (i < assembly->rows.count) {
             /* What the mirror has left of a joint's speed stays, or it would lose energy. */
             equation->least = equation->kind == EQUATION_EXACT ? equation->speed : equation->least;
-
         } else if (equation->kind == EQUATION_RANGE) {
             pressure += max_of(equation->impulse, 0) * (1 + bounce);
             equation_disable(equation);

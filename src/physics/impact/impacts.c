@@ -31,8 +31,8 @@ static uint32_t impacts_so_far(const Scratch *scratch, const Pair *pair) {
 }
 
 /* The widest gap at which a point counts as touching. A resting pair that bounces always counts:
- * otherwise the solver would absorb a blow before it had crossed the pair's tiny gap, and Newton's
- * cradle would not pass it on. */
+ * otherwise the solver would absorb an impact before it had crossed the pair's tiny gap, and
+ * Newton's cradle would not pass it on. */
 static double touch_distance(const World *world, const Pair *pair, const Moment *moment) {
     const bool resting =
         pair->role == PAIR_CONTACT && pair_bounce(world, pair) > 0 && !in_cooldown(world, pair);
@@ -91,7 +91,7 @@ HOT void predict_pair(World *world, int32_t index, double now, bool struck) {
             &world->scratch->impacts->queue,
             (ImpactEvent){time, index, pair->a, pair->b, impacts_so_far(world->scratch, pair)});
     }
-    /* What a blow passes on at once is left to go from body to body, as in Newton's cradle. */
+    /* What an impact passes on at once is left to go from body to body, as in Newton's cradle. */
     if (time >= 0 && (!struck || time < now - TIE_TIME)) {
         ties_note(world, index, time);
     }

@@ -46,7 +46,7 @@ HOT bool sweep_clears(const World *world, const Pair *pair, double start) {
     return vec_dot(span, span) - 2 * start * positive_part(vec_dot(span, vel)) > reach * reach;
 }
 
-/* Whether the axis that parted the shapes as the slice started still does at this time. */
+/* A quick test: whether the pair is sure not to touch at this time. */
 bool sweep_rules_out(const World *world, const Pair *pair, double time, double inv_step);
 void sweep_moment(Moment *moment, const World *world, const Pair *pair, double time,
                   double inv_step);

@@ -6,12 +6,11 @@
 
 typedef struct {
     int32_t first_row, row_count;
-    int32_t first_member,
-        member_count;          /* its dynamic bodies, of which the first has the lowest slot */
-    int32_t anchors;           /* joints to what is not dynamic */
-    double unevenness;         /* its mass over that of its lightest member */
-    bool is_net;               /* it has so many loops that the direct solver would take too long */
-    bool breakable, has_stops; /* some link can break; some has a range, or is a rope */
+    int32_t first_member, member_count; /* its dynamic bodies; the first has the lowest slot */
+    int32_t anchors;                    /* joints to what is not dynamic */
+    double unevenness;                  /* its mass over that of its lightest member */
+    bool is_net;                        /* it has too many loops for the direct solver */
+    bool breakable, has_stops;          /* a link can break; one has a range, or is a rope */
 } Linkage;
 
 /* All zeros is empty. */
@@ -35,6 +34,10 @@ static inline const Linkage *linkage_of(const World *world, Slot slot) {
         return NULL;
     }
     return &linkages->all.items[linkages->linkage_of.items[slot]];
+}
+
+static inline const Linkage *linkage_at(const World *world, int32_t index) {
+    return &world->scratch->linkages->all.items[index];
 }
 
 static inline const Row *linkage_rows(const World *world, const Linkage *linkage) {

@@ -19,7 +19,6 @@ static Row *add_row(RowWriter *writer, Measure measure, Range range) {
         row->sway = 0;
         row->give = writer->turning_give;
     }
-
     return row;
 }
 

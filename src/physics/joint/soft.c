@@ -80,8 +80,7 @@ static void pack(World *world, SoftJoints *joints) {
     joints->centred.joints.count = joints->others.joints.count = 0;
     joints->breakable = false;
     for (size_t i = 0; i < joints->linkages.count; i++) {
-        const Linkage *const linkage =
-            &world->scratch->linkages->all.items[joints->linkages.items[i]];
+        const Linkage *const linkage = linkage_at(world, joints->linkages.items[i]);
         const Row *const rows = linkage_rows(world, linkage);
         joints->breakable |= linkage->breakable;
         for (const Row *row = rows; row < rows + linkage->row_count; row++) {
@@ -175,8 +174,7 @@ static void break_links(const World *world, const SoftJoints *joints) {
     const SoftJointSet *const sets[2] = {&joints->centred, &joints->others};
     size_t next[2] = {0, 0};
     for (size_t i = 0; i < joints->linkages.count; i++) {
-        const Linkage *const linkage =
-            &world->scratch->linkages->all.items[joints->linkages.items[i]];
+        const Linkage *const linkage = linkage_at(world, joints->linkages.items[i]);
         const Row *const end = linkage_rows(world, linkage) + linkage->row_count;
         const SoftJoint *weakest = NULL;
         double worst = 1;

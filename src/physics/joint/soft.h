@@ -28,12 +28,10 @@ typedef struct SoftJoints {
     SoftJointSet centred, others;
     bool breakable;
     KernelStep step;
-
 } SoftJoints;
 
 void soft_joints_free(SoftJoints *joints);
-/* In the order of a slice: once, before the first push; then before and after each move; and once.
- */
+/* `pull` and `relax` come before and after the bodies move, in each substep of a slice. */
 void soft_joints_start(World *world, SoftJoints *joints, const Slice *slice);
 void soft_joints_pull(const SoftJoints *joints);
 void soft_joints_relax(const World *world, const SoftJoints *joints);

@@ -38,7 +38,7 @@ KERNEL_PART double square_of_linear(Wide first_part) {
 }
 
 /* A body that contacts only steer or brake follows a parabola, like a free one. If they have
- * stopped a blow, it goes straight at the velocity that the solver allowed. */
+ * stopped an impact, it goes straight at the velocity that the solver allowed. */
 KERNEL_PART void find_lag(Wide lag[PARTS], const BodyStep *body_step, const Spatial *vel) {
 #pragma GCC unroll 2
     for (int elem = 0; elem < QUAD; elem += SIMD_WIDTH) {

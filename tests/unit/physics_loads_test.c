@@ -1,0 +1,126 @@
+/* Joints and contacts that bear a load together, whatever the ratio of the masses. */
+#include "physics_fixture.h"
+
+#define FLOOR "world gravity=0,-10 walls=floor sleep=off\n"
+#define FOR_EACH_LOAD(mass) FOR_EACH(mass, 1, 30, 500, 20000)
+
+/* Nothing has any bounce, so once the first body is down at `level`, it stays there. */
+static void expect_to_stay_down(double level) {
+    run_for(0.5);
+    for (int left = ticks_in(1.5); left > 0; left--) {
+        expect_near(body(0)->pose.pos.y, level, 0.003);
+        expect_near(body(0)->vel.y, 0, 0.05);
+        tick();
+    }
+}
+
+/* Each of these falls 0.8 m, and lands at 4 m/s after 0.4 s. */
+TEST(a_load_on_a_welded_foot_lands_like_one_body) {
+    FOR_EACH(hz, 24, 60, 144) {
+        FOR_EACH_LOAD(mass) {
+            world_of(FLOOR "loop hz=%g\nbox top pos=0,1.7 size=0.8,1 mass=%g\n"
+                           "box foot pos=0,1 size=1,0.4 mass=2\nweld a=foot b=top",
+                     hz, mass);
+            expect_to_stay_down(0.9);
+        }
+    }
+}
+
+TEST(a_dropped_cart_does_not_jump) {
+    FOR_EACH(hz, 24, 60, 144) {
+        FOR_EACH_LOAD(mass) {
+            world_of(FLOOR "loop hz=%g\nbox cart pos=0,1.5 size=4,0.2 mass=%g\n"
+                           "circle w grid=2x1 pos=-1.5,1.3 spacing=3 radius=0.5 mass=3\n"
+                           "hinge a=cart b=w_1 at=-1.5,1.3\nhinge a=cart b=w_2 at=1.5,1.3",
+                     hz, mass);
+            expect_to_stay_down(0.7);
+        }
+    }
+}
+
+TEST(the_stop_of_a_slider_does_not_throw_its_load_back) {
+    FOR_EACH(hz, 24, 60, 144) {
+        FOR_EACH_LOAD(mass) {
+            world_of(FLOOR "loop hz=%g\nbox load pos=0,3 mass=%g\nbox base pos=0,0.25 size=3,0.5 "
+                           "mass=2\nslider a=load b=base axis=0,1 range=-0.8,1",
+                     hz, mass);
+            expect_to_stay_down(2.2);
+        }
+    }
+}
+
+/* The wheels start without spin. Friction brings them to roll, and keeps the sum of the momentum
+ * and of their angular momentum over their radius. A disc's inertia is half of m r^2. */
+TEST(a_cart_on_light_wheels_rolls_without_sinking) {
+    FOR_EACH_LOAD(mass) {
+        world_of(FLOOR "box cart pos=0,0.7 size=4,0.2 mass=%g vel=5,0\n"
+                       "circle w grid=2x1 pos=-1.5,0.5 spacing=3 radius=0.5 mass=1 vel=5,0\n"
+                       "hinge a=cart b=w_1 at=-1.5,0.5\nhinge a=cart b=w_2 at=1.5,0.5",
+                 mass);
+        for (int left = ticks_in(3); left > 0; left--) {
+            tick();
+            expect_near(body(0)->pose.pos.y, 0.7, 0.002);
+        }
+        expect_near(body(0)->vel.x, 5 * (mass + 2) / (mass + 3), 0.01);
+    }
+}
+
+TEST(many_loaded_stacks_stand_at_their_height) {
+    enum { STACKS = 40 };
+    FOR_EACH_LOAD(mass) {
+        world_of(FLOOR "box pos=0,4.5 grid=%dx1 spacing=3 mass=%g\n"
+                       "box pos=0,0.5 grid=%dx4 spacing=3,1 mass=1",
+                 STACKS, mass, STACKS);
+        run_for(3);
+        for (BodyIndex i = 0; i < STACKS; i++) {
+            expect_near(body(i)->pose.pos.y, 4.5, 0.01);
+        }
+    }
+}
+
+/* Three planks on two hinges, each of which bends by up to 45 degrees. */
+static void add_flail(Text *source, int index, Vec2 at) {
+    for (int part = 0; part < 3; part++) {
+        text_format(source, "box f%d_%d pos=%g,%g size=0.6,0.2 mass=%d\n", index, part,
+                    at.x + 0.6 * part, at.y, 1 + 3 * part);
+    }
+    for (int part = 1; part < 3; part++) {
+        text_format(source, "hinge a=f%d_%d b=f%d_%d at=%g,%g range=-45,45\n", index, part - 1,
+                    index, part, at.x + 0.6 * part - 0.3, at.y);
+    }
+}
+
+TEST(a_heap_of_linkages_gains_no_energy_and_stays_whole) {
+    Text source = {0};
+    text_add(&source, "world size=7,16\n");
+    for (int row = 0; row < 20; row++) {
+        for (int column = 0; column < 3; column++) {
+            add_flail(&source, 3 * row + column,
+                      (Vec2){0.4 + 2.1 * column + 0.17 * (row % 4), 0.5 + 0.7 * row});
+        }
+    }
+    world_of_text(source);
+    const double start = energy();
+    expect_near(energy_range(5).gain / start, 0, 1e-3);
+    expect_near(world_energy(fixture.world).kinetic / start, 0, 1e-3);
+    expect_near(worst_stretch(), 0, 0.02);
+}
+
+TEST(bodies_that_drift_together_without_gravity_never_sleep) {
+    world_of(SPACE "box mass=1 vel=0.002,0\nbox pos=1,0 mass=3");
+    run_for(20);
+    expect_near(body(1)->vel.x, 0.002 / 4, 1e-6);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_load_on_a_welded_foot_lands_like_one_body),
+        cmocka_unit_test(a_dropped_cart_does_not_jump),
+        cmocka_unit_test(the_stop_of_a_slider_does_not_throw_its_load_back),
+        cmocka_unit_test(a_cart_on_light_wheels_rolls_without_sinking),
+        cmocka_unit_test(many_loaded_stacks_stand_at_their_height),
+        cmocka_unit_test(a_heap_of_linkages_gains_no_energy_and_stays_whole),
+        cmocka_unit_test(bodies_that_drift_together_without_gravity_never_sleep),
+    };
+    return cmocka_run_group_tests(tests, NULL, fixture_end);
+}
