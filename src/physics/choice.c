@@ -60,9 +60,15 @@ static uint8_t signs_of(const World *world, const Contact *contact, bool jointed
 
 static void join_by_contact(const Choice *choice, const World *world, const Contact *contact) {
     const Pair *const pair = &world->pairs.items[contact->pair];
-    Group *const group = choice_group_of(choice, world, dynamic_end(world, pair->a, pair->b));
-    Group *const other =
+    Group *group = choice_group_of(choice, world, dynamic_end(world, pair->a, pair->b));
+    Group *other =
         pair_has_fixed_side(world, pair) ? NULL : choice_group_of(choice, world, pair->a);
+    if (other && other->bodies > group->bodies) {
+        /* The larger stays the root, which keeps the paths short. */
+        Group *const larger = other;
+        other = group;
+        group = larger;
+    }
     if (other == group) {
         group->loops++;
     } else if (other) {

@@ -110,7 +110,7 @@ static void make_room(World *world) {
     if (slots <= scratch->capacity) {
         return;
     }
-    scratch->capacity = slots + slots / 4;
+    scratch->capacity = (slots + slots / 4 + 1) / 2 * 2; /* even, to keep to whole cache lines */
     free(scratch->block);
     const size_t bytes = scratch->capacity * (3 * sizeof(Spatial) + sizeof(BodyStep));
     scratch->block = memory_alloc(1, bytes + CACHE_LINE);

@@ -23,13 +23,13 @@ typedef struct {
 
 /* A body's motion within the tick, beside its place and velocity. */
 typedef struct {
+    _Alignas(sizeof(Spatial)) Spatial accel; /* at the start of the tick */
     /* The velocity at the end of the substep less its mean over the substep. */
-    _Alignas(sizeof(Spatial)) Spatial lag;
+    Spatial lag;
     /* The velocity as it would be without this substep's contact impulses. */
     Spatial unpressed;
     /* The straight path predicted at the start of the slice. */
     Spatial origin, course;
-    Spatial accel;     /* at the start of the tick */
     Rotation rotation; /* at the start of the slice; only if needs_rotation */
     uint16_t impacts;  /* counts up, which outdates what was predicted before */
     bool touched;      /* it has had an impulse in this tick */

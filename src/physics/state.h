@@ -87,6 +87,10 @@ typedef enum {
     KIND_COUNT
 } PairKind;
 
+/* The face along which two outlines last met, as manifold.c numbers it. */
+typedef uint8_t FaceHint;
+enum { NO_HINT = 0 };
+
 /* Two bodies whose bounds overlap, or did so lately; a < b. Normals point from a to b. */
 typedef struct {
     Slot a, b;
@@ -98,6 +102,7 @@ typedef struct {
     bool direct;  /* the direct solver found its force */
     /* How far apart the shapes lay when last seen: if `has_axis`, in this slice, on this axis. */
     bool has_axis;
+    FaceHint hint;
     float clearance, axis_x, axis_y;
     /* What the contact last bore, from which the solver starts. The torque is about b's centre. */
     double force, torque, friction;

@@ -50,6 +50,7 @@ enum {
 #define PARALLEL_SINE 0.5  /* two capsules at a greater angle touch in one point */
 /* Of slop. Where two faces serve equally, keeping to the first keeps a contact steady. */
 #define FIRST_FACE_BONUS 0.0625
+#define SHALLOW 4.0 /* of slop: outlines that overlap by more look for the best face anew */
 
 /* Seams; see collision/seams.h. A body takes two pieces for flush if they fit within its slop. */
 

@@ -246,6 +246,18 @@ HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
     }
 }
 
+HOT void find_outline_manifold(Manifold *manifold, const World *world, Pair *pair,
+                               const Hull hulls[2]) {
+    const double slop = SLOP * pair_size(world, pair);
+    if (pair->hint == NO_HINT ||
+        !manifold_from_hint(manifold, &hulls[0], &hulls[1], slop, pair->hint)) {
+        pair->hint = manifold_of_hulls(manifold, &hulls[0], &hulls[1], slop);
+    }
+    if (pair_has_seams(world, pair)) {
+        *manifold = seams_mend(*manifold, world, pair, hulls[0], hulls[1]);
+    }
+}
+
 /* A manifold is one long chain of operations. In a loop of their own, several run at once. */
 static void assign_outlines(World *world, const Slice *slice) {
     enum { GROUP = 32 };
@@ -261,8 +273,7 @@ static void assign_outlines(World *world, const Slice *slice) {
             count += !stays_idle(world, &view, hulls[count], slice->duration);
         }
         for (size_t i = 0; i < count; i++) {
-            manifold_of_pair(&manifolds[i], world, &world->pairs.items[indices[i]], KIND_OTHER,
-                             &hulls[i][0], &hulls[i][1]);
+            find_outline_manifold(&manifolds[i], world, &world->pairs.items[indices[i]], hulls[i]);
         }
         for (size_t i = 0; i < count; i++) {
             const PairView view = pair_view(world, indices[i]);

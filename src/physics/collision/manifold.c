@@ -251,25 +251,47 @@ static bool two_capsules(Manifold *manifold, const Hull *hull_a, const Hull *hul
     return true;
 }
 
-void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
-    if (a->count == 2 && b->count == 2 && two_capsules(manifold, a, b, slop)) {
-        return;
-    }
-    const Hull *const hulls[2] = {a, b};
-    int first = a->count == 0;
-    if (a->count == 0 || b->count == 0) {
-        const Hull circle = seen_from(hulls[first], hulls[1 - first]);
-        outline_and_circle(manifold, hulls[first], &circle);
-    } else {
-        const Hull others[2] = {seen_from(a, b), seen_from(b, a)};
-        const Face faces[2] = {best_face(a, &others[0]), best_face(b, &others[1])};
-        first = faces[1].distance > faces[0].distance + slop * FIRST_FACE_BONUS;
-        face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
-    }
+/* Turns a manifold that was found in the frame of hulls[first] into that of the pair. */
+HOT void leave_frame(Manifold *manifold, const Hull *const hulls[2], int first) {
     manifold->normal = vec_rotate(manifold->normal, hulls[first]->rotation);
     if (first == 1) {
         manifold_swap(manifold);
     }
+}
+
+FaceHint manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop) {
+    if (a->count == 2 && b->count == 2 && two_capsules(manifold, a, b, slop)) {
+        return NO_HINT;
+    }
+    const Hull *const hulls[2] = {a, b};
+    if (a->count == 0 || b->count == 0) {
+        const int first = a->count == 0;
+        const Hull circle = seen_from(hulls[first], hulls[1 - first]);
+        outline_and_circle(manifold, hulls[first], &circle);
+        leave_frame(manifold, hulls, first);
+        return NO_HINT;
+    }
+    const Hull others[2] = {seen_from(a, b), seen_from(b, a)};
+    const Face faces[2] = {best_face(a, &others[0]), best_face(b, &others[1])};
+    const int first = faces[1].distance > faces[0].distance + slop * FIRST_FACE_BONUS;
+    face_and_outline(manifold, hulls[first], &others[first], faces[first], slop);
+    leave_frame(manifold, hulls, first);
+    return (FaceHint)(1 + first + 2 * faces[first].edge);
+}
+
+/* If the other outline's deepest corner lies on the face, no other face can be much better. */
+bool manifold_from_hint(Manifold *manifold, const Hull *a, const Hull *b, double slop,
+                        FaceHint hint) {
+    const Hull *const hulls[2] = {a, b};
+    const int first = (hint - 1) % 2;
+    const int edge = (hint - 1) / 2;
+    const Hull other = seen_from(hulls[first], hulls[1 - first]);
+    const Face face = {distance_beyond(hulls[first]->corners[edge], &other), edge};
+    face_and_outline(manifold, hulls[first], &other, face, slop);
+    leave_frame(manifold, hulls, first);
+    return manifold->count == 2 && manifold->distance > -SHALLOW * slop &&
+           min_of(manifold->points[0].gap, manifold->points[1].gap) - manifold->distance <=
+               slop * FIRST_FACE_BONUS;
 }
 
 void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop) {

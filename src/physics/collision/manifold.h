@@ -30,7 +30,10 @@ typedef struct {
 } Hull;
 
 /* `slop` is the length below which a difference does not count. */
-void manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop);
+FaceHint manifold_of_hulls(Manifold *manifold, const Hull *a, const Hull *b, double slop);
+/* Tries only the face that it found before. Returns whether that still serves. */
+bool manifold_from_hint(Manifold *manifold, const Hull *a, const Hull *b, double slop,
+                        FaceHint hint);
 /* With that face of `a` alone, as if it had no corners: no point where `b` is not over it. */
 void manifold_with_face(Manifold *manifold, Hull a, int face, Hull b, double slop);
 void manifold_with_wall(Manifold *manifold, Wall wall, Hull b);

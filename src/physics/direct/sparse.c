@@ -140,10 +140,11 @@ HOT double inverse_pivot(double pivot, double entry) {
 
 /* The result has the inverse of D on its diagonal, and L below it. */
 HOT DiagonalBlock factor_diagonal(DiagonalBlock d) {
-    DiagonalBlock f = {.xx = inverse_pivot(d.xx, d.xx)};
+    /* The second pivot comes from a determinant, so that it need not wait for the first. */
+    DiagonalBlock f = {.xx = inverse_pivot(d.xx, d.xx),
+                       .yy = d.xx * inverse_pivot(d.xx * d.yy - d.yx * d.yx, d.xx * d.yy)};
     f.yx = d.yx * f.xx;
     f.ax = d.ax * f.xx;
-    f.yy = inverse_pivot(d.yy - f.yx * d.yx, d.yy);
     const double ay = d.ay - f.ax * d.yx;
     f.ay = ay * f.yy;
     f.aa = inverse_pivot((d.aa - f.ax * d.ax) - f.ay * ay, d.aa);

@@ -173,7 +173,7 @@ static void hold_contacts(Assembly *assembly) {
 
 /* Sets the nodes' `vel` as if the second impulse were as large as the first, and their `free` for a
  * solve that finds the sum of the two along the new directions. That lets it take back the push
- * that undid an error. Returns the greatest speed. */
+ * that undid an error. Returns the greatest speed that a body has or could have gained. */
 static double estimate_velocities(Assembly *assembly, double h) {
     System *const system = &assembly->system;
     for (size_t i = 0; i < system->nodes.count; i++) {
@@ -191,7 +191,8 @@ static double estimate_velocities(Assembly *assembly, double h) {
         node->free.angle = (body->start_vel.angle + body->accel.angle * h) + spun;
         TWO(node->vel) = vel;
         node->vel.angle = (2 * node->vel.angle - body->start_vel.angle) - spun;
-        fastest = max_of(fabs(vel[0]) + fabs(vel[1]), fastest);
+        const double gain = (fabs(body->accel.x) + fabs(body->accel.y)) * h;
+        fastest = max_of(fabs(vel[0]) + fabs(vel[1]) + gain, fastest);
     }
     return fastest;
 }
