@@ -81,7 +81,7 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
         group->direct = (int32_t)solvers->plan_count++;
         DirectPlan *const plan = &solvers->plans.items[group->direct];
         plan->linkages.count = 0;
-        plan->group.assembly.system.may_rest = true;
+
         plan->first_contact = END_OF_LIST;
         plan->group.mixed = !group_is_direct(group);
         plan->group.anchors = 0;

@@ -230,11 +230,10 @@ enum { TAUT_SLICES = 30, MOST_NEWTON_ROUNDS = 6, MOST_IMPLICIT_ROUNDS = 8 };
 #define YIELDING_CONTACT 25.0
 /* Of an equation's own mass. With more, rounding would lose the bodies' masses in the matrix. */
 #define MOST_STIFFNESS 1e8
-#define SETTLED_SPEED 1e-4  /* m/s: an equation that is wrong by less needs no more rounds */
-#define LIMIT_LEEWAY 0.05   /* of a limit, likewise */
-#define STICKING_SLIP 0.03  /* sizes a second: the slip at which friction is at its limit */
-#define MOTOR_SLIP 0.003    /* radians a second: likewise, a motor's torque */
-#define BALANCED_SHARE 1e-5 /* of what its forces would add: a body that is off by less rests */
+#define SETTLED_SPEED 1e-4 /* m/s: an equation that is wrong by less needs no more rounds */
+#define LIMIT_LEEWAY 0.05  /* of a limit, likewise */
+#define STICKING_SLIP 0.03 /* sizes a second: the slip at which friction is at its limit */
+#define MOTOR_SLIP 0.003   /* radians a second: likewise, a motor's torque */
 enum { ROUNDS_OF_A_KIND = 6 };
 
 /* The grab */

@@ -165,21 +165,6 @@ HOT bool review_limited(Equation *equation, RoundKind kind) {
     return excess * equation->mobility <= SETTLED_SPEED || sticks;
 }
 
-/* Whether the velocities are the answer already, as for bodies at rest. */
-static bool is_balanced(const System *system) {
-    for (size_t i = 0; i < system->dynamic_count; i++) {
-        const Node *const node = &system->nodes.items[i];
-        const Spatial lack = system->matrix.values.items[i];
-        const double pull = fabs(node->free.x - node->vel.x) + fabs(node->free.y - node->vel.y);
-        const double error =
-            (fabs(lack.x) + fabs(lack.y)) * node->inv_mass + fabs(lack.angle) * node->inv_inertia;
-        if (!(error <= BALANCED_SHARE * pull)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* Stiff equations magnify rounding. Where nothing fixed takes part, that must not add momentum. */
 static void keep_momentum(System *system) {
     if (system->dynamic_count < system->nodes.count) {
@@ -201,21 +186,16 @@ static void keep_momentum(System *system) {
 static void take_step(System *system) {
     Node *const nodes = system->nodes.items;
     Spatial *const steps = system->matrix.values.items;
-    size_t moved = 0;
-    if (!system->may_rest || !is_balanced(system)) {
-        if (!system->factored) {
-            factor(system);
-        }
-        sparse_solve(&system->matrix);
-        moved = system->dynamic_count;
+    if (!system->factored) {
+        factor(system);
     }
-    for (size_t i = 0; i < moved; i++) {
+    sparse_solve(&system->matrix);
+    for (size_t i = 0, count = system->dynamic_count; i < count; i++) {
         TWO(nodes[i].vel) += READ_TWO(steps[i]);
         nodes[i].vel.angle += steps[i].angle;
     }
-    for (size_t i = moved, count = system->nodes.count; i < count; i++) {
-        TWO(steps[i]) = (Two){0, 0};
-        steps[i].angle = 0;
+    for (size_t i = system->dynamic_count; i < system->nodes.count; i++) {
+        steps[i] = (Spatial){0};
     }
     keep_momentum(system);
 }

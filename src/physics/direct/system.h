@@ -56,7 +56,6 @@ typedef struct {
     size_t dynamic_count;
     ARRAY_OF(Equation) equations;
     SparseMatrix matrix; /* its `values`, by node, are what the last round added to `vel` */
-    bool may_rest;       /* a round may leave velocities that are nearly right as they are */
     bool scaled;    /* system_solve has changed velocities without impulses. The caller clears it */
     int32_t rounds; /* counts up */
     bool factored;  /* the caller clears it when it changes a Jacobian or a stiffness */
