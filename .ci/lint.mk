@@ -1,11 +1,12 @@
 # The checks behind `make lint`. FILES narrows those that read C code:
 #     make -j2 lint-tidy FILES='src/term/*'
 
-FILES = scenes/loops/*.c include/ticklab/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp
-LINTED := $(filter %.c %.h %.cpp,$(sort $(wildcard $(FILES))))
+FILES = scenes/loops/*.c include/ticklab/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch]
+LINTED := $(filter %.c %.h,$(sort $(wildcard $(FILES))))
 # Headers are checked through the files that include them.
-LINTED_UNITS := $(filter %.c,$(LINTED))
-LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS)
+# The benchmarks' adapter can be compiled only where BOX2D names an installed Box2D 3.
+LINTED_UNITS := $(filter-out $(if $(BOX2D),,tests/bench/peer_box2d.c),$(filter %.c,$(LINTED)))
+LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS) $(BOX2D:%=-isystem %/include)
 
 TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
 GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)

@@ -16,7 +16,7 @@ static void build(const Scene *scene, const WorldDef *world) {
         peer_add_body(&scene->bodies.items[i]);
     }
     for (size_t i = 0; i < scene->links.count; i++) {
-        peer_add_rod(scene->links.items[i].a.body.hint, scene->links.items[i].b.body.hint);
+        peer_add_link(&scene->links.items[i]);
     }
     for (size_t i = 0; i < scene->cues.count; i++) {
         if (scene->cues.items[i].command.kind == COMMAND_PIN) {

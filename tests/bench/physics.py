@@ -1,27 +1,19 @@
-"""Measures the engine beside Box2D 2.4, and prints the tables of README.md.
+"""Measures the engine, and prints the tables of README.md.
 
-usage: physics.py TICKLAB PEER [RUNS]
+usage: physics.py TICKLAB RUNS [PEER]
 """
 
 import os
 import statistics
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
-SCENES = Path(__file__).with_name("scenes")
+from workloads import SCENES, WORKLOADS
+
 TICKS = 300
-# Box2D 3's time over that of 2.4 on each kind of workload: see README.md.
-BOX2D_3 = {
-    "balls-1k": 0.37,
-    "bouncy-1k": 0.32,
-    "mixed-2k": 0.21,
-    "pyramid-820": 0.24,
-    "gas-1k": 0.65,
-    "cloth-900": 0.94,
-}
 
 
 class Cost(NamedTuple):
@@ -39,8 +31,8 @@ def cost_of(command: list[str]) -> Cost:
 
 
 class Bench:
-    def __init__(self, program: str, peer: str, runs: int) -> None:
-        self.program, self.peer, self.runs = program, peer, runs
+    def __init__(self, program: str, runs: int) -> None:
+        self.program, self.runs = program, runs
 
     def ours(self, name: str, ticks: int = TICKS) -> Cost:
         return cost_of([self.program, "--headless", f"--ticks={ticks}", f"{SCENES / name}.scene"])
@@ -48,13 +40,14 @@ class Bench:
     def median(self, measure: Callable[[], float]) -> float:
         return statistics.median(measure() for _ in range(self.runs))
 
-    def beside_box2d(self, name: str) -> str:
-        """The two take turns, so that a busy machine slows both."""
-        peer = [self.peer, f"{SCENES / name}.scene", str(TICKS)]
-        pairs = [(self.ours(name).ms, cost_of(peer).ms) for _ in range(self.runs)]
-        ours, theirs = (statistics.median(times) / TICKS for times in zip(*pairs))
-        ratio = statistics.median(a / b for a, b in pairs)
-        return f"| {name} | {ours:.2f} | {theirs:.2f} | {ratio:.3f} | {ratio / BOX2D_3[name]:.2f} |"
+    def workload_ms(self, name: str, peer: str | None) -> list[float]:
+        """Ours, and the peer's if there is one. They take turns, so a busy machine slows both."""
+        with tempfile.NamedTemporaryFile("w", suffix=".scene") as scene:
+            print(*WORKLOADS[name](), sep="\n", file=scene, flush=True)
+            commands = [[self.program, "--headless", f"--ticks={TICKS}", scene.name]]
+            commands += [[peer, scene.name, str(TICKS)]] if peer else []
+            runs = [[cost_of(command).ms for command in commands] for _ in range(self.runs)]
+        return [statistics.median(times) / TICKS for times in zip(*runs)]
 
     def growth(self, small: str, large: str) -> str:
         return f"{self.median(lambda: self.ours(large).ms / self.ours(small).ms):.1f} times"
@@ -84,15 +77,26 @@ class Bench:
         yield "ten-bodies, start to end", f"{whole_run:.1f} ms"
 
 
+def print_workloads(bench: Bench, peer: str | None) -> None:
+    print("| workload | ticklab, ms a tick | Box2D 3, ms a tick | share |")
+    print("| --- | --- | --- | --- |")
+    shares = []
+    for name in WORKLOADS:
+        ours, *theirs = bench.workload_ms(name, peer)
+        shares += [ours / ms for ms in theirs]
+        beside = f"{theirs[0]:.2f} | {shares[-1]:.2f}" if peer else "|"
+        print(f"| {name} | {ours:.2f} | {beside} |", flush=True)
+    if peer:
+        print(f"| geometric mean | | | {statistics.geometric_mean(shares):.2f} |")
+    else:
+        print("\nTo compare with Box2D 3, give the prefix that it is installed in: BOX2D=PREFIX")
+
+
 def main() -> None:
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    bench = Bench(sys.argv[1], sys.argv[2], int(sys.argv[3]) if sys.argv[3:] else 5)
-    print("| workload | ticklab, ms a tick | Box2D 2.4, ms a tick |", end=" ")
-    print("share of 2.4 | share of 3, converted |")
-    print("| --- | --- | --- | --- | --- |")
-    for name in BOX2D_3:
-        print(bench.beside_box2d(name), flush=True)
+    bench = Bench(sys.argv[1], int(sys.argv[2]))
+    print_workloads(bench, sys.argv[3] if sys.argv[3:] else None)
     print("\n| what | figure |\n| --- | --- |")
     for what, figure in bench.other_figures():
         print(f"| {what} | {figure} |", flush=True)

@@ -1,19 +1,24 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
-# make bench-physics   the engine beside Box2D 2.4 (needs g++ and libbox2d-dev)
+# make bench-physics   the engine; with BOX2D=PREFIX, also beside the Box2D 3 installed there
 # make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
 # make bench-logic     a statement of a scene's rules
 # make bench-sweeps    many short runs, and long ones on two cores
 
 BENCH_RUNS ?= 5
-PEER := $(BUILD)/tests/bench/peer
+BOX2D ?=
+PEER := $(if $(BOX2D),$(BUILD)/tests/bench/peer)
 
-$(PEER): $(PEER).o tests/bench/peer_box2d.cpp tests/bench/peer.h $(LIBRARY)
-	$(call brief,CXX,$@) $(CXX) -O2 -Iinclude $(LDFLAGS) -o $@ $(filter-out %.h,$^) -lbox2d $(LIBS)
+# It is linked every time, since BOX2D may name another one.
+$(BUILD)/tests/bench/peer: %: %.o tests/bench/peer_box2d.c $(LIBRARY) FORCE
+	@test -f '$(BOX2D)/include/box2d/box2d.h' || \
+		{ echo 'BOX2D=$(BOX2D): there is no include/box2d/box2d.h in it' >&2; exit 2; }
+	$(call brief,LD,$@) $(LINK) $(LANGUAGE) $(WARNINGS) -isystem '$(BOX2D)/include' -o $@ \
+		$(filter-out FORCE,$^) -L'$(BOX2D)/lib' -Wl,-rpath,'$(abspath $(BOX2D))/lib' -lbox2d $(LIBS)
 
 bench: bench-physics
 
 bench-physics: $(PROGRAM) $(PEER)
-	@$(PYTHON) -B tests/bench/physics.py $^ $(BENCH_RUNS)
+	@$(PYTHON) -B tests/bench/physics.py $(PROGRAM) $(BENCH_RUNS) $(PEER)
 
 $(BUILD)/tests/bench/draw: %: %.o $(LIBRARY)
 	$(call brief,LD,$@) $(LINK) -o $@ $^ $(LIBS)
