@@ -31,7 +31,7 @@ void body_take_type(World *world, Slot slot, BodyType type) {
     Body *const body = &world->bodies.items[slot];
     Collider *const collider = &world->colliders.items[slot];
     const ShapeMeasures measures = shape_measure(&body->shape);
-    seams_note_change(world, slot);
+    scenery_note_change(world, slot);
     body->type = type;
     body->reach = measures.arm + measures.radius;
     body->mass = mass_of(&world->cold_data.items[slot], type, measures.extent);
@@ -134,7 +134,7 @@ static void compact_bodies(World *world, Slot first, Slot *moved) {
 void world_remove_body(World *world, BodyIndex body) {
     ColdData *const cold = &world->cold_data.items[body + 1];
     sleep_wake_around(world, body + 1);
-    seams_note_change(world, body + 1);
+    scenery_note_change(world, body + 1);
     world->first_removed =
         world->removed_count == 0 ? body + 1 : int_min(world->first_removed, body + 1);
     cold->life = 0;

@@ -1,7 +1,7 @@
 #include "choice.h"
 
-#include "contact/contacts.h"
 #include "islands.h"
+#include "physics/contact/contacts.h"
 
 /* Whether soft joints would give too much even in a crowd. In a long chain, or one that hangs from
  * something, their errors add up. */

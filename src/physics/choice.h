@@ -11,8 +11,8 @@
 #ifndef PHYSICS_CHOICE_H
 #define PHYSICS_CHOICE_H
 
-#include "collision/manifold.h"
-#include "joint/linkages.h"
+#include "physics/collision/manifold.h"
+#include "physics/joint/linkages.h"
 
 /* A contact that waits for a solver. */
 typedef struct {

@@ -10,10 +10,15 @@
 /* Creates the scratch memory if there is none, and updates what is stale in it. */
 void scratch_prepare(World *world);
 void scratch_destroy(Scratch *scratch);
+
+/* stale.c */
+
 /* For a body that is new, has been moved between steps, or has changed its slot, type or region, or
  * whether it is awake. A tick spends no time on a resting body that has not been noted so. */
 void body_note_change(World *world, Slot slot);
 void bodies_note_changes_from(World *world, Slot first);
+/* If the body is static, the seams within its present bounds are to be found again. */
+void scenery_note_change(World *world, Slot slot);
 
 /* bodies.c */
 

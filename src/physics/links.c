@@ -167,10 +167,11 @@ bool world_add_link(World *world, const LinkDef *def) {
     sleep_wake(world, b);
     add_motor_name(world, def->motor_name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
-    world->colliders.items[a].has_arms |= link_turns_with(ARRAY_LAST(world->links), false);
-    world->colliders.items[b].has_arms |= link_turns_with(ARRAY_LAST(world->links), true);
+    const LinkState *const link = &world->links.items[world->links.count - 1];
+    world->colliders.items[a].has_arms |= link_turns_with(link, false);
+    world->colliders.items[b].has_arms |= link_turns_with(link, true);
     add_to_lists(world, (int32_t)world->links.count - 1);
-    count_link(world, &world->links.items[world->links.count - 1], 1);
+    count_link(world, link, 1);
     prune_soon(world, a, b);
     body_note_change(world, a);
     body_note_change(world, b);

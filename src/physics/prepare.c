@@ -59,48 +59,6 @@ void scratch_destroy(Scratch *scratch) {
              scratch->joint_colouring, scratch->block, scratch);
 }
 
-void body_note_change(World *world, Slot slot) {
-    if (world->scratch && world->colliders.items[slot].needs == 0) {
-        ARRAY_PUSH(world->scratch->changed, slot);
-    }
-    world->colliders.items[slot].needs = NEEDS_LOADING | NEEDS_SETTLING;
-}
-
-void bodies_note_changes_from(World *world, Slot first) {
-    if (!world->scratch) {
-        return;
-    }
-    IndexList *const changed = &world->scratch->changed;
-    ARRAY_KEEP_IF(*changed, i, changed->items[i] < first);
-    for (Slot slot = first; slot < slot_count(world); slot++) {
-        world->colliders.items[slot].needs = 0;
-        body_note_change(world, slot);
-    }
-}
-
-static void settle_prev(Body *body) {
-    body->prev = body->pose;
-    body->unsnapped = body->pose.pos;
-}
-
-void world_begin_tick(World *world) {
-    Scratch *const scratch = world->scratch;
-    for (Slot slot = 1; slot < slot_count(world) && !scratch; slot++) {
-        settle_prev(&world->bodies.items[slot]);
-    }
-    if (!scratch) {
-        return;
-    }
-    for (size_t i = 0; i < scratch->awake.count; i++) {
-        settle_prev(&world->bodies.items[scratch->awake.items[i]]);
-    }
-    for (size_t i = 0; i < scratch->changed.count; i++) {
-        settle_prev(&world->bodies.items[scratch->changed.items[i]]);
-        world->colliders.items[scratch->changed.items[i]].needs &= NEEDS_LOADING;
-    }
-    ARRAY_KEEP_IF(scratch->changed, i, world->colliders.items[scratch->changed.items[i]].needs);
-}
-
 static void make_room(World *world) {
     Scratch *const scratch = world->scratch;
     const size_t slots = world->bodies.count;

@@ -1,12 +1,12 @@
 #include "solvers.h"
 
 #include "choice.h"
-#include "contact/contacts.h"
-#include "contact/packing.h"
-#include "direct/groups.h"
 #include "internal.h"
 #include "islands.h"
-#include "joint/soft.h"
+#include "physics/contact/contacts.h"
+#include "physics/contact/packing.h"
+#include "physics/direct/groups.h"
+#include "physics/joint/soft.h"
 
 /* What a DirectGroup is to be built from. */
 typedef struct {

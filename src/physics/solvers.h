@@ -8,7 +8,7 @@
 #ifndef PHYSICS_SOLVERS_H
 #define PHYSICS_SOLVERS_H
 
-#include "collision/manifold.h"
+#include "physics/collision/manifold.h"
 #include "slice.h"
 
 typedef struct Solvers Solvers;

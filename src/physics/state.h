@@ -212,6 +212,16 @@ static inline int32_t pair_next(const Pair *pair, Slot slot) {
     return pair->next[pair->b == slot];
 }
 
+/* The lowest index among a body's pairs, or the number of pairs if it has none. */
+static inline int32_t pairs_first_of(const World *world, Slot slot) {
+    int32_t first = (int32_t)world->pairs.count;
+    for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
+         i = pair_next(&world->pairs.items[i], slot)) {
+        first = i;
+    }
+    return first;
+}
+
 static inline void pair_scale_force(Pair *pair, double factor) {
     pair->force *= factor;
     pair->torque *= factor;

@@ -204,9 +204,9 @@ void broad_add_resting(World *world) {
         const Slot slot = world->scratch->changed.items[i];
         const Collider *const collider = &world->colliders.items[slot];
         if (collider->needs_bounds && !collider->awake) {
-            seams_note_change(world, slot);
+            scenery_note_change(world, slot);
             update_bounds(world, slot, box_padded(core_box(world, slot), collider->radius));
-            seams_note_change(world, slot);
+            scenery_note_change(world, slot);
         }
     }
     const size_t count = moved->count;

@@ -18,8 +18,6 @@ bool pairs_add(World *world, Slot a, Slot b, int side);
 /* In the regions that are due, drops the pairs that cannot meet any more, and sorts the rest so
  * that neighbours in the list are neighbours in memory. */
 void pairs_prune(World *world);
-/* The lowest index among a body's pairs, or the number of pairs if it has none. */
-int32_t pairs_first_of(const World *world, Slot slot);
 /* Before bodies change their slots from `first_slot` on: takes the end of the list of pairs out of
  * the bodies' own lists, and returns where that end starts. Afterwards, pairs_renumber puts it
  * back. */
@@ -31,9 +29,7 @@ void pairs_forget_sides(World *world);
 
 /* seam_search.c */
 
-/* If the body is static, the seams within its present bounds are to be found again. */
-void seams_note_change(World *world, Slot slot);
-/* Does that. The broad phase must have seen all static bodies. */
+/* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
 void seams_update(World *world);
 
 /* touch.c */

@@ -156,15 +156,6 @@ void pairs_prune(World *world) {
     rebuild_lists(world);
 }
 
-int32_t pairs_first_of(const World *world, Slot slot) {
-    int32_t first = (int32_t)world->pairs.count;
-    for (int32_t i = world->proxies.items[slot].first_pair; i != END_OF_LIST;
-         i = pair_next(&world->pairs.items[i], slot)) {
-        first = i;
-    }
-    return first;
-}
-
 int32_t pairs_unlist(World *world, Slot first_slot) {
     int32_t first = (int32_t)world->pairs.count;
     for (Slot slot = first_slot; slot < slot_count(world); slot++) {

@@ -34,7 +34,7 @@ static inline double pair_bounce(const World *world, const Pair *pair) {
 
 /* Whether both can move, and both rest on or are jointed to something. */
 static inline bool in_a_pile(const Collider *a, const Collider *b) {
-    return a->held & b->held & collider_is_dynamic(a) & collider_is_dynamic(b);
+    return a->held && b->held && collider_is_dynamic(a) && collider_is_dynamic(b);
 }
 
 /* In a crowd, a light body is seldom alone in bearing a heavy one. */
@@ -43,7 +43,7 @@ static inline bool pair_is_lopsided(const World *world, const Pair *pair) {
     const Collider *const b = &world->colliders.items[pair->b];
     const double least = min_of(a->inv_mass, b->inv_mass);
     return max_of(a->inv_mass, b->inv_mass) >
-               (a->undecided | b->undecided ? LOPSIDED : LOPSIDED_IN_CROWD) * least &&
+               (a->undecided || b->undecided ? LOPSIDED : LOPSIDED_IN_CROWD) * least &&
            least > 0;
 }
 

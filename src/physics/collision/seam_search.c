@@ -136,13 +136,6 @@ static void find_seams_of(World *world, Slot slot) {
     collider->has_seams = cold->seam_count > 0;
 }
 
-void seams_note_change(World *world, Slot slot) {
-    if (world->scratch && has_fixed_outline(world, slot)) {
-        ARRAY_PUSH(world->scratch->reshaped,
-                   box_padded(world->proxies.items[slot].bounds, 2 * WIDEST_SEAM));
-    }
-}
-
 /* Returns false if they are so many that all may as well be searched. */
 static bool list_reshaped(const World *world, IndexList *slots) {
     const Scratch *const scratch = world->scratch;

@@ -82,6 +82,7 @@ static void eliminate_up_to(SparseMatrix *matrix, Graph *graph, int32_t degree, 
 
 static void find_order(SparseMatrix *matrix, size_t count, int64_t most_cost) {
     Graph graph = {.vertices = memory_resize(NULL, count, sizeof(Vertex))};
+    ARRAY_RESERVE(graph.arcs, 2 * matrix->edges.count + 1);
     ARRAY_RESERVE(matrix->rank_of, count);
     matrix->rank_of.count = count;
     for (size_t i = 0; i < count; i++) {

@@ -140,7 +140,7 @@ HOT bool review_range(Equation *equation, RoundKind kind) {
     if (equation->side != 0) {
         const bool right =
             equation->side * equation->impulse * equation->mobility >= -SETTLED_SPEED;
-        equation->side = right ? equation->side : 0;
+        equation->side = (int8_t)(right ? equation->side : 0);
         return right;
     }
     if (kind != ROUND_RELEASE) {
@@ -160,7 +160,7 @@ HOT bool review_limited(Equation *equation, RoundKind kind) {
                         fabs(given) <= limit * (1 + LIMIT_LEEWAY) &&
                         fabs(equation->speed - equation->least) * equation->inv_slip <= 1;
     /* Between slipping one way and the other, it may hold. */
-    equation->side = side == -equation->side ? 0 : side;
+    equation->side = (int8_t)(side == -equation->side ? 0 : side);
     equation->base = clamp(given, -limit, limit);
     return excess * equation->mobility <= SETTLED_SPEED || sticks;
 }
