@@ -86,7 +86,7 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
         plan->group.mixed = !group_is_direct(group);
         plan->group.anchors = 0;
         plan->group.pressed = group->signs & SIGN_PRESSED;
-        plan->group.breakable = plan->group.grabbed = false;
+        plan->group.breakable = plan->group.grabbed = plan->group.overloaded = false;
         plan->group.span = plan->group.followed = plan->group.steps = plan->group.taut = 0;
     }
     return &solvers->plans.items[group->direct];

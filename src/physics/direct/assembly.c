@@ -49,6 +49,7 @@ HOT Equation *add_equation(System *system, EquationKind kind, Edge edge) {
     equation->kind = (uint8_t)kind;
     equation->points = 0;
     equation->side = 0;
+    equation->drives = false;
     return equation;
 }
 
@@ -71,6 +72,7 @@ void assembly_add_rows(Assembly *assembly, World *world, const Row *rows, size_t
         Equation *const equation = add_equation(&assembly->system, kind_of_row(row, link), edge);
         equation->force = link->force[row->index];
         equation->inv_slip = 1 / MOTOR_SLIP;
+        equation->drives = row->index == ROW_MOTOR;
         if (link->broken) {
             equation_disable(equation);
         }

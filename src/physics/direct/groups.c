@@ -164,7 +164,7 @@ static StepOutcome try_step(DirectGroup *group, double h, bool ends_slice) {
         return try_backward_euler(assembly, h, h > 1.5 * LONGEST_SUBSTEP);
     }
     const bool is_shortest = h < 1.5 * shortest_step(group);
-    if (!is_shortest || tension_in(group, h) <= HARD_TENSION) {
+    if (!is_shortest || (tension_in(group, h) <= HARD_TENSION && !group->overloaded)) {
         StepOutcome outcome = step_by_rattle(assembly, h, tolerance_of(group, ends_slice));
         if (outcome == STEP_FAILED && stop_pushing(assembly)) {
             return_to_start(assembly);
@@ -174,6 +174,7 @@ static StepOutcome try_step(DirectGroup *group, double h, bool ends_slice) {
             return outcome;
         }
         return_to_start(assembly);
+        group->overloaded = is_free(group);
     }
     group->taut = is_free(group) ? 0 : TAUT_SLICES;
     return try_backward_euler(assembly, h, false);
@@ -262,7 +263,8 @@ static void start_afresh(World *world, DirectGroup *group, double h, int left) {
     review_tension(group);
     group->span = choose_span(group, h, left);
     start_span(group);
-    const bool may_close = group->taut == 0 && tension_in(group, LONGEST_SUBSTEP) <= HARD_TENSION;
+    const bool may_close =
+        group->taut == 0 && tension_in(group, shortest_step(group)) <= HARD_TENSION;
     if (may_close && step_close_joints(assembly, group->span * h)) {
         for (size_t i = 0; i < assembly->system.dynamic_count; i++) {
             assembly->bodies.items[i].start = assembly->bodies.items[i].now;

@@ -23,6 +23,7 @@ typedef struct {
     int32_t anchors; /* the most that one of its linkages has */
     bool mixed, breakable, grabbed;
     bool pressed;       /* a contact that loses energy bears a load */
+    bool overloaded;    /* it is free, and RATTLE has failed at its shortest step in this slice */
     bool abrupt;        /* see StepOutcome */
     int span, followed; /* substeps: how many the last steps cover, and have passed */
     int steps;          /* taken in this slice */

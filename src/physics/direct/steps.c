@@ -121,8 +121,7 @@ static StepOutcome outcome_of_fit(const Assembly *assembly, double h) {
             !(2 * fabs(equation->impulse) * assembly->rows.items[i].row.sway * h <= MOST_TENSION)) {
             return STEP_FAILED;
         }
-        const bool is_motor =
-            i < assembly->rows.count && assembly->rows.items[i].row.index == ROW_MOTOR;
+        const bool is_motor = equation->drives;
         if (equation->weight > 0 && (equation->kind != EQUATION_EXACT || is_motor)) {
             const double before =
                 jacobian_speed(&equation->jacobian, &bodies[equation->a].start_vel,
@@ -198,7 +197,7 @@ static double estimate_velocities(Assembly *assembly, double h) {
 }
 
 /* RATTLE's second impulse. In a smooth step the estimate is often good enough. */
-static void fit_velocities(Assembly *assembly, double h, double tolerance) {
+static bool fit_velocities(Assembly *assembly, double h, double tolerance) {
     System *const system = &assembly->system;
     const double allowed = tolerance * estimate_velocities(assembly, h);
     assembly_hold_rows(assembly, 1 / h);
@@ -228,9 +227,7 @@ static void fit_velocities(Assembly *assembly, double h, double tolerance) {
             fits &= equation->kind == EQUATION_STIFFEN || fabs(error) <= allowed;
         }
     }
-    if (!fits) {
-        system_solve(system, ROUND_EXACT);
-    }
+    return fits || system_solve(system, ROUND_EXACT);
 }
 
 StepOutcome step_by_rattle(Assembly *assembly, double h, double tolerance) {
@@ -238,10 +235,9 @@ StepOutcome step_by_rattle(Assembly *assembly, double h, double tolerance) {
         assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
     }
     const StepOutcome outcome = fit_places(assembly, h) ? outcome_of_fit(assembly, h) : STEP_FAILED;
-    if (outcome != STEP_FAILED) {
-        fit_velocities(assembly, h, outcome == STEP_SMOOTH ? tolerance : 0);
-    }
-    return outcome;
+    const bool fits = outcome != STEP_FAILED &&
+                      fit_velocities(assembly, h, outcome == STEP_SMOOTH ? tolerance : 0);
+    return fits ? outcome : STEP_FAILED;
 }
 
 /* Each rod or rope gets one more equation, across itself, for its geometric stiffness. */
@@ -298,8 +294,7 @@ static double largest_turn(const Assembly *assembly, const Equation *stiffeners)
     return fastest;
 }
 
-/* Newton's method. Returns whether it has left velocities that are good enough to keep. */
-static bool fit_new_places(Assembly *assembly, Equation *stiffeners, double h) {
+static bool run_newton(Assembly *assembly, Equation *stiffeners, double h) {
     double turn = 0;
     for (int round = 0; round < MOST_IMPLICIT_ROUNDS && turn <= WILD_TURN; round++) {
         try_move(assembly, h);
@@ -319,6 +314,19 @@ static bool fit_new_places(Assembly *assembly, Equation *stiffeners, double h) {
     return true;
 }
 
+/* Newton's method. Returns whether it has left velocities that are good enough to keep. */
+static bool fit_new_places(Assembly *assembly, double h) {
+    System *const system = &assembly->system;
+    const size_t count = system->equations.count;
+    add_stiffeners(assembly);
+    const bool fits = run_newton(assembly, system->equations.items + count, h);
+    system->equations.count = count;
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        system->nodes.items[i].stiffening = 0;
+    }
+    return fits;
+}
+
 /* Without a base, an equation is a spring that gives a little under its load. A chain that is
  * pulled straight would otherwise need endless tension. */
 static void start_as_springs(System *system, double h) {
@@ -330,7 +338,6 @@ static void start_as_springs(System *system, double h) {
 
 StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail) {
     System *const system = &assembly->system;
-    const size_t count = system->equations.count;
     /* A step that spans several substeps makes the same springs. */
     const double span = max_of(h / LONGEST_SUBSTEP, 1);
     const double stiffness = YIELDING_JOINT * span * span;
@@ -340,12 +347,7 @@ StepOutcome step_by_backward_euler(Assembly *assembly, double h, bool may_fail) 
     ask_of_rows(assembly, h, h, (Correction){JOINT_MEND_RATE, FASTEST_PUSH});
     ask_of_contacts(assembly, h, PUSH_RATE, IMPLICIT_PUSH);
     start_as_springs(system, h);
-    add_stiffeners(assembly);
-    const bool fits = fit_new_places(assembly, system->equations.items + count, h);
-    system->equations.count = count;
-    for (size_t i = 0; i < system->nodes.count; i++) {
-        system->nodes.items[i].stiffening = 0;
-    }
+    const bool fits = fit_new_places(assembly, h);
     if (!fits && may_fail) {
         return STEP_FAILED;
     }
@@ -378,6 +380,18 @@ static double widest_opening(const Assembly *assembly) {
     return widest;
 }
 
+/* How many times as fast as allowed the fastest body moves or turns, or 1. */
+static double overshoot_of(const System *system, double fastest) {
+    double overshoot = 1;
+    for (size_t i = 0; i < system->dynamic_count; i++) {
+        const Spatial vel = system->nodes.items[i].vel;
+        overshoot = max_of(
+            max_of(vec_length(spatial_linear(vel)) / fastest, fabs(vel.angle) / JOINT_MEND_RATE),
+            overshoot);
+    }
+    return overshoot;
+}
+
 bool step_close_joints(Assembly *assembly, double h) {
     System *const system = &assembly->system;
     const double opening = widest_opening(assembly);
@@ -387,24 +401,27 @@ bool step_close_joints(Assembly *assembly, double h) {
     for (size_t i = 0; i < system->nodes.count; i++) {
         system->nodes.items[i].vel = system->nodes.items[i].free = (Spatial){0};
     }
+    const double fastest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * opening);
     assembly_aim(assembly);
     assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
-    ask_of_rows(assembly, h, 0, (Correction){1 / h, HUGE_VAL});
+    ask_of_rows(assembly, h, 0, (Correction){min_of(1 / h, fastest / opening), HUGE_VAL});
     ask_of_contacts(assembly, h, 0, 0);
     for (size_t i = 0; i < assembly->rows.count; i++) {
         system->equations.items[i].least *= assembly->rows.items[i].row.index != ROW_MOTOR;
     }
     system_start(system, 0);
     system_solve(system, ROUND_SMOOTH);
-    const double fastest = max_of(FASTEST_PUSH, JOINT_MEND_RATE * opening);
-    double overshoot = 1;
-    for (size_t i = 0; i < system->nodes.count; i++) {
-        const Spatial vel = system->nodes.items[i].vel;
-        overshoot = max_of(
-            max_of(vec_length(spatial_linear(vel)) / fastest, fabs(vel.angle) / JOINT_MEND_RATE),
-            overshoot);
+    /* In a chain that is nearly straight, the linear answer swings the light links to and fro, and
+     * leaves the load where it is. */
+    const double overshoot = overshoot_of(system, fastest);
+    if (overshoot > 2) {
+        for (size_t i = 0; i < system->dynamic_count; i++) {
+            Node *const node = &system->nodes.items[i];
+            node->vel = spatial_scale(node->vel, 1 / overshoot);
+        }
+        fit_new_places(assembly, h);
     }
-    try_move(assembly, h / overshoot);
+    try_move(assembly, h / overshoot_of(system, fastest));
     assembly_aim(assembly);
     for (size_t i = system->dynamic_count; i < system->nodes.count; i++) {
         system->nodes.items[i].vel = assembly->bodies.items[i].start_vel;

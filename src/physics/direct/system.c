@@ -226,11 +226,27 @@ static double mass_product(const Node *node, Spatial a, Spatial b) {
            (node->inv_inertia > 0 ? node->inertia * a.angle * b.angle : 0);
 }
 
-/* An answer that has not settled may have impulses that do work on the bodies. Scaling all its
- * velocities alike keeps what equations it meets, and this scale leaves no work. */
+/* The work that motors and kinematic bodies have a right to do. */
+static double driving_work(const System *system) {
+    static const Spatial still;
+    double work = 0;
+    for (size_t i = 0; i < system->equations.count; i++) {
+        const Equation *const equation = &system->equations.items[i];
+        const Node *const nodes = system->nodes.items;
+        const double carried = jacobian_speed(
+            &equation->jacobian,
+            (size_t)equation->a < system->dynamic_count ? &still : &nodes[equation->a].vel,
+            (size_t)equation->b < system->dynamic_count ? &still : &nodes[equation->b].vel);
+        work += equation->impulse * ((equation->drives ? equation->speed : 0) - carried);
+    }
+    return positive_part(work);
+}
+
+/* An answer that has not settled may have other impulses that do work on the bodies. Scaling all
+ * its velocities alike keeps what equations it meets, and this scale leaves no such work. */
 static void remove_work(System *system) {
     Node *const end = system->nodes.items + system->dynamic_count;
-    double along = 0;
+    double along = driving_work(system);
     double squared = 0;
     for (const Node *node = system->nodes.items; node < end; node++) {
         along += mass_product(node, node->free, node->vel);

@@ -48,6 +48,7 @@ typedef struct {
     /* The sign of the impulse. For a range, 0 means that it is slack. For a limited equation, 0
      * means that it holds, within its limit. */
     int8_t side;
+    bool drives; /* it is a motor's */
 } Equation;
 
 /* All zeros is empty. */
@@ -116,7 +117,8 @@ HOT void equation_guess(Equation *equation) {
     equation->impulse = equation->base;
     if (equation->kind == EQUATION_RANGE) {
         const double unheld = equation->speed - equation->base * equation->mobility;
-        const bool low = unheld < equation->least + SETTLED_SPEED;
+        const bool low =
+            unheld < equation->least + (equation->base != 0 ? SETTLED_SPEED : -SETTLED_SPEED);
         equation->side = (int8_t)(low - (!low & (unheld > equation->most - SETTLED_SPEED)));
     } else if (equation->kind == EQUATION_LIMITED) {
         equation->limit = equation_limit(equation);
