@@ -118,7 +118,7 @@ void scratch_prepare(World *world) {
     if (world->joints_changed) {
         linkages_find(world);
         filter_plan(world);
-        compounds_plan(&world->scratch->forces->compounds, world);
+
         islands_forget(world);
         world->joints_changed = false;
     }

@@ -56,8 +56,8 @@ void solvers_prepare(World *world) {
     const IndexList movers = scratch->movers;
     solvers->choice.linkages.count = solvers->choice.contacts.count = 0;
     for (size_t i = 0; i < movers.count && scratch->linkages->all.count > 0; i++) {
-        const Linkage *const linkage = linkage_of(world, movers.items[i]);
-        if (linkage && linkage_members(world, linkage)[0] == movers.items[i]) {
+        const Linkage *const linkage = linkage_led_by(world, movers.items[i]);
+        if (linkage) {
             ARRAY_PUSH(solvers->choice.linkages, (int32_t)(linkage - scratch->linkages->all.items));
         }
     }

@@ -78,6 +78,74 @@ TEST(many_loaded_stacks_stand_at_their_height) {
     }
 }
 
+/* The hub alone would be far too light for the spring and its damping. */
+TEST(a_suspension_settles_by_hookes_law) {
+    Text source = {0};
+    text_add(&source, FLOOR "box car pos=0,1.3 size=3,0.2 mass=800\n");
+    for (int side = -1; side <= 1; side += 2) {
+        text_format(
+            &source,
+            "circle w%d pos=%d,0.4 radius=0.4 mass=25\nbox h%d pos=%d,0.4 size=0.1,0.1 mass=1\n"
+            "hinge a=h%d b=w%d at=%d,0.4\nslider a=h%d b=car axis=0,1\n"
+            "spring a=h%d b=car@%d,0 stiffness=40000 damping=1000\n",
+            side + 1, side, side + 1, side, side + 1, side + 1, side, side + 1, side + 1, side);
+    }
+    world_of_text(source);
+    run_for(8);
+    expect_near(body(0)->pose.pos.y, 1.3 - 800.0 * 10 / (2 * 40000), 0.001);
+    expect_near(world_energy(fixture.world).kinetic, 0, 0.001);
+}
+
+TEST(a_loaded_chain_regains_its_length_after_an_end_is_moved) {
+    FOR_EACH(beads, 1, 8) {
+        FOR_EACH_LOAD(mass) {
+            world_of(FLOOR
+                     "box load pos=0,5 mass=%g\nchain from=0,10 to=load count=%g radius=0.1 mass=2",
+                     mass, beads);
+            run_for(0.5);
+            world_teleport(fixture.world, 0, (Vec2){2, 4.5});
+            run_for(2);
+            expect_near(worst_stretch(), 0, 0.001);
+        }
+    }
+}
+
+/* A point of a track with straight runs of 3 m around wheels of radius 0.5 m. */
+static Vec2 on_track(double share) {
+    const double half = 3 + PI / 2;
+    const double along = fmod(2 * share, 1) * half;
+    const double turn = max_of(along - 3, 0) / 0.5;
+    const Vec2 point = {min_of(along, 3) - 1.5 + 0.5 * sin(turn), -0.5 * cos(turn)};
+    return vec_add(vec_scale(point, fmod(share, 1) < 0.5 ? 1 : -1), (Vec2){0, 0.55});
+}
+
+/* Its many contacts seldom settle in the direct solver, which must not cost the motors their work.
+ */
+TEST(motors_without_a_limit_drive_a_tracked_vehicle) {
+    enum { LINKS = 36 };
+    Text source = {0};
+    text_add(&source,
+             FLOOR "box hull pos=0,0.55 size=3,0.2 mass=500\n"
+                   "circle w grid=2x1 pos=-1.5,0.55 spacing=3 radius=0.42 mass=10 friction=1\n"
+                   "hinge a=hull b=w_1 at=-1.5,0.55 motor=-180\n"
+                   "hinge a=hull b=w_2 at=1.5,0.55 motor=-180\n");
+    for (int i = 0; i < LINKS; i++) {
+        const Vec2 from = on_track((double)i / LINKS);
+        const Vec2 to = on_track((double)(i + 1) / LINKS);
+        text_format(&source,
+                    "segment t%d from=%f,%f to=%f,%f radius=0.05 type=dynamic mass=2 friction=1\n",
+                    i, from.x, from.y, to.x, to.y);
+    }
+    for (int i = 0; i < LINKS; i++) {
+        const Vec2 at = on_track((double)(i + 1) / LINKS);
+        text_format(&source, "hinge a=t%d b=t%d at=%f,%f\n", i, (i + 1) % LINKS, at.x, at.y);
+    }
+    world_of_text(source);
+    run_for(4);
+    expect_near(body(1)->pose.angle, -720, 15);
+    expect_near(body(0)->pose.pos.x, 4 * PI * 0.47, 0.5);
+}
+
 /* Three planks on two hinges, each of which bends by up to 45 degrees. */
 static void add_flail(Text *source, int index, Vec2 at) {
     for (int part = 0; part < 3; part++) {
@@ -119,6 +187,9 @@ int main(void) {
         cmocka_unit_test(the_stop_of_a_slider_does_not_throw_its_load_back),
         cmocka_unit_test(a_cart_on_light_wheels_rolls_without_sinking),
         cmocka_unit_test(many_loaded_stacks_stand_at_their_height),
+        cmocka_unit_test(a_suspension_settles_by_hookes_law),
+        cmocka_unit_test(a_loaded_chain_regains_its_length_after_an_end_is_moved),
+        cmocka_unit_test(motors_without_a_limit_drive_a_tracked_vehicle),
         cmocka_unit_test(a_heap_of_linkages_gains_no_energy_and_stays_whole),
         cmocka_unit_test(bodies_that_drift_together_without_gravity_never_sleep),
     };

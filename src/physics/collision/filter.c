@@ -1,6 +1,6 @@
 #include "filter.h"
 
-#include "physics/force/compounds.h"
+#include "ticklab/base/sets.h"
 
 void filter_destroy(Filter *filter) {
     FREE_ALL(filter->compounds, filter->fittings.items, filter);
@@ -16,9 +16,20 @@ static int compare_keys(const void *a, const void *b) {
     return ORDER_OF(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-static bool joins_moving_bodies(const World *world, const LinkState *link) {
-    return collider_is_dynamic(&world->colliders.items[link->a]) &&
-           collider_is_dynamic(&world->colliders.items[link->b]);
+/* By slot, the first member of its compound. */
+static Slot *find_compounds(const World *world) {
+    Slot *const firsts = sets_create(slot_count(world));
+    for (size_t i = 0; i < world->links.count; i++) {
+        const LinkState *const link = &world->links.items[i];
+        if (link->kind == LINK_WELD && collider_is_dynamic(&world->colliders.items[link->a]) &&
+            collider_is_dynamic(&world->colliders.items[link->b])) {
+            sets_join(firsts, link->a, link->b);
+        }
+    }
+    for (Slot slot = 0; slot < slot_count(world); slot++) {
+        firsts[slot] = sets_find(firsts, slot);
+    }
+    return firsts;
 }
 
 void filter_plan(World *world) {
@@ -29,7 +40,7 @@ void filter_plan(World *world) {
         return;
     }
     free(filter->compounds);
-    filter->compounds = compounds_find(world, joins_moving_bodies);
+    filter->compounds = find_compounds(world);
     filter->count = slot_count(world);
     for (size_t i = 0; i < world->links.count; i++) {
         const LinkState *const link = &world->links.items[i];

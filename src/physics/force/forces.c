@@ -5,7 +5,8 @@
 
 void forces_destroy(Forces *forces) {
     FREE_ALL(forces->field.items, forces->mean_vel.items, forces->mean_accel.items,
-             forces->stage_place.items, forces->stage_vel.items, forces->compounds.items);
+             forces->stage_place.items, forces->stage_vel.items, forces->kicks.items);
+    assembly_free(&forces->assembly);
     attraction_free(&forces->attraction);
     free(forces);
 }
@@ -70,5 +71,4 @@ void forces_evaluate(World *world, const Spatial *place, const Spatial *vel) {
             spatial_add_scaled(field[slot], spatial_of(world->cold_data.items[slot].force, 0),
                                world->colliders.items[slot].inv_mass);
     }
-    compounds_share(&forces->compounds, world, place, field);
 }

@@ -3,7 +3,7 @@
 #define PHYSICS_FORCE_FORCES_H
 
 #include "attraction.h"
-#include "compounds.h"
+#include "physics/direct/assembly.h"
 #include "physics/scratch.h"
 
 typedef ARRAY_OF(Spatial) SpatialList;
@@ -13,7 +13,8 @@ typedef struct Forces {
     SpatialList field; /* accelerations by all but gravity and drag */
     SpatialList mean_vel, mean_accel, stage_place, stage_vel; /* of RK4 */
     Attraction attraction;
-    Compounds compounds;
+    SpatialList kicks; /* the corrections that end a tick */
+    Assembly assembly; /* which shares those through joints */
 } Forces;
 
 void forces_destroy(Forces *forces);

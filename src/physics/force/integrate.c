@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "forces.h"
+#include "physics/direct/projection.h"
 #include "physics/tuning.h"
 #include "physics/walls.h"
 
@@ -193,6 +194,24 @@ static bool needs_final_field(const World *world) {
     return needed;
 }
 
+static void finish_in_new_field(World *world, double dt, Box inside) {
+    Scratch *const scratch = world->scratch;
+    const IndexList awake = scratch->awake;
+    Spatial *const kicks = ARRAY_RESERVE(scratch->forces->kicks, world->bodies.count);
+    forces_evaluate(world, scratch->place, scratch->vel);
+    for (size_t i = 0; i < awake.count; i++) {
+        const Slot slot = awake.items[i];
+        const Spatial vel = final_velocity(world, slot, dt);
+        kicks[slot] =
+            scratch->body_steps[slot].touched ? spatial_sub(vel, scratch->vel[slot]) : (Spatial){0};
+        scratch->vel[slot] = vel;
+    }
+    project_kicks(world, &scratch->forces->assembly, kicks);
+    for (size_t i = 0; i < awake.count; i++) {
+        finish(world, awake.items[i], dt, true, inside);
+    }
+}
+
 void integrate_end(World *world, double dt) {
     Scratch *const scratch = world->scratch;
     const bool two_passes = needs_final_field(world);
@@ -214,9 +233,6 @@ void integrate_end(World *world, double dt) {
         }
     }
     if (two_passes) {
-        forces_evaluate(world, scratch->place, scratch->vel);
-        for (size_t i = 0; i < awake.count; i++) {
-            finish(world, awake.items[i], dt, false, inside);
-        }
+        finish_in_new_field(world, dt, inside);
     }
 }

@@ -48,6 +48,12 @@ static inline const Slot *linkage_members(const World *world, const Linkage *lin
     return world->scratch->linkages->members.items + linkage->first_member;
 }
 
+/* The linkage whose first member it is, or NULL. A loop over slots thus finds each linkage once. */
+static inline const Linkage *linkage_led_by(const World *world, Slot slot) {
+    const Linkage *const linkage = linkage_of(world, slot);
+    return linkage && linkage_members(world, linkage)[0] == slot ? linkage : NULL;
+}
+
 /* The worst of its rows, by the forces that they last bore. */
 typedef struct {
     double swaying, opening; /* force times `sway`, and times `give` */

@@ -1,0 +1,50 @@
+#include "projection.h"
+
+static bool is_kicked(const World *world, const Linkage *linkage, const Spatial *kicks) {
+    const Slot *const members = linkage_members(world, linkage);
+    for (const Slot *slot = members; slot < members + linkage->member_count; slot++) {
+        if (!vec_is_zero(spatial_linear(kicks[*slot])) || kicks[*slot].angle != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Only the rows that always hold take part. */
+static void share(World *world, Assembly *assembly, const Linkage *linkage, const Spatial *kicks) {
+    System *const system = &assembly->system;
+    assembly_clear(assembly);
+    assembly_add_rows(assembly, world, linkage_rows(world, linkage), (size_t)linkage->row_count);
+    assembly_order(assembly, world, INT64_MAX);
+    for (size_t i = 0; i < system->nodes.count; i++) {
+        AssemblyBody *const body = &assembly->bodies.items[i];
+        body->now = placement_at(world, body->slot, world->scratch->place[body->slot]);
+        system->nodes.items[i].free = system->nodes.items[i].vel =
+            i < system->dynamic_count ? kicks[body->slot] : (Spatial){0};
+    }
+    for (size_t i = 0; i < system->equations.count; i++) {
+        if (system->equations.items[i].kind != EQUATION_EXACT) {
+            equation_disable(&system->equations.items[i]);
+        }
+    }
+    assembly_measure(assembly);
+    assembly_aim(assembly);
+    assembly_stiffen(assembly, RIGID_JOINT, RIGID_CONTACT);
+    system_start(system, 0);
+    system_round(system, ROUND_EXACT);
+    for (size_t i = 0; i < system->dynamic_count; i++) {
+        const Node *const node = &system->nodes.items[i];
+        Spatial *const vel = &world->scratch->vel[assembly->bodies.items[i].slot];
+        *vel = spatial_add_scaled(*vel, spatial_sub(node->vel, node->free), 1);
+    }
+}
+
+void project_kicks(World *world, Assembly *assembly, const Spatial *kicks) {
+    const IndexList awake = world->scratch->awake;
+    for (size_t i = 0; i < awake.count; i++) {
+        const Linkage *const linkage = linkage_led_by(world, awake.items[i]);
+        if (linkage && !linkage->is_net && is_kicked(world, linkage, kicks)) {
+            share(world, assembly, linkage, kicks);
+        }
+    }
+}
