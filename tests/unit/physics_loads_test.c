@@ -96,6 +96,37 @@ TEST(a_suspension_settles_by_hookes_law) {
     expect_near(world_energy(fixture.world).kinetic, 0, 0.001);
 }
 
+/* The spring pulls along the diagonal, so the square moves as one damped oscillator. The larger
+ * square is a net. */
+TEST(a_spring_on_one_corner_moves_a_whole_welded_square) {
+    static const int sides[] = {4, 12};
+    for (size_t which = 0; which < COUNT_OF(sides); which++) {
+        const int side = sides[which];
+        Text source = {0};
+        text_format(&source,
+                    SPACE "box g grid=%dx%d pos=0,0 spacing=1 mass=1\n"
+                          "spring a=g_1 b=-5,-5 stiffness=2000 damping=300 length=6\n",
+                    side, side);
+        for (int i = 0; i < side * side; i++) {
+            if (i % side > 0) {
+                text_format(&source, "weld a=g_%d b=g_%d\n", i, i + 1);
+            }
+            if (i >= side) {
+                text_format(&source, "weld a=g_%d b=g_%d\n", i + 1 - side, i + 1);
+            }
+        }
+        world_of_text(source);
+        const double decay = 300.0 / (2 * side * side);
+        const double rate = sqrt(2000.0 / (side * side) - decay * decay);
+        run_for(1);
+        expect_near(vec_distance(body(0)->pose.pos, (Vec2){-5, -5}),
+                    6 + (sqrt(50) - 6) * exp(-decay) * (cos(rate) + decay / rate * sin(rate)),
+                    0.02);
+        expect_near(energy_range(9).gain, 0, 1);
+        expect_near(vec_distance(body(0)->pose.pos, (Vec2){-5, -5}), 6, 0.001);
+    }
+}
+
 TEST(a_loaded_chain_regains_its_length_after_an_end_is_moved) {
     FOR_EACH(beads, 1, 8) {
         FOR_EACH_LOAD(mass) {
@@ -188,6 +219,7 @@ int main(void) {
         cmocka_unit_test(a_cart_on_light_wheels_rolls_without_sinking),
         cmocka_unit_test(many_loaded_stacks_stand_at_their_height),
         cmocka_unit_test(a_suspension_settles_by_hookes_law),
+        cmocka_unit_test(a_spring_on_one_corner_moves_a_whole_welded_square),
         cmocka_unit_test(a_loaded_chain_regains_its_length_after_an_end_is_moved),
         cmocka_unit_test(motors_without_a_limit_drive_a_tracked_vehicle),
         cmocka_unit_test(a_heap_of_linkages_gains_no_energy_and_stays_whole),
