@@ -6,7 +6,7 @@
 /* The work between two snapshots is moving bodies times ticks. A rewind may have to repeat that
  * much, and more would make its key feel slow. */
 enum { MOST_WORK_BETWEEN = 60000, LEAST_TICKS_BETWEEN = 4 };
-/* A large world is costly to keep even while it sleeps, so this many bodies add one LONGEST_GAP. */
+/* Snapshots copy sleeping bodies too, so the gap grows by LONGEST_GAP per this many bodies. */
 enum { BODIES_PER_GAP = 500 };
 
 static size_t bytes_of(const LaneState *state) {

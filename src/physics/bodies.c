@@ -142,7 +142,8 @@ void world_remove_body(World *world, BodyIndex body) {
     cold->removed = true;
 }
 
-/* It takes time only for the bodies after the first that goes, which are few behind an emitter. */
+/* Only the bodies after the first removed one are renumbered. An emitter's are the newest, so
+ * removing those is cheap. */
 void world_sweep(World *world) {
     if (world->removed_count == 0) {
         return;

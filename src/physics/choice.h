@@ -1,13 +1,16 @@
 /* The choice between the two solvers of solvers.h, which is made in each slice.
  *
- * Bodies that joints and contacts connect form a group.
- *  - A crowd is a large group with many loops, or a net. It goes to the soft solver. Only its firm
- *    linkages stay with the direct solver: those that are long, anchored or of very uneven masses.
- *  - Any other group with joints goes to the direct solver, unless nobody could tell the
- * difference: a cart of like masses that rolls along is no worse off with soft joints than with
- * soft contacts.
- *  - A group without joints goes to the direct solver if it is a stack under a heavy load, or if a
- *    heavy body is about to pinch a light one. */
+ * Bodies that joints and contacts connect form a group. A loop is a closed path in it.
+ *
+ * A crowd is a large group with many loops, such as a pile. It goes to the soft solver, and so does
+ * a net. Only its firm linkages stay with the direct solver: those that are long, anchored, or of
+ * very uneven masses.
+ *
+ * Any other group with joints goes to the direct solver, unless soft joints would give no more than
+ * soft contacts do, as in a rolling cart whose parts weigh about the same.
+ *
+ * A group without joints goes to the direct solver if it is a stack under a heavy load, or if a
+ * heavy body is about to squeeze a light one against something else (a pinch). */
 #ifndef PHYSICS_CHOICE_H
 #define PHYSICS_CHOICE_H
 
@@ -18,7 +21,7 @@
 typedef struct {
     Manifold manifold;
     int32_t pair;
-    int32_t next; /* of its direct group */
+    int32_t next; /* the next contact of its direct group */
     bool pinches; /* see solvers_add_contact */
 } Contact;
 
@@ -29,7 +32,7 @@ enum {
     SIGN_LOADED = 4,    /* a contact would sag in the soft solver */
     SIGN_PINCHED = 8,   /* a heavy body is about to strike a light one */
     SIGN_PRESSED = 16,  /* a contact bears a load */
-    SIGN_DEMANDING = 32 /* soft joints would be noticed */
+    SIGN_DEMANDING = 32 /* soft joints would visibly give */
 };
 
 /* By slot: a set of bodies, as in base/sets.h. Only its root has the counts. */

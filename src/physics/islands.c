@@ -42,9 +42,7 @@ static void find_islands(World *world) {
 
 void islands_start_slice(World *world) {
     Islands *const islands = world->scratch->islands;
-    while (islands->budgets.count < world->bodies.count) {
-        ARRAY_PUSH(islands->budgets, (Budget){0});
-    }
+    ARRAY_EXTEND(islands->budgets, world->bodies.count);
     islands->slice++;
     islands->shared_effort = EFFORT + EFFORT_PER_BODY * (int64_t)world->scratch->movers.count;
 }

@@ -118,7 +118,6 @@ void scratch_prepare(World *world) {
     if (world->joints_changed) {
         linkages_find(world);
         filter_plan(world);
-
         islands_forget(world);
         world->joints_changed = false;
     }

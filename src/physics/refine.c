@@ -99,8 +99,10 @@ void refine_region(World *world, Load load) {
         /* Pairs that have parted may be all that holds an island together. */
         region->crowded_slices = (region->crowded_slices + 1) % CROWDED_PATIENCE;
         region->prune_at = region->crowded_slices == 0 ? 0 : region->prune_at;
-        if ((load.urgent || region->crowded_slices == 1 + CROWDED_PATIENCE / 2) &&
-            !is_one_island(world)) {
+        /* Most strain passes by itself, so unless it is urgent, the region is split only now and
+         * then. */
+        const bool due = load.urgent || region->crowded_slices == 1 + CROWDED_PATIENCE / 2;
+        if (due && !is_one_island(world)) {
             load = release_islands(world, shared.refinement);
         }
     }

@@ -24,10 +24,11 @@ void regions_enter(World *world, int32_t region);
 
 /* Makes the lists of the bodies that are awake, and of each region's bodies and pairs. */
 void regions_list_all(World *world);
-/* Only their ends, from a slot and a pair on. regions_unlist has it done at the next such call. */
+/* Makes the same lists again, but only from this slot and this pair on. */
 void regions_relist(World *world, Slot first_slot, int32_t first_pair);
+/* Marks the lists as outdated from there on, for the next regions_relist to renew. */
 void regions_unlist(World *world, Slot first_slot, int32_t first_pair);
-/* Only as far back as the bodies that have changed require. */
+/* Renews the lists from the first body that has changed, and from its first pair. */
 void regions_list_changed(World *world);
 /* Adds a new pair to those lists. */
 void list_pair(World *world, int32_t index);

@@ -81,7 +81,6 @@ static DirectPlan *plan_for(Solvers *solvers, Group *group) {
         group->direct = (int32_t)solvers->plan_count++;
         DirectPlan *const plan = &solvers->plans.items[group->direct];
         plan->linkages.count = 0;
-
         plan->first_contact = END_OF_LIST;
         plan->group.mixed = !group_is_direct(group);
         plan->group.anchors = 0;
@@ -172,8 +171,8 @@ static void assign_contact(World *world, int32_t index) {
     Solvers *const solvers = world->scratch->solvers;
     const Contact *const contact = &solvers->choice.contacts.items[index];
     const Pair *const pair = &world->pairs.items[contact->pair];
-    Group *const group = choice_group_of(&world->scratch->solvers->choice, world,
-                                         dynamic_end(world, pair->a, pair->b));
+    Group *const group =
+        choice_group_of(&solvers->choice, world, dynamic_end(world, pair->a, pair->b));
     const bool whole = group_is_direct(group);
     if (whole && group->jointed == 0) {
         plan_for(solvers, group);
@@ -182,9 +181,11 @@ static void assign_contact(World *world, int32_t index) {
     DirectPlan *const plan =
         group->direct == END_OF_LIST ? NULL : &solvers->plans.items[group->direct];
     if (plan && (whole || class_of(world, pair) != WITH_ANY)) {
-        *(plan->first_contact == END_OF_LIST
-              ? &plan->first_contact
-              : &solvers->choice.contacts.items[plan->last_contact].next) = index;
+        if (plan->first_contact == END_OF_LIST) {
+            plan->first_contact = index;
+        } else {
+            solvers->choice.contacts.items[plan->last_contact].next = index;
+        }
         plan->last_contact = index;
         return;
     }
@@ -203,9 +204,7 @@ static bool try_building(World *world, DirectPlan *plan, ContactClass most) {
     Assembly *const assembly = &plan->group.assembly;
     assembly_clear(assembly);
     for (size_t i = 0; i < plan->linkages.count; i++) {
-        const Linkage *const linkage = linkage_at(world, plan->linkages.items[i]);
-        assembly_add_rows(assembly, world, linkage_rows(world, linkage),
-                          (size_t)linkage->row_count);
+        assembly_add_linkage(assembly, world, linkage_at(world, plan->linkages.items[i]));
     }
     for (int32_t i = plan->first_contact; i != END_OF_LIST; i = contacts[i].next) {
         const Pair *const pair = &world->pairs.items[contacts[i].pair];
@@ -231,14 +230,14 @@ static void build(World *world, DirectPlan *plan) {
     }
 }
 
-SolverCounts solvers_assign(World *world) {
+bool solvers_assign(World *world) {
     Solvers *const solvers = world->scratch->solvers;
     Region *const region = &world->regions.items[world->scratch->region];
     solvers->plan_count = 0;
     ARRAY_EXTEND(solvers->soft_joints, world->regions.count);
     soft_joints_of(world)->linkages.count = 0;
     region->loaded = false;
-    region->review_in = (region->review_in + CROWD_PATIENCE - 1) % CROWD_PATIENCE;
+    region->review_in = (region->review_in + CROWD_REVIEW_SLICES - 1) % CROWD_REVIEW_SLICES;
     choice_find_groups(&solvers->choice, world);
     for (size_t i = 0; i < solvers->choice.linkages.count; i++) {
         assign_linkage(world, solvers->choice.linkages.items[i]);
@@ -247,8 +246,7 @@ SolverCounts solvers_assign(World *world) {
         assign_contact(world, (int32_t)i);
     }
     if (grab_is_in_region(world) && solvers->plan_count > 0) {
-        const int32_t held =
-            choice_group_of(&world->scratch->solvers->choice, world, world->grab.body + 1)->direct;
+        const int32_t held = choice_group_of(&solvers->choice, world, world->grab.body + 1)->direct;
         if (held != END_OF_LIST) {
             solvers->plans.items[held].group.grabbed = true;
         }
@@ -256,8 +254,7 @@ SolverCounts solvers_assign(World *world) {
     for (size_t i = 0; i < solvers->plan_count; i++) {
         build(world, &solvers->plans.items[i]);
     }
-    return (SolverCounts){contacts_count(world) + soft_joints_of(world)->linkages.count,
-                          solvers->plan_count};
+    return contacts_count(world) + soft_joints_of(world)->linkages.count + solvers->plan_count > 0;
 }
 
 void solvers_push(World *world, const Slice *slice, bool first, int left) {

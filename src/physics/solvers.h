@@ -22,13 +22,9 @@ void solvers_prepare(World *world);
  * One that `pinches` is for the direct solver alone, and is otherwise watched for impacts. */
 void solvers_add_contact(World *world, int32_t pair, const Manifold *manifold, bool pinches);
 
-typedef struct {
-    size_t soft;   /* contacts and rows */
-    size_t direct; /* groups */
-} SolverCounts;
-
-/* After the narrow phase: gives each contact and linkage to a solver. */
-SolverCounts solvers_assign(World *world);
+/* After the narrow phase: gives each contact and linkage to a solver. Returns whether there are
+ * any. */
+bool solvers_assign(World *world);
 
 /* In each substep, before and after the bodies move. `left` counts this substep too. */
 void solvers_push(World *world, const Slice *slice, bool first, int left);

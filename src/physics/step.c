@@ -49,10 +49,10 @@ static double run_slice(World *world, double duration, bool opens_tick) {
     scratch->rest_time = max_of(duration, LEAST_REST_TIME);
     collide(world, &slice);
     islands_start_slice(world);
-    const SolverCounts counts = solvers_assign(world);
+    const bool has_constraints = solvers_assign(world);
     contacts_limit_overlap(world);
     /* With nothing to solve, the paths are parabolas however long they are. */
-    if (counts.soft + counts.direct == 0 && !grab_is_in_region(world)) {
+    if (!has_constraints && !grab_is_in_region(world)) {
         substeps = 1;
         slice.substep = duration;
     }

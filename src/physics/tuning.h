@@ -168,12 +168,12 @@ enum { EFFORT = 2000000, EFFORT_PER_BODY = 1000, EFFORT_OF_A_STRIDE = 10 };
 /* The most that factoring may cost, in products of blocks. A square net of 7 by 7 bodies can. */
 enum { DIRECT_COST = 200, DIRECT_COST_PER_BODY = 12 };
 enum {
-    LEAST_CROWD = 24,        /* bodies */
-    FEW_LOOPS = 4,           /* that contacts may close among joints without making a crowd */
-    CROWD_PATIENCE = 16,     /* slices between two looks at whether a crowd still is one */
-    MOST_ROUNDS_A_STEP = 14, /* of the direct solver, before it gives a group up as a crowd */
-    MOST_SOFT_MEMBERS = 16,  /* of a linkage that is not firm */
-    SLACK_LINKAGE = 5,       /* bodies: enough to fold, so that an impact can carry one off */
+    LEAST_CROWD = 24,         /* bodies */
+    FEW_LOOPS = 4,            /* that contacts may close among joints without making a crowd */
+    CROWD_REVIEW_SLICES = 16, /* slices between two looks at whether a crowd still is one */
+    MOST_ROUNDS_A_STEP = 14,  /* of the direct solver, before it gives a group up as a crowd */
+    MOST_SOFT_MEMBERS = 16,   /* of a linkage that is not firm */
+    SLACK_LINKAGE = 5,        /* bodies: enough to fold, so that an impact can carry one off */
     LONG_LINKAGE = MOST_RESPONDING / 2 /* bodies: too many to share an impact at once */
 };
 #define HEAVY_LOAD 0.5 /* of MOST_STRAIN: a stack goes to the direct solver from there on */

@@ -139,8 +139,7 @@ void world_keep_hit_events(World *world);
 const WorldDef *world_def(const World *world);
 WorldStatus world_status(const World *world);
 int32_t world_body_count(const World *world);
-/* About how many bodies the last step moved. It is a measure of cost, and no part of the results.
- */
+/* About how many bodies the last step moved. Use it only to estimate the cost of a step. */
 int32_t world_awake_count(const World *world);
 const Body *world_bodies(const World *world);
 int32_t world_link_count(const World *world);

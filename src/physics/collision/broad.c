@@ -120,9 +120,7 @@ static void meet_neighbours(World *world, Slot slot, int image) {
 
 static void find_pairs(World *world, Slot slot) {
     Broad *const broad = world->scratch->broad;
-    while (broad->known.count < world->bodies.count) {
-        ARRAY_PUSH(broad->known, 0);
-    }
+    ARRAY_EXTEND(broad->known, world->bodies.count);
     mark_known(world, broad, slot);
     const int walls =
         collider_is_dynamic(&world->colliders.items[slot]) ? wall_count(&world->def) : 0;

@@ -240,7 +240,6 @@ HOT void assign_kind(World *world, const Slice *slice, PairKind kind) {
         Hull hulls[2];
         Manifold manifold;
         hulls_now(hulls, world, view.pair, kind);
-
         manifold_of_pair(&manifold, world, view.pair, kind, &hulls[0], &hulls[1]);
         assign(world, &view, &manifold, slice, kind == KIND_CIRCLES);
     }
@@ -343,11 +342,15 @@ static void assign_all(World *world, const Slice *slice) {
     }
 }
 
+/* Whether a pinch has asked for the direct solver, in a pass that gave all contacts to the soft
+ * one. */
+static bool has_unsorted_pinch(const World *world) {
+    return world->regions.items[world->scratch->region].loaded && !world->scratch->sorts_contacts;
+}
+
 void collide(World *world, const Slice *slice) {
     assign_all(world, slice);
-    while (
-        mark_landings(world) || world->scratch->woke ||
-        (world->regions.items[world->scratch->region].loaded && !world->scratch->sorts_contacts)) {
+    while (mark_landings(world) || world->scratch->woke || has_unsorted_pinch(world)) {
         if (world->scratch->woke) {
             rebuild_awake_lists(world);
             broad_predict(world, slice->duration);

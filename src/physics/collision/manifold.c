@@ -197,7 +197,8 @@ HOT Core core_of(const Hull *hull) {
                   hull->radius};
 }
 
-/* With a's side and the part of b, which is at `span` from a, that lies over it. */
+/* The manifold of a's side with the part of b that lies over it. `span` leads from a's centre to
+ * b's, and `apart` from a's nearest point to b's. */
 HOT void side_and_core(Manifold *manifold, Core a, Core b, Vec2 span, Vec2 apart) {
     const Vec2 normal = vec_scale(vec_perp(a.along), vec_cross(a.along, apart) < 0 ? -1 : 1);
     const Vec2 tangent = vec_perp(normal);

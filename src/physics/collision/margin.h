@@ -19,14 +19,4 @@ static inline bool exceeds_margin(const BodyStep *body_step, Spatial stray) {
     return stray.x + stray.y + stray.angle * body_step->course.arm > body_step->origin.margin;
 }
 
-/* For a body that has been moved, `elapsed` seconds into the slice. */
-static inline void check_motion_margin(Scratch *scratch, Slot slot, double elapsed) {
-    const BodyStep *const body_step = &scratch->body_steps[slot];
-    const Spatial off = spatial_sub(
-        scratch->place[slot], spatial_add_scaled(body_step->origin, body_step->course, elapsed));
-    if (exceeds_margin(body_step, spatial_of((Vec2){fabs(off.x), fabs(off.y)}, fabs(off.angle)))) {
-        set_off_course(scratch, slot);
-    }
-}
-
 #endif

@@ -108,7 +108,6 @@ static PairList drop_the_parted(World *world) {
             const bool kept = may_meet(world, &pair);
             world->pairs.items[count] = pair;
             count += kept;
-
         } else {
             ARRAY_PUSH(others, pair);
         }

@@ -75,6 +75,10 @@ void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
  * is for row_motor_speed. */
 void assembly_hold_rows(Assembly *assembly, double inv_step);
 
+static inline void assembly_add_linkage(Assembly *assembly, World *world, const Linkage *linkage) {
+    assembly_add_rows(assembly, world, linkage_rows(world, linkage), (size_t)linkage->row_count);
+}
+
 static inline void assembly_note_load(Assembly *assembly, const Equation *equation) {
     assembly->bodies.items[equation->a].loaded |= equation->impulse != 0;
     assembly->bodies.items[equation->b].loaded |= equation->impulse != 0;

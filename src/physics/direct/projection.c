@@ -36,8 +36,7 @@ static void share(World *world, Assembly *assembly, const Linkage *linkage, cons
     if (linkage->is_net) {
         add_tree_of_welds(assembly, world, linkage);
     } else {
-        assembly_add_rows(assembly, world, linkage_rows(world, linkage),
-                          (size_t)linkage->row_count);
+        assembly_add_linkage(assembly, world, linkage);
     }
     if (assembly->rows.count == 0) {
         return;

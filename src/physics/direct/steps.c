@@ -121,12 +121,11 @@ static StepOutcome outcome_of_fit(const Assembly *assembly, double h) {
             !(2 * fabs(equation->impulse) * assembly->rows.items[i].row.sway * h <= MOST_TENSION)) {
             return STEP_FAILED;
         }
-        const bool is_motor = equation->drives;
-        if (equation->weight > 0 && (equation->kind != EQUATION_EXACT || is_motor)) {
+        if (equation->weight > 0 && (equation->kind != EQUATION_EXACT || equation->drives)) {
             const double before =
                 jacobian_speed(&equation->jacobian, &bodies[equation->a].start_vel,
                                &bodies[equation->b].start_vel);
-            const double after = is_motor ? equation->least : 0;
+            const double after = equation->drives ? equation->least : 0;
             outcome = fabs(before - after) > ABRUPT_SPEED ? STEP_ABRUPT : outcome;
         }
     }

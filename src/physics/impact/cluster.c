@@ -50,9 +50,7 @@ static void add_body(Gathering *gathering, Slot slot) {
     }
     assembly_add_body(assembly, gathering->world, slot);
     if (assembly->dynamic.count > count && includes_joints(gathering->world, slot)) {
-        const Linkage *const linkage = linkage_of(gathering->world, slot);
-        assembly_add_rows(assembly, gathering->world, linkage_rows(gathering->world, linkage),
-                          (size_t)linkage->row_count);
+        assembly_add_linkage(assembly, gathering->world, linkage_of(gathering->world, slot));
     }
 }
 
@@ -67,9 +65,9 @@ static bool touches(const Manifold *manifold, double slop) {
            (manifold->count > 1 && manifold->points[1].gap <= slop);
 }
 
-/* Adds the pair if it touches. The cluster is refused if its impacts differ in bounce, which could
- * add energy. A resting pair that can bounce is left out, and passes the impact on afterwards. A
- * pinch is excepted from both, since in turn its light body would rattle to and fro. */
+/* Adds the pair if it touches, with two exceptions. Impacts that differ in bounce are resolved one
+ * by one, since solving them together could add energy. A resting pair that can bounce gets its
+ * impact afterwards. Neither applies to a pinch, whose light body would then rattle to and fro. */
 static void consider(Gathering *gathering, const Pair *pair) {
     World *const world = gathering->world;
     const double slop = SLOP * pair_size(world, pair);

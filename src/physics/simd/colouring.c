@@ -6,12 +6,6 @@ void colouring_free(Colouring *colouring) {
     FREE_ALL(colouring->colour_sets.items, colouring->cursors.items, colouring->colour_of.items);
 }
 
-static void make_cursors(Colouring *colouring, size_t colours) {
-    while (colouring->cursors.count < colours) {
-        ARRAY_PUSH(colouring->cursors, 0);
-    }
-}
-
 size_t colouring_colour_count(const Colouring *colouring) {
     size_t count = 0;
     for (size_t i = 0; i < colouring->colour_of.count; i++) {
@@ -22,7 +16,7 @@ size_t colouring_colour_count(const Colouring *colouring) {
 }
 
 static void restart(Colouring *colouring) {
-    make_cursors(colouring, TRACKED_COLOURS);
+    ARRAY_EXTEND(colouring->cursors, TRACKED_COLOURS);
     for (size_t i = 0; i < colouring->colour_of.count; i++) {
         colouring->cursors.items[colouring->colour_of.items[i]] = 0;
     }
@@ -34,10 +28,8 @@ void colouring_reserve(Colouring *colouring, size_t batches) {
 }
 
 void colouring_clear(Colouring *colouring, const World *world, IndexList slots) {
-    ColourSet *const sets = ARRAY_RESERVE(colouring->colour_sets, world->bodies.count);
-    while (colouring->colour_sets.count < world->bodies.count) {
-        sets[colouring->colour_sets.count++] = (ColourSet){0, 0};
-    }
+    ARRAY_EXTEND(colouring->colour_sets, world->bodies.count);
+    ColourSet *const sets = colouring->colour_sets.items;
     for (size_t i = 0; i < slots.count; i++) {
         sets[slots.items[i]] = (ColourSet){0, 0};
     }
@@ -50,7 +42,7 @@ size_t colouring_overflow(Colouring *colouring, Slot a, Slot b, bool dynamic_a, 
     const int32_t of_b = dynamic_b ? sets[b].beyond : 0;
     const int32_t late = of_a > of_b ? of_a : of_b;
     sets[a].beyond = sets[b].beyond = late + 1;
-    make_cursors(colouring, TRACKED_COLOURS + (size_t)late + 1);
+    ARRAY_EXTEND(colouring->cursors, TRACKED_COLOURS + (size_t)late + 1);
     return TRACKED_COLOURS + (size_t)late;
 }
 
