@@ -1,4 +1,4 @@
-/* exp and pow in double-double arithmetic, from operations that IEEE 754 defines exactly. */
+/* exp, log and pow in double-double arithmetic, from operations that IEEE 754 defines exactly. */
 #include "ticklab/base/exponential.h"
 
 #include <math.h>
@@ -89,6 +89,10 @@ static double wide_exponential(Wide x) {
 
 double exponential(double x) {
     return wide_exponential((Wide){x, 0});
+}
+
+double natural_logarithm(double x) {
+    return x > 0 ? logarithm(x).high : x == 0 ? -HUGE_VAL : (double)NAN;
 }
 
 static double power_of_magnitude(double magnitude, double exponent) {

@@ -1,4 +1,4 @@
-/* Sine and cosine that give the same bits everywhere, which the C library's do not. */
+/* Trigonometric functions that give the same bits everywhere, which the C library's do not. */
 #ifndef TICKLAB_BASE_TRIG_H
 #define TICKLAB_BASE_TRIG_H
 
@@ -10,6 +10,11 @@
 
 /* Accurate to 1e-15 at any size, and exact at multiples of 90. NaN and infinity count as 0. */
 Rotation rotation_from_degrees(double degrees);
+
+/* The angle of a vector, above -180 and up to 180; exact at multiples of 45. It is 0 for 0,0. */
+double degrees_of(Vec2 v);
+/* Like vec_length, but the squares cannot overflow or underflow. */
+double hypotenuse(Vec2 v);
 
 /* Transforms a point from a body's local coordinates to the world's. */
 static inline Vec2 pose_place(Pose pose, Vec2 local) {
