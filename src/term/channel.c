@@ -1,5 +1,6 @@
 /* Reads from and writes to the terminal without blocking, and detects tmux and screen. */
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -92,6 +93,8 @@ static void accept_token(Channel *channel, const Token *token, RealTime now) {
         pacer_answered(&channel->pacer, query, now);
     } else if (token->kind == TOKEN_DARK || token->kind == TOKEN_LIGHT) {
         channel->background = token->kind == TOKEN_DARK ? BACKGROUND_DARK : BACKGROUND_LIGHT;
+    } else if (token->kind == TOKEN_SIGNAL) {
+        kill(0, token->number); /* to the whole foreground job, as the terminal's driver would */
     } else {
         pacer_note_input(&channel->pacer);
         channel->tokens[channel->token_count++] = *token;

@@ -1,6 +1,7 @@
 /* A state machine that reads escape sequences and UTF-8 from a terminal, one byte at a time. */
 #include "decoder.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,13 @@
 
 #define CONTROL(letter) ((letter) - '@')
 
-enum { ESC = 0x1b, PARAMETER_MAX = 99999, PASTE_BEGIN = 200, PASTE_END = 201, MODIFIER_SHIFT = 2 };
+enum { ESC = 0x1b, PARAMETER_MAX = 9999999, PASTE_BEGIN = 200, PASTE_END = 201 };
+
+/* A key's second parameter is 1 plus these bits. Its subparameter is the kind of event. */
+enum { MODIFIER_SHIFT = 1, MODIFIER_CONTROL = 4, MODIFIER_LOCKS = 64 | 128, EVENT_RELEASE = 3 };
+
+/* In the kitty keyboard protocol, keys that type nothing have numbers in the private use area. */
+enum { FIRST_PRIVATE = 0xe000, LAST_PRIVATE = 0xf8ff, KEYPAD_ENTER = 57414, KEYPAD_LEFT = 57417 };
 
 /* A mouse report's first number. */
 enum { BUTTON_MASK = 3, NO_BUTTON = 3, MOUSE_MOVED = 32, MOUSE_WHEEL = 64, MOUSE_EXTRA = 128 };
@@ -96,9 +103,23 @@ static Outcome emit_mouse(Decoder *decoder, int code, bool released, Token *toke
     return TAKEN_WITH_TOKEN;
 }
 
+static int modifiers_of(int parameter) {
+    return parameter > 0 ? (parameter - 1) & ~MODIFIER_LOCKS : 0;
+}
+
+static bool is_release(const Decoder *decoder) {
+    return decoder->subparameters[1][0] == EVENT_RELEASE;
+}
+
+static Outcome emit_release(Token *token, uint32_t key) {
+    *token = (Token){TOKEN_EVENT, .event = {INPUT_KEY_RELEASE, .key = key}};
+    return TAKEN_WITH_TOKEN;
+}
+
 static Outcome finish_key(const Decoder *decoder, uint8_t final, Token *token) {
     const int number = final == '~' ? decoder->parameters[0] : 0;
-    const int modifier = decoder->parameters[decoder->count == 1 && final != '~' ? 0 : 1];
+    const int modifiers =
+        modifiers_of(decoder->parameters[decoder->count == 1 && final != '~' ? 0 : 1]);
     /* rxvt's keys that end in a small letter have no parameters. With parameters, the same letters
      * mean other things, such as a report of the terminal's attributes. */
     const bool is_unknown =
@@ -106,11 +127,79 @@ static Outcome finish_key(const Decoder *decoder, uint8_t final, Token *token) {
     for (size_t i = 0; i < COUNT_OF(KEY_SEQUENCES) && !is_unknown; i++) {
         const KeySequence *const known = &KEY_SEQUENCES[i];
         if (known->final == final && known->number == number) {
-            const bool shifted = modifier == MODIFIER_SHIFT && known->shifted != 0;
-            return emit_key(token, shifted ? known->shifted : known->key);
+            const bool shifted = modifiers == MODIFIER_SHIFT && known->shifted != 0;
+            return is_release(decoder) ? emit_release(token, known->key)
+                                       : emit_key(token, shifted ? known->shifted : known->key);
         }
     }
     return TAKEN;
+}
+
+/* What a control character means, if it is not the start of a sequence. */
+static Outcome finish_control(int code, Token *token) {
+    switch (code) {
+    case '\r':
+    case '\n':
+        return emit_key(token, INPUT_KEY_ENTER);
+    case '\b':
+    case INPUT_KEY_BACKSPACE:
+        return emit_key(token, INPUT_KEY_BACKSPACE);
+    case '\t':
+    case ESC:
+        return emit_key(token, (uint32_t)code);
+    case CONTROL('Z'):
+        return emit(token, TOKEN_SUSPEND);
+    case CONTROL('L'):
+        return emit(token, TOKEN_REDRAW);
+    default:
+        return TAKEN;
+    }
+}
+
+/* The key that has this number in the kitty keyboard protocol, or 0 if we have no use for it. */
+static uint32_t key_numbered(int number) {
+    static const uint32_t keypad[] = {INPUT_KEY_LEFT,  INPUT_KEY_RIGHT,   INPUT_KEY_UP,
+                                      INPUT_KEY_DOWN,  INPUT_KEY_PAGE_UP, INPUT_KEY_PAGE_DOWN,
+                                      INPUT_KEY_HOME,  INPUT_KEY_END,     0,
+                                      INPUT_KEY_DELETE};
+    const uint32_t code = (uint32_t)number;
+    if (code - KEYPAD_LEFT < COUNT_OF(keypad)) {
+        return keypad[code - KEYPAD_LEFT];
+    }
+    const bool is_private = code >= FIRST_PRIVATE && code <= LAST_PRIVATE;
+    const bool is_surrogate = code >= 0xd800 && code < FIRST_PRIVATE;
+    return code == KEYPAD_ENTER ? INPUT_KEY_ENTER
+           : is_private || is_surrogate || code >= INPUT_KEY_LEFT || character_is_control(code)
+               ? 0
+               : code;
+}
+
+/* CSI key:shifted:latin ; modifiers:event ; text u, where `latin` is the key in a US layout. */
+static Outcome finish_kitty_key(const Decoder *decoder, Token *token) {
+    const int code = decoder->parameters[0];
+    const int shifted = decoder->subparameters[0][0];
+    const int latin =
+        code >= 0x80 && decoder->subparameters[0][1] ? decoder->subparameters[0][1] : code;
+    const int modifiers = modifiers_of(decoder->parameters[1]);
+    const int text = decoder->parameters[2];
+    if (is_release(decoder)) {
+        return key_numbered(code) ? emit_release(token, key_numbered(code)) : TAKEN;
+    }
+    if (modifiers == MODIFIER_CONTROL && (latin == 'c' || latin == '\\')) {
+        *token = (Token){TOKEN_SIGNAL, .number = latin == 'c' ? SIGINT : SIGQUIT};
+        return TAKEN_WITH_TOKEN;
+    }
+    if (modifiers == MODIFIER_CONTROL && latin >= '[' && latin <= 'z') {
+        return finish_control(latin % ' ', token);
+    }
+    if (text == 0 && (code < ' ' || code == INPUT_KEY_BACKSPACE)) {
+        return finish_control(code, token);
+    }
+    const uint32_t key = key_numbered(text != 0                     ? text
+                                      : modifiers == MODIFIER_SHIFT ? shifted
+                                      : modifiers == 0              ? code
+                                                                    : 0);
+    return key != 0 ? emit_key(token, key) : TAKEN;
 }
 
 static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
@@ -118,6 +207,10 @@ static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
     decoder->state = DECODER_GROUND;
     if (decoder->marker == '<' && decoder->count == 3 && (final == 'M' || final == 'm')) {
         return emit_mouse(decoder, first, final == 'm', token);
+    }
+    if (decoder->marker == '?' && final == 'u') {
+        *token = (Token){TOKEN_KEYBOARD, .number = first};
+        return TAKEN_WITH_TOKEN;
     }
     if (decoder->marker != 0) {
         return TAKEN;
@@ -127,6 +220,13 @@ static Outcome finish_sequence(Decoder *decoder, uint8_t final, Token *token) {
     }
     if (decoder->count == 0 && (final == 'M' || final == '[')) {
         return enter(decoder, final == 'M' ? DECODER_LEGACY_MOUSE : DECODER_LAST_BYTE);
+    }
+    if (final == 'O' && decoder->count == 0) {
+        *token = (Token){TOKEN_EVENT, .event.kind = INPUT_ALL_RELEASED}; /* The focus has left. */
+        return TAKEN_WITH_TOKEN;
+    }
+    if (final == 'u') {
+        return finish_kitty_key(decoder, token);
     }
     if (final == 'n' && decoder->count == 1) {
         return emit(token, TOKEN_STATUS);
@@ -146,12 +246,19 @@ static void add_to_parameters(Decoder *decoder, uint8_t byte) {
     if (decoder->count == 0) {
         decoder->count = 1;
     }
-    if (byte != ';') {
-        int *const parameter = &decoder->parameters[decoder->count - 1];
+    const int last = decoder->count - 1;
+    if (byte == ':') {
+        decoder->is_unknown |= decoder->colons == DECODER_SUBPARAMETERS;
+        decoder->colons += decoder->colons < DECODER_SUBPARAMETERS;
+    } else if (byte != ';') {
+        int *const parameter = decoder->colons > 0
+                                   ? &decoder->subparameters[last][decoder->colons - 1]
+                                   : &decoder->parameters[last];
         *parameter =
             *parameter <= PARAMETER_MAX / 10 ? *parameter * 10 + byte - '0' : PARAMETER_MAX;
     } else if (decoder->count < DECODER_PARAMETERS) {
         decoder->count++;
+        decoder->colons = 0;
     } else {
         decoder->is_unknown = true;
     }
@@ -166,7 +273,7 @@ static Outcome read_sequence(Decoder *decoder, uint8_t byte, Token *token) {
         return decoder->is_unknown ? enter(decoder, DECODER_GROUND)
                                    : finish_sequence(decoder, byte, token);
     }
-    if (byte == ';' || (byte >= '0' && byte <= '9')) {
+    if (byte >= '0' && byte <= ';') {
         add_to_parameters(decoder, byte);
     } else if (byte >= '<' && decoder->count == 0 && decoder->marker == 0) {
         decoder->marker = byte;
@@ -211,7 +318,9 @@ static Outcome read_escape(Decoder *decoder, uint8_t byte, bool late, Token *tok
         decoder->introducer = byte;
         decoder->marker = 0;
         decoder->is_unknown = false;
+        decoder->colons = 0;
         memset(decoder->parameters, 0, sizeof decoder->parameters);
+        memset(decoder->subparameters, 0, sizeof decoder->subparameters);
         return enter(decoder, DECODER_SEQUENCE);
     }
     late = late && (byte != ']' || decoder->has_had_status);
@@ -258,28 +367,14 @@ static Outcome read_string(Decoder *decoder, uint8_t byte, Token *token) {
 }
 
 static Outcome read_ground(Decoder *decoder, uint8_t byte, Token *token) {
-    switch (byte) {
-    case ESC:
-        return enter(decoder, DECODER_ESCAPE);
-    case '\r':
-    case '\n':
-        return emit_key(token, INPUT_KEY_ENTER);
-    case '\b':
-        return emit_key(token, INPUT_KEY_BACKSPACE);
-    case '\t':
-        return emit_key(token, INPUT_KEY_TAB);
-    case CONTROL('Z'):
-        return emit(token, TOKEN_SUSPEND);
-    case CONTROL('L'):
-        return emit(token, TOKEN_REDRAW);
-    default:
-        break;
+    if (byte < ' ') {
+        return byte == ESC ? enter(decoder, DECODER_ESCAPE) : finish_control(byte, token);
     }
     if (byte >= 0xc0) {
         enter(decoder, DECODER_UTF8);
         return AGAIN;
     }
-    return byte >= ' ' && byte < 0x80 ? emit_key(token, byte) : TAKEN;
+    return byte < 0x80 ? emit_key(token, byte) : TAKEN;
 }
 
 static Outcome read_byte(Decoder *decoder, uint8_t byte, bool late, Token *token) {
@@ -303,7 +398,10 @@ static Outcome read_byte(Decoder *decoder, uint8_t byte, bool late, Token *token
 }
 
 static bool is_pasted(Decoder *decoder, const Token *token, RealTime now) {
-    if (token->kind == TOKEN_STATUS || token->kind == TOKEN_POSITION || !decoder->pasting) {
+    const bool lets_go = token->kind == TOKEN_EVENT && (token->event.kind == INPUT_KEY_RELEASE ||
+                                                        token->event.kind == INPUT_ALL_RELEASED);
+    if (token->kind == TOKEN_STATUS || token->kind == TOKEN_POSITION || lets_go ||
+        !decoder->pasting) {
         return false;
     }
     decoder->pasting = now - decoder->pasted_at < PASTE_DELAY;

@@ -14,13 +14,16 @@ typedef enum {
     TOKEN_POSITION, /* the answer to ESC [ 6 n */
     TOKEN_DARK,     /* these two answer the query for the background colour */
     TOKEN_LIGHT,
-    TOKEN_SUSPEND, /* Ctrl-Z */
-    TOKEN_REDRAW,  /* Ctrl-L */
+    TOKEN_KEYBOARD, /* the answer to ESC [ ? u */
+    TOKEN_SIGNAL,   /* Ctrl-C or Ctrl-\, which are only keys in the kitty keyboard protocol */
+    TOKEN_SUSPEND,  /* Ctrl-Z */
+    TOKEN_REDRAW,   /* Ctrl-L */
 } TokenKind;
 
 typedef struct {
     TokenKind kind;
     InputEvent event; /* a key or a mouse report, for TOKEN_EVENT */
+    int number;       /* the keyboard protocol's flags, or the signal */
 } Token;
 
 typedef enum {
@@ -33,7 +36,7 @@ typedef enum {
     DECODER_STRING,       /* inside a control string, such as OSC or DCS */
 } DecoderState;
 
-enum { DECODER_PARAMETERS = 3 };
+enum { DECODER_PARAMETERS = 3, DECODER_SUBPARAMETERS = 2 };
 
 /* All zeros is the start. */
 typedef struct {
@@ -44,6 +47,8 @@ typedef struct {
     uint8_t marker;     /* a private sequence's first byte, such as '<' */
     bool is_unknown;    /* the sequence has parts that no sequence we know has */
     int parameters[DECODER_PARAMETERS];
+    int subparameters[DECODER_PARAMETERS][DECODER_SUBPARAMETERS]; /* those that follow a ':' */
+    int colons;                                                   /* in the last parameter */
     int count;     /* of the parameters begun, or of the bytes in `text` */
     char text[32]; /* a UTF-8 character, or a string */
 

@@ -167,6 +167,7 @@ static void entry_describe(RendererTraits *traits) {
     const bool may_ask =
         reports && traits->depth == DEPTH_SHADES && strncmp(termname(), "screen", 6) != 0;
     add_capability(&traits->enter, may_ask ? QUERY_BACKGROUND : NULL);
+    add_capability(&traits->enter, reports ? QUERY_KEYBOARD : NULL);
 
     add_capability(&traits->leave, exit_attribute_mode);
     add_capability(&traits->leave, reports ? REPORTS_OFF : NULL);

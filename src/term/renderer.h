@@ -8,6 +8,9 @@
 #include "ticklab/base/diagnostics.h"
 
 /* What the terminal's entry in the terminfo database says. */
+/* Only a terminal with the kitty keyboard protocol answers this. */
+#define QUERY_KEYBOARD "\033[?u"
+
 typedef struct {
     bool unicode;
     Depth depth;

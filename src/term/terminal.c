@@ -23,6 +23,13 @@
 /* The app may ask for events after every tick. We read from the device at most this often. */
 #define READ_INTERVAL MILLISECOND
 
+/* The kitty keyboard protocol. Flags 1 and 2 ask for releases. The other three make every key a
+ * sequence that has its text, since kitty 0.26 would otherwise type Enter again as it comes up. A
+ * key that is down as the focus leaves is never released, so mode 1004 reports that. */
+#define RELEASES_ON "\033[>3u\033[=28;2u\033[?1004h"
+#define RELEASES_OFF "\033[?1004l\033[<u"
+enum { FLAG_RELEASES = 2 };
+
 enum { LARGEST_SIDE = 2000, EXIT_BYTES = 256, CRASH_QUIET_MS = 100 };
 
 struct Terminal {
@@ -31,7 +38,10 @@ struct Terminal {
     Renderer *renderer;
     Channel channel;
     TtySize size;
-    bool resumed, resized; /* events that have not been delivered yet */
+    bool resumed, resized, all_released; /* events that have not been delivered yet */
+    bool has_releases;                   /* it has said that it can report them */
+    volatile sig_atomic_t releases_on;
+    Text leave_with_releases; /* RELEASES_OFF, and then the renderer's `leave` */
     bool end_given;
     volatile sig_atomic_t round_trip_ms; /* a copy that `rescue` can read safely */
 };
@@ -58,6 +68,24 @@ static void reset_screen(Terminal *terminal) {
     terminal->resized = true;
 }
 
+/* The terminal answers the query once it has switched. A key that it sent before then may get no
+ * release. */
+void terminal_want_releases(Terminal *terminal, bool wanted) {
+    const bool on = wanted && terminal->has_releases && terminal->tty.taken;
+    if (on != (bool)terminal->releases_on) {
+        terminal->releases_on = on;
+        terminal->all_released |= !on;
+        text_add(&terminal->channel.out, on ? RELEASES_ON QUERY_KEYBOARD : RELEASES_OFF);
+        channel_flush(&terminal->channel, QUERY_NONE);
+    }
+}
+
+/* Some terminals have the protocol's first flag alone. */
+static void take_keyboard_flags(Terminal *terminal, int flags) {
+    terminal->all_released |= terminal->releases_on;
+    terminal->has_releases = !terminal->releases_on || flags == 0 || flags & FLAG_RELEASES;
+}
+
 /* Waits until we are the foreground job, and then sets the terminal up for drawing. */
 static void take_over(Terminal *terminal) {
     while (!is_ending(terminal) && tty_in_background(&terminal->tty)) {
@@ -70,6 +98,9 @@ static void take_over(Terminal *terminal) {
         const RendererTraits *const traits = renderer_traits(terminal->renderer);
         channel_restart(&terminal->channel, &traits->enter,
                         traits->ansi ? multiplexer_route(!terminal->options.kiosk) : ROUTE_NONE);
+        /* After a SIGSTOP they are still on. The answer to the greeting brings them back. */
+        terminal->has_releases = false;
+        terminal_want_releases(terminal, false);
     }
     reset_screen(terminal);
 }
@@ -94,18 +125,24 @@ static void await_last_answers(Terminal *terminal) {
     }
 }
 
+static const Text *leave_text(const Terminal *terminal) {
+    return terminal->releases_on ? &terminal->leave_with_releases
+                                 : &renderer_traits(terminal->renderer)->leave;
+}
+
 /* Undoes take_over. Returns false if the terminal accepts no output. */
 static bool hand_back(Terminal *terminal) {
     if (!terminal->tty.taken) {
         return true;
     }
-    const Text *const leave = &renderer_traits(terminal->renderer)->leave;
+    const Text *const leave = leave_text(terminal);
     text_add(&terminal->channel.out, text_string(leave));
     if (!tty_in_background(&terminal->tty)) {
         await_last_answers(terminal);
     }
     const bool delivered = channel_is_flushed(&terminal->channel) ||
                            tty_force_out(&terminal->tty, leave->bytes, leave->length);
+    terminal->releases_on = false;
     tty_give_back(&terminal->tty);
     return delivered;
 }
@@ -114,7 +151,7 @@ static bool hand_back(Terminal *terminal) {
 static void rescue(void *context) {
     Terminal *const terminal = context;
     if (terminal->tty.taken) {
-        const Text *const leave = &renderer_traits(terminal->renderer)->leave;
+        const Text *const leave = leave_text(terminal);
         tty_force_out(&terminal->tty, leave->bytes, leave->length);
         tty_swallow_input(&terminal->tty, terminal->round_trip_ms + CRASH_QUIET_MS);
         tty_give_back(&terminal->tty);
@@ -130,7 +167,7 @@ static void suspend(Terminal *terminal, bool whole_group) {
         signals_stop(SIGTSTP, whole_group);
     }
     take_over(terminal);
-    terminal->resumed = true;
+    terminal->resumed = terminal->all_released = true;
 }
 
 /* Catch signals first, because curses installs its own handlers wherever it finds none. */
@@ -154,8 +191,7 @@ static bool open_screen(Terminal *terminal, Diagnostics *diagnostics) {
 /* Reserves room for the output of terminal_close, which may run because memory has run out. */
 static void reserve_exit_output(Terminal *terminal) {
     Text *const out = &terminal->channel.out;
-    const size_t needed =
-        out->length + renderer_traits(terminal->renderer)->leave.length + EXIT_BYTES;
+    const size_t needed = out->length + terminal->leave_with_releases.length + EXIT_BYTES;
     out->bytes = memory_reserve(out->bytes, &out->capacity, needed, 1);
 }
 
@@ -173,6 +209,8 @@ Terminal *terminal_open(const TerminalOptions *options, Diagnostics *diagnostics
         return NULL;
     }
     terminal->channel.fd = tty.fd;
+    text_format(&terminal->leave_with_releases, RELEASES_OFF "%s",
+                text_string(&renderer_traits(terminal->renderer)->leave));
     take_over(terminal);
     reserve_exit_output(terminal);
     terminal->resized = false;
@@ -186,6 +224,7 @@ void terminal_close(Terminal *terminal) {
     signals_release();
     renderer_close(terminal->renderer);
     text_free(&terminal->channel.out);
+    text_free(&terminal->leave_with_releases);
     close(terminal->tty.fd);
     free(terminal);
 }
@@ -222,7 +261,7 @@ static void handle_signals(Terminal *terminal) {
     /* After a SIGSTOP, which cannot be caught, the shell has set its own terminal modes. */
     if (signals_take(NOTICE_CONTINUED)) {
         take_over(terminal);
-        terminal->resumed = true;
+        terminal->resumed = terminal->all_released = true;
     }
     if (signals_take(NOTICE_RESIZED)) {
         reset_screen(terminal);
@@ -238,7 +277,8 @@ static bool take_flag(bool *flag, InputKind kind, InputEvent *event) {
 
 static bool next_own_event(Terminal *terminal, InputEvent *event) {
     handle_signals(terminal);
-    if (take_flag(&terminal->resumed, INPUT_RESUME, event)) {
+    if (take_flag(&terminal->resumed, INPUT_RESUME, event) ||
+        take_flag(&terminal->all_released, INPUT_ALL_RELEASED, event)) {
         return true;
     }
     if (is_ending(terminal) && !terminal->end_given) {
@@ -265,8 +305,11 @@ bool terminal_next_event(Terminal *terminal, InputEvent *event) {
             suspend(terminal, true);
         } else if (token.kind == TOKEN_REDRAW) {
             reset_screen(terminal);
+        } else if (token.kind == TOKEN_KEYBOARD) {
+            take_keyboard_flags(terminal, token.number);
         } else {
             *event = token.event;
+            event->will_release = terminal->releases_on;
             return true;
         }
     }

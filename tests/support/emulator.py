@@ -21,6 +21,8 @@ class Emulator:
     def __init__(self, cols, rows):
         self.modes = set(FIRST_MODES)  # the private modes that are on
         self.colors = set()  # every foreground colour that was ever set
+        self.keyboard_flags = 0  # those of the kitty keyboard protocol that it has
+        self.keyboard = []  # that protocol's stack of flags
         self.col = self.row = 0
         self.cols, self.rows, self.grid = 0, 0, []
         self.resize(cols, rows)
@@ -50,6 +52,8 @@ class Emulator:
                 self._line_feed(-1)
             elif piece["escape"] == "D":
                 self._line_feed(1)
+            elif piece["private"] and piece["final"] == "u":
+                self._keyboard(piece["private"], int(piece["numbers"].split(";")[0] or 0))
             elif piece["final"]:
                 numbers = [int(n or 0) for n in re.split("[;:]", piece["numbers"])]
                 handle = self._private if piece["private"] else self._sequence
@@ -101,6 +105,17 @@ class Emulator:
         rows = range(0 if which else self.row + 1, self.row if which == 1 else self.rows)
         for row in rows if whole_screen else ():
             self._erase(row, 0, self.cols)
+
+    def _keyboard(self, command, flags):
+        if not self.keyboard_flags:
+            return
+        if command == "?":
+            self._answers += f"\x1b[?{sum(self.keyboard[-1:])}u"
+        elif command == "<":
+            self.keyboard.pop()
+        else:
+            kept = self.keyboard.pop() if command == "=" else 0
+            self.keyboard.append(kept | flags & self.keyboard_flags)
 
     def _private(self, final, numbers):
         if final in "hl":

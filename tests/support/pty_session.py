@@ -134,6 +134,8 @@ class PtySession:
     def damage(self):
         """After the exit, a list of what a shell would find amiss."""
         found = [f"private mode {mode}" for mode in sorted(self.screen.modes ^ FIRST_MODES)]
+        if self.screen.keyboard:
+            found.append("keyboard protocol")
         if len(self.screen.region) != self.screen.rows:
             found.append("scrolling region")
         if termios.tcgetattr(self.slave) != self.first_modes:

@@ -52,21 +52,23 @@ static void assert_only_key(const Reader *reader, uint32_t key) {
 TEST(keys_read_alike_from_every_terminal_however_they_are_split) {
     static const struct {
         uint32_t key;
-        const char *spellings[5];
+        const char *spellings[8];
     } keys[] = {
-        {'[', {"["}},
+        {'[', {"[", "\033[91u", "\033[91;1:2;91u", "\033[56;129;91u"}},
+        {'A', {"A", "\033[97:65;2u", "\033[97;65;65u"}},
         {0xe9, {"\xc3\xa9"}},
         {0x65e5, {"\xe6\x97\xa5"}},
         {0x1f600, {"\xf0\x9f\x98\x80"}},
-        {INPUT_KEY_TAB, {"\t"}},
-        {INPUT_KEY_ENTER, {"\r", "\n", "\033OM"}},
-        {INPUT_KEY_BACKSPACE, {"\x7f", "\b"}},
+        {INPUT_KEY_TAB, {"\t", "\033[9u", "\033[105;5u"}},
+        {INPUT_KEY_ESCAPE, {"\033[27u", "\033[27;129u", "\033[91;5u"}},
+        {INPUT_KEY_ENTER, {"\r", "\n", "\033OM", "\033[13u", "\033[57414u"}},
+        {INPUT_KEY_BACKSPACE, {"\x7f", "\b", "\033[127;1:2u"}},
         {INPUT_KEY_UP, {"\033[A", "\033OA", "\033[1;5A"}},
         {INPUT_KEY_DOWN, {"\033[B", "\033OB"}},
-        {INPUT_KEY_RIGHT, {"\033[C", "\033OC"}},
+        {INPUT_KEY_RIGHT, {"\033[C", "\033OC", "\033[1;1:2C", "\033[57418u"}},
         {INPUT_KEY_LEFT, {"\033[D", "\033OD"}},
         {INPUT_KEY_SHIFT_UP, {"\033[1;2A", "\033[a", "\033O2A", "\033[2A"}},
-        {INPUT_KEY_SHIFT_LEFT, {"\033[1;2D", "\033[d"}},
+        {INPUT_KEY_SHIFT_LEFT, {"\033[1;2D", "\033[d", "\033[1;130D"}},
         {INPUT_KEY_HOME, {"\033[H", "\033OH", "\033[1~", "\033[7~"}},
         {INPUT_KEY_END, {"\033[F", "\033OF", "\033[4~", "\033[8~"}},
         {INPUT_KEY_PAGE_UP, {"\033[5~"}},
@@ -84,6 +86,26 @@ TEST(keys_read_alike_from_every_terminal_however_they_are_split) {
     }
 }
 
+TEST(a_release_names_its_key_whatever_modifiers_are_down) {
+    Reader reader = {0};
+    feed(&reader, "\033[1;1:3C\033[1;2:3C\033[57418;129:3u\033[106:74;6:3u");
+    assert_int_equal(reader.count, 4);
+    for (size_t i = 0; i < reader.count; i++) {
+        assert_int_equal(reader.tokens[i].event.kind, INPUT_KEY_RELEASE);
+        assert_int_equal(reader.tokens[i].event.key, i < 3 ? INPUT_KEY_RIGHT : 'j');
+    }
+}
+
+TEST(control_keys_work_in_the_kitty_protocol_with_locks_and_in_any_layout) {
+    static const TokenKind wanted[] = {TOKEN_SIGNAL, TOKEN_SIGNAL, TOKEN_SUSPEND, TOKEN_REDRAW};
+    Reader reader = {0};
+    feed(&reader, "\033[99;197u\033[1089::99;5u\033[122;5u\033[108;5u");
+    assert_int_equal(reader.count, COUNT_OF(wanted));
+    for (size_t i = 0; i < reader.count; i++) {
+        assert_int_equal(reader.tokens[i].kind, wanted[i]);
+    }
+}
+
 TEST(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone) {
     static const char *const sequences[] = {
         "\033[15~",
@@ -97,7 +119,10 @@ TEST(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone) {
         "\033[>0;276;0c",
         "\033[?2004;1$y",
         "\033[8;24;80;1t",
-        "\033[97:65;2u",
+        "\033[97;3u",
+        "\033[57441;2u",
+        "\033[13;1:3u",
+        "\033[97:1:2:3u",
         "\033[99999999999999999999~",
         "\033]10;rgb:0000/0000/0000\a",
         "\033]10;rgb:0000/0000/0000\033\\",
@@ -232,6 +257,8 @@ TEST(control_z_and_control_l_are_the_terminals_own) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_read_alike_from_every_terminal_however_they_are_split),
+        cmocka_unit_test(a_release_names_its_key_whatever_modifiers_are_down),
+        cmocka_unit_test(control_keys_work_in_the_kitty_protocol_with_locks_and_in_any_layout),
         cmocka_unit_test(what_is_unknown_gives_nothing_and_leaves_the_next_key_alone),
         cmocka_unit_test(the_mouse_reads_alike_in_both_encodings),
         cmocka_unit_test(the_background_is_dark_or_light_however_slowly_it_comes),

@@ -2,6 +2,7 @@
 #ifndef TICKLAB_BASE_INPUT_H
 #define TICKLAB_BASE_INPUT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A key is its Unicode character, or one of these. */
@@ -26,7 +27,9 @@ enum {
 };
 
 typedef enum {
-    INPUT_KEY,
+    INPUT_KEY,          /* a press, or a repeat */
+    INPUT_KEY_RELEASE,  /* `key` is then what it types without Shift */
+    INPUT_ALL_RELEASED, /* releases may have been missed, as when the window loses the focus */
     INPUT_MOUSE_PRESS,
     INPUT_MOUSE_DRAG,
     INPUT_MOUSE_RELEASE,
@@ -43,7 +46,8 @@ typedef struct {
     InputKind kind;
     uint32_t key;
     MouseButton button;
-    int col, row; /* of the mouse, from 0 at the top left */
+    int col, row;      /* of the mouse, from 0 at the top left */
+    bool will_release; /* an INPUT_KEY_RELEASE will follow this key */
 } InputEvent;
 
 #endif

@@ -42,6 +42,9 @@ bool terminal_color_is_unwanted(void);
 TerminalTraits terminal_traits(const Terminal *terminal);
 LinkReport terminal_link(const Terminal *terminal);
 
+/* Asks for the releases of keys, if the terminal can report them, or stops that. */
+void terminal_want_releases(Terminal *terminal, bool wanted);
+
 /* Sleeps until the clock reads `deadline`, or until there may be an event. */
 void terminal_wait(Terminal *terminal, RealTime deadline);
 /* Returns false when there are no more events, and always after INPUT_END. It never blocks, but
