@@ -36,11 +36,13 @@ static int rows_under(const Menu *menu, int heading) {
     return end - heading;
 }
 
-/* A heading starts a column, unless the rest of this one has room for all of its items. */
+/* A heading starts a column, unless the rest of this one has room for all of its items. If no
+ * column has room for them, half of one will do. */
 static FlowPosition position_of(const Page *page, int item) {
     FlowPosition position = {0, -1};
     for (int i = 0; i <= item; i++) {
-        const int needed = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
+        const int rows = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
+        const int needed = rows > page->rows ? (page->rows + 1) / 2 : rows;
         const bool breaks = i > 0 && position.row + needed >= page->rows;
         position = breaks ? (FlowPosition){position.column + 1, 0}
                           : (FlowPosition){position.column, position.row + 1};
