@@ -12,7 +12,12 @@
 #define EDITOR_BYTES ((size_t)64 << 20)
 #define KIOSK_EDITOR_BYTES ((size_t)1 << 20)
 #define KIOSK_HISTORY_BYTES ((size_t)2 << 20)
-enum { KIOSK_MAX_BODIES = 1500, KIOSK_MAX_CONTACTS = 30000, KIOSK_MAX_BACKLOG = 2000 };
+enum {
+    KIOSK_MAX_BODIES = 1500,
+    KIOSK_MAX_CONTACTS = 30000,
+    KIOSK_MAX_BACKLOG = 2000,
+    KIOSK_MAX_RULE_WORK = 1000000
+};
 
 static bool read_capture(Options *options, Diagnostics *diagnostics) {
     Text bytes = {0};
@@ -155,6 +160,7 @@ void run_start(Run *run) {
         .start_paused = options->paused,
         .history_bytes = needs_history(run) ? history_bytes : 0,
         .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
+        .max_rule_work = options->kiosk ? KIOSK_MAX_RULE_WORK : 0,
     };
     const bool observed = !options->headless || options->draws_screen;
     const TimedPresses *const keys = &options->presses;
@@ -261,6 +267,10 @@ static size_t first_unpressed_key(const Run *run) {
     size_t first = run->next_press;
     while (first > 0 && presses[first - 1].time > last_sampled) {
         first--;
+    }
+    /* A hold may outlast the run. */
+    while (first < run->app->options.presses.count && presses[first].stroke == STROKE_UP) {
+        first++;
     }
     return first;
 }

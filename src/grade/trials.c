@@ -280,11 +280,11 @@ static Setup fitted_setup(const Exam *exam, TrialId id) {
         setup.seconds = fmax(USUAL_SECONDS, exam->third);
         setup.step_cost = whole_microseconds(1.5 * exam->dt);
     } else if (id == TRIAL_TIMESCALE) {
-        setup.presses[0] = (TimedPress){third, ACTION_SLOWER};
-        setup.presses[1] = setup.presses[2] = (TimedPress){2 * third, ACTION_FASTER};
+        setup.presses[0] = (TimedPress){third, ACTION_SLOWER, STROKE_TAP};
+        setup.presses[1] = setup.presses[2] = (TimedPress){2 * third, ACTION_FASTER, STROKE_TAP};
     } else if (id == TRIAL_PAUSE) {
-        setup.presses[0] = (TimedPress){third, ACTION_PAUSE};
-        setup.presses[1] = (TimedPress){2 * third, ACTION_PAUSE};
+        setup.presses[0] = (TimedPress){third, ACTION_PAUSE, STROKE_TAP};
+        setup.presses[1] = (TimedPress){2 * third, ACTION_PAUSE, STROKE_TAP};
     } else if (id == TRIAL_OLD_CLOCK) {
         setup.uptime = OLD_CLOCK_DAYS * DAY;
     }

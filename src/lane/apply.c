@@ -47,6 +47,16 @@ bool command_apply(const Command *command, World *world) {
     case COMMAND_SET:
         apply_settings(&command->set, world);
         break;
+    case COMMAND_ASSIGN:
+        world_variables(world)[command->assignment.variable] = command->assignment.value;
+        break;
+    case COMMAND_UNLINK: {
+        const bool is_there = world_has_link(world, command->link_name.number);
+        world_remove_links(world, command->link_name.number);
+        return is_there;
+    }
+    case COMMAND_HOLD:
+    case COMMAND_LET_GO:
     case COMMAND_CAMERA:
     case COMMAND_SELECT:
     case COMMAND_PRESS:

@@ -8,6 +8,7 @@ void input_branch(Lane *lane, size_t keep_below) {
     lane->last_branch = lane_instant(lane);
     lane->branches++;
     schedule_reopen(&lane->cues, lane->last_branch);
+    buttons_follow_branch(lane);
 }
 
 void input_add_to_journal(Lane *lane, const Input *input) {
@@ -28,12 +29,33 @@ void input_keep_controls(Lane *lane) {
     controls->hz = lane->loop.def.hz;
     controls->step = lane->loop.def.step;
     controls->faults = lane->loop.def.faults;
+    controls->timescale = lane->loop.def.timescale;
+}
+
+/* It makes decimals of four places, thirds, sixty-fourths and the like exact. */
+#define TIMESCALE_DENOMINATOR 720720000
+
+bool input_set_timescale(Lane *lane, double value) {
+    if (value < 0 || value > ratio_value(TIMESCALE_MAX)) {
+        return false;
+    }
+    const int64_t parts = llround(value * TIMESCALE_DENOMINATOR);
+    lane->state.controls.timescale = lane->loop.def.timescale =
+        parts > 0 ? ratio_make(parts, TIMESCALE_DENOMINATOR) : (Ratio){0, 1};
+    return true;
+}
+
+/* A timescale that rules set is a part of the game, so a rewind must restore it. */
+static SettingSet set_by_rules(const Lane *lane) {
+    return lane->scene->logic.sets_timescale ? SETTING_BIT(SETTING_TIMESCALE) : 0;
 }
 
 void input_replay_controls(Lane *lane) {
     Controls *const controls = &lane->state.controls;
-    Settings then = {
-        .loop = {.hz = controls->hz, .step = controls->step, .faults = controls->faults}};
+    Settings then = {.loop = {.hz = controls->hz,
+                              .step = controls->step,
+                              .faults = controls->faults,
+                              .timescale = controls->timescale}};
     const InputRange inputs = journal_inputs_at(&lane->journal, lane->state.tick);
     for (size_t i = 0; i < inputs.count; i++) {
         const Command *const command = &inputs.items[i].command;
@@ -44,7 +66,7 @@ void input_replay_controls(Lane *lane) {
         }
     }
     Settings now = {.loop = lane->loop.def};
-    settings_apply(&now, &(SettingChanges){REWOUND_SETTINGS, then});
+    settings_apply(&now, &(SettingChanges){REWOUND_SETTINGS | set_by_rules(lane), then});
     loop_configure(&lane->loop, &now.loop);
     input_keep_controls(lane);
 }
@@ -95,40 +117,43 @@ static void enter_lost_settings(Lane *lane) {
         }
     }
     const Settings present = {lane->loop.def, known.world};
-    const Command lost = {COMMAND_SET, .set = settings_changes(&known, &present)};
+    Command lost = {COMMAND_SET, .set = settings_changes(&known, &present)};
+    lost.set.given &= ~set_by_rules(lane);
     if (lost.set.given != 0) {
         input_add_to_journal(lane, &(Input){.source = FROM_USER, .command = lost});
     }
     lane->was_rewound = false;
 }
 
-/* Keeps only the arrows that a frame has sampled, or only those that a scene timed for a tick. */
-static void keep_arrows(Lane *lane, bool sampled) {
+/* Keeps only the pushes that a frame has sampled, or only those that a scene timed for a tick. */
+static void keep_pushes(Lane *lane, bool sampled) {
     size_t kept = 0;
-    for (size_t i = 0; i < lane->arrows.count; i++) {
-        if ((lane->arrows.items[i].tick == NEXT_FRAME) == sampled) {
-            lane->arrows.items[kept++] = lane->arrows.items[i];
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        if ((lane->pushes.items[i].tick == NEXT_FRAME) == sampled) {
+            lane->pushes.items[kept++] = lane->pushes.items[i];
         }
     }
-    lane->arrows.count = kept;
+    lane->pushes.count = kept;
 }
 
 void input_end_frame(Lane *lane) {
     if (loop_polls_input(&lane->loop.def)) {
-        keep_arrows(lane, false);
+        keep_pushes(lane, false);
+        buttons_forget_sampled(lane);
     }
 }
 
 void input_begin_tick(Lane *lane) {
-    for (size_t i = 0; i < lane->arrows.count; i++) {
-        input_add_to_journal(lane, &lane->arrows.items[i]);
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        input_add_to_journal(lane, &lane->pushes.items[i]);
     }
     /* A press acts once, unless input is polled: then every tick of its frame sees it. */
     if (loop_polls_input(&lane->loop.def)) {
-        keep_arrows(lane, true);
+        keep_pushes(lane, true);
     } else {
-        lane->arrows.count = 0;
+        lane->pushes.count = 0;
     }
+    buttons_begin_tick(lane);
     record_selection(lane, FROM_USER);
     if (lane->was_rewound && lane->options.recordable && lane_ticks_behind(lane) == 0) {
         enter_lost_settings(lane);
@@ -154,6 +179,9 @@ static Ratio rate_beside(Ratio hz, int direction) {
 }
 
 static Ratio timescale_times(Ratio timescale, int64_t num, int64_t den) {
+    if (timescale.num == 0) {
+        return num > den ? TIMESCALE_MIN : timescale;
+    }
     const Ratio scaled = ratio_make((Int128)timescale.num * num, (Int128)timescale.den * den);
     if (ratio_compare(scaled, TIMESCALE_MAX) > 0) {
         return TIMESCALE_MAX;
@@ -168,9 +196,7 @@ static Span toggled_step_cost(Lane *lane) {
         return lane->usual_step_cost;
     }
     lane->usual_step_cost = def->step_cost;
-    const Span tick_in_real_time =
-        span_scale(lane->loop.dt, (Ratio){def->timescale.den, def->timescale.num});
-    return span_scale(tick_in_real_time, (Ratio){3, 2});
+    return span_scale(loop_real_time_of(def, lane->loop.dt), (Ratio){3, 2});
 }
 
 static int64_t toggled_cap(Lane *lane) {
@@ -243,14 +269,12 @@ static void change_setting(Lane *lane, const Input *key) {
     input_set(lane, &set);
 }
 
-static bool is_waiting(const Lane *lane, const Input *arrow) {
-    const Command *const command = &arrow->command;
-    for (size_t i = 0; i < lane->arrows.count; i++) {
-        const Command *const other = &lane->arrows.items[i].command;
-        if (lane->arrows.items[i].player == arrow->player && other->kind == command->kind &&
-            body_name_equal(other->body.name, command->body.name) &&
-            (command->kind == COMMAND_BUTTON ? other->action == command->action
-                                             : vec_equal(other->vector, command->vector))) {
+static bool is_waiting(const Lane *lane, const Input *push) {
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        const Input *const other = &lane->pushes.items[i];
+        if (other->player == push->player &&
+            body_name_equal(other->command.body.name, push->command.body.name) &&
+            vec_equal(other->command.vector, push->command.vector)) {
             return true;
         }
     }
@@ -273,22 +297,9 @@ static void push_selected(Lane *lane, const Input *key, bool clock_stopped) {
     const Input push =
         with_command(key, (Command){COMMAND_PUSH, lane_selected_ref(lane), .vector = change});
     if (require_selection(lane, key) &&
-        !((clock_stopped || lane->loop.paused) && is_waiting(lane, &push))) {
-        ARRAY_PUSH(lane->arrows, push);
-    }
-}
-
-/* An arrow is a button for the rules if one of them asks about it, and else pushes a body. */
-static void queue_arrow(Lane *lane, const Input *key, bool clock_stopped) {
-    const ButtonSet button = button_of(key->player, key->command.action);
-    if (!(lane->scene->logic.buttons & button)) {
-        push_selected(lane, key, clock_stopped);
-        return;
-    }
-    const Input press = with_command(key, (Command){COMMAND_BUTTON, .action = key->command.action});
-    lane->frame_buttons |= button;
-    if (!is_waiting(lane, &press)) {
-        ARRAY_PUSH(lane->arrows, press);
+        !((clock_stopped || lane->loop.paused || loop_is_frozen(&lane->loop)) &&
+          is_waiting(lane, &push))) {
+        ARRAY_PUSH(lane->pushes, push);
     }
 }
 
@@ -297,6 +308,21 @@ static void time_scenes_press(Lane *lane) {
     lane_time_press(lane, lane->machine.last_end);
     if (lane->stage == STAGE_TICKING) {
         lag_begin_frame(lane);
+    }
+}
+
+/* A press, a hold or a release. If no rule asks about the button, an arrow pushes a body once. */
+static void take_button(Lane *lane, const Input *key, bool clock_stopped) {
+    const bool goes_down = key->command.kind != COMMAND_LET_GO;
+    if (goes_down && key->source == FROM_SCENE) {
+        time_scenes_press(lane);
+    }
+    if (lane->scene->logic.buttons & button_of(key->player, key->command.action)) {
+        buttons_take(lane, key);
+    } else if (goes_down && action_is_arrow(key->command.action)) {
+        push_selected(lane, key, clock_stopped);
+    } else if (goes_down) {
+        ARRAY_PUSH(lane->missed, key->command);
     }
 }
 
@@ -343,10 +369,8 @@ static void apply_action(Lane *lane, const Input *key, bool clock_stopped) {
     case ACTION_RIGHT:
     case ACTION_UP:
     case ACTION_DOWN:
-        if (key->source == FROM_SCENE) {
-            time_scenes_press(lane);
-        }
-        queue_arrow(lane, key, clock_stopped);
+    case ACTION_FIRE:
+        take_button(lane, key, clock_stopped);
         break;
     case ACTION_SELECT_NEXT:
     case ACTION_SELECT_PREVIOUS:
@@ -368,6 +392,13 @@ static void dispatch_input(Lane *lane, const Input *input, bool clock_stopped) {
         break;
     case COMMAND_PRESS:
         apply_action(lane, input, clock_stopped);
+        break;
+    case COMMAND_HOLD:
+    case COMMAND_LET_GO:
+        take_button(lane, input, clock_stopped);
+        break;
+    case COMMAND_BUTTON:
+        buttons_take(lane, input);
         break;
     case COMMAND_SELECT:
         input_select(lane, input->command.body, input->source);

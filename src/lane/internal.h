@@ -15,7 +15,8 @@ void input_branch(Lane *lane, size_t keep_below);
 void input_add_to_journal(Lane *lane, const Input *input);
 /* Carries out a scene's `at` line that is due. */
 void input_take_cue(Lane *lane, const Cue *cue);
-/* As a tick starts: moves the arrows that wait, and the user's selection, into the journal. */
+/* As a tick starts: moves the pushes and buttons that wait, and the user's selection, into the
+ * journal. */
 void input_begin_tick(Lane *lane);
 /* After a frame's ticks: a loop that polls its input forgets that frame's presses. */
 void input_end_frame(Lane *lane);
@@ -23,6 +24,25 @@ void input_end_frame(Lane *lane);
 void input_keep_controls(Lane *lane);
 /* In a replay: repeats what this tick's inputs did to the Controls, and gives those to the loop. */
 void input_replay_controls(Lane *lane);
+
+/* For a rule. Returns false if the value is out of range. */
+bool input_set_timescale(Lane *lane, double value);
+
+/* buttons.c */
+
+/* Takes a press, a hold, a release or a `button` command. */
+void buttons_take(Lane *lane, const Input *input);
+/* As a tick starts: enters what it sees of the buttons in the journal. */
+void buttons_begin_tick(Lane *lane);
+/* Adds a `button` command from the journal to what a tick sees. */
+void buttons_apply(Buttons *buttons, const Input *input);
+Buttons buttons_of_frame(const Lane *lane);
+void buttons_forget_sampled(Lane *lane);
+/* Before a rewind: drops the user's edges that wait, and enters the scene's in the journal, since
+ * their cues will not come again. */
+void buttons_leave_tick(Lane *lane);
+/* After the schedule of cues has been reopened. */
+void buttons_follow_branch(Lane *lane);
 
 /* lag.c */
 
@@ -41,7 +61,7 @@ void lane_keep_tick(Lane *lane);
 /* rules.c */
 
 /* After the tick's commands, and before or after its step. */
-void rules_run_tick(Lane *lane, double dt, ButtonSet buttons);
+void rules_run_tick(Lane *lane, double dt, const Buttons *buttons);
 /* A frame's rules run in one of these two: before the frame's ticks, or after them. In a replay
  * they run for the next frame on the tape. */
 void rules_begin_frame(Lane *lane);
@@ -51,17 +71,45 @@ void rules_catch_up(Lane *lane);
 
 /* interpreter.c */
 
-/* One call of a lane's rules. */
+enum { CONSTANTS_OF_A_CALL = QUANTITY_COUNT + ASK_COUNT * BUTTON_COUNT };
+
+/* One call of a lane's rules. Set the first five members, and zero the rest. */
 typedef struct {
     Lane *lane;
     Callback callback;
     double dt;
-    ButtonSet buttons; /* those that were pressed */
+    const Buttons *buttons;
+    double *constants; /* room for CONSTANTS_OF_A_CALL values from the tape */
+    bool has_looped;
+    bool has_moved_a_body; /* or changed one in another way, since a rule read the energy */
+    int64_t work;
+    int depth; /* of the rule and the functions that are running */
+    uint32_t failed_line;
+    RuleFailure failure;
 } Call;
 
-/* Does nothing if a body or a motor that it names is not there. Returns false, and goes no further,
- * at a value that is not finite or too large for a body. */
-bool interpret(const Call *call, const Code *code);
+/* Returns false, and goes no further, at a value that is not finite or past a limit. The call then
+ * has the line and the reason. */
+bool interpret(Call *call, const Code *code);
+
+/* subjects.c */
+
+enum { SUBJECT_MISSING = NO_BODY };
+
+/* A subject with its index, if it is a body or an emitter. */
+typedef struct {
+    const Subject *subject;
+    int32_t index;
+} Found;
+
+/* Returns that index, or SUBJECT_MISSING. */
+int32_t subject_find(const World *world, const Subject *subject);
+/* These two are for a body or an emitter. With `at_once`, a body is drawn at its new position
+ * without interpolation. */
+double subject_get(const Lane *lane, Found found, Quantity quantity);
+void subject_set(World *world, Found found, Quantity quantity, double value, bool at_once);
+bool subject_touches(const Lane *lane, BodyIndex body, Found other);
+void subject_remove(World *world, const Subject *subject);
 
 /* tape.c */
 
@@ -71,6 +119,8 @@ bool tape_is_open(const Lane *lane);
 bool tape_is_at_last_tick(const Lane *lane);
 /* Whether it is also past all of the frames that follow that tick. */
 bool tape_is_used_up(const Lane *lane);
+/* Whether it has to repeat a later tick, and the tape has no more frames before that. */
+bool tape_awaits_tick(const Lane *lane);
 void tape_add_frame(Lane *lane, double dt);
 /* Moves past the next frame that came after the present tick. Returns false if there is none. */
 bool tape_next_frame(Lane *lane, double *dt);

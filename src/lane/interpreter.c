@@ -1,147 +1,60 @@
-/* Runs the bytecode of a rule or an expression on a stack machine. No operation jumps backwards, so
- * it always ends. */
+/* Runs the bytecode of a rule, a function or an expression on a stack machine. Only loops and calls
+ * can make it run for long, so those check its limits. */
 #include "internal.h"
 #include "ticklab/base/exponential.h"
 #include "ticklab/base/trig.h"
 
-enum { SUBJECT_ABSENT = -1 };
-
-/* A subject is a body, emitter or motor that the code names. This adds its index in the world. */
-typedef struct {
-    const Subject *subject;
-    int32_t index; /* or SUBJECT_ABSENT */
-} Found;
-
-/* What rules do to the bodies, emitters and motors that they name. */
-
-static Found subject_find(const World *world, const Subject *subject) {
-    return (Found){subject, subject->kind == SUBJECT_BODY ? world_find(world, subject->body)
-                            : subject->kind == SUBJECT_MOTOR
-                                ? world_find_motor(world, subject->number)
-                                : (int32_t)subject->number};
-}
-
-/* The values of a body that a rule can set. An emitter has the same, except the force. */
-typedef struct {
-    Pose pose;
-    Vec2 vel;
-    double spin;
-    Vec2 force;
-} Writable;
-
-static double *part_of(Writable *values, Quantity quantity) {
-    static const size_t offsets[] = {
-        [QUANTITY_X] = offsetof(Writable, pose.pos.x),
-        [QUANTITY_Y] = offsetof(Writable, pose.pos.y),
-        [QUANTITY_VX] = offsetof(Writable, vel.x),
-        [QUANTITY_VY] = offsetof(Writable, vel.y),
-        [QUANTITY_ANGLE] = offsetof(Writable, pose.angle),
-        [QUANTITY_SPIN] = offsetof(Writable, spin),
-        [QUANTITY_FX] = offsetof(Writable, force.x),
-        [QUANTITY_FY] = offsetof(Writable, force.y),
-    };
-    return (double *)((char *)values + offsets[quantity]);
-}
-
-static Writable aim_of(const World *world, int32_t emitter) {
-    const BodyDef body = world_describe_emitter(world, emitter).body;
-    return (Writable){body.pose, body.vel, body.spin, body.force};
-}
-
-static double subject_get(const Lane *lane, Found found, Quantity quantity) {
-    if (found.subject->kind == SUBJECT_BODY) {
-        return lane_body_value(lane, found.index, quantity);
-    }
-    if (found.subject->kind == SUBJECT_MOTOR) {
-        return world_motor_speed(lane->state.world, found.index);
-    }
-    Writable aim = aim_of(lane->state.world, found.index);
-    return *part_of(&aim, quantity);
-}
-
-static void set_of_body(World *world, BodyIndex index, Quantity quantity, double value,
-                        bool at_once) {
-    const Body *const body = &world_bodies(world)[index];
-    const bool is_force = quantity == QUANTITY_FX || quantity == QUANTITY_FY;
-    Writable values = {body->pose, body->vel, body->spin,
-                       is_force ? world_force(world, index) : (Vec2){0, 0}};
-    *part_of(&values, quantity) = value;
-    if (is_force) {
-        world_set_force(world, index, values.force);
-    } else if (quantity == QUANTITY_VX || quantity == QUANTITY_VY) {
-        world_set_velocity(world, index, values.vel);
-    } else if (quantity == QUANTITY_SPIN) {
-        world_set_spin(world, index, values.spin);
-    } else {
-        world_set_pose(world, index, values.pose, at_once);
-    }
-}
-
-/* With `at_once`, the body is drawn at its new position without interpolation. */
-static void subject_set(World *world, Found found, Quantity quantity, double value, bool at_once) {
-    if (found.subject->kind == SUBJECT_BODY) {
-        set_of_body(world, found.index, quantity, value, at_once);
-    } else if (found.subject->kind == SUBJECT_MOTOR) {
-        world_drive(world, found.subject->number, value);
-    } else {
-        Writable aim = aim_of(world, found.index);
-        *part_of(&aim, quantity) = value;
-        world_aim(world, found.index, aim.pose, aim.vel, aim.spin);
-    }
-}
-
-/* Whether the body is one of `many`. `anything` omits particles, as they collide with nothing. */
-static bool is_among(const Logic *logic, const Subject *many, const Body *body) {
-    if (many->kind == SUBJECT_ANYTHING) {
-        return body->reach > 0;
-    }
-    return body->name.stem < logic->crowds.count &&
-           logic->crowds.items[body->name.stem] == many->number;
-}
-
-static bool subject_touches(const Lane *lane, BodyIndex body, Found other) {
-    const World *const world = lane->state.world;
-    const SubjectKind kind = other.subject->kind;
-    if (kind == SUBJECT_BODY || kind == SUBJECT_WALLS) {
-        return world_touching(world, body, kind == SUBJECT_BODY ? other.index : NO_BODY);
-    }
-    bool touches = kind == SUBJECT_ANYTHING && world_touching(world, body, NO_BODY);
-    const Body *const bodies = world_bodies(world);
-    for (BodyIndex i = world_body_count(world); i-- > 0 && !touches;) {
-        touches = is_among(&lane->scene->logic, other.subject, &bodies[i]) &&
-                  world_touching(world, body, i);
-    }
-    return touches;
-}
-
-/* The stack machine. */
+/* What an operation adds to a call's work, where that is more than 1. */
+enum { WORK_OF_A_SEARCH = 50, WORK_OF_A_NEW_BODY = 200 };
 
 /* The compiler ensures that the stack holds each operation's arguments, and that an expression has
  * no operation that needs a Call. The analyser cannot know that. NOLINTBEGIN(clang-analyzer-core.*)
  */
 
+/* One running rule, function or expression. For speed, its arrays are not zeroed. */
 typedef struct {
     const Lane *lane;
-    const Call *call; /* NULL for an expression, which neither writes nor goes on the tape */
+    Call *call; /* NULL for an expression, which neither writes nor goes on the tape */
     double *variables;
-    Found found[MAX_SUBJECTS];
+    const Subject *subjects; /* of the last OP_FIND */
+    int32_t found[MAX_SUBJECTS];
+    double locals[MAX_LOCALS]; /* NaN until they are set */
     double stack[CODE_STACK_SIZE];
 } Interpreter;
 
-/* Returns false if a subject of the code is not there. For speed, the arrays are not zeroed. */
-static bool prepare(Interpreter *interpreter, const Lane *lane, const Call *call,
-                    const Code *code) {
+static void prepare(Interpreter *interpreter, const Lane *lane, Call *call, const Code *code) {
     interpreter->lane = lane;
     interpreter->call = call;
     interpreter->variables = world_variables(lane->state.world);
-    for (int32_t i = 0; i < code->subject_count; i++) {
-        interpreter->found[i] = subject_find(lane->state.world, &code->subjects[i]);
-        if (interpreter->found[i].index == SUBJECT_ABSENT) {
+    for (int32_t i = 0; i < code->local_count; i++) {
+        interpreter->locals[i] = (double)NAN;
+    }
+}
+
+/* Returns false if one of them is missing. */
+static bool find_subjects(Interpreter *interpreter, const Subject *subjects, int32_t count) {
+    interpreter->subjects = subjects;
+    for (int32_t i = 0; i < count; i++) {
+        interpreter->found[i] = subject_find(interpreter->lane->state.world, &subjects[i]);
+        if (interpreter->found[i] == SUBJECT_MISSING ||
+            (subjects[i].kind == SUBJECT_LOCAL && isnan(interpreter->locals[subjects[i].number]))) {
             return false;
         }
     }
     return true;
 }
+
+static Found found_at(const Interpreter *interpreter, int32_t index) {
+    return (Found){&interpreter->subjects[index], interpreter->found[index]};
+}
+
+static void add_work(const Interpreter *interpreter, int64_t work) {
+    if (interpreter->call) {
+        interpreter->call->work += work;
+    }
+}
+
+/* Reading values. */
 
 /* A value that depends on the frames goes through the tape, so that a replay reads it again. */
 static double from_frames(const Call *call, double value) {
@@ -150,23 +63,56 @@ static double from_frames(const Call *call, double value) {
                                isfinite(value) ? value : 0);
 }
 
-static double measure(const Interpreter *interpreter, const Op *op) {
+/* For such a value that no rule can change. Once a loop has run, it goes on the tape only one more
+ * time, or the loop would fill the memory with it. */
+static double constant_from_frames(Call *call, int32_t key, double value) {
+    if (!call->has_looped) {
+        return from_frames(call, value);
+    }
+    if (isnan(call->constants[key])) {
+        call->constants[key] = from_frames(call, value);
+    }
+    return call->constants[key];
+}
+
+static double measure(const Interpreter *interpreter, Quantity quantity) {
+    const World *const world = interpreter->lane->state.world;
+    const double value = lane_value(interpreter->lane, quantity);
+    Call *const call = interpreter->call;
+    if (call && call->has_moved_a_body &&
+        (quantity == QUANTITY_ENERGY || quantity == QUANTITY_ENERGY_RATIO)) {
+        const int64_t attracting = world_def(world)->attraction != 0 ? world_body_count(world) : 0;
+        call->work += world_link_count(world) + attracting * WORK_OF_A_SEARCH;
+        call->has_moved_a_body = false;
+    }
+    return !call || !quantity_info(quantity)->per_frame ? value
+           : quantity == QUANTITY_TIMESCALE             ? from_frames(call, value)
+                                            : constant_from_frames(call, (int32_t)quantity, value);
+}
+
+static double get(const Interpreter *interpreter, const Op *op) {
     const double value =
-        op->kind == OP_GET
-            ? subject_get(interpreter->lane, interpreter->found[op->index], op->quantity)
-            : lane_value(interpreter->lane, op->quantity);
+        subject_get(interpreter->lane, found_at(interpreter, op->index), op->quantity);
     return interpreter->call && quantity_info(op->quantity)->per_frame
                ? from_frames(interpreter->call, value)
                : value;
 }
 
-/* A tick's presses are commands, which the journal has already. */
-static double was_pressed(const Call *call, int32_t bit) {
-    const double pressed = call->buttons >> bit & 1;
-    return call->callback == EACH_FRAME ? from_frames(call, pressed) : pressed;
+/* What a tick sees of the buttons is in the journal already. */
+static double ask_about_button(Call *call, const Op *op) {
+    const Buttons *const buttons = call->buttons;
+    const ButtonSet sets[ASK_COUNT] = {[ASK_PRESSED] = buttons->edges.pressed,
+                                       [ASK_HELD] = buttons->held,
+                                       [ASK_RELEASED] = buttons->edges.released};
+    const double answer = op->question == ASK_PRESSES
+                              ? (double)buttons->edges.presses[op->index]
+                              : (double)(sets[op->question] >> op->index & 1);
+    const int32_t key = QUANTITY_COUNT + ASK_COUNT * op->index + (int32_t)op->question;
+    return call->callback == EACH_FRAME ? constant_from_frames(call, key, answer) : answer;
 }
 
 static double fetch(const Interpreter *interpreter, const Op *op) {
+    World *const world = interpreter->lane->state.world;
     switch (op->kind) {
     case OP_NUMBER:
         return op->number;
@@ -174,15 +120,30 @@ static double fetch(const Interpreter *interpreter, const Op *op) {
         return interpreter->call->dt;
     case OP_LOAD:
         return interpreter->variables[op->index];
-    case OP_PRESSED:
-        return was_pressed(interpreter->call, op->index);
+    case OP_LOAD_LOCAL:
+        return interpreter->locals[op->index];
+    case OP_GET:
+        return get(interpreter, op);
+    case OP_MOTOR:
+        return world_motor_speed(world, interpreter->subjects[op->index].number);
+    case OP_LINK_FORCE:
+        return world_link_load(world, interpreter->subjects[op->index].number).force;
+    case OP_LINK_TORQUE:
+        return world_link_load(world, interpreter->subjects[op->index].number).torque;
+    case OP_MEASURE:
+        return measure(interpreter, op->quantity);
+    case OP_BUTTON:
+        return ask_about_button(interpreter->call, op);
     case OP_TOUCHING:
-        return subject_touches(interpreter->lane, interpreter->found[op->index].index,
-                               interpreter->found[op->other]);
+        add_work(interpreter, WORK_OF_A_SEARCH);
+        return subject_touches(interpreter->lane, interpreter->found[op->index],
+                               found_at(interpreter, op->other));
     default:
-        return measure(interpreter, op);
+        return world_random(world);
     }
 }
+
+/* Arithmetic. */
 
 static double apply_to_one(OpKind kind, double x) {
     switch (kind) {
@@ -192,14 +153,22 @@ static double apply_to_one(OpKind kind, double x) {
         return x == 0;
     case OP_ABS:
         return fabs(x);
+    case OP_SIGN:
+        return ORDER_OF(x, 0);
     case OP_FLOOR:
         return floor(x);
+    case OP_CEIL:
+        return ceil(x);
     case OP_ROUND:
         return round(x);
+    case OP_FLOAT:
+        return (double)(float)x;
     case OP_SQRT:
         return sqrt(x);
     case OP_EXP:
         return exponential(x);
+    case OP_LOG:
+        return natural_logarithm(x);
     case OP_SIN:
         return rotation_from_degrees(x).sin;
     default:
@@ -235,9 +204,20 @@ static double apply_to_two(const Op *op, double a, double b) {
         return max_of(a, b);
     case OP_POW:
         return power(a, b);
+    case OP_ATAN2:
+        return degrees_of((Vec2){b, a});
+    case OP_HYPOT:
+        return hypotenuse((Vec2){a, b});
     default:
         return is_in_order(op, a, b);
     }
+}
+
+static double apply_to_three(OpKind kind, double a, double b, double c) {
+    if (kind == OP_APPROACH) {
+        return fabs(b - a) <= c ? b : a + ORDER_OF(b, a) * c;
+    }
+    return kind == OP_LERP ? a + (b - a) * c : min_of(max_of(a, b), c);
 }
 
 /* Returns the new top of the stack. */
@@ -249,26 +229,52 @@ static double *compute(const Interpreter *interpreter, const Op *op, double *top
     } else if (op->kind < OP_LERP) {
         top--;
         *top = apply_to_two(op, top[0], top[1]);
-    } else {
+    } else if (op->kind < OP_RAY) {
         top -= 2;
-        *top = op->kind == OP_LERP ? top[0] + (top[1] - top[0]) * top[2]
-                                   : min_of(max_of(top[0], top[1]), top[2]);
+        *top = apply_to_three(op->kind, top[0], top[1], top[2]);
+    } else {
+        top -= 3;
+        add_work(interpreter, WORK_OF_A_SEARCH);
+        *top = min_of(world_ray(interpreter->lane->state.world, (Vec2){top[0], top[1]},
+                                (Vec2){top[2], top[3]}),
+                      BLOW_UP_SIZE);
     }
     return top;
 }
 
-/* Runs `and`, `or` or a link in a chain of comparisons. Returns whether the rest is skipped. */
-static bool decide(const Op *op, double **top) {
+/* Jumps and statements. */
+
+/* Returns whether the jump is taken. */
+static bool decide(Interpreter *interpreter, const Code *code, const Op *op, double **top) {
     double *const last = *top;
-    if (op->kind == OP_CHAIN) {
+    switch (op->kind) {
+    case OP_CHAIN: {
         const bool holds = is_in_order(op, last[-1], last[0]);
         last[-1] = holds ? last[0] : 0;
         --*top;
         return !holds;
     }
-    const bool is_settled = (*last != 0) == (op->kind == OP_OR);
-    *top -= !is_settled;
-    return is_settled;
+    case OP_IF:
+        --*top;
+        return *last == 0;
+    case OP_FIND:
+        return op->subjects.count > 0 &&
+               !find_subjects(interpreter, code->subjects + op->subjects.first, op->subjects.count);
+    case OP_JUMP:
+        return true;
+    default: {
+        const bool is_settled = (*last != 0) == (op->kind == OP_OR);
+        *top -= !is_settled;
+        return is_settled;
+    }
+    }
+}
+
+/* Each of these returns false if the rule cannot go on, and then the call says why. */
+
+static bool require(Call *call, bool holds, RuleFailure otherwise) {
+    call->failure = holds ? call->failure : otherwise;
+    return holds;
 }
 
 static bool set(const Interpreter *interpreter, const Op *op, double value) {
@@ -276,49 +282,139 @@ static bool set(const Interpreter *interpreter, const Op *op, double value) {
     if (!is_force && fabs(value) > BLOW_UP_SIZE) {
         return false;
     }
-    subject_set(interpreter->lane->state.world, interpreter->found[op->index], op->quantity, value,
-                interpreter->call->callback == EACH_FRAME);
+    interpreter->call->has_moved_a_body = true;
+    subject_set(interpreter->lane->state.world, found_at(interpreter, op->index), op->quantity,
+                value, interpreter->call->callback == EACH_FRAME);
     return true;
 }
 
-/* Returns the operation whose value was not finite or too large, or NULL. An expression leaves its
- * value in stack[1]. */
-static const Op *run(Interpreter *interpreter, const Code *code) {
+static bool store(Interpreter *interpreter, const Op *op, double value) {
+    switch (op->kind) {
+    case OP_STORE:
+        interpreter->variables[op->index] = value;
+        return true;
+    case OP_STORE_LOCAL:
+        interpreter->locals[op->index] = value;
+        return true;
+    case OP_SET:
+        return set(interpreter, op, value);
+    case OP_DRIVE:
+        if (fabs(value) <= BLOW_UP_SIZE) {
+            world_drive(interpreter->lane->state.world, interpreter->subjects[op->index].number,
+                        value);
+        }
+        return fabs(value) <= BLOW_UP_SIZE;
+    case OP_SET_TIMESCALE:
+        return require(interpreter->call, input_set_timescale(interpreter->call->lane, value),
+                       RULE_BAD_TIMESCALE);
+    default:
+        return true;
+    }
+}
+
+static void act(const Interpreter *interpreter, const Op *op) {
+    World *const world = interpreter->lane->state.world;
+    if (op->kind == OP_EMIT) {
+        world_emit(world, interpreter->found[op->index]);
+    } else {
+        subject_remove(world, &interpreter->subjects[op->index]);
+    }
+    interpreter->call->work += WORK_OF_A_NEW_BODY;
+    interpreter->call->has_moved_a_body = true;
+}
+
+static bool has_work_left(Call *call) {
+    const int64_t asked = call->lane->options.max_rule_work;
+    return require(call, call->work <= (asked > 0 ? asked : MAX_WORK), RULE_TOO_MUCH_WORK);
+}
+
+static bool count_pass(Call *call, double *passes) {
+    for (size_t i = 0; !call->has_looped && i < CONSTANTS_OF_A_CALL; i++) {
+        call->constants[i] = (double)NAN;
+    }
+    call->has_looped = true;
+    *passes = isnan(*passes) ? 1 : *passes + 1;
+    return require(call, *passes < MAX_PASSES, RULE_ENDLESS_LOOP) && has_work_left(call);
+}
+
+static const Op *run(Interpreter *interpreter, const Code *code, double *result);
+
+static uint32_t line_of(const Code *code, const Op *op) {
+    int32_t count = code->line_count;
+    while (count > 0 && code->lines[count - 1].first_op > op - code->ops) {
+        count--;
+    }
+    return count > 0 ? code->lines[count - 1].number : code->line;
+}
+
+/* The first `count` of `values` are the arguments, and the first becomes the result. */
+static bool run_in_call(Call *call, const Code *code, double *values, int32_t count) {
+    Interpreter interpreter;
+    prepare(&interpreter, call->lane, call, code);
+    for (int32_t i = 0; i < count; i++) {
+        interpreter.locals[i] = values[i];
+    }
+    *values = 0;
+    call->work += code->local_count;
+    call->depth++;
+    const Op *const failed = run(&interpreter, code, values);
+    call->depth--;
+    if (failed && call->failed_line == 0) {
+        call->failed_line = line_of(code, failed);
+    }
+    return !failed;
+}
+
+static bool call_function(Call *call, int32_t index, double **top) {
+    const Function *const function = &call->lane->scene->logic.functions.items[index];
+    *top += 1 - function->parameter_count;
+    return require(call, call->depth <= MAX_CALL_DEPTH, RULE_TOO_DEEP) && has_work_left(call) &&
+           run_in_call(call, &function->code, *top, function->parameter_count);
+}
+
+/* Returns the operation that failed, or NULL. It sets `*result` only if the code returns one. */
+static const Op *run(Interpreter *interpreter, const Code *code, double *result) {
     double *top = interpreter->stack;
     const Op *op = NULL;
+    int64_t work = 0;
     bool is_sound = true;
-    for (int32_t next = 0; next < code->op_count && is_sound;) {
+    for (int32_t next = 0; next < code->op_count && is_sound; work++) {
         op = &code->ops[next++];
         if (op->kind < OP_AND) {
             top = compute(interpreter, op, top);
             is_sound = isfinite(*top);
-        } else if (op->kind < OP_IF) {
-            next = decide(op, &top) ? op->index : next;
-        } else if (op->kind == OP_IF) {
-            next = *top-- != 0 ? next : code->op_count;
-        } else if (op->kind == OP_STORE) {
-            interpreter->variables[op->index] = *top--;
-        } else if (op->kind == OP_SET) {
-            is_sound = set(interpreter, op, *top--);
+        } else if (op->kind < OP_COUNT_PASS) {
+            next = decide(interpreter, code, op, &top) ? op->index : next;
+        } else if (op->kind < OP_STORE) {
+            add_work(interpreter, work);
+            work = 0;
+            is_sound = op->kind == OP_CALL
+                           ? call_function(interpreter->call, op->index, &top)
+                           : count_pass(interpreter->call, &interpreter->locals[op->index]);
+        } else if (op->kind < OP_RETURN) {
+            is_sound = store(interpreter, op, *top--);
+        } else if (op->kind == OP_RETURN) {
+            *result = *top;
+            next = code->op_count;
         } else {
-            world_emit(interpreter->lane->state.world, interpreter->found[op->index].index);
+            act(interpreter, op);
         }
     }
+    add_work(interpreter, work);
     return is_sound ? NULL : op;
 }
 
-bool interpret(const Call *call, const Code *code) {
-    Interpreter interpreter;
-    return !prepare(&interpreter, call->lane, call, code) || run(&interpreter, code) == NULL;
+bool interpret(Call *call, const Code *code) {
+    double unused = 0;
+    return run_in_call(call, code, &unused, 0);
 }
 
 double lane_evaluate(const Lane *lane, const Code *formula) {
     Interpreter interpreter;
-    if (!prepare(&interpreter, lane, NULL, formula)) {
-        return (double)NAN;
-    }
-    const Op *const failed = run(&interpreter, formula);
-    return !failed ? interpreter.stack[1] : failed->kind < OP_NEGATE ? (double)NAN : HUGE_VAL;
+    double value = (double)NAN;
+    prepare(&interpreter, lane, NULL, formula);
+    const Op *const failed = run(&interpreter, formula, &value);
+    return !failed || failed->kind < OP_NEGATE ? value : HUGE_VAL;
 }
 
 /* NOLINTEND(clang-analyzer-core.*) */

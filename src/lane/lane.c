@@ -136,6 +136,10 @@ static bool run_tick(Lane *lane) {
         lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
         return false;
     }
+    /* The run that is being repeated went on from here by a key, which did not change the world. */
+    if (loop_is_frozen(&lane->loop) && lane->loop.frame.steps == 0 && tape_awaits_tick(lane)) {
+        lane->loop.frame.is_forced = true;
+    }
     Span dt;
     if (has_ended || lane->phase != LANE_RUNNING || !loop_next_step(&lane->loop, &dt)) {
         return false;
@@ -304,6 +308,9 @@ static World *build_world(const Scene *scene, const WorldDef *def) {
     if (scene->logic.asks_touching) {
         world_keep_hit_events(world);
     }
+    if (scene->logic.uses_random) {
+        world_hash_random(world);
+    }
     world_begin_tick(world); /* Before the first tick, prev equals curr. */
     return world;
 }
@@ -347,7 +354,8 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
-    lane->arrows.count = lane->frame_buttons = 0;
+    lane->pushes.count = 0;
+    lane->buttons = (ButtonBoard){.by_user = lane->buttons.by_user};
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_clear(&lane->history);
@@ -365,7 +373,7 @@ void lane_copy(Lane *copy, const Lane *lane) {
     copy->history = history_copy(&lane->history);
     copy->cues = schedule_copy(&lane->cues);
     ARRAY_UNSHARE(copy->inbox);
-    ARRAY_UNSHARE(copy->arrows);
+    ARRAY_UNSHARE(copy->pushes);
     ARRAY_UNSHARE(copy->waiting_cues);
     ARRAY_UNSHARE(copy->missed);
 }
@@ -375,5 +383,5 @@ void lane_free(Lane *lane) {
     journal_free(&lane->journal);
     history_clear(&lane->history);
     schedule_free(&lane->cues);
-    FREE_ALL(lane->inbox.items, lane->arrows.items, lane->waiting_cues.items, lane->missed.items);
+    FREE_ALL(lane->inbox.items, lane->pushes.items, lane->waiting_cues.items, lane->missed.items);
 }

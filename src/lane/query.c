@@ -70,11 +70,11 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
             commands[count++] = input->command;
         }
     }
-    for (size_t i = 0; i < lane->arrows.count && count < most; i++) {
-        commands[count++] = lane->arrows.items[i].command;
+    for (size_t i = 0; i < lane->pushes.count && count < most; i++) {
+        commands[count++] = lane->pushes.items[i].command;
     }
     for (size_t i = 0; i < lane->inbox.count && count < most; i++) {
-        if (lane->inbox.items[i].command.kind != COMMAND_PRESS) {
+        if (command_changes_world(&lane->inbox.items[i].command)) {
             commands[count++] = lane->inbox.items[i].command;
         }
     }
@@ -82,7 +82,7 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
 }
 
 size_t lane_backlog(const Lane *lane) {
-    return lane_pending_inputs(lane).count + lane->arrows.count + lane->inbox.count;
+    return lane_pending_inputs(lane).count + lane->pushes.count + lane->inbox.count;
 }
 
 bool lane_passed_a_limit(const Lane *lane) {
@@ -154,11 +154,6 @@ double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity) {
     }
 }
 
-static double kinetic_energy(const World *world) {
-    const Energy energy = world_energy(world);
-    return energy.kinetic + energy.rotational;
-}
-
 static double world_value(const Lane *lane, Quantity quantity) {
     const World *const world = lane->state.world;
     switch (quantity) {
@@ -167,7 +162,7 @@ static double world_value(const Lane *lane, Quantity quantity) {
     case QUANTITY_ENERGY_RATIO:
         return world_energy(world).total / lane->energy_start;
     case QUANTITY_KINETIC:
-        return kinetic_energy(world);
+        return world_kinetic_energy(world);
     case QUANTITY_MOMENTUM_X:
         return world_momentum(world).linear.x;
     case QUANTITY_MOMENTUM_Y:
@@ -214,6 +209,7 @@ static double loop_value(const Lane *lane, Quantity quantity) {
         [QUANTITY_ALPHA] = lane->loop.frame.alpha,
         [QUANTITY_CAP_HITS] = (double)lane->totals.cap_hits,
         [QUANTITY_DROPPED] = span_seconds(lane->totals.dropped),
+        [QUANTITY_TIMESCALE] = ratio_value(lane->loop.def.timescale),
         [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / (real + unpaid),
     };
     return values[quantity];

@@ -32,15 +32,16 @@ static bool can_step_within(const Lane *lane, Instant last) {
     return is_within(&next, last);
 }
 
-/* Drops the user's waiting arrow presses. The scene's presses go into the journal, since their cues
+/* Drops the user's waiting presses. The scene's presses go into the journal, since their cues
  * will not come again and a replay of this tick needs them. */
-static void leave_arrows(Lane *lane) {
-    for (size_t i = 0; i < lane->arrows.count && lane_ticks_behind(lane) == 0; i++) {
-        if (lane->arrows.items[i].source == FROM_SCENE) {
-            input_add_to_journal(lane, &lane->arrows.items[i]);
+static void leave_presses(Lane *lane) {
+    for (size_t i = 0; i < lane->pushes.count && lane_ticks_behind(lane) == 0; i++) {
+        if (lane->pushes.items[i].source == FROM_SCENE) {
+            input_add_to_journal(lane, &lane->pushes.items[i]);
         }
     }
-    lane->arrows.count = lane->frame_buttons = 0;
+    lane->pushes.count = 0;
+    buttons_leave_tick(lane);
 }
 
 static void seek(Lane *lane, Instant last) {
@@ -52,7 +53,7 @@ static void seek(Lane *lane, Instant last) {
     while (nearest > history->snapshots.items && !is_within(nearest, last)) {
         nearest--;
     }
-    leave_arrows(lane);
+    leave_presses(lane);
     lane->jumps++;
     if (!is_within(&lane->state, last) || nearest->tick > lane->state.tick) {
         restore(lane, nearest);
@@ -74,10 +75,14 @@ bool lane_seek_tick(Lane *lane, int64_t tick) {
 }
 
 bool lane_undo(Lane *lane) {
-    for (size_t i = lane->arrows.count; i-- > 0;) {
-        Input *const arrow = &lane->arrows.items[i];
-        if (arrow->source != FROM_SCENE) {
-            memmove(arrow, arrow + 1, (--lane->arrows.count - i) * sizeof *arrow);
+    if (lane->buttons.from_user.pressed) {
+        lane->buttons.from_user = lane->buttons.for_frame = (ButtonEdges){0};
+        return true;
+    }
+    for (size_t i = lane->pushes.count; i-- > 0;) {
+        Input *const push = &lane->pushes.items[i];
+        if (push->source != FROM_SCENE) {
+            memmove(push, push + 1, (--lane->pushes.count - i) * sizeof *push);
             return true;
         }
     }
@@ -127,7 +132,7 @@ bool lane_insert(Lane *lane, const Input *input) {
 }
 
 void lane_pause_at_tick(Lane *lane) {
-    leave_arrows(lane);
+    leave_presses(lane);
     lane->loop.paused = true;
     lane->lag.is_following = false;
     loop_forget_time(&lane->loop);

@@ -5,23 +5,25 @@ static bool is_sound(const Lane *lane) {
     return world_status(lane->state.world).condition == WORLD_SOUND;
 }
 
-static void run_rules(const Call *call) {
-    Lane *const lane = call->lane;
+static void run_rules(Lane *lane, Callback callback, double dt, const Buttons *buttons) {
+    double constants[CONSTANTS_OF_A_CALL];
+    Call call = {lane, callback, dt, buttons, .constants = constants};
     const Logic *const logic = &lane->scene->logic;
     for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
          rule++) {
-        if (rule->callback == call->callback && is_for_lane(rule->lane, lane->index) &&
-            !interpret(call, &rule->code)) {
-            world_blame_rule(lane->state.world, rule->line);
+        if (rule->callback == callback && is_for_lane(rule->lane, lane->index) &&
+            !interpret(&call, &rule->code)) {
+            world_blame_rule(lane->state.world, call.failed_line, call.failure);
             break;
         }
     }
+    world_sweep(lane->state.world);
     lane->phase = is_sound(lane) ? lane->phase : LANE_HALTED;
 }
 
-void rules_run_tick(Lane *lane, double dt, ButtonSet buttons) {
+void rules_run_tick(Lane *lane, double dt, const Buttons *buttons) {
     if (lane->has_rules[EACH_TICK] && is_sound(lane)) {
-        run_rules(&(Call){lane, EACH_TICK, dt, buttons});
+        run_rules(lane, EACH_TICK, dt, buttons);
     }
 }
 
@@ -31,10 +33,10 @@ static bool uses_frames(const Lane *lane) {
 }
 
 /* Runs the frame rules for the next frame on the tape. Returns false if there is none. */
-static bool run_next_frame(Lane *lane, ButtonSet buttons) {
+static bool run_next_frame(Lane *lane, const Buttons *buttons) {
     const bool is_first = lane->state.tape_used == 0;
-    Call call = {lane, EACH_FRAME, 0, buttons};
-    if (!uses_frames(lane) || !is_sound(lane) || !tape_next_frame(lane, &call.dt)) {
+    double dt = 0;
+    if (!uses_frames(lane) || !is_sound(lane) || !tape_next_frame(lane, &dt)) {
         return false;
     }
     if (is_first && lane->options.recordable) {
@@ -43,12 +45,13 @@ static bool run_next_frame(Lane *lane, ButtonSet buttons) {
     if (lane_keeps_forces(lane)) {
         world_clear_forces(lane->state.world);
     }
-    run_rules(&call);
+    run_rules(lane, EACH_FRAME, dt, buttons);
     return true;
 }
 
 void rules_catch_up(Lane *lane) {
-    while (run_next_frame(lane, 0)) {
+    static const Buttons untouched;
+    while (run_next_frame(lane, &untouched)) {
     }
     if (!lane->has_played_tape && tape_is_at_last_tick(lane)) {
         lane->has_played_tape = true;
@@ -79,8 +82,11 @@ static void run_frame(Lane *lane) {
     if (is_open) {
         tape_add_frame(lane, span_seconds(lane->loop.frame.game_delta));
     }
-    run_next_frame(lane, lane->frame_buttons);
-    lane->frame_buttons = is_open ? 0 : lane->frame_buttons;
+    const Buttons buttons = buttons_of_frame(lane);
+    run_next_frame(lane, &buttons);
+    if (is_open) {
+        lane->buttons.for_frame = (ButtonEdges){0};
+    }
 }
 
 void rules_begin_frame(Lane *lane) {

@@ -1,10 +1,10 @@
 /* One tick of a lane: the journal's inputs, the rules, and the world's step. */
 #include "internal.h"
 
-/* Applies this tick's inputs to the world, and returns the buttons among them. */
-static ButtonSet apply_inputs(Lane *lane, bool is_replay) {
+/* Applies this tick's inputs to the world, and returns what the tick sees of the buttons. */
+static Buttons apply_inputs(Lane *lane, bool is_replay) {
     LaneState *const state = &lane->state;
-    ButtonSet buttons = 0;
+    Buttons buttons = {.held = state->buttons_held};
     const InputRange inputs = journal_inputs_at(&lane->journal, state->tick);
     for (size_t i = 0; i < inputs.count; i++) {
         const Command *const command = &inputs.items[i].command;
@@ -12,7 +12,7 @@ static ButtonSet apply_inputs(Lane *lane, bool is_replay) {
             continue;
         }
         if (command->kind == COMMAND_BUTTON) {
-            buttons |= button_of(inputs.items[i].player, command->action);
+            buttons_apply(&buttons, &inputs.items[i]);
         }
         state->pushes += command->kind == COMMAND_PUSH && lane_find_body(lane, command->body);
         if (!command_apply(command, state->world) && !is_replay &&
@@ -23,6 +23,7 @@ static ButtonSet apply_inputs(Lane *lane, bool is_replay) {
         state->last_gravity = vec_is_zero(gravity) ? state->last_gravity : gravity;
     }
     world_sweep(state->world);
+    state->buttons_held = buttons.held;
     return buttons;
 }
 
@@ -51,7 +52,7 @@ void lane_step(Lane *lane, Span dt) {
     LaneState *const state = &lane->state;
     rules_catch_up(lane);
     world_begin_tick(state->world);
-    const ButtonSet buttons = apply_inputs(lane, is_replay);
+    const Buttons buttons = apply_inputs(lane, is_replay);
     if (!is_replay) {
         add_step(lane, dt);
     }
@@ -59,7 +60,7 @@ void lane_step(Lane *lane, Span dt) {
     const double seconds = span_seconds(state->last_step);
     const bool steps_first = world_def(state->world)->rule_order == RULES_STEP_FIRST;
     if (!steps_first) {
-        rules_run_tick(lane, seconds, buttons);
+        rules_run_tick(lane, seconds, &buttons);
     }
     world_step(state->world, seconds);
     if (!lane_keeps_forces(lane)) {
@@ -69,7 +70,7 @@ void lane_step(Lane *lane, Span dt) {
         round_velocities(state->world);
     }
     if (steps_first) {
-        rules_run_tick(lane, seconds, buttons);
+        rules_run_tick(lane, seconds, &buttons);
     }
     state->tick++;
     state->time.elapsed = span_add(state->time.elapsed, state->last_step);

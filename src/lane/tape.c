@@ -2,6 +2,8 @@
  * from them. */
 #include "internal.h"
 
+enum { MOST_UNSAVED_ITEMS = 50000 }; /* between two ticks */
+
 bool tape_is_open(const Lane *lane) {
     return lane_ticks_behind(lane) == 0 && lane->state.tick >= lane_def(lane)->taped_ticks;
 }
@@ -37,7 +39,23 @@ static const TapeItem *next_item(const Lane *lane) {
     return is_there ? &lane->journal.tape.items[index] : NULL;
 }
 
+bool tape_awaits_tick(const Lane *lane) {
+    const TapeItem *const item = next_item(lane);
+    return (lane_ticks_behind(lane) > 0 || lane->state.tick + 1 < lane_def(lane)->taped_ticks) &&
+           (!item || item->kind == TAPE_TICK_VALUE);
+}
+
+/* At a timescale of 0, frames go on without a tick that would trim the tape. A lane that will not
+ * be saved then gives up its past, so that the tape stays small. */
+static void limit_tape(Lane *lane) {
+    if (!lane->options.recordable && lane->state.tape_used >= MOST_UNSAVED_ITEMS) {
+        history_clear(&lane->history);
+        lane->journal.tape.count = lane->state.tape_used = 0;
+    }
+}
+
 void tape_add_frame(Lane *lane, double dt) {
+    limit_tape(lane);
     ARRAY_PUSH(lane->journal.tape, (TapeItem){lane->state.tick, TAPE_FRAME, dt});
 }
 

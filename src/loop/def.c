@@ -46,5 +46,11 @@ int64_t loop_cap(const LoopDef *def) {
         return def->max_steps;
     }
     const int64_t at_low_rate = ratio_ceil((Ratio){def->hz.num, def->hz.den * AUTO_CAP_FRAME_RATE});
-    return int64_max(LEAST_AUTO_CAP, at_low_rate) * ratio_ceil(def->timescale);
+    return int64_max(LEAST_AUTO_CAP, at_low_rate) * int64_max(1, ratio_ceil(def->timescale));
+}
+
+Span loop_real_time_of(const LoopDef *def, Span game_time) {
+    const Ratio timescale = def->timescale;
+    return timescale.num > 0 ? span_scale(game_time, (Ratio){timescale.den, timescale.num})
+                             : game_time;
 }

@@ -240,6 +240,5 @@ Span deltas_for_ticks(const Loop *loop, Span delta) {
     if (def->clamp_on != CLAMP_FEED || !span_is_positive(def->max_delta)) {
         return delta;
     }
-    return at_most(delta,
-                   span_scale(def->max_delta, (Ratio){def->timescale.den, def->timescale.num}));
+    return at_most(delta, loop_real_time_of(def, def->max_delta));
 }

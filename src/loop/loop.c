@@ -309,8 +309,16 @@ StepperState loop_wait(Loop *loop) {
     return loop->stepper->wait ? loop->stepper->wait(loop) : STEPPER_READY;
 }
 
+/* A tick that sets the timescale to 0 is the last, so that the game stops at the same tick at any
+ * frame rate. The ticks that are put off must not count towards a later frame's cap. */
 bool loop_next_step(Loop *loop, Span *dt) {
-    if (!loop->stepper->next(loop, dt)) {
+    if (loop_is_frozen(loop)) {
+        loop->grace = span_count(loop->accumulator, loop->dt);
+        *dt = loop->dt;
+        if (!loop->frame.is_forced || loop->frame.steps > 0) {
+            return false;
+        }
+    } else if (!loop->stepper->next(loop, dt)) {
         return false;
     }
     loop->frame.steps++;

@@ -100,7 +100,7 @@ static Span sleep_until_tick(const LoopDef *def, Span owed) {
         return (Span){0};
     }
     const Span missing = span_max(span_sub(span_period(def->hz), owed), (Span){0});
-    return span_scale(missing, (Ratio){def->timescale.den, def->timescale.num});
+    return loop_real_time_of(def, missing);
 }
 
 void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span owed) {

@@ -6,6 +6,7 @@
 
 #include "physics/collision/broad.h"
 #include "physics/collision/collision.h"
+#include "physics/query/cache.h"
 #include "regions.h"
 #include "shape.h"
 #include "tuning.h"
@@ -145,6 +146,9 @@ void world_remove_body(World *world, BodyIndex body) {
 /* Only the bodies after the first removed one are renumbered. An emitter's are the newest, so
  * removing those is cheap. */
 void world_sweep(World *world) {
+    if (world->has_removed_links) {
+        links_break(world);
+    }
     if (world->removed_count == 0) {
         return;
     }
@@ -178,6 +182,7 @@ void world_sweep(World *world) {
     }
     world->first_mortal = int_min(world->first_mortal, first);
     world->removed_count = 0;
+    cache_note_step(world);
     free(moved);
 }
 

@@ -1,6 +1,8 @@
 /* What a user or a rule does to the bodies that are there. */
 #include "internal.h"
 
+#include "physics/query/cache.h"
+
 /* Call it before the move. */
 static Body *displace(World *world, Slot slot) {
     sleep_wake_around(world, slot);
@@ -46,6 +48,7 @@ static void set_motion(World *world, Slot slot, Vec2 vel, double spin) {
     pushed->vel = vel;
     pushed->spin = spin;
     body_note_velocity(world, slot);
+    cache_note_velocity(world, slot);
 }
 
 void world_set_velocity(World *world, BodyIndex body, Vec2 vel) {
@@ -92,7 +95,7 @@ void world_set_pinned(World *world, BodyIndex body, bool pinned) {
     world->bodies.items[slot].pinned = pinned;
     body_take_type(world, slot, type);
     links_follow_type(world, slot);
-    world->joints_changed = true;
+    joints_note_change(world);
 }
 
 void world_blast(World *world, Vec2 centre, double radius, double speed) {

@@ -17,6 +17,8 @@ void scratch_destroy(Scratch *scratch);
  * whether it is awake. A tick spends no time on a resting body that has not been noted so. */
 void body_note_change(World *world, Slot slot);
 void bodies_note_changes_from(World *world, Slot first);
+/* For a change to the links, or to which of their bodies are dynamic. */
+void joints_note_change(World *world);
 /* If the body is static, the seams within its present bounds are to be found again. */
 void scenery_note_change(World *world, Slot slot);
 
@@ -41,7 +43,9 @@ void directory_remove(World *world, Slot first);
 void links_renumber(World *world, Renumbering renumbering);
 /* After a body has been pinned or freed, which parts or joins what is welded to it. */
 void links_follow_type(World *world, Slot slot);
-/* Between steps: takes away the links that have been loaded past their strength. */
+/* As a step of `dt` seconds ends: works out what the named links bore in it. */
+void links_measure(World *world, double dt);
+/* Between steps: takes away the links that have been removed, or loaded past their strength. */
 void links_break(World *world);
 
 /* link_defs.c */

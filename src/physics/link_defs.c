@@ -55,7 +55,7 @@ LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot b) {
                       .has_range = travels && def->has_range,
                       .range = def->range,
                       .has_motor = travels && def->has_motor,
-                      .motor_name = def->motor_name.number,
+                      .name = def->name.number,
                       .motor_speed = def->motor_speed,
                       .motor_effort = def->motor_effort,
                       .strength = def->strength};
@@ -80,8 +80,4 @@ Link world_link(const World *world, int32_t index) {
 
 Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point) {
     return body == NO_BODY ? point : pose_place(world_bodies(world)[body].pose, point);
-}
-
-double world_motor_speed(const World *world, int32_t link) {
-    return world->links.items[link].motor_speed;
 }

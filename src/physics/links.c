@@ -5,7 +5,7 @@
 #include "physics/joint/rows.h"
 #include "regions.h"
 
-/* Puts a link at the head of its bodies' lists, and of its motor's. The ground keeps none. */
+/* Puts a link at the head of its bodies' lists, and of its name's. The ground keeps none. */
 static void add_to_lists(World *world, int32_t index) {
     LinkState *const link = &world->links.items[index];
     const Slot ends[2] = {link->a, link->b};
@@ -16,22 +16,22 @@ static void add_to_lists(World *world, int32_t index) {
             world->proxies.items[ends[end]].first_link = index;
         }
     }
-    if (link->motor_name != 0) {
-        link->next_namesake = world->motors.items[link->motor_name].first_link;
-        world->motors.items[link->motor_name].first_link = index;
+    if (link->name != 0) {
+        link->next_namesake = world->namesakes.items[link->name].first_link;
+        world->namesakes.items[link->name].first_link = index;
     }
 }
 
-static void add_motor_name(World *world, MotorName name) {
-    while (world->motors.count <= name.number) {
-        ARRAY_PUSH(world->motors, (Motor){END_OF_LIST});
+static void add_name(World *world, LinkName name) {
+    while (world->namesakes.count <= name.number) {
+        ARRAY_PUSH(world->namesakes, (Namesakes){END_OF_LIST});
     }
 }
 
 static void count_link(World *world, const LinkState *link, int32_t change) {
     world->spring_count += change * (link->kind == LINK_SPRING);
     world->weld_count += change * (link->kind == LINK_WELD);
-    world->breakable_count += change * (link->strength > 0);
+    world->breakable_count += change * link_can_break(link);
 }
 
 /* A link's ends may be a pair, which must no longer collide. */
@@ -87,8 +87,8 @@ static void compact(World *world) {
     for (Slot slot = 0; slot < slot_count(world); slot++) {
         world->proxies.items[slot].first_link = END_OF_LIST;
     }
-    for (size_t i = 0; i < world->motors.count; i++) {
-        world->motors.items[i].first_link = END_OF_LIST;
+    for (size_t i = 0; i < world->namesakes.count; i++) {
+        world->namesakes.items[i].first_link = END_OF_LIST;
     }
     size_t kept = 0;
     for (size_t i = 0; i < world->links.count; i++) {
@@ -101,7 +101,7 @@ static void compact(World *world) {
         }
     }
     world->links.count = kept;
-    world->joints_changed = true;
+    joints_note_change(world);
 }
 
 static void add_ends(IndexList *slots, const LinkState *link) {
@@ -128,10 +128,13 @@ void links_renumber(World *world, Renumbering renumbering) {
 
 void links_break(World *world) {
     IndexList loosened = {0};
-    for (size_t i = 0; i < world->links.count && world->breakable_count > 0; i++) {
+    const bool any = world->breakable_count > 0 || world->has_removed_links;
+    world->has_removed_links = false;
+    for (size_t i = 0; i < world->links.count && any; i++) {
         LinkState *const link = &world->links.items[i];
-        if (link->kind == LINK_SPRING && link->strength > 0) {
-            link->broken = link_overload(link, forces_spring_tension(world, link)) > 1;
+        if (link->kind == LINK_SPRING && link_can_break(link)) {
+            link->broken |=
+                link_overload(link, (LinkLoad){forces_spring_tension(world, link), 0}) > 1;
         }
         if (link->broken) {
             sleep_wake(world, link->a);
@@ -165,7 +168,7 @@ bool world_add_link(World *world, const LinkDef *def) {
     }
     sleep_wake(world, a);
     sleep_wake(world, b);
-    add_motor_name(world, def->motor_name);
+    add_name(world, def->name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
     const LinkState *const link = &world->links.items[world->links.count - 1];
     world->colliders.items[a].has_arms |= link_turns_with(link, false);
@@ -175,22 +178,78 @@ bool world_add_link(World *world, const LinkDef *def) {
     prune_soon(world, a, b);
     body_note_change(world, a);
     body_note_change(world, b);
-    world->joints_changed = true;
+    joints_note_change(world);
     return true;
 }
 
-int32_t world_find_motor(const World *world, uint32_t motor) {
-    return motor < world->motors.count ? world->motors.items[motor].first_link : END_OF_LIST;
+/* What rules do to the links of one name. */
+
+/* The first link from `index` on in a list of namesakes that has not been removed, or NULL. */
+static LinkState *namesake_from(const World *world, int32_t index) {
+    while (index != END_OF_LIST && world->links.items[index].broken) {
+        index = world->links.items[index].next_namesake;
+    }
+    return index == END_OF_LIST ? NULL : &world->links.items[index];
 }
 
-void world_drive(World *world, uint32_t motor, double speed) {
-    for (int32_t i = world_find_motor(world, motor); i != END_OF_LIST;
-         i = world->links.items[i].next_namesake) {
-        LinkState *const link = &world->links.items[i];
-        if (link->motor_speed != speed) {
+static LinkState *first_named(const World *world, uint32_t name) {
+    return name < world->namesakes.count
+               ? namesake_from(world, world->namesakes.items[name].first_link)
+               : NULL;
+}
+
+static LinkState *next_named(const World *world, const LinkState *link) {
+    return namesake_from(world, link->next_namesake);
+}
+
+bool world_has_link(const World *world, uint32_t name) {
+    return first_named(world, name) != NULL;
+}
+
+double world_motor_speed(const World *world, uint32_t name) {
+    const LinkState *link = first_named(world, name);
+    while (link && !link->has_motor) {
+        link = next_named(world, link);
+    }
+    return link ? link->motor_speed : (double)NAN;
+}
+
+void world_drive(World *world, uint32_t name, double speed) {
+    for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
+        if (link->has_motor && link->motor_speed != speed) {
             link->motor_speed = speed;
             sleep_wake(world, link->a);
             sleep_wake(world, link->b);
         }
     }
+}
+
+void world_remove_links(World *world, uint32_t name) {
+    for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
+        link->broken = world->has_removed_links = true;
+    }
+}
+
+/* A link between sleeping bodies goes on bearing what it did. */
+void links_measure(World *world, double dt) {
+    for (uint32_t name = 1; name < world->namesakes.count; name++) {
+        for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
+            if (world->colliders.items[link->a].awake || world->colliders.items[link->b].awake) {
+                const LinkLoad given = joint_load(link, link->impulse);
+                link->load = (LinkLoad){given.force / dt, given.torque / dt};
+            }
+            memset(link->impulse, 0, sizeof link->impulse);
+        }
+    }
+}
+
+LinkLoad world_link_load(const World *world, uint32_t name) {
+    LinkLoad most = {0, 0};
+    for (const LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
+        most.force =
+            max_of(most.force, link->kind == LINK_SPRING ? forces_spring_tension(world, link)
+                                                         : link->load.force);
+        most.torque = max_of(most.torque, link->load.torque);
+    }
+    return most;
 }

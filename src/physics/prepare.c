@@ -38,7 +38,7 @@ void scratch_destroy(Scratch *scratch) {
     forces_destroy(scratch->forces);
     islands_destroy(scratch->islands);
     broad_destroy(scratch->broad);
-    filter_destroy(scratch->filter);
+    filter_free(scratch->filter);
     packing_destroy(scratch->packing);
     contacts_destroy(scratch->contacts);
     impacts_destroy(scratch->impacts);
@@ -56,7 +56,7 @@ void scratch_destroy(Scratch *scratch) {
              scratch->seams.items, scratch->first_meetings.items, scratch->landings.items,
              scratch->watched.items, scratch->off_course.items, scratch->strays.items,
              scratch->node_of.items, scratch->changed.items, scratch->reshaped.items,
-             scratch->joint_colouring, scratch->block, scratch);
+             scratch->filter, scratch->joint_colouring, scratch->block, scratch);
 }
 
 static void make_room(World *world) {
@@ -117,7 +117,7 @@ void scratch_prepare(World *world) {
     }
     if (world->joints_changed) {
         linkages_find(world);
-        filter_plan(world);
+        filter_plan(world->scratch->filter, world);
         islands_forget(world);
         world->joints_changed = false;
     }

@@ -255,9 +255,11 @@ static inline Vec2 offset_after(const World *world, Slot slot, Vec2 point, doubl
     return vec_rotate(point, rotation_after(world, slot, turn));
 }
 
-/* Above 1, that force breaks it. */
-static inline double link_overload(const LinkState *link, double force) {
-    return force / (link->strength * (1 + STRENGTH_ROUNDING));
+/* Above 1, that load breaks it. */
+static inline double link_overload(const LinkState *link, LinkLoad load) {
+    const LinkLoad most = link->strength;
+    return max_of(most.force > 0 ? load.force / (most.force * (1 + STRENGTH_ROUNDING)) : 0,
+                  most.torque > 0 ? load.torque / (most.torque * (1 + STRENGTH_ROUNDING)) : 0);
 }
 
 /* A point of a body's own frame, in the world, between ticks. */

@@ -1,7 +1,7 @@
 /* Keeps note of what has changed, so that a tick need not look at the bodies that rest. */
 #include "internal.h"
 
-#include "physics/collision/tree.h"
+#include "physics/query/cache.h"
 
 void scenery_note_change(World *world, Slot slot) {
     if (world->scratch && world->bodies.items[slot].type == BODY_STATIC) {
@@ -15,14 +15,19 @@ void body_note_change(World *world, Slot slot) {
         ARRAY_PUSH(world->scratch->changed, slot);
     }
     world->colliders.items[slot].needs = NEEDS_LOADING | NEEDS_SETTLING;
+    cache_note_move(world, slot);
+}
+
+void joints_note_change(World *world) {
+    world->joints_changed = true;
+    cache_note_links(world);
 }
 
 void bodies_note_changes_from(World *world, Slot first) {
-    if (!world->scratch) {
-        return;
+    if (world->scratch) {
+        IndexList *const changed = &world->scratch->changed;
+        ARRAY_KEEP_IF(*changed, i, changed->items[i] < first);
     }
-    IndexList *const changed = &world->scratch->changed;
-    ARRAY_KEEP_IF(*changed, i, changed->items[i] < first);
     for (Slot slot = first; slot < slot_count(world); slot++) {
         world->colliders.items[slot].needs = 0;
         body_note_change(world, slot);

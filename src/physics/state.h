@@ -4,6 +4,7 @@
 #define PHYSICS_STATE_H
 
 #include "indices.h"
+#include "ticklab/base/random.h"
 #include "ticklab/physics/world.h"
 
 /* A body's index plus 1. Slot 0 is the ground: the walls, and the fixed ends of links. */
@@ -117,21 +118,25 @@ typedef struct {
     int32_t next[2];
     bool has_motor, has_range;
     bool broken; /* it does nothing more, and goes when the tick ends */
-    uint32_t motor_name;
+    uint32_t name;
     int32_t next_namesake;
     Vec2 point_a, point_b;
     double length, stiffness, damping;
     Vec2 axis;         /* of a slider: a unit vector in the frame of b */
     double rest_angle; /* of b against a, as it was placed */
     Range range;
-    double motor_speed, motor_effort, strength;
+    double motor_speed, motor_effort;
+    LinkLoad strength;
     double force[MOST_LINK_ROWS]; /* what each of a joint's rows last bore */
+    /* If it has a name: what its rows have given in this tick, and their mean in the last. */
+    double impulse[MOST_LINK_ROWS];
+    LinkLoad load;
 } LinkState;
 
-/* The links that share a motor's name. */
+/* The links that share a name. */
 typedef struct {
     int32_t first_link;
-} Motor;
+} Namesakes;
 
 /* Two bodies that met in an impact. The walls have no name. */
 typedef struct {
@@ -176,9 +181,10 @@ struct World {
     ARRAY_OF(EmitterDef) emitters;
     ARRAY_OF(Region) regions;
     IndexList homes; /* the regions that began as a group of placed bodies; at most MOST_HOMES */
-    ARRAY_OF(Motor) motors;        /* by the number of their name */
-    ARRAY_OF(HitEvent) hit_events; /* of the last step, sorted */
+    ARRAY_OF(Namesakes) namesakes; /* by the number of their name */
+    ARRAY_OF(HitEvent) hit_events; /* of the last step, each both ways round, sorted */
     ARRAY_OF(double) variables;
+    Random random; /* for the rules */
     IndexList directory;
     Grab grab;
     size_t max_contacts;
@@ -187,8 +193,10 @@ struct World {
     int32_t spring_count, weld_count, breakable_count; /* of the links */
     bool has_groups;
     bool has_forces; /* some body may have a `force` */
-    bool keeps_hit_events;
-    bool joints_changed;     /* since the scratch memory was prepared */
+    bool keeps_hit_events, hashes_random;
+    bool has_removed_links; /* they wait for world_sweep */
+    bool joints_changed;    /* since the scratch memory was prepared */
+    struct QueryCache *cache;
     struct Scratch *scratch; /* NULL until the first step */
 };
 
@@ -226,6 +234,10 @@ static inline void pair_scale_force(Pair *pair, double factor) {
     pair->force *= factor;
     pair->torque *= factor;
     pair->friction *= factor;
+}
+
+static inline bool link_can_break(const LinkState *link) {
+    return link->strength.force > 0 || link->strength.torque > 0;
 }
 
 static inline Slot link_other(const LinkState *link, Slot slot) {

@@ -12,6 +12,7 @@
 #include "physics/contact/contacts.h"
 #include "physics/force/forces.h"
 #include "physics/impact/impacts.h"
+#include "physics/query/cache.h"
 #include "physics/simd/batches.h"
 #include "regions.h"
 #include "solvers.h"
@@ -127,6 +128,7 @@ static void advance(World *world, double dt) {
     }
     integrate_end(world, dt);
     walls_confine_strays(world);
+    links_measure(world, dt);
     sleep_update(world, dt);
 }
 
@@ -142,6 +144,7 @@ void world_step(World *world, double dt) {
     if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {
         advance(world, dt);
     }
+    cache_note_step(world);
     touch_sort_hits(world);
     if (world->status.condition == WORLD_SOUND) {
         links_break(world);

@@ -272,4 +272,8 @@ enum {
     BATCHES_AHEAD = 4
 };
 
+/* The boxes of query/cache.h. */
+#define QUERY_MARGIN 0.5     /* of reach: the room that a moving body has in its box */
+#define QUERY_ROUNDING 1e-14 /* of a coordinate: more than rounding can move a box's side */
+
 #endif

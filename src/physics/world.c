@@ -1,14 +1,16 @@
-/* A world's life: making, copying, configuring and ending it. */
+/* A world as a whole: making, copying, configuring, hashing and ending it. */
 #include <stdlib.h>
 
 #include "internal.h"
 #include "physics/collision/collision.h"
+#include "physics/query/cache.h"
+#include "ticklab/base/hash.h"
 
 /* Applies X to the name of each array that a world owns. */
 /* clang-format off */
 #define EACH_ARRAY(X) \
     X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) \
-    X(regions) X(homes) X(motors) X(hit_events) X(variables) X(directory)
+    X(regions) X(homes) X(namesakes) X(hit_events) X(variables) X(directory)
 /* clang-format on */
 
 World *world_create(const WorldDef *def) {
@@ -16,6 +18,9 @@ World *world_create(const WorldDef *def) {
     world->def = *def;
     world->grab.body = NO_BODY;
     world->max_contacts = MAX_CONTACTS;
+    world->cache = memory_alloc(1, sizeof *world->cache);
+    /* Scatters and emitters start from the same seed, and must not get the same numbers. */
+    world->random.state = hash_byte(def->seed, 'r');
     ARRAY_PUSH(world->bodies, (Body){.type = BODY_STATIC});
     ARRAY_PUSH(world->colliders,
                (Collider){.size = HUGE_VAL, .sqrt_friction = sqrt(def->friction)});
@@ -31,11 +36,12 @@ World *world_copy(const World *world) {
     EACH_ARRAY(DUPLICATE)
 #undef DUPLICATE
     copy->scratch = NULL;
+    copy->cache = memory_alloc(1, sizeof *copy->cache);
     return copy;
 }
 
 size_t world_copy_size(const World *world) {
-    size_t bytes = sizeof *world;
+    size_t bytes = sizeof *world + sizeof *world->cache;
 #define ADD_BYTES(name) bytes += world->name.count * sizeof *world->name.items;
     EACH_ARRAY(ADD_BYTES)
 #undef ADD_BYTES
@@ -50,6 +56,7 @@ void world_destroy(World *world) {
     EACH_ARRAY(RELEASE)
 #undef RELEASE
     scratch_destroy(world->scratch);
+    cache_destroy(world->cache);
     free(world);
 }
 
@@ -76,6 +83,7 @@ void world_configure(World *world, const WorldDef *def) {
     world->def = *def;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     body_note_change(world, GROUND);
+    cache_note_step(world);
 }
 
 void world_limit_contacts(World *world, size_t most) {
@@ -98,8 +106,47 @@ double *world_variables(const World *world) {
     return world->variables.items;
 }
 
-void world_blame_rule(World *world, uint32_t line) {
+void world_hash_random(World *world) {
+    world->hashes_random = true;
+}
+
+double world_random(World *world) {
+    return random_between(&world->random, 0, 1);
+}
+
+void world_blame_rule(World *world, uint32_t line, RuleFailure failure) {
     if (world->status.condition == WORLD_SOUND) {
-        world->status = (WorldStatus){WORLD_BLOWN_UP, .rule_line = line};
+        world->status = (WorldStatus){WORLD_BLOWN_UP, .rule_line = line, failure};
     }
+}
+
+uint64_t world_hash(const World *world) {
+    uint64_t hash = HASH_START;
+    for (Slot slot = 1; slot < slot_count(world); slot++) {
+        const Body *const body = &world->bodies.items[slot];
+        const double values[] = {body->pose.pos.x, body->pose.pos.y, body->pose.angle,
+                                 body->vel.x,      body->vel.y,      body->spin};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            hash = hash_double(hash, values[i]);
+        }
+    }
+    for (size_t i = 0; i < world->variables.count; i++) {
+        hash = hash_double(hash, world->variables.items[i]);
+    }
+    for (int shift = 0; shift < 64 && world->hashes_random; shift += 8) {
+        hash = hash_byte(hash, (uint8_t)(world->random.state >> shift));
+    }
+    return hash;
+}
+
+int32_t world_body_count(const World *world) {
+    return slot_count(world) - 1;
+}
+
+int32_t world_awake_count(const World *world) {
+    return world->scratch ? (int32_t)world->scratch->awake.count : world_body_count(world);
+}
+
+const Body *world_bodies(const World *world) {
+    return world->bodies.items + 1;
 }

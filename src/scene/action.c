@@ -27,6 +27,10 @@ bool action_is_arrow(Action action) {
     return action >= ACTION_LEFT && action <= ACTION_DOWN;
 }
 
+bool action_is_button(Action action) {
+    return action >= ACTION_LEFT && action <= ACTION_FIRE;
+}
+
 const char *action_group_title(ActionGroup group) {
     static const char *const titles[ACTION_GROUP_COUNT] = {
         [ACTION_GROUP_LOOP] = "The loop",       [ACTION_GROUP_TIME] = "Step and rewind",

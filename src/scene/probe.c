@@ -43,6 +43,7 @@ static const QuantityInfo QUANTITIES[] = {
     [QUANTITY_ALPHA] = {"alpha", "", PER_FRAME},
     [QUANTITY_CAP_HITS] = {"cap-hits", "", PER_FRAME},
     [QUANTITY_DROPPED] = {"dropped", "s", PER_FRAME},
+    [QUANTITY_TIMESCALE] = {"timescale", "", PER_FRAME},
     [QUANTITY_PACE] = {"pace", "", PER_FRAME},
     [QUANTITY_LAG] = {"lag", "s", PER_FRAME},
     [QUANTITY_LAG_FRAME] = {"lag-frame", "s", PER_FRAME},

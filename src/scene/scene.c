@@ -12,9 +12,12 @@ void scene_destroy(Scene *scene) {
     names_destroy(scene->names);
     names_destroy(scene->group_names);
     names_destroy(scene->logic.variable_names);
+    names_destroy(scene->logic.function_names);
+    names_destroy(scene->logic.link_names);
     names_destroy(scene->logic.motor_names);
     names_destroy(scene->logic.crowd_names);
-    FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.crowds.items);
+    FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.functions.items,
+             scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
              scene->cues.items, scene->checks.items, scene->notes.items, scene->mentions.items,
              scene);
@@ -65,6 +68,9 @@ void scene_add_twin(Scene *scene) {
     for (size_t i = 0; i < scene->logic.rules.count; i++) {
         scene->logic.rules.items[i].lane = EVERY_LANE;
     }
+    for (size_t i = 0; i < scene->logic.functions.count; i++) {
+        scene->logic.functions.items[i].lanes |= scene->logic.functions.items[i].lanes << 1;
+    }
     for (size_t i = 0; i < scene->checks.count; i++) {
         Check *const check = &scene->checks.items[i];
         check->lane = check->lane == LANE_GONE ? LANE_GONE : EVERY_LANE;
@@ -114,5 +120,6 @@ bool command_changes_world(const Command *command) {
         return command_settings(command) & WORLD_SETTINGS;
     }
     return command->kind != COMMAND_CAMERA && command->kind != COMMAND_SELECT &&
-           command->kind != COMMAND_PRESS;
+           command->kind != COMMAND_PRESS && command->kind != COMMAND_HOLD &&
+           command->kind != COMMAND_LET_GO;
 }

@@ -108,7 +108,7 @@ static void note_time_of_press(Sim *sim, int target, Action action, RealTime now
     if (action_info(action)->flags & ACTION_CUTS_WAIT) {
         cut_short(sim, action_is_jump(action) ? EVERY_LANE : target, now);
     }
-    for (int i = 0; i < sim->lane_count && action_is_arrow(action); i++) {
+    for (int i = 0; i < sim->lane_count && action_is_button(action); i++) {
         if (is_target_lane(target, &sim->lanes[i])) {
             lane_time_press(&sim->lanes[i], now);
         }
@@ -137,6 +137,29 @@ void controller_press(Controller *controller, int target, Action action, RealTim
     } else if (action == ACTION_DELETE && lane_selected_body(leader)) {
         construction_note(sim, leader,
                           &(Command){COMMAND_REMOVE, .body = lane_selected_ref(leader)}, false);
+    }
+}
+
+bool controller_has_button(const Controller *controller, Action button) {
+    return controller->sim->scene->logic.buttons & button_of(controller->player, button);
+}
+
+void controller_hold(Controller *controller, int target, Action button, RealTime clock) {
+    Sim *const sim = controller->sim;
+    if (!sim->playback.held) {
+        note_time_of_press(sim, target, button, clock - sim->playback.slipped);
+    }
+    submit(controller, target, &(Command){COMMAND_HOLD, .action = button}, FROM_USER);
+}
+
+/* No limit refuses it, or a button would stay down. */
+void controller_let_go(Controller *controller, Action button) {
+    const Input input = {
+        NEXT_FRAME, controller->player, FROM_USER, {COMMAND_LET_GO, .action = button}};
+    for (int i = 0; i < controller->sim->lane_count; i++) {
+        if (is_target_lane(EVERY_LANE, &controller->sim->lanes[i])) {
+            lane_submit(&controller->sim->lanes[i], &input);
+        }
     }
 }
 

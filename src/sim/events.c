@@ -85,6 +85,28 @@ static bool is_guest(const Lane *lane) {
     return lane_def(lane)->is_guest;
 }
 
+static void describe_failure(Text *out, const Lane *lane, RuleFailure failure) {
+    const int64_t work = lane->options.max_rule_work;
+    switch (failure) {
+    case RULE_NOT_FINITE:
+        text_format(out, "a value is not finite, or past %g for a body", BLOW_UP_SIZE);
+        break;
+    case RULE_BAD_TIMESCALE:
+        text_format(out, "the timescale must be from 0 to %g", ratio_value(TIMESCALE_MAX));
+        break;
+    case RULE_ENDLESS_LOOP:
+        text_format(out, "its while reached the limit of %d passes", MAX_PASSES);
+        break;
+    case RULE_TOO_DEEP:
+        text_format(out, "past the limit of %d calls within each other", MAX_CALL_DEPTH);
+        break;
+    case RULE_TOO_MUCH_WORK:
+        text_format(out, "past the limit of %" PRId64 " operations in one tick or frame",
+                    work > 0 ? work : MAX_WORK);
+        break;
+    }
+}
+
 static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
     const WorldStatus status = world_status(lane->state.world);
     if (lane->has_lost_stepper) {
@@ -92,10 +114,9 @@ static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
         return;
     }
     if (status.rule_line != 0) {
-        text_format(out,
-                    "the rule on line %" PRIu32 " blew up at tick %" PRId64
-                    ": a value is not finite, or past %g for a body",
-                    status.rule_line, lane->state.tick, BLOW_UP_SIZE);
+        text_format(out, "the rule on line %" PRIu32 " blew up at tick %" PRId64 ": ",
+                    status.rule_line, lane->state.tick);
+        describe_failure(out, lane, status.rule_failure);
         return;
     }
     if (status.condition == WORLD_BLOWN_UP) {
@@ -148,9 +169,19 @@ void sim_note_omission(Sim *sim, const Lane *lane, uint32_t line, const char *fo
     }
 }
 
+static bool is_key(const Command *command) {
+    return command->kind == COMMAND_PRESS || command->kind == COMMAND_HOLD;
+}
+
 static const char *why_missed(const Lane *lane, const Command *command) {
     if (command->kind == COMMAND_DRAG) {
         return "no body is held";
+    }
+    if (command->kind == COMMAND_UNLINK) {
+        return "its link is not there";
+    }
+    if (is_key(command) && command->action == ACTION_FIRE) {
+        return "no rule asks about that button";
     }
     return lane_find_body(lane, command->body) ? "its body is not dynamic"
                                                : "its body is not there";
@@ -165,7 +196,7 @@ static bool is_recorded(const Sim *sim, const Lane *lane, int64_t tick) {
 
 static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
     /* A key is taken after a tick. Other commands act within the tick that has just run. */
-    const int64_t tick = lane->state.tick - (command->kind != COMMAND_PRESS);
+    const int64_t tick = lane->state.tick - !is_key(command);
     if (command->line == 0 || is_recorded(sim, lane, tick)) {
         return;
     }

@@ -89,15 +89,21 @@ static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Inpu
 
 /* Pending inputs are written too. They act after the last hash, if the run goes on. In a rewound
  * lane, the user's commands at the last tick belong to the later ticks, and are left out. */
-static void add_cues(Scene *recording, const Lane *lane, int64_t end) {
+static void add_cues(Scene *recording, const Lane *lane, int64_t end, bool is_moment) {
     for (size_t i = 0; i < COUNT_BEFORE(lane->journal.inputs, end + 1); i++) {
         const Input *const input = &lane->journal.inputs.items[i];
         if (input->tick < end || end == lane->journal.end_tick || input->source == FROM_SCENE) {
             add_cue(recording, lane, input->tick, input);
         }
     }
-    for (size_t i = 0; i < lane->arrows.count && end == lane->state.tick; i++) {
-        add_cue(recording, lane, end, &lane->arrows.items[i]);
+    if (end == lane->state.tick) {
+        Inputs waiting = lane->pushes;
+        ARRAY_UNSHARE(waiting);
+        lane_list_last_buttons(lane, is_moment, &waiting);
+        for (size_t i = 0; i < waiting.count; i++) {
+            add_cue(recording, lane, end, &waiting.items[i]);
+        }
+        free(waiting.items);
     }
 }
 
@@ -196,7 +202,7 @@ static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment
         whole = whole && end.tick == lane->state.tick;
         add_settings(&recording, lane, end.tick, !is_moment);
         add_journal(&recording, lane, end.tick, is_moment);
-        add_cues(&recording, lane, end.tick);
+        add_cues(&recording, lane, end.tick, is_moment);
         add_checks(&recording, lane, end);
         if (is_moment) {
             add_future(&recording, lane);

@@ -390,6 +390,11 @@ static bool is_unambiguous(const SweptKey *key, const Scene *scene, Diagnostics 
 static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedPresses *presses,
                            Diagnostics *diagnostics) {
     const SettingSet swept = SETTING_BIT(key->setting);
+    if (key->setting == SETTING_TIMESCALE && scene->logic.sets_timescale) {
+        return diagnostics_error(diagnostics, (Place){.file = scene->file},
+                                 "--sweep: a rule sets timescale, so the swept values would not "
+                                 "hold; sweep a var that the rule uses");
+    }
     for (size_t i = 0; i < scene->cues.count; i++) {
         const Command *const command = &scene->cues.items[i].command;
         if (command_settings(command) & swept) {

@@ -35,10 +35,14 @@ static void change_glyphs(Viewer *viewer, UNUSED Action action) {
 }
 
 static void resize_code(Viewer *viewer, UNUSED Action action) {
-    if (viewer->sim->scene->logic.rules.count > 0) {
-        viewer->view.code = (viewer->view.code + 1) % CODE_ROOM_COUNT;
-    } else {
+    View *const view = &viewer->view;
+    if (viewer->sim->scene->logic.rules.count == 0) {
         viewer_say(viewer, "This scene has no rules. man ticklab-rules shows how to write some.");
+    } else if (view->code != CODE_LARGE ||
+               ++view->code_page >=
+                   view_code_pages(view, viewer->sim, viewer->cols, viewer->rows)) {
+        view->code = (view->code + 1) % CODE_ROOM_COUNT;
+        view->code_page = 0;
     }
 }
 

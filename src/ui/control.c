@@ -22,11 +22,24 @@ void viewer_clear_message(Viewer *viewer) {
     text_clear(&viewer->message);
 }
 
-void send_to_sim(Viewer *viewer, Action action) {
+static bool takes_keys(Viewer *viewer) {
     if (sim_is_resuming(viewer->sim)) {
         viewer_say(viewer, "The saved moment is still being reached.");
-    } else {
+    }
+    return !sim_is_resuming(viewer->sim);
+}
+
+void send_to_sim(Viewer *viewer, Action action) {
+    if (takes_keys(viewer)) {
         controller_press(viewer->controller, viewer->view.focus, action, viewer->clock);
+    }
+}
+
+void send_hold_to_sim(Viewer *viewer, Action button, bool is_down) {
+    if (!is_down) {
+        controller_let_go(viewer->controller, button);
+    } else if (takes_keys(viewer)) {
+        controller_hold(viewer->controller, viewer->view.focus, button, viewer->clock);
     }
 }
 

@@ -63,6 +63,23 @@ typedef struct {
     RealTime ends_at;
 } Tour;
 
+typedef struct {
+    bool is_down;
+    bool awaits_release; /* the terminal will report it */
+    RealTime last_seen;
+} HeldKey;
+
+/* All but `keys` is for a terminal that reports no releases. */
+typedef struct {
+    HeldKey keys[BUTTONS_A_PLAYER];
+    Action last;              /* the only one that can repeat */
+    bool is_repeating;        /* it was last seen as a repeat */
+    bool is_in_doubt;         /* it was last seen as either a first repeat or a second press */
+    RealTime gap_after_press; /* if its last two sightings may be a press and a repeat; or 0 */
+    RealTime delay;           /* before a key's first repeat, as last measured; or 0 */
+    RealTime release_at;
+} Keyboard;
+
 /* What the mouse does while its button is down. It is DRAG_NONE if a menu or the key bar took the
  * press. */
 typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
@@ -83,6 +100,7 @@ struct Viewer {
     RealTime message_ends;
     MenuState menu;
     Prompt prompt;
+    Keyboard keyboard;
     Gesture gesture;
     PanelState panel;
     uint64_t polygon_version; /* the editor's version after the unfinished polygon was added */
@@ -115,6 +133,17 @@ static inline void end_edit(const Viewer *viewer) {
 typedef void ActionHandler(Viewer *viewer, Action action);
 
 /* Each file below calls only those after it. */
+
+/* keyboard.c */
+/* Returns false if the action is not a button that the scene's rules ask about. */
+bool keyboard_press(Viewer *viewer, Action action, bool will_release);
+void keyboard_release(Viewer *viewer, Action action);
+void keyboard_release_all(Viewer *viewer);
+/* For a new sim, in which no button is down. */
+void keyboard_forget(Viewer *viewer);
+void keyboard_update(Viewer *viewer);
+/* The start or the end of a hold in --keys. */
+void keyboard_stroke(Viewer *viewer, Action action, Stroke stroke);
 
 /* actions.c: what any key does. */
 void actions_do(Viewer *viewer, Action action);
@@ -192,6 +221,7 @@ void camera_zoom(Viewer *viewer, double factor, Vec2 about);
 
 /* control.c: presses a key in the lanes that have the focus. */
 ActionHandler send_to_sim;
+void send_hold_to_sim(Viewer *viewer, Action button, bool is_down);
 /* Starts a lesson or reveals more of its answer. Returns false if there is no answer, or the
  * toolbox is open. */
 bool control_lead_lesson(Viewer *viewer);

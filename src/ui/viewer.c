@@ -50,6 +50,7 @@ void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     viewer->mouse_lane = 0;
     viewer->drag = DRAG_NONE;
     viewer->gesture = (Gesture){0};
+    keyboard_forget(viewer);
     viewer->menu.kind = MENU_NONE;
     viewer->prompt.kind = PROMPT_NONE;
     viewer->spare_shown = 0;
@@ -123,14 +124,28 @@ void viewer_act(Viewer *viewer, Action action, RealTime clock) {
     see_events(viewer);
 }
 
-static void handle_key(Viewer *viewer, uint32_t key) {
-    if (building_handle_key(viewer, key)) {
+void viewer_press(Viewer *viewer, const TimedPress *press) {
+    if (press->stroke == STROKE_TAP) {
+        viewer_act(viewer, press->action, press->time);
+    } else {
+        viewer->clock = press->time;
+        keyboard_stroke(viewer, press->action, press->stroke);
+    }
+}
+
+bool viewer_has_buttons(const Viewer *viewer) {
+    return viewer->sim->scene->logic.buttons != 0;
+}
+
+static void handle_key(Viewer *viewer, const InputEvent *event) {
+    if (building_handle_key(viewer, event->key)) {
         return;
     }
-    const Action action = action_for_key(key);
+    const Action action = action_for_key(event->key);
     const bool only_closes_help =
         action == ACTION_NONE || action == ACTION_CANCEL || action == ACTION_USE;
-    if (viewer->view.help_page > 0 && only_closes_help) {
+    if ((viewer->view.help_page > 0 && only_closes_help) ||
+        keyboard_press(viewer, action, event->will_release)) {
         viewer->view.help_page = 0;
     } else if (action != ACTION_NONE) {
         viewer_act(viewer, action, viewer->clock);
@@ -152,7 +167,7 @@ static void route_event(Viewer *viewer, const InputEvent *event) {
     } else if (viewer->menu.kind != MENU_NONE && menus_handle(viewer, event)) {
         return;
     } else if (event->kind == INPUT_KEY) {
-        handle_key(viewer, event->key);
+        handle_key(viewer, event);
     } else if (viewer->view.help_page > 0) {
         viewer->view.help_page = event->kind == INPUT_MOUSE_PRESS ? 0 : viewer->view.help_page;
     } else if (event->kind == INPUT_MOUSE_PRESS && event->row == viewer->rows - 1) {
@@ -164,6 +179,15 @@ static void route_event(Viewer *viewer, const InputEvent *event) {
 
 void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock) {
     viewer->clock = clock;
+    /* A key must come up even if a menu or a prompt has opened since it went down. */
+    if (event->kind == INPUT_KEY_RELEASE) {
+        keyboard_release(viewer, action_for_key(event->key));
+        return;
+    }
+    if (event->kind == INPUT_ALL_RELEASED) {
+        keyboard_release_all(viewer);
+        return;
+    }
     viewer->tour.running = false;
     /* A drag continues even if a menu has opened since it began, or its tool would never be
      * released. */
@@ -180,6 +204,7 @@ void viewer_update(Viewer *viewer, RealTime clock) {
         viewer_clear_message(viewer);
     }
     see_events(viewer);
+    keyboard_update(viewer);
     tools_update(viewer);
     tour_update(viewer);
 }

@@ -91,7 +91,8 @@ static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rec
     pane->header = rect_take_top(rect, count > 1);
     const int readouts = scene->readout_count;
     const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
-    pane->big_readout = readouts > 0 && !overlaid && is_wide && rect->rows >= ROOM_FOR_BIG_DIGITS;
+    pane->big_readout = readouts > 0 && !scene->view.has_small_readouts && !overlaid && is_wide &&
+                        rect->rows >= ROOM_FOR_BIG_DIGITS;
     pane->readouts_in_header =
         readouts == 1 && is_wide && count > 1 && (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
     const int per_row = int_max(1, rect->cols / WIDTH_OF_A_READOUT);
@@ -222,12 +223,25 @@ Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, 
     return layout;
 }
 
-Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows) {
+static Layout present_layout(const View *view, const Sim *sim, int cols, int rows) {
     Picture pictures[MAX_LANES];
     for (int i = 0; i < sim->lane_count; i++) {
         pictures[i] = view_picture(view, &sim->lanes[i]);
     }
-    return layout_screen(view, sim, pictures, cols, rows).panes[lane].viewport;
+    return layout_screen(view, sim, pictures, cols, rows);
+}
+
+Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows) {
+    return present_layout(view, sim, cols, rows).panes[lane].viewport;
+}
+
+int view_code_pages(const View *view, const Sim *sim, int cols, int rows) {
+    const Layout layout = present_layout(view, sim, cols, rows);
+    int pages = 1;
+    for (int i = 0; i < sim->lane_count; i++) {
+        pages = int_max(pages, listing_pages(&sim->lanes[i], layout.panes[i].code));
+    }
+    return pages;
 }
 
 uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int rows) {

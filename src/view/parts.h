@@ -84,6 +84,7 @@ void plot_draw(const Screen *screen);
 /* The columns that a lane's rules need so that none wraps, and their rows at a given width. */
 int listing_cols(const Lane *lane);
 int listing_rows(const Lane *lane, int cols);
+int listing_pages(const Lane *lane, Rect rect);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */
 void listing_draw(const Screen *screen, const Lane *lane, Rect rect);
 

@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import struct
 
 from cli import ENGINES, CliTest, column
 from support import PROGRAM, ROOT
@@ -22,6 +23,10 @@ class RulesTest(CliTest):
 FUNCTIONS = {
     "min": (2, min), "max": (3, max), "abs": (1, abs), "floor": (1, math.floor),
     "round": (1, lambda x: math.copysign(math.floor(abs(x) + 0.5), x)),
+    "sign": (1, lambda x: (x > 0) - (x < 0)), "ceil": (1, math.ceil),
+    "float": (1, lambda x: struct.unpack("f", struct.pack("f", x))[0]),
+    "approach": (3, lambda x, to, step: to if abs(to - x) <= step
+                 else x + ((to > x) - (to < x)) * step),
     "sqrt": (1, math.sqrt), "lerp": (3, lambda a, b, t: a + (b - a) * t),
     "clamp": (3, lambda x, low, high: sorted((max(x, low), high))[0]),
 }
@@ -83,6 +88,18 @@ class Language(RulesTest):
         for text, wanted in cases.items():
             self.assertAlmostEqual(self.value(POINT, f"({text})"), wanted, delta=1e-14)
 
+    def test_the_functions_that_give_the_same_bits_everywhere_agree_with_python(self):
+        draw, lines = random.Random(3), []
+        for _ in range(500):
+            x, y = (draw.uniform(-1, 1) * 10 ** draw.choice([0, 0, 3, -200, 200]) for _ in "xy")
+            for text, wanted in ((f"atan2({y!r}, {x!r})", math.degrees(math.atan2(y, x))),
+                                 (f"hypot({x!r}, {y!r})", math.hypot(x, y)),
+                                 (f"log({abs(x)!r})", math.log(abs(x)))):
+                lines.append(f"expect 0t ({text})={wanted!r} within={abs(wanted) * 1e-15 + 1e-300}")
+        exact = {"0, 0": 0, "1, 1": 45, "2, 0": 90, "3, -3": 135, "-0, -1": 180, "-1, -1": -135}
+        lines += [f"expect 0t (atan2({pair}))={angle} within=0" for pair, angle in exact.items()]
+        self.assertEqual(self.summary("\n".join(lines))["passed"], len(lines))
+
     def test_the_longest_known_name_wins(self):
         scene = SPACE + "particle p-1.a pos=4,0\nvar gap=7 gap-2=100 steps=5 min=3"
         cases = {"gap-1": 6, "gap-2": 100, "gap-2-gap": 93, "p-1.a.drawn-x-1": 3, "steps": 5,
@@ -113,7 +130,7 @@ class Language(RulesTest):
             "each tick: shots = 5ms": (21, "no unit"),
             "each tick: emit p": (17, "no emitter"),
             "each tick: p.motor = 1": (12, "no motor"),
-            "each tick: shots = pressed(fire)": (28, "left, right, up"),
+            "each tick: shots = pressed(space)": (28, "left, right, up"),
             "each tock: shots = 1": (6, "did you mean 'tick'"),
             "each tick shots = 1": (1, "a colon"),
             "var shots=2": (5, "already declared on line 3"),
@@ -218,12 +235,23 @@ class Effects(RulesTest):
     def test_the_recipes_of_the_manual(self):
         page = (ROOT / "man" / "ticklab-rules.7").read_text().partition(".Sh RECIPES")[2]
         rules = re.findall(r"(?m)^each \w+:.*", page.partition(".Ss Presses")[0])
-        self.assertEqual(len(rules), 12)
-        scene = SPACE + "particle ball vel=100,0\nvar gap=99 wait=0.05 shots\nat real:0.1s up\n"
+        self.assertEqual(len(rules), 20)
+        scene = SPACE + ("particle ball vel=100,0\nvar gap=99 wait=0.05 shots was count stop=0.19\n"
+                         "at real:0.1s hold up for=0.2s\n")
+        taps = ",".join(f"{100 * i + 5}ms=fire:20ms" for i in range(7))
         for rule in rules:
-            values = self.at_rates(scene + rule, "(ball.vx + ball.vy + gap + shots)",
-                                   (30, 60, 150), 0.8)
-            self.assertEqual(max(values) - min(values) > 1e-6, rule.endswith("# wrong"), rule)
+            if "random" in rule:
+                values = self.at_rates(scene + rule, "count", (60, 150), 400)
+                # Each count has a standard deviation of under 2%.
+                is_steady = abs(values[1] / values[0] - 1) < 0.1
+            elif "timescale" in rule:
+                values = self.at_rates(scene + rule, "game-time", (30, 60, 150))
+                is_steady = all(abs(value - 0.81) < 0.04 for value in values)
+            else:
+                values = [self.value(scene + rule, "(ball.vx + ball.vy + gap + shots)", "--frames",
+                                     fps, "--seconds", 0.8, "--keys", taps) for fps in (30, 60, 150)]
+                is_steady = max(values) - min(values) < 1e-6
+            self.assertEqual(not is_steady, rule.endswith("# wrong"), rule)
 
     def test_the_recipe_for_presses_holds_in_every_engine(self):
         page = (ROOT / "man" / "ticklab-rules.7").read_text().partition(".Ss Presses")[2]
@@ -325,13 +353,23 @@ class Screen(RulesTest):
         self.assertEqual(sorted(re.findall(r"\bn (\d+)", screen)), ["30", "90"])
         self.assertNotIn("each", self.screen(scene, "--keys", "0s=code,0s=code"))
 
-    def test_only_the_logic_in_ticks_wins_the_game(self):
-        # A crate that the opening shots send flying could land as a step under the hero.
-        scene = (ROOT / "scenes" / "platformer.scene").read_text()
-        game = scene.replace("at 2.2s down", "# at 2.2s down") + """
-            readout "wins" wins
-            at 3s teleport hero to=70,1
-            at 3s right
-            at 4s up repeat=5 every=1.5s"""
-        wins = [lane["readouts"]["wins"] for lane in self.lanes(game, "--seconds", 12)]
-        self.assertEqual([count > 0 for count in wins], [True, False])
+    def test_functions_are_listed_for_the_lanes_that_call_them(self):
+        scene = ('lane "a"\nlane "b"\nvar n\ndef both: n += 1\ndef only(x):\n  if x:\n    n -= x\n'
+                 'def unused: n = 7\neach tick: both\neach tick lane="b": only(2)')
+        screen = self.screen(scene, size="100x30")
+        counts = [screen.count(text) for text in ("def both:", "def only(x):", ">     n -= x")]
+        self.assertEqual((counts, "unused" in screen), ([2, 1, 1], False))
+
+    def test_a_long_listing_is_shown_page_by_page(self):
+        scene = "var n\neach tick:\n" + "".join(f"    n += {i}\n" for i in range(100, 150))
+        seen = []
+        for presses in range(1, 5):
+            screen = self.screen(scene, "--keys", ",".join(["0s=code"] * presses))
+            seen += map(int, re.findall(r"n \+= (\d+)", screen))
+        self.assertEqual((seen, "each" in screen), (list(range(100, 150)), False))
+
+    def test_a_note_with_a_condition_replaces_the_others(self):
+        scene = 'var n\neach tick: n += 1\nnote "Go on"\nnote "Won" if=(10 <= n < 20)'
+        notes = [self.screen(scene, "--ticks", ticks).splitlines()[1].strip()
+                 for ticks in (5, 15, 25)]
+        self.assertEqual(notes, ["Go on", "Won", "Go on"])

@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     RealTime last = 0;
     for (size_t i = 0; i < presses.count; i++) {
         const TimedPress press = presses.items[i];
-        require(press.time >= last && press.time <= LONGEST_DURATION, "times are in order");
+        require(press.time >= last && press.time <= 2 * LONGEST_DURATION, "times are in order");
         require(!(action_info(press.action)->flags & ACTION_TOUCHES_FILE), "no file is touched");
         last = press.time;
     }

@@ -5,10 +5,10 @@
 #include "scene_fixture.h"
 #include "ticklab/text/spelling.h"
 
-static const KeyTable *const TABLES[] = {&SETTING_KEYS, &LANE_KEYS,   &CAMERA_KEYS, &VIEW_KEYS,
-                                         &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,   &FORMATION_KEYS,
-                                         &EMITTER_KEYS, &CHAIN_KEYS,  &LINK_KEYS,   &CUE_KEYS,
-                                         &COMMAND_KEYS, &RESUME_KEYS, &LESSON_KEYS};
+static const KeyTable *const TABLES[] = {
+    &SETTING_KEYS, &LANE_KEYS,      &CAMERA_KEYS,  &VIEW_KEYS,  &READOUT_KEYS, &CHECK_KEYS,
+    &BODY_KEYS,    &FORMATION_KEYS, &EMITTER_KEYS, &CHAIN_KEYS, &LINK_KEYS,    &CUE_KEYS,
+    &COMMAND_KEYS, &RESUME_KEYS,    &LESSON_KEYS,  &HOLD_KEYS,  &BUTTON_KEYS,  &NOTE_KEYS};
 
 static Text file_text(const char *path) {
     FILE *const file = fopen(path, "rb");
@@ -56,7 +56,7 @@ static Names *keys_and_values(void) {
         names_intern(set, fault_name(fault));
     }
     add_words(set, CALLBACK_WORDS);
-    add_words(set, ARROW_WORDS);
+    add_words(set, BUTTON_WORDS);
     names_intern(set, "colour");
     names_intern(set, "center");
     return set;
@@ -167,6 +167,10 @@ TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
     assert_int_equal(parse(more.bytes)->decor.count, 3);
     text_add(&text, more.bytes);
     text_free(&more);
+    Text games = file_text("tests/formats/format-1-games.scene");
+    assert_int_equal(parse(games.bytes)->logic.functions.count, 1);
+    text_add(&text, games.bytes);
+    text_free(&games);
     Names *const words = keywords();
     for (uint32_t stem = 1; stem <= names_count(words); stem++) {
         assert_used(text.bytes, names_entry(words, stem)->text, " \n");

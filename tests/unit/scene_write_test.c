@@ -91,7 +91,8 @@ static LinkDef any_link(Random *random, const Scene *scene) {
     link.length = link_is_fitting(link.kind) ? link.length : fabs(any_number(random));
     link.stiffness = link.kind == LINK_SPRING ? any_size(random) : 0;
     link.damping = link.kind == LINK_SPRING ? fabs(any_number(random)) : 0;
-    link.strength = below(random, 2) ? any_size(random) : 0;
+    link.strength.force = below(random, 2) ? any_size(random) : 0;
+    link.strength.torque = link_is_fitting(link.kind) && below(random, 2) ? any_size(random) : 0;
     return link;
 }
 
@@ -151,7 +152,7 @@ static void assert_same_body(const BodyDef *a, const BodyDef *b) {
             (l)->b.point.x, (l)->b.point.y, (l)->length, (l)->stiffness, (l)->damping,       \
             (l)->has_pivot, (l)->pivot.x, (l)->pivot.y, (l)->has_motor, (l)->motor_speed,    \
             (l)->motor_effort, (l)->has_range, (l)->range.low, (l)->range.high, (l)->axis.x, \
-            (l)->axis.y, (l)->strength                                                       \
+            (l)->axis.y, (l)->strength.force, (l)->strength.torque                           \
     }
 
 static void assert_same_scene(const Scene *a, const Scene *b) {

@@ -207,7 +207,7 @@ TEST(the_panel_steps_and_reads_values_as_a_file_does) {
          "sd"
          "sdd");
     assert_saved("at=6,2 range=-15,15 motor=30 torque=50 break=200\n", true);
-    type("s\noff\n");
+    type("ss\noff\n");
     assert_saved("at=6,2 range=-15,15 break=200\n", true);
 }
 

@@ -3,6 +3,7 @@
 #ifndef TICKLAB_LANE_LANE_H
 #define TICKLAB_LANE_LANE_H
 
+#include "ticklab/lane/buttons.h"
 #include "ticklab/lane/history.h"
 #include "ticklab/lane/picture.h"
 #include "ticklab/lane/schedule.h"
@@ -17,6 +18,7 @@ typedef struct {
     bool start_paused;
     size_t history_bytes;   /* the most that snapshots may take */
     size_t max_contacts;    /* 0: MAX_CONTACTS */
+    int64_t max_rule_work;  /* 0: MAX_WORK */
     const Stepper *stepper; /* NULL: as the `step` setting says */
 } LaneOptions;
 
@@ -97,9 +99,9 @@ struct Lane {
     int64_t frame_number; /* of the last frame; a restart does not reset it */
 
     /* Input on its way to the journal. */
-    ARRAY_OF(Input) inbox;   /* not sampled yet */
-    ARRAY_OF(Input) arrows;  /* sampled presses of the arrow keys, which wait for a tick */
-    ButtonSet frame_buttons; /* the same presses, for the frame rules */
+    Inputs inbox;  /* not sampled yet */
+    Inputs pushes; /* from the arrow keys; they have been sampled, and wait for a tick */
+    ButtonBoard buttons;
     /* A body that the user has just selected. It enters the journal with the next new tick. Until
      * then a rewind does not undo it, so the user can watch one body while going back and forth. */
     bool has_new_selection;
@@ -163,6 +165,10 @@ void lane_submit(Lane *lane, const Input *input);
 void lane_sample_input(Lane *lane, bool clock_stopped);
 /* lag.c: starts to measure the lag of an arrow key that was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
+
+/* buttons.c: adds the inputs that leave the buttons right at the end of a recording. The user lets
+ * go of all. So does the scene, unless the run `goes_on` from there. */
+void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out);
 
 /* rewind.c. These are for between frames. Going forward again replays the journal, until a command
  * starts a new branch. */
@@ -232,9 +238,11 @@ static inline bool lane_keeps_forces(const Lane *lane) {
            world_def(lane->state.world)->force_lasts == LASTS_FRAME;
 }
 
-/* Whether frames change its world, so that a replay needs them on the tape (see journal.h). */
+/* Whether its frames matter to its rules, so that a replay needs them on the tape (see journal.h).
+ */
 static inline bool lane_tapes_frames(const Lane *lane) {
-    return lane->has_rules[EACH_FRAME] || lane_keeps_forces(lane);
+    return lane->has_rules[EACH_FRAME] || lane_keeps_forces(lane) ||
+           lane->scene->logic.sets_timescale;
 }
 
 /* What the scene has for this lane, such as a recorded journal. */

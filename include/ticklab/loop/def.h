@@ -95,7 +95,7 @@ typedef struct {
 
 typedef struct {
     Ratio hz;
-    Ratio timescale;
+    Ratio timescale;   /* a rule can set one below TIMESCALE_MIN, and even 0/1 */
     int64_t max_steps; /* or MAX_STEPS_AUTO, MAX_STEPS_OFF */
     Interp interp;
     StepMode step;
@@ -122,13 +122,17 @@ LoopDef loop_def_default(void);
 /* The most ticks in a frame, or INT64_MAX where there is no cap. */
 int64_t loop_cap(const LoopDef *def);
 
+/* The real time in which that much game time passes. At a timescale of 0, it takes that to be 1. */
+Span loop_real_time_of(const LoopDef *def, Span game_time);
+
 static inline bool has_fault(FaultSet faults, Fault fault) {
     return faults >> fault & 1;
 }
 
-/* Whether the timescale multiplies each step's length instead of the feed. */
+/* Whether the timescale multiplies each step's length instead of the feed. No step has length 0. */
 static inline bool loop_scales_dt(const LoopDef *def) {
-    return has_fault(def->faults, FAULT_SCALE_DT) || def->timescale_on == SCALE_DT;
+    return (has_fault(def->faults, FAULT_SCALE_DT) || def->timescale_on == SCALE_DT) &&
+           def->timescale.num > 0;
 }
 
 /* Whether each tick sees the presses of its own frame, and no others. */

@@ -21,6 +21,7 @@ typedef struct {
     RealTime delta;  /* the frame's length, as the loop read it */
     Span game_delta; /* the dt that frame rules get: filtered, and times the timescale */
     bool is_played;  /* frame rules run: the loop is not paused, or is stepping one frame */
+    bool is_forced;  /* it runs one tick although the loop is frozen */
     int64_t steps;
     Span unspent; /* time not yet stepped, in a loop that has no accumulator */
     bool capped, clamped;
@@ -125,6 +126,11 @@ bool loop_next_step(Loop *loop, Span *dt);
  * unless loop_drop_backlog discards them. */
 void loop_end_frame(Loop *loop);
 void loop_drop_backlog(Loop *loop);
+
+/* Whether a timescale of 0 holds its ticks back. An external loop decides that for itself. */
+static inline bool loop_is_frozen(const Loop *loop) {
+    return loop->def.timescale.num == 0 && !loop->paused && !loop->stepper->is_external;
+}
 
 /* The time that this frame's ticks take on the simulated machine. */
 static inline Span loop_cost(const Loop *loop) {

@@ -123,11 +123,16 @@ static inline bool end_is_fixed(LinkEnd end) {
 
 #define LENGTH_AS_PLACED (-1.0)
 
-/* What a motor is driven by. Several links may have the same. */
+/* Several links may have the same name. */
 typedef struct {
     uint32_t number;  /* from 1, and no higher than there are names; 0: none */
     const char *text; /* only carried. It must outlive every world */
-} MotorName;
+} LinkName;
+
+/* Magnitudes, in newtons and newton metres. */
+typedef struct {
+    double force, torque;
+} LinkLoad;
 
 typedef struct {
     double low, high;
@@ -147,9 +152,9 @@ typedef struct {
     Range range;               /* of its travel */
     double motor_speed;        /* travel a second */
     double motor_effort;       /* the most that the motor gives, in N m or N; 0: no limit */
-    MotorName motor_name;
-    double strength; /* the newtons above which it breaks; 0: it never does */
-    uint32_t line;   /* as of a BodyDef */
+    LinkName name;
+    LinkLoad strength; /* above either part it breaks; 0: no limit */
+    uint32_t line;     /* as of a BodyDef */
 } LinkDef;
 
 /* A hinge, weld or slider: it holds its bodies at a point or a line, where they usually overlap. */

@@ -50,12 +50,22 @@ typedef enum {
 
 enum { MAX_CONTACTS = 2000000 };
 
+/* Why a rule stopped its world. */
+typedef enum {
+    RULE_NOT_FINITE, /* or too large for a body */
+    RULE_BAD_TIMESCALE,
+    RULE_ENDLESS_LOOP,
+    RULE_TOO_DEEP,
+    RULE_TOO_MUCH_WORK,
+} RuleFailure;
+
 /* A world that is not sound takes no more steps. Its state stays finite: a body that blew up keeps
  * the values that it had before that step. */
 typedef struct {
     WorldCondition condition;
     BodyName culprit;   /* the first body that blew up */
     uint32_t rule_line; /* or else the line of the rule that did */
+    RuleFailure rule_failure;
 } WorldStatus;
 
 /* Joules. Gravity's zero is at 0,0 and attraction's is at infinite distance. */
@@ -67,6 +77,13 @@ typedef struct {
     Vec2 linear;
     double angular; /* about 0,0 */
 } Momentum;
+
+/* The bodies whose names have a stem for which `by_stem` holds `number`. */
+typedef struct {
+    const uint32_t *by_stem;
+    size_t stem_count;
+    uint32_t number;
+} Crowd;
 
 /* The soft link by which a user holds a body. */
 typedef struct {
@@ -123,14 +140,19 @@ void world_release(World *world);
 void world_emit(World *world, int32_t emitter);
 /* Sets where its bodies begin, and how they move. */
 void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin);
-/* Sets the speed of all motors of that name. */
-void world_drive(World *world, uint32_t motor, double speed);
+/* These two act on all links of a name. Like a body, a removed link waits for world_sweep. */
+void world_drive(World *world, uint32_t name, double speed);
+void world_remove_links(World *world, uint32_t name);
 
 /* A game's own state. Its variables are only copied and hashed. */
 
 void world_add_variable(World *world, double value);
 double *world_variables(const World *world);
-void world_blame_rule(World *world, uint32_t line);
+/* The next of the numbers in [0, 1) that follow from the world's seed. */
+double world_random(World *world);
+/* From now on, the hash includes the state of those numbers. */
+void world_hash_random(World *world);
+void world_blame_rule(World *world, uint32_t line, RuleFailure failure);
 /* From now on, world_touching also knows of the hits within the last step. */
 void world_keep_hit_events(World *world);
 
@@ -154,15 +176,25 @@ BodyIndex world_find(const World *world, BodyRef body);
 /* The same as a pointer, which is NULL if the body is not there or `body` has no name. */
 const Body *world_find_body(const World *world, BodyRef body);
 Vec2 world_force(const World *world, BodyIndex body);
-/* The first link of that motor's name, or -1. */
-int32_t world_find_motor(const World *world, uint32_t motor);
-double world_motor_speed(const World *world, int32_t link);
+bool world_has_link(const World *world, uint32_t name);
+/* Of the newest link of that name that has a motor; NaN if there is none. */
+double world_motor_speed(const World *world, uint32_t name);
+/* The most that any link of that name bore, as a mean over the last step. For a spring, it is the
+ * force that it has now. */
+LinkLoad world_link_load(const World *world, uint32_t name);
 /* Whether they touch or overlap. NO_BODY for `b` stands for the walls. */
 bool world_touching(const World *world, BodyIndex a, BodyIndex b);
+/* Whether it touches any of the crowd or, with NULL, anything that it can collide with. */
+bool world_touching_any(const World *world, BodyIndex body, const Crowd *crowd);
+/* The distance to the first body or wall in that direction, or infinity. A ray passes through
+ * particles, and through the bodies that it starts inside. */
+double world_ray(const World *world, Vec2 origin, Vec2 direction);
 Energy world_energy(const World *world);
+/* Of moving and of turning. */
+double world_kinetic_energy(const World *world);
 Momentum world_momentum(const World *world);
 /* hash_double over x, y, angle, vx, vy and spin of each body in turn, and then over the
- * variables, from HASH_START. */
+ * variables, from HASH_START. See also world_hash_random. */
 uint64_t world_hash(const World *world);
 
 /* From a point to the outline: negative inside. */

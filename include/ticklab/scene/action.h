@@ -42,6 +42,8 @@ const ActionInfo *action_info(Action action);
 /* A rewind, an undo or a restart: it acts on all lanes, and between frames. */
 bool action_is_jump(Action action);
 bool action_is_arrow(Action action);
+/* An arrow, or `fire`: a rule can ask about it, and it can be held. */
+bool action_is_button(Action action);
 const char *action_group_title(ActionGroup group);
 
 typedef struct {

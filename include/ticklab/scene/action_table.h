@@ -10,7 +10,7 @@
  *   help        at most 28 characters
  *
  * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, and
- * each set of four directions. */
+ * each set of four directions, with FIRE after the arrows. */
 
 /* clang-format off */
 ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, send_to_sim, "pause and resume")
@@ -75,6 +75,7 @@ ACTION(LEFT, "left", INPUT_KEY_LEFT, 0, PLAY, LANES, press_arrow, "push the sele
 ACTION(RIGHT, "right", INPUT_KEY_RIGHT, 0, PLAY, LANES, press_arrow, "push it right")
 ACTION(UP, "up", INPUT_KEY_UP, 0, PLAY, LANES, press_arrow, "push it up")
 ACTION(DOWN, "down", INPUT_KEY_DOWN, 0, PLAY, LANES, press_arrow, "push it down")
+ACTION(FIRE, "fire", 'j', 0, PLAY, LANES, send_to_sim, "a game's fire button")
 ACTION(SELECT_NEXT, "select-next", 'e', 0, PLAY, LANES | SHOWS, select_neighbour,
        "select the next body")
 ACTION(SELECT_PREVIOUS, "select-previous", 'E', 0, PLAY, LANES | SHOWS, select_neighbour,

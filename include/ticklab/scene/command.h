@@ -30,13 +30,34 @@ typedef enum {
     COMMAND_CAMERA,   /* camera ... */
     COMMAND_SELECT,   /* select [NAME] */
     COMMAND_PRESS,    /* press ACTION, or the action's name alone */
-    COMMAND_BUTTON,   /* button ARROW: for the next tick's rules alone */
+    COMMAND_HOLD,     /* hold BUTTON */
+    COMMAND_LET_GO,   /* release BUTTON */
+    COMMAND_BUTTON,   /* button BUTTON ...: what the next tick's rules see of it */
+    COMMAND_ASSIGN,   /* set VARIABLE=NUMBER */
+    COMMAND_UNLINK,   /* remove NAME, of a link */
 } CommandKind;
 
 typedef struct {
     Vec2 centre;
     double radius, speed;
 } Blast;
+
+enum { MOST_PRESSES = 1000000 };
+
+/* A button as one tick or frame sees it: how often it went down since the last, whether it came up,
+ * and whether it is down now. */
+typedef struct {
+    int64_t presses;
+    bool released, held;
+} ButtonReport;
+
+#define BUTTON_TAP ((ButtonReport){1, true, false})
+
+typedef struct {
+    int32_t variable;
+    const char *name; /* the variable's; it is only carried */
+    double value;
+} Assignment;
 
 typedef struct {
     CommandKind kind;
@@ -48,7 +69,12 @@ typedef struct {
         Blast blast;
         SettingChanges set;
         CameraDef camera;
-        Action action;
+        Assignment assignment;
+        LinkName link_name;
+        struct {
+            Action action;
+            ButtonReport report; /* button */
+        };
     };
     uint32_t line; /* of the `at` statement that it comes from; 0 for the user's */
 } Command;
@@ -69,16 +95,16 @@ static inline bool command_presses(const Command *command, Action action) {
     return command->kind == COMMAND_PRESS && command->action == action;
 }
 
-/* Each player has the four arrows as buttons. A set has one bit for each button of each player. */
-enum { MAX_PLAYERS = 4, BUTTONS_A_PLAYER = 4 };
+/* Each player has five buttons: the arrows and `fire`. A set has a bit for each of each player. */
+enum { MAX_PLAYERS = 4, BUTTONS_A_PLAYER = 5, BUTTON_COUNT = MAX_PLAYERS * BUTTONS_A_PLAYER };
 typedef uint32_t ButtonSet;
 
-static inline int32_t button_bit(int player, Action arrow) {
-    return player * BUTTONS_A_PLAYER + (int32_t)(arrow - ACTION_LEFT);
+static inline int32_t button_bit(int player, Action button) {
+    return player * BUTTONS_A_PLAYER + (int32_t)(button - ACTION_LEFT);
 }
 
-static inline ButtonSet button_of(int player, Action arrow) {
-    return (ButtonSet)1 << button_bit(player, arrow);
+static inline ButtonSet button_of(int player, Action button) {
+    return (ButtonSet)1 << button_bit(player, button);
 }
 
 #endif

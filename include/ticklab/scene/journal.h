@@ -22,6 +22,8 @@ typedef struct {
     Command command;
 } Input;
 
+typedef ARRAY_OF(Input) Inputs;
+
 /* Some of a journal's inputs. They last until it next changes. */
 typedef struct {
     const Input *items;

@@ -99,9 +99,13 @@ void keys_write(Text *out, const KeyTable *table, KeySet rows, const void *targe
 /* The `write` function for two doubles, such as a Vec2 or a Range. */
 void key_write_pair(Text *out, const void *value);
 
+/* A tap is a press and a release at one time. */
+typedef enum { STROKE_TAP, STROKE_DOWN, STROKE_UP } Stroke;
+
 typedef struct {
     RealTime time;
     Action action;
+    Stroke stroke;
 } TimedPress;
 
 typedef ARRAY_OF(TimedPress) TimedPresses;

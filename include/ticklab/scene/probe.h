@@ -46,6 +46,7 @@ typedef enum {
     QUANTITY_ALPHA,
     QUANTITY_CAP_HITS,
     QUANTITY_DROPPED,
+    QUANTITY_TIMESCALE,
     QUANTITY_PACE, /* game time over real time, since the start */
     QUANTITY_LAG,  /* of the last press that was shown; the next four are its parts, in order */
     QUANTITY_LAG_FRAME,

@@ -71,6 +71,7 @@ typedef struct {
     When when;
     const char *text; /* leading spaces are kept: such a line is code and is not wrapped */
     bool is_reveal;   /* in a lesson that is watched, it and the notes after it wait for a key */
+    const Code *condition; /* or NULL. While it is not 0, the note replaces those without one */
 } Note;
 
 /* readout "label" WHAT [true=VALUE | reference=VALUE] [unit="m"] [decimals=2] [from=TIME]
@@ -120,7 +121,7 @@ typedef struct {
     uint32_t shown; /* bit n stands for Instrument n; `plot=` sets the plot's */
     Probe plot;     /* energy unless given; never a summary or the hash */
     BodyRef select; /* no name: the first dynamic body */
-    bool hides_code;
+    bool hides_code, has_small_readouts;
     When stop; /* on a terminal, a lesson pauses at this time, when its effect is visible */
     bool has_close_up;
     Vec2 close_up; /* shown enlarged once the run has begun. Unlike the camera, it is in no log */
@@ -158,13 +159,14 @@ typedef struct {
     bool is_guest; /* a program from the command line is its loop */
 } LaneDef;
 
-/* Records that a line names a body, a motor or a crowd. If the user deletes that in the editor,
+/* Records that a line names a body, a link or a crowd. If the user deletes that in the editor,
  * saving must change the line. */
 typedef struct {
     uint32_t line;
     SubjectKind kind;
     uint32_t number;  /* a body's stem, or as in a Subject */
     bool makes_parts; /* the line is a link or a chain */
+    bool must_stay;   /* it starts a block or a function, which cannot be turned into a comment */
     const char *key;  /* the key with the name, if the line still works without it; or NULL */
 } Mention;
 

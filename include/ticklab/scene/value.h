@@ -71,7 +71,8 @@ void write_choices(Text *out, const Word *words, uint32_t set);
 bool list_next(const char **list, Text *item);
 
 extern const Word SHAPE_WORDS[], LINK_WORDS[], TYPE_WORDS[], COLOR_WORDS[], LAYOUT_WORDS[],
-    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[], ARROW_WORDS[], CALLBACK_WORDS[];
+    INSTRUMENT_WORDS[], COMMAND_WORDS[], SUMMARY_WORDS[], BUTTON_WORDS[], CALLBACK_WORDS[];
+#define BUTTON_CHOICES "left, right, up, down or fire"
 
 /* The defaults of some keys, which both the reader and the writer need. */
 #define DEFAULT_WITHIN 1e-9

@@ -7,8 +7,8 @@
 #include "ticklab/scene/scene.h"
 
 /* Writes a tidy scene file: `format` first, defaults left out, long lists split over lines.
- * It leaves out `options`, and every line or key that names a body which the scene never makes. The
- * caller checks the stream for errors. */
+ * It leaves out `options`, and each line or key that names a body which the scene never makes,
+ * except for rules. The caller checks the stream for errors. */
 void scene_write(FILE *out, const Scene *scene);
 
 /* Parts of statements, also for messages. None adds a line end. */
@@ -20,13 +20,15 @@ void scene_write_command(Text *out, const Names *names, const Command *command);
 void scene_write_check(Text *out, const Names *names, const Check *check);
 
 /* Each returns an array by stem, to be released with free(). They say whether the scene ever makes
- * that body or motor, and whether none of that crowd's bodies is `defined`. */
+ * that body or link, and whether none of that crowd's bodies is `defined`. */
 bool *defined_stems(const Scene *scene);
-bool *defined_motors(const Scene *scene);
+bool *defined_links(const Scene *scene, bool with_motor);
 bool *empty_crowds(const Scene *scene, const bool *defined);
 /* A rule may still name an empty crowd, so this declares the name as an emitter of nothing. */
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
 
+/* `is_bracketed` says that the caller puts brackets around it. */
+void write_formula(Text *out, const char *text, bool is_bracketed);
 void write_quoted(Text *out, const char *text);
 void write_point_key(Text *out, const char *key, Vec2 value);
 /* These write nothing for the `usual` number, for no time and for no body. */

@@ -14,6 +14,11 @@ const Sim *controller_sim(const Controller *controller);
 /* A key with ACTION_FOR_LANES, a restart, a rewind, an undo or a redo. `clock` is the time of the
  * press, as for sim_advance. At the start of a construction, the keys for gravity and undo edit. */
 void controller_press(Controller *controller, int target, Action action, RealTime clock);
+/* Whether the scene's rules ask about that button of this player. */
+bool controller_has_button(const Controller *controller, Action button);
+/* A button stays down from a hold until it is let go, which acts on all lanes. */
+void controller_hold(Controller *controller, int target, Action button, RealTime clock);
+void controller_let_go(Controller *controller, Action button);
 /* Starts a lesson that shows its question, or else reveals the next part of its answer. */
 void controller_lead_lesson(Controller *controller);
 /* Selects the body in all lanes, at once. NO_BODY_REF selects the first dynamic body. */

@@ -5,6 +5,7 @@
 #define TICKLAB_UI_VIEWER_H
 
 #include "ticklab/base/input.h"
+#include "ticklab/scene/key.h"
 #include "ticklab/sim/controller.h"
 #include "ticklab/view/view.h"
 
@@ -68,7 +69,10 @@ void viewer_observe(Viewer *viewer, SimNews news);
 /* These may be called between any two calls of sim_advance, and take the same clock. */
 void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock);
 void viewer_act(Viewer *viewer, Action action, RealTime clock);
-/* Advances what happens without input: the tour, the pouring tool, and the expiry of messages. */
+/* A key of --keys, at its own time. */
+void viewer_press(Viewer *viewer, const TimedPress *press);
+/* Advances what happens without input: held keys, the tour, the pouring tool, and the expiry of
+ * messages. */
 void viewer_update(Viewer *viewer, RealTime clock);
 
 bool viewer_has_request(const Viewer *viewer);
@@ -88,6 +92,8 @@ bool viewer_has_unsaved_work(const Viewer *viewer);
 /* Turns pending edits into edits if nothing is lost by that, and returns the kind of save that
  * keeps the user's work. */
 RequestKind viewer_prepare_to_save(Viewer *viewer);
+/* Whether its scene is a game, whose keys can be held. */
+bool viewer_has_buttons(const Viewer *viewer);
 bool viewer_is_asking(const Viewer *viewer);
 bool viewer_is_touring(const Viewer *viewer);
 void viewer_resume_tour(Viewer *viewer);

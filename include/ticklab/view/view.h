@@ -101,6 +101,7 @@ typedef struct {
     Glyphs glyphs; /* what the user chose; view_glyphs gives what is used */
     bool notes;
     CodeRoom code;
+    int code_page; /* from 0, of a large listing that does not fit */
     Toolbox toolbox;
     int help_page;    /* from 1; 0: none */
     const Menu *menu; /* may be NULL, like the next five */
@@ -147,6 +148,8 @@ void canvas_to_text(const Canvas *canvas, Text *out);
 void view_draw(const View *view, const Sim *sim, Canvas *canvas);
 /* Where view_draw would put the world of a lane, on a screen of that size. */
 Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows);
+/* How many pages the longest listing of rules takes, at its present size. */
+int view_code_pages(const View *view, const Sim *sim, int cols, int rows);
 int view_help_pages(int cols, int rows);
 /* The item that a menu shows at a cell of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);

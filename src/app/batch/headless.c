@@ -16,7 +16,7 @@ typedef struct {
     StateLog *states; /* may be NULL */
     bool has_quit;
     int restarts;                    /* how often the scene restarted itself after the last key */
-    int64_t empty_frames[MAX_LANES]; /* consecutive frames whose length the loop read as 0 */
+    int64_t empty_frames[MAX_LANES]; /* consecutive frames that gave the loop no time */
     Progress progress;
     Figures figures;
     Canvas canvas;
@@ -90,7 +90,7 @@ static bool press_keys(Headless *headless) {
         }
         /* The frame that ends at this very time is the one that samples the key. */
         if (advance(headless, press->time - 1).kind == LANE_WAITS && !sim_is_over(run->sim)) {
-            viewer_act(headless->viewer, press->action, press->time);
+            viewer_press(headless->viewer, press);
             run->next_press++;
         }
     }
@@ -126,13 +126,18 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
         return headless->restarts > 1 ? "the scene restarts itself before the end" : NULL;
     }
     const bool ends_by_real_time = ending_awaits_frames(ending, news.lane);
+    const bool is_frozen =
+        news.lane->loop.def.timescale.num == 0 && news.lane->loop.frame.steps == 0;
     int64_t *const empty = &headless->empty_frames[news.lane->index];
     if (*empty > MOST_EMPTY_FRAMES) {
         const bool can_end =
             sim_has_done_enough(sim, news.lane) || repeat_single_step(headless, news.lane);
-        return can_end ? NULL : "its loop reads every frame's length as 0";
+        return can_end     ? NULL
+               : is_frozen ? "a rule has set timescale to 0 and none sets it back"
+                           : "its loop reads every frame's length as 0";
     }
-    *empty = ends_by_real_time || news.lane->loop.paused || news.lane->loop.frame.delta != 0
+    *empty = ends_by_real_time || news.lane->loop.paused ||
+                     (news.lane->loop.frame.delta != 0 && !is_frozen)
                  ? 0
                  : *empty + 1;
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_idle(sim) &&

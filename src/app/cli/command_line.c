@@ -82,7 +82,7 @@ static const Option OPTIONS[] = {
      .key.range = {0, (double)END_OF_TIME}},
     {OPTION("seconds", "S", seconds, field_real_time, "stop after S real seconds")},
     {OPTION("keys", "TIME=ACTION,...", presses, field_presses,
-            "press keys at real times: 1s=pause,2s=pause")},
+            "press or hold keys: 1s=pause,2s=right:250ms")},
     {OPTION("expect", "FILE", expect_files, NULL, "also make the checks in that file"),
      .repeats = true},
     {OPTION("compare", "FILE", compare, NULL, "compare the run with a saved CSV log")},

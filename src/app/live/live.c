@@ -72,6 +72,8 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
         fit_terminal(live);
+    } else if (event->kind == INPUT_KEY_RELEASE || event->kind == INPUT_ALL_RELEASED) {
+        viewer_handle(live->viewer, event, now - live->epoch);
     } else {
         live->last_key = now;
         live->has_had_keys = true;
@@ -143,7 +145,7 @@ static bool catch_up(Live *live, RealTime clock) {
             return false;
         }
         run->next_press++;
-        viewer_act(live->viewer, press->action, press->time);
+        viewer_press(live->viewer, press);
         draw_timer_note_input(&live->timer, live->last_pass);
         if (must_yield(live)) {
             return false;
@@ -191,6 +193,7 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
 }
 
 static void run_pass(Live *live) {
+    terminal_want_releases(live->terminal, viewer_has_buttons(live->viewer));
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;

@@ -38,7 +38,8 @@ void broad_renumber(Broad *broad, Renumbering renumbering) {
 
 IndexList broad_search(const World *world, Box box) {
     Broad *const broad = world->scratch->broad;
-    tree_search(&broad->tree, world, box, &broad->found);
+    const BoxArray bounds = {&world->proxies.items->bounds, sizeof(Proxy), slot_count(world)};
+    tree_search(&broad->tree, bounds, box, &broad->found);
     return broad->found;
 }
 
@@ -84,7 +85,7 @@ static size_t drop_the_filtered(World *world, Slot slot, Slot *found, size_t cou
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         found[kept] = found[i];
-        kept += !filter_parts(world, slot, found[i]);
+        kept += !filter_parts(world->scratch->filter, world, slot, found[i]);
     }
     broad->filtered += count - kept;
     if (broad->filtered > 2 * world->max_contacts) {
@@ -97,8 +98,7 @@ static size_t drop_the_filtered(World *world, Slot slot, Slot *found, size_t cou
 static void meet_neighbours(World *world, Slot slot, int image) {
     Broad *const broad = world->scratch->broad;
     const Box box = box_shifted(world->proxies.items[slot].bounds, image_shift(&world->def, image));
-    tree_search(&broad->tree, world, box, &broad->found);
-    Slot *const found = broad->found.items;
+    Slot *const found = broad_search(world, box).items;
     const bool dynamic = collider_is_dynamic(&world->colliders.items[slot]);
     size_t count = 0;
     for (size_t i = 0; i < broad->found.count; i++) {

@@ -32,12 +32,14 @@ void pairs_forget_sides(World *world);
 /* Finds the seams again where scenery has changed. The broad phase must have seen that scenery. */
 void seams_update(World *world);
 
-/* touch.c */
+/* query/touch.c */
 
 static inline void touch_note_hit(World *world, const Pair *pair) {
     if (world->keeps_hit_events) {
-        ARRAY_PUSH(world->hit_events, (HitEvent){world->bodies.items[pair->a].name,
-                                                 world->bodies.items[pair->b].name});
+        const BodyName a = world->bodies.items[pair->a].name;
+        const BodyName b = world->bodies.items[pair->b].name;
+        ARRAY_PUSH(world->hit_events, (HitEvent){a, b});
+        ARRAY_PUSH(world->hit_events, (HitEvent){b, a});
     }
 }
 

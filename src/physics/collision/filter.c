@@ -2,8 +2,8 @@
 
 #include "ticklab/base/sets.h"
 
-void filter_destroy(Filter *filter) {
-    FREE_ALL(filter->compounds, filter->fittings.items, filter);
+void filter_free(Filter *filter) {
+    FREE_ALL(filter->compounds, filter->fittings.items);
 }
 
 static uint64_t key_of(const Filter *filter, Slot a, Slot b) {
@@ -32,8 +32,7 @@ static Slot *find_compounds(const World *world) {
     return firsts;
 }
 
-void filter_plan(World *world) {
-    Filter *const filter = world->scratch->filter;
+void filter_plan(Filter *filter, const World *world) {
     filter->fittings.count = 0;
     filter->count = 0;
     if (world->weld_count == 0) {
@@ -51,8 +50,7 @@ void filter_plan(World *world) {
     ARRAY_SORT(filter->fittings, compare_keys);
 }
 
-bool filter_parts(const World *world, Slot a, Slot b) {
-    const Filter *const filter = world->scratch->filter;
+bool filter_parts(const Filter *filter, const World *world, Slot a, Slot b) {
     const char *const group = world->cold_data.items[a].group;
     if (group && group == world->cold_data.items[b].group) {
         return true;

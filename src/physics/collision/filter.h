@@ -12,10 +12,10 @@ typedef struct Filter {
     ARRAY_OF(uint64_t) fittings; /* pairs of compounds, sorted */
 } Filter;
 
-void filter_destroy(Filter *filter);
+void filter_free(Filter *filter);
 /* It depends on the links and on which bodies are dynamic. */
-void filter_plan(World *world);
-bool filter_parts(const World *world, Slot a, Slot b);
+void filter_plan(Filter *filter, const World *world);
+bool filter_parts(const Filter *filter, const World *world, Slot a, Slot b);
 
 static inline bool filter_is_needed(const World *world) {
     return world->has_groups || world->weld_count > 0;

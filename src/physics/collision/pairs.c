@@ -59,7 +59,7 @@ static bool may_meet(const World *world, const Pair *pair) {
     if (pair->a == GROUND) {
         return box_crosses(bounds, wall_at(&world->def, pair->side));
     }
-    if (filter_is_needed(world) && filter_parts(world, pair->a, pair->b)) {
+    if (filter_is_needed(world) && filter_parts(world->scratch->filter, world, pair->a, pair->b)) {
         return false;
     }
     return boxes_overlap(world->proxies.items[pair->a].bounds,

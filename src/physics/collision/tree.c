@@ -79,11 +79,15 @@ static void arrange(Spot *spots, size_t count) {
     arrange(spots + rank, count - rank);
 }
 
-static void rebuild(Tree *tree, const World *world) {
-    Spot *const spots = memory_resize(NULL, world->proxies.count, sizeof *spots);
+static Box box_at(BoxArray boxes, Slot slot) {
+    return *(const Box *)((const char *)boxes.first + (size_t)slot * boxes.stride);
+}
+
+static void rebuild(Tree *tree, BoxArray boxes) {
+    Spot *const spots = memory_resize(NULL, (size_t)boxes.count, sizeof *spots);
     size_t count = 0;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        const Box box = world->proxies.items[slot].bounds;
+    for (Slot slot = 1; slot < boxes.count; slot++) {
+        const Box box = box_at(boxes, slot);
         if (box.low.x <= box.high.x) {
             spots[count++] = (Spot){{box.low.x + box.high.x, box.low.y + box.high.y}, slot};
         }
@@ -91,7 +95,7 @@ static void rebuild(Tree *tree, const World *world) {
     arrange(spots, count);
     clear(tree, count);
     for (size_t i = 0; i < count; i++) {
-        add_leaf(tree, spots[i].id, world->proxies.items[spots[i].id].bounds);
+        add_leaf(tree, spots[i].id, box_at(boxes, spots[i].id));
     }
     free(spots);
 }
@@ -147,9 +151,9 @@ static inline int32_t *descend(const TreeNode *node, int32_t first_entry, Box bo
 }
 
 /* Breadth first, with `found` as the queue: the next level's entries go after this level's. */
-void tree_search(Tree *tree, const World *world, Box box, IndexList *found) {
+void tree_search(Tree *tree, BoxArray boxes, Box box, IndexList *found) {
     if (tree->visits_left <= 0) {
-        rebuild(tree, world);
+        rebuild(tree, boxes);
     }
     int32_t *const queue = ARRAY_RESERVE(*found, (tree->nodes.count + 1) * TREE_FANOUT);
     const int32_t *next = queue;
@@ -165,4 +169,65 @@ void tree_search(Tree *tree, const World *world, Box box, IndexList *found) {
     for (found->count = 0; next < end; next++) {
         queue[found->count++] = tree->slot_of_leaf.items[*next];
     }
+}
+
+/* Narrows `range` to the distances at which one coordinate of a ray is between two values. */
+static void clip(Range *range, double origin, double direction, double low, double high) {
+    if (direction == 0) {
+        range->low = origin < low || origin > high ? HUGE_VAL : range->low;
+        return;
+    }
+    range->low = max_of(range->low, ((direction > 0 ? low : high) - origin) / direction);
+    range->high = min_of(range->high, ((direction > 0 ? high : low) - origin) / direction);
+}
+
+static double distance_to_box(Ray ray, Box box) {
+    Range range = {0, HUGE_VAL};
+    clip(&range, ray.origin.x, ray.direction.x, box.low.x, box.high.x);
+    clip(&range, ray.origin.y, ray.direction.y, box.low.y, box.high.y);
+    return range.low <= range.high ? range.low : HUGE_VAL;
+}
+
+typedef struct {
+    Tree *tree;
+    Ray ray;
+    RayTest *test;
+    const World *world;
+    double nearest;
+} Cast;
+
+/* Takes the nearest entry first, so that a hit there rules out most of the others. */
+static void cast_into(Cast *cast, int level, size_t node) {
+    double distances[TREE_FANOUT];
+    cast->tree->visits_left--;
+    for (size_t i = 0; i < TREE_FANOUT; i++) {
+        distances[i] =
+            distance_to_box(cast->ray, entry_at(cast->tree, level, node * TREE_FANOUT + i));
+    }
+    for (;;) {
+        size_t next = 0;
+        for (size_t i = 1; i < TREE_FANOUT; i++) {
+            next = distances[i] < distances[next] ? i : next;
+        }
+        if (distances[next] >= cast->nearest) {
+            return;
+        }
+        distances[next] = HUGE_VAL;
+        const size_t entry = node * TREE_FANOUT + next;
+        if (level > 0) {
+            cast_into(cast, level - 1, entry);
+        } else {
+            const Slot slot = cast->tree->slot_of_leaf.items[entry];
+            cast->nearest = min_of(cast->nearest, cast->test(cast->world, slot, cast->ray));
+        }
+    }
+}
+
+double tree_cast(Tree *tree, BoxArray boxes, Ray ray, RayTest *test, const World *world) {
+    if (tree->visits_left <= 0) {
+        rebuild(tree, boxes);
+    }
+    Cast cast = {tree, ray, test, world, HUGE_VAL};
+    cast_into(&cast, tree->level_count - 1, 0);
+    return cast.nearest;
 }

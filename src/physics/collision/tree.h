@@ -23,12 +23,28 @@ typedef struct {
     int64_t visits_left; /* before it is rebuilt */
 } Tree;
 
+/* The bodies' boxes by slot, from which a tree is rebuilt. They lie `stride` bytes apart. */
+typedef struct {
+    const Box *first;
+    size_t stride;
+    Slot count;
+} BoxArray;
+
+typedef struct {
+    Vec2 origin, direction; /* a unit vector */
+} Ray;
+
+/* The distance along the ray to that body, or infinity. */
+typedef double RayTest(const World *world, Slot slot, Ray ray);
+
 void tree_free(Tree *tree);
 /* Takes note of a body's new bounds. */
 void tree_update(Tree *tree, Slot slot, Box bounds);
 void tree_renumber(Tree *tree, Renumbering renumbering);
 /* Fills `found` with the slots whose bounds overlap `box`, in no set order. */
-void tree_search(Tree *tree, const World *world, Box box, IndexList *found);
+void tree_search(Tree *tree, BoxArray boxes, Box box, IndexList *found);
+/* The least distance that `test` gives for the bodies whose bounds the ray passes through. */
+double tree_cast(Tree *tree, BoxArray boxes, Ray ray, RayTest *test, const World *world);
 
 static inline bool boxes_overlap(Box a, Box b) {
     return a.low.x < b.high.x && b.low.x < a.high.x && a.low.y < b.high.y && b.low.y < a.high.y;

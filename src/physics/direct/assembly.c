@@ -255,3 +255,13 @@ void assembly_hold_rows(Assembly *assembly, double inv_step) {
         }
     }
 }
+
+void assembly_count_impulses(const Assembly *assembly, double factor) {
+    for (size_t i = 0; i < assembly->rows.count; i++) {
+        const AssemblyRow *const row = &assembly->rows.items[i];
+        if (row->link->name != 0) {
+            row->link->impulse[row->row.index] +=
+                factor * assembly->system.equations.items[i].impulse;
+        }
+    }
+}

@@ -71,6 +71,8 @@ void assembly_aim(Assembly *assembly);
 /* Gives the equations stiffnesses of so many times the mass of the whole. A row that holds an angle
  * may have the length of a chain for its lever, and gets the most that rounding allows. */
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
+/* Adds the last solve's impulses, times `factor`, to what the named links have given. */
+void assembly_count_impulses(const Assembly *assembly, double factor);
 /* Asks of each row that it keep its speed at 0, if it has reached an end of its range. `inv_step`
  * is for row_motor_speed. */
 void assembly_hold_rows(Assembly *assembly, double inv_step);

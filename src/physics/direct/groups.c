@@ -216,6 +216,7 @@ static void take_steps(DirectGroup *group, double span_time, bool ends_slice) {
             continue;
         }
         keep_forces(assembly, h);
+        assembly_count_impulses(assembly, 1);
         group->abrupt |= outcome == STEP_ABRUPT;
         group->steps++;
         time -= h;
@@ -370,6 +371,7 @@ void group_answer_soft(World *world, DirectGroup *group, double h) {
         step_by_backward_euler(assembly, h, false);
     } while (group->breakable && break_weakest_link(assembly, h));
     keep_forces(assembly, h);
+    assembly_count_impulses(assembly, 1);
     /* Backward Euler moves a body straight at its new velocity, so its lag must come to 0. */
     for (size_t i = 0; i < assembly->system.dynamic_count; i++) {
         const Slot slot = assembly->bodies.items[i].slot;

@@ -253,10 +253,12 @@ static void solve(const Gathering *gathering) {
     set_friction(assembly, gathering->bounce == 0);
     system_start(&assembly->system, 0);
     converge(&assembly->system, tolerance);
+    assembly_count_impulses(assembly, 1 + gathering->bounce);
     if (gathering->bounce > 0) {
         mirror(assembly, gathering->bounce);
         system_start(&assembly->system, 0);
         converge(&assembly->system, tolerance);
+        assembly_count_impulses(assembly, 1);
     }
 }
 

@@ -85,11 +85,14 @@ int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]) {
     return writer.count;
 }
 
-/* A torque is no part of a link's force. */
+LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]) {
+    const bool slides = link->kind == LINK_SLIDER;
+    const double along = forces[ROW_ALONG] + (slides ? forces[ROW_MOTOR] : 0);
+    return (LinkLoad){vec_length((Vec2){along, forces[ROW_ACROSS]}),
+                      fabs(forces[ROW_TURN] + (slides ? 0 : forces[ROW_MOTOR]))};
+}
+
 double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]) {
-    if (link->strength == 0 || link->broken) {
-        return 0;
-    }
-    const double along = forces[ROW_ALONG] + (link->kind == LINK_SLIDER ? forces[ROW_MOTOR] : 0);
-    return link_overload(link, vec_length((Vec2){along, forces[ROW_ACROSS]}));
+    return link_can_break(link) && !link->broken ? link_overload(link, joint_load(link, forces))
+                                                 : 0;
 }

@@ -36,6 +36,8 @@ static inline const Row *row_next(const Row *row) {
 /* Writes the rows of a link that is no spring, and returns how many there are. */
 int rows_of_link(const World *world, int32_t link, Row rows[MOST_LINK_ROWS]);
 
+/* What a joint bears in all, if its rows bear these forces. */
+LinkLoad joint_load(const LinkState *link, const double forces[MOST_LINK_ROWS]);
 /* link_overload of a joint whose rows bear these forces; 0 if it cannot break, or has. */
 double joint_overload(const LinkState *link, const double forces[MOST_LINK_ROWS]);
 

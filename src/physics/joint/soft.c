@@ -78,7 +78,7 @@ static void pack_set(const World *world, SoftJointSet *set, bool centred) {
 
 static void pack(World *world, SoftJoints *joints) {
     joints->centred.joints.count = joints->others.joints.count = 0;
-    joints->breakable = false;
+    joints->breakable = joints->has_names = false;
     for (size_t i = 0; i < joints->linkages.count; i++) {
         const Linkage *const linkage = linkage_at(world, joints->linkages.items[i]);
         const Row *const rows = linkage_rows(world, linkage);
@@ -86,6 +86,7 @@ static void pack(World *world, SoftJoints *joints) {
         for (const Row *row = rows; row < rows + linkage->row_count; row++) {
             if (row == rows || row[-1].is_last) {
                 LinkState *const link = &world->links.items[row->link];
+                joints->has_names |= link->name != 0;
                 SoftJointSet *const set = is_centred(link) ? &joints->centred : &joints->others;
                 ARRAY_PUSH(set->joints, (SoftJoint){.first_row = row, .link = link});
             }
@@ -106,8 +107,10 @@ static void run_kernel(const SoftJoints *joints, void (*kernel)(JointRun, const 
 static double most_force(const Row *row, const LinkState *link) {
     double force =
         row->index == ROW_MOTOR && link->motor_effort > 0 ? link->motor_effort : HUGE_VAL;
-    if (link->strength > 0 && row->measure != MEASURE_TURN) {
-        force = min_of(force, BREAKING_RESERVE * link->strength);
+    const double strength =
+        row->measure == MEASURE_TURN ? link->strength.torque : link->strength.force;
+    if (strength > 0) {
+        force = min_of(force, BREAKING_RESERVE * strength);
     }
     return link->broken ? 0 : force;
 }
@@ -194,8 +197,21 @@ static void break_links(const World *world, const SoftJoints *joints) {
     }
 }
 
+static void count_impulses(const SoftJointSet *set) {
+    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
+         joint++) {
+        for (const Row *row = joint->first_row; row; row = row_next(row)) {
+            joint->link->impulse[row->index] += ELEMENT(joint, rows[row->index].impulse);
+        }
+    }
+}
+
 void soft_joints_relax(const World *world, const SoftJoints *joints) {
     run_kernel(joints, kernels_in_use()->solver->relax_joints);
+    if (joints->has_names) {
+        count_impulses(&joints->centred);
+        count_impulses(&joints->others);
+    }
     if (joints->breakable) {
         break_links(world, joints);
     }

@@ -26,7 +26,7 @@ typedef struct SoftJoints {
     IndexList packed;   /* those that the batches were made for */
     uint64_t plan;      /* Linkages.plan at that time */
     SoftJointSet centred, others;
-    bool breakable;
+    bool breakable, has_names; /* a link can break; one has a name, and so is measured */
     KernelStep step;
 } SoftJoints;
 

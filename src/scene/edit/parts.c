@@ -110,7 +110,8 @@ size_t scene_lines_naming(const Scene *scene, BodyName body) {
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
         if (mention->kind == SUBJECT_BODY && mention->number == body.stem &&
-            !mention->makes_parts && !mention->key && mention->line != last_line) {
+            !mention->makes_parts && !mention->key && !mention->must_stay &&
+            mention->line != last_line) {
             last_line = mention->line;
             count++;
         }

@@ -110,9 +110,7 @@ static void unset(const PropertyEntry *entry) {
         entry->def[entry->key->flag] = false;
     }
     if (entry->key->flag == offsetof(LinkDef, has_motor)) {
-        LinkDef *const link = (LinkDef *)entry->def;
-        link->motor_effort = 0;
-        link->motor_name = (MotorName){0};
+        ((LinkDef *)entry->def)->motor_effort = 0;
     }
 }
 

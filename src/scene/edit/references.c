@@ -20,11 +20,22 @@ bool *deleted_bodies(const Editor *editor) {
     return is_deleted;
 }
 
+/* A block stays as it is, and `absent` declares the name for it. */
 static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *is_gone,
                              Document *document) {
+    const Names *const names = kind == SUBJECT_BODY ? scene->names : scene->logic.link_names;
+    bool *const is_declared = names_flags(names);
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
         if (mention->kind != kind || !is_gone[mention->number] || mention->makes_parts) {
+            continue;
+        }
+        if (mention->must_stay) {
+            if (!is_declared[mention->number]) {
+                text_format(document_tail(document), "absent %s\n",
+                            names_entry(names, mention->number)->text);
+            }
+            is_declared[mention->number] = true;
             continue;
         }
         Text *const line = document_edit(document, mention->line);
@@ -37,18 +48,23 @@ static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *i
             line_add_prefix(line, DISABLED);
         }
     }
+    free(is_declared);
 }
 
-/* A motor is deleted with its last link. A link on an `at` line is deleted with either body. */
-static bool *deleted_motors(const Editor *editor, const bool *is_deleted) {
+static void flag_name(bool *flags, const LinkDef *link, SubjectKind kind) {
+    flags[link->name.number] |= kind == SUBJECT_LINK || link->has_motor;
+}
+
+/* A name is deleted with its last link or motor. A link on an `at` line goes with either body. */
+static bool *deleted_links(const Editor *editor, const bool *is_deleted, SubjectKind kind) {
     const Scene *const scene = editor->scene;
-    bool *const is_gone = names_flags(scene->logic.motor_names);
-    bool *const is_there = names_flags(scene->logic.motor_names);
+    bool *const is_gone = names_flags(scene->logic.link_names);
+    bool *const is_there = names_flags(scene->logic.link_names);
     for (size_t i = 0; i < editor->original.links.count; i++) {
-        is_gone[editor->original.links.items[i].motor_name.number] = true;
+        flag_name(is_gone, &editor->original.links.items[i], kind);
     }
     for (size_t i = 0; i < scene->links.count; i++) {
-        is_there[scene->links.items[i].motor_name.number] = true;
+        flag_name(is_there, &scene->links.items[i], kind);
     }
     for (size_t i = 0; i < scene->cues.count; i++) {
         const Command *const command = &scene->cues.items[i].command;
@@ -56,11 +72,11 @@ static bool *deleted_motors(const Editor *editor, const bool *is_deleted) {
             const LinkDef *const link = &command->link;
             const bool is_lost =
                 is_deleted[link->a.body.name.stem] || is_deleted[link->b.body.name.stem];
-            (is_lost ? is_gone : is_there)[link->motor_name.number] = true;
+            flag_name(is_lost ? is_gone : is_there, link, kind);
         }
     }
-    for (uint32_t motor = 0; motor <= names_count(scene->logic.motor_names); motor++) {
-        is_gone[motor] = is_gone[motor] && !is_there[motor];
+    for (uint32_t name = 0; name <= names_count(scene->logic.link_names); name++) {
+        is_gone[name] = is_gone[name] && !is_there[name];
     }
     free(is_there);
     return is_gone;
@@ -82,11 +98,13 @@ static void keep_empty_crowds(const Scene *scene, Document *document) {
 }
 
 void disable_broken_references(const Editor *editor, const bool *is_deleted, Document *document) {
-    bool *const is_motor_gone = deleted_motors(editor, is_deleted);
     disable_mentions(editor->scene, SUBJECT_BODY, is_deleted, document);
-    disable_mentions(editor->scene, SUBJECT_MOTOR, is_motor_gone, document);
+    for (SubjectKind kind = SUBJECT_LINK; kind <= SUBJECT_MOTOR; kind++) {
+        bool *const is_gone = deleted_links(editor, is_deleted, kind);
+        disable_mentions(editor->scene, kind, is_gone, document);
+        free(is_gone);
+    }
     keep_empty_crowds(editor->scene, document);
-    free(is_motor_gone);
 }
 
 /* For circle_5 and the like, sets the shape and returns 5. Returns 0 for any other name. */

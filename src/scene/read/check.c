@@ -42,7 +42,7 @@ static bool read_plain(Reader *reader, const ValueContext *context, char *text, 
 static bool is_formula(const Logic *logic, const char *text) {
     const char *const dot = strrchr(text, '.');
     return names_find(logic->variable_names, text) || strpbrk(text, "(+*/%") ||
-           strstr(text, " - ") || (dot && spelling_is(dot + 1, "motor"));
+           strstr(text, " - ") || (dot && is_link_field(dot + 1));
 }
 
 static bool read_value(Reader *reader, const ValueContext *context, char *text, Probe *out) {
@@ -52,7 +52,7 @@ static bool read_value(Reader *reader, const ValueContext *context, char *text, 
     Code *const formula = arena_alloc(&reader->scene->arena, 1, sizeof *formula);
     out->quantity = QUANTITY_FORMULA;
     out->formula = formula;
-    return compile_code(reader, context, CODE_FORMULA, text, formula);
+    return compile_formula(reader, context, text, formula);
 }
 
 static char *trimmed(char *start, char *end) {

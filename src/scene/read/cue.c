@@ -22,12 +22,38 @@ static const Key COMMAND[] = {
 
 const KeyTable COMMAND_KEYS = {COMMAND, COUNT_OF(COMMAND)};
 
+/* A link may be named above the line that makes it, so this is checked after all links are read. */
+static void check_removed_link(Reader *reader) {
+    const uint32_t *const number = reader->line->data;
+    const NameEntry *const entry = names_entry(reader->scene->logic.link_names, *number);
+    if (entry->line == 0) {
+        ValueContext context = reader_key_context(reader, entry->text);
+        context.what = "remove";
+        BodyRef body;
+        reader_find_body(reader, &context, entry->text, &body);
+    }
+}
+
+static bool read_link_removal(Reader *reader, const Item *name, Command *command) {
+    Names *const names = reader->scene->logic.link_names;
+    const uint32_t number = names_intern(names, name->value);
+    *command = (Command){COMMAND_UNLINK, .link_name = {number, names_entry(names, number)->text}};
+    reader_mention(reader, "remove", SUBJECT_LINK, number);
+    reader_defer(reader, PHASE_QUANTITIES, check_removed_link, &number, sizeof number);
+    return reader_finish(reader);
+}
+
 static bool read_plain_command(Reader *reader, Command *command) {
     const bool omits_name = command->kind == COMMAND_SELECT && !reader_peek_word(reader);
     if (command_names_body(command->kind) && !omits_name) {
         const Item *const name = reader_take_word(reader, "the name of a body");
         if (!name) {
             return false;
+        }
+        if (command->kind == COMMAND_REMOVE && !name_problem(name->value, NAME_BODY) &&
+            !names_find(reader->scene->names, name->value) &&
+            !scene_find_body(reader->scene, name->value, &command->body)) {
+            return read_link_removal(reader, name, command);
         }
         const ValueContext context = reader_item_context(reader, name);
         reader_find_body(reader, &context, name->value, &command->body);
@@ -41,13 +67,6 @@ static bool read_plain_command(Reader *reader, Command *command) {
                                                    keys_required(&COMMAND_KEYS, command->kind));
 }
 
-static bool read_set(Reader *reader, SettingChanges *changes) {
-    const SettingSet allowed = ~SETTING_BIT(SETTING_SEED);
-    changes->given = reader_take_keys(reader, &SETTING_KEYS, allowed, &changes->values);
-    return reader_finish(reader) &&
-           (changes->given != 0 || reader_error(reader, NULL, "needs a setting, as in: set hz=30"));
-}
-
 static bool read_press(Reader *reader, const Item *name, Command *command) {
     if (!name) {
         return false;
@@ -59,18 +78,42 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
             value_error(&context, "a scene cannot edit itself; --keys can press that"));
 }
 
+static bool take_button(Reader *reader, Command *command) {
+    int button = 0;
+    const bool good = reader_take_choice(reader, BUTTON_CHOICES, BUTTON_WORDS, &button);
+    command->action = (Action)button;
+    return good;
+}
+
+static const Key BUTTON[] = {
+    {KEY("presses", field_count, ButtonReport, presses), .range = {0, MOST_PRESSES}},
+    {KEY("released", field_switch, ButtonReport, released)},
+    {KEY("held", field_switch, ButtonReport, held)},
+};
+
+const KeyTable BUTTON_KEYS = {BUTTON, COUNT_OF(BUTTON)};
+
 static bool read_button(Reader *reader, Command *command) {
-    int arrow = 0;
-    const bool good = reader_take_choice(reader, "left, right, up or down", ARROW_WORDS, &arrow);
-    command->action = (Action)arrow;
+    const bool good = take_button(reader, command);
+    if (reader_take_keys(reader, &BUTTON_KEYS, ALL_KEYS, &command->report) == 0) {
+        command->report = BUTTON_TAP;
+    }
     return good && reader_finish(reader);
+}
+
+/* With the name of a button, `release` lets go of that, and not of a body. */
+static bool read_release(Reader *reader, Command *command) {
+    command->kind = reader_peek_word(reader) ? COMMAND_LET_GO : COMMAND_RELEASE;
+    return (command->kind == COMMAND_RELEASE || take_button(reader, command)) &&
+           reader_finish(reader);
 }
 
 static bool report_unknown(const Reader *reader, const Item *action) {
     Advice advice = {.word = action->value};
     const Word *const lists[] = {COMMAND_WORDS, LINK_WORDS};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (const Word *word = lists[i]; word->word; word++) {
+        for (const Word *word = lists[i]; word->word && word_find(lists[i], word->word) == word;
+             word++) {
             advice_list(&advice, word->word);
         }
     }
@@ -84,7 +127,7 @@ static bool report_unknown(const Reader *reader, const Item *action) {
                            : advice_text(&advice, "there are the keys' names, such as pause, and"));
 }
 
-/* Reads the rest of an `at` statement, other than a spawn. */
+/* Reads the rest of an `at` statement, other than a spawn, a set or a hold. */
 static bool command_read(Reader *reader, const Item *action, Command *out) {
     const Word *const link = word_find(LINK_WORDS, action->value);
     const Word *const word = link ? link : word_find(COMMAND_WORDS, action->value);
@@ -97,8 +140,8 @@ static bool command_read(Reader *reader, const Item *action, Command *out) {
     switch (out->kind) {
     case COMMAND_LINK:
         return link_read(reader, (LinkKind)word->value, &out->link);
-    case COMMAND_SET:
-        return read_set(reader, &out->set);
+    case COMMAND_RELEASE:
+        return read_release(reader, out);
     case COMMAND_CAMERA:
         return camera_read(reader, &out->camera);
     case COMMAND_PRESS:
@@ -138,6 +181,12 @@ static When time_of(const CueKeys *keys, int64_t turn) {
     return when;
 }
 
+static bool is_within_limits(const CueKeys *keys) {
+    const int64_t more = keys->repeat - 1;
+    return (more == 0 || keys->every.tick <= (MAX_TICK - keys->when.tick) / more) &&
+           span_compare(time_of(keys, more).time, span_from_ns(LONGEST_DURATION)) <= 0;
+}
+
 static bool check_repeats(const Reader *reader, const CueKeys *keys) {
     const When every = keys->every;
     if ((every.kind == WHEN_TICK) != (keys->when.kind == WHEN_TICK) ||
@@ -149,12 +198,8 @@ static bool check_repeats(const Reader *reader, const CueKeys *keys) {
     if (every.tick == 0 && !span_is_positive(every.time)) {
         return reader_error(reader, "every", "must be above 0");
     }
-    const int64_t more = keys->repeat - 1;
-    if ((more > 0 && every.tick > (MAX_TICK - keys->when.tick) / more) ||
-        span_compare(time_of(keys, more).time, span_from_ns(LONGEST_DURATION)) > 0) {
-        return reader_error(reader, "repeat", "the last time is past 1000 days or 1e15 ticks");
-    }
-    return true;
+    return is_within_limits(keys) ||
+           reader_error(reader, "repeat", "the last time is past 1000 days or 1e15 ticks");
 }
 
 static void read_cue_keys(Reader *reader, const Item *time, CueKeys *out) {
@@ -182,6 +227,102 @@ static bool reserve_cues(Reader *reader, int64_t count) {
     const bool fit = reader_has_room(reader, QUOTA_CUES, (size_t)reader->cues_reserved, count);
     reader->cues_reserved += fit ? count : 0;
     return fit;
+}
+
+static void add_repeats(Reader *reader, const CueKeys *keys, const Command *command) {
+    const bool fit = reserve_cues(reader, keys->repeat);
+    for (int64_t turn = 0; fit && turn < keys->repeat; turn++) {
+        add_cue(reader, keys, turn, command);
+    }
+}
+
+/* A setting comes before a variable of the same name, which then needs its prefix. */
+static void read_set(Reader *reader, const CueKeys *keys) {
+    Command set = {.kind = COMMAND_SET};
+    set.set.given =
+        reader_take_keys(reader, &SETTING_KEYS, ~SETTING_BIT(SETTING_SEED), &set.set.values);
+    bool sets_any = set.set.given != 0;
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        Item *const item = &reader->statement.items.items[i];
+        const int32_t index =
+            item->key && !item->taken
+                ? scene_find_variable(reader->scene, text_after_prefix(item->key, VARIABLE_PREFIX))
+                : -1;
+        if (index >= 0) {
+            const Assignment assignment = {index, scene_variable_name(reader->scene, (size_t)index),
+                                           read_variable_value(reader, item)};
+            add_repeats(reader, keys, &(Command){COMMAND_ASSIGN, .assignment = assignment});
+            item->taken = sets_any = true;
+        }
+    }
+    if (reader_finish(reader) && !sets_any) {
+        reader_error(reader, NULL, "needs a setting or a variable, as in: set hz=30");
+    } else if (set.set.given != 0) {
+        add_repeats(reader, keys, &set);
+    }
+}
+
+static const Key HOLD[] = {{.info.name = "for", .read = field_when}};
+
+const KeyTable HOLD_KEYS = {HOLD, COUNT_OF(HOLD)};
+
+/* Between ticks and seconds, a length is converted at the tick rate with which the lane starts. */
+static bool convert_length(const Reader *reader, WhenKind kind, int lane, When *length) {
+    const LoopDef loop = scene_lane_settings(reader->scene, lane).loop;
+    if (loop.step != STEP_FIXED || kind == WHEN_REAL) {
+        return reader_error(reader, "for",
+                            "must count as the time does, as in: at 0t for=5t, or at 0s for=1s");
+    }
+    const Span dt = span_period(loop.hz);
+    const int64_t whole = span_count(length->time, dt);
+    *length =
+        kind == WHEN_TICK
+            ? (When){kind, .tick = whole + (span_compare(span_times(dt, whole), length->time) < 0)}
+            : (When){kind, .time = span_times(dt, length->tick)};
+    return true;
+}
+
+/* Each turn is let go before the next begins, so that holds which meet are separate presses. */
+static void add_holds(Reader *reader, const CueKeys *keys, When length, Command hold) {
+    CueKeys ends = *keys;
+    ends.when.tick += length.tick;
+    ends.when.time = span_reduced(span_add(ends.when.time, length.time));
+    if (ends.when.tick > MAX_TICK || !is_within_limits(&ends)) {
+        reader_error(reader, "for", "the last time is past 1000 days or 1e15 ticks");
+        return;
+    }
+    const bool fit = reserve_cues(reader, 2 * keys->repeat);
+    for (int64_t turn = 0; fit && turn < keys->repeat; turn++) {
+        add_cue(reader, keys, turn, &hold);
+        add_cue(reader, &ends, turn, &(Command){COMMAND_LET_GO, .action = hold.action});
+    }
+}
+
+static void read_hold(Reader *reader, const CueKeys *keys) {
+    Command hold = {.kind = COMMAND_HOLD};
+    When length = {0};
+    take_button(reader, &hold);
+    const bool has_length = reader_take_keys(reader, &HOLD_KEYS, ALL_KEYS, &length);
+    const WhenKind kind = keys->when.kind;
+    if (!reader_finish(reader)) {
+        return;
+    }
+    if (!has_length) {
+        add_repeats(reader, keys, &hold);
+    } else if (length.kind == WHEN_REAL && kind != WHEN_REAL) {
+        reader_error(reader, "for", "can be a real time only if the start is one");
+    } else if ((length.kind == WHEN_TICK) == (kind == WHEN_TICK)) {
+        add_holds(reader, keys, length, hold);
+    } else {
+        for (int lane = 0; lane < reader->scene->lane_count && !reader_failed(reader); lane++) {
+            CueKeys own = *keys;
+            When converted = length;
+            own.lane = lane;
+            if (is_for_lane(keys->lane, lane) && convert_length(reader, kind, lane, &converted)) {
+                add_holds(reader, &own, converted, hold);
+            }
+        }
+    }
 }
 
 typedef struct {
@@ -243,16 +384,17 @@ static void read_whole_cue(Reader *reader) {
     }
     CueKeys keys;
     read_cue_keys(reader, time, &keys);
-    if (spelling_is(action->value, "spawn")) {
-        reader->statement_name = "spawn";
-        read_spawn(reader, &keys);
-        return;
-    }
+    const Word *const word = word_find(COMMAND_WORDS, action->value);
+    reader->statement_name = word ? word->word : reader->statement_name;
     Command command = {0};
-    if (command_read(reader, action, &command) && reserve_cues(reader, keys.repeat)) {
-        for (int64_t turn = 0; turn < keys.repeat; turn++) {
-            add_cue(reader, &keys, turn, &command);
-        }
+    if (word && word->value == COMMAND_SPAWN) {
+        read_spawn(reader, &keys);
+    } else if (word && word->value == COMMAND_SET) {
+        read_set(reader, &keys);
+    } else if (word && word->value == COMMAND_HOLD) {
+        read_hold(reader, &keys);
+    } else if (command_read(reader, action, &command)) {
+        add_repeats(reader, &keys, &command);
     }
 }
 

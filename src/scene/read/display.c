@@ -1,7 +1,8 @@
 /* Reads the statements that describe a scene, and those that say how it is shown. */
 #include <string.h>
 
-#include "reader.h"
+#include "scene/rules/compiler.h"
+#include "ticklab/text/spelling.h"
 
 enum { MAX_LESSON = 9999 };
 
@@ -51,10 +52,33 @@ void read_about(Reader *reader) {
     reader->scene->about = read_text(reader);
 }
 
+static bool field_condition(const Field *field, void *out) {
+    Code *const formula = arena_alloc(field->arena, 1, sizeof *formula);
+    *(const Code **)out = formula;
+    return compile_formula(field->reader, &field->context, field->text, formula);
+}
+
+static const Key NOTE[] = {
+    {.info.name = "if", .read = field_condition, .offset = offsetof(Note, condition)},
+};
+
+const KeyTable NOTE_KEYS = {NOTE, COUNT_OF(NOTE)};
+
+/* The condition names variables and bodies, so it is read once those are known. */
+static void read_condition(Reader *reader) {
+    const size_t *const index = reader->line->data;
+    reader_take_keys(reader, &NOTE_KEYS, ALL_KEYS, &reader->scene->notes.items[*index]);
+}
+
 static void add_note(Reader *reader, Note note) {
     const Statement *const statement = &reader->statement;
+    Item *const last = &statement->items.items[statement->items.count - 1];
     Item *const first = reader_peek_word(reader);
-    if (first && !first->quoted && statement->items.items[statement->items.count - 1].quoted) {
+    if (!note.is_reveal && last->key && spelling_is(last->key, "if")) {
+        last->taken = true;
+        reader_defer(reader, PHASE_QUANTITIES, read_condition, &reader->scene->notes.count,
+                     sizeof reader->scene->notes.count);
+    } else if (first && !first->quoted && last->quoted) {
         const ValueContext context = reader_item_context(reader, first);
         first->taken = true;
         value_when(&context, first->value, false, &note.when);
@@ -114,6 +138,7 @@ static const Key VIEW[] = {
     {KEY("close-up", field_vector, ViewDef, close_up), .range = RANGE_COORDINATE,
      .flag = offsetof(ViewDef, has_close_up)},
     {KEY("hide-code", field_switch, ViewDef, hides_code)},
+    {KEY("small-readouts", field_switch, ViewDef, has_small_readouts)},
 };
 
 const KeyTable VIEW_KEYS = {VIEW, COUNT_OF(VIEW)};

@@ -87,10 +87,37 @@ bool statement_first_word(const char *line, FirstWord *word) {
     const Cursor start = past_spaces(start_of(line));
     const Cursor after = read_letters(start, word);
     if (after.plain != ' ' && after.plain != '=' && after.plain != '"' && !is_end(after.plain) &&
-        !(after.plain == ':' && spelling_is(word->text, "each"))) {
+        !(after.plain == ':' &&
+          (spelling_is(word->text, "each") || spelling_is(word->text, "def")))) {
         word->text[0] = '\0';
     }
     return !is_end(start.plain) && !is_code_fence(line);
+}
+
+Indent line_indent(const char *line) {
+    Indent indent = {0};
+    Cursor at = start_of(line);
+    for (; at.plain == ' ' || at.plain == INVISIBLE; advance(&at)) {
+        indent.tabs += at.typed == '\t';
+        indent.spaces += at.typed != '\t' && at.plain == ' ';
+    }
+    indent.column = at.column;
+    return indent;
+}
+
+/* Code has no quotes, but a lane's label before it may hold a # or a colon. */
+bool line_ends_in_colon(const char *line) {
+    Statement statement = {0};
+    Diagnostics unused = {0};
+    const bool is_split =
+        statement_split(&statement, (Place){.line_text = line}, SYNTAX_RULE, &unused);
+    uint32_t last = is_split && statement.code ? ':' : 0;
+    for (Cursor at = start_of(last != 0 ? statement.code : line); !is_end(at.plain); advance(&at)) {
+        last = at.plain == ' ' || at.plain == INVISIBLE ? last : at.plain;
+    }
+    statement_free(&statement);
+    diagnostics_free(&unused);
+    return last == ':';
 }
 
 static bool fail(const Lexer *lexer, uint32_t column, const char *key, const char *message) {
@@ -226,7 +253,7 @@ static bool copy_expression(Lexer *lexer) {
 /* Reads text that is not in quotes. `key` is the key whose value this is, or NULL. */
 static const char *read_bare(Lexer *lexer, const char *key) {
     const bool is_value = key != NULL;
-    const bool may_be_expression = !is_value || spelling_is(key, "plot");
+    const bool may_be_expression = !is_value || spelling_is(key, "plot") || spelling_is(key, "if");
     char *const start = lexer->out;
     Cursor *const at = &lexer->at;
     int depth = 0;
@@ -378,8 +405,12 @@ bool statement_split(Statement *statement, Place place, Syntax syntax, Diagnosti
     Lexer lexer = {start_of(place.line_text),       syntax,         .at_keyword = true,
                    .out = statement->strings.items, .place = place, .diagnostics = diagnostics};
     if (syntax == SYNTAX_RULE && !has_colon(lexer.at)) {
-        return fail(&lexer, past_spaces(lexer.at).column, "each",
-                    "needs tick or frame and a colon, as in: each tick: ball.vx *= 0.99");
+        FirstWord word;
+        statement_first_word(place.line_text, &word);
+        const bool is_def = spelling_is(word.text, "def");
+        return fail(&lexer, past_spaces(lexer.at).column, is_def ? "def" : "each",
+                    is_def ? "needs a name and a colon, as in: def jump:"
+                           : "needs tick or frame and a colon, as in: each tick: ball.vx *= 0.99");
     }
     for (;;) {
         lexer.at = past_spaces(lexer.at);

@@ -42,4 +42,18 @@ typedef struct {
  * blank or a comment. */
 bool statement_first_word(const char *line, FirstWord *word);
 
+/* The spaces and tabs with which a line starts. */
+typedef struct {
+    uint32_t spaces, tabs;
+    uint32_t column; /* of what follows them */
+} Indent;
+
+Indent line_indent(const char *line);
+/* Whether a colon is the last thing on it before any comment. */
+bool line_ends_in_colon(const char *line);
+
+static inline int64_t indent_width(Indent indent) {
+    return indent.spaces + (int64_t)8 * indent.tabs;
+}
+
 #endif

@@ -93,13 +93,17 @@ void reader_complete_names(Reader *reader) {
     }
 }
 
-void reader_note_failed_words(Reader *reader) {
+void reader_note_failed_word(Reader *reader, const char *word) {
     if (!reader->failed_words) {
         reader->failed_words = names_create();
     }
+    names_intern(reader->failed_words, word);
+}
+
+void reader_note_failed_words(Reader *reader) {
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         if (!reader->statement.items.items[i].key) {
-            names_intern(reader->failed_words, reader->statement.items.items[i].value);
+            reader_note_failed_word(reader, reader->statement.items.items[i].value);
         }
     }
 }
@@ -154,7 +158,8 @@ void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t 
     const Line *const line = reader->line;
     const Quota quota = line->keyword->quota;
     Mention mention = {line->number, kind, number, quota == QUOTA_LINKS || quota == QUOTA_BODIES,
-                       NULL};
+                       .must_stay =
+                           line->block_count > 0 || strcmp(line->keyword->name, "def") == 0};
     for (size_t i = 0; i < COUNT_OF(optional_keys); i++) {
         /* In `at 1s select ball`, select is the action and no key. */
         const bool is_key =

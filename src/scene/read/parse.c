@@ -24,6 +24,8 @@ const Keyword KEYWORDS[] = {
     {"at", read_at, PHASE_SPAWNS, QUOTA_CUES},
     {"expect", read_expect, PHASE_QUANTITIES, QUOTA_CHECKS},
     {"var", read_var, PHASE_SETTINGS, QUOTA_VARIABLES},
+    {"def", read_def, PHASE_BODIES, QUOTA_RULES},
+    {"absent", read_absent, PHASE_SPAWNS, QUOTA_BODIES},
     {"each", read_each, PHASE_QUANTITIES, QUOTA_RULES},
     {"world", read_world, PHASE_SETTINGS, QUOTA_SETTINGS},
     {"loop", read_loop, PHASE_SETTINGS, QUOTA_SETTINGS},
@@ -58,12 +60,25 @@ static const Keyword *keyword_named(const char *typed) {
     return NULL;
 }
 
+static bool starts_like_code(const char *line) {
+    static const char *const starts[] = {"if ", "elif ", "else:", "while ", "let "};
+    bool found = strstr(line, "+=") || strstr(line, "-=") || strstr(line, "*=");
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        found = found || strncmp(skip_spaces(line), starts[i], strlen(starts[i])) == 0;
+    }
+    return found;
+}
+
 static void report_unknown(Reader *reader) {
     const Item *const first = reader->statement.items.items;
     const char *const word = first->key ? first->key : first->value;
     const Place place = reader_context(reader).place;
     const char *const home = setting_home(word);
-    if (home || first->key) {
+    if (starts_like_code(reader->line->text)) {
+        diagnostics_error(reader->diagnostics, place,
+                          "this looks like code; indent it below an each or def line that ends in "
+                          "a colon");
+    } else if (home || first->key) {
         diagnostics_error(reader->diagnostics, place,
                           "'%.60s' is a key, not a keyword; it goes on the line of %s", word,
                           home ? home : "its statement");
@@ -80,6 +95,16 @@ static void report_unknown(Reader *reader) {
         diagnostics_error(reader->diagnostics, place, "unknown keyword '%.60s'; %s", word,
                           advice_text(&advice, "the keywords are"));
     }
+}
+
+static void report_stray_code(Reader *reader) {
+    diagnostics_error(reader->diagnostics, reader_context(reader).place,
+                      "this line is indented, but the rule above it does not end in a colon; to "
+                      "give a rule several lines, put all of its statements below the colon");
+}
+
+static void report_long_blocks(Reader *reader) {
+    reader_has_room(reader, QUOTA_BLOCK_LINES, MAX_BLOCK_LINES, 1);
 }
 
 static void report_misplaced(Reader *reader) {
@@ -106,6 +131,8 @@ typedef struct {
     int part;
     size_t known, faulty; /* lines with a known keyword, and lines that will be reported */
     bool past_limit;
+    bool in_block;       /* the last statement is a rule that ends in a colon */
+    int64_t rule_indent; /* of the last statement if that is a rule, and otherwise INT64_MAX */
     int64_t counts[QUOTA_COUNT];
     bool seen[COUNT_OF(KEYWORDS)];
 } Collector;
@@ -147,11 +174,35 @@ static void check_format(Reader *reader, Line line) {
     reader->line = NULL;
 }
 
+static void collect_indented(Collector *collector, const char *text, uint32_t number,
+                             bool is_comment) {
+    Reader *const reader = collector->reader;
+    Line *const rule = ARRAY_LAST(reader->lines);
+    if (reader->indented.count == MAX_BLOCK_LINES) {
+        collector->past_limit = true;
+        rule->read = report_long_blocks;
+        rule->phase = PHASE_SETTINGS;
+        return;
+    }
+    const Indent indent = text ? line_indent(text) : (Indent){MAX_LINE_BYTES, 0, 1};
+    ARRAY_PUSH(reader->indented,
+               (IndentedLine){text ? arena_string(&reader->scratch, text, strlen(text)) : NULL,
+                              number, indent, is_comment});
+    rule->block_count++;
+}
+
 /* `text` is NULL for a line that is too long. */
 static void collect_line(Collector *collector, const char *text, uint32_t number) {
     Reader *const reader = collector->reader;
     FirstWord word = {""};
-    if (text && !statement_first_word(text, &word)) {
+    const bool is_statement = !text || statement_first_word(text, &word);
+    const bool is_indented = collector->rule_indent != INT64_MAX &&
+                             (!text || indent_width(line_indent(text)) > collector->rule_indent);
+    if (is_indented && collector->in_block && (is_statement || strchr(text, '#'))) {
+        collect_indented(collector, text, number, !is_statement);
+        return;
+    }
+    if (!is_statement) {
         return;
     }
     Line line = {.text = text, .file = collector->file, .number = number, .part = collector->part};
@@ -159,11 +210,18 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
     if (line.keyword && line.keyword->read == read_format) {
         check_format(reader, line);
     }
+    collector->in_block = false;
     if (collector->past_limit || collector->faulty > DIAGNOSTICS_MAX_SHOWN) {
         return;
     }
-    StatementReader *const rejection =
-        line.keyword ? rejection_of(collector, line.keyword) : report_unknown;
+    const bool is_rule = line.keyword && line.keyword->quota == QUOTA_RULES;
+    /* The lines below a rule that lacks its colon are not reported again. */
+    collector->in_block = is_rule && (!strchr(text, ':') || line_ends_in_colon(text));
+    collector->rule_indent = is_rule ? indent_width(line_indent(text)) : INT64_MAX;
+    line.first_in_block = (uint32_t)reader->indented.count;
+    StatementReader *const rejection = line.keyword  ? rejection_of(collector, line.keyword)
+                                       : is_indented ? report_stray_code
+                                                     : report_unknown;
     collector->faulty += rejection != NULL;
     line.read = rejection ? rejection : line.keyword->read;
     line.phase = rejection ? PHASE_SETTINGS : line.keyword->phase;
@@ -221,7 +279,7 @@ static void reader_collect(Reader *reader, const Source *source, int part) {
         refuse(reader, file, "the file is larger than the limit of 64 MB");
         return;
     }
-    Collector collector = {.reader = reader, .file = file, .part = part};
+    Collector collector = {.reader = reader, .file = file, .part = part, .rule_indent = INT64_MAX};
     const size_t first = reader->lines.count;
     collect_lines(&collector, source);
     if (reader->stopped || collector.known > 0) {
@@ -324,7 +382,8 @@ static Scene *scene_create(const char *file, const SceneExtras *extras) {
     Scene *const scene = memory_alloc(1, sizeof *scene);
     scene->names = names_create();
     scene->group_names = names_create();
-    scene->logic = (Logic){names_create(), names_create(), .crowd_names = names_create()};
+    scene->logic = (Logic){names_create(), names_create(), names_create(), names_create(),
+                           .motor_names = names_create()};
     scene->file = arena_string(&scene->arena, file, strlen(file));
     scene->title = scene->about = "";
     scene->settings = settings_default();
@@ -341,7 +400,8 @@ static void reader_free(Reader *reader) {
         free(reader->lane_frames[lane].items);
     }
     names_destroy(reader->failed_words);
-    FREE_ALL(reader->lines.items, reader->spawned.items, reader->step_lists.items);
+    FREE_ALL(reader->lines.items, reader->indented.items, reader->spawned.items,
+             reader->step_lists.items);
 }
 
 Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {
@@ -355,6 +415,7 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
         reader_collect(&reader, &extras->expect_files[i], (int)i + 1);
     }
     read_phases(&reader);
+    reader_complete_functions(&reader);
     reader_free(&reader);
     if (diagnostics->errors > errors_before) {
         scene_destroy(scene);

@@ -231,8 +231,11 @@ static const Key LINK[] = {
                             .panel_row = 1},
     [LINK_KEY_DAMPING] = {OF_LINK("damping", field_number, link.damping), .range = RANGE_AMOUNT,
                           ONLY(LINK_SPRING), .panel_row = 2},
-    [LINK_KEY_BREAK] = {OF_LINK("break", field_number, link.strength), .range = RANGE_POSITIVE,
-                        .unit = "N", .none = "off", .panel_row = 7},
+    [LINK_KEY_BREAK] = {OF_LINK("break", field_number, link.strength.force),
+                        .range = RANGE_POSITIVE, .unit = "N", .none = "off", .panel_row = 7},
+    {OF_LINK("break-torque", field_number, link.strength.torque), .range = RANGE_POSITIVE,
+     .unit = "Nm", .kinds = KIND_BIT(LINK_HINGE) | KIND_BIT(LINK_WELD) | KIND_BIT(LINK_SLIDER),
+     .none = "off", .panel_row = 8},
 };
 
 const KeyTable BODY_KEYS = {BODY, COUNT_OF(BODY)};

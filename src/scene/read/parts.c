@@ -220,10 +220,15 @@ bool link_read(Reader *reader, LinkKind kind, LinkDef *out) {
     *out = keys.link;
     out->a = keys.a.end;
     out->b = keys.b.end;
-    if (name && out->has_motor) {
-        Names *const motors = reader->scene->logic.motor_names;
-        const uint32_t number = names_intern(motors, name->value);
-        out->motor_name = (MotorName){number, names_entry(motors, number)->text};
+    if (name) {
+        Logic *const logic = &reader->scene->logic;
+        const uint32_t number = names_intern(logic->link_names, name->value);
+        NameEntry *const entry = names_entry(logic->link_names, number);
+        entry->line = reader->line->number;
+        out->name = (LinkName){number, entry->text};
+        if (out->has_motor) {
+            names_intern(logic->motor_names, name->value);
+        }
     }
     return !body_name_equal(out->a.body.name, out->b.body.name) ||
            reader_error(reader, "b", "%s",

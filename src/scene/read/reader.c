@@ -103,7 +103,8 @@ static const struct {
     [QUOTA_RESUMES] = {MAX_LANES, "resume lines"},
     [QUOTA_READOUTS] = {MAX_READOUTS, "readouts"},
     [QUOTA_VARIABLES] = {MAX_VARIABLES, "variables"},
-    [QUOTA_RULES] = {MAX_RULES, "rules"},
+    [QUOTA_RULES] = {MAX_RULES, "rules and functions"},
+    [QUOTA_BLOCK_LINES] = {MAX_BLOCK_LINES, "indented lines in rules and functions"},
     [QUOTA_OPERATIONS] = {MAX_OPERATIONS, "operations in rules and expressions"},
 };
 

@@ -41,6 +41,7 @@ typedef enum {
     QUOTA_READOUTS,
     QUOTA_VARIABLES,
     QUOTA_RULES,
+    QUOTA_BLOCK_LINES,
     QUOTA_OPERATIONS,
     QUOTA_COUNT
 } Quota;
@@ -64,7 +65,16 @@ typedef struct {
     uint32_t number;
     int part; /* which file has it, as in a Check */
     Phase phase;
+    uint32_t first_in_block, block_count; /* the reader's indented lines that belong to it */
 } Line;
+
+/* A line of the block below a rule or a function. */
+typedef struct {
+    const char *text; /* NULL if it is too long */
+    uint32_t number;
+    Indent indent;
+    bool is_comment;
+} IndentedLine;
 
 /* A `frames` or `steps` line. */
 typedef struct {
@@ -82,6 +92,7 @@ struct Reader {
     Diagnostics *diagnostics;
     Arena scratch; /* lasts until the reading is over */
     ARRAY_OF(Line) lines;
+    ARRAY_OF(IndentedLine) indented;
     bool stopped; /* by a limit, or a mistake that makes the rest meaningless */
     int round;    /* from 1. A phase has another round if a line defers to the same phase */
 
@@ -112,6 +123,11 @@ struct Reader {
     int64_t cues_reserved;  /* counts deferred cues too */
     int64_t scatter_effort; /* see MOST_SCATTER_EFFORT */
 };
+
+/* Of the statement being read. */
+static inline const IndentedLine *reader_block_line(const Reader *reader, size_t index) {
+    return &reader->indented.items[reader->line->first_in_block + index];
+}
 
 /* reader.c */
 
@@ -162,6 +178,7 @@ void reader_complete_names(Reader *reader);
 /* Remembers the words of a statement that failed. One of them may be a name that it would have
  * defined, and each use of that name should not get a message too. */
 void reader_note_failed_words(Reader *reader);
+void reader_note_failed_word(Reader *reader, const char *word);
 /* If `text` is such a word, fails the statement without a message and returns true. */
 bool reader_is_failed_word(Reader *reader, const char *text);
 /* The first of these two reports nothing. */
@@ -207,10 +224,14 @@ void reader_add_laid_out(Reader *reader, const Formation *formation, uint64_t sa
                          BodyDefs *bodies);
 
 /* parts.c, cue.c and rules.c */
-StatementReader read_link, read_at, read_var, read_each;
+StatementReader read_link, read_at, read_var, read_def, read_each, read_absent;
+/* The number or the switch in NAME=VALUE; 0 for a name alone, or after a mistake. */
+double read_variable_value(const Reader *reader, const Item *item);
+/* Finds the lanes whose rules call each function. */
+void reader_complete_functions(Reader *reader);
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
     BODY_KEYS, FORMATION_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS,
-    RESUME_KEYS;
+    RESUME_KEYS, HOLD_KEYS, BUTTON_KEYS, NOTE_KEYS;
 
 #endif

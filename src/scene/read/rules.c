@@ -1,18 +1,31 @@
-/* Reads `var`, which declares variables, and `each`, which adds a rule. */
+/* Reads the statements of a scene's game logic: `var`, `def`, `each` and `absent`. */
 #include <inttypes.h>
 #include <string.h>
 
+#include "part_keys.h"
 #include "scene/rules/compiler.h"
 
 /* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
  * which every recording checks, and `expect` must be able to tell it from its own keys. */
 static const char *variable_problem(const char *name) {
     const Quantity quantity = quantity_named(name);
-    if (term_is_reserved(name) || quantity == QUANTITY_HASH || quantity == QUANTITY_BLOWN_UP ||
+    if (quantity == QUANTITY_HASH || quantity == QUANTITY_BLOWN_UP ||
         key_find(&CHECK_KEYS, ALL_KEYS, name) >= 0) {
         return "that word has a meaning of its own";
     }
-    return strchr(name, '.') ? "a variable has no dot" : name_problem(name, NAME_GROUP);
+    return term_name_problem(name);
+}
+
+double read_variable_value(const Reader *reader, const Item *item) {
+    double value = 0;
+    const ValueContext context = reader_item_context(reader, item);
+    const Word *const word = item->key ? word_find(SWITCH_WORDS, item->value) : NULL;
+    if (item->key && item->relation != '=') {
+        value_error(&context, "write = before the value, not %c", item->relation);
+    } else if (item->key && !word) {
+        value_real(&context, item->value, (Range)RANGE_ANY, NULL, &value);
+    }
+    return word ? word->value : value;
 }
 
 /* A variable with a bad value is still declared, so that its uses get no further messages. */
@@ -33,15 +46,7 @@ static void declare(Reader *reader, const Item *item) {
         return;
     }
     entry->line = reader->line->number;
-    double value = 0;
-    context = reader_item_context(reader, item);
-    const Word *const word = item->key ? word_find(SWITCH_WORDS, item->value) : NULL;
-    if (item->key && item->relation != '=') {
-        value_error(&context, "write = before the value, not %c", item->relation);
-    } else if (item->key && !word) {
-        value_real(&context, item->value, (Range)RANGE_ANY, NULL, &value);
-    }
-    ARRAY_PUSH(logic->variables, word ? word->value : value);
+    ARRAY_PUSH(logic->variables, read_variable_value(reader, item));
 }
 
 void read_var(Reader *reader) {
@@ -69,12 +74,74 @@ void read_each(Reader *reader) {
         return;
     }
     reader_take_choice(reader, wanted, CALLBACK_WORDS, &callback);
-    Rule rule = {(Callback)callback, reader_take_lane(reader), .line = reader->line->number};
-    ValueContext context = reader_context(reader);
-    context.place.column = statement->code_column;
-    if (reader_finish(reader) &&
-        compile_code(reader, &context, CODE_RULE, statement->code, &rule.code) &&
-        rule.lane != LANE_GONE) {
+    Rule rule = {(Callback)callback, .lane = reader_take_lane(reader)};
+    if (reader_finish(reader) && compile_rule(reader, &rule.code) && rule.lane != LANE_GONE) {
         ARRAY_PUSH(reader->scene->logic.rules, rule);
     }
+}
+
+static void read_function_body(Reader *reader) {
+    const size_t *const index = reader->line->data;
+    compile_function(reader, &reader->scene->logic.functions.items[*index].code);
+}
+
+/* A function may be called above its `def`, so all are declared before any is compiled. */
+void read_def(Reader *reader) {
+    Logic *const logic = &reader->scene->logic;
+    NameText name;
+    Function function;
+    if (!compile_signature(reader, &name, &function)) {
+        reader_note_failed_word(reader, name.text);
+        return;
+    }
+    const Names *const others = names_find(logic->variable_names, name.text)
+                                    ? logic->variable_names
+                                    : logic->function_names;
+    const uint32_t other = names_find(others, name.text);
+    if (other != 0) {
+        reader_error(reader, name.text, "the name is already declared on line %" PRIu32,
+                     names_entry(others, other)->line);
+        return;
+    }
+    const size_t index = logic->functions.count;
+    names_entry(logic->function_names, names_intern(logic->function_names, name.text))->line =
+        reader->line->number;
+    ARRAY_PUSH(logic->functions, function);
+    reader_defer(reader, PHASE_QUANTITIES, read_function_body, &index, sizeof index);
+}
+
+void read_absent(Reader *reader) {
+    Scene *const scene = reader->scene;
+    if (!reader_peek_word(reader)) {
+        reader_error(reader, NULL, "needs the name of a body or a link");
+    }
+    for (const Item *name = NULL; (name = reader_take_name(reader, NAME_BODY));) {
+        names_intern(scene->names, name->value);
+        names_intern(scene->logic.link_names, name->value);
+        names_intern(scene->logic.motor_names, name->value);
+    }
+    reader_finish(reader);
+}
+
+void reader_complete_functions(Reader *reader) {
+    Logic *const logic = &reader->scene->logic;
+    ARRAY_OF(const Code *) to_visit = {0};
+    for (int lane = 0; lane < reader->scene->lane_count && logic->functions.count > 0; lane++) {
+        for (size_t i = 0; i < logic->rules.count; i++) {
+            if (is_for_lane(logic->rules.items[i].lane, lane)) {
+                ARRAY_PUSH(to_visit, &logic->rules.items[i].code);
+            }
+        }
+        while (to_visit.count > 0) {
+            const Code *const code = to_visit.items[--to_visit.count];
+            for (int32_t i = 0; i < code->op_count; i++) {
+                const Op *const op = &code->ops[i];
+                if (op->kind == OP_CALL && !(logic->functions.items[op->index].lanes >> lane & 1)) {
+                    logic->functions.items[op->index].lanes |= 1U << lane;
+                    ARRAY_PUSH(to_visit, &logic->functions.items[op->index].code);
+                }
+            }
+        }
+    }
+    free(to_visit.items);
 }

@@ -1,5 +1,6 @@
 /* The compiler of rules and expressions, and what its files share. lane/interpreter.c runs the
- * code. */
+ * code. Each function that returns a bool reports a mistake and returns false, unless it only
+ * looks for something. */
 #ifndef SCENE_RULES_COMPILER_H
 #define SCENE_RULES_COMPILER_H
 
@@ -7,20 +8,54 @@
 
 /* scanner.c */
 
-/* The state of compiling one line. */
+enum { NO_JUMP = -1 };
+
+typedef struct {
+    NameText name;
+    int32_t index;
+} Local;
+
+/* The `while` that is being compiled. */
+typedef struct {
+    int32_t start; /* of its condition */
+    int32_t exits; /* a list of jumps */
+} LoopJumps;
+
+/* The state of compiling one rule, function or formula. */
 typedef struct {
     Reader *reader;
-    ValueContext context; /* its column is where `text` begins */
-    const char *text;     /* in plain characters */
-    const char *at;       /* never on a space */
-    int nesting;
-    bool in_rule;   /* and not in a formula */
+    bool in_rule;   /* or in a function; and not in a formula */
     bool per_frame; /* the code reads a quantity of the frame */
+
+    /* The line that is being read. */
+    ValueContext context; /* its column is where `plain` begins */
+    Text plain;           /* in plain characters */
+    const char *at;       /* never on a space */
+    int nesting;          /* of expressions */
+    int bodies;           /* what follows a colon, within each other */
+    int depth;            /* how many of those are blocks */
+    size_t lines_taken;   /* of the indented lines */
+    Indent indent;
+
+    ARRAY_OF(Local) scope; /* the locals that can be named here, the innermost last */
+    int32_t local_count;
+    LoopJumps *loop;
+    int32_t find;        /* the OP_FIND that gets the subjects */
+    int32_t find_locals; /* `local_count` at that operation */
+    int32_t find_count;  /* of all such operations */
+
     ARRAY_OF(Op) ops;
     ARRAY_OF(Subject) subjects;
+    ARRAY_OF(BlockLine) lines;
 } Scanner;
 
-/* These report and return false. The second says "expected WANTED, found" and the next word. */
+typedef bool Parser(Scanner *scanner);
+
+/* Starts on `text`, which begins at the context's column. */
+void scan_start_line(Scanner *scanner, const ValueContext *context, const char *text);
+void scan_free(Scanner *scanner);
+
+/* The second says "expected WANTED, found" and the next word. */
 bool scan_error(const Scanner *scanner, const char *at, const char *format, ...) PRINTF_LIKE(3);
 bool scan_expected(const Scanner *scanner, const char *wanted);
 ValueContext scan_context(const Scanner *scanner, const char *at);
@@ -37,8 +72,19 @@ const char *scan_name_end(const char *at);
 
 /* Adds an operation to the code, and returns its index. */
 int32_t scan_emit(Scanner *scanner, Op op);
-/* Sets `*index`. Reports and returns false if the line has too many. */
+/* Until their target is known, jumps form a list through their `index`, which ends in NO_JUMP. This
+ * makes the next operation the target of them all. */
+void scan_land_jumps(Scanner *scanner, int32_t jumps);
+/* Emits the OP_FIND for the subjects that are named from here on, and adds it to a list of jumps.
+ */
+void scan_begin_find(Scanner *scanner, int32_t *jumps);
+/* Sets `*index`. It is a mistake if the line has too many. */
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index);
+/* Sets `*index`. A local with an empty name is the compiler's own. */
+bool scan_add_local(Scanner *scanner, NameText name, int32_t *index);
+/* Adds the code's operations to the scene's count, and copies it into the scene's arena. */
+bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out);
+bool scan_has_room(Scanner *scanner);
 
 /* symbols.c. A term is a name in the code, together with what it means. */
 
@@ -46,38 +92,79 @@ typedef enum {
     TERM_UNKNOWN,
     TERM_VALUE,    /* `op` pushes it */
     TERM_FUNCTION, /* `op` follows the arguments */
-    TERM_KEYWORD,  /* and, or, not, if and emit, by their `op` */
+    TERM_KEYWORD,
 } TermKind;
+
+typedef enum {
+    /* No variable may have one of these names. */
+    WORD_AND,
+    WORD_OR,
+    WORD_NOT,
+    WORD_IF,
+    WORD_EMIT,
+    /* These may be hidden by a variable, as a function or a quantity may. */
+    WORD_ELIF,
+    WORD_ELSE,
+    WORD_WHILE,
+    WORD_BREAK,
+    WORD_CONTINUE,
+    WORD_LET,
+    WORD_RETURN,
+    WORD_PASS,
+    WORD_REMOVE,
+} RuleWord;
 
 enum { TWO_OR_MORE = -1 };
 
 typedef struct {
     TermKind kind;
     Op op;
-    int arguments;   /* of a function */
-    Subject subject; /* of OP_GET */
+    int arguments; /* of a function */
+    RuleWord keyword;
+    Subject subject; /* of a body's, an emitter's or a link's value */
     const char *start, *end;
 } Term;
 
-bool term_take_keyword(Scanner *scanner, OpKind keyword);
-/* Moves past a name that is no keyword, and adds its subject. Reports that `wanted` is missing, or
- * that the name is unknown. */
-bool term_take(Scanner *scanner, const char *wanted, Term *out);
-/* Moves past a body, an emitter, a crowd or `walls`, and sets its index among the subjects. */
+/* What the next name means, without moving on or reporting. */
+Term term_peek(const Scanner *scanner);
+bool term_take_keyword(Scanner *scanner, RuleWord keyword);
+/* Moves past a name that is no keyword, and adds its subject. */
+bool term_take(Scanner *scanner, bool starts_statement, Term *out);
+/* Moves past the name of a new local, parameter or function. */
+bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out);
+/* Each moves past a name, and sets its index among the subjects. The first takes a body, an
+ * emitter, a crowd or `walls`, and the last a body or a link. */
 bool term_take_touched(Scanner *scanner, int32_t *index);
 bool term_take_emitter(Scanner *scanner, int32_t *index);
+bool term_take_removed(Scanner *scanner, int32_t *index);
 bool term_take_button(Scanner *scanner, int32_t *bit);
-/* Whether a variable of that name could not be told from a word of the language. */
-bool term_is_reserved(const char *name);
+/* Whether it is what follows the dot in NAME.force or the like. */
+bool is_link_field(const char *field);
+/* Returns why a variable, a local or a function cannot have that name, or NULL. */
+const char *term_name_problem(const char *name);
 
-/* compile.c */
+/* expressions.c */
 
-/* A rule is a list of statements. A formula is one expression, in a check, a readout or a plot. */
-typedef enum { CODE_RULE, CODE_FORMULA } CodeKind;
+typedef struct {
+    const char *sign;
+    Op op;
+} Operator;
 
-/* Puts the code in the scene's arena. The context's column is where `text` begins. Reports and
- * returns false if the text has a mistake. */
-bool compile_code(Reader *reader, const ValueContext *context, CodeKind kind, const char *text,
-                  Code *out);
+/* Moves past one of the list, which ends with a NULL sign. Returns NULL if none is next. */
+const Operator *take_operator(Scanner *scanner, const Operator *list);
+Parser compile_expression;
+/* Emits the code for the value of a term that has been taken, with the arguments of a function. */
+bool compile_term(Scanner *scanner, const Term *term);
+/* A formula is one expression, in a check, a readout or a plot. The context's column is where
+ * `text` begins. */
+bool compile_formula(Reader *reader, const ValueContext *context, const char *text, Code *out);
+
+/* statements.c. These read the reader's present statement, and the lines that are indented below
+ * it. */
+
+bool compile_rule(Reader *reader, Code *out);
+/* Sets the function's signature and the count of its parameters, so that calls can be compiled. */
+bool compile_signature(Reader *reader, NameText *name, Function *out);
+bool compile_function(Reader *reader, Code *out);
 
 #endif

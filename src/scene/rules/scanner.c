@@ -8,9 +8,22 @@
 
 enum { LONGEST_QUOTED = 40, TIMES_SIGN = 0xd7 };
 
+void scan_start_line(Scanner *scanner, const ValueContext *context, const char *text) {
+    scanner->context = *context;
+    text_clear(&scanner->plain);
+    spelling_add_plain(&scanner->plain, text);
+    scanner->at = text_string(&scanner->plain);
+}
+
+void scan_free(Scanner *scanner) {
+    text_free(&scanner->plain);
+    FREE_ALL(scanner->scope.items, scanner->ops.items, scanner->subjects.items,
+             scanner->lines.items);
+}
+
 ValueContext scan_context(const Scanner *scanner, const char *at) {
     ValueContext context = scanner->context;
-    for (const char *rest = scanner->text; rest < at; utf8_next(&rest)) {
+    for (const char *rest = text_string(&scanner->plain); rest < at; utf8_next(&rest)) {
         context.place.column++;
     }
     return context;
@@ -34,7 +47,9 @@ static const char *advice_on_sign(const char *at) {
         {"++", "write += 1"},
         {"--", "write -= 1"},
         {"!", "write not"},
-        {"{", "an if covers the rest of its line, after a colon"},
+        {"{", "write a colon, and indent the lines below it"},
+        {"else", "else starts a line of its own, below its if"},
+        {"elif", "elif starts a line of its own, below its if"},
         {"?", "write an if, or multiply by a comparison"},
     };
     for (size_t i = 0; i < COUNT_OF(advice); i++) {
@@ -117,20 +132,78 @@ int32_t scan_emit(Scanner *scanner, Op op) {
     return (int32_t)scanner->ops.count - 1;
 }
 
+void scan_land_jumps(Scanner *scanner, int32_t jumps) {
+    while (jumps != NO_JUMP) {
+        Op *const op = &scanner->ops.items[jumps];
+        jumps = op->index;
+        op->index = (int32_t)scanner->ops.count;
+    }
+}
+
+void scan_begin_find(Scanner *scanner, int32_t *jumps) {
+    *jumps = scanner->find = scan_emit(
+        scanner, (Op){OP_FIND, *jumps, .subjects = {(int32_t)scanner->subjects.count, 0}});
+    scanner->find_locals = scanner->local_count;
+    scanner->find_count++;
+}
+
 static bool is_same_subject(Subject a, Subject b) {
     return a.kind == b.kind && a.number == b.number && body_name_equal(a.body.name, b.body.name);
 }
 
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index) {
-    for (*index = 0; *index < (int32_t)scanner->subjects.count; ++*index) {
-        if (is_same_subject(scanner->subjects.items[*index], subject)) {
+    Op *const find = &scanner->ops.items[scanner->find];
+    for (*index = 0; *index < find->subjects.count; ++*index) {
+        if (is_same_subject(scanner->subjects.items[find->subjects.first + *index], subject)) {
             return true;
         }
     }
     ARRAY_PUSH(scanner->subjects, subject);
+    find->subjects.count++;
     reader_mention(scanner->reader, scanner->context.what, subject.kind,
                    subject.kind == SUBJECT_BODY ? subject.body.name.stem : subject.number);
     return *index < MAX_SUBJECTS ||
-           scan_error(scanner, scanner->at, "past the limit of %d bodies in one line",
-                      MAX_SUBJECTS);
+           scan_error(scanner, scanner->at,
+                      "past the limit of %d bodies, links and locals in one line", MAX_SUBJECTS);
+}
+
+bool scan_add_local(Scanner *scanner, NameText name, int32_t *index) {
+    *index = scanner->local_count++;
+    ARRAY_PUSH(scanner->scope, (Local){name, *index});
+    return *index < MAX_LOCALS ||
+           scan_error(scanner, scanner->at,
+                      "past the limit of %d locals and loops in one rule or function", MAX_LOCALS);
+}
+
+/* Only what has been typed counts, and so no OP_FIND, and not the OP_RETURN of a formula. */
+static size_t typed_operations(const Scanner *scanner) {
+    return scanner->ops.count - (size_t)scanner->find_count - !scanner->in_rule;
+}
+
+bool scan_has_room(Scanner *scanner) {
+    return reader_has_room(scanner->reader, QUOTA_OPERATIONS, scanner->reader->operations,
+                           (int64_t)typed_operations(scanner));
+}
+
+bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out) {
+    if (!scan_has_room(scanner)) {
+        return false;
+    }
+    Reader *const reader = scanner->reader;
+    Arena *const arena = &reader->scene->arena;
+    reader->operations += typed_operations(scanner);
+    *out = (Code){
+        .text = first_line,
+        .lines = arena_copy(arena, scanner->lines.items, scanner->lines.count, sizeof(BlockLine)),
+        .ops = arena_copy(arena, scanner->ops.items, scanner->ops.count, sizeof(Op)),
+        .subjects =
+            arena_copy(arena, scanner->subjects.items, scanner->subjects.count, sizeof(Subject)),
+        .line_count = (int32_t)scanner->lines.count,
+        .op_count = (int32_t)scanner->ops.count,
+        .subject_count = (int32_t)scanner->subjects.count,
+        .local_count = scanner->local_count,
+        .line = reader->line->number,
+        .per_frame = scanner->per_frame,
+    };
+    return true;
 }

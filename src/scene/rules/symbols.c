@@ -1,4 +1,4 @@
-/* Looks up the names in a rule: built-in words, variables, quantities, bodies and motors. */
+/* Looks up the names in a rule: built-in words, variables, quantities, bodies and links. */
 #include "compiler.h"
 
 #include <string.h>
@@ -6,35 +6,67 @@
 #include "ticklab/base/trig.h"
 #include "ticklab/text/spelling.h"
 
+#define KEYWORD(word) \
+    { TERM_KEYWORD, .keyword = (word) }
+#define VALUE(...)                        \
+    {                                     \
+        TERM_VALUE, .op = { __VA_ARGS__ } \
+    }
+#define FUNCTION(op_kind, count) \
+    { TERM_FUNCTION, {.kind = (op_kind)}, .arguments = (count) }
+#define BUTTON(asked)                                           \
+    {                                                           \
+        TERM_FUNCTION, .op = { OP_BUTTON, .question = (asked) } \
+    }
+
 static const struct {
     const char *name;
-    TermKind kind;
-    int arguments;
-    Op op;
+    Term term;
 } BUILT_IN[] = {
-    {"and", TERM_KEYWORD, 0, {.kind = OP_AND}},
-    {"or", TERM_KEYWORD, 0, {.kind = OP_OR}},
-    {"not", TERM_KEYWORD, 0, {.kind = OP_NOT}},
-    {"if", TERM_KEYWORD, 0, {.kind = OP_IF}},
-    {"emit", TERM_KEYWORD, 0, {.kind = OP_EMIT}},
-    {"dt", TERM_VALUE, 0, {.kind = OP_DT}},
-    {"pi", TERM_VALUE, 0, {OP_NUMBER, .number = PI}},
-    {"true", TERM_VALUE, 0, {OP_NUMBER, .number = 1}},
-    {"false", TERM_VALUE, 0, {OP_NUMBER, .number = 0}},
-    {"min", TERM_FUNCTION, TWO_OR_MORE, {.kind = OP_MIN}},
-    {"max", TERM_FUNCTION, TWO_OR_MORE, {.kind = OP_MAX}},
-    {"abs", TERM_FUNCTION, 1, {.kind = OP_ABS}},
-    {"floor", TERM_FUNCTION, 1, {.kind = OP_FLOOR}},
-    {"round", TERM_FUNCTION, 1, {.kind = OP_ROUND}},
-    {"sqrt", TERM_FUNCTION, 1, {.kind = OP_SQRT}},
-    {"exp", TERM_FUNCTION, 1, {.kind = OP_EXP}},
-    {"pow", TERM_FUNCTION, 2, {.kind = OP_POW}},
-    {"sin", TERM_FUNCTION, 1, {.kind = OP_SIN}},
-    {"cos", TERM_FUNCTION, 1, {.kind = OP_COS}},
-    {"lerp", TERM_FUNCTION, 3, {.kind = OP_LERP}},
-    {"clamp", TERM_FUNCTION, 3, {.kind = OP_CLAMP}},
-    {"pressed", TERM_FUNCTION, 0, {.kind = OP_PRESSED}},
-    {"touching", TERM_FUNCTION, 0, {.kind = OP_TOUCHING}},
+    {"and", KEYWORD(WORD_AND)},
+    {"or", KEYWORD(WORD_OR)},
+    {"not", KEYWORD(WORD_NOT)},
+    {"if", KEYWORD(WORD_IF)},
+    {"emit", KEYWORD(WORD_EMIT)},
+    {"elif", KEYWORD(WORD_ELIF)},
+    {"else", KEYWORD(WORD_ELSE)},
+    {"while", KEYWORD(WORD_WHILE)},
+    {"break", KEYWORD(WORD_BREAK)},
+    {"continue", KEYWORD(WORD_CONTINUE)},
+    {"let", KEYWORD(WORD_LET)},
+    {"return", KEYWORD(WORD_RETURN)},
+    {"pass", KEYWORD(WORD_PASS)},
+    {"remove", KEYWORD(WORD_REMOVE)},
+    {"dt", VALUE(.kind = OP_DT)},
+    {"pi", VALUE(OP_NUMBER, .number = PI)},
+    {"true", VALUE(OP_NUMBER, .number = 1)},
+    {"false", VALUE(OP_NUMBER, .number = 0)},
+    {"min", FUNCTION(OP_MIN, TWO_OR_MORE)},
+    {"max", FUNCTION(OP_MAX, TWO_OR_MORE)},
+    {"clamp", FUNCTION(OP_CLAMP, 3)},
+    {"abs", FUNCTION(OP_ABS, 1)},
+    {"sign", FUNCTION(OP_SIGN, 1)},
+    {"floor", FUNCTION(OP_FLOOR, 1)},
+    {"ceil", FUNCTION(OP_CEIL, 1)},
+    {"round", FUNCTION(OP_ROUND, 1)},
+    {"float", FUNCTION(OP_FLOAT, 1)},
+    {"sqrt", FUNCTION(OP_SQRT, 1)},
+    {"hypot", FUNCTION(OP_HYPOT, 2)},
+    {"exp", FUNCTION(OP_EXP, 1)},
+    {"log", FUNCTION(OP_LOG, 1)},
+    {"pow", FUNCTION(OP_POW, 2)},
+    {"sin", FUNCTION(OP_SIN, 1)},
+    {"cos", FUNCTION(OP_COS, 1)},
+    {"atan2", FUNCTION(OP_ATAN2, 2)},
+    {"lerp", FUNCTION(OP_LERP, 3)},
+    {"approach", FUNCTION(OP_APPROACH, 3)},
+    {"random", FUNCTION(OP_RANDOM, 0)},
+    {"ray", FUNCTION(OP_RAY, 4)},
+    {"touching", FUNCTION(OP_TOUCHING, 2)},
+    {"held", BUTTON(ASK_HELD)},
+    {"pressed", BUTTON(ASK_PRESSED)},
+    {"presses", BUTTON(ASK_PRESSES)},
+    {"released", BUTTON(ASK_RELEASED)},
 };
 
 /* A name with its quantity, by value. */
@@ -51,29 +83,54 @@ static Identifier identifier_between(const char *start, const char *end) {
 
 static Term built_in_term(const char *name) {
     for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
-        if (spelling_is(name, BUILT_IN[i].name)) {
-            return (Term){BUILT_IN[i].kind, BUILT_IN[i].op, .arguments = BUILT_IN[i].arguments};
+        if (ascii_lower(*name) == *BUILT_IN[i].name && spelling_is(name, BUILT_IN[i].name)) {
+            return BUILT_IN[i].term;
         }
     }
     return (Term){.kind = TERM_UNKNOWN};
 }
 
-bool term_is_reserved(const char *name) {
+const char *term_name_problem(const char *name) {
     const Term term = built_in_term(name);
-    return term.kind == TERM_KEYWORD || term.op.kind == OP_DT;
+    if ((term.kind == TERM_KEYWORD && term.keyword <= WORD_EMIT) || term.op.kind == OP_DT) {
+        return "that word has a meaning of its own";
+    }
+    return strchr(name, '.') ? "it has a dot" : name_problem(name, NAME_GROUP);
 }
 
-/* A variable hides a quantity or a function of the same name, except where the function is called.
- * So a name that a later release adds cannot break a scene. */
-static Term plain_term(const Logic *logic, const char *name, bool is_called) {
-    const Term built_in = built_in_term(name);
-    const uint32_t variable = names_find(logic->variable_names, name);
-    if (variable != 0 && !(is_called && built_in.kind == TERM_FUNCTION)) {
-        return (Term){TERM_VALUE, .op = {OP_LOAD, .index = (int32_t)variable - 1}};
+/* A local, or else a variable. */
+static Term variable_term(const Scanner *scanner, const char *name) {
+    for (size_t i = scanner->scope.count; i-- > 0;) {
+        if (names_compare(scanner->scope.items[i].name.text, name) == 0) {
+            return (Term){TERM_VALUE,
+                          .op = {OP_LOAD_LOCAL, .index = scanner->scope.items[i].index}};
+        }
     }
-    const Quantity quantity = quantity_named(name);
+    const uint32_t stem = names_find(scanner->reader->scene->logic.variable_names, name);
+    return (Term){stem != 0 ? TERM_VALUE : TERM_UNKNOWN,
+                  .op = {OP_LOAD, .index = (int32_t)stem - 1}};
+}
+
+/* The scene's own function, or else a built-in word. */
+static Term function_term(const Logic *logic, const char *name) {
+    const uint32_t stem = names_find(logic->function_names, name);
+    return stem == 0 ? built_in_term(name)
+                     : (Term){TERM_FUNCTION,
+                              {OP_CALL, .index = (int32_t)stem - 1},
+                              .arguments = logic->functions.items[stem - 1].parameter_count};
+}
+
+/* A scene's own names hide the built-in ones, so a name that a later release adds cannot break a
+ * scene. A variable does not hide a function where that is called. */
+static Term plain_term(const Scanner *scanner, const char *name, bool is_called) {
+    const Term function = function_term(&scanner->reader->scene->logic, name);
+    const Term variable = variable_term(scanner, name);
+    if (variable.kind != TERM_UNKNOWN && !(is_called && function.kind == TERM_FUNCTION)) {
+        return variable;
+    }
+    const Quantity quantity = function.kind == TERM_UNKNOWN ? quantity_named(name) : QUANTITY_COUNT;
     return quantity == QUANTITY_COUNT || quantity_info(quantity)->of_body
-               ? built_in
+               ? function
                : (Term){TERM_VALUE, .op = {OP_MEASURE, .quantity = quantity}};
 }
 
@@ -93,28 +150,41 @@ static bool find_body(const Scene *scene, const char *name, Subject *out) {
     return scene_find_body(scene, name, &out->body);
 }
 
+static const Word LINK_FIELDS[] = {
+    {"motor", OP_MOTOR}, {"force", OP_LINK_FORCE}, {"torque", OP_LINK_TORQUE}, {0}};
+
+bool is_link_field(const char *field) {
+    return word_find(LINK_FIELDS, field) != NULL;
+}
+
+static Term term_of_link(const Logic *logic, const char *name, OpKind kind) {
+    const Subject subject = {kind == OP_MOTOR ? SUBJECT_MOTOR : SUBJECT_LINK,
+                             .number = names_find(logic->link_names, name)};
+    const bool is_known = kind == OP_MOTOR ? names_find(logic->motor_names, name) : subject.number;
+    return (Term){is_known ? TERM_VALUE : TERM_UNKNOWN, {.kind = kind}, .subject = subject};
+}
+
 static Term term_of_subject(const Scene *scene, const char *name, const char *field) {
-    Term term = {TERM_VALUE, .op = {OP_GET, .quantity = quantity_named(field)}};
-    bool is_known = false;
-    if (spelling_is(field, "motor")) {
-        term.subject =
-            (Subject){SUBJECT_MOTOR, .number = names_find(scene->logic.motor_names, name)};
-        is_known = term.subject.number != 0;
-    } else if (quantity_info(term.op.quantity)->of_body) {
-        is_known = find_body(scene, name, &term.subject) ||
-                   (term.op.quantity <= QUANTITY_SPIN && find_emitter(scene, name, &term.subject));
+    const Word *const of_link = word_find(LINK_FIELDS, field);
+    if (of_link) {
+        return term_of_link(&scene->logic, name, (OpKind)of_link->value);
     }
+    Term term = {TERM_VALUE, .op = {OP_GET, .quantity = quantity_named(field)}};
+    const bool is_known =
+        quantity_info(term.op.quantity)->of_body &&
+        (find_body(scene, name, &term.subject) ||
+         (term.op.quantity <= QUANTITY_SPIN && find_emitter(scene, name, &term.subject)));
     return is_known ? term : (Term){.kind = TERM_UNKNOWN};
 }
 
-static Term term_between(const Scene *scene, const char *start, const char *end) {
+static Term term_between(const Scanner *scanner, const char *start, const char *end) {
     Identifier word = identifier_between(start, end);
     char *const dot = strrchr(word.text, '.');
     if (!dot) {
-        return plain_term(&scene->logic, word.text, *skip_spaces(end) == '(');
+        return plain_term(scanner, word.text, *skip_spaces(end) == '(');
     }
     *dot = '\0';
-    return term_of_subject(scene, word.text, dot + 1);
+    return term_of_subject(scanner->reader->scene, word.text, dot + 1);
 }
 
 /* The last - before `end`, or else `start`. */
@@ -125,12 +195,11 @@ static const char *previous_dash(const char *start, const char *end) {
     return end;
 }
 
-/* Finds the name that is next, without moving on or reporting. A - may be a part of a name or a
- * minus sign, so this takes the longest name that is known. */
-static Term term_peek(const Scanner *scanner) {
+/* A - may be a part of a name or a minus sign, so this takes the longest name that is known. */
+Term term_peek(const Scanner *scanner) {
     const char *const start = scanner->at;
     for (const char *end = scan_name_end(start); end > start; end = previous_dash(start, end)) {
-        Term term = term_between(scanner->reader->scene, start, end);
+        Term term = term_between(scanner, start, end);
         if (term.kind != TERM_UNKNOWN) {
             term.start = start;
             term.end = end;
@@ -140,21 +209,62 @@ static Term term_peek(const Scanner *scanner) {
     return (Term){.kind = TERM_UNKNOWN};
 }
 
-bool term_take_keyword(Scanner *scanner, OpKind keyword) {
+bool term_take_keyword(Scanner *scanner, RuleWord keyword) {
     const Term term = term_peek(scanner);
-    if (term.kind != TERM_KEYWORD || term.op.kind != keyword) {
+    if (term.kind != TERM_KEYWORD || term.keyword != keyword) {
         return false;
     }
     scan_move_to(scanner, term.end);
     return true;
 }
 
+enum { MOST_FUNCTIONS_OFFERED = 500 };
+
+static void advise_of_functions(Advice *advice, const Logic *logic) {
+    for (size_t i = 0; i < logic->functions.count && i < MOST_FUNCTIONS_OFFERED; i++) {
+        advice_offer(advice, names_entry(logic->function_names, (uint32_t)i + 1)->text);
+    }
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
+        if (BUILT_IN[i].term.kind == TERM_FUNCTION) {
+            advice_list(advice, BUILT_IN[i].name);
+        }
+    }
+}
+
+/* For Math.floor and the like, the advice is about the last part. */
+static bool report_function(Scanner *scanner, const char *name) {
+    const char *const dot = strrchr(name, '.');
+    Advice advice = {.word = dot ? dot + 1 : name};
+    advise_of_functions(&advice, &scanner->reader->scene->logic);
+    return scan_error(scanner, scanner->at, "unknown function '%.60s'; %s", name,
+                      advice_text(&advice, "write it with def, or use one of"));
+}
+
+/* For a word that starts a statement in another language, says what to write in a rule. */
+static const char *advice_on_word(const char *name) {
+    static const char *const advice[][2] = {
+        {"for", "a loop is written with while"},
+        {"elseif", "write elif"},
+        {"elsif", "write elif"},
+        {"end", "a block ends where its indentation does"},
+        {"local", "write let"},
+        {"const", "write let"},
+        {"var", "a var line is not indented under a rule; for a local, write let"},
+        {"def", "a def line is not indented under another rule"},
+        {"each", "an each line is not indented under another rule"},
+    };
+    for (size_t i = 0; i < COUNT_OF(advice); i++) {
+        if (spelling_is(name, advice[i][0])) {
+            return advice[i][1];
+        }
+    }
+    return NULL;
+}
+
 static bool report_plain(Scanner *scanner, const char *name) {
-    const Names *const variables = scanner->reader->scene->logic.variable_names;
-    if (spelling_is(name, "else") || spelling_is(name, "while") || spelling_is(name, "for")) {
-        return scan_error(
-            scanner, scanner->at,
-            "there is no %s: a rule has no loops, and another case takes another line", name);
+    const Logic *const logic = &scanner->reader->scene->logic;
+    if (advice_on_word(name)) {
+        return scan_error(scanner, scanner->at, "unexpected '%s'; %s", name, advice_on_word(name));
     }
     if (quantity_info(quantity_named(name))->of_body) {
         return scan_error(scanner, scanner->at,
@@ -164,10 +274,19 @@ static bool report_plain(Scanner *scanner, const char *name) {
     if (entry_named(scanner->reader->scene, name)) {
         return scan_error(scanner, scanner->at, "%s needs a quantity, as in %s.x", name, name);
     }
+    if (names_find(logic->link_names, name)) {
+        return scan_error(scanner, scanner->at, "%s needs a quantity, as in %s.force", name, name);
+    }
     Advice advice = {.word = name};
-    advise_of_lane_values(&advice, variables);
+    for (size_t i = 0; i < scanner->scope.count; i++) {
+        advice_offer(&advice, scanner->scope.items[i].name.text);
+    }
+    advise_of_lane_values(&advice, logic->variable_names);
+    const bool may_be_keyword = !strchr("=+-*/%<>),;#", *skip_spaces(scanner->at + strlen(name)));
     for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
-        advice_offer(&advice, BUILT_IN[i].name);
+        if (BUILT_IN[i].term.kind == (may_be_keyword ? TERM_KEYWORD : TERM_VALUE)) {
+            advice_offer(&advice, BUILT_IN[i].name);
+        }
     }
     if (advice.best) {
         return scan_error(scanner, scanner->at, "unknown name '%.60s'; did you mean '%s'?", name,
@@ -182,7 +301,17 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
     const ValueContext of_name = scan_context(scanner, scanner->at);
     const ValueContext of_field = scan_context(scanner, scanner->at + strlen(name) + 1);
     Subject subject;
-    if (spelling_is(field, "motor")) {
+    if (!is_link_field(field) && names_find(scene->logic.link_names, name) &&
+        !entry_named(scene, name)) {
+        return value_error(&of_field, "a link has force, torque and motor, and no '%.60s'", field);
+    }
+    if (is_link_field(field) && !spelling_is(field, "motor")) {
+        return value_error(&of_name,
+                           "no link is named '%.60s'; a name follows its keyword, as in: rope "
+                           "%.60s a=...",
+                           name, name);
+    }
+    if (is_link_field(field)) {
         return value_error(&of_name,
                            "no motor is named '%.60s'; write it as: hinge %.60s motor=0 ...", name,
                            name);
@@ -196,7 +325,7 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
 }
 
 /* In gap-1, the unknown name is probably gap. So the name is cut at a - that no letter follows. */
-static bool report_unknown(Scanner *scanner) {
+static bool report_unknown(Scanner *scanner, bool starts_statement) {
     Identifier word = identifier_between(scanner->at, scan_name_end(scanner->at));
     char *dash = strchr(word.text, '-');
     while (dash && is_letter(first_byte(dash + 1))) {
@@ -204,9 +333,16 @@ static bool report_unknown(Scanner *scanner) {
     }
     word.text[dash ? (size_t)(dash - word.text) : strlen(word.text)] = '\0';
     char *const dot = strrchr(word.text, '.');
+    const char after = *skip_spaces(scanner->at + strlen(word.text));
+    const bool stands_alone = starts_statement && !dot && strchr(";#", after);
+    if (reader_is_failed_word(scanner->reader, word.text)) {
+        return false;
+    }
+    if ((after == '(' || stands_alone) && !advice_on_word(word.text)) {
+        return report_function(scanner, word.text);
+    }
     if (!dot) {
-        return !reader_is_failed_word(scanner->reader, word.text) &&
-               report_plain(scanner, word.text);
+        return report_plain(scanner, word.text);
     }
     *dot = '\0';
     return report_field(scanner, word.text, dot + 1);
@@ -221,19 +357,22 @@ static bool check_quantity(Scanner *scanner, const Term *term) {
                       quantity_info(quantity)->name);
 }
 
-bool term_take(Scanner *scanner, const char *wanted, Term *out) {
+bool term_take(Scanner *scanner, bool starts_statement, Term *out) {
     *out = term_peek(scanner);
     if (out->kind == TERM_KEYWORD || scan_name_end(scanner->at) == scanner->at) {
-        return scan_expected(scanner, wanted);
+        return scan_expected(scanner,
+                             starts_statement ? "a statement, such as ball.vx *= 0.99" : "a value");
     }
     if (out->kind == TERM_UNKNOWN) {
-        return report_unknown(scanner);
+        return report_unknown(scanner, starts_statement);
     }
     const OpKind kind = out->op.kind;
-    if ((kind == OP_DT || kind == OP_PRESSED) && !scanner->in_rule) {
+    if ((kind == OP_DT || kind == OP_BUTTON || kind == OP_RANDOM || kind == OP_CALL) &&
+        !scanner->in_rule) {
         return scan_error(scanner, out->start, "only a rule knows this; keep it in a var");
     }
-    if (kind == OP_GET && !scan_add_subject(scanner, out->subject, &out->op.index)) {
+    if (kind >= OP_GET && kind <= OP_LINK_TORQUE &&
+        !scan_add_subject(scanner, out->subject, &out->op.index)) {
         return false;
     }
     scan_move_to(scanner, out->end);
@@ -277,6 +416,40 @@ static bool take_word(Scanner *scanner, const char *wanted, Identifier *word,
     return true;
 }
 
+bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out) {
+    Identifier word;
+    ValueContext context;
+    *out = (NameText){""};
+    if (!take_word(scanner, wanted, &word, &context)) {
+        return false;
+    }
+    const char *const problem = built_in_term(word.text).kind == TERM_KEYWORD
+                                    ? "that word has a meaning of its own"
+                                    : term_name_problem(word.text);
+    if (problem) {
+        return value_error(&context, "'%.60s' cannot be a name: %s", word.text, problem);
+    }
+    *out = name_numbered(word.text, 0);
+    return true;
+}
+
+bool term_take_removed(Scanner *scanner, int32_t *index) {
+    const Scene *const scene = scanner->reader->scene;
+    Identifier word;
+    ValueContext context;
+    Subject subject;
+    if (!take_word(scanner, "the name of a body or a link", &word, &context)) {
+        return false;
+    }
+    if (!find_body(scene, word.text, &subject)) {
+        subject = (Subject){SUBJECT_LINK, .number = names_find(scene->logic.link_names, word.text)};
+        if (subject.number == 0) {
+            return reader_find_body(scanner->reader, &context, word.text, &subject.body);
+        }
+    }
+    return scan_add_subject(scanner, subject, index);
+}
+
 bool term_take_touched(Scanner *scanner, int32_t *index) {
     Scene *const scene = scanner->reader->scene;
     Identifier word;
@@ -318,9 +491,9 @@ bool term_take_emitter(Scanner *scanner, int32_t *index) {
 bool term_take_button(Scanner *scanner, int32_t *bit) {
     Identifier word;
     ValueContext context;
-    int arrow = 0;
-    if (!take_word(scanner, "left, right, up or down", &word, &context) ||
-        !value_choice(&context, word.text, ARROW_WORDS, &arrow)) {
+    int button = 0;
+    if (!take_word(scanner, BUTTON_CHOICES, &word, &context) ||
+        !value_choice(&context, word.text, BUTTON_WORDS, &button)) {
         return false;
     }
     double player = 1;
@@ -334,6 +507,6 @@ bool term_take_button(Scanner *scanner, int32_t *bit) {
             return scan_error(scanner, at, "the players are numbered from 1 to %d", MAX_PLAYERS);
         }
     }
-    *bit = button_bit((int)player - 1, (Action)arrow);
+    *bit = button_bit((int)player - 1, (Action)button);
     return true;
 }

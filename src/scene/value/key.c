@@ -222,18 +222,7 @@ bool value_action(const ValueContext *context, const char *text, Action *out) {
                        advice_text(&advice, "ticklab(1) lists them, such as pause, hitch and up"));
 }
 
-/* A list of keys to press, such as 1s=pause,2s=pause. */
-
-static bool read_press(const ValueContext *context, char *text, TimedPress *out) {
-    char *const sign = strchr(text, '=');
-    if (!sign) {
-        return value_error(context, "'%.60s' is not TIME=ACTION, such as 1.5s=pause%s", text,
-                           is_digit(first_byte(text)) ? "; a decimal comma must be a point" : "");
-    }
-    *sign = '\0';
-    return key_parse(&(Key){.read = field_real_time}, *context, text, NULL, &out->time) &&
-           value_action(context, skip_spaces(sign + 1), &out->action);
-}
+/* A list of keys to press, such as 1s=pause,2s=right:250ms. */
 
 static void insert_in_order(TimedPresses *presses, TimedPress press) {
     size_t place = presses->count;
@@ -243,15 +232,41 @@ static void insert_in_order(TimedPresses *presses, TimedPress press) {
     ARRAY_INSERT(*presses, place, press);
 }
 
+static bool read_press(const ValueContext *context, char *text, TimedPresses *out) {
+    static const Key time = {.read = field_real_time};
+    char *const sign = strchr(text, '=');
+    if (!sign) {
+        return value_error(context, "'%.60s' is not TIME=ACTION, such as 1.5s=pause%s", text,
+                           is_digit(first_byte(text)) ? "; a decimal comma must be a point" : "");
+    }
+    *sign = '\0';
+    char *const colon = strchr(sign + 1, ':');
+    for (char *end = colon; end && (end == colon || *end == ' '); end--) {
+        *end = '\0';
+    }
+    TimedPress press = {.stroke = colon ? STROKE_DOWN : STROKE_TAP};
+    RealTime length = 0;
+    if (!key_parse(&time, *context, text, NULL, &press.time) ||
+        !value_action(context, skip_spaces(sign + 1), &press.action) ||
+        (colon && !key_parse(&time, *context, colon + 1, NULL, &length))) {
+        return false;
+    }
+    if (colon && !action_is_button(press.action)) {
+        return value_error(context, "'%s' cannot be held; only " BUTTON_CHOICES " can",
+                           action_info(press.action)->name);
+    }
+    insert_in_order(out, press);
+    if (colon) {
+        insert_in_order(out, (TimedPress){press.time + length, press.action, STROKE_UP});
+    }
+    return true;
+}
+
 bool field_presses(const Field *field, void *out) {
     Text item = {0};
     bool good = true;
     for (const char *rest = field->text; good && list_next(&rest, &item);) {
-        TimedPress press = {0};
-        good = read_press(&field->context, item.bytes, &press);
-        if (good) {
-            insert_in_order(out, press);
-        }
+        good = read_press(&field->context, item.bytes, out);
     }
     text_free(&item);
     return good;

@@ -289,7 +289,8 @@ const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE}, {"alpha", IN
                                  {"log", INSTRUMENT_LOG},           {"inspect", INSTRUMENT_INSPECT},
                                  {"lag", INSTRUMENT_LAG},           {0}};
 
-/* COMMAND_LINK is not here: it is written with one of the LINK_WORDS. */
+/* COMMAND_LINK is not here: it is written with one of the LINK_WORDS. The last three share their
+ * words with others, and what follows the word tells them apart. */
 const Word COMMAND_WORDS[] = {{"teleport", COMMAND_TELEPORT}, {"push", COMMAND_PUSH},
                               {"spawn", COMMAND_SPAWN},       {"remove", COMMAND_REMOVE},
                               {"pin", COMMAND_PIN},           {"unpin", COMMAND_UNPIN},
@@ -297,10 +298,12 @@ const Word COMMAND_WORDS[] = {{"teleport", COMMAND_TELEPORT}, {"push", COMMAND_P
                               {"release", COMMAND_RELEASE},   {"blast", COMMAND_BLAST},
                               {"set", COMMAND_SET},           {"camera", COMMAND_CAMERA},
                               {"select", COMMAND_SELECT},     {"press", COMMAND_PRESS},
-                              {"button", COMMAND_BUTTON},     {0}};
+                              {"hold", COMMAND_HOLD},         {"button", COMMAND_BUTTON},
+                              {"release", COMMAND_LET_GO},    {"set", COMMAND_ASSIGN},
+                              {"remove", COMMAND_UNLINK},     {0}};
 
-const Word ARROW_WORDS[] = {
-    {"left", ACTION_LEFT}, {"right", ACTION_RIGHT}, {"up", ACTION_UP}, {"down", ACTION_DOWN}, {0}};
+const Word BUTTON_WORDS[] = {{"left", ACTION_LEFT}, {"right", ACTION_RIGHT}, {"up", ACTION_UP},
+                             {"down", ACTION_DOWN}, {"fire", ACTION_FIRE},   {0}};
 
 const Word CALLBACK_WORDS[] = {{"tick", EACH_TICK}, {"frame", EACH_FRAME}, {0}};
 

@@ -138,14 +138,30 @@ static void add_ends(Text *out, const Names *names, const LinkDef *link) {
 
 void write_link(Text *out, const Names *names, const LinkDef *link) {
     text_add(out, word_for(LINK_WORDS, (int)link->kind));
-    if (link->motor_name.text) {
-        text_format(out, " %s", link->motor_name.text);
+    if (link->name.text) {
+        text_format(out, " %s", link->name.text);
     }
     add_ends(out, names, link);
     const LinkKeys keys = {.link = *link};
     const LinkKeys defaults = {.link.length = LENGTH_AS_PLACED};
     const KeySet rows = keys_to_write(&LINK_KEYS, link->kind, &keys, &defaults);
     keys_write(out, &LINK_KEYS, rows & ~(KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B)), &keys);
+}
+
+/* A tap has no keys. */
+static void add_report(Text *out, ButtonReport report) {
+    if (report.presses != 1 || !report.released || report.held) {
+        write_number_key(out, "presses", (double)report.presses, 0);
+        text_format(out, "%s held=%s", report.released ? " released=on" : "",
+                    report.held ? "on" : "off");
+    }
+}
+
+static void add_assignment(Text *out, Assignment assignment) {
+    const bool is_a_key = key_find(&SETTING_KEYS, ALL_KEYS, assignment.name) >= 0 ||
+                          key_find(&CUE_KEYS, ALL_KEYS, assignment.name) >= 0;
+    text_format(out, " %s%s=%s", is_a_key ? VARIABLE_PREFIX : "", assignment.name,
+                number_exact(assignment.value).text);
 }
 
 static void add_command_keys(Text *out, const Names *names, const Command *command) {
@@ -162,8 +178,19 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
         write_camera(out, names, &command->camera);
         break;
     case COMMAND_PRESS:
+    case COMMAND_HOLD:
+    case COMMAND_LET_GO:
+        text_format(out, " %s", action_info(command->action)->name);
+        break;
     case COMMAND_BUTTON:
         text_format(out, " %s", action_info(command->action)->name);
+        add_report(out, command->report);
+        break;
+    case COMMAND_ASSIGN:
+        add_assignment(out, command->assignment);
+        break;
+    case COMMAND_UNLINK:
+        text_format(out, " %s", command->link_name.text);
         break;
     default:
         keys_write(out, &COMMAND_KEYS,
@@ -174,7 +201,7 @@ static void add_command_keys(Text *out, const Names *names, const Command *comma
 
 /* A formula that was typed in quotes may have a comment, which is dropped here. It may also have
  * spaces or relations, and then needs brackets so that the lexer reads it as one word. */
-static void add_formula(Text *out, const char *text, bool is_bracketed) {
+void write_formula(Text *out, const char *text, bool is_bracketed) {
     static const char separators[] = " <=>\xe2"; /* The last begins the signs U+2264 and U+2265. */
     const size_t length = strcspn(text, "#");
     int depth = is_bracketed;
@@ -195,7 +222,7 @@ void scene_write_probe(Text *out, const Names *names, Probe probe) {
         text_format(out, "%s.", names_text(names, probe.body.name).text);
     }
     if (probe.formula) {
-        add_formula(out, probe.formula->text, probe.summary != SUMMARY_NONE);
+        write_formula(out, probe.formula->text, probe.summary != SUMMARY_NONE);
     } else {
         text_add(out, info->name);
     }
@@ -255,14 +282,17 @@ bool *defined_stems(const Scene *scene) {
     return defined;
 }
 
-bool *defined_motors(const Scene *scene) {
-    bool *const defined = names_flags(scene->logic.motor_names);
+bool *defined_links(const Scene *scene, bool with_motor) {
+    bool *const defined = names_flags(scene->logic.link_names);
     for (size_t i = 0; i < scene->links.count; i++) {
-        defined[scene->links.items[i].motor_name.number] = true;
+        const LinkDef *const link = &scene->links.items[i];
+        defined[link->name.number] |= link->has_motor || !with_motor;
     }
     for (size_t i = 0; i < scene->cues.count; i++) {
         const Command *const command = &scene->cues.items[i].command;
-        defined[command->kind == COMMAND_LINK ? command->link.motor_name.number : 0] = true;
+        if (command->kind == COMMAND_LINK) {
+            defined[command->link.name.number] |= command->link.has_motor || !with_motor;
+        }
     }
     return defined;
 }

@@ -7,13 +7,14 @@
 
 /* A list goes on to a new line at this column. */
 enum { LIST_WIDTH = 88 };
+enum { BLOCK_INDENT = 4 };
 
 typedef struct {
     FILE *out;
     const Scene *scene;
-    bool has_lanes;  /* false for a single lane without a label, which needs no `lane` line */
-    bool *defined;   /* by stem */
-    bool *has_motor; /* by the stem of the motor's name */
+    bool has_lanes; /* false for a single lane without a label, which needs no `lane` line */
+    bool *defined;  /* by stem */
+    bool *has_link, *has_motor; /* by the stem of a link's name */
     Text line;
     bool wants_gap; /* an empty line goes before the next one */
 } Writer;
@@ -23,12 +24,16 @@ static bool is_defined(const Writer *writer, BodyRef body) {
     return writer->defined[body.name.stem];
 }
 
-/* Code that names a body or a motor which never comes would never run. */
+static bool is_made(const Writer *writer, const Subject *subject) {
+    return subject->kind == SUBJECT_LINK    ? writer->has_link[subject->number]
+           : subject->kind == SUBJECT_MOTOR ? writer->has_motor[subject->number]
+                                            : is_defined(writer, subject->body);
+}
+
+/* A formula that names a body or a link which never comes would never have a value. */
 static bool can_run(const Writer *writer, const Code *code) {
     for (int32_t i = 0; i < code->subject_count; i++) {
-        const Subject *const subject = &code->subjects[i];
-        if (!is_defined(writer, subject->body) ||
-            (subject->kind == SUBJECT_MOTOR && !writer->has_motor[subject->number])) {
+        if (!is_made(writer, &code->subjects[i])) {
             return false;
         }
     }
@@ -106,19 +111,48 @@ static void write_empty_crowds(Writer *writer) {
     free(is_empty);
 }
 
-static void write_logic(Writer *writer) {
-    const Logic *const logic = &writer->scene->logic;
-    write_empty_crowds(writer);
-    write_variables(writer);
-    for (size_t i = 0; i < logic->rules.count; i++) {
-        const Rule *const rule = &logic->rules.items[i];
-        if (can_run(writer, &rule->code)) {
-            text_format(&writer->line, "each %s", word_for(CALLBACK_WORDS, (int)rule->callback));
-            add_lane_key(writer, rule->lane);
-            text_format(&writer->line, ": %s", rule->code.text);
-            end_line(writer);
+/* Writes what follows the start of a rule or a function, and adds the names that it needs and that
+ * the scene never makes to `absent`. */
+static void write_code(Writer *writer, const Code *code, Names *absent) {
+    text_format(&writer->line, *code->text ? ": %s" : ":%s", code->text);
+    end_line(writer);
+    for (int32_t i = 0; i < code->line_count; i++) {
+        text_format(&writer->line, "%*s%s", BLOCK_INDENT * code->lines[i].depth, "",
+                    code->lines[i].text);
+        end_line(writer);
+    }
+    for (int32_t i = 0; i < code->subject_count; i++) {
+        const Subject *const subject = &code->subjects[i];
+        if (!is_made(writer, subject)) {
+            const bool is_body = subject->kind == SUBJECT_BODY;
+            const Names *const names =
+                is_body ? writer->scene->names : writer->scene->logic.link_names;
+            const uint32_t stem = is_body ? subject->body.name.stem : subject->number;
+            names_intern(absent, names_entry(names, stem)->text);
         }
     }
+}
+
+static void write_logic(Writer *writer) {
+    const Logic *const logic = &writer->scene->logic;
+    Names *const absent = names_create();
+    write_empty_crowds(writer);
+    write_variables(writer);
+    for (size_t i = 0; i < logic->functions.count; i++) {
+        text_format(&writer->line, "def %s", logic->functions.items[i].signature);
+        write_code(writer, &logic->functions.items[i].code, absent);
+    }
+    for (size_t i = 0; i < logic->rules.count; i++) {
+        const Rule *const rule = &logic->rules.items[i];
+        text_format(&writer->line, "each %s", word_for(CALLBACK_WORDS, (int)rule->callback));
+        add_lane_key(writer, rule->lane);
+        write_code(writer, &rule->code, absent);
+    }
+    for (uint32_t stem = 1; stem <= names_count(absent); stem++) {
+        text_format(&writer->line, "absent %s", names_entry(absent, stem)->text);
+        end_line(writer);
+    }
+    names_destroy(absent);
 }
 
 /* The lists that only recordings hold: `steps`, `tape` and `answers`. */
@@ -220,6 +254,9 @@ static bool can_act(const Writer *writer, const Command *command) {
     if (command->kind == COMMAND_LINK) {
         return is_defined(writer, command->link.a.body) && is_defined(writer, command->link.b.body);
     }
+    if (command->kind == COMMAND_UNLINK) {
+        return writer->has_link[command->link_name.number];
+    }
     return !command_names_body(command->kind) || is_defined(writer, command->body);
 }
 
@@ -255,10 +292,17 @@ static void write_heading(Writer *writer) {
     write_lesson(writer, &scene->lesson);
     for (size_t i = 0; i < scene->notes.count; i++) {
         const Note *const note = &scene->notes.items[i];
+        if (note->condition && !can_run(writer, note->condition)) {
+            continue;
+        }
         start_line(writer, note->is_reveal ? "reveal " : "note ");
         scene_write_when(&writer->line, note->when);
         text_add(&writer->line, note->when.kind == WHEN_UNTIMED ? "" : " ");
         write_quoted(&writer->line, note->text);
+        if (note->condition) {
+            text_add(&writer->line, " if=");
+            write_formula(&writer->line, note->condition->text, false);
+        }
         end_line(writer);
     }
 }
@@ -317,6 +361,7 @@ static void write_view(Writer *writer) {
         write_point_key(&writer->line, "close-up", view->close_up);
     }
     text_add(&writer->line, view->hides_code ? " hide-code=on" : "");
+    text_add(&writer->line, view->has_small_readouts ? " small-readouts=on" : "");
     end_line_if_longer(writer, bare);
 }
 
@@ -454,7 +499,8 @@ void scene_write(FILE *out, const Scene *scene) {
     Writer writer = {.out = out,
                      .scene = scene,
                      .defined = defined_stems(scene),
-                     .has_motor = defined_motors(scene),
+                     .has_link = defined_links(scene, false),
+                     .has_motor = defined_links(scene, true),
                      .has_lanes = scene->lane_count > 1 || *scene->lanes[0].label};
     write_heading(&writer);
     for (size_t i = 0; i < COUNT_OF(paragraphs); i++) {
@@ -462,5 +508,5 @@ void scene_write(FILE *out, const Scene *scene) {
         paragraphs[i](&writer);
     }
     text_free(&writer.line);
-    FREE_ALL(writer.defined, writer.has_motor);
+    FREE_ALL(writer.defined, writer.has_link, writer.has_motor);
 }

@@ -14,7 +14,7 @@ enum { MOST_HINTS = 15 };
 typedef struct {
     Hint items[MOST_HINTS];
     int count;
-} Buttons;
+} ShownHints;
 
 /* The two keys for the speed share a hint. */
 static KeyName keys_of(Action action) {
@@ -35,19 +35,19 @@ static int width_of(const Hint *hint) {
 }
 
 /* Help and quit are always shown. The other hints are added in order for as long as they fit. */
-static Buttons buttons_that_fit(const Hint *hints, size_t count, int cols) {
+static ShownHints hints_that_fit(const Hint *hints, size_t count, int cols) {
     static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
-    Buttons buttons = {.count = 0};
+    ShownHints shown = {.count = 0};
     int room = cols + 1 - width_of(&always[0]) - width_of(&always[1]);
     for (size_t i = 0; i < count && (room -= width_of(&hints[i])) >= 0; i++) {
-        buttons.items[buttons.count++] = hints[i];
+        shown.items[shown.count++] = hints[i];
     }
-    buttons.items[buttons.count++] = always[0];
-    buttons.items[buttons.count++] = always[1];
-    return buttons;
+    shown.items[shown.count++] = always[0];
+    shown.items[shown.count++] = always[1];
+    return shown;
 }
 
-static Buttons buttons_for_building(const Sim *sim, const Lane *lane, int cols) {
+static ShownHints hints_for_building(const Sim *sim, const Lane *lane, int cols) {
     const bool is_at_start = sim_building(sim) == BUILDING_AT_START;
     const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "run" : NULL},
                           is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
@@ -59,13 +59,13 @@ static Buttons buttons_for_building(const Sim *sim, const Lane *lane, int cols) 
                           {ACTION_SANDBOX, "new", NULL},
                           {ACTION_SCENES, "scenes", NULL},
                           {ACTION_SAVE_MOMENT, "save this moment", NULL}};
-    return buttons_that_fit(hints, COUNT_OF(hints), cols);
+    return hints_that_fit(hints, COUNT_OF(hints), cols);
 }
 
-static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
+static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const Lane *const lane = &sim->lanes[first_target_lane(view->focus)];
     if (sim_building(sim) != BUILDING_OFF) {
-        return buttons_for_building(sim, lane, cols);
+        return hints_for_building(sim, lane, cols);
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
@@ -110,8 +110,8 @@ static Buttons buttons_for(const View *view, const Sim *sim, int cols) {
                            faults,
                            look,
                            tools};
-    return lane->scene->lesson.number > 0 ? buttons_that_fit(lesson, COUNT_OF(lesson), cols)
-                                          : buttons_that_fit(usual, COUNT_OF(usual), cols);
+    return lane->scene->lesson.number > 0 ? hints_that_fit(lesson, COUNT_OF(lesson), cols)
+                                          : hints_that_fit(usual, COUNT_OF(usual), cols);
 }
 
 void keybar_draw(const Screen *screen) {
@@ -120,9 +120,9 @@ void keybar_draw(const Screen *screen) {
         pen_format(&pen, INK_NOTICE, " %s", screen->view->prompt);
         return;
     }
-    const Buttons buttons = buttons_for(screen->view, screen->sim, screen->canvas->cols);
-    for (int i = 0; i < buttons.count; i++) {
-        const Hint *const hint = &buttons.items[i];
+    const ShownHints shown = hints_for(screen->view, screen->sim, screen->canvas->cols);
+    for (int i = 0; i < shown.count; i++) {
+        const Hint *const hint = &shown.items[i];
         pen_format(&pen, INK_KEY, " %s ", keys_of(hint->action).text);
         pen_write(&pen, hint->active_label ? ink_reversed(INK_NOTICE) : INK_PLAIN, label_of(hint));
         pen_put(&pen, INK_PLAIN, ' ');
@@ -130,9 +130,9 @@ void keybar_draw(const Screen *screen) {
 }
 
 Action view_key_at(const View *view, const Sim *sim, int cols, int col) {
-    const Buttons buttons = buttons_for(view, sim, cols);
-    for (int i = 0; i < buttons.count && col >= 0; i++) {
-        const Hint *const hint = &buttons.items[i];
+    const ShownHints shown = hints_for(view, sim, cols);
+    for (int i = 0; i < shown.count && col >= 0; i++) {
+        const Hint *const hint = &shown.items[i];
         if (col < width_of(hint)) {
             const bool is_on_minus = hint->action == ACTION_FASTER && col == 3;
             return is_on_minus ? ACTION_SLOWER : hint->action;

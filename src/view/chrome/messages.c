@@ -15,8 +15,9 @@ static Rect without_margins(Rect rect) {
     return (Rect){rect.col + 1, rect.row, rect.cols - 2, rect.rows};
 }
 
-static bool same_time(When a, When b) {
-    return a.kind == b.kind && a.tick == b.tick && span_compare(a.time, b.time) == 0;
+/* Notes with the same time are the lines of one text. One with a condition stands alone. */
+static bool belong_together(const Note *a, const Note *b) {
+    return a->condition == b->condition && when_compare(&a->when, &b->when) == 0;
 }
 
 static size_t note_count(const Scene *scene) {
@@ -30,22 +31,23 @@ static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t fir
     int rows = 0;
     for (size_t i = first; i < end; i++) {
         const Note *const note = &scene->notes.items[i];
-        if (!same_time(note->when, scene->notes.items[first].when)) {
+        if (!belong_together(note, &scene->notes.items[first])) {
             continue;
         }
         if (note->text[0] == ' ') {
             Pen pen = pen_at(canvas, rect, rows++);
             pen_write(&pen, INK_CODE, note->text);
         } else {
-            rows += canvas_write_wrapped(canvas, rect, rows, INK_PLAIN, note->text);
+            rows += canvas_write_wrapped(canvas, rect, rows,
+                                         note->condition ? ink_reversed(INK_NOTICE) : INK_PLAIN,
+                                         note->text);
         }
     }
     return rows;
 }
 
 static bool has_time_of_previous(const Scene *scene, size_t index) {
-    return index > 0 &&
-           same_time(scene->notes.items[index - 1].when, scene->notes.items[index].when);
+    return index > 0 && belong_together(&scene->notes.items[index - 1], &scene->notes.items[index]);
 }
 
 int notes_rows(const Scene *scene, int cols) {
@@ -82,12 +84,19 @@ static size_t first_hidden_note(const Sim *sim) {
     return hidden;
 }
 
-/* The first of the latest notes whose time has come, or `end` if there are none. A `reveal` that
- * the lecturer has asked for does not wait for its time. */
+/* The first note whose condition holds, or else the first of the latest notes whose time has come,
+ * or `end` if there are none. A `reveal` that the lecturer has asked for does not wait for its
+ * time. */
 static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
     const Note *const notes = lane->scene->notes.items;
     size_t latest = end;
     for (size_t i = 0; i < end; i++) {
+        if (notes[i].condition) {
+            if (fabs(lane_evaluate(lane, notes[i].condition)) > 0) {
+                return i;
+            }
+            continue;
+        }
         const bool has_come =
             (sim_has_lecturer(sim) && notes[i].is_reveal) || lane_has_reached(lane, notes[i].when);
         if (has_come && (latest == end ||

@@ -4,21 +4,67 @@
 #include "ticklab/scene/engine.h"
 #include "view/parts.h"
 
-/* Later rules would not fit on a screen, and comparing them would be slow. */
-enum { MOST_RULES_LISTED = 120 };
+/* Later lines would take too many pages, and comparing them would be slow. */
+enum { MOST_LINES_LISTED = 120 };
+
+/* The lines stand under headings: one for each Callback, and then one for each function. */
+enum { FIRST_FUNCTION = EACH_FRAME + 1 };
 
 typedef struct {
-    bool differs;     /* another lane lacks the rule */
-    bool in_callback; /* the most similar rule of that lane runs in the other callback */
-    size_t from, to;  /* the bytes of its text that differ from that rule's */
-} RuleDiff;
+    const char *text;
+    int depth;
+    int section;
+    unsigned lanes; /* bit n is set if lane n runs it */
+} ListedLine;
 
-static size_t rules_listed(const Scene *scene) {
-    const size_t count = scene->logic.rules.count;
-    return count < MOST_RULES_LISTED ? count : MOST_RULES_LISTED;
+/* The lines of all lanes, in the order of their sections. */
+typedef struct {
+    const Scene *scene;
+    ListedLine lines[MOST_LINES_LISTED];
+    size_t count;
+} CodeListing;
+
+typedef struct {
+    bool differs;     /* another lane lacks the line */
+    bool in_callback; /* the most similar line of that lane runs in the other callback */
+    size_t from, to;  /* the bytes of its text that differ from that line's */
+} LineDiff;
+
+static void add_code(CodeListing *listing, const Code *code, int section, unsigned lanes) {
+    const bool starts_below = *code->text == '\0' || *code->text == '#';
+    if (*code->text && listing->count < MOST_LINES_LISTED) {
+        listing->lines[listing->count++] = (ListedLine){code->text, 0, section, lanes};
+    }
+    for (int32_t i = 0; i < code->line_count && listing->count < MOST_LINES_LISTED; i++) {
+        listing->lines[listing->count++] =
+            (ListedLine){code->lines[i].text, code->lines[i].depth - starts_below, section, lanes};
+    }
 }
 
-/* How a rule differs from what the other lanes run. */
+static CodeListing list_code(const Scene *scene) {
+    const Logic *const logic = &scene->logic;
+    CodeListing listing = {.scene = scene};
+    for (Callback callback = EACH_TICK; callback <= EACH_FRAME; callback++) {
+        for (size_t i = 0; i < logic->rules.count && i < MOST_LINES_LISTED; i++) {
+            const Rule *const rule = &logic->rules.items[i];
+            if (rule->callback == callback) {
+                add_code(&listing, &rule->code, (int)callback,
+                         rule->lane == EVERY_LANE ? ~0U : 1U << rule->lane);
+            }
+        }
+    }
+    for (size_t i = 0; i < logic->functions.count && i < MOST_LINES_LISTED; i++) {
+        const Function *const function = &logic->functions.items[i];
+        add_code(&listing, &function->code, FIRST_FUNCTION + (int)i, function->lanes);
+    }
+    return listing;
+}
+
+static bool runs_in(const ListedLine *line, int lane) {
+    return line->lanes >> lane & 1;
+}
+
+/* How a line differs from what the other lanes run. */
 
 static size_t length_without_comment(const char *text) {
     size_t length = strcspn(text, "#");
@@ -28,10 +74,10 @@ static size_t length_without_comment(const char *text) {
     return length;
 }
 
-/* Finds what is left of the rule's text without the prefix and suffix that the other shares. */
-static RuleDiff compare(const Rule *rule, const Rule *other) {
-    const char *const a = rule->code.text;
-    const char *const b = other->code.text;
+/* Finds what is left of the line's text without the prefix and suffix that the other shares. */
+static LineDiff compare(const ListedLine *line, const ListedLine *other) {
+    const char *const a = line->text;
+    const char *const b = other->text;
     size_t from = 0;
     size_t to = length_without_comment(a);
     size_t other_to = length_without_comment(b);
@@ -43,20 +89,21 @@ static RuleDiff compare(const Rule *rule, const Rule *other) {
         other_to--;
     }
     const bool in_text = to > from || other_to > from;
-    const bool in_callback = rule->callback != other->callback;
-    return (RuleDiff){in_text || in_callback, in_callback, in_text ? from : 0, in_text ? to : 0};
+    const bool in_callback =
+        int_min(line->section, FIRST_FUNCTION) != int_min(other->section, FIRST_FUNCTION);
+    return (LineDiff){in_text || in_callback, in_callback, in_text ? from : 0, in_text ? to : 0};
 }
 
-static bool lane_has(const Scene *scene, int lane, const Rule *rule) {
-    bool found = is_for_lane(rule->lane, lane);
-    for (size_t i = 0; i < rules_listed(scene) && !found; i++) {
-        const Rule *const other = &scene->logic.rules.items[i];
-        found = other->lane == lane && !compare(rule, other).differs;
+static bool lane_has(const CodeListing *listing, int lane, const ListedLine *line) {
+    bool found = runs_in(line, lane);
+    for (size_t i = 0; i < listing->count && !found; i++) {
+        const ListedLine *const other = &listing->lines[i];
+        found = other->lanes != ~0U && runs_in(other, lane) && !compare(line, other).differs;
     }
     return found;
 }
 
-static RuleDiff widened_to_words(RuleDiff difference, const char *text) {
+static LineDiff widened_to_words(LineDiff difference, const char *text) {
     if (difference.to == 0 && difference.from == 0) {
         return difference;
     }
@@ -67,29 +114,36 @@ static RuleDiff widened_to_words(RuleDiff difference, const char *text) {
     return difference;
 }
 
-static RuleDiff difference_of(const Scene *scene, int lane, const Rule *rule) {
-    RuleDiff least = {.to = length_without_comment(rule->code.text)};
-    bool lacks[MAX_LANES] = {false};
-    for (int i = 0; i < scene->lane_count; i++) {
-        lacks[i] = i != lane && !lane_has(scene, i, rule);
-        least.differs = least.differs || lacks[i];
+static LineDiff difference_of(const CodeListing *listing, const ListedLine *line) {
+    LineDiff least = {true, .to = length_without_comment(line->text)};
+    unsigned lacking = 0;
+    for (int lane = 0; lane < listing->scene->lane_count; lane++) {
+        lacking |= (unsigned)!lane_has(listing, lane, line) << lane;
     }
-    if (!least.differs) {
-        return (RuleDiff){0};
+    if (lacking == 0) {
+        return (LineDiff){0};
     }
-    for (size_t i = 0; i < rules_listed(scene); i++) {
-        const Rule *const other = &scene->logic.rules.items[i];
-        if (other->lane != EVERY_LANE && lacks[other->lane]) {
-            const RuleDiff difference = compare(rule, other);
+    for (size_t i = 0; i < listing->count; i++) {
+        const ListedLine *const other = &listing->lines[i];
+        if (other->lanes & lacking && !(other->lanes & line->lanes)) {
+            const LineDiff difference = compare(line, other);
             least = difference.to - difference.from < least.to - least.from ? difference : least;
         }
     }
-    return widened_to_words(least, rule->code.text);
+    return widened_to_words(least, line->text);
 }
 
 /* The listing. */
 
-enum { GUTTER = 3, WRAP_INDENT = 2, VALUE_COLS = 7, MOST_VARIABLES_LISTED = 60 };
+enum {
+    GUTTER = 3,
+    BLOCK_INDENT = 4,
+    WRAP_INDENT = 2,
+    MOST_INDENT = 16,
+    MOST_ROWS = 600,
+    VALUE_COLS = 7,
+    MOST_VARIABLES_LISTED = 60
+};
 
 #define INK_MARKED ink_reversed(INK_NOTICE)
 
@@ -97,7 +151,7 @@ enum { GUTTER = 3, WRAP_INDENT = 2, VALUE_COLS = 7, MOST_VARIABLES_LISTED = 60 }
 typedef struct {
     Canvas *canvas;
     Rect rect;
-    int row;
+    int row; /* in `rect`. On a later page it starts below 0 */
 } RowWriter;
 
 static Pen next_row(RowWriter *writer) {
@@ -115,10 +169,15 @@ static const char *end_of_row(const char *text, int cols) {
     return end;
 }
 
-static void write_rule(RowWriter *writer, const char *text, RuleDiff difference) {
+static int indent_of(const ListedLine *line) {
+    return GUTTER + int_min(line->depth * BLOCK_INDENT, MOST_INDENT);
+}
+
+static void write_line(RowWriter *writer, const ListedLine *line, LineDiff difference) {
+    const char *const text = line->text;
     const size_t comment = strcspn(text, "#");
     for (const char *at = text; *at && writer->row <= writer->rect.rows; at += strspn(at, " ")) {
-        const int indent = GUTTER + (at > text) * WRAP_INDENT;
+        const int indent = indent_of(line) + (at > text) * WRAP_INDENT;
         const char *const end = end_of_row(at, writer->rect.cols - indent);
         Pen pen = next_row(writer);
         pen_write(&pen, INK_NOTICE, difference.differs && at == text ? " >" : "");
@@ -135,44 +194,47 @@ static void write_rule(RowWriter *writer, const char *text, RuleDiff difference)
     }
 }
 
-static void write_heading(RowWriter *writer, const Lane *lane, Callback callback, bool is_marked) {
+static void write_heading(RowWriter *writer, const Lane *lane, int section, bool is_marked) {
     const EngineWords *const words = &engine_info(lane->loop.def.engine)->words;
     Pen pen = next_row(writer);
+    if (section >= FIRST_FUNCTION) {
+        pen_format(&pen, INK_KEY, " def %s:",
+                   lane->scene->logic.functions.items[section - FIRST_FUNCTION].signature);
+        return;
+    }
     pen_write(&pen, INK_KEY, " each ");
-    pen_write(&pen, is_marked ? INK_MARKED : INK_KEY, callback == EACH_TICK ? "tick" : "frame");
+    pen_write(&pen, is_marked ? INK_MARKED : INK_KEY, section == EACH_TICK ? "tick" : "frame");
     pen_write(&pen, INK_KEY, ":");
     if (words->tick) {
-        pen_format(&pen, INK_FAINT, " %s", callback == EACH_TICK ? words->tick : words->frame);
+        pen_format(&pen, INK_FAINT, " %s", section == EACH_TICK ? words->tick : words->frame);
     }
 }
 
-static bool belongs(const Rule *rule, const Lane *lane, Callback callback) {
-    return rule->callback == callback && is_for_lane(rule->lane, lane->index);
-}
-
-/* Writes the rules of one callback. When only counting, it skips the slow comparison of lanes. */
-static void write_callback(RowWriter *writer, const Lane *lane, Callback callback,
-                           bool only_differing) {
-    const Scene *const scene = lane->scene;
-    RuleDiff differences[MOST_RULES_LISTED];
-    bool has_any = false;
-    bool has_moved = false;
-    for (size_t i = 0; i < rules_listed(scene); i++) {
-        const Rule *const rule = &scene->logic.rules.items[i];
-        const bool is_own = belongs(rule, lane, callback);
-        differences[i] =
-            is_own && writer->canvas ? difference_of(scene, lane->index, rule) : (RuleDiff){0};
-        has_any = has_any || (only_differing ? differences[i].differs : is_own);
-        has_moved = has_moved || differences[i].in_callback;
-    }
-    if (has_any) {
-        write_heading(writer, lane, callback, has_moved);
-    }
-    for (size_t i = 0; i < rules_listed(scene); i++) {
-        const Rule *const rule = &scene->logic.rules.items[i];
-        if (only_differing ? differences[i].differs : belongs(rule, lane, callback)) {
-            write_rule(writer, rule->code.text, differences[i]);
+/* When only counting, it skips the slow comparison of lanes. */
+static void write_rules(RowWriter *writer, const Lane *lane, bool only_differing) {
+    const CodeListing listing = list_code(lane->scene);
+    LineDiff differences[MOST_LINES_LISTED];
+    bool has_moved[FIRST_FUNCTION] = {false};
+    for (size_t i = 0; i < listing.count; i++) {
+        const ListedLine *const line = &listing.lines[i];
+        differences[i] = runs_in(line, lane->index) && writer->canvas
+                             ? difference_of(&listing, line)
+                             : (LineDiff){0};
+        if (line->section < FIRST_FUNCTION) {
+            has_moved[line->section] |= differences[i].in_callback;
         }
+    }
+    int section = -1;
+    for (size_t i = 0; i < listing.count; i++) {
+        const ListedLine *const line = &listing.lines[i];
+        if (only_differing ? !differences[i].differs : !runs_in(line, lane->index)) {
+            continue;
+        }
+        if (line->section != section) {
+            section = line->section;
+            write_heading(writer, lane, section, section < FIRST_FUNCTION && has_moved[section]);
+        }
+        write_line(writer, line, differences[i]);
     }
 }
 
@@ -199,51 +261,78 @@ static void write_variables(RowWriter *writer, const Lane *lane) {
     }
 }
 
-static void write_rules(RowWriter *writer, const Lane *lane, bool only_differing) {
-    write_callback(writer, lane, EACH_TICK, only_differing);
-    write_callback(writer, lane, EACH_FRAME, only_differing);
-}
-
 int listing_cols(const Lane *lane) {
+    const CodeListing listing = list_code(lane->scene);
     int cols = LEAST_CODE_COLS;
-    for (size_t i = 0; i < rules_listed(lane->scene); i++) {
-        const Rule *const rule = &lane->scene->logic.rules.items[i];
-        if (is_for_lane(rule->lane, lane->index)) {
-            cols = int_max(cols, GUTTER + text_width(rule->code.text) + 1);
+    for (const ListedLine *line = listing.lines; line < listing.lines + listing.count; line++) {
+        if (runs_in(line, lane->index)) {
+            cols = int_max(cols, indent_of(line) + text_width(line->text) + 1);
         }
     }
     return cols;
 }
 
-int listing_rows(const Lane *lane, int cols) {
-    RowWriter writer = {NULL, {.cols = cols, .rows = MOST_RULES_LISTED}, 0};
+static int rows_of_rules(const Lane *lane, int cols) {
+    RowWriter writer = {NULL, {.cols = cols, .rows = MOST_ROWS}, 0};
     write_rules(&writer, lane, false);
+    return writer.row;
+}
+
+static int rows_of_variables(const Lane *lane, int cols) {
+    RowWriter writer = {NULL, {.cols = cols}, 0};
     write_variables(&writer, lane);
     return writer.row;
 }
 
-static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, CodeRoom room) {
-    RowWriter variables = {NULL, rect, 0};
-    write_variables(&variables, lane);
-    variables =
-        (RowWriter){canvas, rect_take_bottom(&rect, int_min(variables.row, rect.rows / 3)), 0};
-    write_variables(&variables, lane);
+int listing_rows(const Lane *lane, int cols) {
+    return rows_of_rules(lane, cols) + rows_of_variables(lane, cols);
+}
+
+/* Where not all fits, the variables keep a place at the bottom. */
+static Rect take_variables(Rect *rect, const Lane *lane) {
+    return rect_take_bottom(rect, int_min(rows_of_variables(lane, rect->cols), rect->rows / 3));
+}
+
+/* Pages have a row at the top for their number. */
+int listing_pages(const Lane *lane, Rect rect) {
+    if (listing_rows(lane, rect.cols) <= rect.rows) {
+        return 1;
+    }
+    take_variables(&rect, lane);
+    return rect.rows < 2 ? 1 : (rows_of_rules(lane, rect.cols) - 1) / (rect.rows - 1) + 1;
+}
+
+static void draw_page(Canvas *canvas, Rect rect, const Lane *lane, int wanted) {
+    const int pages = listing_pages(lane, rect);
+    const int page = int_min(wanted, pages - 1);
+    write_variables(&(RowWriter){canvas, take_variables(&rect, lane), 0}, lane);
+    Pen heading = pen_at(canvas, rect_take_top(&rect, 1), 0);
+    pen_format(&heading, INK_FAINT, " page %d of %d; ", page + 1, pages);
+    pen_write(&heading, INK_KEY, "C");
+    pen_write(&heading, INK_FAINT, page + 1 < pages ? " for the next" : " hides the code");
+    write_rules(&(RowWriter){canvas, rect, -page * rect.rows}, lane, false);
+}
+
+static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane) {
+    write_variables(&(RowWriter){canvas, take_variables(&rect, lane), 0}, lane);
     RowWriter writer = {canvas, rect, 0};
     write_rules(&writer, lane, true);
     if (writer.row == 0) {
         write_rules(&writer, lane, false);
     }
     Pen heading = pen_at(canvas, rect, 0);
-    pen_write_right(&heading, INK_FAINT, room == CODE_LARGE ? " not all fit " : " for more ");
-    pen_write_right(&heading, INK_KEY, room == CODE_LARGE ? "" : "C");
+    pen_write_right(&heading, INK_FAINT, " for more ");
+    pen_write_right(&heading, INK_KEY, "C");
 }
 
 void listing_draw(const Screen *screen, const Lane *lane, Rect rect) {
-    if (listing_rows(lane, rect.cols) > rect.rows) {
-        draw_abridged(screen->canvas, rect, lane, screen->view->code);
-        return;
+    if (listing_rows(lane, rect.cols) <= rect.rows) {
+        RowWriter writer = {screen->canvas, rect, 0};
+        write_rules(&writer, lane, false);
+        write_variables(&writer, lane);
+    } else if (screen->view->code == CODE_LARGE) {
+        draw_page(screen->canvas, rect, lane, screen->view->code_page);
+    } else {
+        draw_abridged(screen->canvas, rect, lane);
     }
-    RowWriter writer = {screen->canvas, rect, 0};
-    write_rules(&writer, lane, false);
-    write_variables(&writer, lane);
 }

@@ -1,17 +1,5 @@
-/* The grammar of rules and expressions, as a recursive-descent parser that emits code as it goes.
- * Each compile_ function reports and returns false if it finds a mistake. */
-
+/* The grammar of expressions, as a recursive-descent parser that emits code as it goes. */
 #include "compiler.h"
-#include "ticklab/text/spelling.h"
-
-typedef bool Parser(Scanner *scanner);
-
-typedef struct {
-    const char *sign;
-    Op op;
-} Operator;
-
-static bool compile_expression(Scanner *scanner);
 
 /* Each list ends with a NULL, and has the longer of two signs first. */
 static const Operator PRODUCTS[] = {{"*", {.kind = OP_MULTIPLY}},
@@ -32,13 +20,8 @@ static const Operator COMPARISONS[] = {
     {">", {OP_COMPARE, .orders = ORDER_GREATER}},
     {0},
 };
-static const Operator UPDATES[] = {{"+=", {.kind = OP_ADD}},
-                                   {"-=", {.kind = OP_SUBTRACT}},
-                                   {"*=", {.kind = OP_MULTIPLY}},
-                                   {"/=", {.kind = OP_DIVIDE}},
-                                   {0}};
 
-static const Operator *take_operator(Scanner *scanner, const Operator *list) {
+const Operator *take_operator(Scanner *scanner, const Operator *list) {
     while (list->sign && !scan_take(scanner, list->sign)) {
         list++;
     }
@@ -59,19 +42,19 @@ static bool nested(Scanner *scanner, Parser *parse) {
 
 static bool compile_arguments(Scanner *scanner, const Term *function) {
     const bool folds = function->arguments == TWO_OR_MORE;
+    const int wanted = folds ? 2 : function->arguments;
     int count = 0;
-    do {
+    for (bool has_more = *scanner->at != ')'; has_more; has_more = scan_take(scanner, ",")) {
         if (!nested(scanner, compile_expression)) {
             return false;
         }
-        if (++count > 1 && (folds || count == function->arguments)) {
+        if (++count > 1 && folds) {
             scan_emit(scanner, function->op);
         }
-    } while (scan_take(scanner, ","));
-    if (function->arguments == 1) {
+    }
+    if (!folds) {
         scan_emit(scanner, function->op);
     }
-    const int wanted = folds ? 2 : function->arguments;
     return *scanner->at != ')' || count == wanted || (folds && count > wanted) ||
            scan_error(scanner, function->start, "%.*s takes %d%s, not %d",
                       (int)(function->end - function->start), function->start, wanted,
@@ -81,8 +64,7 @@ static bool compile_arguments(Scanner *scanner, const Term *function) {
                       count);
 }
 
-static bool compile_pressed(Scanner *scanner) {
-    Op op = {.kind = OP_PRESSED};
+static bool compile_button(Scanner *scanner, Op op) {
     if (!term_take_button(scanner, &op.index)) {
         return false;
     }
@@ -92,7 +74,8 @@ static bool compile_pressed(Scanner *scanner) {
 }
 
 static bool is_body(const Scanner *scanner, int32_t subject) {
-    return scanner->subjects.items[subject].kind == SUBJECT_BODY;
+    const int32_t first = scanner->ops.items[scanner->find].subjects.first;
+    return scanner->subjects.items[first + subject].kind == SUBJECT_BODY;
 }
 
 /* OP_TOUCHING needs a single body as its first subject, so this may swap the arguments. */
@@ -112,14 +95,33 @@ static bool compile_touching(Scanner *scanner, const Term *function) {
            scan_error(scanner, function->start, "one of the two must be a single body");
 }
 
+/* A scene's own function needs no brackets if it has no parameters. */
 static bool compile_call(Scanner *scanner, const Term *function) {
+    const OpKind kind = function->op.kind;
+    scanner->reader->scene->logic.uses_random |= kind == OP_RANDOM;
+    if (kind == OP_CALL && function->arguments == 0 && *scanner->at != '(') {
+        scan_emit(scanner, function->op);
+        return true;
+    }
     if (!scan_require(scanner, "(", "( after a function's name")) {
         return false;
     }
-    const bool good = function->op.kind == OP_PRESSED    ? compile_pressed(scanner)
-                      : function->op.kind == OP_TOUCHING ? compile_touching(scanner, function)
-                                                         : compile_arguments(scanner, function);
+    const bool good = kind == OP_BUTTON     ? compile_button(scanner, function->op)
+                      : kind == OP_TOUCHING ? compile_touching(scanner, function)
+                                            : compile_arguments(scanner, function);
     return good && scan_require(scanner, ")", "a closing )");
+}
+
+bool compile_term(Scanner *scanner, const Term *term) {
+    if (term->kind == TERM_FUNCTION) {
+        return compile_call(scanner, term);
+    }
+    scan_emit(scanner, term->op);
+    /* A local from this same line has been set by the time that it is read. */
+    int32_t unused = 0;
+    return term->op.kind != OP_LOAD_LOCAL || term->op.index >= scanner->find_locals ||
+           scan_add_subject(scanner, (Subject){SUBJECT_LOCAL, .number = (uint32_t)term->op.index},
+                            &unused);
 }
 
 static bool compile_primary(Scanner *scanner) {
@@ -127,15 +129,9 @@ static bool compile_primary(Scanner *scanner) {
         return nested(scanner, compile_expression) && scan_require(scanner, ")", "a closing )");
     }
     Term term = {TERM_VALUE, .op.kind = OP_NUMBER};
-    if (!(scan_is_at_number(scanner) ? scan_number(scanner, &term.op.number)
-                                     : term_take(scanner, "a value", &term))) {
-        return false;
-    }
-    if (term.kind == TERM_FUNCTION) {
-        return compile_call(scanner, &term);
-    }
-    scan_emit(scanner, term.op);
-    return true;
+    return (scan_is_at_number(scanner) ? scan_number(scanner, &term.op.number)
+                                       : term_take(scanner, false, &term)) &&
+           compile_term(scanner, &term);
 }
 
 static bool compile_prefixed(Scanner *scanner, Parser *operand, OpKind kind) {
@@ -168,17 +164,6 @@ static bool compile_sum(Scanner *scanner) {
     return compile_left_to_right(scanner, SUMS, compile_product);
 }
 
-enum { NO_JUMP = -1 };
-
-/* Until their target is known, jumps form a list through their `index`. */
-static void land_jumps(Scanner *scanner, int32_t jump) {
-    while (jump != NO_JUMP) {
-        Op *const op = &scanner->ops.items[jump];
-        jump = op->index;
-        op->index = (int32_t)scanner->ops.count;
-    }
-}
-
 /* As in Python, a < b < c is a < b and b < c. */
 static bool compile_comparison(Scanner *scanner) {
     bool good = compile_sum(scanner);
@@ -193,24 +178,26 @@ static bool compile_comparison(Scanner *scanner) {
             scan_emit(scanner, op);
         }
     }
-    land_jumps(scanner, jumps);
+    scan_land_jumps(scanner, jumps);
     return good;
 }
 
 static bool compile_negation(Scanner *scanner) {
-    return term_take_keyword(scanner, OP_NOT) ? compile_prefixed(scanner, compile_negation, OP_NOT)
-                                              : compile_comparison(scanner);
+    return term_take_keyword(scanner, WORD_NOT)
+               ? compile_prefixed(scanner, compile_negation, OP_NOT)
+               : compile_comparison(scanner);
 }
 
 /* `and` and `or` short-circuit: they skip the right side if the left decides the result. */
 static bool compile_logical(Scanner *scanner, OpKind kind, const char *sign, Parser *operand) {
     bool good = operand(scanner);
     int32_t jumps = NO_JUMP;
-    while (good && (scan_take(scanner, sign) || term_take_keyword(scanner, kind))) {
+    while (good && (scan_take(scanner, sign) ||
+                    term_take_keyword(scanner, kind == OP_AND ? WORD_AND : WORD_OR))) {
         jumps = scan_emit(scanner, (Op){kind, .index = jumps});
         good = operand(scanner);
     }
-    land_jumps(scanner, jumps);
+    scan_land_jumps(scanner, jumps);
     return good;
 }
 
@@ -218,107 +205,21 @@ static bool compile_conjunction(Scanner *scanner) {
     return compile_logical(scanner, OP_AND, "&&", compile_negation);
 }
 
-static bool compile_expression(Scanner *scanner) {
+bool compile_expression(Scanner *scanner) {
     return compile_logical(scanner, OP_OR, "||", compile_conjunction);
 }
 
-static bool compile_condition(Scanner *scanner) {
-    if (!compile_expression(scanner)) {
-        return false;
-    }
-    scan_emit(scanner, (Op){.kind = OP_IF});
-    if (*scanner->at == '=') {
-        return scan_error(scanner, scanner->at, "a condition compares with ==");
-    }
-    return scan_require(scanner, ":", "a colon after the condition");
-}
-
-static bool compile_emission(Scanner *scanner) {
-    const bool is_bracketed = scan_take(scanner, "(");
-    Op op = {.kind = OP_EMIT};
-    const bool good = term_take_emitter(scanner, &op.index);
-    scan_emit(scanner, op);
-    return good && (!is_bracketed || scan_require(scanner, ")", "a closing )"));
-}
-
-static bool can_be_set(const Term *term) {
-    const bool is_motor = term->subject.kind == SUBJECT_MOTOR;
-    return term->op.kind == OP_LOAD ||
-           (term->op.kind == OP_GET && (is_motor || term->op.quantity <= QUANTITY_FY));
-}
-
-static bool compile_assignment(Scanner *scanner) {
-    Term target;
-    if (!term_take(scanner, "a statement, such as ball.vx *= 0.99", &target)) {
-        return false;
-    }
-    if (!can_be_set(&target)) {
-        return scan_error(scanner, target.start,
-                          "%.*s cannot be set; a rule sets a var, or a body's x, y, vx, vy, angle, "
-                          "spin, fx or fy",
-                          (int)(target.end - target.start), target.start);
-    }
-    const Operator *const update = take_operator(scanner, UPDATES);
-    if (update) {
-        scan_emit(scanner, target.op);
-    } else if (!scan_require(scanner, "=", "=, +=, -=, *= or /=")) {
-        return false;
-    }
-    const bool good = compile_expression(scanner);
-    if (update) {
-        scan_emit(scanner, update->op);
-    }
-    target.op.kind = target.op.kind == OP_LOAD ? OP_STORE : OP_SET;
-    scan_emit(scanner, target.op);
-    return good;
-}
-
-static bool compile_statement(Scanner *scanner) {
-    while (term_take_keyword(scanner, OP_IF)) {
-        if (!compile_condition(scanner)) {
-            return false;
-        }
-    }
-    return term_take_keyword(scanner, OP_EMIT) ? compile_emission(scanner)
-                                               : compile_assignment(scanner);
-}
-
-static bool compile_statements(Scanner *scanner) {
-    do {
-        if (!compile_statement(scanner)) {
-            return false;
-        }
-    } while (scan_take(scanner, ";") && !scan_is_at_end(scanner));
-    return true;
-}
-
-static Code keep_code(const Scanner *scanner) {
-    Arena *const arena = &scanner->reader->scene->arena;
-    return (Code){
-        keep_printable(arena, scanner->text),
-        arena_copy(arena, scanner->ops.items, scanner->ops.count, sizeof(Op)),
-        arena_copy(arena, scanner->subjects.items, scanner->subjects.count, sizeof(Subject)),
-        (int32_t)scanner->ops.count,
-        (int32_t)scanner->subjects.count,
-        scanner->per_frame};
-}
-
-bool compile_code(Reader *reader, const ValueContext *context, CodeKind kind, const char *text,
-                  Code *out) {
-    Text plain = {0};
-    spelling_add_plain(&plain, text);
-    Scanner scanner = {reader, *context, text_string(&plain), text_string(&plain),
-                       .in_rule = kind == CODE_RULE};
-    const bool good =
-        (scanner.in_rule ? compile_statements(&scanner) : compile_expression(&scanner)) &&
-        (scan_is_at_end(&scanner) ||
-         scan_expected(&scanner, scanner.in_rule ? "an operator or ;" : "an operator")) &&
-        reader_has_room(reader, QUOTA_OPERATIONS, reader->operations, (int64_t)scanner.ops.count);
-    reader->operations += scanner.ops.count;
-    if (good) {
-        *out = keep_code(&scanner);
-    }
-    FREE_ALL(scanner.ops.items, scanner.subjects.items);
-    text_free(&plain);
+bool compile_formula(Reader *reader, const ValueContext *context, const char *text, Code *out) {
+    Scanner scanner = {.reader = reader};
+    int32_t skips = NO_JUMP;
+    scan_start_line(&scanner, context, text);
+    const char *const kept = keep_printable(&reader->scene->arena, scanner.at);
+    scan_begin_find(&scanner, &skips);
+    bool good = compile_expression(&scanner) &&
+                (scan_is_at_end(&scanner) || scan_expected(&scanner, "an operator"));
+    scan_emit(&scanner, (Op){.kind = OP_RETURN});
+    scan_land_jumps(&scanner, skips);
+    good = good && scan_keep_code(&scanner, kept, out);
+    scan_free(&scanner);
     return good;
 }

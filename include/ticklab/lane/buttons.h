@@ -1,0 +1,37 @@
+/* The buttons of all players: who holds them, and what has happened to them since the last tick and
+ * the last frame. Going down and coming up are called edges. */
+#ifndef TICKLAB_LANE_BUTTONS_H
+#define TICKLAB_LANE_BUTTONS_H
+
+#include "ticklab/scene/command.h"
+
+/* All zeros is none. */
+typedef struct {
+    ButtonSet pressed, released;
+    int32_t presses[BUTTON_COUNT];
+} ButtonEdges;
+
+/* What one call of the rules sees. */
+typedef struct {
+    ButtonSet held;
+    ButtonEdges edges;
+} Buttons;
+
+/* A button is down while anyone holds it, so holds that overlap are one press. */
+typedef struct {
+    int32_t counts[BUTTON_COUNT]; /* of the holds that have not been let go */
+    ButtonSet held;               /* those with a count */
+} Holds;
+
+/* The buttons as they are now. This does not rewind: what each tick saw is in the journal. */
+typedef struct {
+    Holds by_user, by_scene;
+    ButtonSet recorded; /* held by the scene's `button` lines */
+    /* The edges that wait for a tick. The first are from cues with a tick or a game time, and act
+     * once. The other two were sampled by a frame, so a loop that polls can lose or repeat them. */
+    ButtonEdges timed, from_scene, from_user;
+    ButtonEdges for_frame;
+    bool was_rewound; /* since the last new tick */
+} ButtonBoard;
+
+#endif
