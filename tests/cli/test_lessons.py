@@ -339,6 +339,29 @@ class GameCode(LessonTest):
         self.assertEqual(spaces, [{three, four}, {182}, {four}])
         self.assertEqual(self.screen(until("cooldown", "real:10s")).count("! (true 100)"), 3)
 
+    def test_taps(self):
+        self.says("taps", "loses a tap even at 60 fps")
+        shots = self.readouts("--seconds", 6, "--keys", "2s=hitch")
+        self.assertLess(shots[2], 30)
+
+    def test_held_jump(self):
+        self.says("held-jump", "15 times at 30 fps, and 45 at 90", "and so the wrong lifts")
+        # Lane 1 is as before. The others have a lift of 24 and 72, in the scene's formula.
+        self.assert_near(self.readouts("--seconds", 8, "--timescale", 0.5), [7, 7, 39.4], 0.5)
+
+    def test_chance(self):
+        self.says("chance", "only lane 1 gets no more crowded")
+        self.change(" until=real:10s")
+        usual = self.readouts("--seconds", 200)
+        slow = self.readouts("--seconds", 400, "--timescale", 0.5)
+        self.assert_near([b / a for a, b in zip(usual, slow)], [1, 2, 2], 0.2)
+
+    def test_hit_stop(self):
+        self.says("hit-stop", "0.3 s of it takes 3 s, or for ever", "It frees lane 2")
+        self.assert_near(self.fields("game_time", "--seconds", 10), [9.7, 2.117, 7.3], 0.03)
+        self.assert_near(self.fields("game_time", "--seconds", 10, "--keys", "6s=normal"),
+                         [9.7, 6.117, 7.3], 0.03)
+
     def test_impulse(self):
         self.says("impulse", "Twice the step is four times the height", "lane 1 now flies too")
         usual, slow = self.readouts("--seconds", 5), self.readouts("--seconds", 5, "--hz", 30)

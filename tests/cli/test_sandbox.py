@@ -182,8 +182,8 @@ class Showpieces(CliTest):
                            "expect 6s (right_1.x - left_5.x)>8")
 
     def test_the_arrows_drive_the_buggy(self):
-        self.holds("buggy", "expect 2s body.vx>4\nexpect 4.9s gas=0\nexpect 4.9s body.speed<0.3\n"
-                            "expect 8s body.vx<-2", "--keys", "2s=down,5s=left,5.1s=left")
+        self.holds("buggy", "expect 1s body.vx>4\nexpect 4.9s body.speed<0.3\nexpect 6s body.vx<-2",
+                   "--keys", "0s=right:1s,1s=down:4s,5s=left:1s")
 
     def test_the_contraption_runs_to_its_end(self):
         self.holds("contraption", "expect 8s flag.y=2 within=0.01\nexpect 14s flag.y>15.4")
@@ -191,6 +191,7 @@ class Showpieces(CliTest):
     def test_they_replay_after_a_rewind_past_a_break(self):
         for name in ("catapult", "tear", "buggy", "contraption"):
             scene = (ROOT / "scenes" / f"{name}.scene").read_text()
+            scene += "at 0s hold right for=7s\n" if name == "buggy" else ""
             back = ",".join(f"{4 + i / 10}s=scrub-back" for i in range(4)) + ",5s=pause"
             straight = self.summary(scene, "--ticks", 560)
             rewound = self.summary(scene, "--ticks", 560, "--keys", back, "--record", "run.scene")
