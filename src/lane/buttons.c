@@ -1,14 +1,6 @@
 /* Keeps the state of the buttons, and enters what each tick sees of them in the journal. */
 #include "internal.h"
 
-static bool has_bit(ButtonSet set, int32_t bit) {
-    return set >> bit & 1;
-}
-
-static ButtonSet with_bit(ButtonSet set, int32_t bit, bool is_in) {
-    return (set & ~((ButtonSet)1 << bit)) | (ButtonSet)is_in << bit;
-}
-
 static void add_edges(ButtonEdges *edges, int32_t bit, ButtonReport report) {
     edges->pressed |= (ButtonSet)(report.presses > 0) << bit;
     edges->released |= (ButtonSet)report.released << bit;
@@ -17,11 +9,6 @@ static void add_edges(ButtonEdges *edges, int32_t bit, ButtonReport report) {
 
 static ButtonSet edges_set(const ButtonEdges *edges) {
     return edges->pressed | edges->released;
-}
-
-static void count_hold(Holds *holds, int32_t bit, int32_t change) {
-    holds->counts[bit] = int_max(0, holds->counts[bit] + change);
-    holds->held = with_bit(holds->held, bit, holds->counts[bit] > 0);
 }
 
 static ButtonSet held_now(const ButtonBoard *board) {
@@ -38,14 +25,14 @@ void buttons_take(Lane *lane, const Input *input) {
     const int32_t bit = bit_of(input);
     if (command->kind == COMMAND_BUTTON) {
         add_edges(&board->timed, bit, command->report);
-        board->recorded = with_bit(board->recorded, bit, command->report.held);
+        board->recorded = with_button(board->recorded, bit, command->report.held);
         return;
     }
     const bool is_users = input->source != FROM_SCENE;
-    const bool was_down = has_bit(held_now(board), bit);
+    const bool was_down = has_button(held_now(board), bit);
     count_hold(is_users ? &board->by_user : &board->by_scene, bit,
                (command->kind == COMMAND_HOLD) - (command->kind == COMMAND_LET_GO));
-    const bool is_down = has_bit(held_now(board), bit);
+    const bool is_down = has_button(held_now(board), bit);
     const bool is_tap = command->kind == COMMAND_PRESS && !was_down;
     const ButtonReport report = {is_tap || is_down > was_down, is_tap || is_down < was_down,
                                  is_down};
@@ -58,7 +45,7 @@ void buttons_take(Lane *lane, const Input *input) {
 
 void buttons_apply(Buttons *buttons, const Input *input) {
     add_edges(&buttons->edges, bit_of(input), input->command.report);
-    buttons->held = with_bit(buttons->held, bit_of(input), input->command.report.held);
+    buttons->held = with_button(buttons->held, bit_of(input), input->command.report.held);
 }
 
 Buttons buttons_of_frame(const Lane *lane) {
@@ -85,12 +72,12 @@ static Input button_input(int32_t bit, InputSource source, CommandKind kind, But
 /* Undo takes back a press, and with it any release that follows. */
 static void enter_edges(Lane *lane, const ButtonEdges *edges, InputSource source) {
     for (int32_t bit = 0; edges_set(edges) >> bit != 0; bit++) {
-        const ButtonReport report = {edges->presses[bit], has_bit(edges->released, bit),
-                                     has_bit(held_now(&lane->buttons), bit)};
+        const ButtonReport report = {edges->presses[bit], has_button(edges->released, bit),
+                                     has_button(held_now(&lane->buttons), bit)};
         const bool continues = source == FROM_USER && report.presses == 0;
         const Input input =
             button_input(bit, continues ? FROM_USER_CONTINUED : source, COMMAND_BUTTON, report);
-        if (has_bit(edges_set(edges), bit)) {
+        if (has_button(edges_set(edges), bit)) {
             input_add_to_journal(lane, &input);
         }
     }
@@ -103,11 +90,11 @@ static void enter_changes(Lane *lane) {
     const ButtonSet held = held_now(&lane->buttons);
     const ButtonSet changed = held ^ held_in_journal(lane);
     for (int32_t bit = 0; changed >> bit != 0; bit++) {
-        const bool is_down = has_bit(held, bit);
+        const bool is_down = has_button(held, bit);
         const Input input =
             button_input(bit, FROM_USER_CONTINUED, COMMAND_BUTTON,
                          (ButtonReport){0, !is_down && lane->buttons.was_rewound, is_down});
-        if (has_bit(changed, bit)) {
+        if (has_button(changed, bit)) {
             input_add_to_journal(lane, &input);
         }
     }
@@ -149,35 +136,6 @@ void buttons_leave_tick(Lane *lane) {
     board->was_rewound = true;
 }
 
-/* Sets the scene's holds to what its cues have made of them up to the present tick. */
-static void count_scenes_holds(const Lane *lane, ButtonBoard *board) {
-    Schedule taken = lane->cues;
-    schedule_reopen(&taken, lane_instant(lane));
-    board->by_scene = (Holds){0};
-    board->recorded = 0;
-    int32_t sums[BUTTON_COUNT] = {0};
-    for (const ScheduleQueue *queue = taken.queues; queue < taken.queues + QUEUE_COUNT; queue++) {
-        for (size_t i = 0; i < queue->next; i++) {
-            const Cue *const cue = &lane->scene->cues.items[queue->list.items[i].index];
-            const CommandKind kind = cue->command.kind;
-            if (kind == COMMAND_HOLD || kind == COMMAND_LET_GO) {
-                sums[button_bit(cue->player, cue->command.action)] += kind == COMMAND_HOLD ? 1 : -1;
-            } else if (kind == COMMAND_BUTTON) {
-                board->recorded =
-                    with_bit(board->recorded, button_bit(cue->player, cue->command.action),
-                             cue->command.report.held);
-            }
-        }
-    }
-    for (int32_t bit = 0; bit < BUTTON_COUNT; bit++) {
-        count_hold(&board->by_scene, bit, has_bit(lane->scene->logic.buttons, bit) ? sums[bit] : 0);
-    }
-}
-
-void buttons_follow_branch(Lane *lane) {
-    count_scenes_holds(lane, &lane->buttons);
-}
-
 /* The order matters: the holds begin while a `button` line has their button down, so that they are
  * no new press. */
 void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out) {
@@ -193,19 +151,19 @@ void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out) {
         for (size_t i = 0; i < COUNT_OF(waiting); i++) {
             add_edges(&edges, bit,
                       (ButtonReport){waiting[i]->presses[bit],
-                                     .released = has_bit(waiting[i]->released, bit)});
+                                     .released = has_button(waiting[i]->released, bit)});
         }
-        const bool stays = has_bit(held_now(&lasting), bit);
-        const bool is_let_go = has_bit(edges_set(&edges) | was_held, bit) && !stays;
-        const ButtonReport report = {edges.presses[bit], has_bit(edges.released, bit) || is_let_go,
-                                     stays};
+        const bool stays = has_button(held_now(&lasting), bit);
+        const bool is_let_go = has_button(edges_set(&edges) | was_held, bit) && !stays;
+        const ButtonReport report = {edges.presses[bit],
+                                     has_button(edges.released, bit) || is_let_go, stays};
         if (stays || is_let_go) {
             ARRAY_PUSH(*out, button_input(bit, FROM_SCENE, COMMAND_BUTTON, report));
         }
         for (int32_t i = 0; i < lasting.by_scene.counts[bit]; i++) {
             ARRAY_PUSH(*out, button_input(bit, FROM_SCENE, COMMAND_HOLD, (ButtonReport){0}));
         }
-        if (stays && !has_bit(lasting.recorded, bit)) {
+        if (stays && !has_button(lasting.recorded, bit)) {
             ARRAY_PUSH(*out, button_input(bit, FROM_SCENE, COMMAND_BUTTON, (ButtonReport){0}));
         }
     }

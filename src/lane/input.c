@@ -1,28 +1,5 @@
-/* How an input reaches the journal, and what each key does to a lane. */
+/* What each command and key does to a lane, and how it waits for its tick. */
 #include "internal.h"
-
-void input_branch(Lane *lane, size_t keep_below) {
-    journal_branch(&lane->journal, lane->state.tick, keep_below);
-    tape_cut(lane);
-    history_forget_after(&lane->history, lane->state.tick);
-    lane->last_branch = lane_instant(lane);
-    lane->branches++;
-    schedule_reopen(&lane->cues, lane->last_branch);
-    buttons_follow_branch(lane);
-}
-
-void input_add_to_journal(Lane *lane, const Input *input) {
-    if (lane_ticks_behind(lane) > 0) {
-        if (!command_changes_world(&input->command) &&
-            !(command_settings(&input->command) & REWOUND_SETTINGS)) {
-            return;
-        }
-        input_branch(lane, 0);
-    }
-    Input stamped = *input;
-    stamped.tick = lane->state.tick;
-    journal_add_input(&lane->journal, &stamped);
-}
 
 void input_keep_controls(Lane *lane) {
     Controls *const controls = &lane->state.controls;

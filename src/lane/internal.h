@@ -6,13 +6,18 @@
 #include "ticklab/physics/world.h"
 #include "ticklab/scene/command.h"
 
-/* input.c */
+/* branch.c */
 
 /* Makes the present tick the newest; see journal_branch for `keep_below`. */
 void input_branch(Lane *lane, size_t keep_below);
 /* Puts the input into the journal, at the present tick. In a rewound lane, one that changes the
  * result starts a branch, and any other is left out. */
 void input_add_to_journal(Lane *lane, const Input *input);
+/* Sets the scene's holds to what its cues have made of them up to the present tick. */
+void count_scenes_holds(const Lane *lane, ButtonBoard *board);
+
+/* input.c */
+
 /* Carries out a scene's `at` line that is due. */
 void input_take_cue(Lane *lane, const Cue *cue);
 /* As a tick starts: moves the pushes and buttons that wait, and the user's selection, into the
@@ -41,8 +46,6 @@ void buttons_forget_sampled(Lane *lane);
 /* Before a rewind: drops the user's edges that wait, and enters the scene's in the journal, since
  * their cues will not come again. */
 void buttons_leave_tick(Lane *lane);
-/* After the schedule of cues has been reopened. */
-void buttons_follow_branch(Lane *lane);
 
 /* lag.c */
 

@@ -1,4 +1,4 @@
-/* A world as a whole: making, copying, configuring, hashing and ending it. */
+/* A world's life: making, copying, configuring and ending it. */
 #include <stdlib.h>
 
 #include "internal.h"
@@ -118,35 +118,4 @@ void world_blame_rule(World *world, uint32_t line, RuleFailure failure) {
     if (world->status.condition == WORLD_SOUND) {
         world->status = (WorldStatus){WORLD_BLOWN_UP, .rule_line = line, failure};
     }
-}
-
-uint64_t world_hash(const World *world) {
-    uint64_t hash = HASH_START;
-    for (Slot slot = 1; slot < slot_count(world); slot++) {
-        const Body *const body = &world->bodies.items[slot];
-        const double values[] = {body->pose.pos.x, body->pose.pos.y, body->pose.angle,
-                                 body->vel.x,      body->vel.y,      body->spin};
-        for (size_t i = 0; i < COUNT_OF(values); i++) {
-            hash = hash_double(hash, values[i]);
-        }
-    }
-    for (size_t i = 0; i < world->variables.count; i++) {
-        hash = hash_double(hash, world->variables.items[i]);
-    }
-    for (int shift = 0; shift < 64 && world->hashes_random; shift += 8) {
-        hash = hash_byte(hash, (uint8_t)(world->random.state >> shift));
-    }
-    return hash;
-}
-
-int32_t world_body_count(const World *world) {
-    return slot_count(world) - 1;
-}
-
-int32_t world_awake_count(const World *world) {
-    return world->scratch ? (int32_t)world->scratch->awake.count : world_body_count(world);
-}
-
-const Body *world_bodies(const World *world) {
-    return world->bodies.items + 1;
 }

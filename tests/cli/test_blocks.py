@@ -258,7 +258,8 @@ class Effects(CliTest):
                  "expect 5t lives=3\nexpect 6t (lives + drag)=11")
         first = self.summary(scene, "--record", "run.scene")
         self.assertEqual(self.summary(self.read("run.scene"))["hash"], first["hash"])
-        self.assertIn("link is not there", self.headless(scene + "\nat 4t remove r", status=1).stderr)
+        twice = self.headless(scene + "\nat 4t remove r", status=1)
+        self.assertIn("link is not there", twice.stderr)
 
     def test_a_recording_declares_a_body_that_it_never_makes(self):
         scene = ("at 9s spawn circle late\nvar n\neach tick: late.x = random()\n"
@@ -273,7 +274,7 @@ HIT_STOP = ("var wait hits\neach tick: if ticks % 40 == 29: wait = 0.19; hits +=
 
 class Timescale(CliTest):
     def test_rules_read_and_write_the_setting(self):
-        self.assertEqual(self.value("var n\neach tick: n = timescale", "n", "--timescale", 2.5), 2.5)
+        self.assertEqual(self.value("var n\neach tick: n = timescale", "n", "--timescale", 3), 3)
         for step in ("fixed", "variable", "semi-fixed"):
             result = self.summary("each frame: timescale = 1 / 3", "--seconds", 9, "--step", step)
             self.assertAlmostEqual(result["game_time"], 3, delta=1 / 60)
@@ -284,7 +285,8 @@ class Timescale(CliTest):
                         ("--bug", "scale-dt"), ("--engine", "godot"), ("--engine", "monogame"),
                         ("--engine", "unity"), ("--step", "semi-fixed", "--frames", 13)):
             with self.subTest(options):
-                result = self.summary(scene + "\nreadout f f\nreadout t t", "--seconds", 3, *options)
+                result = self.summary(scene + "\nreadout f f\nreadout t t", "--seconds", 3,
+                                      *options)
                 self.assertEqual((result["ticks"], result["readouts"]["f"]), (29, result["frames"]))
                 self.assertLess(result["readouts"]["t"], 0.7)
 
@@ -305,7 +307,8 @@ class Timescale(CliTest):
                             ("var n\neach tick: n += timescale; timescale = 0",
                              "0.2s=normal,0.4s=tick,0.5s=tick,0.6s=pause,0.9s=faster")):
             first = self.lanes(scene, "--seconds", 4, "--keys", keys, "--frames", 100,
-                               "--lane", "hz=60", "--lane", "step=variable", "--record", "run.scene")
+                               "--lane", "hz=60", "--lane", "step=variable",
+                               "--record", "run.scene")
             for fps in (13, 1000):
                 again = self.lanes(self.read("run.scene"), "--frames", fps)
                 self.assertEqual(column(again, "hash"), column(first, "hash"))

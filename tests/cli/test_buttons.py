@@ -68,7 +68,8 @@ class Holds(ButtonTest):
                             "at 1s hold up for=5t\nloop step=variable": "must count as the time",
                             "at 1s hold up for=real:1s": "only if the start is one"}.items():
             self.assertIn(cause, self.headless(line, status=2).stderr)
-        self.assertIn("cannot be held", self.headless("world", "--keys", "1s=pause:1s", status=2).stderr)
+        done = self.headless("world", "--keys", "1s=pause:1s", status=2)
+        self.assertIn("cannot be held", done.stderr)
 
 
 class Repeats(ButtonTest):
@@ -94,7 +95,8 @@ class Repeats(ButtonTest):
     def test_a_recording_of_any_keys_repeats_on_any_machine(self):
         draw = random.Random(5)
         scene = ("var n\nat 20t hold up for=70t\nat real:1s hold right for=1s\n" + "".join(
-            f"each {callback}: n = (3 * n + held({key}) + 2 * presses({key}) + released({key})) % 9973\n"
+            f"each {callback}: n = (3 * n + held({key}) + 2 * presses({key})"
+            f" + released({key})) % 9973\n"
             for callback in ("tick", "frame") for key in ("up", "right")))
         actions = ["up:300ms", "right:40ms", "right:2s", "up", "scrub-back", "back", "undo",
                    "pause", "pause", "tick", "slower", "normal", "scrub-forward"]
@@ -150,7 +152,8 @@ class Games(CliTest):
         heights = [self.value(PLAYED + f"at 1s hold up for={ticks}t", "max(hero.y) from=1s") - 1.5
                    for ticks in (1, 12, 40)]
         # From 25 m/s, under a gravity of 60 while the key is held and of 180 afterwards.
-        wanted = [25 * t - 30 * t * t + (25 - 60 * t) ** 2 / 360 for t in (1 / 60, 0.2)] + [625 / 120]
+        wanted = [25 * t - 30 * t * t + (25 - 60 * t) ** 2 / 360 for t in (1 / 60, 0.2)]
+        wanted.append(25 ** 2 / 120)
         self.assert_near(heights, wanted, 0.2)
 
     def test_a_jump_works_just_after_an_edge_and_not_later(self):
@@ -161,7 +164,7 @@ class Games(CliTest):
 
     def test_a_player_can_finish_the_platformer_and_start_again(self):
         jumps = "".join(f"at {1 + (x + 0.7) / 11:.2f}s hold up for=0.5s\n"
-                        for x in (9, 27, 44, 62, 79, 97, 120))
+                        for x in (9, 27, 44, 62, 79, 97, 122))
         scene = PLAYED + "at 1s hold right for=14s\nat 16s down\n" + jumps + (
             "expect 15.9s done=1\nexpect 17s best=13.15 within=0.1\nexpect 17s hero.x=0")
         self.assertIn("You reached the flag!", self.screen(scene, "--no-checks", "--seconds", 15))

@@ -249,7 +249,8 @@ class Effects(RulesTest):
                 is_steady = all(abs(value - 0.81) < 0.04 for value in values)
             else:
                 values = [self.value(scene + rule, "(ball.vx + ball.vy + gap + shots)", "--frames",
-                                     fps, "--seconds", 0.8, "--keys", taps) for fps in (30, 60, 150)]
+                                     fps, "--seconds", 0.8, "--keys", taps)
+                          for fps in (30, 60, 150)]
                 is_steady = max(values) - min(values) < 1e-6
             self.assertEqual(not is_steady, rule.endswith("# wrong"), rule)
 

@@ -56,15 +56,16 @@ TEST(durations_never_pass_through_a_double) {
 TEST(presses_are_ordered_by_time_and_then_as_written) {
     TimedPresses presses = {0};
     assert_true(read_option(field_presses, (Range){0}, "2s=pause, 1/3 s = HZ-UP,2=up", &presses));
-    assert_true(read_option(field_presses, (Range){0}, "0s=quit", &presses));
-    static const TimedPress wanted[] = {{0, ACTION_QUIT},
-                                        {333333334, ACTION_HZ_UP},
-                                        {2 * SECOND, ACTION_PAUSE},
-                                        {2 * SECOND, ACTION_UP}};
+    assert_true(read_option(field_presses, (Range){0}, "0s=quit, 1s = fire : 1.5 s", &presses));
+    static const TimedPress wanted[] = {
+        {0, ACTION_QUIT, STROKE_TAP},        {333333334, ACTION_HZ_UP, STROKE_TAP},
+        {SECOND, ACTION_FIRE, STROKE_DOWN},  {2 * SECOND, ACTION_PAUSE, STROKE_TAP},
+        {2 * SECOND, ACTION_UP, STROKE_TAP}, {5 * SECOND / 2, ACTION_FIRE, STROKE_UP}};
     assert_int_equal(presses.count, COUNT_OF(wanted));
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         assert_int_equal(presses.items[i].time, wanted[i].time);
         assert_int_equal(presses.items[i].action, wanted[i].action);
+        assert_int_equal(presses.items[i].stroke, wanted[i].stroke);
     }
     static const char *const bad[][2] = {{"pause", "is not TIME=ACTION"},
                                          {"1,5s=up", "decimal comma"},

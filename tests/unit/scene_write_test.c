@@ -168,7 +168,7 @@ static void assert_same_scene(const Scene *a, const Scene *b) {
                      names_text(a->names, a->bodies.items[i].name).text);
     }
     for (size_t i = 0; i < a->links.count; i++) {
-        const double numbers[][22] = {LINK_NUMBERS(&a->links.items[i]),
+        const double numbers[][23] = {LINK_NUMBERS(&a->links.items[i]),
                                       LINK_NUMBERS(&b->links.items[i])};
         assert_same_doubles(numbers[0], numbers[1], COUNT_OF(numbers[0]));
     }

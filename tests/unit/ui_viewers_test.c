@@ -69,8 +69,10 @@ static void look_around(Viewer *watcher, Random *random) {
         viewer_act(watcher, action, sim->now);
     } else {
         viewer_handle(watcher, &(InputEvent){INPUT_WHEEL_UP, .col = col, .row = 5}, sim->now);
-        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_PRESS, 0, MOUSE_RIGHT, col, 4}, sim->now);
-        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_RELEASE, 0, MOUSE_RIGHT, 9, 6}, sim->now);
+        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_PRESS, 0, MOUSE_RIGHT, col, 4, false},
+                      sim->now);
+        viewer_handle(watcher, &(InputEvent){INPUT_MOUSE_RELEASE, 0, MOUSE_RIGHT, 9, 6, false},
+                      sim->now);
     }
 }
 

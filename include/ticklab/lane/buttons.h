@@ -3,6 +3,7 @@
 #ifndef TICKLAB_LANE_BUTTONS_H
 #define TICKLAB_LANE_BUTTONS_H
 
+#include "ticklab/base/vec.h"
 #include "ticklab/scene/command.h"
 
 /* All zeros is none. */
@@ -33,5 +34,18 @@ typedef struct {
     ButtonEdges for_frame;
     bool was_rewound; /* since the last new tick */
 } ButtonBoard;
+
+static inline bool has_button(ButtonSet set, int32_t bit) {
+    return set >> bit & 1;
+}
+
+static inline ButtonSet with_button(ButtonSet set, int32_t bit, bool is_in) {
+    return (set & ~((ButtonSet)1 << bit)) | (ButtonSet)is_in << bit;
+}
+
+static inline void count_hold(Holds *holds, int32_t bit, int32_t change) {
+    holds->counts[bit] = int_max(0, holds->counts[bit] + change);
+    holds->held = with_button(holds->held, bit, holds->counts[bit] > 0);
+}
 
 #endif

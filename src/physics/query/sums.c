@@ -94,7 +94,7 @@ static Sums total_of(const World *world) {
     slot_set_clear(&tree->changed);
     tree->is_built = true;
     tree->body_count = world_body_count(world);
-    return *ARRAY_LAST(tree->nodes);
+    return tree->nodes.items[tree->nodes.count - 1];
 }
 
 static double spring_energy(const World *world) {

@@ -214,7 +214,7 @@ static void collect_line(Collector *collector, const char *text, uint32_t number
     if (collector->past_limit || collector->faulty > DIAGNOSTICS_MAX_SHOWN) {
         return;
     }
-    const bool is_rule = line.keyword && line.keyword->quota == QUOTA_RULES;
+    const bool is_rule = text && line.keyword && line.keyword->quota == QUOTA_RULES;
     /* The lines below a rule that lacks its colon are not reported again. */
     collector->in_block = is_rule && (!strchr(text, ':') || line_ends_in_colon(text));
     collector->rule_indent = is_rule ? indent_width(line_indent(text)) : INT64_MAX;

@@ -123,25 +123,32 @@ void read_absent(Reader *reader) {
     reader_finish(reader);
 }
 
+typedef ARRAY_OF(int32_t) FunctionList;
+
+/* Adds the functions that the code calls, and that the lane has not reached yet, to the list. */
+static void mark_calls(Logic *logic, const Code *code, int lane, FunctionList *reached) {
+    for (int32_t i = 0; i < code->op_count; i++) {
+        const Op *const op = &code->ops[i];
+        if (op->kind == OP_CALL && !(logic->functions.items[op->index].lanes >> lane & 1)) {
+            logic->functions.items[op->index].lanes |= 1U << lane;
+            ARRAY_PUSH(*reached, op->index);
+        }
+    }
+}
+
 void reader_complete_functions(Reader *reader) {
     Logic *const logic = &reader->scene->logic;
-    ARRAY_OF(const Code *) to_visit = {0};
+    FunctionList reached = {0};
     for (int lane = 0; lane < reader->scene->lane_count && logic->functions.count > 0; lane++) {
         for (size_t i = 0; i < logic->rules.count; i++) {
             if (is_for_lane(logic->rules.items[i].lane, lane)) {
-                ARRAY_PUSH(to_visit, &logic->rules.items[i].code);
+                mark_calls(logic, &logic->rules.items[i].code, lane, &reached);
             }
         }
-        while (to_visit.count > 0) {
-            const Code *const code = to_visit.items[--to_visit.count];
-            for (int32_t i = 0; i < code->op_count; i++) {
-                const Op *const op = &code->ops[i];
-                if (op->kind == OP_CALL && !(logic->functions.items[op->index].lanes >> lane & 1)) {
-                    logic->functions.items[op->index].lanes |= 1U << lane;
-                    ARRAY_PUSH(to_visit, &logic->functions.items[op->index].code);
-                }
-            }
+        while (reached.count > 0) {
+            const int32_t next = reached.items[--reached.count];
+            mark_calls(logic, &logic->functions.items[next].code, lane, &reached);
         }
     }
-    free(to_visit.items);
+    free(reached.items);
 }

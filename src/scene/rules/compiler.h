@@ -70,6 +70,15 @@ bool scan_number(Scanner *scanner, double *out);
 /* The end of the longest text that could be a name from `at` on; `at` itself if there is none. */
 const char *scan_name_end(const char *at);
 
+/* A name with its quantity, by value. */
+typedef struct {
+    char text[2 * NAME_MAX_BYTES + UTF8_MAX + 1];
+} Identifier;
+
+Identifier identifier_between(const char *start, const char *end);
+/* Moves past the longest text that could be a name, and sets where it was. */
+bool scan_take_word(Scanner *scanner, const char *wanted, Identifier *word, ValueContext *context);
+
 /* Adds an operation to the code, and returns its index. */
 int32_t scan_emit(Scanner *scanner, Op op);
 /* Until their target is known, jumps form a list through their `index`, which ends in NO_JUMP. This
@@ -85,6 +94,19 @@ bool scan_add_local(Scanner *scanner, NameText name, int32_t *index);
 /* Adds the code's operations to the scene's count, and copies it into the scene's arena. */
 bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out);
 bool scan_has_room(Scanner *scanner);
+
+/* subjects.c */
+
+/* These only look. The first returns NULL if no body, emitter or group has the name. */
+const NameEntry *entry_named(const Scene *scene, const char *name);
+bool find_emitter(const Scene *scene, const char *name, Subject *out);
+bool find_body(const Scene *scene, const char *name, Subject *out);
+/* Each moves past a name, and sets its index among the subjects. The first takes a body, an
+ * emitter, a crowd or `walls`, and the third a body or a link. */
+bool term_take_touched(Scanner *scanner, int32_t *index);
+bool term_take_emitter(Scanner *scanner, int32_t *index);
+bool term_take_removed(Scanner *scanner, int32_t *index);
+bool term_take_button(Scanner *scanner, int32_t *bit);
 
 /* symbols.c. A term is a name in the code, together with what it means. */
 
@@ -132,12 +154,6 @@ bool term_take_keyword(Scanner *scanner, RuleWord keyword);
 bool term_take(Scanner *scanner, bool starts_statement, Term *out);
 /* Moves past the name of a new local, parameter or function. */
 bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out);
-/* Each moves past a name, and sets its index among the subjects. The first takes a body, an
- * emitter, a crowd or `walls`, and the last a body or a link. */
-bool term_take_touched(Scanner *scanner, int32_t *index);
-bool term_take_emitter(Scanner *scanner, int32_t *index);
-bool term_take_removed(Scanner *scanner, int32_t *index);
-bool term_take_button(Scanner *scanner, int32_t *bit);
 /* Whether it is what follows the dot in NAME.force or the like. */
 bool is_link_field(const char *field);
 /* Returns why a variable, a local or a function cannot have that name, or NULL. */

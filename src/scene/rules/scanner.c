@@ -127,6 +127,24 @@ const char *scan_name_end(const char *at) {
     return end;
 }
 
+Identifier identifier_between(const char *start, const char *end) {
+    Identifier word;
+    memcpy(word.text, start, (size_t)(end - start));
+    word.text[end - start] = '\0';
+    return word;
+}
+
+bool scan_take_word(Scanner *scanner, const char *wanted, Identifier *word, ValueContext *context) {
+    const char *const end = scan_name_end(scanner->at);
+    *word = identifier_between(scanner->at, end);
+    *context = scan_context(scanner, scanner->at);
+    if (end == scanner->at) {
+        return scan_expected(scanner, wanted);
+    }
+    scan_move_to(scanner, end);
+    return true;
+}
+
 int32_t scan_emit(Scanner *scanner, Op op) {
     ARRAY_PUSH(scanner->ops, op);
     return (int32_t)scanner->ops.count - 1;

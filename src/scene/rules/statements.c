@@ -36,13 +36,13 @@ static void start_on(Scanner *scanner, const IndentedLine *line) {
  */
 static bool take_line(Scanner *scanner) {
     const IndentedLine *line = NULL;
-    for (const size_t last = next_line_index(scanner); scanner->lines_taken <= last;) {
+    do {
         line = reader_block_line(scanner->reader, scanner->lines_taken++);
         start_on(scanner, line);
         ARRAY_PUSH(scanner->lines,
                    (BlockLine){keep_printable(&scanner->reader->scene->arena, scanner->at),
                                line->number, scanner->depth, (int32_t)scanner->ops.count});
-    }
+    } while (line->is_comment);
     const Indent before = scanner->indent;
     scanner->indent = line->indent;
     if (!line->text) {
