@@ -2,28 +2,24 @@
  * discarded, and the scene's cues for them will come again. */
 #include "internal.h"
 
+/* Real time does not rewind. */
+static bool is_past(const Lane *lane, const Cue *cue) {
+    return cue->when.kind == WHEN_REAL ||
+           when_has_come(cue->when, (Instant){lane->state.tick, lane->state.time, 0});
+}
+
 void count_scenes_holds(const Lane *lane, ButtonBoard *board) {
-    Schedule taken = lane->cues;
-    schedule_reopen(&taken, lane_instant(lane));
     board->by_scene = (Holds){0};
     board->recorded = 0;
-    int32_t sums[BUTTON_COUNT] = {0};
-    for (const ScheduleQueue *queue = taken.queues; queue < taken.queues + QUEUE_COUNT; queue++) {
-        for (size_t i = 0; i < queue->next; i++) {
-            const Cue *const cue = &lane->scene->cues.items[queue->list.items[i].index];
-            const CommandKind kind = cue->command.kind;
-            if (kind == COMMAND_HOLD || kind == COMMAND_LET_GO) {
-                sums[button_bit(cue->player, cue->command.action)] += kind == COMMAND_HOLD ? 1 : -1;
-            } else if (kind == COMMAND_BUTTON) {
-                board->recorded =
-                    with_button(board->recorded, button_bit(cue->player, cue->command.action),
-                                cue->command.report.held);
-            }
+    for (size_t i = 0; i < lane->button_cues.count; i++) {
+        const Cue *const cue = &lane->scene->cues.items[lane->button_cues.items[i]];
+        const Command *const command = &cue->command;
+        const int32_t bit = button_bit(cue->player, command->action);
+        if (is_past(lane, cue) && command->kind == COMMAND_BUTTON) {
+            board->recorded = with_button(board->recorded, bit, command->report.held);
+        } else if (is_past(lane, cue) && has_button(lane->scene->logic.buttons, bit)) {
+            count_hold(&board->by_scene, bit, command->kind == COMMAND_HOLD ? 1 : -1);
         }
-    }
-    for (int32_t bit = 0; bit < BUTTON_COUNT; bit++) {
-        count_hold(&board->by_scene, bit,
-                   has_button(lane->scene->logic.buttons, bit) ? sums[bit] : 0);
     }
 }
 
@@ -34,6 +30,8 @@ void input_branch(Lane *lane, size_t keep_below) {
     lane->last_branch = lane_instant(lane);
     lane->branches++;
     schedule_reopen(&lane->cues, lane->last_branch);
+    ARRAY_KEEP_IF(lane->button_cues, i,
+                  is_past(lane, &lane->scene->cues.items[lane->button_cues.items[i]]));
     count_scenes_holds(lane, &lane->buttons);
 }
 

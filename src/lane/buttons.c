@@ -93,7 +93,7 @@ static void enter_changes(Lane *lane) {
         const bool is_down = has_button(held, bit);
         const Input input =
             button_input(bit, FROM_USER_CONTINUED, COMMAND_BUTTON,
-                         (ButtonReport){0, !is_down && lane->buttons.was_rewound, is_down});
+                         (ButtonReport){0, !is_down && lane->buttons.owes_releases, is_down});
         if (has_button(changed, bit)) {
             input_add_to_journal(lane, &input);
         }
@@ -117,7 +117,7 @@ void buttons_begin_tick(Lane *lane) {
         enter_edges(lane, &board->from_scene, FROM_SCENE);
         enter_edges(lane, &board->from_user, FROM_USER);
         enter_changes(lane);
-        board->was_rewound = false;
+        board->owes_releases = false;
     }
     board->timed = (ButtonEdges){0};
     if (!loop_polls_input(&lane->loop.def)) {
@@ -133,7 +133,7 @@ void buttons_leave_tick(Lane *lane) {
     }
     buttons_forget_sampled(lane);
     board->timed = board->for_frame = (ButtonEdges){0};
-    board->was_rewound = true;
+    board->owes_releases = true;
 }
 
 /* The order matters: the holds begin while a `button` line has their button down, so that they are

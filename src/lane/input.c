@@ -11,6 +11,9 @@ void input_keep_controls(Lane *lane) {
 
 /* It makes decimals of four places, thirds, sixty-fourths and the like exact. */
 #define TIMESCALE_DENOMINATOR 720720000
+/* The loop takes a smaller one as 0. A game that eases to a stop would otherwise never get there.
+ */
+#define LEAST_RUNNING_TIMESCALE 0.001
 
 bool input_set_timescale(Lane *lane, double value) {
     if (value < 0 || value > ratio_value(TIMESCALE_MAX)) {
@@ -18,11 +21,12 @@ bool input_set_timescale(Lane *lane, double value) {
     }
     const int64_t parts = llround(value * TIMESCALE_DENOMINATOR);
     lane->state.controls.timescale = lane->loop.def.timescale =
-        parts > 0 ? ratio_make(parts, TIMESCALE_DENOMINATOR) : (Ratio){0, 1};
+        value >= LEAST_RUNNING_TIMESCALE ? ratio_make(parts, TIMESCALE_DENOMINATOR) : (Ratio){0, 1};
+    lane->state.rules_timescale = value;
     return true;
 }
 
-/* A timescale that rules set is a part of the game, so a rewind must restore it. */
+/* A timescale that rules set is a part of the game, so a rewind or a restart restores it. */
 static SettingSet set_by_rules(const Lane *lane) {
     return lane->scene->logic.sets_timescale ? SETTING_BIT(SETTING_TIMESCALE) : 0;
 }
@@ -60,7 +64,8 @@ static void input_set(Lane *lane, const Input *input) {
     }
     if (input->source != FROM_SCENE) {
         settings_apply(&lane->chosen,
-                       &(SettingChanges){changes->given & LANE_SETTINGS, changes->values});
+                       &(SettingChanges){changes->given & LANE_SETTINGS & ~set_by_rules(lane),
+                                         changes->values});
     }
 }
 
@@ -401,6 +406,10 @@ void lane_submit(Lane *lane, const Input *input) {
 /* A cue with a real time has no tick, so a loop that polls its input can lose or repeat it. */
 void input_take_cue(Lane *lane, const Cue *cue) {
     const int64_t tick = cue->when.kind == WHEN_REAL ? NEXT_FRAME : lane->state.tick;
+    const CommandKind kind = cue->command.kind;
+    if (kind == COMMAND_HOLD || kind == COMMAND_LET_GO || kind == COMMAND_BUTTON) {
+        ARRAY_PUSH(lane->button_cues, (size_t)(cue - lane->scene->cues.items));
+    }
     dispatch_input(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
 }
 

@@ -74,26 +74,27 @@ void rules_catch_up(Lane *lane);
 
 /* interpreter.c */
 
-enum { CONSTANTS_OF_A_CALL = QUANTITY_COUNT + ASK_COUNT * BUTTON_COUNT };
+enum { CONSTANTS_OF_A_RUN = QUANTITY_COUNT + ASK_COUNT * BUTTON_COUNT };
 
-/* One call of a lane's rules. Set the first five members, and zero the rest. */
+/* The running of all of a lane's rules for one tick or frame. Set the first five members, and zero
+ * the rest. */
 typedef struct {
     Lane *lane;
     Callback callback;
     double dt;
     const Buttons *buttons;
-    double *constants; /* room for CONSTANTS_OF_A_CALL values from the tape */
-    bool has_looped;
-    bool has_moved_a_body; /* or changed one in another way, since a rule read the energy */
-    int64_t work;
-    int depth; /* of the rule and the functions that are running */
+    double *constants; /* room for CONSTANTS_OF_A_RUN values from the tape */
+    bool remembers_constants;
+    bool energy_is_stale; /* a body has changed since a rule read the energy */
+    int64_t work, reads;  /* operations, and values from the tape */
+    int depth;            /* of the rule and the functions that are running */
     uint32_t failed_line;
     RuleFailure failure;
-} Call;
+} RuleRun;
 
-/* Returns false, and goes no further, at a value that is not finite or past a limit. The call then
+/* Returns false, and goes no further, at a value that is not finite or past a limit. The run then
  * has the line and the reason. */
-bool interpret(Call *call, const Code *code);
+bool interpret(RuleRun *run, const Code *code);
 
 /* subjects.c */
 

@@ -4,30 +4,35 @@
 #include "ticklab/base/exponential.h"
 #include "ticklab/base/trig.h"
 
-/* What an operation adds to a call's work, where that is more than 1. */
+/* What an operation adds to a run's work, where that is more than 1. */
 enum { WORK_OF_A_SEARCH = 50, WORK_OF_A_NEW_BODY = 200 };
 
 /* The compiler ensures that the stack holds each operation's arguments, and that an expression has
- * no operation that needs a Call. The analyser cannot know that. NOLINTBEGIN(clang-analyzer-core.*)
+ * no operation that needs a RuleRun. The analyser cannot know that.
+ * NOLINTBEGIN(clang-analyzer-core.*)
  */
 
 /* One running rule, function or expression. For speed, its arrays are not zeroed. */
 typedef struct {
     const Lane *lane;
-    Call *call; /* NULL for an expression, which neither writes nor goes on the tape */
+    RuleRun *run; /* NULL for an expression, which neither writes nor goes on the tape */
     double *variables;
     const Subject *subjects; /* of the last OP_FIND */
     int32_t found[MAX_SUBJECTS];
     double locals[MAX_LOCALS]; /* NaN until they are set */
+    int32_t passes[MAX_LOOPS];
     double stack[CODE_STACK_SIZE];
 } Interpreter;
 
-static void prepare(Interpreter *interpreter, const Lane *lane, Call *call, const Code *code) {
+static void prepare(Interpreter *interpreter, const Lane *lane, RuleRun *run, const Code *code) {
     interpreter->lane = lane;
-    interpreter->call = call;
+    interpreter->run = run;
     interpreter->variables = world_variables(lane->state.world);
     for (int32_t i = 0; i < code->local_count; i++) {
         interpreter->locals[i] = (double)NAN;
+    }
+    for (int32_t i = 0; i < code->loop_count; i++) {
+        interpreter->passes[i] = 0;
     }
 }
 
@@ -49,58 +54,59 @@ static Found found_at(const Interpreter *interpreter, int32_t index) {
 }
 
 static void add_work(const Interpreter *interpreter, int64_t work) {
-    if (interpreter->call) {
-        interpreter->call->work += work;
+    if (interpreter->run) {
+        interpreter->run->work += work;
     }
 }
 
 /* Reading values. */
 
 /* A value that depends on the frames goes through the tape, so that a replay reads it again. */
-static double from_frames(const Call *call, double value) {
-    return tape_read_or_record(call->lane,
-                               call->callback == EACH_FRAME ? TAPE_FRAME_VALUE : TAPE_TICK_VALUE,
+static double from_frames(RuleRun *run, double value) {
+    run->reads++;
+    return tape_read_or_record(run->lane,
+                               run->callback == EACH_FRAME ? TAPE_FRAME_VALUE : TAPE_TICK_VALUE,
                                isfinite(value) ? value : 0);
 }
 
-/* For such a value that no rule can change. Once a loop has run, it goes on the tape only one more
- * time, or the loop would fill the memory with it. */
-static double constant_from_frames(Call *call, int32_t key, double value) {
-    if (!call->has_looped) {
-        return from_frames(call, value);
+/* Tapes a value that stays the same while the rules run. Once a loop or a function has run, it is
+ * remembered, since reading it again and again would fill the memory with tape. */
+static double constant_from_frames(RuleRun *run, int32_t key, double value) {
+    if (!run->remembers_constants) {
+        return from_frames(run, value);
     }
-    if (isnan(call->constants[key])) {
-        call->constants[key] = from_frames(call, value);
+    if (isnan(run->constants[key])) {
+        run->constants[key] = from_frames(run, value);
     }
-    return call->constants[key];
+    return run->constants[key];
 }
 
 static double measure(const Interpreter *interpreter, Quantity quantity) {
     const World *const world = interpreter->lane->state.world;
     const double value = lane_value(interpreter->lane, quantity);
-    Call *const call = interpreter->call;
-    if (call && call->has_moved_a_body &&
+    RuleRun *const run = interpreter->run;
+    if (run && run->energy_is_stale &&
         (quantity == QUANTITY_ENERGY || quantity == QUANTITY_ENERGY_RATIO)) {
         const int64_t attracting = world_def(world)->attraction != 0 ? world_body_count(world) : 0;
-        call->work += world_link_count(world) + attracting * WORK_OF_A_SEARCH;
-        call->has_moved_a_body = false;
+        run->work += world_link_count(world) + attracting * WORK_OF_A_SEARCH;
+        run->energy_is_stale = false;
     }
-    return !call || !quantity_info(quantity)->per_frame ? value
-           : quantity == QUANTITY_TIMESCALE             ? from_frames(call, value)
-                                            : constant_from_frames(call, (int32_t)quantity, value);
+    return run && quantity_info(quantity)->per_frame
+               ? constant_from_frames(run, (int32_t)quantity, value)
+               : value;
 }
 
 static double get(const Interpreter *interpreter, const Op *op) {
     const double value =
         subject_get(interpreter->lane, found_at(interpreter, op->index), op->quantity);
-    return interpreter->call && quantity_info(op->quantity)->per_frame
-               ? from_frames(interpreter->call, value)
+    return interpreter->run && quantity_info(op->quantity)->per_frame
+               ? from_frames(interpreter->run, value)
                : value;
 }
 
 /* What a tick sees of the buttons is in the journal already. */
-static double ask_about_button(Call *call, const Op *op) {
-    const Buttons *const buttons = call->buttons;
+static double ask_about_button(RuleRun *run, const Op *op) {
+    const Buttons *const buttons = run->buttons;
     const ButtonSet sets[ASK_COUNT] = {[ASK_PRESSED] = buttons->edges.pressed,
                                        [ASK_HELD] = buttons->held,
                                        [ASK_RELEASED] = buttons->edges.released};
@@ -108,7 +114,7 @@ static double ask_about_button(Call *call, const Op *op) {
                               ? (double)buttons->edges.presses[op->index]
                               : (double)(sets[op->question] >> op->index & 1);
     const int32_t key = QUANTITY_COUNT + ASK_COUNT * op->index + (int32_t)op->question;
-    return call->callback == EACH_FRAME ? constant_from_frames(call, key, answer) : answer;
+    return run->callback == EACH_FRAME ? constant_from_frames(run, key, answer) : answer;
 }
 
 static double fetch(const Interpreter *interpreter, const Op *op) {
@@ -117,7 +123,7 @@ static double fetch(const Interpreter *interpreter, const Op *op) {
     case OP_NUMBER:
         return op->number;
     case OP_DT:
-        return interpreter->call->dt;
+        return interpreter->run->dt;
     case OP_LOAD:
         return interpreter->variables[op->index];
     case OP_LOAD_LOCAL:
@@ -133,7 +139,7 @@ static double fetch(const Interpreter *interpreter, const Op *op) {
     case OP_MEASURE:
         return measure(interpreter, op->quantity);
     case OP_BUTTON:
-        return ask_about_button(interpreter->call, op);
+        return ask_about_button(interpreter->run, op);
     case OP_TOUCHING:
         add_work(interpreter, WORK_OF_A_SEARCH);
         return subject_touches(interpreter->lane, interpreter->found[op->index],
@@ -258,8 +264,8 @@ static bool decide(Interpreter *interpreter, const Code *code, const Op *op, dou
         --*top;
         return *last == 0;
     case OP_FIND:
-        return op->subjects.count > 0 &&
-               !find_subjects(interpreter, code->subjects + op->subjects.first, op->subjects.count);
+        return op->range.count > 0 &&
+               !find_subjects(interpreter, code->subjects + op->range.first, op->range.count);
     case OP_JUMP:
         return true;
     default: {
@@ -270,10 +276,10 @@ static bool decide(Interpreter *interpreter, const Code *code, const Op *op, dou
     }
 }
 
-/* Each of these returns false if the rule cannot go on, and then the call says why. */
+/* Each of these returns false if the rule cannot go on, and then the run says why. */
 
-static bool require(Call *call, bool holds, RuleFailure otherwise) {
-    call->failure = holds ? call->failure : otherwise;
+static bool require(RuleRun *run, bool holds, RuleFailure otherwise) {
+    run->failure = holds ? run->failure : otherwise;
     return holds;
 }
 
@@ -282,9 +288,9 @@ static bool set(const Interpreter *interpreter, const Op *op, double value) {
     if (!is_force && fabs(value) > BLOW_UP_SIZE) {
         return false;
     }
-    interpreter->call->has_moved_a_body = true;
+    interpreter->run->energy_is_stale = true;
     subject_set(interpreter->lane->state.world, found_at(interpreter, op->index), op->quantity,
-                value, interpreter->call->callback == EACH_FRAME);
+                value, interpreter->run->callback == EACH_FRAME);
     return true;
 }
 
@@ -300,12 +306,13 @@ static bool store(Interpreter *interpreter, const Op *op, double value) {
         return set(interpreter, op, value);
     case OP_DRIVE:
         if (fabs(value) <= BLOW_UP_SIZE) {
-            world_drive(interpreter->lane->state.world, interpreter->subjects[op->index].number,
-                        value);
+            interpreter->run->work += world_drive(interpreter->lane->state.world,
+                                                  interpreter->subjects[op->index].number, value);
         }
         return fabs(value) <= BLOW_UP_SIZE;
     case OP_SET_TIMESCALE:
-        return require(interpreter->call, input_set_timescale(interpreter->call->lane, value),
+        interpreter->run->constants[QUANTITY_TIMESCALE] = (double)NAN;
+        return require(interpreter->run, input_set_timescale(interpreter->run->lane, value),
                        RULE_BAD_TIMESCALE);
     default:
         return true;
@@ -319,25 +326,34 @@ static void act(const Interpreter *interpreter, const Op *op) {
     } else {
         subject_remove(world, &interpreter->subjects[op->index]);
     }
-    interpreter->call->work += WORK_OF_A_NEW_BODY;
-    interpreter->call->has_moved_a_body = true;
+    interpreter->run->work += WORK_OF_A_NEW_BODY;
+    interpreter->run->energy_is_stale = true;
 }
 
-static bool has_work_left(Call *call) {
-    const int64_t asked = call->lane->options.max_rule_work;
-    return require(call, call->work <= (asked > 0 ? asked : MAX_WORK), RULE_TOO_MUCH_WORK);
-}
-
-static bool count_pass(Call *call, double *passes) {
-    for (size_t i = 0; !call->has_looped && i < CONSTANTS_OF_A_CALL; i++) {
-        call->constants[i] = (double)NAN;
+/* Before each pass of a loop and each call of a function. Without those, the rules could read the
+ * frames no more often than they have operations. */
+static bool may_repeat(RuleRun *run) {
+    for (size_t i = 0; !run->remembers_constants && i < CONSTANTS_OF_A_RUN; i++) {
+        run->constants[i] = (double)NAN;
     }
-    call->has_looped = true;
-    *passes = isnan(*passes) ? 1 : *passes + 1;
-    return require(call, *passes < MAX_PASSES, RULE_ENDLESS_LOOP) && has_work_left(call);
+    run->remembers_constants = true;
+    const Lane *const lane = run->lane;
+    return require(run, run->work <= lane->options.max_rule_work, RULE_TOO_MUCH_WORK) &&
+           require(run, run->reads <= lane->scene->logic.operation_count + MAX_EXTRA_READS,
+                   RULE_TOO_MANY_READS);
 }
 
-static const Op *run(Interpreter *interpreter, const Code *code, double *result);
+static bool begin_pass(Interpreter *interpreter, const Op *op) {
+    for (int32_t i = 0; i < op->range.count; i++) {
+        interpreter->locals[op->range.first + i] = (double)NAN;
+    }
+    interpreter->run->work += op->range.count;
+    return require(interpreter->run, ++interpreter->passes[op->index] < MAX_PASSES,
+                   RULE_ENDLESS_LOOP) &&
+           may_repeat(interpreter->run);
+}
+
+static const Op *execute(Interpreter *interpreter, const Code *code, double *result);
 
 static uint32_t line_of(const Code *code, const Op *op) {
     int32_t count = code->line_count;
@@ -348,32 +364,32 @@ static uint32_t line_of(const Code *code, const Op *op) {
 }
 
 /* The first `count` of `values` are the arguments, and the first becomes the result. */
-static bool run_in_call(Call *call, const Code *code, double *values, int32_t count) {
+static bool execute_in_run(RuleRun *run, const Code *code, double *values, int32_t count) {
     Interpreter interpreter;
-    prepare(&interpreter, call->lane, call, code);
+    prepare(&interpreter, run->lane, run, code);
     for (int32_t i = 0; i < count; i++) {
         interpreter.locals[i] = values[i];
     }
     *values = 0;
-    call->work += code->local_count;
-    call->depth++;
-    const Op *const failed = run(&interpreter, code, values);
-    call->depth--;
-    if (failed && call->failed_line == 0) {
-        call->failed_line = line_of(code, failed);
+    run->work += code->local_count + code->loop_count;
+    run->depth++;
+    const Op *const failed = execute(&interpreter, code, values);
+    run->depth--;
+    if (failed && run->failed_line == 0) {
+        run->failed_line = line_of(code, failed);
     }
     return !failed;
 }
 
-static bool call_function(Call *call, int32_t index, double **top) {
-    const Function *const function = &call->lane->scene->logic.functions.items[index];
+static bool call_function(RuleRun *run, int32_t index, double **top) {
+    const Function *const function = &run->lane->scene->logic.functions.items[index];
     *top += 1 - function->parameter_count;
-    return require(call, call->depth <= MAX_CALL_DEPTH, RULE_TOO_DEEP) && has_work_left(call) &&
-           run_in_call(call, &function->code, *top, function->parameter_count);
+    return require(run, run->depth <= MAX_CALL_DEPTH, RULE_TOO_DEEP) && may_repeat(run) &&
+           execute_in_run(run, &function->code, *top, function->parameter_count);
 }
 
 /* Returns the operation that failed, or NULL. It sets `*result` only if the code returns one. */
-static const Op *run(Interpreter *interpreter, const Code *code, double *result) {
+static const Op *execute(Interpreter *interpreter, const Code *code, double *result) {
     double *top = interpreter->stack;
     const Op *op = NULL;
     int64_t work = 0;
@@ -383,14 +399,13 @@ static const Op *run(Interpreter *interpreter, const Code *code, double *result)
         if (op->kind < OP_AND) {
             top = compute(interpreter, op, top);
             is_sound = isfinite(*top);
-        } else if (op->kind < OP_COUNT_PASS) {
+        } else if (op->kind < OP_BEGIN_PASS) {
             next = decide(interpreter, code, op, &top) ? op->index : next;
         } else if (op->kind < OP_STORE) {
             add_work(interpreter, work);
             work = 0;
-            is_sound = op->kind == OP_CALL
-                           ? call_function(interpreter->call, op->index, &top)
-                           : count_pass(interpreter->call, &interpreter->locals[op->index]);
+            is_sound = op->kind == OP_CALL ? call_function(interpreter->run, op->index, &top)
+                                           : begin_pass(interpreter, op);
         } else if (op->kind < OP_RETURN) {
             is_sound = store(interpreter, op, *top--);
         } else if (op->kind == OP_RETURN) {
@@ -401,19 +416,24 @@ static const Op *run(Interpreter *interpreter, const Code *code, double *result)
         }
     }
     add_work(interpreter, work);
+    /* The divisor is still there, just above the top. */
+    if (!is_sound && interpreter->run && (op->kind == OP_DIVIDE || op->kind == OP_MODULO) &&
+        top[1] == 0) {
+        interpreter->run->failure = RULE_DIVIDES_BY_ZERO;
+    }
     return is_sound ? NULL : op;
 }
 
-bool interpret(Call *call, const Code *code) {
+bool interpret(RuleRun *run, const Code *code) {
     double unused = 0;
-    return run_in_call(call, code, &unused, 0);
+    return execute_in_run(run, code, &unused, 0);
 }
 
 double lane_evaluate(const Lane *lane, const Code *formula) {
     Interpreter interpreter;
     double value = (double)NAN;
     prepare(&interpreter, lane, NULL, formula);
-    const Op *const failed = run(&interpreter, formula, &value);
+    const Op *const failed = execute(&interpreter, formula, &value);
     return !failed || failed->kind < OP_NEGATE ? value : HUGE_VAL;
 }
 

@@ -136,7 +136,7 @@ static bool run_tick(Lane *lane) {
         lane->loop.grace = span_count(lane->loop.accumulator, lane->loop.dt);
         return false;
     }
-    /* The run that is being repeated went on from here by a key, which did not change the world. */
+    /* In the run that is being repeated, a key ended this freeze, so the tick must be forced. */
     if (loop_is_frozen(&lane->loop) && lane->loop.frame.steps == 0 && tape_awaits_tick(lane)) {
         lane->loop.frame.is_forced = true;
     }
@@ -287,6 +287,7 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         const Rule *const rule = &scene->logic.rules.items[i];
         lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
     }
+    lane->options.max_rule_work = options->max_rule_work > 0 ? options->max_rule_work : MAX_WORK;
     start_machine(lane, 0);
     lane_restart(lane, 0);
 }
@@ -354,7 +355,8 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
-    lane->pushes.count = 0;
+    lane->pushes.count = lane->button_cues.count = 0;
+    lane->rejoins_tape = false;
     lane->buttons = (ButtonBoard){.by_user = lane->buttons.by_user};
     restart_clock(lane, now);
     journal_free(&lane->journal);
@@ -375,6 +377,7 @@ void lane_copy(Lane *copy, const Lane *lane) {
     ARRAY_UNSHARE(copy->inbox);
     ARRAY_UNSHARE(copy->pushes);
     ARRAY_UNSHARE(copy->waiting_cues);
+    ARRAY_UNSHARE(copy->button_cues);
     ARRAY_UNSHARE(copy->missed);
 }
 
@@ -383,5 +386,6 @@ void lane_free(Lane *lane) {
     journal_free(&lane->journal);
     history_clear(&lane->history);
     schedule_free(&lane->cues);
-    FREE_ALL(lane->inbox.items, lane->pushes.items, lane->waiting_cues.items, lane->missed.items);
+    FREE_ALL(lane->inbox.items, lane->pushes.items, lane->waiting_cues.items,
+             lane->button_cues.items, lane->missed.items);
 }

@@ -209,7 +209,9 @@ static double loop_value(const Lane *lane, Quantity quantity) {
         [QUANTITY_ALPHA] = lane->loop.frame.alpha,
         [QUANTITY_CAP_HITS] = (double)lane->totals.cap_hits,
         [QUANTITY_DROPPED] = span_seconds(lane->totals.dropped),
-        [QUANTITY_TIMESCALE] = ratio_value(lane->loop.def.timescale),
+        [QUANTITY_TIMESCALE] = lane->loop.def.timescale.num > 0
+                                   ? ratio_value(lane->loop.def.timescale)
+                                   : lane->state.rules_timescale,
         [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / (real + unpaid),
     };
     return values[quantity];

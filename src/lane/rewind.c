@@ -54,6 +54,7 @@ static void seek(Lane *lane, Instant last) {
         nearest--;
     }
     leave_presses(lane);
+    lane->rejoins_tape = true;
     lane->jumps++;
     if (!is_within(&lane->state, last) || nearest->tick > lane->state.tick) {
         restore(lane, nearest);

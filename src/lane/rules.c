@@ -1,19 +1,21 @@
 /* Decides when a scene's rules run: in each tick, or in each frame by way of the tape. */
 #include "internal.h"
 
+#define FRAME_TIME_ROUNDING 1e-6 /* seconds */
+
 static bool is_sound(const Lane *lane) {
     return world_status(lane->state.world).condition == WORLD_SOUND;
 }
 
 static void run_rules(Lane *lane, Callback callback, double dt, const Buttons *buttons) {
-    double constants[CONSTANTS_OF_A_CALL];
-    Call call = {lane, callback, dt, buttons, .constants = constants};
+    double constants[CONSTANTS_OF_A_RUN];
+    RuleRun run = {lane, callback, dt, buttons, .constants = constants};
     const Logic *const logic = &lane->scene->logic;
     for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
          rule++) {
         if (rule->callback == callback && is_for_lane(rule->lane, lane->index) &&
-            !interpret(&call, &rule->code)) {
-            world_blame_rule(lane->state.world, call.failed_line, call.failure);
+            !interpret(&run, &rule->code)) {
+            world_blame_rule(lane->state.world, run.failed_line, run.failure);
             break;
         }
     }
@@ -32,6 +34,39 @@ static bool uses_frames(const Lane *lane) {
     return lane_tapes_frames(lane) || lane_def(lane)->recorded.tape.count > 0;
 }
 
+/* A frame ends less than a tick past the last tick that it runs. Keeping to that leaves out the
+ * time that the loop has dropped, which the tape does not tell. */
+static void count_frame_time(Lane *lane, double dt) {
+    LaneState *const state = &lane->state;
+    const double now = span_seconds(state->time.elapsed);
+    const double before_ticks = world_def(state->world)->rule_order == RULES_FRAME_FIRST ? dt : 0;
+    state->frames_reach =
+        clamp(state->frames_reach + dt - before_ticks, now, now + span_seconds(lane->loop.dt)) +
+        before_ticks;
+}
+
+/* After a rewind the frames fall at other ticks than those on the tape did. The first new one gets
+ * the dt that leads on from the last of those, so that frame rules neither gain nor lose time.
+ * Returns false if the tape already covers all of this frame. */
+static bool find_frame_dt(Lane *lane, double *dt) {
+    const Loop *const loop = &lane->loop;
+    *dt = span_seconds(loop->frame.game_delta);
+    const bool follows_game_time = loop->def.timescale_on == SCALE_TIME &&
+                                   !loop_scales_dt(&loop->def) &&
+                                   loop->def.step != STEP_PER_FRAME && !loop->stepper->is_external;
+    if (lane->rejoins_tape && follows_game_time && *dt > 0) {
+        const Span owed = span_add(loop->accumulator, loop->frame.unspent);
+        const double uncovered =
+            span_seconds(span_add(lane->state.time.elapsed, owed)) - lane->state.frames_reach;
+        if (uncovered < FRAME_TIME_ROUNDING) {
+            return false;
+        }
+        *dt = fabs(uncovered - *dt) < FRAME_TIME_ROUNDING ? *dt : uncovered;
+    }
+    lane->rejoins_tape = false;
+    return true;
+}
+
 /* Runs the frame rules for the next frame on the tape. Returns false if there is none. */
 static bool run_next_frame(Lane *lane, const Buttons *buttons) {
     const bool is_first = lane->state.tape_used == 0;
@@ -45,6 +80,7 @@ static bool run_next_frame(Lane *lane, const Buttons *buttons) {
     if (lane_keeps_forces(lane)) {
         world_clear_forces(lane->state.world);
     }
+    count_frame_time(lane, dt);
     run_rules(lane, EACH_FRAME, dt, buttons);
     return true;
 }
@@ -79,8 +115,12 @@ static void run_frame(Lane *lane) {
     if (!lane->loop.frame.is_played || !is_sound(lane)) {
         return;
     }
+    double dt = 0;
+    if (is_open && !find_frame_dt(lane, &dt)) {
+        return;
+    }
     if (is_open) {
-        tape_add_frame(lane, span_seconds(lane->loop.frame.game_delta));
+        tape_add_frame(lane, dt);
     }
     const Buttons buttons = buttons_of_frame(lane);
     run_next_frame(lane, &buttons);

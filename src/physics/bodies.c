@@ -182,7 +182,7 @@ void world_sweep(World *world) {
     }
     world->first_mortal = int_min(world->first_mortal, first);
     world->removed_count = 0;
-    cache_note_step(world);
+    cache_note_bulk_change(world);
     free(moved);
 }
 

@@ -17,7 +17,7 @@ void scratch_destroy(Scratch *scratch);
  * whether it is awake. A tick spends no time on a resting body that has not been noted so. */
 void body_note_change(World *world, Slot slot);
 void bodies_note_changes_from(World *world, Slot first);
-/* For a change to the links, or to which of their bodies are dynamic. */
+/* Call it when the links change, or a linked body changes its type. */
 void joints_note_change(World *world);
 /* If the body is static, the seams within its present bounds are to be found again. */
 void scenery_note_change(World *world, Slot slot);

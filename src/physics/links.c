@@ -24,7 +24,7 @@ static void add_to_lists(World *world, int32_t index) {
 
 static void add_name(World *world, LinkName name) {
     while (world->namesakes.count <= name.number) {
-        ARRAY_PUSH(world->namesakes, (Namesakes){END_OF_LIST});
+        ARRAY_PUSH(world->namesakes, (Namesakes){.first_link = END_OF_LIST});
     }
 }
 
@@ -214,42 +214,49 @@ double world_motor_speed(const World *world, uint32_t name) {
     return link ? link->motor_speed : (double)NAN;
 }
 
-void world_drive(World *world, uint32_t name, double speed) {
+int32_t world_drive(World *world, uint32_t name, double speed) {
+    int32_t count = 0;
     for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
+        count++;
         if (link->has_motor && link->motor_speed != speed) {
             link->motor_speed = speed;
             sleep_wake(world, link->a);
             sleep_wake(world, link->b);
         }
     }
+    return count;
 }
 
 void world_remove_links(World *world, uint32_t name) {
     for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
         link->broken = world->has_removed_links = true;
+        world->namesakes.items[name].first_link = END_OF_LIST;
     }
 }
 
 /* A link between sleeping bodies goes on bearing what it did. */
+static void measure_link(const World *world, LinkState *link, double dt) {
+    if (link->kind == LINK_SPRING) {
+        link->load.force = forces_spring_tension(world, link);
+    } else if (world->colliders.items[link->a].awake || world->colliders.items[link->b].awake) {
+        const LinkLoad given = joint_load(link, link->impulse);
+        link->load = (LinkLoad){given.force / dt, given.torque / dt};
+    }
+    memset(link->impulse, 0, sizeof link->impulse);
+}
+
 void links_measure(World *world, double dt) {
     for (uint32_t name = 1; name < world->namesakes.count; name++) {
+        LinkLoad most = {0, 0};
         for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
-            if (world->colliders.items[link->a].awake || world->colliders.items[link->b].awake) {
-                const LinkLoad given = joint_load(link, link->impulse);
-                link->load = (LinkLoad){given.force / dt, given.torque / dt};
-            }
-            memset(link->impulse, 0, sizeof link->impulse);
+            measure_link(world, link, dt);
+            most = (LinkLoad){max_of(most.force, link->load.force),
+                              max_of(most.torque, link->load.torque)};
         }
+        world->namesakes.items[name].load = most;
     }
 }
 
 LinkLoad world_link_load(const World *world, uint32_t name) {
-    LinkLoad most = {0, 0};
-    for (const LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
-        most.force =
-            max_of(most.force, link->kind == LINK_SPRING ? forces_spring_tension(world, link)
-                                                         : link->load.force);
-        most.torque = max_of(most.torque, link->load.torque);
-    }
-    return most;
+    return name < world->namesakes.count ? world->namesakes.items[name].load : (LinkLoad){0, 0};
 }

@@ -136,6 +136,7 @@ typedef struct {
 /* The links that share a name. */
 typedef struct {
     int32_t first_link;
+    LinkLoad load; /* the greatest of theirs */
 } Namesakes;
 
 /* Two bodies that met in an impact. The walls have no name. */

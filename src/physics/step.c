@@ -144,7 +144,7 @@ void world_step(World *world, double dt) {
     if (world->status.condition == WORLD_SOUND && world->scratch->awake.count > 0) {
         advance(world, dt);
     }
-    cache_note_step(world);
+    cache_note_bulk_change(world);
     touch_sort_hits(world);
     if (world->status.condition == WORLD_SOUND) {
         links_break(world);

@@ -83,7 +83,7 @@ void world_configure(World *world, const WorldDef *def) {
     world->def = *def;
     world->colliders.items[GROUND].sqrt_friction = sqrt(def->friction);
     body_note_change(world, GROUND);
-    cache_note_step(world);
+    cache_note_bulk_change(world);
 }
 
 void world_limit_contacts(World *world, size_t most) {

@@ -86,10 +86,17 @@ static bool is_guest(const Lane *lane) {
 }
 
 static void describe_failure(Text *out, const Lane *lane, RuleFailure failure) {
-    const int64_t work = lane->options.max_rule_work;
+
     switch (failure) {
     case RULE_NOT_FINITE:
         text_format(out, "a value is not finite, or past %g for a body", BLOW_UP_SIZE);
+        break;
+    case RULE_DIVIDES_BY_ZERO:
+        text_add(out, "it divides by 0");
+        break;
+    case RULE_TOO_MANY_READS:
+        text_add(out,
+                 "past the limit on values that are read from a frame; read each once, with let");
         break;
     case RULE_BAD_TIMESCALE:
         text_format(out, "the timescale must be from 0 to %g", ratio_value(TIMESCALE_MAX));
@@ -102,7 +109,7 @@ static void describe_failure(Text *out, const Lane *lane, RuleFailure failure) {
         break;
     case RULE_TOO_MUCH_WORK:
         text_format(out, "past the limit of %" PRId64 " operations in one tick or frame",
-                    work > 0 ? work : MAX_WORK);
+                    lane->options.max_rule_work);
         break;
     }
 }
@@ -216,6 +223,19 @@ void events_note_missed(Sim *sim, Lane *lane) {
         note_missed(sim, lane, &lane->missed.items[i]);
     }
     lane->missed.count = 0;
+}
+
+void events_note_frozen(Sim *sim, const Lane *lane) {
+    const InputRange pending = lane_pending_inputs(lane);
+    for (size_t i = 0; i < pending.count && loop_is_frozen(&lane->loop); i++) {
+        const Command *const command = &pending.items[i].command;
+        if (command->line != 0 && command_changes_world(command) &&
+            !is_recorded(sim, lane, lane->state.tick)) {
+            sim_note_omission(sim, lane, command->line,
+                              "this line never acted: it waits for the next tick, and a rule has "
+                              "set timescale to 0");
+        }
+    }
 }
 
 void events_after_tick(Sim *sim, const Lane *lane) {

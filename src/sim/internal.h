@@ -44,6 +44,8 @@ void measure_finish(Sim *sim, Lane *lane);
 
 /* Notes the scene's cues that could not act, and empties the lane's list of them. */
 void events_note_missed(Sim *sim, Lane *lane);
+/* As a run ends: notes the `at` lines that a timescale of 0 still holds back. */
+void events_note_frozen(Sim *sim, const Lane *lane);
 /* Notes a guest whose step differs from the scene's. */
 void events_after_tick(Sim *sim, const Lane *lane);
 /* Notes a frame that hit the cap or dropped time (at most once a second), a guest's output, and a

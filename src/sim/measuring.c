@@ -76,6 +76,7 @@ void measure_finish(Sim *sim, Lane *lane) {
     }
     measure_end_frame(sim, lane);
     lane_finish_frames(lane);
+    events_note_frozen(sim, lane);
     lane->phase = LANE_FINISHED;
     measurements_finish(&up_to_date(sim, lane)->measurements);
     events_note_failures(sim, lane);

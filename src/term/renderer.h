@@ -7,10 +7,10 @@
 #include "ticklab/base/cell.h"
 #include "ticklab/base/diagnostics.h"
 
-/* What the terminal's entry in the terminfo database says. */
 /* Only a terminal with the kitty keyboard protocol answers this. */
 #define QUERY_KEYBOARD "\033[?u"
 
+/* What the terminal's entry in the terminfo database says. */
 typedef struct {
     bool unicode;
     Depth depth;

@@ -1,5 +1,6 @@
 """Rules of several lines: blocks, branches, loops, locals and functions."""
 
+import itertools
 import random
 import re
 
@@ -151,6 +152,9 @@ each tick:
     while r.force >= 0: n += 128
     n += 256"""
         self.assertEqual(self.value(scene, "n", "--ticks", 1), 1 + 8 + 256)
+        scene = ("particle p\nvar n i\neach tick:\n  while i < 3:\n    i += 1\n"
+                 "    let v = p.x\n    n += v + 1\n    remove p")
+        self.assertEqual(self.value(scene, "n", "--ticks", 1), 1)
 
     def test_each_mistake_has_its_place_and_cause(self):
         cases = {
@@ -163,7 +167,19 @@ each tick:
             "each tick:\n  n = 1\n  else: n = 2": ("5:3", "after an if"),
             "each tick: if n: n = 1 else: n = 2": ("3:24", "a line of its own"),
             "each tick:\n  if n\n    n = 1": ("4:7", "a colon"),
-            "each tick:\n  if n: let g = 1\n  n = g": ("5:7", "unknown name 'g'"),
+            "each tick:\n  if n: let g = 1\n  n = g": ("5:7", "ended with its block"),
+            "each tick: let N = 1": ("3:16", "same name as 'n'"),
+            "each tick: n += Time.deltaTime": ("3:17", "write dt"),
+            "each tick: if up: n = 1": ("3:15", "held(up)"),
+            "each tick: n = 1 -- why": ("3:18", "starts with #"),
+            "each tick:\n  n = 1\n  circle c": ("5:3", "not indented under a rule"),
+            "each tick: float z = 1": ("3:12", "write let"),
+            "each tick: n = p.velocity.x": ("3:18", "unknown quantity 'velocity.x'"),
+            "each tick: if n => 1: n = 0": ("3:17", ">="),
+            "n = 5": ("3:1", "looks like code"),
+            'note 1s "a" if=n': ("3:16", "not both"),
+            "at 1s set n+=1": ("3:14", "only a rule can add"),
+            "absent": ("3:1", "needs body=NAME"),
             "each tick: break": ("3:12", "not inside a while"),
             "each tick: for i in range(3): n += 1": ("3:12", "written with while"),
             "each tick: n = noise(1)": ("3:16", "unknown function 'noise'; write it with def"),
@@ -214,7 +230,9 @@ class Limits(CliTest):
             "def spin:\n  while true: pass\neach frame: spin": (3, "10000 passes"),
             "def f: f\neach tick: f": (2, "64 calls"),
             doubling + "each tick: f0": (r"\d+", "10000000 operations"),
-            "each tick:\n  n = 1\n  n = 1 / (n - 1)": (4, "not finite"),
+            "each tick:\n  n = 1\n  n = 1 / (n - 1)": (4, "divides by 0"),
+            "each tick: n = log(n)": (2, "not finite"),
+            "each tick: while n < 9999: n += 1 + p.drawn-x\nparticle p": (2, "read from a frame"),
             "each tick: timescale = -1": (2, "from 0 to 64"),
         }
         for text, (line, cause) in cases.items():
@@ -261,11 +279,35 @@ class Effects(CliTest):
         twice = self.headless(scene + "\nat 4t remove r", status=1)
         self.assertIn("link is not there", twice.stderr)
 
-    def test_a_recording_declares_a_body_that_it_never_makes(self):
+    def test_a_recording_declares_the_parts_that_it_never_makes(self):
         scene = ("at 9s spawn circle late\nvar n\neach tick: late.x = random()\n"
-                 "each tick:\n  if late.x > 0: n += 1\n  else: n -= 1")
+                 "each tick:\n  if late.x > 0: n += 1\n  else: n -= 1\n"
+                 "circle b pos=2,5\nrod r a=b b=2,8\nat 9s hinge r a=b at=2,5 motor=1\n"
+                 "at 9s rope s a=b b=3,8\neach tick: n = r.motor + s.force\nat 10t remove r")
         first = self.summary(scene, "--ticks", 50, "--record", "run.scene")
         self.assertEqual(self.summary(self.read("run.scene"))["hash"], first["hash"])
+
+    def test_the_rule_of_a_lane_that_is_gone_leaves_no_trace(self):
+        scene = 'var r\nlane "a"\neach tick lane="a": r = random()'
+        self.assertEqual(self.summary(scene, "--lane", "hz=60")["hash"],
+                         self.summary("var r")["hash"])
+
+    def test_frame_rules_keep_their_time_through_a_rewind(self):
+        scene = "var t\neach frame: t += dt"
+        rewinds = ("1.2s=back,1.4s=pause", "1.3s=scrub-back,1.4s=scrub-forward,1.5s=pause",
+                   "1.3s=scrub-back,1.35s=back,1.4s=gravity,1.5s=pause")
+        for keys, fps, more in itertools.product(rewinds, (20, 47, 60, 144), (
+                "", "\nworld rule-order=frame-first", "\nloop step=variable")):
+            with self.subTest(keys=keys, fps=fps, more=more):
+                ahead = self.value(scene + more, "(t - game-time - alpha / 60)", "--frames", fps,
+                                   "--keys", keys, "--seconds", 4)
+                self.assertAlmostEqual(ahead, 0, delta=2e-6)
+
+    def test_a_rewind_at_one_frame_a_tick_neither_adds_nor_drops_a_frame(self):
+        scene = "var n\neach frame: n += random()"
+        hashes = {self.summary(scene, "--ticks", 200, *keys)["hash"]
+                  for keys in ((), ("--keys", "2s=scrub-back,2.1s=back,2.2s=pause"))}
+        self.assertEqual(len(hashes), 1)
 
 
 HIT_STOP = ("var wait hits\neach tick: if ticks % 40 == 29: wait = 0.19; hits += 1; timescale = 0\n"
@@ -291,8 +333,21 @@ class Timescale(CliTest):
                 self.assertLess(result["readouts"]["t"], 0.7)
 
     def test_a_run_that_is_frozen_for_good_says_so(self):
-        done = self.headless("each tick: timescale = 0", status=2)
-        self.assertIn("at tick 1 a rule has set timescale to 0", done.stderr)
+        for scene in ("each tick: timescale = 0", "each frame: timescale *= 0.9"):
+            self.assertIn("a rule has set timescale to 0", self.headless(scene, status=2).stderr)
+        done = self.headless("var n\neach tick: timescale = 0\nat real:1s set n=1",
+                             "--seconds", 2, status=1)
+        self.assertRegex(done.stderr, "test.scene:3.* never acted")
+
+    def test_it_can_rise_from_zero_in_small_steps(self):
+        scene = "each tick: if ticks == 0: timescale = 0\neach frame: timescale += delta / 2"
+        result = self.summary(scene, "--frames", 1000, "--seconds", 2.017)
+        self.assertAlmostEqual(result["game_time"], 1 + 1 / 60, delta=1 / 60)
+
+    def test_a_restart_restores_it(self):
+        result = self.summary("each tick: if ticks == 29: timescale = 0", "--seconds", 2,
+                              "--keys", "1s=faster,1.1s=restart")
+        self.assertEqual(result["ticks"], 30)
 
     def test_a_rewind_restores_it(self):
         # The first rewind leaves a freeze, and the second goes back into one.

@@ -84,6 +84,7 @@ class Repeats(ButtonTest):
 
     def test_a_scenes_hold_goes_on_after_a_branch(self):
         scene = TICKS + "each tick: down += 0 * pressed(up)\nat 40t hold right for=50t"
+        scene += "\nat 9t release right"
         for back in ("2s=scrub-back", "2s=scrub-back,2.05s=scrub-back"):
             keys = back + ",2.1s=up,2.2s=pause"
             self.assertEqual(self.counts(scene, "--keys", keys, "--ticks", 300), [50, 1, 1])

@@ -172,7 +172,7 @@ class RightRunsDoNotFail(CliTest):
         scene = DRIFTER + "circle q pos=9,9\neach frame: p.y += 1\neach tick: q.vx += alpha + delta\n"
         first = self.summary(scene, "--frames", 47, "--seconds", 1, "--record", "run.scene",
                              "--keys", "0s=build,0.1s=delete,0.2s=pause")
-        self.assertEqual((first["bodies"], "\nabsent p\n" in self.read("run.scene")), (1, True))
+        self.assertEqual((first["bodies"], "\nabsent body=p\n" in self.read("run.scene")), (1, True))
         self.assertEqual(self.summary(self.read("run.scene"), "--frames", 90)["hash"], first["hash"])
 
     def test_the_leap_of_a_rewind_is_no_speed(self):

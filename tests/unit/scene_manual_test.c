@@ -5,10 +5,11 @@
 #include "scene_fixture.h"
 #include "ticklab/text/spelling.h"
 
-static const KeyTable *const TABLES[] = {
-    &SETTING_KEYS, &LANE_KEYS,      &CAMERA_KEYS,  &VIEW_KEYS,  &READOUT_KEYS, &CHECK_KEYS,
-    &BODY_KEYS,    &FORMATION_KEYS, &EMITTER_KEYS, &CHAIN_KEYS, &LINK_KEYS,    &CUE_KEYS,
-    &COMMAND_KEYS, &RESUME_KEYS,    &LESSON_KEYS,  &HOLD_KEYS,  &BUTTON_KEYS,  &NOTE_KEYS};
+static const KeyTable *const TABLES[] = {&SETTING_KEYS, &LANE_KEYS,   &CAMERA_KEYS, &VIEW_KEYS,
+                                         &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,   &FORMATION_KEYS,
+                                         &EMITTER_KEYS, &CHAIN_KEYS,  &LINK_KEYS,   &CUE_KEYS,
+                                         &COMMAND_KEYS, &RESUME_KEYS, &LESSON_KEYS, &HOLD_KEYS,
+                                         &BUTTON_KEYS,  &NOTE_KEYS,   &ABSENT_KEYS};
 
 static Text file_text(const char *path) {
     FILE *const file = fopen(path, "rb");

@@ -135,6 +135,14 @@ TEST(lines_that_name_a_deleted_part_keep_their_text) {
         "at 2t camera\n# (names a deleted part) each tick: m.motor = 2\neach tick: b.vx = 1\n");
 }
 
+TEST(a_block_that_names_a_deleted_part_stays_whole) {
+    edit("box a\nbox b pos=5,0\nhinge m a=a at=0,0 motor=1\ndef stop:\n  m.motor = 0\n"
+         "each tick:\n  a.vx = 1\n  b.vx = 1\n");
+    delete_body(0);
+    assert_saved("box b pos=5,0\ndef stop:\n  m.motor = 0\neach tick:\n  a.vx = 1\n  b.vx = 1\n"
+                 "absent body=a\nabsent motor=m\n");
+}
+
 TEST(gravity_goes_on_the_line_that_has_it_or_else_on_a_world_line) {
     static const char *const cases[][2] = {
         {"world size=9,9\nworld Gravity=0,-1 # G\n", "world size=9,9\nworld Gravity=1,0 # G\n"},

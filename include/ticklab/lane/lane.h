@@ -93,6 +93,7 @@ struct Lane {
     bool has_played_tape;  /* all frames of a recording's tape have been played */
     bool has_lost_stepper; /* its guest has failed, and only a restart starts it again */
     bool was_rewound;      /* since it last ran a new tick */
+    bool rejoins_tape;     /* since a rewind, no new frame has been added to the tape */
     bool ticked_paused;    /* the last tick was a single step during a pause */
     bool shows_tick;       /* after a rewind, draw the tick itself without interpolating */
     LaneTotals totals;
@@ -108,7 +109,8 @@ struct Lane {
     BodyRef new_selection;
     ARRAY_OF(size_t) waiting_cues; /* cues such as `restart`, which wait for the frame to end */
     size_t waiting_taken;
-    ARRAY_OF(Command) missed; /* commands that could not act; the caller empties this */
+    ARRAY_OF(size_t) button_cues; /* those that have held or released a button, as they came */
+    ARRAY_OF(Command) missed;     /* commands that could not act; the caller empties this */
     Lag lag;
 
     /* The user's settings, and the values that the `overload` and `cap` keys switch back to. */

@@ -53,6 +53,8 @@ enum { MAX_CONTACTS = 2000000 };
 /* Why a rule stopped its world. */
 typedef enum {
     RULE_NOT_FINITE, /* or too large for a body */
+    RULE_DIVIDES_BY_ZERO,
+    RULE_TOO_MANY_READS,
     RULE_BAD_TIMESCALE,
     RULE_ENDLESS_LOOP,
     RULE_TOO_DEEP,
@@ -140,8 +142,9 @@ void world_release(World *world);
 void world_emit(World *world, int32_t emitter);
 /* Sets where its bodies begin, and how they move. */
 void world_aim(World *world, int32_t emitter, Pose pose, Vec2 vel, double spin);
-/* These two act on all links of a name. Like a body, a removed link waits for world_sweep. */
-void world_drive(World *world, uint32_t name, double speed);
+/* Sets the speed of all motors of that name, and returns how many links have the name. */
+int32_t world_drive(World *world, uint32_t name, double speed);
+/* Removes all links of that name. Like a body, they wait for world_sweep. */
 void world_remove_links(World *world, uint32_t name);
 
 /* A game's own state. Its variables are only copied and hashed. */
@@ -180,7 +183,7 @@ bool world_has_link(const World *world, uint32_t name);
 /* Of the newest link of that name that has a motor; NaN if there is none. */
 double world_motor_speed(const World *world, uint32_t name);
 /* The most that any link of that name bore, as a mean over the last step. For a spring, it is the
- * force that it has now. */
+ * force at the end of that step. */
 LinkLoad world_link_load(const World *world, uint32_t name);
 /* Whether they touch or overlap. NO_BODY for `b` stands for the walls. */
 bool world_touching(const World *world, BodyIndex a, BodyIndex b);

@@ -15,7 +15,8 @@ enum {
     MAX_OPERATIONS = 500000, /* in all of a scene's code */
     MAX_NESTING = 64,        /* brackets, calls and signs within each other; likewise blocks */
     MAX_SUBJECTS = 256,      /* different subjects in one line */
-    MAX_LOCALS = 256,        /* in one rule or function, with its parameters and its loops */
+    MAX_LOCALS = 256,        /* in one rule or function, with its parameters */
+    MAX_LOOPS = 256,         /* likewise */
     MAX_PARAMETERS = 8,
     /* A level of nesting holds at most the left sides of a comparison, a sum and a product, and all
      * arguments of a call but the last. */
@@ -24,9 +25,10 @@ enum {
 
 /* Limits on what runs. */
 enum {
-    MAX_PASSES = 10000,  /* a loop must make fewer, in one call of its rule or function */
-    MAX_CALL_DEPTH = 64, /* functions that are running at one time */
-    MAX_WORK = 10000000, /* operations, in all rules of one tick or frame */
+    MAX_PASSES = 10000,    /* a loop must make fewer, in one call of its rule or function */
+    MAX_CALL_DEPTH = 64,   /* functions that are running at one time */
+    MAX_WORK = 10000000,   /* operations, in all rules of one tick or frame */
+    MAX_EXTRA_READS = 250, /* from the tape in that time, beyond one for each operation written */
 };
 
 typedef enum {
@@ -101,10 +103,10 @@ typedef enum {
     OP_OR,    /* if it is not */
     OP_CHAIN, /* for a < b < c: pops a and b. If a < b it pushes b, or else pushes 0 and jumps */
     OP_IF,    /* pops, and jumps on 0 */
-    OP_FIND,  /* looks up `subjects`, and jumps if one is missing */
+    OP_FIND,  /* looks up the `range` of subjects, and jumps if one is missing */
     OP_JUMP,
     /* These may pass a limit. */
-    OP_COUNT_PASS, /* of the loop whose count is local `index` */
+    OP_BEGIN_PASS, /* of loop `index`; it unsets the `range` of locals that the loop declares */
     OP_CALL,       /* replaces the arguments of function `index` by its result */
     /* These pop a value. */
     OP_STORE,       /* into variable `index` */
@@ -134,7 +136,7 @@ typedef struct {
         unsigned orders;
         struct {
             int32_t first, count;
-        } subjects;
+        } range;
     };
 } Op;
 
@@ -152,7 +154,7 @@ struct Code {
     const BlockLine *lines;
     const Op *ops;
     const Subject *subjects;
-    int32_t line_count, op_count, subject_count, local_count;
+    int32_t line_count, op_count, subject_count, local_count, loop_count;
     uint32_t line;  /* the number of its first line */
     bool per_frame; /* it reads a quantity of the frame */
 };
@@ -183,7 +185,8 @@ typedef struct {
     ARRAY_OF(Rule) rules;
     ARRAY_OF(Function) functions;
     ARRAY_OF(uint32_t) crowds; /* by a body's stem: its crowd's number, or 0 */
-    ButtonSet buttons;         /* those that a rule asks about, which then push no body */
+    int64_t operation_count;
+    ButtonSet buttons; /* those that a rule asks about, which then push no body */
     bool asks_touching, uses_random, sets_timescale;
 } Logic;
 

@@ -27,6 +27,9 @@ bool *empty_crowds(const Scene *scene, const bool *defined);
 /* A rule may still name an empty crowd, so this declares the name as an emitter of nothing. */
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd);
 
+/* Declares a body's stem, or the number of a link's name, that a rule needs. */
+void write_absent(Text *out, const Scene *scene, SubjectKind kind, uint32_t number);
+
 /* `is_bracketed` says that the caller puts brackets around it. */
 void write_formula(Text *out, const char *text, bool is_bracketed);
 void write_quoted(Text *out, const char *text);

@@ -45,7 +45,7 @@ void cache_note_links(const World *world) {
     world->cache->has_filter = world->cache->sums.has_potentials = false;
 }
 
-void cache_note_step(const World *world) {
+void cache_note_bulk_change(const World *world) {
     world->cache->bodies.has_stepped = true;
     world->cache->sums.is_built = world->cache->sums.has_potentials = false;
 }

@@ -50,10 +50,10 @@ void cache_destroy(QueryCache *cache);
 /* A body is new, or has a new slot, pose or type. */
 void cache_note_move(const World *world, Slot slot);
 void cache_note_velocity(const World *world, Slot slot);
-/* The links have changed, or which of their bodies are dynamic. */
+/* The links have changed, or a linked body has changed its type. */
 void cache_note_links(const World *world);
 /* After a step, a removal of bodies or a change of settings. */
-void cache_note_step(const World *world);
+void cache_note_bulk_change(const World *world);
 
 void slot_set_clear(SlotSet *set);
 

@@ -32,8 +32,8 @@ static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *i
         }
         if (mention->must_stay) {
             if (!is_declared[mention->number]) {
-                text_format(document_tail(document), "absent %s\n",
-                            names_entry(names, mention->number)->text);
+                write_absent(document_tail(document), scene, kind, mention->number);
+                text_add(document_tail(document), "\n");
             }
             is_declared[mention->number] = true;
             continue;

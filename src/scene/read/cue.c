@@ -253,6 +253,9 @@ static void read_set(Reader *reader, const CueKeys *keys) {
                                            read_variable_value(reader, item)};
             add_repeats(reader, keys, &(Command){COMMAND_ASSIGN, .assignment = assignment});
             item->taken = sets_any = true;
+        } else if (item->key && *item->key && strchr("+-*/", item->key[strlen(item->key) - 1])) {
+            reader_error(reader, item->key, "set gives a number; only a rule can add or multiply");
+            item->taken = true;
         }
     }
     if (reader_finish(reader) && !sets_any) {

@@ -75,6 +75,10 @@ static void add_note(Reader *reader, Note note) {
     Item *const last = &statement->items.items[statement->items.count - 1];
     Item *const first = reader_peek_word(reader);
     if (!note.is_reveal && last->key && spelling_is(last->key, "if")) {
+        if (first && !first->quoted && last[-1].quoted) {
+            reader_error(reader, "if", "a note has a time or a condition, not both");
+            return;
+        }
         last->taken = true;
         reader_defer(reader, PHASE_QUANTITIES, read_condition, &reader->scene->notes.count,
                      sizeof reader->scene->notes.count);

@@ -373,9 +373,9 @@ static bool read_value(Lexer *lexer, Item *item) {
 static bool read_item(Lexer *lexer, Item *item) {
     *item = (Item){.column = lexer->at.column};
     if (is_relation(lexer->at.plain)) {
-        return fail(
-            lexer, item->column, NULL,
-            "a key is missing before this sign; write key=value, with spaces between pairs");
+        return fail(lexer, item->column, NULL,
+                    "a key is missing before this sign; write key=value, with spaces between pairs "
+                    "and an expression in brackets");
     }
     if (!read_text(lexer, item)) {
         return false;

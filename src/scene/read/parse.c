@@ -61,7 +61,8 @@ static const Keyword *keyword_named(const char *typed) {
 }
 
 static bool starts_like_code(const char *line) {
-    static const char *const starts[] = {"if ", "elif ", "else:", "while ", "let "};
+    static const char *const starts[] = {"if ",  "elif ", "else:",     "while ",
+                                         "let ", "func ", "function ", "void "};
     bool found = strstr(line, "+=") || strstr(line, "-=") || strstr(line, "*=");
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         found = found || strncmp(skip_spaces(line), starts[i], strlen(starts[i])) == 0;
@@ -74,7 +75,8 @@ static void report_unknown(Reader *reader) {
     const char *const word = first->key ? first->key : first->value;
     const Place place = reader_context(reader).place;
     const char *const home = setting_home(word);
-    if (starts_like_code(reader->line->text)) {
+    if (starts_like_code(reader->line->text) ||
+        (first->key && !home && names_find(reader->scene->logic.variable_names, word))) {
         diagnostics_error(reader->diagnostics, place,
                           "this looks like code; indent it below an each or def line that ends in "
                           "a colon");

@@ -117,7 +117,7 @@ struct Reader {
     PatternItems lane_frames[MAX_LANES];
     ARRAY_OF(LengthList) step_lists;
     bool tape_is_in_frame[MAX_LANES]; /* a frame has begun since the tape's last tick */
-    size_t pattern_items, operations;
+    size_t pattern_items;
     Names *failed_words; /* see reader_note_failed_words */
     BodyDefs spawned;
     int64_t cues_reserved;  /* counts deferred cues too */
@@ -232,6 +232,6 @@ void reader_complete_functions(Reader *reader);
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
     BODY_KEYS, FORMATION_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS,
-    RESUME_KEYS, HOLD_KEYS, BUTTON_KEYS, NOTE_KEYS;
+    RESUME_KEYS, HOLD_KEYS, BUTTON_KEYS, NOTE_KEYS, ABSENT_KEYS;
 
 #endif

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "part_keys.h"
 #include "scene/rules/compiler.h"
 
 /* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
@@ -75,8 +74,15 @@ void read_each(Reader *reader) {
     }
     reader_take_choice(reader, wanted, CALLBACK_WORDS, &callback);
     Rule rule = {(Callback)callback, .lane = reader_take_lane(reader)};
+    Logic *const logic = &reader->scene->logic;
+    const Logic before = *logic;
     if (reader_finish(reader) && compile_rule(reader, &rule.code) && rule.lane != LANE_GONE) {
-        ARRAY_PUSH(reader->scene->logic.rules, rule);
+        ARRAY_PUSH(logic->rules, rule);
+    } else {
+        /* A recording will not have this rule, so it must not change the run. */
+        logic->buttons = before.buttons;
+        logic->uses_random = before.uses_random;
+        logic->sets_timescale = before.sets_timescale;
     }
 }
 
@@ -110,17 +116,40 @@ void read_def(Reader *reader) {
     reader_defer(reader, PHASE_QUANTITIES, read_function_body, &index, sizeof index);
 }
 
+typedef struct {
+    const char *body, *link, *motor;
+} AbsentKeys;
+
+static const Key ABSENT[] = {
+    {KEY("body", field_text, AbsentKeys, body)},
+    {KEY("link", field_text, AbsentKeys, link)},
+    {KEY("motor", field_text, AbsentKeys, motor)},
+};
+
+const KeyTable ABSENT_KEYS = {ABSENT, COUNT_OF(ABSENT)};
+
+static void declare_absent(Reader *reader, const char *key, const char *name, Names *names) {
+    const char *const problem = name ? name_problem(name, NAME_BODY) : NULL;
+    if (problem) {
+        reader_error(reader, key, "'%.60s' is not a name: %s", name, problem);
+    } else if (name) {
+        names_intern(names, name);
+    }
+}
+
 void read_absent(Reader *reader) {
-    Scene *const scene = reader->scene;
-    if (!reader_peek_word(reader)) {
-        reader_error(reader, NULL, "needs the name of a body or a link");
+    Logic *const logic = &reader->scene->logic;
+    AbsentKeys keys = {0};
+    const KeySet given = reader_take_keys(reader, &ABSENT_KEYS, ALL_KEYS, &keys);
+    if (reader_finish(reader) && given == 0) {
+        reader_error(reader, NULL, "needs body=NAME, link=NAME or motor=NAME");
     }
-    for (const Item *name = NULL; (name = reader_take_name(reader, NAME_BODY));) {
-        names_intern(scene->names, name->value);
-        names_intern(scene->logic.link_names, name->value);
-        names_intern(scene->logic.motor_names, name->value);
+    declare_absent(reader, "body", keys.body, reader->scene->names);
+    declare_absent(reader, "link", keys.link, logic->link_names);
+    declare_absent(reader, "motor", keys.motor, logic->motor_names);
+    if (keys.motor && !reader_failed(reader)) {
+        names_intern(logic->link_names, keys.motor);
     }
-    reader_finish(reader);
 }
 
 typedef ARRAY_OF(int32_t) FunctionList;

@@ -32,17 +32,18 @@ typedef struct {
     Text plain;           /* in plain characters */
     const char *at;       /* never on a space */
     int nesting;          /* of expressions */
-    int bodies;           /* what follows a colon, within each other */
-    int depth;            /* how many of those are blocks */
+    int colons;           /* that what is being read depends on */
+    int depth;            /* how many of those open a block */
     size_t lines_taken;   /* of the indented lines */
     Indent indent;
 
     ARRAY_OF(Local) scope; /* the locals that can be named here, the innermost last */
-    int32_t local_count;
+    ARRAY_OF(Local) ended; /* those whose block has ended, for messages */
+    int32_t local_count, loop_count;
     LoopJumps *loop;
-    int32_t find;        /* the OP_FIND that gets the subjects */
-    int32_t find_locals; /* `local_count` at that operation */
-    int32_t find_count;  /* of all such operations */
+    int32_t find_op;            /* the OP_FIND that gets the subjects */
+    int32_t locals_before_find; /* `local_count` at that operation */
+    int32_t find_op_count;      /* of all such operations */
 
     ARRAY_OF(Op) ops;
     ARRAY_OF(Subject) subjects;
@@ -89,8 +90,10 @@ void scan_land_jumps(Scanner *scanner, int32_t jumps);
 void scan_begin_find(Scanner *scanner, int32_t *jumps);
 /* Sets `*index`. It is a mistake if the line has too many. */
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index);
-/* Sets `*index`. A local with an empty name is the compiler's own. */
+/* Sets `*index`. */
 bool scan_add_local(Scanner *scanner, NameText name, int32_t *index);
+/* Takes all but the first `count` locals out of the scope. */
+void scan_end_locals(Scanner *scanner, size_t count);
 /* Adds the code's operations to the scene's count, and copies it into the scene's arena. */
 bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out);
 bool scan_has_room(Scanner *scanner);

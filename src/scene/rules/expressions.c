@@ -74,7 +74,7 @@ static bool compile_button(Scanner *scanner, Op op) {
 }
 
 static bool is_body(const Scanner *scanner, int32_t subject) {
-    const int32_t first = scanner->ops.items[scanner->find].subjects.first;
+    const int32_t first = scanner->ops.items[scanner->find_op].range.first;
     return scanner->subjects.items[first + subject].kind == SUBJECT_BODY;
 }
 
@@ -92,7 +92,8 @@ static bool compile_touching(Scanner *scanner, const Term *function) {
     const bool in_order = is_body(scanner, a);
     scan_emit(scanner, (Op){OP_TOUCHING, in_order ? a : b, .other = in_order ? b : a});
     return in_order || is_body(scanner, b) ||
-           scan_error(scanner, function->start, "one of the two must be a single body");
+           scan_error(scanner, function->start,
+                      "touching needs at least one single body, as in: touching(ball, walls)");
 }
 
 /* A scene's own function needs no brackets if it has no parameters. */
@@ -119,7 +120,7 @@ bool compile_term(Scanner *scanner, const Term *term) {
     scan_emit(scanner, term->op);
     /* A local from this same line has been set by the time that it is read. */
     int32_t unused = 0;
-    return term->op.kind != OP_LOAD_LOCAL || term->op.index >= scanner->find_locals ||
+    return term->op.kind != OP_LOAD_LOCAL || term->op.index >= scanner->locals_before_find ||
            scan_add_subject(scanner, (Subject){SUBJECT_LOCAL, .number = (uint32_t)term->op.index},
                             &unused);
 }

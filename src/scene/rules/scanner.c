@@ -17,8 +17,8 @@ void scan_start_line(Scanner *scanner, const ValueContext *context, const char *
 
 void scan_free(Scanner *scanner) {
     text_free(&scanner->plain);
-    FREE_ALL(scanner->scope.items, scanner->ops.items, scanner->subjects.items,
-             scanner->lines.items);
+    FREE_ALL(scanner->scope.items, scanner->ended.items, scanner->ops.items,
+             scanner->subjects.items, scanner->lines.items);
 }
 
 ValueContext scan_context(const Scanner *scanner, const char *at) {
@@ -109,8 +109,9 @@ bool scan_number(Scanner *scanner, double *out) {
     *out = strtod(start, &end);
     end += ascii_lower(*end) == 'f';
     if (*end == '.' || scan_name_end(end) != end) {
-        return scan_error(scanner, end,
-                          "a number ends before this; it has no unit, and times are in seconds");
+        return scan_error(scanner, end, "a number ends before this; %s",
+                          *end == '_' ? "write its digits together"
+                                      : "it has no unit, and times are in seconds");
     }
     scan_move_to(scanner, end);
     return isfinite(*out) || scan_error(scanner, start, "the number is too large to be finite");
@@ -159,10 +160,10 @@ void scan_land_jumps(Scanner *scanner, int32_t jumps) {
 }
 
 void scan_begin_find(Scanner *scanner, int32_t *jumps) {
-    *jumps = scanner->find = scan_emit(
-        scanner, (Op){OP_FIND, *jumps, .subjects = {(int32_t)scanner->subjects.count, 0}});
-    scanner->find_locals = scanner->local_count;
-    scanner->find_count++;
+    *jumps = scanner->find_op =
+        scan_emit(scanner, (Op){OP_FIND, *jumps, .range = {(int32_t)scanner->subjects.count, 0}});
+    scanner->locals_before_find = scanner->local_count;
+    scanner->find_op_count++;
 }
 
 static bool is_same_subject(Subject a, Subject b) {
@@ -170,14 +171,14 @@ static bool is_same_subject(Subject a, Subject b) {
 }
 
 bool scan_add_subject(Scanner *scanner, Subject subject, int32_t *index) {
-    Op *const find = &scanner->ops.items[scanner->find];
-    for (*index = 0; *index < find->subjects.count; ++*index) {
-        if (is_same_subject(scanner->subjects.items[find->subjects.first + *index], subject)) {
+    Op *const find = &scanner->ops.items[scanner->find_op];
+    for (*index = 0; *index < find->range.count; ++*index) {
+        if (is_same_subject(scanner->subjects.items[find->range.first + *index], subject)) {
             return true;
         }
     }
     ARRAY_PUSH(scanner->subjects, subject);
-    find->subjects.count++;
+    find->range.count++;
     reader_mention(scanner->reader, scanner->context.what, subject.kind,
                    subject.kind == SUBJECT_BODY ? subject.body.name.stem : subject.number);
     return *index < MAX_SUBJECTS ||
@@ -189,17 +190,24 @@ bool scan_add_local(Scanner *scanner, NameText name, int32_t *index) {
     *index = scanner->local_count++;
     ARRAY_PUSH(scanner->scope, (Local){name, *index});
     return *index < MAX_LOCALS ||
-           scan_error(scanner, scanner->at,
-                      "past the limit of %d locals and loops in one rule or function", MAX_LOCALS);
+           scan_error(scanner, scanner->at, "past the limit of %d locals in one rule or function",
+                      MAX_LOCALS);
+}
+
+void scan_end_locals(Scanner *scanner, size_t count) {
+    while (scanner->scope.count > count) {
+        ARRAY_PUSH(scanner->ended, scanner->scope.items[--scanner->scope.count]);
+    }
 }
 
 /* Only what has been typed counts, and so no OP_FIND, and not the OP_RETURN of a formula. */
 static size_t typed_operations(const Scanner *scanner) {
-    return scanner->ops.count - (size_t)scanner->find_count - !scanner->in_rule;
+    return scanner->ops.count - (size_t)scanner->find_op_count - !scanner->in_rule;
 }
 
 bool scan_has_room(Scanner *scanner) {
-    return reader_has_room(scanner->reader, QUOTA_OPERATIONS, scanner->reader->operations,
+    return reader_has_room(scanner->reader, QUOTA_OPERATIONS,
+                           (size_t)scanner->reader->scene->logic.operation_count,
                            (int64_t)typed_operations(scanner));
 }
 
@@ -209,7 +217,7 @@ bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out) {
     }
     Reader *const reader = scanner->reader;
     Arena *const arena = &reader->scene->arena;
-    reader->operations += typed_operations(scanner);
+    reader->scene->logic.operation_count += (int64_t)typed_operations(scanner);
     *out = (Code){
         .text = first_line,
         .lines = arena_copy(arena, scanner->lines.items, scanner->lines.count, sizeof(BlockLine)),
@@ -220,6 +228,7 @@ bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out) {
         .op_count = (int32_t)scanner->ops.count,
         .subject_count = (int32_t)scanner->subjects.count,
         .local_count = scanner->local_count,
+        .loop_count = scanner->loop_count,
         .line = reader->line->number,
         .per_frame = scanner->per_frame,
     };

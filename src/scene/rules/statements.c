@@ -1,6 +1,7 @@
 /* The grammar of statements. A colon is followed by statements on the same line, or else by a
  * block: the lines below it that are indented further, as in Python. */
 #include "compiler.h"
+#include "ticklab/text/spelling.h"
 
 static Parser compile_statements, compile_line;
 
@@ -81,19 +82,19 @@ static bool compile_block(Scanner *scanner) {
 }
 
 /* What follows a colon. Its locals end with it. */
-static bool compile_body(Scanner *scanner) {
-    if (scanner->bodies == MAX_NESTING) {
+static bool compile_after_colon(Scanner *scanner) {
+    if (scanner->colons == MAX_NESTING) {
         return scan_error(scanner, scanner->at, "past the limit of %d blocks within each other",
                           MAX_NESTING);
     }
     const size_t outer_locals = scanner->scope.count;
     const bool is_block = scan_is_at_end(scanner);
-    scanner->bodies++;
+    scanner->colons++;
     scanner->depth += is_block;
     const bool good = is_block ? compile_block(scanner) : compile_statements(scanner);
     scanner->depth -= is_block;
-    scanner->bodies--;
-    scanner->scope.count = outer_locals;
+    scanner->colons--;
+    scan_end_locals(scanner, outer_locals);
     return good;
 }
 
@@ -106,7 +107,10 @@ static bool compile_condition(Scanner *scanner, int32_t *jumps) {
     }
     *jumps = scan_emit(scanner, (Op){OP_IF, .index = *jumps});
     if (*scanner->at == '=') {
-        return scan_error(scanner, scanner->at, "a condition compares with ==");
+        return scan_error(scanner, scanner->at, "a condition compares with %s",
+                          scanner->at[1] == '>'   ? ">="
+                          : scanner->at[1] == '<' ? "<="
+                                                  : "==");
     }
     return scan_require(scanner, ":", "a colon after the condition");
 }
@@ -132,7 +136,7 @@ static bool compile_branches(Scanner *scanner) {
     for (bool has_condition = true; good && has_condition;) {
         int32_t skips = NO_JUMP;
         scan_begin_find(scanner, &skips);
-        good = compile_condition(scanner, &skips) && compile_body(scanner);
+        good = compile_condition(scanner, &skips) && compile_after_colon(scanner);
         has_condition = good && next_line_starts_with(scanner, width, WORD_ELIF);
         const bool has_else = good && next_line_starts_with(scanner, width, WORD_ELSE);
         if (has_condition || has_else) {
@@ -143,8 +147,8 @@ static bool compile_branches(Scanner *scanner) {
         scan_land_jumps(scanner, skips);
         if (good && has_else) {
             has_condition = term_take_keyword(scanner, WORD_IF);
-            good = has_condition ||
-                   (scan_require(scanner, ":", "a colon after else") && compile_body(scanner));
+            good = has_condition || (scan_require(scanner, ":", "a colon after else") &&
+                                     compile_after_colon(scanner));
         }
     }
     scan_land_jumps(scanner, ends);
@@ -153,17 +157,22 @@ static bool compile_branches(Scanner *scanner) {
 
 static bool compile_loop(Scanner *scanner) {
     LoopJumps loop = {(int32_t)scanner->ops.count, NO_JUMP};
-    Op count = {.kind = OP_COUNT_PASS};
+    if (scanner->loop_count == MAX_LOOPS) {
+        return scan_error(scanner, scanner->at,
+                          "past the limit of %d loops in one rule or function", MAX_LOOPS);
+    }
     scan_begin_find(scanner, &loop.exits);
-    if (!scan_add_local(scanner, (NameText){""}, &count.index) ||
-        !compile_condition(scanner, &loop.exits)) {
+    if (!compile_condition(scanner, &loop.exits)) {
         return false;
     }
-    scan_emit(scanner, count);
+    const int32_t first_local = scanner->local_count;
+    const int32_t pass =
+        scan_emit(scanner, (Op){OP_BEGIN_PASS, scanner->loop_count++, .range = {first_local, 0}});
     LoopJumps *const outer = scanner->loop;
     scanner->loop = &loop;
-    const bool good = compile_body(scanner);
+    const bool good = compile_after_colon(scanner);
     scanner->loop = outer;
+    scanner->ops.items[pass].range.count = scanner->local_count - first_local;
     scan_emit(scanner, (Op){OP_JUMP, .index = loop.start});
     scan_land_jumps(scanner, loop.exits);
     return good;
@@ -261,6 +270,9 @@ static bool compile_assignment_or_call(Scanner *scanner) {
     if (!term_take(scanner, true, &first)) {
         return false;
     }
+    if (first.op.kind == OP_FLOAT && is_letter(first_byte(scanner->at))) {
+        return scan_error(scanner, first.start, "a local has no type; write let");
+    }
     if (first.kind != TERM_FUNCTION || !(is_at_end_of_statement(scanner) || *scanner->at == '(')) {
         return compile_assignment(scanner, &first);
     }
@@ -316,10 +328,10 @@ static bool compile_statements(Scanner *scanner) {
             good = compile_condition(scanner, &skips);
             has_block = scan_is_at_end(scanner);
         }
-        good = good && (has_block ? compile_body(scanner) : compile_statement(scanner));
+        good = good && (has_block ? compile_after_colon(scanner) : compile_statement(scanner));
     } while (good && scan_take(scanner, ";") && !scan_is_at_end(scanner));
     scan_land_jumps(scanner, skips);
-    scanner->scope.count = lasting_locals == SIZE_MAX ? scanner->scope.count : lasting_locals;
+    scan_end_locals(scanner, lasting_locals);
     return good;
 }
 
@@ -331,14 +343,14 @@ static bool compile_line(Scanner *scanner) {
 /* Rules and functions. */
 
 /* Compiles what follows the colon of the reader's statement. It frees the scanner. */
-static bool compile_after_colon(Scanner *scanner, Code *out) {
+static bool compile_code(Scanner *scanner, Code *out) {
     const Reader *const reader = scanner->reader;
     ValueContext context = reader_context(reader);
     context.place.column = reader->statement.code_column;
     scan_start_line(scanner, &context, reader->statement.code);
     scanner->indent = line_indent(reader->line->text);
     const char *const first_line = keep_printable(&reader->scene->arena, scanner->at);
-    const bool good = compile_body(scanner) &&
+    const bool good = compile_after_colon(scanner) &&
                       (scan_is_at_end(scanner) || scan_expected(scanner, "an operator or ;")) &&
                       scan_keep_code(scanner, first_line, out);
     scan_free(scanner);
@@ -346,7 +358,7 @@ static bool compile_after_colon(Scanner *scanner, Code *out) {
 }
 
 bool compile_rule(Reader *reader, Code *out) {
-    return compile_after_colon(&(Scanner){reader, .in_rule = true}, out);
+    return compile_code(&(Scanner){reader, .in_rule = true}, out);
 }
 
 static bool take_parameter(Scanner *scanner) {
@@ -400,5 +412,5 @@ bool compile_function(Reader *reader, Code *out) {
     Scanner scanner = {reader, .in_rule = true};
     NameText name;
     take_signature(&scanner, &name);
-    return compile_after_colon(&scanner, out);
+    return compile_code(&scanner, out);
 }

@@ -212,7 +212,7 @@ static bool report_function(Scanner *scanner, const char *name) {
                       advice_text(&advice, "write it with def, or use one of"));
 }
 
-/* For a word that starts a statement in another language, says what to write in a rule. */
+/* For a word from another language or an engine, says what to write in a rule. */
 static const char *advice_on_word(const char *name) {
     static const char *const advice[][2] = {
         {"for", "a loop is written with while"},
@@ -221,9 +221,15 @@ static const char *advice_on_word(const char *name) {
         {"end", "a block ends where its indentation does"},
         {"local", "write let"},
         {"const", "write let"},
+        {"int", "write let"},
+        {"double", "write let"},
         {"var", "a var line is not indented under a rule; for a local, write let"},
-        {"def", "a def line is not indented under another rule"},
-        {"each", "an each line is not indented under another rule"},
+        {"deltatime", "write dt"},
+        {"delta-time", "write dt"},
+        {"time.deltatime", "write dt"},
+        {"time.fixeddeltatime", "write dt, in a tick rule"},
+        {"time.unscaleddeltatime", "write delta"},
+        {"time.timescale", "write timescale"},
     };
     for (size_t i = 0; i < COUNT_OF(advice); i++) {
         if (spelling_is(name, advice[i][0])) {
@@ -233,10 +239,36 @@ static const char *advice_on_word(const char *name) {
     return NULL;
 }
 
+static bool is_scene_keyword(const char *name) {
+    bool found = false;
+    for (size_t i = 0; i < KEYWORD_COUNT; i++) {
+        found = found || spelling_is(name, KEYWORDS[i].name);
+    }
+    return found;
+}
+
 static bool report_plain(Scanner *scanner, const char *name) {
     const Logic *const logic = &scanner->reader->scene->logic;
-    if (advice_on_word(name)) {
-        return scan_error(scanner, scanner->at, "unexpected '%s'; %s", name, advice_on_word(name));
+    const char *const start = text_string(&scanner->plain);
+    const char *const dashes = strstr(start, "--");
+    if (dashes && skip_spaces(dashes + 2) == scanner->at) {
+        return scan_error(scanner, dashes, "a comment starts with #");
+    }
+    if (scanner->at == start && is_scene_keyword(name) &&
+        !strchr("=+-*/%", *skip_spaces(start + strlen(name)))) {
+        return scan_error(scanner, scanner->at, "a %s line is not indented under a rule", name);
+    }
+    if (word_find(BUTTON_WORDS, name)) {
+        return scan_error(scanner, scanner->at,
+                          "unknown name '%s'; for the button, write held(%s) or pressed(%s)", name,
+                          name, name);
+    }
+    for (size_t i = 0; i < scanner->ended.count; i++) {
+        if (names_compare(scanner->ended.items[i].name.text, name) == 0) {
+            return scan_error(
+                scanner, scanner->at,
+                "the local '%s' has ended with its block; put its let above that block", name);
+        }
     }
     if (quantity_info(quantity_named(name))->of_body) {
         return scan_error(scanner, scanner->at,
@@ -277,6 +309,11 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
         !entry_named(scene, name)) {
         return value_error(&of_field, "a link has force, torque and motor, and no '%.60s'", field);
     }
+    const NameEntry *const entry = entry_named(scene, name);
+    if (is_link_field(field) && entry && entry->kind == NAME_GROUP) {
+        return value_error(&of_name, "the links of a chain or a grid have no name; write the one "
+                                     "that you need on a line of its own, with a name");
+    }
     if (is_link_field(field) && !spelling_is(field, "motor")) {
         return value_error(&of_name,
                            "no link is named '%.60s'; a name follows its keyword, as in: rope "
@@ -310,14 +347,25 @@ static bool report_unknown(Scanner *scanner, bool starts_statement) {
     if (reader_is_failed_word(scanner->reader, word.text)) {
         return false;
     }
-    if ((after == '(' || stands_alone) && !advice_on_word(word.text)) {
+    if (advice_on_word(word.text) && (after != '(' || starts_statement)) {
+        return scan_error(scanner, scanner->at, "unexpected '%s'; %s", word.text,
+                          advice_on_word(word.text));
+    }
+    if (after == '(' || stands_alone) {
         return report_function(scanner, word.text);
     }
     if (!dot) {
         return report_plain(scanner, word.text);
     }
-    *dot = '\0';
-    return report_field(scanner, word.text, dot + 1);
+    /* In ball.velocity.x, the body is ball. */
+    char *split = strchr(word.text, '.');
+    *split = '\0';
+    if (!entry_named(scanner->reader->scene, word.text)) {
+        *split = '.';
+        split = dot;
+        *split = '\0';
+    }
+    return report_field(scanner, word.text, split + 1);
 }
 
 static bool check_quantity(Scanner *scanner, const Term *term) {
@@ -351,6 +399,18 @@ bool term_take(Scanner *scanner, bool starts_statement, Term *out) {
     return (kind != OP_GET && kind != OP_MEASURE) || check_quantity(scanner, out);
 }
 
+/* The name of a variable, or of a local that is in the scope. */
+static const char *spelling_of(const Scanner *scanner, Op load) {
+    if (load.kind == OP_LOAD) {
+        return scene_variable_name(scanner->reader->scene, (size_t)load.index);
+    }
+    const Local *local = scanner->scope.items;
+    while (local->index != load.index) {
+        local++;
+    }
+    return local->name.text;
+}
+
 bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out) {
     Identifier word;
     ValueContext context;
@@ -363,6 +423,14 @@ bool term_take_new_name(Scanner *scanner, const char *wanted, NameText *out) {
                                     : term_name_problem(word.text);
     if (problem) {
         return value_error(&context, "'%.60s' cannot be a name: %s", word.text, problem);
+    }
+    const Term hidden = variable_term(scanner, word.text);
+    const char *const spelling =
+        hidden.kind == TERM_UNKNOWN ? word.text : spelling_of(scanner, hidden.op);
+    if (strcmp(spelling, word.text) != 0) {
+        return value_error(&context,
+                           "'%s' is the same name as '%s', since letter case does not count",
+                           word.text, spelling);
     }
     *out = name_numbered(word.text, 0);
     return true;

@@ -311,6 +311,15 @@ bool *empty_crowds(const Scene *scene, const bool *defined) {
     return is_empty;
 }
 
+void write_absent(Text *out, const Scene *scene, SubjectKind kind, uint32_t number) {
+    const Names *const names = kind == SUBJECT_BODY ? scene->names : scene->logic.link_names;
+    text_format(out, "absent %s=%s",
+                kind == SUBJECT_BODY   ? "body"
+                : kind == SUBJECT_LINK ? "link"
+                                       : "motor",
+                names_entry(names, number)->text);
+}
+
 void write_empty_crowd(Text *out, const Scene *scene, uint32_t crowd) {
     text_format(out, "emitter %s rate=off count=0",
                 names_entry(scene->logic.crowd_names, crowd)->text);

@@ -111,8 +111,8 @@ static void write_empty_crowds(Writer *writer) {
     free(is_empty);
 }
 
-/* Writes what follows the start of a rule or a function, and adds the names that it needs and that
- * the scene never makes to `absent`. */
+/* Writes what follows the start of a rule or a function, and then declares the parts that it names
+ * and that the scene never makes. `absent` has the declarations that are already written. */
 static void write_code(Writer *writer, const Code *code, Names *absent) {
     text_format(&writer->line, *code->text ? ": %s" : ":%s", code->text);
     end_line(writer);
@@ -124,11 +124,13 @@ static void write_code(Writer *writer, const Code *code, Names *absent) {
     for (int32_t i = 0; i < code->subject_count; i++) {
         const Subject *const subject = &code->subjects[i];
         if (!is_made(writer, subject)) {
-            const bool is_body = subject->kind == SUBJECT_BODY;
-            const Names *const names =
-                is_body ? writer->scene->names : writer->scene->logic.link_names;
-            const uint32_t stem = is_body ? subject->body.name.stem : subject->number;
-            names_intern(absent, names_entry(names, stem)->text);
+            write_absent(&writer->line, writer->scene, subject->kind,
+                         subject->kind == SUBJECT_BODY ? subject->body.name.stem : subject->number);
+            if (!names_find(absent, text_string(&writer->line))) {
+                names_intern(absent, text_string(&writer->line));
+                end_line(writer);
+            }
+            text_clear(&writer->line);
         }
     }
 }
@@ -147,10 +149,6 @@ static void write_logic(Writer *writer) {
         text_format(&writer->line, "each %s", word_for(CALLBACK_WORDS, (int)rule->callback));
         add_lane_key(writer, rule->lane);
         write_code(writer, &rule->code, absent);
-    }
-    for (uint32_t stem = 1; stem <= names_count(absent); stem++) {
-        text_format(&writer->line, "absent %s", names_entry(absent, stem)->text);
-        end_line(writer);
     }
     names_destroy(absent);
 }
