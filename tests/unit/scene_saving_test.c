@@ -179,6 +179,7 @@ int main(void) {
         cmocka_unit_test(a_scatter_stays_one_unless_something_hangs_from_it),
         cmocka_unit_test(a_reference_by_number_keeps_its_body),
         cmocka_unit_test(lines_that_name_a_deleted_part_keep_their_text),
+        cmocka_unit_test(a_block_that_names_a_deleted_part_stays_whole),
         cmocka_unit_test(gravity_goes_on_the_line_that_has_it_or_else_on_a_world_line),
         cmocka_unit_test(a_file_whose_last_statement_is_deleted_is_still_a_scene),
         cmocka_unit_test(a_line_in_windows_1252_stays_so),

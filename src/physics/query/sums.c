@@ -26,57 +26,57 @@ static void add_body(Sums *sums, const World *world, Slot slot) {
     }
 }
 
-/* A level of the tree. The one below the lowest is the bodies, and has no nodes. */
+/* A level of the tree: a range of its nodes, or the bodies, which are below the lowest nodes. */
 typedef struct {
-    Sums *nodes;
-    size_t count;
+    size_t first, count;
+    bool is_bodies;
 } Level;
+
+static Level level_of_bodies(const World *world) {
+    return (Level){0, (size_t)world_body_count(world), true};
+}
 
 static size_t count_above(size_t count) {
     return count > 0 ? (count - 1) / SUM_FANOUT + 1 : 1;
 }
 
-static Level level_above(const SumTree *tree, Level below) {
-    return (Level){below.nodes ? below.nodes + below.count : tree->nodes.items,
-                   count_above(below.count)};
+static Level level_above(Level below) {
+    return (Level){below.is_bodies ? 0 : below.first + below.count, count_above(below.count),
+                   false};
 }
 
 static bool is_top(Level level) {
-    return level.nodes && level.count == 1;
+    return !level.is_bodies && level.count == 1;
 }
 
-static Sums sum_of_children(const World *world, Level below, size_t node) {
+static void add_up_children(const SumTree *tree, const World *world, Level below, size_t node) {
     Sums sums = {0};
     for (size_t i = node * SUM_FANOUT; i < (node + 1) * SUM_FANOUT && i < below.count; i++) {
-        if (below.nodes) {
-            add_sums(&sums, &below.nodes[i]);
-        } else {
+        if (below.is_bodies) {
             add_body(&sums, world, (Slot)i + 1);
+        } else {
+            add_sums(&sums, &tree->nodes.items[below.first + i]);
         }
     }
-    return sums;
+    tree->nodes.items[level_above(below).first + node] = sums;
 }
 
 static void build(SumTree *tree, const World *world) {
-    Level below = {NULL, (size_t)world_body_count(world)};
-    ARRAY_RESERVE(tree->nodes, 2 * count_above(below.count));
-    while (!is_top(below)) {
-        const Level level = level_above(tree, below);
-        for (size_t node = 0; node < level.count; node++) {
-            level.nodes[node] = sum_of_children(world, below, node);
+    Level level = level_of_bodies(world);
+    ARRAY_RESERVE(tree->nodes, 2 * count_above(level.count));
+    for (; !is_top(level); level = level_above(level)) {
+        for (size_t node = 0; node < count_above(level.count); node++) {
+            add_up_children(tree, world, level, node);
         }
-        below = level;
     }
-    tree->nodes.count = (size_t)(below.nodes - tree->nodes.items) + 1;
+    tree->nodes.count = level.first + 1;
 }
 
 static void update_above(const SumTree *tree, const World *world, BodyIndex body) {
     size_t node = (size_t)body;
-    for (Level below = {NULL, (size_t)world_body_count(world)}; !is_top(below);) {
-        const Level level = level_above(tree, below);
+    for (Level level = level_of_bodies(world); !is_top(level); level = level_above(level)) {
         node /= SUM_FANOUT;
-        level.nodes[node] = sum_of_children(world, below, node);
-        below = level;
+        add_up_children(tree, world, level, node);
     }
 }
 

@@ -411,7 +411,7 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
     extras = extras ? extras : &no_extras;
     const size_t errors_before = diagnostics->errors;
     Scene *const scene = scene_create(source->name, extras);
-    Reader reader = {.scene = scene, .extras = extras, .diagnostics = diagnostics};
+    Reader reader = {scene, extras, diagnostics, .keyword_named = keyword_named};
     reader_collect(&reader, source, 0);
     for (size_t i = 0; i < extras->expect_file_count && !reader.stopped; i++) {
         reader_collect(&reader, &extras->expect_files[i], (int)i + 1);

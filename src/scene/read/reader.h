@@ -90,7 +90,8 @@ struct Reader {
     Scene *scene;
     const SceneExtras *extras;
     Diagnostics *diagnostics;
-    Arena scratch; /* lasts until the reading is over */
+    const Keyword *(*keyword_named)(const char *typed); /* NULL if no statement starts so */
+    Arena scratch;                                      /* lasts until the reading is over */
     ARRAY_OF(Line) lines;
     ARRAY_OF(IndentedLine) indented;
     bool stopped; /* by a limit, or a mistake that makes the rest meaningless */

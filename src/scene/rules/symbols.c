@@ -239,14 +239,6 @@ static const char *advice_on_word(const char *name) {
     return NULL;
 }
 
-static bool is_scene_keyword(const char *name) {
-    bool found = false;
-    for (size_t i = 0; i < KEYWORD_COUNT; i++) {
-        found = found || spelling_is(name, KEYWORDS[i].name);
-    }
-    return found;
-}
-
 static bool report_plain(Scanner *scanner, const char *name) {
     const Logic *const logic = &scanner->reader->scene->logic;
     const char *const start = text_string(&scanner->plain);
@@ -254,7 +246,7 @@ static bool report_plain(Scanner *scanner, const char *name) {
     if (dashes && skip_spaces(dashes + 2) == scanner->at) {
         return scan_error(scanner, dashes, "a comment starts with #");
     }
-    if (scanner->at == start && is_scene_keyword(name) &&
+    if (scanner->at == start && scanner->reader->keyword_named(name) &&
         !strchr("=+-*/%", *skip_spaces(start + strlen(name)))) {
         return scan_error(scanner, scanner->at, "a %s line is not indented under a rule", name);
     }
