@@ -332,6 +332,18 @@ class Timescale(CliTest):
                 self.assertEqual((result["ticks"], result["readouts"]["f"]), (29, result["frames"]))
                 self.assertLess(result["readouts"]["t"], 0.7)
 
+    def test_a_run_waits_ten_minutes_for_a_freeze_to_end(self):
+        scene = "var wait\neach frame: wait += delta; timescale = wait > {}"
+        self.assertEqual(self.summary(scene.format(590), "--ticks", 5)["ticks"], 5)
+        self.assertIn("for 10 minutes", self.headless(scene.format(610), status=2).stderr)
+        timed = "each tick: if ticks == 1: timescale = 0\nat real:900s set timescale=1"
+        self.assertEqual(self.summary(timed, "--ticks", 5)["ticks"], 5)
+
+    def test_a_recording_plays_through_a_longer_freeze(self):
+        scene = "var wait\neach frame: wait += delta; timescale = wait < 1 or wait > 700"
+        first = self.summary(scene, "--seconds", 702, "--record", "run.scene")
+        self.assertEqual(self.summary(self.read("run.scene"))["hash"], first["hash"])
+
     def test_a_run_that_is_frozen_for_good_says_so(self):
         for scene in ("each tick: timescale = 0", "each frame: timescale *= 0.9"):
             self.assertIn("a rule has set timescale to 0", self.headless(scene, status=2).stderr)

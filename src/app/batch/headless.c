@@ -8,6 +8,7 @@
 #include "jobs.h"
 
 #define LONGEST_RUN (END_OF_TIME / 2)
+#define LONGEST_FREEZE (600 * SECOND)
 enum { MOST_EMPTY_FRAMES = 2000000 };
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     bool has_quit;
     int restarts;                    /* how often the scene restarted itself after the last key */
     int64_t empty_frames[MAX_LANES]; /* consecutive frames that gave the loop no time */
+    RealTime empty_since[MAX_LANES];
     Progress progress;
     Figures figures;
     Canvas canvas;
@@ -129,12 +131,20 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const bool is_frozen =
         news.lane->loop.def.timescale.num == 0 && news.lane->loop.frame.steps == 0;
     int64_t *const empty = &headless->empty_frames[news.lane->index];
-    if (*empty > MOST_EMPTY_FRAMES) {
+    RealTime *const empty_since = &headless->empty_since[news.lane->index];
+    *empty_since = *empty == 0 ? sim->now : *empty_since;
+    /* Frame rules still run in a freeze, so it could take hours to reach the limit on frames. A
+     * recording is played through a freeze of any length. */
+    const bool is_frozen_too_long = is_frozen && sim->now - *empty_since > LONGEST_FREEZE &&
+                                    !sim->is_recording &&
+                                    !schedule_awaits_real_time(&news.lane->cues);
+    if (*empty > MOST_EMPTY_FRAMES || is_frozen_too_long) {
         const bool can_end =
             sim_has_done_enough(sim, news.lane) || repeat_single_step(headless, news.lane);
-        return can_end     ? NULL
-               : is_frozen ? "a rule has set timescale to 0 and none sets it back"
-                           : "its loop reads every frame's length as 0";
+        return can_end ? NULL
+               : is_frozen
+                   ? "a rule has set timescale to 0, and none has set it back for 10 minutes"
+                   : "its loop reads every frame's length as 0";
     }
     *empty = ends_by_real_time || news.lane->loop.paused ||
                      (news.lane->loop.frame.delta != 0 && !is_frozen)
