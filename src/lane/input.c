@@ -109,13 +109,7 @@ static void enter_lost_settings(Lane *lane) {
 
 /* Keeps only the pushes that a frame has sampled, or only those that a scene timed for a tick. */
 static void keep_pushes(Lane *lane, bool sampled) {
-    size_t kept = 0;
-    for (size_t i = 0; i < lane->pushes.count; i++) {
-        if ((lane->pushes.items[i].tick == NEXT_FRAME) == sampled) {
-            lane->pushes.items[kept++] = lane->pushes.items[i];
-        }
-    }
-    lane->pushes.count = kept;
+    ARRAY_KEEP_IF(lane->pushes, i, (lane->pushes.items[i].tick == NEXT_FRAME) == sampled);
 }
 
 void input_end_frame(Lane *lane) {

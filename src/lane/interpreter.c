@@ -112,7 +112,7 @@ static double ask_about_button(RuleRun *run, const Op *op) {
                                        [ASK_RELEASED] = buttons->edges.released};
     const double answer = op->question == ASK_PRESSES
                               ? (double)buttons->edges.presses[op->index]
-                              : (double)(sets[op->question] >> op->index & 1);
+                              : (double)has_button(sets[op->question], op->index);
     const int32_t key = QUANTITY_COUNT + ASK_COUNT * op->index + (int32_t)op->question;
     return run->callback == EACH_FRAME ? constant_from_frames(run, key, answer) : answer;
 }
@@ -333,10 +333,12 @@ static void act(const Interpreter *interpreter, const Op *op) {
 /* Before each pass of a loop and each call of a function. Without those, the rules could read the
  * frames no more often than they have operations. */
 static bool may_repeat(RuleRun *run) {
-    for (size_t i = 0; !run->remembers_constants && i < CONSTANTS_OF_A_RUN; i++) {
-        run->constants[i] = (double)NAN;
+    if (!run->remembers_constants) {
+        for (size_t i = 0; i < CONSTANTS_OF_A_RUN; i++) {
+            run->constants[i] = (double)NAN;
+        }
+        run->remembers_constants = true;
     }
-    run->remembers_constants = true;
     const Lane *const lane = run->lane;
     return require(run, run->work <= lane->options.max_rule_work, RULE_TOO_MUCH_WORK) &&
            require(run, run->reads <= lane->scene->logic.operation_count + MAX_EXTRA_READS,

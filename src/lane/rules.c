@@ -115,11 +115,11 @@ static void run_frame(Lane *lane) {
     if (!lane->loop.frame.is_played || !is_sound(lane)) {
         return;
     }
-    double dt = 0;
-    if (is_open && !find_frame_dt(lane, &dt)) {
-        return;
-    }
     if (is_open) {
+        double dt = 0;
+        if (!find_frame_dt(lane, &dt)) {
+            return;
+        }
         tape_add_frame(lane, dt);
     }
     const Buttons buttons = buttons_of_frame(lane);

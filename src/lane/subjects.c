@@ -97,7 +97,10 @@ bool subject_touches(const Lane *lane, BodyIndex body, Found other) {
 void subject_remove(World *world, const Subject *subject) {
     if (subject->kind == SUBJECT_LINK) {
         world_remove_links(world, subject->number);
-    } else if (world_find(world, subject->body) != NO_BODY) {
-        world_remove_body(world, world_find(world, subject->body));
+        return;
+    }
+    const BodyIndex body = world_find(world, subject->body);
+    if (body != NO_BODY) {
+        world_remove_body(world, body);
     }
 }

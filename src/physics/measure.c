@@ -15,10 +15,7 @@ uint64_t world_hash(const World *world) {
     for (size_t i = 0; i < world->variables.count; i++) {
         hash = hash_double(hash, world->variables.items[i]);
     }
-    for (int shift = 0; shift < 64 && world->hashes_random; shift += 8) {
-        hash = hash_byte(hash, (uint8_t)(world->random.state >> shift));
-    }
-    return hash;
+    return world->hashes_random ? hash_uint64(hash, world->random.state) : hash;
 }
 
 int32_t world_body_count(const World *world) {

@@ -86,7 +86,6 @@ static bool is_guest(const Lane *lane) {
 }
 
 static void describe_failure(Text *out, const Lane *lane, RuleFailure failure) {
-
     switch (failure) {
     case RULE_NOT_FINITE:
         text_format(out, "a value is not finite, or past %g for a body", BLOW_UP_SIZE);

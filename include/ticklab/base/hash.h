@@ -11,16 +11,21 @@ static inline uint64_t hash_byte(uint64_t hash, uint8_t byte) {
     return (hash ^ byte) * UINT64_C(0x100000001b3);
 }
 
-/* Adds the eight bytes of an IEEE double, lowest first, with -0 as 0. */
+/* Adds the eight bytes, lowest first. */
+static inline uint64_t hash_uint64(uint64_t hash, uint64_t bits) {
+    for (int shift = 0; shift < 64; shift += 8) {
+        hash = hash_byte(hash, (uint8_t)(bits >> shift));
+    }
+    return hash;
+}
+
+/* Adds the bits of an IEEE double, with -0 as 0. */
 static inline uint64_t hash_double(uint64_t hash, double value) {
     uint64_t bits = 0;
     if (value != 0) {
         memcpy(&bits, &value, sizeof bits);
     }
-    for (int shift = 0; shift < 64; shift += 8) {
-        hash = hash_byte(hash, (uint8_t)(bits >> shift));
-    }
-    return hash;
+    return hash_uint64(hash, bits);
 }
 
 #endif

@@ -47,8 +47,7 @@ typedef enum {
 typedef struct {
     SubjectKind kind;
     BodyRef body;
-    uint32_t
-        number; /* an emitter's or a local's index, or the number of a link's or crowd's name */
+    uint32_t number; /* an emitter's or local's index, or the stem of a link's or crowd's name */
 } Subject;
 
 /* Subjects are numbered from the first of the last OP_FIND. */

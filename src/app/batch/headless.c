@@ -11,14 +11,19 @@
 #define LONGEST_FREEZE (600 * SECOND)
 enum { MOST_EMPTY_FRAMES = 2000000 };
 
+/* Consecutive frames that gave a lane's loop no time. */
+typedef struct {
+    int64_t count;
+    RealTime since;
+} EmptyFrames;
+
 typedef struct {
     Run run;
     Viewer *viewer;
     StateLog *states; /* may be NULL */
     bool has_quit;
-    int restarts;                    /* how often the scene restarted itself after the last key */
-    int64_t empty_frames[MAX_LANES]; /* consecutive frames that gave the loop no time */
-    RealTime empty_since[MAX_LANES];
+    int restarts; /* how often the scene restarted itself after the last key */
+    EmptyFrames empty_frames[MAX_LANES];
     Progress progress;
     Figures figures;
     Canvas canvas;
@@ -111,6 +116,13 @@ static bool repeat_single_step(Headless *headless, const Lane *lane) {
     return true;
 }
 
+/* Frame rules still run in a freeze, so it could take hours to reach the limit on frames. A
+ * recording is played through a freeze of any length. */
+static bool is_freeze_too_long(const Sim *sim, const Lane *lane, const EmptyFrames *empty) {
+    return empty->count > 0 && sim->now - empty->since > LONGEST_FREEZE && !sim->is_recording &&
+           !schedule_awaits_real_time(&lane->cues);
+}
+
 /* Called after the last key. Returns why the run can never end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const Sim *const sim = headless->run.sim;
@@ -130,15 +142,9 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     const bool ends_by_real_time = ending_awaits_frames(ending, news.lane);
     const bool is_frozen =
         news.lane->loop.def.timescale.num == 0 && news.lane->loop.frame.steps == 0;
-    int64_t *const empty = &headless->empty_frames[news.lane->index];
-    RealTime *const empty_since = &headless->empty_since[news.lane->index];
-    *empty_since = *empty == 0 ? sim->now : *empty_since;
-    /* Frame rules still run in a freeze, so it could take hours to reach the limit on frames. A
-     * recording is played through a freeze of any length. */
-    const bool is_frozen_too_long = is_frozen && sim->now - *empty_since > LONGEST_FREEZE &&
-                                    !sim->is_recording &&
-                                    !schedule_awaits_real_time(&news.lane->cues);
-    if (*empty > MOST_EMPTY_FRAMES || is_frozen_too_long) {
+    EmptyFrames *const empty = &headless->empty_frames[news.lane->index];
+    if (empty->count > MOST_EMPTY_FRAMES ||
+        (is_frozen && is_freeze_too_long(sim, news.lane, empty))) {
         const bool can_end =
             sim_has_done_enough(sim, news.lane) || repeat_single_step(headless, news.lane);
         return can_end ? NULL
@@ -146,10 +152,10 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
                    ? "a rule has set timescale to 0, and none has set it back for 10 minutes"
                    : "its loop reads every frame's length as 0";
     }
-    *empty = ends_by_real_time || news.lane->loop.paused ||
-                     (news.lane->loop.frame.delta != 0 && !is_frozen)
-                 ? 0
-                 : *empty + 1;
+    const bool is_empty = !ends_by_real_time && !news.lane->loop.paused &&
+                          (news.lane->loop.frame.delta == 0 || is_frozen);
+    empty->since = empty->count == 0 ? sim->now : empty->since;
+    empty->count = is_empty ? empty->count + 1 : 0;
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_idle(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
     return is_stuck ? "it is paused and nothing resumes it" : NULL;

@@ -1,6 +1,5 @@
 #include "cache.h"
 
-#include "physics/collision/narrow.h"
 #include "physics/shape.h"
 
 void cache_destroy(QueryCache *cache) {
@@ -57,11 +56,10 @@ double size_if_dynamic(const World *world, Slot slot) {
 }
 
 static Box box_around_core(const World *world, Slot slot) {
-    const Pose pose = world->bodies.items[slot].pose;
-    const Hull hull = hull_of(world, slot, pose.pos, rotation_from_degrees(pose.angle));
-    Box box = {pose.pos, pose.pos};
+    const Hull hull = hull_of_body(world, slot);
+    Box box = {hull.pos, hull.pos};
     for (int i = 0; i < hull.count; i++) {
-        const Vec2 corner = vec_add(pose.pos, vec_rotate(hull.corners[i].point, hull.rotation));
+        const Vec2 corner = vec_add(hull.pos, vec_rotate(hull.corners[i].point, hull.rotation));
         box = box_union(box, (Box){corner, corner});
     }
     return box;

@@ -5,7 +5,9 @@
 #define PHYSICS_QUERY_CACHE_H
 
 #include "physics/collision/filter.h"
+#include "physics/collision/narrow.h"
 #include "physics/collision/tree.h"
+#include "ticklab/base/trig.h"
 
 /* A set of slots, in no order. */
 typedef struct {
@@ -61,6 +63,12 @@ void slot_set_clear(SlotSet *set);
 BodyTree *cache_body_tree(const World *world);
 /* The size that the body's tolerances would follow if it were dynamic. */
 double size_if_dynamic(const World *world, Slot slot);
+
+/* Where the body is between steps. */
+static inline Hull hull_of_body(const World *world, Slot slot) {
+    const Pose pose = world->bodies.items[slot].pose;
+    return hull_of(world, slot, pose.pos, rotation_from_degrees(pose.angle));
+}
 
 static inline BoxArray boxes_of_tree(const BodyTree *tree) {
     return (BoxArray){tree->boxes.items, sizeof(Box), (Slot)tree->boxes.count};

@@ -1,6 +1,5 @@
 /* How far a ray goes before it meets a body or a wall. */
 #include "cache.h"
-#include "physics/collision/narrow.h"
 
 /* Each of these returns where the whole line of the ray enters a shape, or infinity if it misses.
  * That is behind the ray's origin if the origin is inside the shape, or past it. */
@@ -45,8 +44,7 @@ static double distance_to_body(const World *world, Slot slot, Ray ray) {
     if (!world->colliders.items[slot].collides || world->cold_data.items[slot].removed) {
         return HUGE_VAL;
     }
-    const Pose pose = world->bodies.items[slot].pose;
-    const Hull hull = hull_of(world, slot, pose.pos, rotation_from_degrees(pose.angle));
+    const Hull hull = hull_of_body(world, slot);
     const double entry = entry_into_hull(ray, &hull);
     return entry >= 0 ? entry : entry >= -SLOP * size_if_dynamic(world, slot) ? 0 : HUGE_VAL;
 }

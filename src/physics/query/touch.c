@@ -2,7 +2,6 @@
  * events are noted as they happen. Nothing here changes how anything moves. */
 #include "cache.h"
 #include "physics/collision/collision.h"
-#include "physics/collision/narrow.h"
 
 void world_keep_hit_events(World *world) {
     world->keeps_hit_events = true;
@@ -44,11 +43,6 @@ static bool have_struck(const World *world, Slot a, Slot b) {
            compare_hits(&world->hit_events.items[index], &hit) == 0;
 }
 
-static Hull hull_at(const World *world, Slot slot, Vec2 shift) {
-    const Pose pose = world->bodies.items[slot].pose;
-    return hull_of(world, slot, vec_add(pose.pos, shift), rotation_from_degrees(pose.angle));
-}
-
 /* The solver's slop, or for two bodies that it never sees, the one that they would have. */
 static double slop_between(const World *world, Slot a, Slot b) {
     const double size = min_of(world->colliders.items[a].size, world->colliders.items[b].size);
@@ -59,8 +53,7 @@ static double slop_between(const World *world, Slot a, Slot b) {
 static bool touches_a_wall(const World *world, Slot slot) {
     for (int side = 0; side < wall_count(&world->def); side++) {
         Manifold manifold;
-        manifold_with_wall(&manifold, wall_at(&world->def, side),
-                           hull_at(world, slot, (Vec2){0, 0}));
+        manifold_with_wall(&manifold, wall_at(&world->def, side), hull_of_body(world, slot));
         if (manifold.distance <= slop_between(world, GROUND, slot)) {
             return true;
         }
@@ -76,8 +69,9 @@ static bool touches_image(const World *world, Slot a, Slot b, Vec2 shift) {
     if (apart > (of[a].arm + of[a].radius) + (of[b].arm + of[b].radius) + slop) {
         return false;
     }
-    const Hull of_a = hull_at(world, a, (Vec2){0, 0});
-    const Hull of_b = hull_at(world, b, shift);
+    const Hull of_a = hull_of_body(world, a);
+    Hull of_b = hull_of_body(world, b);
+    of_b.pos = vec_add(of_b.pos, shift);
     if (of_a.count + of_b.count == 0) {
         return apart - of_a.radius - of_b.radius <= slop;
     }

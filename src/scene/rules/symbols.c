@@ -297,11 +297,10 @@ static bool report_field(Scanner *scanner, const char *name, const char *field) 
     const ValueContext of_name = scan_context(scanner, scanner->at);
     const ValueContext of_field = scan_context(scanner, scanner->at + strlen(name) + 1);
     Subject subject;
-    if (!is_link_field(field) && names_find(scene->logic.link_names, name) &&
-        !entry_named(scene, name)) {
+    const NameEntry *const entry = entry_named(scene, name);
+    if (!is_link_field(field) && names_find(scene->logic.link_names, name) && !entry) {
         return value_error(&of_field, "a link has force, torque and motor, and no '%.60s'", field);
     }
-    const NameEntry *const entry = entry_named(scene, name);
     if (is_link_field(field) && entry && entry->kind == NAME_GROUP) {
         return value_error(&of_name, "the links of a chain or a grid have no name; write the one "
                                      "that you need on a line of its own, with a name");
@@ -339,9 +338,9 @@ static bool report_unknown(Scanner *scanner, bool starts_statement) {
     if (reader_is_failed_word(scanner->reader, word.text)) {
         return false;
     }
-    if (advice_on_word(word.text) && (after != '(' || starts_statement)) {
-        return scan_error(scanner, scanner->at, "unexpected '%s'; %s", word.text,
-                          advice_on_word(word.text));
+    const char *const advice = advice_on_word(word.text);
+    if (advice && (after != '(' || starts_statement)) {
+        return scan_error(scanner, scanner->at, "unexpected '%s'; %s", word.text, advice);
     }
     if (after == '(' || stands_alone) {
         return report_function(scanner, word.text);
@@ -350,13 +349,10 @@ static bool report_unknown(Scanner *scanner, bool starts_statement) {
         return report_plain(scanner, word.text);
     }
     /* In ball.velocity.x, the body is ball. */
-    char *split = strchr(word.text, '.');
+    char *const first_dot = strchr(word.text, '.');
+    const Identifier first_part = identifier_between(word.text, first_dot);
+    char *const split = entry_named(scanner->reader->scene, first_part.text) ? first_dot : dot;
     *split = '\0';
-    if (!entry_named(scanner->reader->scene, word.text)) {
-        *split = '.';
-        split = dot;
-        *split = '\0';
-    }
     return report_field(scanner, word.text, split + 1);
 }
 

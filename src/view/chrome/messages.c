@@ -46,14 +46,14 @@ static int write_notes(Canvas *canvas, Rect rect, const Scene *scene, size_t fir
     return rows;
 }
 
-static bool has_time_of_previous(const Scene *scene, size_t index) {
+static bool continues_previous(const Scene *scene, size_t index) {
     return index > 0 && belong_together(&scene->notes.items[index - 1], &scene->notes.items[index]);
 }
 
 int notes_rows(const Scene *scene, int cols) {
     int most = 0;
     for (size_t i = 0; i < note_count(scene); i++) {
-        if (!has_time_of_previous(scene, i)) {
+        if (!continues_previous(scene, i)) {
             most =
                 int_max(most, write_notes(NULL, (Rect){.cols = cols}, scene, i, note_count(scene)));
         }
@@ -104,7 +104,7 @@ static size_t latest_note(const Sim *sim, const Lane *lane, size_t end) {
             latest = i;
         }
     }
-    while (latest < end && has_time_of_previous(lane->scene, latest)) {
+    while (latest < end && continues_previous(lane->scene, latest)) {
         latest--;
     }
     return latest;
