@@ -9,10 +9,10 @@ void input_keep_controls(Lane *lane) {
     controls->timescale = lane->loop.def.timescale;
 }
 
-/* It makes decimals of four places, thirds, sixty-fourths and the like exact. */
+/* A rule's timescale is rounded to a fraction with this denominator. It has many divisors, so
+ * values such as 0.0625 and 1/3 stay exact. */
 #define TIMESCALE_DENOMINATOR 720720000
-/* The loop takes a smaller one as 0. A game that eases to a stop would otherwise never get there.
- */
+/* A smaller timescale counts as 0, or a game that eases towards 0 would never stop. */
 #define LEAST_RUNNING_TIMESCALE 0.001
 
 bool input_set_timescale(Lane *lane, double value) {

@@ -330,8 +330,8 @@ static void act(const Interpreter *interpreter, const Op *op) {
     interpreter->run->energy_is_stale = true;
 }
 
-/* Before each pass of a loop and each call of a function. Without those, the rules could read the
- * frames no more often than they have operations. */
+/* Checks the limits before each pass of a loop and each call of a function. Other code runs each
+ * operation at most once, so it cannot pass them. */
 static bool may_repeat(RuleRun *run) {
     if (!run->remembers_constants) {
         for (size_t i = 0; i < CONSTANTS_OF_A_RUN; i++) {

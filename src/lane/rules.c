@@ -34,8 +34,8 @@ static bool uses_frames(const Lane *lane) {
     return lane_tapes_frames(lane) || lane_def(lane)->recorded.tape.count > 0;
 }
 
-/* A frame ends less than a tick past the last tick that it runs. Keeping to that leaves out the
- * time that the loop has dropped, which the tape does not tell. */
+/* The tape does not say how much time the loop dropped. But a frame always ends within one tick of
+ * the last tick that it ran, so clamping to that range takes the dropped time out. */
 static void count_frame_time(Lane *lane, double dt) {
     LaneState *const state = &lane->state;
     const double now = span_seconds(state->time.elapsed);
@@ -45,9 +45,9 @@ static void count_frame_time(Lane *lane, double dt) {
         before_ticks;
 }
 
-/* After a rewind the frames fall at other ticks than those on the tape did. The first new one gets
- * the dt that leads on from the last of those, so that frame rules neither gain nor lose time.
- * Returns false if the tape already covers all of this frame. */
+/* After a rewind, new frames end at other times than the taped ones did. So the first new frame's
+ * dt counts from the end of the last taped frame, and frame rules neither gain nor lose time.
+ * Returns false if the taped frames already cover all of this one. */
 static bool find_frame_dt(Lane *lane, double *dt) {
     const Loop *const loop = &lane->loop;
     *dt = span_seconds(loop->frame.game_delta);

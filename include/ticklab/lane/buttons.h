@@ -12,7 +12,7 @@ typedef struct {
     int32_t presses[BUTTON_COUNT];
 } ButtonEdges;
 
-/* What one call of the rules sees. */
+/* What the rules see in one tick or frame. */
 typedef struct {
     ButtonSet held;
     ButtonEdges edges;

@@ -26,7 +26,7 @@ typedef struct {
     ButtonSet buttons_held; /* in the last tick */
     Vec2 last_gravity;      /* the last that was not zero: the `gravity` key goes back to it */
     int64_t pushes;         /* how many `push` commands have acted */
-    double frames_reach;    /* the game time that the dt of all frame rules so far adds up to */
+    double frames_reach;    /* the game time at which the last frame with rules ended */
     double rules_timescale; /* as a rule last set it, which may be too small for the loop */
     size_t tape_used;       /* how many items of the journal's tape were read since this tick */
     size_t frames_used;     /* the same for the recorded frames of an external loop */

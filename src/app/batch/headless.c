@@ -147,10 +147,10 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
         (is_frozen && is_freeze_too_long(sim, news.lane, empty))) {
         const bool can_end =
             sim_has_done_enough(sim, news.lane) || repeat_single_step(headless, news.lane);
-        return can_end ? NULL
-               : is_frozen
-                   ? "a rule has set timescale to 0, and none has set it back for 10 minutes"
-                   : "its loop reads every frame's length as 0";
+        return can_end     ? NULL
+               : is_frozen ? "a rule has set timescale to 0, and none has set it back for 10 "
+                             "minutes or 2,000,000 frames"
+                           : "its loop reads every frame's length as 0";
     }
     const bool is_empty = !ends_by_real_time && !news.lane->loop.paused &&
                           (news.lane->loop.frame.delta == 0 || is_frozen);

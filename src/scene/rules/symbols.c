@@ -223,7 +223,7 @@ static const char *advice_on_word(const char *name) {
         {"const", "write let"},
         {"int", "write let"},
         {"double", "write let"},
-        {"var", "a var line is not indented under a rule; for a local, write let"},
+        {"var", "var cannot be used inside a rule; for a local variable, write let"},
         {"deltatime", "write dt"},
         {"delta-time", "write dt"},
         {"time.deltatime", "write dt"},
@@ -248,7 +248,10 @@ static bool report_plain(Scanner *scanner, const char *name) {
     }
     if (scanner->at == start && scanner->reader->keyword_named(name) &&
         !strchr("=+-*/%", *skip_spaces(start + strlen(name)))) {
-        return scan_error(scanner, scanner->at, "a %s line is not indented under a rule", name);
+        return scan_error(scanner, scanner->at,
+                          "%s starts a line of the scene itself, which is not indented under a "
+                          "rule; remove the indentation",
+                          name);
     }
     if (word_find(BUTTON_WORDS, name)) {
         return scan_error(scanner, scanner->at,
