@@ -1,12 +1,10 @@
-/* UTF-8 decoding and encoding, character widths, the string buffer, and number formatting. */
-#include <math.h>
+/* UTF-8 decoding and encoding, character widths, and the string buffer. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "ticklab/base/text.h"
-#include "ticklab/base/time.h"
 
 typedef struct {
     uint32_t first, last;
@@ -172,11 +170,15 @@ void text_add_printable(Text *text, const char *string) {
     text_add_escaped(text, string, "", 0);
 }
 
-void text_clear(Text *text) {
-    text->length = 0;
+void text_cut(Text *text, size_t length) {
+    text->length = length;
     if (text->bytes) {
-        text->bytes[0] = '\0';
+        text->bytes[length] = '\0';
     }
+}
+
+void text_clear(Text *text) {
+    text_cut(text, 0);
 }
 
 void text_free(Text *text) {
@@ -198,94 +200,4 @@ void text_erase_last(Text *text) {
             return;
         }
     }
-}
-
-/* Numbers as text. The program sets only LC_CTYPE, so printf and strtod always use a point. */
-
-enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17, MANTISSA_BITS = 53 };
-
-/* digits / 10^places */
-typedef struct {
-    int64_t digits;
-    int places;
-} FixedPoint;
-
-static NumberText by_printf(double value) {
-    NumberText number;
-    for (int digits = FEWEST_DIGITS; digits <= MOST_DIGITS; digits++) {
-        snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (strtod(number.text, NULL) == value) {
-            break;
-        }
-    }
-    return number;
-}
-
-/* The value is mantissa / 2^shift. A decimal parses back to that value if it differs from it by
- * less than half a unit of the mantissa. Multiplying everything by 2^shift and 10^places lets this
- * be tested in integers. */
-static FixedPoint shortest_decimal(int64_t mantissa, int shift) {
-    const Int128 unit = (Int128)1 << shift;
-    Int128 power = 1;
-    int places = 0;
-    while (mantissa * power < unit * INT64_C(100000000000000)) {
-        power *= 10;
-        places++;
-    }
-    for (int count = FEWEST_DIGITS;; count++, places++, power *= 10) {
-        const Int128 scaled = mantissa * power;
-        const Int128 rest = scaled & (unit - 1);
-        const int64_t below = (int64_t)(scaled >> shift);
-        const bool rounds_up = 2 * rest > unit || (2 * rest == unit && below % 2 == 1);
-        if (count == MOST_DIGITS || 2 * (rounds_up ? unit - rest : rest) < power) {
-            return (FixedPoint){below + rounds_up, places};
-        }
-    }
-}
-
-static NumberText decimal_text(FixedPoint decimal, bool is_negative) {
-    while (decimal.places > 0 && decimal.digits % 10 == 0) {
-        decimal = (FixedPoint){decimal.digits / 10, decimal.places - 1};
-    }
-    NumberText number = {{0}};
-    char *start = number.text + sizeof number.text - 1;
-    for (int place = 0; decimal.digits > 0 || place <= decimal.places; place++) {
-        if (place == decimal.places && place > 0) {
-            *--start = '.';
-        }
-        *--start = (char)('0' + decimal.digits % 10);
-        decimal.digits /= 10;
-    }
-    if (is_negative) {
-        *--start = '-';
-    }
-    memmove(number.text, start, strlen(start) + 1);
-    return number;
-}
-
-/* Writing a trace spends most of its time here, and printf followed by strtod is ten times as slow
- * as shortest_decimal. So printf is used only for very small and very large numbers. */
-NumberText number_exact(double value) {
-    if (value == 0) {
-        return (NumberText){"0"};
-    }
-    if (!(fabs(value) >= 1e-4 && fabs(value) < 1e14)) {
-        return by_printf(value);
-    }
-    int exponent = 0;
-    const int64_t mantissa = (int64_t)ldexp(frexp(fabs(value), &exponent), MANTISSA_BITS);
-    return decimal_text(shortest_decimal(mantissa, MANTISSA_BITS - exponent), value < 0);
-}
-
-NumberText number_rounded(double value, int decimals) {
-    NumberText number = {"-"};
-    if (fabs(value) < 1e7) {
-        snprintf(number.text, sizeof number.text, "%.*f", decimals, value);
-        if (strtod(number.text, NULL) == 0) {
-            snprintf(number.text, sizeof number.text, "%.*f", decimals, 0.0);
-        }
-    } else if (isfinite(value)) {
-        snprintf(number.text, sizeof number.text, "%.2e", value);
-    }
-    return number;
 }

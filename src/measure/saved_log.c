@@ -174,19 +174,34 @@ static int64_t counter_of_row(const SavedLog *log, Csv *csv) {
     return counter;
 }
 
-/* Reads all of the present row except its body's name. Only a row without a body may leave a body's
- * values empty. */
+/* Only a row without a body may leave a body's values empty. */
+static bool has_value(const Columns *columns, const Csv *csv, int column) {
+    return column != CSV_NO_COLUMN && (columns->variables.count == 0 ||
+                                       *csv_text(csv, columns->body) || *csv_text(csv, column));
+}
+
+/* Reports the first cell of the present row that should hold a number and does not. */
+static void check_row(const Columns *columns, Csv *csv) {
+    for (int i = 0; i < LOG_MAX_VALUES && !csv->failed; i++) {
+        if (has_value(columns, csv, columns->values[i])) {
+            csv_check_number(csv, columns->values[i]);
+        }
+    }
+    for (size_t i = 0; i < columns->variables.count && !csv->failed; i++) {
+        csv_check_number(csv, columns->variables.items[i].column);
+    }
+}
+
+/* Reads all of the present row except its body's name. */
 static SavedRow read_row(SavedLog *log, Csv *csv, int index) {
     const Columns *const columns = &log->columns;
     SavedLane *const lane = &log->lanes[index];
     SavedRow saved = {{.lane = index, .counter = counter_of_row(log, csv)},
                       lane->variables.count,
                       .line = csv->row_line};
-    const bool may_be_empty = columns->variables.count > 0 && !*csv_text(csv, columns->body);
     for (int i = 0; i < LOG_MAX_VALUES && !csv->failed; i++) {
         saved.row.values[i] = (double)NAN;
-        if (columns->values[i] != CSV_NO_COLUMN &&
-            (!may_be_empty || *csv_text(csv, columns->values[i]))) {
+        if (has_value(columns, csv, columns->values[i])) {
             csv_number(csv, columns->values[i], &saved.row.values[i]);
         }
     }
@@ -214,31 +229,41 @@ static void scan_format(SavedLog *log, Csv *csv) {
     }
 }
 
-static void scan_row(SavedLane *lane, const SavedRow *saved) {
-    const int64_t counter = saved->row.counter;
+static void scan_row(SavedLane *lane, int64_t counter) {
     const int64_t highest = lane->last.row.counter;
     lane->row_count++;
     lane->is_streamed = lane->is_streamed && counter >= highest;
     if (counter != highest) {
         lane->stride = (int64_t)common_divisor(int64_min(counter, highest), lane->stride);
     }
-    if (counter >= highest) {
-        lane->last = *saved;
-    }
 }
 
-/* The first reading of the whole file. */
+/* The first reading of the whole file. It converts the numbers only of each lane's last row. */
 static bool scan_file(SavedLog *log, Csv *csv) {
+    LinePosition last_rows[MAX_LANES] = {0};
     bool has_rows = false;
-    while (csv_next_row(csv)) {
-        const int lane = lane_of_row(log, csv);
-        const SavedRow saved = read_row(log, csv, lane);
-        log->lanes[lane].variables.count = 0;
-        scan_row(&log->lanes[lane], &saved);
+    for (LinePosition before = csv->lines.next; csv_next_row(csv); before = csv->lines.next) {
+        const int index = lane_of_row(log, csv);
+        const int64_t counter = counter_of_row(log, csv);
+        SavedLane *const lane = &log->lanes[index];
+        check_row(&log->columns, csv);
+        scan_row(lane, counter);
         scan_format(log, csv);
+        if (counter >= lane->last.row.counter) {
+            lane->last.row.counter = counter;
+            last_rows[index] = before;
+        }
         has_rows = true;
     }
     log->comment_line = csv->comment_line;
+    for (int index = 0; index < MAX_LANES; index++) {
+        csv->lines.next = last_rows[index];
+        if (log->lanes[index].row_count > 0 && csv_next_row(csv)) {
+            log->lanes[index].last = read_row(log, csv, index);
+            log->lanes[index].variables.count = 0;
+        }
+    }
+
     return !csv->failed &&
            (has_rows ||
             csv_error(csv, "there are no rows under the header, so nothing to compare"));

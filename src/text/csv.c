@@ -58,8 +58,30 @@ static const char *read_cell(const char *text, char separator, Text *cell) {
     return text + rest;
 }
 
+/* Splits a line as programs write them: in ASCII, without quotes or spaces. Returns false for any
+ * other. */
+static bool split_simple(const Text *line, char separator, CsvRow *row) {
+    row->cells.length = row->starts.count = 0;
+    text_add_bytes(&row->cells, text_string(line), line->length + 1);
+    ARRAY_PUSH(row->starts, 0);
+    char *const cells = row->cells.bytes;
+    for (size_t i = 0, length = line->length; i < length; i++) {
+        if (cells[i] == separator) {
+            cells[i] = '\0';
+            ARRAY_PUSH(row->starts, i + 1);
+        } else if (first_byte(cells + i) <= '"' || first_byte(cells + i) >= 0x80) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Splits `line` from an offset on. Returns false if a quote stays open. */
 static bool split(Csv *csv, size_t from, char separator, CsvRow *row) {
+    if (from == 0 && separator != 0 && separator != ' ' &&
+        split_simple(&csv->line, separator, row)) {
+        return true;
+    }
     row->cells.length = row->starts.count = 0;
     for (const char *text = text_string(&csv->line) + from;; text++) {
         text = read_cell(text, separator, &csv->scratch);
@@ -382,7 +404,24 @@ static bool report(Csv *csv, int column, const char *wanted) {
     return csv_error(csv, "%.60s%s'%.60s' is not %s", heading, *heading ? ": " : "", cell, wanted);
 }
 
+/* With three places, as in 1.234, the point may separate thousands. */
+static bool scan_simple_cell(Csv *csv, int column, SimpleDecimal *out) {
+    return decimal_scan_simple(csv_text(csv, column), out) &&
+           (out->power != -3 || csv->decimal_mark == '.');
+}
+
+bool csv_check_number(Csv *csv, int column) {
+    return scan_simple_cell(csv, column, &(SimpleDecimal){0}) ||
+           csv_number(csv, column, &(double){0});
+}
+
 bool csv_number(Csv *csv, int column, double *out) {
+    SimpleDecimal simple;
+    if (scan_simple_cell(csv, column, &simple) &&
+        number_from_digits(simple.digits, simple.power, out)) {
+        *out = simple.negative ? 0 - *out : *out;
+        return true;
+    }
     Decimal number;
     const char *const rest = scan_cell(csv, column, false, &number);
     if (!rest || *rest) {
@@ -393,6 +432,12 @@ bool csv_number(Csv *csv, int column, double *out) {
 }
 
 bool csv_count(Csv *csv, int column, int64_t *out) {
+    SimpleDecimal simple;
+    if (scan_simple_cell(csv, column, &simple) && simple.power == 0 && !simple.negative &&
+        simple.digits <= UINT64_C(1) << 53) {
+        *out = (int64_t)simple.digits;
+        return true;
+    }
     Decimal number;
     const char *const rest = scan_cell(csv, column, true, &number);
     if (!rest || *rest || number.value < 0 || number.value > 0x1p53 ||

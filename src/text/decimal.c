@@ -52,7 +52,11 @@ static const char *scan_unsigned(const char *start, Decimal *decimal) {
     const char *end = *whole_end == '.' ? scan_digits(whole_end + 1, decimal, true) : whole_end;
     end = scan_exponent(end, decimal);
     decimal->is_plain_integer = end == whole_end;
-    decimal->value = decimal->num > 0 ? strtod(start, NULL) : 0; /* It would take 0x3 for hex. */
+    /* A 0 never goes to strtod, which would take 0x3 for hex. */
+    if (decimal->num > UINT64_MAX ||
+        !number_from_digits((uint64_t)decimal->num, decimal->exponent, &decimal->value)) {
+        decimal->value = strtod(start, NULL);
+    }
     return end;
 }
 
@@ -79,6 +83,37 @@ bool decimal_scan(const char **text, Decimal *out) {
     *text = scan_divisor(end, out);
     out->negative = sign == '-' && out->num != 0;
     out->value = out->negative ? 0 - out->value : out->value;
+    return true;
+}
+
+/* Adds the digits at `text` to `*digits`, and returns what follows them. */
+static const char *scan_simple_digits(const char *text, uint64_t *digits) {
+    uint64_t sum = *digits;
+    for (; is_digit(first_byte(text)); text++) {
+        sum = sum * 10 + (uint64_t)(*text - '0');
+    }
+    *digits = sum;
+    return text;
+}
+
+bool decimal_scan_simple(const char *text, SimpleDecimal *out) {
+    enum { MOST_DIGITS = 19, MOST_POWER = 280 };
+    uint64_t digits = 0;
+    const char *const start = text + (*text == '-');
+    const char *const point = scan_simple_digits(start, &digits);
+    const char *first = point + (*point == '.');
+    while (digits == 0 && *first == '0') {
+        first++;
+    }
+    const ptrdiff_t whole_digits = digits == 0 && point == start + 1 ? 0 : point - start;
+    const char *const end = scan_simple_digits(first, &digits);
+    const ptrdiff_t places = end - point - (*point == '.');
+    Decimal scale = {0};
+    if (point == start || whole_digits + (end - first) > MOST_DIGITS ||
+        *scan_exponent(end, &scale) || places > MOST_POWER || scale.exponent > MOST_POWER) {
+        return false;
+    }
+    *out = (SimpleDecimal){digits, scale.exponent - (int)places, start > text};
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "unit.h"
 
+#include <float.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +10,7 @@
 #include "ticklab/base/random.h"
 #include "ticklab/base/text.h"
 #include "ticklab/base/trig.h"
+#include "ticklab/text/decimal.h"
 
 TEST(sine_and_cosine_agree_with_the_c_library) {
     Random random = {2};
@@ -77,6 +80,62 @@ TEST(usual_numbers_are_written_as_printf_would) {
     }
 }
 
+TEST(tiny_numbers_are_written_as_printf_would) {
+    Random random = {7};
+    for (int i = 0; i < 100000; i++) {
+        assert_written_as_printf_would(ldexp(random_between(&random, -1, 1), -(i % 1075)) + 0.0);
+        assert_written_as_printf_would((i % 997) * pow(10, -(i % 323)));
+    }
+    for (int power = -1074; power < 0; power++) {
+        assert_written_as_printf_would(nextafter(ldexp(1, power), 1));
+        assert_written_as_printf_would(ldexp(1, power));
+        assert_written_as_printf_would(ldexp(1 - DBL_EPSILON / 2, power + 1));
+    }
+}
+
+static void assert_read_as_strtod_would(uint64_t digits, int power) {
+    char text[64];
+    snprintf(text, sizeof text, "%" PRIu64 "e%d", digits, power);
+    const char *rest = text;
+    Decimal number;
+    assert_true(decimal_scan(&rest, &number));
+    assert_true(number.value == strtod(text, NULL));
+}
+
+TEST(numbers_are_read_as_strtod_would) {
+    Random random = {8};
+    for (int i = 0; i < 100000; i++) {
+        assert_read_as_strtod_would(random_next(&random) >> i % 64, i % 661 - 345);
+        /* These lie exactly between two doubles, and just beside that. */
+        const uint64_t halfway = (random_next(&random) >> 10 | UINT64_C(1) << 53 | 1) * 125;
+        assert_read_as_strtod_would(halfway + (uint64_t)(i % 3) - 1, -3);
+    }
+}
+
+TEST(only_plain_finite_numbers_are_simple) {
+    static const char *const others[] = {"",
+                                         "-",
+                                         ".5",
+                                         "+1",
+                                         "1e",
+                                         "1e999",
+                                         "1,5",
+                                         "1/2",
+                                         "1 ",
+                                         "1.2.3",
+                                         "0x10",
+                                         "nan",
+                                         "18446744073709551616",
+                                         "0.12345678901234567890"};
+    SimpleDecimal number;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        assert_false(decimal_scan_simple(others[i], &number));
+    }
+    assert_true(decimal_scan_simple("-0.00012345678901234567e-05", &number));
+    assert_true(number.digits == UINT64_C(12345678901234567) && number.power == -25 &&
+                number.negative);
+}
+
 TEST(every_character_survives_utf8) {
     for (uint32_t code = 1; code <= 0x10ffff; code++) {
         char bytes[UTF8_MAX + 1] = {0};
@@ -101,6 +160,9 @@ int main(void) {
         cmocka_unit_test(the_hash_is_fnv_1a_and_the_generator_splitmix64),
         cmocka_unit_test(any_finite_number_reads_back_exactly),
         cmocka_unit_test(usual_numbers_are_written_as_printf_would),
+        cmocka_unit_test(tiny_numbers_are_written_as_printf_would),
+        cmocka_unit_test(numbers_are_read_as_strtod_would),
+        cmocka_unit_test(only_plain_finite_numbers_are_simple),
         cmocka_unit_test(every_character_survives_utf8),
         cmocka_unit_test(printable_text_has_no_controls),
     };

@@ -55,6 +55,8 @@ void text_add_printable(Text *text, const char *string);
 void text_add_escaped(Text *text, const char *string, const char *special, char escape);
 /* Removes the last character, if there is one. */
 void text_erase_last(Text *text);
+/* Keeps only the first `length` bytes. */
+void text_cut(Text *text, size_t length);
 void text_clear(Text *text);
 void text_free(Text *text);
 /* Returns a copy of the text in the arena, and frees the original. */
@@ -67,6 +69,9 @@ typedef struct {
 
 /* The fewest digits, from 15 to 17, that read back as exactly `value`. -0 is written as 0. */
 NumberText number_exact(double value);
+/* The double that is nearest to digits x 10^power. Returns false in the rare cases that need
+ * strtod. */
+bool number_from_digits(uint64_t digits, int power, double *out);
 /* For display: `decimals` places, an exponent for a large number, or "-" if it is not finite. */
 NumberText number_rounded(double value, int decimals);
 

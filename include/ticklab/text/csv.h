@@ -63,6 +63,8 @@ bool csv_error(Csv *csv, const char *format, ...) PRINTF_LIKE(2);
 
 /* These report and return false if the cell holds no such value. */
 bool csv_number(Csv *csv, int column, double *out);
+/* The same, without the time that it takes to convert the number. */
+bool csv_check_number(Csv *csv, int column);
 /* A whole number from 0 to 2^53. */
 bool csv_count(Csv *csv, int column, int64_t *out);
 /* A duration that is not negative, without rounding. If the cell states no unit, it counts in units

@@ -16,6 +16,18 @@ typedef struct {
 
 /* Reads 12, -.5, 2e3 or 60000/1001 and moves past it. If there is none, returns false. */
 bool decimal_scan(const char **text, Decimal *out);
+
+/* digits x 10^power, which is always finite. */
+typedef struct {
+    uint64_t digits;
+    int power;
+    bool negative;
+} SimpleDecimal;
+
+/* Reads a whole text that is a number as programs write it, such as -1.25e-07, several times as
+ * fast as decimal_scan. Returns false for any other text, which may still be a number. */
+bool decimal_scan_simple(const char *text, SimpleDecimal *out);
+
 /* The nanoseconds in a unit such as "ms", or 0 if `text` is none. */
 int64_t duration_unit(const char *text);
 /* Its absolute value as a duration, in units of `unit` nanoseconds. At most END_OF_TIME. */
