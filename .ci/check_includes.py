@@ -19,6 +19,7 @@ MAY_USE = {
     "guest": ["base", "text", "loop"],
     "capture": ["base", "text", "loop/def.h", "scene"],
     "grade": ["base", "loop", "physics/def.h", "scene", "guest"],
+    "game": ["base", "text", "loop", "scene", "guest", "view"],
     "lane": ["base", "loop", "physics", "scene"],
     "measure": ["base", "text", "loop", "physics", "scene", "lane"],
     "sim": ["base", "loop", "physics", "scene", "guest", "lane", "measure"],
@@ -28,7 +29,7 @@ MAY_USE = {
     "sweep": ["base", "text", "scene", "sim", "view"],
     "term": ["base"],
     "app": ["base", "text", "loop", "physics", "scene", "capture", "grade", "lane", "measure", "sim", "view",
-            "ui", "export", "sweep", "term"],
+            "ui", "export", "sweep", "term", "game"],
 }
 
 

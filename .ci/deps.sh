@@ -23,6 +23,11 @@ ci    flake8       flake8         python3-flake8     flake8  flake8
 ci    mypy         mypy           python3-mypy       mypy    mypy
 ci    node         nodejs         nodejs             nodejs  node
 ci    eslint       eslint         -                  eslint  eslint
+ci    luacheck     lua-check      -                  luacheck luacheck
+ci    lua          lua5.1         lua                lua     lua
+ci    love         love           love               love    -
+ci    egl          libegl1,libgl1,libgl1-mesa-dri mesa-libEGL,mesa-dri-drivers mesa -
+ci    pygame       python3-pygame python3-pygame     python-pygame -
 ci    sshd         openssh-server openssh-server     openssh openssh
 ci    ssh          openssh-client openssh-clients    openssh openssh
 ci    qemu-aarch64 qemu-user      qemu-user          qemu-user -
@@ -45,6 +50,8 @@ is_present() {
     compiler) has_header stdio.h ;;
     # The curses that comes with macOS is too old.
     curses) if [ "$manager" = brew ]; then brew list ncurses > /dev/null 2>&1; else has_header curses.h; fi ;;
+    egl) PATH="$PATH:/usr/sbin:/sbin" ldconfig -p 2> /dev/null | grep -q libEGL_mesa ;;
+    pygame) python3 -c 'import pygame' > /dev/null 2>&1 || /usr/bin/python3 -c 'import pygame' > /dev/null 2>&1 ;;
     /*) [ -e "$1" ] ;;
     *.h) has_header "$1" || pkg-config --exists "${1%.h}" 2> /dev/null ;;
     *) has_command "$1" ;;

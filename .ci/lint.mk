@@ -11,7 +11,7 @@ LINT_FLAGS = $(LANGUAGE) $(CURSES_CFLAGS) $(CMOCKA_CFLAGS) $(BOX2D:%=-isystem %/
 TIDY_CHECKS := $(LINTED_UNITS:%=lint-tidy/%)
 GCC_CHECKS := $(LINTED_UNITS:%=lint-gcc/%)
 CLANG_CHECKS := $(LINTED_UNITS:%=lint-clang/%)
-LINTS := lint-format lint-includes lint-python lint-js lint-man lint-gcc lint-clang lint-tidy
+LINTS := lint-format lint-includes lint-python lint-js lint-lua lint-man lint-gcc lint-clang lint-tidy
 
 lint: $(LINTS)
 lint-tidy: $(TIDY_CHECKS)
@@ -40,6 +40,9 @@ lint-python:
 # Only Debian's own Node.js looks for Debian's modules without being told to.
 lint-js:
 	@NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs eslint --format unix scenes/loops/*.js
+
+lint-lua:
+	@luacheck --quiet --no-color --formatter plain scenes/loops/*.lua
 
 lint-man:
 	@mandoc -T lint -W warning $(MANUALS) < /dev/null

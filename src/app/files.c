@@ -10,6 +10,7 @@
 #include "files.h"
 #include "ticklab/base/hash.h"
 #include "ticklab/base/memory.h"
+#include "ticklab/base/pack.h"
 
 enum { READ_CHUNK = 16 << 10, MOST_LINKS_FOLLOWED = 40 };
 
@@ -340,6 +341,25 @@ bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics) {
         replacement_discard(replacement);
     }
     return is_placed;
+}
+
+void replacement_pack(Replacement *replacement, Text *out) {
+    pack_string(out, replacement->path);
+    pack_string(out, text_string(&replacement->target));
+    pack_string(out, text_string(&replacement->temporary));
+    pack_bytes(out, &replacement->is_new, sizeof(bool));
+    pack_bytes(out, &replacement->was_empty, sizeof(bool));
+    release(replacement);
+}
+
+Replacement replacement_unpack(const char **packed, Arena *arena) {
+    const char *const path = unpack_string(packed);
+    Replacement replacement = {.path = arena_string(arena, path, strlen(path))};
+    text_add(&replacement.target, unpack_string(packed));
+    text_add(&replacement.temporary, unpack_string(packed));
+    unpack_bytes(packed, &replacement.is_new, sizeof(bool));
+    unpack_bytes(packed, &replacement.was_empty, sizeof(bool));
+    return replacement;
 }
 
 bool replacement_write(Replacement *replacement, const char *path, const Text *bytes,

@@ -85,6 +85,11 @@ bool replacement_has_old_file(const Replacement *replacement);
 bool replacement_commit(Replacement *replacement, Diagnostics *diagnostics);
 void replacement_discard(Replacement *replacement);
 
+/* These two hand a closed replacement to another process. Packing leaves all zeros, and `arena`
+ * keeps the path. */
+void replacement_pack(Replacement *replacement, Text *out);
+Replacement replacement_unpack(const char **packed, Arena *arena);
+
 /* Begins, writes the bytes and closes. After a failure it is discarded. */
 bool replacement_write(Replacement *replacement, const char *path, const Text *bytes,
                        Diagnostics *diagnostics);

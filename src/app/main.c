@@ -19,20 +19,36 @@ static void survive_failed_writes(void) {
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
 }
 
-static void run_program(App *app) {
-    if (!app_read_inputs(app)) {
-        report_bad_scene(&app->report, "an input file");
-    } else if (app->options.marked.count > 0) {
+static void run_as_asked(App *app) {
+    if (app->options.marked.count > 0) {
         marking_main(app);
+    } else if (app->options.game) {
+        game_main(app);
     } else if (app->options.headless) {
         batch_main(app);
     } else {
         live_main(app);
     }
-    report_end(&app->report, signals_ending() != 0);
-    report_flush(&app->report); /* If printing fails, no file is replaced either. */
-    update_finish(&app->update, &app->report);
-    outputs_commit(&app->report, outputs_are_complete(&app->report));
+}
+
+static void run_program(App *app) {
+    Report *const report = &app->report;
+    const ReportMark mark = report_begin_part(report);
+    const bool has_inputs = app_read_inputs(app);
+    const bool may_write = outputs_can_be_written(&app->options, &report->messages);
+    if (has_inputs && may_write) {
+        run_as_asked(app);
+    } else {
+        report_bad_scene(report, has_inputs ? "an output file" : "an input file");
+        report_end_case(report, mark, "the command line", "");
+    }
+    report_end(report, signals_ending() != 0);
+    report_flush(report); /* If printing fails, no file is replaced either. */
+    update_finish(&app->update, report);
+    if (may_write) {
+        outputs_write_junit(report);
+    }
+    outputs_commit(report, outputs_are_complete(report));
 }
 
 int main(int argc, char **argv) {
@@ -44,6 +60,7 @@ int main(int argc, char **argv) {
         run_program(&app);
     }
     report_flush(&app.report);
+    report_free(&app.report);
     catalog_free(&app.catalog);
     free(app.expect_sources.items);
     options_free(&app.options);

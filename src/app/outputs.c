@@ -43,7 +43,8 @@ bool outputs_can_be_written(const Options *options, Diagnostics *diagnostics) {
                    leaves_intact(files[i].path, &files[j], diagnostics);
         }
     }
-    const char *const written_last[] = {options->record, options->table, options->svg};
+    const char *const written_last[] = {options->record, options->table, options->svg,
+                                        options->junit, options->shrink};
     for (size_t i = 0; good && i < COUNT_OF(written_last); i++) {
         good = !written_last[i] || replacement_is_possible(written_last[i], diagnostics);
     }
@@ -72,10 +73,10 @@ void outputs_write_pending(Report *report, const char *path, Text *bytes) {
 }
 
 /* Changes the file's target to NAME.partial. Returns false if the command line names that file. A
- * NAME.scene.partial may hold someone's unsaved work, so a recording gets a name that is not in
+ * NAME.scene.partial may hold someone's unsaved work, so a scene gets a name that is not in
  * use. */
 static bool redirect_to_partial(Report *report, Replacement *file) {
-    if (file->path == report->options->record) {
+    if (file->path == report->options->record || file->path == report->options->shrink) {
         Text target = file->target;
         file->target = file_unused_path(text_string(&target), PARTIAL_SUFFIX);
         text_free(&target);
@@ -95,7 +96,10 @@ static bool redirect_to_partial(Report *report, Replacement *file) {
 void outputs_commit(Report *report, bool is_complete) {
     for (size_t i = 0; i < report->pending_files.count; i++) {
         Replacement *const file = &report->pending_files.items[i];
-        if (!is_complete && replacement_has_old_file(file) && !redirect_to_partial(report, file)) {
+        /* A report of errors is complete, and an older one left in its place would pass for it. */
+        const bool is_whole =
+            is_complete || (file->path == report->options->junit && signals_ending() == 0);
+        if (!is_whole && replacement_has_old_file(file) && !redirect_to_partial(report, file)) {
             replacement_discard(file);
         } else if (!replacement_commit(file, &report->messages)) {
             report_raise(report, STATUS_BAD_INPUT);
@@ -110,18 +114,14 @@ bool outputs_are_complete(const Report *report) {
     return report->status != STATUS_BAD_INPUT && (signals_ending() == 0 || is_usual_end);
 }
 
-static Theme theme_with(const Options *options, const char *title) {
+Theme figures_theme(const Options *options, const char *title) {
     return (Theme){title, options->background == BACKGROUND_LIGHT, !options->no_color};
-}
-
-Theme figures_theme(const Options *options, const Scene *scene) {
-    return theme_with(options, *scene->title ? scene->title : scene->file);
 }
 
 bool figures_open(Figures *figures, const Options *options, const Scene *scene,
                   Diagnostics *diagnostics) {
     *figures = (Figures){.options = options};
-    text_add(&figures->title, figures_theme(options, scene).title);
+    text_add(&figures->title, scene_caption(scene));
     return !options->clip ||
            replacement_begin(&figures->clip_file, options->clip, WRITE_STREAMED, diagnostics);
 }
@@ -131,7 +131,7 @@ RealTime figures_next_due(const Figures *figures) {
 }
 
 static Theme theme_of(const Figures *figures) {
-    return theme_with(figures->options, text_string(&figures->title));
+    return figures_theme(figures->options, text_string(&figures->title));
 }
 
 static void write_to_clip(const Figures *figures, Text *bytes) {

@@ -27,6 +27,9 @@ void outputs_commit(Report *report, bool is_complete);
  * live run without --ticks or --seconds, since that is how such a run usually ends. */
 bool outputs_are_complete(const Report *report);
 
+/* Writes the report's test cases as the pending file of --junit, if that is given. */
+void outputs_write_junit(Report *report);
+
 /* The picture of --svg and the clip of --clip. In a live run they go on when another scene is
  * opened. All zeros writes neither. */
 typedef struct {
@@ -38,8 +41,14 @@ typedef struct {
     int64_t screens; /* the number of that screen, at the clip's rate */
 } Figures;
 
-/* What a picture of the scene looks like under these options. */
-Theme figures_theme(const Options *options, const Scene *scene);
+/* What a picture looks like under these options. */
+Theme figures_theme(const Options *options, const char *title);
+
+/* The title of a picture of the scene. */
+static inline const char *scene_caption(const Scene *scene) {
+    return *scene->title ? scene->title : scene->file;
+}
+
 /* Reports and returns false. Call figures_close either way. */
 bool figures_open(Figures *figures, const Options *options, const Scene *scene,
                   Diagnostics *diagnostics);

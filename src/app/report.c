@@ -5,6 +5,7 @@
 
 #include "files.h"
 #include "report.h"
+#include "ticklab/base/pack.h"
 #include "ticklab/scene/write.h"
 #include "ticklab/text/json.h"
 
@@ -132,6 +133,81 @@ static void summary_write_text(Text *out, const Sim *sim, int lane, const Agreem
 
 void report_raise(Report *report, Status status) {
     report->status = status > report->status ? status : report->status;
+}
+
+ReportMark report_begin_part(Report *report) {
+    const ReportMark mark = {report->status, report->out.length, report->messages.text.length,
+                             clock_now()};
+    report->status = STATUS_OK;
+    report->messages.errors = report->messages.warnings = 0;
+    return mark;
+}
+
+Status report_end_part(Report *report, ReportMark mark) {
+    const Status own = report->status;
+    report_raise(report, mark.status);
+    return own;
+}
+
+Status report_end_case(Report *report, ReportMark mark, const char *name, const char *part) {
+    report_add_case(report, name, part, report->status,
+                    text_string(&report->messages.text) + mark.messages, clock_now() - mark.clock);
+    return report_end_part(report, mark);
+}
+
+void report_add_case(Report *report, const char *name, const char *part, Status status,
+                     const char *details, RealTime length) {
+    if (report->options->junit) {
+        TestCase added = {.status = status, .length = length};
+        text_add(&added.name, name);
+        text_add(&added.part, part);
+        text_add(&added.details, status != STATUS_OK ? details : "");
+        ARRAY_PUSH(report->cases, added);
+    }
+}
+
+void report_pack(const Report *report, Text *out) {
+    pack_bytes(out, &report->status, sizeof report->status);
+    pack_string(out, text_string(&report->out));
+    pack_string(out, text_string(&report->messages.text));
+    pack_bytes(out, &report->cases.count, sizeof report->cases.count);
+    for (size_t i = 0; i < report->cases.count; i++) {
+        const TestCase *const test = &report->cases.items[i];
+        pack_bytes(out, &test->status, sizeof test->status);
+        pack_bytes(out, &test->length, sizeof test->length);
+        pack_string(out, text_string(&test->name));
+        pack_string(out, text_string(&test->part));
+        pack_string(out, text_string(&test->details));
+    }
+}
+
+void report_unpack(Report *report, const char **packed) {
+    Status status = STATUS_OK;
+    size_t count = 0;
+    unpack_bytes(packed, &status, sizeof status);
+    report_raise(report, status);
+    text_add(&report->out, unpack_string(packed));
+    text_add(&report->messages.text, unpack_string(packed));
+    unpack_bytes(packed, &count, sizeof count);
+    for (size_t i = 0; i < count; i++) {
+        RealTime length = 0;
+        unpack_bytes(packed, &status, sizeof status);
+        unpack_bytes(packed, &length, sizeof length);
+        const char *const name = unpack_string(packed);
+        const char *const part = unpack_string(packed);
+        report_add_case(report, name, part, status, unpack_string(packed), length);
+    }
+}
+
+void report_free(Report *report) {
+    for (size_t i = 0; i < report->cases.count; i++) {
+        text_free(&report->cases.items[i].name);
+        text_free(&report->cases.items[i].part);
+        text_free(&report->cases.items[i].details);
+    }
+    free(report->cases.items);
+    text_free(&report->out);
+    diagnostics_free(&report->messages);
 }
 
 void report_tap_point(Report *report, bool ok, const char *name, const char *what,
@@ -321,7 +397,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
     }
     /* For a single scene without checks, report_end writes the plan "1..0 # SKIP" instead, which
      * `prove` shows as a skipped file. */
-    if (!has_points && (options->scenes.count > 1 || options->tour || report->point)) {
+    if (!has_points && (options->has_several_scenes || report->point)) {
         report_tap_point(report, true, sim->scene->file, "", "no checks");
     }
 }
@@ -355,13 +431,23 @@ static void number_tap_points(Report *report) {
     report->out = numbered;
 }
 
+static void print_messages(Report *report) {
+    fputs(text_string(&report->messages.text), stderr);
+    diagnostics_free(&report->messages);
+}
+
+/* In a suite, a scene's line comes first, and heads the details of its failure. */
 void report_flush(Report *report) {
+    if (report->is_held) {
+        return;
+    }
     if (report->options->tap) {
         number_tap_points(report);
     }
     FILE *const stream = report->options->takes_stdout ? stderr : stdout;
-    fputs(text_string(&report->messages.text), stderr);
-    diagnostics_free(&report->messages);
+    if (!report->options->is_suite) {
+        print_messages(report);
+    }
     const size_t length = report->out.length;
     if (length > 0 &&
         (fwrite(report->out.bytes, 1, length, stream) != length || fflush(stream) != 0)) {
@@ -371,4 +457,5 @@ void report_flush(Report *report) {
         }
     }
     text_free(&report->out);
+    print_messages(report);
 }

@@ -11,6 +11,15 @@
 /* The exit statuses 0, 1 and 2. */
 typedef enum { STATUS_OK, STATUS_FAILED, STATUS_BAD_INPUT } Status;
 
+/* One result of --junit: a scene or one of its points, a game's value, or a marked loop. */
+typedef struct {
+    Text name;    /* of the scene or the command */
+    Text part;    /* the point or the value; may be empty */
+    Text details; /* the messages, if it failed */
+    Status status;
+    RealTime length; /* on the real clock */
+} TestCase;
+
 /* Text is collected here and printed later, because a live run can print only after it has restored
  * the terminal. */
 typedef struct {
@@ -20,12 +29,33 @@ typedef struct {
     Status status;           /* the worst so far */
     const SweepPoint *point; /* the sweep's point that is being run, or NULL */
     size_t tap_points;       /* how many TAP results have been printed and numbered */
-    bool in_worker;          /* this is a worker process, whose parent prints the report */
+    bool is_held; /* nothing is printed yet, as in a worker process, whose parent prints it */
+    ARRAY_OF(TestCase) cases;            /* only with --junit */
     ARRAY_OF(Replacement) pending_files; /* see outputs.h */
 } Report;
 
 /* Sets the exit status, unless it is worse already. */
 void report_raise(Report *report, Status status);
+/* Where a part of the work began, so that its own status and messages can be told from the rest. */
+typedef struct {
+    Status status;
+    size_t out, messages; /* their lengths */
+    RealTime clock;
+} ReportMark;
+
+/* Nothing may be printed between these two calls. Until the second, `status` is the part's own. */
+ReportMark report_begin_part(Report *report);
+Status report_end_part(Report *report, ReportMark mark);
+/* Ends a part that is one test case. `part` may be empty. */
+Status report_end_case(Report *report, ReportMark mark, const char *name, const char *part);
+/* Adds a case, if --junit is given. */
+void report_add_case(Report *report, const char *name, const char *part, Status status,
+                     const char *details, RealTime length);
+/* These two carry a worker's report to its parent, which adds it to its own. */
+void report_pack(const Report *report, Text *out);
+void report_unpack(Report *report, const char **packed);
+void report_free(Report *report);
+
 /* Adds one TAP result, if --tap is given. `skipped_because` may be NULL. */
 void report_tap_point(Report *report, bool ok, const char *name, const char *what,
                       const char *skipped_because);
@@ -42,7 +72,7 @@ void report_end(Report *report, bool was_interrupted);
 
 /* Adds `lane "LABEL": ` if the scene has several lanes. */
 void report_add_lane_name(Text *out, const Scene *scene, int lane);
-/* Prints the text that has been collected, and empties it. */
+/* Prints the text that has been collected, and empties it, unless it is held. */
 void report_flush(Report *report);
 
 #endif

@@ -19,14 +19,45 @@ enum {
     KIOSK_MAX_RULE_WORK = 1000000
 };
 
-static bool read_capture(Options *options, Diagnostics *diagnostics) {
+static bool read_capture(App *app, const char *path, Pattern *frames) {
+    Options *const options = &app->options;
+    Diagnostics *const messages = &app->report.messages;
     Text bytes = {0};
-    bool good = file_read(options->capture, LARGEST_CAPTURE, "a capture", &bytes, diagnostics);
-    const Source source = file_source(options->capture, &bytes);
-    good = good && capture_parse(&source, &options->capture_options, &options->arena,
-                                 &options->settings.values.loop.frames, diagnostics);
-    options->settings.given |= SETTING_BIT(SETTING_FRAMES);
+    bool good = file_read(path, LARGEST_CAPTURE, "a capture", &bytes, messages);
+    const Source source = file_source(path, &bytes);
+    good = good &&
+           capture_parse(&source, &options->capture_options, &options->arena, frames, messages);
     text_free(&bytes);
+    return good;
+}
+
+/* A scene names its captures from its own folder, and so never names standard input. */
+static const char *capture_path(const SweptKey *key, const char *name, Arena *arena) {
+    const char *const scene = *name == '/' ? NULL : key->place.file;
+    const char *const slash = scene ? strrchr(scene, '/') : NULL;
+    Text path = {0};
+    text_format(&path, "%.*s%s%s", slash ? (int)(slash + 1 - scene) : 0, slash ? scene : "",
+                scene && file_is_dash(name) ? "./" : "", name);
+    return text_keep(arena, &path);
+}
+
+bool app_read_swept_captures(App *app) {
+    Options *const options = &app->options;
+    bool good = true;
+    for (const SweptKey *key = options->sweep.keys;
+         key < options->sweep.keys + options->sweep.key_count; key++) {
+        for (size_t i = 0; key->captures && i < key->values.count && good; i++) {
+            if (*key->values.items[i] != '@' || key->captures[i].count > 0) {
+                continue;
+            }
+            const char *const path = capture_path(key, key->values.items[i] + 1, &options->arena);
+            ARRAY_PUSH(options->files, (NamedFile){path, USE_OTHER_INPUT, "a capture"});
+            good = options->kiosk && key->place.file
+                       ? diagnostics_error(&app->report.messages, key->place,
+                                           "under --kiosk, a scene cannot read a capture")
+                       : read_capture(app, path, &key->captures[i]);
+        }
+    }
     return good;
 }
 
@@ -43,7 +74,10 @@ static bool read_expect_file(App *app, const char *path) {
 
 bool app_read_inputs(App *app) {
     Options *const options = &app->options;
-    bool good = !options->capture || read_capture(options, &app->report.messages);
+    bool good = (!options->capture ||
+                 read_capture(app, options->capture, &options->settings.values.loop.frames)) &&
+                app_read_swept_captures(app);
+    options->settings.given = options_given_settings(options);
     for (size_t i = 0; i < options->expect_files.count; i++) {
         good = read_expect_file(app, options->expect_files.items[i]) && good;
     }
@@ -93,7 +127,7 @@ static bool open_comparison(Run *run) {
     Diagnostics *const messages = &run->app->report.messages;
     if (input_open(&run->compared, options->compare, LARGEST_COMPARED, "a pipe to --compare",
                    messages)) {
-        const CompareOptions compare_options = {max_of(0, options->within), options->every};
+        const CompareOptions compare_options = {options->within, options->every};
         logs_add_comparison(&run->logs, comparison_open(&run->compared.source, run->scene,
                                                         compare_options, messages));
     }
@@ -103,7 +137,7 @@ static bool open_comparison(Run *run) {
 static bool open_logs(Run *run) {
     const Options *const options = &run->app->options;
     Diagnostics *const messages = &run->app->report.messages;
-    bool good = outputs_can_be_written(options, messages);
+    bool good = options->has_several_scenes || outputs_can_be_written(options, messages);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
         Replacement *const file = &run->log_files[kind];
         good = !options->logs[kind] ||
@@ -121,14 +155,18 @@ static bool open_outputs(Run *run) {
     const Options *const options = &app->options;
     const bool is_updated = options->compare && options->checks.renews_hashes;
     const bool is_compared =
-        options->compare && !(is_updated && access(options->compare, F_OK) != 0);
+        options->compare && !(is_updated && (access(options->compare, F_OK) != 0 ||
+                                             file_holds(options->compare, "", 0)));
     return (!is_compared || open_comparison(run)) && open_logs(run) &&
            (!is_updated || update_begin_log(&app->update, &run->logs, run->scene, &app->report));
 }
 
-bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs) {
-    *run = (Run){.app = app, .scene = scene, .has_outputs = has_outputs};
-    run->has_failed = has_outputs && !app->report.point && !open_outputs(run);
+bool run_prepare(Run *run, App *app, Scene *scene, bool is_asked_for) {
+    *run = (Run){.app = app,
+                 .scene = scene,
+                 .is_asked_for = is_asked_for,
+                 .has_outputs = is_asked_for && !app->report.point};
+    run->has_failed = run->has_outputs && !open_outputs(run);
     return !run->has_failed;
 }
 
@@ -156,17 +194,23 @@ void run_start(Run *run) {
     const size_t history_bytes = options->kiosk ? KIOSK_HISTORY_BYTES : HISTORY_BYTES;
     const LaneOptions lanes = {
         .has_real_clock = !options->headless,
-        .recordable = options->record || !(options->headless || options->kiosk),
+        .recordable =
+            (options->record && !run->app->report.point) || !(options->headless || options->kiosk),
         .start_paused = options->paused,
         .history_bytes = needs_history(run) ? history_bytes : 0,
         .max_contacts = options->kiosk ? KIOSK_MAX_CONTACTS : 0,
         .max_rule_work = options->kiosk ? KIOSK_MAX_RULE_WORK : 0,
     };
-    const bool observed = !options->headless || options->draws_screen;
+    const bool observed = !options->headless || (options->draws_screen && run->has_outputs);
     const TimedPresses *const keys = &options->presses;
-    const RunRequest request = {options->ticks, options->seconds,
+    const SweepPoint *const point = run->app->report.point;
+    const bool is_compared = options->agree && point;
+    const RunRequest request = {options->ticks,
+                                options->seconds,
                                 keys->count > 0 ? keys->items[keys->count - 1].time : NO_LIMIT,
-                                options->capture != NULL, options->agree};
+                                options->capture || (point && point->capture),
+                                is_compared,
+                                is_compared ? sweep_longest_capture(&options->sweep) : 0};
     const SimOptions sim_options = {
         .lanes = lanes,
         .observed = observed,
@@ -281,7 +325,7 @@ void run_finish(Run *run) {
     }
     const TimedPresses *const presses = &run->app->options.presses;
     const size_t first = first_unpressed_key(run);
-    if (run->has_outputs && first < presses->count) {
+    if (run->is_asked_for && first < presses->count) {
         const TimedPress *const press = &presses->items[first];
         sim_note_omission(
             run->sim, &run->sim->lanes[0], 0,
@@ -306,13 +350,13 @@ static void conclude(Run *run) {
         diagnostics_error(&report->messages, (Place){.file = run->scene->file},
                           "interrupted at tick %" PRId64, run->sim->lanes[0].state.tick);
         report_bad_scene(report, run->scene->file);
-    } else if (options->checks.renews_hashes) {
+    } else if (options->checks.renews_hashes && run->has_outputs) {
         report_run(report, run->sim, NULL, true);
         update_after_run(&run->app->update, run->sim, run->logs.comparison, report);
     } else {
         const bool is_scripted =
             options->headless || !options->is_for_people || options->expect_files.count > 0;
-        report_run(report, run->sim, run->logs.comparison, is_scripted && run->has_outputs);
+        report_run(report, run->sim, run->logs.comparison, is_scripted && run->is_asked_for);
     }
 }
 

@@ -26,22 +26,26 @@ typedef struct {
     Logs logs;
     Replacement log_files[LOG_KIND_COUNT];
     InputFile compared;
-    bool has_outputs; /* the command line's logs, comparison and recording are this run's */
-    bool has_failed;  /* an error stopped the run before its end */
+    bool is_asked_for; /* the command line asked for this run, so its keys and checks count */
+    bool has_outputs;  /* the command line's logs, comparison and recording are this run's */
+    bool has_failed;   /* an error stopped the run before its end */
     bool is_finished;
     size_t next_press; /* the index of the next key of --keys */
 } Run;
 
-/* Reads the --frames capture and the --expect files, which apply to every scene. Reports an error
- * and returns false if one cannot be read. */
+/* Reads the captures and the --expect files of the command line, which apply to every scene.
+ * Reports an error and returns false if one cannot be read. */
 bool app_read_inputs(App *app);
+/* Likewise for the sweep's captures that have not been read yet. */
+bool app_read_swept_captures(App *app);
 /* Reports the scene's errors and returns NULL if it has any. */
 Scene *app_load_scene(App *app, SceneOrigin *origin, Diagnostics *diagnostics);
 Viewer *app_create_viewer(const App *app, int tour_count);
 
-/* The run becomes the scene's owner. With `has_outputs` this opens the command line's output files;
- * if that fails, it reports the error and returns false. Call run_close either way. */
-bool run_prepare(Run *run, App *app, Scene *scene, bool has_outputs);
+/* The run becomes the scene's owner. If it `is_asked_for` and is no point of a sweep, this opens
+ * the command line's output files; if that fails, it reports the error and returns false. Call
+ * run_close either way. */
+bool run_prepare(Run *run, App *app, Scene *scene, bool is_asked_for);
 void run_start(Run *run);
 /* Attaches the run to the viewer. `listing` is the scene's index in the catalog. The sandbox starts
  * in building mode. */
@@ -64,17 +68,13 @@ void run_discard(Run *run);
 /* Called when memory has run out: finishes the logs and the recording as far as possible. */
 void run_rescue(Run *run);
 
-/* Runs the scene to its end without a terminal, reports on it and frees it. Returns true if the run
- * reached its end and `summaries` is not NULL, which then holds one for each lane. `states` is for
- * --agree, and may be NULL. */
-bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries);
-
 /* Answers --help, --version, --completion, --list and --print. Returns false if none is given. */
 bool describe_program(App *app);
 
-/* The three kinds of run: headless, on a terminal, and --mark. */
+/* The kinds of run: headless, on a terminal, --mark and --game. */
 void batch_main(App *app);
 void live_main(App *app);
 void marking_main(App *app);
+void game_main(App *app);
 
 #endif

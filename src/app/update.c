@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "files.h"
+#include "ticklab/base/pack.h"
 #include "ticklab/scene/edit.h"
 
 bool update_begin_log(Update *update, Logs *logs, const Scene *scene, Report *report) {
@@ -103,6 +104,20 @@ static void report_changed(const char *path, Report *report) {
     report_raise(report, STATUS_BAD_INPUT);
 }
 
+static void renew_scene(Update *update, const Scene *scene, const Text *bytes, const Text *changes,
+                        Report *report) {
+    Renewal renewal = {.fingerprint = file_fingerprint(scene->file)};
+    const char *const path = arena_string(&update->paths, scene->file, strlen(scene->file));
+    if (!file_holds(path, scene->source.bytes, scene->source.length)) {
+        report_changed(path, report);
+    } else if (replacement_write(&renewal.file, path, bytes, &report->messages)) {
+        ARRAY_PUSH(update->renewals, renewal);
+        text_add(&update->changes, text_string(changes));
+    } else {
+        report_raise(report, STATUS_BAD_INPUT);
+    }
+}
+
 void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Report *report) {
     const Scene *const scene = sim->scene;
     if (update->log.file.stream) {
@@ -114,33 +129,32 @@ void update_after_run(Update *update, const Sim *sim, Comparison *comparison, Re
     if (!gather_hashes(sim, hashes, &report->messages)) {
         report_raise(report, STATUS_FAILED);
     } else if (scene_renew_hashes(scene, hashes, &bytes, &changes)) {
-        const uint64_t fingerprint = file_fingerprint(scene->file);
-        text_add_bytes(&update->renewed, (const char *)&fingerprint, sizeof fingerprint);
-        text_add_bytes(&update->renewed, text_string(&changes), changes.length + 1);
-        text_add_bytes(&update->renewed, bytes.bytes, bytes.length);
-        if (!file_holds(scene->file, scene->source.bytes, scene->source.length)) {
-            report_changed(scene->file, report);
-        }
+        renew_scene(update, scene, &bytes, &changes, report);
     }
     text_free(&bytes);
     text_free(&changes);
     free(hashes);
 }
 
-void update_take_scene(Update *update, const char *path, const Text *renewed, Report *report) {
-    if (renewed->length == 0 || report->status != STATUS_OK) {
-        return;
+void update_pack(Update *update, Text *out) {
+    pack_string(out, text_string(&update->changes));
+    pack_bytes(out, &update->renewals.count, sizeof update->renewals.count);
+    for (size_t i = 0; i < update->renewals.count; i++) {
+        pack_bytes(out, &update->renewals.items[i].fingerprint, sizeof(uint64_t));
+        replacement_pack(&update->renewals.items[i].file, out);
     }
-    Renewal renewal;
-    memcpy(&renewal.fingerprint, renewed->bytes, sizeof renewal.fingerprint);
-    const char *const changes = renewed->bytes + sizeof renewal.fingerprint;
-    const size_t start = sizeof renewal.fingerprint + strlen(changes) + 1;
-    const Text bytes = {renewed->bytes + start, renewed->length - start, 0};
-    if (replacement_write(&renewal.file, path, &bytes, &report->messages)) {
+    update_free(update);
+}
+
+void update_unpack(Update *update, const char **packed, Arena *arena) {
+    size_t count = 0;
+    text_add(&update->changes, unpack_string(packed));
+    unpack_bytes(packed, &count, sizeof count);
+    for (size_t i = 0; i < count; i++) {
+        Renewal renewal;
+        unpack_bytes(packed, &renewal.fingerprint, sizeof renewal.fingerprint);
+        renewal.file = replacement_unpack(packed, arena);
         ARRAY_PUSH(update->renewals, renewal);
-        text_add(&update->changes, changes);
-    } else {
-        report_raise(report, STATUS_BAD_INPUT);
     }
 }
 
@@ -172,7 +186,7 @@ void update_free(Update *update) {
         replacement_discard(&update->renewals.items[i].file);
     }
     free(update->renewals.items);
-    text_free(&update->renewed);
+    arena_free(&update->paths);
     text_free(&update->changes);
     *update = (Update){0};
 }

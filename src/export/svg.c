@@ -1,6 +1,7 @@
 /* Writes a screen as SVG. */
 #include <inttypes.h>
 
+#include "ticklab/text/xml.h"
 #include "tiles.h"
 
 #define CELL_PIXELS 9
@@ -97,22 +98,6 @@ static void path_add_dots(Text *path, int x, int y, uint32_t glyph) {
 
 /* What all SVG files share. A cell is one unit wide and two high. */
 
-static void svg_add_character(Text *out, uint32_t code) {
-    const bool is_forbidden = character_is_control(code) || code == 0xfffe || code == 0xffff;
-    const char *const entity = code == '<' ? "&lt;" : code == '>' ? "&gt;" : "&amp;";
-    if (code == '<' || code == '>' || code == '&') {
-        text_add(out, entity);
-    } else {
-        text_add_character(out, is_forbidden ? '?' : code);
-    }
-}
-
-void svg_add_text(Text *out, const char *text) {
-    while (*text) {
-        svg_add_character(out, utf8_next(&text));
-    }
-}
-
 /* At this font size, the usual monospace fonts advance by one unit. Others are stretched to fit. */
 void svg_begin(Text *out, int cols, int rows, Theme theme) {
     const int width = cols + 2;
@@ -123,7 +108,7 @@ void svg_begin(Text *out, int cols, int rows, Theme theme) {
                 "font-family=\"'DejaVu Sans Mono',Menlo,Consolas,monospace\" font-size=\"1.66\" "
                 "text-anchor=\"middle\" text-rendering=\"geometricPrecision\">\n<title>",
                 width * CELL_PIXELS, height * CELL_PIXELS, width, height);
-    svg_add_text(out, theme.title);
+    xml_add_text(out, theme.title);
     text_format(out,
                 "</title>\n<style>text{white-space:pre;font-variant-ligatures:none;"
                 "unicode-bidi:bidi-override}.b{font-weight:bold}.r{shape-rendering:crispEdges}"
@@ -272,7 +257,7 @@ static void add_run(Text *out, const TileGrid *grid, const Piece *run) {
     }
     text_add(out, ">");
     for (int i = 0; i < run->cols; i += character_width(tiles[i].glyph) == 2 ? 2 : 1) {
-        svg_add_character(out, tiles[i].glyph);
+        xml_add_character(out, tiles[i].glyph);
     }
     text_add(out, "</text>\n");
 }
@@ -289,7 +274,7 @@ static void add_letters(Text *out, const TileGrid *grid, const Piece *letters, s
     }
     text_add(out, "\">");
     for (size_t i = 0; i < count; i++) {
-        svg_add_character(out, row_of(grid, letters[i].row)[letters[i].col].glyph);
+        xml_add_character(out, row_of(grid, letters[i].row)[letters[i].col].glyph);
     }
     text_add(out, "</text>");
 }

@@ -1,6 +1,7 @@
 /* Writes charts as SVG, with real lines instead of character cells. */
 #include <inttypes.h>
 
+#include "ticklab/text/xml.h"
 #include "tiles.h"
 
 enum { LEFT = 9, RIGHT = 3, TITLE_HEIGHT = 4, AXIS_HEIGHT = 6, AXIS_ROWS = 15, KEY_WIDTH = 5 };
@@ -24,7 +25,7 @@ static uint32_t color_of(const Sheet *sheet, Color color, Shade shade) {
 static void add_label(const Sheet *sheet, Vec2 at, const char *attributes, const char *text) {
     text_format(sheet->out, "<text x=\"%.2f\" y=\"%.2f\" fill=\"#%06" PRIx32 "\"%s>", at.x,
                 at.y + 0.55, color_of(sheet, COLOR_HUE_INK, SHADE_FULL), attributes);
-    svg_add_text(sheet->out, text);
+    xml_add_text(sheet->out, text);
     text_add(sheet->out, "</text>\n");
 }
 

@@ -52,8 +52,6 @@ void ansi_add_tile(Text *out, Style *present, Tile tile);
 /* Opens a picture of that many cells, with a margin around them. */
 void svg_begin(Text *out, int cols, int rows, Theme theme);
 void svg_end(Text *out);
-/* Escapes the text for XML, so that it may come from a user. */
-void svg_add_text(Text *out, const char *text);
 
 /* Put tiles in a group with this attribute, so that their characters have integer coordinates. */
 #define TILE_TRANSFORM "transform=\"translate(.5 1.5)\""

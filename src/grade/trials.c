@@ -60,14 +60,6 @@ static double scale_at(const Setup *setup, RealTime time) {
     return is_paused ? 0 : scale;
 }
 
-static bool await_answer(const Exam *exam) {
-    StepperState state = STEPPER_BUSY;
-    while (state == STEPPER_BUSY && exam->interruption() == 0) {
-        state = guest_wait(exam->guest);
-    }
-    return state == STEPPER_READY;
-}
-
 static Sample take_answer(Trial *trial, Guest *guest, const Machine *machine) {
     Sample sample = {real_seconds(machine->last_end), real_seconds(machine->last_length),
                      .alpha = guest_alpha(guest)};
@@ -96,8 +88,8 @@ Trial trial_run(Exam *exam, Setup setup) {
         if (setup.real_wait > 0) {
             nanosleep(&(struct timespec){.tv_nsec = (long)setup.real_wait}, NULL);
         }
-        guest_ask(exam->guest, exam->clock, scale_at(&setup, machine.last_end));
-        if (!await_answer(exam)) {
+        guest_ask(exam->guest, (GuestFrame){exam->clock, scale_at(&setup, machine.last_end), 0});
+        if (!guest_await(exam->guest, exam->interruption)) {
             break;
         }
         const Sample sample = take_answer(&trial, exam->guest, &machine);
@@ -348,9 +340,7 @@ static void note_failure(const Exam *exam, const Trial *trial) {
         setup_write(&marks->error, &trial->setup);
         text_add(&marks->error, ")");
     }
-    for (const char *remark = NULL; (remark = guest_take_remark(exam->guest));) {
-        text_format(&marks->last_output, "  | %s\n", remark);
-    }
+    guest_quote_remarks(exam->guest, &marks->last_output);
 }
 
 /* Starting a program may be slow, so it is restarted only where time that is left in its

@@ -1,5 +1,5 @@
 /* Talks to a guest: sends one line, waits for its answer, and only then sends the next. It also
- * explains what a program did wrong, and lets a guest stand in for a lane's loop. */
+ * explains what a program did wrong. */
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -35,18 +35,14 @@ typedef enum {
     PHASE_BROKEN,
 } GuestPhase;
 
-typedef struct {
-    RealTime now;
-    double scale;
-} Question;
-
 struct Guest {
     const char *command;
+    bool expects_values;
     Child child;
     GuestPhase phase;
     Text failure;
 
-    Question asked, next;
+    GuestFrame asked, next;
     bool has_next;
     int64_t frame;     /* of `asked`; 0 for the clock at the start */
     double time_given; /* all the seconds that it has been given since it started */
@@ -62,6 +58,10 @@ struct Guest {
     ARRAY_OF(double) steps;
     size_t steps_taken;
     double alpha;
+    GuestReport report;
+    bool has_asked_for_keys;
+    Arena value_names;
+    size_t next_value; /* where the next `value` line probably belongs */
     Text remarks[REMARKS_KEPT];
     size_t remark_count, remarks_taken;
 };
@@ -155,6 +155,10 @@ Guest *guest_create(const char *command) {
     return guest;
 }
 
+void guest_expect_values(Guest *guest) {
+    guest->expects_values = true;
+}
+
 static void reset(Guest *guest) {
     guest_stop(guest);
     text_free(&guest->failure);
@@ -163,8 +167,9 @@ static void reset(Guest *guest) {
     for (size_t i = 0; i < REMARKS_KEPT; i++) {
         text_free(&guest->remarks[i]);
     }
-    free(guest->steps.items);
-    *guest = (Guest){.command = guest->command};
+    FREE_ALL(guest->steps.items, guest->report.values.items);
+    arena_free(&guest->value_names);
+    *guest = (Guest){.command = guest->command, .expects_values = guest->expects_values};
 }
 
 void guest_destroy(Guest *guest) {
@@ -179,25 +184,31 @@ static void enter_phase(Guest *guest, GuestPhase phase) {
     guest->waited = 0;
 }
 
-static void send_question(Guest *guest, Question question, GuestPhase phase) {
-    char line[80];
-    const int length =
-        snprintf(line, sizeof line, "%" PRId64 ".%09" PRId64 " %s\n", question.now / SECOND,
-                 question.now % SECOND, number_exact(question.scale).text);
+static void send_question(Guest *guest, GuestFrame question, GuestPhase phase) {
+    static const char *const buttons[] = {" left", " right", " up", " down", " fire"};
+    Text line = {0};
+    text_format(&line, "%" PRId64 ".%09" PRId64 " %s", question.now / SECOND, question.now % SECOND,
+                number_exact(question.scale).text);
+    for (size_t i = 0; i < COUNT_OF(buttons) && guest->report.wants_keys; i++) {
+        text_add(&line, question.buttons >> i & 1 ? buttons[i] : "");
+    }
+    text_add(&line, "\n");
     guest->time_given += real_seconds(question.now - guest->asked.now) * max_of(1, question.scale);
     guest->asked = question;
     guest->bytes = 0;
     guest->stepped = 0;
     guest->updates = 0;
     enter_phase(guest, phase);
-    if (write(guest->child.ends[END_TO_STDIN], line, (size_t)length) != length) {
+    if (write(guest->child.ends[END_TO_STDIN], line.bytes, line.length) != (ssize_t)line.length) {
         fail(guest, "it answers without reading its input");
     }
+    text_free(&line);
 }
 
 void guest_start(Guest *guest, RealTime now, double scale) {
     reset(guest);
-    guest->asked = (Question){now, scale};
+    guest->asked = (GuestFrame){now, scale, 0};
+    guest->report.wants_keys = true;
     const int error = child_start(&guest->child, guest->command);
     if (error != 0) {
         fail(guest, "it could not be started: %s", strerror(error));
@@ -206,8 +217,8 @@ void guest_start(Guest *guest, RealTime now, double scale) {
     }
 }
 
-void guest_ask(Guest *guest, RealTime now, double scale) {
-    guest->next = (Question){now, scale};
+void guest_ask(Guest *guest, GuestFrame frame) {
+    guest->next = frame;
     guest->has_next = true;
 }
 
@@ -227,6 +238,7 @@ static void handle_render(Guest *guest, double alpha) {
                     "and answer each line before reading on");
     } else if (guest->phase == PHASE_ASKED || guest->phase == PHASE_UNREAD) {
         guest->alpha = alpha;
+        guest->report.wants_keys = guest->has_asked_for_keys;
         enter_phase(guest, PHASE_IDLE);
     } else if (guest->child.ends[END_TO_STDIN] >= 0 || ++guest->surplus_renders > 1) {
         /* One extra `render` is allowed once its input has ended, since some loops draw as they
@@ -235,11 +247,43 @@ static void handle_render(Guest *guest, double alpha) {
     }
 }
 
+/* Programs report their values in the same order in each frame, so the search is short. */
+static ReportedValue *find_value(Guest *guest, const char *name) {
+    const size_t count = guest->report.values.count;
+    for (size_t tried = 0; tried < count; tried++) {
+        ReportedValue *const value = &guest->report.values.items[guest->next_value++ % count];
+        if (strcmp(value->name, name) == 0) {
+            return value;
+        }
+    }
+    return NULL;
+}
+
+static void handle_value(Guest *guest, Reply reply) {
+    ReportedValue *const known = find_value(guest, reply.name);
+    if (known) {
+        *known = (ReportedValue){known->name, reply.value, guest->frame};
+    } else if (guest->report.values.count == MAX_REPORTED_VALUES) {
+        fail(guest, "it reports more than the limit of %d values; the next was '%.60s'",
+             MAX_REPORTED_VALUES, reply.name);
+    } else {
+        const char *const name = arena_string(&guest->value_names, reply.name, strlen(reply.name));
+        ARRAY_PUSH(guest->report.values, (ReportedValue){name, reply.value, guest->frame});
+    }
+}
+
+/* Only the first answer can ask for keys, so that a stray line cannot change what is sent. */
+static bool is_remark(const Guest *guest, Reply reply) {
+    return reply.kind == REPLY_REMARK || (reply.kind == REPLY_KEYS && guest->frame > 0) ||
+           (reply.kind == REPLY_MALFORMED_VALUE && !guest->expects_values &&
+            guest->report.values.count == 0);
+}
+
 static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
     if (reply.kind == REPLY_NONE) {
         return;
     }
-    if (reply.kind == REPLY_REMARK || !is_answer) {
+    if (!is_answer || is_remark(guest, reply)) {
         Text *const kept = &guest->remarks[guest->remark_count++ % REMARKS_KEPT];
         text_clear(kept);
         text_add(kept, reply.text);
@@ -247,6 +291,14 @@ static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
         handle_update(guest, reply.value);
     } else if (reply.kind == REPLY_RENDER) {
         handle_render(guest, reply.value);
+    } else if (reply.kind == REPLY_VALUE) {
+        handle_value(guest, reply);
+    } else if (reply.kind == REPLY_KEYS) {
+        guest->has_asked_for_keys = true;
+    } else if (reply.kind == REPLY_MALFORMED_VALUE) {
+        fail(guest,
+             "it wrote '%.80s', but `value` takes a name, and then a finite number or `none`",
+             reply.text);
     } else {
         fail(guest, "it wrote '%.80s', but `update` and `render` each take one finite number",
              reply.text);
@@ -335,6 +387,14 @@ StepperState guest_wait(Guest *guest) {
     return guest->phase == PHASE_IDLE ? STEPPER_READY : STEPPER_BROKEN;
 }
 
+bool guest_await(Guest *guest, Interruption *interruption) {
+    StepperState state = STEPPER_BUSY;
+    while (state == STEPPER_BUSY && interruption() == 0) {
+        state = guest_wait(guest);
+    }
+    return state == STEPPER_READY;
+}
+
 void guest_stop(Guest *guest) {
     if (guest->phase == PHASE_ABSENT || guest->phase == PHASE_BROKEN) {
         return;
@@ -362,6 +422,10 @@ double guest_alpha(const Guest *guest) {
     return guest->alpha;
 }
 
+const GuestReport *guest_report(const Guest *guest) {
+    return &guest->report;
+}
+
 const char *guest_take_remark(Guest *guest) {
     if (guest->remark_count - guest->remarks_taken > REMARKS_KEPT) {
         guest->remarks_taken = guest->remark_count - REMARKS_KEPT;
@@ -371,56 +435,12 @@ const char *guest_take_remark(Guest *guest) {
                : NULL;
 }
 
+void guest_quote_remarks(Guest *guest, Text *out) {
+    for (const char *remark = NULL; (remark = guest_take_remark(guest));) {
+        text_format(out, "  | %s\n", remark);
+    }
+}
+
 const char *guest_failure(const Guest *guest) {
     return guest->phase == PHASE_BROKEN ? text_string(&guest->failure) : NULL;
-}
-
-/* The Stepper, through which a guest replaces a lane's accumulator. */
-
-static Guest *guest_of(const Loop *loop) {
-    return loop->stepper->context;
-}
-
-static void start(Loop *loop) {
-    guest_start(guest_of(loop), loop->last_reading.monotonic,
-                loop->paused ? 0 : ratio_value(loop->def.timescale));
-}
-
-/* The protocol has no command for a single step. During a pause, one is sent as a frame whose
- * timescale gives the program just that much time. */
-static void begin(Loop *loop, Span feed) {
-    const double length = real_seconds(int64_max(1, loop->frame.delta));
-    guest_ask(guest_of(loop), loop->last_reading.monotonic,
-              loop->paused ? span_seconds(feed) / length : ratio_value(loop->def.timescale));
-}
-
-static StepperState wait_for_answer(Loop *loop) {
-    return guest_wait(guest_of(loop));
-}
-
-static bool next(Loop *loop, Span *dt) {
-    double seconds = 0;
-    if (!guest_take_step(guest_of(loop), &seconds)) {
-        return false;
-    }
-    const bool is_own = fabs(seconds - span_seconds(loop->dt)) <= GUEST_DT_TOLERANCE;
-    *dt = is_own ? loop->dt
-                 : span_from_ns(llrint(fmin(seconds * (double)SECOND, (double)LONGEST_DURATION)));
-    return true;
-}
-
-static double alpha(const Loop *loop) {
-    return guest_alpha(guest_of(loop));
-}
-
-static Span drop(Loop *loop) {
-    Span owed = {0};
-    for (Span dt; next(loop, &dt);) {
-        owed = span_add(owed, dt);
-    }
-    return owed;
-}
-
-Stepper guest_stepper(Guest *guest) {
-    return (Stepper){begin, next, alpha, drop, start, wait_for_answer, true, guest};
 }

@@ -3,19 +3,23 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "ticklab/text/decimal.h"
 #include "ticklab/text/spelling.h"
 
-enum { KEYWORD_LENGTH = 6 };
+static const struct {
+    const char *word;
+    ReplyKind kind;
+} KEYWORDS[] = {{"update", REPLY_UPDATE}, {"render", REPLY_RENDER}, {"value", REPLY_VALUE}};
 
 static ReplyKind kind_of(const char *line) {
-    const ReplyKind kind = strncasecmp(line, "update", KEYWORD_LENGTH) == 0   ? REPLY_UPDATE
-                           : strncasecmp(line, "render", KEYWORD_LENGTH) == 0 ? REPLY_RENDER
-                                                                              : REPLY_REMARK;
-    const bool is_whole_word = kind != REPLY_REMARK && strchr(" ", line[KEYWORD_LENGTH]);
-    return is_whole_word ? kind : *line ? REPLY_REMARK : REPLY_NONE;
+    for (size_t i = 0; i < COUNT_OF(KEYWORDS); i++) {
+        const char *const rest = text_after_prefix(line, KEYWORDS[i].word);
+        if (rest > line && strchr(" ", *rest)) {
+            return KEYWORDS[i].kind;
+        }
+    }
+    return text_same_word(line, "keys") ? REPLY_KEYS : *line ? REPLY_REMARK : REPLY_NONE;
 }
 
 /* In much of the world, Java and C# print a decimal comma unless they are told not to. */
@@ -33,16 +37,37 @@ static bool read_number(char *text, double *out) {
     return !*rest && isfinite(*out);
 }
 
+/* Reads what follows `value`. The number is the last word, so a name may hold spaces. */
+static bool read_value(char *text, Text *name, double *out) {
+    char *const space = strrchr(text, ' ');
+    if (space == text || !space) {
+        return false;
+    }
+    for (char *end = space; end > text && *end == ' '; end--) {
+        *end = '\0';
+    }
+    text_add_printable(name, skip_spaces(text));
+    char *const word = space + 1;
+    *out = text_same_word(word, "none") ? (double)NAN : text_same_word(word, "true");
+    return *out != 0 || text_same_word(word, "false") || read_number(word, out);
+}
+
 static Reply parse_line(ReplyReader *reader) {
     text_clear(&reader->plain);
     text_clear(&reader->printable);
+    text_clear(&reader->name);
     spelling_add_plain(&reader->plain, reader->line);
     text_add_printable(&reader->printable, reader->line);
-    Reply reply = {kind_of(text_string(&reader->plain)), 0, text_string(&reader->printable)};
-    if ((reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER) &&
-        (reader->was_cut || !read_number(reader->plain.bytes + KEYWORD_LENGTH, &reply.value))) {
-        reply.kind = REPLY_MALFORMED;
+    Reply reply = {kind_of(text_string(&reader->plain)), .text = text_string(&reader->printable)};
+    if (reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER || reply.kind == REPLY_VALUE) {
+        char *const rest = reader->plain.bytes + strcspn(reader->plain.bytes, " ");
+        const bool is_value = reply.kind == REPLY_VALUE;
+        if (reader->was_cut || !(is_value ? read_value(rest, &reader->name, &reply.value)
+                                          : read_number(rest, &reply.value))) {
+            reply.kind = is_value ? REPLY_MALFORMED_VALUE : REPLY_MALFORMED;
+        }
     }
+    reply.name = text_string(&reader->name);
     return reply;
 }
 
@@ -63,10 +88,11 @@ Reply reply_read(ReplyReader *reader, const char **bytes, const char *end) {
             reader->line[reader->length++] = (char)(byte == '\0' ? '?' : byte);
         }
     }
-    return (Reply){REPLY_NONE, 0, ""};
+    return (Reply){REPLY_NONE, 0, "", ""};
 }
 
 void reply_reader_free(ReplyReader *reader) {
     text_free(&reader->plain);
     text_free(&reader->printable);
+    text_free(&reader->name);
 }

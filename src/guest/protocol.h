@@ -1,5 +1,4 @@
-/* Splits a guest's output into lines, and parses `update DT` and `render ALPHA`. ticklab-yours(7)
- * describes the protocol. */
+/* Splits a guest's output into lines, and parses them. ticklab-yours(7) describes the protocol. */
 #ifndef GUEST_PROTOCOL_H
 #define GUEST_PROTOCOL_H
 
@@ -14,12 +13,17 @@ typedef enum {
     REPLY_UPDATE,
     REPLY_RENDER,
     REPLY_MALFORMED, /* one of those two words, without one finite number after it */
+    REPLY_KEYS,
+    REPLY_VALUE,
+    REPLY_MALFORMED_VALUE, /* `value`, without a name and a finite number after it */
 } ReplyKind;
 
 typedef struct {
     ReplyKind kind;
-    double value;
-    const char *text; /* the line, made printable. It lasts until the reader is next used */
+    double value; /* NaN for `value NAME none` */
+    /* These are printable, and last until the reader is next used. */
+    const char *text; /* the line */
+    const char *name; /* of a value */
 } Reply;
 
 /* All zeros is at the start of a line. */
@@ -27,7 +31,7 @@ typedef struct {
     char line[GUEST_LINE_BYTES + 1];
     size_t length;
     bool was_cut;
-    Text plain, printable;
+    Text plain, printable, name;
 } ReplyReader;
 
 /* Reads up to the first line ending, or to `end` if there is none, and moves `*bytes` past what it

@@ -17,7 +17,7 @@ void count_scenes_holds(const Lane *lane, ButtonBoard *board) {
         const int32_t bit = button_bit(cue->player, command->action);
         if (is_past(lane, cue) && command->kind == COMMAND_BUTTON) {
             board->recorded = with_button(board->recorded, bit, command->report.held);
-        } else if (is_past(lane, cue) && has_button(lane->scene->logic.buttons, bit)) {
+        } else if (is_past(lane, cue) && has_button(lane_buttons_in_use(lane), bit)) {
             count_hold(&board->by_scene, bit, command->kind == COMMAND_HOLD ? 1 : -1);
         }
     }

@@ -293,11 +293,16 @@ static void take_button(Lane *lane, const Input *key, bool clock_stopped) {
     if (goes_down && key->source == FROM_SCENE) {
         time_scenes_press(lane);
     }
-    if (lane->scene->logic.buttons & button_of(key->player, key->command.action)) {
+    const ButtonSet button = button_of(key->player, key->command.action);
+    if (lane_buttons_in_use(lane) & button) {
         buttons_take(lane, key);
-    } else if (goes_down && action_is_arrow(key->command.action)) {
+    }
+    if (!goes_down || (lane->scene->logic.buttons & button)) {
+        return;
+    }
+    if (action_is_arrow(key->command.action)) {
         push_selected(lane, key, clock_stopped);
-    } else if (goes_down) {
+    } else {
         ARRAY_PUSH(lane->missed, key->command);
     }
 }

@@ -42,6 +42,8 @@ void buttons_begin_tick(Lane *lane);
 /* Adds a `button` command from the journal to what a tick sees. */
 void buttons_apply(Buttons *buttons, const Input *input);
 Buttons buttons_of_frame(const Lane *lane);
+/* Gives the loop the buttons that are down in this frame. */
+void buttons_tell_loop(Lane *lane);
 void buttons_forget_sampled(Lane *lane);
 /* Before a rewind: drops the user's edges that wait, and enters the scene's in the journal, since
  * their cues will not come again. */

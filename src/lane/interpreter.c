@@ -268,6 +268,13 @@ static bool decide(Interpreter *interpreter, const Code *code, const Op *op, dou
                !find_subjects(interpreter, code->subjects + op->range.first, op->range.count);
     case OP_JUMP:
         return true;
+    case OP_REPORTED: {
+        const ReportedValue *const value = lane_reported_value(interpreter->lane, op->name);
+        if (value && !isnan(value->number)) {
+            *++*top = value->number;
+        }
+        return *top > last;
+    }
     default: {
         const bool is_settled = (*last != 0) == (op->kind == OP_OR);
         *top -= !is_settled;

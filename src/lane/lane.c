@@ -16,6 +16,7 @@ void lane_begin_frame(Lane *lane, RealTime end) {
     machine_end_frame(&lane->machine, end);
     loop_read_clock(&lane->loop, machine_clocks(&lane->machine, &lane->loop.def, end));
     lane_sample_input(lane, false);
+    buttons_tell_loop(lane);
     tape_offer_frame(lane);
     loop_feed(&lane->loop);
     lag_begin_frame(lane);

@@ -217,6 +217,16 @@ static double loop_value(const Lane *lane, Quantity quantity) {
     return values[quantity];
 }
 
+const ReportedValue *lane_reported_value(const Lane *lane, const char *name) {
+    const GuestReport *const report = name ? lane_guest_report(lane) : NULL;
+    for (size_t i = 0; report && i < report->values.count; i++) {
+        if (names_compare(report->values.items[i].name, name) == 0) {
+            return &report->values.items[i];
+        }
+    }
+    return NULL;
+}
+
 double lane_value(const Lane *lane, Quantity quantity) {
     return quantity_info(quantity)->per_frame ? loop_value(lane, quantity)
                                               : world_value(lane, quantity);

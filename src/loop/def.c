@@ -54,3 +54,11 @@ Span loop_real_time_of(const LoopDef *def, Span game_time) {
     return timescale.num > 0 ? span_scale(game_time, (Ratio){timescale.den, timescale.num})
                              : game_time;
 }
+
+RealTime pattern_length(Pattern pattern) {
+    Span length = {0};
+    for (size_t i = 0; i < pattern.count; i++) {
+        length = span_add(length, span_times(pattern.items[i].length, pattern.items[i].repeat));
+    }
+    return span_ceil(length);
+}

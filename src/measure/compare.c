@@ -110,7 +110,7 @@ static NumberText cell_text(double value) {
 }
 
 static bool cell_agrees(Comparison *comparison, const LogRow *row, uint32_t line, Cell cell) {
-    const double within = comparison->options.within;
+    const double within = tolerance_for(comparison->options.within, cell.saved);
     const double apart = fabs(cell.found - cell.saved);
     if (apart <= within || (isnan(cell.found) && isnan(cell.saved))) {
         return true;
@@ -319,7 +319,8 @@ static void suggest_length(Text *message, const Comparison *comparison, const Lo
     const double *const real = value_of(comparison, last, "real");
     const double *const tick = value_of(comparison, last, "tick");
     if (comparison_kind(comparison) == LOG_TRACE) {
-        text_format(message, "; --ticks %" PRId64 " would fit", last->counter);
+        text_format(message, "; the line 'run %" PRId64 "t' or --ticks %" PRId64 " would fit",
+                    last->counter, last->counter);
     } else if (real && tick) {
         text_format(message, "; --seconds %s or --ticks %s would fit", number_exact(*real).text,
                     number_exact(*tick).text);

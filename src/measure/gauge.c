@@ -44,6 +44,17 @@ static double body_value(Gauge *gauge, const Lane *lane) {
                                           : lane_body_value(lane, body, gauge->probe.quantity);
 }
 
+static double present_value(Gauge *gauge, const Lane *lane) {
+    const Probe *const probe = &gauge->probe;
+    const ReportedValue *const reported = lane_reported_value(lane, probe->name);
+    if (reported || probe->quantity == QUANTITY_REPORTED) {
+        return reported ? reported->number : (double)NAN;
+    }
+    return probe->formula                            ? lane_evaluate(lane, probe->formula)
+           : quantity_info(probe->quantity)->of_body ? body_value(gauge, lane)
+                                                     : lane_value(lane, probe->quantity);
+}
+
 /* Widens the extremes to include the value. While old ticks are being replayed, a sample is
  * recorded under the newest tick, which keeps the records in order. */
 static void widen(Gauge *gauge, const Lane *lane, double value) {
@@ -68,9 +79,7 @@ static void note_undefined(Gauge *gauge, bool is_undefined, int64_t tick) {
 
 bool gauge_sample(Gauge *gauge, const Lane *lane, bool counts) {
     const Quantity quantity = gauge->probe.quantity;
-    const double value = gauge->probe.formula ? lane_evaluate(lane, gauge->probe.formula)
-                         : quantity_info(quantity)->of_body ? body_value(gauge, lane)
-                                                            : lane_value(lane, quantity);
+    const double value = present_value(gauge, lane);
     if (gauge->probe.formula) {
         note_undefined(gauge, counts && isinf(value), lane->state.tick);
     }

@@ -11,6 +11,9 @@ static int compare_subjects(const Probe *a, const Probe *b) {
     if (a->quantity != b->quantity) {
         return ORDER_OF(a->quantity, b->quantity);
     }
+    if (a->quantity == QUANTITY_REPORTED) {
+        return names_compare(a->name, b->name);
+    }
     if (a->formula) {
         return strcmp(a->formula->text, b->formula->text);
     }
@@ -262,13 +265,14 @@ static bool holds(const Measurement *result) {
     if (check->probe.quantity == QUANTITY_HASH) {
         return result->hash == check->hash;
     }
+    const double within = tolerance_for(check->within, check->value);
     switch (check->relation) {
     case RELATION_LESS:
-        return result->value < check->value + check->within;
+        return result->value < check->value + within;
     case RELATION_GREATER:
-        return result->value > check->value - check->within;
+        return result->value > check->value - within;
     default:
-        return fabs(result->value - check->value) <= check->within;
+        return fabs(result->value - check->value) <= within;
     }
 }
 
@@ -295,7 +299,8 @@ static void take_final_value(Measurements *all, size_t index) {
 
 /* Narrows the range to values that lie between the check's bounds by more than rounding. */
 static void narrow(Range *safe, const Check *check) {
-    const double reach = check->within - 2 * DBL_EPSILON * (fabs(check->value) + check->within);
+    const double within = tolerance_for(check->within, check->value);
+    const double reach = within - 2 * DBL_EPSILON * (fabs(check->value) + within);
     if (check->relation != RELATION_GREATER) {
         safe->high = min_of(safe->high, check->value + reach);
     }

@@ -40,8 +40,8 @@ static void add_wanted(Text *out, const Check *check) {
         return;
     }
     text_format(out, "%s%s", relations[check->relation], number_exact(check->value).text);
-    if (check->within > 0) {
-        text_format(out, " within %s", number_exact(check->within).text);
+    if (check->within.amount > 0) {
+        text_format(out, " within %s", tolerance_text(check->within).text);
     }
 }
 

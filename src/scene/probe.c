@@ -51,6 +51,7 @@ static const QuantityInfo QUANTITIES[] = {
     [QUANTITY_LAG_INTERP] = {"lag-interp", "s", PER_FRAME},
     [QUANTITY_LAG_DISPLAY] = {"lag-display", "s", PER_FRAME},
     [QUANTITY_FORMULA] = {"", .unit = ""},
+    [QUANTITY_REPORTED] = {"", "", PER_FRAME},
 };
 
 const QuantityInfo *quantity_info(Quantity quantity) {
@@ -67,4 +68,8 @@ Quantity quantity_named(const char *typed) {
 
 bool probe_is_per_frame(Probe probe) {
     return probe.formula ? probe.formula->per_frame : QUANTITIES[probe.quantity].per_frame;
+}
+
+bool probe_needs_guest(Probe probe) {
+    return probe.formula ? probe.formula->needs_guest : probe.quantity == QUANTITY_REPORTED;
 }

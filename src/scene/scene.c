@@ -16,6 +16,7 @@ void scene_destroy(Scene *scene) {
     names_destroy(scene->logic.link_names);
     names_destroy(scene->logic.motor_names);
     names_destroy(scene->logic.crowd_names);
+    names_destroy(scene->logic.guest_names);
     FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.functions.items,
              scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,

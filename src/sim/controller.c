@@ -141,7 +141,7 @@ void controller_press(Controller *controller, int target, Action action, RealTim
 }
 
 bool controller_has_button(const Controller *controller, Action button) {
-    return controller->sim->scene->logic.buttons & button_of(controller->player, button);
+    return sim_buttons_in_use(controller->sim) & button_of(controller->player, button);
 }
 
 void controller_hold(Controller *controller, int target, Action button, RealTime clock) {

@@ -57,6 +57,15 @@ static void cover_frames(Ending *ending, const Lane *lane, bool has_capture) {
     }
 }
 
+/* Runs that are compared must end at the same tick, so all go just past the longest capture. */
+static void cover_longest_capture(Ending *ending, const Lane *lane, RealTime length) {
+    if (length > 0) {
+        const Span played = span_scale(span_from_ns(int64_min(length, LONGEST_DURATION)),
+                                       lane->chosen.loop.timescale);
+        extend_to(ending, (When){WHEN_GAME, .time = span_add(played, lane->loop.dt)});
+    }
+}
+
 Ending ending_plan(const Lane *lane, const RunRequest *request) {
     const When length = lane_def(lane)->length;
     Ending ending = {.is_stated = true, .last_key = NO_LIMIT};
@@ -70,6 +79,7 @@ Ending ending_plan(const Lane *lane, const RunRequest *request) {
             (Ending){.last_key = request->last_key, .lasts_past_actions = request->is_compared};
         cover_checks(&ending, lane);
         cover_frames(&ending, lane, request->has_capture);
+        cover_longest_capture(&ending, lane, request->longest_capture);
     }
     ending.has_frames = ending.frames == 0 && ending.last_key == NO_LIMIT;
     ending.has_real_time = ending.real.kind == WHEN_UNTIMED;

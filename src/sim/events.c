@@ -203,7 +203,10 @@ static bool is_recorded(const Sim *sim, const Lane *lane, int64_t tick) {
 static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
     /* A key is taken after a tick. Other commands act within the tick that has just run. */
     const int64_t tick = lane->state.tick - !is_key(command);
-    if (command->line == 0 || is_recorded(sim, lane, tick)) {
+    const bool is_for_guest =
+        is_key(command) && action_is_button(command->action) &&
+        (sim_buttons_in_use(sim) & button_of(0, command->action) & ~sim->scene->logic.buttons);
+    if (command->line == 0 || is_for_guest || is_recorded(sim, lane, tick)) {
         return;
     }
     Text text = {0};
@@ -256,8 +259,32 @@ void events_note_failures(Sim *sim, const Lane *lane) {
     }
 }
 
+/* A misspelt quantity is taken for one of the guest's values, and only now is it known to be none.
+ */
+static void note_unreported(Sim *sim, const Lane *lane) {
+    const Names *const names = sim->scene->logic.guest_names;
+    const GuestReport *const reported = lane_guest_report(lane);
+    for (uint32_t stem = 1; stem <= names_count(names) && !lane->has_lost_stepper; stem++) {
+        const NameEntry *const entry = names_entry(names, stem);
+        if (lane_reported_value(lane, entry->text)) {
+            continue;
+        }
+        Advice advice = {.word = entry->text};
+        for (size_t i = 0; i < reported->values.count; i++) {
+            advice_offer(&advice, reported->values.items[i].name);
+        }
+        sim_note_omission(
+            sim, lane, entry->line,
+            "the scene has no quantity '%.60s', and the program reported no such value; %s",
+            entry->text, advice_text(&advice, "it must write: value NAME NUMBER"));
+    }
+}
+
 void events_finish(Sim *sim, const Lane *lane) {
     Text text = {0};
+    if (is_guest(lane)) {
+        note_unreported(sim, lane);
+    }
     if (lane->totals.cap_hits > 1) {
         text_format(&text, "the cap was hit in %" PRId64 " frames, and %.3f s were dropped in all",
                     lane->totals.cap_hits, span_seconds(lane->totals.dropped));

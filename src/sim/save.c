@@ -193,6 +193,7 @@ static void add_future(Scene *recording, const Lane *lane) {
 static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment) {
     recording.physics = PHYSICS_REVISION;
     recording.arena = (Arena){0};
+    recording.sweep = (SweepDef){0};
     ARRAY_FORGET(recording.cues);
     ARRAY_FORGET(recording.checks);
     bool whole = true;

@@ -42,7 +42,8 @@ static PointPair first_other_hash(const Column *column, size_t count) {
 
 /* Every two points must be within the tolerance, so each is compared with the lowest and the
  * highest so far. */
-static PointPair first_too_far(const Column *column, size_t count, double within) {
+static PointPair first_too_far(const Column *column, size_t count, Tolerance tolerance) {
+    const double within = tolerance_for(tolerance, number_at(column, 0));
     size_t least = 0;
     size_t most = 0;
     for (size_t point = 1; point < count; point++) {
@@ -69,8 +70,10 @@ typedef struct {
 } Values;
 
 /* Runs that stop at different moments differ even if nothing is wrong, so that must be said. */
-static void explain(Text *out, const SweepResults *results, int lane, PointPair points,
+static void explain(Explanation *why, const SweepResults *results, int lane, PointPair points,
                     Values values) {
+    Text *const out = &why->reason;
+    why->point = points.later;
     const double *const earlier = results->points[points.earlier].lanes[lane].numbers;
     const double *const later = results->points[points.later].lanes[lane].numbers;
     text_format(out, "%s is %s at ", values.what, values.earlier);
@@ -85,33 +88,35 @@ static void explain(Text *out, const SweepResults *results, int lane, PointPair 
     }
 }
 
-static bool column_agrees(const Column *column, double within, Text *reason) {
+static bool column_agrees(const Column *column, Tolerance within, Explanation *why) {
     const size_t count = sweep_point_count(column->results->sweep);
     const char *const name = column->results->scene->readouts[column->readout].key;
     for (size_t point = 0; point < count; point++) {
         if (isnan(number_at(column, point))) {
-            text_format(reason, "%s has no value at ", name);
-            add_point(reason, column->results, point);
+            text_format(&why->reason, "%s has no value at ", name);
+            add_point(&why->reason, column->results, point);
+            why->point = point;
             return false;
         }
     }
     const PointPair points =
         is_hash(column) ? first_other_hash(column, count) : first_too_far(column, count, within);
     if (points.earlier != points.later) {
-        explain(reason, column->results, column->lane, points,
+        explain(why, column->results, column->lane, points,
                 (Values){name, text_at(column, points.earlier).text,
                          text_at(column, points.later).text});
     }
     return points.earlier == points.later;
 }
 
-static bool all_finished(const SweepResults *results, int lane, Text *reason) {
+static bool all_finished(const SweepResults *results, int lane, Explanation *why) {
     for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
         const PointResult *const point = &results->points[i];
         if (!point_has_summaries(point) || point->lanes[lane].blown_up) {
-            text_add(reason, point_has_summaries(point) ? "the world blew up at "
-                                                        : "the run did not finish at ");
-            add_point(reason, results, i);
+            text_add(&why->reason, point_has_summaries(point) ? "the world blew up at "
+                                                              : "the run did not finish at ");
+            add_point(&why->reason, results, i);
+            why->point = i;
             return false;
         }
     }
@@ -130,33 +135,33 @@ size_t sweep_first_mismatch(const SweepResults *results, int lane) {
     return first;
 }
 
-static bool ticks_agree(const SweepResults *results, int lane, Text *reason) {
+static bool ticks_agree(const SweepResults *results, int lane, Explanation *why) {
     const size_t point = sweep_first_mismatch(results, lane);
     const Mismatch *const mismatch = &results->points[point].mismatches[lane];
     if (point > 0) {
-        text_format(reason, "%s tick %" PRId64 ", ",
+        text_format(&why->reason, "%s tick %" PRId64 ", ",
                     mismatch->position == STATE_AT_END ? "at the end, after" : "at",
                     mismatch->tick);
-        explain(reason, results, lane, (PointPair){0, point},
+        explain(why, results, lane, (PointPair){0, point},
                 (Values){*mismatch->what ? mismatch->what : "the state's digest",
                          mismatch->first.text, mismatch->own.text});
     }
     return point == 0;
 }
 
-bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason) {
-    const int readout_count = within < 0 ? 0 : results->scene->readout_count;
-    bool agrees = all_finished(results, lane, reason);
+bool sweep_agrees(const SweepResults *results, int lane, Tolerance within, Explanation *why) {
+    const int readout_count = tolerance_is_given(within) ? results->scene->readout_count : 0;
+    bool agrees = all_finished(results, lane, why);
     for (int readout = 0; readout < readout_count && agrees; readout++) {
-        agrees = column_agrees(&(Column){results, lane, readout}, within, reason);
+        agrees = column_agrees(&(Column){results, lane, readout}, within, why);
     }
-    if (!agrees || !ticks_agree(results, lane, reason)) {
+    if (!agrees || !ticks_agree(results, lane, why)) {
         return false;
     }
-    text_format(reason, "all %zu points have the same %s", sweep_point_count(results->sweep),
+    text_format(&why->reason, "all %zu points have the same %s", sweep_point_count(results->sweep),
                 readout_count > 0 ? "readouts" : "bodies and variables at every tick");
-    if (within >= 0) {
-        text_format(reason, ", within %s%s", number_exact(within).text,
+    if (tolerance_is_given(within)) {
+        text_format(&why->reason, ", within %s%s", tolerance_text(within).text,
                     readout_count > 0 ? "" : " of the first point");
     }
     return true;

@@ -5,7 +5,7 @@
 #include "ticklab/sweep/sweep.h"
 
 /* Up to MOST_OWN_TICKS swept values label the x axis themselves. With more, round numbers do. */
-enum { MOST_OWN_TICKS = 12, ROUND_TICKS = 8, THE_ENERGY = -1 };
+enum { MOST_OWN_TICKS = 12, THE_ENERGY = -1 };
 /* Values that span less than this factor never get a logarithmic axis. */
 #define LEAST_LOG_SPREAD 8.0
 
@@ -97,22 +97,6 @@ static double place_of(const XAxis *across, double size) {
     return isfinite(place) ? clamp(place, 0, 1) : 0.5;
 }
 
-static void add_round_ticks(PlaceAxis *axis, const XAxis *across, Arena *arena) {
-    const double unit = seconds_in(across->unit);
-    const double low = across->values[0].size / unit;
-    const double high = across->values[across->count - 1].size / unit;
-    const double step = axis_round_step((high - low) / ROUND_TICKS);
-    for (int i = 0; i <= ROUND_TICKS; i++) {
-        const double value = (ceil(low / step - 1e-9) + i) * step;
-        if (value <= high + 1e-9 * step) {
-            Text label = {0};
-            text_format(&label, "%.10g%s", value + 0.0, across->unit);
-            axis->ticks[axis->tick_count++] =
-                (ChartTick){place_of(across, value * unit), text_keep(arena, &label)};
-        }
-    }
-}
-
 static PlaceAxis place_axis(const Sweep *sweep, const XAxis *across, Arena *arena) {
     const SweptKey *const key = &sweep->keys[across->key];
     double *const places = arena_alloc(arena, across->count, sizeof *places);
@@ -125,7 +109,11 @@ static PlaceAxis place_axis(const Sweep *sweep, const XAxis *across, Arena *aren
     const double spread = across->values[across->count - 1].size - across->values[0].size;
     if (across->is_numeric && !across->is_logarithmic && across->count > MOST_OWN_TICKS &&
         isnormal(spread)) {
-        add_round_ticks(&axis, across, arena);
+        const double unit = seconds_in(across->unit);
+        place_axis_add_round_ticks(
+            &axis,
+            (Range){across->values[0].size / unit, across->values[across->count - 1].size / unit},
+            across->unit, arena);
         return axis;
     }
     for (size_t i = 0; i < across->count; i += 1 + (across->count - 1) / MAX_CHART_TICKS) {
@@ -227,6 +215,7 @@ static void describe_readout(Chart *chart, const Plan *plan, const Readout *read
 
 Charts sweep_charts(const SweepResults *results) {
     Charts charts = {0};
+    charts.items = arena_alloc(&charts.arena, MAX_READOUTS, sizeof(Chart));
     const Plan plan = {results, choose_x_axis(results->sweep, &charts.arena), &charts.arena};
     const Chart blank = {.title = "energy at the end in J",
                          .across = place_axis(results->sweep, &plan.across, &charts.arena)};

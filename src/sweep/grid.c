@@ -1,5 +1,4 @@
-/* Parses --sweep into keys and values, lists the points that they make, and checks that they suit a
- * scene. */
+/* Parses --sweep and `sweep` lines into keys and values, and lists the points that they make. */
 #include <stdio.h>
 #include <string.h>
 
@@ -148,11 +147,9 @@ static bool expand_range(const ValueContext *context, const char *text, SweptKey
 
 /* Keys and points. */
 
-/* Reads a number, or a word such as on or off, for a swept variable. Reports and returns false if
- * it is neither. */
-static bool read_variable(const SweptKey *key, const char *text, double *out,
-                          Diagnostics *diagnostics) {
-    const ValueContext context = {key->name, NO_PLACE, diagnostics};
+bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
+                         Diagnostics *diagnostics) {
+    const ValueContext context = {key->name, key->place, diagnostics};
     const Word *const word = word_find(SWITCH_WORDS, text);
     *out = word ? word->value : 0;
     return word || value_real(&context, text, (Range)RANGE_ANY, NULL, out);
@@ -188,8 +185,9 @@ static void add_tidied(Text *out, const char *typed) {
     text_free(&plain);
 }
 
-static bool read_values(const ValueContext *context, const char *list, SweptKey *key,
-                        Arena *arena) {
+/* Reads values that have been tidied. */
+static bool read_plain_values(const ValueContext *context, const char *list, SweptKey *key,
+                              Arena *arena) {
     bool good = true;
     for (list = skip_spaces(list); *list && good; list = skip_spaces(list + strcspn(list, " "))) {
         const size_t length = strcspn(list, " ");
@@ -201,16 +199,49 @@ static bool read_values(const ValueContext *context, const char *list, SweptKey 
             ARRAY_PUSH(key->values, value);
         }
     }
+    return good;
+}
+
+/* Reads @FILE, or @'FILE' for a name with spaces, and returns what follows. */
+static const char *read_capture_name(const char *at, SweptKey *key, Arena *arena) {
+    const bool is_quoted = at[1] == '\'' || at[1] == '"';
+    const char *const name = at + 1 + is_quoted;
+    const size_t length = strcspn(name, is_quoted ? (const char[]){at[1], '\0'} : " \t");
+    const bool ends_in_comma = !is_quoted && length > 0 && name[length - 1] == ',';
+    Text value = {0};
+    text_format(&value, "@%.*s", (int)(length - ends_in_comma), name);
+    ARRAY_PUSH(key->values, text_keep(arena, &value));
+    return name + length + (name[length] != '\0');
+}
+
+/* A file's name is taken as it was typed, so only the text between captures is tidied. */
+static bool read_values(const ValueContext *context, const char *list, SweptKey *key,
+                        Arena *arena) {
+    bool good = true;
+    while (*list && good) {
+        const size_t length = strcspn(list, key->setting == SETTING_FRAMES ? "@" : "");
+        Text tidied = {0};
+        add_tidied(&tidied, arena_string(arena, list, length));
+        good = read_plain_values(context, text_string(&tidied), key, arena);
+        text_free(&tidied);
+        list = list[length] ? read_capture_name(list + length, key, arena) : list + length;
+    }
+    if (key->setting == SETTING_FRAMES) {
+        key->captures = arena_alloc(arena, key->values.count, sizeof(Pattern));
+    }
     return good && (key->values.count > 0 || value_error(context, "%s has no values", key->name));
 }
 
-static bool check_settings(const SweptKey *key, Diagnostics *diagnostics) {
+static bool check_settings(const ValueContext *context, const SweptKey *key) {
     Arena arena = {0};
     SettingChanges changes = {0};
     bool good = true;
     for (size_t i = 0; i < key->values.count && key->is_setting && good; i++) {
-        good = setting_parse(&changes, key->setting, key->values.items[i], NO_PLACE, &arena,
-                             diagnostics);
+        const char *const value = key->values.items[i];
+        good = key->captures && *value == '@'
+                   ? value[1] || value_error(context, "@ is empty: give @FILE")
+                   : setting_parse(&changes, key->setting, value, key->place, &arena,
+                                   context->diagnostics);
     }
     arena_free(&arena);
     return good;
@@ -231,52 +262,72 @@ static bool check_grid(const ValueContext *context, const Sweep *sweep) {
                        MAX_SWEEP_POINTS);
 }
 
-static void name_key(SweptKey *key, const char *typed) {
+/* Reads the name before the = in `text`. */
+static SweptKey named_key(const char *text, Place place, Arena *arena) {
+    Text tidied = {0};
+    add_tidied(&tidied, arena_string(arena, text, strcspn(text, "=")));
+    const char *const typed = text_keep(arena, &tidied);
     const char *const variable = text_after_prefix(typed, VARIABLE_PREFIX);
     const char *const setting = text_after_prefix(typed, SETTING_PREFIX);
     const int row =
         variable > typed ? -1 : key_find(&SETTING_KEYS, ALL_KEYS, setting + strspn(setting, "-"));
-    key->is_setting = row >= 0;
-    key->has_prefix = variable > typed || setting > typed;
-    key->setting = key->is_setting ? (SettingId)row : SETTING_COUNT;
-    key->name = key->is_setting ? setting_info(key->setting)->name : variable;
+    return (SweptKey){.name = row >= 0 ? setting_info((SettingId)row)->name : variable,
+                      .is_setting = row >= 0,
+                      .has_prefix = variable > typed || setting > typed,
+                      .setting = row >= 0 ? (SettingId)row : SETTING_COUNT,
+                      .place = place};
 }
 
-static bool read_key(const ValueContext *context, const char *text, Sweep *sweep) {
+static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics *diagnostics) {
+    const ValueContext context = {swept_key_source(&named), named.place, diagnostics};
     const char *const equals = strchr(text, '=');
-    if (!equals || equals == text) {
-        return value_error(context, "cannot be '%.60s'; give 'KEY=A B C' or KEY=FROM..TO:STEP",
+    if (!equals || !*named.name) {
+        return value_error(&context, "cannot be '%.60s'; give 'KEY=A B C' or KEY=FROM..TO:STEP",
                            text);
     }
     if (sweep->key_count == MAX_SWEPT_KEYS) {
-        return value_error(context, "at most %d keys can be swept", MAX_SWEPT_KEYS);
+        return value_error(&context, "at most %d keys can be swept", MAX_SWEPT_KEYS);
     }
     SweptKey *const key = &sweep->keys[sweep->key_count++];
-    name_key(key, arena_string(&sweep->arena, text, (size_t)(equals - text)));
-    if (!read_values(context, equals + 1, key, &sweep->arena)) {
+    *key = named;
+    if (!read_values(&context, equals + 1, key, &sweep->arena)) {
         return false;
     }
-    const bool takes_lists = key->setting == SETTING_FRAMES || key->setting == SETTING_BUG;
+    const bool takes_lists =
+        (key->setting == SETTING_FRAMES || key->setting == SETTING_BUG) && !strchr(text, '@');
     if (takes_lists && key->values.count == 1 && strchr(key->values.items[0], ',')) {
         return value_error(
-            context, "'%.60s' would be one value; put spaces between several, or for one give --%s",
+            &context,
+            "'%.60s' would be one value; put spaces between several, or for one give --%s",
             key->values.items[0], key->name);
     }
     if (takes_lists && strstr(equals, ", ")) {
         diagnostics_warning(
-            context->diagnostics, NO_PLACE,
-            "--sweep: a space ends a value, so %s has %zu; within one, put none after a comma",
-            key->name, key->values.count);
+            diagnostics, key->place,
+            "%s: a space ends a value, so %s has %zu; within one, put none after a comma",
+            context.what, key->name, key->values.count);
     }
-    return check_grid(context, sweep) && check_settings(key, context->diagnostics);
+    return check_grid(&context, sweep) && check_settings(&context, key);
 }
 
 bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics) {
-    const ValueContext context = {"--sweep", NO_PLACE, diagnostics};
-    Text tidied = {0};
-    add_tidied(&tidied, text);
-    const bool good = read_key(&context, text_string(&tidied), sweep);
-    text_free(&tidied);
+    return add_key(sweep, named_key(text, NO_PLACE, &sweep->arena), text, diagnostics);
+}
+
+bool sweep_add_scene_keys(Sweep *sweep, const Scene *scene, SettingSet given,
+                          Diagnostics *diagnostics) {
+    const int option_count = sweep->key_count;
+    bool good = true;
+    for (int i = 0; i < scene->sweep.key_count && good; i++) {
+        const char *const text = scene->sweep.keys[i].text;
+        const SweptKey key =
+            named_key(text, (Place){scene->file, .line = scene->sweep.keys[i].line}, &sweep->arena);
+        bool is_overridden = key.is_setting && (given & SETTING_BIT(key.setting));
+        for (int option = 0; option < option_count; option++) {
+            is_overridden = is_overridden || names_compare(sweep->keys[option].name, key.name) == 0;
+        }
+        good = is_overridden || add_key(sweep, key, text, diagnostics);
+    }
     return good;
 }
 
@@ -303,9 +354,22 @@ SweepPoint sweep_point(const Sweep *sweep, size_t index) {
     SweepPoint point = {.sweep = sweep};
     for (int i = 0; i < sweep->key_count; i++) {
         const SweptKey *const key = &sweep->keys[i];
-        point.values[i] = key->values.items[index / sweep_stride(sweep, i) % key->values.count];
+        const size_t value = index / sweep_stride(sweep, i) % key->values.count;
+        point.values[i] = key->values.items[value];
+        point.capture =
+            key->captures && *point.values[i] == '@' ? &key->captures[value] : point.capture;
     }
     return point;
+}
+
+RealTime sweep_longest_capture(const Sweep *sweep) {
+    RealTime longest = 0;
+    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
+        for (size_t i = 0; key->captures && i < key->values.count; i++) {
+            longest = int64_max(longest, pattern_length(key->captures[i]));
+        }
+    }
+    return longest;
 }
 
 void sweep_write_point(Text *out, const SweepPoint *point) {
@@ -319,8 +383,11 @@ void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *aren
     Diagnostics unused = {0};
     for (int i = 0; i < point->sweep->key_count; i++) {
         const SweptKey *const key = &point->sweep->keys[i];
-        if (key->is_setting) {
-            extras->swept |= SETTING_BIT(key->setting);
+        extras->swept |= key->is_setting ? SETTING_BIT(key->setting) : 0;
+        if (key->captures && point->capture) {
+            extras->options.given |= SETTING_BIT(SETTING_FRAMES);
+            extras->options.values.loop.frames = *point->capture;
+        } else if (key->is_setting) {
             setting_parse(&extras->options, key->setting, point->values[i], NO_PLACE, arena,
                           &unused);
         }
@@ -333,117 +400,10 @@ void sweep_set_variables(const SweepPoint *point, Scene *scene) {
     for (int i = 0; i < point->sweep->key_count; i++) {
         const SweptKey *const key = &point->sweep->keys[i];
         if (!key->is_setting) {
-            read_variable(key, point->values[i],
-                          &scene->logic.variables.items[scene_find_variable(scene, key->name)],
-                          &unused);
+            sweep_read_variable(
+                key, point->values[i],
+                &scene->logic.variables.items[scene_find_variable(scene, key->name)], &unused);
         }
     }
     diagnostics_free(&unused);
-}
-
-/* Checking that each swept value would really take effect in a scene. */
-
-static bool report_unknown(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    Advice advice = {.word = key->name};
-    for (SettingId id = 0; id < SETTING_COUNT; id++) {
-        advice_offer(&advice, setting_info(id)->name);
-    }
-    for (size_t i = 0; i < scene->logic.variables.count; i++) {
-        advice_offer(&advice, scene_variable_name(scene, i));
-    }
-    return diagnostics_error(diagnostics, (Place){.file = scene->file},
-                             "--sweep: '%.60s' is no setting, world key or var of this scene; %s",
-                             key->name, advice_text(&advice, "--help lists the settings"));
-}
-
-static bool variable_fits(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    bool good =
-        scene_find_variable(scene, key->name) >= 0 || report_unknown(key, scene, diagnostics);
-    for (size_t i = 0; i < key->values.count && good; i++) {
-        good = read_variable(key, key->values.items[i], &(double){0}, diagnostics);
-    }
-    return good;
-}
-
-/* A swept setting overrides a lane's own, so that a row with frames=30 really ran at 30. The lane's
- * label may then mislead, which deserves a warning. */
-static void warn_of_replaced_keys(const SweptKey *key, const Scene *scene,
-                                  Diagnostics *diagnostics) {
-    for (int lane = 0; lane < scene->lane_count; lane++) {
-        if (scene->lanes[lane].changes.given & SETTING_BIT(key->setting)) {
-            diagnostics_warning(diagnostics, (Place){.file = scene->file},
-                                "--sweep replaces the %s of lane \"%s\" too", key->name,
-                                scene->lanes[lane].label);
-        }
-    }
-}
-
-static bool is_unambiguous(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    return key->has_prefix || scene_find_variable(scene, key->name) < 0 ||
-           diagnostics_error(
-               diagnostics, (Place){.file = scene->file},
-               "--sweep: %s is both a setting and a var of this scene; write " VARIABLE_PREFIX
-               "%s or " SETTING_PREFIX "%s",
-               key->name, key->name, key->name);
-}
-
-static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedPresses *presses,
-                           Diagnostics *diagnostics) {
-    const SettingSet swept = SETTING_BIT(key->setting);
-    if (key->setting == SETTING_TIMESCALE && scene->logic.sets_timescale) {
-        return diagnostics_error(diagnostics, (Place){.file = scene->file},
-                                 "--sweep: a rule sets timescale, so the swept values would not "
-                                 "hold; sweep a var that the rule uses");
-    }
-    for (size_t i = 0; i < scene->cues.count; i++) {
-        const Command *const command = &scene->cues.items[i].command;
-        if (command_settings(command) & swept) {
-            return diagnostics_error(
-                diagnostics, (Place){scene->file, .line = command->line},
-                "--sweep: this line changes %s, so the swept values would not hold; "
-                "take it out, or sweep another key",
-                key->name);
-        }
-    }
-    for (size_t i = 0; i < presses->count; i++) {
-        const Action action = presses->items[i].action;
-        if (command_settings(&(Command){COMMAND_PRESS, .action = action}) & swept) {
-            return diagnostics_error(
-                diagnostics, NO_PLACE,
-                "--sweep: the key '%s' in --keys changes %s, so the swept values would not hold",
-                action_info(action)->name, key->name);
-        }
-    }
-    return true;
-}
-
-/* In a recording the scattered bodies are already placed, so the seed has no effect. If it also
- * holds the steps and frames of its run, the loop's settings have none either. */
-static bool is_not_recorded(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    SettingSet recorded = scene_is_recording(scene) ? SETTING_BIT(SETTING_SEED) : 0;
-    for (int lane = 0; lane < scene->lane_count; lane++) {
-        const Journal *const run = &scene->lanes[lane].recorded;
-        recorded |= run->steps.count + run->tape.count + run->frames.count > 0 ? LOOP_SETTINGS : 0;
-    }
-    return !(recorded & SETTING_BIT(key->setting)) ||
-           diagnostics_error(diagnostics, (Place){.file = scene->file},
-                             "--sweep: this recording repeats its own run, whatever %s is; sweep "
-                             "the scene that it was made from",
-                             key->name);
-}
-
-bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
-                      Diagnostics *diagnostics) {
-    bool good = true;
-    for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
-        if (key->is_setting) {
-            warn_of_replaced_keys(key, scene, diagnostics);
-            good = is_unambiguous(key, scene, diagnostics) &&
-                   is_not_recorded(key, scene, diagnostics) &&
-                   stays_in_force(key, scene, presses, diagnostics) && good;
-        } else {
-            good = variable_fits(key, scene, diagnostics) && good;
-        }
-    }
-    return good;
 }

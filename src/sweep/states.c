@@ -52,7 +52,7 @@ typedef struct {
 
 struct StateLog {
     const Scene *scene;
-    double within;
+    Tolerance within;
     bool *is_swept; /* for each variable; a swept one differs on purpose, and is left out */
     bool is_first;
     LaneStates lanes[MAX_LANES];
@@ -65,7 +65,7 @@ struct StateLog {
     Rows examined_first;
 };
 
-StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within) {
+StateLog *state_log_create(const Sweep *sweep, const Scene *scene, Tolerance within) {
     StateLog *const log = memory_alloc(1, sizeof *log);
     *log = (StateLog){scene, within, memory_alloc(scene->logic.variables.count, sizeof(bool)),
                       .examined_position = EVERY_POSITION};
@@ -120,7 +120,7 @@ Mismatch state_log_mismatch(const StateLog *log, int lane) {
 /* Reading a lane. */
 
 static bool compares_readouts(const StateLog *log) {
-    return log->within >= 0 && log->scene->readout_count > 0;
+    return tolerance_is_given(log->within) && log->scene->readout_count > 0;
 }
 
 /* Readouts that summarise part of the run, or that measure frames, are compared only at the end. A
@@ -181,7 +181,7 @@ static State read_lane(StateLog *log, const Lane *lane, int64_t position) {
     } else {
         add_world(log, lane->state.world);
     }
-    if (log->within < 0 && log->examined_position == EVERY_POSITION) {
+    if (!tolerance_is_given(log->within) && log->examined_position == EVERY_POSITION) {
         const Row digest = digest_of(&log->rows);
         log->rows.count = 0;
         ARRAY_PUSH(log->rows, digest);
@@ -233,7 +233,7 @@ static void name_value(Mismatch *mismatch, const StateLog *log, const Scene *sce
     if (name.stem != 0) {
         snprintf(mismatch->what, sizeof mismatch->what, "%s.%s",
                  names_text(scene->names, name).text, quantity_info((Quantity)value)->name);
-    } else if (log->within >= 0 || log->examined_position != EVERY_POSITION) {
+    } else if (tolerance_is_given(log->within) || log->examined_position != EVERY_POSITION) {
         snprintf(mismatch->what, sizeof mismatch->what, "%s",
                  compares_readouts(log) ? scene->readouts[name.number].key
                                         : scene_variable_name(scene, name.number));
@@ -281,11 +281,13 @@ static Mismatch compare(const StateLog *log, const Scene *scene, State state, Ne
             const double near[] = {
                 other.earlier.rows[row].values[i], other.before.rows[row].values[i],
                 other.after.rows[row].values[i], other.later.rows[row].values[i]};
-            if (value != near[2] && !lies_between(value, near, fmax(0, log->within))) {
-                const double nearest =
-                    fabs(near[1] - value) < fabs(near[2] - value) ? near[1] : near[2];
+            const double nearest =
+                fabs(near[1] - value) < fabs(near[2] - value) ? near[1] : near[2];
+            const double at_first = is_own ? nearest : value;
+            if (value != near[2] &&
+                !lies_between(value, near, tolerance_for(log->within, at_first))) {
                 name_value(&mismatch, log, scene, state.rows[row].name, i);
-                mismatch.first = number_exact(is_own ? nearest : value);
+                mismatch.first = number_exact(at_first);
                 mismatch.own = number_exact(is_own ? value : nearest);
                 return mismatch;
             }
@@ -330,7 +332,7 @@ static Mismatch first_mismatch(const StateLog *log, const Lane *lane, bool is_ow
                                 next_state(other, &other_offset, near.later)};
         }
         const bool is_between_two =
-            log->within >= 0 && near.after.header.position != state.header.position;
+            tolerance_is_given(log->within) && near.after.header.position != state.header.position;
         mismatch =
             compare(log, lane->scene, state, is_between_two ? near : alone(near.after), is_own);
     }
@@ -377,7 +379,7 @@ static void take_state(StateLog *log, const Lane *lane, int64_t position) {
 bool state_log_sample(StateLog *log, const Lane *lane) {
     LaneStates *const states = &log->lanes[lane->index];
     states->played = span_add(states->played, lane->state.last_step);
-    take_state(log, lane, log->within < 0 ? states->samples : states->played.ns);
+    take_state(log, lane, tolerance_is_given(log->within) ? states->played.ns : states->samples);
     states->samples++;
     return !log->has_examined;
 }

@@ -2,6 +2,7 @@
 #include "ticklab/sweep/sweep.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/decimal.h"
+#include "ticklab/text/layout.h"
 
 /* The results as CSV, with a row for each point and lane. */
 
@@ -117,88 +118,62 @@ void sweep_write_csv(Text *out, const SweepResults *results) {
 
 /* The results as a table for people: lane by lane, with a row for each point. */
 
-enum { MOST_COLUMNS = MAX_SWEPT_KEYS + MAX_READOUTS + 5, HASH_DIGITS = 8 };
+enum { HASH_DIGITS = 8 };
 
-/* The table is built twice: first to measure the columns' widths, and then to write them. */
 typedef struct {
     const SweepResults *results;
-    Text *out; /* NULL the first time */
-    int widths[MOST_COLUMNS];
-    int column;
-    Text cell;
+    Table cells;
     bool has_failed_check;
-} Table;
+} SweepTable;
 
-PRINTF_LIKE(2) static void add_cell(Table *table, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_clear(&table->cell);
-    text_vformat(&table->cell, format, arguments);
-    va_end(arguments);
-    const int width = text_width(text_string(&table->cell));
-    int *const widest = &table->widths[table->column++];
-    *widest = width > *widest ? width : *widest;
-    if (table->out) {
-        text_format(table->out, "  %*s", *widest - width, "");
-        text_add_printable(table->out, text_string(&table->cell));
-    }
-}
-
-static void end_row(Table *table, const char *remark) {
-    table->column = 0;
-    if (table->out) {
-        text_format(table->out, "%s%s\n", *remark ? "  " : "", remark);
-    }
-}
-
-static void add_heading(Table *table) {
+static void add_heading(SweepTable *table) {
     const Sweep *const sweep = table->results->sweep;
     const Scene *const scene = table->results->scene;
     for (int i = 0; i < sweep->key_count; i++) {
-        add_cell(table, "%s", sweep->keys[i].name);
+        table_add(&table->cells, "%s", sweep->keys[i].name);
     }
     for (int i = 0; i < scene->readout_count; i++) {
         const char *const unit = readout_unit(&scene->readouts[i]);
-        add_cell(table, *unit ? "%s (%s)" : "%s", scene->readouts[i].key, unit);
+        table_add(&table->cells, *unit ? "%s (%s)" : "%s", scene->readouts[i].key, unit);
     }
     if (scene->readout_count == 0) {
-        add_cell(table, "energy (J)");
+        table_add(&table->cells, "energy (J)");
     }
-    add_cell(table, "ticks");
-    add_cell(table, "game (s)");
-    add_cell(table, "dropped (s)");
-    add_cell(table, "hash");
-    end_row(table, "");
+    table_add(&table->cells, "ticks");
+    table_add(&table->cells, "game (s)");
+    table_add(&table->cells, "dropped (s)");
+    table_add(&table->cells, "hash");
+    table_end_row(&table->cells, "");
 }
 
-static void add_summary(Table *table, const Summary *summary) {
+static void add_summary(SweepTable *table, const Summary *summary) {
     const int readout_count = table->results->scene->readout_count;
     const double *const numbers = summary->numbers;
     for (int i = 0; i < readout_count; i++) {
-        add_cell(table, "%s", summary->readout_texts[i].text);
+        table_add(&table->cells, "%s", summary->readout_texts[i].text);
     }
     if (readout_count == 0) {
-        add_cell(table, "%s", number_rounded(numbers[SUMMARY_ENERGY], 3).text);
+        table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_ENERGY], 3).text);
     }
-    add_cell(table, "%.0f", numbers[SUMMARY_TICKS]);
-    add_cell(table, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
-    add_cell(table, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
-    add_cell(table, "%.*s", HASH_DIGITS, summary->hash.text);
+    table_add(&table->cells, "%.0f", numbers[SUMMARY_TICKS]);
+    table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
+    table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
+    table_add(&table->cells, "%.*s", HASH_DIGITS, summary->hash.text);
     const bool has_failed = !summary->blown_up && numbers[SUMMARY_FAILED] > 0;
     table->has_failed_check = table->has_failed_check || has_failed;
-    end_row(table, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");
+    table_end_row(&table->cells, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");
 }
 
-static void add_point(Table *table, size_t index, int lane) {
+static void add_point(SweepTable *table, size_t index, int lane) {
     const SweepPoint point = sweep_point(table->results->sweep, index);
     const PointResult *const result = &table->results->points[index];
     for (int i = 0; i < point.sweep->key_count; i++) {
-        add_cell(table, "%s", point.values[i]);
+        table_add(&table->cells, "%s", point.values[i]);
     }
     if (point_has_summaries(result)) {
         add_summary(table, &result->lanes[lane]);
     } else {
-        end_row(table, "could not be run to its end");
+        table_end_row(&table->cells, "could not be run to its end");
     }
 }
 
@@ -207,7 +182,7 @@ static bool has_truth_of_kind(const Readout *readout, bool is_reference) {
 }
 
 /* Adds a row with the readouts' true values, or with their reference values, if any has one. */
-static void add_truths(Table *table, bool is_reference) {
+static void add_truths(SweepTable *table, bool is_reference) {
     const Scene *const scene = table->results->scene;
     int past = scene->readout_count;
     while (past > 0 && !has_truth_of_kind(&scene->readouts[past - 1], is_reference)) {
@@ -217,24 +192,25 @@ static void add_truths(Table *table, bool is_reference) {
         return;
     }
     for (int keys = table->results->sweep->key_count; keys > 0; keys--) {
-        add_cell(table, "%s", keys == 1 ? readout_truth_word(&scene->readouts[past - 1]) : "");
+        table_add(&table->cells, "%s",
+                  keys == 1 ? readout_truth_word(&scene->readouts[past - 1]) : "");
     }
     for (const Readout *readout = scene->readouts; readout < scene->readouts + past; readout++) {
-        add_cell(table, "%s",
-                 has_truth_of_kind(readout, is_reference)
-                     ? number_rounded(readout->truth, readout->decimals).text
-                     : "");
+        table_add(&table->cells, "%s",
+                  has_truth_of_kind(readout, is_reference)
+                      ? number_rounded(readout->truth, readout->decimals).text
+                      : "");
     }
-    end_row(table, "");
+    table_end_row(&table->cells, "");
 }
 
-static void add_lane(Table *table, int lane) {
+static void add_lane(SweepTable *table, int lane) {
     const SweepResults *const results = table->results;
     const char *const label = results->scene->lanes[lane].label;
-    if (table->out) {
-        text_add(table->out, lane > 0 ? "\n" : "");
-        text_add_printable(table->out, results->scene->file);
-        text_format(table->out, *label ? ", lane \"%s\"\n" : "%s\n", label);
+    if (table->cells.out) {
+        text_add(table->cells.out, lane > 0 ? "\n" : "");
+        text_add_printable(table->cells.out, results->scene->file);
+        text_format(table->cells.out, *label ? ", lane \"%s\"\n" : "%s\n", label);
     }
     add_heading(table);
     for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
@@ -247,8 +223,8 @@ static void add_lane(Table *table, int lane) {
 }
 
 void sweep_write_table(Text *out, const SweepResults *results) {
-    Table table = {.results = results};
-    for (int pass = 0; pass < 2; pass++, table.out = out) {
+    SweepTable table = {.results = results};
+    for (int pass = 0; pass < 2; pass++, table.cells.out = out) {
         for (int lane = 0; lane < results->scene->lane_count; lane++) {
             add_lane(&table, lane);
         }
@@ -258,5 +234,5 @@ void sweep_write_table(Text *out, const SweepResults *results) {
                  "\ncheck failed: each expect line is held against every point, even one that\n"
                  "was written for the scene's own settings. --no-checks ignores them.\n");
     }
-    text_free(&table.cell);
+    table_free(&table.cells);
 }

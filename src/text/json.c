@@ -20,7 +20,11 @@ void json_add_quoted(Text *out, const char *value) {
 
 void json_add_string(Text *out, const char *name, const char *value) {
     text_format(out, "\"%s\":", name);
-    json_add_quoted(out, value);
+    if (value) {
+        json_add_quoted(out, value);
+    } else {
+        text_add(out, "null");
+    }
     text_add(out, ",");
 }
 

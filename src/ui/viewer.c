@@ -134,7 +134,7 @@ void viewer_press(Viewer *viewer, const TimedPress *press) {
 }
 
 bool viewer_has_buttons(const Viewer *viewer) {
-    return viewer->sim->scene->logic.buttons != 0;
+    return sim_buttons_in_use(viewer->sim) != 0;
 }
 
 static void handle_key(Viewer *viewer, const InputEvent *event) {

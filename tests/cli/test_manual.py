@@ -9,7 +9,7 @@ from figures import svg_screen
 from support import PROGRAM, ROOT
 from support.pty_session import PtySession
 
-HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark|sweep|update)")
+HEADLESS = re.compile(r"--(headless|screen|list|print|help|mark|sweep|update|shrink)|^ticklab tests")
 
 
 def manual(name):
@@ -43,7 +43,7 @@ class Examples(CliTest):
 
     def test_man_pages(self):
         for name in ("ticklab.1", "ticklab-lessons.7", "ticklab-rules.7", "ticklab-yours.7", "ticklab-engines.7",
-                     "ticklab-sweeps.7"):
+                     "ticklab-sweeps.7", "ticklab-suites.7"):
             self.run_all(examples(re.findall(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", manual(name))))
 
 

@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                          .lane_count = size % 4 ? 1 : 2};
     Diagnostics diagnostics = {0};
     Comparison *const comparison =
-        comparison_open(&source, &scene, (CompareOptions){0, 1}, &diagnostics);
+        comparison_open(&source, &scene, (CompareOptions){.every = 1}, &diagnostics);
     require_fair_messages(&diagnostics, comparison != NULL);
     if (comparison) {
         for (int lane = 0; lane < scene.lane_count; lane++) {

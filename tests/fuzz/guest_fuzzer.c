@@ -5,6 +5,12 @@
 #include "fuzz.h"
 #include "guest/protocol.h"
 
+static void require_printable(const char *text) {
+    while (*text) {
+        require(!character_is_control(utf8_next(&text)), "a line holds no control character");
+    }
+}
+
 static void transcribe(Text *out, const uint8_t *data, size_t size, size_t chunk) {
     ReplyReader reader = {0};
     const char *rest = (const char *)data;
@@ -13,12 +19,13 @@ static void transcribe(Text *out, const uint8_t *data, size_t size, size_t chunk
             reply_read(&reader, &rest, (size_t)(end - rest) < chunk ? end : rest + chunk);
         const bool has_number = reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER;
         require(!has_number || isfinite(reply.value), "a number is finite");
+        require(reply.kind != REPLY_VALUE || (*reply.name && !isinf(reply.value)),
+                "a value has a name, and is finite or none");
+        require_printable(reply.name);
+        require_printable(reply.text);
         require(strlen(reply.text) <= GUEST_LINE_BYTES, "a line is cut to its limit");
-        for (const char *text = reply.text; *text;) {
-            require(!character_is_control(utf8_next(&text)), "a line holds no control character");
-        }
         if (reply.kind != REPLY_NONE) {
-            text_format(out, "%d %a %s\n", (int)reply.kind, reply.value, reply.text);
+            text_format(out, "%d %a %s %s\n", (int)reply.kind, reply.value, reply.name, reply.text);
         }
     }
     reply_reader_free(&reader);

@@ -29,7 +29,7 @@ static void add_rows(Comparison *comparison, int lane, int64_t counter) {
 static Comparison *opened(const char *text, Run run) {
     return comparison_open(
         &(Source){"f.csv", text, strlen(text), NULL}, run.scene ? run.scene : &ONE_LANE,
-        (CompareOptions){run.within, run.every + !run.every}, fresh_diagnostics());
+        (CompareOptions){{run.within, false}, run.every + !run.every}, fresh_diagnostics());
 }
 
 static bool agrees(const char *text, Run run) {
@@ -103,9 +103,9 @@ TEST(the_first_difference_is_named_in_full) {
         {"frame,steps\n0,0.2\n1,1.2\n2,2.2\n", "frame 0: the run has no such row"},
         {"body,x\na,0.1\n", "tick 0, body b: the file has a in its place"},
         {"tick,x\n1,1.1\n1,101.1\n",
-         "the run ends at tick 2 and the file at tick 1; --ticks 1 would fit"},
-        {"tick,x\n2,2.1\n2,102.1\n9,0\n",
-         "at tick 3: the run ends at tick 2 and the file at tick 9; --ticks 9"},
+         "the run ends at tick 2 and the file at tick 1; the line 'run 1t' or --ticks 1 would fit"},
+        {"tick,x\n2,2.1\n2,102.1\n9,0\n", "at tick 3: the run ends at tick 2 and the file at tick "
+                                          "9; the line 'run 9t' or --ticks 9"},
         {"frame,real\n1,1\n", "--seconds 1 would fit"},
         {"frame,tick\n7,12\n", "--ticks 12 would fit"},
         {"steps\n1.2\n", "the run ends at frame 2 and the file at frame 1"},

@@ -8,8 +8,8 @@
 static const KeyTable *const TABLES[] = {&SETTING_KEYS, &LANE_KEYS,   &CAMERA_KEYS, &VIEW_KEYS,
                                          &READOUT_KEYS, &CHECK_KEYS,  &BODY_KEYS,   &FORMATION_KEYS,
                                          &EMITTER_KEYS, &CHAIN_KEYS,  &LINK_KEYS,   &CUE_KEYS,
-                                         &COMMAND_KEYS, &RESUME_KEYS, &LESSON_KEYS, &HOLD_KEYS,
-                                         &BUTTON_KEYS,  &NOTE_KEYS,   &ABSENT_KEYS};
+                                         &COMMAND_KEYS, &RESUME_KEYS, &AGREE_KEYS,  &LESSON_KEYS,
+                                         &HOLD_KEYS,    &BUTTON_KEYS, &NOTE_KEYS,   &ABSENT_KEYS};
 
 static Text file_text(const char *path) {
     FILE *const file = fopen(path, "rb");
@@ -172,6 +172,10 @@ TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
     assert_int_equal(parse(games.bytes)->logic.functions.count, 1);
     text_add(&text, games.bytes);
     text_free(&games);
+    Text suite = file_text("tests/formats/format-1-suite.scene");
+    assert_int_equal(parse(suite.bytes)->sweep.key_count, 1);
+    text_add(&text, suite.bytes);
+    text_free(&suite);
     Names *const words = keywords();
     for (uint32_t stem = 1; stem <= names_count(words); stem++) {
         assert_used(text.bytes, names_entry(words, stem)->text, " \n");

@@ -182,10 +182,10 @@ TEST(expect_takes_times_relations_and_summaries) {
               "expect end hash=00000000000000Ff\nexpect 0t blown_up=yes\nexpect real:1s cap-hits>0")
             ->checks.items;
     assert_span(checks[0].when.time, SECOND, 4);
-    assert_vector(((Vec2){checks[0].value, checks[0].within}), 2, 0.5);
+    assert_vector(((Vec2){checks[0].value, checks[0].within.amount}), 2, 0.5);
     assert_true(checks[1].when.kind == WHEN_ALWAYS && checks[1].from.tick == 2);
     assert_true(checks[1].relation == RELATION_LESS && checks[1].probe.summary == SUMMARY_RANGE);
-    assert_near(checks[1].within, 0, 0);
+    assert_near(checks[1].within.amount, 0, 0);
     assert_true(checks[1].place.line == 3 && checks[1].place.column == 3);
     assert_int_equal(checks[2].hash, 255);
     assert_true(checks[3].probe.quantity == QUANTITY_BLOWN_UP && checks[3].value == 1);

@@ -4,7 +4,7 @@
 #ifndef TICKLAB_GRADE_GRADE_H
 #define TICKLAB_GRADE_GRADE_H
 
-#include "ticklab/base/text.h"
+#include "ticklab/guest/guest.h"
 
 /* The order is that of a report: a mistake comes before those that it may hide. */
 typedef enum {
@@ -94,9 +94,6 @@ typedef struct {
     Finding findings[MISTAKE_COUNT]; /* the details of those that were found */
     KeptTime kept;
 } Marks;
-
-/* This is polled during the marking, which stops as soon as it returns anything but 0. */
-typedef int Interruption(void);
 
 /* `command` must outlive the marks. */
 Marks mark_loop(const char *command, const Exercise *exercise, Interruption *interruption);

@@ -32,7 +32,8 @@ typedef struct {
      * once. The other two were sampled by a frame, so a loop that polls can lose or repeat them. */
     ButtonEdges timed, from_scene, from_user;
     ButtonEdges for_frame;
-    bool owes_releases; /* a rewind since the last new tick may have discarded some */
+    ButtonSet for_guest; /* pressed since the last frame, so that a guest sees a tap too */
+    bool owes_releases;  /* a rewind since the last new tick may have discarded some */
 } ButtonBoard;
 
 static inline bool has_button(ButtonSet set, int32_t bit) {

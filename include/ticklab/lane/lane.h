@@ -168,7 +168,11 @@ void lane_sample_input(Lane *lane, bool clock_stopped);
 /* lag.c: starts to measure the lag of an arrow key that was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
 
-/* buttons.c: adds the inputs that leave the buttons right at the end of a recording. The user lets
+/* buttons.c */
+
+/* The buttons that its rules or its guest ask about. */
+ButtonSet lane_buttons_in_use(const Lane *lane);
+/* Adds the inputs that leave the buttons right at the end of a recording. The user lets
  * go of all. So does the scene, unless the run `goes_on` from there. */
 void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out);
 
@@ -225,6 +229,8 @@ bool lane_is_idle(const Lane *lane);
 /* Not for drawn-speed and drawn-spin, which need the frame before. */
 double lane_body_value(const Lane *lane, BodyIndex index, Quantity quantity);
 double lane_value(const Lane *lane, Quantity quantity);
+/* The value of that name that its guest has reported, or NULL. `name` may be NULL. */
+const ReportedValue *lane_reported_value(const Lane *lane, const char *name);
 /* Returns NaN if something that it reads has no value, and infinity if its own arithmetic fails. */
 double lane_evaluate(const Lane *lane, const Code *formula);
 
@@ -245,6 +251,11 @@ static inline bool lane_keeps_forces(const Lane *lane) {
 static inline bool lane_tapes_frames(const Lane *lane) {
     return lane->has_rules[EACH_FRAME] || lane_keeps_forces(lane) ||
            lane->scene->logic.sets_timescale;
+}
+
+/* NULL if its loop is not a guest. */
+static inline const GuestReport *lane_guest_report(const Lane *lane) {
+    return lane->options.stepper ? lane->options.stepper->report : NULL;
 }
 
 /* What the scene has for this lane, such as a recorded journal. */

@@ -93,6 +93,9 @@ typedef struct {
     size_t count;
 } Pattern;
 
+/* The time that one pass through it takes. */
+RealTime pattern_length(Pattern pattern);
+
 typedef struct {
     Ratio hz;
     Ratio timescale;   /* a rule can set one below TIMESCALE_MIN, and even 0/1 */

@@ -6,6 +6,7 @@
 #ifndef TICKLAB_LOOP_LOOP_H
 #define TICKLAB_LOOP_LOOP_H
 
+#include "ticklab/base/memory.h"
 #include "ticklab/loop/def.h"
 
 typedef struct Loop Loop;
@@ -58,6 +59,19 @@ typedef struct {
 
 typedef enum { STEPPER_READY, STEPPER_BUSY, STEPPER_BROKEN } StepperState;
 
+/* A number that a guest has reported about its own game. */
+typedef struct {
+    const char *name;
+    double number; /* the latest; NaN if the guest said that it has none */
+    int64_t frame; /* in which it was reported */
+} ReportedValue;
+
+/* What a guest has said, besides its steps. */
+typedef struct {
+    ARRAY_OF(ReportedValue) values; /* in the order in which they first came */
+    bool wants_keys;                /* this is assumed until its first answer is complete */
+} GuestReport;
+
 /* A stepper turns a frame's time into ticks. There is one for each `step` setting, one that replays
  * a recording, and one for a guest. */
 typedef struct {
@@ -75,6 +89,7 @@ typedef struct {
     StepperState (*wait)(Loop *loop);
     bool is_external; /* we cannot see its accumulator or its cap, and its alpha may be anything */
     void *context;
+    const GuestReport *report; /* NULL unless it is a guest */
 } Stepper;
 
 /* What an external loop did in one frame of a recording. */
@@ -99,6 +114,7 @@ struct Loop {
     Ratio fed_timescale;    /* the timescale of that frame */
     DeltaHistory history;
     bool paused;
+    uint32_t buttons;    /* that are down in this frame, for a guest; see GuestFrame */
     int64_t ticks_asked; /* single ticks that the user has asked for while paused */
     bool frame_asked;
     int64_t allowance; /* the most ticks in this frame */

@@ -8,8 +8,8 @@
 typedef struct Comparison Comparison;
 
 typedef struct {
-    double within;
-    int64_t every; /* the spacing of the file's ticks, if it has too few rows to show that */
+    Tolerance within; /* a percentage is one of the file's value */
+    int64_t every;    /* the spacing of the file's ticks, if it has too few rows to show that */
 } CompareOptions;
 
 /* Opens a saved log, and tells its kind from its header. The columns may be in any order, and some

@@ -113,6 +113,7 @@ typedef ARRAY_OF(TimedPress) TimedPresses;
 /* The standard readers. Each comment gives the type that is stored, and the members of the Key that
  * the reader uses. */
 FieldReader field_number;    /* double; range, unit */
+FieldReader field_tolerance; /* Tolerance */
 FieldReader field_vector;    /* Vec2; range */
 FieldReader field_pair;      /* Vec2, for which one number may stand twice; range */
 FieldReader field_count;     /* int64_t; range */

@@ -104,7 +104,8 @@ typedef enum {
     OP_IF,    /* pops, and jumps on 0 */
     OP_FIND,  /* looks up the `range` of subjects, and jumps if one is missing */
     OP_JUMP,
-    /* These may pass a limit. */
+    OP_REPORTED,   /* if the lane's guest has a value of that `name`, pushes it and jumps */
+                   /* These may pass a limit. */
     OP_BEGIN_PASS, /* of loop `index`; it unsets the `range` of locals that the loop declares */
     OP_CALL,       /* replaces the arguments of function `index` by its result */
     /* These pop a value. */
@@ -133,6 +134,7 @@ typedef struct {
         ButtonQuestion question;
         int32_t other;
         unsigned orders;
+        const char *name;
         struct {
             int32_t first, count;
         } range;
@@ -154,8 +156,9 @@ struct Code {
     const Op *ops;
     const Subject *subjects;
     int32_t line_count, op_count, subject_count, local_count, loop_count;
-    uint32_t line;  /* the number of its first line */
-    bool per_frame; /* it reads a quantity of the frame */
+    uint32_t line;    /* the number of its first line */
+    bool per_frame;   /* it reads a quantity of the frame */
+    bool needs_guest; /* it reads a value that only a guest can give */
 };
 
 typedef enum { EACH_TICK, EACH_FRAME } Callback;
@@ -179,7 +182,8 @@ typedef struct {
  * name, less one. */
 typedef struct {
     Names *variable_names, *function_names, *link_names, *crowd_names;
-    Names *motor_names;         /* those of `link_names` that a link with a motor has */
+    Names *motor_names; /* those of `link_names` that a link with a motor has */
+    Names *guest_names; /* that the scene uses and leaves to a guest; each with its first line */
     ARRAY_OF(double) variables; /* their values at the start */
     ARRAY_OF(Rule) rules;
     ARRAY_OF(Function) functions;

@@ -55,6 +55,7 @@ typedef enum {
     QUANTITY_LAG_DISPLAY,
     QUANTITY_COUNT,
     QUANTITY_FORMULA = QUANTITY_COUNT, /* a variable or an expression; it has no name */
+    QUANTITY_REPORTED,                 /* a value that only a guest can give */
 } Quantity;
 
 typedef struct {
@@ -79,8 +80,13 @@ typedef struct {
     ProbeSummary summary;
     BodyRef body;
     const Code *formula;
+    /* Under --loop, the name as it was typed; else NULL. In the guest's lane, a reported value of
+     * that name takes the place of the quantity. */
+    const char *name;
 } Probe;
 
 bool probe_is_per_frame(Probe probe);
+/* Whether it has a value only in a guest's lane. */
+bool probe_needs_guest(Probe probe);
 
 #endif

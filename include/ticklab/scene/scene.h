@@ -3,6 +3,7 @@
 #ifndef TICKLAB_SCENE_SCENE_H
 #define TICKLAB_SCENE_SCENE_H
 
+#include "ticklab/base/tolerance.h"
 #include "ticklab/scene/journal.h"
 #include "ticklab/scene/logic.h"
 #include "ticklab/text/lines.h"
@@ -17,6 +18,7 @@ enum {
     SCENE_MAX_DECOR = 10000,
     MAX_LANES = 4,
     MAX_READOUTS = 4,
+    MAX_SWEPT_KEYS = 4,
     EVERY_LANE = -1,
     LANE_GONE = -2, /* the lane that a line names was replaced by --lane */
 };
@@ -55,9 +57,10 @@ typedef struct {
     int part;  /* which file has it: 0 is the scene, and the --expect files count from 1 */
     Probe probe;
     Relation relation;
-    double value, within;
-    uint64_t hash; /* in place of `value` for QUANTITY_HASH: 16 hexadecimal digits */
-    Place place;   /* without line_text */
+    double value;
+    Tolerance within; /* a percentage is one of `value` */
+    uint64_t hash;    /* in place of `value` for QUANTITY_HASH: 16 hexadecimal digits */
+    Place place;      /* without line_text */
 } Check;
 
 /* Whether --update rewrites it: a hash of one moment, in the scene's own file. */
@@ -170,6 +173,17 @@ typedef struct {
     const char *key;  /* the key with the name, if the line still works without it; or NULL */
 } Mention;
 
+/* The `sweep` and `agree` statements, which act only in a headless run. */
+typedef struct {
+    struct {
+        const char *text; /* KEY=VALUES, as for --sweep */
+        uint32_t line;
+    } keys[MAX_SWEPT_KEYS];
+    int key_count;
+    uint32_t agree_line; /* 0 if there is none */
+    Tolerance within;
+} SweepDef;
+
 typedef ARRAY_OF(BodyDef) BodyDefs;
 typedef ARRAY_OF(LinkDef) LinkDefs;
 
@@ -190,6 +204,7 @@ typedef struct {
     int lane_count; /* at least 1 */
     CameraDef camera;
     ViewDef view;
+    SweepDef sweep;
     Readout readouts[MAX_READOUTS];
     int readout_count;
     BodyDefs bodies;

@@ -11,9 +11,10 @@ enum { NO_LIMIT = -1 };
 typedef struct {
     int64_t stop_tick;
     RealTime stop_time;
-    RealTime last_key; /* the time of the last of --keys */
-    bool has_capture;  /* --frames names a file of captured frame times */
-    bool is_compared;  /* --agree looks at all of the run, as an `always` check does */
+    RealTime last_key;        /* the time of the last of --keys */
+    bool has_capture;         /* the frames are from a file of captured frame times */
+    bool is_compared;         /* --agree looks at all of the run, as an `always` check does */
+    RealTime longest_capture; /* of those in a sweep that is compared; else 0 */
 } RunRequest;
 
 typedef struct {

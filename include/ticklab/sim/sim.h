@@ -178,6 +178,11 @@ static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {
     return sim->monitors[lane->index].telemetry;
 }
 
+/* The buttons that a rule or the guest asks about. The guest's lane is the last. */
+static inline ButtonSet sim_buttons_in_use(const Sim *sim) {
+    return lane_buttons_in_use(&sim->lanes[sim->lane_count - 1]);
+}
+
 /* Whether an observed lane has drawn a frame since its last start. */
 static inline bool sim_has_drawn(const Sim *sim, const Lane *lane) {
     return sim->options.observed && sim_telemetry(sim, lane)->frame_count > 0;

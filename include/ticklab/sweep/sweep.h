@@ -8,7 +8,7 @@
 #include "ticklab/sim/summary.h"
 #include "ticklab/view/chart.h"
 
-enum { MAX_SWEPT_KEYS = 4, MAX_SWEEP_POINTS = 10000 };
+enum { MAX_SWEEP_POINTS = 10000 };
 
 /* Before a swept name, this tells the setting from a variable of the same name. */
 #define SETTING_PREFIX "setting."
@@ -21,6 +21,10 @@ typedef struct {
     bool has_prefix; /* it was typed as var.NAME or setting.NAME */
     SettingId setting;
     ARRAY_OF(const char *) values;
+    /* For `frames`, one for each value; else NULL. The caller reads the file of each value that is
+     * @FILE into its pattern. */
+    Pattern *captures;
+    Place place; /* of its `sweep` line; no file for an option */
 } SweptKey;
 
 /* All zeros has no keys, and so one point. */
@@ -33,10 +37,15 @@ typedef struct {
 typedef struct {
     const Sweep *sweep;
     const char *values[MAX_SWEPT_KEYS];
+    const Pattern *capture; /* NULL unless its frames are one */
 } SweepPoint;
 
 /* Reads KEY=VALUES. It reports each mistake, and returns false. */
 bool sweep_add_key(Sweep *sweep, const char *text, Diagnostics *diagnostics);
+/* Adds the keys of the scene's `sweep` lines. The command line overrides the scene, so it leaves
+ * out a key that is swept already, or that is among the `given` settings. */
+bool sweep_add_scene_keys(Sweep *sweep, const Scene *scene, SettingSet given,
+                          Diagnostics *diagnostics);
 void sweep_free(Sweep *sweep);
 
 size_t sweep_point_count(const Sweep *sweep);
@@ -44,14 +53,25 @@ size_t sweep_point_count(const Sweep *sweep);
  * changes fastest. */
 size_t sweep_stride(const Sweep *sweep, int key);
 SweepPoint sweep_point(const Sweep *sweep, size_t index);
+/* The length of its longest capture, or 0. */
+RealTime sweep_longest_capture(const Sweep *sweep);
 /* Writes it as "frames=30 hz=10". */
 void sweep_write_point(Text *out, const SweepPoint *point);
 /* A point's settings are applied before the scene is parsed, and its variables afterwards. `arena`
  * must outlive the scene. */
 void sweep_set_options(const SweepPoint *point, SceneExtras *extras, Arena *arena);
+/* Reads a number, or a word such as on or off. Reports and returns false if it is neither. */
+bool sweep_read_variable(const SweptKey *key, const char *text, double *out,
+                         Diagnostics *diagnostics);
 void sweep_set_variables(const SweepPoint *point, Scene *scene);
 
-/* Reports and returns false if a swept key is unknown in this scene, or if the scene or one of the
+/* What messages call the place where the key was given. */
+static inline const char *swept_key_source(const SweptKey *key) {
+    return key->place.file ? "sweep" : "--sweep";
+}
+
+/* In fit.c. Reports and returns false if a swept key is unknown in this scene, or if the scene or
+ * one of the
  * --keys would override its values. */
 bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
                       Diagnostics *diagnostics);
@@ -77,8 +97,8 @@ typedef struct {
 
 #define STATE_AT_END INT64_MAX
 
-/* `within` is below 0 for no tolerance. */
-StateLog *state_log_create(const Sweep *sweep, const Scene *scene, double within);
+/* A percentage in `within` is one of the first point's value. */
+StateLog *state_log_create(const Sweep *sweep, const Scene *scene, Tolerance within);
 /* NULL is allowed. */
 void state_log_destroy(StateLog *log);
 /* Call this before each run. `is_first` is true for the first point. */
@@ -132,8 +152,13 @@ static inline bool is_too_far_above(double high, double low, double within) {
 
 /* The point whose lane is the first to differ from the first point's, or 0 if none does. */
 size_t sweep_first_mismatch(const SweepResults *results, int lane);
+/* A sentence that explains the answer, and the point that it names if they do not agree. */
+typedef struct {
+    Text reason;
+    size_t point;
+} Explanation;
 /* Whether a lane is the same at every point: at every tick, and with a tolerance also in its final
- * readouts. Either way, a sentence that explains the answer is added to `reason`. */
-bool sweep_agrees(const SweepResults *results, int lane, double within, Text *reason);
+ * readouts. Either way, it adds to the explanation. */
+bool sweep_agrees(const SweepResults *results, int lane, Tolerance within, Explanation *why);
 
 #endif

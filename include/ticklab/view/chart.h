@@ -1,4 +1,5 @@
-/* Line charts of a sweep's results, and the vertical axis that they share with the live plot. */
+/* Line charts of a sweep's results or a game's values, and the vertical axis that they share with
+ * the live plot. */
 #ifndef TICKLAB_VIEW_CHART_H
 #define TICKLAB_VIEW_CHART_H
 
@@ -61,14 +62,17 @@ typedef struct {
     bool is_reference;
     double truth;
     const char *remark; /* or NULL */
+    bool is_linear;     /* its values never get a logarithmic axis */
 } Chart;
 
 typedef struct {
     Arena arena;
-    Chart items[MAX_READOUTS];
+    Chart *items; /* in the arena */
     int count;
 } Charts;
 
+/* Labels a linear axis that spans `values` with round numbers, each followed by `unit`. */
+void place_axis_add_round_ticks(PlaceAxis *axis, Range values, const char *unit, Arena *arena);
 ValueAxis chart_value_axis(const Chart *chart, int rows);
 /* A logarithmic axis has no place for a true value of 0. */
 bool chart_draws_truth(const Chart *chart, const ValueAxis *axis);

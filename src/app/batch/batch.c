@@ -1,303 +1,180 @@
-/* Runs all scenes of a headless command line, in parallel. With --sweep, each scene runs at every
- * point of the sweep, and the results go into tables and charts. */
-#include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+/* Runs all scenes of a headless command line, in parallel. A scene runs as it is written, or at
+ * every point of a sweep, or both. In a suite, each scene's report is cut down to one line. */
+#include "internal.h"
 
-#include "app/run.h"
 #include "jobs.h"
-#include "ticklab/term/terminal.h"
+#include "ticklab/base/pack.h"
 
 #define HEADLESS_SCENE "bounce"
 
-/* A chart's title and labels take about CHART_LABEL_ROWS of the screen's rows. */
-enum { CHART_LABEL_ROWS = 9, LEAST_CHART_ROWS = 9 };
-
-/* One scene's sweep. --table without --sweep is a sweep with a single point. */
 typedef struct {
     App *app;
-    int listing;
-    Scene *scene; /* as it is written, without the swept values */
-    PointResult *points;
-    StateLog *states; /* for --agree */
-    size_t first_job; /* the index of the point that job 0 runs */
-} SweepRun;
+    Update update; /* of the scenes that have ended; a worker starts with none in the app's */
+    size_t counts[STATUS_BAD_INPUT + 1]; /* of the scenes that have ended with each status */
+} Batch;
 
-/* Adds the point to each message. It goes at the end, because editors look for a file's name at the
- * start. */
-static void name_point(Text *messages, const SweepPoint *point) {
-    Text named = {0};
-    Text name = {0};
-    sweep_write_point(&name, point);
-    for (const char *line = text_string(messages); *line; line += strcspn(line, "\n") + 1) {
-        text_add_bytes(&named, line, strcspn(line, "\n"));
-        if (*line != ' ' && name.length > 0) {
-            text_add(&named, " [");
-            text_add_printable(&named, text_string(&name));
-            text_add(&named, "]");
-        }
-        text_add(&named, "\n");
+/* Adds the scene's `sweep` and `agree` lines to the options. That is safe, since this process runs
+ * no other scene. Reports and returns false if the runs cannot be made. */
+static bool adopt_sweep(App *app, Scene *scene) {
+    Options *const options = &app->options;
+    Diagnostics *const messages = &app->report.messages;
+    if (options->agree || options->checks.ignores_own) {
+        scene->sweep.agree_line = 0;
+        scene->sweep.within = options->within;
     }
-    text_free(&name);
-    text_free(messages);
-    *messages = named;
+    options->agree = options->agree || scene->sweep.agree_line != 0;
+    if (!sweep_add_scene_keys(&options->sweep, scene, options->settings.given, messages) ||
+        !app_read_swept_captures(app)) {
+        return false;
+    }
+    if (options_lack_capture(options)) {
+        return diagnostics_error(messages, NO_PLACE, NO_CAPTURE_MESSAGE);
+    }
+    if (options->agree && sweep_point_count(&options->sweep) < 2) {
+        return diagnostics_error(
+            messages, (Place){scene->file, .line = scene->sweep.agree_line}, "%s",
+            scene->sweep.agree_line == 0 ? "--agree compares the points of a sweep, and needs two "
+                                           "or more: --sweep 'frames=30 60'"
+            : scene->sweep.key_count == 0
+                ? "agree compares the points of a sweep; add a line such as: sweep \"frames=30 "
+                  "144\""
+                : "agree needs two or more points, and the sweep has one once the options have "
+                  "overridden it; --no-checks ignores this line");
+    }
+    return sweep_fits_scene(&options->sweep, scene, &options->presses, messages) &&
+           (options->has_several_scenes || outputs_can_be_written(options, messages));
 }
 
-/* Loads the scene with this point's values. Warnings are dropped, since they were shown when the
- * scene was first loaded. */
-static Scene *load_point(const SweepRun *sweep_run, const SweepPoint *point) {
-    App *const app = sweep_run->app;
-    const SceneExtras usual = app->extras;
-    Diagnostics diagnostics = {0};
-    sweep_set_options(point, &app->extras, &app->options.arena);
-    Scene *const scene =
-        app_load_scene(app, &app->catalog.origins.items[sweep_run->listing], &diagnostics);
-    app->extras = usual;
-    if (scene) {
-        sweep_set_variables(point, scene);
-    } else {
-        text_add(&app->report.messages.text, text_string(&diagnostics.text));
-        report_bad_scene(&app->report, sweep_run->scene->file);
-    }
-    diagnostics_free(&diagnostics);
-    return scene;
-}
-
-static bool run_at(const SweepRun *sweep_run, size_t index, const SweepPoint *point,
-                   PointResult *outcome) {
-    Scene *const scene = load_point(sweep_run, point);
-    if (sweep_run->states) {
-        state_log_begin(sweep_run->states, index == 0);
-    }
-    const bool has_ended = scene && headless_run(sweep_run->app, scene, sweep_run->listing,
-                                                 sweep_run->states, outcome->lanes);
-    for (int lane = 0; lane < MAX_LANES && sweep_run->states; lane++) {
-        outcome->mismatches[lane] = state_log_mismatch(sweep_run->states, lane);
-    }
-    return has_ended;
-}
-
-static void run_point(void *context, size_t job, Text *result) {
-    const SweepRun *const sweep_run = context;
-    Report *const report = &sweep_run->app->report;
-    const size_t index = sweep_run->first_job + job;
-    const SweepPoint point = sweep_point(&report->options->sweep, index);
-    const Status before = report->status;
-    PointResult outcome = {.state = POINT_BROKEN};
-    report->status = STATUS_OK;
-    report->point = point.sweep->key_count > 0 ? &point : NULL;
-    if (run_at(sweep_run, index, &point, &outcome)) {
-        outcome.state = report->status == STATUS_OK ? POINT_PASSED : POINT_FAILED;
-    } else if (signals_ending() != 0) {
-        outcome.state = POINT_NOT_RUN;
-    }
-    name_point(&report->messages.text, &point);
-    report->point = NULL;
-    report_raise(report, before);
-    text_add_bytes(result, (const char *)&outcome, sizeof outcome);
-}
-
-static void take_point(void *context, size_t job, const Text *result, const char *cause) {
-    const SweepRun *const sweep_run = context;
-    const size_t index = sweep_run->first_job + job;
-    Report *const report = &sweep_run->app->report;
-    PointResult *const outcome = &sweep_run->points[index];
-    if (result) {
-        memcpy(outcome, result->bytes, sizeof *outcome);
-    } else {
-        const SweepPoint point = sweep_point(&report->options->sweep, index);
-        outcome->state = POINT_BROKEN;
-        report->point = &point;
-        report_death(report, sweep_run->scene->file, cause);
-        name_point(&report->messages.text, &point);
-        report->point = NULL;
-    }
-}
-
-/* Without --within, only a hash of each state was kept. To name the value that differs, this runs
- * the two points again up to that moment, and discards their reports. */
-static void find_differing_value(const SweepRun *sweep_run, const SweepResults *results, int lane) {
-    const size_t pair[] = {0, sweep_first_mismatch(results, lane)};
-    Mismatch *const mismatch = &sweep_run->points[pair[1]].mismatches[lane];
-    if (!mismatch->is_found || *mismatch->what) {
+/* Logs, golden traces, recordings and hashes are of one run. A scene with a sweep of its own is
+ * then run as it is written too. Its picture and screen stay those of the sweep. */
+static void run_before_sweep(App *app, int listing) {
+    static const Sweep no_sweep;
+    Options *const options = &app->options;
+    const char *const svg = options->svg;
+    options->prints_screen = false;
+    options->draws_screen = options->clip != NULL;
+    if (!options->has_logs && !options->compare && !options->record && !options->clip &&
+        !options->checks.renews_hashes) {
         return;
     }
-    Report *const report = &sweep_run->app->report;
-    const Report kept = *report;
-    PointResult again = {0};
-    state_log_examine(sweep_run->states, lane, mismatch->position);
-    for (size_t i = 0; i < COUNT_OF(pair); i++) {
-        const SweepPoint point = sweep_point(results->sweep, pair[i]);
-        *report = (Report){.options = kept.options, .point = &point};
-        run_at(sweep_run, pair[i], &point, &again);
-        text_free(&report->out);
-        diagnostics_free(&report->messages);
+    const ReportMark mark = report_begin_part(&app->report);
+    Scene *const scene = batch_load_point(app, listing, &(SweepPoint){.sweep = &no_sweep});
+    options->svg = NULL;
+    if (scene) {
+        headless_run(app, scene, listing, NULL);
     }
-    *report = kept;
-    if (again.mismatches[lane].is_found) {
-        again.mismatches[lane].position = mismatch->position;
-        again.mismatches[lane].tick = mismatch->tick;
-        *mismatch = again.mismatches[lane];
+    options->svg = svg;
+    report_end_case(&app->report, mark, app->catalog.origins.items[listing].name, "");
+}
+
+/* Says what a scene tests, as in "2 checks, golden trace". */
+static void describe_tests(Text *out, const Options *options, const Scene *scene) {
+    size_t checks = 0;
+    for (size_t i = 0; i < scene->checks.count; i++) {
+        checks += !options->checks.ignores_own || scene->checks.items[i].part > 0;
+    }
+    if (checks > 0) {
+        text_format(out, ", %zu check%s", checks, checks == 1 ? "" : "s");
+    }
+    text_add(out, options->compare ? ", golden trace" : "");
+    text_add(out, out->length == 0 && !options->agree ? ", no checks" : "");
+    if (options->sweep.key_count > 0) {
+        const size_t points = sweep_point_count(&options->sweep);
+        text_format(out, ", %zu point%s%s", points, points == 1 ? "" : "s",
+                    options->agree ? " compared" : "");
     }
 }
 
-static void report_agreement(Report *report, const SweepResults *results, int lane) {
-    const char *const file = results->scene->file;
-    Text reason = {0};
-    text_add(&reason, ": ");
-    report_add_lane_name(&reason, results->scene, lane);
-    const bool agrees = sweep_agrees(results, lane, report->options->within, &reason);
-    report_tap_point(report, agrees, file, text_string(&reason), NULL);
-    if (!agrees) {
-        report_raise(report, STATUS_FAILED);
-        diagnostics_error(&report->messages, (Place){.file = file}, "the points do not agree%s",
-                          text_string(&reason));
-    } else if (report->options->is_for_people) {
-        text_add_printable(&report->out, file);
-        text_add_printable(&report->out, text_string(&reason));
-        text_add(&report->out, "\n");
-    }
-    text_free(&reason);
-}
-
-static int chart_cols(const Options *options) {
-    struct winsize size;
-    const bool is_narrow = options->screen[0] == 0 &&
-                           ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 &&
-                           size.ws_col < USUAL_COLS;
-    return is_narrow ? size.ws_col : options->cols;
-}
-
-static bool prints_color(const Options *options) {
-    return !options->no_color && !terminal_color_is_unwanted() &&
-           isatty(options->takes_stdout ? STDERR_FILENO : STDOUT_FILENO);
-}
-
-static void print_charts(Report *report, const Charts *charts) {
-    const Options *const options = report->options;
-    const int rows = (options->rows - CHART_LABEL_ROWS) / charts->count;
-    for (const Chart *chart = charts->items; chart < charts->items + charts->count; chart++) {
-        Canvas canvas;
-        chart_draw(chart, options->glyphs, chart_cols(options),
-                   rows > LEAST_CHART_ROWS ? rows : LEAST_CHART_ROWS, &canvas);
-        text_add(&report->out, "\n");
-        if (prints_color(options)) {
-            export_ansi(&report->out, &canvas);
-        } else {
-            canvas_to_text(&canvas, &report->out);
-        }
-        canvas_free(&canvas);
-    }
-}
-
-static void show_sweep(Report *report, const SweepResults *results) {
-    const Options *const options = report->options;
-    Charts charts = sweep_charts(results);
-    if (options->is_for_people) {
-        sweep_write_table(&report->out, results);
-        print_charts(report, &charts);
-        text_add(&report->out, options->agree ? "\n" : "");
-    }
-    if (options->svg) {
-        Text svg = {0};
-        export_charts(&svg, &charts, options->cols, options->rows,
-                      figures_theme(options, results->scene));
-        outputs_write_pending(report, options->svg, &svg);
-    }
-    arena_free(&charts.arena);
-}
-
-static bool any_has_summaries(const SweepResults *results) {
-    bool any = false;
-    for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
-        any = any || point_has_summaries(&results->points[i]);
-    }
-    return any;
-}
-
-/* Writes the tables and charts, unless no point ran to its end, and then the result of --agree. */
-static void report_sweep(const SweepRun *sweep_run) {
-    Report *const report = &sweep_run->app->report;
-    const Options *const options = report->options;
-    const SweepResults results = {&options->sweep, sweep_run->scene, sweep_run->points};
-    const bool has_results = any_has_summaries(&results);
-    if (has_results && options->swept.count > 0) {
-        show_sweep(report, &results);
-    }
-    if (has_results && options->table) {
-        Text csv = {0};
-        sweep_write_csv(&csv, &results);
-        outputs_write_pending(report, options->table, &csv);
-    }
-    report_flush(report);
-    for (int i = 0; options->agree && signals_ending() == 0 && i < sweep_run->scene->lane_count;
-         i++) {
-        find_differing_value(sweep_run, &results, i);
-        report_agreement(report, &results, i);
-    }
-}
-
-/* Under --agree the first point runs alone, since the others are compared with it. */
-static void run_points(SweepRun *sweep_run, size_t count) {
-    Report *const report = &sweep_run->app->report;
-    const Options *const options = report->options;
-    if (options->agree) {
-        sweep_run->states = state_log_create(&options->sweep, sweep_run->scene, options->within);
-        jobs_run(&(Jobs){1, "points", sweep_run, run_point, take_point}, report);
-        sweep_run->first_job = 1;
-    }
-    if (signals_ending() == 0) {
-        jobs_run(&(Jobs){count - sweep_run->first_job, "points", sweep_run, run_point, take_point},
-                 report);
-    }
-}
-
-/* Runs one scene at each point of the sweep, and reports on them together. */
-static void sweep_scene(App *app, int listing) {
+/* Returns the point that --shrink should start from. */
+static size_t test_scene(App *app, int listing, Text *description) {
     const Options *const options = &app->options;
-    Diagnostics *const messages = &app->report.messages;
+    Report *const report = &app->report;
     SceneOrigin *const origin = &app->catalog.origins.items[listing];
-    const size_t count = sweep_point_count(&options->sweep);
-    origin->is_read_once = true;
-    SweepRun sweep_run = {app, listing, app_load_scene(app, origin, messages),
-                          .points = memory_alloc(count, sizeof(PointResult))};
-    if (sweep_run.scene &&
-        sweep_fits_scene(&options->sweep, sweep_run.scene, &options->presses, messages) &&
-        outputs_can_be_written(options, messages)) {
-        run_points(&sweep_run, count);
-        report_sweep(&sweep_run);
-    } else {
-        report_bad_scene(&app->report, origin->name);
+    const ReportMark mark = report_begin_part(report);
+    Scene *const scene = app_load_scene(app, origin, &report->messages);
+    size_t failed_point = 0;
+    if (!scene || !adopt_sweep(app, scene)) {
+        report_bad_scene(report, origin->name);
+        report_end_case(report, mark, origin->name, "");
+        scene_destroy(scene);
+        return failed_point;
     }
-    state_log_destroy(sweep_run.states);
-    scene_destroy(sweep_run.scene);
-    text_free(&origin->kept);
-    free(sweep_run.points);
+    describe_tests(description, options, scene);
+    if (options->sweep.key_count == 0 && !options->table) {
+        headless_run(app, scene, listing, NULL);
+        report_end_case(report, mark, origin->name, "");
+        return failed_point;
+    }
+    report_end_part(report, mark);
+    if (options->sweep.key_count > 0) {
+        text_add(&report->out, listing > 0 && options->is_for_people ? "\n" : "");
+        run_before_sweep(app, listing);
+    }
+    failed_point = batch_sweep(app, listing, scene, scene->sweep.within);
+    scene_destroy(scene);
+    return failed_point;
 }
 
-/* Without a sweep, each scene is one job. */
+static bool shows_lines(const Options *options) {
+    return options->is_suite && options->is_for_people;
+}
+
+static void add_line(Text *out, Status status, const char *name, const char *description) {
+    static const char *const words[] = {
+        [STATUS_OK] = "ok", [STATUS_FAILED] = "FAIL", [STATUS_BAD_INPUT] = "ERROR"};
+    text_format(out, "%-6s", words[status]);
+    text_add_printable(out, name);
+    text_format(out, *description ? " (%s)\n" : "\n", description + strspn(description, ", "));
+}
 
 static void run_scene(void *context, size_t index, Text *result) {
-    App *const app = context;
+    App *const app = ((const Batch *)context)->app;
+    Options *const options = &app->options;
+    Report *const report = &app->report;
     SceneOrigin *const origin = &app->catalog.origins.items[index];
-    Scene *const scene = app_load_scene(app, origin, &app->report.messages);
-    if (scene) {
-        headless_run(app, scene, (int)index, NULL, NULL);
-        *result = app->update.renewed;
-        app->update.renewed = (Text){0};
-    } else {
-        report_bad_scene(&app->report, origin->name);
+    const bool was_held = report->is_held;
+    const ReportMark mark = report_begin_part(report);
+    Text description = {0};
+    origin->is_read_once = true;
+    options->compare = options->is_suite ? options->goldens.items[index] : options->compare;
+    report->is_held = was_held || shows_lines(options);
+    const size_t failed_point = test_scene(app, (int)index, &description);
+    const Status status = report_end_part(report, mark);
+    if (shows_lines(options)) {
+        text_cut(&report->out, mark.out);
+        text_cut(&report->messages.text,
+                 status == STATUS_OK ? mark.messages : report->messages.text.length);
+        add_line(&report->out, status, origin->name, text_string(&description));
     }
+    report->is_held = was_held;
+    if (options->shrink && status != STATUS_BAD_INPUT && signals_ending() == 0) {
+        const SweepPoint point = sweep_point(&options->sweep, failed_point);
+        report_flush(report);
+        batch_shrink(app, (int)index, &point);
+    }
+    pack_bytes(result, &status, sizeof status);
+    update_pack(&app->update, result);
+    text_free(&description);
 }
 
 static void take_scene(void *context, size_t index, const Text *result, const char *cause) {
-    App *const app = context;
+    Batch *const batch = context;
+    App *const app = batch->app;
     const char *const name = app->catalog.origins.items[index].name;
+    Status status = STATUS_BAD_INPUT;
     if (result) {
-        update_take_scene(&app->update, name, result, &app->report);
+        const char *packed = result->bytes;
+        unpack_bytes(&packed, &status, sizeof status);
+        update_unpack(&batch->update, &packed, &app->catalog.arena);
     } else {
+        const ReportMark mark = report_begin_part(&app->report);
         report_death(&app->report, name, cause);
+        report_end_case(&app->report, mark, name, "");
+        if (shows_lines(&app->options)) {
+            add_line(&app->report.out, status, name, "");
+        }
     }
+    batch->counts[status]++;
 }
 
 static void fill_catalog(Catalog *catalog, const Options *options) {
@@ -315,16 +192,26 @@ static void fill_catalog(Catalog *catalog, const Options *options) {
     }
 }
 
+static void add_totals(Text *out, const Batch *batch, size_t count) {
+    const size_t *const counts = batch->counts;
+    text_format(out, "\n%zu of %zu scene%s passed", counts[STATUS_OK], count,
+                count == 1 ? "" : "s");
+    if (counts[STATUS_FAILED] > 0) {
+        text_format(out, ", %zu failed", counts[STATUS_FAILED]);
+    }
+    if (counts[STATUS_BAD_INPUT] > 0) {
+        text_format(out, ", %zu could not be run", counts[STATUS_BAD_INPUT]);
+    }
+    text_add(out, ".\n");
+}
+
 void batch_main(App *app) {
     fill_catalog(&app->catalog, &app->options);
     const size_t count = app->catalog.origins.count;
-    if (app->options.swept.count == 0 && !app->options.table) {
-        jobs_run(&(Jobs){count, "scenes", app, run_scene, take_scene}, &app->report);
-        return;
-    }
-    for (size_t i = 0; i < count && signals_ending() == 0; i++) {
-        text_add(&app->report.out, i > 0 && app->options.is_for_people ? "\n" : "");
-        sweep_scene(app, (int)i);
-        report_flush(&app->report);
+    Batch batch = {.app = app};
+    jobs_run(&(Jobs){count, "scenes", &batch, run_scene, take_scene}, &app->report);
+    app->update = batch.update;
+    if (shows_lines(&app->options)) {
+        add_totals(&app->report.out, &batch, count);
     }
 }

@@ -9,8 +9,7 @@
 #include "ticklab/grade/grade.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/json.h"
-
-enum { LINE_COLS = 79, LABEL_COLS = 12 };
+#include "ticklab/text/layout.h"
 
 /* The scene for a report's "watch it" command: a steady runner and a jumper, with the timeline
  * shown. */
@@ -54,27 +53,6 @@ static double limit_of(const Marks *marks, size_t index) {
     return limits[index] > 0 ? limits[index] : (double)NAN;
 }
 
-static void add_label(Text *out, const char *margin, const char *label) {
-    text_format(out, "%s  %-*s", margin, LABEL_COLS - 2, label);
-}
-
-/* Wraps the text at spaces. Only the first line has the label. */
-static void add_paragraph(Text *out, const char *margin, const char *label, const char *text) {
-    for (; *text; label = "") {
-        size_t length = strlen(text);
-        if (length > LINE_COLS - LABEL_COLS) {
-            length = LINE_COLS - LABEL_COLS;
-            while (length > 0 && text[length] != ' ') {
-                length--;
-            }
-            length = length > 0 ? length : strcspn(text, " ");
-        }
-        add_label(out, margin, label);
-        text_format(out, "%.*s\n", (int)length, text);
-        text += length + (text[length] == ' ');
-    }
-}
-
 static void add_for_shell(Text *out, const char *command) {
     Text printable = {0};
     text_add_printable(&printable, command);
@@ -91,15 +69,15 @@ static void add_finding(Text *out, const Marks *marks, Mistake mistake, const ch
     const Finding *const finding = &marks->findings[mistake];
     text_format(out, "%s\n%s%s%s: the loop %s\n", margin, margin, info->name,
                 waiver_note(marks, mistake), info->summary);
-    add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
-    add_paragraph(out, margin, "look for", finding->likely_line);
-    add_paragraph(out, margin, "fix", finding->fix);
-    add_label(out, margin, "lesson");
+    layout_add_paragraph(out, margin, "evidence", text_string(&finding->evidence));
+    layout_add_paragraph(out, margin, "look for", finding->likely_line);
+    layout_add_paragraph(out, margin, "fix", finding->fix);
+    layout_add_label(out, margin, "lesson");
     text_format(out, "%s\n", info->lesson);
     if (finding->options.length == 0) {
         return;
     }
-    add_label(out, margin, "watch it");
+    layout_add_label(out, margin, "watch it");
     text_format(out, "ticklab %s%s --loop ", WATCHING_SCENE, text_string(&finding->options));
     add_for_shell(out, marks->command);
     text_add(out, "\n");
@@ -214,13 +192,9 @@ static void write_json(Text *out, const Marks *marks) {
     for (size_t i = 0; i < COUNT_OF(LIMITS); i++) {
         json_add_number(out, LIMITS[i], limit_of(marks, i));
     }
-    text_add(out, "\"error\":");
-    if (marks_are_given(marks)) {
-        text_add(out, "null");
-    } else {
-        json_add_quoted(out, text_string(&marks->error));
-    }
-    text_add(out, "}\n");
+    json_add_string(out, "error", marks_are_given(marks) ? NULL : text_string(&marks->error));
+    json_end_object(out);
+    text_add(out, "\n");
 }
 
 static void add_csv_row(Text *out, const Marks *marks) {
@@ -269,7 +243,8 @@ static void report_marks(Report *report, const Marks *marks) {
     const Options *const options = report->options;
     const bool is_marked = marks_are_given(marks);
     const bool is_right = marks_pass(marks);
-    report_raise(report, is_right ? STATUS_OK : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT);
+    const Status status = is_right ? STATUS_OK : is_marked ? STATUS_FAILED : STATUS_BAD_INPUT;
+    report_raise(report, status);
     report_tap_point(report, is_right, marks->command, is_marked ? "" : " could not be marked",
                      NULL);
     if (!is_marked) {
@@ -277,6 +252,13 @@ static void report_marks(Report *report, const Marks *marks) {
                           text_string(&marks->error));
         text_add(&report->messages.text, text_string(&marks->last_output));
     }
+    Text details = {0};
+    if (is_marked) {
+        write_report(&details, marks, "");
+    }
+    report_add_case(report, marks->command, "", status,
+                    text_string(is_marked ? &details : &marks->error), 0);
+    text_free(&details);
     if (options->json) {
         text_add(&report->out, options->tap ? "# " : "");
         write_json(&report->out, marks);
@@ -332,10 +314,6 @@ static void report_class(Report *report, const Marks *all) {
 
 void marking_main(App *app) {
     const size_t count = app->options.marked.count;
-    if (!outputs_can_be_written(&app->options, &app->report.messages)) {
-        report_bad_scene(&app->report, "the marking");
-        return;
-    }
     signals_catch_endings();
     Class class = {&app->report, memory_alloc(count, sizeof(Marks))};
     jobs_run(&(Jobs){count, "loops", &class, mark_one, take_marks}, &app->report);

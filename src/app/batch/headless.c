@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "app/run.h"
+#include "internal.h"
 #include "jobs.h"
 
 #define LONGEST_RUN (END_OF_TIME / 2)
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Run run;
     Viewer *viewer;
-    StateLog *states; /* may be NULL */
+    const RunWatcher *watcher; /* may be NULL */
     bool has_quit;
     int restarts; /* how often the scene restarted itself after the last key */
     EmptyFrames empty_frames[MAX_LANES];
@@ -61,8 +61,10 @@ static bool may_go_on(Headless *headless) {
     return !headless->has_quit && signals_ending() == 0 && run_logs_are_ok(&headless->run);
 }
 
-static void sample_state(Headless *headless, const Lane *lane) {
-    if (headless->states && !state_log_sample(headless->states, lane)) {
+static void tell_watcher(Headless *headless, LaneNews kind, const Lane *lane) {
+    const RunWatcher *const watcher = headless->watcher;
+    if (watcher &&
+        !watcher->follow(watcher->context, headless->run.sim, (SimNews){kind, lane, NULL})) {
         headless->has_quit = true;
     }
 }
@@ -73,8 +75,8 @@ static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
     SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
     viewer_observe(headless->viewer, news);
-    if (news.kind == LANE_TICKED) {
-        sample_state(headless, news.lane);
+    if (news.kind == LANE_TICKED || news.kind == LANE_DREW) {
+        tell_watcher(headless, news.kind, news.lane);
     }
     if (news.kind == LANE_WAITS && due < until && !sim_is_over(headless->run.sim)) {
         headless->has_quit = !figures_add(&headless->figures, draw_figure(headless), due);
@@ -192,14 +194,14 @@ static void start(Headless *headless, int listing) {
     viewer_resize(headless->viewer, options->cols, options->rows);
     run_show(&headless->run, headless->viewer, listing);
     for (int i = 0; i < headless->run.sim->lane_count; i++) {
-        sample_state(headless, &headless->run.sim->lanes[i]);
+        tell_watcher(headless, LANE_TICKED, &headless->run.sim->lanes[i]);
     }
 }
 
 static void finish_pictures(Headless *headless) {
     Run *const run = &headless->run;
     Report *const report = &run->app->report;
-    const bool is_drawn = run_has_results(run) && report->options->draws_screen;
+    const bool is_drawn = run_has_results(run) && run->has_outputs && report->options->draws_screen;
     if (is_drawn && !run->has_failed && report->options->prints_screen) {
         canvas_to_text(draw(headless, DEPTH_MONO), &report->out);
     }
@@ -208,36 +210,34 @@ static void finish_pictures(Headless *headless) {
     canvas_free(&headless->canvas);
 }
 
-static bool take_summaries(Run *run, StateLog *states, Summary *summaries) {
-    if (!summaries || run->has_failed || signals_ending() != 0 || run_was_cut_short(run)) {
+static bool finish_watching(Run *run, const RunWatcher *watcher) {
+    if (!watcher || run->has_failed || signals_ending() != 0 || run_was_cut_short(run)) {
         return false;
     }
     run_finish(run);
-    for (int i = 0; i < run->sim->lane_count; i++) {
-        summaries[i] = sim_summary(run->sim, i);
-    }
-    run->has_failed = states && !state_log_end(states, run->sim, &run->app->report.messages);
+    run->has_failed = !watcher->finish(watcher->context, run->sim);
     return !run->has_failed;
 }
 
-bool headless_run(App *app, Scene *scene, int listing, StateLog *states, Summary *summaries) {
+bool headless_run(App *app, Scene *scene, int listing, const RunWatcher *watcher) {
     const bool shares_terminal = app->options.takes_stdout && isatty(STDOUT_FILENO);
     Headless headless = {.viewer = app_create_viewer(app, 0),
-                         .states = states,
-                         .progress = progress_start(!shares_terminal && !app->report.in_worker)};
+                         .watcher = watcher,
+                         .progress = progress_start(!shares_terminal && !app->report.is_held)};
     Run *const run = &headless.run;
     memory_on_failure(rescue, &headless);
     run->has_failed = !run_prepare(run, app, scene, true) ||
-                      !figures_open(&headless.figures, &app->options, scene, &app->report.messages);
+                      (run->has_outputs && !figures_open(&headless.figures, &app->options, scene,
+                                                         &app->report.messages));
     if (!run->has_failed) {
         start(&headless, listing);
         run_to_the_end(&headless);
         progress_erase(&headless.progress);
     }
     finish_pictures(&headless);
-    const bool has_summaries = take_summaries(run, states, summaries);
+    const bool was_watched = finish_watching(run, watcher);
     memory_on_failure(NULL, NULL);
     run_close(run);
     viewer_destroy(headless.viewer);
-    return has_summaries;
+    return was_watched;
 }

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "ticklab/base/pack.h"
 #include "ticklab/term/signals.h"
 
 #define PROGRESS_AFTER SECOND
@@ -43,12 +44,6 @@ void progress_erase(Progress *progress) {
 
 enum { POLL_MILLISECONDS = 100, READ_CHUNK = 16 << 10 };
 
-/* A worker sends this header down its pipe, followed by the three texts. */
-typedef struct {
-    Status status;
-    size_t out, messages, result; /* their lengths */
-} OutputHeader;
-
 /* What has been received from one job's worker. */
 typedef struct {
     Text bytes;
@@ -69,32 +64,63 @@ typedef struct {
     size_t started, done, taken; /* counts of jobs */
     ARRAY_OF(Worker) workers;
     ARRAY_OF(struct pollfd) pipes;
+    size_t tokens_held;
+    pid_t pid;
     bool has_passed_signal;
     Progress progress;
 } Pool;
 
-static pid_t pool_pid; /* for the handler */
+static pid_t parent_pid; /* of a worker, for its handler */
+
+/* A worker may run a pool of its own, as a scene of a suite does for its sweep. To share the
+ * processors among all pools, a pipe holds one byte, called a token, for each that is free. A pool
+ * needs a token for each of its workers but the first. */
+static int tokens[2] = {-1, -1};
+
+static void make_tokens(int64_t processors) {
+    if (tokens[0] >= 0 || pipe(tokens) != 0) {
+        return;
+    }
+    fcntl(tokens[0], F_SETFL, O_NONBLOCK);
+    fcntl(tokens[0], F_SETFD, FD_CLOEXEC);
+    fcntl(tokens[1], F_SETFD, FD_CLOEXEC);
+    for (int64_t i = 1; i < processors && write(tokens[1], "", 1) == 1; i++) {
+    }
+}
+
+static bool take_token(Pool *pool) {
+    const bool is_taken = read(tokens[0], &(char){0}, 1) == 1;
+    pool->tokens_held += is_taken;
+    return is_taken;
+}
+
+static void return_spare_tokens(Pool *pool) {
+    while (pool->tokens_held > 0 && pool->tokens_held >= pool->workers.count &&
+           write(tokens[1], "", 1) == 1) {
+        pool->tokens_held--;
+    }
+}
 
 /* A parent that gets SIGKILL cannot end its workers, so each checks once a second that its parent
  * is still there. */
 static void exit_if_orphaned(int number) {
     (void)number;
-    if (getppid() != pool_pid) {
+    if (getppid() != parent_pid) {
         _exit(STATUS_BAD_INPUT);
     }
     alarm(1);
 }
 
+/* The bytes start with their own length, by which the parent knows that they are complete. */
 static void send_report(int pipe_end, const Report *report, const Text *result) {
-    const Text *const texts[] = {&report->out, &report->messages.text, result};
+    Text packed = {0};
+    report_pack(report, &packed);
+    const size_t length = sizeof length + packed.length + result->length;
     FILE *const stream = fdopen(pipe_end, "w");
     if (stream) {
-        fwrite(
-            &(OutputHeader){report->status, texts[0]->length, texts[1]->length, texts[2]->length},
-            sizeof(OutputHeader), 1, stream);
-        for (size_t i = 0; i < COUNT_OF(texts); i++) {
-            fwrite(text_string(texts[i]), 1, texts[i]->length, stream);
-        }
+        fwrite(&length, sizeof length, 1, stream);
+        fwrite(packed.bytes, 1, packed.length, stream);
+        fwrite(text_string(result), 1, result->length, stream);
         fclose(stream);
     }
 }
@@ -103,10 +129,11 @@ static _Noreturn void run_worker(const Pool *pool, int pipe_end) {
     for (size_t i = 0; i < pool->pipes.count; i++) {
         close(pool->pipes.items[i].fd);
     }
+    parent_pid = pool->pid;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = exit_if_orphaned, .sa_flags = SA_RESTART},
               NULL);
     alarm(1);
-    *pool->report = (Report){.options = pool->report->options, .in_worker = true};
+    *pool->report = (Report){.options = pool->report->options, .is_held = true};
     Text result = {0};
     pool->jobs->work(pool->jobs->context, pool->started, &result);
     send_report(pipe_end, pool->report, &result);
@@ -142,9 +169,7 @@ static bool wants_more(const Pool *pool) {
 
 /* If the system refuses another process, the job waits until a running worker has ended. */
 static void start_workers(Pool *pool) {
-    const int64_t asked = pool->report->options->jobs;
-    const int64_t most = asked > 0 ? asked : int64_max(1, sysconf(_SC_NPROCESSORS_ONLN));
-    while (wants_more(pool) && (int64_t)pool->workers.count < most) {
+    while (wants_more(pool) && (pool->workers.count <= pool->tokens_held || take_token(pool))) {
         const int error = start_worker(pool);
         if (error != 0 && pool->workers.count > 0) {
             return;
@@ -193,19 +218,16 @@ static void wait_for_workers(Pool *pool) {
 
 /* Adds a worker's output to the report and to `result`. Returns false if it is incomplete. */
 static bool unpack(const Text *bytes, Report *report, Text *result) {
-    OutputHeader header;
-    if (bytes->length < sizeof header) {
+    size_t length = 0;
+    const char *packed = text_string(bytes);
+    if (bytes->length >= sizeof length) {
+        unpack_bytes(&packed, &length, sizeof length);
+    }
+    if (length == 0 || length != bytes->length) {
         return false;
     }
-    memcpy(&header, bytes->bytes, sizeof header);
-    if (bytes->length != sizeof header + header.out + header.messages + header.result) {
-        return false;
-    }
-    const char *const out = bytes->bytes + sizeof header;
-    report_raise(report, header.status);
-    text_add_bytes(&report->out, out, header.out);
-    text_add_bytes(&report->messages.text, out + header.out, header.messages);
-    text_add_bytes(result, out + header.out + header.messages, header.result);
+    report_unpack(report, &packed);
+    text_add_bytes(result, packed, (size_t)(bytes->bytes + length - packed));
     return true;
 }
 
@@ -235,11 +257,13 @@ static void show_progress(Pool *pool) {
 
 static void run_pool(const Jobs *jobs, Report *report) {
     Pool pool = {jobs, report, memory_alloc(jobs->count, sizeof(JobOutput)),
-                 .progress = progress_start(true)};
-    pool_pid = getpid();
+                 .progress = progress_start(!report->is_held), .pid = getpid()};
+    const int64_t asked = report->options->jobs;
+    make_tokens(asked > 0 ? asked : sysconf(_SC_NPROCESSORS_ONLN));
     signals_catch_endings();
     while (wants_more(&pool) || pool.taken < pool.started) {
         start_workers(&pool);
+        return_spare_tokens(&pool);
         wait_for_workers(&pool);
         while (pool.taken < pool.started && pool.outputs[pool.taken].is_done) {
             take_output(&pool);
@@ -248,6 +272,7 @@ static void run_pool(const Jobs *jobs, Report *report) {
             show_progress(&pool);
         }
     }
+    return_spare_tokens(&pool);
     progress_erase(&pool.progress);
     FREE_ALL(pool.outputs, pool.workers.items, pool.pipes.items);
 }

@@ -4,6 +4,7 @@
 
 #include "app/files.h"
 #include "options.h"
+#include "ticklab/game/game.h"
 #include "ticklab/text/spelling.h"
 
 #define USUAL_MAX_FPS 120.0
@@ -30,6 +31,7 @@ static void add_program(Options *options, const char *command) {
 static void list_files(Options *options) {
     for (size_t i = 0; i < options->scenes.count; i++) {
         add_file(options, options->scenes.items[i], USE_SCENE, "the scene");
+        add_file(options, options->goldens.items[i], USE_OTHER_INPUT, "a golden trace");
     }
     for (LogKind kind = 0; kind < LOG_KIND_COUNT; kind++) {
         add_file(options, options->logs[kind], USE_OUTPUT, log_format(kind)->title);
@@ -38,7 +40,10 @@ static void list_files(Options *options) {
     add_file(options, options->table, USE_OUTPUT, "table");
     add_file(options, options->svg, USE_OUTPUT, "picture");
     add_file(options, options->clip, USE_OUTPUT, "clip");
+    add_file(options, options->junit, USE_OUTPUT, "JUnit report");
+    add_file(options, options->shrink, USE_OUTPUT, "shrunk scene");
     add_program(options, options->loop);
+    add_program(options, options->game);
     for (size_t i = 0; i < options->marked.count; i++) {
         add_program(options, options->marked.items[i]);
     }
@@ -60,8 +65,11 @@ static int count_dashes(const Options *options, FileUse use) {
 
 void options_complete(Options *options) {
     const bool has_screen = options->screen[0] > 0;
-    const bool sweeps = options->swept.count > 0;
-    options->headless = options->headless || has_screen || sweeps || options->checks.renews_hashes;
+    const bool sweeps = options->swept.count > 0 || options->game;
+    options->headless = options->headless || has_screen || sweeps ||
+                        options->checks.renews_hashes || options->is_suite || options->junit ||
+                        options->shrink;
+    options->has_several_scenes = options->scenes.count > 1 || options->tour || options->is_suite;
     options->clip_fps =
         options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
     if (options->max_fps == 0) {
@@ -106,8 +114,15 @@ static void report_clashes(const Clash *clashes, size_t count, Diagnostics *diag
     }
 }
 
+bool options_lack_capture(const Options *options) {
+    const CaptureOptions *const reading = &options->capture_options;
+    return (reading->column || reading->unit != 0 || reading->stamps || reading->lengths ||
+            reading->swap_chain) &&
+           !options->capture && !options->is_suite && sweep_longest_capture(&options->sweep) == 0;
+}
+
 static void check_files(const Options *options, Diagnostics *diagnostics) {
-    const bool several = options->scenes.count > 1 || options->tour;
+    const bool several = options->has_several_scenes;
     const CaptureOptions *const reading = &options->capture_options;
     const Clash clashes[] = {
         {several && options->has_logs,
@@ -116,17 +131,20 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
          "--record and --compare take one scene; run the scenes one at a time"},
         {several && options->headless && (options->table || options->svg || options->clip),
          "--table, --svg and --clip take one scene; run the scenes one at a time"},
+        {several && options->shrink, "--shrink takes one scene; run the scenes one at a time"},
+        {options->shrink && (options->loop || options->checks.renews_hashes),
+         "--shrink writes a scene that fails by itself, and goes with neither --loop nor --update"},
+        {options->is_suite && options->prints_screen,
+         "--screen prints a scene's last frame; give scenes, and not a folder"},
         {count_dashes(options, USE_OUTPUT) > 1,
          "only one output can go to '-'; give the others a file"},
         {count_dashes(options, USE_SCENE) + count_dashes(options, USE_OTHER_INPUT) > 1,
          "only one input can come from '-'; give the others a file"},
-        {options->within >= 0 && !options->compare && !options->agree,
-         "--within is the tolerance of --compare or --agree, and neither is given; an `expect` "
-         "line takes within="},
-        {!options->capture && (reading->column || reading->unit != 0 || reading->stamps ||
-                               reading->lengths || reading->swap_chain),
-         "--column, --unit, --stamps, --lengths and --swap-chain say how to read a capture: give "
-         "--frames @FILE"},
+        {tolerance_is_given(options->within) && !options->compare && !options->agree &&
+             !options->game && !options->is_suite,
+         "--within is the tolerance of --compare or --agree, and neither is given; an `expect` or "
+         "`agree` line takes within="},
+        {!options->headless && options_lack_capture(options), NO_CAPTURE_MESSAGE},
         {reading->stamps && reading->lengths,
          "a capture's times are --stamps or --lengths; give one of them"},
         {!options->is_for_people && options->prints_screen,
@@ -141,17 +159,17 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
 }
 
 /* A capture is added to `settings` only when it is read, which is after these checks. */
-static SettingSet given_settings(const Options *options) {
+SettingSet options_given_settings(const Options *options) {
     return options->settings.given | (options->capture ? SETTING_BIT(SETTING_FRAMES) : 0);
 }
 
 static void check_marking(const Options *options, Diagnostics *diagnostics) {
     const bool marks = options->marked.count > 0;
     const Clash clashes[] = {
-        {options->kiosk && (options->loop || marks),
-         "--kiosk starts no programs, so it takes neither --loop nor --mark"},
+        {options->kiosk && (options->loop || marks || options->game),
+         "--kiosk starts no programs, so it takes neither --loop, --mark nor --game"},
         {marks && (options->loop || options->scenes.count > 0 ||
-                   (given_settings(options) & ~SETTING_BIT(SETTING_HZ)) != 0 ||
+                   (options_given_settings(options) & ~SETTING_BIT(SETTING_HZ)) != 0 ||
                    options->lanes.count > 0 || options->swept.count > 0),
          "--mark makes its own machines, and takes no scene, --lane or --loop, and no setting but "
          "--hz; quote a command of several words, and give --mark once for each"},
@@ -162,8 +180,42 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
          "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "
          "run of your own use --loop"},
         {marks && (options->has_logs || options->record || options->compare || options->svg ||
-                   options->clip || options->screen[0] > 0),
-         "--mark writes a report, --json, --tap or --table; for logs of a run use --loop"},
+                   options->clip || options->screen[0] > 0 || options->shrink),
+         "--mark writes a report, --json, --tap, --junit or --table; for logs of a run use --loop"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+}
+
+static void check_game(const Options *options, Diagnostics *diagnostics) {
+    bool sweeps_other_key = false;
+    bool has_other_action = false;
+    for (int i = 0; i < options->sweep.key_count; i++) {
+        sweeps_other_key |= !(SETTING_BIT(options->sweep.keys[i].setting) & GAME_MACHINE_SETTINGS);
+    }
+    for (size_t i = 0; i < options->presses.count; i++) {
+        has_other_action |= !script_takes_action(options->presses.items[i].action);
+    }
+    const SettingSet settings = options_given_settings(options) & ~SETTING_BIT(SETTING_TIMESCALE);
+    const Clash clashes[] = {
+        {options->scenes.count > 0 || options->is_suite || options->tour ||
+             options->lanes.count > 0 || options->loop || options->marked.count > 0,
+         "--game runs no scene, and takes no --lane, --loop or --mark; quote a command of several "
+         "words"},
+        {sweeps_other_key || (settings & ~GAME_MACHINE_SETTINGS) != 0,
+         "--game: the loop is the game's own; give or sweep only frames, jitter, uptime, display, "
+         "vsync and limit, or give --timescale"},
+        {has_other_action,
+         "--game: --keys can press only " BUTTON_CHOICES ", and pause, faster, slower or normal"},
+        {options->ticks != NO_LIMIT || options->paused,
+         "--game: the ticks are the game's own, so it takes neither --ticks nor --paused; give "
+         "--seconds for a length"},
+        {options->expect_files.count > 0 || options->compare || options->agree ||
+             options->checks.renews_hashes || options->shrink,
+         "--game makes its own comparison, and takes no --expect, --compare, --agree, --update or "
+         "--shrink; for checks of a program's values use --loop"},
+        {options->has_logs || options->record || options->clip || options->table,
+         "--game writes a report, --json, --tap, --junit or --svg, and no other output"},
+
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }
@@ -202,12 +254,12 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
          "writes --table, --svg, --json and --tap"},
         {sweep->key_count > 0 && has_number_for_scene(options),
          "a number stands where a scene should; put the values in quotes: --sweep 'frames=30 60'"},
-        {options->agree && sweep_point_count(sweep) < 2,
+        {options->agree && !options->headless,
          "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
     for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {
-        if (key->is_setting && (given_settings(options) & SETTING_BIT(key->setting))) {
+        if (key->is_setting && (options_given_settings(options) & SETTING_BIT(key->setting))) {
             diagnostics_error(diagnostics, NO_PLACE, "--%s is given and swept too; keep one",
                               key->name);
         }
@@ -221,6 +273,9 @@ void options_check_combinations(const Options *options, Diagnostics *diagnostics
     }
     check_files(options, diagnostics);
     check_marking(options, diagnostics);
+    if (options->game) {
+        check_game(options, diagnostics);
+    }
     check_update(options, diagnostics);
     check_sweep(options, diagnostics);
 }

@@ -58,7 +58,7 @@ static bool field_mistakes(const Field *field, void *out) {
 static const Option OPTIONS[] = {
     {OPTION("list", NULL, list, NULL, "list the built-in lessons and scenes"),
      .heading = "Watching"},
-    {OPTION("print", "NAME", print, NULL, "print a built-in scene or loop, such as starter.py")},
+    {OPTION("print", "NAME", print, NULL, "print a built-in scene or program, like drive.py")},
     {OPTION("paused", NULL, paused, NULL, "start paused")},
     {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
      .repeats = true},
@@ -86,10 +86,10 @@ static const Option OPTIONS[] = {
     {OPTION("expect", "FILE", expect_files, NULL, "also make the checks in that file"),
      .repeats = true},
     {OPTION("compare", "FILE", compare, NULL, "compare the run with a saved CSV log")},
-    {OPTION("within", "TOL", within, field_number, "the tolerance of --compare (0) or --agree"),
-     .key.range = {0, DBL_MAX}},
+    {OPTION("within", "TOL", within, field_tolerance,
+            "0.01 or 2%: for --compare, --agree or --game")},
     {OPTION("update", NULL, checks.renews_hashes, NULL,
-            "rewrite the hashes and the --compare file to match")},
+            "rewrite the hashes and golden traces to match")},
     {OPTION("no-checks", NULL, checks.ignores_own, NULL, "ignore the scene's own checks")},
     {OPTION("allow-physics-change", NULL, checks.ignores_stale_hashes, NULL,
             "do not fail on hashes from another physics engine")},
@@ -111,8 +111,9 @@ static const Option OPTIONS[] = {
     {OPTION("jobs", "N", jobs, field_count, "how many runs go in parallel (one per processor)"),
      .key.range = {1, 1024}},
 
-    {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane"),
-     .heading = "Your own loop"},
+    {OPTION("game", "COMMAND", game, NULL, "find which of its values depend on the frame rate"),
+     .heading = "Your own game or loop"},
+    {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane")},
     {OPTION("mark", "COMMAND", marked, NULL, "grade that program's loop; may be repeated"),
      .repeats = true},
     {OPTION("min-fps", "N", min_fps, field_number,
@@ -124,6 +125,7 @@ static const Option OPTIONS[] = {
     {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},
     {OPTION("tap", NULL, tap, NULL, "the checks as TAP")},
+    {OPTION("junit", "FILE", junit, NULL, "the results as JUnit XML, for CI")},
     {OPTION("screen", "COLSxROWS", screen, field_screen, "run headless and print the last frame")},
     {OPTION("trace", "FILE", logs[LOG_TRACE], NULL, "CSV of each body at each tick")},
     {OPTION("every", "N", every, field_count, "trace only every Nth tick, and the last"),
@@ -131,9 +133,10 @@ static const Option OPTIONS[] = {
     {OPTION("frame-log", "FILE", logs[LOG_FRAMES], NULL, "CSV of each frame")},
     {OPTION("draw-log", "FILE", logs[LOG_DRAWN], NULL, "CSV of where each frame draws each body")},
     {OPTION("table", "FILE", table, NULL, "CSV of each point and lane, or each marked loop")},
-    {OPTION("svg", "FILE", svg, NULL, "the last frame, or a sweep's chart")},
+    {OPTION("svg", "FILE", svg, NULL, "the last frame, or the charts of a sweep or game")},
     {OPTION("clip", "FILE", clip, NULL, "the run as it looks: NAME.cast or NAME.svg")},
     {OPTION("record", "FILE", record, NULL, "write a scene that repeats this run")},
+    {OPTION("shrink", "FILE", shrink, NULL, "write a scene that fails on the fewest frames")},
 
     {OPTION("help", NULL, help, NULL, "show this"), .heading = "About"},
     {OPTION("version", NULL, version, NULL, "show the version")},
@@ -330,6 +333,10 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
         diagnostics_error(diagnostics, (Place){.file = svg},
                           "--svg writes SVG; give it a name that ends in .svg");
     }
+    if (options->junit && has_suffix(options->junit, ".scene")) {
+        diagnostics_error(diagnostics, (Place){.file = options->junit},
+                          "--junit writes XML; give it a name before the scene's");
+    }
     check_csv_name(options->table, "table", diagnostics);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && options->scenes.count == 0; kind++) {
         check_csv_name(options->logs[kind], log_format(kind)->title, diagnostics);
@@ -337,7 +344,8 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
 }
 
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics) {
-    *options = (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1, .within = -1};
+    *options =
+        (Options){.ticks = NO_LIMIT, .seconds = NO_LIMIT, .every = 1, .within = NO_TOLERANCE};
     Parser parser = {options, diagnostics, .rest = argv + (argc > 0)};
     bool only_scenes = false;
     while (*parser.rest) {
@@ -353,6 +361,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
         }
     }
     free(parser.given.items);
+    options_expand_folders(options, diagnostics);
     read_sweeps(options, diagnostics);
     if (options->clip) {
         choose_clip_format(options, diagnostics);
@@ -368,7 +377,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
 void options_free(Options *options) {
     arena_free(&options->arena);
     sweep_free(&options->sweep);
-    FREE_ALL(options->scenes.items, options->expect_files.items, options->lanes.items,
-             options->marked.items, options->swept.items, options->presses.items,
-             options->files.items);
+    FREE_ALL(options->scenes.items, options->goldens.items, options->expect_files.items,
+             options->lanes.items, options->marked.items, options->swept.items,
+             options->presses.items, options->files.items);
 }

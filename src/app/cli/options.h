@@ -21,12 +21,14 @@ typedef struct {
 /* Strings point into argv or into `arena`. */
 typedef struct {
     Arena arena;
-    Strings scenes, expect_files, lanes, marked, swept;
-    Sweep sweep;     /* what `swept` says */
+    Strings scenes;  /* each folder has been replaced by the scenes under it */
+    Strings goldens; /* for each of those, its golden trace or NULL */
+    Strings expect_files, lanes, marked, swept;
+    Sweep sweep;     /* what `swept` says. The process that runs a scene adds that scene's keys */
     int64_t jobs;    /* 0 if it is not given */
     double min_fps;  /* 0 if it is not given */
     uint32_t waived; /* a MistakeSet */
-    const char *loop, *table, *svg, *clip;
+    const char *loop, *game, *table, *svg, *clip, *junit, *shrink;
     SettingChanges settings;
     const char *capture;
     CaptureOptions capture_options;
@@ -36,7 +38,7 @@ typedef struct {
     const char *logs[LOG_KIND_COUNT];
     int64_t every;
     const char *record, *compare;
-    double within;     /* below 0 if it is not given */
+    Tolerance within;
     int64_t screen[2]; /* columns and rows; 0 without --screen */
     double max_fps;    /* HUGE_VAL for `off` */
     RealTime idle;     /* END_OF_TIME for `off` */
@@ -52,8 +54,10 @@ typedef struct {
     ARRAY_OF(NamedFile) files; /* in the order of FileUse */
     ClipFormat clip_format;
     double clip_fps;
-    int cols, rows;     /* the size of a headless run's screen, or of a chart */
-    bool has_logs;      /* --trace, --frame-log or --draw-log is given */
+    int cols, rows;          /* the size of a headless run's screen, or of a chart */
+    bool is_suite;           /* a folder was given */
+    bool has_several_scenes; /* or a folder, which may come to have several */
+    bool has_logs;           /* --trace, --frame-log or --draw-log is given */
     bool has_end;       /* the run ends by itself: it is headless, or has --ticks or --seconds */
     bool draws_screen;  /* for --screen, --svg or --clip */
     bool prints_screen; /* the last frame is printed in place of the summary */
@@ -79,6 +83,17 @@ bool option_at(size_t index, Option *out);
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);
 void options_free(Options *options);
 
+/* Replaces each folder among the scenes by the scenes under it. Reports one that cannot be read, or
+ * has none. */
+void options_expand_folders(Options *options, Diagnostics *diagnostics);
+/* The settings that options give. */
+SettingSet options_given_settings(const Options *options);
+/* Whether they say how to read a capture, and there is none. A headless run can tell only once it
+ * has read the captures of its sweep. */
+bool options_lack_capture(const Options *options);
+#define NO_CAPTURE_MESSAGE                                                                    \
+    "--column, --unit, --stamps, --lengths and --swap-chain say how to read a capture: give " \
+    "--frames @FILE"
 /* Fills in the defaults, and the members that follow from the options that were given. */
 void options_complete(Options *options);
 /* Reports each set of options that cannot be used together. */

@@ -47,7 +47,8 @@ static void write_names(Text *out) {
 static void write_help(Text *out) {
     text_add(out, "Usage: ticklab [OPTIONS] [SCENE...]\n"
                   "A physics sandbox for the terminal that shows how a game loop works.\n"
-                  "SCENE is a file, - for standard input, or the name of a built-in scene.\n");
+                  "SCENE is a file, - for standard input, the name of a built-in scene, or a\n"
+                  "folder, whose scenes are run headless as a test suite.\n");
     Option option;
     for (size_t i = 0; option_at(i, &option); i++) {
         if (option.heading) {
@@ -56,9 +57,10 @@ static void write_help(Text *out) {
         write_option(out, option.key.info.name, option.key.info.values, option.key.info.help);
     }
     write_names(out);
-    text_add(out, "\n\nExit status: 0 success; 1 a check failed, something was left undone, runs\n"
-                  "differed or a marked loop has a mistake; 2 bad usage, bad input or failed I/O.\n"
-                  "In the program, ? shows the keys. The manual is ticklab(1).\n");
+    text_add(out,
+             "\n\nExit status: 0 success; 1 a check failed, something was left undone, runs\n"
+             "differed, or a game or loop has a mistake; 2 bad usage, bad input or failed I/O.\n"
+             "In the program, ? shows the keys. The manual is ticklab(1).\n");
 }
 
 static void write_version(Text *out) {

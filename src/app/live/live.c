@@ -55,7 +55,7 @@ static void take_picture_if_asked(Live *live, const InputEvent *event) {
         draw_screen(live, true);
         text_clear(&live->picture);
         export_svg(&live->picture, &live->canvas,
-                   figures_theme(&live->app->options, live->run.scene));
+                   figures_theme(&live->app->options, scene_caption(live->run.scene)));
     }
 }
 

@@ -1,5 +1,6 @@
-/* Reads the `expect` statement, and the probes that it shares with `readout` and `view`. A probe is
- * a quantity, a variable or an expression, perhaps inside min(), max() or range(). */
+/* Reads the statements that test a scene: `expect`, `sweep` and `agree`. It also reads the probes
+ * that `expect` shares with `readout` and `view`. A probe is a quantity, a variable or an
+ * expression, perhaps inside min(), max() or range(). */
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,6 +40,19 @@ static bool read_plain(Reader *reader, const ValueContext *context, char *text, 
     return read_quantity(context, dot + 1, NULL, &out->quantity) && found;
 }
 
+/* Whether it is a quantity of the lane, or of one of the scene's bodies. */
+static bool is_quantity(const Scene *scene, char *text) {
+    char *const dot = strrchr(text, '.');
+    const Quantity quantity = quantity_named(dot ? dot + 1 : text);
+    if (quantity == QUANTITY_COUNT || !dot) {
+        return quantity != QUANTITY_COUNT && !quantity_info(quantity)->of_body;
+    }
+    *dot = '\0';
+    const bool is_body = scene_find_body(scene, text, &(BodyRef){0});
+    *dot = '.';
+    return is_body && quantity_info(quantity)->of_body;
+}
+
 static bool is_formula(const Logic *logic, const char *text) {
     const char *const dot = strrchr(text, '.');
     return names_find(logic->variable_names, text) || strpbrk(text, "(+*/%") ||
@@ -46,13 +60,19 @@ static bool is_formula(const Logic *logic, const char *text) {
 }
 
 static bool read_value(Reader *reader, const ValueContext *context, char *text, Probe *out) {
-    if (!is_formula(&reader->scene->logic, text)) {
-        return read_plain(reader, context, text, out);
+    if (is_formula(&reader->scene->logic, text)) {
+        Code *const formula = arena_alloc(&reader->scene->arena, 1, sizeof *formula);
+        out->quantity = QUANTITY_FORMULA;
+        out->formula = formula;
+        return compile_formula(reader, context, text, formula);
     }
-    Code *const formula = arena_alloc(&reader->scene->arena, 1, sizeof *formula);
-    out->quantity = QUANTITY_FORMULA;
-    out->formula = formula;
-    return compile_formula(reader, context, text, formula);
+    if (reader->extras->has_guest && !is_quantity(reader->scene, text)) {
+        out->quantity = QUANTITY_REPORTED;
+        out->name = reader_leave_to_guest(reader, text);
+        return true;
+    }
+    out->name = reader->extras->has_guest ? keep_printable(&reader->scene->arena, text) : NULL;
+    return read_plain(reader, context, text, out);
 }
 
 static char *trimmed(char *start, char *end) {
@@ -106,7 +126,7 @@ enum { HASH_DIGITS = 16 };
 enum { CHECK_WITHIN, CHECK_FROM, CHECK_LANE };
 
 static const Key CHECK[] = {
-    [CHECK_WITHIN] = {KEY("within", field_number, Check, within), .range = {0, DBL_MAX}},
+    [CHECK_WITHIN] = {KEY("within", field_tolerance, Check, within)},
     [CHECK_FROM] = {KEY("from", field_when, Check, from)},
     [CHECK_LANE] = {KEY("lane", field_lane, Check, lane)},
 };
@@ -176,7 +196,7 @@ static bool read_single_comparison(Reader *reader, Check *check) {
 }
 
 void read_expect(Reader *reader) {
-    Check check = {.lane = EVERY_LANE, .part = reader->line->part, .within = DEFAULT_WITHIN};
+    Check check = {.lane = EVERY_LANE, .part = reader->line->part, .within.amount = DEFAULT_WITHIN};
     const Item *const time =
         reader_take_word(reader, "a time first: 120t, 2s, real:2s, end or always");
     if (!time) {
@@ -196,11 +216,49 @@ void read_expect(Reader *reader) {
         value_error(&context, "only a hash can be checked at the end of the tape");
     }
     if (check.relation != RELATION_EQUAL && !(given & KEY_BIT(CHECK_WITHIN))) {
-        check.within = 0; /* With a tolerance, bodies<3 would pass for 3 bodies. */
+        check.within.amount = 0; /* With a tolerance, bodies<3 would pass for 3 bodies. */
+    }
+    if (check.lane == EVERY_LANE && probe_needs_guest(check.probe)) {
+        check.lane = reader->scene->lane_count - 1; /* The guest's lane is the last. */
     }
     check.place = reader_context(reader).place;
     check.place.line_text = NULL;
     if (reader_has_room(reader, QUOTA_CHECKS, reader->scene->checks.count, 1)) {
         ARRAY_PUSH(reader->scene->checks, check);
     }
+}
+
+/* The sweep and agree statements. */
+
+/* The text is only kept here, and is parsed when the sweep is run. Without its quotes it is several
+ * items, which are put together again. */
+void read_sweep(Reader *reader) {
+    Text text = {0};
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        Item *const item = &reader->statement.items.items[i];
+        if (!item->taken) {
+            text_format(&text, "%s%s%.*s%s", text.length > 0 ? " " : "", item->key ? item->key : "",
+                        item->key != NULL, &item->relation, item->value);
+        }
+        item->taken = true;
+    }
+    SweepDef *const sweep = &reader->scene->sweep;
+    if (strchr(text_string(&text), '=')) {
+        sweep->keys[sweep->key_count].text = keep_printable(&reader->scene->arena, text.bytes);
+        sweep->keys[sweep->key_count++].line = reader->line->number;
+    } else {
+        reader_error(reader, NULL, "needs a key and its values, as in: sweep \"frames=30 144\"");
+    }
+    text_free(&text);
+}
+
+static const Key AGREE = {KEY("within", field_tolerance, SweepDef, within)};
+const KeyTable AGREE_KEYS = {&AGREE, 1};
+
+void read_agree(Reader *reader) {
+    SweepDef *const sweep = &reader->scene->sweep;
+    sweep->agree_line = reader->line->number;
+    sweep->within = NO_TOLERANCE;
+    reader_take_keys(reader, &AGREE_KEYS, ALL_KEYS, sweep);
+    reader_finish(reader);
 }

@@ -166,7 +166,7 @@ static bool starts_unit(Cursor at) {
             return ends_item(after.plain) || after.plain == '/';
         }
     }
-    return at.plain == DEGREE_SIGN || at.plain == MICRO_SIGN || at.plain == '/';
+    return at.plain == DEGREE_SIGN || at.plain == MICRO_SIGN || at.plain == '/' || at.plain == '%';
 }
 
 /* The x of "60 x 120" or "60 x120", but not of a body called x1. */

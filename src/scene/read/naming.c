@@ -201,6 +201,14 @@ bool field_body(const Field *field, void *out) {
     return reader_find_body(field->reader, &field->context, field->text, out);
 }
 
+const char *reader_leave_to_guest(Reader *reader, const char *name) {
+    Names *const names = reader->scene->logic.guest_names;
+    NameEntry *const entry =
+        names_entry(names, names_intern(names, keep_printable(&reader->scratch, name)));
+    entry->line = entry->line == 0 && reader->line->part == 0 ? reader->line->number : entry->line;
+    return entry->text;
+}
+
 static void advise_of_quantities(Advice *advice, bool of_body) {
     for (Quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         if (quantity_info(quantity)->of_body == of_body) {

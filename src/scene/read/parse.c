@@ -47,6 +47,8 @@ const Keyword KEYWORDS[] = {
     {"decor", read_decor, PHASE_REST, QUOTA_DECOR},
     {"view", read_view, PHASE_QUANTITIES, QUOTA_ONCE},
     {"readout", read_readout, PHASE_QUANTITIES, QUOTA_READOUTS},
+    {"sweep", read_sweep, PHASE_SETTINGS, QUOTA_SWEEPS},
+    {"agree", read_agree, PHASE_SETTINGS, QUOTA_ONCE},
 };
 
 const size_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
@@ -384,8 +386,12 @@ static Scene *scene_create(const char *file, const SceneExtras *extras) {
     Scene *const scene = memory_alloc(1, sizeof *scene);
     scene->names = names_create();
     scene->group_names = names_create();
-    scene->logic = (Logic){names_create(), names_create(), names_create(), names_create(),
-                           .motor_names = names_create()};
+    scene->logic = (Logic){names_create(),
+                           names_create(),
+                           names_create(),
+                           names_create(),
+                           .motor_names = names_create(),
+                           .guest_names = names_create()};
     scene->file = arena_string(&scene->arena, file, strlen(file));
     scene->title = scene->about = "";
     scene->settings = settings_default();

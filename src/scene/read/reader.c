@@ -102,6 +102,7 @@ static const struct {
     [QUOTA_RUNS] = {MAX_LANES, "run lines"},
     [QUOTA_RESUMES] = {MAX_LANES, "resume lines"},
     [QUOTA_READOUTS] = {MAX_READOUTS, "readouts"},
+    [QUOTA_SWEEPS] = {MAX_SWEPT_KEYS, "sweep lines"},
     [QUOTA_VARIABLES] = {MAX_VARIABLES, "variables"},
     [QUOTA_RULES] = {MAX_RULES, "rules and functions"},
     [QUOTA_BLOCK_LINES] = {MAX_BLOCK_LINES, "indented lines in rules and functions"},

@@ -39,6 +39,7 @@ typedef enum {
     QUOTA_RUNS,
     QUOTA_RESUMES,
     QUOTA_READOUTS,
+    QUOTA_SWEEPS,
     QUOTA_VARIABLES,
     QUOTA_RULES,
     QUOTA_BLOCK_LINES,
@@ -188,13 +189,16 @@ bool reader_find_body(Reader *reader, const ValueContext *context, const char *t
 FieldReader field_body;
 /* Notes that the line being read names that, in the value of `key`. */
 void reader_mention(Reader *reader, const char *key, SubjectKind kind, uint32_t number);
+/* Notes that the line uses a name that the scene does not have, and that the guest must report.
+ * Returns a copy that lasts as long as the scene. */
+const char *reader_leave_to_guest(Reader *reader, const char *name);
 /* Adds the variables, and the quantities that need no body, to the advice on an unknown word. */
 void advise_of_lane_values(Advice *advice, const Names *variables);
 /* Suggests a body's quantities if `variables` is NULL, and otherwise a lane's. Returns false. */
 bool report_unknown_quantity(const ValueContext *context, const char *text, const Names *variables);
 
 /* check.c */
-StatementReader read_expect;
+StatementReader read_expect, read_sweep, read_agree;
 bool probe_read(Reader *reader, const ValueContext *context, const char *text, Probe *out);
 
 /* settings.c */
@@ -233,6 +237,6 @@ void reader_complete_functions(Reader *reader);
 
 extern const KeyTable LESSON_KEYS, LANE_KEYS, CAMERA_KEYS, VIEW_KEYS, READOUT_KEYS, CHECK_KEYS,
     BODY_KEYS, FORMATION_KEYS, EMITTER_KEYS, CHAIN_KEYS, LINK_KEYS, CUE_KEYS, COMMAND_KEYS,
-    RESUME_KEYS, HOLD_KEYS, BUTTON_KEYS, NOTE_KEYS, ABSENT_KEYS;
+    RESUME_KEYS, HOLD_KEYS, BUTTON_KEYS, NOTE_KEYS, ABSENT_KEYS, AGREE_KEYS;
 
 #endif

@@ -26,6 +26,7 @@ typedef struct {
     Reader *reader;
     bool in_rule;   /* or in a function; and not in a formula */
     bool per_frame; /* the code reads a quantity of the frame */
+    bool needs_guest;
 
     /* The line that is being read. */
     ValueContext context; /* its column is where `plain` begins */

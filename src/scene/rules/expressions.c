@@ -1,6 +1,8 @@
 /* The grammar of expressions, as a recursive-descent parser that emits code as it goes. */
 #include "compiler.h"
 
+#include "ticklab/text/spelling.h"
+
 /* Each list ends with a NULL, and has the longer of two signs first. */
 static const Operator PRODUCTS[] = {{"*", {.kind = OP_MULTIPLY}},
                                     {"\u00d7", {.kind = OP_MULTIPLY}},
@@ -125,9 +127,37 @@ bool compile_term(Scanner *scanner, const Term *term) {
                             &unused);
 }
 
+/* Under --loop, a name in a formula first means the guest's value. If the scene has no meaning of
+ * its own for the name, there is no value otherwise. */
+static bool compile_name_under_guest(Scanner *scanner) {
+    Reader *const reader = scanner->reader;
+    Term term = term_peek(scanner);
+    const bool is_known = term.kind != TERM_UNKNOWN;
+    const char *const end = is_known ? term.end : scan_name_end(scanner->at);
+    if (end == scanner->at || *skip_spaces(end) == '(' || (is_known && term.kind != TERM_VALUE)) {
+        return term_take(scanner, false, &term) && compile_term(scanner, &term);
+    }
+    const Identifier word = identifier_between(scanner->at, end);
+    const char *const name = is_known ? keep_printable(&reader->scene->arena, word.text)
+                                      : reader_leave_to_guest(reader, word.text);
+    const int32_t jump = scan_emit(scanner, (Op){OP_REPORTED, NO_JUMP, .name = name});
+    if (!is_known) {
+        scanner->per_frame = scanner->needs_guest = true;
+        term = (Term){TERM_VALUE, .op = {OP_NUMBER, .number = (double)NAN}};
+        scan_move_to(scanner, end);
+    }
+    const bool good =
+        (!is_known || term_take(scanner, false, &term)) && compile_term(scanner, &term);
+    scan_land_jumps(scanner, jump);
+    return good;
+}
+
 static bool compile_primary(Scanner *scanner) {
     if (scan_take(scanner, "(")) {
         return nested(scanner, compile_expression) && scan_require(scanner, ")", "a closing )");
+    }
+    if (scanner->reader->extras->has_guest && !scanner->in_rule && !scan_is_at_number(scanner)) {
+        return compile_name_under_guest(scanner);
     }
     Term term = {TERM_VALUE, .op.kind = OP_NUMBER};
     return (scan_is_at_number(scanner) ? scan_number(scanner, &term.op.number)

@@ -231,6 +231,7 @@ bool scan_keep_code(Scanner *scanner, const char *first_line, Code *out) {
         .loop_count = scanner->loop_count,
         .line = reader->line->number,
         .per_frame = scanner->per_frame,
+        .needs_guest = scanner->needs_guest,
     };
     return true;
 }

@@ -123,6 +123,12 @@ bool field_number(const Field *field, void *out) {
     return value_real(&field->context, field->text, field->key->range, field->key->unit, out);
 }
 
+bool field_tolerance(const Field *field, void *out) {
+    Tolerance *const tolerance = out;
+    tolerance->is_percentage = strchr(field->text, '%') != NULL;
+    return value_real(&field->context, field->text, (Range){0, DBL_MAX}, "%", &tolerance->amount);
+}
+
 bool field_vector(const Field *field, void *out) {
     return value_vector(&field->context, field->text, field->key->range, out);
 }

@@ -224,7 +224,7 @@ void scene_write_probe(Text *out, const Names *names, Probe probe) {
     if (probe.formula) {
         write_formula(out, probe.formula->text, probe.summary != SUMMARY_NONE);
     } else {
-        text_add(out, info->name);
+        text_add(out, probe.quantity == QUANTITY_REPORTED ? probe.name : info->name);
     }
     text_add(out, probe.summary != SUMMARY_NONE ? ")" : "");
 }
@@ -260,8 +260,10 @@ void scene_write_check(Text *out, const Names *names, const Check *check) {
         text_format(out, "%016" PRIx64, check->hash);
     } else {
         text_add(out, number_exact(check->value).text);
-        write_number_key(out, "within", check->within,
-                         check->relation == RELATION_EQUAL ? DEFAULT_WITHIN : 0);
+        const double usual = check->relation == RELATION_EQUAL ? DEFAULT_WITHIN : 0;
+        if (check->within.amount != usual || check->within.is_percentage) {
+            text_format(out, " within=%s", tolerance_text(check->within).text);
+        }
     }
     write_when_key(out, "from", check->from);
 }

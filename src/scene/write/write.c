@@ -30,18 +30,20 @@ static bool is_made(const Writer *writer, const Subject *subject) {
                                             : is_defined(writer, subject->body);
 }
 
-/* A formula that names a body or a link which never comes would never have a value. */
+/* A formula that names a body or a link which never comes would never have a value. Nor would one
+ * that needs a guest, since a recording is played without it. */
 static bool can_run(const Writer *writer, const Code *code) {
     for (int32_t i = 0; i < code->subject_count; i++) {
         if (!is_made(writer, &code->subjects[i])) {
             return false;
         }
     }
-    return true;
+    return !code->needs_guest;
 }
 
 static bool can_measure(const Writer *writer, Probe probe) {
-    return probe.formula ? can_run(writer, probe.formula) : is_defined(writer, probe.body);
+    return probe.formula ? can_run(writer, probe.formula)
+                         : !probe_needs_guest(probe) && is_defined(writer, probe.body);
 }
 
 static void end_line(Writer *writer) {
@@ -456,8 +458,23 @@ static void write_lengths(Writer *writer) {
     }
 }
 
+static void write_sweeps(Writer *writer) {
+    const SweepDef *const sweep = &writer->scene->sweep;
+    for (int i = 0; i < sweep->key_count; i++) {
+        write_text_line(writer, "sweep", sweep->keys[i].text);
+    }
+    if (sweep->agree_line != 0) {
+        start_line(writer, "agree");
+        if (tolerance_is_given(sweep->within)) {
+            text_format(&writer->line, " within=%s", tolerance_text(sweep->within).text);
+        }
+        end_line(writer);
+    }
+}
+
 static void write_checks(Writer *writer) {
     write_lengths(writer);
+    write_sweeps(writer);
     for (size_t i = 0; i < writer->scene->checks.count; i++) {
         const Check *const check = &writer->scene->checks.items[i];
         if (check->lane == LANE_GONE || !can_measure(writer, check->probe)) {

@@ -116,7 +116,7 @@ Vec2 axis_point(const ValueAxis *axis, Rect area, double place, double value) {
 
 #define LEAST_SPREAD 1e-3
 #define LEAST_SPAN 1e-100
-enum { MARGIN_COLS = 6, SHARED_POINT = '*', LONE_POINT = 'o' };
+enum { MARGIN_COLS = 6, ROUND_TICKS = 8, SHARED_POINT = '*', LONE_POINT = 'o' };
 
 /* A chart that is being drawn. `area` is where its lines go. */
 typedef struct {
@@ -127,6 +127,20 @@ typedef struct {
     ValueAxis values;
 } Drawing;
 
+void place_axis_add_round_ticks(PlaceAxis *axis, Range values, const char *unit, Arena *arena) {
+    const double length = values.high - values.low;
+    const double step = axis_round_step(length / ROUND_TICKS);
+    for (int i = 0; i <= ROUND_TICKS; i++) {
+        const double value = (ceil(values.low / step - 1e-9) + i) * step;
+        if (value <= values.high + 1e-9 * step) {
+            Text label = {0};
+            text_format(&label, "%.10g%s", value + 0.0, unit);
+            axis->ticks[axis->tick_count++] =
+                (ChartTick){clamp((value - values.low) / length, 0, 1), text_keep(arena, &label)};
+        }
+    }
+}
+
 ValueAxis chart_value_axis(const Chart *chart, int rows) {
     Range range = {HUGE_VAL, -HUGE_VAL};
     for (int series = 0; series < chart->series_count; series++) {
@@ -136,7 +150,7 @@ ValueAxis chart_value_axis(const Chart *chart, int rows) {
         }
     }
     const AxisStyle style = {LEAST_SPREAD, range.low == 0 && range.high == 0 ? 1 : LEAST_SPAN,
-                             true};
+                             !chart->is_linear};
     const ValueAxis alone = axis_fit(range, rows, style);
     return chart_draws_truth(chart, &alone)
                ? axis_fit((Range){fmin(range.low, chart->truth), fmax(range.high, chart->truth)},

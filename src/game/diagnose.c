@@ -1,0 +1,213 @@
+/* Names the likely mistake behind a value that depends on the frame rate. It reduces each machine's
+ * curve to a few sizes, such as how far the value rose, and looks for a size that follows the frame
+ * rate in a known way. */
+#include "ticklab/game/game.h"
+
+static const Diagnosis PER_FRAME = {
+    "per-frame", "it changes in proportion to the frame rate",
+    "something is added or counted once in each frame, without dt, as in x += speed",
+    "multiply by dt, as in x += speed * dt, or do it in a fixed step", "speed"};
+static const Diagnosis PER_FRAME_TWICE = {
+    "per-frame", "it changes with the square of the frame rate",
+    "a speed and a position are both added to once in each frame, without dt",
+    "multiply both by dt, or move them into a fixed step", "speed"};
+static const Diagnosis PER_FRAME_FACTOR = {
+    "per-frame-factor", "it settles sooner, in proportion to the frame rate",
+    "a factor is applied once in each frame, as in v *= 0.99 or lerp(a, b, 0.1)",
+    "make the factor depend on dt, as in v *= pow(0.99, 60 * dt)", "damping"};
+static const Diagnosis EXTRA_DT = {
+    "extra-dt", "it changes in inverse proportion to the frame rate, or to its square",
+    "a one-time change, such as a jump, is multiplied by dt, or dt is applied twice; or its speed "
+    "is damped once in each frame",
+    "multiply only a rate by dt, and only once; for damping, use pow(0.99, 60 * dt)", "impulse"};
+static const Diagnosis SLOW_MOTION = {
+    "slow-motion", "it changes alike on fast machines, and less on slow ones",
+    "the game moves once in each frame under a frame limiter, or it clamps dt, so a machine below "
+    "that rate plays in slow motion",
+    "multiply by dt, or run as many fixed steps as the frame's time holds", "speed"};
+static const Diagnosis STEP_ERROR = {
+    "step-error", "it is off by an amount in proportion to the length of a frame",
+    "motion with a variable step, as in v += g * dt; y += v * dt, whose error grows with dt",
+    "use a fixed step; for constant gravity, y += (old_v + v) / 2 * dt is exact too", "jump"};
+static const Diagnosis TIMER_ROUNDING = {
+    "timer-rounding", "it counts less, by an amount in proportion to the length of a frame",
+    "a timer that is set again when it runs out, as in timer = period, which rounds each wait up "
+    "to whole frames",
+    "keep the remainder, as in timer += period", "cooldown"};
+
+/* A size may be off by this factor from what a pattern predicts. */
+#define FIT 1.2
+/* The fastest machine must be this many times as fast as the slowest, to tell patterns apart. */
+#define LEAST_RATE_SPREAD 1.5
+/* An exponential decay takes 1.41 times as long for the second quarter of its way as for the first,
+ * and steady motion takes as long. */
+#define LEAST_SLOWING 1.25
+/* Timing a motion takes this many frames. One jump, which is always over in one frame, would
+ * otherwise seem to go faster at a higher frame rate. */
+enum { LEAST_TIMED_FRAMES = 2 };
+
+typedef enum {
+    SIZE_RISE,   /* from its first number to its highest */
+    SIZE_FALL,   /* and to its lowest */
+    SIZE_TRAVEL, /* the sum of all its changes, which also suits a value that wraps around */
+    SIZE_PACE, /* one over the time that it takes to go a certain way; for a value that has a limit
+                */
+    SIZE_COUNT
+} Size;
+
+typedef struct {
+    double fps;
+    double sizes[SIZE_COUNT];
+} Sizes;
+
+typedef struct {
+    Sizes items[MAX_GAME_MACHINES + 1];
+    size_t count, slowest, fastest, reference;
+} Evidence;
+
+static double change_at(const double *numbers, size_t frame) {
+    const double change = fabs(numbers[frame] - numbers[frame - 1]);
+    return isnan(change) ? 0 : change;
+}
+
+/* The seconds from a value's first change until its changes add up to `way`, or NaN. */
+static double time_to_travel(const Play *play, const double *numbers, double way) {
+    double travelled = 0;
+    size_t start = 0;
+    for (size_t frame = 1; frame < play->script.count; frame++) {
+        const double change = change_at(numbers, frame);
+        start = travelled == 0 ? frame - 1 : start;
+        travelled += change;
+        if (travelled >= way && change > 0) {
+            const double length = play_time(play, frame) - play_time(play, frame - 1);
+            const double end = play_time(play, frame) - length * (travelled - way) / change;
+            return frame - start >= LEAST_TIMED_FRAMES ? end - play_time(play, start) : (double)NAN;
+        }
+    }
+    return (double)NAN;
+}
+
+static Sizes sizes_of(const Play *play, const double *numbers) {
+    const size_t last = play->script.count - 1;
+    const Range range = curve_range(play, numbers);
+    double first = numbers[0];
+    double travel = 0;
+    for (size_t frame = 1; frame <= last; frame++) {
+        first = isnan(first) ? numbers[frame] : first;
+        travel += change_at(numbers, frame);
+    }
+    return (Sizes){(double)last / play_time(play, last),
+                   {range.high - first, first - range.low, travel}};
+}
+
+/* Returns the way that SIZE_PACE is timed over: half of what all machines travel. */
+static double gather(Evidence *evidence, const Plays *plays, const GameValue *value) {
+    *evidence = (Evidence){.count = plays->count, .reference = plays->reference};
+    Sizes *const items = evidence->items;
+    double way = HUGE_VAL;
+    for (size_t i = 0; i < plays->count; i++) {
+        items[i] = sizes_of(&plays->machines[i], value->numbers[i]);
+        way = fmin(way, items[i].sizes[SIZE_TRAVEL] / 2);
+        evidence->slowest = items[i].fps < items[evidence->slowest].fps ? i : evidence->slowest;
+        evidence->fastest = items[i].fps > items[evidence->fastest].fps ? i : evidence->fastest;
+    }
+    for (size_t i = 0; i < plays->count; i++) {
+        items[i].sizes[SIZE_PACE] = 1 / time_to_travel(&plays->machines[i], value->numbers[i], way);
+    }
+    return way;
+}
+
+static bool is_near(double found, double predicted, double factor) {
+    return found / predicted < factor && predicted / found < factor && found / predicted > 0;
+}
+
+/* Whether the size goes with that power of the frame rate. Rates above `cap` count as `cap`. */
+static bool follows_power(const Evidence *evidence, Size size, double power, double cap) {
+    const Sizes *const reference = &evidence->items[evidence->reference];
+    bool follows = true;
+    for (const Sizes *item = evidence->items; item < evidence->items + evidence->count; item++) {
+        const double factor = pow(fmin(item->fps, cap) / fmin(reference->fps, cap), power);
+        follows = follows && is_near(item->sizes[size], reference->sizes[size] * factor, FIT);
+    }
+    return follows;
+}
+
+/* Whether the size goes with the frame rate, but only up to a cap that two machines reach. */
+static bool follows_up_to_cap(const Evidence *evidence, Size size) {
+    const Sizes *const slowest = &evidence->items[evidence->slowest];
+    const double most = evidence->items[evidence->fastest].sizes[size];
+    int at_cap = 0;
+    for (size_t i = 0; i < evidence->count; i++) {
+        at_cap += is_near(evidence->items[i].sizes[size], most, 1.02);
+    }
+    const double ratio = most / slowest->sizes[size];
+    return at_cap >= 2 && ratio > FIT && follows_power(evidence, size, 1, slowest->fps * ratio);
+}
+
+/* Whether the size is a constant plus a multiple of the frame's length. Any two machines fit that.
+ */
+static bool follows_frame_length(const Evidence *evidence, Size size) {
+    const Sizes *const slowest = &evidence->items[evidence->slowest];
+    const Sizes *const fastest = &evidence->items[evidence->fastest];
+    const double spread = slowest->sizes[size] - fastest->sizes[size];
+    bool follows = evidence->count > 2 && fabs(spread) > 0.01 * fastest->sizes[size] &&
+                   is_near(slowest->sizes[size], fastest->sizes[size], LEAST_RATE_SPREAD);
+    for (const Sizes *item = evidence->items; item < evidence->items + evidence->count; item++) {
+        const double predicted =
+            (1 / item->fps - 1 / fastest->fps) / (1 / slowest->fps - 1 / fastest->fps);
+        follows =
+            follows && fabs((item->sizes[size] - fastest->sizes[size]) / spread - predicted) < 0.15;
+    }
+    return follows;
+}
+
+static bool slows_down(const Plays *plays, const GameValue *value, size_t machine, double way) {
+    const Play *const play = &plays->machines[machine];
+    const double first = time_to_travel(play, value->numbers[machine], way / 2);
+    return time_to_travel(play, value->numbers[machine], way) - first > LEAST_SLOWING * first;
+}
+
+/* Whether the value only ever stays or rises by 1. */
+static bool counts_up(const Plays *plays, const GameValue *value, size_t machine) {
+    const double *const numbers = value->numbers[machine];
+    bool counts = true;
+    for (size_t frame = 1; frame < plays->machines[machine].script.count; frame++) {
+        counts =
+            counts && (change_at(numbers, frame) == 0 || numbers[frame] == numbers[frame - 1] + 1);
+    }
+    return counts;
+}
+
+const Diagnosis *game_diagnose(const Plays *plays, const GameValue *value) {
+    Evidence evidence;
+    const double way = gather(&evidence, plays, value);
+    if (evidence.items[evidence.fastest].fps <
+        LEAST_RATE_SPREAD * evidence.items[evidence.slowest].fps) {
+        return NULL;
+    }
+    for (Size size = 0; size < SIZE_COUNT; size++) {
+        if (follows_power(&evidence, size, 1, HUGE_VAL)) {
+            return size == SIZE_PACE && slows_down(plays, value, evidence.fastest, way)
+                       ? &PER_FRAME_FACTOR
+                       : &PER_FRAME;
+        }
+        if (follows_power(&evidence, size, 2, HUGE_VAL)) {
+            return &PER_FRAME_TWICE;
+        }
+        if (follows_power(&evidence, size, -1, HUGE_VAL) ||
+            follows_power(&evidence, size, -2, HUGE_VAL)) {
+            return &EXTRA_DT;
+        }
+    }
+    for (Size size = 0; size < SIZE_COUNT; size++) {
+        if (follows_up_to_cap(&evidence, size)) {
+            return &SLOW_MOTION;
+        }
+    }
+    for (Size size = 0; size < SIZE_PACE; size++) {
+        if (follows_frame_length(&evidence, size)) {
+            return counts_up(plays, value, evidence.fastest) ? &TIMER_ROUNDING : &STEP_ERROR;
+        }
+    }
+    return NULL;
+}
