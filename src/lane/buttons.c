@@ -44,12 +44,6 @@ void buttons_take(Lane *lane, const Input *input) {
     board->for_guest |= (ButtonSet)(report.presses > 0) << bit;
 }
 
-ButtonSet lane_buttons_in_use(const Lane *lane) {
-    const GuestReport *const report = lane_guest_report(lane);
-    const ButtonSet first_players = ((ButtonSet)1 << BUTTONS_A_PLAYER) - 1;
-    return lane->scene->logic.buttons | (report && report->wants_keys ? first_players : 0);
-}
-
 void buttons_tell_loop(Lane *lane) {
     lane->loop.buttons = held_now(&lane->buttons) | lane->buttons.for_guest;
     lane->buttons.for_guest = 0;

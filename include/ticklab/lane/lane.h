@@ -168,11 +168,7 @@ void lane_sample_input(Lane *lane, bool clock_stopped);
 /* lag.c: starts to measure the lag of an arrow key that was pressed at that time of the run. */
 void lane_time_press(Lane *lane, RealTime pressed);
 
-/* buttons.c */
-
-/* The buttons that its rules or its guest ask about. */
-ButtonSet lane_buttons_in_use(const Lane *lane);
-/* Adds the inputs that leave the buttons right at the end of a recording. The user lets
+/* buttons.c: adds the inputs that leave the buttons right at the end of a recording. The user lets
  * go of all. So does the scene, unless the run `goes_on` from there. */
 void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out);
 
@@ -256,6 +252,13 @@ static inline bool lane_tapes_frames(const Lane *lane) {
 /* NULL if its loop is not a guest. */
 static inline const GuestReport *lane_guest_report(const Lane *lane) {
     return lane->options.stepper ? lane->options.stepper->report : NULL;
+}
+
+/* The buttons that its rules or its guest ask about. */
+static inline ButtonSet lane_buttons_in_use(const Lane *lane) {
+    const GuestReport *const report = lane_guest_report(lane);
+    const ButtonSet first_players = ((ButtonSet)1 << BUTTONS_A_PLAYER) - 1;
+    return lane->scene->logic.buttons | (report && report->wants_keys ? first_players : 0);
 }
 
 /* What the scene has for this lane, such as a recorded journal. */
