@@ -4,6 +4,9 @@
 #include "ticklab/text/layout.h"
 
 enum { CHART_POINTS = 1201 };
+/* A share of a value's range, and seconds. */
+#define VISIBLE_SPREAD 0.02
+#define LEAST_MARGIN 0.3
 
 static const char *const VERDICTS[] = {
     [VALUE_SAME] = "same", [VALUE_DEPENDS] = "depends", [VALUE_UNREPEATABLE] = "unrepeatable"};
@@ -32,20 +35,26 @@ static bool is_constant(const GameValue *value) {
     return value->verdict == VALUE_SAME && value->range.low == value->range.high;
 }
 
+/* How far apart the runs are, at one frame of the reference. */
+static double spread_at(const Plays *plays, const GameValue *value, size_t frame) {
+    Range range = {value->repeated[frame], value->repeated[frame]};
+    for (size_t i = 0; i < plays->count; i++) {
+        const double number =
+            number_at(&plays->machines[i], value->numbers[i], play_time(plays->repeat, frame));
+        range = (Range){fmin(range.low, number), fmax(range.high, number)};
+    }
+    return range.high - range.low;
+}
+
 /* The second at which the runs are furthest apart. */
 static double widest_moment(const Plays *plays, const GameValue *value) {
     double moment = value->first;
     double widest = 0;
     for (size_t frame = 0; frame < plays->repeat->script.count; frame++) {
-        const double time = play_time(plays->repeat, frame);
-        Range range = {value->repeated[frame], value->repeated[frame]};
-        for (size_t i = 0; i < plays->count; i++) {
-            const double number = number_at(&plays->machines[i], value->numbers[i], time);
-            range = (Range){fmin(range.low, number), fmax(range.high, number)};
-        }
-        if (time >= value->first && range.high - range.low > widest) {
-            widest = range.high - range.low;
-            moment = time;
+        const double spread = spread_at(plays, value, frame);
+        if (play_time(plays->repeat, frame) >= value->first && spread > widest) {
+            widest = spread;
+            moment = play_time(plays->repeat, frame);
         }
     }
     return moment;
@@ -168,25 +177,40 @@ void game_write_json(Text *out, const Judgement *judgement, const GameValue *val
 
 /* Charts. */
 
-static double length_of(const Play *play) {
-    return play_time(play, play->script.count - 1);
+/* The seconds that a chart shows. One jump in a long run would be too narrow to read, so this is
+ * the time in which the runs are visibly apart, and half as much on each side. */
+static Range chart_window(const Plays *plays, const GameValue *value) {
+    const size_t last = plays->repeat->script.count - 1;
+    const double length = play_time(plays->repeat, last);
+    if (value->verdict == VALUE_SAME) {
+        return (Range){0, length};
+    }
+    size_t end = last;
+    while (end > 0 && !(spread_at(plays, value, end) >
+                        VISIBLE_SPREAD * (value->range.high - value->range.low))) {
+        end--;
+    }
+    const double until = fmax(value->first, play_time(plays->repeat, end));
+    const double margin = fmax(LEAST_MARGIN, (until - value->first) / 2);
+    return (Range){fmax(0, value->first - margin), fmin(length, until + margin)};
 }
 
-static PlaceAxis time_axis(const Play *play, Arena *arena) {
+static PlaceAxis time_axis(Range window, Arena *arena) {
     double *const places = arena_alloc(arena, CHART_POINTS, sizeof *places);
     for (int i = 0; i < CHART_POINTS; i++) {
         places[i] = (double)i / (CHART_POINTS - 1);
     }
     PlaceAxis axis = {"real time in s", places, .count = CHART_POINTS};
-    place_axis_add_round_ticks(&axis, (Range){0, length_of(play)}, "", arena);
+    place_axis_add_round_ticks(&axis, window, "", arena);
     return axis;
 }
 
 /* The curve at the chart's points, with straight lines between its frames. */
-static void add_series(Chart *chart, const Play *play, const double *numbers, Arena *arena) {
+static void add_series(Chart *chart, Range window, const Play *play, const double *numbers,
+                       Arena *arena) {
     double *const values = arena_alloc(arena, CHART_POINTS, sizeof *values);
     for (int i = 0; i < CHART_POINTS; i++) {
-        const double time = chart->across.places[i] * length_of(play);
+        const double time = window.low + chart->across.places[i] * (window.high - window.low);
         const size_t frame = play_frame_at(play, time);
         values[i] = numbers[frame];
         if (frame + 1 < play->script.count && !isnan(numbers[frame + 1])) {
@@ -200,15 +224,17 @@ static void add_series(Chart *chart, const Play *play, const double *numbers, Ar
 
 /* With too many machines, it keeps the reference and the one that parts first. */
 static void add_all_series(Chart *chart, const Plays *plays, const GameValue *value, Arena *arena) {
+    const Range window = chart_window(plays, value);
+    chart->across = time_axis(window, arena);
     int room = MAX_SERIES - 2;
     for (size_t i = 0; i < plays->count; i++) {
         const bool is_needed = i == plays->reference || i == value->parted;
         if (is_needed || (value->verdict != VALUE_UNREPEATABLE && room-- > 0)) {
-            add_series(chart, &plays->machines[i], value->numbers[i], arena);
+            add_series(chart, window, &plays->machines[i], value->numbers[i], arena);
         }
     }
     if (value->verdict == VALUE_UNREPEATABLE) {
-        add_series(chart, plays->repeat, value->repeated, arena);
+        add_series(chart, window, plays->repeat, value->repeated, arena);
     } else if (room < 0) {
         chart->remark = "other machines are left out";
     }
@@ -225,13 +251,13 @@ Charts game_charts(const Judgement *judgement, int most) {
     }
     Charts charts = {0};
     charts.items = arena_alloc(&charts.arena, (size_t)most, sizeof(Chart));
-    const PlaceAxis across = time_axis(judgement->plays.repeat, &charts.arena);
+
     for (const GameValue *value = values; value < end && charts.count < most; value++) {
         if (any_differs ? value->verdict != VALUE_SAME : !any_changes || !is_constant(value)) {
             Text title = {0};
             text_format(&title, "%s: %s", value->name, VERDICTS[value->verdict]);
             Chart *const chart = &charts.items[charts.count++];
-            *chart = (Chart){text_keep(&charts.arena, &title), across, .is_linear = true};
+            *chart = (Chart){text_keep(&charts.arena, &title), .is_linear = true};
             add_all_series(chart, &judgement->plays, value, &charts.arena);
         }
     }
