@@ -3,6 +3,7 @@
 # make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
 # make bench-logic     a statement of a scene's rules
 # make bench-sweeps    many short runs, and long ones on two cores
+# make bench-testing   traces, suites, --game and --shrink
 
 BENCH_RUNS ?= 5
 BOX2D ?=
@@ -41,4 +42,9 @@ bench: bench-sweeps
 bench-sweeps: $(PROGRAM)
 	@$(PYTHON) -B tests/bench/sweeps.py $<
 
-.PHONY: bench bench-physics bench-draw bench-logic bench-sweeps
+bench: bench-testing
+
+bench-testing: $(PROGRAM)
+	@$(PYTHON) -B tests/bench/testing.py $(abspath $<)
+
+.PHONY: bench bench-physics bench-draw bench-logic bench-sweeps bench-testing
