@@ -2,29 +2,36 @@
 
     ticklab --game 'python3 drive.py [BUTTON=KEY,... ...] GAME.py EXPRESSION...'
 
-An expression sees the game's globals and the locals of its running functions. The buttons are the
-arrows and, for fire, space: `up=w fire=return,mouse` changes them. See ticklab-yours(7).
+ticklab-game(7) describes the arguments. Values evaluates the expressions, Input makes the events,
+and Machine keeps the time and speaks the protocol. The replace_ functions put these in the place of
+the real clocks, devices and files, and then main() runs the game's own loop.
 """
 
+import builtins
 import contextlib
 import importlib
+import io
 import itertools
 import math
 import os
 import random
 import selectors
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import traceback
 import types
+from functools import partial
 from typing import Any, Callable, NoReturn
 
 SLACK = 1e-5  # Instants that are closer than this many seconds are the same.
-BRIEF = 0.05  # A wait of up to this many seconds paces frames; a longer one is a pause in the game.
-MANY = 100  # After so many flips without a look at the events, each flip is a frame.
+LONGEST_LIMITER = 0.05  # A longer wait than this many seconds is a pause, not a frame limiter.
+MOST_FLIPS = 100  # A game that flips so often without reading events has a frame in each flip.
 MOUSE = -1  # the key code of a left click
+Function = Callable[..., Any]
 pygame: Any = None  # imported once the environment is set
 
 
@@ -34,38 +41,37 @@ class Values:
     def __init__(self, texts: list[str], game: dict[str, Any]) -> None:
         self.codes = {" ".join(text.splitlines()): compile(text.strip(), text, "eval")
                       for text in texts}
-        self.last = dict.fromkeys(self.codes, "none")
+        self.numbers = dict.fromkeys(self.codes, "none")
         self.game = game
-        self.drawn: list[types.FrameType] = []
-        self.told: set[tuple[str, type]] = set()
-
-    def stack(self) -> list[types.FrameType]:
-        return [frame for frame, _ in traceback.walk_stack(sys._getframe())
-                if frame.f_globals is not globals()
-                and frame.f_globals.get("__package__") != "asyncio"]
+        self.stack_at_flip: list[types.FrameType] = []
+        self.explained: set[tuple[str, type]] = set()
 
     def evaluate(self, ended: bool = False) -> None:
-        scopes = [{**frame.f_globals, **frame.f_locals}
-                  for frame in dict.fromkeys(self.stack() + self.drawn)] + [self.game]
-        names: dict[str, Any] = {}
-        for scope in reversed(scopes):
-            names.update(scope)
+        """Once the game has ended, an expression without a value keeps its last one."""
+        frames = dict.fromkeys(game_stack() + self.stack_at_flip)
+        scopes = [{**frame.f_globals, **frame.f_locals} for frame in frames] + [self.game]
+        everything = {name: value for scope in reversed(scopes) for name, value in scope.items()}
         for text, code in self.codes.items():
             errors = []
             for scope in scopes:  # Several running methods may each have a `self`.
                 try:
-                    value = eval(code, {**names, **scope})
+                    value = eval(code, {**everything, **scope})
                     if not math.isfinite(value):
                         raise ValueError(f"it is {value}")
-                    self.last[text] = repr(float(value))
+                    self.numbers[text] = repr(float(value))
                     break
                 except Exception as error:
                     errors.append(error)
-            else:
-                self.last[text] = self.last[text] if ended else "none"
-                if not ended and (text, type(errors[0])) not in self.told:
-                    self.told.add((text, type(errors[0])))
+            if len(errors) == len(scopes) and not ended:
+                self.numbers[text] = "none"
+                if (text, type(errors[0])) not in self.explained:
                     print(f"drive.py: {text} has no value: {errors[0]}", file=sys.stderr)
+                self.explained.add((text, type(errors[0])))
+
+
+def game_stack() -> list[types.FrameType]:
+    return [frame for frame, _ in traceback.walk_stack(sys._getframe())
+            if frame.f_globals is not globals() and frame.f_globals.get("__package__") != "asyncio"]
 
 
 class Input:
@@ -74,21 +80,21 @@ class Input:
     def __init__(self, keys: dict[str, list[int]]) -> None:
         self.keys = keys
         self.down: set[int] = set()
-        self.timers: dict[Any, tuple[float, float, int, Any]] = {}  # due, period, times, event
+        self.timers: dict[Any, tuple[float, float, int, Any]] = {}  # when, period, times, event
 
     def deliver(self, buttons: list[str], now: float) -> None:
         down = {key for button in buttons for key in self.keys.get(button, [])}
         changed, self.down = down ^ self.down, down
         if not pygame.display.get_init():
             return
-        for key in sorted(changed, key=lambda key: (key in down, key)):
+        for key in sorted(changed, key=lambda key: (key in down, key)):  # releases first
             if key == MOUSE:
                 kind = pygame.MOUSEBUTTONDOWN if key in down else pygame.MOUSEBUTTONUP
                 pygame.event.post(pygame.event.Event(kind, button=1, pos=pygame.mouse.get_pos()))
                 continue
             event = pygame.event.Event(pygame.KEYDOWN if key in down else pygame.KEYUP, key=key,
                                        mod=0, unicode=chr(key) if key < 128 else "",
-                                       scancode=self.scancode(key))
+                                       scancode=scancode(key))
             pygame.event.post(event)
             self.timers.pop("repeat", None)
             delay, period = pygame.key.get_repeat()
@@ -96,20 +102,22 @@ class Input:
                 self.timers["repeat"] = (now + delay / 1000, (period or delay) / 1000, 0, event)
         while self.timers:
             name = min(self.timers, key=lambda name: self.timers[name][0])
-            due, period, times, event = self.timers[name]
-            if due > now + SLACK:
+            when, period, times, event = self.timers[name]
+            if when > now + SLACK:
                 break
             pygame.event.post(event)
-            self.timers[name] = (math.inf if times == 1 else due + period, period, times - 1, event)
+            when = math.inf if times == 1 else when + period  # 0 times means for ever.
+            self.timers[name] = (when, period, times - 1, event)
 
-    def scancode(self, key: int) -> Any:
-        return pygame.key.ScancodeWrapper(range(512))[key]
 
-    def pressed(self, keys: set[int]) -> Any:
-        state = [False] * 512
-        for key in keys - {MOUSE}:
-            state[self.scancode(key)] = True
-        return pygame.key.ScancodeWrapper(state)
+def scancode(key: int) -> Any:
+    return pygame.key.ScancodeWrapper(range(512))[key]
+
+
+def key_states(keys: set[int]) -> Any:
+    """These keys, in the form that pygame.key.get_pressed gives."""
+    scancodes = {scancode(key) for key in keys - {MOUSE}}
+    return pygame.key.ScancodeWrapper([code in scancodes for code in range(512)])
 
 
 class Machine:
@@ -126,88 +134,97 @@ class Machine:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
-        self.line = 0  # The first is read when the game first waits, so loading has no hurry.
-        self.now = self.start = self.end = self.stamp = self.reading = 0.0
+        self.line = 0  # how many lines are read: none until the game first waits
+        self.now = self.start = self.end = 0.0  # in the game's seconds
+        self.line_clock = 0.0  # the real seconds that the line gave
         self.buttons: list[str] = []
-        self.due = 2  # the line at whose end the machine has done this pass
-        self.shown = False  # This pass has drawn, and has not waited since.
-        self.flips = MANY  # since the game looked at its events
-        self.patience = 2.0
+        self.pass_line = 2  # This pass cannot be over before the end of that line.
+        self.has_drawn = False  # in this pass
+        self.flips_since_events = MOST_FLIPS
+        self.free_polling = 2.0  # the seconds of polling that are left before it is a busy wait
 
     def read(self) -> None:
         words = self.lines.readline().split()
         if not words:
             leave(0)
-        stamp, scale, self.buttons = float(words[0]), float(words[1]), words[2:]
+        clock, scale, self.buttons = float(words[0]), float(words[1]), words[2:]
         self.start = self.end
-        self.end += (stamp - self.stamp) * scale if self.line else 0
-        self.line, self.stamp = self.line + 1, stamp
+        self.end += (clock - self.line_clock) * scale if self.line else 0
+        self.line, self.line_clock = self.line + 1, clock
 
     def answer(self) -> None:
+        if self.line == 1:
+            print("keys", file=self.answers)
         if self.line:
-            values = [f"value {name} {number}\n" for name, number in self.values.last.items()]
-            self.answers.writelines(["keys\n" * (self.line == 1), *values, "render 0\n"])
-            self.answers.flush()
+            for name, number in self.values.numbers.items():
+                print("value", name, number, file=self.answers)
+            print("render 0", file=self.answers, flush=True)
 
     def wait(self, until: float, line: int = 0) -> None:
-        """Lets time pass to that instant, and at least to the end of that line."""
-        patience, self.patience = self.patience, math.inf  # An expression may read the clock.
-        began, first = self.now, self.line
+        """Lets time pass to that instant. With a line, it ends the pass, and not before that."""
+        saved, self.free_polling = self.free_polling, math.inf  # An expression may read the clock.
+        began, first_line = self.now, self.line
+        is_limiter = until - began < LONGEST_LIMITER + SLACK
         while self.line < line or self.end < until - SLACK:
-            if self.line == first:
+            if self.line == first_line:
                 self.values.evaluate()
             before = self.buttons
             self.inputs.deliver(before, self.end)
             self.answer()
             self.read()
             # A change of keys ends a frame early, so that it comes at one instant on any machine.
-            if (self.buttons != before and self.line > line and self.start > began + SLACK
-                    and until - began < BRIEF + SLACK):
+            changed = self.buttons != before and self.start > began + SLACK
+            if changed and is_limiter and self.line > line:
                 self.now = self.start
                 break
         else:
             self.now = max(began, until, self.end if self.line == line else 0)
-            if self.now > began or self.line > first:
+            if self.now > began or self.line > first_line:
                 self.inputs.deliver(self.buttons, self.now)
         if line:
-            self.due, self.shown = self.next_line(), False
-        self.patience = patience
+            self.pass_line, self.has_drawn = self.unfinished_line(), False
+        self.free_polling = saved
 
-    def next_line(self) -> int:
-        return max(2, self.line + (self.now > self.end - SLACK))
+    def unfinished_line(self) -> int:
+        """The first line that ends after now. Line 1 takes no time."""
+        return max(2, self.line + 1 if self.now > self.end - SLACK else self.line)
 
     def sleep(self, seconds: float) -> None:
         if seconds > 0:
-            self.wait(self.now + seconds, self.due if self.shown else 0)
+            self.wait(self.now + seconds, self.pass_line if self.has_drawn else 0)
 
     def flip(self, *args: Any, **options: Any) -> None:
-        """Ends a frame only if the loop has come round without waiting."""
-        self.values.drawn = self.values.stack()
-        if not 0 < self.flips < MANY:
-            if self.shown:
-                self.wait(self.now, self.due)
-            self.shown, self.patience = True, max(self.patience, 0.2)
-        self.flips += 1
+        """Ends a pass if the loop has come round without waiting. One pass may flip many times."""
+        self.values.stack_at_flip = game_stack()
+        if self.flips_since_events == 0 or self.flips_since_events >= MOST_FLIPS:
+            if self.has_drawn:
+                self.wait(self.now, self.pass_line)
+            self.has_drawn, self.free_polling = True, max(self.free_polling, 0.2)
+        self.flips_since_events += 1
 
-    def look(self, cost: float = 0.0001) -> float:
-        """Reads the clock. That takes time once the game seems to be in a busy wait."""
-        self.patience -= cost
-        if self.patience < 0:
-            self.sleep(cost)
+    def poll(self, seconds: float = 0.0001) -> float:
+        """The game reads the clock or a device. In a busy wait, that takes this long."""
+        self.free_polling -= seconds
+        if self.free_polling < 0:
+            self.sleep(seconds)
         return self.now
 
 
 def replace_time(machine: Machine) -> None:
+    reading = 0.0  # the last that seconds() gave
+
     class Clock:
         def __init__(self) -> None:
-            self.last, self.due, self.ms, self.fps = machine.now, machine.next_line(), 0, 0.0
+            self.last, self.ms, self.fps = machine.now, 0, 0.0
+            self.pass_line = machine.unfinished_line()
 
         def tick(self, framerate: float = 0) -> int:
-            machine.wait(self.last + (1 / framerate if framerate > 0 else 0), self.due)
-            machine.flips, machine.patience = 1, 2.0
+            machine.wait(self.last + (1 / framerate if framerate > 0 else 0), self.pass_line)
+            machine.flips_since_events = 1  # The pass has ended, so the next flip need not end it.
+            machine.free_polling = 2.0
             self.ms = round(machine.now * 1000) - round(self.last * 1000)
             self.fps = 1 / (machine.now - self.last) if machine.now > self.last else self.fps
-            self.last, self.due = machine.now, machine.due
+            self.last, self.pass_line = machine.now, machine.pass_line
             return self.ms
 
         def get_time(self) -> int:
@@ -223,13 +240,14 @@ def replace_time(machine: Machine) -> None:
             time.sleep(timeout or 0)
             return super().select(timeout and 0)
 
-    def in_main(simulated: Callable[..., Any], other: Callable[..., Any]) -> Callable[..., Any]:
+    def by_thread(in_main: Function, in_others: Function) -> Function:
         main = threading.get_ident()
-        return lambda *args: (simulated if threading.get_ident() == main else other)(*args)
+        return lambda *args: (in_main if threading.get_ident() == main else in_others)(*args)
 
     def seconds() -> float:  # It never gives one reading twice, as games divide by the difference.
-        machine.reading = max(1e6 + look(), machine.reading + 1e-9)
-        return machine.reading
+        nonlocal reading
+        reading = max(1e6 + now(), reading + 1e-9)
+        return reading
 
     def delay(ms: float) -> int:
         began = machine.now
@@ -238,28 +256,30 @@ def replace_time(machine: Machine) -> None:
 
     def set_timer(event: Any, millis: float, loops: int = 0) -> None:
         event = pygame.event.Event(event) if isinstance(event, int) else event
-        due = machine.now + millis / 1000 if millis > 0 else math.inf
-        machine.inputs.timers[event.type] = (due, millis / 1000, loops, event)
+        when = machine.now + millis / 1000 if millis > 0 else math.inf
+        machine.inputs.timers[event.type] = (when, millis / 1000, loops, event)
 
-    look = in_main(machine.look, lambda: machine.now)
+    now = by_thread(machine.poll, lambda: machine.now)
     vars(subprocess)["time"] = types.SimpleNamespace(**vars(time))  # SysFont waits for a program.
     vars(selectors)["DefaultSelector"] = Selector
-    vars(time)["sleep"] = in_main(machine.sleep, time.sleep)
+    vars(time)["sleep"] = by_thread(machine.sleep, time.sleep)
     for name in ("time", "monotonic", "perf_counter"):
         vars(time).update({name: seconds, name + "_ns": lambda: round(seconds() * 1e9)})
     vars(pygame.time).update(Clock=Clock, wait=delay, delay=delay, set_timer=set_timer,
-                             get_ticks=lambda: round(look() * 1000))
+                             get_ticks=lambda: round(now() * 1000))
     pygame.Clock = Clock
 
 
 def replace_devices(machine: Machine) -> None:
-    def watched(real: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*args: Any, **options: Any) -> Any:
-            machine.look(0.001)
-            machine.flips = 0
-            history[:] = history[1], inputs.down
-            return real(*args, **options)
-        return call
+    inputs, real_load = machine.inputs, pygame.image.load
+    earlier = latest = inputs.down  # the keys at the last two readings of the events
+
+    def read_events(real: Function, *args: Any, **options: Any) -> Any:
+        nonlocal earlier, latest
+        machine.poll(0.001)
+        machine.flips_since_events = 0
+        earlier, latest = latest, inputs.down
+        return real(*args, **options)
 
     def wait(timeout: float = 0) -> Any:
         until = machine.now + timeout / 1000 - SLACK if timeout > 0 else math.inf
@@ -267,9 +287,9 @@ def replace_devices(machine: Machine) -> None:
             machine.sleep(0.001)
         return event
 
-    def keys() -> Any:
-        machine.look()
-        return inputs.pressed(inputs.down)
+    def get_pressed() -> Any:
+        machine.poll()
+        return key_states(inputs.down)
 
     def load(*args: Any, **options: Any) -> Any:
         """The same pixels, in an order of bytes that is drawn over ten times as fast."""
@@ -277,15 +297,13 @@ def replace_devices(machine: Machine) -> None:
         convert = image.get_masks()[3] and pygame.display.get_surface()
         return image.convert_alpha() if convert else image
 
-    inputs, real_load, pygame.image.load = machine.inputs, pygame.image.load, load
-    history = [inputs.down] * 2  # the keys at the last two looks at the events
     for name in ("get", "poll", "peek", "pump"):
-        setattr(pygame.event, name, watched(getattr(pygame.event, name)))
-    pygame.event.wait = wait
+        setattr(pygame.event, name, partial(read_events, getattr(pygame.event, name)))
+    pygame.event.wait, pygame.image.load = wait, load
     pygame.display.flip = pygame.display.update = machine.flip
-    vars(pygame.key).update(get_pressed=keys, get_focused=lambda: True,
-                            get_just_pressed=lambda: inputs.pressed(history[1] - history[0]),
-                            get_just_released=lambda: inputs.pressed(history[0] - history[1]))
+    vars(pygame.key).update(get_pressed=get_pressed, get_focused=lambda: True,
+                            get_just_pressed=lambda: key_states(latest - earlier),
+                            get_just_released=lambda: key_states(earlier - latest))
     vars(pygame.mouse).update(
         get_pos=lambda: (pygame.display.get_surface() or pygame.Surface((0, 0))).get_rect().center,
         get_pressed=lambda num_buttons=3: (MOUSE in inputs.down,) + (False,) * (num_buttons - 1))
@@ -294,7 +312,60 @@ def replace_devices(machine: Machine) -> None:
     pygame.mixer.get_busy = lambda: False
 
 
+def replace_files() -> None:
+    """A file is copied to a temporary folder before the game changes it, and is read there."""
+    def private(path: Any, changes: bool) -> Any:
+        """The path to use in the place of this one."""
+        if isinstance(path, int):
+            return path
+        real = os.path.abspath(os.fsdecode(path))
+        if real in copied:
+            return folder + real
+        if not changes or real.startswith((folder, "/dev/")):
+            return path
+        is_folder = os.path.isdir(real)
+        os.makedirs(folder + (real if is_folder else os.path.dirname(real)), exist_ok=True)
+        if os.path.isfile(real):
+            shutil.copyfile(real, folder + real)
+        if not is_folder:  # The game must still find what a real folder holds.
+            copied.add(real)
+        return folder + real
+
+    def use(real: Function, changes: bool, path: Any = ".", *args: Any, **options: Any) -> Any:
+        return real(private(path, changes), *args, **options)
+
+    def open_file(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+        return use(real_open, any(sign in mode for sign in "wax+"), file, mode, *args, **options)
+
+    def open_descriptor(path: Any, flags: int, *args: Any, **options: Any) -> Any:
+        changes = flags & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) != 0
+        return use(real_os["open"], changes, path, flags, *args, **options)
+
+    def rename(src: Any, dst: Any) -> None:
+        real_os["replace"](private(src, True), private(dst, True))
+
+    folder = tempfile.tempdir = tempfile.mkdtemp()
+    copied: set[str] = set()
+    # ticklab kills the process group of a run, so a shell outside it removes the folder. It waits
+    # for the end of a pipe, whose other end is open for as long as this process lives.
+    subprocess.Popen(["sh", "-c", 'read _; rm -rf "$0"', folder], stdin=os.pipe()[0],
+                     stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+    real_open, real_os = open, dict(vars(os))
+    # Unlike a function, a partial does not become a method in a class, such as older pathlib's.
+    vars(builtins)["open"] = vars(io)["open"] = partial(open_file)
+    vars(os).update(open=partial(open_descriptor), rename=partial(rename), replace=partial(rename))
+    for changes, names in ((True, "remove unlink mkdir rmdir chmod utime truncate"),
+                           (False, "stat lstat access listdir scandir listxattr")):
+        for name in real_os.keys() & names.split():
+            setattr(os, name, partial(use, real_os[name], changes))
+    importlib.reload(shutil)  # It then goes by paths, and not by descriptors of folders.
+    with contextlib.suppress(ImportError):
+        sqlite3: Any = importlib.import_module("sqlite3")
+        sqlite3.connect = partial(use, sqlite3.connect, True)
+
+
 def seed_randomness() -> None:
+    """A generator that is given no seed gets the next of 0, 1, 2..."""
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         real(self, next(seeds) if a is None else a, version)
 
@@ -332,7 +403,8 @@ def main() -> None:
     words = sys.argv[1:]
     names = {"left": "left", "right": "right", "up": "up", "down": "down", "fire": "space"}
     while words and "=" in words[0] and words[0].partition("=")[0] in names:
-        button, _, names[button] = words.pop(0).partition("=")
+        button, keys = words.pop(0).split("=", 1)
+        names[button] = keys
     if len(words) < 2:
         leave(2, __doc__)
     if not os.path.isfile(words[0]):
@@ -340,13 +412,14 @@ def main() -> None:
     os.environ.update(SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="dummy",
                       PYGAME_HIDE_SUPPORT_PROMPT="1")
     game, path = types.ModuleType("__main__"), os.path.abspath(words[0])
+    replace_files()  # first, since a module may keep the functions that it finds
     try:
         pygame = importlib.import_module("pygame")
         values = Values(words[1:], vars(game))
     except (ImportError, SyntaxError) as error:
         leave(2, f"drive.py: {sys.executable}: {error}")
-    machine = Machine(values, Input({button: [key_code(name) for name in names[button].split(",")]
-                                     for button in names}))
+    codes = {button: list(map(key_code, keys.split(","))) for button, keys in names.items()}
+    machine = Machine(values, Input(codes))
     replace_time(machine)
     replace_devices(machine)
     seed_randomness()
@@ -370,7 +443,7 @@ def main() -> None:
         leave(1, traceback.format_exc().rstrip())
     if not machine.line:
         leave(1, "drive.py: the game ended before its first frame")
-    machine.patience = math.inf
+    machine.free_polling = math.inf
     values.evaluate(ended=True)
     while True:
         machine.answer()

@@ -1,11 +1,15 @@
 """drive.py: an unchanged pygame game, fed the protocol directly and under --game."""
 
 import json
+import os
 import shlex
+import signal
 import subprocess
 import sys
 import textwrap
+import time
 import unittest
+from unittest import mock
 
 from cli import CliTest
 from support import PATIENCE, ROOT
@@ -266,6 +270,59 @@ class Game(DriverTest):
             game = self.game(f"from settings import *\nn = int(open('{name}').read())" + RIGHT,
                              "code/main.py")
             self.assertEqual(self.last(["0 1"], game, "SPEED", "n"), [4, number])
+
+
+class Files(DriverTest):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "tmp").mkdir()
+        environment = mock.patch.dict(os.environ, TMPDIR=str(self.folder / "tmp"))
+        environment.start()
+        self.addCleanup(environment.stop)
+
+    def assert_only_these_are_left(self, *names):
+        deadline = time.monotonic() + PATIENCE
+        while os.listdir(self.folder / "tmp") and time.monotonic() < deadline:
+            time.sleep(0.02)
+        left = [str(path.relative_to(self.folder)) for path in self.folder.rglob("*")]
+        self.assertCountEqual(left, ["tmp", "game.py", *names])
+
+    def test_a_run_reads_what_it_saved_and_leaves_every_real_file_as_it_was(self):
+        (self.folder / "slots").mkdir()
+        names = [self.write(name, "5") for name in ("best", "old", "moved", "slots/a", "level")]
+        game = self.game("""
+            import os, pathlib, shutil, sqlite3, tempfile
+            with open("best", "a") as file:
+                file.write("2")
+            os.remove("old")
+            os.rename("moved", "there")
+            os.makedirs("new/saves", exist_ok=True)
+            pathlib.Path("new/saves/one").write_text("3")
+            shutil.copy2("new/saves/one", "new/saves/two")
+            with tempfile.NamedTemporaryFile("w", dir=".", delete=False) as file:
+                file.write("4")
+            os.replace(file.name, "level")
+            os.makedirs("slots", exist_ok=True)
+            shutil.rmtree("slots")
+            sqlite3.connect("scores.db").execute("create table scores (points)")
+            clock.tick()""")
+        expected = {"int(open('./best').read())": 52, "os.path.exists('old')": 0,
+                    "os.path.exists('moved')": 0, "int(open('there').read())": 5,
+                    "len(os.listdir('new/saves'))": 2, "int(open('new/saves/two').read())": 3,
+                    "int(open('level').read())": 4, "os.path.exists('slots/a')": 0}
+        for _ in range(2):
+            self.assertEqual(self.last(["0 1"], game, *expected), list(expected.values()))
+        self.assertEqual([self.read(name) for name in names], ["5"] * len(names))
+        self.assert_only_these_are_left("slots", *names)
+
+    def test_a_run_that_is_killed_leaves_nothing(self):
+        game = self.game("open('best', 'w').write('1')" + RIGHT)
+        with subprocess.Popen([PYTHON, DRIVER, game, "x"], cwd=self.folder, stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, start_new_session=True) as run:
+            os.write(run.stdin.fileno(), b"0 1\n")
+            self.assertEqual(run.stdout.readline(), b"keys\n")
+            os.killpg(run.pid, signal.SIGKILL)
+        self.assert_only_these_are_left()
 
 
 class Verdicts(DriverTest):
