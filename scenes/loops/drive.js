@@ -1,30 +1,21 @@
-// Runs an unchanged browser game on ticklab's clock and keys, and reports the values of expressions:
+// Runs an unchanged browser game on ticklab's clock and keys, and reports values:
 //
 //   ticklab --game 'node drive.js index.html player.x score' --keys 1s=right:2s,4s=fire:200ms
 //
-// The game is a page or one script. It runs with your rights, and nothing is drawn or downloaded.
-// The buttons are the arrows and the space bar, unless arguments before the game say otherwise:
-// up=w, fire=space,enter, fire=mouse (a click on the canvas), down=#start (a click on an element).
-// An expression sees globals, and the variables of modules and of the closures around callbacks.
-// instance(Game).score reaches an object of the class Game that no variable holds.
-// main(), at the end, has the protocol; the sections before it are the browser that the game sees.
+// ticklab-game(7) describes the arguments. Part 1 is the driver: main() plays a frame for each line
+// of input, with the sections on time, keys and expressions. Part 2 is the browser that the game
+// sees, which draws and downloads nothing. Look there only if your game lacks something.
 "use strict";
 
-const USAGE = "usage: node drive.js [BUTTON=KEY[,KEY...] ...] GAME.js|PAGE.html EXPRESSION...";
-const START = 16; // The clock in ms. Not 0, which many games take to mean "no frame yet".
+const START = 16; // the clock's first reading in ms, since many games take 0 for "no frame yet"
 const EPOCH = Date.UTC(2024, 0, 1);
 const [WIDTH, HEIGHT] = [1280, 720];
-const KEY_CODES = { Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Escape: 27,
-  Space: 32, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
-const KEY_ALIASES = { return: "enter", esc: "escape", ctrl: "control", " ": "space" };
 
-// The game shares this realm, where globals are fast, and may well have a Map or an Event of its own.
+// The game shares these globals, and may well declare a Map or an Event of its own.
 const window = global;
 const { process, Buffer, Date: RealDate, Event, Map, Set, URL, setImmediate } = window;
-/** Node's modules. main() imports them, which works whether or not this file counts as a module. */
-let fs, vm, urls, inspector;
-/** @type {URL} */
-let page;
+let fs, vm, inspector; // main() imports these, which works in a script and in a module.
+let page; // the URL of the game
 
 const noted = new Set();
 /** @param {string} text what to tell the user, once */
@@ -39,209 +30,402 @@ function fail(text) {
   process.exit(2);
 }
 
-/** Like Object.assign, but it copies accessors and replaces read-only properties.
- * @template T @param {T} object @param {object} properties @returns {T} */
-const define = (object, properties) =>
-  Object.defineProperties(object, Object.getOwnPropertyDescriptors(properties));
+/** Object.assign, even over read-only properties. @type {<T>(object: T, more: object) => T} */
+const define = (object, more) =>
+  Object.defineProperties(object, Object.getOwnPropertyDescriptors(more));
 
-// Time
+// ==== Part 1: the driver ====
 
-let clock = START, lastId = 0, nesting = 0, seed = 1, ended = false;
-/** @type {Map<number, {callback: Function, due: number, delay: number, depth: number,
- *   repeats: boolean, args: any[]}>} */
-const timers = new Map();
-/** @type {Map<number, Function>} */
-const frames = new Map();
+/** @returns {Promise<never>} */
+async function main() {
+  [fs, vm] = [await import("fs"), await import("vm")];
+  if (!vm.SourceTextModule) { // Modules need a flag, so start again with it.
+    const { spawnSync } = await import("child_process");
+    const words = ["--experimental-vm-modules", "--no-warnings", ...process.argv.slice(1)];
+    process.exit(spawnSync(process.execPath, words, { stdio: "inherit" }).status ?? 1);
+  }
+  const readline = await import("readline");
+  inspector = new (await import("inspector")).Session();
+  inspector.connect();
+
+  const words = process.argv.slice(2), keysOf = takeButtons(words);
+  if (words.length < 2) fail("usage: node drive.js [BUTTON=KEY,... ...] GAME EXPRESSION...");
+  const expressions = words.slice(1).map(compileExpression);
+  page = (await import("url")).pathToFileURL(words[0]);
+  openWindow();
+  await loadPage();
+
+  let last, nanoseconds = 0, wasDown = [];
+  for await (const line of readline.createInterface({ input: process.stdin })) {
+    const [now, scale, ...buttons] = line.trim().split(/\s+/);
+    if (!Number.isFinite(now * scale)) fail(`expected "NOW SCALE [BUTTON...]", not "${line}"`);
+    const down = buttons.flatMap((button) => keysOf.get(button));
+    for (const key of new Set([...keysOf.values()].flat())) {
+      if (down.includes(key) !== wasDown.includes(key)) await press(key, down.includes(key));
+    }
+    nanoseconds += Math.round((now - (last ?? now)) * 1e9) * scale;
+    await runTimers(START + nanoseconds / 1e6);
+    await runFrameCallbacks();
+    const values = expressions.map((lineOf) => lineOf()).join("");
+    process.stdout.write(`${last === undefined ? "keys\n" : ""}${values}render 0\n`);
+    if (copiedThisFrame.size) askDebugger("releaseObjectGroup");
+    copiedThisFrame.clear();
+    [last, wasDown] = [now, down];
+  }
+  process.exit(0);
+}
+
+/** @type {(words: string[]) => Map<string, string[]>} Takes BUTTON=KEY,... off the front. */
+function takeButtons(words) {
+  const keysOf = new Map([["left", ["left"]], ["right", ["right"]], ["up", ["up"]],
+    ["down", ["down"]], ["fire", ["space"]]]);
+  while (/^\w+=/.test(words[0])) {
+    const [, button, keys] = /^(\w+)=(.*)/.exec(words.shift());
+    if (!keysOf.has(button.toLowerCase())) {
+      fail(`no button is called "${button}": use ${[...keysOf.keys()].join(" ")}`);
+    }
+    keysOf.set(button.toLowerCase(), keys.split(","));
+  }
+  for (const key of [...keysOf.values()].flat()) {
+    if (KEYS[key.toLowerCase()] || /^(mouse$|[#.].)/.test(key)) continue;
+    fail(`no key is called "${key}": use mouse, #ID, or one of ${Object.keys(KEYS).join(" ")}`);
+  }
+  return keysOf;
+}
+
+// ---- Time ----
+
+let clock = START; // in ms
+let ended = false; // The game has reloaded its page, so none of it runs any more.
+let lastId = 0; // of a timer or a frame callback
+let timerDepth = 0; // how many timers have set each other, down to the one that is running
+const timers = new Map(), frameCallbacks = new Map(); // by id
+
+/** @type {() => string} */
 const moment = () => `${((clock - START) / 1000).toFixed(3)} s`;
+/** @type {() => Promise<void>} */
 const runPromises = () => new Promise(setImmediate);
 
 /** Browsers count whole milliseconds, and at least 4 once timers have set each other six times.
- * @param {number} id @param {Function | string} code @param {any} wait @param {any[]} args
- * @param {boolean} repeats */
-function setTimer(id, code, wait, args, repeats) {
+ * @type {(code: Function | string, wait?: number, args?: any[], repeats?: boolean,
+ *   id?: number) => number} */
+function setTimer(code, wait = 0, args = [], repeats = false, id = ++lastId) {
   const callback = typeof code === "function" ? code : () => vm.runInThisContext(String(code));
-  const delay = Math.max(wait | 0, nesting > 5 ? 4 : 0);
-  timers.set(id, { callback, due: clock + delay, delay, depth: nesting + 1, repeats, args });
+  const delay = Math.max(wait | 0, timerDepth > 5 ? 4 : 0);
+  timers.set(id, { id, callback, args, delay, repeats, at: clock + delay, depth: timerDepth + 1 });
   return id;
 }
-const soon = (/** @type {Function} */ task) => setTimer(++lastId, task, 0, [], false);
 
-/** @param {number} until runs each timer that is due by this time, at its own time */
+/** @param {number} until Moves the clock to this time, and runs each timer on the way. */
 async function runTimers(until) {
-  while (!ended) {
-    let id, next;
-    for (const [key, timer] of timers) if (!next || timer.due < next.due) [id, next] = [key, timer];
-    if (!next || next.due > until + 1e-7) break;
-    timers.delete(id);
-    [clock, nesting] = [next.due, next.depth];
-    if (next.repeats) setTimer(id, next.callback, next.delay, next.args, true);
+  while (timers.size && !ended) {
+    const next = [...timers.values()].reduce((first, it) => (it.at < first.at ? it : first));
+    if (next.at > until + 1e-7) break;
+    timers.delete(next.id);
+    [clock, timerDepth] = [next.at, next.depth];
+    if (next.repeats) setTimer(next.callback, next.delay, next.args, true, next.id);
     next.callback.apply(window, next.args);
     await runPromises();
   }
-  [clock, nesting] = [until, 0];
+  [clock, timerDepth] = [until, 0];
 }
 
-async function runFrame() {
-  for (const [id, callback] of [...frames]) {
-    if (ended || !frames.delete(id)) continue;
-    callback.call(window, clock);
+/** @returns {Promise<void>} */
+async function runFrameCallbacks() {
+  for (const [id, callback] of [...frameCallbacks]) {
+    if (frameCallbacks.delete(id) && !ended) callback.call(window, clock);
     await runPromises();
   }
 }
 
-/** Math.random, the same in every run: a counter through MurmurHash3's finalizer. */
-function random() {
-  let bits = (seed = (seed + 0x9e3779b9) | 0);
-  bits = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+let seed = 1;
+/** @returns {number} the same sequence in every run: a counter through MurmurHash3's finalizer */
+Math.random = () => {
+  seed = (seed + 0x9e3779b9) | 0;
+  let bits = Math.imul(seed ^ (seed >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
   return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+};
+
+// ---- Keys and the mouse ----
+
+const INPUT = { bubbles: true, cancelable: true, isTrusted: true,
+  altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
+const KEYS = { // Each has an event's keyCode, its key, and its code if that differs.
+  __proto__: null, left: [37, "ArrowLeft"], up: [38, "ArrowUp"], right: [39, "ArrowRight"],
+  down: [40, "ArrowDown"], space: [32, " ", "Space"], enter: [13, "Enter"], return: [13, "Enter"],
+  escape: [27, "Escape"], tab: [9, "Tab"], backspace: [8, "Backspace"], alt: [18, "Alt", "AltLeft"],
+  shift: [16, "Shift", "ShiftLeft"], control: [17, "Control", "ControlLeft"],
+};
+for (const key of "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") {
+  const code = (/\d/.test(key) ? "Digit" : "Key") + key;
+  KEYS[key.toLowerCase()] = [key.charCodeAt(0), key.toLowerCase(), code];
 }
 
-// Stand-ins: whatever the driver does not model can be read, called and awaited, and counts as 0.
+/** @returns {any} the largest canvas that is drawn on, and of equals the last */
+function mainCanvas() {
+  const all = document.find("canvas"), used = all.filter((it) => it._context);
+  return (used.length ? used : all).sort((a, b) => a.width * a.height - b.width * b.height).at(-1);
+}
 
-/** What a stand-in lacks: indexes, libraries' own marks, vendors' extensions, and the end of a walk. */
-const MISSING = /^([\d_$]|webkit|moz|backingStore|then$|toJSON$)|\d{3}|(parentNode|firstChild|Sibling)$/;
-/** All that is made up for an element, since games keep their own flags on elements. */
-const MADE_UP = new RegExp("^(get|set|create|insert|replace|remove|request|release|exit|clone|compare|to)[A-Z]|" +
-  "^(play|pause|canPlayType|decode|blur|select|animate|scroll|scrollTo|scrollIntoView|write|close|show|" +
-  "showModal|before|after|contains|hasFocus|attributes|fonts|implementation|content|options)$");
+/** @type {(entry: [number, string, string?], down: boolean) => Promise<void>} */
+async function pressKey([keyCode, key, code = key], down) {
+  const canvas = mainCanvas(); // A player would give it the focus, if it wants the keys.
+  const wantsKeys = canvas?.onkeydown || listenersOf(canvas, "keydown").length;
+  const target = wantsKeys ? canvas : document.activeElement;
+  const fields = { ...INPUT, key, code, keyCode, which: keyCode, charCode: 0, repeat: false };
+  const allowed = await send(target, down ? "keydown" : "keyup", fields);
+  if (allowed && down && (key.length === 1 || key === "Enter")) {
+    const charCode = key === "Enter" ? keyCode : key.charCodeAt(0);
+    await send(target, "keypress", { ...fields, keyCode: charCode, which: charCode, charCode });
+  }
+}
 
-/** @param {object} known @returns {any} a prototype that makes up the properties that it lacks */
-const forgiving = (known) => new Proxy(known, {
-  get: (_, name, object) => name in known || typeof name === "symbol" || MISSING.test(name) ||
-    (object instanceof Element && !MADE_UP.test(name)) ? Reflect.get(known, name, object) : (object[name] = standIn()),
+/** @type {(target: Element, down: boolean) => Promise<void>} */
+async function pressMouse(target, down) {
+  const [x, y] = [target.clientWidth / 2, target.clientHeight / 2];
+  const fields = { ...INPUT, button: 0, buttons: Number(down), which: 1, pointerId: 1,
+    pointerType: "mouse", isPrimary: true,
+    x, y, clientX: x, clientY: y, pageX: x, pageY: y, offsetX: x, offsetY: y };
+  for (const type of down ? ["pointerdown", "mousedown"] : ["pointerup", "mouseup", "click"]) {
+    await send(target, type, fields);
+  }
+}
+
+/** @type {(name: string, down: boolean) => Promise<void>} of a key, "mouse" or a selector */
+async function press(name, down) {
+  if (KEYS[name.toLowerCase()]) return pressKey(KEYS[name.toLowerCase()], down);
+  const target = name === "mouse" ? mainCanvas() ?? document.body : document.querySelector(name);
+  return target ? pressMouse(target, down) : note(`the page has no ${name} to click`);
+}
+
+// ---- Expressions ----
+// Only the debugger can see into a closure. It knows objects by ids, and __passed is the global
+// through which they go to it and come back.
+
+/** @type {(method: string, parameters?: object) => any} */
+function askDebugger(method, parameters) {
+  let answer; // It comes at once, within one thread.
+  inspector.post(`Runtime.${method}`, { objectGroup: "drive", ...parameters },
+    (_error, result) => { answer = result; });
+  return answer;
+}
+
+/** @type {(object: object) => string} */
+function idOf(object) {
+  window.__passed = object;
+  return askDebugger("evaluate", { expression: "__passed" }).result.objectId;
+}
+
+/** @type {(remote: {objectId: string}) => any} */
+function objectOf({ objectId }) {
+  const functionDeclaration = "function () { __passed = this; }";
+  askDebugger("callFunctionOn", { objectId, functionDeclaration });
+  return window.__passed;
+}
+
+/** @type {(callback: Function) => Map<string, any>} a copy of the variables that it closes over */
+function variablesOf(callback) {
+  const answer = askDebugger("getProperties", { objectId: idOf(callback), ownProperties: true });
+  const variables = new Map();
+  for (const { name, value } of answer.internalProperties ?? []) {
+    if (name === "[[TargetFunction]]") return variablesOf(objectOf(value)); // made by bind()
+    if (name !== "[[Scopes]]") continue;
+    for (const { description, object } of Array.from(objectOf(value)).reverse()) {
+      for (const key of /^(Global|Script)/.test(description) ? [] : Object.keys(object)) {
+        try {
+          variables.set(key, object[key]);
+        } catch { // From Node 22 on, reading a variable throws until its declaration has run.
+          variables.set(key, undefined);
+        }
+      }
+    }
+  }
+  return variables;
+}
+
+// The debugger is slow, so a closure is copied again only for a name that it has, once a frame.
+const copies = new WeakMap(); // for each function: its variables, and the functions among them
+const copiedThisFrame = new Set();
+const lastFoundIn = new Map(); // for each name, a function
+
+/** Looks in the closures of the game's callbacks, and then of the functions that those can see.
+ * @type {(name: string) => Map<string, any> | undefined} variables that include this one */
+function findVariable(name) {
+  const queue = new Set([...frameCallbacks.values(),
+    ...[...timers.values()].map((it) => it.callback), lastFoundIn.get(name), ...moduleScopes,
+    ...[...listeners].map((it) => it.callback),
+    window.onkeydown, window.onload, document.onkeydown]);
+  for (const callback of queue) {
+    if (typeof callback !== "function") continue;
+    const old = copies.get(callback);
+    if (!old || (old.variables.has(name) && !copiedThisFrame.has(callback))) {
+      const variables = variablesOf(callback);
+      const functions = [...variables.values()].filter((it) => typeof it === "function");
+      copies.set(callback, { variables, functions });
+      copiedThisFrame.add(callback);
+    }
+    const { variables, functions } = copies.get(callback);
+    if (variables.has(name)) {
+      lastFoundIn.set(name, callback);
+      return variables;
+    }
+    if (queue.size < 500) functions.forEach((it) => queue.add(it));
+  }
+}
+
+const instances = new Map(); // by class
+/** @type {(kind: Function) => any} the first object of this class that is found */
+function instance(kind) {
+  if (!instances.get(kind)) {
+    const { objects } = askDebugger("queryObjects", { prototypeObjectId: idOf(kind.prototype) });
+    instances.set(kind, objectOf(objects).find((it) => !Object.hasOwn(it, "constructor")));
+  }
+  return instances.get(kind);
+}
+
+/** @type {(name: string) => boolean} A global made by `let` is no property of window. */
+function isGlobalOfGame(name) {
+  const value = vm.runInThisContext(`typeof ${name} === "undefined" ? undefined : ${name}`);
+  return value !== undefined && value !== browser[name];
+}
+
+/** The variables of all closures, as an object for a `with` statement. */
+const closures = new Proxy({}, {
+  has: (_, name) => !isGlobalOfGame(name) && Boolean(findVariable(name)),
+  get: (_, name) => (typeof name === "string" ? findVariable(name).get(name) : undefined),
 });
-const STAND_IN = forgiving({ __proto__: Function.prototype, *[Symbol.iterator]() {},
-  [Symbol.toStringTag]: "Object", // Or a library would take it for a callback.
-  [Symbol.toPrimitive]: (/** @type {string} */ hint) => (hint === "string" ? "" : 0),
-  then: (/** @type {any} */ done) => Promise.resolve(standIn({ then: undefined })).then(done) });
 
-/** @param {object} [known] @returns {any} */
-function standIn(known = {}) {
-  let result;
-  return define(Object.setPrototypeOf(() => (result ??= standIn()), STAND_IN), { name: "", ...known });
+/** @type {(text: string) => () => string} what gives the expression's line of the protocol */
+function compileExpression(text) {
+  const name = text.trim().replace(/\s/g, " ");
+  let evaluate, explained = false;
+  try {
+    evaluate = Function(`with (arguments[0]) with (arguments[1]) return (${text}\n);`);
+  } catch (error) {
+    fail(`${text} is not an expression: ${error.message}`);
+  }
+  return () => {
+    try {
+      const value = evaluate(closures, text.includes("instance(") ? { instance } : {});
+      if (typeof value === "boolean" || Number.isFinite(value)) return `value ${name} ${+value}\n`;
+      throw new Error(typeof value === "number" ? `it is ${value}` : `its type is ${typeof value}`);
+    } catch (error) {
+      if (!explained) note(`${text} has no value at ${moment()}: ${error.message}`);
+      explained = true;
+      return `value ${name} none\n`;
+    }
+  };
 }
 
-// Events
+// ==== Part 2: the browser ====
 
-/** @type {{target: any, type: string, callback: any, capture: boolean, once: boolean}[]} */
-let listeners = [];
-const isCapture = (/** @type {any} */ options) => options === true || Boolean(options?.capture);
+// ---- Dummies ----
+// A dummy takes the place of what is not modelled, such as drawing and sound. Reading a property
+// of it, calling it or awaiting it gives another dummy. As a number it is 0.
 
-/** An object of the browser that has events. */
+// Indexes, private names and vendors' extensions stay undefined, as do the links that loops follow.
+const NEVER_DUMMY = /^([\d_$]|webkit|moz|backingStore|toJSON$)|\d{3}|parentNode|firstChild|Sibling/;
+// Games keep their own flags on elements, so there only methods and these names are dummies.
+const DUMMY_METHOD = /^(get|set|create|insert|replace|remove|request|exit|clone|compare|to)[A-Z]/;
+const DUMMY_NAMES = new Set(`play pause canPlayType decode blur hasFocus select animate write
+  scrollTo scrollIntoView close show showModal before after contains attributes fonts
+  implementation content options`.split(/\s+/));
+
+/** @param {object} known @returns {any} a prototype that gives a dummy for what it lacks */
+const withDummies = (known) => new Proxy(known, {
+  get(_, name, object) {
+    if (name in known || typeof name === "symbol") return Reflect.get(known, name, object);
+    if (object instanceof Element && !DUMMY_METHOD.test(name) && !DUMMY_NAMES.has(name)) return;
+    if (name !== "then" && !NEVER_DUMMY.test(name)) return (object[name] = dummy());
+  },
+});
+const DUMMY_PROTOTYPE = withDummies({
+  __proto__: Function.prototype,
+  [Symbol.iterator]: () => [].values(),
+  [Symbol.toStringTag]: "Object", // Or a library would take it for a callback.
+  [Symbol.toPrimitive]: (hint) => (hint === "string" ? "" : 0),
+  then: (done) => Promise.resolve(dummy({ then: undefined })).then(done),
+});
+
+/** @param {object} [known] the properties that are real @returns {any} */
+function dummy(known = {}) {
+  let result;
+  const call = () => (result ??= dummy());
+  return define(Object.setPrototypeOf(call, DUMMY_PROTOTYPE), { name: "", ...known });
+}
+
+// ---- Events ----
+
+/** @type {Set<{target: any, type: string, callback: any, once: boolean}>} */
+const listeners = new Set();
+/** @type {(target: any, type: string) => any[]} */
+const listenersOf = (target, type) =>
+  [...listeners].filter((it) => it.target === target && it.type === type);
+
+/** An object that has events. They bubble, but there is no capture phase. */
 class Target {
+  /** @type {(type: string, callback: any, options?: any) => void} */
   addEventListener(type, callback, options) {
-    if (!callback) return;
-    Target.prototype.removeEventListener.call(this, type, callback, options);
-    listeners.push({ target: this ?? window, type, callback, capture: isCapture(options), once: options?.once });
+    if (!callback || listenersOf(this, type).some((it) => it.callback === callback)) return;
+    listeners.add({ target: this, type, callback, once: options?.once });
   }
-  removeEventListener(type, callback, options) {
-    listeners = listeners.filter((it) => it.target !== (this ?? window) || it.type !== type ||
-      it.callback !== callback || it.capture !== isCapture(options));
+  /** @type {(type: string, callback: any) => void} */
+  removeEventListener(type, callback) {
+    listeners.delete(listenersOf(this, type).find((it) => it.callback === callback));
   }
+  /** @type {(event: Event) => boolean} */
   dispatchEvent(event) {
-    Array.from(deliver(this ?? window, event));
+    let at = this;
+    while (at && !event.cancelBubble && !ended) {
+      window.event = define(event, { target: this, srcElement: this, currentTarget: at });
+      for (const listener of listenersOf(at, event.type)) {
+        if (!listeners.has(listener)) continue; // An earlier one has removed it.
+        if (listener.once) listeners.delete(listener);
+        if (listener.callback.handleEvent) listener.callback.handleEvent(event);
+        else listener.callback.call(at, event);
+      }
+      if (at[`on${event.type}`]?.call(at, event) === false) event.preventDefault();
+      at = event.bubbles && (at === document ? window : at.parentNode);
+    }
     return !event.defaultPrevented;
   }
 }
-Object.setPrototypeOf(Target.prototype, forgiving({}));
+Object.setPrototypeOf(Target.prototype, withDummies({}));
 
 class PageEvent extends Event {
+  /** @param {string} type @param {object} [fields] */
   constructor(type, fields = {}) {
     super(type, fields);
     define(this, { timeStamp: clock, ...fields });
   }
 }
 
-/** Calls an event's listeners, down from the window and up again, and yields after each.
- * @param {any} target @param {Event} event */
-function* deliver(target, event) {
-  const path = [];
-  for (let it = target; it; it = it === document ? window : it !== window && it.parentNode) path.push(it);
-  const stops = [...path.map((it) => [it, true]).reverse(),
-    ...(event.bubbles ? path : [target]).map((it) => [it, false])];
-  for (const [at, capture] of stops) {
-    if (event.cancelBubble || ended) return;
-    window.event = define(event, { target, srcElement: target, currentTarget: at });
-    for (const it of listeners.filter((l) => l.target === at && l.type === event.type && l.capture === capture)) {
-      if (!listeners.includes(it)) continue;
-      if (it.once) listeners = listeners.filter((other) => other !== it);
-      yield it.callback.handleEvent ? it.callback.handleEvent(event) : it.callback.call(at, event);
-    }
-    if (!capture && at[`on${event.type}`]?.call(at, event) === false) event.preventDefault();
-    yield;
-  }
-}
-
-/** Sends an event as the browser does, with promises running between its listeners.
- * @param {any} target @param {string} type @param {object} [fields] */
+/** @type {(target: any, type: string, fields?: object) => Promise<boolean>} false if prevented */
 async function send(target, type, fields) {
-  const event = new PageEvent(type, fields);
-  for (const delivery = deliver(target, event); !delivery.next().done;) await runPromises();
-  return !event.defaultPrevented;
+  const allowed = Target.prototype.dispatchEvent.call(target, new PageEvent(type, fields));
+  await runPromises();
+  return allowed;
 }
 
-/** @param {any} target @param {string} types events to send in a task of their own */
-const announce = (target, types) =>
-  soon(() => types.split(" ").forEach((type) => target.dispatchEvent(new PageEvent(type))));
+/** @type {(target: any, ...types: string[]) => void} */
+const sendLater = (target, ...types) => setTimer(() => types.forEach((it) => send(target, it)));
 
-const INPUT = { bubbles: true, cancelable: true, isTrusted: true,
-  altKey: false, ctrlKey: false, metaKey: false, shiftKey: false };
-/** @returns {any} the largest canvas that is drawn on, and of equals the topmost */
-const mainCanvas = () => document.find("canvas")
-  .sort((a, b) => !b._context - !a._context || a.width * a.height - b.width * b.height).at(-1);
+// ---- Files and scripts ----
 
-/** @param {string} name @returns {(down: boolean) => Promise<void>} what moves that key */
-function keyNamed(name) {
-  if (/^(mouse$|[#.].)/i.test(name)) return (down) => click(/^m/i.test(name) ? "" : name, down);
-  const plain = KEY_ALIASES[name.toLowerCase()] ?? name.toLowerCase().replace(/^(key|digit|arrow)/, "");
-  const named = Object.keys(KEY_CODES).find((it) => it.toLowerCase().replace("arrow", "") === plain);
-  if (!named && !/^[a-z\d]$/.test(plain)) {
-    fail(`no key is called "${name}": use a letter, a digit, mouse, #ID, ${Object.keys(KEY_CODES).join(", ")}`);
-  }
-  const key = named === "Space" ? " " : named ?? plain;
-  const keyCode = KEY_CODES[named] ?? plain.toUpperCase().charCodeAt(0);
-  const code = named?.replace(/Shift|Control|Alt/, "$&Left") ?? (keyCode < 65 ? "Digit" : "Key") + plain.toUpperCase();
-  const charCode = key === "Enter" ? 13 : key.length === 1 && key.charCodeAt(0);
-  const fields = { ...INPUT, key, code, keyCode, which: keyCode, charCode: 0, repeat: false };
-  return async (down) => {
-    const canvas = mainCanvas(); // A player would give it the focus, if it wants the keys.
-    const wanted = canvas?.onkeydown || listeners.some((it) => it.target === canvas && it.type === "keydown");
-    const target = wanted ? canvas : document.activeElement;
-    if (await send(target, down ? "keydown" : "keyup", fields) && down && charCode) {
-      await send(target, "keypress", { ...fields, keyCode: charCode, which: charCode, charCode });
-    }
-  };
+/** @type {(address: any, base?: URL | string) => URL} where "/" is the page's folder */
+function locate(address, base = page) {
+  const text = String(address).replace(/^\/\//, "https://");
+  return text.startsWith("/") ? new URL(`.${text}`, page) : new URL(text, base);
 }
 
-/** @param {string} selector the element, or "" for the canvas @param {boolean} down */
-async function click(selector, down) {
-  const target = selector ? document.querySelector(selector) : mainCanvas() ?? document.body;
-  if (!target) return note(`the page has no ${selector} to click`);
-  const [x, y] = [target.clientWidth / 2, target.clientHeight / 2];
-  const fields = { ...INPUT, button: 0, buttons: Number(down), which: 1, pointerId: 1, pointerType: "mouse",
-    isPrimary: true, x, y, clientX: x, clientY: y, pageX: x, pageY: y, offsetX: x, offsetY: y };
-  for (const type of down ? ["pointerdown", "mousedown"] : ["pointerup", "mouseup", "click"]) {
-    await send(target, type, fields);
-  }
-}
-
-// Files
-
-/** @param {any} address @param {URL | string} [base] "/" is the page's folder */
-const locate = (address, base = page) =>
-  new URL(String(address).replace(/^\/\//, "https://").replace(/^\//, () => new URL(".", page).href), base);
-const isRemote = (/** @type {URL} */ url) => url.host !== "";
-
-/** @param {URL} url @returns {Buffer | undefined} */
+/** @type {(url: URL) => Buffer | undefined} */
 function read(url) {
-  const [, base64, data] = /^data:.*?(;base64)?,(.*)/s.exec(url.href) ?? [];
-  if (data !== undefined) return base64 ? Buffer.from(data, "base64") : Buffer.from(decodeURIComponent(data));
-  if (isRemote(url)) return void note(`${url} is on the network, and is not fetched`);
+  if (url.protocol === "data:") return Buffer.from(url.href.replace(/^.*?,/, ""), "base64");
   try {
     return fs.readFileSync(url);
   } catch (error) {
-    return void note(`cannot read ${decodeURI(url.pathname)}: ${error.code}`);
+    note(`cannot read ${url}: ${url.host ? "nothing is downloaded" : error.code}`);
   }
 }
 
@@ -249,124 +433,182 @@ function read(url) {
 class XMLHttpRequest extends Target {
   DONE = 4;
   static DONE = 4;
-  open(_method, address, later = true) {
-    define(this, { _url: locate(address), _later: later, readyState: 1 });
-  }
+  /** @type {(method: string, address: any) => void} */
+  open(_method, address) { this._url = locate(address); }
+  /** @type {() => void} */
   send() {
-    const bytes = read(this._url), text = String(bytes ?? ""), type = String(this.responseType);
-    const finish = () => define(this, { readyState: 4, status: bytes ? 200 : 404, responseText: text,
-      response: type === "json" ? JSON.parse(text || "null") : type === "blob" ? { _url: this._url.href }
-        : type === "arraybuffer" ? new Uint8Array(bytes).buffer : text });
-    if (isRemote(this._url)) return;
-    if (this._later) soon(finish);
-    else finish();
-    announce(this, "readystatechange load loadend");
+    const bytes = read(this._url), text = String(bytes ?? "");
+    if (this._url.host) return;
+    Object.assign(this, { readyState: 4, status: bytes ? 200 : 404, responseText: text });
+    if (this.responseType === "json") this.response = JSON.parse(text || "null");
+    else if (this.responseType === "arraybuffer") this.response = new Uint8Array(bytes).buffer;
+    else if (this.responseType === "blob") this.response = { _url: this._url };
+    else this.response = text;
+    sendLater(this, "readystatechange", "load", "loadend");
   }
 }
+URL.createObjectURL = (blob) => String(blob._url ?? "data:,");
 
-/** @param {any} address @returns {Promise<any>} */
+/** @type {(address: any) => Promise<Partial<Response>>} */
 const fetch = (address) => new Promise((resolve) => {
-  const url = locate(address), bytes = read(url), text = String(bytes ?? "");
-  if (isRemote(url)) return;
-  soon(() => resolve({ ok: Boolean(bytes), status: bytes ? 200 : 404, headers: standIn(),
-    text: async () => text, json: async () => JSON.parse(text),
-    arrayBuffer: async () => new Uint8Array(bytes).buffer, blob: async () => ({ _url: url.href }) }));
+  const _url = locate(address), bytes = read(_url), text = String(bytes ?? "");
+  const response = { ok: Boolean(bytes), status: bytes ? 200 : 404, headers: dummy(),
+    text: async () => text, json: async () => JSON.parse(text), blob: async () => ({ _url }),
+    arrayBuffer: async () => new Uint8Array(bytes).buffer };
+  if (!_url.host) setTimer(() => resolve(response));
 });
 
-/** @param {Buffer} bytes @returns {number[]} the width and height of a PNG, GIF or JPEG, or zeros */
+/** @type {(bytes?: Buffer) => number[]} the width and height of a PNG, GIF or JPEG, or zeros */
 function imageSize(bytes) {
-  if (bytes.length < 24) return [0, 0];
-  if (bytes.toString("latin1", 1, 4) === "PNG") return [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
-  if (bytes.toString("latin1", 0, 3) === "GIF") return [bytes.readUInt16LE(6), bytes.readUInt16LE(8)];
-  for (let at = 2; bytes[at] === 0xff && at + 9 < bytes.length; at += 2 + bytes.readUInt16BE(at + 2)) {
-    if (bytes[at + 1] >> 2 === 0x30) return [bytes.readUInt16BE(at + 7), bytes.readUInt16BE(at + 5)];
+  if (!bytes || bytes.length < 24) return [0, 0];
+  const start = bytes.toString("latin1", 0, 4);
+  if (start.endsWith("PNG")) return [bytes.readUInt32BE(16), bytes.readUInt32BE(20)];
+  if (start.startsWith("GIF")) return [bytes.readUInt16LE(6), bytes.readUInt16LE(8)];
+  for (let at = 2; bytes[at] === 0xff && at + 9 < bytes.length;) { // the segments of a JPEG
+    const hasSize = bytes[at + 1] >= 0xc0 && bytes[at + 1] <= 0xc3;
+    if (hasSize) return [bytes.readUInt16BE(at + 7), bytes.readUInt16BE(at + 5)];
+    at += 2 + bytes.readUInt16BE(at + 2);
   }
   return [0, 0];
 }
 
-/** @type {Map<string, any>} */
-const modules = new Map();
-/** @type {Function[]} for each module, a function that closes over all its variables */
-const moduleScopes = [];
-let linking = Promise.resolve(); // Modules that share an import must be linked one after another.
-
-/** A script from the network is replaced by a file of the same name beside the page, if there is one.
- * @param {URL} url @returns {string | undefined} */
+/** @type {(url: URL) => string | undefined} A file beside the page replaces a remote script. */
 function readScript(url) {
-  if (!isRemote(url)) return read(url)?.toString();
   const name = url.pathname.replace(/.*\//, ""), copy = locate(`./${name}`);
+  if (!url.host) return read(url)?.toString();
   if (name && fs.existsSync(copy)) return read(copy)?.toString();
-  note(`the script ${url} is not fetched: if the game needs it, save it beside the page as ${name}`);
+  note(`the script ${url} is not fetched: if it is needed, save it beside the page as ${name}`);
 }
 
-/** @param {URL} url @param {string} [source] that of an inline module */
-function compileModule(url, source) {
-  if (source === undefined && modules.has(url.href)) return modules.get(url.href);
-  const text = source ?? readScript(url) ?? fail(`the game needs the module ${url}`);
-  const module = new vm.SourceTextModule(`__driveScope(() => eval(""));${text}`, { identifier: url.href,
-    initializeImportMeta: (meta) => { meta.url = url.href; },
-    importModuleDynamically: (address) => runModule(compileModule(locate(address, url))) });
-  if (source === undefined) modules.set(url.href, module);
+const modules = new Map(); // by URL
+const moduleScopes = []; // for each module, a function that closes over all its variables
+
+/** @type {(url: URL, inlineSource?: string) => any} */
+function loadModule(url, inlineSource) {
+  if (!inlineSource && modules.has(url.href)) return modules.get(url.href);
+  const source = inlineSource ?? readScript(url) ?? fail(`the game needs the module ${url}`);
+  const module = new vm.SourceTextModule(`__addModuleScope(() => eval(""));${source}`,
+    { identifier: url.href, initializeImportMeta: (meta) => { meta.url = url.href; } });
+  modules.set(url.href, module);
   return module;
 }
 
-/** @param {any} module */
-async function runModule(module) {
-  const { imports } = JSON.parse(document.find("script[type=importmap]")[0]?.textContent ?? "{}");
-  await (linking = linking.then(() => module.status === "unlinked" && module.link((address, from) =>
-    compileModule(imports?.[address] ? locate(imports[address]) : locate(address, from.identifier)))));
-  await module.evaluate();
-  return module;
-}
-
-/** @param {Element} script */
+/** @type {(script: Element) => Promise<void>} */
 async function runScript(script) {
   const url = script.src ? locate(script.src) : page;
-  const source = script.src ? readScript(url) : "\n".repeat(script._line ?? 0) + script.textContent;
+  const source = script.src ? readScript(url) : "\n".repeat(script._line) + script.textContent;
   if (source === undefined) return;
   document.currentScript = script;
   if (script.type === "module") {
-    runModule(compileModule(url, script.src ? undefined : source)); // Not awaited: it may await a timer.
+    const module = loadModule(url, script.src ? undefined : source);
+    if (module.status === "unlinked") {
+      await module.link((address, importer) => loadModule(locate(address, importer.identifier)));
+    }
+    module.evaluate(); // not awaited, since the module may await a timer
   } else {
-    new vm.Script(source, { filename: url.href,
-      importModuleDynamically: (address) => runModule(compileModule(locate(address, url))),
-    }).runInThisContext({ displayErrors: false });
+    vm.runInThisContext(source, { filename: url.href, displayErrors: false });
   }
   await send(script, "load");
-  await runPromises();
 }
 
-// The page: a tree of elements with their attributes, and no style sheets or layout.
+// ---- The page: a tree of elements, with no style sheets and no layout ----
+
+/** @type {(valueOf: (name: string) => string) => any} a style that asks for what it lacks */
+const makeStyle = (valueOf) => new Proxy({
+  setProperty(name, value) { this[name] = String(value); },
+  removeProperty(name) { delete this[name]; },
+  getPropertyValue(name) { return this[name]; },
+}, { get: (style, name) => style[name] ?? (typeof name === "string" ? valueOf(name) : undefined) });
+
+/** A verdict must not rest on a made-up answer. @param {string} what @returns {never} */
+function refuse(what) {
+  fail(`cannot test this game: it reads ${what} at ${moment()}, and nothing is laid out or drawn`);
+}
+
+/** Loading may ask for a position, to arrange the page. Later, the game's logic is asking.
+ * @type {(element: Element) => number} 0, which is right for a canvas and what holds it */
+function positionOf(element) {
+  if (clock === START || element.tagName === "CANVAS" || element.find("canvas").length) return 0;
+  return refuse(`the position of ${element.id ? `#${element.id}` : `<${element.tagName}>`}`);
+}
+
+/** Loading may read pixels, to test the browser, but not those of the game's own images.
+ * @type {(canvas: Element) => Partial<CanvasRenderingContext2D>} */
+function makeContext(canvas) {
+  let hasImage = false;
+  const createImageData = (width, height) =>
+    ({ width, height, data: new Uint8ClampedArray(4 * Math.abs(width * height) || 0) });
+  return dummy({
+    canvas, createImageData,
+    measureText: (text) => dummy({ width: 8 * String(text).length, actualBoundingBoxAscent: 8 }),
+    drawImage(image) { hasImage ||= Boolean(image?._src) && !image._src.startsWith("data:"); },
+    getImageData: (_x, _y, width, height) =>
+      (clock > START || hasImage ? refuse("pixels") : createImageData(width, height)),
+  });
+}
 
 class Element extends Target {
   /** @param {string} tag */
   constructor(tag) {
     super();
-    const canvas = /^canvas$/i.test(tag), name = tag.toUpperCase();
-    const style = new Proxy({ setProperty(key, value) { this[key] = String(value); }, removeProperty() {},
-      getPropertyValue(key) { return this[key]; } },
-    { get: (it, key) => it[key] ?? (typeof key === "string" ? "" : undefined) });
-    Object.assign(this, { tagName: name, nodeName: name, nodeType: 1, parentNode: null, children: [],
-      _attributes: {}, dataset: {}, style, id: "", className: "", type: "", value: "", textContent: "",
-      width: canvas ? 300 : 0, height: canvas ? 150 : 0, checked: false, disabled: false, hidden: false,
-      paused: true, complete: true, readyState: 4, offsetLeft: 0, offsetTop: 0, scrollLeft: 0, scrollTop: 0,
-      clientLeft: 0, clientTop: 0, currentTime: 0, volume: 1 });
+    Object.assign(this, { tagName: tag.toUpperCase(), nodeType: 1, parentNode: null, children: [],
+      _attributes: {}, dataset: {}, style: makeStyle(() => ""), id: "", className: "", type: "",
+      value: "", textContent: "", width: 0, height: 0, checked: false, disabled: false,
+      hidden: false, paused: true, complete: true, readyState: 4, currentTime: 0, volume: 1,
+      scrollLeft: 0, scrollTop: 0, clientLeft: 0, clientTop: 0 });
+    if (this.tagName === "CANVAS") [this.width, this.height] = [300, 150];
   }
-  get ownerDocument() { return document; }
-  get parentElement() { return this.parentNode; }
-  get childNodes() { return this.children; }
-  get firstChild() { return this.children[0] ?? null; }
-  get lastChild() { return this.children.at(-1) ?? null; }
-  get firstElementChild() { return this.firstChild; }
-  hasChildNodes() { return this.children.length > 0; }
-  get innerText() { return String(this.textContent); }
-  set innerText(text) { this.textContent = text; }
-  get innerHTML() { return this.textContent; }
+  /** @type {Element} */ get ownerDocument() { return document; }
+  /** @type {Element?} */ get firstChild() { return this.children[0] ?? null; }
+  /** @type {Element?} */ get lastChild() { return this.children.at(-1) ?? null; }
+  /** @type {number} */ get clientWidth() { return this.width || WIDTH; }
+  /** @type {number} */ get clientHeight() { return this.height || HEIGHT; }
+  /** @type {number} */ get offsetLeft() { return positionOf(this); }
+  /** @type {string} */ get innerHTML() { return this.textContent; }
   set innerHTML(markup) {
-    this.children = [];
-    this.textContent = String(markup);
+    [this.children, this.textContent] = [[], String(markup)];
     parse(String(markup), this);
   }
+  /** @type {string} */ get src() { return this._src ?? ""; }
+  set src(address) {
+    this._src = String(address);
+    if (this.tagName === "IMG" && address) {
+      [this.naturalWidth, this.naturalHeight] = imageSize(read(locate(address)));
+      this.width = parseInt(this._attributes.width) || this.naturalWidth;
+      this.height = parseInt(this._attributes.height) || this.naturalHeight;
+    }
+    if (this.tagName !== "SCRIPT") this.load();
+    else if (this._line === undefined) setTimer(() => runScript(this)); // It is not in the markup.
+  }
+  /** @type {Partial<DOMTokenList>} */
+  get classList() {
+    const contains = (name) => this.className.split(" ").includes(name);
+    const toggle = (name, on = !contains(name)) => {
+      const others = this.className.split(" ").filter((it) => it && it !== name);
+      this.className = (on ? [...others, name] : others).join(" ");
+      return on;
+    };
+    return dummy({ contains, toggle, add: (...names) => names.forEach((it) => toggle(it, true)),
+      remove: (...names) => names.forEach((it) => toggle(it, false)) });
+  }
+  /** @type {() => void} */
+  load() {
+    if (this.tagName === "IMG") sendLater(this, "load");
+    else sendLater(this, "loadedmetadata", "loadeddata", "canplay", "canplaythrough");
+  }
+  /** @type {() => void} */
+  click() { send(this, "click", INPUT); }
+  /** @type {() => void} */
+  focus() { document.activeElement = this; }
+  /** @type {() => any} */
+  getContext() { return (this._context ??= makeContext(this)); }
+  /** @type {() => Partial<DOMRect>} */
+  getBoundingClientRect() {
+    const at = positionOf(this);
+    const [width, height] = this.tagName === "CANVAS" ? [this.width, this.height] : [0, 0];
+    return { x: at, y: at, left: at, top: at, right: width, bottom: height, width, height };
+  }
+  /** @type {(child: any) => any} */
   appendChild(child) {
     if (!(child instanceof Element)) return child;
     child.remove();
@@ -374,199 +616,215 @@ class Element extends Target {
     this.children.push(child);
     return child;
   }
-  insertBefore(child) { return this.appendChild(child); }
+  /** @type {(...children: any[]) => void} */
   append(...children) { children.forEach((child) => this.appendChild(child)); }
-  prepend(...children) { this.append(...children); }
-  closest(selector) { return this.matches(selector) ? this : this.parentNode?.closest(selector) ?? null; }
-  removeChild(child) { return child.remove(), child; }
-  remove() {
-    if (this.parentNode) this.parentNode.children = this.parentNode.children.filter((it) => it !== this);
-    this.parentNode = null;
+  /** @type {(child: Element) => Element} */
+  removeChild(child) {
+    this.children = this.children.filter((it) => it !== child);
+    return Object.assign(child, { parentNode: null });
   }
+  /** @type {() => void} */
+  remove() { this.parentNode?.removeChild(this); }
+  /** @type {(name: string) => string | null} */
   getAttribute(name) { return this._attributes[name] ?? null; }
+  /** @type {(name: string) => boolean} */
   hasAttribute(name) { return name in this._attributes; }
+  /** @type {(name: string, value: any) => void} */
   setAttribute(name, value) {
     const text = (this._attributes[name] = String(value));
-    if (/^on/.test(name)) this[name] = (event) => new Function("event", text).call(this, event);
-    else if (/^(width|height)$/.test(name)) this[name] = parseInt(text) || 0;
-    else if (/^(id|class|type|value|src)$/.test(name)) this[name === "class" ? "className" : name] = text;
-    else if (/^data-/.test(name)) this.dataset[name.slice(5).replace(/-(.)/g, (_, c) => c.toUpperCase())] = text;
+    if (name.startsWith("on")) this[name] = (event) => Function("event", text).call(this, event);
+    if (["width", "height"].includes(name)) this[name] = parseInt(text) || 0;
+    if (["id", "type", "value", "src"].includes(name)) this[name] = text;
+    if (name === "class") this.className = text;
+    if (name.startsWith("data-")) {
+      this.dataset[name.slice(5).replace(/-(.)/g, (_, letter) => letter.toUpperCase())] = text;
+    }
   }
-  get classList() {
-    const names = () => this.className.split(" "), contains = (name) => names().includes(name);
-    const toggle = (name, on = !contains(name)) => {
-      this.className = [...names().filter((it) => it && it !== name), ...(on ? [name] : [])].join(" ");
-      return on;
-    };
-    return standIn({ contains, toggle, add: (...all) => all.forEach((it) => toggle(it, true)),
-      remove: (...all) => all.forEach((it) => toggle(it, false)) });
-  }
-  /** Only the tag, id, classes and attributes of a selector's last part count. */
+  /** @type {(selectors: string) => boolean} Only the last part counts, as b.c does in "a > b.c". */
   matches(selectors) {
-    return selectors.split(",").some((selector) => [...selector.trim().split(/[\s>+~]+(?![^[]*])/).pop()
-      .matchAll(/([#.:[]?)([\w-]+)(?:=["']?([^\]"']*))?/g)].every(([, kind, name, value]) => ({
-      "": this.tagName === name.toUpperCase(), "#": this.id === name, ":": true,
-      ".": this.className.split(/\s/).includes(name),
-      "[": value ? this.getAttribute(name) === value : this.hasAttribute(name) || name in this.dataset })[kind]));
+    const passes = ([, sign, name, value]) => {
+      if (sign === "") return this.tagName === name.toUpperCase();
+      if (sign === "#") return this.id === name;
+      if (sign === ".") return this.className.split(/\s/).includes(name);
+      if (value) return this.getAttribute(name) === value;
+      return sign === ":" || this.hasAttribute(name) || name in this.dataset;
+    };
+    return selectors.split(",").some((selector) => {
+      const last = selector.trim().split(/[\s>+~]+(?![^[]*])/).pop();
+      return [...last.matchAll(/([#.:[]?)([\w-]+)(?:=["']?([^\]"']*))?/g)].every(passes);
+    });
   }
+  /** @type {(selector: string) => Element[]} */
   find(selector) {
-    return this.children.flatMap((it) => [...(it.matches(selector) ? [it] : []), ...it.find(selector)]);
+    return this.children.flatMap((child) =>
+      (child.matches(selector) ? [child, ...child.find(selector)] : child.find(selector)));
   }
-  /** A script that is run without its page is given any element that it asks for. */
+  /** @type {(selector: string) => Element[]} A script with no page gets any element it asks for. */
   querySelectorAll(selector) {
-    if (!/\.html?$/i.test(page.pathname) && !this.find(selector).length && this === document) {
-      note(`${selector} is made up, as a canvas of 300 by 150: give the game's page to have the real one`);
-      document.body.appendChild(new Element("canvas")).matches = (it) => it === selector || it === "canvas";
+    if (this === document && !hasPage() && !this.find(selector).length) {
+      note(`${selector} is made up, as a canvas of 300 by 150: give the game's page instead`);
+      const canvas = document.body.appendChild(new Element("canvas"));
+      canvas.matches = (it) => it === selector || it === "canvas";
     }
-    return define(this.find(selector), { item(index) { return this[index]; } });
+    return this.find(selector);
   }
+  /** @type {(selector: string) => Element | null} */
   querySelector(selector) { return this.querySelectorAll(selector)[0] ?? null; }
-  getElementsByTagName(name) { return this.querySelectorAll(name); }
+  /** @type {(name: string) => Element[]} */
   getElementsByClassName(name) { return this.querySelectorAll(`.${name}`); }
-  get src() { return this._src ?? ""; }
-  set src(address) {
-    this._src = String(address);
-    if (this.tagName === "IMG" && address) {
-      [this.naturalWidth, this.naturalHeight] = imageSize(read(locate(address)) ?? Buffer.alloc(0));
-      this.width = parseInt(this._attributes.width) || this.naturalWidth;
-      this.height = parseInt(this._attributes.height) || this.naturalHeight;
-    }
-    if (this.tagName !== "SCRIPT") this.load();
-    else if (this._line === undefined) soon(() => runScript(this)); // loadPage runs those of the markup.
-  }
-  load() { announce(this, this.tagName === "IMG" ? "load" : "loadedmetadata loadeddata canplay canplaythrough"); }
-  focus() { document.activeElement = this; }
-  click() { this.dispatchEvent(new PageEvent("click", INPUT)); }
-  get clientWidth() { return this.width || WIDTH; }
-  get clientHeight() { return this.height || HEIGHT; }
-  get offsetWidth() { return this.clientWidth; }
-  get offsetHeight() { return this.clientHeight; }
-  getBoundingClientRect() {
-    if (this.tagName !== "CANVAS") note("there is no layout: an element's position and size are not real");
-    const [width, height] = this.tagName === "CANVAS" ? [this.width, this.height] : [0, 0];
-    return { x: 0, y: 0, left: 0, top: 0, right: width, bottom: height, width, height };
-  }
-  getContext() {
-    const pixels = (width, height) =>
-      ({ width, height, data: new Uint8ClampedArray(4 * Math.abs(width * height) || 0) });
-    return (this._context ??= standIn({ canvas: this, createImageData: pixels,
-      measureText: (text) => standIn({ width: 8 * String(text).length }),
-      getImageData: (_x, _y, ...size) => (note("nothing is drawn: getImageData gives zeros"), pixels(...size)) }));
-  }
 }
 
-/** @param {string} markup @param {Element} root */
+// With no layout and no text nodes, each of these does what another member does.
+for (const [alias, name] of Object.entries({ nodeName: "tagName", parentElement: "parentNode",
+  childNodes: "children", firstElementChild: "firstChild", innerText: "textContent",
+  offsetWidth: "clientWidth", offsetHeight: "clientHeight", offsetTop: "offsetLeft",
+  insertBefore: "appendChild", prepend: "append", getElementsByTagName: "querySelectorAll" })) {
+  Object.defineProperty(Element.prototype, alias,
+    { get() { return this[name]; }, set(value) { Reflect.set(this, name, value); } });
+}
+
+/** @type {(markup: string, root: Element) => void} */
 function parse(markup, root) {
   const tags = /<!--[^]*?-->|<(\/?)([a-z][\w-]*)((?:"[^"]*"|'[^']*'|[^>])*)>/gi;
-  const open = [root];
+  const attribute = /([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g;
+  const open = [root]; // the elements whose end tags have not come yet
   for (let found; (found = tags.exec(markup));) {
-    const [, closes, tag, attributes] = found;
-    if (!tag) continue;
-    if (closes) {
+    const [, isEnd, tag, attributes] = found;
+    if (!tag) continue; // a comment
+    if (isEnd) {
       const depth = open.findLastIndex((it) => it.tagName === tag.toUpperCase());
       if (depth > 0) open.length = depth;
       continue;
     }
-    const fixed = /^(html|head|body)$/i.test(tag) && document.find(tag)[0];
-    const element = fixed || open.at(-1).appendChild(new Element(tag));
-    const rest = markup.slice(tags.lastIndex), raw = /^(script|style|textarea)$/i.test(tag);
-    element.textContent = rest.slice(0, rest.search(raw ? new RegExp(`</${tag}|$`, "i") : /<|$/));
-    if (raw) element._line = markup.slice(0, tags.lastIndex).split("\n").length - 1;
-    if (raw) tags.lastIndex += element.textContent.length;
-    for (const [, name, ...value] of attributes.matchAll(/([^\s=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*)))?/g)) {
+    const existing = /^(html|head|body)$/i.test(tag) && document.find(tag)[0];
+    const element = existing || open.at(-1).appendChild(new Element(tag));
+    const rest = markup.slice(tags.lastIndex);
+    if (/^(script|style|textarea)$/i.test(tag)) { // These hold no tags.
+      element.textContent = rest.split(new RegExp(`</${tag}`, "i"), 1)[0];
+      element._line = markup.slice(0, tags.lastIndex).split("\n").length - 1;
+      tags.lastIndex += element.textContent.length;
+    } else {
+      element.textContent = rest.split("<", 1)[0];
+    }
+    for (const [, name, ...value] of attributes.matchAll(attribute)) {
       element.setAttribute(name.toLowerCase(), value.join(""));
     }
-    if (!fixed && !/^(area|base|br|col|embed|hr|img|input|link|meta|source)$/i.test(tag)) open.push(element);
+    const isEmpty = /^(area|base|br|col|embed|hr|img|input|link|meta|source)$/i.test(tag);
+    if (!existing && !isEmpty) open.push(element);
   }
 }
 
-const document = new Element("#document");
-/** @type {Record<string, any>} the globals that come from the driver, and not from the game */
-const supplied = {};
+// ---- The window ----
 
-/** Makes this realm's global object a window. */
+const document = new Element("#document");
+const browser = {}; // the globals that come from the driver, and not from the game
+
+/** @type {() => boolean} */
+const hasPage = () => /\.html?$/i.test(page.pathname);
+
+/** @type {() => Storage} */
+const makeStorage = () => Object.create({
+  getItem(key) { return Object.hasOwn(this, key) ? this[key] : null; },
+  setItem(key, value) { this[key] = String(value); },
+  removeItem(key) { delete this[key]; },
+  clear() { Object.keys(this).forEach((key) => delete this[key]); },
+});
+
+/** @type {(tag: string, fieldsFor?: Function) => Function} a class such as Image */
+function elementClass(tag, fieldsFor) {
+  const make = function (...args) { return Object.assign(new Element(tag), fieldsFor?.(...args)); };
+  return define(make, { [Symbol.hasInstance]: (it) => it?.tagName === tag });
+}
+
+/** @type {() => void} Turns Node's global object into a window. */
 function openWindow() {
-  const html = document.appendChild(new Element("html")), head = html.appendChild(new Element("head"));
-  const body = define(html.appendChild(new Element("body")), { set onload(it) { window.onload = it; } });
-  const location = standIn({ ...urls.parse(page.href), search: "", hash: "", toString: () => page.href,
-    reload() { note(`the game reloads its page at ${moment()}, and ends there`); ended = true; } });
+  const html = document.appendChild(new Element("html"));
+  const [head, body] = ["head", "body"].map((tag) => html.appendChild(new Element(tag)));
+  define(body, { set onload(callback) { window.onload = callback; } });
+  const location = dummy({ href: page.href, protocol: page.protocol, pathname: page.pathname,
+    host: "", hostname: "", search: "", hash: "",
+    reload() {
+      note(`the game reloads its page at ${moment()}, and ends there`);
+      ended = true;
+    } });
   define(document, { nodeType: 9, documentElement: html, head, body, activeElement: body, location,
     defaultView: window, readyState: "loading", visibilityState: "visible", cookie: "",
-    createElement: (tag) => new Element(tag), createElementNS: (_, tag) => new Element(tag),
+    createElement: (tag) => new Element(tag),
+    createElementNS: (_space, tag) => new Element(tag),
     createDocumentFragment: () => new Element("#fragment"),
     getElementById: (id) => document.querySelector(`#${id}`) });
-  const storage = () => Object.create({
-    getItem(key) { return Object.hasOwn(this, key) ? this[key] : null; },
-    setItem(key, value) { this[key] = String(value); }, removeItem(key) { delete this[key]; },
-    clear() { Object.keys(this).forEach((key) => delete this[key]); } });
+
   const now = () => EPOCH + Math.floor(clock);
-  const tagged = (tag, prepare) => define(function (...args) {
-    return Object.assign(new Element(tag), prepare(...args));
-  }, { [Symbol.hasInstance]: (it) => it?.tagName === tag });
-  const each = (names, make) => Object.fromEntries(names.split(" ").map((name) => [name, make(name)]));
-  const { addEventListener, removeEventListener, dispatchEvent } = Target.prototype;
-  Math.random = random;
-  URL.createObjectURL = (blob) => blob._url ?? "data:,";
-  Object.assign(supplied, {
-    document, location, fetch, XMLHttpRequest, addEventListener, removeEventListener, dispatchEvent,
-    ...each("window self top parent", () => window),
-    ...each("onload onresize onblur onfocus onkeydown onkeyup onkeypress onclick", () => null),
-    ...each("onmousedown onmouseup onmousemove", () => null),
-    ...each("history focus scroll scrollTo open postMessage getSelection speechSynthesis", () => standIn()),
-    ...each("Node Element HTMLElement", () => Element),
-    ...each("HTMLCanvasElement HTMLVideoElement", (name) => tagged(name.slice(4, -7).toUpperCase())),
-    ...each("CustomEvent KeyboardEvent MouseEvent", () => PageEvent),
-    ...each("CanvasRenderingContext2D Path2D DOMMatrix ImageData FontFace ResizeObserver MutationObserver " +
-      "Headers Response FormData WebSocket EventSource", () => class extends Target {}),
-    Request: function (address) { return locate(address); },
-    ...each("localStorage sessionStorage", storage),
-    ...each("clearTimeout clearInterval", () => (id) => void timers.delete(id)),
-    alert: (text) => note(`alert: ${text}`), confirm: () => true, prompt: (_text, answer = "") => answer,
-    setTimeout: (code, wait, ...args) => setTimer(++lastId, code, wait, args, false),
-    setInterval: (code, wait, ...args) => setTimer(++lastId, code, wait, args, true),
-    requestAnimationFrame: (callback) => (frames.set(++lastId, callback), lastId),
-    cancelAnimationFrame: (id) => void frames.delete(id),
-    performance: standIn({ now: () => clock, timeOrigin: EPOCH }),
-    Date: new Proxy(define(RealDate, { now }), { apply: () => String(new RealDate(now())),
-      construct: (_, args, kind) => Reflect.construct(RealDate, args.length ? args : [now()], kind) }),
-    crypto: { getRandomValues: (array) => Object.assign(array, array.map(() => random() * 2 ** 32)),
-      randomUUID: () => String(random()) },
-    console: new console.Console(process.stderr),
-    ...each("scrollX scrollY pageXOffset pageYOffset", () => 0),
+  Object.assign(browser, /** @type {Partial<Window>} */ ({
+    setTimeout: (code, wait, ...args) => setTimer(code, wait, args),
+    setInterval: (code, wait, ...args) => setTimer(code, wait, args, true),
+    requestAnimationFrame(callback) {
+      frameCallbacks.set(++lastId, callback);
+      return lastId;
+    },
+    cancelAnimationFrame(id) { frameCallbacks.delete(id); },
+    performance: dummy({ now: () => clock, timeOrigin: EPOCH }),
+    Date: new Proxy(define(RealDate, { now }), {
+      construct: (_, args, kind) => Reflect.construct(RealDate, args.length ? args : [now()], kind),
+    }),
+    document, location, fetch, XMLHttpRequest, console: new console.Console(process.stderr),
+    localStorage: makeStorage(), sessionStorage: makeStorage(),
+    alert: (text) => note(`alert: ${text}`), confirm: () => true, prompt: (_, text = "") => text,
     innerWidth: WIDTH, innerHeight: HEIGHT, devicePixelRatio: 1,
-    screen: standIn({ width: WIDTH, height: HEIGHT }),
-    navigator: { userAgent: "Mozilla/5.0", appName: "Netscape", appVersion: "5.0", platform: "Linux",
-      vendor: "", language: "en", getGamepads: () => [] },
-    matchMedia: () => standIn({ matches: false }), getComputedStyle: (element) => element.style,
-    ...each("Image HTMLImageElement", () => tagged("IMG", (width = 0, height = 0) => ({ width, height }))),
-    ...each("Audio HTMLAudioElement", () => tagged("AUDIO", (src) => src && { src })),
-    OffscreenCanvas: tagged("CANVAS", (width, height) => ({ width, height })),
+    screen: dummy({ width: WIDTH, height: HEIGHT }), matchMedia: () => dummy({ matches: false }),
+    navigator: { userAgent: "Mozilla/5.0", appName: "Netscape", appVersion: "5.0",
+      platform: "Linux", vendor: "", language: "en", getGamepads: () => [] },
+    getComputedStyle: (element) => makeStyle((name) => {
+      if (!element.style[name] && /^(left|right|top|bottom)$/.test(name)) positionOf(element);
+      return element.style[name];
+    }),
     AudioContext: class extends Target {
       sampleRate = 44100;
       get currentTime() { return (clock - START) / 1000; }
-      decodeAudioData(_bytes, done) { return standIn().then((sound) => (done?.(sound), sound)); }
+      decodeAudioData(_bytes, done) { return done ? dummy().then(done) : dummy(); }
     },
-    __driveScope: (scope) => moduleScopes.unshift(scope),
-  });
+    __addModuleScope: (scope) => moduleScopes.unshift(scope),
+  }));
+  /** @type {(names: string, make: (name: string) => any) => void} */
+  const supply = (names, make) => names.split(/\s+/).forEach((it) => { browser[it] = make(it); });
+  supply("window self top parent", () => window);
+  supply("clearTimeout clearInterval", () => (id) => { timers.delete(id); });
+  supply("addEventListener removeEventListener dispatchEvent",
+    (name) => Target.prototype[name].bind(window));
+  supply(`onload onresize onblur onfocus onkeydown onkeyup onkeypress onclick onmousedown onmouseup
+    onmousemove`, () => null);
+  supply("scrollX scrollY pageXOffset pageYOffset", () => 0);
+  supply("history focus scroll scrollTo open postMessage getSelection", () => dummy());
+  supply("Node Element HTMLElement", () => Element);
+  supply("Image HTMLImageElement", () => elementClass("IMG"));
+  supply("Audio HTMLAudioElement", () => elementClass("AUDIO", (src) => src && { src }));
+  supply("HTMLCanvasElement", () => elementClass("CANVAS"));
+  supply("HTMLVideoElement", () => elementClass("VIDEO"));
+  supply("CustomEvent KeyboardEvent MouseEvent", () => PageEvent);
+  supply("Request", () => function (address) { return locate(address); });
+  supply(`CanvasRenderingContext2D Path2D DOMMatrix ImageData FontFace ResizeObserver
+    MutationObserver Headers WebSocket EventSource`, () => class extends Target {});
+
   // A library must not take this for Node, nor reach Node's real clock or network.
-  const hidden = ["process", "global", "Buffer", "setImmediate", "MessageChannel", ...Object.keys(supplied)];
-  for (const name of hidden) delete window[name];
-  Object.assign(window, supplied);
+  const nodeOnly = ["process", "global", "Buffer", "setImmediate", "MessageChannel"];
+  for (const name of [...nodeOnly, ...Object.keys(browser)]) delete window[name];
+  Object.assign(window, browser);
 }
 
-/** Runs the page's scripts, and all that follows from them before any time has passed. */
+/** @returns {Promise<void>} Runs the scripts, and all that follows before any time has passed. */
 async function loadPage() {
   const source = String(read(page) ?? process.exit(2));
   const type = /^\s*(import\s*[{*"']|import \w|export )/m.test(source) ? "module" : "";
-  const isPage = /\.html?$/i.test(page.pathname);
-  parse(isPage ? source : `<script type="${type}" src="${page}"></script>`, document.body);
-  for (const it of document.find("[id]")) if (!(it.id in window)) window[it.id] = supplied[it.id] = it;
-  const scripts = document.find("script").filter((it) =>
-    /^(|module|.*(java|ecma)script)$/i.test(it.type) && !it.hasAttribute("nomodule"));
-  const isDeferred = (it) => it.type === "module" || (it.src && it.hasAttribute("defer"));
-  for (const script of scripts.filter((it) => !isDeferred(it))) await runScript(script);
+  parse(hasPage() ? source : `<script type="${type}" src="${page}"></script>`, document.body);
+  for (const element of document.find("[id]")) {
+    if (!(element.id in window)) window[element.id] = browser[element.id] = element;
+  }
+  const scripts = document.find("script").filter((it) => /^(|module|.*javascript)$/i.test(it.type));
+  const deferred = scripts.filter((it) =>
+    it.type === "module" || (it.src && it.hasAttribute("defer")));
+  for (const script of scripts) if (!deferred.includes(script)) await runScript(script);
   define(document, { readyState: "interactive" });
-  for (const script of scripts.filter(isDeferred)) await runScript(script);
+  for (const script of deferred) await runScript(script);
   await send(document, "DOMContentLoaded", { bubbles: true });
   await runTimers(clock);
   define(document, { readyState: "complete" });
@@ -575,163 +833,8 @@ async function loadPage() {
   await runTimers(clock);
 }
 
-// Expressions
-
-/** Asks the debugger, which answers at once within the same thread.
- * @param {string} method @param {object} parameters @returns {any} */
-function ask(method, parameters) {
-  let answer;
-  inspector.post(`Runtime.${method}`, { objectGroup: "drive", ...parameters }, (_, it) => { answer = it; });
-  return answer;
-}
-
-/** @param {object} value @returns {string} the debugger's id of it */
-function idOf(value) {
-  window.__driveValue = value;
-  return ask("evaluate", { expression: "__driveValue" }).result.objectId;
-}
-
-/** @param {{objectId: string}} remote @returns {any} the object that has this id */
-function valueOf({ objectId }) {
-  ask("callFunctionOn", { objectId, functionDeclaration: "function () { __driveValue = this; }" });
-  return window.__driveValue;
-}
-
-/** @param {Function} callback @returns {any} a copy of the variables that it closes over */
-function variablesOf(callback) {
-  const { internalProperties = [] } = ask("getProperties", { objectId: idOf(callback), ownProperties: true });
-  const { name, value } = internalProperties.find((it) => /Scopes|TargetFunction/.test(it.name)) ?? {};
-  if (!name) return {};
-  if (name === "[[TargetFunction]]") return variablesOf(valueOf(value));
-  const scopes = Array.from(valueOf(value)).filter((it) => !/^(Global|Script)/.test(it.description));
-  const variables = Object.create(null);
-  for (const { object } of scopes.reverse()) {
-    for (const key of Object.keys(object)) {
-      try {
-        variables[key] = object[key];
-      } catch { // From Node 22 on, reading a variable throws until its declaration has run.
-        variables[key] = undefined;
-      }
-    }
-  }
-  return variables;
-}
-
-/** @type {WeakMap<Function, {variables: any, functions: Function[]}>} each closure, as it was last seen */
-const closures = new WeakMap();
-/** @type {Map<string, Function>} where each variable was last found */
-const homes = new Map();
-/** @type {Set<Function>} the callbacks that were looked at in this frame */
-const fresh = new Set();
-
-/** Looks in the closures of the game's callbacks, and then of the functions that those can see.
- * @param {string} name @returns {any} variables that include this one, if there are any */
-function findVariable(name) {
-  const queue = new Set([...frames.values(), ...[...timers.values()].map((it) => it.callback),
-    homes.get(name), ...moduleScopes, ...listeners.map((it) => it.callback),
-    ...[window, document].flatMap((it) => [it.onkeydown, it.onload])]);
-  for (const callback of queue) {
-    if (typeof callback !== "function") continue;
-    if (!closures.has(callback) || (name in closures.get(callback).variables && !fresh.has(callback))) {
-      const variables = variablesOf(callback);
-      const functions = Object.values(variables).filter((it) => typeof it === "function");
-      closures.set(callback, { variables, functions });
-      fresh.add(callback);
-    }
-    const { variables, functions } = closures.get(callback);
-    if (name in variables) return homes.set(name, callback), variables;
-    if (queue.size < 500) functions.forEach((it) => queue.add(it));
-  }
-}
-
-const instances = new Map();
-/** @param {Function} kind @returns {any} an object of this class: the first that is found */
-function instance(kind) {
-  if (!instances.get(kind)) {
-    const { objects } = ask("queryObjects", { prototypeObjectId: idOf(kind.prototype) });
-    instances.set(kind, valueOf(objects).find((it) => !Object.hasOwn(it, "constructor")));
-  }
-  return instances.get(kind);
-}
-
-/** @param {string} text @returns {() => number | string} what gives the expression's value, or "none" */
-function compileExpression(text) {
-  const isGamesGlobal = (name) =>
-    ![undefined, supplied[name]].includes((0, eval)(`typeof ${name} === "undefined" ? undefined : ${name}`));
-  const hidden = new Proxy({}, { has: (_, name) => !isGamesGlobal(name) && Boolean(findVariable(name)),
-    get: (_, name) => (typeof name === "string" ? findVariable(name)[name] : undefined) });
-  let evaluate, told = false;
-  try {
-    evaluate = new Function(`with (arguments[0]) with (arguments[1]) return (${text}\n);`);
-  } catch (error) {
-    fail(`${text} is not an expression: ${error.message}`);
-  }
-  return () => {
-    let reason;
-    try {
-      const value = evaluate(hidden, text.includes("instance(") ? { instance } : {});
-      if (typeof value === "boolean" || Number.isFinite(value)) return Number(value);
-      reason = `it is ${typeof value === "number" || value == null ? value : `of type ${typeof value}`}`;
-    } catch (error) {
-      reason = error.message;
-    }
-    if (!told) note(`${text} has no value at ${moment()}: ${reason}`);
-    told = true;
-    return "none";
-  };
-}
-
-// The protocol
-
-async function main() {
-  [fs, vm, urls] = await Promise.all(["fs", "vm", "url"].map((name) => import(name)));
-  if (!vm.SourceTextModule) { // Modules need a flag, so start again with it.
-    const { spawnSync } = await import("child_process");
-    const words = [...process.execArgv, "--experimental-vm-modules", "--no-warnings", ...process.argv.slice(1)];
-    process.exit(spawnSync(process.execPath, words, { stdio: "inherit" }).status ?? 1);
-  }
-  const readline = await import("readline");
-  inspector = new (await import("inspector")).Session();
-  inspector.connect();
-
-  const words = process.argv.slice(2);
-  const buttons = { left: "left", right: "right", up: "up", down: "down", fire: "space" };
-  for (let found; (found = /^(\w+)=(.*)/.exec(words[0])); words.shift()) {
-    const button = found[1].toLowerCase();
-    if (!Object.hasOwn(buttons, button)) fail(`no button is called "${found[1]}": use left, right, up, down or fire`);
-    buttons[button] = found[2];
-  }
-  if (words.length < 2) fail(USAGE);
-  const keys = [...new Set(Object.values(buttons).flatMap((it) => it.split(",")))]
-    .map((name) => ({ name, move: keyNamed(name), down: false }));
-  const values = words.slice(1).map((text) => [text.trim().replace(/\s/g, " "), compileExpression(text)]);
-  page = urls.pathToFileURL(words[0]);
-  openWindow();
-  await loadPage();
-
-  let last, nanoseconds = 0;
-  for await (const line of readline.createInterface({ input: process.stdin })) {
-    const [now, scale, ...held] = line.trim().split(/\s+/);
-    if (!Number.isFinite(now * scale)) fail(`expected "NOW SCALE [BUTTON...]", not "${line}"`);
-    for (const key of keys) {
-      const down = held.some((button) => buttons[button]?.split(",").includes(key.name));
-      if (down !== key.down) await key.move((key.down = down));
-    }
-    nanoseconds += Math.round((now - (last ?? now)) * 1e9) * scale;
-    await runTimers(START + nanoseconds / 1e6);
-    await runFrame();
-    const answers = values.map(([name, value]) => `value ${name} ${value()}\n`);
-    process.stdout.write(`${last === undefined ? "keys\n" : ""}${answers.join("")}render 0\n`);
-    if (fresh.size) ask("releaseObjectGroup", {});
-    fresh.clear();
-    last = now;
-  }
-  process.exit(0);
-}
-
 process.on("uncaughtException", (error) => {
-  const isOwn = (line) =>
-    /^ +at /.test(line) && (line.includes(process.argv[1]) || /node:|\(<anonymous>\)/.test(line));
+  const isOwn = (line) => line.includes(process.argv[1]) || /^ +at .*node:/.test(line);
   const stack = String(error?.stack ?? error).split("\n").filter((line) => !isOwn(line));
   note(`the game failed at ${moment()}: ${stack.join("\n")}`);
   process.exit(1);

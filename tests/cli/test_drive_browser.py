@@ -232,6 +232,35 @@ class Page(DriverTest):
         self.assertEqual(self.values(tenths(), "game.js", "done", "+localStorage.best"), [[1], [5]])
 
 
+class Layout(DriverTest):
+    PAGE = """<div id="frame"><canvas id="view"></canvas></div><div id="bird"></div>
+        <script>const context = view.getContext("2d"); %s</script>"""
+
+    def run_page(self, script, status):
+        page = self.write("a.html", self.PAGE % script)
+        return self.drive(tenths("", ""), page, "0", status=status).stderr
+
+    def test_a_position_or_a_pixel_may_be_read_while_the_page_loads_but_not_in_play(self):
+        for read, what in (("bird.getBoundingClientRect()", "the position of #bird"),
+                           ("bird.offsetTop", "the position of #bird"),
+                           ("getComputedStyle(bird).left", "the position of #bird"),
+                           ("context.getImageData(0, 0, 1, 1)", "pixels")):
+            self.assertEqual(self.run_page(read, status=0), "")
+            caught = f"setTimeout(() => {{ try {{ {read}; }} catch {{}} }}, 150);"
+            self.assertIn(f"it reads {what} at 0.150 s", self.run_page(caught, status=2))
+
+    def test_the_pixels_of_an_image_may_never_be_read(self):
+        script = """const level = new Image(); level.src = "level.png";
+            context.drawImage(level, 0, 0); context.getImageData(0, 0, 1, 1);"""
+        self.assertIn("it reads pixels at 0.000 s", self.run_page(script, status=2))
+
+    def test_the_canvas_what_holds_it_and_a_style_that_the_game_set_may_always_be_read(self):
+        script = """bird.style.left = "7px";
+            setTimeout(() => console.log(view.getBoundingClientRect().width, frame.offsetLeft,
+              getComputedStyle(bird).getPropertyValue("left")), 150);"""
+        self.assertEqual(self.run_page(script, status=0), "300 0 7px\n")
+
+
 class Variables(DriverTest):
     def test_a_closure_is_seen_and_so_is_the_one_that_replaces_it(self):
         self.write("game.js", """(function () {
