@@ -2,13 +2,13 @@
 --
 --     ticklab --game 'lua drive.lua [BUTTON=KEY,...]... GAME EXPRESSION...'
 --
--- GAME is a folder with main.lua, or a .love file. An expression, such as player.y, sees the game's
--- globals and file-level locals. The buttons left, right, up and down are the arrow keys, and fire
--- is the space bar; up=w and fire=return,mouse change that. See ticklab-yours(7).
+-- ticklab-game(7) describes the arguments. This file starts LÖVE, and replaces its clocks, input,
+-- drawing, sound and files, each in a section. The loop at the end then runs the game, and
+-- next_frame() speaks the protocol.
 -- luacheck: std luajit, globals love arg io os
 
--- Any Lua can run this part. It starts LÖVE on a temporary game whose conf.lua runs this file
--- again. The same folder takes all that the real game saves.
+-- Starting. Any Lua can run this part. It starts LÖVE on a temporary game whose conf.lua runs
+-- this file again. The same folder takes all that the real game saves.
 local folder = os.getenv("TICKLAB_DRIVE_FOLDER")
 if not (love and folder) then
     local command = "set --"
@@ -45,6 +45,7 @@ local function fail(message)
     ffi.C._exit(1)
 end
 
+-- Arguments. The first three are LÖVE's own, and the game is to see none of the driver's.
 local words, expressions = { unpack(arg, 4) }, {}
 for i = #arg, 2, -1 do arg[i] = nil end
 local keys_of = { left = "left", right = "right", up = "up", down = "down", fire = "space" }
@@ -57,8 +58,8 @@ if #words < 2 then fail("usage: lua drive.lua [BUTTON=KEY,...]... GAME EXPRESSIO
 local game = love.path.getFull(table.remove(words, 1)):gsub("/%.?$", "")
 
 -- Expressions. A file-level local is found as an upvalue of a function that the game can reach.
-local clock, loop = 0, nil
-local locals, searched, driver = {}, -1, debug.getinfo(1, "S").source
+local clock, loop = 0, nil -- the game's seconds, and the function that plays its frame
+local locals, searched_at, this_file = {}, -1, debug.getinfo(1, "S").source
 
 ---Of locals with one name, the one in main.lua wins, and then the one with the shortest path.
 local function find_locals()
@@ -76,7 +77,7 @@ local function find_locals()
             for key, value in next, item do -- Long arrays are maps and crowds, with no new code.
                 if type(key) ~= "number" or key <= 16 then add(value) end
             end
-        elseif info.source:sub(1, 1) == "@" and info.source ~= driver then
+        elseif info.source:sub(1, 1) == "@" and info.source ~= this_file then
             local length = info.source == "@main.lua" and 0 or #info.source
             local rank = ("%04d %s %06d"):format(length, info.source, info.linedefined)
             for i = 1, info.nups do
@@ -90,14 +91,16 @@ local function find_locals()
     end
 end
 
+-- What an expression sees: a local of main.lua, or else a global, or else any other local.
 local scope = setmetatable({}, { __index = function(_, name)
     local global = rawget(_G, name)
-    if searched < 0 or global == nil and not locals[name] and clock > searched + 0.05 then
-        searched = clock
+    local missing = global == nil and not locals[name]
+    if searched_at < 0 or (missing and clock > searched_at + 0.05) then -- A search is slow.
+        searched_at = clock
         find_locals()
     end
     local found = locals[name]
-    if not found or global ~= nil and not found.main then return global end
+    if not found or (global ~= nil and not found.main) then return global end
     return (select(2, debug.getupvalue(found.owner, found.index)))
 end })
 for i, text in ipairs(words) do
@@ -124,7 +127,13 @@ local function values()
 end
 
 -- Frames.
-local frames, last, held, pumped, waiting, final_values = 0, nil, {}, false, 0, nil
+local frames, last_now, final_values = 0, nil, nil
+local held = {} -- the keys that are down, both as a list and as a set
+local has_read_events, polling = false, 0 -- in this frame; see poll()
+
+---@param buttons string names with spaces between them
+---@return fun(): string? keys
+local function keys_for(buttons) return buttons:gsub("%S+", keys_of):gmatch("[^%s,]+") end
 
 ---@param key string
 ---@param change "pressed"|"released"
@@ -139,19 +148,19 @@ end
 
 ---Answers the line of the frame that ends, and takes the clock and the keys from the next line.
 local function next_frame()
-    waiting = -math.huge -- An expression that reads the clock is not waiting for it.
-    if last then
+    polling = -math.huge -- An expression that reads the clock is not waiting for it.
+    if last_now then
         local lines = final_values or values()
         ffi.C.dprintf(protocol, "%s%srender 0\n", frames == 1 and "keys\n" or "", lines)
     end
     local line = io.stdin:read() or ffi.C._exit(0)
     local now, scale, buttons = line:match("^%s*(%S+)%s+(%S+)(.*)")
     if not (tonumber(now) and tonumber(scale)) then fail("expected NOW SCALE, not: " .. line) end
-    clock = clock + (last and (now - last) * scale or 1e-6) -- LÖVE's first dt is tiny, but not 0.
-    frames, last, pumped, waiting = frames + 1, now, false, 0
+    clock = clock + (last_now and (now - last_now) * scale or 1e-6) -- LÖVE's first dt is not 0.
+    frames, last_now, has_read_events, polling = frames + 1, now, false, 0
     local before = held
     held = {}
-    for key in buttons:gsub("%S+", keys_of):gmatch("[^%s,]+") do
+    for key in keys_for(buttons) do
         if not held[key] then held[key], held[#held + 1] = true, key end
     end
     for _, key in ipairs(before) do if not held[key] then send(key, "released") end end
@@ -159,11 +168,11 @@ local function next_frame()
 end
 
 ---The clock stands still within a frame, so a game that spins until it moves gets the next frame.
----@param share number how much of a frame's patience this call uses up
+---@param share number A frame ends once the shares of its calls add up to more than 1.
 ---@return number clock
-local function wait(share)
-    waiting = waiting + share
-    if waiting > 1 then next_frame() end
+local function poll(share)
+    polling = polling + share
+    if polling > 1 then next_frame() end
     return clock
 end
 
@@ -180,25 +189,26 @@ end
 -- Time, chance and input.
 for name in ("timer event keyboard joystick mouse sound system audio image font window graphics "
     .. "math"):gmatch("%a+") do require("love." .. name) end
-for key in ("left right up down fire"):gsub("%S+", keys_of):gmatch("[^%s,]+") do
+for key in keys_for("left right up down fire") do
     local known = key == "mouse" or pcall(love.keyboard.getScancodeFromKey, key)
     if not known then fail(key .. " is not one of LÖVE's names for a key") end
 end
 local timer, graphics, time, date = love.timer, love.graphics, os.time, os.date
 local stepped, delta = 0, 0
-timer.getTime = function() return wait(1e-5) end
-timer.sleep = function() wait(0.01) end
+timer.getTime = function() return poll(1e-5) end
+timer.sleep = function() poll(0.01) end
 timer.step = function() delta, stepped = clock - stepped, clock; return delta end
 timer.getDelta = function() return delta end
-timer.getAverageDelta = function() return frames > 1 and clock / (frames - 1) or 0 end
+timer.getAverageDelta = timer.getDelta
 timer.getFPS = function() return clock > 1e-6 and math.floor((frames - 1) / clock + 0.5) or 0 end
-os.clock, os.exit, require("socket").gettime = timer.getTime, finish, timer.getTime
+os.clock, require("socket").gettime = timer.getTime, timer.getTime
+os.exit = finish
 os.time = function(fields) return fields and time(fields) or 1e9 + math.floor(os.clock()) end
 os.date = function(format, at) return date(format, at or os.time()) end
 math.randomseed(1)
 love.math.setRandomSeed(1)
 
-love.event.pump = function() pumped = true end
+love.event.pump = function() has_read_events = true end
 love.keyboard.isDown = function(...)
     for _, key in ipairs(type(...) == "table" and ... or { ... }) do
         if held[key] then return true end
@@ -232,12 +242,12 @@ for name in ("arc circle clear draw drawInstanced drawLayer ellipse line points 
 end
 local new_canvas = graphics.newCanvas
 graphics.newCanvas = function(...)
-    local settings = select(-1, nil, ...)
+    local settings = select(-1, nil, ...) -- the last argument, if there is one
     if type(settings) == "table" then settings.msaa = nil end -- It is slow even with no drawing.
     return new_canvas(...)
 end
 -- This ends the frame of a loop that never returns. A loading screen reads no events, so goes on.
-graphics.present = function() wait(pumped and 2 or 0.01) end
+graphics.present = function() if has_read_events then next_frame() else poll(0.01) end end
 
 -- A sound is silent, and lasts its length on the game's clock.
 local Source, started = debug.getregistry().Source, setmetatable({}, { __mode = "k" })
@@ -252,11 +262,14 @@ Source.play = function(sound) started[sound] = clock - sound:tell(); return true
 Source.stop = function(sound) started[sound] = nil end
 Source.pause, love.audio.play = Source.stop, Source.play
 love.audio.stop = function(sound)
-    if sound then started[sound] = nil else started = setmetatable({}, getmetatable(started)) end
+    for other in pairs(started) do
+        if other == sound or not sound then started[other] = nil end
+    end
 end
 
 -- Files. LÖVE saves in the temporary folder; a file that plain Lua changes is copied there first.
-local open, remove, rename, copies, count = io.open, os.remove, os.rename, {}, 0
+local open, remove, rename = io.open, os.remove, os.rename
+local copies, count = {}, 0
 
 ---@param path string
 ---@return string path the copy that this run may change
@@ -265,8 +278,12 @@ local function copy_of(path)
     if not copies[path] then
         copies[path], count = folder .. "/copy" .. count, count + 1
         local original = open(path, "rb")
-        local copy = original and assert(open(copies[path], "wb"))
-        if copy then copy:write(original:read("*a") or ""); copy:close(); original:close() end
+        if original then
+            local copy = assert(open(copies[path], "wb"))
+            copy:write(original:read("*a") or "")
+            copy:close()
+            original:close()
+        end
     end
     return copies[path]
 end
