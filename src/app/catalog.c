@@ -163,6 +163,12 @@ bool origin_read(SceneOrigin *origin, Text *bytes, Source *source, Diagnostics *
         return report_unknown(origin->name, BUILTIN_SCENE_COUNT, "file or built-in scene",
                               diagnostics);
     }
+    if (!file_is_dash(origin->name) && stat(origin->name, &status) == 0 &&
+        S_ISDIR(status.st_mode) && access(origin->name, R_OK) == 0) {
+        return diagnostics_error(
+            diagnostics, (Place){.file = origin->name},
+            "there is no .scene file in this folder or under it, so nothing to run");
+    }
     const bool good = bytes->length > 0 ||
                       file_read(origin->name, SCENE_MAX_BYTES, "a scene", bytes, diagnostics);
     *source = file_source(origin->name, bytes);

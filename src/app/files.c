@@ -18,6 +18,11 @@ bool file_is_dash(const char *path) {
     return path && strcmp(path, "-") == 0;
 }
 
+bool file_has_suffix(const char *path, const char *suffix) {
+    const char *const dot = strrchr(path, '.');
+    return dot && text_same_word(dot, suffix);
+}
+
 Source file_source(const char *path, const Text *bytes) {
     return (Source){file_is_dash(path) ? "<stdin>" : path, text_string(bytes), bytes->length, NULL};
 }

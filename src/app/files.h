@@ -12,6 +12,8 @@
 
 /* Whether the path is "-". NULL is allowed. */
 bool file_is_dash(const char *path);
+/* `suffix` is such as ".csv". Letter case does not count. */
+bool file_has_suffix(const char *path, const char *suffix);
 /* Release the bytes with text_free. `what` is for the message that the file is too large. */
 bool file_read(const char *path, size_t limit, const char *what, Text *bytes,
                Diagnostics *diagnostics);

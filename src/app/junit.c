@@ -1,5 +1,6 @@
 /* Writes the results as JUnit XML, which CI services show as a list of tests. */
 #include "outputs.h"
+#include "ticklab/term/signals.h"
 #include "ticklab/text/xml.h"
 
 static void add_totals(Text *out, const Report *report) {
@@ -56,6 +57,17 @@ static void add_case(Text *out, const TestCase *test) {
 void outputs_write_junit(Report *report) {
     if (!report->options->junit) {
         return;
+    }
+    Status worst = STATUS_OK;
+    for (size_t i = 0; i < report->cases.count; i++) {
+        worst = report->cases.items[i].status > worst ? report->cases.items[i].status : worst;
+    }
+    /* An error that belongs to no test must not leave a report in which all have passed. */
+    if (report->status > worst || signals_ending() != 0) {
+        const Text *const messages = &report->messages.text;
+        report_add_case(
+            report, "the command line", "", STATUS_BAD_INPUT,
+            messages->length > 0 ? messages->bytes : "the run did not finish; see its messages", 0);
     }
     Text xml = {0};
     text_add(&xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites");

@@ -33,21 +33,21 @@ static void run_as_asked(App *app) {
 
 static void run_program(App *app) {
     Report *const report = &app->report;
-    const ReportMark mark = report_begin_part(report);
+
     const bool has_inputs = app_read_inputs(app);
     const bool may_write = outputs_can_be_written(&app->options, &report->messages);
     if (has_inputs && may_write) {
         run_as_asked(app);
     } else {
         report_bad_scene(report, has_inputs ? "an output file" : "an input file");
-        report_end_case(report, mark, "the command line", "");
+    }
+    if (may_write) {
+        outputs_write_junit(report);
     }
     report_end(report, signals_ending() != 0);
     report_flush(report); /* If printing fails, no file is replaced either. */
     update_finish(&app->update, report);
-    if (may_write) {
-        outputs_write_junit(report);
-    }
+
     outputs_commit(report, outputs_are_complete(report));
 }
 

@@ -51,7 +51,7 @@ bool app_read_swept_captures(App *app) {
                 continue;
             }
             const char *const path = capture_path(key, key->values.items[i] + 1, &options->arena);
-            ARRAY_PUSH(options->files, (NamedFile){path, USE_OTHER_INPUT, "a capture"});
+            ARRAY_PUSH(options->files, (NamedFile){path, USE_CAPTURE, "a capture"});
             good = options->kiosk && key->place.file
                        ? diagnostics_error(&app->report.messages, key->place,
                                            "under --kiosk, a scene cannot read a capture")

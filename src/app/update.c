@@ -113,6 +113,7 @@ static void renew_scene(Update *update, const Scene *scene, const Text *bytes, c
     } else if (replacement_write(&renewal.file, path, bytes, &report->messages)) {
         ARRAY_PUSH(update->renewals, renewal);
         text_add(&update->changes, text_string(changes));
+        text_add_bytes(&update->scene, bytes->bytes, bytes->length);
     } else {
         report_raise(report, STATUS_BAD_INPUT);
     }
@@ -160,6 +161,7 @@ void update_unpack(Update *update, const char **packed, Arena *arena) {
 
 void update_finish(Update *update, Report *report) {
     if (!report->options->checks.renews_hashes) {
+        update_free(update);
         return;
     }
     for (size_t i = 0; i < update->renewals.count; i++) {
@@ -187,6 +189,7 @@ void update_free(Update *update) {
     }
     free(update->renewals.items);
     arena_free(&update->paths);
+    text_free(&update->scene);
     text_free(&update->changes);
     *update = (Update){0};
 }

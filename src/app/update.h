@@ -16,6 +16,7 @@ typedef struct {
     Renewal log;       /* the --compare file, written again as the run goes */
     bool is_log_wider; /* it gains columns for variables that it lacked */
     ARRAY_OF(Renewal) renewals;
+    Text scene;   /* the new bytes of the scene that this process ran, if it changes */
     Arena paths;  /* of the scenes among those, until they are packed */
     Text changes; /* what changes in those files, in words */
 } Update;

@@ -5,10 +5,14 @@
  * tick that a bouncing ball spends on the ground. */
 #include "ticklab/game/game.h"
 
-/* Differences below the first are rounding errors around 0. The second is a few of the last digits
- * of a float, as a share of the value. */
+/* Rounding errors: those of doubles, near 0 and as a share of the value; and as a share, a few
+ * steps in the last digit of a float. */
 #define ABSOLUTE_NOISE 1e-9
-#define RELATIVE_NOISE 1e-6
+#define DOUBLE_NOISE 1e-13
+#define FLOAT_NOISE 1e-6
+enum { MOST_NOISE_STEPS = 16 };
+/* In seconds. Frames end on whole nanoseconds, so equal frames differ a little. */
+#define SAME_INSTANT 1e-6
 
 /* One value in one run. */
 typedef struct {
@@ -76,28 +80,39 @@ static bool is_outside(double number, Range range, double within) {
     return number < range.low - within || number > range.high + within;
 }
 
-/* The second at which `own` first leaves `other`, or NaN. That must last for a frame of `other`,
- * which could otherwise have missed it. One frame that is as long is enough if its number is one
- * that `other` never has. The last moments are left out, since what is only late on `other` would
- * come after its end. */
+/* The second at which `own` first leaves `other`, or NaN.
+ *
+ * `other` could have missed a state that is shorter than its frames. So `own` must stay away for
+ * longer than that. A number that `other` never has in its whole run counts for more. One frame of
+ * it is enough, unless that is shorter than those of `other`; and the times of several add up, less
+ * the time between them.
+ *
+ * The last moments are left out, since what is only late on `other` would come after its end. */
 static double first_departure(Track own, Track other, double within) {
     const double end = play_time(own.play, own.play->script.count - 1) - GAME_TIME_TOLERANCE;
-    const Range ever = curve_range(other.play, other.numbers);
-    double since = (double)NAN;
+    const Range whole_run = curve_range(other.play, other.numbers);
+    double since = 0;
+    double time_away = 0;
+    bool is_unseen = false; /* the last number that was away is outside `whole_run` */
     for (size_t frame = 0; play_time(own.play, frame) <= end; frame++) {
         const double time = play_time(own.play, frame);
+        const double length = frame_length(own.play, frame);
         const double number = own.numbers[frame];
-        if (isnan(number) ||
-            fabs(number - other.numbers[play_frame_at(other.play, time)]) <= within) {
-            since = (double)NAN;
+        const bool is_plainly_near =
+            isnan(number) ||
+            fabs(number - other.numbers[play_frame_at(other.play, time)]) <= within;
+        const Surroundings near = is_plainly_near ? (Surroundings){0} : surroundings(other, time);
+        if (is_plainly_near || !is_outside(number, near.values, within)) {
+            time_away = is_unseen && time_away - length > SAME_INSTANT ? time_away - length : 0;
             continue;
         }
-        const Surroundings near = surroundings(other, time);
-        since = is_outside(number, near.values, within) ? fmin(since, time) : (double)NAN;
-        const double alone = is_outside(number, ever, within) ? frame_length(own.play, frame) : 0;
-        if (!isnan(since) && fmax(time - since, alone) >= near.longest_frame - 1e-6) {
+        since = time_away > 0 ? since : time;
+        is_unseen = is_outside(number, whole_run, within);
+        const double evidence = is_unseen ? fmax(time_away, length) : time_away;
+        if (evidence >= near.longest_frame - SAME_INSTANT) {
             return since;
         }
+        time_away += length;
     }
     return (double)NAN;
 }
@@ -112,12 +127,29 @@ static double first_difference(const Play *play, const double *numbers, const do
     return (double)NAN;
 }
 
-/* A percentage of the range of a value that is constant but for rounding would allow nothing. */
-static double allowed_difference(const GameValue *value, Track reference, Tolerance within) {
-    const Range range = curve_range(reference.play, reference.numbers);
-    const double allowed = tolerance_for(within, fmax(0, range.high - range.low));
-    const double noise = ABSOLUTE_NOISE + RELATIVE_NOISE * fabs(value->range.high);
-    return within.is_percentage && value->range.high - value->range.low <= noise ? noise : allowed;
+/* Whether a value is constant but for rounding. A counter with a large offset also changes only in
+ * its last digits, but it does so in whole numbers or in many small steps. */
+static bool is_only_noise(const Plays *plays, const GameValue *value) {
+    const double spread = value->range.high - value->range.low;
+    const double size = fabs(value->range.high);
+    double least_step = HUGE_VAL;
+    for (size_t i = 0; i < plays->count; i++) {
+        for (size_t frame = 1; frame < plays->machines[i].script.count; frame++) {
+            const double step = fabs(value->numbers[i][frame] - value->numbers[i][frame - 1]);
+            least_step = step > 0 ? fmin(least_step, step) : least_step;
+        }
+    }
+    return spread <= ABSOLUTE_NOISE + DOUBLE_NOISE * size ||
+           (spread <= FLOAT_NOISE * size && least_step < 1 &&
+            spread <= MOST_NOISE_STEPS * least_step);
+}
+
+/* A percentage of the range of a constant would allow nothing, not even for rounding. */
+static double allowed_difference(const Plays *plays, const GameValue *value, Tolerance within) {
+    const Range range = curve_range(plays->repeat, value->repeated);
+    return within.is_percentage && is_only_noise(plays, value)
+               ? fmax(0, value->range.high - value->range.low)
+               : tolerance_for(within, fmax(0, range.high - range.low));
 }
 
 static void judge_value(const Plays *plays, GameValue *value, Tolerance within) {
@@ -128,7 +160,7 @@ static void judge_value(const Plays *plays, GameValue *value, Tolerance within) 
         value->verdict = VALUE_UNREPEATABLE;
         return;
     }
-    const double allowed = allowed_difference(value, reference, within);
+    const double allowed = allowed_difference(plays, value, within);
     for (size_t i = 0; i < plays->count; i++) {
         const Track track = {&plays->machines[i], value->numbers[i]};
         const double first = fmin(first_departure(track, reference, allowed),

@@ -80,6 +80,10 @@ static RealTime shortened(RealTime length, RealTime left) {
     return left <= length + MICROSECOND ? left : left < length + length / 2 ? left / 2 : length;
 }
 
+static RealTime acting_time(TimedPress press) {
+    return int64_max(press.time - KEY_LEAD, press.time / 2);
+}
+
 bool script_plan(Script *script, const LoopDef *machine, const TimedPresses *presses,
                  RealTime length, size_t most_frames) {
     const TimedPresses strokes = with_taps_held(presses);
@@ -89,11 +93,10 @@ bool script_plan(Script *script, const LoopDef *machine, const TimedPresses *pre
     ARRAY_PUSH(*script, frame_with(&keys, machine->uptime.ns));
     RealTime now = 0;
     for (size_t next = 0; now < length && script->count <= most_frames;) {
-        for (; next < strokes.count && strokes.items[next].time - KEY_LEAD <= now; next++) {
+        for (; next < strokes.count && acting_time(strokes.items[next]) <= now; next++) {
             press_key(&keys, strokes.items[next]);
         }
-        const RealTime next_key =
-            next < strokes.count ? strokes.items[next].time - KEY_LEAD : length;
+        const RealTime next_key = next < strokes.count ? acting_time(strokes.items[next]) : length;
         machine_end_frame(&clock, clock.next_end);
         now += shortened(clock.last_length, int64_min(next_key, length) - now);
         ARRAY_PUSH(*script, frame_with(&keys, machine->uptime.ns + now));

@@ -61,7 +61,7 @@ struct Guest {
     GuestReport report;
     bool has_asked_for_keys;
     Arena value_names;
-    size_t next_value; /* where the next `value` line probably belongs */
+
     Text remarks[REMARKS_KEPT];
     size_t remark_count, remarks_taken;
 };
@@ -167,7 +167,7 @@ static void reset(Guest *guest) {
     for (size_t i = 0; i < REMARKS_KEPT; i++) {
         text_free(&guest->remarks[i]);
     }
-    FREE_ALL(guest->steps.items, guest->report.values.items);
+    FREE_ALL(guest->steps.items, guest->report.values.items, guest->report.by_name.items);
     arena_free(&guest->value_names);
     *guest = (Guest){.command = guest->command, .expects_values = guest->expects_values};
 }
@@ -247,36 +247,23 @@ static void handle_render(Guest *guest, double alpha) {
     }
 }
 
-/* Programs report their values in the same order in each frame, so the search is short. */
-static ReportedValue *find_value(Guest *guest, const char *name) {
-    const size_t count = guest->report.values.count;
-    for (size_t tried = 0; tried < count; tried++) {
-        ReportedValue *const value = &guest->report.values.items[guest->next_value++ % count];
-        if (strcmp(value->name, name) == 0) {
-            return value;
-        }
-    }
-    return NULL;
-}
-
 static void handle_value(Guest *guest, Reply reply) {
-    ReportedValue *const known = find_value(guest, reply.name);
-    if (known) {
+    ReportedValue *const known = guest_report_find(&guest->report, reply.name);
+    if (known && strcmp(known->name, reply.name) == 0) {
         *known = (ReportedValue){known->name, reply.value, guest->frame};
     } else if (guest->report.values.count == MAX_REPORTED_VALUES) {
         fail(guest, "it reports more than the limit of %d values; the next was '%.60s'",
              MAX_REPORTED_VALUES, reply.name);
     } else {
         const char *const name = arena_string(&guest->value_names, reply.name, strlen(reply.name));
-        ARRAY_PUSH(guest->report.values, (ReportedValue){name, reply.value, guest->frame});
+        guest_report_add(&guest->report, (ReportedValue){name, reply.value, guest->frame});
     }
 }
 
 /* Only the first answer can ask for keys, so that a stray line cannot change what is sent. */
 static bool is_remark(const Guest *guest, Reply reply) {
     return reply.kind == REPLY_REMARK || (reply.kind == REPLY_KEYS && guest->frame > 0) ||
-           (reply.kind == REPLY_MALFORMED_VALUE && !guest->expects_values &&
-            guest->report.values.count == 0);
+           (reply.kind == REPLY_MALFORMED_VALUE && !guest->expects_values);
 }
 
 static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
@@ -295,7 +282,7 @@ static void handle_reply(Guest *guest, Reply reply, bool is_answer) {
         handle_value(guest, reply);
     } else if (reply.kind == REPLY_KEYS) {
         guest->has_asked_for_keys = true;
-    } else if (reply.kind == REPLY_MALFORMED_VALUE) {
+    } else if (reply.kind == REPLY_MALFORMED_VALUE || reply.kind == REPLY_VALUE_NOT_FINITE) {
         fail(guest,
              "it wrote '%.80s', but `value` takes a name, and then a finite number or `none`",
              reply.text);

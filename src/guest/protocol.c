@@ -38,18 +38,26 @@ static bool read_number(char *text, double *out) {
 }
 
 /* Reads what follows `value`. The number is the last word, so a name may hold spaces. */
-static bool read_value(char *text, Text *name, double *out) {
+static ReplyKind read_value(char *text, Text *name, double *out) {
     char *const space = strrchr(text, ' ');
-    if (space == text || !space) {
-        return false;
+    if (!space || space < skip_spaces(text)) {
+        return REPLY_MALFORMED_VALUE;
     }
-    for (char *end = space; end > text && *end == ' '; end--) {
+    for (char *end = space; *end == ' '; end--) {
         *end = '\0';
     }
     text_add_printable(name, skip_spaces(text));
     char *const word = space + 1;
-    *out = text_same_word(word, "none") ? (double)NAN : text_same_word(word, "true");
-    return *out != 0 || text_same_word(word, "false") || read_number(word, out);
+    if (text_same_word(word, "none")) {
+        *out = (double)NAN;
+    } else if (text_same_word(word, "true") || text_same_word(word, "false")) {
+        *out = text_same_word(word, "true");
+    } else if (!read_number(word, out)) {
+        char *end = word;
+        return !isfinite(strtod(word, &end)) && !*end ? REPLY_VALUE_NOT_FINITE
+                                                      : REPLY_MALFORMED_VALUE;
+    }
+    return REPLY_VALUE;
 }
 
 static Reply parse_line(ReplyReader *reader) {
@@ -59,13 +67,13 @@ static Reply parse_line(ReplyReader *reader) {
     spelling_add_plain(&reader->plain, reader->line);
     text_add_printable(&reader->printable, reader->line);
     Reply reply = {kind_of(text_string(&reader->plain)), .text = text_string(&reader->printable)};
-    if (reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER || reply.kind == REPLY_VALUE) {
-        char *const rest = reader->plain.bytes + strcspn(reader->plain.bytes, " ");
-        const bool is_value = reply.kind == REPLY_VALUE;
-        if (reader->was_cut || !(is_value ? read_value(rest, &reader->name, &reply.value)
-                                          : read_number(rest, &reply.value))) {
-            reply.kind = is_value ? REPLY_MALFORMED_VALUE : REPLY_MALFORMED;
-        }
+    char *const rest = reader->plain.bytes + strcspn(reader->plain.bytes, " ");
+    if (reply.kind == REPLY_VALUE) {
+        reply.kind =
+            reader->was_cut ? REPLY_MALFORMED_VALUE : read_value(rest, &reader->name, &reply.value);
+    } else if ((reply.kind == REPLY_UPDATE || reply.kind == REPLY_RENDER) &&
+               (reader->was_cut || !read_number(rest, &reply.value))) {
+        reply.kind = REPLY_MALFORMED;
     }
     reply.name = text_string(&reader->name);
     return reply;

@@ -15,7 +15,8 @@ typedef enum {
     REPLY_MALFORMED, /* one of those two words, without one finite number after it */
     REPLY_KEYS,
     REPLY_VALUE,
-    REPLY_MALFORMED_VALUE, /* `value`, without a name and a finite number after it */
+    REPLY_MALFORMED_VALUE,  /* `value`, without a name and a number after it */
+    REPLY_VALUE_NOT_FINITE, /* its number is such as nan or inf */
 } ReplyKind;
 
 typedef struct {

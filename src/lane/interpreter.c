@@ -270,10 +270,10 @@ static bool decide(Interpreter *interpreter, const Code *code, const Op *op, dou
         return true;
     case OP_REPORTED: {
         const ReportedValue *const value = lane_reported_value(interpreter->lane, op->name);
-        if (value && !isnan(value->number)) {
+        if (value) {
             *++*top = value->number;
         }
-        return *top > last;
+        return value != NULL;
     }
     default: {
         const bool is_settled = (*last != 0) == (op->kind == OP_OR);
@@ -409,7 +409,9 @@ static const Op *execute(Interpreter *interpreter, const Code *code, double *res
             top = compute(interpreter, op, top);
             is_sound = isfinite(*top);
         } else if (op->kind < OP_BEGIN_PASS) {
-            next = decide(interpreter, code, op, &top) ? op->index : next;
+            const bool jumps = decide(interpreter, code, op, &top);
+            next = jumps ? op->index : next;
+            is_sound = !jumps || op->kind != OP_REPORTED || !isnan(*top);
         } else if (op->kind < OP_STORE) {
             add_work(interpreter, work);
             work = 0;
@@ -443,7 +445,7 @@ double lane_evaluate(const Lane *lane, const Code *formula) {
     double value = (double)NAN;
     prepare(&interpreter, lane, NULL, formula);
     const Op *const failed = execute(&interpreter, formula, &value);
-    return !failed || failed->kind < OP_NEGATE ? value : HUGE_VAL;
+    return !failed || failed->kind < OP_NEGATE || failed->kind == OP_REPORTED ? value : HUGE_VAL;
 }
 
 /* NOLINTEND(clang-analyzer-core.*) */

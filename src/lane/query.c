@@ -219,12 +219,7 @@ static double loop_value(const Lane *lane, Quantity quantity) {
 
 const ReportedValue *lane_reported_value(const Lane *lane, const char *name) {
     const GuestReport *const report = name ? lane_guest_report(lane) : NULL;
-    for (size_t i = 0; report && i < report->values.count; i++) {
-        if (names_compare(report->values.items[i].name, name) == 0) {
-            return &report->values.items[i];
-        }
-    }
-    return NULL;
+    return report ? guest_report_find(report, name) : NULL;
 }
 
 double lane_value(const Lane *lane, Quantity quantity) {

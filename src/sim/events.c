@@ -282,7 +282,7 @@ static void note_unreported(Sim *sim, const Lane *lane) {
 
 void events_finish(Sim *sim, const Lane *lane) {
     Text text = {0};
-    if (is_guest(lane)) {
+    if (is_guest(lane) && !sim->options.checks.ignores_own) {
         note_unreported(sim, lane);
     }
     if (lane->totals.cap_hits > 1) {

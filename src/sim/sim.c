@@ -129,6 +129,9 @@ void jump_lanes(Sim *sim, int target, Action action) {
 
 static const Stepper *start_guest(Sim *sim) {
     sim->guest = guest_create(sim->options.guest_command);
+    if (names_count(sim->scene->logic.guest_names) > 0) {
+        guest_expect_values(sim->guest);
+    }
     sim->guest_stepper = guest_stepper(sim->guest);
     return &sim->guest_stepper;
 }

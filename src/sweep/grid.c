@@ -262,10 +262,17 @@ static bool check_grid(const ValueContext *context, const Sweep *sweep) {
                        MAX_SWEEP_POINTS);
 }
 
+/* The first = in any spelling, or the end of the text. */
+static const char *find_equals(const char *text) {
+    for (const char *next = text; *text && spelling_plain(utf8_next(&next)) != '='; text = next) {
+    }
+    return text;
+}
+
 /* Reads the name before the = in `text`. */
 static SweptKey named_key(const char *text, Place place, Arena *arena) {
     Text tidied = {0};
-    add_tidied(&tidied, arena_string(arena, text, strcspn(text, "=")));
+    add_tidied(&tidied, arena_string(arena, text, (size_t)(find_equals(text) - text)));
     const char *const typed = text_keep(arena, &tidied);
     const char *const variable = text_after_prefix(typed, VARIABLE_PREFIX);
     const char *const setting = text_after_prefix(typed, SETTING_PREFIX);
@@ -280,8 +287,8 @@ static SweptKey named_key(const char *text, Place place, Arena *arena) {
 
 static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics *diagnostics) {
     const ValueContext context = {swept_key_source(&named), named.place, diagnostics};
-    const char *const equals = strchr(text, '=');
-    if (!equals || !*named.name) {
+    const char *values = find_equals(text);
+    if (utf8_next(&values) == 0 || !*named.name) {
         return value_error(&context, "cannot be '%.60s'; give 'KEY=A B C' or KEY=FROM..TO:STEP",
                            text);
     }
@@ -290,7 +297,7 @@ static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics 
     }
     SweptKey *const key = &sweep->keys[sweep->key_count++];
     *key = named;
-    if (!read_values(&context, equals + 1, key, &sweep->arena)) {
+    if (!read_values(&context, values, key, &sweep->arena)) {
         return false;
     }
     const bool takes_lists =
@@ -301,7 +308,7 @@ static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics 
             "'%.60s' would be one value; put spaces between several, or for one give --%s",
             key->values.items[0], key->name);
     }
-    if (takes_lists && strstr(equals, ", ")) {
+    if (takes_lists && strstr(values, ", ")) {
         diagnostics_warning(
             diagnostics, key->place,
             "%s: a space ends a value, so %s has %zu; within one, put none after a comma",
@@ -324,7 +331,9 @@ bool sweep_add_scene_keys(Sweep *sweep, const Scene *scene, SettingSet given,
             named_key(text, (Place){scene->file, .line = scene->sweep.keys[i].line}, &sweep->arena);
         bool is_overridden = key.is_setting && (given & SETTING_BIT(key.setting));
         for (int option = 0; option < option_count; option++) {
-            is_overridden = is_overridden || names_compare(sweep->keys[option].name, key.name) == 0;
+            is_overridden =
+                is_overridden || (sweep->keys[option].setting == key.setting &&
+                                  names_compare(sweep->keys[option].name, key.name) == 0);
         }
         good = is_overridden || add_key(sweep, key, text, diagnostics);
     }

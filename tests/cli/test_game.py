@@ -77,7 +77,8 @@ class RightGames(GameTest):
     def test_timers_and_curves_with_sharp_peaks(self):
         game = self.game("t += dt\nx -= dt\nwhile x <= 0: x += 0.31; n += 1",
                          "t", "x", "n", "t % 0.07", "abs(math.sin(5 * t))", "math.sin(60 * t)",
-                         "t > 4.99", "1e9 + t", "math.hypot(math.sin(t), math.cos(t))")
+                         "t > 4.99", "1e9 + t", "math.hypot(math.sin(t), math.cos(t))",
+                         "200 + 2 ** -16 * int(t * 1e6 % 3)")
         self.values(game, "--seconds", 5)
         self.values(game, "--seconds", 5, "--sweep", "frames=5 60x50,400ms 500", "--jitter", "1ms")
 
@@ -129,6 +130,12 @@ class WrongGames(GameTest):
             game = self.game(f"t += dt\ny = 1 < t < 1.07 and {condition}", "y", "y or None")
             values = self.values(game, "--seconds", 2, status=1)
             self.assert_near([value["first"] for value in values.values()], [1.02] * 2, 0.02)
+
+    def test_a_large_offset_and_a_flicker_hide_nothing(self):
+        names = ("1.7e9 + n", "1.7e9 + n / 1000", "1.7e9 + n // 100", "x")
+        game = self.game("n += 1\nx = dt < 0.01 and n % 3 > 0", *names)
+        values = self.values(game, "--seconds", 2, status=1)
+        self.assertEqual([values[name]["verdict"] for name in names], ["depends"] * 4)
 
     def test_the_tolerance(self):
         game = self.game("t += dt\nx = 10 * min(t, 1) + 0.3 * (t > 2 and dt > 0.02)", "x")
@@ -191,7 +198,7 @@ class Broken(GameTest):
         cases = {
             EACH_LINE.format(":"): "reported no value",
             EACH_LINE.format("echo value x nan"): "before frame 1: it wrote 'value x nan'",
-            EACH_LINE.format("echo value 3"): "`value` takes a name",
+            EACH_LINE.format("echo 'value   3'"): "`value` takes a name",
             EACH_LINE.format("echo value x none; echo no x >&2"):
                 "'x' never had a number, so it cannot be compared\n  | no x",
             EACH_LINE.format("n=$((n+1)); echo value a$n 1"): "the limit of 1000 values",
@@ -207,7 +214,9 @@ class Broken(GameTest):
         program = EACH_LINE.format("echo value x 1")
         cases = {
             ("--keys", "1s=up"): "must have the line `keys`",
-            ("--keys", "3s=up", "--seconds", 2): "would never be pressed",
+            ("--keys", "3s=up", "--seconds", 2): "too late to be tested",
+            ("--keys", "9.9s=up", "--seconds", 10): "too late to be tested",
+            ("--keys", "1s=up:0"): "held for no time",
             ("--keys", "1s=restart"): "can press only",
             ("--seconds", 0.1): "too little to compare",
             ("--seconds", "9d"): "the limit of 2000000 frames",
@@ -223,8 +232,8 @@ class Broken(GameTest):
                 self.assertIn(message, self.error(program, *options))
 
     def test_no_output_replaces_the_game(self):
-        game = self.game("pass", "x")
-        self.assertIn("overwrite a program", self.error(game, "--junit", "game.py"))
+        self.write("game.xml", "")
+        self.assertIn("overwrite a program", self.error("./play game.xml", "--junit", "game.xml"))
 
     def test_nothing_that_it_started_outlives_ticklab(self):
         for end in (signal.SIGKILL, signal.SIGTERM):
@@ -281,4 +290,11 @@ class UnderLoop(CliTest):
         program = EACH_LINE.format("echo value of it is odd; echo update 0.1")
         done = self.headless(DRIFTER, "--loop", program, "--ticks", 2)
         self.assertIn("value of it is odd", done.stderr)
-        self.headless(DRIFTER, "--loop", "echo value x 1; " + program, "--ticks", 2, status=2)
+        self.headless(DRIFTER, "--loop", "echo value x nan; " + program, "--ticks", 2, status=2)
+        self.headless(DRIFTER + "expect end x=1", "--loop", "echo value x 1; " + program, status=2)
+
+    def test_a_value_hides_a_variable_while_it_has_no_number(self):
+        program = EACH_LINE.format("echo value n none; echo value N 5; echo update 0.1")
+        scene = 'var n=1\nreadout "a" n\nreadout "b" (n + 1)\nreadout "c" (N + 1)\n'
+        _, own = self.lanes(scene, "--loop", program, "--ticks", 2)
+        self.assertEqual(own["readouts"], {"a": None, "b": None, "c": 6})

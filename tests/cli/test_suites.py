@@ -40,6 +40,8 @@ class Folders(SuiteTest):
         for ignored in ("t/._a.scene", "t/.git/a.scene", "t/a.scene.partial", "t/notes.csv"):
             self.write(ignored, "nonsense")
         os.symlink("..", self.folder / "t/deep/loop")
+        for name in "amz":
+            os.symlink("deep", self.folder / f"t/.{name}")
         for jobs in (1, 3):
             done = self.ticklab("t/", "--jobs", jobs, status=2)
             self.assertEqual(done.stdout.splitlines(), [
@@ -52,6 +54,7 @@ class Folders(SuiteTest):
     def test_a_folder_without_scenes_is_an_error(self):
         self.write("t/a.csv", "")
         self.assertIn("t: there is no .scene file", self.ticklab("t", "bounce", status=2).stderr)
+        self.assertEqual(self.cases("t", status=2), [("t", "error")])
 
     def test_golden_traces_are_compared_and_renewed(self):
         for name in "abc":
@@ -78,6 +81,22 @@ class Folders(SuiteTest):
         self.write("t/b.scene", DAMPED + SWEPT)
         before = self.files()
         self.ticklab("t", "--update", status=1)
+        self.assertEqual(self.files(), before)
+
+    def test_an_update_fails_if_a_point_does_not_have_the_new_hash(self):
+        stale = 'sweep "frames=30 144"\nexpect 1s hash=0123456789abcdef\n'
+        self.write("t/a.scene", DAMPED + stale)
+        self.ticklab("t", "--update", status=1)
+        self.write("t/a.scene", MOVER + stale)
+        self.ticklab("t", "--update")
+        self.ticklab("t")
+
+    def test_no_output_replaces_a_scenes_capture(self):
+        self.write("t/a.scene", MOVER + 'sweep "frames=60 @a.csv"\n')
+        self.headless(MOVER, "--frames", 30, "--frame-log", "t/a.csv")
+        before = self.files()
+        for options in (["--update"], ["--junit", "t/a.csv"]):
+            self.ticklab("t", "--column", "delta", "--unit", "s", *options, status=2)
         self.assertEqual(self.files(), before)
 
     def test_no_output_replaces_a_file_of_the_suite(self):
@@ -108,6 +127,8 @@ class Junit(SuiteTest):
     def test_a_bad_input_is_an_error(self):
         self.assertEqual(self.cases("bounce", "--frames", "@none.csv", status=2),
                          [("the command line", "error")])
+        self.assertEqual(self.cases("bounce", "--table", "/dev/full", status=2),
+                         [("bounce",), ("the command line", "error")])
 
 
 class OwnSweeps(SuiteTest):
@@ -216,4 +237,5 @@ class Shrinking(SuiteTest):
         done = self.headless(MOVER, "--shrink", "small.scene")
         self.assertIn("not written", done.stderr)
         self.headless(MOVER + "expect 1s p.x=0", "--shrink", "test.scene", status=2)
+        self.ticklab("--shrink", "test.scene", status=2)
         self.assertEqual(os.listdir(self.folder), ["test.scene"])

@@ -27,8 +27,8 @@ typedef int Interruption(void);
 
 /* `command` must outlive it. Nothing runs until guest_start. */
 Guest *guest_create(const char *command);
-/* Makes a bad `value` line a failure. Otherwise it is a remark until a good one has come, since a
- * program that reports no values may start a line of its own with that word. */
+/* Makes a `value` line without a name and a number a failure. Otherwise it is a remark, since a
+ * program may start a sentence of its own with that word. */
 void guest_expect_values(Guest *guest);
 /* NULL is allowed. */
 void guest_destroy(Guest *guest);

@@ -69,8 +69,13 @@ typedef struct {
 /* What a guest has said, besides its steps. */
 typedef struct {
     ARRAY_OF(ReportedValue) values; /* in the order in which they first came */
+    ARRAY_OF(size_t) by_name;       /* their indices, sorted */
     bool wants_keys;                /* this is assumed until its first answer is complete */
 } GuestReport;
+
+/* The value with exactly that name, or else one whose name differs only in letter case, or NULL. */
+ReportedValue *guest_report_find(const GuestReport *report, const char *name);
+void guest_report_add(GuestReport *report, ReportedValue value);
 
 /* A stepper turns a frame's time into ticks. There is one for each `step` setting, one that replays
  * a recording, and one for a guest. */

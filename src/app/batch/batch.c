@@ -2,6 +2,8 @@
  * every point of a sweep, or both. In a suite, each scene's report is cut down to one line. */
 #include "internal.h"
 
+#include <unistd.h>
+
 #include "jobs.h"
 #include "ticklab/base/pack.h"
 
@@ -12,6 +14,17 @@ typedef struct {
     Update update; /* of the scenes that have ended; a worker starts with none in the app's */
     size_t counts[STATUS_BAD_INPUT + 1]; /* of the scenes that have ended with each status */
 } Batch;
+
+static bool updates_a_capture(const Options *options) {
+    const NamedFile *const files = options->files.items;
+    bool updates = false;
+    for (size_t i = 0;
+         options->checks.renews_hashes && options->compare && i < options->files.count; i++) {
+        updates = updates || (files[i].use == USE_CAPTURE &&
+                              file_is_same(options->compare, files[i].path, STDIN_FILENO));
+    }
+    return updates;
+}
 
 /* Adds the scene's `sweep` and `agree` lines to the options. That is safe, since this process runs
  * no other scene. Reports and returns false if the runs cannot be made. */
@@ -27,14 +40,18 @@ static bool adopt_sweep(App *app, Scene *scene) {
         !app_read_swept_captures(app)) {
         return false;
     }
+    if (updates_a_capture(options)) {
+        return diagnostics_error(messages, (Place){.file = options->compare},
+                                 "it is both a capture and a golden trace, and --update would "
+                                 "overwrite it; rename the capture");
+    }
     if (options_lack_capture(options)) {
         return diagnostics_error(messages, NO_PLACE, NO_CAPTURE_MESSAGE);
     }
     if (options->agree && sweep_point_count(&options->sweep) < 2) {
         return diagnostics_error(
             messages, (Place){scene->file, .line = scene->sweep.agree_line}, "%s",
-            scene->sweep.agree_line == 0 ? "--agree compares the points of a sweep, and needs two "
-                                           "or more: --sweep 'frames=30 60'"
+            scene->sweep.agree_line == 0 ? NO_POINTS_MESSAGE
             : scene->sweep.key_count == 0
                 ? "agree compares the points of a sweep; add a line such as: sweep \"frames=30 "
                   "144\""
@@ -46,9 +63,10 @@ static bool adopt_sweep(App *app, Scene *scene) {
 }
 
 /* Logs, golden traces, recordings and hashes are of one run. A scene with a sweep of its own is
- * then run as it is written too. Its picture and screen stay those of the sweep. */
+ * then run as it is written too. As under --sweep, --svg writes the charts and --screen only sizes
+ * them. */
 static void run_before_sweep(App *app, int listing) {
-    static const Sweep no_sweep;
+
     Options *const options = &app->options;
     const char *const svg = options->svg;
     options->prints_screen = false;
@@ -58,7 +76,7 @@ static void run_before_sweep(App *app, int listing) {
         return;
     }
     const ReportMark mark = report_begin_part(&app->report);
-    Scene *const scene = batch_load_point(app, listing, &(SweepPoint){.sweep = &no_sweep});
+    Scene *const scene = batch_load_point(app, listing, &AS_WRITTEN);
     options->svg = NULL;
     if (scene) {
         headless_run(app, scene, listing, NULL);
@@ -85,34 +103,49 @@ static void describe_tests(Text *out, const Options *options, const Scene *scene
     }
 }
 
+/* Under --update, the points must pass with the hashes that the run before them has renewed. */
+static SweepPoint run_sweep(App *app, int listing, const Scene *scene) {
+    Options *const options = &app->options;
+    Text *const bytes = &app->catalog.origins.items[listing].kept;
+    const CheckPolicy policy = options->checks;
+    if (app->update.scene.length > 0) {
+        text_clear(bytes);
+        text_add_bytes(bytes, app->update.scene.bytes, app->update.scene.length);
+    }
+    options->checks.renews_hashes = false;
+    const SweepPoint failed = batch_sweep(app, listing, scene, scene->sweep.within);
+    options->checks = policy;
+    return failed;
+}
+
 /* Returns the point that --shrink should start from. */
-static size_t test_scene(App *app, int listing, Text *description) {
+static SweepPoint test_scene(App *app, int listing, Text *description) {
     const Options *const options = &app->options;
     Report *const report = &app->report;
     SceneOrigin *const origin = &app->catalog.origins.items[listing];
     const ReportMark mark = report_begin_part(report);
     Scene *const scene = app_load_scene(app, origin, &report->messages);
-    size_t failed_point = 0;
+
     if (!scene || !adopt_sweep(app, scene)) {
         report_bad_scene(report, origin->name);
         report_end_case(report, mark, origin->name, "");
         scene_destroy(scene);
-        return failed_point;
+        return AS_WRITTEN;
     }
     describe_tests(description, options, scene);
     if (options->sweep.key_count == 0 && !options->table) {
         headless_run(app, scene, listing, NULL);
         report_end_case(report, mark, origin->name, "");
-        return failed_point;
+        return AS_WRITTEN;
     }
     report_end_part(report, mark);
     if (options->sweep.key_count > 0) {
         text_add(&report->out, listing > 0 && options->is_for_people ? "\n" : "");
         run_before_sweep(app, listing);
     }
-    failed_point = batch_sweep(app, listing, scene, scene->sweep.within);
+    const SweepPoint failed = run_sweep(app, listing, scene);
     scene_destroy(scene);
-    return failed_point;
+    return failed;
 }
 
 static bool shows_lines(const Options *options) {
@@ -138,7 +171,7 @@ static void run_scene(void *context, size_t index, Text *result) {
     origin->is_read_once = true;
     options->compare = options->is_suite ? options->goldens.items[index] : options->compare;
     report->is_held = was_held || shows_lines(options);
-    const size_t failed_point = test_scene(app, (int)index, &description);
+    const SweepPoint point = test_scene(app, (int)index, &description);
     const Status status = report_end_part(report, mark);
     if (shows_lines(options)) {
         text_cut(&report->out, mark.out);
@@ -148,7 +181,7 @@ static void run_scene(void *context, size_t index, Text *result) {
     }
     report->is_held = was_held;
     if (options->shrink && status != STATUS_BAD_INPUT && signals_ending() == 0) {
-        const SweepPoint point = sweep_point(&options->sweep, failed_point);
+
         report_flush(report);
         batch_shrink(app, (int)index, &point);
     }

@@ -40,12 +40,21 @@ static bool choose_length(GameRuns *runs) {
     runs->length = options->seconds != NO_LIMIT
                        ? options->seconds
                        : int64_max(USUAL_LENGTH, int64_max(captured, past_keys));
-    for (const TimedPress *key = keys->items; key && key < keys->items + keys->count; key++) {
-        if (key->stroke != STROKE_UP && key->time >= runs->length) {
+    for (size_t i = 0; i < keys->count; i++) {
+        const TimedPress *const key = &keys->items[i];
+        const char *const name = action_info(key->action)->name;
+        if (key->stroke != STROKE_UP &&
+            real_seconds(runs->length - key->time) < 2 * GAME_TIME_TOLERANCE) {
             return game_error(
-                runs, "the key '%s' at %s s would never be pressed, since the runs end at %s s",
-                action_info(key->action)->name, number_exact(real_seconds(key->time)).text,
+                runs,
+                "the key '%s' at %s s comes too late to be tested, since the runs end at %s s",
+                name, number_exact(real_seconds(key->time)).text,
                 number_exact(real_seconds(runs->length)).text);
+        }
+        if (i > 0 && key->stroke == STROKE_UP && key[-1].stroke == STROKE_DOWN &&
+            key[-1].action == key->action && key[-1].time == key->time) {
+            return game_error(
+                runs, "the key '%s' is held for no time, so the game would not see it", name);
         }
     }
     return runs->length >= LEAST_LENGTH ||

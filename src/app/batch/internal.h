@@ -22,11 +22,14 @@ bool headless_run(App *app, Scene *scene, int listing, const RunWatcher *watcher
 
 /* sweeping.c */
 
+/* The point that changes nothing. */
+extern const SweepPoint AS_WRITTEN;
+
 /* Loads the scene again, with the point's values. Reports and returns NULL if it cannot. */
 Scene *batch_load_point(App *app, int listing, const SweepPoint *point);
 /* Runs each point of the options' sweep, and reports on them. `within` is for their agreement.
- * Returns the first point at which a check failed, or 0. */
-size_t batch_sweep(App *app, int listing, const Scene *scene, Tolerance within);
+ * Returns the first point at which a check failed, or AS_WRITTEN. */
+SweepPoint batch_sweep(App *app, int listing, const Scene *scene, Tolerance within);
 
 /* shrink.c: runs the point again, and if it fails, writes the file of --shrink. */
 void batch_shrink(App *app, int listing, const SweepPoint *point);

@@ -247,13 +247,13 @@ static bool finish_candidate(void *context, const Sim *sim) {
 
 /* Returns the same failure as the first run's, or none. */
 static Failure run_text(Shrinker *shrinker, const Text *text) {
-    static const Sweep no_sweep;
+
     Diagnostics unused = {0};
     Failure failure = {0};
     Scene *const scene =
         scene_parse(&(Source){"", text_string(text), text->length, NULL}, NULL, &unused);
     if (scene) {
-        run_quietly(shrinker, scene, &(SweepPoint){.sweep = &no_sweep},
+        run_quietly(shrinker, scene, &AS_WRITTEN,
                     &(RunWatcher){&failure, follow_candidate, finish_candidate});
     }
     diagnostics_free(&unused);
@@ -533,6 +533,9 @@ void batch_shrink(App *app, int listing, const SweepPoint *point) {
     Shrinker shrinker = {*app, listing, scene, app->options.presses,
                          .progress = progress_start(true)};
     ARRAY_UNSHARE(shrinker.presses);
+    if (app->options.paused) {
+        ARRAY_INSERT(shrinker.presses, 0, (TimedPress){0, ACTION_PAUSE, STROKE_TAP});
+    }
     if (first) {
         run_quietly(&shrinker, first, point,
                     &(RunWatcher){&shrinker, record_frame, choose_failure});

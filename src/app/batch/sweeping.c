@@ -4,6 +4,9 @@
 #include "internal.h"
 #include "jobs.h"
 
+static const Sweep NO_SWEEP;
+const SweepPoint AS_WRITTEN = {.sweep = &NO_SWEEP};
+
 /* One scene's sweep. --table without --sweep is a sweep with a single point. */
 typedef struct {
     App *app;
@@ -242,7 +245,7 @@ static void run_points(SweepRun *sweep_run, size_t count) {
     }
 }
 
-size_t batch_sweep(App *app, int listing, const Scene *scene, Tolerance within) {
+SweepPoint batch_sweep(App *app, int listing, const Scene *scene, Tolerance within) {
     const size_t count = sweep_point_count(&app->options.sweep);
     SweepRun sweep_run = {app,
                           listing,
@@ -258,5 +261,5 @@ size_t batch_sweep(App *app, int listing, const Scene *scene, Tolerance within) 
     }
     state_log_destroy(sweep_run.states);
     free(sweep_run.points);
-    return failed < count ? failed : 0;
+    return failed < count ? sweep_point(&app->options.sweep, failed) : AS_WRITTEN;
 }

@@ -48,7 +48,7 @@ static void list_files(Options *options) {
         add_program(options, options->marked.items[i]);
     }
     add_file(options, options->compare, USE_OTHER_INPUT, "the --compare file");
-    add_file(options, options->capture, USE_OTHER_INPUT, "the --frames capture");
+    add_file(options, options->capture, USE_CAPTURE, "the --frames capture");
     for (size_t i = 0; i < options->expect_files.count; i++) {
         add_file(options, options->expect_files.items[i], USE_OTHER_INPUT, "an --expect file");
     }
@@ -124,6 +124,10 @@ bool options_lack_capture(const Options *options) {
 static void check_files(const Options *options, Diagnostics *diagnostics) {
     const bool several = options->has_several_scenes;
     const CaptureOptions *const reading = &options->capture_options;
+    bool has_golden = false;
+    for (size_t i = 0; i < options->goldens.count; i++) {
+        has_golden = has_golden || options->goldens.items[i];
+    }
     const Clash clashes[] = {
         {several && options->has_logs,
          "--trace, --frame-log and --draw-log take one scene; run the scenes one at a time"},
@@ -131,20 +135,24 @@ static void check_files(const Options *options, Diagnostics *diagnostics) {
          "--record and --compare take one scene; run the scenes one at a time"},
         {several && options->headless && (options->table || options->svg || options->clip),
          "--table, --svg and --clip take one scene; run the scenes one at a time"},
-        {several && options->shrink, "--shrink takes one scene; run the scenes one at a time"},
+        {options->shrink && (several || options->scenes.count == 0),
+         "--shrink takes the file to write, and one scene: --shrink small.scene my.scene"},
         {options->shrink && (options->loop || options->checks.renews_hashes),
          "--shrink writes a scene that fails by itself, and goes with neither --loop nor --update"},
         {options->is_suite && options->prints_screen,
          "--screen prints a scene's last frame; give scenes, and not a folder"},
         {count_dashes(options, USE_OUTPUT) > 1,
          "only one output can go to '-'; give the others a file"},
-        {count_dashes(options, USE_SCENE) + count_dashes(options, USE_OTHER_INPUT) > 1,
+        {count_dashes(options, USE_SCENE) + count_dashes(options, USE_CAPTURE) +
+                 count_dashes(options, USE_OTHER_INPUT) >
+             1,
          "only one input can come from '-'; give the others a file"},
         {tolerance_is_given(options->within) && !options->compare && !options->agree &&
-             !options->game && !options->is_suite,
+             !options->game && !has_golden,
          "--within is the tolerance of --compare or --agree, and neither is given; an `expect` or "
          "`agree` line takes within="},
-        {!options->headless && options_lack_capture(options), NO_CAPTURE_MESSAGE},
+        {(!options->headless || options->marked.count > 0) && options_lack_capture(options),
+         NO_CAPTURE_MESSAGE},
         {reading->stamps && reading->lengths,
          "a capture's times are --stamps or --lengths; give one of them"},
         {!options->is_for_people && options->prints_screen,
@@ -254,8 +262,7 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
          "writes --table, --svg, --json and --tap"},
         {sweep->key_count > 0 && has_number_for_scene(options),
          "a number stands where a scene should; put the values in quotes: --sweep 'frames=30 60'"},
-        {options->agree && !options->headless,
-         "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"},
+        {options->agree && (!options->headless || options->marked.count > 0), NO_POINTS_MESSAGE},
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
     for (const SweptKey *key = sweep->keys; key < sweep->keys + sweep->key_count; key++) {

@@ -1,5 +1,6 @@
 /* The table of options and the parser. --help and the completion script use the same table. */
 #include <string.h>
+#include <unistd.h>
 
 #include "app/files.h"
 #include "options.h"
@@ -295,11 +296,6 @@ static const char *without_alias(const char *argument) {
     return argument;
 }
 
-static bool has_suffix(const char *path, const char *suffix) {
-    const char *const dot = strrchr(path, '.');
-    return dot && text_same_word(dot, suffix);
-}
-
 static void read_sweeps(Options *options, Diagnostics *diagnostics) {
     bool good = true;
     for (size_t i = 0; i < options->swept.count && good; i++) {
@@ -309,8 +305,9 @@ static void read_sweeps(Options *options, Diagnostics *diagnostics) {
 
 static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
     const char *const path = options->clip;
-    options->clip_format = has_suffix(path, ".svg") ? CLIP_SVG : CLIP_ASCIICAST;
-    if (options->clip_format != CLIP_SVG && !has_suffix(path, ".cast") && !file_is_dash(path)) {
+    options->clip_format = file_has_suffix(path, ".svg") ? CLIP_SVG : CLIP_ASCIICAST;
+    if (options->clip_format != CLIP_SVG && !file_has_suffix(path, ".cast") &&
+        !file_is_dash(path)) {
         diagnostics_error(
             diagnostics, (Place){.file = path},
             "--clip goes by the name's end: .cast for asciinema, or .svg for a browser");
@@ -318,7 +315,7 @@ static void choose_clip_format(Options *options, Diagnostics *diagnostics) {
 }
 
 static void check_csv_name(const char *path, const char *title, Diagnostics *diagnostics) {
-    if (path && has_suffix(path, ".scene")) {
+    if (path && file_has_suffix(path, ".scene")) {
         diagnostics_error(diagnostics, (Place){.file = path},
                           "the %s is CSV; give it a name before the scene's", title);
     }
@@ -329,13 +326,16 @@ static void check_csv_name(const char *path, const char *title, Diagnostics *dia
 static void check_output_names(const Options *options, Diagnostics *diagnostics) {
     const char *const svg = options->svg;
     const char *const dot = svg ? strrchr(svg, '.') : NULL;
-    if (dot && !strchr(dot, '/') && !has_suffix(svg, ".svg")) {
+    if (dot && !strchr(dot, '/') && !file_has_suffix(svg, ".svg")) {
         diagnostics_error(diagnostics, (Place){.file = svg},
                           "--svg writes SVG; give it a name that ends in .svg");
     }
-    if (options->junit && has_suffix(options->junit, ".scene")) {
-        diagnostics_error(diagnostics, (Place){.file = options->junit},
-                          "--junit writes XML; give it a name before the scene's");
+    const char *const junit = options->junit;
+    struct stat status;
+    if (junit && !file_has_suffix(junit, ".xml") && stat(junit, &status) == 0 &&
+        S_ISREG(status.st_mode) && !file_is_same(junit, "-", STDOUT_FILENO)) {
+        diagnostics_error(diagnostics, (Place){.file = junit},
+                          "--junit replaces only a file whose name ends in .xml");
     }
     check_csv_name(options->table, "table", diagnostics);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && options->scenes.count == 0; kind++) {
@@ -361,7 +361,7 @@ bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *d
         }
     }
     free(parser.given.items);
-    options_expand_folders(options, diagnostics);
+    options_expand_folders(options);
     read_sweeps(options, diagnostics);
     if (options->clip) {
         choose_clip_format(options, diagnostics);

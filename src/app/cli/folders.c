@@ -1,6 +1,5 @@
 /* Finds the scenes and the golden traces of a suite, which is a folder on the command line. */
-#include <errno.h>
-#include <ftw.h>
+#include <dirent.h>
 #include <string.h>
 
 #include "app/catalog.h"
@@ -10,31 +9,44 @@
 #define SCENE_SUFFIX ".scene"
 #define GOLDEN_SUFFIX ".csv"
 
-enum { OPEN_FOLDERS = 16 };
+/* A folder that is being read, and those that it is in. A link may lead back to one of them. */
+typedef struct Ancestor {
+    const struct stat *status;
+    const struct Ancestor *parent;
+} Ancestor;
 
-typedef struct {
-    Options *options;
-    Diagnostics *diagnostics;
-    size_t root_length;
-} Walk;
+static bool is_ancestor(const Ancestor *folder, const struct stat *status) {
+    return folder && ((folder->status->st_dev == status->st_dev &&
+                       folder->status->st_ino == status->st_ino) ||
+                      is_ancestor(folder->parent, status));
+}
 
-static Walk *walk; /* nftw gives its callback no context */
-
-/* Editors and macOS leave files such as .#a.scene and ._a.scene, and tools keep copies in folders
+/* A folder that cannot be read and a broken link are added like scenes, so that they are reported.
+ * Editors and macOS leave files such as .#a.scene and ._a.scene, and tools keep copies in folders
  * such as .git. So names that start with a dot are left out. */
-static int visit(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    const char *const dot = strrchr(path + place->base, '.');
-    if (place->level > 0 && strstr(path + walk->root_length - 1, "/.")) {
-        return 0;
+static void add_scenes_under(Options *options, const char *path, const Ancestor *folder) {
+    DIR *const stream = opendir(path);
+    if (!stream) {
+        ARRAY_PUSH(options->scenes, path);
+        return;
     }
-    if (kind == FTW_DNR || kind == FTW_NS) {
-        diagnostics_error(walk->diagnostics, (Place){.file = path},
-                          "cannot read it, and it may hold scenes of the suite");
-    } else if (dot && text_same_word(dot, SCENE_SUFFIX) &&
-               (kind == FTW_SLN || S_ISREG(status->st_mode))) {
-        ARRAY_PUSH(walk->options->scenes, arena_string(&walk->options->arena, path, strlen(path)));
+    for (const struct dirent *entry = NULL; (entry = readdir(stream));) {
+        if (entry->d_name[0] == '.') {
+            continue;
+        }
+        Text joined = {0};
+        text_format(&joined, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
+                    entry->d_name);
+        const char *const child = text_keep(&options->arena, &joined);
+        struct stat status;
+        const bool exists = stat(child, &status) == 0;
+        if (exists && S_ISDIR(status.st_mode) && !is_ancestor(folder, &status)) {
+            add_scenes_under(options, child, &(Ancestor){&status, folder});
+        } else if (file_has_suffix(child, SCENE_SUFFIX) && (!exists || S_ISREG(status.st_mode))) {
+            ARRAY_PUSH(options->scenes, child);
+        }
     }
-    return 0;
+    closedir(stream);
 }
 
 static int compare_paths(const void *left, const void *right) {
@@ -43,6 +55,9 @@ static int compare_paths(const void *left, const void *right) {
 
 /* NULL if the scene has none. A broken link counts, so that it is reported. */
 static const char *golden_of(const char *scene, Arena *arena) {
+    if (!file_has_suffix(scene, SCENE_SUFFIX)) {
+        return NULL;
+    }
     Text path = {0};
     text_format(&path, "%.*s" GOLDEN_SUFFIX, (int)(strlen(scene) - strlen(SCENE_SUFFIX)), scene);
     const char *const kept = text_keep(arena, &path);
@@ -50,33 +65,20 @@ static const char *golden_of(const char *scene, Arena *arena) {
     return lstat(kept, &status) == 0 ? kept : NULL;
 }
 
-static void add_folder(Options *options, const char *folder, Diagnostics *diagnostics) {
+static void add_folder(Options *options, const char *folder, const struct stat *status) {
     const size_t first = options->scenes.count;
-    size_t length = strlen(folder);
-    while (length > 1 && folder[length - 1] == '/') {
-        length--;
+    add_scenes_under(options, folder, &(Ancestor){status, NULL});
+    if (options->scenes.count == first) {
+        ARRAY_PUSH(options->scenes, folder);
     }
-    walk = &(Walk){options, diagnostics, length};
-    const bool was_read =
-        nftw(arena_string(&options->arena, folder, length), visit, OPEN_FOLDERS, 0) == 0;
-    walk = NULL;
-    if (!was_read) {
-        diagnostics_error(diagnostics, (Place){.file = folder}, "cannot read it: %s",
-                          strerror(errno));
-    } else if (options->scenes.count == first) {
-        diagnostics_error(diagnostics, (Place){.file = folder},
-                          "there is no " SCENE_SUFFIX
-                          " file in this folder or under it, so nothing to test");
-    } else {
-        qsort(options->scenes.items + first, options->scenes.count - first, sizeof(const char *),
-              compare_paths);
-    }
+    qsort(options->scenes.items + first, options->scenes.count - first, sizeof(const char *),
+          compare_paths);
     for (size_t i = first; i < options->scenes.count; i++) {
         ARRAY_PUSH(options->goldens, golden_of(options->scenes.items[i], &options->arena));
     }
 }
 
-void options_expand_folders(Options *options, Diagnostics *diagnostics) {
+void options_expand_folders(Options *options) {
     const Strings given = options->scenes;
     ARRAY_FORGET(options->scenes);
     for (size_t i = 0; i < given.count; i++) {
@@ -85,7 +87,7 @@ void options_expand_folders(Options *options, Diagnostics *diagnostics) {
         if (!file_is_dash(name) && !origin_names_builtin(name) && stat(name, &status) == 0 &&
             S_ISDIR(status.st_mode)) {
             options->is_suite = true;
-            add_folder(options, name, diagnostics);
+            add_folder(options, name, &status);
         } else {
             ARRAY_PUSH(options->scenes, name);
             ARRAY_PUSH(options->goldens, NULL);

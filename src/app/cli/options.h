@@ -9,7 +9,7 @@
 
 typedef ARRAY_OF(const char *) Strings;
 
-typedef enum { USE_SCENE, USE_OUTPUT, USE_PROGRAM, USE_OTHER_INPUT } FileUse;
+typedef enum { USE_SCENE, USE_OUTPUT, USE_PROGRAM, USE_CAPTURE, USE_OTHER_INPUT } FileUse;
 
 /* A file that the command line names. */
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     const char *print;
 
     /* The rest is worked out from the options above. */
-    ARRAY_OF(NamedFile) files; /* in the order of FileUse */
+    ARRAY_OF(NamedFile) files; /* the scenes first */
     ClipFormat clip_format;
     double clip_fps;
     int cols, rows;          /* the size of a headless run's screen, or of a chart */
@@ -83,14 +83,16 @@ bool option_at(size_t index, Option *out);
 bool options_parse(Options *options, int argc, char *const *argv, Diagnostics *diagnostics);
 void options_free(Options *options);
 
-/* Replaces each folder among the scenes by the scenes under it. Reports one that cannot be read, or
- * has none. */
-void options_expand_folders(Options *options, Diagnostics *diagnostics);
+/* Replaces each folder among the scenes by the scenes under it. One that has none, or that cannot
+ * be read, stays, and is reported when it is loaded. */
+void options_expand_folders(Options *options);
 /* The settings that options give. */
 SettingSet options_given_settings(const Options *options);
 /* Whether they say how to read a capture, and there is none. A headless run can tell only once it
  * has read the captures of its sweep. */
 bool options_lack_capture(const Options *options);
+#define NO_POINTS_MESSAGE \
+    "--agree compares the points of a sweep, and needs two or more: --sweep 'frames=30 60'"
 #define NO_CAPTURE_MESSAGE                                                                    \
     "--column, --unit, --stamps, --lengths and --swap-chain say how to read a capture: give " \
     "--frames @FILE"
