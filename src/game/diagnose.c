@@ -15,11 +15,22 @@ static const Diagnosis PER_FRAME_FACTOR = {
     "per-frame-factor", "it settles sooner, in proportion to the frame rate",
     "a factor is applied once in each frame, as in v *= 0.99 or lerp(a, b, 0.1)",
     "make the factor depend on dt, as in v *= pow(0.99, 60 * dt)", "damping"};
+static const Diagnosis PER_FRAME_BRAKE = {
+    "per-frame-brake", "it starts as fast, but goes less far the higher the frame rate is",
+    "what slows or ends the motion acts once in each frame, without dt: gravity as v -= 15, "
+    "friction as v *= 0.9, or a duration that is counted in frames",
+    "write v -= g * dt and v *= pow(0.9, 60 * dt), and count down by dt", "damping"};
 static const Diagnosis EXTRA_DT = {
-    "extra-dt", "it changes in inverse proportion to the frame rate, or to its square",
-    "a one-time change, such as a jump, is multiplied by dt, or dt is applied twice; or its speed "
-    "is damped once in each frame",
-    "multiply only a rate by dt, and only once; for damping, use pow(0.99, 60 * dt)", "impulse"};
+    "extra-dt", "it moves more slowly the higher the frame rate is",
+    "a one-time change that is multiplied by dt, as in v += jump * dt; dt that is applied twice; "
+    "or friction without dt, as in v *= 0.9",
+    "multiply only a rate by dt, and only once; for friction, write v *= pow(0.9, 60 * dt)",
+    "impulse"};
+static const Diagnosis LONG_FRAME = {
+    "long-frame", "it begins to differ at a long frame",
+    "a clamp on dt or a cap on steps, which drops time and may be what you want; or a formula that "
+    "fails with a large dt",
+    "if the game only falls behind, leave that machine out; otherwise use a fixed step", "tunnel"};
 static const Diagnosis SLOW_MOTION = {
     "slow-motion", "it changes alike on fast machines, and less on slow ones",
     "the game moves once in each frame under a frame limiter, or it clamps dt, so a machine below "
@@ -30,7 +41,7 @@ static const Diagnosis STEP_ERROR = {
     "motion with a variable step, as in v += g * dt; y += v * dt, whose error grows with dt",
     "use a fixed step; for constant gravity, y += (old_v + v) / 2 * dt is exact too", "jump"};
 static const Diagnosis TIMER_ROUNDING = {
-    "timer-rounding", "it counts less, by an amount in proportion to the length of a frame",
+    "timer-rounding", "it counts a little less on slower machines",
     "a timer that is set again when it runs out, as in timer = period, which rounds each wait up "
     "to whole frames",
     "keep the remainder, as in timer += period", "cooldown"};
@@ -39,12 +50,13 @@ static const Diagnosis TIMER_ROUNDING = {
 #define FIT 1.2
 /* The fastest machine must be this many times as fast as the slowest, to tell patterns apart. */
 #define LEAST_RATE_SPREAD 1.5
-/* An exponential decay takes 1.41 times as long for the second quarter of its way as for the first,
- * and steady motion takes as long. */
-#define LEAST_SLOWING 1.25
+/* A long frame is this many times as long as the mean. */
+#define LONG_FRAME_FACTOR 2.5
 /* Timing a motion takes this many frames. One jump, which is always over in one frame, would
  * otherwise seem to go faster at a higher frame rate. */
 enum { LEAST_TIMED_FRAMES = 2 };
+/* A count below this says little about a timer. */
+enum { LEAST_TIMER_COUNT = 8 };
 
 typedef enum {
     SIZE_RISE,   /* from its first number to its highest */
@@ -52,6 +64,8 @@ typedef enum {
     SIZE_TRAVEL, /* the sum of all its changes, which also suits a value that wraps around */
     SIZE_PACE, /* one over the time that it takes to go a certain way; for a value that has a limit
                 */
+    SIZE_TOP_SPEED,
+    SIZE_DECAY, /* one over its half-life, if it settles exponentially */
     SIZE_COUNT
 } Size;
 
@@ -64,6 +78,10 @@ typedef struct {
     Sizes items[MAX_GAME_MACHINES + 1];
     size_t count, slowest, fastest, reference;
 } Evidence;
+
+static bool is_near(double found, double predicted, double factor) {
+    return found / predicted < factor && predicted / found < factor && found / predicted > 0;
+}
 
 static double change_at(const double *numbers, size_t frame) {
     const double change = fabs(numbers[frame] - numbers[frame - 1]);
@@ -87,21 +105,56 @@ static double time_to_travel(const Play *play, const double *numbers, double way
     return (double)NAN;
 }
 
+/* The seconds after frame `start` at which a value has only that share left of its way to `goal`.
+ */
+static double time_to_settle(const Play *play, const double *numbers, size_t start, double goal,
+                             double share) {
+    const double left = share * fabs(numbers[start] - goal);
+    for (size_t frame = start + 1; frame < play->script.count; frame++) {
+        const double beyond = left - fabs(numbers[frame] - goal);
+        if (beyond >= 0) {
+            const double length = play_time(play, frame) - play_time(play, frame - 1);
+            return play_time(play, frame) - length * beyond / change_at(numbers, frame) -
+                   play_time(play, start);
+        }
+    }
+    return (double)NAN;
+}
+
+/* From where it is furthest from its last number, an exponential takes as long to halve its
+ * distance the second time as the first. Returns NaN for any other curve. */
+static double half_life(const Play *play, const double *numbers) {
+    const double goal = numbers[play->script.count - 1];
+    size_t start = 0;
+    for (size_t frame = 1; frame < play->script.count; frame++) {
+        start = fabs(numbers[frame] - goal) >= fabs(numbers[start] - goal) ? frame : start;
+    }
+    const double half = time_to_settle(play, numbers, start, goal, 0.5);
+    return is_near(time_to_settle(play, numbers, start, goal, 0.25) - half, half, FIT)
+               ? half
+               : (double)NAN;
+}
+
 static Sizes sizes_of(const Play *play, const double *numbers) {
     const size_t last = play->script.count - 1;
     const Range range = curve_range(play, numbers);
     double first = numbers[0];
     double travel = 0;
+    double top_speed = 0;
     for (size_t frame = 1; frame <= last; frame++) {
         first = isnan(first) ? numbers[frame] : first;
         travel += change_at(numbers, frame);
+        top_speed = fmax(top_speed, change_at(numbers, frame) /
+                                        (play_time(play, frame) - play_time(play, frame - 1)));
     }
-    return (Sizes){(double)last / play_time(play, last),
-                   {range.high - first, first - range.low, travel}};
+    return (Sizes){
+        (double)last / play_time(play, last),
+        {range.high - first, first - range.low,
+         travel, [SIZE_TOP_SPEED] = top_speed, [SIZE_DECAY] = 1 / half_life(play, numbers)}};
 }
 
-/* Returns the way that SIZE_PACE is timed over: half of what all machines travel. */
-static double gather(Evidence *evidence, const Plays *plays, const GameValue *value) {
+/* SIZE_PACE is timed over half of the way that all machines travel. */
+static void gather(Evidence *evidence, const Plays *plays, const GameValue *value) {
     *evidence = (Evidence){.count = plays->count, .reference = plays->reference};
     Sizes *const items = evidence->items;
     double way = HUGE_VAL;
@@ -114,11 +167,6 @@ static double gather(Evidence *evidence, const Plays *plays, const GameValue *va
     for (size_t i = 0; i < plays->count; i++) {
         items[i].sizes[SIZE_PACE] = 1 / time_to_travel(&plays->machines[i], value->numbers[i], way);
     }
-    return way;
-}
-
-static bool is_near(double found, double predicted, double factor) {
-    return found / predicted < factor && predicted / found < factor && found / predicted > 0;
 }
 
 /* Whether the size goes with that power of the frame rate. Rates above `cap` count as `cap`. */
@@ -161,12 +209,6 @@ static bool follows_frame_length(const Evidence *evidence, Size size) {
     return follows;
 }
 
-static bool slows_down(const Plays *plays, const GameValue *value, size_t machine, double way) {
-    const Play *const play = &plays->machines[machine];
-    const double first = time_to_travel(play, value->numbers[machine], way / 2);
-    return time_to_travel(play, value->numbers[machine], way) - first > LEAST_SLOWING * first;
-}
-
 /* Whether the value only ever stays or rises by 1. */
 static bool counts_up(const Plays *plays, const GameValue *value, size_t machine) {
     const double *const numbers = value->numbers[machine];
@@ -178,36 +220,77 @@ static bool counts_up(const Plays *plays, const GameValue *value, size_t machine
     return counts;
 }
 
-const Diagnosis *game_diagnose(const Plays *plays, const GameValue *value) {
-    Evidence evidence;
-    const double way = gather(&evidence, plays, value);
-    if (evidence.items[evidence.fastest].fps <
-        LEAST_RATE_SPREAD * evidence.items[evidence.slowest].fps) {
-        return NULL;
+static bool is_timer_rounded(const Plays *plays, const GameValue *value, const Evidence *evidence) {
+    const double slowest = evidence->items[evidence->slowest].sizes[SIZE_RISE];
+    const double fastest = evidence->items[evidence->fastest].sizes[SIZE_RISE];
+    return counts_up(plays, value, evidence->fastest) && slowest >= LEAST_TIMER_COUNT &&
+           slowest < fastest && fastest < LEAST_RATE_SPREAD * slowest;
+}
+
+static bool parts_at_long_frame(const Play *play, double first, double fps) {
+    const size_t last = play_frame_at(play, first) + 1;
+    bool is_long = false;
+    for (size_t frame = play_frame_at(play, first - 2 * GAME_TIME_TOLERANCE);
+         frame < last && frame + 1 < play->script.count; frame++) {
+        is_long = is_long ||
+                  play_time(play, frame + 1) - play_time(play, frame) > LONG_FRAME_FACTOR / fps;
     }
-    for (Size size = 0; size < SIZE_COUNT; size++) {
-        if (follows_power(&evidence, size, 1, HUGE_VAL)) {
-            return size == SIZE_PACE && slows_down(plays, value, evidence.fastest, way)
-                       ? &PER_FRAME_FACTOR
-                       : &PER_FRAME;
+    return is_long;
+}
+
+static const Diagnosis *diagnose_by_power(const Evidence *evidence) {
+    if (follows_power(evidence, SIZE_DECAY, 1, HUGE_VAL)) {
+        return follows_power(evidence, SIZE_TRAVEL, -1, HUGE_VAL) ? &PER_FRAME_BRAKE
+                                                                  : &PER_FRAME_FACTOR;
+    }
+    for (Size size = 0; size <= SIZE_PACE; size++) {
+        if (follows_power(evidence, size, 1, HUGE_VAL)) {
+            return &PER_FRAME;
         }
-        if (follows_power(&evidence, size, 2, HUGE_VAL)) {
+        if (follows_power(evidence, size, 2, HUGE_VAL)) {
             return &PER_FRAME_TWICE;
         }
-        if (follows_power(&evidence, size, -1, HUGE_VAL) ||
-            follows_power(&evidence, size, -2, HUGE_VAL)) {
-            return &EXTRA_DT;
-        }
-    }
-    for (Size size = 0; size < SIZE_COUNT; size++) {
-        if (follows_up_to_cap(&evidence, size)) {
-            return &SLOW_MOTION;
-        }
-    }
-    for (Size size = 0; size < SIZE_PACE; size++) {
-        if (follows_frame_length(&evidence, size)) {
-            return counts_up(plays, value, evidence.fastest) ? &TIMER_ROUNDING : &STEP_ERROR;
+        if (follows_power(evidence, size, -1, HUGE_VAL) ||
+            follows_power(evidence, size, -2, HUGE_VAL)) {
+            return follows_power(evidence, SIZE_TOP_SPEED, 0, HUGE_VAL) ? &PER_FRAME_BRAKE
+                                                                        : &EXTRA_DT;
         }
     }
     return NULL;
+}
+
+static const Diagnosis *diagnose_by_rate(const Plays *plays, const GameValue *value,
+                                         const Evidence *evidence) {
+    const Diagnosis *const by_power = diagnose_by_power(evidence);
+    if (by_power) {
+        return by_power;
+    }
+    if (is_timer_rounded(plays, value, evidence)) {
+        return &TIMER_ROUNDING;
+    }
+    for (Size size = 0; size <= SIZE_PACE; size++) {
+        if (follows_up_to_cap(evidence, size)) {
+            return &SLOW_MOTION;
+        }
+    }
+    const bool moves = !isnan(evidence->items[evidence->slowest].sizes[SIZE_PACE]);
+    for (Size size = 0; size < SIZE_PACE && moves; size++) {
+        if (follows_frame_length(evidence, size)) {
+            return &STEP_ERROR;
+        }
+    }
+    return NULL;
+}
+
+const Diagnosis *game_diagnose(const Plays *plays, const GameValue *value) {
+    Evidence evidence;
+    gather(&evidence, plays, value);
+    if (parts_at_long_frame(&plays->machines[value->parted], value->first,
+                            evidence.items[value->parted].fps)) {
+        return &LONG_FRAME;
+    }
+    return evidence.items[evidence.fastest].fps >=
+                   LEAST_RATE_SPREAD * evidence.items[evidence.slowest].fps
+               ? diagnose_by_rate(plays, value, &evidence)
+               : NULL;
 }

@@ -10,7 +10,7 @@
 #define ABSOLUTE_NOISE 1e-9
 #define DOUBLE_NOISE 1e-13
 #define FLOAT_NOISE 1e-6
-enum { MOST_NOISE_STEPS = 16 };
+enum { MOST_NOISE_STEPS = 16, LEAST_WHOLE_STEPS = 10 };
 /* In seconds. Frames end on whole nanoseconds, so equal frames differ a little. */
 #define SAME_INSTANT 1e-6
 
@@ -144,12 +144,40 @@ static bool is_only_noise(const Plays *plays, const GameValue *value) {
             spread <= MOST_NOISE_STEPS * least_step);
 }
 
+/* Whether a value moves in whole numbers, as a position in pixels does, with two steps in less time
+ * than a value may be late. Where such a value stops, a rounding error can make a whole step. */
+static bool moves_in_whole_steps(Track track) {
+    bool is_whole = true;
+    bool is_quick = false;
+    double last_step = -HUGE_VAL;
+    double last_change = 0;
+    for (size_t frame = 1; frame < track.play->script.count; frame++) {
+        const double change = track.numbers[frame] - track.numbers[frame - 1];
+        if (fabs(change) > 0) {
+            is_whole = is_whole && change == floor(change);
+            is_quick = is_quick || (change * last_change > 0 &&
+                                    play_time(track.play, frame) - last_step < GAME_TIME_TOLERANCE);
+            last_step = play_time(track.play, frame);
+            last_change = change;
+        }
+    }
+    return is_whole && is_quick;
+}
+
 /* A percentage of the range of a constant would allow nothing, not even for rounding. */
 static double allowed_difference(const Plays *plays, const GameValue *value, Tolerance within) {
     const Range range = curve_range(plays->repeat, value->repeated);
-    return within.is_percentage && is_only_noise(plays, value)
-               ? fmax(0, value->range.high - value->range.low)
-               : tolerance_for(within, fmax(0, range.high - range.low));
+    const double allowed = tolerance_for(within, fmax(0, range.high - range.low));
+    if (!within.is_percentage) {
+        return allowed;
+    }
+    if (is_only_noise(plays, value)) {
+        return fmax(0, value->range.high - value->range.low);
+    }
+    return range.high - range.low >= LEAST_WHOLE_STEPS &&
+                   moves_in_whole_steps((Track){plays->repeat, value->repeated})
+               ? fmax(1, allowed)
+               : allowed;
 }
 
 static void judge_value(const Plays *plays, GameValue *value, Tolerance within) {

@@ -31,10 +31,6 @@ static double last_number(const Play *play, const double *numbers) {
     return numbers[frame];
 }
 
-static bool is_constant(const GameValue *value) {
-    return value->verdict == VALUE_SAME && value->range.low == value->range.high;
-}
-
 /* How far apart the runs are, at one frame of the reference. */
 static double spread_at(const Plays *plays, const GameValue *value, size_t frame) {
     Range range = {value->repeated[frame], value->repeated[frame]};
@@ -63,8 +59,8 @@ static double widest_moment(const Plays *plays, const GameValue *value) {
 static void add_heading(Table *table, const Plays *plays) {
     table_add_left(table, "value");
     table_add_left(table, "verdict");
-    table_add(table, "parts at");
-    table_add(table, "shown at");
+    table_add(table, "differs from");
+    table_add(table, "numbers at");
     for (size_t i = 0; i < plays->count; i++) {
         table_add(table, "%s", plays->machines[i].label);
     }
@@ -85,7 +81,7 @@ static void add_row(Table *table, const Plays *plays, const GameValue *value) {
                                        : number_at(play, value->numbers[i], moment))
                       .text);
     }
-    table_end_row(table, is_constant(value) ? "constant" : "");
+    table_end_row(table, game_value_is_constant(value) ? "constant" : "");
 }
 
 void game_write_table(Text *out, const Judgement *judgement) {
@@ -112,7 +108,7 @@ static void explain_unrepeatable(Text *out, const Plays *plays, const GameValue 
         &text, "at %.3f s it is %s in one run, and %s in the other", value->first,
         short_number(number_at(plays->repeat, value->numbers[plays->reference], value->first)).text,
         short_number(number_at(plays->repeat, value->repeated, value->first)).text);
-    add_detail(out, "parts", &text);
+    add_detail(out, "differs", &text);
     layout_add_paragraph(out, "", "look for",
                          "random numbers without a fixed seed, the real clock, threads, or a file "
                          "that an earlier run wrote");
@@ -135,10 +131,11 @@ void game_write_details(Text *out, const Judgement *judgement, const GameValue *
         text_format(&numbers, "%s%s at %s", comma,
                     short_number(number_at(play, value->numbers[i], value->first)).text,
                     play->label);
-        text_format(&ranges, "%s%s to %s at %s", comma, short_number(range.low).text,
-                    short_number(range.high).text, play->label);
+        text_format(&ranges, range.low < range.high ? "%s%s to %s" : "%s%s", comma,
+                    short_number(range.low).text, short_number(range.high).text);
+        text_format(&ranges, " at %s", play->label);
     }
-    add_detail(out, "parts", &numbers);
+    add_detail(out, "differs", &numbers);
     add_detail(out, "range", &ranges);
     const Diagnosis *const diagnosis = value->diagnosis;
     if (diagnosis) {
@@ -147,6 +144,12 @@ void game_write_details(Text *out, const Judgement *judgement, const GameValue *
         layout_add_paragraph(out, "", "fix", diagnosis->fix);
         layout_add_label(out, "", "lesson");
         text_format(out, "ticklab %s\n", diagnosis->lesson);
+    } else {
+        layout_add_paragraph(
+            out, "", "look for",
+            "no pattern is clear. Common causes are a position or dt that is rounded in each "
+            "frame, an accumulator that is cleared, a lerp without dt, and a press that no step or "
+            "two steps see; ticklab-lessons(7) lists more by their symptoms");
     }
 }
 
@@ -247,13 +250,14 @@ Charts game_charts(const Judgement *judgement, int most) {
     bool any_changes = false;
     for (const GameValue *value = values; value < end; value++) {
         any_differs = any_differs || value->verdict != VALUE_SAME;
-        any_changes = any_changes || !is_constant(value);
+        any_changes = any_changes || !game_value_is_constant(value);
     }
     Charts charts = {0};
     charts.items = arena_alloc(&charts.arena, (size_t)most, sizeof(Chart));
 
     for (const GameValue *value = values; value < end && charts.count < most; value++) {
-        if (any_differs ? value->verdict != VALUE_SAME : !any_changes || !is_constant(value)) {
+        if (any_differs ? value->verdict != VALUE_SAME
+                        : !any_changes || !game_value_is_constant(value)) {
             Text title = {0};
             text_format(&title, "%s: %s", value->name, VERDICTS[value->verdict]);
             Chart *const chart = &charts.items[charts.count++];

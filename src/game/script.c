@@ -8,9 +8,10 @@
 
 /* How long a press without a length is held: about as long as a finger does it. */
 #define TAP_LENGTH (100 * MILLISECOND)
-/* Keys act this much early. A round time such as 1 s is also the end of one of the game's own
- * ticks, and then its rounding errors would decide which tick sees the key. */
-#define KEY_LEAD (1300 * MICROSECOND)
+/* Keys act this much late. A round time such as 1 s is also the end of one of the game's own ticks,
+ * and then its rounding errors would decide which tick sees the key. Just after a tick, a fast
+ * machine's next frame has none, which shows whether the game loses a press in such a frame. */
+#define KEY_DELAY (1300 * MICROSECOND)
 
 enum { JITTER_SEED = 1 };
 
@@ -81,7 +82,7 @@ static RealTime shortened(RealTime length, RealTime left) {
 }
 
 static RealTime acting_time(TimedPress press) {
-    return int64_max(press.time - KEY_LEAD, press.time / 2);
+    return press.time + KEY_DELAY;
 }
 
 bool script_plan(Script *script, const LoopDef *machine, const TimedPresses *presses,

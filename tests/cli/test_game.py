@@ -82,6 +82,11 @@ class RightGames(GameTest):
         self.values(game, "--seconds", 5)
         self.values(game, "--seconds", 5, "--sweep", "frames=5 60x50,400ms 500", "--jitter", "1ms")
 
+    def test_a_position_in_whole_pixels(self):
+        game = self.game('x += 100 * dt * ("right" in keys)', "int(x)")
+        for hold in ("300ms", "400ms", "500ms"):
+            self.values(game, "--keys", f"1s=right:{hold}", "--seconds", 2)
+
     def test_a_value_that_comes_and_goes(self):
         self.values(self.game("t += dt", "900 * t if 1 < t < 1.3 else None"), "--seconds", 2)
 
@@ -102,6 +107,13 @@ class WrongGames(GameTest):
             (jump.format(9, "v"), "per-frame"),
             ("v += 1\ny += v", "per-frame"),
             ("y += (1 - y) * 0.02", "per-frame-factor"),
+            ('if "up" in keys and not n: y = n = 500\ny *= 0.8', "per-frame-factor"),
+            ('if "up" in keys and not n: y = n = 500\ny *= 0.99', "per-frame-factor"),
+            ('if y == 0 and "up" in keys: v = 10\nv -= 0.5\ny = max(0, y + v)', "per-frame"),
+            ('if y == 0 and "up" in keys: v = 600\nv -= 15\ny = max(0, y + v * dt)',
+             "per-frame-brake"),
+            ('if "up" in keys and not n: v = n = 500\nv *= 0.95\ny += v * dt', "per-frame-brake"),
+            ("t += dt\nif t >= 0.25: y += 1; t = 0", "timer-rounding"),
             ("y += dt * dt", "extra-dt"),
             (jump.format("600 * dt", "v * dt"), "extra-dt"),
             ("y += min(dt, 1 / 60)", "slow-motion"),
@@ -130,6 +142,17 @@ class WrongGames(GameTest):
             game = self.game(f"t += dt\ny = 1 < t < 1.07 and {condition}", "y", "y or None")
             values = self.values(game, "--seconds", 2, status=1)
             self.assert_near([value["first"] for value in values.values()], [1.02] * 2, 0.02)
+
+    def test_a_press_that_is_lost_in_a_frame_without_a_tick(self):
+        game = self.game('v, x = "up" in keys and not x, "up" in keys\nowed += dt\n'
+                         "while owed >= 1 / 60: owed -= 1 / 60; n += v; v = 0", "n")
+        value = self.values(game, "--keys", "1s=up", "--seconds", 2, status=1)["n"]
+        self.assertEqual(on_each(value, "last"), [1, 1, 0])
+
+    def test_a_clamped_hitch_is_named(self):
+        game = self.game("t += min(dt, 0.1)", "t")
+        value = self.values(game, "--frames", "60x99,500ms", status=1)
+        self.assertEqual(value["t"]["mistake"], "long-frame")
 
     def test_a_large_offset_and_a_flicker_hide_nothing(self):
         names = ("1.7e9 + n", "1.7e9 + n / 1000", "1.7e9 + n // 100", "x")
@@ -165,6 +188,10 @@ class Outputs(GameTest):
         self.assertRegex(out, r"\n  y +same +- +end +0 +0 +0  constant\n")
         self.assertIn("lesson    ticklab speed\n", out)
         self.assertEqual(len(re.findall(r"1 30 fps +2 60 fps +3 144 fps", out)), 1)
+
+    def test_a_game_in_which_nothing_changes_gets_a_warning(self):
+        done = self.ticklab("--json", "--game", self.game("pass", "x"), "--seconds", 1)
+        self.assertIn("no value ever changed", done.stderr)
 
     def test_names_stay_text(self):
         program = EACH_LINE.format(r"""n=$((n+1)); printf 'value <a&"\033[2J#b> %s\n' $n""")

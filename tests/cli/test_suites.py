@@ -60,7 +60,7 @@ class Folders(SuiteTest):
         for name in "abc":
             self.write(f"t/{name}.scene", MOVER + SWEPT * (name == "c"))
             self.write(f"t/{name}.csv", "")
-        self.ticklab("t", status=2)
+        self.assertIn("--update fills it", self.ticklab("t", status=2).stderr)
         self.ticklab("t", "--update")
         self.ticklab("t")
         for name in "bc":
@@ -189,7 +189,7 @@ class Shrinking(SuiteTest):
     def shrink(self, scene, *options, hitches=(4321,)):
         frames = [93.417 if i in hitches else 16 + i * 7 % 5 / 10 for i in range(6000)]
         self.write("player.txt", "\n".join(map(str, frames)))
-        self.headless(scene, "--shrink", "small.scene", *options, status=1)
+        self.said = self.headless(scene, "--shrink", "small.scene", *options, status=1).stdout
         again = self.ticklab("--headless", "--json", "small.scene", status=1)
         return json.loads(again.stdout)["frames"], again.stderr
 
@@ -199,6 +199,7 @@ class Shrinking(SuiteTest):
                                           "--max-steps", 3)
             self.assertEqual(frames, 1)
             self.assertIn("cap-hits is 1", message)
+            self.assertIn("from frame 4322 of 6000, which took 93.417 ms", self.said)
             self.assertIn("max-steps=3 frames=90ms\n", self.read("small.scene"))
 
     def test_frames_that_fail_only_together_are_all_kept(self):

@@ -97,6 +97,10 @@ typedef struct {
     const Diagnosis *diagnosis; /* NULL if no pattern is clear */
 } GameValue;
 
+static inline bool game_value_is_constant(const GameValue *value) {
+    return value->verdict == VALUE_SAME && value->range.low == value->range.high;
+}
+
 /* Each value that any run reported, in the order in which they came. */
 typedef struct {
     Plays plays;

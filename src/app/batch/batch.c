@@ -160,6 +160,16 @@ static void add_line(Text *out, Status status, const char *name, const char *des
     text_format(out, *description ? " (%s)\n" : "\n", description + strspn(description, ", "));
 }
 
+/* Only a suite looks for a golden trace by itself. */
+static void explain_golden(Text *messages, const char *path) {
+    text_add_printable(messages, path);
+    text_add(
+        messages,
+        file_holds(path, "", 0)
+            ? ": this golden trace is empty; --update fills it\n"
+            : ": this is the scene's golden trace; to run the scene alone, give it to --compare\n");
+}
+
 static void run_scene(void *context, size_t index, Text *result) {
     App *const app = ((const Batch *)context)->app;
     Options *const options = &app->options;
@@ -178,6 +188,9 @@ static void run_scene(void *context, size_t index, Text *result) {
         text_cut(&report->messages.text,
                  status == STATUS_OK ? mark.messages : report->messages.text.length);
         add_line(&report->out, status, origin->name, text_string(&description));
+        if (status != STATUS_OK && options->compare) {
+            explain_golden(&report->messages.text, options->compare);
+        }
     }
     report->is_held = was_held;
     if (options->shrink && status != STATUS_BAD_INPUT && signals_ending() == 0) {

@@ -237,6 +237,10 @@ static void report_value(Report *report, const Judgement *judgement, const GameV
     text_free(&details);
 }
 
+static Tolerance tolerance_of(const Options *options) {
+    return tolerance_is_given(options->within) ? options->within : USUAL_GAME_TOLERANCE;
+}
+
 static void report_for_people(const GameRuns *runs, const Judgement *judgement) {
     Report *const report = &runs->app->report;
     Charts charts = game_charts(judgement, MOST_PRINTED_CHARTS);
@@ -246,12 +250,21 @@ static void report_for_people(const GameRuns *runs, const Judgement *judgement) 
     }
     charts_print(report, &charts);
     arena_free(&charts.arena);
-    if (differing > 0) {
-        text_format(&report->out, "\n%zu of %zu values %s not the same on all machines.\n",
-                    differing, judgement->values.count, differing == 1 ? "is" : "are");
-    } else {
-        text_add(&report->out, "\nEach value is the same on all machines.\n");
+    text_format(&report->out, "\nSame on all machines, to within %g s and %s: %zu of %zu.\n",
+                GAME_TIME_TOLERANCE, tolerance_text(tolerance_of(report->options)).text,
+                judgement->values.count - differing, judgement->values.count);
+}
+
+static void warn_if_nothing_changed(const GameRuns *runs, const Judgement *judgement) {
+    for (size_t i = 0; i < judgement->values.count; i++) {
+        if (!game_value_is_constant(&judgement->values.items[i])) {
+            return;
+        }
     }
+    report_flush(&runs->app->report);
+    diagnostics_warning(&runs->app->report.messages, (Place){.file = runs->app->options.game},
+                        "no value ever changed, so little was tested; does the game need --keys, "
+                        "or wait in a menu?");
 }
 
 static void report_judgement(const GameRuns *runs, const Judgement *judgement) {
@@ -285,11 +298,11 @@ static bool play_and_judge(GameRuns *runs) {
     }
     const Plays plays = {runs->plays.items, runs->plays.count - 1, runs->reference,
                          ARRAY_LAST(runs->plays)};
-    Judgement judgement = game_judge(
-        plays, tolerance_is_given(options->within) ? options->within : USUAL_GAME_TOLERANCE);
+    Judgement judgement = game_judge(plays, tolerance_of(options));
     const bool good = all_have_numbers(runs, &judgement);
     if (good) {
         report_judgement(runs, &judgement);
+        warn_if_nothing_changed(runs, &judgement);
     }
     judgement_free(&judgement);
     return good;

@@ -371,7 +371,7 @@ static bool simplify_runs(Shrinker *shrinker, size_t size) {
     return has_changed;
 }
 
-/* Gives each frame that is left the fewest digits that will do. */
+/* Rounds each frame that is left down to the fewest digits that will do. */
 static void round_frames(Shrinker *shrinker) {
     for (size_t i = 0; i < shrinker->best.count; i++) {
         const ListedFrame frame = shrinker->best.items[i];
@@ -382,7 +382,7 @@ static void round_frames(Shrinker *shrinker) {
         bool is_done = frame.length.part > 0; /* It is an exact rate, such as 144 a second. */
         for (int digits = 1; digits <= MOST_DIGITS && !is_done && may_go_on(shrinker);
              digits++, unit /= 10) {
-            const RealTime rounded = (frame.length.ns + unit / 2) / unit * unit;
+            const RealTime rounded = frame.length.ns / unit * unit;
             FrameList frames = shrinker->best;
             is_done = rounded == frame.length.ns;
             if (!is_done) {
@@ -475,6 +475,30 @@ static void describe_result(Text *out, const Shrinker *shrinker) {
     arena_free(&arena);
 }
 
+/* Says where the frames that are left were in the first run, if they are few. */
+static void describe_origins(Text *out, const Shrinker *shrinker) {
+    const FrameList *const recorded = &shrinker->recorded[shrinker->lane];
+    Text lines = {0};
+    size_t count = 0;
+    size_t origin = 0;
+    for (size_t i = 0; i < shrinker->best.count; i++) {
+        const ListedFrame *const frame = &shrinker->best.items[i];
+        while (origin + 1 < recorded->count &&
+               recorded->items[origin].original_end < frame->original_end) {
+            origin++;
+        }
+        if (!are_steady(frame, 1) && recorded->items[origin].original_end == frame->original_end) {
+            text_format(&lines, "  from frame %zu of %zu, which took %.6g ms and ended at %.3f s\n",
+                        origin + 1, recorded->count,
+                        1000 * span_seconds(recorded->items[origin].length),
+                        real_seconds(frame->original_end));
+        }
+        count += !are_steady(frame, 1);
+    }
+    text_add(out, count <= MOST_NAMED_ITEMS ? text_string(&lines) : "");
+    text_free(&lines);
+}
+
 /* The file's run ends at the failure. It is run once more, since that is not how it was tried. */
 static void write_result(Shrinker *shrinker, Report *report) {
     const Options *const options = report->options;
@@ -489,9 +513,10 @@ static void write_result(Shrinker *shrinker, Report *report) {
     outputs_write_pending(report, options->shrink, &file);
     Text *const out = options->is_for_people ? &report->out : &report->messages.text;
     text_add_printable(out, options->shrink);
-    text_format(out, ": %s. The whole run had %zu frames%s\n", text_string(&summary),
-                shrinker->recorded[shrinker->lane].count,
-                may_go_on(shrinker) ? "." : ". The search was cut short, so fewer may do.");
+    text_format(out, ": %s\n", text_string(&summary));
+    describe_origins(out, shrinker);
+    text_add(out,
+             may_go_on(shrinker) ? "" : "  The search was cut short, so fewer frames may do.\n");
     text_free(&summary);
     text_free(&scene);
 }
@@ -509,7 +534,7 @@ static void drop_options(Options *options) {
 static const char *shrink(Shrinker *shrinker, Report *report) {
     FrameList frames = shrinker->recorded[shrinker->lane];
     if (!shrinker->failure.is_found) {
-        return "no expect line failed, and nothing blew up";
+        return "no check was reached and failed, and nothing blew up";
     }
     if (frames.count > MOST_FRAMES) {
         return "the run has more than the limit of 2,000,000 frames; give a shorter one";

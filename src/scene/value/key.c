@@ -219,8 +219,10 @@ bool value_action(const ValueContext *context, const char *text, Action *out) {
     Advice advice = {.word = text};
     for (Action action = 0; action < ACTION_COUNT; action++) {
         if (strcmp(text, key_name(action_info(action)->keys[0]).text) == 0) {
-            return value_error(context, "'%s' is a key; its action is called '%s'", text,
-                               action_info(action)->name);
+            return value_error(context, "'%s' is a key; its action is called '%s'%s", text,
+                               action_info(action)->name,
+                               action == ACTION_PAUSE ? ", and a game's own space bar is 'fire'"
+                                                      : "");
         }
         advice_offer(&advice, action_info(action)->name);
     }
