@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import os
 import shlex
 import signal
 import subprocess
@@ -12,7 +14,7 @@ import unittest
 from unittest import mock
 
 from cli import CliTest
-from support import PATIENCE, ROOT
+from support import PATIENCE, PROGRAM, ROOT
 
 
 def has_pygame(python):
@@ -337,3 +339,22 @@ class Verdicts(DriverTest):
 
     def test_a_wrong_game_depends_on_the_frame_rate_or_does_not_repeat(self):
         self.assertEqual(self.verdicts(WRONG, "x", "luck", status=1), ["depends", "unrepeatable"])
+
+
+class Manual(DriverTest):
+    def test_three_commands_go_from_a_game_to_a_check(self):
+        page = (ROOT / "man/ticklab-game.7").read_text()
+        commands = re.search(r"(?s)\.Bd -literal.*?\n(.*?)\.Ed", page)[1].replace("\\e", "\\")
+        path = os.pathsep.join([*map(os.path.dirname, (PROGRAM, PYTHON)), os.environ["PATH"]])
+        for step, status in (("0.2 * dt", 0), ("3", 1)):
+            self.game(f"""
+                player = pygame.Vector2()
+                while True:
+                    dt = clock.tick(60)
+                    pygame.event.pump()
+                    player.x += {step} * pygame.key.get_pressed()[pygame.K_RIGHT]
+                """)
+            done = subprocess.run(["sh", "-c", commands], cwd=self.folder, capture_output=True,
+                                  env={**os.environ, "PATH": path}, check=False)
+            self.assertEqual(done.returncode, status, done.stderr)
+            self.assertIn(f'tests="2" failures="{status}"', self.read("game.xml"))
