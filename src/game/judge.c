@@ -80,12 +80,13 @@ static bool is_outside(double number, Range range, double within) {
     return number < range.low - within || number > range.high + within;
 }
 
-/* The second at which `own` first leaves `other`, or NaN.
+/* The second at which `own` first leaves `other`, or NaN. A number of `own` is "away" if `other`
+ * has none like it around that time.
  *
- * `other` could have missed a state that is shorter than its frames. So `own` must stay away for
- * longer than that. A number that `other` never has in its whole run counts for more. One frame of
- * it is enough, unless that is shorter than those of `other`; and the times of several add up, less
- * the time between them.
+ * `other` could have missed a state that is shorter than its frames, so `own` must stay away for
+ * longer than one of those. Two exceptions hold for a number that `other` never has in its whole
+ * run. A single frame is enough, if it is as long as those of `other`. And short departures add up,
+ * minus the time between them, so that a flicker counts.
  *
  * The last moments are left out, since what is only late on `other` would come after its end. */
 static double first_departure(Track own, Track other, double within) {

@@ -66,7 +66,6 @@ static bool adopt_sweep(App *app, Scene *scene) {
  * then run as it is written too. As under --sweep, --svg writes the charts and --screen only sizes
  * them. */
 static void run_before_sweep(App *app, int listing) {
-
     Options *const options = &app->options;
     const char *const svg = options->svg;
     options->prints_screen = false;
@@ -194,7 +193,6 @@ static void run_scene(void *context, size_t index, Text *result) {
     }
     report->is_held = was_held;
     if (options->shrink && status != STATUS_BAD_INPUT && signals_ending() == 0) {
-
         report_flush(report);
         batch_shrink(app, (int)index, &point);
     }

@@ -247,7 +247,6 @@ static bool finish_candidate(void *context, const Sim *sim) {
 
 /* Returns the same failure as the first run's, or none. */
 static Failure run_text(Shrinker *shrinker, const Text *text) {
-
     Diagnostics unused = {0};
     Failure failure = {0};
     Scene *const scene =
