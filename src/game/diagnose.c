@@ -97,7 +97,7 @@ static double time_to_travel(const Play *play, const double *numbers, double way
         start = travelled == 0 ? frame - 1 : start;
         travelled += change;
         if (travelled >= way && change > 0) {
-            const double length = play_time(play, frame) - play_time(play, frame - 1);
+            const double length = play_frame_length(play, frame);
             const double end = play_time(play, frame) - length * (travelled - way) / change;
             return frame - start >= LEAST_TIMED_FRAMES ? end - play_time(play, start) : (double)NAN;
         }
@@ -113,7 +113,7 @@ static double time_to_settle(const Play *play, const double *numbers, size_t sta
     for (size_t frame = start + 1; frame < play->script.count; frame++) {
         const double beyond = left - fabs(numbers[frame] - goal);
         if (beyond >= 0) {
-            const double length = play_time(play, frame) - play_time(play, frame - 1);
+            const double length = play_frame_length(play, frame);
             return play_time(play, frame) - length * beyond / change_at(numbers, frame) -
                    play_time(play, start);
         }
@@ -144,8 +144,7 @@ static Sizes sizes_of(const Play *play, const double *numbers) {
     for (size_t frame = 1; frame <= last; frame++) {
         first = isnan(first) ? numbers[frame] : first;
         travel += change_at(numbers, frame);
-        top_speed = fmax(top_speed, change_at(numbers, frame) /
-                                        (play_time(play, frame) - play_time(play, frame - 1)));
+        top_speed = fmax(top_speed, change_at(numbers, frame) / play_frame_length(play, frame));
     }
     return (Sizes){
         (double)last / play_time(play, last),
@@ -232,8 +231,7 @@ static bool parts_at_long_frame(const Play *play, double first, double fps) {
     bool is_long = false;
     for (size_t frame = play_frame_at(play, first - 2 * GAME_TIME_TOLERANCE);
          frame < last && frame + 1 < play->script.count; frame++) {
-        is_long = is_long ||
-                  play_time(play, frame + 1) - play_time(play, frame) > LONG_FRAME_FACTOR / fps;
+        is_long = is_long || play_frame_length(play, frame + 1) > LONG_FRAME_FACTOR / fps;
     }
     return is_long;
 }

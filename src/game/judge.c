@@ -20,16 +20,6 @@ typedef struct {
     const double *numbers;
 } Track;
 
-static void widen(Range *range, double number) {
-    range->low = fmin(range->low, number);
-    range->high = fmax(range->high, number);
-}
-
-/* Of the frame that ends at that line of the script. */
-static double frame_length(const Play *play, size_t frame) {
-    return frame > 0 ? play_time(play, frame) - play_time(play, frame - 1) : 0;
-}
-
 static double slope(Track track, size_t from, size_t to) {
     return (track.numbers[to] - track.numbers[from]) /
            fabs(play_time(track.play, to) - play_time(track.play, from));
@@ -60,17 +50,19 @@ static Surroundings surroundings(Track track, double time) {
     while (frame > 0 && play_time(play, frame - 1) >= time - GAME_TIME_TOLERANCE) {
         frame--;
     }
-    Surroundings near = {{HUGE_VAL, -HUGE_VAL}, 0};
+    Surroundings near = {EMPTY_RANGE, 0};
     for (;
          frame < count && (frame <= at + 1 || play_time(play, frame) <= time + GAME_TIME_TOLERANCE);
          frame++) {
-        near.longest_frame = fmax(near.longest_frame, frame_length(play, frame));
-        widen(&near.values, track.numbers[frame]);
+        near.longest_frame = fmax(near.longest_frame, play_frame_length(play, frame));
+        near.values = range_widened(near.values, track.numbers[frame]);
         if (frame >= 2 && frame + 1 < count) {
-            widen(&near.values, extrapolated(track, frame - 2, frame - 1, frame, frame + 1));
+            near.values = range_widened(
+                near.values, extrapolated(track, frame - 2, frame - 1, frame, frame + 1));
         }
         if (frame >= 1 && frame + 2 < count) {
-            widen(&near.values, extrapolated(track, frame + 2, frame + 1, frame, frame - 1));
+            near.values = range_widened(
+                near.values, extrapolated(track, frame + 2, frame + 1, frame, frame - 1));
         }
     }
     return near;
@@ -97,7 +89,7 @@ static double first_departure(Track own, Track other, double within) {
     bool is_unseen = false; /* the last number that was away is outside `whole_run` */
     for (size_t frame = 0; play_time(own.play, frame) <= end; frame++) {
         const double time = play_time(own.play, frame);
-        const double length = frame_length(own.play, frame);
+        const double length = play_frame_length(own.play, frame);
         const double number = own.numbers[frame];
         const bool is_plainly_near =
             isnan(number) ||

@@ -102,9 +102,9 @@ size_t play_frame_at(const Play *play, double time) {
 }
 
 Range curve_range(const Play *play, const double *numbers) {
-    Range range = {HUGE_VAL, -HUGE_VAL};
+    Range range = EMPTY_RANGE;
     for (size_t frame = 0; frame < play->script.count; frame++) {
-        range = (Range){fmin(range.low, numbers[frame]), fmax(range.high, numbers[frame])};
+        range = range_widened(range, numbers[frame]);
     }
     return range;
 }

@@ -37,7 +37,7 @@ static double spread_at(const Plays *plays, const GameValue *value, size_t frame
     for (size_t i = 0; i < plays->count; i++) {
         const double number =
             number_at(&plays->machines[i], value->numbers[i], play_time(plays->repeat, frame));
-        range = (Range){fmin(range.low, number), fmax(range.high, number)};
+        range = range_widened(range, number);
     }
     return range.high - range.low;
 }
@@ -217,8 +217,8 @@ static void add_series(Chart *chart, Range window, const Play *play, const doubl
         const size_t frame = play_frame_at(play, time);
         values[i] = numbers[frame];
         if (frame + 1 < play->script.count && !isnan(numbers[frame + 1])) {
-            const double start = play_time(play, frame);
-            const double share = (time - start) / (play_time(play, frame + 1) - start);
+            const double share =
+                (time - play_time(play, frame)) / play_frame_length(play, frame + 1);
             values[i] += share * numbers[frame + 1] - share * numbers[frame];
         }
     }
@@ -254,7 +254,6 @@ Charts game_charts(const Judgement *judgement, int most) {
     }
     Charts charts = {0};
     charts.items = arena_alloc(&charts.arena, (size_t)most, sizeof(Chart));
-
     for (const GameValue *value = values; value < end && charts.count < most; value++) {
         if (any_differs ? value->verdict != VALUE_SAME
                         : !any_changes || !game_value_is_constant(value)) {

@@ -62,6 +62,11 @@ static inline double play_time(const Play *play, size_t frame) {
     return real_seconds(play->script.items[frame].now - play->script.items[0].now);
 }
 
+/* The seconds from the line before that one. The first line has none, and gives 0. */
+static inline double play_frame_length(const Play *play, size_t frame) {
+    return frame > 0 ? play_time(play, frame) - play_time(play, frame - 1) : 0;
+}
+
 /* The last frame that ends by that time. */
 size_t play_frame_at(const Play *play, double time);
 /* The lowest and the highest of a curve's numbers. */

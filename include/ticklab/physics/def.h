@@ -138,6 +138,14 @@ typedef struct {
     double low, high;
 } Range;
 
+/* Holds no number, until it is widened. */
+#define EMPTY_RANGE ((Range){HUGE_VAL, -HUGE_VAL})
+
+/* The smallest range that also holds `number`. A NaN changes nothing. */
+static inline Range range_widened(Range range, double number) {
+    return (Range){fmin(range.low, number), fmax(range.high, number)};
+}
+
 /* A hinge travels by the degrees that b turns against a, and a slider by the metres that a moves
  * along b. Both count from how it is placed, which is all that a weld or a slider knows of its
  * ends' points. */

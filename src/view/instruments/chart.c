@@ -142,19 +142,17 @@ void place_axis_add_round_ticks(PlaceAxis *axis, Range values, const char *unit,
 }
 
 ValueAxis chart_value_axis(const Chart *chart, int rows) {
-    Range range = {HUGE_VAL, -HUGE_VAL};
+    Range range = EMPTY_RANGE;
     for (int series = 0; series < chart->series_count; series++) {
         for (size_t i = 0; i < chart->across.count; i++) {
-            range.low = fmin(range.low, chart->series[series].values[i]);
-            range.high = fmax(range.high, chart->series[series].values[i]);
+            range = range_widened(range, chart->series[series].values[i]);
         }
     }
     const AxisStyle style = {LEAST_SPREAD, range.low == 0 && range.high == 0 ? 1 : LEAST_SPAN,
                              !chart->is_linear};
     const ValueAxis alone = axis_fit(range, rows, style);
     return chart_draws_truth(chart, &alone)
-               ? axis_fit((Range){fmin(range.low, chart->truth), fmax(range.high, chart->truth)},
-                          rows, style)
+               ? axis_fit(range_widened(range, chart->truth), rows, style)
                : alone;
 }
 

@@ -43,12 +43,11 @@ static bool sample_at(const Plot *plot, int lane, size_t age, Sample *sample) {
 }
 
 static Range range_of_values(const Plot *plot) {
-    Range range = {HUGE_VAL, -HUGE_VAL};
+    Range range = EMPTY_RANGE;
     for (int lane = 0; lane < plot->screen->sim->lane_count; lane++) {
         Sample sample;
         for (size_t age = 0; sample_at(plot, lane, age, &sample); age++) {
-            range.low = fmin(range.low, sample.value);
-            range.high = fmax(range.high, sample.value);
+            range = range_widened(range, sample.value);
         }
     }
     return range;
