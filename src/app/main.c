@@ -33,7 +33,6 @@ static void run_as_asked(App *app) {
 
 static void run_program(App *app) {
     Report *const report = &app->report;
-
     const bool has_inputs = app_read_inputs(app);
     const bool may_write = outputs_can_be_written(&app->options, &report->messages);
     if (has_inputs && may_write) {

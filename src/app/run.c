@@ -137,7 +137,7 @@ static bool open_comparison(Run *run) {
 static bool open_logs(Run *run) {
     const Options *const options = &run->app->options;
     Diagnostics *const messages = &run->app->report.messages;
-    bool good = options->has_several_scenes || outputs_can_be_written(options, messages);
+    bool good = true;
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && good; kind++) {
         Replacement *const file = &run->log_files[kind];
         good = !options->logs[kind] ||
@@ -350,7 +350,7 @@ static void conclude(Run *run) {
         diagnostics_error(&report->messages, (Place){.file = run->scene->file},
                           "interrupted at tick %" PRId64, run->sim->lanes[0].state.tick);
         report_bad_scene(report, run->scene->file);
-    } else if (options->checks.renews_hashes && run->has_outputs) {
+    } else if (options->checks.renews_hashes) {
         report_run(report, run->sim, NULL, true);
         update_after_run(&run->app->update, run->sim, run->logs.comparison, report);
     } else {

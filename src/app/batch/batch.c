@@ -58,6 +58,7 @@ static bool adopt_sweep(App *app, Scene *scene) {
                 : "agree needs two or more points, and the sweep has one once the options have "
                   "overridden it; --no-checks ignores this line");
     }
+    /* The outputs were checked at the start, but not against the captures that this scene names. */
     return sweep_fits_scene(&options->sweep, scene, &options->presses, messages) &&
            (options->has_several_scenes || outputs_can_be_written(options, messages));
 }
@@ -124,7 +125,6 @@ static SweepPoint test_scene(App *app, int listing, Text *description) {
     SceneOrigin *const origin = &app->catalog.origins.items[listing];
     const ReportMark mark = report_begin_part(report);
     Scene *const scene = app_load_scene(app, origin, &report->messages);
-
     if (!scene || !adopt_sweep(app, scene)) {
         report_bad_scene(report, origin->name);
         report_end_case(report, mark, origin->name, "");

@@ -30,16 +30,19 @@ PRINTF_LIKE(2) static bool game_error(const GameRuns *runs, const char *format, 
 }
 
 /* Unless it is stated, a run covers each capture, and lasts a second past its last key. */
-static bool choose_length(GameRuns *runs) {
-    const Options *const options = &runs->app->options;
+static RealTime length_of_runs(const Options *options) {
     const TimedPresses *const keys = &options->presses;
     const RealTime captured = options->capture
                                   ? pattern_length(options->settings.values.loop.frames)
                                   : sweep_longest_capture(&options->sweep);
     const RealTime past_keys = keys->count > 0 ? ARRAY_LAST(*keys)->time + SECOND : 0;
-    runs->length = options->seconds != NO_LIMIT
-                       ? options->seconds
-                       : int64_max(USUAL_LENGTH, int64_max(captured, past_keys));
+    return options->seconds != NO_LIMIT ? options->seconds
+                                        : int64_max(USUAL_LENGTH, int64_max(captured, past_keys));
+}
+
+/* Reports and returns false if a key would go untested. */
+static bool keys_fit(const GameRuns *runs) {
+    const TimedPresses *const keys = &runs->app->options.presses;
     for (size_t i = 0; i < keys->count; i++) {
         const TimedPress *const key = &keys->items[i];
         const char *const name = action_info(key->action)->name;
@@ -57,6 +60,10 @@ static bool choose_length(GameRuns *runs) {
                 runs, "the key '%s' is held for no time, so the game would not see it", name);
         }
     }
+    return true;
+}
+
+static bool is_long_enough(const GameRuns *runs) {
     return runs->length >= LEAST_LENGTH ||
            game_error(runs, "--seconds must be at least %g, or there is too little to compare",
                       real_seconds(LEAST_LENGTH));
@@ -310,12 +317,12 @@ static bool play_and_judge(GameRuns *runs) {
 
 void game_main(App *app) {
     Report *const report = &app->report;
-    GameRuns runs = {.app = app};
+    GameRuns runs = {.app = app, .length = length_of_runs(&app->options)};
     report_flush(report);
     const ReportMark mark = report_begin_part(report);
     const bool is_planned =
         (!options_lack_capture(&app->options) || game_error(&runs, NO_CAPTURE_MESSAGE)) &&
-        choose_length(&runs) && plan_runs(&runs);
+        keys_fit(&runs) && is_long_enough(&runs) && plan_runs(&runs);
     if (!is_planned || !play_and_judge(&runs)) {
         report_bad_scene(report, app->options.game);
         report_end_case(report, mark, app->options.game, "");

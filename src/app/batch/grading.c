@@ -6,6 +6,7 @@
 
 #include "app/run.h"
 #include "jobs.h"
+#include "ticklab/base/pack.h"
 #include "ticklab/grade/grade.h"
 #include "ticklab/text/csv.h"
 #include "ticklab/text/json.h"
@@ -281,19 +282,20 @@ static void mark_one(void *context, size_t index, Text *result) {
     /* The class's table needs only the members that hold no pointer, and the error's text. */
     Marks plain = {.found = marks.found, .waived = marks.waived, .kept = marks.kept};
     memcpy(plain.grades, marks.grades, sizeof plain.grades);
-    text_add_bytes(result, (const char *)&plain, sizeof plain);
-    text_add(result, text_string(&marks.error));
+    pack_bytes(result, &plain, sizeof plain);
+    pack_string(result, text_string(&marks.error));
     marks_free(&marks);
 }
 
 static void take_marks(void *context, size_t index, const Text *result, const char *cause) {
     const Class *const class = context;
     Marks *const marks = &class->all[index];
+    const char *packed = result ? result->bytes : NULL;
     if (result) {
-        memcpy(marks, result->bytes, sizeof *marks);
+        unpack_bytes(&packed, marks, sizeof *marks);
     }
     marks->command = class->report->options->marked.items[index];
-    text_add(&marks->error, result ? result->bytes + sizeof *marks : cause);
+    text_add(&marks->error, result ? unpack_string(&packed) : cause);
     if (!result) {
         report_marks(class->report, marks);
     }

@@ -204,7 +204,6 @@ static bool is_end_check(const Shrinker *shrinker) {
 /* The run ends as `end` says, unless the check is one of the run's end. */
 static Text write_candidate(const Shrinker *shrinker, const FrameList *frames, Failure end) {
     Scene scene = reduced_scene(shrinker);
-
     scene.lanes[0].length = is_end_check(shrinker)
                                 ? shrinker->length
                                 : (When){WHEN_REAL, .time = span_from_ns(end.time)};
@@ -460,10 +459,15 @@ static void describe_result(Text *out, const Shrinker *shrinker) {
     Arena arena = {0};
     const Pattern frames =
         pattern_of(&shrinker->best, count - (int64_t)shrinker->best.count, &arena);
-    text_add(out, shrinker->check ? "the check at " : "the world of ");
-    text_add_printable(out, shrinker->check ? shrinker->check->place.file : shrinker->scene->file);
-    text_format(out, shrinker->check ? ":%" PRIu32 " fails" : " blows up",
-                shrinker->check ? shrinker->check->place.line : 0);
+    if (shrinker->check) {
+        text_add(out, "the check at ");
+        text_add_printable(out, shrinker->check->place.file);
+        text_format(out, ":%" PRIu32 " fails", shrinker->check->place.line);
+    } else {
+        text_add(out, "the world of ");
+        text_add_printable(out, shrinker->scene->file);
+        text_add(out, " blows up");
+    }
     text_format(out, " after %" PRId64 " frame%s", count, count == 1 ? "" : "s");
     if (are_steady(shrinker->best.items, shrinker->best.count)) {
         text_add(out, " at a steady 60 fps, so uneven frames are not the cause");

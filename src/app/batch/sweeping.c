@@ -3,6 +3,7 @@
 
 #include "internal.h"
 #include "jobs.h"
+#include "ticklab/base/pack.h"
 
 static const Sweep NO_SWEEP;
 const SweepPoint AS_WRITTEN = {.sweep = &NO_SWEEP};
@@ -113,7 +114,7 @@ static void run_point(void *context, size_t job, Text *result) {
     outcome.state = has_ended               ? (has_passed ? POINT_PASSED : POINT_FAILED)
                     : signals_ending() != 0 ? POINT_NOT_RUN
                                             : POINT_BROKEN;
-    text_add_bytes(result, (const char *)&outcome, sizeof outcome);
+    pack_bytes(result, &outcome, sizeof outcome);
 }
 
 static void take_point(void *context, size_t job, const Text *result, const char *cause) {

@@ -205,8 +205,8 @@ static void check_game(const Options *options, Diagnostics *diagnostics) {
     }
     const SettingSet settings = options_given_settings(options) & ~SETTING_BIT(SETTING_TIMESCALE);
     const Clash clashes[] = {
-        {options->scenes.count > 0 || options->is_suite || options->tour ||
-             options->lanes.count > 0 || options->loop || options->marked.count > 0,
+        {options->scenes.count > 0 || options->tour || options->lanes.count > 0 || options->loop ||
+             options->marked.count > 0,
          "--game runs no scene, and takes no --lane, --loop or --mark; quote a command of several "
          "words"},
         {sweeps_other_key || (settings & ~GAME_MACHINE_SETTINGS) != 0,
