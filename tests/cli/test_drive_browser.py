@@ -4,11 +4,10 @@ import json
 import shlex
 import shutil
 import struct
-import subprocess
 import unittest
 
-from cli import CliTest
-from support import PATIENCE, ROOT
+from drivers import ProtocolTest, reported_values
+from support import ROOT
 
 DRIVER = ROOT / "scenes/loops/drive.js"
 PAGE = '<body><canvas id="view" width="640" height=360></canvas><script src="game.js"></script>'
@@ -39,22 +38,13 @@ def tenths(*buttons):
 
 
 @unittest.skipUnless(shutil.which("node"), "node is not on PATH")
-class DriverTest(CliTest):
+class DriverTest(ProtocolTest):
     def drive(self, lines, *words, status=0, driver=DRIVER):
-        done = subprocess.run(["node", driver, *words], cwd=self.folder, check=False,
-                              input="".join(f"{line}\n" for line in lines), encoding="utf-8",
-                              capture_output=True, timeout=PATIENCE)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
+        return self.feed(["node", driver, *words], lines, status)
 
     def values(self, lines, *words):
         """For each expression, its value in each frame."""
-        found = {}
-        for line in self.drive(lines, *words).stdout.splitlines():
-            if line.startswith("value "):
-                name, number = line[len("value "):].rsplit(" ", 1)
-                found.setdefault(name, []).append(None if number == "none" else float(number))
-        return list(found.values())
+        return list(reported_values(self.drive(lines, *words).stdout).values())
 
     def logged(self, game, lines, *buttons, name="game.js"):
         return self.drive(lines, *buttons, self.write(name, game), "0").stderr.splitlines()

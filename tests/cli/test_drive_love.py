@@ -11,7 +11,8 @@ import wave
 import zipfile
 from unittest import mock
 
-from cli import CliTest, column
+from cli import column
+from drivers import ProtocolTest, reported_values
 from support import ROOT
 
 DRIVER = ROOT / "scenes/loops/drive.lua"
@@ -55,7 +56,9 @@ def steady(count, fps=10):
 
 
 @unittest.skipUnless(shutil.which("love") and LUA, "needs love, and lua or luajit")
-class LoveTest(CliTest):
+class LoveTest(ProtocolTest):
+    patience = 60
+
     def setUp(self):
         super().setUp()
         for name in ("game", "home", "tmp"):
@@ -67,20 +70,15 @@ class LoveTest(CliTest):
         self.addCleanup(environment.stop)
 
     def drive(self, lines, *words, status=0):
-        done = subprocess.run([LUA, DRIVER, *words], input="".join(f"{line}\n" for line in lines),
-                              cwd=self.folder, capture_output=True, encoding="utf-8", timeout=60,
-                              check=False)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
+        return self.feed([LUA, DRIVER, *words], lines, status)
 
     def play(self, main, lines, *expressions, buttons=(), game="game"):
         """Gives a list for each expression, with its value in each frame, or None."""
         self.write("game/main.lua", main)
-        answers = self.drive(lines, *buttons, game, *expressions).stdout.splitlines()
-        self.assertEqual(answers.count("render 0"), len(lines))
-        pairs = [line[len("value "):].rsplit(" ", 1) for line in answers if line[:6] == "value "]
-        return [[None if number == "none" else float(number) for name, number in pairs
-                 if name == expression] for expression in expressions]
+        answers = self.drive(lines, *buttons, game, *expressions).stdout
+        self.assertEqual(answers.splitlines().count("render 0"), len(lines))
+        found = reported_values(answers)
+        return [found.get(expression, []) for expression in expressions]
 
 
 class Verdicts(LoveTest):

@@ -12,7 +12,7 @@ import time
 import unittest
 from unittest import mock
 
-from cli import CliTest
+from drivers import ProtocolTest, reported_values
 from support import PATIENCE, PROGRAM, ROOT
 
 
@@ -86,24 +86,16 @@ def frames(fps, *spans):
 
 
 @unittest.skipUnless(PYTHON, "no Python with pygame was found")
-class DriverTest(CliTest):
+class DriverTest(ProtocolTest):
     def game(self, text, name="game.py"):
         return self.write(name, START + textwrap.dedent(text))
 
     def drive(self, lines, *words, status=0):
-        done = subprocess.run([PYTHON, DRIVER, *words], input="".join(f"{x}\n" for x in lines),
-                              cwd=self.folder, capture_output=True, encoding="utf-8",
-                              timeout=PATIENCE, check=False)
-        self.assertEqual(done.returncode, status, done.stderr)
-        return done
+        return self.feed([PYTHON, DRIVER, *words], lines, status)
 
     def series(self, lines, *words):
         """For each expression, its value in the answer to each line."""
-        found = {}
-        for line in self.drive(lines, *words).stdout.splitlines():
-            if line.startswith("value "):
-                name, _, number = line[len("value "):].rpartition(" ")
-                found.setdefault(name, []).append(None if number == "none" else float(number))
+        found = reported_values(self.drive(lines, *words).stdout)
         self.assertEqual({len(values) for values in found.values()}, {len(lines)})
         return list(found.values())
 
