@@ -96,7 +96,7 @@ static bool redirect_to_partial(Report *report, Replacement *file) {
 void outputs_commit(Report *report, bool is_complete) {
     for (size_t i = 0; i < report->pending_files.count; i++) {
         Replacement *const file = &report->pending_files.items[i];
-        /* A report of errors is complete, and an older one left in its place would pass for it. */
+        /* A JUnit report is replaced after an error too, or CI would read the older one. */
         const bool is_whole =
             is_complete || (file->path == report->options->junit && signals_ending() == 0);
         if (!is_whole && replacement_has_old_file(file) && !redirect_to_partial(report, file)) {

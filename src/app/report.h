@@ -43,7 +43,8 @@ typedef struct {
     RealTime clock;
 } ReportMark;
 
-/* Nothing may be printed between these two calls. Until the second, `status` is the part's own. */
+/* Between these two calls, `status` is the part's own. The mark's lengths are valid only until the
+ * report is next flushed. */
 ReportMark report_begin_part(Report *report);
 Status report_end_part(Report *report, ReportMark mark);
 /* Ends a part that is one test case. `part` may be empty. */

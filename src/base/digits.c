@@ -13,8 +13,11 @@
 __extension__ typedef unsigned __int128 UInt128;
 
 enum { FEWEST_DIGITS = 15, MOST_DIGITS = 17 };
-/* Within the first limit, no product is subnormal or infinite. The second scales 5e-324. */
-enum { MOST_READ_POWER = 288, MOST_POWER = 340 };
+/* Up to this power of ten, either way, no number that is read is subnormal or infinite. */
+enum { MOST_READ_POWER = 288 };
+/* This power of ten scales the smallest double, 5e-324, to 17 digits. */
+enum { MOST_POWER = 340 };
+#define LOG10_OF_2 0.30102999566398120
 /* Far more than the error of a product, in its last bits. */
 #define MARGIN ((UInt128)1 << 20)
 
@@ -82,7 +85,7 @@ typedef struct {
 static bool shortest_decimal(double value, FixedPoint *out) {
     int exponent = 0;
     const double fraction = frexp(value, &exponent);
-    const int power = MOST_DIGITS - 1 - (int)floor((exponent - 1) * 0.30102999566398120);
+    const int power = MOST_DIGITS - 1 - (int)floor((exponent - 1) * LOG10_OF_2);
     const Power *const ten = power_of_ten(power);
     const int shift = -(exponent + ten->exponent) - 64;
     const UInt128 scaled = multiply_high((uint64_t)(fraction * 0x1p64), ten->mantissa) >> shift;

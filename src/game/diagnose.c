@@ -48,6 +48,12 @@ static const Diagnosis TIMER_ROUNDING = {
 
 /* A size may be off by this factor from what a pattern predicts. */
 #define FIT 1.2
+/* Two machines have reached the same cap if their sizes are within this factor. */
+#define CAP_FIT 1.02
+/* An error that follows the frame's length must be at least this share of the size. */
+#define LEAST_STEP_ERROR 0.01
+/* Each machine may then be off from its prediction by this share of the whole error. */
+#define STEP_ERROR_FIT 0.15
 /* The fastest machine must be this many times as fast as the slowest, to tell patterns apart. */
 #define LEAST_RATE_SPREAD 1.5
 /* A long frame is this many times as long as the mean. */
@@ -62,8 +68,7 @@ typedef enum {
     SIZE_RISE,   /* from its first number to its highest */
     SIZE_FALL,   /* and to its lowest */
     SIZE_TRAVEL, /* the sum of all its changes, which also suits a value that wraps around */
-    SIZE_PACE, /* one over the time that it takes to go a certain way; for a value that has a limit
-                */
+    SIZE_PACE,   /* one over its time to go a fixed distance, which suits a clamped value */
     SIZE_TOP_SPEED,
     SIZE_DECAY, /* one over its half-life, if it settles exponentially */
     SIZE_COUNT
@@ -105,8 +110,7 @@ static double time_to_travel(const Play *play, const double *numbers, double way
     return (double)NAN;
 }
 
-/* The seconds after frame `start` at which a value has only that share left of its way to `goal`.
- */
+/* The seconds from frame `start` until only that share of a value's way to `goal` is left. */
 static double time_to_settle(const Play *play, const double *numbers, size_t start, double goal,
                              double share) {
     const double left = share * fabs(numbers[start] - goal);
@@ -185,25 +189,25 @@ static bool follows_up_to_cap(const Evidence *evidence, Size size) {
     const double most = evidence->items[evidence->fastest].sizes[size];
     int at_cap = 0;
     for (size_t i = 0; i < evidence->count; i++) {
-        at_cap += is_near(evidence->items[i].sizes[size], most, 1.02);
+        at_cap += is_near(evidence->items[i].sizes[size], most, CAP_FIT);
     }
     const double ratio = most / slowest->sizes[size];
     return at_cap >= 2 && ratio > FIT && follows_power(evidence, size, 1, slowest->fps * ratio);
 }
 
-/* Whether the size is a constant plus a multiple of the frame's length. Any two machines fit that.
- */
+/* Whether the size is a constant plus a multiple of the frame's length. Any two machines would fit
+ * that, so it takes three. */
 static bool follows_frame_length(const Evidence *evidence, Size size) {
     const Sizes *const slowest = &evidence->items[evidence->slowest];
     const Sizes *const fastest = &evidence->items[evidence->fastest];
     const double spread = slowest->sizes[size] - fastest->sizes[size];
-    bool follows = evidence->count > 2 && fabs(spread) > 0.01 * fastest->sizes[size] &&
+    bool follows = evidence->count > 2 && fabs(spread) > LEAST_STEP_ERROR * fastest->sizes[size] &&
                    is_near(slowest->sizes[size], fastest->sizes[size], LEAST_RATE_SPREAD);
     for (const Sizes *item = evidence->items; item < evidence->items + evidence->count; item++) {
         const double predicted =
             (1 / item->fps - 1 / fastest->fps) / (1 / slowest->fps - 1 / fastest->fps);
-        follows =
-            follows && fabs((item->sizes[size] - fastest->sizes[size]) / spread - predicted) < 0.15;
+        follows = follows && fabs((item->sizes[size] - fastest->sizes[size]) / spread - predicted) <
+                                 STEP_ERROR_FIT;
     }
     return follows;
 }

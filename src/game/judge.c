@@ -5,12 +5,14 @@
  * tick that a bouncing ball spends on the ground. */
 #include "ticklab/game/game.h"
 
-/* Rounding errors: those of doubles, near 0 and as a share of the value; and as a share, a few
- * steps in the last digit of a float. */
+/* The rounding error of a double: a fixed amount near 0, plus a share of the value. */
 #define ABSOLUTE_NOISE 1e-9
 #define DOUBLE_NOISE 1e-13
+/* That of a float: a share of the value, and at most so many steps in its last digit. */
 #define FLOAT_NOISE 1e-6
-enum { MOST_NOISE_STEPS = 16, LEAST_WHOLE_STEPS = 10 };
+enum { MOST_NOISE_STEPS = 16 };
+/* A value that moves in whole numbers may be off by 1 only if its range is at least this wide. */
+enum { LEAST_WHOLE_STEPS = 10 };
 /* In seconds. Frames end on whole nanoseconds, so equal frames differ a little. */
 #define SAME_INSTANT 1e-6
 

@@ -4,8 +4,9 @@
 #include "ticklab/text/layout.h"
 
 enum { CHART_POINTS = 1201 };
-/* A share of a value's range, and seconds. */
+/* On a chart, runs are visibly apart if they differ by this share of the value's range. */
 #define VISIBLE_SPREAD 0.02
+/* A chart shows at least this many seconds before and after that. */
 #define LEAST_MARGIN 0.3
 
 static const char *const VERDICTS[] = {
@@ -225,7 +226,7 @@ static void add_series(Chart *chart, Range window, const Play *play, const doubl
     chart->series[chart->series_count++] = (Series){play->label, values};
 }
 
-/* With too many machines, it keeps the reference and the one that parts first. */
+/* With too many machines, it keeps the reference and the one that differs first. */
 static void add_all_series(Chart *chart, const Plays *plays, const GameValue *value, Arena *arena) {
     const Range window = chart_window(plays, value);
     chart->across = time_axis(window, arena);

@@ -259,8 +259,8 @@ void events_note_failures(Sim *sim, const Lane *lane) {
     }
 }
 
-/* A misspelt quantity is taken for one of the guest's values, and only now is it known to be none.
- */
+/* A misspelt quantity is taken for a value that the guest will report. Only at the end of the run
+ * is it known that the guest never did. */
 static void note_unreported(Sim *sim, const Lane *lane) {
     const Names *const names = sim->scene->logic.guest_names;
     const GuestReport *const reported = lane_guest_report(lane);

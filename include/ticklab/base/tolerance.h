@@ -20,7 +20,7 @@ static inline bool tolerance_is_given(Tolerance tolerance) {
     return tolerance.amount >= 0;
 }
 
-/* The difference that it allows. A percentage is one of `size`. */
+/* The difference that it allows. A percentage is relative to `size`. */
 static inline double tolerance_for(Tolerance tolerance, double size) {
     return tolerance.is_percentage ? tolerance.amount / 100 * fabs(size)
                                    : fmax(0, tolerance.amount);

@@ -12,10 +12,10 @@ enum { REFERENCE_FPS = 60, MAX_GAME_MACHINES = 64 };
 /* In all runs together. */
 enum { MAX_GAME_FRAMES = 2000000, MAX_GAME_NUMBERS = 40000000 };
 
-/* The settings in which its machines may differ. */
+/* The settings in which the simulated machines may differ. */
 #define GAME_MACHINE_SETTINGS (MACHINE_SETTINGS & ~SETTING_BIT(SETTING_STEP_COST))
 
-/* A value may be this much early or late, and still count as the same. */
+/* A value may be this many seconds early or late, and still count as the same. */
 #define GAME_TIME_TOLERANCE 0.1
 #define USUAL_GAME_TOLERANCE ((Tolerance){2, true})
 
@@ -46,8 +46,8 @@ typedef struct {
     ARRAY_OF(Curve) curves;
     bool wants_keys;
     const char *failure; /* NULL, or what the program did wrong, in words that can follow "it" */
-    const char
-        *remarks; /* its first lines, and after a failure its last; see guest_quote_remarks */
+    /* Its first remarks, and after a failure its last; see guest_quote_remarks. */
+    const char *remarks;
 } Play;
 
 /* Runs the command through the script. It fails if its curves would take over `most_numbers`. */
@@ -97,7 +97,7 @@ typedef struct {
     const double *repeated; /* and in the second run at REFERENCE_FPS */
     Range range;            /* on all machines; `low` is above `high` if it never had a number */
     ValueVerdict verdict;
-    double first;               /* the second at which it first parts, or NaN */
+    double first;               /* the second at which it first differs, or NaN */
     size_t parted;              /* the machine on which it does so */
     const Diagnosis *diagnosis; /* NULL if no pattern is clear */
 } GameValue;
@@ -113,7 +113,7 @@ typedef struct {
     ARRAY_OF(GameValue) values;
 } Judgement;
 
-/* A percentage in `within` is one of the value's range in the reference run. */
+/* A percentage in `within` is relative to the value's range in the reference run. */
 Judgement game_judge(Plays plays, Tolerance within);
 void judgement_free(Judgement *judgement);
 

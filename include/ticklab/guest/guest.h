@@ -1,7 +1,7 @@
 /* A guest is someone else's program that acts as a game loop. For each frame we send it a line with
  * the time and the timescale, and it answers with `update DT` lines and one `render ALPHA` line.
  * It may also report values, and ask to be told which buttons are down. Any other line that it
- * writes is called a remark. No function here blocks for long, whatever the program does. */
+ * writes is called a remark. Only guest_await blocks for long, whatever the program does. */
 #ifndef TICKLAB_GUEST_GUEST_H
 #define TICKLAB_GUEST_GUEST_H
 

@@ -8,7 +8,7 @@
 typedef struct Comparison Comparison;
 
 typedef struct {
-    Tolerance within; /* a percentage is one of the file's value */
+    Tolerance within; /* a percentage is relative to the file's value */
     int64_t every;    /* the spacing of the file's ticks, if it has too few rows to show that */
 } CompareOptions;
 

@@ -104,8 +104,8 @@ typedef enum {
     OP_IF,    /* pops, and jumps on 0 */
     OP_FIND,  /* looks up the `range` of subjects, and jumps if one is missing */
     OP_JUMP,
-    OP_REPORTED,   /* if the lane's guest has a value of that `name`, pushes it and jumps */
-                   /* These may pass a limit. */
+    OP_REPORTED, /* if the lane's guest has a value of that `name`, pushes it and jumps */
+    /* These may pass a limit. */
     OP_BEGIN_PASS, /* of loop `index`; it unsets the `range` of locals that the loop declares */
     OP_CALL,       /* replaces the arguments of function `index` by its result */
     /* These pop a value. */

@@ -58,7 +58,7 @@ typedef struct {
     Probe probe;
     Relation relation;
     double value;
-    Tolerance within; /* a percentage is one of `value` */
+    Tolerance within; /* a percentage is relative to `value` */
     uint64_t hash;    /* in place of `value` for QUANTITY_HASH: 16 hexadecimal digits */
     Place place;      /* without line_text */
 } Check;

@@ -70,9 +70,8 @@ static inline const char *swept_key_source(const SweptKey *key) {
     return key->place.file ? "sweep" : "--sweep";
 }
 
-/* In fit.c. Reports and returns false if a swept key is unknown in this scene, or if the scene or
- * one of the
- * --keys would override its values. */
+/* fit.c. Reports and returns false if a swept key is unknown in this scene, or if the scene or a
+ * press of --keys would override its values. */
 bool sweep_fits_scene(const Sweep *sweep, const Scene *scene, const TimedPresses *presses,
                       Diagnostics *diagnostics);
 
@@ -97,7 +96,7 @@ typedef struct {
 
 #define STATE_AT_END INT64_MAX
 
-/* A percentage in `within` is one of the first point's value. */
+/* A percentage in `within` is relative to the first point's value. */
 StateLog *state_log_create(const Sweep *sweep, const Scene *scene, Tolerance within);
 /* NULL is allowed. */
 void state_log_destroy(StateLog *log);

@@ -411,8 +411,8 @@ static bool try_again(Shrinker *shrinker) {
     return try_frames(shrinker, frames);
 }
 
-/* Tries a run of one frame, then two, four and so on. Many an `end` check fails in any run that is
- * too short, so one counts only if steady frames pass it. */
+/* Tries a run of one frame, then two, four and so on. An `end` check often fails in any run that is
+ * too short, so a length counts only if the check passes on steady frames. */
 static void shorten_run(Shrinker *shrinker) {
     const When whole = shrinker->length;
     for (RealTime time = shrinker->best.items[0].real;

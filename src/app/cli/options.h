@@ -56,7 +56,7 @@ typedef struct {
     double clip_fps;
     int cols, rows;          /* the size of a headless run's screen, or of a chart */
     bool is_suite;           /* a folder was given */
-    bool has_several_scenes; /* or a folder, which may come to have several */
+    bool has_several_scenes; /* also true for a folder that holds only one */
     bool has_logs;           /* --trace, --frame-log or --draw-log is given */
     bool has_end;       /* the run ends by itself: it is headless, or has --ticks or --seconds */
     bool draws_screen;  /* for --screen, --svg or --clip */

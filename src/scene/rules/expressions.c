@@ -127,8 +127,8 @@ bool compile_term(Scanner *scanner, const Term *term) {
                             &unused);
 }
 
-/* Under --loop, a name in a formula first means the guest's value. If the scene has no meaning of
- * its own for the name, there is no value otherwise. */
+/* Under --loop, a name in a formula means the value that the guest reports under it. If there is
+ * none, it means what the scene defines, and failing that it has no value. */
 static bool compile_name_under_guest(Scanner *scanner) {
     Reader *const reader = scanner->reader;
     Term term = term_peek(scanner);
