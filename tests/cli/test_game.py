@@ -189,9 +189,15 @@ class Outputs(GameTest):
         self.assertIn("lesson    ticklab speed\n", out)
         self.assertEqual(len(re.findall(r"1 30 fps +2 60 fps +3 144 fps", out)), 1)
 
-    def test_a_game_in_which_nothing_changes_gets_a_warning(self):
-        done = self.ticklab("--json", "--game", self.game("pass", "x"), "--seconds", 1)
+    def test_a_game_in_which_nothing_changes_is_no_pass(self):
+        game = self.game('x += "right" in keys', "x")
+        done = self.ticklab("--tap", "--junit", "out.xml", "--game", game, "--seconds", 1, status=2)
         self.assertIn("no value ever changed", done.stderr)
+        self.assertIn("not ok", done.stdout)
+        self.assertRegex(self.read("out.xml"), "<error .*no value ever changed")
+        self.assertNotIn("Same on all", self.ticklab("--game", game, status=2).stdout)
+        self.assertEqual(self.values(game, "--keys", "1s=right:1s", status=1)["x"]["verdict"],
+                         "depends")
 
     def test_names_stay_text(self):
         program = EACH_LINE.format(r"""n=$((n+1)); printf 'value <a&"\033[2J#b> %s\n' $n""")

@@ -262,16 +262,13 @@ static void report_for_people(const GameRuns *runs, const Judgement *judgement) 
                 judgement->values.count - differing, judgement->values.count);
 }
 
-static void warn_if_nothing_changed(const GameRuns *runs, const Judgement *judgement) {
+/* A game that stays in its menu is the same on all machines, whatever is wrong with it. */
+static bool any_value_changed(const Judgement *judgement) {
+    bool changed = false;
     for (size_t i = 0; i < judgement->values.count; i++) {
-        if (!game_value_is_constant(&judgement->values.items[i])) {
-            return;
-        }
+        changed = changed || !game_value_is_constant(&judgement->values.items[i]);
     }
-    report_flush(&runs->app->report);
-    diagnostics_warning(&runs->app->report.messages, (Place){.file = runs->app->options.game},
-                        "no value ever changed, so little was tested; does the game need --keys, "
-                        "or wait in a menu?");
+    return changed;
 }
 
 static void report_judgement(const GameRuns *runs, const Judgement *judgement) {
@@ -286,7 +283,7 @@ static void report_judgement(const GameRuns *runs, const Judgement *judgement) {
     for (size_t i = 0; i < judgement->values.count; i++) {
         report_value(report, judgement, &judgement->values.items[i]);
     }
-    if (options->is_for_people) {
+    if (options->is_for_people && any_value_changed(judgement)) {
         report_for_people(runs, judgement);
     }
     if (options->svg) {
@@ -296,7 +293,7 @@ static void report_judgement(const GameRuns *runs, const Judgement *judgement) {
     }
 }
 
-/* Reports and returns false if there can be no verdicts. */
+/* Reports and returns false if the game could not be tested. */
 static bool play_and_judge(GameRuns *runs) {
     const Options *const options = &runs->app->options;
     jobs_run(&(Jobs){runs->plays.count, "runs", runs, play_one, take_play}, &runs->app->report);
@@ -306,10 +303,12 @@ static bool play_and_judge(GameRuns *runs) {
     const Plays plays = {runs->plays.items, runs->plays.count - 1, runs->reference,
                          ARRAY_LAST(runs->plays)};
     Judgement judgement = game_judge(plays, tolerance_of(options));
-    const bool good = all_have_numbers(runs, &judgement);
+    bool good = all_have_numbers(runs, &judgement);
     if (good) {
         report_judgement(runs, &judgement);
-        warn_if_nothing_changed(runs, &judgement);
+        good = any_value_changed(&judgement) ||
+               game_error(runs, "no value ever changed, so nothing was tested; give --keys that "
+                                "start the game, or report a value that moves");
     }
     judgement_free(&judgement);
     return good;
