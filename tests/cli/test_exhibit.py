@@ -5,12 +5,16 @@ import re
 import shlex
 import subprocess
 
-from cli import DRIFTER, CliTest, column
+from cli import CliTest, column
 from support import ROOT
 
 EXHIBIT = ROOT / "scenes" / "loops" / "right.c"
 MACHINE = ROOT / "tests" / "cli" / "scripted_machine.c"
-FRAME = re.compile(r"steps (\d+)  alpha ([\d.]+) ( *O)")
+FRAME = re.compile(r"x +([\d.]+) ( *)O")
+# The exhibit's world. It ends when the ball has gone 60 m.
+SCENE = "world gravity=0,0 walls=none\ncircle ball pos=0,0 vel=15,0\n"
+METRES_PER_TICK = 15 / 60
+LAST_TICK = 240
 
 
 class Exhibit(CliTest):
@@ -20,53 +24,42 @@ class Exhibit(CliTest):
 
     def build_on_a_scripted_machine(self):
         self.compile("-c", "-U_FORTIFY_SOURCE", "-Dclock_gettime=scripted_clock",
-                     "-Dpoll=scripted_poll", EXHIBIT)
+                     "-Dnanosleep=scripted_sleep", EXHIBIT)
         self.compile("right.o", MACHINE)
 
-    def play(self, ends, presses=()):
-        """Returns (steps, alpha, the ball's column) of each frame, and the log."""
-        script = "".join(f"{round(end * 1e9)} {int(frame in presses)}\n"
-                         for frame, end in enumerate(ends))
+    def play(self, times=()):
+        """Returns the ball's place and its column in each frame."""
+        script = "".join(f"{round(time * 1e9)}\n" for time in times)
         done = subprocess.run(["./a.out"], cwd=self.folder, input=script, text=True,
                               capture_output=True, check=True, timeout=60)
-        found = FRAME.findall(done.stdout)
-        return [(int(n), float(alpha), len(ball)) for n, alpha, ball in found], done.stderr
+        return [(float(x), len(indent)) for x, indent in FRAME.findall(done.stdout)]
 
-    def test_print_gives_a_program_that_builds_and_ends_with_its_input(self):
+    def test_it_fits_on_a_slide(self):
+        lines = EXHIBIT.read_text().splitlines()
+        self.assertLessEqual(len(lines), 28)
+        self.assertLessEqual(max(map(len, lines)), 64)
+
+    def test_print_gives_a_program_that_builds_and_ends_by_itself(self):
         printed = self.ticklab("--print", "right.c").stdout
         self.assertEqual(printed, EXHIBIT.read_text())
-        self.assertLessEqual(len(printed.splitlines()), 45)
-        self.compile("-std=c17", self.write("right.c", printed))
-        done = subprocess.run(["./a.out"], cwd=self.folder, input="\n\n", text=True,
-                              capture_output=True, check=True, timeout=60)
-        self.assertEqual(len(FRAME.findall(done.stdout)), 3)
+        self.compile(self.write("right.c", printed))
+        columns = [place for _, place in self.play()]
+        self.assertEqual(columns, sorted(columns))
+        self.assertGreaterEqual(columns[-1], 59)
 
     def test_it_is_not_taken_for_a_scene(self):
         self.assertNotIn("right.c", self.ticklab("--list").stdout)
         self.assertIn("no such file", self.ticklab("--headless", "right.c", status=2).stderr)
         self.assertIn("'right.c'?", self.ticklab("--print", "right", status=2).stderr)
 
-    def test_its_steps_alpha_and_drops_are_those_of_the_frame_log(self):
+    def test_its_ticks_and_alpha_are_those_of_the_frame_log(self):
+        """The ball is drawn alpha of the way into the last tick, so its place tells both."""
         self.build_on_a_scripted_machine()
         for machine in ("60", "144", "25", "59.94", "7", "1000", "60x30,250ms,144x50,3s",
                         "90 --jitter 5ms"):
             with self.subTest(machine):
-                rows = self.frames(DRIFTER, "--seconds", 5, "--frames", *machine.split())
-                frames, log = self.play(column(rows, "real"))
-                self.assertEqual([frame[0] for frame in frames], column(rows, "steps"))
-                self.assert_near([frame[1] for frame in frames], column(rows, "alpha"), 0.00051)
-                self.assertEqual([int(ticks) for ticks in re.findall(r"dropped (\d+)", log)],
-                                 [round(row["dropped"] * 60) for row in rows if row["dropped"]])
-
-    def test_a_press_acts_once_whether_its_frame_has_no_tick_or_four(self):
-        """Each press is made between the ticks 60 and 61."""
-        self.build_on_a_scripted_machine()
-
-        def ball_at_two_seconds(fps, presses):
-            ends = [frame / fps + 1e-6 for frame in range(1, 2 * fps + 1)]
-            return self.play(ends, presses)[0][-1][2]
-
-        places = {ball_at_two_seconds(fps, {fps}) for fps in (15, 60, 240)}
-        self.assertEqual(len(places), 1)
-        self.assertNotIn(ball_at_two_seconds(60, ()), places)
-        self.assertNotIn(ball_at_two_seconds(240, {240, 241}), places)
+                rows = self.frames(SCENE, "--seconds", 5, "--frames", *machine.split())
+                frames = self.play(column(rows, "real"))
+                begun = [row for row in rows if row["tick"] - row["steps"] < LAST_TICK]
+                self.assert_near([x / METRES_PER_TICK for x, _ in frames],
+                                 [max(0, row["tick"] - 1 + row["alpha"]) for row in begun], 0.00021)
