@@ -55,6 +55,8 @@ int main(int argc, char **argv) {
     survive_failed_writes();
     if (!options_parse(&app.options, argc, argv, &app.report.messages)) {
         report_raise(&app.report, STATUS_BAD_INPUT);
+    } else if (app.options.print_loop && !app.options.help) {
+        print_loop_main(&app);
     } else if (!describe_program(&app)) {
         run_program(&app);
     }

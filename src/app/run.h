@@ -71,6 +71,8 @@ void run_rescue(Run *run);
 /* Answers --help, --version, --completion, --list and --print. Returns false if none is given. */
 bool describe_program(App *app);
 
+void print_loop_main(App *app);
+
 /* The kinds of run: headless, on a terminal, --mark and --game. */
 void batch_main(App *app);
 void live_main(App *app);

@@ -223,6 +223,10 @@ static RealTime reading_of(Clocks clocks, FaultSet faults) {
     return llrint((double)seconds * (double)SECOND);
 }
 
+RealTime loop_clock_reading(const Loop *loop) {
+    return reading_of(loop->last_reading, loop->def.faults);
+}
+
 /* The current faults apply to both readings, so that switching one on does not make time jump. */
 void loop_read_clock(Loop *loop, Clocks now) {
     const FaultSet faults = loop->def.faults;
@@ -303,6 +307,7 @@ void loop_feed(Loop *loop) {
     }
     choose_stepper(loop);
     loop->stepper->begin(loop, feed);
+    loop->frame.owed = span_add(span_add(loop->accumulator, loop->debt), loop->frame.unspent);
 }
 
 StepperState loop_wait(Loop *loop) {

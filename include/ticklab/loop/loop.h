@@ -1,5 +1,5 @@
-/* The game loop. It is scenes/loops/right.c, split into calls so that the caller can stop between
- * any two ticks, and with faults that can be switched on.
+/* The game loop. It is scenes/loops/right.c with a pause and a timescale, split into calls so that
+ * the caller can stop between any two ticks, and with faults that can be switched on.
  *
  * To run a frame, call loop_read_clock, sample the input, call loop_feed, call loop_next_step until
  * it returns false, and then call loop_end_frame. */
@@ -24,6 +24,7 @@ typedef struct {
     bool is_played;  /* frame rules run: the loop is not paused, or is stepping one frame */
     bool is_forced;  /* it runs one tick although the loop is frozen */
     int64_t steps;
+    Span owed;    /* the time that waited for its ticks, once the frame had been fed */
     Span unspent; /* time not yet stepped, in a loop that has no accumulator */
     bool capped, clamped;
     Span dropped; /* game time that the cap or a clamp threw away */
@@ -139,6 +140,8 @@ void loop_forget_time(Loop *loop);
 /* Makes the next frame replay this one, unless the loop has an external stepper or is paused. */
 void loop_offer_frame(Loop *loop, RecordedFrame frame);
 void loop_read_clock(Loop *loop, Clocks now);
+/* That reading, as the loop got it. */
+RealTime loop_clock_reading(const Loop *loop);
 void loop_feed(Loop *loop);
 /* Call loop_next_step only after this has returned STEPPER_READY. */
 StepperState loop_wait(Loop *loop);

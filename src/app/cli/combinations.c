@@ -273,6 +273,28 @@ static void check_sweep(const Options *options, Diagnostics *diagnostics) {
     }
 }
 
+static void check_print_loop(const Options *options, Diagnostics *diagnostics) {
+    bool has_output = false;
+    for (size_t i = 0; i < options->files.count; i++) {
+        has_output |=
+            options->files.items[i].use != USE_SCENE && options->files.items[i].use != USE_CAPTURE;
+    }
+    const Clash clashes[] = {
+        {options->has_several_scenes, "--print-loop prints one loop; give one scene, or none"},
+        {has_output || options->swept.count > 0 || !options->is_for_people ||
+             options->prints_screen || options->checks.renews_hashes || options->print ||
+             options->list,
+         "--print-loop runs nothing, and takes only settings, --lane and a scene; save the "
+         "program, and then give it to --loop or --mark"},
+    };
+    if (options->print_loop) {
+        report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+    } else if (options->of_lane > 0) {
+        diagnostics_error(diagnostics, NO_PLACE,
+                          "--of-lane chooses a lane for --print-loop; give both");
+    }
+}
+
 void options_check_combinations(const Options *options, Diagnostics *diagnostics) {
     if (options->lanes.count > MAX_LANES) {
         diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
@@ -284,5 +306,6 @@ void options_check_combinations(const Options *options, Diagnostics *diagnostics
         check_game(options, diagnostics);
     }
     check_update(options, diagnostics);
+    check_print_loop(options, diagnostics);
     check_sweep(options, diagnostics);
 }

@@ -47,8 +47,9 @@ typedef struct {
     Glyphs glyphs;
     Background background;
     int completion; /* 0 or 1 */
-    bool help, version, list;
+    bool help, version, list, print_loop;
     const char *print;
+    int64_t of_lane; /* from 1; 0 if it is not given */
 
     /* The rest is worked out from the options above. */
     ARRAY_OF(NamedFile) files; /* the scenes first */
