@@ -263,7 +263,7 @@ static bool is_taken_by(const Cue *cue, int lane) {
     return cue->lane != EVERY_LANE ? cue->lane == lane : lane == 0 || !ends_frame(&cue->command);
 }
 
-static void start_machine(Lane *lane, RealTime now) {
+void lane_start_machine(Lane *lane, RealTime now) {
     machine_start(&lane->machine, &lane->chosen.loop, lane->options.has_real_clock,
                   lane->chosen.world.seed, now);
 }
@@ -289,7 +289,7 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
     }
     lane->options.max_rule_work = options->max_rule_work > 0 ? options->max_rule_work : MAX_WORK;
-    start_machine(lane, 0);
+    lane_start_machine(lane, 0);
     lane_restart(lane, 0);
 }
 
@@ -324,7 +324,7 @@ static void restart_clock(Lane *lane, RealTime now) {
     Machine *const machine = &lane->machine;
     const LoopDef *const def = &lane->chosen.loop;
     if (machine->has_real_clock) {
-        start_machine(lane, now);
+        lane_start_machine(lane, now);
     }
     loop_start(&lane->loop, def, machine_clocks(machine, def, machine->last_end));
     lane->origin = machine->last_end;

@@ -152,6 +152,13 @@ void machine_end_frame(Machine *machine, RealTime end) {
     machine->frames_this_second++;
 }
 
+void machine_lengthen_next(Machine *machine, const LoopDef *def, Span length) {
+    if (!machine->is_simulated) {
+        machine->next_length = span_max(machine->next_length, length);
+        set_next_end(machine, def);
+    }
+}
+
 void machine_cut_wait(Machine *machine, const LoopDef *def, RealTime now) {
     const Span waited = span_sub(span_from_ns(now), machine->nominal_end);
     if (span_compare(waited, machine->next_wait) < 0 &&

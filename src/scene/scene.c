@@ -20,8 +20,8 @@ void scene_destroy(Scene *scene) {
     FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.functions.items,
              scene->logic.crowds.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
-             scene->cues.items, scene->checks.items, scene->notes.items, scene->mentions.items,
-             scene);
+             scene->cues.items, scene->checks.items, scene->notes.items, scene->lesson.intros.items,
+             scene->mentions.items, scene);
 }
 
 void scene_keep_source(Scene *scene, const Source *source) {

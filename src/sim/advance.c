@@ -23,7 +23,8 @@ static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
     for (int i = 0; i < sim->lane_count && has_an_end; i++) {
         Lane *const lane = &sim->lanes[i];
         if (lane->phase == LANE_HALTED || sim_has_done_enough(sim, lane) ||
-            (time_is_up && sim_frame_end(lane, now) > request->stop_time)) {
+            (time_is_up && (sim_frame_end(lane, now) > request->stop_time ||
+                            debugger_holds(&sim->debugger, lane)))) {
             measure_finish(sim, lane);
         }
     }
@@ -35,7 +36,7 @@ static bool begin_next_frame(Sim *sim, RealTime now) {
     Lane *next = NULL;
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
-        if (lane->phase == LANE_RUNNING &&
+        if (lane->phase == LANE_RUNNING && !debugger_holds(&sim->debugger, lane) &&
             (!next || sim_frame_end(lane, now) < sim_frame_end(next, now))) {
             next = lane;
         }
@@ -45,6 +46,7 @@ static bool begin_next_frame(Sim *sim, RealTime now) {
     }
     sim->now = int64_max(sim->now, sim_frame_end(next, now));
     lane_begin_frame(next, sim_frame_end(next, now));
+    debugger_begin_frame(sim, next);
     return true;
 }
 
@@ -63,10 +65,12 @@ SimNews advance_lanes(Sim *sim, RealTime until) {
     do {
         for (int i = 0; i < sim->lane_count; i++) {
             Lane *const lane = &sim->lanes[i];
-            if (lane->stage == STAGE_WAITING || lane->phase == LANE_FINISHED) {
+            if (lane->stage == STAGE_WAITING || lane->phase == LANE_FINISHED ||
+                debugger_holds(&sim->debugger, lane)) {
                 continue;
             }
             const SimNews news = advance_and_measure(sim, lane);
+            debugger_follow(&sim->debugger, lane, news.kind);
             if (news.kind == LANE_TICKED && sim_has_done_enough(sim, lane)) {
                 lane_end_ticks(lane, TICKS_STOP);
             }

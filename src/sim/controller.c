@@ -2,7 +2,6 @@
 #include "ticklab/sim/controller.h"
 
 #include "internal.h"
-#include "ticklab/sim/lesson.h"
 
 struct Controller {
     Sim *sim;
@@ -37,6 +36,7 @@ static bool submit(const Controller *controller, int target, const Command *comm
                        most);
         return false;
     }
+    debugger_stop(&sim->debugger);
     note_interference(sim, only_waits ? RUN_PAUSED_OR_REWOUND : RUN_CHANGED);
     const Lane *first = NULL;
     for (int i = 0; i < sim->lane_count; i++) {
@@ -118,10 +118,13 @@ static void note_time_of_press(Sim *sim, int target, Action action, RealTime now
 void controller_press(Controller *controller, int target, Action action, RealTime clock) {
     Sim *const sim = controller->sim;
     Lane *const leader = &sim->lanes[first_target_lane(target)];
-    if (construction_press(sim, action) || playback_press(sim, target, action)) {
+    /* A frame that the debugger has held now runs to its end, which is all that `frame` asks. */
+    const bool resumes_frame = debugger_stop(&sim->debugger);
+    if ((resumes_frame && action == ACTION_FRAME) || construction_press(sim, action) ||
+        playback_press(sim, target, action)) {
         return;
     }
-    if (!sim->playback.held) {
+    if (!sim->playback.held && !resumes_frame) {
         note_time_of_press(sim, target, action, clock - sim->playback.slipped);
     }
     if (action_is_jump(action)) {
@@ -163,13 +166,23 @@ void controller_let_go(Controller *controller, Action button) {
     }
 }
 
-void controller_lead_lesson(Controller *controller) {
+void controller_run_line(Controller *controller, int target, RealTime clock) {
     Sim *const sim = controller->sim;
-    if (!sim_has_drawn(sim, &sim->lanes[0])) {
-        playback_hold(sim, false);
-    } else if (lesson_steps_left(sim) > 0) {
-        sim->playback.steps_revealed++;
+    Lane *const lane = &sim->lanes[first_target_lane(target)];
+    if (!debugger_take_press(&sim->debugger, lane)) {
+        debugger_stop(&sim->debugger);
+        controller_press(controller, target, ACTION_FRAME, clock);
+        debugger_await_frame(&sim->debugger, lane);
     }
+}
+
+bool controller_turn_lesson(Controller *controller, int direction) {
+    debugger_stop(&controller->sim->debugger);
+    return direction > 0 ? lecture_go_on(controller->sim) : lecture_go_back(controller->sim);
+}
+
+void controller_try_lesson(Controller *controller) {
+    lecture_toggle_try(controller->sim);
 }
 
 void controller_go_to_start(Controller *controller, double grain) {

@@ -4,9 +4,16 @@
 
 #include "ticklab/sim/sim.h"
 
+/* lecture.c. The first two return false if the lesson has no such step. */
+bool lecture_go_on(Sim *sim);
+bool lecture_go_back(Sim *sim);
+void lecture_toggle_try(Sim *sim);
+
 /* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
 bool playback_press(Sim *sim, int target, Action action);
 void playback_hold(Sim *sim, bool held);
+/* Runs a lesson up to its evidence as fast as it can. */
+void playback_hurry(Sim *sim);
 
 /* construction.c */
 /* Takes note of a user's command in mid-run, for the next restart and for saving. */
@@ -27,6 +34,27 @@ SimNews advance_lanes(Sim *sim, RealTime until);
 void jump_lanes(Sim *sim, int target, Action action);
 /* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
 void jump_to_paused_start(Sim *sim);
+
+/* The two halves of a restart. Settings that are chosen between them take effect in it. */
+void jump_to_end_of_frames(Sim *sim);
+void jump_to_start(Sim *sim);
+
+/* lesson.c */
+
+/* The step at which a lecturer begins. */
+int lesson_first_step(const Sim *sim);
+/* Without a lecturer, goes on to the next step when its time has come. */
+void lesson_follow_time(Sim *sim);
+
+/* debugger.c */
+
+/* Runs one more line. Returns false if that needs a new frame, which the caller then asks for. */
+bool debugger_take_press(Debugger *debugger, const Lane *lane);
+void debugger_await_frame(Debugger *debugger, Lane *lane);
+/* Lets go of the lane. Returns whether that is in the middle of a frame. */
+bool debugger_stop(Debugger *debugger);
+void debugger_begin_frame(Sim *sim, const Lane *lane);
+void debugger_follow(Debugger *debugger, const Lane *lane, LaneNews news);
 
 /* measuring.c */
 

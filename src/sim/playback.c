@@ -3,6 +3,7 @@
  * A lane's pause is part of its loop, and its machine goes on making frames. That would change a
  * lesson's numbers, so there the pause key withholds time from the whole sim instead. */
 #include "internal.h"
+#include "ticklab/sim/lesson.h"
 
 /* A simulated machine never skips a frame. If this computer falls further behind than this, the
  * sim's time slips instead. */
@@ -10,10 +11,24 @@
 /* A lane whose next frame is further off than this samples its input early, to show it at once. */
 #define NOTICEABLE_WAIT (40 * MILLISECOND)
 #define HELD_FRAME_LENGTH (SECOND / 60)
+/* A lesson may never reach its evidence, as when its lanes are paused. */
+#define LONGEST_HURRY (60 * SECOND)
 
 void playback_hold(Sim *sim, bool held) {
     sim->playback.until = sim->playback.held ? sim->playback.until : sim->now;
     sim->playback.held = held;
+}
+
+/* A lane on the real clock would take all the skipped time for one frame. */
+void playback_hurry(Sim *sim) {
+    bool can_hurry = sim_has_lecturer(sim) && !lesson_has_evidence(sim);
+    for (int i = 0; i < sim->lane_count; i++) {
+        can_hurry = can_hurry && sim->lanes[i].machine.is_simulated;
+    }
+    if (can_hurry) {
+        playback_hold(sim, false);
+        sim->playback.hurries_until = sim->now + LONGEST_HURRY;
+    }
 }
 
 /* The fault skip-pause only shows in a lane's own pause, so a lesson with it is never held. */
@@ -75,7 +90,8 @@ static void follow_clock(Playback *playback, const Sim *sim, RealTime clock) {
 static void pause_at_scene_stop(Sim *sim) {
     const When stop = sim->scene->view.stop;
     if (stop.kind != WHEN_UNTIMED && !sim->playback.has_stopped && sim_has_lecturer(sim) &&
-        !sim->monitors[0].ending.is_stated && lane_has_reached(&sim->lanes[0], stop)) {
+        !sim->monitors[0].ending.is_stated && lesson_stage(sim) != LESSON_INTRO &&
+        lane_has_reached(lesson_timekeeper(sim), stop)) {
         sim->playback.has_stopped = true;
         playback_hold(sim, true);
     }
@@ -99,7 +115,10 @@ static void wait_for_time(Sim *sim, RealTime clock) {
 
 static SimNews follow_real_clock(Sim *sim, RealTime clock) {
     Playback *const playback = &sim->playback;
-    if (!sim->playback.held) {
+    const bool hurries = playback->hurries_until > 0 && !playback->held;
+    if (hurries) {
+        playback->until = playback->hurries_until;
+    } else if (!playback->held) {
         follow_clock(playback, sim, clock);
     }
     SimNews news = advance_lanes(sim, playback->until);
@@ -114,7 +133,10 @@ static SimNews follow_real_clock(Sim *sim, RealTime clock) {
     } else {
         pause_at_scene_stop(sim);
     }
-    playback->slipped = sim->playback.held ? clock - sim->now : playback->slipped;
+    if (!hurries || news.kind == LANE_WAITS || lesson_has_evidence(sim)) {
+        playback->hurries_until = 0;
+    }
+    playback->slipped = playback->held || hurries ? clock - sim->now : playback->slipped;
     return news;
 }
 
@@ -133,8 +155,12 @@ static void jump_for_scene(Sim *sim, Action action) {
 SimNews sim_advance(Sim *sim, RealTime clock) {
     const SimNews news = sim->options.lanes.has_real_clock ? follow_real_clock(sim, clock)
                                                            : advance_lanes(sim, clock);
+    if (news.kind == LANE_DREW && scene_is_lesson(sim->scene) && !sim_has_lecturer(sim)) {
+        lesson_follow_time(sim);
+    }
     if (news.kind == LANE_DREW && sim->options.observed) {
         telemetry_after_frame(sim->monitors[news.lane->index].telemetry, news.lane);
+
     } else if (news.kind == LANE_CUED && news.cue->command.kind == COMMAND_PRESS &&
                action_is_jump(news.cue->command.action)) {
         jump_for_scene(sim, news.cue->command.action);
@@ -148,6 +174,7 @@ RealTime sim_next_due(const Sim *sim) {
         const Machine *const machine = &sim->lanes[i].machine;
         const bool waits = machine->is_simulated || machine->next_end > sim->now + 1;
         if (sim->lanes[i].phase == LANE_RUNNING && waits &&
+            !debugger_holds(&sim->debugger, &sim->lanes[i]) &&
             machine->next_end < due - sim->playback.slipped) {
             due = machine->next_end + sim->playback.slipped;
         }

@@ -2,18 +2,20 @@
 #include <stdlib.h>
 
 #include "internal.h"
+#include "ticklab/sim/lesson.h"
 
 /* What a new sim and a restarted one have in common, once the lanes are at tick 0. */
 static void begin_run(Sim *sim) {
     Construction *const construction = &sim->construction;
     construction->has_added = construction->would_lose = false;
     construction->parts_added = 0;
-    /* An answer may suggest trying other settings. It stays on the screen when the user does that.
-     */
-    const int steps_revealed = sim->interference == RUN_CHANGED ? sim->playback.steps_revealed : 0;
+    /* A restart asks the question again, unless the user is trying other settings on the answer. */
+    if (sim->lesson.step > 0 && sim->interference != RUN_CHANGED) {
+        sim->lesson = (LessonProgress){0};
+    }
     const bool has_lecturer = sim_has_lecturer(sim);
-    sim->playback = (Playback){sim->playback.slipped, sim->now, .held = has_lecturer,
-                               .steps_revealed = steps_revealed};
+    sim->playback =
+        (Playback){sim->playback.slipped, sim->now, .held = has_lecturer && sim->lesson.step >= 0};
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane->loop.paused = lane->loop.paused && !has_lecturer;
@@ -23,12 +25,10 @@ static void begin_run(Sim *sim) {
     }
 }
 
-static void restart(Sim *sim) {
-    bool as_written = sim->construction.shown_version == 0;
+void jump_to_start(Sim *sim) {
+    const bool as_written = lesson_is_as_written(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
-        const Settings written = scene_lane_settings(sim->scene, i);
-        as_written = as_written && settings_differing(&written, &lane->chosen) == 0;
         if (lane->phase != LANE_FINISHED) {
             lane_restart(lane, sim->now);
             measure_start(sim, lane);
@@ -86,7 +86,8 @@ static void undo(Sim *sim, int target) {
                    undone ? "undone" : "nothing to undo in the history that is kept");
 }
 
-static void end_frames(Sim *sim) {
+void jump_to_end_of_frames(Sim *sim) {
+    debugger_stop(&sim->debugger);
     for (int i = 0; i < sim->lane_count; i++) {
         measure_end_frame(sim, &sim->lanes[i]);
         lane_sample_input(&sim->lanes[i], false); /* What was typed first acts first. */
@@ -94,12 +95,12 @@ static void end_frames(Sim *sim) {
 }
 
 void jump_to_paused_start(Sim *sim) {
-    end_frames(sim);
+    jump_to_end_of_frames(sim);
     sim->interference = RUN_CHANGED;
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
     }
-    restart(sim);
+    jump_to_start(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].loop.paused = !sim->playback.held;
         sim->lanes[i].resume_tick = NO_RESUME;
@@ -107,9 +108,9 @@ void jump_to_paused_start(Sim *sim) {
 }
 
 void jump_lanes(Sim *sim, int target, Action action) {
-    end_frames(sim);
+    jump_to_end_of_frames(sim);
     if (action == ACTION_RESTART) {
-        restart(sim);
+        jump_to_start(sim);
         sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
         return;
     }
@@ -158,6 +159,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
         sim->monitors[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
         measure_start(sim, &sim->lanes[i]);
     }
+    sim->lesson.step = sim_has_lecturer(sim) ? lesson_first_step(sim) : 0;
     begin_run(sim);
     return sim;
 }

@@ -34,16 +34,27 @@ static void change_glyphs(Viewer *viewer, UNUSED Action action) {
     }
 }
 
-static void resize_code(Viewer *viewer, UNUSED Action action) {
+/* Each press shows the next of: the loop, each page of the rules, no code, and the rules beside the
+ * world. A scene without rules has only the loop and no code. */
+static void change_code(Viewer *viewer, UNUSED Action action) {
     View *const view = &viewer->view;
-    if (viewer->sim->scene->logic.rules.count == 0) {
-        viewer_say(viewer, "This scene has no rules. man ticklab-rules shows how to write some.");
-    } else if (view->code != CODE_LARGE ||
-               ++view->code_page >=
-                   view_code_pages(view, viewer->sim, viewer->cols, viewer->rows)) {
-        view->code = (view->code + 1) % CODE_ROOM_COUNT;
-        view->code_page = 0;
+    if (view->code == CODE_RULES_LARGE &&
+        ++view->code_page < view_code_pages(view, viewer->sim, viewer->cols, viewer->rows)) {
+        return;
     }
+    view->code_page = 0;
+    if (viewer->sim->scene->logic.rules.count == 0) {
+        view->code = view->code == CODE_LOOP ? CODE_HIDDEN : CODE_LOOP;
+    } else if (viewer->sim->scene->view.hides_code && view->code == CODE_HIDDEN) {
+        view->code = CODE_LOOP;
+    } else {
+        view->code = (view->code + 1) % CODE_SHOWN_COUNT;
+    }
+}
+
+static void run_line(Viewer *viewer, UNUSED Action action) {
+    viewer->view.code = CODE_LOOP;
+    control_run_line(viewer);
 }
 
 static void toggle_notes(Viewer *viewer, UNUSED Action action) {
@@ -71,6 +82,14 @@ static void leave(Viewer *viewer, Action action) {
         request.listing = (viewer->listing + (action == ACTION_NEXT ? 1 : count - 1)) % count;
     }
     prompts_leave(viewer, action, request);
+}
+
+/* A presenter's clicker sends these two keys. Past a lesson's ends, they open the next scene. */
+static void turn_page(Viewer *viewer, Action action) {
+    const bool goes_on = action == ACTION_NEXT_STEP;
+    if (!control_turn_lesson(viewer, goes_on ? 1 : -1)) {
+        leave(viewer, goes_on ? ACTION_NEXT : ACTION_PREVIOUS);
+    }
 }
 
 static void save(Viewer *viewer, Action action) {

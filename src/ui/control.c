@@ -43,17 +43,34 @@ void send_hold_to_sim(Viewer *viewer, Action button, bool is_down) {
     }
 }
 
+void control_run_line(Viewer *viewer) {
+    if (takes_keys(viewer)) {
+        controller_run_line(viewer->controller, viewer->view.focus, viewer->clock);
+    }
+}
+
+bool control_turn_lesson(Viewer *viewer, int direction) {
+    viewer->view.notes = viewer->view.notes || scene_is_lesson(viewer->sim->scene);
+    viewer_clear_message(viewer);
+    return scene_is_lesson(viewer->sim->scene) &&
+           controller_turn_lesson(viewer->controller, direction);
+}
+
 bool control_lead_lesson(Viewer *viewer) {
-    const int left = lesson_steps_left(viewer->sim);
-    if (left + viewer->sim->playback.steps_revealed == 0 || viewer->view.toolbox.is_open) {
+    if (!scene_is_lesson(viewer->sim->scene) || viewer->view.toolbox.is_open) {
         return false;
     }
-    if (left == 0 && sim_has_drawn(viewer->sim, &viewer->sim->lanes[0])) {
-        viewer_say(viewer, "That is all of it. n goes on to the next.");
+    if (lesson_offers_try(viewer->sim)) {
+        controller_try_lesson(viewer->controller);
+        return true;
     }
-    controller_lead_lesson(viewer->controller);
-    viewer->view.notes = viewer->view.notes || lesson_steps_left(viewer->sim) < left;
-    return true;
+    if (control_turn_lesson(viewer, 1)) {
+        return true;
+    }
+    if (viewer->sim->lesson.step > 0) {
+        viewer_say(viewer, "That is all of this lesson. PageDown or n opens the next.");
+    }
+    return viewer->sim->lesson.step > 0;
 }
 
 void control_remove_body(Viewer *viewer, BodyRef body) {

@@ -130,7 +130,7 @@ static void list_switches(Viewer *viewer) {
         sim->lane_count == 1 ? "Wrong loops and faults"
         : viewer->view.focus == EVERY_LANE
             ? "Wrong loops and faults for all lanes; ~ is in some; Tab picks one"
-            : lesson_lane_label(viewer->sim, focused_lane(viewer));
+            : lesson_lane_label(focused_lane(viewer));
     viewer->menu.menu.footer = "Up and Down choose, Enter switches, Esc closes";
     for (int entry_id = 0; entry_id < SPLIT; entry_id++) {
         if (entry_id == FIRST_MACHINE || entry_id == FIRST_ENGINE) {

@@ -59,7 +59,7 @@ typedef struct {
     bool running;
     size_t step; /* how far it has come in this scene */
     int last_lesson, last_in_gallery;
-    RealTime last_reveal; /* when a lesson last had something new to show */
+    RealTime last_turn; /* when a lesson last had something new to show */
     RealTime ends_at;
 } Tour;
 
@@ -222,9 +222,12 @@ void camera_zoom(Viewer *viewer, double factor, Vec2 about);
 /* control.c: presses a key in the lanes that have the focus. */
 ActionHandler send_to_sim;
 void send_hold_to_sim(Viewer *viewer, Action button, bool is_down);
-/* Starts a lesson or reveals more of its answer. Returns false if there is no answer, or the
- * toolbox is open. */
+/* Goes to a lesson's next step or, at its last, switches its `try` line on or off. Returns false if
+ * the lesson has no steps, or the toolbox is open. */
 bool control_lead_lesson(Viewer *viewer);
+/* Goes to a lesson's next (1) or previous (-1) step. Returns false if there is none. */
+bool control_turn_lesson(Viewer *viewer, int direction);
+void control_run_line(Viewer *viewer);
 /* Removes a body as part of an edit, and tells the user what else is removed with it. */
 void control_remove_body(Viewer *viewer, BodyRef body);
 

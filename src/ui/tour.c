@@ -5,10 +5,10 @@
 #include "ticklab/sim/lesson.h"
 
 #define SCENE_TIME (15 * SECOND)
-#define QUESTION_TIME (5 * SECOND)
-#define STEP_TIME (3 * SECOND)
+#define READING_TIME (5 * SECOND)
+#define LOOKING_TIME (3 * SECOND)
 #define ANSWER_TIME (10 * SECOND)
-#define LONGEST_LESSON (45 * SECOND)
+#define LONGEST_LESSON (60 * SECOND)
 
 /* Each caption fits two lines of 78 columns. The last row only ends the one before. */
 static const struct {
@@ -90,10 +90,11 @@ void viewer_resume_tour(Viewer *viewer) {
 
 void tour_begin_scene(Viewer *viewer) {
     viewer->tour.step = 0;
+    viewer->tour.last_turn = 0;
     viewer->tour.ends_at = is_demonstrating(viewer)
                                ? DEMONSTRATION[COUNT_OF(DEMONSTRATION) - 1].seconds * SECOND
-                           : viewer->sim->scene->lesson.number > 0 ? LONGEST_LESSON
-                                                                   : SCENE_TIME;
+                           : scene_is_lesson(viewer->sim->scene) ? LONGEST_LESSON
+                                                                 : SCENE_TIME;
 }
 
 static void demonstrate(Viewer *viewer) {
@@ -112,28 +113,19 @@ static void demonstrate(Viewer *viewer) {
     viewer->tour.step++;
 }
 
-static bool has_revealed_all(const Viewer *viewer) {
-    const Sim *const sim = viewer->sim;
-    const size_t count = sim->scene->notes.count;
-    return lesson_steps_left(sim) == 0 &&
-           (count == 0 ||
-            lane_has_reached(&sim->lanes[0], sim->scene->notes.items[count - 1].when));
-}
-
+/* Turns to the next step when this one has had its time. The run lasts until its evidence. */
 static void lead_lesson(Viewer *viewer) {
     Tour *const tour = &viewer->tour;
-    if (viewer->sim->playback.held && tour->step == 0 && viewer->clock >= QUESTION_TIME) {
-        tour->step++;
-        send_to_sim(viewer, ACTION_PAUSE);
-    }
-    if (!lesson_awaits_key(viewer->sim, &viewer->sim->lanes[0])) {
-        tour->last_reveal = viewer->clock;
-    } else if (viewer->clock >= tour->last_reveal + STEP_TIME) {
-        tour->last_reveal = viewer->clock;
-        control_lead_lesson(viewer);
-    }
-    if (tour->step > 0 && has_revealed_all(viewer)) {
+    const Sim *const sim = viewer->sim;
+    const LessonStage stage = lesson_stage(sim);
+    const bool is_for_reading = stage != LESSON_RUN && stage != LESSON_VERDICT;
+    if (!scene_is_lesson(sim->scene) || (stage == LESSON_RUN && !lesson_has_evidence(sim))) {
+        tour->last_turn = viewer->clock;
+    } else if (stage != LESSON_QUESTION && lesson_steps_left(sim) == 0) {
         tour->ends_at = int64_min(tour->ends_at, viewer->clock + ANSWER_TIME);
+    } else if (viewer->clock >= tour->last_turn + (is_for_reading ? READING_TIME : LOOKING_TIME)) {
+        tour->last_turn = viewer->clock;
+        control_turn_lesson(viewer, 1);
     }
 }
 
@@ -148,7 +140,7 @@ void tour_update(Viewer *viewer) {
     }
     if (viewer->clock >= viewer->tour.ends_at) {
         /* If the next scene fails to open, the one after it is tried after this delay. */
-        viewer->tour.ends_at = viewer->clock + QUESTION_TIME;
+        viewer->tour.ends_at = viewer->clock + READING_TIME;
         viewer->listing = next_listing(viewer);
         viewer->request = (Request){.kind = REQUEST_OPEN, .listing = viewer->listing};
     }

@@ -1,5 +1,6 @@
 /* Divides the screen into rectangles for its parts, and fits each lane's world into its pane. */
 #include "parts.h"
+#include "view/paint/large.h"
 
 enum {
     TIMELINE_ROWS = 2,
@@ -10,7 +11,13 @@ enum {
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
     LEAST_WORLD_COLS = 12,
-    ROOM_FOR_BIG_DIGITS = 17,
+    ROWS_FOR_LARGE_NUMBER = 17, /* a pane with fewer has none above its world */
+    LESSON_ROWS_FOR_LARGE_NUMBER = 21,
+    LEAST_LARGE_NUMBER_COLS = 24,
+    MOST_LARGE_NUMBER_COLS = 36,
+    ROWS_FOR_LANES_BELOW_FIX = 16,
+    ROWS_FOR_NOTES_AND_LOOPS = 32,
+    LEAST_ROWS_ABOVE_LOOPS = 4,
     WIDTH_OF_A_READOUT = 38,
     TALL_SCREEN_ROWS = 36,
 };
@@ -57,22 +64,29 @@ Viewport layout_viewport(const View *view, const Sim *sim, const Picture *pictur
     return viewport;
 }
 
-static Tiling choose_tiling(const View *view, const WorldDef *world, int count, Rect stage) {
+static double tiled_scale(const WorldDef *world, Tiling tiling, Rect stage) {
+    return fitting_scale(world, stage.cols / tiling.across, stage.rows / tiling.down - 1);
+}
+
+/* Only four lanes go two by two, since three would leave a quarter of the stage empty. */
+static Tiling best_tiling(const WorldDef *world, int count, Rect stage) {
     const Tiling choices[] = {{count, 1}, {1, count}, {2, 2}};
-    if (view->layout == LAYOUT_COLUMNS || view->layout == LAYOUT_ROWS) {
-        return choices[view->layout == LAYOUT_ROWS];
-    }
     Tiling best = choices[0];
-    double best_scale = 0;
-    for (size_t i = 0; i < (count > 2 ? 3U : 2U); i++) {
-        const double scale =
-            fitting_scale(world, stage.cols / choices[i].across, stage.rows / choices[i].down - 1);
-        if (scale > best_scale) {
-            best = choices[i];
-            best_scale = scale;
-        }
+    for (size_t i = 1; i < (count == 4 ? 3U : 2U); i++) {
+        best = tiled_scale(world, choices[i], stage) > tiled_scale(world, best, stage) ? choices[i]
+                                                                                       : best;
     }
     return best;
+}
+
+/* What the loops leave of the stage has another shape than the scene chose its layout for. */
+static Tiling choose_tiling(const Layout *layout, const View *view, const WorldDef *world,
+                            int count) {
+    const bool is_chosen =
+        (view->layout == LAYOUT_COLUMNS || view->layout == LAYOUT_ROWS) && layout->loops.rows == 0;
+    return !is_chosen                    ? best_tiling(world, count, layout->stage)
+           : view->layout == LAYOUT_ROWS ? (Tiling){1, count}
+                                         : (Tiling){count, 1};
 }
 
 /* Tiles are all the same size, so that the lanes have the same scale. One column separates them. */
@@ -87,17 +101,42 @@ static int rows_if_room(Rect rect, bool wanted, int rows) {
     return wanted && rect.rows - rows >= LEAST_WORLD_ROWS ? rows : 0;
 }
 
-static void take_rows_above(Pane *pane, const Scene *scene, int count, Rect *rect, bool overlaid) {
+/* In a lesson the number decides, so it may also go beside the world, if that leaves the world
+ * larger or is the only place with room. */
+static void take_large_number(Pane *pane, const Scene *scene, Rect *rect) {
+    const WorldDef *const world = &scene->settings.world;
+    const int cols = int_min(rect->cols / 3, MOST_LARGE_NUMBER_COLS);
+    const bool is_lesson = scene_is_lesson(scene);
+    const bool fits_beside =
+        is_lesson && cols >= LEAST_LARGE_NUMBER_COLS && rect->rows >= LARGE_ROWS;
+    const bool fits_above =
+        is_lesson ? rect->rows >= LESSON_ROWS_FOR_LARGE_NUMBER
+                  : rect->rows >= ROWS_FOR_LARGE_NUMBER && rect->cols >= 2 * WIDTH_OF_A_READOUT;
+    if (fits_beside &&
+        (!fits_above || fitting_scale(world, rect->cols - cols, rect->rows) >=
+                            fitting_scale(world, rect->cols, rect->rows - LARGE_ROWS))) {
+        rect->cols -= cols;
+        pane->large_number = (Rect){rect->col + rect->cols, rect->row, cols, rect->rows};
+    } else if (fits_above) {
+        pane->large_number = rect_take_top(rect, LARGE_ROWS);
+    }
+}
+
+static void take_rows_above(Pane *pane, const Layout *layout, const Scene *scene, int count,
+                            Rect *rect) {
     pane->header = rect_take_top(rect, count > 1);
-    const int readouts = scene->readout_count;
+    const int readouts = count == scene->lane_count ? scene->readout_count : 0;
     const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
-    pane->big_readout = readouts > 0 && !scene->view.has_small_readouts && !overlaid && is_wide &&
-                        rect->rows >= ROOM_FOR_BIG_DIGITS;
     pane->readouts_in_header =
-        readouts == 1 && is_wide && count > 1 && (overlaid || rect->rows <= LEAST_WORLD_ROWS + 1);
+        readouts == 1 && is_wide && count > 1 &&
+        (layout->overlaid || scene_is_lesson(scene) || rect->rows <= LEAST_WORLD_ROWS + 1);
     const int per_row = int_max(1, rect->cols / WIDTH_OF_A_READOUT);
-    const int rows = pane->big_readout ? BIG_DIGIT_ROWS + 1 : (readouts + per_row - 1) / per_row;
-    pane->readouts = rect_take_top(rect, rows_if_room(*rect, !pane->readouts_in_header, rows));
+    pane->readouts = rect_take_top(
+        rect, rows_if_room(*rect, !pane->readouts_in_header, (readouts + per_row - 1) / per_row));
+    if (readouts > 0 && !scene->view.has_small_readouts && !readout_is_hash(&scene->readouts[0]) &&
+        !layout->overlaid && layout->loops.rows == 0) {
+        take_large_number(pane, scene, rect);
+    }
 }
 
 static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
@@ -120,7 +159,7 @@ typedef struct {
 static int most_listing_rows(const Sim *sim, int cols) {
     int rows = 0;
     for (int i = 0; i < sim->lane_count; i++) {
-        rows = int_max(rows, listing_rows(&sim->lanes[i], cols));
+        rows = int_max(rows, rules_listing_rows(&sim->lanes[i], cols));
     }
     return rows;
 }
@@ -128,7 +167,7 @@ static int most_listing_rows(const Sim *sim, int cols) {
 static Split split_beside(const Sim *sim, Rect rect, bool is_large) {
     int cols = 0;
     for (int i = 0; i < sim->lane_count; i++) {
-        cols = int_max(cols, listing_cols(&sim->lanes[i]));
+        cols = int_max(cols, rules_listing_cols(&sim->lanes[i]));
     }
     cols = int_min(cols, is_large ? rect.cols - LEAST_WORLD_COLS : rect.cols / 2);
     const double shown =
@@ -149,11 +188,12 @@ static Split split_above(const Sim *sim, Rect rect, bool is_large) {
 /* Chooses the split that shows more of the listing or, in a tie, leaves the world larger. All panes
  * use the same one. */
 static Split choose_split(const View *view, const Sim *sim, Rect rect) {
-    if (view->code == CODE_HIDDEN || sim->lanes->scene->logic.rules.count == 0) {
+    if (view->code == CODE_HIDDEN || view_shows_loops(view, sim) ||
+        sim->lanes->scene->logic.rules.count == 0) {
         return (Split){0};
     }
-    const Split beside = split_beside(sim, rect, view->code == CODE_LARGE);
-    const Split above = split_above(sim, rect, view->code == CODE_LARGE);
+    const Split beside = split_beside(sim, rect, view->code == CODE_RULES_LARGE);
+    const Split above = split_above(sim, rect, view->code == CODE_RULES_LARGE);
     if (beside.shown != above.shown) {
         return beside.shown > above.shown ? beside : above;
     }
@@ -168,28 +208,48 @@ static Rect take_code(Rect *rect, Split split) {
     return (Rect){rect->col + rect->cols + 1, rect->row, split.cols, rect->rows};
 }
 
-static void place_panes(Layout *layout, const View *view, const Sim *sim, const Picture *pictures) {
-    const Lane *const lanes = sim->lanes;
-    const int count = sim->lane_count;
-    const Tiling tiling = choose_tiling(view, world_def(lanes->state.world), count, layout->stage);
+/* The lanes from `first` on get `count` panes, and any others keep empty ones. */
+static void place_panes(Layout *layout, const View *view, const Sim *sim, int first, int count) {
+    const Tiling tiling = choose_tiling(layout, view, world_def(sim->lanes->state.world), count);
+    Pane *const panes = &layout->panes[first];
+    const bool overlaid = layout->overlaid;
     Rect rects[MAX_LANES];
     for (int i = 0; i < count; i++) {
-        rects[i] = layout->overlaid ? layout->stage : tile(layout->stage, tiling, i);
-        take_rows_above(&layout->panes[i], lanes->scene, count, &rects[layout->overlaid ? 0 : i],
-                        layout->overlaid);
+        rects[i] = overlaid ? layout->stage : tile(layout->stage, tiling, i);
+        take_rows_above(&panes[i], layout, sim->scene, count, &rects[overlaid ? 0 : i]);
     }
     for (int i = count - 1; i >= 0; i--) {
-        take_rows_below(&layout->panes[i], view, &rects[layout->overlaid ? 0 : i]);
+        take_rows_below(&panes[i], view, &rects[overlaid ? 0 : i]);
     }
     const Split split = choose_split(view, sim, rects[0]);
-    for (int i = 0; i < (layout->overlaid ? 1 : count); i++) {
-        layout->panes[layout->overlaid ? first_target_lane(view->focus) : i].code =
-            take_code(&rects[i], split);
+    for (int i = 0; i < (overlaid ? 1 : count); i++) {
+        panes[overlaid ? first_target_lane(view->focus) : i].code = take_code(&rects[i], split);
     }
     for (int i = 0; i < count; i++) {
-        layout->panes[i].viewport =
-            layout_viewport(view, sim, &pictures[i], rects[layout->overlaid ? 0 : i]);
+        panes[i].viewport.rect = rects[overlaid ? 0 : i];
     }
+}
+
+/* Puts the loops below the lanes or, if that shows as many of them and leaves the worlds larger,
+ * beside them. */
+static void take_loops(Layout *layout, const View *view, const Sim *sim, Rect *rest) {
+    const LoopListingSize size = loop_listing_size(view, sim, rest->cols);
+    const int panes = view_only_lane(sim) == EVERY_LANE ? sim->lane_count : 1;
+    const WorldDef *const world = world_def(sim->lanes->state.world);
+    const int count = size.count;
+    const int cols = int_min(count * (size.wanted_cols + 1), rest->cols * 3 / 5);
+    Rect above = *rest;
+    const Rect below = rect_take_bottom(
+        &above, int_max(0, int_min(size.rows, rest->rows - LEAST_ROWS_ABOVE_LOOPS)));
+    const Rect left = {rest->col, rest->row, rest->cols - cols, rest->rows};
+    const bool goes_beside =
+        cols >= count * (size.least_cols + 1) &&
+        (below.rows < size.rows || tiled_scale(world, best_tiling(world, panes, left), left) >
+                                       tiled_scale(world, best_tiling(world, panes, above), above));
+    layout->loop_columns = count;
+    layout->loops =
+        goes_beside ? (Rect){left.col + left.cols + 1, left.row, cols - 1, left.rows} : below;
+    *rest = goes_beside ? left : above;
 }
 
 /* While the user builds, the tools replace the status lines. While the construction runs, the
@@ -202,24 +262,57 @@ int layout_tool_rows(const View *view, const Sim *sim, int cols) {
                                                 : rows;
 }
 
+/* The status is of one lane, so a lesson has it only when the user has chosen one. */
+static bool has_status(const Layout *layout, const View *view, const Sim *sim) {
+    const bool is_building = view->toolbox.is_open && sim_building(sim) == BUILDING_AT_START;
+    return !is_building && !layout->has_brief_notes &&
+           (!scene_is_lesson(sim->scene) || view->focus != EVERY_LANE);
+}
+
+/* A lesson's fix may take all the rows that it needs. Returns whether that leaves room for the
+ * lanes. */
+static bool take_notes(Layout *layout, const View *view, const Sim *sim, Rect *rest) {
+    const int rows = view->notes ? notes_rows(view, sim, rest->cols, layout->has_brief_notes) : 0;
+    const bool is_slide = notes_show_fix(view, sim) && fix_write(NULL, *rest, 0, sim->scene) > 0;
+    layout->notes = rect_take_top(rest, is_slide ? rows : int_min(rows, rest->rows / 2));
+    return !is_slide || rest->rows >= ROWS_FOR_LANES_BELOW_FIX;
+}
+
+static void place_stage(Layout *layout, const View *view, const Sim *sim, Rect rest) {
+    const int only = view_only_lane(sim);
+    layout->log = rect_take_bottom(
+        &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
+    if (view_shows_loops(view, sim)) {
+        take_loops(layout, view, sim, &rest);
+    }
+    layout->plot =
+        rect_take_bottom(&rest, rows_if_room(rest, view_shows(view, INSTRUMENT_PLOT),
+                                             int_max(LEAST_PLOT_ROWS, rest.rows * 2 / 5)));
+    layout->stage = rest;
+    layout->overlaid = view->layout == LAYOUT_OVERLAID && sim->lane_count > 1 && only == EVERY_LANE;
+    place_panes(layout, view, sim, first_target_lane(only),
+                only == EVERY_LANE ? sim->lane_count : 1);
+}
+
 Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols,
                      int rows) {
-    Layout layout = {.overlaid = view->layout == LAYOUT_OVERLAID && sim->lane_count > 1};
+    Layout layout = {.has_brief_notes =
+                         view_shows_loops(view, sim) && rows < ROWS_FOR_NOTES_AND_LOOPS};
     Rect rest = {0, 0, cols, rows};
     layout.title = rect_take_top(&rest, 1);
     layout.keys = rect_take_bottom(&rest, 1);
     layout.tools = rect_take_bottom(&rest, layout_tool_rows(view, sim, cols));
-    const bool has_status = !view->toolbox.is_open || sim_building(sim) != BUILDING_AT_START;
-    layout.status = rect_take_bottom(&rest, rows_if_room(rest, has_status, STATUS_ROWS));
-    layout.notes = rect_take_top(
-        &rest, view->notes ? int_min(notes_rows(sim->scene, cols), rest.rows / 2) : 0);
-    layout.log = rect_take_bottom(
-        &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
-    layout.plot =
-        rect_take_bottom(&rest, rows_if_room(rest, view_shows(view, INSTRUMENT_PLOT),
-                                             int_max(LEAST_PLOT_ROWS, rest.rows * 2 / 5)));
-    layout.stage = rest;
-    place_panes(&layout, view, sim, pictures);
+    layout.status =
+        rect_take_bottom(&rest, rows_if_room(rest, has_status(&layout, view, sim), STATUS_ROWS));
+    if (take_notes(&layout, view, sim, &rest)) {
+        place_stage(&layout, view, sim, rest);
+    } else {
+        layout.stage = rest;
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        Viewport *const viewport = &layout.panes[i].viewport;
+        *viewport = layout_viewport(view, sim, &pictures[i], viewport->rect);
+    }
     return layout;
 }
 
@@ -239,7 +332,7 @@ int view_code_pages(const View *view, const Sim *sim, int cols, int rows) {
     const Layout layout = present_layout(view, sim, cols, rows);
     int pages = 1;
     for (int i = 0; i < sim->lane_count; i++) {
-        pages = int_max(pages, listing_pages(&sim->lanes[i], layout.panes[i].code));
+        pages = int_max(pages, rules_listing_pages(&sim->lanes[i], layout.panes[i].code));
     }
     return pages;
 }
@@ -251,7 +344,8 @@ uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int 
     const double shrunk = view_viewport(&with, sim, 0, cols, rows).scale /
                           view_viewport(view, sim, 0, cols, rows).scale;
     const bool has_code = sim->scene->logic.rules.count > 0; /* The listing has priority. */
-    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_WORLD_SHARE && !has_code
+    return rows >= TALL_SCREEN_ROWS && shrunk >= LEAST_WORLD_SHARE && !has_code &&
+                   !scene_is_lesson(sim->scene)
                ? wanted & ~view->shown
                : 0;
 }

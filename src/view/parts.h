@@ -5,21 +5,24 @@
 #ifndef VIEW_PARTS_H
 #define VIEW_PARTS_H
 
+#include "ticklab/sim/lesson.h"
 #include "ticklab/view/chart.h"
 #include "view/paint/brush.h"
 #include "view/paint/raster.h"
 
 typedef struct {
-    Rect header, readouts, code, timeline, alpha, lag;
+    Rect header, readouts, large_number, code, timeline, alpha, lag;
     Viewport viewport; /* where the world is drawn */
-    bool big_readout;  /* the first readout is also shown in large digits */
+
     bool readouts_in_header;
 } Pane;
 
 typedef struct {
-    Rect title, notes, stage, plot, log, status, tools, keys;
+    Rect title, notes, stage, loops, plot, log, status, tools, keys;
     Pane panes[MAX_LANES];
-    bool overlaid; /* all lanes draw their worlds in the same rectangle */
+    int loop_columns;     /* how many lanes' loops `loops` has room for */
+    bool has_brief_notes; /* they give way to the loops */
+    bool overlaid;        /* all lanes draw their worlds in the same rectangle */
 } Layout;
 
 /* Everything that a part reads, and the canvas that it draws on. */
@@ -56,13 +59,33 @@ static inline Rect world_rect(const Screen *screen, const Lane *lane) {
 
 /* layout.c */
 
-enum { BIG_DIGIT_ROWS = 5, LEAST_CODE_COLS = 24 };
+enum { LEAST_CODE_COLS = 24 };
+
+/* The one lane that a lesson's `intro` shows, or else EVERY_LANE. */
+static inline int view_only_lane(const Sim *sim) {
+    size_t count = 0;
+    const Intro *const intro = lesson_intro(sim, 0, &count);
+    return intro ? intro->lane : EVERY_LANE;
+}
+
+static inline bool view_shows_loops(const View *view, const Sim *sim) {
+    return view->code == CODE_LOOP || view_only_lane(sim) != EVERY_LANE;
+}
 
 /* `pictures` has one for each lane. */
 Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols, int rows);
 /* Fits the picture's world into `rect`, with the camera's zoom and position. */
 Viewport layout_viewport(const View *view, const Sim *sim, const Picture *picture, Rect rect);
 int layout_tool_rows(const View *view, const Sim *sim, int cols);
+
+/* Draws a line down the left of the rectangle, unless that is the edge of the screen. */
+static inline void divider_draw(const Screen *screen, Rect rect) {
+    const Rect all = {0, 0, screen->canvas->cols, screen->canvas->rows};
+    for (int row = rect.row; row < rect.row + rect.rows; row++) {
+        canvas_put(screen->canvas, all, rect.col - 1, row,
+                   screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502, INK_RULE);
+    }
+}
 
 /* world/ */
 
@@ -74,6 +97,8 @@ World *pending_world(const Sim *sim, const Lane *lane);
 /* instruments/ */
 
 void readouts_draw(const Screen *screen, const Lane *lane, Rect rect);
+/* The first readout, in large digits. */
+void large_number_draw(const Screen *screen, const Lane *lane, Rect rect);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane, Rect rect);
 void alpha_draw(const Screen *screen, const Lane *lane, Rect rect);
@@ -82,11 +107,24 @@ void inspector_draw(const Screen *screen, const Picture *picture);
 void plot_draw(const Screen *screen);
 
 /* The columns that a lane's rules need so that none wraps, and their rows at a given width. */
-int listing_cols(const Lane *lane);
-int listing_rows(const Lane *lane, int cols);
-int listing_pages(const Lane *lane, Rect rect);
+int rules_listing_cols(const Lane *lane);
+int rules_listing_rows(const Lane *lane, int cols);
+int rules_listing_pages(const Lane *lane, Rect rect);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */
-void listing_draw(const Screen *screen, const Lane *lane, Rect rect);
+void rules_listing_draw(const Screen *screen, const Lane *lane, Rect rect);
+
+/* Writes, with fix_write_line, the rules that only one of the two lanes runs. */
+void rules_write_fix(RowWriter *writer, const Scene *scene, int wrong, int right);
+
+/* The room that the listings of the loops need. */
+typedef struct {
+    int count;                   /* that fit side by side in the given columns, but at least 1 */
+    int least_cols, wanted_cols; /* of one listing */
+    int rows;
+} LoopListingSize;
+
+LoopListingSize loop_listing_size(const View *view, const Sim *sim, int cols);
+void loop_listing_draw(const Screen *screen);
 
 enum { AXIS_COLS = 9 };
 
@@ -114,8 +152,19 @@ void log_draw(const Screen *screen);
 void messages_draw(const Screen *screen);
 /* Draws the view's caption, or else the scene's latest note whose time has come. */
 void notes_draw(const Screen *screen);
-/* The rows of the tallest note. They are always reserved, so that the picture keeps its size. */
-int notes_rows(const Scene *scene, int cols);
+/* Unless they are brief, this is room for the tallest note, so that the picture keeps its size. */
+int notes_rows(const View *view, const Sim *sim, int cols, bool is_brief);
+/* Whether the notes are at the last step of a lesson, which shows the fix. */
+bool notes_show_fix(const View *view, const Sim *sim);
+void verdict_draw(const Screen *screen);
+/* JUDGED_NOT while the verdict is hidden, or no longer applies. */
+Judgement judgement_on_show(const Sim *sim, const Lane *lane);
+Ink ink_for_judgement(Judgement judgement);
+/* Writes the difference between the code of a lesson's wrong and right lanes. Returns the rows that
+ * it takes, which are none if there is no difference. With no canvas it only counts. */
+int fix_write(Canvas *canvas, Rect rect, int first_row, const Scene *scene);
+/* `sign` is + for a line that the fix adds, - for one that it removes, or a space. */
+void fix_write_line(RowWriter *writer, char sign, int depth, const char *text);
 /* A progress bar of `width` cells between brackets. `share` of it is filled. */
 void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share);
 

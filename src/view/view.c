@@ -7,7 +7,7 @@ View view_create(const Sim *sim) {
                  .plot = wanted->plot,
                  .shown = wanted->shown,
                  .layout = wanted->layout,
-                 .code = wanted->hides_code ? CODE_HIDDEN : CODE_BESIDE,
+                 .code = wanted->hides_code ? CODE_HIDDEN : CODE_RULES_BESIDE,
                  .notes = true};
     if (sim->options.observed) {
         view.tracks = memory_alloc((size_t)sim->lane_count, sizeof *view.tracks);
@@ -31,25 +31,23 @@ static void draw_too_small(Canvas *canvas) {
     text_free(&note);
 }
 
-static void draw_divider(const Screen *screen, int col, int first_row, int end_row) {
-    for (int row = first_row; row < end_row; row++) {
-        canvas_put(screen->canvas, screen->layout.stage, col, row,
-                   screen->glyphs == GLYPHS_ASCII ? ':' : 0x2502, INK_RULE);
-    }
-}
-
 static void draw_lane_instruments(const Screen *screen, const Lane *lane) {
     const Pane *const pane = &screen->layout.panes[lane->index];
     const struct {
         void (*draw)(const Screen *screen, const Lane *lane, Rect rect);
         Rect rect;
     } parts[] = {
-        {header_draw, pane->header}, {readouts_draw, pane->readouts},
-        {listing_draw, pane->code},  {timeline_draw, pane->timeline},
-        {alpha_draw, pane->alpha},   {lag_stages_draw, pane->lag},
+        {header_draw, pane->header},
+        {readouts_draw, pane->readouts},
+        {large_number_draw, pane->large_number},
+        {rules_listing_draw, pane->code},
+        {timeline_draw, pane->timeline},
+        {alpha_draw, pane->alpha},
+        {lag_stages_draw, pane->lag},
     };
-    draw_divider(screen, pane->header.col - 1, pane->header.row, pane->lag.row + pane->lag.rows);
-    draw_divider(screen, pane->code.col - 1, pane->code.row, pane->code.row + pane->code.rows);
+    divider_draw(screen, (Rect){pane->header.col, pane->header.row, 0,
+                                pane->lag.row + pane->lag.rows - pane->header.row});
+    divider_draw(screen, pane->code);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (parts[i].rect.rows > 0 && parts[i].rect.cols > 0) {
             parts[i].draw(screen, lane, parts[i].rect);
@@ -63,11 +61,22 @@ static void draw_instruments(const Screen *screen) {
     for (int i = 0; i < screen->sim->lane_count; i++) {
         draw_lane_instruments(screen, &screen->sim->lanes[i]);
     }
+    loop_listing_draw(screen);
     plot_draw(screen);
     log_draw(screen);
     status_draw(screen);
     toolbar_draw(screen);
     keybar_draw(screen);
+}
+
+/* While the debugger is in a frame, the picture follows its lines and not the display. */
+static Band debugger_band(const Debugger *debugger, const Lane *lane) {
+    Band band = {0, lane_picture(lane)};
+    if (debugger->shows_curr) {
+        band.picture.blend = 1;
+        band.picture.extrapolates = false;
+    }
+    return band;
 }
 
 /* Finds the pictures that the lane's display shows, and aims them with the viewer's camera. If it
@@ -78,6 +87,10 @@ static World *choose_pictures(Screen *screen, const Lane *lane) {
     World *const pending = pending_world(screen->sim, lane);
     screen->band_counts[index] =
         scanout_bands(&sim_telemetry(screen->sim, lane)->scanout, lane, screen->sim->now, bands);
+    if (debugger_is_at_line(&screen->sim->debugger, lane)) {
+        bands[0] = debugger_band(&screen->sim->debugger, lane);
+        screen->band_counts[index] = 1;
+    }
     bands[0].picture.world = pending ? pending : bands[0].picture.world;
     for (int i = 0; i < screen->band_counts[index]; i++) {
         bands[i].picture.selected = lane_selection(lane);

@@ -1,408 +1,752 @@
-"""What the lessons say, held against runs. Their own `expect` lines cover the main numbers; these
-are the claims beside those, and what each "Try" promises."""
+"""What the lessons say, held against runs. Their own `expect` lines cover the main numbers. These
+tests cover the other claims and what each `try` promises, and each quotes the phrase that it
+verifies."""
 
 import json
 import math
 import re
+import statistics
 
-from cli import LESSONS, CliTest, column
+from cli import LESSONS, CliTest, rows_of
+from support import PROGRAM
+from support.pty_session import ENTER, PtySession
 
-TEXTS = {path.stem: path.read_text() for path in LESSONS}
-
-
-def notes_of(text):
-    """Each text's time, with its lines."""
-    texts = {}
-    for time, line in re.findall(r'(?m)^(?:note|reveal) +(?:([^"\s]+) )?"(.*)"$', text):
-        texts.setdefault(time, []).append(line.replace('""', '"'))
-    return texts
+# The steps after the run, by the number of presses that lead to them.
+VERDICT, CAUSE, FIX = 1, 2, 3
 
 
-def unchecked(name):
-    return re.sub(r"(?m)^expect .*", "", TEXTS[name])
+class Lesson:
+    """What a lesson's file states."""
+
+    def __init__(self, path):
+        self.name, self.text = path.stem, path.read_text()
+        self.labels = re.findall(r'(?m)^lane "(.*?)"', self.text)
+        self.judgements = [label.partition(":")[0] for label in self.labels]
+        self.evidence = float(re.search(r"(?m)^reveal real:(\S+)s ", self.text)[1])
+        opening, *answer = re.split(r"(?m)^(?=reveal )", self.text)
+        self.question = texts_after("note", opening)
+        self.remarks = texts_after(r"note \S+", opening)
+        self.reveals = [texts_after(r"(?:reveal|note) +\S+", step) for step in answer]
+        self.intro = texts_after("intro", self.text)
+        (self.trial,) = texts_after("try", self.text)
+
+    def lanes_judged(self, judgement):
+        return [number for number, word in enumerate(self.judgements, 1) if word == judgement]
+
+    def with_try_applied(self):
+        """The file, with the settings of its `try` line written into its `lane` lines."""
+        rest = re.search(r'(?m)^try "(?:[^"]|"")*"(.*)', self.text)[1]
+        changes = dict(re.findall(r'(\S+)=(".*?"|\S+)', rest))
+        only = changes.pop("lane", None)
+
+        def changed(line):
+            keys = dict(re.findall(r"(\S+)=(\S+)", line[2]))
+            keys |= changes if only in (None, line[1]) else {}
+            return " ".join(["lane", line[1], *map("=".join, keys.items())])
+
+        return re.sub(r'(?m)^lane (".*?")(.*)', changed, self.text)
+
+    def prose(self):
+        return " ".join(self.intro + self.question + self.remarks + sum(self.reveals, []))
 
 
-def until(name, time):
-    first_lane = re.search(r'(?m)^lane (".*?")', TEXTS[name])[1]
-    return f"{unchecked(name)}expect {time} ticks>-1 lane={first_lane}\n"
+def texts_after(start, text):
+    found = re.findall(rf'(?m)^{start} "((?:[^"]|"")*)"', text)
+    return [line.replace('""', '"') for line in found]
 
 
-class Course(CliTest):
+COURSE = {path.stem: Lesson(path) for path in LESSONS}
+
+
+def presses(time, *actions):
+    return "--keys", ",".join(f"{time}s={action}" for action in actions)
+
+
+TO_THE_FIX = ["next-step"] * FIX
+TRY = presses(0, *TO_THE_FIX, "use")
+
+
+def stripped(screen):
+    return [line.strip() for line in screen.splitlines()]
+
+
+def differences(values):
+    return [b - a for a, b in zip(values, values[1:])]
+
+
+class LessonTest(CliTest):
+    """Runs `self.lesson` up to its evidence, with its `try` once `tries` has been called."""
+
+    is_trying = False
+
+    def says(self, name, *phrases):
+        self.lesson, self.is_trying = COURSE[name], False
+        for phrase in phrases:
+            self.assertIn(phrase, self.lesson.prose())
+
+    def tries(self, *phrases):
+        self.is_trying = True
+        for phrase in phrases:
+            self.assertIn(phrase, self.lesson.trial)
+
+    def each_lesson(self, check):
+        for self.lesson in COURSE.values():
+            with self.subTest(self.lesson.name):
+                check(self.lesson)
+
+    def output(self, *options, seconds=None):
+        length = self.lesson.evidence if seconds is None else seconds
+        scene = self.lesson.with_try_applied() if self.is_trying else self.lesson.text
+        return self.headless(scene, "--no-checks", "--seconds", length, *options).stdout
+
+    def picture(self, *options, **length):
+        return self.output("--screen", "80x24", *options, **length)
+
+    def at_step(self, step):
+        """The screen at the evidence, after so many presses."""
+        return self.picture(*presses(0, *["next-step"] * step))
+
+    def run_at_evidence(self):
+        """A press on and one back keep the lesson from giving its verdict by itself."""
+        return self.picture(*presses(0, "next-step", "previous-step"))
+
+    def fields(self, field, *options, **length):
+        lines = self.output("--json", *options, **length).splitlines()
+        return [json.loads(line)[field] for line in lines]
+
+    def readouts(self, *options, **length):
+        return [next(iter(lane.values())) for lane in self.fields("readouts", *options, **length)]
+
+    def log(self, option, *options, **length):
+        rows = rows_of(self.output(option, "-", *options, **length))
+        return [[row for row in rows if row["lane"] == label] for label in self.lesson.labels]
+
+    def of_frames(self, key, *options, since=0, **length):
+        lanes = self.log("--frame-log", *options, **length)
+        return [[row[key] for row in lane if row["real"] > since] for lane in lanes]
+
+    def of_body(self, option, body, key, *options, **length):
+        lanes = self.log(option, *options, **length)
+        return [[row[key] for row in lane if row["body"] == body] for lane in lanes]
+
+    def path(self, key, *options, body="ball", **length):
+        return self.of_body("--trace", body, key, *options, **length)
+
+    def places(self, key, *options, body="ball", **length):
+        return self.of_body("--draw-log", body, key, *options, **length)
+
+    def ends(self, key, *options, **more):
+        return [lane[-1] for lane in self.path(key, *options, **more)]
+
+    def finish(self):
+        return float(re.search(r"finish-[xy]=(\S+)", self.lesson.text)[1])
+
+    def assert_at_the_line(self, lanes, places, tolerance):
+        """Those lanes are at the finish line, and the others are well away from it."""
+        gaps = [abs(place - self.finish()) for place in places]
+        self.assertEqual([n for n, gap in enumerate(gaps, 1) if gap <= tolerance], lanes, places)
+        self.assertEqual([gap for gap in gaps if tolerance < gap < 3 * tolerance], [])
+
+    def on_the_ledge(self, **length):
+        """The ledge is 1.1 m high, and starts at x = 0.83 m."""
+        lanes = self.log("--trace", **length)
+        return [any(row["body"] == "ball" and row["x"] > 0.9 and row["y"] > 1.1 for row in lane)
+                for lane in lanes]
+
+
+class Course(LessonTest):
     def test_each_lane_of_each_lesson_has_checks_that_hold(self):
         lines = self.ticklab("--headless", "--json", *LESSONS).stdout.splitlines()
         lanes = list(map(json.loads, lines))
-        self.assertGreaterEqual(len(lanes), 2 * len(LESSONS))
-        unchecked_lanes = [(lane["scene"], lane["lane"]) for lane in lanes if not lane["passed"]]
-        self.assertEqual(unchecked_lanes, [])
+        self.assertEqual(len(lanes), sum(len(lesson.labels) for lesson in COURSE.values()))
+        unchecked = [(lane["scene"], lane["lane"]) for lane in lanes if not lane["passed"]]
+        self.assertEqual(unchecked, [])
 
-    def test_it_is_numbered_without_gaps(self):
-        numbers = re.findall(r"(?m)^  \S+ +(\d+)\. ", self.ticklab("--list").stdout)
-        self.assertEqual(list(map(int, numbers)), list(range(1, len(LESSONS) + 1)))
+    def test_it_is_numbered_without_gaps_and_starts_with_the_loop(self):
+        listed = re.findall(r"(?m)^  (\S+) +(\d+)\. ", self.ticklab("--list").stdout)
+        self.assertEqual([int(number) for _, number in listed], list(range(1, len(LESSONS) + 1)))
+        self.assertEqual(listed[0][0], "loop")
 
     def test_every_fault_has_a_lesson(self):
         faults = re.search(r"(?s)for --bug:\n(.*?)\n\n", self.ticklab("--help").stdout)[1].split()
-        taught = "".join(TEXTS.values())
-        self.assertEqual([fault for fault in faults if f"bug={fault}" not in taught], [])
+        taught = re.findall(r"bug=([a-z-]+)", "".join(each.text for each in COURSE.values()))
+        self.assertEqual(set(faults), set(taught))
 
-    def test_every_note_stands_whole_on_a_line_of_its_own_at_80x24(self):
-        for name, text in TEXTS.items():
-            for time, lines in notes_of(text).items():
-                with self.subTest(name, time=time):
-                    shown = self.screen(until(name, time or "0t")).splitlines()
-                    self.assertEqual([line[1:] for line in shown[1:len(lines) + 1]], lines)
+    def test_every_lesson_has_a_test_of_its_own(self):
+        tested = {name for chapter in LessonTest.__subclasses__() for name in vars(chapter)}
+        self.assertEqual([name for name in COURSE if not any(
+            test.startswith(f"test_{name.replace('-', '_')}_") for test in tested)], [])
 
-    def test_no_question_says_which_lane_is_wrong(self):
-        for name in TEXTS:
-            with self.subTest(name):
-                question = self.screen(until(name, "0t")).partition("\n")[2]
-                self.assertIn("Predict", question)
-                self.assertNotRegex(question, r"\) right|wrong|bug=|\((true|ref)|Cause:|Fix:")
+    def test_the_first_lesson_defines_the_terms(self):
+        first = COURSE["loop"]
+        self.assertEqual(re.findall(r"[A-Z]{4,}", " ".join(first.intro)),
+                         ["FRAME", "TICK", "ACCUMULATOR", "ALPHA"])
+        self.assertIn("A LANE is", first.question[0])
 
-    def test_each_answer_comes_in_steps_and_ends_on_something_to_try(self):
-        for name, text in TEXTS.items():
-            with self.subTest(name):
-                steps = re.findall(r'(?m)^reveal \S+ "(\w+):', text)
-                self.assertEqual(steps, ["Cause", "Verdict" if name == "engines" else "Fix"])
-                self.assertIn("Try: ", list(notes_of(text).values())[-1][-1])
+    def test_every_text_stands_whole_at_its_step(self):
+        def check(lesson):
+            cause, fix = lesson.reveals
+            start = stripped(self.picture(seconds=0))
+            self.assertEqual(start[1:len(lesson.question) + 1], lesson.question)
+            run = stripped(self.picture(seconds=lesson.evidence - 0.1))
+            self.assertEqual([line for line in lesson.remarks
+                              if line not in run + stripped(self.run_at_evidence())], [])
+            self.assertEqual(stripped(self.at_step(CAUSE))[1:len(cause) + 1], cause)
+            last = stripped(self.at_step(FIX))
+            self.assertEqual(last[1:len(fix) + 1], fix)
+            self.assertIn(f"Try: {lesson.trial}", last)
+            self.assertEqual(stripped(self.picture(*TRY))[1], f"Trying: {lesson.trial}")
+        self.each_lesson(check)
+
+    def test_every_step_of_the_intro_stands_whole(self):
+        self.lesson, shown = COURSE["loop"], []
+        for back in (3, 2, 1):
+            shown += stripped(self.picture(*presses(0, *["previous-step"] * back), seconds=1))[1:5]
+        self.assertEqual([line for line in shown if line in self.lesson.intro], self.lesson.intro)
+
+    def test_nothing_before_the_verdict_says_which_lane_is_wrong(self):
+        def check(lesson):
+            for screen in (self.picture(seconds=0), self.run_at_evidence()):
+                rest = [line for line in stripped(screen) if line not in lesson.prose()]
+                self.assertNotRegex("\n".join(rest), r"(?i)\b(right|wrong|lucky|answer)\b|bug=|!")
+                self.assertNotRegex(screen, r"(?i)\((true|ref)|wrong|Cause:|Fix:")
+        self.each_lesson(check)
+
+    def test_the_question_is_still_on_the_screen_at_the_evidence(self):
+        def check(lesson):
+            self.assertRegex(lesson.question[-1], r"\?$")
+            self.assertIn(lesson.question[-1], stripped(self.run_at_evidence()))
+        self.each_lesson(check)
+
+    def test_every_label_is_shown_whole(self):
+        def check(lesson):
+            screen = self.run_at_evidence()
+            for number, label in enumerate(lesson.labels, 1):
+                self.assertIn(f"{number}) {label.split(': ', 1)[-1]} ", screen)
+        self.each_lesson(check)
+
+    def test_no_step_has_status_rows_or_distances_between_lanes(self):
+        status = r"ticks/s|cap hits|fps, speed|m from 1"
+        self.lesson = COURSE["speed"]
+        self.assertRegex(self.picture(*presses(0, "focus"), seconds=1), status)
+
+        def check(_):
+            screens = [self.run_at_evidence(), self.picture(*TRY)]
+            for screen in screens + [self.at_step(step) for step in (VERDICT, CAUSE, FIX)]:
+                self.assertNotRegex(screen, status)
+        self.each_lesson(check)
+
+    def test_the_right_lane_is_not_always_in_the_same_place(self):
+        places = [number for each in COURSE.values() for number in each.lanes_judged("right")]
+        self.assertEqual(set(places), {1, 2, 3})
+        self.assertLessEqual(max(map(places.count, places)), len(COURSE) / 2)
+
+    def test_the_verdict_is_in_large_characters_and_marks_the_lanes(self):
+        def check(lesson):
+            screen = self.at_step(VERDICT)
+            for row in screen.splitlines()[:5]:
+                self.assertRegex(row, r"^ *(#+ +){4,}#+$")
+            marked = re.findall(r"(\d)\) (?:(?!\d\) ).)*?WRONG", screen)
+            self.assertEqual(list(map(int, marked)), lesson.lanes_judged("wrong"))
+        self.each_lesson(check)
+
+    def test_each_lesson_with_a_wrong_lane_shows_its_fix_as_changed_lines(self):
+        def check(lesson):
+            screen, wrong = self.at_step(FIX), lesson.lanes_judged("wrong")
+            self.assertRegex(lesson.reveals[0][0], "^Cause: ")
+            self.assertEqual(bool(re.search(r"(?m)^ {6}[+-]  +\w", screen)), bool(wrong))
+            if wrong:
+                right = lesson.lanes_judged("right")
+                self.assertRegex(lesson.reveals[1][0], "^Fix: ")
+                self.assertIn(f"lane {wrong[0]} (-) to that of lane {right[0]} (+)", screen)
+        self.each_lesson(check)
+
+    def test_the_settings_of_each_try_change_what_is_drawn(self):
+        def check(_):
+            logs = [self.output("--draw-log", "-") for self.is_trying in (False, True)]
+            self.assertEqual(len(set(logs)), 2)
+        self.each_lesson(check)
+
+    def test_enter_applies_each_try_and_enter_again_undoes_it(self):
+        def check(lesson):
+            written, tried, undone = (
+                self.output("--draw-log", "-", *presses(0, *TO_THE_FIX, *["use"] * times))
+                for times in range(3))
+            self.assertTrue(undone == written)
+            self.assertTrue(tried != written)
+        self.each_lesson(check)
+
+    def test_a_headless_try_starts_the_machine_again(self):
+        keys = presses(5, *TO_THE_FIX[1:], "use")
+        rows = self.frames(COURSE["debt"].text, "--no-checks", "--seconds", 9, *keys)
+        freezes = [row["lane"] for row in rows if row["delta"] > 1]
+        self.assertEqual(freezes, COURSE["debt"].labels * 2)
+
+    def test_on_a_terminal_a_try_starts_from_the_first_frame(self):
+        path = self.write("lesson.scene", COURSE["first-frame"].text)
+        with PtySession([PROGRAM, path], cwd=self.folder) as session:
+            session.wait_for("Enter run it")
+            session.send(ENTER)
+            session.wait_for("height -6 m")
+            for step in ("the verdict", "the cause", "the fix", "try it"):
+                session.wait_for(f"Enter {step}")
+                session.send(ENTER)
+            session.wait_for(re.compile(r"(?s)PAUSED.*Trying: .*height 1 m +: height 1 m"))
+
+    def test_a_frame_rate_in_a_label_is_true_also_during_the_try(self):
+        rates = {(each.name, lane): int(found[1]) for each in COURSE.values()
+                 for lane, label in enumerate(each.labels)
+                 if (found := re.search(r"(\d+) fps", label))}
+        self.assertGreater(len(rates), 20)
+        for (name, lane), rate in rates.items():
+            self.lesson = COURSE[name]
+            for self.is_trying in (False, True):
+                usual = statistics.median(self.of_frames("delta")[lane])
+                self.assertAlmostEqual(1 / usual, rate, delta=0.01, msg=name)
+
+    def test_a_readout_shows_its_true_value_in_the_right_lanes_and_not_in_all(self):
+        def check(lesson):
+            if re.search(r"(?m)^readout .* true=", lesson.text):
+                screen = self.output("--screen", "200x50", *presses(0, "next-step"),
+                                     seconds=lesson.evidence + 0.3)
+                self.assertIn("! (true ", screen)
+                true = float(re.search(r"(?m)^readout .* true=(\S+)", lesson.text)[1])
+                decimals = int(re.search(r"(?m)^readout .* decimals=(\d)", lesson.text)[1])
+                values = self.readouts()
+                for number in lesson.lanes_judged("right") + lesson.lanes_judged("lucky"):
+                    self.assertAlmostEqual(values[number - 1], true, delta=0.5 / 10 ** decimals)
+        self.each_lesson(check)
 
     def test_a_lesson_that_stops_has_its_answer_ready(self):
-        for name, text in TEXTS.items():
-            for stop in re.findall(r" stop=(\S+)", text):
-                self.assertEqual(re.search(r"(?m)^reveal (\S+)", text)[1], stop, name)
+        stops = {name: re.findall(r" stop=real:(\S+)s", each.text) for name, each in COURSE.items()}
+        self.assertEqual({name: float(stop[0]) for name, stop in stops.items() if stop},
+                         {name: each.evidence for name, each in COURSE.items()
+                          if " stop=" in each.text})
 
     def test_a_readout_has_a_true_value_or_a_reference_but_not_both(self):
         done = self.headless('readout "e" energy true=1 reference=2', status=2)
         self.assertIn("1:37: reference: a readout has either", done.stderr)
 
-    def test_the_switches_that_it_names_are_in_the_menu(self):
-        menu = self.screen("circle", "--keys", "0s=faults", "--ticks", 1, size="80x150")
-        named = re.findall(r'\bm, "*([a-z -]+?)"* (?:on|off)\b', "".join(TEXTS.values()))
-        self.assertGreaterEqual(len(named), 5)
-        self.assertEqual([name for name in named if f"[ ] {name} " not in menu], [])
+
+def semi_implicit_apex(speed, gravity, dt):
+    height = 0
+    while (speed := speed - gravity * dt) > 0:
+        height += speed * dt
+    return height
 
 
-class LessonTest(CliTest):
-    def says(self, name, *phrases):
-        """Makes that the lesson under test, which must still claim what the test shows."""
-        self.scene = unchecked(name)
-        text = " ".join(line for lines in notes_of(self.scene).values() for line in lines)
-        for phrase in phrases:
-            self.assertIn(phrase, text)
+def orbit(step, hz, seconds):
+    """The states (place, velocity) of the planet, as complex numbers."""
+    states = [(3, 6j * math.pi)]
+    for _ in range(round(hz * seconds)):
+        states.append(step(*states[-1], 1 / hz))
+    return states
 
-    def change(self, old, new=""):
-        self.assertIn(old, self.scene)
-        self.scene = self.scene.replace(old, new)
 
-    def by_lane(self, rows):
-        labels = re.findall(r'(?m)^lane "(.*?)"', self.scene)
-        return [[row for row in rows if row["lane"] == label] for label in labels]
+def pull(place):
+    return -(2 * math.pi) ** 2 * 27 * place / abs(place) ** 3
 
-    def readouts(self, *options):
-        return [next(iter(lane["readouts"].values())) for lane in self.lanes(self.scene, *options)]
 
-    def fields(self, field, *options):
-        return column(self.lanes(self.scene, *options), field)
+def verlet(x, v, dt):
+    end = x + v * dt + pull(x) * dt * dt / 2
+    return end, v + (pull(x) + pull(end)) * dt / 2
 
-    def ends(self, body, *options):
-        rows = [row for row in self.trace(self.scene, *options) if row["body"] == body]
-        return [lane[-1] for lane in self.by_lane(rows)]
 
-    def steps(self, since, *options):
-        rows = [row for row in self.frames(self.scene, *options) if row["real"] > since]
-        return [column(lane, "steps") for lane in self.by_lane(rows)]
-
-    def on_the_ledge(self, *options):
-        return [end["y"] > 1.1 for end in self.ends("ball", *options)]
+def runge_kutta(x, v, dt):
+    slopes = [(v, pull(x))]
+    for share in (0.5, 0.5, 1):
+        dx, dv = slopes[-1]
+        slopes.append((v + share * dt * dv, pull(x + share * dt * dx)))
+    return [s + dt * (a + 2 * b + 2 * c + d) / 6 for s, a, b, c, d in zip((x, v), *slopes)]
 
 
 class TheStep(LessonTest):
-    def test_speed(self):
-        self.says("speed", "Lane 2 has nothing that a timescale could scale")
-        self.assertEqual(self.fields("ticks", "--seconds", 1, "--keys", "0s=faster"), [60, 144])
+    def test_loop_is_too_fast_then_jumpy_then_smooth(self):
+        self.says("loop", "runs five times too fast", "the speed is right, but the ball moves in",
+                  "four of every five frames have no new tick", "The ticks are the same")
+        self.assert_near(self.readouts(), [5 * 20, 20, 20])
+        _, jumpy, smooth = self.of_frames("steps")
+        self.assertEqual((jumpy, smooth), ([0, 0, 0, 0, 1] * 16,) * 2)
+        _, jumpy, smooth = self.places("x", seconds=3)
+        self.assertEqual({round(move, 4) for move in differences(jumpy)}, {0, 20 / 4})
+        self.assertEqual({round(move, 4) for move in differences(smooth[5:])}, {20 / 20})
+        self.tries("4 frames a second", "lane 1 keeps time")
+        self.assert_near(self.readouts(), [20] * 3)
 
-    def test_jump(self):
-        self.says("jump", "about v dt / 2 short of the exact 1.25 m", "Under Verlet both make")
-        self.assert_near(self.readouts("--seconds", 1), [1.25 - 5 / 120, 1.25 - 5 / 30], 0.01)
-        self.assertEqual(self.on_the_ledge("--seconds", 1.5), [True, False])
-        self.assertEqual(self.on_the_ledge("--seconds", 1.5, "--integrator", "verlet"), [True] * 2)
+    def test_speed_follows_the_machine(self):
+        self.says("speed", "takes 4 s to reach the finish line", "runs 4.8 times too fast")
+        self.assert_near(self.readouts(), [4.8 * self.finish(), self.finish()])
+        self.tries("15 frames a second", "lane 1 falls behind")
+        self.assert_near(self.readouts(), [self.finish() * 15 / 30, self.finish()])
 
-    def test_ceiling(self):
-        self.says("ceiling", "the true x is 0.06 m", "are 8 m off", "now find 0.06 too")
-        exact = comet_x_by_runge_kutta()
-        self.assertAlmostEqual(exact, 0.06, delta=0.005)
-        errors = [abs(x - exact) for x in self.readouts("--seconds", 3)]
-        self.assert_near([errors[0], errors[1], errors[3]], [8, 8, 0], 0.02)
-        faster = self.readouts("--seconds", 3, "--keys", "0s=hz-up,0s=hz-up")
-        self.assert_near(faster[:2], [0.06, 0.06], 0.005)
-        self.assertNotRegex(self.screen(self.scene, "--seconds", 3), r"!|\(true")
-        self.assertIn("0.05 m (reference -7.94)", self.headless(self.scene, "--seconds", 3).stdout)
+    def test_jump_falls_short_with_long_steps(self):
+        self.says("jump", "The exact height is 1.25 m", "4 cm short", "lane 2 is 16",
+                  "just reaches it at 60 fps")
+        exact = 5 ** 2 / 2 / 10
+        self.assert_near([exact - height for height in self.readouts()], [0.04, 0.16], 0.005)
+        self.assertEqual(self.on_the_ledge(), [True, False])
+        self.assertGreater(self.readouts("--frames", 60)[1], 1.17)
+        self.tries("Verlet", "exact here", "Both balls make it")
+        self.assertEqual(self.on_the_ledge(), [True, True])
+        self.assert_near(self.readouts(), [exact, 5 * 7 / 15 - 5 * (7 / 15) ** 2])
 
-    def test_rounding(self):
-        self.says("rounding", "gravity is 750 or 667", "both jump too low")
-        apexes = [270 ** 2 / 2 / gravity for gravity in (800, 6 / 0.008, 2 / 0.003)]
-        self.assert_near(self.readouts("--seconds", 1), apexes, 0.1)
-        apexes = [270 ** 2 / 2 / gravity for gravity in (800, 2 / 0.002, 1 / 0.00075)]
-        self.assert_near(self.readouts("--seconds", 3, "--timescale", "1/4"), apexes, 0.1)
+    def test_ceiling_lets_a_replay_drift(self):
+        self.says("ceiling", "Neither lane ever takes a step longer than 1/30 s",
+                  "ends each frame with a short step", "by a hair")
+        self.assert_at_the_line([2], self.ends("x"), 0.1)
+        self.assertEqual(set(self.of_frames("steps")[0]), {2})
+        self.assertLess(abs(differences(self.ends("y", seconds=0.4))[0]), 0.05)
+        self.tries("30 frames a second", "Both balls end at the line")
+        self.assert_at_the_line([1, 2], self.ends("x"), 0.1)
 
-    def test_tunnel(self):
-        self.says("tunnel", "one step of 1.25 m", "15 steps", "Sweeping saves lane 2")
-        self.assertEqual([max(lane) for lane in self.steps(0, "--seconds", 2)], [15, 1])
-        self.assertRegex(self.screen(self.scene, "--seconds", 2.3), r"(?s)1 +15 111.*1 +1 111")
-        self.change(" ccd=off")
-        self.assert_near(self.readouts("--seconds", 2), [-5, -5], 0.01)
+    def test_rounding_changes_gravity(self):
+        self.says("rounding", "takes 2.4 from the speed", "gravity is 667", "a fifth higher")
+        self.assertEqual((800 * 0.003, round(2 / 0.003)), (2.4, 667))
+        self.assert_near(self.readouts(), [self.finish(), 1.2 * self.finish()], 0.1)
+        self.tries("450 frames a second", "1.8 rounds up", "lane 2 jumps too low")
+        self.assertEqual(round(800 / 450, 1), 1.8)
+        # A step moves by its first speed less half of gravity's 1.8. Rounding then takes off 2.
+        rounded = sum(speed - 800 / 450 / 2 for speed in range(270, 0, -2)) / 450
+        self.assert_near(self.readouts(), [self.finish(), rounded], 0.01)
+        self.assertLess(rounded, 0.9 * self.finish())
 
-    def test_spring(self):
-        self.says("spring", "Each step adds 1.1% of energy", "3 Hz", "blows up even Verlet")
-        self.assertAlmostEqual(self.readouts("--ticks", 1)[1], 1.011, delta=1e-4)
-        self.assertLess(self.readouts("--hz", 5, "--seconds", 6)[0], 2)
-        self.assertGreater(self.readouts("--hz", 3, "--seconds", 6)[0], 1000)
+    def test_tunnel_steps_over_the_wall(self):
+        self.says("tunnel", "lasts half a second", "one step of 2 m", "clear of the wall before")
+        before, after = self.path("x", seconds=2)[0][-2:]
+        self.assertAlmostEqual(after - before, 2)
+        self.assertGreater(min(8 - before, after - 8), 0.8 + 0.25 / 2)
+        self.assert_near(self.readouts(), [4, -4], 0.01)
+        self.tries("Both bounce")
+        self.assert_near(self.readouts(), [-4, -4], 0.01)
 
-    def turns(self, *options):
-        """How far the long axis of each orbit has turned, by the Laplace-Runge-Lenz vector."""
-        turns = []
-        for end in self.ends("planet", "--seconds", 10, *options):
-            x, y, vx, vy = (end[key] for key in ("x", "y", "vx", "vy"))
-            spin, pull = x * vy - y * vx, 20 / math.hypot(x, y)
-            turns.append(abs(math.degrees(math.atan2(vx * spin + pull * y, pull * x - vy * spin))))
-        return turns
+    def test_spring_gains_energy_under_euler(self):
+        self.says("spring", "swings once a second", "Each step adds 1.1% to the energy")
+        self.assertAlmostEqual(self.readouts(seconds=0.02)[0], 1.011, delta=1e-4)
+        self.assert_at_the_line([2], self.ends("x", body="weight"), 0.01)
+        self.tries("twice as many ticks", "still gains energy, but more slowly")
+        self.assert_near(self.readouts(), [(1 + (2 * math.pi / 120) ** 2) ** 480, 1], 0.01)
 
-    def test_orbit(self):
-        self.says("orbit", "five turns", "turned by 66 degrees", "turn a tenth as far")
-        self.assertAlmostEqual(20 / (2 * math.pi * math.sqrt(2 ** 3 / 20)), 5, delta=0.05)
-        self.assert_near(self.turns()[:2], [66, 66], 0.5)
-        keys = ",".join(["0s=hz-up"] * 5)
-        self.assertIn("20, 240 Hz", self.screen(self.scene, "--keys", keys, "--seconds", 1))
-        self.assert_near(self.turns("--keys", keys)[:2], [6.6, 6.6], 0.5)
-
-    def test_the_ellipse_of_orbit_is_where_short_steps_go(self):
-        self.says("orbit", "the rim of the grey ellipse")
-        numbers = list(map(float, re.search(r"pos=1,0 points=(\S+)", self.scene)[1].split(",")))
-        path = self.by_lane(self.trace(self.scene, "--hz", 1000, "--seconds", 2))[0]
-        for x, y in zip(numbers[::2], numbers[1::2]):
-            self.assertLess(min(math.hypot(row["x"] - 1 - x, row["y"] - y) for row in path), 0.03)
-
-
-def comet_x_by_runge_kutta(steps=6000):
-    def rates(x, y, vx, vy):
-        pulls = [(sx - x, sy - y) for sx, sy in ((-6, -1.5), (6, -1.5), (0, 2))]
-        pulls = [(dx, dy, 260 / (dx * dx + dy * dy + 0.5 ** 2) ** 1.5) for dx, dy in pulls]
-        return vx, vy, sum(dx * k for dx, _, k in pulls), sum(dy * k for _, dy, k in pulls)
-
-    state, dt = (-9, 0.5, 0, 0), 3 / steps
-    for _ in range(steps):
-        slopes = [rates(*state)]
-        for share in (0.5, 0.5, 1):
-            slopes.append(rates(*(s + share * dt * k for s, k in zip(state, slopes[-1]))))
-        state = [s + dt * (a + 2 * b + 2 * c + d) / 6 for s, a, b, c, d in zip(state, *slopes)]
-    return state[0]
+    def test_orbit_decays_under_the_more_exact_formula(self):
+        self.says("orbit", "10 steps for each turn", "RK4 is far more exact", "falls into the sun",
+                  "each RK4 step loses a little energy")
+        exact = 3 * complex(math.cos(math.tau / 10), math.sin(math.tau / 10))
+        xs, ys = (self.ends(key, body="planet", seconds=0.1) for key in "xy")
+        coarse, fine = (abs(complex(x, y) - exact) for x, y in zip(xs, ys))
+        self.assertGreater(coarse, 10 * fine)
+        states = orbit(runge_kutta, 10, 6.2)
+        energies = [abs(v) ** 2 / 2 - abs(pull(x) * x) for x, v in states]
+        self.assertLess(max(differences(energies)), 0)
+        wanted = [abs(orbit(step, 10, 6.2)[-1][0]) for step in (verlet, runge_kutta)]
+        self.assert_near(self.readouts(), wanted, 0.01)
+        self.assertLess(wanted[1], 1.2)
+        self.tries("four times as many steps", "keeps the orbit for much longer")
+        self.assert_near(self.readouts(seconds=60), [3, 3], 0.1)
 
 
 class ThePicture(LessonTest):
-    def places(self, key, *options):
-        return [column(lane, key) for lane in self.by_lane(self.drawn(self.scene, *options))]
+    def test_stutter_repeats_pictures(self):
+        self.says("stutter", "The physics is the same", "five of every six frames",
+                  "a delay of one tick")
+        self.assertEqual(len(set(self.fields("hash"))), 1)
+        self.assertEqual(self.of_frames("steps", seconds=1)[1].count(0), 50)
+        self.assertAlmostEqual(self.places("x", seconds=1.05)[0][-1], 8 + 60 * 0.95, delta=1e-4)
+        self.tries("60 ticks a second", "hides it, as long as every frame gets one")
+        self.assert_near(self.readouts(), [60, 60], 0.001)
 
-    def test_stutter(self):
-        self.says("stutter", "five frames in six have no new tick", "lane 1 is one tick late")
-        self.assertEqual(self.steps(0, "--seconds", 1)[1].count(0), 50)
-        self.assertAlmostEqual(self.places("x", "--seconds", 1.05)[0][-1], 20 * 0.95, delta=1e-4)
+    def test_guess_goes_into_the_floor(self):
+        self.says("guess", "drawn where it has never been", "until the next tick finds the floor")
+        self.assertGreaterEqual(min(self.path("y")[0]), 0)
+        self.assertLess(self.places("y")[0][-1], -1)
+        self.assertGreater(self.places("y", seconds=5)[0][-1], 0)
+        self.tries("60 Hz", "The guess is shorter, and so is its error")
+        self.assertTrue(-16 / 60 < self.readouts()[0] < 0)  # it lands at 16 m/s
 
-    def test_guess(self):
-        self.says("guess", "The next tick pulls the ball back out")
-        *_, at_the_stop, after = self.places("y", "--seconds", 5)[1]
-        self.assertLess(at_the_stop, -1.4)
-        self.assertGreater(after, 0)
+    def test_ghosts_fly_through_the_wall(self):
+        self.says("ghosts", "seen in places where it never was")
+        self.assertEqual([set(lane) for lane in self.path("x")], [{0, 80}] * 2)
+        right, wrong = self.places("x")
+        self.assertEqual((set(right), len({round(x) for x in wrong})), ({0, 80}, 60 // 10 + 1))
+        self.tries("2 ticks a second", "the flight through the wall")
+        right, wrong = self.places("x")
+        self.assertEqual((set(right), len({round(x) for x in wrong})), ({0, 80}, 60 // 2 + 1))
 
-    def test_ghosts(self):
-        self.says("ghosts", "watch lane 2 fly through the wall")
-        right, wrong = self.places("x", "--seconds", 5, "--timescale", "1/4")
-        self.assertEqual(set(right), {0, 60})
-        self.assertTrue(any(abs(x - 35) < 1.5 for x in wrong))
+    def backward_frames(self):
+        lanes = self.places("angle", body="arrow", seconds=2.5)
+        return [sum(turn < -1 for turn in differences(lane)) for lane in lanes]
 
-    def test_long_way(self):
-        self.says("long-way", "run backwards", "At high rates it shrinks to a flicker")
-        for hz, frames in ((2, 30), (20, 3)):
-            right, wrong = self.places("angle", "--seconds", 2.5, "--hz", hz)
-            self.assertEqual(right, sorted(right))
-            self.assertEqual(sum(b < a - 1 for a, b in zip(wrong, wrong[1:])), frames)
+    def test_long_way_turns_backwards(self):
+        self.says("long-way", "both should point to the right", "from 330 to 30", "through 180")
+        angles = self.path("angle", body="arrow", seconds=1.5)[0][-2:]
+        self.assert_near([angle % 360 for angle in angles], [330, 30])
+        self.assert_near(self.readouts(), [180, 0], 1e-4)
+        self.assertEqual(self.backward_frames(), [60 // 2, 0])
+        self.tries("20 ticks a second", "shrinks to a flicker")
+        self.assertEqual(self.backward_frames(), [60 // 20, 0])
 
-    def test_camera(self):
-        self.says("camera", "the ball is steady in both lanes, and the dots jump")
-        self.assertEqual(self.readouts("--seconds", 3, "--keys", "0s=interp"), [0, 0])
-        cameras = self.places("camera_x", "--seconds", 1, "--keys", "0s=interp")
-        self.assertEqual([len(set(lane)) for lane in cameras], [11, 11])
+    def camera_places(self):
+        return [len(set(lane[30:90])) for lane in self.places("camera_x")]
+
+    def test_camera_shakes_the_ball(self):
+        self.says("camera", "The camera jumps with each tick")
+        self.assertEqual(self.camera_places(), [60, 11])
+        self.assert_near(self.readouts(), [0, 36 / 10 * 5 / 6], 1e-4)
+        self.tries("Both balls stand still, and the dots jump instead")
+        self.assertEqual((self.readouts(), self.camera_places()), ([0, 0], [11, 11]))
 
 
 class TheCap(LessonTest):
-    def test_spiral(self):
-        self.says("spiral", "1.2 times as long", "Both lanes run a sixth slow", "keeps 10 fps")
-        lengths = column(self.by_lane(self.frames(self.scene, "--seconds", 8))[1], "delta")
-        self.assertAlmostEqual(lengths[-1] / lengths[-2], 1.2, delta=0.02)
-        screen = self.screen(self.scene, "--seconds", 8)
-        right, _, wrong = screen.partition("2) wrong")
-        self.assertIn("10 fps, speed 0.83x", right)
-        self.assertNotRegex(right, "!|SPIRAL")
-        self.assertRegex(wrong, r"(?s)SPIRAL.*speed 0.8[34]x.*\d\d!")
+    def test_spiral_makes_each_frame_longer(self):
+        self.says("spiral", "takes 25 ms", "no loop can keep up", "1.5 times as long")
+        lengths = self.of_frames("delta")[0]
+        self.assertAlmostEqual(lengths[-1] / lengths[-2], 1.5, delta=0.02)
+        for steps, deltas in zip(self.of_frames("steps"), self.of_frames("delta")):
+            self.assertAlmostEqual(deltas[-1], steps[-2] * 0.025)
+        wrong, right = self.readouts()
+        self.assertLess(wrong, 1)
+        self.assertAlmostEqual(right, 1 / (5 * 0.025), delta=1e-4)
+        self.tries("half as many ticks", "Both keep up, and need no cap")
+        self.assert_near(self.fields("game_time"), [6 / 2] * 2, 0.02)
+        self.assertEqual(self.fields("cap_hits"), [0, 0])
 
-    def test_spiral_with_the_caps_exchanged(self):
-        self.says("spiral", "The lanes swap caps")
-        first, second = self.steps(12, "--seconds", 16, "--keys", "8s=cap")
-        self.assertGreater(min(first), 20)
-        self.assertEqual(set(second), {5})
+    def test_debt_is_paid_in_a_rush(self):
+        self.says("debt", "still owes 115 ticks", "runs 5 in each frame until they are paid")
+        right, wrong = self.of_frames("steps", since=3.501, seconds=6)
+        self.assertEqual((sum(wrong) - sum(right), wrong.count(5)), (115, 115 // 4))
+        self.assertEqual(self.readouts(), [1, 5])
+        self.assert_at_the_line([1], self.ends("x"), 0.5)
+        self.tries("a cap of 2 ticks", "slower, and lasts longer")
+        wrong = self.of_frames("steps", since=3.501, seconds=6)[1]
+        self.assertEqual((max(wrong), wrong.count(2)), (2, 120 - 2))
 
-    def test_debt(self):
-        self.says("debt", "still owed 115 ticks", "runs 5 a frame until they are paid")
-        right, wrong = self.steps(3.001, "--seconds", 4)
-        self.assertEqual((sum(wrong) - sum(right), set(right)), (115, {1}))
-        right, _, wrong = self.screen(until("debt", "real:3.27s")).partition("2) wrong")
-        self.assertRegex(right, r"(?s)60 fps, speed 1.00x.*2000ms")
-        self.assertNotIn("!", right)
-        self.assertRegex(wrong, r"(?s)speed 5.00x.*2000ms.*5! 5!")
-
-    def test_fast_forward(self):
-        self.says("fast-forward", "each frame owes 8 ticks", "drops 3")
-        self.assert_near(self.fields("dropped", "--seconds", 1), [0, 3])
-        for scale, ticks in ((4, [240, 240]), (5, [300, 300]), (6, [360, 300])):
-            self.assertEqual(self.fields("ticks", "--seconds", 1, "--timescale", scale), ticks)
+    def test_fast_forward_meets_the_cap(self):
+        self.says("fast-forward", "reach the line in 4 s", "each frame owes 8 ticks", "drops 3")
+        self.assertEqual([set(lane) for lane in self.of_frames("steps")], [{8 - 3}, {8}])
+        self.assert_at_the_line([2], self.ends("x"), 0.01)
+        self.tries("a timescale of 4", "The lanes agree")
+        self.assertEqual(self.fields("ticks"), [4 * 4 * 60] * 2)
 
 
 class TimeAndInput(LessonTest):
-    def test_timescale(self):
-        self.says("timescale", "just makes the ledge", "normal speed, where they agree")
-        self.assertEqual(self.on_the_ledge("--seconds", 0.4), [True, False])
-        self.assertEqual(self.on_the_ledge("--seconds", 1.6, "--timescale", 1), [True, True])
+    def test_timescale_must_leave_dt_alone(self):
+        self.says("timescale", "just reaches the ledge", "steps that are four times as long")
+        self.assert_near(self.readouts(), [semi_implicit_apex(5, 10, n / 60) for n in (4, 1)])
+        self.assertEqual(self.on_the_ledge(), [False, True])
+        self.tries("normal speed, at which the lanes agree")
+        self.assertEqual(self.on_the_ledge(), [True, True])
+        self.assertEqual(len(set(self.fields("hash"))), 1)
 
-    def test_pause(self):
-        self.says("pause", "pause with space yourself, wait, and resume")
-        for first in range(3):
-            for length in range(30, 33):
-                keys = f"{3.11 + first / 60:.3f}s=pause,{3.11 + (first + length) / 60:.3f}s=pause"
-                right, wrong = self.steps(3.5, "--seconds", 4.5, "--keys", keys)
-                self.assertEqual(set(right[right.index(1):]), {1})
-                self.assertEqual(max(wrong), length + 1)
+    def test_pause_collects_time(self):
+        self.says("pause", "for two seconds", "owed 121 ticks, and ran them all in one frame")
+        self.assertEqual(self.readouts(), [1, 2 * 60 + 1])
+        self.tries("at most 5 ticks a frame", "hides most of the leap, but not all")
+        self.assertEqual(self.readouts(), [1, 5])
+        self.assertEqual(differences(self.fields("ticks")), [5 - 1])
 
-    def test_presses(self):
-        self.says("presses", "Which ball ends at the flag", "press the left arrow ten times")
-        self.assertAlmostEqual(self.ends("ball", "--seconds", 5)[0]["x"], 38.3, delta=0.1)
-        keys = ",".join(f"{5000 + 325 * i}ms=left" for i in range(10))
-        queued, lost, doubled = self.readouts("--seconds", 9, "--keys", keys)
-        self.assertEqual((queued, doubled), (50, 100))
-        self.assertIn(lost, (12, 13))
+    def test_presses_are_lost_or_doubled(self):
+        self.says("presses", "pressed 40 times", "three frames of four have no tick",
+                  "each frame has two ticks")
+        lost, _, doubled = self.of_frames("steps")
+        self.assertEqual((lost.count(0) / len(lost), set(doubled)), (3 / 4, {2}))
+        self.assertEqual(self.readouts(), [40 / 4, 40, 40 * 2])
+        self.assert_at_the_line([2], self.ends("x"), 0.1)
+        self.tries("lane 3 is right by luck")
+        self.assertEqual(self.readouts()[1:], [40, 40])
+        self.assert_at_the_line([2, 3], self.ends("x"), 1)  # within one press
 
-    def test_wall_clock(self):
-        self.says("wall-clock", "a frame of -2 s took 2 s to pay back, and one of +2 s")
-        lengths = column(self.by_lane(self.frames(self.scene, "--seconds", 4.6))[1], "delta")
-        self.assert_near([min(lengths), max(lengths)], [1 / 60 - 2, 1 / 60 + 2])
-        self.assertRegex(self.screen(until("wall-clock", "real:4.6s")), r"\n +-2 \+ +\S*---")
+    def test_taps_fall_between_frames(self):
+        def seen(frames):
+            """The taps, in ms, that are down at the end of some frame."""
+            ends = [sum(frames[:i]) for i in range(len(frames))]
+            return sum(any(0 < end - start <= 40 for end in ends)
+                       for start in range(205, 205 + 20 * 170, 170))
 
-    def test_old_clock(self):
-        self.says("old-clock", "a gap is a jump", "moves in one frame of seven or eight")
-        moves = [i for i, steps in enumerate(self.steps(1, "--seconds", 3)[2]) if steps]
-        self.assertEqual({b - a for a, b in zip(moves, moves[1:])}, {7, 8})
-        for size in ("80x24", "100x30", "120x36", "211x55"):
-            screen = self.screen(self.scene, "--seconds", 4.9, size=size)
-            right, wrong, *_ = re.findall(r"(?m)\|[| -]{50,}\|", re.sub(r" frames .*", "", screen))
-            self.assertEqual((" " in right, " " in wrong), (False, True), size)
+        self.says("taps", "20 times, for 40 ms each", "most taps begin and end inside one")
+        self.assertEqual(self.readouts(), [seen([100] * 41), 20, 20])
+        self.assertLess(seen([100] * 41), 20 / 2)
+        self.assert_at_the_line([2, 3], self.ends("x"), 0.01)
+        self.tries("long frames in lane 2", "it loses taps as well")
+        left = seen(([1000 / 60] * 21 + [150]) * 9)
+        self.assertEqual(self.readouts()[1:], [left, 20])
+        self.assertLess(left, 20)
+
+    def test_wall_clock_is_set_back(self):
+        self.says("wall-clock", "a frame of minus 2 s", "set forward makes it leap")
+        self.assertAlmostEqual(min(self.of_frames("delta")[0]), 1 / 60 - 2)
+        self.assert_near(self.readouts(), [4 - 2, 4])
+        self.assert_at_the_line([2], self.ends("x"), 0.01)
+        steps = self.of_frames("steps", *presses(0.5, "clock-forward"), seconds=1)
+        self.assertEqual(list(map(max, steps)), [2 * 60 + 1, 1])
+        self.tries("Lane 1 loses one frame")
+        late, on_time = (lane[-1] for lane in self.places("x"))
+        self.assertAlmostEqual(on_time - late, 20 / 60, delta=1e-4)
+
+    def test_old_clock_grows_coarse(self):
+        def float_step(days):
+            return 2 ** (math.floor(math.log2(days * 86400)) - 23)
+
+        self.says("old-clock", "60 even frames a second", "in steps of 1/4 s")
+        for times in self.of_frames("real"):
+            self.assert_near(differences(times), [1 / 60] * (len(times) - 1))
+        self.assertEqual(set(self.of_frames("delta")[1]), {0, float_step(30)})
+        self.assert_near(self.readouts(), [1000 / 60, 1000 / 4, 1000 / 60], 0.25)
+        self.tries("60 days", "in steps of 1/2 s")
+        self.assertEqual(set(self.of_frames("delta")[1]), {0, float_step(60)})
+        self.assertEqual(self.readouts()[1], 1000 / 2)
 
 
 class GameCode(LessonTest):
-    def test_callback(self):
-        self.says("callback", "Lane 1 gains the same, and the others half")
-        self.assert_near(self.readouts("--seconds", 2, "--hz", 120), [10, 2.5, 5, 12], 0.1)
+    def test_callback_adds_a_force_too_often(self):
+        self.says("callback", "to the line in 3 s", "60 ticks share 144 pushes", "24 N on average")
+        # A frame's force acts in the next tick, so the first tick of lane 1 has none.
+        self.assert_near(self.readouts(), [10 * (3 - 1 / 60), 3 * 24, 3 * 10], 24 / 60)
+        self.assert_at_the_line([1, 3], self.ends("x", body="rocket"), 0.5)
+        self.tries("120 ticks a second", "Lane 1 is no longer lucky")
+        self.assert_near(self.readouts(), [30 * 60 / 120, 30 * 144 / 120, 30], 24 / 120)
 
-    def test_damping(self):
-        self.says("damping", "stop it at the flag", "the rest go half as far")
-        usual = column(self.ends("puck", "--seconds", 30), "x")
-        slow = column(self.ends("puck", "--seconds", 30, "--timescale", "1/2"), "x")
-        self.assertAlmostEqual(usual[2], 167, delta=1)
-        self.assert_near([b / a for a, b in zip(usual, slow)], [1, 0.5, 0.5, 0.5], 0.02)
+    def speeds(self):
+        """After one real second, with the rule of its last frame."""
+        scene = self.lesson.with_try_applied() if self.is_trying else self.lesson.text
+        lanes = self.lanes(f'{scene}readout "v" puck.vx until=real:1s', "--no-checks",
+                           "--seconds", 1)
+        return [lane["readouts"]["v"] for lane in lanes]
 
-    def test_smoothing(self):
-        self.says("smoothing", "783 ms", "47 frames", "Lanes 3 and 4 do not slow down")
-        self.assertEqual((math.ceil(math.log(10 / 500, 0.92)), round(47000 / 60)), (47, 783))
-        usual = self.readouts("--seconds", 3)
-        slow = self.readouts("--seconds", 3, "--timescale", "1/2")
-        self.assert_near([b / a for a, b in zip(usual, slow)], [2, 2, 1, 1], 0.05)
+    def test_damping_counts_frames(self):
+        self.says("damping", "At 60 fps, 0.98 stops it at the line", "0.98^30", "0.98^144")
+        self.assertAlmostEqual(100 / 60 * 0.98 / (1 - 0.98), self.finish(), delta=0.5)
+        self.assert_near(self.speeds(), [100 * 0.98 ** n for n in (60, 30, 144)], 0.01)
+        self.assert_at_the_line([1], self.readouts(), 1.5)
+        self.tries("half speed", "lane 2 now brakes just as lane 1 does")
+        self.assert_near(self.speeds()[:2], [100 * 0.98 ** 30] * 2, 0.01)
+        self.assertAlmostEqual(*self.readouts()[:2], delta=100 / 60)  # the move of one tick
 
-    def test_overshoot(self):
-        self.says("overshoot", "one and a half times", "come back from beyond the flag")
-        places = column(self.by_lane(self.drawn(self.scene, "--seconds", 4))[3], "x")
-        self.assert_near([max(places), places[-1]], [-100 + 1.5 * 100, 0], 0.01)
+    def test_smoothing_counts_frames(self):
+        self.says("smoothing", "0.99 takes it to the line in 2 s", "288 frames", "only 60")
+        self.assert_near(self.readouts(), [100 * 0.99 ** n for n in (288, 120, 60)], 0.001)
+        self.assert_at_the_line([2], [100 - gap for gap in self.readouts()], 0.1)
+        self.tries("half speed", "Only lane 2 slows down")
+        self.assert_near(self.readouts(), [100 * 0.99 ** n for n in (288, 60, 60)], 0.001)
 
-    def test_cooldown(self):
-        self.says("cooldown", "91 ms", "182 ms", "waits 3 frames or 4, and lane 3 always 4")
-        lanes = self.by_lane(self.drawn(self.scene, "--seconds", 5))
-        spaces = []
-        for lane in lanes[:3]:
-            times = sorted({row["body"]: row["real"] for row in reversed(lane)}.values())
-            spaces.append({round(1000 * (b - a)) for a, b in zip(times[1:], times[2:])})
-        three, four = round(3000 / 31), round(4000 / 31)
-        self.assertEqual(spaces, [{three, four}, {182}, {four}])
-        self.assertEqual(self.screen(until("cooldown", "real:10s")).count("! (true 100)"), 3)
+    def test_overshoot_comes_of_one_long_frame(self):
+        self.says("overshoot", "a dt of 0.3 s", "covers the gap one and a half times")
+        self.assert_near(self.readouts(), [100 * math.exp(-1.5), 100 - 150], 0.001)
+        self.tries("no long frame", "The lanes look alike")
+        self.assert_near(self.readouts(), [100 * math.exp(-1.5), 100 * (11 / 12) ** 18], 0.001)
 
-    def test_taps(self):
-        self.says("taps", "loses a tap even at 60 fps")
-        shots = self.readouts("--seconds", 6, "--keys", "2s=hitch")
-        self.assertLess(shots[2], 30)
+    def test_cooldown_rounds_each_wait_up(self):
+        def shots(fps, scale):
+            return math.ceil(math.ceil(3.9 * fps) / math.ceil(0.1 * fps / scale))
 
-    def test_held_jump(self):
-        self.says("held-jump", "15 times at 30 fps, and 45 at 90", "and so the wrong lifts")
-        # Lane 1 is as before. The others have a lift of 24 and 72, in the scene's formula.
-        self.assert_near(self.readouts("--seconds", 8, "--timescale", 0.5), [7, 7, 39.4], 0.5)
+        self.says("cooldown", "40 shots take it to the line", "91 ms", "two frames, or 182 ms")
+        self.assertEqual((round(1000 / 11), round(2000 / 11)), (91, 182))
+        usual = self.readouts()
+        self.assertEqual(usual, [shots(11, 1), shots(31, 1), 40])
+        self.assert_at_the_line([3], [2 * count for count in usual], 0)
+        self.tries("20 shots are due", "lanes 1 and 2 lose a smaller share")
+        slow = self.readouts()
+        self.assertEqual(slow, [shots(11, 0.5), shots(31, 0.5), 20])
+        self.assertEqual([a / 20 > b / 40 for a, b in zip(slow, usual)], [True, True, False])
 
-    def test_chance(self):
-        self.says("chance", "only lane 1 gets no more crowded")
-        self.change(" until=real:10s")
-        usual = self.readouts("--seconds", 200)
-        slow = self.readouts("--seconds", 400, "--timescale", 0.5)
-        self.assert_near([b / a for a, b in zip(usual, slow)], [1, 2, 2], 0.2)
+    def test_impulse_depends_on_the_step(self):
+        self.says("impulse", "Twice the step gives twice the speed", "Lane 2 is still rising",
+                  "will reach four times the height")
+        self.assert_at_the_line([1], self.readouts(), 0.1)
+        self.assertGreater(self.ends("vy")[1], 10)
+        right, wrong, _ = map(max, self.path("y", seconds=4.3))
+        self.assertAlmostEqual(wrong / right, 4, delta=0.05)
+        self.tries("a fixed step of 1/60 s", "hides the mistake")
+        self.assert_near(self.readouts(), [semi_implicit_apex(1250 / 60, 9.8, 1 / 60)] * 3, 0.02)
 
-    def test_hit_stop(self):
-        self.says("hit-stop", "0.3 s of it takes 3 s, or for ever", "It frees lane 2")
-        self.assert_near(self.fields("game_time", "--seconds", 10), [9.7, 2.117, 7.3], 0.03)
-        self.assert_near(self.fields("game_time", "--seconds", 10, "--keys", "6s=normal"),
-                         [9.7, 6.117, 7.3], 0.03)
+    def test_held_jump_counts_frames(self):
+        def height(additions):
+            lift = 0.4 * additions / 0.5
+            return 4 + (lift - 20) / 8 + (8 + (lift - 20) / 2) ** 2 / 40
 
-    def test_impulse(self):
-        self.says("impulse", "Twice the step is four times the height", "lane 1 now flies too")
-        usual, slow = self.readouts("--seconds", 5), self.readouts("--seconds", 5, "--hz", 30)
-        self.assert_near([usual[1] / usual[0], slow[0] / usual[0]], [4, 4], 0.01)
+        self.says("held-jump", "just reaches the line", "15 times at 30", "45 times at 90")
+        self.assertEqual(height(30), self.finish())
+        heights = list(map(max, self.path("y", seconds=3)))
+        self.assert_near(heights, [height(45), height(30), height(15)], 0.2)
+        self.assert_at_the_line([2], self.readouts(), 0.3)
+        self.tries("1.5 times the speed", "adds 0.4 only 30 times, and is lucky")
+        self.assert_at_the_line([1, 2], self.readouts(), 0.3)
+
+    def test_chance_is_rolled_in_each_frame(self):
+        self.says("chance", "about 6 enemies a second", "gets 8 times as many")
+        for count, mean in zip(self.readouts(), (4 * 6, 4 * 6 * 8)):
+            self.assertAlmostEqual(count, mean, delta=3 * math.sqrt(mean))
+        self.tries("60 frames a second, where the two are the same")
+        right, wrong = self.readouts()
+        self.assertEqual(right, wrong)
+        self.assertAlmostEqual(right, 4 * 6, delta=3 * math.sqrt(4 * 6))
+
+    def test_hit_stop_freezes_its_own_timer(self):
+        self.says("hit-stop", "end that after 0.3 s", "stays stuck at the wall")
+        impact = (24.7 - 1 - 2.6) / 10
+        self.assert_near(self.fields("game_time", seconds=10), [impact, 10 - 0.3], 1 / 50)
+        self.tries("12 frames a second", "still freezes for about 0.3 s")
+        self.assert_near(self.readouts(), [math.ceil(impact * 12) / 12, 4 - 4 / 12], 1e-6)
 
 
 class RealMachines(LessonTest):
-    def test_whole_ms(self):
-        self.says("whole-ms", "All four keep time")
-        self.change(" bug=whole-ms")
-        self.assert_near(self.readouts("--seconds", 5), [1] * 4, 0.01)
+    def test_whole_ms_loses_time(self):
+        self.says("whole-ms", "a frame lasts 2.78 ms, and lane 2 counts it as 2")
+        self.assert_near(self.readouts(), [4, 4 * 2 / 2.78], 0.02)
+        self.assert_at_the_line([1], self.ends("x"), 0.01)
+        self.tries("1200 frames a second", "lane 2 stands still")
+        self.assertEqual(self.fields("ticks"), [4 * 60, 0])
 
-    def test_limiter(self):
-        self.says("limiter", "the game is 4% fast", "Lane 2 keeps time")
-        self.assertEqual(self.fields("ticks", "--seconds", 10), [600, 625])
-        self.assertEqual(self.fields("ticks", "--seconds", 10, "--step", "fixed"), [600, 600])
+    def test_limiter_is_no_clock(self):
+        self.says("limiter", "cut to 6 ms", "167 frames a second", "16% too fast")
+        self.assert_near(self.fields("frames"), [4 * 167] * 2, 2)
+        self.assert_near([time / 4 for time in self.readouts()], [1.16, 1], 0.005)
+        self.assert_at_the_line([2], self.ends("x"), 0.2)
+        self.tries("100 frames a second", "Lane 1 is now slow")
+        self.assert_near(self.readouts(), [4 * 100 / 144, 4], 0.01)
 
-    def test_first_frame(self):
-        self.says("first-frame", "moves the ball 4.9 m", "neither falls through")
-        self.assert_near(self.readouts("--seconds", 2), [0, 9.81 / 2], 0.01)
-        ends = self.ends("ball", "--seconds", 2, "--max-delta", "50ms")
-        self.assert_near(column(ends, "y"), [0.5, 0.5], 0.01)
+    def test_first_frame_takes_the_loading_time(self):
+        self.says("first-frame", "one step of 1 s moves the ball 4.9 m")
+        self.assertAlmostEqual(self.ends("y", seconds=1)[1], 1.2 - 4.9, delta=0.01)
+        self.assertAlmostEqual(self.readouts()[0], 1, delta=0.01)
+        self.tries("both balls land")
+        self.assert_near(self.readouts(), [1, 1], 0.01)
 
-    def test_vsync(self):
-        self.says("vsync", "frames are 0.3 ms late", "to see lane 3 tear")
-        late = self.by_lane(self.frames(self.scene, "--seconds", 3))[1][-1]
-        self.assertAlmostEqual(late["delta"], 2 / 60)
-        first, _, third = self.screen(self.scene, "--seconds", 5).partition("3) no vsync")
-        self.assertEqual(("<tear" in first, "<tear" in third), (False, True))
+    def test_vsync_halves_the_frame_rate(self):
+        self.says("vsync", "The work grows after 2 s", "loses half of its frames", "by 0.3 ms")
+        self.assertEqual(round(17 - 1000 / 60, 1), 0.3)
+        self.assert_near(self.readouts(seconds=1.95), [60, 60], 0.01)
+        self.assert_near(self.readouts(), [60 / 2, 1000 / 17], 0.01)
+        self.assertNotIn("<tear", self.picture())
+        self.tries("Lane 1 keeps up, but tears")
+        self.assert_near(self.readouts(), [1000 / 17] * 2, 0.01)
+        self.assertEqual(["<tear" in half for half in self.picture().split(" 2) ")], [True, False])
 
-    def test_noise(self):
-        self.says("noise", "The counts stay uneven, but the motion is smooth")
-        options = ("--seconds", 2, "--keys", "0s=interp")
-        self.assertEqual(set(self.steps(0, *options)[1]), {0, 1, 2})
-        self.assert_near(self.readouts(*options), [30, 30], 0.2)
+    def test_noise_gives_frames_of_no_tick_and_of_two(self):
+        self.says("noise", "off by up to 0.05 ms", "some frames run no tick and others run two")
+        times = self.of_frames("real")[1]
+        self.assert_near(times, [n / 4 for n in range(1, len(times) + 1)], 0.05e-3)
+        self.assertEqual([set(lane) for lane in self.of_frames("steps")], [{1}, {0, 1, 2}])
+        self.tries("The ticks stay uneven, but the motion is even")
+        self.assertEqual(set(self.of_frames("steps")[1]), {0, 1, 2})
+        moves = differences(self.places("x")[1][2:])
+        self.assert_near(moves, [42 / 4] * len(moves), 0.01)
 
-    def test_lag(self):
-        self.says("lag", "its interpolation costs one more: 67 ms", "Vsync costs lane 2 one")
-        legs = re.findall(r"interp (\d+) +display (\d+)", self.screen(self.scene, "--seconds", 5))
-        self.assertEqual(legs, [("8", "0"), ("8", "8"), ("67", "0"), ("0", "0")])
+    def moves(self):
+        return {round(move, 3) for move in differences(self.places("x")[1])}
 
-    def test_engines(self):
-        self.says("engines", "give up 0.48, 0.38, 0.25 and 0 s", "four more engines")
-        self.assert_near(self.fields("dropped", "--seconds", 5), [0.48, 0.38, 0.25, 0], 0.005)
+    def test_lag_is_two_ticks(self):
+        self.says("lag", "both balls move smoothly", "adds up to a whole second")
+        self.assert_near(self.readouts(), [2 / 60, 2 / 2])
+        self.assertEqual(self.moves(), {0, round(53 / 120, 3)})
+        self.tries("answers a tick sooner, but moves in jumps")
+        self.assert_near(self.readouts(), [1 / 60, 1 / 2])
+        self.assertEqual(self.moves(), {0, 53 / 2})
+
+    def test_engines_limit_what_a_frame_makes_up_for(self):
+        self.says("engines", "lasts 450 ms", "A ball that loses no time reaches the line",
+                  "Godot runs at most 8 ticks, Bevy at most 250 ms, and MonoGame at most 500 ms")
+        self.assert_near(self.readouts(), [4 * (0.55 + t) for t in (8 / 60, 0.45, 0.25)], 0.04)
+        self.assertEqual(self.fields("dropped")[1], 0)
+        self.assert_at_the_line([2], self.ends("x"), 1)
+        longest = self.of_frames("steps", "--frames", "2s")
+        self.assertEqual(list(map(max, longest)), [8, int(500 / 16.6667), 0.25 * 64])
+        self.tries("100 ms, which are within all three limits")
+        self.assertEqual(self.fields("dropped"), [0, 0, 0])

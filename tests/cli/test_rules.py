@@ -352,7 +352,7 @@ class Screen(RulesTest):
         self.assertEqual(re.findall(r"(>?) (n \S= 1)", screen).count(("", "n += 1")), 2)
         self.assertEqual(screen.count("> n *= 1 # ?[2J"), 1)
         self.assertEqual(sorted(re.findall(r"\bn (\d+)", screen)), ["30", "90"])
-        self.assertNotIn("each", self.screen(scene, "--keys", "0s=code,0s=code"))
+        self.assertNotIn("each", self.screen(scene, "--keys", "0s=code,0s=code,0s=code"))
 
     def test_functions_are_listed_for_the_lanes_that_call_them(self):
         scene = ('lane "a"\nlane "b"\nvar n\ndef both: n += 1\ndef only(x):\n  if x:\n    n -= x\n'
@@ -364,7 +364,7 @@ class Screen(RulesTest):
     def test_a_long_listing_is_shown_page_by_page(self):
         scene = "var n\neach tick:\n" + "".join(f"    n += {i}\n" for i in range(100, 150))
         seen = []
-        for presses in range(1, 5):
+        for presses in range(2, 6):
             screen = self.screen(scene, "--keys", ",".join(["0s=code"] * presses))
             seen += map(int, re.findall(r"n \+= (\d+)", screen))
         self.assertEqual((seen, "each" in screen), (list(range(100, 150)), False))

@@ -39,14 +39,18 @@ class Golden(CliTest):
             path.write_text(text, encoding="utf-8")
         self.assertEqual(text, path.read_text(encoding="utf-8"))
 
-    def test_each_lesson_at_its_question_and_its_answer(self):
+    def test_each_lesson_at_its_question_its_verdict_and_its_fix(self):
         for path in LESSONS:
             with self.subTest(path.stem):
-                answer = re.search(r"(?m)^reveal (\S+)", path.read_text())[1]
-                lane = re.search(r'(?m)^lane (".*?")', path.read_text())[1]
-                screens = [self.screen(f"{unchecked(path.stem)}expect {time} ticks>-1 lane={lane}") for time in ("0t", answer)]
-                self.assertIn("Predict", screens[0])
-                self.assertIn("Try:", screens[1])
+                scene = unchecked(path.stem)
+                evidence = float(re.search(r"(?m)^reveal real:([\d.]+)s", scene)[1])
+                to_the_fix = at_once(*["next-step"] * 3, time="0s")
+                screens = [self.screen(scene, "--ticks", 0),
+                           self.screen(scene, "--seconds", evidence + 0.1),
+                           self.screen(scene, "--ticks", 1, to_the_fix)]
+                self.assertIn("Enter run it", screens[0])
+                self.assertIn("Enter the cause", screens[1])
+                self.assertIn("Try:", screens[2])
                 self.assert_golden(f"lesson-{path.stem}", "".join(screens))
 
     def test_the_interface(self):
@@ -60,6 +64,7 @@ class Golden(CliTest):
             "instruments": (swing, "--seconds=3.1", at_once("timeline", "alpha", "markers", "trails"), at_once("hitch", time="2s")),
             "plot": (swing, "--seconds=7", at_once(*["plot"] * 4, "inspect")),
             "pending": (swing, "--seconds=1", "--paused", at_once(*["tool-next"] * 4, "use", "use", "up")),
+            "loop": (swing, "--seconds=1.1", at_once("code"), at_once("interp", time="1s")),
             "help": (swing, "--seconds=1", at_once("help")),
             "help-2": (swing, "--seconds=1", at_once("help", "help")),
             "faults": (swing, "--seconds=1", "--bug=no-snap", at_once("faults")),
@@ -183,5 +188,5 @@ class Instruments(CliTest):
 
     def test_the_listing_offers_more_only_where_its_key_gives_more(self):
         scene = DRIFTER + "each tick: p.vx += 0\n" * 40
-        self.assertIn("C for more", self.screen(scene, "--ticks", 1))
-        self.assertNotIn("C for more", self.screen(scene, "--ticks", 1, at_once("code")))
+        self.assertIn("C twice for more", self.screen(scene, "--ticks", 1))
+        self.assertIn("page 1 of", self.screen(scene, "--ticks", 1, at_once("code", "code")))

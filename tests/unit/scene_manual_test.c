@@ -176,6 +176,10 @@ TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
     assert_int_equal(parse(suite.bytes)->sweep.key_count, 1);
     text_add(&text, suite.bytes);
     text_free(&suite);
+    Text lesson = file_text("tests/formats/format-1-lesson.scene");
+    assert_int_equal(parse(lesson.bytes)->lesson.intros.count, 2);
+    text_add(&text, lesson.bytes);
+    text_free(&lesson);
     Names *const words = keywords();
     for (uint32_t stem = 1; stem <= names_count(words); stem++) {
         assert_used(text.bytes, names_entry(words, stem)->text, " \n");

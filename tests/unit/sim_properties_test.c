@@ -52,14 +52,16 @@ static size_t pick(Random *random, size_t count) {
     return (size_t)(random_next(random) % count);
 }
 
-/* Left out are those that end the run; `frame`, whose meaning is one frame of any length; and
- * `use`, which works through a viewer's cursor. A rewind takes all lanes along by design. */
+/* Left out are those that end the run; `frame` and `line`, whose meaning is one frame of any
+ * length; and `use`, which works through a viewer's cursor. A rewind takes all lanes along by
+ * design. */
 static bool may_be_scripted(Action action, bool with_rewinds) {
     const bool rewinds = action >= ACTION_BACK && action <= ACTION_UNDO;
-    const bool ends = action == ACTION_RESTART || (action >= ACTION_NEXT && action <= ACTION_QUIT);
+    const bool ends =
+        action == ACTION_RESTART || (action >= ACTION_NEXT_STEP && action <= ACTION_QUIT);
     const bool builds = action_info(action)->group == ACTION_GROUP_BUILD;
-    return !ends && !builds && action != ACTION_FRAME && action != ACTION_USE &&
-           (with_rewinds || !rewinds);
+    return !ends && !builds && action != ACTION_FRAME && action != ACTION_LINE &&
+           action != ACTION_USE && (with_rewinds || !rewinds);
 }
 
 static const char *pick_cue(Random *random, bool with_rewinds) {

@@ -1,19 +1,29 @@
 /* A lesson that is watched, as its lecturer leads it. */
 #include "ui_fixture.h"
 
-static const char LESSON[] = "lesson 1\n"
-                             "note \"Predict\"\n"
-                             "note 1t \"Watch\"\n"
-                             "reveal 1s \"Cause: one\"\n"
-                             "reveal 1s \"Fix: two\"\n"
-                             "note 1s \"Try: three\"\n"
-                             "world gravity=0,0 walls=none\n"
-                             "loop frames=120\n"
-                             "lane \"Right: paid\"\n"
-                             "lane \"wrong: bug=eager\" step=per-frame\n"
-                             "view stop=1s layout=rows close-up=2,0\n"
-                             "circle ball pos=0,0 vel=1,0\n"
-                             "readout \"x\" ball.x true=1 decimals=0 until=real:1s\n";
+#define LESSON_HEAD "lesson 1\n"
+#define LESSON_BODY                              \
+    "note \"Which is too fast?\"\n"              \
+    "note 1t \"Watch\"\n"                        \
+    "reveal 1s \"Cause: one\"\n"                 \
+    "reveal 1s \"Fix: two\"\n"                   \
+    "try \"three\" frames=30\n"                  \
+    "world gravity=0,0 walls=none\n"             \
+    "loop frames=120\n"                          \
+    "lane \"wrong: bug=eager\" step=per-frame\n" \
+    "lane \"Right: paid\"\n"                     \
+    "view stop=1s layout=rows close-up=2,0\n"    \
+    "circle ball pos=0,0 vel=4,0\n"              \
+    "readout \"x\" ball.x true=4 decimals=0 until=real:1s\n"
+
+static const char LESSON[] = LESSON_HEAD LESSON_BODY;
+static const char WITH_INTRO[] =
+    LESSON_HEAD "intro \"First\" lane=\"wrong: bug=eager\"\n"
+                "intro \"Second\" lane=\"Right: paid\"\n"
+                "intro \"and more\" lane=\"Right: paid\"\n" LESSON_BODY;
+/* The top row of "1 IS WRONG". */
+static const char LARGE_VERDICT[] =
+    "##        ##    ####      ##      ##  ####      ####    ##    ##    ######";
 
 static RealTime watchers_clock;
 
@@ -35,9 +45,17 @@ static void hit(Action action) {
     viewer_act(viewer, action, watchers_clock);
 }
 
+static void turn(int pages) {
+    for (int i = 0; i < abs(pages); i++) {
+        hit(pages > 0 ? ACTION_NEXT_STEP : ACTION_PREVIOUS_STEP);
+        watch_for(2);
+    }
+}
+
 static void assert_all_hidden(void) {
-    assert_true(screen_has(" 1) paid ") && screen_has(" 2) eager "));
-    assert_false(screen_has("(true") || screen_has("!") || screen_has(": one"));
+    assert_true(screen_has(" 1) eager ") && screen_has(" 2) paid ") && screen_has("too fast?"));
+    assert_false(screen_has("(true") || screen_has("!") || screen_has("WRONG") ||
+                 screen_has(": one"));
 }
 
 TEST(the_answer_waits_for_a_key_however_long_it_takes) {
@@ -46,51 +64,124 @@ TEST(the_answer_waits_for_a_key_however_long_it_takes) {
     hit(ACTION_PAUSE);
     watch_for(60);
     assert_all_hidden();
-    assert_true(screen_has("x 2 m") && screen_has("Which lane is wrong? Enter"));
+    assert_true(screen_has("x 8 m") && screen_has("Watch") && screen_has("Enter the verdict"));
+    assert_false(screen_has("fps") || screen_has("from 1"));
     hit(ACTION_FOCUS);
-    hit(ACTION_FOCUS);
-    assert_false(screen_has("per-frame"));
+    assert_true(screen_has("fps") && !screen_has("per-frame"));
 }
 
-TEST(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix) {
+/* The wrong lane reaches a game time of 1 s after half a second. */
+TEST(it_stops_by_the_time_of_the_right_lane_wherever_that_stands) {
     open_lesson(LESSON);
+    turn(1);
+    assert_int_equal(sim->lanes[1].state.tick, 60);
+    assert_int_equal(sim->lanes[0].state.tick, 120);
+}
+
+TEST(one_key_gives_the_run_the_verdict_the_cause_the_fix_and_the_next_lesson) {
+    static const Listing listings[] = {{"a", .is_lesson = true}, {"b", .is_lesson = true}};
+    open_lesson(LESSON);
+    viewer_relist(viewer, listings, 2, 0);
+    turn(1);
+    assert_all_hidden();
+    turn(1);
+    assert_true(screen_has(LARGE_VERDICT) && screen_has("eager  WRONG") &&
+                screen_has("paid  RIGHT"));
+    assert_true(screen_has("x 8 m ! (true 4)") && !screen_has("Cause:"));
+    turn(1);
+    assert_true(screen_has("Cause: one") && screen_has("Enter the fix") && !screen_has("Try:"));
+    turn(1);
+    assert_true(screen_has("Fix: two") && screen_has("+      accumulator -= dt") &&
+                screen_has("Try: three"));
+    assert_false(viewer_has_request(viewer));
+    turn(1);
+    assert_int_equal(viewer_take_request(viewer).listing, 1);
+}
+
+TEST(the_other_key_goes_back_through_the_same_steps) {
+    open_lesson(LESSON);
+    turn(4);
+    turn(-1);
+    assert_true(screen_has("Cause: one"));
+    turn(-2);
+    assert_all_hidden();
+    assert_true(screen_has("x 8 m"));
+    turn(-1);
+    assert_true(screen_has("Make your prediction") && sim->lanes[0].state.tick == 0);
+}
+
+TEST(a_verdict_that_is_asked_for_early_skips_to_the_evidence) {
+    open_lesson(LESSON);
+    hit(ACTION_USE);
+    hit(ACTION_USE);
+    while (advance(1).kind != LANE_WAITS) {
+    }
+    assert_true(screen_has(LARGE_VERDICT) && screen_has("x 8 m ! (true 4)"));
+    assert_int_equal(sim->lanes[1].state.tick, 60);
+}
+
+TEST(one_key_tries_the_change_and_takes_it_back) {
+    open_lesson(LESSON);
+    turn(4);
     hit(ACTION_USE);
     watch_for(2);
-    assert_all_hidden();
+    assert_true(screen_has("Trying: three") && screen_has("x 2 m") && screen_has("x 4 m"));
+    assert_false(screen_has("WRONG") || screen_has("(true"));
     hit(ACTION_USE);
-    assert_true(screen_has("2) wrong: bug=eager") && screen_has("x 2 m ! (true 1)"));
-    assert_true(screen_has("Cause? Enter") && !screen_has("Cause:"));
-    hit(ACTION_USE);
-    assert_true(screen_has("Cause: one") && screen_has("Fix? Enter") && !screen_has("Try:"));
-    hit(ACTION_USE);
-    assert_true(screen_has("Cause: one\n Fix: two\n Try: three") && !screen_has("Enter"));
-    hit(ACTION_USE);
-    assert_true(screen_has("n goes on") && !screen_has("grab"));
-    hit(ACTION_RESTART);
-    assert_all_hidden();
-    assert_true(screen_has("Predict"));
+    watch_for(2);
+    assert_true(screen_has("Try: three"));
+    turn(-1);
+    assert_true(screen_has("x 8 m ! (true 4)") && screen_has("WRONG"));
 }
 
-TEST(the_answer_stays_for_a_restart_with_other_settings) {
+TEST(no_lane_is_called_wrong_once_its_settings_have_changed) {
     open_lesson(LESSON);
-    for (int i = 0; i < 4; i++) {
-        hit(ACTION_USE);
-        watch_for(2);
-    }
+    turn(2);
+    hit(ACTION_SLOWER);
+    watch_for(1);
+    assert_true(screen_has("Before your changes, lane 1 was wrong."));
+    assert_false(screen_has(LARGE_VERDICT) || screen_has("WRONG"));
+}
+
+TEST(a_restart_asks_again_unless_it_is_with_other_settings) {
+    open_lesson(LESSON);
+    turn(3);
+    hit(ACTION_RESTART);
+    assert_all_hidden();
+    turn(3);
     hit(ACTION_SLOWER);
     watch_for(1);
     hit(ACTION_RESTART);
-    assert_true(screen_has("Try: three") && screen_has("game 0.00s"));
+    assert_true(screen_has("Cause: one") && sim->lanes[0].state.tick == 0);
 }
 
-TEST(the_lecturer_need_not_wait_for_the_evidence) {
-    open_lesson(LESSON);
-    hit(ACTION_FRAME);
-    watch_for(1);
-    assert_false(screen_has("Which lane"));
-    hit(ACTION_USE);
-    hit(ACTION_USE);
-    assert_true(screen_has("Cause: one"));
+TEST(an_intro_shows_one_running_lane_and_what_is_new_in_its_loop) {
+    open_lesson(WITH_INTRO);
+    watch_for(2);
+    assert_true(screen_has("First") && screen_has("curr = step(curr, dt)") &&
+                !screen_has("accumulator"));
+    assert_int_equal(sim->lanes[1].state.tick, 120);
+    turn(1);
+    assert_true(screen_has("Second\n and more") && screen_has("* accumulator += delta"));
+    assert_false(screen_has("paid") || screen_has("* prev = curr"));
+    turn(1);
+    assert_all_hidden();
+    assert_int_equal(sim->lanes[1].state.tick, 0);
+    turn(-1);
+    assert_true(screen_has("Second") && sim->lanes[1].state.tick > 0);
+}
+
+TEST(a_lane_that_is_right_by_luck_is_marked_and_rules_get_a_fix_too) {
+    open_lesson(
+        "lesson 1\nreveal 1s \"Fix\"\nloop frames=60\nlane \"lucky: a\"\nlane \"wrong: b\"\nlane "
+        "\"right: c\"\n"
+        "var n\neach frame lane=\"wrong: b\": n += 1\neach tick lane=\"right: c\": n += 1\n");
+    turn(1);
+    assert_true(screen_has("n += 1") && !screen_has("> n += 1"));
+    turn(1);
+    assert_true(screen_has("a  RIGHT BY LUCK") && screen_has("> n += 1"));
+    turn(1);
+    assert_true(screen_has("-  each frame: n += 1\n      +  each tick: n += 1"));
 }
 
 TEST(with_the_tools_out_the_key_is_theirs) {
@@ -104,7 +195,7 @@ TEST(with_the_tools_out_the_key_is_theirs) {
 
 TEST(a_lesson_without_a_reveal_hides_nothing) {
     open_lesson("lesson 1\nlane \"right: a\"\nlane \"wrong: b\"\ncircle");
-    assert_true(screen_has("2) wrong: b"));
+    assert_true(screen_has("2) b  WRONG"));
 }
 
 TEST(only_a_verdict_is_taken_out_of_a_label) {
@@ -147,9 +238,15 @@ TEST(the_close_up_is_for_the_run_and_gives_way_to_the_camera) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_waits_for_a_key_however_long_it_takes),
-        cmocka_unit_test(one_key_starts_it_and_gives_the_verdict_the_cause_and_the_fix),
-        cmocka_unit_test(the_answer_stays_for_a_restart_with_other_settings),
-        cmocka_unit_test(the_lecturer_need_not_wait_for_the_evidence),
+        cmocka_unit_test(it_stops_by_the_time_of_the_right_lane_wherever_that_stands),
+        cmocka_unit_test(one_key_gives_the_run_the_verdict_the_cause_the_fix_and_the_next_lesson),
+        cmocka_unit_test(the_other_key_goes_back_through_the_same_steps),
+        cmocka_unit_test(a_verdict_that_is_asked_for_early_skips_to_the_evidence),
+        cmocka_unit_test(one_key_tries_the_change_and_takes_it_back),
+        cmocka_unit_test(no_lane_is_called_wrong_once_its_settings_have_changed),
+        cmocka_unit_test(a_restart_asks_again_unless_it_is_with_other_settings),
+        cmocka_unit_test(an_intro_shows_one_running_lane_and_what_is_new_in_its_loop),
+        cmocka_unit_test(a_lane_that_is_right_by_luck_is_marked_and_rules_get_a_fix_too),
         cmocka_unit_test(with_the_tools_out_the_key_is_theirs),
         cmocka_unit_test(a_lesson_without_a_reveal_hides_nothing),
         cmocka_unit_test(only_a_verdict_is_taken_out_of_a_label),

@@ -137,6 +137,9 @@ void lane_free(Lane *lane);
 /* Call it between frames, with the sim's time. It keeps the settings that the user chose. */
 void lane_restart(Lane *lane, RealTime now);
 
+/* Starts its machine anew, with the chosen settings. A restart does that only on a terminal. */
+void lane_start_machine(Lane *lane, RealTime now);
+
 typedef enum {
     LANE_WAITS,   /* for its next frame */
     LANE_TICKED,  /* a tick has run; the cues for that tick come next */

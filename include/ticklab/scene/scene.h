@@ -128,13 +128,30 @@ typedef struct {
     When stop; /* on a terminal, a lesson pauses at this time, when its effect is visible */
     bool has_close_up;
     Vec2 close_up; /* shown enlarged once the run has begun. Unlike the camera, it is in no log */
+    bool has_finish_x, has_finish_y;
+    Vec2 finish; /* where an upright and a level finish line are drawn */
 } ViewDef;
 
-/* The `lesson` statement. */
+/* An `intro` line: text for a step of a lesson that comes before its question. */
+typedef struct {
+    const char *text;
+    int lane; /* the one lane that the step shows, with its loop; or EVERY_LANE */
+} Intro;
+
+/* The `try` line: a change of settings that one key applies at the end of a lesson. */
+typedef struct {
+    const char *text; /* NULL if there is none */
+    int lane;         /* an index, or EVERY_LANE */
+    SettingChanges changes;
+} TryDef;
+
+/* The `lesson` statement, and those that only a lesson has. */
 typedef struct {
     int number;          /* its place in a course; 0 for other scenes */
     const char *chapter; /* NULL if not stated */
     bool is_essential;   /* it is on the short path through the course */
+    ARRAY_OF(Intro) intros;
+    TryDef trial;
 } LessonDef;
 
 /* The `resume` statement of a saved moment: on a terminal, the scene opens paused there. */
@@ -251,6 +268,10 @@ bool scene_is_recording(const Scene *scene);
 Settings scene_lane_settings(const Scene *scene, int lane);
 /* Adds a copy of the scene's only lane. Its cues, rules and checks then apply to both. */
 void scene_add_twin(Scene *scene);
+
+static inline bool scene_is_lesson(const Scene *scene) {
+    return scene->lesson.number > 0;
+}
 
 static inline bool is_for_lane(int written_for, int lane) {
     return written_for == EVERY_LANE || written_for == lane;

@@ -19,8 +19,12 @@ bool controller_has_button(const Controller *controller, Action button);
 /* A button stays down from a hold until it is let go, which acts on all lanes. */
 void controller_hold(Controller *controller, int target, Action button, RealTime clock);
 void controller_let_go(Controller *controller, Action button);
-/* Starts a lesson that shows its question, or else reveals the next part of its answer. */
-void controller_lead_lesson(Controller *controller);
+/* Runs the next line of the lane's loop. At the start of a frame, this pauses as `frame` does. */
+void controller_run_line(Controller *controller, int target, RealTime clock);
+/* Moves a lesson one step on (1) or back (-1). Returns false if it has no such step. */
+bool controller_turn_lesson(Controller *controller, int direction);
+/* Runs a lesson again with the changes of its `try` line or, if it has those now, without them. */
+void controller_try_lesson(Controller *controller);
 /* Selects the body in all lanes, at once. NO_BODY_REF selects the first dynamic body. */
 void controller_select(Controller *controller, BodyRef body);
 

@@ -8,6 +8,7 @@
 #include "ticklab/measure/logs.h"
 #include "ticklab/measure/measurements.h"
 #include "ticklab/scene/edit.h"
+#include "ticklab/sim/debugger.h"
 #include "ticklab/sim/ending.h"
 #include "ticklab/sim/telemetry.h"
 
@@ -61,7 +62,7 @@ typedef struct {
     RealTime last_overload_time;
 } LaneMonitor;
 
-/* How the real clock becomes the sim's time, and how much of a lesson has been revealed. */
+/* How the real clock becomes the sim's time. */
 typedef struct {
     RealTime slipped;              /* the clock minus the sim's time */
     RealTime until;                /* the time that the sim is catching up to */
@@ -70,8 +71,17 @@ typedef struct {
     int ticks_asked, frames_asked; /* single steps, while it is held */
     int stepped_lane;              /* whose ticks and frames those are */
     bool is_stepping;
-    int steps_revealed; /* of a lesson's answer; see lesson.h */
+    RealTime
+        hurries_until; /* if above 0, it runs at full speed to a lesson's evidence, or this time */
 } Playback;
+
+/* Where a lesson stands; see lesson.h. */
+typedef struct {
+    int step; /* 0 is the question. The `intro` steps are below 0 */
+    bool is_trying;
+    bool is_led; /* a key has moved it, so it no longer goes on by itself in a headless run */
+    RealTime next_step_at;
+} LessonProgress;
 
 /* A change that was made in mid-run, and that will become an edit at the next restart. */
 typedef struct {
@@ -111,6 +121,8 @@ typedef struct {
     size_t remarks_reported;
     RealTime now; /* of the run */
     Playback playback;
+    LessonProgress lesson;
+    Debugger debugger;
     Construction construction;
     Interference interference;
     int64_t restarts;
@@ -171,7 +183,7 @@ static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
 
 /* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */
 static inline bool sim_has_lecturer(const Sim *sim) {
-    return sim->scene->lesson.number > 0 && sim->options.lanes.has_real_clock;
+    return scene_is_lesson(sim->scene) && sim->options.lanes.has_real_clock;
 }
 
 static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {

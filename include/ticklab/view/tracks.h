@@ -11,7 +11,6 @@ enum { TRAIL_POINTS_KEPT = 16384 };
 typedef struct {
     BodyRef body;
     float x, y;
-    float longest_step; /* a longer move since the frame before counts as a jump */
     double game_time;
 } TrailPoint;
 

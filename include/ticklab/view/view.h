@@ -72,8 +72,14 @@ typedef enum {
 
 typedef enum { GLYPHS_ASCII, GLYPHS_BLOCKS, GLYPHS_BRAILLE, GLYPHS_COUNT } Glyphs;
 
-/* How much of the picture the listing of a scene's rules may take. */
-typedef enum { CODE_BESIDE, CODE_LARGE, CODE_HIDDEN, CODE_ROOM_COUNT } CodeRoom;
+/* Which code is shown, in the order of the key that changes it. */
+typedef enum {
+    CODE_RULES_BESIDE,
+    CODE_LOOP,
+    CODE_RULES_LARGE,
+    CODE_HIDDEN,
+    CODE_SHOWN_COUNT
+} CodeShown;
 
 /* What the program knows of its screen. */
 typedef struct {
@@ -100,7 +106,7 @@ typedef struct {
     LaneLayout layout;
     Glyphs glyphs; /* what the user chose; view_glyphs gives what is used */
     bool notes;
-    CodeRoom code;
+    CodeShown code;
     int code_page; /* from 0, of a large listing that does not fit */
     Toolbox toolbox;
     int help_page;    /* from 1; 0: none */

@@ -125,15 +125,25 @@ static bool is_freeze_too_long(const Sim *sim, const Lane *lane, const EmptyFram
            !schedule_awaits_real_time(&lane->cues);
 }
 
+static const char IS_PAUSED[] = "it is paused and nothing resumes it";
+
+/* The sim has no frame left to run. */
+static const char *reason_for_waiting(const Sim *sim) {
+    return sim_is_over(sim)   ? NULL
+           : sim_is_idle(sim) ? IS_PAUSED
+                              : "it would take over 70 years of real time";
+}
+
 /* Called after the last key. Returns why the run can never end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
+
     const Sim *const sim = headless->run.sim;
     if (sim->options.request.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
         news.kind == LANE_BLOCKED) {
         return NULL;
     }
     if (news.kind == LANE_WAITS) {
-        return sim_is_over(sim) ? NULL : "it would take over 70 years of real time";
+        return reason_for_waiting(sim);
     }
     const Ending *const ending = &sim->monitors[news.lane->index].ending;
     if (news.kind == LANE_CUED) {
@@ -160,7 +170,7 @@ static const char *reason_for_no_end(Headless *headless, SimNews news) {
     empty->count = is_empty ? empty->count + 1 : 0;
     const bool is_stuck = news.lane->phase == LANE_RUNNING && sim_is_idle(sim) &&
                           !ends_by_real_time && !sim_has_done_enough(sim, news.lane);
-    return is_stuck ? "it is paused and nothing resumes it" : NULL;
+    return is_stuck ? IS_PAUSED : NULL;
 }
 
 static void run_to_the_end(Headless *headless) {

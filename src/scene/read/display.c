@@ -99,6 +99,38 @@ void read_reveal(Reader *reader) {
     add_note(reader, (Note){.is_reveal = true});
 }
 
+/* Reads the text and the lane of a statement that only a lesson may have. Returns NULL if it is
+ * bad. */
+static const char *read_lesson_text(Reader *reader, int *lane) {
+    const Item *const item = reader_take_word(reader, "a text in quotes");
+    *lane = reader_take_lane(reader);
+    if (item && reader->scene->lesson.number == 0) {
+        reader_error(reader, NULL, "is a part of a lesson; add a line such as: lesson 1");
+        return NULL;
+    }
+    return item && reader_finish(reader) && *lane != LANE_GONE
+               ? keep_printable(&reader->scene->arena, item->value)
+               : NULL;
+}
+
+void read_intro(Reader *reader) {
+    Intro intro;
+    intro.text = read_lesson_text(reader, &intro.lane);
+    if (intro.text) {
+        ARRAY_PUSH(reader->scene->lesson.intros, intro);
+    }
+}
+
+void read_try(Reader *reader) {
+    TryDef *const trial = &reader->scene->lesson.trial;
+    trial->changes.given =
+        reader_take_keys(reader, &SETTING_KEYS, LANE_SETTINGS, &trial->changes.values);
+    trial->text = read_lesson_text(reader, &trial->lane);
+    if (trial->text && trial->changes.given == 0) {
+        reader_error(reader, NULL, "needs a setting to change, as in: try \"Tick faster.\" hz=120");
+    }
+}
+
 /* The statements that say what is shown: camera, view, readout and decor. */
 
 static const Key CAMERA[] = {
@@ -141,6 +173,10 @@ static const Key VIEW[] = {
     {KEY("stop", field_when, ViewDef, stop)},
     {KEY("close-up", field_vector, ViewDef, close_up), .range = RANGE_COORDINATE,
      .flag = offsetof(ViewDef, has_close_up)},
+    {KEY("finish-x", field_number, ViewDef, finish.x), .range = RANGE_COORDINATE, .unit = "m",
+     .flag = offsetof(ViewDef, has_finish_x)},
+    {KEY("finish-y", field_number, ViewDef, finish.y), .range = RANGE_COORDINATE, .unit = "m",
+     .flag = offsetof(ViewDef, has_finish_y)},
     {KEY("hide-code", field_switch, ViewDef, hides_code)},
     {KEY("small-readouts", field_switch, ViewDef, has_small_readouts)},
 };

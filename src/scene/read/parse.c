@@ -43,6 +43,8 @@ const Keyword KEYWORDS[] = {
     {"lesson", read_lesson, PHASE_SETTINGS, QUOTA_ONCE},
     {"note", read_note, PHASE_SETTINGS, QUOTA_NOTES},
     {"reveal", read_reveal, PHASE_SETTINGS, QUOTA_NOTES},
+    {"intro", read_intro, PHASE_REST, QUOTA_NOTES},
+    {"try", read_try, PHASE_REST, QUOTA_ONCE},
     {"camera", read_camera, PHASE_REST, QUOTA_ONCE},
     {"decor", read_decor, PHASE_REST, QUOTA_DECOR},
     {"view", read_view, PHASE_QUANTITIES, QUOTA_ONCE},

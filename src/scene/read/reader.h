@@ -214,7 +214,7 @@ void reader_complete_recorded(Reader *reader);
 
 /* display.c */
 StatementReader read_format, read_physics, read_title, read_about, read_lesson, read_note,
-    read_reveal, read_camera, read_view, read_readout, read_decor;
+    read_reveal, read_intro, read_try, read_camera, read_view, read_readout, read_decor;
 bool camera_read(Reader *reader, CameraDef *out);
 
 /* bodies.c */

@@ -360,6 +360,12 @@ static void write_view(Writer *writer) {
     if (view->has_close_up) {
         write_point_key(&writer->line, "close-up", view->close_up);
     }
+    if (view->has_finish_x) {
+        text_format(&writer->line, " finish-x=%s", number_exact(view->finish.x).text);
+    }
+    if (view->has_finish_y) {
+        text_format(&writer->line, " finish-y=%s", number_exact(view->finish.y).text);
+    }
     text_add(&writer->line, view->hides_code ? " hide-code=on" : "");
     text_add(&writer->line, view->has_small_readouts ? " small-readouts=on" : "");
     end_line_if_longer(writer, bare);
@@ -382,6 +388,24 @@ static void write_readout(Writer *writer, const Readout *readout) {
     write_when_key(line, "from", readout->from);
     write_when_key(line, "until", readout->until);
     end_line(writer);
+}
+
+static void write_lesson_steps(Writer *writer) {
+    const LessonDef *const lesson = &writer->scene->lesson;
+    for (size_t i = 0; i < lesson->intros.count; i++) {
+        start_line(writer, "intro ");
+        write_quoted(&writer->line, lesson->intros.items[i].text);
+        add_lane_key(writer, lesson->intros.items[i].lane);
+        end_line(writer);
+    }
+    if (lesson->trial.text) {
+        start_line(writer, "try ");
+        write_quoted(&writer->line, lesson->trial.text);
+        add_lane_key(writer, lesson->trial.lane);
+        keys_write(&writer->line, &SETTING_KEYS, lesson->trial.changes.given,
+                   &lesson->trial.changes.values);
+        end_line(writer);
+    }
 }
 
 static void write_display(Writer *writer) {
@@ -508,8 +532,8 @@ static void write_frames(Writer *writer) {
 
 void scene_write(FILE *out, const Scene *scene) {
     static void (*const paragraphs[])(Writer *) = {
-        write_setup, write_display, write_bodies, write_links,    write_logic,
-        write_cues,  write_checks,  write_frames, write_recorded,
+        write_setup, write_lesson_steps, write_display, write_bodies, write_links,
+        write_logic, write_cues,         write_checks,  write_frames, write_recorded,
     };
     Writer writer = {.out = out,
                      .scene = scene,

@@ -4,7 +4,7 @@
 
 #include "ticklab/base/trig.h"
 #include "ticklab/scene/engine.h"
-#include "ticklab/sim/lesson.h"
+
 #include "view/parts.h"
 
 /* Descriptions of a loop's settings. A phrase that does not fit in `cols` columns is left out. */
@@ -169,16 +169,16 @@ void title_draw(const Screen *screen) {
         pen_write_right(&pen, INK_NOTICE, screen->view->badge);
     }
     pen_put(&pen, INK_HEADING, ' ');
-    if (scene->lesson.number > 0) {
+    if (scene_is_lesson(scene)) {
         pen_format(&pen, INK_HEADING, "Lesson %d: ", scene->lesson.number);
     }
     pen_write(&pen, INK_HEADING, scene->title[0] ? scene->title : scene->file);
     pen_put(&pen, INK_HEADING, ' ');
     text_clear(&text);
     const bool is_one_lane = sim->lane_count == 1 || screen->view->focus != EVERY_LANE;
-    if (is_one_lane && !lesson_hides_verdict(screen->sim, focused_lane(screen))) {
+    if (is_one_lane && !lesson_hides_verdict(sim)) {
         describe_loop(&text, pen_room(&pen), focused_lane(screen));
-    } else {
+    } else if (!scene_is_lesson(scene)) {
         describe_rates(&text, sim);
     }
     pen_write_right(&pen, INK_FAINT, text_string(&text));
@@ -187,7 +187,7 @@ void title_draw(const Screen *screen) {
 
 /* The header above each of several lanes: its label, its state, and its distance from lane 1. */
 
-enum { ROOM_BESIDE_LABEL = 20 };
+enum { ROOM_BESIDE_LABEL = 20, COLS_FOR_A_READOUT = 34 };
 
 /* How far apart two poses of a body are, in the world or relative to the cameras, whichever is
  * more. A difference in angle adds the distance that it moves the body's farthest point. */
@@ -219,41 +219,72 @@ static double distance_from_first(const Screen *screen, const Lane *lane) {
     return farthest;
 }
 
-void header_draw(const Screen *screen, const Lane *lane, Rect rect) {
-    const bool focused = screen->view->focus == lane->index;
-    const Ink label = ink_reversed(ink_for_lane(lane->index));
-    const char *const name = lesson_lane_label(screen->sim, lane);
-    Pen pen = pen_at(screen->canvas, rect, 0);
+static void write_distance(Pen *pen, const Screen *screen, const Lane *lane) {
+    const bool is_narrow = pen_room(pen) < text_width(lane->label) + ROOM_BESIDE_LABEL;
     char text[80];
-    if (lane->index > 0) {
-        const bool is_narrow = rect.cols < text_width(lane->label) + ROOM_BESIDE_LABEL;
-        snprintf(text, sizeof text, is_narrow ? " %sm" : " %s m from 1 ",
-                 number_rounded(distance_from_first(screen, lane), is_narrow ? 1 : 2).text);
-        pen_write_right(&pen, INK_PLAIN, text);
+    snprintf(text, sizeof text, is_narrow ? " %sm" : " %s m from 1 ",
+             number_rounded(distance_from_first(screen, lane), is_narrow ? 1 : 2).text);
+    pen_write_right(pen, INK_PLAIN, text);
+}
+
+static void write_label(Pen *pen, const Screen *screen, const Lane *lane) {
+    static const char *const tags[] = {[JUDGED_NOT] = "",
+                                       [JUDGED_RIGHT] = " RIGHT ",
+                                       [JUDGED_WRONG] = " WRONG ",
+                                       [JUDGED_LUCKY] = " RIGHT BY LUCK ",
+                                       [JUDGED_ANSWER] = " THE ANSWER "};
+    const bool focused = screen->view->focus == lane->index;
+    const Ink ink = ink_reversed(ink_for_lane(lane->index));
+    const Judgement judgement = judgement_on_show(screen->sim, lane);
+    const char *const name = lesson_lane_label(lane);
+    Pen label = *pen;
+    label.end -= text_width(tags[judgement]); /* If room is short, the verdict matters more. */
+    pen_format(&label, ink, "%c%d)%s%s%c", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "",
+               name, focused ? '<' : ' ');
+    pen->col = label.col;
+    pen_write(pen, ink_reversed(ink_for_judgement(judgement)), tags[judgement]);
+}
+
+static void write_rates(Pen *pen, const Telemetry *telemetry, const Lane *lane) {
+    const Rates rates = telemetry_rates(telemetry, lane);
+    char text[80];
+    if (telemetry_shows_spiral(telemetry, lane)) {
+        pen_write_whole(pen, INK_ALARM, " SPIRAL ");
     }
-    pen_format(&pen, label, "%c%d)%s", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "");
-    pen_write(&pen, label, name);
-    pen_put(&pen, label, focused ? '<' : ' ');
-    if (screen->layout.panes[lane->index].readouts_in_header) {
-        readout_write(&pen, screen, lane, 0);
-        pen_put(&pen, INK_PLAIN, ' ');
+    snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
+             rates.speed);
+    pen_write_right(pen, INK_FAINT, text);
+}
+
+/* A lesson shows only its own readouts, so that they are not lost among other numbers. */
+void header_draw(const Screen *screen, const Lane *lane, Rect rect) {
+    const Sim *const sim = screen->sim;
+    const Pane *const pane = &screen->layout.panes[lane->index];
+    const bool has_numbers = !scene_is_lesson(sim->scene);
+    const uint32_t rule = screen->view->focus == lane->index ? '=' : line_glyph(screen);
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    if (lane->index > 0 && has_numbers) {
+        write_distance(&pen, screen, lane);
     }
+    write_label(&pen, screen, lane);
     if (lane->phase == LANE_HALTED) {
         pen_write_whole(&pen, INK_ALARM, " HALTED ");
     } else if (lane->loop.paused) {
         pen_write_whole(&pen, INK_NOTICE, " paused ");
-    } else if (sim_has_drawn(screen->sim, lane)) {
-        if (telemetry_shows_spiral(sim_telemetry(screen->sim, lane), lane) &&
-            !lesson_hides_verdict(screen->sim, lane)) {
-            pen_write_whole(&pen, INK_ALARM, " SPIRAL ");
-        }
-        const Rates rates = telemetry_rates(sim_telemetry(screen->sim, lane), lane);
-        snprintf(text, sizeof text, " %.*f fps, speed %.2fx ", rates.frames < 9.5, rates.frames,
-                 rates.speed);
-        pen_write_right(&pen, INK_FAINT, text);
     }
-    if (lane->loop.def.engine != ENGINE_NONE) {
+    if (pane->readouts_in_header) {
+        pen_fill_to(&pen, INK_RULE, rule,
+                    has_numbers ? 0
+                                : pen.end - int_max(COLS_FOR_A_READOUT, pane->large_number.cols));
+        readout_write(&pen, screen, lane, 0);
+        pen_put(&pen, INK_PLAIN, ' ');
+    }
+    if (has_numbers && lane->phase != LANE_HALTED && !lane->loop.paused &&
+        sim_has_drawn(sim, lane)) {
+        write_rates(&pen, sim_telemetry(sim, lane), lane);
+    }
+    if (has_numbers && lane->loop.def.engine != ENGINE_NONE) {
         write_engine(&pen, &lane->loop.def);
     }
-    pen_fill_to(&pen, INK_RULE, focused ? '=' : line_glyph(screen), pen.end);
+    pen_fill_to(&pen, INK_RULE, rule, pen.end);
 }

@@ -1,5 +1,6 @@
 /* Draws the bottom line, which shows the main keys or a prompt, and finds the key under a click. */
-#include "ticklab/sim/lesson.h"
+#include <string.h>
+
 #include "view/parts.h"
 
 typedef struct {
@@ -8,7 +9,7 @@ typedef struct {
     const char *active_label; /* if not NULL, it replaces `label` and is highlighted */
 } Hint;
 
-enum { MOST_HINTS = 15 };
+enum { MOST_HINTS = 16 };
 
 /* The hints that fit in the line, from left to right. Each can be clicked. */
 typedef struct {
@@ -62,10 +63,48 @@ static ShownHints hints_for_building(const Sim *sim, const Lane *lane, int cols)
     return hints_that_fit(hints, COUNT_OF(hints), cols);
 }
 
+/* What the next step of a lesson is. A `reveal` that starts with "Cause:" is announced as such. */
+static const char *next_step_of(const Sim *sim) {
+    const LessonStage stage = lesson_stage(sim);
+    const size_t next = lesson_reveal(sim, 1);
+    const char *const text =
+        next < sim->scene->notes.count ? sim->scene->notes.items[next].text : "";
+    return stage == LESSON_QUESTION                         ? "run it"
+           : lesson_awaits_verdict(sim)                     ? "the verdict"
+           : stage == LESSON_INTRO                          ? "go on"
+           : strncmp(text, "Cause:", strlen("Cause:")) == 0 ? "the cause"
+           : strncmp(text, "Fix:", strlen("Fix:")) == 0     ? "the fix"
+                                                            : "go on";
+}
+
+static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane *lane, int cols) {
+    const bool has_step = lesson_steps_left(sim) > 0 || lesson_stage(sim) == LESSON_QUESTION;
+    const char *const use = view->toolbox.is_open     ? NULL
+                            : has_step                ? next_step_of(sim)
+                            : !lesson_offers_try(sim) ? NULL
+                            : sim->lesson.is_trying   ? "undo the try"
+                                                      : "try it";
+    const Hint hints[] = {{ACTION_USE, "", use},
+                          has_step ? (Hint){ACTION_PREVIOUS_STEP, "back", NULL}
+                                   : (Hint){ACTION_NEXT_STEP, "next lesson", NULL},
+                          view_shows_loops(view, sim) ? (Hint){ACTION_LINE, "run a line", NULL}
+                                                      : (Hint){ACTION_CODE, "code", NULL},
+                          {ACTION_PAUSE, sim_is_paused(sim, lane) ? "play" : "pause", NULL},
+                          {ACTION_RESTART, "restart", NULL},
+                          {ACTION_SCENES, "list", NULL},
+                          {ACTION_FASTER, "speed", NULL},
+                          {ACTION_FRAME, "frame", NULL},
+                          {ACTION_GLYPHS, "look", NULL}};
+    return hints_that_fit(hints + !use, COUNT_OF(hints) - !use, cols);
+}
+
 static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const Lane *const lane = &sim->lanes[first_target_lane(view->focus)];
     if (sim_building(sim) != BUILDING_OFF) {
         return hints_for_building(sim, lane, cols);
+    }
+    if (scene_is_lesson(sim->scene)) {
+        return hints_for_lesson(view, sim, lane, cols);
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
@@ -89,29 +128,24 @@ static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
                           cap_matters ? interp : list,
                           cap_matters ? list : tools,
                           {ACTION_SANDBOX, "sandbox", NULL},
+                          {ACTION_CODE, "code", NULL},
                           look,
                           next,
                           faults,
                           {ACTION_HITCH, "hitch", NULL},
                           cap_matters ? tools : cap,
                           restart};
-    const bool has_answer =
-        lesson_steps_left(sim) > 0 && sim_has_drawn(sim, lane) && !view->toolbox.is_open;
-    const Hint lesson[] = {pause,
-                           has_answer ? (Hint){ACTION_USE, "answer", NULL} : restart,
-                           next,
-                           has_answer ? restart : (Hint){ACTION_PREVIOUS, "back", NULL},
-                           speed,
-                           list,
-                           {ACTION_FRAME, "frame", NULL},
-                           overload,
-                           cap,
-                           interp,
-                           faults,
-                           look,
-                           tools};
-    return lane->scene->lesson.number > 0 ? hints_that_fit(lesson, COUNT_OF(lesson), cols)
-                                          : hints_that_fit(usual, COUNT_OF(usual), cols);
+    const Hint for_loop[] = {pause,
+                             {ACTION_LINE, "run a line", NULL},
+                             interp,
+                             cap,
+                             overload,
+                             {ACTION_CODE, "code", NULL},
+                             speed,
+                             faults,
+                             {ACTION_FRAME, "frame", NULL}};
+    return view->code == CODE_LOOP ? hints_that_fit(for_loop, COUNT_OF(for_loop), cols)
+                                   : hints_that_fit(usual, COUNT_OF(usual), cols);
 }
 
 void keybar_draw(const Screen *screen) {

@@ -2,8 +2,6 @@
 #include "ticklab/view/tracks.h"
 
 enum { MOST_TRAILS = 48 };
-/* A frame that moves a body more than this many times as far as its speed explains is a jump. */
-#define LEAST_JUMP 1.5
 
 void tracks_replot(Tracks *tracks, Probe probe) {
     tracks->plot = (Gauge){.probe = probe};
@@ -38,7 +36,6 @@ static void add_trail_points(Tracks *tracks, const Lane *lane, bool all_trails) 
     const Body *const bodies = world_bodies(lane->state.world);
     const Body *const selected = lane_selected_body(lane);
     const int32_t count = world_body_count(lane->state.world);
-    const double due = real_seconds(picture.length) * ratio_value(lane->loop.def.timescale);
     int trails = 0;
     for (BodyIndex i = 0; i < count; i++) {
         const Body *const body = &bodies[i];
@@ -50,7 +47,7 @@ static void add_trail_points(Tracks *tracks, const Lane *lane, bool all_trails) 
                 (TrailPoint){{body->name, i},
                              (float)pos.x,
                              (float)pos.y,
-                             (float)(LEAST_JUMP * due * vec_length(body->vel)),
+
                              game_time};
         }
     }

@@ -9,8 +9,8 @@ enum { LONGEST_FORMATTED = 512 };
 
 /* A lesson's right and wrong lanes are the first two, so their colours must not give them away. */
 Ink ink_for_lane(int lane) {
-    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_CYAN, COLOR_HUE_YELLOW, COLOR_HUE_GREEN,
-                                              COLOR_HUE_MAGENTA};
+    static const uint8_t colors[MAX_LANES] = {COLOR_HUE_CYAN, COLOR_HUE_YELLOW, COLOR_HUE_MAGENTA,
+                                              COLOR_HUE_GREEN};
     return (Ink){colors[lane], STYLE_BOLD};
 }
 

@@ -18,6 +18,7 @@ typedef struct {
 #define INK_BAR ((Ink){COLOR_PLAIN, STYLE_REVERSE})
 #define INK_KEY ((Ink){COLOR_HUE_CYAN, STYLE_BOLD})
 #define INK_CODE ((Ink){COLOR_HUE_GREEN, STYLE_BOLD})
+#define INK_WORLD_CODE ((Ink){COLOR_HUE_BLUE, 0})
 #define INK_GAUGE ((Ink){COLOR_HUE_GREEN, 0})
 #define INK_NOTICE ((Ink){COLOR_HUE_ORANGE, STYLE_BOLD})
 #define INK_ALARM ((Ink){COLOR_HUE_RED, STYLE_BOLD})
@@ -54,6 +55,11 @@ void canvas_clear_split_wide(Canvas *canvas);
 Rect rect_take_top(Rect *rect, int count);
 Rect rect_take_bottom(Rect *rect, int count);
 
+/* Without its first and last column. */
+static inline Rect rect_without_margins(Rect rect) {
+    return (Rect){rect.col + 1, rect.row, rect.cols - 2, rect.rows};
+}
+
 /* A pen at the start of one of a rectangle's rows. If there is no such row, it writes nothing. */
 Pen pen_at(Canvas *canvas, Rect rect, int row);
 void pen_put(Pen *pen, Ink ink, uint32_t glyph);
@@ -68,6 +74,17 @@ void pen_fill_to(Pen *pen, Ink ink, uint32_t glyph, int col);
 
 static inline int pen_room(const Pen *pen) {
     return pen->end - pen->col;
+}
+
+/* Writes row after row. With no canvas it only counts. */
+typedef struct {
+    Canvas *canvas;
+    Rect rect;
+    int row; /* in `rect`. On a later page it starts below 0 */
+} RowWriter;
+
+static inline Pen next_row(RowWriter *writer) {
+    return pen_at(writer->canvas, writer->rect, writer->row++);
 }
 
 /* Returns where the text's first row ends, which is after the last whole word that fits. */

@@ -1,6 +1,8 @@
-/* Draws the marks around bodies: trails, pending commands, markers, the selection and the tool. */
+/* Draws the marks around bodies: trails, finish lines, pending commands, markers, the selection and
+ * the tool. */
 #include "layers.h"
 #include "ticklab/base/trig.h"
+#include "view/paint/large.h"
 
 /* `direction` has y up. */
 static uint32_t arrow_along(Vec2 direction) {
@@ -14,6 +16,7 @@ static uint32_t arrow_along(Vec2 direction) {
 
 #define DEFAULT_TRAIL_SECONDS 3.0
 #define STROBE_SECONDS 2.0
+enum { MOST_STROBE_ROWS_ASIDE = 3 };
 
 static Vec2 cell_of_point(const Screen *screen, const Picture *picture, const TrailPoint *point) {
     return world_cell(screen, picture, (Vec2){(double)point->x, (double)point->y});
@@ -38,53 +41,67 @@ static void draw_trails(const Screen *screen, const Picture *picture) {
     }
 }
 
-static uint32_t strobe_glyph(int frames) {
-    return frames == 1 ? '|' : frames <= 9 ? (uint32_t)('0' + frames) : '#';
-}
-
-static void join_marks(const Screen *screen, const Picture *picture, const TrailPoint *older,
-                       const TrailPoint *newer) {
-    Brush brush = world_brush(screen, picture, INK_RULE);
-    brush.glyph = '-';
-    const Vec2 from = cell_of_point(screen, picture, older);
-    const Vec2 to = cell_of_point(screen, picture, newer);
-    if (hypotf(newer->x - older->x, newer->y - older->y) <= newer->longest_step) {
-        brush_line(&brush, from, to);
+/* A bar as tall as the body. Its middle shows the number of frames, if several drew it there. */
+static void draw_strobe_mark(Brush brush, Vec2 at, int rows_aside, int frames) {
+    for (int row = -rows_aside; row <= rows_aside; row++) {
+        brush_put(&brush, (Vec2){at.x, at.y + row}, '|');
     }
+    brush_put(&brush, at, frames == 1 ? '|' : frames <= 9 ? (uint32_t)('0' + frames) : '#');
 }
 
-/* Draws a bar where each recent frame drew the selected body, or the number of frames if several
- * drew it in the same place. So a still picture can tell stutter from slow, even motion. With
- * `lines`, it instead joins those places, except across a jump. */
-static void draw_strobe(const Screen *screen, const Picture *picture, bool lines) {
+/* Draws a bar where each recent frame drew the selected body. So a still picture can tell stutter
+ * from slow, even motion. */
+static void draw_strobe(const Screen *screen, const Picture *picture, const Body *body) {
     const Tracks *const tracks = &screen->view->tracks[picture->lane];
-    const Body *const body = picture_selected_body(picture);
     const double now = span_seconds(picture->time.elapsed);
-    const Brush brush = world_brush(screen, picture, INK_NOTICE);
+    const double lifetime = body->look.trail > 0 ? (double)body->look.trail : STROBE_SECONDS;
+    const Brush brush = world_brush(
+        screen, picture, (Ink){(Tint)world_body_color(screen, picture, body), STYLE_BOLD});
+    const int rows_aside =
+        (int)min_of(body->reach * viewport_of(screen, picture)->scale / 2, MOST_STROBE_ROWS_ASIDE);
     const TrailPoint *newer = NULL;
     const TrailPoint *point = NULL;
     int frames = 0;
-    for (size_t age = 0; body && (point = tracks_trail_point(tracks, age)) &&
-                         now - point->game_time < STROBE_SECONDS;
-         age++) {
-        if (!body_name_equal(point->body.name, body->name)) {
-            continue;
+    /* A simulated display may not show the newest frames yet. */
+    int64_t unseen = screen->sim->lanes[picture->lane].frame_number - picture->number;
+    for (size_t age = 0;
+         (point = tracks_trail_point(tracks, age)) && now - point->game_time < lifetime; age++) {
+        if (body_name_equal(point->body.name, body->name) && unseen-- <= 0) {
+            frames = newer && newer->x == point->x && newer->y == point->y ? frames + 1 : 1;
+            draw_strobe_mark(brush, cell_of_point(screen, picture, point), rows_aside, frames);
+            newer = point;
         }
-        frames = newer && newer->x == point->x && newer->y == point->y ? frames + 1 : 1;
-        if (!lines) {
-            brush_put(&brush, cell_of_point(screen, picture, point), strobe_glyph(frames));
-        } else if (newer && frames == 1) {
-            join_marks(screen, picture, point, newer);
-        }
-        newer = point;
     }
 }
 
 void trails_draw(const Screen *screen, const Picture *picture) {
+    const Body *const selected = picture_selected_body(picture);
     draw_trails(screen, picture);
-    if (view_shows(screen->view, INSTRUMENT_STROBE)) {
-        draw_strobe(screen, picture, true);
-        draw_strobe(screen, picture, false);
+    if (view_shows(screen->view, INSTRUMENT_STROBE) && selected) {
+        draw_strobe(screen, picture, selected);
+    }
+}
+
+/* Fills every other square of a chequered band. A square is one row by `square_cols`. */
+static void draw_chequers(const Screen *screen, Rect clip, Rect band, int square_cols) {
+    for (int row = band.row; row < band.row + band.rows; row++) {
+        for (int col = band.col; col < band.col + band.cols; col++) {
+            if ((row + col / square_cols) % 2 == 0 && rect_holds(clip, (Vec2){col, row})) {
+                *canvas_cell(screen->canvas, col, row) = solid_cell(screen->glyphs, COLOR_HUE_INK);
+            }
+        }
+    }
+}
+
+void finish_lines_draw(const Screen *screen, const Picture *picture) {
+    const ViewDef *const view = &screen->sim->scene->view;
+    const Rect rect = viewport_of(screen, picture)->rect;
+    const Vec2 at = world_cell(screen, picture, view->finish);
+    if (view->has_finish_x && rect_holds(rect, (Vec2){at.x, rect.row})) {
+        draw_chequers(screen, rect, (Rect){(int)lround(at.x) - 1, rect.row, 2, rect.rows}, 1);
+    }
+    if (view->has_finish_y && rect_holds(rect, (Vec2){rect.col, at.y})) {
+        draw_chequers(screen, rect, (Rect){rect.col, (int)at.y, rect.cols, 1}, 2);
     }
 }
 
@@ -130,7 +147,7 @@ void pending_draw(const Screen *screen, const Picture *picture) {
 
 /* The markers, the selection and the tool. */
 
-enum { MOST_MARKED_BODIES = 8 };
+enum { MOST_MARKED_BODIES = 8, ROWS_FOR_LEGEND = 5 };
 
 static void draw_markers_of(const Screen *screen, const Picture *picture, const Body *body) {
     const Brush brush = world_brush(screen, picture, INK_BAR);
@@ -151,7 +168,8 @@ static void draw_markers(const Screen *screen, const Picture *picture) {
     }
     const Rect rect = viewport_of(screen, picture)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
-    pen_write_right(&pen, INK_FAINT, " P prev  C curr  D drawn ");
+    pen_write_right(&pen, INK_FAINT,
+                    rect.rows >= ROWS_FOR_LEGEND ? " P prev  C curr  D drawn " : "");
 }
 
 static void draw_selection(const Screen *screen, const Picture *picture) {
@@ -213,7 +231,8 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
 }
 
 void marks_draw(const Screen *screen, const Picture *picture) {
-    if (view_shows(screen->view, INSTRUMENT_MARKERS)) {
+    if (view_shows(screen->view, INSTRUMENT_MARKERS) ||
+        debugger_is_at_line(&screen->sim->debugger, &screen->sim->lanes[picture->lane])) {
         draw_markers(screen, picture);
     }
     draw_selection(screen, picture);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "ticklab/scene/engine.h"
+#include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
 /* Later lines would take too many pages, and comparing them would be slow. */
@@ -147,17 +148,6 @@ enum {
 
 #define INK_MARKED ink_reversed(INK_NOTICE)
 
-/* Writes row after row. With no canvas it only counts. */
-typedef struct {
-    Canvas *canvas;
-    Rect rect;
-    int row; /* in `rect`. On a later page it starts below 0 */
-} RowWriter;
-
-static Pen next_row(RowWriter *writer) {
-    return pen_at(writer->canvas, writer->rect, writer->row++);
-}
-
 /* Where a row of that width ends: after a statement if it can, or else after a word. */
 static const char *end_of_row(const char *text, int cols) {
     const char *const end = wrapped_row_end(text, cols);
@@ -210,14 +200,16 @@ static void write_heading(RowWriter *writer, const Lane *lane, int section, bool
     }
 }
 
-/* When only counting, it skips the slow comparison of lanes. */
-static void write_rules(RowWriter *writer, const Lane *lane, bool only_differing) {
+typedef enum { ALL_UNMARKED, ALL_MARKED, ONLY_DIFFERING } Marking;
+
+/* Unmarked, it skips the slow comparison of lanes. */
+static void write_rules(RowWriter *writer, const Lane *lane, Marking marking) {
     const CodeListing listing = list_code(lane->scene);
     LineDiff differences[MOST_LINES_LISTED];
     bool has_moved[FIRST_FUNCTION] = {false};
     for (size_t i = 0; i < listing.count; i++) {
         const ListedLine *const line = &listing.lines[i];
-        differences[i] = runs_in(line, lane->index) && writer->canvas
+        differences[i] = runs_in(line, lane->index) && marking != ALL_UNMARKED
                              ? difference_of(&listing, line)
                              : (LineDiff){0};
         if (line->section < FIRST_FUNCTION) {
@@ -227,7 +219,7 @@ static void write_rules(RowWriter *writer, const Lane *lane, bool only_differing
     int section = -1;
     for (size_t i = 0; i < listing.count; i++) {
         const ListedLine *const line = &listing.lines[i];
-        if (only_differing ? !differences[i].differs : !runs_in(line, lane->index)) {
+        if (marking == ONLY_DIFFERING ? !differences[i].differs : !runs_in(line, lane->index)) {
             continue;
         }
         if (line->section != section) {
@@ -261,7 +253,7 @@ static void write_variables(RowWriter *writer, const Lane *lane) {
     }
 }
 
-int listing_cols(const Lane *lane) {
+int rules_listing_cols(const Lane *lane) {
     const CodeListing listing = list_code(lane->scene);
     int cols = LEAST_CODE_COLS;
     for (const ListedLine *line = listing.lines; line < listing.lines + listing.count; line++) {
@@ -274,7 +266,7 @@ int listing_cols(const Lane *lane) {
 
 static int rows_of_rules(const Lane *lane, int cols) {
     RowWriter writer = {NULL, {.cols = cols, .rows = MOST_ROWS}, 0};
-    write_rules(&writer, lane, false);
+    write_rules(&writer, lane, ALL_UNMARKED);
     return writer.row;
 }
 
@@ -284,7 +276,7 @@ static int rows_of_variables(const Lane *lane, int cols) {
     return writer.row;
 }
 
-int listing_rows(const Lane *lane, int cols) {
+int rules_listing_rows(const Lane *lane, int cols) {
     return rows_of_rules(lane, cols) + rows_of_variables(lane, cols);
 }
 
@@ -294,45 +286,74 @@ static Rect take_variables(Rect *rect, const Lane *lane) {
 }
 
 /* Pages have a row at the top for their number. */
-int listing_pages(const Lane *lane, Rect rect) {
-    if (listing_rows(lane, rect.cols) <= rect.rows) {
+int rules_listing_pages(const Lane *lane, Rect rect) {
+    if (rules_listing_rows(lane, rect.cols) <= rect.rows) {
         return 1;
     }
     take_variables(&rect, lane);
     return rect.rows < 2 ? 1 : (rows_of_rules(lane, rect.cols) - 1) / (rect.rows - 1) + 1;
 }
 
-static void draw_page(Canvas *canvas, Rect rect, const Lane *lane, int wanted) {
-    const int pages = listing_pages(lane, rect);
+static void draw_page(Canvas *canvas, Rect rect, const Lane *lane, int wanted, Marking marking) {
+    const int pages = rules_listing_pages(lane, rect);
     const int page = int_min(wanted, pages - 1);
     write_variables(&(RowWriter){canvas, take_variables(&rect, lane), 0}, lane);
     Pen heading = pen_at(canvas, rect_take_top(&rect, 1), 0);
     pen_format(&heading, INK_FAINT, " page %d of %d; ", page + 1, pages);
     pen_write(&heading, INK_KEY, "C");
     pen_write(&heading, INK_FAINT, page + 1 < pages ? " for the next" : " hides the code");
-    write_rules(&(RowWriter){canvas, rect, -page * rect.rows}, lane, false);
+    write_rules(&(RowWriter){canvas, rect, -page * rect.rows}, lane, marking);
 }
 
-static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane) {
+static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, Marking marking) {
     write_variables(&(RowWriter){canvas, take_variables(&rect, lane), 0}, lane);
     RowWriter writer = {canvas, rect, 0};
-    write_rules(&writer, lane, true);
+    if (marking == ALL_MARKED) {
+        write_rules(&writer, lane, ONLY_DIFFERING);
+    }
     if (writer.row == 0) {
-        write_rules(&writer, lane, false);
+        write_rules(&writer, lane, marking);
     }
     Pen heading = pen_at(canvas, rect, 0);
-    pen_write_right(&heading, INK_FAINT, " for more ");
+    pen_write_right(&heading, INK_FAINT, " twice for more ");
     pen_write_right(&heading, INK_KEY, "C");
 }
 
-void listing_draw(const Screen *screen, const Lane *lane, Rect rect) {
-    if (listing_rows(lane, rect.cols) <= rect.rows) {
+/* While a lesson's question is open, a mark would point at the answer. */
+void rules_listing_draw(const Screen *screen, const Lane *lane, Rect rect) {
+    const Marking marking = lesson_hides_verdict(screen->sim) ? ALL_UNMARKED : ALL_MARKED;
+    if (rules_listing_rows(lane, rect.cols) <= rect.rows) {
         RowWriter writer = {screen->canvas, rect, 0};
-        write_rules(&writer, lane, false);
+        write_rules(&writer, lane, marking);
         write_variables(&writer, lane);
-    } else if (screen->view->code == CODE_LARGE) {
-        draw_page(screen->canvas, rect, lane, screen->view->code_page);
+    } else if (screen->view->code == CODE_RULES_LARGE) {
+        draw_page(screen->canvas, rect, lane, screen->view->code_page, marking);
     } else {
-        draw_abridged(screen->canvas, rect, lane);
+        draw_abridged(screen->canvas, rect, lane, marking);
     }
+}
+
+/* Writes the lines that `lane` runs and `other` does not. */
+static void write_own_lines(RowWriter *writer, const CodeListing *listing, int lane, int other,
+                            char sign) {
+    static const char *const headings[] = {
+        [EACH_TICK] = "each tick: ", [EACH_FRAME] = "each frame: "};
+    Text text = {0};
+    for (const ListedLine *line = listing->lines; line < listing->lines + listing->count; line++) {
+        if (runs_in(line, lane) && !lane_has(listing, other, line)) {
+            text_clear(&text);
+            text_format(&text, "%s%s",
+                        line->section < FIRST_FUNCTION && line->depth == 0 ? headings[line->section]
+                                                                           : "",
+                        line->text);
+            fix_write_line(writer, sign, line->depth, text_string(&text));
+        }
+    }
+    text_free(&text);
+}
+
+void rules_write_fix(RowWriter *writer, const Scene *scene, int wrong, int right) {
+    const CodeListing listing = list_code(scene);
+    write_own_lines(writer, &listing, wrong, right, '-');
+    write_own_lines(writer, &listing, right, wrong, '+');
 }

@@ -1,0 +1,120 @@
+/* Moves the debugger from line to line, and keeps the lane in step with it. */
+#include "internal.h"
+
+#define LONGEST_STEPPED_FRAME (150 * MILLISECOND)
+
+static bool stops_at(const Debugger *debugger, LineRole role) {
+    return debugger->lines & LINE_BIT(role) && listing_has(&debugger->listing, role);
+}
+
+/* The first line from `role` on, or LINE_ROLE_COUNT. */
+static LineRole line_from(const Debugger *debugger, LineRole role) {
+    while (role < LINE_ROLE_COUNT && !stops_at(debugger, role)) {
+        role++;
+    }
+    return role;
+}
+
+/* LINE_ROLE_COUNT after the frame's last line. */
+static LineRole next_line(const Debugger *debugger) {
+    const LineRole line = debugger->line;
+    const bool is_capped = debugger->loop.frame.capped;
+    if (!debugger->has_step && (line == LINE_CAP || (line == LINE_WHILE && !is_capped))) {
+        return line_from(debugger, LAST_TICK_LINE + 1);
+    }
+    const LineRole next = line_from(debugger, debugger->passed ? line + 1 : FIRST_FRAME_LINE);
+    return debugger->listing.lines[line].is_indented && next > LAST_TICK_LINE ? LINE_WHILE : next;
+}
+
+static void run_line(Debugger *debugger, LineRole role) {
+    Loop *const loop = &debugger->loop;
+    const bool asks_for_step = role == (stops_at(debugger, LINE_WHILE) ? LINE_WHILE : LINE_STEP);
+    if (asks_for_step) {
+        debugger->has_step = loop_next_step(loop, &debugger->step);
+    } else if (role == LINE_ALPHA) {
+        loop_end_frame(loop);
+    }
+    debugger->line = role;
+    debugger->passed |= LINE_BIT(role);
+    debugger->values[role] = line_value(&debugger->listing, role, loop, debugger->step);
+    if (role == LINE_STEP && debugger->has_step) {
+        debugger->state = DEBUGGER_AWAITS_TICK;
+    } else if (role == LINE_DRAW) {
+        debugger->state = DEBUGGER_AWAITS_DRAW;
+    }
+}
+
+/* Presses that reach beyond the frame's last line are dropped. */
+static void run_asked_lines(Debugger *debugger) {
+    while (debugger->lines_asked > 0 &&
+           (debugger->state == DEBUGGER_HOLDS_LANE || debugger->state == DEBUGGER_AFTER_DRAW)) {
+        const LineRole next = next_line(debugger);
+        debugger->lines_asked--;
+        if (next < LINE_ROLE_COUNT) {
+            run_line(debugger, next);
+        }
+    }
+}
+
+bool debugger_take_press(Debugger *debugger, const Lane *lane) {
+    if (debugger->state == DEBUGGER_OFF || debugger->lane != lane->index ||
+        (debugger->state == DEBUGGER_AFTER_DRAW && next_line(debugger) == LINE_ROLE_COUNT)) {
+        return false;
+    }
+    debugger->lines_asked++;
+    run_asked_lines(debugger);
+    return true;
+}
+
+/* A frame on the real clock may last under a millisecond, and hundreds of lines would then pass
+ * between two ticks. With three quarters of a tick, most frames have one and some have none. */
+void debugger_await_frame(Debugger *debugger, Lane *lane) {
+    const LoopDef *const def = &lane->loop.def;
+    const Span length = span_scale(loop_real_time_of(def, lane->loop.dt), (Ratio){3, 4});
+    if (lane_has_listing(lane) && lane->phase == LANE_RUNNING) {
+        machine_lengthen_next(&lane->machine, def,
+                              span_min(length, span_from_ns(LONGEST_STEPPED_FRAME)));
+        *debugger = (Debugger){DEBUGGER_AWAITS_FRAME, lane->index, .lines_asked = 1};
+    }
+}
+
+bool debugger_stop(Debugger *debugger) {
+    const bool was_in_frame =
+        debugger->state >= DEBUGGER_HOLDS_LANE && debugger->state != DEBUGGER_AFTER_DRAW;
+    debugger->state = DEBUGGER_OFF;
+    return was_in_frame;
+}
+
+void debugger_begin_frame(Sim *sim, const Lane *lane) {
+    Debugger *const debugger = &sim->debugger;
+    if (debugger->state != DEBUGGER_AWAITS_FRAME || debugger->lane != lane->index ||
+        !lane->loop.frame.is_played) {
+        return;
+    }
+    SceneListings listings;
+    listings_of_lanes(&listings, sim->lanes, sim->lane_count);
+    debugger->listing = listings.lanes[lane->index];
+    debugger->lines = listings.shown;
+    debugger->loop = lane->loop;
+    debugger->state = lane_has_listing(lane) ? DEBUGGER_HOLDS_LANE : DEBUGGER_OFF;
+    run_asked_lines(debugger);
+}
+
+/* The tick may have changed the loop, as a rule that sets the timescale does, so it is copied
+ * again. If something ends the frame before its step, the debugger goes straight to the draw. */
+void debugger_follow(Debugger *debugger, const Lane *lane, LaneNews news) {
+    if (debugger->lane != lane->index ||
+        (debugger->state != DEBUGGER_AWAITS_TICK && debugger->state != DEBUGGER_AWAITS_DRAW)) {
+        return;
+    }
+    if (news == LANE_TICKED && debugger->state == DEBUGGER_AWAITS_TICK) {
+        debugger->loop = lane->loop;
+        debugger->state = lane->phase == LANE_RUNNING ? DEBUGGER_HOLDS_LANE : DEBUGGER_AWAITS_DRAW;
+        debugger->shows_curr = true;
+    } else if (news == LANE_DREW) {
+        debugger->line = LINE_DRAW;
+        debugger->state = DEBUGGER_AFTER_DRAW;
+        debugger->shows_curr = false;
+    }
+    run_asked_lines(debugger);
+}

@@ -1,0 +1,218 @@
+/* Draws the text above the picture: a scene's notes, or the present step of a lesson. */
+#include <string.h>
+
+#include "ticklab/sim/lesson.h"
+#include "view/paint/large.h"
+#include "view/parts.h"
+
+/* Further notes are ignored, because laying them out in every frame would be slow. */
+enum { MOST_NOTES = 400 };
+
+/* Notes with the same time are the lines of one text. One with a condition stands alone, and in a
+ * lesson a `reveal` starts a new text. */
+static bool continues(const Scene *scene, const Note *first, const Note *note) {
+    return first->condition == note->condition && when_compare(&first->when, &note->when) == 0 &&
+           !(note->is_reveal && scene_is_lesson(scene));
+}
+
+static bool continues_previous(const Scene *scene, size_t index) {
+    return index > 0 &&
+           continues(scene, &scene->notes.items[index - 1], &scene->notes.items[index]);
+}
+
+static size_t note_count(const Scene *scene) {
+    return scene->notes.count < MOST_NOTES ? scene->notes.count : MOST_NOTES;
+}
+
+static bool is_question(const Scene *scene, const Note *note) {
+    const char *const mark = strrchr(note->text, '?');
+    return scene_is_lesson(scene) && note->when.kind == WHEN_UNTIMED && mark && !mark[1];
+}
+
+static void write_paragraph(RowWriter *writer, Ink ink, const char *text) {
+    writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row, ink, text);
+}
+
+static void write_note(RowWriter *writer, const Scene *scene, const Note *note) {
+    if (note->text[0] == ' ') {
+        Pen pen = next_row(writer);
+        pen_write(&pen, INK_CODE, note->text);
+    } else {
+        write_paragraph(writer,
+                        note->condition            ? ink_reversed(INK_NOTICE)
+                        : is_question(scene, note) ? INK_NOTICE
+                                                   : INK_PLAIN,
+                        note->text);
+    }
+}
+
+/* Writes the text that starts with the note `first`. */
+static void write_text(RowWriter *writer, const Scene *scene, size_t first) {
+    const Note *const notes = scene->notes.items;
+    for (size_t i = first; i < note_count(scene); i++) {
+        if (i == first || continues(scene, &notes[first], &notes[i])) {
+            write_note(writer, scene, &notes[i]);
+        } else if (notes[i].is_reveal && scene_is_lesson(scene)) {
+            break;
+        }
+    }
+}
+
+/* An approximate time in seconds, used only to tell which of two notes is the later. */
+static double seconds_of(const Lane *lane, When when) {
+    if (when.kind == WHEN_UNTIMED) {
+        return -1;
+    }
+    return when.kind == WHEN_TICK ? (double)when.tick / ratio_value(lane->loop.def.hz)
+                                  : span_seconds(when.time);
+}
+
+/* Among the notes from `first` up to the next `reveal` that is hidden: the first whose condition
+ * holds, or else the first of the latest whose time has come. A `reveal` does not wait for its
+ * time. Returns SIZE_MAX if there is none. */
+static size_t latest_note(const Sim *sim, size_t first) {
+    const Lane *const lane = lesson_timekeeper(sim);
+    const Note *const notes = sim->scene->notes.items;
+    const size_t end = lesson_reveal(sim, 1);
+    size_t latest = SIZE_MAX;
+    for (size_t i = first; i < end && i < MOST_NOTES; i++) {
+        if (notes[i].condition) {
+            if (fabs(lane_evaluate(lane, notes[i].condition)) > 0) {
+                return i;
+            }
+            continue;
+        }
+        const bool has_come = (notes[i].is_reveal && scene_is_lesson(sim->scene)) ||
+                              lane_has_reached(lane, notes[i].when);
+        if (has_come && (latest == SIZE_MAX ||
+                         seconds_of(lane, notes[i].when) > seconds_of(lane, notes[latest].when))) {
+            latest = i;
+        }
+    }
+    return latest;
+}
+
+/* A lesson's question is its notes without a time. */
+static bool opens_with_question(const Scene *scene) {
+    return scene_is_lesson(scene) && scene->notes.count > 0 && !scene->notes.items->is_reveal &&
+           !scene->notes.items->condition && scene->notes.items->when.kind == WHEN_UNTIMED;
+}
+
+/* The question stays while later notes come and go below it. */
+static void write_open_question(RowWriter *writer, const Sim *sim) {
+    const bool has_question = opens_with_question(sim->scene);
+    const size_t latest = latest_note(sim, 0);
+    if (has_question) {
+        write_text(writer, sim->scene, 0);
+    }
+    if (latest > 0 || !has_question) {
+        write_text(writer, sim->scene, latest);
+    } else if (lesson_stage(sim) == LESSON_QUESTION && sim_has_lecturer(sim)) {
+        write_paragraph(writer, INK_FAINT, "Make your prediction. Then press Enter.");
+    }
+}
+
+static void write_question_alone(RowWriter *writer, const Scene *scene) {
+    for (size_t i = 0; i < note_count(scene); i++) {
+        if (is_question(scene, &scene->notes.items[i]) && !scene->notes.items[i].is_reveal) {
+            write_note(writer, scene, &scene->notes.items[i]);
+        }
+    }
+}
+
+static void write_intro(RowWriter *writer, const Sim *sim) {
+    size_t count = 0;
+    const Intro *const intro = lesson_intro(sim, 0, &count);
+    for (size_t i = 0; i < count && i < MOST_NOTES; i++) {
+        write_paragraph(writer, INK_PLAIN, intro[i].text);
+    }
+}
+
+static void write_trial(RowWriter *writer, const Scene *scene, const char *heading) {
+    Text text = {0};
+    text_format(&text, "%s: %s", heading, scene->lesson.trial.text);
+    write_paragraph(writer, INK_NOTICE, text_string(&text));
+    text_free(&text);
+}
+
+bool notes_show_fix(const View *view, const Sim *sim) {
+    return view->notes && lesson_stage(sim) == LESSON_REVEAL && lesson_steps_left(sim) == 0 &&
+           view->code != CODE_LOOP && !view->toolbox.is_open;
+}
+
+static void write_reveal(RowWriter *writer, const View *view, const Sim *sim) {
+    write_text(writer, sim->scene, latest_note(sim, lesson_reveal(sim, 0)));
+    if (notes_show_fix(view, sim)) {
+        writer->row += fix_write(writer->canvas, writer->rect, writer->row, sim->scene);
+    }
+    if (lesson_offers_try(sim)) {
+        write_trial(writer, sim->scene, "Try");
+    }
+}
+
+/* Returns the rows that it takes. With no canvas it only counts. */
+static int write_present(Canvas *canvas, Rect rect, const View *view, const Sim *sim,
+                         bool is_brief) {
+    RowWriter writer = {canvas, rect_without_margins(rect), 0};
+    switch (lesson_stage(sim)) {
+    case LESSON_INTRO:
+        write_intro(&writer, sim);
+        break;
+    case LESSON_QUESTION:
+    case LESSON_RUN:
+        if (is_brief) {
+            write_question_alone(&writer, sim->scene);
+        } else {
+            write_open_question(&writer, sim);
+        }
+        break;
+    case LESSON_VERDICT:
+        return 1;
+    case LESSON_REVEAL:
+        write_reveal(&writer, view, sim);
+        break;
+    case LESSON_TRY:
+        write_trial(&writer, sim->scene, "Trying");
+        break;
+    }
+    return writer.row;
+}
+
+static int rows_of_text(const Scene *scene, size_t first, int cols) {
+    RowWriter writer = {NULL, rect_without_margins((Rect){.cols = cols}), 0};
+    write_text(&writer, scene, first);
+    return writer.row;
+}
+
+/* The rows of the tallest text. A lesson's verdict also takes the title's row. */
+static int reserved_rows(const Scene *scene, int cols) {
+    int above = 0;
+    int most = 0;
+    for (size_t i = 0; i < note_count(scene); i++) {
+        above = scene->notes.items[i].is_reveal ? 0 : above;
+        if (!continues_previous(scene, i)) {
+            const int rows = rows_of_text(scene, i, cols);
+            most = int_max(most, above + rows);
+            above = i == 0 && opens_with_question(scene) ? rows : above;
+        }
+    }
+    return scene_is_lesson(scene) && most > 0 ? int_max(most, LARGE_ROWS - 1) : most;
+}
+
+int notes_rows(const View *view, const Sim *sim, int cols, bool is_brief) {
+    const int present = write_present(NULL, (Rect){.cols = cols}, view, sim, is_brief);
+    return is_brief ? present : int_max(present, reserved_rows(sim->scene, cols));
+}
+
+void notes_draw(const Screen *screen) {
+    const Rect rect = screen->layout.notes;
+    if (screen->view->caption) {
+        canvas_write_wrapped(screen->canvas, rect_without_margins(rect), 0, INK_STRONG,
+                             screen->view->caption);
+    } else if (lesson_stage(screen->sim) == LESSON_VERDICT) {
+        verdict_draw(screen);
+    } else {
+        write_present(screen->canvas, rect, screen->view, screen->sim,
+                      screen->layout.has_brief_notes);
+    }
+}
