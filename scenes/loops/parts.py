@@ -25,7 +25,7 @@ class Host:
 
 def start() -> None:
     """Reads the clock's first time."""
-    Host.now = Fraction(input().split()[0])
+    Host.now = Fraction((next(sys.stdin, "") or sys.exit(__doc__)).split()[0])
     print("render", Host.alpha, flush=True)
 
 

@@ -25,6 +25,14 @@ void lane_begin_frame(Lane *lane, RealTime end) {
     rules_begin_frame(lane);
 }
 
+void lane_skip_time(Lane *lane, RealTime now) {
+    Machine *const machine = &lane->machine;
+    if (now > machine->last_end) {
+        machine_skip_to(machine, now);
+        lane->loop.last_reading = machine_clocks(machine, &lane->loop.def, now);
+    }
+}
+
 void lane_end_ticks(Lane *lane, TickControl how) {
     lane->tick_control = how > lane->tick_control ? how : lane->tick_control;
 }

@@ -209,7 +209,7 @@ void loop_configure(Loop *loop, const LoopDef *def) {
 
 void loop_forget_time(Loop *loop) {
     loop->stepper->drop(loop);
-    loop->accumulator = loop->debt = loop->fed_rounding = (Span){0};
+    loop->accumulator = loop->debt = loop->fed_rounding = loop->frame.unspent = (Span){0};
     loop->history.jitter_fix.deficit = 0;
     loop->frame.alpha = 0;
 }

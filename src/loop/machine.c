@@ -152,6 +152,11 @@ void machine_end_frame(Machine *machine, RealTime end) {
     machine->frames_this_second++;
 }
 
+void machine_skip_to(Machine *machine, RealTime now) {
+    machine->last_end = now;
+    machine->nominal_end = machine->deadline = span_from_ns(now);
+}
+
 void machine_lengthen_next(Machine *machine, const LoopDef *def, Span length) {
     if (!machine->is_simulated) {
         machine->next_length = span_max(machine->next_length, length);

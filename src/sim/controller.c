@@ -2,6 +2,7 @@
 #include "ticklab/sim/controller.h"
 
 #include "internal.h"
+#include "ticklab/sim/lesson.h"
 
 struct Controller {
     Sim *sim;
@@ -17,6 +18,7 @@ const Sim *controller_sim(const Controller *controller) {
 }
 
 static void note_interference(Sim *sim, Interference interference) {
+    sim->lesson.was_interrupted |= interference == RUN_PAUSED_OR_REWOUND;
     sim->interference = interference > sim->interference ? interference : sim->interference;
     for (int i = 0; i < sim->lane_count && interference == RUN_CHANGED; i++) {
         measurements_outdate(&sim->monitors[i].measurements);
@@ -168,17 +170,24 @@ void controller_let_go(Controller *controller, Action button) {
 
 void controller_run_line(Controller *controller, int target, RealTime clock) {
     Sim *const sim = controller->sim;
-    Lane *const lane = &sim->lanes[first_target_lane(target)];
+    Lane *const lane = &sim->lanes[lesson_lane_for(sim, target)];
     if (!debugger_take_press(&sim->debugger, lane)) {
+        const bool follows_frame = debugger_is_at_line(&sim->debugger, lane);
         debugger_stop(&sim->debugger);
-        controller_press(controller, target, ACTION_FRAME, clock);
-        debugger_await_frame(&sim->debugger, lane);
+        controller_press(controller, lesson_only_lane(sim) == EVERY_LANE ? target : EVERY_LANE,
+                         ACTION_FRAME, clock);
+        sim->playback.stepped_lane = lane->index;
+        debugger_await_frame(&sim->debugger, lane, follows_frame);
     }
 }
 
 bool controller_turn_lesson(Controller *controller, int direction) {
     debugger_stop(&controller->sim->debugger);
     return direction > 0 ? lecture_go_on(controller->sim) : lecture_go_back(controller->sim);
+}
+
+void controller_finish_lesson(Controller *controller) {
+    lecture_go_to_end(controller->sim);
 }
 
 void controller_try_lesson(Controller *controller) {

@@ -26,6 +26,23 @@ static LineRole next_line(const Debugger *debugger) {
     return debugger->listing.lines[line].is_indented && next > LAST_TICK_LINE ? LINE_WHILE : next;
 }
 
+/* A condition shows whether it held. The clock leaves out the pause between two stepped frames, as
+ * delta does. */
+static LineValue value_of(const Debugger *debugger, LineRole role) {
+    const Frame *const frame = &debugger->loop.frame;
+    if (role == LINE_WHILE || role == LINE_CAP || role == LINE_EARLY_PAUSE ||
+        role == LINE_LATE_PAUSE) {
+        const bool holds = role == LINE_WHILE ? debugger->has_step || frame->capped
+                                              : role == LINE_CAP && frame->capped;
+        return (LineValue){"", holds, VALUE_TRUTH};
+    }
+    LineValue value = line_value(&debugger->listing, role, &debugger->loop, debugger->step);
+    if (role == LINE_CLOCK && debugger->follows_frame) {
+        value.value = debugger->last_clock + real_seconds(frame->delta);
+    }
+    return value;
+}
+
 static void run_line(Debugger *debugger, LineRole role) {
     Loop *const loop = &debugger->loop;
     const bool asks_for_step = role == (stops_at(debugger, LINE_WHILE) ? LINE_WHILE : LINE_STEP);
@@ -36,7 +53,7 @@ static void run_line(Debugger *debugger, LineRole role) {
     }
     debugger->line = role;
     debugger->passed |= LINE_BIT(role);
-    debugger->values[role] = line_value(&debugger->listing, role, loop, debugger->step);
+    debugger->values[role] = value_of(debugger, role);
     if (role == LINE_STEP && debugger->has_step) {
         debugger->state = DEBUGGER_AWAITS_TICK;
     } else if (role == LINE_DRAW) {
@@ -68,19 +85,20 @@ bool debugger_take_press(Debugger *debugger, const Lane *lane) {
 
 /* A frame on the real clock may last under a millisecond, and hundreds of lines would then pass
  * between two ticks. With three quarters of a tick, most frames have one and some have none. */
-void debugger_await_frame(Debugger *debugger, Lane *lane) {
+void debugger_await_frame(Debugger *debugger, Lane *lane, bool follows_frame) {
     const LoopDef *const def = &lane->loop.def;
     const Span length = span_scale(loop_real_time_of(def, lane->loop.dt), (Ratio){3, 4});
     if (lane_has_listing(lane) && lane->phase == LANE_RUNNING) {
         machine_lengthen_next(&lane->machine, def,
                               span_min(length, span_from_ns(LONGEST_STEPPED_FRAME)));
-        *debugger = (Debugger){DEBUGGER_AWAITS_FRAME, lane->index, .lines_asked = 1};
+        *debugger = (Debugger){DEBUGGER_AWAITS_FRAME, lane->index, .lines_asked = 1,
+                               .follows_frame = follows_frame,
+                               .last_clock = debugger->values[LINE_CLOCK].value};
     }
 }
 
 bool debugger_stop(Debugger *debugger) {
-    const bool was_in_frame =
-        debugger->state >= DEBUGGER_HOLDS_LANE && debugger->state != DEBUGGER_AFTER_DRAW;
+    const bool was_in_frame = debugger_has_line(debugger) && debugger->state != DEBUGGER_AFTER_DRAW;
     debugger->state = DEBUGGER_OFF;
     return was_in_frame;
 }
@@ -97,6 +115,7 @@ void debugger_begin_frame(Sim *sim, const Lane *lane) {
     debugger->lines = listings.shown;
     debugger->loop = lane->loop;
     debugger->state = lane_has_listing(lane) ? DEBUGGER_HOLDS_LANE : DEBUGGER_OFF;
+    sim->monitors[lane->index].is_frame_held = lane_has_listing(lane);
     run_asked_lines(debugger);
 }
 

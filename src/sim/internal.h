@@ -7,6 +7,7 @@
 /* lecture.c. The first two return false if the lesson has no such step. */
 bool lecture_go_on(Sim *sim);
 bool lecture_go_back(Sim *sim);
+void lecture_go_to_end(Sim *sim);
 void lecture_toggle_try(Sim *sim);
 
 /* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
@@ -36,21 +37,19 @@ void jump_lanes(Sim *sim, int target, Action action);
 void jump_to_paused_start(Sim *sim);
 
 /* The two halves of a restart. Settings that are chosen between them take effect in it. */
-void jump_to_end_of_frames(Sim *sim);
+void end_running_frames(Sim *sim);
 void jump_to_start(Sim *sim);
 
 /* lesson.c */
 
-/* The step at which a lecturer begins. */
-int lesson_first_step(const Sim *sim);
-/* Without a lecturer, goes on to the next step when its time has come. */
-void lesson_follow_time(Sim *sim);
+LessonPlan lesson_plan(const Scene *scene);
 
 /* debugger.c */
 
 /* Runs one more line. Returns false if that needs a new frame, which the caller then asks for. */
 bool debugger_take_press(Debugger *debugger, const Lane *lane);
-void debugger_await_frame(Debugger *debugger, Lane *lane);
+/* `follows_frame` says that it has just been through the frame before. */
+void debugger_await_frame(Debugger *debugger, Lane *lane, bool follows_frame);
 /* Lets go of the lane. Returns whether that is in the middle of a frame. */
 bool debugger_stop(Debugger *debugger);
 void debugger_begin_frame(Sim *sim, const Lane *lane);

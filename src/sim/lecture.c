@@ -2,12 +2,17 @@
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
-/* Runs the lanes again from the start: with the changes of the `try` line, or as they are written.
- */
-static void rerun(Sim *sim, bool is_trying) {
+/* Goes to that step, and runs the lanes again from the start: as they are written, or with the
+ * changes of the `try` line. It does nothing if that would lose the user's work. */
+static void rerun(Sim *sim, int step, bool is_trying) {
     const TryDef *const trial = &sim->scene->lesson.trial;
-    const LessonProgress progress = {sim->lesson.step, is_trying, .is_led = true};
-    jump_to_end_of_frames(sim);
+    if (sim->construction.would_lose ||
+        (sim->construction.has_added && sim_has_unsaved_edits(sim))) {
+        sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
+                       "what you built is not saved: press k, or r, first");
+        return;
+    }
+    end_running_frames(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         Settings *const settings = &sim->lanes[i].chosen;
         *settings = scene_lane_settings(sim->scene, i);
@@ -18,27 +23,33 @@ static void rerun(Sim *sim, bool is_trying) {
     }
     sim->interference = RUN_CHANGED;
     jump_to_start(sim);
-    sim->lesson = progress;
-    playback_hold(sim, sim_has_lecturer(sim) && progress.step == 0);
+    sim->lesson = (LessonProgress){step, is_trying, .is_led = true};
+    playback_hold(sim, sim_has_lecturer(sim) && step == 0);
+    if (step > 0 && !is_trying) {
+        playback_hurry(sim);
+    }
 }
 
+/* The verdict needs a new run if the lanes have gone past the evidence, or if a pause of their own
+ * or a rewind has used up real time. Even the right lane would then miss its true value. */
 bool lecture_go_on(Sim *sim) {
-    const LessonStage stage = lesson_stage(sim);
+    const int next = sim->lesson.step + 1;
+    const bool is_spoilt =
+        sim->lesson.was_interrupted && sim_has_lecturer(sim) && sim->interference != RUN_CHANGED;
     sim->lesson.is_led = true;
-    if (stage == LESSON_QUESTION && sim_has_lecturer(sim)) {
+    if (lesson_stage(sim) == LESSON_QUESTION && sim_has_lecturer(sim)) {
         playback_hold(sim, false);
-        return true;
-    }
-    if (lesson_steps_left(sim) == 0) {
+    } else if (lesson_steps_left(sim) == 0) {
         return false;
-    }
-    sim->lesson.step++;
-    if (sim->lesson.step < 0) {
-        playback_hold(sim, false);
-    } else if (sim->lesson.step == 0) {
-        rerun(sim, false);
-    } else if (sim->lesson.step == 1) {
-        playback_hurry(sim);
+    } else if (next == 0 || (next == 1 && is_spoilt)) {
+        rerun(sim, next, false);
+    } else {
+        sim->lesson.step = next;
+        if (next < 0) {
+            playback_hold(sim, false);
+        } else if (next == 1) {
+            playback_hurry(sim);
+        }
     }
     return true;
 }
@@ -46,11 +57,10 @@ bool lecture_go_on(Sim *sim) {
 bool lecture_go_back(Sim *sim) {
     const LessonStage stage = lesson_stage(sim);
     sim->lesson.is_led = true;
-    if (stage == LESSON_TRY) {
-        lecture_toggle_try(sim);
-    } else if (stage == LESSON_RUN && sim_has_lecturer(sim)) {
-        rerun(sim, false);
-    } else if (sim->lesson.step == lesson_first_step(sim)) {
+    if (stage == LESSON_TRY || lesson_has_changed_settings(sim) ||
+        (stage == LESSON_RUN && sim_has_lecturer(sim))) {
+        rerun(sim, sim->lesson.step, false);
+    } else if (sim->lesson.step == sim->lesson_plan.first_step) {
         return false;
     } else if (--sim->lesson.step < 0) {
         playback_hold(sim, false);
@@ -58,9 +68,10 @@ bool lecture_go_back(Sim *sim) {
     return true;
 }
 
+void lecture_go_to_end(Sim *sim) {
+    rerun(sim, sim->lesson_plan.last_step, false);
+}
+
 void lecture_toggle_try(Sim *sim) {
-    rerun(sim, !sim->lesson.is_trying);
-    if (!sim->lesson.is_trying) {
-        playback_hurry(sim);
-    }
+    rerun(sim, sim->lesson.step, !sim->lesson.is_trying);
 }

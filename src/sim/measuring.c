@@ -40,6 +40,14 @@ static void measure_frame(Sim *sim, const Lane *lane) {
     events_note_failures(sim, lane);
 }
 
+/* The time that a frame spent in the debugger is a pause, and must not reach the next frame. */
+static void end_hold(Sim *sim, Lane *lane) {
+    if (sim->monitors[lane->index].is_frame_held) {
+        sim->monitors[lane->index].is_frame_held = false;
+        lane_skip_time(lane, sim->now);
+    }
+}
+
 SimNews advance_and_measure(Sim *sim, Lane *lane) {
     SimNews news = {.lane = lane};
     news.kind = lane_advance(lane, &news.cue);
@@ -47,6 +55,7 @@ SimNews advance_and_measure(Sim *sim, Lane *lane) {
         measure_tick(sim, lane);
     } else if (news.kind == LANE_DREW) {
         measure_frame(sim, lane);
+        end_hold(sim, lane);
     } else {
         up_to_date(sim, lane);
     }
@@ -57,6 +66,9 @@ SimNews advance_and_measure(Sim *sim, Lane *lane) {
 
 void measure_end_frame(Sim *sim, Lane *lane) {
     if (lane->stage == STAGE_TICKING) {
+        if (sim->monitors[lane->index].is_frame_held) {
+            loop_forget_time(&lane->loop); /* The loop was not overloaded, so it drops nothing. */
+        }
         lane_end_ticks(lane, TICKS_CUT);
         advance_and_measure(sim, lane);
     }

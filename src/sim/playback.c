@@ -13,6 +13,8 @@
 #define HELD_FRAME_LENGTH (SECOND / 60)
 /* A lesson may never reach its evidence, as when its lanes are paused. */
 #define LONGEST_HURRY (60 * SECOND)
+/* Without a lecturer, each step of a lesson's answer is shown for this long. */
+#define UNATTENDED_STEP (4 * SECOND)
 
 void playback_hold(Sim *sim, bool held) {
     sim->playback.until = sim->playback.held ? sim->playback.until : sim->now;
@@ -48,6 +50,7 @@ bool playback_press(Sim *sim, int target, Action action) {
         !(sim->playback.held || can_hold(sim, target))) {
         return false;
     }
+    sim->lesson.was_interrupted |= sim->playback.has_stopped;
     playback_hold(sim, is_single_step || !sim->playback.held);
     sim->playback.stepped_lane = first_target_lane(target);
     sim->playback.ticks_asked += action == ACTION_TICK;
@@ -65,7 +68,8 @@ static bool take_single_step(Sim *sim) {
         playback->ticks_asked--;
     }
     playback->is_stepping = playback->ticks_asked + playback->frames_asked > 0 &&
-                            sim->playback.held && lane->phase == LANE_RUNNING && !lane->loop.paused;
+                            sim->playback.held && lane->phase == LANE_RUNNING &&
+                            !lane->loop.paused && !debugger_holds(&sim->debugger, lane);
     if (playback->is_stepping) {
         playback->until = sim_frame_end(lane, sim->now + HELD_FRAME_LENGTH);
     } else {
@@ -152,15 +156,22 @@ static void jump_for_scene(Sim *sim, Action action) {
     }
 }
 
+static void turn_lesson_by_time(Sim *sim) {
+    LessonProgress *const progress = &sim->lesson;
+    if (!progress->is_led && sim->now >= progress->next_step_at && lesson_has_evidence(sim)) {
+        progress->step++;
+        progress->next_step_at = sim->now + UNATTENDED_STEP;
+    }
+}
+
 SimNews sim_advance(Sim *sim, RealTime clock) {
     const SimNews news = sim->options.lanes.has_real_clock ? follow_real_clock(sim, clock)
                                                            : advance_lanes(sim, clock);
-    if (news.kind == LANE_DREW && scene_is_lesson(sim->scene) && !sim_has_lecturer(sim)) {
-        lesson_follow_time(sim);
+    if (news.kind == LANE_DREW && lesson_steps_left(sim) > 0 && !sim_has_lecturer(sim)) {
+        turn_lesson_by_time(sim);
     }
     if (news.kind == LANE_DREW && sim->options.observed) {
         telemetry_after_frame(sim->monitors[news.lane->index].telemetry, news.lane);
-
     } else if (news.kind == LANE_CUED && news.cue->command.kind == COMMAND_PRESS &&
                action_is_jump(news.cue->command.action)) {
         jump_for_scene(sim, news.cue->command.action);

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "internal.h"
-#include "ticklab/sim/lesson.h"
 
 /* What a new sim and a restarted one have in common, once the lanes are at tick 0. */
 static void begin_run(Sim *sim) {
@@ -13,9 +12,11 @@ static void begin_run(Sim *sim) {
     if (sim->lesson.step > 0 && sim->interference != RUN_CHANGED) {
         sim->lesson = (LessonProgress){0};
     }
+    sim->lesson.was_interrupted = false;
     const bool has_lecturer = sim_has_lecturer(sim);
     sim->playback =
-        (Playback){sim->playback.slipped, sim->now, .held = has_lecturer && sim->lesson.step >= 0};
+        (Playback){sim->playback.slipped, sim->now,
+                   .held = has_lecturer && sim->lesson.step >= 0 && !sim->lesson.is_trying};
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane->loop.paused = lane->loop.paused && !has_lecturer;
@@ -26,7 +27,7 @@ static void begin_run(Sim *sim) {
 }
 
 void jump_to_start(Sim *sim) {
-    const bool as_written = lesson_is_as_written(sim);
+    const bool as_written = sim_is_as_written(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         if (lane->phase != LANE_FINISHED) {
@@ -86,7 +87,7 @@ static void undo(Sim *sim, int target) {
                    undone ? "undone" : "nothing to undo in the history that is kept");
 }
 
-void jump_to_end_of_frames(Sim *sim) {
+void end_running_frames(Sim *sim) {
     debugger_stop(&sim->debugger);
     for (int i = 0; i < sim->lane_count; i++) {
         measure_end_frame(sim, &sim->lanes[i]);
@@ -95,7 +96,7 @@ void jump_to_end_of_frames(Sim *sim) {
 }
 
 void jump_to_paused_start(Sim *sim) {
-    jump_to_end_of_frames(sim);
+    end_running_frames(sim);
     sim->interference = RUN_CHANGED;
     for (int i = 0; i < sim->lane_count; i++) {
         sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
@@ -108,7 +109,7 @@ void jump_to_paused_start(Sim *sim) {
 }
 
 void jump_lanes(Sim *sim, int target, Action action) {
-    jump_to_end_of_frames(sim);
+    end_running_frames(sim);
     if (action == ACTION_RESTART) {
         jump_to_start(sim);
         sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "restarted");
@@ -159,7 +160,8 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
         sim->monitors[i].telemetry = options->observed ? memory_alloc(1, sizeof(Telemetry)) : NULL;
         measure_start(sim, &sim->lanes[i]);
     }
-    sim->lesson.step = sim_has_lecturer(sim) ? lesson_first_step(sim) : 0;
+    sim->lesson_plan = lesson_plan(scene);
+    sim->lesson.step = sim_has_lecturer(sim) ? sim->lesson_plan.first_step : 0;
     begin_run(sim);
     return sim;
 }

@@ -35,7 +35,7 @@ static void change_glyphs(Viewer *viewer, UNUSED Action action) {
 }
 
 /* Each press shows the next of: the loop, each page of the rules, no code, and the rules beside the
- * world. A scene without rules has only the loop and no code. */
+ * world. The last is left out for a scene that starts with its rules hidden. */
 static void change_code(Viewer *viewer, UNUSED Action action) {
     View *const view = &viewer->view;
     if (view->code == CODE_RULES_LARGE &&
@@ -84,12 +84,28 @@ static void leave(Viewer *viewer, Action action) {
     prompts_leave(viewer, action, request);
 }
 
+/* Whether the scene in that direction belongs with this lesson: the built-in lessons are one
+ * course, and the scenes from the command line are another. */
+static bool course_goes_on(const Viewer *viewer, int direction) {
+    const ViewerOptions *const options = &viewer->options;
+    const int next = viewer->listing + direction;
+    return next >= 0 && next < options->listing_count &&
+           options->listings[next].is_lesson == options->listings[viewer->listing].is_lesson;
+}
+
 /* A presenter's clicker sends these two keys. Past a lesson's ends, they open the next scene. */
 static void turn_page(Viewer *viewer, Action action) {
-    const bool goes_on = action == ACTION_NEXT_STEP;
-    if (!control_turn_lesson(viewer, goes_on ? 1 : -1)) {
-        leave(viewer, goes_on ? ACTION_NEXT : ACTION_PREVIOUS);
+    const int direction = action == ACTION_NEXT_STEP ? 1 : -1;
+    if (control_turn_lesson(viewer, direction)) {
+        return;
     }
+    if (scene_is_lesson(viewer->sim->scene) && !course_goes_on(viewer, direction)) {
+        viewer_say(viewer, "%s l lists all lessons and scenes.",
+                   direction > 0 ? "That was the last lesson." : "This is the first lesson.");
+        return;
+    }
+    leave(viewer, direction > 0 ? ACTION_NEXT : ACTION_PREVIOUS);
+    viewer->opens_at_end = direction < 0 && viewer_has_request(viewer);
 }
 
 static void save(Viewer *viewer, Action action) {

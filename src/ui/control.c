@@ -49,11 +49,20 @@ void control_run_line(Viewer *viewer) {
     }
 }
 
+/* The fix takes the place of the loops, since it shows how they differ. */
 bool control_turn_lesson(Viewer *viewer, int direction) {
-    viewer->view.notes = viewer->view.notes || scene_is_lesson(viewer->sim->scene);
+    View *const view = &viewer->view;
+    if (!scene_is_lesson(viewer->sim->scene) ||
+        !controller_turn_lesson(viewer->controller, direction)) {
+        return false;
+    }
     viewer_clear_message(viewer);
-    return scene_is_lesson(viewer->sim->scene) &&
-           controller_turn_lesson(viewer->controller, direction);
+    view->notes = true;
+    if (view->code == CODE_LOOP && lesson_stage(viewer->sim) == LESSON_REVEAL &&
+        lesson_steps_left(viewer->sim) == 0) {
+        view->code = CODE_HIDDEN;
+    }
+    return true;
 }
 
 bool control_lead_lesson(Viewer *viewer) {

@@ -3,6 +3,7 @@
 #define UI_STATE_H
 
 #include "ticklab/base/random.h"
+#include "ticklab/sim/lesson.h"
 #include "ticklab/ui/viewer.h"
 
 typedef enum { MENU_NONE, MENU_SCENES, MENU_FAULTS } MenuKind;
@@ -105,6 +106,7 @@ struct Viewer {
     PanelState panel;
     uint64_t polygon_version; /* the editor's version after the unfinished polygon was added */
     Tour tour;
+    bool opens_at_end; /* the user has stepped back into the lesson that is attached next */
     Random random;
     int mouse_lane;
     DragKind drag;
@@ -112,7 +114,7 @@ struct Viewer {
 };
 
 static inline const Lane *focused_lane(const Viewer *viewer) {
-    return &viewer->sim->lanes[first_target_lane(viewer->view.focus)];
+    return &viewer->sim->lanes[lesson_lane_for(viewer->sim, viewer->view.focus)];
 }
 
 static inline bool is_editing_start(const Viewer *viewer) {

@@ -57,6 +57,10 @@ void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     use_spare_rows(viewer);
     viewer_clear_message(viewer);
     tour_begin_scene(viewer);
+    if (viewer->opens_at_end && sim_has_lecturer(sim)) {
+        controller_finish_lesson(controller);
+    }
+    viewer->opens_at_end = false;
 }
 
 void viewer_relist(Viewer *viewer, const Listing *listings, int count, int listing) {

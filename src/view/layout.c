@@ -234,7 +234,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, int fi
  * beside them. */
 static void take_loops(Layout *layout, const View *view, const Sim *sim, Rect *rest) {
     const LoopListingSize size = loop_listing_size(view, sim, rest->cols);
-    const int panes = view_only_lane(sim) == EVERY_LANE ? sim->lane_count : 1;
+    const int panes = lesson_only_lane(sim) == EVERY_LANE ? sim->lane_count : 1;
     const WorldDef *const world = world_def(sim->lanes->state.world);
     const int count = size.count;
     const int cols = int_min(count * (size.wanted_cols + 1), rest->cols * 3 / 5);
@@ -273,13 +273,13 @@ static bool has_status(const Layout *layout, const View *view, const Sim *sim) {
  * lanes. */
 static bool take_notes(Layout *layout, const View *view, const Sim *sim, Rect *rest) {
     const int rows = view->notes ? notes_rows(view, sim, rest->cols, layout->has_brief_notes) : 0;
-    const bool is_slide = notes_show_fix(view, sim) && fix_write(NULL, *rest, 0, sim->scene) > 0;
+    const bool is_slide = notes_show_fix(view, sim) && fix_exists(sim->scene);
     layout->notes = rect_take_top(rest, is_slide ? rows : int_min(rows, rest->rows / 2));
     return !is_slide || rest->rows >= ROWS_FOR_LANES_BELOW_FIX;
 }
 
 static void place_stage(Layout *layout, const View *view, const Sim *sim, Rect rest) {
-    const int only = view_only_lane(sim);
+    const int only = lesson_only_lane(sim);
     layout->log = rect_take_bottom(
         &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
     if (view_shows_loops(view, sim)) {

@@ -13,7 +13,6 @@
 typedef struct {
     Rect header, readouts, large_number, code, timeline, alpha, lag;
     Viewport viewport; /* where the world is drawn */
-
     bool readouts_in_header;
 } Pane;
 
@@ -40,7 +39,7 @@ typedef struct {
 } Screen;
 
 static inline const Lane *focused_lane(const Screen *screen) {
-    return &screen->sim->lanes[first_target_lane(screen->view->focus)];
+    return &screen->sim->lanes[lesson_lane_for(screen->sim, screen->view->focus)];
 }
 
 /* An age of 0 is the lane's newest frame. Returns NULL past the oldest that is kept. */
@@ -61,15 +60,8 @@ static inline Rect world_rect(const Screen *screen, const Lane *lane) {
 
 enum { LEAST_CODE_COLS = 24 };
 
-/* The one lane that a lesson's `intro` shows, or else EVERY_LANE. */
-static inline int view_only_lane(const Sim *sim) {
-    size_t count = 0;
-    const Intro *const intro = lesson_intro(sim, 0, &count);
-    return intro ? intro->lane : EVERY_LANE;
-}
-
 static inline bool view_shows_loops(const View *view, const Sim *sim) {
-    return view->code == CODE_LOOP || view_only_lane(sim) != EVERY_LANE;
+    return view->code == CODE_LOOP || lesson_only_lane(sim) != EVERY_LANE;
 }
 
 /* `pictures` has one for each lane. */
@@ -113,6 +105,9 @@ int rules_listing_pages(const Lane *lane, Rect rect);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */
 void rules_listing_draw(const Screen *screen, const Lane *lane, Rect rect);
 
+bool rules_differ(const Scene *scene, int lane, int other);
+/* Writes the lane's rules that some other lane lacks. */
+void rules_write_differing(RowWriter *writer, const Scene *scene, int lane);
 /* Writes, with fix_write_line, the rules that only one of the two lanes runs. */
 void rules_write_fix(RowWriter *writer, const Scene *scene, int wrong, int right);
 
@@ -150,7 +145,8 @@ void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 void log_draw(const Screen *screen);
 void messages_draw(const Screen *screen);
-/* Draws the view's caption, or else the scene's latest note whose time has come. */
+/* Draws the view's caption, or else a lesson's present step, or the latest note whose time has
+ * come. */
 void notes_draw(const Screen *screen);
 /* Unless they are brief, this is room for the tallest note, so that the picture keeps its size. */
 int notes_rows(const View *view, const Sim *sim, int cols, bool is_brief);
@@ -163,6 +159,7 @@ Ink ink_for_judgement(Judgement judgement);
 /* Writes the difference between the code of a lesson's wrong and right lanes. Returns the rows that
  * it takes, which are none if there is no difference. With no canvas it only counts. */
 int fix_write(Canvas *canvas, Rect rect, int first_row, const Scene *scene);
+bool fix_exists(const Scene *scene);
 /* `sign` is + for a line that the fix adds, - for one that it removes, or a space. */
 void fix_write_line(RowWriter *writer, char sign, int depth, const char *text);
 /* A progress bar of `width` cells between brackets. `share` of it is filled. */

@@ -148,10 +148,8 @@ class LessonTest(CliTest):
         self.assertEqual([gap for gap in gaps if tolerance < gap < 3 * tolerance], [])
 
     def on_the_ledge(self, **length):
-        """The ledge is 1.1 m high, and starts at x = 0.83 m."""
-        lanes = self.log("--trace", **length)
-        return [any(row["body"] == "ball" and row["x"] > 0.9 and row["y"] > 1.1 for row in lane)
-                for lane in lanes]
+        """On the ledge, the ball's centre is 1.1 m high."""
+        return [height > 1.05 for height in self.ends("y", **length)]
 
 
 class Course(LessonTest):
@@ -323,6 +321,18 @@ class Course(LessonTest):
                          {name: each.evidence for name, each in COURSE.items()
                           if " stop=" in each.text})
 
+    def test_an_option_that_changes_the_lanes_takes_the_verdict_back(self):
+        screen = self.screen(COURSE["speed"].text, "--no-checks", "--frames", 30, "--seconds", 5)
+        self.assertIn("Before your changes, lane 1 was wrong.", screen)
+        self.assertNotIn("WRONG", screen)
+
+    def test_a_step_that_could_never_be_reached_is_refused(self):
+        for scene, advice in (('intro "a"', "add a line such as: lesson 1"),
+                              ('lesson 1\ntry "a" hz=5', "add a reveal line"),
+                              ('lesson 1\nreveal "a"\ntry "b"', "needs a setting"),
+                              ('lesson 1\nintro "a" lane=b', "no lane is labelled")):
+            self.assertIn(advice, self.headless(scene, status=2).stderr)
+
     def test_a_readout_has_a_true_value_or_a_reference_but_not_both(self):
         done = self.headless('readout "e" energy true=1 reference=2', status=2)
         self.assertIn("1:37: reference: a readout has either", done.stderr)
@@ -380,15 +390,15 @@ class TheStep(LessonTest):
         self.assert_near(self.readouts(), [self.finish() * 15 / 30, self.finish()])
 
     def test_jump_falls_short_with_long_steps(self):
-        self.says("jump", "The exact height is 1.25 m", "4 cm short", "lane 2 is 16",
+        self.says("jump", "The exact height is 1.25 m", "2 cm short", "lane 2 is 31",
                   "just reaches it at 60 fps")
-        exact = 5 ** 2 / 2 / 10
-        self.assert_near([exact - height for height in self.readouts()], [0.04, 0.16], 0.005)
+        exact = 2.5 ** 2 / 2 / 2.5
+        self.assert_near([exact - height for height in self.readouts()], [0.02, 0.31], 0.005)
         self.assertEqual(self.on_the_ledge(), [True, False])
-        self.assertGreater(self.readouts("--frames", 60)[1], 1.17)
+        self.assertGreater(self.readouts("--frames", 60)[1], 1.1)
         self.tries("Verlet", "exact here", "Both balls make it")
         self.assertEqual(self.on_the_ledge(), [True, True])
-        self.assert_near(self.readouts(), [exact, 5 * 7 / 15 - 5 * (7 / 15) ** 2])
+        self.assert_near(self.readouts(), [exact, exact])
 
     def test_ceiling_lets_a_replay_drift(self):
         self.says("ceiling", "Neither lane ever takes a step longer than 1/30 s",
@@ -422,7 +432,7 @@ class TheStep(LessonTest):
     def test_spring_gains_energy_under_euler(self):
         self.says("spring", "swings once a second", "Each step adds 1.1% to the energy")
         self.assertAlmostEqual(self.readouts(seconds=0.02)[0], 1.011, delta=1e-4)
-        self.assert_at_the_line([2], self.ends("x", body="weight"), 0.01)
+        self.assertEqual([x + 2.2 > 5.7 for x in self.ends("x", body="weight")], [True, False])
         self.tries("twice as many ticks", "still gains energy, but more slowly")
         self.assert_near(self.readouts(), [(1 + (2 * math.pi / 120) ** 2) ** 480, 1], 0.01)
 
@@ -509,7 +519,7 @@ class TheCap(LessonTest):
         self.assertEqual(self.fields("cap_hits"), [0, 0])
 
     def test_debt_is_paid_in_a_rush(self):
-        self.says("debt", "still owes 115 ticks", "runs 5 in each frame until they are paid")
+        self.says("debt", "owed 115 more ticks", "runs 5 in each frame until they are paid")
         right, wrong = self.of_frames("steps", since=3.501, seconds=6)
         self.assertEqual((sum(wrong) - sum(right), wrong.count(5)), (115, 115 // 4))
         self.assertEqual(self.readouts(), [1, 5])
@@ -529,10 +539,11 @@ class TheCap(LessonTest):
 class TimeAndInput(LessonTest):
     def test_timescale_must_leave_dt_alone(self):
         self.says("timescale", "just reaches the ledge", "steps that are four times as long")
-        self.assert_near(self.readouts(), [semi_implicit_apex(5, 10, n / 60) for n in (4, 1)])
+        apexes = [semi_implicit_apex(5 / 8, 5 / 32, dt) for dt in (1, 1 / 4)]
+        self.assert_near(self.readouts(), apexes)
         self.assertEqual(self.on_the_ledge(), [False, True])
         self.tries("normal speed, at which the lanes agree")
-        self.assertEqual(self.on_the_ledge(), [True, True])
+        self.assertEqual(self.on_the_ledge(seconds=12), [True, True])
         self.assertEqual(len(set(self.fields("hash"))), 1)
 
     def test_pause_collects_time(self):

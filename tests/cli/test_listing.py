@@ -128,7 +128,7 @@ class Program:
 
     def run(self, frames):
         lines = self.lines(frames)
-        self.names.update(input=lambda: next(lines), sys=SimpleNamespace(stdin=lines))
+        self.names.update(sys=SimpleNamespace(stdin=lines))
         exec(self.loop, self.names)
         return frames[1:]
 
@@ -374,7 +374,8 @@ class Machine(ListingTest):
 
 
 class Screen(ListingTest):
-    REMARK = re.compile(r"( +(\w+ +)?-?[\d.,]+( m?s)?| +(acts on the )?(world|machine))?")
+    REMARK = re.compile(r"( +(\w+ +)?-?[\d.,]+( m?s| steps?)?| +set once"
+                        r"| +(acts on the )?(world|machine))?")
 
     def screen_of(self, keys, *words):
         presses = ",".join(f"{0.01 * (i + 1):.2f}s={key}" for i, key in enumerate(keys))

@@ -182,7 +182,7 @@ class Results(SweepTest):
                          [(1.25 - apex(rate)) / (1.25 - apex(10)) for rate in rates], 0.01)
 
     def test_the_table_says_why_a_lesson_fails_at_other_settings(self):
-        for frames, status in ((15, 0), (30, 1)):
+        for frames, status in ((4, 0), (30, 1)):
             text = self.ticklab("--sweep", f"frames={frames}", "jump", status=status).stdout
             self.assertEqual(text.count("each expect line is held against every point"), status)
 

@@ -137,6 +137,56 @@ TEST(where_not_all_loops_fit_it_shows_those_that_differ) {
     assert_true(screen_has("2)  each frame"));
 }
 
+TEST(the_time_spent_on_a_line_does_not_reach_the_game) {
+    static const char *const scenes[] = {"loop max-steps=off\ncircle",
+                                         "loop max-steps=off frames=60\ncircle"};
+    for (size_t i = 0; i < 2 * COUNT_OF(scenes); i++) {
+        open_scene_as(scenes[i / 2], NO_LIMIT, i % 2);
+        act(ACTION_LINE);
+        wait_ms(20);
+        wait_ms(10000);
+        act(ACTION_PAUSE);
+        wait_ms(100);
+        assert_in_range(sim->lanes[0].state.tick, 1, 8);
+    }
+}
+
+TEST(a_rewind_in_a_stepped_frame_is_no_overload) {
+    open_scene(SLOW_MACHINE);
+    wait_ms(1000);
+    run_lines_to(LINE_FEED);
+    act(ACTION_BACK);
+    assert_false(span_is_positive(sim->lanes[0].totals.dropped));
+}
+
+TEST(the_notes_stay_beside_the_loop) {
+    open_scene(SLOW_MACHINE "\nnote \"Hello\"");
+    type("C");
+    assert_true(screen_has("Hello") && screen_has("each frame"));
+}
+
+TEST(conditions_show_their_result_and_the_clock_moves_by_delta) {
+    open_scene(SLOW_MACHINE);
+    const LineValue *const values = sim->debugger.values;
+    run_lines_to(LINE_CAP);
+    assert_true(screen_has("true") && screen_has("false"));
+    assert_true(values[LINE_WHILE].value == 1 && values[LINE_CAP].value == 0);
+    run_lines_to(LINE_DRAW);
+    assert_true(values[LINE_WHILE].value == 0);
+    const double before = values[LINE_CLOCK].value;
+    wait_ms(3000);
+    run_line();
+    assert_true(values[LINE_CLOCK].value == before + 0.25);
+}
+
+TEST(rules_that_differ_stand_below_the_loops) {
+    open_scene(SLOW_MACHINE "\nlane a\nlane b\nlane c\nvar n\neach tick: n = 0\neach frame lane=a: "
+                            "n += 1\neach frame lane=b: n += 1\neach tick lane=c: n += 1\n");
+    type("C");
+    assert_true(screen_has("* each frame: n += 1") && screen_has("* each tick: n += 1") &&
+                !screen_has("n = 0"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_goes_round_the_while_once_for_each_tick_and_leaves_at_the_cap),
@@ -148,6 +198,11 @@ int main(void) {
         cmocka_unit_test(on_the_real_clock_a_stepped_frame_is_long_enough_to_reach_ticks),
         cmocka_unit_test(a_key_that_changes_the_loop_marks_the_lines_that_change),
         cmocka_unit_test(where_not_all_loops_fit_it_shows_those_that_differ),
+        cmocka_unit_test(the_time_spent_on_a_line_does_not_reach_the_game),
+        cmocka_unit_test(a_rewind_in_a_stepped_frame_is_no_overload),
+        cmocka_unit_test(the_notes_stay_beside_the_loop),
+        cmocka_unit_test(conditions_show_their_result_and_the_clock_moves_by_delta),
+        cmocka_unit_test(rules_that_differ_stand_below_the_loops),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

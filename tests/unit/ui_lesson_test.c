@@ -1,4 +1,5 @@
 /* A lesson that is watched, as its lecturer leads it. */
+#include "ticklab/sim/lesson.h"
 #include "ui_fixture.h"
 
 #define LESSON_HEAD "lesson 1\n"
@@ -139,8 +140,10 @@ TEST(no_lane_is_called_wrong_once_its_settings_have_changed) {
     turn(2);
     hit(ACTION_SLOWER);
     watch_for(1);
-    assert_true(screen_has("Before your changes, lane 1 was wrong."));
+    assert_true(screen_has("Before your changes, lane 1 was wrong.") && screen_has("CHANGED"));
     assert_false(screen_has(LARGE_VERDICT) || screen_has("WRONG"));
+    turn(-1);
+    assert_true(screen_has(LARGE_VERDICT));
 }
 
 TEST(a_restart_asks_again_unless_it_is_with_other_settings) {
@@ -179,7 +182,7 @@ TEST(a_lane_that_is_right_by_luck_is_marked_and_rules_get_a_fix_too) {
     turn(1);
     assert_true(screen_has("n += 1") && !screen_has("> n += 1"));
     turn(1);
-    assert_true(screen_has("a  RIGHT BY LUCK") && screen_has("> n += 1"));
+    assert_true(screen_has("a  LUCKY") && screen_has("> n += 1"));
     turn(1);
     assert_true(screen_has("-  each frame: n += 1\n      +  each tick: n += 1"));
 }
@@ -235,6 +238,117 @@ TEST(the_close_up_is_for_the_run_and_gives_way_to_the_camera) {
     assert_true(scale_on_show() == whole);
 }
 
+TEST(in_an_intro_the_debugger_steps_the_lane_that_is_shown) {
+    open_lesson(WITH_INTRO);
+    turn(1);
+    for (int i = 0; i < 4; i++) {
+        hit(ACTION_LINE);
+        watch_for(1);
+    }
+    assert_true(screen_has("> accumulator += delta"));
+}
+
+TEST(the_debugger_takes_over_from_a_tick_that_was_asked_for) {
+    open_lesson(LESSON);
+    hit(ACTION_TICK);
+    hit(ACTION_LINE);
+    watch_for(1);
+    assert_true(screen_has("> now = "));
+}
+
+TEST(a_verdict_after_a_rewind_is_that_of_an_undisturbed_run) {
+    open_lesson(LESSON);
+    hit(ACTION_FRAME);
+    watch_for(1);
+    hit(ACTION_BACK);
+    watch_for(5);
+    turn(1);
+    assert_true(screen_has("x 8 m ! (true 4)") && screen_has("x 4 m (true 4)"));
+}
+
+TEST(no_step_throws_away_what_the_user_has_built) {
+    open_lesson(LESSON);
+    turn(1);
+    controller_command(controller, EVERY_LANE,
+                       (Command){COMMAND_SPAWN, .spawn = sim->scene->bodies.items[0]}, 0);
+    hit(ACTION_FRAME);
+    watch_for(1);
+    turn(-1);
+    assert_int_equal(bodies_in(0), 2);
+    assert_true(screen_has("not saved"));
+}
+
+TEST(a_step_is_shown_however_many_notes_come_before_it) {
+    Text text = {0};
+    text_add(&text, LESSON_HEAD "loop frames=60\ncircle\n");
+    for (int i = 1; i <= 500; i++) {
+        text_format(&text, "note %ds \"later\"\n", i);
+    }
+    text_add(&text, "reveal \"Cause: one\"\n");
+    open_lesson(text_string(&text));
+    turn(2);
+    assert_true(screen_has("Cause: one"));
+    text_free(&text);
+}
+
+TEST(the_verdict_goes_back_to_the_evidence_if_the_lanes_have_run_on) {
+    open_lesson(LESSON);
+    turn(1);
+    hit(ACTION_PAUSE);
+    watch_for(3);
+    turn(1);
+    assert_true(screen_has(LARGE_VERDICT) && sim->lanes[1].state.tick == 60);
+}
+
+TEST(the_page_keys_stop_at_the_ends_of_a_course_and_go_back_to_a_last_step) {
+    static const Listing listings[] = {
+        {"a", .is_lesson = true}, {"b", .is_lesson = true}, {"c", .is_lesson = false}};
+    open_lesson(LESSON);
+    viewer_relist(viewer, listings, 3, 0);
+    turn(-1);
+    assert_true(screen_has("the first lesson") && !viewer_has_request(viewer));
+    viewer_relist(viewer, listings, 3, 1);
+    turn(-1);
+    viewer_attach(viewer, controller, viewer_take_request(viewer).listing);
+    watch_for(1);
+    assert_true(screen_has("Fix: two"));
+    viewer_relist(viewer, listings, 3, 1);
+    turn(1);
+    assert_true(screen_has("the last lesson") && !viewer_has_request(viewer));
+}
+
+static void press_at_random(Random *random) {
+    static const Action keys[] = {
+        ACTION_NEXT_STEP, ACTION_PREVIOUS_STEP, ACTION_USE,      ACTION_LINE,   ACTION_LINE,
+        ACTION_LINE,      ACTION_CODE,          ACTION_TICK,     ACTION_FRAME,  ACTION_PAUSE,
+        ACTION_BACK,      ACTION_RESTART,       ACTION_FOCUS,    ACTION_LAYOUT, ACTION_INTERP,
+        ACTION_CAP,       ACTION_HZ_DOWN,       ACTION_TIMELINE, ACTION_PLOT,   ACTION_NOTES};
+    hit(keys[random_next(random) % COUNT_OF(keys)]);
+    viewer_resize(viewer, VIEW_MIN_COLS + (int)(random_next(random) % 100),
+                  VIEW_MIN_ROWS + (int)(random_next(random) % 32));
+    watchers_clock += (RealTime)(random_next(random) % 3) * 150 * MILLISECOND;
+    while (random_next(random) % 50 > 0 && advance(watchers_clock).kind != LANE_WAITS) {
+    }
+    assert_true(screen_has("quit"));
+}
+
+TEST(after_any_keys_the_page_keys_lead_to_the_same_verdict) {
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        Random random = {seed};
+        open_lesson(WITH_INTRO);
+        for (int i = 0; i < 80; i++) {
+            press_at_random(&random);
+        }
+        viewer_resize(viewer, USUAL_COLS, USUAL_ROWS);
+        watch_for(1);
+        turn(-9);
+        turn(4);
+        assert_true(lesson_stage(sim) == LESSON_VERDICT && lesson_judgements_apply(sim));
+        assert_int_equal(sim->lanes[0].state.tick, 120);
+        assert_int_equal(sim->lanes[1].state.tick, 60);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_waits_for_a_key_however_long_it_takes),
@@ -252,6 +366,14 @@ int main(void) {
         cmocka_unit_test(only_a_verdict_is_taken_out_of_a_label),
         cmocka_unit_test(the_tour_tells_it_all_before_it_moves_on),
         cmocka_unit_test(the_close_up_is_for_the_run_and_gives_way_to_the_camera),
+        cmocka_unit_test(in_an_intro_the_debugger_steps_the_lane_that_is_shown),
+        cmocka_unit_test(the_debugger_takes_over_from_a_tick_that_was_asked_for),
+        cmocka_unit_test(a_verdict_after_a_rewind_is_that_of_an_undisturbed_run),
+        cmocka_unit_test(no_step_throws_away_what_the_user_has_built),
+        cmocka_unit_test(a_step_is_shown_however_many_notes_come_before_it),
+        cmocka_unit_test(the_verdict_goes_back_to_the_evidence_if_the_lanes_have_run_on),
+        cmocka_unit_test(the_page_keys_stop_at_the_ends_of_a_course_and_go_back_to_a_last_step),
+        cmocka_unit_test(after_any_keys_the_page_keys_lead_to_the_same_verdict),
     };
     return cmocka_run_group_tests(tests, NULL, close_scene);
 }

@@ -9,7 +9,7 @@
 #include "ticklab/physics/def.h"
 
 /* Every line that a loop can have, in the order in which they stand. A listing has only some. The
- * lines of two listings are compared part by part. A part that is EARLY or LATE is one line that
+ * lines of two listings are compared role by role. An EARLY and a LATE role are one line that
  * can stand in two places. */
 typedef enum {
     /* Before the first frame. */
@@ -63,7 +63,6 @@ typedef enum {
     LINE_SLEEP,
     LINE_PRESENT,
     LINE_ROLE_COUNT,
-
     FIRST_FRAME_LINE = LINE_CLOCK,
     FIRST_TICK_LINE = LINE_CAP,
     LAST_TICK_LINE = LINE_COUNT_STEP,
@@ -109,9 +108,9 @@ LineEffect line_effect(LineRole role);
 
 /* The variable that a screen shows beside a line. */
 typedef struct {
-    const char *name; /* NULL if there is none */
+    const char *name; /* NULL if there is no value, and "" if it needs no name */
     double value;
-    enum { VALUE_SECONDS, VALUE_MILLISECONDS, VALUE_COUNT, VALUE_FRACTION } format;
+    enum { VALUE_SECONDS, VALUE_MILLISECONDS, VALUE_STEPS, VALUE_FRACTION, VALUE_TRUTH } format;
 } LineValue;
 
 /* The value that the line last gave its variable in the loop's present frame. `step` is the length

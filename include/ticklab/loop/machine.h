@@ -64,6 +64,8 @@ void machine_plan_next(Machine *machine, const LoopDef *def, int64_t steps, Span
 void machine_seek_pattern(Machine *machine, int64_t frames);
 /* The first refresh at or after a time. */
 Span machine_refresh_after(const Machine *machine, const LoopDef *def, Span time);
+/* Moves the end of the last frame to a later time. Call it before the next frame is planned. */
+void machine_skip_to(Machine *machine, RealTime now);
 /* Makes the next frame on the real clock last at least that long. */
 void machine_lengthen_next(Machine *machine, const LoopDef *def, Span length);
 /* Stops waiting for the step cost at `now`. The frame still lasts as long as it would have without

@@ -273,6 +273,11 @@ static inline bool scene_is_lesson(const Scene *scene) {
     return scene->lesson.number > 0;
 }
 
+/* Outside a lesson, a `reveal` is a note like any other. */
+static inline bool note_starts_step(const Scene *scene, const Note *note) {
+    return note->is_reveal && scene_is_lesson(scene);
+}
+
 static inline bool is_for_lane(int written_for, int lane) {
     return written_for == EVERY_LANE || written_for == lane;
 }

@@ -23,6 +23,8 @@ void controller_let_go(Controller *controller, Action button);
 void controller_run_line(Controller *controller, int target, RealTime clock);
 /* Moves a lesson one step on (1) or back (-1). Returns false if it has no such step. */
 bool controller_turn_lesson(Controller *controller, int direction);
+/* Goes straight to its last step. */
+void controller_finish_lesson(Controller *controller);
 /* Runs a lesson again with the changes of its `try` line or, if it has those now, without them. */
 void controller_try_lesson(Controller *controller);
 /* Selects the body in all lanes, at once. NO_BODY_REF selects the first dynamic body. */

@@ -27,15 +27,21 @@ typedef struct {
     LineSet passed; /* those that have run in this frame */
     LineRole line;  /* the one that has just run */
     LineValue values[LINE_ROLE_COUNT];
-    Loop loop;       /* the copy */
-    Span step;       /* the length of the step that the copy has just granted */
-    bool has_step;   /* whether it granted one */
-    bool shows_curr; /* a step has run since the last draw, so the picture shows its result */
+    bool follows_frame; /* it has just been through the frame before */
+    double last_clock;  /* the value of that frame's LINE_CLOCK */
+    Loop loop;          /* the copy */
+    Span step;          /* the length of the step that the copy has just granted */
+    bool has_step;      /* whether it granted one */
+    bool shows_curr;    /* a step has run since the last draw, so the picture shows its result */
 } Debugger;
+
+static inline bool debugger_has_line(const Debugger *debugger) {
+    return debugger->state != DEBUGGER_OFF && debugger->state != DEBUGGER_AWAITS_FRAME;
+}
 
 /* Whether it has a line of that lane to point at. */
 static inline bool debugger_is_at_line(const Debugger *debugger, const Lane *lane) {
-    return debugger->state >= DEBUGGER_HOLDS_LANE && debugger->lane == lane->index;
+    return debugger_has_line(debugger) && debugger->lane == lane->index;
 }
 
 static inline bool debugger_holds(const Debugger *debugger, const Lane *lane) {

@@ -24,30 +24,59 @@ typedef enum {
     JUDGED_ANSWER, /* it is the answer to a question that is not about right and wrong */
 } Judgement;
 
+/* lesson.c */
+
 LessonStage lesson_stage(const Sim *sim);
-int lesson_steps_left(const Sim *sim);
 bool lesson_has_evidence(const Sim *sim);
-bool lesson_hides_verdict(const Sim *sim);
-/* Whether the next step is the verdict. */
-bool lesson_awaits_verdict(const Sim *sim);
-/* Whether it is at its last step, and has a `try` line. */
-bool lesson_offers_try(const Sim *sim);
 /* The index among the scene's notes of the `reveal` that is shown, or with `ahead` 1 of the next.
  * If there is none, the number of notes. */
 size_t lesson_reveal(const Sim *sim, int ahead);
 /* The first of the `intro` lines of the present step, or with `back` 1 of the step before; or NULL.
  * Sets `*count` to how many lines that step has. */
 const Intro *lesson_intro(const Sim *sim, int back, size_t *count);
-/* The lane whose clock a scene's notes and its `stop` go by: the first right one, or else the
- * first.
- */
-const Lane *lesson_timekeeper(const Sim *sim);
+/* The one lane that the present `intro` step shows, or else EVERY_LANE. */
+int lesson_only_lane(const Sim *sim);
+
+/* The index of the lane that represents `target`, unless an `intro` shows only another. */
+static inline int lesson_lane_for(const Sim *sim, int target) {
+    const int only = lesson_only_lane(sim);
+    return first_target_lane(only != EVERY_LANE ? only : target);
+}
+
+static inline const Lane *lesson_timekeeper(const Sim *sim) {
+    return &sim->lanes[sim->lesson_plan.timekeeper];
+}
+
+static inline int lesson_steps_left(const Sim *sim) {
+    return sim->lesson_plan.last_step - sim->lesson.step;
+}
+
+static inline bool lesson_hides_verdict(const Sim *sim) {
+    return sim->lesson.step <= 0 && sim->lesson_plan.has_verdict;
+}
+
+/* Whether it is at its last step, and has a `try` line. */
+static inline bool lesson_offers_try(const Sim *sim) {
+    return sim->scene->lesson.trial.text && lesson_steps_left(sim) == 0;
+}
+
+/* Whether a key has changed its settings. A step back undoes that. */
+static inline bool lesson_has_changed_settings(const Sim *sim) {
+    bool has = false;
+    for (int i = 0; i < sim->lane_count && scene_is_lesson(sim->scene) && !sim->lesson.is_trying;
+         i++) {
+        has = has || lane_has_changed_settings(&sim->lanes[i]);
+    }
+    return has;
+}
+
+/* judgement.c */
 
 Judgement lesson_judgement(const Scene *scene, int lane);
 /* The lanes that are judged so: bit n stands for lane n. */
 unsigned lesson_lanes_judged(const Scene *scene, Judgement judgement);
-/* Whether the lanes still have the settings that the judgements are about. */
-bool lesson_is_as_written(const Sim *sim);
+/* False once a key or an option has changed the settings that the judgements are about. */
+bool lesson_judgements_apply(const Sim *sim);
 /* The lane's label. In a lesson it is without the judgement. */
 const char *lesson_lane_label(const Lane *lane);
 

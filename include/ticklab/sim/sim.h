@@ -53,6 +53,7 @@ typedef struct {
 /* What the sim measures and remembers about one lane. */
 typedef struct {
     Ending ending;
+    bool is_frame_held;           /* the debugger has held the frame that is running */
     bool has_quit_early;          /* before a stated end */
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Measurements measurements;
@@ -71,15 +72,24 @@ typedef struct {
     int ticks_asked, frames_asked; /* single steps, while it is held */
     int stepped_lane;              /* whose ticks and frames those are */
     bool is_stepping;
-    RealTime
-        hurries_until; /* if above 0, it runs at full speed to a lesson's evidence, or this time */
+    /* If above 0, it runs at full speed to a lesson's evidence, but no further than this. */
+    RealTime hurries_until;
 } Playback;
 
-/* Where a lesson stands; see lesson.h. */
+/* What follows from a lesson's lines; see lesson.h. A scene that is no lesson has only step 0. */
+typedef struct {
+    int first_step, last_step;
+    bool has_verdict;
+    int timekeeper; /* the lane whose time counts: the first right one, or else the first */
+    When evidence;
+} LessonPlan;
+
+/* Where a lesson stands. */
 typedef struct {
     int step; /* 0 is the question. The `intro` steps are below 0 */
     bool is_trying;
     bool is_led; /* a key has moved it, so it no longer goes on by itself in a headless run */
+    bool was_interrupted; /* this run has been rewound, had its own pause, or left its `stop` */
     RealTime next_step_at;
 } LessonProgress;
 
@@ -121,6 +131,7 @@ typedef struct {
     size_t remarks_reported;
     RealTime now; /* of the run */
     Playback playback;
+    LessonPlan lesson_plan;
     LessonProgress lesson;
     Debugger debugger;
     Construction construction;
@@ -179,6 +190,15 @@ void sim_note_saved(Sim *sim, bool has_the_start);
 /* By the lane's own pause, or because the whole sim is held. */
 static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
     return lane->loop.paused || sim->playback.held;
+}
+
+/* Whether the next restart would run the scene with no edits and no settings of the user's. */
+static inline bool sim_is_as_written(const Sim *sim) {
+    bool is_same = sim->construction.shown_version == 0;
+    for (int i = 0; i < sim->lane_count; i++) {
+        is_same = is_same && !lane_has_changed_settings(&sim->lanes[i]);
+    }
+    return is_same;
 }
 
 /* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */

@@ -12,6 +12,7 @@ typedef struct {
     BodyRef body;
     float x, y;
     double game_time;
+    int64_t frame; /* its number; a simulated display may not show it yet */
 } TrailPoint;
 
 /* All zeros is empty. The arrays are ring buffers. */

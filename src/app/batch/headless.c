@@ -136,7 +136,6 @@ static const char *reason_for_waiting(const Sim *sim) {
 
 /* Called after the last key. Returns why the run can never end, or NULL while it still may. */
 static const char *reason_for_no_end(Headless *headless, SimNews news) {
-
     const Sim *const sim = headless->run.sim;
     if (sim->options.request.stop_time != NO_LIMIT || news.kind == LANE_TICKED ||
         news.kind == LANE_BLOCKED) {
@@ -179,7 +178,8 @@ static void run_to_the_end(Headless *headless) {
     for (bool goes_on = press_keys(headless); goes_on && may_go_on(headless);) {
         const SimNews news = advance(headless, LONGEST_RUN);
         const char *const reason = reason_for_no_end(headless, news);
-        tick = news.kind == LANE_DREW ? news.lane->state.tick : tick;
+        const Lane *const lane = news.lane ? news.lane : &sim->lanes[sim->debugger.lane];
+        tick = news.kind == LANE_DREW || news.kind == LANE_WAITS ? lane->state.tick : tick;
         if (reason) {
             diagnostics_error(&sim->reports, (Place){.file = sim->scene->file},
                               "the run would never end: at tick %" PRId64

@@ -223,7 +223,6 @@ static void check_game(const Options *options, Diagnostics *diagnostics) {
          "--shrink; for checks of a program's values use --loop"},
         {options->has_logs || options->record || options->clip || options->table,
          "--game writes a report, --json, --tap, --junit or --svg, and no other output"},
-
     };
     report_clashes(clashes, COUNT_OF(clashes), diagnostics);
 }

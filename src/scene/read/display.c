@@ -104,7 +104,7 @@ void read_reveal(Reader *reader) {
 static const char *read_lesson_text(Reader *reader, int *lane) {
     const Item *const item = reader_take_word(reader, "a text in quotes");
     *lane = reader_take_lane(reader);
-    if (item && reader->scene->lesson.number == 0) {
+    if (item && !scene_is_lesson(reader->scene)) {
         reader_error(reader, NULL, "is a part of a lesson; add a line such as: lesson 1");
         return NULL;
     }
@@ -126,7 +126,13 @@ void read_try(Reader *reader) {
     trial->changes.given =
         reader_take_keys(reader, &SETTING_KEYS, LANE_SETTINGS, &trial->changes.values);
     trial->text = read_lesson_text(reader, &trial->lane);
-    if (trial->text && trial->changes.given == 0) {
+    bool has_answer = false;
+    for (size_t i = 0; i < reader->scene->notes.count; i++) {
+        has_answer = has_answer || reader->scene->notes.items[i].is_reveal;
+    }
+    if (trial->text && !has_answer) {
+        reader_error(reader, NULL, "is offered at the end of a lesson's answer; add a reveal line");
+    } else if (trial->text && trial->changes.given == 0) {
         reader_error(reader, NULL, "needs a setting to change, as in: try \"Tick faster.\" hz=120");
     }
 }

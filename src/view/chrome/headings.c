@@ -4,7 +4,6 @@
 
 #include "ticklab/base/trig.h"
 #include "ticklab/scene/engine.h"
-
 #include "view/parts.h"
 
 /* Descriptions of a loop's settings. A phrase that does not fit in `cols` columns is left out. */
@@ -165,6 +164,9 @@ void title_draw(const Screen *screen) {
     if (text.length > 2) {
         pen_write_right(&pen, ink_reversed(is_alarm ? INK_ALARM : INK_NOTICE), text_string(&text));
     }
+    if (lesson_has_changed_settings(sim)) {
+        pen_write_right(&pen, ink_reversed(INK_ALARM), " CHANGED: PgUp undoes ");
+    }
     if (screen->view->badge) {
         pen_write_right(&pen, INK_NOTICE, screen->view->badge);
     }
@@ -238,11 +240,13 @@ static void write_label(Pen *pen, const Screen *screen, const Lane *lane) {
     const Judgement judgement = judgement_on_show(screen->sim, lane);
     const char *const name = lesson_lane_label(lane);
     Pen label = *pen;
-    label.end -= text_width(tags[judgement]); /* If room is short, the verdict matters more. */
+    const bool is_cramped = judgement == JUDGED_LUCKY && pen_room(pen) < 2 * COLS_FOR_A_READOUT;
+    const char *const tag = is_cramped ? " LUCKY " : tags[judgement];
+    label.end -= text_width(tag); /* If room is short, the verdict matters more. */
     pen_format(&label, ink, "%c%d)%s%s%c", focused ? '>' : ' ', lane->index + 1, name[0] ? " " : "",
                name, focused ? '<' : ' ');
     pen->col = label.col;
-    pen_write(pen, ink_reversed(ink_for_judgement(judgement)), tags[judgement]);
+    pen_write(pen, ink_reversed(ink_for_judgement(judgement)), tag);
 }
 
 static void write_rates(Pen *pen, const Telemetry *telemetry, const Lane *lane) {

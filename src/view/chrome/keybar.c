@@ -69,12 +69,12 @@ static const char *next_step_of(const Sim *sim) {
     const size_t next = lesson_reveal(sim, 1);
     const char *const text =
         next < sim->scene->notes.count ? sim->scene->notes.items[next].text : "";
-    return stage == LESSON_QUESTION                         ? "run it"
-           : lesson_awaits_verdict(sim)                     ? "the verdict"
-           : stage == LESSON_INTRO                          ? "go on"
-           : strncmp(text, "Cause:", strlen("Cause:")) == 0 ? "the cause"
-           : strncmp(text, "Fix:", strlen("Fix:")) == 0     ? "the fix"
-                                                            : "go on";
+    return stage == LESSON_QUESTION                           ? "run it"
+           : stage == LESSON_RUN && lesson_hides_verdict(sim) ? "the verdict"
+           : stage == LESSON_INTRO                            ? "go on"
+           : strncmp(text, "Cause:", strlen("Cause:")) == 0   ? "the cause"
+           : strncmp(text, "Fix:", strlen("Fix:")) == 0       ? "the fix"
+                                                              : "go on";
 }
 
 static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane *lane, int cols) {

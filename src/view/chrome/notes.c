@@ -5,14 +5,15 @@
 #include "view/paint/large.h"
 #include "view/parts.h"
 
-/* Further notes are ignored, because laying them out in every frame would be slow. */
+/* Further notes of a scene, or of one step of a lesson, are ignored, because laying them out in
+ * every frame would be slow. */
 enum { MOST_NOTES = 400 };
 
 /* Notes with the same time are the lines of one text. One with a condition stands alone, and in a
  * lesson a `reveal` starts a new text. */
 static bool continues(const Scene *scene, const Note *first, const Note *note) {
     return first->condition == note->condition && when_compare(&first->when, &note->when) == 0 &&
-           !(note->is_reveal && scene_is_lesson(scene));
+           !note_starts_step(scene, note);
 }
 
 static bool continues_previous(const Scene *scene, size_t index) {
@@ -49,10 +50,10 @@ static void write_note(RowWriter *writer, const Scene *scene, const Note *note) 
 /* Writes the text that starts with the note `first`. */
 static void write_text(RowWriter *writer, const Scene *scene, size_t first) {
     const Note *const notes = scene->notes.items;
-    for (size_t i = first; i < note_count(scene); i++) {
+    for (size_t i = first; i < scene->notes.count && i - first < MOST_NOTES; i++) {
         if (i == first || continues(scene, &notes[first], &notes[i])) {
             write_note(writer, scene, &notes[i]);
-        } else if (notes[i].is_reveal && scene_is_lesson(scene)) {
+        } else if (note_starts_step(scene, &notes[i])) {
             break;
         }
     }
@@ -75,15 +76,15 @@ static size_t latest_note(const Sim *sim, size_t first) {
     const Note *const notes = sim->scene->notes.items;
     const size_t end = lesson_reveal(sim, 1);
     size_t latest = SIZE_MAX;
-    for (size_t i = first; i < end && i < MOST_NOTES; i++) {
+    for (size_t i = first; i < end && i - first < MOST_NOTES; i++) {
         if (notes[i].condition) {
             if (fabs(lane_evaluate(lane, notes[i].condition)) > 0) {
                 return i;
             }
             continue;
         }
-        const bool has_come = (notes[i].is_reveal && scene_is_lesson(sim->scene)) ||
-                              lane_has_reached(lane, notes[i].when);
+        const bool has_come =
+            note_starts_step(sim->scene, &notes[i]) || lane_has_reached(lane, notes[i].when);
         if (has_come && (latest == SIZE_MAX ||
                          seconds_of(lane, notes[i].when) > seconds_of(lane, notes[latest].when))) {
             latest = i;
@@ -162,7 +163,8 @@ static int write_present(Canvas *canvas, Rect rect, const View *view, const Sim 
     case LESSON_RUN:
         if (is_brief) {
             write_question_alone(&writer, sim->scene);
-        } else {
+        }
+        if (writer.row == 0) {
             write_open_question(&writer, sim);
         }
         break;
@@ -189,7 +191,7 @@ static int reserved_rows(const Scene *scene, int cols) {
     int above = 0;
     int most = 0;
     for (size_t i = 0; i < note_count(scene); i++) {
-        above = scene->notes.items[i].is_reveal ? 0 : above;
+        above = note_starts_step(scene, &scene->notes.items[i]) ? 0 : above;
         if (!continues_previous(scene, i)) {
             const int rows = rows_of_text(scene, i, cols);
             most = int_max(most, above + rows);

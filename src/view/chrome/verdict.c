@@ -1,13 +1,9 @@
-/* Draws the answer of a lesson: the verdict in large characters, and the fix as a difference of
- * code. Both follow from the lanes, so neither can disagree with what has run. */
-#include "ticklab/sim/lesson.h"
+/* Draws a lesson's verdict, which says in large characters what its lanes' labels say. */
 #include "view/paint/large.h"
 #include "view/parts.h"
 
-enum { FIX_INDENT = 4 };
-
 Judgement judgement_on_show(const Sim *sim, const Lane *lane) {
-    return lesson_hides_verdict(sim) || sim->lesson.step < 0 || !lesson_is_as_written(sim)
+    return lesson_hides_verdict(sim) || sim->lesson.step < 0 || !lesson_judgements_apply(sim)
                ? JUDGED_NOT
                : lesson_judgement(sim->scene, lane->index);
 }
@@ -60,7 +56,7 @@ void verdict_draw(const Screen *screen) {
     const Sim *const sim = screen->sim;
     const Judgement judgement = judgement_to_tell(sim->scene);
     const unsigned lanes = lesson_lanes_judged(sim->scene, judgement);
-    const bool is_as_written = lesson_is_as_written(sim);
+    const bool is_as_written = lesson_judgements_apply(sim);
     Text text = {0};
     if (lanes == 0) {
         text_add(&text, "Each true value now stands beside the measured one.");
@@ -78,78 +74,4 @@ void verdict_draw(const Screen *screen) {
     canvas_write_wrapped(screen->canvas, rect_without_margins(screen->layout.notes), 0,
                          ink_for_judgement(judgement), text_string(&text));
     text_free(&text);
-}
-
-/* The fix. */
-
-void fix_write_line(RowWriter *writer, char sign, int depth, const char *text) {
-    const Ink ink = sign == '+' ? INK_CODE : sign == '-' ? INK_ALARM : INK_FAINT;
-    Pen pen = next_row(writer);
-    pen_fill_to(&pen, INK_PLAIN, ' ', pen.col + FIX_INDENT);
-    pen_format(&pen, sign == ' ' ? ink : ink_reversed(ink), " %c ", sign);
-    pen_format(&pen, ink, " %*s%s", depth * FIX_INDENT, "", text);
-}
-
-static void write_loop_line(RowWriter *writer, char sign, const LoopListing *listing,
-                            LineRole role) {
-    if (listing_has(listing, role)) {
-        fix_write_line(writer, sign, listing->lines[role].is_indented, listing->lines[role].text);
-    }
-}
-
-static int last_line_of(LineSet lines) {
-    return 63 - __builtin_clzll(lines);
-}
-
-/* The frame's lines from just before the first change to the last. A `while` is shown whole or not
- * at all, since a part of one may look as if it never ended. */
-static LineSet context_of(LineSet changed, LineSet shown, const LoopListing *right) {
-    const LineSet whole_while = LINE_BIT(LAST_TICK_LINE + 1) - LINE_BIT(LINE_WHILE);
-    const LineSet in_frame = changed & ~SETUP_LINES;
-    if (in_frame == 0) {
-        return 0;
-    }
-    const LineSet above = shown & ~SETUP_LINES & (LINE_BIT(__builtin_ctzll(in_frame)) - 1);
-    const int first = above ? last_line_of(above) : __builtin_ctzll(in_frame);
-    const LineSet range = LINE_BIT(last_line_of(in_frame) + 1) - LINE_BIT(first);
-    return shown &
-           (range | (range & whole_while && listing_has(right, LINE_WHILE) ? whole_while : 0));
-}
-
-static void write_loop_fix(RowWriter *writer, const Scene *scene, int wrong_lane, int right_lane) {
-    SceneListings listings;
-    listings_as_written(&listings, scene);
-    const LoopListing *const wrong = &listings.lanes[wrong_lane];
-    const LoopListing *const right = &listings.lanes[right_lane];
-    const LineSet changed = listing_differences(wrong, right) & listings.shown;
-    const LineSet context = context_of(changed, listings.shown, right);
-    for (LineRole role = 0; role < LINE_ROLE_COUNT; role++) {
-        if (changed & LINE_BIT(role)) {
-            write_loop_line(writer, '-', wrong, role);
-            write_loop_line(writer, '+', right, role);
-        } else if (context & LINE_BIT(role)) {
-            write_loop_line(writer, ' ', right, role);
-        }
-    }
-}
-
-int fix_write(Canvas *canvas, Rect rect, int first_row, const Scene *scene) {
-    const unsigned wrong = lesson_lanes_judged(scene, JUDGED_WRONG);
-    const unsigned right = lesson_lanes_judged(scene, JUDGED_RIGHT);
-    if (!wrong || !right) {
-        return 0;
-    }
-    const int from = __builtin_ctz(wrong);
-    const int to = __builtin_ctz(right);
-    RowWriter writer = {canvas, rect, first_row + 2};
-    write_loop_fix(&writer, scene, from, to);
-    rules_write_fix(&writer, scene, from, to);
-    if (writer.row == first_row + 2) {
-        return 0;
-    }
-    Pen pen = pen_at(canvas, rect, first_row + 1);
-    pen_format(&pen, INK_FAINT,
-               "%*sFrom the code of lane %d (-) to that of lane %d (+):", FIX_INDENT, "", from + 1,
-               to + 1);
-    return writer.row + 1 - first_row;
 }

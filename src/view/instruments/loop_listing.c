@@ -5,7 +5,14 @@
 #include "ticklab/sim/lesson.h"
 #include "view/parts.h"
 
-enum { GUTTER = 2, WIDE_INDENT = 4, NARROW_INDENT = 2, NUMBER_COLS = 7, LABELLED_COLS = 21 };
+enum {
+    GUTTER = 2,
+    WIDE_INDENT = 4,
+    NARROW_INDENT = 2,
+    NUMBER_COLS = 7,
+    LABELLED_COLS = 21,
+    MOST_RULE_ROWS = 3
+};
 
 /* The listings, and what each is compared with. */
 typedef struct {
@@ -41,8 +48,9 @@ static void order_lanes(LoopComparison *comparison, const Sim *sim, int first) {
         for (int lane = 0; lane < sim->lane_count; lane++) {
             bool is_new = true;
             for (int i = 0; i < comparison->count && pass == 0; i++) {
-                is_new =
-                    is_new && listing_differences(&listings[comparison->lanes[i]], &listings[lane]);
+                const int other = comparison->lanes[i];
+                is_new = is_new && (listing_differences(&listings[other], &listings[lane]) ||
+                                    rules_differ(sim->scene, other, lane));
             }
             if (is_new && !(taken >> lane & 1)) {
                 taken |= 1U << lane;
@@ -54,7 +62,7 @@ static void order_lanes(LoopComparison *comparison, const Sim *sim, int first) {
 }
 
 static void compare_loops(LoopComparison *comparison, const View *view, const Sim *sim) {
-    const int only = sim->lane_count == 1 ? 0 : view_only_lane(sim);
+    const int only = sim->lane_count == 1 ? 0 : lesson_only_lane(sim);
     listings_of_lanes(&comparison->now, sim->lanes, sim->lane_count);
     comparison->shown = comparison->now.shown;
     comparison->has_earlier = false;
@@ -92,30 +100,48 @@ static void keep_lanes(LoopComparison *comparison, int count) {
     comparison->count = count;
 }
 
+/* The rules that differ between the lanes stand below the loops. */
+static int rows_of_rules(const LoopComparison *comparison, const Sim *sim, int cols) {
+    int rows = 0;
+    for (int i = 0; i < comparison->count && !comparison->has_earlier; i++) {
+        RowWriter writer = {.rect.cols = cols};
+        rules_write_differing(&writer, sim->scene, comparison->lanes[i]);
+        rows = int_max(rows, writer.row);
+    }
+    return int_min(rows, MOST_RULE_ROWS);
+}
+
 LoopListingSize loop_listing_size(const View *view, const Sim *sim, int cols) {
     LoopComparison comparison;
     compare_loops(&comparison, view, sim);
     const int least = widest_line(&comparison, NARROW_INDENT) + 1;
     keep_lanes(&comparison, int_max(1, int_min(comparison.count, (cols + 1) / (least + 1))));
-    return (LoopListingSize){comparison.count, least,
-                             widest_line(&comparison, WIDE_INDENT) + LABELLED_COLS,
-                             1 + __builtin_popcountll(comparison.shown)};
+    return (LoopListingSize){
+        comparison.count, least, widest_line(&comparison, WIDE_INDENT) + LABELLED_COLS,
+        1 + __builtin_popcountll(comparison.shown) +
+            rows_of_rules(&comparison, sim, (cols + 1) / comparison.count - 1)};
 }
 
 static NumberText value_text(LineValue value) {
+    if (value.format == VALUE_TRUTH) {
+        return value.value > 0 ? (NumberText){"true"} : (NumberText){"false"};
+    }
+    if (value.format == VALUE_STEPS && value.value == 1) {
+        return (NumberText){"1 step"};
+    }
     static const struct {
         int decimals;
         const char *unit;
     } formats[] = {[VALUE_SECONDS] = {2, " s"},
                    [VALUE_MILLISECONDS] = {1, " ms"},
-                   [VALUE_COUNT] = {0, ""},
+                   [VALUE_STEPS] = {0, " steps"},
                    [VALUE_FRACTION] = {2, ""}};
     /* Alpha is always below 1, and must not be rounded up to it. */
     const double number =
         value.format == VALUE_FRACTION ? floor(value.value * 100) / 100 : value.value;
     const bool is_long = value.format == VALUE_MILLISECONDS && fabs(number) >= 99.95;
     NumberText text;
-    snprintf(text.text, sizeof text.text, "%.28s%.3s",
+    snprintf(text.text, sizeof text.text, "%.24s%.6s",
              number_rounded(number, is_long ? 0 : formats[value.format].decimals).text,
              formats[value.format].unit);
     return text;
@@ -133,6 +159,8 @@ static void write_remark(Pen *pen, LineRole role, LineValue value) {
         pen_write_right(pen, INK_STRONG, value_text(value).text);
         pen->end = int_min(pen->end, end - NUMBER_COLS) - 1;
         pen_write_right(pen, INK_FAINT, value.name);
+    } else if (role < FIRST_FRAME_LINE) {
+        pen_write_right(pen, INK_FAINT, "set once");
     } else if (effect[0]) {
         pen_write_right(pen, INK_WORLD_CODE, effect[text_width(effect[0]) > pen_room(pen)]);
     }
@@ -189,19 +217,22 @@ static void write_heading(Pen pen, const Column *column, bool has_more_lanes) {
     }
     pen_write(&pen, INK_STRONG, " each frame: ");
     pen_write_right(&pen, INK_KEY, has_more_lanes ? " Tab: other lanes " : "");
-    if (comparison->differing & comparison->shown) {
+    if (comparison->differing & comparison->shown ||
+        rows_of_rules(comparison, column->screen->sim, pen.end) > 0) {
         pen_write_right(&pen, INK_NOTICE,
                         comparison->has_earlier ? " * new, - gone " : " * differs ");
     }
     pen_fill_to(&pen, INK_RULE, line_glyph(column->screen), pen.end);
 }
 
-/* If the rows are too few, it leaves out lines at the top, but never the debugger's. */
+/* If the rows are too few, it leaves out lines at the top, but never the debugger's. One row then
+ * says so. */
 static int lines_to_skip(const Screen *screen, LineSet shown, int rows) {
     const Debugger *const debugger = &screen->sim->debugger;
-    const int surplus = int_max(0, __builtin_popcountll(shown) - rows);
+    const int surplus =
+        __builtin_popcountll(shown) > rows ? __builtin_popcountll(shown) - rows + 1 : 0;
     const int above_current = __builtin_popcountll(shown & (LINE_BIT(debugger->line) - 1));
-    return debugger->state >= DEBUGGER_HOLDS_LANE ? int_min(surplus, above_current) : surplus;
+    return debugger_has_line(debugger) ? int_min(surplus, above_current) : surplus;
 }
 
 static void draw_column(const Column *column, Rect rect) {
@@ -212,11 +243,20 @@ static void draw_column(const Column *column, Rect rect) {
                              "This loop is another program's, so its code is not known here.");
         return;
     }
-    int row = -lines_to_skip(screen, shown, rect.rows);
+    const int rule_rows = rows_of_rules(column->comparison, screen->sim, rect.cols);
+    const int skipped = lines_to_skip(screen, shown, rect.rows - rule_rows);
+    if (skipped > 0) {
+        Pen pen = pen_at(screen->canvas, rect_take_top(&rect, 1), 0);
+        pen_write(&pen, INK_FAINT, "  ...");
+    }
+    RowWriter writer = {screen->canvas, rect, -skipped};
     for (LineRole role = 0; role < LINE_ROLE_COUNT; role++) {
         if (shown & LINE_BIT(role)) {
-            write_line(pen_at(screen->canvas, rect, row++), column, role);
+            write_line(next_row(&writer), column, role);
         }
+    }
+    if (rule_rows > 0) {
+        rules_write_differing(&writer, screen->sim->scene, column->lane->index);
     }
 }
 

@@ -74,7 +74,11 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
 
 void large_number_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const Judgement judgement = judgement_on_show(screen->sim, lane);
-    const Tint color = judgement != JUDGED_NOT    ? ink_for_judgement(judgement).color
+    /* A lane may be wrong in another way than this number shows. */
+    const bool is_true_anyway =
+        judgement == JUDGED_WRONG && shows_truth(screen, lane, 0) && !differs(screen, lane, 0);
+    const Tint color = judgement != JUDGED_NOT && !is_true_anyway
+                           ? ink_for_judgement(judgement).color
                        : differs(screen, lane, 0) ? ink_of(screen, lane, 0).color
                                                   : COLOR_HUE_INK;
     if (!is_hidden(screen, lane)) {

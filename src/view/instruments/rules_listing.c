@@ -333,27 +333,54 @@ void rules_listing_draw(const Screen *screen, const Lane *lane, Rect rect) {
     }
 }
 
-/* Writes the lines that `lane` runs and `other` does not. */
-static void write_own_lines(RowWriter *writer, const CodeListing *listing, int lane, int other,
+/* Single lines, for the fix of a lesson and for below the loops. */
+
+/* Whether `lane` runs the line, and one of the `others` does not. Bit n stands for lane n. */
+static bool is_own_line(const CodeListing *listing, const ListedLine *line, int lane,
+                        unsigned others) {
+    bool is_own = false;
+    for (int other = 0; other < listing->scene->lane_count && runs_in(line, lane); other++) {
+        is_own = is_own || (others >> other & 1 && !lane_has(listing, other, line));
+    }
+    return is_own;
+}
+
+/* With a `sign` of 0, the lines are marked as those of a listing, and not of a fix. */
+static void write_own_lines(RowWriter *writer, const Scene *scene, int lane, unsigned others,
                             char sign) {
     static const char *const headings[] = {
         [EACH_TICK] = "each tick: ", [EACH_FRAME] = "each frame: "};
+    const CodeListing listing = list_code(scene);
     Text text = {0};
-    for (const ListedLine *line = listing->lines; line < listing->lines + listing->count; line++) {
-        if (runs_in(line, lane) && !lane_has(listing, other, line)) {
-            text_clear(&text);
-            text_format(&text, "%s%s",
-                        line->section < FIRST_FUNCTION && line->depth == 0 ? headings[line->section]
-                                                                           : "",
-                        line->text);
+    for (const ListedLine *line = listing.lines; line < listing.lines + listing.count; line++) {
+        if (!is_own_line(&listing, line, lane, others)) {
+            continue;
+        }
+        const bool has_heading = line->section < FIRST_FUNCTION && line->depth == 0;
+        text_clear(&text);
+        text_format(&text, "%s%s%s", sign ? "" : "* ", has_heading ? headings[line->section] : "",
+                    line->text);
+        if (sign) {
             fix_write_line(writer, sign, line->depth, text_string(&text));
+        } else {
+            writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row,
+                                                INK_NOTICE, text_string(&text));
         }
     }
     text_free(&text);
 }
 
 void rules_write_fix(RowWriter *writer, const Scene *scene, int wrong, int right) {
-    const CodeListing listing = list_code(scene);
-    write_own_lines(writer, &listing, wrong, right, '-');
-    write_own_lines(writer, &listing, right, wrong, '+');
+    write_own_lines(writer, scene, wrong, 1U << right, '-');
+    write_own_lines(writer, scene, right, 1U << wrong, '+');
+}
+
+void rules_write_differing(RowWriter *writer, const Scene *scene, int lane) {
+    write_own_lines(writer, scene, lane, ~0U, 0);
+}
+
+bool rules_differ(const Scene *scene, int lane, int other) {
+    RowWriter counter = {0};
+    rules_write_fix(&counter, scene, lane, other);
+    return counter.row > 0;
 }

@@ -43,12 +43,8 @@ static void add_trail_points(Tracks *tracks, const Lane *lane, bool all_trails) 
         if (body == selected || (wanted && trails++ < MOST_TRAILS)) {
             const Vec2 pos = picture_pose(&picture, body).pos;
             tracks->longest_trail = max_of(tracks->longest_trail, (double)body->look.trail);
-            tracks->points[tracks->point_count++ % TRAIL_POINTS_KEPT] =
-                (TrailPoint){{body->name, i},
-                             (float)pos.x,
-                             (float)pos.y,
-
-                             game_time};
+            tracks->points[tracks->point_count++ % TRAIL_POINTS_KEPT] = (TrailPoint){
+                {body->name, i}, (float)pos.x, (float)pos.y, game_time, picture.number};
         }
     }
 }

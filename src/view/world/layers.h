@@ -8,12 +8,12 @@ void backdrop_draw(const Screen *screen, const Picture *picture);
 void static_bodies_draw(const Screen *screen, const Picture *picture);
 void faces_draw(const Screen *screen, const Picture *picture);
 void trails_draw(const Screen *screen, const Picture *picture);
-
+void finish_lines_draw(const Screen *screen, const Picture *picture);
 void links_draw(const Screen *screen, const Picture *picture);
 /* Also draws static particles, which their own links would otherwise hide. */
 void moving_bodies_draw(const Screen *screen, const Picture *picture);
-/* They are in front, so that a body which stops on one does not hide it. */
-void finish_lines_draw(const Screen *screen, const Picture *picture);
+/* Draws their ends again, so that a body which stops on one does not hide all of it. */
+void finish_ends_draw(const Screen *screen, const Picture *picture);
 void pivots_draw(const Screen *screen, const Picture *picture);
 /* Draws an X on each pinned body and, in overlaid lanes, the lane's number on each moving one. */
 void body_labels_draw(const Screen *screen, const Picture *picture);

@@ -33,7 +33,7 @@ static void draw_trails(const Screen *screen, const Picture *picture) {
          (point = tracks_trail_point(tracks, age)) && now - point->game_time < longest; age++) {
         const Body *const body = world_find_body(picture->world, point->body);
         const double lifetime = body ? max_of(least, (double)body->look.trail) : 0;
-        if (body && now - point->game_time < lifetime) {
+        if (body && now - point->game_time < lifetime && point->frame <= picture->number) {
             const Shade shade = 2 * (now - point->game_time) > lifetime ? SHADE_SOFT : SHADE_FULL;
             brush.ink.color = tint_of(world_body_color(screen, picture, body), shade);
             brush_dot(&brush, cell_of_point(screen, picture, point));
@@ -62,11 +62,9 @@ static void draw_strobe(const Screen *screen, const Picture *picture, const Body
     const TrailPoint *newer = NULL;
     const TrailPoint *point = NULL;
     int frames = 0;
-    /* A simulated display may not show the newest frames yet. */
-    int64_t unseen = screen->sim->lanes[picture->lane].frame_number - picture->number;
     for (size_t age = 0;
          (point = tracks_trail_point(tracks, age)) && now - point->game_time < lifetime; age++) {
-        if (body_name_equal(point->body.name, body->name) && unseen-- <= 0) {
+        if (body_name_equal(point->body.name, body->name) && point->frame <= picture->number) {
             frames = newer && newer->x == point->x && newer->y == point->y ? frames + 1 : 1;
             draw_strobe_mark(brush, cell_of_point(screen, picture, point), rows_aside, frames);
             newer = point;
@@ -93,16 +91,26 @@ static void draw_chequers(const Screen *screen, Rect clip, Rect band, int square
     }
 }
 
-void finish_lines_draw(const Screen *screen, const Picture *picture) {
+/* Draws the part of the finish lines that is inside `clip`. */
+static void draw_finish_lines(const Screen *screen, const Picture *picture, Rect clip) {
     const ViewDef *const view = &screen->sim->scene->view;
-    const Rect rect = viewport_of(screen, picture)->rect;
     const Vec2 at = world_cell(screen, picture, view->finish);
-    if (view->has_finish_x && rect_holds(rect, (Vec2){at.x, rect.row})) {
-        draw_chequers(screen, rect, (Rect){(int)lround(at.x) - 1, rect.row, 2, rect.rows}, 1);
+    if (view->has_finish_x && rect_holds(clip, (Vec2){at.x, clip.row})) {
+        draw_chequers(screen, clip, (Rect){(int)lround(at.x) - 1, clip.row, 2, clip.rows}, 1);
     }
-    if (view->has_finish_y && rect_holds(rect, (Vec2){rect.col, at.y})) {
-        draw_chequers(screen, rect, (Rect){rect.col, (int)at.y, rect.cols, 1}, 2);
+    if (view->has_finish_y && rect_holds(clip, (Vec2){clip.col, at.y})) {
+        draw_chequers(screen, clip, (Rect){clip.col, (int)at.y, clip.cols, 1}, 2);
     }
+}
+
+void finish_lines_draw(const Screen *screen, const Picture *picture) {
+    draw_finish_lines(screen, picture, viewport_of(screen, picture)->rect);
+}
+
+void finish_ends_draw(const Screen *screen, const Picture *picture) {
+    Rect rect = viewport_of(screen, picture)->rect;
+    draw_finish_lines(screen, picture, rect_take_top(&rect, 1));
+    draw_finish_lines(screen, picture, rect_take_bottom(&rect, 1));
 }
 
 /* Pending commands, which wait for the next tick. Those that change the bodies are shown as if they
