@@ -105,7 +105,7 @@ static void turn_page(Viewer *viewer, Action action) {
         return;
     }
     leave(viewer, direction > 0 ? ACTION_NEXT : ACTION_PREVIOUS);
-    viewer->opens_at_end = direction < 0 && viewer_has_request(viewer);
+    viewer->opens_at_end = direction < 0 && viewer->request.kind == REQUEST_OPEN;
 }
 
 static void save(Viewer *viewer, Action action) {

@@ -105,6 +105,18 @@ int rules_listing_pages(const Lane *lane, Rect rect);
 /* If the rules do not all fit, it shows only those that differ between the lanes. */
 void rules_listing_draw(const Screen *screen, const Lane *lane, Rect rect);
 
+enum { FIX_INDENT = 4 };
+
+/* One line of a fix, of a loop or of rules. `sign` is + for a line that the fix adds, - for one
+ * that it removes, or a space. */
+static inline void fix_write_line(RowWriter *writer, char sign, int depth, const char *text) {
+    const Ink ink = sign == '+' ? INK_CODE : sign == '-' ? INK_ALARM : INK_FAINT;
+    Pen pen = next_row(writer);
+    pen_fill_to(&pen, INK_PLAIN, ' ', pen.col + FIX_INDENT);
+    pen_format(&pen, sign == ' ' ? ink : ink_reversed(ink), " %c ", sign);
+    pen_format(&pen, ink, " %*s%s", depth * FIX_INDENT, "", text);
+}
+
 bool rules_differ(const Scene *scene, int lane, int other);
 /* Writes the lane's rules that some other lane lacks. */
 void rules_write_differing(RowWriter *writer, const Scene *scene, int lane);
@@ -160,8 +172,6 @@ Ink ink_for_judgement(Judgement judgement);
  * it takes, which are none if there is no difference. With no canvas it only counts. */
 int fix_write(Canvas *canvas, Rect rect, int first_row, const Scene *scene);
 bool fix_exists(const Scene *scene);
-/* `sign` is + for a line that the fix adds, - for one that it removes, or a space. */
-void fix_write_line(RowWriter *writer, char sign, int depth, const char *text);
 /* A progress bar of `width` cells between brackets. `share` of it is filled. */
 void pen_draw_bar(Pen *pen, const Screen *screen, int width, double share);
 

@@ -1,16 +1,6 @@
 /* Draws a lesson's fix: the difference between the code of a wrong lane and of a right one. */
 #include "view/parts.h"
 
-enum { FIX_INDENT = 4 };
-
-void fix_write_line(RowWriter *writer, char sign, int depth, const char *text) {
-    const Ink ink = sign == '+' ? INK_CODE : sign == '-' ? INK_ALARM : INK_FAINT;
-    Pen pen = next_row(writer);
-    pen_fill_to(&pen, INK_PLAIN, ' ', pen.col + FIX_INDENT);
-    pen_format(&pen, sign == ' ' ? ink : ink_reversed(ink), " %c ", sign);
-    pen_format(&pen, ink, " %*s%s", depth * FIX_INDENT, "", text);
-}
-
 static void write_loop_lines(RowWriter *writer, char sign, const LoopListing *listing,
                              LineSet lines) {
     for (LineRole role = 0; role < LINE_ROLE_COUNT; role++) {

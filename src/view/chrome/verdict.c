@@ -42,11 +42,11 @@ static bool draw_large(const Screen *screen, Judgement judgement, unsigned lanes
         text_format(&text, "%s %s", __builtin_popcount(lanes) == 1 ? " IS" : "",
                     judgement == JUDGED_RIGHT ? "RIGHT" : "WRONG");
     }
-    canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
-    const bool fits = large_write(screen->canvas, rect, text_string(&text),
-                                  solid_cell(screen->glyphs, ink_for_judgement(judgement).color));
-    if (!fits) {
-        title_draw(screen);
+    const bool fits = large_fits(rect, text_string(&text));
+    if (fits) {
+        canvas_fill(screen->canvas, rect, ' ', INK_PLAIN);
+        large_write(screen->canvas, rect, text_string(&text),
+                    solid_cell(screen->glyphs, ink_for_judgement(judgement).color));
     }
     text_free(&text);
     return fits;

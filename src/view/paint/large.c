@@ -69,19 +69,27 @@ static void write_row(Cell *cell, const char *text, int row, Spacing spacing, Ce
     }
 }
 
-/* A cell is twice as tall as it is wide, so a dot of two columns is square. */
-bool large_write(Canvas *canvas, Rect rect, const char *text, Cell pixel) {
+/* The widest that fits, or NULL. A cell is twice as tall as it is wide, so a dot of two columns is
+ * square. */
+static const Spacing *spacing_for(Rect rect, const char *text) {
     static const Spacing spacings[] = {{2, 2}, {2, 1}, {1, 1}};
     for (size_t i = 0; i < COUNT_OF(spacings) && rect.rows >= LARGE_ROWS; i++) {
-        const int spare = rect.cols - width_of(text, spacings[i]);
-        for (int row = 0; row < LARGE_ROWS && spare >= 0; row++) {
-            write_row(canvas_cell(canvas, rect.col + spare / 2,
-                                  rect.row + (rect.rows - LARGE_ROWS) / 2 + row),
-                      text, row, spacings[i], pixel);
-        }
-        if (spare >= 0) {
-            return true;
+        if (width_of(text, spacings[i]) <= rect.cols) {
+            return &spacings[i];
         }
     }
-    return false;
+    return NULL;
+}
+
+bool large_fits(Rect rect, const char *text) {
+    return spacing_for(rect, text) != NULL;
+}
+
+void large_write(Canvas *canvas, Rect rect, const char *text, Cell pixel) {
+    const Spacing *const spacing = spacing_for(rect, text);
+    for (int row = 0; spacing && row < LARGE_ROWS; row++) {
+        const int col = rect.col + (rect.cols - width_of(text, *spacing)) / 2;
+        write_row(canvas_cell(canvas, col, rect.row + (rect.rows - LARGE_ROWS) / 2 + row), text,
+                  row, *spacing, pixel);
+    }
 }

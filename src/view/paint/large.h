@@ -11,9 +11,9 @@ static inline Cell solid_cell(Glyphs glyphs, Tint color) {
     return (Cell){glyphs == GLYPHS_ASCII ? '#' : GLYPH_FULL_BLOCK, color, STYLE_BOLD, color};
 }
 
-/* Writes the text in the middle of the rectangle, with `pixel` for each of its dots. It has the
- * characters of numbers, and the letters of "IT IS RIGHT" and "WRONG". Returns false, and writes
- * nothing, if it does not fit. */
-bool large_write(Canvas *canvas, Rect rect, const char *text, Cell pixel);
+bool large_fits(Rect rect, const char *text);
+/* Writes the text in the middle of the rectangle if it fits, with `pixel` for each of its dots. The
+ * font has the characters of numbers, and the letters of "IT IS RIGHT" and "WRONG". */
+void large_write(Canvas *canvas, Rect rect, const char *text, Cell pixel);
 
 #endif
