@@ -8,6 +8,8 @@ static LineValue time_value(const char *name, Span time) {
 LineValue line_value(const LoopListing *listing, LineRole role, const Loop *loop, Span step) {
     const Frame *const frame = &loop->frame;
     const bool is_fixed = loop->def.step == STEP_FIXED;
+    /* In a pause, a fault keeps its time in the debt, where the listing has only one variable. */
+    const Span owed = loop->paused ? span_add(frame->owed, loop->debt) : frame->owed;
     const char *const store = is_fixed ? "accumulator" : "left";
     const LineValue steps = {"", (double)frame->steps, VALUE_STEPS};
     switch (role) {
@@ -16,15 +18,14 @@ LineValue line_value(const LoopListing *listing, LineRole role, const Loop *loop
     case LINE_DELTA:
         return time_value("delta", span_from_ns(frame->delta));
     case LINE_FEED:
-        return time_value(store, frame->owed);
+        return time_value(store, owed);
     case LINE_WHILE:
         return listing_has(listing, LINE_COUNT_STEP) ? (LineValue){0} : steps;
     case LINE_STEP:
         return time_value("dt", step);
     case LINE_SUBTRACT:
-        return time_value(store, is_fixed
-                                     ? span_sub(frame->owed, span_times(loop->dt, frame->steps))
-                                     : frame->unspent);
+        return time_value(store, is_fixed ? span_sub(owed, span_times(loop->dt, frame->steps))
+                                          : frame->unspent);
     case LINE_COUNT_STEP:
         return steps;
     case LINE_DROP:

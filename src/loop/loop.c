@@ -307,7 +307,7 @@ void loop_feed(Loop *loop) {
     }
     choose_stepper(loop);
     loop->stepper->begin(loop, feed);
-    loop->frame.owed = span_add(span_add(loop->accumulator, loop->debt), loop->frame.unspent);
+    loop->frame.owed = loop->def.step == STEP_FIXED ? loop->accumulator : loop->frame.unspent;
 }
 
 StepperState loop_wait(Loop *loop) {
