@@ -314,6 +314,14 @@ void listing_make(LoopListing *out, const LoopDef *loop, const WorldDef *world,
     write_waits(&author);
 }
 
+LineSet listing_lines(const LoopListing *listing) {
+    LineSet lines = 0;
+    for (LineRole role = 0; role < LINE_ROLE_COUNT; role++) {
+        lines |= listing_has(listing, role) ? LINE_BIT(role) : 0;
+    }
+    return lines;
+}
+
 LineSet listing_differences(const LoopListing *a, const LoopListing *b) {
     LineSet differing = 0;
     for (LineRole role = 0; role < LINE_ROLE_COUNT; role++) {

@@ -8,7 +8,7 @@ static LineValue time_value(const char *name, Span time) {
 LineValue line_value(const LoopListing *listing, LineRole role, const Loop *loop, Span step) {
     const Frame *const frame = &loop->frame;
     const bool is_fixed = loop->def.step == STEP_FIXED;
-    /* In a pause, a fault keeps its time in the debt, where the listing has only one variable. */
+    /* In a pause, a fault may keep time in `debt`. The listing counts that as accumulator. */
     const Span owed = loop->paused ? span_add(frame->owed, loop->debt) : frame->owed;
     const char *const store = is_fixed ? "accumulator" : "left";
     const LineValue steps = {"", (double)frame->steps, VALUE_STEPS};

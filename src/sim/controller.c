@@ -187,11 +187,12 @@ bool controller_turn_lesson(Controller *controller, int direction) {
 }
 
 void controller_finish_lesson(Controller *controller) {
-    lecture_go_to_end(controller->sim);
+    lecture_rerun(controller->sim, controller->sim->lesson_plan.last_step, false);
 }
 
 void controller_try_lesson(Controller *controller) {
-    lecture_toggle_try(controller->sim);
+    Sim *const sim = controller->sim;
+    lecture_rerun(sim, sim->lesson.step, !sim->lesson.is_trying);
 }
 
 void controller_go_to_start(Controller *controller, double grain) {

@@ -4,7 +4,7 @@
 #define LONGEST_STEPPED_FRAME (150 * MILLISECOND)
 
 static bool stops_at(const Debugger *debugger, LineRole role) {
-    return debugger->lines & LINE_BIT(role) && listing_has(&debugger->listing, role);
+    return debugger->lines & LINE_BIT(role);
 }
 
 /* The first line from `role` on, or LINE_ROLE_COUNT. */
@@ -22,7 +22,7 @@ static LineRole next_line(const Debugger *debugger) {
     if (!debugger->has_step && (line == LINE_CAP || (line == LINE_WHILE && !is_capped))) {
         return line_from(debugger, LAST_TICK_LINE + 1);
     }
-    const LineRole next = line_from(debugger, debugger->passed ? line + 1 : FIRST_FRAME_LINE);
+    const LineRole next = line_from(debugger, line + 1);
     return debugger->listing.lines[line].is_indented && next > LAST_TICK_LINE ? LINE_WHILE : next;
 }
 
@@ -52,7 +52,6 @@ static void run_line(Debugger *debugger, LineRole role) {
         loop_end_frame(loop);
     }
     debugger->line = role;
-    debugger->passed |= LINE_BIT(role);
     debugger->values[role] = value_of(debugger, role);
     if (role == LINE_STEP && debugger->has_step) {
         debugger->state = DEBUGGER_AWAITS_TICK;
@@ -112,7 +111,7 @@ void debugger_begin_frame(Sim *sim, const Lane *lane) {
     SceneListings listings;
     listings_of_lanes(&listings, sim->lanes, sim->lane_count);
     debugger->listing = listings.lanes[lane->index];
-    debugger->lines = listings.shown;
+    debugger->lines = listings.shown & listing_lines(&debugger->listing) & ~SETUP_LINES;
     debugger->loop = lane->loop;
     debugger->state = lane_has_listing(lane) ? DEBUGGER_HOLDS_LANE : DEBUGGER_OFF;
     sim->monitors[lane->index].is_frame_held = lane_has_listing(lane);

@@ -7,8 +7,9 @@
 /* lecture.c. The first two return false if the lesson has no such step. */
 bool lecture_go_on(Sim *sim);
 bool lecture_go_back(Sim *sim);
-void lecture_go_to_end(Sim *sim);
-void lecture_toggle_try(Sim *sim);
+/* Goes to that step, and runs the lanes again from the start: as they are written, or with the
+ * changes of the `try` line. It does nothing if that would lose the user's work. */
+void lecture_rerun(Sim *sim, int step, bool is_trying);
 
 /* playback.c: returns true if it used the key to pause, resume or single-step a lesson. */
 bool playback_press(Sim *sim, int target, Action action);

@@ -9,9 +9,9 @@ static const char *const JUDGEMENT_WORDS[] = {[JUDGED_RIGHT] = "right",
                                               [JUDGED_ANSWER] = "answer"};
 
 /* "wrong: fast" and "right" have one, but "right wheel" has none. */
-Judgement lesson_judgement(const Scene *scene, int lane) {
+LaneJudgement lesson_judgement(const Scene *scene, int lane) {
     const char *const label = scene->lanes[lane].label;
-    for (Judgement judgement = JUDGED_RIGHT; judgement <= JUDGED_ANSWER; judgement++) {
+    for (LaneJudgement judgement = JUDGED_RIGHT; judgement <= JUDGED_ANSWER; judgement++) {
         const char *const rest = text_after_prefix(label, JUDGEMENT_WORDS[judgement]);
         if (scene_is_lesson(scene) && rest > label && (*rest == ':' || *rest == '\0')) {
             return judgement;
@@ -20,7 +20,7 @@ Judgement lesson_judgement(const Scene *scene, int lane) {
     return JUDGED_NOT;
 }
 
-unsigned lesson_lanes_judged(const Scene *scene, Judgement judgement) {
+unsigned lesson_lanes_judged(const Scene *scene, LaneJudgement judgement) {
     unsigned lanes = 0;
     for (int i = 0; i < scene->lane_count; i++) {
         lanes |= (unsigned)(lesson_judgement(scene, i) == judgement) << i;
@@ -29,7 +29,7 @@ unsigned lesson_lanes_judged(const Scene *scene, Judgement judgement) {
 }
 
 const char *lesson_lane_label(const Lane *lane) {
-    const Judgement judgement = lesson_judgement(lane->scene, lane->index);
+    const LaneJudgement judgement = lesson_judgement(lane->scene, lane->index);
     if (judgement == JUDGED_NOT) {
         return lane->label;
     }

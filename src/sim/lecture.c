@@ -2,14 +2,12 @@
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
-/* Goes to that step, and runs the lanes again from the start: as they are written, or with the
- * changes of the `try` line. It does nothing if that would lose the user's work. */
-static void rerun(Sim *sim, int step, bool is_trying) {
+void lecture_rerun(Sim *sim, int step, bool is_trying) {
     const TryDef *const trial = &sim->scene->lesson.trial;
     if (sim->construction.would_lose ||
         (sim->construction.has_added && sim_has_unsaved_edits(sim))) {
         sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
-                       "what you built is not saved: press k, or r, first");
+                       "what you built is not saved, and this step would lose it; k saves it");
         return;
     }
     end_running_frames(sim);
@@ -42,7 +40,7 @@ bool lecture_go_on(Sim *sim) {
     } else if (lesson_steps_left(sim) == 0) {
         return false;
     } else if (next == 0 || (next == 1 && is_spoilt)) {
-        rerun(sim, next, false);
+        lecture_rerun(sim, next, false);
     } else {
         sim->lesson.step = next;
         if (next < 0) {
@@ -59,19 +57,11 @@ bool lecture_go_back(Sim *sim) {
     sim->lesson.is_led = true;
     if (stage == LESSON_TRY || lesson_has_changed_settings(sim) ||
         (stage == LESSON_RUN && sim_has_lecturer(sim))) {
-        rerun(sim, sim->lesson.step, false);
+        lecture_rerun(sim, sim->lesson.step, false);
     } else if (sim->lesson.step == sim->lesson_plan.first_step) {
         return false;
     } else if (--sim->lesson.step < 0) {
         playback_hold(sim, false);
     }
     return true;
-}
-
-void lecture_go_to_end(Sim *sim) {
-    rerun(sim, sim->lesson_plan.last_step, false);
-}
-
-void lecture_toggle_try(Sim *sim) {
-    rerun(sim, sim->lesson.step, !sim->lesson.is_trying);
 }

@@ -34,8 +34,8 @@ static void change_glyphs(Viewer *viewer, UNUSED Action action) {
     }
 }
 
-/* Each press shows the next of: the loop, each page of the rules, no code, and the rules beside the
- * world. The last is left out for a scene that starts with its rules hidden. */
+/* The presses go round: the loop, each page of the rules, no code, and the rules beside the world.
+ * A scene with `hide-code` goes from no code straight to the loop. */
 static void change_code(Viewer *viewer, UNUSED Action action) {
     View *const view = &viewer->view;
     if (view->code == CODE_RULES_LARGE &&
@@ -100,7 +100,7 @@ static void turn_page(Viewer *viewer, Action action) {
         return;
     }
     if (scene_is_lesson(viewer->sim->scene) && !course_goes_on(viewer, direction)) {
-        viewer_say(viewer, "%s l lists all lessons and scenes.",
+        viewer_say(viewer, "%s Press l for the list of all lessons and scenes.",
                    direction > 0 ? "That was the last lesson." : "This is the first lesson.");
         return;
     }

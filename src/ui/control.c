@@ -58,8 +58,7 @@ bool control_turn_lesson(Viewer *viewer, int direction) {
     }
     viewer_clear_message(viewer);
     view->notes = true;
-    if (view->code == CODE_LOOP && lesson_stage(viewer->sim) == LESSON_REVEAL &&
-        lesson_steps_left(viewer->sim) == 0) {
+    if (view->code == CODE_LOOP && lesson_is_at_fix(viewer->sim)) {
         view->code = CODE_HIDDEN;
     }
     return true;

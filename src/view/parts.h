@@ -166,8 +166,8 @@ int notes_rows(const View *view, const Sim *sim, int cols, bool is_brief);
 bool notes_show_fix(const View *view, const Sim *sim);
 void verdict_draw(const Screen *screen);
 /* JUDGED_NOT while the verdict is hidden, or no longer applies. */
-Judgement judgement_on_show(const Sim *sim, const Lane *lane);
-Ink ink_for_judgement(Judgement judgement);
+LaneJudgement judgement_on_show(const Sim *sim, const Lane *lane);
+Ink ink_for_judgement(LaneJudgement judgement);
 /* Writes the difference between the code of a lesson's wrong and right lanes. Returns the rows that
  * it takes, which are none if there is no difference. With no canvas it only counts. */
 int fix_write(Canvas *canvas, Rect rect, int first_row, const Scene *scene);

@@ -153,7 +153,7 @@ typedef enum {
 void lane_begin_frame(Lane *lane, RealTime end);
 /* Continues until something happens, running at most one tick. Sets `*cue` for LANE_CUED. */
 LaneNews lane_advance(Lane *lane, const Cue **cue);
-/* Call it as a frame has drawn. The next frame then starts at `now`, if that is later. */
+/* Call it right after a frame has drawn. The next frame then starts at `now`, if that is later. */
 void lane_skip_time(Lane *lane, RealTime now);
 /* Ends the ticks of the frame that is running, if there is one. */
 void lane_end_ticks(Lane *lane, TickControl how);
@@ -269,12 +269,6 @@ static inline ButtonSet lane_buttons_in_use(const Lane *lane) {
 /* What the scene has for this lane, such as a recorded journal. */
 static inline const LaneDef *lane_def(const Lane *lane) {
     return &lane->scene->lanes[lane->index];
-}
-
-/* Whether the user has chosen other settings than the scene and the command line give. */
-static inline bool lane_has_changed_settings(const Lane *lane) {
-    const Settings written = scene_lane_settings(lane->scene, lane->index);
-    return settings_differing(&written, &lane->chosen) != 0;
 }
 
 /* No name stands for the first dynamic body. */

@@ -63,6 +63,7 @@ typedef enum {
     LINE_SLEEP,
     LINE_PRESENT,
     LINE_ROLE_COUNT,
+
     FIRST_FRAME_LINE = LINE_CLOCK,
     FIRST_TICK_LINE = LINE_CAP,
     LAST_TICK_LINE = LINE_COUNT_STEP,
@@ -92,6 +93,8 @@ typedef uint64_t LineSet;
 
 void listing_make(LoopListing *out, const LoopDef *loop, const WorldDef *world,
                   bool has_frame_rules);
+/* The lines that it has. */
+LineSet listing_lines(const LoopListing *listing);
 /* The lines that differ, or that only one of the two has. Indentation does not count. */
 LineSet listing_differences(const LoopListing *a, const LoopListing *b);
 /* The lines that a screen shows when it compares these listings. */

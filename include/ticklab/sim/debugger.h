@@ -23,9 +23,8 @@ typedef struct {
     int lane;
     int lines_asked;
     LoopListing listing;
-    LineSet lines;  /* those that it stops at */
-    LineSet passed; /* those that have run in this frame */
-    LineRole line;  /* the one that has just run */
+    LineSet lines; /* those that it stops at */
+    LineRole line; /* the one that has just run; 0 before the first */
     LineValue values[LINE_ROLE_COUNT];
     bool follows_frame; /* it has just been through the frame before */
     double last_clock;  /* the value of that frame's LINE_CLOCK */

@@ -22,7 +22,7 @@ typedef enum {
     JUDGED_WRONG,
     JUDGED_LUCKY,  /* it has the mistake, but gets the right result on its machine */
     JUDGED_ANSWER, /* it is the answer to a question that is not about right and wrong */
-} Judgement;
+} LaneJudgement;
 
 /* lesson.c */
 
@@ -55,6 +55,11 @@ static inline bool lesson_hides_verdict(const Sim *sim) {
     return sim->lesson.step <= 0 && sim->lesson_plan.has_verdict;
 }
 
+/* Whether it shows its last `reveal`, which is where the fix goes. */
+static inline bool lesson_is_at_fix(const Sim *sim) {
+    return lesson_stage(sim) == LESSON_REVEAL && lesson_steps_left(sim) == 0;
+}
+
 /* Whether it is at its last step, and has a `try` line. */
 static inline bool lesson_offers_try(const Sim *sim) {
     return sim->scene->lesson.trial.text && lesson_steps_left(sim) == 0;
@@ -62,19 +67,14 @@ static inline bool lesson_offers_try(const Sim *sim) {
 
 /* Whether a key has changed its settings. A step back undoes that. */
 static inline bool lesson_has_changed_settings(const Sim *sim) {
-    bool has = false;
-    for (int i = 0; i < sim->lane_count && scene_is_lesson(sim->scene) && !sim->lesson.is_trying;
-         i++) {
-        has = has || lane_has_changed_settings(&sim->lanes[i]);
-    }
-    return has;
+    return scene_is_lesson(sim->scene) && !sim->lesson.is_trying && sim_has_changed_settings(sim);
 }
 
 /* judgement.c */
 
-Judgement lesson_judgement(const Scene *scene, int lane);
+LaneJudgement lesson_judgement(const Scene *scene, int lane);
 /* The lanes that are judged so: bit n stands for lane n. */
-unsigned lesson_lanes_judged(const Scene *scene, Judgement judgement);
+unsigned lesson_lanes_judged(const Scene *scene, LaneJudgement judgement);
 /* False once a key or an option has changed the settings that the judgements are about. */
 bool lesson_judgements_apply(const Sim *sim);
 /* The lane's label. In a lesson it is without the judgement. */

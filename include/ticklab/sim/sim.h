@@ -192,13 +192,20 @@ static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
     return lane->loop.paused || sim->playback.held;
 }
 
+/* Whether the user has chosen other settings for a lane than the scene and the command line give.
+ */
+static inline bool sim_has_changed_settings(const Sim *sim) {
+    bool has = false;
+    for (int i = 0; i < sim->lane_count && !has; i++) {
+        const Settings written = scene_lane_settings(sim->scene, i);
+        has = settings_differing(&written, &sim->lanes[i].chosen) != 0;
+    }
+    return has;
+}
+
 /* Whether the next restart would run the scene with no edits and no settings of the user's. */
 static inline bool sim_is_as_written(const Sim *sim) {
-    bool is_same = sim->construction.shown_version == 0;
-    for (int i = 0; i < sim->lane_count; i++) {
-        is_same = is_same && !lane_has_changed_settings(&sim->lanes[i]);
-    }
-    return is_same;
+    return sim->construction.shown_version == 0 && !sim_has_changed_settings(sim);
 }
 
 /* A lesson on a terminal has a lecturer, who starts it and reveals its answer. */

@@ -61,7 +61,7 @@ static const Option OPTIONS[] = {
      .heading = "Watching"},
     {OPTION("print", "NAME", print, NULL, "print a built-in scene or program, like drive.py")},
     {OPTION("print-loop", NULL, print_loop, NULL, "print the loop of these settings, in Python")},
-    {OPTION("of-lane", "N", of_lane, field_count, "with --print-loop: that of the scene's lane N"),
+    {OPTION("of-lane", "N", of_lane, field_count, "with --print-loop: which lane's loop to print"),
      .key.range = {1, MAX_LANES}},
     {OPTION("paused", NULL, paused, NULL, "start paused")},
     {OPTION("lane", "'KEY=VALUE ...'", lanes, NULL, "add a lane; these replace the scene's"),
@@ -79,6 +79,7 @@ static const Option OPTIONS[] = {
     {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no file access, limited load")},
     {OPTION("idle", "TIME|off", idle, field_idle,
             "end after this long without a key (kiosk: 900)")},
+
     {OPTION("headless", NULL, headless, NULL, "run on a simulated clock, without a terminal"),
      .heading = "Scripting"},
     {OPTION("ticks", "N", ticks, field_count, "stop each lane after N ticks"),
@@ -96,6 +97,7 @@ static const Option OPTIONS[] = {
     {OPTION("no-checks", NULL, checks.ignores_own, NULL, "ignore the scene's own checks")},
     {OPTION("allow-physics-change", NULL, checks.ignores_stale_hashes, NULL,
             "do not fail on hashes from another physics engine")},
+
     {OPTION("column", "NAME", capture_options.column, NULL, "the column that holds the times"),
      .heading = "Reading a capture (--frames @FILE)"},
     {OPTION("unit", "s|ms|us|ns", capture_options.unit, field_choice,
@@ -105,12 +107,14 @@ static const Option OPTIONS[] = {
     {OPTION("lengths", NULL, capture_options.lengths, NULL, "each time is how long a frame took")},
     {OPTION("swap-chain", "WHICH", capture_options.swap_chain, NULL,
             "which window to use, if the capture has several")},
+
     {OPTION("sweep", "'KEY=VALUES'", swept, NULL,
             "a run for each value: 'frames=30 60', hz=10..60:10"),
      .heading = "Many runs", .repeats = true},
     {OPTION("agree", NULL, agree, NULL, "fail unless all runs are the same at every tick")},
     {OPTION("jobs", "N", jobs, field_count, "how many runs go in parallel (one per processor)"),
      .key.range = {1, 1024}},
+
     {OPTION("game", "COMMAND", game, NULL, "find which of its values depend on the frame rate"),
      .heading = "Your own game or loop"},
     {OPTION("loop", "COMMAND", loop, NULL, "run that program as the loop of one more lane")},
@@ -121,6 +125,7 @@ static const Option OPTIONS[] = {
      .key.range = {1, 1000}},
     {OPTION("waive", "NAME,...", waived, field_mistakes,
             "mistakes that do not fail a marked loop")},
+
     {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},
     {OPTION("tap", NULL, tap, NULL, "the checks as TAP")},
@@ -136,6 +141,7 @@ static const Option OPTIONS[] = {
     {OPTION("clip", "FILE", clip, NULL, "the run as it looks: NAME.cast or NAME.svg")},
     {OPTION("record", "FILE", record, NULL, "write a scene that repeats this run")},
     {OPTION("shrink", "FILE", shrink, NULL, "write a scene that fails on the fewest frames")},
+
     {OPTION("help", NULL, help, NULL, "show this"), .heading = "About"},
     {OPTION("version", NULL, version, NULL, "show the version")},
     {OPTION("completion", "bash", completion, field_choice, "print the shell's completion script"),

@@ -237,7 +237,7 @@ static void write_label(Pen *pen, const Screen *screen, const Lane *lane) {
                                        [JUDGED_ANSWER] = " THE ANSWER "};
     const bool focused = screen->view->focus == lane->index;
     const Ink ink = ink_reversed(ink_for_lane(lane->index));
-    const Judgement judgement = judgement_on_show(screen->sim, lane);
+    const LaneJudgement judgement = judgement_on_show(screen->sim, lane);
     const char *const name = lesson_lane_label(lane);
     Pen label = *pen;
     const bool is_cramped = judgement == JUDGED_LUCKY && pen_room(pen) < 2 * COLS_FOR_A_READOUT;

@@ -30,10 +30,6 @@ static bool is_question(const Scene *scene, const Note *note) {
     return scene_is_lesson(scene) && note->when.kind == WHEN_UNTIMED && mark && !mark[1];
 }
 
-static void write_paragraph(RowWriter *writer, Ink ink, const char *text) {
-    writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row, ink, text);
-}
-
 static void write_note(RowWriter *writer, const Scene *scene, const Note *note) {
     if (note->text[0] == ' ') {
         Pen pen = next_row(writer);
@@ -137,8 +133,8 @@ static void write_trial(RowWriter *writer, const Scene *scene, const char *headi
 }
 
 bool notes_show_fix(const View *view, const Sim *sim) {
-    return view->notes && lesson_stage(sim) == LESSON_REVEAL && lesson_steps_left(sim) == 0 &&
-           view->code != CODE_LOOP && !view->toolbox.is_open;
+    return view->notes && lesson_is_at_fix(sim) && view->code != CODE_LOOP &&
+           !view->toolbox.is_open;
 }
 
 static void write_reveal(RowWriter *writer, const View *view, const Sim *sim) {

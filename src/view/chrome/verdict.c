@@ -2,13 +2,13 @@
 #include "view/paint/large.h"
 #include "view/parts.h"
 
-Judgement judgement_on_show(const Sim *sim, const Lane *lane) {
+LaneJudgement judgement_on_show(const Sim *sim, const Lane *lane) {
     return lesson_hides_verdict(sim) || sim->lesson.step < 0 || !lesson_judgements_apply(sim)
                ? JUDGED_NOT
                : lesson_judgement(sim->scene, lane->index);
 }
 
-Ink ink_for_judgement(Judgement judgement) {
+Ink ink_for_judgement(LaneJudgement judgement) {
     return judgement == JUDGED_WRONG   ? INK_ALARM
            : judgement == JUDGED_LUCKY ? INK_NOTICE
                                        : INK_CODE;
@@ -16,7 +16,7 @@ Ink ink_for_judgement(Judgement judgement) {
 
 /* The shortest way to tell the lanes apart: the one that is the answer, the only wrong one, the
  * right ones, or else the wrong ones. */
-static Judgement judgement_to_tell(const Scene *scene) {
+static LaneJudgement judgement_to_tell(const Scene *scene) {
     const unsigned wrong = lesson_lanes_judged(scene, JUDGED_WRONG);
     const bool has_one_wrong = __builtin_popcount(wrong) == 1;
     return lesson_lanes_judged(scene, JUDGED_ANSWER)                    ? JUDGED_ANSWER
@@ -32,7 +32,7 @@ static void add_numbers(Text *out, unsigned lanes, const char *separator) {
     }
 }
 
-static bool draw_large(const Screen *screen, Judgement judgement, unsigned lanes) {
+static bool draw_large(const Screen *screen, LaneJudgement judgement, unsigned lanes) {
     Rect rect = screen->layout.title;
     rect.rows += screen->layout.notes.rows;
     Text text = {0};
@@ -54,7 +54,7 @@ static bool draw_large(const Screen *screen, Judgement judgement, unsigned lanes
 
 void verdict_draw(const Screen *screen) {
     const Sim *const sim = screen->sim;
-    const Judgement judgement = judgement_to_tell(sim->scene);
+    const LaneJudgement judgement = judgement_to_tell(sim->scene);
     const unsigned lanes = lesson_lanes_judged(sim->scene, judgement);
     const bool is_as_written = lesson_judgements_apply(sim);
     Text text = {0};
@@ -62,8 +62,8 @@ void verdict_draw(const Screen *screen) {
         text_add(&text, "Each true value now stands beside the measured one.");
     } else if (!is_as_written || !draw_large(screen, judgement, lanes)) {
         const bool is_one = __builtin_popcount(lanes) == 1;
-        text_format(&text, "%sane%s ", is_as_written ? "L" : "Before your changes, l",
-                    is_one ? "" : "s");
+        text_add(&text, is_as_written ? "Lane" : "Before your changes, lane");
+        text_add(&text, is_one ? " " : "s ");
         add_numbers(&text, lanes, " and ");
         text_format(&text, " %s %s.",
                     is_as_written ? (is_one ? "is" : "are") : (is_one ? "was" : "were"),

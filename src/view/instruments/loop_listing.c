@@ -46,13 +46,13 @@ static void order_lanes(LoopComparison *comparison, const Sim *sim, int first) {
     comparison->lanes[comparison->count++] = first;
     for (int pass = 0; pass < 2; pass++) {
         for (int lane = 0; lane < sim->lane_count; lane++) {
-            bool is_new = true;
+            bool is_new = !(taken >> lane & 1);
             for (int i = 0; i < comparison->count && pass == 0; i++) {
                 const int other = comparison->lanes[i];
                 is_new = is_new && (listing_differences(&listings[other], &listings[lane]) ||
                                     rules_differ(sim->scene, other, lane));
             }
-            if (is_new && !(taken >> lane & 1)) {
+            if (is_new) {
                 taken |= 1U << lane;
                 comparison->lanes[comparison->count++] = lane;
                 comparison->differing |= listing_differences(&listings[first], &listings[lane]);
@@ -91,10 +91,9 @@ static int widest_line(const LoopComparison *comparison, int indent) {
 
 /* Keeps the first `count` lanes, and leaves out the lines that only the others have. */
 static void keep_lanes(LoopComparison *comparison, int count) {
-    static const LoopListing empty;
-    LineSet used = comparison->has_earlier ? listing_differences(&comparison->earlier, &empty) : 0;
+    LineSet used = comparison->has_earlier ? listing_lines(&comparison->earlier) : 0;
     for (int i = 0; i < count; i++) {
-        used |= listing_differences(&comparison->now.lanes[comparison->lanes[i]], &empty);
+        used |= listing_lines(&comparison->now.lanes[comparison->lanes[i]]);
     }
     comparison->shown &= used;
     comparison->count = count;
@@ -173,6 +172,7 @@ typedef struct {
     const Lane *lane;
     const Debugger *debugger; /* NULL unless it is in this lane */
     int indent;
+    int rule_rows; /* below the loop */
 } Column;
 
 static LineValue value_beside(const Column *column, LineRole role) {
@@ -217,8 +217,7 @@ static void write_heading(Pen pen, const Column *column, bool has_more_lanes) {
     }
     pen_write(&pen, INK_STRONG, " each frame: ");
     pen_write_right(&pen, INK_KEY, has_more_lanes ? " Tab: other lanes " : "");
-    if (comparison->differing & comparison->shown ||
-        rows_of_rules(comparison, column->screen->sim, pen.end) > 0) {
+    if (comparison->differing & comparison->shown || column->rule_rows > 0) {
         pen_write_right(&pen, INK_NOTICE,
                         comparison->has_earlier ? " * new, - gone " : " * differs ");
     }
@@ -243,8 +242,7 @@ static void draw_column(const Column *column, Rect rect) {
                              "This loop is another program's, so its code is not known here.");
         return;
     }
-    const int rule_rows = rows_of_rules(column->comparison, screen->sim, rect.cols);
-    const int skipped = lines_to_skip(screen, shown, rect.rows - rule_rows);
+    const int skipped = lines_to_skip(screen, shown, rect.rows - column->rule_rows);
     if (skipped > 0) {
         Pen pen = pen_at(screen->canvas, rect_take_top(&rect, 1), 0);
         pen_write(&pen, INK_FAINT, "  ...");
@@ -255,7 +253,7 @@ static void draw_column(const Column *column, Rect rect) {
             write_line(next_row(&writer), column, role);
         }
     }
-    if (rule_rows > 0) {
+    if (column->rule_rows > 0) {
         rules_write_differing(&writer, screen->sim->scene, column->lane->index);
     }
 }
@@ -274,6 +272,8 @@ void loop_listing_draw(const Screen *screen) {
     const int cols = (all.cols + 1) / count;
     const int indent =
         widest_line(&comparison, WIDE_INDENT) + NUMBER_COLS < cols ? WIDE_INDENT : NARROW_INDENT;
+    const int code_cols = int_min(cols - 1, widest_line(&comparison, indent) + LABELLED_COLS);
+    const int rule_rows = rows_of_rules(&comparison, sim, code_cols);
     for (int i = 0; i < count; i++) {
         const Lane *const lane = &sim->lanes[comparison.lanes[i]];
         int place = 0;
@@ -281,13 +281,14 @@ void loop_listing_draw(const Screen *screen) {
             place += comparison.lanes[other] < lane->index;
         }
         Rect rect = {all.col + place * cols, all.row, cols - 1, all.rows};
-        const Column column = {screen, &comparison, lane,
-                               debugger_is_at_line(&sim->debugger, lane) ? &sim->debugger : NULL,
-                               indent};
+        const Column column = {
+            screen, &comparison,
+            lane,   debugger_is_at_line(&sim->debugger, lane) ? &sim->debugger : NULL,
+            indent, rule_rows};
         divider_draw(screen, rect);
         write_heading(pen_at(screen->canvas, rect_take_top(&rect, 1), 0), &column,
                       has_more_lanes && place == count - 1);
-        rect.cols = int_min(rect.cols, widest_line(&comparison, indent) + LABELLED_COLS);
+        rect.cols = code_cols;
         draw_column(&column, rect);
     }
 }

@@ -73,7 +73,7 @@ void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index) 
 }
 
 void large_number_draw(const Screen *screen, const Lane *lane, Rect rect) {
-    const Judgement judgement = judgement_on_show(screen->sim, lane);
+    const LaneJudgement judgement = judgement_on_show(screen->sim, lane);
     /* A lane may be wrong in another way than this number shows. */
     const bool is_true_anyway =
         judgement == JUDGED_WRONG && shows_truth(screen, lane, 0) && !differs(screen, lane, 0);

@@ -363,8 +363,7 @@ static void write_own_lines(RowWriter *writer, const Scene *scene, int lane, uns
         if (sign) {
             fix_write_line(writer, sign, line->depth, text_string(&text));
         } else {
-            writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row,
-                                                INK_NOTICE, text_string(&text));
+            write_paragraph(writer, INK_NOTICE, text_string(&text));
         }
     }
     text_free(&text);
@@ -380,7 +379,12 @@ void rules_write_differing(RowWriter *writer, const Scene *scene, int lane) {
 }
 
 bool rules_differ(const Scene *scene, int lane, int other) {
-    RowWriter counter = {0};
-    rules_write_fix(&counter, scene, lane, other);
-    return counter.row > 0;
+    const CodeListing listing = list_code(scene);
+    for (const ListedLine *line = listing.lines; line < listing.lines + listing.count; line++) {
+        if (is_own_line(&listing, line, lane, 1U << other) ||
+            is_own_line(&listing, line, other, 1U << lane)) {
+            return true;
+        }
+    }
+    return false;
 }

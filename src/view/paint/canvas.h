@@ -93,4 +93,8 @@ const char *wrapped_row_end(const char *text, int cols);
  * many rows it takes. With no canvas it only counts. */
 int canvas_write_wrapped(Canvas *canvas, Rect rect, int first, Ink ink, const char *text);
 
+static inline void write_paragraph(RowWriter *writer, Ink ink, const char *text) {
+    writer->row += canvas_write_wrapped(writer->canvas, writer->rect, writer->row, ink, text);
+}
+
 #endif
