@@ -94,10 +94,12 @@ class LessonTest(CliTest):
             with self.subTest(self.lesson.name):
                 check(self.lesson)
 
+    def scene_text(self):
+        return self.lesson.with_try_applied() if self.is_trying else self.lesson.text
+
     def output(self, *options, seconds=None):
         length = self.lesson.evidence if seconds is None else seconds
-        scene = self.lesson.with_try_applied() if self.is_trying else self.lesson.text
-        return self.headless(scene, "--no-checks", "--seconds", length, *options).stdout
+        return self.headless(self.scene_text(), "--no-checks", "--seconds", length, *options).stdout
 
     def picture(self, *options, **length):
         return self.output("--screen", "80x24", *options, **length)
@@ -616,8 +618,7 @@ class GameCode(LessonTest):
 
     def speeds(self):
         """After one real second, with the rule of its last frame."""
-        scene = self.lesson.with_try_applied() if self.is_trying else self.lesson.text
-        lanes = self.lanes(f'{scene}readout "v" puck.vx until=real:1s', "--no-checks",
+        lanes = self.lanes(f'{self.scene_text()}readout "v" puck.vx until=real:1s', "--no-checks",
                            "--seconds", 1)
         return [lane["readouts"]["v"] for lane in lanes]
 
