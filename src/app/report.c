@@ -342,6 +342,25 @@ static void report_halt(Report *report, const Lane *lane, const Measurements *ch
     }
 }
 
+/* A desync fails the run, unless a check of any peer in its match expected it. */
+static void report_desync(Report *report, const Sim *sim, int lane) {
+    const Seat *const seat = &sim->seats[lane];
+    const Divergence *const divergence = &sim->monitors[lane].divergence;
+    bool fails = divergence_is_desync(divergence) &&
+                 (divergence->kind != DIVERGENCE_OF_PEERS || divergence->lanes[0] == lane);
+    for (int i = 0; i < sim->lane_count && fails; i++) {
+        fails = !seat_has_member(seat, i) || !checks_expect_desync(&sim->monitors[i].measurements);
+    }
+    if (fails) {
+        Text text = {0};
+        text_add(&text, ": ");
+        divergence_write(&text, sim->scene, divergence, true);
+        report_raise(report, STATUS_FAILED);
+        report_tap_point(report, false, sim->scene->file, text_string(&text), NULL);
+        text_free(&text);
+    }
+}
+
 /* An omission is something that was asked for and never done, such as a key of --keys. */
 static void report_omissions(Report *report, const Lane *lane, const LaneMonitor *monitor) {
     for (size_t i = 0; i < monitor->omissions.count; i++) {
@@ -386,6 +405,7 @@ void report_run(Report *report, const Sim *sim, Comparison *comparison, bool jud
         if (judged || sim->interference == RUN_UNTOUCHED) {
             report_checks(report, &sim->lanes[i], checks, judged);
             report_halt(report, &sim->lanes[i], checks);
+            report_desync(report, sim, i);
         }
         if (judged) {
             report_omissions(report, &sim->lanes[i], &sim->monitors[i]);

@@ -23,8 +23,16 @@ void count_scenes_holds(const Lane *lane, ButtonBoard *board) {
     }
 }
 
+/* The other peers must branch too, so a peer waits here. They will send this tick's input again. */
 void input_branch(Lane *lane, size_t keep_below) {
-    journal_branch(&lane->journal, lane->state.tick, keep_below);
+    Journal *const journal = &lane->journal;
+    journal_branch(journal, lane->state.tick, keep_below);
+    ARRAY_KEEP_IF(journal->inputs, i,
+                  journal->inputs.items[i].tick < lane->state.tick ||
+                      !is_players_input(lane, &journal->inputs.items[i]) ||
+                      lane_has_player(lane, journal->inputs.items[i].player));
+    lane->peer.tick_limit = lane->peer.is_active ? lane->state.tick : NEVER;
+    lane->peer.has_sampled = false;
     tape_cut(lane);
     history_forget_after(&lane->history, lane->state.tick);
     lane->last_branch = lane_instant(lane);
@@ -35,7 +43,7 @@ void input_branch(Lane *lane, size_t keep_below) {
     count_scenes_holds(lane, &lane->buttons);
 }
 
-void input_add_to_journal(Lane *lane, const Input *input) {
+static void enter(Lane *lane, const Input *input) {
     if (lane_ticks_behind(lane) > 0) {
         if (!command_changes_world(&input->command) &&
             !(command_settings(&input->command) & REWOUND_SETTINGS)) {
@@ -43,7 +51,27 @@ void input_add_to_journal(Lane *lane, const Input *input) {
         }
         input_branch(lane, 0);
     }
-    Input stamped = *input;
-    stamped.tick = lane->state.tick;
-    journal_add_input(&lane->journal, &stamped);
+    journal_add_input(&lane->journal, input);
+}
+
+void input_add_sampled(Lane *lane, const Input *input) {
+    Input sampled = *input;
+    sampled.tick = lane->state.tick;
+    sampled.command.is_players = lane->players.is_by_player;
+    enter(lane, &sampled);
+}
+
+/* A player's input waits for the next tick to sample it, since this tick's may have been sent. */
+void input_add_to_journal(Lane *lane, const Input *input) {
+    const bool is_players = lane->players.is_by_player &&
+                            command_changes_only_world(&input->command) &&
+                            (input->source != FROM_SCENE || input->command.is_players);
+    Input own = *input;
+    own.tick = lane->state.tick;
+    own.command.is_players = is_players;
+    if (!is_players) {
+        enter(lane, &own);
+    } else if (lane_has_player(lane, input->player)) {
+        ARRAY_PUSH(lane->pushes, own);
+    }
 }

@@ -12,7 +12,7 @@ static ButtonSet edges_set(const ButtonEdges *edges) {
 }
 
 static ButtonSet held_now(const ButtonBoard *board) {
-    return board->by_user.held | board->by_scene.held | board->recorded;
+    return (board->by_user.held | board->by_scene.held | board->recorded) & ~board->remote;
 }
 
 static int32_t bit_of(const Input *input) {
@@ -23,6 +23,9 @@ void buttons_take(Lane *lane, const Input *input) {
     ButtonBoard *const board = &lane->buttons;
     const Command *const command = &input->command;
     const int32_t bit = bit_of(input);
+    if (has_button(board->remote, bit)) {
+        return;
+    }
     if (command->kind == COMMAND_BUTTON) {
         add_edges(&board->timed, bit, command->report);
         board->recorded = with_button(board->recorded, bit, command->report.held);
@@ -58,16 +61,20 @@ Buttons buttons_of_frame(const Lane *lane) {
     return (Buttons){held_now(&lane->buttons), lane->buttons.for_frame};
 }
 
-/* What the next tick would find held, going by the journal as it is. */
-static ButtonSet held_in_journal(const Lane *lane) {
-    Buttons buttons = {.held = lane->state.buttons_held};
-    const InputRange pending = lane_pending_inputs(lane);
-    for (size_t i = 0; i < pending.count; i++) {
-        if (pending.items[i].command.kind == COMMAND_BUTTON) {
-            buttons_apply(&buttons, &pending.items[i]);
+ButtonSet buttons_held_after(ButtonSet held, InputRange inputs) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        const Input *const input = &inputs.items[i];
+        if (input->command.kind == COMMAND_BUTTON) {
+            held = with_button(held, bit_of(input), input->command.report.held);
         }
     }
-    return buttons.held;
+    return held;
+}
+
+/* What the next tick would sample as held, going by the journal as it is. */
+static ButtonSet held_in_journal(const Lane *lane) {
+    return buttons_held_after(lane->state.buttons_sampled, lane_pending_inputs(lane)) &
+           ~lane->buttons.remote;
 }
 
 static Input button_input(int32_t bit, InputSource source, CommandKind kind, ButtonReport report) {
@@ -83,8 +90,8 @@ static void enter_edges(Lane *lane, const ButtonEdges *edges, InputSource source
         const bool continues = source == FROM_USER && report.presses == 0;
         const Input input =
             button_input(bit, continues ? FROM_USER_CONTINUED : source, COMMAND_BUTTON, report);
-        if (has_button(edges_set(edges), bit)) {
-            input_add_to_journal(lane, &input);
+        if (has_button(edges_set(edges) & ~lane->buttons.remote, bit)) {
+            input_add_sampled(lane, &input);
         }
     }
 }
@@ -101,7 +108,7 @@ static void enter_changes(Lane *lane) {
             button_input(bit, FROM_USER_CONTINUED, COMMAND_BUTTON,
                          (ButtonReport){0, !is_down && lane->buttons.owes_releases, is_down});
         if (has_button(changed, bit)) {
-            input_add_to_journal(lane, &input);
+            input_add_sampled(lane, &input);
         }
     }
 }
@@ -145,13 +152,16 @@ void buttons_leave_tick(Lane *lane) {
 /* The order matters: the holds begin while a `button` line has their button down, so that they are
  * no new press. */
 void lane_list_last_buttons(const Lane *lane, bool goes_on, Inputs *out) {
-    ButtonBoard lasting = {0};
+    ButtonBoard lasting = {.remote = lane->buttons.remote};
     if (goes_on) {
         count_scenes_holds(lane, &lasting);
     }
     const ButtonBoard *const board = &lane->buttons;
     const ButtonSet was_held = held_in_journal(lane);
     for (int32_t bit = 0; bit < BUTTON_COUNT; bit++) {
+        if (has_button(board->remote, bit)) {
+            continue;
+        }
         const ButtonEdges *const waiting[] = {&board->timed, &board->from_scene, &board->from_user};
         ButtonEdges edges = {0};
         for (size_t i = 0; i < COUNT_OF(waiting); i++) {

@@ -121,7 +121,7 @@ void input_end_frame(Lane *lane) {
 
 void input_begin_tick(Lane *lane) {
     for (size_t i = 0; i < lane->pushes.count; i++) {
-        input_add_to_journal(lane, &lane->pushes.items[i]);
+        input_add_sampled(lane, &lane->pushes.items[i]);
     }
     /* A press acts once, unless input is polled: then every tick of its frame sees it. */
     if (loop_polls_input(&lane->loop.def)) {
@@ -152,6 +152,29 @@ static Ratio rate_beside(Ratio hz, int direction) {
         }
     }
     return hz;
+}
+
+/* The next of the steps above (1) or below (-1) a value, or the value itself if there is none. */
+static double step_beside(const double *steps, size_t count, double value, int direction) {
+    for (size_t i = 0; i < count; i++) {
+        const double step = steps[direction > 0 ? i : count - 1 - i];
+        if (ORDER_OF(step, value) == direction) {
+            return step;
+        }
+    }
+    return value;
+}
+
+static Span latency_beside(Span latency, int direction) {
+    static const double steps[] = {0, 25, 50, 75, 100, 150, 200, 300, 500, 1000};
+    const double milliseconds = (double)latency.ns / MILLISECOND;
+    const double next = step_beside(steps, COUNT_OF(steps), milliseconds, direction);
+    return next == milliseconds ? latency : span_from_ns((RealTime)next * MILLISECOND);
+}
+
+static double loss_beside(double loss, int direction) {
+    static const double steps[] = {0, 5, 10, 20, 35, 50, 75, 90, 100};
+    return step_beside(steps, COUNT_OF(steps), loss, direction);
 }
 
 static Ratio timescale_times(Ratio timescale, int64_t num, int64_t den) {
@@ -199,6 +222,7 @@ static Vec2 toggled_gravity(const Lane *lane) {
 /* The input that a key turns into. */
 static Input with_command(const Input *key, Command command) {
     command.line = key->command.line;
+    command.is_players = key->command.is_players;
     return (Input){key->tick, key->player, key->source, command};
 }
 
@@ -231,6 +255,15 @@ static void change_setting(Lane *lane, const Input *key) {
     case ACTION_HZ_UP:
         def->hz = rate_beside(def->hz, 1);
         break;
+    case ACTION_LATENCY_DOWN:
+    case ACTION_LATENCY_UP:
+        def->net.latency =
+            latency_beside(def->net.latency, key->command.action == ACTION_LATENCY_UP ? 1 : -1);
+        break;
+    case ACTION_LOSS_DOWN:
+    case ACTION_LOSS_UP:
+        def->net.loss = loss_beside(def->net.loss, key->command.action == ACTION_LOSS_UP ? 1 : -1);
+        break;
     case ACTION_GRAVITY:
         after.world.gravity = toggled_gravity(lane);
         break;
@@ -257,11 +290,15 @@ static bool is_waiting(const Lane *lane, const Input *push) {
     return false;
 }
 
+static void note_missed(Lane *lane, const Input *key) {
+    ARRAY_PUSH(lane->missed, (Input){lane->state.tick, key->player, key->source, key->command});
+}
+
 /* Whether a body is selected. If none is, the key is noted as one that could not act. */
 static bool require_selection(Lane *lane, const Input *key) {
     const bool has = lane_selected_body(lane) != NULL;
     if (!has) {
-        ARRAY_PUSH(lane->missed, key->command);
+        note_missed(lane, key);
     }
     return has;
 }
@@ -270,8 +307,9 @@ static bool require_selection(Lane *lane, const Input *key) {
 static void push_selected(Lane *lane, const Input *key, bool clock_stopped) {
     static const Vec2 directions[] = {{-1, 0}, {1, 0}, {0, 1}, {0, -1}};
     const Vec2 change = vec_scale(directions[key->command.action - ACTION_LEFT], PUSH_SPEED);
-    const Input push =
+    Input push =
         with_command(key, (Command){COMMAND_PUSH, lane_selected_ref(lane), .vector = change});
+    push.command.is_players = lane->players.is_by_player;
     if (require_selection(lane, key) &&
         !((clock_stopped || lane->loop.paused || loop_is_frozen(&lane->loop)) &&
           is_waiting(lane, &push))) {
@@ -290,6 +328,9 @@ static void time_scenes_press(Lane *lane) {
 /* A press, a hold or a release. If no rule asks about the button, an arrow pushes a body once. */
 static void take_button(Lane *lane, const Input *key, bool clock_stopped) {
     const bool goes_down = key->command.kind != COMMAND_LET_GO;
+    if (!lane_has_player(lane, key->player)) {
+        return;
+    }
     if (goes_down && key->source == FROM_SCENE) {
         time_scenes_press(lane);
     }
@@ -303,7 +344,7 @@ static void take_button(Lane *lane, const Input *key, bool clock_stopped) {
     if (action_is_arrow(key->command.action)) {
         push_selected(lane, key, clock_stopped);
     } else {
-        ARRAY_PUSH(lane->missed, key->command);
+        note_missed(lane, key);
     }
 }
 
@@ -409,7 +450,13 @@ void input_take_cue(Lane *lane, const Cue *cue) {
     if (kind == COMMAND_HOLD || kind == COMMAND_LET_GO || kind == COMMAND_BUTTON) {
         ARRAY_PUSH(lane->button_cues, (size_t)(cue - lane->scene->cues.items));
     }
-    dispatch_input(lane, &(Input){tick, cue->player, FROM_SCENE, cue->command}, false);
+    Input input = {tick, cue->player, FROM_SCENE, cue->command};
+    input.command.is_players = lane->players.is_by_player && cue_is_players_input(cue);
+    if (cue->names_lane && input.command.is_players && kind != COMMAND_LET_GO &&
+        !lane_has_player(lane, cue->player)) {
+        ARRAY_PUSH(lane->missed, (Input){NEXT_FRAME, cue->player, FROM_SCENE, cue->command});
+    }
+    dispatch_input(lane, &input, false);
 }
 
 void lane_sample_input(Lane *lane, bool clock_stopped) {

@@ -6,6 +6,29 @@
 #include "ticklab/physics/world.h"
 #include "ticklab/scene/command.h"
 
+/* Makes one state a copy of another, in the memory of its own world. */
+static inline void state_assign(LaneState *state, const LaneState *from) {
+    World *const world = state->world;
+    world_assign(world, from->world);
+    *state = *from;
+    state->world = world;
+}
+
+/* A peer's blow-up may come from a wrong guess, so it counts only once its tick is final. */
+static inline void lane_halt_if_unsound(Lane *lane) {
+    if (world_status(lane->state.world).condition != WORLD_SOUND && !lane->peer.is_active) {
+        lane->phase = LANE_HALTED;
+    }
+}
+
+/* peer.c */
+
+/* Makes it inactive. Its memory is kept for reuse. */
+void peer_reset(Peer *peer);
+/* Call this after copying it by assignment. */
+void peer_unshare(Peer *peer);
+void peer_free(Peer *peer);
+
 /* branch.c */
 
 /* Makes the present tick the newest; see journal_branch for `keep_below`. */
@@ -13,6 +36,8 @@ void input_branch(Lane *lane, size_t keep_below);
 /* Puts the input into the journal, at the present tick. In a rewound lane, one that changes the
  * result starts a branch, and any other is left out. */
 void input_add_to_journal(Lane *lane, const Input *input);
+/* The same for a button or a waiting command, as a tick samples it. */
+void input_add_sampled(Lane *lane, const Input *input);
 /* Sets the scene's holds to what its cues have made of them up to the present tick. */
 void count_scenes_holds(const Lane *lane, ButtonBoard *board);
 
@@ -41,6 +66,8 @@ void buttons_take(Lane *lane, const Input *input);
 void buttons_begin_tick(Lane *lane);
 /* Adds a `button` command from the journal to what a tick sees. */
 void buttons_apply(Buttons *buttons, const Input *input);
+/* The buttons that are held once the `button` commands among these inputs have acted. */
+ButtonSet buttons_held_after(ButtonSet held, InputRange inputs);
 Buttons buttons_of_frame(const Lane *lane);
 /* Gives the loop the buttons that are down in this frame. */
 void buttons_tell_loop(Lane *lane);
@@ -52,6 +79,7 @@ void buttons_leave_tick(Lane *lane);
 /* lag.c */
 
 void lag_begin_frame(Lane *lane);
+void lag_sample(Lane *lane);
 void lag_begin_tick(Lane *lane);
 void lag_draw(Lane *lane);
 
@@ -60,7 +88,8 @@ void lag_draw(Lane *lane);
 /* Runs the next tick as the journal has it. A new tick is first entered there, with the length `dt`
  * unless a recording gives another. */
 void lane_step(Lane *lane, Span dt);
-/* Takes a snapshot and a hash of the present tick, if they are due and not yet taken. */
+/* Takes a snapshot of the present tick, and what a recording needs of it, if they are due and not
+ * yet taken. */
 void lane_keep_tick(Lane *lane);
 
 /* rules.c */
@@ -136,6 +165,9 @@ double tape_read_or_record(Lane *lane, TapeKind kind, double present);
 void tape_offer_frame(Lane *lane);
 /* At a new tick: copies a recording's items for that tick into the lane's journal. */
 void tape_fill(Lane *lane);
+/* As a tick starts. What a rollback leaves in the unsaved variables depends on the network, so
+ * their values go through the tape. */
+void tape_pass_unsaved(Lane *lane);
 /* Discards the rest of the tape, except what a recording has for this tick. */
 void tape_cut(Lane *lane);
 

@@ -91,7 +91,7 @@ static double measure(const Interpreter *interpreter, Quantity quantity) {
         run->work += world_link_count(world) + attracting * WORK_OF_A_SEARCH;
         run->energy_is_stale = false;
     }
-    return run && quantity_info(quantity)->per_frame
+    return run && (quantity_info(quantity)->per_frame || quantity_is_of_desync(quantity))
                ? constant_from_frames(run, (int32_t)quantity, value)
                : value;
 }

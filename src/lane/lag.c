@@ -15,6 +15,7 @@ void lane_time_press(Lane *lane, RealTime pressed) {
     if (!lag->is_following && !lane->loop.paused) {
         lag->is_following = true;
         lag->stage = LAG_FRAME;
+        lag->tick = NEVER;
         lag->since = int64_max(pressed, lane->machine.last_end);
     }
 }
@@ -29,9 +30,14 @@ void lag_begin_frame(Lane *lane) {
     }
 }
 
+void lag_sample(Lane *lane) {
+    if (is_on(&lane->lag, LAG_TICK) && lane->lag.tick == NEVER) {
+        lane->lag.tick = lane->state.tick + 1 + lane->loop.def.net.input_delay;
+    }
+}
+
 void lag_begin_tick(Lane *lane) {
-    if (is_on(&lane->lag, LAG_TICK)) {
-        lane->lag.tick = lane->state.tick + 1;
+    if (is_on(&lane->lag, LAG_TICK) && lane->state.tick + 1 >= lane->lag.tick) {
         end_stage(&lane->lag, lane->machine.last_end);
     }
 }

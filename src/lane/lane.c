@@ -84,13 +84,41 @@ static bool ends_after_this_tick(Lane *lane) {
     return lane->phase != LANE_RUNNING || (lane->tick_control == TICKS_STOP && !is_at_cap);
 }
 
-static void take_tick(Lane *lane, Span dt) {
+/* Returns whether a peer has to wait with the step that the loop has just given. A skipped tick
+ * holds the picture, which would otherwise jump back to the tick before. */
+static bool waits_for_peers(Lane *lane) {
+    Peer *const peer = &lane->peer;
+    Frame *const frame = &lane->loop.frame;
+    if (lane_ticks_behind(lane) > 0 || (lane->state.tick < peer->tick_limit && !peer->skips_tick)) {
+        return false;
+    }
+    if (lane->state.tick >= peer->tick_limit) {
+        const bool loses_time = loop_put_off_step(&lane->loop);
+        frame->is_stalled = (loses_time || frame->steps == 0) && !peer->is_resting;
+    } else {
+        frame->steps--;
+        frame->is_stalled = lane->shows_tick = true;
+        peer->skips_tick = false;
+    }
+    return true;
+}
+
+/* A peer samples a tick's input before it waits, since the others may be waiting for just that. */
+static bool take_tick(Lane *lane, Span dt) {
+    if (!lane->peer.has_sampled) {
+        input_begin_tick(lane);
+        lag_sample(lane);
+    }
+    lane->peer.has_sampled = waits_for_peers(lane);
+    if (lane->peer.has_sampled) {
+        return false;
+    }
     lane->ticked_paused = lane->loop.paused;
-    input_begin_tick(lane);
     lag_begin_tick(lane);
     lane_step(lane, dt);
     lane->shows_tick = false;
     lane->blend = 0; /* A cue that reads the picture must find the same one at any frame rate. */
+    return true;
 }
 
 /* Sets the clock so that the present frame is the last one before the saved moment. */
@@ -125,10 +153,8 @@ static bool run_tick_to_resume(Lane *lane) {
         restore_saved_clock(lane);
         return false;
     }
-    if (lane->tick_control == TICKS_GO_ON) {
-        take_tick(lane, loop_step_length(&lane->loop, lane->loop.dt));
-    }
-    return lane->tick_control == TICKS_GO_ON;
+    return lane->tick_control == TICKS_GO_ON &&
+           take_tick(lane, loop_step_length(&lane->loop, lane->loop.dt));
 }
 
 /* Runs the frame's next tick. Returns false if it has no more. */
@@ -150,11 +176,8 @@ static bool run_tick(Lane *lane) {
         lane->loop.frame.is_forced = true;
     }
     Span dt;
-    if (has_ended || lane->phase != LANE_RUNNING || !loop_next_step(&lane->loop, &dt)) {
-        return false;
-    }
-    take_tick(lane, dt);
-    return true;
+    return !has_ended && lane->phase == LANE_RUNNING && loop_next_step(&lane->loop, &dt) &&
+           take_tick(lane, dt);
 }
 
 /* Just after the tick rate has changed, the last two states are still one old step apart. Scaling
@@ -189,7 +212,8 @@ static void record_frame(Lane *lane) {
     const bool is_work =
         is_paced(&loop->def) && span_is_positive(machine->last_work) && machine->is_simulated;
     const FrameKind kind = is_external ? FRAME_EXTERNAL
-                           : loop_is_plain(&loop->def) && !lane_tapes_frames(lane)
+                           : loop_is_plain(&loop->def) && !lane_tapes_frames(lane) &&
+                                   loop_net_mode(&loop->def) == NET_OFF
                                ? FRAMES_EVEN
                                : FRAMES_MEASURED;
     journal_add_frame(&lane->journal, kind,
@@ -208,6 +232,7 @@ static LaneNews finish_frame(Lane *lane) {
     lane->state.frames_used += loop->stepper->is_external && !loop->recorded.is_offered;
     lane->frame_number++;
     lane->totals.frames++;
+    lane->totals.stalls += loop->frame.is_stalled;
     lane->totals.cap_hits += loop->frame.capped;
     lane->totals.dropped = span_add(lane->totals.dropped, loop->frame.dropped);
     lag_draw(lane);
@@ -256,7 +281,7 @@ LaneNews lane_advance(Lane *lane, const Cue **cue) {
         return tick_or_finish(lane);
     }
     if (lane->stage == STAGE_DRAWN) {
-        machine_plan_next(&lane->machine, &lane->loop.def, lane->loop.frame.steps,
+        machine_plan_next(&lane->machine, &lane->loop.def, frame_work(&lane->loop.frame),
                           lane->loop.accumulator);
         lane->stage = STAGE_PLANNED;
         *cue = take_waiting_cue(lane);
@@ -360,13 +385,18 @@ void lane_restart(Lane *lane, RealTime now) {
     lane->overloaded =
         lane->overloaded && span_compare(lane->chosen.loop.step_cost, lane->usual_step_cost) != 0;
     lane->has_new_selection = lane->has_lost_stepper = lane->has_played_tape = false;
+    lane->has_lost_match = false;
     const Resume *const resume = &lane_def(lane)->resume;
     lane->resume_tick = resume->is_given ? resume->tick : NO_RESUME;
     lane->lag = (Lag){0};
     lane->totals = (LaneTotals){0};
-    lane->pushes.count = lane->button_cues.count = 0;
+    lane->pushes.count = lane->button_cues.count = lane->missed.count = 0;
     lane->rejoins_tape = false;
     lane->buttons = (ButtonBoard){.by_user = lane->buttons.by_user};
+    const int64_t delay = lane->chosen.loop.net.input_delay;
+    lane_set_players(lane, &(Players){delay > 0, .delays = {delay, delay, delay, delay}});
+    peer_reset(&lane->peer);
+    lane->peer.desync_tick = NEVER;
     restart_clock(lane, now);
     journal_free(&lane->journal);
     history_clear(&lane->history);
@@ -383,6 +413,7 @@ void lane_copy(Lane *copy, const Lane *lane) {
     copy->journal = journal_copy(&lane->journal);
     copy->history = history_copy(&lane->history);
     copy->cues = schedule_copy(&lane->cues);
+    peer_unshare(&copy->peer);
     ARRAY_UNSHARE(copy->inbox);
     ARRAY_UNSHARE(copy->pushes);
     ARRAY_UNSHARE(copy->waiting_cues);
@@ -394,6 +425,7 @@ void lane_free(Lane *lane) {
     world_destroy(lane->state.world);
     journal_free(&lane->journal);
     history_clear(&lane->history);
+    peer_free(&lane->peer);
     schedule_free(&lane->cues);
     FREE_ALL(lane->inbox.items, lane->pushes.items, lane->waiting_cues.items,
              lane->button_cues.items, lane->missed.items);

@@ -9,7 +9,7 @@ Instant lane_instant(const Lane *lane) {
 Timing lane_timing(const Lane *lane) {
     Machine machine = lane->machine;
     if (lane->stage == STAGE_TICKING || lane->stage == STAGE_DRAWN) {
-        machine_plan_next(&machine, &lane->loop.def, lane->loop.frame.steps,
+        machine_plan_next(&machine, &lane->loop.def, frame_work(&lane->loop.frame),
                           lane->loop.accumulator);
     }
     return machine.timing;
@@ -49,14 +49,18 @@ InputRange lane_pending_inputs(const Lane *lane) {
                                         : (InputRange){0};
 }
 
-Settings lane_settings(const Lane *lane) {
-    Settings settings = {.world = *world_def(lane->state.world)};
-    const InputRange pending = lane_pending_inputs(lane);
-    for (size_t i = 0; i < pending.count; i++) {
-        if (pending.items[i].command.kind == COMMAND_SET) {
-            settings_apply(&settings, &pending.items[i].command.set);
+static void apply_changes(Settings *settings, InputRange inputs) {
+    for (size_t i = 0; i < inputs.count; i++) {
+        if (inputs.items[i].command.kind == COMMAND_SET) {
+            settings_apply(settings, &inputs.items[i].command.set);
         }
     }
+}
+
+Settings lane_settings(const Lane *lane) {
+    Settings settings = {.world = *world_def(lane->state.world)};
+    apply_changes(&settings, lane_pending_inputs(lane));
+    apply_changes(&settings, (InputRange){lane->pushes.items, lane->pushes.count});
     settings.loop = lane->loop.def;
     return settings;
 }
@@ -88,7 +92,7 @@ size_t lane_backlog(const Lane *lane) {
 bool lane_passed_a_limit(const Lane *lane) {
     const WorldCondition condition = world_status(lane->state.world).condition;
     return (condition != WORLD_SOUND && condition != WORLD_BLOWN_UP) ||
-           machine_is_too_fast(&lane->machine) || lane->has_lost_stepper;
+           machine_is_too_fast(&lane->machine) || lane->has_lost_stepper || lane->has_lost_match;
 }
 
 bool lane_is_idle(const Lane *lane) {
@@ -181,6 +185,11 @@ static double world_value(const Lane *lane, Quantity quantity) {
         return span_seconds(lane->state.time.elapsed);
     case QUANTITY_PUSHES:
         return (double)lane->state.pushes;
+    case QUANTITY_DESYNCED:
+        return lane->state.tick >= lane->peer.desync_tick;
+    case QUANTITY_DESYNC_TICK:
+        return lane->state.tick >= lane->peer.desync_tick ? (double)lane->peer.desync_tick
+                                                          : (double)NAN;
     default:
         return 0; /* A hash does not fit a double, so its checks call world_hash. */
     }
@@ -213,6 +222,9 @@ static double loop_value(const Lane *lane, Quantity quantity) {
                                    ? ratio_value(lane->loop.def.timescale)
                                    : lane->state.rules_timescale,
         [QUANTITY_PACE] = span_seconds(lane->state.time.elapsed) / (real + unpaid),
+        [QUANTITY_STALLS] = (double)lane->totals.stalls,
+        [QUANTITY_ROLLBACKS] = (double)lane->totals.rollbacks,
+        [QUANTITY_ROLLBACK_DEPTH] = (double)lane->totals.deepest_rollback,
     };
     return values[quantity];
 }

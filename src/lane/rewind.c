@@ -4,10 +4,7 @@
 #include "internal.h"
 
 static void restore(Lane *lane, const LaneState *snapshot) {
-    World *const world = world_copy(snapshot->world);
-    world_destroy(lane->state.world);
-    lane->state = *snapshot;
-    lane->state.world = world;
+    state_assign(&lane->state, snapshot);
     lane->phase = LANE_RUNNING;
     lane->was_rewound = true;
     input_replay_controls(lane);
@@ -37,7 +34,7 @@ static bool can_step_within(const Lane *lane, Instant last) {
 static void leave_presses(Lane *lane) {
     for (size_t i = 0; i < lane->pushes.count && lane_ticks_behind(lane) == 0; i++) {
         if (lane->pushes.items[i].source == FROM_SCENE) {
-            input_add_to_journal(lane, &lane->pushes.items[i]);
+            input_add_sampled(lane, &lane->pushes.items[i]);
         }
     }
     lane->pushes.count = 0;
@@ -91,7 +88,8 @@ bool lane_undo(Lane *lane) {
     const int64_t newest = lane->state.tick - (lane_ticks_behind(lane) > 0);
     for (size_t i = COUNT_BEFORE(journal->inputs, newest + 1); i-- > 0;) {
         const Input *const input = &journal->inputs.items[i];
-        if (input->source == FROM_USER && input_can_be_undone(input)) {
+        if (input->source == FROM_USER && input_can_be_undone(input) &&
+            lane_has_player(lane, input->player)) {
             const bool is_kept = lane_seek_tick(lane, input->tick);
             if (is_kept) {
                 input_branch(lane, i);
@@ -100,36 +98,6 @@ bool lane_undo(Lane *lane) {
         }
     }
     return false;
-}
-
-/* Simulates from the newest snapshot up to the present tick, leaving the loop's state as it is. */
-static void simulate_again(Lane *lane) {
-    const int64_t present = lane->state.tick;
-    const Loop loop = lane->loop;
-    restore(lane, newest_snapshot(&lane->history));
-    while (lane->state.tick < present && lane->phase == LANE_RUNNING) {
-        lane_step(lane, loop.dt);
-    }
-    lane->loop = loop;
-    if (lane->state.tick < present) {
-        input_branch(lane, 0); /* It has blown up on the way, so the later ticks never happen. */
-    } else if (tape_is_open(lane)) {
-        rules_catch_up(lane);
-    }
-}
-
-bool lane_insert(Lane *lane, const Input *input) {
-    if (input->tick < lane_oldest_tick(lane) || lane->phase == LANE_FINISHED ||
-        !command_changes_only_world(&input->command)) {
-        return false;
-    }
-    journal_add_input(&lane->journal, input);
-    history_forget_after(&lane->history, input->tick);
-    lane->journal.hashes.count = COUNT_BEFORE(lane->journal.hashes, input->tick + 1);
-    if (input->tick < lane->state.tick) {
-        simulate_again(lane);
-    }
-    return true;
 }
 
 void lane_pause_at_tick(Lane *lane) {

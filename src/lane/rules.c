@@ -20,7 +20,7 @@ static void run_rules(Lane *lane, Callback callback, double dt, const Buttons *b
         }
     }
     world_sweep(lane->state.world);
-    lane->phase = is_sound(lane) ? lane->phase : LANE_HALTED;
+    lane_halt_if_unsound(lane);
 }
 
 void rules_run_tick(Lane *lane, double dt, const Buttons *buttons) {

@@ -1,29 +1,48 @@
 /* One tick of a lane: the journal's inputs, the rules, and the world's step. */
 #include "internal.h"
+#include "ticklab/lane/difference.h"
 
-/* Applies this tick's inputs to the world, and returns what the tick sees of the buttons. */
-static Buttons apply_inputs(Lane *lane, bool is_replay) {
+static void apply_input(Lane *lane, const Input *input, Buttons *buttons) {
     LaneState *const state = &lane->state;
+    const Command *const command = &input->command;
+    const bool is_repeat = lane_ticks_behind(lane) > 0 && state->tick < lane->peer.final_tick;
+    if (command->kind == COMMAND_BUTTON) {
+        buttons_apply(buttons, input);
+    }
+    state->pushes += command->kind == COMMAND_PUSH && lane_find_body(lane, command->body);
+    if (!command_apply(command, state->world) && !is_repeat &&
+        world_status(state->world).condition == WORLD_SOUND) {
+        ARRAY_PUSH(lane->missed, (Input){state->tick, input->player, input->source, *command});
+    }
+    const Vec2 gravity = world_def(state->world)->gravity;
+    state->last_gravity = vec_is_zero(gravity) ? state->last_gravity : gravity;
+}
+
+/* Applies the inputs that act in this tick to the world, and returns what the tick sees of the
+ * buttons. Every peer must use the same order: the scene's own, and then each player's. */
+static Buttons apply_inputs(Lane *lane) {
+    LaneState *const state = &lane->state;
+    const Players *const players = &lane->players;
     Buttons buttons = {.held = state->buttons_held};
-    const InputRange inputs = journal_inputs_at(&lane->journal, state->tick);
-    for (size_t i = 0; i < inputs.count; i++) {
-        const Command *const command = &inputs.items[i].command;
-        if (!command_changes_world(command)) {
-            continue;
+    const InputRange sampled = journal_inputs_at(&lane->journal, state->tick);
+    for (size_t i = 0; i < sampled.count; i++) {
+        const Input *const input = &sampled.items[i];
+        if (command_changes_world(&input->command) && !is_players_input(lane, input)) {
+            apply_input(lane, input, &buttons);
         }
-        if (command->kind == COMMAND_BUTTON) {
-            buttons_apply(&buttons, &inputs.items[i]);
+    }
+    for (int player = 0; player < MAX_PLAYERS && players->is_by_player; player++) {
+        const InputRange due =
+            journal_inputs_at(&lane->journal, state->tick - players->delays[player]);
+        for (size_t i = 0; i < due.count; i++) {
+            if (due.items[i].player == player && is_players_input(lane, &due.items[i])) {
+                apply_input(lane, &due.items[i], &buttons);
+            }
         }
-        state->pushes += command->kind == COMMAND_PUSH && lane_find_body(lane, command->body);
-        if (!command_apply(command, state->world) && !is_replay &&
-            world_status(state->world).condition == WORLD_SOUND) {
-            ARRAY_PUSH(lane->missed, *command);
-        }
-        const Vec2 gravity = world_def(state->world)->gravity;
-        state->last_gravity = vec_is_zero(gravity) ? state->last_gravity : gravity;
     }
     world_sweep(state->world);
     state->buttons_held = buttons.held;
+    state->buttons_sampled = buttons_held_after(state->buttons_sampled, sampled);
     return buttons;
 }
 
@@ -51,8 +70,9 @@ void lane_step(Lane *lane, Span dt) {
     const bool is_replay = lane_ticks_behind(lane) > 0;
     LaneState *const state = &lane->state;
     rules_catch_up(lane);
+    tape_pass_unsaved(lane);
     world_begin_tick(state->world);
-    const Buttons buttons = apply_inputs(lane, is_replay);
+    const Buttons buttons = apply_inputs(lane);
     if (!is_replay) {
         add_step(lane, dt);
     }
@@ -82,17 +102,35 @@ void lane_step(Lane *lane, Span dt) {
     }
     if (world_status(state->world).condition == WORLD_SOUND) {
         lane_keep_tick(lane);
-    } else {
-        lane->phase = LANE_HALTED;
     }
+    lane_halt_if_unsound(lane);
+}
+
+/* The first tick whose input a rewind, a rollback or a delayed player may still need. */
+static int64_t oldest_needed_tick(const Lane *lane) {
+    int64_t delay = 0;
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        delay = int64_max(delay, lane->players.delays[player]);
+    }
+    return int64_min(lane_oldest_tick(lane), lane->peer.final_tick) - delay;
 }
 
 void lane_keep_tick(Lane *lane) {
     const int64_t tick = lane->state.tick;
     history_keep(&lane->history, &lane->state);
     if (!lane->options.recordable) {
-        journal_trim(&lane->journal, lane_oldest_tick(lane));
-    } else if (journal_lacks_hash(&lane->journal, tick)) {
+        journal_trim(&lane->journal, oldest_needed_tick(lane));
+        return;
+    }
+    if (journal_lacks_hash(&lane->journal, tick)) {
         journal_add_hash(&lane->journal, (TickHash){tick, world_hash(lane->state.world)});
+    }
+    if (journal_lacks_checksum(&lane->journal, tick)) {
+        ARRAY_PUSH(lane->journal.checksums, short_checksum(lane->state.world));
+    }
+    const size_t size = state_value_count(lane->scene, lane->state.world);
+    if (journal_lacks_state(&lane->journal, tick, size)) {
+        state_add_values(&lane->journal.states, lane->scene, lane->state.world, tick);
+        journal_thin_states(&lane->journal, size);
     }
 }

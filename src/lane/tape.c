@@ -59,8 +59,8 @@ void tape_add_frame(Lane *lane, double dt) {
     ARRAY_PUSH(lane->journal.tape, (TapeItem){lane->state.tick, TAPE_FRAME, dt});
 }
 
-/* Values are left over only if the rules now take another path: a recording has been edited, or an
- * input has been inserted in the past. */
+/* Values are left over only if the rules now take another path: a recording has been edited, or a
+ * peer has guessed wrong. */
 bool tape_next_frame(Lane *lane, double *dt) {
     for (const TapeItem *item = NULL; (item = next_item(lane)) && item->kind != TAPE_TICK_VALUE;) {
         lane->state.tape_used++;
@@ -82,7 +82,20 @@ double tape_read_or_record(Lane *lane, TapeKind kind, double present) {
     return lane->journal.tape.items[index].value;
 }
 
+/* A sync test must meet the values that are really left, even in a recording of a match. */
+void tape_pass_unsaved(Lane *lane) {
+    const Logic *const logic = &lane->scene->logic;
+    const NetDef *const net = &lane->loop.def.net;
+    for (size_t i = 0; i < logic->unsaved.count && net->mode == NET_ROLLBACK; i++) {
+        double *const variable = &world_variables(lane->state.world)[logic->unsaved.items[i]];
+        const double taped = tape_read_or_record(lane, TAPE_TICK_VALUE, *variable);
+        *variable = net->sync_test > 0 ? *variable : taped;
+    }
+}
+
+/* limit_tape may have dropped items that a checkpoint has counted. */
 void tape_cut(Lane *lane) {
+    lane->state.tape_used = position(lane) <= lane->journal.tape.count ? lane->state.tape_used : 0;
     lane->journal.tape.count = position(lane);
     tape_fill(lane);
 }

@@ -1,7 +1,7 @@
 /* The names of the faults, and the values that follow from a loop's settings. */
 #include "ticklab/loop/def.h"
 
-enum { LEAST_AUTO_CAP = 5, AUTO_CAP_FRAME_RATE = 12 };
+enum { LEAST_AUTO_CAP = 5, AUTO_CAP_FRAME_RATE = 12, USUAL_MAX_PREDICTION = 8 };
 
 /* Mistakes that real games have shipped. Search for a fault's constant to find where it acts. */
 static const struct {
@@ -30,7 +30,10 @@ const char *fault_summary(Fault fault) {
 }
 
 LoopDef loop_def_default(void) {
-    return (LoopDef){.hz = {60, 1}, .timescale = {1, 1}, .max_steps = MAX_STEPS_AUTO};
+    return (LoopDef){.hz = {60, 1},
+                     .timescale = {1, 1},
+                     .max_steps = MAX_STEPS_AUTO,
+                     .net = {.player = 1, .max_prediction = USUAL_MAX_PREDICTION}};
 }
 
 Span display_period(const LoopDef *def) {

@@ -331,6 +331,17 @@ bool loop_next_step(Loop *loop, Span *dt) {
     return true;
 }
 
+bool loop_put_off_step(Loop *loop) {
+    const Span lost = span_add(loop->stepper->drop(loop), loop->frame.unspent);
+    loop->frame.steps--;
+    loop->frame.unspent = (Span){0};
+    if (loop->stepper == &STEPPERS[STEP_FIXED]) {
+        loop->accumulator = span_add(loop->accumulator, loop->dt);
+        loop->grace = 1;
+    }
+    return span_is_positive(lost);
+}
+
 void loop_end_frame(Loop *loop) {
     const LoopDef *const def = &loop->def;
     loop->frame.alpha = loop->stepper->alpha(loop);

@@ -56,13 +56,13 @@ static double present_value(Gauge *gauge, const Lane *lane) {
 }
 
 /* Widens the extremes to include the value. While old ticks are being replayed, a sample is
- * recorded under the newest tick, which keeps the records in order. */
+ * recorded under the newest final tick, which keeps the records in order. */
 static void widen(Gauge *gauge, const Lane *lane, double value) {
     const Extremes old = gauge->has_value ? gauge->latest : (Extremes){-1, HUGE_VAL, -HUGE_VAL};
     if (value >= old.lowest && value <= old.highest) {
         return;
     }
-    const int64_t tick = lane->journal.end_tick;
+    const int64_t tick = int64_min(lane->journal.end_tick, lane->peer.final_tick);
     if (gauge->has_value && old.tick < tick && lane_oldest_tick(lane) < tick) {
         ARRAY_PUSH(gauge->earlier, old);
         DROP_OUTDATED(gauge->earlier, lane_oldest_tick(lane));

@@ -7,6 +7,31 @@
 
 static const When FROM_THE_START = {.kind = WHEN_TICK};
 
+static Basis basis_of(const Probe *probe) {
+    return probe_is_per_frame(*probe) ? OF_FRAMES : OF_FINAL_TICKS;
+}
+
+/* The lane as the measurements of each basis read it. */
+typedef struct {
+    const Lane *lanes[BASIS_COUNT];
+    Instant now[BASIS_COUNT];
+    Lane view;
+} Sources;
+
+static void find_sources(Sources *sources, const Lane *lane) {
+    sources->lanes[OF_FINAL_TICKS] = lane_final(lane, &sources->view);
+    sources->lanes[OF_FRAMES] = lane;
+    for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
+        sources->now[basis] = lane_instant(sources->lanes[basis]);
+    }
+}
+
+static void for_each_basis(Schedule schedules[BASIS_COUNT], void (*call)(Schedule *)) {
+    for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
+        call(&schedules[basis]);
+    }
+}
+
 static int compare_subjects(const Probe *a, const Probe *b) {
     if (a->quantity != b->quantity) {
         return ORDER_OF(a->quantity, b->quantity);
@@ -73,7 +98,7 @@ static size_t add_sampler(Samplers *samplers, Probe probe, const When *from, siz
     const size_t index = samplers->list.count;
     ARRAY_PUSH(samplers->list,
                (Sampler){.gauge.probe = probe, .from = from, .pose_source = pose_source});
-    schedule_add(&samplers->starts, from, index);
+    schedule_add(&samplers->starts[basis_of(&probe)], from, index);
     return index;
 }
 
@@ -85,7 +110,8 @@ static void samplers_init(Measurements *all, bool is_shown) {
         Measurement *const measurement = &all->list.items[i];
         measurement->sampler = NO_SAMPLER;
         if (is_always(measurement)) {
-            schedule_add(&samplers->always_starts, timed(measurement->from), i);
+            schedule_add(&samplers->always_starts[basis_of(measurement->probe)],
+                         timed(measurement->from), i);
         }
         if (needs_sampler(measurement) || (is_shown && !measurement->check)) {
             ARRAY_PUSH(users, (User){measurement});
@@ -108,8 +134,8 @@ static void samplers_init(Measurements *all, bool is_shown) {
         }
         user->measurement->sampler = samplers->list.count - 1;
     }
-    schedule_sort(&samplers->starts);
-    schedule_sort(&samplers->always_starts);
+    for_each_basis(samplers->starts, schedule_sort);
+    for_each_basis(samplers->always_starts, schedule_sort);
     free(users.items);
 }
 
@@ -118,8 +144,8 @@ static void samplers_free(Samplers *samplers) {
         gauge_clear(&samplers->list.items[i].gauge);
         free(samplers->list.items[i].always_checks.items);
     }
-    schedule_free(&samplers->starts);
-    schedule_free(&samplers->always_starts);
+    for_each_basis(samplers->starts, schedule_free);
+    for_each_basis(samplers->always_starts, schedule_free);
     FREE_ALL(samplers->list.items, samplers->running.items);
 }
 
@@ -135,7 +161,7 @@ static void samplers_restart_always(Samplers *samplers) {
     for (size_t i = 0; i < samplers->list.count; i++) {
         samplers->list.items[i].always_checks.count = samplers->list.items[i].tested = 0;
     }
-    schedule_restart(&samplers->always_starts);
+    for_each_basis(samplers->always_starts, schedule_restart);
 }
 
 /* Recounts which samplers are still needed, and makes those forget their samples after `tick`. */
@@ -154,22 +180,27 @@ static void samplers_go_back(Measurements *all, int64_t tick) {
         }
     }
     samplers->running.count = 0;
-    schedule_restart(&samplers->starts);
+    for_each_basis(samplers->starts, schedule_restart);
     samplers_restart_always(samplers);
 }
 
-static bool take_due(Schedule *schedule, Instant now, size_t *index) {
-    return schedule_take_at_tick(schedule, now, index) ||
-           schedule_take_at_frame(schedule, now, index);
+static bool take_due(Schedule schedules[BASIS_COUNT], const Instant now[BASIS_COUNT],
+                     size_t *index) {
+    bool has = false;
+    for (Basis basis = 0; basis < BASIS_COUNT && !has; basis++) {
+        has = schedule_take_at_tick(&schedules[basis], now[basis], index) ||
+              schedule_take_at_frame(&schedules[basis], now[basis], index);
+    }
+    return has;
 }
 
 /* Starts those whose time has come, and stops those that nothing needs any more. */
-static void samplers_update(Measurements *all, Instant now) {
+static void samplers_update(Measurements *all, const Instant now[BASIS_COUNT]) {
     Samplers *const samplers = &all->samplers;
-    for (size_t index = 0; take_due(&samplers->always_starts, now, &index);) {
+    for (size_t index = 0; take_due(samplers->always_starts, now, &index);) {
         ARRAY_PUSH(samplers->list.items[all->list.items[index].sampler].always_checks, index);
     }
-    for (size_t index = 0; take_due(&samplers->starts, now, &index);) {
+    for (size_t index = 0; take_due(samplers->starts, now, &index);) {
         Sampler *const sampler = &samplers->list.items[index];
         if (sampler->pose_source != NO_SAMPLER) {
             const Gauge *const source = &samplers->list.items[sampler->pose_source].gauge;
@@ -201,7 +232,7 @@ static const char *excuse_for(const Check *check, const Scene *scene, CheckPolic
 
 static void add(Measurements *all, Measurement measurement) {
     measurement.held_since = NOT_YET;
-    schedule_add(&all->ends, measurement.until, all->list.count);
+    schedule_add(&all->ends[basis_of(measurement.probe)], measurement.until, all->list.count);
     ARRAY_PUSH(all->list, measurement);
 }
 
@@ -227,13 +258,13 @@ void measurements_init(Measurements *all, const Lane *lane, CheckPolicy policy, 
             readout->until.kind == WHEN_UNTIMED ? &AT_THE_END : &readout->until;
         add(all, (Measurement){&readout->probe, &readout->from, until, .check = NULL});
     }
-    schedule_sort(&all->ends);
+    for_each_basis(all->ends, schedule_sort);
     samplers_init(all, is_shown);
 }
 
 void measurements_free(Measurements *all) {
     samplers_free(&all->samplers);
-    schedule_free(&all->ends);
+    for_each_basis(all->ends, schedule_free);
     FREE_ALL(all->failures.items, all->list.items, all->awaiting_frame.items);
 }
 
@@ -246,14 +277,26 @@ static void read_gauge(Measurement *measurement, const Gauge *gauge, const Lane 
     measurement->hash = measurement->until->kind == WHEN_TAPE ? lane->tape_hash : gauge->hash;
 }
 
-/* Takes its value at the present tick. */
+static void measure_afresh(Measurement *measurement, const Lane *lane) {
+    Gauge fresh = {.probe = *measurement->probe};
+    gauge_sample(&fresh, lane, true);
+    read_gauge(measurement, &fresh, lane);
+}
+
+/* Takes its value at the present tick. In a peer that is the newest final one, unless the question
+ * is what the peer has at some real time. */
 static void measure(const Measurements *all, Measurement *measurement) {
+    const bool is_of_real_time = measurement->until->kind == WHEN_REAL &&
+                                 !needs_sampler(measurement) &&
+                                 measurement->probe->quantity != QUANTITY_HASH;
+    Lane view;
+    const Lane *const lane = is_of_real_time || basis_of(measurement->probe) == OF_FRAMES
+                                 ? all->lane
+                                 : lane_final(all->lane, &view);
     if (needs_sampler(measurement)) {
-        read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, all->lane);
+        read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, lane);
     } else {
-        Gauge fresh = {.probe = *measurement->probe};
-        gauge_sample(&fresh, all->lane, true);
-        read_gauge(measurement, &fresh, all->lane);
+        measure_afresh(measurement, lane);
     }
 }
 
@@ -320,9 +363,9 @@ static bool is_known_to_hold(Sampler *sampler, int64_t tick) {
 }
 
 /* Most samples need only be compared with the narrowest bounds, however many checks there are. */
-static void test_always_checks(Measurements *all, Sampler *sampler) {
+static void test_always_checks(Measurements *all, Sampler *sampler, int64_t tick) {
     Indices *const always_checks = &sampler->always_checks;
-    if (!is_known_to_hold(sampler, all->lane->state.tick) || sampler->tested == 0) {
+    if (!is_known_to_hold(sampler, tick) || sampler->tested == 0) {
         sampler->tested = 0;
         sampler->safe = (Range){-HUGE_VAL, HUGE_VAL};
     }
@@ -343,17 +386,20 @@ static void test_always_checks(Measurements *all, Sampler *sampler) {
     always_checks->count = sampler->tested;
 }
 
-static void run_samplers(Measurements *all, Instant now, bool after_frame) {
+static void run_samplers(Measurements *all, const Sources *sources, bool after_frame) {
     Samplers *const samplers = &all->samplers;
     if (samplers->list.count > 0) {
-        samplers_update(all, now);
+        samplers_update(all, sources->now);
     }
     for (size_t i = 0; i < samplers->running.count; i++) {
         Sampler *const sampler = &samplers->list.items[samplers->running.items[i]];
+        const Basis basis = basis_of(&sampler->gauge.probe);
+        const Instant now = sources->now[basis];
         if (gauge_is_due(sampler->gauge.probe, all->lane, after_frame) &&
-            (gauge_sample(&sampler->gauge, all->lane, when_has_come(*sampler->from, now)) ||
+            (gauge_sample(&sampler->gauge, sources->lanes[basis],
+                          when_has_come(*sampler->from, now)) ||
              sampler->gauge.is_undefined)) {
-            test_always_checks(all, sampler);
+            test_always_checks(all, sampler, now.tick);
         }
     }
 }
@@ -374,7 +420,7 @@ void measurements_start(Measurements *all) {
     for (size_t i = all->check_count; i < all->list.count; i++) {
         reopen(&all->list.items[i]);
     }
-    schedule_restart(&all->ends);
+    for_each_basis(all->ends, schedule_restart);
     samplers_go_back(all, -1);
     measurements_after_tick(all);
     end_those_awaiting_frame(all);
@@ -383,7 +429,8 @@ void measurements_start(Measurements *all) {
 /* Real time cannot be rewound, so a window that ended at a real time keeps its result. */
 void measurements_follow_branch(Measurements *all) {
     const Instant branch = all->lane->last_branch;
-    schedule_reopen(&all->ends, branch);
+    schedule_reopen(&all->ends[OF_FINAL_TICKS], branch);
+    schedule_reopen(&all->ends[OF_FRAMES], branch);
     for (size_t i = 0; i < all->list.count; i++) {
         Measurement *const measurement = &all->list.items[i];
         if (measurement->held_since > branch.tick) {
@@ -414,24 +461,41 @@ void measurements_follow_rewind(Measurements *all) {
     }
 }
 
-void measurements_after_tick(Measurements *all) {
-    const Instant now = lane_instant(all->lane);
-    run_samplers(all, now, false);
-    for (size_t index = 0; schedule_take_at_tick(&all->ends, now, &index);) {
-        if (probe_is_per_frame(*all->list.items[index].probe)) {
-            ARRAY_PUSH(all->awaiting_frame, index);
-        } else {
-            take_final_value(all, index);
-        }
+/* A window of the frames that ends at a tick also takes in the rest of that tick's frame. */
+static void await_frame(Measurements *all, Instant now) {
+    for (size_t index = 0; schedule_take_at_tick(&all->ends[OF_FRAMES], now, &index);) {
+        ARRAY_PUSH(all->awaiting_frame, index);
     }
 }
 
-void measurements_after_frame(Measurements *all) {
-    const Instant now = lane_instant(all->lane);
-    run_samplers(all, now, true);
-    end_those_awaiting_frame(all);
-    for (size_t index = 0; schedule_take_at_frame(&all->ends, now, &index);) {
+void measurements_after_tick(Measurements *all) {
+    Sources sources;
+    if (all->list.count == 0) {
+        return;
+    }
+    find_sources(&sources, all->lane);
+    run_samplers(all, &sources, false);
+    for (size_t index = 0;
+         schedule_take_at_tick(&all->ends[OF_FINAL_TICKS], sources.now[OF_FINAL_TICKS], &index);) {
         take_final_value(all, index);
+    }
+    await_frame(all, sources.now[OF_FRAMES]);
+}
+
+void measurements_after_frame(Measurements *all) {
+    Sources sources;
+    if (all->list.count == 0) {
+        return;
+    }
+    find_sources(&sources, all->lane);
+    run_samplers(all, &sources, true);
+    await_frame(all, sources.now[OF_FRAMES]);
+    end_those_awaiting_frame(all);
+    for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
+        for (size_t index = 0;
+             schedule_take_at_frame(&all->ends[basis], sources.now[basis], &index);) {
+            take_final_value(all, index);
+        }
     }
 }
 
@@ -475,7 +539,11 @@ const Measurement *checks_take_failure(Measurements *all) {
 Measurement readout_now(const Measurements *all, int index) {
     Measurement readout = all->list.items[all->check_count + (size_t)index];
     const bool is_summary = readout.probe->summary != SUMMARY_NONE;
-    if ((readout.verdict == VERDICT_UNREACHED || is_summary) && readout.sampler != NO_SAMPLER) {
+    if (readout.verdict == VERDICT_UNREACHED && all->lane->peer.is_active &&
+        !needs_sampler(&readout)) {
+        measure_afresh(&readout, all->lane); /* The screen shows a peer's predicted state. */
+    } else if ((readout.verdict == VERDICT_UNREACHED || is_summary) &&
+               readout.sampler != NO_SAMPLER) {
         read_gauge(&readout, &all->samplers.list.items[readout.sampler].gauge, all->lane);
     }
     return readout;

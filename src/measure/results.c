@@ -32,6 +32,15 @@ bool checks_expect_blow_up(const Measurements *all) {
     return false;
 }
 
+bool checks_expect_desync(const Measurements *all) {
+    bool expects = false;
+    for (size_t i = 0; i < all->check_count && !expects; i++) {
+        const Measurement *const result = &all->list.items[i];
+        expects = check_asks_for_desync(result->check) && !check_fails(result);
+    }
+    return expects;
+}
+
 static void add_wanted(Text *out, const Check *check) {
     static const char *const relations[] = {
         [RELATION_EQUAL] = "", [RELATION_LESS] = "less than ", [RELATION_GREATER] = "more than "};

@@ -186,6 +186,7 @@ struct World {
     ARRAY_OF(HitEvent) hit_events; /* of the last step, each both ways round, sorted */
     ARRAY_OF(double) variables;
     Random random; /* for the rules */
+    int64_t random_draws;
     IndexList directory;
     Grab grab;
     size_t max_contacts;

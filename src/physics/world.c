@@ -40,6 +40,20 @@ World *world_copy(const World *world) {
     return copy;
 }
 
+void world_assign(World *world, const World *from) {
+    const World own = *world;
+    *world = *from;
+#define ASSIGN(name)        \
+    world->name = own.name; \
+    ARRAY_ASSIGN(world->name, from->name.items, from->name.count);
+    EACH_ARRAY(ASSIGN)
+#undef ASSIGN
+    world->cache = own.cache;
+    world->scratch = NULL;
+    cache_forget(world->cache);
+    scratch_destroy(own.scratch);
+}
+
 size_t world_copy_size(const World *world) {
     size_t bytes = sizeof *world + sizeof *world->cache;
 #define ADD_BYTES(name) bytes += world->name.count * sizeof *world->name.items;
@@ -111,7 +125,12 @@ void world_hash_random(World *world) {
 }
 
 double world_random(World *world) {
+    world->random_draws++;
     return random_between(&world->random, 0, 1);
+}
+
+int64_t world_random_draws(const World *world) {
+    return world->random_draws;
 }
 
 void world_blame_rule(World *world, uint32_t line, RuleFailure failure) {

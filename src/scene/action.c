@@ -31,23 +31,40 @@ bool action_is_button(Action action) {
     return action >= ACTION_LEFT && action <= ACTION_FIRE;
 }
 
+bool action_is_second_button(Action action) {
+    return action >= ACTION_LEFT_2 && action <= ACTION_FIRE_2;
+}
+
+Action first_button_of(Action action) {
+    return action_is_second_button(action) ? action - ACTION_LEFT_2 + ACTION_LEFT : action;
+}
+
 const char *action_group_title(ActionGroup group) {
     static const char *const titles[ACTION_GROUP_COUNT] = {
         [ACTION_GROUP_LOOP] = "The loop",       [ACTION_GROUP_TIME] = "Step and rewind",
         [ACTION_GROUP_PROGRAM] = "Scenes",      [ACTION_GROUP_INSTRUMENTS] = "Instruments",
         [ACTION_GROUP_VIEW] = "Lanes and view", [ACTION_GROUP_PLAY] = "Play",
-        [ACTION_GROUP_BUILD] = "Build",
+        [ACTION_GROUP_MATCH] = "Two players",   [ACTION_GROUP_BUILD] = "Build",
     };
     return titles[group];
 }
 
-Action action_for_key(uint32_t key) {
+static Action find_action(uint32_t key, bool is_second_button) {
     for (Action action = 0; action < ACTION_COUNT && key != 0; action++) {
-        if (ACTIONS[action].keys[0] == key || ACTIONS[action].keys[1] == key) {
+        if ((ACTIONS[action].keys[0] == key || ACTIONS[action].keys[1] == key) &&
+            action_is_second_button(action) == is_second_button) {
             return action;
         }
     }
     return ACTION_NONE;
+}
+
+Action action_for_key(uint32_t key) {
+    return find_action(key, false);
+}
+
+Action second_button_for_key(uint32_t key) {
+    return find_action(key, true);
 }
 
 KeyName key_name(uint32_t key) {

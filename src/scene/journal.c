@@ -5,6 +5,8 @@
 
 /* A long run's hashes are thinned out, so that its recording stays small. */
 enum { FIRST_HASH_GAP = 30, MOST_HASHES = 2000, EVEN_FRAME_RATE = 60 };
+/* The states may have this many numbers in all, or else there may be fewer than three. */
+enum { MOST_STATE_VALUES = 4000, LEAST_STATES = 3, MOST_CHECKSUMS = 100000 };
 
 Journal journal_copy(const Journal *journal) {
     Journal copy = *journal;
@@ -13,12 +15,15 @@ Journal journal_copy(const Journal *journal) {
     ARRAY_UNSHARE(copy.frames);
     ARRAY_UNSHARE(copy.tape);
     ARRAY_UNSHARE(copy.hashes);
+    ARRAY_UNSHARE(copy.checksums);
+    ARRAY_UNSHARE(copy.states);
     return copy;
 }
 
 void journal_free(Journal *journal) {
     FREE_ALL(journal->inputs.items, journal->steps.items, journal->frames.items,
-             journal->tape.items, journal->hashes.items);
+             journal->tape.items, journal->hashes.items, journal->checksums.items,
+             journal->states.items);
     *journal = (Journal){0};
 }
 
@@ -115,6 +120,29 @@ void journal_add_hash(Journal *journal, TickHash hash) {
     journal->hashes.count = kept;
 }
 
+bool journal_lacks_checksum(const Journal *journal, int64_t tick) {
+    return tick == (int64_t)journal->checksums.count && tick < MOST_CHECKSUMS;
+}
+
+static bool keeps_state(const Journal *journal, int64_t tick) {
+    return tick % ((int64_t)1 << journal->state_thinnings) == 0;
+}
+
+bool journal_lacks_state(const Journal *journal, int64_t tick, size_t size) {
+    const StateValue *const last = ARRAY_LAST(journal->states);
+    return size <= LARGEST_RECORDED_STATE && keeps_state(journal, tick) &&
+           (!last || last->tick < tick);
+}
+
+/* The state of tick 0 always stays, so it is not counted. */
+void journal_thin_states(Journal *journal, size_t size) {
+    const size_t count = journal->states.count - COUNT_BEFORE(journal->states, 1);
+    if (count > MOST_STATE_VALUES && count >= LEAST_STATES * size) {
+        journal->state_thinnings++;
+        ARRAY_KEEP_IF(journal->states, i, keeps_state(journal, journal->states.items[i].tick));
+    }
+}
+
 bool input_can_be_undone(const Input *input) {
     return input->source != FROM_SCENE && command_changes_only_world(&input->command);
 }
@@ -141,10 +169,16 @@ static void cut_frames(Journal *journal, int64_t tick) {
     }
 }
 
+void journal_forget_states(Journal *journal, int64_t tick) {
+    journal->hashes.count = COUNT_BEFORE(journal->hashes, tick + 1);
+    journal->states.count = COUNT_BEFORE(journal->states, tick + 1);
+    journal->checksums.count = (size_t)int64_min((int64_t)journal->checksums.count, tick + 1);
+}
+
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
     cut_inputs(journal, tick, keep_below);
     cut_frames(journal, tick);
-    journal->hashes.count = COUNT_BEFORE(journal->hashes, tick + 1);
+    journal_forget_states(journal, tick);
     journal->steps.count = COUNT_BEFORE(journal->steps, tick);
     StepRun *const last = ARRAY_LAST(journal->steps);
     if (last) {

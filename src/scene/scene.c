@@ -18,7 +18,7 @@ void scene_destroy(Scene *scene) {
     names_destroy(scene->logic.crowd_names);
     names_destroy(scene->logic.guest_names);
     FREE_ALL(scene->logic.variables.items, scene->logic.rules.items, scene->logic.functions.items,
-             scene->logic.crowds.items);
+             scene->logic.crowds.items, scene->logic.unsaved.items);
     FREE_ALL(scene->bodies.items, scene->decor.items, scene->links.items, scene->emitters.items,
              scene->cues.items, scene->checks.items, scene->notes.items, scene->lesson.intros.items,
              scene->mentions.items, scene);
@@ -57,6 +57,25 @@ Settings scene_lane_settings(const Scene *scene, int lane) {
                    &(SettingChanges){scene->options.given & PRESET_SETTINGS & ~own->given,
                                      scene->options.values});
     return settings;
+}
+
+unsigned lanes_in_match(const Settings *settings, int lane_count, int lane) {
+    const NetMode mode = loop_net_mode(&settings[lane].loop);
+    unsigned lanes = 0;
+    for (int i = 0; i < lane_count && mode != NET_OFF; i++) {
+        lanes |= (unsigned)(loop_net_mode(&settings[i].loop) == mode) << i;
+    }
+    return lanes;
+}
+
+static int compare_indices(const void *left, const void *right) {
+    return ORDER_OF(*(const size_t *)left, *(const size_t *)right);
+}
+
+bool scene_variable_is_unsaved(const Scene *scene, size_t index) {
+    const Logic *const logic = &scene->logic;
+    return logic->unsaved.count > 0 && bsearch(&index, logic->unsaved.items, logic->unsaved.count,
+                                               sizeof index, compare_indices);
 }
 
 void scene_add_twin(Scene *scene) {
@@ -107,6 +126,11 @@ SettingSet command_settings(const Command *command) {
         [ACTION_CAP] = SETTING_BIT(SETTING_MAX_STEPS),
         [ACTION_HZ_DOWN] = SETTING_BIT(SETTING_HZ),
         [ACTION_HZ_UP] = SETTING_BIT(SETTING_HZ),
+        [ACTION_LATENCY_DOWN] = SETTING_BIT(SETTING_LATENCY),
+        [ACTION_LATENCY_UP] = SETTING_BIT(SETTING_LATENCY),
+        [ACTION_LOSS_DOWN] = SETTING_BIT(SETTING_LOSS),
+        [ACTION_LOSS_UP] = SETTING_BIT(SETTING_LOSS),
+        [ACTION_NETCODE] = SETTING_BIT(SETTING_NET),
         [ACTION_GRAVITY] = SETTING_BIT(SETTING_GRAVITY),
         [ACTION_GRAVITY_TURN] = SETTING_BIT(SETTING_GRAVITY),
     };
@@ -123,4 +147,22 @@ bool command_changes_world(const Command *command) {
     return command->kind != COMMAND_CAMERA && command->kind != COMMAND_SELECT &&
            command->kind != COMMAND_PRESS && command->kind != COMMAND_HOLD &&
            command->kind != COMMAND_LET_GO;
+}
+
+/* Peers could not agree on these by themselves: each reaches a real time at another tick, and what
+ * a key does to the world depends on the world, which each may have predicted differently. */
+bool cue_is_players_input(const Cue *cue) {
+    const Command *const command = &cue->command;
+    switch (command->kind) {
+    case COMMAND_HOLD:
+    case COMMAND_LET_GO:
+    case COMMAND_BUTTON:
+        return true;
+    case COMMAND_PRESS:
+        return action_is_button(command->action) || command->action == ACTION_DELETE ||
+               command_settings(command) & WORLD_SETTINGS;
+    default:
+        return command_changes_only_world(command) &&
+               (command->is_players || cue->when.kind == WHEN_REAL);
+    }
 }

@@ -9,6 +9,10 @@
 #include "ticklab/text/spelling.h"
 
 #define MAX_STEPS_LIMIT 1000000000
+#define LONGEST_LATENCY (10 * SECOND)
+/* A peer keeps a copy of the world for each tick that it may have to go back to. */
+#define RANGE_NET_TICKS \
+    { 0, 600 }
 
 static const Word INTERP_WORDS[] = {{"on", INTERP_ON},
                                     {"off", INTERP_OFF},
@@ -51,6 +55,8 @@ static const Word ENGINE_WORDS[] = {
     {"godot", ENGINE_GODOT}, {"bevy", ENGINE_BEVY},      {"monogame", ENGINE_MONOGAME},
     {"love", ENGINE_LOVE},   {"phaser", ENGINE_PHASER},  {"bullet", ENGINE_BULLET},
     {"off", ENGINE_NONE},    {"l\u00f6ve", ENGINE_LOVE}, {0}};
+static const Word NET_WORDS[] = {
+    {"off", NET_OFF}, {"lockstep", NET_LOCKSTEP}, {"rollback", NET_ROLLBACK}, {0}};
 static const Word INTEGRATOR_WORDS[] = {{"euler", INTEGRATOR_EULER},
                                         {"semi-implicit", INTEGRATOR_SEMI_IMPLICIT},
                                         {"verlet", INTEGRATOR_VERLET},
@@ -131,6 +137,34 @@ static bool field_delta_range(const Field *field, void *out) {
             value_error(&field->context, "must end above 0, and not below its start"));
 }
 
+static bool field_latency(const Field *field, void *out) {
+    return field_duration(field, out) &&
+           (span_compare(*(const Span *)out, span_from_ns(LONGEST_LATENCY)) <= 0 ||
+            value_error(&field->context, "must be at most 10s"));
+}
+
+/* A bare 0.2 could mean 20% or 0.2%. */
+static bool field_percentage(const Field *field, void *out) {
+    double *const percentage = out;
+    return value_real(&field->context, field->text, (Range){0, 100}, "%", percentage) &&
+           (*percentage == 0 || strchr(field->text, '%') ||
+            value_error(&field->context, "is a percentage, and needs its sign, as in 20%%"));
+}
+
+/* A whole number, which may end in t as a time in ticks does. */
+static bool field_ticks(const Field *field, void *out) {
+    const size_t digits = strspn(field->text, "0123456789");
+    const char *const unit = field->text + digits;
+    if (digits > 0 && is_letter(first_byte(unit)) && !spelling_is(unit, "t")) {
+        return value_unreadable(&field->context, field->text, field->text,
+                                "a number of ticks, such as 2");
+    }
+    Field bare = *field;
+    bare.text =
+        spelling_is(unit, "t") ? arena_string(field->arena, field->text, digits) : bare.text;
+    return field_count(&bare, out);
+}
+
 typedef struct {
     Word words[FAULT_COUNT + 1];
 } FaultWords;
@@ -208,6 +242,14 @@ static void put_faults(Text *out, const void *value) {
     write_choices(out, list.words, *(const FaultSet *)value);
 }
 
+static void put_count(Text *out, const void *value) {
+    decimal_write_integer(out, *(const int64_t *)value);
+}
+
+static void put_percentage(Text *out, const void *value) {
+    text_format(out, "%s%%", number_exact(*(const double *)value).text);
+}
+
 static void put_seed(Text *out, const void *value) {
     decimal_write_integer(out, *(const uint64_t *)value);
 }
@@ -281,6 +323,28 @@ static const Key SETTINGS[SETTING_COUNT] = {
     [SETTING_BUG] = {SETTING("bug", loop.faults, field_faults, put_faults, "NAME,...",
                              "faults put in on purpose (none)"),
                      .alias = "bugs"},
+    [SETTING_NET] = {SETTING("net", loop.net.mode, field_choice, NULL, "off|lockstep|rollback",
+                             "play a match with the other lanes (off)"),
+                     .words = NET_WORDS},
+    [SETTING_PLAYER] = {SETTING("player", loop.net.player, field_count, put_count, "N",
+                                "which player of the match a lane is (1)"),
+                        .range = {1, MAX_PLAYERS}},
+    [SETTING_LATENCY] = {SETTING("latency", loop.net.latency, field_latency, put_duration,
+                                 "DURATION", "how long a packet travels, one way (0)")},
+    [SETTING_NET_JITTER] = {SETTING("net-jitter", loop.net.jitter, field_latency, put_duration,
+                                    "DURATION", "the most that a packet takes longer (0)")},
+    [SETTING_LOSS] = {SETTING("loss", loop.net.loss, field_percentage, put_percentage, "PERCENT",
+                              "the share of packets that are lost (0%)")},
+    [SETTING_INPUT_DELAY] = {SETTING("input-delay", loop.net.input_delay, field_ticks, put_count,
+                                     "TICKS", "how much later a player's input acts (0)"),
+                             .range = RANGE_NET_TICKS},
+    [SETTING_MAX_PREDICTION] = {SETTING("max-prediction", loop.net.max_prediction, field_ticks,
+                                        put_count, "TICKS",
+                                        "how far rollback may run on guesses (8)"),
+                                .range = RANGE_NET_TICKS},
+    [SETTING_SYNC_TEST] = {SETTING("sync-test", loop.net.sync_test, field_ticks, put_count, "TICKS",
+                                   "after each tick, redo so many and compare (0)"),
+                           .range = RANGE_NET_TICKS},
 
     [SETTING_INTEGRATOR] = {SETTING("integrator", world.integrator, field_choice, NULL,
                                     "euler|semi-implicit|verlet|rk4",
@@ -296,7 +360,7 @@ static const Key SETTINGS[SETTING_COUNT] = {
                                     "when rules run, around the step (usual)"),
                             .words = ORDER_WORDS},
     [SETTING_SEED] = {SETTING("seed", world.seed, field_seed, put_seed, "N",
-                              "for scatters, emitters and jitter (1)")},
+                              "for scatters, emitters, jitter and loss (1)")},
     [SETTING_SIZE] = {SETTING("size", world.size, field_vector, NULL, "W,H",
                               "the world's width and height (40,20)"),
                       .range = RANGE_SIZE},
@@ -369,7 +433,7 @@ static bool same_value(const Key *key, const void *a, const void *b) {
     if (key->read == field_frames) {
         return same_pattern(a, b);
     }
-    if (key->read == field_duration || key->read == field_clamp) {
+    if (key->write == put_duration || key->write == put_clamp) {
         return span_compare(*(const Span *)a, *(const Span *)b) == 0;
     }
     if (key->read == field_delta_range) {

@@ -9,23 +9,29 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
 }
 
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
-    const LaneMonitor *const monitor = &sim->monitors[lane->index];
-    const bool awaits_frame =
-        !monitor->ending.is_stated && checks_await_frame(&monitor->measurements);
-    return !awaits_frame && ending_is_reached(&monitor->ending, lane);
+    return measure_is_complete(sim, lane) &&
+           (!lane->peer.is_active ||
+            lane->state.tick >= match_needed_tick(&sim->seats[lane->index]));
 }
 
-/* Live, a halted lane stays on the screen, where a restart or a rewind can revive it. */
+static bool is_done(const Sim *sim, const Lane *lane, RealTime now) {
+    const RealTime stop_time = sim->options.request.stop_time;
+    return lane->phase != LANE_RUNNING || sim_has_done_enough(sim, lane) ||
+           (stop_time != NO_LIMIT && now >= stop_time &&
+            (sim_frame_end(lane, now) > stop_time || debugger_holds(&sim->debugger, lane)));
+}
+
+/* The peers of a match need each other's input to the last, so they finish together. Live, a halted
+ * lane stays on the screen, where a restart or a rewind can revive it. */
 static void finish_lanes_that_are_done(Sim *sim, RealTime now) {
-    const RunRequest *const request = &sim->options.request;
-    const bool has_an_end = !sim->options.lanes.has_real_clock || sim->monitors[0].ending.is_stated;
-    const bool time_is_up = request->stop_time != NO_LIMIT && now >= request->stop_time;
-    for (int i = 0; i < sim->lane_count && has_an_end; i++) {
-        Lane *const lane = &sim->lanes[i];
-        if (lane->phase == LANE_HALTED || sim_has_done_enough(sim, lane) ||
-            (time_is_up && (sim_frame_end(lane, now) > request->stop_time ||
-                            debugger_holds(&sim->debugger, lane)))) {
-            measure_finish(sim, lane);
+    unsigned done = 0;
+    for (int i = 0; i < sim->lane_count && sim_has_an_end(sim); i++) {
+        done |= (unsigned)is_done(sim, &sim->lanes[i], now) << i;
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        if (done >> i & 1 && (sim->seats[i].members & ~done) == 0) {
+            match_close(sim, &sim->lanes[i]);
+            measure_finish(sim, &sim->lanes[i]);
         }
     }
 }
@@ -46,6 +52,7 @@ static bool begin_next_frame(Sim *sim, RealTime now) {
     }
     sim->now = int64_max(sim->now, sim_frame_end(next, now));
     lane_begin_frame(next, sim_frame_end(next, now));
+    match_begin_frame(sim, next);
     debugger_begin_frame(sim, next);
     return true;
 }
@@ -70,6 +77,9 @@ SimNews advance_lanes(Sim *sim, RealTime until) {
                 continue;
             }
             const SimNews news = advance_and_measure(sim, lane);
+            if (sim->seats[i].members != 0) {
+                match_follow(sim, lane, news.kind);
+            }
             debugger_follow(&sim->debugger, lane, news.kind);
             if (news.kind == LANE_TICKED && sim_has_done_enough(sim, lane)) {
                 lane_end_ticks(lane, TICKS_STOP);
@@ -91,14 +101,6 @@ bool sim_is_idle(const Sim *sim) {
         still = still && lane_is_idle(&sim->lanes[i]);
     }
     return still || sim->playback.held;
-}
-
-bool sim_is_resuming(const Sim *sim) {
-    bool is_resuming = false;
-    for (int i = 0; i < sim->lane_count; i++) {
-        is_resuming = is_resuming || lane_is_resuming(&sim->lanes[i]);
-    }
-    return is_resuming;
 }
 
 bool sim_is_over(const Sim *sim) {
@@ -138,6 +140,9 @@ static void note_early_end(Sim *sim, const Lane *lane) {
 void sim_finish(Sim *sim) {
     for (int i = 0; i < sim->lane_count; i++) {
         note_early_end(sim, &sim->lanes[i]);
+    }
+    for (int i = 0; i < sim->lane_count; i++) {
+        match_close(sim, &sim->lanes[i]);
         measure_finish(sim, &sim->lanes[i]);
     }
 }

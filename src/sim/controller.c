@@ -4,13 +4,16 @@
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
+enum { SECOND_PLAYER = 1 };
+
 struct Controller {
     Sim *sim;
     int player;
+    int holders[2 * BUTTONS_A_PLAYER]; /* the player for whom each key was last held */
 };
 
 Controller *controller_create(Sim *sim, int player) {
-    return memory_duplicate(&(Controller){sim, player}, 1, sizeof(Controller));
+    return memory_duplicate(&(Controller){sim, .player = player}, 1, sizeof(Controller));
 }
 
 const Sim *controller_sim(const Controller *controller) {
@@ -25,10 +28,39 @@ static void note_interference(Sim *sim, Interference interference) {
     }
 }
 
-/* Returns false, and submits nothing, if too many inputs are already waiting for a tick. */
-static bool submit(const Controller *controller, int target, const Command *command,
+/* The player for whom a key or a command acts. Keys that go to one peer play that peer. */
+static int player_for(const Controller *controller, int target, Action action) {
+    const Sim *const sim = controller->sim;
+    if (action_is_second_button(action)) {
+        return SECOND_PLAYER;
+    }
+    return target != EVERY_LANE && seat_has_peers(&sim->seats[target])
+               ? (int)sim->lanes[target].loop.def.net.player - 1
+               : controller->player;
+}
+
+/* The second player's keys must reach that player's lane, whichever has the focus. */
+static int target_for(const Controller *controller, int target, Action action) {
+    return action_is_second_button(action) && sim_has_network(controller->sim) ? EVERY_LANE
+                                                                               : target;
+}
+
+/* Each peer would take such a change at another tick, which is a desync. */
+static bool would_split_match(const Sim *sim, int target, const Command *command) {
+    return command_settings(command) & REWOUND_SETTINGS &&
+           (target == EVERY_LANE ? sim_has_network(sim) : seat_has_peers(&sim->seats[target]));
+}
+
+/* Returns false, and submits nothing, if it would break a match, or if too many inputs are already
+ * waiting for a tick. */
+static bool submit(const Controller *controller, int target, int player, const Command *command,
                    InputSource source) {
     Sim *const sim = controller->sim;
+    if (would_split_match(sim, target, command)) {
+        sim_note_event(sim, target, EVENT_NOTICE,
+                       "a match cannot change its loop once it has begun");
+        return false;
+    }
     const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;
     const bool only_waits =
         action == ACTION_PAUSE || action == ACTION_TICK || action == ACTION_FRAME;
@@ -49,7 +81,7 @@ static bool submit(const Controller *controller, int target, const Command *comm
         first = first ? first : lane;
         /* Where some lanes are paused and some are not, a pause for all brings them together. */
         if (action != ACTION_PAUSE || lane->loop.paused == first->loop.paused) {
-            lane_submit(lane, &(Input){NEXT_FRAME, controller->player, source, *command});
+            lane_submit(lane, &(Input){NEXT_FRAME, player, source, *command});
         }
     }
     return true;
@@ -61,7 +93,7 @@ BodyName controller_command(Controller *controller, int target, Command command,
     if (command.kind == COMMAND_SPAWN) {
         name = command.spawn.name = names_add_unnamed(sim->scene->names, command.spawn.shape.kind);
     }
-    if (submit(controller, target, &command,
+    if (submit(controller, target, player_for(controller, target, ACTION_NONE), &command,
                flags & COMMAND_CONTINUES ? FROM_USER_CONTINUED : FROM_USER)) {
         construction_note(sim, &sim->lanes[first_target_lane(target)], &command,
                           flags & COMMAND_ONLY_PLAYS);
@@ -106,19 +138,33 @@ static void cut_short(Sim *sim, int target, RealTime now) {
 }
 
 /* What a key does at the very time of its press, before any frame has sampled it. */
-static void note_time_of_press(Sim *sim, int target, Action action, RealTime now) {
+static void note_time_of_press(Sim *sim, int target, int player, Action action, RealTime now) {
     if (action_info(action)->flags & ACTION_CUTS_WAIT) {
         cut_short(sim, action_is_jump(action) ? EVERY_LANE : target, now);
     }
     for (int i = 0; i < sim->lane_count && action_is_button(action); i++) {
-        if (is_target_lane(target, &sim->lanes[i])) {
+        if (is_target_lane(target, &sim->lanes[i]) && lane_has_player(&sim->lanes[i], player)) {
             lane_time_press(&sim->lanes[i], now);
         }
     }
 }
 
-void controller_press(Controller *controller, int target, Action action, RealTime clock) {
+/* All peers must change together, so the match starts again. */
+static void swap_netcode(Sim *sim) {
+    end_running_frames(sim);
+    for (int i = 0; i < sim->lane_count; i++) {
+        NetMode *const mode = &sim->lanes[i].chosen.loop.net.mode;
+        *mode = *mode == NET_OFF ? NET_OFF : *mode == NET_LOCKSTEP ? NET_ROLLBACK : NET_LOCKSTEP;
+    }
+    note_interference(sim, RUN_CHANGED);
+    jump_to_start(sim);
+}
+
+void controller_press(Controller *controller, int focus, Action key, RealTime clock) {
     Sim *const sim = controller->sim;
+    const int player = player_for(controller, focus, key);
+    const int target = target_for(controller, focus, key);
+    const Action action = first_button_of(key);
     Lane *const leader = &sim->lanes[first_target_lane(target)];
     /* A frame that the debugger has held now runs to its end, which is all that `frame` asks. */
     const bool resumes_frame = debugger_stop(&sim->debugger);
@@ -127,15 +173,17 @@ void controller_press(Controller *controller, int target, Action action, RealTim
         return;
     }
     if (!sim->playback.held && !resumes_frame) {
-        note_time_of_press(sim, target, action, clock - sim->playback.slipped);
+        note_time_of_press(sim, target, player, action, clock - sim->playback.slipped);
     }
     if (action_is_jump(action)) {
         note_interference(sim, RUN_PAUSED_OR_REWOUND);
         jump_lanes(sim, target, action);
+    } else if (action == ACTION_NETCODE) {
+        swap_netcode(sim);
     } else if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
         select_neighbour(controller, leader, action);
     } else if (action_info(action)->flags & ACTION_FOR_LANES) {
-        submit(controller, target, &(Command){COMMAND_PRESS, .action = action}, FROM_USER);
+        submit(controller, target, player, &(Command){COMMAND_PRESS, .action = action}, FROM_USER);
     }
     if (action == ACTION_UNDO) {
         construction_follow_undo(sim, leader);
@@ -145,22 +193,28 @@ void controller_press(Controller *controller, int target, Action action, RealTim
     }
 }
 
-bool controller_has_button(const Controller *controller, Action button) {
-    return sim_buttons_in_use(controller->sim) & button_of(controller->player, button);
+bool controller_has_button(const Controller *controller, int target, Action key) {
+    return sim_buttons_in_use(controller->sim) &
+           button_of(player_for(controller, target, key), first_button_of(key));
 }
 
-void controller_hold(Controller *controller, int target, Action button, RealTime clock) {
+void controller_hold(Controller *controller, int focus, Action key, RealTime clock) {
     Sim *const sim = controller->sim;
+    const int player = controller->holders[key - ACTION_LEFT] = player_for(controller, focus, key);
+    const int target = target_for(controller, focus, key);
+    const Action button = first_button_of(key);
     if (!sim->playback.held) {
-        note_time_of_press(sim, target, button, clock - sim->playback.slipped);
+        note_time_of_press(sim, target, player, button, clock - sim->playback.slipped);
     }
-    submit(controller, target, &(Command){COMMAND_HOLD, .action = button}, FROM_USER);
+    submit(controller, target, player, &(Command){COMMAND_HOLD, .action = button}, FROM_USER);
 }
 
 /* No limit refuses it, or a button would stay down. */
-void controller_let_go(Controller *controller, Action button) {
-    const Input input = {
-        NEXT_FRAME, controller->player, FROM_USER, {COMMAND_LET_GO, .action = button}};
+void controller_let_go(Controller *controller, Action key) {
+    const Input input = {NEXT_FRAME,
+                         controller->holders[key - ACTION_LEFT],
+                         FROM_USER,
+                         {COMMAND_LET_GO, .action = first_button_of(key)}};
     for (int i = 0; i < controller->sim->lane_count; i++) {
         if (is_target_lane(EVERY_LANE, &controller->sim->lanes[i])) {
             lane_submit(&controller->sim->lanes[i], &input);

@@ -22,14 +22,14 @@ void sim_note_event(Sim *sim, int lane, EventKind kind, const char *format, ...)
 }
 
 /* Adds a line for standard error. Warnings have a limit, which might hide a halt, so it bypasses
- * them. */
+ * them. `lane` is NULL for a line about several. */
 static void report(Sim *sim, const Lane *lane, uint32_t line, const char *message) {
     Text *const out = &sim->reports.text;
-    text_add_printable(out, lane->scene->file);
+    text_add_printable(out, sim->scene->file);
     if (line != 0) {
         text_format(out, ":%" PRIu32, line);
     }
-    if (sim->lane_count > 1) {
+    if (lane && sim->lane_count > 1) {
         text_add(out, ": lane \"");
         text_add_printable(out, lane->label);
         text_add(out, "\"");
@@ -119,6 +119,15 @@ static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
         text_format(out, "the program %s", guest_failure(sim->guest));
         return;
     }
+    if (lane->has_lost_match) {
+        const NetDef *const awaited = &sim->lanes[sim->seats[lane->index].awaited].loop.def.net;
+        text_format(out,
+                    "the match can never finish: at tick %" PRId64 " it waits for player %d, %s",
+                    lane->state.tick, (int)awaited->player,
+                    awaited->loss == 100 ? "whose packets are all lost (loss=100%)"
+                                         : "from whom no input has come for 10 minutes");
+        return;
+    }
     if (status.rule_line != 0) {
         text_format(out, "the rule on line %" PRIu32 " blew up at tick %" PRId64 ": ",
                     status.rule_line, lane->state.tick);
@@ -146,11 +155,18 @@ static void describe_halt(Text *out, const Sim *sim, const Lane *lane) {
     }
 }
 
-static void note_halt(Sim *sim, const Lane *lane) {
-    Text text = {0};
-    describe_halt(&text, sim, lane);
-    sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
-    text_free(&text);
+/* A peer also halts for another's sake, and then has nothing to say. */
+static bool has_cause_to_halt(const Lane *lane) {
+    return world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane);
+}
+
+void events_note_halt(Sim *sim, const Lane *lane) {
+    if (has_cause_to_halt(lane)) {
+        Text text = {0};
+        describe_halt(&text, sim, lane);
+        sim_note_event(sim, lane->index, EVENT_FAILURE, "%s", text_string(&text));
+        text_free(&text);
+    }
 }
 
 void events_after_frame(Sim *sim, const Lane *lane) {
@@ -159,7 +175,7 @@ void events_after_frame(Sim *sim, const Lane *lane) {
         note_remarks(sim, lane);
     }
     if (lane->phase == LANE_HALTED) {
-        note_halt(sim, lane);
+        events_note_halt(sim, lane);
     }
 }
 
@@ -179,7 +195,11 @@ static bool is_key(const Command *command) {
     return command->kind == COMMAND_PRESS || command->kind == COMMAND_HOLD;
 }
 
-static const char *why_missed(const Lane *lane, const Command *command) {
+static const char *why_missed(const Lane *lane, const Input *input) {
+    const Command *const command = &input->command;
+    if (input->tick == NEXT_FRAME) {
+        return "its player belongs to another lane";
+    }
     if (command->kind == COMMAND_DRAG) {
         return "no body is held";
     }
@@ -200,9 +220,9 @@ static bool is_recorded(const Sim *sim, const Lane *lane, int64_t tick) {
     return sim->is_recording && (!resume->is_given || tick <= resume->tick);
 }
 
-static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
-    /* A key is taken after a tick. Other commands act within the tick that has just run. */
-    const int64_t tick = lane->state.tick - !is_key(command);
+static void note_missed(Sim *sim, const Lane *lane, const Input *input) {
+    const Command *const command = &input->command;
+    const int64_t tick = input->tick == NEXT_FRAME ? lane->state.tick : input->tick;
     const bool is_for_guest =
         is_key(command) && action_is_button(command->action) &&
         (sim_buttons_in_use(sim) & button_of(0, command->action) & ~sim->scene->logic.buttons);
@@ -212,19 +232,21 @@ static void note_missed(Sim *sim, const Lane *lane, const Command *command) {
     Text text = {0};
     scene_write_command(&text, sim->scene->names, command);
     sim_note_omission(sim, lane, command->line, "at tick %" PRId64 ", '%s' did nothing: %s", tick,
-                      text_string(&text), why_missed(lane, command));
+                      text_string(&text), why_missed(lane, input));
     if (sim->interference == RUN_UNTOUCHED) {
         sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 " did nothing: %s",
-                       command->line, why_missed(lane, command));
+                       command->line, why_missed(lane, input));
     }
     text_free(&text);
 }
 
 void events_note_missed(Sim *sim, Lane *lane) {
     for (size_t i = 0; i < lane->missed.count; i++) {
-        note_missed(sim, lane, &lane->missed.items[i]);
+        if (lane->missed.items[i].tick < lane->peer.final_tick) {
+            note_missed(sim, lane, &lane->missed.items[i]);
+        }
     }
-    lane->missed.count = 0;
+    ARRAY_KEEP_IF(lane->missed, i, lane->missed.items[i].tick >= lane->peer.final_tick);
 }
 
 void events_note_frozen(Sim *sim, const Lane *lane) {
@@ -246,16 +268,13 @@ void events_after_tick(Sim *sim, const Lane *lane) {
     }
 }
 
-void events_note_failures(Sim *sim, const Lane *lane) {
-    const Measurement *result = NULL;
-    while ((result = checks_take_failure(&sim->monitors[lane->index].measurements))) {
-        if (sim->options.observed && sim->interference == RUN_UNTOUCHED) {
-            Text text = {0};
-            check_explain(&text, lane, result);
-            sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
-                           result->check->place.line, text_string(&text));
-            text_free(&text);
-        }
+void events_note_failure(Sim *sim, const Lane *lane, const Measurement *result) {
+    if (sim->options.observed && sim->interference == RUN_UNTOUCHED) {
+        Text text = {0};
+        check_explain(&text, lane, result);
+        sim_note_event(sim, lane->index, EVENT_FAILURE, "line %" PRIu32 ": %s",
+                       result->check->place.line, text_string(&text));
+        text_free(&text);
     }
 }
 
@@ -280,8 +299,25 @@ static void note_unreported(Sim *sim, const Lane *lane) {
     }
 }
 
+/* A lesson's event would give its answer away. */
+void events_note_divergence(Sim *sim, const Lane *lane) {
+    if (!scene_is_lesson(sim->scene)) {
+        Text text = {0};
+        divergence_write(&text, sim->scene, &sim->monitors[lane->index].divergence, false);
+        sim_note_event(sim, lane->index, EVENT_DIVERGENCE, "%s", text_string(&text));
+        text_free(&text);
+    }
+}
+
 void events_finish(Sim *sim, const Lane *lane) {
+    const Divergence *const divergence = &sim->monitors[lane->index].divergence;
     Text text = {0};
+    if (divergence->is_confirmed &&
+        (divergence->kind != DIVERGENCE_OF_PEERS || divergence->lanes[0] == lane->index)) {
+        divergence_write(&text, sim->scene, divergence, true);
+        report(sim, divergence->kind == DIVERGENCE_OF_PEERS ? NULL : lane, 0, text_string(&text));
+        text_clear(&text);
+    }
     if (is_guest(lane) && !sim->options.checks.ignores_own) {
         note_unreported(sim, lane);
     }
@@ -290,7 +326,7 @@ void events_finish(Sim *sim, const Lane *lane) {
                     lane->totals.cap_hits, span_seconds(lane->totals.dropped));
         report(sim, lane, 0, text_string(&text));
     }
-    if (world_status(lane->state.world).condition == WORLD_BLOWN_UP || lane_passed_a_limit(lane)) {
+    if (has_cause_to_halt(lane)) {
         text_clear(&text);
         describe_halt(&text, sim, lane);
         report(sim, lane, world_status(lane->state.world).rule_line, text_string(&text));

@@ -41,6 +41,24 @@ void jump_to_paused_start(Sim *sim);
 void end_running_frames(Sim *sim);
 void jump_to_start(Sim *sim);
 
+/* Takes the lanes back to that tick of one of them, and pauses there. */
+void jump_to_tick(Sim *sim, Lane *leader, int64_t tick);
+
+/* match.c */
+
+/* At tick 0: finds the matches, and opens them. */
+void matches_start(Sim *sim);
+/* Call these after lane_begin_frame, and after each advance of a lane that is in a match. */
+void match_begin_frame(Sim *sim, const Lane *lane);
+void match_follow(Sim *sim, const Lane *lane, LaneNews news);
+/* The tick that the seat's match must still reach, as far as is known. */
+int64_t match_needed_tick(const Seat *seat);
+/* Ends the lane's match, if it has one, at the last tick that all of its peers have run. */
+void match_close(Sim *sim, const Lane *lane);
+/* Before a jump or a save: cuts every match back to that tick, so that all its ticks are final. */
+void matches_settle(Sim *sim);
+void matches_follow_jump(Sim *sim);
+
 /* lesson.c */
 
 LessonPlan lesson_plan(const Scene *scene);
@@ -60,13 +78,25 @@ void debugger_follow(Debugger *debugger, const Lane *lane, LaneNews news);
 
 /* At tick 0. */
 void measure_start(Sim *sim, const Lane *lane);
-/* Advances the lane, and measures the tick or the frame that comes of it. */
+/* Measures the lane's newest final tick. */
+void measure_tick(Sim *sim, const Lane *lane);
+/* Whether the lane's own run has been long enough. */
+bool measure_is_complete(const Sim *sim, const Lane *lane);
+/* Keeps what has been measured, although the lane has just discarded its last ticks. */
+void measure_keep_results(Sim *sim, const Lane *lane);
+/* Advances the lane, and measures the frame or the final tick that comes of it. */
 SimNews advance_and_measure(Sim *sim, Lane *lane);
 /* Brings a frame that is running to its picture at once. */
 void measure_end_frame(Sim *sim, Lane *lane);
 /* After a rewind or an undo. */
 void measure_jump(Sim *sim, const Lane *lane);
 void measure_finish(Sim *sim, Lane *lane);
+
+/* replay.c: finds where a replay parts from its recording. */
+
+void replay_follow_tick(Sim *sim, const Lane *lane);
+/* Returns false if the failed check is not one of a recording's hashes. */
+bool replay_note_failure(Sim *sim, const Lane *lane, const Measurement *result);
 
 /* events.c */
 
@@ -79,8 +109,10 @@ void events_after_tick(Sim *sim, const Lane *lane);
 /* Notes a frame that hit the cap or dropped time (at most once a second), a guest's output, and a
  * halt. */
 void events_after_frame(Sim *sim, const Lane *lane);
-void events_note_failures(Sim *sim, const Lane *lane);
-/* Reports the total time that was dropped, and why the lane halted. */
+void events_note_failure(Sim *sim, const Lane *lane, const Measurement *result);
+void events_note_halt(Sim *sim, const Lane *lane);
+void events_note_divergence(Sim *sim, const Lane *lane);
+/* Reports the total time that was dropped, a divergence, and why the lane halted. */
 void events_finish(Sim *sim, const Lane *lane);
 
 #endif

@@ -8,26 +8,58 @@ static LaneMonitor *up_to_date(Sim *sim, const Lane *lane) {
         monitor->branches = lane->branches;
         monitor->omissions.count = COUNT_BEFORE(monitor->omissions, lane->last_branch.tick + 1);
         measurements_follow_branch(&monitor->measurements);
+        if (monitor->divergence.tick > lane->last_branch.tick) {
+            monitor->divergence = (Divergence){0};
+        }
     }
     return monitor;
+}
+
+void measure_keep_results(Sim *sim, const Lane *lane) {
+    sim->monitors[lane->index].branches = lane->branches;
+}
+
+bool measure_is_complete(const Sim *sim, const Lane *lane) {
+    const LaneMonitor *const monitor = &sim->monitors[lane->index];
+    const bool awaits_frame =
+        !monitor->ending.is_stated && checks_await_frame(&monitor->measurements);
+    return !awaits_frame && ending_is_reached(&monitor->ending, lane);
+}
+
+/* A recording's first hash that fails confirms that the replay has parted from it. */
+static void note_failures(Sim *sim, const Lane *lane) {
+    const Measurement *result = NULL;
+    while ((result = checks_take_failure(&sim->monitors[lane->index].measurements))) {
+        if (!replay_note_failure(sim, lane, result)) {
+            events_note_failure(sim, lane, result);
+        }
+    }
 }
 
 void measure_start(Sim *sim, const Lane *lane) {
     LaneMonitor *const monitor = &sim->monitors[lane->index];
     monitor->branches = lane->branches;
+    replay_follow_tick(sim, lane);
     measurements_start(&monitor->measurements);
-    events_note_failures(sim, lane);
+    note_failures(sim, lane);
     if (sim->options.logs) {
         logs_after_tick(sim->options.logs, lane);
     }
 }
 
-static void measure_tick(Sim *sim, const Lane *lane) {
+void measure_tick(Sim *sim, const Lane *lane) {
+    Lane view;
+    const Lane *const final = lane_final(lane, &view);
+    LaneMonitor *const monitor = up_to_date(sim, lane);
     if (sim->options.logs) {
-        logs_after_tick(sim->options.logs, lane);
+        logs_after_tick(sim->options.logs, final);
     }
-    measurements_after_tick(&up_to_date(sim, lane)->measurements);
-    events_note_failures(sim, lane);
+    if (sim->options.watch_tick) {
+        sim->options.watch_tick(sim->options.watch_context, final);
+    }
+    replay_follow_tick(sim, final);
+    measurements_after_tick(&monitor->measurements);
+    note_failures(sim, lane);
     events_after_tick(sim, lane);
 }
 
@@ -37,7 +69,7 @@ static void measure_frame(Sim *sim, const Lane *lane) {
         logs_after_frame(sim->options.logs, lane);
     }
     measurements_after_frame(&up_to_date(sim, lane)->measurements);
-    events_note_failures(sim, lane);
+    note_failures(sim, lane);
 }
 
 /* The time that a frame spent in the debugger is a pause, and must not reach the next frame. */
@@ -51,7 +83,7 @@ static void end_hold(Sim *sim, Lane *lane) {
 SimNews advance_and_measure(Sim *sim, Lane *lane) {
     SimNews news = {.lane = lane};
     news.kind = lane_advance(lane, &news.cue);
-    if (news.kind == LANE_TICKED) {
+    if (news.kind == LANE_TICKED && lane->state.tick <= lane->peer.final_tick) {
         measure_tick(sim, lane);
     } else if (news.kind == LANE_DREW) {
         measure_frame(sim, lane);
@@ -79,7 +111,7 @@ void measure_jump(Sim *sim, const Lane *lane) {
         telemetry_after_rewind(sim->monitors[lane->index].telemetry, lane);
     }
     measurements_follow_rewind(&up_to_date(sim, lane)->measurements);
-    events_note_failures(sim, lane);
+    note_failures(sim, lane);
 }
 
 void measure_finish(Sim *sim, Lane *lane) {
@@ -88,10 +120,11 @@ void measure_finish(Sim *sim, Lane *lane) {
     }
     measure_end_frame(sim, lane);
     lane_finish_frames(lane);
+    events_note_missed(sim, lane);
     events_note_frozen(sim, lane);
     lane->phase = LANE_FINISHED;
     measurements_finish(&up_to_date(sim, lane)->measurements);
-    events_note_failures(sim, lane);
+    note_failures(sim, lane);
     if (sim->options.logs) {
         logs_finish(sim->options.logs, lane);
     }

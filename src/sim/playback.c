@@ -1,7 +1,8 @@
 /* How the real clock becomes the sim's time: it may slip, and in a lesson it may be held.
  *
  * A lane's pause is part of its loop, and its machine goes on making frames. That would change a
- * lesson's numbers, so there the pause key withholds time from the whole sim instead. */
+ * lesson's numbers, and let a match's packets arrive, so there the pause key withholds time from
+ * the whole sim instead. */
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
@@ -41,7 +42,8 @@ static bool can_hold(const Sim *sim, int target) {
             return false;
         }
     }
-    return sim_has_lecturer(sim) && target == EVERY_LANE;
+    return (sim_has_lecturer(sim) || (sim_has_network(sim) && sim->options.lanes.has_real_clock)) &&
+           target == EVERY_LANE;
 }
 
 bool playback_press(Sim *sim, int target, Action action) {
@@ -164,6 +166,15 @@ static void turn_lesson_by_time(Sim *sim) {
     }
 }
 
+/* A replay shows where it parted only some ticks later, when a hash fails. */
+static void show_divergence(Sim *sim, int index) {
+    LaneMonitor *const monitor = &sim->monitors[index];
+    monitor->must_show_divergence = false;
+    if (monitor->divergence.is_confirmed) {
+        jump_to_tick(sim, &sim->lanes[index], monitor->divergence.tick);
+    }
+}
+
 SimNews sim_advance(Sim *sim, RealTime clock) {
     const SimNews news = sim->options.lanes.has_real_clock ? follow_real_clock(sim, clock)
                                                            : advance_lanes(sim, clock);
@@ -175,6 +186,9 @@ SimNews sim_advance(Sim *sim, RealTime clock) {
     } else if (news.kind == LANE_CUED && news.cue->command.kind == COMMAND_PRESS &&
                action_is_jump(news.cue->command.action)) {
         jump_for_scene(sim, news.cue->command.action);
+    }
+    if (news.kind == LANE_DREW && sim->monitors[news.lane->index].must_show_divergence) {
+        show_divergence(sim, news.lane->index);
     }
     return news;
 }

@@ -1,6 +1,7 @@
 /* Writes a run as a recording: the scene, with the journal in place of its cues and checks. */
 
 #include "ticklab/sim/save.h"
+#include "internal.h"
 #include "ticklab/scene/write.h"
 
 /* Upper estimates of the text for each item, to keep the file within the size that can be read
@@ -31,12 +32,13 @@ static uint64_t hash_after_tick(const Lane *lane) {
     return lane->state.tape_used > 0 ? lane->state.tick_hash : world_hash(lane->state.world);
 }
 
-/* The present tick, or if the run is too long for a file, the last hashed tick that fits. */
-static TickHash end_of_recording(const Lane *lane, bool abandoned) {
+/* The present tick, or if the run is too long for a file or past `last`, the last hashed tick that
+ * is not. */
+static TickHash end_of_recording(const Lane *lane, bool abandoned, int64_t last) {
     const TickHash never = {INT64_MAX, 0};
     TickHash end = abandoned ? never : (TickHash){lane->state.tick, hash_after_tick(lane)};
     for (size_t i = lane->journal.hashes.count;
-         i > 0 && (end.tick > lane->state.tick || !fits(lane, end.tick)); i--) {
+         i > 0 && (end.tick > int64_min(lane->state.tick, last) || !fits(lane, end.tick)); i--) {
         end = lane->journal.hashes.items[i - 1];
     }
     return end;
@@ -81,10 +83,30 @@ static void add_journal(Scene *recording, const Lane *lane, int64_t end, bool is
     def->taped_ticks = journal->tape.count > 0 || lane_tapes_frames(lane) ? end + 1 : 0;
 }
 
+/* The last state is added, so that a replay has values to compare wherever it parts. */
+static void add_states(Scene *recording, const Lane *lane, TickHash end) {
+    LaneDef *const def = &recording->lanes[lane->index];
+    Journal *const journal = &def->recorded;
+    const bool has_last = end.tick == lane->state.tick && lane->state.tape_used == 0;
+    def->checksums_hash = end.hash;
+    journal->checksums.count = (size_t)int64_min((int64_t)journal->checksums.count, end.tick + 1);
+    journal->states.count = COUNT_BEFORE(journal->states, end.tick + !has_last);
+    if (has_last && state_value_count(lane->scene, lane->state.world) <= LARGEST_RECORDED_STATE) {
+        StateValues states = journal->states;
+        ARRAY_UNSHARE(states);
+        state_add_values(&states, lane->scene, lane->state.world, end.tick);
+        journal->states.items =
+            arena_copy(&recording->arena, states.items, states.count, sizeof *states.items);
+        journal->states.count = states.count;
+        free(states.items);
+    }
+}
+
 static void add_cue(Scene *recording, const Lane *lane, int64_t tick, const Input *input) {
-    ARRAY_PUSH(
-        recording->cues,
-        (Cue){{.kind = WHEN_TICK, .tick = tick}, lane_key(lane), input->command, input->player});
+    ARRAY_PUSH(recording->cues, (Cue){{.kind = WHEN_TICK, .tick = tick},
+                                      lane_key(lane),
+                                      input->command,
+                                      .player = input->player});
 }
 
 /* Pending inputs are written too. They act after the last hash, if the run goes on. In a rewound
@@ -114,6 +136,13 @@ static void add_hash(Scene *recording, const Lane *lane, TickHash hash) {
                                           .hash = hash.hash});
 }
 
+static void expect_at_end(Scene *recording, const Lane *lane, Quantity quantity) {
+    ARRAY_PUSH(recording->checks, (Check){.when.kind = WHEN_END,
+                                          .lane = lane_key(lane),
+                                          .probe.quantity = quantity,
+                                          .value = 1});
+}
+
 static void add_checks(Scene *recording, const Lane *lane, TickHash end) {
     const Journal *const journal = &lane->journal;
     for (size_t i = 0; i < journal->hashes.count && journal->hashes.items[i].tick < end.tick; i++) {
@@ -128,10 +157,11 @@ static void add_checks(Scene *recording, const Lane *lane, TickHash end) {
     }
     if (end.tick == lane->state.tick &&
         world_status(lane->state.world).condition == WORLD_BLOWN_UP) {
-        ARRAY_PUSH(recording->checks, (Check){.when.kind = WHEN_END,
-                                              .lane = lane_key(lane),
-                                              .probe.quantity = QUANTITY_BLOWN_UP,
-                                              .value = 1});
+        expect_at_end(recording, lane, QUANTITY_BLOWN_UP);
+    }
+    /* A sync test may need later ticks than the recording has to find its desync again. */
+    if (lane->peer.desync_tick <= end.tick && loop_net_mode(&lane->loop.def) != NET_OFF) {
+        expect_at_end(recording, lane, QUANTITY_DESYNCED);
     }
 }
 
@@ -164,8 +194,8 @@ static void add_future_cues(Scene *recording, const Lane *lane) {
     bool *const is_to_come = memory_alloc(scene->cues.count, sizeof *is_to_come);
     schedule_mark_to_come(&lane->cues, lane_instant(lane), is_to_come);
     for (size_t i = 0; i < scene->cues.count; i++) {
-        if (is_to_come[i]) {
-            Cue cue = scene->cues.items[i];
+        Cue cue = scene->cues.items[i];
+        if (is_to_come[i] && (!cue_is_players_input(&cue) || lane_has_player(lane, cue.player))) {
             cue.lane = lane_key(lane);
             ARRAY_PUSH(recording->cues, cue);
         }
@@ -189,20 +219,37 @@ static void add_future(Scene *recording, const Lane *lane) {
     add_future_cues(recording, lane);
 }
 
+/* The peers of a match must end at the same tick, since each replays only its own player. After a
+ * lack of memory, some of their ticks may still be predicted. */
+static TickHash common_end(const Sim *sim, const Lane *lane) {
+    int64_t last = NEVER;
+    for (const Lane *peer = sim->lanes; peer < sim->lanes + sim->lane_count; peer++) {
+        if (seat_has_member(&sim->seats[lane->index], peer->index)) {
+            last =
+                end_of_recording(peer, sim->abandoned, int64_min(last, peer->peer.final_tick)).tick;
+        }
+    }
+    return end_of_recording(lane, sim->abandoned, last);
+}
+
 /* `recording` starts as a copy of the sim's scene. */
-static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment) {
+static bool write_run(FILE *out, Sim *sim, Scene recording, bool is_moment) {
     recording.physics = PHYSICS_REVISION;
     recording.arena = (Arena){0};
     recording.sweep = (SweepDef){0};
     ARRAY_FORGET(recording.cues);
     ARRAY_FORGET(recording.checks);
+    if (!sim->abandoned) {
+        matches_settle(sim);
+    }
     bool whole = true;
     for (int i = 0; i < sim->lane_count; i++) {
         const Lane *const lane = &sim->lanes[i];
-        const TickHash end = end_of_recording(lane, sim->abandoned);
+        const TickHash end = common_end(sim, lane);
         whole = whole && end.tick == lane->state.tick;
         add_settings(&recording, lane, end.tick, !is_moment);
         add_journal(&recording, lane, end.tick, is_moment);
+        add_states(&recording, lane, end);
         add_cues(&recording, lane, end.tick, is_moment);
         add_checks(&recording, lane, end);
         if (is_moment) {
@@ -215,12 +262,12 @@ static bool write_run(FILE *out, const Sim *sim, Scene recording, bool is_moment
     return whole;
 }
 
-bool sim_write_recording(FILE *out, const Sim *sim) {
+bool sim_write_recording(FILE *out, Sim *sim) {
     return write_run(out, sim, *sim->scene, false);
 }
 
 /* A lesson would open on its question, and not at the moment. */
-bool sim_write_moment(FILE *out, const Sim *sim, double zoom) {
+bool sim_write_moment(FILE *out, Sim *sim, double zoom) {
     Scene moment = *sim->scene;
     moment.lesson = (LessonDef){0};
     moment.camera.zoom = zoom;

@@ -14,9 +14,11 @@ static void begin_run(Sim *sim) {
     }
     sim->lesson.was_interrupted = false;
     const bool has_lecturer = sim_has_lecturer(sim);
+    matches_start(sim);
     sim->playback =
         (Playback){sim->playback.slipped, sim->now,
-                   .held = has_lecturer && sim->lesson.step >= 0 && !sim->lesson.is_trying};
+                   .held = has_lecturer ? sim->lesson.step >= 0 && !sim->lesson.is_trying
+                                        : sim->playback.held};
     for (int i = 0; i < sim->lane_count; i++) {
         Lane *const lane = &sim->lanes[i];
         lane->loop.paused = lane->loop.paused && !has_lecturer;
@@ -93,6 +95,7 @@ void end_running_frames(Sim *sim) {
         measure_end_frame(sim, &sim->lanes[i]);
         lane_sample_input(&sim->lanes[i], false); /* What was typed first acts first. */
     }
+    matches_settle(sim);
 }
 
 void jump_to_paused_start(Sim *sim) {
@@ -106,6 +109,23 @@ void jump_to_paused_start(Sim *sim) {
         sim->lanes[i].loop.paused = !sim->playback.held;
         sim->lanes[i].resume_tick = NO_RESUME;
     }
+    matches_start(sim);
+}
+
+/* The lanes' own pause takes over from the whole sim's. */
+static void end_rewind(Sim *sim, const Lane *leader) {
+    matches_follow_jump(sim);
+    for (int i = 0; i < sim->lane_count; i++) {
+        measure_jump(sim, &sim->lanes[i]);
+    }
+    sim->playback.held = sim->playback.held && !leader->loop.paused;
+}
+
+void jump_to_tick(Sim *sim, Lane *leader, int64_t tick) {
+    end_running_frames(sim);
+    lane_seek_tick(leader, int64_max(tick, lane_oldest_tick(leader)));
+    bring_others_along(sim, leader, false);
+    end_rewind(sim, leader);
 }
 
 void jump_lanes(Sim *sim, int target, Action action) {
@@ -120,11 +140,7 @@ void jump_lanes(Sim *sim, int target, Action action) {
     } else {
         rewind_lanes(sim, &sim->lanes[first_target_lane(target)], action);
     }
-    for (int i = 0; i < sim->lane_count; i++) {
-        measure_jump(sim, &sim->lanes[i]);
-    }
-    /* The lanes' own pause takes over from a lesson's. */
-    sim->playback.held = sim->playback.held && !sim->lanes[first_target_lane(target)].loop.paused;
+    end_rewind(sim, &sim->lanes[first_target_lane(target)]);
 }
 
 /* Creating and freeing a sim. */
@@ -171,6 +187,7 @@ void sim_destroy(Sim *sim) {
         measurements_free(&sim->monitors[i].measurements);
         free(sim->monitors[i].omissions.items);
         telemetry_destroy(sim->monitors[i].telemetry);
+        session_free(&sim->seats[i].session);
         lane_free(&sim->lanes[i]);
     }
     editor_destroy(sim->construction.editor);

@@ -43,6 +43,18 @@ static void make_room(Scanout *scanout, const Lane *lane) {
     }
 }
 
+static void add_picture(Scanout *scanout, const Lane *lane) {
+    KeptPicture *const newest = &scanout->kept[scanout->count++];
+    *newest = (KeptPicture){lane_picture(lane), world_copy(lane->state.world), 0};
+    newest->picture.world = newest->world;
+}
+
+void telemetry_keep_picture(Telemetry *telemetry, const Lane *lane) {
+    if (telemetry->scanout.count == 0) {
+        add_picture(&telemetry->scanout, lane);
+    }
+}
+
 /* After a frame, or at tick 0. */
 static void scanout_add(Scanout *scanout, const Lane *lane) {
     const LoopDef *const def = &lane->loop.def;
@@ -54,9 +66,7 @@ static void scanout_add(Scanout *scanout, const Lane *lane) {
         scanout->kept[scanout->count - 1].flipped = lane->machine.timing.flipped;
     }
     make_room(scanout, lane);
-    KeptPicture *const newest = &scanout->kept[scanout->count++];
-    *newest = (KeptPicture){lane_picture(lane), world_copy(lane->state.world), 0};
-    newest->picture.world = newest->world;
+    add_picture(scanout, lane);
 }
 
 static int last_flipped_by(const Scanout *scanout, const Lane *lane, RealTime time) {
@@ -142,13 +152,14 @@ bool telemetry_shows_spiral(const Telemetry *telemetry, const Lane *lane) {
 void telemetry_destroy(Telemetry *telemetry) {
     if (telemetry) {
         scanout_clear(&telemetry->scanout);
-        free(telemetry);
+        FREE_ALL(telemetry->before_rollback.items, telemetry);
     }
 }
 
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane) {
     telemetry->game_before = span_seconds(lane->state.time.elapsed);
     telemetry->alpha_before = 0;
+    telemetry->ghost_count = 0;
     scanout_clear(&telemetry->scanout);
 }
 
@@ -156,6 +167,31 @@ void telemetry_start(Telemetry *telemetry, const Lane *lane) {
     telemetry->frame_count = 0;
     telemetry_after_rewind(telemetry, lane);
     scanout_add(&telemetry->scanout, lane);
+}
+
+void telemetry_before_rollback(Telemetry *telemetry, const Lane *lane) {
+    const Picture picture = lane_picture(lane);
+    const Body *const bodies = world_bodies(picture.world);
+    telemetry->before_rollback.count = 0;
+    for (BodyIndex i = 0; i < world_body_count(picture.world); i++) {
+        if (bodies[i].type != BODY_STATIC) {
+            ARRAY_PUSH(telemetry->before_rollback, (Ghost){{bodies[i].name, i},
+                                                           picture_pose(&picture, &bodies[i]),
+                                                           bodies[i].pose.pos,
+                                                           .time = picture.real});
+        }
+    }
+}
+
+void telemetry_after_rollback(Telemetry *telemetry, const Lane *lane) {
+    for (size_t i = 0; i < telemetry->before_rollback.count; i++) {
+        Ghost ghost = telemetry->before_rollback.items[i];
+        const Body *const body = lane_find_body(lane, ghost.body);
+        ghost.distance = body ? vec_distance(body->pose.pos, ghost.place) : 0;
+        if (ghost.distance > 0) {
+            telemetry->ghosts[telemetry->ghost_count++ % GHOSTS_KEPT] = ghost;
+        }
+    }
 }
 
 /* Whether the loop is catching up: it runs more ticks than the default cap allows, or still owes
@@ -190,6 +226,9 @@ static void add_frame(Telemetry *telemetry, const Lane *lane, double alpha_gain)
         .ticks_fed = (double)frame->steps + alpha_gain,
         .game_fed = game - telemetry->game_before + alpha_gain * step,
         .alpha = frame->alpha,
+        .tick = lane->state.tick,
+        .repeated_steps = frame->repeated_steps,
+        .is_stalled = frame->is_stalled,
         .dropped = span_is_positive(frame->dropped),
         .races = is_racing(loop),
         .hitch = lane->machine.hitching,

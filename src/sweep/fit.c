@@ -34,7 +34,8 @@ static bool variable_fits(const SweptKey *key, const Scene *scene, Diagnostics *
 static void warn_of_replaced_keys(const SweptKey *key, const Scene *scene,
                                   Diagnostics *diagnostics) {
     for (int lane = 0; lane < scene->lane_count; lane++) {
-        if (scene->lanes[lane].changes.given & SETTING_BIT(key->setting)) {
+        const SettingChanges *const own = &scene->lanes[lane].changes;
+        if (own->given & ~settings_kept_in_sweeps(own) & SETTING_BIT(key->setting)) {
             diagnostics_warning(diagnostics, place_of(key, scene),
                                 "%s replaces the %s of lane \"%s\" too", swept_key_source(key),
                                 key->name, scene->lanes[lane].label);
@@ -88,7 +89,9 @@ static bool is_not_recorded(const SweptKey *key, const Scene *scene, Diagnostics
     SettingSet recorded = scene_is_recording(scene) ? SETTING_BIT(SETTING_SEED) : 0;
     for (int lane = 0; lane < scene->lane_count; lane++) {
         const Journal *const run = &scene->lanes[lane].recorded;
-        recorded |= run->steps.count + run->tape.count + run->frames.count > 0 ? LOOP_SETTINGS : 0;
+        recorded |= run->steps.count + run->tape.count + run->frames.count > 0
+                        ? LOOP_SETTINGS & ~NET_SETTINGS
+                        : 0;
     }
     return !(recorded & SETTING_BIT(key->setting)) ||
            diagnostics_error(diagnostics, place_of(key, scene),

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "ticklab/base/hash.h"
 #include "ticklab/sweep/sweep.h"
 
 enum { BODY_VALUES = QUANTITY_SPIN + 1, EVERY_POSITION = -1 };
@@ -159,16 +160,12 @@ static void add_world(StateLog *log, const World *world) {
     }
 }
 
-/* This runs at every tick, so it mixes in 64 bits at a time and not a byte. 53 bits of the result
- * are kept, which a double holds exactly. */
+/* 53 bits of the hash are kept, which a double holds exactly. */
 static Row digest_of(const Rows *rows) {
     uint64_t digest = rows->count;
     for (const Row *row = rows->items; row < rows->items + rows->count; row++) {
         for (int i = 0; i < BODY_VALUES; i++) {
-            uint64_t bits = 0;
-            memcpy(&bits, &(double){row->values[i] + 0.0}, sizeof bits); /* -0 becomes 0 */
-            digest = (digest ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
-            digest ^= digest >> 32;
+            digest = hash_double_fast(digest, row->values[i]);
         }
     }
     return (Row){.values = {(double)(digest >> 11)}};

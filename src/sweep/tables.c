@@ -118,7 +118,7 @@ void sweep_write_csv(Text *out, const SweepResults *results) {
 
 /* The results as a table for people: lane by lane, with a row for each point. */
 
-enum { HASH_DIGITS = 8 };
+enum { SHOWN_HASH_DIGITS = 8 };
 
 typedef struct {
     const SweepResults *results;
@@ -158,7 +158,7 @@ static void add_summary(SweepTable *table, const Summary *summary) {
     table_add(&table->cells, "%.0f", numbers[SUMMARY_TICKS]);
     table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
     table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
-    table_add(&table->cells, "%.*s", HASH_DIGITS, summary->hash.text);
+    table_add(&table->cells, "%.*s", SHOWN_HASH_DIGITS, summary->hash.text);
     const bool has_failed = !summary->blown_up && numbers[SUMMARY_FAILED] > 0;
     table->has_failed_check = table->has_failed_check || has_failed;
     table_end_row(&table->cells, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");

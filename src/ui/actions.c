@@ -129,6 +129,16 @@ static void press_arrow(Viewer *viewer, Action action) {
     }
 }
 
+static void change_network(Viewer *viewer, Action action) {
+    if (!sim_has_network(viewer->sim)) {
+        viewer_say(viewer, "That key is for a match over a network, such as the scene duel.");
+    } else if (action == ACTION_NETCODE) {
+        prompts_leave(viewer, action, (Request){0});
+    } else {
+        send_to_sim(viewer, action);
+    }
+}
+
 static void select_neighbour(Viewer *viewer, Action action) {
     send_to_sim(viewer, action);
     instruments_show_selection(viewer);

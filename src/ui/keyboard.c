@@ -22,8 +22,8 @@
 #define LONGEST_SILENCE (3 * SECOND)
 
 static bool is_game_button(const Viewer *viewer, Action action) {
-    return action_is_button(action) && !is_editing_start(viewer) &&
-           controller_has_button(viewer->controller, action);
+    return action_is_button(first_button_of(action)) && !is_editing_start(viewer) &&
+           controller_has_button(viewer->controller, viewer->view.focus, action);
 }
 
 static HeldKey *key_of(Viewer *viewer, Action button) {
@@ -46,8 +46,8 @@ static void press_again(Viewer *viewer, Action button) {
 /* Guessing from repeats. */
 
 static Action opposite_of(Action button) {
-    return button == ACTION_FIRE ? ACTION_NONE
-                                 : (Action)(ACTION_LEFT + ((button - ACTION_LEFT) ^ 1));
+    const Action left = action_is_second_button(button) ? ACTION_LEFT_2 : ACTION_LEFT;
+    return first_button_of(button) == ACTION_FIRE ? ACTION_NONE : left + ((button - left) ^ 1);
 }
 
 static RealTime longest_delay(const Keyboard *keyboard) {
@@ -70,7 +70,7 @@ static void settle_doubt(Viewer *viewer) {
 
 static bool is_chord(Viewer *viewer, Action button) {
     bool found = false;
-    for (Action other = ACTION_LEFT; other <= ACTION_FIRE; other++) {
+    for (Action other = ACTION_LEFT; other <= ACTION_FIRE_2; other++) {
         found = found || (other != button && key_of(viewer, other)->is_down);
     }
     return found;
@@ -128,7 +128,7 @@ void keyboard_update(Viewer *viewer) {
         viewer->clock - key_of(viewer, keyboard->last)->last_seen >= LONGEST_REPEAT_GAP) {
         settle_doubt(viewer);
     }
-    for (Action button = ACTION_LEFT; button <= ACTION_FIRE; button++) {
+    for (Action button = ACTION_LEFT; button <= ACTION_FIRE_2; button++) {
         const HeldKey *const key = key_of(viewer, button);
         if (!key->awaits_release && (viewer->clock >= keyboard->release_at ||
                                      viewer->clock - key->last_seen >= LONGEST_SILENCE)) {
@@ -154,13 +154,13 @@ bool keyboard_press(Viewer *viewer, Action action, bool will_release) {
 }
 
 void keyboard_release(Viewer *viewer, Action action) {
-    if (action_is_button(action)) {
+    if (action_is_button(first_button_of(action))) {
         set_down(viewer, action, false);
     }
 }
 
 void keyboard_release_all(Viewer *viewer) {
-    for (Action button = ACTION_LEFT; button <= ACTION_FIRE; button++) {
+    for (Action button = ACTION_LEFT; button <= ACTION_FIRE_2; button++) {
         set_down(viewer, button, false);
     }
     keyboard_forget(viewer);

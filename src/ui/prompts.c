@@ -51,19 +51,22 @@ bool viewer_has_unsaved_work(const Viewer *viewer) {
 }
 
 static void carry_out(Viewer *viewer, Action action, Request request) {
-    if (action == ACTION_BUILD ||
-        (action == ACTION_RESTART && sim_restart_keeps_work(viewer->sim))) {
+    const bool restarts = action == ACTION_RESTART || action == ACTION_NETCODE;
+    if (action == ACTION_BUILD || (restarts && sim_restart_keeps_work(viewer->sim))) {
         building_begin(viewer);
-    } else if (action == ACTION_RESTART) {
+    } else if (restarts) {
         tools_cancel(viewer);
-        send_to_sim(viewer, action);
     } else {
         viewer->request = request;
+    }
+    if (action == ACTION_NETCODE || (restarts && !sim_restart_keeps_work(viewer->sim))) {
+        send_to_sim(viewer, action);
     }
 }
 
 void prompts_leave(Viewer *viewer, Action action, Request request) {
-    const bool keeps_construction = action == ACTION_RESTART || action == ACTION_BUILD;
+    const bool keeps_construction =
+        action == ACTION_RESTART || action == ACTION_NETCODE || action == ACTION_BUILD;
     if (viewer_has_unsaved_work(viewer) &&
         (!keeps_construction || (viewer->sim->construction.would_lose && !viewer->options.kiosk))) {
         viewer->prompt.kind = PROMPT_DISCARD;

@@ -72,9 +72,9 @@ typedef struct {
 
 /* All but `keys` is for a terminal that reports no releases. */
 typedef struct {
-    HeldKey keys[BUTTONS_A_PLAYER];
-    Action last;              /* the only one that can repeat */
-    bool is_repeating;        /* it was last seen as a repeat */
+    HeldKey keys[2 * BUTTONS_A_PLAYER]; /* the first set, and then the second */
+    Action last;                        /* the only one that can repeat */
+    bool is_repeating;                  /* it was last seen as a repeat */
     bool is_in_doubt;         /* it was last seen as either a first repeat or a second press */
     RealTime gap_after_press; /* if its last two sightings may be a press and a repeat; or 0 */
     RealTime delay;           /* before a key's first repeat, as last measured; or 0 */

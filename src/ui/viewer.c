@@ -141,11 +141,20 @@ bool viewer_has_buttons(const Viewer *viewer) {
     return sim_buttons_in_use(viewer->sim) != 0;
 }
 
+/* The second player's keys are the cursor's, so they play only while the tools are put away, and
+ * only if the scene has a use for them. */
+static Action action_of_key(const Viewer *viewer, uint32_t key) {
+    const Action second = second_button_for_key(key);
+    const bool plays = second != ACTION_NONE && !viewer->view.toolbox.is_open &&
+                       sim_has_second_player(viewer->sim);
+    return plays ? second : action_for_key(key);
+}
+
 static void handle_key(Viewer *viewer, const InputEvent *event) {
     if (building_handle_key(viewer, event->key)) {
         return;
     }
-    const Action action = action_for_key(event->key);
+    const Action action = action_of_key(viewer, event->key);
     const bool only_closes_help =
         action == ACTION_NONE || action == ACTION_CANCEL || action == ACTION_USE;
     if ((viewer->view.help_page > 0 && only_closes_help) ||
@@ -186,6 +195,7 @@ void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock) {
     /* A key must come up even if a menu or a prompt has opened since it went down. */
     if (event->kind == INPUT_KEY_RELEASE) {
         keyboard_release(viewer, action_for_key(event->key));
+        keyboard_release(viewer, second_button_for_key(event->key));
         return;
     }
     if (event->kind == INPUT_ALL_RELEASED) {

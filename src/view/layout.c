@@ -7,6 +7,7 @@ enum {
     ALPHA_ROWS = 2,
     STATUS_ROWS = 2,
     COLS_FOR_TWO_TOOL_ROWS = 77,
+    ROWS_FOR_NET_COUNTS = 7,
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
     LEAST_WORLD_ROWS = 3,
@@ -89,12 +90,44 @@ static Tiling choose_tiling(const Layout *layout, const View *view, const WorldD
                                          : (Tiling){count, 1};
 }
 
+/* Whether the wires of a match run between a pane and the next. Two by two, both rows get a gap. */
+static bool has_wires_after(const Sim *sim, Tiling tiling, Rect stage, int lane) {
+    const bool has_room = tiling.across > 1
+                              ? stage.cols / tiling.across >= LEAST_WORLD_COLS + WIRE_COLS
+                              : stage.rows / tiling.down > LEAST_WORLD_ROWS + WIRE_ROWS;
+    return has_room && lane + 1 < tiling.across * tiling.down &&
+           seat_has_member(&sim->seats[lane], lane + 1) &&
+           (tiling.across == 1 || (lane + 1) % tiling.across != 0);
+}
+
+/* The gaps for wires that come before the tile at that place in its row or its column. */
+static int gaps_before(const Sim *sim, Tiling tiling, Rect stage, int place) {
+    const bool is_square = tiling.across > 1 && tiling.down > 1;
+    int gaps = 0;
+    for (int i = 0; i < place; i++) {
+        gaps += has_wires_after(sim, tiling, stage, i) ||
+                (is_square && has_wires_after(sim, tiling, stage, i + tiling.across));
+    }
+    return gaps;
+}
+
 /* Tiles are all the same size, so that the lanes have the same scale. One column separates them. */
-static Rect tile(Rect stage, Tiling tiling, int index) {
-    const int cols = (stage.cols + 1) / tiling.across;
-    const int rows = stage.rows / tiling.down;
-    return (Rect){stage.col + index % tiling.across * cols,
-                  stage.row + index / tiling.across * rows, cols - 1, rows};
+static Rect tile(const Sim *sim, Rect stage, Tiling tiling, int index, Rect *wires) {
+    const bool is_stack = tiling.across == 1;
+    const int all = gaps_before(sim, tiling, stage, (is_stack ? tiling.down : tiling.across) - 1);
+    const int before = gaps_before(sim, tiling, stage, is_stack ? index : index % tiling.across);
+    const int gap_cols = is_stack ? 0 : WIRE_COLS + 1;
+    const int gap_rows = is_stack ? WIRE_ROWS : 0;
+    const int cols = (stage.cols + 1 - all * gap_cols) / tiling.across;
+    const int rows = (stage.rows - all * gap_rows) / tiling.down;
+    const Rect rect = {stage.col + index % tiling.across * cols + before * gap_cols,
+                       stage.row + index / tiling.across * rows + before * gap_rows, cols - 1,
+                       rows};
+    if (has_wires_after(sim, tiling, stage, index)) {
+        *wires = is_stack ? (Rect){rect.col, rect.row + rows, rect.cols, WIRE_ROWS}
+                          : (Rect){rect.col + cols, rect.row, WIRE_COLS, rows};
+    }
+    return rect;
 }
 
 static int rows_if_room(Rect rect, bool wanted, int rows) {
@@ -139,11 +172,14 @@ static void take_rows_above(Pane *pane, const Layout *layout, const Scene *scene
     }
 }
 
-static void take_rows_below(Pane *pane, const View *view, Rect *rect) {
+static void take_rows_below(Pane *pane, const View *view, const Sim *sim, Rect *rect) {
     pane->lag =
         rect_take_bottom(rect, view_shows(view, INSTRUMENT_LAG) && rect->rows >= LEAST_WORLD_ROWS);
     pane->alpha =
         rect_take_bottom(rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_ALPHA), ALPHA_ROWS));
+    /* A lane that is no peer leaves these rows empty, so that all worlds have the same scale. */
+    const int net_rows = rect->rows >= ROWS_FOR_NET_COUNTS ? 2 : 1;
+    pane->net_ticks = rect_take_bottom(rect, rows_if_room(*rect, sim_has_network(sim), net_rows));
     pane->timeline = rect_take_bottom(
         rect, rows_if_room(*rect, view_shows(view, INSTRUMENT_TIMELINE), TIMELINE_ROWS));
 }
@@ -215,11 +251,11 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, int fi
     const bool overlaid = layout->overlaid;
     Rect rects[MAX_LANES];
     for (int i = 0; i < count; i++) {
-        rects[i] = overlaid ? layout->stage : tile(layout->stage, tiling, i);
+        rects[i] = overlaid ? layout->stage : tile(sim, layout->stage, tiling, i, &panes[i].wires);
         take_rows_above(&panes[i], layout, sim->scene, count, &rects[overlaid ? 0 : i]);
     }
     for (int i = count - 1; i >= 0; i--) {
-        take_rows_below(&panes[i], view, &rects[overlaid ? 0 : i]);
+        take_rows_below(&panes[i], view, sim, &rects[overlaid ? 0 : i]);
     }
     const Split split = choose_split(view, sim, rects[0]);
     for (int i = 0; i < (overlaid ? 1 : count); i++) {

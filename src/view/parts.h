@@ -11,7 +11,8 @@
 #include "view/paint/raster.h"
 
 typedef struct {
-    Rect header, readouts, large_number, code, timeline, alpha, lag;
+    Rect header, readouts, large_number, code, timeline, net_ticks, alpha, lag;
+    Rect wires;        /* the gap before the next pane, if that is a peer of this one */
     Viewport viewport; /* where the world is drawn */
     bool readouts_in_header;
 } Pane;
@@ -58,7 +59,7 @@ static inline Rect world_rect(const Screen *screen, const Lane *lane) {
 
 /* layout.c */
 
-enum { LEAST_CODE_COLS = 24 };
+enum { LEAST_CODE_COLS = 24, WIRE_ROWS = 2, WIRE_COLS = 9 };
 
 static inline bool view_shows_loops(const View *view, const Sim *sim) {
     return view->code == CODE_LOOP || lesson_only_lane(sim) != EVERY_LANE;
@@ -93,6 +94,9 @@ void readouts_draw(const Screen *screen, const Lane *lane, Rect rect);
 void large_number_draw(const Screen *screen, const Lane *lane, Rect rect);
 void readout_write(Pen *pen, const Screen *screen, const Lane *lane, int index);
 void timeline_draw(const Screen *screen, const Lane *lane, Rect rect);
+/* A peer's row of the timeline: its confirmed and predicted ticks, its rollbacks and its stalls. */
+void net_ticks_draw(const Screen *screen, const Lane *lane, Rect rect);
+void wires_draw(const Screen *screen, const Lane *lane, Rect rect);
 void alpha_draw(const Screen *screen, const Lane *lane, Rect rect);
 void lag_stages_draw(const Screen *screen, const Lane *lane, Rect rect);
 void inspector_draw(const Screen *screen, const Picture *picture);
@@ -164,6 +168,9 @@ void notes_draw(const Screen *screen);
 int notes_rows(const View *view, const Sim *sim, int cols, bool is_brief);
 /* Whether the notes are at the last step of a lesson, which shows the fix. */
 bool notes_show_fix(const View *view, const Sim *sim);
+/* The divergence that the screen shows now, of that lane or of any; or NULL. */
+const Divergence *divergence_on_show(const Sim *sim, const Lane *lane);
+const Divergence *first_divergence_on_show(const Sim *sim);
 void verdict_draw(const Screen *screen);
 /* JUDGED_NOT while the verdict is hidden, or no longer applies. */
 LaneJudgement judgement_on_show(const Sim *sim, const Lane *lane);

@@ -42,6 +42,8 @@ static void draw_lane_instruments(const Screen *screen, const Lane *lane) {
         {large_number_draw, pane->large_number},
         {rules_listing_draw, pane->code},
         {timeline_draw, pane->timeline},
+        {net_ticks_draw, pane->net_ticks},
+        {wires_draw, pane->wires},
         {alpha_draw, pane->alpha},
         {lag_stages_draw, pane->lag},
     };

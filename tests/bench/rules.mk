@@ -1,6 +1,7 @@
 # make bench           every benchmark; README.md beside this file has the method and the figures
 # make bench-physics   the engine; with BOX2D=PREFIX, also beside the Box2D 3 installed there
 # make bench-draw      drawing 10,000 bodies, and the bytes of a frame in each look
+# make bench-rollback  going back 8 ticks in every frame, and what a checkpoint allocates
 # make bench-logic     a statement of a scene's rules
 # make bench-sweeps    many short runs, and long ones on two cores
 # make bench-testing   traces, suites, --game and --shrink
@@ -32,6 +33,15 @@ bench-draw: $(BUILD)/tests/bench/draw
 		TERM=xterm-256color LC_ALL=C.UTF-8 $< $$name < scenes/$$name.scene || exit; \
 	done
 
+# The linker sends the library's allocations through the benchmark, which counts them.
+$(BUILD)/tests/bench/rollback: %: %.o $(LIBRARY)
+	$(call brief,LD,$@) $(LINK) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS)
+
+bench: bench-rollback
+
+bench-rollback: $(BUILD)/tests/bench/rollback
+	@$<
+
 bench: bench-logic
 
 bench-logic: $(PROGRAM)
@@ -47,4 +57,4 @@ bench: bench-testing
 bench-testing: $(PROGRAM)
 	@$(PYTHON) -B tests/bench/testing.py $(abspath $<)
 
-.PHONY: bench bench-physics bench-draw bench-logic bench-sweeps bench-testing
+.PHONY: bench bench-physics bench-draw bench-rollback bench-logic bench-sweeps bench-testing

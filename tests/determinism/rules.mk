@@ -5,7 +5,7 @@
 # Once a revision of the engine is released, its hashes may change only where a scene has.
 
 HASHER := $(BUILD)/tests/determinism/hashes
-HASHED_FOLDERS := base text loop listing physics scene guest lane measure sim
+HASHED_FOLDERS := base text loop listing physics scene guest lane net measure sim
 HASHER_SOURCES := $(foreach folder,$(HASHED_FOLDERS),$(filter src/$(folder)/%,$(SOURCES)))
 HASHED_SCENES := $(SCENES) $(sort $(wildcard tests/determinism/*.scene))
 PINNED := tests/determinism/hashes.txt

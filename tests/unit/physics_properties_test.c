@@ -250,6 +250,38 @@ TEST(keeping_up_with_changes_equals_starting_afresh) {
     }
 }
 
+/* The twin has been somewhere else, with other bodies, before it is given the world's state. */
+TEST(a_world_that_is_assigned_another_goes_on_as_that_one) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        World *const world =
+            random_world(seed, (Recipe){"", seed % 3 == 0, true, true,
+                                        "box pos=0.5,0.2 size=1,0.4 grid=12x1 type=static\nemitter "
+                                        "pos=6,11 rate=7 life=0.9"});
+        World *const twin = world_copy(world);
+        for (uint64_t step = 0; step < 200; step++) {
+            const bool strays = step % 10 >= 7;
+            if (step % 10 == 0) {
+                world_assign(twin, world);
+            }
+            meddle(world, seed << 16 | step);
+            meddle(twin, strays ? ~(seed << 16 | step) : seed << 16 | step);
+            tick_world(world, fixture.dt);
+            tick_world(twin, fixture.dt);
+            const double rays[] = {world_ray(world, (Vec2){6, 6}, (Vec2){0.1, -1}),
+                                   world_ray(twin, (Vec2){6, 6}, (Vec2){0.1, -1})};
+            const double energies[] = {world_energy(world).total, world_energy(twin).total};
+            expect_true(strays || (world_hash(twin) == world_hash(world) && rays[0] == rays[1] &&
+                                   energies[0] == energies[1]));
+        }
+        const Body *const memory = world_bodies(twin);
+        World *const same_size = world_copy(twin);
+        world_assign(twin, same_size);
+        expect_true(world_bodies(twin) == memory);
+        world_destroy(same_size);
+        world_destroy(twin);
+    }
+}
+
 /* The crowds need finer substeps, pass the budgets, and fall asleep and wake again. Not even
  * rounding differs, so the comparison holds however chaotic the scene is. */
 TEST(a_distant_crowd_changes_nothing) {
@@ -312,6 +344,7 @@ int main(void) {
         cmocka_unit_test(bodies_stay_out_of_each_other),
         cmocka_unit_test(the_broad_phase_agrees_with_brute_force),
         cmocka_unit_test(keeping_up_with_changes_equals_starting_afresh),
+        cmocka_unit_test(a_world_that_is_assigned_another_goes_on_as_that_one),
         cmocka_unit_test(a_distant_crowd_changes_nothing),
         cmocka_unit_test(a_copy_steps_in_lockstep_on_every_set_of_kernels),
     };

@@ -180,6 +180,10 @@ TEST(a_scene_in_format_1_with_every_statement_and_key_still_opens) {
     assert_int_equal(parse(lesson.bytes)->lesson.intros.count, 2);
     text_add(&text, lesson.bytes);
     text_free(&lesson);
+    Text match = file_text("tests/formats/recording-match.scene");
+    assert_int_equal(parse(match.bytes)->logic.unsaved.count, 1);
+    text_add(&text, match.bytes);
+    text_free(&match);
     Names *const words = keywords();
     for (uint32_t stem = 1; stem <= names_count(words); stem++) {
         assert_used(text.bytes, names_entry(words, stem)->text, " \n");

@@ -35,6 +35,8 @@ TEST(world_and_loop_set_every_setting) {
             "loop engine=bevy max-delta=1s deltas=mean display=144hz vsync=vrr limit=90fps\n"
             "loop delta-range=1ms..2ms clamp-on=feed timescale-on=dt frame-dt=steps\n"
             "loop jitter-fix=0.25 wait-for-tick=on press-lasts=frame\n"
+            "loop net=rollback player=2 latency=1ms net-jitter=2ms loss=3% input-delay=4t\n"
+            "loop max-prediction=5 sync-test=6\n"
             "world force-lasts=frame rule-order=frame-first")
             ->settings;
     const Settings usual = settings_default();

@@ -59,7 +59,8 @@ static bool may_be_scripted(Action action, bool with_rewinds) {
     const bool rewinds = action >= ACTION_BACK && action <= ACTION_UNDO;
     const bool ends =
         action == ACTION_RESTART || (action >= ACTION_NEXT_STEP && action <= ACTION_QUIT);
-    const bool builds = action_info(action)->group == ACTION_GROUP_BUILD;
+    const bool builds = action_info(action)->group == ACTION_GROUP_BUILD ||
+                        action == ACTION_NETCODE || action_is_second_button(action);
     return !ends && !builds && action != ACTION_FRAME && action != ACTION_LINE &&
            action != ACTION_USE && (with_rewinds || !rewinds);
 }

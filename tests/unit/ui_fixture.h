@@ -27,6 +27,7 @@ static inline void open_scene_as(const char *text, int64_t last_tick, bool is_wa
     sim =
         sim_create(last_scene, &(SimOptions){.lanes.history_bytes = AMPLE_HISTORY,
                                              .lanes.has_real_clock = is_watched,
+                                             .lanes.recordable = is_watched,
                                              .observed = true,
                                              .request = {last_tick, NO_LIMIT, .last_key = NO_LIMIT},
                                              .max_built = MAX_BODIES,

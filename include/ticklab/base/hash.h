@@ -1,4 +1,4 @@
-/* The 64-bit FNV-1a hash. */
+/* The 64-bit FNV-1a hash, and a faster one for numbers. */
 #ifndef TICKLAB_BASE_HASH_H
 #define TICKLAB_BASE_HASH_H
 
@@ -26,6 +26,14 @@ static inline uint64_t hash_double(uint64_t hash, double value) {
         memcpy(&bits, &value, sizeof bits);
     }
     return hash_uint64(hash, bits);
+}
+
+/* Adds a double in one step, with -0 as 0. This is not FNV-1a. */
+static inline uint64_t hash_double_fast(uint64_t hash, double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &(double){value + 0.0}, sizeof bits);
+    hash = (hash ^ bits) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
 }
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     Holds by_user, by_scene;
     ButtonSet recorded; /* held by the scene's `button` lines */
+    ButtonSet remote;   /* those of other lanes' players, which are ignored here */
     /* The edges that wait for a tick. The first are from cues with a tick or a game time, and act
      * once. The other two were sampled by a frame, so a loop that polls can lose or repeat them. */
     ButtonEdges timed, from_scene, from_user;

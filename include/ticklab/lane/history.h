@@ -23,14 +23,15 @@ typedef struct {
     GameTime time;
     Span last_step; /* the length of the last tick */
     Controls controls;
-    ButtonSet buttons_held; /* in the last tick */
-    Vec2 last_gravity;      /* the last that was not zero: the `gravity` key goes back to it */
-    int64_t pushes;         /* how many `push` commands have acted */
-    double frames_reach;    /* the game time at which the last frame with rules ended */
-    double rules_timescale; /* as a rule last set it, which may be too small for the loop */
-    size_t tape_used;       /* how many items of the journal's tape were read since this tick */
-    size_t frames_used;     /* the same for the recorded frames of an external loop */
-    uint64_t tick_hash;     /* from before frame rules changed the world; set if `tape_used` > 0 */
+    ButtonSet buttons_held;    /* in the last tick */
+    ButtonSet buttons_sampled; /* held as it sampled them, which differs under an input delay */
+    Vec2 last_gravity;         /* the last that was not zero: the `gravity` key goes back to it */
+    int64_t pushes;            /* how many `push` commands have acted */
+    double frames_reach;       /* the game time at which the last frame with rules ended */
+    double rules_timescale;    /* as a rule last set it, which may be too small for the loop */
+    size_t tape_used;          /* how many items of the journal's tape were read since this tick */
+    size_t frames_used;        /* the same for the recorded frames of an external loop */
+    uint64_t tick_hash; /* from before frame rules changed the world; set if `tape_used` > 0 */
 } LaneState;
 
 /* Set `budget`, in bytes, and zero the rest. With a budget of 0 it keeps nothing. */

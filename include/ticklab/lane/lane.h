@@ -4,7 +4,7 @@
 #define TICKLAB_LANE_LANE_H
 
 #include "ticklab/lane/buttons.h"
-#include "ticklab/lane/history.h"
+#include "ticklab/lane/peer.h"
 #include "ticklab/lane/picture.h"
 #include "ticklab/lane/schedule.h"
 #include "ticklab/loop/machine.h"
@@ -47,6 +47,7 @@ typedef struct {
     int64_t frames;
     int64_t cap_hits;
     Span dropped;
+    int64_t stalls, rollbacks, deepest_rollback;
 } LaneTotals;
 
 /* Input lag is the time from a press of an arrow key until its effect is on the screen. It has four
@@ -59,7 +60,7 @@ typedef struct {
     bool is_following, has_result;
     LagStage stage;
     RealTime since; /* when that stage began */
-    int64_t tick;   /* the tick that acted on the press */
+    int64_t tick;   /* the tick that acts on the press; NEVER until one has sampled it */
     RealTime stages[LAG_STAGES], result[LAG_STAGES];
 } Lag;
 
@@ -80,6 +81,8 @@ struct Lane {
     Schedule cues;
     int64_t branches;    /* how often new input after a rewind has discarded later ticks */
     Instant last_branch; /* the moment at which that last happened */
+    Players players;
+    Peer peer;
 
     /* The game loop and its clock. */
     Loop loop;
@@ -92,6 +95,7 @@ struct Lane {
     bool ran_frame_rules;  /* they ran before the ticks of the present frame */
     bool has_played_tape;  /* all frames of a recording's tape have been played */
     bool has_lost_stepper; /* its guest has failed, and only a restart starts it again */
+    bool has_lost_match;   /* it waits for input that will never come */
     bool was_rewound;      /* since it last ran a new tick */
     bool rejoins_tape;     /* since a rewind, no new frame has been added to the tape */
     bool ticked_paused;    /* the last tick was a single step during a pause */
@@ -101,7 +105,7 @@ struct Lane {
 
     /* Input on its way to the journal. */
     Inputs inbox;  /* not sampled yet */
-    Inputs pushes; /* from the arrow keys; they have been sampled, and wait for a tick */
+    Inputs pushes; /* commands, such as those of the arrow keys, that wait for a tick */
     ButtonBoard buttons;
     /* A body that the user has just selected. It enters the journal with the next new tick. Until
      * then a rewind does not undo it, so the user can watch one body while going back and forth. */
@@ -110,7 +114,9 @@ struct Lane {
     ARRAY_OF(size_t) waiting_cues; /* cues such as `restart`, which wait for the frame to end */
     size_t waiting_taken;
     ARRAY_OF(size_t) button_cues; /* those that have held or released a button, as they came */
-    ARRAY_OF(Command) missed;     /* commands that could not act; the caller empties this */
+    /* Those that could not act; the caller removes them. One for another lane's player has no tick.
+     */
+    Inputs missed;
     Lag lag;
 
     /* The user's settings, and the values that the `overload` and `cap` keys switch back to. */
@@ -187,12 +193,34 @@ bool lane_seek_tick(Lane *lane, int64_t tick);
 /* Goes back to before the user's last change, and discards it. Returns false if the history has
  * none. */
 bool lane_undo(Lane *lane);
-/* Adds an input at its own tick, past or future, and keeps all later ones. For a past tick, the
- * lane is simulated again from there to the present. Returns false, and changes nothing, if that
- * tick is no longer kept, or if the command is not one for the world alone. */
-bool lane_insert(Lane *lane, const Input *input);
 /* Pauses after a seek, and draws the present tick without interpolating. */
 void lane_pause_at_tick(Lane *lane);
+
+/* peer.c: the calls with which a match or a sync test drives a lane. They are for between ticks. */
+
+void lane_set_players(Lane *lane, const Players *players);
+/* Makes the present tick final, and keeps checkpoints from it on. */
+void lane_become_peer(Lane *lane);
+/* Goes back to that checkpoint, discards all that came after it, and keeps no more checkpoints. */
+void lane_stop_being_peer(Lane *lane, int64_t tick);
+/* Saves the present tick as a checkpoint, in memory that is reused. */
+void lane_save(Lane *lane);
+/* Goes back to a checkpoint, to run the ticks since then again with lane_repeat_tick. As in a game,
+ * unsaved variables keep their values, and the frames' rules do not run again. */
+void lane_load(Lane *lane, int64_t tick);
+void lane_repeat_tick(Lane *lane);
+/* Makes the next tick final, and lets go of the checkpoint before it. */
+void lane_finalise_tick(Lane *lane);
+/* NULL if there is none. */
+const LaneState *lane_checkpoint(const Lane *lane, int64_t tick);
+/* The lane as it was at a checkpoint, for reading only. The result is `view`, which shares the
+ * lane's memory, or the lane itself if it has no checkpoint there or has been rewound before it. */
+const Lane *lane_at_checkpoint(const Lane *lane, int64_t tick, Lane *view);
+
+/* The same for its newest tick that no rollback can change. */
+static inline const Lane *lane_final(const Lane *lane, Lane *view) {
+    return lane->peer.is_active ? lane_at_checkpoint(lane, lane->peer.final_tick, view) : lane;
+}
 
 /* query.c and picture.c. Pointers to bodies last until the lane next changes. */
 
@@ -220,7 +248,7 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most);
 World *lane_world_with_pending(const Lane *lane);
 /* How many commands wait for the next tick, of any kind. */
 size_t lane_backlog(const Lane *lane);
-/* Whether a limit or a broken stepper, rather than a blow-up, has halted it. */
+/* Whether a limit, a broken stepper or a lost match, rather than a blow-up, has halted it. */
 bool lane_passed_a_limit(const Lane *lane);
 /* Whether it will not move until it gets input. */
 bool lane_is_idle(const Lane *lane);
@@ -239,6 +267,16 @@ double lane_evaluate(const Lane *lane, const Code *formula);
 static inline bool lane_is_resuming(const Lane *lane) {
     return lane->resume_tick != NO_RESUME && lane->options.has_real_clock &&
            lane->phase == LANE_RUNNING;
+}
+
+/* Whether that player's input is sampled in this lane. */
+static inline bool lane_has_player(const Lane *lane, int player) {
+    return !(lane->players.remote >> player & 1);
+}
+
+/* Whether the journal's input is delayed, and sent to the other peers. */
+static inline bool is_players_input(const Lane *lane, const Input *input) {
+    return lane->players.is_by_player && input->command.is_players;
 }
 
 /* Whether the forces that its rules add last to the end of the frame. */
@@ -262,8 +300,7 @@ static inline const GuestReport *lane_guest_report(const Lane *lane) {
 /* The buttons that its rules or its guest ask about. */
 static inline ButtonSet lane_buttons_in_use(const Lane *lane) {
     const GuestReport *const report = lane_guest_report(lane);
-    const ButtonSet first_players = ((ButtonSet)1 << BUTTONS_A_PLAYER) - 1;
-    return lane->scene->logic.buttons | (report && report->wants_keys ? first_players : 0);
+    return lane->scene->logic.buttons | (report && report->wants_keys ? buttons_of_player(0) : 0);
 }
 
 /* What the scene has for this lane, such as a recorded journal. */

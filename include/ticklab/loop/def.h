@@ -96,6 +96,18 @@ typedef struct {
 /* The time that one pass through it takes. */
 RealTime pattern_length(Pattern pattern);
 
+typedef enum { NET_OFF, NET_LOCKSTEP, NET_ROLLBACK } NetMode;
+
+/* The loop's part in a match, which ticklab-net(7) describes. */
+typedef struct {
+    NetMode mode;
+    int64_t player;       /* from 1 */
+    Span latency, jitter; /* of the packets that it sends */
+    double loss;          /* the percentage of those that never arrive */
+    /* These three are numbers of ticks. */
+    int64_t input_delay, max_prediction, sync_test;
+} NetDef;
+
 typedef struct {
     Ratio hz;
     Ratio timescale;   /* a rule can set one below TIMESCALE_MIN, and even 0/1 */
@@ -119,6 +131,7 @@ typedef struct {
     Ratio display, limit; /* all zeros: off */
     Vsync vsync;
     FaultSet faults;
+    NetDef net;
 } LoopDef;
 
 LoopDef loop_def_default(void);
@@ -157,6 +170,11 @@ static inline bool loop_feeds_as_read(const LoopDef *def) {
 static inline bool loop_is_plain(const LoopDef *def) {
     return loop_feeds_as_read(def) && def->faults == 0 && !def->waits_for_tick &&
            def->press_lasts == LASTS_TICK && !span_is_positive(def->delta_range.shortest);
+}
+
+/* The kind of match that it plays in. A sync test runs alone, whatever its `net` is. */
+static inline NetMode loop_net_mode(const LoopDef *def) {
+    return def->net.sync_test > 0 ? NET_OFF : def->net.mode;
 }
 
 /* Vsync needs a display, so it implies one. */

@@ -23,9 +23,11 @@ typedef struct {
     Span game_delta; /* the dt that frame rules get: filtered, and times the timescale */
     bool is_played;  /* frame rules run: the loop is not paused, or is stepping one frame */
     bool is_forced;  /* it runs one tick although the loop is frozen */
+    bool is_stalled; /* it lost time, or ran no tick, because it had to wait for another player */
     int64_t steps;
-    Span owed;    /* the time that waited for its ticks, once the frame had been fed */
-    Span unspent; /* time not yet stepped, in a loop that has no accumulator */
+    int64_t repeated_steps; /* that a rollback or a sync test ran again */
+    Span owed;              /* the time that waited for its ticks, once the frame had been fed */
+    Span unspent;           /* time not yet stepped, in a loop that has no accumulator */
     bool capped, clamped;
     Span dropped; /* game time that the cap or a clamp threw away */
     double alpha; /* in [0, 1), unless the stepper is external */
@@ -146,6 +148,9 @@ void loop_feed(Loop *loop);
 /* Call loop_next_step only after this has returned STEPPER_READY. */
 StepperState loop_wait(Loop *loop);
 bool loop_next_step(Loop *loop, Span *dt);
+/* Takes back the step that loop_next_step has just given, because it cannot run yet. It stays due,
+ * and the time for any further steps is lost. Returns whether there was such time. */
+bool loop_put_off_step(Loop *loop);
 /* May be called while steps are still due. An accumulator then keeps them for the next frame,
  * unless loop_drop_backlog discards them. */
 void loop_end_frame(Loop *loop);
@@ -156,9 +161,14 @@ static inline bool loop_is_frozen(const Loop *loop) {
     return loop->def.timescale.num == 0 && !loop->paused && !loop->stepper->is_external;
 }
 
+/* How many steps the machine has computed in the frame. */
+static inline int64_t frame_work(const Frame *frame) {
+    return frame->steps + frame->repeated_steps;
+}
+
 /* The time that this frame's ticks take on the simulated machine. */
 static inline Span loop_cost(const Loop *loop) {
-    return span_times(loop->def.step_cost, loop->frame.steps);
+    return span_times(loop->def.step_cost, frame_work(&loop->frame));
 }
 
 /* The length of the world's step when the loop takes `dt` from its accumulator. */

@@ -55,10 +55,14 @@ typedef struct {
     int users; /* measurements whose window has not ended */
 } Sampler;
 
+/* A peer of a match draws predicted ticks, and only later knows which are final. A quantity of the
+ * frames follows the first, and any other the second, so each kind has schedules of its own. */
+typedef enum { OF_FINAL_TICKS, OF_FRAMES, BASIS_COUNT } Basis;
+
 typedef struct {
     ARRAY_OF(Sampler) list;
-    Schedule starts;        /* of the samplers */
-    Schedule always_starts; /* of the `always` checks */
+    Schedule starts[BASIS_COUNT];        /* of the samplers */
+    Schedule always_starts[BASIS_COUNT]; /* of the `always` checks */
     Indices running;
 } Samplers;
 
@@ -68,7 +72,7 @@ typedef struct {
     /* The lane's checks in the order of the file, and then the readouts. */
     ARRAY_OF(Measurement) list;
     size_t check_count;
-    Schedule ends; /* of their windows */
+    Schedule ends[BASIS_COUNT]; /* of their windows */
     Samplers samplers;
     Indices awaiting_frame; /* their tick has come, but they measure the frame that it is in */
     Indices failures;       /* those that checks_take_failure has not returned yet */
@@ -108,8 +112,9 @@ typedef struct {
 /* Whether it fails a run that is over. */
 bool check_fails(const Measurement *result);
 CheckCounts checks_tally(const Measurements *all);
-/* Whether a check asked for the lane's blow-up. */
+/* Whether a check asked for the lane's blow-up, or for its desync. */
 bool checks_expect_blow_up(const Measurements *all);
+bool checks_expect_desync(const Measurements *all);
 /* For a check that failed or was not made, adds what was wanted and what was found, in one line. */
 void check_explain(Text *out, const Lane *lane, const Measurement *result);
 /* A readout's value, or NaN if it has none. */

@@ -94,10 +94,19 @@ typedef struct {
     Vec2 target;
 } Grab;
 
+/* The items of a state are its bodies, then its variables, and then its random numbers. This adds
+ * up a hash of each item, once plainly and once times the item's number from 1. If only one item
+ * differs between two states, the ratio of the two differences is its number. */
+typedef struct {
+    uint64_t sum, weighted_sum;
+} Checksum;
+
 World *world_create(const WorldDef *def);
 /* The copy takes the solver's caches along and steps in lockstep with the original. It holds no
  * scratch memory until it is stepped, so it is fit for a snapshot. */
 World *world_copy(const World *world);
+/* Makes `world` a copy of `from`, in the memory that it has. It allocates only to grow. */
+void world_assign(World *world, const World *from);
 /* The bytes that a fresh copy takes. */
 size_t world_copy_size(const World *world);
 void world_destroy(World *world);
@@ -153,6 +162,8 @@ void world_add_variable(World *world, double value);
 double *world_variables(const World *world);
 /* The next of the numbers in [0, 1) that follow from the world's seed. */
 double world_random(World *world);
+/* How many of them have been drawn. */
+int64_t world_random_draws(const World *world);
 /* From now on, the hash includes the state of those numbers. */
 void world_hash_random(World *world);
 void world_blame_rule(World *world, uint32_t line, RuleFailure failure);
@@ -199,6 +210,8 @@ Momentum world_momentum(const World *world);
 /* hash_double over x, y, angle, vx, vy and spin of each body in turn, and then over the
  * variables, from HASH_START. See also world_hash_random. */
 uint64_t world_hash(const World *world);
+/* A check of the same values that is fast enough for every tick. */
+Checksum world_checksum(const World *world);
 
 /* From a point to the outline: negative inside. */
 double shape_distance(const Shape *shape, Vec2 point);

@@ -19,6 +19,7 @@ typedef enum {
     ACTION_GROUP_INSTRUMENTS,
     ACTION_GROUP_VIEW,
     ACTION_GROUP_PLAY,
+    ACTION_GROUP_MATCH,
     ACTION_GROUP_BUILD,
     ACTION_GROUP_COUNT
 } ActionGroup;
@@ -44,6 +45,11 @@ bool action_is_jump(Action action);
 bool action_is_arrow(Action action);
 /* An arrow, or `fire`: a rule can ask about it, and it can be held. */
 bool action_is_button(Action action);
+/* A button in the second set of keys, with which a second person plays on the same keyboard. */
+bool action_is_second_button(Action action);
+/* The button of the first set that one of the second set stands for. Other actions stay as they
+ * are. */
+Action first_button_of(Action action);
 const char *action_group_title(ActionGroup group);
 
 typedef struct {
@@ -53,7 +59,9 @@ typedef struct {
 /* As the help shows a key: "space", "Left", "q". */
 KeyName key_name(uint32_t key);
 
-/* ACTION_NONE if the key has none. */
+/* ACTION_NONE if the key has none. The second set of buttons shares its keys with other actions, so
+ * it has a function of its own. */
 Action action_for_key(uint32_t key);
+Action second_button_for_key(uint32_t key);
 
 #endif

@@ -10,7 +10,8 @@
  *   help        at most 28 characters
  *
  * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, and
- * each set of four directions, with FIRE after the arrows. */
+ * each set of four directions, with FIRE after the arrows and the second player's buttons
+ * after FIRE. */
 
 /* clang-format off */
 ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, send_to_sim, "pause and resume")
@@ -80,6 +81,11 @@ ACTION(RIGHT, "right", INPUT_KEY_RIGHT, 0, PLAY, LANES, press_arrow, "push it ri
 ACTION(UP, "up", INPUT_KEY_UP, 0, PLAY, LANES, press_arrow, "push it up")
 ACTION(DOWN, "down", INPUT_KEY_DOWN, 0, PLAY, LANES, press_arrow, "push it down")
 ACTION(FIRE, "fire", 'j', 0, PLAY, LANES, send_to_sim, "a game's fire button")
+ACTION(LEFT_2, "left-2", 'a', 0, MATCH, 0, send_to_sim, "player 2's left")
+ACTION(RIGHT_2, "right-2", 'd', 0, MATCH, 0, send_to_sim, "player 2's right")
+ACTION(UP_2, "up-2", 'w', 0, MATCH, 0, send_to_sim, "player 2's up")
+ACTION(DOWN_2, "down-2", 's', 0, MATCH, 0, send_to_sim, "player 2's down")
+ACTION(FIRE_2, "fire-2", 'e', 0, MATCH, 0, send_to_sim, "player 2's fire")
 ACTION(SELECT_NEXT, "select-next", 'e', 0, PLAY, LANES | SHOWS, select_neighbour,
        "select the next body")
 ACTION(SELECT_PREVIOUS, "select-previous", 'E', 0, PLAY, LANES | SHOWS, select_neighbour,
@@ -97,6 +103,12 @@ ACTION(DELETE, "delete", 'x', INPUT_KEY_DELETE, PLAY, LANES, delete_part,
 ACTION(GRAVITY, "gravity", 'G', 0, PLAY, LANES, send_to_sim, "gravity off, on")
 ACTION(GRAVITY_TURN, "gravity-turn", 'R', 0, PLAY, LANES, send_to_sim,
        "turn gravity by a quarter")
+
+ACTION(LATENCY_DOWN, "latency-down", '(', 0, MATCH, LANES, change_network, "less latency")
+ACTION(LATENCY_UP, "latency-up", ')', 0, MATCH, LANES, change_network, "more latency")
+ACTION(LOSS_DOWN, "loss-down", 'Y', 0, MATCH, LANES, change_network, "lose fewer packets")
+ACTION(LOSS_UP, "loss-up", 'y', 0, MATCH, LANES, change_network, "lose more packets")
+ACTION(NETCODE, "netcode", 'X', 0, MATCH, CUTS, change_network, "swap lockstep and rollback")
 
 ACTION(SANDBOX, "sandbox", 'N', 0, BUILD, CUTS, leave, "a new, empty world")
 ACTION(BUILD, "build", 'B', 0, BUILD, 0, leave, "to the start, to build there")

@@ -77,6 +77,9 @@ typedef struct {
         };
     };
     uint32_t line; /* of the `at` statement that it comes from; 0 for the user's */
+    /* It is a player's input, which is delayed and sent to the other peers of a match, and not a
+     * part of the scene that every peer knows. An `at` line says so with player=. */
+    bool is_players;
 } Command;
 
 /* Whether the command's word is followed by a NAME. */
@@ -101,6 +104,10 @@ typedef uint32_t ButtonSet;
 
 static inline int32_t button_bit(int player, Action button) {
     return player * BUTTONS_A_PLAYER + (int32_t)(button - ACTION_LEFT);
+}
+
+static inline ButtonSet buttons_of_player(int player) {
+    return (((ButtonSet)1 << BUTTONS_A_PLAYER) - 1) << button_bit(player, ACTION_LEFT);
 }
 
 static inline ButtonSet button_of(int player, Action button) {

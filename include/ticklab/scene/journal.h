@@ -70,6 +70,24 @@ typedef struct {
     uint64_t hash;
 } TickHash;
 
+/* One number of a tick's state; see lane/difference.h. */
+typedef struct {
+    int64_t tick;
+    double value;
+} StateValue;
+
+typedef ARRAY_OF(StateValue) StateValues;
+
+/* The low bits of the two sums of a world's Checksum. */
+typedef struct {
+    uint32_t sum, weighted_sum;
+} ShortChecksum;
+
+/* A larger state is not recorded. This is about 2,000 bodies. */
+enum { LARGEST_RECORDED_STATE = 12500 };
+
+enum { CHECKSUM_DIGITS = 6, CHECKSUM_MASK = (1 << 4 * CHECKSUM_DIGITS) - 1 };
+
 /* All zeros is empty. Each list is in the order of its ticks. */
 typedef struct {
     ARRAY_OF(Input) inputs;
@@ -77,9 +95,13 @@ typedef struct {
     ARRAY_OF(FrameRun) frames;
     ARRAY_OF(TapeItem) tape;
     ARRAY_OF(TickHash) hashes;
-    int64_t end_tick;   /* how many ticks have run */
-    Span uncounted;     /* time of FRAMES_EVEN that does not yet add up to a frame */
-    int hash_thinnings; /* how often every second hash has been dropped */
+    /* These two explain a hash that differs in a replay: they find the tick, and the values. */
+    ARRAY_OF(ShortChecksum) checksums; /* of each tick from 0, up to a limit */
+    StateValues states;                /* of evenly spaced ticks */
+    int64_t end_tick;                  /* how many ticks have run */
+    Span uncounted;                    /* time of FRAMES_EVEN that does not yet add up to a frame */
+    int hash_thinnings;                /* how often every second hash has been dropped */
+    int state_thinnings;
 } Journal;
 
 /* For any array that is sorted by tick, and whose items begin with their tick. COUNT_BEFORE counts
@@ -107,12 +129,20 @@ void journal_add_frame(Journal *journal, FrameKind kind, Span length, double alp
 bool journal_lacks_hash(const Journal *journal, int64_t tick);
 void journal_add_hash(Journal *journal, TickHash hash);
 
+/* The same for a checksum, and for a state of that many numbers. */
+bool journal_lacks_checksum(const Journal *journal, int64_t tick);
+bool journal_lacks_state(const Journal *journal, int64_t tick, size_t size);
+/* After a state of that size has been added: drops every second one, if they take too much room. */
+void journal_thin_states(Journal *journal, size_t size);
+
 InputRange journal_inputs_at(const Journal *journal, int64_t tick);
 /* The run that holds the step after `tick`; NULL if there is none. */
 const StepRun *journal_step_after(const Journal *journal, int64_t tick);
 /* Whether the `undo` key can take it back: it is the user's, and changes only the world. */
 bool input_can_be_undone(const Input *input);
 
+/* Forgets what it has noted of the states after that tick, which will be run again. */
+void journal_forget_states(Journal *journal, int64_t tick);
 /* Forgets all that came after `tick`, other than the tape, which only the lane knows where to cut.
  * Of the inputs at that tick, those that can be undone go too, from the index `keep_below` on. */
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below);

@@ -185,6 +185,7 @@ typedef struct {
     Names *motor_names; /* those of `link_names` that a link with a motor has */
     Names *guest_names; /* that the scene uses and leaves to a guest; each with its first line */
     ARRAY_OF(double) variables; /* their values at the start */
+    ARRAY_OF(size_t) unsaved; /* the indices of those that a rollback does not restore, in order */
     ARRAY_OF(Rule) rules;
     ARRAY_OF(Function) functions;
     ARRAY_OF(uint32_t) crowds; /* by a body's stem: its crowd's number, or 0 */

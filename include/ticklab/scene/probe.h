@@ -38,6 +38,8 @@ typedef enum {
     QUANTITY_TICKS,
     QUANTITY_GAME_TIME,
     QUANTITY_PUSHES, /* push commands that have acted */
+    QUANTITY_DESYNCED,
+    QUANTITY_DESYNC_TICK,
     /* Of the lane, after a frame. */
     QUANTITY_FRAMES,
     QUANTITY_REAL_TIME,
@@ -48,7 +50,10 @@ typedef enum {
     QUANTITY_DROPPED,
     QUANTITY_TIMESCALE,
     QUANTITY_PACE, /* game time over real time, since the start */
-    QUANTITY_LAG,  /* of the last press that was shown; the next four are its parts, in order */
+    QUANTITY_STALLS,
+    QUANTITY_ROLLBACKS,
+    QUANTITY_ROLLBACK_DEPTH,
+    QUANTITY_LAG, /* of the last press that was shown; the next four are its parts, in order */
     QUANTITY_LAG_FRAME,
     QUANTITY_LAG_TICK,
     QUANTITY_LAG_INTERP,
@@ -68,6 +73,10 @@ typedef struct {
 const QuantityInfo *quantity_info(Quantity quantity);
 /* QUANTITY_COUNT if there is none. */
 Quantity quantity_named(const char *typed);
+
+static inline bool quantity_is_of_desync(Quantity quantity) {
+    return quantity == QUANTITY_DESYNCED || quantity == QUANTITY_DESYNC_TICK;
+}
 
 /* A summary reduces all values of a quantity so far to one, as in max(ball.y). */
 typedef enum { SUMMARY_NONE, SUMMARY_MIN, SUMMARY_MAX, SUMMARY_RANGE } ProbeSummary;

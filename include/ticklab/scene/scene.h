@@ -12,7 +12,7 @@ enum {
     SCENE_FORMAT = 1,
     SCENE_MAX_BYTES = 64 << 20,
     SCENE_MAX_TIMED = 1000000,         /* cues, and checks, each */
-    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all `frames`, `steps`, `tape` and `answers` lines */
+    SCENE_MAX_PATTERN_ITEMS = 8000000, /* in all lists, such as `frames` and `tape` */
     SCENE_MAX_EMITTERS = 10000,
     SCENE_MAX_NOTES = 10000,
     SCENE_MAX_DECOR = 10000,
@@ -44,8 +44,12 @@ typedef struct {
     When when;
     int lane; /* an index, or EVERY_LANE */
     Command command;
-    int player; /* from 0 */
+    int player;      /* from 0 */
+    bool names_lane; /* its line has lane= */
 } Cue;
+
+/* Whether it is a player's input in a match, which one peer takes and sends to the others. */
+bool cue_is_players_input(const Cue *cue);
 
 typedef enum { RELATION_EQUAL, RELATION_LESS, RELATION_GREATER } Relation;
 
@@ -67,6 +71,13 @@ typedef struct {
 static inline bool check_is_renewable(const Check *check) {
     return check->probe.quantity == QUANTITY_HASH && check->part == 0 &&
            check->when.kind != WHEN_ALWAYS;
+}
+
+/* Whether it holds only if there has been a desync. */
+static inline bool check_asks_for_desync(const Check *check) {
+    return check->probe.quantity == QUANTITY_DESYNC_TICK ||
+           (check->probe.quantity == QUANTITY_DESYNCED && check->relation != RELATION_LESS &&
+            check->value + (check->relation == RELATION_GREATER) >= 1);
 }
 
 /* Notes with the same time are the lines of one text, shown until the next time comes. */
@@ -169,11 +180,15 @@ typedef struct {
     /* The `frames LIST [lane=]` lines, joined. They hold a pattern that is too long for one line.
      * It replaces that of the `loop` line; --frames and the lane's own key override it. */
     Pattern frames;
-    /* From its `steps`, `tape` and `answers` lines. The lane's own journal is filled from this,
-     * tick by tick. A recording's inputs and hashes are ordinary `at` and `expect` lines. */
+    /* From its `steps`, `tape`, `answers`, `checksums` and `state` lines. The lane's own journal is
+     * filled from this, tick by tick. A recording's inputs and hashes are ordinary `at` and
+     * `expect` lines. */
     Journal recorded;
     /* The recorded tape has every frame that came after fewer ticks than this. */
     int64_t taped_ticks;
+    /* The last hash of the run that the recorded checksums and states are of. Once --update has
+     * changed that hash, they are out of date. */
+    uint64_t checksums_hash;
     When length; /* from `run`: how long a headless run lasts */
     Resume resume;
     bool is_guest; /* a program from the command line is its loop */
@@ -266,6 +281,10 @@ bool scene_is_of_other_physics(const Scene *scene);
 bool scene_is_recording(const Scene *scene);
 /* The scene's settings, overridden by the options, and those by the lane's own keys. */
 Settings scene_lane_settings(const Scene *scene, int lane);
+/* The lanes that play one match with this one, itself included: bit n stands for lane n. It is 0 if
+ * the lane's `net` is off. `settings` has those of each lane. */
+unsigned lanes_in_match(const Settings *settings, int lane_count, int lane);
+bool scene_variable_is_unsaved(const Scene *scene, size_t index);
 /* Adds a copy of the scene's only lane. Its cues, rules and checks then apply to both. */
 void scene_add_twin(Scene *scene);
 

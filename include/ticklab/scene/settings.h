@@ -32,6 +32,14 @@ typedef enum {
     SETTING_VSYNC,
     SETTING_LIMIT,
     SETTING_BUG,
+    SETTING_NET,
+    SETTING_PLAYER,
+    SETTING_LATENCY,
+    SETTING_NET_JITTER,
+    SETTING_LOSS,
+    SETTING_INPUT_DELAY,
+    SETTING_MAX_PREDICTION,
+    SETTING_SYNC_TEST,
 
     SETTING_INTEGRATOR,
     SETTING_CCD,
@@ -63,9 +71,13 @@ typedef uint64_t SettingSet;
     (SETTING_BIT(SETTING_HZ) | SETTING_BIT(SETTING_STEP) | SETTING_BIT(SETTING_BUG))
 
 #define MACHINE_SETTINGS (SETTING_BIT(SETTING_BUG) - SETTING_BIT(SETTING_FRAMES))
+#define NET_SETTINGS (SETTING_BIT(SETTING_INTEGRATOR) - SETTING_BIT(SETTING_NET))
+#define LINK_SETTINGS (SETTING_BIT(SETTING_INPUT_DELAY) - SETTING_BIT(SETTING_LATENCY))
+/* The settings that cannot change in mid-run. */
+#define START_SETTINGS (SETTING_BIT(SETTING_SEED) | (NET_SETTINGS & ~LINK_SETTINGS))
 /* The settings that an engine's preset has. A key that is given with `engine` overrides them. */
-#define PRESET_SETTINGS                                                 \
-    (LANE_SETTINGS & ~MACHINE_SETTINGS & ~SETTING_BIT(SETTING_ENGINE) & \
+#define PRESET_SETTINGS                                                                 \
+    (LANE_SETTINGS & ~MACHINE_SETTINGS & ~NET_SETTINGS & ~SETTING_BIT(SETTING_ENGINE) & \
      ~SETTING_BIT(SETTING_TIMESCALE) & ~SETTING_BIT(SETTING_BUG))
 
 typedef struct {
@@ -78,6 +90,11 @@ typedef struct {
     SettingSet given;
     Settings values;
 } SettingChanges;
+
+/* A sweep overrides a lane's own keys, other than net=off, which marks the reference of a match. */
+static inline SettingSet settings_kept_in_sweeps(const SettingChanges *own) {
+    return own->values.loop.net.mode == NET_OFF ? SETTING_BIT(SETTING_NET) : 0;
+}
 
 typedef struct {
     const char *name;

@@ -40,6 +40,11 @@ bool value_real(const ValueContext *context, const char *text, Range range, cons
                 double *out);
 bool value_whole(const ValueContext *context, const char *text, Int128 low, Int128 high,
                  Int128 *out);
+
+enum { HASH_DIGITS = 16 };
+
+/* Exactly that many digits, which may follow 0x. */
+bool value_hexadecimal(const ValueContext *context, const char *text, int count, uint64_t *out);
 bool value_vector(const ValueContext *context, const char *text, Range range, Vec2 *out);
 
 /* This is more than MAX_POLYGON_POINTS, because typed points that lie on an edge are dropped. */

@@ -1,5 +1,5 @@
 /* A controller is one player's way into a sim. A viewer holds the sim as const, so these calls are
- * all that it can do to a run. In each, `target` is a lane's index or EVERY_LANE. */
+ * all that it can do to a run. In each, `target` or `focus` is a lane's index or EVERY_LANE. */
 #ifndef TICKLAB_SIM_CONTROLLER_H
 #define TICKLAB_SIM_CONTROLLER_H
 
@@ -13,12 +13,12 @@ const Sim *controller_sim(const Controller *controller);
 
 /* A key with ACTION_FOR_LANES, a restart, a rewind, an undo or a redo. `clock` is the time of the
  * press, as for sim_advance. At the start of a construction, the keys for gravity and undo edit. */
-void controller_press(Controller *controller, int target, Action action, RealTime clock);
-/* Whether the scene's rules ask about that button of this player. */
-bool controller_has_button(const Controller *controller, Action button);
+void controller_press(Controller *controller, int focus, Action key, RealTime clock);
+/* Whether the scene's rules ask about the button of that key, which is of either set. */
+bool controller_has_button(const Controller *controller, int target, Action key);
 /* A button stays down from a hold until it is let go, which acts on all lanes. */
-void controller_hold(Controller *controller, int target, Action button, RealTime clock);
-void controller_let_go(Controller *controller, Action button);
+void controller_hold(Controller *controller, int focus, Action key, RealTime clock);
+void controller_let_go(Controller *controller, Action key);
 /* Runs the next line of the lane's loop. At the start of a frame, this pauses as `frame` does. */
 void controller_run_line(Controller *controller, int target, RealTime clock);
 /* Moves a lesson one step on (1) or back (-1). Returns false if it has no such step. */

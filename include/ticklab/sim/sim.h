@@ -10,6 +10,7 @@
 #include "ticklab/scene/edit.h"
 #include "ticklab/sim/debugger.h"
 #include "ticklab/sim/ending.h"
+#include "ticklab/sim/match.h"
 #include "ticklab/sim/telemetry.h"
 
 typedef struct {
@@ -22,6 +23,9 @@ typedef struct {
     CheckPolicy checks;
     int32_t max_built;   /* the most bodies, and the most links, that tools may make */
     size_t editor_bytes; /* for undoing edits */
+    /* If not NULL, it is shown each tick of a lane once no rollback can change that. */
+    void (*watch_tick)(void *context, const Lane *lane);
+    void *watch_context;
 } SimOptions;
 
 /* How far the user has taken the run from what the scene says. */
@@ -31,7 +35,7 @@ typedef enum {
     RUN_CHANGED,           /* a change to the world or a setting is in force */
 } Interference;
 
-typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE } EventKind;
+typedef enum { EVENT_NOTICE, EVENT_OVERLOAD, EVENT_FAILURE, EVENT_DIVERGENCE } EventKind;
 
 enum { EVENTS_KEPT = 64, EVENT_TEXT_BYTES = 240 };
 
@@ -57,8 +61,11 @@ typedef struct {
     bool has_quit_early;          /* before a stated end */
     ARRAY_OF(Omission) omissions; /* the first few, in the order of their ticks */
     Measurements measurements;
-    Telemetry *telemetry; /* NULL unless the sim is `observed` */
-    int64_t branches;     /* Lane.branches, as last seen here */
+    Divergence divergence;
+    bool compares_checksums;   /* it replays a recording whose checksums are up to date */
+    bool must_show_divergence; /* on a terminal, the run has yet to go back to it and pause */
+    Telemetry *telemetry;      /* NULL unless the sim is `observed` */
+    int64_t branches;          /* Lane.branches, as last seen here */
     int64_t overloads_reported;
     RealTime last_overload_time;
 } LaneMonitor;
@@ -120,11 +127,12 @@ typedef enum {
     BUILDING_RUNS,
 } Building;
 
-typedef struct {
+struct Sim {
     const Scene *scene;
     SimOptions options;
     Lane lanes[MAX_LANES];
     LaneMonitor monitors[MAX_LANES];
+    Seat seats[MAX_LANES];
     int lane_count;
     Guest *guest; /* or NULL */
     Stepper guest_stepper;
@@ -142,7 +150,7 @@ typedef struct {
     Diagnostics reports; /* for standard error */
     Event events[EVENTS_KEPT];
     size_t event_count;
-} Sim;
+};
 
 /* `scene` must outlive the sim. */
 Sim *sim_create(Scene *scene, const SimOptions *options);
@@ -169,8 +177,6 @@ bool sim_has_done_enough(const Sim *sim, const Lane *lane);
 bool sim_is_over(const Sim *sim);
 /* Whether no lane will move until it gets input. */
 bool sim_is_idle(const Sim *sim);
-/* Whether any lane is still running the ticks that lead up to a saved moment. */
-bool sim_is_resuming(const Sim *sim);
 /* Ends the lanes that still run: last rows are logged and `end` checks are made. */
 void sim_finish(Sim *sim);
 /* For when memory has run out, perhaps within a step: frees the histories. The only call allowed
@@ -186,6 +192,29 @@ bool sim_has_unsaved_edits(const Sim *sim);
 /* Call it after a file has been saved. `has_the_start` is false for a saved moment, which is not a
  * scene that can be edited further. */
 void sim_note_saved(Sim *sim, bool has_the_start);
+
+/* Whether any lane is still running the ticks that lead up to a saved moment. */
+static inline bool sim_is_resuming(const Sim *sim) {
+    bool is_resuming = false;
+    for (int i = 0; i < sim->lane_count; i++) {
+        is_resuming = is_resuming || lane_is_resuming(&sim->lanes[i]);
+    }
+    return is_resuming;
+}
+
+/* Whether any of its lanes play a match with each other. */
+static inline bool sim_has_network(const Sim *sim) {
+    bool has = false;
+    for (int i = 0; i < sim->lane_count; i++) {
+        has = has || seat_has_peers(&sim->seats[i]);
+    }
+    return has;
+}
+
+/* On a terminal, a run goes on until the user quits, unless an option states its length. */
+static inline bool sim_has_an_end(const Sim *sim) {
+    return !sim->options.lanes.has_real_clock || sim->monitors[0].ending.is_stated;
+}
 
 /* By the lane's own pause, or because the whole sim is held. */
 static inline bool sim_is_paused(const Sim *sim, const Lane *lane) {
@@ -220,6 +249,12 @@ static inline const Telemetry *sim_telemetry(const Sim *sim, const Lane *lane) {
 /* The buttons that a rule or the guest asks about. The guest's lane is the last. */
 static inline ButtonSet sim_buttons_in_use(const Sim *sim) {
     return lane_buttons_in_use(&sim->lanes[sim->lane_count - 1]);
+}
+
+/* Whether the second set of keys can do anything: its rules ask about player 2, or it has a match.
+ */
+static inline bool sim_has_second_player(const Sim *sim) {
+    return sim_buttons_in_use(sim) & buttons_of_player(1) || sim_has_network(sim);
 }
 
 /* Whether an observed lane has drawn a frame since its last start. */

@@ -47,8 +47,20 @@ typedef struct {
     int64_t steps;
     double ticks_fed, game_fed; /* its ticks and game time, plus the accumulator's change */
     double alpha;
-    bool dropped, races, hitch;
+    int64_t tick, repeated_steps; /* the tick at its end, and how far it rolled back */
+    bool dropped, races, hitch, is_stalled;
 } FrameSample;
+
+/* Where a body had been drawn before a rollback moved it. */
+typedef struct {
+    BodyRef body;
+    Pose drawn;
+    Vec2 place;      /* its simulated position then */
+    double distance; /* by which the rollback moved it */
+    RealTime time;
+} Ghost;
+
+enum { GHOSTS_KEPT = 256 };
 
 /* Averages over about the last second. A frame counts at the time when its ticks end. */
 typedef struct {
@@ -62,6 +74,9 @@ typedef struct {
     size_t frame_count; /* ever added */
     Scanout scanout;
     double game_before, alpha_before; /* after the frame before */
+    ARRAY_OF(Ghost) before_rollback;  /* one for each body that can move */
+    size_t ghost_count;               /* ever added to the ring */
+    Ghost ghosts[GHOSTS_KEPT];
     FrameSample frames[FRAMES_KEPT];
 } Telemetry;
 
@@ -70,6 +85,10 @@ void telemetry_destroy(Telemetry *telemetry);
 /* At tick 0. */
 void telemetry_start(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_rewind(Telemetry *telemetry, const Lane *lane);
+/* Keeps the last frame on the screen, even if the lane changes before it draws another. */
+void telemetry_keep_picture(Telemetry *telemetry, const Lane *lane);
+void telemetry_before_rollback(Telemetry *telemetry, const Lane *lane);
+void telemetry_after_rollback(Telemetry *telemetry, const Lane *lane);
 void telemetry_after_frame(Telemetry *telemetry, const Lane *lane);
 
 Rates telemetry_rates(const Telemetry *telemetry, const Lane *lane);

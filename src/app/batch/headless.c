@@ -69,13 +69,17 @@ static void tell_watcher(Headless *headless, LaneNews kind, const Lane *lane) {
     }
 }
 
+static void watch_tick(void *context, const Lane *lane) {
+    tell_watcher(context, LANE_TICKED, lane);
+}
+
 /* Advances the sim by one call, but never past the time of the clip's next screen. Stopping for a
  * screen does not update the viewer, so that --clip cannot change the run. */
 static SimNews advance(Headless *headless, RealTime until) {
     const RealTime due = figures_next_due(&headless->figures);
     SimNews news = sim_advance(headless->run.sim, int64_min(until, due));
     viewer_observe(headless->viewer, news);
-    if (news.kind == LANE_TICKED || news.kind == LANE_DREW) {
+    if (news.kind == LANE_DREW) {
         tell_watcher(headless, news.kind, news.lane);
     }
     if (news.kind == LANE_WAITS && due < until && !sim_is_over(headless->run.sim)) {
@@ -201,6 +205,8 @@ static void start(Headless *headless, int listing) {
     const Options *const options = &headless->run.app->options;
     signals_catch_endings();
     run_start(&headless->run);
+    headless->run.sim->options.watch_tick = headless->watcher ? watch_tick : NULL;
+    headless->run.sim->options.watch_context = headless;
     viewer_resize(headless->viewer, options->cols, options->rows);
     run_show(&headless->run, headless->viewer, listing);
     for (int i = 0; i < headless->run.sim->lane_count; i++) {

@@ -168,7 +168,10 @@ static void add_keys(Scene *scene, const TimedPresses *presses, const FrameList 
                                steady_frames > 0 ? steady : before.real);
         if (press.action != ACTION_HITCH) {
             ARRAY_PUSH(scene->cues,
-                       (Cue){when, EVERY_LANE, {kinds[press.stroke], .action = press.action}, 0});
+                       (Cue){when,
+                             EVERY_LANE,
+                             {kinds[press.stroke], .action = first_button_of(press.action)},
+                             .player = action_is_second_button(press.action)});
         }
     }
 }
@@ -538,6 +541,11 @@ static const char *shrink(Shrinker *shrinker, Report *report) {
     FrameList frames = shrinker->recorded[shrinker->lane];
     if (!shrinker->failure.is_found) {
         return "no check was reached and failed, and nothing blew up";
+    }
+    const Settings settings = scene_lane_settings(shrinker->scene, shrinker->lane);
+    if (loop_net_mode(&settings.loop) != NET_OFF) {
+        return "the lane that failed is a peer of a match, and cannot run alone; --record keeps "
+               "the whole run";
     }
     if (frames.count > MOST_FRAMES) {
         return "the run has more than the limit of 2,000,000 frames; give a shorter one";

@@ -12,6 +12,11 @@ void cache_destroy(QueryCache *cache) {
              sums->nodes.items, cache);
 }
 
+void cache_forget(QueryCache *cache) {
+    cache->bodies.is_built = cache->sums.is_built = cache->sums.has_potentials = false;
+    cache->has_filter = false;
+}
+
 static void slot_set_add(SlotSet *set, Slot slot) {
     ARRAY_EXTEND(set->has, (size_t)slot + 1);
     if (!set->has.items[slot]) {

@@ -49,6 +49,8 @@ typedef struct QueryCache {
 } QueryCache;
 
 void cache_destroy(QueryCache *cache);
+/* The whole world has been replaced. */
+void cache_forget(QueryCache *cache);
 /* A body is new, or has a new slot, pose or type. */
 void cache_note_move(const World *world, Slot slot);
 void cache_note_velocity(const World *world, Slot slot);

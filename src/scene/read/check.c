@@ -122,7 +122,6 @@ bool probe_read(Reader *reader, const ValueContext *context, const char *text, P
 
 /* The expect statement. */
 
-enum { HASH_DIGITS = 16 };
 enum { CHECK_WITHIN, CHECK_FROM, CHECK_LANE };
 
 static const Key CHECK[] = {
@@ -134,13 +133,10 @@ static const Key CHECK[] = {
 const KeyTable CHECK_KEYS = {CHECK, COUNT_OF(CHECK)};
 
 static void read_hash(const ValueContext *context, const char *text, Check *check) {
-    const char *const digits = text_after_prefix(text, "0x");
     if (check->relation != RELATION_EQUAL) {
         value_error(context, "a hash is only equal or not; write hash=");
-    } else if (strspn(digits, "0123456789abcdefABCDEF") != HASH_DIGITS || digits[HASH_DIGITS]) {
-        value_unreadable(context, text, text, "16 hexadecimal digits");
     } else {
-        check->hash = strtoull(digits, NULL, 16);
+        value_hexadecimal(context, text, HASH_DIGITS, &check->hash);
     }
 }
 
@@ -148,7 +144,8 @@ static void read_wanted(const ValueContext *context, const char *text, Check *ch
     const Quantity quantity = check->probe.quantity;
     if (quantity == QUANTITY_HASH) {
         read_hash(context, text, check);
-    } else if (quantity == QUANTITY_BLOWN_UP || quantity == QUANTITY_ASLEEP) {
+    } else if (quantity == QUANTITY_BLOWN_UP || quantity == QUANTITY_ASLEEP ||
+               quantity == QUANTITY_DESYNCED) {
         int yes = 0;
         value_choice(context, text, SWITCH_WORDS, &yes);
         check->value = yes;

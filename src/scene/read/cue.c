@@ -73,9 +73,16 @@ static bool read_press(Reader *reader, const Item *name, Command *command) {
     }
     const ValueContext context = reader_item_context(reader, name);
     command->kind = COMMAND_PRESS;
-    return value_action(&context, name->value, &command->action) && reader_finish(reader) &&
-           ((command->action != ACTION_BUILD && command->action != ACTION_REDO) ||
-            value_error(&context, "a scene cannot edit itself; --keys can press that"));
+    if (!value_action(&context, name->value, &command->action) || !reader_finish(reader)) {
+        return false;
+    }
+    const Action action = command->action;
+    if (action_is_second_button(action)) {
+        return value_error(&context, "a scene writes that as: %s player=2",
+                           action_info(first_button_of(action))->name);
+    }
+    return (action != ACTION_BUILD && action != ACTION_REDO && action != ACTION_NETCODE) ||
+           value_error(&context, "a scene cannot edit itself; --keys can press that");
 }
 
 static bool take_button(Reader *reader, Command *command) {
@@ -158,16 +165,16 @@ typedef struct {
     When when, every;
     int lane;
     int64_t repeat, player;
-    bool is_repeated;
+    bool is_repeated, names_lane, names_player;
 } CueKeys;
 
-enum { KEY_REPEAT, KEY_EVERY };
+enum { KEY_REPEAT, KEY_EVERY, KEY_LANE, KEY_PLAYER };
 
 static const Key CUE[] = {
     [KEY_REPEAT] = {KEY("repeat", field_count, CueKeys, repeat), .range = {1, SCENE_MAX_TIMED}},
     [KEY_EVERY] = {KEY("every", field_when, CueKeys, every)},
-    {KEY("lane", field_lane, CueKeys, lane)},
-    {KEY("player", field_count, CueKeys, player), .range = {1, MAX_PLAYERS}},
+    [KEY_LANE] = {KEY("lane", field_lane, CueKeys, lane)},
+    [KEY_PLAYER] = {KEY("player", field_count, CueKeys, player), .range = {1, MAX_PLAYERS}},
 };
 
 const KeyTable CUE_KEYS = {CUE, COUNT_OF(CUE)};
@@ -209,6 +216,8 @@ static void read_cue_keys(Reader *reader, const Item *time, CueKeys *out) {
     value_when(&context, time->value, false, &out->when);
     const KeySet given = reader_take_keys(reader, &CUE_KEYS, ALL_KEYS, out);
     out->is_repeated = given & both;
+    out->names_lane = given & KEY_BIT(KEY_LANE);
+    out->names_player = given & KEY_BIT(KEY_PLAYER);
     if (out->is_repeated && !reader_failed(reader) &&
         reader_require(reader, &CUE_KEYS, given, both)) {
         check_repeats(reader, out);
@@ -217,7 +226,9 @@ static void read_cue_keys(Reader *reader, const Item *time, CueKeys *out) {
 
 static void add_cue(Reader *reader, const CueKeys *keys, int64_t turn, const Command *command) {
     if (keys->lane != LANE_GONE) {
-        Cue cue = {time_of(keys, turn), keys->lane, *command, (int)keys->player - 1};
+        Cue cue = {time_of(keys, turn), keys->lane, *command, (int)keys->player - 1,
+                   keys->names_lane};
+        cue.command.is_players = keys->names_player;
         cue.command.line = reader->line->number;
         ARRAY_PUSH(reader->scene->cues, cue);
     }
@@ -239,8 +250,7 @@ static void add_repeats(Reader *reader, const CueKeys *keys, const Command *comm
 /* A setting comes before a variable of the same name, which then needs its prefix. */
 static void read_set(Reader *reader, const CueKeys *keys) {
     Command set = {.kind = COMMAND_SET};
-    set.set.given =
-        reader_take_keys(reader, &SETTING_KEYS, ~SETTING_BIT(SETTING_SEED), &set.set.values);
+    set.set.given = reader_take_keys(reader, &SETTING_KEYS, ~START_SETTINGS, &set.set.values);
     bool sets_any = set.set.given != 0;
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         Item *const item = &reader->statement.items.items[i];
@@ -255,6 +265,11 @@ static void read_set(Reader *reader, const CueKeys *keys) {
             item->taken = sets_any = true;
         } else if (item->key && *item->key && strchr("+-*/", item->key[strlen(item->key) - 1])) {
             reader_error(reader, item->key, "set gives a number; only a rule can add or multiply");
+            item->taken = true;
+        } else if (item->key && !item->taken &&
+                   key_find(&SETTING_KEYS, NET_SETTINGS, item->key) >= 0) {
+            reader_error(reader, item->key,
+                         "cannot change once the run has begun; put it on a loop or lane line");
             item->taken = true;
         }
     }

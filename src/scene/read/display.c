@@ -134,6 +134,8 @@ void read_try(Reader *reader) {
         reader_error(reader, NULL, "is offered at the end of a lesson's answer; add a reveal line");
     } else if (trial->text && trial->changes.given == 0) {
         reader_error(reader, NULL, "needs a setting to change, as in: try \"Tick faster.\" hz=120");
+    } else if (trial->text) {
+        reader_check_matches(reader, trial);
     }
 }
 

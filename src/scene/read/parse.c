@@ -34,6 +34,8 @@ const Keyword KEYWORDS[] = {
     {"steps", read_steps, PHASE_REST, QUOTA_LISTS},
     {"tape", read_tape, PHASE_REST, QUOTA_LISTS},
     {"answers", read_answers, PHASE_REST, QUOTA_LISTS},
+    {"checksums", read_checksums, PHASE_REST, QUOTA_LISTS},
+    {"state", read_state, PHASE_REST, QUOTA_LISTS},
     {"run", read_run, PHASE_REST, QUOTA_RUNS},
     {"resume", read_resume, PHASE_REST, QUOTA_RESUMES},
     {"format", read_format, PHASE_SETTINGS, QUOTA_ONCE},
@@ -414,12 +416,11 @@ static void reader_free(Reader *reader) {
              reader->step_lists.items);
 }
 
-Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {
-    static const SceneExtras no_extras;
-    extras = extras ? extras : &no_extras;
-    const size_t errors_before = diagnostics->errors;
+/* The scene is complete only if no error was reported. */
+static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics,
+                         bool unsaved_is_name) {
     Scene *const scene = scene_create(source->name, extras);
-    Reader reader = {scene, extras, diagnostics, .keyword_named = keyword_named};
+    Reader reader = {scene, extras, diagnostics, keyword_named, .unsaved_is_name = unsaved_is_name};
     reader_collect(&reader, source, 0);
     for (size_t i = 0; i < extras->expect_file_count && !reader.stopped; i++) {
         reader_collect(&reader, &extras->expect_files[i], (int)i + 1);
@@ -427,9 +428,34 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
     read_phases(&reader);
     reader_complete_functions(&reader);
     reader_free(&reader);
-    if (diagnostics->errors > errors_before) {
-        scene_destroy(scene);
-        return NULL;
-    }
     return scene;
+}
+
+/* In version 2, `var a unsaved` declared a variable of that name. A scene that uses it has errors
+ * unless it is read so. Returns NULL if that is not the cause of them. */
+static Scene *read_with_variable_named_unsaved(const Source *source, const SceneExtras *extras) {
+    Diagnostics diagnostics = {0};
+    Scene *const scene = read_scene(source, extras, &diagnostics, true);
+    const bool is_good = diagnostics.errors == 0;
+    diagnostics_free(&diagnostics);
+    scene_destroy(is_good ? NULL : scene);
+    return is_good ? scene : NULL;
+}
+
+Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics *diagnostics) {
+    static const SceneExtras no_extras;
+    extras = extras ? extras : &no_extras;
+    const Diagnostics before = *diagnostics;
+    Scene *const scene = read_scene(source, extras, diagnostics, false);
+    if (diagnostics->errors == before.errors) {
+        return scene;
+    }
+    Scene *const older =
+        scene->logic.unsaved.count > 0 ? read_with_variable_named_unsaved(source, extras) : NULL;
+    scene_destroy(scene);
+    if (older) {
+        diagnostics->errors = before.errors;
+        diagnostics->text.bytes[diagnostics->text.length = before.text.length] = '\0';
+    }
+    return older;
 }

@@ -93,6 +93,7 @@ struct Reader {
     Diagnostics *diagnostics;
     const Keyword *(*keyword_named)(const char *typed); /* NULL if no statement starts so */
     Arena scratch;                                      /* lasts until the reading is over */
+    bool unsaved_is_name; /* on a `var` line, that word is a variable like any other */
     ARRAY_OF(Line) lines;
     ARRAY_OF(IndentedLine) indented;
     bool stopped; /* by a limit, or a mistake that makes the rest meaningless */
@@ -112,6 +113,7 @@ struct Reader {
     int offered_count;
 
     SettingSet settings_given;
+    uint32_t lane_lines[MAX_LANES];
     const char *replaced_lanes[MAX_LANES]; /* the labels of those that --lane has replaced */
     int replaced_count;
     int last_replaced; /* the one that was last named */
@@ -119,6 +121,7 @@ struct Reader {
     PatternItems lane_frames[MAX_LANES];
     ARRAY_OF(LengthList) step_lists;
     bool tape_is_in_frame[MAX_LANES]; /* a frame has begun since the tape's last tick */
+    int64_t state_ticks[MAX_LANES];   /* of the `state` list that is being read */
     size_t pattern_items;
     Names *failed_words; /* see reader_note_failed_words */
     BodyDefs spawned;
@@ -204,12 +207,15 @@ bool probe_read(Reader *reader, const ValueContext *context, const char *text, P
 /* settings.c */
 StatementReader read_world, read_loop, read_lane;
 void reader_complete_lanes(Reader *reader);
+/* Reports lanes that cannot form a match: as they are, or with the changes of a `try` line. */
+void reader_check_matches(Reader *reader, const TryDef *trial);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
 
 /* recorded.c */
-StatementReader read_frames, read_steps, read_run, read_tape, read_answers, read_resume;
+StatementReader read_frames, read_steps, read_run, read_tape, read_answers, read_checksums,
+    read_state, read_resume;
 void reader_complete_recorded(Reader *reader);
 
 /* display.c */

@@ -1,6 +1,7 @@
 /* Reads the statements that recordings are made of. `frames` and `steps` list lengths of time, and
  * `run` says how long the run was. `tape` has the values that rules read from the frames, `answers`
- * what an external loop replied, and `resume` the moment at which a saved scene opens. */
+ * what an external loop replied, `checksums` and `state` what a replay should find, and `resume`
+ * the moment at which a saved scene opens. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -137,6 +138,36 @@ static bool read_answer(Reader *reader, int lane, const ValueContext *context, c
     return good;
 }
 
+/* h and a hash say which run the list is of. Every other item is the checksum of the next tick. */
+static bool read_checksum(Reader *reader, int lane, const ValueContext *context, char *text) {
+    LaneDef *const def = &reader->scene->lanes[lane];
+    uint64_t digits = 0;
+    if (ascii_lower(*text) == 'h') {
+        return value_hexadecimal(context, text + 1, HASH_DIGITS, &def->checksums_hash);
+    }
+    const bool good = value_hexadecimal(context, text, 2 * CHECKSUM_DIGITS, &digits);
+    ARRAY_PUSH(def->recorded.checksums,
+               (ShortChecksum){(uint32_t)(digits >> 4 * CHECKSUM_DIGITS), digits & CHECKSUM_MASK});
+    reader->pattern_items++;
+    return good;
+}
+
+/* t120 starts the state of that tick. */
+static bool read_state_item(Reader *reader, int lane, const ValueContext *context, char *text) {
+    int64_t *const tick = &reader->state_ticks[lane];
+    if (ascii_lower(*text) == 't') {
+        Int128 next = 0;
+        const bool good = value_whole(context, text + 1, *tick, MAX_TICK, &next);
+        *tick = good ? (int64_t)next : *tick;
+        return good;
+    }
+    StateValue item = {*tick, 0};
+    const bool good = value_real(context, text, (Range)RANGE_ANY, NULL, &item.value);
+    ARRAY_PUSH(reader->scene->lanes[lane].recorded.states, item);
+    reader->pattern_items++;
+    return good;
+}
+
 static bool read_items(Reader *reader, const Item *list, int lane, ItemReader *read_item) {
     const ValueContext context = reader_item_context(reader, list);
     const size_t before = reader->pattern_items;
@@ -165,6 +196,14 @@ void read_tape(Reader *reader) {
 
 void read_answers(Reader *reader) {
     read_list(reader, "a list such as 0:0.5,1:0", read_answer);
+}
+
+void read_checksums(Reader *reader) {
+    read_list(reader, "a list of checksums, as --record writes it", read_checksum);
+}
+
+void read_state(Reader *reader) {
+    read_list(reader, "a list such as t120,3.5,0", read_state_item);
 }
 
 static const Key RESUME[] = {

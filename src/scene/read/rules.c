@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scene/rules/compiler.h"
+#include "ticklab/text/spelling.h"
 
 /* Returns why a variable cannot have that name, or NULL. It must not hide `hash` or `blown-up`,
  * which every recording checks, and `expect` must be able to tell it from its own keys. */
@@ -48,19 +49,34 @@ static void declare(Reader *reader, const Item *item) {
     ARRAY_PUSH(logic->variables, read_variable_value(reader, item));
 }
 
+/* Takes the word `unsaved`, if it follows the variables. */
+static bool take_unsaved(Reader *reader) {
+    Item *const last = ARRAY_LAST(reader->statement.items);
+    const bool is_there = !reader->unsaved_is_name && reader->statement.items.count > 2 &&
+                          !last->key && spelling_is(last->value, "unsaved");
+    last->taken |= is_there;
+    return is_there;
+}
+
 void read_var(Reader *reader) {
-    const size_t count = reader->statement.items.count - reader->statement.items.items[0].taken;
+    Logic *const logic = &reader->scene->logic;
+    const size_t first = logic->variables.count;
+    const bool is_unsaved = take_unsaved(reader);
+    const size_t count =
+        reader->statement.items.count - reader->statement.items.items[0].taken - is_unsaved;
     if (count == 0) {
         reader_error(reader, NULL, "needs a name and a number, as in: var shots=0");
     }
-    if (!reader_has_room(reader, QUOTA_VARIABLES, reader->scene->logic.variables.count,
-                         (int64_t)count)) {
+    if (!reader_has_room(reader, QUOTA_VARIABLES, first, (int64_t)count)) {
         return;
     }
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         if (!reader->statement.items.items[i].taken) {
             declare(reader, &reader->statement.items.items[i]);
         }
+    }
+    for (size_t i = first; i < logic->variables.count && is_unsaved; i++) {
+        ARRAY_PUSH(logic->unsaved, i);
     }
 }
 

@@ -34,7 +34,9 @@ void read_lane(Reader *reader) {
     Scene *const scene = reader->scene;
     LaneDef lane = {.label = ""};
     const Item *const label = reader_peek_word(reader);
-    if (label && (label->quoted || !setting_home(label->value))) {
+    /* A setting's name is taken for a key without its value. Those of a match, such as `player`,
+     * are also likely labels. */
+    if (label && (label->quoted || key_find(&SETTING_KEYS, ~NET_SETTINGS, label->value) < 0)) {
         lane.label = keep_printable(&scene->arena, reader_take_word(reader, "a label")->value);
         if (*lane.label && lane_labelled(scene, lane.label) >= 0) {
             const ValueContext context = reader_item_context(reader, label);
@@ -47,6 +49,7 @@ void read_lane(Reader *reader) {
     if (!reader_finish(reader)) {
         lane.changes.given = 0;
     }
+    reader->lane_lines[scene->lane_count] = reader->line->number;
     scene->lanes[scene->lane_count++] = lane;
 }
 
@@ -113,9 +116,48 @@ static void add_guest_lane(Reader *reader) {
     }
     Text label = {0};
     text_add(&label, "yours");
-    scene->lanes[scene->lane_count] = (LaneDef){keep_unique(scene, &label), .is_guest = true};
+    /* Its program decides when it ticks, so it cannot wait for a peer. */
+    const SettingChanges alone = {SETTING_BIT(SETTING_NET), settings_default()};
+    scene->lanes[scene->lane_count] =
+        (LaneDef){keep_unique(scene, &label), alone, .is_guest = true};
     scene->lane_count++;
     text_free(&label);
+}
+
+/* Reports a lane that has nobody to play with, or whose player an earlier lane has. */
+static void check_match(Reader *reader, const Settings *settings, int lane) {
+    const Scene *const scene = reader->scene;
+    const Place place = {scene->file, .line = reader->lane_lines[lane]};
+    const unsigned members = lanes_in_match(settings, scene->lane_count, lane);
+    const int64_t player = settings[lane].loop.net.player;
+    if (members == 1U << lane) {
+        diagnostics_error(reader->diagnostics, place,
+                          "a match needs two or more lanes with the same net, one for each "
+                          "player, as in: --lane player=1 --lane player=2");
+    }
+    for (int other = 0; other < lane; other++) {
+        if (members >> other & 1 && settings[other].loop.net.player == player) {
+            diagnostics_error(reader->diagnostics, place,
+                              "the lanes \"%.60s\" and \"%.60s\" are both player %d of one match; "
+                              "give each its own player=, or one of them net=off",
+                              scene->lanes[other].label, scene->lanes[lane].label, (int)player);
+            return;
+        }
+    }
+}
+
+void reader_check_matches(Reader *reader, const TryDef *trial) {
+    Settings settings[MAX_LANES];
+    for (int lane = 0; lane < reader->scene->lane_count; lane++) {
+        settings[lane] = scene_lane_settings(reader->scene, lane);
+        if (trial && is_for_lane(trial->lane, lane)) {
+            settings_apply(&settings[lane], &trial->changes);
+        }
+    }
+    for (int lane = 0; lane < reader->scene->lane_count && reader->diagnostics->errors == 0;
+         lane++) {
+        check_match(reader, settings, lane);
+    }
 }
 
 void reader_complete_lanes(Reader *reader) {
@@ -137,8 +179,10 @@ void reader_complete_lanes(Reader *reader) {
     settings_apply(&scene->settings,
                    &(SettingChanges){swept & WORLD_SETTINGS, scene->options.values});
     for (int lane = 0; lane < scene->lane_count; lane++) {
-        scene->lanes[lane].changes.given &= ~swept;
+        SettingChanges *const own = &scene->lanes[lane].changes;
+        own->given &= ~swept | settings_kept_in_sweeps(own);
     }
+    reader_check_matches(reader, NULL);
 }
 
 static bool was_replaced(const Field *field, const char *label) {

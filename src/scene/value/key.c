@@ -259,7 +259,7 @@ static bool read_press(const ValueContext *context, char *text, TimedPresses *ou
         (colon && !key_parse(&time, *context, colon + 1, NULL, &length))) {
         return false;
     }
-    if (colon && !action_is_button(press.action)) {
+    if (colon && !action_is_button(first_button_of(press.action))) {
         return value_error(context, "'%s' cannot be held; only " BUTTON_CHOICES " can",
                            action_info(press.action)->name);
     }

@@ -143,6 +143,17 @@ static bool has_decimal_commas(const char *text) {
     return strchr(text, ',') && !strchr(text, '.');
 }
 
+bool value_hexadecimal(const ValueContext *context, const char *text, int count, uint64_t *out) {
+    const char *const digits = text_after_prefix(text, "0x");
+    if (strspn(digits, "0123456789abcdefABCDEF") != (size_t)count || digits[count]) {
+        char wanted[40];
+        snprintf(wanted, sizeof wanted, "%d hexadecimal digits", count);
+        return value_unreadable(context, text, text, wanted);
+    }
+    *out = strtoull(digits, NULL, 16);
+    return true;
+}
+
 bool value_vector(const ValueContext *context, const char *text, Range range, Vec2 *out) {
     double numbers[2];
     const int count = scan_pairs(text, numbers, 2);

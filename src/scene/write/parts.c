@@ -246,7 +246,7 @@ void write_cue(Text *out, const Names *names, const Cue *cue) {
     scene_write_when(out, cue->when);
     text_add(out, " ");
     scene_write_command(out, names, &cue->command);
-    write_number_key(out, "player", cue->player + 1, 1);
+    write_number_key(out, "player", cue->player + 1, cue->command.is_players ? 0 : 1);
 }
 
 void scene_write_check(Text *out, const Names *names, const Check *check) {

@@ -96,7 +96,10 @@ static void write_variables(Writer *writer) {
         text_format(&writer->line, "%s %s=%s", writer->line.length == 0 ? "var" : "",
                     scene_variable_name(writer->scene, i),
                     number_exact(logic->variables.items[i]).text);
-        if (writer->line.length >= LIST_WIDTH || i + 1 == logic->variables.count) {
+        const bool is_unsaved = scene_variable_is_unsaved(writer->scene, i);
+        if (writer->line.length >= LIST_WIDTH || i + 1 == logic->variables.count ||
+            is_unsaved != scene_variable_is_unsaved(writer->scene, i + 1)) {
+            text_add(&writer->line, is_unsaved ? " unsaved" : "");
             end_line(writer);
         }
     }
@@ -155,7 +158,7 @@ static void write_logic(Writer *writer) {
     names_destroy(absent);
 }
 
-/* The lists that only recordings hold: `steps`, `tape` and `answers`. */
+/* The lists that only recordings hold: `steps`, `tape`, `answers`, `checksums` and `state`. */
 
 static void begin_item(Writer *writer, const char *keyword, int lane) {
     if (writer->line.length >= LIST_WIDTH) {
@@ -231,11 +234,40 @@ static void write_steps(Writer *writer, int lane) {
     end_list(writer, lane);
 }
 
+static void write_checksums(Writer *writer, int lane) {
+    const LaneDef *const def = &writer->scene->lanes[lane];
+    for (size_t i = 0; i < def->recorded.checksums.count; i++) {
+        const ShortChecksum checksum = def->recorded.checksums.items[i];
+        if (i == 0) {
+            text_format(&writer->line, "checksums h%016" PRIx64, def->checksums_hash);
+        }
+        begin_item(writer, "checksums ", lane);
+        text_format(&writer->line, "%0*" PRIx32 "%0*" PRIx32, CHECKSUM_DIGITS, checksum.sum,
+                    CHECKSUM_DIGITS, checksum.weighted_sum);
+    }
+    end_list(writer, lane);
+}
+
+static void write_states(Writer *writer, int lane) {
+    const StateValues states = writer->scene->lanes[lane].recorded.states;
+    for (size_t i = 0; i < states.count; i++) {
+        if (i == 0 || states.items[i].tick != states.items[i - 1].tick) {
+            begin_item(writer, "state ", lane);
+            text_format(&writer->line, "t%" PRId64, states.items[i].tick);
+        }
+        begin_item(writer, "state ", lane);
+        text_add(&writer->line, number_exact(states.items[i].value).text);
+    }
+    end_list(writer, lane);
+}
+
 static void write_recorded(Writer *writer) {
     for (int lane = 0; lane < writer->scene->lane_count; lane++) {
         write_steps(writer, lane);
         write_tape(writer, lane);
         write_answers(writer, lane);
+        write_checksums(writer, lane);
+        write_states(writer, lane);
     }
 }
 

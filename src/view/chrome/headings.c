@@ -63,11 +63,11 @@ static SettingSet unusual_settings(const Settings *settings) {
 
 static void add_settings(Text *out, int cols, const Settings *settings, SettingSet wanted) {
     static const SettingId order[] = {
-        SETTING_STEP,         SETTING_INTEGRATOR,  SETTING_BUG,        SETTING_MAX_DELTA,
-        SETTING_DELTAS,       SETTING_DISPLAY,     SETTING_VSYNC,      SETTING_LIMIT,
-        SETTING_PRESS_LASTS,  SETTING_FORCE_LASTS, SETTING_RULE_ORDER, SETTING_TIMESCALE_ON,
-        SETTING_CLAMP_ON,     SETTING_DELTA_RANGE, SETTING_FRAME_DT,   SETTING_JITTER_FIX,
-        SETTING_WAIT_FOR_TICK};
+        SETTING_STEP,          SETTING_INTEGRATOR,  SETTING_BUG,         SETTING_MAX_DELTA,
+        SETTING_DELTAS,        SETTING_DISPLAY,     SETTING_VSYNC,       SETTING_LIMIT,
+        SETTING_PRESS_LASTS,   SETTING_FORCE_LASTS, SETTING_RULE_ORDER,  SETTING_TIMESCALE_ON,
+        SETTING_CLAMP_ON,      SETTING_DELTA_RANGE, SETTING_FRAME_DT,    SETTING_JITTER_FIX,
+        SETTING_WAIT_FOR_TICK, SETTING_NET,         SETTING_INPUT_DELAY, SETTING_SYNC_TEST};
     Text value = {0};
     for (const SettingId *id = order; id < order + COUNT_OF(order); id++) {
         const bool needs_name = *id != SETTING_STEP && *id != SETTING_INTEGRATOR;
@@ -111,6 +111,13 @@ static bool describe_state(Text *out, const Screen *screen) {
     const LoopDef *const def = &lane->loop.def;
     const int64_t behind = lane_ticks_behind(lane);
     const bool is_alone = screen->sim->lane_count == 1;
+    const Divergence *const divergence = first_divergence_on_show(screen->sim);
+    if (divergence) {
+        text_format(out, "%s at tick %" PRId64,
+                    divergence_is_desync(divergence) ? "DESYNC" : "REPLAY DIFFERS",
+                    divergence->tick);
+        return true;
+    }
     if (lane->phase == LANE_HALTED) {
         text_add(out, "HALTED");
         return true;
@@ -136,6 +143,22 @@ static bool describe_state(Text *out, const Screen *screen) {
                     ratio_value(def->timescale));
     }
     return false;
+}
+
+/* Names the kind of match, if there is only one. */
+static void describe_match(Text *out, const Sim *sim) {
+    const Seat *first = NULL;
+    for (const Seat *seat = sim->seats; seat < sim->seats + sim->lane_count; seat++) {
+        if (seat_has_peers(seat) && first && !seat_has_member(first, seat->lane->index)) {
+            return;
+        }
+        first = !first && seat_has_peers(seat) ? seat : first;
+    }
+    if (first) {
+        const NetDef *const net = &first->lane->loop.def.net;
+        text_format(out, " %s, input delay %" PRId64 " ticks,",
+                    net->mode == NET_LOCKSTEP ? "LOCKSTEP" : "ROLLBACK", net->input_delay);
+    }
 }
 
 /* Lists each different tick rate once, in the order of the lanes. */
@@ -181,6 +204,7 @@ void title_draw(const Screen *screen) {
     if (is_one_lane && !lesson_hides_verdict(sim)) {
         describe_loop(&text, pen_room(&pen), focused_lane(screen));
     } else if (!scene_is_lesson(scene)) {
+        describe_match(&text, sim);
         describe_rates(&text, sim);
     }
     pen_write_right(&pen, INK_FAINT, text_string(&text));
@@ -267,7 +291,7 @@ void header_draw(const Screen *screen, const Lane *lane, Rect rect) {
     const bool has_numbers = !scene_is_lesson(sim->scene);
     const uint32_t rule = screen->view->focus == lane->index ? '=' : line_glyph(screen);
     Pen pen = pen_at(screen->canvas, rect, 0);
-    if (lane->index > 0 && has_numbers) {
+    if (lane->index > 0 && has_numbers && !seat_has_peers(&sim->seats[lane->index])) {
         write_distance(&pen, screen, lane);
     }
     write_label(&pen, screen, lane);

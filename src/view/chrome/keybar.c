@@ -17,12 +17,19 @@ typedef struct {
     int count;
 } ShownHints;
 
-/* The two keys for the speed share a hint. */
+/* A key for more of something shares its hint with the key for less. */
+static Action opposite_of(Action action) {
+    return action == ACTION_FASTER       ? ACTION_SLOWER
+           : action == ACTION_LATENCY_UP ? ACTION_LATENCY_DOWN
+           : action == ACTION_LOSS_UP    ? ACTION_LOSS_DOWN
+                                         : ACTION_NONE;
+}
+
 static KeyName keys_of(Action action) {
     KeyName name = key_name(action_info(action)->keys[0]);
-    if (action == ACTION_FASTER) {
+    if (opposite_of(action) != ACTION_NONE) {
         name.text[1] = '/';
-        name.text[2] = key_name(action_info(ACTION_SLOWER)->keys[0]).text[0];
+        name.text[2] = key_name(action_info(opposite_of(action))->keys[0]).text[0];
     }
     return name;
 }
@@ -98,6 +105,19 @@ static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane 
     return hints_that_fit(hints + !use, COUNT_OF(hints) - !use, cols);
 }
 
+static ShownHints hints_for_match(const Sim *sim, const Lane *lane, int cols) {
+    const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "play" : NULL},
+                          {ACTION_LATENCY_UP, "latency", NULL},
+                          {ACTION_LOSS_UP, "loss", NULL},
+                          {ACTION_NETCODE, "swap netcode", NULL},
+                          {ACTION_RESTART, "restart", NULL},
+                          {ACTION_SCENES, "scenes", NULL},
+                          {ACTION_FASTER, "speed", NULL},
+                          {ACTION_BACK, "tick back", NULL},
+                          {ACTION_GLYPHS, "look", NULL}};
+    return hints_that_fit(hints, COUNT_OF(hints), cols);
+}
+
 static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const Lane *const lane = &sim->lanes[first_target_lane(view->focus)];
     if (sim_building(sim) != BUILDING_OFF) {
@@ -105,6 +125,9 @@ static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     }
     if (scene_is_lesson(sim->scene)) {
         return hints_for_lesson(view, sim, lane, cols);
+    }
+    if (sim_has_network(sim) && view->code != CODE_LOOP) {
+        return hints_for_match(sim, lane, cols);
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
@@ -168,8 +191,8 @@ Action view_key_at(const View *view, const Sim *sim, int cols, int col) {
     for (int i = 0; i < shown.count && col >= 0; i++) {
         const Hint *const hint = &shown.items[i];
         if (col < width_of(hint)) {
-            const bool is_on_minus = hint->action == ACTION_FASTER && col == 3;
-            return is_on_minus ? ACTION_SLOWER : hint->action;
+            const bool is_on_second = opposite_of(hint->action) != ACTION_NONE && col == 3;
+            return is_on_second ? opposite_of(hint->action) : hint->action;
         }
         col -= width_of(hint);
     }

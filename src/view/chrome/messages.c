@@ -5,6 +5,7 @@
 #include "view/parts.h"
 
 #define EVENT_SHOWN_FOR (2 * SECOND)
+#define NOTICEABLE_STALL (SECOND / 2)
 enum { MOST_PENDING_COUNTED = 100 };
 
 static void write_event(Pen *pen, const Sim *sim, const Event *event) {
@@ -43,7 +44,7 @@ static const Event *event_to_show(const Screen *screen, const Lane *lane) {
             EVENT_SHOWN_FOR;
         const bool is_ours =
             event->lane == lane->index || (event->lane == EVERY_LANE && lane->index == 0);
-        if (is_recent && is_ours) {
+        if (is_recent && is_ours && event->kind != EVENT_DIVERGENCE) {
             /* In a lesson, an overload is what the picture is there to show. */
             const bool is_shown_elsewhere = screen->layout.log.rows > 0 ||
                                             (event->kind == EVENT_OVERLOAD &&
@@ -95,6 +96,17 @@ static void draw_pending(const Screen *screen, const Lane *lane) {
     text_free(&text);
 }
 
+static void draw_waiting(const Screen *screen, const Lane *lane) {
+    const Sim *const sim = screen->sim;
+    const Seat *const seat = &sim->seats[lane->index];
+    if (lane->peer.is_active && lane->peer.has_sampled && lane->loop.frame.is_stalled &&
+        seat_has_peers(seat) && sim->now - seat->last_tick_time > NOTICEABLE_STALL) {
+        Pen pen = pen_at(screen->canvas, world_rect(screen, lane), 0);
+        pen_format(&pen, ink_reversed(INK_ALARM), " waiting for player %d ",
+                   (int)sim->lanes[seat->awaited].loop.def.net.player);
+    }
+}
+
 static void draw_message(const Screen *screen) {
     Rect rect = screen->layout.stage;
     rect_take_top(&rect, int_max(0, screen->layout.panes[0].viewport.rect.row - rect.row));
@@ -119,6 +131,7 @@ static void draw_building_hint(const Screen *screen) {
 
 void messages_draw(const Screen *screen) {
     for (int i = 0; i < screen->sim->lane_count; i++) {
+        draw_waiting(screen, &screen->sim->lanes[i]);
         draw_event(screen, &screen->sim->lanes[i]);
         draw_pending(screen, &screen->sim->lanes[i]);
     }

@@ -1,4 +1,5 @@
-/* Draws the text above the picture: a scene's notes, or the present step of a lesson. */
+/* Draws the text above the picture: a scene's notes, a divergence, or the present step of a lesson.
+ */
 #include <string.h>
 
 #include "ticklab/sim/lesson.h"
@@ -137,10 +138,41 @@ bool notes_show_fix(const View *view, const Sim *sim) {
            !view->toolbox.is_open;
 }
 
+/* It stays until a rewind goes back before it. A lesson keeps it for its verdict. */
+const Divergence *divergence_on_show(const Sim *sim, const Lane *lane) {
+    const Divergence *const divergence = &sim->monitors[lane->index].divergence;
+    const bool is_of_this_run =
+        !divergence_is_desync(divergence) || lane->peer.desync_tick == divergence->tick;
+    return divergence->is_confirmed && is_of_this_run && lane->state.tick >= divergence->tick &&
+                   !lesson_hides_verdict(sim)
+               ? divergence
+               : NULL;
+}
+
+const Divergence *first_divergence_on_show(const Sim *sim) {
+    const Divergence *first = NULL;
+    for (int i = 0; i < sim->lane_count && !first; i++) {
+        first = divergence_on_show(sim, &sim->lanes[i]);
+    }
+    return first;
+}
+
+static void write_divergence(RowWriter *writer, const Sim *sim) {
+    const Divergence *const divergence = first_divergence_on_show(sim);
+    if (divergence) {
+        Text text = {0};
+        divergence_write(&text, sim->scene, divergence, false);
+        write_paragraph(writer, INK_ALARM, text_string(&text));
+        text_free(&text);
+    }
+}
+
 static void write_reveal(RowWriter *writer, const View *view, const Sim *sim) {
     write_text(writer, sim->scene, latest_note(sim, lesson_reveal(sim, 0)));
     if (notes_show_fix(view, sim)) {
         writer->row += fix_write(writer->canvas, writer->rect, writer->row, sim->scene);
+    } else if (!lesson_is_at_fix(sim)) {
+        write_divergence(writer, sim);
     }
     if (lesson_offers_try(sim)) {
         write_trial(writer, sim->scene, "Try");
@@ -157,6 +189,7 @@ static int write_present(Canvas *canvas, Rect rect, const View *view, const Sim 
         break;
     case LESSON_QUESTION:
     case LESSON_RUN:
+        write_divergence(&writer, sim);
         if (is_brief) {
             write_question_alone(&writer, sim->scene);
         }

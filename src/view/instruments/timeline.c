@@ -32,7 +32,7 @@ static Ink tick_count_ink(const FrameSample *frame) {
 /* The timeline of a machine with a display or a frame limiter. Each column is a fixed fraction of
  * the refresh period, so that work, waiting and refreshes can be told apart within a frame. */
 
-enum { COLUMNS_A_PERIOD = 6 };
+enum { COLUMNS_A_PERIOD = 6, COLS_FOR_NET_LEGEND = 58 };
 
 #define INK_WORK ((Ink){COLOR_HUE_BLUE, 0})
 
@@ -104,16 +104,19 @@ static void draw_steps(const Pen *row, Strip strip) {
     }
 }
 
+static int64_t paced_columns(const LoopDef *def, const FrameSample *frame) {
+    const Span period = has_display(def) ? display_period(def) : span_period(def->limit);
+    const double length = real_seconds(frame->end - frame->timing.began);
+    return int64_max(1, llrint(length * (COLUMNS_A_PERIOD / span_seconds(period))));
+}
+
 static void draw_paced_timeline(const Screen *screen, const Lane *lane, Pen frames, Pen ticks) {
     const LoopDef *const def = &lane->loop.def;
-    const Span period = has_display(def) ? display_period(def) : span_period(def->limit);
-    const double columns_a_second = COLUMNS_A_PERIOD / span_seconds(period);
     int64_t end = frames.end;
     size_t age = 0;
     for (const FrameSample *frame = NULL;
          end > frames.col && (frame = recent_frame(screen, lane, age++));) {
-        const double length = real_seconds(frame->end - frame->timing.began);
-        const int64_t count = int64_max(1, llrint(length * columns_a_second));
+        const int64_t count = paced_columns(def, frame);
         const Strip strip = {frame, end - count, count};
         draw_work(&frames, strip);
         if (has_display(def)) {
@@ -142,14 +145,18 @@ static void draw_frame_length(Pen pen, const FrameSample *frame) {
     pen_fill_to(&pen, INK_FAINT, '-', pen.end);
 }
 
-/* Draws one frame at the right end of the two rows, and returns how many columns it took. A count
- * of several characters gets spaces that separate it from its neighbours. */
+/* A count of several characters gets spaces that separate it from its neighbours. */
+static int64_t frame_columns(const FrameSample *frame, int label_width, bool next_is_narrow) {
+    return int64_max(frame->length / TIME_PER_COLUMN,
+                     label_width > 1 ? label_width + 1 + next_is_narrow : 1);
+}
+
+/* Draws one frame at the right end of the two rows, and returns how many columns it took. */
 static int draw_frame(Pen frames, Pen ticks, const FrameSample *frame, bool next_is_narrow) {
     const NumberText label = tick_count_label(frame);
     const int width = (int)strlen(label.text);
-    const int64_t wanted =
-        int64_max(frame->length / TIME_PER_COLUMN, width > 1 ? width + 1 + next_is_narrow : 1);
-    const int columns = (int)int64_min(wanted, pen_room(&frames));
+    const int columns =
+        (int)int64_min(frame_columns(frame, width, next_is_narrow), pen_room(&frames));
     frames.col = ticks.col = frames.end - columns;
     ticks.end = frames.end - (next_is_narrow && columns > width + 1);
     draw_frame_length(frames, frame);
@@ -180,6 +187,58 @@ void timeline_draw(const Screen *screen, const Lane *lane, Rect rect) {
         columns = draw_frame(frames, ticks, frame, columns == 1);
         frames.end -= columns;
     }
+}
+
+/* A peer's row of the timeline. Its frames line up with those of the rows above, if they show. */
+
+static void write_net_counts(Pen pen, const Lane *lane, int64_t predicted) {
+    const bool is_wide = pen_room(&pen) >= COLS_FOR_NET_LEGEND;
+    pen_write(&pen, INK_GAUGE, is_wide ? " = confirmed " : "");
+    if (lane->loop.def.net.mode == NET_ROLLBACK) {
+        pen_format(&pen, INK_KEY, " ? %" PRId64 " predicted", predicted);
+        pen_format(&pen, INK_NOTICE, "%s R %" PRId64 " rollback%s", is_wide ? " " : "",
+                   lane->totals.rollbacks, lane->totals.rollbacks == 1 ? "" : "s");
+    }
+    char stalls[48];
+    snprintf(stalls, sizeof stalls, "%s S %" PRId64 " stall%s", is_wide ? " " : "",
+             lane->totals.stalls, lane->totals.stalls == 1 ? "" : "s");
+    if (text_width(stalls) > pen_room(&pen)) {
+        snprintf(stalls, sizeof stalls, " S %" PRId64, lane->totals.stalls);
+    }
+    pen_write_whole(&pen, lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT, stalls);
+}
+
+static Cell net_mark(const FrameSample *frame, int64_t confirmed, bool is_last_column) {
+    return frame->repeated_steps > 0 && is_last_column ? cell_of('R', ink_reversed(INK_NOTICE))
+           : frame->is_stalled                         ? cell_of('S', INK_ALARM)
+           : frame->tick > confirmed                   ? cell_of('?', INK_KEY)
+                                                       : cell_of('=', INK_GAUGE);
+}
+
+void net_ticks_draw(const Screen *screen, const Lane *lane, Rect rect) {
+    const Seat *const seat = &screen->sim->seats[lane->index];
+    if (!seat_has_peers(seat)) {
+        return;
+    }
+    const Prediction prediction = seat_prediction(seat);
+    const bool lines_up = screen->layout.panes[lane->index].timeline.rows > 0;
+    Pen pen = pen_at(screen->canvas, rect, 0);
+    pen_write(&pen, INK_FAINT, lines_up ? " net    " : " net ");
+    size_t age = 0;
+    int64_t columns = 0;
+    for (const FrameSample *frame = NULL;
+         pen_room(&pen) > 0 && (frame = recent_frame(screen, lane, age++));) {
+        columns =
+            lines_up && is_paced(&lane->loop.def)
+                ? paced_columns(&lane->loop.def, frame)
+                : frame_columns(frame, lines_up ? (int)strlen(tick_count_label(frame).text) : 1,
+                                columns == 1);
+        for (int64_t i = 0; i < columns && pen_room(&pen) > 0; i++) {
+            *canvas_cell(screen->canvas, --pen.end, pen.row) =
+                net_mark(frame, prediction.confirmed, i == 0);
+        }
+    }
+    write_net_counts(pen_at(screen->canvas, rect, 1), lane, prediction.predicted);
 }
 
 static void draw_alpha_history(const Screen *screen, Pen pen, const Lane *lane) {

@@ -90,6 +90,25 @@ void moving_bodies_draw(const Screen *screen, const Picture *picture) {
     paint_bodies(screen, picture, false);
 }
 
+/* A rollback that moved a body by less than this many columns leaves no ghost. */
+#define LEAST_GHOST_COLS 0.5
+#define GHOST_SHOWN_FOR (SECOND / 2)
+
+void ghosts_draw(const Screen *screen, const Picture *picture) {
+    const Telemetry *const telemetry = screen->sim->monitors[picture->lane].telemetry;
+    const Viewport *const viewport = viewport_of(screen, picture);
+    const Ghost *ghost = NULL;
+    for (size_t age = 0; (ghost = RING_ITEM(telemetry->ghosts, telemetry->ghost_count, age)) &&
+                         picture->real - ghost->time < GHOST_SHOWN_FOR;
+         age++) {
+        const Body *const body = world_find_body(picture->world, ghost->body);
+        if (body && ghost->distance * viewport->scale >= LEAST_GHOST_COLS) {
+            shape_paint(&screen->rasters[picture->lane], viewport, &body->shape, ghost->drawn,
+                        (Appearance){COLOR_HUE_GREY, .glyph = '?', .role = ROLE_UNMARKED});
+        }
+    }
+}
+
 void body_labels_draw(const Screen *screen, const Picture *picture) {
     const Body *const bodies = world_bodies(picture->world);
     const int32_t count = world_body_count(picture->world);

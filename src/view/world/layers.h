@@ -9,6 +9,8 @@ void static_bodies_draw(const Screen *screen, const Picture *picture);
 void faces_draw(const Screen *screen, const Picture *picture);
 void trails_draw(const Screen *screen, const Picture *picture);
 void finish_lines_draw(const Screen *screen, const Picture *picture);
+/* Where bodies had been drawn before a recent rollback moved them. */
+void ghosts_draw(const Screen *screen, const Picture *picture);
 void links_draw(const Screen *screen, const Picture *picture);
 /* Also draws static particles, which their own links would otherwise hide. */
 void moving_bodies_draw(const Screen *screen, const Picture *picture);

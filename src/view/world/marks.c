@@ -238,7 +238,32 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
     }
 }
 
+/* Brackets round a body that differs between two runs, and its name above them. */
+static void draw_divergent_body(const Screen *screen, const Picture *picture) {
+    const Divergence *const divergence =
+        divergence_on_show(screen->sim, &screen->sim->lanes[picture->lane]);
+    const Body *const body =
+        divergence ? world_find_body(picture->world, divergence->difference.body) : NULL;
+    if (!body) {
+        return;
+    }
+    const Rect rect = viewport_of(screen, picture)->rect;
+    const Brush brush = world_brush(screen, picture, ink_reversed(INK_ALARM));
+    const Vec2 centre = body_cell(screen, picture, body);
+    const double reach = body->reach * viewport_of(screen, picture)->scale;
+    brush_put(&brush, (Vec2){centre.x - reach - 1.2, centre.y}, '[');
+    brush_put(&brush, (Vec2){centre.x + reach + 1.2, centre.y}, ']');
+    if (rect_holds(rect, centre)) {
+        const NameText name = names_text(screen->sim->scene->names, body->name);
+        const int row = (int)max_of(centre.y - reach / 2 - 1 - rect.row, 0);
+        Pen pen = pen_at(screen->canvas, rect, row);
+        pen.col = int_max(pen.col, (int)centre.x - text_width(name.text) / 2);
+        pen_write(&pen, ink_reversed(INK_ALARM), name.text);
+    }
+}
+
 void marks_draw(const Screen *screen, const Picture *picture) {
+    draw_divergent_body(screen, picture);
     if (view_shows(screen->view, INSTRUMENT_MARKERS) ||
         debugger_is_at_line(&screen->sim->debugger, &screen->sim->lanes[picture->lane])) {
         draw_markers(screen, picture);

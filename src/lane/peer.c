@@ -1,0 +1,133 @@
+/* Keeps a peer's checkpoints, and takes the lane back to them. */
+#include "internal.h"
+
+void lane_set_players(Lane *lane, const Players *players) {
+    lane->players = *players;
+    lane->buttons.remote = 0;
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        lane->buttons.remote |= lane_has_player(lane, player) ? 0 : buttons_of_player(player);
+    }
+}
+
+static LaneState *find_checkpoint(const Peer *peer, int64_t tick) {
+    const int64_t index = peer->checkpoints.count > 0 ? tick - peer->checkpoints.items->tick : -1;
+    return index >= 0 && index < (int64_t)peer->checkpoints.count ? &peer->checkpoints.items[index]
+                                                                  : NULL;
+}
+
+const LaneState *lane_checkpoint(const Lane *lane, int64_t tick) {
+    return find_checkpoint(&lane->peer, tick);
+}
+
+const Lane *lane_at_checkpoint(const Lane *lane, int64_t tick, Lane *view) {
+    const LaneState *const checkpoint = lane_checkpoint(lane, tick);
+    if (!checkpoint || tick > lane->state.tick) {
+        return lane;
+    }
+    *view = *lane;
+    view->state = *checkpoint;
+    return view;
+}
+
+void lane_save(Lane *lane) {
+    Peer *const peer = &lane->peer;
+    LaneState *checkpoint = find_checkpoint(peer, lane->state.tick);
+    if (!checkpoint) {
+        ARRAY_PUSH(peer->checkpoints, peer->spare.count > 0
+                                          ? peer->spare.items[--peer->spare.count]
+                                          : (LaneState){.world = world_copy(lane->state.world)});
+        checkpoint = ARRAY_LAST(peer->checkpoints);
+    }
+    state_assign(checkpoint, &lane->state);
+}
+
+static void release_checkpoints(Peer *peer, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        ARRAY_PUSH(peer->spare, peer->checkpoints.items[i]);
+    }
+    DROP_FIRST(peer->checkpoints, count);
+}
+
+void lane_finalise_tick(Lane *lane) {
+    lane->peer.final_tick++;
+    release_checkpoints(&lane->peer, 1);
+}
+
+void peer_reset(Peer *peer) {
+    release_checkpoints(peer, peer->checkpoints.count);
+    peer->is_active = peer->is_resting = peer->skips_tick = peer->has_sampled = false;
+    peer->final_tick = peer->tick_limit = NEVER;
+}
+
+void lane_become_peer(Lane *lane) {
+    peer_reset(&lane->peer);
+    lane->peer.is_active = true;
+    lane->peer.final_tick = lane->state.tick;
+    lane_save(lane);
+}
+
+/* What could not act in the discarded ticks may act when they are run again. Keys are not run
+ * again, since they have become commands. */
+static void go_back(Lane *lane, int64_t tick) {
+    state_assign(&lane->state, lane_checkpoint(lane, tick));
+    history_forget_after(&lane->history, tick);
+    journal_forget_states(&lane->journal, tick);
+    tape_cut(lane);
+    ARRAY_KEEP_IF(lane->missed, i,
+                  lane->missed.items[i].tick < tick ||
+                      !command_changes_world(&lane->missed.items[i].command));
+    input_replay_controls(lane);
+}
+
+/* A recording's tape has the values that its own rollbacks left in the unsaved variables. */
+void lane_load(Lane *lane, int64_t tick) {
+    const Logic *const logic = &lane->scene->logic;
+    const bool is_taped = tick < lane_def(lane)->taped_ticks && lane->loop.def.net.sync_test == 0;
+    const size_t count = is_taped ? 0 : logic->unsaved.count;
+    double *const kept = count > 0 ? memory_duplicate(world_variables(lane->state.world),
+                                                      logic->variables.count, sizeof *kept)
+                                   : NULL;
+    go_back(lane, tick);
+    for (size_t i = 0; i < count; i++) {
+        world_variables(lane->state.world)[logic->unsaved.items[i]] = kept[logic->unsaved.items[i]];
+    }
+    free(kept);
+}
+
+void lane_repeat_tick(Lane *lane) {
+    lane_step(lane, lane->loop.dt);
+    tape_fill(lane);
+    lane->loop.frame.repeated_steps++;
+}
+
+/* The scene's input that waits for a discarded tick goes too, since its cues will come again. */
+void lane_stop_being_peer(Lane *lane, int64_t tick) {
+    if (tick < lane->state.tick) {
+        ARRAY_KEEP_IF(lane->pushes, i, lane->pushes.items[i].source != FROM_SCENE);
+        lane->buttons.timed = (ButtonEdges){0};
+        lane->buttons.owes_releases = true;
+        go_back(lane, tick);
+        lane->shows_tick = lane->was_rewound = true;
+        lane->blend = 1;
+        lane->jumps++;
+    }
+    input_branch(lane, SIZE_MAX);
+    peer_reset(&lane->peer);
+    lane_halt_if_unsound(lane);
+}
+
+void peer_unshare(Peer *peer) {
+    ARRAY_UNSHARE(peer->checkpoints);
+    ARRAY_FORGET(peer->spare);
+    for (size_t i = 0; i < peer->checkpoints.count; i++) {
+        peer->checkpoints.items[i].world = world_copy(peer->checkpoints.items[i].world);
+    }
+}
+
+void peer_free(Peer *peer) {
+    peer_reset(peer);
+    for (size_t i = 0; i < peer->spare.count; i++) {
+        world_destroy(peer->spare.items[i].world);
+    }
+    FREE_ALL(peer->checkpoints.items, peer->spare.items);
+}
