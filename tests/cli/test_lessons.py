@@ -8,7 +8,7 @@ import re
 import statistics
 
 from cli import LESSONS, CliTest, rows_of
-from support import PROGRAM
+from support import PROGRAM, ROOT
 from support.pty_session import ENTER, PtySession
 
 # The steps after the run, by the number of presses that lead to them.
@@ -762,3 +762,125 @@ class RealMachines(LessonTest):
         self.assertEqual(list(map(max, longest)), [8, int(500 / 16.6667), 0.25 * 64])
         self.tries("100 ms, which are within all three limits")
         self.assertEqual(self.fields("dropped"), [0, 0, 0])
+
+
+class NetworkedGames(LessonTest):
+    def quantity(self, what, *options, **length):
+        """A quantity of each lane at the end of the run."""
+        seconds = length.get("seconds", self.lesson.evidence)
+        lanes = self.lanes(f'{self.scene_text()}readout "it" {what}\n', "--no-checks",
+                           "--seconds", seconds, *options)
+        return [lane["readouts"]["it"] for lane in lanes]
+
+    def test_each_term_is_defined_before_a_lesson_uses_it(self):
+        chapter = [COURSE[name] for name in ("replay", "lockstep", "rollback", "dice", "unsaved")]
+        prose = " ".join(lesson.prose() for lesson in chapter)
+        for term in ("REPLAY", "PEER", "LOCKSTEP", "INPUT DELAY", "ROLLBACK", "DESYNC"):
+            self.assertEqual(re.search(f"(?i){term}", prose)[0], term)
+
+    def test_replay_goes_by_ticks(self):
+        self.says("replay", "after 3 s, at tick 180", "freezes once, for a second",
+                  "the cap drops 55 ticks", "only at tick 125", "repeats at any frame rate")
+        self.assertEqual([delta for delta in self.of_frames("delta")[0] if delta > 0.02], [1])
+        self.assert_near(self.fields("dropped"), [55 / 60] * 2)
+        self.assertEqual(self.fields("ticks", seconds=3), [125] * 2)
+        self.assert_near(self.readouts(), [27 * 125 / 60, self.finish()])
+        for frames in (7, 25, 144):
+            self.assertAlmostEqual(self.ends("x", "--frames", frames, seconds=6)[1], self.finish())
+        self.tries("does not freeze", "Both balls stop at the line")
+        self.assert_at_the_line([1, 2], self.ends("x"), 1e-6)
+
+    def test_lockstep_waits_for_input(self):
+        self.says("lockstep", "take 12 ticks to arrive", "here 5 ticks", "in half of their frames",
+                  "as long as the trip", "every key acts 200 ms late, even on its own")
+        self.assertIn(f"latency={12 * 1000 // 60}ms", self.lesson.text)
+        alone, *peers = self.of_frames("steps", since=0.21)
+        self.assertEqual(set(alone), {1})
+        self.assertEqual(peers, [([1] * 6 + [0] * 6) * 19] * 2)
+        self.assert_at_the_line([1], self.ends("y"), 0.01)
+        self.tries("an input delay of 12 ticks", "No peer waits", "all reach the line")
+        self.assertEqual(self.quantity("stalls"), [0] * 3)
+        self.assert_at_the_line([1, 2, 3], self.ends("y"), 0.01)
+        keyed = self.scene_text() + "var t\nat 60t fire\neach tick: if pressed(fire): t = ticks\n"
+        self.headless(f"{keyed}expect 2s t={60 + 200 * 60 // 1000}\n".replace("expect real", "#"))
+
+    def starts_and_leaps(self):
+        """For each lane, the first frame that draws the ball moved, and its longest move."""
+        lanes = self.places("x", seconds=4)
+        return ([sum(x == 0 for x in lane) for lane in lanes],
+                [max(differences(lane)) for lane in lanes])
+
+    def test_rollback_leaps_on_the_other_screen(self):
+        self.says("rollback", "takes 0.5 s to arrive", "After 2 s", "30 ticks late",
+                  "runs those ticks again in one frame", "Lockstep never leaps",
+                  "needs an input delay of 0.5 s", "answers a player's own keys at once")
+        step = 40 / 60
+        starts, leaps = self.starts_and_leaps()
+        self.assert_near(starts, [120 + 30, 120 + 30, 120, 120 + 30], 1)
+        self.assert_near(leaps, [step, step, step, 30 * step], 1e-4)
+        self.assertEqual(self.readouts(), [0, 0, 0, 1])
+        worlds = [row for row in self.run_at_evidence().splitlines() if " net " not in row]
+        self.assertEqual(sum("?????" in row for row in worlds), 3)  # the rows of one ghost
+        self.tries("an input delay of 15 ticks", "The leap is half as long", "lockstep slows")
+        self.assert_near(self.starts_and_leaps()[1], [step, step, step, 15 * step], 1e-4)
+        self.assert_near(self.quantity("pace"), [(15 + 1) / 30] * 2 + [1] * 2, 0.05)
+
+    def test_dice_are_shared_with_the_frames(self):
+        self.says("dice", "the same sequence of numbers", "a new height each second",
+                  "its ball gets later ones", "nothing brings the games together again")
+        clock, fixed, shared = self.path("y", seconds=20)
+        self.assertEqual(clock, fixed)
+        self.assertEqual(clock[:31], shared[:31])
+        rests = [(clock[tick], shared[tick]) for tick in range(60, 1200, 60)]
+        self.assertEqual(len(set(sum(rests, ()))), 2 * len(rests))
+        # Before the first new height, 30 frames have each taken a number.
+        later = self.value("var n\neach tick: n = random()", "n", "--ticks", 30 + 1)
+        self.assertAlmostEqual(shared[60], 20 * later, delta=1e-6)
+        *others, usual = self.readouts()
+        self.assertGreater(abs(usual - others[0]), 5)
+        self.tries("144 frames a second", "Only lane 3's ball ends at a new height")
+        *same, new = self.readouts()
+        self.assertEqual(same, others)
+        self.assertGreater(min(abs(new - usual), abs(new - others[0])), 5)
+
+    def test_unsaved_flag_refuses_the_kick(self):
+        self.says("unsaved", "Both players kick in the same tick", "0.5 s later, and rolls back",
+                  "puts the ball back, but leaves the flag set", "the kick is refused")
+        self.assertEqual(self.quantity("rollback-depth"), [30, 30])
+        self.assert_near(list(map(max, self.places("y"))), [33 * 0.5, self.finish()], 2 * 33 / 60)
+        self.assertEqual(self.ends("global-kicked")[0], 1)
+        self.assertEqual(self.ends("state-kicked")[0], 0)
+        self.assert_at_the_line([2], self.ends("y"), 1e-6)
+        self.tries("lockstep, which never goes back", "hides the mistake")
+        self.assertEqual((self.readouts(), self.quantity("desynced")), ([0, 0], [0, 0]))
+        self.assert_at_the_line([1, 2], self.ends("y"), 1e-6)
+
+
+class Duel(CliTest):
+    """The game that goes with the lessons on networks."""
+
+    SCENE = (ROOT / "scenes" / "duel.scene").read_text()
+
+    def test_every_kind_of_network_gives_the_same_game(self):
+        bad_link = ("--loss", "20%", "--net-jitter", "60ms")
+        hashes = {lane["hash"] for options in ((), bad_link, ("--net", "lockstep", *bad_link),
+                                               ("--sync-test", 8), ("--net", "off"))
+                  for lane in self.lanes(self.SCENE, "--ticks", 3600, *options)}
+        self.assertEqual(len(hashes), 1)
+
+    def test_lockstep_is_slow_and_rollback_corrects(self):
+        checks = "expect end pace={} within=0.01\nexpect end rollback-depth={} lane=\"player 1\""
+        for net, pace, depth in (("lockstep", (3 + 1) / 9, 0), ("rollback", 1, 9 - 3)):
+            self.headless(self.SCENE + checks.format(pace, depth), "--net", net, "--seconds", 20)
+
+    def test_left_alone_it_has_rounds_in_each_of_ten_minutes(self):
+        rows = self.trace(self.SCENE, "--ticks", 36000, "--every", 3600)
+        rounds = {row["tick"]: row["red-score"] + row["cyan-score"] for row in rows}
+        self.assertEqual(len(rounds), 1 + 10)
+        self.assertGreaterEqual(min(differences(list(rounds.values()))), 3)
+
+    def test_a_key_ends_the_script_and_a_tap_moves_its_player(self):
+        taps = "at 1t fire\nat 1t fire player=2\nat 60t up\nat 60t down player=2\n"
+        red, cyan = self.trace(self.SCENE + taps, "--ticks", 600, "--every", 600)[-2:]
+        self.assertEqual((red["x"], cyan["x"]), (-5, 5))
+        self.assertGreater(min(red["y"], -cyan["y"]), 0.5)

@@ -247,7 +247,7 @@ class Unattended(LiveTest):
         session.send("l")
         session.wait_for(lambda text: "> cradle" in text and "old-clock" in text and "wrecking-ball" in text)
         session.send(LEFT + LEFT + ENTER)
-        session.wait_for("Lesson 17")
+        session.wait_for("Lesson 18")
 
     def test_the_tour_moves_on_until_a_key_takes_over(self):
         session = self.start("--tour", self.write("a.scene", 'title "Alpha"\n' + DRIFTER), self.write("b.scene", 'title "Beta"\n' + DRIFTER))

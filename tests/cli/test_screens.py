@@ -42,12 +42,12 @@ class Golden(CliTest):
     def test_each_lesson_at_its_question_its_verdict_and_its_fix(self):
         for path in LESSONS:
             with self.subTest(path.stem):
-                scene = unchecked(path.stem)
+                scene = path.read_text()
                 evidence = float(re.search(r"(?m)^reveal real:([\d.]+)s", scene)[1])
                 to_the_fix = at_once(*["next-step"] * 3, time="0s")
-                screens = [self.screen(scene, "--ticks", 0),
-                           self.screen(scene, "--seconds", evidence + 0.1),
-                           self.screen(scene, "--ticks", 1, to_the_fix)]
+                screens = [self.screen(scene, "--no-checks", "--ticks", 0),
+                           self.screen(scene, "--no-checks", "--seconds", evidence + 0.1),
+                           self.screen(scene, "--no-checks", "--ticks", 1, to_the_fix)]
                 self.assertIn("Enter run it", screens[0])
                 self.assertIn("Enter the cause", screens[1])
                 self.assertIn("Try:", screens[2])

@@ -23,6 +23,7 @@ typedef struct {
     int across;       /* columns on a page */
     int first_column; /* of the page that has the current item */
     int columns;      /* in all */
+    bool is_packed;   /* a group of items may be split between columns */
     Widths widths[MOST_ACROSS];
     int edges[MOST_ACROSS + 1];
 } Page;
@@ -42,7 +43,9 @@ static FlowPosition position_of(const Page *page, int item) {
     FlowPosition position = {0, -1};
     for (int i = 0; i <= item; i++) {
         const int rows = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
-        const int needed = rows > page->rows ? (page->rows + 1) / 2 : rows;
+        const int needed = page->is_packed     ? int_min(rows, 2)
+                           : rows > page->rows ? (page->rows + 1) / 2
+                                               : rows;
         const bool breaks = i > 0 && position.row + needed >= page->rows;
         position = breaks ? (FlowPosition){position.column + 1, 0}
                           : (FlowPosition){position.column, position.row + 1};
@@ -85,6 +88,12 @@ static Page page_of(const Menu *menu, int cols, int rows) {
         menu->leaves_picture ? 1 : int_min(MOST_ACROSS, cols / LEAST_COLUMN_COLS);
     Page page = {menu, .rows = int_max(1, height - FRAME_ROWS)};
     page.columns = position_of(&page, menu->count - 1).column + 1;
+    Page packed = page;
+    packed.is_packed = true;
+    packed.columns = position_of(&packed, menu->count - 1).column + 1;
+    if (page.columns > most_across && packed.columns <= most_across) {
+        page = packed;
+    }
     page.across = int_max(1, int_min(page.columns, most_across));
     page.first_column = position_of(&page, menu->current).column / page.across * page.across;
     measure_columns(&page, cols);
