@@ -875,12 +875,12 @@ class Duel(CliTest):
 
     def test_left_alone_it_has_rounds_in_each_of_ten_minutes(self):
         rows = self.trace(self.SCENE, "--ticks", 36000, "--every", 3600)
-        rounds = {row["tick"]: row["red-score"] + row["cyan-score"] for row in rows}
+        rounds = {row["tick"]: row["one-score"] + row["two-score"] for row in rows}
         self.assertEqual(len(rounds), 1 + 10)
         self.assertGreaterEqual(min(differences(list(rounds.values()))), 3)
 
     def test_a_key_ends_the_script_and_a_tap_moves_its_player(self):
         taps = "at 1t fire\nat 1t fire player=2\nat 60t up\nat 60t down player=2\n"
-        red, cyan = self.trace(self.SCENE + taps, "--ticks", 600, "--every", 600)[-2:]
-        self.assertEqual((red["x"], cyan["x"]), (-5, 5))
-        self.assertGreater(min(red["y"], -cyan["y"]), 0.5)
+        one, two = self.trace(self.SCENE + taps, "--ticks", 600, "--every", 600)[-2:]
+        self.assertEqual((one["x"], two["x"]), (-5, 5))
+        self.assertGreater(min(one["y"], -two["y"]), 0.5)

@@ -208,11 +208,35 @@ static void write_net_counts(Pen pen, const Lane *lane, int64_t predicted) {
     pen_write_whole(&pen, lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT, stalls);
 }
 
-static Cell net_mark(const FrameSample *frame, int64_t confirmed, bool is_last_column) {
-    return frame->repeated_steps > 0 && is_last_column ? cell_of('R', ink_reversed(INK_NOTICE))
-           : frame->is_stalled                         ? cell_of('S', INK_ALARM)
-           : frame->tick > confirmed                   ? cell_of('?', INK_KEY)
-                                                       : cell_of('=', INK_GAUGE);
+/* Where frames share a column, the later of these is shown. */
+typedef enum { MARK_CONFIRMED, MARK_PREDICTED, MARK_STALL, MARK_ROLLBACK } NetMark;
+
+static NetMark net_mark(const FrameSample *frame, int64_t confirmed, bool is_last_column) {
+    return frame->repeated_steps > 0 && is_last_column ? MARK_ROLLBACK
+           : frame->is_stalled                         ? MARK_STALL
+           : frame->tick > confirmed                   ? MARK_PREDICTED
+                                                       : MARK_CONFIRMED;
+}
+
+static void put_net_mark(const Pen *pen, NetMark mark) {
+    const Ink inks[] = {INK_GAUGE, INK_KEY, INK_ALARM, ink_reversed(INK_NOTICE)};
+    *canvas_cell(pen->canvas, pen->end, pen->row) = cell_of((uint32_t) "=?SR"[mark], inks[mark]);
+}
+
+/* Without the rows above, a column is 1/60 s, so that fast frames do not rush the marks past. A
+ * frame that ends on a boundary must not flicker between two columns. */
+static int64_t column_at(RealTime time) {
+    return (int64_t)(real_seconds(time + MILLISECOND) * 60);
+}
+
+static int64_t net_columns(const Screen *screen, const Lane *lane, const FrameSample *frame,
+                           bool next_is_narrow) {
+    if (screen->layout.panes[lane->index].timeline.rows == 0) {
+        return column_at(frame->active_time) - column_at(frame->active_time - frame->length);
+    }
+    return is_paced(&lane->loop.def)
+               ? paced_columns(&lane->loop.def, frame)
+               : frame_columns(frame, (int)strlen(tick_count_label(frame).text), next_is_narrow);
 }
 
 void net_ticks_draw(const Screen *screen, const Lane *lane, Rect rect) {
@@ -221,22 +245,22 @@ void net_ticks_draw(const Screen *screen, const Lane *lane, Rect rect) {
         return;
     }
     const Prediction prediction = seat_prediction(seat);
-    const bool lines_up = screen->layout.panes[lane->index].timeline.rows > 0;
     Pen pen = pen_at(screen->canvas, rect, 0);
-    pen_write(&pen, INK_FAINT, lines_up ? " net    " : " net ");
+    pen_write(&pen, INK_FAINT,
+              screen->layout.panes[lane->index].timeline.rows > 0 ? " net    " : " net ");
     size_t age = 0;
     int64_t columns = 0;
+    NetMark mark = MARK_CONFIRMED;
     for (const FrameSample *frame = NULL;
          pen_room(&pen) > 0 && (frame = recent_frame(screen, lane, age++));) {
-        columns =
-            lines_up && is_paced(&lane->loop.def)
-                ? paced_columns(&lane->loop.def, frame)
-                : frame_columns(frame, lines_up ? (int)strlen(tick_count_label(frame).text) : 1,
-                                columns == 1);
+        const NetMark own = net_mark(frame, prediction.confirmed, true);
+        mark = own > mark ? own : mark;
+        columns = net_columns(screen, lane, frame, columns == 1);
         for (int64_t i = 0; i < columns && pen_room(&pen) > 0; i++) {
-            *canvas_cell(screen->canvas, --pen.end, pen.row) =
-                net_mark(frame, prediction.confirmed, i == 0);
+            pen.end--;
+            put_net_mark(&pen, i == 0 ? mark : net_mark(frame, prediction.confirmed, false));
         }
+        mark = columns > 0 ? MARK_CONFIRMED : mark;
     }
     write_net_counts(pen_at(screen->canvas, rect, 1), lane, prediction.predicted);
 }

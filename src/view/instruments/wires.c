@@ -65,7 +65,9 @@ static void draw_link(const Crossing *crossing, int sender, const Remote *remote
         const double flown = (double)(crossing->screen->sim->now - packet->sent) /
                              (double)int64_max(1, packet->arrives - packet->sent);
         const double share = clamp_below_one(flown) * gaps - gaps_before;
-        if (share >= 0 && share < 1 && packet->has_new_input == with_input) {
+        const bool is_over =
+            flown >= 1 && crossing->screen->sim->lanes[sender].phase == LANE_HALTED;
+        if (share >= 0 && share < 1 && !is_over && packet->has_new_input == with_input) {
             draw_packet(crossing, packet, sender, share, has_room);
         }
     }
