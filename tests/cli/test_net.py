@@ -31,8 +31,18 @@ class NetTest(CliTest):
 class Timing(NetTest):
     def test_lockstep_runs_at_delay_plus_one_over_the_latency(self):
         for delay in (0, 2, 5, 11, 12):
-            paces = self.values(MATCH, "pace", "--net", "lockstep", "--latency", "200ms",
-                                "--input-delay", delay, "--ticks", 1200)
+            paces = self.values(
+                MATCH,
+                "pace",
+                "--net",
+                "lockstep",
+                "--latency",
+                "200ms",
+                "--input-delay",
+                delay,
+                "--ticks",
+                1200,
+            )
             self.assert_near(paces, [min(1, (delay + 1) / 12)] * 2, 0.02)
 
     def test_lockstep_without_latency_needs_no_delay(self):
@@ -47,12 +57,25 @@ class Timing(NetTest):
             self.assertEqual(self.values(MATCH, "stalls", *options), [0, 0])
 
     def test_rollback_waits_at_its_limit_of_prediction(self):
-        options = ("--net", "rollback", "--latency", "200ms", "--max-prediction", 3, "--ticks", 1200)
+        options = (
+            "--net",
+            "rollback",
+            "--latency",
+            "200ms",
+            "--max-prediction",
+            3,
+            "--ticks",
+            1200,
+        )
         self.assert_near(self.values(MATCH, "pace", *options), [4 / 12] * 2, 0.02)
         self.assertEqual(max(self.values(MATCH, "rollback-depth", *options)), 3)
 
     def test_a_peer_with_a_fast_clock_is_held_back_before_it_reaches_that_limit(self):
-        scene = GAME + 'at 0t right repeat=120 every=10t player=2\nlane player=1 timescale=1.05\nlane player=2\n'
+        scene = (
+            GAME
+            + "at 0t right repeat=120 every=10t player=2\nlane player=1 timescale=1.05\nlane"
+            " player=2\n"
+        )
         options = (*ROLLBACK, "--max-prediction", 100, "--ticks", 1200)
         # Without time sync it would be 60 ticks ahead by the end.
         self.assertLessEqual(self.values(scene, "rollback-depth", *options)[0], 6 + 4)
@@ -62,21 +85,44 @@ class Timing(NetTest):
 
     def test_noise_alone_holds_no_peer_back(self):
         for hz in (60, 500):
-            options = (*ROLLBACK, "--hz", hz, "--net-jitter", "60ms", "--loss", "20%",
-                       "--max-prediction", 600, "--seconds", 30)
-            self.assertEqual(self.values(MATCH + "frames 144 lane=two\n", "stalls", *options), [0, 0])
+            options = (
+                *ROLLBACK,
+                "--hz",
+                hz,
+                "--net-jitter",
+                "60ms",
+                "--loss",
+                "20%",
+                "--max-prediction",
+                600,
+                "--seconds",
+                30,
+            )
+            self.assertEqual(
+                self.values(MATCH + "frames 144 lane=two\n", "stalls", *options), [0, 0]
+            )
 
     def test_a_rollback_takes_the_machines_time(self):
         rows = self.frames(MATCH, *ROLLBACK, "--step-cost", "5ms", "--ticks", 60)
         self.assertGreaterEqual(max(column(rows, "delta")), (6 + 1) * 0.005)
 
     def test_the_input_delay_applies_without_a_network_and_counts_as_lag(self):
-        self.headless(GAME + PRESSES + "expect 33t a.x=0\nexpect 34t a.x=1\nexpect 99t a.x=20", "--input-delay", 3)
-        lags = [self.value(GAME, "lag-tick", "--keys", "1s=right", "--input-delay", delay) for delay in (0, 3)]
+        self.headless(
+            GAME + PRESSES + "expect 33t a.x=0\nexpect 34t a.x=1\nexpect 99t a.x=20",
+            "--input-delay",
+            3,
+        )
+        lags = [
+            self.value(GAME, "lag-tick", "--keys", "1s=right", "--input-delay", delay)
+            for delay in (0, 3)
+        ]
         self.assertAlmostEqual(lags[1] - lags[0], 3 / 60, delta=1e-6)
 
     def test_the_link_is_seeded(self):
-        stalls = [self.values(MATCH, "stalls", *LOCKSTEP, "--loss", "40%", "--seed", seed) for seed in (1, 1, 2)]
+        stalls = [
+            self.values(MATCH, "stalls", *LOCKSTEP, "--loss", "40%", "--seed", seed)
+            for seed in (1, 1, 2)
+        ]
         self.assertEqual(stalls[0], stalls[1])
         self.assertNotEqual(stalls[0], stalls[2])
 
@@ -88,28 +134,47 @@ class Input(NetTest):
 
     def test_the_second_set_of_keys_and_tab_play_the_other_peer(self):
         for keys in ("1s=right-2:500ms", "0s=focus,0s=focus,1s=right:500ms"):
-            self.headless(GAME + PEERS + "expect end b.x=30\nexpect end a.x=0", *ROLLBACK, "--keys", keys)
+            self.headless(
+                GAME + PEERS + "expect end b.x=30\nexpect end a.x=0", *ROLLBACK, "--keys", keys
+            )
 
     def test_a_users_commands_and_lines_at_real_times_reach_both_peers(self):
-        scene = GAME + PEERS + "frames 25 lane=two\nat real:1s push b by=0,7\nexpect end b.vy=7\nexpect end a.vy=5"
+        scene = (
+            GAME
+            + PEERS
+            + "frames 25 lane=two\nat real:1s push b by=0,7\nexpect end b.vy=7\nexpect end a.vy=5"
+        )
         self.headless(scene, *ROLLBACK, "--keys", "0.5s=up")
 
     def test_keys_change_the_link(self):
-        screen = self.screen(MATCH, *ROLLBACK, "--seconds", 1, "--keys", "0s=latency-up,0s=loss-up,0s=loss-up")
+        screen = self.screen(
+            MATCH, *ROLLBACK, "--seconds", 1, "--keys", "0s=latency-up,0s=loss-up,0s=loss-up"
+        )
         self.assertIn("150 ms", screen)
         self.assertIn("10% lost", screen)
 
     def test_a_key_cannot_change_the_tick_rate(self):
-        self.assertEqual(self.values(MATCH, "game-time", *ROLLBACK, "--keys", "1s=hz-up", "--ticks", 120), [2, 2])
+        self.assertEqual(
+            self.values(MATCH, "game-time", *ROLLBACK, "--keys", "1s=hz-up", "--ticks", 120), [2, 2]
+        )
 
     def test_a_line_for_the_wrong_peer_fails(self):
-        self.assertIn("its player belongs to another lane",
-                      self.said(MATCH + 'at 9t right player=2 lane="one"', *ROLLBACK))
+        self.assertIn(
+            "its player belongs to another lane",
+            self.said(MATCH + 'at 9t right player=2 lane="one"', *ROLLBACK),
+        )
 
     def test_a_line_counts_as_missed_only_on_confirmed_states(self):
-        removal = GAME + PEERS + "each tick: if ticks == 20 and {}: remove a\nat 20t fire player=2\nat 22t push a by=1,0\n"
+        removal = (
+            GAME
+            + PEERS
+            + "each tick: if ticks == 20 and {}: remove a\nat 20t fire player=2\nat 22t push a"
+            " by=1,0\n"
+        )
         self.headless(removal.format("not pressed(fire, 2)"), *ROLLBACK)
-        self.assertEqual(self.said(removal.format("pressed(fire, 2)"), *ROLLBACK).count("did nothing"), 2)
+        self.assertEqual(
+            self.said(removal.format("pressed(fire, 2)"), *ROLLBACK).count("did nothing"), 2
+        )
 
 
 class Confirmed(NetTest):
@@ -123,22 +188,34 @@ class Confirmed(NetTest):
         self.assertEqual(max(row["x"] for row in drawn if row["lane"] == "one"), 30 + 6)
 
     def test_a_check_at_a_real_time_reads_what_the_peer_has(self):
-        self.headless(MATCH + 'expect real:0.75s b.x=0 lane="one"\nexpect real:0.75s b.x=5 lane="two"', *ROLLBACK)
+        self.headless(
+            MATCH + 'expect real:0.75s b.x=0 lane="one"\nexpect real:0.75s b.x=5 lane="two"',
+            *ROLLBACK,
+        )
 
     def test_a_blow_up_counts_only_when_it_is_confirmed(self):
-        scene = GAME + PEERS + "var n\neach tick: n = 1 / (ticks != 20 or {})\nat 20t fire player=2\n"
+        scene = (
+            GAME + PEERS + "var n\neach tick: n = 1 / (ticks != 20 or {})\nat 20t fire player=2\n"
+        )
         self.headless(scene.format("pressed(fire, 2)"), *ROLLBACK)
-        self.assertEqual(self.values(scene.format("not pressed(fire, 2)"), "ticks", *ROLLBACK, status=1), [21, 21])
+        self.assertEqual(
+            self.values(scene.format("not pressed(fire, 2)"), "ticks", *ROLLBACK, status=1),
+            [21, 21],
+        )
 
     def test_peers_end_at_one_tick_whatever_their_checks_and_machines(self):
-        scene = MATCH + 'frames 23 lane=one\nexpect 50t a.x=20 lane=one\nexpect 200t b.x=30 lane=two\n'
+        scene = (
+            MATCH + "frames 23 lane=one\nexpect 50t a.x=20 lane=one\nexpect 200t b.x=30 lane=two\n"
+        )
         self.assertEqual([lane["ticks"] for lane in self.lanes(scene, *LOCKSTEP)], [200, 200])
         lanes = self.lanes(MATCH + "frames 23 lane=one\n", *ROLLBACK, "--seconds", 0.8)
         self.assertEqual(len({(lane["ticks"], lane["hash"]) for lane in lanes}), 1)
 
     def test_a_sweep_of_links_agrees_and_keeps_the_reference(self):
         scene = MATCH + "lane alone net=off\nloop latency=50ms\n"
-        self.headless(scene, "--sweep", "net=lockstep rollback", "--sweep", "loss=0%..40%:20%", "--agree")
+        self.headless(
+            scene, "--sweep", "net=lockstep rollback", "--sweep", "loss=0%..40%:20%", "--agree"
+        )
         self.headless(scene, "--net", "rollback", "--sweep", "input-delay=0 1", "--agree", status=1)
 
     def test_a_rewind_and_a_new_course_keep_the_peers_together(self):
@@ -152,8 +229,10 @@ class Desyncs(NetTest):
 
     def test_it_names_the_tick_the_body_and_both_values_and_stops_there(self):
         for options in (ROLLBACK, LOCKSTEP, (*ROLLBACK, "--loss", "50%", "--net-jitter", "90ms")):
-            self.assertEqual(self.said(self.PUSHED, *options),
-                             'test.scene: desync at tick 101: b.y is 20 in lane "one", but 20.1 in lane "two"\n')
+            self.assertEqual(
+                self.said(self.PUSHED, *options),
+                'test.scene: desync at tick 101: b.y is 20 in lane "one", but 20.1 in lane "two"\n',
+            )
             self.assertEqual(self.values(self.PUSHED, "ticks", *options, status=1), [101, 101])
 
     def test_one_in_the_last_tick_is_found(self):
@@ -162,33 +241,47 @@ class Desyncs(NetTest):
 
     def test_of_three_peers_it_names_the_first_tick_of_any(self):
         scene = self.PUSHED + 'lane "three" player=3 latency=400ms\nat 98t remove a lane="three"\n'
-        self.assertRegex(self.said(scene, *ROLLBACK), r'tick 99: a is there in lane "\w+", but missing in lane "three"')
+        self.assertRegex(
+            self.said(scene, *ROLLBACK),
+            r'tick 99: a is there in lane "\w+", but missing in lane "three"',
+        )
 
     def test_a_check_can_expect_it_and_the_match_then_goes_on(self):
-        scene = self.PUSHED + "expect 100t desynced=0\nexpect 101t desynced=yes\nexpect 300t desync-tick=101\n"
+        scene = (
+            self.PUSHED
+            + "expect 100t desynced=0\nexpect 101t desynced=yes\nexpect 300t desync-tick=101\n"
+        )
         self.assertEqual(self.values(scene, "ticks", *ROLLBACK), [300, 300])
         self.headless(scene, *ROLLBACK, "--no-checks")
         self.headless(MATCH + "expect end desynced=1", *ROLLBACK, status=1)
         self.headless(self.PUSHED + "expect 50t desynced=0", *ROLLBACK, "--ticks", 200, status=1)
 
     def test_it_is_a_failed_test_point(self):
-        self.assertIn("not ok 1 - test.scene: desync at tick 101",
-                      self.headless(self.PUSHED, *ROLLBACK, "--tap", status=1).stdout)
+        self.assertIn(
+            "not ok 1 - test.scene: desync at tick 101",
+            self.headless(self.PUSHED, *ROLLBACK, "--tap", status=1).stdout,
+        )
 
     def test_an_unsaved_variable_desyncs_only_where_there_is_a_rollback(self):
         scene = MATCH + "var held-for unsaved\neach tick: held-for += held(right, 1)\n"
         self.headless(scene, *LOCKSTEP)
         self.headless(scene, *ROLLBACK, "--input-delay", 6)
         # Lane one goes back from tick 46 to 40 for the other's press, and counts those 6 ticks twice.
-        self.assertIn('tick 41: held-for is 17 in lane "one", but 11 in lane "two"; it is unsaved',
-                      self.said(scene, *ROLLBACK))
+        self.assertIn(
+            'tick 41: held-for is 17 in lane "one", but 11 in lane "two"; it is unsaved',
+            self.said(scene, *ROLLBACK),
+        )
 
     def test_random_numbers_in_a_frame_are_named(self):
         scene = MATCH + 'each frame lane="two": let pitch = random()\n'
-        self.assertIn('calls of random() is 0 in lane "one", but 1 in lane "two"', self.said(scene, *ROLLBACK))
+        self.assertIn(
+            'calls of random() is 0 in lane "one", but 1 in lane "two"', self.said(scene, *ROLLBACK)
+        )
 
     def test_the_screen_marks_the_body(self):
-        screen = self.headless(self.PUSHED + "view hide-code", *ROLLBACK, "--screen", "100x30", status=1).stdout
+        screen = self.headless(
+            self.PUSHED + "view hide-code", *ROLLBACK, "--screen", "100x30", status=1
+        ).stdout
         self.assertIn("DESYNC at tick 101", screen)
         self.assertIn("b.y is 20 in lane 1, but 20.1 in lane 2", screen)
         self.assertEqual(len(re.findall(r"\[.{2,12}\]", screen.split("acc")[0])), 2)
@@ -198,21 +291,38 @@ class SyncTest(NetTest):
     def test_it_finds_what_is_not_saved_at_the_first_tick_that_it_goes_back_to(self):
         scene = "var n unsaved\neach tick: if ticks == 50: n += 1\n"
         # After tick 51, it goes back to 48. The next state already has the 1.
-        self.assertIn("desync at tick 49: n is 0 when the tick first runs, but 1 when the sync test runs it again",
-                      self.said(scene, "--sync-test", 3))
+        self.assertIn(
+            "desync at tick 49: n is 0 when the tick first runs, but 1 when the sync test runs it"
+            " again",
+            self.said(scene, "--sync-test", 3),
+        )
 
     def test_it_finds_a_frame_rule_that_changes_the_game(self):
-        self.assertIn("desync at tick 2: a.x is 1 when", self.said(GAME + "each frame: a.x += 1", "--sync-test", 2))
+        self.assertIn(
+            "desync at tick 2: a.x is 1 when",
+            self.said(GAME + "each frame: a.x += 1", "--sync-test", 2),
+        )
 
     def test_it_changes_no_result_of_any_gallery_scene(self):
         for path in GALLERY:
             with self.subTest(path.stem):
-                hashes = [self.lanes(path.read_text(), "--no-checks", "--ticks", 90, "--sync-test", ticks)[0]["hash"]
-                          for ticks in (0, 3)]
+                hashes = [
+                    self.lanes(
+                        path.read_text(), "--no-checks", "--ticks", 90, "--sync-test", ticks
+                    )[0]["hash"]
+                    for ticks in (0, 3)
+                ]
                 self.assertEqual(hashes[0], hashes[1])
 
     def test_it_tests_a_recording_of_a_match(self):
-        self.headless(MATCH + "var n unsaved\neach tick: n += 1\n", *ROLLBACK, "--ticks", 20, "--record", "run.scene")
+        self.headless(
+            MATCH + "var n unsaved\neach tick: n += 1\n",
+            *ROLLBACK,
+            "--ticks",
+            20,
+            "--record",
+            "run.scene",
+        )
         self.headless(self.read("run.scene"))
         self.assertIn("n is", self.said(self.read("run.scene"), "--sync-test", 1))
 
@@ -220,12 +330,19 @@ class SyncTest(NetTest):
 class Endings(NetTest):
     def test_a_match_that_loses_every_packet_ends_with_a_message(self):
         for options in (ROLLBACK, LOCKSTEP, (*ROLLBACK, "--seconds", 5)):
-            self.assertRegex(self.said(MATCH, *options, "--loss", "100%", status=2),
-                             r"can never finish: at tick \d+ it waits for player \d, whose packets are all lost")
+            self.assertRegex(
+                self.said(MATCH, *options, "--loss", "100%", status=2),
+                r"can never finish: at tick \d+ it waits for player \d, whose packets are all lost",
+            )
 
     def test_so_does_one_that_loses_them_one_way_or_waits_for_a_paused_peer(self):
-        self.assertIn("player 2, whose", self.said(MATCH + "at 50t set loss=100% lane=two", *ROLLBACK, status=2))
-        self.assertIn("no input has come", self.said(MATCH + "at 50t pause lane=two", *ROLLBACK, status=2))
+        self.assertIn(
+            "player 2, whose",
+            self.said(MATCH + "at 50t set loss=100% lane=two", *ROLLBACK, status=2),
+        )
+        self.assertIn(
+            "no input has come", self.said(MATCH + "at 50t pause lane=two", *ROLLBACK, status=2)
+        )
 
     def test_an_outage_that_ends_is_waited_out(self):
         outage = "at real:0.5s set loss=100%\nat real:30s set loss=0\nexpect 200t b.x=30\n"
@@ -234,7 +351,9 @@ class Endings(NetTest):
     def test_bad_settings_name_their_cause(self):
         cases = {
             "loop net=rollback": "a match needs two or more lanes",
-            "loop net=rollback\nlane x\nlane y": 'test.scene:3: the lanes "x" and "y" are both player 1',
+            "loop net=rollback\nlane x\nlane y": (
+                'test.scene:3: the lanes "x" and "y" are both player 1'
+            ),
             "loop loss=0.2": "needs its sign",
             "loop loss=101%": "loss",
             "loop latency=11s": "at most 10s",
@@ -248,13 +367,20 @@ class Endings(NetTest):
                 self.assertIn(cause, self.said(scene, status=2))
 
     def test_a_peers_failure_is_not_shrunk(self):
-        self.assertIn("peer of a match", self.said(MATCH + "expect 9t a.x=5", *ROLLBACK, "--shrink", "small.scene"))
+        self.assertIn(
+            "peer of a match",
+            self.said(MATCH + "expect 9t a.x=5", *ROLLBACK, "--shrink", "small.scene"),
+        )
 
     def test_an_older_scene_may_have_a_variable_named_unsaved(self):
-        self.headless("var n unsaved\neach tick: unsaved += 1\nexpect 5t unsaved=5", "--sync-test", 2)
+        self.headless(
+            "var n unsaved\neach tick: unsaved += 1\nexpect 5t unsaved=5", "--sync-test", 2
+        )
 
     def test_or_a_lane_with_the_name_of_a_new_setting(self):
-        self.assertEqual([lane["lane"] for lane in self.lanes("lane player hz=30\nlane net")], ["player", "net"])
+        self.assertEqual(
+            [lane["lane"] for lane in self.lanes("lane player hz=30\nlane net")], ["player", "net"]
+        )
 
 
 class Screen(NetTest):
@@ -262,9 +388,15 @@ class Screen(NetTest):
 
     def test_packets_fly_between_the_panes(self):
         scene = MATCH + "view hide-code layout=rows\n"
-        wires = [line for line in self.screen(scene, *ROLLBACK, "--seconds", 0.55).splitlines() if " to " in line]
+        wires = [
+            line
+            for line in self.screen(scene, *ROLLBACK, "--seconds", 0.55).splitlines()
+            if " to " in line
+        ]
         # Six frames' packets are on their way, and the one that was sent after tick 31 has the press.
-        self.assertEqual(re.findall(r"\d\d[>O]", wires[0]), ["33>", "32>", "31O", "30>", "29>", "28>"])
+        self.assertEqual(
+            re.findall(r"\d\d[>O]", wires[0]), ["33>", "32>", "31O", "30>", "29>", "28>"]
+        )
         self.assertEqual(len(re.findall(r"<\d\d", wires[1])), 6)
 
     def test_the_timeline_has_guesses_rollbacks_and_stalls(self):
@@ -274,16 +406,38 @@ class Screen(NetTest):
         self.assertIn("SSS", self.screen(MATCH + self.QUIET, *LOCKSTEP, "--seconds", 1))
 
     def test_a_wrong_guess_leaves_a_ghost_for_half_a_second(self):
-        scene = GAME + PEERS + "at 40t hold right player=2\nloop max-prediction=30\nview hide-code layout=rows\n"
+        scene = (
+            GAME
+            + PEERS
+            + "at 40t hold right player=2\nloop max-prediction=30\nview hide-code layout=rows\n"
+        )
         for seconds, has_ghost in ((1.1, True), (1.5, False)):
-            screen = self.screen(scene, "--net", "rollback", "--latency", "300ms", "--seconds", seconds, size="120x40")
+            screen = self.screen(
+                scene,
+                "--net",
+                "rollback",
+                "--latency",
+                "300ms",
+                "--seconds",
+                seconds,
+                size="120x40",
+            )
             world = screen.split(" net ")[0]
             self.assertEqual("???" in world, has_ghost)
 
 
 class Recordings(NetTest):
     def test_a_match_replays_as_a_match_on_any_link(self):
-        self.headless(MATCH, *ROLLBACK, "--input-delay", 2, "--keys", "2s=right-2:100ms,3s=up", "--record", "run.scene")
+        self.headless(
+            MATCH,
+            *ROLLBACK,
+            "--input-delay",
+            2,
+            "--keys",
+            "2s=right-2:100ms,3s=up",
+            "--record",
+            "run.scene",
+        )
         recording = self.read("run.scene")
         self.assertEqual(self.values(recording, "rollback-depth"), [4, 4])
         self.headless(recording.replace("latency=100ms", "latency=30ms loss=40%"))
@@ -303,26 +457,40 @@ class Recordings(NetTest):
 
     def test_a_replay_that_parts_names_the_tick_the_body_and_both_values(self):
         recording = self.edited(GAME + PRESSES, "at 44t push b by=0,6\n", "--ticks", 100)
-        self.assertIn("test.scene: the replay parts from its recording at tick 45: b.y is 20.1 now, but 20 in the recording\n",
-                      self.said(recording))
+        self.assertIn(
+            "test.scene: the replay parts from its recording at tick 45: b.y is 20.1 now, but 20 in"
+            " the recording\n",
+            self.said(recording),
+        )
 
     def test_in_a_crowd_it_names_the_one_body_that_differed_first(self):
-        crowd = "world size=30,20 gravity=0,0\ncircle b grid=20x10 pos=1,1 spacing=1.4 vel-spread=6 bounce=1\n"
+        crowd = (
+            "world size=30,20 gravity=0,0\ncircle b grid=20x10 pos=1,1 spacing=1.4 vel-spread=6"
+            " bounce=1\n"
+        )
         said = self.said(self.edited(crowd, "at 200t push b_137 by=1e-9,0\n"))
-        self.assertRegex(said, r"at tick 201: at tick \d+, the next whose values it has, b_137\.x is ")
+        self.assertRegex(
+            said, r"at tick 201: at tick \d+, the next whose values it has, b_137\.x is "
+        )
         self.assertLess(len(self.read("run.scene")), 200_000)
 
     def test_it_names_a_variable_or_an_edited_start(self):
         recording = self.edited(GAME + "var lives=3\n", "", "--ticks", 100)
-        self.assertIn("at tick 8: lives is 2 now, but 3", self.said(recording + "at 7t set lives=2"))
-        self.assertIn("at tick 0: b.y is 21 now, but 20", self.said(recording.replace("pos=0,20", "pos=0,21")))
+        self.assertIn(
+            "at tick 8: lives is 2 now, but 3", self.said(recording + "at 7t set lives=2")
+        )
+        self.assertIn(
+            "at tick 0: b.y is 21 now, but 20", self.said(recording.replace("pos=0,20", "pos=0,21"))
+        )
 
     def test_without_current_checksums_it_names_the_hashes_around_it(self):
         self.write("run.scene", self.edited(PINBALL, "at 10t push b_1 by=0,1\n"))
         self.ticklab("--update", "run.scene")
         self.headless(self.read("run.scene"))
-        self.assertIn("parts from its recording between ticks 91 and 120\n",
-                      self.said(self.read("run.scene") + "at 100t push b_2 by=0,1\n"))
+        self.assertIn(
+            "parts from its recording between ticks 91 and 120\n",
+            self.said(self.read("run.scene") + "at 100t push b_2 by=0,1\n"),
+        )
 
 
 class Live(NetTest):
@@ -333,7 +501,9 @@ class Live(NetTest):
 
     def test_a_replay_stops_where_it_parted(self):
         self.headless(GAME + "view hide-code\n", "--ticks", 100, "--record", "run.scene")
-        session = self.session(self.write("edited.scene", self.read("run.scene") + "at 14t push b by=0,6\n"))
+        session = self.session(
+            self.write("edited.scene", self.read("run.scene") + "at 14t push b by=0,6\n")
+        )
         session.wait_for(lambda text: "REPLAY DIFFERS at tick 15" in text and "game 0.25s" in text)
         self.assertIn("b.y is 20.1 now, but 20", session.text())
 
@@ -348,9 +518,15 @@ class Live(NetTest):
         session.wait_for("LOCKSTEP")
 
     def test_a_saved_moment_of_a_match_opens_there_and_goes_on(self):
-        session = self.session(self.write("match.scene", MATCH + "loop net=rollback latency=100ms\n"
-                                          'view hide-code small-readouts\nreadout "far" b.x decimals=0\n'
-                                          "at 55t pause\n"))
+        session = self.session(
+            self.write(
+                "match.scene",
+                MATCH
+                + "loop net=rollback latency=100ms\n"
+                'view hide-code small-readouts\nreadout "far" b.x decimals=0\n'
+                "at 55t pause\n",
+            )
+        )
         session.wait_for("PAUSED")
         session.send("Mmoment.scene\r")
         session.wait_until(lambda: (self.folder / "moment.scene").exists(), "the file")
