@@ -98,6 +98,20 @@ static void add_readouts(Text *out, const Scene *scene, const Summary *summary) 
     }
 }
 
+static void add_network(Text *out, const Summary *summary) {
+    const double *const numbers = summary->numbers;
+    text_format(out, "  stalls    %.0f\n  rollbacks %.0f", numbers[SUMMARY_STALLS],
+                numbers[SUMMARY_ROLLBACKS]);
+    const double depth = numbers[SUMMARY_ROLLBACK_DEPTH];
+    if (depth > 0) {
+        text_format(out, ", at most %.0f tick%s deep", depth, depth == 1 ? "" : "s");
+    }
+    text_add(out, "\n");
+    if (isfinite(numbers[SUMMARY_DESYNC_TICK])) {
+        text_format(out, "  desync    at tick %.0f\n", numbers[SUMMARY_DESYNC_TICK]);
+    }
+}
+
 static void summary_write_text(Text *out, const Sim *sim, int lane, const Agreement *agreement) {
     const Summary summary = sim_summary(sim, lane);
     const double *const numbers = summary.numbers;
@@ -113,6 +127,9 @@ static void summary_write_text(Text *out, const Sim *sim, int lane, const Agreem
                 figure(numbers[SUMMARY_REAL_TIME]).text);
     text_format(out, "  cap hits  %.0f, %s s dropped\n", numbers[SUMMARY_CAP_HITS],
                 figure(numbers[SUMMARY_DROPPED]).text);
+    if (sim->seats[lane].members != 0) {
+        add_network(out, &summary);
+    }
     text_format(out, "  bodies    %.0f%s\n", numbers[SUMMARY_BODIES],
                 summary.blown_up ? ", blown up" : "");
     text_format(out, "  energy    %s J at the start, %s J at the end\n",

@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { BODY_VALUES = QUANTITY_SPIN + 1 };
-
 size_t state_value_count(const Scene *scene, const World *world) {
     return (size_t)world_body_count(world) * BODY_VALUES + scene->logic.variables.count + 1;
 }
@@ -156,9 +154,10 @@ void difference_write(Text *out, const Difference *difference, const char *first
     text_format(out, "%s is %s %s, but %s %s", difference->what, difference->values[0].text, first,
                 difference->values[1].text, second);
     if (difference->is_unsaved) {
-        text_add(out, "; it is unsaved, so going back to an earlier tick does not restore it");
+        text_add(out, "; it is unsaved, so a rollback left a later tick's value in it");
     } else if (difference->draws[0] != difference->draws[1]) {
-        text_format(out, "; random() has been called %" PRId64 " and %" PRId64 " times",
+        text_format(out,
+                    "; the first has called random() %" PRId64 " times, and the second %" PRId64,
                     difference->draws[0], difference->draws[1]);
     }
 }

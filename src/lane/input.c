@@ -206,7 +206,7 @@ static int64_t toggled_cap(Lane *lane) {
     return MAX_STEPS_OFF;
 }
 
-static Vec2 toggled_gravity(const Lane *lane) {
+static Vec2 last_pending_gravity(const Lane *lane) {
     Vec2 last = lane->state.last_gravity;
     const InputRange pending = lane_pending_inputs(lane);
     for (size_t i = 0; i < pending.count; i++) {
@@ -216,7 +216,7 @@ static Vec2 toggled_gravity(const Lane *lane) {
             last = command->set.values.world.gravity;
         }
     }
-    return vec_is_zero(lane_settings(lane).world.gravity) ? last : (Vec2){0, 0};
+    return last;
 }
 
 /* The input that a key turns into. */
@@ -265,10 +265,13 @@ static void change_setting(Lane *lane, const Input *key) {
         def->net.loss = loss_beside(def->net.loss, key->command.action == ACTION_LOSS_UP ? 1 : -1);
         break;
     case ACTION_GRAVITY:
-        after.world.gravity = toggled_gravity(lane);
-        break;
     case ACTION_GRAVITY_TURN:
-        after.world.gravity = vec_perp(after.world.gravity);
+        if (lane->players.is_by_player) {
+            input_add_to_journal(lane, key);
+            return;
+        }
+        after.world.gravity =
+            gravity_after_key(key->command.action, after.world.gravity, last_pending_gravity(lane));
         break;
     default:
         return;

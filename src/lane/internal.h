@@ -21,6 +21,13 @@ static inline void lane_halt_if_unsound(Lane *lane) {
     }
 }
 
+/* `last` is the last gravity that was not zero. */
+static inline Vec2 gravity_after_key(Action key, Vec2 gravity, Vec2 last) {
+    return key == ACTION_GRAVITY_TURN ? vec_perp(gravity)
+           : vec_is_zero(gravity)     ? last
+                                      : (Vec2){0, 0};
+}
+
 /* peer.c */
 
 /* Makes it inactive. Its memory is kept for reuse. */
@@ -88,6 +95,8 @@ void lag_draw(Lane *lane);
 /* Runs the next tick as the journal has it. A new tick is first entered there, with the length `dt`
  * unless a recording gives another. */
 void lane_step(Lane *lane, Span dt);
+/* Before a rollback repeats a tick: gives the steps from it on the length that is now right. */
+void lane_correct_steps(Lane *lane);
 /* Takes a snapshot of the present tick, and what a recording needs of it, if they are due and not
  * yet taken. */
 void lane_keep_tick(Lane *lane);

@@ -73,6 +73,7 @@ static void go_back(Lane *lane, int64_t tick) {
     history_forget_after(&lane->history, tick);
     journal_forget_states(&lane->journal, tick);
     tape_cut(lane);
+    lane->has_played_tape = lane->has_played_tape && tick >= lane_def(lane)->taped_ticks;
     ARRAY_KEEP_IF(lane->missed, i,
                   lane->missed.items[i].tick < tick ||
                       !command_changes_world(&lane->missed.items[i].command));
@@ -95,15 +96,39 @@ void lane_load(Lane *lane, int64_t tick) {
 }
 
 void lane_repeat_tick(Lane *lane) {
+    lane_correct_steps(lane);
     lane_step(lane, lane->loop.dt);
     tape_fill(lane);
     lane->loop.frame.repeated_steps++;
 }
 
-/* The scene's input that waits for a discarded tick goes too, since its cues will come again. */
+/* Whether an `at` line will give this input again when the discarded ticks are run anew. */
+static bool comes_again(const Lane *lane, const Input *input) {
+    const Scene *const scene = lane->scene;
+    bool is_timed_by_game = input->source == FROM_SCENE;
+    for (size_t i = 0; i < scene->cues.count && is_timed_by_game; i++) {
+        const Cue *const cue = &scene->cues.items[i];
+        is_timed_by_game = cue->command.line != input->command.line || cue->when.kind != WHEN_REAL;
+    }
+    return is_timed_by_game;
+}
+
+/* The commands of the lane's own players after that tick wait for the next one again. */
+static void take_back_commands(Lane *lane, int64_t tick) {
+    const Journal *const journal = &lane->journal;
+    ARRAY_KEEP_IF(lane->pushes, i, !comes_again(lane, &lane->pushes.items[i]));
+    for (size_t i = journal->inputs.count; i-- > COUNT_BEFORE(journal->inputs, tick + 1);) {
+        const Input *const input = &journal->inputs.items[i];
+        if (is_players_input(lane, input) && lane_has_player(lane, input->player) &&
+            input->command.kind != COMMAND_BUTTON && !comes_again(lane, input)) {
+            ARRAY_INSERT(lane->pushes, 0, *input);
+        }
+    }
+}
+
 void lane_stop_being_peer(Lane *lane, int64_t tick) {
     if (tick < lane->state.tick) {
-        ARRAY_KEEP_IF(lane->pushes, i, lane->pushes.items[i].source != FROM_SCENE);
+        take_back_commands(lane, tick);
         lane->buttons.timed = (ButtonEdges){0};
         lane->buttons.owes_releases = true;
         go_back(lane, tick);

@@ -70,7 +70,8 @@ size_t lane_pending(const Lane *lane, Command *commands, size_t most) {
     const InputRange pending = lane_pending_inputs(lane);
     for (size_t i = 0; i < pending.count && count < most; i++) {
         const Input *const input = &pending.items[i];
-        if (input->source != FROM_SCENE && command_changes_world(&input->command)) {
+        if (input->source != FROM_SCENE && command_changes_world(&input->command) &&
+            input->command.kind != COMMAND_BUTTON && lane_has_player(lane, input->player)) {
             commands[count++] = input->command;
         }
     }

@@ -72,32 +72,53 @@ bool lane_seek_tick(Lane *lane, int64_t tick) {
     return lane->state.tick == tick;
 }
 
-bool lane_undo(Lane *lane) {
-    if (lane->buttons.from_user.pressed) {
-        lane->buttons.from_user = lane->buttons.for_frame = (ButtonEdges){0};
-        return true;
-    }
-    for (size_t i = lane->pushes.count; i-- > 0;) {
-        Input *const push = &lane->pushes.items[i];
-        if (push->source != FROM_SCENE) {
-            memmove(push, push + 1, (--lane->pushes.count - i) * sizeof *push);
-            return true;
-        }
-    }
+/* The index of the last input in the journal that its user can take back, or SIZE_MAX. */
+static size_t last_change(const Lane *lane) {
     const Journal *const journal = &lane->journal;
     const int64_t newest = lane->state.tick - (lane_ticks_behind(lane) > 0);
     for (size_t i = COUNT_BEFORE(journal->inputs, newest + 1); i-- > 0;) {
         const Input *const input = &journal->inputs.items[i];
         if (input->source == FROM_USER && input_can_be_undone(input) &&
             lane_has_player(lane, input->player)) {
-            const bool is_kept = lane_seek_tick(lane, input->tick);
-            if (is_kept) {
-                input_branch(lane, i);
-            }
-            return is_kept;
+            return i;
         }
     }
-    return false;
+    return SIZE_MAX;
+}
+
+static size_t last_waiting_change(const Lane *lane) {
+    size_t last = SIZE_MAX;
+    for (size_t i = 0; i < lane->pushes.count; i++) {
+        last = lane->pushes.items[i].source != FROM_SCENE ? i : last;
+    }
+    return last;
+}
+
+int64_t lane_tick_to_undo(const Lane *lane) {
+    const size_t last = last_change(lane);
+    return lane->buttons.from_user.pressed || last_waiting_change(lane) != SIZE_MAX ? NEVER
+           : last != SIZE_MAX ? lane->journal.inputs.items[last].tick
+                              : -1;
+}
+
+bool lane_undo(Lane *lane) {
+    if (lane->buttons.from_user.pressed) {
+        lane->buttons.from_user = lane->buttons.for_frame = (ButtonEdges){0};
+        return true;
+    }
+    const size_t waiting = last_waiting_change(lane);
+    if (waiting != SIZE_MAX) {
+        Input *const push = &lane->pushes.items[waiting];
+        memmove(push, push + 1, (--lane->pushes.count - waiting) * sizeof *push);
+        return true;
+    }
+    const size_t last = last_change(lane);
+    const bool is_kept =
+        last != SIZE_MAX && lane_seek_tick(lane, lane->journal.inputs.items[last].tick);
+    if (is_kept) {
+        input_branch(lane, last);
+    }
+    return is_kept;
 }
 
 void lane_pause_at_tick(Lane *lane) {

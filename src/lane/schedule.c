@@ -27,7 +27,7 @@ void schedule_add(Schedule *schedule, const When *when, size_t index) {
                       : when->kind == WHEN_REAL ? BY_REAL_TIME
                                                 : QUEUE_COUNT;
     if (queue < QUEUE_COUNT) {
-        ARRAY_PUSH(schedule->queues[queue].list, (Scheduled){when, index});
+        ARRAY_PUSH(schedule->queues[queue].list, (Scheduled){when, .index = index});
     }
 }
 
@@ -87,9 +87,24 @@ bool schedule_take_at_frame(Schedule *schedule, Instant now, size_t *index) {
     return take(queue, due_index(queue, now), index);
 }
 
+void schedule_assign_tick(Schedule *schedule, Instant now, int64_t tick) {
+    ScheduleQueue *const queue = &schedule->queues[BY_REAL_TIME];
+    while (queue->assigned < queue->list.count &&
+           when_has_come(*queue->list.items[queue->assigned].when, now)) {
+        queue->list.items[queue->assigned++].tick = tick;
+    }
+}
+
+bool schedule_take_assigned(Schedule *schedule, int64_t last_read, size_t *index) {
+    ScheduleQueue *const queue = &schedule->queues[BY_REAL_TIME];
+    const bool is_due =
+        queue->next < queue->assigned && queue->list.items[queue->next].tick <= last_read;
+    return take(queue, is_due ? queue->list.items[queue->next].index : SIZE_MAX, index);
+}
+
 void schedule_restart(Schedule *schedule) {
     for (int i = 0; i < QUEUE_COUNT; i++) {
-        schedule->queues[i].next = 0;
+        schedule->queues[i].next = schedule->queues[i].assigned = 0;
     }
 }
 

@@ -2,12 +2,24 @@
 #include "internal.h"
 #include "ticklab/lane/difference.h"
 
+/* A player's gravity key is sent as the key, since the player's own lane may not know the gravity
+ * that it will meet. */
+static void apply_gravity_key(Lane *lane, const Input *key) {
+    WorldDef def = *world_def(lane->state.world);
+    def.gravity = gravity_after_key(key->command.action, def.gravity, lane->state.last_gravity);
+    world_configure(lane->state.world, &def);
+}
+
 static void apply_input(Lane *lane, const Input *input, Buttons *buttons) {
     LaneState *const state = &lane->state;
     const Command *const command = &input->command;
+    /* A rewind replays final ticks, whose missed inputs are known. A rollback must find them anew.
+     */
     const bool is_repeat = lane_ticks_behind(lane) > 0 && state->tick < lane->peer.final_tick;
     if (command->kind == COMMAND_BUTTON) {
         buttons_apply(buttons, input);
+    } else if (command->kind == COMMAND_PRESS) {
+        apply_gravity_key(lane, input);
     }
     state->pushes += command->kind == COMMAND_PUSH && lane_find_body(lane, command->body);
     if (!command_apply(command, state->world) && !is_repeat &&
@@ -50,13 +62,26 @@ static Buttons apply_inputs(Lane *lane) {
 static void add_step(Lane *lane, Span dt) {
     const StepRun *const recorded =
         lane->loop.external ? NULL
-                            : journal_step_after(&lane_def(lane)->recorded, lane->state.tick);
+                            : journal_step_after(&lane_def(lane)->recorded, lane->journal.end_tick);
     const Span length = recorded ? recorded->item.length : dt;
     /* A length that the timescale stretches must be stated, since the timescale does not rewind. */
     const LoopDef *const def = &lane->loop.def;
     const bool is_regular =
         def->step == STEP_FIXED && !loop_scales_dt(def) && span_compare(length, lane->loop.dt) == 0;
     journal_add_step(&lane->journal, length, !is_regular);
+}
+
+/* A timescale that rules set may stretch the steps, and a wrong guess may have set another. */
+void lane_correct_steps(Lane *lane) {
+    Journal *const journal = &lane->journal;
+    const Span length = loop_step_length(&lane->loop, lane->loop.dt);
+    const int64_t end = journal->end_tick;
+    if (lane->scene->logic.sets_timescale && lane->loop.def.step == STEP_FIXED &&
+        span_compare(length, journal_step_after(journal, lane->state.tick)->item.length) != 0) {
+        for (journal_cut_steps(journal, lane->state.tick); journal->end_tick < end;) {
+            add_step(lane, length);
+        }
+    }
 }
 
 static void round_velocities(World *world) {
@@ -108,11 +133,8 @@ void lane_step(Lane *lane, Span dt) {
 
 /* The first tick whose input a rewind, a rollback or a delayed player may still need. */
 static int64_t oldest_needed_tick(const Lane *lane) {
-    int64_t delay = 0;
-    for (int player = 0; player < MAX_PLAYERS; player++) {
-        delay = int64_max(delay, lane->players.delays[player]);
-    }
-    return int64_min(lane_oldest_tick(lane), lane->peer.final_tick) - delay;
+    return int64_min(lane_oldest_tick(lane), lane->peer.final_tick) -
+           players_longest_delay(&lane->players);
 }
 
 void lane_keep_tick(Lane *lane) {

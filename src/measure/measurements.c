@@ -184,12 +184,20 @@ static void samplers_go_back(Measurements *all, int64_t tick) {
     samplers_restart_always(samplers);
 }
 
-static bool take_due(Schedule schedules[BASIS_COUNT], const Instant now[BASIS_COUNT],
-                     size_t *index) {
+/* The last tick that the measurements of a basis have read, or NEVER if they do not lag. */
+static int64_t last_read(const Lane *lane, Basis basis) {
+    return basis == OF_FINAL_TICKS ? lane->peer.final_tick : NEVER;
+}
+
+/* A window that starts at a real time has the ticks of the frame that reached that time. */
+static bool take_start(Schedule starts[BASIS_COUNT], const Lane *lane,
+                       const Instant now[BASIS_COUNT], size_t *index) {
     bool has = false;
     for (Basis basis = 0; basis < BASIS_COUNT && !has; basis++) {
-        has = schedule_take_at_tick(&schedules[basis], now[basis], index) ||
-              schedule_take_at_frame(&schedules[basis], now[basis], index);
+        schedule_assign_tick(&starts[basis], now[basis],
+                             lane->state.tick + 1 - lane->loop.frame.steps);
+        has = schedule_take_at_tick(&starts[basis], now[basis], index) ||
+              schedule_take_assigned(&starts[basis], last_read(lane, basis), index);
     }
     return has;
 }
@@ -197,10 +205,10 @@ static bool take_due(Schedule schedules[BASIS_COUNT], const Instant now[BASIS_CO
 /* Starts those whose time has come, and stops those that nothing needs any more. */
 static void samplers_update(Measurements *all, const Instant now[BASIS_COUNT]) {
     Samplers *const samplers = &all->samplers;
-    for (size_t index = 0; take_due(samplers->always_starts, now, &index);) {
+    for (size_t index = 0; take_start(samplers->always_starts, all->lane, now, &index);) {
         ARRAY_PUSH(samplers->list.items[all->list.items[index].sampler].always_checks, index);
     }
-    for (size_t index = 0; take_due(samplers->starts, now, &index);) {
+    for (size_t index = 0; take_start(samplers->starts, all->lane, now, &index);) {
         Sampler *const sampler = &samplers->list.items[index];
         if (sampler->pose_source != NO_SAMPLER) {
             const Gauge *const source = &samplers->list.items[sampler->pose_source].gauge;
@@ -230,9 +238,17 @@ static const char *excuse_for(const Check *check, const Scene *scene, CheckPolic
                                                           : NULL;
 }
 
+/* One value at a real time is what a peer has at that time, even if it is predicted. */
+static Basis basis_at_end(const Measurement *measurement) {
+    const bool is_of_real_time = measurement->until->kind == WHEN_REAL &&
+                                 !needs_sampler(measurement) &&
+                                 measurement->probe->quantity != QUANTITY_HASH;
+    return is_of_real_time ? OF_FRAMES : basis_of(measurement->probe);
+}
+
 static void add(Measurements *all, Measurement measurement) {
     measurement.held_since = NOT_YET;
-    schedule_add(&all->ends[basis_of(measurement.probe)], measurement.until, all->list.count);
+    schedule_add(&all->ends[basis_at_end(&measurement)], measurement.until, all->list.count);
     ARRAY_PUSH(all->list, measurement);
 }
 
@@ -283,16 +299,11 @@ static void measure_afresh(Measurement *measurement, const Lane *lane) {
     read_gauge(measurement, &fresh, lane);
 }
 
-/* Takes its value at the present tick. In a peer that is the newest final one, unless the question
- * is what the peer has at some real time. */
+/* Takes its value at the present tick, which in a peer may be the newest final one. */
 static void measure(const Measurements *all, Measurement *measurement) {
-    const bool is_of_real_time = measurement->until->kind == WHEN_REAL &&
-                                 !needs_sampler(measurement) &&
-                                 measurement->probe->quantity != QUANTITY_HASH;
     Lane view;
-    const Lane *const lane = is_of_real_time || basis_of(measurement->probe) == OF_FRAMES
-                                 ? all->lane
-                                 : lane_final(all->lane, &view);
+    const Lane *const lane =
+        basis_at_end(measurement) == OF_FRAMES ? all->lane : lane_final(all->lane, &view);
     if (needs_sampler(measurement)) {
         read_gauge(measurement, &all->samplers.list.items[measurement->sampler].gauge, lane);
     } else {
@@ -468,6 +479,13 @@ static void await_frame(Measurements *all, Instant now) {
     }
 }
 
+static void end_real_windows(Measurements *all, Basis basis) {
+    for (size_t index = 0;
+         schedule_take_assigned(&all->ends[basis], last_read(all->lane, basis), &index);) {
+        take_final_value(all, index);
+    }
+}
+
 void measurements_after_tick(Measurements *all) {
     Sources sources;
     if (all->list.count == 0) {
@@ -479,6 +497,7 @@ void measurements_after_tick(Measurements *all) {
          schedule_take_at_tick(&all->ends[OF_FINAL_TICKS], sources.now[OF_FINAL_TICKS], &index);) {
         take_final_value(all, index);
     }
+    end_real_windows(all, OF_FINAL_TICKS);
     await_frame(all, sources.now[OF_FRAMES]);
 }
 
@@ -492,15 +511,14 @@ void measurements_after_frame(Measurements *all) {
     await_frame(all, sources.now[OF_FRAMES]);
     end_those_awaiting_frame(all);
     for (Basis basis = 0; basis < BASIS_COUNT; basis++) {
-        for (size_t index = 0;
-             schedule_take_at_frame(&all->ends[basis], sources.now[basis], &index);) {
-            take_final_value(all, index);
-        }
+        schedule_assign_tick(&all->ends[basis], sources.now[basis], all->lane->state.tick);
+        end_real_windows(all, basis);
     }
 }
 
 void measurements_finish(Measurements *all) {
     const bool blown_up = world_status(all->lane->state.world).condition == WORLD_BLOWN_UP;
+    end_real_windows(all, OF_FINAL_TICKS);
     for (size_t i = 0; i < all->list.count; i++) {
         const Measurement *const measurement = &all->list.items[i];
         const WhenKind until = measurement->until->kind;

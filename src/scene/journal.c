@@ -175,16 +175,20 @@ void journal_forget_states(Journal *journal, int64_t tick) {
     journal->checksums.count = (size_t)int64_min((int64_t)journal->checksums.count, tick + 1);
 }
 
-void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
-    cut_inputs(journal, tick, keep_below);
-    cut_frames(journal, tick);
-    journal_forget_states(journal, tick);
+void journal_cut_steps(Journal *journal, int64_t tick) {
     journal->steps.count = COUNT_BEFORE(journal->steps, tick);
     StepRun *const last = ARRAY_LAST(journal->steps);
     if (last) {
         last->item.repeat = tick - last->tick;
     }
     journal->end_tick = tick;
+}
+
+void journal_branch(Journal *journal, int64_t tick, size_t keep_below) {
+    cut_inputs(journal, tick, keep_below);
+    cut_frames(journal, tick);
+    journal_forget_states(journal, tick);
+    journal_cut_steps(journal, tick);
 }
 
 void journal_trim(Journal *journal, int64_t tick) {

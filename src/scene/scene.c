@@ -141,12 +141,11 @@ SettingSet command_settings(const Command *command) {
 }
 
 bool command_changes_world(const Command *command) {
-    if (command->kind == COMMAND_SET) {
+    if (command->kind == COMMAND_SET || command->kind == COMMAND_PRESS) {
         return command_settings(command) & WORLD_SETTINGS;
     }
     return command->kind != COMMAND_CAMERA && command->kind != COMMAND_SELECT &&
-           command->kind != COMMAND_PRESS && command->kind != COMMAND_HOLD &&
-           command->kind != COMMAND_LET_GO;
+           command->kind != COMMAND_HOLD && command->kind != COMMAND_LET_GO;
 }
 
 /* Peers could not agree on these by themselves: each reaches a real time at another tick, and what
@@ -160,7 +159,7 @@ bool cue_is_players_input(const Cue *cue) {
         return true;
     case COMMAND_PRESS:
         return action_is_button(command->action) || command->action == ACTION_DELETE ||
-               command_settings(command) & WORLD_SETTINGS;
+               command_changes_world(command);
     default:
         return command_changes_only_world(command) &&
                (command->is_players || cue->when.kind == WHEN_REAL);

@@ -47,8 +47,15 @@ static int target_for(const Controller *controller, int target, Action action) {
 
 /* Each peer would take such a change at another tick, which is a desync. */
 static bool would_split_match(const Sim *sim, int target, const Command *command) {
-    return command_settings(command) & REWOUND_SETTINGS &&
-           (target == EVERY_LANE ? sim_has_network(sim) : seat_has_peers(&sim->seats[target]));
+    bool splits = false;
+    for (const Lane *lane = sim->lanes; lane < sim->lanes + sim->lane_count; lane++) {
+        const SettingSet of_step =
+            REWOUND_SETTINGS |
+            (loop_scales_dt(&lane->loop.def) ? SETTING_BIT(SETTING_TIMESCALE) : 0);
+        splits |= is_target_lane(target, lane) && seat_has_peers(&sim->seats[lane->index]) &&
+                  (command_settings(command) & of_step) != 0;
+    }
+    return splits;
 }
 
 /* Returns false, and submits nothing, if it would break a match, or if too many inputs are already
@@ -57,8 +64,7 @@ static bool submit(const Controller *controller, int target, int player, const C
                    InputSource source) {
     Sim *const sim = controller->sim;
     if (would_split_match(sim, target, command)) {
-        sim_note_event(sim, target, EVENT_NOTICE,
-                       "a match cannot change its loop once it has begun");
+        sim_note_event(sim, target, EVENT_NOTICE, "a match cannot change its step");
         return false;
     }
     const Action action = command->kind == COMMAND_PRESS ? command->action : ACTION_NONE;

@@ -91,6 +91,9 @@ void ending_follow(Ending *ending, const Lane *lane, LaneNews news) {
                             lane->machine.last_end - lane->machine.last_length <= ending->last_key;
     if (ending->lasts_past_actions && (awaits_key || !schedule_is_done(&lane->cues))) {
         ending->last_action = lane_instant(lane);
+        ending->acts_by = lane->state.tick + players_longest_delay(&lane->players);
+    } else if (news == LANE_TICKED && lane->state.tick <= ending->acts_by) {
+        ending->last_action = lane_instant(lane);
     }
     if (news == LANE_DREW) {
         ending->has_frames =

@@ -185,20 +185,43 @@ static void note_desync(const Seat *seat, const Divergence *desync) {
     }
 }
 
-/* The hashes have shown that two peers differ. Neither has verified the tick before, so both still
- * have its checkpoint, and the sim can look into both. */
+static uint64_t hash_at(const Seat *seat, int64_t tick) {
+    return world_checksum(lane_checkpoint(seat->lane, tick)->world).sum;
+}
+
+static int find_odd_lane(const Seat *seat, int64_t tick) {
+    int odd_lane = -1;
+    int loners = 0;
+    EACH_MEMBER(const Seat, member, seat) {
+        int same = 0;
+        EACH_MEMBER(const Seat, other, seat) {
+            same += hash_at(member, tick) == hash_at(other, tick);
+        }
+        odd_lane = same == 1 ? member->lane->index : odd_lane;
+        loners += same == 1;
+    }
+    return loners == 1 ? odd_lane : -1;
+}
+
+/* The hashes have shown that two peers differ. All have confirmed the tick and none has verified
+ * it, so all still have its checkpoint, and the sim can look into them. */
 static void note_other_hash(const Seat *seat, int other, int64_t tick) {
     const int lanes[] = {int_min(seat->lane->index, other), int_max(seat->lane->index, other)};
     const Sim *const sim = seat->sim;
-    note_desync(seat,
-                &(Divergence){DIVERGENCE_OF_PEERS,
-                              tick,
-                              {lanes[0], lanes[1]},
-                              difference_of_worlds(
-                                  sim->scene, lane_checkpoint(&sim->lanes[lanes[0]], tick)->world,
-                                  lane_checkpoint(&sim->lanes[lanes[1]], tick)->world),
-                              .values_tick = tick,
-                              .is_confirmed = true});
+    const Settings settings[] = {lane_settings(&sim->lanes[lanes[0]]),
+                                 lane_settings(&sim->lanes[lanes[1]])};
+    const SettingSet of_game = REWOUND_SETTINGS | (LANE_SETTINGS & WORLD_SETTINGS);
+    note_desync(seat, &(Divergence){
+                          DIVERGENCE_OF_PEERS,
+                          tick,
+                          {lanes[0], lanes[1]},
+                          difference_of_worlds(sim->scene,
+                                               lane_checkpoint(&sim->lanes[lanes[0]], tick)->world,
+                                               lane_checkpoint(&sim->lanes[lanes[1]], tick)->world),
+                          .values_tick = tick,
+                          .is_certain = true,
+                          .odd_lane = find_odd_lane(seat, tick),
+                          .settings = settings_differing(&settings[0], &settings[1]) & of_game});
 }
 
 static void note_failed_test(void *context) {
@@ -209,7 +232,7 @@ static void note_failed_test(void *context) {
         note_desync(seat, &(Divergence){DIVERGENCE_IN_SYNC_TEST, state->tick,
                                         .difference = difference_of_worlds(seat->sim->scene,
                                                                            first_run, state->world),
-                                        .values_tick = state->tick, .is_confirmed = true});
+                                        .values_tick = state->tick, .is_certain = true});
     }
 }
 
@@ -467,7 +490,8 @@ static bool waits_in_vain(const Seat *seat) {
         const Lane *const lane = member->lane;
         waited = int64_min(waited, sim->now - member->last_tick_time);
         may_change |= schedule_awaits_real_time(&lane->cues) || lane->inbox.count > 0;
-        if (lane->index == seat->awaited && net_of(member)->loss == 100 && lane->peer.has_sampled) {
+        if (lane->index == seat->awaited && net_of(member)->loss == 100 && lane->peer.has_sampled &&
+            seat->lane->loop.frame.is_stalled) {
             patience = net_of(member)->latency.ns + net_of(member)->jitter.ns + SECOND / 10;
         }
     }
@@ -480,7 +504,8 @@ static bool end_frame(Seat *seat) {
     const RealTime tick_length = span_ceil(loop_real_time_of(&lane->loop.def, lane->loop.dt));
     lane->peer.skips_tick |=
         session_send(&seat->session, net_of(seat), seat->sim->now, tick_length);
-    if (lane->loop.frame.is_stalled && seat_has_peers(seat)) {
+    const bool rests = lane->peer.is_resting && lane->state.tick >= lane->peer.tick_limit;
+    if ((lane->loop.frame.is_stalled || rests) && seat_has_peers(seat)) {
         seat->awaited = session_slowest_remote(&seat->session)->id;
         lane->has_lost_match = waits_in_vain(seat);
     }

@@ -39,6 +39,7 @@ static void note_failures(Sim *sim, const Lane *lane) {
 void measure_start(Sim *sim, const Lane *lane) {
     LaneMonitor *const monitor = &sim->monitors[lane->index];
     monitor->branches = lane->branches;
+    monitor->divergence = (Divergence){0};
     replay_follow_tick(sim, lane);
     measurements_start(&monitor->measurements);
     note_failures(sim, lane);

@@ -170,7 +170,7 @@ static void turn_lesson_by_time(Sim *sim) {
 static void show_divergence(Sim *sim, int index) {
     LaneMonitor *const monitor = &sim->monitors[index];
     monitor->must_show_divergence = false;
-    if (monitor->divergence.is_confirmed) {
+    if (monitor->divergence.is_certain) {
         jump_to_tick(sim, &sim->lanes[index], monitor->divergence.tick);
     }
 }

@@ -118,8 +118,8 @@ bool replay_note_failure(Sim *sim, const Lane *lane, const Measurement *result) 
             DIVERGENCE_FROM_RECORDING, result->tick, .values_tick = NEVER,
             .last_same = last_hash_that_held(&monitor->measurements, lane, result->tick)};
     }
-    if (!divergence->is_confirmed) {
-        divergence->is_confirmed = true;
+    if (!divergence->is_certain) {
+        divergence->is_certain = true;
         monitor->must_show_divergence = !sim_has_an_end(sim);
         events_note_divergence(sim, lane);
     }

@@ -83,7 +83,8 @@ static void add_journal(Scene *recording, const Lane *lane, int64_t end, bool is
     def->taped_ticks = journal->tape.count > 0 || lane_tapes_frames(lane) ? end + 1 : 0;
 }
 
-/* The last state is added, so that a replay has values to compare wherever it parts. */
+/* The last state is added, so that a replay has values to compare wherever it parts. That cannot be
+ * done once frame rules have changed it. */
 static void add_states(Scene *recording, const Lane *lane, TickHash end) {
     LaneDef *const def = &recording->lanes[lane->index];
     Journal *const journal = &def->recorded;
@@ -165,7 +166,8 @@ static void add_checks(Scene *recording, const Lane *lane, TickHash end) {
     }
 }
 
-/* One lane's settings go on the `world` and `loop` lines, where options can still override them. */
+/* One lane's settings go on the `world` and `loop` lines, where options can still override them.
+ * So does the network that several lanes share. */
 static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool has_frames) {
     const Pattern frames = has_frames ? frames_up_to(recording, lane, end) : (Pattern){0};
     Settings settings = lane->started_with;
@@ -184,6 +186,7 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool h
     }
     if (lane->index == 0) {
         recording->settings = (Settings){loop_def_default(), settings.world};
+        recording->settings.loop.net = scene_lane_settings(lane->scene, EVERY_LANE).loop.net;
     }
     def->changes = settings_changes(&recording->settings, &settings);
 }
@@ -219,7 +222,7 @@ static void add_future(Scene *recording, const Lane *lane) {
     add_future_cues(recording, lane);
 }
 
-/* The peers of a match must end at the same tick, since each replays only its own player. After a
+/* The peers of a match must end at the same tick, since each needs the others' input. After a
  * lack of memory, some of their ticks may still be predicted. */
 static TickHash common_end(const Sim *sim, const Lane *lane) {
     int64_t last = NEVER;

@@ -75,12 +75,28 @@ static void rewind_lanes(Sim *sim, Lane *leader, Action action) {
     }
 }
 
+/* Each peer keeps its own player's changes, and only the last of them all is to be undone. */
+static bool has_last_change(const Sim *sim, int target, const Lane *lane) {
+    bool has = is_target_lane(target, lane);
+    for (const Lane *peer = sim->lanes; peer < sim->lanes + sim->lane_count && has; peer++) {
+        const int order = ORDER_OF(lane_tick_to_undo(peer), lane_tick_to_undo(lane));
+        has = !is_target_lane(target, peer) ||
+              !seat_has_member(&sim->seats[lane->index], peer->index) || order < 0 ||
+              (order == 0 && peer <= lane);
+    }
+    return has;
+}
+
 static void undo(Sim *sim, int target) {
     const Lane *const leader = &sim->lanes[first_target_lane(target)];
     const int64_t before = leader->state.tick;
+    bool undoes[MAX_LANES];
+    for (int i = 0; i < sim->lane_count; i++) {
+        undoes[i] = has_last_change(sim, target, &sim->lanes[i]);
+    }
     bool undone = false;
     for (int i = 0; i < sim->lane_count; i++) {
-        undone = (is_target_lane(target, &sim->lanes[i]) && lane_undo(&sim->lanes[i])) || undone;
+        undone = (undoes[i] && lane_undo(&sim->lanes[i])) || undone;
     }
     if (leader->state.tick != before) {
         bring_others_along(sim, leader, false);

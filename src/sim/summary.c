@@ -6,9 +6,10 @@
 
 const char *summary_number_name(SummaryNumber number) {
     static const char *const names[SUMMARY_NUMBER_COUNT] = {
-        "ticks",   "frames",       "game_time", "real_time",  "cap_hits",   "dropped",
-        "bodies",  "energy_start", "energy",    "momentum_x", "momentum_y", "angular_momentum",
-        "physics", "passed",       "failed",    "skipped"};
+        "ticks",      "frames",           "game_time",    "real_time",      "cap_hits",
+        "dropped",    "bodies",           "energy_start", "energy",         "momentum_x",
+        "momentum_y", "angular_momentum", "physics",      "passed",         "failed",
+        "skipped",    "stalls",           "rollbacks",    "rollback_depth", "desync_tick"};
     return names[number];
 }
 
@@ -38,9 +39,17 @@ Summary sim_summary(const Sim *sim, int index) {
                 [SUMMARY_FAILED] =
                     (double)(checks.failed + checks.unreached + monitor->omissions.count),
                 [SUMMARY_SKIPPED] = (double)checks.skipped,
+                [SUMMARY_STALLS] = lane_value(lane, QUANTITY_STALLS),
+                [SUMMARY_ROLLBACKS] = lane_value(lane, QUANTITY_ROLLBACKS),
+                [SUMMARY_ROLLBACK_DEPTH] = lane_value(lane, QUANTITY_ROLLBACK_DEPTH),
+                [SUMMARY_DESYNC_TICK] = lane_value(lane, QUANTITY_DESYNC_TICK),
             },
         .blown_up = world_status(world).condition == WORLD_BLOWN_UP,
+        .pace = lane_value(lane, QUANTITY_PACE),
     };
+    for (int i = 0; i < sim->lane_count; i++) {
+        summary.has_match |= sim->seats[i].members != 0;
+    }
     snprintf(summary.hash.text, sizeof summary.hash.text, "%016" PRIx64, world_hash(world));
     for (int i = 0; i < sim->scene->readout_count; i++) {
         summary.readouts[i] = readout_value(&monitor->measurements, i);

@@ -5,7 +5,7 @@
 #include "ticklab/sweep/sweep.h"
 
 /* Up to MOST_OWN_TICKS swept values label the x axis themselves. With more, round numbers do. */
-enum { MOST_OWN_TICKS = 12, THE_ENERGY = -1 };
+enum { MOST_OWN_TICKS = 12, THE_ENERGY = -1, THE_PACE = -2 };
 /* Values that span less than this factor never get a logarithmic axis. */
 #define LEAST_LOG_SPREAD 8.0
 
@@ -150,8 +150,9 @@ static Series series_for(const Plan *plan, size_t first_point, int lane, int rea
         const PointResult *const point =
             &plan->results->points[first_point + plan->across.values[i].index * stride];
         const Summary *const summary = &point->lanes[lane];
-        const double value =
-            readout == THE_ENERGY ? summary->numbers[SUMMARY_ENERGY] : summary->readouts[readout];
+        const double value = readout == THE_ENERGY ? summary->numbers[SUMMARY_ENERGY]
+                             : readout == THE_PACE ? summary->pace
+                                                   : summary->readouts[readout];
         const bool is_valid = point_has_summaries(point) && !summary->blown_up && isfinite(value);
         values[i] = is_valid ? value : (double)NAN;
     }
@@ -217,7 +218,9 @@ Charts sweep_charts(const SweepResults *results) {
     Charts charts = {0};
     charts.items = arena_alloc(&charts.arena, MAX_READOUTS, sizeof(Chart));
     const Plan plan = {results, choose_x_axis(results->sweep, &charts.arena), &charts.arena};
-    const Chart blank = {.title = "energy at the end in J",
+    const bool has_match = sweep_has_match(results);
+    const Chart blank = {.title = has_match ? "pace in game seconds for each real second"
+                                            : "energy at the end in J",
                          .across = place_axis(results->sweep, &plan.across, &charts.arena)};
     for (int i = 0; i < results->scene->readout_count; i++) {
         if (!readout_is_hash(&results->scene->readouts[i])) {
@@ -229,7 +232,7 @@ Charts sweep_charts(const SweepResults *results) {
     }
     if (charts.count == 0) {
         charts.items[charts.count++] = blank;
-        add_all_series(charts.items, &plan, THE_ENERGY);
+        add_all_series(charts.items, &plan, has_match ? THE_PACE : THE_ENERGY);
     }
     return charts;
 }

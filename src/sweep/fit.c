@@ -7,6 +7,15 @@ static Place place_of(const SweptKey *key, const Scene *scene) {
 }
 
 static bool report_unknown(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
+    const int setting = key->has_prefix ? -1 : key_find(&SETTING_KEYS, ALL_KEYS, key->name);
+    if (setting >= 0) {
+        return diagnostics_error(diagnostics, place_of(key, scene),
+                                 "%s: %s cannot be a plain number; give it as in %s=%s",
+                                 swept_key_source(key), key->name, key->name,
+                                 setting == SETTING_NET    ? "rollback"
+                                 : setting == SETTING_LOSS ? "20%"
+                                                           : "100ms");
+    }
     Advice advice = {.word = key->name};
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         advice_offer(&advice, setting_info(id)->name);
@@ -44,12 +53,12 @@ static void warn_of_replaced_keys(const SweptKey *key, const Scene *scene,
 }
 
 static bool is_unambiguous(const SweptKey *key, const Scene *scene, Diagnostics *diagnostics) {
-    return key->has_prefix || scene_find_variable(scene, key->name) < 0 ||
+    return key->has_prefix || scene_find_variable(scene, key->typed_name) < 0 ||
            diagnostics_error(
                diagnostics, place_of(key, scene),
                "%s: %s is both a setting and a var of this scene; write " VARIABLE_PREFIX
                "%s or " SETTING_PREFIX "%s",
-               swept_key_source(key), key->name, key->name, key->name);
+               swept_key_source(key), key->typed_name, key->typed_name, key->name);
 }
 
 static bool stays_in_force(const SweptKey *key, const Scene *scene, const TimedPresses *presses,

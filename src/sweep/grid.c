@@ -279,10 +279,27 @@ static SweptKey named_key(const char *text, Place place, Arena *arena) {
     const int row =
         variable > typed ? -1 : key_find(&SETTING_KEYS, ALL_KEYS, setting + strspn(setting, "-"));
     return (SweptKey){.name = row >= 0 ? setting_info((SettingId)row)->name : variable,
+                      .typed_name = variable,
                       .is_setting = row >= 0,
                       .has_prefix = variable > typed || setting > typed,
                       .setting = row >= 0 ? (SettingId)row : SETTING_COUNT,
                       .place = place};
+}
+
+/* Scenes may have a variable such as `loss`. These settings have units or words, so a plain number
+ * shows that the variable is meant. */
+static bool means_variable(const SweptKey *key) {
+    const SettingSet with_units = LINK_SETTINGS | SETTING_BIT(SETTING_NET);
+    bool is_plain = false;
+    for (size_t i = 0; i < key->values.count && key->is_setting && !key->has_prefix; i++) {
+        const char *rest = key->values.items[i];
+        Decimal number;
+        if (!(SETTING_BIT(key->setting) & with_units) || !decimal_scan(&rest, &number) || *rest) {
+            return false;
+        }
+        is_plain |= number.value != 0;
+    }
+    return is_plain;
 }
 
 static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics *diagnostics) {
@@ -299,6 +316,11 @@ static bool add_key(Sweep *sweep, SweptKey named, const char *text, Diagnostics 
     *key = named;
     if (!read_values(&context, values, key, &sweep->arena)) {
         return false;
+    }
+    if (means_variable(key)) {
+        key->name = key->typed_name;
+        key->is_setting = false;
+        key->setting = SETTING_COUNT;
     }
     const bool takes_lists =
         (key->setting == SETTING_FRAMES || key->setting == SETTING_BUG) && !strchr(text, '@');

@@ -7,7 +7,7 @@
 #include "ticklab/base/hash.h"
 #include "ticklab/sweep/sweep.h"
 
-enum { BODY_VALUES = QUANTITY_SPIN + 1, EVERY_POSITION = -1 };
+enum { EVERY_POSITION = -1 };
 
 /* One item of a state. For a body it holds the values in the order of Quantity. If `name.stem` is
  * 0, it holds only one value: of the variable or readout with the index `name.number`, or the

@@ -4,6 +4,14 @@
 #include "ticklab/text/decimal.h"
 #include "ticklab/text/layout.h"
 
+bool sweep_has_match(const SweepResults *results) {
+    bool has = false;
+    for (size_t i = 0; i < sweep_point_count(results->sweep) && !has; i++) {
+        has = point_has_summaries(&results->points[i]) && results->points[i].lanes[0].has_match;
+    }
+    return has;
+}
+
 /* The results as CSV, with a row for each point and lane. */
 
 static const char *const LAST_COLUMNS[] = {"blown_up", "hash", "status"};
@@ -32,7 +40,7 @@ static void add_name(Header *header, const char *wanted) {
     ARRAY_PUSH(header->names, text_keep(&header->arena, &name));
 }
 
-static void add_header(Text *out, const SweepResults *results) {
+static void add_header(Text *out, const SweepResults *results, SummaryNumber numbers) {
     Header header = {0};
     for (int i = 0; i < results->sweep->key_count; i++) {
         add_name(&header, results->sweep->keys[i].name);
@@ -41,7 +49,7 @@ static void add_header(Text *out, const SweepResults *results) {
     for (int i = 0; i < results->scene->readout_count; i++) {
         add_name(&header, results->scene->readouts[i].key);
     }
-    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
+    for (SummaryNumber number = 0; number < numbers; number++) {
         add_name(&header, summary_number_name(number));
     }
     for (size_t i = 0; i < COUNT_OF(LAST_COLUMNS); i++) {
@@ -71,7 +79,8 @@ static void add_number(Text *out, double value) {
     text_format(out, ",%s", isfinite(value) ? number_exact(value).text : "");
 }
 
-static void add_summary_cells(Text *out, const Scene *scene, const Summary *summary) {
+static void add_summary_cells(Text *out, const Scene *scene, const Summary *summary,
+                              SummaryNumber numbers) {
     for (int i = 0; i < scene->readout_count; i++) {
         if (readout_is_hash(&scene->readouts[i]) && isfinite(summary->readouts[i])) {
             text_format(out, ",%s", summary->readout_texts[i].text);
@@ -79,13 +88,14 @@ static void add_summary_cells(Text *out, const Scene *scene, const Summary *summ
             add_number(out, summary->readouts[i]);
         }
     }
-    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
+    for (SummaryNumber number = 0; number < numbers; number++) {
         add_number(out, summary->numbers[number]);
     }
     text_format(out, ",%d,%s", summary->blown_up, summary->hash.text);
 }
 
-static void add_row(Text *out, const SweepResults *results, size_t index, int lane) {
+static void add_row(Text *out, const SweepResults *results, size_t index, int lane,
+                    SummaryNumber numbers) {
     const SweepPoint point = sweep_point(results->sweep, index);
     const PointResult *const result = &results->points[index];
     const Scene *const scene = results->scene;
@@ -94,10 +104,9 @@ static void add_row(Text *out, const SweepResults *results, size_t index, int la
     }
     csv_add_text(out, scene->lanes[lane].label);
     if (point_has_summaries(result)) {
-        add_summary_cells(out, scene, &result->lanes[lane]);
+        add_summary_cells(out, scene, &result->lanes[lane], numbers);
     } else {
-        const int cells =
-            scene->readout_count + SUMMARY_NUMBER_COUNT + (int)COUNT_OF(LAST_COLUMNS) - 1;
+        const int cells = scene->readout_count + (int)numbers + (int)COUNT_OF(LAST_COLUMNS) - 1;
         for (int i = 0; i < cells; i++) {
             text_add(out, ",");
         }
@@ -106,11 +115,12 @@ static void add_row(Text *out, const SweepResults *results, size_t index, int la
 }
 
 void sweep_write_csv(Text *out, const SweepResults *results) {
-    add_header(out, results);
+    const SummaryNumber numbers = sweep_has_match(results) ? SUMMARY_NUMBER_COUNT : SUMMARY_STALLS;
+    add_header(out, results, numbers);
     for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
         for (int lane = 0; lane < results->scene->lane_count; lane++) {
             if (results->points[i].state != POINT_NOT_RUN) {
-                add_row(out, results, i, lane);
+                add_row(out, results, i, lane, numbers);
             }
         }
     }
@@ -123,7 +133,7 @@ enum { SHOWN_HASH_DIGITS = 8 };
 typedef struct {
     const SweepResults *results;
     Table cells;
-    bool has_failed_check;
+    bool has_match, has_failed_check;
 } SweepTable;
 
 static void add_heading(SweepTable *table) {
@@ -137,11 +147,11 @@ static void add_heading(SweepTable *table) {
         table_add(&table->cells, *unit ? "%s (%s)" : "%s", scene->readouts[i].key, unit);
     }
     if (scene->readout_count == 0) {
-        table_add(&table->cells, "energy (J)");
+        table_add(&table->cells, table->has_match ? "pace" : "energy (J)");
     }
     table_add(&table->cells, "ticks");
-    table_add(&table->cells, "game (s)");
-    table_add(&table->cells, "dropped (s)");
+    table_add(&table->cells, table->has_match ? "stalls" : "game (s)");
+    table_add(&table->cells, table->has_match ? "rollbacks" : "dropped (s)");
     table_add(&table->cells, "hash");
     table_end_row(&table->cells, "");
 }
@@ -153,15 +163,25 @@ static void add_summary(SweepTable *table, const Summary *summary) {
         table_add(&table->cells, "%s", summary->readout_texts[i].text);
     }
     if (readout_count == 0) {
-        table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_ENERGY], 3).text);
+        table_add(
+            &table->cells, "%s",
+            number_rounded(table->has_match ? summary->pace : numbers[SUMMARY_ENERGY], 3).text);
     }
     table_add(&table->cells, "%.0f", numbers[SUMMARY_TICKS]);
-    table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
-    table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
+    if (table->has_match) {
+        table_add(&table->cells, "%.0f", numbers[SUMMARY_STALLS]);
+        table_add(&table->cells, "%.0f", numbers[SUMMARY_ROLLBACKS]);
+    } else {
+        table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_GAME_TIME], 3).text);
+        table_add(&table->cells, "%s", number_rounded(numbers[SUMMARY_DROPPED], 3).text);
+    }
     table_add(&table->cells, "%.*s", SHOWN_HASH_DIGITS, summary->hash.text);
     const bool has_failed = !summary->blown_up && numbers[SUMMARY_FAILED] > 0;
     table->has_failed_check = table->has_failed_check || has_failed;
-    table_end_row(&table->cells, summary->blown_up ? "blown up" : has_failed ? "check failed" : "");
+    table_end_row(&table->cells, summary->blown_up                        ? "blown up"
+                                 : isfinite(numbers[SUMMARY_DESYNC_TICK]) ? "desync"
+                                 : has_failed                             ? "check failed"
+                                                                          : "");
 }
 
 static void add_point(SweepTable *table, size_t index, int lane) {
@@ -223,7 +243,7 @@ static void add_lane(SweepTable *table, int lane) {
 }
 
 void sweep_write_table(Text *out, const SweepResults *results) {
-    SweepTable table = {.results = results};
+    SweepTable table = {.results = results, .has_match = sweep_has_match(results)};
     for (int pass = 0; pass < 2; pass++, table.cells.out = out) {
         for (int lane = 0; lane < results->scene->lane_count; lane++) {
             add_lane(&table, lane);

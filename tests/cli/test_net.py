@@ -72,8 +72,7 @@ class Timing(NetTest):
 
     def test_a_peer_with_a_fast_clock_is_held_back_before_it_reaches_that_limit(self):
         scene = (
-            GAME
-            + "at 0t right repeat=120 every=10t player=2\nlane player=1 timescale=1.05\nlane"
+            GAME + "at 0t right repeat=120 every=10t player=2\nlane player=1 timescale=1.05\nlane"
             " player=2\n"
         )
         options = (*ROLLBACK, "--max-prediction", 100, "--ticks", 1200)
@@ -176,8 +175,66 @@ class Input(NetTest):
             self.said(removal.format("pressed(fire, 2)"), *ROLLBACK).count("did nothing"), 2
         )
 
+    def test_a_gravity_key_acts_on_the_gravity_that_it_meets(self):
+        scene = MATCH.replace("gravity=0,0", "gravity=0,-6") + 'lane "alone" net=off\n'
+        turns = scene + "at 30t gravity-turn\nat 33t gravity-turn player=2\n"
+        speeds = self.values(turns, "a.vy", *ROLLBACK, "--ticks", 60)
+        self.assert_near(speeds, [-6 * (30 - 27) / 60] * 3)
+        twice = scene + "at 30t gravity\nat 32t gravity\n"
+        speeds = self.values(twice, "a.vy", *ROLLBACK, "--input-delay", 6, "--ticks", 60)
+        self.assert_near(speeds, [-6 * (60 - 2) / 60] * 3)
+
+    def test_a_users_gravity_keys_are_recorded(self):
+        keys = ("--keys", "0.5s=gravity,0.55s=gravity,0.6s=gravity")
+        self.headless(MATCH, *ROLLBACK, *keys, "--ticks", 60, "--record", "r.scene")
+        self.assert_near(self.values(self.read("r.scene"), "a.vy"), [-9.81 * 28 / 60] * 2)
+
+    def test_a_rollback_corrects_steps_that_a_rules_timescale_stretched(self):
+        scene = MATCH + "each tick: if held(right, 2): timescale = 0.5\n"
+        times = self.values(scene, "game-time", *ROLLBACK, "--timescale-on", "dt", "--ticks", 100)
+        self.assert_near(times, [(41 + 59 / 2) / 60] * 2)
+
+    def test_a_key_cannot_stretch_the_steps(self):
+        options = ("--timescale-on", "dt", "--keys", "600ms=slower", "--ticks", 120)
+        self.assert_near(self.values(MATCH, "game-time", *ROLLBACK, *options), [2, 2])
+
+    def test_undo_takes_back_only_the_last_input_of_all_players(self):
+        keys = ("--keys", "0.5s=left-2,3s=up,3.5s=undo", "--seconds", 3.55)
+        (alone,) = self.values(GAME, "ticks", *keys)
+        self.assertAlmostEqual(alone, 180, delta=1)
+        self.assertEqual(self.values(GAME + PEERS, "ticks", *ROLLBACK, *keys), [alone] * 2)
+
+    def test_a_line_at_a_real_time_outlasts_the_tick_that_a_rewind_discards(self):
+        scene = MATCH + 'at real:0.9s pause lane="one"\nat real:1s push b by=0,1 player=2\n'
+        keys = ("--keys", "1.05s=scrub-forward,1.1s=pause", "--seconds", 3)
+        self.assertEqual(
+            self.values(scene, "b.vy", *ROLLBACK, "--max-prediction", 30, *keys), [1, 1]
+        )
+
 
 class Confirmed(NetTest):
+    def test_a_window_of_real_time_has_the_same_ticks_on_any_link(self):
+        scene = GAME + "each tick: a.y = ticks\n" + PEERS
+        for what in ("max(a.y) until=real:1s", "min(a.y) from=real:1s"):
+            alone = self.values(scene, what)
+            self.assert_near(alone, [59, 59], 1)
+            options = ("--net", "rollback", "--latency", "300ms", "--max-prediction", 30)
+            self.assertEqual(self.values(scene, what, *options), alone)
+        self.said(scene + "expect real:1s max(a.y)<55\n", *options)
+
+    def test_a_run_lasts_until_delayed_input_has_acted(self):
+        scene = GAME + "at 600t push a by=0,5 player=1\nexpect always a.vy<4\n"
+        self.assertIn("at tick 671", self.said(scene, "--input-delay", 70))
+
+    def test_the_summary_and_a_sweep_show_the_network(self):
+        lanes = self.lanes(MATCH, *ROLLBACK)
+        names = ("stalls", "rollbacks", "rollback_depth", "desync_tick")
+        self.assertEqual([[lane[name] for name in names] for lane in lanes], [[0, 2, 6, None]] * 2)
+        self.assertIn("rollbacks 2, at most 6 ticks deep", self.headless(MATCH, *ROLLBACK).stdout)
+        table = self.headless(MATCH, "--net", "rollback", "--sweep", "latency=0 100ms").stdout
+        self.assertRegex(table, r"latency +pace +ticks +stalls +rollbacks")
+        self.assertRegex(table, r"100ms +1.000 +600 +0 +2 ")
+
     def test_checks_and_traces_never_see_a_guess_and_the_draw_log_does(self):
         checks = "expect always b.x<30.5\nexpect 41t b.x=1\nexpect end max(b.x)=30\n"
         self.headless(MATCH + checks, *ROLLBACK)
@@ -252,7 +309,6 @@ class Desyncs(NetTest):
             + "expect 100t desynced=0\nexpect 101t desynced=yes\nexpect 300t desync-tick=101\n"
         )
         self.assertEqual(self.values(scene, "ticks", *ROLLBACK), [300, 300])
-        self.headless(scene, *ROLLBACK, "--no-checks")
         self.headless(MATCH + "expect end desynced=1", *ROLLBACK, status=1)
         self.headless(self.PUSHED + "expect 50t desynced=0", *ROLLBACK, "--ticks", 200, status=1)
 
@@ -285,6 +341,29 @@ class Desyncs(NetTest):
         self.assertIn("DESYNC at tick 101", screen)
         self.assertIn("b.y is 20 in lane 1, but 20.1 in lane 2", screen)
         self.assertEqual(len(re.findall(r"\[.{2,12}\]", screen.split("acc")[0])), 2)
+
+    def test_it_names_the_odd_peer_and_the_setting_that_differs(self):
+        scene = MATCH + 'lane "three" player=3 integrator=euler\n'
+        said = self.said(scene.replace("gravity=0,0", "gravity=0,-6"), *LOCKSTEP)
+        self.assertIn('differ in integrator; all peers agree but lane "three"', said)
+
+    def test_only_a_scene_that_asks_for_it_passes_without_its_checks(self):
+        scene = MATCH + "var n unsaved\neach tick: n += 1\nexpect end desynced=1\n"
+        self.assertIn("(as the scene expects)", self.said(scene, *ROLLBACK, status=0))
+        self.said(scene, *ROLLBACK, "--no-checks", status=0)
+        self.said(scene.replace("desynced=1", "desynced=0"), *ROLLBACK, "--no-checks")
+
+    def test_a_restart_forgets_it(self):
+        scene = MATCH + "var n unsaved\neach tick: n += 1\nexpect 90t desynced=1\n"
+        said = self.said(scene, *ROLLBACK, "--keys", "2s=netcode", "--seconds", 5, status=0)
+        self.assertNotIn("desync", said)
+
+    def test_unsaved_may_be_written_in_other_ways(self):
+        for line in ("var unsaved n", "var n unsaved=on", "var n unsaved m=1"):
+            self.assertIn(
+                "it is unsaved", self.said(f"{MATCH}{line}\neach tick: n += 1", *ROLLBACK)
+            )
+        self.assertIn("did you mean 'unsaved'", self.said(GAME + "var n unsave", status=0))
 
 
 class SyncTest(NetTest):
@@ -344,13 +423,21 @@ class Endings(NetTest):
             "no input has come", self.said(MATCH + "at 50t pause lane=two", *ROLLBACK, status=2)
         )
 
+    def test_so_does_one_whose_peer_pauses_just_before_the_end(self):
+        said = self.said(MATCH + 'at 597t pause lane="one"\n', *ROLLBACK, status=2)
+        self.assertIn("can never finish", said)
+
+    def test_a_link_without_a_match_gets_a_warning(self):
+        self.assertIn("latency has no effect", self.said(MATCH, "--latency", "1s", status=0))
+        self.assertEqual(self.said(MATCH, "--latency", "1s", "--net", "off", status=0), "")
+
     def test_an_outage_that_ends_is_waited_out(self):
         outage = "at real:0.5s set loss=100%\nat real:30s set loss=0\nexpect 200t b.x=30\n"
         self.headless(MATCH + outage, *ROLLBACK)
 
     def test_bad_settings_name_their_cause(self):
         cases = {
-            "loop net=rollback": "a match needs two or more lanes",
+            "loop net=rollback": "a match needs two or more",
             "loop net=rollback\nlane x\nlane y": (
                 'test.scene:3: the lanes "x" and "y" are both player 1'
             ),
@@ -376,6 +463,19 @@ class Endings(NetTest):
         self.headless(
             "var n unsaved\neach tick: unsaved += 1\nexpect 5t unsaved=5", "--sync-test", 2
         )
+
+    def test_or_set_and_sweep_a_variable_with_the_name_of_a_new_setting(self):
+        for name in ("loss", "latency"):
+            self.assertEqual(self.value(f"var {name}=5\nat 1t set {name}=0", name), 0)
+            swept = self.values(f"var {name}", name, "--sweep", f"{name}=0 0.5")
+            self.assertEqual(swept, [0, 0.5])
+        said = self.said("var input_delay", "--sweep", "input_delay=1 2", status=2)
+        self.assertIn("write var.input_delay or", said)
+        scene = MATCH + "var loss=5 latency=6\n"
+        keys = "0.2s=loss-up,0.4s=loss-down,0.6s=latency-up,0.8s=latency-down"
+        self.headless(scene, "--net", "rollback", "--keys", keys, "--record", "r.scene")
+        self.assertIn("set loss=0%", self.read("r.scene"))
+        self.ticklab("--headless", "r.scene")
 
     def test_or_a_lane_with_the_name_of_a_new_setting(self):
         self.assertEqual(
@@ -445,7 +545,19 @@ class Recordings(NetTest):
     def test_a_desync_is_recorded_and_repeats_on_any_link(self):
         scene = MATCH + "var held-for unsaved\neach tick: held-for += held(right, 1)\n"
         said = self.said(scene, *ROLLBACK, "--record", "run.scene")
-        self.assertEqual(self.said(self.read("run.scene").replace("100ms", "0s"), status=0), said)
+        again = self.said(self.read("run.scene"), "--latency", 0, status=0)
+        self.assertEqual(again, said.rstrip() + " (as the scene expects)\n")
+
+    def test_options_change_the_link_of_a_replay(self):
+        self.headless(MATCH, *ROLLBACK, "--record", "r.scene")
+        depths = self.values(self.read("r.scene"), "rollback-depth", "--latency", "50ms")
+        self.assertEqual(depths, [3, 3])
+
+    def test_one_that_ends_between_ticks_after_a_wrong_guess_replays(self):
+        scene = MATCH + "each frame: let seen = a.x\n"
+        options = ("--frames", 144, "--seconds", 0.628, "--record", "r.scene")
+        self.headless(scene, *ROLLBACK, *options)
+        self.ticklab("--headless", "r.scene")
 
     def test_the_sample_of_its_format_still_plays(self):
         lanes = self.lanes((ROOT / "tests/formats/recording-match.scene").read_text())
@@ -470,7 +582,7 @@ class Recordings(NetTest):
         )
         said = self.said(self.edited(crowd, "at 200t push b_137 by=1e-9,0\n"))
         self.assertRegex(
-            said, r"at tick 201: at tick \d+, the next whose values it has, b_137\.x is "
+            said, r"at tick 201\. The next recorded values are of tick \d+: b_137\.x is "
         )
         self.assertLess(len(self.read("run.scene")), 200_000)
 
@@ -521,8 +633,7 @@ class Live(NetTest):
         session = self.session(
             self.write(
                 "match.scene",
-                MATCH
-                + "loop net=rollback latency=100ms\n"
+                MATCH + "loop net=rollback latency=100ms\n"
                 'view hide-code small-readouts\nreadout "far" b.x decimals=0\n'
                 "at 55t pause\n",
             )

@@ -65,7 +65,7 @@ class Recordings(CliTest):
     def test_the_first_checkpoint_that_differs_is_named(self):
         self.headless(PINBALL, "--record", "run.scene")
         said = self.headless(self.read("run.scene") + "at 100t push b_1 by=0,1e-9\n", status=1).stderr
-        self.assertRegex(said.splitlines()[0], r"parts from its recording at tick 101: .* b_1\.y is ")
+        self.assertRegex(said.splitlines()[0], r"parts from its recording at tick 101\. .*: b_1\.y is ")
         self.assertRegex(said.splitlines()[1], r"test.scene:\d+:\d+: at tick 120, hash is [0-9a-f]{16}; wanted")
         self.assertEqual(len(said.splitlines()), 3)
 

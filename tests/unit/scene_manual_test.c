@@ -119,7 +119,7 @@ TEST(the_manual_states_the_true_limits) {
         {"of decor Ta ", SCENE_MAX_DECOR},
         {"with repeats Ta ", SCENE_MAX_TIMED},
         {".It checks Ta ", SCENE_MAX_TIMED},
-        {"and answers Ta ", SCENE_MAX_PATTERN_ITEMS},
+        {"frames and tape Ta ", SCENE_MAX_PATTERN_ITEMS},
         {".It duration Ta ", LONGEST_DURATION / DAY},
     };
     Text manual = file_text("man/ticklab-scene.5");

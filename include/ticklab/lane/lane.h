@@ -93,7 +93,7 @@ struct Lane {
     LaneStage stage;
     TickControl tick_control;
     bool ran_frame_rules;  /* they ran before the ticks of the present frame */
-    bool has_played_tape;  /* all frames of a recording's tape have been played */
+    bool has_played_tape;  /* the last frame of a recording's tape has been played */
     bool has_lost_stepper; /* its guest has failed, and only a restart starts it again */
     bool has_lost_match;   /* it waits for input that will never come */
     bool was_rewound;      /* since it last ran a new tick */
@@ -193,6 +193,8 @@ bool lane_seek_tick(Lane *lane, int64_t tick);
 /* Goes back to before the user's last change, and discards it. Returns false if the history has
  * none. */
 bool lane_undo(Lane *lane);
+/* The tick of that change: NEVER if it still waits for one, and -1 if there is none. */
+int64_t lane_tick_to_undo(const Lane *lane);
 /* Pauses after a seek, and draws the present tick without interpolating. */
 void lane_pause_at_tick(Lane *lane);
 

@@ -16,6 +16,14 @@ typedef struct {
     int64_t delays[MAX_PLAYERS]; /* in ticks */
 } Players;
 
+static inline int64_t players_longest_delay(const Players *players) {
+    int64_t delay = 0;
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        delay = int64_max(delay, players->delays[player]);
+    }
+    return delay;
+}
+
 typedef struct {
     bool is_active; /* the lane plays in a match, or runs a sync test */
     /* Up to this tick, the states are final and have been measured. NEVER if it is not active. */

@@ -20,11 +20,13 @@ bool when_has_come(When when, Instant now);
 typedef struct {
     const When *when;
     size_t index;
+    int64_t tick; /* see schedule_assign_tick */
 } Scheduled;
 
 typedef struct {
     ARRAY_OF(Scheduled) list;
-    size_t next; /* the first that has not been taken */
+    size_t next;     /* the first that has not been taken */
+    size_t assigned; /* how many have been assigned a tick */
 } ScheduleQueue;
 
 enum { BY_TICK, BY_GAME_TIME, BY_REAL_TIME, QUEUE_COUNT };
@@ -45,6 +47,11 @@ void schedule_free(Schedule *schedule);
  * after a tick, and real times after a frame. */
 bool schedule_take_at_tick(Schedule *schedule, Instant now, size_t *index);
 bool schedule_take_at_frame(Schedule *schedule, Instant now, size_t *index);
+/* In place of schedule_take_at_frame, for a reader that lags behind the lane. The first call
+ * assigns `tick` to the real times that have newly come, and the second takes one whose tick it has
+ * read. */
+void schedule_assign_tick(Schedule *schedule, Instant now, int64_t tick);
+bool schedule_take_assigned(Schedule *schedule, int64_t last_read, size_t *index);
 
 void schedule_restart(Schedule *schedule);
 /* After a branch: the ticks and game times beyond `now` will fall due again. */

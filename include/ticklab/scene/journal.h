@@ -143,6 +143,8 @@ bool input_can_be_undone(const Input *input);
 
 /* Forgets what it has noted of the states after that tick, which will be run again. */
 void journal_forget_states(Journal *journal, int64_t tick);
+/* Forgets only the steps from that tick on, which makes it the last. */
+void journal_cut_steps(Journal *journal, int64_t tick);
 /* Forgets all that came after `tick`, other than the tape, which only the lane knows where to cut.
  * Of the inputs at that tick, those that can be undone go too, from the index `keep_below` on. */
 void journal_branch(Journal *journal, int64_t tick, size_t keep_below);

@@ -63,6 +63,9 @@ typedef enum {
     QUANTITY_REPORTED,                 /* a value that only a guest can give */
 } Quantity;
 
+/* The first quantities are the state of a body: x, y, vx, vy, angle and spin. */
+enum { BODY_VALUES = QUANTITY_SPIN + 1 };
+
 typedef struct {
     const char *name;
     const char *unit; /* "" for a pure number */

@@ -31,7 +31,8 @@ typedef struct {
      * last key or cue, unless the scene restarts itself. */
     int64_t least_ticks;
     bool lasts_past_actions;
-    Instant last_action; /* the latest moment at which a key or an `at` line was still to come */
+    Instant last_action; /* the latest moment at which a key or an `at` line was still to act */
+    int64_t acts_by;     /* the tick by which all input has come through its delay */
 } Ending;
 
 /* For a lane that has not run yet. */

@@ -47,7 +47,11 @@ typedef struct {
     int64_t values_tick; /* at which `difference` has its values; NEVER if it has none */
     size_t item;         /* the only one that differs at `tick`, as a Checksum counts; or 0 */
     int64_t last_same;   /* the last tick that is known to be the same, or -1 */
-    bool is_confirmed;   /* it is a desync, or one of the recording's hash checks has failed */
+    bool is_certain;     /* it is a desync, or one of the recording's hash checks has failed */
+
+    /* Hints at the cause of a desync of peers. */
+    int odd_lane;        /* of three or more, the only one that differs from the rest; or -1 */
+    SettingSet settings; /* those that affect the game, and are not the same in the two lanes */
 } Divergence;
 
 /* `by_label` names lanes by their labels, and not by their numbers. */

@@ -21,12 +21,19 @@ typedef enum {
     SUMMARY_PASSED,
     SUMMARY_FAILED,
     SUMMARY_SKIPPED,
+    /* Tables have these only for a run with a match or a sync test. */
+    SUMMARY_STALLS,
+    SUMMARY_ROLLBACKS,
+    SUMMARY_ROLLBACK_DEPTH,
+    SUMMARY_DESYNC_TICK,
     SUMMARY_NUMBER_COUNT
 } SummaryNumber;
 
 typedef struct {
     double numbers[SUMMARY_NUMBER_COUNT];
     bool blown_up;
+    bool has_match; /* any lane of the run is a peer, or has a sync test */
+    double pace;
     NumberText hash;
     double readouts[MAX_READOUTS];          /* NaN where there is none */
     NumberText readout_texts[MAX_READOUTS]; /* as readout_text gives them */

@@ -17,8 +17,9 @@ enum { MAX_SWEEP_POINTS = 10000 };
 
 typedef struct {
     const char *name;
-    bool is_setting; /* or else a variable */
-    bool has_prefix; /* it was typed as var.NAME or setting.NAME */
+    const char *typed_name; /* a setting's name has several spellings */
+    bool is_setting;        /* or else a variable */
+    bool has_prefix;        /* it was typed as var.NAME or setting.NAME */
     SettingId setting;
     ARRAY_OF(const char *) values;
     /* For `frames`, one for each value; else NULL. The caller reads the file of each value that is
@@ -130,6 +131,9 @@ typedef struct {
     const Scene *scene; /* as it is written, without the swept values */
     const PointResult *points;
 } SweepResults;
+
+/* Whether any point has a match or a sync test. */
+bool sweep_has_match(const SweepResults *results);
 
 static inline bool point_has_summaries(const PointResult *point) {
     return point->state == POINT_PASSED || point->state == POINT_FAILED;

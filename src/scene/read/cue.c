@@ -247,10 +247,25 @@ static void add_repeats(Reader *reader, const CueKeys *keys, const Command *comm
     }
 }
 
-/* A setting comes before a variable of the same name, which then needs its prefix. */
+/* A link's settings have units, so a value without one is for the variable of that name. */
+static SettingSet hidden_by_variables(const Reader *reader) {
+    SettingSet hidden = 0;
+    for (size_t i = 0; i < reader->statement.items.count; i++) {
+        const Item *const item = &reader->statement.items.items[i];
+        const int row = item->key ? key_find(&SETTING_KEYS, LINK_SETTINGS, item->key) : -1;
+        if (row >= 0 && scene_find_variable(reader->scene, item->key) >= 0 &&
+            (word_find(SWITCH_WORDS, item->value) || !strpbrk(item->value, "sS%"))) {
+            hidden |= SETTING_BIT(row);
+        }
+    }
+    return hidden;
+}
+
+/* Any other setting comes before a variable of the same name, which then needs its prefix. */
 static void read_set(Reader *reader, const CueKeys *keys) {
     Command set = {.kind = COMMAND_SET};
-    set.set.given = reader_take_keys(reader, &SETTING_KEYS, ~START_SETTINGS, &set.set.values);
+    set.set.given = reader_take_keys(
+        reader, &SETTING_KEYS, ~START_SETTINGS & ~hidden_by_variables(reader), &set.set.values);
     bool sets_any = set.set.given != 0;
     for (size_t i = 0; i < reader->statement.items.count; i++) {
         Item *const item = &reader->statement.items.items[i];

@@ -431,7 +431,7 @@ static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagno
     return scene;
 }
 
-/* In version 2, `var a unsaved` declared a variable of that name. A scene that uses it has errors
+/* Format 1 lets `var a unsaved` declare a variable of that name. A scene that uses it has errors
  * unless it is read so. Returns NULL if that is not the cause of them. */
 static Scene *read_with_variable_named_unsaved(const Source *source, const SceneExtras *extras) {
     Diagnostics diagnostics = {0};

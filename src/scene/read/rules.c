@@ -45,17 +45,28 @@ static void declare(Reader *reader, const Item *item) {
         value_error(&context, "'%s' is already declared on line %" PRIu32, name, entry->line);
         return;
     }
+    Advice advice = {.word = name};
+    advice_offer(&advice, "unsaved");
+    if (!item->key && advice.best && advice.distance == 1) {
+        diagnostics_warning(reader->diagnostics, context.place,
+                            "'%.60s' declares a variable; did you mean 'unsaved'?", name);
+    }
     entry->line = reader->line->number;
     ARRAY_PUSH(logic->variables, read_variable_value(reader, item));
 }
 
-/* Takes the word `unsaved`, if it follows the variables. */
+/* Takes the word `unsaved` or `unsaved=on`, if the line also has a variable. */
 static bool take_unsaved(Reader *reader) {
-    Item *const last = ARRAY_LAST(reader->statement.items);
-    const bool is_there = !reader->unsaved_is_name && reader->statement.items.count > 2 &&
-                          !last->key && spelling_is(last->value, "unsaved");
-    last->taken |= is_there;
-    return is_there;
+    const size_t count = reader->statement.items.count;
+    for (size_t i = 1; i < count && count > 2 && !reader->unsaved_is_name; i++) {
+        Item *const item = &reader->statement.items.items[i];
+        const Word *const word = item->key ? word_find(SWITCH_WORDS, item->value) : NULL;
+        const bool is_on = !item->key || (word && word->value && *word->word != '1');
+        if (is_on && spelling_is(item->key ? item->key : item->value, "unsaved")) {
+            return item->taken = true;
+        }
+    }
+    return false;
 }
 
 void read_var(Reader *reader) {

@@ -132,8 +132,9 @@ static void check_match(Reader *reader, const Settings *settings, int lane) {
     const int64_t player = settings[lane].loop.net.player;
     if (members == 1U << lane) {
         diagnostics_error(reader->diagnostics, place,
-                          "a match needs two or more lanes with the same net, one for each "
-                          "player, as in: --lane player=1 --lane player=2");
+                          "only one lane has net=%s, and a match needs two or more, one for each "
+                          "player, as in: --lane player=1 --lane player=2",
+                          settings[lane].loop.net.mode == NET_LOCKSTEP ? "lockstep" : "rollback");
     }
     for (int other = 0; other < lane; other++) {
         if (members >> other & 1 && settings[other].loop.net.player == player) {
@@ -160,6 +161,22 @@ void reader_check_matches(Reader *reader, const TryDef *trial) {
     }
 }
 
+/* A link does nothing without a match. Whoever has written net=off knows that. */
+static void warn_of_unused_link(const Reader *reader) {
+    const Scene *const scene = reader->scene;
+    SettingSet given = reader->settings_given | scene->options.given | reader->extras->swept;
+    for (int lane = 0; lane < scene->lane_count; lane++) {
+        given |= scene->lanes[lane].changes.given;
+    }
+    if (given & LINK_SETTINGS && !(given & SETTING_BIT(SETTING_NET)) &&
+        !scene_is_recording(scene)) {
+        diagnostics_warning(reader->diagnostics, (Place){.file = scene->file},
+                            "%s has no effect, since no lane is a peer; add net=lockstep or "
+                            "net=rollback",
+                            setting_info((SettingId)__builtin_ctzll(given & LINK_SETTINGS))->name);
+    }
+}
+
 void reader_complete_lanes(Reader *reader) {
     Scene *const scene = reader->scene;
     /* Apply the engine's preset last, when it is known which settings the scene gives itself. */
@@ -183,6 +200,7 @@ void reader_complete_lanes(Reader *reader) {
         own->given &= ~swept | settings_kept_in_sweeps(own);
     }
     reader_check_matches(reader, NULL);
+    warn_of_unused_link(reader);
 }
 
 static bool was_replaced(const Field *field, const char *label) {

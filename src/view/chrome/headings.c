@@ -156,8 +156,9 @@ static void describe_match(Text *out, const Sim *sim) {
     }
     if (first) {
         const NetDef *const net = &first->lane->loop.def.net;
-        text_format(out, " %s, input delay %" PRId64 " ticks,",
-                    net->mode == NET_LOCKSTEP ? "LOCKSTEP" : "ROLLBACK", net->input_delay);
+        text_format(out, " %s, input delay %" PRId64 " tick%s,",
+                    net->mode == NET_LOCKSTEP ? "LOCKSTEP" : "ROLLBACK", net->input_delay,
+                    net->input_delay == 1 ? "" : "s");
     }
 }
 

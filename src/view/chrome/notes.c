@@ -143,7 +143,7 @@ const Divergence *divergence_on_show(const Sim *sim, const Lane *lane) {
     const Divergence *const divergence = &sim->monitors[lane->index].divergence;
     const bool is_of_this_run =
         !divergence_is_desync(divergence) || lane->peer.desync_tick == divergence->tick;
-    return divergence->is_confirmed && is_of_this_run && lane->state.tick >= divergence->tick &&
+    return divergence->is_certain && is_of_this_run && lane->state.tick >= divergence->tick &&
                    !lesson_hides_verdict(sim)
                ? divergence
                : NULL;
@@ -162,6 +162,10 @@ static void write_divergence(RowWriter *writer, const Sim *sim) {
     if (divergence) {
         Text text = {0};
         divergence_write(&text, sim->scene, divergence, false);
+        if (sim->lanes[divergence->lanes[0]].phase == LANE_HALTED &&
+            divergence->kind == DIVERGENCE_OF_PEERS) {
+            text_add(&text, ". Press , to go back, or r to restart.");
+        }
         write_paragraph(writer, INK_ALARM, text_string(&text));
         text_free(&text);
     }

@@ -32,7 +32,7 @@ static Ink tick_count_ink(const FrameSample *frame) {
 /* The timeline of a machine with a display or a frame limiter. Each column is a fixed fraction of
  * the refresh period, so that work, waiting and refreshes can be told apart within a frame. */
 
-enum { COLUMNS_A_PERIOD = 6, COLS_FOR_NET_LEGEND = 58 };
+enum { COLUMNS_A_PERIOD = 6, COLS_FOR_NET_LEGEND = 58, COLS_FOR_BARE_COUNT = 4 };
 
 #define INK_WORK ((Ink){COLOR_HUE_BLUE, 0})
 
@@ -191,21 +191,36 @@ void timeline_draw(const Screen *screen, const Lane *lane, Rect rect) {
 
 /* A peer's row of the timeline. Its frames line up with those of the rows above, if they show. */
 
+typedef struct {
+    char mark;
+    int64_t count;
+    const char *word;
+    Ink ink;
+} NetCount;
+
+static const char *plural_of(const NetCount *count) {
+    return count->count == 1 || count->mark == '?' ? "" : "s";
+}
+
+/* Where there is little room, the later counts lose their words. */
 static void write_net_counts(Pen pen, const Lane *lane, int64_t predicted) {
-    const bool is_wide = pen_room(&pen) >= COLS_FOR_NET_LEGEND;
-    pen_write(&pen, INK_GAUGE, is_wide ? " = confirmed " : "");
-    if (lane->loop.def.net.mode == NET_ROLLBACK) {
-        pen_format(&pen, INK_KEY, " ? %" PRId64 " predicted", predicted);
-        pen_format(&pen, INK_NOTICE, "%s R %" PRId64 " rollback%s", is_wide ? " " : "",
-                   lane->totals.rollbacks, lane->totals.rollbacks == 1 ? "" : "s");
+    const NetCount counts[] = {
+        {'?', predicted, "predicted", INK_KEY},
+        {'R', lane->totals.rollbacks, "rollback", INK_NOTICE},
+        {'S', lane->totals.stalls, "stall", lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT}};
+    const size_t last = COUNT_OF(counts) - 1;
+    pen_write(&pen, INK_GAUGE, pen_room(&pen) >= COLS_FOR_NET_LEGEND ? " = confirmed," : "");
+    for (size_t i = lane->loop.def.net.mode == NET_ROLLBACK ? 0 : last; i <= last; i++) {
+        const NetCount *const count = &counts[i];
+        const char *const comma = i < last ? "," : "";
+        char text[64];
+        snprintf(text, sizeof text, " %c %" PRId64 " %s%s%s", count->mark, count->count,
+                 count->word, plural_of(count), comma);
+        if (text_width(text) > pen_room(&pen) - (int)(last - i) * COLS_FOR_BARE_COUNT) {
+            snprintf(text, sizeof text, " %c %" PRId64 "%s", count->mark, count->count, comma);
+        }
+        pen_write_whole(&pen, count->ink, text);
     }
-    char stalls[48];
-    snprintf(stalls, sizeof stalls, "%s S %" PRId64 " stall%s", is_wide ? " " : "",
-             lane->totals.stalls, lane->totals.stalls == 1 ? "" : "s");
-    if (text_width(stalls) > pen_room(&pen)) {
-        snprintf(stalls, sizeof stalls, " S %" PRId64, lane->totals.stalls);
-    }
-    pen_write_whole(&pen, lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT, stalls);
 }
 
 /* Where frames share a column, the later of these is shown. */
