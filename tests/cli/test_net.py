@@ -322,7 +322,7 @@ class Desyncs(NetTest):
         scene = MATCH + "var held-for unsaved\neach tick: held-for += held(right, 1)\n"
         self.headless(scene, *LOCKSTEP)
         self.headless(scene, *ROLLBACK, "--input-delay", 6)
-        # Lane one goes back from tick 46 to 40 for the other's press, and counts those 6 ticks twice.
+        # Lane one goes back from tick 46 to 40 for the other's press, and counts 6 ticks twice.
         self.assertIn(
             'tick 41: held-for is 17 in lane "one", but 11 in lane "two"; it is unsaved',
             self.said(scene, *ROLLBACK),
@@ -493,7 +493,7 @@ class Screen(NetTest):
             for line in self.screen(scene, *ROLLBACK, "--seconds", 0.55).splitlines()
             if " to " in line
         ]
-        # Six frames' packets are on their way, and the one that was sent after tick 31 has the press.
+        # Six frames' packets are on their way, and the one sent after tick 31 has the press.
         self.assertEqual(
             re.findall(r"\d\d[>O]", wires[0]), ["33>", "32>", "31O", "30>", "29>", "28>"]
         )
