@@ -8,9 +8,10 @@ RealTime sim_frame_end(const Lane *lane, RealTime now) {
     return lane->machine.is_simulated ? earliest : int64_max(earliest, now);
 }
 
+/* A peer also runs the ticks that the others need, unless it is paused. */
 bool sim_has_done_enough(const Sim *sim, const Lane *lane) {
     return measure_is_complete(sim, lane) &&
-           (!lane->peer.is_active ||
+           (!lane->peer.is_active || lane->loop.paused ||
             lane->state.tick >= match_needed_tick(&sim->seats[lane->index]));
 }
 

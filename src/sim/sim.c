@@ -88,15 +88,15 @@ static bool has_last_change(const Sim *sim, int target, const Lane *lane) {
 }
 
 static void undo(Sim *sim, int target) {
-    const Lane *const leader = &sim->lanes[first_target_lane(target)];
-    const int64_t before = leader->state.tick;
-    bool undoes[MAX_LANES];
+    unsigned undoing = 0;
     for (int i = 0; i < sim->lane_count; i++) {
-        undoes[i] = has_last_change(sim, target, &sim->lanes[i]);
+        undoing |= (unsigned)has_last_change(sim, target, &sim->lanes[i]) << i;
     }
+    const Lane *const leader = &sim->lanes[__builtin_ctz(undoing)];
+    const int64_t before = leader->state.tick;
     bool undone = false;
     for (int i = 0; i < sim->lane_count; i++) {
-        undone = (undoes[i] && lane_undo(&sim->lanes[i])) || undone;
+        undone = (undoing >> i & 1 && lane_undo(&sim->lanes[i])) || undone;
     }
     if (leader->state.tick != before) {
         bring_others_along(sim, leader, false);

@@ -293,11 +293,13 @@ static bool means_variable(const SweptKey *key) {
     bool is_plain = false;
     for (size_t i = 0; i < key->values.count && key->is_setting && !key->has_prefix; i++) {
         const char *rest = key->values.items[i];
+        const Word *const word = word_find(SWITCH_WORDS, rest);
         Decimal number;
-        if (!(SETTING_BIT(key->setting) & with_units) || !decimal_scan(&rest, &number) || *rest) {
+        if (!(SETTING_BIT(key->setting) & with_units) ||
+            !(word || (decimal_scan(&rest, &number) && *rest == '\0'))) {
             return false;
         }
-        is_plain |= number.value != 0;
+        is_plain |= word ? word->value != 0 : number.value != 0;
     }
     return is_plain;
 }

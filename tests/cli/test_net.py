@@ -194,15 +194,22 @@ class Input(NetTest):
         times = self.values(scene, "game-time", *ROLLBACK, "--timescale-on", "dt", "--ticks", 100)
         self.assert_near(times, [(41 + 59 / 2) / 60] * 2)
 
+    def test_a_line_that_such_a_rollback_would_move_is_refused(self):
+        scene = MATCH + "each tick: if held(right, 2): timescale = 0.5\nat 1.1s push a by=1,0\n"
+        self.headless(scene, *LOCKSTEP, "--timescale-on", "dt")
+        said = self.said(scene, *ROLLBACK, "--timescale-on", "dt", status=2)
+        self.assertRegex(said, "test.scene:10: .*give it in ticks")
+
     def test_a_key_cannot_stretch_the_steps(self):
         options = ("--timescale-on", "dt", "--keys", "600ms=slower", "--ticks", 120)
         self.assert_near(self.values(MATCH, "game-time", *ROLLBACK, *options), [2, 2])
 
     def test_undo_takes_back_only_the_last_input_of_all_players(self):
-        keys = ("--keys", "0.5s=left-2,3s=up,3.5s=undo", "--seconds", 3.55)
-        (alone,) = self.values(GAME, "ticks", *keys)
-        self.assertAlmostEqual(alone, 180, delta=1)
-        self.assertEqual(self.values(GAME + PEERS, "ticks", *ROLLBACK, *keys), [alone] * 2)
+        for presses in ("0.5s=left-2,3s=up", "0.5s=left,3s=up-2"):
+            keys = ("--keys", presses + ",3.5s=undo", "--seconds", 5)
+            (alone,) = self.values(GAME, "ticks", *keys)
+            self.assertAlmostEqual(alone, 180, delta=1)
+            self.assertEqual(self.values(GAME + PEERS, "ticks", *ROLLBACK, *keys), [alone] * 2)
 
     def test_a_line_at_a_real_time_outlasts_the_tick_that_a_rewind_discards(self):
         scene = MATCH + 'at real:0.9s pause lane="one"\nat real:1s push b by=0,1 player=2\n'
@@ -431,6 +438,11 @@ class Endings(NetTest):
         self.assertIn("latency has no effect", self.said(MATCH, "--latency", "1s", status=0))
         self.assertEqual(self.said(MATCH, "--latency", "1s", "--net", "off", status=0), "")
 
+    def test_a_paused_match_ends_at_its_last_real_time(self):
+        scene = MATCH + "at 60t pause\nexpect real:2s max(a.x)=20\n"
+        for options in (ROLLBACK, LOCKSTEP + ("--input-delay", 6)):
+            self.assertEqual(self.values(scene, "ticks", *options), [60, 60])
+
     def test_an_outage_that_ends_is_waited_out(self):
         outage = "at real:0.5s set loss=100%\nat real:30s set loss=0\nexpect 200t b.x=30\n"
         self.headless(MATCH + outage, *ROLLBACK)
@@ -469,6 +481,7 @@ class Endings(NetTest):
             self.assertEqual(self.value(f"var {name}=5\nat 1t set {name}=0", name), 0)
             swept = self.values(f"var {name}", name, "--sweep", f"{name}=0 0.5")
             self.assertEqual(swept, [0, 0.5])
+            self.assertEqual(self.values(f"var {name}", name, "--sweep", f"{name}=on off"), [1, 0])
         said = self.said("var input_delay", "--sweep", "input_delay=1 2", status=2)
         self.assertIn("write var.input_delay or", said)
         scene = MATCH + "var loss=5 latency=6\n"

@@ -427,6 +427,7 @@ static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagno
     }
     read_phases(&reader);
     reader_complete_functions(&reader);
+    reader_check_network(&reader);
     reader_free(&reader);
     return scene;
 }

@@ -161,12 +161,34 @@ void reader_check_matches(Reader *reader, const TryDef *trial) {
     }
 }
 
+/* A rollback runs ticks again without their `at` lines, so each line must keep its tick. One in
+ * game time would not, if a wrong guess could change the length of the steps. */
+static void check_cues_keep_their_ticks(const Reader *reader, int lane) {
+    const Scene *const scene = reader->scene;
+    const LoopDef loop = scene_lane_settings(scene, lane).loop;
+    const bool may_move = loop_net_mode(&loop) == NET_ROLLBACK && scene->logic.sets_timescale &&
+                          loop_scales_dt(&loop);
+    for (size_t i = 0; i < scene->cues.count && may_move && reader->diagnostics->errors == 0; i++) {
+        const Cue *const cue = &scene->cues.items[i];
+        if (cue->when.kind == WHEN_GAME && is_for_lane(cue->lane, lane)) {
+            diagnostics_error(reader->diagnostics, (Place){scene->file, .line = cue->command.line},
+                              "a rule's timescale stretches the steps, so a rollback could move "
+                              "this game time to another tick; give it in ticks, as in: at 60t");
+        }
+    }
+}
+
 /* A link does nothing without a match. Whoever has written net=off knows that. */
 static void warn_of_unused_link(const Reader *reader) {
     const Scene *const scene = reader->scene;
     SettingSet given = reader->settings_given | scene->options.given | reader->extras->swept;
     for (int lane = 0; lane < scene->lane_count; lane++) {
         given |= scene->lanes[lane].changes.given;
+    }
+    for (size_t i = 0; i < scene->cues.count; i++) {
+        given |= scene->cues.items[i].command.kind == COMMAND_SET
+                     ? scene->cues.items[i].command.set.given
+                     : 0;
     }
     if (given & LINK_SETTINGS && !(given & SETTING_BIT(SETTING_NET)) &&
         !scene_is_recording(scene)) {
@@ -175,6 +197,13 @@ static void warn_of_unused_link(const Reader *reader) {
                             "net=rollback",
                             setting_info((SettingId)__builtin_ctzll(given & LINK_SETTINGS))->name);
     }
+}
+
+void reader_check_network(const Reader *reader) {
+    for (int lane = 0; lane < reader->scene->lane_count; lane++) {
+        check_cues_keep_their_ticks(reader, lane);
+    }
+    warn_of_unused_link(reader);
 }
 
 void reader_complete_lanes(Reader *reader) {
@@ -200,7 +229,6 @@ void reader_complete_lanes(Reader *reader) {
         own->given &= ~swept | settings_kept_in_sweeps(own);
     }
     reader_check_matches(reader, NULL);
-    warn_of_unused_link(reader);
 }
 
 static bool was_replaced(const Field *field, const char *label) {
