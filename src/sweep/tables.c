@@ -40,7 +40,7 @@ static void add_name(Header *header, const char *wanted) {
     ARRAY_PUSH(header->names, text_keep(&header->arena, &name));
 }
 
-static void add_header(Text *out, const SweepResults *results, SummaryNumber numbers) {
+static void add_header(Text *out, const SweepResults *results) {
     Header header = {0};
     for (int i = 0; i < results->sweep->key_count; i++) {
         add_name(&header, results->sweep->keys[i].name);
@@ -49,7 +49,7 @@ static void add_header(Text *out, const SweepResults *results, SummaryNumber num
     for (int i = 0; i < results->scene->readout_count; i++) {
         add_name(&header, results->scene->readouts[i].key);
     }
-    for (SummaryNumber number = 0; number < numbers; number++) {
+    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
         add_name(&header, summary_number_name(number));
     }
     for (size_t i = 0; i < COUNT_OF(LAST_COLUMNS); i++) {
@@ -79,8 +79,7 @@ static void add_number(Text *out, double value) {
     text_format(out, ",%s", isfinite(value) ? number_exact(value).text : "");
 }
 
-static void add_summary_cells(Text *out, const Scene *scene, const Summary *summary,
-                              SummaryNumber numbers) {
+static void add_summary_cells(Text *out, const Scene *scene, const Summary *summary) {
     for (int i = 0; i < scene->readout_count; i++) {
         if (readout_is_hash(&scene->readouts[i]) && isfinite(summary->readouts[i])) {
             text_format(out, ",%s", summary->readout_texts[i].text);
@@ -88,14 +87,13 @@ static void add_summary_cells(Text *out, const Scene *scene, const Summary *summ
             add_number(out, summary->readouts[i]);
         }
     }
-    for (SummaryNumber number = 0; number < numbers; number++) {
+    for (SummaryNumber number = 0; number < SUMMARY_NUMBER_COUNT; number++) {
         add_number(out, summary->numbers[number]);
     }
     text_format(out, ",%d,%s", summary->blown_up, summary->hash.text);
 }
 
-static void add_row(Text *out, const SweepResults *results, size_t index, int lane,
-                    SummaryNumber numbers) {
+static void add_row(Text *out, const SweepResults *results, size_t index, int lane) {
     const SweepPoint point = sweep_point(results->sweep, index);
     const PointResult *const result = &results->points[index];
     const Scene *const scene = results->scene;
@@ -104,9 +102,10 @@ static void add_row(Text *out, const SweepResults *results, size_t index, int la
     }
     csv_add_text(out, scene->lanes[lane].label);
     if (point_has_summaries(result)) {
-        add_summary_cells(out, scene, &result->lanes[lane], numbers);
+        add_summary_cells(out, scene, &result->lanes[lane]);
     } else {
-        const int cells = scene->readout_count + (int)numbers + (int)COUNT_OF(LAST_COLUMNS) - 1;
+        const int cells =
+            scene->readout_count + SUMMARY_NUMBER_COUNT + (int)COUNT_OF(LAST_COLUMNS) - 1;
         for (int i = 0; i < cells; i++) {
             text_add(out, ",");
         }
@@ -115,12 +114,11 @@ static void add_row(Text *out, const SweepResults *results, size_t index, int la
 }
 
 void sweep_write_csv(Text *out, const SweepResults *results) {
-    const SummaryNumber numbers = sweep_has_match(results) ? SUMMARY_NUMBER_COUNT : SUMMARY_STALLS;
-    add_header(out, results, numbers);
+    add_header(out, results);
     for (size_t i = 0; i < sweep_point_count(results->sweep); i++) {
         for (int lane = 0; lane < results->scene->lane_count; lane++) {
             if (results->points[i].state != POINT_NOT_RUN) {
-                add_row(out, results, i, lane, numbers);
+                add_row(out, results, i, lane);
             }
         }
     }

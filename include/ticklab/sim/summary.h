@@ -21,7 +21,6 @@ typedef enum {
     SUMMARY_PASSED,
     SUMMARY_FAILED,
     SUMMARY_SKIPPED,
-    /* Tables have these only for a run with a match or a sync test. */
     SUMMARY_STALLS,
     SUMMARY_ROLLBACKS,
     SUMMARY_ROLLBACK_DEPTH,
