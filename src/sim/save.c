@@ -185,8 +185,10 @@ static void add_settings(Scene *recording, const Lane *lane, int64_t end, bool h
         return;
     }
     if (lane->index == 0) {
+        Settings shared = lane->scene->settings;
+        settings_apply(&shared, &lane->scene->options);
         recording->settings = (Settings){loop_def_default(), settings.world};
-        recording->settings.loop.net = scene_lane_settings(lane->scene, EVERY_LANE).loop.net;
+        recording->settings.loop.net = shared.loop.net;
     }
     def->changes = settings_changes(&recording->settings, &settings);
 }
