@@ -363,8 +363,7 @@ static void report_halt(Report *report, const Lane *lane, const Measurements *ch
 static void report_desync(Report *report, const Sim *sim, int lane) {
     const Seat *const seat = &sim->seats[lane];
     const Divergence *const divergence = &sim->monitors[lane].divergence;
-    bool fails = divergence_is_desync(divergence) &&
-                 (divergence->kind != DIVERGENCE_OF_PEERS || divergence->lanes[0] == lane);
+    bool fails = divergence_is_desync(divergence) && divergence_is_reported_by(divergence, lane);
     for (int i = 0; i < sim->lane_count && fails; i++) {
         fails = !seat_has_member(seat, i) || !checks_expect_desync(&sim->monitors[i].measurements);
     }

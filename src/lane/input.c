@@ -141,19 +141,6 @@ void input_begin_tick(Lane *lane) {
 #define WALL_CLOCK_JUMP (2 * SECOND)
 #define PUSH_SPEED 5.0
 
-static const int64_t ROUND_RATES[] = {2, 3, 5, 8, 10, 12, 15, 20, 30, 60, 120, 240};
-
-static Ratio rate_beside(Ratio hz, int direction) {
-    const size_t count = COUNT_OF(ROUND_RATES);
-    for (size_t i = 0; i < count; i++) {
-        const Ratio rate = {ROUND_RATES[direction > 0 ? i : count - 1 - i], 1};
-        if (ratio_compare(rate, hz) == direction) {
-            return rate;
-        }
-    }
-    return hz;
-}
-
 /* The next of the steps above (1) or below (-1) a value, or the value itself if there is none. */
 static double step_beside(const double *steps, size_t count, double value, int direction) {
     for (size_t i = 0; i < count; i++) {
@@ -163,6 +150,12 @@ static double step_beside(const double *steps, size_t count, double value, int d
         }
     }
     return value;
+}
+
+static Ratio rate_beside(Ratio hz, int direction) {
+    static const double steps[] = {2, 3, 5, 8, 10, 12, 15, 20, 30, 60, 120, 240};
+    const double next = step_beside(steps, COUNT_OF(steps), ratio_value(hz), direction);
+    return next == ratio_value(hz) ? hz : (Ratio){(int64_t)next, 1};
 }
 
 static Span latency_beside(Span latency, int direction) {

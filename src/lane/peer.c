@@ -19,9 +19,11 @@ const LaneState *lane_checkpoint(const Lane *lane, int64_t tick) {
     return find_checkpoint(&lane->peer, tick);
 }
 
-const Lane *lane_at_checkpoint(const Lane *lane, int64_t tick, Lane *view) {
-    const LaneState *const checkpoint = lane_checkpoint(lane, tick);
-    if (!checkpoint || tick > lane->state.tick) {
+const Lane *lane_final(const Lane *lane, Lane *view) {
+    const int64_t tick = lane->peer.final_tick;
+    const LaneState *const checkpoint =
+        tick <= lane->state.tick ? lane_checkpoint(lane, tick) : NULL;
+    if (!checkpoint) {
         return lane;
     }
     *view = *lane;

@@ -73,14 +73,17 @@ static void add_step(Lane *lane, Span dt) {
 
 /* A timescale that rules set may stretch the steps, and a wrong guess may have set another. */
 void lane_correct_steps(Lane *lane) {
+    if (!lane->scene->logic.sets_timescale || lane->loop.def.step != STEP_FIXED) {
+        return;
+    }
     Journal *const journal = &lane->journal;
     const Span length = loop_step_length(&lane->loop, lane->loop.dt);
     const int64_t end = journal->end_tick;
-    if (lane->scene->logic.sets_timescale && lane->loop.def.step == STEP_FIXED &&
-        span_compare(length, journal_step_after(journal, lane->state.tick)->item.length) != 0) {
-        for (journal_cut_steps(journal, lane->state.tick); journal->end_tick < end;) {
-            add_step(lane, length);
-        }
+    if (span_compare(length, journal_step_after(journal, lane->state.tick)->item.length) != 0) {
+        journal_cut_steps(journal, lane->state.tick);
+    }
+    while (journal->end_tick < end) {
+        add_step(lane, length);
     }
 }
 

@@ -5,7 +5,8 @@
 
 /* A long run's hashes are thinned out, so that its recording stays small. */
 enum { FIRST_HASH_GAP = 30, MOST_HASHES = 2000, EVEN_FRAME_RATE = 60 };
-/* The states may have this many numbers in all, or else there may be fewer than three. */
+/* States are thinned out once they have more than MOST_STATE_VALUES numbers in all, but only if
+ * there are LEAST_STATES or more of them. */
 enum { MOST_STATE_VALUES = 4000, LEAST_STATES = 3, MOST_CHECKSUMS = 100000 };
 
 Journal journal_copy(const Journal *journal) {

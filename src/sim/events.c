@@ -312,8 +312,7 @@ void events_note_divergence(Sim *sim, const Lane *lane) {
 void events_finish(Sim *sim, const Lane *lane) {
     const Divergence *const divergence = &sim->monitors[lane->index].divergence;
     Text text = {0};
-    if (divergence->is_certain &&
-        (divergence->kind != DIVERGENCE_OF_PEERS || divergence->lanes[0] == lane->index)) {
+    if (divergence->is_certain && divergence_is_reported_by(divergence, lane->index)) {
         divergence_write(&text, sim->scene, divergence, true);
         if (checks_expect_desync(&sim->monitors[lane->index].measurements)) {
             text_add(&text, " (as the scene expects)");

@@ -77,14 +77,17 @@ static void rewind_lanes(Sim *sim, Lane *leader, Action action) {
 
 /* Each peer keeps its own player's changes, and only the last of them all is to be undone. */
 static bool has_last_change(const Sim *sim, int target, const Lane *lane) {
-    bool has = is_target_lane(target, lane);
-    for (const Lane *peer = sim->lanes; peer < sim->lanes + sim->lane_count && has; peer++) {
-        const int order = ORDER_OF(lane_tick_to_undo(peer), lane_tick_to_undo(lane));
-        has = !is_target_lane(target, peer) ||
-              !seat_has_member(&sim->seats[lane->index], peer->index) || order < 0 ||
-              (order == 0 && peer <= lane);
+    const int64_t own = lane_tick_to_undo(lane);
+    for (const Lane *peer = sim->lanes; peer < sim->lanes + sim->lane_count; peer++) {
+        if (is_target_lane(target, peer) &&
+            seat_has_member(&sim->seats[lane->index], peer->index)) {
+            const int64_t other = lane_tick_to_undo(peer);
+            if (other > own || (other == own && peer > lane)) {
+                return false;
+            }
+        }
     }
-    return has;
+    return is_target_lane(target, lane);
 }
 
 static void undo(Sim *sim, int target) {

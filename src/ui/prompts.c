@@ -52,14 +52,15 @@ bool viewer_has_unsaved_work(const Viewer *viewer) {
 
 static void carry_out(Viewer *viewer, Action action, Request request) {
     const bool restarts = action == ACTION_RESTART || action == ACTION_NETCODE;
-    if (action == ACTION_BUILD || (restarts && sim_restart_keeps_work(viewer->sim))) {
+    const bool keeps_work = restarts && sim_restart_keeps_work(viewer->sim);
+    if (action == ACTION_BUILD || keeps_work) {
         building_begin(viewer);
     } else if (restarts) {
         tools_cancel(viewer);
     } else {
         viewer->request = request;
     }
-    if (action == ACTION_NETCODE || (restarts && !sim_restart_keeps_work(viewer->sim))) {
+    if (action == ACTION_NETCODE || (restarts && !keeps_work)) {
         send_to_sim(viewer, action);
     }
 }

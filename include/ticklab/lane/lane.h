@@ -114,8 +114,8 @@ struct Lane {
     ARRAY_OF(size_t) waiting_cues; /* cues such as `restart`, which wait for the frame to end */
     size_t waiting_taken;
     ARRAY_OF(size_t) button_cues; /* those that have held or released a button, as they came */
-    /* Those that could not act; the caller removes them. One for another lane's player has no tick.
-     */
+    /* Inputs that could not act; the caller removes them. The tick is NEXT_FRAME if the reason is
+     * that the player belongs to another lane. */
     Inputs missed;
     Lag lag;
 
@@ -215,14 +215,10 @@ void lane_repeat_tick(Lane *lane);
 void lane_finalise_tick(Lane *lane);
 /* NULL if there is none. */
 const LaneState *lane_checkpoint(const Lane *lane, int64_t tick);
-/* The lane as it was at a checkpoint, for reading only. The result is `view`, which shares the
- * lane's memory, or the lane itself if it has no checkpoint there or has been rewound before it. */
-const Lane *lane_at_checkpoint(const Lane *lane, int64_t tick, Lane *view);
-
-/* The same for its newest tick that no rollback can change. */
-static inline const Lane *lane_final(const Lane *lane, Lane *view) {
-    return lane->peer.is_active ? lane_at_checkpoint(lane, lane->peer.final_tick, view) : lane;
-}
+/* The lane as it was at its newest tick that no rollback can change, for reading only. The result
+ * is `view`, which shares the lane's memory, or the lane itself if it is no peer or has been
+ * rewound before that tick. */
+const Lane *lane_final(const Lane *lane, Lane *view);
 
 /* query.c and picture.c. Pointers to bodies last until the lane next changes. */
 

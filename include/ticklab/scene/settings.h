@@ -72,6 +72,7 @@ typedef uint64_t SettingSet;
 
 #define MACHINE_SETTINGS (SETTING_BIT(SETTING_BUG) - SETTING_BIT(SETTING_FRAMES))
 #define NET_SETTINGS (SETTING_BIT(SETTING_INTEGRATOR) - SETTING_BIT(SETTING_NET))
+/* Those of the network link between peers: latency, jitter and loss. */
 #define LINK_SETTINGS (SETTING_BIT(SETTING_INPUT_DELAY) - SETTING_BIT(SETTING_LATENCY))
 /* The settings that cannot change in mid-run. */
 #define START_SETTINGS (SETTING_BIT(SETTING_SEED) | (NET_SETTINGS & ~LINK_SETTINGS))

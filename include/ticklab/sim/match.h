@@ -61,6 +61,11 @@ static inline bool divergence_is_desync(const Divergence *divergence) {
     return divergence->kind == DIVERGENCE_OF_PEERS || divergence->kind == DIVERGENCE_IN_SYNC_TEST;
 }
 
+/* All peers of a match have the same desync, and only one of them is to report it. */
+static inline bool divergence_is_reported_by(const Divergence *divergence, int lane) {
+    return divergence->kind != DIVERGENCE_OF_PEERS || divergence->lanes[0] == lane;
+}
+
 static inline bool seat_has_member(const Seat *seat, int lane) {
     return seat->members >> lane & 1;
 }

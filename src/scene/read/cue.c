@@ -247,7 +247,7 @@ static void add_repeats(Reader *reader, const CueKeys *keys, const Command *comm
     }
 }
 
-/* A link's settings have units, so a value without one is for the variable of that name. */
+/* Latency, jitter and loss have units, so a value without one is for the variable of that name. */
 static SettingSet hidden_by_variables(const Reader *reader) {
     SettingSet hidden = 0;
     for (size_t i = 0; i < reader->statement.items.count; i++) {

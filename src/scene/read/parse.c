@@ -432,8 +432,8 @@ static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagno
     return scene;
 }
 
-/* Format 1 lets `var a unsaved` declare a variable of that name. A scene that uses it has errors
- * unless it is read so. Returns NULL if that is not the cause of them. */
+/* In a stored scene, `var a unsaved` may declare two variables. If it uses the second, then reading
+ * that word as a keyword gives errors. Returns NULL if the scene has errors either way. */
 static Scene *read_with_variable_named_unsaved(const Source *source, const SceneExtras *extras) {
     Diagnostics diagnostics = {0};
     Scene *const scene = read_scene(source, extras, &diagnostics, true);

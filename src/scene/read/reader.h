@@ -207,13 +207,15 @@ bool probe_read(Reader *reader, const ValueContext *context, const char *text, P
 /* settings.c */
 StatementReader read_world, read_loop, read_lane;
 void reader_complete_lanes(Reader *reader);
-/* Reports lanes that cannot form a match: as they are, or with the changes of a `try` line. */
-void reader_check_matches(Reader *reader, const TryDef *trial);
-/* Once all is read: reports `at` lines and links that do not fit the network. */
-void reader_check_network(const Reader *reader);
 FieldReader field_lane; /* int: an index, or LANE_GONE */
 /* Takes the key `lane`; EVERY_LANE without it. */
 int reader_take_lane(Reader *reader);
+
+/* network.c */
+/* Reports lanes that cannot form a match: as they are, or with the changes of a `try` line. */
+void reader_check_matches(Reader *reader, const TryDef *trial);
+/* Once all is read: reports `at` lines and network settings that do not fit the matches. */
+void reader_check_network(const Reader *reader);
 
 /* recorded.c */
 StatementReader read_frames, read_steps, read_run, read_tape, read_answers, read_checksums,

@@ -141,9 +141,7 @@ bool notes_show_fix(const View *view, const Sim *sim) {
 /* It stays until a rewind goes back before it. A lesson keeps it for its verdict. */
 const Divergence *divergence_on_show(const Sim *sim, const Lane *lane) {
     const Divergence *const divergence = &sim->monitors[lane->index].divergence;
-    const bool is_of_this_run =
-        !divergence_is_desync(divergence) || lane->peer.desync_tick == divergence->tick;
-    return divergence->is_certain && is_of_this_run && lane->state.tick >= divergence->tick &&
+    return divergence->is_certain && lane->state.tick >= divergence->tick &&
                    !lesson_hides_verdict(sim)
                ? divergence
                : NULL;

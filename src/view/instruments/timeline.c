@@ -194,28 +194,24 @@ void timeline_draw(const Screen *screen, const Lane *lane, Rect rect) {
 typedef struct {
     char mark;
     int64_t count;
-    const char *word;
+    const char *singular, *plural;
     Ink ink;
 } NetCount;
 
-static const char *plural_of(const NetCount *count) {
-    return count->count == 1 || count->mark == '?' ? "" : "s";
-}
-
 /* Where there is little room, the later counts lose their words. */
 static void write_net_counts(Pen pen, const Lane *lane, int64_t predicted) {
-    const NetCount counts[] = {
-        {'?', predicted, "predicted", INK_KEY},
-        {'R', lane->totals.rollbacks, "rollback", INK_NOTICE},
-        {'S', lane->totals.stalls, "stall", lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT}};
+    const NetCount counts[] = {{'?', predicted, "predicted", "predicted", INK_KEY},
+                               {'R', lane->totals.rollbacks, "rollback", "rollbacks", INK_NOTICE},
+                               {'S', lane->totals.stalls, "stall", "stalls",
+                                lane->totals.stalls > 0 ? INK_ALARM : INK_FAINT}};
     const size_t last = COUNT_OF(counts) - 1;
     pen_write(&pen, INK_GAUGE, pen_room(&pen) >= COLS_FOR_NET_LEGEND ? " = confirmed," : "");
     for (size_t i = lane->loop.def.net.mode == NET_ROLLBACK ? 0 : last; i <= last; i++) {
         const NetCount *const count = &counts[i];
         const char *const comma = i < last ? "," : "";
         char text[64];
-        snprintf(text, sizeof text, " %c %" PRId64 " %s%s%s", count->mark, count->count,
-                 count->word, plural_of(count), comma);
+        snprintf(text, sizeof text, " %c %" PRId64 " %s%s", count->mark, count->count,
+                 count->count == 1 ? count->singular : count->plural, comma);
         if (text_width(text) > pen_room(&pen) - (int)(last - i) * COLS_FOR_BARE_COUNT) {
             snprintf(text, sizeof text, " %c %" PRId64 "%s", count->mark, count->count, comma);
         }
