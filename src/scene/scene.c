@@ -68,6 +68,20 @@ unsigned lanes_in_match(const Settings *settings, int lane_count, int lane) {
     return lanes;
 }
 
+/* A rollback runs ticks again without their `at` lines, so each line must keep its tick. One in
+ * game time would not, if a wrong guess could change the length of the steps. */
+const Cue *scene_cue_moved_by_rollback(const Scene *scene, const LoopDef *loop, int lane) {
+    const bool may_move =
+        loop_net_mode(loop) == NET_ROLLBACK && scene->logic.sets_timescale && loop_scales_dt(loop);
+    for (size_t i = 0; i < scene->cues.count && may_move; i++) {
+        const Cue *const cue = &scene->cues.items[i];
+        if (cue->when.kind == WHEN_GAME && is_for_lane(cue->lane, lane)) {
+            return cue;
+        }
+    }
+    return NULL;
+}
+
 static int compare_indices(const void *left, const void *right) {
     return ORDER_OF(*(const size_t *)left, *(const size_t *)right);
 }

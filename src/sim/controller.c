@@ -1,6 +1,8 @@
 /* A player's keys and commands, on their way to the lanes. */
 #include "ticklab/sim/controller.h"
 
+#include <inttypes.h>
+
 #include "internal.h"
 #include "ticklab/sim/lesson.h"
 
@@ -155,12 +157,26 @@ static void note_time_of_press(Sim *sim, int target, int player, Action action, 
     }
 }
 
+static NetMode other_netcode(NetMode mode) {
+    return mode == NET_OFF ? NET_OFF : mode == NET_LOCKSTEP ? NET_ROLLBACK : NET_LOCKSTEP;
+}
+
 /* All peers must change together, so the match starts again. */
 static void swap_netcode(Sim *sim) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        LoopDef loop = sim->lanes[i].chosen.loop;
+        loop.net.mode = other_netcode(loop.net.mode);
+        const Cue *const cue = scene_cue_moved_by_rollback(sim->scene, &loop, i);
+        if (cue) {
+            sim_note_event(sim, EVERY_LANE, EVENT_NOTICE,
+                           "rollback needs line %" PRIu32 " timed in ticks", cue->command.line);
+            return;
+        }
+    }
     end_running_frames(sim);
     for (int i = 0; i < sim->lane_count; i++) {
         NetMode *const mode = &sim->lanes[i].chosen.loop.net.mode;
-        *mode = *mode == NET_OFF ? NET_OFF : *mode == NET_LOCKSTEP ? NET_ROLLBACK : NET_LOCKSTEP;
+        *mode = other_netcode(*mode);
     }
     note_interference(sim, RUN_CHANGED);
     jump_to_start(sim);

@@ -199,6 +199,10 @@ class Input(NetTest):
         self.headless(scene, *LOCKSTEP, "--timescale-on", "dt")
         said = self.said(scene, *ROLLBACK, "--timescale-on", "dt", status=2)
         self.assertRegex(said, "test.scene:10: .*give it in ticks")
+        swap = (*LOCKSTEP, "--timescale-on", "dt", "--keys", "0.1s=netcode")
+        self.assertEqual(self.values(scene, "rollbacks", *swap), [0, 0])
+        screen = self.screen(scene, *swap, "--seconds", 0.5)
+        self.assertIn("rollback needs line 10 timed in ticks", screen)
 
     def test_a_key_cannot_stretch_the_steps(self):
         options = ("--timescale-on", "dt", "--keys", "600ms=slower", "--ticks", 120)

@@ -284,6 +284,8 @@ Settings scene_lane_settings(const Scene *scene, int lane);
 /* The lanes that play one match with this one, itself included: bit n stands for lane n. It is 0 if
  * the lane's `net` is off. `settings` has those of each lane. */
 unsigned lanes_in_match(const Settings *settings, int lane_count, int lane);
+/* An `at` line that rules out a rollback match in that lane with that loop, or NULL. */
+const Cue *scene_cue_moved_by_rollback(const Scene *scene, const LoopDef *loop, int lane);
 bool scene_variable_is_unsaved(const Scene *scene, size_t index);
 /* Adds a copy of the scene's only lane. Its cues, rules and checks then apply to both. */
 void scene_add_twin(Scene *scene);

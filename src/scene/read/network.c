@@ -38,20 +38,14 @@ void reader_check_matches(Reader *reader, const TryDef *trial) {
     }
 }
 
-/* A rollback runs ticks again without their `at` lines, so each line must keep its tick. One in
- * game time would not, if a wrong guess could change the length of the steps. */
 static void check_cues_keep_their_ticks(const Reader *reader, int lane) {
     const Scene *const scene = reader->scene;
     const LoopDef loop = scene_lane_settings(scene, lane).loop;
-    const bool may_move = loop_net_mode(&loop) == NET_ROLLBACK && scene->logic.sets_timescale &&
-                          loop_scales_dt(&loop);
-    for (size_t i = 0; i < scene->cues.count && may_move && reader->diagnostics->errors == 0; i++) {
-        const Cue *const cue = &scene->cues.items[i];
-        if (cue->when.kind == WHEN_GAME && is_for_lane(cue->lane, lane)) {
-            diagnostics_error(reader->diagnostics, (Place){scene->file, .line = cue->command.line},
-                              "a rule's timescale stretches the steps, so a rollback could move "
-                              "this game time to another tick; give it in ticks, as in: at 60t");
-        }
+    const Cue *const cue = scene_cue_moved_by_rollback(scene, &loop, lane);
+    if (cue && reader->diagnostics->errors == 0) {
+        diagnostics_error(reader->diagnostics, (Place){scene->file, .line = cue->command.line},
+                          "a rule's timescale stretches the steps, so a rollback could move "
+                          "this game time to another tick; give it in ticks, as in: at 60t");
     }
 }
 
