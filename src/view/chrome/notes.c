@@ -162,7 +162,7 @@ static void write_divergence(RowWriter *writer, const Sim *sim) {
         divergence_write(&text, sim->scene, divergence, false);
         if (sim->lanes[divergence->lanes[0]].phase == LANE_HALTED &&
             divergence->kind == DIVERGENCE_OF_PEERS) {
-            text_add(&text, ". Press , to go back, or r to restart.");
+            text_add(&text, ". The comma key goes back, and r restarts.");
         }
         write_paragraph(writer, INK_ALARM, text_string(&text));
         text_free(&text);

@@ -316,7 +316,7 @@ static void draw_abridged(Canvas *canvas, Rect rect, const Lane *lane, Marking m
     }
     Pen heading = pen_at(canvas, rect, 0);
     pen_write_right(&heading, INK_FAINT, " twice for more ");
-    pen_write_right(&heading, INK_KEY, "C");
+    pen_write_right(&heading, INK_KEY, " C");
 }
 
 /* While a lesson's question is open, a mark would point at the answer. */
