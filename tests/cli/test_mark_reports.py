@@ -51,6 +51,36 @@ class Reports(MarkingTest):
         self.assertEqual(re.findall(r"(?m)^(?:not ok|ok|1\.\.3$|[^#])", tap),
                          ["not ok", "not ok", "ok", "1..3"])
 
+    def test_each_of_a_class_gets_the_report_that_it_would_get_alone(self):
+        commands = {"ann": made("no-cap"), "zo\u00eb b": made(""), "carl": "echo oops >&2; exit 3"}
+        words = []
+        for name, command in commands.items():
+            (self.folder / name).mkdir()
+            words += ["--mark", f"sh './{self.write(f'{name}/loop.sh', command)}'"]
+        (self.folder / "out").mkdir()
+        self.write("out/sh_ann_loop.sh.txt", "an older report")
+        done = self.ticklab(*words, "--reports", "out/", status=2)
+        self.assertIn("Each one's report is in out/\n", done.stdout)
+        files = [f"sh_{name}_loop.sh.txt" for name in ("ann", "zo\u00eb_b", "carl")]
+        self.assertEqual(sorted(os.listdir(self.folder / "out")), sorted(files))
+        for file, command, status in zip(files, words[1::2], (1, 0)):
+            alone = self.ticklab("--mark", command, status=status).stdout
+            self.assertEqual(self.read(f"out/{file}"), alone)
+        self.assertRegex(self.read(f"out/{files[2]}"), "(?s)could not be marked.*status 3.*oops")
+
+    def test_a_reports_name_stays_in_its_folder_and_is_its_own(self):
+        commands = ["../../x", "../../X", "??", "exit 1 #" + "\u00e9" * 300 + "z"]
+        words = [word for command in commands for word in ("--mark", command)]
+        self.ticklab(*words, "--reports", "new", status=2)
+        wanted = ["x.txt", "X-2.txt", "loop.txt", "\u00e9" * 99 + "z.txt"]
+        self.assertEqual(sorted(os.listdir(self.folder / "new")), sorted(wanted))
+        self.assertEqual(os.listdir(self.folder), ["new"])
+
+    def test_a_folder_for_reports_is_tried_before_anything_runs(self):
+        for folder in (self.write("file", ""), "missing/folder"):
+            self.ticklab("--mark", "touch ran", "--reports", folder, status=2)
+        self.assertEqual(os.listdir(self.folder), ["file"])
+
     def test_a_program_that_cannot_be_marked_replaces_no_table(self):
         self.ticklab("--mark", made(""), "--table", "marks.csv")
         good = self.read("marks.csv")

@@ -6,6 +6,7 @@
 
 #include "app/run.h"
 #include "jobs.h"
+#include "report_files.h"
 #include "ticklab/base/pack.h"
 #include "ticklab/grade/grade.h"
 #include "ticklab/text/csv.h"
@@ -164,7 +165,8 @@ static void add_tally(Text *out, const Marks *all, size_t count) {
     }
 }
 
-static void write_class_table(Text *out, const Marks *all, size_t count) {
+/* `folder` is that of --reports, or NULL. */
+static void write_class_table(Text *out, const Marks *all, size_t count, const char *folder) {
     int cols = (int)strlen("loop");
     size_t right = 0;
     for (size_t i = 0; i < count; i++) {
@@ -177,7 +179,11 @@ static void write_class_table(Text *out, const Marks *all, size_t count) {
     for (size_t i = 0; i < count; i++) {
         add_class_row(out, &all[i], cols);
     }
-    text_format(out, "\n%zu of %zu pass. Mark one alone for its report.\n", right, count);
+    text_format(out, "\n%zu of %zu pass. ", right, count);
+    text_add(out,
+             folder ? "Each one's report is in " : "--reports FOLDER writes each one's report.");
+    text_add_printable(out, folder ? folder : "");
+    text_add(out, "\n");
     add_tally(out, all, count);
 }
 
@@ -237,10 +243,32 @@ static void write_csv(Text *out, const Marks *all, size_t count) {
 
 typedef struct {
     Report *report;
-    Marks *all; /* one for each program; of their texts, only `error` is filled in */
+    Marks *all;         /* one for each program; of their texts, only `error` is filled in */
+    const char **paths; /* of their reports; NULL without --reports */
 } Class;
 
-static void report_marks(Report *report, const Marks *marks) {
+/* An interrupted program has no result, so its older report stays. */
+static void write_report_file(const Class *class, size_t index, const Marks *marks) {
+    Text text = {0};
+    if (marks_are_given(marks)) {
+        write_report(&text, marks, "");
+    } else {
+        text_add_printable(&text, marks->command);
+        text_add(&text, ": could not be marked: ");
+        text_add_printable(&text, text_string(&marks->error));
+        text_format(&text, "\n%s", text_string(&marks->last_output));
+    }
+    if (signals_ending() == 0) {
+        report_file_write(class->paths[index], text_string(&text), class->report);
+    }
+    text_free(&text);
+}
+
+static void report_marks(const Class *class, size_t index, const Marks *marks) {
+    Report *const report = class->report;
+    if (class->paths) {
+        write_report_file(class, index, marks);
+    }
     const Options *const options = report->options;
     const bool is_marked = marks_are_given(marks);
     const bool is_right = marks_pass(marks);
@@ -278,7 +306,7 @@ static void mark_one(void *context, size_t index, Text *result) {
                                .min_fps = options->min_fps > 0 ? options->min_fps : USUAL_MIN_FPS,
                                .waived = options->waived};
     Marks marks = mark_loop(options->marked.items[index], &exercise, signals_ending);
-    report_marks(report, &marks);
+    report_marks(context, index, &marks);
     /* The class's table needs only the members that hold no pointer, and the error's text. */
     Marks plain = {.found = marks.found, .waived = marks.waived, .kept = marks.kept};
     memcpy(plain.grades, marks.grades, sizeof plain.grades);
@@ -297,7 +325,7 @@ static void take_marks(void *context, size_t index, const Text *result, const ch
     marks->command = class->report->options->marked.items[index];
     text_add(&marks->error, result ? unpack_string(&packed) : cause);
     if (!result) {
-        report_marks(class->report, marks);
+        report_marks(class, index, marks);
     }
 }
 
@@ -305,7 +333,7 @@ static void report_class(Report *report, const Marks *all) {
     const Options *const options = report->options;
     const size_t count = options->marked.count;
     if (count > 1 && options->is_for_people) {
-        write_class_table(&report->out, all, count);
+        write_class_table(&report->out, all, count, options->reports);
     }
     if (options->table) {
         Text csv = {0};
@@ -316,8 +344,17 @@ static void report_class(Report *report, const Marks *all) {
 
 void marking_main(App *app) {
     const size_t count = app->options.marked.count;
+    Class class = {.report = &app->report};
+    if (app->options.reports) {
+        class.paths =
+            report_files_prepare(&app->options, &app->options.arena, &app->report.messages);
+        if (!class.paths) {
+            report_bad_scene(&app->report, "an output file");
+            return;
+        }
+    }
     signals_catch_endings();
-    Class class = {&app->report, memory_alloc(count, sizeof(Marks))};
+    class.all = memory_alloc(count, sizeof(Marks));
     jobs_run(&(Jobs){count, "loops", &class, mark_one, take_marks}, &app->report);
     if (signals_ending() == 0 && !ferror(stdout)) {
         report_class(&app->report, class.all);

@@ -183,6 +183,7 @@ static void check_marking(const Options *options, Diagnostics *diagnostics) {
          "--hz; quote a command of several words, and give --mark once for each"},
         {!marks && (options->min_fps > 0 || options->waived != 0),
          "--min-fps and --waive set the terms of --mark; give --mark COMMAND"},
+        {!marks && options->reports, "--reports is a folder for the reports of --mark; give both"},
         {marks && (options->ticks != NO_LIMIT || options->seconds != NO_LIMIT ||
                    options->presses.count > 0 || options->expect_files.count > 0),
          "--mark makes its own trials, and takes no --ticks, --seconds, --keys or --expect; for a "

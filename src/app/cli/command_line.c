@@ -125,6 +125,7 @@ static const Option OPTIONS[] = {
      .key.range = {1, 1000}},
     {OPTION("waive", "NAME,...", waived, field_mistakes,
             "mistakes that do not fail a marked loop")},
+    {OPTION("reports", "FOLDER", reports, NULL, "write each marked loop's report to a file there")},
 
     {OPTION("json", NULL, json, NULL, "the summary as a JSON line for each lane"),
      .heading = "Output (FILE may be -)"},

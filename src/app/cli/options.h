@@ -28,7 +28,7 @@ typedef struct {
     int64_t jobs;    /* 0 if it is not given */
     double min_fps;  /* 0 if it is not given */
     uint32_t waived; /* a MistakeSet */
-    const char *loop, *game, *table, *svg, *clip, *junit, *shrink;
+    const char *loop, *game, *table, *svg, *clip, *junit, *shrink, *reports;
     SettingChanges settings;
     const char *capture;
     CaptureOptions capture_options;
