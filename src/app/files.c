@@ -380,6 +380,12 @@ bool replacement_write(Replacement *replacement, const char *path, const Text *b
     return written;
 }
 
+bool replacement_can_repeat(const char *path) {
+    struct stat status;
+    return !file_is_dash(path) && (stat(path, &status) != 0 ||
+                                   (S_ISREG(status.st_mode) && inherited_descriptor(&status) < 0));
+}
+
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics) {
     struct stat status;
     /* A named pipe is not tried: closing it would give its reader an end of file. */

@@ -95,6 +95,8 @@ Replacement replacement_unpack(const char **packed, Arena *arena);
 /* Begins, writes the bytes and closes. After a failure it is discarded. */
 bool replacement_write(Replacement *replacement, const char *path, const Text *bytes,
                        Diagnostics *diagnostics);
+/* Whether writing the file again would replace it, and not add to it as with a pipe. */
+bool replacement_can_repeat(const char *path);
 /* Tests whether the file can be written, and leaves nothing behind. */
 bool replacement_is_possible(const char *path, Diagnostics *diagnostics);
 /* Reports errno, unless that is a closed pipe. Returns false. */

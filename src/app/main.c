@@ -26,6 +26,8 @@ static void run_as_asked(App *app) {
         game_main(app);
     } else if (app->options.headless) {
         batch_main(app);
+    } else if (app->options.join) {
+        join_main(app);
     } else {
         live_main(app);
     }

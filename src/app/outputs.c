@@ -43,8 +43,8 @@ bool outputs_can_be_written(const Options *options, Diagnostics *diagnostics) {
                    leaves_intact(files[i].path, &files[j], diagnostics);
         }
     }
-    const char *const written_last[] = {options->record, options->table, options->svg,
-                                        options->junit, options->shrink};
+    const char *const written_last[] = {options->record, options->table,  options->svg,
+                                        options->junit,  options->shrink, options->votes};
     for (size_t i = 0; good && i < COUNT_OF(written_last); i++) {
         good = !written_last[i] || replacement_is_possible(written_last[i], diagnostics);
     }

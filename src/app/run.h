@@ -73,9 +73,10 @@ bool describe_program(App *app);
 
 void print_loop_main(App *app);
 
-/* The kinds of run: headless, on a terminal, --mark and --game. */
+/* The kinds of run: headless, on a terminal, --join, --mark and --game. */
 void batch_main(App *app);
 void live_main(App *app);
+void join_main(App *app);
 void marking_main(App *app);
 void game_main(App *app);
 

@@ -39,12 +39,24 @@ Action first_button_of(Action action) {
     return action_is_second_button(action) ? action - ACTION_LEFT_2 + ACTION_LEFT : action;
 }
 
+bool action_is_vote(Action action) {
+    return action >= ACTION_VOTE_1 && action <= ACTION_VOTE_4;
+}
+
+bool action_is_for_followers(Action action) {
+    const ActionGroup group = ACTIONS[action].group;
+    return group == ACTION_GROUP_INSTRUMENTS || group == ACTION_GROUP_VIEW ||
+           action_is_vote(action) || action == ACTION_NAME || action == ACTION_HELP ||
+           action == ACTION_QUIT;
+}
+
 const char *action_group_title(ActionGroup group) {
     static const char *const titles[ACTION_GROUP_COUNT] = {
-        [ACTION_GROUP_LOOP] = "The loop",       [ACTION_GROUP_TIME] = "Step and rewind",
-        [ACTION_GROUP_PROGRAM] = "Scenes",      [ACTION_GROUP_INSTRUMENTS] = "Instruments",
-        [ACTION_GROUP_VIEW] = "Lanes and view", [ACTION_GROUP_PLAY] = "Play",
-        [ACTION_GROUP_MATCH] = "Two players",   [ACTION_GROUP_BUILD] = "Build",
+        [ACTION_GROUP_LOOP] = "The loop",           [ACTION_GROUP_TIME] = "Step and rewind",
+        [ACTION_GROUP_PROGRAM] = "Scenes",          [ACTION_GROUP_INSTRUMENTS] = "Instruments",
+        [ACTION_GROUP_VIEW] = "Lanes and view",     [ACTION_GROUP_PLAY] = "Play",
+        [ACTION_GROUP_MATCH] = "Two players",       [ACTION_GROUP_BUILD] = "Build",
+        [ACTION_GROUP_CLASS] = "Votes and classes",
     };
     return titles[group];
 }

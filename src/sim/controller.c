@@ -12,6 +12,7 @@ struct Controller {
     Sim *sim;
     int player;
     int holders[2 * BUTTONS_A_PLAYER]; /* the player for whom each key was last held */
+    unsigned lent;                     /* bit n is set while player n has another controller */
 };
 
 Controller *controller_create(Sim *sim, int player) {
@@ -20,6 +21,20 @@ Controller *controller_create(Sim *sim, int player) {
 
 const Sim *controller_sim(const Controller *controller) {
     return controller->sim;
+}
+
+int controller_player(const Controller *controller) {
+    return controller->player;
+}
+
+Controller *controller_lend(Controller *owner, int player) {
+    owner->lent |= 1U << player;
+    return controller_create(owner->sim, player);
+}
+
+void controller_take_back(Controller *owner, Controller *lent) {
+    owner->lent &= ~(1U << lent->player);
+    free(lent);
 }
 
 static void note_interference(Sim *sim, Interference interference) {
@@ -39,6 +54,10 @@ static int player_for(const Controller *controller, int target, Action action) {
     return target != EVERY_LANE && seat_has_peers(&sim->seats[target])
                ? (int)sim->lanes[target].loop.def.net.player - 1
                : controller->player;
+}
+
+static bool is_lent_button(const Controller *controller, int player, Action action) {
+    return action_is_button(action) && controller->lent >> player & 1;
 }
 
 /* The second player's keys must reach that player's lane, whichever has the focus. */
@@ -188,6 +207,9 @@ void controller_press(Controller *controller, int focus, Action key, RealTime cl
     const int target = target_for(controller, focus, key);
     const Action action = first_button_of(key);
     Lane *const leader = &sim->lanes[first_target_lane(target)];
+    if (is_lent_button(controller, player, action)) {
+        return;
+    }
     /* A frame that the debugger has held now runs to its end, which is all that `frame` asks. */
     const bool resumes_frame = debugger_stop(&sim->debugger);
     if ((resumes_frame && action == ACTION_FRAME) || construction_press(sim, action) ||
@@ -225,6 +247,9 @@ void controller_hold(Controller *controller, int focus, Action key, RealTime clo
     const int player = controller->holders[key - ACTION_LEFT] = player_for(controller, focus, key);
     const int target = target_for(controller, focus, key);
     const Action button = first_button_of(key);
+    if (is_lent_button(controller, player, button)) {
+        return;
+    }
     if (!sim->playback.held) {
         note_time_of_press(sim, target, player, button, clock - sim->playback.slipped);
     }
@@ -237,6 +262,9 @@ void controller_let_go(Controller *controller, Action key) {
                          controller->holders[key - ACTION_LEFT],
                          FROM_USER,
                          {COMMAND_LET_GO, .action = first_button_of(key)}};
+    if (is_lent_button(controller, input.player, input.command.action)) {
+        return;
+    }
     for (int i = 0; i < controller->sim->lane_count; i++) {
         if (is_target_lane(EVERY_LANE, &controller->sim->lanes[i])) {
             lane_submit(&controller->sim->lanes[i], &input);

@@ -28,6 +28,19 @@ unsigned lesson_lanes_judged(const Scene *scene, LaneJudgement judgement) {
     return lanes;
 }
 
+/* A lucky lane has the right result, which is what a question asks about. */
+unsigned lesson_answer(const Scene *scene) {
+    switch (scene->lesson.asks) {
+    case ASKS_RIGHT:
+        return lesson_lanes_judged(scene, JUDGED_RIGHT) | lesson_lanes_judged(scene, JUDGED_LUCKY);
+    case ASKS_WRONG:
+        return lesson_lanes_judged(scene, JUDGED_WRONG);
+    case ASKS_UNSTATED:
+        break;
+    }
+    return lesson_lanes_judged(scene, JUDGED_ANSWER);
+}
+
 const char *lesson_lane_label(const Lane *lane) {
     const LaneJudgement judgement = lesson_judgement(lane->scene, lane->index);
     if (judgement == JUDGED_NOT) {

@@ -134,30 +134,33 @@ static void expire_input(Channel *channel, RealTime now) {
 
 /* Returns false after a signal. It uses pselect because poll counts in whole milliseconds, and on
  * macOS does not work on terminals. */
-static bool wait_for_io(const Channel *channel, RealTime length, fd_set *readable) {
+static bool wait_for_io(const Channel *channel, RealTime length, int other, fd_set *readable) {
     const int wakeup = signals_wakeup_fd();
     const struct timespec timeout = {(time_t)(length / SECOND), (long)(length % SECOND)};
     fd_set writable;
     FD_ZERO(&writable);
     FD_ZERO(readable);
     FD_SET(wakeup, readable);
+    if (other >= 0) {
+        FD_SET(other, readable);
+    }
     if (room_for_bytes(channel) > 0) {
         FD_SET(channel->fd, readable);
     }
     if (!channel_is_flushed(channel)) {
         FD_SET(channel->fd, &writable);
     }
-    return pselect(int_max(wakeup, channel->fd) + 1, readable, &writable, NULL, &timeout, NULL) >=
-               0 &&
+    const int last = int_max(other, int_max(wakeup, channel->fd));
+    return pselect(last + 1, readable, &writable, NULL, &timeout, NULL) >= 0 &&
            !FD_ISSET(wakeup, readable);
 }
 
-bool channel_exchange(Channel *channel, RealTime deadline) {
+bool channel_exchange(Channel *channel, RealTime deadline, int other) {
     const RealTime now = clock_now();
     const RealTime until = int64_min(input_deadline(channel, now), deadline);
     fd_set readable;
     /* Handle a signal before any I/O, because after a stop another job may own the terminal. */
-    if (!wait_for_io(channel, int64_max(0, until - now), &readable)) {
+    if (!wait_for_io(channel, int64_max(0, until - now), other, &readable)) {
         signals_clear_wakeup();
         return false;
     }
@@ -168,7 +171,7 @@ bool channel_exchange(Channel *channel, RealTime deadline) {
         expire_input(channel, channel->read_at);
     }
     channel_flush(channel, QUERY_NONE);
-    return true;
+    return other < 0 || !FD_ISSET(other, &readable);
 }
 
 bool channel_has_token(const Channel *channel) {

@@ -37,8 +37,9 @@ void channel_flush(Channel *channel, Query query);
 bool channel_is_flushed(const Channel *channel);
 
 /* Waits until the device is ready, a signal arrives or the deadline passes, and then reads and
- * writes what it can. Returns false if a signal ended the wait. */
-bool channel_exchange(Channel *channel, RealTime deadline);
+ * writes what it can. The descriptor `other`, unless it is negative, also ends the wait once it can
+ * be read. Returns false after that, or a signal. */
+bool channel_exchange(Channel *channel, RealTime deadline, int other);
 bool channel_has_token(const Channel *channel);
 bool channel_next_token(Channel *channel, Token *token);
 

@@ -317,10 +317,6 @@ static bool is_blank(Cell cell) {
     return cell.glyph == ' ' && !(cell.style & STYLE_REVERSE) && cell.back == COLOR_PLAIN;
 }
 
-static bool same_cell(Cell a, Cell b) {
-    return a.glyph == b.glyph && a.color == b.color && a.style == b.style && a.back == b.back;
-}
-
 static void put_cell(Colors *colors, int row, int col, Cell cell) {
     /* Draw a full block as a coloured space, which takes a third of the bytes and has no gaps in
      * any font. */
@@ -345,7 +341,7 @@ static void put_cell(Colors *colors, int row, int col, Cell cell) {
 /* Returns whether the cell changed. */
 static bool update_cell(Renderer *renderer, int row, int col, Cell cell) {
     Cell *const shown = canvas_cell(&renderer->shown, col, row);
-    if (same_cell(cell, *shown)) {
+    if (cell_equal(cell, *shown)) {
         return false;
     }
     put_cell(&renderer->colors, row, col, cell);

@@ -120,7 +120,7 @@ static void await_last_answers(Terminal *terminal) {
         if (channel_is_flushed(channel) && pacer_gets_answers(&channel->pacer, now)) {
             channel_flush(channel, pacer_poll(&channel->pacer, now));
         }
-        channel_exchange(channel, now + EXIT_POLL_INTERVAL);
+        channel_exchange(channel, now + EXIT_POLL_INTERVAL, NO_DESCRIPTOR);
         now = clock_now();
     }
 }
@@ -246,11 +246,11 @@ LinkReport terminal_link(const Terminal *terminal) {
                         pacer->bandwidth.low_bandwidth};
 }
 
-void terminal_wait(Terminal *terminal, RealTime deadline) {
+void terminal_wait(Terminal *terminal, RealTime deadline, int other) {
     Channel *const channel = &terminal->channel;
     while (!is_ending(terminal) && !terminal->resumed && !terminal->resized &&
            !channel_has_token(channel) && clock_now() < deadline &&
-           channel_exchange(channel, deadline)) {
+           channel_exchange(channel, deadline, other)) {
     }
 }
 
@@ -300,7 +300,7 @@ bool terminal_next_event(Terminal *terminal, InputEvent *event) {
             if (clock_now() < channel->read_at + READ_INTERVAL) {
                 return false;
             }
-            channel_exchange(channel, 0);
+            channel_exchange(channel, 0, NO_DESCRIPTOR);
         } else if (token.kind == TOKEN_SUSPEND) {
             suspend(terminal, true);
         } else if (token.kind == TOKEN_REDRAW) {

@@ -4,13 +4,17 @@
 static void focus_next(Viewer *viewer, UNUSED Action action) {
     const Sim *const sim = viewer->sim;
     if (sim->lane_count == 1) {
-        viewer_say(viewer,
-                   "There is one lane. The last line of the m menu adds the right loop beside it.");
+        viewer_say(viewer, "There is one lane.%s",
+                   viewer->host ? ""
+                                : " The last line of the m menu adds the right loop beside it.");
         return;
     }
     tools_cancel(viewer);
     viewer->view.focus =
         viewer->view.focus + 1 < sim->lane_count ? viewer->view.focus + 1 : EVERY_LANE;
+    if (viewer->host) {
+        return;
+    }
     if (viewer->view.focus == EVERY_LANE) {
         viewer_say(viewer, "Keys act on all lanes.");
     } else {
@@ -62,12 +66,33 @@ static void toggle_notes(Viewer *viewer, UNUSED Action action) {
 }
 
 static void show_help(Viewer *viewer, UNUSED Action action) {
-    const bool has_more = viewer->view.help_page < view_help_pages(viewer->cols, viewer->rows);
+    const bool has_more =
+        viewer->view.help_page < view_help_pages(&viewer->view, viewer->cols, viewer->rows);
     viewer->view.help_page = has_more ? viewer->view.help_page + 1 : 0;
 }
 
 static void open_menu(Viewer *viewer, Action action) {
     menus_open(viewer, action == ACTION_SCENES ? MENU_SCENES : MENU_FAULTS);
+}
+
+static void open_viewers(Viewer *viewer, UNUSED Action action) {
+    if (viewer->options.role != ROLE_HOST) {
+        viewer_say(viewer, "That key is for the host of a class: see --host.");
+    } else if (viewer->followers.count == 0) {
+        viewer_say(viewer, "No viewer has joined yet.");
+    } else {
+        menus_open(viewer, MENU_VIEWERS);
+    }
+}
+
+static void ask_name(Viewer *viewer, UNUSED Action action) {
+    if (!viewer->host) {
+        viewer_say(viewer, "That key is for a viewer in a class: see --join.");
+    } else if (viewer->voter->is_named) {
+        viewer_say(viewer, "You have given your name. To change it, quit and join again.");
+    } else {
+        prompts_ask_name(viewer);
+    }
 }
 
 /* The keys that leave this run, and so may have to ask about unsaved work. */
@@ -100,8 +125,12 @@ static void turn_page(Viewer *viewer, Action action) {
         return;
     }
     if (scene_is_lesson(viewer->sim->scene) && !course_goes_on(viewer, direction)) {
-        viewer_say(viewer, "%s Press l for the list of all lessons and scenes.",
-                   direction > 0 ? "That was the last lesson." : "This is the first lesson.");
+        Text score = {0};
+        viewer_add_score(viewer, &score);
+        viewer_say(viewer, "%s %s%sPress l for the list of all lessons and scenes.",
+                   direction > 0 ? "That was the last lesson." : "This is the first lesson.",
+                   text_string(&score), score.length > 0 ? "\n" : "");
+        text_free(&score);
         return;
     }
     leave(viewer, direction > 0 ? ACTION_NEXT : ACTION_PREVIOUS);
@@ -180,9 +209,22 @@ static bool ends_an_edit(const Viewer *viewer, Action action) {
             !(action_is_arrow(action) && is_editing_start(viewer)));
 }
 
+static void refuse_follower(Viewer *follower, Action action) {
+    if (action == ACTION_CANCEL) {
+        follower->view.shown &= ~(1U << INSTRUMENT_INSPECT);
+        viewer_clear_message(follower);
+    } else if (!follower->controller) {
+        viewer_say(follower, "Only the host can do that. ? lists your keys.");
+    }
+}
+
 void actions_do(Viewer *viewer, Action action) {
     if (action != ACTION_HELP) {
         viewer->view.help_page = 0;
+    }
+    if (viewer->host && !action_is_for_followers(action)) {
+        refuse_follower(viewer, action);
+        return;
     }
     if (ends_an_edit(viewer, action)) {
         viewer->view.toolbox.corner_count = 0;

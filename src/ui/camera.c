@@ -16,7 +16,7 @@ static Vec2 centre_of(const Viewer *viewer) {
 
 CameraDef *camera_take_over(Viewer *viewer) {
     viewer->view.camera = *view_camera(&viewer->view, focused_lane(viewer));
-    viewer->view.has_camera = true;
+    viewer->view.has_camera = viewer->view.has_own_camera = true;
     return &viewer->view.camera;
 }
 
@@ -67,6 +67,8 @@ void camera_zoom_a_step(Viewer *viewer, Action action) {
                 toolbox->is_open ? toolbox->cursor : centre_of(viewer));
 }
 
+/* A follower goes back to the host's camera. */
 void camera_fit(Viewer *viewer, UNUSED Action action) {
     *camera_take_over(viewer) = (CameraDef){.zoom = 1};
+    viewer->view.has_own_camera = false;
 }

@@ -39,7 +39,7 @@ void send_hold_to_sim(Viewer *viewer, Action button, bool is_down) {
     if (!is_down) {
         controller_let_go(viewer->controller, button);
     } else if (takes_keys(viewer)) {
-        controller_hold(viewer->controller, viewer->view.focus, button, viewer->clock);
+        controller_hold(viewer->controller, input_target(viewer), button, viewer->clock);
     }
 }
 
@@ -50,18 +50,22 @@ void control_run_line(Viewer *viewer) {
 }
 
 /* The fix takes the place of the loops, since it shows how they differ. */
-bool control_turn_lesson(Viewer *viewer, int direction) {
+void control_show_step(Viewer *viewer) {
     View *const view = &viewer->view;
-    if (!scene_is_lesson(viewer->sim->scene) ||
-        !controller_turn_lesson(viewer->controller, direction)) {
-        return false;
-    }
     viewer_clear_message(viewer);
     view->notes = true;
     if (view->code == CODE_LOOP && lesson_is_at_fix(viewer->sim)) {
         view->code = CODE_HIDDEN;
     }
-    return true;
+}
+
+bool control_turn_lesson(Viewer *viewer, int direction) {
+    const bool has_turned = scene_is_lesson(viewer->sim->scene) &&
+                            controller_turn_lesson(viewer->controller, direction);
+    if (has_turned) {
+        control_show_step(viewer);
+    }
+    return has_turned;
 }
 
 bool control_lead_lesson(Viewer *viewer) {

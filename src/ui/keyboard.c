@@ -21,9 +21,18 @@
 #define CHORD_TIMEOUT (800 * MILLISECOND)
 #define LONGEST_SILENCE (3 * SECOND)
 
+/* A follower's key must not act while the host has paused or rewound the game, where it would erase
+ * the ticks that were undone. */
+static bool may_play(const Viewer *viewer) {
+    const Lane *const lane = focused_lane(viewer);
+    return !viewer->host || (viewer->controller && !sim_is_paused(viewer->sim, lane) &&
+                             lane_ticks_behind(lane) == 0);
+}
+
 static bool is_game_button(const Viewer *viewer, Action action) {
     return action_is_button(first_button_of(action)) && !is_editing_start(viewer) &&
-           controller_has_button(viewer->controller, viewer->view.focus, action);
+           may_play(viewer) &&
+           controller_has_button(viewer->controller, input_target(viewer), action);
 }
 
 static HeldKey *key_of(Viewer *viewer, Action button) {

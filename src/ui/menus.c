@@ -1,4 +1,4 @@
-/* The menus: of wrong loops and faults, and of scenes. */
+/* The menus: of wrong loops and faults, of a host's viewers, and of scenes. */
 #include "state.h"
 #include "ticklab/scene/engine.h"
 #include "ticklab/sim/lesson.h"
@@ -184,6 +184,62 @@ static void flip_switch(Viewer *viewer, int entry_id) {
     }
 }
 
+/* The menu of viewers, in which a host hands out the players' buttons. */
+
+static const char *describe_follower(Viewer *host, const Viewer *follower) {
+    const Votes votes = poll_votes_for(&host->poll, follower->voter, host->sim);
+    Text text = {0};
+    if (class_player_of(follower) != NO_PLAYER) {
+        text_format(&text, "player %d", class_player_of(follower) + 1);
+    } else {
+        text_add(&text, votes.choice > 0 ? "has voted" : "watches");
+    }
+    return text_keep(&host->menu.texts, &text);
+}
+
+/* The first player that the scene has and that no follower plays, or NO_PLAYER. */
+static int free_player(const Viewer *host) {
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        bool is_free = class_has_player(host->sim, player);
+        for (size_t i = 0; i < host->followers.count && is_free; i++) {
+            is_free = class_player_of(host->followers.items[i]) != player;
+        }
+        if (is_free) {
+            return player;
+        }
+    }
+    return NO_PLAYER;
+}
+
+static void list_viewers(Viewer *host) {
+    MenuState *const state = &host->menu;
+    state->menu.title = "Viewers";
+    state->menu.footer =
+        sim_buttons_in_use(host->sim) == 0
+            ? "This scene has no buttons to hand out. Esc closes"
+            : "Enter hands out buttons or takes them back; 1 to 4 choose whose; Esc closes";
+    state->menu.current = int_min(state->menu.current, (int)host->followers.count - 1);
+    for (size_t i = 0; i < host->followers.count; i++) {
+        const Viewer *const follower = host->followers.items[i];
+        const char *const state_text = describe_follower(host, follower);
+        add_item(host,
+                 (MenuItem){text_string(&follower->voter->name), state_text,
+                            follower->controller ? "[x]" : "[ ]", NULL},
+                 (int)i);
+    }
+}
+
+/* With NO_PLAYER, this takes the follower's buttons back, or else hands it the first free ones. */
+static void hand_out(Viewer *host, int entry_id, int player) {
+    Viewer *const follower = host->followers.items[entry_id];
+    const int chosen = player == NO_PLAYER ? free_player(host) : player;
+    if (follower->controller && (player == NO_PLAYER || player == class_player_of(follower))) {
+        class_take_buttons_back(follower);
+    } else if (chosen != NO_PLAYER && class_has_player(host->sim, chosen)) {
+        class_hand_buttons(follower, chosen);
+    }
+}
+
 /* Moving about in a menu, and the menu of scenes. */
 
 enum { PAGE_STEP = 10 };
@@ -215,6 +271,8 @@ void menus_refresh(Viewer *viewer) {
         list_scenes(viewer);
     } else if (state->kind == MENU_FAULTS) {
         list_switches(viewer);
+    } else if (state->kind == MENU_VIEWERS) {
+        list_viewers(viewer);
     }
     state->menu.leaves_picture = state->kind == MENU_FAULTS;
     state->menu.items = state->items.items;
@@ -261,6 +319,8 @@ static void choose(Viewer *viewer) {
     const int entry_id = state->entry_ids.items[state->menu.current];
     if (state->kind == MENU_FAULTS) {
         flip_switch(viewer, entry_id);
+    } else if (state->kind == MENU_VIEWERS) {
+        hand_out(viewer, entry_id, NO_PLAYER);
     } else {
         state->kind = MENU_NONE;
         prompts_leave(viewer, ACTION_NONE, (Request){.kind = REQUEST_OPEN, .listing = entry_id});
@@ -282,9 +342,12 @@ static bool handle_key(Viewer *viewer, uint32_t key) {
         move_choice(menu, key == INPUT_KEY_HOME ? -menu->count : menu->count);
     } else if (key == INPUT_KEY_ENTER || key == ' ') {
         choose(viewer);
+    } else if (viewer->menu.kind == MENU_VIEWERS && key >= '1' && key < '1' + MAX_PLAYERS) {
+        hand_out(viewer, menu->current, (int)(key - '1'));
     } else {
         const Action action = action_for_key(key);
-        if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_FOCUS) {
+        if (action != ACTION_SCENES && action != ACTION_FAULTS && action != ACTION_VIEWERS &&
+            action != ACTION_FOCUS) {
             viewer->menu.kind = MENU_NONE;
         }
         return key == INPUT_KEY_ESCAPE;

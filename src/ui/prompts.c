@@ -1,4 +1,5 @@
-/* The questions on the bottom line: a file's name, whether to overwrite, whether to discard. */
+/* The questions on the bottom line: a file's name, whether to overwrite, whether to discard, and a
+ * follower's own name. */
 #include "state.h"
 
 enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
@@ -25,6 +26,11 @@ void prompts_ask_path(Viewer *viewer, RequestKind kind) {
              is_in_place ? viewer->options.listings[viewer->listing].name : SAVES[kind].suggestion);
 }
 
+void prompts_ask_name(Viewer *viewer) {
+    viewer->prompt.kind = PROMPT_NAME;
+    text_clear(&viewer->prompt.path);
+}
+
 /* If going to the start would lose something, the present moment is saved instead. */
 RequestKind viewer_prepare_to_save(Viewer *viewer) {
     if (viewer->sim->construction.pending.count > 0 && !viewer->sim->construction.would_lose) {
@@ -47,7 +53,7 @@ bool viewer_has_unsaved_work(const Viewer *viewer) {
         viewer->options.kiosk
             ? viewer->sim->construction.is_on && sim_has_unsaved_edits(viewer->sim)
             : viewer->sim->construction.would_lose || sim_has_unsaved_edits(viewer->sim);
-    return has_work && viewer->sim->options.lanes.has_real_clock;
+    return has_work && !viewer->host && viewer->sim->options.lanes.has_real_clock;
 }
 
 static void carry_out(Viewer *viewer, Action action, Request request) {
@@ -94,18 +100,25 @@ void viewer_ask_for_another_path(Viewer *viewer, const char *why, const char *su
     }
 }
 
-static void edit_path(Viewer *viewer, uint32_t key) {
+static bool has_room_to_type(const Prompt *prompt) {
+    return prompt->path.length < LONGEST_PATH &&
+           (prompt->kind != PROMPT_NAME || text_width(text_string(&prompt->path)) < NAME_MOST_COLS);
+}
+
+static void edit_text(Viewer *viewer, uint32_t key) {
     Prompt *const prompt = &viewer->prompt;
     if (key == INPUT_KEY_ESCAPE) {
         prompt->kind = PROMPT_NONE;
+    } else if (key == INPUT_KEY_ENTER && prompt->kind == PROMPT_NAME) {
+        prompt->kind = PROMPT_NONE;
+        poll_name(&viewer->host->poll, viewer->voter, text_string(&prompt->path));
     } else if (key == INPUT_KEY_ENTER && prompt->path.length > 0) {
         prompt->kind = PROMPT_NONE;
         viewer->request =
             (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
     } else if (key == INPUT_KEY_BACKSPACE) {
         text_erase_last(&prompt->path);
-    } else if (key < INPUT_KEY_LEFT && !character_is_control(key) &&
-               prompt->path.length < LONGEST_PATH) {
+    } else if (key < INPUT_KEY_LEFT && !character_is_control(key) && has_room_to_type(prompt)) {
         if (prompt->path_is_suggested) {
             text_clear(&prompt->path);
         }
@@ -132,8 +145,8 @@ static void answer_discard(Viewer *viewer, uint32_t key) {
 
 void prompts_handle(Viewer *viewer, uint32_t key) {
     Prompt *const prompt = &viewer->prompt;
-    if (prompt->kind == PROMPT_PATH) {
-        edit_path(viewer, key);
+    if (prompt->kind == PROMPT_PATH || prompt->kind == PROMPT_NAME) {
+        edit_text(viewer, key);
     } else if (prompt->kind == PROMPT_DISCARD) {
         answer_discard(viewer, key);
     } else if (is_yes(key)) {
@@ -164,6 +177,9 @@ const char *prompts_line(Viewer *viewer) {
     case PROMPT_PATH:
         text_format(line, "Save %s as: %s_  (Enter, or Esc)", SAVES[prompt->request.kind].what,
                     visible_path(viewer));
+        break;
+    case PROMPT_NAME:
+        text_format(line, "Your name: %s_  (Enter, or Esc)", text_string(&prompt->path));
         break;
     case PROMPT_OVERWRITE:
         text_format(line, "%s exists. Overwrite it? (y or n)", visible_path(viewer));

@@ -6,23 +6,23 @@
 #include "ticklab/sim/lesson.h"
 #include "ticklab/ui/viewer.h"
 
-typedef enum { MENU_NONE, MENU_SCENES, MENU_FAULTS } MenuKind;
+typedef enum { MENU_NONE, MENU_SCENES, MENU_FAULTS, MENU_VIEWERS } MenuKind;
 
 typedef struct {
     MenuKind kind;
     Menu menu;
     ARRAY_OF(MenuItem) items;
     Arena texts;             /* the items' texts that are not constants */
-    ARRAY_OF(int) entry_ids; /* for each item, the index of its listing or its switch */
+    ARRAY_OF(int) entry_ids; /* for each item, the index of its listing, switch or follower */
 } MenuState;
 
-typedef enum { PROMPT_NONE, PROMPT_PATH, PROMPT_OVERWRITE, PROMPT_DISCARD } PromptKind;
+typedef enum { PROMPT_NONE, PROMPT_PATH, PROMPT_OVERWRITE, PROMPT_DISCARD, PROMPT_NAME } PromptKind;
 
 typedef struct {
     PromptKind kind;
     Request request; /* what a yes carries out, unless that is `action` */
     Action action;
-    Text path, line;
+    Text path, line;        /* `path` is what has been typed, also when that is a name */
     bool path_is_suggested; /* typing replaces it */
 } Prompt;
 
@@ -85,10 +85,32 @@ typedef struct {
  * press. */
 typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
 
+/* The part of a host's view that its followers copy when it changes. */
+typedef struct {
+    uint32_t shown;
+    Probe plot;
+    LaneLayout layout;
+    CodeShown code;
+    int focus;
+    bool notes;
+    int step; /* of the lesson */
+} Presentation;
+
+/* The part of a view that decides which trails and plot are collected. */
+typedef struct {
+    uint32_t shown;
+    Probe plot;
+} TracksWanted;
+
+typedef struct {
+    TracksWanted wanted;
+    Tracks *lanes;
+} SharedTracks;
+
 struct Viewer {
     ViewerOptions options;
     const Sim *sim;
-    Controller *controller;
+    Controller *controller; /* a follower has one only while it plays, and owns it */
     int listing;
     View view;
     int cols, rows;
@@ -111,10 +133,26 @@ struct Viewer {
     int mouse_lane;
     DragKind drag;
     Vec2 drag_cell;
+    Text badge;
+    Poll poll;    /* a follower uses its host's */
+    Voter *voter; /* NULL for a host */
+
+    /* Of a host. */
+    ARRAY_OF(Viewer *) followers;
+    ARRAY_OF(SharedTracks) shared_tracks; /* for followers that want others than its own */
+
+    /* Of a follower. */
+    Viewer *host;
+    Presentation followed; /* the host's, when it was last copied */
 };
 
 static inline const Lane *focused_lane(const Viewer *viewer) {
     return &viewer->sim->lanes[lesson_lane_for(viewer->sim, viewer->view.focus)];
+}
+
+/* A follower's focus only chooses what it sees. If it chose a peer, it would play that peer. */
+static inline int input_target(const Viewer *viewer) {
+    return viewer->host ? EVERY_LANE : viewer->view.focus;
 }
 
 static inline bool is_editing_start(const Viewer *viewer) {
@@ -135,6 +173,32 @@ static inline void end_edit(const Viewer *viewer) {
 typedef void ActionHandler(Viewer *viewer, Action action);
 
 /* Each file below calls only those after it. */
+
+/* viewer.c */
+/* Forgets all about the scene before. */
+void viewer_begin_scene(Viewer *viewer, const Sim *sim);
+
+/* class.c */
+enum { NO_PLAYER = -1 };
+
+void class_remove_follower(Viewer *follower);
+/* Takes the followers to the scene that the host has just been attached to. */
+void class_begin_scene(Viewer *host);
+/* They stay valid until class_drop_tracks, which drops those that no follower wants. */
+Tracks *class_tracks_for(Viewer *follower);
+void class_drop_tracks(Viewer *host, bool even_if_wanted);
+Presentation class_presentation(const Viewer *viewer);
+void class_follow_host(Viewer *follower);
+/* Players count from 0. */
+int class_player_of(const Viewer *follower);
+/* Whether the scene has that player's buttons to hand out. */
+bool class_has_player(const Sim *sim, int player);
+void class_hand_buttons(Viewer *follower, int player);
+void class_take_buttons_back(Viewer *follower);
+/* ACTION_NONE unless the key is a vote now. */
+Action class_vote_for_key(const Viewer *viewer, uint32_t key);
+ActionHandler class_vote;
+void class_add_badge(const Viewer *viewer, Text *out);
 
 /* keyboard.c */
 /* Returns false if the action is not a button that the scene's rules ask about. */
@@ -169,6 +233,7 @@ void prompts_ask_to_save(Viewer *viewer);
 /* Carries out an action that leaves this run, but asks first if unsaved work would be lost. A
  * restart happens here, and anything else becomes `request`. */
 void prompts_leave(Viewer *viewer, Action action, Request request);
+void prompts_ask_name(Viewer *viewer);
 void prompts_handle(Viewer *viewer, uint32_t key);
 /* NULL if there is none. */
 const char *prompts_line(Viewer *viewer);
@@ -229,6 +294,8 @@ void send_hold_to_sim(Viewer *viewer, Action button, bool is_down);
 bool control_lead_lesson(Viewer *viewer);
 /* Goes to a lesson's next (1) or previous (-1) step. Returns false if there is none. */
 bool control_turn_lesson(Viewer *viewer, int direction);
+/* Makes sure that the text of a lesson's new step can be seen. */
+void control_show_step(Viewer *viewer);
 void control_run_line(Viewer *viewer);
 /* Removes a body as part of an edit, and tells the user what else is removed with it. */
 void control_remove_body(Viewer *viewer, BodyRef body);

@@ -10,18 +10,26 @@ Viewer *viewer_create(const ViewerOptions *options) {
     viewer->view.glyphs = options->glyphs;
     viewer->unicode = true;
     viewer->tour = (Tour){options->tour_count > 0, .last_lesson = -1, .last_in_gallery = -1};
+    viewer->voter = options->role == ROLE_ALONE ? poll_arrive(&viewer->poll) : NULL;
     return viewer;
 }
 
 void viewer_destroy(Viewer *viewer) {
+    if (viewer->host) {
+        class_remove_follower(viewer);
+    }
+    class_drop_tracks(viewer, true);
+    poll_free(&viewer->poll);
     view_free(&viewer->view);
+    text_free(&viewer->badge);
     text_free(&viewer->panel.title);
     text_free(&viewer->panel.typed);
     text_free(&viewer->message);
     arena_free(&viewer->menu.texts);
     text_free(&viewer->prompt.path);
     text_free(&viewer->prompt.line);
-    FREE_ALL(viewer->menu.items.items, viewer->menu.entry_ids.items, viewer);
+    FREE_ALL(viewer->menu.items.items, viewer->menu.entry_ids.items, viewer->followers.items,
+             viewer->shared_tracks.items, viewer);
 }
 
 /* Shows more instruments if there is room, unless the user has switched one of those off. */
@@ -34,16 +42,13 @@ static void use_spare_rows(Viewer *viewer) {
     }
 }
 
-void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
-    const Sim *const sim = controller_sim(controller);
+void viewer_begin_scene(Viewer *viewer, const Sim *sim) {
     const Glyphs glyphs = viewer->view.glyphs;
     view_free(&viewer->view);
-    viewer->view = view_create(sim);
+    viewer->view = view_create(sim, viewer->options.role);
     viewer->view.glyphs = glyphs;
     viewer->view.toolbox = toolbox_create();
-    viewer->controller = controller;
     viewer->sim = sim;
-    viewer->listing = listing;
     viewer->clock = 0;
     viewer->panel.is_open = false;
     viewer->events_seen = 0;
@@ -52,15 +57,27 @@ void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
     viewer->gesture = (Gesture){0};
     keyboard_forget(viewer);
     viewer->menu.kind = MENU_NONE;
-    viewer->prompt.kind = PROMPT_NONE;
+    viewer->prompt.kind = viewer->prompt.kind == PROMPT_NAME ? PROMPT_NAME : PROMPT_NONE;
     viewer->spare_shown = 0;
+    viewer->followed = class_presentation(viewer);
     use_spare_rows(viewer);
     viewer_clear_message(viewer);
+}
+
+void viewer_attach(Viewer *viewer, Controller *controller, int listing) {
+    const Sim *const sim = controller_sim(controller);
+    viewer->controller = controller;
+    viewer->listing = listing;
+    viewer_begin_scene(viewer, sim);
     tour_begin_scene(viewer);
     if (viewer->opens_at_end && sim_has_lecturer(sim)) {
         controller_finish_lesson(controller);
     }
     viewer->opens_at_end = false;
+    poll_open_scene(&viewer->poll, sim);
+    if (viewer->options.role == ROLE_HOST) {
+        class_begin_scene(viewer);
+    }
 }
 
 void viewer_relist(Viewer *viewer, const Listing *listings, int count, int listing) {
@@ -85,9 +102,23 @@ static void see_events(Viewer *viewer) {
     }
 }
 
-static void follow_jumps(Viewer *viewer) {
-    for (int i = 0; i < viewer->sim->lane_count && viewer->view.tracks; i++) {
-        tracks_follow(&viewer->view.tracks[i], viewer->sim, &viewer->sim->lanes[i]);
+/* `frame_of` is the lane that has just finished a frame, or NULL. */
+static void update_tracks(const Sim *sim, Tracks *tracks, uint32_t shown, const Lane *frame_of) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        tracks_follow(&tracks[i], sim, &sim->lanes[i]);
+    }
+    if (frame_of) {
+        tracks_add_frame(&tracks[frame_of->index], sim, frame_of, shown);
+    }
+}
+
+static void update_all_tracks(Viewer *viewer, const Lane *frame_of) {
+    if (viewer->view.tracks) {
+        update_tracks(viewer->sim, viewer->view.tracks, viewer->view.shown, frame_of);
+    }
+    for (size_t i = 0; i < viewer->shared_tracks.count; i++) {
+        const SharedTracks *const shared = &viewer->shared_tracks.items[i];
+        update_tracks(viewer->sim, shared->lanes, shared->wanted.shown, frame_of);
     }
 }
 
@@ -102,23 +133,17 @@ static void take_cue(Viewer *viewer, const Lane *lane, const Cue *cue) {
         return;
     }
     const Action action = cue->command.action;
-    const ActionInfo *const info = action_info(action);
-    const bool only_shows =
-        info->group == ACTION_GROUP_INSTRUMENTS || info->group == ACTION_GROUP_VIEW;
-    if (info->flags & ACTION_SHOWS_SELECTION) {
+    if (action_info(action)->flags & ACTION_SHOWS_SELECTION) {
         instruments_show_selection(viewer);
-    } else if (!action_is_jump(action) && (only_shows || !viewer->options.is_follower)) {
+    } else if (!action_is_jump(action)) {
         actions_do(viewer, action);
     }
 }
 
 void viewer_observe(Viewer *viewer, SimNews news) {
-    follow_jumps(viewer);
+    update_all_tracks(viewer, news.kind == LANE_DREW ? news.lane : NULL);
     if (news.kind == LANE_CUED) {
         take_cue(viewer, news.lane, news.cue);
-    } else if (news.kind == LANE_DREW && viewer->view.tracks) {
-        tracks_add_frame(&viewer->view.tracks[news.lane->index], viewer->sim, news.lane,
-                         viewer->view.shown);
     }
 }
 
@@ -138,16 +163,20 @@ void viewer_press(Viewer *viewer, const TimedPress *press) {
 }
 
 bool viewer_has_buttons(const Viewer *viewer) {
-    return sim_buttons_in_use(viewer->sim) != 0;
+    return viewer->controller && sim_buttons_in_use(viewer->sim) != 0;
 }
 
 /* The second player's keys are the cursor's, so they play only while the tools are put away, and
- * only if the scene has a use for them. */
+ * only if the scene has a use for them. A follower has at most one player, and so one set. */
 static Action action_of_key(const Viewer *viewer, uint32_t key) {
     const Action second = second_button_for_key(key);
     const bool plays = second != ACTION_NONE && !viewer->view.toolbox.is_open &&
                        sim_has_second_player(viewer->sim);
-    return plays ? second : action_for_key(key);
+    const Action vote = class_vote_for_key(viewer, key);
+    return vote != ACTION_NONE ? vote
+           : !plays            ? action_for_key(key)
+           : viewer->host      ? first_button_of(second)
+                               : second;
 }
 
 static void handle_key(Viewer *viewer, const InputEvent *event) {
@@ -195,7 +224,8 @@ void viewer_handle(Viewer *viewer, const InputEvent *event, RealTime clock) {
     /* A key must come up even if a menu or a prompt has opened since it went down. */
     if (event->kind == INPUT_KEY_RELEASE) {
         keyboard_release(viewer, action_for_key(event->key));
-        keyboard_release(viewer, second_button_for_key(event->key));
+        const Action second = second_button_for_key(event->key);
+        keyboard_release(viewer, viewer->host ? first_button_of(second) : second);
         return;
     }
     if (event->kind == INPUT_ALL_RELEASED) {
@@ -221,6 +251,11 @@ void viewer_update(Viewer *viewer, RealTime clock) {
     keyboard_update(viewer);
     tools_update(viewer);
     tour_update(viewer);
+    poll_follow(&viewer->poll, viewer->sim);
+    class_drop_tracks(viewer, false);
+    if (viewer->host) {
+        class_follow_host(viewer);
+    }
 }
 
 bool viewer_has_request(const Viewer *viewer) {
@@ -233,19 +268,38 @@ Request viewer_take_request(Viewer *viewer) {
     return request;
 }
 
+static const char *badge_of(Viewer *viewer) {
+    text_clear(&viewer->badge);
+    if (viewer->tour.running) {
+        text_add(&viewer->badge, " TOUR: a key takes over ");
+    } else {
+        class_add_badge(viewer, &viewer->badge);
+    }
+    return viewer->badge.length > 0 ? text_string(&viewer->badge) : NULL;
+}
+
 void viewer_draw(Viewer *viewer, const Display *display, Canvas *canvas) {
     View *const view = &viewer->view;
+    Viewer *const host = viewer->host ? viewer->host : viewer;
     viewer->unicode = display->unicode;
-    see_events(viewer);
-    follow_jumps(viewer);
+    see_events(host);
+    update_all_tracks(host, NULL);
+    poll_follow(&host->poll, viewer->sim);
     menus_refresh(viewer);
     view->display = *display;
     view->menu = viewer->menu.kind != MENU_NONE ? &viewer->menu.menu : NULL;
     view->panel = panel_refresh(viewer);
     view->prompt = prompts_line(viewer);
     view->message = viewer->message.length > 0 ? text_string(&viewer->message) : NULL;
-    view->caption = tour_caption(viewer);
-    view->badge = viewer->tour.running ? " TOUR: a key takes over " : NULL;
+    view->caption = tour_caption(host);
+    view->badge = badge_of(viewer);
+    view->votes = poll_votes_for(&host->poll, viewer->voter, viewer->sim);
+    view->is_unnamed = viewer->host && !viewer->voter->is_named;
+    View drawn = *view;
+    if (viewer->host) {
+        drawn.tracks = class_tracks_for(viewer);
+        memcpy(drawn.event_clocks, host->view.event_clocks, sizeof drawn.event_clocks);
+    }
     canvas_resize(canvas, viewer->cols, viewer->rows);
-    view_draw(view, viewer->sim, canvas);
+    view_draw(&drawn, viewer->sim, canvas);
 }

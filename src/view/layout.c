@@ -155,10 +155,12 @@ static void take_large_number(Pane *pane, const Scene *scene, Rect *rect) {
     }
 }
 
-static void take_rows_above(Pane *pane, const Layout *layout, const Scene *scene, int count,
+static void take_rows_above(Pane *pane, const Layout *layout, const Sim *sim, int count,
                             Rect *rect) {
+    const Scene *const scene = sim->scene;
     pane->header = rect_take_top(rect, count > 1);
-    const int readouts = count == scene->lane_count ? scene->readout_count : 0;
+    const int readouts =
+        lesson_only_lane(sim) == EVERY_LANE || scene->lane_count == 1 ? scene->readout_count : 0;
     const bool is_wide = rect->cols >= 2 * WIDTH_OF_A_READOUT;
     pane->readouts_in_header =
         readouts == 1 && is_wide && count > 1 &&
@@ -252,7 +254,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, int fi
     Rect rects[MAX_LANES];
     for (int i = 0; i < count; i++) {
         rects[i] = overlaid ? layout->stage : tile(sim, layout->stage, tiling, i, &panes[i].wires);
-        take_rows_above(&panes[i], layout, sim->scene, count, &rects[overlaid ? 0 : i]);
+        take_rows_above(&panes[i], layout, sim, count, &rects[overlaid ? 0 : i]);
     }
     for (int i = count - 1; i >= 0; i--) {
         take_rows_below(&panes[i], view, sim, &rects[overlaid ? 0 : i]);
@@ -270,7 +272,7 @@ static void place_panes(Layout *layout, const View *view, const Sim *sim, int fi
  * beside them. */
 static void take_loops(Layout *layout, const View *view, const Sim *sim, Rect *rest) {
     const LoopListingSize size = loop_listing_size(view, sim, rest->cols);
-    const int panes = lesson_only_lane(sim) == EVERY_LANE ? sim->lane_count : 1;
+    const int panes = view_only_lane(view, sim) == EVERY_LANE ? sim->lane_count : 1;
     const WorldDef *const world = world_def(sim->lanes->state.world);
     const int count = size.count;
     const int cols = int_min(count * (size.wanted_cols + 1), rest->cols * 3 / 5);
@@ -315,7 +317,7 @@ static bool take_notes(Layout *layout, const View *view, const Sim *sim, Rect *r
 }
 
 static void place_stage(Layout *layout, const View *view, const Sim *sim, Rect rest) {
-    const int only = lesson_only_lane(sim);
+    const int only = view_only_lane(view, sim);
     layout->log = rect_take_bottom(
         &rest, rows_if_room(rest, view_shows(view, INSTRUMENT_LOG), LOG_ROWS + rest.rows / 16));
     if (view_shows_loops(view, sim)) {

@@ -65,6 +65,11 @@ static inline bool view_shows_loops(const View *view, const Sim *sim) {
     return view->code == CODE_LOOP || lesson_only_lane(sim) != EVERY_LANE;
 }
 
+/* The one lane that has a pane, or else EVERY_LANE. */
+static inline int view_only_lane(const View *view, const Sim *sim) {
+    return view->shows_focus_alone ? lesson_lane_for(sim, view->focus) : lesson_only_lane(sim);
+}
+
 /* `pictures` has one for each lane. */
 Layout layout_screen(const View *view, const Sim *sim, const Picture *pictures, int cols, int rows);
 /* Fits the picture's world into `rect`, with the camera's zoom and position. */
@@ -171,7 +176,12 @@ bool notes_show_fix(const View *view, const Sim *sim);
 /* The divergence that the screen shows now, of that lane or of any; or NULL. */
 const Divergence *divergence_on_show(const Sim *sim, const Lane *lane);
 const Divergence *first_divergence_on_show(const Sim *sim);
-void verdict_draw(const Screen *screen);
+/* Draws over the title and the notes. Returns false if there is no room, or nothing to say so. */
+bool verdict_draw_large(const Screen *screen);
+/* The verdict and the votes in ordinary text. */
+void verdict_write(RowWriter *writer, const View *view, const Sim *sim);
+/* Adds the numbers of the lanes whose bits are set. `last` separates the last two. */
+void lanes_add_numbers(Text *out, unsigned lanes, const char *separator, const char *last);
 /* JUDGED_NOT while the verdict is hidden, or no longer applies. */
 LaneJudgement judgement_on_show(const Sim *sim, const Lane *lane);
 Ink ink_for_judgement(LaneJudgement judgement);

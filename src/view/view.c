@@ -1,15 +1,16 @@
 /* Draws a whole screen: chooses each lane's picture, lays the screen out, and draws every part. */
 #include "parts.h"
 
-View view_create(const Sim *sim) {
+View view_create(const Sim *sim, ViewerRole role) {
     const ViewDef *const wanted = &sim->scene->view;
-    View view = {.focus = EVERY_LANE,
+    View view = {.role = role,
+                 .focus = EVERY_LANE,
                  .plot = wanted->plot,
                  .shown = wanted->shown,
                  .layout = wanted->layout,
                  .code = wanted->hides_code ? CODE_HIDDEN : CODE_RULES_BESIDE,
                  .notes = true};
-    if (sim->options.observed) {
+    if (sim->options.observed && role != ROLE_FOLLOWER) {
         view.tracks = memory_alloc((size_t)sim->lane_count, sizeof *view.tracks);
         for (int i = 0; i < sim->lane_count; i++) {
             tracks_replot(&view.tracks[i], view.plot);

@@ -42,7 +42,7 @@ static Stage open_stage(Scene *scene, int cols, int rows) {
     const SimOptions options = {.observed = true,
                                 .request = {INT64_MAX, NO_LIMIT, .last_key = NO_LIMIT}};
     Sim *const sim = sim_create(scene, &options);
-    Stage stage = {sim, view_create(sim), {0}};
+    Stage stage = {sim, view_create(sim, ROLE_ALONE), {0}};
     stage.view.display = (Display){.unicode = true, .depth = DEPTH_SHADES};
     canvas_resize(&stage.canvas, cols, rows);
     return stage;

@@ -167,6 +167,20 @@ class Course(LessonTest):
         self.assertEqual([int(number) for _, number in listed], list(range(1, len(LESSONS) + 1)))
         self.assertEqual(listed[0][0], "loop")
 
+    def test_the_correct_vote_is_the_lane_that_the_question_asks_for(self):
+        asks_for_success = "is at the line|stops at the line|stops there|just as high|smoothly"
+        for path in LESSONS:
+            text = path.read_text()
+            question = re.search(r'(?m)^note ".*?([Ww]hich .*\?)"$', text)[1]
+            labels = re.findall(r'(?m)^lane "(\w*)', text)
+            wanted = "right" if re.search(asks_for_success, question) else "wrong"
+            wanted = "answer" if "answer" in labels else wanted
+            for number, label in enumerate(labels, 1):
+                keys = f"0s=vote-{number},0.1s=next-step"
+                words = ("--screen", "80x24", "--seconds", 0.3, "--no-checks", "--keys", keys)
+                screen = self.ticklab(*words, path).stdout
+                self.assertIn("Correct!" if label == wanted else "Incorrect.", screen, path.stem)
+
     def test_every_fault_has_a_lesson(self):
         faults = re.search(r"(?s)for --bug:\n(.*?)\n\n", self.ticklab("--help").stdout)[1].split()
         taught = re.findall(r"bug=([a-z-]+)", "".join(each.text for each in COURSE.values()))
@@ -325,7 +339,7 @@ class Course(LessonTest):
 
     def test_an_option_that_changes_the_lanes_takes_the_verdict_back(self):
         screen = self.screen(COURSE["speed"].text, "--no-checks", "--frames", 30, "--seconds", 5)
-        self.assertIn("Before your changes, lane 1 was wrong.", screen)
+        self.assertIn("Before the changes, lane 1 was the answer.", screen)
         self.assertNotIn("WRONG", screen)
 
     def test_a_step_that_could_never_be_reached_is_refused(self):

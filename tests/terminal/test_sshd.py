@@ -1,70 +1,27 @@
 """The manual's kiosk recipe under a real sshd, on 127.0.0.1 with throwaway keys."""
 
-import os
-import pwd
-import re
-import shlex
-import shutil
 import socket
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from support import PATIENCE, PROGRAM, ROOT
+from support import PATIENCE, sshd
 from support.pty_session import PtySession
+from support.sshd import HOST
 from watching import ROUND_TRIP, wait_for_play
 
-SSHD = shutil.which("sshd", path=os.environ.get("PATH", "") + ":/usr/sbin")
-HOST = "127.0.0.1"
-ACCOUNT = next((entry for entry in pwd.getpwall() if entry.pw_uid == os.getuid()), None)
 
-
-def recipe():
-    """As printed, but for the account and the program's place."""
-    manual = (ROOT / "man/ticklab-remote.7").read_text()
-    printed = re.search(r"^Match User demo\n.*?(?=^\.Ed)", manual, re.DOTALL | re.MULTILINE)[0]
-    printed = printed.replace("User demo", f"User {ACCOUNT.pw_name}")
-    return printed.replace("/usr/local/bin/ticklab", shlex.quote(PROGRAM))
-
-
-def free_port():
-    with socket.create_server((HOST, 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@unittest.skipUnless(SSHD and shutil.which("ssh"), "OpenSSH's server is not installed")
-@unittest.skipUnless(ACCOUNT and ACCOUNT.pw_shell.endswith("sh"), "this account has no shell")
+@unittest.skipUnless(sshd.IS_AVAILABLE, sshd.UNAVAILABLE)
 class KioskRecipeTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         folder = tempfile.TemporaryDirectory(prefix="ticklab-")
         cls.addClassCleanup(folder.cleanup)
-        cls.folder, port = Path(folder.name), free_port()
-        for key in ("host", "user"):
-            subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", cls.folder / key], check=True)
-        (cls.folder / "known").write_text(f"[{HOST}]:{port} " + (cls.folder / "host.pub").read_text())
-        (cls.folder / "client").write_text(
-            f"Host kiosk\nHostName {HOST}\nPort {port}\nIdentityFile {cls.folder}/user\n"
-            f"UserKnownHostsFile {cls.folder}/known\nIdentitiesOnly yes\nIdentityAgent none\nBatchMode yes\n"
-        )
-        (cls.folder / "server").write_text(
-            f"ListenAddress {HOST}:{port}\nHostKey {cls.folder}/host\nPidFile none\nStrictModes no\n"
-            f"AuthorizedKeysFile {cls.folder}/user.pub\nAuthenticationMethods publickey\n"
-            f"Subsystem sftp internal-sftp\n{recipe()}"
-        )
-        cls.start_server()
-
-    @classmethod
-    def start_server(cls):
-        if os.geteuid() == 0 and os.path.isdir("/run"):
-            os.makedirs("/run/sshd", exist_ok=True)  # Debian leaves this to the service manager.
-        server = PtySession([SSHD, "-D", "-e", "-f", cls.folder / "server"], size=(200, 50))
+        cls.folder = Path(folder.name)
+        server = sshd.Sshd(cls.folder, sshd.recipe("ticklab-remote.7"))
         cls.addClassCleanup(server.close)
-        server.wait_for("Server listening")
-
-    def client(self, program, *words):
-        return [program, "-F", str(self.folder / "client"), *words]
+        cls.client = server.client
 
     def refusal(self, program, *words):
         done = subprocess.run(self.client(program, *words), stdin=subprocess.DEVNULL, text=True,

@@ -12,9 +12,13 @@ TEST(each_key_and_name_leads_to_its_own_action) {
         for (Action other = 0; other < action; other++) {
             assert_string_not_equal(action_info(other)->name, info->name);
         }
-        assert_int_equal(action_is_second_button(action) ? second_button_for_key(info->keys[0])
-                                                         : action_for_key(info->keys[0]),
-                         action);
+        if (action_is_vote(action)) {
+            assert_int_equal(info->keys[0], '1' + action - ACTION_VOTE_1);
+        } else {
+            assert_int_equal(action_is_second_button(action) ? second_button_for_key(info->keys[0])
+                                                             : action_for_key(info->keys[0]),
+                             action);
+        }
         assert_int_equal(action_for_key(info->keys[1]), info->keys[1] ? action : ACTION_NONE);
         assert_in_range(strlen(info->help), 1, 28);
     }

@@ -20,8 +20,7 @@ static inline int close_scene(void **state __attribute__((unused))) {
 }
 
 /* Lanes with `frames` run on those even if it is watched, so the clock stays a simulated one. */
-static inline void open_scene_as(const char *text, int64_t last_tick, bool is_watched) {
-    close_scene(NULL);
+static inline void start_sim(const char *text, int64_t last_tick, bool is_watched) {
     parse(text);
     scene_keep_source(last_scene, &(Source){"t.scene", text, strlen(text), NULL});
     sim =
@@ -33,9 +32,18 @@ static inline void open_scene_as(const char *text, int64_t last_tick, bool is_wa
                                              .max_built = MAX_BODIES,
                                              .editor_bytes = AMPLE_HISTORY});
     controller = controller_create(sim, 0);
-    viewer = viewer_create(&(ViewerOptions){.sandbox = -1});
+}
+
+static inline void attach_viewer(ViewerRole role) {
+    viewer = viewer_create(&(ViewerOptions){.sandbox = -1, .role = role});
     viewer_resize(viewer, USUAL_COLS, USUAL_ROWS);
     viewer_attach(viewer, controller, 0);
+}
+
+static inline void open_scene_as(const char *text, int64_t last_tick, bool is_watched) {
+    close_scene(NULL);
+    start_sim(text, last_tick, is_watched);
+    attach_viewer(ROLE_ALONE);
 }
 
 static inline void open_scene_until(const char *text, int64_t last_tick) {
@@ -74,15 +82,24 @@ static inline void type(const char *keys) {
     }
 }
 
-static inline bool screen_has(const char *words) {
+static inline Text screen_of(Viewer *user, RealTime clock) {
     Canvas canvas = {0};
     Text text = {0};
-    viewer_draw(viewer, &(Display){.clock = sim->now}, &canvas);
+    viewer_draw(user, &(Display){.clock = clock}, &canvas);
     canvas_to_text(&canvas, &text);
+    canvas_free(&canvas);
+    return text;
+}
+
+static inline bool viewer_shows(Viewer *user, RealTime clock, const char *words) {
+    Text text = screen_of(user, clock);
     const bool found = strstr(text_string(&text), words) != NULL;
     text_free(&text);
-    canvas_free(&canvas);
     return found;
+}
+
+static inline bool screen_has(const char *words) {
+    return viewer_shows(viewer, sim->now, words);
 }
 
 static inline int32_t bodies_in(int lane) {

@@ -108,7 +108,7 @@ TEST(the_other_key_goes_back_through_the_same_steps) {
     assert_all_hidden();
     assert_true(screen_has("x 8 m"));
     turn(-1);
-    assert_true(screen_has("Make your prediction") && sim->lanes[0].state.tick == 0);
+    assert_true(screen_has("seen the answer. Enter runs it.") && sim->lanes[0].state.tick == 0);
 }
 
 TEST(a_verdict_that_is_asked_for_early_skips_to_the_evidence) {
@@ -140,7 +140,7 @@ TEST(no_lane_is_called_wrong_once_its_settings_have_changed) {
     turn(2);
     hit(ACTION_SLOWER);
     watch_for(1);
-    assert_true(screen_has("Before your changes, lane 1 was wrong.") && screen_has("CHANGED"));
+    assert_true(screen_has("Before the changes, lane 1 was wrong.") && screen_has("CHANGED"));
     assert_false(screen_has(LARGE_VERDICT) || screen_has("WRONG"));
     turn(-1);
     assert_true(screen_has(LARGE_VERDICT));

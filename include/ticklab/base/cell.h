@@ -27,6 +27,10 @@ typedef struct {
     Tint back;     /* the background colour, which only DEPTH_SHADES shows */
 } Cell;
 
+static inline bool cell_equal(Cell a, Cell b) {
+    return a.glyph == b.glyph && a.color == b.color && a.style == b.style && a.back == b.back;
+}
+
 /* How many colours a screen has: none, the basic eight, or 256. */
 typedef enum { DEPTH_MONO, DEPTH_HUES, DEPTH_SHADES } Depth;
 

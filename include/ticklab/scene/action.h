@@ -21,6 +21,7 @@ typedef enum {
     ACTION_GROUP_PLAY,
     ACTION_GROUP_MATCH,
     ACTION_GROUP_BUILD,
+    ACTION_GROUP_CLASS,
     ACTION_GROUP_COUNT
 } ActionGroup;
 
@@ -50,6 +51,9 @@ bool action_is_second_button(Action action);
 /* The button of the first set that one of the second set stands for. Other actions stay as they
  * are. */
 Action first_button_of(Action action);
+bool action_is_vote(Action action);
+/* Whether a viewer who follows a host's run may do it. None of these changes the run. */
+bool action_is_for_followers(Action action);
 const char *action_group_title(ActionGroup group);
 
 typedef struct {

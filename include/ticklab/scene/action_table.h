@@ -9,9 +9,9 @@
  *   handler     the viewer's function for it; send_to_sim hands it on to the sim
  *   help        at most 28 characters
  *
- * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, and
- * each set of four directions, with FIRE after the arrows and the second player's buttons
- * after FIRE. */
+ * The order matters within these runs of rows: the jumps from BACK to RESTART, the instruments, the
+ * votes, and each set of four directions, with FIRE after the arrows and the second player's
+ * buttons after FIRE. The votes share their keys with instruments, and must come after those. */
 
 /* clang-format off */
 ACTION(PAUSE, "pause", ' ', 'p', LOOP, LANES | CUTS, send_to_sim, "pause and resume")
@@ -50,11 +50,12 @@ ACTION(SAVE_RECORDING, "save-recording", 'K', 0, PROGRAM, FILES, save, "save the
 ACTION(SAVE_PICTURE, "save-picture", 'P', 0, PROGRAM, FILES, save, "save the screen as SVG")
 ACTION(QUIT, "quit", 'q', 0, PROGRAM, CUTS, leave, "quit")
 
-ACTION(TIMELINE, "timeline", '1', 0, INSTRUMENTS, 0, instruments_toggle,
+ACTION(TIMELINE, "timeline", '1', '!', INSTRUMENTS, 0, instruments_toggle,
        "timeline of frames and ticks")
-ACTION(ALPHA, "alpha", '2', 0, INSTRUMENTS, 0, instruments_toggle, "accumulator and alpha")
-ACTION(MARKERS, "markers", '3', 0, INSTRUMENTS, 0, instruments_toggle, "mark prev, curr and drawn")
-ACTION(TRAILS, "trails", '4', 0, INSTRUMENTS, 0, instruments_toggle, "trails")
+ACTION(ALPHA, "alpha", '2', '@', INSTRUMENTS, 0, instruments_toggle, "accumulator and alpha")
+ACTION(MARKERS, "markers", '3', '#', INSTRUMENTS, 0, instruments_toggle,
+       "mark prev, curr and drawn")
+ACTION(TRAILS, "trails", '4', '$', INSTRUMENTS, 0, instruments_toggle, "trails")
 ACTION(STROBE, "strobe", '5', 0, INSTRUMENTS, 0, instruments_toggle, "strobe: a mark each frame")
 ACTION(PLOT, "plot", '6', 0, INSTRUMENTS, 0, instruments_next_plot, "plot; again for the next")
 ACTION(LOG, "log", '7', 0, INSTRUMENTS, 0, instruments_toggle, "event log")
@@ -113,6 +114,13 @@ ACTION(NETCODE, "netcode", 'X', 0, MATCH, CUTS, change_network, "swap lockstep a
 ACTION(SANDBOX, "sandbox", 'N', 0, BUILD, CUTS, leave, "a new, empty world")
 ACTION(BUILD, "build", 'B', 0, BUILD, 0, leave, "to the start, to build there")
 ACTION(REDO, "redo", 'U', 0, BUILD, 0, redo, "redo an edit; u undoes")
+
+ACTION(VOTE_1, "vote-1", '1', 0, CLASS, 0, class_vote, "at a question: vote for 1")
+ACTION(VOTE_2, "vote-2", '2', 0, CLASS, 0, class_vote, "vote for lane 2")
+ACTION(VOTE_3, "vote-3", '3', 0, CLASS, 0, class_vote, "vote for lane 3")
+ACTION(VOTE_4, "vote-4", '4', 0, CLASS, 0, class_vote, "vote for lane 4")
+ACTION(NAME, "name", 'I', 0, CLASS, 0, ask_name, "give your name")
+ACTION(VIEWERS, "viewers", 'H', 0, CLASS, 0, open_viewers, "list viewers; let them play")
 /* clang-format on */
 
 #undef ACTION

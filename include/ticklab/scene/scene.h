@@ -156,11 +156,15 @@ typedef struct {
     SettingChanges changes;
 } TryDef;
 
+/* Which lanes a lesson's question asks for. */
+typedef enum { ASKS_UNSTATED, ASKS_RIGHT, ASKS_WRONG } Asks;
+
 /* The `lesson` statement, and those that only a lesson has. */
 typedef struct {
     int number;          /* its place in a course; 0 for other scenes */
     const char *chapter; /* NULL if not stated */
     bool is_essential;   /* it is on the short path through the course */
+    Asks asks;
     ARRAY_OF(Intro) intros;
     TryDef trial;
 } LessonDef;

@@ -10,11 +10,17 @@ typedef struct Controller Controller;
 /* Players count from 0. Release it with free(); the sim must outlive any use of it. */
 Controller *controller_create(Sim *sim, int player);
 const Sim *controller_sim(const Controller *controller);
+int controller_player(const Controller *controller);
+/* Returns a controller for that player, whose buttons `owner` then ignores. Taking it back frees
+ * it. It can also be released with free(), once `owner` is no longer used. */
+Controller *controller_lend(Controller *owner, int player);
+void controller_take_back(Controller *owner, Controller *lent);
 
 /* A key with ACTION_FOR_LANES, a restart, a rewind, an undo or a redo. `clock` is the time of the
  * press, as for sim_advance. At the start of a construction, the keys for gravity and undo edit. */
 void controller_press(Controller *controller, int focus, Action key, RealTime clock);
-/* Whether the scene's rules ask about the button of that key, which is of either set. */
+/* Whether the scene's rules ask about the button of that key, which is of either set. It may have
+ * been lent out. */
 bool controller_has_button(const Controller *controller, int target, Action key);
 /* A button stays down from a hold until it is let go, which acts on all lanes. */
 void controller_hold(Controller *controller, int focus, Action key, RealTime clock);

@@ -75,6 +75,8 @@ static inline bool lesson_has_changed_settings(const Sim *sim) {
 LaneJudgement lesson_judgement(const Scene *scene, int lane);
 /* The lanes that are judged so: bit n stands for lane n. */
 unsigned lesson_lanes_judged(const Scene *scene, LaneJudgement judgement);
+/* The lanes that answer its question, likewise; or 0 if the lesson does not state that. */
+unsigned lesson_answer(const Scene *scene);
 /* False once a key or an option has changed the settings that the judgements are about. */
 bool lesson_judgements_apply(const Sim *sim);
 /* The lane's label. In a lesson it is without the judgement. */

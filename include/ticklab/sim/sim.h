@@ -211,6 +211,16 @@ static inline bool sim_has_network(const Sim *sim) {
     return has;
 }
 
+/* The first lane that plays as that player in a match, or else EVERY_LANE. Players count from 0. */
+static inline int sim_peer_of(const Sim *sim, int player) {
+    for (int i = 0; i < sim->lane_count; i++) {
+        if (seat_has_peers(&sim->seats[i]) && sim->lanes[i].loop.def.net.player == player + 1) {
+            return i;
+        }
+    }
+    return EVERY_LANE;
+}
+
 /* On a terminal, a run goes on until the user quits, unless an option states its length. */
 static inline bool sim_has_an_end(const Sim *sim) {
     return !sim->options.lanes.has_real_clock || sim->monitors[0].ending.is_stated;

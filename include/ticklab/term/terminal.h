@@ -45,8 +45,10 @@ LinkReport terminal_link(const Terminal *terminal);
 /* Asks for the releases of keys, if the terminal can report them, or stops that. */
 void terminal_want_releases(Terminal *terminal, bool wanted);
 
-/* Sleeps until the clock reads `deadline`, or until there may be an event. */
-void terminal_wait(Terminal *terminal, RealTime deadline);
+enum { NO_DESCRIPTOR = -1 };
+
+/* Sleeps until the clock reads `deadline`, there may be an event, or `other` can be read. */
+void terminal_wait(Terminal *terminal, RealTime deadline, int other);
 /* Returns false when there are no more events, and always after INPUT_END. It never blocks, but
  * Ctrl-Z suspends the process inside this call. */
 bool terminal_next_event(Terminal *terminal, InputEvent *event);

@@ -7,7 +7,7 @@
 #include "ticklab/base/input.h"
 #include "ticklab/scene/key.h"
 #include "ticklab/sim/controller.h"
-#include "ticklab/view/view.h"
+#include "ticklab/ui/poll.h"
 
 typedef struct Viewer Viewer;
 
@@ -32,9 +32,7 @@ typedef struct {
     int sandbox;    /* the listing of the empty world; or -1 */
     Glyphs glyphs;
     bool kiosk;
-    /* A scene's cues may use the tools or quit, and only one viewer may carry those out. The others
-     * are followers, which take only the cues for the instruments and the view. */
-    bool is_follower;
+    ViewerRole role;
 } ViewerOptions;
 
 typedef enum {
@@ -56,6 +54,9 @@ typedef struct {
 } Request;
 
 Viewer *viewer_create(const ViewerOptions *options);
+/* Creates a viewer that follows a host from scene to scene. The host attaches it and tells it the
+ * sim's news, and must outlive it. `name` may be any bytes, or empty. */
+Viewer *viewer_add_follower(Viewer *host, Glyphs glyphs, const char *name);
 void viewer_destroy(Viewer *viewer);
 /* Starts to show the controller's sim. Both must stay valid until another is attached. */
 void viewer_attach(Viewer *viewer, Controller *controller, int listing);
@@ -88,6 +89,10 @@ void viewer_say_until_cleared(Viewer *viewer, const char *text);
 void viewer_clear_message(Viewer *viewer);
 
 View *viewer_view(Viewer *viewer);
+/* The votes of its class, or its own. */
+const Poll *viewer_poll(const Viewer *viewer);
+/* Adds a sentence that gives its user's score, if there is one. */
+void viewer_add_score(const Viewer *viewer, Text *out);
 bool viewer_has_unsaved_work(const Viewer *viewer);
 /* Turns pending edits into edits if nothing is lost by that, and returns the kind of save that
  * keeps the user's work. */

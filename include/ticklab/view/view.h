@@ -93,12 +93,38 @@ typedef struct {
     bool keep_instruments; /* to save bytes: leave all but the panes as the canvas has them */
 } Display;
 
+/* A host shares its run with followers, who watch it and vote. */
+typedef enum { ROLE_ALONE, ROLE_HOST, ROLE_FOLLOWER } ViewerRole;
+
+typedef struct {
+    int correct, total;
+} Score;
+
+/* What one viewer may know of the votes on a lesson's question. */
+typedef struct {
+    bool is_open, has_seen_answer;
+    int choice; /* its own vote: a lane's number, from 1; or 0 */
+    /* These two are all zeros before the verdict. Bit n is set if a vote for lane n is correct. */
+    unsigned answer;
+    int counts[MAX_LANES];
+    Score score; /* over all lessons so far */
+} Votes;
+
+static inline bool choice_is_among(int choice, unsigned lanes) {
+    return lanes >> (choice - 1) & 1;
+}
+
 /* How one viewer wants the sim drawn. The sim never reads any of it. */
 typedef struct {
     Display display;
-    int focus;       /* the lane that input goes to, or EVERY_LANE */
-    bool has_camera; /* the user has panned or zoomed, so `camera` replaces each lane's */
+    ViewerRole role;
+    Votes votes;
+    bool is_unnamed;        /* it is a follower that has given no name */
+    int focus;              /* the lane that input goes to, or EVERY_LANE */
+    bool shows_focus_alone; /* the other lanes are hidden */
+    bool has_camera;        /* the user has panned or zoomed, so `camera` replaces each lane's */
     CameraDef camera;
+    bool has_own_camera; /* a follower's is otherwise its host's */
     Probe plot;
     Tracks *tracks;                     /* one for each lane, if the sim is `observed` */
     RealTime event_clocks[EVENTS_KEPT]; /* `display.clock` at each event, by its number */
@@ -120,8 +146,9 @@ typedef struct {
 
 /* The extra instruments that a tall screen has room for. Bit n stands for Instrument n. */
 uint32_t view_spare_instruments(const View *view, const Sim *sim, int cols, int rows);
-/* Creates the view that the scene asks for. Release it with view_free. */
-View view_create(const Sim *sim);
+/* Creates the view that the scene asks for. Release it with view_free. A follower's has no tracks,
+ * and must borrow some to be drawn. */
+View view_create(const Sim *sim, ViewerRole role);
 void view_free(View *view);
 
 /* The glyphs to draw with. Blocks need colour, which takes too many bytes for a slow link. */
@@ -152,11 +179,13 @@ void canvas_free(Canvas *canvas);
 void canvas_to_text(const Canvas *canvas, Text *out);
 
 void view_draw(const View *view, const Sim *sim, Canvas *canvas);
+/* Writes lines of text over the top of a canvas. */
+void view_draw_notice(Canvas *canvas, const char *text);
 /* Where view_draw would put the world of a lane, on a screen of that size. */
 Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows);
 /* How many pages the longest listing of rules takes, at its present size. */
 int view_code_pages(const View *view, const Sim *sim, int cols, int rows);
-int view_help_pages(int cols, int rows);
+int view_help_pages(const View *view, int cols, int rows);
 /* The item that a menu shows at a cell of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);
 /* The item to the left (-1) or right (1) of the current one, or the current one if none is. */

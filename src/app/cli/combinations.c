@@ -42,6 +42,7 @@ static void list_files(Options *options) {
     add_file(options, options->clip, USE_OUTPUT, "clip");
     add_file(options, options->junit, USE_OUTPUT, "JUnit report");
     add_file(options, options->shrink, USE_OUTPUT, "shrunk scene");
+    add_file(options, options->votes, USE_OUTPUT, "table of votes");
     add_program(options, options->loop);
     add_program(options, options->game);
     for (size_t i = 0; i < options->marked.count; i++) {
@@ -73,8 +74,9 @@ void options_complete(Options *options) {
     options->clip_fps =
         options->max_fps == 0 ? USUAL_CLIP_FPS : min_of(options->max_fps, USUAL_MAX_FPS);
     if (options->max_fps == 0) {
-        options->max_fps = options->kiosk ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
+        options->max_fps = options->kiosk || options->join ? KIOSK_MAX_FPS : USUAL_MAX_FPS;
     }
+    options->is_idle_given = options->idle != 0;
     if (options->idle == 0) {
         options->idle = options->kiosk ? KIOSK_IDLE : END_OF_TIME;
     }
@@ -295,6 +297,23 @@ static void check_print_loop(const Options *options, Diagnostics *diagnostics) {
     }
 }
 
+static void check_class(const Options *options, Diagnostics *diagnostics) {
+    const Clash clashes[] = {
+        {options->host && (options->headless || options->marked.count > 0 || options->print_loop),
+         "--host shares a run on a terminal, and this one is headless"},
+        {options->votes && !options->host, "--votes is written by the host; give --host PATH"},
+        {options->name && !options->join, "--name is a viewer's name; give --join PATH"},
+        {options->join && options->scenes.count > 0,
+         "--join takes no scene, since the host chooses that"},
+    };
+    report_clashes(clashes, COUNT_OF(clashes), diagnostics);
+    if (options->join && options->not_for_viewers && !options->help) {
+        diagnostics_error(diagnostics, NO_PLACE,
+                          "--join only watches the host's run, and takes no --%s",
+                          options->not_for_viewers);
+    }
+}
+
 void options_check_combinations(const Options *options, Diagnostics *diagnostics) {
     if (options->lanes.count > MAX_LANES) {
         diagnostics_error(diagnostics, NO_PLACE, "--lane: there can be at most %d lanes",
@@ -302,6 +321,7 @@ void options_check_combinations(const Options *options, Diagnostics *diagnostics
     }
     check_files(options, diagnostics);
     check_marking(options, diagnostics);
+    check_class(options, diagnostics);
     if (options->game) {
         check_game(options, diagnostics);
     }

@@ -68,17 +68,25 @@ static const Option OPTIONS[] = {
      .repeats = true},
     {OPTION("glyphs", "ascii|blocks|braille", glyphs, field_choice,
             "what the picture is made of (ascii)"),
-     .key.words = GLYPHS},
+     .key.words = GLYPHS, .is_for_viewers = true},
     {OPTION("background", "dark|light|auto", background, field_choice,
             "the background of your terminal (auto)"),
-     .key.words = BACKGROUNDS},
-    {OPTION("no-color", NULL, no_color, NULL, "use no colour")},
+     .key.words = BACKGROUNDS, .is_for_viewers = true},
+    {OPTION("no-color", NULL, no_color, NULL, "use no colour"), .is_for_viewers = true},
     {OPTION("max-fps", "N|off", max_fps, field_max_fps, "draw at most N frames a second (120)"),
-     .key.range = RANGE_ANY},
+     .key.range = RANGE_ANY, .is_for_viewers = true},
     {OPTION("tour", NULL, tour, NULL, "play the scenes in turn until a key is pressed")},
-    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no file access, limited load")},
-    {OPTION("idle", "TIME|off", idle, field_idle,
-            "end after this long without a key (kiosk: 900)")},
+    {OPTION("kiosk", NULL, kiosk, NULL, "for a public account: no file access, limited load"),
+     .is_for_viewers = true},
+    {OPTION("idle", "TIME|off", idle, field_idle, "end after this long without a key (kiosk: 900)"),
+     .is_for_viewers = true},
+
+    {OPTION("host", "PATH", host, NULL, "share this run, through a Unix socket at PATH"),
+     .heading = "A class"},
+    {OPTION("votes", "FILE", votes, NULL, "with --host: CSV of each viewer's votes")},
+    {OPTION("join", "PATH", join, NULL, "watch that host's run, and vote"), .is_for_viewers = true},
+    {OPTION("name", "NAME", name, NULL, "with --join: the name for your votes"),
+     .is_for_viewers = true},
 
     {OPTION("headless", NULL, headless, NULL, "run on a simulated clock, without a terminal"),
      .heading = "Scripting"},
@@ -278,6 +286,9 @@ static void read_option(Parser *parser, const char *argument) {
         report_unknown(parser, typed);
         return;
     }
+    if (!option.is_for_viewers && !parser->options->not_for_viewers) {
+        parser->options->not_for_viewers = option.key.info.name;
+    }
     const char *const wanted = option.key.info.values;
     const char *const value = equals ? equals + 1 : wanted ? take_value(parser) : NULL;
     if (!wanted && !value) {
@@ -342,6 +353,7 @@ static void check_output_names(const Options *options, Diagnostics *diagnostics)
                           "--junit replaces only a file whose name ends in .xml");
     }
     check_csv_name(options->table, "table", diagnostics);
+    check_csv_name(options->votes, "table of votes", diagnostics);
     for (LogKind kind = 0; kind < LOG_KIND_COUNT && options->scenes.count == 0; kind++) {
         check_csv_name(options->logs[kind], log_format(kind)->title, diagnostics);
     }

@@ -29,6 +29,7 @@ typedef struct {
     double min_fps;  /* 0 if it is not given */
     uint32_t waived; /* a MistakeSet */
     const char *loop, *game, *table, *svg, *clip, *junit, *shrink, *reports;
+    const char *host, *join, *votes, *name;
     SettingChanges settings;
     const char *capture;
     CaptureOptions capture_options;
@@ -52,6 +53,8 @@ typedef struct {
     int64_t of_lane; /* from 1; 0 if it is not given */
 
     /* The rest is worked out from the options above. */
+    const char *not_for_viewers; /* the name of an option that --join does not take, or NULL */
+    bool is_idle_given;
     ARRAY_OF(NamedFile) files; /* the scenes first */
     ClipFormat clip_format;
     double clip_fps;
@@ -72,6 +75,7 @@ typedef struct {
     Key key;
     const char *heading; /* in --help, above this option; mostly NULL */
     bool repeats;        /* its member is a list of Strings */
+    bool is_for_viewers; /* it may be given with --join */
     bool is_setting;     /* it sets `setting`, and has no member in Options */
     SettingId setting;
 } Option;

@@ -5,7 +5,6 @@
 
 /* A little over 60 passes a second, so that late wake-ups do not bring the rate below 60. */
 #define LONGEST_PASS (16 * MILLISECOND)
-#define STILL_DRAW_PERIOD (200 * MILLISECOND)
 #define LOW_BANDWIDTH_INSTRUMENT_PERIOD (500 * MILLISECOND)
 #define INPUT_IS_RECENT_FOR (150 * MILLISECOND)
 /* Unused processor time is saved up to this much, so that a scene can start at full speed. */

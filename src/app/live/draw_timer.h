@@ -5,6 +5,9 @@
 
 #include "ticklab/base/time.h"
 
+/* A "still" screen changes only in its clock, and is drawn this often. */
+#define STILL_DRAW_PERIOD (200 * MILLISECOND)
+
 typedef struct {
     RealTime pass_period, draw_period; /* 0: as often as possible */
     RealTime next_pass, next_draw;
@@ -18,7 +21,6 @@ typedef struct {
 /* `max_fps` may be infinite. */
 DrawTimer draw_timer_start(double max_fps, RealTime now);
 void draw_timer_note_input(DrawTimer *timer, RealTime now);
-/* A `still` screen changes only in its clock, so it is drawn a few times a second. */
 bool draw_timer_wants_draw(const DrawTimer *timer, RealTime now, bool still);
 /* On a `low_bandwidth` link the instruments are drawn less often than the picture. */
 bool draw_timer_wants_instruments(const DrawTimer *timer, RealTime now, bool low_bandwidth);

@@ -1,49 +1,35 @@
 /* A run on a terminal. Each pass of its main loop reads the clock, takes input, advances the sim,
  * draws and sleeps. "The link" is the connection to the terminal, which may be slow. */
-#include <time.h>
-
 #include "session.h"
 
 /* Drawing. */
 
 static void fit_terminal(Live *live) {
-    const TerminalTraits traits = terminal_traits(live->terminal);
+    const TerminalTraits traits = terminal_traits(live->screen.terminal);
     viewer_resize(live->viewer, traits.cols, traits.rows);
 }
 
 /* Draws the screen into `live->canvas`. */
 static void draw_screen(Live *live, bool with_instruments) {
-    const TerminalTraits traits = terminal_traits(live->terminal);
-    const LinkReport link = terminal_link(live->terminal);
-    const Display display = {
-        .clock = live->last_pass - live->epoch,
-        .is_live = true,
-        .unicode = traits.unicode,
-        .depth = traits.depth,
-        .low_bandwidth = link.low_bandwidth,
-        .presented_rate = live->timer.draw_rate,
-        .round_trip = link.round_trip,
-        .keep_instruments = !with_instruments,
-    };
+    Display display = screen_display(&live->screen, with_instruments);
+    display.clock = live->last_pass - live->epoch;
     viewer_draw(live->viewer, &display, &live->canvas);
 }
 
 /* Draws a frame and sends it to the terminal. Returns false without drawing if no frame is due or
  * the link is busy. */
 static bool present(Live *live, RealTime now) {
-    if (!draw_timer_wants_draw(&live->timer, now, sim_is_idle(live->run.sim)) ||
-        !terminal_ready(live->terminal)) {
+    if (!screen_is_ready(&live->screen, now, sim_is_idle(live->run.sim))) {
         return false;
     }
-    const bool with_instruments = draw_timer_wants_instruments(
-        &live->timer, now, terminal_link(live->terminal).low_bandwidth);
+    const bool with_instruments = screen_wants_instruments(&live->screen, now);
     draw_screen(live, with_instruments);
-    terminal_present(live->terminal, &live->canvas);
+    terminal_present(live->screen.terminal, &live->canvas);
     if (now - live->opened >= figures_next_due(&live->figures)) {
         live->is_ending = !figures_add(&live->figures, &live->canvas, now - live->opened);
     }
     logs_mark_presented(&live->run.logs);
-    draw_timer_note_draw(&live->timer, now, with_instruments);
+    draw_timer_note_draw(&live->screen.timer, now, with_instruments);
     return true;
 }
 
@@ -67,7 +53,7 @@ static void take_picture_if_asked(Live *live, const InputEvent *event) {
 #define BUSY_LINK_SLEEP MILLISECOND
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
-    draw_timer_note_input(&live->timer, now);
+    draw_timer_note_input(&live->screen.timer, now);
     if (event->kind == INPUT_END) {
         live->is_ending = true;
     } else if (event->kind == INPUT_RESIZE || event->kind == INPUT_RESUME) {
@@ -91,7 +77,8 @@ static void handle_event(Live *live, const InputEvent *event, RealTime now) {
 static void read_clock_and_input(Live *live) {
     RealTime now = clock_now();
     InputEvent event;
-    while (!viewer_has_request(live->viewer) && terminal_next_event(live->terminal, &event)) {
+    while (!viewer_has_request(live->viewer) &&
+           terminal_next_event(live->screen.terminal, &event)) {
         if (event.kind == INPUT_RESUME) {
             /* The scene's clock goes on from its last reading, as if no time had passed. */
             now = live->last_key = clock_now();
@@ -117,7 +104,7 @@ static bool advance(Live *live, RealTime clock) {
     for (SimNews news; (news = sim_advance(live->run.sim, clock)).kind != LANE_WAITS;) {
         viewer_observe(live->viewer, news);
         if (news.kind == LANE_CUED) {
-            draw_timer_note_input(&live->timer, live->last_pass);
+            draw_timer_note_input(&live->screen.timer, live->last_pass);
         }
         if (news.kind == LANE_BLOCKED) {
             live->target = live->last_pass - live->epoch;
@@ -146,7 +133,7 @@ static bool catch_up(Live *live, RealTime clock) {
         }
         run->next_press++;
         viewer_press(live->viewer, press);
-        draw_timer_note_input(&live->timer, live->last_pass);
+        draw_timer_note_input(&live->screen.timer, live->last_pass);
         if (must_yield(live)) {
             return false;
         }
@@ -154,15 +141,12 @@ static bool catch_up(Live *live, RealTime clock) {
     return advance(live, live->target);
 }
 
-/* Input does not interrupt this sleep, or a stream of keys would defeat the limit. */
-static void throttle_kiosk(Live *live) {
-    struct timespec used;
-    if (live->app->options.kiosk && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) == 0) {
-        const RealTime rest =
-            throttle_rest(&live->throttle, clock_now(), used.tv_sec * SECOND + used.tv_nsec);
-        if (rest > 0) {
-            nanosleep(&(struct timespec){(time_t)(rest / SECOND), (long)(rest % SECOND)}, NULL);
-        }
+/* Whatever the host's own screen would be redrawn for, the viewers' screens are too. */
+static void serve_class(Live *live, RealTime now) {
+    const bool is_still = sim_is_idle(live->run.sim) && now >= live->screen.timer.input_until;
+    server_serve(live->server, now, now - live->epoch, is_still);
+    if (!votes_file_update(&live->votes, viewer_poll(live->viewer), &live->app->report)) {
+        viewer_say(live->viewer, "The votes could not be written to %s.", live->votes.path);
     }
 }
 
@@ -175,8 +159,7 @@ static void check_idle_time(Live *live, RealTime now) {
         live_rescue_work(live);
         viewer_resume_tour(live->viewer);
     } else {
-        text_format(&live->app->report.messages.text, "ticklab: ended after %s s without a key\n",
-                    number_exact(real_seconds(options->idle)).text);
+        screen_report_idle(live->app);
         live->is_ending = true;
     }
 }
@@ -185,15 +168,16 @@ static void sleep_until_next_pass(Live *live, bool has_presented) {
     const RealTime now = clock_now();
     const RealTime due = sim_next_due(live->run.sim);
     RealTime deadline =
-        draw_timer_next_pass(&live->timer, live->last_pass, sim_is_idle(live->run.sim));
-    if (live->timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_SLEEP) {
+        draw_timer_next_pass(&live->screen.timer, live->last_pass, sim_is_idle(live->run.sim));
+    if (live->screen.timer.pass_period == 0 && !has_presented && deadline < now + BUSY_LINK_SLEEP) {
         deadline = now + BUSY_LINK_SLEEP;
     }
-    terminal_wait(live->terminal, due < deadline - live->epoch ? due + live->epoch : deadline);
+    terminal_wait(live->screen.terminal,
+                  due < deadline - live->epoch ? due + live->epoch : deadline, NO_DESCRIPTOR);
 }
 
 static void run_pass(Live *live) {
-    terminal_want_releases(live->terminal, viewer_has_buttons(live->viewer));
+    terminal_want_releases(live->screen.terminal, viewer_has_buttons(live->viewer));
     read_clock_and_input(live);
     const RealTime now = live->last_pass;
     const RealTime clock = now - live->epoch;
@@ -208,7 +192,10 @@ static void run_pass(Live *live) {
     } else if (!live->is_ending) {
         live_follow_file(live, now);
         const bool has_presented = present(live, now);
-        throttle_kiosk(live);
+        if (live->server) {
+            serve_class(live, now);
+        }
+        screen_throttle(&live->screen);
         if (!live->is_behind) {
             sleep_until_next_pass(live, has_presented);
         }
@@ -221,7 +208,7 @@ enum { KIOSK_COLS = 200, KIOSK_ROWS = 60, MOST_COLS = 1000, MOST_ROWS = 500 };
 
 static void rescue(void *context) {
     Live *const live = context;
-    terminal_close(live->terminal);
+    terminal_close(live->screen.terminal);
     figures_abandon(&live->figures);
     run_rescue(&live->run);
 }
@@ -252,42 +239,40 @@ static int tour_length(const App *app) {
     return catalog->given_count > 0 ? catalog->given_count : (int)catalog->listings.count;
 }
 
-static Terminal *open_terminal(App *app) {
-    const Options *const options = &app->options;
-    return terminal_open(
-        &(TerminalOptions){
-            .color = !options->no_color,
-            .background = options->background,
-            .stdout_taken = options->takes_stdout,
-            .kiosk = options->kiosk,
-            .max_cols = options->kiosk ? KIOSK_COLS : MOST_COLS,
-            .max_rows = options->kiosk ? KIOSK_ROWS : MOST_ROWS,
-        },
-        &app->report.messages);
+static void show_terminal_notices(Live *live) {
+    Text notices = {0};
+    screen_add_notices(&live->screen, &notices);
+    if (notices.length > 0) {
+        viewer_say(live->viewer, "%s", text_string(&notices));
+    }
+    text_free(&notices);
 }
 
-static void show_terminal_notices(Live *live) {
-    const TerminalTraits traits = terminal_traits(live->terminal);
-    if (live->app->options.glyphs != GLYPHS_ASCII && !traits.unicode) {
-        viewer_say(
-            live->viewer,
-            "%s%sDrawn in ASCII: blocks and braille need a UTF-8 locale, such as LANG=C.UTF-8.",
-            traits.notice ? traits.notice : "", traits.notice ? "\n" : "");
-    } else if (traits.notice) {
-        viewer_say(live->viewer, "%s", traits.notice);
+static void end_votes(Live *live) {
+    Report *const report = &live->app->report;
+    Text score = {0};
+    if (live->server) {
+        server_destroy(live->server);
+        votes_file_finish(&live->votes, viewer_poll(live->viewer), report);
     }
+    viewer_add_score(live->viewer, &score);
+    if (score.length > 0) {
+        text_format(&report->messages.text, "ticklab: %s\n", text_string(&score));
+    }
+    text_free(&score);
 }
 
 static void run_main_loop(Live *live, int first) {
     live->viewer = app_create_viewer(live->app, tour_length(live->app));
     live->opened = live->last_key = clock_now();
-    live->timer = draw_timer_start(live->app->options.max_fps, live->last_key);
     fit_terminal(live);
     live_begin_run(live, first);
     show_terminal_notices(live);
+    live->server = live->app->options.host ? server_create(live->viewer, &live->listener) : NULL;
     while (!live->is_ending) {
         run_pass(live);
     }
+    end_votes(live);
     if (live->app->options.svg || live->app->options.clip) {
         draw_screen(live, true);
     }
@@ -318,12 +303,26 @@ static Scene *load_first_scene(App *app, int first) {
     return scene;
 }
 
+/* Reports and returns false if either cannot be opened. */
+static bool open_socket_and_screen(Live *live) {
+    App *const app = live->app;
+    const Options *const options = &app->options;
+    if (options->host && !listener_open(&live->listener, options->host, &app->report.messages)) {
+        return false;
+    }
+    const bool has_screen = screen_open(&live->screen, app, options->kiosk ? KIOSK_COLS : MOST_COLS,
+                                        options->kiosk ? KIOSK_ROWS : MOST_ROWS);
+    if (!has_screen && options->host) {
+        listener_close(&live->listener);
+    }
+    return has_screen;
+}
+
 void live_main(App *app) {
-    Live live = {.app = app};
+    Live live = {.app = app, .votes.path = app->options.votes};
     const int first = fill_catalog(app);
     Scene *const scene = load_first_scene(app, first);
-    live.terminal = scene ? open_terminal(app) : NULL;
-    if (!live.terminal) {
+    if (!scene || !open_socket_and_screen(&live)) {
         report_bad_scene(&app->report, app->catalog.origins.items[first].name);
         scene_destroy(scene);
         return;
@@ -335,7 +334,10 @@ void live_main(App *app) {
         run_main_loop(&live, first);
     }
     memory_on_failure(NULL, NULL);
-    terminal_close(live.terminal);
+    if (app->options.host) {
+        listener_close(&live.listener);
+    }
+    terminal_close(live.screen.terminal);
     figures_close(&live.figures, live.canvas.cells ? &live.canvas : NULL,
                   live.last_pass - live.opened, &app->report);
     canvas_free(&live.canvas);

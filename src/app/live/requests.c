@@ -223,7 +223,7 @@ void live_begin_run(Live *live, int listing) {
     text_add_bytes(&live->on_disk, scene->source.bytes, scene->source.length);
     live->epoch = live->last_pass = clock_now();
     live->is_behind = false;
-    draw_timer_note_input(&live->timer, live->epoch);
+    draw_timer_note_input(&live->screen.timer, live->epoch);
     if (scene_is_of_other_physics(scene)) {
         viewer_say(live->viewer,
                    "Made with physics %d, and this is %d: it may move differently now.",
@@ -290,7 +290,7 @@ void live_follow_file(Live *live, RealTime now) {
         if (open_scene(live, live->listing) && !wrote_files) {
             sim_note_event(live->run.sim, EVERY_LANE, EVENT_NOTICE, "reloaded");
         }
-        draw_timer_note_input(&live->timer, now);
+        draw_timer_note_input(&live->screen.timer, now);
     }
 }
 

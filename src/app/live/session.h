@@ -3,14 +3,14 @@
 #ifndef APP_LIVE_SESSION_H
 #define APP_LIVE_SESSION_H
 
+#include "app/class/server.h"
+#include "app/class/votes_file.h"
 #include "app/files.h"
-#include "app/run.h"
-#include "draw_timer.h"
-#include "ticklab/term/terminal.h"
+#include "screen.h"
 
 typedef struct {
     App *app;
-    Terminal *terminal;
+    Screen screen;
     Viewer *viewer;
     Run run;
     int listing; /* the open scene's index in the catalog */
@@ -19,10 +19,11 @@ typedef struct {
     bool has_later_run; /* a run was saved into the open file after it was opened */
     Canvas canvas;
     Figures figures;
-    Text picture;    /* the screen as SVG, from when the save-picture key was last pressed */
-    RealTime opened; /* the clip's start on the real clock, moved on by each suspension */
-    DrawTimer timer;
-    Throttle throttle;
+    Text picture;      /* the screen as SVG, from when the save-picture key was last pressed */
+    RealTime opened;   /* the clip's start on the real clock, moved on by each suspension */
+    Listener listener; /* these three are for --host */
+    Server *server;
+    VotesFile votes;
     RealTime epoch;               /* the real clock's reading when the scene's clock was 0 */
     RealTime last_pass, last_key; /* on the real clock */
     RealTime target; /* the time on the scene's clock that the sim is working towards */

@@ -26,9 +26,12 @@ void read_physics(Reader *reader) {
     reader_finish(reader);
 }
 
+static const Word ASKS_WORDS[] = {{"right", ASKS_RIGHT}, {"wrong", ASKS_WRONG}, {0}};
+
 static const Key LESSON[] = {
     {KEY("chapter", field_text, LessonDef, chapter)},
     {KEY("essential", field_switch, LessonDef, is_essential)},
+    {KEY("asks", field_choice, LessonDef, asks), .words = ASKS_WORDS},
 };
 
 const KeyTable LESSON_KEYS = {LESSON, COUNT_OF(LESSON)};

@@ -310,6 +310,9 @@ static void write_lesson(Writer *writer, const LessonDef *lesson) {
         write_quoted(&writer->line, lesson->chapter);
     }
     text_add(&writer->line, lesson->is_essential ? " essential=on" : "");
+    if (lesson->asks != ASKS_UNSTATED) {
+        text_format(&writer->line, " asks=%s", lesson->asks == ASKS_RIGHT ? "right" : "wrong");
+    }
     end_line(writer);
 }
 

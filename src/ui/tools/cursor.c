@@ -254,7 +254,7 @@ static void press_button(Viewer *viewer, const InputEvent *event) {
                                   event->col, event->row);
     const int lane = lane_under(viewer, event);
     tools_cancel(viewer);
-    viewer->drag = event->button == MOUSE_LEFT ? DRAG_TOOL : DRAG_PAN;
+    viewer->drag = event->button == MOUSE_LEFT && !viewer->host ? DRAG_TOOL : DRAG_PAN;
     viewer->drag_cell = middle_of_cell(event->col, event->row);
     if (tool >= 0) {
         choose_tool(viewer, tool);
@@ -337,7 +337,7 @@ static int tool_for_digit(const Toolbox *toolbox, int digit) {
 
 bool building_handle_key(Viewer *viewer, uint32_t key) {
     const Toolbox *const toolbox = &viewer->view.toolbox;
-    if (!viewer->sim->construction.is_on || viewer->view.help_page > 0) {
+    if (!viewer->sim->construction.is_on || viewer->view.help_page > 0 || viewer->host) {
         return false;
     }
     if (panel_handle_key(viewer, key)) {

@@ -189,7 +189,9 @@ void title_draw(const Screen *screen) {
         pen_write_right(&pen, ink_reversed(is_alarm ? INK_ALARM : INK_NOTICE), text_string(&text));
     }
     if (lesson_has_changed_settings(sim)) {
-        pen_write_right(&pen, ink_reversed(INK_ALARM), " CHANGED: PgUp undoes ");
+        pen_write_right(&pen, ink_reversed(INK_ALARM),
+                        screen->view->role == ROLE_FOLLOWER ? " CHANGED "
+                                                            : " CHANGED: PgUp undoes ");
     }
     if (screen->view->badge) {
         pen_write_right(&pen, INK_NOTICE, screen->view->badge);

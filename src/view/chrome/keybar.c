@@ -9,7 +9,7 @@ typedef struct {
     const char *active_label; /* if not NULL, it replaces `label` and is highlighted */
 } Hint;
 
-enum { MOST_HINTS = 16 };
+enum { MOST_HINTS = 20 };
 
 /* The hints that fit in the line, from left to right. Each can be clicked. */
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
 /* A key for more of something shares its hint with the key for less. */
 static Action opposite_of(Action action) {
     return action == ACTION_FASTER       ? ACTION_SLOWER
+           : action == ACTION_ZOOM_IN    ? ACTION_ZOOM_OUT
            : action == ACTION_LATENCY_UP ? ACTION_LATENCY_DOWN
            : action == ACTION_LOSS_UP    ? ACTION_LOSS_DOWN
                                          : ACTION_NONE;
@@ -42,13 +43,16 @@ static int width_of(const Hint *hint) {
     return text_width(keys_of(hint->action).text) + text_width(label_of(hint)) + 3;
 }
 
-/* Help and quit are always shown. The other hints are added in order for as long as they fit. */
+/* Help and quit are always shown. The other hints are added in order for as long as they fit,
+ * except those without a label. */
 static ShownHints hints_that_fit(const Hint *hints, size_t count, int cols) {
     static const Hint always[] = {{ACTION_HELP, "help", NULL}, {ACTION_QUIT, "quit", NULL}};
     ShownHints shown = {.count = 0};
     int room = cols + 1 - width_of(&always[0]) - width_of(&always[1]);
-    for (size_t i = 0; i < count && (room -= width_of(&hints[i])) >= 0; i++) {
-        shown.items[shown.count++] = hints[i];
+    for (const Hint *hint = hints; hint < hints + count; hint++) {
+        if (label_of(hint) && (room -= width_of(hint)) >= 0) {
+            shown.items[shown.count++] = *hint;
+        }
     }
     shown.items[shown.count++] = always[0];
     shown.items[shown.count++] = always[1];
@@ -67,6 +71,27 @@ static ShownHints hints_for_building(const Sim *sim, const Lane *lane, int cols)
                           {ACTION_SANDBOX, "new", NULL},
                           {ACTION_SCENES, "scenes", NULL},
                           {ACTION_SAVE_MOMENT, "save this moment", NULL}};
+    return hints_that_fit(hints, COUNT_OF(hints), cols);
+}
+
+static Hint hint_for_vote(const View *view, const Sim *sim, int choice) {
+    const bool is_offered =
+        view->votes.is_open && view->role != ROLE_HOST && choice <= sim->lane_count;
+    return (Hint){(Action)(ACTION_VOTE_1 + choice - 1), is_offered ? "vote" : NULL,
+                  is_offered && view->votes.choice == choice ? "VOTED" : NULL};
+}
+
+static ShownHints hints_for_follower(const View *view, const Sim *sim, int cols) {
+    const Hint hints[] = {hint_for_vote(view, sim, 1),
+                          hint_for_vote(view, sim, 2),
+                          hint_for_vote(view, sim, 3),
+                          hint_for_vote(view, sim, 4),
+                          {ACTION_NAME, view->is_unnamed ? "your name" : NULL, NULL},
+                          {ACTION_ZOOM_IN, "zoom", NULL},
+                          {ACTION_FIT, view->has_own_camera ? "host's view" : NULL, NULL},
+                          {ACTION_CODE, "code", NULL},
+                          {ACTION_GLYPHS, "look", NULL},
+                          {ACTION_PLOT, "plot", NULL}};
     return hints_that_fit(hints, COUNT_OF(hints), cols);
 }
 
@@ -91,7 +116,11 @@ static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane 
                             : !lesson_offers_try(sim) ? NULL
                             : sim->lesson.is_trying   ? "undo the try"
                                                       : "try it";
-    const Hint hints[] = {{ACTION_USE, "", use},
+    const Hint hints[] = {{ACTION_USE, NULL, use},
+                          hint_for_vote(view, sim, 1),
+                          hint_for_vote(view, sim, 2),
+                          hint_for_vote(view, sim, 3),
+                          hint_for_vote(view, sim, 4),
                           has_step ? (Hint){ACTION_PREVIOUS_STEP, "back", NULL}
                                    : (Hint){ACTION_NEXT_STEP, "next lesson", NULL},
                           view_shows_loops(view, sim) ? (Hint){ACTION_LINE, "run a line", NULL}
@@ -102,11 +131,12 @@ static ShownHints hints_for_lesson(const View *view, const Sim *sim, const Lane 
                           {ACTION_FASTER, "speed", NULL},
                           {ACTION_FRAME, "frame", NULL},
                           {ACTION_GLYPHS, "look", NULL}};
-    return hints_that_fit(hints + !use, COUNT_OF(hints) - !use, cols);
+    return hints_that_fit(hints, COUNT_OF(hints), cols);
 }
 
-static ShownHints hints_for_match(const Sim *sim, const Lane *lane, int cols) {
+static ShownHints hints_for_match(const View *view, const Sim *sim, const Lane *lane, int cols) {
     const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "play" : NULL},
+                          {ACTION_VIEWERS, view->role == ROLE_HOST ? "players" : NULL, NULL},
                           {ACTION_LATENCY_UP, "latency", NULL},
                           {ACTION_LOSS_UP, "loss", NULL},
                           {ACTION_NETCODE, "swap netcode", NULL},
@@ -120,6 +150,9 @@ static ShownHints hints_for_match(const Sim *sim, const Lane *lane, int cols) {
 
 static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const Lane *const lane = &sim->lanes[first_target_lane(view->focus)];
+    if (view->role == ROLE_FOLLOWER) {
+        return hints_for_follower(view, sim, cols);
+    }
     if (sim_building(sim) != BUILDING_OFF) {
         return hints_for_building(sim, lane, cols);
     }
@@ -127,7 +160,7 @@ static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
         return hints_for_lesson(view, sim, lane, cols);
     }
     if (sim_has_network(sim) && view->code != CODE_LOOP) {
-        return hints_for_match(sim, lane, cols);
+        return hints_for_match(view, sim, lane, cols);
     }
     const LoopDef *const def = &lane->loop.def;
     const bool uncapped = def->max_steps == MAX_STEPS_OFF;
@@ -144,7 +177,9 @@ static ShownHints hints_for(const View *view, const Sim *sim, int cols) {
     const Hint next = {ACTION_NEXT, "next", NULL};
     /* The cap matters only under overload, and then it comes before the rest. */
     const bool cap_matters = lane->overloaded || uncapped;
+    const bool has_players = view->role == ROLE_HOST && sim_buttons_in_use(sim) != 0;
     const Hint usual[] = {pause,
+                          {ACTION_VIEWERS, has_players ? "players" : NULL, NULL},
                           speed,
                           overload,
                           cap_matters ? cap : interp,

@@ -1,13 +1,11 @@
-/* Draws menus and the help, which both list their items in columns and pages. */
+/* Draws menus. A page shows as many columns as fit. We turn pages instead of scrolling, so that the
+ * items do not move under the mouse. */
 #include "view/parts.h"
 
 /* A position in a list that fills one column after another. */
 typedef struct {
     int column, row;
 } FlowPosition;
-
-/* Menus. A page shows as many columns as fit. We turn pages instead of scrolling, so that the items
- * do not move under the mouse. */
 
 /* FRAME_ROWS are the title above the items and the footer below them. */
 enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 3, LEAST_COLUMN_COLS = 20, MOST_ACROSS = 4 };
@@ -182,116 +180,4 @@ void menu_draw(const Screen *screen) {
                                                                    : "");
     pen_format(&pen, INK_FAINT, " %s ", menu->footer);
     pen_fill_to(&pen, INK_RULE, line_glyph(screen), pen.end);
-}
-
-/* The help screen: the table of actions, flowed into columns and pages. */
-
-enum { HELP_COLUMN_COLS = 39, KEY_COLS = 10 };
-
-static const char *const MOUSE[][2] = {
-    {"drag", "grab a body, and throw it"},
-    {"click", "a body's numbers; use a tool"},
-    {"", "any key in the bottom line"},
-    {"wheel", "zoom"},
-    {"right", "drag to pan"},
-};
-
-static int group_rows(ActionGroup group) {
-    int rows = 1;
-    for (Action action = 0; action < ACTION_COUNT; action++) {
-        rows += action_info(action)->group == group;
-    }
-    return rows;
-}
-
-static void write_action(Pen pen, const ActionInfo *info) {
-    const int start = pen.col;
-    pen_format(&pen, INK_KEY, "  %s", key_name(info->keys[0]).text);
-    if (info->keys[1] != 0 &&
-        text_width(key_name(info->keys[1]).text) + pen.col < start + KEY_COLS - 1) {
-        pen_format(&pen, INK_KEY, " %s", key_name(info->keys[1]).text);
-    }
-    pen_fill_to(&pen, INK_PLAIN, ' ', start + KEY_COLS);
-    pen_write(&pen, INK_PLAIN, info->help);
-}
-
-/* Lays lines out down one column after another, and draws those that fall on `page`. */
-typedef struct {
-    Canvas *canvas;
-    int cols, rows; /* between the title and the footer */
-    int page;
-    FlowPosition next;
-} HelpFlow;
-
-static int columns_per_page(const HelpFlow *flow) {
-    return int_max(1, flow->cols / HELP_COLUMN_COLS);
-}
-
-static int current_page(const HelpFlow *flow) {
-    return flow->next.column / columns_per_page(flow) + 1;
-}
-
-/* The pen for the next line. It writes nothing if that line is on another page. */
-static Pen next_line(HelpFlow *flow) {
-    if (flow->next.row >= flow->rows) {
-        flow->next = (FlowPosition){flow->next.column + 1, 0};
-    }
-    const Rect column = {flow->next.column % columns_per_page(flow) * HELP_COLUMN_COLS, 1,
-                         int_min(HELP_COLUMN_COLS, flow->cols), flow->rows};
-    Canvas *const canvas = current_page(flow) == flow->page ? flow->canvas : NULL;
-    return pen_at(canvas, column, flow->next.row++);
-}
-
-/* A group that does not fit in the rest of this column starts the next one. */
-static void begin_group(HelpFlow *flow, const char *title, int rows) {
-    const int spare = flow->rows - flow->next.row - rows;
-    if (flow->next.row > 0) {
-        flow->next.row += spare < 0 ? flow->rows : spare > 0;
-    }
-    Pen heading = next_line(flow);
-    pen_format(&heading, INK_STRONG, " %s", title);
-}
-
-/* Draws one page, and returns how many there are. With no canvas it only counts. */
-static int write_help(Canvas *canvas, int cols, int rows, int page) {
-    HelpFlow flow = {canvas, cols, int_max(1, rows - 2), page, {0, 0}};
-    for (ActionGroup group = 0; group < ACTION_GROUP_COUNT; group++) {
-        begin_group(&flow, action_group_title(group), group_rows(group));
-        for (Action action = 0; action < ACTION_COUNT; action++) {
-            if (action_info(action)->group == group) {
-                write_action(next_line(&flow), action_info(action));
-            }
-        }
-        if (group == ACTION_GROUP_LOOP) {
-            begin_group(&flow, "The mouse", 1 + COUNT_OF(MOUSE));
-            for (size_t i = 0; i < COUNT_OF(MOUSE); i++) {
-                Pen pen = next_line(&flow);
-                pen_format(&pen, INK_KEY, "  %-*s", KEY_COLS - 2, MOUSE[i][0]);
-                pen_write(&pen, INK_PLAIN, MOUSE[i][1]);
-            }
-        }
-    }
-    return current_page(&flow);
-}
-
-int view_help_pages(int cols, int rows) {
-    return write_help(NULL, cols, rows, 0);
-}
-
-void help_draw(const Screen *screen) {
-    Canvas *const canvas = screen->canvas;
-    if (screen->view->help_page == 0) {
-        return;
-    }
-    const Rect all = {0, 0, canvas->cols, canvas->rows};
-    const int pages = view_help_pages(all.cols, all.rows);
-    const int page = int_min(screen->view->help_page, pages);
-    canvas_fill(canvas, all, ' ', INK_PLAIN);
-    write_help(canvas, all.cols, all.rows, page);
-    Pen pen = pen_at(canvas, all, 0);
-    pen_format(&pen, INK_HEADING, " Keys and mouse, page %d of %d ", page, pages);
-    pen_write_right(&pen, INK_FAINT, "the manual: man ticklab ");
-    pen = pen_at(canvas, all, all.rows - 1);
-    pen_write(&pen, INK_NOTICE, page < pages ? " ? shows more." : "");
-    pen_write(&pen, INK_NOTICE, " Esc closes this; other keys close it and act.");
 }

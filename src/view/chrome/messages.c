@@ -64,6 +64,11 @@ static void draw_paragraph(Canvas *canvas, Rect rect, Ink ink, const char *text)
     canvas_write_wrapped(canvas, inner, 0, ink, text);
 }
 
+void view_draw_notice(Canvas *canvas, const char *text) {
+    draw_paragraph(canvas, (Rect){0, 0, canvas->cols, canvas->rows}, INK_NOTICE, text);
+    canvas_clear_split_wide(canvas);
+}
+
 static void draw_event(const Screen *screen, const Lane *lane) {
     const Event *const event = event_to_show(screen, lane);
     if (!event) {
@@ -109,7 +114,8 @@ static void draw_waiting(const Screen *screen, const Lane *lane) {
 
 static void draw_message(const Screen *screen) {
     Rect rect = screen->layout.stage;
-    rect_take_top(&rect, int_max(0, screen->layout.panes[0].viewport.rect.row - rect.row));
+    const int first = first_target_lane(view_only_lane(screen->view, screen->sim));
+    rect_take_top(&rect, int_max(0, screen->layout.panes[first].viewport.rect.row - rect.row));
     draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
 }
 
@@ -135,7 +141,8 @@ void messages_draw(const Screen *screen) {
         draw_event(screen, &screen->sim->lanes[i]);
         draw_pending(screen, &screen->sim->lanes[i]);
     }
-    if (sim_building(screen->sim) == BUILDING_AT_START && screen->sim->scene->bodies.count == 0) {
+    if (sim_building(screen->sim) == BUILDING_AT_START && screen->view->role != ROLE_FOLLOWER &&
+        screen->sim->scene->bodies.count == 0) {
         draw_building_hint(screen);
     }
     if (screen->view->message) {

@@ -96,8 +96,31 @@ static bool opens_with_question(const Scene *scene) {
            !scene->notes.items->condition && scene->notes.items->when.kind == WHEN_UNTIMED;
 }
 
+static void write_invitation(RowWriter *writer, const View *view, const Sim *sim) {
+    const Votes *const votes = &view->votes;
+    Text digits = {0};
+    Text text = {0};
+    lanes_add_numbers(&digits, (1U << sim->lane_count) - 1, ", ", " or ");
+    if (!votes->is_open) {
+        text_format(&text, "%s%s", votes->has_seen_answer ? "You have seen the answer. " : "",
+                    view->role == ROLE_FOLLOWER ? "" : "Enter runs it.");
+    } else if (view->role == ROLE_HOST) {
+        text_format(&text, "Viewers vote with %s. Enter runs it.", text_string(&digits));
+    } else if (votes->choice == 0) {
+        text_format(&text, "Make your prediction: press %s.%s", text_string(&digits),
+                    view->role == ROLE_ALONE ? " Then press Enter." : "");
+    } else {
+        text_format(&text, "You chose lane %d. %s", votes->choice,
+                    view->role == ROLE_ALONE ? "Now press Enter."
+                                             : "You can change that until the verdict.");
+    }
+    write_paragraph(writer, INK_FAINT, text_string(&text));
+    text_free(&digits);
+    text_free(&text);
+}
+
 /* The question stays while later notes come and go below it. */
-static void write_open_question(RowWriter *writer, const Sim *sim) {
+static void write_open_question(RowWriter *writer, const View *view, const Sim *sim) {
     const bool has_question = opens_with_question(sim->scene);
     const size_t latest = latest_note(sim, 0);
     if (has_question) {
@@ -106,7 +129,7 @@ static void write_open_question(RowWriter *writer, const Sim *sim) {
     if (latest > 0 || !has_question) {
         write_text(writer, sim->scene, latest);
     } else if (lesson_stage(sim) == LESSON_QUESTION && sim_has_lecturer(sim)) {
-        write_paragraph(writer, INK_FAINT, "Make your prediction. Then press Enter.");
+        write_invitation(writer, view, sim);
     }
 }
 
@@ -196,11 +219,12 @@ static int write_present(Canvas *canvas, Rect rect, const View *view, const Sim 
             write_question_alone(&writer, sim->scene);
         }
         if (writer.row == 0) {
-            write_open_question(&writer, sim);
+            write_open_question(&writer, view, sim);
         }
         break;
     case LESSON_VERDICT:
-        return 1;
+        verdict_write(&writer, view, sim);
+        break;
     case LESSON_REVEAL:
         write_reveal(&writer, view, sim);
         break;
@@ -242,9 +266,7 @@ void notes_draw(const Screen *screen) {
     if (screen->view->caption) {
         canvas_write_wrapped(screen->canvas, rect_without_margins(rect), 0, INK_STRONG,
                              screen->view->caption);
-    } else if (lesson_stage(screen->sim) == LESSON_VERDICT) {
-        verdict_draw(screen);
-    } else {
+    } else if (lesson_stage(screen->sim) != LESSON_VERDICT || !verdict_draw_large(screen)) {
         write_present(screen->canvas, rect, screen->view, screen->sim,
                       screen->layout.has_brief_notes);
     }

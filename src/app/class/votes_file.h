@@ -1,0 +1,21 @@
+/* The file of --votes. Votes cannot be had again as a run can, so the file is written after each
+ * verdict, and an older file of that name is kept. */
+#ifndef APP_CLASS_VOTES_FILE_H
+#define APP_CLASS_VOTES_FILE_H
+
+#include "app/report.h"
+#include "ticklab/ui/poll.h"
+
+/* To start, set `path`, which may be NULL, and leave the rest zero. */
+typedef struct {
+    const char *path;
+    size_t closings; /* the poll's, at the last write */
+    bool is_ours;    /* the file has been written in this run */
+} VotesFile;
+
+/* Writes the file if a verdict has been shown since the last call. Returns false if that failed. */
+bool votes_file_update(VotesFile *file, const Poll *poll, Report *report);
+/* Writes it for the last time. A pipe is written only now. */
+void votes_file_finish(VotesFile *file, const Poll *poll, Report *report);
+
+#endif

@@ -1,0 +1,134 @@
+/* Draws the help: the table of actions, flowed into columns and pages. */
+#include "view/parts.h"
+
+enum { HELP_COLUMN_COLS = 39, KEY_COLS = 10 };
+
+/* A follower has only the first rows. */
+static const char *const MOUSE[][2] = {
+    {"wheel", "zoom"},
+    {"right", "drag to pan"},
+    {"click", "any key in the bottom line"},
+    {"", "a body's numbers; use a tool"},
+    {"drag", "grab a body, and throw it"},
+};
+enum { FOLLOWERS_MOUSE_ROWS = 3 };
+
+static bool is_listed(const View *view, ActionGroup group, Action action) {
+    const bool is_for_other_role = (action == ACTION_NAME && view->role != ROLE_FOLLOWER) ||
+                                   (action == ACTION_VIEWERS && view->role != ROLE_HOST);
+    return action_info(action)->group == group && !is_for_other_role &&
+           (view->role != ROLE_FOLLOWER || action_is_for_followers(action));
+}
+
+static int count_listed(const View *view, ActionGroup group) {
+    int count = 0;
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        count += is_listed(view, group, action);
+    }
+    return count;
+}
+
+static void write_action(Pen pen, const ActionInfo *info) {
+    const int start = pen.col;
+    pen_format(&pen, INK_KEY, "  %s", key_name(info->keys[0]).text);
+    if (info->keys[1] != 0 &&
+        text_width(key_name(info->keys[1]).text) + pen.col < start + KEY_COLS - 1) {
+        pen_format(&pen, INK_KEY, " %s", key_name(info->keys[1]).text);
+    }
+    pen_fill_to(&pen, INK_PLAIN, ' ', start + KEY_COLS);
+    pen_write(&pen, INK_PLAIN, info->help);
+}
+
+/* Lays lines out down one column after another, and draws those that fall on `page`. */
+typedef struct {
+    Canvas *canvas;
+    int cols, rows; /* between the title and the footer */
+    int page;
+    int column, row; /* of the next line; columns count on from page to page */
+} HelpFlow;
+
+static int columns_per_page(const HelpFlow *flow) {
+    return int_max(1, flow->cols / HELP_COLUMN_COLS);
+}
+
+static int current_page(const HelpFlow *flow) {
+    return flow->column / columns_per_page(flow) + 1;
+}
+
+/* The pen for the next line. It writes nothing if that line is on another page. */
+static Pen next_line(HelpFlow *flow) {
+    if (flow->row >= flow->rows) {
+        flow->column++;
+        flow->row = 0;
+    }
+    const Rect column = {flow->column % columns_per_page(flow) * HELP_COLUMN_COLS, 1,
+                         int_min(HELP_COLUMN_COLS, flow->cols), flow->rows};
+    Canvas *const canvas = current_page(flow) == flow->page ? flow->canvas : NULL;
+    return pen_at(canvas, column, flow->row++);
+}
+
+/* A group that does not fit in the rest of this column starts the next one. */
+static void begin_group(HelpFlow *flow, const char *title, int rows) {
+    const int spare = flow->rows - flow->row - rows;
+    if (flow->row > 0) {
+        flow->row += spare < 0 ? flow->rows : spare > 0;
+    }
+    Pen heading = next_line(flow);
+    pen_format(&heading, INK_STRONG, " %s", title);
+}
+
+static void write_group(HelpFlow *flow, const View *view, ActionGroup group) {
+    const int count = count_listed(view, group);
+    if (count > 0) {
+        begin_group(flow, action_group_title(group), 1 + count);
+    }
+    for (Action action = 0; action < ACTION_COUNT; action++) {
+        if (is_listed(view, group, action)) {
+            write_action(next_line(flow), action_info(action));
+        }
+    }
+}
+
+static void write_mouse(HelpFlow *flow, const View *view) {
+    const int count = view->role == ROLE_FOLLOWER ? FOLLOWERS_MOUSE_ROWS : (int)COUNT_OF(MOUSE);
+    begin_group(flow, "The mouse", 1 + count);
+    for (int i = 0; i < count; i++) {
+        Pen pen = next_line(flow);
+        pen_format(&pen, INK_KEY, "  %-*s", KEY_COLS - 2, MOUSE[i][0]);
+        pen_write(&pen, INK_PLAIN, MOUSE[i][1]);
+    }
+}
+
+/* Draws one page, and returns how many there are. With no canvas it only counts. */
+static int write_help(Canvas *canvas, const View *view, int cols, int rows, int page) {
+    HelpFlow flow = {canvas, cols, int_max(1, rows - 2), page, 0, 0};
+    for (ActionGroup group = 0; group < ACTION_GROUP_COUNT; group++) {
+        write_group(&flow, view, group);
+        if (group == ACTION_GROUP_LOOP) {
+            write_mouse(&flow, view);
+        }
+    }
+    return current_page(&flow);
+}
+
+int view_help_pages(const View *view, int cols, int rows) {
+    return write_help(NULL, view, cols, rows, 0);
+}
+
+void help_draw(const Screen *screen) {
+    Canvas *const canvas = screen->canvas;
+    if (screen->view->help_page == 0) {
+        return;
+    }
+    const Rect all = {0, 0, canvas->cols, canvas->rows};
+    const int pages = view_help_pages(screen->view, all.cols, all.rows);
+    const int page = int_min(screen->view->help_page, pages);
+    canvas_fill(canvas, all, ' ', INK_PLAIN);
+    write_help(canvas, screen->view, all.cols, all.rows, page);
+    Pen pen = pen_at(canvas, all, 0);
+    pen_format(&pen, INK_HEADING, " Keys and mouse, page %d of %d ", page, pages);
+    pen_write_right(&pen, INK_FAINT, "the manual: man ticklab ");
+    pen = pen_at(canvas, all, all.rows - 1);
+    pen_write(&pen, INK_NOTICE, page < pages ? " ? shows more." : "");
+    pen_write(&pen, INK_NOTICE, " Esc closes this; other keys close it and act.");
+}
