@@ -192,6 +192,16 @@ const char *text_keep(Arena *arena, Text *text) {
     return kept;
 }
 
+void text_add_numbers(Text *text, unsigned bits, const char *separator, const char *last) {
+    for (; bits != 0; bits &= bits - 1) {
+        const int later = __builtin_popcount(bits) - 1;
+        text_format(text, "%d%s", __builtin_ctz(bits) + 1,
+                    later > 1    ? separator
+                    : later == 1 ? last
+                                 : "");
+    }
+}
+
 void text_erase_last(Text *text) {
     while (text->length > 0) {
         const bool was_lead = (text->bytes[--text->length] & 0xc0) != 0x80;

@@ -16,6 +16,10 @@ Viewer *viewer_add_follower(Viewer *host, Glyphs glyphs, const char *name) {
 
 void class_remove_follower(Viewer *follower) {
     Viewer *const host = follower->host;
+    if (follower->controller) {
+        viewer_say(host, "%s has left, so player %d is yours again.",
+                   text_string(&follower->voter->name), class_player_of(follower) + 1);
+    }
     class_take_buttons_back(follower);
     poll_leave(&host->poll, follower->voter);
     const bool is_listed = host->menu.kind == MENU_VIEWERS;
@@ -149,6 +153,15 @@ int class_player_of(const Viewer *follower) {
     return follower->controller ? controller_player(follower->controller) : NO_PLAYER;
 }
 
+Viewer *class_follower_playing(const Viewer *host, int player) {
+    for (size_t i = 0; i < host->followers.count; i++) {
+        if (class_player_of(host->followers.items[i]) == player) {
+            return host->followers.items[i];
+        }
+    }
+    return NULL;
+}
+
 /* In a match, a player without a peer is only a part of the scene's script. */
 bool class_has_player(const Sim *sim, int player) {
     return (sim_buttons_in_use(sim) & buttons_of_player(player)) != 0 &&
@@ -167,22 +180,19 @@ void class_take_buttons_back(Viewer *follower) {
 void class_hand_buttons(Viewer *follower, int player) {
     Viewer *const host = follower->host;
     class_take_buttons_back(follower);
-    for (size_t i = 0; i < host->followers.count; i++) {
-        if (class_player_of(host->followers.items[i]) == player) {
-            class_take_buttons_back(host->followers.items[i]);
-        }
+    if (class_follower_playing(host, player)) {
+        class_take_buttons_back(class_follower_playing(host, player));
     }
     keyboard_release_all(host);
     follower->controller = controller_lend(host->controller, player);
-    viewer_say(follower, "You are player %d: play with the arrows and j.", player + 1);
+    viewer_say(follower, "You are player %d.", player + 1);
 }
 
 /* Votes, and the words in the title bar. */
 
 Action class_vote_for_key(const Viewer *viewer, uint32_t key) {
     const bool is_lane = key >= '1' && key < '1' + (uint32_t)viewer->sim->lane_count;
-    return is_lane && viewer->voter &&
-                   poll_is_open_to(viewer_poll(viewer), viewer->voter, viewer->sim)
+    return is_lane && viewer->voter && poll_is_open(viewer_poll(viewer), viewer->sim)
                ? (Action)(ACTION_VOTE_1 + (key - '1'))
                : ACTION_NONE;
 }
@@ -200,9 +210,19 @@ const Poll *viewer_poll(const Viewer *viewer) {
 }
 
 void viewer_add_score(const Viewer *viewer, Text *out) {
-    const Score score = viewer->voter ? voter_score(viewer->voter) : (Score){0, 0};
+    const Score score =
+        viewer->voter ? poll_score(viewer_poll(viewer), viewer->voter) : (Score){0, 0};
     if (score.total > 0) {
         text_format(out, "Your score: %d of %d correct.", score.correct, score.total);
+    }
+}
+
+static void add_players(const Viewer *host, Text *out) {
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        const Viewer *const follower = class_follower_playing(host, player);
+        if (follower) {
+            text_format(out, " %s plays %d,", text_string(&follower->voter->name), player + 1);
+        }
     }
 }
 
@@ -210,14 +230,17 @@ void class_add_badge(const Viewer *viewer, Text *out) {
     const Poll *const poll = viewer_poll(viewer);
     const size_t present = viewer->followers.count;
     if (viewer->host && viewer->controller) {
-        text_format(out, " you are player %d ", class_player_of(viewer) + 1);
+        const int player = class_player_of(viewer);
+        text_format(out, " you are player %d: arrows%s ", player + 1,
+                    sim_buttons_in_use(viewer->sim) & button_of(player, ACTION_FIRE) ? ", j" : "");
     } else if (viewer->host) {
         text_format(out, " you: %s ", text_string(&viewer->voter->name));
     } else if (viewer->voter) {
         return;
-    } else if (poll_is_open_to(poll, NULL, viewer->sim) && poll->may_vote > 0) {
+    } else if (poll_is_open(poll, viewer->sim) && poll->may_vote > 0) {
         text_format(out, " %d of %d voted ", poll->voted, poll->may_vote);
     } else {
+        add_players(viewer, out);
         text_format(out, " %zu viewer%s ", present, present == 1 ? "" : "s");
     }
 }

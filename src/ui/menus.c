@@ -200,25 +200,44 @@ static const char *describe_follower(Viewer *host, const Viewer *follower) {
 /* The first player that the scene has and that no follower plays, or NO_PLAYER. */
 static int free_player(const Viewer *host) {
     for (int player = 0; player < MAX_PLAYERS; player++) {
-        bool is_free = class_has_player(host->sim, player);
-        for (size_t i = 0; i < host->followers.count && is_free; i++) {
-            is_free = class_player_of(host->followers.items[i]) != player;
-        }
-        if (is_free) {
+        if (class_has_player(host->sim, player) && !class_follower_playing(host, player)) {
             return player;
         }
     }
     return NO_PLAYER;
 }
 
+/* What Enter and the digits would do for the chosen viewer. */
+static const char *describe_handing(Viewer *host, const Viewer *chosen) {
+    unsigned players = 0;
+    for (int player = 0; player < MAX_PLAYERS; player++) {
+        players |= (unsigned)class_has_player(host->sim, player) << player;
+    }
+    Text text = {0};
+    if (chosen->controller) {
+        text_add(&text, "Enter takes the buttons back");
+    } else if (free_player(host) != NO_PLAYER) {
+        text_format(&text, "Enter makes this viewer player %d", free_player(host) + 1);
+    } else {
+        text_add(&text, players ? "No player is free" : "This scene has no buttons to hand out");
+    }
+    if (players) {
+        text_add(&text, "; ");
+        text_add_numbers(&text, players, ", ", " or ");
+        text_add(&text, " picks a player");
+    }
+    text_add(&text, "; Esc closes");
+    return text_keep(&host->menu.texts, &text);
+}
+
 static void list_viewers(Viewer *host) {
-    MenuState *const state = &host->menu;
-    state->menu.title = "Viewers";
-    state->menu.footer =
-        sim_buttons_in_use(host->sim) == 0
-            ? "This scene has no buttons to hand out. Esc closes"
-            : "Enter hands out buttons or takes them back; 1 to 4 choose whose; Esc closes";
-    state->menu.current = int_min(state->menu.current, (int)host->followers.count - 1);
+    Menu *const menu = &host->menu.menu;
+    if (host->followers.count == 0) {
+        return;
+    }
+    menu->title = "Viewers";
+    menu->current = int_max(0, int_min(menu->current, (int)host->followers.count - 1));
+    menu->footer = describe_handing(host, host->followers.items[menu->current]);
     for (size_t i = 0; i < host->followers.count; i++) {
         const Viewer *const follower = host->followers.items[i];
         const char *const state_text = describe_follower(host, follower);
@@ -308,9 +327,11 @@ void menus_open(Viewer *viewer, MenuKind kind) {
     menus_refresh(viewer);
     state->menu.current = -1;
     move_choice(&state->menu, 1);
-    for (int i = 0; i < state->menu.count && kind == MENU_SCENES; i++) {
-        state->menu.current =
-            state->entry_ids.items[i] == viewer->listing ? i : state->menu.current;
+    for (int i = state->menu.count - 1; i >= 0; i--) {
+        const bool is_present =
+            kind == MENU_SCENES ? state->entry_ids.items[i] == viewer->listing
+                                : kind == MENU_VIEWERS && viewer->followers.items[i]->controller;
+        state->menu.current = is_present ? i : state->menu.current;
     }
 }
 

@@ -1,4 +1,4 @@
-/* Keeps the questions, the voters and their ballots. */
+/* Keeps the questions, the voters and their votes. */
 #include "ticklab/ui/poll.h"
 
 #include "ticklab/sim/lesson.h"
@@ -8,7 +8,7 @@ enum { NAME_MOST_BYTES = UTF8_MAX * NAME_MOST_COLS };
 
 static void destroy_voter(Voter *voter) {
     text_free(&voter->name);
-    FREE_ALL(voter->ballots.items, voter);
+    FREE_ALL(voter->choices.items, voter);
 }
 
 void poll_free(Poll *poll) {
@@ -19,23 +19,23 @@ void poll_free(Poll *poll) {
     arena_free(&poll->texts);
 }
 
-/* Ballots. */
+/* Votes. */
 
-Ballot voter_ballot(const Voter *voter, size_t question) {
-    return question < voter->ballots.count ? voter->ballots.items[question] : (Ballot){0};
+int voter_choice(const Voter *voter, size_t question) {
+    return question < voter->choices.count ? voter->choices.items[question] : 0;
 }
 
-static Ballot *ballot_to_fill(Voter *voter, size_t question) {
-    ARRAY_EXTEND(voter->ballots, question + 1);
-    return &voter->ballots.items[question];
+static void set_choice(Voter *voter, size_t question, int choice) {
+    ARRAY_EXTEND(voter->choices, question + 1);
+    voter->choices.items[question] = (uint8_t)choice;
 }
 
-Score voter_score(const Voter *voter) {
+Score poll_score(const Poll *poll, const Voter *voter) {
     Score score = {0, 0};
-    for (size_t i = 0; i < voter->ballots.count; i++) {
-        const Ballot ballot = voter->ballots.items[i];
-        if (ballot.choice > 0 && ballot.answer != 0) {
-            score.correct += choice_is_among(ballot.choice, ballot.answer);
+    for (size_t i = 0; i < voter->choices.count; i++) {
+        const Question *const question = &poll->questions.items[i];
+        if (voter_choice(voter, i) > 0 && question->is_closed && question->answer != 0) {
+            score.correct += choice_is_among(voter_choice(voter, i), question->answer);
             score.total++;
         }
     }
@@ -44,56 +44,48 @@ Score voter_score(const Voter *voter) {
 
 /* Adds (1) or takes away (-1) the voter's share of the present question's totals. */
 static void count_voter(Poll *poll, const Voter *voter, int sign) {
-    const Ballot ballot = voter_ballot(voter, poll->current);
-    if (poll->has_question && ballot.choice > 0) {
-        poll->counts[ballot.choice - 1] += sign;
+    const int choice = poll->has_question ? voter_choice(voter, poll->current) : 0;
+    if (choice > 0) {
+        poll->counts[choice - 1] += sign;
         poll->voted += sign;
     }
-    poll->may_vote += ballot.choice > 0 || (voter->is_present && !ballot.is_closed) ? sign : 0;
-}
-
-static void close_if_revealed(const Poll *poll, Voter *voter) {
-    const Ballot ballot = voter_ballot(voter, poll->current);
-    if (poll->is_revealed && !ballot.is_closed && (voter->is_present || ballot.choice > 0)) {
-        *ballot_to_fill(voter, poll->current) =
-            (Ballot){ballot.choice, true, poll->questions.items[poll->current].answer};
-    }
+    poll->may_vote += choice > 0 || voter->is_present ? sign : 0;
 }
 
 static void count_again(Poll *poll) {
     memset(poll->counts, 0, sizeof poll->counts);
     poll->voted = poll->may_vote = 0;
     for (size_t i = 0; i < poll->voters.count; i++) {
-        close_if_revealed(poll, poll->voters.items[i]);
         count_voter(poll, poll->voters.items[i], 1);
     }
 }
 
-bool poll_is_open_to(const Poll *poll, const Voter *voter, const Sim *sim) {
-    return poll->has_question && sim->lesson.step == 0 &&
-           !(voter && voter_ballot(voter, poll->current).is_closed);
+static bool is_closed(const Poll *poll) {
+    return poll->has_question && poll->questions.items[poll->current].is_closed;
+}
+
+bool poll_is_open(const Poll *poll, const Sim *sim) {
+    return poll->has_question && sim->lesson.step == 0 && !is_closed(poll);
 }
 
 bool poll_vote(Poll *poll, Voter *voter, const Sim *sim, int choice) {
-    const bool counts = poll_is_open_to(poll, voter, sim) && choice <= sim->lane_count;
+    const bool counts = poll_is_open(poll, sim) && choice <= sim->lane_count;
     if (counts) {
         count_voter(poll, voter, -1);
-        ballot_to_fill(voter, poll->current)->choice = choice;
+        set_choice(voter, poll->current, choice);
         count_voter(poll, voter, 1);
     }
     return counts;
 }
 
 Votes poll_votes_for(const Poll *poll, const Voter *voter, const Sim *sim) {
-    Votes votes = {.is_open = poll_is_open_to(poll, voter, sim)};
+    Votes votes = {poll_is_open(poll, sim), .is_closed = is_closed(poll)};
     if (poll->has_question && voter) {
-        const Ballot ballot = voter_ballot(voter, poll->current);
-        votes.has_seen_answer = ballot.is_closed;
-        votes.choice = ballot.choice;
-        votes.answer = ballot.answer;
-        votes.score = voter_score(voter);
+        votes.choice = voter_choice(voter, poll->current);
+        votes.score = poll_score(poll, voter);
     }
-    if (poll->is_revealed) {
+    if (votes.is_closed) {
+        votes.answer = poll->questions.items[poll->current].answer;
         memcpy(votes.counts, poll->counts, sizeof votes.counts);
     }
     return votes;
@@ -130,7 +122,6 @@ static size_t find_or_add_question(Poll *poll, const Scene *scene) {
 
 void poll_open_scene(Poll *poll, const Sim *sim) {
     poll->has_question = sim->lesson_plan.has_verdict && sim->lane_count > 1;
-    poll->is_revealed = false;
     if (poll->has_question) {
         poll->current = find_or_add_question(poll, sim->scene);
     }
@@ -138,17 +129,13 @@ void poll_open_scene(Poll *poll, const Sim *sim) {
     poll_follow(poll, sim);
 }
 
-/* A lesson's answer holds only for its own settings. After the verdict, a `try` changes those. */
+/* A lesson's answer holds only for its own settings. */
 void poll_follow(Poll *poll, const Sim *sim) {
-    const bool was_revealed = poll->is_revealed;
-    poll->is_revealed = poll->has_question && sim->lesson.step > 0;
-    if (poll->has_question && !was_revealed) {
-        poll->questions.items[poll->current].answer =
-            lesson_judgements_apply(sim) ? lesson_answer(sim->scene) : 0;
-    }
-    if (poll->is_revealed && !was_revealed) {
-        count_again(poll);
-        poll->closings++;
+    if (poll->has_question && !is_closed(poll)) {
+        Question *const question = &poll->questions.items[poll->current];
+        question->answer = lesson_judgements_apply(sim) ? lesson_answer(sim->scene) : 0;
+        question->is_closed = sim->lesson.step > 0 && poll->may_vote > 0;
+        poll->closings += question->is_closed;
     }
 }
 
@@ -171,7 +158,6 @@ Voter *poll_arrive(Poll *poll) {
     } while (voter_named(poll, &voter->name));
     voter->is_present = true;
     ARRAY_PUSH(poll->voters, voter);
-    close_if_revealed(poll, voter);
     count_voter(poll, voter, 1);
     return voter;
 }
@@ -182,13 +168,9 @@ static void forget(Poll *poll, Voter *voter) {
 }
 
 void poll_leave(Poll *poll, Voter *voter) {
-    bool is_worth_keeping = voter->is_named && voter->ballots.count > 0;
-    for (size_t i = 0; i < voter->ballots.count; i++) {
-        is_worth_keeping = is_worth_keeping || voter->ballots.items[i].choice > 0;
-    }
     count_voter(poll, voter, -1);
     voter->is_present = false;
-    if (is_worth_keeping && poll->absent_count < POLL_MOST_ABSENT) {
+    if (voter->choices.count > 0 && poll->absent_count < POLL_MOST_ABSENT) {
         poll->absent_count++;
         count_voter(poll, voter, 1);
     } else {
@@ -196,12 +178,14 @@ void poll_leave(Poll *poll, Voter *voter) {
     }
 }
 
-/* A ballot that was closed under the name stays as it is. */
-static void take_over_ballots(Voter *voter, const Voter *absent) {
-    for (size_t i = 0; i < absent->ballots.count; i++) {
-        Ballot *const own = ballot_to_fill(voter, i);
-        if (absent->ballots.items[i].is_closed || (own->choice == 0 && !own->is_closed)) {
-            *own = absent->ballots.items[i];
+/* The name keeps its first spelling, and any vote of its own on a question that is closed. */
+static void take_over(const Poll *poll, Voter *voter, const Voter *absent) {
+    text_clear(&voter->name);
+    text_add(&voter->name, text_string(&absent->name));
+    for (size_t i = 0; i < absent->choices.count; i++) {
+        if (voter_choice(absent, i) > 0 &&
+            (poll->questions.items[i].is_closed || voter_choice(voter, i) == 0)) {
+            set_choice(voter, i, voter_choice(absent, i));
         }
     }
 }
@@ -232,7 +216,7 @@ void poll_name(Poll *poll, Voter *voter, const char *typed) {
     voter->name = name;
     voter->is_named = true;
     if (namesake) {
-        take_over_ballots(voter, namesake);
+        take_over(poll, voter, namesake);
         forget(poll, namesake);
         poll->absent_count--;
         count_again(poll);

@@ -191,6 +191,8 @@ Presentation class_presentation(const Viewer *viewer);
 void class_follow_host(Viewer *follower);
 /* Players count from 0. */
 int class_player_of(const Viewer *follower);
+/* NULL if there is none. */
+Viewer *class_follower_playing(const Viewer *host, int player);
 /* Whether the scene has that player's buttons to hand out. */
 bool class_has_player(const Sim *sim, int player);
 void class_hand_buttons(Viewer *follower, int player);

@@ -180,8 +180,6 @@ const Divergence *first_divergence_on_show(const Sim *sim);
 bool verdict_draw_large(const Screen *screen);
 /* The verdict and the votes in ordinary text. */
 void verdict_write(RowWriter *writer, const View *view, const Sim *sim);
-/* Adds the numbers of the lanes whose bits are set. `last` separates the last two. */
-void lanes_add_numbers(Text *out, unsigned lanes, const char *separator, const char *last);
 /* JUDGED_NOT while the verdict is hidden, or no longer applies. */
 LaneJudgement judgement_on_show(const Sim *sim, const Lane *lane);
 Ink ink_for_judgement(LaneJudgement judgement);

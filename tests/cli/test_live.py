@@ -119,7 +119,7 @@ class Keys(LiveTest):
         session.send(page_up)
         session.wait_for("Cause:")
         session.send("r")
-        session.wait_for(re.compile("(?s)PAUSED.*You have seen the answer"))
+        session.wait_for(re.compile("(?s)PAUSED.*The answer has been shown"))
         session.send(page_down * 5)
         session.wait_for("Lesson 3:")
         session.send(f"l{DOWN}{DOWN}{UP}{ENTER}")

@@ -154,6 +154,7 @@ class Socket(ClassTest):
 
     def test_a_live_one_is_left_alone_and_so_are_its_votes(self):
         host = self.host("--votes", self.votes, "speed")
+        self.join()
         host.send(ENTER * 2)
         host.wait_until(self.votes.exists)
         before = self.socket.stat().st_ino, self.votes.stat().st_ino

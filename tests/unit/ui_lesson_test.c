@@ -108,7 +108,7 @@ TEST(the_other_key_goes_back_through_the_same_steps) {
     assert_all_hidden();
     assert_true(screen_has("x 8 m"));
     turn(-1);
-    assert_true(screen_has("seen the answer. Enter runs it.") && sim->lanes[0].state.tick == 0);
+    assert_true(screen_has("has been shown. Enter runs it.") && sim->lanes[0].state.tick == 0);
 }
 
 TEST(a_verdict_that_is_asked_for_early_skips_to_the_evidence) {

@@ -213,7 +213,9 @@ TEST(the_host_hands_out_a_players_buttons_and_takes_them_back) {
     keys_of(viewer, "H\n\033");
     assert_held("010");
     assert_true(sees(first, "first peer") && sees(first, "second peer"));
+    assert_true(sees(viewer, " viewer 2 plays 2, 2 viewers"));
     leave(second);
+    assert_true(sees(viewer, "viewer 2 has left, so player 2 is yours again."));
     assert_held("000");
     key_of(viewer, INPUT_KEY_RELEASE, 'd');
     key_of(viewer, INPUT_KEY, 'd');

@@ -102,8 +102,15 @@ TEST(nobody_votes_on_an_answer_that_they_have_seen) {
     keys_of(late, "1");
     assert_counts(0, 1);
     keys_of(join(""), "1");
-    assert_counts(1, 1);
-    assert_true(sees(viewer, " 2 of 2 voted "));
+    assert_counts(0, 1);
+    assert_true(sees(viewer, "The answer has been shown."));
+}
+
+TEST(a_rehearsal_without_viewers_leaves_the_question_open) {
+    open_as(ROLE_HOST, QUIZ);
+    keys_of(viewer, VERDICT "r");
+    keys_of(join(""), "1");
+    assert_counts(1, 0);
 }
 
 TEST(a_vote_outlasts_its_viewer_and_comes_back_with_the_name) {
@@ -116,6 +123,7 @@ TEST(a_vote_outlasts_its_viewer_and_comes_back_with_the_name) {
     Viewer *const again = join("");
     keys_of(again, "1Iann\n");
     assert_counts(1, 0);
+    assert_true(sees(again, "you: Ann "));
     leave(again);
     keys_of(viewer, VERDICT);
     key_of(viewer, INPUT_KEY, INPUT_KEY_PAGE_UP);
@@ -157,6 +165,7 @@ int main(void) {
         cmocka_unit_test(other_digits_and_shifted_ones_are_still_instruments),
         cmocka_unit_test(the_host_sees_how_many_have_voted_and_nobody_the_tally_before_the_verdict),
         cmocka_unit_test(nobody_votes_on_an_answer_that_they_have_seen),
+        cmocka_unit_test(a_rehearsal_without_viewers_leaves_the_question_open),
         cmocka_unit_test(a_vote_outlasts_its_viewer_and_comes_back_with_the_name),
         cmocka_unit_test(names_are_short_printable_and_different),
     };

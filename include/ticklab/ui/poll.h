@@ -1,7 +1,7 @@
 /* The votes on the lessons' questions, of a class or of one user, from scene to scene.
  *
- * A vote may be changed until its question's verdict is shown. That closes the question for all who
- * have voted on it or are present, so nobody votes on an answer that they have seen. */
+ * A vote may be changed until its question's verdict is shown. That closes the question for good,
+ * unless no voter is there to see it, as when a lecturer rehearses. */
 #ifndef TICKLAB_UI_POLL_H
 #define TICKLAB_UI_POLL_H
 
@@ -19,20 +19,14 @@ typedef struct {
     const char *labels[MAX_LANES];
     int lane_count;
     unsigned answer; /* bit n is set if a vote for lane n is correct; 0 if that is not known */
-} Question;
-
-/* One voter's vote on one question. */
-typedef struct {
-    int choice; /* a lane's number, from 1; or 0 */
     bool is_closed;
-    unsigned answer; /* the question's, when it was closed */
-} Ballot;
+} Question;
 
 typedef struct {
     Text name;
     bool is_named; /* false while the name is one that the poll made up */
     bool is_present;
-    ARRAY_OF(Ballot) ballots; /* by the question's index; it may be shorter than that list */
+    ARRAY_OF(uint8_t) choices; /* by the question's index; see voter_choice */
 } Voter;
 
 /* All zeros is empty. */
@@ -43,8 +37,7 @@ typedef struct {
     size_t arrivals, absent_count;
     bool has_question;     /* the present scene has one */
     size_t current;        /* its index */
-    bool is_revealed;      /* its verdict is shown, or a later step */
-    size_t closings;       /* how often a verdict has closed ballots */
+    size_t closings;       /* how many questions have been closed */
     int counts[MAX_LANES]; /* the votes for each of its lanes */
     int voted, may_vote;   /* all its votes; those, and the voters who have yet to vote */
 } Poll;
@@ -64,15 +57,15 @@ void poll_leave(Poll *poll, Voter *voter);
  * It does nothing if they are blank, or if the voter has been named before. */
 void poll_name(Poll *poll, Voter *voter, const char *typed);
 
-/* `voter` may be NULL in these two, for a host. */
-bool poll_is_open_to(const Poll *poll, const Voter *voter, const Sim *sim);
-/* What that voter may know of the votes now. */
+bool poll_is_open(const Poll *poll, const Sim *sim);
+/* What that voter may know of the votes now. `voter` is NULL for a host. */
 Votes poll_votes_for(const Poll *poll, const Voter *voter, const Sim *sim);
 /* `choice` is a lane's number. Returns false if the voter cannot vote for it now. */
 bool poll_vote(Poll *poll, Voter *voter, const Sim *sim, int choice);
 
-Ballot voter_ballot(const Voter *voter, size_t question);
+/* The number of the lane that it has voted for, from 1; or 0. */
+int voter_choice(const Voter *voter, size_t question);
 /* It counts only closed questions, so it gives no answer away. */
-Score voter_score(const Voter *voter);
+Score poll_score(const Poll *poll, const Voter *voter);
 
 #endif

@@ -102,8 +102,8 @@ typedef struct {
 
 /* What one viewer may know of the votes on a lesson's question. */
 typedef struct {
-    bool is_open, has_seen_answer;
-    int choice; /* its own vote: a lane's number, from 1; or 0 */
+    bool is_open, is_closed; /* neither, if there is no question yet */
+    int choice;              /* its own vote: a lane's number, from 1; or 0 */
     /* These two are all zeros before the verdict. Bit n is set if a vote for lane n is correct. */
     unsigned answer;
     int counts[MAX_LANES];

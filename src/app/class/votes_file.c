@@ -7,14 +7,14 @@
 
 static const char HEADER[] = "scene,viewer,vote,correct\n";
 
-static void add_row(Text *out, const Question *question, const Voter *voter, Ballot ballot) {
-    const unsigned answer = ballot.is_closed ? ballot.answer : question->answer;
+static void add_row(Text *out, const Question *question, const Voter *voter, int choice) {
+    const unsigned answer = question->answer;
     csv_add_text(out, question->scene);
     text_add(out, ",");
     csv_add_text(out, text_string(&voter->name));
     text_add(out, ",");
-    csv_add_text(out, question->labels[ballot.choice - 1]);
-    text_add(out, answer == 0 ? ",\n" : choice_is_among(ballot.choice, answer) ? ",1\n" : ",0\n");
+    csv_add_text(out, question->labels[choice - 1]);
+    text_add(out, answer == 0 ? ",\n" : choice_is_among(choice, answer) ? ",1\n" : ",0\n");
 }
 
 static Text votes_as_csv(const Poll *poll) {
@@ -22,9 +22,9 @@ static Text votes_as_csv(const Poll *poll) {
     text_add(&csv, HEADER);
     for (size_t question = 0; question < poll->questions.count; question++) {
         for (size_t i = 0; i < poll->voters.count; i++) {
-            const Ballot ballot = voter_ballot(poll->voters.items[i], question);
-            if (ballot.choice > 0) {
-                add_row(&csv, &poll->questions.items[question], poll->voters.items[i], ballot);
+            const int choice = voter_choice(poll->voters.items[i], question);
+            if (choice > 0) {
+                add_row(&csv, &poll->questions.items[question], poll->voters.items[i], choice);
             }
         }
     }
@@ -70,7 +70,15 @@ bool votes_file_update(VotesFile *file, const Poll *poll, Report *report) {
 
 /* If the file cannot be written, the votes go to standard error with the message. */
 void votes_file_finish(VotesFile *file, const Poll *poll, Report *report) {
-    if (file->path && !write_votes(file, poll, report, &report->messages)) {
+    if (!file->path) {
+        return;
+    }
+    if (write_votes(file, poll, report, &report->messages)) {
+        text_add(&report->messages.text, "ticklab: the votes are in ");
+        text_add_printable(&report->messages.text,
+                           file_is_dash(file->path) ? "<stdout>" : file->path);
+        text_add(&report->messages.text, "\n");
+    } else {
         Text csv = votes_as_csv(poll);
         text_add(&report->messages.text, text_string(&csv));
         text_free(&csv);

@@ -100,9 +100,9 @@ static void write_invitation(RowWriter *writer, const View *view, const Sim *sim
     const Votes *const votes = &view->votes;
     Text digits = {0};
     Text text = {0};
-    lanes_add_numbers(&digits, (1U << sim->lane_count) - 1, ", ", " or ");
+    text_add_numbers(&digits, (1U << sim->lane_count) - 1, ", ", " or ");
     if (!votes->is_open) {
-        text_format(&text, "%s%s", votes->has_seen_answer ? "You have seen the answer. " : "",
+        text_format(&text, "%s%s", votes->is_closed ? "The answer has been shown. " : "",
                     view->role == ROLE_FOLLOWER ? "" : "Enter runs it.");
     } else if (view->role == ROLE_HOST) {
         text_format(&text, "Viewers vote with %s. Enter runs it.", text_string(&digits));

@@ -18,15 +18,6 @@ Ink ink_for_judgement(LaneJudgement judgement) {
                                        : INK_CODE;
 }
 
-void lanes_add_numbers(Text *out, unsigned lanes, const char *separator, const char *last) {
-    for (int lane = 0; lane < MAX_LANES; lane++) {
-        const int later = __builtin_popcount(lanes >> (lane + 1));
-        if (lanes >> lane & 1) {
-            text_format(out, "%d%s", lane + 1, later > 1 ? separator : later == 1 ? last : "");
-        }
-    }
-}
-
 /* What the verdict says, and of which lanes. */
 typedef struct {
     LaneJudgement judgement;
@@ -46,7 +37,7 @@ static Announcement verdict_of(const Scene *scene) {
 
 static void add_headline(Text *out, Announcement verdict) {
     text_add(out, verdict.judgement == JUDGED_ANSWER ? "IT IS " : "");
-    lanes_add_numbers(out, verdict.lanes, "+", "+");
+    text_add_numbers(out, verdict.lanes, "+", "+");
     if (verdict.judgement != JUDGED_ANSWER) {
         text_format(out, "%s %s", __builtin_popcount(verdict.lanes) == 1 ? " IS" : "",
                     verdict.judgement == JUDGED_RIGHT ? "RIGHT" : "WRONG");
@@ -61,7 +52,7 @@ static void add_sentence(Text *out, Announcement verdict, bool is_as_written) {
     }
     text_add(out, is_as_written ? "Lane" : "Before the changes, lane");
     text_add(out, is_one ? " " : "s ");
-    lanes_add_numbers(out, verdict.lanes, ", ", " and ");
+    text_add_numbers(out, verdict.lanes, ", ", " and ");
     text_format(out, " %s %s.", is_as_written ? (is_one ? "is" : "are") : (is_one ? "was" : "were"),
                 verdict.judgement == JUDGED_ANSWER  ? "the answer"
                 : verdict.judgement == JUDGED_RIGHT ? "right"
@@ -86,7 +77,7 @@ static bool has_votes(const View *view) {
 static Ink add_own_result(Text *out, const Votes *votes) {
     const bool is_correct = votes->choice > 0 && choice_is_among(votes->choice, votes->answer);
     if (votes->choice > 0 && votes->answer == 0) {
-        text_format(out, "You chose %d.", votes->choice);
+        text_format(out, "You chose %d. It gets no score.", votes->choice);
     } else if (votes->choice > 0) {
         text_format(out, "%s Score: %d of %d", is_correct ? "Correct!" : "Incorrect.",
                     votes->score.correct, votes->score.total);
