@@ -113,13 +113,9 @@ void class_drop_tracks(Viewer *host, bool even_if_wanted) {
 
 Presentation class_presentation(const Viewer *viewer) {
     const View *const view = &viewer->view;
-    return (Presentation){view->shown & ~viewer->spare_shown,
-                          view->plot,
-                          view->layout,
-                          view->code,
-                          view->focus,
-                          view->notes,
-                          .step = viewer->sim->lesson.step};
+    return (Presentation){view->shown,  viewer->spare_shown, view->plot,
+                          view->layout, view->code,          view->code_page,
+                          view->focus,  view->notes,         .step = viewer->sim->lesson.step};
 }
 
 void class_follow_host(Viewer *follower) {
@@ -127,11 +123,16 @@ void class_follow_host(Viewer *follower) {
     const Presentation before = follower->followed;
     const Presentation now = follower->followed = class_presentation(follower->host);
     View *const view = &follower->view;
-    const uint32_t switched = now.shown ^ before.shown;
+    /* Instruments that come or go only with the size of the host's screen are left out. */
+    const uint32_t switched = (now.shown ^ before.shown) & ~(now.spare_shown ^ before.spare_shown);
     view->shown = (view->shown & ~switched) | (now.shown & switched);
     view->plot = same_probe(now.plot, before.plot) ? view->plot : now.plot;
+    if (!same_probe(view->plot, now.plot)) {
+        instruments_plot_selection(follower);
+    }
     view->layout = now.layout == before.layout ? view->layout : now.layout;
     view->code = now.code == before.code ? view->code : now.code;
+    view->code_page = now.code_page == before.code_page ? view->code_page : now.code_page;
     view->focus = now.focus == before.focus ? view->focus : now.focus;
     if (now.step != before.step) {
         control_show_step(follower);
@@ -198,7 +199,7 @@ Action class_vote_for_key(const Viewer *viewer, uint32_t key) {
 }
 
 void class_vote(Viewer *viewer, Action action) {
-    Poll *const poll = &(viewer->host ? viewer->host : viewer)->poll;
+    Poll *const poll = &leader_of(viewer)->poll;
     if (!viewer->voter ||
         !poll_vote(poll, viewer->voter, viewer->sim, (int)(action - ACTION_VOTE_1) + 1)) {
         viewer_say(viewer, "You cannot vote for that lane now.");

@@ -53,7 +53,7 @@ void instruments_next_plot(Viewer *viewer, Action action) {
     plot(viewer, PLOTS[next]);
 }
 
-static void plot_the_selected(Viewer *viewer) {
+void instruments_plot_selection(Viewer *viewer) {
     const Probe plotted = viewer->view.plot;
     if (quantity_info(plotted.quantity)->of_body &&
         !lane_has_selected(focused_lane(viewer), plotted.body.name)) {
@@ -63,7 +63,7 @@ static void plot_the_selected(Viewer *viewer) {
 
 void instruments_select(Viewer *viewer, BodyRef body) {
     controller_select(viewer->controller, body);
-    plot_the_selected(viewer);
+    instruments_plot_selection(viewer);
 }
 
 void instruments_show_selection(Viewer *viewer) {
@@ -71,7 +71,7 @@ void instruments_show_selection(Viewer *viewer) {
     const Body *const body = lane_selected_body(focused_lane(viewer));
     if (body) {
         viewer->view.toolbox.cursor = picture_pose(&picture, body).pos;
-        plot_the_selected(viewer);
+        instruments_plot_selection(viewer);
     }
     viewer->view.shown |= 1U << INSTRUMENT_INSPECT;
 }

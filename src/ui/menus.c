@@ -241,8 +241,10 @@ static void list_viewers(Viewer *host) {
     for (size_t i = 0; i < host->followers.count; i++) {
         const Viewer *const follower = host->followers.items[i];
         const char *const state_text = describe_follower(host, follower);
+        /* A copy, since the viewer may give another name before the menu is next refreshed. */
+        const Text *const name = &follower->voter->name;
         add_item(host,
-                 (MenuItem){text_string(&follower->voter->name), state_text,
+                 (MenuItem){arena_string(&host->menu.texts, name->bytes, name->length), state_text,
                             follower->controller ? "[x]" : "[ ]", NULL},
                  (int)i);
     }

@@ -129,14 +129,17 @@ void poll_open_scene(Poll *poll, const Sim *sim) {
     poll_follow(poll, sim);
 }
 
-/* A lesson's answer holds only for its own settings. */
+/* A lesson's answer holds only for its own settings. If a verdict with other settings has closed
+ * the question, a later one with its own still scores the votes. */
 void poll_follow(Poll *poll, const Sim *sim) {
-    if (poll->has_question && !is_closed(poll)) {
-        Question *const question = &poll->questions.items[poll->current];
-        question->answer = lesson_judgements_apply(sim) ? lesson_answer(sim->scene) : 0;
-        question->is_closed = sim->lesson.step > 0 && poll->may_vote > 0;
-        poll->closings += question->is_closed;
+    Question *const question = poll->has_question ? &poll->questions.items[poll->current] : NULL;
+    if (!question || (question->is_closed && (question->answer != 0 || sim->lesson.step <= 0))) {
+        return;
     }
+    const Question before = *question;
+    question->answer = lesson_judgements_apply(sim) ? lesson_answer(sim->scene) : 0;
+    question->is_closed = before.is_closed || (sim->lesson.step > 0 && poll->may_vote > 0);
+    poll->closings += question->is_closed && (!before.is_closed || question->answer != 0);
 }
 
 /* Voters. */

@@ -87,10 +87,11 @@ typedef enum { DRAG_NONE, DRAG_TOOL, DRAG_PAN } DragKind;
 
 /* The part of a host's view that its followers copy when it changes. */
 typedef struct {
-    uint32_t shown;
+    uint32_t shown, spare_shown;
     Probe plot;
     LaneLayout layout;
     CodeShown code;
+    int code_page;
     int focus;
     bool notes;
     int step; /* of the lesson */
@@ -153,6 +154,11 @@ static inline const Lane *focused_lane(const Viewer *viewer) {
 /* A follower's focus only chooses what it sees. If it chose a peer, it would play that peer. */
 static inline int input_target(const Viewer *viewer) {
     return viewer->host ? EVERY_LANE : viewer->view.focus;
+}
+
+/* The viewer that keeps the votes and the trails: its host, or else itself. */
+static inline Viewer *leader_of(Viewer *viewer) {
+    return viewer->host ? viewer->host : viewer;
 }
 
 static inline bool is_editing_start(const Viewer *viewer) {
@@ -274,6 +280,8 @@ Vec2 pick_link_handle(const World *world, int32_t index);
 /* instruments.c */
 ActionHandler instruments_toggle, instruments_next_plot;
 void instruments_select(Viewer *viewer, BodyRef body);
+/* If the plot is of a body, it changes to the selected one. */
+void instruments_plot_selection(Viewer *viewer);
 /* Takes the cursor, the inspector and the plot to the selected body. */
 void instruments_show_selection(Viewer *viewer);
 

@@ -280,7 +280,7 @@ static const char *badge_of(Viewer *viewer) {
 
 void viewer_draw(Viewer *viewer, const Display *display, Canvas *canvas) {
     View *const view = &viewer->view;
-    Viewer *const host = viewer->host ? viewer->host : viewer;
+    Viewer *const host = leader_of(viewer);
     viewer->unicode = display->unicode;
     see_events(host);
     update_all_tracks(host, NULL);

@@ -58,7 +58,7 @@ class Reports(MarkingTest):
             (self.folder / name).mkdir()
             words += ["--mark", f"sh './{self.write(f'{name}/loop.sh', command)}'"]
         (self.folder / "out").mkdir()
-        self.write("out/sh_ann_loop.sh.txt", "an older report")
+        self.write("out/sh_ann_loop.sh.txt", f"{words[1]}: 0 of 100")
         done = self.ticklab(*words, "--reports", "out/", status=2)
         self.assertIn("Each one's report is in out/\n", done.stdout)
         files = [f"sh_{name}_loop.sh.txt" for name in ("ann", "zo\u00eb_b", "carl")]
@@ -75,6 +75,8 @@ class Reports(MarkingTest):
         wanted = ["x.txt", "X-2.txt", "loop.txt", "\u00e9" * 99 + "z.txt"]
         self.assertEqual(sorted(os.listdir(self.folder / "new")), sorted(wanted))
         self.assertEqual(os.listdir(self.folder), ["new"])
+        self.ticklab("--mark", commands[1], "--mark", "./x", "--reports", "new", status=2)
+        self.assertEqual(self.read("new/x.txt").split(":")[0], commands[0])
 
     def test_a_folder_for_reports_is_tried_before_anything_runs(self):
         for folder in (self.write("file", ""), "missing/folder"):

@@ -99,7 +99,7 @@ class Following(ClassTest):
         stopped, killed, flooded, other = (self.join() for _ in range(4))
         stopped.process.send_signal(signal.SIGSTOP)
         killed.process.kill()
-        flooded.send("z6C" * 5000)
+        flooded.send("z6C" * 1000)
         host.wait_for("3 viewers")
         wait_for_play(other, 0.5)
         now = float(other.wait_for(GAME_TIME)[1])

@@ -133,6 +133,24 @@ TEST(a_viewer_gets_one_frame_for_a_request_however_long_it_stalls) {
     hang_up(&other);
 }
 
+TEST(a_stalled_players_button_comes_up) {
+    start_server("loop frames=60\nvar down\neach tick: down = held(right)\n");
+    Client client = connect_as("");
+    ask(&client, 80, 24);
+    exchange(&client);
+    keys_of(viewer, "H\n");
+    event_write(&client.connection.out,
+                &(InputEvent){INPUT_KEY, INPUT_KEY_RIGHT, .will_release = true});
+    connection_send(&client.connection);
+    for (int pass = 1; pass <= 125; pass++) {
+        serve();
+        if (pass == 50 || pass == 125) {
+            assert_near(world_variables(sim->lanes->state.world)[0], pass == 50, 0);
+        }
+    }
+    hang_up(&client);
+}
+
 TEST(nonsense_ends_only_its_own_connection) {
     static const uint32_t cases[][10] = {
         {0x20544547, 0x5448202f},
@@ -239,6 +257,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_frames_add_up_to_what_a_follower_of_that_size_draws),
         cmocka_unit_test(a_viewer_gets_one_frame_for_a_request_however_long_it_stalls),
+        cmocka_unit_test(a_stalled_players_button_comes_up),
         cmocka_unit_test(nonsense_ends_only_its_own_connection),
         cmocka_unit_test(another_version_is_told_so),
         cmocka_unit_test(keys_beyond_the_rate_are_dropped_and_later_ones_count_again),

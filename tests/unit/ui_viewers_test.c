@@ -138,6 +138,25 @@ TEST(a_follower_has_its_own_camera_and_instruments_and_copies_the_hosts_changes)
     assert_true(sees(own, "Another") && sees(plain, "Another"));
 }
 
+TEST(an_instrument_that_a_tall_host_has_unasked_reaches_followers_once_it_is_switched_on) {
+    open_as(ROLE_HOST, TWO_BODIES "loop frames=60\n");
+    viewer_resize(viewer, 160, 60);
+    Viewer *const follower = join("");
+    assert_true(view_shows(viewer_view(viewer), INSTRUMENT_TIMELINE));
+    assert_false(view_shows(viewer_view(follower), INSTRUMENT_TIMELINE));
+    keys_of(viewer, "11");
+    assert_true(view_shows(viewer_view(follower), INSTRUMENT_TIMELINE));
+}
+
+TEST(a_followers_plot_goes_to_the_body_that_the_host_selects) {
+    open_as(ROLE_HOST, TWO_BODIES "loop frames=60\n");
+    Viewer *const follower = join("");
+    keys_of(follower, "6666");
+    assert_true(sees(follower, "a.x"));
+    keys_of(viewer, "e");
+    assert_true(sees(follower, "b.x"));
+}
+
 TEST(a_latecomer_sees_what_one_who_was_there_sees) {
     open_as(ROLE_HOST, "loop frames=30\nview show=plot\ncircle a pos=3,5 vel=9,9 trail=5s\n");
     Viewer *const early = join("a");
@@ -255,6 +274,8 @@ TEST(the_hosts_choice_stays_on_its_viewer_when_another_leaves) {
     Viewer *const second = join("");
     join("");
     keys_of(viewer, "Hj");
+    keys_of(second, "IAnn\n");
+    key_of(viewer, INPUT_KEY, INPUT_KEY_RIGHT); /* It measures the names that were listed. */
     leave(first);
     keys_of(viewer, "\n");
     assert_true(viewer_has_buttons(second));
@@ -270,6 +291,9 @@ int main(void) {
         cmocka_unit_test(no_key_shows_a_follower_the_answer_of_a_built_in_lesson),
         cmocka_unit_test(
             a_follower_has_its_own_camera_and_instruments_and_copies_the_hosts_changes),
+        cmocka_unit_test(
+            an_instrument_that_a_tall_host_has_unasked_reaches_followers_once_it_is_switched_on),
+        cmocka_unit_test(a_followers_plot_goes_to_the_body_that_the_host_selects),
         cmocka_unit_test(a_latecomer_sees_what_one_who_was_there_sees),
         cmocka_unit_test(a_follower_gets_the_plot_that_it_would_get_alone),
         cmocka_unit_test(only_the_host_carries_out_a_scenes_tool_keys_and_all_show_its_instruments),

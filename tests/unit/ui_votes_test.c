@@ -42,13 +42,15 @@ TEST(the_correct_lanes_are_those_that_the_lesson_asks_for) {
     }
 }
 
-TEST(a_vote_gets_no_score_if_the_lessons_settings_were_changed) {
+TEST(a_vote_gets_no_score_while_the_lessons_settings_are_changed) {
     open_as(ROLE_ALONE, QUIZ);
     keys_of(viewer, "1\n]");
     pass_ms(100);
     keys_of(viewer, "\n");
     assert_true(sees(viewer, "Before the changes") && sees(viewer, "You chose 1."));
     assert_false(sees(viewer, "Score"));
+    key_of(viewer, INPUT_KEY, INPUT_KEY_PAGE_UP);
+    assert_true(sees(viewer, "Correct! Score: 1 of 1"));
 }
 
 TEST(other_digits_and_shifted_ones_are_still_instruments) {
@@ -161,7 +163,7 @@ int main(void) {
         cmocka_unit_test(
             a_lone_users_digit_is_a_prediction_and_the_score_goes_on_from_lesson_to_lesson),
         cmocka_unit_test(the_correct_lanes_are_those_that_the_lesson_asks_for),
-        cmocka_unit_test(a_vote_gets_no_score_if_the_lessons_settings_were_changed),
+        cmocka_unit_test(a_vote_gets_no_score_while_the_lessons_settings_are_changed),
         cmocka_unit_test(other_digits_and_shifted_ones_are_still_instruments),
         cmocka_unit_test(the_host_sees_how_many_have_voted_and_nobody_the_tally_before_the_verdict),
         cmocka_unit_test(nobody_votes_on_an_answer_that_they_have_seen),

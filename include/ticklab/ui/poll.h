@@ -37,7 +37,7 @@ typedef struct {
     size_t arrivals, absent_count;
     bool has_question;     /* the present scene has one */
     size_t current;        /* its index */
-    size_t closings;       /* how many questions have been closed */
+    size_t closings;       /* rises when a verdict closes or scores a question */
     int counts[MAX_LANES]; /* the votes for each of its lanes */
     int voted, may_vote;   /* all its votes; those, and the voters who have yet to vote */
 } Poll;

@@ -3,11 +3,11 @@
 
 #include <errno.h>
 
-#include "app/outputs.h"
 #include "ticklab/text/spelling.h"
 
 /* File systems allow 255 bytes. */
 enum { LONGEST_STEM = 200 };
+enum { LARGEST_REPORT = 1 << 20 };
 
 static bool belongs_in_name(uint32_t code) {
     const bool is_letter = (code | 0x20) >= 'a' && (code | 0x20) <= 'z';
@@ -47,6 +47,24 @@ static bool is_among(const char *path, const char *const *paths, size_t count) {
     return found;
 }
 
+/* A report starts with its command. Any other file of that name must stay. */
+static bool holds_something_else(const char *path, const char *command) {
+    if (file_fingerprint(path) == 0) {
+        return false;
+    }
+    Text start = {0};
+    Text bytes = {0};
+    Diagnostics unused = {0};
+    text_add_printable(&start, command);
+    text_add(&start, ": ");
+    const bool is_its_report = file_read(path, LARGEST_REPORT, "a report", &bytes, &unused) &&
+                               strncmp(text_string(&bytes), start.bytes, start.length) == 0;
+    diagnostics_free(&unused);
+    text_free(&bytes);
+    text_free(&start);
+    return !is_its_report;
+}
+
 static const char *choose_path(const Options *options, const char *const *earlier, size_t index,
                                Arena *arena) {
     Text path = {0};
@@ -54,7 +72,9 @@ static const char *choose_path(const Options *options, const char *const *earlie
     add_stem(&path, options->marked.items[index]);
     const size_t length = path.length;
     text_add(&path, ".txt");
-    for (int copy = 2; is_among(text_string(&path), earlier, index); copy++) {
+    for (int copy = 2; is_among(text_string(&path), earlier, index) ||
+                       holds_something_else(text_string(&path), options->marked.items[index]);
+         copy++) {
         text_cut(&path, length);
         text_format(&path, "-%d.txt", copy);
     }
@@ -70,8 +90,7 @@ const char **report_files_prepare(const Options *options, Arena *arena, Diagnost
     const char **const paths = arena_alloc(arena, options->marked.count, sizeof *paths);
     for (size_t i = 0; i < options->marked.count; i++) {
         paths[i] = choose_path(options, paths, i, arena);
-        if (!outputs_allow_saving(paths[i], options, false, diagnostics) ||
-            !replacement_is_possible(paths[i], diagnostics)) {
+        if (!replacement_is_possible(paths[i], diagnostics)) {
             return NULL;
         }
     }

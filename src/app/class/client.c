@@ -12,7 +12,7 @@ enum { READ_BYTES = 65536, MOST_UNSENT_BYTES = 16384, MOST_EVENTS_IN_A_PASS = 25
 
 typedef struct {
     App *app;
-    Screen screen;
+    LiveScreen screen;
     Connection connection; /* its `fd` is NO_SOCKET while there is no host */
     RemoteScreen remote;
     RealTime now, next_try;
@@ -107,7 +107,7 @@ static void take_messages(Client *client) {
 }
 
 static void ask_for_frame(Client *client) {
-    Screen *const screen = &client->screen;
+    LiveScreen *const screen = &client->screen;
     const TerminalTraits traits = terminal_traits(screen->terminal);
     const bool with_instruments = screen_wants_instruments(screen, client->now);
     request_write(
@@ -201,8 +201,19 @@ static void check_for_end(Client *client) {
     }
 }
 
+/* A frame from the host ends the wait sooner. */
+static RealTime next_pass(Client *client) {
+    DrawTimer *const timer = &client->screen.timer;
+    if (!is_connected(client) || client->asked_at != END_OF_TIME) {
+        return client->now + RETRY_PERIOD;
+    }
+    const RealTime due =
+        int64_max(timer->next_draw, draw_timer_next_pass(timer, client->now, false));
+    return int64_max(due, client->now + BUSY_LINK_SLEEP);
+}
+
 static void run_pass(Client *client) {
-    Screen *const screen = &client->screen;
+    LiveScreen *const screen = &client->screen;
     InputEvent event;
     terminal_want_releases(screen->terminal, client->remote.wants_releases);
     client->now = clock_now();
@@ -229,12 +240,7 @@ static void run_pass(Client *client) {
     }
     connection_send(&client->connection);
     screen_throttle(screen);
-    const bool awaits_host = !is_connected(client) || client->asked_at != END_OF_TIME;
-    terminal_wait(screen->terminal,
-                  awaits_host ? client->now + RETRY_PERIOD
-                              : int64_max(screen->timer.next_draw,
-                                          draw_timer_next_pass(&screen->timer, client->now, false)),
-                  client->connection.fd);
+    terminal_wait(screen->terminal, next_pass(client), client->connection.fd);
 }
 
 void join_main(App *app) {

@@ -15,6 +15,8 @@
 #define EVENT_PERIOD (SECOND / MOST_EVENTS_A_SECOND)
 /* Events may come this far ahead of that rate, since a link delivers them in bursts. */
 #define EVENT_ALLOWANCE (SECOND / 2)
+/* A viewer that sends nothing for this long has stalled, and cannot report a released key. */
+#define LONGEST_SILENCE (2 * SECOND)
 enum { READ_BYTES = 4096, MOST_ADMITTED_IN_A_PASS = 16 };
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     Viewer *viewer; /* NULL until its hello */
     bool is_dismissed;
     bool can_read;
+    RealTime last_heard;
     RealTime events_until; /* the time that its events so far would take at the greatest rate */
     RealTime served;       /* the host's time that it has had, on the scale of `Server.served` */
     FrameRequest request;
@@ -166,6 +169,7 @@ static bool take_message(const Server *server, Member *member, Message message) 
 static void take_messages(const Server *server, Member *member) {
     Connection *const connection = &member->connection;
     connection_receive(connection, READ_BYTES);
+    member->last_heard = server->now;
     Message message;
     ReadResult result = READ_MESSAGE;
     while (!member->is_dismissed &&
@@ -231,6 +235,13 @@ static void find_readable(const Server *server) {
     }
 }
 
+static void update_viewer(const Server *server, const Member *member) {
+    if (server->now - member->last_heard >= LONGEST_SILENCE) {
+        viewer_handle(member->viewer, &(InputEvent){.kind = INPUT_ALL_RELEASED}, server->clock);
+    }
+    viewer_update(member->viewer, server->clock);
+}
+
 static int compare_served(const void *left, const void *right) {
     const Member *const *const a = left;
     const Member *const *const b = right;
@@ -268,7 +279,7 @@ void server_serve(Server *server, RealTime now, RealTime clock, bool is_still) {
         member->is_stale = member->is_stale || has_moved;
         member->served = int64_max(member->served, server->served - PASS_BUDGET);
         if (member->viewer) {
-            viewer_update(member->viewer, clock);
+            update_viewer(server, member);
         }
         if (member->can_read || is_frame_due(server, member)) {
             queue[count++] = member;

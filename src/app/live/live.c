@@ -50,7 +50,6 @@ static void take_picture_if_asked(Live *live, const InputEvent *event) {
 /* The longest that a pass may keep the keys and the screen waiting. A frame that takes longer
  * continues in the next pass. */
 #define PASS_BUDGET (40 * MILLISECOND)
-#define BUSY_LINK_SLEEP MILLISECOND
 
 static void handle_event(Live *live, const InputEvent *event, RealTime now) {
     draw_timer_note_input(&live->screen.timer, now);
@@ -248,7 +247,7 @@ static void show_terminal_notices(Live *live) {
     text_free(&notices);
 }
 
-static void end_votes(Live *live) {
+static void end_class_and_tell_score(Live *live) {
     Report *const report = &live->app->report;
     Text score = {0};
     if (live->server) {
@@ -272,7 +271,7 @@ static void run_main_loop(Live *live, int first) {
     while (!live->is_ending) {
         run_pass(live);
     }
-    end_votes(live);
+    end_class_and_tell_score(live);
     if (live->app->options.svg || live->app->options.clip) {
         draw_screen(live, true);
     }

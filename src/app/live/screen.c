@@ -3,7 +3,7 @@
 
 #include <time.h>
 
-bool screen_open(Screen *screen, App *app, int max_cols, int max_rows) {
+bool screen_open(LiveScreen *screen, App *app, int max_cols, int max_rows) {
     const Options *const options = &app->options;
     const TerminalOptions wanted = {
         .color = !options->no_color,
@@ -13,12 +13,12 @@ bool screen_open(Screen *screen, App *app, int max_cols, int max_rows) {
         .max_cols = max_cols,
         .max_rows = max_rows,
     };
-    *screen = (Screen){options, .terminal = terminal_open(&wanted, &app->report.messages)};
+    *screen = (LiveScreen){options, .terminal = terminal_open(&wanted, &app->report.messages)};
     screen->timer = draw_timer_start(options->max_fps, clock_now());
     return screen->terminal != NULL;
 }
 
-void screen_add_notices(const Screen *screen, Text *out) {
+void screen_add_notices(const LiveScreen *screen, Text *out) {
     const TerminalTraits traits = terminal_traits(screen->terminal);
     text_add(out, traits.notice ? traits.notice : "");
     if (screen->options->glyphs != GLYPHS_ASCII && !traits.unicode) {
@@ -28,16 +28,16 @@ void screen_add_notices(const Screen *screen, Text *out) {
     }
 }
 
-bool screen_is_ready(const Screen *screen, RealTime now, bool is_still) {
+bool screen_is_ready(const LiveScreen *screen, RealTime now, bool is_still) {
     return draw_timer_wants_draw(&screen->timer, now, is_still) && terminal_ready(screen->terminal);
 }
 
-bool screen_wants_instruments(const Screen *screen, RealTime now) {
+bool screen_wants_instruments(const LiveScreen *screen, RealTime now) {
     return draw_timer_wants_instruments(&screen->timer, now,
                                         terminal_link(screen->terminal).low_bandwidth);
 }
 
-Display screen_display(const Screen *screen, bool with_instruments) {
+Display screen_display(const LiveScreen *screen, bool with_instruments) {
     const TerminalTraits traits = terminal_traits(screen->terminal);
     const LinkReport link = terminal_link(screen->terminal);
     return (Display){
@@ -52,7 +52,7 @@ Display screen_display(const Screen *screen, bool with_instruments) {
 }
 
 /* Input does not interrupt this sleep, or a stream of keys would defeat the limit. */
-void screen_throttle(Screen *screen) {
+void screen_throttle(LiveScreen *screen) {
     struct timespec used;
     if (screen->options->kiosk && clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used) == 0) {
         const RealTime rest =

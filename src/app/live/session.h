@@ -10,7 +10,7 @@
 
 typedef struct {
     App *app;
-    Screen screen;
+    LiveScreen screen;
     Viewer *viewer;
     Run run;
     int listing; /* the open scene's index in the catalog */
