@@ -2,6 +2,7 @@
 #include "catalog.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +11,8 @@
 #include "builtin.h"
 #include "files.h"
 
-static const char GIVEN[] = "From the command line";
-static const char SAVED[] = "Saved here";
+static const char GIVEN[] = "Command line";
+static const char OWN[] = "Your files";
 static const char GALLERY[] = "Gallery";
 
 typedef struct {
@@ -46,8 +47,8 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
     const bool is_file = !is_builtin && !file_is_dash(argument);
-    ARRAY_PUSH(catalog->listings,
-               (Listing){argument, "", "", "", .is_file = is_file, .section = GIVEN});
+    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", .kind = LISTED_GIVEN,
+                                            .is_file = is_file, .section = GIVEN});
     catalog->given_count++;
 }
 
@@ -55,17 +56,55 @@ static const char *keep_text(Catalog *catalog, const char *text) {
     return arena_string(&catalog->arena, text, strlen(text));
 }
 
+static void add_own(Catalog *catalog, const char *path, bool takes_options) {
+    const char *const name = keep_text(catalog, path);
+    ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
+    ARRAY_PUSH(catalog->listings,
+               (Listing){name, "", "", "", LISTED_OWN, .is_file = true, .section = OWN});
+}
+
 int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
     for (size_t i = 0; i < catalog->listings.count; i++) {
         if (catalog->listings.items[i].is_file &&
             file_is_same(path, catalog->listings.items[i].name, STDOUT_FILENO)) {
+            catalog->origins.items[i].takes_options |= takes_options;
             return (int)i;
         }
     }
-    const char *const name = keep_text(catalog, path);
-    ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
-    ARRAY_PUSH(catalog->listings, (Listing){name, "", "", "", .is_file = true, .section = SAVED});
+    add_own(catalog, path, takes_options);
     return (int)catalog->listings.count - 1;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Only regular files count, since opening a pipe would block. */
+void catalog_add_folder(Catalog *catalog) {
+    glob_t found = {0};
+    if (glob("*.[Ss][Cc][Ee][Nn][Ee]", GLOB_NOSORT, NULL, &found) == 0) {
+        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, compare_paths);
+    }
+    bool *const is_listed = memory_alloc(found.gl_pathc, sizeof *is_listed);
+    for (size_t i = 0; i < catalog->listings.count; i++) {
+        Listing *const listing = &catalog->listings.items[i];
+        const char *const name = text_after_prefix(listing->name, "./");
+        char *const *const match = listing->is_file && found.gl_pathc > 0
+                                       ? bsearch(&name, found.gl_pathv, found.gl_pathc,
+                                                 sizeof *found.gl_pathv, compare_paths)
+                                       : NULL;
+        if (match) {
+            is_listed[match - found.gl_pathv] = true;
+        }
+        listing->is_gone = listing->kind == LISTED_OWN && file_fingerprint(listing->name) == 0;
+    }
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        if (!is_listed[i] && file_fingerprint(found.gl_pathv[i]) != 0) {
+            add_own(catalog, found.gl_pathv[i], false);
+        }
+    }
+    free(is_listed);
+    globfree(&found);
 }
 
 /* The opening scene and the sandbox lead the gallery. */
@@ -78,10 +117,11 @@ static RankedListing describe(Catalog *catalog, const BuiltinFile *builtin) {
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
     Listing listing = {builtin->name, keep_text(catalog, scene ? scene->about : ""),
-                       keep_text(catalog, scene ? scene->title : ""), .section = GALLERY};
+                       keep_text(catalog, scene ? scene->title : ""), .kind = LISTED_GALLERY,
+                       .section = GALLERY};
     const LessonDef lesson = scene ? scene->lesson : (LessonDef){0};
     if (lesson.number > 0) {
-        listing.is_lesson = true;
+        listing.kind = LISTED_LESSON;
         listing.is_essential = lesson.is_essential;
         listing.section = keep_text(catalog, lesson.chapter ? lesson.chapter : "Other lessons");
         snprintf(listing.number, sizeof listing.number, "%2d", lesson.number % 10000);

@@ -1,5 +1,5 @@
-/* The scenes that can be opened: those on the command line, the built-in ones, and those saved
- * during this run. */
+/* The scenes that can be opened: those on the command line, the built-in ones, those in the
+ * current folder, and those saved during this run. */
 #ifndef APP_CATALOG_H
 #define APP_CATALOG_H
 
@@ -30,6 +30,8 @@ typedef struct {
 void catalog_add_given(Catalog *catalog, const char *argument);
 /* Adds a file that the user has just saved, unless it is listed already. Returns its index. */
 int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options);
+/* Adds the .scene files of the current folder that are not listed yet, and notes which are gone. */
+void catalog_add_folder(Catalog *catalog);
 /* Adds the lessons in order, and then the gallery. Each scene is parsed for its `about` line. */
 void catalog_add_builtins(Catalog *catalog);
 /* The index of a built-in scene, or -1. */

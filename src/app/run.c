@@ -119,6 +119,7 @@ Viewer *app_create_viewer(const App *app, int tour_count) {
         .sandbox = catalog_find_builtin(&app->catalog, SANDBOX_SCENE),
         .glyphs = app->options.glyphs,
         .kiosk = app->options.kiosk,
+        .lists_folder = !app->options.kiosk && !app->options.headless,
         .role = app->options.host ? ROLE_HOST : ROLE_ALONE,
     });
 }

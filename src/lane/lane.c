@@ -317,17 +317,17 @@ void lane_init(Lane *lane, const Scene *scene, int index, const LaneOptions *opt
         }
     }
     schedule_sort(&lane->cues);
-    for (size_t i = 0; i < scene->logic.rules.count; i++) {
-        const Rule *const rule = &scene->logic.rules.items[i];
-        lane->has_rules[rule->callback] |= is_for_lane(rule->lane, index);
-    }
     lane->options.max_rule_work = options->max_rule_work > 0 ? options->max_rule_work : MAX_WORK;
     lane_start_machine(lane, 0);
     lane_restart(lane, 0);
 }
 
-static World *build_world(const Scene *scene, const WorldDef *def) {
-    World *const world = world_create(def);
+static World *build_world(const Lane *lane) {
+    const Scene *const scene = lane->scene;
+    World *const world = world_create(&lane->chosen.world);
+    if (lane->options.gauges_links) {
+        world_gauge_links(world);
+    }
     for (size_t i = 0; i < scene->bodies.count; i++) {
         world_add_body(world, &scene->bodies.items[i]);
     }
@@ -363,8 +363,19 @@ static void restart_clock(Lane *lane, RealTime now) {
     lane->origin = machine->last_end;
 }
 
+/* An edit may have changed the scene's rules. */
+static void find_rules(Lane *lane) {
+    const Logic *const logic = &lane->scene->logic;
+    memset(lane->has_rules, 0, sizeof lane->has_rules);
+    for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
+         rule++) {
+        lane->has_rules[rule->callback] |= is_for_lane(rule->lane, lane->index);
+    }
+}
+
 void lane_restart(Lane *lane, RealTime now) {
-    World *const world = build_world(lane->scene, &lane->chosen.world);
+    find_rules(lane);
+    World *const world = build_world(lane);
     if (lane->options.max_contacts > 0) {
         world_limit_contacts(world, lane->options.max_contacts);
     }

@@ -48,6 +48,11 @@ void links_measure(World *world, double dt);
 /* Between steps: takes away the links that have been removed, or loaded past their strength. */
 void links_break(World *world);
 
+/* gauges.c */
+void gauges_begin_step(World *world);
+/* Call this for a link that is about to go. */
+void gauges_keep_former(World *world, const LinkState *link);
+
 /* link_defs.c */
 
 /* The state of a new link between the bodies as they now lie. It is in no list yet. */

@@ -58,7 +58,9 @@ LinkState link_from(const World *world, const LinkDef *def, Slot a, Slot b) {
                       .name = def->name.number,
                       .motor_speed = def->motor_speed,
                       .motor_effort = def->motor_effort,
-                      .strength = def->strength};
+                      .strength = def->strength,
+                      .is_gauged = world->gauges_links,
+                      .serial = world->links_added};
     if (link_is_fitting(def->kind)) {
         fit_ends(world, def, &link);
     } else if (def->length < 0) {

@@ -95,6 +95,7 @@ static void compact(World *world) {
         const LinkState link = world->links.items[i];
         if (link.broken) {
             count_link(world, &link, -1);
+            gauges_keep_former(world, &link);
         } else {
             world->links.items[kept] = link;
             add_to_lists(world, (int32_t)kept++);
@@ -115,7 +116,7 @@ void links_renumber(World *world, Renumbering renumbering) {
         LinkState *const link = &world->links.items[i];
         const Slot a = new_slot(renumbering, link->a);
         const Slot b = new_slot(renumbering, link->b);
-        link->broken = a == END_OF_LIST || b == END_OF_LIST;
+        link->broken = link->was_removed = a == END_OF_LIST || b == END_OF_LIST;
         link->a = a == END_OF_LIST ? GROUND : a;
         link->b = b == END_OF_LIST ? GROUND : b;
         if (link->broken && link->kind == LINK_WELD) {
@@ -128,13 +129,15 @@ void links_renumber(World *world, Renumbering renumbering) {
 
 void links_break(World *world) {
     IndexList loosened = {0};
-    const bool any = world->breakable_count > 0 || world->has_removed_links;
+    const bool any = world->breakable_count > 0 || world->has_removed_links ||
+                     (world->gauges_links && world->spring_count > 0);
     world->has_removed_links = false;
     for (size_t i = 0; i < world->links.count && any; i++) {
         LinkState *const link = &world->links.items[i];
-        if (link->kind == LINK_SPRING && link_can_break(link)) {
-            link->broken |=
-                link_overload(link, (LinkLoad){forces_spring_tension(world, link), 0}) > 1;
+        if (link->kind == LINK_SPRING && (link_can_break(link) || link->is_gauged)) {
+            const LinkLoad load = {forces_spring_tension(world, link), 0};
+            link_note_load(link, load);
+            link->broken |= link_overload(link, load) > 1;
         }
         if (link->broken) {
             sleep_wake(world, link->a);
@@ -170,6 +173,7 @@ bool world_add_link(World *world, const LinkDef *def) {
     sleep_wake(world, b);
     add_name(world, def->name);
     ARRAY_PUSH(world->links, link_from(world, def, a, b));
+    world->links_added++;
     const LinkState *const link = &world->links.items[world->links.count - 1];
     world->colliders.items[a].has_arms |= link_turns_with(link, false);
     world->colliders.items[b].has_arms |= link_turns_with(link, true);
@@ -229,7 +233,7 @@ int32_t world_drive(World *world, uint32_t name, double speed) {
 
 void world_remove_links(World *world, uint32_t name) {
     for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
-        link->broken = world->has_removed_links = true;
+        link->broken = link->was_removed = world->has_removed_links = true;
         world->namesakes.items[name].first_link = END_OF_LIST;
     }
 }
@@ -250,8 +254,7 @@ void links_measure(World *world, double dt) {
         LinkLoad most = {0, 0};
         for (LinkState *link = first_named(world, name); link; link = next_named(world, link)) {
             measure_link(world, link, dt);
-            most = (LinkLoad){max_of(most.force, link->load.force),
-                              max_of(most.torque, link->load.torque)};
+            most = load_greater(most, link->load);
         }
         world->namesakes.items[name].load = most;
     }

@@ -112,12 +112,18 @@ typedef struct {
 /* A joint has at most one row of each kind; see joint/rows.h. A hinge's axis is x. */
 enum { ROW_ALONG, ROW_ACROSS, ROW_TURN, ROW_MOTOR, MOST_LINK_ROWS };
 
+/* A LinkLoad in half the space. */
+typedef struct {
+    float force, torque;
+} ShortLoad;
+
 typedef struct {
     LinkKind kind;
     Slot a, b;
     int32_t next[2];
     bool has_motor, has_range;
-    bool broken; /* it does nothing more, and goes when the tick ends */
+    bool broken;      /* it does nothing more, and goes when the tick ends */
+    bool was_removed; /* it is `broken`, but not by a load */
     uint32_t name;
     int32_t next_namesake;
     Vec2 point_a, point_b;
@@ -131,6 +137,9 @@ typedef struct {
     /* If it has a name: what its rows have given in this tick, and their mean in the last. */
     double impulse[MOST_LINK_ROWS];
     LinkLoad load;
+    bool is_gauged; /* see LinkGauge */
+    int32_t serial;
+    ShortLoad latest, peak;
 } LinkState;
 
 /* The links that share a name. */
@@ -184,6 +193,7 @@ struct World {
     IndexList homes; /* the regions that began as a group of placed bodies; at most MOST_HOMES */
     ARRAY_OF(Namesakes) namesakes; /* by the number of their name */
     ARRAY_OF(HitEvent) hit_events; /* of the last step, each both ways round, sorted */
+    ARRAY_OF(FormerLink) former_links;
     ARRAY_OF(double) variables;
     Random random; /* for the rules */
     int64_t random_draws;
@@ -193,6 +203,8 @@ struct World {
     int32_t removed_count;
     Slot first_mortal, first_removed; /* no body before these has a life, or has been removed */
     int32_t spring_count, weld_count, breakable_count; /* of the links */
+    int32_t links_added;
+    bool gauges_links;
     bool has_groups;
     bool has_forces; /* some body may have a `force` */
     bool keeps_hit_events, hashes_random;
@@ -240,6 +252,16 @@ static inline void pair_scale_force(Pair *pair, double factor) {
 
 static inline bool link_can_break(const LinkState *link) {
     return link->strength.force > 0 || link->strength.torque > 0;
+}
+
+/* Tells a link's gauge of its load in one substep. */
+static inline void link_note_load(LinkState *link, LinkLoad load) {
+    const ShortLoad now = {(float)min_of(load.force, (double)FLT_MAX),
+                           (float)min_of(load.torque, (double)FLT_MAX)};
+    link->latest =
+        (ShortLoad){fmaxf(link->latest.force, now.force), fmaxf(link->latest.torque, now.torque)};
+    link->peak =
+        (ShortLoad){fmaxf(link->peak.force, now.force), fmaxf(link->peak.torque, now.torque)};
 }
 
 static inline Slot link_other(const LinkState *link, Slot slot) {

@@ -121,6 +121,7 @@ static void run_slices(World *world, double span) {
 }
 
 static void advance(World *world, double dt) {
+    gauges_begin_step(world);
     integrate_begin(world, dt);
     run_slices(world, min_of(dt, LONGEST_SPAN));
     if (world->status.condition != WORLD_SOUND) {

@@ -10,7 +10,7 @@
 /* clang-format off */
 #define EACH_ARRAY(X) \
     X(bodies) X(colliders) X(cold_data) X(proxies) X(corners) X(pairs) X(links) X(emitters) \
-    X(regions) X(homes) X(namesakes) X(hit_events) X(variables) X(directory)
+    X(regions) X(homes) X(namesakes) X(hit_events) X(variables) X(directory) X(former_links)
 /* clang-format on */
 
 World *world_create(const WorldDef *def) {

@@ -137,6 +137,43 @@ bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centr
     return true;
 }
 
+/* It divides by 100 and does not multiply by 0.01, because only that gives the double nearest to
+ * the decimal. Adding 0 turns -0 into 0. */
+double number_on_grain(double value, double grain) {
+    const double near =
+        grain < 1 ? round(value * round(1 / grain)) / round(1 / grain) : round(value);
+    return clamp(near, -BLOW_UP_SIZE, BLOW_UP_SIZE) + 0.0;
+}
+
+Vec2 point_rounded(Vec2 point, double grain) {
+    return (Vec2){number_on_grain(point.x, grain), number_on_grain(point.y, grain)};
+}
+
+bool polygon_from_first_corner(const Shape *shape, PointList *corners) {
+    bool is_short = true;
+    corners->count = shape->point_count;
+    for (int i = 0; i < shape->point_count; i++) {
+        const Vec2 point = shape->points[i];
+        is_short = is_short && vec_equal(point, point_rounded(point, FINEST_GRAIN));
+        corners->points[i] = point_rounded(vec_sub(point, shape->points[0]), FINEST_GRAIN);
+    }
+    PointList read = *corners;
+    Diagnostics unused = {0};
+    Vec2 centroid;
+    bool is_exact = !is_short &&
+                    polygon_normalise(&(ValueContext){"", NO_PLACE, &unused}, &read, &centroid) &&
+                    read.count == shape->point_count;
+    for (int i = 0; i < read.count && is_exact; i++) {
+        is_exact = vec_equal(read.points[i], shape->points[i]);
+    }
+    diagnostics_free(&unused);
+    return is_exact;
+}
+
+Vec2 polygon_centre(const BodyDef *body, Vec2 first_corner) {
+    return pose_place((Pose){first_corner, body->pose.angle}, vec_scale(body->shape.points[0], -1));
+}
+
 Vec2 body_half_extent(const BodyDef *body) {
     Vec2 points[MAX_POLYGON_POINTS];
     const int count = shape_corners(&body->shape, points);

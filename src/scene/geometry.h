@@ -9,6 +9,19 @@
  * nothing. Reports and returns false if the points make no convex polygon. */
 bool polygon_normalise(const ValueContext *context, PointList *list, Vec2 *centroid);
 
+/* Rounding to this takes away the errors of arithmetic, and leaves what was typed. */
+#define FINEST_GRAIN 1e-6
+
+/* Rounds to a multiple of `grain`, which is a power of ten. */
+double number_on_grain(double value, double grain);
+Vec2 point_rounded(Vec2 point, double grain);
+
+/* Sets the corners as they lie from the first one. Returns true if those are short numbers that
+ * give exactly this shape, and its corners about its centre are not. */
+bool polygon_from_first_corner(const Shape *shape, PointList *corners);
+/* Where the parser puts the centre of such a polygon, if its first corner is at that place. */
+Vec2 polygon_centre(const BodyDef *body, Vec2 first_corner);
+
 /* Half the size of the smallest axis-aligned box that has the body's centre and contains it. */
 Vec2 body_half_extent(const BodyDef *body);
 /* The distance from its centre to its farthest point. */

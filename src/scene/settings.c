@@ -62,9 +62,8 @@ static const Word INTEGRATOR_WORDS[] = {{"euler", INTEGRATOR_EULER},
                                         {"verlet", INTEGRATOR_VERLET},
                                         {"rk4", INTEGRATOR_RK4},
                                         {0}};
-static const Word WALLS_WORDS[] = {{"box", WALLS_BOX},   {"floor", WALLS_FLOOR},
-                                   {"wrap", WALLS_WRAP}, {"none", WALLS_NONE},
-                                   {"off", WALLS_NONE},  {0}};
+const Word WALLS_WORDS[] = {{"box", WALLS_BOX},   {"floor", WALLS_FLOOR}, {"wrap", WALLS_WRAP},
+                            {"none", WALLS_NONE}, {"off", WALLS_NONE},    {0}};
 static const Word MAX_STEPS_WORDS[] = {{"auto", MAX_STEPS_AUTO}, {"off", MAX_STEPS_OFF}, {0}};
 
 static bool field_hz(const Field *field, void *out) {

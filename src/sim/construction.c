@@ -1,7 +1,7 @@
 /* Building a scene with the tools. At the start of a run, an edit changes the scene itself. What is
  * built in mid-run acts on the lanes at once, and the next restart turns it into edits. */
 #include "internal.h"
-#include "ticklab/base/trig.h"
+#include "ticklab/sim/loads.h"
 
 Building sim_building(const Sim *sim) {
     bool is_at_start = true;
@@ -141,7 +141,7 @@ static void apply_link(Sim *sim, PendingEdit edit, int32_t first_new, double gra
         edit_move_assembly(sim->construction.editor, bodies[newer], &along);
     }
     link->pivot = link->has_pivot ? motion_of_point(&back, link->pivot) : link->pivot;
-    link->axis = vec_rotate(link->axis, rotation_from_degrees(back.turn));
+    link->axis = motion_of_direction(&back, link->axis);
     edit_apply(sim->construction.editor, &edit.command);
 }
 
@@ -184,6 +184,7 @@ static void show_start(Sim *sim) {
 
 void construction_go_to_start(Sim *sim, double grain) {
     sim->construction.is_on = true;
+    loads_note_run(editor_scene(sim->construction.editor), &sim->lanes[0]);
     apply_pending_edits(sim, grain);
     show_start(sim);
 }
@@ -201,8 +202,10 @@ static void change_gravity(Sim *sim, Action action) {
                          : vec_is_zero(old)            ? construction->last_gravity
                                                        : (Vec2){0, 0};
     construction->last_gravity = vec_is_zero(old) ? construction->last_gravity : old;
+    WorldDef world = sim->scene->settings.world;
+    world.gravity = gravity;
     editor_begin(construction->editor);
-    edit_set_gravity(construction->editor, gravity);
+    edit_set_world(construction->editor, &world);
     editor_end(construction->editor);
     sim_note_event(sim, EVERY_LANE, EVENT_NOTICE, "gravity=%s,%s", number_exact(gravity.x).text,
                    number_exact(gravity.y).text);

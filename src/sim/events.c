@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "ticklab/scene/write.h"
+#include "ticklab/sim/loads.h"
 
 enum { MOST_OVERLOAD_REPORTS = 5, MOST_REMARK_REPORTS = 20 };
 
@@ -262,7 +263,32 @@ void events_note_frozen(Sim *sim, const Lane *lane) {
     }
 }
 
+/* Only the first link that breaks in a tick is named, since a net may lose hundreds. */
+static void note_break(Sim *sim, const Lane *lane) {
+    size_t *const seen = &sim->monitors[lane->index].former_links_seen;
+    size_t count = 0;
+    const FormerLink *const links = world_former_links(lane->state.world, &count);
+    while (*seen < count && !links[*seen].has_broken) {
+        ++*seen;
+    }
+    if (*seen < count) {
+        const FormerLink *const link = &links[*seen];
+        Text text = {0};
+        write_link_title(&text, sim->scene->names, link->kind, link->a, link->b);
+        text_add(&text, " broke at ");
+        load_write_critical(&text, link->gauge.latest, link->gauge.strength);
+        sim_note_event(sim, lane->index, EVENT_NOTICE, "%s", text_string(&text));
+        text_free(&text);
+    }
+    *seen = count;
+}
+
+void events_after_jump(Sim *sim, const Lane *lane) {
+    world_former_links(lane->state.world, &sim->monitors[lane->index].former_links_seen);
+}
+
 void events_after_tick(Sim *sim, const Lane *lane) {
+    note_break(sim, lane);
     if (is_guest(lane)) {
         note_other_rate(sim, lane);
     }

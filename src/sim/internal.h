@@ -34,7 +34,7 @@ SimNews advance_lanes(Sim *sim, RealTime until);
 /* A jump is a restart, a rewind or an undo. It acts at once, and the other lanes go to the same
  * game time as lane `target`. */
 void jump_lanes(Sim *sim, int target, Action action);
-/* A restart that stays paused, with the bodies, links and gravity that the scene has now. */
+/* A restart that stays paused, with the scene as it has been edited. */
 void jump_to_paused_start(Sim *sim);
 
 /* The two halves of a restart. Settings that are chosen between them take effect in it. */
@@ -105,6 +105,8 @@ void events_note_missed(Sim *sim, Lane *lane);
 /* As a run ends: notes the `at` lines that a timescale of 0 still holds back. */
 void events_note_frozen(Sim *sim, const Lane *lane);
 /* Notes a guest whose step differs from the scene's. */
+/* After a restart or a rewind. */
+void events_after_jump(Sim *sim, const Lane *lane);
 void events_after_tick(Sim *sim, const Lane *lane);
 /* Notes a frame that hit the cap or dropped time (at most once a second), a guest's output, and a
  * halt. */

@@ -40,6 +40,7 @@ void measure_start(Sim *sim, const Lane *lane) {
     LaneMonitor *const monitor = &sim->monitors[lane->index];
     monitor->branches = lane->branches;
     monitor->divergence = (Divergence){0};
+    events_after_jump(sim, lane);
     replay_follow_tick(sim, lane);
     measurements_start(&monitor->measurements);
     note_failures(sim, lane);
@@ -111,6 +112,7 @@ void measure_jump(Sim *sim, const Lane *lane) {
     if (sim->options.observed) {
         telemetry_after_rewind(sim->monitors[lane->index].telemetry, lane);
     }
+    events_after_jump(sim, lane);
     measurements_follow_rewind(&up_to_date(sim, lane)->measurements);
     note_failures(sim, lane);
 }

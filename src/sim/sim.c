@@ -121,7 +121,8 @@ void jump_to_paused_start(Sim *sim) {
     end_running_frames(sim);
     sim->interference = RUN_CHANGED;
     for (int i = 0; i < sim->lane_count; i++) {
-        sim->lanes[i].chosen.world.gravity = sim->scene->settings.world.gravity;
+        settings_apply(&sim->lanes[i].chosen,
+                       &(SettingChanges){EDITED_SETTINGS, sim->scene->settings});
     }
     jump_to_start(sim);
     for (int i = 0; i < sim->lane_count; i++) {
@@ -181,6 +182,7 @@ Sim *sim_create(Scene *scene, const SimOptions *options) {
     sim->construction.editor = editor_create(scene, options->editor_bytes);
     sim->construction.last_gravity = world_def_default().gravity;
     LaneOptions of_lane = options->lanes;
+    of_lane.gauges_links = options->observed;
     of_lane.history_bytes /= (size_t)sim->lane_count;
     sim->is_recording = scene_is_recording(scene);
     if (options->logs) {

@@ -66,8 +66,8 @@ static void toggle_notes(Viewer *viewer, UNUSED Action action) {
 }
 
 static void show_help(Viewer *viewer, UNUSED Action action) {
-    const bool has_more =
-        viewer->view.help_page < view_help_pages(&viewer->view, viewer->cols, viewer->rows);
+    const bool has_more = viewer->view.help_page <
+                          view_help_pages(&viewer->view, viewer->sim, viewer->cols, viewer->rows);
     viewer->view.help_page = has_more ? viewer->view.help_page + 1 : 0;
 }
 
@@ -115,7 +115,7 @@ static bool course_goes_on(const Viewer *viewer, int direction) {
     const ViewerOptions *const options = &viewer->options;
     const int next = viewer->listing + direction;
     return next >= 0 && next < options->listing_count &&
-           options->listings[next].is_lesson == options->listings[viewer->listing].is_lesson;
+           options->listings[next].kind == options->listings[viewer->listing].kind;
 }
 
 /* A presenter's clicker sends these two keys. Past a lesson's ends, they open the next scene. */
@@ -231,6 +231,9 @@ void actions_do(Viewer *viewer, Action action) {
         if (viewer->gesture.edits) {
             tools_cancel(viewer);
         }
+    }
+    if (action == ACTION_PAUSE && is_editing_start(viewer)) {
+        camera_begin_run(viewer);
     }
     HANDLERS[action](viewer, action);
 }

@@ -10,8 +10,13 @@ Viewport camera_viewport(const Viewer *viewer, const Lane *lane) {
     return view_viewport(&viewer->view, viewer->sim, lane->index, viewer->cols, viewer->rows);
 }
 
+/* A followed body is below the middle of the pane while it is near the floor. */
 static Vec2 centre_of(const Viewer *viewer) {
-    return view_picture(&viewer->view, focused_lane(viewer)).camera;
+    const Picture picture = view_picture(&viewer->view, focused_lane(viewer));
+    const Viewport viewport = camera_viewport(viewer, focused_lane(viewer));
+    const Rect rect = viewport.rect;
+    const Vec2 middle = {rect.col + rect.cols / 2.0, rect.row + rect.rows / 2.0};
+    return picture.follows ? viewport_to_world(&viewport, middle) : picture.camera;
 }
 
 CameraDef *camera_take_over(Viewer *viewer) {
@@ -27,6 +32,13 @@ static void set_centre(Viewer *viewer, Vec2 centre) {
 
 void camera_stand_still(Viewer *viewer) {
     set_centre(viewer, centre_of(viewer));
+}
+
+void camera_begin_run(Viewer *viewer) {
+    if (viewer->sim->scene->camera.follow.name.stem != 0 &&
+        view_camera(&viewer->view, focused_lane(viewer))->follow.name.stem == 0) {
+        viewer->view.has_camera = false;
+    }
 }
 
 void camera_pan(Viewer *viewer, Vec2 cells) {

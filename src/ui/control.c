@@ -84,13 +84,3 @@ bool control_lead_lesson(Viewer *viewer) {
     }
     return viewer->sim->lesson.step > 0;
 }
-
-void control_remove_body(Viewer *viewer, BodyRef body) {
-    const size_t lines = scene_lines_naming(viewer->sim->scene, body.name);
-    edit_apply(editor_of(viewer), &(Command){.kind = COMMAND_REMOVE, .body = body});
-    if (lines > 0) {
-        viewer_say(viewer,
-                   "%zu of the scene's rules, actions and checks go with it; u brings all back.",
-                   lines);
-    }
-}

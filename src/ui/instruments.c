@@ -1,7 +1,7 @@
 /* The instruments' keys, and the selection that they show. */
 #include "state.h"
 
-_Static_assert(ACTION_LAG - ACTION_TIMELINE == INSTRUMENT_LAG - INSTRUMENT_TIMELINE,
+_Static_assert(ACTION_LOADS - ACTION_TIMELINE == INSTRUMENT_LOADS - INSTRUMENT_TIMELINE,
                "the instruments' actions are in the order of the instruments");
 
 static const Quantity PLOTS[] = {

@@ -1,12 +1,7 @@
-/* The menus: of wrong loops and faults, of a host's viewers, and of scenes. */
+/* Moving about in a menu, and the menus of wrong loops and of a host's viewers. */
 #include "state.h"
 #include "ticklab/scene/engine.h"
 #include "ticklab/sim/lesson.h"
-
-static void add_item(Viewer *viewer, MenuItem item, int entry_id) {
-    ARRAY_PUSH(viewer->menu.items, item);
-    ARRAY_PUSH(viewer->menu.entry_ids, entry_id);
-}
 
 /* The menu of wrong loops, faults, machines and engines. Each line flips one setting. */
 
@@ -121,7 +116,7 @@ static void list_switch(Viewer *viewer, int entry_id) {
     Text detail = {0};
     text_format(&detail, "%s%s%s", word ? word : "", word ? ": " : "", entry.summary);
     const char *const kept = text_keep(&viewer->menu.texts, &detail);
-    add_item(viewer, (MenuItem){entry.name, kept, mark(entry_id, viewer), NULL}, entry_id);
+    menu_add(&viewer->menu, (MenuItem){entry.name, kept, mark(entry_id, viewer), NULL}, entry_id);
 }
 
 static void list_switches(Viewer *viewer) {
@@ -136,12 +131,12 @@ static void list_switches(Viewer *viewer) {
         if (entry_id == FIRST_MACHINE || entry_id == FIRST_ENGINE) {
             const char *const heading =
                 entry_id == FIRST_ENGINE ? "Real engines" : "Real machines, and remedies";
-            add_item(viewer, (MenuItem){heading, NULL, "", NULL}, -1);
+            menu_add(&viewer->menu, (MenuItem){heading, NULL, "", NULL}, -1);
         }
         list_switch(viewer, entry_id);
     }
     if (sim->lane_count == 1) {
-        add_item(viewer,
+        menu_add(&viewer->menu,
                  (MenuItem){"side by side", "start again, with the right loop beside these", "-->",
                             NULL},
                  SPLIT);
@@ -243,7 +238,7 @@ static void list_viewers(Viewer *host) {
         const char *const state_text = describe_follower(host, follower);
         /* A copy, since the viewer may give another name before the menu is next refreshed. */
         const Text *const name = &follower->voter->name;
-        add_item(host,
+        menu_add(&host->menu,
                  (MenuItem){arena_string(&host->menu.texts, name->bytes, name->length), state_text,
                             follower->controller ? "[x]" : "[ ]", NULL},
                  (int)i);
@@ -261,35 +256,16 @@ static void hand_out(Viewer *host, int entry_id, int player) {
     }
 }
 
-/* Moving about in a menu, and the menu of scenes. */
+/* Moving about in a menu. */
 
 enum { PAGE_STEP = 10 };
-
-static void list_scenes(Viewer *viewer) {
-    const Listing *const listings = viewer->options.listings;
-    viewer->menu.menu.title = "Lessons and scenes";
-    viewer->menu.menu.footer = "Arrows choose, Enter opens, Esc closes. * is the short path";
-    for (int i = 0; i < viewer->options.listing_count; i++) {
-        if (listing_starts_section(listings, (size_t)i)) {
-            add_item(viewer, (MenuItem){listings[i].section, NULL, "", NULL}, -1);
-        }
-        /* In the gallery a title only repeats the name. */
-        const char *const brief = listings[i].is_lesson ? listings[i].title : "";
-        Text label = {0};
-        text_format(&label, "%s%s", listings[i].name, listings[i].is_essential ? " *" : "");
-        add_item(viewer,
-                 (MenuItem){text_keep(&viewer->menu.texts, &label), listings[i].about,
-                            listings[i].number, brief},
-                 i);
-    }
-}
 
 void menus_refresh(Viewer *viewer) {
     MenuState *const state = &viewer->menu;
     state->items.count = state->entry_ids.count = 0;
     arena_free(&state->texts);
     if (state->kind == MENU_SCENES) {
-        list_scenes(viewer);
+        scene_list_fill(viewer);
     } else if (state->kind == MENU_FAULTS) {
         list_switches(viewer);
     } else if (state->kind == MENU_VIEWERS) {
@@ -323,23 +299,38 @@ static void step_choice(Menu *menu, int direction) {
     }
 }
 
+void menus_choose_likeliest(Viewer *viewer) {
+    MenuState *const state = &viewer->menu;
+    menus_refresh(viewer);
+    state->menu.current = 0;
+    if (state->menu.count > 0 && !state->menu.items[0].detail) {
+        move_choice(&state->menu, 1);
+    }
+    for (int i = state->menu.count - 1; i >= 0; i--) {
+        const bool is_likely =
+            state->kind == MENU_SCENES
+                ? scene_list_is_likely(viewer, state->entry_ids.items[i])
+                : state->kind == MENU_VIEWERS && viewer->followers.items[i]->controller;
+        state->menu.current = is_likely ? i : state->menu.current;
+    }
+}
+
 void menus_open(Viewer *viewer, MenuKind kind) {
     MenuState *const state = &viewer->menu;
     state->kind = state->kind == kind ? MENU_NONE : kind;
-    menus_refresh(viewer);
-    state->menu.current = -1;
-    move_choice(&state->menu, 1);
-    for (int i = state->menu.count - 1; i >= 0; i--) {
-        const bool is_present =
-            kind == MENU_SCENES ? state->entry_ids.items[i] == viewer->listing
-                                : kind == MENU_VIEWERS && viewer->followers.items[i]->controller;
-        state->menu.current = is_present ? i : state->menu.current;
+    text_clear(&state->filter);
+    menus_choose_likeliest(viewer);
+    if (state->kind == MENU_SCENES && viewer->options.lists_folder) {
+        viewer->request = (Request){.kind = REQUEST_LIST_FOLDER};
     }
 }
 
 static void choose(Viewer *viewer) {
     MenuState *const state = &viewer->menu;
     const int entry_id = state->entry_ids.items[state->menu.current];
+    if (entry_id < 0) {
+        return;
+    }
     if (state->kind == MENU_FAULTS) {
         flip_switch(viewer, entry_id);
     } else if (state->kind == MENU_VIEWERS) {
@@ -352,7 +343,9 @@ static void choose(Viewer *viewer) {
 
 static bool handle_key(Viewer *viewer, uint32_t key) {
     Menu *const menu = &viewer->menu.menu;
-    if (key == INPUT_KEY_UP || key == 'k') {
+    if (viewer->menu.kind == MENU_SCENES && scene_list_type(viewer, key)) {
+        menus_choose_likeliest(viewer);
+    } else if (key == INPUT_KEY_UP || key == 'k') {
         step_choice(menu, -1);
     } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);

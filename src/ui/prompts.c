@@ -1,6 +1,7 @@
 /* The questions on the bottom line: a file's name, whether to overwrite, whether to discard, and a
  * follower's own name. */
 #include "state.h"
+#include "ticklab/text/spelling.h"
 
 enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
 
@@ -13,17 +14,22 @@ static const struct {
     [REQUEST_SAVE_PICTURE] = {"picture", "picture.svg"},
 };
 
+/* NULL if the scene is not from a file. */
+static const char *open_file(const Viewer *viewer) {
+    const ViewerOptions *const options = &viewer->options;
+    return viewer->listing < options->listing_count && options->listings[viewer->listing].is_file
+               ? options->listings[viewer->listing].name
+               : NULL;
+}
+
 void prompts_ask_path(Viewer *viewer, RequestKind kind) {
     Prompt *const prompt = &viewer->prompt;
     prompt->kind = PROMPT_PATH;
     prompt->request = (Request){.kind = kind};
     prompt->path_is_suggested = true;
     text_clear(&prompt->path);
-    const bool is_in_place = kind == REQUEST_SAVE_START &&
-                             viewer->listing < viewer->options.listing_count &&
-                             viewer->options.listings[viewer->listing].is_file;
-    text_add(&prompt->path,
-             is_in_place ? viewer->options.listings[viewer->listing].name : SAVES[kind].suggestion);
+    const bool is_in_place = kind == REQUEST_SAVE_START && open_file(viewer);
+    text_add(&prompt->path, is_in_place ? open_file(viewer) : SAVES[kind].suggestion);
 }
 
 void prompts_ask_name(Viewer *viewer) {
@@ -105,6 +111,25 @@ static bool has_room_to_type(const Prompt *prompt) {
            (prompt->kind != PROMPT_NAME || text_width(text_string(&prompt->path)) < NAME_MOST_COLS);
 }
 
+/* An extension is a dot and then only letters, so "car v1.2" has none. */
+static bool has_extension(const char *path) {
+    const char *const dot = strrchr(path, '.');
+    const char *end = dot ? dot + 1 : path;
+    while (is_letter(first_byte(end))) {
+        end++;
+    }
+    return dot && dot > path && end > dot + 1 && *end == '\0';
+}
+
+/* The open file keeps its name, and a folder's name is left for the error message. */
+static void add_extension(Viewer *viewer) {
+    Text *const path = &viewer->prompt.path;
+    const bool is_open_file = open_file(viewer) && strcmp(open_file(viewer), path->bytes) == 0;
+    if (!has_extension(path->bytes) && !is_open_file && path->bytes[path->length - 1] != '/') {
+        text_add(path, strrchr(SAVES[viewer->prompt.request.kind].suggestion, '.'));
+    }
+}
+
 static void edit_text(Viewer *viewer, uint32_t key) {
     Prompt *const prompt = &viewer->prompt;
     if (key == INPUT_KEY_ESCAPE) {
@@ -114,6 +139,7 @@ static void edit_text(Viewer *viewer, uint32_t key) {
         poll_name(&viewer->host->poll, viewer->voter, text_string(&prompt->path));
     } else if (key == INPUT_KEY_ENTER && prompt->path.length > 0) {
         prompt->kind = PROMPT_NONE;
+        add_extension(viewer);
         viewer->request =
             (Request){.kind = prompt->request.kind, .path = text_string(&prompt->path)};
     } else if (key == INPUT_KEY_BACKSPACE) {

@@ -14,7 +14,14 @@ typedef struct {
     ARRAY_OF(MenuItem) items;
     Arena texts;             /* the items' texts that are not constants */
     ARRAY_OF(int) entry_ids; /* for each item, the index of its listing, switch or follower */
+    Text filter;             /* what has been typed into the menu of scenes */
 } MenuState;
+
+/* A heading's `entry_id` is -1. */
+static inline void menu_add(MenuState *state, MenuItem item, int entry_id) {
+    ARRAY_PUSH(state->items, item);
+    ARRAY_PUSH(state->entry_ids, entry_id);
+}
 
 typedef enum { PROMPT_NONE, PROMPT_PATH, PROMPT_OVERWRITE, PROMPT_DISCARD, PROMPT_NAME } PromptKind;
 
@@ -41,19 +48,25 @@ typedef struct {
     bool has_commanded; /* later commands continue the first, so that one undo takes all back */
     bool holding;
     Pick picked;
-    Vec2 picked_point; /* in its own frame */
-    bool has_snapped;  /* picked_point is its centre or a corner */
-    double next_pour;  /* game time */
-    bool edits;        /* it changes how the scene starts, and not the lanes */
-    BodyRef followed;  /* the body that the camera follows again after the gesture */
+    Vec2 picked_point;    /* in its own frame */
+    bool has_snapped;     /* picked_point is its centre or a corner */
+    bool is_on_selection; /* the picked body was in the selection at the press */
+    size_t body_count;    /* of the scene, at the press */
+    double next_pour;     /* game time */
+    bool edits;           /* it changes how the scene starts, and not the lanes */
+    BodyRef followed;     /* the body that the camera follows again after the gesture */
 } Gesture;
 
 typedef struct {
     bool is_open, is_typing;
     Part part;
-    int32_t body; /* the body that is shown, or whose link is shown */
+    int32_t body;         /* the body that is shown, or whose link is shown */
+    bool applies_to_all;  /* a change also goes to the parts of its kind in its machine or selection
+                           */
+    const char *last_key; /* the one that was last changed in this part, or NULL */
+    NumberText last_value;
     Panel shown;
-    Text title, typed;
+    Text title, remark, typed;
 } PanelState;
 
 typedef struct {
@@ -233,6 +246,15 @@ void menus_open(Viewer *viewer, MenuKind kind);
 /* Returns false if the menu does not use the event. */
 bool menus_handle(Viewer *viewer, const InputEvent *event);
 void menus_refresh(Viewer *viewer);
+/* Refreshes the menu, and moves to the item that the user most likely wants. */
+void menus_choose_likeliest(Viewer *viewer);
+
+/* scene_list.c */
+void scene_list_fill(Viewer *viewer);
+/* Whether that listing is the open scene or, with a filter, begins with it. */
+bool scene_list_is_likely(const Viewer *viewer, int index);
+/* Returns false if the key does not change the filter. */
+bool scene_list_type(Viewer *viewer, uint32_t key);
 
 /* prompts.c */
 void prompts_ask_path(Viewer *viewer, RequestKind kind);
@@ -260,13 +282,14 @@ void cursor_handle_mouse(Viewer *viewer, const InputEvent *event);
 
 void tools_cancel(Viewer *viewer);
 void tools_update(Viewer *viewer);
-/* At the start: deletes what is under the cursor, or else the selected body. */
+/* At the start: deletes the selection, or what is under the cursor, or else the selected body. */
 void tools_delete(Viewer *viewer);
 
 /* tools/tools.c */
 Toolbox toolbox_create(void);
 
-/* tools/panel.c: the panel that edits one body or link. It is shown only at the start. */
+/* tools/panel.c: the panel that edits a body, a link or the world. It is shown only at the start.
+ */
 void panel_open(Viewer *viewer, Part part);
 /* These return false if the panel does not use the event. */
 bool panel_handle_key(Viewer *viewer, uint32_t key);
@@ -292,6 +315,8 @@ Viewport camera_viewport(const Viewer *viewer, const Lane *lane);
 CameraDef *camera_take_over(Viewer *viewer);
 /* Keeps the picture where it is, and follows no body. */
 void camera_stand_still(Viewer *viewer);
+/* The user pans about to build, but sees the run through a camera that follows the machine. */
+void camera_begin_run(Viewer *viewer);
 void camera_pan(Viewer *viewer, Vec2 cells);
 /* Keeps that point of the world where it is on the screen. */
 void camera_zoom(Viewer *viewer, double factor, Vec2 about);
@@ -307,7 +332,5 @@ bool control_turn_lesson(Viewer *viewer, int direction);
 /* Makes sure that the text of a lesson's new step can be seen. */
 void control_show_step(Viewer *viewer);
 void control_run_line(Viewer *viewer);
-/* Removes a body as part of an edit, and tells the user what else is removed with it. */
-void control_remove_body(Viewer *viewer, BodyRef body);
 
 #endif

@@ -58,10 +58,10 @@ const char *tour_caption(const Viewer *viewer) {
 }
 
 /* The next lesson, or the next of the gallery, after `*last`. */
-static int next_of_kind(const ViewerOptions *options, int *last, bool is_lesson) {
+static int next_of_kind(const ViewerOptions *options, int *last, ListingKind kind) {
     do {
         *last = (*last + 1) % options->tour_count;
-    } while (options->listings[*last].is_lesson != is_lesson || *last == options->opening ||
+    } while (options->listings[*last].kind != kind || *last == options->opening ||
              *last == options->sandbox);
     return *last;
 }
@@ -73,12 +73,14 @@ static int next_listing(Viewer *viewer) {
     if (options->opening < 0) {
         return (viewer->listing + 1) % options->tour_count;
     }
-    if (viewer->listing != options->opening && !options->listings[viewer->listing].is_lesson) {
-        return next_of_kind(options, &tour->last_lesson, true);
+    if (viewer->listing != options->opening &&
+        options->listings[viewer->listing].kind != LISTED_LESSON) {
+        return next_of_kind(options, &tour->last_lesson, LISTED_LESSON);
     }
-    const bool is_over = options->listings[viewer->listing].is_lesson &&
-                         !options->listings[viewer->listing + 1].is_lesson;
-    return is_over ? options->opening : next_of_kind(options, &tour->last_in_gallery, false);
+    const bool is_over = options->listings[viewer->listing].kind == LISTED_LESSON &&
+                         options->listings[viewer->listing + 1].kind != LISTED_LESSON;
+    return is_over ? options->opening
+                   : next_of_kind(options, &tour->last_in_gallery, LISTED_GALLERY);
 }
 
 void viewer_resume_tour(Viewer *viewer) {

@@ -23,7 +23,9 @@ void viewer_destroy(Viewer *viewer) {
     view_free(&viewer->view);
     text_free(&viewer->badge);
     text_free(&viewer->panel.title);
+    text_free(&viewer->panel.remark);
     text_free(&viewer->panel.typed);
+    text_free(&viewer->menu.filter);
     text_free(&viewer->message);
     arena_free(&viewer->menu.texts);
     text_free(&viewer->prompt.path);
@@ -84,6 +86,9 @@ void viewer_relist(Viewer *viewer, const Listing *listings, int count, int listi
     viewer->options.listings = listings;
     viewer->options.listing_count = count;
     viewer->listing = listing;
+    if (viewer->menu.kind == MENU_SCENES) {
+        menus_choose_likeliest(viewer);
+    }
 }
 
 View *viewer_view(Viewer *viewer) {

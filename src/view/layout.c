@@ -6,7 +6,7 @@ enum {
     TIMELINE_ROWS = 2,
     ALPHA_ROWS = 2,
     STATUS_ROWS = 2,
-    COLS_FOR_TWO_TOOL_ROWS = 77,
+    COLS_FOR_TWO_TOOL_ROWS = 79,
     ROWS_FOR_NET_COUNTS = 7,
     LOG_ROWS = 4,
     LEAST_PLOT_ROWS = 6,
@@ -34,7 +34,7 @@ typedef struct {
 /* The scale at which the world fits in that many cells, with room around it for its walls. */
 static double fitting_scale(const WorldDef *world, int cols, int rows) {
     const int sides = world->walls == WALLS_BOX || world->walls == WALLS_WRAP ? 2 : 0;
-    const int ends = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR ? 2 : 0;
+    const int ends = walls_have_floor(world->walls) ? 2 : 0;
     return min_of(int_max(1, cols - sides) / world->size.x,
                   2 * int_max(1, rows - ends) / world->size.y);
 }
@@ -61,6 +61,10 @@ Viewport layout_viewport(const View *view, const Sim *sim, const Picture *pictur
         const Vec2 corner = viewport_to_cell(&viewport, world->origin);
         viewport.origin = vec_add(viewport.origin,
                                   (Vec2){round(corner.x) - corner.x, round(corner.y) - corner.y});
+    } else if (walls_have_floor(world->walls)) {
+        /* There is nothing to see below the floor, so it rises no higher than the last row. */
+        const double floor_row = viewport_to_cell(&viewport, world->origin).y;
+        viewport.origin.y += max_of(0, rect.row + rect.rows - 1 - floor_row);
     }
     return viewport;
 }
@@ -226,7 +230,9 @@ static Split split_above(const Sim *sim, Rect rect, bool is_large) {
 /* Chooses the split that shows more of the listing or, in a tie, leaves the world larger. All panes
  * use the same one. */
 static Split choose_split(const View *view, const Sim *sim, Rect rect) {
-    if (view->code == CODE_HIDDEN || view_shows_loops(view, sim) ||
+    /* A first rule must not shrink the picture under the hands of someone who is building. */
+    const bool gives_way = view->code == CODE_RULES_BESIDE && sim_building(sim) != BUILDING_OFF;
+    if (view->code == CODE_HIDDEN || gives_way || view_shows_loops(view, sim) ||
         sim->lanes->scene->logic.rules.count == 0) {
         return (Split){0};
     }

@@ -162,6 +162,8 @@ void status_draw(const Screen *screen);
 void keybar_draw(const Screen *screen);
 void toolbar_draw(const Screen *screen);
 void panel_draw(const Screen *screen);
+/* The part of `rect` that is beside the panel, or all of it if there is no room. */
+Rect panel_leaves(const Screen *screen, Rect rect);
 void help_draw(const Screen *screen);
 void menu_draw(const Screen *screen);
 void log_draw(const Screen *screen);

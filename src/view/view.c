@@ -20,6 +20,7 @@ View view_create(const Sim *sim, ViewerRole role) {
 }
 
 void view_free(View *view) {
+    free(view->toolbox.selection.items);
     free(view->tracks);
 }
 

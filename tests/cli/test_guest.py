@@ -146,6 +146,8 @@ class Watching(CliTest):
         session.wait_for("q quit")
         session.send("l")
         session.wait_for("Gallery")
+        session.send("\x1b")
+        session.wait_gone("Gallery")
         session.send("q")
         self.assertEqual(session.wait_exit(), 0)
 

@@ -198,10 +198,44 @@ class Building(LiveTest):
         session.wait_for("q quit")
         session.send(f"knowhere/x{ENTER}")
         session.wait_for("cannot write")
-        session.send("\x7f" * len("nowhere/x") + f"old.scene{ENTER}y")
+        session.send("\x7f" * len("nowhere/x.scene") + f"old.scene{ENTER}y")
         session.wait_for("Saved old.scene")
         self.assertIn("circle_1", self.read("old.scene"))
         self.quit(session, "xqq")
+
+
+class Finding(LiveTest):
+    def test_the_list_has_the_scenes_of_this_folder_and_typing_filters_it(self):
+        self.write("quad.scene", 'title "Four wheels"\n' + ROOM)
+        self.write("notes.txt", "")
+        os.mkfifo(self.folder / "pipe.scene")
+        session = self.start("sandbox")
+        session.send("l")
+        session.wait_for("quad.scene")
+        self.assertNotRegex(session.text(), "notes|pipe")
+        session.send("cata")
+        session.wait_for(lambda text: "with: cata" in text and "quad" not in text and "catapult" in text)
+        session.send("x" + ENTER)
+        session.wait_for("Nothing matches")
+        session.send("\x7f" * 5 + "QUA" + ENTER)
+        session.wait_for("Four wheels")
+        (self.folder / "quad.scene").rename(self.folder / "moved.scene")
+        session.send("l")
+        session.wait_for(lambda text: "moved.scene" in text and "quad" not in text)
+
+    def test_a_kiosk_lists_only_its_own_scenes(self):
+        self.write("secret.scene", ROOM)
+        session = self.start("--kiosk", "sandbox")
+        session.send("lsecret")
+        session.wait_for("Nothing matches")
+
+    def test_a_typed_name_gets_the_extension_that_it_lacks(self):
+        session = self.start("sandbox")
+        names = [("k", "car", "car.scene"), ("k", "v1.2", "v1.2.scene"), ("k", "a.txt", "a.txt"), ("P", "b", "b.svg")]
+        for key, typed, name in names:
+            session.send(key + typed + ENTER)
+            session.wait_for(f"Saved {name}")
+        self.assertEqual(sorted(os.listdir(self.folder)), sorted(name for _, _, name in names))
 
 
 class Reloading(LiveTest):

@@ -28,6 +28,17 @@ static void require_new_hashes(const Scene *scene) {
     free(hashes);
 }
 
+/* A step past a key's limits is refused, and leaves nothing to save. */
+static void step_key(Editor *editor, Part part, size_t choice) {
+    const Scene *const scene = editor_scene(editor);
+    Property rows[MOST_PROPERTIES];
+    const int row = (int)(choice % (size_t)part_properties(scene, part, rows));
+    Diagnostics diagnostics = {0};
+    edit_set_property(editor, part, rows[row].name, property_stepped(scene, part, row, 1).text,
+                      &diagnostics);
+    diagnostics_free(&diagnostics);
+}
+
 /* The file's size chooses the body and what is done to it. */
 static void require_saved_edit(Scene *scene, size_t size) {
     Editor *const editor = editor_create(scene, EDITOR_BYTES);
@@ -37,11 +48,13 @@ static void require_saved_edit(Scene *scene, size_t size) {
         edit_apply(editor,
                    &(Command){COMMAND_REMOVE, .body = {scene->bodies.items[body].name, body}});
     } else if (size % 4 == 1) {
-        edit_step_property(editor, (Part){false, body, 1}, 1, 1);
+        step_key(editor, (Part){PART_BODY, body, 1}, size / 4);
     } else if (size % 4 == 2) {
         edit_move_alone(editor, body, &(Motion){.shift = {1, 0}, .grain = 0.01});
+    } else if (size % 8 == 3 && scene->links.count > 0) {
+        step_key(editor, (Part){PART_LINK, (int32_t)(size / 8 % scene->links.count), 1}, size / 8);
     } else {
-        edit_set_gravity(editor, (Vec2){1, 0});
+        step_key(editor, (Part){PART_WORLD, 0, 0}, size / 8);
     }
     editor_end(editor);
     Text bytes = {0};

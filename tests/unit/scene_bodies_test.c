@@ -273,8 +273,8 @@ TEST(scatters_that_stop_minding_other_bodies_say_so_once) {
 TEST(timed_links_are_among_the_lines_that_go_with_a_body) {
     const Scene *const scene = parse("box p\nbox q\nat 1s rod a=p b=q\nat 2s rope a=1,1 b=p\n"
                                      "at 3s pin p\nat 4s pin q");
-    assert_int_equal(scene_lines_naming(scene, scene->bodies.items[0].name), 3);
-    assert_int_equal(scene_lines_naming(scene, scene->bodies.items[1].name), 2);
+    assert_int_equal(scene_lines_naming(scene, (bool[]){true, false}), 3);
+    assert_int_equal(scene_lines_naming(scene, (bool[]){false, true}), 2);
 }
 
 TEST(a_twin_lane_gets_the_steps_and_checks_that_name_the_first) {

@@ -33,15 +33,14 @@ static void move_body(int32_t index, double x, double y) {
     edit_move_alone(editor, index, &(Motion){.shift = {x, y}, .grain = 0.001});
 }
 
-static void set_key(bool is_link, int32_t index, const char *key, const char *value) {
-    const Part part = {is_link, index, 0};
-    Property properties[MOST_PROPERTIES];
-    const int count = part_properties(last_scene, part, properties);
-    for (int row = 0; row < count; row++) {
-        if (strcmp(properties[row].name, key) == 0) {
-            assert_true(edit_set_property(editor, part, row, value, fresh_diagnostics()));
-        }
-    }
+static void set_key(PartKind kind, int32_t index, const char *key, const char *value) {
+    assert_true(edit_set_property(editor, (Part){kind, index, 0}, key, value, fresh_diagnostics()));
+}
+
+static void copy_assembly(int32_t index) {
+    bool *const assembly = scene_assembly(last_scene, index);
+    free(edit_duplicate(editor, assembly));
+    free(assembly);
 }
 
 static void assert_saved_as(const char *wanted, SaveOutcome outcome) {
@@ -58,14 +57,14 @@ TEST(only_the_changed_keys_change) {
     edit("# A\r\n  Circle  Ball, Pos = (1, 2), colour=red, radius=1/2 density=1  # B\r\nbox");
     move_body(0, 1, 0);
     assert_saved("# A\r\n  Circle  Ball, Pos = 2,2, colour=red, radius=1/2 density=1  # B\r\nbox");
-    set_key(false, 0, "color", "blue");
-    set_key(false, 0, "mass", "3");
+    set_key(PART_BODY, 0, "color", "blue");
+    set_key(PART_BODY, 0, "mass", "3");
     assert_saved("# A\r\n  Circle  Ball, Pos = 2,2, colour=blue, radius=1/2 mass=3  # B\r\nbox");
 }
 
 TEST(a_link_keeps_its_name_and_loses_a_key_that_is_off) {
     edit("box a\nrod stay a=0,5 b=a break=9 length=5 # why\n");
-    set_key(true, 0, "break", "off");
+    set_key(PART_LINK, 0, "break", "off");
     assert_saved("box a\nrod stay a=0,5 b=a length=5 # why\n");
 }
 
@@ -79,7 +78,7 @@ TEST(outlines_that_were_typed_about_another_point) {
 
 TEST(new_parts_go_at_the_end_with_the_files_line_ending) {
     edit("box a\r\n# last");
-    edit_duplicate(editor, 0);
+    copy_assembly(0);
     edit_apply(editor,
                &(Command){COMMAND_LINK, .link = {LINK_WELD, .a.body = body(0), .b.body = body(1)}});
     assert_saved("box a\r\n# last\r\nbox box_1 pos=0,0\r\nweld a=a b=box_1\r\n");
@@ -151,7 +150,8 @@ TEST(gravity_goes_on_the_line_that_has_it_or_else_on_a_world_line) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         edit(cases[i][0]);
-        edit_set_gravity(editor, (Vec2){1, 0});
+        set_key(PART_WORLD, 0, "gravity x", "1");
+        set_key(PART_WORLD, 0, "gravity y", "0");
         assert_saved(cases[i][1]);
     }
 }

@@ -1,88 +1,6 @@
 /* The tools at the start of a construction, the panel, and what is carried there from mid-run. */
+#include "building_fixture.h"
 #include "ticklab/base/random.h"
-#include "ui_fixture.h"
-
-/* Two columns and one row a metre. */
-#define ROOM "world size=39,17\n"
-#define CART                                                                                   \
-    ROOM "box frame pos=10,3 size=8,2\ncircle wheel pos=6,2 radius=1.5\ncircle far pos=30,9\n" \
-         "hinge a=frame b=wheel at=6,2\nrope a=frame@4,1 b=14,12\n"
-
-static void build_in(const char *text) {
-    open_scene(text);
-    act(ACTION_BUILD);
-}
-
-static void mouse_at(InputKind kind, int col, int row) {
-    viewer_handle(viewer, &(InputEvent){kind, .col = col, .row = row}, sim->now);
-}
-
-static void mouse(InputKind kind, double x, double y) {
-    mouse_at(kind, (int)(1 + 2 * x), (int)(19 - y));
-}
-
-static void drag(double x, double y, double to_x, double to_y) {
-    mouse(INPUT_MOUSE_PRESS, x, y);
-    mouse(INPUT_MOUSE_DRAG, (x + to_x) / 2, to_y);
-    mouse(INPUT_MOUSE_RELEASE, to_x, to_y);
-}
-
-static void click(double x, double y) {
-    drag(x, y, x, y);
-}
-
-static void take(const char *name) {
-    const Toolbox *const toolbox = &viewer_view(viewer)->toolbox;
-    for (int presses = 0; strcmp(toolbox->label_of(toolbox->current).name, name) != 0; presses++) {
-        assert_true(presses <= toolbox->count);
-        act(ACTION_TOOL_NEXT);
-    }
-}
-
-/* To be freed. */
-static char *saved(void) {
-    Text text = {0};
-    assert_int_equal(editor_write_text(sim->construction.editor, NULL, &text), SAVED_EXACTLY);
-    return text.bytes;
-}
-
-static void assert_saved(const char *lines, bool is_there) {
-    char *const text = saved();
-    if ((strstr(text, lines) != NULL) != is_there) {
-        fail_msg("%s\n%s in\n%s", lines, is_there ? "is not" : "is", text);
-    }
-    free(text);
-}
-
-static uint64_t hash_after_a_second(const Scene *scene, Settings settings) {
-    Scene copy = *scene;
-    copy.settings = settings;
-    Lane lane;
-    lane_init(&lane, &copy, 0, &(LaneOptions){0});
-    for (int i = 0; i < 60; i++) {
-        world_begin_tick(lane.state.world);
-        world_step(lane.state.world, 1.0 / 60);
-    }
-    const uint64_t hash = world_hash(lane.state.world);
-    lane_free(&lane);
-    return hash;
-}
-
-static void assert_loads_as_the_same_world(const char *text) {
-    Diagnostics diagnostics = {0};
-    Scene *const loaded =
-        scene_parse(&(Source){"saved", text, strlen(text), NULL}, NULL, &diagnostics);
-    if (!loaded || diagnostics.text.length > 0) {
-        fail_msg("%s%s", text, text_string(&diagnostics.text));
-        return;
-    }
-    assert_int_equal(loaded->links.count, sim->scene->links.count);
-    if (hash_after_a_second(loaded, loaded->settings) !=
-        hash_after_a_second(sim->scene, sim->lanes->chosen)) {
-        fail_msg("it runs differently:\n%s", text);
-    }
-    scene_destroy(loaded);
-}
 
 TEST(moving_takes_the_assembly_along_and_teleporting_does_not) {
     build_in(CART);
@@ -204,10 +122,10 @@ TEST(the_panel_steps_and_reads_values_as_a_file_does) {
     assert_true(screen_has("bounce: must be from 0 to 1"));
     type("\x1b\td"
          "s50\n"
-         "sd"
+         "ssd"
          "sdd");
     assert_saved("at=6,2 range=-15,15 motor=30 torque=50 break=200\n", true);
-    type("ss\noff\n");
+    type("wwww\noff\n");
     assert_saved("at=6,2 range=-15,15 break=200\n", true);
 }
 
@@ -251,9 +169,41 @@ static int below(Random *random, int count) {
     return (int)(random_next(random) % (uint64_t)count);
 }
 
+/* Lines that no edit is about. */
+#define UNTOUCHED "# Odd  spacing\t\r\nVar  laps = 0 # stays\n"
+
+static void assert_keeps_lines(const char *text, const char *lines) {
+    if (!strstr(text, lines)) {
+        fail_msg("a line has changed in\n%s", text);
+    }
+}
+
+static void assert_has_short_numbers(const char *text) {
+    enum { MOST_DECIMALS = 8 };
+    for (const char *dot = text; (dot = strchr(dot, '.')); dot++) {
+        if (strspn(dot + 1, "0123456789") > MOST_DECIMALS) {
+            fail_msg("%.30s is too long in\n%s", dot, text);
+        }
+    }
+}
+
+/* Opens the panel of a body or one of its links, and steps a few rows. */
+static void change_a_part(Random *random) {
+    act(ACTION_BUILD);
+    take("edit");
+    type("e\n");
+    for (int tabs = below(random, 3); tabs > 0; tabs--) {
+        type("\t");
+    }
+    for (int steps = below(random, 12); steps > 0; steps--) {
+        type((const char *[]){"w", "wd", "sd", "sa", "ssd"}[below(random, 5)]);
+    }
+    press_key(INPUT_KEY_ESCAPE);
+}
+
 /* Near each other, so that gestures often meet parts. */
 static void edit_at_random(Random *random) {
-    static const char keys[] = "12233344566678wasdwasd\n\n\n\t\t\x1bxuuU r-.5G";
+    static const char keys[] = "1223334444455555666678wasdwwssdd\n\n\n\t\t\x1bxuuU r-.5G";
     const int kind = below(random, 10);
     if (kind < 5) {
         press_key((uint32_t)keys[below(random, sizeof keys - 1)]);
@@ -265,6 +215,8 @@ static void edit_at_random(Random *random) {
         mouse_at(INPUT_MOUSE_DRAG, col + moved, row);
         mouse_at(INPUT_MOUSE_RELEASE, col + moved * (below(random, 21) - 10),
                  row + moved * (below(random, 9) - 4));
+    } else if (below(random, 2) == 0) {
+        change_a_part(random);
     } else {
         wait_ms(below(random, 200));
         screen_has("");
@@ -274,9 +226,11 @@ static void edit_at_random(Random *random) {
 TEST(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone) {
     enum { SEEDS = 30, EVENTS = 300 };
     size_t links = 0;
+    size_t rules = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         Random random = {seed};
-        build_in(seed % 2 ? ROOM : CART "particle p grid=2x2 pos=14,5 link=rod break=90");
+        build_in(seed % 2 ? ROOM UNTOUCHED
+                          : CART UNTOUCHED "particle p grid=2x2 pos=14,5 link=rod break=90");
         const size_t bodies = sim->scene->bodies.count;
         for (int i = 0; i < EVENTS; i++) {
             edit_at_random(&random);
@@ -284,6 +238,9 @@ TEST(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone) {
         act(ACTION_BUILD);
         char *const text = saved();
         assert_loads_as_the_same_world(text);
+        assert_has_short_numbers(text);
+        assert_keeps_lines(text, UNTOUCHED);
+        rules += sim->scene->logic.rules.count;
         links += sim->scene->links.count;
         for (int i = 0; i < 2 * EVENTS; i++) {
             assert_true(i != EVENTS || sim->scene->bodies.count == bodies);
@@ -292,6 +249,7 @@ TEST(whatever_is_built_at_random_loads_as_the_same_world_and_can_be_undone) {
         free(text);
     }
     assert_true(links > 4 * SEEDS);
+    assert_true(rules > SEEDS / 2);
 }
 
 TEST(gravity_comes_back_as_the_scene_had_it) {

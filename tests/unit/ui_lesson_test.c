@@ -80,7 +80,7 @@ TEST(it_stops_by_the_time_of_the_right_lane_wherever_that_stands) {
 }
 
 TEST(one_key_gives_the_run_the_verdict_the_cause_the_fix_and_the_next_lesson) {
-    static const Listing listings[] = {{"a", .is_lesson = true}, {"b", .is_lesson = true}};
+    static const Listing listings[] = {{"a", .kind = LISTED_LESSON}, {"b", .kind = LISTED_LESSON}};
     open_lesson(LESSON);
     viewer_relist(viewer, listings, 2, 0);
     turn(1);
@@ -207,7 +207,7 @@ TEST(only_a_verdict_is_taken_out_of_a_label) {
 }
 
 TEST(the_tour_tells_it_all_before_it_moves_on) {
-    static const Listing listings[] = {{"a", .is_lesson = true}, {"b", .is_lesson = true}};
+    static const Listing listings[] = {{"a", .kind = LISTED_LESSON}, {"b", .kind = LISTED_LESSON}};
     open_lesson(LESSON);
     viewer_destroy(viewer);
     viewer = viewer_create(&(ViewerOptions){listings, 2, 2, .opening = -1, .sandbox = -1});
@@ -302,7 +302,7 @@ TEST(the_verdict_goes_back_to_the_evidence_if_the_lanes_have_run_on) {
 
 TEST(the_page_keys_stop_at_the_ends_of_a_course_and_go_back_to_a_last_step) {
     static const Listing listings[] = {
-        {"a", .is_lesson = true}, {"b", .is_lesson = true}, {"c", .is_lesson = false}};
+        {"a", .kind = LISTED_LESSON}, {"b", .kind = LISTED_LESSON}, {"c", .kind = LISTED_GALLERY}};
     open_lesson(LESSON);
     viewer_relist(viewer, listings, 3, 0);
     turn(-1);

@@ -4,8 +4,9 @@
 enum { OPENING = 3 };
 
 static const Listing LISTINGS[] = {
-    {"first", .is_lesson = true},    {"second", .is_lesson = true}, {"third", .is_lesson = true},
-    {"opening", .is_lesson = false}, {"a", .is_lesson = false},     {"b", .is_lesson = false},
+    {"first", .kind = LISTED_LESSON}, {"second", .kind = LISTED_LESSON},
+    {"third", .kind = LISTED_LESSON}, {"opening", .kind = LISTED_GALLERY},
+    {"a", .kind = LISTED_GALLERY},    {"b", .kind = LISTED_GALLERY},
 };
 
 static void begin_tour(void) {

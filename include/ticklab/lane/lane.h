@@ -19,6 +19,7 @@ typedef struct {
     size_t history_bytes;   /* the most that snapshots may take */
     size_t max_contacts;    /* 0: MAX_CONTACTS */
     int64_t max_rule_work;  /* 0: MAX_WORK */
+    bool gauges_links;      /* see world_gauge_links */
     const Stepper *stepper; /* NULL: as the `step` setting says */
 } LaneOptions;
 

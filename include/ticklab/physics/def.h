@@ -22,6 +22,10 @@ enum { MAX_BODIES = 200000, MAX_LINKS = 400000, MAX_POLYGON_POINTS = 16 };
 
 typedef enum { WALLS_BOX, WALLS_FLOOR, WALLS_WRAP, WALLS_NONE } Walls;
 
+static inline bool walls_have_floor(Walls walls) {
+    return walls == WALLS_BOX || walls == WALLS_FLOOR;
+}
+
 typedef enum {
     INTEGRATOR_EULER,
     INTEGRATOR_SEMI_IMPLICIT,
@@ -134,6 +138,23 @@ typedef struct {
     double force, torque;
 } LinkLoad;
 
+static inline LinkLoad load_greater(LinkLoad a, LinkLoad b) {
+    return (LinkLoad){max_of(a.force, b.force), max_of(a.torque, b.torque)};
+}
+
+/* The load as a share of a strength: of its force or its torque, whichever is more. A part of the
+ * strength that is 0 sets no limit. */
+static inline double load_share(LinkLoad load, LinkLoad strength) {
+    return max_of(strength.force > 0 ? load.force / strength.force : 0,
+                  strength.torque > 0 ? load.torque / strength.torque : 0);
+}
+
+/* What a link bore in a run. */
+typedef struct {
+    bool is_known, has_broken;
+    LinkLoad peak;
+} LinkRecord;
+
 typedef struct {
     double low, high;
 } Range;
@@ -161,8 +182,9 @@ typedef struct {
     double motor_speed;        /* travel a second */
     double motor_effort;       /* the most that the motor gives, in N m or N; 0: no limit */
     LinkName name;
-    LinkLoad strength; /* above either part it breaks; 0: no limit */
-    uint32_t line;     /* as of a BodyDef */
+    LinkLoad strength;   /* above either part it breaks; 0: no limit */
+    uint32_t line;       /* as of a BodyDef */
+    LinkRecord last_run; /* only carried, for the sandbox */
 } LinkDef;
 
 /* A hinge, weld or slider: it holds its bodies at a point or a line, where they usually overlap. */

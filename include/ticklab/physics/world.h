@@ -39,6 +39,22 @@ typedef struct {
     Range range;
 } Link;
 
+/* What a link has borne; see world_gauge_links. A load here is the greatest in any substep, which
+ * is what breaks a link. */
+typedef struct {
+    int32_t serial;        /* how many links were added before it */
+    LinkLoad latest, peak; /* in the last step in which it was awake, and in any step */
+    LinkLoad strength;
+} LinkGauge;
+
+/* A link that has broken, or been removed. */
+typedef struct {
+    LinkGauge gauge;
+    LinkKind kind;
+    BodyName a, b; /* valid only if it has broken */
+    bool has_broken;
+} FormerLink;
+
 typedef enum {
     WORLD_SOUND,
     WORLD_BLOWN_UP,
@@ -169,6 +185,8 @@ void world_hash_random(World *world);
 void world_blame_rule(World *world, uint32_t line, RuleFailure failure);
 /* From now on, world_touching also knows of the hits within the last step. */
 void world_keep_hit_events(World *world);
+/* The links that are added from now on are gauged: their loads are measured. */
+void world_gauge_links(World *world);
 
 /* Reading. Pointers last until the next change or step. */
 
@@ -180,6 +198,9 @@ int32_t world_awake_count(const World *world);
 const Body *world_bodies(const World *world);
 int32_t world_link_count(const World *world);
 Link world_link(const World *world, int32_t index);
+LinkGauge world_link_gauge(const World *world, int32_t index);
+/* The gauged links that are gone, in the order in which they went. */
+const FormerLink *world_former_links(const World *world, size_t *count);
 /* An end of a Link, in the world. */
 Vec2 world_place_of_end(const World *world, BodyIndex body, Vec2 point);
 /* Where its next body will begin, among the rest. */

@@ -1,4 +1,5 @@
-/* Changes to how a scene starts: its bodies and links, edit by edit, with undo and redo. */
+/* Changes to how a scene starts: its bodies, links, world, camera and controls, edit by edit, with
+ * undo and redo. */
 #ifndef TICKLAB_SCENE_EDIT_H
 #define TICKLAB_SCENE_EDIT_H
 
@@ -8,10 +9,16 @@
 
 typedef struct Editor Editor;
 
+/* The settings of the world that an edit can change. */
+#define EDITED_SETTINGS \
+    (SETTING_BIT(SETTING_SIZE) | SETTING_BIT(SETTING_WALLS) | SETTING_BIT(SETTING_GRAVITY))
+
 /* The undo history may take `bytes` of memory. New polygons and names may take as much again. */
 Editor *editor_create(Scene *scene, size_t bytes);
 /* NULL is allowed. */
 void editor_destroy(Editor *editor);
+/* Only for what an edit does not cover, such as a link's `last_run`. */
+Scene *editor_scene(const Editor *editor);
 /* All changes between these two calls are one edit. An edit without changes is not kept. */
 void editor_begin(Editor *editor);
 void editor_end(Editor *editor);
@@ -41,27 +48,37 @@ SaveOutcome editor_write_text(const Editor *editor, const SceneExtras *extras, T
  * false if nothing changes. */
 bool scene_renew_hashes(const Scene *scene, const uint64_t *hashes, Text *bytes, Text *changes);
 
-/* parts.c. A part is a body or a link. These functions take its index in the scene's list. */
+/* parts.c. These functions take a body's or a link's index in the scene's list. A "group" is any
+ * set of bodies, given as a bool for each. One that is returned must be released with free(). A
+ * link belongs to a group if all of its bodies do. */
 
 /* -1 if it is not there. */
 int32_t scene_body_index(const Scene *scene, BodyRef body);
+bool *scene_one_body(const Scene *scene, int32_t body);
+/* A body's assembly is the body and everything that is linked to it, directly or not. */
+bool *scene_assembly(const Scene *scene, int32_t body);
+
+typedef struct {
+    int32_t bodies, links;
+    int32_t first;    /* the body that was made first */
+    Range across;     /* its extent in x */
+    bool is_anchored; /* it is linked to the world, or has a body that is not dynamic */
+} GroupSize;
+
+GroupSize scene_group_size(const Scene *scene, const bool *bodies);
+GroupSize scene_assembly_size(const Scene *scene, int32_t body);
+
 /* Applies a spawn, a link, a removal, a pin or an unpin. A new body without a name gets one. A
  * command does nothing if its body is not there. */
 void edit_apply(Editor *editor, const Command *command);
 void edit_remove_link(Editor *editor, int32_t link);
-void edit_set_gravity(Editor *editor, Vec2 gravity);
-/* Counts the rules, `at` lines, checks and readouts that name the body. If it is deleted, saving
- * turns them into comments. */
-size_t scene_lines_naming(const Scene *scene, BodyName body);
-/* A body's assembly is the body and everything that is linked to it, directly or not. */
-typedef struct {
-    int32_t bodies, links;
-    int32_t first;    /* the body that was made first */
-    double low, high; /* its extent in x */
-} AssemblySize;
-AssemblySize scene_assembly_size(const Scene *scene, int32_t body);
-/* Copies the assembly, and returns the copy of that body. */
-int32_t edit_duplicate(Editor *editor, int32_t body);
+/* With every link that ends on one of them. */
+void edit_remove_bodies(Editor *editor, const bool *bodies);
+/* Counts the rules, `at` lines, checks and readouts that name one of the bodies. If those are
+ * deleted, saving turns the lines into comments. */
+size_t scene_lines_naming(const Scene *scene, const bool *bodies);
+/* Copies the group, and returns the copies. */
+bool *edit_duplicate(Editor *editor, const bool *bodies);
 
 /* A turn about a point, and then a shift. Places are rounded to a multiple of `grain`. */
 typedef struct {
@@ -72,6 +89,8 @@ typedef struct {
 } Motion;
 
 Vec2 motion_of_point(const Motion *motion, Vec2 point);
+Vec2 motion_of_direction(const Motion *motion, Vec2 direction);
+void edit_move(Editor *editor, const bool *bodies, const Motion *motion);
 void edit_move_assembly(Editor *editor, int32_t body, const Motion *motion);
 /* Moves only that body. It keeps its links. */
 void edit_move_alone(Editor *editor, int32_t body, const Motion *motion);
@@ -79,38 +98,53 @@ void edit_move_alone(Editor *editor, int32_t body, const Motion *motion);
  * centre, with its assembly. */
 Vec2 scene_turning_point(const Scene *scene, int32_t body);
 void edit_turn(Editor *editor, int32_t body, double turn, double grain);
+/* Raises a body out of the floor and, if it is a circle, out of static bodies. Its assembly goes
+ * along, unless that is anchored. */
+void edit_lift_clear(Editor *editor, int32_t body, double grain);
+
+/* outlines.c */
+
 /* The new shape must be of the same kind. The ends of links on the body are scaled with it. */
-void edit_reshape(Editor *editor, int32_t body, const Shape *shape);
+void edit_reshape(Editor *editor, int32_t body, const Shape *shape, double grain);
+/* Gives the body the shape and the place of the convex hull of `points`. Returns false if they make
+ * no polygon, or if the editor has no memory left for shapes. */
+bool edit_make_polygon(Editor *editor, const PointList *points, double grain, BodyDef *body);
 
-/* Gives the body the shape of the convex hull of `points`, which are relative to its position, and
- * moves its position to the centroid. Returns false if the points make no polygon, or if the editor
- * has no memory left for shapes. */
-bool edit_make_polygon(Editor *editor, const PointList *points, BodyDef *body);
+/* world.c. Only EDITED_SETTINGS may differ. A camera that follows a body keeps its scale. */
+void edit_set_world(Editor *editor, const WorldDef *world);
 
-/* properties.c. A property is a key of a part that the sandbox's panel shows. */
+/* controls.c: adds the rules by which buttons drive or release that link, one to a line. */
+void link_write_controls(Text *out, const Scene *scene, int32_t link);
+
+/* properties.c. A part is a body, a link or the world, and a property is a row of its panel. */
+
+typedef enum { PART_BODY, PART_LINK, PART_WORLD } PartKind;
 
 typedef struct {
-    bool is_link;
+    PartKind kind;
     int32_t index;
     double implied; /* the mass or length that it has if that key is left out */
 } Part;
 
-enum { MOST_PROPERTIES = 8 };
+enum { MOST_PROPERTIES = 10 };
 
 typedef struct {
     const char *name, *unit;
     NumberText value;
-    bool is_implied;
+    bool is_implied, is_off;
 } Property;
 
 /* Returns how many. */
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]);
-/* Its keyword, and its name or those of its ends. */
+/* Its name, or its keyword and the names of its ends. */
 void part_write_title(Text *out, const Scene *scene, Part part);
-/* `text` is the value as in a scene file, or `off`. Reports and returns false if it is bad. */
-bool edit_set_property(Editor *editor, Part part, int row, const char *text,
+/* `text` is the value as in a scene file, or `off`. Reports and returns false if it is bad. It does
+ * nothing to a part without that property. */
+bool edit_set_property(Editor *editor, Part part, const char *name, const char *text,
                        Diagnostics *diagnostics);
-/* To the next round value, up (1) or down (-1). */
-void edit_step_property(Editor *editor, Part part, int row, int direction);
+/* The text of the row's next round value, up (1) or down (-1). It may be past the key's limits. */
+NumberText property_stepped(const Scene *scene, Part part, int row, int direction);
+/* The next number up or down in the series 0, 0.01, 0.02, 0.05, 0.1, 0.2 and so on. */
+double next_round_number(double value, int direction);
 
 #endif

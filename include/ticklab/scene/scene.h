@@ -126,6 +126,7 @@ typedef enum {
     INSTRUMENT_LOG,
     INSTRUMENT_INSPECT,
     INSTRUMENT_LAG,
+    INSTRUMENT_LOADS,
     INSTRUMENT_COUNT
 } Instrument;
 
@@ -239,6 +240,9 @@ typedef struct {
     LaneDef lanes[MAX_LANES];
     int lane_count; /* at least 1 */
     CameraDef camera;
+    uint32_t camera_line;                  /* 0 if there is none */
+    uint32_t setting_lines[SETTING_COUNT]; /* of the keys of `world` lines; 0 if not given */
+    uint32_t world_line;                   /* the first, or 0 */
     ViewDef view;
     SweepDef sweep;
     Readout readouts[MAX_READOUTS];
@@ -272,6 +276,10 @@ Scene *scene_parse(const Source *source, const SceneExtras *extras, Diagnostics 
 void scene_destroy(Scene *scene);
 /* Copies the text that it was read from, in which its edits or new hashes will be saved. */
 void scene_keep_source(Scene *scene, const Source *source);
+/* What comes before the code of a rule that runs in each tick. */
+#define TICK_RULE "each tick: "
+/* Compiles one line of code for a scene that has been read. The rule's `line` is 0. */
+bool scene_compile_tick_rule(Scene *scene, const char *code, Rule *rule);
 /* Returns the one pointer that all bodies of that collision group share. NULL stays NULL. */
 const char *scene_group(Scene *scene, const char *name);
 /* Written before a variable's name, to tell it from a setting or a column of the same name. */

@@ -32,6 +32,8 @@ bool value_unreadable(const ValueContext *context, const char *text, const char 
     { 0, 1e40 }
 #define RANGE_ANGLE \
     { -1e30, 1e30 }
+#define RANGE_ZOOM \
+    { 1e-9, 1e9 }
 #define RANGE_ANY \
     { -DBL_MAX, DBL_MAX }
 
@@ -63,7 +65,7 @@ typedef struct {
     int value;
 } Word;
 
-extern const Word SWITCH_WORDS[];
+extern const Word SWITCH_WORDS[], WALLS_WORDS[];
 
 const Word *word_find(const Word *words, const char *typed);
 const char *word_for(const Word *words, int value);

@@ -14,6 +14,8 @@ void scene_write(FILE *out, const Scene *scene);
 /* Parts of statements, also for messages. None adds a line end. */
 void scene_write_when(Text *out, When when);
 void scene_write_probe(Text *out, const Names *names, Probe probe);
+/* Such as "rope arm, stone". A name is all zeros for an end that is fixed in the world. */
+void write_link_title(Text *out, const Names *names, LinkKind kind, BodyName a, BodyName b);
 /* What follows `at TIME`. */
 void scene_write_command(Text *out, const Names *names, const Command *command);
 /* What follows `expect`, without `lane=`. */

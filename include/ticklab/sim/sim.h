@@ -66,6 +66,7 @@ typedef struct {
     bool must_show_divergence; /* on a terminal, the run has yet to go back to it and pause */
     Telemetry *telemetry;      /* NULL unless the sim is `observed` */
     int64_t branches;          /* Lane.branches, as last seen here */
+    size_t former_links_seen;
     int64_t overloads_reported;
     RealTime last_overload_time;
 } LaneMonitor;

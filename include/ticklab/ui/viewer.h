@@ -11,13 +11,23 @@
 
 typedef struct Viewer Viewer;
 
+/* In the order of the menu. */
+typedef enum {
+    LISTED_GIVEN, /* on the command line */
+    LISTED_LESSON,
+    LISTED_OWN, /* found in the current folder, or saved during this run */
+    LISTED_GALLERY,
+    LISTING_KIND_COUNT
+} ListingKind;
+
 /* One entry in the list of scenes that the user can open. */
 typedef struct {
     const char *name, *about, *title;
     char number[6]; /* of a lesson, or empty */
-    bool is_lesson, is_file;
-    const char *section; /* its heading: for a lesson, the chapter */
-    bool is_essential;   /* on the short path through the lessons */
+    ListingKind kind;
+    bool is_file, is_gone; /* a file that is gone keeps its index, but is not shown */
+    const char *section;   /* its heading: for a lesson, the chapter */
+    bool is_essential;     /* on the short path through the lessons */
 } Listing;
 
 static inline bool listing_starts_section(const Listing *listings, size_t index) {
@@ -32,15 +42,17 @@ typedef struct {
     int sandbox;    /* the listing of the empty world; or -1 */
     Glyphs glyphs;
     bool kiosk;
+    bool lists_folder; /* it makes REQUEST_LIST_FOLDER */
     ViewerRole role;
 } ViewerOptions;
 
 typedef enum {
     REQUEST_NONE,
     REQUEST_QUIT,
-    REQUEST_OPEN,       /* the scene at `listing` */
-    REQUEST_SPLIT,      /* this scene again, with the right loop beside the present settings */
-    REQUEST_SAVE_START, /* of a construction */
+    REQUEST_OPEN,        /* the scene at `listing` */
+    REQUEST_LIST_FOLDER, /* look for scenes in the current folder, and call viewer_relist */
+    REQUEST_SPLIT,       /* this scene again, with the right loop beside the present settings */
+    REQUEST_SAVE_START,  /* of a construction */
     REQUEST_SAVE_MOMENT,
     REQUEST_SAVE_RECORDING,
     REQUEST_SAVE_PICTURE, /* of the screen as it was before the question for its name */

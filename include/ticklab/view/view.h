@@ -36,8 +36,11 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    int digit; /* its key while building; tools that share a key form a "family" */
+    int digit;        /* its key while building; tools that share a key form a "family" */
+    const char *help; /* at most 26 characters */
 } ToolLabel;
+
+typedef ARRAY_OF(BodyRef) BodyRefs;
 
 /* The cursor and the current tool. */
 typedef struct {
@@ -48,14 +51,18 @@ typedef struct {
     Vec2 cursor;
     bool has_anchor; /* a line from here to the cursor is being drawn */
     Vec2 anchor;
+    bool shows_rectangle; /* with the anchor and the cursor as its corners */
+    BodyRefs
+        selection; /* the bodies that the select tool has marked, in the order of their names */
     Vec2 corners[MAX_POLYGON_POINTS]; /* of a polygon that is being drawn */
     int corner_count;
 } Toolbox;
 
-/* The panel that edits the keys of a body or a link, in a corner of the picture. */
+/* The panel that edits the keys of a body, a link or the world, in a corner of the picture. */
 typedef struct {
     const char *title;
-    Property rows[MOST_PROPERTIES];
+    Property rows[MOST_PROPERTIES + 1]; /* the last may choose which parts a change applies to */
+    const char *remark, *footer;        /* the lines below the rows; either may be NULL */
     int count, current;
     const char *typed; /* NULL unless a value is being typed */
     bool is_on_left;
@@ -185,7 +192,7 @@ void view_draw_notice(Canvas *canvas, const char *text);
 Viewport view_viewport(const View *view, const Sim *sim, int lane, int cols, int rows);
 /* How many pages the longest listing of rules takes, at its present size. */
 int view_code_pages(const View *view, const Sim *sim, int cols, int rows);
-int view_help_pages(const View *view, int cols, int rows);
+int view_help_pages(const View *view, const Sim *sim, int cols, int rows);
 /* The item that a menu shows at a cell of the screen, or -1. */
 int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row);
 /* The item to the left (-1) or right (1) of the current one, or the current one if none is. */

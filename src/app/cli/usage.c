@@ -74,11 +74,11 @@ static void write_list(Text *out, const Catalog *catalog) {
         const Listing *const listing = &listings[i];
         if (listing_starts_section(listings, i)) {
             text_format(out, "%s%s%s%s:\n", i > 0 ? "\n" : "",
-                        listing->is_lesson ? "Lessons. " : "", listing->section,
+                        listing->kind == LISTED_LESSON ? "Lessons. " : "", listing->section,
                         i == 0 ? " (* marks a short path of 30 minutes)" : "");
         }
         text_format(out, "  %-*s %s%s%s%s\n", LIST_NAME_COLS, listing->name, listing->number,
-                    listing->is_lesson ? ". " : "", listing->about,
+                    listing->kind == LISTED_LESSON ? ". " : "", listing->about,
                     listing->is_essential ? " *" : "");
     }
 }

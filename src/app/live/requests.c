@@ -84,6 +84,12 @@ static void add_typed_path(Text *out, const char *typed) {
     }
 }
 
+static void relist(const Live *live) {
+    const Catalog *const catalog = &live->app->catalog;
+    viewer_relist(live->viewer, catalog->listings.items, (int)catalog->listings.count,
+                  live->listing);
+}
+
 /* Makes a file that was just saved the open file, which is watched for changes. */
 static void adopt_file(Live *live, const char *path) {
     Diagnostics unused = {0};
@@ -96,8 +102,7 @@ static void adopt_file(Live *live, const char *path) {
         file_read(path, SCENE_MAX_BYTES, "a scene", &live->on_disk, &unused);
     }
     diagnostics_free(&unused);
-    viewer_relist(live->viewer, catalog->listings.items, (int)catalog->listings.count,
-                  live->listing);
+    relist(live);
 }
 
 /* Why saving over the open file would lose something of it, or NULL if it would not. */
@@ -326,6 +331,10 @@ void live_serve(Live *live, Request request) {
         break;
     case REQUEST_OPEN:
         open_scene(live, request.listing);
+        break;
+    case REQUEST_LIST_FOLDER:
+        catalog_add_folder(&live->app->catalog);
+        relist(live);
         break;
     case REQUEST_SPLIT:
         split_scene(live);

@@ -73,6 +73,13 @@ void assembly_aim(Assembly *assembly);
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
 /* Adds the last solve's impulses, times `factor`, to what the named links have given. */
 void assembly_count_impulses(const Assembly *assembly, double factor);
+/* Tells each link's gauge of its load. A row's force is its impulse in the span times `of_span`,
+ * plus its impulse in the last solution times `of_solution`. */
+void assembly_gauge_links(const Assembly *assembly, double of_span, double of_solution);
+
+static inline bool assembly_is_gauged(const Assembly *assembly) {
+    return assembly->rows.count > 0 && assembly->rows.items->link->is_gauged;
+}
 /* Asks of each row that it keep its speed at 0, if it has reached an end of its range. `inv_step`
  * is for row_motor_speed. */
 void assembly_hold_rows(Assembly *assembly, double inv_step);

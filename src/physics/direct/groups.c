@@ -18,15 +18,26 @@ static bool break_weakest_link(Assembly *assembly, double span_time) {
             weakest = row->link;
         }
     }
-    for (size_t i = 0; i < assembly->rows.count; i++) {
-        if (!weakest) {
-            assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
-        } else if (assembly->rows.items[i].link == weakest) {
+    for (size_t i = 0; i < assembly->rows.count && weakest; i++) {
+        if (assembly->rows.items[i].link == weakest) {
+            link_note_load(weakest, joint_load(weakest, weakest->force));
             weakest->broken = true;
             equation_disable(&assembly->system.equations.items[i]);
         }
     }
     return weakest != NULL;
+}
+
+/* Adds a step's impulses to the span's, for breaking links and for their gauges. */
+static void count_span(DirectGroup *group, double span_time) {
+    Assembly *const assembly = &group->assembly;
+    const bool is_gauged = assembly_is_gauged(assembly);
+    for (size_t i = 0; i < assembly->rows.count && (group->breakable || is_gauged); i++) {
+        assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
+    }
+    if (is_gauged) {
+        assembly_gauge_links(assembly, 1 / span_time, 0);
+    }
 }
 
 static void keep_forces(Assembly *assembly, double h) {
@@ -215,6 +226,7 @@ static void take_steps(DirectGroup *group, double span_time, bool ends_slice) {
             return_to_start(assembly);
             continue;
         }
+        count_span(group, span_time);
         keep_forces(assembly, h);
         assembly_count_impulses(assembly, 1);
         group->abrupt |= outcome == STEP_ABRUPT;
@@ -251,7 +263,8 @@ static void start_span(DirectGroup *group) {
         body->first_place = body->start.place;
         body->first_vel = body->start_vel;
     }
-    for (size_t i = 0; i < group->assembly.rows.count && group->breakable; i++) {
+    const bool counts = group->breakable || assembly_is_gauged(&group->assembly);
+    for (size_t i = 0; i < group->assembly.rows.count && counts; i++) {
         group->assembly.rows.items[i].impulse = 0;
     }
 }
@@ -370,6 +383,7 @@ void group_answer_soft(World *world, DirectGroup *group, double h) {
         return_to_start(assembly);
         step_by_backward_euler(assembly, h, false);
     } while (group->breakable && break_weakest_link(assembly, h));
+    count_span(group, h);
     keep_forces(assembly, h);
     assembly_count_impulses(assembly, 1);
     /* Backward Euler moves a body straight at its new velocity, so its lag must come to 0. */

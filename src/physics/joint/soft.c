@@ -163,12 +163,25 @@ void soft_joints_pull(const SoftJoints *joints) {
     run_kernel(joints, kernels_in_use()->solver->pull_joints);
 }
 
-static double overload_of(const SoftJoint *joint, double inv_step) {
+static LinkLoad load_of(const SoftJoint *joint, double inv_step) {
     double forces[MOST_LINK_ROWS] = {0};
     for (const Row *row = joint->first_row; row; row = row_next(row)) {
         forces[row->index] = ELEMENT(joint, rows[row->index].impulse) * inv_step;
     }
-    return joint_overload(joint->link, forces);
+    return joint_load(joint->link, forces);
+}
+
+static double overload_of(const SoftJoint *joint, double inv_step) {
+    const LinkState *const link = joint->link;
+    return link_can_break(link) && !link->broken ? link_overload(link, load_of(joint, inv_step))
+                                                 : 0;
+}
+
+static void note_loads(const SoftJointSet *set, double inv_step) {
+    for (const SoftJoint *joint = set->joints.items; joint < set->joints.items + set->joints.count;
+         joint++) {
+        link_note_load(joint->link, load_of(joint, inv_step));
+    }
 }
 
 /* Of a linkage's links that are overloaded in one substep, only the worst breaks, since that may
@@ -211,6 +224,10 @@ void soft_joints_relax(const World *world, const SoftJoints *joints) {
     if (joints->has_names) {
         count_impulses(&joints->centred);
         count_impulses(&joints->others);
+    }
+    if (world->gauges_links) {
+        note_loads(&joints->centred, joints->step.inv_step);
+        note_loads(&joints->others, joints->step.inv_step);
     }
     if (joints->breakable) {
         break_links(world, joints);

@@ -7,11 +7,12 @@ Editor *editor_create(Scene *scene, size_t bytes) {
     Editor *const editor = memory_alloc(1, sizeof *editor);
     editor->scene = scene;
     editor->budget = bytes;
+    editor->own_link_names = names_count(scene->logic.link_names);
     return editor;
 }
 
 static void backup_free(Backup backup) {
-    FREE_ALL(backup.bodies.items, backup.links.items);
+    FREE_ALL(backup.bodies.items, backup.links.items, backup.rules.items);
 }
 
 static void forget(Backups *backups) {
@@ -33,11 +34,17 @@ void editor_destroy(Editor *editor) {
     FREE_ALL(editor->undo.items, editor->redo.items, editor);
 }
 
+Scene *editor_scene(const Editor *editor) {
+    return editor->scene;
+}
+
 static Backup make_backup(const Editor *editor) {
     const Scene *const scene = editor->scene;
-    Backup backup = {.gravity = scene->settings.world.gravity, .version = editor->version};
+    Backup backup = {
+        .world = scene->settings.world, .camera = scene->camera, .version = editor->version};
     ARRAY_ASSIGN(backup.bodies, scene->bodies.items, scene->bodies.count);
     ARRAY_ASSIGN(backup.links, scene->links.items, scene->links.count);
+    ARRAY_ASSIGN(backup.rules, scene->logic.rules.items, scene->logic.rules.count);
     return backup;
 }
 
@@ -45,7 +52,10 @@ static void restore(Editor *editor, Backup backup) {
     Scene *const scene = editor->scene;
     ARRAY_ASSIGN(scene->bodies, backup.bodies.items, backup.bodies.count);
     ARRAY_ASSIGN(scene->links, backup.links.items, backup.links.count);
-    scene->settings.world.gravity = backup.gravity;
+    ARRAY_ASSIGN(scene->logic.rules, backup.rules.items, backup.rules.count);
+    scene->settings.world = backup.world;
+    scene->camera = backup.camera;
+    controls_follow_edit(editor);
     editor->version = backup.version;
 }
 
@@ -70,7 +80,8 @@ static void forget_the_oldest(Backups *backups, size_t budget) {
     for (size_t bytes = 0; kept < backups->count && kept < MOST_EDITS_KEPT && bytes < budget;
          kept++) {
         const Backup *const backup = &backups->items[backups->count - 1 - kept];
-        bytes += backup->bodies.count * sizeof(BodyDef) + backup->links.count * sizeof(LinkDef);
+        bytes += backup->bodies.count * sizeof(BodyDef) + backup->links.count * sizeof(LinkDef) +
+                 backup->rules.count * sizeof(Rule);
     }
     const size_t dropped = backups->count - kept;
     for (size_t i = 0; i < dropped; i++) {
@@ -83,6 +94,7 @@ void editor_end(Editor *editor) {
     if (editor->undo.items[editor->undo.count - 1].version == editor->version) {
         backup_free(editor->undo.items[--editor->undo.count]);
     } else {
+        controls_follow_edit(editor);
         forget(&editor->redo);
         forget_the_oldest(&editor->undo, editor->budget);
     }

@@ -4,13 +4,16 @@
 
 #include "ticklab/scene/edit.h"
 #include "ticklab/scene/key.h"
+#include "ticklab/scene/write.h"
 #include "ticklab/text/document.h"
 
 /* A copy of everything in a scene that can be edited. */
 typedef struct {
     BodyDefs bodies;
     LinkDefs links;
-    Vec2 gravity;
+    ARRAY_OF(Rule) rules;
+    WorldDef world;
+    CameraDef camera;
     uint64_t version;
 } Backup;
 
@@ -26,6 +29,7 @@ struct Editor {
     Backups undo, redo; /* stacks */
     uint64_t version, last_version;
     ARRAY_OF(BodyName) names[SHAPE_KINDS]; /* the names it has made, to use again when free */
+    uint32_t own_link_names;               /* how many the text has; later ones are the editor's */
 };
 
 static inline void editor_note_change(Editor *editor) {
@@ -37,6 +41,41 @@ static inline void editor_note_change(Editor *editor) {
 bool editor_may_keep(Editor *editor, size_t bytes);
 /* Names the bodies that have no name yet. */
 void editor_name_bodies(Editor *editor);
+
+/* controls.c */
+
+typedef enum { DRIVE_OFF, DRIVE_LEFT_RIGHT, DRIVE_DOWN_UP, DRIVE_FIRE, DRIVE_COUNT } DriveKeys;
+typedef enum {
+    RELEASE_OFF,
+    RELEASE_FIRE,
+    RELEASE_UP,
+    RELEASE_DOWN,
+    RELEASE_LEFT,
+    RELEASE_RIGHT,
+    RELEASE_COUNT
+} ReleaseKey;
+
+extern const Word DRIVE_WORDS[], RELEASE_WORDS[];
+
+/* What buttons do to a link, and to all others of its name. */
+typedef struct {
+    DriveKeys drive;
+    double speed; /* of its motor, while the button for forwards is down */
+    ReleaseKey release;
+} Controls;
+
+Controls link_controls(const Scene *scene, const LinkDef *link);
+/* `link` is in the scene's list. It is given a name if it needs one. Returns false, and changes
+ * nothing, if there is no room for more rules. */
+bool edit_set_controls(Editor *editor, LinkDef *link, Controls controls);
+/* Drops the editor's rules whose links are gone, and finds the buttons that the rules now read. */
+void controls_follow_edit(Editor *editor);
+
+/* outlines.c: rounds the numbers that a file would state for the body's place. */
+void body_round_place(BodyDef *body, double grain);
+
+/* world.c: `body` is an index, or -1 to follow none. */
+void edit_follow(Editor *editor, int32_t body);
 
 /* line.c */
 
@@ -50,6 +89,8 @@ void line_set_key(Text *line, const char *key, const char *value);
  * line. `keys` gives the other spellings that the line may use, such as colour for color. */
 void line_change_keys(Text *line, const KeyTable *keys, const Text *before, const Text *after);
 void line_set_last_value(Text *line, const char *value);
+/* For a rule of one line without `lane=`. */
+void line_replace_code(Text *line, const char *code);
 void line_insert_name(Text *line, const char *name);
 void line_add_prefix(Text *line, const char *prefix);
 /* Replaces the statement with others, which each end in \n. The first gets the line's comment. */

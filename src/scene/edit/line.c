@@ -124,6 +124,16 @@ void line_set_last_value(Text *line, const char *value) {
     statement_free(&statement);
 }
 
+void line_replace_code(Text *line, const char *code) {
+    const char *const after_colon = strchr(line->bytes, ':') + 1;
+    Extent old = {(size_t)(after_colon - line->bytes) + strspn(after_colon, " \t"),
+                  strcspn(line->bytes, "#")};
+    while (strchr(" \t", line->bytes[old.end - 1])) {
+        old.end--;
+    }
+    splice(line, old, code);
+}
+
 void line_insert_name(Text *line, const char *name) {
     Statement statement = split(line->bytes);
     insert_after(line, statement.items.items, "", name);

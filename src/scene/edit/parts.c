@@ -1,4 +1,4 @@
-/* Edits to bodies and links: adding, removing, copying, moving, turning and reshaping them. */
+/* Edits to bodies and links: adding, removing, copying, moving and turning them. */
 #include <string.h>
 
 #include "editor.h"
@@ -8,6 +8,13 @@
 
 static bool end_is_among(LinkEnd end, const bool *bodies) {
     return !end_is_fixed(end) && bodies[end.body.hint];
+}
+
+/* Whether it has an end on one of those bodies, and none on any other. */
+static bool link_is_within(const LinkDef *link, const bool *bodies) {
+    const bool has_a = end_is_among(link->a, bodies);
+    const bool has_b = end_is_among(link->b, bodies);
+    return (has_a || has_b) && (has_a || end_is_fixed(link->a)) && (has_b || end_is_fixed(link->b));
 }
 
 /* Adding, removing and copying bodies and links. */
@@ -42,6 +49,16 @@ static bool *linked_bodies(const Scene *scene, int32_t body, bool by_welds) {
     return linked;
 }
 
+bool *scene_assembly(const Scene *scene, int32_t body) {
+    return linked_bodies(scene, body, false);
+}
+
+bool *scene_one_body(const Scene *scene, int32_t body) {
+    bool *const bodies = memory_alloc(scene->bodies.count, sizeof *bodies);
+    bodies[body] = true;
+    return bodies;
+}
+
 static bool find_end(const Scene *scene, LinkEnd *end) {
     end->body.hint = end_is_fixed(*end) ? 0 : scene_body_index(scene, end->body);
     return end->body.hint >= 0;
@@ -54,24 +71,26 @@ static void add_link(Editor *editor, LinkDef link) {
     }
 }
 
-/* Corrects the end's index now that `body` is removed. Returns false if it was on that body. */
-static bool renumber_end(LinkEnd *end, int32_t body) {
-    const bool stays = end_is_fixed(*end) || end->body.hint != body;
-    end->body.hint -= end->body.hint > body;
-    return stays;
-}
-
-static void remove_body(Scene *scene, int32_t body) {
-    BodyDef *const gap = &scene->bodies.items[body];
-    memmove(gap, gap + 1, (--scene->bodies.count - (size_t)body) * sizeof *gap);
-    size_t kept = 0;
-    for (size_t i = 0; i < scene->links.count; i++) {
-        LinkDef link = scene->links.items[i];
-        if (renumber_end(&link.a, body) && renumber_end(&link.b, body)) {
-            scene->links.items[kept++] = link;
+void edit_remove_bodies(Editor *editor, const bool *bodies) {
+    Scene *const scene = editor->scene;
+    int32_t *const new_indices = memory_alloc(scene->bodies.count, sizeof *new_indices);
+    for (int32_t i = 0, kept = 0; i < (int32_t)scene->bodies.count; kept += !bodies[i++]) {
+        new_indices[i] = kept;
+        if (bodies[i] && body_name_equal(scene->bodies.items[i].name, scene->camera.follow.name)) {
+            scene->camera.follow = NO_BODY_REF;
         }
     }
-    scene->links.count = kept;
+    ARRAY_KEEP_IF(scene->bodies, i, !bodies[i]);
+    ARRAY_KEEP_IF(scene->links, i,
+                  !end_is_among(scene->links.items[i].a, bodies) &&
+                      !end_is_among(scene->links.items[i].b, bodies));
+    for (LinkDef *link = scene->links.items; link < scene->links.items + scene->links.count;
+         link++) {
+        link->a.body.hint = end_is_fixed(link->a) ? 0 : new_indices[link->a.body.hint];
+        link->b.body.hint = end_is_fixed(link->b) ? 0 : new_indices[link->b.body.hint];
+    }
+    free(new_indices);
+    editor_note_change(editor);
 }
 
 void edit_apply(Editor *editor, const Command *command) {
@@ -82,11 +101,13 @@ void edit_apply(Editor *editor, const Command *command) {
         add_link(editor, command->link);
     } else if (command->kind == COMMAND_SPAWN) {
         ARRAY_PUSH(scene->bodies, command->spawn);
+        body_round_place(ARRAY_LAST(scene->bodies), FINEST_GRAIN);
         editor_name_bodies(editor);
         editor_note_change(editor);
     } else if (body >= 0 && command->kind == COMMAND_REMOVE) {
-        remove_body(scene, body);
-        editor_note_change(editor);
+        bool *const removed = scene_one_body(scene, body);
+        edit_remove_bodies(editor, removed);
+        free(removed);
     } else if (body >= 0) {
         scene->bodies.items[body].type = command->kind == COMMAND_PIN ? BODY_STATIC : BODY_DYNAMIC;
         editor_note_change(editor);
@@ -99,42 +120,52 @@ void edit_remove_link(Editor *editor, int32_t link) {
     editor_note_change(editor);
 }
 
-void edit_set_gravity(Editor *editor, Vec2 gravity) {
-    editor->scene->settings.world.gravity = gravity;
-    editor_note_change(editor);
-}
-
-size_t scene_lines_naming(const Scene *scene, BodyName body) {
+size_t scene_lines_naming(const Scene *scene, const bool *bodies) {
+    bool *const is_named = names_flags(scene->names);
+    for (size_t i = 0; i < scene->bodies.count; i++) {
+        is_named[scene->bodies.items[i].name.stem] = bodies[i];
+    }
     size_t count = 0;
     uint32_t last_line = 0;
     for (size_t i = 0; i < scene->mentions.count; i++) {
         const Mention *const mention = &scene->mentions.items[i];
-        if (mention->kind == SUBJECT_BODY && mention->number == body.stem &&
-            !mention->makes_parts && !mention->key && !mention->must_stay &&
-            mention->line != last_line) {
+        if (mention->kind == SUBJECT_BODY && is_named[mention->number] && !mention->makes_parts &&
+            !mention->key && !mention->must_stay && mention->line != last_line) {
             last_line = mention->line;
             count++;
         }
     }
+    free(is_named);
     return count;
 }
 
-AssemblySize scene_assembly_size(const Scene *scene, int32_t body) {
-    bool *const linked = linked_bodies(scene, body, false);
-    AssemblySize size = {.low = HUGE_VAL, .high = -HUGE_VAL};
+GroupSize scene_group_size(const Scene *scene, const bool *bodies) {
+    GroupSize size = {.across = EMPTY_RANGE};
     for (int32_t i = (int32_t)scene->bodies.count - 1; i >= 0; i--) {
-        if (linked[i]) {
+        if (bodies[i]) {
             const BodyDef *const def = &scene->bodies.items[i];
             const double half = body_half_extent(def).x;
-            size = (AssemblySize){size.bodies + 1, 0, i, min_of(size.low, def->pose.pos.x - half),
-                                  max_of(size.high, def->pose.pos.x + half)};
+            size.bodies++;
+            size.first = i;
+            size.across = range_widened(range_widened(size.across, def->pose.pos.x - half),
+                                        def->pose.pos.x + half);
+            size.is_anchored |= def->type != BODY_DYNAMIC;
         }
     }
-    for (size_t i = 0; i < scene->links.count; i++) {
-        const LinkDef *const link = &scene->links.items[i];
-        size.links += end_is_among(link->a, linked) || end_is_among(link->b, linked);
+    for (const LinkDef *link = scene->links.items; link < scene->links.items + scene->links.count;
+         link++) {
+        if (link_is_within(link, bodies)) {
+            size.links++;
+            size.is_anchored |= end_is_fixed(link->a) || end_is_fixed(link->b);
+        }
     }
-    free(linked);
+    return size;
+}
+
+GroupSize scene_assembly_size(const Scene *scene, int32_t body) {
+    bool *const assembly = scene_assembly(scene, body);
+    const GroupSize size = scene_group_size(scene, assembly);
+    free(assembly);
     return size;
 }
 
@@ -146,63 +177,72 @@ static LinkEnd end_on_copy(const Scene *scene, LinkEnd end, const int32_t *copie
     return end;
 }
 
-int32_t edit_duplicate(Editor *editor, int32_t body) {
+/* A link with controls gets its own name and rules, so that the copy can be given other keys. */
+static void copy_link(Editor *editor, LinkDef copy, const int32_t *copies) {
+    Scene *const scene = editor->scene;
+    const Controls controls = link_controls(scene, &copy);
+    const bool has_controls = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
+    copy.line = 0;
+    copy.last_run = (LinkRecord){0};
+    copy.name = has_controls ? (LinkName){0} : copy.name;
+    copy.a = end_on_copy(scene, copy.a, copies);
+    copy.b = end_on_copy(scene, copy.b, copies);
+    ARRAY_PUSH(scene->links, copy);
+    edit_set_controls(editor, ARRAY_LAST(scene->links), controls);
+}
+
+bool *edit_duplicate(Editor *editor, const bool *bodies) {
     Scene *const scene = editor->scene;
     const size_t body_count = scene->bodies.count;
     const size_t link_count = scene->links.count;
-    bool *const linked = linked_bodies(scene, body, false);
     int32_t *const copies = memory_alloc(body_count, sizeof *copies);
     for (size_t i = 0; i < body_count; i++) {
         BodyDef copy = scene->bodies.items[i];
         copy.name = (BodyName){0, 0};
         copy.line = 0;
         copies[i] = (int32_t)scene->bodies.count;
-        if (linked[i]) {
+        if (bodies[i]) {
             ARRAY_PUSH(scene->bodies, copy);
         }
     }
     editor_name_bodies(editor);
     for (size_t i = 0; i < link_count; i++) {
-        LinkDef copy = scene->links.items[i];
-        if (end_is_among(copy.a, linked) || end_is_among(copy.b, linked)) {
-            copy.line = 0;
-            copy.a = end_on_copy(scene, copy.a, copies);
-            copy.b = end_on_copy(scene, copy.b, copies);
-            ARRAY_PUSH(scene->links, copy);
+        if (link_is_within(&scene->links.items[i], bodies)) {
+            copy_link(editor, scene->links.items[i], copies);
         }
     }
-    const int32_t copy = copies[body];
-    FREE_ALL(linked, copies);
+    free(copies);
     editor_note_change(editor);
-    return copy;
+    bool *const is_copy = memory_alloc(scene->bodies.count, sizeof *is_copy);
+    memset(is_copy + body_count, true, scene->bodies.count - body_count);
+    return is_copy;
 }
 
-/* Moving, turning and reshaping what is there. */
+/* Moving and turning what is there. */
 
 #define ANGLE_GRAIN 0.001
+enum { LIFTS_A_RADIUS = 20 };
 
-/* Rounds to a multiple of `grain`, a power of ten. It divides by 100 and does not multiply by 0.01,
- * because only that gives the double nearest to the decimal. */
-static double rounded(double value, double grain) {
-    const double near =
-        grain < 1 ? round(value * round(1 / grain)) / round(1 / grain) : round(value);
-    return clamp(near, -BLOW_UP_SIZE, BLOW_UP_SIZE);
-}
-
-static Vec2 rounded_point(Vec2 point, double grain) {
-    return (Vec2){rounded(point.x, grain), rounded(point.y, grain)};
+static Vec2 exact_motion_of(const Motion *motion, Vec2 point) {
+    const Pose frame = {vec_add(motion->about, motion->shift), motion->turn};
+    return pose_place(frame, vec_sub(point, motion->about));
 }
 
 Vec2 motion_of_point(const Motion *motion, Vec2 point) {
-    const Pose frame = {vec_add(motion->about, motion->shift), motion->turn};
-    return rounded_point(pose_place(frame, vec_sub(point, motion->about)), motion->grain);
+    return point_rounded(exact_motion_of(motion, point), motion->grain);
+}
+
+Vec2 motion_of_direction(const Motion *motion, Vec2 direction) {
+    const Vec2 turned = vec_rotate(direction, rotation_from_degrees(motion->turn));
+    const Vec2 rounded = point_rounded(turned, min_of(motion->grain, ANGLE_GRAIN));
+    return motion->turn == 0 || vec_is_zero(rounded) ? turned : rounded;
 }
 
 static void move_whole_link(LinkDef *link, const Motion *motion) {
     if (link->has_pivot) {
         link->pivot = motion_of_point(motion, link->pivot);
     } else if (link->kind == LINK_SLIDER) {
-        link->axis = vec_rotate(link->axis, rotation_from_degrees(motion->turn));
+        link->axis = motion_of_direction(motion, link->axis);
     } else if (link->kind != LINK_WELD && (end_is_fixed(link->a) || end_is_fixed(link->b))) {
         Vec2 *const point = end_is_fixed(link->a) ? &link->a.point : &link->b.point;
         *point = motion_of_point(motion, *point);
@@ -214,40 +254,86 @@ static bool is_axle_of(const Scene *scene, const LinkDef *link, LinkEnd end, con
            vec_equal(scene->bodies.items[end.body.hint].pose.pos, link->pivot);
 }
 
-/* Moves the bodies that are marked in `moved`, and frees that array. Points where links are fixed
- * to the world move only if `is_whole`, which is for a whole assembly. A hinge at the centre of a
- * moved body is its axle, and always moves. */
-static void move(Editor *editor, bool *moved, bool is_whole, const Motion *motion) {
+/* Points where links are fixed to the world move only if `takes_anchors`. A hinge at the centre of
+ * a moved body is its axle, and always moves. */
+static void move(Editor *editor, const bool *moved, bool takes_anchors, const Motion *motion) {
     Scene *const scene = editor->scene;
     const bool is_idle = motion->turn == 0 && vec_is_zero(motion->shift);
     for (size_t i = 0; i < scene->links.count && !is_idle; i++) {
         LinkDef *const link = &scene->links.items[i];
-        const int ends = end_is_among(link->a, moved) + end_is_among(link->b, moved);
-        if (ends + is_whole >= 2 || is_axle_of(scene, link, link->a, moved) ||
-            is_axle_of(scene, link, link->b, moved)) {
+        const bool is_anchor = end_is_fixed(link->a) || end_is_fixed(link->b);
+        if ((link_is_within(link, moved) && (takes_anchors || !is_anchor)) ||
+            is_axle_of(scene, link, link->a, moved) || is_axle_of(scene, link, link->b, moved)) {
             move_whole_link(link, motion);
         }
     }
     for (size_t i = 0; i < scene->bodies.count && !is_idle; i++) {
-        Pose *const pose = &scene->bodies.items[i].pose;
+        BodyDef *const body = &scene->bodies.items[i];
         if (moved[i]) {
-            *pose = (Pose){motion_of_point(motion, pose->pos),
-                           motion->turn == 0 ? pose->angle
-                                             : rounded(pose->angle + motion->turn, ANGLE_GRAIN)};
+            const double angle = body->pose.angle + motion->turn;
+            body->pose = (Pose){exact_motion_of(motion, body->pose.pos),
+                                motion->turn == 0 ? angle : number_on_grain(angle, ANGLE_GRAIN)};
+            body_round_place(body, motion->grain);
             editor_note_change(editor);
         }
     }
-    free(moved);
+}
+
+void edit_move(Editor *editor, const bool *bodies, const Motion *motion) {
+    move(editor, bodies, true, motion);
 }
 
 void edit_move_assembly(Editor *editor, int32_t body, const Motion *motion) {
-    move(editor, linked_bodies(editor->scene, body, false), true, motion);
+    bool *const assembly = scene_assembly(editor->scene, body);
+    move(editor, assembly, true, motion);
+    free(assembly);
 }
 
 void edit_move_alone(Editor *editor, int32_t body, const Motion *motion) {
-    bool *const moved = memory_alloc(editor->scene->bodies.count, sizeof *moved);
-    moved[body] = true;
+    bool *const moved = scene_one_body(editor->scene, body);
     move(editor, moved, false, motion);
+    free(moved);
+}
+
+/* How far a circle must rise to lie in no static body outside its assembly. If it is buried more
+ * deeply than its diameter, that is taken to be on purpose. */
+static double lift_out_of_ground(const Scene *scene, const BodyDef *circle, const bool *assembly,
+                                 double lift, double grain) {
+    const double radius = circle->shape.radius;
+    for (double tried = lift; tried <= lift + 2 * radius;) {
+        const Vec2 centre = {circle->pose.pos.x, circle->pose.pos.y + tried};
+        double depth = 0;
+        for (size_t i = 0; i < scene->bodies.count; i++) {
+            const BodyDef *const other = &scene->bodies.items[i];
+            if (other->type == BODY_STATIC && !assembly[i] && other->shape.kind != SHAPE_PARTICLE) {
+                depth = max_of(depth, radius - body_clearance(other, centre));
+            }
+        }
+        if (depth < grain) {
+            return tried;
+        }
+        tried += max_of(depth, radius / LIFTS_A_RADIUS);
+    }
+    return lift;
+}
+
+void edit_lift_clear(Editor *editor, int32_t body, double grain) {
+    const Scene *const scene = editor->scene;
+    const BodyDef *const def = &scene->bodies.items[body];
+    const WorldDef *const world = &scene->settings.world;
+    bool *const assembly = scene_assembly(scene, body);
+    const double lowest = def->pose.pos.y - body_half_extent(def).y;
+    Motion motion = {.grain = grain};
+    motion.shift.y = walls_have_floor(world->walls) ? max_of(0, world->origin.y - lowest) : 0;
+    if (def->shape.kind == SHAPE_CIRCLE) {
+        motion.shift.y = lift_out_of_ground(scene, def, assembly, motion.shift.y, grain);
+    }
+    if (scene_group_size(scene, assembly).is_anchored) {
+        edit_move_alone(editor, body, &motion);
+    } else {
+        edit_move(editor, assembly, &motion);
+    }
+    free(assembly);
 }
 
 /* The hinge that joins those bodies to the rest of the scene; NULL unless there is exactly one. */
@@ -290,74 +376,7 @@ void edit_turn(Editor *editor, int32_t body, double turn, double grain) {
     if (hinge) {
         move(editor, welded, false, &motion);
     } else {
-        free(welded);
         edit_move_assembly(editor, body, &motion);
     }
-}
-
-static Vec2 stretched(Vec2 point, const BodyDef *from, const BodyDef *to) {
-    if (from->shape.kind == SHAPE_BOX) {
-        return (Vec2){point.x / from->shape.half.x * to->shape.half.x,
-                      point.y / from->shape.half.y * to->shape.half.y};
-    }
-    return body_reach(from) > 0 ? vec_scale(point, body_reach(to) / body_reach(from)) : point;
-}
-
-void edit_reshape(Editor *editor, int32_t body, const Shape *shape) {
-    Scene *const scene = editor->scene;
-    const BodyDef old = scene->bodies.items[body];
-    scene->bodies.items[body].shape = *shape;
-    for (size_t i = 0; i < 2 * scene->links.count; i++) {
-        LinkEnd *const end = i % 2 ? &scene->links.items[i / 2].b : &scene->links.items[i / 2].a;
-        if (!end_is_fixed(*end) && end->body.hint == body) {
-            end->point = stretched(end->point, &old, &scene->bodies.items[body]);
-        }
-    }
-    editor_note_change(editor);
-}
-
-/* A polygon from points in any order. */
-
-static int compare_points(const void *left, const void *right) {
-    const Vec2 *const a = left;
-    const Vec2 *const b = right;
-    return a->x != b->x ? ORDER_OF(a->x, b->x) : ORDER_OF(a->y, b->y);
-}
-
-/* Andrew's monotone chain: the lower side from left to right, and then the upper one back. */
-static PointList convex_hull(PointList sorted) {
-    qsort(sorted.points, (size_t)sorted.count, sizeof(Vec2), compare_points);
-    PointList hull = {.count = 0};
-    for (int side = 0; side < 2 && sorted.count > 0; side++) {
-        const int start = hull.count;
-        for (int i = 0; i < sorted.count; i++) {
-            const Vec2 next = sorted.points[side == 0 ? i : sorted.count - 1 - i];
-            while (hull.count >= start + 2 &&
-                   vec_cross(vec_sub(hull.points[hull.count - 1], hull.points[hull.count - 2]),
-                             vec_sub(next, hull.points[hull.count - 1])) <= 0) {
-                hull.count--;
-            }
-            hull.points[hull.count++] = next;
-        }
-        hull.count--;
-    }
-    return hull;
-}
-
-_Static_assert(2 * MAX_POLYGON_POINTS <= MAX_TYPED_POINTS, "both sides of a hull fit a list");
-
-bool edit_make_polygon(Editor *editor, const PointList *points, BodyDef *body) {
-    PointList hull = convex_hull(*points);
-    Diagnostics unused = {0};
-    Vec2 centroid;
-    const bool good = polygon_normalise(&(ValueContext){"", NO_PLACE, &unused}, &hull, &centroid) &&
-                      editor_may_keep(editor, (size_t)hull.count * sizeof(Vec2));
-    diagnostics_free(&unused);
-    if (good) {
-        body->shape.points =
-            arena_copy(&editor->scene->arena, hull.points, (size_t)hull.count, sizeof(Vec2));
-        body->shape.point_count = hull.count;
-        body->pose.pos = vec_add(body->pose.pos, centroid);
-    }
-    return good;
+    free(welded);
 }

@@ -8,36 +8,120 @@
 
 /* A hinge's steps, in degrees, are this many times the table's, which are in metres. */
 #define DEGREES_FOR_A_METRE 15.0
-/* The first step from `off` gives this torque, force or breaking strength. */
+/* The first step from `off` gives this torque or force. */
 #define FIRST_EFFORT 100.0
 #define SERIES_START 0.01
+
+/* A copy of all that the panel shows of one part. It starts with the part's definition, so that the
+ * keys of bodies and links can be read into it. */
+typedef struct {
+    union {
+        BodyDef body;
+        LinkDef link;
+        WorldDef world;
+    };
+    Controls controls;
+    bool is_followed;
+    double zoom;
+} Draft;
+
+static bool has_motor(const void *draft) {
+    return ((const Draft *)draft)->link.has_motor;
+}
+
+/* The rows that are no keys of the part's own statement. */
+static const Key OF_BODY[] = {
+    {KEY("camera", field_choice, Draft, is_followed), .panel_row = 9,
+     .words = (const Word[]){{"off", false}, {"follows", true}, {0}}},
+};
+static const Key OF_LINK[] = {
+    {KEY("keys", field_choice, Draft, controls.drive), .words = DRIVE_WORDS, .matters = has_motor,
+     .panel_row = 6},
+    {KEY("let go", field_choice, Draft, controls.release), .words = RELEASE_WORDS, .panel_row = 10},
+};
+static const Key OF_WORLD[] = {
+    {KEY("width", field_number, Draft, world.size.x), .range = RANGE_SIZE, .unit = "m",
+     .panel_row = 1},
+    {KEY("height", field_number, Draft, world.size.y), .range = RANGE_SIZE, .unit = "m",
+     .panel_row = 2},
+    {KEY("walls", field_choice, Draft, world.walls), .words = WALLS_WORDS, .panel_row = 3},
+    {KEY("gravity x", field_number, Draft, world.gravity.x), .range = RANGE_COORDINATE,
+     .unit = "m/s2", .panel_row = 4, .step = 1},
+    {KEY("gravity y", field_number, Draft, world.gravity.y), .range = RANGE_COORDINATE,
+     .unit = "m/s2", .panel_row = 5, .step = 1},
+    {KEY("zoom", field_number, Draft, zoom), .range = RANGE_ZOOM, .unit = "x", .panel_row = 6,
+     .step = 0.5},
+};
 
 /* A key of one part. */
 typedef struct {
     const Key *key;
-    char *def; /* its BodyDef or LinkDef */
+    char *def; /* its Draft */
     double step, implied;
 } PropertyEntry;
 
-static int entries_of(const Scene *scene, Part part, PropertyEntry entries[MOST_PROPERTIES]) {
-    LinkDef *const link = part.is_link ? &scene->links.items[part.index] : NULL;
-    BodyDef *const body = link ? NULL : &scene->bodies.items[part.index];
-    char *const def = link ? (char *)link : (char *)body;
-    const KeyTable *const table = link ? &LINK_KEYS : &BODY_KEYS;
-    const KeySet rows =
-        keys_allowed(table, link ? (unsigned)link->kind : (unsigned)body->shape.kind);
-    const double scale = link && link->kind == LINK_HINGE ? DEGREES_FOR_A_METRE : 1;
-    int count = 0;
-    for (int place = 1; place <= MOST_PROPERTIES; place++) {
-        for (size_t row = 0; row < table->count; row++) {
-            const Key *const key = &table->keys[row];
-            if (key->panel_row == place && rows & KEY_BIT(row) &&
-                (!key->matters || key->matters(def))) {
-                entries[count++] = (PropertyEntry){key, def, key->step * scale, part.implied};
-            }
+typedef struct {
+    Draft draft;
+    PropertyEntry entries[MOST_PROPERTIES];
+    int count;
+} Sheet;
+
+static void fill_draft(Draft *draft, const Scene *scene, Part part) {
+    memset(draft, 0, sizeof *draft);
+    if (part.kind == PART_WORLD) {
+        draft->world = scene->settings.world;
+        draft->zoom = scene->camera.zoom;
+    } else if (part.kind == PART_BODY) {
+        draft->body = scene->bodies.items[part.index];
+        draft->is_followed = body_name_equal(scene->camera.follow.name, draft->body.name);
+    } else {
+        draft->link = scene->links.items[part.index];
+        draft->controls = link_controls(scene, &draft->link);
+        /* The user may have changed the speed in the rule, and that one counts. */
+        if (draft->controls.drive != DRIVE_OFF) {
+            draft->link.motor_speed = draft->controls.speed;
         }
     }
-    return count;
+}
+
+static void add_rows_at(Sheet *sheet, Part part, const KeyTable *table, KeySet rows, int place) {
+    const bool is_hinge = part.kind == PART_LINK && sheet->draft.link.kind == LINK_HINGE;
+    for (size_t row = 0; row < table->count; row++) {
+        const Key *const key = &table->keys[row];
+        if (key->panel_row == place && rows & KEY_BIT(row) &&
+            (!key->matters || key->matters(&sheet->draft))) {
+            sheet->entries[sheet->count++] =
+                (PropertyEntry){key, (char *)&sheet->draft,
+                                key->step * (is_hinge ? DEGREES_FOR_A_METRE : 1), part.implied};
+        }
+    }
+}
+
+static void open_sheet(Sheet *sheet, const Scene *scene, Part part) {
+    static const KeyTable extras[] = {[PART_BODY] = {OF_BODY, COUNT_OF(OF_BODY)},
+                                      [PART_LINK] = {OF_LINK, COUNT_OF(OF_LINK)},
+                                      [PART_WORLD] = {OF_WORLD, COUNT_OF(OF_WORLD)}};
+    const Draft *const draft = &sheet->draft;
+    fill_draft(&sheet->draft, scene, part);
+    const KeyTable *const own = part.kind == PART_LINK ? &LINK_KEYS : &BODY_KEYS;
+    const KeySet rows = part.kind == PART_WORLD  ? 0
+                        : part.kind == PART_LINK ? keys_allowed(own, draft->link.kind)
+                                                 : keys_allowed(own, draft->body.shape.kind);
+    sheet->count = 0;
+    for (int place = 1; place <= MOST_PROPERTIES; place++) {
+        add_rows_at(sheet, part, own, rows, place);
+        add_rows_at(sheet, part, &extras[part.kind], ALL_KEYS, place);
+    }
+}
+
+/* NULL if the part has no such row. */
+static const PropertyEntry *entry_named(const Sheet *sheet, const char *name) {
+    for (int i = 0; i < sheet->count; i++) {
+        if (strcmp(sheet->entries[i].key->info.name, name) == 0) {
+            return &sheet->entries[i];
+        }
+    }
+    return NULL;
 }
 
 static void *value_of(const PropertyEntry *entry) {
@@ -78,27 +162,27 @@ static NumberText text_of(const PropertyEntry *entry) {
 }
 
 int part_properties(const Scene *scene, Part part, Property out[MOST_PROPERTIES]) {
-    PropertyEntry entries[MOST_PROPERTIES];
-    const int count = entries_of(scene, part, entries);
-    for (int i = 0; i < count; i++) {
-        const bool has_unit =
-            entries[i].key->unit && (!is_unset(&entries[i]) || is_implied(&entries[i]));
-        out[i] = (Property){entries[i].key->info.name, has_unit ? entries[i].key->unit : "",
-                            text_of(&entries[i]), is_implied(&entries[i])};
+    Sheet sheet;
+    open_sheet(&sheet, scene, part);
+    for (int i = 0; i < sheet.count; i++) {
+        const PropertyEntry *const entry = &sheet.entries[i];
+        const bool is_off = is_unset(entry) && !is_implied(entry);
+        out[i] =
+            (Property){entry->key->info.name, entry->key->unit && !is_off ? entry->key->unit : "",
+                       text_of(entry), is_implied(entry), is_off};
     }
-    return count;
+    return sheet.count;
 }
 
 void part_write_title(Text *out, const Scene *scene, Part part) {
-    if (!part.is_link) {
-        text_add(out, names_text(scene->names, scene->bodies.items[part.index].name).text);
-        return;
+    if (part.kind == PART_LINK) {
+        const LinkDef *const link = &scene->links.items[part.index];
+        write_link_title(out, scene->names, link->kind, link->a.body.name, link->b.body.name);
+    } else {
+        text_add(out, part.kind == PART_WORLD
+                          ? "the world"
+                          : names_text(scene->names, scene->bodies.items[part.index].name).text);
     }
-    const LinkDef *const link = &scene->links.items[part.index];
-    text_format(out, "%s %s%s%s", word_for(LINK_WORDS, (int)link->kind),
-                names_text(scene->names, link->a.body.name).text,
-                end_is_fixed(link->a) || end_is_fixed(link->b) ? "" : ", ",
-                names_text(scene->names, link->b.body.name).text);
 }
 
 static void unset(const PropertyEntry *entry) {
@@ -129,34 +213,59 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
     return good;
 }
 
-static bool set_value(Editor *editor, const PropertyEntry *entry, size_t def_size, const char *text,
-                      Diagnostics *diagnostics) {
-    char *const before = memory_duplicate(entry->def, def_size, 1);
-    const bool is_none =
-        entry->key->none && (spelling_is(text, entry->key->none) || spelling_is(text, "off"));
-    const bool good = is_none || read_value(editor, entry, text, diagnostics);
-    if (is_none) {
-        unset(entry);
-    }
-    if (!good) {
-        memcpy(entry->def, before, def_size);
-    } else if (memcmp(entry->def, before, def_size) != 0) {
-        editor_note_change(editor);
-    }
-    free(before);
-    return good;
-}
-
-bool edit_set_property(Editor *editor, Part part, int row, const char *text,
+static bool store_link(Editor *editor, LinkDef *link, const Draft *draft,
                        Diagnostics *diagnostics) {
-    PropertyEntry entries[MOST_PROPERTIES];
-    return row < entries_of(editor->scene, part, entries) &&
-           set_value(editor, &entries[row], part.is_link ? sizeof(LinkDef) : sizeof(BodyDef), text,
-                     diagnostics);
+    const Controls controls = {draft->link.has_motor ? draft->controls.drive : DRIVE_OFF,
+                               draft->link.motor_speed, draft->controls.release};
+    /* It keeps its motor until its rules are changed, so that those are still found. */
+    if (!edit_set_controls(editor, link, controls)) {
+        return diagnostics_error(diagnostics, NO_PLACE, "there is no room for more rules");
+    }
+    const LinkName name = link->name;
+    *link = draft->link;
+    link->name = name;
+    return true;
 }
 
-/* The next number up or down in the series 0, 0.01, 0.02, 0.05, 0.1, 0.2 and so on. */
-static double next_in_series(double value, int direction) {
+static bool store(Editor *editor, Part part, const Draft *draft, const Draft *before,
+                  Diagnostics *diagnostics) {
+    Scene *const scene = editor->scene;
+    editor_note_change(editor);
+    if (part.kind == PART_LINK) {
+        return store_link(editor, &scene->links.items[part.index], draft, diagnostics);
+    }
+    if (part.kind == PART_WORLD) {
+        scene->camera.zoom = draft->zoom;
+        edit_set_world(editor, &draft->world);
+    } else if (draft->is_followed != before->is_followed) {
+        edit_follow(editor, draft->is_followed ? part.index : -1);
+    } else {
+        scene->bodies.items[part.index] = draft->body;
+    }
+    return true;
+}
+
+bool edit_set_property(Editor *editor, Part part, const char *name, const char *text,
+                       Diagnostics *diagnostics) {
+    Sheet sheet;
+    open_sheet(&sheet, editor->scene, part);
+    const PropertyEntry *const entry = entry_named(&sheet, name);
+    if (!entry) {
+        return true;
+    }
+    Draft before;
+    memcpy(&before, &sheet.draft, sizeof before);
+    if (entry->key->none && (spelling_is(text, entry->key->none) || spelling_is(text, "off"))) {
+        unset(entry);
+    } else if (!read_value(editor, entry, text, diagnostics)) {
+        return false;
+    }
+    const char *const old = (const char *)&before;
+    return memcmp(entry->def, old, sizeof before) == 0 ||
+           store(editor, part, &sheet.draft, &before, diagnostics);
+}
+
+double next_round_number(double value, int direction) {
     double below = 0;
     double term = SERIES_START;
     for (int i = 0; direction > 0 ? term <= value * (1 + 1e-9) : term < value * (1 - 1e-9); i++) {
@@ -174,8 +283,9 @@ static double next_multiple(double value, double step, int direction) {
 static NumberText next_number(const PropertyEntry *entry, int direction) {
     const double value = is_implied(entry) ? entry->implied : *(const double *)value_of(entry);
     const double next = entry->step > 0 ? next_multiple(value, entry->step, direction)
-                        : is_unset(entry) && !is_implied(entry) ? FIRST_EFFORT
-                                                                : next_in_series(value, direction);
+                        : is_unset(entry) && !is_implied(entry)
+                            ? FIRST_EFFORT
+                            : next_round_number(value, direction);
     return next == 0 && entry->key->none ? formatted("off") : formatted("%.12g", next);
 }
 
@@ -214,12 +324,8 @@ static NumberText next_text(const PropertyEntry *entry, int direction) {
     return read == field_group ? next_group(entry, direction) : next_word(entry, direction);
 }
 
-/* A step past the key's limits does nothing. */
-void edit_step_property(Editor *editor, Part part, int row, int direction) {
-    PropertyEntry entries[MOST_PROPERTIES];
-    Diagnostics unused = {0};
-    if (row < entries_of(editor->scene, part, entries)) {
-        edit_set_property(editor, part, row, next_text(&entries[row], direction).text, &unused);
-    }
-    diagnostics_free(&unused);
+NumberText property_stepped(const Scene *scene, Part part, int row, int direction) {
+    Sheet sheet;
+    open_sheet(&sheet, scene, part);
+    return next_text(&sheet.entries[row], direction);
 }

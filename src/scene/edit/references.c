@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "ticklab/scene/write.h"
-
 #define DISABLED "# (names a deleted part) "
 
 bool *deleted_bodies(const Editor *editor) {
@@ -39,7 +37,7 @@ static void disable_mentions(const Scene *scene, SubjectKind kind, const bool *i
             continue;
         }
         Text *const line = document_edit(document, mention->line);
-        if (strncmp(line->bytes, DISABLED, strlen(DISABLED)) == 0) {
+        if (line->length == 0 || strncmp(line->bytes, DISABLED, strlen(DISABLED)) == 0) {
             continue;
         }
         if (mention->key) {
@@ -127,6 +125,7 @@ static bool *referred_bodies(const Scene *scene) {
         is_referred[link->line == 0 ? link->a.body.name.stem : 0] = true;
         is_referred[link->line == 0 ? link->b.body.name.stem : 0] = true;
     }
+    is_referred[scene->camera.follow.name.stem] = true;
     return is_referred;
 }
 

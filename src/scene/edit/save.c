@@ -10,7 +10,6 @@
 
 #include "editor.h"
 #include "scene/read/reader.h"
-#include "ticklab/scene/write.h"
 
 enum { MOST_ROUNDS = 20 };
 
@@ -161,6 +160,10 @@ static void change_keys(Saving *saving, const Origin *origin, Text *line) {
     if (origin->links.count > 0) {
         is_edited(saving, origin);
         line_change_keys(line, &LINK_KEYS, &saving->before, &saving->after);
+        const LinkName name = scene->links.items[origin->links.first].name;
+        if (name.number > saving->editor->own_link_names) {
+            line_insert_name(line, name.text);
+        }
         return;
     }
     const BodyDef *const body = &scene->bodies.items[origin->bodies.first];
@@ -191,23 +194,75 @@ static void change_part_lines(Saving *saving, Document *document) {
     text_free(&statements);
 }
 
-/* Sets it on the `world` line that has the key, or else on the first one, or else on a new one. */
-static void change_gravity(const Scene *scene, Document *document) {
-    uint32_t chosen = 0;
-    for (uint32_t number = 1; number <= document_line_count(document); number++) {
-        const char *const line = document_line(document, number);
-        if (line_starts_with(line, "world") && (chosen == 0 || line_has_key(line, "gravity"))) {
-            chosen = number;
+/* Each goes on the `world` line that has its key, or else on the first one, or else on a new one.
+ */
+static void change_world(const Editor *editor, Document *document) {
+    const Scene *const scene = editor->scene;
+    const Settings before = {scene->settings.loop, editor->original.world};
+    const SettingSet changed = settings_differing(&before, &scene->settings);
+    Text value = {0};
+    Text added = {0};
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        const uint32_t line =
+            scene->setting_lines[id] ? scene->setting_lines[id] : scene->world_line;
+        if (!(changed & SETTING_BIT(id))) {
+            continue;
+        }
+        text_clear(&value);
+        setting_write(&value, &scene->settings, id);
+        if (line > 0) {
+            line_set_key(document_edit(document, line), setting_info(id)->name, value.bytes);
+        } else {
+            text_format(&added, " %s=%s", setting_info(id)->name, value.bytes);
         }
     }
-    Text value = {0};
-    setting_write(&value, &scene->settings, SETTING_GRAVITY);
-    if (chosen > 0) {
-        line_set_key(document_edit(document, chosen), "gravity", value.bytes);
-    } else {
-        text_format(document_tail(document), "world gravity=%s\n", value.bytes);
+    if (added.length > 0) {
+        text_format(document_tail(document), "world%s\n", added.bytes);
     }
     text_free(&value);
+    text_free(&added);
+}
+
+static void write_camera_statement(Text *out, const Scene *scene, const CameraDef *camera) {
+    text_clear(out);
+    text_add(out, "camera");
+    write_camera(out, scene->names, camera);
+}
+
+static void change_camera(Saving *saving, Document *document) {
+    const Scene *const scene = saving->scene;
+    write_camera_statement(&saving->before, scene, &saving->editor->original.camera);
+    write_camera_statement(&saving->after, scene, &scene->camera);
+    if (strcmp(saving->before.bytes, saving->after.bytes) == 0) {
+        return;
+    }
+    if (scene->camera_line > 0) {
+        line_change_keys(document_edit(document, scene->camera_line), &CAMERA_KEYS, &saving->before,
+                         &saving->after);
+    } else {
+        text_format(document_tail(document), "%s\n", saving->after.bytes);
+    }
+}
+
+/* The editor only replaces a rule in its place, removes one, or adds one at the end. */
+static void change_rules(const Editor *editor, Document *document) {
+    const Rule *rule = editor->scene->logic.rules.items;
+    size_t left = editor->scene->logic.rules.count;
+    for (size_t i = 0; i < editor->original.rules.count; i++) {
+        const Code *const old = &editor->original.rules.items[i].code;
+        if (left == 0 || rule->code.line != old->line) {
+            text_clear(document_edit(document, old->line));
+            continue;
+        }
+        if (rule->code.text != old->text) {
+            line_replace_code(document_edit(document, old->line), rule->code.text);
+        }
+        rule++;
+        left--;
+    }
+    for (size_t i = 0; i < left; i++) {
+        text_format(document_tail(document), TICK_RULE "%s\n", rule[i].code.text);
+    }
 }
 
 static bool has_statement(Document *document) {
@@ -222,12 +277,12 @@ static bool has_statement(Document *document) {
 static void write_text(Saving *saving, Text *bytes) {
     const Scene *const scene = saving->scene;
     Document *const document = document_open(scene->source);
-    if (!vec_equal(scene->settings.world.gravity, saving->editor->original.gravity)) {
-        change_gravity(scene, document);
-    }
+    change_world(saving->editor, document);
     change_part_lines(saving, document);
+    change_rules(saving->editor, document);
     write_names_of_spawns(scene, saving->needs_name, document);
     disable_broken_references(saving->editor, saving->is_deleted, document);
+    change_camera(saving, document);
     if (scene->bodies.count == 0 && !has_statement(document)) {
         /* A file without any statement would be refused as no scene. */
         text_add(document_tail(document), "world\n");

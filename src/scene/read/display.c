@@ -146,7 +146,7 @@ void read_try(Reader *reader) {
 
 static const Key CAMERA[] = {
     {KEY("follow", field_body, CameraDef, follow)},
-    {KEY("zoom", field_number, CameraDef, zoom), .range = {1e-9, 1e9}, .unit = "x"},
+    {KEY("zoom", field_number, CameraDef, zoom), .range = RANGE_ZOOM, .unit = "x"},
     {KEY("centre", field_vector, CameraDef, centre), .range = RANGE_COORDINATE, .alias = "center",
      .flag = offsetof(CameraDef, has_centre)},
 };
@@ -160,6 +160,7 @@ bool camera_read(Reader *reader, CameraDef *out) {
 }
 
 void read_camera(Reader *reader) {
+    reader->scene->camera_line = reader->line->number;
     camera_read(reader, &reader->scene->camera);
 }
 

@@ -432,6 +432,30 @@ static Scene *read_scene(const Source *source, const SceneExtras *extras, Diagno
     return scene;
 }
 
+/* The line counts as one of another file, so that no mention of it is noted. */
+bool scene_compile_tick_rule(Scene *scene, const char *code, Rule *rule) {
+    Logic *const logic = &scene->logic;
+    const size_t count = logic->rules.count;
+    const int64_t operations = logic->operation_count;
+    Diagnostics unused = {0};
+    Text text = {0};
+    text_format(&text, TICK_RULE "%s", code);
+    Line line = {text_string(&text), scene->file, keyword_named("each"), .part = 1};
+    Reader reader = {scene, &(SceneExtras){0}, &unused, keyword_named};
+    if (reader_begin(&reader, &line, NULL)) {
+        read_each(&reader);
+    }
+    const bool good = logic->rules.count > count;
+    if (good) {
+        *rule = logic->rules.items[--logic->rules.count];
+    }
+    logic->operation_count = operations;
+    reader_free(&reader);
+    diagnostics_free(&unused);
+    text_free(&text);
+    return good;
+}
+
 /* In a stored scene, `var a unsaved` may declare two variables. If it uses the second, then reading
  * that word as a keyword gives errors. Returns NULL if the scene has errors either way. */
 static Scene *read_with_variable_named_unsaved(const Source *source, const SceneExtras *extras) {

@@ -206,7 +206,7 @@ static const Key LINK[] = {
     [LINK_KEY_RANGE] = {OF_LINK("range", field_range, link.range), .write = key_write_pair,
                         .range = RANGE_COORDINATE,
                         .kinds = KIND_BIT(LINK_HINGE) | KIND_BIT(LINK_SLIDER),
-                        .flag = offsetof(LinkDef, has_range), .none = "off", .panel_row = 6,
+                        .flag = offsetof(LinkDef, has_range), .none = "off", .panel_row = 7,
                         .step = 1},
     [LINK_KEY_TURNING] = {OF_LINK("motor", field_number, link.motor_speed),
                           .range = RANGE_COORDINATE, .unit = "deg/s", ONLY(LINK_HINGE),
@@ -232,10 +232,10 @@ static const Key LINK[] = {
     [LINK_KEY_DAMPING] = {OF_LINK("damping", field_number, link.damping), .range = RANGE_AMOUNT,
                           ONLY(LINK_SPRING), .panel_row = 2},
     [LINK_KEY_BREAK] = {OF_LINK("break", field_number, link.strength.force),
-                        .range = RANGE_POSITIVE, .unit = "N", .none = "off", .panel_row = 7},
+                        .range = RANGE_POSITIVE, .unit = "N", .none = "off", .panel_row = 8},
     {OF_LINK("break-torque", field_number, link.strength.torque), .range = RANGE_POSITIVE,
      .unit = "Nm", .kinds = KIND_BIT(LINK_HINGE) | KIND_BIT(LINK_WELD) | KIND_BIT(LINK_SLIDER),
-     .none = "off", .panel_row = 8},
+     .none = "off", .panel_row = 9},
 };
 
 const KeyTable BODY_KEYS = {BODY, COUNT_OF(BODY)};

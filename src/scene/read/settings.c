@@ -5,16 +5,24 @@
 
 enum { LONGEST_MADE_LABEL = 60 };
 
-static void read_settings(Reader *reader, SettingSet allowed) {
+static KeySet read_settings(Reader *reader, SettingSet allowed) {
     const KeySet given = reader_take_keys(reader, &SETTING_KEYS, allowed, &reader->scene->settings);
     reader_finish(reader);
     reader_forbid(reader, &SETTING_KEYS, given, reader->settings_given,
                   "already given on an earlier line; keep one");
     reader->settings_given |= given;
+    return given;
 }
 
 void read_world(Reader *reader) {
-    read_settings(reader, WORLD_SETTINGS);
+    Scene *const scene = reader->scene;
+    const KeySet given = read_settings(reader, WORLD_SETTINGS);
+    scene->world_line = scene->world_line ? scene->world_line : reader->line->number;
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        if (given & SETTING_BIT(id)) {
+            scene->setting_lines[id] = reader->line->number;
+        }
+    }
 }
 
 void read_loop(Reader *reader) {

@@ -294,11 +294,17 @@ const Word LAYOUT_WORDS[] = {{"auto", LAYOUT_AUTO},
                              {"overlaid", LAYOUT_OVERLAID},
                              {0}};
 
-const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE}, {"alpha", INSTRUMENT_ALPHA},
-                                 {"markers", INSTRUMENT_MARKERS},   {"trails", INSTRUMENT_TRAILS},
-                                 {"strobe", INSTRUMENT_STROBE},     {"plot", INSTRUMENT_PLOT},
-                                 {"log", INSTRUMENT_LOG},           {"inspect", INSTRUMENT_INSPECT},
-                                 {"lag", INSTRUMENT_LAG},           {0}};
+const Word INSTRUMENT_WORDS[] = {{"timeline", INSTRUMENT_TIMELINE},
+                                 {"alpha", INSTRUMENT_ALPHA},
+                                 {"markers", INSTRUMENT_MARKERS},
+                                 {"trails", INSTRUMENT_TRAILS},
+                                 {"strobe", INSTRUMENT_STROBE},
+                                 {"plot", INSTRUMENT_PLOT},
+                                 {"log", INSTRUMENT_LOG},
+                                 {"inspect", INSTRUMENT_INSPECT},
+                                 {"lag", INSTRUMENT_LAG},
+                                 {"loads", INSTRUMENT_LOADS},
+                                 {0}};
 
 /* COMMAND_LINK is not here: it is written with one of the LINK_WORDS. The last three share their
  * words with others, and what follows the word tells them apart. */

@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "scene/geometry.h"
 #include "scene/read/part_keys.h"
+#include "ticklab/base/trig.h"
 
 void write_quoted(Text *out, const char *text) {
     text_add(out, "\"");
@@ -58,19 +60,41 @@ void write_camera(Text *out, const Names *names, const CameraDef *camera) {
     }
 }
 
-/* Sets a segment's `from` and `to` to its ends in the world, if reading those gives the same bits
- * back. Otherwise it sets them relative to the centre, and returns false: `pos` is then needed. */
+static bool ends_give_segment(const BodyKeys *keys) {
+    return vec_equal(vec_scale(vec_add(keys->from, keys->to), 0.5), keys->body.pose.pos) &&
+           vec_equal(vec_scale(vec_sub(keys->to, keys->from), 0.5), keys->body.shape.half) &&
+           max_of(vec_length(keys->from), vec_length(keys->to)) <= BLOW_UP_SIZE;
+}
+
+/* Sets a segment's `from` and `to` to its ends in the world, rounded if possible, if reading those
+ * gives the same bits back. Otherwise it sets them relative to the centre, and returns false: `pos`
+ * is then needed. */
 static bool place_ends_in_world(BodyKeys *keys) {
-    const Vec2 pos = keys->body.pose.pos;
     const Vec2 half = keys->body.shape.half;
-    const Vec2 from = vec_sub(pos, half);
-    const Vec2 to = vec_add(pos, half);
-    const bool is_exact = vec_equal(vec_scale(vec_add(from, to), 0.5), pos) &&
-                          vec_equal(vec_scale(vec_sub(to, from), 0.5), half) &&
-                          max_of(vec_length(from), vec_length(to)) <= BLOW_UP_SIZE;
-    keys->from = is_exact ? from : vec_scale(half, -1);
-    keys->to = is_exact ? to : half;
-    return is_exact;
+    const Vec2 from = vec_sub(keys->body.pose.pos, half);
+    const Vec2 to = vec_add(keys->body.pose.pos, half);
+    const Vec2 choices[][2] = {{point_rounded(from, FINEST_GRAIN), point_rounded(to, FINEST_GRAIN)},
+                               {from, to}};
+    for (size_t i = 0; i < COUNT_OF(choices); i++) {
+        keys->from = choices[i][0];
+        keys->to = choices[i][1];
+        if (ends_give_segment(keys)) {
+            return true;
+        }
+    }
+    keys->from = vec_scale(half, -1);
+    keys->to = half;
+    return false;
+}
+
+/* Makes `pos` a polygon's first corner, if that gives shorter numbers and the same bits back. */
+static void place_by_first_corner(BodyDef *body, PointList *corners) {
+    const Vec2 first = point_rounded(pose_place(body->pose, body->shape.points[0]), FINEST_GRAIN);
+    if (polygon_from_first_corner(&body->shape, corners) &&
+        vec_equal(polygon_centre(body, first), body->pose.pos)) {
+        body->pose.pos = first;
+        body->shape.points = corners->points;
+    }
 }
 
 static BodyKeys as_typed(BodyDef body) {
@@ -81,6 +105,10 @@ static void add_body_keys(Text *out, const BodyDef *body) {
     const ShapeKind shape = body->shape.kind;
     const BodyKeys defaults = as_typed(body_def_default(shape));
     BodyKeys keys = as_typed(*body);
+    PointList corners;
+    if (shape == SHAPE_POLYGON) {
+        place_by_first_corner(&keys.body, &corners);
+    }
     const bool omits_pos = shape == SHAPE_SEGMENT && place_ends_in_world(&keys);
     const KeySet rows = keys_to_write(&BODY_KEYS, shape, &keys, &defaults);
     const KeySet pos = KEY_BIT(BODY_KEY_POS);
@@ -146,6 +174,11 @@ void write_link(Text *out, const Names *names, const LinkDef *link) {
     const LinkKeys defaults = {.link.length = LENGTH_AS_PLACED};
     const KeySet rows = keys_to_write(&LINK_KEYS, link->kind, &keys, &defaults);
     keys_write(out, &LINK_KEYS, rows & ~(KEY_BIT(LINK_KEY_A) | KEY_BIT(LINK_KEY_B)), &keys);
+}
+
+void write_link_title(Text *out, const Names *names, LinkKind kind, BodyName a, BodyName b) {
+    text_format(out, "%s %s%s%s", word_for(LINK_WORDS, (int)kind), names_text(names, a).text,
+                a.stem == 0 || b.stem == 0 ? "" : ", ", names_text(names, b).text);
 }
 
 /* A tap has no keys. */

@@ -154,13 +154,32 @@ Pick aim_pick(const Viewer *viewer, BodyName except) {
                                                                                         : pick;
 }
 
+void aim_at_near_corner(Viewer *viewer, double columns) {
+    Vec2 *const cursor = &viewer->view.toolbox.cursor;
+    const Vec2 aimed = *cursor;
+    const Pick under = aim_pick(viewer, (BodyName){0, 0});
+    double nearest = has_body(&under) ? 0 : aim_metres(viewer, columns);
+    const Pick near = pick_at(aim_lane(viewer), aimed, nearest, (BodyName){0, 0});
+    Vec2 corners[MAX_POLYGON_POINTS];
+    for (int32_t i = has_body(&near) ? shape_corners(&near.shape, corners) : 0; i > 0; i--) {
+        const Vec2 corner = pose_place(near.pose, corners[i - 1]);
+        if (vec_distance(aimed, corner) < nearest) {
+            nearest = vec_distance(aimed, corner);
+            *cursor = corner;
+        }
+    }
+}
+
+Pick aim_other_body(const Viewer *viewer) {
+    return aim_pick(viewer, viewer->gesture.picked.body.name);
+}
+
 Part aim_part(const Viewer *viewer) {
     const int32_t link = pick_link_at(aim_lane(viewer), viewer->view.toolbox.cursor,
                                       aim_metres(viewer, PICK_MARGIN));
-    return (Part){link >= 0,
-                  .index = link >= 0 ? link
-                                     : scene_body_index(viewer->sim->scene,
-                                                        aim_pick(viewer, (BodyName){0, 0}).body)};
+    const BodyRef body = aim_pick(viewer, (BodyName){0, 0}).body;
+    return link >= 0 ? (Part){PART_LINK, .index = link}
+                     : (Part){PART_BODY, .index = scene_body_index(viewer->sim->scene, body)};
 }
 
 bool aim_snaps(const Viewer *viewer, const Pick *pick, Vec2 *local) {
@@ -189,7 +208,7 @@ Vec2 aim_place(const Viewer *viewer, const Pick *pick, Vec2 local) {
 Vec2 aim_point_on(const Viewer *viewer, const Pick *pick) {
     Vec2 local;
     if (aim_snaps(viewer, pick, &local)) {
-        return local;
+        return motion_of_point(&(Motion){.grain = aim_precision(viewer)}, local);
     }
     const Vec2 offset = vec_sub(viewer->view.toolbox.cursor, pick->pose.pos);
     return has_body(pick)

@@ -25,6 +25,10 @@ Vec2 aim_anchor(const Viewer *viewer);
 bool aim_was_dragged(const Viewer *viewer);
 /* The body at or near the cursor, other than `except`. */
 Pick aim_pick(const Viewer *viewer, BodyName except);
+/* If no body is at the cursor, moves it to the nearest corner of one within that many columns. */
+void aim_at_near_corner(Viewer *viewer, double columns);
+/* That body, other than the one on which the gesture began. */
+Pick aim_other_body(const Viewer *viewer);
 /* The body or link at the cursor, for an edit. Its index is -1 if nothing is there. */
 Part aim_part(const Viewer *viewer);
 /* Whether the cursor is near the body's centre or a corner. If so, sets `*local` to that point. */

@@ -22,7 +22,9 @@ static void choose_tool(Viewer *viewer, int tool) {
 
 /* During an edit the camera stands still, or it would chase the body that is being moved. */
 static void begin_gesture(Viewer *viewer, bool edits) {
-    viewer->gesture = (Gesture){.active = true, .edits = edits};
+    selection_forget_missing(viewer);
+    viewer->gesture =
+        (Gesture){.active = true, .edits = edits, .body_count = viewer->sim->scene->bodies.count};
     if (edits) {
         editor_begin(editor_of(viewer));
         viewer->gesture.followed = view_camera(&viewer->view, focused_lane(viewer))->follow;
@@ -44,7 +46,7 @@ static void end_gesture(Viewer *viewer) {
         camera_take_over(viewer)->follow = viewer->gesture.followed;
     }
     viewer->gesture = (Gesture){0};
-    viewer->view.toolbox.has_anchor = false;
+    viewer->view.toolbox.has_anchor = viewer->view.toolbox.shows_rectangle = false;
     viewer->view.toolbox.hint = tool_of(viewer)->starting;
 }
 
@@ -52,6 +54,7 @@ static void pick_under_cursor(Viewer *viewer) {
     Gesture *const gesture = &viewer->gesture;
     gesture->picked = aim_pick(viewer, (BodyName){0, 0});
     gesture->picked_point = aim_point_on(viewer, &gesture->picked);
+    gesture->is_on_selection = selection_has(viewer, gesture->picked.body.name);
     gesture->has_snapped = aim_snaps(viewer, &gesture->picked, &(Vec2){0, 0});
     if (has_body(&gesture->picked) && gesture->picked.type != BODY_STATIC) {
         instruments_select(viewer, gesture->picked.body);
@@ -97,6 +100,7 @@ static void press_tool(Viewer *viewer) {
         return;
     }
     begin_gesture(viewer, tool->use != TOOL_PLAYS && is_editing_start(viewer));
+    aim_at_near_corner(viewer, tool->reach);
     toolbox->anchor = toolbox->cursor;
     toolbox->has_anchor = tool->release != NULL;
     toolbox->hint = tool->ending;
@@ -129,8 +133,8 @@ void tools_update(Viewer *viewer) {
 
 static void release_tool(Viewer *viewer) {
     try_release(viewer);
-    if (viewer->gesture.edits && !aim_was_dragged(viewer)) {
-        call(tool_of(viewer)->click, viewer);
+    if (viewer->gesture.edits) {
+        call(tool_of(viewer)->finish, viewer);
     }
     end_gesture(viewer);
 }
@@ -146,9 +150,14 @@ void tools_delete(Viewer *viewer) {
     tools_cancel(viewer);
     begin_gesture(viewer, true);
     const Pick under = aim_pick(viewer, (BodyName){0, 0});
-    viewer->gesture.picked.body =
-        has_body(&under) ? under.body : lane_selected_ref(focused_lane(viewer));
-    tool_delete(viewer);
+    const BodyRefs *const selection = &viewer->view.toolbox.selection;
+    if (selection->count > 0) {
+        selection_delete(viewer, scene_body_index(viewer->sim->scene, selection->items[0]));
+    } else {
+        viewer->gesture.picked.body =
+            has_body(&under) ? under.body : lane_selected_ref(focused_lane(viewer));
+        tool_delete(viewer);
+    }
     end_gesture(viewer);
 }
 
@@ -222,6 +231,7 @@ void cursor_cancel(Viewer *viewer, UNUSED Action action) {
         return;
     }
     choose_tool(viewer, 0);
+    selection_set(viewer, NULL);
     if (!is_editing_start(viewer)) {
         viewer->view.toolbox.is_open = false;
     }
@@ -313,6 +323,9 @@ void cursor_handle_mouse(Viewer *viewer, const InputEvent *event) {
 void building_begin(Viewer *viewer) {
     const bool carries = viewer->sim->construction.pending.count > 0;
     tools_cancel(viewer);
+    if (!viewer->sim->construction.is_on) {
+        viewer->view.shown |= 1U << INSTRUMENT_LOADS;
+    }
     controller_go_to_start(viewer->controller, aim_precision(viewer));
     open_toolbox(viewer);
     if (carries) {
@@ -337,16 +350,17 @@ static int tool_for_digit(const Toolbox *toolbox, int digit) {
 
 bool building_handle_key(Viewer *viewer, uint32_t key) {
     const Toolbox *const toolbox = &viewer->view.toolbox;
-    if (!viewer->sim->construction.is_on || viewer->view.help_page > 0 || viewer->host) {
+    if (!viewer->sim->construction.is_on || viewer->host) {
         return false;
     }
-    if (panel_handle_key(viewer, key)) {
+    if (viewer->view.help_page == 0 && panel_handle_key(viewer, key)) {
         return true;
     }
     const bool picks = toolbox->is_open && key >= '1' && key <= '9';
     const int tool = picks ? tool_for_digit(toolbox, (int)(key - '0')) : -1;
     if (tool >= 0) {
         choose_tool(viewer, tool);
+        viewer->view.help_page = 0;
     }
     return tool >= 0;
 }

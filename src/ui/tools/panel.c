@@ -1,34 +1,123 @@
-/* The panel that edits the scene keys of a body or link. It stays open through a run, so that the
- * user can try several values of one key. */
+/* The panel that edits the scene keys of a body, a link or the world. It stays open through a run,
+ * so that the user can try several values of one key. */
+#include <stdio.h>
 #include <string.h>
 
-#include "ui/state.h"
+#include "ticklab/sim/loads.h"
+#include "tools.h"
 
 enum { LONGEST_TYPED = 16 };
+/* The first strength of a link is at least this many times what it bears when left alone. */
+#define SAFETY_FACTOR 1.25
+
+static const char SCOPE_ROW[] = "apply to";
 
 static bool is_on_body(const LinkDef *link, int32_t body) {
     return (!end_is_fixed(link->a) && link->a.body.hint == body) ||
            (!end_is_fixed(link->b) && link->b.body.hint == body);
 }
 
+/* Its kind of shape or of link. */
+static int kind_of(const Scene *scene, Part part) {
+    return part.kind == PART_LINK ? (int)scene->links.items[part.index].kind
+                                  : (int)scene->bodies.items[part.index].shape.kind;
+}
+
+/* A body, or one of a link's bodies. */
+static int32_t body_of(const Scene *scene, Part part) {
+    if (part.kind != PART_LINK) {
+        return part.index;
+    }
+    const LinkDef *const link = &scene->links.items[part.index];
+    return end_is_fixed(link->b) ? link->a.body.hint : link->b.body.hint;
+}
+
+typedef ARRAY_OF(Part) Parts;
+
+/* The shown part and, if `with_peers`, the others of its kind in its selection or assembly. */
+static Parts parts_in_scope(const Viewer *viewer, bool with_peers) {
+    const Scene *const scene = viewer->sim->scene;
+    const Part shown = viewer->panel.part;
+    Parts parts = {0};
+    ARRAY_PUSH(parts, shown);
+    if (with_peers && shown.kind != PART_WORLD) {
+        bool *const group = selection_or_assembly(viewer, body_of(scene, shown));
+        const size_t count = shown.kind == PART_LINK ? scene->links.count : scene->bodies.count;
+        for (Part part = {shown.kind, 0, 0}; part.index < (int32_t)count; part.index++) {
+            if (part.index != shown.index && group[body_of(scene, part)] &&
+                kind_of(scene, part) == kind_of(scene, shown)) {
+                ARRAY_PUSH(parts, part);
+            }
+        }
+        free(group);
+    }
+    return parts;
+}
+
 static void show_part(Viewer *viewer, Part part) {
     PanelState *const panel = &viewer->panel;
+    const Scene *const scene = viewer->sim->scene;
     panel->part = part;
     panel->is_typing = false;
+    panel->applies_to_all = part.kind != PART_WORLD &&
+                            selection_has(viewer, scene->bodies.items[body_of(scene, part)].name);
+    panel->last_key = NULL;
     panel->shown.current = 0;
 }
 
 void panel_open(Viewer *viewer, Part part) {
     PanelState *const panel = &viewer->panel;
-    const LinkDef *const link = part.is_link ? &viewer->sim->scene->links.items[part.index] : NULL;
     const Viewport viewport = camera_viewport(viewer, focused_lane(viewer));
     panel->is_open = true;
-    panel->body = !link                    ? part.index
-                  : !end_is_fixed(link->b) ? link->b.body.hint
-                                           : link->a.body.hint;
+    panel->body = body_of(viewer->sim->scene, part);
     panel->shown.is_on_left = viewport_to_cell(&viewport, viewer->view.toolbox.cursor).x >
                               viewport.rect.col + viewport.rect.cols / 2.0;
     show_part(viewer, part);
+}
+
+/* What is shown. */
+
+static bool has_lost_part(const PanelState *panel, const Scene *scene) {
+    return panel->part.kind != PART_WORLD &&
+           (panel->body >= (int32_t)scene->bodies.count ||
+            (panel->part.kind == PART_LINK && panel->part.index >= (int32_t)scene->links.count));
+}
+
+static void add_scope_row(Viewer *viewer) {
+    PanelState *const panel = &viewer->panel;
+    const Parts parts = parts_in_scope(viewer, true);
+    if (parts.count > 1) {
+        Property *const row = &panel->shown.rows[panel->shown.count++];
+        const char *const kind = word_for(panel->part.kind == PART_LINK ? LINK_WORDS : SHAPE_WORDS,
+                                          kind_of(viewer->sim->scene, panel->part));
+        *row = (Property){.name = SCOPE_ROW, .unit = ""};
+        if (panel->applies_to_all) {
+            snprintf(row->value.text, sizeof row->value.text, "all %zu %s%s", parts.count, kind,
+                     kind[strlen(kind) - 1] == 'x' ? "es" : "s");
+        } else {
+            snprintf(row->value.text, sizeof row->value.text, "this %s only", kind);
+        }
+    }
+    free(parts.items);
+}
+
+/* The greatest load of the last run, among the links that a change would apply to. */
+static void write_last_run(Text *out, const Viewer *viewer) {
+    const LinkDef *const links = viewer->sim->scene->links.items;
+    const Parts parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
+    LinkRecord all = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const LinkRecord *const record = &links[parts.items[i].index].last_run;
+        all = (LinkRecord){all.is_known || record->is_known, all.has_broken || record->has_broken,
+                           load_greater(all.peak, record->peak)};
+    }
+    free(parts.items);
+    if (all.is_known) {
+        text_add(out, all.has_broken ? "last run: broke at " : "last run: peak ");
+        load_write_critical(out, all.peak, links[viewer->panel.part.index].strength);
+    } else {
+        text_add(out, "run it to see its peak force");
+    }
 }
 
 const Panel *panel_refresh(Viewer *viewer) {
@@ -36,23 +125,31 @@ const Panel *panel_refresh(Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
     const World *const world = focused_lane(viewer)->state.world;
     Part *const part = &panel->part;
+    Panel *const shown = &panel->shown;
     if (!panel->is_open || !is_editing_start(viewer)) {
         return NULL;
     }
-    if (panel->body >= (int32_t)scene->bodies.count ||
-        (part->is_link && part->index >= (int32_t)scene->links.count)) {
+    if (has_lost_part(panel, scene)) {
         panel->is_open = false;
         return NULL;
     }
-    part->implied = part->is_link ? world_link(world, part->index).length
-                                  : world_bodies(world)[part->index].mass;
+    text_clear(&panel->remark);
+    if (part->kind == PART_LINK) {
+        part->implied = world_link(world, part->index).length;
+        write_last_run(&panel->remark, viewer);
+    } else if (part->kind == PART_BODY) {
+        part->implied = world_bodies(world)[part->index].mass;
+    }
     text_clear(&panel->title);
     part_write_title(&panel->title, scene, *part);
-    panel->shown.title = text_string(&panel->title);
-    panel->shown.count = part_properties(scene, *part, panel->shown.rows);
-    panel->shown.current = panel->shown.current < panel->shown.count ? panel->shown.current : 0;
-    panel->shown.typed = panel->is_typing ? text_string(&panel->typed) : NULL;
-    return &panel->shown;
+    shown->title = text_string(&panel->title);
+    shown->remark = panel->remark.length > 0 ? text_string(&panel->remark) : NULL;
+    shown->footer = part->kind == PART_WORLD ? NULL : "Tab: its next link or body";
+    shown->count = part_properties(scene, *part, shown->rows);
+    add_scope_row(viewer);
+    shown->current = shown->current < shown->count ? shown->current : 0;
+    shown->typed = panel->is_typing ? text_string(&panel->typed) : NULL;
+    return shown;
 }
 
 /* Cycles from a body through its links, and back to the body. */
@@ -60,34 +157,158 @@ static void show_next_part(Viewer *viewer) {
     const PanelState *const panel = &viewer->panel;
     const Scene *const scene = viewer->sim->scene;
     const World *const world = focused_lane(viewer)->state.world;
-    int32_t next = panel->part.is_link ? panel->part.index + 1 : 0;
+    if (panel->part.kind == PART_WORLD) {
+        return;
+    }
+    int32_t next = panel->part.kind == PART_LINK ? panel->part.index + 1 : 0;
     while (next < (int32_t)scene->links.count &&
            !is_on_body(&scene->links.items[next], panel->body)) {
         next++;
     }
     const bool is_link = next < (int32_t)scene->links.count;
-    show_part(viewer, (Part){is_link, .index = is_link ? next : panel->body});
+    show_part(viewer, is_link ? (Part){PART_LINK, next, 0} : (Part){PART_BODY, panel->body, 0});
     viewer->view.toolbox.cursor =
         is_link ? pick_link_handle(world, next) : world_bodies(world)[panel->body].pose.pos;
 }
 
+/* Changing a value. */
+
+static const Property *current_row(const PanelState *panel) {
+    return &panel->shown.rows[panel->shown.current];
+}
+
+static bool is_at_scope(const PanelState *panel) {
+    return current_row(panel)->name == SCOPE_ROW;
+}
+
+static void write_controls(Text *out, const Viewer *viewer) {
+    if (viewer->panel.part.kind == PART_LINK) {
+        link_write_controls(out, viewer->sim->scene, viewer->panel.part.index);
+    }
+}
+
+/* A car whose other wheel runs by itself cannot be driven, so this is pointed out. */
+static size_t count_motors_without_keys(const Viewer *viewer) {
+    const Scene *const scene = viewer->sim->scene;
+    const Parts parts = parts_in_scope(viewer, true);
+    size_t count = 0;
+    for (size_t i = 1; i < parts.count; i++) {
+        const LinkDef *const link = &scene->links.items[parts.items[i].index];
+        count += link->has_motor && link->motor_speed != 0 && link->name.number == 0;
+    }
+    free(parts.items);
+    return count;
+}
+
+/* Shows the rules that the user's choice has written, since that teaches the language. */
+static void show_new_controls(Viewer *viewer, const Text *old_rules) {
+    Text rules = {0};
+    write_controls(&rules, viewer);
+    if (rules.length > 0 && strcmp(rules.bytes, text_string(old_rules)) != 0) {
+        viewer_say(viewer, "Saved with the scene as a rule:\n%s%s", rules.bytes,
+                   count_motors_without_keys(viewer) > 0
+                       ? "\nAnother motor has no keys yet. The last row applies this to all."
+                       : "");
+    }
+    text_free(&rules);
+}
+
+/* Sets the key in all parts in scope, or in none. Reports a bad value in `diagnostics`. */
+static bool set_value(Viewer *viewer, const char *key, const char *text, Diagnostics *diagnostics) {
+    PanelState *const panel = &viewer->panel;
+    const CameraDef old_camera = viewer->sim->scene->camera;
+    const Vec2 old_size = viewer->sim->scene->settings.world.size;
+    const Parts parts = parts_in_scope(viewer, panel->applies_to_all);
+    Text old_rules = {0};
+    write_controls(&old_rules, viewer);
+    bool good = true;
+    editor_begin(editor_of(viewer));
+    /* The shown part comes last, since only one body can have the camera. */
+    for (size_t i = parts.count; good && i > 0; i--) {
+        good = edit_set_property(editor_of(viewer), parts.items[i - 1], key, text, diagnostics);
+    }
+    if (!good) {
+        editor_revert(editor_of(viewer));
+    }
+    end_edit(viewer);
+    viewer_clear_message(viewer);
+    if (good) {
+        const Scene *const scene = viewer->sim->scene;
+        panel->last_key = key;
+        snprintf(panel->last_value.text, sizeof panel->last_value.text, "%s", text);
+        show_new_controls(viewer, &old_rules);
+        viewer->view.has_camera &=
+            old_camera.zoom == scene->camera.zoom &&
+            vec_equal(old_size, scene->settings.world.size) &&
+            body_name_equal(old_camera.follow.name, scene->camera.follow.name);
+    }
+    text_free(&old_rules);
+    free(parts.items);
+    return good;
+}
+
+/* A step past a key's limits does nothing. */
+static void try_value(Viewer *viewer, const char *key, NumberText value) {
+    Diagnostics unused = {0};
+    set_value(viewer, key, value.text, &unused);
+    diagnostics_free(&unused);
+}
+
+/* The change that was just made is spread too, as the user may only now have seen this row. */
+static void change_scope(Viewer *viewer) {
+    PanelState *const panel = &viewer->panel;
+    panel->applies_to_all = !panel->applies_to_all;
+    if (panel->applies_to_all && panel->last_key) {
+        try_value(viewer, panel->last_key, panel->last_value);
+        viewer_say(viewer, "All now have %s: %s.", panel->last_key, panel->last_value.text);
+    }
+}
+
+static LinkLoad load_when_left_alone(const Viewer *viewer) {
+    const Parts parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
+    bool *const chosen = memory_alloc(viewer->sim->scene->links.count, sizeof *chosen);
+    for (size_t i = 0; i < parts.count; i++) {
+        chosen[parts.items[i].index] = true;
+    }
+    const LinkLoad load = loads_of_trial(focused_lane(viewer), chosen);
+    FREE_ALL(chosen, parts.items);
+    return load;
+}
+
+/* The first step from `off` gives a strength that the link survives. */
+static void give_strength(Viewer *viewer, const char *key, NumberText least) {
+    const bool is_torque = strcmp(key, "break") != 0;
+    const LinkLoad load = load_when_left_alone(viewer);
+    const double borne = is_torque ? load.torque : load.force;
+    const double strength = next_round_number(SAFETY_FACTOR * borne, 1);
+    try_value(viewer, key, strength > strtod(least.text, NULL) ? number_exact(strength) : least);
+    viewer_say(viewer, "When it is left alone, it bears up to %s.",
+               load_text(borne, is_torque).text);
+}
+
 static void step_value(Viewer *viewer, int direction) {
     const PanelState *const panel = &viewer->panel;
-    editor_begin(editor_of(viewer));
-    edit_step_property(editor_of(viewer), panel->part, panel->shown.current, direction);
-    end_edit(viewer);
+    const Property *const row = current_row(panel);
+    if (is_at_scope(panel)) {
+        change_scope(viewer);
+        return;
+    }
+    const NumberText next =
+        property_stepped(viewer->sim->scene, panel->part, panel->shown.current, direction);
+    if (row->is_off && strncmp(row->name, "break", strlen("break")) == 0) {
+        give_strength(viewer, row->name, next);
+    } else {
+        try_value(viewer, row->name, next);
+    }
 }
 
 /* After a mistake the text stays, so that it can be corrected. */
 static void enter_typed(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
     Diagnostics diagnostics = {0};
-    editor_begin(editor_of(viewer));
-    panel->is_typing = panel->typed.length > 0 &&
-                       !edit_set_property(editor_of(viewer), panel->part, panel->shown.current,
-                                          text_string(&panel->typed), &diagnostics);
-    end_edit(viewer);
-    viewer_clear_message(viewer);
+    panel->is_typing =
+        panel->typed.length > 0 &&
+        !set_value(viewer, current_row(panel)->name, text_string(&panel->typed), &diagnostics);
     if (panel->is_typing) {
         viewer_say(viewer, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
     }
@@ -97,15 +318,16 @@ static void enter_typed(Viewer *viewer) {
 static void delete_part(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
     editor_begin(editor_of(viewer));
-    if (panel->part.is_link) {
+    if (panel->part.kind == PART_LINK) {
         edit_remove_link(editor_of(viewer), panel->part.index);
-    } else {
-        control_remove_body(
-            viewer, (BodyRef){viewer->sim->scene->bodies.items[panel->body].name, panel->body});
+    } else if (panel->part.kind == PART_BODY) {
+        selection_delete(viewer, panel->body);
     }
     panel->is_open = false;
     end_edit(viewer);
 }
+
+/* Keys and the mouse. */
 
 static void type_key(Viewer *viewer, uint32_t key) {
     PanelState *const panel = &viewer->panel;
@@ -123,7 +345,7 @@ static void type_key(Viewer *viewer, uint32_t key) {
 }
 
 static void begin_typing(Viewer *viewer) {
-    viewer->panel.is_typing = true;
+    viewer->panel.is_typing = !is_at_scope(&viewer->panel);
     text_clear(&viewer->panel.typed);
 }
 
@@ -142,6 +364,8 @@ static bool act(Viewer *viewer, Action action) {
         step_value(viewer, action == ACTION_LEFT || action == ACTION_CURSOR_LEFT ? -1 : 1);
     } else if (action == ACTION_FOCUS) {
         show_next_part(viewer);
+    } else if (action == ACTION_USE && is_at_scope(panel)) {
+        change_scope(viewer);
     } else if (action == ACTION_USE) {
         begin_typing(viewer);
     } else if (action == ACTION_DELETE) {

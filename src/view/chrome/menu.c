@@ -12,16 +12,16 @@ enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 3, LEAST_COLUMN_COLS = 20, MOST_
 
 /* The widths that a column's items need. */
 typedef struct {
-    int label, detail, brief;
+    int label, detail, brief, heading;
 } Widths;
 
 typedef struct {
     const Menu *menu;
-    int rows;         /* of items */
-    int across;       /* columns on a page */
-    int first_column; /* of the page that has the current item */
-    int columns;      /* in all */
-    bool is_packed;   /* a group of items may be split between columns */
+    int rows;                /* of items */
+    int across;              /* columns on a page */
+    int first_column;        /* of the page that has the current item */
+    int columns;             /* in all */
+    FlowPosition *positions; /* of each item */
     Widths widths[MOST_ACROSS];
     int edges[MOST_ACROSS + 1];
 } Page;
@@ -36,25 +36,28 @@ static int rows_under(const Menu *menu, int heading) {
 }
 
 /* A heading starts a column, unless the rest of this one has room for all of its items. If no
- * column has room for them, half of one will do. */
-static FlowPosition position_of(const Page *page, int item) {
+ * column has room for them, half of one will do. If `is_packed`, room for one item will do. */
+static void place_items(Page *page, bool is_packed) {
     FlowPosition position = {0, -1};
-    for (int i = 0; i <= item; i++) {
+    for (int i = 0; i < page->menu->count; i++) {
         const int rows = page->menu->items[i].detail ? 1 : rows_under(page->menu, i);
-        const int needed = page->is_packed     ? int_min(rows, 2)
+        const int needed = is_packed           ? int_min(rows, 2)
                            : rows > page->rows ? (page->rows + 1) / 2
                                                : rows;
         const bool breaks = i > 0 && position.row + needed >= page->rows;
         position = breaks ? (FlowPosition){position.column + 1, 0}
                           : (FlowPosition){position.column, position.row + 1};
+        page->positions[i] = position;
     }
-    return position;
+    page->columns = position.column + 1;
 }
 
 static void add_up_columns(Page *page, bool with_briefs) {
     for (int i = 0; i < page->across; i++) {
         const Widths *const widths = &page->widths[i];
-        page->edges[i + 1] = page->edges[i] + widths->label + with_briefs * widths->brief + 1;
+        page->edges[i + 1] = page->edges[i] +
+                             int_max(widths->heading, widths->label + with_briefs * widths->brief) +
+                             1;
     }
 }
 
@@ -62,9 +65,14 @@ static void add_up_columns(Page *page, bool with_briefs) {
 static void measure_columns(Page *page, int cols) {
     for (int i = 0; i < page->menu->count; i++) {
         const MenuItem *const item = &page->menu->items[i];
-        const int place = position_of(page, i).column - page->first_column;
-        if (item->detail && place >= 0 && place < page->across) {
-            Widths *const widths = &page->widths[place];
+        const int place = page->positions[i].column - page->first_column;
+        if (place < 0 || place >= page->across) {
+            continue;
+        }
+        Widths *const widths = &page->widths[place];
+        if (!item->detail) {
+            widths->heading = int_max(widths->heading, text_width(item->label));
+        } else {
             widths->label =
                 int_max(widths->label, text_width(item->mark) + text_width(item->label) + MARGIN);
             widths->detail = int_max(widths->detail, text_width(item->detail));
@@ -80,27 +88,29 @@ static void measure_columns(Page *page, int cols) {
     }
 }
 
+/* Release its `positions` with free(). */
 static Page page_of(const Menu *menu, int cols, int rows) {
     const int height = menu->leaves_picture ? int_max(LEAST_ROWS, rows * 2 / 5) : rows - 1;
     const int most_across =
         menu->leaves_picture ? 1 : int_min(MOST_ACROSS, cols / LEAST_COLUMN_COLS);
     Page page = {menu, .rows = int_max(1, height - FRAME_ROWS)};
-    page.columns = position_of(&page, menu->count - 1).column + 1;
-    Page packed = page;
-    packed.is_packed = true;
-    packed.columns = position_of(&packed, menu->count - 1).column + 1;
-    if (page.columns > most_across && packed.columns <= most_across) {
-        page = packed;
+    page.positions = memory_alloc((size_t)menu->count, sizeof *page.positions);
+    place_items(&page, false);
+    if (page.columns > most_across) {
+        place_items(&page, true);
+    }
+    if (page.columns > most_across) {
+        place_items(&page, false);
     }
     page.across = int_max(1, int_min(page.columns, most_across));
-    page.first_column = position_of(&page, menu->current).column / page.across * page.across;
+    page.first_column = page.positions[menu->current].column / page.across * page.across;
     measure_columns(&page, cols);
     return page;
 }
 
 /* The rectangle is empty if the item is on another page. */
 static Rect rect_of(const Page *page, int item) {
-    const FlowPosition position = position_of(page, item);
+    const FlowPosition position = page->positions[item];
     const int place = position.column - page->first_column;
     return place < 0 || place >= page->across
                ? (Rect){0}
@@ -114,20 +124,22 @@ int view_menu_item_at(const Menu *menu, int cols, int rows, int col, int row) {
     while (item >= 0 && !rect_holds(rect_of(&page, item), (Vec2){col, row})) {
         item--;
     }
+    free(page.positions);
     return item;
 }
 
 int view_menu_item_beside(const Menu *menu, int cols, int rows, int direction) {
     const Page page = page_of(menu, cols, rows);
-    const FlowPosition from = position_of(&page, menu->current);
+    const FlowPosition from = page.positions[menu->current];
     int found = menu->current;
     for (int i = 0; i < menu->count; i++) {
-        const FlowPosition position = position_of(&page, i);
+        const FlowPosition position = page.positions[i];
         if (position.column == from.column + direction && menu->items[i].detail &&
             (position.row <= from.row || found == menu->current)) {
             found = i;
         }
     }
+    free(page.positions);
     return found;
 }
 
@@ -165,13 +177,14 @@ void menu_draw(const Screen *screen) {
         const Rect place = rect_of(&page, i);
         if (place.rows > 0) {
             write_item(pen_at(canvas, place, 0), &menu->items[i], i == menu->current,
-                       page.widths[position_of(&page, i).column - page.first_column]);
+                       page.widths[page.positions[i].column - page.first_column]);
         }
     }
-    if (!menu->leaves_picture) {
-        const MenuItem *const current = &menu->items[menu->current];
+    const MenuItem *const current = &menu->items[menu->current];
+    if (!menu->leaves_picture && current->detail) {
         pen = pen_at(canvas, rect, rect.rows - 2);
-        pen_format(&pen, INK_STRONG, " %s: %s", current->label, current->detail);
+        pen_format(&pen, INK_STRONG, " %s%s%s", current->label, *current->detail ? ": " : "",
+                   current->detail);
     }
     pen = pen_at(canvas, rect, rect.rows - 1);
     pen_write_right(&pen, INK_NOTICE,
@@ -180,4 +193,5 @@ void menu_draw(const Screen *screen) {
                                                                    : "");
     pen_format(&pen, INK_FAINT, " %s ", menu->footer);
     pen_fill_to(&pen, INK_RULE, line_glyph(screen), pen.end);
+    free(page.positions);
 }

@@ -116,7 +116,7 @@ static void draw_message(const Screen *screen) {
     Rect rect = screen->layout.stage;
     const int first = first_target_lane(view_only_lane(screen->view, screen->sim));
     rect_take_top(&rect, int_max(0, screen->layout.panes[first].viewport.rect.row - rect.row));
-    draw_paragraph(screen->canvas, rect, INK_NOTICE, screen->view->message);
+    draw_paragraph(screen->canvas, panel_leaves(screen, rect), INK_NOTICE, screen->view->message);
 }
 
 static void draw_building_hint(const Screen *screen) {

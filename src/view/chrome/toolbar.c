@@ -1,4 +1,4 @@
-/* Draws the list of tools and the panel that edits a body or a link, and finds what is clicked. */
+/* Draws the list of tools and the panel that edits a part, and finds what is clicked. */
 #include "view/parts.h"
 
 /* The toolbar: the tools' names, wrapped over a few rows, and a hint below them. */
@@ -15,33 +15,27 @@ static int list_rows(const View *view, const Sim *sim, int cols) {
     return int_max(1, layout_tool_rows(view, sim, cols) - 1);
 }
 
-static bool starts_family(const View *view, int tool) {
+/* While building, a digit stands before the first tool of each family. */
+static bool has_digit(const View *view, const Sim *sim, int tool) {
     ToolLabel (*const label_of)(int) = view->toolbox.label_of;
-    return tool == 0 || label_of(tool).digit != label_of(tool - 1).digit;
+    return sim_building(sim) != BUILDING_OFF &&
+           (tool == 0 || label_of(tool).digit != label_of(tool - 1).digit);
 }
 
-static int width_of(const View *view, int tool) {
+static int width_of(const View *view, const Sim *sim, int tool) {
     return text_width(view->toolbox.label_of(tool).name) + 1 +
-           (starts_family(view, tool) ? DIGIT_COLS + 1 : 0);
-}
-
-static int width_of_family(const View *view, int first) {
-    int width = width_of(view, first);
-    for (int i = first + 1; i < view->toolbox.count && !starts_family(view, i); i++) {
-        width += width_of(view, i);
-    }
-    return width;
+           (has_digit(view, sim, tool) ? DIGIT_COLS : 0);
 }
 
 /* If the rows do not all fit, the list scrolls so that the current tool is visible. */
 static Places places_of(const View *view, const Sim *sim, int cols) {
     Places places = {{0}, {0}};
-    for (int i = 0, col = -1, row = 0; i < view->toolbox.count; i++) {
-        if (col > 0 && starts_family(view, i) && col + width_of_family(view, i) >= cols) {
-            col = -1;
+    for (int i = 0, col = 0, row = 0; i < view->toolbox.count; i++) {
+        if (col > 0 && col + width_of(view, sim, i) >= cols) {
+            col = 0;
             row++;
         }
-        col += width_of(view, i);
+        col += width_of(view, sim, i);
         places.cols[i] = col - text_width(view->toolbox.label_of(i).name);
         places.rows[i] = row;
     }
@@ -57,7 +51,7 @@ static void draw_tool(const Screen *screen, Rect list, const Places *places, int
     const Toolbox *const toolbox = &screen->view->toolbox;
     const bool is_current = tool == toolbox->current;
     Pen pen = pen_at(screen->canvas, list, places->rows[tool]);
-    if (starts_family(screen->view, tool) && sim_building(screen->sim) != BUILDING_OFF) {
+    if (has_digit(screen->view, screen->sim, tool)) {
         pen.col = places->cols[tool] - DIGIT_COLS;
         pen_format(&pen, INK_KEY, "%d", toolbox->label_of(tool).digit);
     }
@@ -75,6 +69,10 @@ void toolbar_draw(const Screen *screen) {
     Rect rest = screen->layout.tools;
     const Rect list = rect_take_top(&rest, list_rows(view, screen->sim, rest.cols));
     const Places places = places_of(view, screen->sim, list.cols);
+    if (places.rows[view->toolbox.count - 1] >= list.rows) {
+        Pen more = pen_at(screen->canvas, list, list.rows - 1);
+        pen_write_right(&more, INK_KEY, ">");
+    }
     for (int i = 0; i < view->toolbox.count; i++) {
         draw_tool(screen, list, &places, i);
     }
@@ -88,6 +86,7 @@ void toolbar_draw(const Screen *screen) {
                                                                      : " wasd move  t tool  Esc ");
 }
 
+/* A click past the end of a row picks the first tool of the next, which may be out of sight. */
 int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, int row) {
     const int list_row = row - (rows - 1 - layout_tool_rows(view, sim, cols));
     if (!view->toolbox.is_open || list_row < 0 || list_row >= list_rows(view, sim, cols)) {
@@ -95,22 +94,23 @@ int view_tool_at(const View *view, const Sim *sim, int cols, int rows, int col, 
     }
     const Places places = places_of(view, sim, cols);
     for (int i = 0; i < view->toolbox.count; i++) {
-        if (places.rows[i] == list_row &&
-            col < places.cols[i] + text_width(view->toolbox.label_of(i).name)) {
+        if (places.rows[i] > list_row ||
+            (places.rows[i] == list_row &&
+             col < places.cols[i] + text_width(view->toolbox.label_of(i).name))) {
             return i;
         }
     }
     return -1;
 }
 
-/* The panel: a row for each key of a body or a link, with its value between clickable arrows. */
+/* The panel: a row for each key of a part, with its value between clickable arrows. */
 
-enum { PANEL_COLS = 32, LESS_COL = 11, MORE_COL = PANEL_COLS - 2 };
+enum { PANEL_COLS = 35, LESS_COL = 14, MORE_COL = PANEL_COLS - 2 };
 
 static Rect rect_of(const Panel *panel, Rect pane) {
     const int cols = int_min(PANEL_COLS, pane.cols);
     return (Rect){panel->is_on_left ? pane.col : pane.col + pane.cols - cols, pane.row, cols,
-                  int_min(panel->count + 2, pane.rows)};
+                  int_min(1 + panel->count + !!panel->remark + !!panel->footer, pane.rows)};
 }
 
 /* If the pane is too short for all rows, they scroll so that the current one is visible. */
@@ -134,6 +134,15 @@ static void draw_row(Pen pen, const Panel *panel, int index) {
     pen_put(&pen, INK_KEY, '>');
 }
 
+Rect panel_leaves(const Screen *screen, Rect rect) {
+    const Panel *const panel = screen->view->panel;
+    if (panel && rect.cols >= 2 * PANEL_COLS) {
+        rect.col += panel->is_on_left ? PANEL_COLS : 0;
+        rect.cols -= PANEL_COLS;
+    }
+    return rect;
+}
+
 void panel_draw(const Screen *screen) {
     const Panel *const panel = screen->view->panel;
     if (!panel) {
@@ -148,9 +157,16 @@ void panel_draw(const Screen *screen) {
     for (int i = first; i < panel->count; i++) {
         draw_row(pen_at(screen->canvas, rect, 1 + i - first), panel, i);
     }
-    pen = pen_at(screen->canvas, rect, 1 + panel->count - first);
-    pen_write(&pen, INK_BAR, " Tab: its next link or body");
-    pen_fill_to(&pen, INK_BAR, ' ', pen.end);
+    int row = 1 + panel->count - first;
+    if (panel->remark) {
+        pen = pen_at(screen->canvas, rect, row++);
+        pen_format(&pen, INK_NOTICE, " %s", panel->remark);
+    }
+    if (panel->footer) {
+        pen = pen_at(screen->canvas, rect, row);
+        pen_format(&pen, INK_BAR, " %s", panel->footer);
+        pen_fill_to(&pen, INK_BAR, ' ', pen.end);
+    }
 }
 
 PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row) {
@@ -160,8 +176,8 @@ PanelSpot view_panel_at(const Panel *panel, Rect pane, Vec2 cell, int *row) {
     if (!rect_holds(rect, cell)) {
         return PANEL_OUTSIDE;
     }
-    if ((int)cell.y == rect.row || index == panel->count) {
-        return index == panel->count ? PANEL_FOOTER : PANEL_TITLE;
+    if ((int)cell.y == rect.row || index >= panel->count) {
+        return index == panel->count + !!panel->remark ? PANEL_FOOTER : PANEL_TITLE;
     }
     *row = index;
     return abs(col - LESS_COL) <= 1   ? PANEL_LESS

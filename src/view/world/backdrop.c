@@ -99,7 +99,7 @@ static bool is_terrain(const WorldDef *world, const Body *line, int32_t length) 
 static void paint_ground_under(const Screen *screen, const Picture *picture, const Body *line) {
     const Raster *const raster = &screen->rasters[picture->lane];
     const WorldDef *const world = world_def(picture->world);
-    const bool has_floor = world->walls == WALLS_BOX || world->walls == WALLS_FLOOR;
+    const bool has_floor = walls_have_floor(world->walls);
     const double bottom = has_floor ? world_cell(screen, picture, world->origin).y
                                     : raster->clip.row + raster->clip.rows;
     const Vec2 left = world_cell(screen, picture, end_of(line, -1));

@@ -22,6 +22,18 @@ void body_labels_draw(const Screen *screen, const Picture *picture);
 void pending_draw(const Screen *screen, const Picture *picture);
 void marks_draw(const Screen *screen, const Picture *picture);
 
+/* A link's "heat" is its load on a scale from 0 to 1. If any link can break, 1 is each link's own
+ * strength. Otherwise it is the greatest force so far. */
+typedef struct {
+    double greatest; /* 0: loads are not shown */
+    bool has_breakable;
+} LoadScale;
+
+LoadScale load_scale(const Screen *screen, const Picture *picture);
+double load_heat(const Screen *screen, const Picture *picture, LoadScale scale, int32_t link);
+Ink ink_for_heat(double heat);
+void load_legend_draw(const Screen *screen, const Picture *picture);
+
 Color world_body_color(const Screen *screen, const Picture *picture, const Body *body);
 
 static inline const Viewport *viewport_of(const Screen *screen, const Picture *picture) {

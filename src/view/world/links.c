@@ -6,6 +6,8 @@
 #define COIL_LENGTH 1.6 /* half a turn, at rest */
 #define COIL_RADIUS 0.9
 #define ENDLESS_RAIL 6.0 /* on each side of the body */
+/* From this share of its scale, a load is also marked by a sign, for those who see no colours. */
+#define MARKED_HEAT 0.8
 enum { LEAST_COILS = 6, MOST_COILS = 40, ROPE_PIECES = 16 };
 
 static Vec2 drawn_end(const Picture *picture, BodyIndex body, Vec2 point) {
@@ -119,9 +121,13 @@ static void draw_strut(const Screen *screen, const Picture *picture, const Brush
 
 void links_draw(const Screen *screen, const Picture *picture) {
     const Viewport *const viewport = viewport_of(screen, picture);
+    const LoadScale scale = load_scale(screen, picture);
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
         const Link link = world_link(picture->world, i);
-        const Brush brush = world_brush(screen, picture, ink_of(screen, picture, link));
+        const Brush brush =
+            world_brush(screen, picture,
+                        scale.greatest > 0 ? ink_for_heat(load_heat(screen, picture, scale, i))
+                                           : ink_of(screen, picture, link));
         const Vec2 from = drawn_end(picture, link.a, link.point_a);
         const Vec2 to = drawn_end(picture, link.b, link.point_b);
         if (link.kind == LINK_SPRING) {
@@ -159,16 +165,49 @@ static uint32_t pivot_glyph(const Screen *screen, const Picture *picture, Link l
     }
 }
 
+static bool is_blank_at(const Brush *brush, Vec2 at) {
+    return !rect_holds(brush->clip, at) ||
+           canvas_cell(brush->canvas, (int)at.x, (int)at.y)->glyph == ' ';
+}
+
+/* A point on a body's edge may lie in a row that the body is not drawn in. Its mark then goes to
+ * the next row towards the body's centre, or else the other way, if the body is drawn there. */
+static Vec2 onto_body(const Brush *brush, Vec2 at, Vec2 centre) {
+    const double towards = fabs(centre.y - at.y) > 0.1 ? centre.y - at.y : at.y - floor(at.y) - 0.5;
+    const Vec2 step = {0, towards > 0 ? 1 : -1};
+    return !is_blank_at(brush, at)                  ? at
+           : !is_blank_at(brush, vec_add(at, step)) ? vec_add(at, step)
+           : !is_blank_at(brush, vec_sub(at, step)) ? vec_sub(at, step)
+                                                    : at;
+}
+
 /* A spring, rod or rope is marked at the end that is fixed to the world, other links at end a. */
+static Vec2 place_of_mark(const Screen *screen, const Picture *picture, const Brush *brush,
+                          Link link) {
+    const bool is_at_a = link_is_fitting(link.kind) || link.a == NO_BODY;
+    const Vec2 at = world_cell(screen, picture,
+                               is_at_a ? drawn_end(picture, link.a, link.point_a) : link.point_b);
+    const Body *const body = &world_bodies(picture->world)[link.b == NO_BODY ? link.a : link.b];
+    return link_is_fitting(link.kind) ? onto_body(brush, at, body_cell(screen, picture, body)) : at;
+}
+
 void pivots_draw(const Screen *screen, const Picture *picture) {
-    const Brush brush = world_brush(screen, picture, INK_STRONG);
+    const LoadScale scale = load_scale(screen, picture);
     for (int32_t i = 0; i < world_link_count(picture->world); i++) {
         const Link link = world_link(picture->world, i);
+        const double heat = scale.greatest > 0 ? load_heat(screen, picture, scale, i) : 0;
+        const Brush brush =
+            world_brush(screen, picture, scale.greatest > 0 ? ink_for_heat(heat) : INK_STRONG);
         const uint32_t glyph = pivot_glyph(screen, picture, link);
-        if (glyph != 0) {
-            const bool is_at_a = link_is_fitting(link.kind) || link.a == NO_BODY;
-            const Vec2 at = is_at_a ? drawn_end(picture, link.a, link.point_a) : link.point_b;
-            brush_put(&brush, world_cell(screen, picture, at), glyph);
+        const bool is_hot = heat >= MARKED_HEAT;
+        if (is_hot && !link_is_fitting(link.kind)) {
+            const Vec2 middle = vec_lerp(drawn_end(picture, link.a, link.point_a),
+                                         drawn_end(picture, link.b, link.point_b), 0.5);
+            brush_put(&brush, world_cell(screen, picture, middle), '!');
+        }
+        if (glyph != 0 || (is_hot && link.kind == LINK_WELD)) {
+            brush_put(&brush, place_of_mark(screen, picture, &brush, link),
+                      is_hot && link_is_fitting(link.kind) ? '!' : glyph);
         }
     }
 }

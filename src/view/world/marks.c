@@ -213,6 +213,26 @@ static void draw_offscreen_arrow(const Screen *screen, const Picture *picture) {
     }
 }
 
+/* What the select tool has marked, and the frame that it is drawing. */
+static void draw_marked_bodies(const Screen *screen, const Picture *picture) {
+    const Toolbox *const toolbox = &screen->view->toolbox;
+    Brush brush = world_brush(screen, picture, INK_NOTICE);
+    const Vec2 from = toolbox->anchor;
+    const Vec2 to = toolbox->cursor;
+    const Vec2 corners[] = {from, {to.x, from.y}, to, {from.x, to.y}, from};
+    for (size_t i = 1; i < COUNT_OF(corners) && toolbox->shows_rectangle; i++) {
+        brush_line(&brush, world_cell(screen, picture, corners[i - 1]),
+                   world_cell(screen, picture, corners[i]));
+    }
+    brush.ink = INK_BAR;
+    for (size_t i = 0; i < toolbox->selection.count; i++) {
+        const Body *const body = world_find_body(picture->world, toolbox->selection.items[i]);
+        if (body) {
+            brush_put(&brush, body_cell(screen, picture, body), 'S');
+        }
+    }
+}
+
 static void draw_tool(const Screen *screen, const Picture *picture) {
     const Toolbox *const toolbox = &screen->view->toolbox;
     const Grab grab = world_grabbed(picture->world);
@@ -227,6 +247,9 @@ static void draw_tool(const Screen *screen, const Picture *picture) {
         brush_line(&brush, world_cell(screen, picture, toolbox->anchor),
                    world_cell(screen, picture, toolbox->cursor));
         brush_put(&brush, world_cell(screen, picture, toolbox->anchor), 'x');
+    }
+    if (sim_building(screen->sim) == BUILDING_AT_START) {
+        draw_marked_bodies(screen, picture);
     }
     for (int i = 0; i < toolbox->corner_count; i++) {
         brush_put(&brush, world_cell(screen, picture, toolbox->corners[i]), 'x');

@@ -1,0 +1,270 @@
+/* Tuning and driving a machine: loads, controls, the world, the selection, chains and bridges. */
+#include "building_fixture.h"
+#include "ticklab/base/trig.h"
+
+#define G 9.81
+#define CAR                                                                           \
+    "box frame pos=7,2.5 size=7,2\ncircle rear pos=3.5,1.5 radius=1.5 friction=1.5\n" \
+    "circle front pos=10.5,1.5 radius=1.5 friction=1.5\n"                             \
+    "hinge a=frame b=rear at=3.5,1.5 motor=-210 torque=126\n"                         \
+    "hinge a=frame b=front at=10.5,1.5 motor=-210 torque=126\n"
+/* It weighs 490.5 N. */
+#define WEIGHT ROOM "circle weight pos=10,5 mass=50\nrope a=10,15 b=weight\n"
+
+static const Body *body_at(int32_t index) {
+    return &world_bodies(sim->lanes->state.world)[index];
+}
+
+static int32_t links_left(void) {
+    return world_link_count(sim->lanes->state.world);
+}
+
+static void edit_at(double x, double y) {
+    take("edit");
+    click(x, y);
+}
+
+static void go_to_row(const char *name) {
+    for (int presses = 0;; presses++) {
+        screen_has("");
+        const Panel *const panel = viewer_view(viewer)->panel;
+        assert_non_null(panel);
+        if (strcmp(panel->rows[panel->current].name, name) == 0) {
+            return;
+        }
+        assert_true(presses < panel->count);
+        type("s");
+    }
+}
+
+static void step_row(const char *name) {
+    go_to_row(name);
+    type("d");
+}
+
+static void type_in_row(const char *name, const char *value) {
+    go_to_row(name);
+    type("\n");
+    type(value);
+    type("\n");
+}
+
+static void run_for_ms(int64_t milliseconds) {
+    type(" ");
+    wait_ms(milliseconds);
+}
+
+static void hold(Action button, Stroke stroke) {
+    viewer_press(viewer, &(TimedPress){.action = button, .stroke = stroke, .time = sim->now});
+}
+
+TEST(the_panel_gives_the_peak_force_of_the_last_run) {
+    build_in(WEIGHT);
+    edit_at(10.2, 10.5);
+    assert_true(screen_has("run it to see its peak force"));
+    run_for_ms(500);
+    type("r");
+    assert_true(screen_has("last run: peak 491 N"));
+}
+
+TEST(a_break_names_its_force_in_the_run_and_in_the_panel) {
+    build_in(WEIGHT);
+    edit_at(10.2, 10.5);
+    type_in_row("break", "400");
+    run_for_ms(200);
+    assert_true(screen_has("rope weight broke at 491 N"));
+    type("r");
+    assert_true(screen_has("last run: broke at 491 N"));
+}
+
+/* 1.25 times 490.5 N is 613 N, and the next round number is 1000. */
+TEST(break_starts_at_a_strength_that_the_link_survives) {
+    build_in(WEIGHT);
+    edit_at(10.2, 10.5);
+    step_row("break");
+    assert_saved("b=weight break=1000\n", true);
+    run_for_ms(3000);
+    assert_int_equal(links_left(), 1);
+}
+
+TEST(keys_are_saved_as_rules_and_drive_the_car_both_ways) {
+    build_in(ROOM CAR);
+    edit_at(3.7, 1.5);
+    step_row("keys");
+    assert_true(screen_has("Another motor has no keys"));
+    step_row("apply to");
+    assert_saved("each tick: drive_1.motor = -210 * (held(right) - held(left))\n"
+                 "each tick: drive_2.motor = -210 * (held(right) - held(left))\n",
+                 true);
+    run_for_ms(1000);
+    assert_near(body_at(0)->pose.pos.x, 7, 0.01);
+    hold(ACTION_RIGHT, STROKE_DOWN);
+    wait_ms(2000);
+    assert_near(body_at(0)->vel.x, 210 / DEGREES_PER_RADIAN * 1.5, 0.05);
+    hold(ACTION_RIGHT, STROKE_UP);
+    hold(ACTION_LEFT, STROKE_DOWN);
+    wait_ms(2500);
+    assert_near(body_at(0)->vel.x, -210 / DEGREES_PER_RADIAN * 1.5, 0.05);
+}
+
+TEST(saved_controls_are_found_again_and_change_only_their_own_lines) {
+    build_in(ROOM "box frame pos=10,8 size=8,2\nhinge arm a=frame at=10,8 motor=30\n"
+                  "each tick: arm.motor = 45 * held(fire)  # mine\nvar n\neach tick: n += 1\n");
+    edit_at(10.2, 8.5);
+    assert_true(screen_has("45 deg/s"));
+    type_in_row("keys", "down/up");
+    assert_saved("\neach tick: arm.motor = 45 * (held(up) - held(down))  # mine\nvar n\n", true);
+    type_in_row("keys", "off");
+    assert_saved("motor=45\nvar n\neach tick: n += 1\n", true);
+    type("uu");
+    assert_saved("motor=30\neach tick: arm.motor = 45 * held(fire)  # mine\n", true);
+}
+
+TEST(a_link_lets_go_on_its_button_and_its_rule_goes_with_it) {
+    build_in(WEIGHT);
+    edit_at(10.2, 10.5);
+    step_row("let go");
+    assert_saved("rope latch_1 a=10,15 b=weight\neach tick: if pressed(fire): remove latch_1\n",
+                 true);
+    run_for_ms(300);
+    assert_int_equal(links_left(), 1);
+    act(ACTION_FIRE);
+    wait_ms(100);
+    assert_int_equal(links_left(), 0);
+    type("rx");
+    assert_saved("latch", false);
+}
+
+TEST(the_camera_follows_at_the_same_scale_in_a_wider_world) {
+    build_in(ROOM CAR);
+    edit_at(7.2, 3.4);
+    step_row("camera");
+    press_key(INPUT_KEY_ESCAPE);
+    take("world");
+    type("\n");
+    type_in_row("width", "300");
+    type_in_row("walls", "floor");
+    assert_saved("world size=300,17 walls=floor\n", true);
+    assert_saved("camera follow=frame zoom=", true);
+    press_key(INPUT_KEY_ESCAPE);
+    type("DDD");
+    run_for_ms(12000);
+    const Viewport viewport = view_viewport(viewer_view(viewer), sim, 0, USUAL_COLS, USUAL_ROWS);
+    assert_true(body_at(0)->pose.pos.x > 60);
+    assert_near(viewport.scale, 2, 0.05);
+    assert_near(viewport_to_cell(&viewport, body_at(0)->pose.pos).x, USUAL_COLS / 2.0, 1);
+    assert_near(viewport.origin.y, viewport.rect.row + viewport.rect.rows - 1, 1e-9);
+}
+
+#define THREE ROOM "box a pos=5,5.5\nbox b pos=9,5.5\nbox c pos=30,5.5\nrod a=a b=b\nrod a=b b=c\n"
+
+static void select_a_and_b(void) {
+    build_in(THREE);
+    take("select");
+    drag(2.2, 8.5, 12.2, 2.5);
+    assert_true(screen_has("2 selected"));
+}
+
+TEST(a_selection_moves_as_one_and_leaves_the_rest) {
+    select_a_and_b();
+    drag(5.2, 5.5, 7.2, 8.5);
+    assert_saved("box a pos=7,8.5\nbox b pos=11,8.5\nbox c pos=30,5.5\n", true);
+    click(11.2, 8.5);
+    take("grab");
+    drag(7.2, 8.5, 7.2, 9.5);
+    assert_saved("box a pos=7,9.5\nbox b pos=11,8.5\n", true);
+}
+
+TEST(a_selection_is_copied_with_the_links_inside_it) {
+    select_a_and_b();
+    take("copy");
+    drag(5.2, 5.5, 5.2, 10.5);
+    assert_saved("b=c\nbox box_1 pos=5,10.5\nbox box_2 pos=9,10.5\nrod a=box_1 b=box_2\n", true);
+    type("x");
+    char *const text = saved();
+    assert_string_equal(text, THREE);
+    free(text);
+}
+
+TEST(a_selection_is_deleted_in_one_edit) {
+    select_a_and_b();
+    type("x");
+    assert_saved(ROOM "box c pos=30,5.5\n", true);
+    assert_saved("rod", false);
+    type("u");
+    assert_saved(THREE, true);
+}
+
+TEST(a_chain_starts_outside_its_body_and_holds_it) {
+    build_in(ROOM "circle ball pos=10,5.5 radius=2\n");
+    take("chain");
+    drag(10.2, 5.5, 10.2, 15.5);
+    assert_int_equal(bodies_in(0), 1 + 7);
+    assert_int_equal(links_left(), 8);
+    run_for_ms(2000);
+    assert_near(body_at(0)->pose.pos.y, 5.5, 0.02);
+}
+
+#define BANKS "world size=39,17\nsegment from=0,6 to=12,6\nsegment from=28,6 to=39,6\n"
+
+/* A cable of weight W that sags by s over a span L pulls on its ends with W * sqrt((L/8s)^2 + 1/4).
+ */
+TEST(a_bridge_hangs_at_rest_with_the_force_of_a_cable) {
+    build_in(BANKS);
+    take("bridge");
+    drag(11.7, 6.4, 28.2, 6.4);
+    assert_int_equal(bodies_in(0), 2 + 8);
+    assert_int_equal(links_left(), 9);
+    run_for_ms(3000);
+    double mass = 0;
+    for (int32_t i = 2; i < bodies_in(0); i++) {
+        mass += body_at(i)->mass;
+    }
+    const double force = mass * G * sqrt(2.5 * 2.5 + 0.25);
+    assert_near(world_link_gauge(sim->lanes->state.world, 0).latest.force, force, 0.02 * force);
+    assert_near(body_at(5)->pose.pos.y, sim->scene->bodies.items[5].pose.pos.y, 0.02);
+}
+
+TEST(wheels_near_the_floor_lift_their_frame_and_stand_level) {
+    build_in(ROOM "box frame pos=10,1 size=8,2\n");
+    take("wheel");
+    click(6.2, 0.5);
+    click(13.7, 0.5);
+    assert_saved("frame pos=10,2.5 ", true);
+    assert_saved("circle_1 pos=6,1.5 radius=1.5", true);
+    assert_saved("circle_2 pos=14,1.5 radius=1.5", true);
+}
+
+TEST(the_help_is_for_the_mode_that_the_user_is_in) {
+    open_scene(ROOM "circle");
+    type("?");
+    assert_true(screen_has("overload the machine"));
+    assert_false(screen_has("hinged planks"));
+    type("B?");
+    assert_true(screen_has("4 bridge   a row of hinged planks"));
+    for (; viewer_view(viewer)->help_page > 0; type("?")) {
+        assert_false(screen_has("overload the machine") || screen_has("timeline"));
+    }
+    type("?2");
+    assert_true(screen_has("[box]"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_panel_gives_the_peak_force_of_the_last_run),
+        cmocka_unit_test(a_break_names_its_force_in_the_run_and_in_the_panel),
+        cmocka_unit_test(break_starts_at_a_strength_that_the_link_survives),
+        cmocka_unit_test(keys_are_saved_as_rules_and_drive_the_car_both_ways),
+        cmocka_unit_test(saved_controls_are_found_again_and_change_only_their_own_lines),
+        cmocka_unit_test(a_link_lets_go_on_its_button_and_its_rule_goes_with_it),
+        cmocka_unit_test(the_camera_follows_at_the_same_scale_in_a_wider_world),
+        cmocka_unit_test(a_selection_moves_as_one_and_leaves_the_rest),
+        cmocka_unit_test(a_selection_is_copied_with_the_links_inside_it),
+        cmocka_unit_test(a_selection_is_deleted_in_one_edit),
+        cmocka_unit_test(a_chain_starts_outside_its_body_and_holds_it),
+        cmocka_unit_test(a_bridge_hangs_at_rest_with_the_force_of_a_cable),
+        cmocka_unit_test(wheels_near_the_floor_lift_their_frame_and_stand_level),
+        cmocka_unit_test(the_help_is_for_the_mode_that_the_user_is_in),
+    };
+    return cmocka_run_group_tests(tests, NULL, close_scene);
+}
