@@ -47,8 +47,8 @@ void catalog_add_given(Catalog *catalog, const char *argument) {
                                                .takes_options = true,
                                                .is_read_once = file_is_dash(argument)});
     const bool is_file = !is_builtin && !file_is_dash(argument);
-    ARRAY_PUSH(catalog->listings, (Listing){argument, "", "", "", .kind = LISTED_GIVEN,
-                                            .is_file = is_file, .section = GIVEN});
+    ARRAY_PUSH(catalog->listings,
+               (Listing){argument, "", "", GIVEN, LISTED_GIVEN, .is_file = is_file});
     catalog->given_count++;
 }
 
@@ -59,8 +59,7 @@ static const char *keep_text(Catalog *catalog, const char *text) {
 static void add_own(Catalog *catalog, const char *path, bool takes_options) {
     const char *const name = keep_text(catalog, path);
     ARRAY_PUSH(catalog->origins, (SceneOrigin){.name = name, .takes_options = takes_options});
-    ARRAY_PUSH(catalog->listings,
-               (Listing){name, "", "", "", LISTED_OWN, .is_file = true, .section = OWN});
+    ARRAY_PUSH(catalog->listings, (Listing){name, "", "", OWN, LISTED_OWN, .is_file = true});
 }
 
 int catalog_add_saved(Catalog *catalog, const char *path, bool takes_options) {
@@ -88,12 +87,13 @@ void catalog_add_folder(Catalog *catalog) {
     bool *const is_listed = memory_alloc(found.gl_pathc, sizeof *is_listed);
     for (size_t i = 0; i < catalog->listings.count; i++) {
         Listing *const listing = &catalog->listings.items[i];
-        const char *const name = text_after_prefix(listing->name, "./");
+        const char *const slash = strrchr(listing->name, '/');
+        const char *const name = slash ? slash + 1 : listing->name;
         char *const *const match = listing->is_file && found.gl_pathc > 0
                                        ? bsearch(&name, found.gl_pathv, found.gl_pathc,
                                                  sizeof *found.gl_pathv, compare_paths)
                                        : NULL;
-        if (match) {
+        if (match && (!slash || file_is_same(name, listing->name, STDOUT_FILENO))) {
             is_listed[match - found.gl_pathv] = true;
         }
         listing->is_gone = listing->kind == LISTED_OWN && file_fingerprint(listing->name) == 0;

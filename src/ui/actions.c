@@ -171,6 +171,9 @@ static void change_network(Viewer *viewer, Action action) {
 static void select_neighbour(Viewer *viewer, Action action) {
     send_to_sim(viewer, action);
     instruments_show_selection(viewer);
+    if (is_editing_start(viewer)) {
+        camera_show_point(viewer, viewer->view.toolbox.cursor);
+    }
 }
 
 static void use(Viewer *viewer, UNUSED Action action) {

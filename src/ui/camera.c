@@ -34,6 +34,13 @@ void camera_stand_still(Viewer *viewer) {
     set_centre(viewer, centre_of(viewer));
 }
 
+void camera_show_point(Viewer *viewer, Vec2 point) {
+    const Viewport viewport = camera_viewport(viewer, focused_lane(viewer));
+    if (!rect_holds(viewport.rect, viewport_to_cell(&viewport, point))) {
+        set_centre(viewer, point);
+    }
+}
+
 void camera_begin_run(Viewer *viewer) {
     if (viewer->sim->scene->camera.follow.name.stem != 0 &&
         view_camera(&viewer->view, focused_lane(viewer))->follow.name.stem == 0) {

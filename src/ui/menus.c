@@ -343,9 +343,7 @@ static void choose(Viewer *viewer) {
 
 static bool handle_key(Viewer *viewer, uint32_t key) {
     Menu *const menu = &viewer->menu.menu;
-    if (viewer->menu.kind == MENU_SCENES && scene_list_type(viewer, key)) {
-        menus_choose_likeliest(viewer);
-    } else if (key == INPUT_KEY_UP || key == 'k') {
+    if (key == INPUT_KEY_UP || key == 'k') {
         step_choice(menu, -1);
     } else if (key == INPUT_KEY_DOWN || key == 'j') {
         step_choice(menu, 1);
@@ -373,6 +371,11 @@ static bool handle_key(Viewer *viewer, uint32_t key) {
 
 bool menus_handle(Viewer *viewer, const InputEvent *event) {
     Menu *const menu = &viewer->menu.menu;
+    if (event->kind == INPUT_KEY && viewer->menu.kind == MENU_SCENES &&
+        scene_list_type(viewer, event->key)) {
+        menus_choose_likeliest(viewer);
+        return true;
+    }
     if (event->kind == INPUT_KEY) {
         return handle_key(viewer, event->key);
     }

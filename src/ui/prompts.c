@@ -1,7 +1,6 @@
 /* The questions on the bottom line: a file's name, whether to overwrite, whether to discard, and a
  * follower's own name. */
 #include "state.h"
-#include "ticklab/text/spelling.h"
 
 enum { LONGEST_PATH = 1000, PROMPT_MARGIN = 44 };
 
@@ -115,7 +114,7 @@ static bool has_room_to_type(const Prompt *prompt) {
 static bool has_extension(const char *path) {
     const char *const dot = strrchr(path, '.');
     const char *end = dot ? dot + 1 : path;
-    while (is_letter(first_byte(end))) {
+    while (ascii_lower(*end) >= 'a' && ascii_lower(*end) <= 'z') {
         end++;
     }
     return dot && dot > path && end > dot + 1 && *end == '\0';

@@ -47,6 +47,7 @@ typedef struct {
     bool active;
     bool has_commanded; /* later commands continue the first, so that one undo takes all back */
     bool holding;
+    bool is_released; /* the tool acts for good, and no longer for a preview */
     Pick picked;
     Vec2 picked_point;    /* in its own frame */
     bool has_snapped;     /* picked_point is its centre or a corner */
@@ -58,13 +59,19 @@ typedef struct {
 } Gesture;
 
 typedef struct {
+    const char *key;
+    NumberText value;
+} PanelChange;
+
+typedef struct {
     bool is_open, is_typing;
     Part part;
-    int32_t body;         /* the body that is shown, or whose link is shown */
-    bool applies_to_all;  /* a change also goes to the parts of its kind in its machine or selection
-                           */
-    const char *last_key; /* the one that was last changed in this part, or NULL */
-    NumberText last_value;
+    int32_t body;        /* the body that is shown, or whose link is shown */
+    bool applies_to_all; /* a change also goes to the parts of its kind in its machine or selection
+                          */
+    size_t body_count, link_count; /* of the scene; if they change, `part` may mean another one */
+    PanelChange changes[MOST_PROPERTIES]; /* made since this part was shown, one for each key */
+    int change_count;
     Panel shown;
     Text title, remark, typed;
 } PanelState;
@@ -315,6 +322,8 @@ Viewport camera_viewport(const Viewer *viewer, const Lane *lane);
 CameraDef *camera_take_over(Viewer *viewer);
 /* Keeps the picture where it is, and follows no body. */
 void camera_stand_still(Viewer *viewer);
+/* Pans to that point of the world, if it is out of sight. */
+void camera_show_point(Viewer *viewer, Vec2 point);
 /* The user pans about to build, but sees the run through a camera that follows the machine. */
 void camera_begin_run(Viewer *viewer);
 void camera_pan(Viewer *viewer, Vec2 cells);

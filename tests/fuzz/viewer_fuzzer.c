@@ -106,9 +106,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Diagnostics diagnostics = {0};
     Scene *const scene = scene_parse(&source, NULL, &diagnostics);
     require_fair_messages(&diagnostics, true);
-    Sim *const sim = sim_create(scene, &(SimOptions){.lanes.has_real_clock = true,
-                                                     .observed = true,
-                                                     .request = {NO_LIMIT, NO_LIMIT, NO_LIMIT}});
+    Sim *const sim =
+        sim_create(scene, &(SimOptions){.lanes.has_real_clock = true,
+                                        .observed = true,
+                                        .request = {NO_LIMIT, NO_LIMIT, .last_key = NO_LIMIT}});
     Controller *const controller = controller_create(sim, 0);
     Viewer *const host = viewer_create(&(ViewerOptions){.sandbox = -1, .role = ROLE_HOST});
     viewer_attach(host, controller, 0);

@@ -39,7 +39,7 @@ static void set_key(PartKind kind, int32_t index, const char *key, const char *v
 
 static void copy_assembly(int32_t index) {
     bool *const assembly = scene_assembly(last_scene, index);
-    free(edit_duplicate(editor, assembly));
+    free(edit_duplicate(editor, assembly, true));
     free(assembly);
 }
 

@@ -64,7 +64,7 @@ TEST(the_panel_gives_the_peak_force_of_the_last_run) {
     assert_true(screen_has("run it to see its peak force"));
     run_for_ms(500);
     type("r");
-    assert_true(screen_has("last run: peak 491 N"));
+    assert_true(screen_has("last run: peak about 491 N"));
 }
 
 TEST(a_break_names_its_force_in_the_run_and_in_the_panel) {
@@ -133,6 +133,60 @@ TEST(a_link_lets_go_on_its_button_and_its_rule_goes_with_it) {
     assert_int_equal(links_left(), 0);
     type("rx");
     assert_saved("latch", false);
+}
+
+TEST(a_rule_keeps_its_own_spelling_of_a_speed_and_its_link_keeps_its_own) {
+    build_in(ROOM "box frame pos=10,8 size=8,2\nhinge arm a=frame at=10,8 motor=30\n"
+                  "each tick: arm.motor = 4.50 * held(fire)\n");
+    edit_at(10.2, 8.5);
+    assert_true(screen_has("4.5 deg/s"));
+    type_in_row("break", "9000");
+    assert_saved("motor=30 break=9000\neach tick: arm.motor = 4.50 * held(fire)\n", true);
+    type("x");
+    assert_int_equal(sim_buttons_in_use(sim), 0);
+}
+
+TEST(a_control_is_refused_where_its_rule_would_mean_another_part) {
+    build_in(ROOM "circle weight pos=10,5\nrope weight a=10,15 b=weight\n");
+    edit_at(10.2, 10.5);
+    step_row("let go");
+    assert_true(screen_has("a body has this link's name"));
+    assert_saved("each tick", false);
+    build_in(ROOM "box p pos=10,8\nbox q pos=20,8\nhinge w a=p at=10,8 motor=30\n"
+                  "hinge w a=q at=20,8 motor=-60\n");
+    edit_at(10.2, 8.5);
+    step_row("keys");
+    assert_saved("each tick", false);
+}
+
+TEST(a_new_links_name_avoids_an_emitters) {
+    build_in(WEIGHT "emitter latch rate=5 pos=30,10\n");
+    edit_at(10.2, 10.5);
+    step_row("let go");
+    assert_saved("remove latch_link_1\n", true);
+}
+
+TEST(an_undo_never_turns_the_panel_to_another_part) {
+    build_in(ROOM "box a pos=5,5.5\nbox b pos=9,5.5\n");
+    take("delete");
+    click(5.2, 5.5);
+    edit_at(9.2, 5.5);
+    assert_true(screen_has("friction"));
+    type("u");
+    assert_false(screen_has("friction"));
+}
+
+TEST(all_changes_so_far_are_spread_and_a_copy_keeps_its_keys) {
+    build_in(ROOM CAR);
+    edit_at(3.7, 1.5);
+    type_in_row("motor", "-90");
+    type_in_row("torque", "800");
+    step_row("keys");
+    step_row("apply to");
+    assert_saved("at=10.5,1.5 motor=-90 torque=800\n", true);
+    take("copy");
+    drag(7.2, 3.4, 20.2, 3.4);
+    assert_saved("each tick: drive_4.motor = -90 * (held(right) - held(left))\n", true);
 }
 
 TEST(the_camera_follows_at_the_same_scale_in_a_wider_world) {
@@ -225,6 +279,35 @@ TEST(a_bridge_hangs_at_rest_with_the_force_of_a_cable) {
     assert_near(body_at(5)->pose.pos.y, sim->scene->bodies.items[5].pose.pos.y, 0.02);
 }
 
+/* As the manual says: make it breakable, measure one car, and allow a twentieth more. */
+TEST(a_bridge_can_be_tuned_to_bear_one_car_and_not_two) {
+    build_in("world size=39,17 walls=floor\nsegment from=-9,6 to=12,6\nsegment from=28,6 to=90,6\n"
+             "box frame pos=9,7.5 size=3,1 mass=40\ncircle a pos=7.5,7 radius=1 friction=1.5\n"
+             "circle b pos=10.5,7 radius=1 friction=1.5\n"
+             "hinge a=frame b=a at=7.5,7 motor=-90 torque=300\n"
+             "hinge a=frame b=b at=10.5,7 motor=-90 torque=300\n");
+    take("bridge");
+    drag(11.7, 5.6, 28.2, 6.4);
+    edit_at(20.2, 5.4);
+    step_row("apply to");
+    type_in_row("break", "1e6");
+    run_for_ms(16000);
+    assert_true(body_at(2)->pose.pos.x > 30);
+    type("r");
+    double peak = 0;
+    for (size_t i = 2; i < sim->scene->links.count; i++) {
+        peak = fmax(peak, sim->scene->links.items[i].last_run.peak.force);
+    }
+    type_in_row("break", number_exact(ceil(1.05 * peak)).text);
+    run_for_ms(16000);
+    assert_int_equal(links_left(), 2 + 9);
+    type("r");
+    take("copy");
+    drag(9.2, 7.6, 3.7, 7.6);
+    run_for_ms(16000);
+    assert_true(links_left() < 4 + 9);
+}
+
 TEST(wheels_near_the_floor_lift_their_frame_and_stand_level) {
     build_in(ROOM "box frame pos=10,1 size=8,2\n");
     take("wheel");
@@ -257,12 +340,18 @@ int main(void) {
         cmocka_unit_test(keys_are_saved_as_rules_and_drive_the_car_both_ways),
         cmocka_unit_test(saved_controls_are_found_again_and_change_only_their_own_lines),
         cmocka_unit_test(a_link_lets_go_on_its_button_and_its_rule_goes_with_it),
+        cmocka_unit_test(a_rule_keeps_its_own_spelling_of_a_speed_and_its_link_keeps_its_own),
+        cmocka_unit_test(a_control_is_refused_where_its_rule_would_mean_another_part),
+        cmocka_unit_test(a_new_links_name_avoids_an_emitters),
+        cmocka_unit_test(an_undo_never_turns_the_panel_to_another_part),
+        cmocka_unit_test(all_changes_so_far_are_spread_and_a_copy_keeps_its_keys),
         cmocka_unit_test(the_camera_follows_at_the_same_scale_in_a_wider_world),
         cmocka_unit_test(a_selection_moves_as_one_and_leaves_the_rest),
         cmocka_unit_test(a_selection_is_copied_with_the_links_inside_it),
         cmocka_unit_test(a_selection_is_deleted_in_one_edit),
         cmocka_unit_test(a_chain_starts_outside_its_body_and_holds_it),
         cmocka_unit_test(a_bridge_hangs_at_rest_with_the_force_of_a_cable),
+        cmocka_unit_test(a_bridge_can_be_tuned_to_bear_one_car_and_not_two),
         cmocka_unit_test(wheels_near_the_floor_lift_their_frame_and_stand_level),
         cmocka_unit_test(the_help_is_for_the_mode_that_the_user_is_in),
     };

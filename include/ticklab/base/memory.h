@@ -46,9 +46,11 @@ static inline void *memory_reserve(void *block, size_t *capacity, size_t needed,
         size_t count, capacity;                                                           \
     }
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers */
 #define ARRAY_RESERVE(array, needed) \
     ((array).items =                 \
          memory_reserve((array).items, &(array).capacity, (needed), sizeof *(array).items))
+/* NOLINTEND(bugprone-sizeof-expression) */
 
 /* The value must not be read from `array` itself, which may move. */
 #define ARRAY_PUSH(array, ...) \

@@ -77,8 +77,9 @@ void edit_remove_bodies(Editor *editor, const bool *bodies);
 /* Counts the rules, `at` lines, checks and readouts that name one of the bodies. If those are
  * deleted, saving turns the lines into comments. */
 size_t scene_lines_naming(const Scene *scene, const bool *bodies);
-/* Copies the group, and returns the copies. */
-bool *edit_duplicate(Editor *editor, const bool *bodies);
+/* Copies the group, and returns the copies. A preview should leave out the links' controls, whose
+ * rules use memory for good. If there is no room for those, it returns NULL: revert the edit. */
+bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls);
 
 /* A turn about a point, and then a shift. Places are rounded to a multiple of `grain`. */
 typedef struct {

@@ -23,10 +23,10 @@ typedef enum {
 /* One entry in the list of scenes that the user can open. */
 typedef struct {
     const char *name, *about, *title;
-    char number[6]; /* of a lesson, or empty */
+    const char *section; /* its heading: for a lesson, the chapter */
     ListingKind kind;
+    char number[6];        /* of a lesson, or empty */
     bool is_file, is_gone; /* a file that is gone keeps its index, but is not shown */
-    const char *section;   /* its heading: for a lesson, the chapter */
     bool is_essential;     /* on the short path through the lessons */
 } Listing;
 

@@ -256,12 +256,12 @@ void assembly_hold_rows(Assembly *assembly, double inv_step) {
     }
 }
 
-void assembly_gauge_links(const Assembly *assembly, double of_span, double of_solution) {
+void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor) {
     double forces[MOST_LINK_ROWS] = {0};
     for (size_t i = 0; i < assembly->rows.count; i++) {
         const AssemblyRow *const row = &assembly->rows.items[i];
         forces[row->row.index] =
-            row->impulse * of_span + assembly->system.equations.items[i].impulse * of_solution;
+            factor * (of_span ? row->impulse : assembly->system.equations.items[i].impulse);
         if (row->row.is_last) {
             link_note_load(row->link, joint_load(row->link, forces));
             memset(forces, 0, sizeof forces);

@@ -73,9 +73,9 @@ void assembly_aim(Assembly *assembly);
 void assembly_stiffen(Assembly *assembly, double of_joints, double of_contacts);
 /* Adds the last solve's impulses, times `factor`, to what the named links have given. */
 void assembly_count_impulses(const Assembly *assembly, double factor);
-/* Tells each link's gauge of its load. A row's force is its impulse in the span times `of_span`,
- * plus its impulse in the last solution times `of_solution`. */
-void assembly_gauge_links(const Assembly *assembly, double of_span, double of_solution);
+/* Tells each link's gauge of its load. A row's force is `factor` times its impulse in the span, if
+ * `of_span`, or else in the last solution. Only a group's rows have an impulse in the span. */
+void assembly_gauge_links(const Assembly *assembly, bool of_span, double factor);
 
 static inline bool assembly_is_gauged(const Assembly *assembly) {
     return assembly->rows.count > 0 && assembly->rows.items->link->is_gauged;

@@ -36,7 +36,7 @@ static void count_span(DirectGroup *group, double span_time) {
         assembly->rows.items[i].impulse += assembly->system.equations.items[i].impulse;
     }
     if (is_gauged) {
-        assembly_gauge_links(assembly, 1 / span_time, 0);
+        assembly_gauge_links(assembly, true, 1 / span_time);
     }
 }
 

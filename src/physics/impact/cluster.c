@@ -256,7 +256,7 @@ static void solve(const Gathering *gathering) {
     assembly_count_impulses(assembly, 1 + gathering->bounce);
     if (assembly_is_gauged(assembly)) {
         /* A link that can break would get this impulse within one substep. */
-        assembly_gauge_links(assembly, 0, (1 + gathering->bounce) / LONGEST_SUBSTEP);
+        assembly_gauge_links(assembly, false, (1 + gathering->bounce) / LONGEST_SUBSTEP);
     }
     if (gathering->bounce > 0) {
         mirror(assembly, gathering->bounce);

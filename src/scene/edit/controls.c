@@ -45,24 +45,28 @@ static uint32_t link_of(const Rule *rule, SubjectKind kind) {
     return is_simple && code->subjects->kind == kind ? code->subjects->number : 0;
 }
 
-/* Whether the rule is that text, with at most a comment after it. It clears the text. */
-static bool reads_as(const Rule *rule, Text *text) {
-    const char *const rest = text_after_prefix(rule->code.text, text_string(text));
+/* Whether `code` is that text, with at most a comment after it. It clears the text. */
+static bool reads_as(const char *code, Text *text) {
+    const char *const rest = text_after_prefix(code, text_string(text));
+    const char next = rest[strspn(rest, " ")];
     text_clear(text);
-    return rest > rule->code.text && strchr("#", rest[strspn(rest, " ")]);
+    return rest > code && (next == '\0' || next == '#');
 }
 
 static DriveKeys drive_of(const Rule *rule, LinkName link, double *speed) {
-    const char *const equals = strchr(rule->code.text, '=');
-    if (link_of(rule, SUBJECT_MOTOR) != link.number || !equals) {
+    if (link_of(rule, SUBJECT_MOTOR) != link.number) {
         return DRIVE_OFF;
     }
-    *speed = strtod(equals + 1, NULL);
-    DriveKeys found = DRIVE_OFF;
     Text text = {0};
-    for (DriveKeys keys = DRIVE_LEFT_RIGHT; keys < DRIVE_COUNT; keys++) {
-        add_drive(&text, link.text, keys, *speed);
-        found = reads_as(rule, &text) ? keys : found;
+    text_format(&text, "%s.motor = ", link.text);
+    const char *const number = text_after_prefix(rule->code.text, text.bytes);
+    char *rest = NULL;
+    *speed = strtod(number, &rest);
+    DriveKeys found = DRIVE_OFF;
+    text_clear(&text);
+    for (DriveKeys keys = DRIVE_LEFT_RIGHT; keys < DRIVE_COUNT && rest > number; keys++) {
+        text_format(&text, " * %s", DRIVE_FACTORS[keys]);
+        found = number > rule->code.text && reads_as(rest, &text) ? keys : found;
     }
     text_free(&text);
     return found;
@@ -74,7 +78,7 @@ static ReleaseKey release_of(const Rule *rule, LinkName link) {
     for (ReleaseKey key = RELEASE_FIRE;
          key < RELEASE_COUNT && link_of(rule, SUBJECT_LINK) == link.number; key++) {
         add_release(&text, link.text, key);
-        found = reads_as(rule, &text) ? key : found;
+        found = reads_as(rule->code.text, &text) ? key : found;
     }
     text_free(&text);
     return found;
@@ -148,13 +152,18 @@ static bool is_editors_name(const Editor *editor, uint32_t number) {
 
 /* The first of drive_1, drive_2 and so on that nothing has. In `remove`, a body of that name would
  * hide the link. */
-static LinkName free_link_name(const Editor *editor, const char *stem) {
+static LinkName free_link_name(const Editor *editor, const char *wanted) {
     const Scene *const scene = editor->scene;
+    Text stem = {0};
+    /* An emitter of that name would have every number. */
+    for (text_add(&stem, wanted); names_find(scene->names, stem.bytes);) {
+        text_add(&stem, "_link");
+    }
     Names *const names = scene->logic.link_names;
     bool *const is_taken = defined_links(scene, false);
     NameText name;
     for (uint32_t count = 1;; count++) {
-        name = name_numbered(stem, count);
+        name = name_numbered(stem.bytes, count);
         const uint32_t number = names_find(names, name.text);
         BodyRef body;
         if ((number == 0 || (is_editors_name(editor, number) && !is_taken[number])) &&
@@ -163,21 +172,22 @@ static LinkName free_link_name(const Editor *editor, const char *stem) {
         }
     }
     free(is_taken);
+    text_free(&stem);
     const uint32_t number = names_intern(names, name.text);
     return (LinkName){number, names_entry(names, number)->text};
 }
 
-bool edit_set_controls(Editor *editor, LinkDef *link, Controls controls) {
+const char *edit_set_controls(Editor *editor, LinkDef *link, Controls controls) {
     Scene *const scene = editor->scene;
     const Controls old = link_controls(scene, link);
     const bool changes_drive =
         controls.drive != old.drive || (controls.drive != DRIVE_OFF && controls.speed != old.speed);
     if (!changes_drive && controls.release == old.release) {
-        return true;
+        return NULL;
     }
     if (scene->logic.rules.count + scene->logic.functions.count + 2 > MAX_RULES ||
         !editor_may_keep(editor, CONTROL_BYTES)) {
-        return false;
+        return "there is no room for more rules";
     }
     if (link->name.number == 0) {
         link->name = free_link_name(editor, controls.drive != DRIVE_OFF ? "drive" : "latch");
@@ -203,7 +213,9 @@ bool edit_set_controls(Editor *editor, LinkDef *link, Controls controls) {
         link->name = (LinkName){0};
     }
     editor_note_change(editor);
-    return true;
+    return link_controls(scene, link).release == controls.release
+               ? NULL
+               : "a body has this link's name; rename one of them in the file";
 }
 
 static ButtonSet buttons_of(const Code *code) {
@@ -214,6 +226,10 @@ static ButtonSet buttons_of(const Code *code) {
     return buttons;
 }
 
+static bool has_its_link(const Rule *rule, const bool *has_link, const bool *has_motor) {
+    return has_link[link_of(rule, SUBJECT_LINK)] && has_motor[link_of(rule, SUBJECT_MOTOR)];
+}
+
 void controls_follow_edit(Editor *editor) {
     Logic *const logic = &editor->scene->logic;
     bool *const has_link = defined_links(editor->scene, false);
@@ -221,13 +237,13 @@ void controls_follow_edit(Editor *editor) {
     has_link[0] = has_motor[0] = true;
     ARRAY_KEEP_IF(logic->rules, i,
                   logic->rules.items[i].code.line != 0 ||
-                      (has_link[link_of(&logic->rules.items[i], SUBJECT_LINK)] &&
-                       has_motor[link_of(&logic->rules.items[i], SUBJECT_MOTOR)]));
-    FREE_ALL(has_link, has_motor);
+                      has_its_link(&logic->rules.items[i], has_link, has_motor));
     logic->buttons = 0;
-    for (size_t i = 0; i < logic->rules.count; i++) {
-        logic->buttons |= buttons_of(&logic->rules.items[i].code);
+    for (const Rule *rule = logic->rules.items; rule < logic->rules.items + logic->rules.count;
+         rule++) {
+        logic->buttons |= has_its_link(rule, has_link, has_motor) ? buttons_of(&rule->code) : 0;
     }
+    FREE_ALL(has_link, has_motor);
     for (size_t i = 0; i < logic->functions.count; i++) {
         logic->buttons |= buttons_of(&logic->functions.items[i].code);
     }

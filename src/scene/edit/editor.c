@@ -51,6 +51,10 @@ static Backup make_backup(const Editor *editor) {
 static void restore(Editor *editor, Backup backup) {
     Scene *const scene = editor->scene;
     ARRAY_ASSIGN(scene->bodies, backup.bodies.items, backup.bodies.count);
+    /* What the last run measured is no part of an edit. */
+    for (size_t i = 0; i < backup.links.count && backup.links.count == scene->links.count; i++) {
+        backup.links.items[i].last_run = scene->links.items[i].last_run;
+    }
     ARRAY_ASSIGN(scene->links, backup.links.items, backup.links.count);
     ARRAY_ASSIGN(scene->logic.rules, backup.rules.items, backup.rules.count);
     scene->settings.world = backup.world;

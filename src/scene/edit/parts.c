@@ -178,7 +178,7 @@ static LinkEnd end_on_copy(const Scene *scene, LinkEnd end, const int32_t *copie
 }
 
 /* A link with controls gets its own name and rules, so that the copy can be given other keys. */
-static void copy_link(Editor *editor, LinkDef copy, const int32_t *copies) {
+static bool copy_link(Editor *editor, LinkDef copy, const int32_t *copies, bool with_controls) {
     Scene *const scene = editor->scene;
     const Controls controls = link_controls(scene, &copy);
     const bool has_controls = controls.drive != DRIVE_OFF || controls.release != RELEASE_OFF;
@@ -188,10 +188,10 @@ static void copy_link(Editor *editor, LinkDef copy, const int32_t *copies) {
     copy.a = end_on_copy(scene, copy.a, copies);
     copy.b = end_on_copy(scene, copy.b, copies);
     ARRAY_PUSH(scene->links, copy);
-    edit_set_controls(editor, ARRAY_LAST(scene->links), controls);
+    return !with_controls || !edit_set_controls(editor, ARRAY_LAST(scene->links), controls);
 }
 
-bool *edit_duplicate(Editor *editor, const bool *bodies) {
+bool *edit_duplicate(Editor *editor, const bool *bodies, bool with_controls) {
     Scene *const scene = editor->scene;
     const size_t body_count = scene->bodies.count;
     const size_t link_count = scene->links.count;
@@ -206,13 +206,17 @@ bool *edit_duplicate(Editor *editor, const bool *bodies) {
         }
     }
     editor_name_bodies(editor);
-    for (size_t i = 0; i < link_count; i++) {
+    bool good = true;
+    for (size_t i = 0; i < link_count && good; i++) {
         if (link_is_within(&scene->links.items[i], bodies)) {
-            copy_link(editor, scene->links.items[i], copies);
+            good = copy_link(editor, scene->links.items[i], copies, with_controls);
         }
     }
     free(copies);
     editor_note_change(editor);
+    if (!good) {
+        return NULL;
+    }
     bool *const is_copy = memory_alloc(scene->bodies.count, sizeof *is_copy);
     memset(is_copy + body_count, true, scene->bodies.count - body_count);
     return is_copy;

@@ -213,17 +213,46 @@ static bool read_value(Editor *editor, const PropertyEntry *entry, const char *t
     return good;
 }
 
-static bool store_link(Editor *editor, LinkDef *link, const Draft *draft,
-                       Diagnostics *diagnostics) {
-    const Controls controls = {draft->link.has_motor ? draft->controls.drive : DRIVE_OFF,
-                               draft->link.motor_speed, draft->controls.release};
-    /* It keeps its motor until its rules are changed, so that those are still found. */
-    if (!edit_set_controls(editor, link, controls)) {
-        return diagnostics_error(diagnostics, NO_PLACE, "there is no room for more rules");
+/* Another link with this one's name and a motor, which the same rule drives; or NULL. One with
+ * another speed is preferred. */
+static const LinkDef *motor_of_same_name(const Scene *scene, const LinkDef *link) {
+    const LinkDef *found = NULL;
+    for (size_t i = 0; i < scene->links.count && link->name.number != 0; i++) {
+        const LinkDef *const other = &scene->links.items[i];
+        if (other != link && other->name.number == link->name.number && other->has_motor &&
+            (!found || other->motor_speed != link->motor_speed)) {
+            found = other;
+        }
     }
-    const LinkName name = link->name;
+    return found;
+}
+
+static bool store_link(Editor *editor, LinkDef *link, const Draft *draft, const Draft *before,
+                       Diagnostics *diagnostics) {
+    const LinkDef *const twin = motor_of_same_name(editor->scene, link);
+    Controls controls = draft->controls;
+    if (draft->link.has_motor) {
+        controls.speed = draft->link.motor_speed;
+    } else if (!twin) {
+        controls.drive = DRIVE_OFF;
+    }
+    const bool changes_drive = controls.drive != before->controls.drive;
+    /* It keeps its motor until its rules are changed, so that those are still found. */
+    const char *const problem =
+        twin && twin->motor_speed != link->motor_speed && changes_drive &&
+                before->controls.drive == DRIVE_OFF
+            ? "a motor with another speed has this link's name; rename one of them in the file"
+            : edit_set_controls(editor, link, controls);
+    if (problem) {
+        return diagnostics_error(diagnostics, NO_PLACE, "%s", problem);
+    }
+    const LinkDef old = *link;
     *link = draft->link;
-    link->name = name;
+    link->name = old.name;
+    /* The draft shows the rule's speed, which must not replace the link's own for no reason. */
+    if (!changes_drive && draft->link.motor_speed == before->link.motor_speed) {
+        link->motor_speed = old.motor_speed;
+    }
     return true;
 }
 
@@ -232,7 +261,7 @@ static bool store(Editor *editor, Part part, const Draft *draft, const Draft *be
     Scene *const scene = editor->scene;
     editor_note_change(editor);
     if (part.kind == PART_LINK) {
-        return store_link(editor, &scene->links.items[part.index], draft, diagnostics);
+        return store_link(editor, &scene->links.items[part.index], draft, before, diagnostics);
     }
     if (part.kind == PART_WORLD) {
         scene->camera.zoom = draft->zoom;

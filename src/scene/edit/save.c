@@ -194,8 +194,8 @@ static void change_part_lines(Saving *saving, Document *document) {
     text_free(&statements);
 }
 
-/* Each goes on the `world` line that has its key, or else on the first one, or else on a new one.
- */
+/* A changed setting goes on the `world` line that has its key, or else on the first `world` line,
+ * or else on a new one. */
 static void change_world(const Editor *editor, Document *document) {
     const Scene *const scene = editor->scene;
     const Settings before = {scene->settings.loop, editor->original.world};
@@ -306,10 +306,12 @@ static void write_out_next_time(Saving *saving, uint32_t line, ReadBack *result)
 }
 
 /* Whether a line may give other places than before. Random places depend on the scene's other
- * bodies, and any are acceptable, unless another line links something to those bodies. */
+ * bodies, and any are acceptable, unless another line links something to those bodies or the
+ * world, which is the usual area for them, has been resized. */
 static bool may_reshuffle(const Saving *saving, Document *document, uint32_t number) {
     const Origin *const origin = &saving->origins[number];
-    if (number == 0 || origin->treatment != KEEP_LINE || origin->has_outside_link) {
+    if (number == 0 || origin->treatment != KEEP_LINE || origin->has_outside_link ||
+        !vec_equal(saving->scene->settings.world.size, saving->editor->original.world.size)) {
         return false;
     }
     const char *const line = document_line(document, number);
@@ -362,8 +364,11 @@ static ReadBack read_back(Saving *saving, Document *original, const SceneExtras 
     Diagnostics unused = {0};
     Scene *const read = scene_parse(&(Source){scene->file, text_string(bytes), bytes->length, NULL},
                                     extras, &unused);
-    ReadBack result = {.has_failed = !read || read->bodies.count != scene->bodies.count ||
-                                     read->links.count != scene->links.count};
+    ReadBack result = {
+        .has_failed = !read || read->bodies.count != scene->bodies.count ||
+                      read->links.count != scene->links.count ||
+                      read->camera.zoom != scene->camera.zoom ||
+                      (settings_differing(&read->settings, &scene->settings) & EDITED_SETTINGS)};
     saving->is_reshuffled = false;
     for (uint32_t line = 1; line <= saving->line_count && result.has_failed; line++) {
         if (saving->origins[line].treatment == CHANGE_KEYS) {

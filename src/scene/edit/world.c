@@ -4,8 +4,8 @@
 
 /* A pane is about this many times as wide as it is high. */
 #define PANE_ASPECT 2.3
-/* A camera that follows a machine shows at least this many times the machine's width. Beyond that
- * it shows as much as before the world was edited, up to a width at which a car is still large. */
+/* A camera that begins to follow a machine shows as much as the file's world, but at most
+ * WIDEST_USUAL_VIEW metres. It shows more only if MACHINES_ACROSS machines would not fit. */
 #define MACHINES_ACROSS 3.0
 #define WIDEST_USUAL_VIEW 40.0
 #define ZOOM_GRAIN 0.01
@@ -18,7 +18,7 @@ static double fitted_width(const WorldDef *world) {
 static void show_width(Scene *scene, double width) {
     const Range zooms = RANGE_ZOOM;
     const double zoom = number_on_grain(fitted_width(&scene->settings.world) / width, ZOOM_GRAIN);
-    scene->camera.zoom = clamp(zoom, 1, zooms.high);
+    scene->camera.zoom = clamp(zoom, ZOOM_GRAIN, zooms.high);
 }
 
 void edit_set_world(Editor *editor, const WorldDef *world) {
@@ -35,8 +35,11 @@ void edit_set_world(Editor *editor, const WorldDef *world) {
 void edit_follow(Editor *editor, int32_t body) {
     Scene *const scene = editor->scene;
     const bool keeps_zoom = body >= 0 && scene->camera.zoom != 1;
-    scene->camera = (CameraDef){.zoom = keeps_zoom ? scene->camera.zoom : 1};
-    if (body >= 0) {
+    if (body < 0) {
+        scene->camera = editor->original.camera;
+        scene->camera.follow = NO_BODY_REF;
+    } else {
+        scene->camera = (CameraDef){.zoom = scene->camera.zoom};
         scene->camera.follow = (BodyRef){scene->bodies.items[body].name, body};
     }
     if (body >= 0 && !keeps_zoom) {

@@ -438,10 +438,11 @@ bool scene_compile_tick_rule(Scene *scene, const char *code, Rule *rule) {
     const size_t count = logic->rules.count;
     const int64_t operations = logic->operation_count;
     Diagnostics unused = {0};
+    const SceneExtras extras = {0};
     Text text = {0};
     text_format(&text, TICK_RULE "%s", code);
     Line line = {text_string(&text), scene->file, keyword_named("each"), .part = 1};
-    Reader reader = {scene, &(SceneExtras){0}, &unused, keyword_named};
+    Reader reader = {scene, &extras, &unused, .keyword_named = keyword_named};
     if (reader_begin(&reader, &line, NULL)) {
         read_each(&reader);
     }

@@ -179,8 +179,14 @@ void tool_copy(Viewer *viewer) {
         motion.shift = (Vec2){max_of(width, aim_metres_on_grid(viewer, 1)), 0};
     }
     if (gesture_has_room(viewer, size.bodies, size.links)) {
-        bool *const copies = edit_duplicate(editor_of(viewer), originals);
-        edit_move(editor_of(viewer), copies, &motion);
+        bool *const copies =
+            edit_duplicate(editor_of(viewer), originals, viewer->gesture.is_released);
+        if (copies) {
+            edit_move(editor_of(viewer), copies, &motion);
+        } else {
+            editor_revert(editor_of(viewer));
+            viewer_say(viewer, "There is no room for more rules, which the copy's keys need.");
+        }
         free(copies);
     }
     free(originals);

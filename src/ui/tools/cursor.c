@@ -132,6 +132,7 @@ void tools_update(Viewer *viewer) {
 }
 
 static void release_tool(Viewer *viewer) {
+    viewer->gesture.is_released = true;
     try_release(viewer);
     if (viewer->gesture.edits) {
         call(tool_of(viewer)->finish, viewer);
@@ -149,6 +150,7 @@ void tools_cancel(Viewer *viewer) {
 void tools_delete(Viewer *viewer) {
     tools_cancel(viewer);
     begin_gesture(viewer, true);
+    viewer_clear_message(viewer);
     const Pick under = aim_pick(viewer, (BodyName){0, 0});
     const BodyRefs *const selection = &viewer->view.toolbox.selection;
     if (selection->count > 0) {

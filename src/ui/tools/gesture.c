@@ -56,7 +56,7 @@ BodyRef gesture_add_body(Viewer *viewer, BodyDef body) {
     }
     edit_apply(editor_of(viewer), &spawn);
     const Scene *const scene = viewer->sim->scene;
-    return (BodyRef){ARRAY_LAST(scene->bodies)->name, INT32_MAX};
+    return (BodyRef){scene->bodies.items[scene->bodies.count - 1].name, INT32_MAX};
 }
 
 void gesture_add_link(Viewer *viewer, LinkDef link) {

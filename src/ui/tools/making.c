@@ -141,6 +141,9 @@ void tool_wheel(Viewer *viewer) {
         gesture_add_link(viewer, axle);
         lift_clear(viewer, axle.b.body);
     }
+    if (axle.b.body.name.stem != 0 && viewer->gesture.edits) {
+        viewer_say(viewer, "It drives by itself. For the arrows: 5, click its middle, set keys.");
+    }
 }
 
 /* By game time, so that a pause does not heap the poured bodies up in one place. */

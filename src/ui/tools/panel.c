@@ -32,13 +32,13 @@ static int32_t body_of(const Scene *scene, Part part) {
     return end_is_fixed(link->b) ? link->a.body.hint : link->b.body.hint;
 }
 
-typedef ARRAY_OF(Part) Parts;
+typedef ARRAY_OF(Part) PartList;
 
 /* The shown part and, if `with_peers`, the others of its kind in its selection or assembly. */
-static Parts parts_in_scope(const Viewer *viewer, bool with_peers) {
+static PartList parts_in_scope(const Viewer *viewer, bool with_peers) {
     const Scene *const scene = viewer->sim->scene;
     const Part shown = viewer->panel.part;
-    Parts parts = {0};
+    PartList parts = {0};
     ARRAY_PUSH(parts, shown);
     if (with_peers && shown.kind != PART_WORLD) {
         bool *const group = selection_or_assembly(viewer, body_of(scene, shown));
@@ -61,7 +61,9 @@ static void show_part(Viewer *viewer, Part part) {
     panel->is_typing = false;
     panel->applies_to_all = part.kind != PART_WORLD &&
                             selection_has(viewer, scene->bodies.items[body_of(scene, part)].name);
-    panel->last_key = NULL;
+    panel->change_count = 0;
+    panel->body_count = scene->bodies.count;
+    panel->link_count = scene->links.count;
     panel->shown.current = 0;
 }
 
@@ -79,13 +81,12 @@ void panel_open(Viewer *viewer, Part part) {
 
 static bool has_lost_part(const PanelState *panel, const Scene *scene) {
     return panel->part.kind != PART_WORLD &&
-           (panel->body >= (int32_t)scene->bodies.count ||
-            (panel->part.kind == PART_LINK && panel->part.index >= (int32_t)scene->links.count));
+           (panel->body_count != scene->bodies.count || panel->link_count != scene->links.count);
 }
 
 static void add_scope_row(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
-    const Parts parts = parts_in_scope(viewer, true);
+    const PartList parts = parts_in_scope(viewer, true);
     if (parts.count > 1) {
         Property *const row = &panel->shown.rows[panel->shown.count++];
         const char *const kind = word_for(panel->part.kind == PART_LINK ? LINK_WORDS : SHAPE_WORDS,
@@ -104,7 +105,7 @@ static void add_scope_row(Viewer *viewer) {
 /* The greatest load of the last run, among the links that a change would apply to. */
 static void write_last_run(Text *out, const Viewer *viewer) {
     const LinkDef *const links = viewer->sim->scene->links.items;
-    const Parts parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
+    const PartList parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
     LinkRecord all = {0};
     for (size_t i = 0; i < parts.count; i++) {
         const LinkRecord *const record = &links[parts.items[i].index].last_run;
@@ -113,8 +114,13 @@ static void write_last_run(Text *out, const Viewer *viewer) {
     }
     free(parts.items);
     if (all.is_known) {
-        text_add(out, all.has_broken ? "last run: broke at " : "last run: peak ");
-        load_write_critical(out, all.peak, links[viewer->panel.part.index].strength);
+        /* An impact reaches a link that can break in another way, so its peak may differ. */
+        const LinkLoad strength = links[viewer->panel.part.index].strength;
+        const bool can_break = strength.force > 0 || strength.torque > 0;
+        text_add(out, all.has_broken ? "last run: broke at "
+                      : can_break    ? "last run: peak "
+                                     : "last run: peak about ");
+        load_write_critical(out, all.peak, strength);
     } else {
         text_add(out, "run it to see its peak force");
     }
@@ -190,7 +196,7 @@ static void write_controls(Text *out, const Viewer *viewer) {
 /* A car whose other wheel runs by itself cannot be driven, so this is pointed out. */
 static size_t count_motors_without_keys(const Viewer *viewer) {
     const Scene *const scene = viewer->sim->scene;
-    const Parts parts = parts_in_scope(viewer, true);
+    const PartList parts = parts_in_scope(viewer, true);
     size_t count = 0;
     for (size_t i = 1; i < parts.count; i++) {
         const LinkDef *const link = &scene->links.items[parts.items[i].index];
@@ -213,12 +219,22 @@ static void show_new_controls(Viewer *viewer, const Text *old_rules) {
     text_free(&rules);
 }
 
+static void note_change(PanelState *panel, const char *key, const char *text) {
+    int index = 0;
+    while (index < panel->change_count && strcmp(panel->changes[index].key, key) != 0) {
+        index++;
+    }
+    panel->change_count = int_max(panel->change_count, index + 1);
+    panel->changes[index].key = key;
+    snprintf(panel->changes[index].value.text, sizeof(NumberText), "%s", text);
+}
+
 /* Sets the key in all parts in scope, or in none. Reports a bad value in `diagnostics`. */
 static bool set_value(Viewer *viewer, const char *key, const char *text, Diagnostics *diagnostics) {
     PanelState *const panel = &viewer->panel;
     const CameraDef old_camera = viewer->sim->scene->camera;
     const Vec2 old_size = viewer->sim->scene->settings.world.size;
-    const Parts parts = parts_in_scope(viewer, panel->applies_to_all);
+    const PartList parts = parts_in_scope(viewer, panel->applies_to_all);
     Text old_rules = {0};
     write_controls(&old_rules, viewer);
     bool good = true;
@@ -234,8 +250,7 @@ static bool set_value(Viewer *viewer, const char *key, const char *text, Diagnos
     viewer_clear_message(viewer);
     if (good) {
         const Scene *const scene = viewer->sim->scene;
-        panel->last_key = key;
-        snprintf(panel->last_value.text, sizeof panel->last_value.text, "%s", text);
+        note_change(panel, key, text);
         show_new_controls(viewer, &old_rules);
         viewer->view.has_camera &=
             old_camera.zoom == scene->camera.zoom &&
@@ -247,25 +262,33 @@ static bool set_value(Viewer *viewer, const char *key, const char *text, Diagnos
     return good;
 }
 
-/* A step past a key's limits does nothing. */
-static void try_value(Viewer *viewer, const char *key, NumberText value) {
-    Diagnostics unused = {0};
-    set_value(viewer, key, value.text, &unused);
-    diagnostics_free(&unused);
+/* If the value is bad, it tells the user and returns false. */
+static bool try_value(Viewer *viewer, const char *key, const char *text) {
+    Diagnostics diagnostics = {0};
+    const bool good = set_value(viewer, key, text, &diagnostics);
+    if (!good) {
+        viewer_say(viewer, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
+    }
+    diagnostics_free(&diagnostics);
+    return good;
 }
 
-/* The change that was just made is spread too, as the user may only now have seen this row. */
+/* The changes made so far are spread too, as the user may only now have seen this row. */
 static void change_scope(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
     panel->applies_to_all = !panel->applies_to_all;
-    if (panel->applies_to_all && panel->last_key) {
-        try_value(viewer, panel->last_key, panel->last_value);
-        viewer_say(viewer, "All now have %s: %s.", panel->last_key, panel->last_value.text);
+    bool good = panel->applies_to_all && panel->change_count > 0;
+    for (int i = 0; good && i < panel->change_count; i++) {
+        const PanelChange change = panel->changes[i];
+        good = try_value(viewer, change.key, change.value.text);
+    }
+    if (good) {
+        viewer_say(viewer, "Your changes now apply to all of them.");
     }
 }
 
-static LinkLoad load_when_left_alone(const Viewer *viewer) {
-    const Parts parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
+static LinkLoad load_in_trial_run(const Viewer *viewer) {
+    const PartList parts = parts_in_scope(viewer, viewer->panel.applies_to_all);
     bool *const chosen = memory_alloc(viewer->sim->scene->links.count, sizeof *chosen);
     for (size_t i = 0; i < parts.count; i++) {
         chosen[parts.items[i].index] = true;
@@ -275,13 +298,13 @@ static LinkLoad load_when_left_alone(const Viewer *viewer) {
     return load;
 }
 
-/* The first step from `off` gives a strength that the link survives. */
-static void give_strength(Viewer *viewer, const char *key, NumberText least) {
+/* The first step from `off` gives the `usual` strength, or more if the link needs that. */
+static void set_first_strength(Viewer *viewer, const char *key, double usual) {
     const bool is_torque = strcmp(key, "break") != 0;
-    const LinkLoad load = load_when_left_alone(viewer);
+    const LinkLoad load = load_in_trial_run(viewer);
     const double borne = is_torque ? load.torque : load.force;
     const double strength = next_round_number(SAFETY_FACTOR * borne, 1);
-    try_value(viewer, key, strength > strtod(least.text, NULL) ? number_exact(strength) : least);
+    try_value(viewer, key, number_exact(max_of(strength, usual)).text);
     viewer_say(viewer, "When it is left alone, it bears up to %s.",
                load_text(borne, is_torque).text);
 }
@@ -296,23 +319,17 @@ static void step_value(Viewer *viewer, int direction) {
     const NumberText next =
         property_stepped(viewer->sim->scene, panel->part, panel->shown.current, direction);
     if (row->is_off && strncmp(row->name, "break", strlen("break")) == 0) {
-        give_strength(viewer, row->name, next);
+        set_first_strength(viewer, row->name, strtod(next.text, NULL));
     } else {
-        try_value(viewer, row->name, next);
+        try_value(viewer, row->name, next.text);
     }
 }
 
 /* After a mistake the text stays, so that it can be corrected. */
 static void enter_typed(Viewer *viewer) {
     PanelState *const panel = &viewer->panel;
-    Diagnostics diagnostics = {0};
-    panel->is_typing =
-        panel->typed.length > 0 &&
-        !set_value(viewer, current_row(panel)->name, text_string(&panel->typed), &diagnostics);
-    if (panel->is_typing) {
-        viewer_say(viewer, "%s", strchr(text_string(&diagnostics.text), ' ') + 1);
-    }
-    diagnostics_free(&diagnostics);
+    panel->is_typing = panel->typed.length > 0 &&
+                       !try_value(viewer, current_row(panel)->name, text_string(&panel->typed));
 }
 
 static void delete_part(Viewer *viewer) {

@@ -11,6 +11,9 @@
 
 /* As a share of the span. A bridge without any sag would need an infinite force to hold it up. */
 #define BRIDGE_SAG 0.05
+/* In kg/m^2. Light planks kink under each wheel, and the jolts then hide the weight on the bridge.
+ */
+#define PLANK_DENSITY 20.0
 #define ANGLE_PRECISION 0.4 /* degrees */
 enum { MOST_PIECES = 200 };
 
@@ -95,6 +98,7 @@ static BodyDef plank_between(const Viewer *viewer, Vec2 from, Vec2 to) {
     plank.pose.angle = round_to_precision(atan2(rightwards.y, rightwards.x) * DEGREES_PER_RADIAN,
                                           ANGLE_PRECISION) +
                        0.0;
+    plank.density = PLANK_DENSITY;
     plank.look.color = COLOR_HUE_ORANGE;
     return plank;
 }

@@ -58,7 +58,7 @@ static const Tool TOOLS[] = {
     {{"chain", 4, "a row of beads and rods"}, ON_AN_END, SPANS, TOOL_EDITS, .release = tool_chain},
     {{"bridge", 4, "a row of hinged planks"}, ON_AN_END, SPANS, TOOL_EDITS, .release = tool_bridge},
     {{"edit", 5, "mass, motor, keys, break"},
-     "Enter or click on a body or a link shows its keys",
+     "Enter or click on a body or a link opens its panel",
      .use = TOOL_EDITS,
      .press = tool_panel},
     {{"select", 5, "mark several bodies"},

@@ -20,13 +20,13 @@ enum { FOLLOWERS_MOUSE_ROWS = 3 };
 /* These keys mean something else outside a construction, so the table of actions lacks them. */
 static const HelpRow BUILDING[] = {
     {"1 to 8", "pick a tool; again: the next"},
-    {"arrows", "move the cursor; run: drive"},
+    {"arrows", "cursor; in a run: buttons"},
     {"Enter", "use the tool, or click"},
     {"Esc", "cancel; clear the selection"},
     {"e", "cursor to the next body"},
     {"x", "delete"},
     {"u U", "undo, redo"},
-    {"space", "run it"},
+    {"space .", "run it; run one tick"},
     {"r", "back to the start"},
     {"j", "in a run: the fire button"},
     {"O", "colour links by their load"},

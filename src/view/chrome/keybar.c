@@ -61,9 +61,11 @@ static ShownHints hints_that_fit(const Hint *hints, size_t count, int cols) {
 
 static ShownHints hints_for_building(const Sim *sim, const Lane *lane, int cols) {
     const bool is_at_start = sim_building(sim) == BUILDING_AT_START;
+    const bool has_fire = sim_buttons_in_use(sim) & button_of(0, ACTION_FIRE);
     const Hint hints[] = {{ACTION_PAUSE, "pause", sim_is_paused(sim, lane) ? "run" : NULL},
                           is_at_start ? (Hint){ACTION_UNDO, "undo", NULL}
                                       : (Hint){ACTION_RESTART, "back to the start", NULL},
+                          {ACTION_FIRE, !is_at_start && has_fire ? "fire" : NULL, NULL},
                           is_at_start ? (Hint){ACTION_REDO, "redo", NULL}
                                       : (Hint){ACTION_FASTER, "speed", NULL},
                           {ACTION_SAVE, "save", NULL},

@@ -9,6 +9,8 @@ typedef struct {
 
 /* FRAME_ROWS are the title above the items and the footer below them. */
 enum { FRAME_ROWS = 2, LEAST_ROWS = 8, MARGIN = 3, LEAST_COLUMN_COLS = 20, MOST_ACROSS = 4 };
+/* One long file name must not squeeze the other columns. */
+enum { MOST_LABEL_COLS = 26 };
 
 /* The widths that a column's items need. */
 typedef struct {
@@ -73,8 +75,9 @@ static void measure_columns(Page *page, int cols) {
         if (!item->detail) {
             widths->heading = int_max(widths->heading, text_width(item->label));
         } else {
-            widths->label =
-                int_max(widths->label, text_width(item->mark) + text_width(item->label) + MARGIN);
+            widths->label = int_max(widths->label,
+                                    text_width(item->mark) +
+                                        int_min(text_width(item->label), MOST_LABEL_COLS) + MARGIN);
             widths->detail = int_max(widths->detail, text_width(item->detail));
             widths->brief = int_max(widths->brief, item->brief ? text_width(item->brief) : 0);
         }

@@ -142,7 +142,7 @@ void messages_draw(const Screen *screen) {
         draw_pending(screen, &screen->sim->lanes[i]);
     }
     if (sim_building(screen->sim) == BUILDING_AT_START && screen->view->role != ROLE_FOLLOWER &&
-        screen->sim->scene->bodies.count == 0) {
+        screen->sim->scene->bodies.count == 0 && !screen->view->panel) {
         draw_building_hint(screen);
     }
     if (screen->view->message) {

@@ -83,7 +83,8 @@ void toolbar_draw(const Screen *screen) {
     pen_write_right(&pen, INK_KEY,
                     view->panel                                      ? ""
                     : sim_building(screen->sim) == BUILDING_AT_START ? " arrows move  digits pick "
-                                                                     : " wasd move  t tool  Esc ");
+                    : sim_building(screen->sim) == BUILDING_OFF ? " wasd move  t tool  B build "
+                                                                : " wasd move  t tool  Esc ");
 }
 
 /* A click past the end of a row picks the first tool of the next, which may be out of sight. */

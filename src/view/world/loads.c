@@ -3,8 +3,8 @@
 #include "layers.h"
 
 /* From no load to the greatest. */
-static const Color HEAT[] = {COLOR_HUE_BLUE, COLOR_HUE_GREEN, COLOR_HUE_YELLOW, COLOR_HUE_ORANGE,
-                             COLOR_HUE_RED};
+static const Tint HEAT[] = {COLOR_HUE_BLUE, COLOR_HUE_GREEN, COLOR_HUE_YELLOW, COLOR_HUE_ORANGE,
+                            COLOR_HUE_RED};
 
 /* At the start of a construction, the loads are the peaks of the run before. */
 static bool shows_last_run(const Screen *screen) {
@@ -42,18 +42,49 @@ Ink ink_for_heat(double heat) {
     return (Ink){HEAT[(size_t)(clamp_below_one(heat) * (double)count)], STYLE_BOLD};
 }
 
+/* The greatest forces among the links that the colours are about, including those that broke. */
+typedef struct {
+    bool only_breakable;
+    double now, peak;
+} Forces;
+
+static void count_gauge(Forces *forces, LinkGauge gauge, bool is_there) {
+    if (!forces->only_breakable || gauge.strength.force > 0 || gauge.strength.torque > 0) {
+        forces->now = max_of(forces->now, is_there ? gauge.latest.force : 0);
+        forces->peak = max_of(forces->peak, gauge.peak.force);
+    }
+}
+
+static Forces forces_in(const Screen *screen, const Picture *picture, LoadScale scale) {
+    Forces forces = {scale.has_breakable, 0, 0};
+    size_t count = 0;
+    const FormerLink *const former = world_former_links(picture->world, &count);
+    for (size_t i = 0; i < count; i++) {
+        count_gauge(&forces, former[i].gauge, false);
+    }
+    for (int32_t i = 0; i < world_link_count(picture->world); i++) {
+        count_gauge(&forces, gauge_on_show(screen, picture, i), true);
+    }
+    return forces;
+}
+
 void load_legend_draw(const Screen *screen, const Picture *picture) {
     const LoadScale scale = load_scale(screen, picture);
     if (!(scale.greatest > 0)) {
         return;
     }
+    const Forces forces = forces_in(screen, picture, scale);
     const Rect rect = viewport_of(screen, picture)->rect;
     Pen pen = pen_at(screen->canvas, rect, rect.rows - 1);
-    const NumberText peak = load_text(scale.greatest, false);
-    pen_put(&pen, INK_PLAIN, ' ');
-    pen_write(&pen, INK_PLAIN, shows_last_run(screen) ? "last run's load: 0 " : "load: 0 ");
+    pen_write(&pen, INK_PLAIN, " links: slack ");
     for (size_t i = 0; i < COUNT_OF(HEAT); i++) {
         pen_put(&pen, (Ink){HEAT[i], STYLE_BOLD}, i + 1 < COUNT_OF(HEAT) ? '*' : '!');
     }
-    pen_format(&pen, INK_PLAIN, " %s%s ", scale.has_breakable ? "breaking; peak " : "", peak.text);
+    pen_format(&pen, INK_PLAIN, " %s | ", scale.has_breakable ? "near breaking" : "most loaded");
+    if (shows_last_run(screen)) {
+        pen_write(&pen, INK_PLAIN, "last run's ");
+    } else {
+        pen_format(&pen, INK_PLAIN, "now %s, ", load_text(forces.now, false).text);
+    }
+    pen_format(&pen, INK_PLAIN, "peak %s ", load_text(forces.peak, false).text);
 }
