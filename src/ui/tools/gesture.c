@@ -64,3 +64,15 @@ void gesture_add_link(Viewer *viewer, LinkDef link) {
         gesture_apply(viewer, (Command){.kind = COMMAND_LINK, .link = link});
     }
 }
+
+/* A single body becomes end b, as in a scene file, so that a motor turns it in the stated
+ * direction. */
+void gesture_add_hinge(Viewer *viewer, BodyRef a, BodyRef b, Vec2 pivot) {
+    const bool is_swapped = b.name.stem == 0;
+    gesture_add_link(viewer, (LinkDef){.kind = LINK_HINGE,
+                                       .a.body = is_swapped ? b : a,
+                                       .b.body = is_swapped ? a : b,
+                                       .length = LENGTH_AS_PLACED,
+                                       .has_pivot = true,
+                                       .pivot = pivot});
+}

@@ -65,20 +65,12 @@ static Vec2 pivot_for(const Viewer *viewer, const Pick *picks[2]) {
     return pivot;
 }
 
-/* A single body becomes end b, as in a scene file, so that a motor turns it in the stated
- * direction. */
 void tool_hinge(Viewer *viewer) {
     const Pick *const first = &viewer->gesture.picked;
     const Pick second = aim_other_body(viewer);
-    const bool is_swapped = !has_body(&second);
     if (linked_mass(viewer, &second, true) > 0) {
-        gesture_add_link(viewer,
-                         (LinkDef){.kind = LINK_HINGE,
-                                   .a.body = is_swapped ? second.body : first->body,
-                                   .b.body = is_swapped ? first->body : second.body,
-                                   .length = LENGTH_AS_PLACED,
-                                   .has_pivot = true,
-                                   .pivot = pivot_for(viewer, (const Pick *[]){first, &second})});
+        gesture_add_hinge(viewer, first->body, second.body,
+                          pivot_for(viewer, (const Pick *[]){first, &second}));
     }
 }
 

@@ -103,17 +103,6 @@ static BodyDef plank_between(const Viewer *viewer, Vec2 from, Vec2 to) {
     return plank;
 }
 
-/* If either body is the world, that is end a, as in a scene file. */
-static void add_hinge(Viewer *viewer, BodyRef a, BodyRef b, Vec2 pivot) {
-    const bool is_swapped = b.name.stem == 0;
-    gesture_add_link(viewer, (LinkDef){.kind = LINK_HINGE,
-                                       .a.body = is_swapped ? b : a,
-                                       .b.body = is_swapped ? a : b,
-                                       .length = LENGTH_AS_PLACED,
-                                       .has_pivot = true,
-                                       .pivot = pivot});
-}
-
 void tool_bridge(Viewer *viewer) {
     const Crossing crossing = crossing_of(viewer, PLANK_LENGTH);
     if (crossing.pieces == 0 || !gesture_has_room(viewer, crossing.pieces, crossing.pieces + 1)) {
@@ -124,8 +113,9 @@ void tool_bridge(Viewer *viewer) {
         const Vec2 from = hinge_place(viewer, &crossing, i);
         const BodyRef plank = gesture_add_body(
             viewer, plank_between(viewer, from, hinge_place(viewer, &crossing, i + 1)));
-        add_hinge(viewer, last, plank, from);
+        gesture_add_hinge(viewer, last, plank, from);
         last = plank;
     }
-    add_hinge(viewer, last, crossing.ends[1].body, hinge_place(viewer, &crossing, crossing.pieces));
+    gesture_add_hinge(viewer, last, crossing.ends[1].body,
+                      hinge_place(viewer, &crossing, crossing.pieces));
 }

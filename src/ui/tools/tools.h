@@ -62,5 +62,7 @@ bool gesture_has_room(Viewer *viewer, int32_t bodies, int32_t links);
 /* Returns the new body, or NO_BODY_REF at the limit. */
 BodyRef gesture_add_body(Viewer *viewer, BodyDef body);
 void gesture_add_link(Viewer *viewer, LinkDef link);
+/* Either body may be NO_BODY_REF, for the world. */
+void gesture_add_hinge(Viewer *viewer, BodyRef a, BodyRef b, Vec2 pivot);
 
 #endif
